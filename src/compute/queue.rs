@@ -1,0 +1,249 @@
+//! An in-order command queue: launches, transfers and their timing.
+
+use std::cell::RefCell;
+use std::ptr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytemuck::Pod;
+use opencl3::command_queue::CL_QUEUE_PROFILING_ENABLE;
+use opencl3::event::{CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_START};
+use opencl3::types::{CL_BLOCKING, cl_command_queue, cl_event};
+
+use super::error::log_failed_release;
+use super::{Argument, Buffer, Context, Doing, Error, Kernel, Result};
+
+/// Runs commands on a device, in the order they are given.
+pub struct Queue {
+    pub(crate) handle: cl_command_queue,
+    context: Context,
+    /// The launches since timing was started, if it was.
+    timed: RefCell<Option<Vec<Launch>>>,
+}
+
+// SAFETY: every OpenCL call on a queue or an event is thread-safe.
+unsafe impl Send for Queue {}
+
+struct Launch {
+    kernel: Arc<str>,
+    event: cl_event,
+}
+
+impl Queue {
+    /// A new queue. Each thread that enqueues wants its own.
+    pub fn new(context: &Context) -> Result<Self> {
+        let device = context.device().handle.id();
+        // SAFETY: the device is the context's own.
+        let handle = unsafe {
+            cl3::command_queue::create_command_queue(
+                context.handle(),
+                device,
+                CL_QUEUE_PROFILING_ENABLE,
+            )
+        }
+        .doing("clCreateCommandQueue", "creating a queue")?;
+        Ok(Self { handle, context: context.clone(), timed: RefCell::new(None) })
+    }
+
+    /// The context that it belongs to.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// Enqueues exactly `items` work items, in groups of the driver's choice.
+    pub fn run(&self, kernel: &Kernel, items: usize, arguments: &[&dyn Argument]) -> Result<()> {
+        self.launch(kernel, &[items], None, arguments)
+    }
+
+    /// Enqueues at least `items` work items, in whole groups of `group`.
+    pub(crate) fn run_groups(
+        &self,
+        kernel: &Kernel,
+        items: usize,
+        group: usize,
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
+        self.launch(kernel, &[items.next_multiple_of(group)], Some(&[group]), arguments)
+    }
+
+    fn launch(
+        &self,
+        kernel: &Kernel,
+        items: &[usize],
+        group: Option<&[usize]>,
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
+        // OpenCL 1.2 makes an empty range an error.
+        if items.contains(&0) {
+            return Ok(());
+        }
+        kernel.bind(arguments)?;
+        let mut timed = self.timed.borrow_mut();
+        let mut event = ptr::null_mut();
+        cl!(
+            format_args!("launching the kernel `{}`", kernel.name),
+            clEnqueueNDRangeKernel(
+                self.handle,
+                kernel.handle,
+                items.len() as u32,
+                ptr::null(),
+                items.as_ptr(),
+                group.map_or(ptr::null(), <[usize]>::as_ptr),
+                0,
+                ptr::null(),
+                if timed.is_some() { &raw mut event } else { ptr::null_mut() },
+            )
+        )?;
+        if let Some(launches) = timed.as_mut() {
+            launches.push(Launch { kernel: kernel.name.clone(), event });
+        }
+        Ok(())
+    }
+
+    /// A new buffer that holds `values`.
+    pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
+        let buffer = Buffer::new(&self.context, values.len())?;
+        self.write(&buffer, 0, values)?;
+        Ok(buffer)
+    }
+
+    /// Stores `values` from element `first` on, and waits until they have been taken.
+    pub fn write<T: Pod>(&self, buffer: &Buffer<T>, first: usize, values: &[T]) -> Result<()> {
+        let Some((offset, size)) = byte_range(buffer, first, values.len())? else { return Ok(()) };
+        self.context.count_host_bytes(size);
+        let (from, none) = (values.as_ptr().cast(), ptr::null_mut());
+        cl!(
+            "writing a buffer",
+            clEnqueueWriteBuffer(
+                self.handle,
+                buffer.handle,
+                CL_BLOCKING,
+                offset,
+                size,
+                from,
+                0,
+                none,
+                none
+            )
+        )
+    }
+
+    /// Waits for earlier commands, and returns `count` elements from `first` on.
+    pub fn read<T: Pod>(&self, buffer: &Buffer<T>, first: usize, count: usize) -> Result<Vec<T>> {
+        let Some((offset, size)) = byte_range(buffer, first, count)? else { return Ok(Vec::new()) };
+        self.context.count_host_bytes(size);
+        let mut values = vec![T::zeroed(); count];
+        let (to, none) = (values.as_mut_ptr().cast(), ptr::null_mut());
+        cl!(
+            "reading a buffer",
+            clEnqueueReadBuffer(
+                self.handle,
+                buffer.handle,
+                CL_BLOCKING,
+                offset,
+                size,
+                to,
+                0,
+                none,
+                none
+            )
+        )?;
+        Ok(values)
+    }
+
+    /// Sets every byte to zero, on the device.
+    pub(crate) fn clear<T: Pod>(&self, buffer: &Buffer<T>) -> Result<()> {
+        let Some((_, size)) = byte_range(buffer, 0, buffer.len())? else { return Ok(()) };
+        let (zero, none) = ([0u8; 4], ptr::null_mut());
+        let width = if size.is_multiple_of(4) { 4 } else { 1 };
+        cl!(
+            "clearing a buffer",
+            clEnqueueFillBuffer(
+                self.handle,
+                buffer.handle,
+                zero.as_ptr().cast(),
+                width,
+                0,
+                size,
+                0,
+                none,
+                none
+            )
+        )
+    }
+
+    /// Copies the first `count` elements, on the device.
+    pub(crate) fn copy<T: Pod>(
+        &self,
+        from: &Buffer<T>,
+        to: &Buffer<T>,
+        count: usize,
+    ) -> Result<()> {
+        byte_range(from, 0, count)?;
+        let Some((_, size)) = byte_range(to, 0, count)? else { return Ok(()) };
+        let none = ptr::null_mut();
+        cl!(
+            "copying a buffer",
+            clEnqueueCopyBuffer(self.handle, from.handle, to.handle, 0, 0, size, 0, none, none)
+        )
+    }
+
+    /// Waits until every command has ended.
+    pub fn finish(&self) -> Result<()> {
+        cl!("waiting for the device", clFinish(self.handle))
+    }
+
+    /// Starts to time every launch.
+    pub(crate) fn start_timing(&self) {
+        *self.timed.borrow_mut() = Some(Vec::new());
+    }
+
+    /// Stops timing, and returns each launch's kernel and its time on the device.
+    pub(crate) fn stop_timing(&self) -> Result<Vec<(Arc<str>, Duration)>> {
+        self.finish()?;
+        let launches = self.timed.take().unwrap_or_default();
+        launches.iter().map(|launch| Ok((launch.kernel.clone(), launch.duration()?))).collect()
+    }
+}
+
+impl Launch {
+    fn duration(&self) -> Result<Duration> {
+        let nanoseconds = |moment| {
+            cl3::event::get_event_profiling_info(self.event, moment)
+                .doing("clGetEventProfilingInfo", "timing a kernel")
+                .map(u64::from)
+        };
+        let end = nanoseconds(CL_PROFILING_COMMAND_END)?;
+        Ok(Duration::from_nanos(end.saturating_sub(nanoseconds(CL_PROFILING_COMMAND_START)?)))
+    }
+}
+
+impl Drop for Launch {
+    fn drop(&mut self) {
+        log_failed_release(cl!("freeing an event", clReleaseEvent(self.event)));
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        // Drivers crash if the process ends while their threads still compile or run a kernel.
+        log_failed_release(self.finish());
+        self.timed.take();
+        log_failed_release(cl!("closing a queue", clReleaseCommandQueue(self.handle)));
+    }
+}
+
+/// The offset and size in bytes of some elements, or `None` for no elements.
+fn byte_range<T: Pod>(
+    buffer: &Buffer<T>,
+    first: usize,
+    count: usize,
+) -> Result<Option<(usize, usize)>> {
+    if first.checked_add(count).is_none_or(|end| end > buffer.len()) {
+        return Err(Error::Refused(format!(
+            "{count} elements from index {first} do not fit a buffer of {}",
+            buffer.len()
+        )));
+    }
+    Ok((count > 0).then(|| (first * size_of::<T>(), count * size_of::<T>())))
+}

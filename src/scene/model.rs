@@ -1,0 +1,182 @@
+//! A scene as plain data. Units are SI and y is up. Every position is in the tank's own frame,
+//! which has one corner of the tank at its origin and moves with it.
+
+use super::{Shape, Vec3};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    pub description: String,
+    /// The side of the cube that a particle stands for. `None`: chosen for the device.
+    pub spacing: Option<f64>,
+    pub gravity: Vec3,
+    pub tank: Tank,
+    pub solver: Solver,
+    /// At most [`MAX_MATERIALS`]. Fluids and emitters hold indices into this.
+    pub materials: Vec<Material>,
+    pub fluids: Vec<Fluid>,
+    pub solids: Vec<Solid>,
+    pub emitters: Vec<Emitter>,
+    /// Fluid that enters one of these shapes is removed.
+    pub drains: Vec<Shape>,
+    pub forces: Vec<Force>,
+    pub probes: Vec<Probe>,
+}
+
+pub const MAX_MATERIALS: usize = 16;
+pub const MAX_SOLIDS: usize = 64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tank {
+    pub size: Vec3,
+    /// Which sides let fluid out, in the order −x, +x, −y, +y, −z, +z.
+    pub open: [bool; 6],
+    /// The most fluid there is room for, in m³, when emitters add some. `None`: what the
+    /// emitters deliver, up to a limit.
+    pub capacity: Option<f64>,
+    /// A rotation vector about the middle of the floor, in degrees.
+    pub tilt: Vec3,
+    /// Displacement, in metres.
+    pub shake: Oscillation,
+    /// Added to the tilt, in degrees.
+    pub rock: Oscillation,
+}
+
+/// `amplitude · sin(2π · frequency · t)`. A zero amplitude is no motion.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Oscillation {
+    pub amplitude: Vec3,
+    pub frequency: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Dfsph,
+    Wcsph,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solver {
+    pub method: Method,
+    /// The mean compression that a DFSPH step may leave.
+    pub tolerance: f64,
+    /// `None`: adaptive.
+    pub time_step: Option<f64>,
+    /// How strongly particle noise is damped, from 0 to 1. Numerical, unlike viscosity.
+    pub smoothing: f64,
+    /// How strongly swirls are restored, from 0 to 1.
+    pub vorticity: f64,
+    /// WCSPH's bulk modulus, in Pa.
+    pub stiffness: f64,
+    /// WCSPH's δ, from 0 to 0.5.
+    pub density_diffusion: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    pub name: String,
+    /// kg/m³.
+    pub density: f64,
+    /// Pa·s.
+    pub viscosity: f64,
+    /// N/m.
+    pub surface_tension: f64,
+    /// From 0, free slip, to 1, no slip.
+    pub wall_friction: f64,
+    /// sRGB, from 0 to 1.
+    pub color: [f32; 3],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fluid {
+    pub shape: Shape,
+    pub material: usize,
+    pub velocity: Vec3,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solid {
+    pub name: Option<String>,
+    pub shape: Shape,
+    /// The thickness of the shell that is left inside the shape's surface. `None`: filled.
+    pub hollow: Option<f64>,
+    /// kg/m³. Given, the solid is a body that the fluid moves.
+    pub density: Option<f64>,
+    /// A body's first velocity.
+    pub velocity: Vec3,
+    /// A body with this direction only turns, about the line through its shape's position.
+    pub axle: Option<Vec3>,
+    /// Displacement of a solid without a density, in metres.
+    pub oscillate: Oscillation,
+    /// Angular velocity about the shape's position, in degrees a second. A body starts with it.
+    pub spin: Vec3,
+    pub color: [f32; 3],
+}
+
+/// A nozzle.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Emitter {
+    pub position: Vec3,
+    /// Of unit length.
+    pub direction: Vec3,
+    pub opening: Opening,
+    pub speed: f64,
+    pub material: usize,
+    pub start: f64,
+    pub stop: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Opening {
+    Round {
+        diameter: f64,
+    },
+    /// The width is level, unless the nozzle points along y: then it is along x.
+    Rectangle {
+        width: f64,
+        height: f64,
+    },
+}
+
+/// An acceleration that is added to gravity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Force {
+    /// A planet's gravity: `strength` m/s² at `radius`, linear inside and inverse square outside.
+    Attractor { position: Vec3, strength: f64, radius: f64 },
+    /// About the unit `axis`: `strength` m/s² at `radius`, linear inside and fading outside.
+    Vortex { position: Vec3, axis: Vec3, strength: f64, radius: f64 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Probe {
+    pub name: String,
+    pub measure: Measure,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Measure {
+    /// The height of the water over a point of the floor.
+    Height {
+        x: f64,
+        z: f64,
+    },
+    Pressure {
+        position: Vec3,
+    },
+    /// The fluid's force on the solid with this index.
+    Force {
+        solid: usize,
+    },
+    /// How far the fluid reaches along a unit direction.
+    Front {
+        direction: Vec3,
+    },
+}
+
+impl Opening {
+    pub fn area(self) -> f64 {
+        match self {
+            Self::Round { diameter } => std::f64::consts::FRAC_PI_4 * diameter * diameter,
+            Self::Rectangle { width, height } => width * height,
+        }
+    }
+}
