@@ -1,1 +1,5 @@
-fn main() {}
+//! The Millrace program.
+
+fn main() -> std::process::ExitCode {
+    millrace::main()
+}

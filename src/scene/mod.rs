@@ -1,7 +1,21 @@
 //! What a user describes: plain data, parameters, checks and file formats. Nothing here needs a GPU.
 
+mod built_in;
+mod declarations;
+mod file;
+pub mod input;
+mod look;
+mod mesh;
 mod model;
+mod parameter;
 mod shape;
+mod toml;
 
+pub use built_in::BUILT_IN;
+pub use file::{BadSetting, SceneFile};
+pub use look::*;
+pub use mesh::{DistanceField, Mesh};
 pub use model::*;
+pub use parameter::{Described, Kind, Parameter, SIDES, Value};
 pub use shape::*;
+pub use toml::Setting;

@@ -1,7 +1,7 @@
 //! A scene as plain data. Units are SI and y is up. Every position is in the tank's own frame,
 //! which has one corner of the tank at its origin and moves with it.
 
-use super::{Shape, Vec3};
+use super::{Look, Shape, Vec3};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
@@ -9,6 +9,8 @@ pub struct Scene {
     /// The side of the cube that a particle stands for. `None`: chosen for the device.
     pub spacing: Option<f64>,
     pub gravity: Vec3,
+    /// Simulated seconds to a second on screen.
+    pub time_scale: f64,
     pub tank: Tank,
     pub solver: Solver,
     /// At most [`MAX_MATERIALS`]. Fluids and emitters hold indices into this.
@@ -20,6 +22,9 @@ pub struct Scene {
     pub drains: Vec<Shape>,
     pub forces: Vec<Force>,
     pub probes: Vec<Probe>,
+    /// `None`: one that shows the whole tank.
+    pub camera: Option<Camera>,
+    pub look: Look,
 }
 
 pub const MAX_MATERIALS: usize = 16;
@@ -170,6 +175,33 @@ pub enum Measure {
     Front {
         direction: Vec3,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub position: Vec3,
+    pub target: Vec3,
+    /// Vertical, in degrees.
+    pub fov: f64,
+}
+
+impl Scene {
+    /// The index of the material with this name. A preset is added if need be, and there is room.
+    pub fn material_index(&mut self, name: &str) -> Option<usize> {
+        self.materials.iter().position(|material| material.name == name).or_else(|| {
+            let preset = Material::presets().into_iter().find(|preset| preset.name == name)?;
+            (self.materials.len() < MAX_MATERIALS).then(|| {
+                self.materials.push(preset);
+                self.materials.len() - 1
+            })
+        })
+    }
+
+    /// The shapes of its fluids, solids and drains.
+    pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        let fluids = self.fluids.iter().map(|fluid| &fluid.shape);
+        fluids.chain(self.solids.iter().map(|solid| &solid.shape)).chain(&self.drains)
+    }
 }
 
 impl Opening {

@@ -1,8 +1,11 @@
 //! The shapes that fluids, solids and drains take.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use nalgebra::{Isometry3, Vector2, Vector3};
+use nalgebra::{Isometry3, Point3, Vector2, Vector3};
+
+use super::mesh::{Mesh, Model, Sizing};
 
 pub type Vec3 = Vector3<f64>;
 
@@ -30,28 +33,50 @@ pub enum Geometry {
     Mesh(Arc<Mesh>),
 }
 
-#[derive(Debug, PartialEq)]
-pub struct Mesh {
-    pub vertices: Vec<[f32; 3]>,
-    pub triangles: Vec<[u32; 3]>,
-}
+impl Shape {
+    pub fn new(geometry: Geometry, position: Vec3) -> Self {
+        Self { geometry, pose: position.into() }
+    }
 
-/// Signed distances, negative inside, at `origin + cell · (i, j, k)`, with i running fastest.
-#[derive(Debug)]
-pub struct DistanceField {
-    pub origin: Vec3,
-    pub cell: f64,
-    pub size: [usize; 3],
-    pub values: Vec<f32>,
-}
+    pub fn cuboid(min: Vec3, max: Vec3) -> Self {
+        Self::new(Geometry::Box { half_size: (max - min) / 2.0 }, (min + max) / 2.0)
+    }
 
-impl Mesh {
-    pub fn field(&self) -> &DistanceField {
-        unimplemented!("meshes")
+    pub fn sphere(center: Vec3, radius: f64) -> Self {
+        Self::new(Geometry::Sphere { radius }, center)
+    }
+
+    pub fn cylinder(center: Vec3, radius: f64, height: f64) -> Self {
+        Self::new(Geometry::Cylinder { radius, half_height: height / 2.0 }, center)
+    }
+
+    /// The mesh in a file, or `builtin:NAME`, with its middle at `center` and `size` at its longest.
+    pub fn mesh_fitted(file: &Path, center: Vec3, size: f64) -> anyhow::Result<Self> {
+        let model = Model::open(&file.to_string_lossy(), Path::new(""))?;
+        let sizing = Sizing { fit: Some(size), ..Sizing::default() };
+        Ok(Self::new(Geometry::Mesh(Mesh::new(model.into(), sizing)), center))
+    }
+
+    /// The lowest and highest corner of a box around it, in the tank's frame.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let (low, high) = self.geometry.bounds();
+        let middle = self.pose * Point3::from((low + high) / 2.0);
+        let reach = self.pose.rotation.to_rotation_matrix().matrix().abs() * (high - low) / 2.0;
+        (middle.coords - reach, middle.coords + reach)
     }
 }
 
 impl Geometry {
+    /// Its key in a scene file.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Box { .. } => "box",
+            Self::Sphere { .. } => "sphere",
+            Self::Cylinder { .. } => "cylinder",
+            Self::Mesh(_) => "mesh",
+        }
+    }
+
     /// The signed distance to the surface, negative inside.
     pub fn distance(&self, point: Vec3) -> f64 {
         match self {
@@ -64,7 +89,7 @@ impl Geometry {
                 let beyond = Vector2::new(point.xz().norm() - radius, point.y.abs() - half_height);
                 beyond.sup(&Vector2::zeros()).norm() + beyond.max().min(0.0)
             }
-            Self::Mesh(_) => unimplemented!("meshes"),
+            Self::Mesh(mesh) => mesh.field().distance(point),
         }
     }
 
@@ -74,7 +99,7 @@ impl Geometry {
             Self::Box { half_size } => *half_size,
             Self::Sphere { radius } => Vec3::repeat(*radius),
             Self::Cylinder { radius, half_height } => Vec3::new(*radius, *half_height, *radius),
-            Self::Mesh(_) => unimplemented!("meshes"),
+            Self::Mesh(mesh) => return mesh.bounds,
         };
         (-half_size, half_size)
     }

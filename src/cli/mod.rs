@@ -1,0 +1,82 @@
+//! The command line: a file for each subcommand, and here what they have in common.
+
+mod logging;
+mod options;
+mod scenes;
+mod window;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  millrace                               water, in a window
+  millrace fountain --particles 200k     a built-in scene, finer
+  millrace scenes dam-break > mine.toml  a scene file to start from
+  millrace mine.toml                     it reloads whenever it is saved
+  millrace run mine.toml --seconds 2 --export frames --format vtk";
+
+/// A real-time 3D liquid. With no command, it opens a window.
+#[derive(Parser)]
+#[command(name = "millrace", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Arguments,
+    /// Say more; twice for everything
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    verbose: u8,
+    /// Say nothing but warnings and errors
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the built-in scenes, or print one
+    Scenes(scenes::Arguments),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  source <(millrace completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the program. It exits with 0 on success, 2 for a wrong call, and 1 otherwise.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    logging::start(cli.verbose, cli.quiet);
+    let outcome = match cli.command {
+        None => window::run(cli.window),
+        Some(Command::Scenes(arguments)) => scenes::run(arguments),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // If standard error is closed too, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "millrace", &mut script);
+    print(&String::from_utf8_lossy(&script))
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct WrongCall(String);
+
+/// An error in the arguments that the parser could not see.
+fn wrong_call(message: impl Into<String>) -> anyhow::Error {
+    WrongCall(message.into()).into()
+}
+
+/// Writes a result to standard output. `print!` would panic at a closed pipe or a full disk.
+fn print(text: &str) -> Result<()> {
+    let mut output = io::stdout().lock();
+    (output.write_all(text.as_bytes()).and_then(|()| output.flush()))
+        .context("can't write to standard output")
+}

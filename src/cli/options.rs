@@ -1,0 +1,65 @@
+//! The options of every command that runs a scene.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{print, wrong_call};
+use crate::output::{Report, write_atomically};
+use crate::scene::{BUILT_IN, BadSetting, SceneFile, Setting};
+
+#[derive(clap::Args, Clone, Default)]
+pub struct SceneOptions {
+    /// The OpenCL device: an index, a part of its name or vendor, gpu, cpu or accelerator
+    #[arg(long)]
+    pub device: Option<String>,
+    /// Pick the spacing that gives about this many particles, such as 50000, 200k or 1M
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub particles: Option<usize>,
+    /// Change a key of the scene, such as solver.method=wcsph; repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<Setting>,
+    /// OpenCL C with `float3 force(float3 position, float3 velocity, float time)`, an acceleration
+    #[arg(long, value_name = "FILE.cl")]
+    pub force: Option<PathBuf>,
+    /// At the end, write what was done and how fast as JSON; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+}
+
+impl SceneOptions {
+    /// The scene, or else the default one, with `--set` and `--particles` applied.
+    pub fn load(&self, scene: Option<&Path>) -> Result<SceneFile> {
+        let source = scene.unwrap_or(Path::new(BUILT_IN[0].name));
+        SceneFile::open(source, &self.set).map_err(blame_call)
+    }
+
+    /// Does nothing without `--report`.
+    pub fn write_report(&self, report: &Report) -> Result<()> {
+        match &self.report {
+            None => Ok(()),
+            Some(path) if path.as_os_str() == "-" => print(&report.to_json()),
+            Some(path) => {
+                write_atomically(path, |file| file.write_all(report.to_json().as_bytes()))
+            }
+        }
+    }
+}
+
+fn blame_call(error: anyhow::Error) -> anyhow::Error {
+    if error.is::<BadSetting>() { wrong_call(error.to_string()) } else { error }
+}
+
+/// A whole number above 0, also as 1e6, 1_000_000, 200k or 1.5M.
+fn count(typed: &str) -> Result<usize, String> {
+    let digits = typed.replace('_', "").to_lowercase();
+    let (digits, factor) = match (digits.strip_suffix('k'), digits.strip_suffix('m')) {
+        (Some(thousands), _) => (thousands, 1e3),
+        (_, Some(millions)) => (millions, 1e6),
+        _ => (digits.as_str(), 1.0),
+    };
+    (digits.parse::<f64>().ok().map(|number| number * factor))
+        .filter(|count| *count >= 1.0 && (count - count.round()).abs() < 1e-3)
+        .map(|count| count.round() as usize)
+        .ok_or_else(|| "it must be a whole number above 0, such as 50000, 200k or 1M".into())
+}

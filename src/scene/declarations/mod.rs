@@ -1,0 +1,42 @@
+//! Every parameter of a scene, declared once: key, label, default, unit, range and help.
+
+mod contents;
+mod shapes;
+mod world;
+
+use super::parameter::Parameter;
+
+/// No coordinate is further than this from the origin, in metres.
+const REACH: f64 = 1e5;
+/// No length is shorter than this, in metres.
+const SHORTEST: f64 = 1e-6;
+
+impl<T> Parameter<T> {
+    const fn point(self) -> Self {
+        self.vector([0.0; 3], "m").limits(-REACH, REACH).slider(-1.0, 5.0)
+    }
+
+    const fn length(self, default: f64) -> Self {
+        self.number(default, "m").limits(SHORTEST, REACH).log_slider(0.01, 3.0)
+    }
+
+    const fn extent(self, default: [f64; 3]) -> Self {
+        self.vector(default, "m").limits(SHORTEST, REACH).log_slider(0.02, 10.0)
+    }
+
+    const fn velocity(self) -> Self {
+        self.vector([0.0; 3], "m/s").limits(-1000.0, 1000.0).slider(-5.0, 5.0)
+    }
+
+    const fn angles(self, slider: f64) -> Self {
+        self.vector([0.0; 3], "°").limits(-360.0, 360.0).slider(-slider, slider)
+    }
+
+    const fn sway(self) -> Self {
+        self.vector([0.0; 3], "m").limits(-REACH, REACH).slider(-0.5, 0.5)
+    }
+
+    const fn frequency(self) -> Self {
+        self.number(0.5, "Hz").limits(0.0, 1000.0).slider(0.0, 3.0).help("Cycles a second.")
+    }
+}

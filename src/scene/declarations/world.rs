@@ -1,0 +1,216 @@
+//! The parameters of what a scene has one of, and of its materials.
+
+use super::{REACH, SHORTEST};
+use crate::scene::parameter::{choices, field};
+use crate::scene::{
+    Camera, Described, Look, Material, Method, Oscillation, Parameter, Scene, Solver, Tank, Vec3,
+};
+
+const SCENE: &[Parameter<Scene>] = &[
+    Parameter::new("spacing", "Spacing", field!(Scene.spacing))
+        .number(0.03, "m")
+        .optional()
+        .limits(SHORTEST, 1000.0)
+        .log_slider(0.002, 0.2)
+        .help("The side of the cube that a particle stands for. Left out: chosen for the device."),
+    Parameter::new("gravity", "Gravity", field!(Scene.gravity))
+        .vector([0.0, -9.81, 0.0], "m/s²")
+        .limits(-1e4, 1e4)
+        .slider(-20.0, 20.0)
+        .help("The acceleration of everything that can move."),
+    Parameter::new("time_scale", "Time scale", field!(Scene.time_scale))
+        .number(1.0, "")
+        .limits(1e-4, 100.0)
+        .log_slider(0.01, 4.0)
+        .help("Simulated seconds to a second on screen. It changes no result."),
+];
+
+const TANK: &[Parameter<Tank>] = &[
+    Parameter::new("size", "Size", field!(Tank.size))
+        .extent([3.2, 1.6, 1.2])
+        .required()
+        .help("Width, height and depth. One corner is at the origin."),
+    Parameter::new("open", "Open sides", field!(Tank.open))
+        .sides()
+        .help("The sides that let fluid out. What leaves is removed."),
+    Parameter::new("capacity", "Capacity", field!(Tank.capacity))
+        .number(1.0, "m³")
+        .optional()
+        .limits(1e-15, 1e15)
+        .log_slider(0.01, 10.0)
+        .help("The volume of fluid at which emitters wait. Left out: chosen from their flow."),
+    Parameter::new("tilt", "Tilt", field!(Tank.tilt))
+        .angles(45.0)
+        .help("A rotation vector about the middle of the floor."),
+    Parameter::new("shake.amplitude", "Shake", field!(Tank.shake.amplitude))
+        .sway()
+        .help("How far the tank moves to either side."),
+    Parameter::new("shake.frequency", "Shake frequency", field!(Tank.shake.frequency)).frequency(),
+    Parameter::new("rock.amplitude", "Rock", field!(Tank.rock.amplitude))
+        .angles(30.0)
+        .help("How far the tank turns to either side of its tilt."),
+    Parameter::new("rock.frequency", "Rock frequency", field!(Tank.rock.frequency)).frequency(),
+];
+
+choices!(Method { Dfsph = "dfsph", Wcsph = "wcsph" });
+
+const SOLVER: &[Parameter<Solver>] = &[
+    Parameter::new("method", "Method", field!(Solver.method))
+        .choice(Method::NAMES)
+        .help("Incompressible (dfsph), or weakly compressible (wcsph)."),
+    Parameter::new("tolerance", "Tolerance", field!(Solver.tolerance))
+        .number(0.001, "")
+        .limits(1e-6, 0.1)
+        .log_slider(1e-4, 0.02)
+        .help("The mean compression that a DFSPH step may leave: 0.001 is 0.1 %."),
+    Parameter::new("time_step", "Time step", field!(Solver.time_step))
+        .number(0.002, "s")
+        .optional()
+        .limits(1e-8, 1.0)
+        .log_slider(1e-4, 0.02)
+        .help("A fixed step. Left out: it adapts to the flow."),
+    Parameter::new("smoothing", "Smoothing", field!(Solver.smoothing))
+        .number(0.5, "")
+        .help("How strongly particle noise is damped. Numerical, unlike viscosity."),
+    Parameter::new("vorticity", "Vorticity", field!(Solver.vorticity))
+        .number(0.0, "")
+        .help("How strongly the swirls that coarse particles lose are restored."),
+    Parameter::new("stiffness", "Stiffness", field!(Solver.stiffness))
+        .number(1e6, "Pa")
+        .limits(1.0, 1e10)
+        .log_slider(1e4, 1e8)
+        .help("WCSPH's bulk modulus. Stiffer fluid compresses less, and takes shorter steps."),
+    Parameter::new("density_diffusion", "Density diffusion", field!(Solver.density_diffusion))
+        .number(0.1, "")
+        .limits(0.0, 0.5)
+        .help("WCSPH's δ, which evens out noise in the pressure."),
+];
+
+const MATERIAL: &[Parameter<Material>] = &[
+    Parameter::new("density", "Density", field!(Material.density))
+        .number(1000.0, "kg/m³")
+        .limits(0.1, 1e5)
+        .log_slider(100.0, 14000.0)
+        .help("At rest. A lighter liquid rises above a heavier one."),
+    Parameter::new("viscosity", "Viscosity", field!(Material.viscosity))
+        .number(0.001, "Pa·s")
+        .limits(0.0, 1e6)
+        .log_slider(0.001, 1000.0)
+        .help("Dynamic viscosity: how thick the liquid is."),
+    Parameter::new("surface_tension", "Surface tension", field!(Material.surface_tension))
+        .number(0.0, "N/m")
+        .limits(0.0, 1e4)
+        .log_slider(0.0, 50.0)
+        .help("Pulls drops round. Real water's 0.072 matters only below a few centimetres."),
+    Parameter::new("wall_friction", "Wall friction", field!(Material.wall_friction))
+        .number(1.0, "")
+        .help("From free slip, 0, to no slip, 1. It acts through the viscosity."),
+    Parameter::new("color", "Colour", field!(Material.color))
+        .color([0.25, 0.62, 0.85])
+        .help("The colour of a thick layer."),
+];
+
+const CAMERA: &[Parameter<Camera>] = &[
+    Parameter::new("position", "Position", field!(Camera.position))
+        .point()
+        .required()
+        .help("Where the camera is."),
+    Parameter::new("target", "Target", field!(Camera.target))
+        .vector([0.0; 3], "m")
+        .limits(-REACH, REACH)
+        .slider(-1.0, 5.0)
+        .required()
+        .help("The point that it looks at and orbits."),
+    Parameter::new("fov", "Field of view", field!(Camera.fov))
+        .number(32.0, "°")
+        .limits(1.0, 150.0)
+        .slider(10.0, 100.0)
+        .help("From the top of the picture to the bottom."),
+];
+
+macro_rules! described {
+    ($($type:ident by $parameters:ident, from $blank:expr;)*) => {$(
+        impl Described for $type {
+            fn parameters(&self) -> &'static [Parameter<Self>] {
+                $parameters
+            }
+        }
+
+        impl Default for $type {
+            fn default() -> Self {
+                $blank.with_defaults()
+            }
+        }
+    )*};
+}
+
+// The blanks only give the declared defaults somewhere to go.
+described! {
+    Scene by SCENE, from Self {
+        description: String::new(),
+        spacing: None,
+        gravity: Vec3::zeros(),
+        time_scale: 0.0,
+        tank: Tank::default(),
+        solver: Solver::default(),
+        materials: Vec::new(),
+        fluids: Vec::new(),
+        solids: Vec::new(),
+        emitters: Vec::new(),
+        drains: Vec::new(),
+        forces: Vec::new(),
+        probes: Vec::new(),
+        camera: None,
+        look: Look::default(),
+    };
+    Tank by TANK, from Self {
+        size: Vec3::zeros(),
+        open: [false; 6],
+        capacity: None,
+        tilt: Vec3::zeros(),
+        shake: Oscillation::default(),
+        rock: Oscillation::default(),
+    };
+    Solver by SOLVER, from Self {
+        method: Method::Dfsph,
+        tolerance: 0.0,
+        time_step: None,
+        smoothing: 0.0,
+        vorticity: 0.0,
+        stiffness: 0.0,
+        density_diffusion: 0.0,
+    };
+    Material by MATERIAL, from Self {
+        name: "water".into(),
+        density: 0.0,
+        viscosity: 0.0,
+        surface_tension: 0.0,
+        wall_friction: 0.0,
+        color: [0.0; 3],
+    };
+    Camera by CAMERA, from Self { position: Vec3::zeros(), target: Vec3::zeros(), fov: 0.0 };
+}
+
+impl Material {
+    /// The materials that a scene can name without declaring them.
+    pub fn presets() -> [Self; 3] {
+        let liquid = |name: &str, density, viscosity, color| Self {
+            name: name.into(),
+            density,
+            viscosity,
+            color,
+            ..Self::default()
+        };
+        [
+            Self::default(),
+            liquid("oil", 900.0, 0.08, [0.9, 0.78, 0.2]),
+            liquid("honey", 1400.0, 10.0, [0.92, 0.55, 0.08]),
+        ]
+    }
+
+    /// The preset of this name, or else water under this name.
+    pub fn named(name: &str) -> Self {
+        let preset = Self::presets().into_iter().find(|preset| preset.name == name);
+        preset.unwrap_or_else(|| Self { name: name.into(), ..Self::default() })
+    }
+}

@@ -1,0 +1,112 @@
+//! Reading files as people save them: any common encoding, any line ending, and never more than a
+//! stated size. Every reader starts here.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+pub const MEGABYTE: u64 = 1_000_000;
+/// The most that a scene or a file of code may hold.
+pub const MAX_TEXT_BYTES: u64 = 4 * MEGABYTE;
+
+/// A whole file, which is a `what`, unless it has more than `limit` bytes.
+pub fn read_bytes(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>> {
+    let read = || {
+        ensure!(!path.is_dir(), "it is a folder");
+        let file = File::open(path)?;
+        let mut bytes = Vec::new();
+        // A pipe or a device states no length, so the reading is limited too.
+        let stated = file.metadata()?.len();
+        if stated > limit || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+            bail!("it is larger than the limit of {} MB", limit / MEGABYTE);
+        }
+        Ok(bytes)
+    };
+    read().with_context(|| format!("can't read the {what} {}", path.display()))
+}
+
+pub fn read_text(path: &Path, what: &str, limit: u64) -> Result<String> {
+    decode(&read_bytes(path, what, limit)?)
+        .with_context(|| format!("can't read the {what} {}", path.display()))
+}
+
+/// UTF-8, UTF-16 or else Windows-1252, with every line ending turned into `\n`.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let wide = match bytes {
+        [1..=255, 0, _, 0, ..] => Some((UTF_16LE, 0)),
+        [0, 1..=255, 0, _, ..] => Some((UTF_16BE, 0)),
+        _ => None,
+    };
+    let text = match Encoding::for_bom(bytes).or(wide) {
+        Some((encoding, mark)) => encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+            .with_context(|| format!("it starts as {}, but is cut or damaged", encoding.name()))?,
+        None => match str::from_utf8(bytes) {
+            Ok(text) => text.into(),
+            Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+        },
+    };
+    ensure!(!text.contains('\0'), "it is not text");
+    // Some tools add a second mark, and DOS ones end with Ctrl-Z.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// A path's extension in lower case, or nothing.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The known word that is most like `word`.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = excerpt(word).to_lowercase();
+    let likeness = |known: &str| {
+        let known = known.to_lowercase();
+        strsim::normalized_damerau_levenshtein(&word, &known) + strsim::jaro_winkler(&word, &known)
+    };
+    known.into_iter().min_by(|a, b| likeness(b).total_cmp(&likeness(a)))
+}
+
+/// As much of a file's text as a message can hold, and nothing that would steer a terminal.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut shown: String =
+        text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let saved = "size = 1 # m³\r\nend\r";
+        let units = || saved.encode_utf16();
+        let marked = || [0xfeff].into_iter().chain(units());
+        for bytes in [
+            saved.as_bytes().to_vec(),
+            format!("\u{feff}{saved}").into_bytes(),
+            marked().flat_map(u16::to_le_bytes).collect(),
+            marked().flat_map(u16::to_be_bytes).collect(),
+            units().flat_map(u16::to_le_bytes).collect(),
+            units().flat_map(u16::to_be_bytes).collect(),
+            WINDOWS_1252.encode(saved).0.into_owned(),
+        ] {
+            assert_eq!(decode(&bytes).unwrap(), "size = 1 # m³\nend\n");
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn an_endless_file_ends_at_the_limit() {
+        let error = read_bytes(Path::new("/dev/zero"), "scene", MEGABYTE).unwrap_err();
+        assert!(format!("{error:#}").contains("limit of 1 MB"));
+    }
+}

@@ -1,0 +1,273 @@
+//! What a parameter is. The panel, the scene file, `--set`, range checks and the reference page
+//! all work from a list of these.
+
+use super::Vec3;
+
+/// Something with parameters.
+pub trait Described: Sized + 'static {
+    /// In the order in which they are shown. An enum has a list for each variant.
+    fn parameters(&self) -> &'static [Parameter<Self>];
+
+    /// The same with every parameter at its default.
+    fn with_defaults(mut self) -> Self {
+        for parameter in self.parameters() {
+            parameter.set(&mut self, parameter.default());
+        }
+        self
+    }
+}
+
+pub struct Parameter<T> {
+    /// Within its owner's table. It may be dotted.
+    pub key: &'static str,
+    pub label: &'static str,
+    pub unit: &'static str,
+    pub help: &'static str,
+    pub kind: Kind,
+    /// The default or, for an optional parameter, what it starts at when it is switched on.
+    pub usual: Value,
+    /// Whether it can be [`Value::Unset`], which then is its default.
+    pub optional: bool,
+    /// Whether a file must give it.
+    pub required: bool,
+    /// What a file may hold. For a vector, in each component.
+    pub limits: (f64, f64),
+    /// The part of the limits that is worth a slider's length.
+    pub slider: (f64, f64),
+    pub logarithmic: bool,
+    access: Access<T>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Number,
+    Vector,
+    /// A vector that is brought to unit length.
+    Direction,
+    /// A vector of sRGB components.
+    Color,
+    Choice(&'static [&'static str]),
+    Switch,
+    /// Any of [`SIDES`].
+    Sides,
+}
+
+pub const SIDES: [&str; 6] = ["-x", "+x", "-y", "+y", "-z", "+z"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Unset,
+    Number(f64),
+    Vector(Vec3),
+    Choice(usize),
+    Switch(bool),
+    Sides([bool; 6]),
+}
+
+pub struct Access<T> {
+    pub get: fn(&T) -> Value,
+    pub set: fn(&mut T, Value),
+}
+
+impl<T> Parameter<T> {
+    pub const fn new(key: &'static str, label: &'static str, access: Access<T>) -> Self {
+        Self {
+            key,
+            label,
+            unit: "",
+            help: "",
+            kind: Kind::Number,
+            usual: Value::Unset,
+            optional: false,
+            required: false,
+            limits: (0.0, 1.0),
+            slider: (0.0, 1.0),
+            logarithmic: false,
+            access,
+        }
+    }
+
+    pub const fn number(self, default: f64, unit: &'static str) -> Self {
+        Self { kind: Kind::Number, usual: Value::Number(default), unit, ..self }
+    }
+
+    pub const fn vector(self, [x, y, z]: [f64; 3], unit: &'static str) -> Self {
+        Self { kind: Kind::Vector, usual: Value::Vector(Vec3::new(x, y, z)), unit, ..self }
+    }
+
+    pub const fn direction(self, default: [f64; 3]) -> Self {
+        Self { kind: Kind::Direction, ..self.vector(default, "") }
+            .limits(-1e6, 1e6)
+            .slider(-1.0, 1.0)
+    }
+
+    pub const fn color(self, [red, green, blue]: [f32; 3]) -> Self {
+        Self { kind: Kind::Color, ..self.vector([red as f64, green as f64, blue as f64], "") }
+    }
+
+    /// The first name is the default.
+    pub const fn choice(self, names: &'static [&'static str]) -> Self {
+        Self { kind: Kind::Choice(names), usual: Value::Choice(0), ..self }
+    }
+
+    pub const fn switch(self, default: bool) -> Self {
+        Self { kind: Kind::Switch, usual: Value::Switch(default), ..self }
+    }
+
+    pub const fn sides(self) -> Self {
+        Self { kind: Kind::Sides, usual: Value::Sides([false; 6]), ..self }
+    }
+
+    pub const fn limits(self, low: f64, high: f64) -> Self {
+        Self { limits: (low, high), slider: (low, high), ..self }
+    }
+
+    pub const fn slider(self, low: f64, high: f64) -> Self {
+        Self { slider: (low, high), ..self }
+    }
+
+    pub const fn log_slider(self, low: f64, high: f64) -> Self {
+        Self { slider: (low, high), logarithmic: true, ..self }
+    }
+
+    pub const fn optional(self) -> Self {
+        Self { optional: true, ..self }
+    }
+
+    pub const fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+
+    pub const fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    pub fn default(&self) -> Value {
+        if self.optional { Value::Unset } else { self.usual }
+    }
+
+    pub fn get(&self, owner: &T) -> Value {
+        (self.access.get)(owner)
+    }
+
+    /// Keeps the owner valid: numbers are clamped to the limits, and what means nothing (a NaN, a
+    /// direction of no length) is ignored.
+    pub fn set(&self, owner: &mut T, value: Value) {
+        let (low, high) = self.limits;
+        let value = match value {
+            Value::Number(number) if number.is_nan() => return,
+            Value::Number(number) => Value::Number(number.clamp(low, high)),
+            Value::Vector(vector) if vector.iter().any(|part| part.is_nan()) => return,
+            Value::Vector(vector) => {
+                let vector = vector.map(|part| part.clamp(low, high));
+                match (self.kind, vector.norm()) {
+                    (Kind::Direction, ..1e-9) => return,
+                    // Leaving a unit vector alone lets a saved one come back to the bit.
+                    (Kind::Direction, norm) if (norm - 1.0).abs() > 1e-12 => {
+                        Value::Vector(vector / norm)
+                    }
+                    _ => Value::Vector(vector),
+                }
+            }
+            other => other,
+        };
+        (self.access.set)(owner, value);
+    }
+}
+
+/// A type that holds a parameter. It ignores a value of another kind.
+pub trait Field {
+    fn value(&self) -> Value;
+    fn assign(&mut self, value: Value);
+}
+
+macro_rules! plain_fields {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl Field for $type {
+            fn value(&self) -> Value {
+                Value::$variant(*self)
+            }
+
+            fn assign(&mut self, value: Value) {
+                if let Value::$variant(inner) = value {
+                    *self = inner;
+                }
+            }
+        }
+    )*};
+}
+
+plain_fields!(f64 => Number, Vec3 => Vector, bool => Switch, [bool; 6] => Sides);
+
+impl Field for [f32; 3] {
+    fn value(&self) -> Value {
+        Value::Vector(self.map(f64::from).into())
+    }
+
+    fn assign(&mut self, value: Value) {
+        if let Value::Vector(color) = value {
+            *self = color.cast::<f32>().into();
+        }
+    }
+}
+
+impl<F: Field + Default> Field for Option<F> {
+    fn value(&self) -> Value {
+        self.as_ref().map_or(Value::Unset, F::value)
+    }
+
+    fn assign(&mut self, value: Value) {
+        match value {
+            Value::Unset => *self = None,
+            value => self.get_or_insert_default().assign(value),
+        }
+    }
+}
+
+/// The [`Access`] to a field: `field!(Tank.tilt)`, or in an enum `field!(Force: PATTERN => name)`.
+macro_rules! field {
+    ($owner:ident $(.$name:ident)+) => {
+        $crate::scene::parameter::Access::<$owner> {
+            get: |owner| $crate::scene::parameter::Field::value(&owner$(.$name)+),
+            set: |owner, value| $crate::scene::parameter::Field::assign(&mut owner$(.$name)+, value),
+        }
+    };
+    ($owner:ident: $pattern:pat => $name:ident) => {
+        #[allow(unreachable_patterns, clippy::single_match)]
+        $crate::scene::parameter::Access::<$owner> {
+            get: |owner| match owner {
+                $pattern => $crate::scene::parameter::Field::value($name),
+                _ => $crate::scene::Value::Unset,
+            },
+            set: |owner, value| match owner {
+                $pattern => $crate::scene::parameter::Field::assign($name, value),
+                _ => {}
+            },
+        }
+    };
+}
+
+/// Makes an enum a [`Field`], and gives it `NAMES`. The default comes first.
+macro_rules! choices {
+    ($type:ident { $($variant:ident = $name:literal),+ $(,)? }) => {
+        impl $type {
+            pub const NAMES: &[&str] = &[$($name),+];
+            const ALL: &[Self] = &[$(Self::$variant),+];
+        }
+
+        impl $crate::scene::parameter::Field for $type {
+            fn value(&self) -> $crate::scene::Value {
+                let index = Self::ALL.iter().position(|choice| choice == self);
+                index.map_or($crate::scene::Value::Unset, $crate::scene::Value::Choice)
+            }
+
+            fn assign(&mut self, value: $crate::scene::Value) {
+                if let $crate::scene::Value::Choice(index) = value {
+                    *self = Self::ALL.get(index).copied().unwrap_or(*self);
+                }
+            }
+        }
+    };
+}
+
+pub(super) use {choices, field};

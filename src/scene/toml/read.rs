@@ -1,0 +1,277 @@
+//! From a scene file's text to a [`Scene`].
+
+use toml_edit::{Document, Item};
+
+use super::mistake::{Mistake, Result};
+use super::section::Section;
+use super::{VERSION, checks, values};
+use crate::scene::input::{excerpt, nearest};
+use crate::scene::mesh::{Models, Sizing};
+use crate::scene::*;
+
+/// The most fluids, emitters, drains, forces or probes that a scene may have, of each.
+pub const MAX_ITEMS: usize = 256;
+pub const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "mesh"];
+const LONGEST_NAME: usize = 100;
+
+pub fn read(text: &str, models: &mut Models) -> Result<Scene> {
+    let document = Document::parse(text).map_err(|error| {
+        Mistake::new(error.span(), format!("this is not valid TOML: {}", error.message()))
+    })?;
+    let top = Section::top(document.as_table());
+    check_version(&top)?;
+    let tables = ["tank", "solver", "materials", "camera", "look"];
+    let lists = ["fluid", "solid", "emitter", "drain", "force", "probe"];
+    let others = [&["version", "description"][..], &tables, &lists].concat();
+    let mut scene = top.read(Scene::default(), &others)?;
+    scene.description = top.text("description")?.unwrap_or_default().into();
+
+    let tank = top.table("tank")?.ok_or_else(|| top.mistake("needs a [tank] with a `size`"))?;
+    scene.tank = tank.read(Tank::default(), &[])?;
+    if let Some(solver) = top.table("solver")? {
+        scene.solver = solver.read(Solver::default(), &[])?;
+    }
+    if let Some(look) = top.table("look")? {
+        scene.look = look.read(Look::default(), &[])?;
+    }
+    if let Some(section) = top.table("camera")? {
+        scene.camera = Some(checks::camera(&section, section.read(Camera::default(), &[])?)?);
+    }
+
+    let mut reader = Reader { scene, declared: declared_materials(&top)?, models };
+    reader.contents(&top)?;
+    let Reader { mut scene, declared, .. } = reader;
+    scene.materials.extend(declared);
+    if scene.materials.len() > MAX_MATERIALS {
+        return Err(too_many_materials(&top));
+    }
+    if scene.fluids.is_empty() && scene.emitters.is_empty() {
+        return Err(top.mistake("has no fluid: add a [[fluid]] or an [[emitter]]"));
+    }
+    Ok(scene)
+}
+
+fn check_version(top: &Section) -> Result<()> {
+    let Some(item) = top.get("version") else { return Ok(()) };
+    let whole = item.as_float().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+    match item.as_integer().or(whole) {
+        Some(1..=VERSION) => Ok(()),
+        Some(newer) if newer > VERSION => Err(top.mistake_at(
+            "version",
+            format!("is {newer}, and this Millrace reads up to {VERSION}: it needs a newer one"),
+        )),
+        _ => Err(top.mistake_at("version", format!("must be 1, not {}", values::shown(item)))),
+    }
+}
+
+fn too_many_materials(top: &Section) -> Mistake {
+    top.mistake_at("materials", format!("are more than the limit of {MAX_MATERIALS}"))
+}
+
+fn declared_materials(top: &Section) -> Result<Vec<Material>> {
+    let Some(all) = top.table("materials")? else { return Ok(Vec::new()) };
+    if all.keys().count() > MAX_MATERIALS {
+        return Err(too_many_materials(top));
+    }
+    let mut materials = Vec::new();
+    for name in all.keys() {
+        check_name(&all, name, name)?;
+        if let Some(section) = all.table(name)? {
+            materials.push(section.read(Material::named(name), &[])?);
+        }
+    }
+    Ok(materials)
+}
+
+fn check_name(section: &Section, key: &str, name: &str) -> Result<()> {
+    if name.trim().is_empty()
+        || name.chars().count() > LONGEST_NAME
+        || name.contains(char::is_control)
+    {
+        let cause = format!("must be named with 1 to {LONGEST_NAME} characters on one line");
+        return Err(section.mistake_at(key, cause));
+    }
+    Ok(())
+}
+
+/// The table's `name`, which must not be among those `taken`.
+fn unique_name<'a>(
+    section: &Section,
+    mut taken: impl Iterator<Item = &'a String>,
+) -> Result<Option<String>> {
+    let Some(name) = section.text("name")? else { return Ok(None) };
+    check_name(section, "name", name)?;
+    if taken.any(|taken| taken == name) {
+        return Err(section.mistake_at("name", format!("\"{name}\" is taken by an earlier one")));
+    }
+    Ok(Some(name.into()))
+}
+
+struct Reader<'a> {
+    scene: Scene,
+    /// Those that nothing has used yet. The scene's are in the order of their first use.
+    declared: Vec<Material>,
+    models: &'a mut Models,
+}
+
+impl Reader<'_> {
+    fn contents(&mut self, top: &Section) -> Result<()> {
+        let nowhere = || Shape::sphere(Vec3::zeros(), 1.0);
+        let shapes_and = |key| [&SHAPES[..], &[key]].concat();
+        for section in top.list("fluid", MAX_ITEMS)? {
+            let mut fluid = section.read(Fluid::new(nowhere(), 0), &shapes_and("material"))?;
+            fluid.material = self.material(&section)?;
+            fluid.shape = self.shape(&section)?;
+            checks::fluid(&section, &fluid, &self.scene.tank)?;
+            self.scene.fluids.push(fluid);
+        }
+        for section in top.list("solid", MAX_SOLIDS)? {
+            let mut solid = section.read(Solid::new(nowhere()), &shapes_and("name"))?;
+            let names = self.scene.solids.iter().filter_map(|solid| solid.name.as_ref());
+            solid.name = unique_name(&section, names)?;
+            solid.shape = self.shape(&section)?;
+            self.scene.solids.push(solid);
+        }
+        for section in top.list("emitter", MAX_ITEMS)? {
+            let emitter = self.emitter(&section)?;
+            self.scene.emitters.push(emitter);
+        }
+        for section in top.list("drain", MAX_ITEMS)? {
+            section.allow(&SHAPES)?;
+            let shape = self.shape(&section)?;
+            self.scene.drains.push(shape);
+        }
+        for section in top.list("force", MAX_ITEMS)? {
+            let kinds = [Force::attractor(), Force::vortex()];
+            let keys = kinds.each_ref().map(Force::key);
+            section.allow(&keys)?;
+            let (kind, inner) = section.one_of(&keys)?;
+            self.scene.forces.push(inner.read(kinds[kind], &[])?);
+        }
+        for section in top.list("probe", MAX_ITEMS)? {
+            let probe = self.probe(&section)?;
+            self.scene.probes.push(probe);
+        }
+        Ok(())
+    }
+
+    fn material(&mut self, section: &Section) -> Result<usize> {
+        let name = section.text("material")?.unwrap_or("water");
+        let (used, presets) = (&mut self.scene.materials, Material::presets());
+        let find = |list: &[Material]| list.iter().position(|material| material.name == name);
+        if let Some(index) = find(used) {
+            return Ok(index);
+        }
+        let material = match (find(&self.declared), find(&presets)) {
+            (Some(index), _) => self.declared.remove(index),
+            (None, Some(index)) => presets[index].clone(),
+            (None, None) => {
+                let known = used.iter().chain(&self.declared).chain(&presets);
+                let nearest = nearest(name, known.map(|material| material.name.as_str()));
+                let cause = format!(
+                    "\"{}\" is neither built in nor in [materials]; the nearest is \"{}\"",
+                    excerpt(name),
+                    nearest.unwrap_or_default()
+                );
+                return Err(section.mistake_at("material", cause));
+            }
+        };
+        used.push(material);
+        Ok(used.len() - 1)
+    }
+
+    fn shape(&mut self, owner: &Section) -> Result<Shape> {
+        let (kind, section) = owner.one_of(&SHAPES)?;
+        let origin = Vec3::zeros();
+        match SHAPES[kind] {
+            "box" => read_box(&section),
+            "sphere" => section.read(Shape::sphere(origin, 1.0), &[]),
+            "cylinder" => section.read(Shape::cylinder(origin, 1.0, 1.0), &[]),
+            _ => {
+                section.allow(&["file", "position", "rotation", "scale", "fit"])?;
+                let file = section.text("file")?.ok_or_else(|| section.mistake("needs `file`"))?;
+                let model = self.models.get(file).map_err(|error| {
+                    section.mistake_at("file", format!("gives no mesh: {error:#}"))
+                })?;
+                let mesh = Geometry::Mesh(Mesh::new(model, Sizing::default()));
+                section.read(Shape::new(mesh, origin), &["file"])
+            }
+        }
+    }
+
+    fn emitter(&mut self, section: &Section) -> Result<Emitter> {
+        let rectangular = section.get("width").or(section.get("height")).is_some();
+        if rectangular && section.get("diameter").is_some() {
+            return Err(section.mistake_at("diameter", "can't stand beside `width` or `height`"));
+        }
+        let blank = if rectangular { Emitter::rectangular() } else { Emitter::default() };
+        let mut emitter = section.read(blank, &["material", "width", "height"])?;
+        emitter.material = self.material(section)?;
+        checks::emitter(section, &emitter, &self.scene.tank)?;
+        Ok(emitter)
+    }
+
+    fn probe(&self, section: &Section) -> Result<Probe> {
+        let kinds = Measure::kinds();
+        let keys = kinds.each_ref().map(Measure::key);
+        section.allow(&[&keys[..], &["name"]].concat())?;
+        let (kind, inner) = section.one_of(&keys)?;
+        let measure = match &kinds[kind] {
+            Measure::Force { .. } => Measure::Force { solid: self.solid_index(&inner)? },
+            blank => inner.read(blank.clone(), &[])?,
+        };
+        checks::probe(&inner, &measure, &self.scene.tank)?;
+        let taken = || self.scene.probes.iter().map(|probe| &probe.name);
+        let name = unique_name(section, taken())?.or_else(|| {
+            let mut numbered = (1..).map(|number| format!("{}{number}", measure.key()));
+            numbered.find(|name| taken().all(|taken| taken != name))
+        });
+        Ok(Probe { name: name.unwrap_or_default(), measure })
+    }
+
+    fn solid_index(&self, section: &Section) -> Result<usize> {
+        section.allow(&["solid"])?;
+        let item = section.get("solid").ok_or_else(|| section.mistake("needs `solid`"))?;
+        let solids = &self.scene.solids;
+        let by_name = |name| solids.iter().position(|solid| solid.name.as_deref() == Some(name));
+        let by_index = Item::as_integer(item).and_then(|index| usize::try_from(index).ok());
+        (item.as_str().and_then(by_name).or(by_index))
+            .filter(|&index| index < solids.len())
+            .ok_or_else(|| {
+                let cause = format!(
+                    "must be the name, or the index from 0, of one of the {} solids, not {}",
+                    solids.len(),
+                    values::shown(item)
+                );
+                section.mistake_at("solid", cause)
+            })
+    }
+}
+
+/// By its corners, or by its centre and size.
+fn read_box(section: &Section) -> Result<Shape> {
+    section.allow(&["min", "max", "center", "size", "rotation"])?;
+    let blank = Shape::cuboid(Vec3::zeros(), Vec3::repeat(1.0));
+    if section.get("min").or(section.get("max")).is_none() {
+        return section.read(blank, &[]);
+    }
+    if let Some(key) = ["center", "size"].into_iter().find(|key| section.get(key).is_some()) {
+        return Err(section.mistake_at(key, "can't stand beside `min` or `max`"));
+    }
+    let [center, size, rotation] = blank.parameters() else { unreachable!("a box has these") };
+    let corner = |key| match section.value(key, center)? {
+        Some(Value::Vector(corner)) => Ok(corner),
+        _ => Err(section.mistake(format!("needs `{key}`"))),
+    };
+    let (min, max) = (corner("min")?, corner("max")?);
+    if let Some(axis) = (0..3).find(|&axis| max[axis] - min[axis] < size.limits.0) {
+        let (name, min, max) = (["x", "y", "z"][axis], min[axis], max[axis]);
+        let cause = format!("must be above `min` on every axis, but its {name} is {max} to {min}");
+        return Err(section.mistake_at("max", cause));
+    }
+    let mut shape = Shape::cuboid(min, max);
+    if let Some(value) = section.value(rotation.key, rotation)? {
+        rotation.set(&mut shape, value);
+    }
+    Ok(shape)
+}

@@ -1,0 +1,108 @@
+//! A parameter's value as TOML.
+
+use toml_edit::Item;
+
+use crate::scene::input::excerpt;
+use crate::scene::{Kind, Parameter, SIDES, Value, Vec3};
+
+/// The error completes a sentence that starts with the key.
+pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
+    let wrong = |wanted: &str| format!("must be {wanted}, not {}", shown(item));
+    let (low, high) = parameter.limits;
+    let within = |number: f64| {
+        if (low..=high).contains(&number) {
+            return Ok(number);
+        }
+        let range = format!("{} to {} {}", short(low), short(high), parameter.unit);
+        Err(format!("must be from {}, not {}", range.trim_end(), short(number)))
+    };
+    let vector = |wanted: &str| {
+        let parts: Option<Vec<f64>> = match item.as_array() {
+            Some(array) => array.iter().map(number).collect(),
+            None if parameter.key == "scale" => {
+                item.as_value().and_then(number).map(|n| vec![n; 3])
+            }
+            None => None,
+        };
+        match parts.as_deref() {
+            Some(&[x, y, z]) => Ok(Vec3::new(within(x)?, within(y)?, within(z)?)),
+            _ => Err(wrong(wanted)),
+        }
+    };
+
+    match parameter.kind {
+        Kind::Number => within(item.as_value().and_then(number).ok_or_else(|| wrong("a number"))?)
+            .map(Value::Number),
+        Kind::Vector => vector("three numbers, [x, y, z]").map(Value::Vector),
+        Kind::Direction => match vector("three numbers, [x, y, z]")? {
+            direction if direction.norm() < 1e-9 => Err("has no length, so no direction".into()),
+            direction => Ok(Value::Vector(direction)),
+        },
+        Kind::Color => match item.as_str().and_then(hex_color) {
+            Some(color) => Ok(Value::Vector(color)),
+            None => vector("\"#rrggbb\" or [red, green, blue]").map(Value::Vector),
+        },
+        Kind::Choice(names) => (item.as_str().and_then(|name| position(names, name)))
+            .map(Value::Choice)
+            .ok_or_else(|| wrong(&format!("one of {}", quoted(names)))),
+        Kind::Switch => item.as_bool().map(Value::Switch).ok_or_else(|| wrong("true or false")),
+        Kind::Sides => sides(item)
+            .map(Value::Sides)
+            .ok_or_else(|| wrong(&format!("\"all\" or a list of {}", quoted(&SIDES)))),
+    }
+}
+
+fn number(value: &toml_edit::Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+fn position(names: &[&str], name: &str) -> Option<usize> {
+    names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()))
+}
+
+fn hex_color(text: &str) -> Option<Vec3> {
+    let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6)?;
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some(Vec3::new(red.into(), green.into(), blue.into()) / 255.0)
+}
+
+fn sides(item: &Item) -> Option<[bool; 6]> {
+    let mut open = [false; 6];
+    match item.as_str() {
+        Some(name) if name.eq_ignore_ascii_case("all") => open = [true; 6],
+        Some(name) => open[position(&SIDES, name)?] = true,
+        None => {
+            for side in item.as_array()? {
+                open[position(&SIDES, side.as_str()?)?] = true;
+            }
+        }
+    }
+    Some(open)
+}
+
+pub fn quoted(names: &[&str]) -> String {
+    names.iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
+}
+
+/// A number without a long row of zeros.
+pub fn short(number: f64) -> String {
+    if number == 0.0 || (1e-4..1e6).contains(&number.abs()) {
+        number.to_string()
+    } else {
+        format!("{number:e}")
+    }
+}
+
+/// What a file holds, for a message.
+pub fn shown(item: &Item) -> String {
+    match item {
+        Item::Value(toml_edit::Value::String(text)) => {
+            format!("the text \"{}\"", excerpt(text.value()))
+        }
+        Item::Value(value) if !value.is_inline_table() => {
+            excerpt(&value.clone().decorated("", "").to_string())
+        }
+        Item::ArrayOfTables(_) => "a list of tables".into(),
+        _ => "a table".into(),
+    }
+}
