@@ -1,7 +1,10 @@
 //! OpenCL–OpenGL sharing for Rust programs, and the liquid simulator that is built on it.
 
 pub mod compute;
+pub mod interop;
 
+#[cfg(feature = "app")]
+mod display;
 #[cfg(feature = "app")]
 mod cli;
 #[cfg(feature = "app")]

@@ -1,18 +1,21 @@
 //! An OpenCL context on one device.
 
+use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use cl3::context::CL_CONTEXT_PLATFORM;
 use opencl3::types::cl_context;
 
 use super::{Device, Doing, Result};
 
 /// An OpenCL context on one device. Clones are the same context, and it lasts as long as any
 /// clone or anything made from it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Context(Arc<Inner>);
 
+#[derive(Debug)]
 struct Inner {
     handle: cl_context,
     device: Device,
@@ -27,10 +30,37 @@ unsafe impl Sync for Inner {}
 impl Context {
     /// A context that shares nothing with OpenGL.
     pub fn new(device: &Device) -> Result<Self> {
+        let platform = device.platform.handle.id() as isize;
+        Self::with_properties(device, &[CL_CONTEXT_PLATFORM, platform, 0])
+    }
+
+    /// `properties` is a list of keys and values that ends in 0.
+    pub(crate) fn with_properties(device: &Device, properties: &[isize]) -> Result<Self> {
+        assert_eq!(properties.last(), Some(&0));
+        let (devices, properties) = ([device.handle.id()], properties.as_ptr());
         let handle =
-            cl3::context::create_context(&[device.handle.id()], ptr::null(), None, ptr::null_mut())
+            cl3::context::create_context(&devices, properties, Some(Self::log), ptr::null_mut())
                 .doing("clCreateContext", format_args!("opening {}", device.name))?;
-        Ok(Self(Arc::new(Inner { handle, device: device.clone(), host_bytes: AtomicU64::new(0) })))
+        Ok(Self::adopt(device, handle))
+    }
+
+    /// Takes over a handle, and releases it in the end.
+    pub(crate) fn adopt(device: &Device, handle: cl_context) -> Self {
+        Self(Arc::new(Inner { handle, device: device.clone(), host_bytes: AtomicU64::new(0) }))
+    }
+
+    /// The context's error callback: drivers say more here than their error codes do.
+    pub(crate) unsafe extern "C" fn log(
+        message: *const c_char,
+        _: *const c_void,
+        _: usize,
+        _: *mut c_void,
+    ) {
+        if !message.is_null() {
+            // SAFETY: the driver passes a C string that lasts for the call.
+            let message = unsafe { CStr::from_ptr(message) }.to_string_lossy();
+            tracing::warn!("the OpenCL driver says: {}", message.trim());
+        }
     }
 
     /// The device that it runs on.

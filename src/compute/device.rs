@@ -1,9 +1,8 @@
-//! The devices of every platform, and the choice between them.
+//! The devices of every platform, and whether each can be used.
 
 use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
-use opencl3::platform::get_platforms;
 
-use super::{Doing, Error, Result};
+use super::{Platform, Result};
 
 /// What sort of processor a device is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,39 +16,79 @@ pub enum DeviceKind {
     Accelerator,
 }
 
+impl DeviceKind {
+    /// The word that selects it in [`Device::choose`].
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+            Self::Accelerator => "accelerator",
+        }
+    }
+}
+
+/// The makers whose drivers need telling apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Maker {
+    Nvidia,
+    Amd,
+    Intel,
+    Apple,
+    Mesa,
+    Arm,
+    Qualcomm,
+}
+
+impl Maker {
+    /// The maker that a vendor string of OpenCL or GL stands for.
+    pub(crate) fn named_in(vendor: &str) -> Option<Self> {
+        let vendor = vendor.to_lowercase();
+        // By whole words, since "Corporation" holds "ati".
+        vendor.split(|letter: char| !letter.is_alphanumeric()).find_map(|word| match word {
+            "nvidia" => Some(Self::Nvidia),
+            "amd" | "ati" | "advanced" | "authenticamd" => Some(Self::Amd),
+            "intel" | "genuineintel" => Some(Self::Intel),
+            "apple" => Some(Self::Apple),
+            "mesa" => Some(Self::Mesa),
+            "arm" => Some(Self::Arm),
+            "qualcomm" => Some(Self::Qualcomm),
+            _ => None,
+        })
+    }
+}
+
 /// An OpenCL device.
 #[derive(Clone, Debug)]
 pub struct Device {
     pub(crate) handle: opencl3::device::Device,
+    pub(crate) platform: Platform,
+    /// Its place in [`Device::all`].
+    pub(crate) index: usize,
     pub(crate) name: String,
+    pub(crate) vendor: String,
     pub(crate) kind: DeviceKind,
+    pub(crate) version: String,
     pub(crate) compute_units: u32,
+    pub(crate) megahertz: u32,
     pub(crate) memory: u64,
     pub(crate) largest_allocation: u64,
     pub(crate) largest_work_group: usize,
+    pub(crate) has_images: bool,
+    extensions: String,
+    flaw: Option<String>,
 }
 
 impl Device {
-    /// Every device of every platform.
+    /// Every device of every platform, usable or not, in the order of their indices.
     pub fn all() -> Result<Vec<Self>> {
-        let platforms = get_platforms().map_err(|_| Error::NoOpenCl)?;
-        platforms
-            .iter()
-            .flat_map(|platform| platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default())
-            .map(|id| Self::describe(id.into()).doing("clGetDeviceInfo", "listing the devices"))
-            .collect()
-    }
-
-    /// The device that `wanted` names, or with `None` the fastest.
-    pub fn choose(wanted: Option<&str>) -> Result<Self> {
-        let named = |device: &Self| {
-            wanted.is_none_or(|name| device.name.to_lowercase().contains(&name.to_lowercase()))
-        };
-        Self::all()?
-            .into_iter()
-            .filter(named)
-            .max_by_key(|device| (device.kind == DeviceKind::Gpu, device.compute_units))
-            .ok_or_else(|| Error::NoDevice("no OpenCL device matches".into()))
+        let mut devices = Vec::new();
+        for platform in Platform::all()? {
+            // A driver whose hardware is absent answers with an error.
+            for id in platform.handle.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
+                devices.push(Self::describe(id.into(), &platform, devices.len()));
+            }
+        }
+        Ok(devices)
     }
 
     /// The name that the driver gives it.
@@ -62,20 +101,100 @@ impl Device {
         self.kind
     }
 
-    fn describe(handle: opencl3::device::Device) -> opencl3::Result<Self> {
-        let kind = match handle.dev_type()? {
+    /// Why it cannot run OpenCL C 1.2 kernels on this host's data, if it cannot.
+    pub fn flaw(&self) -> Option<&str> {
+        self.flaw.as_deref()
+    }
+
+    pub(crate) fn lists(&self, extension: &str) -> bool {
+        self.extensions.split_whitespace().any(|listed| listed == extension)
+    }
+
+    /// A guess at its arithmetic speed, good to a factor of two or so: lanes times megahertz.
+    pub(crate) fn speed(&self) -> u64 {
+        // OpenCL does not say how wide a compute unit is.
+        let lanes = match (self.kind, Maker::named_in(&self.vendor)) {
+            (DeviceKind::Cpu, _) => 1,
+            (_, Some(Maker::Nvidia | Maker::Apple)) => 128,
+            (_, Some(Maker::Amd)) => 64,
+            (_, Some(Maker::Intel)) => 8,
+            _ => 16,
+        };
+        lanes * u64::from(self.compute_units) * u64::from(self.megahertz.max(1))
+    }
+
+    /// One device that answers badly must not hide the others, so nothing here fails.
+    fn describe(handle: opencl3::device::Device, platform: &Platform, index: usize) -> Self {
+        let text = |answer: opencl3::Result<String>| answer.unwrap_or_default().trim().to_owned();
+        let kind = match handle.dev_type().unwrap_or_default() {
             bits if bits & CL_DEVICE_TYPE_CPU != 0 => DeviceKind::Cpu,
             bits if bits & CL_DEVICE_TYPE_GPU != 0 => DeviceKind::Gpu,
             _ => DeviceKind::Accelerator,
         };
-        Ok(Self {
+        Self {
             handle,
+            platform: platform.clone(),
+            index,
+            name: text(handle.name()),
+            vendor: text(handle.vendor()),
             kind,
-            name: handle.name()?,
-            compute_units: handle.max_compute_units()?,
-            memory: handle.global_mem_size()?,
-            largest_allocation: handle.max_mem_alloc_size()?,
-            largest_work_group: handle.max_work_group_size()?,
-        })
+            version: text(handle.version()),
+            compute_units: handle.max_compute_units().unwrap_or(1),
+            megahertz: handle.max_clock_frequency().unwrap_or_default(),
+            memory: handle.global_mem_size().unwrap_or_default(),
+            largest_allocation: handle.max_mem_alloc_size().unwrap_or_default(),
+            largest_work_group: handle.max_work_group_size().unwrap_or(1),
+            has_images: handle.image_support().unwrap_or_default(),
+            extensions: text(handle.extensions()),
+            flaw: vet(handle)
+                .unwrap_or_else(|error| Some(format!("clGetDeviceInfo fails on it with {error}"))),
+        }
+    }
+}
+
+fn vet(device: opencl3::device::Device) -> opencl3::Result<Option<String>> {
+    let versions = [device.version()?, device.opencl_c_version().unwrap_or_default()];
+    let too_old = versions.iter().find(|text| version_in(text).is_some_and(|has| has < (1, 2)));
+    Ok(if !device.available()? {
+        Some("its driver says that it is unavailable".into())
+    } else if !device.compiler_available()? {
+        Some("it has no compiler".into())
+    } else if device.endian_little()? != cfg!(target_endian = "little") {
+        Some("its byte order is not the host's".into())
+    } else {
+        too_old.map(|version| format!("its version is {}, and 1.2 is needed", version.trim()))
+    })
+}
+
+/// The numbers in "OpenCL 1.2 Mesa 22.3" or "OpenCL C 1.2".
+fn version_in(text: &str) -> Option<(u32, u32)> {
+    let (major, minor) = text.split_whitespace().find_map(|word| word.split_once('.'))?;
+    Some((major.parse().ok()?, minor.parse().ok()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn makers_are_known_by_their_gl_and_opencl_names() {
+        for (vendor, maker) in [
+            ("NVIDIA Corporation", Some(Maker::Nvidia)),
+            ("Intel(R) Corporation", Some(Maker::Intel)),
+            ("ATI Technologies Inc.", Some(Maker::Amd)),
+            ("Advanced Micro Devices, Inc.", Some(Maker::Amd)),
+            ("Mesa/X.org", Some(Maker::Mesa)),
+            ("Microsoft Corporation", None),
+            ("The pocl project", None),
+        ] {
+            assert_eq!(Maker::named_in(vendor), maker, "{vendor}");
+        }
+    }
+
+    #[test]
+    fn the_version_is_the_first_number() {
+        assert_eq!(version_in("OpenCL 1.1 Mesa 22.3.6"), Some((1, 1)));
+        assert_eq!(version_in("OpenCL C 3.0 "), Some((3, 0)));
+        assert_eq!(version_in(""), None);
     }
 }

@@ -12,13 +12,13 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[non_exhaustive]
 pub enum Error {
     /// There is no loader, or no driver behind it.
-    #[error("no OpenCL driver is installed")]
+    #[error("no OpenCL driver is installed.\n{}", super::platform::installation_advice())]
     NoOpenCl,
     /// No usable device fits what was asked for. Holds the explanation.
     #[error("{0}")]
     NoDevice(String),
     /// An OpenCL function returned an error code.
-    #[error("{call} failed with {} ({code}) while {doing}", error_text(*code))]
+    #[error("{call} failed with {} ({code}) while {doing}", code_name(*code))]
     #[non_exhaustive]
     Call {
         /// The function.
@@ -38,6 +38,13 @@ pub enum Error {
     /// A request that was refused before it reached the driver. Holds the explanation.
     #[error("{0}")]
     Refused(String),
+}
+
+fn code_name(code: i32) -> &'static str {
+    match error_text(code) {
+        "UNKNOWN_ERROR" => "an error that no header names",
+        name => name,
+    }
 }
 
 impl Error {

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use opencl3::kernel::CL_KERNEL_NUM_ARGS;
-use opencl3::types::{cl_kernel, cl_mem};
+use opencl3::types::{cl_command_queue, cl_kernel, cl_mem};
 
 use super::error::log_failed_release;
 use super::program::c_string;
-use super::{Buffer, Context, Doing, Error, Program, Result};
+use super::{Buffer, Context, Doing, Error, Image, Program, Result};
 
 /// One kernel of a [`Program`]. A [`Queue`](super::Queue) runs it.
+#[derive(Debug)]
 pub struct Kernel {
     pub(crate) handle: cl_kernel,
     pub(crate) name: Arc<str>,
@@ -65,10 +66,15 @@ pub(crate) mod sealed {
     pub trait Raw {
         /// The size and address that `clSetKernelArg` takes.
         fn raw(&self) -> (usize, *const std::ffi::c_void);
+
+        /// The one queue that may use it, if there is such a rule.
+        fn only_on(&self) -> Option<super::cl_command_queue> {
+            None
+        }
     }
 }
 
-/// What a kernel can be given: a [`Buffer`], a `u32`, `i32` or `f32`, or a [`Value`].
+/// What a kernel can be given: a [`Buffer`], an [`Image`], a `u32`, `i32` or `f32`, or a [`Value`].
 pub trait Argument: sealed::Raw {}
 
 impl<T: sealed::Raw> Argument for T {}
@@ -90,6 +96,20 @@ impl<T: Pod> sealed::Raw for Value<T> {
 impl<T> sealed::Raw for Buffer<T> {
     fn raw(&self) -> (usize, *const c_void) {
         by_value::<cl_mem>(&self.handle)
+    }
+
+    fn only_on(&self) -> Option<cl_command_queue> {
+        self.only_on
+    }
+}
+
+impl sealed::Raw for Image {
+    fn raw(&self) -> (usize, *const c_void) {
+        by_value::<cl_mem>(&self.handle)
+    }
+
+    fn only_on(&self) -> Option<cl_command_queue> {
+        self.only_on
     }
 }
 

@@ -17,10 +17,13 @@ macro_rules! cl {
 }
 
 mod buffer;
+mod choice;
 mod context;
 mod device;
 mod error;
+mod image;
 mod kernel;
+mod platform;
 mod program;
 mod queue;
 
@@ -28,11 +31,15 @@ pub use buffer::Buffer;
 pub use context::Context;
 pub use device::{Device, DeviceKind};
 pub use error::{Error, Result};
+pub use image::Image;
 pub use kernel::{Argument, Kernel, Value};
 pub use program::{Program, Source};
 pub use queue::Queue;
 
+pub(crate) use cl;
+pub(crate) use device::Maker;
 pub(crate) use error::Doing;
+pub(crate) use platform::Platform;
 
 pub(crate) fn runtime() -> Result<&'static cl3::OpenClRuntime> {
     cl3::load_library().as_ref().map_err(|_| Error::NoOpenCl)

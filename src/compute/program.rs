@@ -25,6 +25,7 @@ impl Source {
 }
 
 /// A built program.
+#[derive(Debug)]
 pub struct Program {
     pub(crate) handle: cl_program,
     pub(crate) context: Context,

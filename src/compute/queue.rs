@@ -14,6 +14,7 @@ use super::error::log_failed_release;
 use super::{Argument, Buffer, Context, Doing, Error, Kernel, Result};
 
 /// Runs commands on a device, in the order they are given.
+#[derive(Debug)]
 pub struct Queue {
     pub(crate) handle: cl_command_queue,
     context: Context,
@@ -24,6 +25,7 @@ pub struct Queue {
 // SAFETY: every OpenCL call on a queue or an event is thread-safe.
 unsafe impl Send for Queue {}
 
+#[derive(Debug)]
 struct Launch {
     kernel: Arc<str>,
     event: cl_event,
@@ -55,6 +57,16 @@ impl Queue {
         self.launch(kernel, &[items], None, arguments)
     }
 
+    /// Enqueues one work item for each pixel of a `[width, height]` rectangle.
+    pub fn run_2d(
+        &self,
+        kernel: &Kernel,
+        size: [usize; 2],
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
+        self.launch(kernel, &size, None, arguments)
+    }
+
     /// Enqueues at least `items` work items, in whole groups of `group`.
     pub(crate) fn run_groups(
         &self,
@@ -77,6 +89,7 @@ impl Queue {
         if items.contains(&0) {
             return Ok(());
         }
+        arguments.iter().try_for_each(|argument| self.admit(*argument))?;
         kernel.bind(arguments)?;
         let mut timed = self.timed.borrow_mut();
         let mut event = ptr::null_mut();
@@ -109,7 +122,9 @@ impl Queue {
 
     /// Stores `values` from element `first` on, and waits until they have been taken.
     pub fn write<T: Pod>(&self, buffer: &Buffer<T>, first: usize, values: &[T]) -> Result<()> {
-        let Some((offset, size)) = byte_range(buffer, first, values.len())? else { return Ok(()) };
+        let Some((offset, size)) = self.byte_range(buffer, first, values.len())? else {
+            return Ok(());
+        };
         self.context.count_host_bytes(size);
         let (from, none) = (values.as_ptr().cast(), ptr::null_mut());
         cl!(
@@ -130,7 +145,9 @@ impl Queue {
 
     /// Waits for earlier commands, and returns `count` elements from `first` on.
     pub fn read<T: Pod>(&self, buffer: &Buffer<T>, first: usize, count: usize) -> Result<Vec<T>> {
-        let Some((offset, size)) = byte_range(buffer, first, count)? else { return Ok(Vec::new()) };
+        let Some((offset, size)) = self.byte_range(buffer, first, count)? else {
+            return Ok(Vec::new());
+        };
         self.context.count_host_bytes(size);
         let mut values = vec![T::zeroed(); count];
         let (to, none) = (values.as_mut_ptr().cast(), ptr::null_mut());
@@ -153,7 +170,7 @@ impl Queue {
 
     /// Sets every byte to zero, on the device.
     pub(crate) fn clear<T: Pod>(&self, buffer: &Buffer<T>) -> Result<()> {
-        let Some((_, size)) = byte_range(buffer, 0, buffer.len())? else { return Ok(()) };
+        let Some((_, size)) = self.byte_range(buffer, 0, buffer.len())? else { return Ok(()) };
         let (zero, none) = ([0u8; 4], ptr::null_mut());
         let width = if size.is_multiple_of(4) { 4 } else { 1 };
         cl!(
@@ -179,13 +196,41 @@ impl Queue {
         to: &Buffer<T>,
         count: usize,
     ) -> Result<()> {
-        byte_range(from, 0, count)?;
-        let Some((_, size)) = byte_range(to, 0, count)? else { return Ok(()) };
+        self.byte_range(from, 0, count)?;
+        let Some((_, size)) = self.byte_range(to, 0, count)? else { return Ok(()) };
         let none = ptr::null_mut();
         cl!(
             "copying a buffer",
             clEnqueueCopyBuffer(self.handle, from.handle, to.handle, 0, 0, size, 0, none, none)
         )
+    }
+
+    /// An acquire and its release order the commands of their own queue, and of no other.
+    fn admit(&self, argument: &dyn Argument) -> Result<()> {
+        if argument.only_on().is_some_and(|queue| queue != self.handle) {
+            return Err(Error::Refused(
+                "an object that is shared with OpenGL can be used only on the queue that acquired it"
+                    .into(),
+            ));
+        }
+        Ok(())
+    }
+
+    /// The offset and size in bytes of some elements, or `None` for no elements.
+    fn byte_range<T: Pod>(
+        &self,
+        buffer: &Buffer<T>,
+        first: usize,
+        count: usize,
+    ) -> Result<Option<(usize, usize)>> {
+        self.admit(buffer)?;
+        if first.checked_add(count).is_none_or(|end| end > buffer.len()) {
+            return Err(Error::Refused(format!(
+                "{count} elements from index {first} do not fit a buffer of {}",
+                buffer.len()
+            )));
+        }
+        Ok((count > 0).then(|| (first * size_of::<T>(), count * size_of::<T>())))
     }
 
     /// Waits until every command has ended.
@@ -231,19 +276,4 @@ impl Drop for Queue {
         self.timed.take();
         log_failed_release(cl!("closing a queue", clReleaseCommandQueue(self.handle)));
     }
-}
-
-/// The offset and size in bytes of some elements, or `None` for no elements.
-fn byte_range<T: Pod>(
-    buffer: &Buffer<T>,
-    first: usize,
-    count: usize,
-) -> Result<Option<(usize, usize)>> {
-    if first.checked_add(count).is_none_or(|end| end > buffer.len()) {
-        return Err(Error::Refused(format!(
-            "{count} elements from index {first} do not fit a buffer of {}",
-            buffer.len()
-        )));
-    }
-    Ok((count > 0).then(|| (first * size_of::<T>(), count * size_of::<T>())))
 }

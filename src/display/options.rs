@@ -1,0 +1,80 @@
+//! The flags of every command that draws.
+
+use clap::ValueEnum;
+
+use crate::interop::{Options, Sharing, SyncMode};
+
+/// How OpenGL is opened, and how OpenCL hands it the particles.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct GlOptions {
+    /// Whether OpenCL writes straight into OpenGL's buffers
+    #[arg(long, value_enum, default_value_t, help_heading = "Sharing")]
+    pub sharing: SharingChoice,
+    /// How OpenCL and OpenGL wait for each other when they share
+    #[arg(long, value_enum, default_value_t, help_heading = "Sharing")]
+    pub sync: SyncChoice,
+    /// The interface that makes the OpenGL context
+    #[arg(long, value_enum, default_value_t, help_heading = "Sharing")]
+    pub gl_api: GlApi,
+}
+
+impl GlOptions {
+    pub fn for_interop(&self, device: Option<&str>) -> Options {
+        Options {
+            sharing: match self.sharing {
+                SharingChoice::Auto => Sharing::Auto,
+                SharingChoice::Shared => Sharing::Shared,
+                SharingChoice::Copy => Sharing::Copy,
+            },
+            sync: match self.sync {
+                SyncChoice::Auto => None,
+                SyncChoice::Implicit => Some(SyncMode::Implicit),
+                SyncChoice::Finish => Some(SyncMode::Finish),
+            },
+            device: device.map(Into::into),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum SharingChoice {
+    /// Share where that works, and copy elsewhere
+    #[default]
+    Auto,
+    /// Share, or fail
+    Shared,
+    /// Copy through the host
+    Copy,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum SyncChoice {
+    /// Implicit where the driver can be trusted with it
+    #[default]
+    Auto,
+    /// Leave it to the driver
+    Implicit,
+    /// Finish each side before the other starts
+    Finish,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum GlApi {
+    /// GLX on X11, EGL on Wayland, and the system's own elsewhere
+    #[default]
+    Auto,
+    /// X11, or XWayland on a Wayland desktop
+    Glx,
+    /// Wayland or X11
+    Egl,
+    /// Windows
+    Wgl,
+    /// macOS
+    Cgl,
+}
+
+/// The word that stands for a choice on the command line.
+pub fn word(choice: impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

@@ -1,0 +1,107 @@
+//! Buffers and textures that OpenCL and OpenGL both use, with no copy where the drivers allow it.
+//!
+//! Make a desktop OpenGL 3.3 context current with any toolkit, and [`Interop::negotiate`] finds the
+//! OpenCL device that shares with it. Where none does, the same calls copy through the host.
+//!
+//! ```no_run
+//! use millrace::compute::{Program, Source};
+//! use millrace::interop::{Flow, Interop, Options};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let interop = Interop::negotiate(&Options::default())?;
+//! let code = "kernel void ramp(global float *y) { y[get_global_id(0)] = get_global_id(0); }";
+//! let ramp = Program::build(interop.context(), &[Source::new("ramp.cl", code)], "")?.kernel("ramp")?;
+//! let mut heights = interop.buffer::<f32>(1024, Flow::ToGl)?;
+//!
+//! // Each frame:
+//! let acquired = interop.acquire(&mut heights)?;
+//! interop.queue().run(&ramp, 1024, &[acquired.objects()])?;
+//! acquired.release()?;
+//! let vertex_buffer = heights.gl_name();
+//! # Ok(()) }
+//! ```
+//!
+//! # What the compiler checks
+//!
+//! OpenCL cannot be given an object that was not acquired:
+//!
+//! ```compile_fail,E0277
+//! # use millrace::{compute::Kernel, interop::*};
+//! # fn frame(interop: &Interop, ramp: &Kernel, mut heights: SharedBuffer<f32>) -> Result<()> {
+//! interop.queue().run(ramp, 1024, &[&heights])?;
+//! # Ok(()) }
+//! ```
+//!
+//! nor one that has been released:
+//!
+//! ```compile_fail,E0505
+//! # use millrace::{compute::Kernel, interop::*};
+//! # fn frame(interop: &Interop, ramp: &Kernel, mut heights: SharedBuffer<f32>) -> Result<()> {
+//! let acquired = interop.acquire(&mut heights)?;
+//! let for_kernels = acquired.objects();
+//! acquired.release()?;
+//! interop.queue().run(ramp, 1024, &[for_kernels])?;
+//! # Ok(()) }
+//! ```
+//!
+//! An acquired object cannot be acquired again, or resized:
+//!
+//! ```compile_fail,E0499
+//! # use millrace::{compute::Kernel, interop::*};
+//! # fn frame(interop: &Interop, ramp: &Kernel, mut heights: SharedBuffer<f32>) -> Result<()> {
+//! let acquired = interop.acquire(&mut heights)?;
+//! heights.resize(2048)?;
+//! # Ok(()) }
+//! ```
+//!
+//! A shared object cannot outlive its context:
+//!
+//! ```compile_fail,E0505
+//! # use millrace::interop::*;
+//! # fn run(interop: Interop) -> Result<()> {
+//! let heights = interop.buffer::<f32>(1024, Flow::ToGl)?;
+//! drop(interop);
+//! # Ok(()) }
+//! ```
+//!
+//! and none leaves the thread that the GL context is current on:
+//!
+//! ```compile_fail,E0277
+//! # use millrace::interop::*;
+//! # fn run(heights: SharedBuffer<f32>) {
+//! std::thread::scope(|threads| drop(threads.spawn(move || drop(heights))));
+//! # }
+//! ```
+//!
+//! # What is left to you
+//!
+//! GL knows objects by number, so no type can stop it. Do not draw from an object while it is
+//! acquired, and never delete it or give it a new store yourself. Drop everything made from
+//! [`Interop::context`], then the [`Interop`], and then the GL context.
+
+mod attempt;
+mod buffer;
+mod error;
+mod gl;
+mod guard;
+mod native;
+mod negotiation;
+mod options;
+mod proof;
+mod session;
+mod texture;
+
+pub use buffer::SharedBuffer;
+pub use error::{Error, Result};
+pub use guard::{Acquired, Objects};
+pub use options::{Flow, Options, Sharing, SyncMode};
+pub use session::Interop;
+pub use texture::{Format, SharedTexture};
+
+#[cfg(feature = "app")]
+pub(crate) use {
+    attempt::{ONLY_GLX, Refusal, Stage},
+    gl::Gl,
+    native::WindowSystem,
+    negotiation::Negotiation,
+};

@@ -1,0 +1,100 @@
+//! Choosing the device, and between sharing and copying.
+
+use std::rc::Rc;
+
+use super::attempt::{Refusal, Stage};
+use super::gl::Gl;
+use super::{Error, Interop, Options, Result, Sharing};
+use crate::compute::{self, Device, DeviceKind};
+
+/// A device must be this many times as fast as the one that shares, for copying to pay.
+const WORTH_COPYING: u64 = 4;
+
+/// The search for the best way to pair OpenCL with the current GL context.
+pub(crate) struct Negotiation<'a> {
+    pub(crate) gl: Rc<Gl>,
+    pub(super) options: &'a Options,
+    /// Whether to query platforms that show no sign of sharing, at the risk of a crash.
+    pub(crate) ask_every_platform: bool,
+    /// Where drivers are known to crash, from a trial in another process.
+    pub(crate) crashes: &'a [Refusal],
+    /// Called before each stage, so that a crash can be laid at the right door.
+    pub(crate) on_stage: &'a dyn Fn(&Device, Stage),
+}
+
+impl<'a> Negotiation<'a> {
+    pub(crate) fn new(options: &'a Options) -> Result<Self> {
+        Ok(Self {
+            // Before any OpenCL driver loads, as it puts the GL library where drivers look for it.
+            gl: Rc::new(Gl::find()?),
+            options,
+            ask_every_platform: options.device.is_some(),
+            crashes: &[],
+            on_stage: &|_, _| {},
+        })
+    }
+
+    pub(crate) fn run(&self) -> Result<Interop> {
+        let devices = Device::candidates(self.options.device.as_deref())?;
+        if self.options.sharing == Sharing::Copy {
+            return self.copy_on_first(&devices, "copying was asked for");
+        }
+
+        let mut refusals = Vec::new();
+        for device in &devices {
+            match self.share_on(device) {
+                Ok(shared) => return Ok(self.unless_far_slower(shared, &devices[0])),
+                Err(refusal) => refusals.push(format!("{}: {}", device.name, refusal.reason)),
+            }
+        }
+        let reason = refusals.join("; ");
+        match self.options.sharing {
+            Sharing::Shared => Err(Error::CannotShare(reason)),
+            _ => self.copy_on_first(&devices, &reason),
+        }
+    }
+
+    /// On a hybrid laptop GL starts on the small GPU, and the big one is worth a copy.
+    fn unless_far_slower(&self, shared: Interop, fastest: &Device) -> Interop {
+        let sharer = shared.context().device();
+        if self.options.sharing == Sharing::Shared
+            || fastest.kind == DeviceKind::Cpu
+            || fastest.speed() < WORTH_COPYING * sharer.speed()
+        {
+            return shared;
+        }
+        let reason = format!(
+            "OpenGL runs on {}, which shares with {}, but {} is much faster. To share with it, {}",
+            self.gl.renderer, sharer.name, fastest.name, MOVE_GL
+        );
+        self.copy_on_first(std::slice::from_ref(fastest), &reason).unwrap_or(shared)
+    }
+
+    /// Copies on the first device that opens, and else fails as the first one did.
+    fn copy_on_first(&self, devices: &[Device], reason: &str) -> Result<Interop> {
+        let open = |device: &Device| {
+            let fatal = |crash: &&Refusal| {
+                crash.device == device.index && crash.stage == Stage::PlainContext
+            };
+            match self.crashes.iter().find(fatal) {
+                Some(crash) => {
+                    Err(compute::Error::NoDevice(format!("{}: {}", device.name, crash.reason))
+                        .into())
+                }
+                None => self.copy_on(device, reason.into()),
+            }
+        };
+        open(&devices[0])
+            .or_else(|error| devices[1..].iter().find_map(|next| open(next).ok()).ok_or(error))
+    }
+}
+
+/// How to put GL on a hybrid machine's other GPU.
+pub(crate) const MOVE_GL: &str = if cfg!(windows) {
+    "choose \"High performance\" for this program in Settings > System > Display > Graphics"
+} else if cfg!(target_os = "macos") {
+    "turn off automatic graphics switching in System Settings > Battery"
+} else {
+    "start the program with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia for \
+     NVIDIA, or with DRI_PRIME=1 for others"
+};

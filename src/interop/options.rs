@@ -1,0 +1,84 @@
+//! The choices that a caller has.
+
+use opencl3::memory::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE};
+use opencl3::types::cl_mem_flags;
+
+/// What [`Interop::negotiate`](super::Interop::negotiate) is to look for.
+///
+/// ```
+/// use millrace::interop::{Options, Sharing};
+///
+/// let options = Options::default().sharing(Sharing::Shared).device("nvidia");
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) sharing: Sharing,
+    pub(crate) sync: Option<SyncMode>,
+    pub(crate) device: Option<String>,
+}
+
+impl Options {
+    /// Whether to insist on sharing, or on copying.
+    #[must_use]
+    pub fn sharing(self, sharing: Sharing) -> Self {
+        Self { sharing, ..self }
+    }
+
+    /// Forces a way to synchronise. By default it is implicit where the driver can be trusted.
+    #[must_use]
+    pub fn sync(self, sync: SyncMode) -> Self {
+        Self { sync: Some(sync), ..self }
+    }
+
+    /// Considers only the devices named, as in [`Device::choose`](crate::compute::Device::choose).
+    /// They are asked to share even where asking might crash their driver.
+    #[must_use]
+    pub fn device(self, wanted: impl Into<String>) -> Self {
+        Self { device: Some(wanted.into()), ..self }
+    }
+}
+
+/// Whether objects are shared, or copied through the host.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sharing {
+    /// Share if that works, and if no other device is several times as fast. Else copy.
+    #[default]
+    Auto,
+    /// Share, or fail.
+    Shared,
+    /// Copy, without trying to share.
+    Copy,
+}
+
+/// How OpenCL and OpenGL wait for each other when a shared object changes hands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SyncMode {
+    /// The driver orders the two, as `cl_khr_gl_event` promises, and the host does not wait.
+    Implicit,
+    /// `glFinish` before each acquire and `clFinish` after each release: right on every driver.
+    Finish,
+}
+
+/// Which way an object's contents travel. When copying, only that way is paid for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flow {
+    /// Kernels write it, and may read it. GL only reads it.
+    ToGl,
+    /// GL writes it. Kernels only read it.
+    ToCl,
+    /// Both write it.
+    Both,
+}
+
+impl Flow {
+    pub(super) fn memory_flags(self) -> cl_mem_flags {
+        match self {
+            Self::ToCl => CL_MEM_READ_ONLY,
+            // Not write-only, which would let the driver discard what a kernel does not rewrite.
+            Self::ToGl | Self::Both => CL_MEM_READ_WRITE,
+        }
+    }
+}

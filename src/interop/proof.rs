@@ -1,0 +1,76 @@
+//! The self-test. Drivers have accepted every call and still shared nothing, so sharing counts only
+//! once a kernel has turned what GL wrote into a pattern, and GL has read that back.
+
+use super::{Flow, Format, Interop, Result, SharedTexture};
+use crate::compute::{Kernel, Program, Source};
+
+const SIDE: usize = 16;
+const WORDS: usize = SIDE * SIDE;
+
+const BUFFER_KERNEL: &str = "
+kernel void invert(global uint *words) {
+    words[get_global_id(0)] = ~words[get_global_id(0)];
+}";
+
+const TEXTURE_KERNEL: &str = "
+constant sampler_t EXACT = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+kernel void invert(read_only image2d_t from, write_only image2d_t to) {
+    int2 pixel = (int2)(get_global_id(0), get_global_id(1));
+    write_imagef(to, pixel, 1.0f - read_imagef(from, EXACT, pixel));
+}";
+
+/// Passes, or says why not.
+pub(super) fn of_buffer(interop: &Interop) -> std::result::Result<(), String> {
+    judge("buffer", invert_buffer(interop))
+}
+
+/// Passes, or says why not.
+pub(super) fn of_texture(interop: &Interop) -> std::result::Result<(), String> {
+    judge("texture", invert_texture(interop))
+}
+
+fn pattern() -> [u32; WORDS] {
+    std::array::from_fn(|index| (index as u32 + 1).wrapping_mul(0x9E37_79B9))
+}
+
+fn judge(object: &str, seen: Result<[u32; WORDS]>) -> std::result::Result<(), String> {
+    let seen = seen.map_err(|error| error.to_string())?;
+    match seen.iter().zip(pattern()).filter(|(seen, written)| **seen != !written).count() {
+        0 => Ok(()),
+        wrong => Err(format!(
+            "the self-test failed: OpenGL did not see what a kernel wrote to a shared {object} \
+             ({wrong} of {WORDS} words are wrong)"
+        )),
+    }
+}
+
+fn invert_buffer(interop: &Interop) -> Result<[u32; WORDS]> {
+    let (gl, mut words) = (interop.gl.calls()?, pattern());
+    let mut buffer = interop.buffer::<u32>(WORDS, Flow::Both)?;
+    let invert = build(interop, BUFFER_KERNEL)?;
+    gl.write_buffer(buffer.gl_name(), bytemuck::cast_slice(&words));
+    let acquired = interop.acquire(&mut buffer)?;
+    interop.queue().run(&invert, WORDS, &[acquired.objects()])?;
+    acquired.release()?;
+    gl.read_buffer(buffer.gl_name(), bytemuck::cast_slice_mut(&mut words));
+    Ok(words)
+}
+
+fn invert_texture(interop: &Interop) -> Result<[u32; WORDS]> {
+    let (gl, layout, mut pixels) = (interop.gl.calls()?, Format::Rgba8.layout(), pattern());
+    let texture = |flow| SharedTexture::create(interop, [SIDE; 2], Format::Rgba8, flow, true);
+    let (mut from, mut to) = (texture(Flow::ToCl)?, texture(Flow::ToGl)?);
+    let invert = build(interop, TEXTURE_KERNEL)?;
+    gl.write_texture(from.gl_name(), layout, bytemuck::cast_slice(&pixels))?;
+    let acquired = interop.acquire((&mut from, &mut to))?;
+    let images = acquired.objects();
+    interop.queue().run_2d(&invert, [SIDE; 2], &[images.0, images.1])?;
+    acquired.release()?;
+    gl.read_texture(to.gl_name(), layout, bytemuck::cast_slice_mut(&mut pixels))?;
+    Ok(pixels)
+}
+
+fn build(interop: &Interop, code: &'static str) -> Result<Kernel> {
+    let program = Program::build(interop.context(), &[Source::new("self-test.cl", code)], "")?;
+    Ok(program.kernel("invert")?)
+}
