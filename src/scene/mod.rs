@@ -9,6 +9,8 @@ mod mesh;
 mod model;
 mod parameter;
 mod shape;
+#[cfg(test)]
+pub mod tests;
 mod toml;
 
 pub use built_in::BUILT_IN;

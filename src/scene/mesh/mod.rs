@@ -2,6 +2,15 @@
 
 mod field;
 mod model;
+mod obj;
+mod orientation;
+mod ply;
+mod polygons;
+mod stl;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod voxelize;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
@@ -68,7 +77,7 @@ impl Mesh {
 
     /// Computed at the first call, which takes about a second for a large mesh.
     pub fn field(&self) -> &DistanceField {
-        self.field.get_or_init(|| DistanceField::of(self))
+        self.field.get_or_init(|| voxelize::field_of(self))
     }
 }
 

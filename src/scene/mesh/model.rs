@@ -4,7 +4,19 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{obj, orientation, ply, polygons, stl};
+use crate::scene::input::{self, MEGABYTE};
+
+const MAX_BYTES: u64 = 500 * MEGABYTE;
+
+const BUILT_IN: [(&str, &str); 4] = [
+    ("boat", include_str!("../../../assets/meshes/boat.obj")),
+    ("duck", include_str!("../../../assets/meshes/duck.obj")),
+    ("ring", include_str!("../../../assets/meshes/ring.obj")),
+    ("wheel", include_str!("../../../assets/meshes/wheel.obj")),
+];
 
 #[derive(Debug)]
 pub struct Model {
@@ -23,8 +35,46 @@ impl PartialEq for Model {
 }
 
 impl Model {
-    pub fn open(_name: &str, _folder: &Path) -> Result<Self> {
-        bail!("meshes are not read yet")
+    /// `name` is a path from `folder`, or `builtin:NAME`.
+    pub fn open(name: &str, folder: &Path) -> Result<Self> {
+        if let Some(wanted) = name.strip_prefix("builtin:") {
+            let Some((_, text)) = BUILT_IN.iter().find(|(name, _)| *name == wanted) else {
+                bail!("the built-in meshes are {}", BUILT_IN.map(|(name, _)| name).join(", "));
+            };
+            return Self::read(name, "obj", text.as_bytes());
+        }
+        let mut path = folder.join(name);
+        if !path.exists() {
+            // The scene may have been written on Windows.
+            path = folder.join(name.replace('\\', "/"));
+        }
+        let bytes = input::read_bytes(&path, "mesh", MAX_BYTES)?;
+        let model = Self::read(name, &input::extension(&path), &bytes)
+            .with_context(|| format!("can't read the mesh {}", path.display()))?;
+        Ok(Self { path: Some(std::path::absolute(path)?), ..model })
+    }
+
+    pub(super) fn read(name: &str, extension: &str, bytes: &[u8]) -> Result<Self> {
+        ensure!(!bytes.is_empty(), "it is empty");
+        let polygons = match extension {
+            "obj" => obj::read(&input::decode(bytes)?)?,
+            "stl" => stl::read(bytes)?,
+            "ply" => ply::read(bytes)?,
+            _ => bail!("its name must end in .obj, .stl or .ply"),
+        };
+        let (vertices, mut triangles) = polygons.into_triangles()?;
+        orientation::make_consistent(&vertices, &mut triangles);
+        Self::new(name, vertices, triangles)
+    }
+
+    pub fn new(name: &str, vertices: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Result<Self> {
+        ensure!(!triangles.is_empty(), "it has no faces");
+        let known = |&index: &u32| (index as usize) < vertices.len();
+        ensure!(triangles.as_flattened().iter().all(known), "a face has a vertex that isn't there");
+        vertices.iter().copied().try_for_each(polygons::check_vertex)?;
+        let (low, high) = super::bounds(&vertices);
+        ensure!((high - low).max() > 1e-12, "it has no size");
+        Ok(Self { name: name.into(), path: None, vertices, triangles })
     }
 }
 
@@ -38,6 +88,11 @@ pub struct Models {
 impl Models {
     pub fn in_folder(folder: &Path) -> Self {
         Self { folder: folder.into(), known: HashMap::new() }
+    }
+
+    /// Stands in for the file of its name.
+    pub fn insert(&mut self, model: Arc<Model>) {
+        self.known.insert(model.name.clone(), model);
     }
 
     pub fn get(&mut self, name: &str) -> Result<Arc<Model>> {

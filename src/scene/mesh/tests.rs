@@ -1,0 +1,225 @@
+use std::fmt::Write;
+use std::path::Path;
+
+use nalgebra::UnitQuaternion;
+
+use super::*;
+use crate::scene::Geometry;
+use crate::scene::tests::samples;
+
+const CUBE_VERTICES: [[f32; 3]; 8] = [
+    [0., 0., 0.],
+    [1., 0., 0.],
+    [1., 1., 0.],
+    [0., 1., 0.],
+    [0., 0., 1.],
+    [1., 0., 1.],
+    [1., 1., 1.],
+    [0., 1., 1.],
+];
+const CUBE_FACES: [[u32; 4]; 6] =
+    [[0, 3, 2, 1], [4, 5, 6, 7], [0, 1, 5, 4], [2, 3, 7, 6], [1, 2, 6, 5], [0, 4, 7, 3]];
+
+/// These faces of a unit cube, moved by `place`. Such texts can be joined.
+fn cube_obj(faces: &[[u32; 4]], place: impl Fn(Vec3) -> Vec3) -> String {
+    let mut text = String::new();
+    for [x, y, z] in CUBE_VERTICES.map(|vertex| <[f64; 3]>::from(place(widen(vertex)))) {
+        writeln!(text, "v {x} {y} {z}").unwrap();
+    }
+    for [a, b, c, d] in faces.iter().map(|face| face.map(|index| index as i32 - 8)) {
+        writeln!(text, "f {a} {b} {c} {d}").unwrap();
+    }
+    text
+}
+
+fn cube_triangles() -> Vec<[[f32; 3]; 3]> {
+    let model = Model::read("", "obj", cube_obj(&CUBE_FACES, |at| at).as_bytes()).unwrap();
+    model.triangles.iter().map(|face| face.map(|index| model.vertices[index as usize])).collect()
+}
+
+/// The same cube in every format, each with its extension.
+pub fn cube_files() -> Vec<(&'static str, Vec<u8>)> {
+    let mut text_stl = String::from("solid a vertex\n");
+    let mut binary_stl = [b"solid", &[0; 75][..], &12_u32.to_le_bytes()].concat();
+    for triangle in cube_triangles() {
+        let corners = triangle.map(|[x, y, z]| format!("vertex {x} {y} {z}\n")).concat();
+        write!(text_stl, "facet normal 0 0 0\nouter loop\n{corners}endloop\nendfacet\n").unwrap();
+        let numbers = [0.0; 3].iter().chain(triangle.as_flattened());
+        binary_stl.extend(numbers.flat_map(|number| number.to_le_bytes()).chain([0, 0]));
+    }
+    let ply = |format: &str, float: fn(f32) -> Vec<u8>, whole: fn(u32) -> Vec<u8>| {
+        let header = format!(
+            "ply\nformat {format} 1.0\nelement vertex 8\nproperty float x\nproperty float y\n\
+             property float z\nelement face 6\nproperty list int int vertex_indices\nend_header\n"
+        );
+        let vertices = CUBE_VERTICES.as_flattened().iter().copied().flat_map(float);
+        let faces = CUBE_FACES.iter().flat_map(|&[a, b, c, d]| [4, a, b, c, d]).flat_map(whole);
+        ("ply", header.bytes().chain(vertices).chain(faces).collect())
+    };
+    vec![
+        ("obj", cube_obj(&CUBE_FACES, |at| at).into()),
+        ("stl", (text_stl + "endsolid\n").into()),
+        ("stl", binary_stl),
+        ply("ascii", |n| format!("{n}\n").into(), |n| format!("{n}\n").into()),
+        ply("binary_little_endian", |n| n.to_le_bytes().into(), |n| n.to_le_bytes().into()),
+        ply("binary_big_endian", |n| n.to_be_bytes().into(), |n| n.to_be_bytes().into()),
+    ]
+}
+
+fn mesh(obj: &str) -> Arc<Mesh> {
+    Mesh::new(Model::read("", "obj", obj.as_bytes()).unwrap().into(), Sizing::default())
+}
+
+fn enclosed_volume(model: &Model) -> f64 {
+    orientation::volume(&model.vertices, model.triangles.iter().copied())
+}
+
+fn field_volume(field: &DistanceField) -> f64 {
+    let share = |&value: &f32| (0.5 - f64::from(value) / field.cell).clamp(0.0, 1.0);
+    field.values.iter().map(share).sum::<f64>() * field.cell.powi(3)
+}
+
+/// The largest difference at any node, in cells.
+fn worst_error(field: &DistanceField, truth: impl Fn(Vec3) -> f64) -> f64 {
+    let [row, rows, _] = field.size;
+    let error = |(index, &value): (usize, &f32)| {
+        let node = [index % row, index / row % rows, index / row / rows].map(|at| at as f64);
+        (f64::from(value) - truth(field.origin + Vec3::from(node) * field.cell)).abs()
+    };
+    field.values.iter().enumerate().step_by(7).map(error).fold(0.0, f64::max) / field.cell
+}
+
+fn askew() -> UnitQuaternion<f64> {
+    UnitQuaternion::new(Vec3::new(0.3, 0.5, 0.2))
+}
+
+#[test]
+fn every_format_gives_the_same_cube_however_it_was_saved() {
+    for (extension, bytes) in cube_files() {
+        let mut saved = vec![bytes.clone()];
+        if let Some(text) = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0')) {
+            let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+            saved.push(windows.encode_utf16().flat_map(u16::to_le_bytes).collect());
+            saved.push(windows.into());
+        }
+        for bytes in saved {
+            let model = Model::read("", extension, &bytes).unwrap();
+            assert_eq!((model.vertices.len(), model.triangles.len()), (8, 12));
+            assert!((enclosed_volume(&model) - 1.0).abs() < 1e-12);
+        }
+    }
+}
+
+#[test]
+fn bad_files_name_their_cause() {
+    let ply = |elements: &str| format!("ply\nformat ascii 1.0\n{elements}end_header\n0 0 0\n");
+    let xyz = "property float x\nproperty float y\nproperty float z\n";
+    let lying_stl = [&[0; 80][..], &u32::MAX.to_le_bytes(), &[0; 100]].concat();
+    let cases: [(&str, Vec<u8>, &str); 10] = [
+        ("obj", "".into(), "it is empty"),
+        ("obj", "v 0 0 0\n".into(), "no faces"),
+        ("obj", "v 0 0 0\nv 1 nan 0\n".into(), "line 2: NaN is no coordinate"),
+        ("obj", "v 0 0 0\nf 1 2 3\n".into(), "beyond the 1"),
+        ("obj", "v 0 0 0\nf 1 0 -9\n".into(), "line 2: `0` is not the number of a vertex"),
+        ("stl", lying_stl, "states 4294967295 triangles, and holds 2"),
+        ("stl", "solid\nfacet\nouter loop\nvertex 0 0 0\n".into(), "it is cut"),
+        ("ply", ply(&format!("element vertex 999999999999\n{xyz}")).into(), "vertex 2 of 9999"),
+        ("ply", ply("element nothing 999999999999999\n").into(), "no faces"),
+        ("fbx", "anything".into(), ".obj, .stl or .ply"),
+    ];
+    for (extension, bytes, cause) in cases {
+        let message = format!("{:#}", Model::read("", extension, &bytes).unwrap_err());
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_concave_polygon_keeps_its_outline() {
+    let corners = "v 3 0 0\nv 3 3 0\nv 2 3 0\nv 2 1 0\nv 1 1 0\nv 1 3 0\nv 0 3 0\nv 0 0 0\n";
+    let mesh = mesh(&format!("{corners}f 1 2 3 4 5 6 7 8"));
+    let area = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|index| widen(mesh.vertices[index as usize]));
+        (b - a).cross(&(c - a)).norm() / 2.0
+    };
+    assert_eq!(mesh.triangles.iter().map(area).sum::<f64>(), 7.0);
+}
+
+#[test]
+fn distances_are_true_despite_flipped_faces_holes_and_buried_faces() {
+    let half_size = Vec3::new(0.5, 0.25, 0.15);
+    let place = |at: Vec3| askew() * (2.0 * at).add_scalar(-1.0).component_mul(&half_size);
+    let truth = |point| Geometry::Box { half_size }.distance(askew().inverse() * point);
+    let mut flipped = CUBE_FACES;
+    flipped[..4].iter_mut().for_each(|face| face.reverse());
+    let part =
+        |from: f64| cube_obj(&CUBE_FACES, |at| place(Vec3::new(from + 0.9 * at.x, at.y, at.z)));
+
+    for obj in [cube_obj(&flipped, place), part(0.0) + &part(0.1)] {
+        let error = worst_error(mesh(&obj).field(), truth);
+        // Sharp corners are filled out, by up to half of a cell's diagonal.
+        assert!(error < 0.75_f64.sqrt(), "{error} cells");
+    }
+    let open = mesh(&cube_obj(&CUBE_FACES[..5], place));
+    assert!((field_volume(open.field()) / 0.15 - 1.0).abs() < 0.03);
+    assert!((open.field().distance(Vec3::zeros()) + 0.15).abs() < open.field().cell);
+}
+
+#[test]
+fn sheets_and_thin_walls_have_no_gaps() {
+    for (faces, thickness) in [(&CUBE_FACES[..1], 0.0), (&CUBE_FACES[..], 0.003)] {
+        for turn in [askew(), UnitQuaternion::identity()] {
+            let place = |at: Vec3| turn * Vec3::new(at.x, 0.4 * at.y, thickness * at.z);
+            let mesh = mesh(&cube_obj(faces, place));
+            for step in 0..20_000 {
+                let [x, y] =
+                    [0.754_877_666, 0.569_840_291].map(|turn| (turn * f64::from(step)) % 1.0);
+                assert!(mesh.field().distance(place(Vec3::new(x, y, 0.5))) <= 0.0, "at {x}, {y}");
+            }
+            let beside = place(Vec3::repeat(0.5)) + turn * Vec3::z() * 1.5 * mesh.field().cell;
+            assert!(mesh.field().distance(beside) > 0.0);
+        }
+    }
+}
+
+#[test]
+fn fit_centres_a_mesh_and_sets_its_longest_side() {
+    let model = Model::read("", "obj", cube_obj(&CUBE_FACES, |at| at * 80.0).as_bytes()).unwrap();
+    let mesh = Mesh::new(model.into(), Sizing { scale: Vec3::new(1.0, 2.0, 1.0), fit: Some(0.5) });
+    assert_eq!(mesh.bounds, (-Vec3::new(0.125, 0.25, 0.125), Vec3::new(0.125, 0.25, 0.125)));
+}
+
+#[test]
+fn built_in_meshes_are_solid_where_they_should_be() {
+    for (name, inside, outside) in [
+        ("wheel", [0.45, 0.0, 0.0], [0.35, 0.145, 0.0]),
+        ("ring", [0.36, 0.0, 0.0], [0.0, 0.0, 0.0]),
+        ("boat", [0.0, -0.1, 0.0], [0.1, 0.1, 0.0]),
+        ("duck", [0.0, -0.1, 0.0], [-0.2, 0.3, 0.0]),
+    ] {
+        let model = Model::open(&format!("builtin:{name}"), Path::new("")).unwrap();
+        let mesh = Mesh::new(model.into(), Sizing::default());
+        assert!(mesh.field().distance(inside.into()) < 0.0, "{name}");
+        assert!(mesh.field().distance(outside.into()) > 0.0, "{name}");
+    }
+}
+
+#[test]
+fn other_peoples_meshes_keep_their_volume() {
+    let Some(samples) = samples() else { return };
+    for (name, triangles) in [
+        ("meshes/multibody.stl", 32),
+        ("meshes/negative_indices.obj", 12),
+        ("meshes/plate_holes.STL", 1252),
+        ("meshes/quadknot.obj", 2880),
+        ("meshes/suzanne.ply", 968),
+        ("meshes/teapot.stl", 894),
+        ("meshes/unit_cube.STL", 12),
+        ("meshes/wallhole.obj", 66),
+        ("splishsplash/models/Dragon_50k.obj", 50_000),
+    ] {
+        let mesh = Mesh::new(Model::open(name, &samples).unwrap().into(), Sizing::default());
+        assert_eq!(mesh.triangles.len(), triangles, "{name}");
+        let ratio = field_volume(mesh.field()) / enclosed_volume(&mesh.model);
+        assert!((ratio - 1.0).abs() < 0.03, "{name}: {ratio}");
+    }
+}
