@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::input::{self, MAX_TEXT_BYTES};
 use super::mesh::Models;
-use super::{BUILT_IN, Geometry, Scene, Setting, toml};
+use super::{BUILT_IN, Model, Scene, Setting, toml};
 
 #[derive(Clone, Debug)]
 pub struct SceneFile {
@@ -17,6 +17,8 @@ pub struct SceneFile {
     pub name: String,
     /// Where Save would write. `None` unless it came from a TOML file.
     pub path: Option<PathBuf>,
+    /// Those that `text` names.
+    models: Models,
 }
 
 /// The scene is sound, and `--set` broke it.
@@ -72,15 +74,45 @@ impl SceneFile {
         for doubt in scene.doubts() {
             tracing::warn!("{name}: {doubt}");
         }
-        Ok(Self { scene, text, name: name.into(), path: None })
+        Ok(Self { scene, text, name: name.into(), path: None, models: models.clone() })
     }
 
     /// The mesh files that the scene was made from.
     pub fn mesh_paths(&self) -> impl Iterator<Item = &Path> {
-        self.scene.shapes().filter_map(|shape| match &shape.geometry {
-            Geometry::Mesh(mesh) => mesh.model.path.as_deref(),
-            _ => None,
-        })
+        self.scene.models().filter_map(|model| model.path.as_deref())
+    }
+
+    /// This file's text, changed no more than it takes to give `scene`.
+    pub fn text_for(&self, scene: &Scene) -> Result<String> {
+        self.rewritten(scene, &|model| model.name.clone())
+    }
+
+    /// Becomes `scene`, in a file at `path` that `write` is given the text for. Meshes are named so
+    /// that they are found from there.
+    pub fn save(
+        &mut self,
+        scene: &Scene,
+        path: &Path,
+        write: impl FnOnce(&str) -> Result<()>,
+    ) -> Result<()> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let text = self.rewritten(scene, &|model| model.name_from(folder))?;
+        let mut models = Models::in_folder(folder);
+        for model in scene.models() {
+            models.insert(model.name_from(folder), model.clone());
+        }
+        toml::read(&text, &mut models)
+            .map_err(|mistake| anyhow!("the file would not open again: {}", mistake.cause))?;
+        write(&text)?;
+        let name = path.to_string_lossy().into();
+        *self = Self { scene: scene.clone(), text, name, path: Some(path.into()), models };
+        Ok(())
+    }
+
+    fn rewritten(&self, scene: &Scene, name_of: &dyn Fn(&Model) -> String) -> Result<String> {
+        let written = toml::read(&self.text, &mut self.models.clone())
+            .map_err(|mistake| anyhow!(mistake.located(&self.name, &self.text)))?;
+        toml::write(&self.text, &written, scene, name_of)
     }
 }
 

@@ -13,10 +13,10 @@ mod shape;
 pub mod tests;
 mod toml;
 
-pub use built_in::BUILT_IN;
+pub use built_in::*;
 pub use file::{BadSetting, SceneFile};
 pub use look::*;
-pub use mesh::{DistanceField, Mesh};
+pub use mesh::{DistanceField, Mesh, Model, Models};
 pub use model::*;
 pub use parameter::{Described, Kind, Parameter, SIDES, Value};
 pub use shape::*;

@@ -1,7 +1,9 @@
 //! A scene as plain data. Units are SI and y is up. Every position is in the tank's own frame,
 //! which has one corner of the tank at its origin and moves with it.
 
-use super::{Look, Shape, Vec3};
+use std::sync::Arc;
+
+use super::{Geometry, Look, Model, Shape, Vec3};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
@@ -194,6 +196,43 @@ impl Scene {
                 self.materials.push(preset);
                 self.materials.len() - 1
             })
+        })
+    }
+
+    /// The same scene with these materials first, in this order, so that particles which carry
+    /// indices into them keep their meaning. Those that it lacks are added, if there is room.
+    pub fn order_materials_like(&mut self, earlier: &[Material]) {
+        let own = |name: &str| self.materials.iter().find(|material| material.name == name);
+        let is_new = |material: &&Material| earlier.iter().all(|old| old.name != material.name);
+        let kept = earlier.iter().map(|old| own(&old.name).unwrap_or(old));
+        let ordered: Vec<_> = kept.chain(self.materials.iter().filter(is_new)).cloned().collect();
+        if ordered.len() > MAX_MATERIALS {
+            return;
+        }
+        let fluids = self.fluids.iter_mut().map(|fluid| &mut fluid.material);
+        for index in fluids.chain(self.emitters.iter_mut().map(|emitter| &mut emitter.material)) {
+            let name = &self.materials[*index].name;
+            *index = ordered.iter().position(|material| material.name == *name).unwrap_or(0);
+        }
+        self.materials = ordered;
+    }
+
+    /// Removes a solid, and the probes on it.
+    pub fn remove_solid(&mut self, index: usize) {
+        self.solids.remove(index);
+        self.probes.retain(|probe| probe.measure != Measure::Force { solid: index });
+        for probe in &mut self.probes {
+            if let Measure::Force { solid } = &mut probe.measure {
+                *solid -= usize::from(*solid > index);
+            }
+        }
+    }
+
+    /// The models that its meshes were made from, with repeats.
+    pub fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
+        self.shapes().filter_map(|shape| match &shape.geometry {
+            Geometry::Mesh(mesh) => Some(&mesh.model),
+            _ => None,
         })
     }
 

@@ -8,7 +8,7 @@ mod ply;
 mod polygons;
 mod stl;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod tree;
 mod voxelize;
 
@@ -51,7 +51,8 @@ impl Mesh {
         let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         in_use.retain(|mesh| mesh.strong_count() > 0);
         let equal = |mesh: &Arc<Self>| {
-            mesh.sizing == sizing && mesh.model.name == model.name && mesh.model == model
+            let same_file = mesh.model.name == model.name && mesh.model.path == model.path;
+            same_file && mesh.sizing == sizing && mesh.model == model
         };
         in_use.iter().filter_map(Weak::upgrade).find(equal).unwrap_or_else(|| {
             let mesh = Arc::new(Self::sized(model, sizing));

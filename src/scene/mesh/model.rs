@@ -67,6 +67,18 @@ impl Model {
         Self::new(name, vertices, triangles)
     }
 
+    /// How a scene file in `folder` names it: as before if that still finds it.
+    pub fn name_from(&self, folder: &Path) -> String {
+        let real = |path: &Path| std::fs::canonicalize(Path::new(".").join(path)).ok();
+        let Some(path) = &self.path else { return self.name.clone() };
+        let path = real(path).unwrap_or_else(|| path.clone());
+        match real(folder).as_deref().and_then(|folder| path.strip_prefix(folder).ok()) {
+            Some(within) if Path::new(&self.name).is_absolute() => within.to_string_lossy().into(),
+            _ if real(&folder.join(&self.name)).as_ref() == Some(&path) => self.name.clone(),
+            within => within.unwrap_or(&path).to_string_lossy().into(),
+        }
+    }
+
     pub fn new(name: &str, vertices: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Result<Self> {
         ensure!(!triangles.is_empty(), "it has no faces");
         let known = |&index: &u32| (index as usize) < vertices.len();
@@ -79,7 +91,7 @@ impl Model {
 }
 
 /// Finds the models that a scene names, and reads each once.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Models {
     folder: PathBuf,
     known: HashMap<String, Arc<Model>>,
@@ -90,9 +102,9 @@ impl Models {
         Self { folder: folder.into(), known: HashMap::new() }
     }
 
-    /// Stands in for the file of its name.
-    pub fn insert(&mut self, model: Arc<Model>) {
-        self.known.insert(model.name.clone(), model);
+    /// Stands in for the file of this name.
+    pub fn insert(&mut self, name: String, model: Arc<Model>) {
+        self.known.insert(name, model);
     }
 
     pub fn get(&mut self, name: &str) -> Result<Arc<Model>> {

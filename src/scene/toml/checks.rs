@@ -2,7 +2,7 @@
 
 use super::mistake::Result;
 use super::section::Section;
-use crate::scene::{Camera, Emitter, Fluid, Geometry, Measure, Scene, Shape, Tank, Vec3};
+use crate::scene::{Camera, Fluid, Geometry, Measure, Scene, Shape, Tank, Vec3};
 
 pub fn camera(section: &Section, camera: Camera) -> Result<Camera> {
     if camera.position == camera.target {
@@ -11,32 +11,24 @@ pub fn camera(section: &Section, camera: Camera) -> Result<Camera> {
     Ok(camera)
 }
 
-pub fn fluid(section: &Section, fluid: &Fluid, tank: &Tank) -> Result<()> {
-    if misses(&fluid.shape, tank) {
-        let hint = scale_hint(&fluid.shape, tank).map(|hint| format!(". {hint}"));
-        let cause = format!("lies wholly {}{}", outside(tank), hint.unwrap_or_default());
-        return Err(section.mistake_at(fluid.shape.geometry.key(), cause));
+/// Some fluid must be in the tank. Any more that isn't is only a doubt, as a slider can cause it.
+pub fn sources(top: &Section, scene: &Scene) -> Result<()> {
+    let tank = &scene.tank;
+    if scene.fluids.iter().any(|fluid| !misses(&fluid.shape, tank))
+        || scene.emitters.iter().any(|emitter| holds(tank, emitter.position))
+    {
+        return Ok(());
     }
-    Ok(())
-}
-
-pub fn emitter(section: &Section, emitter: &Emitter, tank: &Tank) -> Result<()> {
-    if !holds(tank, emitter.position) {
-        return Err(section.mistake_at("position", format!("is {}", outside(tank))));
-    }
-    if emitter.stop.is_some_and(|stop| stop < emitter.start) {
-        return Err(section.mistake_at("stop", "comes before `start`"));
-    }
-    Ok(())
-}
-
-pub fn probe(section: &Section, measure: &Measure, tank: &Tank) -> Result<()> {
-    let point = match *measure {
-        Measure::Height { x, z } => Vec3::new(x, 0.0, z),
-        Measure::Pressure { position } => position,
-        Measure::Force { .. } | Measure::Front { .. } => return Ok(()),
-    };
-    if holds(tank, point) { Ok(()) } else { Err(section.mistake(format!("is {}", outside(tank)))) }
+    let first = |key| top.list(key, usize::MAX).map(|list| list.into_iter().next());
+    Err(match (first("fluid")?.zip(scene.fluids.first()), first("emitter")?) {
+        (Some((section, Fluid { shape, .. })), _) => {
+            let hint = scale_hint(shape, tank).map(|hint| format!(". {hint}"));
+            let cause = format!("lies wholly {}{}", outside(tank), hint.unwrap_or_default());
+            section.mistake_at(shape.geometry.key(), cause)
+        }
+        (_, Some(section)) => section.mistake_at("position", format!("is {}", outside(tank))),
+        _ => top.mistake("has no fluid: add a [[fluid]] or an [[emitter]]"),
+    })
 }
 
 impl Scene {
@@ -44,16 +36,34 @@ impl Scene {
     pub fn doubts(&self) -> Vec<String> {
         let mut doubts: Vec<_> =
             self.shapes().filter_map(|shape| scale_hint(shape, &self.tank)).collect();
+        let mut doubt = |applies: bool, key: &str, index: usize, text: &str| {
+            doubts.extend(applies.then(|| format!("`{key}.{index}` {text}")));
+        };
+        let (tank, stray) = (&self.tank, format!("is {}", outside(&self.tank)));
+        for (index, fluid) in self.fluids.iter().enumerate() {
+            doubt(misses(&fluid.shape, tank), "fluid", index, &stray);
+        }
         for (index, solid) in self.solids.iter().enumerate() {
-            let mut doubt = |applies: bool, text: &str| {
-                doubts.extend(applies.then(|| format!("`solid.{index}` {text}")));
-            };
+            let mut doubt = |applies, text| doubt(applies, "solid", index, text);
             let (body, swings) = (solid.density.is_some(), solid.oscillate.amplitude.norm() > 0.0);
             let thrown = solid.velocity.norm() > 0.0;
             doubt(!body && solid.axle.is_some(), "has no `density`, so its `axle` does nothing");
             doubt(!body && thrown, "has no `density`, so its `velocity` does nothing");
             doubt(body && swings, "has a `density`, so its `oscillate` does nothing");
-            doubt(!swings && misses(&solid.shape, &self.tank), "lies wholly outside the tank");
+            doubt(!swings && misses(&solid.shape, tank), &stray);
+        }
+        for (index, emitter) in self.emitters.iter().enumerate() {
+            doubt(!holds(tank, emitter.position), "emitter", index, &stray);
+            let never = emitter.stop.is_some_and(|stop| stop <= emitter.start);
+            doubt(never, "emitter", index, "stops before it starts");
+        }
+        for (index, probe) in self.probes.iter().enumerate() {
+            let point = match probe.measure {
+                Measure::Height { x, z } => Vec3::new(x, 0.0, z),
+                Measure::Pressure { position } => position,
+                Measure::Force { .. } | Measure::Front { .. } => continue,
+            };
+            doubt(!holds(tank, point), "probe", index, &stray);
         }
         doubts
     }

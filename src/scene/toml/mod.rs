@@ -1,14 +1,20 @@
 //! The scene file's format: reading it, changing one key of it, and writing a scene back into it.
 
 mod checks;
+mod edit;
 mod mistake;
 mod read;
+#[cfg(test)]
+mod reference;
 mod section;
 mod setting;
 mod values;
+mod write;
 
 pub use read::read;
 pub use setting::Setting;
+pub use values::tidy;
+pub use write::write;
 
 /// The newest version of the format. Every earlier one stays readable.
 const VERSION: i64 = 1;

@@ -45,9 +45,7 @@ pub fn read(text: &str, models: &mut Models) -> Result<Scene> {
     if scene.materials.len() > MAX_MATERIALS {
         return Err(too_many_materials(&top));
     }
-    if scene.fluids.is_empty() && scene.emitters.is_empty() {
-        return Err(top.mistake("has no fluid: add a [[fluid]] or an [[emitter]]"));
-    }
+    checks::sources(&top, &scene)?;
     Ok(scene)
 }
 
@@ -122,7 +120,6 @@ impl Reader<'_> {
             let mut fluid = section.read(Fluid::new(nowhere(), 0), &shapes_and("material"))?;
             fluid.material = self.material(&section)?;
             fluid.shape = self.shape(&section)?;
-            checks::fluid(&section, &fluid, &self.scene.tank)?;
             self.scene.fluids.push(fluid);
         }
         for section in top.list("solid", MAX_SOLIDS)? {
@@ -207,7 +204,6 @@ impl Reader<'_> {
         let blank = if rectangular { Emitter::rectangular() } else { Emitter::default() };
         let mut emitter = section.read(blank, &["material", "width", "height"])?;
         emitter.material = self.material(section)?;
-        checks::emitter(section, &emitter, &self.scene.tank)?;
         Ok(emitter)
     }
 
@@ -220,7 +216,6 @@ impl Reader<'_> {
             Measure::Force { .. } => Measure::Force { solid: self.solid_index(&inner)? },
             blank => inner.read(blank.clone(), &[])?,
         };
-        checks::probe(&inner, &measure, &self.scene.tank)?;
         let taken = || self.scene.probes.iter().map(|probe| &probe.name);
         let name = unique_name(section, taken())?.or_else(|| {
             let mut numbered = (1..).map(|number| format!("{}{number}", measure.key()));

@@ -3,8 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, bail};
-use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, Value};
+use anyhow::{Context, Result, bail, ensure};
+use toml_edit::{DocumentMut, Item, Key, Value};
+
+use super::edit;
+
+const DEEPEST: usize = 6;
 
 #[derive(Clone, Debug)]
 pub struct Setting {
@@ -29,6 +33,9 @@ impl FromStr for Setting {
                 .or_else(|| format!("[{value}]").parse().ok())
                 .unwrap_or_else(|| value.into())
         });
+        if keys.len() > DEEPEST {
+            return Err(format!("no key of a scene has more than {DEEPEST} parts"));
+        }
         let path = keys.iter().map(|key| key.get().into()).collect();
         Ok(Self { typed: typed.into(), path, value })
     }
@@ -47,7 +54,7 @@ impl Setting {
         for setting in settings {
             setting.apply(document.as_item_mut()).with_context(|| setting.to_string())?;
         }
-        Ok(document.to_string())
+        Ok(edit::finish(&document))
     }
 
     fn apply(&self, mut item: &mut Item) -> Result<()> {
@@ -60,28 +67,18 @@ impl Setting {
                 match (&self.value, &mut *item) {
                     (None, Item::ArrayOfTables(list)) if last => drop(list.remove(index)),
                     (None, Item::Value(Value::Array(list))) if last => drop(list.remove(index)),
+                    (Some(value), _) if last => edit::replace(&mut item[index], value.clone()),
                     _ => item = &mut item[index],
                 }
                 continue;
             }
-            let headed = item.is_table();
-            let Some(table) = item.as_table_like_mut() else {
-                bail!("`{parent}` is a value, and has no `{key}`");
-            };
-            if last && self.value.is_none() {
-                table.remove(key);
-                return Ok(());
+            ensure!(item.is_table_like(), "`{parent}` is a value, and has no `{key}`");
+            match &self.value {
+                _ if !last => item = edit::headed(item, key),
+                Some(value) => edit::set(item, key, value.clone()),
+                None if item.get(key).is_some() => edit::remove(item, key),
+                None => bail!("the scene doesn't give `{key}`, so it can't be taken out"),
             }
-            item = table.entry(key).or_insert(if headed && !last {
-                let mut table = Table::new();
-                table.set_implicit(true);
-                table.into()
-            } else {
-                InlineTable::new().into()
-            });
-        }
-        if let Some(value) = &self.value {
-            replace(item, value.clone());
         }
         Ok(())
     }
@@ -93,12 +90,4 @@ fn index_in(list: &Item, key: &str) -> Option<usize> {
     let named = entries.position(|entry| entry.get("name").and_then(Item::as_str) == Some(key));
     let axis = ["x", "y", "z"].iter().position(|axis| *axis == key).filter(|_| list.is_array());
     key.parse().ok().or(named).or(axis).filter(|&index| list.get(index).is_some())
-}
-
-/// Keeps the spaces and the comment around the old value.
-pub fn replace(item: &mut Item, mut value: Value) {
-    if let Some(old) = item.as_value() {
-        *value.decor_mut() = old.decor().clone();
-    }
-    *item = value.into();
 }

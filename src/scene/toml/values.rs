@@ -52,6 +52,36 @@ pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
     }
 }
 
+/// `None` for what is left out.
+pub fn write(kind: Kind, value: Value) -> Option<toml_edit::Value> {
+    // Through its own shortest spelling, so that 0.8 doesn't become 0.800000011920929.
+    let single = |part: f64| (part as f32).to_string().parse().unwrap_or(part);
+    Some(match (value, kind) {
+        (Value::Number(number), _) => write_number(number),
+        (Value::Vector(color), Kind::Color) => write_vector(color.map(single)),
+        (Value::Vector(vector), _) => write_vector(vector),
+        (Value::Choice(index), Kind::Choice(names)) => names[index].into(),
+        (Value::Switch(on), _) => on.into(),
+        (Value::Sides(open), _) => {
+            SIDES.into_iter().zip(open).filter_map(|(side, open)| open.then_some(side)).collect()
+        }
+        (Value::Unset | Value::Choice(_), _) => return None,
+    })
+}
+
+pub fn write_vector(vector: Vec3) -> toml_edit::Value {
+    vector.iter().copied().map(write_number).collect()
+}
+
+fn write_number(number: f64) -> toml_edit::Value {
+    short(number + 0.0).parse().unwrap_or_else(|_| number.into())
+}
+
+/// Without the last bits' noise, which arithmetic adds to numbers that a person chose.
+pub fn tidy(number: f64) -> f64 {
+    (number * 1e10).round() / 1e10
+}
+
 fn number(value: &toml_edit::Value) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64))
 }

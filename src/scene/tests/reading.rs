@@ -1,0 +1,141 @@
+use super::{EVERYTHING, open};
+use crate::scene::*;
+
+const SMALLEST: &str = "[tank]
+size = [2, 1, 1]
+[[fluid]]
+box = { min = [0, 0, 0], max = [1, 0.5, 1] }
+";
+
+#[test]
+fn a_tank_and_some_fluid_are_enough() {
+    let expected = Scene {
+        tank: Tank { size: Vec3::new(2.0, 1.0, 1.0), ..Tank::default() },
+        materials: vec![Material::named("water")],
+        fluids: vec![Fluid::new(Shape::cuboid(Vec3::zeros(), Vec3::new(1.0, 0.5, 1.0)), 0)],
+        ..Scene::default()
+    };
+    assert_eq!(Scene::parse(SMALLEST).unwrap(), expected);
+    assert_eq!((expected.gravity.y, expected.solver.tolerance), (-9.81, 0.001));
+}
+
+#[test]
+fn version_1_keeps_its_meaning() {
+    let scene = Scene::parse(EVERYTHING).unwrap();
+    assert_eq!(scene.doubts(), [""; 0]);
+    assert_eq!(scene.tank.open, [false, false, false, true, false, false]);
+    assert_eq!(scene.tank.shake, Oscillation { amplitude: Vec3::x() * 0.01, frequency: 1.0 });
+    let syrup = &scene.materials[scene.emitters[0].material];
+    assert_eq!((syrup.density, syrup.color), (1300.0, [1.0, 128.0 / 255.0, 0.0]));
+    assert_eq!(scene.emitters[0].direction, -Vec3::y());
+    assert_eq!(scene.emitters[0].opening, Opening::Round { diameter: 0.12 });
+    let (low, high) = scene.solids[1].shape.bounds();
+    assert!((high - low - Vec3::new(0.1, 0.1, 0.4)).norm() < 1e-12, "it lies along z");
+    let (low, high) = scene.solids[2].shape.bounds();
+    assert!((high - low - Vec3::new(0.3, 0.3, 0.15)).norm() < 1e-6);
+    assert_eq!(scene.drains[0].geometry, Geometry::Box { half_size: Vec3::new(0.05, 0.03, 0.05) });
+    let names: Vec<_> = scene.probes.iter().map(|probe| probe.name.as_str()).collect();
+    assert_eq!(names, ["depth", "pressure1", "push", "front1"]);
+    assert_eq!(scene.probes[2].measure, Measure::Force { solid: 2 });
+}
+
+#[test]
+fn every_built_in_scene_opens_without_a_doubt() {
+    for BuiltIn { name, text } in BUILT_IN {
+        let scene = Scene::parse(text).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_eq!(scene.doubts(), [""; 0], "{name}");
+        assert!(!scene.description.is_empty(), "{name} has no description");
+    }
+}
+
+#[test]
+fn a_mistake_gets_its_line_and_its_cause() {
+    let deep = format!("velocity = {}", "[".repeat(100_000));
+    let crowd = "[[solid]]\nsphere = { center = [0, 0, 0], radius = 1 }\n".repeat(65);
+    for (added, line, cause) in [
+        ("velocty = [1, 0, 0]", 5, "`fluid.0.velocty`; the nearest known one is `velocity`"),
+        ("spacing = 0.1", 5, "`spacing` belongs at the top"),
+        ("material = \"hony\"", 5, "the nearest is \"honey\""),
+        ("velocity = [1, 0]", 5, "must be three numbers, [x, y, z], not [1, 0]"),
+        ("velocity = [nan, 0, 0]", 5, "must be from -1000 to 1000 m/s, not NaN"),
+        ("sphere = { center = [0, 0, 0], radius = 1 }", 5, "can't stand beside `box`"),
+        ("[solver]\ntolerance = -1", 6, "must be from 1e-6 to 0.1, not -1"),
+        ("[solver]\ntolerance = \"0.1\"", 6, "must be a number, not the text \"0.1\""),
+        ("[solver]\ntolerance = 0,1", 6, "not valid TOML"),
+        ("[[solid]]\ndensity = 5", 5, "`solid.0` needs one of `box`"),
+        ("[[solid]]\nsphere = { radius = 1 }", 6, "`solid.0.sphere` needs `center`"),
+        ("[[solid]]\nbox = { min = [0, 2, 0], max = [1, 1, 1] }", 6, "above `min`"),
+        ("[[solid]]\nmesh = { file = \"absent.obj\" }", 6, "can't read the mesh absent.obj"),
+        ("[[emitter]]\nposition = [0, 0, 0]\ndirection = [0, 0, 0]", 7, "has no length"),
+        ("[[probe]]\nforce = { solid = 0 }", 6, "one of the 0 solids"),
+        ("[tank.shake]\namplitde = 1", 6, "the nearest known one is `amplitude`"),
+        (&deep, 5, "recursion"),
+        (&crowd, 133, "more than the limit of 64"),
+    ] {
+        let message = open(&format!("{SMALLEST}{added}\n"), &[]).unwrap_err().to_string();
+        assert!(message.starts_with(&format!("test.toml:{line}: ")), "{message}");
+        assert!(message.contains(cause) && message.len() < 500, "{message}");
+    }
+    for (text, cause) in [
+        (String::new(), "needs a [tank]"),
+        ("[tank]\nsize = [1, 1, 1]".into(), "has no fluid"),
+        (format!("version = 2\nnovelty = 1\n{SMALLEST}"), "needs a newer one"),
+        (SMALLEST.replace("min = [0", "min = [3").replace("max = [1", "max = [4"), "outside"),
+    ] {
+        let message = open(&text, &[]).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn settings_reach_any_key() {
+    let settings = [
+        "spacing=",
+        "gravity=1,2,3",
+        "gravity.z=.5",
+        "solver.method=wcsph",
+        "materials.water.viscosity=2",
+        "solid.wheel.mesh.fit=0.2",
+        "solid[0].density=",
+        "force.0=",
+        "tank.open=all",
+    ];
+    let file = open(EVERYTHING, &settings).unwrap();
+    let scene = &file.scene;
+    assert_eq!((scene.spacing, scene.gravity), (None, Vec3::new(1.0, 2.0, 0.5)));
+    assert_eq!((scene.solver.method, scene.materials[0].viscosity), (Method::Wcsph, 2.0));
+    assert_eq!(scene.solids[2].shape.geometry.bounds().1.x as f32, 0.1);
+    assert_eq!((scene.solids[0].density, scene.forces.len()), (None, 1));
+    assert_eq!(scene.tank.open, [true; 6]);
+    assert_eq!(Scene::parse(&file.text).unwrap(), *scene);
+}
+
+#[test]
+fn a_bad_setting_is_blamed_and_a_good_one_is_not() {
+    for (setting, cause) in [
+        ("solver.tolerence=0.1", "the nearest known one is `tolerance`"),
+        ("fluid.1.velocity=0,0,0", "`fluid` is a list with no `1`"),
+        ("tank.size.0.x=1", "is a value"),
+        ("spacing=-1", "must be from"),
+        ("spcing=", "doesn't give `spcing`"),
+    ] {
+        let error = open(SMALLEST, &[setting]).unwrap_err();
+        assert!(error.is::<BadSetting>() && error.to_string().contains(cause), "{error}");
+    }
+    let broken = format!("spacing = -1\n{SMALLEST}");
+    assert!(open(&broken, &["gravity=0,0,0"]).unwrap_err().to_string().starts_with("test.toml:1"));
+    assert_eq!(open(&broken, &["spacing=1"]).unwrap().scene.spacing, Some(1.0));
+}
+
+#[test]
+fn a_mesh_in_millimetres_gets_a_hint() {
+    let mut models = Models::default();
+    let vertices = vec![[0.0; 3], [300.0, 0.0, 0.0], [0.0, 200.0, 50.0]];
+    models.insert("part".into(), Model::new("part", vertices, vec![[0, 1, 2]]).unwrap().into());
+    let mut doubts = |keys: &str| {
+        let text = format!("{SMALLEST}[[solid]]\nmesh = {{ file = \"part\"{keys} }}");
+        SceneFile::from_text("", &text, &mut models, &[]).unwrap().scene.doubts().concat()
+    };
+    assert!(doubts("").contains("millimetres, give it `scale = 0.001`"));
+    assert_eq!(doubts(", scale = 0.001"), "");
+}

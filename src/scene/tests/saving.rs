@@ -1,0 +1,158 @@
+use std::fs;
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::{EVERYTHING, open, seeded};
+use crate::scene::*;
+
+fn read_like(text: &str, tuned: &Scene) -> Scene {
+    let mut scene = Scene::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    scene.order_materials_like(&tuned.materials);
+    scene
+}
+
+#[test]
+fn an_untouched_scene_saves_as_it_was() {
+    for text in BUILT_IN.iter().map(|scene| scene.text).chain([EVERYTHING]) {
+        let file = open(text, &[]).unwrap();
+        assert_eq!(file.text_for(&file.scene).unwrap(), text);
+    }
+}
+
+#[test]
+fn only_what_changed_is_rewritten_and_comments_stay_with_their_subjects() {
+    let file = open(EVERYTHING, &[]).unwrap();
+    let mut scene = file.scene.clone();
+    scene.spacing = None;
+    scene.solver.tolerance = 0.0005;
+    scene.materials[0].viscosity = 0.5;
+    scene.solids[0].shape.pose.translation.x = 0.3;
+    scene.remove_solid(1);
+    scene.solids.push(Solid::new(Shape::cuboid(Vec3::zeros(), Vec3::new(0.1, 0.2, 0.3))));
+    let text = file.text_for(&scene).unwrap();
+
+    let paddle = &EVERYTHING[EVERYTHING.find("# The paddle").unwrap()..];
+    let expected = EVERYTHING
+        .replace("spacing = 0.05 # coarse", "# coarse")
+        .replace("0.002 # loose", "0.0005 # loose")
+        .replace("[[fluid]]", "[materials.water]\nviscosity = 0.5\n\n[[fluid]]")
+        .replace("[0.2, 0.35, 0.2]", "[0.3, 0.35, 0.2]")
+        .replace(&paddle[..paddle.find("# The wheel").unwrap()], "")
+        .replace(
+            "[[emitter]]",
+            "[[solid]]\nbox = { min = [0, 0, 0], max = [0.1, 0.2, 0.3] }\n\n[[emitter]]",
+        );
+    assert_eq!(text, expected);
+    assert_eq!(read_like(&text, &scene), scene);
+}
+
+#[test]
+fn meshes_are_still_found_after_saving_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir_all(path("first/parts")).unwrap();
+    fs::create_dir(path("second")).unwrap();
+    fs::write(path("first/parts/a.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3").unwrap();
+    fs::write(path("first/a.toml"), EVERYTHING.replace("builtin:wheel", "parts/a.obj")).unwrap();
+    let mut file = SceneFile::open(&path("first/a.toml"), &[]).unwrap();
+    let scene = file.scene.clone();
+
+    for (name, mesh) in
+        [("second/b.toml", "a.obj"), ("c.toml", "first"), ("first/d.toml", "\"parts/a.obj")]
+    {
+        file.save(&scene, &path(name), |text| Ok(fs::write(path(name), text)?)).unwrap();
+        assert!(file.text.contains(mesh), "{}", file.text);
+        assert_eq!(SceneFile::open(&path(name), &[]).unwrap().scene, scene);
+    }
+}
+
+/// Moves one parameter as a slider would. Rotations get whole degrees, which survive a quaternion.
+fn tune<T: Described>(owner: &mut T, which: Index, share: f64) {
+    let parameter = which.get(owner.parameters());
+    let (low, high) = parameter.slider;
+    let number = low + share * (high - low);
+    let value = match parameter.kind {
+        _ if parameter.optional && share < 0.3 => Value::Unset,
+        _ if parameter.key == "rotation" => Value::Vector(Vec3::new(0.0, number.round(), 0.0)),
+        Kind::Number => Value::Number(number),
+        Kind::Vector | Kind::Direction | Kind::Color => Value::Vector(Vec3::new(number, high, low)),
+        Kind::Choice(names) => Value::Choice((share * names.len() as f64) as usize),
+        Kind::Switch => Value::Switch(share > 0.5),
+        Kind::Sides => Value::Sides([0.1, 0.3, 0.5, 0.6, 0.7, 0.9].map(|bar| share > bar)),
+    };
+    parameter.set(owner, value);
+}
+
+fn change(scene: &mut Scene, (kind, entry, which, share): (usize, Index, Index, f64)) {
+    let center = Vec3::repeat(share);
+    let shapes = [
+        Shape::sphere(center, 0.1),
+        Shape::cuboid(center, center * 2.0),
+        Shape::cylinder(center, 0.1, share),
+        Shape::mesh_fitted(Path::new("builtin:wheel"), center, share).unwrap(),
+    ];
+    let (solids, emitters) = (!scene.solids.is_empty(), !scene.emitters.is_empty());
+    match kind {
+        0 => tune(scene, which, share),
+        1 => tune(&mut scene.tank, which, share),
+        2 => tune(&mut scene.solver, which, share),
+        3 => tune(&mut scene.look, which, share),
+        4 => tune(entry.get_mut(&mut scene.materials), which, share),
+        5 if solids => tune(entry.get_mut(&mut scene.solids), which, share),
+        6 if solids => tune(&mut entry.get_mut(&mut scene.solids).shape, which, share),
+        7 if solids => scene.remove_solid(entry.index(scene.solids.len())),
+        8 => {
+            let at = entry.index(scene.solids.len() + 1);
+            scene.solids.insert(at, Solid::new(which.get(&shapes).clone()));
+        }
+        9 if emitters => tune(entry.get_mut(&mut scene.emitters), which, share),
+        10 if emitters => drop(scene.emitters.remove(entry.index(scene.emitters.len()))),
+        11 => {
+            let blank = if share < 0.5 { Emitter::rectangular() } else { Emitter::default() };
+            let material = scene.material_index(&which.get(&Material::presets()).name).unwrap();
+            scene.emitters.push(Emitter { material, ..blank });
+        }
+        12 => scene.forces = vec![*which.get(&[Force::vortex(), Force::attractor()])],
+        13 => scene.drains = vec![which.get(&shapes).clone()],
+        14 => scene.camera = (share < 0.5).then(|| Camera { target: center, ..Camera::default() }),
+        _ => scene.fluids[0].shape = Shape::cuboid(Vec3::zeros(), center),
+    }
+}
+
+/// The ways in which TOML lets the same thing be said.
+const OTHER_LAYOUT: &str = "# Unusual, but valid.
+tank.size = [1, 1, 1]
+solver = { tolerance = 0.01 }
+materials.tar.density = 1200
+# Inline.
+solid = [{ sphere = { center = [0, 0, 0], radius = 1 } }, { box = { min = [0, 0, 0], max = [1, 1, 1] } }]
+[emitter]
+position = [0, 0, 0]
+[[fluid]]
+[fluid.box]
+min = [0, 0, 0]
+max = [1, 1, 1]
+[[drain]]
+[drain.sphere]
+center = [0, 0, 0]
+radius = 1
+";
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn any_tuned_scene_comes_back_exactly(
+        text in prop::sample::select(&[EVERYTHING, OTHER_LAYOUT][..]),
+        changes in prop::collection::vec((0..16_usize, any::<Index>(), any::<Index>(), 0.01..0.99), 1..12),
+    ) {
+        let file = open(text, &[]).unwrap();
+        let mut scene = file.scene.clone();
+        changes.into_iter().for_each(|what| change(&mut scene, what));
+        let saved = file.text_for(&scene).unwrap();
+        prop_assert!(read_like(&saved, &scene) == scene, "{saved}");
+        prop_assert!(saved.contains(text.lines().next().unwrap()), "{saved}");
+    }
+}
