@@ -11,6 +11,8 @@ mod cli;
 mod output;
 #[cfg(feature = "app")]
 mod scene;
+#[cfg(feature = "app")]
+mod sim;
 
 /// The program's entry point, for its binary alone.
 #[cfg(feature = "app")]

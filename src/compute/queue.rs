@@ -233,6 +233,11 @@ impl Queue {
         Ok((count > 0).then(|| (first * size_of::<T>(), count * size_of::<T>())))
     }
 
+    /// Has the device start on what is enqueued, without waiting for it.
+    pub(crate) fn flush(&self) -> Result<()> {
+        cl!("starting the device", clFlush(self.handle))
+    }
+
     /// Waits until every command has ended.
     pub fn finish(&self) -> Result<()> {
         cl!("waiting for the device", clFinish(self.handle))

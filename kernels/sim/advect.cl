@@ -1,0 +1,134 @@
+// The end of a step: how fast the fluid is, and moving it without passing through anything.
+
+// A drop with fewer neighbours than this may go faster before it shortens the step.
+#define STRAY_NEIGHBOURS 12
+#define STRAY_PACE 0.4f
+
+// The bits of non-negative floats order as the floats do, and those of NaN come last of all.
+kernel void measure_pace(global Status* status, global const uint* neighbour_count, global const float4* velocity) {
+    local uint paces[GROUP];
+    uint i = get_global_id(0), pace = 0;
+    if (i < status->count) {
+        pace = as_uint(fabs(norm(velocity[i].xyz) * (neighbour_count[i] < STRAY_NEIGHBOURS ? STRAY_PACE : 1.0f)));
+    }
+    paces[get_local_id(0)] = pace;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) != 0) return;
+    for (uint k = 1; k < GROUP; k++) pace = max(pace, paces[k]);
+    atomic_max(&status->pace_bits, pace);
+}
+
+#if SOLIDS
+#define MOST_MARCHES 24
+#define MOST_ROUNDS 3
+// How far a step moves a particle out of a solid that was put down on it.
+#define EASING 0.1f
+
+// Follows a path in the solid's own frame, in strides shorter than the distance to its surface, so
+// that no wall is too thin and no particle too fast. On contact the path slides along the surface.
+// Returns whether there was any, and then where the path ends and the normal there.
+INLINE bool march(global const Solid* solid, global const float* fields, float3 from, float3* to, float3* normal) {
+    float3 point = from, left = *to - from;
+    bool touched = false;
+#pragma unroll 1
+    for (int k = 0; k < MOST_MARCHES; k++) {
+        float4 surface = surface_of(solid, fields, point);
+        if (surface.w < 0.0f && k == 0) {
+            float outwards = dot(left, surface.xyz);
+            *to += fmax(EASING - outwards, 0.0f) * surface.xyz;
+            *normal = surface.xyz;
+            return outwards < 0.9f * EASING;
+        }
+        // The slack keeps a particle that was just put at the clearance from touching again.
+        if (surface.w < 0.96f * CLEARANCE) {
+            point += (CLEARANCE - surface.w) * surface.xyz;
+            left -= fmin(dot(left, surface.xyz), 0.0f) * surface.xyz;
+            *normal = surface.xyz;
+            touched = true;
+            surface.w = CLEARANCE;
+        }
+        float length_left = norm(left), stride = 0.8f * surface.w;
+        if (length_left <= surface.w - 0.96f * CLEARANCE) {
+            *to = point + left;
+            return touched;
+        }
+        float3 move = left * fmin(stride / length_left, 1.0f);
+        point += move;
+        left -= move;
+    }
+    *to = point;
+    return true;
+}
+
+// Keeps the path from `from` to `*to` out of every solid. Returns whether it had to be changed.
+INLINE bool avoid_solids(const World* world, WALLS, float mass, float3 from, float3* to, float3* velocity) {
+    bool changed = false;
+    for (uint s = 0; s < world->solids; s++) {
+        global const Solid* solid = solids + s;
+        float3 start = to_own_frame(solid->old_origin, solid->old_rotation, from);
+        float3 end = to_own_frame(solid->origin, solid->rotation, *to), normal = 0.0f;
+        if (norm(start) > solid->reach + CLEARANCE + norm(end - start)) continue;
+        if (!march(solid, fields, start, &end, &normal)) continue;
+
+        changed = true;
+        *to = solid->origin.xyz + rotated(solid->rotation, end);
+        normal = rotated(solid->rotation, normal);
+        float3 stopped = fmin(dot(*velocity - velocity_at(solid, *to), normal), 0.0f) * normal;
+#if BODIES
+        if (solid->is_body) {
+            // A body that is hardly heavier than the particles that hit it takes only its share.
+            stopped /= 1.0f + mass * solid->inverse_mass * solid->side_area;
+            push_body(solids, impulses, s, *to, mass * stopped);
+        }
+#endif
+        *velocity -= stopped;
+    }
+    return changed;
+}
+
+INLINE bool is_in_any(global const Solid* shapes, uint count, global const float* fields, float3 point, float margin) {
+    for (uint s = 0; s < count; s++) {
+        if (is_within(shapes + s, point, margin) && placed_surface(shapes + s, fields, point).w < margin) return true;
+    }
+    return false;
+}
+#endif
+
+INLINE void stay_in_tank(const World* world, float clearance, float3* point, float3* velocity) {
+    float3 low = world->low_wall.xyz + clearance, high = world->high_wall.xyz - clearance;
+    *velocity = *point < low ? fmax(*velocity, 0.0f) : *point > high ? fmin(*velocity, 0.0f) : *velocity;
+    *point = fmax(fmin(*point, high), low);
+}
+
+kernel void advect(const World world, uint count, WALLS, global const float4* restrict materials,
+                   global const float4* restrict position, global float4* restrict velocity,
+                   global float4* restrict new_position) {
+    uint i = get_global_id(0);
+    if (i >= count) return;
+    float4 here = position[i], motion = velocity[i];
+    if (is_gone(here)) {
+        new_position[i] = here;
+        return;
+    }
+    float3 v = motion.xyz, there = here.xyz + world.dt * v;
+    // Two particles pressed into one point of a corner would never part again.
+    float clearance = CLEARANCE + 0.001f * (i % 8);
+    stay_in_tank(&world, clearance, &there, &v);
+    bool is_removed = false;
+#if SOLIDS
+    // Sliding along one solid can lead into another. A particle that finds no way stays put.
+    float mass = MASS(material_of(materials, here));
+#pragma unroll 1
+    for (int attempt = 1; avoid_solids(&world, solids, fields, stored_wall, stored_body, impulses, mass, here.xyz, &there, &v); attempt++) {
+        stay_in_tank(&world, clearance, &there, &v);
+        if (attempt == MOST_ROUNDS) {
+            there = here.xyz;
+            break;
+        }
+    }
+    is_removed = is_in_any(solids + world.solids, world.drains, fields, there, 0.0f);
+#endif
+    is_removed |= any(there < 0.0f) || any(there > world.tank_size.xyz);
+    new_position[i] = (float4)(there, is_removed ? GONE : here.w);
+    velocity[i] = (float4)(v, motion.w);
+}

@@ -1,0 +1,46 @@
+// Nozzles. Each adds a layer of particles whenever its last one has moved far enough.
+
+// The fluid this far down a nozzle's axis is still in the pipe, and moves at its speed. That is
+// what lets a nozzle under water push the water in front of it away.
+#define PIPE_LENGTH 2.0f
+// No particle is born nearer than this to another.
+#define BIRTH_ROOM 0.6f
+
+kernel void steer_in_pipe(Nozzle nozzle, global const Status* status, global const float4* position, global float4* velocity) {
+    uint i = get_global_id(0);
+    if (i >= status->count) return;
+    float3 offset = position[i].xyz - nozzle.centre.xyz;
+    float along = dot(offset, direction(nozzle.velocity.xyz));
+    float2 across = (float2)(dot(offset, nozzle.across_width.xyz), dot(offset, nozzle.across_height.xyz));
+    bool is_inside = nozzle.is_round ? dot(across, across) < 1.0f : all(fabs(across) < 1.0f);
+    if (is_inside && along > -0.5f && along < PIPE_LENGTH) velocity[i].xyz = nozzle.velocity.xyz;
+}
+
+INLINE bool has_room(const World* world, global const float4* position, global const uint* cell_start, float3 point) {
+    for (int row = 0; row < ROWS; row++) {
+        uint2 range = row_range(world, cell_start, cell_of(world, point), row);
+        for (uint j = range.x; j < range.y; j++) {
+            if (norm(position[j].xyz - point) < BIRTH_ROOM) return false;
+        }
+    }
+    return all(point > world->low_wall.xyz + CLEARANCE) && all(point < world->high_wall.xyz - CLEARANCE);
+}
+
+// Appends a layer, `lead` seconds along its way. A site that is taken gives a particle that is gone.
+kernel void emit_layer(const World world, WALLS, Nozzle nozzle, float lead, uint first_slot, uint first_id,
+                       uint site_count, global const float4* sites, global const uint* cell_start,
+                       global float4* position, global float4* old_velocity, global float4* velocity,
+                       global uint* id, global uint* neighbour_count, global Crowding* crowding) {
+    uint site = get_global_id(0), i = first_slot + site;
+    if (site >= site_count) return;
+    float3 point = nozzle.centre.xyz + sites[site].xyz + lead * nozzle.velocity.xyz;
+    bool is_free = has_room(&world, position, cell_start, point);
+#if SOLIDS
+    is_free = is_free && !is_in_any(solids, world.solids, fields, point, CLEARANCE);
+#endif
+    position[i] = (float4)(point, is_free ? nozzle.material : GONE);
+    old_velocity[i] = velocity[i] = (float4)(nozzle.velocity.xyz, 0.0f);
+    id[i] = first_id + site;
+    neighbour_count[i] = 0;
+    crowding[i] = (Crowding){ 1.0f, 0.0f };
+}

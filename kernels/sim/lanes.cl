@@ -1,0 +1,85 @@
+// Neighbours are handled LANES at a time: eight fill a CPU's vector registers, and four keep
+// several of a GPU thread's loads in flight. A `lanes` value holds one number per neighbour.
+
+#if LANES == 8
+typedef float8 lanes;
+typedef uint8 lane_uints;
+#define LANE_NUMBERS ((uint8)(0, 1, 2, 3, 4, 5, 6, 7))
+#define LAST_LANE(v) (v).s7
+#define to_lane_uints convert_uint8
+#define as_lane_uints as_uint8
+#define FOLD(v, op) (((v).s0 op (v).s4) op ((v).s2 op (v).s6) op (((v).s1 op (v).s5) op ((v).s3 op (v).s7)))
+#else
+typedef float4 lanes;
+typedef uint4 lane_uints;
+#define LANE_NUMBERS ((uint4)(0, 1, 2, 3))
+#define LAST_LANE(v) (v).s3
+#define to_lane_uints convert_uint4
+#define as_lane_uints as_uint4
+#define FOLD(v, op) ((v).s0 op (v).s1 op (v).s2 op (v).s3)
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef struct { lanes x, y, z; } lanes3;
+typedef struct { lanes3 xyz; lanes w; } lanes4;
+
+#define ZERO_LANES3 ((lanes3){ (lanes)(0.0f), (lanes)(0.0f), (lanes)(0.0f) })
+
+// values[j], for each lane's j.
+INLINE lanes4 gather(global const float4* values, lane_uints j) {
+#if LANES == 8
+    // A 4×4 transpose in each half of the register, in the shuffles that AVX has.
+    float8 a = (float8)(values[j.s0], values[j.s4]), b = (float8)(values[j.s1], values[j.s5]);
+    float8 c = (float8)(values[j.s2], values[j.s6]), d = (float8)(values[j.s3], values[j.s7]);
+    float16 ab = (float16)(a, b), cd = (float16)(c, d);
+    float16 xy = (float16)(ab.s08194c5d, cd.s08194c5d), zw = (float16)(ab.s2a3b6e7f, cd.s2a3b6e7f);
+    return (lanes4){ { xy.s018945cd, xy.s23ab67ef, zw.s018945cd }, zw.s23ab67ef };
+#else
+    float4 a = values[j.s0], b = values[j.s1], c = values[j.s2], d = values[j.s3];
+    lanes3 xyz = { (lanes)(a.x, b.x, c.x, d.x), (lanes)(a.y, b.y, c.y, d.y), (lanes)(a.z, b.z, c.z, d.z) };
+    return (lanes4){ xyz, (lanes)(a.w, b.w, c.w, d.w) };
+#endif
+}
+
+// a − b
+INLINE lanes3 minus(lanes3 a, float3 b) {
+    return (lanes3){ a.x - b.x, a.y - b.y, a.z - b.z };
+}
+
+// sum + scale · a
+INLINE lanes3 plus_scaled(lanes3 sum, lanes scale, lanes3 a) {
+    return (lanes3){ sum.x + scale * a.x, sum.y + scale * a.y, sum.z + scale * a.z };
+}
+
+// sum + scale · (a × b)
+INLINE lanes3 plus_cross(lanes3 sum, lanes scale, lanes3 a, lanes3 b) {
+    lanes3 product = { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
+    return plus_scaled(sum, scale, product);
+}
+
+INLINE lanes dots(lanes3 a, lanes3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+INLINE lanes positive(lanes a) {
+    return a > 0.0f ? a : (lanes)(0.0f);
+}
+
+INLINE float total(lanes a) {
+    return FOLD(a, +);
+}
+
+INLINE float3 total3(lanes3 a) {
+    return (float3)(total(a.x), total(a.y), total(a.z));
+}
+
+// The built-in `length` guards against overflow, which some drivers do slowly.
+INLINE float norm(float3 a) {
+    return native_sqrt(dot(a, a));
+}
+
+// Of unit length, or zero.
+INLINE float3 direction(float3 a) {
+    return a * native_rsqrt(dot(a, a) + 1e-20f);
+}

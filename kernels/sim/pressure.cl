@@ -1,0 +1,31 @@
+// Turning pressure into velocity, for both solvers. A push is a position with a change of pressure
+// in w, so that one load serves each neighbour. A velocity's w is the particle's pressure so far.
+
+// Δv = −dt/m · [Σ (pᵢ + pⱼ) ∇W + pᵢ ∇ψ], where ψ is the walls' density term.
+INLINE float4 pushed(const World* world, WALLS, uint i, float4 own_push, float3 from_neighbours, float mass) {
+    float3 from_walls = own_push.w * known_wall(world, stored_wall, i, own_push.xyz).xyz;
+#if BODIES
+    float4 contact = stored_body[i];
+    if (contact.w >= 0.0f) push_body(solids, impulses, (int)contact.w, own_push.xyz, world->dt * own_push.w * contact.xyz);
+#endif
+    return (float4)(-world->dt / mass * (from_neighbours + from_walls), own_push.w);
+}
+
+// Applies the first guess, and the second half of the smoothing that `measure_density` began.
+kernel void apply_first_pressure(NEIGHBOURHOOD, WALLS, global const float4* restrict push,
+                                 global const float4* restrict noise, global float4* restrict velocity) {
+    uint i = get_global_id(0);
+    if (i >= status->count) return;
+    float4 own = push[i];
+    float3 own_noise = noise[i].xyz;
+    lanes3 forces = ZERO_LANES3, noise_differences = ZERO_LANES3;
+    FOR_NEIGHBOURS(j, i) {
+        lanes4 other = gather(push, j);
+        Pairs pairs = pair_up(own.xyz, other.xyz);
+        forces = plus_scaled(forces, (own.w + other.w) * pairs.weight, pairs.offset);
+        noise_differences = plus_scaled(noise_differences, pairs.weight, minus(gather(noise, j).xyz, own_noise));
+    }
+    float mass = MASS(material_of(materials, position[i]));
+    velocity[i] += pushed(&world, solids, fields, stored_wall, stored_body, impulses, i, own, total3(forces), mass)
+        - (float4)(total3(noise_differences) / mass, 0.0f);
+}

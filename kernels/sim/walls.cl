@@ -1,0 +1,115 @@
+// What walls add to a particle's density, as a function of their distance (after Winchenbach,
+// Akhunov and Kolb 2020).
+//
+// The term is calibrated on a fresh lattice, whose outer layer is half a spacing from the wall.
+// There it equals the density of the layer that the wall replaces, and its slope the push of a
+// mirrored layer. So a block keeps its rest density at faces, edges and corners, and stays put.
+
+#define FACE_DENSITY 0.149679f  // W(1) + 4 W(√2) + 4 W(√3)
+#define EDGE_DENSITY 0.019058f  // W(√2) + 2 W(√3), which two faces both count
+#define CORNER_DENSITY 0.001531f // W(√3)
+#define WALL_REACH 1.087f       // gives a slope of 1.02 at half a spacing
+#define EDGE_OVERLAP (EDGE_DENSITY / (FACE_DENSITY * FACE_DENSITY))
+#define CORNER_OVERLAP (CORNER_DENSITY / (FACE_DENSITY * FACE_DENSITY * FACE_DENSITY))
+
+// No particle's centre comes nearer to a wall than this.
+#define CLEARANCE 0.25f
+
+// The skin friction of a turbulent layer, τ = ρ C u². A particle is far too big to resolve one.
+#define SKIN_FRICTION 0.002f
+
+// What every pass that meets solids is given. Without solids the buffers are empty.
+#define WALLS \
+    global const Solid* restrict solids, global const float* restrict fields, \
+    global float4* stored_wall, global float4* stored_body, global Sum* impulses
+
+// The density term of three walls at these distances, and how fast it falls with each.
+INLINE float3 wall_density(float3 gap, float3* slope) {
+    float3 t = fmax(WALL_REACH - fmax(gap, CLEARANCE), 0.0f) * (1.0f / (WALL_REACH - 0.5f));
+    float3 cubed = FACE_DENSITY * t * t * t;
+    *slope = (4.0f / (WALL_REACH - 0.5f)) * cubed;
+    return cubed * t;
+}
+
+// Whether a particle at this distance is in the layer next to the wall, from 0 to 1.
+INLINE float3 wall_layer(float3 gap) {
+    return clamp((WALL_REACH - gap) * 4.0f, 0.0f, 1.0f);
+}
+
+// The distance to the nearer closed side along each axis, and which way that side lies.
+INLINE float3 tank_gaps(const World* world, float3 point, float3* side) {
+    float3 low = point - world->low_wall.xyz, high = world->high_wall.xyz - point;
+    *side = low < high ? (float3)(-1.0f) : (float3)(1.0f);
+    return fmin(low, high);
+}
+
+// The gradient of the tank's density term in xyz, and the term in w.
+INLINE float4 tank_term(const World* world, float3 point) {
+    float3 side, slope;
+    float3 face = wall_density(tank_gaps(world, point, &side), &slope);
+    float3 other_two = face.yzx * face.zxy;
+    float density = dot(face - EDGE_OVERLAP * other_two, (float3)(1.0f)) + CORNER_OVERLAP * face.x * other_two.x;
+    float3 share = fmax(1.0f - EDGE_OVERLAP * (face.yzx + face.zxy) + CORNER_OVERLAP * other_two, 0.0f);
+    return (float4)(side * slope * share, density);
+}
+
+// All the walls that a particle touches.
+typedef struct {
+    float density;
+    float3 gradient;
+    float approach;       // Σ wall velocity · gradient
+    float layer;          // Σ wall_layer
+    float shear;          // Σ wall_layer / distance
+    float3 velocity;      // of the walls, weighted like `shear`
+    float4 body;          // the gradient of the nearest body's term, and that solid's index or −1
+    float body_share;     // that body's part of `shear`
+} Walls;
+
+INLINE Walls walls_at(const World* world, global const Solid* solids, global const float* fields, float3 point) {
+    float3 side, gaps = fmax(tank_gaps(world, point, &side), CLEARANCE), layers = wall_layer(gaps);
+    float4 tank = tank_term(world, point);
+    Walls walls = { .density = tank.w, .gradient = tank.xyz, .layer = layers.x + layers.y + layers.z,
+                    .shear = dot(layers, native_recip(gaps)), .body = (float4)(0.0f, 0.0f, 0.0f, -1.0f) };
+#if SOLIDS
+    for (uint s = 0; s < world->solids; s++) {
+        global const Solid* solid = solids + s;
+        if (!is_within(solid, point, WALL_REACH)) continue;
+        float4 surface = placed_surface(solid, fields, point);
+        // A particle is only ever inside a solid that was put down on it. It is eased out.
+        if (surface.w >= WALL_REACH || surface.w < 0.0f) continue;
+
+        float3 slope, velocity = velocity_at(solid, point);
+        float share = fmax(1.0f - EDGE_OVERLAP * walls.density, 0.0f);
+        walls.density += share * wall_density((float3)(surface.w), &slope).x;
+        float3 gradient = -share * slope.x * surface.xyz;
+        walls.gradient += gradient;
+        walls.approach += dot(velocity, gradient);
+        float layer = wall_layer((float3)(surface.w)).x, shear = layer / fmax(surface.w, CLEARANCE);
+        walls.layer += layer;
+        walls.shear += shear;
+        walls.velocity += shear * velocity;
+        if (solid->is_body && shear > walls.body_share) {
+            walls.body = (float4)(gradient, s);
+            walls.body_share = shear;
+        }
+    }
+    walls.velocity /= walls.shear + FLT_MIN;
+    walls.body_share /= walls.shear + FLT_MIN;
+#endif
+    return walls;
+}
+
+// The walls' gradient in xyz and their approach in w. The tank alone is cheaper to work out again.
+INLINE float4 known_wall(const World* world, global const float4* stored_wall, uint i, float3 point) {
+#if SOLIDS
+    return stored_wall[i];
+#else
+    return (float4)(tank_term(world, point).xyz, 0.0f);
+#endif
+}
+
+// The force of friction per unit of slip: viscous shear down to the wall, and skin friction.
+INLINE float wall_drag(const Walls* walls, float4 material, float3 velocity) {
+    float turbulent = SKIN_FRICTION * MASS(material) * norm(velocity - walls->velocity) * walls->layer;
+    return FRICTION(material) * (VISCOSITY(material) * walls->shear + turbulent);
+}

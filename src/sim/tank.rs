@@ -1,0 +1,60 @@
+//! The tank's motion. The solver works in the tank's frame, and feels the motion as forces.
+
+use std::f64::consts::TAU;
+
+use nalgebra::{Isometry3, UnitQuaternion};
+
+use crate::scene::{Oscillation, Scene, Vec3};
+
+/// An oscillation's value and its first two derivatives, at a phase in turns.
+pub fn swing(oscillation: Oscillation, phase: f64) -> [Vec3; 3] {
+    let (rate, (sin, cos)) = (TAU * oscillation.frequency, (TAU * phase).sin_cos());
+    [sin, rate * cos, -rate * rate * sin].map(|factor| oscillation.amplitude * factor)
+}
+
+/// Phases are added up, not worked out from the time, so that a new frequency causes no jump.
+pub fn advance_phase(oscillation: Oscillation, phase: f64, dt: f64) -> f64 {
+    if oscillation.amplitude == Vec3::zeros() {
+        0.0
+    } else {
+        (phase + oscillation.frequency * dt).fract()
+    }
+}
+
+/// Vectors are in the tank's frame.
+pub struct TankMotion {
+    /// From the tank's frame to the room's.
+    pub pose: Isometry3<f64>,
+    pub pivot: Vec3,
+    pub gravity: Vec3,
+    pub spin: Vec3,
+    pub spin_rate: Vec3,
+}
+
+impl TankMotion {
+    pub fn at(scene: &Scene, shake_phase: f64, rock_phase: f64) -> Self {
+        let tank = &scene.tank;
+        let pivot = Vec3::new(tank.size.x, 0.0, tank.size.z) / 2.0;
+        let [shift, _, acceleration] = swing(tank.shake, shake_phase);
+        let [rock, spin, spin_rate] =
+            swing(tank.rock, rock_phase).map(|degrees| degrees.map(f64::to_radians));
+        // Rocking comes first, so its axis is fixed in the tank and its rates need no turning.
+        let rotation =
+            UnitQuaternion::new(tank.tilt.map(f64::to_radians)) * UnitQuaternion::new(rock);
+        Self {
+            pose: Isometry3::from_parts((pivot + shift - rotation * pivot).into(), rotation),
+            pivot,
+            gravity: rotation.inverse() * (scene.gravity - acceleration),
+            spin,
+            spin_rate,
+        }
+    }
+
+    /// What a free point feels: gravity, and the Euler, Coriolis and centrifugal terms.
+    pub fn acceleration(&self, point: Vec3, velocity: Vec3) -> Vec3 {
+        let arm = point - self.pivot;
+        self.gravity
+            - self.spin_rate.cross(&arm)
+            - self.spin.cross(&(2.0 * velocity + self.spin.cross(&arm)))
+    }
+}

@@ -1,0 +1,63 @@
+//! Where a step's time goes.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::simulation::Simulation;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Sort,
+    Neighbours,
+    Density,
+    Forces,
+    Pressure,
+    Advection,
+    Outputs,
+}
+
+impl Stage {
+    fn of(kernel: &str) -> Self {
+        match kernel {
+            "count_cells" | "sum_tiles" | "find_cell_starts" | "list_members" | "reorder" => {
+                Self::Sort
+            }
+            "find_neighbours" => Self::Neighbours,
+            "measure_density" => Self::Density,
+            "apply_first_pressure"
+            | "relax_viscosity"
+            | "find_surface"
+            | "apply_tension"
+            | "measure_curl"
+            | "confine_vorticity" => Self::Forces,
+            "correct_pressure" | "apply_pressure" => Self::Pressure,
+            "measure_pace" | "advect" | "steer_in_pipe" | "emit_layer" => Self::Advection,
+            _ => Self::Outputs,
+        }
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Simulation {
+    /// Starts to time every kernel, which slows the steps a little.
+    pub fn start_timing(&self) {
+        self.queue.start_timing();
+    }
+
+    /// The device's time in each stage since [`start_timing`](Self::start_timing), in their order.
+    pub fn stop_timing(&self) -> Result<Vec<(Stage, Duration)>> {
+        let mut stages = BTreeMap::<Stage, Duration>::new();
+        for (kernel, duration) in self.queue.stop_timing()? {
+            *stages.entry(Stage::of(&kernel)).or_default() += duration;
+        }
+        Ok(stages.into_iter().collect())
+    }
+}
