@@ -47,7 +47,7 @@ impl Simulation {
                     &[&iteration, push, &b.residuals, &b.velocity],
                 )?;
             }
-            let status = self.read_status()?;
+            let status = self.read_status(world)?;
             if status.residual <= tolerance || batch.end as usize == MOST_ITERATIONS {
                 break status;
             }

@@ -21,7 +21,7 @@ pub struct Code {
 pub struct Tuning {
     pub lanes: usize,
     pub group: usize,
-    /// Water has about 32 neighbours, and seldom over 40.
+    /// Water has about 30 neighbours, and hardly ever over 40.
     pub list_length: usize,
 }
 
@@ -29,8 +29,8 @@ impl Tuning {
     pub fn of(device: &Device) -> Self {
         let group = 1 << device.largest_work_group.clamp(4, 128).ilog2();
         match device.kind() {
-            DeviceKind::Cpu => Self { lanes: 8, group, list_length: 48 },
-            _ => Self { lanes: 4, group, list_length: 44 },
+            DeviceKind::Cpu => Self { lanes: 8, group, list_length: 40 },
+            _ => Self { lanes: 4, group, list_length: 40 },
         }
     }
 }

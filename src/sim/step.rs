@@ -33,7 +33,7 @@ impl Simulation {
         self.survey(&world)?;
         self.apply_forces(&world, dt)?;
         let status = if self.setup.features.wcsph {
-            self.read_status()?
+            self.read_status(&world)?
         } else {
             self.solve_pressure(&world, dt)?
         };
@@ -127,11 +127,11 @@ impl Simulation {
     }
 
     /// The one wait of an ordinary step.
-    pub(super) fn read_status(&self) -> Result<Status> {
-        let b = &self.buffers;
+    pub(super) fn read_status(&self, world: &World) -> Result<Status> {
+        let (b, mass) = (&self.buffers, world.lightest_mass);
         self.each_particle(
             &self.kernels.measure_pace,
-            &[&b.status, &b.neighbour_count, &b.velocity],
+            &[&b.status, &b.neighbour_count, &b.velocity, &mass],
         )?;
         Ok(self.queue.read(&b.status, 0, 1)?[0])
     }

@@ -17,6 +17,8 @@ const FALL_SHARE: f64 = 0.15;
 /// Against the period of the shortest ripple (Brackbill, Kothe and Zemach 1992).
 const RIPPLE_SHARE: f64 = 0.5;
 const GROWTH: f64 = 1.1;
+/// The first step is short, as the pressure that will limit the others is not yet known.
+const FIRST_SHARE: f64 = 0.1;
 
 impl Simulation {
     pub(super) fn next_step_ticks(&self) -> u64 {
@@ -35,11 +37,14 @@ impl Simulation {
         let pull = self.hand.map_or(0.0, |hand| hand.pull.abs() / length);
         let tension =
             setup.most(|material| material.surface_tension / material.density) / length.powi(3);
-        let last =
-            if self.progress.last_step == 0 { LONGEST } else { seconds(self.progress.last_step) };
+        let fall = FALL_SHARE / (self.strongest_acceleration() + pull).sqrt();
+        let last = match self.progress.last_step {
+            0 => FIRST_SHARE * fall,
+            ticks => seconds(ticks),
+        };
         let limits = [
             COURANT / pace,
-            FALL_SHARE / (self.strongest_acceleration() + pull).sqrt(),
+            fall,
             RIPPLE_SHARE / (TAU * tension).sqrt(),
             MOST_STIFFNESS / self.viscous_stiffness(1.0),
             GROWTH * last,
