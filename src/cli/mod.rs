@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand, and here what they have in common.
 
+mod doctor;
 mod logging;
 mod options;
 mod scenes;
@@ -10,6 +11,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
+
+use crate::display::probe;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,11 +40,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show the OpenCL devices, which of them share with OpenGL, and why not
+    Doctor(doctor::Arguments),
     /// List the built-in scenes, or print one
     Scenes(scenes::Arguments),
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Example:\n  source <(millrace completions bash)")]
     Completions { shell: clap_complete::Shell },
+    #[command(name = probe::SUBCOMMAND, hide = true)]
+    Probe { question: String },
 }
 
 /// Runs the program. It exits with 0 on success, 2 for a wrong call, and 1 otherwise.
@@ -50,6 +57,8 @@ pub fn main() -> ExitCode {
     logging::start(cli.verbose, cli.quiet);
     let outcome = match cli.command {
         None => window::run(cli.window),
+        Some(Command::Doctor(arguments)) => doctor::run(arguments, cli.verbose > 0),
+        Some(Command::Probe { question }) => probe::serve(&question),
         Some(Command::Scenes(arguments)) => scenes::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),
     };

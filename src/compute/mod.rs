@@ -3,6 +3,9 @@
 //! OpenCL is loaded at run time, so a program that uses this module starts on a machine that has
 //! none. Kernel source is trusted, as a shader is: nothing here checks the indices it uses.
 
+// What only the solver asks of this module is unused without it.
+#![cfg_attr(not(feature = "app"), allow(dead_code))]
+
 /// Calls an OpenCL function in the loaded library. A missing one becomes an [`Error`].
 macro_rules! cl {
     ($doing:expr, $call:ident($($argument:expr),* $(,)?)) => {
@@ -40,6 +43,8 @@ pub(crate) use cl;
 pub(crate) use device::Maker;
 pub(crate) use error::Doing;
 pub(crate) use platform::Platform;
+#[cfg(feature = "app")]
+pub(crate) use platform::installation_advice;
 
 pub(crate) fn runtime() -> Result<&'static cl3::OpenClRuntime> {
     cl3::load_library().as_ref().map_err(|_| Error::NoOpenCl)

@@ -43,6 +43,8 @@ impl Program {
         let text: String = sources
             .iter()
             .map(|Source { name, text }| {
+                // A byte-order mark is welcome only at the very start of a compiler's input.
+                let text = text.trim_start_matches('\u{feff}');
                 format!("#line 1 \"{}\"\n{text}\n", name.replace('\\', "/").replace('"', "'"))
             })
             .collect();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::GlOptions;
-use super::pairing::{self, Target};
+use super::probe::{Setup, Target};
 use crate::interop::Interop;
 
 /// A GL context that is current on this thread, and has no framebuffer of its own.
@@ -67,6 +67,6 @@ impl Headless {
 
     /// Pairs OpenCL with this context, and logs how.
     pub fn share(&self, options: &GlOptions, device: Option<&str>) -> Result<Interop> {
-        pairing::pair(Target::Headless, options, device)
+        Setup { target: Target::Headless, options: *options, device: device.map(Into::into) }.pair()
     }
 }

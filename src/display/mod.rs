@@ -4,8 +4,10 @@ mod context;
 mod headless;
 mod options;
 mod pairing;
+pub mod probe;
 mod window;
 
 pub use headless::Headless;
 pub use options::{GlApi, GlOptions};
+pub use pairing::{USE_GLX, choose_device};
 pub use window::GlWindow;

@@ -1,11 +1,12 @@
 //! The flags of every command that draws.
 
 use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 
 use crate::interop::{Options, Sharing, SyncMode};
 
 /// How OpenGL is opened, and how OpenCL hands it the particles.
-#[derive(Clone, Copy, Debug, Default, clap::Args)]
+#[derive(Clone, Copy, Debug, Default, clap::Args, Serialize, Deserialize)]
 #[command(about = None, long_about = None)]
 pub struct GlOptions {
     /// Whether OpenCL writes straight into OpenGL's buffers
@@ -37,7 +38,7 @@ impl GlOptions {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 pub enum SharingChoice {
     /// Share where that works, and copy elsewhere
     #[default]
@@ -48,7 +49,7 @@ pub enum SharingChoice {
     Copy,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 pub enum SyncChoice {
     /// Implicit where the driver can be trusted with it
     #[default]
@@ -59,7 +60,7 @@ pub enum SyncChoice {
     Finish,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 pub enum GlApi {
     /// GLX on X11, EGL on Wayland, and the system's own elsewhere
     #[default]

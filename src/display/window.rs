@@ -13,11 +13,11 @@ use glutin::surface::{Surface, SwapInterval, WindowSurface};
 use glutin_winit::GlWindow as _;
 use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoop;
-use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawWindowHandle};
 use winit::window::{Window, WindowAttributes};
 
 use super::options::word;
-use super::pairing::{self, Target};
+use super::probe::{Setup, Target};
 use super::{GlApi, GlOptions, context};
 use crate::interop::Interop;
 
@@ -72,9 +72,18 @@ impl GlWindow {
         &self.gl
     }
 
+    /// `x11`, `wayland`, `windows` or `macos`.
+    pub(super) fn display_kind(&self) -> &'static str {
+        match self.window.window_handle().map(|handle| handle.as_raw()) {
+            Ok(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)) => "x11",
+            Ok(RawWindowHandle::Wayland(_)) => "wayland",
+            _ => std::env::consts::OS,
+        }
+    }
+
     /// Pairs OpenCL with this window's context, and logs how.
     pub fn share(&self, options: &GlOptions, device: Option<&str>) -> Result<Interop> {
-        pairing::pair(Target::Window, options, device)
+        Setup { target: Target::Window, options: *options, device: device.map(Into::into) }.pair()
     }
 
     /// Follows the window to a new size. A minimised window has none, and is left as it was.

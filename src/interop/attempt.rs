@@ -2,25 +2,35 @@
 
 use std::fmt::Display;
 
+use opencl3::error_codes::CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
+
 use super::native::{self, WindowSystem};
-use super::negotiation::Negotiation;
+use super::negotiation::{MOVE_GL, Negotiation};
 use super::session::Mode;
 use super::{Interop, Result, Sharing, SyncMode, proof};
-use crate::compute::{Context, Device, Maker};
+use crate::compute::Error::Call;
+use crate::compute::{Context, Device, DeviceKind, Maker};
 
 /// A step in opening a device. Drivers have failed, and crashed, at each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "app", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "app", serde(rename_all = "snake_case"))]
 pub(crate) enum Stage {
-    /// Asking the platform which of its devices GL runs on.
     Query,
-    /// Creating a context with GL's handles.
     SharedContext,
-    /// Wrapping a GL buffer and passing a pattern through it.
     SelfTest,
-    /// Creating a context for copying.
     PlainContext,
+}
+
+impl Stage {
+    pub(crate) fn doing(self) -> &'static str {
+        match self {
+            Self::Query => "asking which device OpenGL runs on",
+            Self::SharedContext => "creating a context with OpenGL's handles",
+            Self::SelfTest => "passing a pattern through a shared object",
+            Self::PlainContext => "opening the device for copying",
+        }
+    }
 }
 
 /// Why a device does not share.
@@ -72,37 +82,36 @@ impl Negotiation<'_> {
 
     /// Succeeds if the device's platform says that GL runs on that device.
     fn query(&self, device: &Device) -> std::result::Result<(), String> {
+        const NEVER: &str = "its driver does not share with OpenGL";
+        let advertised = device.lists("cl_khr_gl_sharing") || device.lists("cl_APPLE_gl_sharing");
         let gl_maker = Maker::named_in(&self.gl.vendor);
         let same_maker = gl_maker.is_some() && gl_maker == Maker::named_in(&device.platform.vendor);
         // The query itself has crashed drivers that cannot share.
-        if !(advertises_sharing(device) || same_maker || self.ask_every_platform) {
-            return Err("it neither lists cl_khr_gl_sharing nor comes from OpenGL's vendor".into());
+        if !(advertised || same_maker || self.ask_every_platform) {
+            return Err(format!("{NEVER} (it does not list cl_khr_gl_sharing)"));
         }
-        let elsewhere = || format!("OpenGL runs on another device, {}", self.gl.renderer);
+
+        let elsewhere = |detail: &dyn Display| {
+            let renderer = &self.gl.renderer;
+            format!("OpenGL runs on another device, {renderer}{detail}. To move it, {MOVE_GL}")
+        };
         match native::device_behind(&self.gl.native, &device.platform) {
             Ok(Some(found)) if found == device.handle.id() => Ok(()),
-            Ok(Some(_)) => Err(elsewhere()),
-            Ok(None) if advertises_sharing(device) => Err(elsewhere()),
-            Ok(None) => Err("its driver does not share with OpenGL".into()),
-            Err(error @ crate::compute::Error::Call { code: WRONG_GPU, .. }) => {
-                Err(format!("{}: {error}", elsewhere()))
+            Ok(None) if !advertised || device.kind == DeviceKind::Cpu => {
+                Err(format!("{NEVER} (it names no device for this context)"))
             }
-            Err(error) if self.gl.system() == WindowSystem::Egl => {
-                Err(format!("{error}. {ONLY_GLX}"))
+            Ok(_) => Err(elsewhere(&"")),
+            Err(error @ Call { code: CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, .. }) => {
+                Err(elsewhere(&format_args!(" ({error})")))
             }
+            // NVIDIA refuses the query for every EGL context.
+            Err(error) if self.gl.system() == WindowSystem::Egl => Err(format!(
+                "{error}. Its driver may share through GLX and not EGL: {}",
+                self.how_to_use_glx
+            )),
             Err(error) => Err(error.to_string()),
         }
     }
-}
-
-const WRONG_GPU: i32 = opencl3::error_codes::CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
-
-/// NVIDIA's driver refuses the query for every EGL context.
-pub(crate) const ONLY_GLX: &str =
-    "This driver may share through GLX only, and the context is EGL's";
-
-pub(crate) fn advertises_sharing(device: &Device) -> bool {
-    device.lists("cl_khr_gl_sharing") || device.lists("cl_APPLE_gl_sharing")
 }
 
 fn trusted_sync(device: &Device) -> SyncMode {

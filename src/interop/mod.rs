@@ -79,6 +79,9 @@
 //! acquired, and never delete it or give it a new store yourself. Drop everything made from
 //! [`Interop::context`], then the [`Interop`], and then the GL context.
 
+// What only `millrace doctor` asks of this module is unused without it.
+#![cfg_attr(not(feature = "app"), allow(dead_code))]
+
 mod attempt;
 mod buffer;
 mod error;
@@ -100,8 +103,7 @@ pub use texture::{Format, SharedTexture};
 
 #[cfg(feature = "app")]
 pub(crate) use {
-    attempt::{ONLY_GLX, Refusal, Stage},
+    attempt::{Refusal, Stage},
     gl::Gl,
-    native::WindowSystem,
     negotiation::Negotiation,
 };

@@ -17,7 +17,9 @@ pub(crate) struct Negotiation<'a> {
     /// Whether to query platforms that show no sign of sharing, at the risk of a crash.
     pub(crate) ask_every_platform: bool,
     /// Where drivers are known to crash, from a trial in another process.
-    pub(crate) crashes: &'a [Refusal],
+    pub(super) crashes: &'a [Refusal],
+    /// Ends the advice for a driver that refuses EGL.
+    pub(crate) how_to_use_glx: &'static str,
     /// Called before each stage, so that a crash can be laid at the right door.
     pub(crate) on_stage: &'a dyn Fn(&Device, Stage),
 }
@@ -30,8 +32,13 @@ impl<'a> Negotiation<'a> {
             options,
             ask_every_platform: options.device.is_some(),
             crashes: &[],
+            how_to_use_glx: "make a GLX context, through XWayland on a Wayland desktop",
             on_stage: &|_, _| {},
         })
+    }
+
+    pub(crate) fn avoiding(self, crashes: &'a [Refusal]) -> Self {
+        Self { crashes, ..self }
     }
 
     pub(crate) fn run(&self) -> Result<Interop> {
@@ -90,7 +97,7 @@ impl<'a> Negotiation<'a> {
 }
 
 /// How to put GL on a hybrid machine's other GPU.
-pub(crate) const MOVE_GL: &str = if cfg!(windows) {
+pub(super) const MOVE_GL: &str = if cfg!(windows) {
     "choose \"High performance\" for this program in Settings > System > Display > Graphics"
 } else if cfg!(target_os = "macos") {
     "turn off automatic graphics switching in System Settings > Battery"

@@ -61,6 +61,15 @@ pub enum SyncMode {
     Finish,
 }
 
+impl SyncMode {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Implicit => "implicit",
+            Self::Finish => "finish",
+        }
+    }
+}
+
 /// Which way an object's contents travel. When copying, only that way is paid for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

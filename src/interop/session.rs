@@ -22,7 +22,7 @@ pub struct Interop {
     pub(crate) gl: Rc<Gl>,
     mode: Mode,
     /// Whether a texture that cannot be shared is an error, and not a reason to copy it.
-    pub(super) must_share: bool,
+    pub(crate) must_share: bool,
     /// The outcome of the self-test for textures, which the first texture sets off.
     pub(super) texture_proof: OnceCell<std::result::Result<(), String>>,
 }
@@ -105,6 +105,13 @@ impl Interop {
     /// Each call costs about half a millisecond whatever it holds, so make one a frame.
     pub fn acquire<O: Objects>(&self, objects: O) -> Result<Acquired<'_, O>> {
         Acquired::new(self, objects)
+    }
+
+    /// Gives up implicit synchronisation.
+    pub(crate) fn finish_both_sides(&mut self) {
+        if let Mode::Shared(sync) = &mut self.mode {
+            *sync = SyncMode::Finish;
+        }
     }
 
     /// Ends OpenCL's side of an object, once neither side has work left that might use it.

@@ -13,7 +13,7 @@ use crate::compute::{Context, Device, Error, Platform, Result, runtime};
 pub(crate) fn properties(gl: &Current, platform: &Platform) -> Vec<Property> {
     let (context, platform) = (gl.context as isize, platform.handle.id() as isize);
     vec![
-        Property { name: "CL_GL_CONTEXT_KHR", key: CL_GL_CONTEXT_KHR as isize, value: context },
+        Property { name: "CL_GL_CONTEXT_KHR", key: CL_GL_CONTEXT_KHR, value: context },
         gl.display,
         Property { name: "CL_CONTEXT_PLATFORM", key: CL_CONTEXT_PLATFORM, value: platform },
     ]

@@ -25,7 +25,7 @@ impl Current {
             let library = Library::new("opengl32.dll").ok()?;
             let current_context: GetHandle = function(&library, "wglGetCurrentContext")?;
             let current_dc: GetHandle = function(&library, "wglGetCurrentDC")?;
-            let (key, value) = (CL_WGL_HDC_KHR as isize, current_dc() as isize);
+            let (key, value) = (CL_WGL_HDC_KHR, current_dc() as isize);
             let found = Self {
                 system: WindowSystem::Wgl,
                 context: current_context(),

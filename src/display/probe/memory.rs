@@ -1,0 +1,56 @@
+//! Remembering that these drivers did not crash, so that only the first start pays for a rehearsal.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use super::quarantine::driver_files;
+
+/// A note in the user's cache about one set of drivers, used in one way.
+pub struct Memory(Option<PathBuf>);
+
+impl Memory {
+    /// `situation` is whatever matters besides the OpenCL drivers that are installed.
+    pub fn of(situation: &str) -> Self {
+        let mut key = DefaultHasher::new();
+        (env!("CARGO_PKG_VERSION"), situation).hash(&mut key);
+        let mut settings: Vec<_> = env::vars_os()
+            .filter(|(name, _)| {
+                let name = name.to_string_lossy();
+                ["OCL_", "OPENCL_", "POCL_DEVICES", "RUSTICL_"]
+                    .iter()
+                    .any(|ours| name.starts_with(ours))
+            })
+            .collect();
+        settings.sort();
+        settings.hash(&mut key);
+        for file in driver_files() {
+            (modified(&file), file).hash(&mut key);
+        }
+        let name = format!("millrace/drivers/v1-{:016x}", key.finish());
+        Self(dirs::cache_dir().map(|cache| cache.join(name)))
+    }
+
+    /// Returns the note and forgets it. If a driver has changed unseen and now crashes this process,
+    /// the next start rehearses again.
+    pub fn take(&self) -> Option<String> {
+        let file = self.0.as_ref()?;
+        let note = fs::read_to_string(file).ok()?;
+        fs::remove_file(file).ok().map(|()| note)
+    }
+
+    /// Without a cache each start is merely slower, so a failure is not passed on.
+    pub fn keep(&self, note: &str) {
+        let Some((file, folder)) = self.0.as_ref().and_then(|file| Some((file, file.parent()?)))
+        else {
+            return;
+        };
+        if let Err(error) = fs::create_dir_all(folder).and_then(|()| fs::write(file, note)) {
+            tracing::debug!("{} cannot be written: {error}", file.display());
+        }
+    }
+}
+
+fn modified(file: &Path) -> Option<std::time::SystemTime> {
+    fs::metadata(file).and_then(|metadata| metadata.modified()).ok()
+}

@@ -1,0 +1,119 @@
+//! The parent's side: it starts the child, and reads its answer or its last words.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+
+use super::{Line, MARK, Pairing, Question, SUBCOMMAND, Setup, Step};
+use crate::interop::Refusal;
+
+/// How long a child may be silent before its driver counts as hung.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Why a question has no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// An ordinary error, in the child or in starting it.
+    #[error("{0}")]
+    Error(String),
+    /// The child died or hung during this step.
+    #[error("the driver crashed while {} ({how})", doing(*step))]
+    Crash { step: Step, how: String },
+}
+
+fn doing(step: Step) -> &'static str {
+    match step {
+        Step::OpeningGl => "opening OpenGL",
+        Step::ListingDevices => "loading and listing its devices",
+        Step::Trying(_, stage) => stage.doing(),
+    }
+}
+
+/// Has a child answer the question.
+pub fn ask<A: DeserializeOwned>(question: &Question) -> Result<A, Failure> {
+    ask_among(question, None)
+}
+
+/// Negotiates in children until one survives. Returns its result, and where the others crashed.
+pub fn rehearse(setup: &Setup) -> (Result<Pairing, Failure>, Vec<Refusal>) {
+    let mut crashes: Vec<Refusal> = Vec::new();
+    loop {
+        match ask(&Question::Negotiate(setup.clone(), crashes.clone())) {
+            Err(crash @ Failure::Crash { step: Step::Trying(device, stage), .. })
+                if !crashes.iter().any(|known| (known.device, known.stage) == (device, stage)) =>
+            {
+                crashes.push(Refusal { device, stage, reason: crash.to_string() });
+            }
+            outcome => return (outcome, crashes),
+        }
+    }
+}
+
+/// [`ask`], with the OpenCL loader held to the drivers in a folder.
+pub(super) fn ask_among<A: DeserializeOwned>(
+    question: &Question,
+    drivers: Option<&Path>,
+) -> Result<A, Failure> {
+    let answer = converse(question, drivers)
+        .map_err(|error| Failure::Error(format!("the drivers cannot be probed: {error}")))??;
+    serde_json::from_value(answer).map_err(|error| Failure::Error(error.to_string()))
+}
+
+fn converse(
+    question: &Question,
+    drivers: Option<&Path>,
+) -> io::Result<Result<serde_json::Value, Failure>> {
+    let (output, input) = io::pipe()?;
+    let mut child = Command::new(std::env::current_exe()?)
+        .args([SUBCOMMAND, &serde_json::to_string(question)?])
+        .envs(drivers.map(|folder| (super::quarantine::DRIVER_FOLDER, folder)))
+        .stdin(Stdio::null())
+        .stdout(input.try_clone()?)
+        .stderr(input)
+        .spawn()?;
+
+    let lines = read_in_background(output);
+    let (mut step, mut answer, mut last_words) = (None, None, None);
+    let hung = loop {
+        let line = match lines.recv_timeout(PATIENCE) {
+            Ok(line) => line,
+            Err(end) => break end == RecvTimeoutError::Timeout,
+        };
+        match line.strip_prefix(MARK).and_then(|json| serde_json::from_str(json).ok()) {
+            Some(Line::Step(next)) => (step, last_words) = (Some(next), None),
+            Some(Line::Answer(given)) => answer = Some(given),
+            None => {
+                tracing::debug!("probe: {line}");
+                last_words = Some(line);
+            }
+        }
+    };
+    if hung {
+        child.kill()?;
+    }
+    let status = child.wait()?;
+
+    let ending = if hung { format!("no answer in {PATIENCE:?}") } else { status.to_string() };
+    let how = last_words.map_or(ending.clone(), |words| format!("{ending}, after \"{words}\""));
+    Ok(match (answer, step) {
+        (Some(answer), _) => answer.map_err(Failure::Error),
+        (None, Some(step)) => Err(Failure::Crash { step, how }),
+        (None, None) => Err(Failure::Error(format!("the probe did not start ({how})"))),
+    })
+}
+
+/// The lines that are not blank, in whatever encoding a driver wrote them.
+fn read_in_background(output: impl Read + Send + 'static) -> mpsc::Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        (BufReader::new(output).split(b'\n').map_while(Result::ok))
+            .map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned())
+            .filter(|line| !line.is_empty())
+            .try_for_each(|line| sender.send(line))
+    });
+    receiver
+}

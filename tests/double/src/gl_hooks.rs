@@ -1,0 +1,196 @@
+//! Watching the program's GL calls.
+//!
+//! Toolkits open the GL library by name and ask it for each function, which preloading alone does not
+//! reach. So `dlsym` is replaced, and hands out a `GetProcAddress` that hands out hooks.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::transmute;
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+
+use glow::HasContext;
+
+use crate::gl_side::{Current, GlObject};
+use crate::ledger::{Holder, breach, ledger};
+
+pub unsafe fn real_dlsym(library: *mut c_void, name: *const c_char) -> *mut c_void {
+    type Dlsym = unsafe extern "C" fn(*mut c_void, *const c_char) -> *mut c_void;
+    let of_version = |version: &CStr| {
+        transmute::<*mut c_void, Option<Dlsym>>(libc::dlvsym(
+            libc::RTLD_NEXT,
+            c"dlsym".as_ptr(),
+            version.as_ptr(),
+        ))
+    };
+    let real = [c"GLIBC_2.34", c"GLIBC_2.17", c"GLIBC_2.2.5"].into_iter().find_map(of_version);
+    real.expect("glibc has dlsym")(library, name)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dlsym(library: *mut c_void, name: *const c_char) -> *mut c_void {
+    substitute(name, real_dlsym(library, name))
+}
+
+/// Declares `substitute`. A hook runs its check, calls the real function, and may change the result.
+macro_rules! hooks {
+    ($($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $check:block $(=> $after:expr;)?)*) => {
+        unsafe fn substitute(name: *const c_char, real: *mut c_void) -> *mut c_void {
+            $(if !real.is_null() && CStr::from_ptr(name).to_bytes() == stringify!($name).as_bytes() {
+                static REAL: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
+                unsafe extern "C" fn hook($($argument: $type),*) $(-> $result)? {
+                    $check
+                    let real = transmute::<*mut c_void, unsafe extern "C" fn($($type),*) $(-> $result)?>(REAL.load(Relaxed));
+                    $(($after))?(real($($argument),*))
+                }
+                REAL.store(real, Relaxed);
+                return hook as *mut c_void;
+            })*
+            real
+        }
+    };
+}
+
+type Pointer = *mut c_void;
+
+hooks! {
+    glXGetProcAddress(name: *const c_char) -> Pointer {} => |real| substitute(name, real);
+    glXGetProcAddressARB(name: *const c_char) -> Pointer {} => |real| substitute(name, real);
+    eglGetProcAddress(name: *const c_char) -> Pointer {} => |real| substitute(name, real);
+    glXDestroyContext(display: Pointer, context: Pointer) { destroys(context) }
+    eglDestroyContext(display: Pointer, context: Pointer) -> u32 { destroys(context) }
+
+    glFinish() { ledger().gl_is_busy = false }
+
+    glBufferData(target: u32, size: isize, data: Pointer, usage: u32) { replaces(|gl| vec![bound(gl, target)]) }
+    glTexImage2D(target: u32, level: i32, internal: i32, width: i32, height: i32, border: i32, channels: u32, scalar: u32, data: Pointer) {
+        replaces(|gl| vec![bound(gl, target)]);
+        touches(|gl| vec![bound(gl, glow::PIXEL_UNPACK_BUFFER)]);
+    }
+    glDeleteBuffers(count: i32, names: *const u32) { replaces(|_| each(count, names, GlObject::Buffer)) }
+    glDeleteTextures(count: i32, names: *const u32) { replaces(|_| each(count, names, GlObject::Texture)) }
+
+    glBufferSubData(target: u32, offset: isize, size: isize, data: Pointer) { touches(|gl| vec![bound(gl, target)]) }
+    glGetBufferSubData(target: u32, offset: isize, size: isize, data: Pointer) { touches(|gl| vec![bound(gl, target)]) }
+    glMapBufferRange(target: u32, offset: isize, size: isize, access: u32) -> Pointer { touches(|gl| vec![bound(gl, target)]) }
+    glCopyBufferSubData(from: u32, to: u32, from_offset: isize, to_offset: isize, size: isize) {
+        touches(|gl| vec![bound(gl, from), bound(gl, to)]);
+    }
+    glTexSubImage2D(target: u32, level: i32, x: i32, y: i32, width: i32, height: i32, channels: u32, scalar: u32, data: Pointer) {
+        touches(|gl| vec![bound(gl, target), bound(gl, glow::PIXEL_UNPACK_BUFFER)]);
+    }
+    glTexSubImage3D(target: u32, level: i32, x: i32, y: i32, z: i32, width: i32, height: i32, depth: i32, channels: u32, scalar: u32, data: Pointer) {
+        touches(|gl| vec![bound(gl, glow::PIXEL_UNPACK_BUFFER)]);
+    }
+    glGetTexImage(target: u32, level: i32, channels: u32, scalar: u32, data: Pointer) {
+        touches(|gl| vec![bound(gl, target), bound(gl, glow::PIXEL_PACK_BUFFER)]);
+    }
+    glClear(what: u32) { touches(|gl| vec![attached(gl, glow::DRAW_FRAMEBUFFER)]) }
+    glBlitFramebuffer(x0: i32, y0: i32, x1: i32, y1: i32, u0: i32, v0: i32, u1: i32, v1: i32, what: u32, filter: u32) {
+        touches(|gl| vec![attached(gl, glow::READ_FRAMEBUFFER), attached(gl, glow::DRAW_FRAMEBUFFER)]);
+    }
+    glDrawArrays(mode: u32, first: i32, count: i32) { touches(drawn) }
+    glDrawArraysInstanced(mode: u32, first: i32, count: i32, instances: i32) { touches(drawn) }
+    glDrawArraysIndirect(mode: u32, command: Pointer) {
+        touches(|gl| [drawn(gl), vec![bound(gl, glow::DRAW_INDIRECT_BUFFER)]].concat());
+    }
+    glDrawElements(mode: u32, count: i32, scalar: u32, indices: Pointer) { touches(drawn) }
+    glDrawElementsInstanced(mode: u32, count: i32, scalar: u32, indices: Pointer, instances: i32) { touches(drawn) }
+}
+
+fn destroys(gl_context: Pointer) {
+    if ledger().contexts.values().any(|context| context.gl_context == gl_context as usize) {
+        breach(
+            "teardown",
+            "a GL context was destroyed before the OpenCL context that shares with it",
+        );
+    }
+}
+
+/// Notes that GL has work, and checks who holds each wrapped object among those that it involves.
+unsafe fn check(involved: impl Fn(&Current) -> Vec<GlObject>, judge: impl Fn(GlObject, Holder)) {
+    let mut ledger = ledger();
+    ledger.gl_is_busy = true;
+    if !ledger.wrapped.is_empty()
+        && let Some(gl) = Current::find()
+    {
+        for object in involved(&gl) {
+            ledger.holder_of(object).inspect(|holder| judge(object, *holder));
+        }
+    }
+}
+
+unsafe fn touches(involved: impl Fn(&Current) -> Vec<GlObject>) {
+    check(involved, |object, holder| match holder {
+        Holder::Gl => {}
+        Holder::Queue(_) => breach("use while acquired", format_args!("GL uses {object:?}")),
+        Holder::Leaving(_) => {
+            breach("missing sync", format_args!("GL uses {object:?} before its release has ended"))
+        }
+    });
+}
+
+unsafe fn replaces(involved: impl Fn(&Current) -> Vec<GlObject>) {
+    check(involved, |object, _| {
+        breach("reallocation", format_args!("{object:?} lost its store while wrapped"))
+    });
+}
+
+unsafe fn each(count: i32, names: *const u32, kind: fn(u32) -> GlObject) -> Vec<GlObject> {
+    std::slice::from_raw_parts(names, count as usize).iter().copied().map(kind).collect()
+}
+
+/// The object that is bound to a target, with the name 0 for none.
+fn bound(gl: &Current, target: u32) -> GlObject {
+    let binding = match target {
+        // SAFETY: `gl` is current.
+        glow::TEXTURE_2D => {
+            return GlObject::Texture(unsafe { gl.number(glow::TEXTURE_BINDING_2D) });
+        }
+        glow::ARRAY_BUFFER => glow::ARRAY_BUFFER_BINDING,
+        glow::ELEMENT_ARRAY_BUFFER => glow::ELEMENT_ARRAY_BUFFER_BINDING,
+        glow::UNIFORM_BUFFER => glow::UNIFORM_BUFFER_BINDING,
+        glow::PIXEL_PACK_BUFFER => glow::PIXEL_PACK_BUFFER_BINDING,
+        glow::PIXEL_UNPACK_BUFFER => glow::PIXEL_UNPACK_BUFFER_BINDING,
+        glow::DRAW_INDIRECT_BUFFER => glow::DRAW_INDIRECT_BUFFER_BINDING,
+        glow::COPY_READ_BUFFER | glow::COPY_WRITE_BUFFER | glow::TEXTURE_BUFFER => target,
+        _ => return GlObject::Buffer(0),
+    };
+    // SAFETY: `gl` is current.
+    GlObject::Buffer(unsafe { gl.number(binding) })
+}
+
+/// The texture that is a framebuffer's first colour attachment, with the name 0 for none.
+fn attached(gl: &Current, target: u32) -> GlObject {
+    let is_read = target == glow::READ_FRAMEBUFFER;
+    let binding =
+        if is_read { glow::READ_FRAMEBUFFER_BINDING } else { glow::DRAW_FRAMEBUFFER_BINDING };
+    // SAFETY: `gl` is current.
+    unsafe {
+        let ask = |what| {
+            gl.gl.get_framebuffer_attachment_parameter_i32(target, glow::COLOR_ATTACHMENT0, what)
+                as u32
+        };
+        let is_texture = gl.number(binding) != 0
+            && ask(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == glow::TEXTURE;
+        GlObject::Texture(if is_texture {
+            ask(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME)
+        } else {
+            0
+        })
+    }
+}
+
+/// What a draw call reads and writes: its vertices, its indices, the active texture and its target.
+fn drawn(gl: &Current) -> Vec<GlObject> {
+    let attribute = |index, what| {
+        let mut value = [0.0; 4];
+        // SAFETY: `gl` is current, and has at least 16 attributes.
+        unsafe { gl.gl.get_vertex_attrib_parameter_f32_slice(index, what, &mut value) };
+        value[0] as u32
+    };
+    (0..16)
+        .filter(|index| attribute(*index, glow::VERTEX_ATTRIB_ARRAY_ENABLED) != 0)
+        .map(|index| GlObject::Buffer(attribute(index, glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING)))
+        .chain([glow::ELEMENT_ARRAY_BUFFER, glow::TEXTURE_2D].map(|target| bound(gl, target)))
+        .chain([attached(gl, glow::DRAW_FRAMEBUFFER)])
+        .collect()
+}

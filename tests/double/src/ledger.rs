@@ -1,0 +1,103 @@
+//! What exists, who holds it, and the log.
+
+use std::collections::BTreeMap;
+use std::ffi::{c_char, c_void};
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::{Mutex, MutexGuard};
+
+use crate::gl_side::{GlObject, Store};
+use crate::quirks::Driver;
+
+pub type Callback = unsafe extern "C" fn(*const c_char, *const c_void, usize, *mut c_void);
+
+/// Handles are keys here, and so are kept as numbers.
+pub struct Ledger {
+    pub contexts: BTreeMap<usize, Context>,
+    /// The queues, programs, kernels and memory objects of those contexts.
+    pub parts: BTreeMap<usize, Part>,
+    pub wrapped: BTreeMap<usize, Wrapped>,
+    /// By kernel and place, the arguments that are wrapped objects.
+    pub arguments: BTreeMap<(usize, u32), usize>,
+    /// Whether GL has been given work since the last `glFinish`.
+    pub gl_is_busy: bool,
+    pub releases: u64,
+}
+
+/// A context that shares with GL.
+#[derive(Clone, Copy)]
+pub struct Context {
+    pub driver: &'static Driver,
+    pub gl_context: usize,
+    pub callback: Option<(Callback, usize)>,
+    pub references: u32,
+}
+
+pub struct Part {
+    pub kind: &'static str,
+    pub context: usize,
+    pub references: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Wrapped {
+    pub object: GlObject,
+    pub store: Store,
+    pub flags: u64,
+    pub holder: Holder,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holder {
+    Gl,
+    Queue(usize),
+    /// Released on this queue, which nobody has waited for since.
+    Leaving(usize),
+}
+
+static LEDGER: Mutex<Ledger> = Mutex::new(Ledger {
+    contexts: BTreeMap::new(),
+    parts: BTreeMap::new(),
+    wrapped: BTreeMap::new(),
+    arguments: BTreeMap::new(),
+    gl_is_busy: false,
+    releases: 0,
+});
+
+pub fn ledger() -> MutexGuard<'static, Ledger> {
+    LEDGER.lock().expect("a panic in the double aborts")
+}
+
+impl Ledger {
+    /// The sharing context that a queue, program, kernel or memory object belongs to.
+    pub fn context_of(&self, part: *mut c_void) -> Option<Context> {
+        self.contexts.get(&self.parts.get(&(part as usize))?.context).copied()
+    }
+
+    pub fn holder_of(&self, object: GlObject) -> Option<Holder> {
+        self.wrapped.values().find(|wrapped| wrapped.object == object).map(|wrapped| wrapped.holder)
+    }
+}
+
+/// Logs an event, after the id of the process.
+pub fn note(event: impl Display) {
+    if let Some(path) = std::env::var_os("OPENCL_DOUBLE_LOG") {
+        let line = format!("{} {event}\n", std::process::id());
+        let file = std::fs::File::options().append(true).create(true).open(path);
+        file.and_then(|mut file| file.write_all(line.as_bytes())).expect("the log can be written");
+    }
+}
+
+pub fn breach(rule: &str, detail: impl Display) {
+    eprintln!("test double: breach: {rule}: {detail}");
+    note(format_args!("breach: {rule}: {detail}"));
+}
+
+/// Runs as the process ends.
+pub extern "C" fn close() {
+    let ledger = ledger();
+    let contexts = ledger.contexts.values().map(|_| "context");
+    for kind in ledger.parts.values().map(|part| part.kind).chain(contexts) {
+        breach("leak", format_args!("a {kind} was never released"));
+    }
+}

@@ -1,0 +1,111 @@
+//! A strict stand-in for an OpenCL driver that shares with OpenGL.
+//!
+//! It is an OpenCL layer over PoCL, so it is reached however a program finds the loader. It emulates
+//! sharing by copying at each acquire and release, and reports every breach of the rules, on either
+//! side: it is preloaded too, and so sees the program's GL calls.
+//!
+//! | Variable | Value |
+//! |---|---|
+//! | `LD_PRELOAD`, `OPENCL_LAYERS` | this library |
+//! | `OPENCL_DOUBLE` | the platforms to add, such as `sound,fast+wrong-gpu`: see [`quirks`] |
+//! | `POCL_DEVICES` | `pthread` once for PoCL itself, which stays platform 0, and once for each |
+//! | `OPENCL_DOUBLE_LOG` | a file that gets a line for each event, and for each `breach:` |
+//!
+//! Everything here stands at the edge between two C interfaces. Each `unsafe` function is called by
+//! the loader or the program, with the arguments that its specification promises.
+
+#![cfg(target_os = "linux")]
+#![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc, clippy::too_many_arguments)]
+
+/// Calls the driver underneath.
+macro_rules! next {
+    ($call:ident($($argument:expr),* $(,)?)) => {
+        $crate::NEXT.get().expect("the layer is loaded").$call.expect("OpenCL 1.2")($($argument),*)
+    };
+}
+
+mod commands;
+mod contexts;
+mod gl_hooks;
+mod gl_side;
+mod ledger;
+mod objects;
+mod platforms;
+mod quirks;
+
+use std::ffi::c_void;
+use std::sync::OnceLock;
+
+use opencl_sys::cl_icd::cl_icd_dispatch;
+use opencl_sys::cl_layer::{CL_LAYER_API_VERSION, CL_LAYER_API_VERSION_100};
+use opencl_sys::{CL_INVALID_VALUE, CL_SUCCESS};
+
+static NEXT: OnceLock<cl_icd_dispatch> = OnceLock::new();
+static OURS: OnceLock<cl_icd_dispatch> = OnceLock::new();
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clGetLayerInfo(
+    what: u32,
+    room: usize,
+    into: *mut c_void,
+    size: *mut usize,
+) -> i32 {
+    match what {
+        CL_LAYER_API_VERSION => reply(&[CL_LAYER_API_VERSION_100], room, into, size),
+        _ => CL_INVALID_VALUE,
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clInitLayer(
+    entries: u32,
+    next: *const cl_icd_dispatch,
+    our_entries: *mut u32,
+    ours: *mut *const cl_icd_dispatch,
+) -> i32 {
+    // The loader's table may be shorter or longer than the one that we know.
+    let known = size_of::<cl_icd_dispatch>() / size_of::<usize>();
+    let table = || {
+        let mut table: cl_icd_dispatch = std::mem::zeroed();
+        next.cast::<usize>().copy_to((&raw mut table).cast(), known.min(entries as usize));
+        table
+    };
+    NEXT.get_or_init(table);
+    *our_entries = entries.min(known as u32);
+    *ours = OURS.get_or_init(|| {
+        let mut table = table();
+        platforms::install(&mut table);
+        contexts::install(&mut table);
+        objects::install(&mut table);
+        commands::install(&mut table);
+        table
+    });
+    libc::atexit(ledger::close);
+    CL_SUCCESS
+}
+
+/// Answers a `clGet…Info` call.
+unsafe fn reply<T>(value: &[T], room: usize, into: *mut c_void, size: *mut usize) -> i32 {
+    let bytes = size_of_val(value);
+    if !into.is_null() {
+        if room < bytes {
+            return CL_INVALID_VALUE;
+        }
+        value.as_ptr().cast::<c_void>().copy_to(into, bytes);
+    }
+    put(size, bytes);
+    CL_SUCCESS
+}
+
+/// Stores a result where the caller has asked for it.
+unsafe fn put<T>(place: *mut T, value: T) {
+    if !place.is_null() {
+        place.write(value);
+    }
+}
+
+/// Fails a `clCreate…` call.
+unsafe fn refuse(place: *mut i32, code: i32) -> *mut c_void {
+    put(place, code);
+    std::ptr::null_mut()
+}

@@ -1,0 +1,207 @@
+//! Wrapping GL objects, and handing them over. Each has a twin in PoCL, copied as it changes hands.
+
+use std::ffi::c_void;
+use std::ptr::{null, null_mut};
+
+use opencl_sys::cl_icd::cl_icd_dispatch;
+use opencl_sys::*;
+
+use crate::contexts::born;
+use crate::gl_side::{Current, GlObject, Store};
+use crate::ledger::{Context, Holder, Wrapped, breach, ledger, note};
+use crate::quirks::Quirk;
+use crate::refuse;
+
+pub fn install(table: &mut cl_icd_dispatch) {
+    table.clCreateFromGLBuffer = Some(wrap_buffer);
+    table.clCreateFromGLTexture = Some(wrap_texture);
+    table.clEnqueueAcquireGLObjects = Some(acquire);
+    table.clEnqueueReleaseGLObjects = Some(release);
+}
+
+unsafe extern "C" fn wrap_buffer(
+    context: cl_context,
+    flags: u64,
+    name: u32,
+    code: *mut i32,
+) -> cl_mem {
+    // PoCL ends the process here, and for its own contexts it is left to.
+    let as_pocl = || next!(clCreateFromGLBuffer(context, flags, name, code));
+    wrap(context, flags, GlObject::Buffer(name), code).unwrap_or_else(as_pocl)
+}
+
+unsafe extern "C" fn wrap_texture(
+    context: cl_context,
+    flags: u64,
+    target: u32,
+    level: i32,
+    name: u32,
+    code: *mut i32,
+) -> cl_mem {
+    assert_eq!((target, level), (glow::TEXTURE_2D, 0), "the double knows no other textures");
+    let as_pocl = || next!(clCreateFromGLTexture(context, flags, target, level, name, code));
+    wrap(context, flags, GlObject::Texture(name), code).unwrap_or_else(as_pocl)
+}
+
+unsafe fn wrap(
+    context: cl_context,
+    flags: u64,
+    object: GlObject,
+    code: *mut i32,
+) -> Option<cl_mem> {
+    let entry = *ledger().contexts.get(&(context as usize))?;
+    entry.driver.crash_if(Quirk::CrashWrap);
+    let is_texture = matches!(object, GlObject::Texture(_));
+    if entry.driver.has(Quirk::NoWrap) || is_texture && entry.driver.has(Quirk::NoTextures) {
+        return Some(refuse(code, CL_INVALID_GL_OBJECT));
+    }
+    let Some(store) = current_gl(&entry).and_then(|gl| gl.store_of(object)) else {
+        breach("wrap", format_args!("{object:?} has no store, or is incomplete"));
+        return Some(refuse(code, CL_INVALID_GL_OBJECT));
+    };
+    let twin = match store {
+        Store::Bytes(bytes) => next!(clCreateBuffer(context, flags, bytes, null_mut(), code)),
+        Store::Pixels { size: [image_width, image_height], format } => {
+            let image_type = CL_MEM_OBJECT_IMAGE2D;
+            let shape =
+                cl_image_desc { image_type, image_width, image_height, ..std::mem::zeroed() };
+            next!(clCreateImage(context, flags, &format.opencl, &shape, null_mut(), code))
+        }
+    };
+    if !born("shared object", context, twin).is_null() {
+        note(format_args!("wrap {} bytes", store.bytes()));
+        ledger()
+            .wrapped
+            .insert(twin as usize, Wrapped { object, store, flags, holder: Holder::Gl });
+    }
+    Some(twin)
+}
+
+/// The double can reach GL only through the calling thread, as `cl_khr_gl_event` can.
+unsafe fn current_gl(context: &Context) -> Option<Current> {
+    let current = Current::find().filter(|current| current.context == context.gl_context);
+    if current.is_none() {
+        breach("handles", "the GL context that is shared with is not current on this thread");
+    }
+    current
+}
+
+/// The objects of an acquire or a release, with their context and the way to GL.
+unsafe fn look_up(
+    queue: cl_command_queue,
+    count: u32,
+    objects: *const cl_mem,
+) -> Option<(Context, Current, Vec<(cl_mem, Wrapped)>)> {
+    let ledger = ledger();
+    let find = |twin: &cl_mem| Some((*twin, *ledger.wrapped.get(&(*twin as usize))?));
+    let objects = std::slice::from_raw_parts(objects, count as usize).iter().map(find).collect();
+    let (Some(context), Some(objects)) = (ledger.context_of(queue), objects) else {
+        breach("hand-over", "the queue or an object does not share with GL");
+        return None;
+    };
+    Some((context, current_gl(&context)?, objects))
+}
+
+fn hand(twin: cl_mem, holder: Holder) -> Holder {
+    let mut ledger = ledger();
+    let wrapped = ledger.wrapped.get_mut(&(twin as usize)).expect("it was looked up");
+    std::mem::replace(&mut wrapped.holder, holder)
+}
+
+unsafe extern "C" fn acquire(
+    queue: cl_command_queue,
+    count: u32,
+    objects: *const cl_mem,
+    waits: u32,
+    events: *const cl_event,
+    event: *mut cl_event,
+) -> i32 {
+    let Some((context, gl, objects)) = look_up(queue, count, objects) else {
+        return CL_INVALID_GL_OBJECT;
+    };
+    if context.driver.has(Quirk::Minus9999) {
+        if let Some((callback, user)) = context.callback {
+            callback(c"Unknown error on the double".as_ptr(), null(), 0, user as *mut c_void);
+        }
+        return -9999;
+    }
+    if ledger().gl_is_busy && !context.driver.has(Quirk::Events) {
+        breach("missing sync", "GL was not finished before an acquire");
+    }
+    for (twin, wrapped) in objects {
+        if let Holder::Queue(_) = hand(twin, Holder::Queue(queue as usize)) {
+            breach("double acquire", format_args!("{:?} is acquired already", wrapped.object));
+        }
+        if !context.driver.has(Quirk::Blind) {
+            let mut bytes = gl.read(wrapped.object, wrapped.store);
+            if wrapped.flags & CL_MEM_WRITE_ONLY != 0 {
+                // A driver may discard what kernels have promised not to read.
+                bytes.fill(0xCD);
+            }
+            transfer(queue, twin, wrapped.store, &mut bytes, true);
+        }
+    }
+    next!(clEnqueueMarkerWithWaitList(queue, waits, events, event))
+}
+
+unsafe extern "C" fn release(
+    queue: cl_command_queue,
+    count: u32,
+    objects: *const cl_mem,
+    waits: u32,
+    events: *const cl_event,
+    event: *mut cl_event,
+) -> i32 {
+    let Some((Context { driver, .. }, gl, objects)) = look_up(queue, count, objects) else {
+        return CL_INVALID_GL_OBJECT;
+    };
+    note("release");
+    ledger().releases += 1;
+    let is_lost = driver.has(Quirk::Blind) || driver.has(Quirk::Stale) && ledger().releases > 2;
+    let next = if driver.has(Quirk::Events) { Holder::Gl } else { Holder::Leaving(queue as usize) };
+    for (twin, wrapped) in objects {
+        if hand(twin, next) != Holder::Queue(queue as usize) {
+            breach(
+                "hand-over",
+                format_args!("{:?} is released, and was not acquired here", wrapped.object),
+            );
+        }
+        if !is_lost && wrapped.flags & CL_MEM_READ_ONLY == 0 {
+            let mut bytes = vec![0; wrapped.store.bytes()];
+            transfer(queue, twin, wrapped.store, &mut bytes, false);
+            gl.write(wrapped.object, wrapped.store, &bytes);
+        }
+    }
+    next!(clEnqueueMarkerWithWaitList(queue, waits, events, event))
+}
+
+unsafe fn transfer(
+    queue: cl_command_queue,
+    twin: cl_mem,
+    store: Store,
+    bytes: &mut [u8],
+    to_twin: bool,
+) {
+    let (size, host, none) = (bytes.len(), bytes.as_mut_ptr().cast(), null_mut());
+    let code = match store {
+        Store::Bytes(_) if to_twin => {
+            next!(clEnqueueWriteBuffer(queue, twin, CL_TRUE, 0, size, host, 0, none, none))
+        }
+        Store::Bytes(_) => {
+            next!(clEnqueueReadBuffer(queue, twin, CL_TRUE, 0, size, host, 0, none, none))
+        }
+        Store::Pixels { size: [width, height], .. } => {
+            let (origin, region) = ([0; 3], [width, height, 1]);
+            let (origin, region) = (origin.as_ptr(), region.as_ptr());
+            match to_twin {
+                true => next!(clEnqueueWriteImage(
+                    queue, twin, CL_TRUE, origin, region, 0, 0, host, 0, none, none
+                )),
+                false => next!(clEnqueueReadImage(
+                    queue, twin, CL_TRUE, origin, region, 0, 0, host, 0, none, none
+                )),
+            }
+        }
+    };
+    assert_eq!(code, CL_SUCCESS, "PoCL copies a twin");
+}

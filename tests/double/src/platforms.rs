@@ -1,0 +1,160 @@
+//! The added platforms. Each takes over one of PoCL's devices, and leaves it the first.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr::{self, null_mut};
+use std::sync::LazyLock;
+
+use opencl_sys::cl_icd::cl_icd_dispatch;
+use opencl_sys::*;
+
+use crate::ledger::note;
+use crate::quirks::{DRIVERS, Driver, Quirk};
+use crate::{contexts, put, reply};
+
+pub fn install(table: &mut cl_icd_dispatch) {
+    table.clGetPlatformIDs = Some(platform_ids);
+    table.clGetPlatformInfo = Some(platform_info);
+    table.clGetDeviceIDs = Some(device_ids);
+    table.clGetDeviceInfo = Some(device_info);
+    table.clGetExtensionFunctionAddressForPlatform = Some(function_address);
+}
+
+/// PoCL's platform and its devices. Any other driver on this machine stays hidden.
+static POCL: LazyLock<(usize, Vec<usize>)> = LazyLock::new(|| unsafe {
+    let (mut platforms, mut devices, mut count) = ([null_mut(); 16], [null_mut(); 16], 0);
+    next!(clGetPlatformIDs(16, platforms.as_mut_ptr(), &mut count));
+    let is_pocl = |platform: &cl_platform_id| {
+        let mut name = [0u8; 256];
+        next!(clGetPlatformInfo(
+            *platform,
+            CL_PLATFORM_NAME,
+            256,
+            name.as_mut_ptr().cast(),
+            null_mut()
+        ));
+        name.starts_with(b"Portable Computing Language")
+    };
+    let pocl = platforms.into_iter().take(count as usize).find(is_pocl).expect("PoCL is installed");
+    next!(clGetDeviceIDs(pocl, CL_DEVICE_TYPE_ALL, 16, devices.as_mut_ptr(), &mut count));
+    assert!(count as usize > DRIVERS.len(), "POCL_DEVICES needs a device for each platform");
+    note("loaded");
+    (pocl as usize, devices[..count as usize].iter().map(|device| *device as usize).collect())
+});
+
+pub fn pocl() -> cl_platform_id {
+    POCL.0 as cl_platform_id
+}
+
+impl Driver {
+    pub fn of_platform(platform: cl_platform_id) -> Option<&'static Self> {
+        DRIVERS.iter().find(|driver| driver.platform() == platform)
+    }
+
+    pub fn of_device(device: cl_device_id) -> Option<&'static Self> {
+        DRIVERS.iter().find(|driver| driver.device() == device)
+    }
+
+    pub fn platform(&self) -> cl_platform_id {
+        ptr::from_ref(self).cast_mut().cast()
+    }
+
+    pub fn device(&self) -> cl_device_id {
+        let place = DRIVERS.iter().position(|driver| ptr::eq(driver, self)).expect("one of ours");
+        POCL.1[place + 1] as cl_device_id
+    }
+
+    fn vendor(&self) -> &'static str {
+        match () {
+            () if self.has(Quirk::Intel) => "Intel(R) Corporation",
+            () if self.has(Quirk::Stranger) => "Stranger",
+            () => "Mesa",
+        }
+    }
+
+    fn extensions(&self) -> String {
+        let sharing = if self.has(Quirk::Unadvertised) { "" } else { " cl_khr_gl_sharing" };
+        let lists_events = self.has(Quirk::Events) || self.has(Quirk::Intel);
+        format!("cl_khr_icd{sharing}{}", if lists_events { " cl_khr_gl_event" } else { "" })
+    }
+}
+
+unsafe fn list(handles: &[*mut c_void], room: u32, into: *mut *mut c_void, count: *mut u32) -> i32 {
+    if !into.is_null() {
+        handles.as_ptr().copy_to(into, handles.len().min(room as usize));
+    }
+    put(count, handles.len() as u32);
+    CL_SUCCESS
+}
+
+unsafe extern "C" fn platform_ids(room: u32, into: *mut cl_platform_id, count: *mut u32) -> i32 {
+    let platforms: Vec<_> =
+        [pocl()].into_iter().chain(DRIVERS.iter().map(Driver::platform)).collect();
+    list(&platforms, room, into, count)
+}
+
+unsafe extern "C" fn device_ids(
+    platform: cl_platform_id,
+    _: cl_device_type,
+    room: u32,
+    into: *mut cl_device_id,
+    count: *mut u32,
+) -> i32 {
+    let device = Driver::of_platform(platform).map_or(POCL.1[0] as cl_device_id, Driver::device);
+    list(&[device], room, into, count)
+}
+
+unsafe extern "C" fn platform_info(
+    platform: cl_platform_id,
+    what: u32,
+    room: usize,
+    into: *mut c_void,
+    size: *mut usize,
+) -> i32 {
+    let text = |text: &str| reply(format!("{text}\0").as_bytes(), room, into, size);
+    match (Driver::of_platform(platform), what) {
+        (Some(_), CL_PLATFORM_NAME) => text("Test double"),
+        (Some(driver), CL_PLATFORM_VENDOR) => text(driver.vendor()),
+        (Some(driver), CL_PLATFORM_EXTENSIONS) => text(&driver.extensions()),
+        _ => next!(clGetPlatformInfo(pocl(), what, room, into, size)),
+    }
+}
+
+unsafe extern "C" fn device_info(
+    device: cl_device_id,
+    what: u32,
+    room: usize,
+    into: *mut c_void,
+    size: *mut usize,
+) -> i32 {
+    let as_it_is = || next!(clGetDeviceInfo(device, what, room, into, size));
+    let Some(driver) = Driver::of_device(device) else { return as_it_is() };
+    let text = |text: &str| reply(format!("{text}\0").as_bytes(), room, into, size);
+    let number = |number: u32| reply(&[number], room, into, size);
+    match what {
+        CL_DEVICE_NAME => text(&format!("double ({})", driver.description)),
+        CL_DEVICE_VENDOR => text(driver.vendor()),
+        CL_DEVICE_EXTENSIONS => text(&driver.extensions()),
+        CL_DEVICE_PLATFORM => reply(&[driver.platform()], room, into, size),
+        CL_DEVICE_TYPE if driver.has(Quirk::Fast) => reply(&[CL_DEVICE_TYPE_GPU], room, into, size),
+        // Faster than PoCL's own device, whatever the host.
+        CL_DEVICE_MAX_CLOCK_FREQUENCY => number(10_000),
+        CL_DEVICE_AVAILABLE if driver.has(Quirk::Unavailable) => number(CL_FALSE),
+        CL_DEVICE_COMPILER_AVAILABLE if driver.has(Quirk::NoCompiler) => number(CL_FALSE),
+        CL_DEVICE_IMAGE_SUPPORT if driver.has(Quirk::NoImages) => number(CL_FALSE),
+        CL_DEVICE_ENDIAN_LITTLE if driver.has(Quirk::OtherEndian) => {
+            number(cfg!(target_endian = "big").into())
+        }
+        CL_DEVICE_VERSION if driver.has(Quirk::Old) => text("OpenCL 1.1"),
+        _ => as_it_is(),
+    }
+}
+
+unsafe extern "C" fn function_address(
+    platform: cl_platform_id,
+    name: *const c_char,
+) -> *mut c_void {
+    if Driver::of_platform(platform).is_some() && CStr::from_ptr(name) == c"clGetGLContextInfoKHR" {
+        return contexts::query as *mut c_void;
+    }
+    next!(clGetExtensionFunctionAddressForPlatform(pocl(), name))
+}

@@ -1,0 +1,93 @@
+//! The ways in which real drivers misbehave. A platform's quirks are joined by `+`.
+
+use std::sync::LazyLock;
+
+macro_rules! quirks {
+    ($($(#[$doc:meta])* $quirk:ident $word:literal,)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub enum Quirk { $($(#[$doc])* $quirk,)* }
+
+        fn quirk(word: &str) -> Quirk {
+            match word {
+                $($word => Quirk::$quirk,)*
+                _ => panic!("OPENCL_DOUBLE names an unknown quirk, `{word}`"),
+            }
+        }
+    };
+}
+
+quirks! {
+    /// None: it lists `cl_khr_gl_sharing`, has GL's vendor, and wants both sides finished.
+    Sound "sound",
+    /// It lists `cl_khr_gl_event`, and keeps that promise.
+    Events "events",
+    /// As Intel on Linux: it lists `cl_khr_gl_event`, and does not keep that promise.
+    Intel "intel",
+    /// As NVIDIA: it shares without listing the extension.
+    Unadvertised "unadvertised",
+    /// As NVIDIA: the query fails with -59 for an EGL context.
+    GlxOnly "glx-only",
+    /// Its vendor is not GL's.
+    Stranger "stranger",
+    /// It is a GPU, and far faster than the others.
+    Fast "fast",
+    /// As on a hybrid laptop: the query fails with -1000.
+    WrongGpu "wrong-gpu",
+    /// It cannot create a context with GL's handles.
+    NoContext "no-context",
+    /// As ROCm: it fails only at the wrap.
+    NoWrap "no-wrap",
+    /// It wraps buffers, and fails on textures.
+    NoTextures "no-textures",
+    /// Every call succeeds, and nothing is shared.
+    Blind "blind",
+    /// It passes the self-test, and from the third release on GL sees nothing new.
+    Stale "stale",
+    /// Acquiring fails with -9999, and the error callback is called.
+    Minus9999 "9999",
+    /// The process dies in `clGetGLContextInfoKHR`.
+    CrashQuery "crash-query",
+    /// The process dies in `clCreateFromGLBuffer`.
+    CrashWrap "crash-wrap",
+    /// The process dies in any `clCreateContext`.
+    CrashContext "crash-context",
+    Unavailable "unavailable",
+    NoCompiler "no-compiler",
+    OtherEndian "other-endian",
+    /// It has OpenCL 1.1.
+    Old "old",
+    NoImages "no-images",
+}
+
+/// One of the platforms that the double adds. Its address is its `cl_platform_id`.
+pub struct Driver {
+    pub description: String,
+    quirks: Vec<Quirk>,
+}
+
+pub static DRIVERS: LazyLock<Vec<Driver>> = LazyLock::new(|| {
+    let wanted = std::env::var("OPENCL_DOUBLE").unwrap_or_else(|_| "sound".into());
+    let driver = |words: &str| Driver {
+        description: words.into(),
+        quirks: words.split('+').map(quirk).collect(),
+    };
+    wanted.split(',').map(driver).collect()
+});
+
+impl Driver {
+    pub fn has(&self, quirk: Quirk) -> bool {
+        self.quirks.contains(&quirk)
+    }
+
+    /// Dies as a driver does, if it has this quirk.
+    pub fn crash_if(&self, quirk: Quirk) {
+        if self.has(quirk) {
+            crate::ledger::note("crash");
+            // SAFETY: both only end the process. Rust's own handler would let it go on.
+            unsafe {
+                libc::signal(libc::SIGSEGV, libc::SIG_DFL);
+                libc::raise(libc::SIGSEGV);
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The three examples share, and draw what their kernels wrote.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Once;
+
+use crate::rig::{MILLRACE, Rig, assert_says, expect_exit};
+
+/// `cargo test` builds the examples, but `cargo test --test sharing` would leave them stale.
+fn example(name: &str) -> PathBuf {
+    static BUILD: Once = Once::new();
+    let folder = Path::new(MILLRACE).parent().unwrap();
+    BUILD.call_once(|| {
+        let profile = folder.file_name().unwrap().to_str().unwrap().replace("debug", "dev");
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(["build", "--examples", "--profile", &profile])
+            .current_dir(env!("CARGO_MANIFEST_DIR"));
+        // Some build scripts would run again on seeing what Cargo has set for this test.
+        for (name, _) in std::env::vars_os() {
+            if ["CARGO_PKG_", "CARGO_MANIFEST_"]
+                .iter()
+                .any(|set| name.to_string_lossy().starts_with(set))
+            {
+                cargo.env_remove(name);
+            }
+        }
+        expect_exit(&mut cargo, 0);
+    });
+    folder.join("examples").join(name)
+}
+
+/// Runs four frames, and returns the first line of output and the number of lit pixels.
+fn run(rig: &Rig, name: &str) -> (String, usize) {
+    let (output, _) = rig.run(rig.command(example(name)).arg("4"), 0);
+    let (mode, lit) = output.split_once('\n').unwrap();
+    (mode.into(), lit.split(' ').next().unwrap().parse().unwrap())
+}
+
+#[test]
+fn the_raw_example_draws_what_the_buffer_example_draws_shared_or_copied() {
+    let rig = Rig::new("wrong-gpu,unadvertised+events,sound").with_x11();
+    let (mode, lit) = run(&rig, "share_buffer");
+    assert_eq!(mode, "shared with double (unadvertised+events)");
+    assert!((5_000..50_000).contains(&lit), "{lit} pixels are not a thin curve");
+    let (mode, raw_lit) = run(&rig, "share_raw");
+    assert!(mode.starts_with("shared with double") && raw_lit == lit, "{mode}, {raw_lit}");
+    assert_eq!(rig.count("context glx"), 2);
+
+    let (mode, copied_lit) = run(&Rig::new("blind").with_x11(), "share_buffer");
+    assert!(mode.starts_with("copied from double (blind)") && copied_lit == lit, "{mode}");
+}
+
+#[test]
+fn the_texture_example_draws_its_stripes_shared_or_copied() {
+    let rig = Rig::new("sound").with_x11();
+    let (mode, lit) = run(&rig, "share_texture");
+    assert_eq!(mode, "shared with double (sound)");
+    assert!(lit.abs_diff(800 * 600 / 2) < 20_000, "{lit} pixels are not half the window");
+    assert_eq!(run(&Rig::new("blind").with_x11(), "share_texture").1, lit);
+}
+
+#[test]
+fn the_raw_example_shares_through_egl_on_wayland() {
+    let rig = Rig::new("sound").with_wayland();
+    assert!(run(&rig, "share_raw").1 > 5_000);
+    assert_eq!(rig.count("context egl"), 1);
+}
+
+#[test]
+fn the_raw_example_says_so_when_nothing_shares() {
+    let rig = Rig::new("stranger+unadvertised+crash-query").with_x11();
+    let (_, log) = rig.run(rig.command(example("share_raw")).arg("1"), 1);
+    assert_says(log, &["no OpenCL device shares"]);
+}

@@ -1,0 +1,82 @@
+//! A GL context with no window, made as any program might make one.
+
+use std::num::NonZeroU32;
+use std::ops::Deref;
+
+use bytemuck::Pod;
+use glow::{HasContext, NativeBuffer};
+use glutin::api::egl::context::PossiblyCurrentContext;
+use glutin::api::egl::device::Device;
+use glutin::api::egl::display::Display;
+use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
+use glutin::prelude::*;
+use millrace::compute::{Context, Kernel, Program, Source};
+
+pub struct Gl {
+    functions: glow::Context,
+    pub context: PossiblyCurrentContext,
+}
+
+impl Gl {
+    pub fn new() -> Self {
+        let software = |device: &Device| device.extensions().contains("EGL_MESA_device_software");
+        let device = Device::query_devices().unwrap().find(software).expect("Mesa is installed");
+        let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty());
+        let api = ContextApi::OpenGl(Some(Version::new(3, 3)));
+        // SAFETY: no native handles are involved, and the context is current when GL is loaded.
+        unsafe {
+            let display = Display::with_device(&device, None).unwrap();
+            let config = display.find_configs(template.build()).unwrap().next().unwrap();
+            let attributes = ContextAttributesBuilder::new().with_context_api(api).build(None);
+            let context = display.create_context(&config, &attributes).unwrap();
+            let context = context.make_current_surfaceless().unwrap();
+            let functions =
+                glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
+            Self { functions, context }
+        }
+    }
+
+    pub fn write<T: Pod>(&self, buffer: NonZeroU32, values: &[T]) {
+        // SAFETY: the context is current.
+        unsafe {
+            self.bind_buffer(glow::ARRAY_BUFFER, Some(NativeBuffer(buffer)));
+            self.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, 0, bytemuck::cast_slice(values));
+        }
+    }
+
+    pub fn read<T: Pod>(&self, buffer: NonZeroU32, count: usize) -> Vec<T> {
+        let mut values = vec![T::zeroed(); count];
+        // SAFETY: the context is current.
+        unsafe {
+            self.bind_buffer(glow::ARRAY_BUFFER, Some(NativeBuffer(buffer)));
+            self.get_buffer_sub_data(glow::ARRAY_BUFFER, 0, bytemuck::cast_slice_mut(&mut values));
+        }
+        values
+    }
+}
+
+impl Deref for Gl {
+    type Target = glow::Context;
+
+    fn deref(&self) -> &glow::Context {
+        &self.functions
+    }
+}
+
+pub const KERNELS: &str = "
+kernel void add(global const uint *from, global uint *to, uint amount) {
+    to[get_global_id(0)] = from[get_global_id(0)] + amount;
+}
+kernel void count_from(global uint *to, uint first) {
+    to[get_global_id(0)] = first + get_global_id(0);
+}
+kernel void mirror(read_only image2d_t from, write_only image2d_t to) {
+    const sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+    int x = get_global_id(0), y = get_global_id(1);
+    write_imagef(to, (int2)(x, y), read_imagef(from, exact, (int2)(get_image_width(from) - 1 - x, y)));
+}";
+
+pub fn kernel(context: &Context, name: &str) -> Kernel {
+    Program::build(context, &[Source::new("test.cl", KERNELS)], "").unwrap().kernel(name).unwrap()
+}

@@ -1,0 +1,209 @@
+//! Runs programs on the test double, and holds them to its log.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use tempfile::TempDir;
+
+pub const MILLRACE: &str = env!("CARGO_BIN_EXE_millrace");
+
+/// Set in a test that has been started again on the double.
+const CASE: &str = "SHARING_TEST_CASE";
+
+/// A machine with PoCL, the double's platforms, and no display unless one is added.
+pub struct Rig {
+    drivers: String,
+    pub folder: TempDir,
+    display: Option<(&'static str, String, Process)>,
+}
+
+impl Rig {
+    /// `drivers` is as in `tests/double/src/quirks.rs`.
+    pub fn new(drivers: &str) -> Self {
+        Self { drivers: drivers.into(), folder: tempfile::tempdir().unwrap(), display: None }
+    }
+
+    pub fn with_x11(mut self) -> Self {
+        let mut server = Process::start(
+            Command::new("Xvfb")
+                .args([
+                    "-displayfd",
+                    "1",
+                    "-screen",
+                    "0",
+                    "1024x768x24",
+                    "-nolisten",
+                    "tcp",
+                    "-noreset",
+                ])
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null()),
+        );
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
+        let name = format!(":{}", number.expect("Xvfb starts").unwrap());
+        self.display = Some(("DISPLAY", name, server));
+        self
+    }
+
+    pub fn with_wayland(mut self) -> Self {
+        let server = Process::start(
+            Command::new("weston")
+                .args([
+                    "--backend=headless-backend.so",
+                    "--socket=wayland",
+                    "--no-config",
+                    "--idle-time=0",
+                ])
+                .env("XDG_RUNTIME_DIR", self.folder.path())
+                .stderr(Stdio::null()),
+        );
+        let socket = self.path("wayland");
+        wait_until("Weston listens", || std::os::unix::net::UnixStream::connect(&socket).is_ok());
+        self.display = Some(("WAYLAND_DISPLAY", "wayland".into(), server));
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// A command that sees this rig's display, and the system's own OpenCL.
+    pub fn plain_command(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        // The app's notes on drivers are the rig's own, but compiled kernels are worth keeping.
+        let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+        let cache = cache.unwrap_or_else(|| env::home_dir().unwrap().join(".cache"));
+        for (name, folder) in [("POCL_CACHE_DIR", "pocl/kcache"), ("MESA_SHADER_CACHE_DIR", "")] {
+            command.env(name, env::var_os(name).unwrap_or_else(|| cache.join(folder).into()));
+        }
+        command
+            .env("XDG_CACHE_HOME", self.path("cache"))
+            .env("XDG_RUNTIME_DIR", self.folder.path())
+            .env("LIBGL_ALWAYS_SOFTWARE", "1")
+            .env("__GLX_VENDOR_LIBRARY_NAME", "mesa")
+            .env("__EGL_VENDOR_LIBRARY_FILENAMES", "/usr/share/glvnd/egl_vendor.d/50_mesa.json")
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .envs(self.display.iter().map(|(variable, name, _)| (variable, name)));
+        command
+    }
+
+    /// A command that runs on the double.
+    pub fn command(&self, program: impl AsRef<Path>) -> Command {
+        let devices = "pthread ".repeat(1 + self.drivers.split(',').count());
+        let mut command = self.plain_command(program);
+        command
+            .env("LD_PRELOAD", double())
+            .env("OPENCL_LAYERS", double())
+            .env("OPENCL_DOUBLE", &self.drivers)
+            .env("OPENCL_DOUBLE_LOG", self.path("double.log"))
+            .env("POCL_DEVICES", devices.trim());
+        command
+    }
+
+    /// The double's events that start with `prefix`, each with the id of its process.
+    pub fn events(&self, prefix: &str) -> Vec<(u32, String)> {
+        let log = fs::read_to_string(self.path("double.log")).unwrap_or_default();
+        (log.lines().filter_map(|line| line.split_once(' ')))
+            .filter(|(_, event)| event.starts_with(prefix))
+            .map(|(process, event)| (process.parse().unwrap(), event.into()))
+            .collect()
+    }
+
+    pub fn count(&self, prefix: &str) -> usize {
+        self.events(prefix).len()
+    }
+
+    /// Asserts that the double was the driver in use, and saw no breach.
+    pub fn assert_clean(&self) {
+        assert!(self.count("loaded") > 0, "the double was never loaded");
+        assert_eq!(self.events("breach"), [], "on {}", self.drivers);
+    }
+
+    /// Runs a command to a clean end with this exit code, and returns what it printed and logged.
+    pub fn run(&self, command: &mut Command, code: i32) -> (String, String) {
+        let texts = expect_exit(command, code);
+        self.assert_clean();
+        texts
+    }
+
+    /// Starts the calling test again on the double, and has it run the case of this name.
+    pub fn rerun(&self, case: &str) {
+        let test = thread::current().name().unwrap().to_owned();
+        let mut command = self.command(env::current_exe().unwrap());
+        let (output, _) =
+            expect_exit(command.args(["--exact", &test, "--nocapture"]).env(CASE, case), 0);
+        assert!(output.contains("1 passed"), "{output}");
+    }
+}
+
+/// Runs `body` in a process of its own on the double, which must see no breach. Only the test's
+/// first process gets the rig back.
+pub fn on_double(drivers: &str, body: impl FnOnce()) -> Option<Rig> {
+    in_own_process(drivers, drivers, body).inspect(Rig::assert_clean)
+}
+
+/// `case` tells apart the calls that one test makes.
+pub fn in_own_process(drivers: &str, case: &str, body: impl FnOnce()) -> Option<Rig> {
+    match env::var(CASE) {
+        Ok(chosen) if chosen == case => body(),
+        Ok(_) => {}
+        Err(_) => return Some(Rig::new(drivers)).inspect(|rig| rig.rerun(case)),
+    }
+    None
+}
+
+pub fn expect_exit(command: &mut Command, code: i32) -> (String, String) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let [output, log] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    assert_eq!(status.code(), Some(code), "{command:?} ended with {status}\n{output}\n{log}");
+    (output, log)
+}
+
+#[track_caller]
+pub fn assert_says(text: impl ToString, phrases: &[&str]) {
+    let text = text.to_string();
+    for phrase in phrases {
+        assert!(text.contains(phrase), "`{phrase}` is missing from:\n{text}");
+    }
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(300);
+    while !condition() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// Cargo builds it beside the tests, since they depend on it.
+fn double() -> PathBuf {
+    let folder = env::current_exe().unwrap().with_file_name("");
+    let is_double = |file: &PathBuf| {
+        let name = file.file_name().unwrap().to_string_lossy();
+        name.starts_with("libsharing_double") && name.ends_with(".so")
+    };
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let newest =
+        files.filter(is_double).max_by_key(|file| file.metadata().unwrap().modified().ok());
+    newest.expect("the double is built")
+}
+
+/// A process that does not outlive its test.
+pub struct Process(pub Child);
+
+impl Process {
+    pub fn start(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap_or_else(|error| panic!("{command:?} does not start: {error}")))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
