@@ -29,6 +29,7 @@ mod kernel;
 mod platform;
 mod program;
 mod queue;
+mod source;
 
 pub use buffer::Buffer;
 pub use context::Context;
@@ -36,8 +37,9 @@ pub use device::{Device, DeviceKind};
 pub use error::{Error, Result};
 pub use image::Image;
 pub use kernel::{Argument, Kernel, Value};
-pub use program::{Program, Source};
+pub use program::Program;
 pub use queue::Queue;
+pub use source::Source;
 
 pub(crate) use cl;
 pub(crate) use device::Maker;

@@ -51,6 +51,8 @@ impl<'a> Negotiation<'a> {
         for device in &devices {
             match self.share_on(device) {
                 Ok(shared) => return Ok(self.unless_far_slower(shared, &devices[0])),
+                // Beside a GPU's reason, that of a CPU is noise.
+                Err(_) if device.kind == DeviceKind::Cpu && devices[0].kind == DeviceKind::Gpu => {}
                 Err(refusal) => refusals.push(format!("{}: {}", device.name, refusal.reason)),
             }
         }

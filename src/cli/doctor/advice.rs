@@ -36,14 +36,14 @@ pub fn after(diagnosis: &Diagnosis) -> Vec<String> {
 
 fn on_gl(diagnosis: &Diagnosis) -> Option<String> {
     let advice = match (&diagnosis.gl, &diagnosis.window_error) {
-        (None, _) => {
+        (None, Some(_)) => {
             "Install a graphics driver, or Mesa, to see the water. `millrace run` needs neither."
         }
         (Some(_), Some(_)) => {
             "No window opens here: use `millrace run` or `millrace render`. Run the doctor on the \
              desktop too, since some drivers share only with a window."
         }
-        (Some(_), None) => return None,
+        (_, None) => return None,
     };
     Some(advice.into())
 }

@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Print JSON, which is what to send in for the support table
     #[arg(long)]
     json: bool,
+    /// List the OpenCL devices, and leave OpenGL and sharing alone
+    #[arg(long)]
+    no_gl: bool,
     /// The device to ask for in the end: INDEX, NAME, VENDOR, gpu, cpu or accelerator
     #[arg(long)]
     device: Option<String>,
@@ -56,7 +59,7 @@ pub fn run(arguments: Arguments, verbose: bool) -> Result<()> {
     };
     let _quarantine = diagnosis.list_platforms();
     let setup = Setup { target: Target::Window, options: arguments.gl, device: arguments.device };
-    let setup = diagnosis.open_gl(setup);
+    let setup = if arguments.no_gl { None } else { diagnosis.open_gl(setup) };
 
     let devices = diagnosis.platforms.iter_mut().flat_map(|platform| &mut platform.devices);
     for device in devices.filter(|device| device.usable) {

@@ -7,7 +7,10 @@ use crate::display::probe::{DeviceFacts, Examination, Handover};
 
 impl Display for Diagnosis {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        writeln!(out, "Millrace {} on {}\n\nOpenGL", self.millrace, self.system)?;
+        writeln!(out, "Millrace {} on {}", self.millrace, self.system)?;
+        if self.gl.is_some() || self.gl_error.is_some() {
+            writeln!(out, "\nOpenGL")?;
+        }
         if let Some(gl) = &self.gl {
             row(out, "renderer", format_args!("{} ({})", gl.renderer, gl.vendor))?;
             row(out, "version", &gl.version)?;
@@ -45,7 +48,9 @@ impl Display for Diagnosis {
         if let Some(error) = &self.choice_error {
             writeln!(out, "\nMillrace will not start: {error}")?;
         }
-        writeln!(out, "\nWhat to do next")?;
+        if !self.advice.is_empty() {
+            writeln!(out, "\nWhat to do next")?;
+        }
         self.advice
             .iter()
             .try_for_each(|advice| writeln!(out, "  - {}", advice.replace('\n', "\n    ")))

@@ -49,7 +49,7 @@ impl Current {
             let api = api.as_ref()?;
             // SAFETY: both only read the thread's state.
             let (context, display) = unsafe { ((api.current_context)(), (api.current_display)()) };
-            let display = Property { name, key: key, value: display as isize };
+            let display = Property { name, key, value: display as isize };
             (!context.is_null()).then_some(Self { system, context, display, api })
         };
         through(WindowSystem::Glx, &GLX, "CL_GLX_DISPLAY_KHR", CL_GLX_DISPLAY_KHR)

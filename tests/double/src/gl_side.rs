@@ -154,8 +154,9 @@ impl Current {
         let bind_texture =
             |target, name| self.gl.bind_texture(target, NonZeroU32::new(name).map(NativeTexture));
         let store = |parameter, value: u32| self.gl.pixel_store_i32(parameter, value as i32);
-        // How to set it, its target, the name that it is asked by, and the value that we need.
-        let settings: Vec<(&dyn Fn(u32, u32), u32, u32, u32)> = match object {
+        /// How to set it, its target, the name that it is asked by, and the value that we need.
+        type Setting<'a> = (&'a dyn Fn(u32, u32), u32, u32, u32);
+        let settings: Vec<Setting> = match object {
             GlObject::Buffer(name) => {
                 vec![(&bind_buffer, glow::COPY_READ_BUFFER, glow::COPY_READ_BUFFER_BINDING, name)]
             }

@@ -86,12 +86,14 @@ unsafe fn current_gl(context: &Context) -> Option<Current> {
     current
 }
 
+type Twin = (cl_mem, Wrapped);
+
 /// The objects of an acquire or a release, with their context and the way to GL.
 unsafe fn look_up(
     queue: cl_command_queue,
     count: u32,
     objects: *const cl_mem,
-) -> Option<(Context, Current, Vec<(cl_mem, Wrapped)>)> {
+) -> Option<(Context, Current, Vec<Twin>)> {
     let ledger = ledger();
     let find = |twin: &cl_mem| Some((*twin, *ledger.wrapped.get(&(*twin as usize))?));
     let objects = std::slice::from_raw_parts(objects, count as usize).iter().map(find).collect();
