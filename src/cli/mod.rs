@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand, and here what they have in common.
 
 mod doctor;
+mod import;
 mod logging;
 mod options;
 mod scenes;
@@ -44,6 +45,8 @@ enum Command {
     Doctor(doctor::Arguments),
     /// List the built-in scenes, or print one
     Scenes(scenes::Arguments),
+    /// Print a SPlisHSPlasH scene as TOML
+    Import(import::Arguments),
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Example:\n  source <(millrace completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -60,6 +63,7 @@ pub fn main() -> ExitCode {
         Some(Command::Doctor(arguments)) => doctor::run(arguments, cli.verbose > 0),
         Some(Command::Probe { question }) => probe::serve(&question),
         Some(Command::Scenes(arguments)) => scenes::run(arguments),
+        Some(Command::Import(arguments)) => import::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::input::{self, MAX_TEXT_BYTES};
 use super::mesh::Models;
-use super::{BUILT_IN, Model, Scene, Setting, toml};
+use super::{BUILT_IN, Model, Scene, Setting, splishsplash, toml};
 
 #[derive(Clone, Debug)]
 pub struct SceneFile {
@@ -50,9 +50,27 @@ impl SceneFile {
             );
         }
         let text = input::read_text(source, "scene", MAX_TEXT_BYTES)?;
-        let mut models = Models::in_folder(source.parent().unwrap_or(Path::new("")));
+        if input::extension(source) == "json" || text.trim_start().starts_with('{') {
+            return Self::from_json(source, &text, settings);
+        }
+        let mut models = Models::in_folder(folder_of(source));
         let file = Self::from_text(&name, &text, &mut models, settings)?;
         Ok(Self { path: Some(source.into()), ..file })
+    }
+
+    /// Opens a SPlisHSPlasH scene, whatever its name.
+    pub fn import(path: &Path, settings: &[Setting]) -> Result<Self> {
+        Self::from_json(path, &input::read_text(path, "scene", MAX_TEXT_BYTES)?, settings)
+    }
+
+    fn from_json(path: &Path, json: &str, settings: &[Setting]) -> Result<Self> {
+        let (name, mut models) = (path.to_string_lossy(), Models::default());
+        let imported = splishsplash::import(json, folder_of(path), &mut models)
+            .with_context(|| format!("can't import {name}"))?;
+        for note in imported.notes {
+            tracing::info!("{note}");
+        }
+        Self::from_text(&name, &imported.text, &mut models, settings)
     }
 
     pub fn from_text(
@@ -95,7 +113,7 @@ impl SceneFile {
         path: &Path,
         write: impl FnOnce(&str) -> Result<()>,
     ) -> Result<()> {
-        let folder = path.parent().unwrap_or(Path::new(""));
+        let folder = folder_of(path);
         let text = self.rewritten(scene, &|model| model.name_from(folder))?;
         let mut models = Models::in_folder(folder);
         for model in scene.models() {
@@ -114,6 +132,10 @@ impl SceneFile {
             .map_err(|mistake| anyhow!(mistake.located(&self.name, &self.text)))?;
         toml::write(&self.text, &written, scene, name_of)
     }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
 }
 
 fn change(text: &str, models: &mut Models, settings: &[Setting]) -> Result<(Scene, String)> {

@@ -9,6 +9,7 @@ mod mesh;
 mod model;
 mod parameter;
 mod shape;
+mod splishsplash;
 #[cfg(test)]
 pub mod tests;
 mod toml;

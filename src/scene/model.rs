@@ -31,6 +31,8 @@ pub struct Scene {
 
 pub const MAX_MATERIALS: usize = 16;
 pub const MAX_SOLIDS: usize = 64;
+/// The most fluids, emitters, drains, forces or probes that a scene may have, of each.
+pub const MAX_ITEMS: usize = 256;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tank {

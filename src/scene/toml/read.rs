@@ -9,9 +9,7 @@ use crate::scene::input::{excerpt, nearest};
 use crate::scene::mesh::{Models, Sizing};
 use crate::scene::*;
 
-/// The most fluids, emitters, drains, forces or probes that a scene may have, of each.
-pub const MAX_ITEMS: usize = 256;
-pub const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "mesh"];
+const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "mesh"];
 const LONGEST_NAME: usize = 100;
 
 pub fn read(text: &str, models: &mut Models) -> Result<Scene> {

@@ -1,0 +1,133 @@
+//! Materials. SPlisHSPlasH has many models with coefficients of their own; we have real units.
+
+use anyhow::Result;
+
+use super::Importer;
+use super::object::Object;
+use crate::scene::input::excerpt;
+use crate::scene::{MAX_ITEMS, Material, Vec3, toml};
+
+/// What the materials say about emitters.
+#[derive(Default)]
+pub struct Supply {
+    pub particles: f64,
+    /// The corners of a box outside of which particles are taken back.
+    pub kept_within: Option<(Vec3, Vec3)>,
+}
+
+/// Early versions have no list, but an object at the top for each material.
+pub fn all<'a>(top: &Object<'a>) -> Result<Vec<Object<'a>>> {
+    let mut all = top.list("Materials", MAX_ITEMS)?;
+    for (key, value) in top.entries().filter(|(key, _)| *key != "Configuration") {
+        if ["density0", "viscosityMethod", "elasticityMethod"]
+            .iter()
+            .any(|k| value.get(k).is_some())
+        {
+            all.push(top.object(key)?);
+        }
+    }
+    Ok(all)
+}
+
+/// Where a coefficient is: in one of the material's objects, one for each model, or in itself.
+/// `preferred` picks between several by their names.
+fn holder<'a>(
+    material: &Object<'a>,
+    key: &str,
+    preferred: impl Fn(&str) -> bool,
+) -> Result<Option<Object<'a>>> {
+    let holders = material.entries().filter(|(_, value)| value.get(key).is_some());
+    let best = holders.min_by_key(|(name, _)| !preferred(name));
+    best.map(|(name, _)| material.object(name)).transpose()
+}
+
+impl Importer<'_> {
+    /// The index of the material that a block or an emitter names.
+    pub(super) fn material_of(&mut self, source: &Object) -> Result<usize> {
+        let (name, materials) = (source.text("id")?.unwrap_or("Fluid"), &mut self.scene.materials);
+        Ok(materials.iter().position(|material| material.name == name).unwrap_or_else(|| {
+            let color = Material::presets()[materials.len() % 3].color;
+            materials.push(Material { name: name.into(), color, ..Material::default() });
+            materials.len() - 1
+        }))
+    }
+
+    /// Fills in the materials that are in use.
+    pub(super) fn materials(&mut self, top: &Object) -> Result<Supply> {
+        let (mut declared, mut supply) = (Vec::new(), Supply::default());
+        for source in all(top)? {
+            let implied =
+                if source.path.starts_with("Materials[") { "Fluid" } else { &source.path };
+            declared.push((source.text("id")?.unwrap_or(implied).to_owned(), source));
+        }
+        for index in 0..self.scene.materials.len() {
+            let name = &self.scene.materials[index].name;
+            let source = match declared.iter().position(|(id, _)| id == name) {
+                Some(at) => declared.remove(at).1,
+                None => Object::new(excerpt(name), None),
+            };
+            self.scene.materials[index].density = source.number("density0")?.unwrap_or(1000.0);
+            self.viscosity(&source, index)?;
+            self.other_forces(&source, index)?;
+            if self.scene.emitters.iter().any(|emitter| emitter.material == index) {
+                supply.particles += source.number("maxEmitterParticles")?.unwrap_or(10_000.0);
+                if source.flag("emitterReuseParticles")? {
+                    let low = source.vector("emitterBoxMin")?.unwrap_or(Vec3::repeat(-1.0));
+                    let high = source.vector("emitterBoxMax")?.unwrap_or(Vec3::repeat(1.0));
+                    supply.kept_within = Some((low, high));
+                }
+            }
+            self.notes.extend(source.ignored());
+        }
+        let unused = declared.iter().map(|(_, source)| &source.path);
+        self.notes.extend(unused.map(|path| format!("Ignored: {path}, which nothing uses.")));
+        Ok(supply)
+    }
+
+    fn viscosity(&mut self, source: &Object, index: usize) -> Result<()> {
+        let method = source.number("viscosityMethod")?.unwrap_or(1.0);
+        let material = &mut self.scene.materials[index];
+        (material.viscosity, material.wall_friction) = (0.0, 0.0);
+        if method == 0.0 {
+            return Ok(());
+        }
+        let standard = method == 1.0;
+        let nested = holder(source, "viscosity", |name| name.starts_with("Standard") == standard)?;
+        let model = nested.as_ref().unwrap_or(source);
+        let kinematic = model.number("viscosity")?.unwrap_or(0.01);
+        let at_walls = model.number("viscosityBoundary")?.unwrap_or(0.0);
+        material.viscosity = toml::tidy(kinematic * material.density).min(1e6);
+        material.wall_friction = if at_walls > 0.0 { (at_walls / kinematic).min(1.0) } else { 0.0 };
+        let (path, dynamic) = (model.path_of("viscosity"), material.viscosity);
+        let own = if standard { "" } else { ", whatever it means to its own method" };
+        self.approximated(format!(
+            "{path}, {kinematic}, is taken as m²/s{own}: {dynamic} Pa·s, where water has 0.001"
+        ));
+        self.notes.extend(nested.and_then(|nested| nested.ignored()));
+        Ok(())
+    }
+
+    fn other_forces(&mut self, source: &Object, index: usize) -> Result<()> {
+        source.number("elasticityMethod")?;
+        if let Some(tension) = self.coefficient(source, "surfaceTension", 0.05)? {
+            self.scene.materials[index].surface_tension = tension.min(1e4);
+            self.approximated("`surfaceTension` belongs to its own method, and is taken as N/m");
+        }
+        if let Some(vorticity) = self.coefficient(source, "vorticity", 0.01)? {
+            self.scene.solver.vorticity = vorticity.clamp(self.scene.solver.vorticity, 1.0);
+            self.approximated("`vorticity` becomes the solver's, which acts on every material");
+        }
+        Ok(())
+    }
+
+    /// `None` if its method is switched off.
+    fn coefficient(&mut self, source: &Object, key: &str, default: f64) -> Result<Option<f64>> {
+        if source.number(&format!("{key}Method"))?.unwrap_or(0.0) == 0.0 {
+            return Ok(None);
+        }
+        let nested = holder(source, key, |_| true)?;
+        let value = nested.as_ref().unwrap_or(source).number(key)?.unwrap_or(default);
+        self.notes.extend(nested.and_then(|nested| nested.ignored()));
+        Ok(Some(value))
+    }
+}

@@ -1,0 +1,164 @@
+//! SPlisHSPlasH's JSON scenes, as described in its `doc/file_format.md`, in the flat layout of its
+//! earlier versions and the nested one of its later ones.
+
+mod contents;
+mod materials;
+mod object;
+mod tank;
+#[cfg(test)]
+pub mod tests;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde_json::Value as Json;
+
+use self::object::{Object, is_empty};
+use super::{Camera, MAX_ITEMS, Method, Models, Scene, Vec3, input, toml};
+
+/// The scene as TOML, and what was approximated or ignored on the way.
+pub struct Imported {
+    pub text: String,
+    pub notes: Vec<String>,
+}
+
+struct Importer<'a> {
+    /// In the file's own frame, until the tank is found.
+    scene: Scene,
+    spacing: f64,
+    folder: &'a Path,
+    models: &'a mut Models,
+    notes: Vec<String>,
+}
+
+/// `folder` is the file's own. The result names meshes by absolute paths, so it can be saved anywhere.
+pub fn import(json: &str, folder: &Path, models: &mut Models) -> Result<Imported> {
+    let json: Json = serde_json::from_str(json).context("this is not valid JSON")?;
+    let top = Object::new(String::new(), json.as_object());
+    let known = ["Configuration", "FluidBlocks", "FluidModels", "Emitters"];
+    ensure!(
+        known.iter().any(|key| json.get(key).is_some()),
+        "this is not a SPlisHSPlasH scene: it has none of {}",
+        known.join(", ")
+    );
+    let configuration = top.object("Configuration")?;
+    refuse_the_impossible(&top, &configuration)?;
+
+    let spacing = 2.0 * configuration.number("particleRadius")?.unwrap_or(0.025);
+    ensure!(spacing > 0.0, "`Configuration.particleRadius` must be above 0");
+    let scene = Scene { spacing: Some(spacing), ..Scene::default() };
+    let mut importer = Importer { scene, spacing, folder, models, notes: Vec::new() };
+    importer.fluids(&top)?;
+    let supply = importer.materials(&top)?;
+    importer.configuration(&configuration)?;
+    let particle_walls = configuration.number("boundaryHandlingMethod")? == Some(0.0);
+    let containers = importer.bodies(&top, particle_walls)?;
+    importer.enclose(&containers, &supply);
+    importer.notes.extend([configuration.ignored(), top.ignored()].into_iter().flatten());
+    importer.finish()
+}
+
+fn refuse_the_impossible(top: &Object, configuration: &Object) -> Result<()> {
+    let mut refused = Vec::new();
+    let mut refuse = |applies: bool, what: &str, key: String| {
+        refused.extend(applies.then(|| format!("{what} (`{key}`)")));
+    };
+    refuse(configuration.flag("sim2D")?, "2D simulation", configuration.path_of("sim2D"));
+    let script = configuration.text("scriptFile")?;
+    refuse(script.is_some(), "scripts", configuration.path_of("scriptFile"));
+    for (key, _) in top.entries().filter(|(_, value)| !is_empty(value)) {
+        refuse(key.ends_with("Joints") || key == "DamperSprings", "joints", top.path_of(key));
+        refuse(key == "AnimationFields", "animation scripts", top.path_of(key));
+        refuse(key == "TetModels", "elastic solids", top.path_of(key));
+        refuse(key == "TriangleModels", "cloth", top.path_of(key));
+    }
+    for material in materials::all(top)? {
+        let elastic = material.number("elasticityMethod")?.is_some_and(|method| method != 0.0);
+        refuse(elastic, "elastic solids", material.path_of("elasticityMethod"));
+    }
+    for body in top.list("RigidBodies", usize::MAX)? {
+        refuse(body.flag("isAnimated")?, "bodies moved by scripts", body.path_of("isAnimated"));
+    }
+    for model in top.list("FluidModels", MAX_ITEMS)? {
+        let file = model.text("particleFile")?.unwrap_or_default();
+        let mesh = ["obj", "ply", "stl"].contains(&&*input::extension(Path::new(file)));
+        refuse(!mesh, "particle files; give a mesh instead", model.path_of("particleFile"));
+        refuse(model.flag("invert")?, "fluid outside a mesh", model.path_of("invert"));
+    }
+    refused.truncate(10);
+    ensure!(refused.is_empty(), "it needs what Millrace doesn't have: {}", refused.join(", "));
+    Ok(())
+}
+
+impl Importer<'_> {
+    fn approximated(&mut self, what: impl AsRef<str>) {
+        let note = format!("Approximated: {}.", what.as_ref());
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    fn configuration(&mut self, configuration: &Object) -> Result<()> {
+        const METHODS: [&str; 7] = ["WCSPH", "PCISPH", "PBF", "IISPH", "DFSPH", "PF", "ICSPH"];
+        self.scene.gravity = configuration.vector("gravitation")?.unwrap_or(self.scene.gravity);
+        let number = configuration.number("simulationMethod")?.unwrap_or(4.0);
+        let (_, method) =
+            ((0..).map(f64::from).zip(METHODS))
+                .find(|(known, _)| *known == number)
+                .with_context(|| format!("`Configuration.simulationMethod` {number} is unknown"))?;
+        let nested = configuration.object(method)?;
+        let setting = |key| anyhow::Ok(nested.number(key)?.or(configuration.number(key)?));
+
+        if method == "WCSPH" {
+            // Its pressure is stiffness · ((ρ/ρ₀)^exponent − 1), whose slope at rest is ours.
+            let slope = setting("stiffness")?.unwrap_or(50.0) * setting("exponent")?.unwrap_or(7.0);
+            self.scene.solver.method = Method::Wcsph;
+            self.scene.solver.stiffness = slope.clamp(1.0, 1e10);
+            self.approximated("`stiffness` and `exponent` become one bulk modulus");
+        } else {
+            let percent = setting("maxError")?.unwrap_or(0.01);
+            self.scene.solver.tolerance = toml::tidy(percent / 100.0).clamp(1e-6, 0.1);
+            if method != "DFSPH" {
+                self.approximated(format!("{method} is replaced by DFSPH"));
+            }
+        }
+        self.notes.extend(nested.ignored());
+        if configuration.number("cflMethod")? == Some(0.0) {
+            self.scene.solver.time_step = configuration.number("timeStepSize")?.or(Some(0.001));
+        }
+        let view = (configuration.vector("cameraPosition")?, configuration.vector("cameraLookat")?);
+        if view != (None, None) {
+            let position = view.0.unwrap_or(Vec3::new(0.0, 3.0, 8.0));
+            self.scene.camera =
+                Some(Camera { position, target: view.1.unwrap_or_default(), fov: 40.0 });
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Imported> {
+        let comments: String = self.notes.iter().map(|note| comment(note)).collect();
+        let start = format!(
+            "# Imported from SPlisHSPlasH.\n{comments}version = 1\n\n[tank]\nsize = [1, 1, 1]\n"
+        );
+        let mut blank = Scene::default();
+        blank.tank.size = Vec3::repeat(1.0);
+        let text = toml::write(&start, &blank, &self.scene, &|model| model.name.clone())?;
+        toml::read(&text, self.models)
+            .map_err(|mistake| anyhow!("it gives no valid scene: {}", mistake.cause))?;
+        Ok(Imported { text, notes: self.notes })
+    }
+}
+
+/// Wrapped between words.
+fn comment(note: &str) -> String {
+    const WIDTH: usize = 100;
+    let (mut text, mut line_start) = (String::from("# -"), 0);
+    for word in note.split_whitespace() {
+        if text.len() - line_start + word.len() >= WIDTH {
+            line_start = text.len() + 1;
+            text += "\n#  ";
+        }
+        text = text + " " + word;
+    }
+    text + "\n"
+}

@@ -1,0 +1,95 @@
+//! SPlisHSPlasH has no tank, only bodies that are turned inside out. This finds one, and moves
+//! everything so that its corner is the origin.
+
+use super::Importer;
+use super::materials::Supply;
+use crate::scene::toml::tidy;
+use crate::scene::{Geometry, Shape, Solid, Vec3};
+
+impl Importer<'_> {
+    pub(super) fn enclose(&mut self, containers: &[usize], supply: &Supply) {
+        let solids = &mut self.scene.solids;
+        let room = |&index: &usize| {
+            let (low, high) = solids[index].shape.bounds();
+            (high - low).product()
+        };
+        let tank = (containers.iter().copied().filter(|&index| is_upright_box(&solids[index])))
+            .max_by(|a, b| room(a).total_cmp(&room(b)));
+        for &index in containers.iter().filter(|&&index| Some(index) != tank) {
+            self.scene.solids[index].hollow = Some(self.spacing / 2.0);
+            self.approximated(format!("RigidBodies[{index}] becomes a hollow solid"));
+        }
+        let (low, high) = match tank {
+            Some(index) => self.scene.solids.remove(index).shape.bounds(),
+            None => self.open_tank(),
+        };
+        self.scene.tank.size = (high - low).map(tidy);
+        if !self.scene.emitters.is_empty() {
+            self.limit_emitters(supply, (low, high));
+        }
+        self.move_by(-low);
+        let [x, y, z] = low.map(|part| tidy(-part) + 0.0).into();
+        self.notes
+            .push(format!("Moved by [{x}, {y}, {z}], so that the tank starts at the origin."));
+    }
+
+    fn open_tank(&mut self) -> (Vec3, Vec3) {
+        let nozzles =
+            self.scene.emitters.iter().map(|emitter| (emitter.position, emitter.position));
+        let (low, high) = (self.scene.shapes().map(Shape::bounds).chain(nozzles))
+            .reduce(|all, one| (all.0.inf(&one.0), all.1.sup(&one.1)))
+            .unwrap_or_default();
+        let margin = ((high - low).norm() / 4.0 / self.spacing).ceil().max(10.0) * self.spacing;
+        self.scene.tank.open = [true; 6];
+        self.approximated("no box holds the fluid, so it is removed at the sides of an open tank");
+        (low.add_scalar(-margin), high.add_scalar(margin))
+    }
+
+    fn limit_emitters(&mut self, supply: &Supply, (low, high): (Vec3, Vec3)) {
+        let volume = |shape: &Shape| {
+            let (low, high) = shape.geometry.bounds();
+            (high - low).product()
+        };
+        let at_first: f64 = self.scene.fluids.iter().map(|fluid| volume(&fluid.shape)).sum();
+        let capacity = at_first + supply.particles.max(1.0) * self.spacing.powi(3);
+        self.scene.tank.capacity = format!("{capacity:.5e}").parse().ok();
+        self.approximated("every `maxEmitterParticles` goes into the tank's one capacity");
+
+        let Some((kept_low, kept_high)) = supply.kept_within else { return };
+        for axis in 0..3 {
+            let with = |mut corner: Vec3, part| {
+                corner[axis] = part;
+                corner
+            };
+            let slabs = [(low, with(high, kept_low[axis])), (with(low, kept_high[axis]), high)];
+            let in_tank = slabs.into_iter().filter(|(min, max)| max[axis] - min[axis] > 1e-6);
+            self.scene.drains.extend(in_tank.map(|(min, max)| Shape::cuboid(min, max)));
+        }
+        self.approximated("`emitterReuseParticles` becomes drains, which take every material");
+    }
+
+    fn move_by(&mut self, shift: Vec3) {
+        let moved = |point: Vec3| (point + shift).map(tidy);
+        let scene = &mut self.scene;
+        let fluids = scene.fluids.iter_mut().map(|fluid| &mut fluid.shape);
+        let solids = scene.solids.iter_mut().map(|solid| &mut solid.shape);
+        for shape in fluids.chain(solids).chain(&mut scene.drains) {
+            let (middle, rotation) = (shape.pose.translation.vector, shape.pose.rotation);
+            shape.pose.translation.vector = moved(middle);
+            if let Geometry::Box { half_size } = shape.geometry {
+                *shape = Shape::cuboid(moved(middle - half_size), moved(middle + half_size));
+                shape.pose.rotation = rotation;
+            }
+        }
+        scene.emitters.iter_mut().for_each(|emitter| emitter.position = moved(emitter.position));
+        if let Some(camera) = &mut scene.camera {
+            (camera.position, camera.target) = (moved(camera.position), moved(camera.target));
+        }
+    }
+}
+
+fn is_upright_box(solid: &Solid) -> bool {
+    let axes = solid.shape.pose.rotation.to_rotation_matrix().into_inner();
+    let upright = axes.column_iter().all(|axis| axis.amax() > 1.0 - 1e-6);
+    upright && solid.density.is_none() && matches!(solid.shape.geometry, Geometry::Box { .. })
+}

@@ -1,0 +1,124 @@
+use std::path::Path;
+
+use serde_json::{Value as Json, json};
+
+use super::import;
+use crate::scene::tests::samples;
+use crate::scene::*;
+
+/// With a duplicate key, a misspelt one, an empty list and 1 for true, as real files have.
+pub const UNTIDY: &str = r#"{
+    "Configuration": {
+        "particleRadius": 1, "particleRadius": 0.05, "gravitaton": [0, 0, 0], "simulationMethod": 3,
+        "maxError": 0.05, "cflMethod": 0, "timeStepSize": 0.002, "cameraPosition": [0, 2, 5]
+    },
+    "Materials": [{
+        "id": "Fluid", "density0": 800, "viscosityMethod": 7, "viscosity": 0.5,
+        "viscosityBoundary": 0.25, "maxEmitterParticles": 500, "emitterReuseParticles": 1,
+        "emitterBoxMin": [-9, -9, -9], "emitterBoxMax": [1.5, 9, 9]
+    }],
+    "RigidBodies": [
+        { "geometryFile": "UnitBox.obj", "translation": [1, 1, 0], "scale": 0.2, "isDynamic": 1,
+          "density": 300 },
+        { "geometryFile": "..\\models\\UnitBox.obj", "translation": [0, 1.5, 0], "scale": [4, 3, 2],
+          "mapInvert": true }
+    ],
+    "FluidBlocks": [{ "start": [-0.5, 0, -0.5], "end": [0.5, 1, 0.5], "scale": [1, 2, 1],
+                      "translation": [-1, 0, 0], "initialVelocity": [1, 0, 0] }],
+    "Emitters": [{ "width": 4, "height": 2, "translation": [0, 2, 0], "rotationAxis": [0, 0, 1],
+                   "rotationAngle": -1.5707963267948966, "velocity": 3, "emitEndTime": 2 }],
+    "HingeJoints": []
+}"#;
+
+fn imported(json: &str) -> anyhow::Result<(Scene, String)> {
+    let imported = import(json, Path::new("nowhere"), &mut Models::default())?;
+    Ok((Scene::parse(&imported.text)?, imported.notes.join("\n")))
+}
+
+fn changed(change: impl FnOnce(&mut Json)) -> anyhow::Result<(Scene, String)> {
+    let mut json = serde_json::from_str(UNTIDY).unwrap();
+    change(&mut json);
+    imported(&json.to_string())
+}
+
+#[test]
+fn an_untidy_scene_keeps_its_meaning() {
+    let (scene, notes) = imported(UNTIDY).unwrap();
+    let at = Vec3::new;
+    assert_eq!((scene.spacing, scene.gravity.y), (Some(0.1), -9.81));
+    assert_eq!((scene.solver.tolerance, scene.solver.time_step), (0.0005, Some(0.002)));
+    assert_eq!((scene.tank.size, scene.tank.capacity), (at(4.0, 3.0, 2.0), Some(2.5)));
+    let material = &scene.materials[0];
+    assert_eq!((material.density, material.viscosity, material.wall_friction), (800.0, 400.0, 0.5));
+    assert_eq!(scene.fluids[0].shape.bounds(), (at(0.5, 0.0, 0.5), at(1.5, 2.0, 1.5)));
+    assert_eq!(scene.fluids[0].velocity, Vec3::x());
+    let float = Shape::cuboid(at(2.9, 0.9, 0.9), at(3.1, 1.1, 1.1));
+    assert_eq!(scene.solids, [Solid { density: Some(300.0), ..Solid::new(float) }]);
+    let nozzle = Emitter {
+        position: at(2.0, 2.0, 1.0),
+        direction: -Vec3::y(),
+        opening: Opening::Rectangle { width: 0.2, height: 0.4 },
+        speed: 3.0,
+        stop: Some(2.0),
+        ..Emitter::default()
+    };
+    assert_eq!(scene.emitters, [nozzle]);
+    assert_eq!(scene.drains, [Shape::cuboid(at(3.5, 0.0, 0.0), at(4.0, 3.0, 2.0))]);
+    assert_eq!(scene.camera.unwrap().position, at(2.0, 2.0, 6.0));
+    assert!(notes.contains("Ignored in Configuration: gravitaton"), "{notes}");
+    assert!(notes.contains("IISPH is replaced by DFSPH"), "{notes}");
+}
+
+#[test]
+fn fluid_without_an_upright_box_gets_an_open_tank() {
+    let (scene, _) = changed(|json| json["RigidBodies"][1]["rotationAngle"] = json!(0.3)).unwrap();
+    assert_eq!((scene.tank.open, scene.solids[1].hollow), ([true; 6], Some(0.05)));
+    let (scene, notes) = changed(|json| json["RigidBodies"] = json!([])).unwrap();
+    assert!(scene.doubts().is_empty() && notes.contains("open tank"));
+}
+
+#[test]
+fn what_cannot_be_honoured_is_refused_by_name() {
+    type Change = fn(&mut Json);
+    let cases: [(Change, &str); 9] = [
+        (|json| json["Configuration"]["sim2D"] = json!(1), "2D simulation"),
+        (|json| json["Configuration"]["scriptFile"] = json!("a.py"), "scripts"),
+        (|json| json["HingeJoints"] = json!([{}]), "joints (`HingeJoints`)"),
+        (|json| json["Materials"][0]["elasticityMethod"] = json!(2), "elastic solids"),
+        (|json| json["Fluid"] = json!({ "elasticityMethod": 1 }), "`Fluid.elasticityMethod`"),
+        (|json| json["FluidModels"] = json!([{ "particleFile": "a.bgeo" }]), "particle files"),
+        (|json| json["FluidBlocks"][0]["end"] = json!("far"), "`FluidBlocks[0].end` must be three"),
+        (|json| json["RigidBodies"][0]["geometryFile"] = json!("gone.obj"), "gone.obj"),
+        (|json| *json = json!([1]), "not a SPlisHSPlasH scene"),
+    ];
+    for (change, cause) in cases {
+        let message = format!("{:#}", changed(change).unwrap_err());
+        assert!(message.contains(cause), "{message}");
+    }
+    let deep = format!("{:#}", imported(&"[".repeat(100_000)).unwrap_err());
+    assert!(deep.contains("recursion limit"), "{deep}");
+}
+
+#[test]
+fn its_own_samples_open_or_are_refused() {
+    let Some(samples) = samples() else { return };
+    let open =
+        |name| SceneFile::open(&samples.join(format!("splishsplash/Scenes/{name}.json")), &[]);
+    for (name, size, fluids, solids, emitters) in [
+        ("DamBreakModel", [4.0, 3.0, 1.5], 1, "", 0),
+        ("DamBreakModelDragons", [6.0, 4.0, 3.0], 1, "mesh mesh", 0),
+        ("DamBreakWithObjects", [3.1, 8.0, 1.6], 1, "sphere mesh mesh", 0),
+        ("DoubleDamBreak", [3.1, 3.1, 3.1], 2, "", 0),
+        ("DoubleDamBreakMultiPhase", [2.1, 4.0, 2.1], 2, "", 1),
+        ("Emitter", [2.6, 2.1, 1.0], 1, "", 2),
+    ] {
+        let scene = open(name).unwrap().scene;
+        let shapes: Vec<_> = scene.solids.iter().map(|solid| solid.shape.geometry.key()).collect();
+        assert_eq!(scene.tank.size, Vec3::from(size), "{name}");
+        assert_eq!((scene.fluids.len(), scene.emitters.len()), (fluids, emitters), "{name}");
+        assert_eq!((shapes.join(" ").as_str(), scene.doubts().len()), (solids, 0), "{name}");
+    }
+    for (name, cause) in [("DamBreakModel_2D", "2D simulation"), ("Beam", "elastic solids")] {
+        assert!(format!("{:#}", open(name).unwrap_err()).contains(cause));
+    }
+}
