@@ -4,6 +4,8 @@ mod doctor;
 mod import;
 mod logging;
 mod options;
+mod progress;
+mod run;
 mod scenes;
 mod window;
 
@@ -43,6 +45,8 @@ struct Cli {
 enum Command {
     /// Show the OpenCL devices, which of them share with OpenGL, and why not
     Doctor(doctor::Arguments),
+    /// Simulate with no window: export, measure, save
+    Run(Box<run::Arguments>),
     /// List the built-in scenes, or print one
     Scenes(scenes::Arguments),
     /// Print a SPlisHSPlasH scene as TOML
@@ -62,6 +66,7 @@ pub fn main() -> ExitCode {
         None => window::run(cli.window),
         Some(Command::Doctor(arguments)) => doctor::run(arguments, cli.verbose > 0),
         Some(Command::Probe { question }) => probe::serve(&question),
+        Some(Command::Run(arguments)) => run::run(*arguments),
         Some(Command::Scenes(arguments)) => scenes::run(arguments),
         Some(Command::Import(arguments)) => import::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{print, wrong_call};
-use crate::output::{Report, write_atomically};
-use crate::scene::{BUILT_IN, BadSetting, SceneFile, Setting};
+use crate::output::{Report, Start, read_force, write_atomically};
+use crate::scene::{BUILT_IN, BadSetting, Setting};
+use crate::sim::{Code, sizing};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct SceneOptions {
@@ -28,21 +29,47 @@ pub struct SceneOptions {
 }
 
 impl SceneOptions {
-    /// The scene, or else the default one, with `--set` and `--particles` applied.
-    pub fn load(&self, scene: Option<&Path>) -> Result<SceneFile> {
+    /// The scene or checkpoint, or else the default scene, with `--set` and `--particles` applied.
+    pub fn load(&self, scene: Option<&Path>) -> Result<Start> {
         let source = scene.unwrap_or(Path::new(BUILT_IN[0].name));
-        SceneFile::open(source, &self.set).map_err(blame_call)
+        let mut start = Start::open(source, &self.set).map_err(blame_call)?;
+        if let Some(particles) = self.particles {
+            if start.state.is_some() {
+                return Err(wrong_call("--particles can't change the particles of a checkpoint"));
+            }
+            start.file.scene.spacing = Some(sizing::spacing_for(&start.file.scene, particles));
+        }
+        Ok(start)
+    }
+
+    pub fn code(&self) -> Result<Code> {
+        Ok(Code { force: self.force.as_deref().map(read_force).transpose()?, kernel_folder: None })
+    }
+
+    /// If so, nothing else may be written there.
+    pub fn reports_to_standard_output(&self) -> bool {
+        self.report.as_deref() == Some(Path::new("-"))
+    }
+
+    pub fn report_file(&self) -> Option<&Path> {
+        self.report.as_deref().filter(|_| !self.reports_to_standard_output())
     }
 
     /// Does nothing without `--report`.
     pub fn write_report(&self, report: &Report) -> Result<()> {
-        match &self.report {
+        match self.report_file() {
+            Some(path) => write_atomically(path, |out| out.write_all(report.to_json().as_bytes())),
+            None if self.reports_to_standard_output() => print(&report.to_json()),
             None => Ok(()),
-            Some(path) if path.as_os_str() == "-" => print(&report.to_json()),
-            Some(path) => {
-                write_atomically(path, |file| file.write_all(report.to_json().as_bytes()))
-            }
         }
+    }
+}
+
+/// A parser that lets no NaN through.
+pub fn number_within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |typed| {
+        (typed.parse().ok().filter(|number| (low..=high).contains(number)))
+            .ok_or_else(|| format!("it must be a number from {low} to {high}"))
     }
 }
 

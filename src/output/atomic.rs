@@ -2,9 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
 
 /// Writes beside `path`, and takes its place only once everything is on the disk.
 pub fn write_atomically(
@@ -14,27 +15,42 @@ pub fn write_atomically(
     replace(path, write).with_context(|| format!("can't write {}", path.display()))
 }
 
+/// Finds out before the work, and not after it, that its result would have nowhere to go.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let check = || match fs::metadata(path) {
+        Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(old) if !old.is_file() => Ok(()),
+        _ => draft_for(path).map(drop),
+    };
+    check().with_context(|| format!("can't write {}", path.display()))
+}
+
+/// An empty file beside the one that it will replace, and that one's path.
+fn draft_for(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+    let permissions = fs::metadata(path).ok().map(|old| old.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    // A link stays a link: its target is what gets replaced.
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let draft = (tempfile::Builder::new().prefix(".millrace-").suffix(".part"))
+        .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
+    if let Some(permissions) = permissions {
+        draft.as_file().set_permissions(permissions)?;
+    }
+    Ok((draft, target))
+}
+
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let fill = |file: &File| {
         let mut buffer = BufWriter::with_capacity(1 << 16, file);
         write(&mut buffer).and_then(|()| buffer.flush())
     };
-    let old = fs::metadata(path).ok();
     // A pipe or a device holds nothing to lose, and must not be replaced by a file.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
         return fill(&File::options().write(true).open(path)?);
     }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-    }
-    // A link stays a link: its target is what gets replaced.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().unwrap_or(&target);
-    let draft = (tempfile::Builder::new().prefix(".millrace-").suffix(".part"))
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
+    let (draft, target) = draft_for(path)?;
     fill(draft.as_file())?;
     draft.as_file().sync_all()?;
     draft.persist(&target)?;

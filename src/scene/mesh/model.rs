@@ -54,7 +54,7 @@ impl Model {
         Ok(Self { path: Some(std::path::absolute(path)?), ..model })
     }
 
-    pub(super) fn read(name: &str, extension: &str, bytes: &[u8]) -> Result<Self> {
+    pub fn read(name: &str, extension: &str, bytes: &[u8]) -> Result<Self> {
         ensure!(!bytes.is_empty(), "it is empty");
         let polygons = match extension {
             "obj" => obj::read(&input::decode(bytes)?)?,

@@ -1,7 +1,11 @@
+mod damage;
 mod reading;
 mod saving;
 
 use std::path::{Path, PathBuf};
+
+use proptest::prelude::*;
+use proptest::sample::Index;
 
 use super::{Models, SceneFile};
 
@@ -32,4 +36,53 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
         failure_persistence: None,
         ..Default::default()
     }
+}
+
+/// A file after a few accidents: cuts, gaps, repeats, flipped bytes and troublesome words.
+pub fn damaged(sound: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
+    const WORDS: [&str; 18] = [
+        "nan",
+        "inf",
+        "-",
+        "1e308",
+        "1e-320",
+        "0",
+        "4294967295",
+        "99999999999999999999",
+        "\n",
+        "\"",
+        "[",
+        "]",
+        "{",
+        ",",
+        ";",
+        "=",
+        "é",
+        "\0",
+    ];
+    let accident =
+        (0..7, any::<Index>(), 1..40_usize, any::<u8>(), prop::sample::select(&WORDS[..]));
+    prop::collection::vec(accident, 1..4).prop_map(move |accidents| {
+        let mut bytes = sound.clone();
+        for (kind, at, length, byte, word) in accidents {
+            let at = at.index(bytes.len() + 1);
+            let span = at..(at + length).min(bytes.len());
+            let (span, replacement) = match kind {
+                0 => (at..bytes.len(), Vec::new()),
+                1 => (span, Vec::new()),
+                2 => (at..at, bytes[span].to_vec()),
+                3 => (at..span.end.min(at + 1), vec![byte]),
+                4 => (at..at, word.into()),
+                // In place of the next number, which gets past the syntax.
+                _ => {
+                    let numeric = |byte: &&u8| byte.is_ascii_digit() || **byte == b'.';
+                    let start = at + bytes[at..].iter().take_while(|byte| !numeric(byte)).count();
+                    let end = start + bytes[start..].iter().take_while(numeric).count();
+                    (start..end, WORDS[usize::from(byte) % 8].into())
+                }
+            };
+            bytes.splice(span, replacement);
+        }
+        bytes
+    })
 }

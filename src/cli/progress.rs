@@ -1,0 +1,55 @@
+//! How far a long job is, and the time that it has left.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use tracing::Level;
+
+const UNITS: f64 = 10_000.0;
+const BETWEEN_REDRAWS: Duration = Duration::from_millis(100);
+const BETWEEN_LINES: Duration = Duration::from_secs(5);
+
+/// A bar on a terminal, a line every few seconds in a log, and nothing under `--quiet`.
+pub struct Progress {
+    bar: ProgressBar,
+    started: Instant,
+    shown: Instant,
+}
+
+impl Progress {
+    pub fn start() -> Self {
+        let quiet = !tracing::enabled!(Level::INFO);
+        let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(UNITS as u64) };
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3} %  {msg}, {eta} left");
+        bar.set_style(style.expect("the template is valid"));
+        Self { bar, started: Instant::now(), shown: Instant::now() }
+    }
+
+    /// `done` goes from 0 to 1.
+    pub fn show(&mut self, done: f64, message: impl FnOnce() -> String) {
+        let in_log = self.bar.is_hidden();
+        if self.shown.elapsed() < if in_log { BETWEEN_LINES } else { BETWEEN_REDRAWS } {
+            return;
+        }
+        self.shown = Instant::now();
+        let done = done.clamp(1e-9, 1.0);
+        if in_log {
+            let left = HumanDuration(self.started.elapsed().mul_f64((1.0 - done) / done));
+            tracing::info!("{:3.0} %  {}, {left} left", 100.0 * done, message());
+        } else {
+            self.bar.set_message(message());
+            self.bar.set_position((done * UNITS) as u64);
+        }
+    }
+
+    /// Logs without tearing the bar.
+    pub fn aside(&self, log: impl FnOnce()) {
+        self.bar.suspend(log);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

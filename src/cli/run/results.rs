@@ -1,0 +1,157 @@
+//! Everything that a run leaves behind: frames, readings and checkpoints.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::Arguments;
+use crate::cli::{print, wrong_call};
+use crate::output::*;
+use crate::scene::SceneFile;
+use crate::sim::{Code, Simulation};
+
+pub struct Results<'a> {
+    arguments: &'a Arguments,
+    file: &'a SceneFile,
+    code: &'a Code,
+    exporter: Option<Exporter>,
+    recording: Option<Recording>,
+    comparison: Comparison,
+    next_checkpoint: f64,
+}
+
+impl<'a> Results<'a> {
+    /// Finds every fault that can be found before the work starts. It changes nothing on the disk.
+    pub fn prepare(arguments: &'a Arguments, file: &'a SceneFile, code: &'a Code) -> Result<Self> {
+        let Arguments { probes, compare, plot, .. } = arguments;
+        let mut comparison = Comparison::default();
+        let wanted = probes.is_some() || plot.is_some() || !compare.is_empty();
+        let recording = wanted.then(|| Recording::new(&file.scene.probes));
+        if let Some(recording) = &recording {
+            ensure!(!recording.channels.is_empty(), "{} has no [[probe]] to read", file.name);
+            for path in compare {
+                comparison.add(Measurements::open(path)?, recording)?;
+            }
+        }
+        if let Some(folder) = &arguments.export {
+            Exporter::check(folder, arguments.overwrite)?;
+        }
+        check_outputs(arguments, file)?;
+        let next_checkpoint = f64::INFINITY;
+        Ok(Self { arguments, file, code, exporter: None, recording, comparison, next_checkpoint })
+    }
+
+    pub fn begin(&mut self, simulation: &mut Simulation, end: f64) -> Result<()> {
+        let Arguments { format, fps, overwrite, checkpoint_every, .. } = *self.arguments;
+        if let Some(folder) = &self.arguments.export {
+            self.exporter =
+                Some(Exporter::start(folder, format, fps, overwrite, simulation.time())?);
+        }
+        self.next_checkpoint = simulation.time() + checkpoint_every.unwrap_or(f64::INFINITY);
+        self.collect(simulation, end)
+    }
+
+    pub fn are_due(&self, time: f64) -> bool {
+        self.recording.is_some()
+            || time >= self.next_checkpoint
+            || self.exporter.as_ref().is_some_and(|exporter| exporter.is_due(time))
+    }
+
+    pub fn collect(&mut self, simulation: &mut Simulation, end: f64) -> Result<()> {
+        if let Some(exporter) = &mut self.exporter {
+            exporter.catch_up(simulation, end)?;
+        }
+        if let Some(recording) = &mut self.recording {
+            recording.record(simulation)?;
+        }
+        if let (Some(path), Some(every)) =
+            (&self.arguments.checkpoint, self.arguments.checkpoint_every)
+            && simulation.time() >= self.next_checkpoint
+        {
+            self.next_checkpoint = simulation.time() + every;
+            self.save(path, simulation)?;
+            self.keep_readings()?;
+        }
+        Ok(())
+    }
+
+    pub fn keep_readings(&self) -> Result<()> {
+        let recording = self.recording.as_ref().filter(|recording| !recording.times.is_empty());
+        let Some(recording) = recording else { return Ok(()) };
+        if let Some(path) = &self.arguments.probes {
+            write_atomically(path, |out| recording.write_csv(out))?;
+        }
+        if let Some(path) = &self.arguments.plot {
+            let svg = plot(&self.comparison.charts(recording));
+            write_atomically(path, |out| out.write_all(svg.as_bytes()))?;
+        }
+        Ok(())
+    }
+
+    /// An interrupted run is saved even if no checkpoint was asked for.
+    pub fn keep_state(&self, simulation: &mut Simulation, interrupted: bool) -> Result<()> {
+        let path = match &self.arguments.checkpoint {
+            Some(path) => path.clone(),
+            None if interrupted => {
+                let file =
+                    tempfile::Builder::new().prefix("millrace-").suffix(".checkpoint").tempfile();
+                file.context("can't save a checkpoint")?.keep()?.1
+            }
+            None => return Ok(()),
+        };
+        self.save(&path, simulation)?;
+        tracing::info!("saved; to go on: millrace run {}", path.display());
+        Ok(())
+    }
+
+    fn save(&self, path: &Path, simulation: &mut Simulation) -> Result<()> {
+        let state = simulation.save()?;
+        save_checkpoint(path, self.file, simulation.scene(), &state, self.code)
+    }
+
+    /// Waits for the export, gives the comparison, and adds both to the report.
+    pub fn finish(self, mut report: Report) -> Result<Report> {
+        if let Some(exporter) = self.exporter {
+            report = report.with("exported_frames", exporter.finish()?);
+        }
+        if let Some(recording) = self.recording.filter(|_| !self.arguments.compare.is_empty()) {
+            report = report.with("comparison", self.comparison.to_json(&recording));
+            if !self.arguments.options.reports_to_standard_output() {
+                print(&self.comparison.table(&recording))?;
+            }
+        }
+        Ok(report)
+    }
+}
+
+/// Each output must be writable, and must replace neither an input nor another output.
+fn check_outputs(arguments: &Arguments, file: &SceneFile) -> Result<()> {
+    let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+    let Arguments { scene, compare, options, checkpoint, probes, plot, export, .. } = arguments;
+    let inputs =
+        compare.iter().chain(&options.force).map(PathBuf::as_path).chain(file.mesh_paths());
+    let mut taken: Vec<_> = inputs.map(real).collect();
+    // Only a checkpoint may take the place of the checkpoint that it continues.
+    let continues =
+        Start::is_checkpoint(scene) && checkpoint.as_deref().map(real) == Some(real(scene));
+    taken.extend((scene.is_file() && !continues).then(|| real(scene)));
+
+    let outputs =
+        [checkpoint.as_deref(), probes.as_deref(), plot.as_deref(), options.report_file()];
+    for path in outputs.into_iter().flatten() {
+        if taken.contains(&real(path)) && (path.is_file() || !path.exists()) {
+            let cause = format!("{} is named twice, and would be overwritten", path.display());
+            return Err(wrong_call(cause));
+        }
+        taken.push(real(path));
+        // The export's folder is yet to be made.
+        let folder = real(path).and_then(|path| Some(path.parent()?.to_owned()));
+        let pending =
+            folder.filter(|folder| !folder.exists()).zip(export.as_deref().and_then(real));
+        if !pending.is_some_and(|(folder, export)| export.starts_with(folder)) {
+            check_writable(path)?;
+        }
+    }
+    Ok(())
+}

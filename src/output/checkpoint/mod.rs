@@ -1,0 +1,146 @@
+//! Checkpoints: a scene, its meshes and the solver's whole state in one file.
+//!
+//! The file is `MILLRACE`, a version, the [`Contents`], and a CRC-32 of all that.
+
+mod fields;
+#[cfg(test)]
+mod tests;
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use self::fields::{Contents, Stored, StoredModel};
+use super::{Start, write_atomically};
+use crate::scene::input::{self, MAX_TEXT_BYTES};
+use crate::scene::{Material, Model, Models, Scene, SceneFile, Setting};
+use crate::sim::{Code, State};
+
+const MAGIC: [u8; 8] = *b"MILLRACE";
+const VERSION: u32 = 1;
+/// Room for the solver's own limit on particles.
+const MAX_BYTES: u64 = 50_000 * input::MEGABYTE;
+
+/// `scene` is the one that is running, which may have been tuned since `file` was opened.
+pub fn save_checkpoint(
+    path: &Path,
+    file: &SceneFile,
+    scene: &Scene,
+    state: &State,
+    code: &Code,
+) -> Result<()> {
+    let mut models: Vec<_> = scene.models().collect();
+    models.sort_by_key(|model| &model.name);
+    models.dedup_by_key(|model| &model.name);
+    let stored = |model: &&Arc<Model>| StoredModel {
+        name: model.name.clone(),
+        vertices: model.vertices.clone(),
+        triangles: model.triangles.clone(),
+    };
+    let contents = Contents {
+        scene: file.text_for(scene)?,
+        materials: scene.materials.iter().map(|material| material.name.clone()).collect(),
+        models: models.iter().map(stored).collect(),
+        force: force_checksum(code),
+    };
+    write_atomically(path, |out| write(out, &contents, state))
+}
+
+pub(super) fn force_checksum(code: &Code) -> Option<u32> {
+    code.force.as_ref().map(|force| crc32fast::hash(force.text.as_bytes()))
+}
+
+/// By its first bytes, or else by its name, so that a damaged one is called that.
+pub(super) fn is_one(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    let read = |mut file: File| file.read_exact(&mut start);
+    input::extension(path) == "checkpoint"
+        || (path.is_file() && File::open(path).and_then(read).is_ok() && start == MAGIC)
+}
+
+pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<Start> {
+    let name = path.to_string_lossy();
+    let unpack = || {
+        let (contents, state) = read(File::open(path)?)?;
+        ensure!(contents.scene.len() as u64 <= MAX_TEXT_BYTES, "its scene is too long");
+        let mut models = Models::default();
+        for StoredModel { name, vertices, triangles } in contents.models {
+            let model =
+                Model::new(&name, vertices, triangles).context("a mesh in it is damaged")?;
+            models.insert(name, model.into());
+        }
+        anyhow::Ok((contents.scene, contents.materials, contents.force, models, state))
+    };
+    let (text, materials, force, mut models, state) =
+        unpack().with_context(|| format!("can't read the checkpoint {name}"))?;
+
+    let mut file = SceneFile::from_text(&name, &text, &mut models, settings)?;
+    let materials: Vec<_> = materials.iter().map(|name| Material::named(name)).collect();
+    file.scene.order_materials_like(&materials);
+    ensure!(
+        file.scene.spacing.is_none_or(|spacing| spacing == state.spacing),
+        "{name} holds particles at a spacing of {} m, which can't be changed",
+        state.spacing
+    );
+    Ok(Start { file, state: Some(state), force })
+}
+
+fn write(out: &mut dyn Write, contents: &Contents, state: &State) -> io::Result<()> {
+    let mut summed = BufWriter::new(Summed { out, sum: crc32fast::Hasher::new() });
+    summed.write_all(&MAGIC)?;
+    VERSION.put(&mut summed)?;
+    contents.put(&mut summed)?;
+    state.put(&mut summed)?;
+    let Summed { mut out, sum } = summed.into_inner().map_err(|failed| failed.into_error())?;
+    sum.finalize().put(&mut out)
+}
+
+/// Nothing is believed, and nothing allocated, until the checksum holds.
+fn read(file: impl Read + Seek) -> Result<(Contents, State)> {
+    const HEAD: u64 = (MAGIC.len() + size_of::<u32>()) as u64;
+    const TAIL: u64 = size_of::<u32>() as u64;
+    let mut file = BufReader::new(file);
+    let length = file.seek(io::SeekFrom::End(0))?;
+    ensure!(length >= HEAD + TAIL, "it is empty or cut");
+    ensure!(length <= MAX_BYTES, "it is larger than the limit of 50 GB");
+    file.rewind()?;
+    ensure!(<[u8; 8]>::take(&mut file)? == MAGIC, "it is not a Millrace checkpoint");
+    let version = u32::take(&mut file)?;
+    ensure!(
+        (1..=VERSION).contains(&version),
+        "it is of version {version}, and this Millrace reads up to {VERSION}"
+    );
+
+    file.rewind()?;
+    let mut summed = Summed { out: io::sink(), sum: crc32fast::Hasher::new() };
+    io::copy(&mut file.by_ref().take(length - TAIL), &mut summed)?;
+    let intact = summed.sum.finalize() == u32::take(&mut file)?;
+    ensure!(intact, "it is cut or damaged: its checksum doesn't match");
+
+    file.seek(io::SeekFrom::Start(HEAD))?;
+    let mut body = file.take(length - HEAD - TAIL);
+    let fields = Contents::take(&mut body).and_then(|first| Ok((first, State::take(&mut body)?)));
+    let fields = fields.context("it is damaged: it doesn't hold what it states")?;
+    ensure!(body.limit() == 0, "it is damaged: it holds more than it states");
+    Ok(fields)
+}
+
+struct Summed<W> {
+    out: W,
+    sum: crc32fast::Hasher,
+}
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.out.write(bytes)?;
+        self.sum.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

@@ -1,0 +1,78 @@
+//! One frame in each format. Every number keeps all the bits that it had.
+
+use std::io::{Result, Write};
+
+use super::Frame;
+use crate::output::text_cell;
+use crate::sim::Particle;
+
+pub fn csv(out: &mut dyn Write, frame: &Frame) -> Result<()> {
+    let names: Vec<_> = frame.materials.iter().map(|name| text_cell(name)).collect();
+    writeln!(out, "id,x,y,z,vx,vy,vz,density,pressure,material")?;
+    for particle in &frame.particles {
+        let Particle { id, position: [x, y, z], velocity: [vx, vy, vz], density, pressure, .. } =
+            particle;
+        let material = &names[particle.material];
+        writeln!(out, "{id},{x},{y},{z},{vx},{vy},{vz},{density},{pressure},{material}")?;
+    }
+    Ok(())
+}
+
+/// The legacy format, binary and so big-endian, with a cell for each particle.
+pub fn vtk(out: &mut dyn Write, frame: &Frame) -> Result<()> {
+    const LONGEST_TITLE: usize = 255;
+    const VERTEX_CELL: u32 = 1;
+    fn array<const N: usize>(
+        out: &mut dyn Write,
+        heading: String,
+        rows: impl Iterator<Item = [u32; N]>,
+    ) -> Result<()> {
+        writeln!(out, "{heading}")?;
+        for row in rows {
+            out.write_all(row.map(u32::to_be_bytes).as_flattened())?;
+        }
+        writeln!(out)
+    }
+
+    let mut title = format!("Millrace at {} s, materials {}", frame.time, legend(frame).join(", "));
+    title.truncate(LONGEST_TITLE);
+    writeln!(out, "# vtk DataFile Version 4.2\n{title}\nBINARY\nDATASET UNSTRUCTURED_GRID")?;
+    let (count, all) = (frame.particles.len(), || frame.particles.iter());
+    array(out, format!("POINTS {count} float"), all().map(|p| p.position.map(f32::to_bits)))?;
+    array(out, format!("CELLS {count} {}", 2 * count), (0..count as u32).map(|index| [1, index]))?;
+    array(out, format!("CELL_TYPES {count}"), all().map(|_| [VERTEX_CELL]))?;
+    writeln!(out, "POINT_DATA {count}\nFIELD FieldData 5")?;
+    array(out, format!("id 1 {count} unsigned_int"), all().map(|p| [p.id]))?;
+    array(out, format!("velocity 3 {count} float"), all().map(|p| p.velocity.map(f32::to_bits)))?;
+    array(out, format!("density 1 {count} float"), all().map(|p| [p.density.to_bits()]))?;
+    array(out, format!("pressure 1 {count} float"), all().map(|p| [p.pressure.to_bits()]))?;
+    array(out, format!("material 1 {count} unsigned_int"), all().map(|p| [p.material as u32]))
+}
+
+pub fn ply(out: &mut dyn Write, frame: &Frame) -> Result<()> {
+    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment Millrace at {} s", frame.time)?;
+    for material in legend(frame) {
+        writeln!(out, "comment material {material}")?;
+    }
+    writeln!(out, "element vertex {}", frame.particles.len())?;
+    for name in ["x", "y", "z", "vx", "vy", "vz", "density", "pressure"] {
+        writeln!(out, "property float {name}")?;
+    }
+    writeln!(out, "property uint id\nproperty uint material\nend_header")?;
+    for particle in &frame.particles {
+        let Particle { position: [x, y, z], velocity: [vx, vy, vz], density, pressure, .. } =
+            *particle;
+        let numbers = [x, y, z, vx, vy, vz, density, pressure];
+        out.write_all(numbers.map(f32::to_le_bytes).as_flattened())?;
+        out.write_all(
+            [particle.id, particle.material as u32].map(u32::to_le_bytes).as_flattened(),
+        )?;
+    }
+    Ok(())
+}
+
+/// Which index is which material, in the ASCII that these headers are limited to.
+fn legend(frame: &Frame) -> Vec<String> {
+    let entry = |(index, name): (usize, &String)| format!("{index} {}", name.escape_default());
+    frame.materials.iter().enumerate().map(entry).collect()
+}

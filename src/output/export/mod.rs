@@ -1,0 +1,173 @@
+//! Particles as a folder of frames, written by a thread of their own while the solver goes on.
+
+mod formats;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::json;
+
+use super::write_atomically;
+use crate::sim::{Particle, Simulation};
+
+/// Lists the VTK frames with their times, for ParaView.
+const SERIES: &str = "frames.vtk.series";
+/// Less than the solver's tick, in seconds: it makes up for rounding in `k / fps`.
+const SLACK: f64 = 1e-10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Csv,
+    Vtk,
+    Ply,
+}
+
+impl Format {
+    pub const ALL: [Self; 3] = [Self::Csv, Self::Vtk, Self::Ply];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Vtk => "vtk",
+            Self::Ply => "ply",
+        }
+    }
+}
+
+struct Frame {
+    number: u64,
+    time: f64,
+    particles: Vec<Particle>,
+    materials: Vec<String>,
+}
+
+/// Frame k is the state at k / fps seconds.
+pub struct Exporter {
+    fps: f64,
+    next: u64,
+    writer: Option<(SyncSender<Frame>, JoinHandle<Result<usize>>)>,
+}
+
+impl Exporter {
+    /// Refuses a folder that holds an older run's frames, unless they may be overwritten.
+    pub fn check(folder: &Path, overwrite: bool) -> Result<()> {
+        match old_frames(folder)?.len() {
+            count @ 1.. if !overwrite => bail!(
+                "{} holds {count} files of an earlier export. Choose another folder, or have them \
+                 deleted with --overwrite",
+                folder.display()
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// The first frame is the first at or after `time`.
+    pub fn start(
+        folder: &Path,
+        format: Format,
+        fps: f64,
+        overwrite: bool,
+        time: f64,
+    ) -> Result<Self> {
+        Self::check(folder, overwrite)?;
+        for path in old_frames(folder)? {
+            fs::remove_file(&path).with_context(|| format!("can't delete {}", path.display()))?;
+        }
+        fs::create_dir_all(folder)
+            .with_context(|| format!("can't make the folder {}", folder.display()))?;
+        // One frame waits while one is written. After that the solver waits, rather than fill memory.
+        let (sender, frames) = sync_channel(1);
+        let folder = folder.to_owned();
+        let thread = thread::Builder::new()
+            .name("export".into())
+            .spawn(move || write_frames(&folder, format, frames))?;
+        Ok(Self { fps, next: ((time - SLACK) * fps).ceil() as u64, writer: Some((sender, thread)) })
+    }
+
+    /// Whether a frame that is not written yet lies at or before this time.
+    pub fn is_due(&self, time: f64) -> bool {
+        self.next as f64 / self.fps <= time + SLACK
+    }
+
+    /// Hands over the frames of the last step, up to `end`. Call it once before any step too.
+    pub fn catch_up(&mut self, simulation: &mut Simulation, end: f64) -> Result<()> {
+        while self.is_due(simulation.time().min(end)) {
+            let (number, time) = (self.next, self.next as f64 / self.fps);
+            let materials = simulation.scene().materials.iter().map(|m| m.name.clone()).collect();
+            let frame = Frame { number, time, particles: simulation.particles(time)?, materials };
+            if self.writer.as_ref().is_none_or(|(sender, _)| sender.send(frame).is_err()) {
+                return self.join().map(drop);
+            }
+            self.next += 1;
+        }
+        Ok(())
+    }
+
+    /// Waits until every frame is on the disk, and counts them.
+    pub fn finish(mut self) -> Result<usize> {
+        self.join()
+    }
+
+    fn join(&mut self) -> Result<usize> {
+        let (sender, thread) = self.writer.take().context("the export has failed")?;
+        drop(sender);
+        thread.join().map_err(|_| anyhow!("the export's writer crashed"))?
+    }
+}
+
+impl Drop for Exporter {
+    fn drop(&mut self) {
+        if self.writer.is_some()
+            && let Err(error) = self.join()
+        {
+            tracing::error!("{error:#}");
+        }
+    }
+}
+
+fn old_frames(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_ours = |name: &str| {
+        let parts = name.strip_prefix("frame_").and_then(|rest| rest.split_once('.'));
+        name == SERIES
+            || parts.is_some_and(|(number, extension)| {
+                let numbered =
+                    number.len() >= 5 && number.bytes().all(|byte| byte.is_ascii_digit());
+                numbered && Format::ALL.iter().any(|format| format.extension() == extension)
+            })
+    };
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let entries = entries.with_context(|| format!("can't export into {}", folder.display()))?;
+    let ours = entries.iter().filter(|entry| entry.file_name().to_str().is_some_and(is_ours));
+    Ok(ours.map(fs::DirEntry::path).collect())
+}
+
+fn write_frames(
+    folder: &Path,
+    format: Format,
+    frames: impl IntoIterator<Item = Frame>,
+) -> Result<usize> {
+    let mut written = Vec::new();
+    for frame in frames {
+        let name = format!("frame_{:05}.{}", frame.number, format.extension());
+        write_atomically(&folder.join(&name), |out| match format {
+            Format::Csv => formats::csv(out, &frame),
+            Format::Vtk => formats::vtk(out, &frame),
+            Format::Ply => formats::ply(out, &frame),
+        })?;
+        written.push(json!({ "name": name, "time": frame.time }).to_string());
+        // After every frame, so that a run can be looked at before it ends, or if it never does.
+        if format == Format::Vtk {
+            let files = written.join(",\n");
+            write_atomically(&folder.join(SERIES), |out| {
+                writeln!(out, "{{\"file-series-version\":\"1.0\",\"files\":[\n{files}\n]}}")
+            })?;
+        }
+    }
+    Ok(written.len())
+}

@@ -1,0 +1,133 @@
+//! From text to cells, and from cells to numbers, in whichever convention the file keeps.
+
+use anyhow::{Context, Result, bail};
+use csv::StringRecord;
+
+use crate::scene::input::excerpt;
+
+/// In the order in which they win a tie. A space stands for any run of them.
+const SEPARATORS: [u8; 5] = *b";\t| ,";
+const LARGEST: f64 = 1e30;
+
+pub struct Row {
+    pub line: u64,
+    pub cells: StringRecord,
+}
+
+impl Row {
+    pub fn numbers(&self) -> usize {
+        let commented = self.cells.get(0).is_some_and(|first| first.starts_with('#'));
+        if commented { 0 } else { self.cells.iter().filter(|cell| is_number(cell)).count() }
+    }
+
+    /// How many cells there are, up to the last that isn't empty.
+    pub fn filled(&self) -> usize {
+        self.cells.len() - self.cells.iter().rev().take_while(|cell| cell.is_empty()).count()
+    }
+}
+
+/// The rows that aren't blank, by the separator that gives the most rows of numbers.
+pub fn split(text: &str) -> (Vec<Row>, u8) {
+    const SAMPLE: usize = 500;
+    let score = |separator: &u8| {
+        rows(text, *separator).take(SAMPLE).filter(|row| row.numbers() >= 2).count()
+    };
+    let separator = SEPARATORS.into_iter().rev().max_by_key(score).unwrap_or(b',');
+    (rows(text, separator).collect(), separator)
+}
+
+fn rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
+    if separator == b' ' {
+        let words = |(line, text): (u64, &str)| {
+            let text = text.trim_start();
+            let header =
+                text.strip_prefix("# ").filter(|rest| !rest.split_whitespace().any(is_number));
+            Row { line, cells: header.unwrap_or(text).split_whitespace().collect() }
+        };
+        return Box::new((1..).zip(text.lines()).map(words).filter(|row| row.filled() > 0));
+    }
+    let mut reader = csv::ReaderBuilder::new();
+    reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+    let row = move |cells: StringRecord| {
+        // A record's position is that of the blank lines before it.
+        let (line, start) = cells.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
+        let blank = text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
+        Row { line: line + blank as u64, cells }
+    };
+    // Text that is already UTF-8, with rows of any length, can give no error.
+    let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
+    Box::new(records.map(row).filter(|row| row.filled() > 0))
+}
+
+pub fn is_gap(cell: &str) -> bool {
+    ["", "-", "–", "—", "na", "n/a", "#n/a", "null"]
+        .iter()
+        .any(|gap| gap.eq_ignore_ascii_case(cell))
+}
+
+/// In either convention. NaN and infinity count, so that they are refused and not passed over.
+pub fn is_number(cell: &str) -> bool {
+    parse(cell, '.').is_some() || parse(cell, ',').is_some()
+}
+
+/// Other marks may only part the digits before this one into threes.
+fn parse(cell: &str, mark: char) -> Option<f64> {
+    if let (Ok(number), true) = (cell.parse(), mark == '.' || !cell.contains('.')) {
+        return Some(number);
+    }
+    let cell = cell.trim_start_matches('\'').replace('−', "-");
+    let (whole, fraction) = cell.split_once(mark).unwrap_or((&cell, ""));
+    let groups: Vec<_> = whole.split(['.', ',', ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
+    if let [first, rest @ ..] = &groups[..]
+        && !rest.is_empty()
+    {
+        let first = first.trim_start_matches(['+', '-']);
+        let leads = (1..=3).contains(&first.len()) && !first.starts_with('0');
+        if !leads || rest.iter().any(|group| group.len() != 3) {
+            return None;
+        }
+    }
+    let point = if fraction.is_empty() { "" } else { "." };
+    format!("{}{point}{fraction}", groups.concat()).parse().ok()
+}
+
+/// The mark that the numbers themselves allow, or else the usual one beside this separator.
+pub fn decimal_mark(rows: &[&Row], separator: u8) -> Result<char> {
+    let (mut point, mut comma, mut either) = (None, None, None);
+    for (line, cell) in rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.line, cell))) {
+        let evidence = match (parse(cell, '.'), parse(cell, ',')) {
+            (Some(_), None) => &mut point,
+            (None, Some(_)) => &mut comma,
+            (Some(a), Some(b)) if a.total_cmp(&b).is_ne() => &mut either,
+            _ => continue,
+        };
+        evidence.get_or_insert((line, cell));
+    }
+    match (point, comma, either) {
+        (Some((line, cell)), Some((other_line, other)), _) => bail!(
+            "it mixes decimal points (line {line}: {}) with decimal commas (line {other_line}: {})",
+            excerpt(cell),
+            excerpt(other)
+        ),
+        (None, Some(_), _) => Ok(','),
+        (None, None, Some((line, cell))) => match (separator, cell.contains(',')) {
+            (b';', true) => Ok(','),
+            (b';', false) | (_, true) => bail!(
+                "line {line}: {cell} may have decimals or thousands, and no other number says \
+                 which. Save it without thousands separators, and with commas between the cells"
+            ),
+            _ => Ok('.'),
+        },
+        _ => Ok('.'),
+    }
+}
+
+/// `None` for a gap.
+pub fn number(cell: &str, mark: char) -> Result<Option<f64>> {
+    if is_gap(cell) {
+        return Ok(None);
+    }
+    (parse(cell, mark).filter(|number| number.abs() < LARGEST).map(Some)).with_context(|| {
+        format!("`{}` is not a usable number; leave the cell empty for a gap", excerpt(cell))
+    })
+}

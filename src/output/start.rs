@@ -1,0 +1,56 @@
+//! What a run starts from: a scene, or a checkpoint, which is accepted wherever a scene is.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::checkpoint;
+use crate::compute::{Context, Source};
+use crate::scene::input::{self, MAX_TEXT_BYTES};
+use crate::scene::{SceneFile, Setting};
+use crate::sim::{Code, Simulation, State};
+
+pub struct Start {
+    pub file: SceneFile,
+    /// Given by a checkpoint.
+    pub state: Option<State>,
+    /// The checksum of the force file that a checkpoint was made with.
+    pub(super) force: Option<u32>,
+}
+
+impl Start {
+    /// A checkpoint, a scene file of either format, or a built-in name.
+    pub fn open(source: &Path, settings: &[Setting]) -> Result<Self> {
+        if checkpoint::is_one(source) {
+            return checkpoint::open(source, settings);
+        }
+        Ok(Self { file: SceneFile::open(source, settings)?, state: None, force: None })
+    }
+
+    pub fn is_checkpoint(source: &Path) -> bool {
+        checkpoint::is_one(source)
+    }
+
+    /// A checkpoint holds no code, so its force file has to be given again.
+    pub fn warn_of_another_force(&self, code: &Code) {
+        if self.force.is_some() && self.force != checkpoint::force_checksum(code) {
+            tracing::warn!(
+                "{} was saved with a force file; give the same one to --force to go on as it was",
+                self.file.name
+            );
+        }
+    }
+
+    pub fn simulation(&self, context: &Context, code: &Code) -> Result<Simulation> {
+        self.warn_of_another_force(code);
+        match &self.state {
+            Some(state) => Simulation::resume(context, &self.file.scene, code, state),
+            None => Simulation::new(context, &self.file.scene, code),
+        }
+    }
+}
+
+pub fn read_force(path: &Path) -> Result<Source> {
+    let text = input::read_text(path, "force file", MAX_TEXT_BYTES)?;
+    Ok(Source::new(path.to_string_lossy().into_owned(), text))
+}

@@ -1,0 +1,61 @@
+//! Whatever has happened to a file, its reader gives something sound or an error, and never panics.
+
+use std::path::Path;
+
+use proptest::prelude::*;
+
+use super::{EVERYTHING, damaged, open, seeded};
+use crate::scene::input::decode;
+use crate::scene::mesh::Sizing;
+use crate::scene::mesh::tests::cube_files;
+use crate::scene::splishsplash::{import, tests::UNTIDY};
+use crate::scene::*;
+
+fn is_finite(scene: &Scene) -> bool {
+    let corners = scene.shapes().flat_map(|shape| <[Vec3; 2]>::from(shape.bounds()));
+    let directions = scene.emitters.iter().map(|emitter| emitter.direction);
+    (corners.chain(directions).chain([scene.gravity, scene.tank.size]))
+        .all(|vector| vector.norm().is_finite())
+}
+
+fn damaged_mesh() -> impl Strategy<Value = (&'static str, Vec<u8>)> {
+    prop::sample::select(cube_files())
+        .prop_flat_map(|(extension, bytes)| (Just(extension), damaged(bytes)))
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn scenes(bytes in damaged(EVERYTHING.into())) {
+        let Ok(text) = decode(&bytes) else { return Ok(()) };
+        match open(&text, &[]) {
+            Ok(file) => prop_assert!(is_finite(&file.scene)),
+            Err(error) => prop_assert!(error.to_string().starts_with("test.toml:")),
+        }
+    }
+
+    #[test]
+    fn settings(setting in "(solid|tank|gravity|materials|probe)(\\.(0|2|x|size|mesh|name|oil)){0,3}=(|nan|1|1,2,3|\\[\\]|\\{\\}|a)") {
+        match open(EVERYTHING, &[&setting]) {
+            Ok(file) => prop_assert!(is_finite(&file.scene)),
+            Err(error) => prop_assert!(error.is::<BadSetting>()),
+        }
+    }
+
+    #[test]
+    fn imports(bytes in damaged(UNTIDY.into())) {
+        let imported = decode(&bytes).and_then(|json| import(&json, Path::new("nowhere"), &mut Models::default()));
+        if let Ok(imported) = imported {
+            prop_assert!(is_finite(&Scene::parse(&imported.text).unwrap()));
+        }
+    }
+
+    #[test]
+    fn meshes((extension, bytes) in damaged_mesh()) {
+        if let Ok(model) = Model::read("", extension, &bytes) {
+            let (low, high) = Mesh::new(model.into(), Sizing { fit: Some(1.0), ..Sizing::default() }).bounds;
+            prop_assert!(((high - low).max() - 1.0).abs() < 1e-5);
+        }
+    }
+}
