@@ -3,25 +3,23 @@
 // A drop with fewer neighbours than this may go faster before it shortens the step.
 #define STRAY_NEIGHBOURS 12
 #define STRAY_PACE 0.4f
-// Particles under pressure are pressed sideways past each other, at about √(p/ρ). A step must
-// follow that as well, or deep water blows up while it stands still.
-#define PRESSURE_PACE 0.85f
 
 // The bits of non-negative floats order as the floats do, and those of NaN come last of all.
-kernel void measure_pace(global Status* status, global const uint* neighbour_count, global const float4* velocity,
-                         float lightest_mass) {
-    local uint paces[GROUP];
-    uint i = get_global_id(0), pace = 0;
+kernel void measure_pace(global Status* status, global const uint* neighbour_count, global const float4* velocity) {
+    local uint2 extremes[GROUP];
+    uint i = get_global_id(0);
+    uint2 most = 0;
     if (i < status->count) {
         float4 motion = velocity[i];
-        float speed = norm(motion.xyz) * (neighbour_count[i] < STRAY_NEIGHBOURS ? STRAY_PACE : 1.0f);
-        pace = max(as_uint(fabs(speed)), as_uint(PRESSURE_PACE * native_sqrt(fabs(motion.w) / lightest_mass)));
+        float pace = norm(motion.xyz) * (neighbour_count[i] < STRAY_NEIGHBOURS ? STRAY_PACE : 1.0f);
+        most = as_uint2(fabs((float2)(pace, motion.w)));
     }
-    paces[get_local_id(0)] = pace;
+    extremes[get_local_id(0)] = most;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) != 0) return;
-    for (uint k = 1; k < GROUP; k++) pace = max(pace, paces[k]);
-    atomic_max(&status->pace_bits, pace);
+    for (uint k = 1; k < GROUP; k++) most = max(most, extremes[k]);
+    atomic_max(&status->pace_bits, most.x);
+    atomic_max(&status->pressure_bits, most.y);
 }
 
 #if SOLIDS

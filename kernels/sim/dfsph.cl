@@ -46,8 +46,10 @@ kernel void correct_pressure(NEIGHBOURHOOD, WALLS, Iteration iteration, global c
         density_rate -= body_retreat(solids, impulses, stored_body[i], here);
 #endif
         Crowding own = crowding[i];
-        excess = own.density - 1.0f + world.dt * density_rate;
-        float change = iteration.gain * own.factor * excess;
+        float error = own.density - 1.0f, growth = world.dt * density_rate;
+        // The compression that the step leaves, with credit for a recovery that will go on.
+        excess = error + fmin(growth, growth / iteration.recovery);
+        float change = iteration.gain * own.factor * (iteration.recovery * error + growth);
         if (iteration.number > 0) change += iteration.momentum * push[i].w;
         // Water doesn't pull: the pressure stays at zero or above.
         push[i] = (float4)(here, fmax(change, -motion.w));

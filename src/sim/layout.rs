@@ -111,6 +111,8 @@ shared! {
         residual: f32,
         /// The bits of the speed that limits the next step.
         pace_bits: u32,
+        /// The bits of the highest pressure.
+        pressure_bits: u32,
         /// Of the positions that the step began with.
         compression: Sum,
     }
@@ -127,6 +129,8 @@ shared! {
         number: u32,
         may_stop: u32,
         tolerance: f32,
+        /// The share of its compression that a particle is to lose in this step.
+        recovery: f32,
         gain: f32,
         momentum: f32,
     }

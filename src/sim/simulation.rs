@@ -117,7 +117,7 @@ impl Simulation {
         );
         let state = State {
             spacing,
-            progress: Progress::first(scene, &particles),
+            progress: Progress::first(scene, spacing, &particles),
             impulses: vec![Default::default(); scene.solids.len()],
             particles,
         };

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::buffers::IMPULSES_PER_SOLID;
 use super::layout::{Float4, GONE, Sum};
-use super::pressure::FEWEST_ITERATIONS;
+use super::pressure::first_effort;
 use super::simulation::Simulation;
 use super::solids::SolidState;
 use crate::compute::Buffer;
@@ -44,8 +44,10 @@ pub struct Progress {
     pub last_step: u64,
     /// The speed that limits the next step, in spacings a second.
     pub pace: f32,
-    /// How many iterations the next density solve takes at least.
-    pub least_iterations: u32,
+    /// The iterations a second that the density solve plans for.
+    pub effort: f64,
+    /// √(p/ρ) where the pressure is highest, smoothed over time, in spacings a second.
+    pub load_pace: f64,
     /// A compression over the tolerance that an edit left, and that is let out slowly.
     pub allowance: f64,
     /// How many particles the scene began with.
@@ -61,13 +63,21 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub(super) fn first(scene: &Scene, particles: &[ParticleState]) -> Self {
+    pub(super) fn first(scene: &Scene, spacing: f64, particles: &[ParticleState]) -> Self {
+        let potentials = || {
+            particles.iter().map(|particle| {
+                scene.gravity.dot(&Vec3::from(particle.position.map(f64::from))) / spacing
+            })
+        };
+        let head = potentials().fold(f64::MIN, f64::max) - potentials().fold(f64::MAX, f64::min);
+        let load_pace = head.max(0.0).sqrt();
         let speed = |particle: &ParticleState| nalgebra::Vector3::from(particle.velocity).norm();
         Self {
             ticks: 0,
             last_step: 0,
             pace: particles.iter().map(speed).fold(0.0, f32::max),
-            least_iterations: FEWEST_ITERATIONS,
+            effort: first_effort(load_pace, scene.solver.tolerance),
+            load_pace,
             allowance: 0.0,
             first_count: particles.len() as u64,
             next_id: particles.len() as u32,
@@ -100,6 +110,8 @@ impl State {
         });
         let own = [
             f64::from(progress.pace),
+            progress.effort,
+            progress.load_pace,
             progress.allowance,
             progress.shake_phase,
             progress.rock_phase,

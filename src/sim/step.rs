@@ -33,7 +33,7 @@ impl Simulation {
         self.survey(&world)?;
         self.apply_forces(&world, dt)?;
         let status = if self.setup.features.wcsph {
-            self.read_status(&world)?
+            self.read_status()?
         } else {
             self.solve_pressure(&world, dt)?
         };
@@ -43,9 +43,13 @@ impl Simulation {
         self.move_solids(dt)?;
         self.advect(&world)?;
 
+        let adaptation = self.adaptation(dt);
+        let load_pace =
+            f64::from(f32::from_bits(status.pressure_bits) / world.lightest_mass).sqrt();
         let (progress, tank) = (&mut self.progress, &self.setup.scene.tank);
         progress.ticks += ticks;
         progress.last_step = ticks;
+        progress.load_pace += adaptation * (load_pace - progress.load_pace);
         progress.pace = f32::from_bits(status.pace_bits);
         progress.shake_phase = advance_phase(tank.shake, progress.shake_phase, dt);
         progress.rock_phase = advance_phase(tank.rock, progress.rock_phase, dt);
@@ -127,11 +131,11 @@ impl Simulation {
     }
 
     /// The one wait of an ordinary step.
-    pub(super) fn read_status(&self, world: &World) -> Result<Status> {
-        let (b, mass) = (&self.buffers, world.lightest_mass);
+    pub(super) fn read_status(&self) -> Result<Status> {
+        let b = &self.buffers;
         self.each_particle(
             &self.kernels.measure_pace,
-            &[&b.status, &b.neighbour_count, &b.velocity, &mass],
+            &[&b.status, &b.neighbour_count, &b.velocity],
         )?;
         Ok(self.queue.read(&b.status, 0, 1)?[0])
     }

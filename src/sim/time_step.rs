@@ -10,6 +10,9 @@ use super::viscosity::MOST_STIFFNESS;
 const LONGEST: f64 = 1.0 / 120.0;
 /// How many spacings the fluid may move in a step.
 const COURANT: f64 = 0.5;
+/// The same for √(p/ρ), the speed at which particles under load slip past each other. Without
+/// this, deep water would blow up while it stands still.
+const PRESSURE_COURANT: f64 = 0.5;
 /// How many spacings sound may travel in a step of WCSPH.
 const ACOUSTIC_COURANT: f64 = 0.5;
 /// Against the time it takes to fall one spacing.
@@ -17,8 +20,6 @@ const FALL_SHARE: f64 = 0.15;
 /// Against the period of the shortest ripple (Brackbill, Kothe and Zemach 1992).
 const RIPPLE_SHARE: f64 = 0.5;
 const GROWTH: f64 = 1.1;
-/// The first step is short, as the pressure that will limit the others is not yet known.
-const FIRST_SHARE: f64 = 0.1;
 
 impl Simulation {
     pub(super) fn next_step_ticks(&self) -> u64 {
@@ -37,14 +38,12 @@ impl Simulation {
         let pull = self.hand.map_or(0.0, |hand| hand.pull.abs() / length);
         let tension =
             setup.most(|material| material.surface_tension / material.density) / length.powi(3);
-        let fall = FALL_SHARE / (self.strongest_acceleration() + pull).sqrt();
-        let last = match self.progress.last_step {
-            0 => FIRST_SHARE * fall,
-            ticks => seconds(ticks),
-        };
+        let last =
+            if self.progress.last_step == 0 { LONGEST } else { seconds(self.progress.last_step) };
         let limits = [
             COURANT / pace,
-            fall,
+            FALL_SHARE / (self.strongest_acceleration() + pull).sqrt(),
+            PRESSURE_COURANT / self.progress.load_pace,
             RIPPLE_SHARE / (TAU * tension).sqrt(),
             MOST_STIFFNESS / self.viscous_stiffness(1.0),
             GROWTH * last,

@@ -1,15 +1,32 @@
 //! The solver against theory and against plain references, on a real OpenCL device.
 
+mod bodies;
+mod editing;
+mod emitters;
+mod forces;
+mod materials;
+mod neighbours;
+mod reference;
+mod scenes;
+mod solids;
+mod water;
+
 use super::*;
 use crate::compute::{Context, Device};
-use crate::scene::{Scene, Vec3};
+use crate::scene::{Measure, Scene, Vec3};
+
+const G: f64 = 9.81;
 
 fn context() -> Context {
     Context::new(&Device::choose(None).expect("the tests need an OpenCL driver")).unwrap()
 }
 
-fn start(scene: &str) -> Simulation {
-    Simulation::new(&context(), &Scene::parse(scene).unwrap(), &Code::default()).unwrap()
+fn scene(text: &str) -> Scene {
+    Scene::parse(&format!("version = 1\n{text}")).unwrap()
+}
+
+fn start(text: &str) -> Simulation {
+    Simulation::new(&context(), &scene(text), &Code::default()).unwrap()
 }
 
 impl Simulation {
@@ -18,6 +35,33 @@ impl Simulation {
             self.step().unwrap();
         }
         self.particles(time).unwrap()
+    }
+
+    /// Steps on to `end`, and returns what `look` saw after each step, with its time.
+    fn watch<T>(&mut self, end: f64, mut look: impl FnMut(&mut Self) -> T) -> Vec<(f64, T)> {
+        let mut seen = Vec::new();
+        while self.time() < end {
+            self.step().unwrap();
+            seen.push((self.time(), look(self)));
+        }
+        seen
+    }
+
+    fn now(&mut self) -> Vec<Particle> {
+        self.run_to(self.time())
+    }
+
+    fn scalar(&self, measure: Measure) -> f64 {
+        let Reading::Scalar(value) = self.measure(&measure).unwrap() else {
+            panic!("not a scalar")
+        };
+        value
+    }
+
+    fn edit(&mut self, edit: impl FnOnce(&mut Scene)) {
+        let mut scene = self.scene().clone();
+        edit(&mut scene);
+        self.apply(self.prepare(&scene, &Code::default())).unwrap();
     }
 }
 
@@ -37,6 +81,25 @@ fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
+fn mean_of(particles: &[Particle], vector: fn(&Particle) -> Vec3) -> Vec3 {
+    Vec3::from_fn(|axis, _| mean(particles.iter().map(|particle| vector(particle)[axis])))
+}
+
 fn rms_speed(particles: &[Particle]) -> f64 {
     mean(particles.iter().map(|particle| particle.motion().norm_squared())).sqrt()
+}
+
+/// The times at which a series passes through zero.
+fn crossings(series: &[(f64, f64)]) -> Vec<f64> {
+    let changes = series.windows(2).filter(|pair| (pair[0].1 > 0.0) != (pair[1].1 > 0.0));
+    changes
+        .map(|pair| pair[0].0 + (pair[1].0 - pair[0].0) * pair[0].1 / (pair[0].1 - pair[1].1))
+        .collect()
+}
+
+#[track_caller]
+fn assert_near(what: &str, measured: f64, expected: f64, share: f64) {
+    let error = measured / expected - 1.0;
+    println!("{what}: {measured:.5} against {expected:.5}, {:+.2} %", 100.0 * error);
+    assert!(error.abs() <= share, "{what} is {measured}, not within {share} of {expected}");
 }

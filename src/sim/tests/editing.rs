@@ -1,0 +1,101 @@
+//! Changing, saving and resuming a running simulation.
+
+use super::*;
+use crate::scene::{Emitter, Method, Shape, Solid};
+
+/// Something of every kind that has state.
+pub const BUSY: &str = "spacing = 0.04
+    tank = { size = [0.8, 0.8, 0.4], shake = { amplitude = [0.02, 0, 0], frequency = 1 } }
+    solver.vorticity = 0.3
+    materials.oil.surface_tension = 0.5
+    fluid = [{ box = { min = [0, 0, 0], max = [0.6, 0.2, 0.4] } }]
+    emitter = [{ position = [0.2, 0.6, 0.2], speed = 1.5, diameter = 0.1, material = 'oil' }]
+    drain = [{ sphere = { center = [0.8, 0, 0.2], radius = 0.1 } }]
+    solid = [
+        { box = { center = [0.3, 0.28, 0.2], size = [0.2, 0.12, 0.16] }, density = 500 },
+        { cylinder = { center = [0.55, 0.1, 0.2], radius = 0.05, height = 0.3 }, spin = [0, 0, 90] },
+    ]";
+
+#[test]
+fn a_resumed_run_and_a_rewound_one_equal_an_unbroken_one() {
+    let mut unbroken = start(BUSY);
+    unbroken.run_to(0.6);
+    unbroken.mark().unwrap();
+    let state = unbroken.save().unwrap();
+    let mut resumed =
+        Simulation::resume(&context(), &scene(BUSY), &Code::default(), &state).unwrap();
+    let end = unbroken.run_to(1.2);
+    assert_eq!(resumed.run_to(1.2), end);
+    assert_eq!(resumed.save().unwrap(), unbroken.save().unwrap());
+    unbroken.rewind().unwrap();
+    assert_eq!(unbroken.run_to(1.2), end);
+}
+
+#[test]
+fn a_state_that_does_not_fit_its_scene_is_refused() {
+    let good = start(BUSY).save().unwrap();
+    let faults: [fn(&mut State); 5] = [
+        |state| state.particles[3].material = 99,
+        |state| state.particles[3].position[0] = f32::NAN,
+        |state| state.particles[3].id = 0,
+        |state| state.progress.nozzle_travel[0] = f64::INFINITY,
+        |state| state.progress.solids.clear(),
+    ];
+    for fault in faults {
+        let mut state = good.clone();
+        fault(&mut state);
+        assert!(Simulation::resume(&context(), &scene(BUSY), &Code::default(), &state).is_err());
+    }
+}
+
+#[test]
+fn values_need_no_build_and_features_do() {
+    let simulation = start(water::DAM_BREAK);
+    let needs_build = |edit: fn(&mut Scene)| {
+        let mut scene = simulation.scene().clone();
+        edit(&mut scene);
+        simulation.prepare(&scene, &Code::default()).needs_build()
+    };
+    assert!(!needs_build(|scene| (
+        scene.gravity.y,
+        scene.materials[0].viscosity,
+        scene.solver.tolerance
+    ) = (-1.0, 50.0, 0.01)));
+    assert!(needs_build(|scene| scene.solver.method = Method::Wcsph));
+    assert!(needs_build(|scene| scene.solids.push(Solid::new(Shape::sphere(Vec3::zeros(), 0.1)))));
+}
+
+#[test]
+fn edits_keep_the_water_and_do_not_throw_it_about() {
+    let mut simulation = start(
+        "spacing = 0.04\ntank.size = [0.6, 0.9, 0.32]\nfluid = [{ box = { min = [0, 0, 0], max = [0.6, 0.4, 0.32] } }]",
+    );
+    let edits: [fn(&mut Scene); 8] = [
+        |scene| (scene.solver.method, scene.solver.stiffness) = (Method::Wcsph, 1e5),
+        |scene| scene.solver.method = Method::Dfsph,
+        |scene| scene.solver.tolerance = 0.02,
+        |scene| scene.solver.tolerance = 0.0005,
+        |scene| scene.tank.size.x = 0.55,
+        |scene| scene.solids.push(Solid::new(Shape::sphere(Vec3::new(0.3, 0.2, 0.16), 0.11))),
+        |scene| scene.solids.clear(),
+        |scene| scene.emitters.push(Emitter { start: 100.0, ..Emitter::default() }),
+    ];
+    simulation.run_to(0.7);
+    for (index, edit) in edits.into_iter().enumerate() {
+        simulation.edit(edit);
+        let speeds =
+            simulation.watch(simulation.time() + 0.7, |simulation| rms_speed(&simulation.now()));
+        let fastest = speeds.iter().map(|(_, speed)| *speed).fold(0.0, f64::max);
+        println!("edit {index}: {fastest}");
+        assert!(fastest < 0.5, "edit {index} stirred the water to {fastest} m/s");
+        let particles = simulation.now();
+        assert_eq!(particles.len(), 1200);
+        for solid in &simulation.scene().solids {
+            assert!(
+                particles
+                    .iter()
+                    .all(|particle| fill::solid_distance(solid, particle.place()) > 0.0)
+            );
+        }
+    }
+}

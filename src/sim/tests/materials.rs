@@ -1,0 +1,141 @@
+//! Viscosity, surface tension and mixtures.
+
+use std::f64::consts::{PI, TAU};
+
+use super::*;
+
+/// The mean speed in each layer of a plug that falls between two plates, long after it began.
+fn check_flow_between_plates(viscosity: f64, seconds: f64) -> f64 {
+    const GAP: f64 = 0.1;
+    // The pull is chosen to give 5 cm/s in the middle, whatever the viscosity.
+    let pull = 0.05 * 8.0 * viscosity / 1400.0 / (GAP * GAP);
+    let mut simulation = start(&format!(
+        "spacing = 0.01
+        gravity = [{pull}, 0, 0]
+        tank = {{ size = [0.6, 0.1, 0.5], open = ['-x', '+x', '-z', '+z'] }}
+        materials.honey.viscosity = {viscosity}
+        fluid = [{{ box = {{ min = [0.1, 0, 0.12], max = [0.36, 0.1, 0.38] }}, material = 'honey' }}]"
+    ));
+    let particles = simulation.run_to(seconds);
+    let centre = mean_of(&particles, Particle::place);
+    for layer in 0..10 {
+        let within = || {
+            let is_far_from_edges = |place: Vec3| (place - centre).xz().abs().max() < 0.03;
+            particles.iter().filter(move |p| {
+                is_far_from_edges(p.place()) && (p.place().y / 0.01) as usize == layer
+            })
+        };
+        let y = mean(within().map(|particle| particle.place().y)) / GAP;
+        let (speed, expected) =
+            (mean(within().map(|particle| particle.motion().x)), 0.05 * 4.0 * y * (1.0 - y));
+        println!("{y:.3}: {speed:.5} against {expected:.5}");
+        assert!(
+            (speed - expected).abs() < 0.05 * 0.05,
+            "{speed} m/s at {y} of the gap, not {expected}"
+        );
+    }
+    simulation.stats().time_step
+}
+
+#[test]
+fn flow_between_plates_is_parabolic_and_thick_liquids_keep_long_steps() {
+    check_flow_between_plates(10.0, 0.7);
+    let time_step = check_flow_between_plates(200.0, 0.1);
+    let explicit_limit = 0.01 * 0.01 / (4.4 * 200.0 / 1400.0);
+    assert!(time_step > 10.0 * explicit_limit, "{time_step}");
+}
+
+#[test]
+fn without_wall_friction_a_thick_liquid_slides() {
+    let mut simulation = start(
+        "spacing = 0.02
+        gravity = [0, 0, 0]
+        tank.size = [1, 0.1, 0.1]
+        materials.honey.wall_friction = 0
+        fluid = [{ box = { min = [0.1, 0, 0], max = [0.3, 0.1, 0.1] }, material = 'honey', velocity = [0.5, 0, 0] }]",
+    );
+    assert_near("speed", mean_of(&simulation.run_to(0.5), Particle::motion).x, 0.5, 0.001);
+}
+
+#[test]
+fn a_weightless_cube_becomes_a_ball_that_rings_at_rayleighs_frequency() {
+    let mut simulation = start(
+        "spacing = 0.002
+        gravity = [0, 0, 0]
+        tank.size = [0.06, 0.06, 0.06]
+        materials.water.surface_tension = 0.072
+        fluid = [{ box = { min = [0.018, 0.018, 0.018], max = [0.042, 0.042, 0.042] } }]",
+    );
+    let radius = 0.024 * (3.0 / (4.0 * PI)).cbrt();
+    let ball = simulation.run_to(1.5);
+    let centre = mean_of(&ball, Particle::place);
+    assert!((centre - Vec3::repeat(0.03)).norm() < 1e-4, "the drop keeps its momentum");
+    assert_near(
+        "radius",
+        ball.iter().map(|particle| (particle.place() - centre).norm()).fold(0.0, f64::max) + 0.001,
+        radius,
+        0.08,
+    );
+
+    // Stretching it along x, without changing its volume, sets off the lowest mode.
+    let mut state = simulation.save().unwrap();
+    for particle in &mut state.particles {
+        particle.velocity =
+            std::array::from_fn(|axis| [3.0, -1.5, -1.5][axis] * (particle.position[axis] - 15.0));
+    }
+    simulation.load(&state).unwrap();
+    let stretches = simulation.watch(2.3, |simulation| {
+        let squares = |particle: &Particle| (particle.place() - Vec3::repeat(0.03)).map(|x| x * x);
+        mean(
+            simulation
+                .now()
+                .iter()
+                .map(|particle| squares(particle).dot(&Vec3::new(2.0, -1.0, -1.0))),
+        )
+    });
+    let times = crossings(&stretches[20..]);
+    assert!(times.len() >= 3, "{times:?}");
+    assert_near(
+        "frequency",
+        TAU / (times[2] - times[0]),
+        (8.0 * 0.072 / (1000.0 * radius.powi(3))).sqrt(),
+        0.15,
+    );
+}
+
+#[test]
+fn oil_ends_above_water() {
+    let mut simulation = start(
+        "spacing = 0.04
+        tank.size = [0.8, 0.8, 0.16]
+        fluid = [
+            { box = { min = [0, 0, 0], max = [0.8, 0.24, 0.16] }, material = 'oil' },
+            { box = { min = [0, 0.24, 0], max = [0.48, 0.64, 0.16] }, material = 'water' },
+        ]",
+    );
+    let particles = simulation.run_to(15.0);
+    let is_oil =
+        |particle: &&Particle| simulation.scene().materials[particle.material].name == "oil";
+    let (oil, water): (Vec<&Particle>, Vec<_>) = particles.iter().partition(is_oil);
+    let above = |liquid: &[&Particle]| {
+        mean(liquid.iter().map(|particle| f64::from(u8::from(particle.place().y > 0.24))))
+    };
+    assert!(above(&oil) > 0.85 && above(&water) < 0.15, "{} of the oil is on top", above(&oil));
+    assert_near(
+        "oil's density",
+        mean(oil.iter().map(|particle| particle.density.into())),
+        900.0,
+        0.05,
+    );
+}
+
+#[test]
+fn restoring_vorticity_keeps_water_swirling() {
+    let [plain, restored] = [0, 1].map(|vorticity| {
+        rms_speed(
+            &start(&format!("solver.vorticity = {vorticity}\n{}", water::DAM_BREAK)).run_to(4.0),
+        )
+    });
+    println!("{plain} {restored}");
+    assert!(restored > 1.05 * plain && restored < 1.0, "{plain} {restored}");
+}

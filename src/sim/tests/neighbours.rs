@@ -1,0 +1,94 @@
+//! The sort and the lists against brute force.
+
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::sim::layout::LIST_TILE;
+use crate::sim::programs::Tuning;
+
+/// 20 × 13 × 9 spacings, which is no whole number of cells.
+const TANK: &str = "spacing = 0.1
+    tank.size = [2.0, 1.3, 0.9]
+    fluid = [{ box = { min = [0, 0, 0], max = [2.0, 1.3, 0.9] } }]";
+
+/// Repeatable numbers from 0 to 1 (Knuth's MMIX generator).
+pub fn random(seed: u64) -> impl FnMut() -> f32 {
+    let mut state = seed;
+    move || {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 40) as f32 / (1 << 24) as f32
+    }
+}
+
+/// Positions are on a fine grid, so that distances are exact and no pair is a matter of rounding.
+fn scatter(count: usize, corner: [f32; 3], size: [f32; 3]) -> Vec<[f32; 3]> {
+    let mut random = random(count as u64);
+    let mut coordinate =
+        |axis: usize| ((corner[axis] + size[axis] * random()) * 64.0).floor() / 64.0;
+    (0..count).map(|_| std::array::from_fn(&mut coordinate)).collect()
+}
+
+fn check(simulation: &mut Simulation, points: &[[f32; 3]]) {
+    let mut state = simulation.save().unwrap();
+    let particle = |(id, &position)| ParticleState {
+        id,
+        material: 0,
+        position,
+        velocity: [0.0; 3],
+        pressure: 0.0,
+    };
+    state.particles = (0..).zip(points).map(particle).collect();
+    simulation.load(&state).unwrap();
+    assert_eq!(
+        simulation.save().unwrap().particles,
+        state.particles,
+        "the sort keeps every particle"
+    );
+
+    let (b, queue, count) = (&simulation.buffers, &simulation.queue, points.len());
+    let Tuning { lanes, list_length, .. } = b.room.tuning;
+    let (ids, counts) =
+        (queue.read(&b.id, 0, count).unwrap(), queue.read(&b.neighbour_count, 0, count).unwrap());
+    let lists = queue.read(&b.neighbour_list, 0, b.neighbour_list.len()).unwrap();
+    let crowding = queue.read(&b.crowding, 0, count).unwrap();
+    let place = |index: usize| Vec3::from(points[ids[index] as usize].map(f64::from));
+    for i in 0..count {
+        let distance = |j: usize| (place(j) - place(i)).norm();
+        let expected: BTreeSet<_> = (0..count).filter(|&j| j != i && distance(j) < 2.0).collect();
+        assert_eq!(counts[i] as usize, expected.len());
+        let batch = |slot| {
+            ((i / LIST_TILE) * (list_length / lanes) + slot / lanes) * LIST_TILE + i % LIST_TILE
+        };
+        let listed = (0..expected.len().min(list_length))
+            .map(|slot| lists[batch(slot) * lanes + slot % lanes] as usize);
+        assert!(listed.eq(expected.iter().copied().take(list_length)), "the list of particle {i}");
+
+        // Those that overflow the list show in the density.
+        let fluid: f64 = expected.iter().chain([&i]).map(|&j| reference::spline(distance(j))).sum();
+        let density = fluid + reference::wall_density(place(i), Vec3::new(20.0, 13.0, 9.0));
+        assert!(
+            (f64::from(crowding[i].density) / density - 1.0).abs() < 1e-4,
+            "the density of particle {i}"
+        );
+    }
+}
+
+#[test]
+fn lists_equal_brute_force_in_both_layouts() {
+    let (context, whole_tank) = (context(), [20.0, 13.0, 9.0]);
+    for lanes in [4, 8] {
+        let tuning = Tuning { lanes, ..Tuning::of(context.device()) };
+        let mut simulation =
+            Simulation::tuned(&context, &scene(TANK), &Code::default(), tuning).unwrap();
+        for count in [1, 2, 131, 2339, 0] {
+            check(&mut simulation, &scatter(count, [0.0; 3], whole_tank));
+        }
+        let clump = scatter(401, [5.0, 3.5, 3.5], [2.5; 3]);
+        check(&mut simulation, &[clump, scatter(300, [0.0; 3], whole_tank)].concat());
+        check(&mut simulation, &vec![[7.0, 5.0, 3.0]; 67]);
+        check(&mut simulation, &[]);
+        simulation.step().unwrap();
+        assert_eq!(simulation.count(), 0);
+    }
+}

@@ -1,0 +1,60 @@
+//! The built-in scenes.
+
+use super::*;
+use crate::scene::{BUILT_IN, Shape};
+
+/// Runs a scene for ten seconds, looking for NaN, lost particles and particles inside solids.
+fn check(name: &str, text: &str, count: usize) {
+    let mut scene = Scene::parse(text).unwrap();
+    scene.spacing = Some(sizing::spacing_for(&scene, count));
+    let mut simulation = Simulation::new(&context(), &scene, &Code::default()).unwrap();
+    assert_near(name, simulation.capacity() as f64, count as f64, 0.2);
+    let (first, is_closed) =
+        (simulation.count(), scene.drains.is_empty() && !scene.tank.open.contains(&true));
+
+    for second in 1..=10 {
+        simulation.run_to(second.into());
+        let particles = simulation.now();
+        assert!(
+            particles.len() > count / 50,
+            "{name} has {} particles after {second} s",
+            particles.len()
+        );
+        assert!(
+            !is_closed
+                || particles.iter().take_while(|particle| (particle.id as usize) < first).count()
+                    == first
+        );
+        let is_sound = |p: &Particle| {
+            p.place() >= Vec3::zeros() && p.place() <= scene.tank.size && p.motion().norm() < 100.0
+        };
+        assert!(particles.iter().all(is_sound), "{name} after {second} s");
+        for (solid, state) in scene.solids.iter().zip(&simulation.progress.solids) {
+            let shape = Shape { pose: state.pose, ..solid.shape.clone() };
+            let is_inside = |particle: &&Particle| {
+                fill::shell_distance(solid, fill::shape_distance(&shape, particle.place())) < 0.0
+            };
+            assert_eq!(
+                particles.iter().filter(is_inside).count(),
+                0,
+                "{name} leaks into a solid after {second} s"
+            );
+        }
+    }
+    println!("{name}: {:?}", simulation.stats());
+}
+
+/// `MILLRACE_TEST_PARTICLES` sets another count, for a device that can take more.
+#[test]
+fn every_built_in_scene_runs_ten_seconds_without_nan_or_leak() {
+    let count =
+        std::env::var("MILLRACE_TEST_PARTICLES").map_or(4000, |count| count.parse().unwrap());
+    assert!(BUILT_IN.len() >= 10);
+    let mut failed = Vec::new();
+    for scene in BUILT_IN {
+        if std::panic::catch_unwind(|| check(scene.name, scene.text, count)).is_err() {
+            failed.push(scene.name);
+        }
+    }
+    assert!(failed.is_empty(), "{failed:?}");
+}

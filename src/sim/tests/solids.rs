@@ -1,0 +1,175 @@
+//! Solids that the fluid can't move, and the tank's own sides and motion.
+
+use super::*;
+use crate::sim::fill::{shape_distance, solid_distance};
+
+#[test]
+fn fluid_is_never_born_inside_a_solid_or_other_fluid() {
+    let mut simulation = start(
+        "spacing = 0.04
+        tank.size = [1, 1, 1]
+        fluid = [
+            { box = { min = [-1, 0, 0.01], max = [0.53, 0.41, 1] } },
+            { sphere = { center = [0.5, 0.4, 0.5], radius = 0.25 } },
+            { cylinder = { center = [0.7, 0.4, 0.5], radius = 0.15, height = 0.6, rotation = [30, 0, 0] } },
+            { box = { min = [0.45, 0.13, 0.1], max = [0.95, 0.5, 0.45] } },
+            { mesh = { file = 'builtin:duck', position = [0.5, 0.7, 0.5], fit = 0.6 } },
+        ]
+        solid = [
+            { box = { center = [0.3, 0, 0.5], size = [0.2, 0.6, 3], rotation = [0, 20, 0] } },
+            { mesh = { file = 'builtin:ring', position = [0.6, 0.3, 0.5], fit = 0.6 } },
+        ]",
+    );
+    let (particles, scene) = (simulation.now(), simulation.scene());
+    for (index, particle) in particles.iter().enumerate() {
+        assert!(scene.solids.iter().all(|solid| solid_distance(solid, particle.place()) > 0.0199));
+        assert!(
+            particles[..index]
+                .iter()
+                .all(|other| (other.place() - particle.place()).norm() > 0.0399)
+        );
+    }
+    for fluid in &scene.fluids {
+        assert!(
+            particles
+                .iter()
+                .filter(|particle| shape_distance(&fluid.shape, particle.place()) < 0.0)
+                .count()
+                > 200
+        );
+    }
+}
+
+#[test]
+fn nothing_passes_a_thin_wall_or_a_corner_at_any_speed() {
+    // The fixed step carries the fluid up to 50 spacings, at two sheets that meet in a wedge.
+    for (speed, solver) in
+        [(5, ""), (300, ""), (300, "time_step = 0.002"), (1000, "time_step = 0.002")]
+    {
+        let mut simulation = start(&format!(
+            "spacing = 0.04
+            solver = {{ {solver} }}
+            tank.size = [1.6, 0.4, 0.8]
+            fluid = [{{ box = {{ min = [0.1, 0.1, 0.3], max = [0.3, 0.3, 0.5] }}, velocity = [{speed}, -1, 0] }}]
+            solid = [
+                {{ box = {{ center = [1, 0.2, 0.4], size = [0.001, 2, 3], rotation = [0, 50, 0] }} }},
+                {{ box = {{ center = [1, 0.2, 0.4], size = [0.001, 2, 3], rotation = [0, -50, 0] }} }},
+            ]"
+        ));
+        let mut furthest: f64 = 0.0;
+        for _ in 0..150 {
+            simulation.step().unwrap();
+            let particles = simulation.now();
+            assert_eq!(particles.len(), 125);
+            for place in particles.iter().map(Particle::place) {
+                furthest = furthest.max(place.x);
+                let sides = simulation
+                    .scene()
+                    .solids
+                    .iter()
+                    .map(|solid| solid.shape.pose.inverse_transform_point(&place.into()).x);
+                assert!(
+                    sides.into_iter().all(|side| side < 0.0),
+                    "a leak at {speed} m/s, to {place}"
+                );
+            }
+        }
+        assert!(furthest > 0.8, "the fluid reached the walls");
+    }
+}
+
+#[test]
+fn a_hollow_solid_holds_its_fluid_while_it_is_shaken_and_spun() {
+    for shape in [
+        "box = { center = [0.5, 0.5, 0.5], size = [0.5, 0.5, 0.5] }",
+        "sphere = { center = [0.5, 0.5, 0.5], radius = 0.3 }",
+    ] {
+        let mut simulation = start(&format!(
+            "spacing = 0.04
+            tank.size = [1, 1, 1]
+            fluid = [{{ sphere = {{ center = [0.5, 0.5, 0.5], radius = 0.2 }} }}]
+            [[solid]]
+            {shape}
+            hollow = 0.004
+            spin = [0, 90, 300]
+            oscillate = {{ amplitude = [0.1, 0.05, 0], frequency = 3 }}"
+        ));
+        let count = simulation.count();
+        simulation.run_to(1.05);
+        let particles = simulation.now();
+        let shape = crate::scene::Shape {
+            pose: simulation.progress.solids[0].pose,
+            ..simulation.scene().solids[0].shape.clone()
+        };
+        assert_near(
+            "shift",
+            shape.pose.translation.x - 0.5,
+            0.1 * (std::f64::consts::TAU * 3.0 * simulation.time()).sin(),
+            1e-6,
+        );
+        assert_eq!(
+            particles
+                .iter()
+                .filter(|particle| shape_distance(&shape, particle.place()) < 0.0)
+                .count(),
+            count
+        );
+    }
+}
+
+#[test]
+fn the_force_on_a_fixed_solid_is_its_buoyancy() {
+    let mut simulation = start(
+        "spacing = 0.03
+        tank.size = [0.48, 0.6, 0.48]
+        fluid = [{ box = { min = [0, 0, 0], max = [0.48, 0.48, 0.48] } }]
+        solid = [{ box = { min = [0.12, 0.12, 0.12], max = [0.36, 0.36, 0.36] } }]",
+    );
+    simulation.run_to(1.0);
+    let lifts = simulation.watch(1.3, |simulation| {
+        match simulation.measure(&Measure::Force { solid: 0 }).unwrap() {
+            Reading::Vector(force) => force.y,
+            Reading::Scalar(_) => panic!("not a vector"),
+        }
+    });
+    assert_near(
+        "lift",
+        mean(lifts.iter().map(|(_, lift)| *lift)),
+        1000.0 * G * 0.24_f64.powi(3),
+        0.1,
+    );
+}
+
+#[test]
+fn the_surface_stays_level_in_a_tilted_tank() {
+    let mut simulation = start(
+        "spacing = 0.04
+        tank = { size = [0.8, 0.8, 0.2], tilt = [0, 0, 15] }
+        materials.water.viscosity = 10
+        fluid = [{ box = { min = [0, 0, 0], max = [0.8, 0.32, 0.2] } }]",
+    );
+    simulation.run_to(4.0);
+    let height = |x| simulation.scalar(Measure::Height { x, z: 0.1 });
+    assert_near("slope", (height(0.15) - height(0.65)) / 0.5, 15_f64.to_radians().tan(), 0.1);
+}
+
+#[test]
+fn free_fluid_moves_straight_through_the_room_while_the_tank_shakes_and_rocks() {
+    let mut simulation = start(
+        "spacing = 0.05
+        gravity = [0, 0, 0]
+        solver.time_step = 0.0005
+        fluid = [{ box = { min = [2, 1, 2], max = [2.05, 1.05, 2.05] } }]
+        [tank]
+        size = [3, 3, 3]
+        tilt = [20, 0, 0]
+        shake = { amplitude = [0.1, 0, 0.05], frequency = 1 }
+        rock = { amplitude = [0, 5, 8], frequency = 1.5 }",
+    );
+    let [a, b, c] = [0.0, 0.2, 0.4].map(|time| {
+        simulation.run_to(time);
+        let place = simulation.now()[0].place();
+        simulation.tank_motion().pose.transform_point(&place.into())
+    });
+    assert!((b - a).norm() > 0.1 && ((c - b) - (b - a)).norm() < 0.002, "{a} {b} {c}");
+}
