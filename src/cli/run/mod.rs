@@ -11,7 +11,8 @@ use anyhow::{Context as _, Result, ensure};
 use self::results::Results;
 use super::options::{SceneOptions, number_within};
 use super::progress::Progress;
-use crate::compute::{Context, Device};
+use crate::compute::Context;
+use crate::display::choose_device;
 use crate::output::{Format, Report, Work};
 use crate::sim::Simulation;
 
@@ -76,7 +77,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let options = &arguments.options;
     let (mut start, code) = (options.load(Some(&arguments.scene))?, options.code()?);
     let mut results = Results::prepare(&arguments, &start.file, &code)?;
-    let device = Device::choose(options.device.as_deref())?;
+    let device = choose_device(options.device.as_deref())?;
     let mut simulation = start.simulation(&Context::new(&device)?, &code)?;
     start.state = None;
     let (count, spacing) = (simulation.count(), simulation.spacing());

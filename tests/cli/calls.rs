@@ -1,0 +1,75 @@
+//! Commands that simulate nothing, and wrong calls.
+
+use crate::support::Desk;
+
+#[test]
+fn every_listed_scene_prints_as_a_file_that_starts_the_same() {
+    let desk = Desk::new();
+    let list = desk.succeeds("scenes").output;
+    assert!(list.starts_with("dam-break "), "{list}");
+    for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
+        assert!(desk.succeeds(&format!("scenes {name}")).output.contains("[tank]"), "{name}");
+    }
+    desk.write("copy.toml", desk.succeeds("scenes dam-break").output);
+    desk.succeeds("run dam-break --particles 500 --steps 0 --export built-in");
+    desk.succeeds("run copy.toml --particles 500 --steps 0 --export copy");
+    assert_eq!(desk.text("built-in/frame_00000.csv"), desk.text("copy/frame_00000.csv"));
+}
+
+#[test]
+fn a_wrong_call_exits_with_2() {
+    let desk = Desk::new();
+    for (arguments, cause) in [
+        ("run", "<SCENE>"),
+        ("scenes dambreak", "the nearest is `dam-break`"),
+        ("run falling.toml --seconds 1 --steps 1", "cannot be used with"),
+        ("run falling.toml --seconds nan", "must be a number from 0"),
+        ("run falling.toml --export a --fps 0", "must be a number from 0.001"),
+        ("run falling.toml --export a --format xyz", "csv, vtk, ply"),
+        ("run falling.toml --particles 0", "whole number above 0"),
+        ("run falling.toml --set gravity", "KEY=VALUE"),
+        ("run falling.toml --set gravty=0,0,0", "the nearest known one is `gravity`"),
+        ("run falling.toml --report ./falling.toml", "would be overwritten"),
+        ("run falling.toml --checkpoint falling.toml", "would be overwritten"),
+        ("run falling.toml --checkpoint a --report a", "would be overwritten"),
+    ] {
+        desk.fails(2, arguments, cause);
+    }
+    assert_eq!(desk.list(""), ["falling.toml"]);
+}
+
+#[test]
+fn help_has_examples_and_completions_know_the_options() {
+    let desk = Desk::new();
+    for command in ["", "run ", "scenes ", "import "] {
+        let help = desk.succeeds(&format!("{command}--help")).output;
+        let examples = help.split_once("Example").unwrap().1;
+        assert!(examples.contains(&format!("millrace {command}")), "{help}");
+    }
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(desk.succeeds(&format!("completions {shell}")).output.contains("checkpoint-every"));
+    }
+}
+
+#[test]
+fn a_splishsplash_scene_runs_the_same_as_its_import() {
+    let desk = Desk::new();
+    let json = r#"{
+        "Configuration": { "particleRadius": 0.05, "enableZSort": true },
+        "Materials": [{ "id": "Fluid", "viscosityMethod": 0 }],
+        "RigidBodies": [{ "geometryFile": "UnitBox.obj", "scale": [2, 1, 1], "mapInvert": 1 }],
+        "FluidBlocks": [{ "start": [-1, -0.5, -0.5], "end": [-0.5, 0, 0.5] }]
+    }"#;
+    desk.write("Dam.JSON", format!("\u{feff}{}", json.replace('\n', "\r\n")));
+    let imported = desk.succeeds("import Dam.JSON");
+    assert!(imported.output.contains("# - Ignored in Configuration: enableZSort."));
+    desk.write("dam.toml", imported.output);
+    let direct = desk.succeeds("run Dam.JSON --seconds 0.1 --fps 10 --export direct");
+    assert!(direct.messages.contains("enableZSort"));
+    desk.succeeds("run dam.toml --seconds 0.1 --fps 10 --export imported");
+    assert_eq!(desk.table("direct/frame_00001.csv").len(), 250);
+    assert_eq!(desk.text("direct/frame_00001.csv"), desk.text("imported/frame_00001.csv"));
+
+    desk.write("flat.json", json.replace("enableZSort", "sim2D"));
+    desk.fails(1, "import flat.json", "2D simulation");
+}

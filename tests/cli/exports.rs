@@ -1,0 +1,126 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, FALLING, exits_with, mean};
+
+#[test]
+fn frame_k_is_the_state_at_k_over_fps() {
+    let desk = Desk::new();
+    desk.succeeds("run falling.toml --seconds 0.3 --fps 10 --export slow");
+    assert_eq!(desk.list("slow"), [0, 1, 2, 3].map(|k| format!("frame_0000{k}.csv")));
+    let header = "id,x,y,z,vx,vy,vz,density,pressure,material\n";
+    assert!(desk.text("slow/frame_00000.csv").starts_with(header));
+    for k in 0..4 {
+        let frame = desk.table(&format!("slow/frame_0000{k}.csv"));
+        assert!((mean(&frame, "vy") + 0.981 * f64::from(k)).abs() < 1e-3, "frame {k}");
+        assert!(frame.iter().map(|row| row.number("id")).eq((0..64).map(f64::from)));
+    }
+    // Faster than the solver steps.
+    desk.succeeds("run falling.toml --seconds 0.3 --fps 500 --export fast");
+    assert_eq!(desk.list("fast").len(), 151);
+    assert_eq!(desk.text("fast/frame_00150.csv"), desk.text("slow/frame_00003.csv"));
+}
+
+#[test]
+fn an_older_export_is_neither_joined_nor_deleted_unasked() {
+    let desk = Desk::new();
+    desk.write("out/frame_00099.vtk", "older");
+    desk.write("out/frame_notes.csv", "mine");
+    desk.fails(1, "run falling.toml --steps 0 --export out", "--overwrite");
+    desk.fails(1, "run falling.toml --export out --overwrite --particles 1e13", "too many");
+    assert_eq!(desk.list("out"), ["frame_00099.vtk", "frame_notes.csv"]);
+    desk.succeeds("run falling.toml --steps 0 --export out --overwrite");
+    assert_eq!(desk.list("out"), ["frame_00000.csv", "frame_notes.csv"]);
+    desk.succeeds("run falling.toml --steps 0 --export new --report new/report.json");
+}
+
+#[test]
+fn a_materials_name_stays_text() {
+    let desk = Desk::new();
+    for (index, (name, cell)) in [
+        ("sea, \"salt\"", "sea, \"salt\""),
+        ("=1+1", "'=1+1"),
+        ("@SUM(A1)", "'@SUM(A1)"),
+        ("вода", "вода"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        desk.write("named.toml", format!("{FALLING}material = '{name}'\n[materials.'{name}']"));
+        desk.succeeds(&format!("run named.toml --steps 0 --export {index}"));
+        assert_eq!(desk.table(&format!("{index}/frame_00000.csv"))[0].0["material"], cell);
+    }
+}
+
+/// The programs of a Python environment with `requirements.txt`, which is made on first use.
+fn python_tools() -> PathBuf {
+    let wanted = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/requirements.txt");
+    let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
+    let tools = home.join(if cfg!(windows) { "Scripts" } else { "bin" });
+    let installed = home.join("requirements.txt");
+    if fs::read(&installed).ok() != fs::read(&wanted).ok() {
+        let make = Command::new("python3").args(["-m", "venv", "--clear"]).arg(&home).output();
+        exits_with(0, make.expect("this test needs Python 3, with venv"));
+        let mut pip = Command::new(tools.join("pip"));
+        exits_with(0, pip.args(["install", "--requirement"]).arg(&wanted).output().unwrap());
+        fs::copy(wanted, installed).unwrap();
+    }
+    tools
+}
+
+#[test]
+fn meshio_reads_vtk_and_ply_and_splashsurf_meshes_them() {
+    const TO_JSON: &str = "import json, sys, meshio; mesh = meshio.read(sys.argv[1]); \
+        arrays = dict(mesh.point_data, points=mesh.points); \
+        print(json.dumps({name: array.tolist() for name, array in arrays.items()}))";
+    let (desk, tools) = (Desk::new(), python_tools());
+    let read = |file: &str| -> Value {
+        let ended = desk.tool(tools.join("python")).args(["-c", TO_JSON, file]).output();
+        serde_json::from_str(&exits_with(0, ended.unwrap()).output).unwrap()
+    };
+    // By then it has hit the floor, so no column is all zeros.
+    for format in ["csv", "vtk", "ply"] {
+        let export = format!("--export {format} --format {format}");
+        desk.succeeds(&format!("run falling.toml --seconds 0.52 --fps 25 {export}"));
+    }
+    let rows = desk.table("csv/frame_00013.csv");
+    let (vtk, ply) = (read("vtk/frame_00013.vtk"), read("ply/frame_00013.ply"));
+    assert!(mean(&rows, "pressure") > 0.0 && vtk["id"].as_array().unwrap().len() == rows.len());
+    for (index, row) in rows.iter().enumerate() {
+        let same = |found: &Value, column: &str| {
+            assert_eq!(found.as_f64().unwrap() as f32, row.number(column) as f32, "{column}");
+        };
+        for (axis, (place, speed)) in [("x", "vx"), ("y", "vy"), ("z", "vz")].iter().enumerate() {
+            same(&vtk["points"][index][axis], place);
+            same(&ply["points"][index][axis], place);
+            same(&vtk["velocity"][index][axis], speed);
+            same(&ply[speed][index], speed);
+        }
+        for file in [&vtk, &ply] {
+            ["id", "density", "pressure"].iter().for_each(|name| same(&file[name][index], name));
+            assert_eq!(file["material"][index], 0);
+        }
+    }
+    let series: Value = serde_json::from_slice(&desk.read("vtk/frames.vtk.series")).unwrap();
+    assert_eq!(series["file-series-version"], "1.0");
+    assert_eq!(series["files"][13], json!({ "name": "frame_00013.vtk", "time": 0.52 }));
+
+    for frame in ["vtk/frame_00000.vtk", "ply/frame_00000.ply"] {
+        let settings = "--particle-radius=0.05 --smoothing-length=2 --cube-size=0.5 -o surface.obj";
+        let mut splashsurf = desk.tool(tools.join("pysplashsurf"));
+        exits_with(
+            0,
+            splashsurf.args(["reconstruct", frame]).args(settings.split(' ')).output().unwrap(),
+        );
+        let surface = read("surface.obj");
+        let heights =
+            surface["points"].as_array().unwrap().iter().map(|at| at[1].as_f64().unwrap());
+        let (low, high) =
+            heights.fold((9.0_f64, 0.0_f64), |(low, high), y| (low.min(y), high.max(y)));
+        assert!((low - 1.2).abs() < 0.05 && (high - 1.6).abs() < 0.05, "{low} to {high}");
+        fs::remove_file(desk.path("surface.obj")).unwrap();
+    }
+}

@@ -1,0 +1,68 @@
+//! Whatever goes wrong ends in a message with its cause, and loses nothing.
+
+use crate::support::{Desk, FALLING, exits_with};
+
+#[test]
+fn a_bad_scene_gets_its_line_and_its_cause() {
+    let desk = Desk::new();
+    desk.write("bad.toml", FALLING.replace("size", "sise"));
+    let message = desk.fails(1, "run bad.toml", "bad.toml:3: unknown key `tank.sise`");
+    assert!(message.contains("`size`") && message.contains("3 | sise = [1, 2, 1]"), "{message}");
+    desk.write("huge.toml", "#".repeat(5_000_000));
+    desk.fails(1, "run huge.toml", "the limit of 4 MB");
+    desk.fails(1, "run absent.toml", "can't read the scene absent.toml");
+    desk.fails(1, "run dam-brake", "the nearest is `dam-break`");
+    desk.fails(1, "run falling.toml --set tank.size=1e5,1e5,1e5", "tank");
+}
+
+#[test]
+fn an_output_with_nowhere_to_go_is_refused_before_the_work() {
+    let desk = Desk::new();
+    for option in ["--report absent/a", "--checkpoint absent/a", "--checkpoint ."] {
+        let message = desk.fails(1, &format!("run falling.toml {option}"), "can't write");
+        assert!(!message.contains("particles"), "{message}");
+    }
+    desk.fails(1, "run falling.toml --export falling.toml", "can't export into");
+}
+
+#[test]
+fn a_failed_step_keeps_the_readings_and_the_old_checkpoint() {
+    let desk = Desk::new();
+    desk.write("probed.toml", format!("{FALLING}[[probe]]\nfront = {{}}"));
+    desk.write(
+        "late.cl",
+        "float3 force(float3 p, float3 v, float t) { return t > 0.05f ? NAN : 0.0f; }",
+    );
+    desk.write("saved", "older");
+    let arguments = "run probed.toml --force late.cl --probes out.csv --checkpoint saved";
+    desk.fails(1, arguments, "the force file returned NaN");
+    assert_eq!(desk.text("saved"), "older");
+    assert!(desk.table("out.csv").last().unwrap().number("time") > 0.04);
+}
+
+#[test]
+fn a_closed_pipe_is_an_error_and_no_panic() {
+    for arguments in ["scenes", "completions bash", "run falling.toml --steps 0 --report -"] {
+        let (desk, (_, closed)) =
+            (Desk::new(), std::io::pipe().map(|(a, b)| (drop(a), b)).unwrap());
+        let said = exits_with(1, desk.command(arguments).stdout(closed).output().unwrap());
+        assert!(said.messages.contains("can't write to standard output"), "{}", said.messages);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_leaves_the_old_file_whole() {
+    let desk = Desk::new();
+    desk.write("saved", "older");
+    // A limit on file size stands in for the disk. It leaves room for the driver's own files.
+    for (output, file) in [("--checkpoint saved", "saved"), ("--export out", "frame_00000.csv")] {
+        let call = "\"$0\" run falling.toml --particles 400k --steps 0";
+        let script = format!("trap '' XFSZ; ulimit -f 20000; exec {call} {output}");
+        let ended = desk.tool("sh").args(["-c", &script, crate::support::PROGRAM]).output();
+        let message = exits_with(1, ended.unwrap()).messages;
+        assert!(message.contains(&format!("{file}: File too large")), "{message}");
+    }
+    assert_eq!(desk.text("saved"), "older");
+    assert_eq!((desk.list("").len(), desk.list("out").len()), (3, 0));
+}

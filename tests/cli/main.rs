@@ -1,0 +1,9 @@
+//! The program as a user or a script calls it, on a real OpenCL device and with no display.
+
+mod calls;
+mod checkpoints;
+mod exports;
+mod failures;
+mod probes;
+mod runs;
+mod support;

@@ -1,0 +1,118 @@
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_millrace");
+
+/// 64 particles that fall freely for 0.4 s.
+pub const FALLING: &str = "spacing = 0.1
+[tank]
+size = [1, 2, 1]
+[[fluid]]
+box = { min = [0.3, 1.2, 0.3], max = [0.7, 1.6, 0.7] }
+";
+
+/// Has adaptive steps, an emitter, two materials, a floating body and a mesh on an axle.
+pub const EVERYTHING: &str = include_str!("../fixtures/version-1.toml");
+
+/// A folder to work in, which holds `falling.toml`.
+pub struct Desk(TempDir);
+
+pub struct Said {
+    pub output: String,
+    pub messages: String,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        desk.write("falling.toml", FALLING);
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let name = |entry: fs::DirEntry| entry.file_name().into_string().unwrap();
+        let mut names: Vec<_> =
+            fs::read_dir(self.path(folder)).unwrap().flatten().map(name).collect();
+        names.sort();
+        names
+    }
+
+    /// The rows of a CSV file, by column.
+    pub fn table(&self, name: &str) -> Vec<Row> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        reader.deserialize().map(|row| Row(row.unwrap())).collect()
+    }
+
+    pub fn tool(&self, program: impl Into<PathBuf>) -> Command {
+        let mut command = Command::new(program.into());
+        command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.tool(PROGRAM);
+        command.args(arguments.split(' '));
+        command
+    }
+
+    #[track_caller]
+    pub fn succeeds(&self, arguments: &str) -> Said {
+        exits_with(0, self.command(arguments).output().unwrap())
+    }
+
+    /// It must print no result, and a message with this cause.
+    #[track_caller]
+    pub fn fails(&self, code: i32, arguments: &str, cause: &str) -> String {
+        let said = exits_with(code, self.command(arguments).output().unwrap());
+        assert!(said.messages.contains(cause), "{arguments}: {}", said.messages);
+        assert_eq!(said.output, "");
+        said.messages
+    }
+
+    #[track_caller]
+    pub fn report(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.succeeds(&format!("{arguments} --report -")).output).unwrap()
+    }
+}
+
+#[track_caller]
+pub fn exits_with(code: i32, ended: Output) -> Said {
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    let said = Said { output: text(ended.stdout), messages: text(ended.stderr) };
+    assert_eq!(ended.status.code(), Some(code), "{}", said.messages);
+    said
+}
+
+pub struct Row(pub HashMap<String, String>);
+
+impl Row {
+    pub fn number(&self, column: &str) -> f64 {
+        self.0[column].parse().unwrap()
+    }
+}
+
+pub fn mean(rows: &[Row], column: &str) -> f64 {
+    rows.iter().map(|row| row.number(column)).sum::<f64>() / rows.len() as f64
+}
