@@ -4,11 +4,17 @@ pub mod compute;
 pub mod interop;
 
 #[cfg(feature = "app")]
-mod display;
+mod app;
 #[cfg(feature = "app")]
 mod cli;
 #[cfg(feature = "app")]
+mod display;
+#[cfg(feature = "app")]
 mod output;
+#[cfg(feature = "app")]
+mod present;
+#[cfg(feature = "app")]
+mod render;
 #[cfg(feature = "app")]
 mod scene;
 #[cfg(feature = "app")]

@@ -5,6 +5,7 @@ mod import;
 mod logging;
 mod options;
 mod progress;
+mod render;
 mod run;
 mod scenes;
 mod window;
@@ -47,6 +48,8 @@ enum Command {
     Doctor(doctor::Arguments),
     /// Simulate with no window: export, measure, save
     Run(Box<run::Arguments>),
+    /// Draw a scene to an image, a folder of frames or a video, with no window
+    Render(render::Arguments),
     /// List the built-in scenes, or print one
     Scenes(scenes::Arguments),
     /// Print a SPlisHSPlasH scene as TOML
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Some(Command::Doctor(arguments)) => doctor::run(arguments, cli.verbose > 0),
         Some(Command::Probe { question }) => probe::serve(&question),
         Some(Command::Run(arguments)) => run::run(*arguments),
+        Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Scenes(arguments)) => scenes::run(arguments),
         Some(Command::Import(arguments)) => import::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),

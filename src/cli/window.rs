@@ -1,10 +1,14 @@
 //! `millrace [SCENE]`: the window.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use super::options::SceneOptions;
+use crate::app::{self, Launch};
+use crate::display::GlOptions;
+use crate::output::{Comparison, Measurements, Recording, check_writable, image_format};
+use crate::scene::SceneFile;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -12,9 +16,94 @@ pub struct Arguments {
     scene: Option<PathBuf>,
     #[command(flatten)]
     options: SceneOptions,
+    /// The window's size in pixels, such as 1920x1080
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Close after this many frames of 1/60 simulated second each, without vsync
+    #[arg(long, value_name = "N")]
+    frames: Option<u64>,
+    /// Make each frame this many steps long
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    steps_per_frame: Option<u32>,
+    /// Save the last frame, without the panel
+    #[arg(long, value_name = "FILE.png", value_parser = image)]
+    screenshot: Option<PathBuf>,
+    /// Start paused
+    #[arg(long, conflicts_with = "frames")]
+    paused: bool,
+    /// Take kernels/ and shaders/ from this folder, and reload them when they are saved
+    #[arg(long, value_name = "DIR", value_parser = folder)]
+    watch: Option<PathBuf>,
+    /// Lay measurements over the probes' plots: a column of times, and columns named for probes
+    #[arg(long, value_name = "FILE.csv")]
+    compare: Vec<PathBuf>,
+    #[command(flatten)]
+    gl: GlOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    arguments.options.load(arguments.scene.as_deref())?;
-    bail!("there is no window yet")
+    let Arguments {
+        scene,
+        options,
+        size,
+        frames,
+        steps_per_frame,
+        screenshot,
+        paused,
+        watch,
+        compare,
+        gl,
+    } = arguments;
+    screenshot.as_deref().into_iter().chain(options.report_file()).try_for_each(check_writable)?;
+    let opened = options.load(scene.as_deref())?;
+    let comparisons = comparisons(&compare, &opened.file)?;
+    let (for_scene, for_code) = (options.clone(), options.clone());
+    let report = app::run(Launch {
+        opened,
+        reopen: Box::new(move || Ok(for_scene.load(scene.as_deref())?.file)),
+        code: Box::new(move || for_code.code()),
+        force: options.force.clone(),
+        watch,
+        comparisons,
+        device: options.device.clone(),
+        gl,
+        size,
+        paused,
+        frames,
+        steps_per_frame,
+        screenshot,
+    })?;
+    options.write_report(&report)
+}
+
+/// The measurements, each with the name of the probe's channel that it goes with.
+fn comparisons(files: &[PathBuf], scene: &SceneFile) -> Result<Vec<(String, Vec<[f64; 2]>)>> {
+    let (recording, mut comparison) = (Recording::new(&scene.scene.probes), Comparison::default());
+    for file in files {
+        ensure!(!recording.channels.is_empty(), "{} has no [[probe]] to compare with", scene.name);
+        comparison.add(Measurements::open(file)?, &recording)?;
+    }
+    let named = |(channel, points): (usize, &[_])| {
+        (recording.channels[channel].name.clone(), points.to_vec())
+    };
+    Ok(comparison.measured().map(named).collect())
+}
+
+pub fn size(typed: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=16384).contains(side));
+    (typed.split_once(['x', 'X', '×']))
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or_else(|| "it must be a width and a height from 1 to 16384, such as 1920x1080".into())
+}
+
+fn image(typed: &str) -> Result<PathBuf, String> {
+    image_format(Path::new(typed))
+        .map(|_| typed.into())
+        .ok_or_else(|| "it must end in .png or .jpg".into())
+}
+
+fn folder(typed: &str) -> Result<PathBuf, String> {
+    Some(PathBuf::from(typed))
+        .filter(|path| path.is_dir())
+        .ok_or_else(|| "there is no such folder".into())
 }

@@ -59,6 +59,11 @@ impl Comparison {
         Ok(())
     }
 
+    /// Each column's points, with the index of its channel.
+    pub fn measured(&self) -> impl Iterator<Item = (usize, &[[f64; 2]])> {
+        self.columns.iter().map(|(index, column)| (*index, &column.points[..]))
+    }
+
     pub fn table(&self, recording: &Recording) -> String {
         let name = |index: usize| &recording.channels[index].name;
         let width = self.columns.iter().map(|(index, _)| name(*index).chars().count()).max();

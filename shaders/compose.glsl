@@ -1,0 +1,125 @@
+// Puts the picture together: the backdrop, the solids, the liquid that bends and tints them, and foam.
+
+#ifdef FRAGMENT
+uniform sampler2D liquid_depth;
+uniform sampler2D solid_color;
+uniform sampler2D solid_depth;
+uniform sampler2D solid_back;   // the depth of the solids' far side
+uniform sampler2D foam_cover;
+out vec4 result;
+
+const float WATER_REFLECTANCE = 0.035;
+const float TURBIDITY = 0.035;      // scattering, as a share of full extinction
+const float CRITICAL_COSINE = 0.661;
+const float BEND_KEPT = 0.45;       // of the refraction, by a ray that has left the liquid
+
+vec3 view_point(ivec2 offset) {
+    vec2 pixel = gl_FragCoord.xy + vec2(offset);
+    return view_ray(pixel) * far * texelFetch(liquid_depth, ivec2(clamp(pixel, vec2(0), resolution - 1.0)), 0).r;
+}
+
+// A central difference, except at an edge, where only the side on this surface counts.
+vec3 tangent(vec3 middle, ivec2 offset) {
+    vec3 ahead = view_point(offset) - middle, behind = middle - view_point(-offset);
+    float a = abs(ahead.z), b = abs(behind.z), jump = 2.0 * pixel_size(-middle.z);
+    if (min(a, b) > 4.0 * spacing + 4.0 * jump) return vec3(offset, 0);
+    return a > 2.0 * b + jump ? behind : b > 2.0 * a + jump ? ahead : ahead + behind;
+}
+
+vec3 liquid_normal(vec3 p, vec3 ray) {
+    vec3 middle = view_point(ivec2(0));
+    vec3 normal = mat3(tank_from_view) * normalize(cross(tangent(middle, ivec2(1, 0)), tangent(middle, ivec2(0, 1))));
+    // Against the glass the liquid is exactly flat.
+    vec3 on_glass = eye + box_span(eye, ray).x * ray, face = entry_face(on_glass, ray);
+    float flatness = 1.0 - smoothstep(0.12 * spacing, 0.35 * spacing, abs(dot(on_glass - p, face)));
+    return normalize(mix(normal, face, flatness));
+}
+
+// How far a point lies behind the solid that the picture shows in its place.
+float behind_solid(vec3 at) { return at.z - textureLod(solid_depth, at.xy, 0.0).r; }
+
+// Whether a stretch of a ray ends in a solid. If so, its colour.
+bool meets_solid(vec3 from, vec3 to, out vec3 color) {
+    vec3 b = screen_from_tank(to);
+    color = vec3(0);
+    if (behind_solid(b) < 0.0) return false;
+    vec3 a = screen_from_tank(from);
+    if (a.z > textureLod(solid_back, b.xy, 0.0).r + spacing / far) return false;
+    for (int i = 0; i < 4; i++) {
+        vec3 middle = 0.5 * (a + b);
+        if (behind_solid(middle) < 0.0) a = middle; else b = middle;
+    }
+    color = texelFetch(solid_color, ivec2(clamp(b.xy * resolution, vec2(0), resolution - 1.0)), 0).rgb;
+    return true;
+}
+
+// The light that comes out of the liquid at `p`. The ray is marched through the volume in growing
+// strides, and straightens as it leaves the first body of liquid. `hue` is extinction per length.
+vec3 refracted(vec3 p, vec3 ray, vec3 normal, float footprint, out vec3 hue) {
+    vec3 bent = refract(ray, normal, 1.0 / INDEX_OF_REFRACTION), straightened = mix(ray, bent, BEND_KEPT);
+    vec3 heading = bent, behind = vec3(0), start = p;
+    float steps = float(march_steps), stride = 0.6 * cell, inside = 1.0;
+    float growth = max(2.0 * (0.8 * length(tank_size) / steps - stride) / steps, 0.0);
+    vec4 passed = 0.5 * spacing * fluid_at(p);
+    bool blocked = false;
+    p = clamp(p, box_min, box_max);
+    for (int i = 0; i < march_steps && !blocked; i++) {
+        float h = clamp(box_span(p, heading).y, 0.0, stride);
+        vec4 here = fluid_at(p + 0.5 * h * heading);
+        blocked = has(HAS_SOLIDS) && meets_solid(p, p + h * heading, behind);
+        passed += here * h;
+        p += h * heading;
+        inside = min(inside, smoothstep(0.05, 0.4, here.a));
+        if (h < stride) {
+            // At a shallow angle the glass is a perfect mirror from inside, as in an aquarium.
+            vec3 wall = entry_face(p, -heading);
+            if (wall.y != 0.0 || inside < 0.5 || dot(heading, wall) > CRITICAL_COSINE) break;
+            bent = reflect(bent, wall);
+            straightened = reflect(straightened, wall);
+        }
+        heading = normalize(mix(straightened, bent, inside));
+        stride += growth;
+    }
+    // The normal of a thin sheet or a ripple changes quickly, which blurs what is seen through it.
+    if (!blocked) behind = backdrop(p, heading, footprint * (1.0 + distance(p, start) / (8.0 * spacing)), true);
+
+    hue = passed.rgb / max(passed.a, 1e-4 * spacing);
+    vec3 absorbed = extinction * passed.rgb;
+    float scattered = extinction * TURBIDITY * passed.a;
+    vec3 lit = SKYLIGHT + 0.45 * SUNLIGHT * past_solids(start) * mix(0.4, 1.0, past_nearby_fluid(start));
+    vec3 glow = lit * exp(-7.0 * hue) * 0.5;
+    return behind * exp(-absorbed - scattered) + glow * (1.0 - exp(-scattered - 0.1 * absorbed));
+}
+
+vec3 liquid(vec3 p, vec3 ray, float footprint, vec4 foam) {
+    vec3 normal = liquid_normal(p, ray), hue;
+    vec3 color = refracted(p, ray, normal, footprint, hue);
+    if (foam.z > 0.0) {
+        vec3 bubbles = (SKYLIGHT + 0.3 * SUNLIGHT) * exp(-hue * (1.2 + foam.w / foam.z));
+        color = mix(bubbles, color, exp(-0.45 * foam.z));
+    }
+    vec3 mirrored = backdrop(p, reflect(ray, normal), 12.0 * footprint, false);
+    color = mix(color, mirrored, fresnel(-dot(ray, normal), WATER_REFLECTANCE));
+    float sunlit = past_solids(p + normal * spacing) * past_nearby_fluid(p);
+    return color + SUNLIGHT * sunlit * min(glint(normal, ray, 0.035, WATER_REFLECTANCE), 5.0);
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec3 reach = mat3(tank_from_view) * view_ray(gl_FragCoord.xy), ray = normalize(reach);
+    float solid = has(HAS_SOLIDS) || !has(HAS_SURFACE) ? texelFetch(solid_depth, pixel, 0).r : 1.0;
+    float wet = has(HAS_SURFACE) ? texelFetch(liquid_depth, pixel, 0).r : 1.0;
+    vec4 foam = has(HAS_FOAM) ? texelFetch(foam_cover, pixel, 0) : vec4(0);
+
+    vec3 color;
+    if (wet < min(solid, NOTHING)) color = liquid(eye + wet * far * reach, ray, pixel_size(wet * far), foam);
+    else if (solid < NOTHING) color = texelFetch(solid_color, pixel, 0).rgb;
+    else color = backdrop(eye, ray, 0.0, true);
+
+    if (foam.x > 0.0) color = mix(0.95 * SKYLIGHT + 0.5 * SUNLIGHT * foam.y / foam.x + 0.1, color, exp(-0.8 * foam.x));
+    vec2 from_middle = gl_FragCoord.xy / resolution - 0.5;
+    color *= 1.0 - 0.5 * dot(from_middle, from_middle);
+    // Half a level of noise hides the bands in the sky.
+    result = vec4(develop(color) + (hash(gl_FragCoord.xy) - 0.5) / 255.0, 1);
+}
+#endif

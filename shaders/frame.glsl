@@ -1,0 +1,83 @@
+// What every pass knows about the frame. Positions are in the tank's frame unless a name says
+// otherwise. A depth is a distance along the view axis, and textures hold it over `far`.
+
+// The same layout as `Uniforms` in src/render/uniforms.rs.
+layout(std140) uniform Frame {
+    mat4 view_from_tank;
+    mat4 tank_from_view;
+    mat4 world_from_tank;
+    mat4 light_from_tank;   // to the unit cube, with z along the sun's rays
+    mat4 tank_from_light;
+    vec2 lens;              // tangents of half the field of view
+    vec2 resolution;
+    vec3 eye;               float far;
+    vec3 sun;               float spacing;      // towards the sun
+    vec3 tank_size;         float cell;         // of the volume
+    vec3 box_min;           float ground;       // the box is the tank less what is cut away
+    vec3 box_max;           float extinction;   // 1/m, of a full texel of the volume
+    float lens_shift;       float tile;         float foam_radius;  float light_depth;
+    int march_steps;        int light_steps;    int filter_taps;    int features;
+};
+
+const int HAS_SOLIDS = 1, HAS_FLOOR = 2, HAS_SURFACE = 4, HAS_FOAM = 8, HAS_SOFT_SHADOWS = 16;
+const float PI = 3.14159265;
+const float NOTHING = 0.99999;              // a stored depth from here on is empty
+const vec4 CLIPPED = vec4(2, 2, 2, 1);
+
+bool has(int feature) { return (features & feature) != 0; }
+float saturate(float x) { return clamp(x, 0.0, 1.0); }
+float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
+float smallest(vec3 v) { return min(v.x, min(v.y, v.z)); }
+
+// The ray through a point of the picture, in the view's frame, scaled to a depth of one.
+vec3 view_ray(vec2 pixel) {
+    return vec3((2.0 * pixel / resolution - 1.0 - vec2(lens_shift, 0)) * lens, -1);
+}
+
+vec4 clip_from_view(vec3 p) {
+    float near = 1e-4 * far;
+    return vec4(p.xy / lens - vec2(lens_shift * p.z, 0), -p.z - 2.0 * near, -p.z);
+}
+
+// Texture coordinates and stored depth.
+vec3 screen_from_tank(vec3 p) {
+    vec4 clip = clip_from_view((view_from_tank * vec4(p, 1)).xyz);
+    return vec3(0.5 + 0.5 * clip.xy / clip.w, clip.w / far);
+}
+
+// The width of a pixel at a depth.
+float pixel_size(float depth) { return 2.0 * lens.y * depth / resolution.y; }
+
+// Where a ray enters and leaves the box. It misses if the first is the larger.
+vec2 box_span(vec3 origin, vec3 ray) {
+    vec3 inverse_ray = 1.0 / mix(ray, vec3(1e-9), lessThan(abs(ray), vec3(1e-9)));
+    vec3 a = (box_min - origin) * inverse_ray, b = (box_max - origin) * inverse_ray;
+    return vec2(largest(min(a, b)), smallest(max(a, b)));
+}
+
+// The outward normal of the face through which a ray enters the box at `p`.
+vec3 entry_face(vec3 p, vec3 ray) {
+    vec3 gap = abs(p - mix(box_max, box_min, step(0.0, ray)));
+    return -normalize((2.0 * step(0.0, ray) - 1.0) * step(gap, vec3(smallest(gap))));
+}
+
+float hash(vec2 p) {
+    uvec2 q = uvec2(ivec2(floor(p)) + 32768);
+    uint h = q.x * 0x9E3779B1u + q.y * 0x85EBCA77u;
+    h = (h ^ (h >> 15)) * 0x2C1B3C6Du;
+    h = (h ^ (h >> 12)) * 0x297A2D39u;
+    return float(h >> 8) / 16777216.0;
+}
+
+// Leaves the mid-tones as they are, so that a colour map matches its legend, and rolls the
+// highlights off towards white. The result is sRGB.
+vec3 develop(vec3 light) {
+    const float KNEE = 0.7;
+    light = clamp(light, 0.0, 1e4);
+    float peak = largest(light);
+    if (peak > KNEE) {
+        float rolled = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+        light = mix(vec3(rolled), light * rolled / peak, 1.0 / (1.0 + 0.5 * (peak - rolled)));
+    }
+    return mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light, step(light, vec3(0.0031308)));
+}

@@ -1,0 +1,18 @@
+// What must not hide the liquid, laid over the picture: hollow solids, drains and the hand.
+
+#ifdef FRAGMENT
+uniform sampler2D solid_depth;
+out vec4 result;
+
+void main() {
+    vec3 ray = normalize(place - eye), normal = facing_normal();
+    if (has(HAS_SOLIDS) || !has(HAS_SURFACE)) {
+        if (texelFetch(solid_depth, ivec2(gl_FragCoord.xy), 0).r < screen_from_tank(place).z) discard;
+    }
+    float rim = pow(1.0 - abs(dot(ray, normal)), 3.0), shine = saturate(glint(normal, ray, 0.06, 0.04));
+    vec3 color = mix(parameters.rgb * (ambient(normal) + 0.4), sky(reflect(ray, normal)), 0.5 * rim);
+    color += 2.0 * shine + parameters.a * vec3(0.6, 0.35, 0.1);
+    float opacity = saturate(0.13 + 0.55 * rim + shine);
+    result = vec4(develop(color), 1) * opacity;
+}
+#endif

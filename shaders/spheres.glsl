@@ -1,0 +1,22 @@
+// Particles as lit spheres, coloured by a quantity.
+
+#ifdef FRAGMENT
+uniform sampler2D color_map;
+out vec4 result;
+
+void main() {
+    vec3 ray = view_ray(gl_FragCoord.xy);
+    float depth = sprite_span(ray).x;
+    vec3 normal = mat3(tank_from_view) * normalize(depth * ray - centre.xyz);
+    vec3 p = (tank_from_view * vec4(depth * ray, 1)).xyz, heading = normalize(p - eye);
+
+    vec3 above = p + normal * cell;
+    float open = above == clamp(above, box_min, box_max) ? 1.0 - 0.55 * fluid_at(above).a : 1.0;
+    float sunlit = past_solids(p + normal * spacing) * past_nearby_fluid(p);
+    // White light that sums to about one keeps the colours those of the legend.
+    float light = open * (0.30 + 0.42 * saturate(-dot(normal, heading))) + 0.5 * sunlit * saturate(dot(normal, sun));
+    vec3 color = textureLod(color_map, vec2(centre.w, 0.5), 0.0).rgb;
+    result = vec4(color * light + 0.5 * sunlit * glint(normal, heading, 0.2, 0.04), 1);
+    gl_FragDepth = depth / far;
+}
+#endif

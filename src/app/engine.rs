@@ -1,0 +1,117 @@
+//! A simulation that is advanced frame by frame, and turned into pictures.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::compute::Context;
+use crate::present::{Kernels, Picture, Preparer};
+use crate::scene::Scene;
+use crate::sim::{Code, Simulation, Snapshot, State};
+
+/// How far a frame moves the simulation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pace {
+    Still,
+    Seconds(f64),
+    Steps(u32),
+}
+
+pub struct Engine {
+    /// The scene as it started.
+    pub scene: Scene,
+    pub simulation: Simulation,
+    pub preparer: Preparer,
+    snapshot: Snapshot,
+    /// The time that is shown, which lies within the last step.
+    time: f64,
+    /// The time that it started or resumed at.
+    pub began: f64,
+    /// The wall time spent on steps.
+    pub stepping: Duration,
+}
+
+impl Engine {
+    /// Starts a scene from its beginning, or from a checkpoint's state.
+    pub fn new(
+        context: &Context,
+        scene: &Scene,
+        code: &Code,
+        state: Option<&State>,
+    ) -> Result<Self> {
+        let (simulation, kernels) = thread::scope(|scope| {
+            let kernels = scope.spawn(|| Kernels::build(context, code.kernel_folder.as_deref()));
+            let simulation = match state {
+                Some(state) => Simulation::resume(context, scene, code, state),
+                None => Simulation::new(context, scene, code),
+            };
+            (simulation, joined(kernels.join()))
+        });
+        let simulation = simulation?;
+        Ok(Self {
+            scene: scene.clone(),
+            time: simulation.time(),
+            began: simulation.time(),
+            simulation,
+            preparer: Preparer::new(context, kernels?)?,
+            snapshot: Snapshot::new(context)?,
+            stepping: Duration::ZERO,
+        })
+    }
+
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Moves on by a frame, and calls `stepped` after each step. When `patience` runs out the
+    /// frame ends early, so that under load it is simulated time that slows.
+    pub fn advance(
+        &mut self,
+        pace: Pace,
+        patience: Option<Duration>,
+        mut stepped: impl FnMut(&mut Simulation),
+    ) -> Result<()> {
+        let (until, most_steps) = match pace {
+            Pace::Still => return Ok(()),
+            Pace::Seconds(seconds) => (self.time + seconds, u32::MAX),
+            Pace::Steps(steps) => (f64::INFINITY, steps),
+        };
+        let (began, mut aside, mut steps) = (Instant::now(), Duration::ZERO, 0);
+        while self.simulation.time() < until && steps < most_steps {
+            self.simulation.step()?;
+            steps += 1;
+            let paused = Instant::now();
+            stepped(&mut self.simulation);
+            aside += paused.elapsed();
+            if patience.is_some_and(|patience| began.elapsed() > patience) {
+                break;
+            }
+        }
+        self.simulation.finish()?;
+        self.stepping += began.elapsed().saturating_sub(aside);
+        self.time = until.min(self.simulation.time());
+        Ok(())
+    }
+
+    /// Goes back to the state that was last marked.
+    pub fn rewind(&mut self) -> Result<()> {
+        self.simulation.rewind()?;
+        self.time = self.simulation.time();
+        self.preparer.forget_foam();
+        Ok(())
+    }
+
+    /// The present moment, with the look of `wanted` and all else as it is being simulated.
+    pub fn picture(&mut self, wanted: &Scene) -> Result<Picture> {
+        let scene = Arc::new(Scene { look: wanted.look, ..self.simulation.scene().clone() });
+        self.simulation.snapshot(self.time, &mut self.snapshot)?;
+        self.preparer.prepare(&scene, &self.snapshot, self.simulation.capacity())
+    }
+}
+
+/// What a thread returned. Its panic goes on in this one.
+pub fn joined<T>(outcome: thread::Result<T>) -> T {
+    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

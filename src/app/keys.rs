@@ -1,0 +1,79 @@
+//! Every key, with what it does. The `?` list is made from the same table.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use super::desk::{Action, Tool};
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// A shortcut with Shift comes before the one without, which would match it too.
+const KEYS: &[(Modifiers, Key, Action, &str)] = &[
+    (PLAIN, Key::Space, Action::Pause, "Pause or go on"),
+    (PLAIN, Key::Period, Action::Step, "One step"),
+    (PLAIN, Key::R, Action::Reset, "Reset"),
+    (PLAIN, Key::Num1, Action::Use(Tool::Stir), "Stir, throw and move"),
+    (PLAIN, Key::Num2, Action::Use(Tool::Push), "Push"),
+    (PLAIN, Key::Num3, Action::Use(Tool::Pull), "Pull"),
+    (PLAIN, Key::Num4, Action::Use(Tool::Pour), "Pour"),
+    (PLAIN, Key::Num5, Action::Use(Tool::Tilt), "Tilt the tank"),
+    (PLAIN, Key::CloseBracket, Action::Refine(2.0), "Twice the particles"),
+    (PLAIN, Key::OpenBracket, Action::Refine(0.5), "Half the particles"),
+    (PLAIN, Key::L, Action::NextStyle, "Next look"),
+    (PLAIN, Key::C, Action::Frame, "Put the camera back"),
+    (PLAIN, Key::H, Action::Panel, "Hide or show the panel"),
+    (PLAIN, Key::F11, Action::FullScreen, "Full screen"),
+    (PLAIN, Key::P, Action::Screenshot, "Screenshot"),
+    (PLAIN, Key::V, Action::Record, "Start or stop a video"),
+    (PLAIN, Key::E, Action::Export, "Start or stop exporting particles"),
+    (PLAIN, Key::F5, Action::QuickSave, "Quick save"),
+    (PLAIN, Key::F9, Action::QuickLoad, "Quick load"),
+    (COMMAND, Key::O, Action::AskWhatToOpen, "Open a scene, checkpoint or mesh"),
+    (SHIFTED, Key::S, Action::AskWhereToSave, "Save as"),
+    (COMMAND, Key::S, Action::Save, "Save"),
+    (SHIFTED, Key::Z, Action::Redo, "Redo"),
+    (COMMAND, Key::Z, Action::Undo, "Undo"),
+    (COMMAND, Key::Q, Action::Quit, "Quit"),
+    (PLAIN, Key::Questionmark, Action::Help, "This list"),
+];
+
+const POINTER: [(&str, &str); 4] = [
+    ("Drag", "Use the tool; on the background, orbit"),
+    ("Right drag", "Orbit"),
+    ("Middle drag, Shift+drag", "Pan"),
+    ("Wheel", "Zoom"),
+];
+
+/// Takes the keys that were pressed, in their order, so that no widget reacts to them as well.
+pub fn pressed(context: &egui::Context) -> Vec<Action> {
+    let mut actions = Vec::new();
+    context.input_mut(|input| {
+        input.events.retain(|event| {
+            let egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else {
+                return true;
+            };
+            let found = KEYS
+                .iter()
+                .find(|(needed, known, ..)| known == key && modifiers.matches_logically(*needed));
+            let Some((_, _, action, _)) = found else { return true };
+            if !repeat || matches!(action, Action::Step | Action::Undo | Action::Redo) {
+                actions.push(action.clone());
+            }
+            false
+        });
+    });
+    actions
+}
+
+/// Each gesture and key as this system writes it, with what it does.
+pub fn list(context: &egui::Context) -> Vec<(String, &'static str)> {
+    let keys = KEYS.iter().map(|(modifiers, key, _, help)| {
+        let name = match *modifiers {
+            PLAIN => key.symbol_or_name().to_owned(),
+            _ => context.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)),
+        };
+        (name, *help)
+    });
+    POINTER.iter().map(|&(gesture, help)| (gesture.to_owned(), help)).chain(keys).collect()
+}

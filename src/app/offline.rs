@@ -1,0 +1,71 @@
+//! Drawing with no window, as fast as the device allows.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Tally;
+use super::engine::{Engine, Pace};
+use super::measures::Status;
+use super::stage::Stage;
+use crate::display::{GlOptions, Headless};
+use crate::output::{Movie, Report, Start, save_image};
+use crate::render::{Gl, View};
+use crate::sim::Code;
+
+/// What `millrace render` is to make.
+pub struct Film {
+    pub opened: Start,
+    pub code: Code,
+    pub device: Option<String>,
+    pub gl: GlOptions,
+    pub size: [u32; 2],
+    /// Simulated time.
+    pub seconds: f64,
+    pub fps: f64,
+    pub output: Output,
+}
+
+pub enum Output {
+    /// The last frame alone.
+    Image(PathBuf),
+    Movie(Movie),
+}
+
+/// `progress` is given the simulated seconds done so far, and may end the film early with `false`.
+pub fn render(film: Film, mut progress: impl FnMut(f64) -> bool) -> Result<Report> {
+    film.opened.warn_of_another_force(&film.code);
+    let Film { opened: Start { file, state, .. }, mut output, seconds, .. } = film;
+    let (scene, view) = (&file.scene, View::new(&file.scene, film.size));
+    let headless = Headless::new()?;
+    let interop = headless.share(&film.gl, film.device.as_deref())?;
+    let mut stage = Stage::new(&Gl::new(headless.gl()), &interop)?;
+    let mut engine = Engine::new(interop.context(), scene, &film.code, state.as_ref())?;
+
+    let frame = scene.time_scale / film.fps;
+    let frames = (seconds / frame - 1e-9).ceil().max(0.0) as u64;
+    let mut tally = Tally::start(&interop);
+    // An image needs the frames before it too, for their foam.
+    let mut picture = engine.picture(scene)?;
+    for index in 0..frames {
+        if let Output::Movie(movie) = &mut output {
+            stage.present(picture)?;
+            movie.add(stage.photograph(view)?)?;
+        }
+        engine.advance(Pace::Seconds(frame.min(seconds - index as f64 * frame)), None, |_| ())?;
+        picture = engine.picture(scene)?;
+        tally.frames += 1;
+        if !progress(engine.time() - engine.began) {
+            break;
+        }
+    }
+
+    stage.present(picture)?;
+    let last = stage.photograph(view)?;
+    tally.frames += 1;
+    match output {
+        Output::Image(path) => save_image(&last, &path)?,
+        Output::Movie(mut movie) => movie.add(last).and_then(|()| movie.finish()).map(drop)?,
+    }
+    Ok(tally.report(&interop, &Status::of(&engine)))
+}

@@ -1,0 +1,132 @@
+//! What floats over the picture: the tools, the legend, notices and errors.
+
+use std::time::Duration;
+
+use egui::{
+    Align2, Area, Color32, ComboBox, Context, Frame, Id, Rect, RichText, Sense, Slider, Ui, vec2,
+};
+
+use super::widgets::short;
+use crate::app::desk::{Action, Desk, Tool};
+use crate::render::Legend;
+use crate::scene::{Material, Scene, Style};
+
+const NOTICE_TIME: Duration = Duration::from_secs(5);
+
+fn float(
+    context: &Context,
+    name: &str,
+    corner: Align2,
+    picture: Rect,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let area = Area::new(Id::unique(name))
+        .pivot(corner)
+        .fixed_pos(corner.pos_in_rect(&picture.shrink(12.0)));
+    area.show(context, |ui| Frame::popup(ui.style()).show(ui, contents));
+}
+
+pub fn show(context: &Context, desk: &mut Desk, picture: Rect) {
+    if desk.shows_panel {
+        float(context, "tools", Align2::CENTER_BOTTOM, picture, |ui| {
+            drop(ui.horizontal(|ui| tools(ui, desk)))
+        });
+    }
+    if let Some(legend) = Legend::of(&desk.document.scene) {
+        let above_tools = picture.with_max_y(picture.max.y - 48.0);
+        float(context, "legend", Align2::RIGHT_BOTTOM, above_tools, |ui| {
+            self::legend(ui, &legend, &desk.document.scene)
+        });
+    }
+
+    desk.notice.take_if(|(_, since)| since.elapsed() >= NOTICE_TIME);
+    let waiting = desk.measures.status.stats.emitters_waiting;
+    if desk.building
+        || desk.recording
+        || waiting
+        || desk.notice.is_some()
+        || !desk.troubles.is_empty()
+    {
+        float(context, "messages", Align2::CENTER_TOP, picture, |ui| {
+            ui.set_max_width((picture.width() - 60.0).clamp(100.0, 760.0));
+            messages(ui, desk);
+        });
+    }
+}
+
+fn tools(ui: &mut Ui, desk: &mut Desk) {
+    for (index, (tool, name, help)) in Tool::ALL.into_iter().enumerate() {
+        ui.selectable_value(&mut desk.tool, tool, name)
+            .on_hover_text(format!("{help} ({})", index + 1));
+    }
+    ui.separator();
+    ui.spacing_mut().slider_width = 60.0;
+    ui.add(Slider::new(&mut desk.reach, 0.02..=0.2).logarithmic(true).show_value(false))
+        .on_hover_text("The size of the hand");
+    if desk.tool == Tool::Pour {
+        let mut names: Vec<_> =
+            desk.document.scene.materials.iter().map(|material| material.name.clone()).collect();
+        let presets: Vec<_> = Material::presets()
+            .into_iter()
+            .map(|preset| preset.name)
+            .filter(|name| !names.contains(name))
+            .collect();
+        names.extend(presets);
+        ComboBox::from_id_salt("poured").width(60.0).selected_text(desk.poured.as_str()).show_ui(
+            ui,
+            |ui| {
+                for name in names {
+                    ui.selectable_value(&mut desk.poured, name.clone(), name);
+                }
+            },
+        );
+    }
+    if ui.button("?").on_hover_text("Every key").clicked() {
+        desk.actions.push(Action::Help);
+    }
+}
+
+fn legend(ui: &mut Ui, legend: &Legend, scene: &Scene) {
+    const WIDTH: f32 = 200.0;
+    ui.set_width(WIDTH);
+    ui.label(legend.title);
+    if scene.look.style == Style::Material {
+        for material in &scene.materials {
+            let [red, green, blue] = material.color.map(|channel| (255.0 * channel) as u8);
+            ui.colored_label(Color32::from_rgb(red, green, blue), format!("● {}", material.name));
+        }
+        return;
+    }
+    let (bar, _) = ui.allocate_exact_size(vec2(WIDTH, 12.0), Sense::hover());
+    for (index, &[red, green, blue, _]) in legend.colors.iter().enumerate().step_by(4) {
+        let left = bar.left() + WIDTH * index as f32 / legend.colors.len() as f32;
+        ui.painter().rect_filled(bar.with_min_x(left), 0.0, Color32::from_rgb(red, green, blue));
+    }
+    let [low, high] = legend.range.map(short);
+    egui::Sides::new().show(ui, |ui| ui.label(low), |ui| ui.label(high));
+}
+
+fn messages(ui: &mut Ui, desk: &mut Desk) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+    if desk.building {
+        ui.label("Building kernels…");
+    }
+    if desk.recording {
+        ui.colored_label(ui.visuals().error_fg_color, "● Recording. V stops it.");
+    }
+    if desk.measures.status.stats.emitters_waiting {
+        ui.label("The tank is at its capacity, so the emitters wait.");
+    }
+    if let Some((notice, since)) = &desk.notice {
+        ui.label(notice);
+        ui.ctx().request_repaint_after(NOTICE_TIME.saturating_sub(since.elapsed()));
+    }
+    desk.troubles.retain(|trouble, message| {
+        let text = RichText::new(message.as_str()).monospace().color(ui.visuals().warn_fg_color);
+        egui::ScrollArea::vertical()
+            .id_salt(*trouble as u8)
+            .max_height(220.0)
+            .show(ui, |ui| ui.label(text));
+        !ui.button("Dismiss").clicked()
+    });
+}

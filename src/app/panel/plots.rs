@@ -1,0 +1,135 @@
+//! Live plots: energy, compression, iterations, the stages' times, and the probes.
+
+use egui::{Color32, ProgressBar, Ui};
+use egui_plot::{Corner, Legend, Line, Plot, Points};
+
+use super::widgets::{parameters, row, short};
+use crate::app::desk::Desk;
+use crate::app::measures::Sample;
+use crate::scene::{Measure, Probe};
+use crate::sim::Reading;
+
+const COLORS: [Color32; 3] =
+    [super::style::ACCENT, Color32::from_rgb(250, 180, 80), Color32::from_rgb(150, 220, 150)];
+
+type Series = Vec<[f64; 2]>;
+
+fn series(desk: &Desk, value: impl Fn(&Sample) -> Option<f64>) -> Series {
+    desk.measures.history.iter().filter_map(|sample| Some([sample.time, value(sample)?])).collect()
+}
+
+fn plot(ui: &mut Ui, title: &str, lines: Vec<(&str, Series)>, measured: &[&(String, Series)]) {
+    ui.label(title);
+    let mut plot = Plot::new(title)
+        .height(100.0)
+        .include_y(0.0)
+        .allow_scroll(false)
+        .allow_zoom(false)
+        .allow_drag(false);
+    if lines.len() > 1 || !measured.is_empty() {
+        plot = plot.legend(Legend::default().position(Corner::LeftTop).background_alpha(0.4));
+    }
+    plot.show(ui, |plot| {
+        for (name, points) in measured {
+            plot.points(
+                Points::new(format!("{name}, measured"), points.clone())
+                    .color(Color32::GRAY)
+                    .radius(1.0),
+            );
+        }
+        for ((name, points), color) in lines.into_iter().zip(COLORS) {
+            plot.line(Line::new(name, points).color(color));
+        }
+    });
+}
+
+pub fn solver(ui: &mut Ui, desk: &mut Desk) {
+    desk.shows_plots = true;
+    let energy = |part: fn([f64; 2]) -> f64| series(desk, |sample| sample.energy.map(part));
+    let energies = vec![
+        ("kinetic", energy(|[k, _]| k)),
+        ("potential", energy(|[_, p]| p)),
+        ("total", energy(|[k, p]| k + p)),
+    ];
+    plot(ui, "Energy, J", energies, &[]);
+    plot(
+        ui,
+        "Compression, %",
+        vec![("", series(desk, |sample| Some(100.0 * sample.compression)))],
+        &[],
+    );
+    plot(ui, "Iterations", vec![("", series(desk, |sample| Some(sample.iterations)))], &[]);
+
+    ui.label("Time a step, by stage");
+    let total: f64 = desk.measures.stages.iter().map(|(_, seconds)| seconds).sum();
+    for (stage, seconds) in &desk.measures.stages {
+        let bar = ProgressBar::new((seconds / total.max(1e-12)) as f32)
+            .text(format!("{} ms", short(1e3 * seconds)));
+        row(ui, stage, "", |ui, _| ui.add(bar.desired_height(14.0)));
+    }
+}
+
+pub fn probes(ui: &mut Ui, desk: &mut Desk) {
+    let mut removed = None;
+    for (index, Probe { name, measure }) in
+        desk.document.scene.probes.clone().into_iter().enumerate()
+    {
+        let component = |axis: usize| {
+            series(desk, |sample| match sample.probes.iter().find(|(known, _)| *known == name)?.1 {
+                Reading::Scalar(value) => Some(value),
+                Reading::Vector(vector) => Some(vector[axis]),
+            })
+        };
+        let lines = match measure {
+            Measure::Force { .. } => {
+                vec![("x", component(0)), ("y", component(1)), ("z", component(2))]
+            }
+            _ => vec![("simulated", component(0))],
+        };
+        let is_ours = |channel: &str| {
+            ["", "_x", "_y", "_z"].iter().any(|axis| channel.strip_suffix(axis) == Some(&name))
+        };
+        let measured: Vec<_> =
+            desk.comparisons.iter().filter(|(channel, _)| is_ours(channel)).collect();
+        plot(ui, &format!("{name}, {}", measure.unit()), lines, &measured);
+        egui::CollapsingHeader::new("Settings").id_salt(index).show_unindented(ui, |ui| {
+            parameters(ui, &mut desk.document.scene.probes[index].measure);
+            if ui.button("Remove").clicked() {
+                removed = Some(index);
+            }
+        });
+    }
+    if let Some(index) = removed {
+        desk.document.scene.probes.remove(index);
+    }
+    ui.horizontal(|ui| add_probe(ui, desk));
+}
+
+fn add_probe(ui: &mut Ui, desk: &mut Desk) {
+    let scene = &mut desk.document.scene;
+    let middle = scene.tank.size / 2.0;
+    for mut measure in Measure::kinds() {
+        let mut possible = true;
+        match (&mut measure, desk.selected) {
+            (Measure::Height { x, z }, _) => (*x, *z) = (middle.x, middle.z),
+            (Measure::Pressure { position }, _) => {
+                *position = [middle.x, middle.y / 20.0, middle.z].into()
+            }
+            (Measure::Force { solid }, Some(crate::render::Part::Solid(index)))
+                if index < scene.solids.len() =>
+            {
+                *solid = index
+            }
+            (Measure::Force { .. }, _) => possible = false,
+            (Measure::Front { .. }, _) => {}
+        }
+        let button = ui.add_enabled(possible, egui::Button::new(format!("+ {}", measure.key())));
+        if button.on_disabled_hover_text("Select a solid first").clicked() {
+            let mut names = (1..).map(|number| format!("{}{number}", measure.key()));
+            let name = names
+                .find(|name| scene.probes.iter().all(|probe| probe.name != *name))
+                .unwrap_or_default();
+            scene.probes.push(Probe { name, measure });
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The panel's fonts, colours and sizes.
+
+use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, vec2};
+use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
+
+pub const ACCENT: Color32 = Color32::from_rgb(90, 190, 245);
+/// In points.
+pub const WIDTH: f32 = 350.0;
+
+pub fn set_style(context: &Context) {
+    let mut fonts = FontDefinitions::empty();
+    for (name, bytes) in [("text", UBUNTU_LIGHT), ("code", HACK_REGULAR)] {
+        fonts.font_data.insert(name.into(), FontData::from_static(bytes).into());
+    }
+    // Each has symbols that the other lacks.
+    fonts.families.insert(FontFamily::Proportional, vec!["text".into(), "code".into()]);
+    fonts.families.insert(FontFamily::Monospace, vec!["code".into(), "text".into()]);
+    context.set_fonts(fonts);
+
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        let visuals = &mut style.visuals;
+        visuals.panel_fill = Color32::from_rgb(22, 26, 33);
+        visuals.window_fill = visuals.panel_fill;
+        visuals.selection.bg_fill = Color32::from_rgb(28, 104, 150);
+        visuals.selection.stroke.color = Color32::WHITE;
+        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(195);
+        visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(220);
+        visuals.widgets.inactive.bg_fill = Color32::from_rgb(48, 55, 67);
+        visuals.widgets.inactive.weak_bg_fill = visuals.widgets.inactive.bg_fill;
+        // A blinking cursor would keep a paused window drawing.
+        visuals.text_cursor.blink = false;
+        style.spacing.item_spacing = vec2(6.0, 3.0);
+        style.spacing.button_padding = vec2(5.0, 1.0);
+        style.spacing.interact_size.y = 19.0;
+        style.interaction.selectable_labels = false;
+    });
+}

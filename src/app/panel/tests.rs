@@ -1,0 +1,225 @@
+//! The panel, driven as a user would.
+
+use std::collections::BTreeSet;
+
+use egui::{Key, Modifiers, Role};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::SECTIONS;
+use crate::app::desk::{Action, Desk, Dialog, Tool, Trouble};
+use crate::app::measures::Sample;
+use crate::render::Part;
+use crate::scene::{Described, Material, Method, SceneFile, Style};
+use crate::sim::Reading;
+
+type Panel = Harness<'static, Desk>;
+
+fn panel() -> Panel {
+    let file = SceneFile::open("dam-break".as_ref(), &[]).unwrap();
+    let mut desk = Desk::new(file, "Some GPU".into(), Some("the driver can't share".into()));
+    desk.building = false;
+    let show = |ui: &mut egui::Ui, desk: &mut Desk| drop(super::show(ui, desk));
+    let mut panel = Harness::builder().with_size([1200.0, 6000.0]).build_ui_state(show, desk);
+    super::set_style(&panel.ctx);
+    panel.run_steps(3);
+    panel
+}
+
+fn click(panel: &mut Panel, label: &str) {
+    panel.get_by_label(label).click_accesskit();
+    panel.run_steps(4);
+}
+
+fn slide(panel: &mut Panel, label: &str, value: f64) {
+    panel.get_by_role_and_label(Role::Slider, label).set_value_accesskit(value);
+    panel.run_steps(3);
+}
+
+fn shows(panel: &Panel, text: &str) -> bool {
+    panel.query_all_by_label_contains(text).next().is_some()
+}
+
+#[test]
+fn every_declared_parameter_is_there() {
+    fn labels<T: Described>(owner: &T) -> Vec<&'static str> {
+        owner.parameters().iter().map(|parameter| parameter.label).collect()
+    }
+    let mut panel = panel();
+    for (title, _) in SECTIONS
+        .iter()
+        .filter(|(title, _)| ["Solver", "Look", "Tank", "Solids", "Emitters"].contains(title))
+    {
+        click(&mut panel, title);
+    }
+    click(&mut panel, "+ round");
+    let scene = panel.state().document.scene.clone();
+    let wanted = [
+        labels(&scene),
+        labels(&scene.tank),
+        labels(&scene.solver),
+        labels(&scene.look),
+        labels(&scene.materials[0]),
+        labels(&scene.emitters[0]),
+    ];
+    let missing: BTreeSet<_> =
+        wanted.concat().into_iter().filter(|label| !shows(&panel, label)).collect();
+    assert_eq!(missing, BTreeSet::new());
+
+    click(&mut panel, "+ cylinder");
+    let solid = panel.state().document.scene.solids[0].clone();
+    assert!(
+        [labels(&solid), labels(&solid.shape)].concat().iter().all(|label| shows(&panel, label))
+    );
+}
+
+#[test]
+fn showing_the_panel_changes_no_scene() {
+    for built_in in crate::scene::BUILT_IN {
+        let mut panel = panel();
+        *panel.state_mut() =
+            Desk::new(SceneFile::open(built_in.name.as_ref(), &[]).unwrap(), "GPU".into(), None);
+        panel.state_mut().selected = Some(Part::Solid(0));
+        panel.ctx.memory_mut(|memory| memory.set_everything_is_visible(true));
+        panel.run_steps(3);
+        assert!(!panel.state().document.is_unsaved(), "{}", built_in.name);
+    }
+}
+
+#[test]
+fn an_edit_can_be_undone_redone_and_reset() {
+    let mut panel = panel();
+    let gravity = |panel: &Panel| panel.state().document.scene.gravity.y;
+    slide(&mut panel, "Gravity y", -1.5);
+    slide(&mut panel, "Gravity y", 4.0);
+    assert!(panel.state().document.is_unsaved());
+
+    click(&mut panel, "Undo");
+    assert_eq!(panel.state().actions, [Action::Undo]);
+    panel.state_mut().document.undo();
+    assert_eq!(gravity(&panel), -1.5);
+    panel.state_mut().document.redo();
+    assert_eq!(gravity(&panel), 4.0);
+
+    click(&mut panel, "Reset Gravity");
+    assert_eq!(gravity(&panel), -9.81);
+    assert!(!panel.state().document.is_unsaved());
+}
+
+#[test]
+fn presets_and_choices_reach_the_scene() {
+    let mut panel = panel();
+    click(&mut panel, "like honey");
+    assert_eq!(
+        panel.state().document.scene.materials[0].viscosity,
+        Material::named("honey").viscosity
+    );
+
+    click(&mut panel, "Solver");
+    panel.get_by_role_and_label(Role::ComboBox, "Method").click_accesskit();
+    panel.run_steps(3);
+    click(&mut panel, "wcsph");
+    assert_eq!(panel.state().document.scene.solver.method, Method::Wcsph);
+
+    slide(&mut panel, "Particles", 20_000.0);
+    let scene = &panel.state().document.scene;
+    assert_eq!(scene.spacing, Some(crate::sim::sizing::spacing_for(scene, 20_000)));
+}
+
+#[test]
+fn a_solid_is_added_moved_and_removed() {
+    let mut panel = panel();
+    click(&mut panel, "Solids");
+    click(&mut panel, "+ sphere");
+    assert_eq!(panel.state().selected, Some(Part::Solid(0)));
+    slide(&mut panel, "Centre x", 0.25);
+    assert_eq!(panel.state().document.scene.solids[0].shape.pose.translation.x, 0.25);
+    click(&mut panel, "Remove");
+    assert!(panel.state().document.scene.solids.is_empty());
+    assert_eq!(panel.state().selected, None);
+}
+
+#[test]
+fn keys_become_actions_unless_a_dialog_has_them() {
+    let mut panel = panel();
+    panel.key_press(Key::Space);
+    panel.key_press(Key::Num4);
+    panel.key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    panel.key_press_modifiers(Modifiers::SHIFT, Key::Questionmark);
+    panel.run_steps(2);
+    let actions = std::mem::take(&mut panel.state_mut().actions);
+    assert_eq!(actions, [Action::Pause, Action::Use(Tool::Pour), Action::Redo, Action::Help]);
+
+    panel.state_mut().dialog = Some(Dialog::Keys);
+    panel.key_press(Key::R);
+    panel.run_steps(2);
+    assert!(shows(&panel, "Full screen") && panel.state().actions.is_empty());
+}
+
+#[test]
+fn unsaved_changes_are_saved_discarded_or_kept() {
+    let asked = |answer| {
+        let mut panel = panel();
+        panel.state_mut().dialog = Some(Dialog::Unsaved { then: Action::Quit.into() });
+        panel.run_steps(3);
+        click(&mut panel, answer);
+        let desk = panel.into_state();
+        (desk.actions, desk.dialog)
+    };
+    assert_eq!(asked("Cancel"), (vec![], None));
+    assert_eq!(asked("Discard them"), (vec![Action::Discard(Action::Quit.into())], None));
+    let where_to = Dialog::Save { path: "dam-break.toml".into(), then: Some(Action::Quit.into()) };
+    assert_eq!(asked("Save them"), (vec![], Some(where_to)));
+}
+
+#[test]
+fn enter_does_not_replace_another_file() {
+    let other = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
+    let mut panel = panel();
+    panel.state_mut().dialog =
+        Some(Dialog::Save { path: other.path().to_string_lossy().into(), then: None });
+    panel.run_steps(3);
+    panel.key_press(Key::Enter);
+    panel.run_steps(3);
+    assert!(panel.state().actions.is_empty());
+    click(&mut panel, "Replace");
+    assert_eq!(panel.state().actions, [Action::SaveAs(other.path().into(), None)]);
+}
+
+#[test]
+fn it_tells_of_the_device_errors_legends_and_probes() {
+    let mut panel = panel();
+    assert!(shows(&panel, "Some GPU") && shows(&panel, "the driver can't share"));
+    click(&mut panel, "Plots");
+    click(&mut panel, "Probes");
+    click(&mut panel, "+ height");
+
+    let desk = panel.state_mut();
+    desk.building = true;
+    desk.document.scene.look.style = Style::Pressure;
+    desk.complain(Trouble::Solver, "wind.cl:3: error".into());
+    desk.comparisons = vec![("height1".into(), vec![[0.0, 0.5]])];
+    let probes = vec![("height1".into(), Reading::Scalar(0.4))];
+    desk.measures.record(Sample {
+        time: 0.1,
+        energy: Some([1.0, 2.0]),
+        compression: 0.0,
+        iterations: 2.0,
+        probes,
+    });
+    panel.run_steps(3);
+    for text in [
+        "Building kernels",
+        "wind.cl:3",
+        "Pressure, Pa",
+        "Energy, J",
+        "height1, m",
+        "height1, measured",
+        "simulated",
+    ] {
+        assert!(shows(&panel, text), "{text}");
+    }
+    assert!(panel.state().shows_plots);
+    click(&mut panel, "Dismiss");
+    assert!(!shows(&panel, "wind.cl:3"));
+}

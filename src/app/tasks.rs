@@ -1,0 +1,83 @@
+//! What the solver's thread writes for the window: checkpoints and exports.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::desk::Export;
+use crate::output::{Exporter, save_checkpoint};
+use crate::scene::{Scene, SceneFile};
+use crate::sim::{Code, Simulation};
+
+pub enum Task {
+    /// `scene` is the one that is being edited.
+    Checkpoint {
+        path: PathBuf,
+        file: Box<SceneFile>,
+        scene: Box<Scene>,
+    },
+    StartExport(Export),
+    StopExport,
+}
+
+/// A method returns a message or an error for the user, if there is anything to say.
+#[derive(Default)]
+pub struct Tasks {
+    export: Option<(Exporter, String)>,
+}
+
+impl Tasks {
+    pub fn run(
+        &mut self,
+        task: Task,
+        simulation: &mut Simulation,
+        code: &Code,
+    ) -> Option<Result<String>> {
+        match task {
+            Task::Checkpoint { path, file, scene } => {
+                Some(checkpoint(&path, &file, &scene, simulation, code))
+            }
+            Task::StartExport(Export { folder, format, fps }) => {
+                match Exporter::start(Path::new(&folder), format, fps, false, simulation.time()) {
+                    Ok(exporter) => self.export = Some((exporter, folder)),
+                    Err(error) => return Some(Err(error)),
+                }
+                self.stepped(simulation).or(Some(Ok("Exporting".into())))
+            }
+            Task::StopExport => self.stop_export(),
+        }
+    }
+
+    pub fn stepped(&mut self, simulation: &mut Simulation) -> Option<Result<String>> {
+        let error = self.export.as_mut()?.0.catch_up(simulation, f64::INFINITY).err()?;
+        self.export = None;
+        Some(Err(error))
+    }
+
+    /// Also whenever time jumps, so that one folder never holds two histories.
+    pub fn stop_export(&mut self) -> Option<Result<String>> {
+        let (exporter, folder) = self.export.take()?;
+        Some(exporter.finish().map(|frames| format!("Exported {frames} frames to {folder}")))
+    }
+
+    pub fn is_exporting(&self) -> bool {
+        self.export.is_some()
+    }
+}
+
+fn checkpoint(
+    path: &Path,
+    file: &SceneFile,
+    edited: &Scene,
+    simulation: &mut Simulation,
+    code: &Code,
+) -> Result<String> {
+    let &Scene { look, camera, time_scale, .. } = edited;
+    let (mut scene, mut state) =
+        (Scene { look, camera, time_scale, ..simulation.scene().clone() }, simulation.save()?);
+    // The nozzle at the pointer is no part of the scene.
+    scene.emitters.truncate(edited.emitters.len());
+    state.progress.nozzle_travel.truncate(edited.emitters.len());
+    save_checkpoint(path, file, &scene, &state, code)?;
+    Ok(format!("Saved {}", path.display()))
+}

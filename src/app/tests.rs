@@ -1,0 +1,145 @@
+//! A running scene under abuse.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use proptest::prelude::RngExt;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+
+use super::engine::Pace;
+use super::runner::Runner;
+use super::worker::{News, Order, Reply};
+use crate::present::tests::with_stage;
+use crate::render::View;
+use crate::scene::{Described, Kind, Method, Scene, Value, Vec3};
+
+const EVERYTHING: &str = r#"
+    spacing = 0.08
+    tank.size = [1.2, 1.0, 0.8]
+    look.quality = "low"
+    [[fluid]]
+    box = { min = [0, 0, 0], max = [0.64, 0.4, 0.8] }
+    [[fluid]]
+    material = "oil"
+    sphere = { center = [0.9, 0.6, 0.4], radius = 0.17 }
+    [[solid]]
+    box = { center = [0.8, 0.15, 0.4], size = [0.2, 0.3, 0.3] }
+    [[solid]]
+    sphere = { center = [0.3, 0.6, 0.4], radius = 0.13 }
+    density = 500
+    [[emitter]]
+    position = [0.6, 0.9, 0.2]
+    [[force]]
+    vortex = { position = [0.6, 0.3, 0.4], strength = 1 }
+"#;
+
+/// Moves one slider to either end or anywhere between, and returns its key.
+fn nudge<T: Described>(owner: &mut T, random: &mut TestRng) -> &'static str {
+    // A new spacing is a new scene, and the rest only make the test slow.
+    let usable =
+        owner.parameters().iter().filter(|p| !["spacing", "quality", "capacity"].contains(&p.key));
+    let usable: Vec<_> = usable.collect();
+    let parameter = usable[random.random_range(0..usable.len())];
+    let (low, high) = parameter.slider;
+    let mut number = || match random.random_range(-0.25..1.25f64).clamp(0.0, 1.0) {
+        share if parameter.logarithmic && low > 0.0 => low * (high / low).powf(share),
+        share => low + (high - low) * share,
+    };
+    let value = match parameter.kind {
+        Kind::Number => Value::Number(number()),
+        Kind::Vector | Kind::Direction | Kind::Color => {
+            Value::Vector(Vec3::from_fn(|_, _| number()))
+        }
+        Kind::Choice(names) => Value::Choice(random.random_range(0..names.len())),
+        Kind::Switch => Value::Switch(random.random()),
+        Kind::Sides => Value::Sides([(); 6].map(|()| random.random_bool(0.2))),
+    };
+    parameter.set(owner, value);
+    parameter.key
+}
+
+/// Fulfils an order, and again for as long as kernels are building.
+fn fulfil(runner: &mut Runner, order: impl Fn() -> Order) -> Reply {
+    let mut reply = runner.fulfil(order());
+    while reply.building {
+        std::thread::sleep(Duration::from_millis(20));
+        reply = runner.fulfil(Order { pace: Pace::Still, ..order() });
+    }
+    reply
+}
+
+#[test]
+fn two_hundred_random_changes_leave_a_sound_picture() {
+    with_stage(|context, stage| {
+        let (first, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
+        let (mut scene, mut runner) = (first.clone(), Runner::new(context.clone()));
+        let (random, mut wet) = (&mut TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), 0);
+        for change in 0..200 {
+            // Otherwise the water would soon be gone for good.
+            let is_fresh = change % 25 == 0;
+            if is_fresh {
+                scene = first.clone();
+            }
+            let key = match random.random_range(0..9) {
+                0 => nudge(&mut scene, random),
+                1 => nudge(&mut scene.tank, random),
+                2 => nudge(&mut scene.solver, random),
+                3 => nudge(&mut scene.look, random),
+                4 => nudge(&mut scene.materials[change % 2], random),
+                5 => nudge(&mut scene.solids[change % 2], random),
+                6 => nudge(&mut scene.solids[change % 2].shape, random),
+                7 => nudge(&mut scene.emitters[0], random),
+                _ => nudge(&mut scene.forces[0], random),
+            };
+            if is_fresh {
+                let start = Some(super::worker::Restart::Afresh);
+                runner.fulfil(Order {
+                    start,
+                    ..Order::still(Arc::new(first.clone()), Arc::clone(&code))
+                });
+            }
+            let order = || Order {
+                pace: Pace::Steps(3),
+                ..Order::still(Arc::new(scene.clone()), Arc::clone(&code))
+            };
+            let reply = fulfil(&mut runner, order);
+            for news in reply.news {
+                if let News::Lost(error) | News::Refused(error) = news {
+                    panic!("change {change}, of {key}: {error:#}");
+                }
+            }
+            let picture = reply.picture.unwrap();
+            assert!(picture.is_finite(context), "change {change}, of {key}");
+            wet += usize::from(picture.frame.splats > 100);
+            stage.present(picture).unwrap();
+            // A NaN comes out black, which nothing else does.
+            let image = stage.photograph(View::new(&scene, [96, 54])).unwrap();
+            assert!(image.pixels().all(|pixel| pixel.0 != [0; 3]), "change {change}, of {key}");
+        }
+        assert!(wet > 150, "only {wet} pictures had water");
+    });
+}
+
+#[test]
+fn a_change_of_solver_keeps_the_water() {
+    with_stage(|context, _| {
+        let (mut scene, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
+        scene.emitters.clear();
+        let mut runner = Runner::new(context.clone());
+        let mut run = |scene: &Scene, steps| {
+            let order = || Order {
+                pace: Pace::Steps(steps),
+                ..Order::still(Arc::new(scene.clone()), Arc::clone(&code))
+            };
+            let reply = fulfil(&mut runner, order);
+            (reply.status.unwrap(), reply.picture.unwrap().frame.scene.solver.method)
+        };
+        run(&scene, 1);
+        let (before, _) = run(&scene, 10);
+        scene.solver.method = Method::Wcsph;
+        run(&scene, 1);
+        let (after, method) = run(&scene, 10);
+        assert_eq!((method, after.particles), (Method::Wcsph, before.particles));
+        assert!(after.time > before.time && after.stats.steps == 21);
+    });
+}

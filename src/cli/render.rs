@@ -1,0 +1,89 @@
+//! `millrace render`: draws a scene with no window.
+
+use std::path::{Path, PathBuf, is_separator};
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Result, ensure};
+
+use super::options::{SceneOptions, number_within};
+use super::progress::Progress;
+use super::window::size;
+use super::wrong_call;
+use crate::app::{self, Film, Output};
+use crate::display::GlOptions;
+use crate::output::{Movie, check_writable, image_format};
+
+const EXAMPLES: &str = "\
+Examples:
+  millrace render dam-break --seconds 1.2 --output splash.png
+  millrace render fountain --particles 1M --seconds 8 --size 1920x1080 --output fountain.mp4
+  millrace render mine.toml --set look.style=pressure --fps 30 --output frames/";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A scene file, a checkpoint, or the name of a built-in scene
+    scene: PathBuf,
+    /// A .png or .jpg of the last moment, an .mp4, or a folder/ of frames
+    #[arg(short, long, value_name = "FILE|DIR/")]
+    output: PathBuf,
+    /// How much time to simulate
+    #[arg(long, value_name = "S", default_value_t = 5.0, value_parser = number_within(0.0, 1e6))]
+    seconds: f64,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    size: [u32; 2],
+    /// Frames a second. The scene's time_scale makes it slow motion
+    #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = number_within(0.01, 1e4))]
+    fps: f64,
+    #[command(flatten)]
+    options: SceneOptions,
+    #[command(flatten)]
+    gl: GlOptions,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { scene, output, seconds, size, fps, options, gl } = arguments;
+    options.report_file().map(check_writable).transpose()?;
+    let (opened, code) = (options.load(Some(&scene))?, options.code()?);
+    let output = open_output(&output, size, fps)?;
+    let film =
+        Film { opened, code, device: options.device.clone(), gl, size, seconds, fps, output };
+
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    let (mut progress, listening) = (None, Once::new());
+    let report = app::render(film, |done| {
+        // Not earlier: a driver that starts may take the signal over.
+        listening
+            .call_once(|| drop(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))));
+        progress
+            .get_or_insert_with(Progress::start)
+            .show(done / seconds, || format!("{done:.2} s"));
+        !INTERRUPTED.load(Ordering::Relaxed)
+    })?;
+    drop(progress);
+    options.write_report(&report)?;
+    ensure!(
+        !INTERRUPTED.load(Ordering::Relaxed),
+        "interrupted; what was drawn until then has been kept"
+    );
+    Ok(())
+}
+
+fn open_output(path: &Path, size: [u32; 2], fps: f64) -> Result<Output> {
+    let is_folder = path.to_string_lossy().ends_with(is_separator) || path.is_dir();
+    match path.extension().filter(|_| !is_folder) {
+        None => Movie::folder(path, size).map(Output::Movie),
+        Some(extension) if extension.eq_ignore_ascii_case("mp4") => {
+            Movie::video(path, size, fps).map(Output::Movie)
+        }
+        Some(_) if image_format(path).is_some() => {
+            check_writable(path).map(|()| Output::Image(path.into()))
+        }
+        Some(_) => Err(wrong_call(format!(
+            "--output {} must end in .png, .jpg, .mp4 or /",
+            path.display()
+        ))),
+    }
+}

@@ -1,0 +1,290 @@
+//! Textures, and the targets that passes draw into.
+
+use anyhow::{Error, Result, ensure};
+use glow::{HasContext, PixelPackData, PixelUnpackData};
+
+use super::Gl;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Bytes,
+    Srgb,
+    Halves,
+    Float,
+    Depth,
+    /// Depth that is compared and filtered when it is sampled.
+    Shadow,
+}
+
+impl Format {
+    /// The internal format, the channels and their type.
+    fn describe(self) -> (u32, u32, u32) {
+        match self {
+            Self::Bytes => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
+            Self::Srgb => (glow::SRGB8_ALPHA8, glow::RGBA, glow::UNSIGNED_BYTE),
+            Self::Halves => (glow::RGBA16F, glow::RGBA, glow::FLOAT),
+            Self::Float => (glow::R32F, glow::RED, glow::FLOAT),
+            Self::Depth | Self::Shadow => {
+                (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT)
+            }
+        }
+    }
+
+    fn is_depth(self) -> bool {
+        matches!(self, Self::Depth | Self::Shadow)
+    }
+}
+
+pub struct Texture {
+    gl: Gl,
+    pub(super) name: glow::Texture,
+    pub(super) kind: u32,
+    pub size: [u32; 3],
+}
+
+impl Texture {
+    fn bound(gl: &Gl, kind: u32, format: Format, size: [u32; 3]) -> Result<Self> {
+        let exact = matches!(format, Format::Float | Format::Depth);
+        let filter = if exact { glow::NEAREST } else { glow::LINEAR };
+        // SAFETY: the context is current.
+        unsafe {
+            let name = gl.0.create_texture().map_err(Error::msg)?;
+            gl.0.bind_texture(kind, Some(name));
+            let set = |parameter, value: u32| gl.0.tex_parameter_i32(kind, parameter, value as i32);
+            set(glow::TEXTURE_MIN_FILTER, filter);
+            set(glow::TEXTURE_MAG_FILTER, filter);
+            for wrap in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T, glow::TEXTURE_WRAP_R] {
+                set(wrap, glow::CLAMP_TO_EDGE);
+            }
+            if format == Format::Shadow {
+                set(glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE);
+            }
+            Ok(Self { gl: gl.clone(), name, kind, size })
+        }
+    }
+
+    fn flat(
+        gl: &Gl,
+        format: Format,
+        [width, height]: [u32; 2],
+        bytes: Option<&[u8]>,
+    ) -> Result<Self> {
+        let texture = Self::bound(gl, glow::TEXTURE_2D, format, [width, height, 1])?;
+        let (internal, channels, kind) = format.describe();
+        let (width, height, bytes) = (width as i32, height as i32, PixelUnpackData::Slice(bytes));
+        // SAFETY: the context is current, and `row`, the one caller with bytes, has four a texel.
+        unsafe {
+            gl.0.tex_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                internal as i32,
+                width,
+                height,
+                0,
+                channels,
+                kind,
+                bytes,
+            );
+        }
+        Ok(texture)
+    }
+
+    /// One row of sRGB colours.
+    pub fn row(gl: &Gl, colors: &[[u8; 4]]) -> Result<Self> {
+        Self::flat(gl, Format::Srgb, [colors.len() as u32, 1], Some(colors.as_flattened()))
+    }
+
+    /// A 3D texture of bytes.
+    pub fn volume(gl: &Gl, size: [u32; 3]) -> Result<Self> {
+        let texture = Self::bound(gl, glow::TEXTURE_3D, Format::Bytes, size)?;
+        let (internal, channels, kind) = Format::Bytes.describe();
+        let ([x, y, z], nothing) = (size.map(|side| side as i32), PixelUnpackData::Slice(None));
+        // SAFETY: the context is current, and no data is given.
+        unsafe {
+            gl.0.tex_image_3d(
+                glow::TEXTURE_3D,
+                0,
+                internal as i32,
+                x,
+                y,
+                z,
+                0,
+                channels,
+                kind,
+                nothing,
+            )
+        };
+        Ok(texture)
+    }
+
+    /// Fills a volume from a buffer, without leaving the GPU.
+    pub fn unpack(&self, texels: glow::Buffer) {
+        let (gl, [x, y, z]) = (&self.gl.0, self.size.map(|side| side as i32));
+        let from = PixelUnpackData::BufferOffset(0);
+        // SAFETY: the context is current, and GL refuses to read past the buffer's end.
+        unsafe {
+            gl.bind_texture(self.kind, Some(self.name));
+            gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, Some(texels));
+            gl.tex_sub_image_3d(
+                self.kind,
+                0,
+                0,
+                0,
+                0,
+                x,
+                y,
+                z,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                from,
+            );
+            gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
+        }
+    }
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.0.delete_texture(self.name) }
+    }
+}
+
+/// A framebuffer and its textures.
+pub struct Target {
+    gl: Gl,
+    name: glow::Framebuffer,
+    pub size: [u32; 2],
+    /// In the order of the formats that it was made with.
+    pub textures: Vec<Texture>,
+}
+
+impl Target {
+    pub fn new(gl: &Gl, size: [u32; 2], formats: &[Format]) -> Result<Self> {
+        let textures = formats.iter().map(|&format| Texture::flat(gl, format, size, None));
+        let textures = textures.collect::<Result<Vec<_>>>()?;
+        // SAFETY: the context is current.
+        unsafe {
+            let name = gl.0.create_framebuffer().map_err(Error::msg)?;
+            let target = Self { gl: gl.clone(), name, size, textures };
+            gl.0.bind_framebuffer(glow::FRAMEBUFFER, Some(name));
+            let mut colors = Vec::new();
+            for (texture, format) in target.textures.iter().zip(formats) {
+                let mut attachment = glow::DEPTH_ATTACHMENT;
+                if !format.is_depth() {
+                    attachment = glow::COLOR_ATTACHMENT0 + colors.len() as u32;
+                    colors.push(attachment);
+                }
+                gl.0.framebuffer_texture_2d(
+                    glow::FRAMEBUFFER,
+                    attachment,
+                    texture.kind,
+                    Some(texture.name),
+                    0,
+                );
+            }
+            gl.0.draw_buffers(if colors.is_empty() { &[glow::NONE] } else { &colors });
+            gl.0.read_buffer(colors.first().copied().unwrap_or(glow::NONE));
+            let status = gl.0.check_framebuffer_status(glow::FRAMEBUFFER);
+            ensure!(
+                status == glow::FRAMEBUFFER_COMPLETE,
+                "OpenGL cannot draw a picture of {}x{} pixels (framebuffer status {status:#x})",
+                size[0],
+                size[1]
+            );
+            Ok(target)
+        }
+    }
+
+    /// Makes it what is drawn into.
+    pub fn bind(&self) {
+        // SAFETY: the context is current.
+        unsafe {
+            self.gl.0.bind_framebuffer(glow::FRAMEBUFFER, Some(self.name));
+            self.gl.0.viewport(0, 0, self.size[0] as i32, self.size[1] as i32);
+            self.gl.0.disable(glow::SCISSOR_TEST);
+        }
+    }
+
+    /// Binds it, and sets every channel of its colours and its depth.
+    pub fn clear(&self, color: f32, depth: f32) {
+        self.bind();
+        // SAFETY: the context is current.
+        unsafe {
+            self.gl.0.clear_color(color, color, color, color);
+            self.gl.0.clear_depth_f64(depth.into());
+            self.gl.0.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+        }
+    }
+
+    /// Limits drawing to a rectangle, x, y, width and height, until a target is next bound.
+    pub fn scissor(&self, [x, y, width, height]: [i32; 4]) {
+        // SAFETY: the context is current.
+        unsafe {
+            self.gl.0.enable(glow::SCISSOR_TEST);
+            self.gl.0.scissor(x, y, width, height);
+        }
+    }
+
+    /// Stretches it over another target, or with `None` over the window.
+    pub fn blit(&self, onto: Option<&Self>, size: [u32; 2]) {
+        let (gl, [from_x, from_y], [to_x, to_y]) =
+            (&self.gl.0, self.size.map(|side| side as i32), size.map(|side| side as i32));
+        let filter = if size == self.size { glow::NEAREST } else { glow::LINEAR };
+        self.bind();
+        // SAFETY: the context is current.
+        unsafe {
+            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, onto.map(|target| target.name));
+            gl.blit_framebuffer(
+                0,
+                0,
+                from_x,
+                from_y,
+                0,
+                0,
+                to_x,
+                to_y,
+                glow::COLOR_BUFFER_BIT,
+                filter,
+            );
+            gl.bind_framebuffer(glow::FRAMEBUFFER, None);
+        }
+    }
+
+    /// Its first colours as RGBA bytes, from the bottom row up.
+    pub fn read_colors(&self) -> Vec<u8> {
+        let [width, height] = self.size;
+        let mut bytes = vec![0; 4 * width as usize * height as usize];
+        self.bind();
+        let into = PixelPackData::Slice(Some(&mut bytes));
+        // SAFETY: the context is current, and the slice has four bytes for each pixel.
+        unsafe {
+            self.gl.0.read_pixels(
+                0,
+                0,
+                width as i32,
+                height as i32,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                into,
+            )
+        };
+        bytes
+    }
+
+    pub fn read_depth(&self, [x, y]: [i32; 2]) -> f32 {
+        let mut bytes = 1f32.to_ne_bytes();
+        self.bind();
+        let into = PixelPackData::Slice(Some(&mut bytes));
+        // SAFETY: the context is current, and the slice has room for the one float.
+        unsafe { self.gl.0.read_pixels(x, y, 1, 1, glow::DEPTH_COMPONENT, glow::FLOAT, into) };
+        f32::from_ne_bytes(bytes)
+    }
+}
+
+impl Drop for Target {
+    fn drop(&mut self) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.0.delete_framebuffer(self.name) }
+    }
+}

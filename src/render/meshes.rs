@@ -1,0 +1,86 @@
+//! Triangles for each shape, with normals.
+
+use std::collections::HashMap;
+use std::f32::consts::{PI, TAU};
+
+use nalgebra::Vector3;
+
+use crate::scene::Mesh;
+
+type Vec3 = Vector3<f32>;
+
+/// A position and a normal.
+pub type Corner = [[f32; 4]; 2];
+
+fn corner(position: Vec3, normal: Vec3) -> Corner {
+    [position.push(1.0).into(), normal.push(0.0).into()]
+}
+
+/// A patch of `columns` by `rows` quads, from a function on the unit square.
+fn patch(columns: usize, rows: usize, at: impl Fn(f32, f32) -> Corner) -> Vec<Corner> {
+    let quad = [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)];
+    let places = (0..columns * rows)
+        .flat_map(|cell| quad.map(|(u, v)| (cell % columns + u, cell / columns + v)));
+    places.map(|(u, v)| at(u as f32 / columns as f32, v as f32 / rows as f32)).collect()
+}
+
+/// From −1 to 1 on each axis, as are the sphere and the cylinder.
+pub fn cube() -> Vec<Corner> {
+    let face = |side: usize| {
+        let axis = |offset: usize| Vec3::ith((side / 2 + offset) % 3, 1.0);
+        let normal = axis(0) * if side.is_multiple_of(2) { -1.0 } else { 1.0 };
+        patch(1, 1, |u, v| {
+            corner(normal + axis(1) * (2.0 * u - 1.0) + axis(2) * (2.0 * v - 1.0), normal)
+        })
+    };
+    (0..6).flat_map(face).collect()
+}
+
+fn around(turns: f32) -> Vec3 {
+    let (sin, cos) = (TAU * turns.fract()).sin_cos();
+    Vec3::new(cos, 0.0, sin)
+}
+
+pub fn sphere() -> Vec<Corner> {
+    patch(48, 24, |u, v| {
+        let point = around(u) * (PI * v).sin() + Vec3::y() * (PI * v).cos();
+        corner(point, point)
+    })
+}
+
+pub fn cylinder() -> Vec<Corner> {
+    let side = patch(48, 1, |u, v| corner(around(u) + Vec3::y() * (2.0 * v - 1.0), around(u)));
+    let cap = |normal: Vec3| patch(48, 1, |u, v| corner(around(u) * v + normal, normal));
+    [side, cap(Vec3::y()), cap(-Vec3::y())].concat()
+}
+
+/// Faces that meet at a shallow angle are shaded as one curved surface, and creases stay sharp.
+pub fn shade(mesh: &Mesh) -> Vec<Corner> {
+    const CREASE_COSINE: f32 = 0.8;
+    // Keeps a vertex that thousands of faces share from taking quadratic time.
+    const MOST_FACES: usize = 64;
+    let points =
+        |triangle: &[u32; 3]| triangle.map(|index| Vec3::from(mesh.vertices[index as usize]));
+    let normal =
+        |[a, b, c]: [Vec3; 3]| (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_else(Vec3::y);
+    // By position, since a file may repeat a vertex for each of its faces.
+    let key = |point: Vec3| <[f32; 3]>::from(point).map(f32::to_bits);
+
+    let mut faces_at = HashMap::<_, Vec<Vec3>>::new();
+    for points in mesh.triangles.iter().map(points) {
+        for (index, &point) in points.iter().enumerate() {
+            let angle = (points[(index + 1) % 3] - point).angle(&(points[(index + 2) % 3] - point));
+            faces_at.entry(key(point)).or_default().push(normal(points) * angle);
+        }
+    }
+    let shaded = |points: [Vec3; 3]| {
+        let own = normal(points);
+        points.map(|point| {
+            let faces = faces_at[&key(point)].iter().take(MOST_FACES);
+            let alike = faces.filter(|face| face.dot(&own).abs() > CREASE_COSINE * face.norm());
+            let sum: Vec3 = alike.map(|face| face * face.dot(&own).signum()).sum();
+            corner(point, sum.try_normalize(0.0).unwrap_or(own))
+        })
+    };
+    mesh.triangles.iter().map(points).flat_map(shaded).collect()
+}

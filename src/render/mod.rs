@@ -1,0 +1,240 @@
+//! Cameras and OpenGL passes. It knows buffers and the scene, not the solver.
+
+mod camera;
+mod colors;
+mod gl;
+mod meshes;
+mod passes;
+mod props;
+mod quality;
+mod shaders;
+mod uniforms;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use image::RgbImage;
+use nalgebra::{Isometry3, Point3, Vector2};
+
+pub use camera::Orbit;
+pub use colors::Legend;
+pub use gl::Gl;
+pub use props::Part;
+
+use crate::scene::{Scene, Vec3};
+use gl::{Buffer, Draw, Format, Target, Texture};
+use passes::{Passes, Targets};
+use props::{Models, Prop};
+use quality::Effort;
+use shaders::Shaders;
+use uniforms::Uniforms;
+
+/// The colour of a window that has no picture yet.
+pub const BLANK: [f32; 3] = [0.09, 0.11, 0.14];
+
+/// One moment of a simulation, as the renderer needs it.
+#[derive(Clone)]
+pub struct Frame {
+    pub scene: Arc<Scene>,
+    pub spacing: f64,
+    /// From the tank's frame to the world's.
+    pub tank: Isometry3<f64>,
+    pub solids: Vec<Isometry3<f64>>,
+    /// The size of the volume.
+    pub cells: [u32; 3],
+    pub splats: usize,
+    /// Zero when there is no foam.
+    pub mote_slots: usize,
+}
+
+/// The buffers that OpenCL has filled for a [`Frame`].
+#[derive(Clone, Copy)]
+pub struct FrameBuffers {
+    pub splats: glow::Buffer,
+    pub texels: glow::Buffer,
+    pub motes: glow::Buffer,
+    pub mote_command: glow::Buffer,
+}
+
+/// How a frame is looked at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub orbit: Orbit,
+    pub size: [u32; 2],
+    /// How far right of the picture's middle the target appears, in half widths.
+    pub shift: f64,
+    /// The centre and radius of the hand.
+    pub hand: Option<(Vec3, f64)>,
+    pub selected: Option<Part>,
+}
+
+impl View {
+    pub fn new(scene: &Scene, size: [u32; 2]) -> Self {
+        let orbit = Orbit::for_scene(scene, f64::from(size[0]) / f64::from(size[1]));
+        Self { orbit, size, shift: 0.0, hand: None, selected: None }
+    }
+
+    /// The same, with nothing in it that belongs to the panel or the pointer.
+    pub fn plain(self) -> Self {
+        Self { shift: 0.0, hand: None, selected: None, ..self }
+    }
+
+    /// The tangents of half the field of view. It widens by the shift, so that what fills a whole
+    /// picture also fits beside the panel.
+    pub fn lens(&self) -> Vector2<f64> {
+        self.orbit.lens(self.aspect()) / (1.0 - 0.6 * self.shift)
+    }
+
+    pub fn aspect(&self) -> f64 {
+        f64::from(self.size[0]) / f64::from(self.size[1])
+    }
+
+    /// The world's ray through a pixel, counted from the top left, scaled to a depth of one.
+    pub fn ray(&self, pixel: Vector2<f64>) -> Vec3 {
+        let half_height = f64::from(self.size[1]) / 2.0;
+        let across = pixel.x / half_height - (1.0 + self.shift) * self.aspect();
+        let widening = self.lens().y / self.orbit.lens(1.0).y;
+        self.orbit.ray(Vector2::new(across, 1.0 - pixel.y / half_height) * widening)
+    }
+}
+
+/// What lies under a pixel.
+pub struct Pick {
+    /// In the world's frame.
+    pub point: Vec3,
+    /// The nearest solid or nozzle there, even if liquid covers it.
+    pub part: Option<Part>,
+}
+
+pub struct Renderer {
+    gl: Gl,
+    name: String,
+    shaders: Shaders,
+    models: Models,
+    uniforms: Buffer,
+    sky: Target,
+    volume: Texture,
+    targets: Option<Targets>,
+    /// The depth that the last picture stored as one.
+    far: f64,
+}
+
+impl Renderer {
+    pub fn new(gl: &Gl) -> Result<Self> {
+        let renderer = Self {
+            gl: gl.clone(),
+            name: gl.renderer(),
+            shaders: Shaders::build(gl, None)?,
+            models: Models::new(gl)?,
+            uniforms: Buffer::new(gl, &[0; size_of::<Uniforms>()])?,
+            sky: Target::new(gl, [512; 2], &[Format::Halves])?,
+            volume: Texture::volume(gl, [1; 3])?,
+            targets: None,
+            far: 1.0,
+        };
+        renderer.paint_sky();
+        Ok(renderer)
+    }
+
+    /// Takes shaders from a folder. If one fails, the old ones all stay.
+    pub fn reload(&mut self, folder: &Path) -> Result<()> {
+        self.shaders = Shaders::build(&self.gl, Some(folder))?;
+        self.paint_sky();
+        Ok(())
+    }
+
+    fn paint_sky(&self) {
+        self.uniforms.set_frame(&[0; size_of::<Uniforms>()]);
+        self.sky.bind();
+        self.shaders.sky.draw(Draw { parameters: [self.sky.size[0] as f32; 4], ..Draw::default() });
+    }
+
+    /// Draws a picture, and keeps it for [`Self::show`] and [`Self::capture`].
+    pub fn draw(&mut self, frame: &Frame, buffers: FrameBuffers, view: &View) -> Result<()> {
+        let (gl, longest) = (&self.gl, self.gl.largest_texture());
+        let [width, height] = view.size;
+        ensure!(
+            width.max(height) <= longest,
+            "{width}x{height} is too large: {} draws at most {longest} pixels a side",
+            self.name
+        );
+        let effort = Effort::of(frame.scene.look.quality, &self.name);
+        let targets = match self.targets.take().filter(|old| old.suits(&effort, view.size)) {
+            Some(targets) => targets,
+            None => Targets::new(gl, effort, view.size)?,
+        };
+        let targets = self.targets.insert(targets);
+
+        if self.volume.size != frame.cells {
+            self.volume = Texture::volume(gl, frame.cells)?;
+        }
+        self.volume.unpack(buffers.texels);
+        let props = Prop::all(frame, view);
+        self.models.update(gl, &props)?;
+        let solids: Vec<_> =
+            props.iter().filter(|prop| !prop.clear).flat_map(Prop::corners).collect();
+        let uniforms = Uniforms::new(frame, view, &effort, targets.samples(), &solids);
+        self.uniforms.set_frame(bytemuck::bytes_of(&uniforms));
+        self.far = uniforms.far.into();
+
+        gl::Slot::Volume.bind(gl, &self.volume);
+        gl::Slot::SkyMap.bind(gl, &self.sky.textures[0]);
+        let (shaders, models) = (&self.shaders, &self.models);
+        Passes {
+            gl,
+            shaders,
+            targets,
+            models,
+            props: &props,
+            frame,
+            buffers,
+            view,
+            uniforms: &uniforms,
+        }
+        .run()
+    }
+
+    /// Puts the last picture in the window.
+    pub fn show(&self, size: [u32; 2]) {
+        match &self.targets {
+            Some(targets) => targets.finished.blit(None, size),
+            None => self.gl.clear_window(BLANK),
+        }
+    }
+
+    /// Reads the last picture back, at a size.
+    pub fn capture(&self, size: [u32; 2]) -> Result<RgbImage> {
+        let Some(targets) = &self.targets else { anyhow::bail!("nothing has been drawn yet") };
+        let copy = Target::new(&self.gl, size, &[Format::Bytes])?;
+        targets.finished.blit(Some(&copy), size);
+        let bytes = copy.read_colors();
+        let mut image = RgbImage::new(size[0], size[1]);
+        for (row, from) in image.rows_mut().rev().zip(bytes.chunks_exact(4 * size[0] as usize)) {
+            row.zip(from.chunks_exact(4)).for_each(|(to, from)| to.0 = [from[0], from[1], from[2]]);
+        }
+        Ok(image)
+    }
+
+    /// What the last picture, which was of this frame and view, shows at a pixel.
+    pub fn pick(&self, frame: &Frame, view: &View, pixel: Vector2<f64>) -> Option<Pick> {
+        let size = Vector2::from(view.size.map(f64::from));
+        let (liquid, solid) = self.targets.as_ref()?.depths_at(pixel.component_div(&size));
+        let point = |depth: f32| {
+            (depth < 1.0).then(|| view.orbit.eye() + view.ray(pixel) * f64::from(depth) * self.far)
+        };
+        let part = point(solid).and_then(|point| {
+            let point = frame.tank.inverse_transform_point(&Point3::from(point));
+            let props = Prop::all(frame, view).into_iter().filter(|prop| !prop.clear);
+            let gaps = props.map(|prop| {
+                (
+                    prop.geometry.distance(prop.pose.inverse_transform_point(&point).coords).abs(),
+                    prop.part,
+                )
+            });
+            let (gap, part) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            part.filter(|_| gap < 0.01 * frame.scene.tank.size.norm())
+        });
+        Some(Pick { point: point(if part.is_some() { solid } else { liquid.min(solid) })?, part })
+    }
+}

@@ -1,0 +1,157 @@
+//! Everything that is drawn as triangles: solids, nozzles, drains and the hand.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use nalgebra::{Isometry3, Point3, Rotation3, UnitQuaternion};
+
+use super::camera::corners;
+use super::gl::{Buffer, Draw, Gl, Vertices};
+use super::meshes::{self, Corner};
+use super::{Frame, View};
+use crate::scene::{Emitter, Geometry, Mesh, Opening, Vec3, linear};
+
+const METAL: [f32; 3] = [0.78, 0.74, 0.68];
+const DRAIN: [f32; 3] = [0.1, 0.1, 0.12];
+const HAND: [f32; 3] = [1.0, 0.85, 0.55];
+
+/// A part of a scene that can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Solid(usize),
+    Emitter(usize),
+}
+
+pub struct Prop {
+    pub part: Option<Part>,
+    pub geometry: Geometry,
+    pub pose: Isometry3<f64>,
+    color: [f32; 3],
+    /// Whether it is drawn as glass, so as not to hide the liquid inside it.
+    pub clear: bool,
+}
+
+impl Prop {
+    pub fn all(frame: &Frame, view: &View) -> Vec<Self> {
+        let scene = &frame.scene;
+        let solids =
+            scene.solids.iter().zip(&frame.solids).enumerate().map(|(index, (solid, &pose))| {
+                Self {
+                    part: Some(Part::Solid(index)),
+                    geometry: solid.shape.geometry.clone(),
+                    pose,
+                    color: solid.color,
+                    clear: solid.hollow.is_some() && solid.density.is_none(),
+                }
+            });
+        let nozzles =
+            scene.emitters.iter().enumerate().map(|(index, emitter)| Self::nozzle(index, emitter));
+        let glass = |geometry, pose, color| Self { part: None, geometry, pose, color, clear: true };
+        let drains =
+            scene.drains.iter().map(|drain| glass(drain.geometry.clone(), drain.pose, DRAIN));
+        let hand = view
+            .hand
+            .map(|(position, radius)| glass(Geometry::Sphere { radius }, position.into(), HAND));
+        solids.chain(nozzles).chain(drains).chain(hand).collect()
+    }
+
+    /// A short pipe that ends at the opening.
+    fn nozzle(index: usize, emitter: &Emitter) -> Self {
+        const WALL: f64 = 0.58;
+        let half_length = 0.5 * emitter.opening.area().sqrt();
+        let geometry = match emitter.opening {
+            Opening::Round { diameter } => {
+                Geometry::Cylinder { radius: WALL * diameter, half_height: half_length }
+            }
+            Opening::Rectangle { width, height } => {
+                let rim = (WALL - 0.5) * width.min(height);
+                Geometry::Box {
+                    half_size: Vec3::new(width / 2.0 + rim, half_length, height / 2.0 + rim),
+                }
+            }
+        };
+        let along = emitter.direction;
+        let level = Vec3::y().cross(&along).try_normalize(1e-6).unwrap_or_else(Vec3::x);
+        let turn = Rotation3::from_basis_unchecked(&[level, along, level.cross(&along)]);
+        let centre = emitter.position - along * half_length;
+        let pose = Isometry3::from_parts(centre.into(), UnitQuaternion::from(turn));
+        Self { part: Some(Part::Emitter(index)), geometry, pose, color: METAL, clear: false }
+    }
+
+    /// The corners of a box around it.
+    pub fn corners(&self) -> [Vec3; 8] {
+        let (min, max) = self.geometry.bounds();
+        corners(min, max).map(|corner| (self.pose * Point3::from(corner)).coords)
+    }
+}
+
+struct Model {
+    buffer: Buffer,
+    corners: usize,
+}
+
+impl Model {
+    fn new(gl: &Gl, corners: &[Corner]) -> Result<Self> {
+        Ok(Self { buffer: Buffer::new(gl, bytemuck::cast_slice(corners))?, corners: corners.len() })
+    }
+}
+
+/// The vertex buffers of every shape in use.
+pub struct Models {
+    cube: Model,
+    sphere: Model,
+    cylinder: Model,
+    meshes: Vec<(Arc<Mesh>, Model)>,
+}
+
+impl Models {
+    pub fn new(gl: &Gl) -> Result<Self> {
+        Ok(Self {
+            cube: Model::new(gl, &meshes::cube())?,
+            sphere: Model::new(gl, &meshes::sphere())?,
+            cylinder: Model::new(gl, &meshes::cylinder())?,
+            meshes: Vec::new(),
+        })
+    }
+
+    /// Uploads the meshes that are new, and forgets those that are gone.
+    pub fn update(&mut self, gl: &Gl, props: &[Prop]) -> Result<()> {
+        let mut old = std::mem::take(&mut self.meshes);
+        for prop in props {
+            if let Geometry::Mesh(mesh) = &prop.geometry
+                && !self.meshes.iter().any(|(known, _)| Arc::ptr_eq(known, mesh))
+            {
+                self.meshes.push(
+                    match old.iter().position(|(known, _)| Arc::ptr_eq(known, mesh)) {
+                        Some(index) => old.swap_remove(index),
+                        None => (mesh.clone(), Model::new(gl, &meshes::shade(mesh))?),
+                    },
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The call that draws a prop that [`Self::update`] has seen.
+    pub fn draw(&self, prop: &Prop, view: &View) -> Draw {
+        let (model, scale) = match &prop.geometry {
+            Geometry::Box { half_size } => (&self.cube, *half_size),
+            Geometry::Sphere { radius } => (&self.sphere, Vec3::repeat(*radius)),
+            Geometry::Cylinder { radius, half_height } => {
+                (&self.cylinder, Vec3::new(*radius, *half_height, *radius))
+            }
+            Geometry::Mesh(mesh) => {
+                let known = self.meshes.iter().find(|(known, _)| Arc::ptr_eq(known, mesh));
+                (&known.expect("the mesh was uploaded").1, Vec3::repeat(1.0))
+            }
+        };
+        let [red, green, blue] = prop.color.map(linear);
+        let selected = prop.part.is_some() && prop.part == view.selected;
+        Draw {
+            vertices: Vertices::triangles(model.corners).read_from(model.buffer.name(), 2),
+            parameters: [red, green, blue, f32::from(selected)],
+            model: prop.pose.to_matrix().prepend_nonuniform_scaling(&scale).cast(),
+            ..Draw::default()
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What each level of quality spends.
+
+use crate::scene::Quality;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Effort {
+    /// Samples along each side of a pixel.
+    oversampling: f64,
+    most_samples: f64,
+    pub march_steps: i32,
+    pub light_steps: i32,
+    /// On each side of a pixel.
+    pub filter_taps: i32,
+    /// In spacings, for each round of the filter.
+    pub filter_radii: &'static [f32],
+    pub photon_map: u32,
+    pub shadow_map: u32,
+    pub soft_shadows: bool,
+}
+
+const LOW: Effort = Effort {
+    oversampling: 1.0,
+    most_samples: 720.0 * 405.0,
+    march_steps: 8,
+    light_steps: 16,
+    filter_taps: 4,
+    filter_radii: &[2.4, 0.7],
+    photon_map: 128,
+    shadow_map: 512,
+    soft_shadows: false,
+};
+
+const MEDIUM: Effort = Effort {
+    most_samples: 1920.0 * 1080.0,
+    march_steps: 14,
+    light_steps: 48,
+    filter_taps: 6,
+    filter_radii: &[3.0, 1.2],
+    photon_map: 320,
+    shadow_map: 1024,
+    soft_shadows: true,
+    ..LOW
+};
+
+const HIGH: Effort = Effort {
+    most_samples: 3840.0 * 2160.0,
+    march_steps: 24,
+    light_steps: 96,
+    filter_taps: 7,
+    filter_radii: &[3.2, 2.0, 0.7],
+    photon_map: 512,
+    shadow_map: 1536,
+    ..MEDIUM
+};
+
+const ULTRA: Effort = Effort {
+    oversampling: 2.0,
+    most_samples: 5120.0 * 2880.0,
+    march_steps: 64,
+    light_steps: 256,
+    filter_taps: 14,
+    photon_map: 1024,
+    shadow_map: 2048,
+    ..HIGH
+};
+
+impl Effort {
+    /// `Auto` goes by the name of the GL renderer, not by timing, so that pictures are repeatable.
+    pub fn of(quality: Quality, renderer: &str) -> Self {
+        let is_any =
+            |names: &[&str]| names.iter().any(|name| renderer.to_lowercase().contains(name));
+        match quality {
+            Quality::Auto
+                if is_any(&[
+                    "llvmpipe",
+                    "softpipe",
+                    "software",
+                    "swiftshader",
+                    "basic render",
+                    "swr",
+                ]) =>
+            {
+                LOW
+            }
+            Quality::Auto
+                if is_any(&[
+                    "intel",
+                    "mali",
+                    "adreno",
+                    "v3d",
+                    "virgl",
+                    "svga",
+                    "radeon graphics",
+                ]) =>
+            {
+                MEDIUM
+            }
+            Quality::Low => LOW,
+            Quality::Medium => MEDIUM,
+            Quality::Auto | Quality::High => HIGH,
+            Quality::Ultra => ULTRA,
+        }
+    }
+
+    /// The size at which a picture is shaded.
+    pub fn samples(&self, [width, height]: [u32; 2], longest_side: u32) -> [u32; 2] {
+        let affordable = (self.most_samples / (f64::from(width) * f64::from(height))).sqrt();
+        let scale = self
+            .oversampling
+            .min(affordable)
+            .min(f64::from(longest_side) / f64::from(width.max(height)));
+        [width, height].map(|side| (f64::from(side) * scale).round().max(1.0) as u32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn auto_spares_software_and_integrated_renderers() {
+        assert_eq!(Effort::of(Quality::Auto, "llvmpipe (LLVM 15.0.6, 256 bits)"), LOW);
+        assert_eq!(Effort::of(Quality::Auto, "Mesa Intel(R) UHD Graphics 620"), MEDIUM);
+        assert_eq!(Effort::of(Quality::Auto, "NVIDIA H100 80GB HBM3/PCIe/SSE2"), HIGH);
+        assert_eq!(Effort::of(Quality::Ultra, "llvmpipe"), ULTRA);
+        assert_eq!(LOW.samples([3840, 2160], 16384), [720, 405]);
+        assert_eq!(ULTRA.samples([1920, 1080], 2048), [2048, 1152]);
+    }
+}

@@ -1,0 +1,158 @@
+//! The block of values that every shader reads.
+
+use bytemuck::{Pod, Zeroable};
+use nalgebra::{Isometry3, Matrix4, Point3, Vector2};
+
+use super::camera::corners;
+use super::quality::Effort;
+use super::{Frame, View};
+use crate::scene::{Style, Vec3};
+
+type Mat4 = [[f32; 4]; 4];
+
+/// The same layout as `Frame` in shaders/frame.glsl, which says what each field is.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Uniforms {
+    view_from_tank: Mat4,
+    tank_from_view: Mat4,
+    world_from_tank: Mat4,
+    light_from_tank: Mat4,
+    tank_from_light: Mat4,
+    lens: [f32; 2],
+    pub resolution: [f32; 2],
+    eye: [f32; 3],
+    pub far: f32,
+    sun: [f32; 3],
+    spacing: f32,
+    tank_size: [f32; 3],
+    cell: f32,
+    box_min: [f32; 3],
+    ground: f32,
+    box_max: [f32; 3],
+    extinction: f32,
+    lens_shift: f32,
+    tile: f32,
+    foam_radius: f32,
+    light_depth: f32,
+    march_steps: i32,
+    light_steps: i32,
+    filter_taps: i32,
+    features: i32,
+}
+
+impl Uniforms {
+    /// `solids` holds the corners of a box around each solid.
+    pub fn new(
+        frame: &Frame,
+        view: &View,
+        effort: &Effort,
+        samples: [u32; 2],
+        solids: &[Vec3],
+    ) -> Self {
+        let (scene, look) = (&*frame.scene, &frame.scene.look);
+        let (size, scale) = (scene.tank.size, scene.tank.size.norm());
+        let view_from_tank = view.orbit.view_from_world() * frame.tank;
+        let eye = view_from_tank.inverse().translation.vector;
+        let points = [&corners(Vec3::zeros(), size), solids].concat();
+
+        let (azimuth, elevation) = (look.sun_azimuth.to_radians(), look.sun_elevation.to_radians());
+        let sun = Vec3::new(
+            azimuth.sin() * elevation.cos(),
+            elevation.sin(),
+            azimuth.cos() * elevation.cos(),
+        );
+        let sun = frame.tank.inverse_transform_vector(&sun);
+        let (light_from_tank, light_depth) = fit_light(sun, &points);
+
+        let surface = look.style == Style::Surface;
+        let features = [
+            !solids.is_empty(),
+            !scene.tank.open[2],
+            surface,
+            frame.mote_slots > 0,
+            effort.soft_shadows,
+        ];
+        let cells = Vec3::from(frame.cells.map(f64::from));
+        let matrix = |matrix: Matrix4<f64>| matrix.cast::<f32>().into();
+        let vector = |vector: Vec3| vector.cast::<f32>().into();
+        Self {
+            view_from_tank: matrix(view_from_tank.to_matrix()),
+            tank_from_view: matrix(view_from_tank.inverse().to_matrix()),
+            world_from_tank: matrix(frame.tank.to_matrix()),
+            light_from_tank: matrix(light_from_tank),
+            tank_from_light: matrix(light_from_tank.try_inverse().unwrap_or_default()),
+            lens: view.lens().cast::<f32>().into(),
+            resolution: samples.map(|side| side as f32),
+            eye: vector(eye),
+            far: (scale + points.iter().map(|point| (point - eye).norm()).fold(0.0, f64::max))
+                as f32,
+            sun: vector(sun),
+            spacing: frame.spacing as f32,
+            tank_size: vector(size),
+            cell: size.component_div(&cells).max() as f32,
+            box_min: [0.0; 3],
+            ground: ground(frame) as f32,
+            box_max: vector(scene.uncut_size()),
+            extinction: (30.0 / (scale * look.clarity)) as f32,
+            lens_shift: view.shift as f32,
+            tile: (scale / 24.0) as f32,
+            // Fewer motes are larger ones, so that foam covers about as much.
+            foam_radius: (0.028 * scale / (frame.mote_slots.max(1) as f64).powf(0.3)) as f32,
+            light_depth: light_depth as f32,
+            march_steps: effort.march_steps,
+            light_steps: effort.light_steps,
+            filter_taps: effort.filter_taps,
+            features: features.iter().enumerate().map(|(bit, &on)| i32::from(on) << bit).sum(),
+        }
+    }
+
+    /// The rectangle of samples that the liquid can cover: x, y, width and height.
+    pub fn tank_rectangle(&self) -> [i32; 4] {
+        let (resolution, lens) = (Vector2::from(self.resolution), Vector2::from(self.lens));
+        let (mut low, mut high) = (resolution, Vector2::zeros());
+        for corner in corners(Vec3::zeros(), nalgebra::Vector3::from(self.box_max).cast()) {
+            let seen = Matrix4::from(self.view_from_tank)
+                .transform_point(&Point3::from(corner.cast::<f32>()));
+            if seen.z > -self.spacing {
+                return [0, 0, resolution.x as i32, resolution.y as i32];
+            }
+            let place = seen.coords.xy().component_div(&lens) / -seen.z
+                + Vector2::new(self.lens_shift, 0.0);
+            let sample = place.add_scalar(1.0).component_mul(&resolution) / 2.0;
+            (low, high) = (low.inf(&sample), high.sup(&sample));
+        }
+        let low = low.sup(&Vector2::zeros());
+        let size = (high.inf(&resolution) - low).sup(&Vector2::zeros());
+        [low.x, low.y, size.x + 2.0, size.y + 2.0].map(|value| value as i32)
+    }
+}
+
+/// A projection along the sun's rays that puts `points` in the unit cube, and its depth in metres.
+fn fit_light(sun: Vec3, points: &[Vec3]) -> (Matrix4<f64>, f64) {
+    let up = if sun.z.abs() < 0.95 { Vec3::z() } else { Vec3::x() };
+    let turn = Isometry3::look_at_lh(&Point3::origin(), &Point3::from(-sun), &up);
+    let turned = points.iter().map(|point| turn * point);
+    let low = turned.clone().fold(Vec3::repeat(f64::MAX), |low, point| low.inf(&point));
+    let extent = turned.fold(Vec3::repeat(f64::MIN), |high, point| high.sup(&point)) - low;
+    // The margin catches light that the liquid bends outwards.
+    let (low, extent) = (low - 0.04 * extent, 1.08 * extent);
+    let fitted = turn
+        .to_matrix()
+        .append_translation(&-low)
+        .append_nonuniform_scaling(&extent.map(f64::recip));
+    (fitted, extent.z)
+}
+
+/// The height of the ground: below the tank however it rocks and shakes, so that it stays put.
+fn ground(frame: &Frame) -> f64 {
+    let tank = &frame.scene.tank;
+    let pivot = Vec3::new(tank.size.x / 2.0, 0.0, tank.size.z / 2.0);
+    let dips = (-4..=4).flat_map(|phase| {
+        let tilt = (tank.tilt + tank.rock.amplitude * f64::from(phase) / 4.0).map(f64::to_radians);
+        corners(-pivot, tank.size - pivot).map(|corner| (Isometry3::rotation(tilt) * corner).y)
+    });
+    let now = corners(Vec3::zeros(), tank.size).map(|corner| (frame.tank * Point3::from(corner)).y);
+    let lowest = dips.map(|dip| dip - tank.shake.amplitude.y.abs()).chain(now).fold(0.0, f64::min);
+    lowest - 1e-3 * tank.size.norm()
+}

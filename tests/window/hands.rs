@@ -1,0 +1,85 @@
+//! The pointer: on a slider, on the water, on a solid, on the tank and on the camera.
+
+use crate::desktop::{Folder, MIDDLE, WEIGHTLESS, Window, blue_part, wait_until};
+
+const GRAVITY_Y_SLIDER: [i32; 2] = [170, 211];
+
+#[test]
+fn dragging_the_gravity_slider_lifts_the_water() {
+    let mut window = Window::open(Folder::new(WEIGHTLESS), "");
+    let before = window.water();
+    assert!(before.speed < 0.01, "{before:?}");
+    window.drag(1, GRAVITY_Y_SLIDER, [30, 0]);
+    let after = window.wait_for_water("the water is at the ceiling", |water| water.centre[1] > 1.0);
+    assert_eq!(after.count, before.count);
+}
+
+#[test]
+fn stirring_moves_the_water_and_quick_load_takes_it_back() {
+    let mut window = Window::open(Folder::new(WEIGHTLESS), "");
+    let before = window.water();
+    window.drag(1, MIDDLE, [60, 0]);
+    wait_until("the water has moved right", || {
+        (blue_part(&window.screenshot()).1[0] > 0.51).then_some(())
+    });
+    window.press("F9", "the scene has started");
+    let back = window.water();
+    assert!(back.speed < 0.01 && (back.centre[0] - before.centre[0]).abs() < 1e-3, "{back:?}");
+
+    window.tool = 2;
+    window.drag(1, MIDDLE, [4, 0]);
+    window.wait_for_water("the water flies apart", |water| water.speed > 0.1);
+
+    window.tool = 4;
+    window.point(&format!("mousemove {} 170", MIDDLE[0] + 90));
+    window.point("mousedown 1");
+    window.wait_for_water("water is poured", |water| water.count > before.count + 10);
+    window.point("mouseup 1");
+    // Neither the hand nor its nozzle is an edit, so there is nothing to ask.
+    window.xdotool("key ctrl+q");
+    assert!(window.ended().success());
+}
+
+#[test]
+fn the_camera_orbits_pans_and_zooms_and_the_tank_tilts() {
+    let mut window = Window::open(Folder::new(WEIGHTLESS), "--paused");
+    let first = window.screenshot();
+    let (share, [x, _]) = blue_part(&first);
+    window.drag(2, MIDDLE, [-60, 0]);
+    assert!(blue_part(&window.screenshot()).1[0] < x - 0.05);
+    window.point("click --repeat 4 4");
+    wait_until("the water is nearer", || {
+        (blue_part(&window.screenshot()).0 > 1.3 * share).then_some(())
+    });
+    wait_until("the camera is back", || {
+        window.press("c", "Frame");
+        (window.screenshot() == first).then_some(())
+    });
+    window.drag(3, MIDDLE, [80, 60]);
+    assert!(window.screenshot() != first);
+
+    window.tool = 5;
+    window.drag(1, MIDDLE, [80, 0]);
+    window.press("ctrl+s", "Saved scene.toml");
+    assert!(window.folder.read("scene.toml").contains("tilt = ["));
+}
+
+#[test]
+fn a_body_is_thrown_and_a_fixed_solid_is_moved() {
+    let solids = "\
+[[solid]]
+sphere = { center = [0.22, 0.6, 0.4], radius = 0.15 }
+density = 2000
+[[solid]]
+sphere = { center = [1.4, 0.6, 0.4], radius = 0.15 }
+";
+    let mut window = Window::open(Folder::new(&format!("{WEIGHTLESS}{solids}")), "");
+    window.drag(1, [MIDDLE[0] + 64, MIDDLE[1]], [0, -32]);
+    window.press("ctrl+s", "Saved scene.toml");
+    let saved = window.folder.read("scene.toml");
+    assert!(saved.contains("[0.22, 0.6, 0.4]") && !saved.contains("[1.4, 0.6, 0.4]"), "{saved}");
+
+    assert!(window.water().speed < 0.01);
+    window.drag(1, [MIDDLE[0] - 62, MIDDLE[1]], [60, 0]);
+    window.wait_for_water("the body has pushed the water", |water| water.centre[0] > 0.82);
+}

@@ -1,0 +1,10 @@
+//! The real program in a real window, under Xvfb, and `millrace render`.
+
+#![cfg(all(feature = "app", target_os = "linux"))]
+
+mod desktop;
+mod editing;
+mod frames;
+mod hands;
+mod reloading;
+mod render;

@@ -1,0 +1,61 @@
+//! `millrace render`, with no display.
+
+use std::process::Command;
+
+use crate::desktop::{Folder, blue_part, fails, succeeds};
+use crate::frames::DAM;
+
+pub fn video_frames(folder: &Folder, name: &str) -> usize {
+    let mut probe = Command::new("ffprobe");
+    probe.args("-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0".split(' '));
+    succeeds(probe.arg(folder.path(name))).trim().parse().unwrap()
+}
+
+#[test]
+fn it_draws_an_image_a_folder_and_a_video() {
+    let folder = Folder::new(DAM);
+    let render = |output: &str| {
+        let mut command =
+            folder.millrace("render scene.toml --seconds 0.2 --fps 25 --size 161x91 --output");
+        command.arg(output);
+        command
+    };
+    succeeds(&mut render("last.png"));
+    succeeds(&mut render("frames/"));
+    assert_eq!(std::fs::read_dir(folder.path("frames")).unwrap().count(), 6);
+    let last = folder.image("last.png");
+    assert!(blue_part(&last).0 > 0.03 && last.dimensions() == (161, 91));
+    assert!(
+        folder.image("frames/frame_00005.png") == last
+            && folder.image("frames/frame_00000.png") != last
+    );
+    assert!(fails(&mut render("frames/")).1.contains("earlier run"));
+
+    // No shell sees the name.
+    succeeds(&mut render("a; $b 'c'.MP4"));
+    assert_eq!(video_frames(&folder, "a; $b 'c'.MP4"), 6);
+
+    folder.write("old.mp4", "precious");
+    let (code, said) = fails(render("old.mp4").env("PATH", folder.path("frames")));
+    assert!(code == 1 && said.contains("needs ffmpeg"), "{said}");
+    assert_eq!(fails(render("old.mp4").args(["--device", "none such"])).0, 1);
+    assert_eq!(folder.read("old.mp4"), "precious");
+    assert_eq!(fails(&mut render("film.avi")).0, 2);
+}
+
+#[test]
+fn foam_is_the_same_on_gl_3_3_where_nothing_is_drawn_indirectly() {
+    let folder = Folder::new(DAM);
+    let render = |arguments: &str| {
+        folder.millrace(&format!("render scene.toml --seconds 0.8 --size 240x135 {arguments}"))
+    };
+    succeeds(&mut render("-o indirect.png"));
+    succeeds(&mut render("-o bare.png --set look.foam=0"));
+    let old_gl = [
+        ("MESA_GL_VERSION_OVERRIDE", "3.3"),
+        ("MESA_EXTENSION_OVERRIDE", "-GL_ARB_draw_indirect -GL_ARB_conservative_depth"),
+    ];
+    succeeds(render("-o clipped.png").envs(old_gl));
+    assert!(folder.image("indirect.png") != folder.image("bare.png"), "there is no foam");
+    assert!(folder.image("indirect.png") == folder.image("clipped.png"));
+}
