@@ -50,7 +50,7 @@ records! {
     StoredModel { name, vertices, triangles }
     State { spacing, progress, impulses, particles }
     Progress {
-        ticks, last_step, pace, least_iterations, allowance, first_count, next_id,
+        ticks, last_step, pace, effort, load_pace, allowance, first_count, next_id,
         shake_phase, rock_phase, solids, nozzle_travel,
     }
     SolidState { pose, velocity, spin, phase }
