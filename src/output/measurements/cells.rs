@@ -16,7 +16,11 @@ pub struct Row {
 
 impl Row {
     pub fn numbers(&self) -> usize {
-        let commented = self.cells.get(0).is_some_and(|first| first.starts_with('#'));
+        // A spreadsheet's errors, such as #DIV/0!, start as a comment does.
+        let is_error =
+            |cell: &str| is_gap(cell) || (cell.ends_with(['!', '?']) && !cell.contains(' '));
+        let commented =
+            self.cells.get(0).is_some_and(|first| first.starts_with('#') && !is_error(first));
         if commented { 0 } else { self.cells.iter().filter(|cell| is_number(cell)).count() }
     }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use self::cells::{Row, is_gap, is_number};
-use crate::scene::input::{self, MEGABYTE};
+use crate::scene::input::{self, MEGABYTE, excerpt};
 
 const MAX_BYTES: u64 = 50 * MEGABYTE;
 const MAX_COLUMNS: usize = 1024;
@@ -64,7 +64,11 @@ fn read(text: &str) -> Result<Vec<Column>> {
     let full = full.context("no line holds both a time and a value")?;
     let first = rows[..full].iter().rposition(|row| row.numbers() == 0).map_or(0, |row| row + 1);
     let (above, data) = rows.split_at(first);
-    let data: Vec<&Row> = data.iter().filter(|row| is_data(row)).collect();
+    let (data, remarks): (Vec<&Row>, Vec<&Row>) = data.iter().partition(|row| row.numbers() > 0);
+    if let Some(Row { line, .. }) = remarks.first() {
+        let count = remarks.len();
+        tracing::warn!("{count} lines without measurements are left out, from line {line} on");
+    }
     let headings = headings(above, data[0])?;
     for row in &data {
         ensure!(
@@ -79,17 +83,19 @@ fn read(text: &str) -> Result<Vec<Column>> {
 
     let mark = cells::decimal_mark(&data, separator)?;
     let mut columns = Vec::new();
-    // Columns of remarks are of no use here.
-    let numeric = |index: &usize| data.iter().any(|row| is_number(&row.cells[*index]));
-    for index in (0..headings.len()).filter(numeric) {
-        let (name, unit) = split_unit(&headings[index]);
+    for (index, heading) in headings.into_iter().enumerate() {
+        if !data.iter().any(|row| is_number(&row.cells[index])) {
+            tracing::warn!("the column `{}` holds no number, and is left out", excerpt(&heading));
+            continue;
+        }
+        let (name, unit) = split_unit(&heading);
         let factor = unit.map_or(1.0, |(_, factor)| factor);
         let value = |row: &&Row| {
             let number = cells::number(&row.cells[index], mark);
             Ok(number.with_context(|| format!("line {}", row.line))?.map(|number| number * factor))
         };
         let values = data.iter().map(value).collect::<Result<Vec<_>>>()?;
-        let (heading, unit) = (headings[index].clone(), unit.map(|(unit, _)| unit));
+        let unit = unit.map(|(unit, _)| unit);
         columns.push((Column { heading, name, unit, points: Vec::new() }, values));
     }
 
@@ -97,7 +103,11 @@ fn read(text: &str) -> Result<Vec<Column>> {
     let time = (columns.iter().position(|(column, _)| column.unit == Some("s")))
         .or_else(|| columns.iter().position(|(column, _)| is_time(column)));
     let (time, times) = columns.remove(time.unwrap_or(0));
-    ensure!(time.unit.is_none_or(|unit| unit == "s"), "it has no column of times");
+    let guessed_right = is_time(&time) || time.unit.is_some() || times.iter().flatten().is_sorted();
+    ensure!(
+        guessed_right && time.unit.is_none_or(|unit| unit == "s"),
+        "it has no column of times: name one `time`, and give it in seconds"
+    );
     if let Some(row) = times.iter().position(Option::is_none) {
         bail!("line {} has no time", data[row].line);
     }
@@ -107,14 +117,6 @@ fn read(text: &str) -> Result<Vec<Column>> {
         column
     };
     Ok(columns.into_iter().map(paired).collect())
-}
-
-fn is_data(row: &Row) -> bool {
-    let has_numbers = row.numbers() > 0;
-    if !has_numbers && !row.cells.iter().all(is_gap) {
-        tracing::warn!("line {} of the measurements holds no number, and is left out", row.line);
-    }
-    has_numbers
 }
 
 /// From the last row above the data, or the last two if one is of units. Titles come before them.

@@ -44,6 +44,9 @@ fn what_is_wrong_or_ambiguous_names_its_line() {
         ("time;p\n1;1.234\n", "line 2: 1.234 may have decimals or thousands"),
         ("time,p\n1,\"1,234\"\n", "line 2: 1,234 may have decimals or thousands"),
         ("time;h\n0.5;1\n1;0,5\n", "mixes decimal points (line 2: 0.5)"),
+        ("time,h\n0,1\n#DIV/0!,2\n", "line 3: `#DIV/0!`"),
+        ("clock,h\n12:00:01,3\n", "no line holds"),
+        ("a,b\n3,1\n2,2\n", "no column of times"),
         ("h (m),p\n1,2\n", "no column of times"),
     ] {
         let message = format!("{:#}", read(text).unwrap_err());

@@ -64,7 +64,13 @@ impl Importer<'_> {
             let name = &self.scene.materials[index].name;
             let source = match declared.iter().position(|(id, _)| id == name) {
                 Some(at) => declared.remove(at).1,
-                None => Object::new(excerpt(name), None),
+                None => {
+                    let name = excerpt(name);
+                    self.approximated(format!(
+                        "no material has the id \"{name}\", so it gets the defaults"
+                    ));
+                    Object::new(name, None)
+                }
             };
             self.scene.materials[index].density = source.number("density0")?.unwrap_or(1000.0);
             self.viscosity(&source, index)?;

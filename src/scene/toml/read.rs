@@ -14,7 +14,8 @@ const LONGEST_NAME: usize = 100;
 
 pub fn read(text: &str, models: &mut Models) -> Result<Scene> {
     let document = Document::parse(text).map_err(|error| {
-        Mistake::new(error.span(), format!("this is not valid TOML: {}", error.message()))
+        let hint = error.span().map_or("", |span| syntax_hint(text, span.start));
+        Mistake::new(error.span(), format!("this is not valid TOML: {}{hint}", error.message()))
     })?;
     let top = Section::top(document.as_table());
     check_version(&top)?;
@@ -45,6 +46,22 @@ pub fn read(text: &str, models: &mut Models) -> Result<Scene> {
     }
     checks::sources(&top, &scene)?;
     Ok(scene)
+}
+
+/// For what word processors and other languages' keyboards do to the line around `place`.
+fn syntax_hint(text: &str, place: usize) -> &'static str {
+    let start = text[..text.floor_char_boundary(place)].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[start..].split(['\n', '#']).next().unwrap_or_default();
+    let decimal_comma = |part: &[u8]| matches!(part, [b'0'..=b'9', b',', b'0'..=b'9']);
+    if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        ". The line has a no-break space or the like; type a plain one"
+    } else if line.contains(['“', '”', '„', '‘', '’', '−', '–']) {
+        ". The line has a typographic quote or dash; type a plain one"
+    } else if !line.contains('[') && line.as_bytes().windows(3).any(decimal_comma) {
+        ". Decimals take a point, not a comma"
+    } else {
+        ""
+    }
 }
 
 fn check_version(top: &Section) -> Result<()> {
