@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::checkpoint;
 use crate::compute::{Context, Source};
@@ -52,5 +52,11 @@ impl Start {
 
 pub fn read_force(path: &Path) -> Result<Source> {
     let text = input::read_text(path, "force file", MAX_TEXT_BYTES)?;
+    // Otherwise it is the linker that notices, and says little.
+    ensure!(
+        text.contains("force"),
+        "{} must define `float3 force(float3 position, float3 velocity, float time)`",
+        path.display()
+    );
     Ok(Source::new(path.to_string_lossy().into_owned(), text))
 }

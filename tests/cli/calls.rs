@@ -21,6 +21,7 @@ fn a_wrong_call_exits_with_2() {
     let desk = Desk::new();
     for (arguments, cause) in [
         ("run", "<SCENE>"),
+        ("--particles 9 run falling.toml", "must come after 'run'"),
         ("scenes dambreak", "the nearest is `dam-break`"),
         ("run falling.toml --seconds 1 --steps 1", "cannot be used with"),
         ("run falling.toml --seconds nan", "must be a number from 0"),
@@ -36,6 +37,13 @@ fn a_wrong_call_exits_with_2() {
         desk.fails(2, arguments, cause);
     }
     assert_eq!(desk.list(""), ["falling.toml"]);
+}
+
+#[test]
+fn quiet_says_nothing_wherever_it_stands() {
+    for arguments in ["-q run falling.toml --steps 1", "run falling.toml --steps 1 --quiet"] {
+        assert_eq!(Desk::new().succeeds(arguments).messages, "");
+    }
 }
 
 #[test]

@@ -46,6 +46,8 @@ fn a_force_file_adds_to_gravity() {
     assert!(desk.succeeds("run windy --steps 0").messages.contains("saved with a force file"));
     desk.write("broken.cl", force);
     desk.fails(1, "run falling.toml --force broken.cl", "broken.cl:2");
+    desk.write("empty.cl", "");
+    desk.fails(1, "run falling.toml --force empty.cl", "must define `float3 force(");
     desk.fails(1, "run falling.toml --force absent.cl", "can't read the force file absent.cl");
 }
 

@@ -11,6 +11,9 @@ use crate::scene::input::{self, MEGABYTE};
 
 const MAX_BYTES: u64 = 500 * MEGABYTE;
 
+/// In squares of the longest side. A cube has 6; much more is finer than a distance field can hold.
+const MAX_AREA: f64 = 200.0;
+
 const BUILT_IN: [(&str, &str); 4] = [
     ("boat", include_str!("../../../assets/meshes/boat.obj")),
     ("duck", include_str!("../../../assets/meshes/duck.obj")),
@@ -86,6 +89,15 @@ impl Model {
         vertices.iter().copied().try_for_each(polygons::check_vertex)?;
         let (low, high) = super::bounds(&vertices);
         ensure!((high - low).max() > 1e-12, "it has no size");
+        let area = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| super::widen(vertices[index as usize]));
+            (b - a).cross(&(c - a)).norm() / 2.0
+        };
+        ensure!(
+            triangles.iter().map(area).sum::<f64>() <= MAX_AREA * (high - low).max().powi(2),
+            "its faces are a tangle: their area is over the limit of {MAX_AREA} times the square \
+             of its longest side"
+        );
         Ok(Self { name: name.into(), path: None, vertices, triangles })
     }
 }

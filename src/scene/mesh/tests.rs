@@ -115,7 +115,8 @@ fn bad_files_name_their_cause() {
     let ply = |elements: &str| format!("ply\nformat ascii 1.0\n{elements}end_header\n0 0 0\n");
     let xyz = "property float x\nproperty float y\nproperty float z\n";
     let lying_stl = [&[0; 80][..], &u32::MAX.to_le_bytes(), &[0; 100]].concat();
-    let cases: [(&str, Vec<u8>, &str); 10] = [
+    let cases: [(&str, Vec<u8>, &str); 11] = [
+        ("obj", cube_obj(&CUBE_FACES, |at| at).repeat(40).into(), "a tangle"),
         ("obj", "".into(), "it is empty"),
         ("obj", "v 0 0 0\n".into(), "no faces"),
         ("obj", "v 0 0 0\nv 1 nan 0\n".into(), "line 2: NaN is no coordinate"),
@@ -162,6 +163,29 @@ fn distances_are_true_despite_flipped_faces_holes_and_buried_faces() {
     let open = mesh(&cube_obj(&CUBE_FACES[..5], place));
     assert!((field_volume(open.field()) / 0.15 - 1.0).abs() < 0.03);
     assert!((open.field().distance(Vec3::zeros()) + 0.15).abs() < open.field().cell);
+}
+
+#[test]
+fn a_cylinder_of_slivers_has_true_distances() {
+    const SIDES: u32 = 500;
+    let mut obj = String::new();
+    for side in 0..SIDES {
+        let (z, x) = (f64::from(side) / f64::from(SIDES) * std::f64::consts::TAU).sin_cos();
+        for y in [-0.5, 0.5] {
+            let [x, y, z] = (askew() * Vec3::new(0.15 * x, y, 0.15 * z)).into();
+            writeln!(obj, "v {x} {y} {z}").unwrap();
+        }
+        let (here, next) = (2 * side + 1, 2 * ((side + 1) % SIDES) + 1);
+        writeln!(obj, "f {here} {} {} {next}", here + 1, next + 1).unwrap();
+    }
+    for end in [1, 2] {
+        let rim: Vec<_> = (0..SIDES).map(|side| (2 * side + end).to_string()).collect();
+        writeln!(obj, "f {}", rim.join(" ")).unwrap();
+    }
+    let cylinder = Geometry::Cylinder { radius: 0.15, half_height: 0.5 };
+    let error =
+        worst_error(mesh(&obj).field(), |point| cylinder.distance(askew().inverse() * point));
+    assert!(error < 0.75_f64.sqrt(), "{error} cells");
 }
 
 #[test]

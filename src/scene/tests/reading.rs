@@ -141,3 +141,13 @@ fn a_mesh_in_millimetres_gets_a_hint() {
     assert!(doubts("").contains("millimetres, give it `scale = 0.001`"));
     assert_eq!(doubts(", scale = 0.001"), "");
 }
+
+#[test]
+fn the_manuals_scenes_open_without_a_doubt() {
+    let blocks = include_str!("../../../docs/scenes.md").split("```toml").skip(1);
+    let scenes: Vec<_> = blocks.map(|block| block.split("```").next().unwrap()).collect();
+    assert_eq!(scenes.len(), 2);
+    for text in scenes {
+        assert_eq!(Scene::parse(text).unwrap().doubts(), [""; 0]);
+    }
+}
