@@ -57,7 +57,10 @@ impl Setup {
             (Some(sync), _) => {
                 tracing::info!("{device} shares with OpenGL (sync: {})", sync.word())
             }
-            (None, reason) => tracing::info!("{device} will copy through the host: {reason}"),
+            (None, reason) => tracing::info!(
+                "{device} will copy through the host: {}",
+                reason.trim_start_matches(&format!("{device}: "))
+            ),
         }
         Ok(interop)
     }

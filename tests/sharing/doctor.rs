@@ -1,7 +1,6 @@
 //! `millrace doctor`.
 
-use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -92,26 +91,11 @@ fn crashes_are_reported_with_their_stage_and_steered_round() {
     assert_eq!(diagnosis["choice"]["sharing"], "copy");
 }
 
-/// Makes a folder for the loader, with PoCL and a driver that aborts as it loads.
-pub fn with_driver_that_cannot_load<'a>(rig: &Rig, command: &'a mut Command) -> &'a mut Command {
-    let (folder, source, library) = (rig.path("vendors"), rig.path("bad.c"), rig.path("libbad.so"));
-    fs::write(
-        &source,
-        "void abort(void); __attribute__((constructor)) void die(void) { abort(); }",
-    )
-    .unwrap();
-    expect_exit(Command::new("cc").args(["-shared", "-fPIC", "-o"]).args([&library, &source]), 0);
-    fs::create_dir(&folder).unwrap();
-    fs::copy("/etc/OpenCL/vendors/pocl.icd", folder.join("pocl.icd")).unwrap();
-    fs::write(folder.join("bad.icd"), library.to_str().unwrap()).unwrap();
-    command.env("OCL_ICD_VENDORS", folder).stdin(Stdio::null())
-}
-
 #[test]
 fn a_driver_that_crashes_as_it_loads_is_named_and_left_out() {
     let rig = Rig::new("sound");
     let (text, _) =
-        rig.run(with_driver_that_cannot_load(&rig, rig.command(MILLRACE).arg("doctor")), 0);
+        rig.run(rig.with_driver_that_cannot_load(rig.command(MILLRACE).arg("doctor")), 0);
     assert_says(
         text,
         &["bad.icd is left out", "SIGABRT", "Millrace will use device 1, double (sound)"],

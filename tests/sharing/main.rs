@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod app;
 mod compute;
 mod doctor;
 mod examples;

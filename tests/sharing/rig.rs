@@ -104,6 +104,23 @@ impl Rig {
         command
     }
 
+    /// Gives the command's loader two drivers: PoCL, and one that aborts as it loads.
+    pub fn with_driver_that_cannot_load<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        let [folder, source, library] =
+            ["vendors", "bad.c", "libbad.so"].map(|name| self.path(name));
+        let code = "void abort(void); __attribute__((constructor)) void die(void) { abort(); }";
+        fs::write(&source, code).unwrap();
+        expect_exit(
+            Command::new("cc").args(["-shared", "-fPIC", "-o"]).args([&library, &source]),
+            0,
+        );
+        fs::create_dir(&folder).unwrap();
+        fs::write(folder.join("pocl.icd"), fs::read("/etc/OpenCL/vendors/pocl.icd").unwrap())
+            .unwrap();
+        fs::write(folder.join("bad.icd"), library.to_str().unwrap()).unwrap();
+        command.env("OCL_ICD_VENDORS", folder)
+    }
+
     /// The double's events that start with `prefix`, each with the id of its process.
     pub fn events(&self, prefix: &str) -> Vec<(u32, String)> {
         let log = fs::read_to_string(self.path("double.log")).unwrap_or_default();

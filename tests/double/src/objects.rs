@@ -59,6 +59,9 @@ unsafe fn wrap(
         breach("wrap", format_args!("{object:?} has no store, or is incomplete"));
         return Some(refuse(code, CL_INVALID_GL_OBJECT));
     };
+    if entry.driver.has(Quirk::GlError) {
+        glow::HasContext::enable(current_gl(&entry)?.gl, glow::NONE);
+    }
     let twin = match store {
         Store::Bytes(bytes) => next!(clCreateBuffer(context, flags, bytes, null_mut(), code)),
         Store::Pixels { size: [image_width, image_height], format } => {

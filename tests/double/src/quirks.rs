@@ -45,6 +45,8 @@ quirks! {
     Stale "stale",
     /// Acquiring fails with -9999, and the error callback is called.
     Minus9999 "9999",
+    /// It makes a wrong GL call at each wrap.
+    GlError "gl-error",
     /// The process dies in `clGetGLContextInfoKHR`.
     CrashQuery "crash-query",
     /// The process dies in `clCreateFromGLBuffer`.

@@ -1,0 +1,175 @@
+//! The real app, on the double.
+
+use std::fs::{self, File};
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::rig::{MILLRACE, Process, Rig, assert_says, expect_exit, wait_until};
+
+const SCENE: &str = "
+spacing = 0.1
+tank.size = [0.8, 0.6, 0.4]
+look.quality = 'low'
+[[fluid]]
+box = { min = [0, 0, 0], max = [0.4, 0.4, 0.4] }
+";
+
+fn with_scene(rig: &Rig, mut app: Command, flags: &str) -> Command {
+    fs::write(rig.path("scene.toml"), SCENE).unwrap();
+    app.current_dir(&rig.folder)
+        .args(["scene.toml", "--size", "160x120"])
+        .args(flags.split_whitespace());
+    app
+}
+
+fn app(rig: &Rig, flags: &str) -> Command {
+    with_scene(rig, rig.command(MILLRACE), flags)
+}
+
+/// Plays a few frames, and returns the report and the log.
+fn play(rig: &Rig, flags: &str) -> (Value, String) {
+    let (report, log) = rig.run(&mut app(rig, &format!("--frames 6 --report - {flags}")), 0);
+    (serde_json::from_str(&report).unwrap(), log)
+}
+
+#[test]
+fn glx_egl_and_a_copy_give_the_same_picture() {
+    let rig = Rig::new("sound").with_x11();
+    for api in ["glx", "egl"] {
+        let (report, log) = play(&rig, &format!("--gl-api {api} --screenshot {api}.png"));
+        assert_eq!([&report["device"], &report["sharing"]], ["double (sound)", "shared"]);
+        assert!(report["host_bytes_per_frame"].as_f64().unwrap() < 1024.0, "{report}");
+        assert!(rig.count(&format!("context {api}")) > 0);
+        assert_says(log, &["shares with OpenGL (sync: finish)"]);
+    }
+    let (report, log) = play(&rig, "--sharing copy --screenshot copy.png");
+    assert_eq!(report["sharing"], "copy");
+    assert!(report["host_bytes_per_frame"].as_f64().unwrap() > 1024.0, "{report}");
+    assert_says(log, &["copy through the host: copying was asked for"]);
+
+    let [glx, egl, copy] = ["glx.png", "egl.png", "copy.png"]
+        .map(|name| image::open(rig.path(name)).unwrap().into_rgb8());
+    assert!(glx == egl && glx == copy, "the pictures differ");
+    play(&rig, "--set gravity=[0,0,0] --screenshot still.png");
+    assert!(glx != image::open(rig.path("still.png")).unwrap().into_rgb8(), "no water is seen");
+}
+
+#[test]
+fn it_shares_under_weston() {
+    let rig = Rig::new("events").with_wayland();
+    let (report, log) = play(&rig, "");
+    assert_eq!([&report["device"], &report["sharing"]], ["double (events)", "shared"]);
+    assert_says(log, &["sync: implicit"]);
+    assert!(rig.count("context egl") > 0 && rig.count("release") >= 6);
+}
+
+/// Each change is of both, and the count swings far enough for buffers to grow and to shrink.
+fn change_count_and_size(drivers: &str, api: &str, changes: usize) {
+    let rig = Rig::new(drivers).with_x11();
+    let mut command = app(&rig, &format!("-v --sharing shared --gl-api {api}"));
+    let mut app = Process::start(command.stderr(File::create(rig.path("log")).unwrap()));
+    let mut hear = |text: &str, times: usize| {
+        wait_until(&format!("the log has said `{text}` {times} times"), || {
+            let (ended, log) =
+                (app.0.try_wait().unwrap(), fs::read_to_string(rig.path("log")).unwrap());
+            let heard = log.matches(text).count() >= times;
+            assert!(heard || ended.is_none(), "it has ended:\n{log}");
+            heard
+        });
+    };
+    let xdotool = |words: &str| expect_exit(rig.plain_command("xdotool").args(words.split(' ')), 0);
+
+    hear("the first frame is shown", 1);
+    xdotool("search --name Millrace windowfocus --sync");
+    xdotool("key h");
+    for change in 0..changes {
+        let (width, height) = (100 + change * 37 % 120, 80 + change * 53 % 90);
+        xdotool(&format!("search --name Millrace windowsize {width} {height}"));
+        let spacing = ["0.05", "0.036", "0.13", "0.08", "0.2"][change % 5];
+        fs::write(rig.path("next"), SCENE.replace("0.1\n", &format!("{spacing}\n"))).unwrap();
+        fs::rename(rig.path("next"), rig.path("scene.toml")).unwrap();
+        hear("the scene has started", change + 2);
+        let presented = rig.count("release");
+        wait_until("the new particles are presented", || rig.count("release") > presented);
+    }
+    xdotool("key ctrl+q");
+    wait_until("it ends", || app.0.try_wait().unwrap().is_some());
+
+    assert!(app.0.wait().unwrap().success());
+    rig.assert_clean();
+    assert!(rig.count(&format!("context {api}")) > 0);
+    assert!(
+        rig.count("wrap") > 10 + changes / 2,
+        "only {} buffers were wrapped",
+        rig.count("wrap")
+    );
+    let log = fs::read_to_string(rig.path("log")).unwrap();
+    assert!(!log.contains("warning: the Open") && !log.contains("error:"), "{log}");
+}
+
+#[test]
+fn a_hundred_changes_of_count_and_size_break_no_rule_through_glx() {
+    change_count_and_size("sound", "glx", 100);
+}
+
+#[test]
+fn changes_of_count_and_size_break_no_rule_through_egl_with_implicit_sync() {
+    change_count_and_size("events", "egl", 10);
+}
+
+#[test]
+fn it_outlives_crashing_drivers_and_shares_with_a_sound_one() {
+    let rig = Rig::new("crash-context,stranger+unadvertised+crash-query,stranger+unadvertised")
+        .with_x11();
+    let mut command = app(&rig, "--frames 1");
+    let (_, log) = rig.run(rig.with_driver_that_cannot_load(&mut command), 0);
+    assert_says(
+        log,
+        &[
+            "bad.icd is left out",
+            "device 1: the driver crashed while creating a context",
+            "device 2: the driver crashed while asking which device",
+            "double (stranger+unadvertised) shares with OpenGL",
+        ],
+    );
+}
+
+#[test]
+fn only_the_first_start_rehearses() {
+    let rig = Rig::new("sound").with_x11();
+    for processes in [2, 3] {
+        rig.run(&mut app(&rig, "--frames 1"), 0);
+        assert_eq!(rig.count("loaded"), processes);
+    }
+}
+
+#[test]
+fn a_failing_driver_means_a_copy_with_the_reason_or_an_error_if_sharing_is_demanded() {
+    let rig = Rig::new("9999+gl-error").with_x11();
+    let (report, log) = play(&rig, "");
+    assert_eq!(report["sharing"], "copy");
+    assert_says(
+        log,
+        &[
+            "copy through the host",
+            "(-9999)",
+            "warning: the OpenCL driver says: Unknown error on the double",
+            "warning: the OpenGL driver says: GL_INVALID_ENUM in glEnable",
+        ],
+    );
+    let (_, log) = rig.run(&mut app(&rig, "--frames 1 --sharing shared"), 1);
+    assert_says(log, &["error: OpenCL and OpenGL cannot share", "(-9999)"]);
+}
+
+#[test]
+fn what_is_missing_is_named() {
+    let refusal = |rig: &Rig, flags| {
+        let mut app = with_scene(rig, rig.plain_command(MILLRACE), flags);
+        expect_exit(app.env("OCL_ICD_VENDORS", rig.folder.path()), 1).1
+    };
+    let (no_display, display) = (Rig::new("sound"), Rig::new("sound").with_x11());
+    assert_says(refusal(&no_display, ""), &["there is no display", "`millrace run`"]);
+    assert_says(refusal(&display, ""), &["no OpenCL driver is installed", "PoCL runs on any CPU"]);
+    assert_says(refusal(&display, "--gl-api wgl"), &["--gl-api can be glx or egl"]);
+}
