@@ -64,6 +64,15 @@ fn it_shares_under_weston() {
     assert!(rig.count("context egl") > 0 && rig.count("release") >= 6);
 }
 
+#[test]
+fn on_wayland_it_names_the_flag_that_makes_a_glx_only_driver_share() {
+    let rig = Rig::new("unadvertised+glx-only").with_wayland().with_x11();
+    let (report, log) = play(&rig, "");
+    assert_eq!(report["sharing"], "copy");
+    assert_says(log, &["pass `--gl-api glx`"]);
+    assert_eq!(play(&rig, "--gl-api glx").0["sharing"], "shared");
+}
+
 /// Each change is of both, and the count swings far enough for buffers to grow and to shrink.
 fn change_count_and_size(drivers: &str, api: &str, changes: usize) {
     let rig = Rig::new(drivers).with_x11();

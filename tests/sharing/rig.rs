@@ -17,13 +17,13 @@ const CASE: &str = "SHARING_TEST_CASE";
 pub struct Rig {
     drivers: String,
     pub folder: TempDir,
-    display: Option<(&'static str, String, Process)>,
+    displays: Vec<(&'static str, String, Process)>,
 }
 
 impl Rig {
     /// `drivers` is as in `tests/double/src/quirks.rs`.
     pub fn new(drivers: &str) -> Self {
-        Self { drivers: drivers.into(), folder: tempfile::tempdir().unwrap(), display: None }
+        Self { drivers: drivers.into(), folder: tempfile::tempdir().unwrap(), displays: Vec::new() }
     }
 
     pub fn with_x11(mut self) -> Self {
@@ -44,7 +44,7 @@ impl Rig {
         );
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
         let name = format!(":{}", number.expect("Xvfb starts").unwrap());
-        self.display = Some(("DISPLAY", name, server));
+        self.displays.push(("DISPLAY", name, server));
         self
     }
 
@@ -62,7 +62,7 @@ impl Rig {
         );
         let socket = self.path("wayland");
         wait_until("Weston listens", || std::os::unix::net::UnixStream::connect(&socket).is_ok());
-        self.display = Some(("WAYLAND_DISPLAY", "wayland".into(), server));
+        self.displays.push(("WAYLAND_DISPLAY", "wayland".into(), server));
         self
     }
 
@@ -87,7 +87,7 @@ impl Rig {
             .env("__EGL_VENDOR_LIBRARY_FILENAMES", "/usr/share/glvnd/egl_vendor.d/50_mesa.json")
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
-            .envs(self.display.iter().map(|(variable, name, _)| (variable, name)));
+            .envs(self.displays.iter().map(|(variable, name, _)| (variable, name)));
         command
     }
 

@@ -31,6 +31,9 @@ pub fn after(diagnosis: &Diagnosis) -> Vec<String> {
         }
     }
     advice.extend(on_choice(diagnosis));
+    if advice.is_empty() && diagnosis.choice.is_some() {
+        advice.push("Nothing: sharing works.".into());
+    }
     advice
 }
 
@@ -56,7 +59,7 @@ fn on_choice(diagnosis: &Diagnosis) -> Option<String> {
     let sharer =
         diagnosis.devices().find(|device| device.sharing.as_ref().is_some_and(|it| it.shares));
     Some(match sharer {
-        _ if choice.is_shared() => "Sharing works, and needs no flags.".into(),
+        _ if choice.is_shared() => return None,
         Some(device) => {
             format!("To share with {}, pass `--device {} --sharing shared`.", device.name, device.index)
         }
