@@ -15,4 +15,18 @@ macro_rules! built_in {
 }
 
 /// The first is the default.
-pub const BUILT_IN: &[BuiltIn] = built_in!["dam-break", "double-dam-break", "obstacle", "wave-tank", "fountain", "floating-toys", "water-wheel", "oil-on-water", "honey", "droplet", "planet", "stirrer", "sloshing"];
+pub const BUILT_IN: &[BuiltIn] = built_in![
+    "dam-break",
+    "double-dam-break",
+    "obstacle",
+    "wave-tank",
+    "fountain",
+    "floating-toys",
+    "water-wheel",
+    "oil-on-water",
+    "honey",
+    "droplet",
+    "planet",
+    "stirrer",
+    "sloshing"
+];

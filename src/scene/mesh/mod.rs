@@ -6,6 +6,7 @@ mod obj;
 mod orientation;
 mod ply;
 mod polygons;
+mod remesh;
 mod stl;
 #[cfg(test)]
 pub mod tests;

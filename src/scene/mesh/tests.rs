@@ -189,6 +189,22 @@ fn a_cylinder_of_slivers_has_true_distances() {
 }
 
 #[test]
+fn a_wire_and_a_crumb_are_not_lost() {
+    let (wire, crumb) = (Vec3::new(1.0, 1e-4, 1e-4), Vec3::new(0.5, 0.2, 0.0));
+    let parts = cube_obj(&CUBE_FACES, |at| at.component_mul(&wire))
+        + &cube_obj(&CUBE_FACES, |at| crumb + at * 1e-4);
+    let mesh = mesh(&parts);
+    let truth = |point: Vec3| {
+        (point - Vec3::x() * point.x.clamp(0.0, 1.0)).norm().min((point - crumb).norm())
+    };
+    // Each is thickened by up to half of a cell's diagonal, and a quarter of a cell.
+    assert!(worst_error(mesh.field(), truth) < 0.75_f64.sqrt() + 0.25);
+    for point in [crumb, Vec3::x() * 0.37] {
+        assert!(mesh.field().distance(point) <= 0.0);
+    }
+}
+
+#[test]
 fn sheets_and_thin_walls_have_no_gaps() {
     for (faces, thickness) in [(&CUBE_FACES[..1], 0.0), (&CUBE_FACES[..], 0.003)] {
         for turn in [askew(), UnitQuaternion::identity()] {

@@ -1,7 +1,6 @@
 //! A tree of boxes over triangles, which finds the nearest point on them and their winding number.
 
 use rapier3d::math::Vector;
-use rapier3d::parry::query::PointQuery;
 use rapier3d::parry::shape::Triangle;
 
 const LEAF_TRIANGLES: usize = 4;
@@ -62,7 +61,7 @@ impl Tree {
         match &self.inside {
             Inside::Triangles(triangles) => {
                 for triangle in triangles {
-                    let found = triangle.project_local_point(point, true).point;
+                    let found = nearest_on(triangle, point);
                     if found.distance_squared(point) < best.0 {
                         *best = (found.distance_squared(point), Some(found));
                     }
@@ -98,43 +97,6 @@ impl Tree {
     }
 }
 
-/// The same surface, given in cells, with long thin triangles cut into short ones. CAD programs
-/// make many, and no box fits them well.
-pub fn without_slivers(triangles: &[Triangle]) -> Vec<Triangle> {
-    const THIN: f32 = 2.0;
-    const SHORT: f32 = 16.0;
-    const MOST_CUTS: f32 = 1e6;
-    let longest_first = |&Triangle { a, b, c }: &Triangle| {
-        let turns = [[a, b, c], [b, c, a], [c, a, b]].map(|turn| (turn[0].distance(turn[1]), turn));
-        turns.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best })
-    };
-    let all_lengths: f32 =
-        triangles.iter().filter_map(longest_first).map(|(length, _)| length).sum();
-    let short = SHORT.max(all_lengths / MOST_CUTS);
-
-    let mut pieces = Vec::with_capacity(triangles.len());
-    for (length, [a, b, c]) in triangles.iter().filter_map(longest_first) {
-        if length < 2.0 * short || (b - a).cross(c - a).length() > THIN * length {
-            pieces.push(Triangle::new(a, b, c));
-            continue;
-        }
-        // Its height parts it into two needles, each of which is cut across.
-        let foot = a + (c - a).project_onto(b - a);
-        for (tip, left, right) in [(a, foot, c), (b, c, foot)] {
-            let strips = (tip.distance(foot) / short).ceil().max(1.0);
-            let cut = |strip: f32| [left, right].map(|end| tip.lerp(end, strip / strips));
-            for strip in (0..strips as u32).map(|strip| strip as f32) {
-                let ([near_left, near_right], [far_left, far_right]) =
-                    (cut(strip), cut(strip + 1.0));
-                pieces.push(Triangle::new(near_left, far_left, far_right));
-                pieces
-                    .extend((strip > 0.0).then(|| Triangle::new(near_left, far_right, near_right)));
-            }
-        }
-    }
-    pieces
-}
-
 /// At the median, along the axis on which the triangles' middles are spread furthest.
 fn split(triangles: &mut [Triangle]) -> [&mut [Triangle]; 2] {
     let middle = |triangle: &Triangle| triangle.a + triangle.b + triangle.c;
@@ -144,6 +106,24 @@ fn split(triangles: &mut [Triangle]) -> [&mut [Triangle]; 2] {
     let (axis, half) = ((high - low).max_position(), triangles.len() / 2);
     triangles.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
     triangles.split_at_mut(half).into()
+}
+
+/// It may be as flat as a line or a point.
+fn nearest_on(&Triangle { a, b, c }: &Triangle, point: Vector) -> Vector {
+    let normal = (b - a).cross(c - a);
+    let is_flat = normal.length_squared() < 1e-8;
+    let mut best = (f32::INFINITY, a);
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        let (edge, offset) = (to - from, point - from);
+        if is_flat || edge.cross(offset).dot(normal) < 0.0 {
+            let share = edge.dot(offset) / edge.length_squared().max(f32::MIN_POSITIVE);
+            let found = from + edge * share.clamp(0.0, 1.0);
+            if found.distance_squared(point) < best.0 {
+                best = (found.distance_squared(point), found);
+            }
+        }
+    }
+    if best.0.is_finite() { best.1 } else { point - (point - a).project_onto(normal) }
 }
 
 /// Van Oosterom and Strackee 1983.

@@ -10,7 +10,8 @@ use rapier3d::math::Vector;
 use rapier3d::parry::shape::Triangle;
 
 use super::field::{cell_around, interpolate};
-use super::tree::{Tree, without_slivers};
+use super::remesh::remesh;
+use super::tree::Tree;
 use super::{DistanceField, Mesh, widen};
 
 const CELLS_ON_LONGEST_SIDE: f64 = 112.0;
@@ -45,7 +46,7 @@ pub fn field_of(mesh: &Mesh) -> DistanceField {
         .map(|&[a, b, c]| Triangle::new(in_cells(a), in_cells(b), in_cells(c)))
         .collect();
 
-    let nodes = survey(&Tree::new(&mut without_slivers(&triangles)), size);
+    let nodes = survey(&Tree::new(&mut remesh(&triangles)), size);
     let mut values = spread(&nodes, size);
     enclose(&triangles, size, &mut values);
     values.iter_mut().for_each(|value| *value *= cell as f32);

@@ -1,0 +1,72 @@
+//! Triangles that a tree of boxes holds well. CAD programs write thousands of long slivers, which
+//! no box fits. Lengths here are in cells.
+
+use std::collections::{HashMap, HashSet};
+
+use rapier3d::math::Vector;
+use rapier3d::parry::shape::Triangle;
+
+/// The same surface, to well within a cell.
+pub fn remesh(triangles: &[Triangle]) -> Vec<Triangle> {
+    cut_slivers(&merge_close_corners(triangles))
+}
+
+/// Corners that share a small cube become the first of them (Rossignac and Borrel 1993).
+fn merge_close_corners(triangles: &[Triangle]) -> Vec<Triangle> {
+    const CUBE: f32 = 0.5;
+    let (mut corners, mut by_cube) = (Vec::new(), HashMap::new());
+    let mut merge = |corner: Vector| {
+        *by_cube.entry((corner / CUBE).to_array().map(|part| part as u16)).or_insert_with(|| {
+            corners.push(corner);
+            corners.len() - 1
+        })
+    };
+    let (mut kept, collapsed): (Vec<_>, Vec<_>) = (triangles.iter())
+        .map(|&Triangle { a, b, c }| [a, b, c].map(&mut merge))
+        .partition(|[a, b, c]| a != b && b != c && c != a);
+
+    // A wire or a crumb collapses whole, and must stay as a line or a point.
+    let ends = |a: usize, b: usize| (a.min(b), a.max(b));
+    let parts =
+        |&[a, b, c]: &[usize; 3]| [ends(a, b), ends(b, c), ends(c, a), (a, a), (b, b), (c, c)];
+    let mut held: HashSet<_> = kept.iter().flat_map(parts).collect();
+    let adds_something = |&[a, b, c]: &[usize; 3]| held.insert(ends(a, if a == b { c } else { b }));
+    kept.extend(collapsed.into_iter().filter(adds_something));
+    kept.iter().map(|&[a, b, c]| Triangle::new(corners[a], corners[b], corners[c])).collect()
+}
+
+/// Cuts long thin triangles into short ones.
+fn cut_slivers(triangles: &[Triangle]) -> Vec<Triangle> {
+    const THIN: f32 = 2.0;
+    const SHORT: f32 = 4.0;
+    const MOST_CUTS: f32 = 2e5;
+    let longest_first = |&Triangle { a, b, c }: &Triangle| {
+        let turns = [[a, b, c], [b, c, a], [c, a, b]].map(|turn| (turn[0].distance(turn[1]), turn));
+        turns.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best })
+    };
+    let all_lengths: f32 =
+        triangles.iter().filter_map(longest_first).map(|(length, _)| length).sum();
+    let short = SHORT.max(all_lengths / MOST_CUTS);
+
+    let mut pieces = Vec::with_capacity(triangles.len());
+    for (length, [a, b, c]) in triangles.iter().filter_map(longest_first) {
+        if length < 2.0 * short || (b - a).cross(c - a).length() > THIN * length {
+            pieces.push(Triangle::new(a, b, c));
+            continue;
+        }
+        // Its height parts it into two needles, each of which is cut across.
+        let foot = a + (c - a).project_onto(b - a);
+        for (tip, left, right) in [(a, foot, c), (b, c, foot)] {
+            let strips = (tip.distance(foot) / short).ceil().max(1.0);
+            let cut = |strip: f32| [left, right].map(|end| tip.lerp(end, strip / strips));
+            for strip in (0..strips as u32).map(|strip| strip as f32) {
+                let ([near_left, near_right], [far_left, far_right]) =
+                    (cut(strip), cut(strip + 1.0));
+                pieces.push(Triangle::new(near_left, far_left, far_right));
+                pieces
+                    .extend((strip > 0.0).then(|| Triangle::new(near_left, far_right, near_right)));
+            }
+        }
+    }
+    pieces
+}
