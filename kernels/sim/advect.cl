@@ -22,9 +22,19 @@ kernel void measure_pace(global Status* status, global const uint* neighbour_cou
     atomic_max(&status->pressure_bits, most.y);
 }
 
+// Returns whether the point had to be moved.
+INLINE bool stay_in_tank(const World* world, float clearance, float3* point, float3* velocity) {
+    float3 low = world->low_wall.xyz + clearance, high = world->high_wall.xyz - clearance, was = *point;
+    *velocity = was < low ? fmax(*velocity, 0.0f) : was > high ? fmin(*velocity, 0.0f) : *velocity;
+    *point = fmax(fmin(was, high), low);
+    return any(*point != was);
+}
+
 #if SOLIDS
-#define MOST_MARCHES 24
+#define MOST_MARCHES 32
 #define MOST_ROUNDS 3
+// The slack keeps a particle that was just put at the clearance from touching again.
+#define TOUCHING (0.96f * CLEARANCE)
 // How far a step moves a particle out of a solid that was put down on it.
 #define EASING 0.1f
 
@@ -37,57 +47,50 @@ INLINE bool march(global const Solid* solid, global const float* fields, float3 
 #pragma unroll 1
     for (int k = 0; k < MOST_MARCHES; k++) {
         float4 surface = surface_of(solid, fields, point);
+        float stride = 0.7f * fabs(surface.w), length_left = norm(left);
         if (surface.w < 0.0f && k == 0) {
             float outwards = dot(left, surface.xyz);
             *to += fmax(EASING - outwards, 0.0f) * surface.xyz;
             *normal = surface.xyz;
             return outwards < 0.9f * EASING;
-        }
-        // The slack keeps a particle that was just put at the clearance from touching again.
-        if (surface.w < 0.96f * CLEARANCE) {
-            point += (CLEARANCE - surface.w) * surface.xyz;
+        } else if (surface.w < TOUCHING) {
+            point += fmin(CLEARANCE - surface.w, fmax(stride, 0.02f)) * surface.xyz;
             left -= fmin(dot(left, surface.xyz), 0.0f) * surface.xyz;
             *normal = surface.xyz;
             touched = true;
-            surface.w = CLEARANCE;
-        }
-        float length_left = norm(left), stride = 0.8f * surface.w;
-        if (length_left <= surface.w - 0.96f * CLEARANCE) {
+        } else if (length_left <= surface.w - TOUCHING) {
             *to = point + left;
             return touched;
+        } else {
+            float3 move = left * fmin(stride / length_left, 1.0f);
+            point += move;
+            left -= move;
         }
-        float3 move = left * fmin(stride / length_left, 1.0f);
-        point += move;
-        left -= move;
     }
     *to = point;
     return true;
 }
 
-// Keeps the path from `from` to `*to` out of every solid. Returns whether it had to be changed.
-INLINE bool avoid_solids(const World* world, WALLS, float mass, float3 from, float3* to, float3* velocity) {
-    bool changed = false;
-    for (uint s = 0; s < world->solids; s++) {
-        global const Solid* solid = solids + s;
-        float3 start = to_own_frame(solid->old_origin, solid->old_rotation, from);
-        float3 end = to_own_frame(solid->origin, solid->rotation, *to), normal = 0.0f;
-        if (norm(start) > solid->reach + CLEARANCE + norm(end - start)) continue;
-        if (!march(solid, fields, start, &end, &normal)) continue;
+// Keeps the path from `from` to `*to` out of one solid. Returns whether it had to be changed.
+INLINE bool avoid_solid(WALLS, uint s, float mass, float3 from, float3* to, float3* velocity) {
+    global const Solid* solid = solids + s;
+    float3 start = to_own_frame(solid->old_origin, solid->old_rotation, from);
+    float3 end = to_own_frame(solid->origin, solid->rotation, *to), normal = 0.0f;
+    if (norm(start) > solid->reach + CLEARANCE + norm(end - start)) return false;
+    if (!march(solid, fields, start, &end, &normal)) return false;
 
-        changed = true;
-        *to = solid->origin.xyz + rotated(solid->rotation, end);
-        normal = rotated(solid->rotation, normal);
-        float3 stopped = fmin(dot(*velocity - velocity_at(solid, *to), normal), 0.0f) * normal;
+    *to = solid->origin.xyz + rotated(solid->rotation, end);
+    normal = rotated(solid->rotation, normal);
+    float3 stopped = fmin(dot(*velocity - velocity_at(solid, *to), normal), 0.0f) * normal;
 #if BODIES
-        if (solid->is_body) {
-            // A body that is hardly heavier than the particles that hit it takes only its share.
-            stopped /= 1.0f + mass * solid->inverse_mass * solid->side_area;
-            push_body(solids, impulses, s, *to, mass * stopped);
-        }
-#endif
-        *velocity -= stopped;
+    if (solid->is_body) {
+        // A body that is hardly heavier than the particles that hit it takes only its share.
+        stopped /= 1.0f + mass * solid->inverse_mass * solid->side_area;
+        push_body(solids, impulses, s, *to, mass * stopped);
     }
-    return changed;
+#endif
+    *velocity -= stopped;
+    return true;
 }
 
 INLINE bool is_in_any(global const Solid* shapes, uint count, global const float* fields, float3 point, float margin) {
@@ -97,12 +100,6 @@ INLINE bool is_in_any(global const Solid* shapes, uint count, global const float
     return false;
 }
 #endif
-
-INLINE void stay_in_tank(const World* world, float clearance, float3* point, float3* velocity) {
-    float3 low = world->low_wall.xyz + clearance, high = world->high_wall.xyz - clearance;
-    *velocity = *point < low ? fmax(*velocity, 0.0f) : *point > high ? fmin(*velocity, 0.0f) : *velocity;
-    *point = fmax(fmin(*point, high), low);
-}
 
 kernel void advect(const World world, uint count, WALLS, global const float4* restrict materials,
                    global const float4* restrict position, global float4* restrict velocity,
@@ -120,16 +117,19 @@ kernel void advect(const World world, uint count, WALLS, global const float4* re
     stay_in_tank(&world, clearance, &there, &v);
     bool is_removed = false;
 #if SOLIDS
-    // Sliding along one solid can lead into another. A particle that finds no way stays put.
+    // Sliding along one solid can lead into another, so they and the tank take turns until all are
+    // content. A particle that finds no way stays put.
     float mass = MASS(material_of(materials, here));
+    uint obstacles = world.solids + 1, content = 1;
 #pragma unroll 1
-    for (int attempt = 1; avoid_solids(&world, solids, fields, stored_wall, stored_body, impulses, mass, here.xyz, &there, &v); attempt++) {
-        stay_in_tank(&world, clearance, &there, &v);
-        if (attempt == MOST_ROUNDS) {
-            there = here.xyz;
-            break;
-        }
+    for (uint turn = 0; content < obstacles && turn < MOST_ROUNDS * obstacles; turn++) {
+        uint s = turn % obstacles;
+        bool changed = s == world.solids
+            ? stay_in_tank(&world, clearance, &there, &v)
+            : avoid_solid(solids, fields, stored_wall, stored_body, impulses, s, mass, here.xyz, &there, &v);
+        content = changed ? 1 : content + 1;
     }
+    if (content < obstacles) there = here.xyz;
     is_removed = is_in_any(solids + world.solids, world.drains, fields, there, 0.0f);
 #endif
     is_removed |= any(there < 0.0f) || any(there > world.tank_size.xyz);

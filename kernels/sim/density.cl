@@ -6,6 +6,11 @@
 // e L v, and `apply_first_pressure` applies the second L.
 #define MOST_SMOOTHING 0.1f // 1 / (L's largest eigenvalue)²: more would overshoot
 #define SMOOTHING_BY_NOISE 1.0f
+// Surface tension stirs ripples that particles can't resolve. A little plain viscosity calms them.
+#define RIPPLE_DAMPING 0.15f
+
+#define LEAST_COMPLIANCE 0.2f // a lattice has 0.44
+#define CLUMP_DENSITY 1.05f
 
 kernel void measure_density(NEIGHBOURHOOD, WALLS, global const Field* restrict force_fields,
                             global const float4* restrict old_velocity, global float4* restrict velocity,
@@ -36,7 +41,7 @@ kernel void measure_density(NEIGHBOURHOOD, WALLS, global const Field* restrict f
 
         Walls walls = walls_at(&world, solids, fields, here.xyz);
         float3 gradient = total3(gradients) + walls.gradient;
-        float density = SPLINE_AT_ZERO + total(values) + walls.density;
+        float density = OWN_DENSITY + total(values) + walls.density;
         float density_rate = dot(old.xyz, walls.gradient) - walls.approach - total(divergences);
         // How far a unit of its own pressure relieves a particle (Bender and Koschier 2017).
         float compliance = (dot(gradient, gradient) + total(squares)) / MASS(material);
@@ -47,7 +52,9 @@ kernel void measure_density(NEIGHBOURHOOD, WALLS, global const Field* restrict f
         stored_body[i] = walls.body;
         compliance += body_compliance(solids, walls.body, here.xyz);
 #endif
-        Crowding own = { density, compliance > 1e-6f ? 1.0f / compliance : 0.0f };
+        // In a clump, many particles push the same way, and each must push less.
+        float crowded = fmax(density - CLUMP_DENSITY, 0.0f);
+        Crowding own = { density, 1.0f / (fmax(compliance, LEAST_COMPLIANCE / MASS(material)) * (1.0f + 4.0f * crowded * (1.0f + crowded))) };
         crowding[i] = own;
         compression = fmax(density - 1.0f, 0.0f);
 
@@ -59,10 +66,12 @@ kernel void measure_density(NEIGHBOURHOOD, WALLS, global const Field* restrict f
         push[i] = (float4)(here.xyz, pressure.x);
 
         float3 roughness = total3(velocity_differences);
-        float rate = world.smoothing * (world.settling_rate + SMOOTHING_BY_NOISE * norm(roughness));
+        float ripple_rate = native_sqrt(TENSION(material) / MASS(material));
+        float rate = world.smoothing * (world.settling_rate + ripple_rate + SMOOTHING_BY_NOISE * norm(roughness));
         noise[i] = (float4)(world.lightest_mass * fmin(rate * world.dt, MOST_SMOOTHING) * roughness, 0.0f);
 
         float3 v = old.xyz + world.dt * external_acceleration(&world, force_fields, here.xyz, old.xyz);
+        v += fmin(world.dt * world.smoothing * RIPPLE_DAMPING * ripple_rate, MOST_SMOOTHING) * 2.0f * roughness;
         if (world.is_thin) {
             // ∇²v = 2 L v (Morris, Fox and Zhu 1997).
             float per_mass = world.dt / MASS(material), drag = per_mass * wall_drag(&walls, material, v);

@@ -1,19 +1,28 @@
 // Nozzles. Each adds a layer of particles whenever its last one has moved far enough.
 
-// The fluid this far down a nozzle's axis is still in the pipe, and moves at its speed. That is
-// what lets a nozzle under water push the water in front of it away.
+// The fluid this far down a nozzle's axis is still in the pipe, and moves at its speed. Other fluid
+// is kept out of a housing around and behind it. That is what lets a nozzle work under water.
 #define PIPE_LENGTH 2.0f
+#define HOUSING_BACK 1.2f
+#define HOUSING_WALL 0.5f
 // No particle is born nearer than this to another.
 #define BIRTH_ROOM 0.6f
 
 kernel void steer_in_pipe(Nozzle nozzle, global const Status* status, global const float4* position, global float4* velocity) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
-    float3 offset = position[i].xyz - nozzle.centre.xyz;
-    float along = dot(offset, direction(nozzle.velocity.xyz));
-    float2 across = (float2)(dot(offset, nozzle.across_width.xyz), dot(offset, nozzle.across_height.xyz));
-    bool is_inside = nozzle.is_round ? dot(across, across) < 1.0f : all(fabs(across) < 1.0f);
-    if (is_inside && along > -0.5f && along < PIPE_LENGTH) velocity[i].xyz = nozzle.velocity.xyz;
+    float3 offset = position[i].xyz - nozzle.centre.xyz, axis = direction(nozzle.velocity.xyz);
+    float along = dot(offset, axis);
+    float2 across = fabs((float2)(dot(offset, nozzle.width.xyz), dot(offset, nozzle.height.xyz)));
+    float past_rim = nozzle.is_round ? length(across) - nozzle.width.w : fmax(across.x - nozzle.width.w, across.y - nozzle.height.w);
+    if (along < -HOUSING_BACK || along > PIPE_LENGTH || past_rim > HOUSING_WALL) return;
+
+    if (past_rim < 0.0f && along > -0.01f) {
+        velocity[i].xyz = nozzle.velocity.xyz;
+    } else if (along < BIRTH_ROOM) {
+        float3 out = past_rim < 0.0f ? -axis : direction(offset - along * axis), v = velocity[i].xyz;
+        velocity[i].xyz = v + fmax(0.25f * norm(nozzle.velocity.xyz) - dot(v, out), 0.0f) * out;
+    }
 }
 
 INLINE bool has_room(const World* world, global const float4* position, global const uint* cell_start, float3 point) {

@@ -1,6 +1,11 @@
 // Turning pressure into velocity, for both solvers. A push is a position with a change of pressure
 // in w, so that one load serves each neighbour. A velocity's w is the particle's pressure so far.
 
+// Particles under pressure lock together, by more than one of them is buoyant, and a mixture would
+// never part. So unlike neighbours slide past each other, the lighter one upwards, with this share
+// of their pressure. It is equal and opposite, and nothing inside one liquid.
+#define SORTING 1.0f
+
 // Δv = −dt/m · [Σ (pᵢ + pⱼ) ∇W + pᵢ ∇ψ], where ψ is the walls' density term.
 INLINE float4 pushed(const World* world, WALLS, uint i, float4 own_push, float3 from_neighbours, float mass) {
     float3 from_walls = own_push.w * known_wall(world, stored_wall, i, own_push.xyz).xyz;
@@ -17,15 +22,21 @@ kernel void apply_first_pressure(NEIGHBOURHOOD, WALLS, global const float4* rest
     uint i = get_global_id(0);
     if (i >= status->count) return;
     float4 own = push[i];
+    float mass = MASS(material_of(materials, position[i]));
+    lanes lifts = 0.0f;
     float3 own_noise = noise[i].xyz;
     lanes3 forces = ZERO_LANES3, noise_differences = ZERO_LANES3;
     FOR_NEIGHBOURS(j, i) {
         lanes4 other = gather(push, j);
         Pairs pairs = pair_up(own.xyz, other.xyz);
         forces = plus_scaled(forces, (own.w + other.w) * pairs.weight, pairs.offset);
+#if MIXTURE
+        lanes other_mass = MASS(gather(materials, to_lane_uints(gather(position, j).w)).xyz);
+        lifts += (own.w + other.w) * pairs.value * clamp(20.0f * (other_mass - mass) / (other_mass + mass), -1.0f, 1.0f);
+#endif
         noise_differences = plus_scaled(noise_differences, pairs.weight, minus(gather(noise, j).xyz, own_noise));
     }
-    float mass = MASS(material_of(materials, position[i]));
-    velocity[i] += pushed(&world, solids, fields, stored_wall, stored_body, impulses, i, own, total3(forces), mass)
+    float3 pressing = total3(forces) + SORTING * total(lifts) * direction(world.gravity.xyz);
+    velocity[i] += pushed(&world, solids, fields, stored_wall, stored_body, impulses, i, own, pressing, mass)
         - (float4)(total3(noise_differences) / mass, 0.0f);
 }

@@ -19,7 +19,7 @@ kernel void take_snapshot(NEIGHBOURHOOD, uint count, float blend, global const f
     }
     float density = crowding[i].density, spacing = world.spacing;
     // A flat surface has a gradient of a half. A lone drop has none, but it has no neighbours either.
-    float loneliness = fmax((1.0f - density) / (1.0f - SPLINE_AT_ZERO), 1.0f - neighbour_count[i] / 8.0f);
+    float loneliness = fmax((1.0f - density) / (1.0f - OWN_DENSITY), 1.0f - neighbour_count[i] / 8.0f);
     float exposure = clamp(fmax(norm(total3(gradients)), loneliness), 0.0f, 1.0f);
 
     here.w = fmax(here.w, 0.0f);

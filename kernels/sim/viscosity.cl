@@ -18,6 +18,7 @@ kernel void relax_viscosity(NEIGHBOURHOOD, WALLS, float extrapolation, uint is_l
         viscosity = 2.0f * viscosity * other / (viscosity + other + 1e-12f);
 #endif
         lanes coupling = 2.0f * viscosity * pair_up(here.xyz, there.xyz).weight;
+        coupling = j != i ? coupling : (lanes)(0.0f);
         couplings += coupling;
         pulls = plus_scaled(pulls, coupling, minus(gather(current, j).xyz, own.xyz));
     }

@@ -2,13 +2,14 @@
 // Akhunov and Kolb 2020).
 //
 // The term is calibrated on a fresh lattice, whose outer layer is half a spacing from the wall.
-// There it equals the density of the layer that the wall replaces, and its slope the push of a
-// mirrored layer. So a block keeps its rest density at faces, edges and corners, and stays put.
+// There it equals the density of the layer that the wall replaces, so a block keeps its rest
+// density at faces, edges and corners, and stays put. The slope is chosen so that in still water the
+// particles at a wall have the same pressure as those beside them.
 
-#define FACE_DENSITY 0.149679f  // W(1) + 4 W(√2) + 4 W(√3)
-#define EDGE_DENSITY 0.019058f  // W(√2) + 2 W(√3), which two faces both count
-#define CORNER_DENSITY 0.001531f // W(√3)
-#define WALL_REACH 1.087f       // gives a slope of 1.02 at half a spacing
+#define FACE_DENSITY 0.141572f  // W(1) + 4 W(√2) + 4 W(√3)
+#define EDGE_DENSITY 0.017137f  // W(√2) + 2 W(√3), which two faces both count
+#define CORNER_DENSITY 0.001448f // W(√3)
+#define WALL_REACH 0.970f       // gives a slope of 1.2 at half a spacing
 #define EDGE_OVERLAP (EDGE_DENSITY / (FACE_DENSITY * FACE_DENSITY))
 #define CORNER_OVERLAP (CORNER_DENSITY / (FACE_DENSITY * FACE_DENSITY * FACE_DENSITY))
 

@@ -8,6 +8,9 @@ use super::units::Units;
 use crate::compute::{Buffer, Queue, Value};
 use crate::scene::{Emitter, Opening, Vec3};
 
+/// How far the pipe reaches past the outermost particles of a layer, in spacings.
+const RIM: f64 = 0.2;
+
 pub struct Nozzle {
     device: layout::Nozzle,
     /// A layer's offsets from the centre.
@@ -32,12 +35,17 @@ impl Nozzle {
         let sites: Vec<Float4> =
             pattern.iter().map(|[u, v]| (*u * level + *v * upright).into()).collect();
 
+        let rim = |along: fn(&[f64; 2]) -> f64| {
+            let reach =
+                |site: &[f64; 2]| if is_round { site[0].hypot(site[1]) } else { along(site) };
+            pattern.iter().map(reach).fold(0.0, f64::max) + RIM
+        };
         let speed = emitter.speed / units.length;
         let device = layout::Nozzle {
             centre: (emitter.position / units.length).into(),
             velocity: (emitter.direction * speed).into(),
-            across_width: (level * 2.0 / (width + 0.5)).into(),
-            across_height: (upright * 2.0 / (height + 0.5)).into(),
+            width: Float4::new(level, rim(|[u, _]| *u)),
+            height: Float4::new(upright, rim(|[_, v]| *v)),
             is_round: is_round.into(),
             material: emitter.material as f32,
             ..Default::default()
@@ -97,6 +105,8 @@ impl Simulation {
 
     /// Adds the layers that are due, where they would have been when the step began.
     pub(super) fn emit(&mut self, world: &World, dt: f64) -> Result<()> {
+        // The pressure solve has had its say, and the nozzle has the last word.
+        self.steer_in_pipes(dt)?;
         self.stats.emitters_waiting = false;
         for (index, nozzle) in self.setup.nozzles.iter().enumerate() {
             let open = open_time(&self.setup.scene.emitters[index], self.time(), dt);

@@ -221,9 +221,9 @@ shared! {
     struct Nozzle {
         centre: Float4,
         velocity: Float4,
-        /// An offset times each of these is ±1 at the rim.
-        across_width: Float4,
-        across_height: Float4,
+        /// The opening's two directions, each with the distance to the rim in w.
+        width: Float4,
+        height: Float4,
         is_round: u32,
         material: f32,
         unused_1: u32,

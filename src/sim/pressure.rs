@@ -44,7 +44,8 @@ impl Simulation {
         // Stiffness goes with the recovery and with (n + ½)², so the one makes up for rounding the other.
         let effort = (self.progress.effort * dt).clamp(FEWEST_PLANNED + 0.5, MOST_PLANNED);
         let planned = (effort - 0.5).ceil() as u32;
-        let recovery = (RECOVERY * (effort / (f64::from(planned) + 0.5)).powi(2)) as f32;
+        let leniency = self.setup.scene.solver.tolerance / f64::from(tolerance);
+        let recovery = (RECOVERY * leniency * (effort / (f64::from(planned) + 0.5)).powi(2)) as f32;
         let most = (3 * planned + 24).min(MOST_ITERATIONS as u32);
 
         let (b, kernels) = (&self.buffers, &self.kernels);

@@ -59,7 +59,7 @@ macro_rules! files {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const COMMON: Files = files!("lanes", "spline", "sums", "cells", "neighbours");
+const COMMON: Files = files!("lanes", "smoothing_kernel", "sums", "cells", "neighbours");
 /// These depend on no feature, so a driver's cache serves them to every scene.
 const SEARCH: Files = files!("grid", "search", "snapshot", "vorticity");
 const STEP: Files = files!(

@@ -65,7 +65,8 @@ fn check(simulation: &mut Simulation, points: &[[f32; 3]]) {
         assert!(listed.eq(expected.iter().copied().take(list_length)), "the list of particle {i}");
 
         // Those that overflow the list show in the density.
-        let fluid: f64 = expected.iter().chain([&i]).map(|&j| reference::spline(distance(j))).sum();
+        let fluid: f64 =
+            expected.iter().chain([&i]).map(|&j| reference::smoothing_kernel(distance(j))).sum();
         let density = fluid + reference::wall_density(place(i), Vec3::new(20.0, 13.0, 9.0));
         assert!(
             (f64::from(crowding[i].density) / density - 1.0).abs() < 1e-4,

@@ -1,22 +1,17 @@
 //! One step against a plain f64 reference, written from the equations, in the solver's units.
 
-use std::f64::consts::PI;
-
 use super::*;
 
-pub fn spline(r: f64) -> f64 {
-    match r {
-        ..1.0 => (1.0 - 1.5 * r * r + 0.75 * r * r * r) / PI,
-        ..2.0 => 0.25 * (2.0 - r).powi(3) / PI,
-        _ => 0.0,
-    }
+pub fn smoothing_kernel(r: f64) -> f64 {
+    let bell = |squared: f64| (1.0 - squared / 4.0).max(0.0).powi(2) * (-0.9 * squared).exp();
+    bell(r * r) / (bell(0.0) + 6.0 * bell(1.0) + 12.0 * bell(2.0) + 8.0 * bell(3.0))
 }
 
 /// By inclusion and exclusion over the layers that the three nearest walls replace.
 pub fn wall_density(point: Vec3, tank: Vec3) -> f64 {
-    let [one, two, three] = [1.0_f64, 2.0, 3.0].map(|squared| spline(squared.sqrt()));
+    let [one, two, three] = [1.0_f64, 2.0, 3.0].map(|squared| smoothing_kernel(squared.sqrt()));
     let nearness =
-        point.inf(&(tank - point)).map(|gap| ((1.087 - gap.max(0.25)).max(0.0) / 0.587).powi(4));
+        point.inf(&(tank - point)).map(|gap| ((0.97 - gap.max(0.25)).max(0.0) / 0.47).powi(4));
     let [x, y, z] = nearness.into();
     (one + 4.0 * two + 4.0 * three) * (x + y + z) - (two + 2.0 * three) * (x * y + y * z + z * x)
         + three * x * y * z
@@ -38,13 +33,14 @@ fn step(
     dt: f64,
 ) -> (Vec<f64>, Vec<f64>, Vec<Vec3>) {
     let all = || 0..x.len();
-    let pair = |i: usize, j: usize| gradient(|at| spline((at - x[j]).norm()), x[i]);
+    let pair = |i: usize, j: usize| gradient(|at| smoothing_kernel((at - x[j]).norm()), x[i]);
     let pairs: Vec<Vec<_>> =
         all().map(|i| all().filter(|&j| j != i).map(|j| (j, pair(i, j))).collect()).collect();
     let wall: Vec<_> = all().map(|i| gradient(|at| wall_density(at, tank), x[i])).collect();
     let density: Vec<f64> = all()
         .map(|i| {
-            all().map(|j| spline((x[i] - x[j]).norm())).sum::<f64>() + wall_density(x[i], tank)
+            all().map(|j| smoothing_kernel((x[i] - x[j]).norm())).sum::<f64>()
+                + wall_density(x[i], tank)
         })
         .collect();
     let diagonal = |i: usize| {

@@ -123,10 +123,10 @@ fn the_force_on_a_fixed_solid_is_its_buoyancy() {
         "spacing = 0.03
         tank.size = [0.48, 0.6, 0.48]
         fluid = [{ box = { min = [0, 0, 0], max = [0.48, 0.48, 0.48] } }]
-        solid = [{ box = { min = [0.12, 0.12, 0.12], max = [0.36, 0.36, 0.36] } }]",
+        solid = [{ sphere = { center = [0.24, 0.22, 0.24], radius = 0.13 } }]",
     );
-    simulation.run_to(1.0);
-    let lifts = simulation.watch(1.3, |simulation| {
+    simulation.run_to(1.5);
+    let lifts = simulation.watch(1.8, |simulation| {
         match simulation.measure(&Measure::Force { solid: 0 }).unwrap() {
             Reading::Vector(force) => force.y,
             Reading::Scalar(_) => panic!("not a vector"),
@@ -135,7 +135,7 @@ fn the_force_on_a_fixed_solid_is_its_buoyancy() {
     assert_near(
         "lift",
         mean(lifts.iter().map(|(_, lift)| *lift)),
-        1000.0 * G * 0.24_f64.powi(3),
+        1000.0 * G * 4.0 / 3.0 * std::f64::consts::PI * 0.13_f64.powi(3),
         0.1,
     );
 }

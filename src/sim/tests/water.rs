@@ -35,15 +35,15 @@ fn check_still_water(solver: &str) {
     let mut simulation = start(&format!(
         "spacing = 0.03
         solver = {{ {solver} }}
-        tank.size = [0.3, 0.9, 0.3]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [0.3, 0.6, 0.3] }} }}]"
+        tank.size = [0.42, 0.9, 0.42]
+        fluid = [{{ box = {{ min = [0, 0, 0], max = [0.42, 0.6, 0.42] }} }}]"
     ));
     simulation.run_to(2.0);
     let last_second: Vec<_> =
         (1..=50).flat_map(|frame| simulation.run_to(2.0 + f64::from(frame) / 50.0)).collect();
     let end = simulation.now();
     assert_near("depth", 2.0 * mean_of(&end, Particle::place).y, DEPTH, 0.025);
-    assert_near("gauge", simulation.scalar(Measure::Height { x: 0.15, z: 0.15 }), DEPTH, 0.025);
+    assert_near("gauge", simulation.scalar(Measure::Height { x: 0.21, z: 0.21 }), DEPTH, 0.025);
     assert!(rms_speed(&end) < 0.08, "still water moves at {} m/s", rms_speed(&end));
 
     // Layers of two particles, down from where the pressure is more than a particle's own weight.
@@ -58,7 +58,7 @@ fn check_still_water(solver: &str) {
             0.05,
         );
     }
-    let position = Vec3::new(0.15, 0.1, 0.15);
+    let position = Vec3::new(0.21, 0.1, 0.21);
     assert_near(
         "pressure probe",
         simulation.scalar(Measure::Pressure { position }),
