@@ -17,7 +17,7 @@ mod toml;
 pub use built_in::*;
 pub use file::{BadSetting, SceneFile};
 pub use look::*;
-pub use mesh::{DistanceField, Mesh, Model, Models};
+pub use mesh::{Mesh, Model, Models};
 pub use model::*;
 pub use parameter::{Described, Kind, Parameter, SIDES, Value};
 pub use shape::*;

@@ -13,15 +13,17 @@ pub const MAX_TRIANGLES: usize = 5_000_000;
 const MAX_CORNERS: usize = 4096;
 const MAX_COORDINATE: f32 = 1e12;
 
+type Vertex = [f32; 3];
+
 #[derive(Default)]
 pub struct Polygons {
-    vertices: Vec<[f32; 3]>,
+    vertices: Vec<Vertex>,
     /// Every face's vertex indices, one face after another.
     corners: Vec<u32>,
     lengths: Vec<u16>,
 }
 
-pub fn check_vertex(vertex: [f32; 3]) -> Result<()> {
+pub fn check_vertex(vertex: Vertex) -> Result<()> {
     match vertex.iter().find(|part| part.is_nan() || part.abs() > MAX_COORDINATE) {
         Some(part) => bail!("{part:e} is no coordinate: the limit is ±{MAX_COORDINATE:e}"),
         None => Ok(()),
@@ -29,7 +31,7 @@ pub fn check_vertex(vertex: [f32; 3]) -> Result<()> {
 }
 
 /// The next three words.
-pub fn read_vertex<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<[f32; 3]> {
+pub fn read_vertex<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<Vertex> {
     let mut next = || read_number(words.next().context("a vertex needs three numbers")?);
     Ok([next()? as f32, next()? as f32, next()? as f32])
 }
@@ -45,7 +47,7 @@ impl Polygons {
         self.vertices.len()
     }
 
-    pub fn add_vertex(&mut self, vertex: [f32; 3]) -> Result<u32> {
+    pub fn add_vertex(&mut self, vertex: Vertex) -> Result<u32> {
         check_vertex(vertex)?;
         let most = 3 * MAX_TRIANGLES;
         ensure!(self.vertices.len() < most, "it has more than the limit of {most} vertices");
@@ -69,7 +71,7 @@ impl Polygons {
     }
 
     /// Vertices at the same place become one, and those that no face uses are left out.
-    pub fn into_triangles(mut self) -> Result<(Vec<[f32; 3]>, Vec<[u32; 3]>)> {
+    pub fn into_triangles(mut self) -> Result<(Vec<Vertex>, Vec<[u32; 3]>)> {
         let (mut vertices, mut by_place) = (Vec::new(), HashMap::new());
         let count = self.vertices.len();
         for corner in &mut self.corners {
@@ -98,7 +100,7 @@ impl Polygons {
 }
 
 /// Splits a polygon, convex or not. One that crosses itself ends as a fan.
-fn clip_ears(vertices: &[[f32; 3]], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
+fn clip_ears(vertices: &[Vertex], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
     let point = |index: u32| widen(vertices[index as usize]) - widen(vertices[face[0] as usize]);
     let normal: Vec3 = face.windows(2).map(|edge| point(edge[0]).cross(&point(edge[1]))).sum();
     let up = normal.iamax();
