@@ -33,6 +33,49 @@ fn play(rig: &Rig, flags: &str) -> (Value, String) {
     (serde_json::from_str(&report).unwrap(), log)
 }
 
+/// The app, left open after its first frame.
+struct Running<'a> {
+    rig: &'a Rig,
+    process: Process,
+}
+
+impl<'a> Running<'a> {
+    fn start(rig: &'a Rig, flags: &str) -> Self {
+        let mut command = app(rig, &format!("-v {flags}"));
+        command
+            .env("XDG_DATA_HOME", rig.path("data"))
+            .stderr(File::create(rig.path("log")).unwrap());
+        let mut running = Self { rig, process: Process::start(&mut command) };
+        running.hear("the first frame is shown", 1);
+        running
+    }
+
+    fn log(&self) -> String {
+        fs::read_to_string(self.rig.path("log")).unwrap()
+    }
+
+    fn has_ended(&mut self) -> bool {
+        self.process.0.try_wait().unwrap().is_some()
+    }
+
+    fn hear(&mut self, text: &str, times: usize) {
+        wait_until(&format!("the log has said `{text}` {times} times"), || {
+            let (ended, log) = (self.has_ended(), self.log());
+            let heard = log.matches(text).count() >= times;
+            assert!(heard || !ended, "it has ended:\n{log}");
+            heard
+        });
+    }
+
+    /// Waits for a clean end with this exit code, and returns the log.
+    fn ends_with(mut self, code: i32) -> String {
+        wait_until("the app ends", || self.has_ended());
+        assert_eq!(self.process.0.wait().unwrap().code(), Some(code), "{}", self.log());
+        self.rig.assert_clean();
+        self.log()
+    }
+}
+
 #[test]
 fn glx_egl_and_a_copy_give_the_same_picture() {
     let rig = Rig::new("sound").with_x11();
@@ -76,20 +119,9 @@ fn on_wayland_it_names_the_flag_that_makes_a_glx_only_driver_share() {
 /// Each change is of both, and the count swings far enough for buffers to grow and to shrink.
 fn change_count_and_size(drivers: &str, api: &str, changes: usize) {
     let rig = Rig::new(drivers).with_x11();
-    let mut command = app(&rig, &format!("-v --sharing shared --gl-api {api}"));
-    let mut app = Process::start(command.stderr(File::create(rig.path("log")).unwrap()));
-    let mut hear = |text: &str, times: usize| {
-        wait_until(&format!("the log has said `{text}` {times} times"), || {
-            let (ended, log) =
-                (app.0.try_wait().unwrap(), fs::read_to_string(rig.path("log")).unwrap());
-            let heard = log.matches(text).count() >= times;
-            assert!(heard || ended.is_none(), "it has ended:\n{log}");
-            heard
-        });
-    };
+    let mut app = Running::start(&rig, &format!("--sharing shared --gl-api {api}"));
     let xdotool = |words: &str| expect_exit(rig.plain_command("xdotool").args(words.split(' ')), 0);
 
-    hear("the first frame is shown", 1);
     xdotool("search --name Millrace windowfocus --sync");
     xdotool("key h");
     for change in 0..changes {
@@ -98,22 +130,18 @@ fn change_count_and_size(drivers: &str, api: &str, changes: usize) {
         let spacing = ["0.05", "0.036", "0.13", "0.08", "0.2"][change % 5];
         fs::write(rig.path("next"), SCENE.replace("0.1\n", &format!("{spacing}\n"))).unwrap();
         fs::rename(rig.path("next"), rig.path("scene.toml")).unwrap();
-        hear("the scene has started", change + 2);
+        app.hear("the scene has started", change + 2);
         let presented = rig.count("release");
         wait_until("the new particles are presented", || rig.count("release") > presented);
     }
     xdotool("key ctrl+q");
-    wait_until("it ends", || app.0.try_wait().unwrap().is_some());
-
-    assert!(app.0.wait().unwrap().success());
-    rig.assert_clean();
+    let log = app.ends_with(0);
     assert!(rig.count(&format!("context {api}")) > 0);
     assert!(
         rig.count("wrap") > 10 + changes / 2,
         "only {} buffers were wrapped",
         rig.count("wrap")
     );
-    let log = fs::read_to_string(rig.path("log")).unwrap();
     assert!(!log.contains("warning: the Open") && !log.contains("error:"), "{log}");
 }
 
@@ -169,6 +197,22 @@ fn a_failing_driver_means_a_copy_with_the_reason_or_an_error_if_sharing_is_deman
     );
     let (_, log) = rig.run(&mut app(&rig, "--frames 1 --sharing shared"), 1);
     assert_says(log, &["error: OpenCL and OpenGL cannot share", "(-9999)"]);
+}
+
+#[test]
+fn a_lost_device_gets_a_message_and_a_saved_scene() {
+    let rig = Rig::new("losable").with_x11();
+    let mut app = Running::start(&rig, "");
+    fs::write(rig.path("lost"), "").unwrap();
+    app.hear("The scene has been saved as", 1);
+    // The window stays open to say so, if it is the solver that noticed.
+    expect_exit(
+        Command::new("sh").args(["-c", &format!("kill -INT {} || true", app.process.0.id())]),
+        0,
+    );
+    assert_says(app.ends_with(1), &["clEnqueueNDRangeKernel failed with CL_OUT_OF_RESOURCES"]);
+    let saved = fs::read_to_string(rig.path("data/millrace/scene-rescued-1.toml")).unwrap();
+    assert_says(saved, &["[[fluid]]"]);
 }
 
 #[test]

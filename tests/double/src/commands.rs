@@ -7,6 +7,7 @@ use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::*;
 
 use crate::ledger::{Holder, breach, ledger};
+use crate::quirks::Quirk;
 
 fn uses(call: &str, queue: cl_command_queue, memory: usize) {
     if let Some(wrapped) = ledger().wrapped.get(&memory)
@@ -66,6 +67,10 @@ unsafe extern "C" fn launch(
     events: *const cl_event,
     event: *mut cl_event,
 ) -> i32 {
+    let is_losable = ledger().context_of(queue).is_some_and(|it| it.driver.has(Quirk::Losable));
+    if is_losable && std::path::Path::new("lost").exists() {
+        return CL_OUT_OF_RESOURCES;
+    }
     let places = (kernel as usize, 0)..=(kernel as usize, u32::MAX);
     let arguments: Vec<usize> =
         ledger().arguments.range(places).map(|(_, memory)| *memory).collect();

@@ -45,6 +45,8 @@ quirks! {
     Stale "stale",
     /// Acquiring fails with -9999, and the error callback is called.
     Minus9999 "9999",
+    /// Once the file `lost` exists in the working folder, no kernel of a sharing context starts.
+    Losable "losable",
     /// It makes a wrong GL call at each wrap.
     GlError "gl-error",
     /// The process dies in `clGetGLContextInfoKHR`.
