@@ -8,7 +8,7 @@ use super::native::{self, WindowSystem};
 use super::negotiation::{MOVE_GL, Negotiation};
 use super::session::Mode;
 use super::{Interop, Result, Sharing, SyncMode, proof};
-use crate::compute::Error::Call;
+use crate::compute::Error::{Call, NoDevice};
 use crate::compute::{Context, Device, DeviceKind, Maker};
 
 /// A step in opening a device. Drivers have failed, and crashed, at each.
@@ -75,26 +75,35 @@ impl Negotiation<'_> {
     }
 
     /// A context on `device` whose objects are copied.
-    pub(crate) fn copy_on(&self, device: &Device, reason: String) -> Result<Interop> {
+    pub(crate) fn copy_on(&self, device: &Device, reason: &str) -> Result<Interop> {
+        let here =
+            |crash: &&Refusal| (crash.device, crash.stage) == (device.index, Stage::PlainContext);
+        if let Some(crash) = self.crashes.iter().find(here) {
+            return Err(
+                NoDevice(format!("{} cannot be used: {}", device.name, crash.reason)).into()
+            );
+        }
         (self.on_stage)(device, Stage::PlainContext);
-        Interop::new(&self.gl, &Context::new(device)?, Mode::Copy { reason }, false)
+        Interop::new(&self.gl, &Context::new(device)?, Mode::Copy { reason: reason.into() }, false)
     }
 
     /// Succeeds if the device's platform says that GL runs on that device.
     fn query(&self, device: &Device) -> std::result::Result<(), String> {
         const NEVER: &str = "its driver does not share with OpenGL";
         let advertised = device.lists("cl_khr_gl_sharing") || device.lists("cl_APPLE_gl_sharing");
-        let gl_maker = Maker::named_in(&self.gl.vendor);
-        let same_maker = gl_maker.is_some() && gl_maker == Maker::named_in(&device.platform.vendor);
-        // The query itself has crashed drivers that cannot share.
-        if !(advertised || same_maker || self.ask_every_platform) {
-            return Err(format!("{NEVER} (it does not list cl_khr_gl_sharing)"));
-        }
-
         let elsewhere = |detail: &dyn Display| {
             let renderer = &self.gl.renderer;
             format!("OpenGL runs on another device, {renderer}{detail}. To move it, {MOVE_GL}")
         };
+
+        // The query itself has crashed drivers that cannot share.
+        if !advertised && !self.ask_every_platform {
+            match [&self.gl.vendor, &device.platform.vendor].map(|name| Maker::named_in(name)) {
+                [Some(gl), Some(opencl)] if gl == opencl => {}
+                [Some(_), Some(_)] if device.kind == DeviceKind::Gpu => return Err(elsewhere(&"")),
+                _ => return Err(format!("{NEVER} (it does not list cl_khr_gl_sharing)")),
+            }
+        }
         match native::device_behind(&self.gl.native, &device.platform) {
             Ok(Some(found)) if found == device.handle.id() => Ok(()),
             Ok(None) if !advertised || device.kind == DeviceKind::Cpu => {

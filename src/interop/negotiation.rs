@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::attempt::{Refusal, Stage};
 use super::gl::Gl;
 use super::{Error, Interop, Options, Result, Sharing};
-use crate::compute::{self, Device, DeviceKind};
+use crate::compute::{Device, DeviceKind};
 
 /// A device must be this many times as fast as the one that shares, for copying to pay.
 const WORTH_COPYING: u64 = 4;
@@ -76,25 +76,19 @@ impl<'a> Negotiation<'a> {
             "OpenGL runs on {}, which shares with {}, but {} is much faster. To share with it, {}",
             self.gl.renderer, sharer.name, fastest.name, MOVE_GL
         );
-        self.copy_on_first(std::slice::from_ref(fastest), &reason).unwrap_or(shared)
+        self.copy_on(fastest, &reason).unwrap_or(shared)
     }
 
-    /// Copies on the first device that opens, and else fails as the first one did.
+    /// Copies on the first device that opens.
     fn copy_on_first(&self, devices: &[Device], reason: &str) -> Result<Interop> {
-        let open = |device: &Device| {
-            let fatal = |crash: &&Refusal| {
-                crash.device == device.index && crash.stage == Stage::PlainContext
-            };
-            match self.crashes.iter().find(fatal) {
-                Some(crash) => {
-                    Err(compute::Error::NoDevice(format!("{}: {}", device.name, crash.reason))
-                        .into())
-                }
-                None => self.copy_on(device, reason.into()),
+        let (last, preferred) = devices.split_last().expect("there is a candidate");
+        for device in preferred {
+            match self.copy_on(device, reason) {
+                Err(error) => tracing::warn!("{error}"),
+                opened => return opened,
             }
-        };
-        open(&devices[0])
-            .or_else(|error| devices[1..].iter().find_map(|next| open(next).ok()).ok_or(error))
+        }
+        self.copy_on(last, reason)
     }
 }
 

@@ -80,15 +80,17 @@ impl<'a> SharedTexture<'a> {
         }
         if interop.is_shared() {
             // A driver that shares buffers may yet fail on textures, or on one format.
-            let proof = interop.texture_proof.get_or_init(|| proof::of_texture(interop));
-            let shared = proof.clone().and_then(|()| {
-                Self::create(interop, size, format, flow, true).map_err(|error| error.to_string())
-            });
-            match shared {
-                Ok(texture) => return Ok(texture),
-                Err(reason) if interop.must_share => return Err(Error::CannotShare(reason)),
-                Err(reason) => tracing::warn!("a texture is copied, not shared: {reason}"),
+            let reason = match interop.texture_proof.get_or_init(|| proof::of_texture(interop)) {
+                Err(reason) => reason.clone(),
+                Ok(()) => match Self::create(interop, size, format, flow, true) {
+                    Err(Error::Compute(error)) => error.to_string(),
+                    created_or_refused => return created_or_refused,
+                },
+            };
+            if interop.must_share {
+                return Err(Error::CannotShare(reason));
             }
+            tracing::warn!("a texture is copied, not shared: {reason}");
         }
         Self::create(interop, size, format, flow, false)
     }

@@ -173,6 +173,13 @@ fn it_outlives_crashing_drivers_and_shares_with_a_sound_one() {
 }
 
 #[test]
+fn a_device_that_cannot_even_be_opened_is_passed_over() {
+    let (report, log) = play(&Rig::new("crash-context").with_x11(), "");
+    assert_says(log, &["double (crash-context) cannot be used: the driver crashed while opening"]);
+    assert!(report["sharing"] == "copy" && report["device"] != "double (crash-context)");
+}
+
+#[test]
 fn only_the_first_start_rehearses() {
     let rig = Rig::new("sound").with_x11();
     for processes in [2, 3] {

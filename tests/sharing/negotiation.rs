@@ -63,6 +63,7 @@ fn pocl_names_no_device_and_so_is_never_asked_to_wrap() {
 fn a_failure_at_any_stage_falls_back_with_its_reason() {
     for (drivers, phrases) in [
         ("wrong-gpu", &["another device, llvmpipe", "(-1000)", "DRI_PRIME=1"][..]),
+        ("fast+intel+unadvertised+crash-query", &["another device, llvmpipe", "DRI_PRIME=1"]),
         ("glx-only", &["CL_INVALID_OPERATION (-59)", "GLX and not EGL", "XWayland"]),
         ("no-context", &["clCreateContext failed with CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR"]),
         ("no-wrap", &["clCreateFromGLBuffer failed with CL_INVALID_GL_OBJECT (-60) while sharing"]),

@@ -202,6 +202,11 @@ fn a_driver_that_fails_on_textures_still_shares_buffers() {
         let refusal = strict.texture(2, 2, Format::Rgba8, Flow::ToGl).unwrap_err();
         assert_says(refusal, &["cannot share", "clCreateFromGLTexture", "CL_INVALID_GL_OBJECT"]);
     });
+    on_double("sound", || {
+        let _gl = Gl::new();
+        let strict = Interop::negotiate(&Options::default().sharing(Sharing::Shared)).unwrap();
+        assert!(matches!(strict.texture(0, 0, Format::Rgba8, Flow::ToGl), Err(Error::Refused(_))));
+    });
     on_double("no-images", || {
         let _gl = Gl::new();
         let interop = Interop::negotiate(&Options::default()).unwrap();

@@ -168,7 +168,7 @@ impl Examination {
                 (found.failed_at, found.reason) = (Some(refusal.stage), Some(refusal.reason))
             }
         }
-        let copying = negotiation.copy_on(device, String::new());
+        let copying = negotiation.copy_on(device, "to measure it");
         found.record(
             copying.map_err(Into::into).and_then(|interop| handover::measure(&interop, gl)),
         );
