@@ -54,6 +54,9 @@ kernel void move_motes(
     bool lost = (crossed & open_sides) || (crossed && fluid.w < SPRAY_FILL);
     place.xyz = clamp(place.xyz, 1e-4f * size, 0.9999f * size);
 
+    // Foam is swept against the walls, and would pile up there.
+    float3 gaps = fmin(place.xyz, size - place.xyz);
+    if (fmin(gaps.x, fmin(gaps.y, gaps.z)) < grid.scale.w) ageing = 3;
     float left = motion.w - ageing * dt;
     place.w *= sqrt(ramp(left, 0, FADE) / fmax(ramp(motion.w, 0, FADE), 1e-6f));
     places[i] = place;
