@@ -1,8 +1,8 @@
 // The tank's floor, the ground and the sky. They are traced, not rasterised, so that a refracted
 // or reflected ray finds them wherever it goes.
 
-const vec3 GROUND_DARK = vec3(0.085, 0.100, 0.125), GROUND_LIGHT = vec3(0.105, 0.122, 0.150);
-const vec3 TILE_DARK = vec3(0.34, 0.36, 0.37), TILE_LIGHT = vec3(0.44, 0.44, 0.43), GROUT = vec3(0.17, 0.19, 0.21);
+const vec3 GROUND_DARK = vec3(0.017, 0.034, 0.062), GROUND_LIGHT = vec3(0.020, 0.040, 0.071);
+const vec3 TILE_DARK = vec3(0.22, 0.28, 0.30), TILE_LIGHT = vec3(0.33, 0.36, 0.35), GROUT = vec3(0.09, 0.14, 0.17);
 
 // A chessboard of unit squares, averaged over a box of side `blur`.
 float chequer(vec2 p, float blur) {
@@ -45,5 +45,7 @@ vec3 backdrop(vec3 origin, vec3 ray, float footprint, bool shadows) {
     color *= daylight(origin + reach * ray, vec3(0, 1, 0) * mat3(world_from_tank), shadows);
     float away = distance(at, 0.5 * tank_size.xz) / length(tank_size);
     vec3 horizon = sky(normalize(vec3(heading.x, 0, heading.z + 1e-6)) * mat3(world_from_tank));
-    return mix(horizon, color, exp(-0.012 * away * away / (1.0 + 0.06 * away)));
+    // A pool of light sets the tank off, and haze, which is blue first, leads to the horizon.
+    color *= 0.6 + 0.9 * exp(-3.0 * away * away);
+    return mix(horizon, color, exp(-vec3(0.004, 0.008, 0.015) * away * away / (1.0 + 0.04 * away)));
 }

@@ -8,8 +8,10 @@ uniform sampler2D solid_back;   // the depth of the solids' far side
 uniform sampler2D foam_cover;
 out vec4 result;
 
-const float WATER_REFLECTANCE = 0.035;
-const float TURBIDITY = 0.035;      // scattering, as a share of full extinction
+const float WATER_REFLECTANCE = 0.045;
+const float TURBIDITY = 0.028;      // scattering, as a share of full extinction
+const float THIN_TINT = 0.7;
+const vec3 FOAM_SHADE = vec3(0.40, 0.56, 0.68);
 const float CRITICAL_COSINE = 0.661;
 const float BEND_KEPT = 0.45;       // of the refraction, by a ray that has left the liquid
 
@@ -84,11 +86,19 @@ vec3 refracted(vec3 p, vec3 ray, vec3 normal, float footprint, out vec3 hue) {
     if (!blocked) behind = backdrop(p, heading, footprint * (1.0 + distance(p, start) / (8.0 * spacing)), true);
 
     hue = passed.rgb / max(passed.a, 1e-4 * spacing);
-    vec3 absorbed = extinction * passed.rgb;
-    float scattered = extinction * TURBIDITY * passed.a;
+    // A sheet or a drop is too thin to have a colour of its own, so its first part counts extra.
+    float thickness = extinction * passed.a;
+    float thin = 1.0 - exp(-4.0 * thickness - 0.3);
+    vec3 absorbed = hue * (thickness + THIN_TINT * thin);
+    // A solid's light has come through the liquid once already.
+    if (blocked) absorbed *= 0.7;
+    float scattered = TURBIDITY * (thickness + 1.5 * thin);
     vec3 lit = SKYLIGHT + 0.45 * SUNLIGHT * past_solids(start) * mix(0.4, 1.0, past_nearby_fluid(start));
-    vec3 glow = lit * exp(-7.0 * hue) * 0.5;
-    return behind * exp(-absorbed - scattered) + glow * (1.0 - exp(-scattered - 0.1 * absorbed));
+    vec3 glow = 0.6 * lit * exp(-hue * mix(3.5, 7.5, 1.0 - exp(-0.25 * thickness)));
+    vec3 color = behind * exp(-absorbed - scattered) + glow * (1.0 - exp(-scattered - 0.08 * absorbed));
+    // Its far side mirrors the sky as well.
+    vec3 echo = sky(reflect(bent, normal)) * exp(-2.0 * absorbed);
+    return mix(color, echo, 0.3 * exp(-passed.a / (1.5 * spacing + 0.1 / extinction)) * (1.0 + dot(ray, normal) * 0.7));
 }
 
 vec3 liquid(vec3 p, vec3 ray, float footprint, vec4 foam) {
@@ -101,7 +111,7 @@ vec3 liquid(vec3 p, vec3 ray, float footprint, vec4 foam) {
     vec3 mirrored = backdrop(p, reflect(ray, normal), 12.0 * footprint, false);
     color = mix(color, mirrored, fresnel(-dot(ray, normal), WATER_REFLECTANCE));
     float sunlit = past_solids(p + normal * spacing) * past_nearby_fluid(p);
-    return color + SUNLIGHT * sunlit * min(glint(normal, ray, 0.035, WATER_REFLECTANCE), 5.0);
+    return color + SUNLIGHT * sunlit * min(glint(normal, ray, 0.022, WATER_REFLECTANCE), 4.0);
 }
 
 void main() {
@@ -116,7 +126,7 @@ void main() {
     else if (solid < NOTHING) color = texelFetch(solid_color, pixel, 0).rgb;
     else color = backdrop(eye, ray, 0.0, true);
 
-    if (foam.x > 0.0) color = mix(0.95 * SKYLIGHT + 0.5 * SUNLIGHT * foam.y / foam.x + 0.1, color, exp(-0.8 * foam.x));
+    if (foam.x > 0.0) color = mix(FOAM_SHADE + 0.38 * SUNLIGHT * foam.y / foam.x, color, exp(-0.8 * foam.x));
     vec2 from_middle = gl_FragCoord.xy / resolution - 0.5;
     color *= 1.0 - 0.5 * dot(from_middle, from_middle);
     // Half a level of noise hides the bands in the sky.

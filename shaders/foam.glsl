@@ -30,7 +30,7 @@ out vec4 result;    // cover above the surface, its sunlit part, cover below, th
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec2 d = (gl_FragCoord.xy - disc.xy) / disc.z;
-    float cover = shade.x * saturate(1.0 - dot(d, d));
+    float falloff = saturate(1.0 - dot(d, d)), cover = shade.x * falloff * falloff;
     if (has(HAS_SOLIDS) && texelFetch(solid_depth, pixel, 0).r < disc.w) discard;
     float under = max(disc.w - texelFetch(liquid_depth, pixel, 0).r, 0.0) * far;
     float sunk = smoothstep(spacing, 4.0 * spacing, under), murk = under * extinction;

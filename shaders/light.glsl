@@ -7,9 +7,9 @@ uniform sampler2D photon_light;     // rgb: what passes the fluid, a: the share 
 uniform sampler2D photon_path;      // xy: how far it is bent, z: the depth at which it enters
 uniform sampler2D caustic_map;
 
-const vec3 SUNLIGHT = vec3(1.0, 0.93, 0.82) * 1.75;
+const vec3 SUNLIGHT = vec3(1.0, 0.93, 0.82) * 2.1;
 const vec3 SKYLIGHT = vec3(0.36, 0.45, 0.60);
-const vec3 BOUNCED_LIGHT = vec3(0.25, 0.25, 0.26);
+const vec3 BOUNCED_LIGHT = vec3(0.18, 0.25, 0.32);
 const float INDEX_OF_REFRACTION = 1.333;
 
 vec4 fluid_at(vec3 p) { return textureLod(volume, p / tank_size, 0.0); }

@@ -4,7 +4,7 @@
 uniform vec4 parameters;    // x: the size of the map
 out vec4 result;
 
-const vec3 ZENITH = vec3(0.13, 0.33, 0.85), HORIZON = vec3(0.66, 0.78, 0.92), CLOUD = vec3(3.4, 3.3, 3.2);
+const vec3 ZENITH = vec3(0.05, 0.22, 0.62), HORIZON = vec3(0.62, 0.82, 1.0), CLOUD = vec3(4.2, 4.2, 4.0);
 
 float noise(vec2 p) {
     vec2 f = smoothstep(0.0, 1.0, fract(p));
@@ -21,6 +21,6 @@ void main() {
         overhead = mat2(1.6, 1.2, -1.2, 1.6) * overhead;
     }
     vec3 clear = mix(HORIZON, ZENITH, 1.0 - pow(1.0 - height, 3.5));
-    result = vec4(mix(clear, CLOUD, smoothstep(0.47, 0.8, cloud) * smoothstep(0.02, 0.35, height)), 1);
+    result = vec4(mix(clear, CLOUD, smoothstep(0.52, 0.78, cloud) * smoothstep(0.02, 0.35, height)), 1);
 }
 #endif

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 const DEADLINE: Duration = Duration::from_secs(240);
 
-/// Without gravity nothing moves until the test moves it.
+/// Without gravity nothing moves until the test moves it. Nothing else in a picture is green.
 pub const WEIGHTLESS: &str = "\
 # A block of water, in the middle of the picture.
 spacing = 0.08
@@ -19,6 +19,9 @@ gravity = [0, 0, 0]   # as in orbit
 
 [tank]
 size = [1.6, 1.2, 0.8]
+
+[materials.water]
+color = [0.1, 0.9, 0.1]
 
 [camera]
 position = [0.8, 0.6, 6]
@@ -249,17 +252,17 @@ impl Drop for Window {
     }
 }
 
-/// The share of the pixels that are blue, and the middle of them, from 0 to 1 across and down.
-pub fn blue_part(image: &RgbImage) -> (f64, [f64; 2]) {
-    let is_blue = |[red, _, blue]: [u8; 3]| f64::from(blue) > 1.6 * f64::from(red) + 20.0;
-    let blue: Vec<_> = image
+/// The share of the pixels that are water, and the middle of them, from 0 to 1 across and down.
+pub fn wet_part(image: &RgbImage) -> (f64, [f64; 2]) {
+    let is_wet = |[red, green, blue]: [u8; 3]| green > red.max(blue).saturating_add(25);
+    let wet: Vec<_> = image
         .enumerate_pixels()
-        .filter(|(.., pixel)| is_blue(pixel.0))
+        .filter(|(.., pixel)| is_wet(pixel.0))
         .map(|(x, y, _)| [x, y])
         .collect();
     let size = [image.width(), image.height()].map(f64::from);
     let middle = [0, 1].map(|axis| {
-        blue.iter().map(|at| f64::from(at[axis])).sum::<f64>() / blue.len() as f64 / size[axis]
+        wet.iter().map(|at| f64::from(at[axis])).sum::<f64>() / wet.len() as f64 / size[axis]
     });
-    (blue.len() as f64 / (size[0] * size[1]), middle)
+    (wet.len() as f64 / (size[0] * size[1]), middle)
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::desktop::{Folder, WEIGHTLESS, Window, blue_part, succeeds, wait_until};
+use crate::desktop::{Folder, WEIGHTLESS, Window, wet_part, succeeds, wait_until};
 use crate::render::video_frames;
 
 const LIKE_HONEY: [i32; 2] = [275, 306];
@@ -12,8 +12,8 @@ fn a_changed_material_is_saved_with_the_comments_and_reopens() {
     let mut window = Window::open(Folder::new(WEIGHTLESS), "--paused");
     let water = window.screenshot();
     window.click(LIKE_HONEY);
-    let honey = wait_until("it is no longer blue", || {
-        Some(window.screenshot()).filter(|image| blue_part(image).0 < 0.3 * blue_part(&water).0)
+    let honey = wait_until("it is no longer green", || {
+        Some(window.screenshot()).filter(|image| wet_part(image).0 < 0.3 * wet_part(&water).0)
     });
     window.press("ctrl+z", "Undo");
     wait_until("it is water again", || (window.screenshot() == water).then_some(()));

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::desktop::{Folder, Screen, WEIGHTLESS, Window, blue_part, fails, succeeds, wait_until};
+use crate::desktop::{Folder, Screen, WEIGHTLESS, Window, wet_part, fails, succeeds, wait_until};
 
 pub const DAM: &str = "\
 spacing = 0.08
+materials.water.color = [0.1, 0.9, 0.1]
 [tank]
 size = [2.4, 1.2, 0.8]
 [[fluid]]
@@ -27,10 +28,10 @@ fn frames_show_moving_fluid_and_repeat_to_the_bit() {
     };
     let ((first, _), (later, report)) = (run("--frames 1"), run("--frames 36"));
     assert_eq!(later.dimensions(), (480, 270));
-    let ((share, [began, _]), (_, [ended, _])) = (blue_part(&first), blue_part(&later));
+    let ((share, [began, _]), (_, [ended, _])) = (wet_part(&first), wet_part(&later));
     assert!(
         share > 0.03 && ended > began + 0.05,
-        "{share} is blue, and went from {began} to {ended}"
+        "{share} is water, and went from {began} to {ended}"
     );
     assert_eq!((&report["frames"], &report["particles"]), (&36.into(), &1200.into()));
     assert!((report["simulated_seconds"].as_f64().unwrap() - 0.6).abs() < 1e-9);

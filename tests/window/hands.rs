@@ -1,6 +1,6 @@
 //! The pointer: on a slider, on the water, on a solid, on the tank and on the camera.
 
-use crate::desktop::{Folder, MIDDLE, WEIGHTLESS, Window, blue_part, wait_until};
+use crate::desktop::{Folder, MIDDLE, WEIGHTLESS, Window, wet_part, wait_until};
 
 const GRAVITY_Y_SLIDER: [i32; 2] = [170, 211];
 
@@ -20,7 +20,7 @@ fn stirring_moves_the_water_and_quick_load_takes_it_back() {
     let before = window.water();
     window.drag(1, MIDDLE, [60, 0]);
     wait_until("the water has moved right", || {
-        (blue_part(&window.screenshot()).1[0] > 0.51).then_some(())
+        (wet_part(&window.screenshot()).1[0] > 0.51).then_some(())
     });
     window.press("F9", "the scene has started");
     let back = window.water();
@@ -44,12 +44,12 @@ fn stirring_moves_the_water_and_quick_load_takes_it_back() {
 fn the_camera_orbits_pans_and_zooms_and_the_tank_tilts() {
     let mut window = Window::open(Folder::new(WEIGHTLESS), "--paused");
     let first = window.screenshot();
-    let (share, [x, _]) = blue_part(&first);
+    let (share, [x, _]) = wet_part(&first);
     window.drag(2, MIDDLE, [-60, 0]);
-    assert!(blue_part(&window.screenshot()).1[0] < x - 0.05);
+    assert!(wet_part(&window.screenshot()).1[0] < x - 0.05);
     window.point("click --repeat 4 4");
     wait_until("the water is nearer", || {
-        (blue_part(&window.screenshot()).0 > 1.3 * share).then_some(())
+        (wet_part(&window.screenshot()).0 > 1.3 * share).then_some(())
     });
     wait_until("the camera is back", || {
         window.press("c", "Frame");

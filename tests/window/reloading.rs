@@ -44,7 +44,7 @@ fn a_blow_up_goes_back_and_pauses_and_a_mended_force_goes_on() {
     let mut window = Window::open(folder, "--force wind.cl");
     window.hear("last good state");
     let first = window.screenshot();
-    assert!(crate::desktop::blue_part(&first).0 > 0.005, "the water is gone");
+    assert!(crate::desktop::wet_part(&first).0 > 0.005, "the water is gone");
 
     window.folder.write("wind.cl", &force("oops"));
     window.hear("wind.cl:2");
@@ -53,6 +53,6 @@ fn a_blow_up_goes_back_and_pauses_and_a_mended_force_goes_on() {
     assert!(window.screenshot() == first, "it did not pause");
     window.press("space", "Pause");
     wait_until("the water has blown right", || {
-        (crate::desktop::blue_part(&window.screenshot()).1[0] > 0.55).then_some(())
+        (crate::desktop::wet_part(&window.screenshot()).1[0] > 0.55).then_some(())
     });
 }

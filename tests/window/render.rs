@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::desktop::{Folder, blue_part, fails, succeeds};
+use crate::desktop::{Folder, wet_part, fails, succeeds};
 use crate::frames::DAM;
 
 pub fn video_frames(folder: &Folder, name: &str) -> usize {
@@ -24,7 +24,7 @@ fn it_draws_an_image_a_folder_and_a_video() {
     succeeds(&mut render("frames/"));
     assert_eq!(std::fs::read_dir(folder.path("frames")).unwrap().count(), 6);
     let last = folder.image("last.png");
-    assert!(blue_part(&last).0 > 0.03 && last.dimensions() == (161, 91));
+    assert!(wet_part(&last).0 > 0.03 && last.dimensions() == (161, 91));
     assert!(
         folder.image("frames/frame_00005.png") == last
             && folder.image("frames/frame_00000.png") != last
