@@ -55,8 +55,6 @@ impl App<'_> {
     fn ask_or_do(&mut self, action: Action) -> Result<()> {
         let replaces_scene = match &action {
             Action::Open(path) => !is_mesh(path),
-            // The scene that was quick-saved loses nothing by coming back.
-            Action::QuickLoad => self.quick_saved.as_ref() != Some(&self.desk.document.scene),
             other => *other == Action::Quit,
         };
         if replaces_scene && self.desk.document.is_unsaved() {
@@ -150,11 +148,16 @@ impl App<'_> {
 
     fn frame_scene(&mut self) {
         let scene = &self.desk.document.scene;
-        (self.camera, self.view.orbit) =
-            (scene.camera, Orbit::for_scene(scene, self.view.aspect()));
+        self.camera = scene.camera;
+        self.framed = Orbit::for_scene(scene, self.view.aspect());
+        self.view.orbit = self.framed;
     }
 
     fn save(&mut self, path: &Path) -> Result<()> {
+        let scene = &mut self.desk.document.scene;
+        if self.view.orbit != self.framed {
+            scene.camera = Some(self.view.orbit.as_camera());
+        }
         self.desk.document.save(path)?;
         self.files.from_launch = false;
         self.desk
@@ -193,10 +196,9 @@ impl App<'_> {
             self.desk.document.scene = scene.clone();
             self.wishes.start = opened.state.map(|state| Restart::From(state.into()));
             self.desk.tell("Back at the quick save");
-        } else {
-            self.show(opened);
+            return Ok(());
         }
-        Ok(())
+        self.ask_or_do(Action::Open(path))
     }
 
     pub fn record_frame(&mut self) {

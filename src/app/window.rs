@@ -21,7 +21,7 @@ use super::{Launch, Tally, panel};
 use crate::display::GlWindow;
 use crate::interop::Interop;
 use crate::output::{Movie, Report, save_image};
-use crate::render::{Gl, View};
+use crate::render::{Gl, Orbit, View};
 use crate::scene::{Camera, Scene};
 
 pub enum Signal {
@@ -45,6 +45,8 @@ pub struct App<'a> {
     pub(super) view: View,
     /// The scene's camera when the view last followed it.
     pub(super) camera: Option<Camera>,
+    /// The view that it gave, before the user moved.
+    pub(super) framed: Orbit,
     pub(super) title: String,
     /// The scene at the last quick save.
     pub(super) quick_saved: Option<Scene>,
@@ -119,6 +121,7 @@ impl<'a> App<'a> {
             files,
             view,
             camera,
+            framed: view.orbit,
             title: String::new(),
             quick_saved: None,
             hands: Hands::default(),

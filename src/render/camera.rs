@@ -30,16 +30,19 @@ impl Orbit {
             return Self { target, distance, azimuth: away.x.atan2(away.z), elevation, fov, scale };
         }
 
-        let target = size.component_mul(&Vec3::new(0.5, 0.38, 0.5));
-        let azimuth = if size.z > 1.5 * size.x { 1.1 } else { 0.47 };
-        let mut orbit = Self { target, distance: 0.0, azimuth, elevation: 0.42, fov: 32.0, scale };
-        let (lens, axes) = (orbit.lens(aspect) * 0.96, orbit.axes());
         // The top of a tank is mostly air, and may be cropped.
-        let needs =
-            corners(Vec3::zeros(), size.component_mul(&Vec3::new(1.0, 0.85, 1.0))).map(|corner| {
-                let [x, y, z] = axes.map(|axis| axis.dot(&(corner - target)));
-                z + (x.abs() / lens.x).max(y.abs() / lens.y)
-            });
+        let tops = scene.shapes().map(|shape| shape.bounds().1.y);
+        let top =
+            tops.chain(scene.emitters.iter().map(|emitter| emitter.position.y)).fold(0.0, f64::max);
+        let seen = Vec3::new(size.x, (1.15 * top).clamp(0.7 * size.y, size.y), size.z);
+        let target = seen.component_mul(&Vec3::new(0.5, 0.36, 0.5));
+        let azimuth = if size.z > 1.5 * size.x { 1.1 } else { 0.42 };
+        let mut orbit = Self { target, distance: 0.0, azimuth, elevation: 0.38, fov: 32.0, scale };
+        let (lens, axes) = (orbit.lens(aspect) * 0.97, orbit.axes());
+        let needs = corners(Vec3::zeros(), seen).map(|corner| {
+            let [x, y, z] = axes.map(|axis| axis.dot(&(corner - target)));
+            z + (x.abs() / lens.x).max(y.abs() / lens.y)
+        });
         orbit.distance = needs.into_iter().fold(0.0, f64::max);
         orbit
     }

@@ -148,8 +148,14 @@ pub struct Window {
 impl Window {
     /// Opens `scene.toml`, and waits for its first frame.
     pub fn open(folder: Folder, arguments: &str) -> Self {
-        let screen = Screen::new();
-        let mut command = folder.millrace(&format!("scene.toml -v --size 720x480 {arguments}"));
+        Self::scaled(folder, arguments, 1)
+    }
+
+    /// On a screen with `scale` pixels to a point.
+    pub fn scaled(folder: Folder, arguments: &str, scale: u32) -> Self {
+        let (screen, size) = (Screen::new(), format!("{}x{}", 720 * scale, 480 * scale));
+        let mut command = folder.millrace(&format!("scene.toml -v --size {size} {arguments}"));
+        command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         command.env("DISPLAY", &screen.display).stderr(File::create(folder.path("log")).unwrap());
         let mut window =
             Self { app: Process(command.spawn().unwrap()), screen, folder, heard: 0, tool: 1 };

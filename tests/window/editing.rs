@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::desktop::{Folder, WEIGHTLESS, Window, wet_part, succeeds, wait_until};
+use crate::desktop::{Folder, WEIGHTLESS, Window, succeeds, wait_until, wet_part};
 use crate::render::video_frames;
 
 const LIKE_HONEY: [i32; 2] = [275, 306];
@@ -50,6 +50,10 @@ fn files_are_opened_by_name_and_a_bad_one_costs_nothing() {
     let folder = Folder::new(WEIGHTLESS);
     folder.write("other.toml", &WEIGHTLESS.replace("0.64", "0.32"));
     folder.write("bad.toml", "[tank]\nsise = 1\n");
+    folder.write(
+        "Peak.OBJ",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n",
+    );
     let mut window = Window::open(folder, "--paused");
     let count = window.water().count;
     let mut open = |name: &str, answer: &str| {
@@ -61,6 +65,9 @@ fn files_are_opened_by_name_and_a_bad_one_costs_nothing() {
     };
     assert_eq!(open("bad.toml", "bad.toml:"), count);
     assert_eq!(open("other.toml", "the scene has started"), count / 2);
+    assert_eq!(open("Peak.OBJ", "a change has been applied"), count / 2);
+    window.press("ctrl+s", "Saved other.toml");
+    assert!(window.folder.read("other.toml").contains("Peak.OBJ"));
 }
 
 #[test]

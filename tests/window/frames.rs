@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::desktop::{Folder, Screen, WEIGHTLESS, Window, wet_part, fails, succeeds, wait_until};
+use crate::desktop::{Folder, Screen, WEIGHTLESS, Window, fails, succeeds, wait_until, wet_part};
 
 pub const DAM: &str = "\
 spacing = 0.08

@@ -1,6 +1,6 @@
 //! The pointer: on a slider, on the water, on a solid, on the tank and on the camera.
 
-use crate::desktop::{Folder, MIDDLE, WEIGHTLESS, Window, wet_part, wait_until};
+use crate::desktop::{Folder, MIDDLE, WEIGHTLESS, Window, wait_until, wet_part};
 
 const GRAVITY_Y_SLIDER: [i32; 2] = [170, 211];
 
@@ -61,24 +61,31 @@ fn the_camera_orbits_pans_and_zooms_and_the_tank_tilts() {
     window.tool = 5;
     window.drag(1, MIDDLE, [80, 0]);
     window.press("ctrl+s", "Saved scene.toml");
-    assert!(window.folder.read("scene.toml").contains("tilt = ["));
+    let saved = window.folder.read("scene.toml");
+    assert!(saved.contains("tilt = [") && !saved.contains("position = [0.8, 0.6, 6]"), "{saved}");
 }
 
 #[test]
-fn a_body_is_thrown_and_a_fixed_solid_is_moved() {
+fn a_fixed_solid_follows_the_pointer_at_high_dpi() {
+    let solid = "[[solid]]\nsphere = { center = [1.4, 0.6, 0.4], radius = 0.15 }\n";
+    let mut window = Window::scaled(Folder::new(&format!("{WEIGHTLESS}{solid}")), "--paused", 2);
+    window.drag(1, [2 * (MIDDLE[0] + 64), 2 * MIDDLE[1]], [0, -64]);
+    window.press("ctrl+s", "Saved scene.toml");
+    // 32 points, at the 108 to a metre of this view.
+    let saved = window.folder.read("scene.toml");
+    let centre = saved.rsplit_once("center = [").unwrap().1;
+    let height: f64 = centre.split(',').nth(1).unwrap().trim().parse().unwrap();
+    assert!((height - 0.89).abs() < 0.02, "{saved}");
+}
+
+#[test]
+fn a_body_is_thrown_into_the_water() {
     let solids = "\
 [[solid]]
 sphere = { center = [0.22, 0.6, 0.4], radius = 0.15 }
 density = 2000
-[[solid]]
-sphere = { center = [1.4, 0.6, 0.4], radius = 0.15 }
 ";
     let mut window = Window::open(Folder::new(&format!("{WEIGHTLESS}{solids}")), "");
-    window.drag(1, [MIDDLE[0] + 64, MIDDLE[1]], [0, -32]);
-    window.press("ctrl+s", "Saved scene.toml");
-    let saved = window.folder.read("scene.toml");
-    assert!(saved.contains("[0.22, 0.6, 0.4]") && !saved.contains("[1.4, 0.6, 0.4]"), "{saved}");
-
     assert!(window.water().speed < 0.01);
     window.drag(1, [MIDDLE[0] - 62, MIDDLE[1]], [60, 0]);
     window.wait_for_water("the body has pushed the water", |water| water.centre[0] > 0.82);

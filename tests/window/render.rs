@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::desktop::{Folder, wet_part, fails, succeeds};
+use crate::desktop::{Folder, fails, succeeds, wet_part};
 use crate::frames::DAM;
 
 pub fn video_frames(folder: &Folder, name: &str) -> usize {

@@ -46,6 +46,9 @@ pub fn show(context: &Context, desk: &mut Desk) {
     });
     if !modal.should_close() && desk.dialog.is_none() {
         desk.dialog = Some(dialog);
+    } else {
+        // Or the next key would still be taken for typing.
+        context.memory_mut(|memory| memory.stop_text_input());
     }
 }
 

@@ -19,9 +19,14 @@ fn panel() -> Panel {
     let file = SceneFile::open("dam-break".as_ref(), &[]).unwrap();
     let mut desk = Desk::new(file, "Some GPU".into(), Some("the driver can't share".into()));
     desk.building = false;
-    let show = |ui: &mut egui::Ui, desk: &mut Desk| drop(super::show(ui, desk));
+    // The harness draws at once, and fonts only arrive with the next frame.
+    let mut is_styled = false;
+    let show =
+        move |ui: &mut egui::Ui, desk: &mut Desk| match std::mem::replace(&mut is_styled, true) {
+            true => drop(super::show(ui, desk)),
+            false => super::set_style(ui.ctx()),
+        };
     let mut panel = Harness::builder().with_size([1200.0, 6000.0]).build_ui_state(show, desk);
-    super::set_style(&panel.ctx);
     panel.run_steps(3);
     panel
 }

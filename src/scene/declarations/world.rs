@@ -106,7 +106,7 @@ const MATERIAL: &[Parameter<Material>] = &[
         .number(1.0, "")
         .help("From free slip, 0, to no slip, 1. It acts through the viscosity."),
     Parameter::new("color", "Colour", field!(Material.color))
-        .color([0.25, 0.62, 0.85])
+        .color([0.16, 0.66, 0.82])
         .help("The colour of a thick layer."),
 ];
 
