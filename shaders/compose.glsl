@@ -11,7 +11,7 @@ out vec4 result;
 const float WATER_REFLECTANCE = 0.045;
 const float TURBIDITY = 0.028;      // scattering, as a share of full extinction
 const float THIN_TINT = 0.7;
-const vec3 FOAM_SHADE = vec3(0.40, 0.56, 0.68);
+const vec3 FOAM_SHADE = vec3(0.50, 0.68, 0.80);
 const float CRITICAL_COSINE = 0.661;
 const float BEND_KEPT = 0.45;       // of the refraction, by a ray that has left the liquid
 
@@ -92,13 +92,25 @@ vec3 refracted(vec3 p, vec3 ray, vec3 normal, float footprint, out vec3 hue) {
     vec3 absorbed = hue * (thickness + THIN_TINT * thin);
     // A solid's light has come through the liquid once already.
     if (blocked) absorbed *= 0.7;
-    float scattered = TURBIDITY * (thickness + 1.5 * thin);
-    vec3 lit = SKYLIGHT + 0.45 * SUNLIGHT * past_solids(start) * mix(0.4, 1.0, past_nearby_fluid(start));
+    float scattered = TURBIDITY * (thickness + 3.0 * thin);
+    float lit = 0.55 + 0.95 * past_solids(start) * mix(0.4, 1.0, past_nearby_fluid(start));
     vec3 glow = 0.6 * lit * exp(-hue * mix(3.5, 7.5, 1.0 - exp(-0.25 * thickness)));
     vec3 color = behind * exp(-absorbed - scattered) + glow * (1.0 - exp(-scattered - 0.08 * absorbed));
     // Its far side mirrors the sky as well.
     vec3 echo = sky(reflect(bent, normal)) * exp(-2.0 * absorbed);
     return mix(color, echo, 0.3 * exp(-passed.a / (1.5 * spacing + 0.1 / extinction)) * (1.0 + dot(ray, normal) * 0.7));
+}
+
+vec3 reflected(vec3 p, vec3 ray, float footprint) {
+    vec3 color;
+    if (has(HAS_SOLIDS) && has(HAS_FINE_DETAIL)) {
+        vec3 from = p + ray * spacing;
+        for (float stride = 0.15 * tile; stride < 2.0 * tile; stride *= 1.4) {
+            if (meets_solid(from, from + ray * stride, color)) return 2.0 * color;
+            from += ray * stride;
+        }
+    }
+    return backdrop(p, ray, 12.0 * footprint, false);
 }
 
 vec3 liquid(vec3 p, vec3 ray, float footprint, vec4 foam) {
@@ -108,10 +120,22 @@ vec3 liquid(vec3 p, vec3 ray, float footprint, vec4 foam) {
         vec3 bubbles = (SKYLIGHT + 0.3 * SUNLIGHT) * exp(-hue * (1.2 + foam.w / foam.z));
         color = mix(bubbles, color, exp(-0.45 * foam.z));
     }
-    vec3 mirrored = backdrop(p, reflect(ray, normal), 12.0 * footprint, false);
+    vec3 mirrored = reflected(p, reflect(ray, normal), footprint);
     color = mix(color, mirrored, fresnel(-dot(ray, normal), WATER_REFLECTANCE));
     float sunlit = past_solids(p + normal * spacing) * past_nearby_fluid(p);
     return color + SUNLIGHT * sunlit * min(glint(normal, ray, 0.022, WATER_REFLECTANCE), 4.0);
+}
+
+// Motes are a sample of foam, not foam itself: where they crowd they merge, and stray ones fade.
+vec4 foam_at(ivec2 pixel) {
+    float level = clamp(log2(2.2 * foam_radius / pixel_size(distance(eye, 0.5 * tank_size))), 0.5, 4.0);
+    vec4 around = vec4(0);
+    for (int i = 0; i < 4; i++) {
+        vec2 offset = (vec2(i & 1, i >> 1) - 0.5) * exp2(level);
+        around += 0.25 * textureLod(foam_cover, (gl_FragCoord.xy + offset) / resolution, level);
+    }
+    vec4 cover = 0.5 * texelFetch(foam_cover, pixel, 0) + 0.7 * around;
+    return cover * vec2(mix(0.55, 2.0, smoothstep(0.1, 0.7, around.x)), 1).xxyy;
 }
 
 void main() {
@@ -119,14 +143,14 @@ void main() {
     vec3 reach = mat3(tank_from_view) * view_ray(gl_FragCoord.xy), ray = normalize(reach);
     float solid = has(HAS_SOLIDS) || !has(HAS_SURFACE) ? texelFetch(solid_depth, pixel, 0).r : 1.0;
     float wet = has(HAS_SURFACE) ? texelFetch(liquid_depth, pixel, 0).r : 1.0;
-    vec4 foam = has(HAS_FOAM) ? texelFetch(foam_cover, pixel, 0) : vec4(0);
+    vec4 foam = has(HAS_FOAM) ? foam_at(pixel) : vec4(0);
 
     vec3 color;
     if (wet < min(solid, NOTHING)) color = liquid(eye + wet * far * reach, ray, pixel_size(wet * far), foam);
     else if (solid < NOTHING) color = texelFetch(solid_color, pixel, 0).rgb;
     else color = backdrop(eye, ray, 0.0, true);
 
-    if (foam.x > 0.0) color = mix(FOAM_SHADE + 0.38 * SUNLIGHT * foam.y / foam.x, color, exp(-0.8 * foam.x));
+    if (foam.x > 0.0) color = mix(FOAM_SHADE + vec3(0.85, 0.72, 0.62) * foam.y / foam.x, color, exp(-0.8 * foam.x));
     vec2 from_middle = gl_FragCoord.xy / resolution - 0.5;
     color *= 1.0 - 0.5 * dot(from_middle, from_middle);
     // Half a level of noise hides the bands in the sky.

@@ -19,7 +19,7 @@ layout(std140) uniform Frame {
     int march_steps;        int light_steps;    int filter_taps;    int features;
 };
 
-const int HAS_SOLIDS = 1, HAS_FLOOR = 2, HAS_SURFACE = 4, HAS_FOAM = 8, HAS_SOFT_SHADOWS = 16;
+const int HAS_SOLIDS = 1, HAS_FLOOR = 2, HAS_SURFACE = 4, HAS_FOAM = 8, HAS_FINE_DETAIL = 16;
 const float PI = 3.14159265;
 const float NOTHING = 0.99999;              // a stored depth from here on is empty
 const vec4 CLIPPED = vec4(2, 2, 2, 1);

@@ -41,7 +41,7 @@ float past_solids(vec3 p) {
     vec3 at = (light_from_tank * vec4(p, 1)).xyz;
     if (!has(HAS_SOLIDS) || any(greaterThan(abs(at.xy - 0.5), vec2(0.5)))) return 1.0;
     at.z = min(at.z - 0.003, 0.999);
-    if (!has(HAS_SOFT_SHADOWS)) return textureLod(shadow_map, at, 0.0);
+    if (!has(HAS_FINE_DETAIL)) return textureLod(shadow_map, at, 0.0);
     float lit = 0.0, texel = 1.0 / float(textureSize(shadow_map, 0).x);
     for (int i = 0; i < 9; i++) {
         lit += textureLod(shadow_map, at + vec3(i % 3 - 1, i / 3 - 1, 0) * 1.2 * texel, 0.0);

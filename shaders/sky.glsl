@@ -4,7 +4,7 @@
 uniform vec4 parameters;    // x: the size of the map
 out vec4 result;
 
-const vec3 ZENITH = vec3(0.05, 0.22, 0.62), HORIZON = vec3(0.62, 0.82, 1.0), CLOUD = vec3(4.2, 4.2, 4.0);
+const vec3 ZENITH = vec3(0.05, 0.22, 0.62), HORIZON = vec3(0.62, 0.82, 1.0), CLOUD = vec3(2.3, 2.9, 3.2);
 
 float noise(vec2 p) {
     vec2 f = smoothstep(0.0, 1.0, fract(p));

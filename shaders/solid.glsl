@@ -5,6 +5,7 @@ out vec4 result;
 
 void main() {
     vec3 ray = normalize(place - eye), normal = facing_normal();
+    if ((world_from_tank * vec4(place, 1)).y < ground) discard;
     vec3 lifted = place + normal * 0.004 * light_depth;
     vec3 sunlight = SUNLIGHT * past_solids(lifted) * past_fluid(lifted);
     // The floor hides part of the sky from whatever is close to it.

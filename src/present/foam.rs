@@ -11,7 +11,7 @@ use crate::scene::Scene;
 use crate::sim::Snapshot;
 
 /// What a crest or a splash sheds in a second, as a multiple of its even share of the slots.
-const FERTILITY: f64 = 3.5;
+const FERTILITY: f64 = 4.5;
 
 struct Motes {
     places: Arc<Buffer<[f32; 4]>>,

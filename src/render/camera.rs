@@ -38,7 +38,7 @@ impl Orbit {
         let target = seen.component_mul(&Vec3::new(0.5, 0.36, 0.5));
         let azimuth = if size.z > 1.5 * size.x { 1.1 } else { 0.42 };
         let mut orbit = Self { target, distance: 0.0, azimuth, elevation: 0.38, fov: 32.0, scale };
-        let (lens, axes) = (orbit.lens(aspect) * 0.97, orbit.axes());
+        let (lens, axes) = (orbit.lens(aspect) * 0.95, orbit.axes());
         let needs = corners(Vec3::zeros(), seen).map(|corner| {
             let [x, y, z] = axes.map(|axis| axis.dot(&(corner - target)));
             z + (x.abs() / lens.x).max(y.abs() / lens.y)

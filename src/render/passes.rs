@@ -1,5 +1,7 @@
 //! The passes of one picture, in order, and the targets that they draw into.
 
+use std::cell::Cell;
+
 use anyhow::Result;
 use nalgebra::Vector2;
 
@@ -23,6 +25,9 @@ pub struct Targets {
     foam: Target,
     composed: Target,
     pub finished: Target,
+    /// Clearing a target costs as much as a pass, so these remember where it is needed.
+    solids_are_empty: Cell<bool>,
+    smoothed_within: Cell<Option<[i32; 4]>>,
 }
 
 impl Targets {
@@ -39,9 +44,11 @@ impl Targets {
             solid_backs: screen(&[Format::Depth])?,
             splats: screen(&[Format::Depth])?,
             smoothed: [screen(&[Format::Float])?, screen(&[Format::Float])?],
-            foam: screen(&[Format::Halves])?,
+            foam: screen(&[Format::Blurred])?,
             composed: screen(&[Format::Bytes])?,
             finished: Target::new(gl, samples.min(size), &[Format::Bytes])?,
+            solids_are_empty: false.into(),
+            smoothed_within: None.into(),
         })
     }
 
@@ -134,7 +141,10 @@ impl Passes<'_> {
     }
 
     fn solids(&self) {
-        self.targets.solids.clear(0.0, 1.0);
+        if !self.targets.solids_are_empty.replace(!self.has_solids()) {
+            self.targets.solids.clear(0.0, 1.0);
+        }
+        self.targets.solids.bind();
         if self.has_solids() {
             self.draw_solids(&self.shaders.solid, Depth::Nearest);
             self.targets.solid_backs.clear(0.0, 0.0);
@@ -145,6 +155,7 @@ impl Passes<'_> {
     fn spheres(&self, legend: &Legend) -> Result<()> {
         let colors = Texture::row(self.gl, &legend.colors)?;
         Slot::ColorMap.bind(self.gl, &colors);
+        self.targets.solids_are_empty.set(false);
         self.targets.solids.bind();
         self.shaders.spheres.draw(self.splats());
         Ok(())
@@ -156,7 +167,9 @@ impl Passes<'_> {
         shaders.depth.draw(self.splats());
         let (rectangle, widest) =
             (self.uniforms.tank_rectangle(), 0.02 * self.uniforms.resolution[1]);
-        targets.smoothed.iter().for_each(|target| target.clear(1.0, 1.0));
+        if targets.smoothed_within.replace(Some(rectangle)) != Some(rectangle) {
+            targets.smoothed.iter().for_each(|target| target.clear(1.0, 1.0));
+        }
         for &radius in targets.effort.filter_radii {
             for (target, [x, y]) in targets.smoothed.iter().zip([[1.0, 0.0], [0.0, 1.0]]) {
                 target.bind();
@@ -177,6 +190,7 @@ impl Passes<'_> {
                 .read_from(self.buffers.motes, 1)
                 .counted_by(command);
             self.shaders.foam.draw(Draw { vertices, blend: Blend::Add, ..Draw::default() });
+            self.targets.foam.textures[0].blur();
         }
     }
 

@@ -15,7 +15,8 @@ pub struct Effort {
     pub filter_radii: &'static [f32],
     pub photon_map: u32,
     pub shadow_map: u32,
-    pub soft_shadows: bool,
+    /// Soft shadows, and solids mirrored in the liquid.
+    pub fine_detail: bool,
 }
 
 const LOW: Effort = Effort {
@@ -27,7 +28,7 @@ const LOW: Effort = Effort {
     filter_radii: &[2.4, 0.7],
     photon_map: 128,
     shadow_map: 512,
-    soft_shadows: false,
+    fine_detail: false,
 };
 
 const MEDIUM: Effort = Effort {
@@ -38,16 +39,16 @@ const MEDIUM: Effort = Effort {
     filter_radii: &[3.0, 1.2],
     photon_map: 320,
     shadow_map: 1024,
-    soft_shadows: true,
+    fine_detail: true,
     ..LOW
 };
 
 const HIGH: Effort = Effort {
     most_samples: 3840.0 * 2160.0,
     march_steps: 24,
-    light_steps: 96,
-    filter_taps: 7,
-    filter_radii: &[3.2, 2.0, 0.7],
+    light_steps: 80,
+    filter_taps: 8,
+    filter_radii: &[3.5, 1.2],
     photon_map: 512,
     shadow_map: 1536,
     ..MEDIUM
@@ -59,6 +60,7 @@ const ULTRA: Effort = Effort {
     march_steps: 64,
     light_steps: 256,
     filter_taps: 14,
+    filter_radii: &[3.0, 1.8, 0.6],
     photon_map: 1024,
     shadow_map: 2048,
     ..HIGH

@@ -71,7 +71,7 @@ impl Uniforms {
             !scene.tank.open[2],
             surface,
             frame.mote_slots > 0,
-            effort.soft_shadows,
+            effort.fine_detail,
         ];
         let cells = Vec3::from(frame.cells.map(f64::from));
         let matrix = |matrix: Matrix4<f64>| matrix.cast::<f32>().into();
@@ -98,7 +98,7 @@ impl Uniforms {
             lens_shift: view.shift as f32,
             tile: (scale / 24.0) as f32,
             // Fewer motes are larger ones, so that foam covers about as much.
-            foam_radius: (0.038 * scale / (frame.mote_slots.max(1) as f64).powf(0.3)) as f32,
+            foam_radius: (0.034 * scale / (frame.mote_slots.max(1) as f64).powf(0.3)) as f32,
             light_depth: light_depth as f32,
             march_steps: effort.march_steps,
             light_steps: effort.light_steps,

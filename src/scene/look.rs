@@ -136,7 +136,7 @@ impl Scene {
         let height = height.clamp(0.05 * self.tank.size.y, self.tank.size.y);
         let head = self.gravity.norm().max(0.5) * height;
         let jets = self.emitters.iter().map(|emitter| emitter.speed);
-        let speed = jets.fold((1.5 * head).sqrt(), f64::max);
+        let speed = jets.fold((3.0 * head).sqrt(), f64::max);
         let densities = self.materials.iter().map(|material| material.density);
         let lightest = densities.clone().fold(f64::MAX, f64::min);
         let heaviest = densities.fold(0.0, f64::max);

@@ -120,7 +120,7 @@ fn path_field(
         ui.data_mut(|data| data.remove::<Choice>(id));
     }
     ui.horizontal(|ui| {
-        let field = ui.add(TextEdit::singleline(path).desired_width(360.0));
+        let field = ui.add(TextEdit::singleline(path).desired_width(360.0)).accessible_name("File");
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }

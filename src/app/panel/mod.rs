@@ -169,8 +169,11 @@ fn world(ui: &mut Ui, desk: &mut Desk) {
         let slider = Slider::new(&mut count, 1e3..=4e6)
             .logarithmic(true)
             .clamping(egui::SliderClamping::Never);
-        let slider = slider.integer().trailing_fill(true).update_while_editing(false);
-        if ui.add(slider).labelled_by(label.id).changed() {
+        let slid =
+            ui.add(slider.integer().trailing_fill(true).show_value(false)).labelled_by(label.id);
+        let typed =
+            DragValue::new(&mut count).speed(0.0).max_decimals(0).update_while_editing(false);
+        if slid.changed() | widgets::value(ui, typed).labelled_by(label.id).changed() {
             desk.set_particles(count);
         }
     });
@@ -207,7 +210,8 @@ fn take_away(ui: &mut Ui, desk: &mut Desk) {
             {
                 ui.selectable_value(&mut export.format, format, name);
             }
-            ui.add(DragValue::new(&mut export.fps).range(0.1..=10_000.0).suffix(" fps"));
+            ui.add(DragValue::new(&mut export.fps).range(0.1..=10_000.0).suffix(" fps"))
+                .accessible_name("Frames a second");
         });
     });
     let export = if exporting { "Stop exporting" } else { "Export particles" };

@@ -62,7 +62,8 @@ fn tools(ui: &mut Ui, desk: &mut Desk) {
     ui.separator();
     ui.spacing_mut().slider_width = 60.0;
     ui.add(Slider::new(&mut desk.reach, 0.02..=0.2).logarithmic(true).show_value(false))
-        .on_hover_text("The size of the hand");
+        .on_hover_text("The size of the hand")
+        .accessible_name("Hand size");
     if desk.tool == Tool::Pour {
         let mut names: Vec<_> =
             desk.document.scene.materials.iter().map(|material| material.name.clone()).collect();
@@ -72,14 +73,16 @@ fn tools(ui: &mut Ui, desk: &mut Desk) {
             .filter(|name| !names.contains(name))
             .collect();
         names.extend(presets);
-        ComboBox::from_id_salt("poured").width(60.0).selected_text(desk.poured.as_str()).show_ui(
-            ui,
-            |ui| {
+        ComboBox::from_id_salt("poured")
+            .width(60.0)
+            .selected_text(desk.poured.as_str())
+            .show_ui(ui, |ui| {
                 for name in names {
                     ui.selectable_value(&mut desk.poured, name.clone(), name);
                 }
-            },
-        );
+            })
+            .response
+            .accessible_name("What is poured");
     }
     if ui.button("?").on_hover_text("Every key").clicked() {
         desk.actions.push(Action::Help);

@@ -52,6 +52,11 @@ pub fn fit_slider(ui: &mut Ui) {
         (ui.available_width() - VALUE_WIDTH - RESET_WIDTH - gaps).max(30.0);
 }
 
+/// The number beside a slider.
+pub fn value(ui: &mut Ui, number: DragValue) -> Response {
+    ui.add_sized([VALUE_WIDTH, ui.spacing().interact_size.y], number)
+}
+
 /// Three significant digits, without trailing zeros.
 pub fn short(number: f64) -> String {
     match number.abs() {
@@ -79,9 +84,7 @@ fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
     let line = |ui: &mut Ui, label: &Response, value: &mut Value| {
         match value {
             Value::Unset => drop(ui.weak("left out")),
-            Value::Number(number) => {
-                drop(slider(ui, parameter, number, parameter.unit).labelled_by(label.id))
-            }
+            Value::Number(number) => slider(ui, parameter, number, parameter.label, parameter.unit),
             Value::Vector(color) if parameter.kind == Kind::Color => {
                 let mut bytes: [u8; 3] =
                     color.map(|channel| (255.0 * channel).round() as u8).into();
@@ -110,14 +113,7 @@ fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
                 let reset = ui
                     .add(egui::Button::new("↺").frame(false))
                     .on_hover_text("Back to the default");
-                reset.widget_info(|| {
-                    egui::WidgetInfo::labeled(
-                        egui::Role::Button,
-                        true,
-                        format!("Reset {}", parameter.label),
-                    )
-                });
-                if reset.clicked() {
+                if reset.accessible_name(format!("Reset {}", parameter.label)).clicked() {
                     *value = parameter.default();
                 }
             });
@@ -145,9 +141,7 @@ fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
                         ui.label(RichText::new(axis).weak())
                     })
                 });
-                let (response, name) =
-                    (slider(ui, parameter, component, ""), format!("{} {axis}", parameter.label));
-                response.widget_info(|| egui::WidgetInfo::slider(true, *component, &name));
+                slider(ui, parameter, component, &format!("{} {axis}", parameter.label), "");
             });
         }
     }
@@ -155,14 +149,14 @@ fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
 }
 
 /// A slider over the useful range, beside a number that takes anything within the limits.
-fn slider<T>(ui: &mut Ui, parameter: &Parameter<T>, number: &mut f64, unit: &str) -> Response {
+fn slider<T>(ui: &mut Ui, parameter: &Parameter<T>, number: &mut f64, name: &str, unit: &str) {
     let (low, high) = parameter.slider;
     fit_slider(ui);
     let slider = Slider::new(number, low..=high)
         .logarithmic(parameter.logarithmic)
         .smallest_positive(high * 1e-4);
-    let response =
-        ui.add(slider.clamping(SliderClamping::Never).show_value(false).trailing_fill(low >= 0.0));
+    ui.add(slider.clamping(SliderClamping::Never).show_value(false).trailing_fill(low >= 0.0))
+        .accessible_name(name);
     let speed = if parameter.logarithmic {
         number.abs().max(high * 1e-6) / 100.0
     } else {
@@ -173,9 +167,5 @@ fn slider<T>(ui: &mut Ui, parameter: &Parameter<T>, number: &mut f64, unit: &str
         .update_while_editing(false)
         .custom_formatter(|number, _| short(number));
     let suffix = if unit.is_empty() { String::new() } else { format!(" {unit}") };
-    ui.add_sized(
-        [VALUE_WIDTH, ui.spacing().interact_size.y],
-        typed.suffix(suffix).max_decimals(12),
-    );
-    response
+    value(ui, typed.suffix(suffix).max_decimals(12)).accessible_name(name);
 }

@@ -10,6 +10,8 @@ pub enum Format {
     Bytes,
     Srgb,
     Halves,
+    /// Halves with coarser levels, which [`Texture::blur`] fills.
+    Blurred,
     Float,
     Depth,
     /// Depth that is compared and filtered when it is sampled.
@@ -22,7 +24,7 @@ impl Format {
         match self {
             Self::Bytes => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
             Self::Srgb => (glow::SRGB8_ALPHA8, glow::RGBA, glow::UNSIGNED_BYTE),
-            Self::Halves => (glow::RGBA16F, glow::RGBA, glow::FLOAT),
+            Self::Halves | Self::Blurred => (glow::RGBA16F, glow::RGBA, glow::FLOAT),
             Self::Float => (glow::R32F, glow::RED, glow::FLOAT),
             Self::Depth | Self::Shadow => {
                 (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT)
@@ -55,6 +57,10 @@ impl Texture {
             set(glow::TEXTURE_MAG_FILTER, filter);
             for wrap in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T, glow::TEXTURE_WRAP_R] {
                 set(wrap, glow::CLAMP_TO_EDGE);
+            }
+            if format == Format::Blurred {
+                set(glow::TEXTURE_MIN_FILTER, glow::LINEAR_MIPMAP_LINEAR);
+                set(glow::TEXTURE_MAX_LEVEL, 4);
             }
             if format == Format::Shadow {
                 set(glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE);
@@ -115,6 +121,14 @@ impl Texture {
             )
         };
         Ok(texture)
+    }
+
+    pub fn blur(&self) {
+        // SAFETY: the context is current.
+        unsafe {
+            self.gl.0.bind_texture(self.kind, Some(self.name));
+            self.gl.0.generate_mipmap(self.kind);
+        }
     }
 
     /// Fills a volume from a buffer, without leaving the GPU.
