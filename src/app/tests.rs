@@ -11,7 +11,7 @@ use super::runner::Runner;
 use super::worker::{News, Order, Reply};
 use crate::present::tests::with_stage;
 use crate::render::View;
-use crate::scene::{Described, Kind, Method, Scene, Value, Vec3};
+use crate::scene::{Described, Kind, Method, Scene, Style, Value, Vec3};
 
 const EVERYTHING: &str = r#"
     spacing = 0.08
@@ -112,9 +112,10 @@ fn two_hundred_random_changes_leave_a_sound_picture() {
             assert!(picture.is_finite(context), "change {change}, of {key}");
             wet += usize::from(picture.frame.splats > 100);
             stage.present(picture).unwrap();
-            // A NaN comes out black, which nothing else does.
+            // A NaN comes out black, which nothing else does but the end of a colour map.
             let image = stage.photograph(View::new(&scene, [96, 54])).unwrap();
-            assert!(image.pixels().all(|pixel| pixel.0 != [0; 3]), "change {change}, of {key}");
+            let has_black = image.pixels().any(|pixel| pixel.0 == [0; 3]);
+            assert!(!has_black || scene.look.style != Style::Surface, "change {change}, of {key}");
         }
         assert!(wet > 150, "only {wet} pictures had water");
     });

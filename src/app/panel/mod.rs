@@ -129,7 +129,7 @@ fn sections(ui: &mut Ui, desk: &mut Desk) {
         CollapsingHeader::new(RichText::new(title).strong()).default_open(open).show_unindented(
             ui,
             |ui| {
-                contents(ui, desk);
+                ui.push_id(title, |ui| contents(ui, desk));
                 ui.add_space(4.0);
             },
         );

@@ -93,7 +93,7 @@ pub fn probes(ui: &mut Ui, desk: &mut Desk) {
             desk.comparisons.iter().filter(|(channel, _)| is_ours(channel)).collect();
         plot(ui, &format!("{name}, {}", measure.unit()), lines, &measured);
         egui::CollapsingHeader::new("Settings").id_salt(index).show_unindented(ui, |ui| {
-            parameters(ui, &mut desk.document.scene.probes[index].measure);
+            ui.push_id(index, |ui| parameters(ui, &mut desk.document.scene.probes[index].measure));
             if ui.button("Remove").clicked() {
                 removed = Some(index);
             }

@@ -1,7 +1,7 @@
 //! The panel's fonts, colours and sizes.
 
 use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, vec2};
-use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
+use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, UBUNTU_LIGHT};
 
 pub const ACCENT: Color32 = Color32::from_rgb(90, 190, 245);
 /// In points.
@@ -9,12 +9,14 @@ pub const WIDTH: f32 = 350.0;
 
 pub fn set_style(context: &Context) {
     let mut fonts = FontDefinitions::empty();
-    for (name, bytes) in [("text", UBUNTU_LIGHT), ("code", HACK_REGULAR)] {
+    for (name, bytes) in [("text", UBUNTU_LIGHT), ("code", HACK_REGULAR), ("icons", EMOJI_ICON)] {
         fonts.font_data.insert(name.into(), FontData::from_static(bytes).into());
     }
-    // Each has symbols that the other lacks.
-    fonts.families.insert(FontFamily::Proportional, vec!["text".into(), "code".into()]);
-    fonts.families.insert(FontFamily::Monospace, vec!["code".into(), "text".into()]);
+    // Each has symbols that the others lack.
+    fonts
+        .families
+        .insert(FontFamily::Proportional, ["text", "code", "icons"].map(Into::into).into());
+    fonts.families.insert(FontFamily::Monospace, ["code", "text"].map(Into::into).into());
     context.set_fonts(fonts);
 
     context.set_theme(egui::Theme::Dark);
