@@ -51,7 +51,6 @@ fn nudge<T: Described>(owner: &mut T, random: &mut TestRng) -> &'static str {
             Value::Vector(Vec3::from_fn(|_, _| number()))
         }
         Kind::Choice(names) => Value::Choice(random.random_range(0..names.len())),
-        Kind::Switch => Value::Switch(random.random()),
         Kind::Sides => Value::Sides([(); 6].map(|()| random.random_bool(0.2))),
     };
     parameter.set(owner, value);

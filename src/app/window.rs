@@ -147,6 +147,8 @@ impl<'a> App<'a> {
     /// Saves what would be lost, takes the screenshot, and reports.
     pub fn finish(mut self) -> Result<Report> {
         if let Some(egui) = &mut self.egui {
+            // A hidden window has textures waiting, which egui does not allow to be dropped.
+            egui.paint(self.window.window());
             egui.destroy();
         }
         self.stop_recording();

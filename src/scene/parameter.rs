@@ -47,7 +47,6 @@ pub enum Kind {
     /// A vector of sRGB components.
     Color,
     Choice(&'static [&'static str]),
-    Switch,
     /// Any of [`SIDES`].
     Sides,
 }
@@ -60,7 +59,6 @@ pub enum Value {
     Number(f64),
     Vector(Vec3),
     Choice(usize),
-    Switch(bool),
     Sides([bool; 6]),
 }
 
@@ -108,10 +106,6 @@ impl<T> Parameter<T> {
     /// The first name is the default.
     pub const fn choice(self, names: &'static [&'static str]) -> Self {
         Self { kind: Kind::Choice(names), usual: Value::Choice(0), ..self }
-    }
-
-    pub const fn switch(self, default: bool) -> Self {
-        Self { kind: Kind::Switch, usual: Value::Switch(default), ..self }
     }
 
     pub const fn sides(self) -> Self {
@@ -197,7 +191,7 @@ macro_rules! plain_fields {
     )*};
 }
 
-plain_fields!(f64 => Number, Vec3 => Vector, bool => Switch, [bool; 6] => Sides);
+plain_fields!(f64 => Number, Vec3 => Vector, [bool; 6] => Sides);
 
 impl Field for [f32; 3] {
     fn value(&self) -> Value {

@@ -164,6 +164,13 @@ impl Window {
         window
     }
 
+    /// Another run of the program, on the same screen.
+    pub fn beside(&self, arguments: &str) -> Command {
+        let mut command = self.folder.millrace(arguments);
+        command.env("DISPLAY", &self.screen.display);
+        command
+    }
+
     pub fn xdotool(&self, arguments: &str) -> String {
         succeeds(
             Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.screen.display),

@@ -89,3 +89,14 @@ fn it_resizes_hides_and_rests_when_paused() {
     window.xdotool("key ctrl+q");
     assert!(window.ended().success());
 }
+
+#[test]
+fn a_covered_window_finishes_its_frames_and_ends_cleanly() {
+    let cover = Window::open(Folder::new(WEIGHTLESS), "--paused");
+    let mut covered = cover.beside("scene.toml --frames 3 --size 320x200").spawn().unwrap();
+    let status = wait_until("it ends", || {
+        cover.xdotool("getwindowfocus windowraise");
+        covered.try_wait().unwrap()
+    });
+    assert!(status.success());
+}

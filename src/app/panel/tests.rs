@@ -80,13 +80,17 @@ fn every_declared_parameter_is_there() {
 
 #[test]
 fn showing_the_panel_changes_no_scene() {
+    let mut panel = panel();
+    for (title, _) in &SECTIONS[2..] {
+        click(&mut panel, title);
+    }
     for built_in in crate::scene::BUILT_IN {
-        let mut panel = panel();
-        *panel.state_mut() =
-            Desk::new(SceneFile::open(built_in.name.as_ref(), &[]).unwrap(), "GPU".into(), None);
-        panel.state_mut().selected = Some(Part::Solid(0));
-        panel.ctx.memory_mut(|memory| memory.set_everything_is_visible(true));
-        panel.run_steps(3);
+        let file = SceneFile::open(built_in.name.as_ref(), &[]).unwrap();
+        *panel.state_mut() = Desk::new(file, "GPU".into(), None);
+        for part in [Part::Solid(0), Part::Emitter(0)] {
+            panel.state_mut().selected = Some(part);
+            panel.run_steps(3);
+        }
         assert!(!panel.state().document.is_unsaved(), "{}", built_in.name);
     }
 }

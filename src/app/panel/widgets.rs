@@ -99,7 +99,6 @@ fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
                     .show_index(ui, chosen, names.len(), |index| names[index])
                     .labelled_by(label.id);
             }
-            Value::Switch(on) => drop(ui.checkbox(on, "").labelled_by(label.id)),
             Value::Sides(sides) => {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 sides

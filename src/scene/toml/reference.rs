@@ -29,7 +29,6 @@ fn section<T: Described>(heading: &str, note: &str, variants: &[T]) -> String {
             Kind::Direction => "any length but 0".into(),
             Kind::Color => "0 to 1, or \"#rrggbb\"".into(),
             Kind::Choice(names) => quoted(names),
-            Kind::Switch => "true, false".into(),
             Kind::Sides => format!("any of {}, or \"all\"", quoted(&SIDES)),
         };
         assert!(!help.is_empty(), "`{key}` has no help");

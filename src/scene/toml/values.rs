@@ -45,7 +45,6 @@ pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
         Kind::Choice(names) => (item.as_str().and_then(|name| position(names, name)))
             .map(Value::Choice)
             .ok_or_else(|| wrong(&format!("one of {}", quoted(names)))),
-        Kind::Switch => item.as_bool().map(Value::Switch).ok_or_else(|| wrong("true or false")),
         Kind::Sides => sides(item)
             .map(Value::Sides)
             .ok_or_else(|| wrong(&format!("\"all\" or a list of {}", quoted(&SIDES)))),
@@ -61,7 +60,6 @@ pub fn write(kind: Kind, value: Value) -> Option<toml_edit::Value> {
         (Value::Vector(color), Kind::Color) => write_vector(color.map(single)),
         (Value::Vector(vector), _) => write_vector(vector),
         (Value::Choice(index), Kind::Choice(names)) => names[index].into(),
-        (Value::Switch(on), _) => on.into(),
         (Value::Sides(open), _) => {
             SIDES.into_iter().zip(open).filter_map(|(side, open)| open.then_some(side)).collect()
         }
