@@ -128,14 +128,14 @@ vec3 liquid(vec3 p, vec3 ray, float footprint, vec4 foam) {
 
 // Motes are a sample of foam, not foam itself: where they crowd they merge, and stray ones fade.
 vec4 foam_at(ivec2 pixel) {
-    float level = clamp(log2(2.2 * foam_radius / pixel_size(distance(eye, 0.5 * tank_size))), 0.5, 4.0);
+    float level = clamp(log2(1.6 * foam_radius / pixel_size(distance(eye, 0.5 * tank_size))), 0.5, 4.0);
     vec4 around = vec4(0);
     for (int i = 0; i < 4; i++) {
         vec2 offset = (vec2(i & 1, i >> 1) - 0.5) * exp2(level);
         around += 0.25 * textureLod(foam_cover, (gl_FragCoord.xy + offset) / resolution, level);
     }
-    vec4 cover = 0.5 * texelFetch(foam_cover, pixel, 0) + 0.7 * around;
-    return cover * vec2(mix(0.55, 2.0, smoothstep(0.1, 0.7, around.x)), 1).xxyy;
+    vec4 cover = 0.8 * texelFetch(foam_cover, pixel, 0) + 0.3 * around;
+    return cover * vec2(mix(0.7, 1.5, smoothstep(0.1, 0.7, around.x)), 1).xxyy;
 }
 
 void main() {
@@ -150,7 +150,7 @@ void main() {
     else if (solid < NOTHING) color = texelFetch(solid_color, pixel, 0).rgb;
     else color = backdrop(eye, ray, 0.0, true);
 
-    if (foam.x > 0.0) color = mix(FOAM_SHADE + vec3(0.85, 0.72, 0.62) * foam.y / foam.x, color, exp(-0.8 * foam.x));
+    if (foam.x > 0.0) color = mix(FOAM_SHADE + vec3(0.72, 0.60, 0.50) * foam.y / foam.x, color, exp(-0.8 * foam.x));
     vec2 from_middle = gl_FragCoord.xy / resolution - 0.5;
     color *= 1.0 - 0.5 * dot(from_middle, from_middle);
     // Half a level of noise hides the bands in the sky.

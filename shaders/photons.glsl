@@ -7,7 +7,7 @@ layout(location = 0) out vec4 light;
 layout(location = 1) out vec4 path;
 
 const float SURFACE_FILL = 0.4;
-const float TRANSMITTED = 0.72;     // the rest is reflected, or scattered by ripples too fine to see
+const float TRANSMITTED = 0.85;     // the rest is reflected, or scattered by ripples too fine to see
 
 vec3 surface_normal(vec3 p) {
     vec3 gradient = vec3(0);
