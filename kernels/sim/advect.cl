@@ -126,7 +126,7 @@ kernel void advect(const World world, uint count, WALLS, global const float4* re
         uint s = turn % obstacles;
         bool changed = s == world.solids
             ? stay_in_tank(&world, clearance, &there, &v)
-            : avoid_solid(solids, fields, stored_wall, stored_body, impulses, s, mass, here.xyz, &there, &v);
+            : avoid_solid(SAME_WALLS, s, mass, here.xyz, &there, &v);
         content = changed ? 1 : content + 1;
     }
     if (content < obstacles) there = here.xyz;

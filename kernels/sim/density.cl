@@ -53,8 +53,8 @@ kernel void measure_density(NEIGHBOURHOOD, WALLS, global const Field* restrict f
         compliance += body_compliance(solids, walls.body, here.xyz);
 #endif
         // In a clump, many particles push the same way, and each must push less.
-        float crowded = fmax(density - CLUMP_DENSITY, 0.0f);
-        Crowding own = { density, 1.0f / (fmax(compliance, LEAST_COMPLIANCE / MASS(material)) * (1.0f + 4.0f * crowded * (1.0f + crowded))) };
+        float clumping = 1.0f + 2.0f * larger(density - CLUMP_DENSITY, 0.0f);
+        Crowding own = { density, 1.0f / (larger(compliance, LEAST_COMPLIANCE / MASS(material)) * clumping * clumping) };
         crowding[i] = own;
         compression = fmax(density - 1.0f, 0.0f);
 

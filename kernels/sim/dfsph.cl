@@ -25,40 +25,81 @@ INLINE bool has_converged(global const Status* status, global const Sum* residua
     return iteration.may_stop && mean_residual(status, residuals[iteration.number - 1]) <= iteration.tolerance;
 }
 
-// Predicts each particle's density at the end of the step, and the change of pressure that undoes it.
-kernel void correct_pressure(NEIGHBOURHOOD, WALLS, Iteration iteration, global const float4* restrict velocity,
-                             global const Crowding* restrict crowding, global float4* restrict push,
-                             global Sum* residuals) {
+// Fetching neighbours is what an iteration costs, so the prediction reads one float4 of each: the
+// velocity, with the position in w. A position modulo 4 spacings is enough to tell an offset of
+// under 2, and 11, 11 and 10 bits of it give the divergence to a fraction of a percent.
+INLINE float4 pack_motion(float3 position, float3 velocity) {
+    uint3 fixed = convert_uint3(position * (float3)(512.0f, 512.0f, 256.0f));
+    return (float4)(velocity, as_float(fixed.x << 21 | (fixed.y & 0x7ff) << 10 | (fixed.z & 0x3ff)));
+}
+
+// With a coordinate in the top bits, subtraction wraps to the offset.
+INLINE lanes3 packed_offsets(float from, lanes to) {
+    uint a = as_uint(from);
+    lane_uints b = as_lane_uints(to);
+    const uint top = 0xffe00000;
+    const float scale = 4.0f / 0x1p32f;
+    return (lanes3){ scale * signed_lanes((b & top) - (a & top)), scale * signed_lanes((b << 11 & top) - (a << 11 & top)),
+                     scale * signed_lanes((b - a) << 22) };
+}
+
+kernel void begin_iterations(global const Status* status, global const float4* position, global const float4* velocity,
+                             global float4* push, global float4* motions, global Sum* residuals) {
+    uint i = get_global_id(0);
+    if (i < status->count) {
+        push[i] = (float4)(position[i].xyz, 0.0f);
+        motions[i] = pack_motion(position[i].xyz, velocity[i].xyz);
+    }
+    for (; i < MOST_ITERATIONS; i += get_global_size(0)) residuals[i] = (Sum){ 0, 0 };
+}
+
+#define CORRECTION \
+    Iteration iteration, global const float4* restrict velocity, global const float4* restrict motions, \
+    global const Crowding* restrict crowding, global float4* restrict push
+
+// Sets the change of pressure that undoes a particle's predicted compression. Returns the
+// compression that the step would leave without it, with credit for a recovery that will go on.
+INLINE float correct(NEIGHBOURHOOD, WALLS, CORRECTION, uint i) {
+    float4 motion = velocity[i], last_push = push[i];
+    float3 here = last_push.xyz;
+    float packed = pack_motion(here, motion.xyz).w;
+    lanes divergences = 0.0f;
+    FOR_NEIGHBOURS(j, i) {
+        lanes4 other = gather(motions, j);
+        Pairs pairs = pairs_at(packed_offsets(packed, other.w));
+        divergences += pairs.weight * dots(minus(other.xyz, motion.xyz), pairs.offset);
+    }
+    float4 wall = known_wall(&world, stored_wall, i, here);
+    float density_rate = dot(motion.xyz, wall.xyz) - wall.w - total(divergences);
+#if BODIES
+    density_rate -= body_retreat(solids, impulses, stored_body[i], here);
+#endif
+    Crowding own = crowding[i];
+    float error = own.density - 1.0f, growth = world.dt * density_rate;
+    float change = iteration.gain * own.factor * (iteration.recovery * error + growth) + iteration.momentum * last_push.w;
+    // Water doesn't pull: the pressure stays at zero or above.
+    push[i] = (float4)(here, larger(change, -motion.w));
+    return larger(error + (growth < 0.0f ? growth / iteration.recovery : growth), 0.0f);
+}
+
+#define CORRECT(i) correct(SAME_NEIGHBOURHOOD, SAME_WALLS, iteration, velocity, motions, crowding, push, i)
+
+kernel void correct_pressure(NEIGHBOURHOOD, WALLS, CORRECTION) {
+    if (get_global_id(0) < status->count) CORRECT(get_global_id(0));
+}
+
+// For the iterations that may be the last. Summing is worth saving in the others, and a barrier
+// under a condition hangs PoCL.
+kernel void correct_and_measure(NEIGHBOURHOOD, WALLS, CORRECTION, global Sum* residuals) {
     local float terms[GROUP];
     uint i = get_global_id(0);
-    float excess = 0.0f;
-    if (i < status->count && !has_converged(status, residuals, iteration)) {
-        float3 here = position[i].xyz;
-        float4 motion = velocity[i];
-        lanes divergences = 0.0f;
-        FOR_NEIGHBOURS(j, i) {
-            Pairs pairs = pair_up(here, gather(position, j).xyz);
-            divergences += pairs.weight * dots(minus(gather(velocity, j).xyz, motion.xyz), pairs.offset);
-        }
-        float4 wall = known_wall(&world, stored_wall, i, here);
-        float density_rate = dot(motion.xyz, wall.xyz) - wall.w - total(divergences);
-#if BODIES
-        density_rate -= body_retreat(solids, impulses, stored_body[i], here);
-#endif
-        Crowding own = crowding[i];
-        float error = own.density - 1.0f, growth = world.dt * density_rate;
-        // The compression that the step leaves, with credit for a recovery that will go on.
-        excess = error + fmin(growth, growth / iteration.recovery);
-        float change = iteration.gain * own.factor * (iteration.recovery * error + growth);
-        if (iteration.number > 0) change += iteration.momentum * push[i].w;
-        // Water doesn't pull: the pressure stays at zero or above.
-        push[i] = (float4)(here, fmax(change, -motion.w));
-    }
-    add_group_to_sum(residuals + iteration.number, terms, fmax(excess, 0.0f));
+    bool is_needed = i < status->count && !has_converged(status, residuals, iteration);
+    add_group_to_sum(residuals + iteration.number, terms, is_needed ? CORRECT(i) : 0.0f);
 }
 
 kernel void apply_pressure(NEIGHBOURHOOD, WALLS, Iteration iteration, global const float4* restrict push,
-                           global const Sum* restrict residuals, global float4* restrict velocity) {
+                           global const Sum* restrict residuals, global float4* restrict velocity,
+                           global float4* restrict motions) {
     uint i = get_global_id(0);
     if (i >= status->count || has_converged(status, residuals, iteration)) return;
     if (i == 0) {
@@ -73,5 +114,7 @@ kernel void apply_pressure(NEIGHBOURHOOD, WALLS, Iteration iteration, global con
         forces = plus_scaled(forces, (own.w + other.w) * pairs.weight, pairs.offset);
     }
     float mass = MIXTURE ? MASS(material_of(materials, position[i])) : world.lightest_mass;
-    velocity[i] += pushed(&world, solids, fields, stored_wall, stored_body, impulses, i, own, total3(forces), mass);
+    float4 motion = velocity[i] + pushed(&world, SAME_WALLS, i, own, total3(forces), mass);
+    velocity[i] = motion;
+    motions[i] = pack_motion(own.xyz, motion.xyz);
 }

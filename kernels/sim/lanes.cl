@@ -8,6 +8,7 @@ typedef uint8 lane_uints;
 #define LAST_LANE(v) (v).s7
 #define to_lane_uints convert_uint8
 #define as_lane_uints as_uint8
+#define signed_lanes(bits) convert_float8(as_int8(bits))
 #define FOLD(v, op) (((v).s0 op (v).s4) op ((v).s2 op (v).s6) op (((v).s1 op (v).s5) op ((v).s3 op (v).s7)))
 #else
 typedef float4 lanes;
@@ -16,6 +17,7 @@ typedef uint4 lane_uints;
 #define LAST_LANE(v) (v).s3
 #define to_lane_uints convert_uint4
 #define as_lane_uints as_uint4
+#define signed_lanes(bits) convert_float4(as_int4(bits))
 #define FOLD(v, op) ((v).s0 op (v).s1 op (v).s2 op (v).s3)
 #endif
 
@@ -64,6 +66,11 @@ INLINE lanes dots(lanes3 a, lanes3 b) {
 
 INLINE lanes positive(lanes a) {
     return a > 0.0f ? a : (lanes)(0.0f);
+}
+
+// Unlike `fmax` it makes no promise about NaN, and so is one instruction everywhere.
+INLINE float larger(float a, float b) {
+    return a > b ? a : b;
 }
 
 INLINE float total(lanes a) {

@@ -10,6 +10,8 @@
     global const float4* restrict position, global const uint* restrict cell_start, \
     global const uint* restrict neighbour_count, global const lane_uints* restrict neighbour_list
 
+#define SAME_NEIGHBOURHOOD world, status, materials, position, cell_start, neighbour_count, neighbour_list
+
 // Runs a statement for each batch `j` of particle i's neighbours.
 #define FOR_NEIGHBOURS(j, i) \
     for (Cursor cursor = { 0, neighbour_count[i], 0 }; cursor.seen < cursor.count; cursor.seen = cursor.count) \

@@ -37,6 +37,6 @@ kernel void apply_first_pressure(NEIGHBOURHOOD, WALLS, global const float4* rest
         noise_differences = plus_scaled(noise_differences, pairs.weight, minus(gather(noise, j).xyz, own_noise));
     }
     float3 pressing = total3(forces) + SORTING * total(lifts) * direction(world.gravity.xyz);
-    velocity[i] += pushed(&world, solids, fields, stored_wall, stored_body, impulses, i, own, pressing, mass)
+    velocity[i] += pushed(&world, SAME_WALLS, i, own, pressing, mass)
         - (float4)(total3(noise_differences) / mass, 0.0f);
 }

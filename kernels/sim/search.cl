@@ -13,28 +13,36 @@ INLINE uint near_bits(global const float4* position, float3 here, uint first, ui
     return FOLD(bits, |) & (0xffffffffu >> (32 - count));
 }
 
-INLINE void store_neighbour(global uint* list, uint i, uint slot, uint j) {
-    list[batch_index(i, slot / LANES) * LANES + slot % LANES] = j;
+// A GPU's scattered stores cost the same whatever their size, so it collects a batch first.
+INLINE void append(global lane_uints* list, uint i, uint slot, lane_uints* batch, uint j) {
+    if (slot >= LIST_LENGTH) return;
+#if LANES == 4
+    *batch = (uint4)((*batch).yzw, j);
+    if (slot % LANES == LANES - 1) list[batch_index(i, slot / LANES)] = *batch;
+#else
+    ((global uint*)(list + batch_index(i, slot / LANES)))[slot % LANES] = j;
+#endif
 }
 
 kernel void find_neighbours(const World world, global const Status* status, global const float4* restrict position,
                             global const uint* restrict cell_start, global uint* restrict neighbour_count,
-                            global uint* restrict neighbour_list) {
+                            global lane_uints* restrict neighbour_list) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
     float3 here = position[i].xyz;
     int3 cell = cell_of(&world, here);
     uint found = 0;
+    lane_uints batch = 0;
     for (int row = 0; row < ROWS; row++) {
         uint2 range = row_range(&world, cell_start, cell, row);
         for (uint first = range.x; first < range.y; first += 32) {
             uint bits = near_bits(position, here, first, min(range.y - first, 32u));
             if (i - first < 32) bits &= ~(1u << (i - first));
             for (; bits != 0; bits &= bits - 1, found++) {
-                if (found < LIST_LENGTH) store_neighbour(neighbour_list, i, found, first + 31 - clz(bits & -bits));
+                append(neighbour_list, i, found, &batch, first + 31 - clz(bits & -bits));
             }
         }
     }
     neighbour_count[i] = found;
-    for (; found < LIST_LENGTH && found % LANES != 0; found++) store_neighbour(neighbour_list, i, found, i);
+    for (; found % LANES != 0; found++) append(neighbour_list, i, found, &batch, i);
 }

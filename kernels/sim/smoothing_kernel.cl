@@ -17,10 +17,23 @@ typedef struct {
     lanes weight;  // −W′/r, so that ∇W = weight · offset
 } Pairs;
 
-INLINE Pairs pair_up(float3 here, lanes3 there) {
-    lanes3 offset = minus(there, here);
+// exp(−0.9 x) for x up to 4, within 3e-6: the eighth power of a polynomial, fitted at Chebyshev's
+// points. On a CPU, `exp` would cost as much as all the rest of a pair.
+INLINE lanes gaussian(lanes x) {
+    lanes squared = x * x;
+    lanes root = (0.99999975f - 0.11249688f * x) + squared * ((6.321828e-03f - 2.328176e-04f * x) + 5.340704e-06f * squared);
+    root *= root;
+    root *= root;
+    return root * root;
+}
+
+INLINE Pairs pairs_at(lanes3 offset) {
     lanes r_squared = dots(offset, offset);
-    lanes taper = 1.0f - 0.25f * r_squared;
-    lanes common = OWN_DENSITY * taper * native_exp(-NARROWNESS * r_squared);
+    lanes taper = positive(1.0f - 0.25f * r_squared);
+    lanes common = OWN_DENSITY * taper * gaussian(r_squared);
     return (Pairs){ offset, common * taper, common * (1.0f + 2.0f * NARROWNESS * taper) };
+}
+
+INLINE Pairs pair_up(float3 here, lanes3 there) {
+    return pairs_at(minus(there, here));
 }

@@ -24,6 +24,8 @@
     global const Solid* restrict solids, global const float* restrict fields, \
     global float4* stored_wall, global float4* stored_body, global Sum* impulses
 
+#define SAME_WALLS solids, fields, stored_wall, stored_body, impulses
+
 // The density term of three walls at these distances, and how fast it falls with each.
 INLINE float3 wall_density(float3 gap, float3* slope) {
     float3 t = fmax(WALL_REACH - fmax(gap, CLEARANCE), 0.0f) * (1.0f / (WALL_REACH - 0.5f));
@@ -41,13 +43,15 @@ INLINE float3 wall_layer(float3 gap) {
 INLINE float3 tank_gaps(const World* world, float3 point, float3* side) {
     float3 low = point - world->low_wall.xyz, high = world->high_wall.xyz - point;
     *side = low < high ? (float3)(-1.0f) : (float3)(1.0f);
-    return fmin(low, high);
+    return low < high ? low : high;
 }
 
 // The gradient of the tank's density term in xyz, and the term in w.
 INLINE float4 tank_term(const World* world, float3 point) {
     float3 side, slope;
-    float3 face = wall_density(tank_gaps(world, point, &side), &slope);
+    float3 gaps = tank_gaps(world, point, &side);
+    if (gaps.x > WALL_REACH && gaps.y > WALL_REACH && gaps.z > WALL_REACH) return (float4)(0.0f);
+    float3 face = wall_density(gaps, &slope);
     float3 other_two = face.yzx * face.zxy;
     float density = dot(face - EDGE_OVERLAP * other_two, (float3)(1.0f)) + CORNER_OVERLAP * face.x * other_two.x;
     float3 share = fmax(1.0f - EDGE_OVERLAP * (face.yzx + face.zxy) + CORNER_OVERLAP * other_two, 0.0f);

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::layout::{Crowding, FRONT_BINS, Float4, LIST_TILE, Status, Sum};
-use super::pressure::MOST_ITERATIONS;
+use super::layout::{Crowding, FRONT_BINS, Float4, LIST_TILE, MOST_ITERATIONS, Status, Sum};
+
 use super::programs::{Features, Tuning};
 use crate::compute::{Buffer, Queue};
 use crate::scene::MAX_SOLIDS;

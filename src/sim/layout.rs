@@ -91,6 +91,7 @@ shared! {
     const SUM_UNITS: f32 = 16_777_216.0;
     /// How many particles' neighbour lists are interleaved.
     const LIST_TILE: usize = 32;
+    const MOST_ITERATIONS: usize = 256;
     const FRONT_BINS: usize = 8192;
     const SHAPE_BOX: u32 = 0;
     const SHAPE_SPHERE: u32 = 1;

@@ -7,17 +7,16 @@
 
 use anyhow::Result;
 
-use super::layout::{Iteration, Status, World};
+use super::layout::{Iteration, MOST_ITERATIONS, Status, World};
 use super::simulation::Simulation;
-use crate::compute::Value;
+use crate::compute::{Argument, Value};
 
-pub const MOST_ITERATIONS: usize = 256;
 const FEWEST_PLANNED: f64 = 2.0;
 const MOST_PLANNED: f64 = 64.0;
-/// A bound on the eigenvalues of the pressure system over its diagonal. A lattice reaches 2.8.
-const SPECTRAL_BOUND: f64 = 3.4;
+/// A bound on the eigenvalues of the pressure system over its diagonal. A lattice reaches 2.7.
+const SPECTRAL_BOUND: f64 = 3.1;
 /// The share of its compression that a step sets out to undo. At 1, sound would not be damped.
-const RECOVERY: f64 = 0.7;
+const RECOVERY: f64 = 0.75;
 /// The effort aims at this share of the tolerance, which leaves room for the unexpected.
 const AIM: f64 = 0.85;
 /// How much of a step's need for more iterations the effort takes on, as an exponent.
@@ -49,7 +48,11 @@ impl Simulation {
         let most = (3 * planned + 24).min(MOST_ITERATIONS as u32);
 
         let (b, kernels) = (&self.buffers, &self.kernels);
-        self.queue.clear(&b.residuals)?;
+        let (push, motions) = (&b.position, &b.scratch);
+        self.each_particle(
+            &kernels.begin_iterations,
+            &[&b.status, &b.old_position, &b.velocity, push, motions, &b.residuals],
+        )?;
         let mut batch = 0..planned;
         let status = loop {
             for number in batch.clone() {
@@ -58,16 +61,18 @@ impl Simulation {
                 let may_stop = (number >= planned).into();
                 let iteration =
                     Value(Iteration { number, may_stop, tolerance, recovery, gain, momentum });
-                let push = &b.position;
-                self.wall_pass(
-                    &kernels.correct_pressure,
-                    world,
-                    &[&iteration, &b.velocity, &b.crowding, push, &b.residuals],
-                )?;
+
+                let correction: [&dyn Argument; 6] =
+                    [&iteration, &b.velocity, motions, &b.crowding, push, &b.residuals];
+                if number + 1 < planned {
+                    self.wall_pass(&kernels.correct_pressure, world, &correction[..5])?;
+                } else {
+                    self.wall_pass(&kernels.correct_and_measure, world, &correction)?;
+                }
                 self.wall_pass(
                     &kernels.apply_pressure,
                     world,
-                    &[&iteration, push, &b.residuals, &b.velocity],
+                    &[&iteration, push, &b.residuals, &b.velocity, motions],
                 )?;
             }
             let status = self.read_status()?;

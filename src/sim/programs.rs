@@ -145,7 +145,7 @@ macro_rules! kernels {
 kernels! {
     search: count_cells, sum_tiles, find_cell_starts, list_members, reorder, find_neighbours,
         take_snapshot, measure_curl, confine_vorticity;
-    step: measure_density, apply_first_pressure, correct_pressure, apply_pressure, relax_viscosity,
+    step: measure_density, apply_first_pressure, begin_iterations, correct_pressure, correct_and_measure, apply_pressure, relax_viscosity,
         find_surface, apply_tension, measure_pace, advect, steer_in_pipe, emit_layer, sum_energy,
         sum_column, sum_pressure, sum_force, bin_along, find_front;
 }

@@ -116,7 +116,9 @@ impl State {
             progress.shake_phase,
             progress.rock_phase,
         ];
-        let mut numbers = solid_numbers.chain(own).chain(progress.nozzle_travel.iter().copied());
+        let mut numbers = solid_numbers
+            .chain(own)
+            .chain(progress.nozzle_travel.iter().chain(self.impulses.as_flattened()).copied());
         ensure!(
             numbers.all(|number| number.abs() < 1e12),
             "the saved state holds a number that is out of range"
@@ -125,6 +127,10 @@ impl State {
         ensure!(
             self.particles.is_sorted_by(|a, b| a.id < b.id),
             "the saved particles' ids don't ascend"
+        );
+        ensure!(
+            self.particles.last().is_none_or(|last| last.id < progress.next_id),
+            "the next id is already taken"
         );
         for ParticleState { id, material, position, velocity, pressure } in &self.particles {
             ensure!(

@@ -33,7 +33,9 @@ impl Stage {
             | "apply_tension"
             | "measure_curl"
             | "confine_vorticity" => Self::Forces,
-            "correct_pressure" | "apply_pressure" => Self::Pressure,
+            "begin_iterations" | "correct_pressure" | "correct_and_measure" | "apply_pressure" => {
+                Self::Pressure
+            }
             "measure_pace" | "advect" | "steer_in_pipe" | "emit_layer" => Self::Advection,
             _ => Self::Outputs,
         }

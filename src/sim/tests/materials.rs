@@ -130,10 +130,16 @@ fn oil_ends_above_water() {
 #[test]
 fn restoring_vorticity_keeps_water_swirling() {
     let [plain, restored] = [0, 1].map(|vorticity| {
-        rms_speed(
-            &start(&format!("solver.vorticity = {vorticity}\n{}", water::DAM_BREAK)).run_to(4.0),
-        )
+        let mut simulation =
+            start(&format!("solver.vorticity = {vorticity}\n{}", water::DAM_BREAK));
+        let mut snapshot = Snapshot::new(simulation.queue.context()).unwrap();
+        let swirls = simulation.watch(2.0, |simulation| {
+            simulation.snapshot(simulation.time(), &mut snapshot).unwrap();
+            let studies = simulation.queue.read(&snapshot.studies, 0, snapshot.count).unwrap();
+            mean(studies.iter().map(|study| study[2].into()))
+        });
+        assert!(rms_speed(&simulation.run_to(5.0)) < 0.3, "the water still calms down");
+        mean(swirls.iter().map(|(_, swirl)| *swirl))
     });
-    println!("{plain} {restored}");
-    assert!(restored > 1.05 * plain && restored < 1.0, "{plain} {restored}");
+    assert!(restored > 1.1 * plain, "the vorticity is {restored}, and without restoring {plain}");
 }

@@ -45,11 +45,22 @@ fn step(
         .collect();
     let diagonal = |i: usize| {
         let sum: Vec3 = pairs[i].iter().map(|(_, pair)| pair).sum();
-        (sum + wall[i]).norm_squared()
-            + pairs[i].iter().map(|(_, pair)| pair.norm_squared()).sum::<f64>()
+        let compliance = (sum + wall[i]).norm_squared()
+            + pairs[i].iter().map(|(_, pair)| pair.norm_squared()).sum::<f64>();
+        let crowded = (density[i] - 1.05).max(0.0);
+        compliance.max(0.2) * (1.0 + 2.0 * crowded).powi(2)
     };
     let rate = |v: &[Vec3], i: usize| {
         v[i].dot(&wall[i]) + pairs[i].iter().map(|(j, pair)| (v[i] - v[*j]).dot(pair)).sum::<f64>()
+    };
+    // The iterations predict with positions that are cut to 1/512, 1/512 and 1/256 of a spacing.
+    let cut = |i: usize| {
+        x[i].zip_map(&Vec3::new(512.0, 512.0, 256.0), |x, steps| (x * steps).floor() / steps)
+    };
+    let predicted_rate = |v: &[Vec3], i: usize| {
+        let near = all().filter(|&j| j != i && (x[i] - x[j]).norm() < 2.0);
+        let pair = |j| gradient(|at| smoothing_kernel((at - cut(j)).norm()), cut(i));
+        v[i].dot(&wall[i]) + near.map(|j| (v[i] - v[j]).dot(&pair(j))).sum::<f64>()
     };
     let velocities = |p: &[f64]| -> Vec<Vec3> {
         let push = |i: usize| {
@@ -65,10 +76,11 @@ fn step(
     let mut earlier = pressure.clone();
     for (gain, momentum) in [(4.0 / 3.0, 0.0), (12.0 / 5.0, 1.0 / 5.0), (20.0 / 7.0, 3.0 / 7.0)] {
         let v = velocities(&pressure);
-        let residual =
-            |i: usize| (0.7 * (density[i] - 1.0) + dt * rate(&v, i)) / (dt * dt * diagonal(i));
+        let residual = |i: usize| {
+            (0.75 * (density[i] - 1.0) + dt * predicted_rate(&v, i)) / (dt * dt * diagonal(i))
+        };
         let next = |i: usize| {
-            (pressure[i] + gain / 3.4 * residual(i) + momentum * (pressure[i] - earlier[i]))
+            (pressure[i] + gain / 3.1 * residual(i) + momentum * (pressure[i] - earlier[i]))
                 .max(0.0)
         };
         let next = all().map(next).collect();
