@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand, and here what they have in common.
 
+mod bench;
 mod doctor;
 mod import;
 mod logging;
@@ -54,6 +55,8 @@ enum Command {
     Render(render::Arguments),
     /// List the built-in scenes, or print one
     Scenes(scenes::Arguments),
+    /// Measure how fast this device is, and where its time goes
+    Bench(bench::Arguments),
     /// Print a SPlisHSPlasH scene as TOML
     Import(import::Arguments),
     /// Print a script that completes these commands in a shell
@@ -74,6 +77,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(arguments)) => run::run(*arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Scenes(arguments)) => scenes::run(arguments),
+        Some(Command::Bench(arguments)) => bench::run(arguments),
         Some(Command::Import(arguments)) => import::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),
     };

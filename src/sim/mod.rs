@@ -28,14 +28,14 @@ mod viscosity;
 mod world;
 
 pub use change::Change;
-pub use probes::{Energy, Reading};
+pub use probes::Reading;
 pub use programs::Code;
 pub use simulation::{Simulation, Stats};
 pub use snapshot::{Particle, Snapshot};
 pub use solids::SolidState;
 pub use state::{ParticleState, Progress, State};
 pub use step::Unstable;
-pub use timing::Stage;
+
 pub use world::Hand;
 
 #[cfg(test)]

@@ -162,6 +162,16 @@ impl Simulation {
             has_user_force: code.force.is_some(),
             stats: Stats::default(),
         };
+        // Some drivers finish compiling a kernel at its first launch. A step with no particles makes
+        // that part of starting, and not of the first real step.
+        simulation.load(&State {
+            particles: Vec::new(),
+            progress: state.progress.clone(),
+            impulses: state.impulses.clone(),
+            ..*state
+        })?;
+        simulation.step()?;
+        simulation.stats = Stats::default();
         simulation.load(state)?;
         Ok(simulation)
     }

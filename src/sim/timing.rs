@@ -62,4 +62,22 @@ impl Simulation {
         }
         Ok(stages.into_iter().collect())
     }
+
+    /// The mean number of neighbours, which the cost of a step goes with. Reads every particle's.
+    pub fn mean_neighbours(&self) -> Result<f64> {
+        let counts = self.queue.read(&self.buffers.neighbour_count, 0, self.count)?;
+        Ok(counts.iter().copied().map(f64::from).sum::<f64>() / self.count.max(1) as f64)
+    }
+
+    /// The least that a step of plain DFSPH must move through device memory for one particle, if
+    /// every neighbour's data came from a cache: the lists and the particle's own fields, once a pass.
+    pub fn least_bytes(neighbours: f64, iterations: f64) -> f64 {
+        const SORT: f64 = 120.0;
+        const OWN_FIELDS_IN_OTHER_PASSES: f64 = 320.0;
+        const OWN_FIELDS_IN_AN_ITERATION: f64 = 144.0;
+        let list = neighbours * size_of::<u32>() as f64;
+        SORT + OWN_FIELDS_IN_OTHER_PASSES
+            + 3.0 * list
+            + iterations * (OWN_FIELDS_IN_AN_ITERATION + 2.0 * list)
+    }
 }

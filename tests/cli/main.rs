@@ -1,5 +1,6 @@
 //! The program as a user or a script calls it, on a real OpenCL device and with no display.
 
+mod bench;
 mod calls;
 mod checkpoints;
 mod exports;

@@ -6,6 +6,7 @@ mod emitters;
 mod forces;
 mod materials;
 mod neighbours;
+mod races;
 mod reference;
 mod scenes;
 mod solids;

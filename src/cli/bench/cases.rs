@@ -1,0 +1,84 @@
+//! The work that `millrace bench` measures.
+
+use clap::ValueEnum;
+
+use crate::compute::DeviceKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Case {
+    /// A dam break of 671,000 particles with a fixed step, for 2 s
+    DamBreak,
+    /// The SPHERIC 2 dam break against a box, with 671,000 particles, for 4 s
+    Laboratory,
+    /// A dam break of 32,768 particles with a fixed step, for 1 s
+    Small,
+    /// 50 steps each with 1, 10 and 50 million particles
+    Scaling,
+    /// A million particles as a surface with foam at 1920×1080, and the time to the first frame
+    Window,
+    /// Handing a million particles to OpenGL, shared and copied
+    Handover,
+}
+
+pub enum Length {
+    Seconds(f64),
+    Steps(u64),
+}
+
+/// One simulation to time.
+pub struct Trial {
+    pub name: String,
+    pub scene: String,
+    pub length: Length,
+}
+
+impl Case {
+    /// Those that take no more than a minute or two.
+    pub fn usual(kind: DeviceKind) -> &'static [Self] {
+        match kind {
+            DeviceKind::Gpu => {
+                &[Self::DamBreak, Self::Laboratory, Self::Scaling, Self::Window, Self::Handover]
+            }
+            _ => &[Self::Small, Self::Handover],
+        }
+    }
+
+    pub fn trials(self) -> Vec<Trial> {
+        let trial = |name: &str, length, scene: &str| Trial {
+            name: name.into(),
+            scene: scene.into(),
+            length,
+        };
+        match self {
+            Self::DamBreak => vec![trial("dam-break", Length::Seconds(2.0), DAM_BREAK)],
+            Self::Laboratory => vec![trial("laboratory", Length::Seconds(4.0), LABORATORY)],
+            Self::Small => vec![trial("small", Length::Seconds(1.0), SMALL)],
+            Self::Scaling => [1.0_f64, 10.0, 50.0]
+                .map(|millions| {
+                    let scene = format!("spacing = {}\n{CUBIC_METRE}", 0.01 / millions.cbrt());
+                    trial(&format!("scaling-{millions}M"), Length::Steps(50), &scene)
+                })
+                .into(),
+            Self::Window | Self::Handover => Vec::new(),
+        }
+    }
+}
+
+const DAM_BREAK: &str = "spacing = 0.01
+    tank.size = [3.22, 1.8, 1.0]
+    solver = { tolerance = 0.0005, time_step = 0.0008 }
+    fluid = [{ box = { min = [0, 0, 0], max = [1.22, 0.55, 1.0] } }]";
+
+/// The geometry of Kleefsman et al. (2005).
+const LABORATORY: &str = "spacing = 0.01
+    tank.size = [3.22, 2.0, 1.0]
+    fluid = [{ box = { min = [1.992, 0, 0], max = [3.22, 0.55, 1.0] } }]
+    solid = [{ box = { min = [0.6635, 0, 0.2985], max = [0.8245, 0.161, 0.7015] } }]";
+
+const SMALL: &str = "spacing = 0.025
+    tank.size = [3.2, 2.0, 0.8]
+    solver.time_step = 0.002
+    fluid = [{ box = { min = [0, 0, 0], max = [0.8, 0.8, 0.8] } }]";
+
+const CUBIC_METRE: &str = "tank.size = [4, 1.5, 1]
+    fluid = [{ box = { min = [0, 0, 0], max = [2, 0.5, 1] } }]";

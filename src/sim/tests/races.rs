@@ -1,0 +1,94 @@
+//! The kernels under Oclgrind, which finds bad accesses and data races.
+//!
+//! OpenCL is loaded once in a process, so each test runs this test binary again, on Oclgrind.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::*;
+use crate::scene::Method;
+use crate::sim::programs::Tuning;
+
+/// Small, and yet it launches every kernel with work to do.
+const EVERYTHING: &str = "spacing = 0.1
+    tank = { size = [0.7, 0.8, 0.4], open = ['+x'], rock = { amplitude = [0, 0, 5] } }
+    solver = { vorticity = 0.5, time_step = 0.002 }
+    materials.honey.surface_tension = 0.1
+    fluid = [{ box = { min = [0, 0, 0], max = [0.7, 0.3, 0.4] }, velocity = [3, 0, 0] }]
+    emitter = [{ position = [0.2, 0.6, 0.2], speed = 30, diameter = 0.2, material = 'honey' }]
+    drain = [{ sphere = { center = [0, 0, 0], radius = 0.1 } }]
+    force = [{ attractor = { position = [0.3, 0.3, 0.2] } }]
+    solid = [
+        { box = { center = [0.3, 0.35, 0.2], size = [0.2, 0.1, 0.2] }, density = 500 },
+        { mesh = { file = 'builtin:ring', position = [0.55, 0.1, 0.2], fit = 0.2 } },
+    ]
+    probe = [
+        { height = { x = 0.3, z = 0.2 } },
+        { pressure = { position = [0.2, 0.1, 0.2] } },
+        { force = { solid = 0 } },
+        { front = {} },
+    ]";
+
+#[test]
+#[ignore = "run by the tests below, on Oclgrind"]
+fn every_kernel() {
+    let context = context();
+    assert!(context.device().name().contains("Oclgrind"), "{}", context.device().name());
+    let code =
+        Code { force: None, kernel_folder: std::env::var_os("KERNEL_FOLDER").map(Into::into) };
+    for (lanes, method) in [(4, Method::Dfsph), (8, Method::Wcsph)] {
+        let mut scene = scene(EVERYTHING);
+        (scene.solver.method, scene.solver.stiffness) = (method, 1e5);
+        // Short lists send many particles down the path that walks the cells.
+        let tuning = Tuning { lanes, group: 32, list_length: 16 };
+        let mut simulation = Simulation::tuned(&context, &scene, &code, tuning).unwrap();
+        simulation.run_to(0.003);
+        assert!(simulation.progress.next_id > simulation.progress.first_count as u32);
+        simulation.snapshot(0.003, &mut Snapshot::new(&context).unwrap()).unwrap();
+        simulation.probes().unwrap();
+        simulation.energy().unwrap();
+    }
+}
+
+/// What Oclgrind logged. It exits with 0 whatever it finds.
+fn findings(kernel_folder: &Path) -> String {
+    let library = ["/usr/lib/oclgrind", "/usr/local/lib", "/usr/lib", "/usr/lib64"]
+        .map(|folder| Path::new(folder).join("liboclgrind-rt.so"))
+        .into_iter()
+        .find(|path| path.exists())
+        .expect("Oclgrind is not installed");
+    let log = kernel_folder.join("log");
+    let ended = Command::new(std::env::current_exe().unwrap())
+        .args(["--ignored", "--exact", "sim::tests::races::every_kernel"])
+        .env("OPENCL_DYLIB_PATH", library)
+        .env("KERNEL_FOLDER", kernel_folder)
+        .env("OCLGRIND_LOG", &log)
+        .envs([
+            ("OCLGRIND_DATA_RACES", "1"),
+            ("OCLGRIND_UNIFORM_WRITES", "1"),
+            ("OCLGRIND_CHECK_API", "1"),
+        ])
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&ended.stdout) + String::from_utf8_lossy(&ended.stderr);
+    assert!(said.contains("1 passed"), "{said}");
+    std::fs::read_to_string(log).unwrap()
+}
+
+#[test]
+fn the_kernels_are_clean_under_oclgrind() {
+    assert_eq!(findings(tempfile::tempdir().unwrap().path()), "");
+}
+
+#[test]
+fn a_planted_race_is_found() {
+    let (folder, sound) =
+        (tempfile::tempdir().unwrap(), include_str!("../../../kernels/sim/advect.cl"));
+    let racing =
+        sound.replace("atomic_max(&status->pace_bits, most.x)", "status->pace_bits = most.x");
+    assert_ne!(racing, sound);
+    std::fs::create_dir(folder.path().join("sim")).unwrap();
+    std::fs::write(folder.path().join("sim/advect.cl"), racing).unwrap();
+    let findings = findings(folder.path());
+    assert!(findings.contains("data race") && findings.contains("measure_pace"), "{findings}");
+}
