@@ -1,5 +1,7 @@
 // Vorticity confinement (Fedkiw, Stam and Jensen 2001): spins up the eddies that coarse particles lose.
 
+#define EDDY_GAIN 2.0f
+
 // Stores the curl in xyz and its size in w.
 kernel void measure_curl(NEIGHBOURHOOD, global const float4* restrict velocity, global float4* restrict curl) {
     uint i = get_global_id(0);
@@ -26,6 +28,6 @@ kernel void confine_vorticity(NEIGHBOURHOOD, float speed, global const float4* r
         gradients = plus_scaled(gradients, (gather(curl, j).w - own.w) * pairs.weight, pairs.offset);
     }
     // In proportion to the eddy's own rate, so that faint noise in calm water isn't fed.
-    float3 acceleration = fmin(own.w, speed) * cross(direction(total3(gradients)), own.xyz);
+    float3 acceleration = fmin(EDDY_GAIN * own.w, speed) * cross(direction(total3(gradients)), own.xyz);
     velocity[i] += (float4)(world.dt * acceleration, 0.0f);
 }

@@ -12,7 +12,7 @@ use crate::compute::{Argument, Kernel, Value};
 /// Several times the speed of sound in water, in m/s. No liquid is meant to get there.
 const RUNAWAY_SPEED: f64 = 1e4;
 /// Full vorticity confinement, against the rate at which the fluid falls one spacing.
-const CONFINEMENT: f64 = 1.0;
+const CONFINEMENT: f64 = 2.0;
 
 /// The solver blew up. Its state is of no use until it is rewound.
 #[derive(Debug, thiserror::Error)]

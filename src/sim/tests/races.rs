@@ -63,6 +63,8 @@ fn findings(kernel_folder: &Path) -> String {
         .env("OPENCL_DYLIB_PATH", library)
         .env("KERNEL_FOLDER", kernel_folder)
         .env("OCLGRIND_LOG", &log)
+        // Oclgrind 21 lacks the intrinsic that `restrict` becomes in an inlined function.
+        .env("OCLGRIND_BUILD_OPTIONS", "-Drestrict=")
         .envs([
             ("OCLGRIND_DATA_RACES", "1"),
             ("OCLGRIND_UNIFORM_WRITES", "1"),
