@@ -80,6 +80,9 @@ pub struct Device {
 impl Device {
     /// Every device of every platform, usable or not, in the order of their indices.
     pub fn all() -> Result<Vec<Self>> {
+        // PoCL crashes if a second thread asks for its devices while the first is setting them up.
+        static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+        let _turn = ONE_AT_A_TIME.lock();
         let mut devices = Vec::new();
         for platform in Platform::all()? {
             // A driver whose hardware is absent answers with an error.
