@@ -19,6 +19,8 @@ mod render;
 mod scene;
 #[cfg(feature = "app")]
 mod sim;
+#[cfg(feature = "app")]
+mod validation;
 
 /// The program's entry point, for its binary alone.
 #[cfg(feature = "app")]

@@ -9,6 +9,7 @@ mod progress;
 mod render;
 mod run;
 mod scenes;
+mod validate;
 mod window;
 
 use std::io::{self, Write};
@@ -57,6 +58,8 @@ enum Command {
     Scenes(scenes::Arguments),
     /// Measure how fast this device is, and where its time goes
     Bench(bench::Arguments),
+    /// Check the solver against theory and laboratory measurements, on this device
+    Validate(validate::Arguments),
     /// Print a SPlisHSPlasH scene as TOML
     Import(import::Arguments),
     /// Print a script that completes these commands in a shell
@@ -78,6 +81,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Scenes(arguments)) => scenes::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
+        Some(Command::Validate(arguments)) => validate::run(arguments),
         Some(Command::Import(arguments)) => import::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),
     };

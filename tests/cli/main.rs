@@ -8,3 +8,4 @@ mod failures;
 mod probes;
 mod runs;
 mod support;
+mod validate;

@@ -1,0 +1,79 @@
+//! A tank drains under a gate. The jet narrows to π / (π + 2) of the opening (Kirchhoff), and has
+//! the speed of a fall from the tank's surface to its own (Torricelli). Both hold for walls with no
+//! friction, so this tank has none.
+
+use std::f64::consts::PI;
+
+use anyhow::Result;
+
+use super::{Case, Check, Figure, G, Outcome, Reference, Tolerance, Trial, frames};
+use crate::validation::series::{Series, crossings, mean, mean_between};
+
+pub const CASE: Case = Case {
+    name: "draining",
+    about: "Torricelli's law, for a tank with a gate",
+    spacings: [OPENING / 8.0, OPENING / 16.0, OPENING / 24.0],
+    seconds: 1.6,
+    sources: &[],
+    run,
+};
+
+const LENGTH: f64 = 0.75;
+const WIDTH: f64 = 0.05;
+const DEPTH: f64 = 0.5;
+const OPENING: f64 = 0.1;
+const JET: f64 = OPENING * PI / (PI + 2.0);
+/// The levels between which the flow has got going, and the opening is still well under water.
+const TIMED: [f64; 2] = [0.45, 0.25];
+
+fn run(trial: &mut Trial) -> Result<Outcome> {
+    let (gate_back, end) = (LENGTH + 0.02, LENGTH + 4.0 * OPENING);
+    let mut simulation = trial.start(&format!(
+        "tank = {{ size = [{end}, 0.6, {WIDTH}], open = ['+x'] }}
+        materials.water.wall_friction = 0
+        fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {WIDTH}] }} }}]
+        solid = [{{ box = {{ min = [{LENGTH}, {OPENING}, -1], max = [{gate_back}, 1, 1] }} }}]"
+    ))?;
+    let first_count = simulation.count();
+    let (mut levels, mut speeds) = (Series::new(), Series::new());
+    for time in frames(0.0, CASE.seconds, 40) {
+        let particles = trial.particles_at(&mut simulation, time)?;
+        let between = |from: f64, to: f64| {
+            particles.iter().filter(move |at| (from..to).contains(&at.position[0].into()))
+        };
+        levels.push([time, DEPTH * between(0.0, LENGTH).count() as f64 / first_count as f64]);
+        let jet = between(LENGTH + 1.5 * OPENING, LENGTH + 2.5 * OPENING);
+        speeds.push([time, mean(jet.map(|particle| particle.velocity[0].into()))]);
+    }
+
+    // The speed is √(2g (h − jet)) and dh/dt = −speed × jet / length, so the speed falls evenly.
+    let [first_speed, last_speed] = TIMED.map(|level| (2.0 * G * (level - JET)).sqrt());
+    let slowing = G * JET / LENGTH;
+    let [from, to] =
+        TIMED.map(|level| crossings(&levels, level).first().copied().unwrap_or(f64::NAN));
+    let theory = levels.iter().map(|&[time, _]| {
+        [time, JET + (first_speed - slowing * (time - from)).powi(2) / (2.0 * G)]
+    });
+    let (duration, speed) =
+        ((first_speed - last_speed) / slowing, (first_speed + last_speed) / 2.0);
+    Ok(Outcome {
+        particles: first_count,
+        checks: vec![
+            Check::new(
+                "jet's mean speed",
+                "m/s",
+                speed,
+                mean_between(&speeds, from, to),
+                Tolerance::Share(0.05),
+            ),
+            // The theory leaves out the water's inertia and the waves in the tank.
+            Check::new("time from 0.45 to 0.25 m", "s", duration, to - from, Tolerance::Share(0.1)),
+        ],
+        figures: vec![Figure {
+            title: "A draining tank".into(),
+            axes: ["time, s", "mean level, m"],
+            reference: Reference::Theory(theory.collect()),
+            simulated: levels,
+        }],
+    })
+}

@@ -1,0 +1,69 @@
+//! SPHERIC test 2: a dam break against a box, as measured at MARIN (Kleefsman et al. 2005).
+
+use anyhow::Result;
+
+use super::{Case, Check, Figure, Outcome, Reference, Source, Tolerance, Trial};
+use crate::scene::{Measure, Vec3};
+use crate::validation::series::{Series, mean_between, peak, rms};
+
+pub const CASE: Case = Case {
+    name: "spheric-2",
+    about: "A dam break against a box, against Kleefsman et al. 2005; needs --data",
+    spacings: [0.05, 0.025, 0.01],
+    seconds: 6.0 + WINDOW / 2.0,
+    sources: &SOURCES,
+    run,
+};
+
+/// The real tank had no roof, so this one is twice as tall.
+const SCENE: &str = "tank.size = [3.22, 2.0, 1.0]
+    fluid = [{ box = { min = [1.992, 0, 0], max = [3.22, 0.55, 1.0] } }]
+    solid = [{ box = { min = [0.6635, 0, 0.2985], max = [0.8245, 0.161, 0.7015] } }]";
+
+const HEIGHT_GAUGES: [f64; 4] = [0.496, 0.992, 1.488, 2.638];
+const SOURCES: [Source; 5] = [
+    heights("h_x0.496"),
+    heights("h_x0.992"),
+    heights("h_x1.488"),
+    heights("h_x2.638"),
+    Source { file: "kleefsman_pressures.csv", column: "P1", span: [0, 600] },
+];
+/// The laboratory's values are means over this long, so ours are too.
+const WINDOW: f64 = 0.02;
+
+const fn heights(column: &'static str) -> Source {
+    Source { file: "kleefsman_heights.csv", column, span: [0, 600] }
+}
+
+fn run(trial: &mut Trial) -> Result<Outcome> {
+    let mut simulation = trial.start(SCENE)?;
+    let gauges: [Measure; 5] = std::array::from_fn(|index| match HEIGHT_GAUGES.get(index) {
+        Some(&x) => Measure::Height { x, z: 0.5 },
+        None => Measure::Pressure { position: Vec3::new(0.8245, 0.021, 0.5) },
+    });
+    let records = trial.record(&mut simulation, gauges, WINDOW / 10.0, CASE.seconds)?;
+
+    let (mut checks, mut figures) = (Vec::new(), Vec::new());
+    for (index, (record, source)) in records.iter().zip(SOURCES).enumerate() {
+        let real = trial.laboratory.series(source)?;
+        let around = |time: f64| mean_between(record, time - WINDOW / 2.0, time + WINDOW / 2.0);
+        let simulated: Series = real.iter().map(|&[time, _]| [time, around(time)]).collect();
+        let error = rms(simulated.iter().zip(&real).map(|(ours, theirs)| ours[1] - theirs[1]));
+        let (title, y_label) = if let Some(x) = HEIGHT_GAUGES.get(index) {
+            let quantity = format!("height at x = {x}, RMS error");
+            checks.push(Check::new(quantity, "m", 0.0, error, Tolerance::Amount(0.04)));
+            (format!("Height at x = {x} m"), "height, m")
+        } else {
+            let ([real_time, real_peak], [time, peak]) = (peak(&real), peak(&simulated));
+            checks.extend([
+                Check::new("P1, peak", "Pa", real_peak, peak, Tolerance::Share(0.25)),
+                Check::new("P1, time of the peak", "s", real_time, time, Tolerance::Amount(0.05)),
+                Check::new("P1, RMS error", "Pa", 0.0, error, Tolerance::None),
+            ]);
+            ("Pressure at P1".into(), "pressure, Pa")
+        };
+        let reference = Reference::Laboratory(real);
+        figures.push(Figure { title, axes: ["time, s", y_label], reference, simulated });
+    }
+    Ok(Outcome { particles: simulation.count(), checks, figures })
+}

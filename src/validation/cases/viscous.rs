@@ -1,0 +1,78 @@
+//! A liquid that is pulled along between two plates has a parabolic profile (Poiseuille flow).
+
+use anyhow::Result;
+
+use super::{Case, Check, Figure, Outcome, Reference, Tolerance, Trial, frames};
+use crate::validation::series::{Series, mean, worst};
+
+pub const CASE: Case = Case {
+    name: "viscous",
+    about: "The profile of honey between two plates",
+    spacings: [0.01, 0.005, 0.01 / 3.0],
+    // Five times the slowest mode's gap² / (π² ν).
+    seconds: 0.7,
+    sources: &[],
+    run,
+};
+
+const GAP: f64 = 0.1;
+const DENSITY: f64 = 1400.0;
+const VISCOSITY: f64 = 10.0;
+/// In the middle of the gap, in m/s.
+const TOP_SPEED: f64 = 0.05;
+/// The slab has free edges, so only this much around its middle is read.
+const CORE: f64 = 0.03;
+
+fn run(trial: &mut Trial) -> Result<Outcome> {
+    let pull = 8.0 * TOP_SPEED * VISCOSITY / (DENSITY * GAP * GAP);
+    let mut simulation = trial.start(&format!(
+        "gravity = [{pull}, 0, 0]
+        tank = {{ size = [0.4, {GAP}, 0.34], open = ['-x', '+x', '-z', '+z'] }}
+        materials.honey = {{ density = {DENSITY}, viscosity = {VISCOSITY} }}
+        fluid = [{{ box = {{ min = [0.04, 0, 0.04], max = [0.3, {GAP}, 0.3] }}, material = 'honey' }}]"
+    ))?;
+    let particles = trial.particles_at(&mut simulation, CASE.seconds)?;
+
+    let centre = [0, 2].map(|axis| mean(particles.iter().map(|at| at.position[axis].into())));
+    let mut layers = vec![Vec::new(); (GAP / trial.spacing()).round() as usize];
+    for particle in &particles {
+        let [x, y, z] = particle.position.map(f64::from);
+        if (x - centre[0]).abs().max((z - centre[1]).abs()) < CORE
+            && let Some(layer) = layers.get_mut((y / trial.spacing()) as usize)
+        {
+            layer.push([y, particle.velocity[0].into()]);
+        }
+    }
+    let average = |layer: &Vec<[f64; 2]>| [0, 1].map(|part| mean(layer.iter().map(|at| at[part])));
+    let profile: Series = layers.iter().map(average).collect();
+
+    let parabola = |y: f64| 4.0 * TOP_SPEED * y * (GAP - y) / (GAP * GAP);
+    let error = worst(profile.iter().map(|&[y, speed]| (speed - parabola(y)) / TOP_SPEED));
+    let mean_speed = mean(profile.iter().map(|at| at[1]));
+    let heights = [0.0].into_iter().chain(frames(0.0, GAP, 40));
+    Ok(Outcome {
+        particles: particles.len(),
+        checks: vec![
+            Check::new(
+                "mean speed",
+                "m/s",
+                TOP_SPEED * 2.0 / 3.0,
+                mean_speed,
+                Tolerance::Share(0.05),
+            ),
+            Check::new(
+                "worst layer's error, of top speed",
+                "%",
+                0.0,
+                100.0 * error,
+                Tolerance::Amount(5.0),
+            ),
+        ],
+        figures: vec![Figure {
+            title: "Between plates".into(),
+            axes: ["height, m", "speed, m/s"],
+            reference: Reference::Theory(heights.map(|y| [y, parabola(y)]).collect()),
+            simulated: profile,
+        }],
+    })
+}

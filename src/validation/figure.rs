@@ -1,0 +1,55 @@
+//! The plots of a case: a chart for each figure and solver, with a curve for each spacing.
+
+use super::series::Series;
+use super::trial::Solver;
+use crate::output::{Chart, Curve, plot};
+
+pub struct Figure {
+    pub title: String,
+    /// The labels of x and of y.
+    pub axes: [&'static str; 2],
+    pub reference: Reference,
+    pub simulated: Series,
+}
+
+pub enum Reference {
+    Theory(Series),
+    Laboratory(Series),
+}
+
+#[derive(Default)]
+pub struct Gallery {
+    /// Each with its figure's place in the case. Sorted by these, solvers stand side by side.
+    charts: Vec<((usize, Solver), Chart)>,
+}
+
+impl Gallery {
+    pub fn add(&mut self, solver: Solver, spacing: f64, figures: Vec<Figure>) {
+        for (index, Figure { title, axes, reference, simulated }) in figures.into_iter().enumerate()
+        {
+            let found = self.charts.binary_search_by_key(&(index, solver), |(key, _)| *key);
+            if let Err(place) = found {
+                let (name, points, dots) = match reference {
+                    Reference::Theory(points) => ("theory".into(), points, false),
+                    Reference::Laboratory(points) => ("laboratory".into(), points, true),
+                };
+                let [x_label, y_label] = axes.map(String::from);
+                let (title, curves) =
+                    (format!("{title}, {solver}"), vec![Curve { name, points, dots }]);
+                self.charts
+                    .insert(place, ((index, solver), Chart { title, x_label, y_label, curves }));
+            }
+            let (Ok(place) | Err(place)) = found;
+            let curve = Curve { name: millimetres(spacing), points: simulated, dots: false };
+            self.charts[place].1.curves.push(curve);
+        }
+    }
+
+    pub fn into_svg(self) -> String {
+        plot(&self.charts.into_iter().map(|(_, chart)| chart).collect::<Vec<_>>())
+    }
+}
+
+pub fn millimetres(metres: f64) -> String {
+    format!("{} mm", (metres * 1e4).round() / 10.0)
+}

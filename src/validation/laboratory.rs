@@ -1,0 +1,50 @@
+//! Measurements from a laboratory, which are not ours to ship and are read from the user's folder.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::series::Series;
+use crate::output::Measurements;
+
+/// A column of one of the folder's files.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Source {
+    pub file: &'static str,
+    /// Without its unit.
+    pub column: &'static str,
+    /// The span of the file's time that is compared, in hundredths. The file must cover it.
+    pub span: [u32; 2],
+}
+
+#[derive(Default)]
+pub struct Laboratory(HashMap<Source, Series>);
+
+impl Laboratory {
+    pub fn open(folder: &Path, sources: impl Iterator<Item = Source>) -> Result<Self> {
+        sources.map(|source| Ok((source, source.read(folder)?))).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn series(&self, source: Source) -> Result<Series> {
+        self.0.get(&source).cloned().with_context(|| format!("{} was not read", source.file))
+    }
+}
+
+impl Source {
+    fn read(self, folder: &Path) -> Result<Series> {
+        let Measurements { name, columns } = Measurements::open(&folder.join(self.file))?;
+        let column = columns.into_iter().find(|own| own.name.eq_ignore_ascii_case(self.column));
+        let mut points =
+            column.with_context(|| format!("{name} has no column `{}`", self.column))?.points;
+        let [from, to] = self.span.map(|hundredths| f64::from(hundredths) / 100.0);
+        let covers = points.iter().any(|at| at[0] <= from) && points.iter().any(|at| at[0] >= to);
+        points.retain(|at| (from..=to).contains(&at[0]));
+        ensure!(
+            covers && !points.is_empty(),
+            "the column `{}` of {name} must cover the times from {from} to {to}. Is the file cut?",
+            self.column
+        );
+        Ok(points)
+    }
+}

@@ -1,0 +1,119 @@
+use std::path::Path;
+
+use crate::support::{Desk, exits_with};
+
+const THEORY: [&str; 5] = ["still-water", "sloshing", "viscous", "buoyancy", "draining"];
+
+struct Row {
+    case: String,
+    quantity: String,
+    measured: f64,
+    verdict: String,
+}
+
+fn rows(table: &str) -> Vec<Row> {
+    let (mut rows, mut case) = (Vec::new(), "");
+    for line in table.lines().skip_while(|line| !line.contains("verdict")).skip(1) {
+        let cells: Vec<_> =
+            line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).collect();
+        match cells[..] {
+            [quantity, _, measured, _, verdict] => rows.push(Row {
+                case: case.into(),
+                quantity: quantity.into(),
+                measured: measured.split(' ').next().unwrap().parse().unwrap(),
+                verdict: verdict.into(),
+            }),
+            _ => case = line.split(',').next().unwrap(),
+        }
+    }
+    rows
+}
+
+#[track_caller]
+fn row<'a>(rows: &'a [Row], case: &str, quantity: &str) -> &'a Row {
+    let found = rows.iter().find(|row| row.case == case && row.quantity.starts_with(quantity));
+    found.unwrap_or_else(|| panic!("{case} has no row `{quantity}`"))
+}
+
+#[test]
+fn with_no_options_the_five_known_answers_are_met() {
+    let desk = Desk::new();
+    let table = desk.succeeds("validate --plots new/plots").output;
+    println!("{table}");
+    let rows = rows(&table);
+    assert_eq!(rows.iter().filter(|row| row.verdict == "pass").count(), 9);
+    assert!(table.ends_with("9 of 9 checks passed\n"));
+    assert_eq!(desk.list("new/plots").len(), THEORY.len());
+    for case in THEORY {
+        assert_eq!(row(&rows, case, "").verdict, "pass");
+        let plot = desk.text(&format!("new/plots/{case}.svg"));
+        assert!(plot.contains("theory") && plot.matches("fill='none'").count() == 2, "{plot}");
+    }
+}
+
+#[test]
+fn coarse_water_follows_the_laboratories() {
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/validation");
+    if !data.is_dir() {
+        eprintln!("skipped: the laboratories' measurements are not at {}", data.display());
+        return;
+    }
+    let desk = Desk::new();
+    let mut command = desk.command("validate martin-moyce spheric-2 --plots . --data");
+    let ended = command.arg(data).output().unwrap();
+    let table = String::from_utf8_lossy(&ended.stdout).into_owned();
+    println!("{table}");
+    let rows = rows(&table);
+    exits_with(rows.iter().any(|row| row.verdict == "FAIL").into(), ended);
+
+    // The targets are for fine particles. These are the ones that coarse particles meet too.
+    for (case, quantity) in [
+        ("martin-moyce", "front, RMS error with the shift"),
+        ("spheric-2", "height at x = 0.992"),
+        ("spheric-2", "height at x = 1.488"),
+    ] {
+        assert_eq!(row(&rows, case, quantity).verdict, "pass", "{quantity}");
+    }
+    // The others must not get worse than they are, give or take what chaos does to a splash.
+    for (case, quantity, range) in [
+        ("martin-moyce", "front, RMS error without it", 4.0..12.0),
+        ("martin-moyce", "height, RMS error over that time", 0.0..15.0),
+        ("spheric-2", "height at x = 0.496", 0.0..0.06),
+        ("spheric-2", "height at x = 2.638", 0.0..0.05),
+        ("spheric-2", "P1, peak", 6000.0..15_000.0),
+        ("spheric-2", "P1, time", 0.4..0.7),
+    ] {
+        assert!(range.contains(&row(&rows, case, quantity).measured), "{quantity}");
+    }
+    assert_eq!(desk.text("spheric-2.svg").matches("laboratory").count(), 5);
+}
+
+#[test]
+fn a_solver_that_is_wrong_fails() {
+    // Far too soft for water, which is then squeezed by its own weight.
+    let desk = Desk::new();
+    let mut command =
+        desk.command("validate still-water --solver wcsph --set solver.stiffness=2e4");
+    let said = exits_with(1, command.output().unwrap());
+    let rows = rows(&said.output);
+    let depth = row(&rows, "still-water", "depth");
+    assert!(depth.verdict == "FAIL" && depth.measured < 0.57, "{}", said.output);
+    assert!(said.output.contains("WCSPH") && said.messages.contains("of 3 checks failed"));
+}
+
+#[test]
+fn wrong_calls_and_bad_data_are_refused_before_any_result() {
+    let desk = Desk::new();
+    desk.fails(2, "validate slosh", "sloshing");
+    desk.fails(2, "validate spheric-2", "needs --data");
+    desk.fails(2, "validate --resolution 0.01", "coarse");
+    desk.fails(2, "validate --set tank.size=1,1,1", "only solver.KEY");
+    desk.fails(2, "validate --set solver.method=wcsph", "--solver");
+    desk.fails(2, "validate --set solver.smothing=0.1", "smoothing");
+    desk.fails(1, "validate --plots falling.toml", "falling.toml");
+    desk.fails(1, "validate --data nowhere", "martin_moyce_n2_front.csv");
+    desk.write("data/martin_moyce_n2_front.csv", "T,width\n0,1\n4,5\n");
+    desk.fails(1, "validate --data data", "no column `Z`");
+    desk.write("data/martin_moyce_n2_front.csv", "T,Z\n0,1\n1,1.3\n");
+    desk.fails(1, "validate --data data", "Is the file cut?");
+}
