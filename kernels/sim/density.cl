@@ -72,6 +72,7 @@ kernel void measure_density(NEIGHBOURHOOD, WALLS, global const Field* restrict f
 
         float3 v = old.xyz + world.dt * external_acceleration(&world, force_fields, here.xyz, old.xyz);
         v += fmin(world.dt * world.smoothing * RIPPLE_DAMPING * ripple_rate, MOST_SMOOTHING) * 2.0f * roughness;
+        v += world.dt / MASS(material) * peeling_force(&walls, MASS(material), old);
         if (world.is_thin) {
             // ∇²v = 2 L v (Morris, Fox and Zhu 1997).
             float per_mass = world.dt / MASS(material), drag = per_mass * wall_drag(&walls, material, v);

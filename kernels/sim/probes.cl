@@ -68,8 +68,10 @@ kernel void sum_force(FLUID, global const float4* materials, WALLS, uint solid, 
     float others = walls_at(&world, solids, fields, position[i].xyz).density - walls.density;
     float share = fmax(1.0f - EDGE_OVERLAP * others / (1.0f - EDGE_OVERLAP * walls.density), 0.0f);
     float4 motion = velocity[i];
-    float drag = wall_drag(&walls, material_of(materials, position[i]), motion.xyz);
-    float3 push = scale * (share * motion.w * walls.gradient + drag * (motion.xyz - walls.velocity));
+    float4 material = material_of(materials, position[i]);
+    float drag = wall_drag(&walls, material, motion.xyz);
+    float3 push = scale * (share * motion.w * walls.gradient + drag * (motion.xyz - walls.velocity)
+                           - peeling_force(&walls, MASS(material), motion));
     add_to_sum(sums, push.x);
     add_to_sum(sums + 1, push.y);
     add_to_sum(sums + 2, push.z);

@@ -19,6 +19,11 @@
 // The skin friction of a turbulent layer, τ = ρ C u². A particle is far too big to resolve one.
 #define SKIN_FRICTION 0.002f
 
+// Peeling does work, and would keep still water astir. So it takes the particle's pressure only up
+// to this many times ρ u², with u its speed along the wall.
+#define PEELING_BY_SPEED 60.0f
+#define PEELING 1.5f
+
 // What every pass that meets solids is given. Without solids the buffers are empty.
 #define WALLS \
     global const Solid* restrict solids, global const float* restrict fields, \
@@ -37,6 +42,13 @@ INLINE float3 wall_density(float3 gap, float3* slope) {
 // Whether a particle at this distance is in the layer next to the wall, from 0 to 1.
 INLINE float3 wall_layer(float3 gap) {
     return clamp((WALL_REACH - gap) * 4.0f, 0.0f, 1.0f);
+}
+
+// Flow that converges along a wall packs the first layer, which backs off to where the term is
+// weak. Left there it would be a stiff skin that climbs the wall, so it is peeled off by this slope.
+INLINE float3 peeling_slope(float3 gap) {
+    float3 t = clamp((WALL_REACH - gap) * (1.0f / (WALL_REACH - 0.5f)), 0.0f, 1.0f);
+    return PEELING * t * (1.0f - t * t);
 }
 
 // The distance to the nearer closed side along each axis, and which way that side lies.
@@ -62,6 +74,7 @@ INLINE float4 tank_term(const World* world, float3 point) {
 typedef struct {
     float density;
     float3 gradient;
+    float3 peeling;       // away from the walls, but not from bodies, which would not feel it
     float approach;       // Σ wall velocity · gradient
     float layer;          // Σ wall_layer
     float shear;          // Σ wall_layer / distance
@@ -73,7 +86,8 @@ typedef struct {
 INLINE Walls walls_at(const World* world, global const Solid* solids, global const float* fields, float3 point) {
     float3 side, gaps = fmax(tank_gaps(world, point, &side), CLEARANCE), layers = wall_layer(gaps);
     float4 tank = tank_term(world, point);
-    Walls walls = { .density = tank.w, .gradient = tank.xyz, .layer = layers.x + layers.y + layers.z,
+    Walls walls = { .density = tank.w, .gradient = tank.xyz, .peeling = -side * peeling_slope(gaps),
+                    .layer = layers.x + layers.y + layers.z,
                     .shear = dot(layers, native_recip(gaps)), .body = (float4)(0.0f, 0.0f, 0.0f, -1.0f) };
 #if SOLIDS
     for (uint s = 0; s < world->solids; s++) {
@@ -88,6 +102,7 @@ INLINE Walls walls_at(const World* world, global const Solid* solids, global con
         walls.density += share * wall_density((float3)(surface.w), &slope).x;
         float3 gradient = -share * slope.x * surface.xyz;
         walls.gradient += gradient;
+        if (!solid->is_body) walls.peeling += peeling_slope((float3)(surface.w)).x * surface.xyz;
         walls.approach += dot(velocity, gradient);
         float layer = wall_layer((float3)(surface.w)).x, shear = layer / fmax(surface.w, CLEARANCE);
         walls.layer += layer;
@@ -117,4 +132,10 @@ INLINE float4 known_wall(const World* world, global const float4* stored_wall, u
 INLINE float wall_drag(const Walls* walls, float4 material, float3 velocity) {
     float turbulent = SKIN_FRICTION * MASS(material) * norm(velocity - walls->velocity) * walls->layer;
     return FRICTION(material) * (VISCOSITY(material) * walls->shear + turbulent);
+}
+
+// `motion` is a velocity with its pressure in w.
+INLINE float3 peeling_force(const Walls* walls, float mass, float4 motion) {
+    float3 slip = motion.xyz - walls->velocity;
+    return fmin(motion.w, PEELING_BY_SPEED * mass * dot(slip, slip)) * walls->peeling;
 }

@@ -104,4 +104,3 @@ fn assert_near(what: &str, measured: f64, expected: f64, share: f64) {
     println!("{what}: {measured:.5} against {expected:.5}, {:+.2} %", 100.0 * error);
     assert!(error.abs() <= share, "{what} is {measured}, not within {share} of {expected}");
 }
-mod lab;

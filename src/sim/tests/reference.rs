@@ -17,6 +17,14 @@ pub fn wall_density(point: Vec3, tank: Vec3) -> f64 {
         + three * x * y * z
 }
 
+/// The push that peels a packed layer off the nearest walls, for each unit of pressure.
+fn peeling(point: Vec3, tank: Vec3) -> Vec3 {
+    point.zip_map(&(tank - point), |low, high| {
+        let nearness = ((0.97 - low.min(high)) / 0.47).clamp(0.0, 1.0);
+        (1.5 * nearness * (1.0 - nearness * nearness)).copysign(high - low)
+    })
+}
+
 fn gradient(function: impl Fn(Vec3) -> f64, at: Vec3) -> Vec3 {
     Vec3::from_fn(|axis, _| {
         (function(at + Vec3::ith(axis, 1e-6)) - function(at - Vec3::ith(axis, 1e-6))) / 2e-6
@@ -62,11 +70,12 @@ fn step(
         let pair = |j| gradient(|at| smoothing_kernel((at - cut(j)).norm()), cut(i));
         v[i].dot(&wall[i]) + near.map(|j| (v[i] - v[j]).dot(&pair(j))).sum::<f64>()
     };
+    let peeled = |i: usize| old_pressure[i].min(60.0 * v[i].norm_squared()) * peeling(x[i], tank);
     let velocities = |p: &[f64]| -> Vec<Vec3> {
         let push = |i: usize| {
             p[i] * wall[i] + pairs[i].iter().map(|(j, pair)| (p[i] + p[*j]) * pair).sum::<Vec3>()
         };
-        all().map(|i| v[i] + dt * (gravity - push(i))).collect()
+        all().map(|i| v[i] + dt * (gravity + peeled(i) - push(i))).collect()
     };
 
     let divergence_pressure =
