@@ -129,10 +129,13 @@ kernel void bear_motes(
     uint id = as_uint(studies[i].w), first = offsets[slots + slot], last = min(offsets[slots + slot + 1], slots);
     for (uint mote = first; mote < last; mote++) {
         uint draw = 1 + 8 * (mote - first);
-        float3 scatter = (float3)(chance(id, frame, draw), chance(id, frame, draw + 1), chance(id, frame, draw + 2)) - 0.5f;
-        float earlier = dt * chance(id, frame, draw + 3), size = chance(id, frame, draw + 4), life = chance(id, frame, draw + 5);
+        float3 scatter = (float3)(chance(id, frame, draw), chance(id, frame, draw + 1), chance(id, frame, draw + 2));
+        scatter -= 0.5f;
+        float earlier = dt * chance(id, frame, draw + 3);
+        float size = chance(id, frame, draw + 4), life = chance(id, frame, draw + 5);
         float3 velocity = motions[i].xyz;
-        next_places[mote] = (float4)(places[i].xyz + 1.5f * spacing * scatter - earlier * velocity, 0.6f + 0.8f * size * size * size);
+        float3 position = places[i].xyz + 1.5f * spacing * scatter - earlier * velocity;
+        next_places[mote] = (float4)(position, 0.6f + 0.8f * size * size * size);
         next_motions[mote] = (float4)(velocity + 0.12f * length(velocity) * scatter, FADE + 2.5f * life * life);
     }
 }

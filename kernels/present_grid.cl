@@ -103,7 +103,8 @@ kernel void settle(
     float3 particles = grid.scale.xyz * grid.scale.w;
     float fill = fmin(weight / UNIT * particles.x * particles.y * particles.z, 1.0f);
     flow[i] = (float4)((float3)(cell[FLOW_X * plane], cell[FLOW_Y * plane], cell[FLOW_Z * plane]) / weight, fill);
-    float3 tint = with_tints ? (float3)(cell[RED * plane], cell[GREEN * plane], cell[BLUE * plane]) / weight : only_tint.xyz;
+    float3 tints = (float3)(cell[RED * plane], cell[GREEN * plane], cell[BLUE * plane]);
+    float3 tint = with_tints ? tints / weight : only_tint.xyz;
     texels[i] = convert_uchar4_sat_rte(255 * fill * (float4)(tint, 1));
     for (int sum = WEIGHT; sum <= BLUE; sum++) cell[sum * plane] = 0;
 }

@@ -44,7 +44,8 @@ void main() {
     if (!has(HAS_SURFACE)) return;
 
     // Spray and sheets too thin to have a surface in the volume scatter their light widely.
-    light.rgb = met * TRANSMITTED * exp(-0.6 * extinction * passed.rgb) * mix(0.45, 1.0, smoothstep(0.0, 1.5 * cell, passed.a));
+    light.rgb = met * TRANSMITTED * exp(-0.6 * extinction * passed.rgb);
+    light.rgb *= mix(0.45, 1.0, smoothstep(0.0, 1.5 * cell, passed.a));
     if (entry < 0.0) return;
     vec3 p = origin + entry * ray;
     vec3 normal = through_wall ? entry_face(p, ray) : surface_normal(p);

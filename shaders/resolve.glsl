@@ -6,7 +6,8 @@ uniform sampler2D picture;
 uniform vec4 parameters;    // xy: the size of the result
 out vec4 result;
 
-vec3 color_at(vec2 offset) { return textureLod(picture, gl_FragCoord.xy / parameters.xy + offset / resolution, 0.0).rgb; }
+vec2 place(vec2 offset) { return gl_FragCoord.xy / parameters.xy + offset / resolution; }
+vec3 color_at(vec2 offset) { return textureLod(picture, place(offset), 0.0).rgb; }
 float luma(vec3 color) { return dot(color, vec3(0.299, 0.587, 0.114)); }
 
 void main() {
@@ -25,7 +26,8 @@ void main() {
     // The closer an edge is to an axis, the longer its stairs.
     vec2 along = vec2(-gradient.y, gradient.x) / contrast;
     along *= min(0.6 / (min(abs(along.x), abs(along.y)) + 0.05), 2.0);
-    vec3 blurred = 0.3 * (color_at(0.4 * along) + color_at(-0.4 * along)) + 0.2 * (color_at(1.2 * along) + color_at(-1.2 * along));
+    vec3 blurred = 0.3 * (color_at(0.4 * along) + color_at(-0.4 * along))
+        + 0.2 * (color_at(1.2 * along) + color_at(-1.2 * along));
     vec3 low = min(middle, min(min(a, b), min(c, d))), high = max(middle, max(max(a, b), max(c, d)));
     result.rgb = mix(middle, clamp(blurred, low, high), smoothstep(0.04, 0.12, contrast));
 }

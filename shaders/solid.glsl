@@ -9,12 +9,14 @@ void main() {
     vec3 lifted = place + normal * 0.004 * light_depth;
     vec3 sunlight = SUNLIGHT * past_solids(lifted) * past_fluid(lifted);
     // The floor hides part of the sky from whatever is close to it.
-    float open = has(HAS_FLOOR) ? mix(0.6, 1.0, smoothstep(0.0, 1.5 * tile, abs(place.y) + tile * max(normal.y, 0.0))) : 1.0;
+    float clearance = abs(place.y) / tile + max(normal.y, 0.0);
+    float open = has(HAS_FLOOR) ? mix(0.6, 1.0, smoothstep(0.0, 1.5, clearance)) : 1.0;
     // A soft light beside the camera keeps the side that faces it from going flat.
     float fill = 0.5 * saturate(dot(normal, mat3(tank_from_view) * vec3(-0.6, 0.4, 0.69)));
-    vec3 color = 0.6 * parameters.rgb * (open * (1.1 * ambient(normal) + fill * SUNLIGHT) + sunlight * saturate(dot(normal, sun)));
+    vec3 light = open * (1.1 * ambient(normal) + fill * SUNLIGHT) + sunlight * saturate(dot(normal, sun));
     vec3 mirrored = reflect(ray, normal);
-    color = mix(color, mix(BOUNCED_LIGHT, sky(mirrored), smoothstep(-0.1, 0.1, mirrored.y)), 0.5 * fresnel(-dot(ray, normal), 0.04));
+    vec3 surroundings = mix(BOUNCED_LIGHT, sky(mirrored), smoothstep(-0.1, 0.1, mirrored.y));
+    vec3 color = mix(0.6 * parameters.rgb * light, surroundings, 0.5 * fresnel(-dot(ray, normal), 0.04));
     color += sunlight * glint(normal, ray, 0.16, 0.04);
     color += parameters.a * vec3(1.0, 0.6, 0.15) * (0.12 + pow(1.0 - abs(dot(ray, normal)), 2.0));
     result = vec4(color, 1);
