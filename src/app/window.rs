@@ -199,13 +199,22 @@ impl<'a> App<'a> {
             egui.egui_ctx.request_repaint();
         }
         self.act();
-        self.order(is_dragging);
 
+        // On one GPU, drawing and stepping only take turns. So there the solver starts when the
+        // drawing has ended, and works during the swap, when the GPU would be idle.
+        let takes_turns = self.interop.is_shared() && !self.is_hidden();
+        if !takes_turns {
+            self.order(is_dragging);
+        }
         if !self.is_hidden() {
             let began = Instant::now();
             self.stage.show(self.view)?;
             if let Some(egui) = &mut self.egui {
                 egui.paint(self.window.window());
+            }
+            if takes_turns {
+                Gl::new(self.window.gl()).finish();
+                self.order(is_dragging);
             }
             self.window.swap()?;
             self.drawing_time = began.elapsed();
