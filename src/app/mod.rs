@@ -1,7 +1,7 @@
 //! The window, its input and panel, and the frame loop; and drawing without a window.
 //!
 //! Each frame the window sends the solver's thread an order, and gets a picture back. It hands that
-//! over to OpenGL, sends the next order, and draws while the solver steps.
+//! over to OpenGL, draws it, and sends the next order.
 
 mod actions;
 mod desk;

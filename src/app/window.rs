@@ -246,8 +246,9 @@ impl ApplicationHandler<Signal> for App<'_> {
         panel::set_style(&egui.egui_ctx);
         let proxy = self.proxy.clone();
         egui.egui_ctx.set_request_repaint_callback(move |request| {
-            let when = Instant::now().checked_add(request.delay);
-            drop(when.map(|when| proxy.send_event(Signal::Repaint(when))));
+            if let Some(when) = Instant::now().checked_add(request.delay) {
+                let _ = proxy.send_event(Signal::Repaint(when));
+            }
         });
         self.window.window().request_redraw();
     }

@@ -108,7 +108,9 @@ impl Worker {
     pub fn send(&mut self, order: Order) {
         self.busy = true;
         // If the thread has gone, `reply` says so.
-        let _ = self.orders.as_ref().map(|orders| orders.send(order));
+        if let Some(orders) = &self.orders {
+            let _ = orders.send(order);
+        }
     }
 
     pub fn reply(&mut self) -> Result<Option<Reply>> {

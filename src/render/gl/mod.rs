@@ -7,7 +7,7 @@ mod draw;
 mod program;
 mod texture;
 
-use std::rc::Rc;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use glow::HasContext;
@@ -17,11 +17,11 @@ pub use program::{Program, Slot};
 pub use texture::{Format, Target, Texture};
 
 #[derive(Clone)]
-pub struct Gl(Rc<Arc<glow::Context>>);
+pub struct Gl(Arc<glow::Context>, PhantomData<*const ()>);
 
 impl Gl {
     pub fn new(context: &Arc<glow::Context>) -> Self {
-        Self(Rc::new(context.clone()))
+        Self(context.clone(), PhantomData)
     }
 
     pub fn renderer(&self) -> String {
