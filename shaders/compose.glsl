@@ -47,6 +47,8 @@ bool meets_solid(vec3 from, vec3 to, out vec3 color) {
     if (behind_solid(b) < 0.0) return false;
     vec3 a = screen_from_tank(from);
     if (a.z > textureLod(solid_back, b.xy, 0.0).r + spacing / far) return false;
+    // Far behind a solid's face, the far side may be that of another, which it hides.
+    if (a.z > textureLod(solid_depth, b.xy, 0.0).r + 2.5 * tile / far) return false;
     for (int i = 0; i < 4; i++) {
         vec3 middle = 0.5 * (a + b);
         if (behind_solid(middle) < 0.0) a = middle; else b = middle;
