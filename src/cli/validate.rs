@@ -39,7 +39,7 @@ pub struct Arguments {
     /// The solver, or several with commas between them
     #[arg(long, value_delimiter = ',', default_value = "dfsph")]
     solver: Vec<Solver>,
-    /// How fine the particles are, or several with commas between them
+    /// How fine the particles are, or several with commas. The laboratory targets are for fine
     #[arg(long, value_delimiter = ',', default_value = "coarse")]
     resolution: Vec<Resolution>,
     /// Try a solver setting of your own on every case, such as solver.smoothing=0.2; repeatable
@@ -88,7 +88,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         let mut gallery = Gallery::default();
         for &solver in &arguments.solver {
             for &resolution in &arguments.resolution {
-                let (mut progress, mut done) = (Progress::start(), 0.0);
+                // It starts after the first step, or building kernels would count as the pace.
+                let (mut progress, mut done) = (None, 0.0);
                 let mut trial = Trial {
                     context: &context,
                     case,
@@ -98,7 +99,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
                     laboratory: &laboratory,
                     on_step: &mut |share| {
                         done += share;
-                        progress.show(done, || case.name.into());
+                        progress
+                            .get_or_insert_with(Progress::start)
+                            .show(done, || case.name.into());
                     },
                 };
                 let (outcome, title, spacing) = (trial.run(), trial.title(), trial.spacing());

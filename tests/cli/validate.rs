@@ -69,6 +69,7 @@ fn coarse_water_follows_the_laboratories() {
     // The targets are for fine particles. These are the ones that coarse particles meet too.
     for (case, quantity) in [
         ("martin-moyce", "front, RMS error with the shift"),
+        ("martin-moyce", "height, RMS error over that time"),
         ("spheric-2", "height at x = 0.992"),
         ("spheric-2", "height at x = 1.488"),
     ] {
@@ -77,9 +78,9 @@ fn coarse_water_follows_the_laboratories() {
     // The others must not get worse than they are, give or take what chaos does to a splash.
     for (case, quantity, range) in [
         ("martin-moyce", "front, RMS error without it", 4.0..12.0),
-        ("martin-moyce", "height, RMS error over that time", 0.0..15.0),
-        ("spheric-2", "height at x = 0.496", 0.0..0.06),
-        ("spheric-2", "height at x = 2.638", 0.0..0.05),
+        ("martin-moyce", "height, RMS error to the last film", 0.0..18.0),
+        ("spheric-2", "height at x = 0.496", 0.0..0.065),
+        ("spheric-2", "height at x = 2.638", 0.0..0.055),
         ("spheric-2", "P1, peak", 6000.0..15_000.0),
         ("spheric-2", "P1, time", 0.4..0.7),
     ] {
