@@ -13,6 +13,9 @@ use super::state::{Progress, State};
 use crate::compute::Context;
 use crate::scene::{Scene, Vec3};
 
+/// The compression that is let pass at first when a solid is put down in the water.
+const BURIAL_ALLOWANCE: f64 = 0.02;
+
 /// A new scene and code for a simulation. Its kernels can be built on any thread.
 pub struct Change {
     context: Context,
@@ -151,6 +154,9 @@ impl Progress {
                     && was.density.is_some() == solid.density.is_some()
                     && was.axle == solid.axle
             });
+            if same.is_none_or(|index| unclaimed[index].0.shape != solid.shape) {
+                self.allowance = self.allowance.max(BURIAL_ALLOWANCE);
+            }
             let mut state =
                 same.map_or_else(|| SolidState::first(solid), |index| unclaimed.remove(index).1);
             state.obey(solid);
@@ -158,7 +164,7 @@ impl Progress {
         }
         self.nozzle_travel.resize(new.emitters.len(), 0.0);
         if new.solver.method != old.solver.method || new.solver.tolerance < old.solver.tolerance {
-            self.allowance = compression;
+            self.allowance = self.allowance.max(compression);
         }
     }
 }
