@@ -71,6 +71,7 @@ enum Command {
 
 /// Runs the program. It exits with 0 on success, 2 for a wrong call, and 1 otherwise.
 pub fn main() -> ExitCode {
+    probe::remember_drivers();
     let cli = parse();
     logging::start(cli.verbose, cli.quiet);
     let outcome = match cli.command {

@@ -1,7 +1,6 @@
 //! Timing what needs OpenGL. It all runs in child processes, as a process has only one event loop.
 
 use std::fmt::{self, Display, Formatter};
-use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
@@ -22,7 +21,7 @@ pub struct WindowTiming {
 
 pub fn time_window(device: &Device, portion: f64) -> Result<WindowTiming> {
     let launch = |arguments: &str, key: &str| {
-        let ended = Command::new(std::env::current_exe()?)
+        let ended = probe::this_program()?
             .args(["--quiet", "--report", "-", "--device", &device.index.to_string()])
             .args(arguments.split(' '))
             .output()?;

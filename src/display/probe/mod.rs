@@ -16,7 +16,7 @@ pub use child::serve;
 pub use findings::{DeviceFacts, Examination, GlFacts, Pairing, PlatformFacts};
 pub use handover::Handover;
 pub use memory::Memory;
-pub use parent::{Failure, ask, rehearse};
+pub use parent::{Failure, ask, rehearse, remember_drivers, this_program};
 pub use quarantine::Quarantine;
 
 use super::GlOptions;

@@ -1,8 +1,10 @@
 //! The parent's side: it starts the child, and reads its answer or its last words.
 
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -31,6 +33,23 @@ fn doing(step: Step) -> &'static str {
         Step::ListingDevices => "loading and listing its devices",
         Step::Trying(_, stage) => stage.doing(),
     }
+}
+
+/// Khronos's loader cuts this list short as it reads it, in the process's own environment.
+const DRIVER_FILES: &str = "OCL_ICD_FILENAMES";
+static DRIVER_FILES_AT_START: LazyLock<Option<OsString>> =
+    LazyLock::new(|| std::env::var_os(DRIVER_FILES));
+
+/// Call this before OpenCL is loaded, so that children see the drivers that this process does.
+pub fn remember_drivers() {
+    LazyLock::force(&DRIVER_FILES_AT_START);
+}
+
+/// This program again.
+pub fn this_program() -> io::Result<Command> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.envs(DRIVER_FILES_AT_START.as_ref().map(|files| (DRIVER_FILES, files)));
+    Ok(command)
 }
 
 /// Has a child answer the question.
@@ -68,7 +87,7 @@ fn converse(
     drivers: Option<&Path>,
 ) -> io::Result<Result<serde_json::Value, Failure>> {
     let (output, input) = io::pipe()?;
-    let mut child = Command::new(std::env::current_exe()?)
+    let mut child = this_program()?
         .args([SUBCOMMAND, &serde_json::to_string(question)?])
         .envs(drivers.map(|folder| (super::quarantine::DRIVER_FOLDER, folder)))
         .stdin(Stdio::null())
