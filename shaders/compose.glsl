@@ -15,6 +15,20 @@ const vec3 FOAM_SHADE = vec3(0.50, 0.68, 0.80);
 const float CRITICAL_COSINE = 0.661;
 const float BEND_KEPT = 0.45;       // of the refraction, by a ray that has left the liquid
 
+// What a pixel shows: some light of its own, and a share of the backdrop along a ray.
+struct Sight {
+    vec3 own;
+    vec3 share;
+    vec3 origin;
+    vec3 ray;
+    float footprint;
+};
+
+void cover(inout Sight sight, vec3 color, float amount) {
+    sight.own = mix(sight.own, color, amount);
+    sight.share *= 1.0 - amount;
+}
+
 vec3 view_point(ivec2 offset) {
     vec2 pixel = gl_FragCoord.xy + vec2(offset);
     return view_ray(pixel) * far * texelFetch(liquid_depth, ivec2(clamp(pixel, vec2(0), resolution - 1.0)), 0).r;
@@ -59,7 +73,7 @@ bool meets_solid(vec3 from, vec3 to, out vec3 color) {
 
 // The light that comes out of the liquid at `p`. The ray is marched through the volume in growing
 // strides, and straightens as it leaves the first body of liquid. `hue` is extinction per length.
-vec3 refracted(vec3 p, vec3 ray, vec3 normal, float footprint, out vec3 hue) {
+Sight refracted(vec3 p, vec3 ray, vec3 normal, float footprint, out vec3 hue) {
     vec3 bent = refract(ray, normal, 1.0 / INDEX_OF_REFRACTION), straightened = mix(ray, bent, BEND_KEPT);
     vec3 heading = bent, behind = vec3(0), start = p;
     float steps = float(march_steps), stride = 0.6 * cell, inside = 1.0;
@@ -85,7 +99,7 @@ vec3 refracted(vec3 p, vec3 ray, vec3 normal, float footprint, out vec3 hue) {
         stride += growth;
     }
     // The normal of a thin sheet or a ripple changes quickly, which blurs what is seen through it.
-    if (!blocked) behind = backdrop(p, heading, footprint * (1.0 + distance(p, start) / (8.0 * spacing)), true);
+    footprint *= 1.0 + distance(p, start) / (8.0 * spacing);
 
     hue = passed.rgb / max(passed.a, 1e-4 * spacing);
     // A sheet or a drop is too thin to have a colour of its own, so its first part counts extra.
@@ -97,10 +111,13 @@ vec3 refracted(vec3 p, vec3 ray, vec3 normal, float footprint, out vec3 hue) {
     float scattered = TURBIDITY * (thickness + 3.0 * thin);
     float lit = 0.55 + 0.95 * past_solids(start) * mix(0.4, 1.0, past_nearby_fluid(start));
     vec3 glow = 0.6 * lit * exp(-hue * mix(3.5, 7.5, 1.0 - exp(-0.25 * thickness)));
-    vec3 color = behind * exp(-absorbed - scattered) + glow * (1.0 - exp(-scattered - 0.08 * absorbed));
+    vec3 through = exp(-absorbed - scattered);
+    vec3 own = behind * through + glow * (1.0 - exp(-scattered - 0.08 * absorbed));
+    Sight sight = Sight(own, blocked ? vec3(0) : through, p, heading, footprint);
     // Its far side mirrors the sky as well.
-    vec3 echo = sky(reflect(bent, normal)) * exp(-2.0 * absorbed);
-    return mix(color, echo, 0.3 * exp(-passed.a / (1.5 * spacing + 0.1 / extinction)) * (1.0 + dot(ray, normal) * 0.7));
+    float echo = 0.3 * exp(-passed.a / (1.5 * spacing + 0.1 / extinction)) * (1.0 + dot(ray, normal) * 0.7);
+    cover(sight, sky(reflect(bent, normal)) * exp(-2.0 * absorbed), echo);
+    return sight;
 }
 
 vec3 reflected(vec3 p, vec3 ray, float footprint) {
@@ -115,17 +132,17 @@ vec3 reflected(vec3 p, vec3 ray, float footprint) {
     return backdrop(p, ray, 12.0 * footprint, false);
 }
 
-vec3 liquid(vec3 p, vec3 ray, float footprint, vec4 foam) {
+Sight liquid(vec3 p, vec3 ray, float footprint, vec4 foam) {
     vec3 normal = liquid_normal(p, ray), hue;
-    vec3 color = refracted(p, ray, normal, footprint, hue);
+    Sight sight = refracted(p, ray, normal, footprint, hue);
     if (foam.z > 0.0) {
         vec3 bubbles = (SKYLIGHT + 0.3 * SUNLIGHT) * exp(-hue * (1.2 + foam.w / foam.z));
-        color = mix(bubbles, color, exp(-0.45 * foam.z));
+        cover(sight, bubbles, 1.0 - exp(-0.45 * foam.z));
     }
-    vec3 mirrored = reflected(p, reflect(ray, normal), footprint);
-    color = mix(color, mirrored, fresnel(-dot(ray, normal), WATER_REFLECTANCE));
+    cover(sight, reflected(p, reflect(ray, normal), footprint), fresnel(-dot(ray, normal), WATER_REFLECTANCE));
     float sunlit = past_solids(p + normal * spacing) * past_nearby_fluid(p);
-    return color + SUNLIGHT * sunlit * min(glint(normal, ray, 0.022, WATER_REFLECTANCE), 4.0);
+    sight.own += SUNLIGHT * sunlit * min(glint(normal, ray, 0.022, WATER_REFLECTANCE), 4.0);
+    return sight;
 }
 
 // Motes are a sample of foam, not foam itself: where they crowd they merge, and stray ones fade.
@@ -136,8 +153,8 @@ vec4 foam_at(ivec2 pixel) {
         vec2 offset = (vec2(i & 1, i >> 1) - 0.5) * exp2(level);
         around += 0.25 * textureLod(foam_cover, (gl_FragCoord.xy + offset) / resolution, level);
     }
-    vec4 cover = 0.8 * texelFetch(foam_cover, pixel, 0) + 0.3 * around;
-    return cover * vec2(mix(0.7, 1.5, smoothstep(0.1, 0.7, around.x)), 1).xxyy;
+    vec4 motes = 0.8 * texelFetch(foam_cover, pixel, 0) + 0.3 * around;
+    return motes * vec2(mix(0.7, 1.5, smoothstep(0.1, 0.7, around.x)), 1).xxyy;
 }
 
 void main() {
@@ -147,10 +164,10 @@ void main() {
     float wet = has(HAS_SURFACE) ? texelFetch(liquid_depth, pixel, 0).r : 1.0;
     vec4 foam = has(HAS_FOAM) ? foam_at(pixel) : vec4(0);
 
-    vec3 color;
-    if (wet < min(solid, NOTHING)) color = liquid(eye + wet * far * reach, ray, pixel_size(wet * far), foam);
-    else if (solid < NOTHING) color = texelFetch(solid_color, pixel, 0).rgb;
-    else color = backdrop(eye, ray, 0.0, true);
+    Sight sight = Sight(vec3(0), vec3(1), eye, ray, 0.0);
+    if (wet < min(solid, NOTHING)) sight = liquid(eye + wet * far * reach, ray, pixel_size(wet * far), foam);
+    else if (solid < NOTHING) cover(sight, texelFetch(solid_color, pixel, 0).rgb, 1.0);
+    vec3 color = sight.own + sight.share * backdrop(sight.origin, sight.ray, sight.footprint, true);
 
     if (foam.x > 0.0) color = mix(FOAM_SHADE + vec3(0.72, 0.60, 0.50) * foam.y / foam.x, color, exp(-0.8 * foam.x));
     vec2 from_middle = gl_FragCoord.xy / resolution - 0.5;

@@ -21,7 +21,7 @@ pub struct Effort {
 
 const LOW: Effort = Effort {
     oversampling: 1.0,
-    most_samples: 720.0 * 405.0,
+    most_samples: 640.0 * 360.0,
     march_steps: 8,
     light_steps: 16,
     filter_taps: 4,
@@ -125,7 +125,7 @@ mod tests {
         assert_eq!(Effort::of(Quality::Auto, "Mesa Intel(R) UHD Graphics 620"), MEDIUM);
         assert_eq!(Effort::of(Quality::Auto, "NVIDIA H100 80GB HBM3/PCIe/SSE2"), HIGH);
         assert_eq!(Effort::of(Quality::Ultra, "llvmpipe"), ULTRA);
-        assert_eq!(LOW.samples([3840, 2160], 16384), [720, 405]);
+        assert_eq!(LOW.samples([3840, 2160], 16384), [640, 360]);
         assert_eq!(ULTRA.samples([1920, 1080], 2048), [2048, 1152]);
     }
 }
