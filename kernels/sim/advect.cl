@@ -99,6 +99,22 @@ INLINE bool is_in_any(global const Solid* shapes, uint count, global const float
     }
     return false;
 }
+
+// A particle that a solid has closed on, against the tank or another solid, has no way out along
+// the normal. It is squeezed out sideways, away from the middle of that solid.
+INLINE float3 squeezed_out(const World* world, global const Solid* solids, global const float* fields, float3 point) {
+    for (uint s = 0; s < world->solids; s++) {
+        if (!is_within(solids + s, point, 0.0f)) continue;
+        float4 surface = placed_surface(solids + s, fields, point);
+        if (surface.w >= 0.5f * CLEARANCE) continue;
+        float3 away = point - solids[s].origin.xyz;
+        float3 moved = point + 0.8f * CLEARANCE * direction(away - dot(away, surface.xyz) * surface.xyz + 1e-3f);
+        bool is_blocked = is_in_any(solids, s, fields, moved, 0.5f * CLEARANCE)
+            || is_in_any(solids + s + 1, world->solids - s - 1, fields, moved, 0.5f * CLEARANCE);
+        if (!is_blocked) return moved;
+    }
+    return point;
+}
 #endif
 
 kernel void advect(const World world, uint count, WALLS, global const float4* restrict materials,
@@ -118,7 +134,7 @@ kernel void advect(const World world, uint count, WALLS, global const float4* re
     bool is_removed = false;
 #if SOLIDS
     // Sliding along one solid can lead into another, so they and the tank take turns until all are
-    // content. A particle that finds no way stays put.
+    // content. A particle that finds no way stays put, unless it is being crushed.
     float mass = MASS(material_of(materials, here));
     uint obstacles = world.solids + 1, content = 1;
 #pragma unroll 1
@@ -129,7 +145,10 @@ kernel void advect(const World world, uint count, WALLS, global const float4* re
             : avoid_solid(SAME_WALLS, s, mass, here.xyz, &there, &v);
         content = changed ? 1 : content + 1;
     }
-    if (content < obstacles) there = here.xyz;
+    if (content < obstacles) {
+        there = squeezed_out(&world, solids, fields, here.xyz);
+        stay_in_tank(&world, clearance, &there, &v);
+    }
     is_removed = is_in_any(solids + world.solids, world.drains, fields, there, 0.0f);
 #endif
     is_removed |= any(there < 0.0f) || any(there > world.tank_size.xyz);

@@ -45,6 +45,26 @@ fn a_dense_body_sinks_and_rests_on_the_floor() {
 }
 
 #[test]
+fn a_body_that_lands_flat_squeezes_the_water_out_from_under_it() {
+    let mut simulation = pool(
+        "box = { center = [0.3, 0.45, 0.3], size = [0.3, 0.2, 0.3] }, density = 8000, velocity = [0, -3, 0]",
+    );
+    let particles = simulation.run_to(1.0);
+    assert_near("height", height(&mut simulation), 0.1, 0.03);
+    let shape = crate::scene::Shape {
+        pose: simulation.progress.solids[0].pose,
+        ..simulation.scene().solids[0].shape.clone()
+    };
+    assert_eq!(
+        particles
+            .iter()
+            .filter(|particle| fill::shape_distance(&shape, particle.place()) < 0.0)
+            .count(),
+        0
+    );
+}
+
+#[test]
 fn momentum_is_kept_between_fluid_and_body() {
     let mut simulation = start(
         "spacing = 0.03
