@@ -154,6 +154,14 @@ impl App<'_> {
     }
 
     fn save(&mut self, path: &Path) -> Result<()> {
+        let real = |path: &Path| path.canonicalize().ok();
+        let is_open_file = real(path).is_some()
+            && real(path) == self.desk.document.file.path.as_deref().and_then(real);
+        anyhow::ensure!(
+            !(is_open_file && self.desk.troubles.contains_key(&Trouble::SceneFile)),
+            "{} was not saved: that would lose the edits in it that did not load. Mend it, or save under another name",
+            path.display()
+        );
         let scene = &mut self.desk.document.scene;
         if self.view.orbit != self.framed {
             scene.camera = Some(self.view.orbit.as_camera());

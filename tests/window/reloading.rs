@@ -24,6 +24,8 @@ fn a_broken_kernel_shader_or_scene_names_its_line_and_is_mended() {
     window.hear("resolve.glsl:2");
     window.folder.write("scene.toml", &WEIGHTLESS.replace("gravity", "gravitty"));
     window.hear("scene.toml:3");
+    window.press("ctrl+s", "was not saved");
+    assert!(window.folder.read("scene.toml").contains("gravitty"), "Save lost the editor's text");
     assert!(window.screenshot() == first, "the last good version is gone");
 
     window.folder.write("code/kernels/sim/advect.cl", kernel);

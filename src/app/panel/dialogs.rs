@@ -10,7 +10,9 @@ use crate::app::keys;
 
 pub fn show(context: &Context, desk: &mut Desk) {
     let Some(mut dialog) = desk.dialog.take() else { return };
-    let modal = Modal::new(Id::unique("dialog")).show(context, |ui| match &mut dialog {
+    // egui remembers a size by its id, and each dialog has its own.
+    let id = Id::unique("dialog").with(std::mem::discriminant(&dialog));
+    let modal = Modal::new(id).show(context, |ui| match &mut dialog {
         Dialog::Keys => key_list(ui),
         Dialog::Open { path } => {
             ui.heading("Open a scene, a checkpoint or a mesh");
@@ -54,18 +56,16 @@ pub fn show(context: &Context, desk: &mut Desk) {
 
 fn key_list(ui: &mut Ui) {
     ui.heading("Keys");
-    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 100.0).show(
-        ui,
-        |ui| {
-            Grid::new("keys").striped(true).show(ui, |ui| {
-                for (key, help) in keys::list(ui.ctx()) {
-                    ui.strong(key);
-                    ui.label(help);
-                    ui.end_row();
-                }
-            });
-        },
-    );
+    let room = ui.ctx().content_rect().height() - 100.0;
+    egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+        Grid::new("keys").striped(true).show(ui, |ui| {
+            for (key, help) in keys::list(ui.ctx()) {
+                ui.strong(key);
+                ui.label(help);
+                ui.end_row();
+            }
+        });
+    });
     if ui.input(|input| input.key_pressed(Key::Questionmark)) {
         ui.close();
     }
@@ -127,7 +127,8 @@ fn path_field(
         if field.gained_focus() {
             tracing::debug!("the path is asked for");
         }
-        if ui.button("Browse…").clicked() {
+        let hint = "If this desktop has no file chooser, nothing opens: type the path instead.";
+        if ui.button("Browse…").on_hover_text(hint).clicked() {
             let (choice, context) = (Choice::default(), ui.ctx().clone());
             ui.data_mut(|data| data.insert_temp(id, choice.clone()));
             // On a thread of its own, so that the window goes on drawing.
