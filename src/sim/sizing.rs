@@ -17,6 +17,10 @@ const MEMORY_SHARE: f64 = 0.85;
 /// Emitters that never stop may fill this much of the tank.
 const DEFAULT_FILL: f64 = 0.4;
 
+/// Past this share of the fluid's volume, losing more counts this many times as much as missing the count.
+const TOLERATED_LOSS: f64 = 0.04;
+const LOSS_WEIGHT: f64 = 3.0;
+
 /// A count that this device simulates at about the speed of life.
 pub fn lively_particles(device: &Device) -> usize {
     // A step costs in proportion to the count, and their number grows with its cube root.
@@ -43,7 +47,12 @@ pub fn spacing_for(scene: &Scene, particles: usize) -> f64 {
     let fitting = sides.flat_map(|side| {
         (0..4).map(move |more| side / ((side / plain).floor() + f64::from(more)).max(1.0))
     });
-    let miss = |spacing: &f64| (census.capacity(*spacing) - wanted).abs();
+    // What makes no whole layer is left out, and with few particles that would lower the level.
+    let miss = |spacing: &f64| {
+        let count = census.capacity(*spacing);
+        let lost = 1.0 - count * spacing.powi(3) / volume;
+        (count / wanted - 1.0).abs() + LOSS_WEIGHT * (lost - TOLERATED_LOSS).max(0.0)
+    };
     fitting
         .chain([plain])
         .filter(|spacing| *spacing > 0.0)

@@ -190,6 +190,19 @@ fn a_frame_between_steps_is_interpolated_alike_on_host_and_device() {
 }
 
 #[test]
+fn a_spacing_for_few_particles_keeps_the_volume() {
+    let scene = scene(
+        "tank.size = [1, 1, 0.5]\nfluid = [{ box = { min = [0, 0, 0], max = [1, 0.4, 0.5] } }]",
+    );
+    for wanted in [1000, 3000, 4000, 10_000, 50_000] {
+        let spacing = sizing::spacing_for(&scene, wanted);
+        let count = fill::particles(&scene, spacing).len() as f64;
+        assert_near("count", count, wanted as f64, 0.15);
+        assert_near("volume", count * spacing.powi(3), 0.2, 0.06);
+    }
+}
+
+#[test]
 fn a_count_that_does_not_fit_is_refused_with_one_that_does() {
     let (context, mut scene) = (context(), scene(DAM_BREAK));
     scene.spacing = Some(sizing::spacing_for(&scene, 50_000_000_000));
