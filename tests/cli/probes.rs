@@ -3,7 +3,7 @@ use crate::support::{Desk, FALLING};
 /// The front of a block that glides along x at 0.5 m/s, from 0.7 m.
 fn gliding() -> Desk {
     let desk = Desk::new();
-    let probes = "[[probe]]\nname = 'nose'\nfront = {}\n[[probe]]\nheight = { x = 0.1, z = 0.1 }";
+    let probes = "[[probe]]\nname = 'nose'\nfront = {}\n[[probe]]\nheight = { x = 0.02, z = 0.02 }";
     desk.write(
         "glide.toml",
         format!("gravity = [0, 0, 0]\n{FALLING}velocity = [0.5, 0, 0]\n{probes}"),
