@@ -24,7 +24,7 @@ pub struct Scene {
     pub drains: Vec<Shape>,
     pub forces: Vec<Force>,
     pub probes: Vec<Probe>,
-    /// `None`: one that shows the whole tank.
+    /// `None`: one that frames what the tank holds.
     pub camera: Option<Camera>,
     pub look: Look,
 }

@@ -83,7 +83,11 @@ fn page() -> String {
         section("`[[probe]]`: `pressure`", "", &[pressure]),
         section("`[[probe]]`: `front`", "", &[front]),
         "\n## `[[probe]]`: `force`\n\n`solid` is a solid's name, or its index from 0.\n".into(),
-        section("`[camera]`", "Left out: one that shows the whole tank.", &[Camera::default()]),
+        section(
+            "`[camera]`",
+            "Left out: one that frames what the tank holds.",
+            &[Camera::default()],
+        ),
         section("`[look]`", "", &[Look::default()]),
     ]
     .concat()
