@@ -70,7 +70,7 @@ pub(super) fn room_for(
     tuning: Tuning,
     features: Features,
 ) -> Result<Room> {
-    let cells = scene.tank.size.map(|side| (side / (2.0 * spacing)).ceil()).product();
+    let cells = sizing::cell_counts(scene, spacing).product();
     sizing::check_fits(device, particles, cells, Room::new(0, 0, tuning, features))?;
     let cells = sizing::cells(scene, spacing)?.iter().product();
     Ok(Room::new(particles as usize, cells, tuning, features))

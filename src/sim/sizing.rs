@@ -136,9 +136,14 @@ impl Block {
     }
 }
 
-/// The cells along each axis, each two spacings wide.
+/// The cells along each axis, each two spacings wide, however many that is.
+pub(super) fn cell_counts(scene: &Scene, spacing: f64) -> Vec3 {
+    scene.tank.size.map(|side| (side / (2.0 * spacing)).ceil().max(1.0))
+}
+
+/// The same, or an error if they are too many to number.
 pub(super) fn cells(scene: &Scene, spacing: f64) -> Result<[usize; 3]> {
-    let cells = scene.tank.size.map(|side| (side / (2.0 * spacing)).ceil().max(1.0));
+    let cells = cell_counts(scene, spacing);
     ensure!(
         cells.product() <= MOST_CELLS,
         "the tank is too big for a spacing of {spacing:.3e} m: it takes {:.0} grid cells, and the \
