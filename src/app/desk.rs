@@ -42,9 +42,9 @@ pub enum Action {
     Refine(f64),
     Use(Tool),
     NextStyle,
-    Frame,
+    ResetCamera,
     KeepView,
-    Panel,
+    TogglePanel,
     Help,
     FullScreen,
     Screenshot,
@@ -147,6 +147,20 @@ impl Desk {
         }
     }
 
+    pub fn open(&mut self, file: SceneFile) {
+        self.tell(format!("Opened {}", file.name));
+        self.document = Document::new(file);
+        (self.selected, self.paused) = (None, false);
+    }
+
+    pub fn ask_where_to_save(&mut self, then: Option<Box<Action>>) {
+        let path = match &self.document.file.path {
+            Some(path) => path.to_string_lossy().into(),
+            None => format!("{}.toml", self.document.name()),
+        };
+        self.dialog = Some(Dialog::Save { path, then });
+    }
+
     /// Says something for a few seconds, and in the log.
     pub fn tell(&mut self, notice: impl Into<String>) {
         let notice = notice.into();
@@ -161,10 +175,14 @@ impl Desk {
         }
     }
 
+    pub fn clear(&mut self, mended: &[Trouble]) {
+        self.troubles.retain(|trouble, _| !mended.contains(trouble));
+    }
+
     /// Shows the error, or takes the last one down.
     pub fn check<T>(&mut self, trouble: Trouble, outcome: anyhow::Result<T>) -> Option<T> {
         match &outcome {
-            Ok(_) => drop(self.troubles.remove(&trouble)),
+            Ok(_) => self.clear(&[trouble]),
             Err(error) => self.complain(trouble, format!("{error:#}")),
         }
         outcome.ok()

@@ -7,14 +7,15 @@ mod actions;
 mod desk;
 mod document;
 mod engine;
-mod files;
 mod hands;
 mod keys;
 mod measures;
 mod offline;
 mod orders;
 mod panel;
+mod reloading;
 mod runner;
+mod saving;
 mod stage;
 mod tasks;
 #[cfg(test)]

@@ -66,13 +66,12 @@ impl App<'_> {
         match news {
             News::Started => {
                 tracing::debug!("the scene has started");
-                desk.troubles
-                    .retain(|trouble, _| ![Trouble::Solver, Trouble::BlowUp].contains(trouble));
+                desk.clear(&[Trouble::Solver, Trouble::BlowUp]);
                 desk.measures.history.clear();
             }
             News::Applied => {
                 tracing::debug!("a change has been applied");
-                desk.troubles.remove(&Trouble::Solver);
+                desk.clear(&[Trouble::Solver]);
             }
             // With files being watched, a broken kernel can still be mended.
             News::Refused(error)

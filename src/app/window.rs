@@ -12,9 +12,9 @@ use winit::window::WindowId;
 
 use super::desk::{Action, Desk};
 use super::engine::Pace;
-use super::files::Files;
 use super::hands::Hands;
 use super::orders::{Sent, Wishes};
+use super::reloading::Files;
 use super::stage::Stage;
 use super::worker::{Order, Restart, Worker};
 use super::{Launch, Tally, panel};
@@ -46,7 +46,7 @@ pub struct App<'a> {
     /// The scene's camera when the view last followed it.
     pub(super) camera: Option<Camera>,
     /// The view that it gave, before the user moved.
-    pub(super) framed: Orbit,
+    pub(super) home: Orbit,
     pub(super) title: String,
     /// The scene at the last quick save.
     pub(super) quick_saved: Option<Scene>,
@@ -85,8 +85,7 @@ impl<'a> App<'a> {
         let (proxy, file) = (events.create_proxy(), launch.opened.file.clone());
         let files = Files::new(&launch)?;
         launch.opened.warn_of_another_force(&files.code);
-        let start =
-            launch.opened.state.take().map_or(Restart::Afresh, |state| Restart::From(state.into()));
+        let start = Restart::at(launch.opened.state.take());
         let sent = Sent {
             scene: Arc::new(file.scene.clone()),
             code: files.code.clone(),
@@ -121,7 +120,7 @@ impl<'a> App<'a> {
             files,
             view,
             camera,
-            framed: view.orbit,
+            home: view.orbit,
             title: String::new(),
             quick_saved: None,
             hands: Hands::default(),

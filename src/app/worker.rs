@@ -54,6 +54,13 @@ pub enum Restart {
     From(Box<State>),
 }
 
+impl Restart {
+    /// From a checkpoint's state, if there is one.
+    pub fn at(state: Option<State>) -> Self {
+        state.map_or(Self::Afresh, |state| Self::From(state.into()))
+    }
+}
+
 #[derive(Default)]
 pub struct Reply {
     pub picture: Option<Picture>,

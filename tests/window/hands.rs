@@ -52,7 +52,7 @@ fn the_camera_orbits_pans_and_zooms_and_the_tank_tilts() {
         (wet_part(&window.screenshot()).0 > 1.3 * share).then_some(())
     });
     wait_until("the camera is back", || {
-        window.press("c", "Frame");
+        window.press("c", "ResetCamera");
         (window.screenshot() == first).then_some(())
     });
     window.drag(3, MIDDLE, [80, 60]);

@@ -78,12 +78,7 @@ fn unsaved(ui: &mut Ui, desk: &mut Desk, then: &Action) {
         if ui.button("Save them").clicked() {
             match desk.document.file.path.clone() {
                 Some(path) => desk.actions.push(Action::SaveAs(path, Some(then))),
-                None => {
-                    desk.dialog = Some(Dialog::Save {
-                        path: format!("{}.toml", desk.document.name()),
-                        then: Some(then),
-                    })
-                }
+                None => desk.ask_where_to_save(Some(then)),
             }
         } else if ui.button("Discard them").clicked() {
             desk.actions.push(Action::Discard(then));

@@ -1,17 +1,15 @@
-//! The files behind the window: reloading them when they are saved, and rescuing a scene.
+//! Reloading the scene, the force, the kernels and the shaders when they are saved.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Launch;
 use super::desk::Trouble;
 use super::watch::{Watch, Watched, sources};
 use super::window::{App, waker};
 use crate::compute;
-use crate::output::save_scene;
 use crate::scene::SceneFile;
 use crate::sim::Code;
 
@@ -44,19 +42,6 @@ fn read_code(launch: &Launch) -> Result<Arc<Code>> {
     Ok(Arc::new(Code { kernel_folder, ..(launch.code)()? }))
 }
 
-/// The folder for what the user has not named a place for.
-pub fn data_folder() -> Result<PathBuf> {
-    let folder = dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("millrace");
-    std::fs::create_dir_all(&folder).with_context(|| format!("can't make {}", folder.display()))?;
-    Ok(folder)
-}
-
-/// The first of `stem-1.extension`, `stem-2.extension` and so on that is free.
-pub fn unused_path(folder: &Path, stem: &str, extension: &str) -> PathBuf {
-    let mut paths = (1u64..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
-    paths.find(|path| !path.exists()).unwrap_or_default()
-}
-
 impl App<'_> {
     /// Watches the open scene's files, and the user's code.
     pub fn watch_files(&mut self) {
@@ -75,11 +60,9 @@ impl App<'_> {
             paths.push((Watched::Shaders, sources(folder, "shaders")));
         }
         let watch = (!paths.is_empty()).then(|| Watch::new(paths, waker(&self.proxy))).transpose();
+        let watch = self.desk.check(Trouble::Watch, watch).flatten();
         // The old one goes last, with nothing missed in between.
-        let old = std::mem::replace(
-            &mut self.files.watch,
-            self.desk.check(Trouble::Watch, watch).flatten(),
-        );
+        let old = std::mem::replace(&mut self.files.watch, watch);
         if let (Some(new), Some(old)) = (&mut self.files.watch, old) {
             new.take_over(old);
         }
@@ -106,9 +89,9 @@ impl App<'_> {
     pub fn reload_shaders(&mut self) {
         if let Some(folder) = &self.launch.watch {
             let outcome = self.stage.reload_shaders(&sources(folder, "shaders"));
-            self.desk
-                .check(Trouble::Shaders, outcome)
-                .inspect(|()| tracing::debug!("the shaders have been reloaded"));
+            if self.desk.check(Trouble::Shaders, outcome).is_some() {
+                tracing::debug!("the shaders have been reloaded");
+            }
         }
     }
 
@@ -132,18 +115,5 @@ impl App<'_> {
         self.desk.tell(format!("Reloaded {}{edits}", file.name));
         self.desk.document.reload(file);
         self.watch_files();
-    }
-
-    /// Saves the scene where nothing is overwritten, and says how that went.
-    pub fn rescue(&self) -> String {
-        let document = &self.desk.document;
-        let saved = data_folder().and_then(|folder| {
-            let path = unused_path(&folder, &format!("{}-rescued", document.name()), "toml");
-            save_scene(&mut document.file.clone(), &document.scene, &path).map(|()| path)
-        });
-        match saved {
-            Ok(path) => format!("The scene has been saved as {}", path.display()),
-            Err(error) => format!("The scene could not be saved: {error:#}"),
-        }
     }
 }
