@@ -98,7 +98,7 @@ impl App<'_> {
             }
             Action::AskWhatToOpen => desk.dialog = Some(Dialog::Open { path: String::new() }),
             Action::Open(path) if is_mesh(&path) => {
-                let (centre, size) = panel::newcomer(&desk.document.scene);
+                let (centre, size) = panel::place_for_new_part(&desk.document.scene);
                 panel::add_body(desk, Shape::mesh_fitted(&path, centre, 1.6 * size)?);
             }
             Action::Open(path) => self.open(&path)?,

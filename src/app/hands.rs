@@ -7,7 +7,7 @@ use nalgebra::{Point3, Vector2};
 
 use super::desk::{Desk, Tool};
 use super::stage::Stage;
-use crate::render::{Frame, Part, View};
+use crate::render::{Frame, Part, Pick, View};
 use crate::scene::{Emitter, Opening, Scene, Vec3};
 use crate::sim::Hand;
 
@@ -101,21 +101,19 @@ impl Hands {
                 desk.selected = None;
                 Grip::Orbit
             }
-            (Tool::Stir, Some(pick)) if pick.part.is_some() => {
-                let own = pick.part.and_then(|part| match part {
+            (Tool::Stir, Some(Pick { point, part: Some(part) })) => {
+                let own = match part {
                     Part::Solid(index) => {
                         scene.solids.get(index).map(|solid| match solid.density {
-                            Some(_) => (part, frame.solids[index].translation.vector),
-                            None => (part, solid.shape.pose.translation.vector),
+                            Some(_) => frame.solids[index].translation.vector,
+                            None => solid.shape.pose.translation.vector,
                         })
                     }
-                    Part::Emitter(index) => {
-                        scene.emitters.get(index).map(|emitter| (part, emitter.position))
-                    }
-                });
-                let Some((part, own)) = own else { return Grip::Orbit };
+                    Part::Emitter(index) => scene.emitters.get(index).map(|nozzle| nozzle.position),
+                };
+                let Some(own) = own else { return Grip::Orbit };
                 desk.selected = Some(part);
-                let depth = depth_of(pick.point);
+                let depth = depth_of(point);
                 Grip::Part { part, depth, offset: own - self.at_depth(depth, view, frame) }
             }
             // A little way in, or half the hand would be outside the water.

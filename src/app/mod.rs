@@ -2,6 +2,11 @@
 //!
 //! Each frame the window sends the solver's thread an order, and gets a picture back. It hands that
 //! over to OpenGL, draws it, and sends the next order.
+//!
+//! On the GL thread, [`window`] holds the loop and its `App`, to which [`actions`], [`orders`],
+//! [`reloading`] and [`saving`] add methods. The [`panel`] and the [`hands`] edit the [`desk`], and
+//! the [`stage`] draws. On the solver's thread, which [`worker`] starts, the [`runner`] fulfils each
+//! order with an [`engine`]. [`offline`] puts an engine and a stage on one thread.
 
 mod actions;
 mod desk;
@@ -17,6 +22,7 @@ mod reloading;
 mod runner;
 mod saving;
 mod stage;
+mod tally;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -37,12 +43,10 @@ pub use offline::{Film, Output, render};
 pub use stage::Stage;
 
 use crate::display::{GlOptions, GlWindow};
-use crate::interop::Interop;
-use crate::output::{Report, Start, Work};
+use crate::output::{Report, Start};
 use crate::render::Gl;
 use crate::scene::SceneFile;
 use crate::sim::Code;
-use measures::Status;
 
 /// What the command line asks of the window.
 pub struct Launch {
@@ -81,34 +85,4 @@ pub fn run(launch: Launch) -> Result<Report> {
     let mut app = window::App::new(&window, &interop, &events, launch, began)?;
     events.run_app_on_demand(&mut app)?;
     app.finish()
-}
-
-/// Frames, and what they cost, counted from the first picture on.
-struct Tally {
-    began: Instant,
-    host_bytes: u64,
-    frames: u64,
-}
-
-impl Tally {
-    fn start(interop: &Interop) -> Self {
-        Self { began: Instant::now(), host_bytes: interop.context().host_bytes(), frames: 0 }
-    }
-
-    fn report(&self, interop: &Interop, status: &Status) -> Report {
-        let context = interop.context();
-        let sharing = if interop.is_shared() { "shared" } else { "copy" };
-        let host_bytes = (context.host_bytes() - self.host_bytes) as f64;
-        let work = Work {
-            particles: status.particles,
-            spacing: status.spacing,
-            simulated_seconds: status.time - status.began,
-            wall_seconds: status.stepping.as_secs_f64(),
-            stats: status.stats,
-        };
-        Report::new(context.device().name(), sharing, &work)
-            .with("frames", self.frames)
-            .with("fps", self.frames as f64 / self.began.elapsed().as_secs_f64())
-            .with("host_bytes_per_frame", host_bytes / self.frames.max(1) as f64)
-    }
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Tally;
 use super::engine::{Engine, Pace};
 use super::measures::Status;
 use super::stage::Stage;
+use super::tally::Tally;
 use crate::display::{GlOptions, Headless};
 use crate::output::{Movie, Report, Start, save_image};
 use crate::render::{Gl, View};

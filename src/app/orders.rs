@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Tally;
 use super::desk::Trouble;
 use super::engine::Pace;
 use super::runner::needs_restart;
+use super::tally::Tally;
 use super::tasks::Task;
 use super::window::App;
 use super::worker::{News, Order, Reply, Restart};
@@ -47,8 +47,12 @@ impl App<'_> {
             self.sent.pace != Pace::Still && !news.iter().any(|news| matches!(news, News::Started));
         self.desk.building = building;
         news.into_iter().try_for_each(|news| self.hear(news))?;
-        status.into_iter().for_each(|status| self.desk.measures.update(status));
-        sample.into_iter().for_each(|sample| self.desk.measures.record(sample));
+        if let Some(status) = status {
+            self.desk.measures.update(status);
+        }
+        if let Some(sample) = sample {
+            self.desk.measures.record(sample);
+        }
         let Some(picture) = picture else { return Ok(()) };
         self.stage.present(picture)?;
         if self.first_frame.is_none() {
@@ -136,11 +140,12 @@ impl App<'_> {
         let restarts = self.wishes.start.is_some() || needs_restart(&self.sent.scene, &scene);
         let changed = scene != *self.sent.scene || !Arc::ptr_eq(&self.sent.code, &self.files.code);
         if !restarts && !changed && pace == Pace::Still && self.wishes.tasks.is_empty() {
-            let poll = self.sent.when + BUILD_POLL;
-            if !self.desk.building || Instant::now() < poll {
-                self.repaint =
-                    self.repaint.into_iter().chain(self.desk.building.then_some(poll)).min();
+            if !self.desk.building {
                 return;
+            }
+            let poll = self.sent.when + BUILD_POLL;
+            if Instant::now() < poll {
+                return self.repaint_by(poll);
             }
         }
 

@@ -16,8 +16,9 @@ use super::hands::Hands;
 use super::orders::{Sent, Wishes};
 use super::reloading::Files;
 use super::stage::Stage;
+use super::tally::Tally;
 use super::worker::{Order, Restart, Worker};
-use super::{Launch, Tally, panel};
+use super::{Launch, panel};
 use crate::display::GlWindow;
 use crate::interop::Interop;
 use crate::output::{Movie, Report, save_image};
@@ -58,7 +59,7 @@ pub struct App<'a> {
     pub(super) first_frame: Option<Duration>,
     pub(super) tally: Tally,
     pub(super) drawing_time: Duration,
-    pub(super) repaint: Option<Instant>,
+    repaint: Option<Instant>,
     occluded: bool,
     pub(super) closing: bool,
     /// Whether the user chose to lose the unsaved changes.
@@ -174,6 +175,12 @@ impl<'a> App<'a> {
         self.occluded || size.width == 0 || size.height == 0
     }
 
+    /// Has a frame drawn by then at the latest.
+    pub fn repaint_by(&mut self, when: Instant) {
+        self.repaint = Some(self.repaint.map_or(when, |other| other.min(when)));
+    }
+
+    /// Whether `--frames` have all been drawn.
     fn is_done(&self) -> bool {
         self.first_frame.is_some()
             && self.launch.frames.is_some_and(|frames| self.tally.frames >= frames)
@@ -184,19 +191,7 @@ impl<'a> App<'a> {
         if let Some(reply) = self.worker.reply()? {
             self.receive(reply)?;
         }
-        let Some(mut egui) = self.egui.take() else { return Ok(()) };
-        let mut picture = None;
-        egui.run(self.window.window(), |ui| picture = Some(panel::show(ui, &mut self.desk)));
-        if let Some(picture) = picture {
-            let panel_share = picture.rect.left() / picture.rect.right().max(1.0);
-            self.view.shift = if self.movie.is_some() { 0.0 } else { panel_share.into() };
-            self.hands.follow(&picture, &mut self.desk, &mut self.view, &mut self.stage);
-        }
-        let is_dragging = egui.egui_ctx.input(|input| input.pointer.any_down());
-        let egui = self.egui.insert(egui);
-        if !self.desk.actions.is_empty() {
-            egui.egui_ctx.request_repaint();
-        }
+        let is_dragging = self.take_input();
         self.act();
 
         // On one GPU, drawing and stepping only take turns. So there the solver starts when the
@@ -219,13 +214,34 @@ impl<'a> App<'a> {
             self.drawing_time = began.elapsed();
         }
         if self.first_frame.is_none() && self.stage.frame().is_some() {
-            self.first_frame = Some(self.began.elapsed());
-            self.tally.began = Instant::now();
-            // Not earlier: a driver that starts may take the signal over.
-            let interrupt = self.proxy.clone();
-            ctrlc::set_handler(move || drop(interrupt.send_event(Signal::Interrupt)))?;
-            tracing::debug!("the first frame is shown");
+            self.note_first_frame()?;
         }
+        Ok(())
+    }
+
+    /// Runs the panel and follows the pointer. Says whether a button is down.
+    fn take_input(&mut self) -> bool {
+        let Some(egui) = &mut self.egui else { return false };
+        let mut picture = None;
+        egui.run(self.window.window(), |ui| picture = Some(panel::show(ui, &mut self.desk)));
+        if let Some(picture) = picture {
+            let panel_share = picture.rect.left() / picture.rect.right().max(1.0);
+            self.view.shift = if self.movie.is_some() { 0.0 } else { panel_share.into() };
+            self.hands.follow(&picture, &mut self.desk, &mut self.view, &mut self.stage);
+        }
+        if !self.desk.actions.is_empty() {
+            egui.egui_ctx.request_repaint();
+        }
+        egui.egui_ctx.input(|input| input.pointer.any_down())
+    }
+
+    fn note_first_frame(&mut self) -> Result<()> {
+        self.first_frame = Some(self.began.elapsed());
+        self.tally.began = Instant::now();
+        // Not earlier: a driver that starts may take the signal over.
+        let interrupt = self.proxy.clone();
+        ctrlc::set_handler(move || drop(interrupt.send_event(Signal::Interrupt)))?;
+        tracing::debug!("the first frame is shown");
         Ok(())
     }
 
@@ -254,10 +270,8 @@ impl ApplicationHandler<Signal> for App<'_> {
 
     fn user_event(&mut self, _: &ActiveEventLoop, signal: Signal) {
         match signal {
-            Signal::Wake => self.repaint = Some(Instant::now()),
-            Signal::Repaint(when) => {
-                self.repaint = Some(self.repaint.map_or(when, |other| other.min(when)))
-            }
+            Signal::Wake => self.repaint_by(Instant::now()),
+            Signal::Repaint(when) => self.repaint_by(when),
             Signal::Interrupt => self.closing = true,
         }
     }
@@ -278,7 +292,7 @@ impl ApplicationHandler<Signal> for App<'_> {
         let wanted =
             self.egui.as_mut().is_some_and(|egui| egui.on_window_event(window, &event).repaint);
         if wanted || !self.desk.actions.is_empty() {
-            self.repaint = Some(Instant::now());
+            self.repaint_by(Instant::now());
         }
     }
 

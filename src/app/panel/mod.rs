@@ -14,7 +14,7 @@ use egui::{
     Sense, Slider, Ui,
 };
 
-pub use parts::{add_body, newcomer};
+pub use parts::{add_body, place_for_new_part};
 pub use style::set_style;
 
 use super::desk::{Action, Desk};

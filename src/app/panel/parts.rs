@@ -13,7 +13,7 @@ const TOY_COLORS: [[f32; 3]; 4] =
     [[0.95, 0.42, 0.2], [0.98, 0.78, 0.2], [0.9, 0.9, 0.88], [0.85, 0.25, 0.35]];
 
 /// Where and how large a new part is, so that it suits a tank of any size.
-pub fn newcomer(scene: &Scene) -> (Vec3, f64) {
+pub fn place_for_new_part(scene: &Scene) -> (Vec3, f64) {
     let rounded = |x: f64| (x * 1e4).round() / 1e4;
     let size = scene.tank.size;
     let across = [0.5, 0.7, 0.3][scene.solids.len() % 3];
@@ -36,7 +36,7 @@ pub fn add_body(desk: &mut Desk, shape: Shape) {
 
 /// Buttons for a box, a sphere and a cylinder, and the shape if one was pressed.
 fn new_shape(ui: &mut Ui, scene: &Scene) -> Option<Shape> {
-    let (centre, size) = newcomer(scene);
+    let (centre, size) = place_for_new_part(scene);
     let half = Vec3::repeat(size / 2.0);
     let shapes = [
         Shape::cuboid(centre - half, centre + half),
@@ -55,7 +55,8 @@ fn entries<T>(
     items: &mut [T],
     title: impl Fn(usize, &T) -> String,
     mut contents: impl FnMut(&mut Ui, &mut T),
-    (selected, removable): (&mut Option<usize>, bool),
+    selected: &mut Option<usize>,
+    removable: bool,
 ) -> Option<usize> {
     let mut removed = None;
     for (index, item) in items.iter_mut().enumerate() {
@@ -91,7 +92,7 @@ fn list<T>(
 ) {
     let id = ui.scope_id().with("open entry");
     let mut open = ui.data(|data| data.get_temp(id)).flatten();
-    if let Some(index) = entries(ui, items, title, contents, (&mut open, removable)) {
+    if let Some(index) = entries(ui, items, title, contents, &mut open, removable) {
         items.remove(index);
     }
     ui.data_mut(|data| data.insert_temp(id, open));
@@ -172,7 +173,7 @@ pub fn solids(ui: &mut Ui, desk: &mut Desk) {
         parameters(ui, &mut solid.shape);
         parameters(ui, solid);
     };
-    if let Some(removed) = entries(ui, &mut scene.solids, title, contents, (&mut open, true)) {
+    if let Some(removed) = entries(ui, &mut scene.solids, title, contents, &mut open, true) {
         scene.remove_solid(removed);
     }
     if open != before {
@@ -196,17 +197,12 @@ pub fn emitters(ui: &mut Ui, desk: &mut Desk) {
         choose_material(ui, &scene.materials, &mut emitter.material);
         parameters(ui, emitter);
     };
-    if let Some(removed) = entries(
-        ui,
-        &mut scene.emitters,
-        |index, _| format!("nozzle {}", index + 1),
-        contents,
-        (&mut open, removable),
-    ) {
+    let title = |index, _: &Emitter| format!("nozzle {}", index + 1);
+    if let Some(removed) = entries(ui, &mut scene.emitters, title, contents, &mut open, removable) {
         scene.emitters.remove(removed);
     }
     ui.horizontal(|ui| {
-        let (position, size) = newcomer(scene);
+        let (position, size) = place_for_new_part(scene);
         let side = size / 2.0;
         for (name, opening) in [
             ("+ round", Opening::Round { diameter: side }),
@@ -225,13 +221,8 @@ pub fn emitters(ui: &mut Ui, desk: &mut Desk) {
 
 pub fn drains(ui: &mut Ui, desk: &mut Desk) {
     let scene = &mut desk.document.scene;
-    list(
-        ui,
-        &mut scene.drains,
-        |index, drain| format!("{} {}", drain.geometry.key(), index + 1),
-        parameters,
-        true,
-    );
+    let title = |index, drain: &Shape| format!("{} {}", drain.geometry.key(), index + 1);
+    list(ui, &mut scene.drains, title, parameters, true);
     if let Some(mut drain) = ui.horizontal(|ui| new_shape(ui, scene)).inner {
         drain.pose.translation.y = 0.0;
         scene.drains.push(drain);
@@ -240,13 +231,8 @@ pub fn drains(ui: &mut Ui, desk: &mut Desk) {
 
 pub fn forces(ui: &mut Ui, desk: &mut Desk) {
     let scene = &mut desk.document.scene;
-    list(
-        ui,
-        &mut scene.forces,
-        |index, force| format!("{} {}", force.key(), index + 1),
-        parameters,
-        true,
-    );
+    let title = |index, force: &Force| format!("{} {}", force.key(), index + 1);
+    list(ui, &mut scene.forces, title, parameters, true);
     ui.horizontal(|ui| {
         for mut force in [Force::attractor(), Force::vortex()] {
             if ui.button(format!("+ {}", force.key())).clicked() {

@@ -51,10 +51,7 @@ fn every_declared_parameter_is_there() {
         owner.parameters().iter().map(|parameter| parameter.label).collect()
     }
     let mut panel = panel();
-    for (title, _) in SECTIONS
-        .iter()
-        .filter(|(title, _)| ["Solver", "Look", "Tank", "Solids", "Emitters"].contains(title))
-    {
+    for title in ["Solver", "Look", "Tank", "Solids", "Emitters"] {
         click(&mut panel, title);
     }
     click(&mut panel, "+ round");

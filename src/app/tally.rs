@@ -1,0 +1,37 @@
+//! Counts frames for the report.
+
+use std::time::Instant;
+
+use super::measures::Status;
+use crate::interop::Interop;
+use crate::output::{Report, Work};
+
+/// Frames, and what they cost, counted from the first picture on.
+pub struct Tally {
+    pub began: Instant,
+    host_bytes: u64,
+    pub frames: u64,
+}
+
+impl Tally {
+    pub fn start(interop: &Interop) -> Self {
+        Self { began: Instant::now(), host_bytes: interop.context().host_bytes(), frames: 0 }
+    }
+
+    pub fn report(&self, interop: &Interop, status: &Status) -> Report {
+        let context = interop.context();
+        let sharing = if interop.is_shared() { "shared" } else { "copy" };
+        let host_bytes = (context.host_bytes() - self.host_bytes) as f64;
+        let work = Work {
+            particles: status.particles,
+            spacing: status.spacing,
+            simulated_seconds: status.time - status.began,
+            wall_seconds: status.stepping.as_secs_f64(),
+            stats: status.stats,
+        };
+        Report::new(context.device().name(), sharing, &work)
+            .with("frames", self.frames)
+            .with("fps", self.frames as f64 / self.began.elapsed().as_secs_f64())
+            .with("host_bytes_per_frame", host_bytes / self.frames.max(1) as f64)
+    }
+}
