@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::grid::Grid;
-use super::kernels::{Kernels, Scan, empty, launch, reserve};
+use super::kernels::{Kernels, empty, launch, reserve};
+use super::scan::Scan;
 use crate::compute::{Buffer, DeviceKind, Queue, Value};
 use crate::scene::Scene;
 use crate::sim::Snapshot;

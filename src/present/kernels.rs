@@ -1,4 +1,4 @@
-//! The picture's OpenCL program, and the prefix sum that its stages share.
+//! The picture's OpenCL program, and how its kernels are launched and given room.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 use bytemuck::Pod;
 
+use super::scan::RUN;
 use crate::compute::{Argument, Buffer, Context, Kernel, Program, Queue, Source};
 
 const FILES: [(&str, &str); 5] = [
@@ -15,9 +16,6 @@ const FILES: [(&str, &str); 5] = [
     ("present_splats.cl", include_str!("../../kernels/present_splats.cl")),
     ("foam.cl", include_str!("../../kernels/foam.cl")),
 ];
-
-/// How many values a work item of the prefix sum owns.
-const RUN: usize = 32;
 
 macro_rules! kernels {
     ($($name:ident),+) => {
@@ -53,6 +51,7 @@ impl Kernels {
         };
         let sources = FILES.into_iter().map(source).collect::<Result<Vec<_>>>()?;
         let program = Program::build(context, &sources, &format!("-DRUN={RUN}"))?;
+        // The GL thread makes its own, where a missing one would end the program.
         program.kernel("present")?;
         Self::of(program)
     }
@@ -79,49 +78,4 @@ pub fn reserve<T: Pod>(context: &Context, buffer: &mut Arc<Buffer<T>>, len: usiz
 
 pub fn empty<T: Pod>(context: &Context) -> Result<Arc<Buffer<T>>> {
     Ok(Arc::new(Buffer::new(context, 0)?))
-}
-
-/// The partial sums of each level of the tree.
-#[derive(Default)]
-pub struct Scan(Vec<Arc<Buffer<u32>>>);
-
-impl Scan {
-    /// Replaces each of the first `count` values by the sum of those before it.
-    pub fn run(
-        &mut self,
-        queue: &Queue,
-        kernels: &Kernels,
-        values: &Buffer<u32>,
-        count: usize,
-    ) -> Result<()> {
-        let counts: Vec<_> =
-            std::iter::successors(Some(count), |&count| (count > RUN).then(|| count.div_ceil(RUN)))
-                .collect();
-        for (level, &count) in counts[1..].iter().enumerate() {
-            if self.0.len() == level {
-                self.0.push(empty(queue.context())?);
-            }
-            reserve(queue.context(), &mut self.0[level], count)?;
-        }
-        let top = counts.len() - 1;
-        let at = |level: usize| if level == 0 { values } else { &self.0[level - 1] };
-        for (level, &count) in counts[..top].iter().enumerate() {
-            launch(
-                queue,
-                &kernels.sum_runs,
-                count.div_ceil(RUN),
-                &[&(count as u32), at(level), at(level + 1)],
-            )?;
-        }
-        for (level, &count) in counts.iter().enumerate().rev() {
-            let starts = at(top.min(level + 1));
-            launch(
-                queue,
-                &kernels.offset_runs,
-                count.div_ceil(RUN),
-                &[&(count as u32), at(level), starts],
-            )?;
-        }
-        Ok(())
-    }
 }

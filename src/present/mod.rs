@@ -7,6 +7,7 @@ mod foam;
 mod grid;
 mod handover;
 mod kernels;
+mod scan;
 #[cfg(test)]
 pub mod tests;
 
@@ -23,7 +24,8 @@ use crate::scene::{Scene, Style};
 use crate::sim::Snapshot;
 use foam::Foam;
 use grid::Grid;
-use kernels::{Scan, empty, launch, reserve};
+use kernels::{empty, launch, reserve};
+use scan::Scan;
 
 const WORDS_PER_SPLAT: usize = 3;
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use image::RgbImage;
 use nalgebra::{Isometry3, Vector2};
 
-use super::kernels::Scan;
+use super::scan::Scan;
 use super::{Kernels, Picture, Preparer, WORDS_PER_SPLAT};
 use crate::app::Stage;
 use crate::compute::{Context, Queue};

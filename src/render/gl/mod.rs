@@ -5,6 +5,7 @@
 
 mod draw;
 mod program;
+mod target;
 mod texture;
 
 use std::marker::PhantomData;
@@ -14,7 +15,8 @@ use glow::HasContext;
 
 pub use draw::{Blend, Buffer, Depth, Draw, Vertices};
 pub use program::{Program, Slot};
-pub use texture::{Format, Target, Texture};
+pub use target::Target;
+pub use texture::{Format, Texture};
 
 #[derive(Clone)]
 pub struct Gl(Arc<glow::Context>, PhantomData<*const ()>);

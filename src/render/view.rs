@@ -1,0 +1,48 @@
+//! A camera, a picture's size, and what the window adds to the picture.
+
+use nalgebra::Vector2;
+
+use super::{Orbit, Part};
+use crate::scene::{Scene, Vec3};
+
+/// How a frame is looked at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub orbit: Orbit,
+    pub size: [u32; 2],
+    /// How far right of the picture's middle the target appears, in half widths.
+    pub shift: f64,
+    /// The centre and radius of the hand.
+    pub hand: Option<(Vec3, f64)>,
+    pub selected: Option<Part>,
+}
+
+impl View {
+    pub fn new(scene: &Scene, size: [u32; 2]) -> Self {
+        let orbit = Orbit::for_scene(scene, f64::from(size[0]) / f64::from(size[1]));
+        Self { orbit, size, shift: 0.0, hand: None, selected: None }
+    }
+
+    /// The same, with nothing in it that belongs to the panel or the pointer.
+    pub fn plain(self) -> Self {
+        Self { shift: 0.0, hand: None, selected: None, ..self }
+    }
+
+    /// The tangents of half the field of view. It widens by the shift, so that what fills a whole
+    /// picture also fits beside the panel.
+    pub fn lens(&self) -> Vector2<f64> {
+        self.orbit.lens(self.aspect()) / (1.0 - 0.6 * self.shift)
+    }
+
+    pub fn aspect(&self) -> f64 {
+        f64::from(self.size[0]) / f64::from(self.size[1])
+    }
+
+    /// The world's ray through a pixel, counted from the top left, scaled to a depth of one.
+    pub fn ray(&self, pixel: Vector2<f64>) -> Vec3 {
+        let half_height = f64::from(self.size[1]) / 2.0;
+        let across = pixel.x / half_height - (1.0 + self.shift) * self.aspect();
+        let widening = self.lens().y / self.orbit.lens(1.0).y;
+        self.orbit.ray(Vector2::new(across, 1.0 - pixel.y / half_height) * widening)
+    }
+}
