@@ -2,13 +2,13 @@
 // so everything slow has been done before it, on the solver's thread.
 
 kernel void present(
-    uint splat_words, global const float4* splats, global float4* gl_splats,
+    uint splat_vectors, global const float4* splats, global float4* gl_splats,
     uint texel_count, global const uint* texels, global uint* gl_texels,
     uint mote_slots, global const float4* motes, global const uint* mote_count,
     global float4* gl_motes, global uint* gl_command)
 {
     size_t i = get_global_id(0);
-    if (i < splat_words) gl_splats[i] = splats[i];
+    if (i < splat_vectors) gl_splats[i] = splats[i];
     if (i < texel_count) gl_texels[i] = texels[i];
 
     uint alive = mote_slots > 0 ? *mote_count : 0;

@@ -1,7 +1,7 @@
 // The picture's own grid over the tank: how full each cell is, its colour and flow, and which
 // particles are in it. Every sum is of integers, so the order of the work items does not matter.
 
-// The same layout as `Grid` in src/present/grid.rs.
+// The same layout as `Layout` in src/present/grid.rs.
 typedef struct {
     int4 cells;     // w: their number
     float4 scale;   // cells a metre; w: the particles' spacing

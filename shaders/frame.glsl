@@ -10,13 +10,24 @@ layout(std140) uniform Frame {
     mat4 tank_from_light;
     vec2 lens;              // tangents of half the field of view
     vec2 resolution;
-    vec3 eye;               float far;
-    vec3 sun;               float spacing;      // towards the sun
-    vec3 tank_size;         float cell;         // of the volume
-    vec3 box_min;           float ground;       // the box is the tank less what is cut away
-    vec3 box_max;           float extinction;   // 1/m, of a full texel of the volume
-    float lens_shift;       float tile;         float foam_radius;  float light_depth;
-    int march_steps;        int light_steps;    int filter_taps;    int features;
+    vec3 eye;
+    float far;
+    vec3 sun;               // towards it
+    float spacing;          // of the particles
+    vec3 tank_size;
+    float cell;             // of the volume
+    vec3 box_min;           // the box is the tank less what is cut away
+    float ground;           // its height in the world
+    vec3 box_max;
+    float extinction;       // 1/m, of a full texel of the volume
+    float lens_shift;       // to the right, in half widths of the picture
+    float tile;             // the side of one on the floor
+    float foam_radius;      // of a mote of size one
+    float light_depth;      // the length of that unit cube along the sun's rays
+    int march_steps;        // of a refracted ray
+    int light_steps;        // of a ray of sunlight
+    int filter_taps;        // on each side of a pixel
+    int features;           // the HAS_ bits
 };
 
 const int HAS_SOLIDS = 1, HAS_FLOOR = 2, HAS_SURFACE = 4, HAS_FOAM = 8, HAS_FINE_DETAIL = 16;

@@ -8,7 +8,7 @@ use super::grid::Grid;
 use super::kernels::{Kernels, empty, launch, reserve};
 use super::scan::Scan;
 use crate::compute::{Buffer, DeviceKind, Queue, Value};
-use crate::scene::Scene;
+use crate::scene::{Scene, Style};
 use crate::sim::Snapshot;
 
 /// What a crest or a splash sheds in a second, as a multiple of its even share of the slots.
@@ -31,6 +31,10 @@ pub struct Foam {
 }
 
 impl Foam {
+    pub fn is_wanted(scene: &Scene) -> bool {
+        scene.look.style == Style::Surface && scene.look.foam > 0.0
+    }
+
     /// Foam for a scene that can hold `particles`.
     pub fn new(queue: &Queue, particles: usize, time: f64) -> Result<Self> {
         let context = queue.context();

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 
+use super::foam::Foam;
 use super::kernels::{Kernels, empty, launch, reserve};
-use crate::compute::{Buffer, Context, Queue, Value};
-use crate::scene::{MAX_MATERIALS, Material, Scene, Style, Vec3, linear};
+use crate::compute::{Buffer, Queue, Value};
+use crate::scene::{MAX_MATERIALS, Material, Scene, Vec3, linear};
 use crate::sim::Snapshot;
 
 const MOST_CELLS: f64 = 2.5e6;
@@ -65,7 +66,7 @@ impl Grid {
         if let Some(old) = old.filter(|old| old.layout.0 == layout) {
             return Ok(old);
         }
-        let (context, cells): (&Context, _) = (queue.context(), layout.cells[3] as usize);
+        let (context, cells) = (queue.context(), layout.cells[3] as usize);
         let grid = Self {
             layout: Value(layout),
             flow: Buffer::new(context, cells)?,
@@ -93,7 +94,7 @@ impl Grid {
             self.uploaded_tints = tints;
         }
         let with_tints = u32::from(scene.materials.len() > 1);
-        let with_flow = u32::from(scene.look.style == Style::Surface && scene.look.foam > 0.0);
+        let with_flow = u32::from(Foam::is_wanted(scene));
         let only_tint = Value(self.uploaded_tints.first().copied().unwrap_or_default());
 
         reserve(queue.context(), &mut self.links, snapshot.count)?;

@@ -6,16 +6,18 @@ use anyhow::Result;
 use bytemuck::Pod;
 
 use super::kernels::launch;
-use super::{Picture, WORDS_PER_SPLAT};
+use super::{Picture, VECTORS_PER_SPLAT};
 use crate::compute::{Kernel, Program};
 use crate::interop::{Flow, Interop, SharedBuffer};
 use crate::render::FrameBuffers;
 
+/// Of the command that `glDrawArraysIndirect` reads.
 const COMMAND_WORDS: usize = 4;
 
 /// The GL buffers that pictures are drawn from. It lives on the GL thread.
 pub struct Handover<'a> {
     interop: &'a Interop,
+    /// Made again only when the kernels have been reloaded.
     present: Option<(Arc<Program>, Kernel)>,
     splats: SharedBuffer<'a, [f32; 4]>,
     texels: SharedBuffer<'a, u32>,
@@ -45,9 +47,9 @@ impl<'a> Handover<'a> {
             };
         let (_, kernel) = self.present.insert((picture.program.clone(), kernel));
         let frame = &picture.frame;
-        let (words, cells, slots) =
-            (WORDS_PER_SPLAT * frame.splats, picture.texels.len(), frame.mote_slots);
-        fit(&mut self.splats, words)?;
+        let (vectors, cells, slots) =
+            (VECTORS_PER_SPLAT * frame.splats, picture.texels.len(), frame.mote_slots);
+        fit(&mut self.splats, vectors)?;
         fit(&mut self.texels, cells)?;
         fit(&mut self.motes, slots)?;
 
@@ -62,9 +64,9 @@ impl<'a> Handover<'a> {
         launch(
             queue,
             kernel,
-            words.max(cells).max(slots).max(COMMAND_WORDS),
+            vectors.max(cells).max(slots).max(COMMAND_WORDS),
             &[
-                &(words as u32),
+                &(vectors as u32),
                 &*picture.splats,
                 splats,
                 &(cells as u32),

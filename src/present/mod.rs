@@ -27,7 +27,8 @@ use grid::Grid;
 use kernels::{empty, launch, reserve};
 use scan::Scan;
 
-const WORDS_PER_SPLAT: usize = 3;
+/// The `float4`s of a `Splat` in kernels/present_splats.cl.
+const VECTORS_PER_SPLAT: usize = 3;
 
 /// A frame and its data. The buffers are the preparer's own, so it must be handed over before the
 /// next is prepared.
@@ -92,7 +93,7 @@ impl Preparer {
         self.shape(scene, snapshot, &grid, count)?;
 
         let old_foam = self.foam.take();
-        if scene.look.style == Style::Surface && scene.look.foam > 0.0 {
+        if Foam::is_wanted(scene) {
             let mut foam =
                 old_foam.map_or_else(|| Foam::new(&self.queue, capacity, snapshot.time), Ok)?;
             foam.advance(
@@ -159,7 +160,7 @@ impl Preparer {
         count: usize,
     ) -> Result<()> {
         let (queue, kernels) = (&self.queue, &self.kernels);
-        reserve(queue.context(), &mut self.splats, WORDS_PER_SPLAT * count)?;
+        reserve(queue.context(), &mut self.splats, VECTORS_PER_SPLAT * count)?;
         let (slots, visible, splats) = (&(count as u32), &*self.visible, &*self.splats);
         let Snapshot { places, motions, studies, .. } = snapshot;
         let quantity = match scene.look.style {

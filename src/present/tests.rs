@@ -7,7 +7,7 @@ use image::RgbImage;
 use nalgebra::{Isometry3, Vector2};
 
 use super::scan::Scan;
-use super::{Kernels, Picture, Preparer, WORDS_PER_SPLAT};
+use super::{Kernels, Picture, Preparer, VECTORS_PER_SPLAT};
 use crate::app::Stage;
 use crate::compute::{Context, Queue};
 use crate::display::{GlOptions, Headless};
@@ -55,7 +55,7 @@ impl Picture {
     pub fn is_finite(&self, context: &Context) -> bool {
         let splats = Queue::new(context)
             .unwrap()
-            .read(&self.splats, 0, WORDS_PER_SPLAT * self.frame.splats)
+            .read(&self.splats, 0, VECTORS_PER_SPLAT * self.frame.splats)
             .unwrap();
         let mut poses = self.frame.solids.iter().chain([&self.frame.tank]);
         [splats, self.motes(context)].concat().as_flattened().iter().all(|value| value.is_finite())

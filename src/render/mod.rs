@@ -22,6 +22,7 @@ pub use camera::Orbit;
 pub use colors::Legend;
 pub use gl::Gl;
 pub use props::Part;
+pub use quality::is_software;
 pub use view::View;
 
 use crate::scene::{Scene, Vec3};
@@ -105,7 +106,7 @@ impl Renderer {
     }
 
     fn paint_sky(&self) {
-        self.uniforms.set_frame(&[0; size_of::<Uniforms>()]);
+        self.uniforms.set_as_frame_block(&[0; size_of::<Uniforms>()]);
         self.sky.bind();
         self.shaders.sky.draw(Draw { parameters: [self.sky.size[0] as f32; 4], ..Draw::default() });
     }
@@ -133,9 +134,9 @@ impl Renderer {
         let props = Prop::all(frame, view);
         self.models.update(gl, &props)?;
         let solids: Vec<_> =
-            props.iter().filter(|prop| !prop.clear).flat_map(Prop::corners).collect();
+            props.iter().filter(|prop| !prop.is_glass).flat_map(Prop::corners).collect();
         let uniforms = Uniforms::new(frame, view, &effort, targets.samples(), &solids);
-        self.uniforms.set_frame(bytemuck::bytes_of(&uniforms));
+        self.uniforms.set_as_frame_block(bytemuck::bytes_of(&uniforms));
         self.far = uniforms.far.into();
 
         gl::Slot::Volume.bind(gl, &self.volume);
@@ -185,7 +186,7 @@ impl Renderer {
         };
         let part = point(solid).and_then(|point| {
             let point = frame.tank.inverse_transform_point(&Point3::from(point));
-            let props = Prop::all(frame, view).into_iter().filter(|prop| !prop.clear);
+            let props = Prop::all(frame, view).into_iter().filter(|prop| !prop.is_glass);
             let gaps = props.map(|prop| {
                 (
                     prop.geometry.distance(prop.pose.inverse_transform_point(&point).coords).abs(),

@@ -110,11 +110,11 @@ impl Passes<'_> {
     }
 
     fn has_solids(&self) -> bool {
-        self.props.iter().any(|prop| !prop.clear)
+        self.props.iter().any(|prop| !prop.is_glass)
     }
 
     fn draw_solids(&self, program: &Program, depth: Depth) {
-        for prop in self.props.iter().filter(|prop| !prop.clear) {
+        for prop in self.props.iter().filter(|prop| !prop.is_glass) {
             program.draw(Draw { depth, ..self.models.draw(prop, self.view) });
         }
     }
@@ -198,7 +198,7 @@ impl Passes<'_> {
         let Self { targets, shaders, .. } = self;
         targets.composed.bind();
         shaders.compose.draw(Draw::default());
-        for prop in self.props.iter().filter(|prop| prop.clear) {
+        for prop in self.props.iter().filter(|prop| prop.is_glass) {
             shaders.glass.draw(Draw { blend: Blend::Over, ..self.models.draw(prop, self.view) });
         }
         let open = self.frame.scene.tank.open_sides() as f32;

@@ -27,8 +27,8 @@ pub struct Prop {
     pub geometry: Geometry,
     pub pose: Isometry3<f64>,
     color: [f32; 3],
-    /// Whether it is drawn as glass, so as not to hide the liquid inside it.
-    pub clear: bool,
+    /// So as not to hide the liquid inside it.
+    pub is_glass: bool,
 }
 
 impl Prop {
@@ -41,12 +41,13 @@ impl Prop {
                     geometry: solid.shape.geometry.clone(),
                     pose,
                     color: solid.color,
-                    clear: solid.hollow.is_some() && solid.density.is_none(),
+                    is_glass: solid.hollow.is_some() && solid.density.is_none(),
                 }
             });
         let nozzles =
             scene.emitters.iter().enumerate().map(|(index, emitter)| Self::nozzle(index, emitter));
-        let glass = |geometry, pose, color| Self { part: None, geometry, pose, color, clear: true };
+        let glass =
+            |geometry, pose, color| Self { part: None, geometry, pose, color, is_glass: true };
         let drains =
             scene.drains.iter().map(|drain| glass(drain.geometry.clone(), drain.pose, DRAIN));
         let hand = view
@@ -75,7 +76,7 @@ impl Prop {
         let turn = Rotation3::from_basis_unchecked(&[level, along, level.cross(&along)]);
         let centre = emitter.position - along * half_length;
         let pose = Isometry3::from_parts(centre.into(), UnitQuaternion::from(turn));
-        Self { part: Some(Part::Emitter(index)), geometry, pose, color: METAL, clear: false }
+        Self { part: Some(Part::Emitter(index)), geometry, pose, color: METAL, is_glass: false }
     }
 
     /// The corners of a box around it.

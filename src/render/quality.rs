@@ -66,37 +66,25 @@ const ULTRA: Effort = Effort {
     ..HIGH
 };
 
+const SOFTWARE: &[&str] =
+    &["llvmpipe", "softpipe", "software", "swiftshader", "basic render", "swr"];
+const INTEGRATED: &[&str] = &["intel", "mali", "adreno", "v3d", "virgl", "svga", "radeon graphics"];
+
+fn names_any(renderer: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| renderer.to_lowercase().contains(name))
+}
+
+/// Whether the GL renderer of this name draws on the CPU.
+pub fn is_software(renderer: &str) -> bool {
+    names_any(renderer, SOFTWARE)
+}
+
 impl Effort {
     /// `Auto` goes by the name of the GL renderer, not by timing, so that pictures are repeatable.
     pub fn of(quality: Quality, renderer: &str) -> Self {
-        let is_any =
-            |names: &[&str]| names.iter().any(|name| renderer.to_lowercase().contains(name));
         match quality {
-            Quality::Auto
-                if is_any(&[
-                    "llvmpipe",
-                    "softpipe",
-                    "software",
-                    "swiftshader",
-                    "basic render",
-                    "swr",
-                ]) =>
-            {
-                LOW
-            }
-            Quality::Auto
-                if is_any(&[
-                    "intel",
-                    "mali",
-                    "adreno",
-                    "v3d",
-                    "virgl",
-                    "svga",
-                    "radeon graphics",
-                ]) =>
-            {
-                MEDIUM
-            }
+            Quality::Auto if is_software(renderer) => LOW,
+            Quality::Auto if names_any(renderer, INTEGRATED) => MEDIUM,
             Quality::Low => LOW,
             Quality::Medium => MEDIUM,
             Quality::Auto | Quality::High => HIGH,

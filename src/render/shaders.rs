@@ -50,7 +50,7 @@ fn build(gl: &Gl, folder: Option<&Path>, files: &[(&str, &'static str)]) -> Resu
         match folder.map(|folder| folder.join(name)).filter(|path| path.is_file()) {
             Some(path) => std::fs::read_to_string(&path)
                 .map(Cow::Owned)
-                .with_context(|| format!("cannot read {}", path.display())),
+                .with_context(|| format!("can't read {}", path.display())),
             None => Ok(built_in.into()),
         }
     };

@@ -65,14 +65,10 @@ impl Uniforms {
         let sun = frame.tank.inverse_transform_vector(&sun);
         let (light_from_tank, light_depth) = fit_light(sun, &points);
 
-        let surface = look.style == Style::Surface;
-        let features = [
-            !solids.is_empty(),
-            !scene.tank.open[2],
-            surface,
-            frame.mote_slots > 0,
-            effort.fine_detail,
-        ];
+        let (surface, has_floor) = (look.style == Style::Surface, !scene.tank.open[2]);
+        // In the order of the `HAS_` bits.
+        let features =
+            [!solids.is_empty(), has_floor, surface, frame.mote_slots > 0, effort.fine_detail];
         let cells = Vec3::from(frame.cells.map(f64::from));
         let matrix = |matrix: Matrix4<f64>| matrix.cast::<f32>().into();
         let vector = |vector: Vec3| vector.cast::<f32>().into();

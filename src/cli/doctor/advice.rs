@@ -3,6 +3,7 @@
 use super::Diagnosis;
 use crate::compute::installation_advice;
 use crate::display::USE_GLX;
+use crate::render::is_software;
 
 pub fn after(diagnosis: &Diagnosis) -> Vec<String> {
     let mut advice = Vec::new();
@@ -53,8 +54,7 @@ fn on_gl(diagnosis: &Diagnosis) -> Option<String> {
 
 fn on_choice(diagnosis: &Diagnosis) -> Option<String> {
     let (gl, choice) = (diagnosis.gl.as_ref()?, diagnosis.choice.as_ref()?);
-    let in_software =
-        ["llvmpipe", "softpipe", "Software"].iter().any(|name| gl.renderer.contains(name));
+    let in_software = is_software(&gl.renderer);
     let has_gpu = diagnosis.devices().any(|device| device.usable && device.kind == "gpu");
     let sharer =
         diagnosis.devices().find(|device| device.sharing.as_ref().is_some_and(|it| it.shares));

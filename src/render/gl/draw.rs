@@ -27,7 +27,7 @@ impl Buffer {
     }
 
     /// Replaces its contents, and makes it every program's `Frame` block.
-    pub fn set_frame(&self, bytes: &[u8]) {
+    pub fn set_as_frame_block(&self, bytes: &[u8]) {
         // SAFETY: the context is current.
         unsafe {
             self.gl.0.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(self.name));
@@ -153,7 +153,9 @@ impl Program {
                 gl.draw_arrays(mode, 0, count as i32);
             }
             gl.bind_vertex_array(None);
-            array.inspect(|&array| gl.delete_vertex_array(array));
+            if let Some(array) = array {
+                gl.delete_vertex_array(array);
+            }
         }
     }
 }
