@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{print, wrong_call};
 use crate::output::{Report, Start, read_force, write_atomically};
-use crate::scene::{BUILT_IN, BadSetting, Setting};
+use crate::scene::{BUILT_IN, Setting};
 use crate::sim::{Code, sizing};
 
 #[derive(clap::Args, Clone, Default)]
@@ -32,7 +32,7 @@ impl SceneOptions {
     /// The scene or checkpoint, or else the default scene, with `--set` and `--particles` applied.
     pub fn load(&self, scene: Option<&Path>) -> Result<Start> {
         let source = scene.unwrap_or(Path::new(BUILT_IN[0].name));
-        let mut start = Start::open(source, &self.set).map_err(blame_call)?;
+        let mut start = Start::open(source, &self.set)?;
         if let Some(particles) = self.particles {
             if start.state.is_some() {
                 return Err(wrong_call("--particles can't change the particles of a checkpoint"));
@@ -73,8 +73,11 @@ pub fn number_within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String
     }
 }
 
-fn blame_call(error: anyhow::Error) -> anyhow::Error {
-    if error.is::<BadSetting>() { wrong_call(error.to_string()) } else { error }
+pub fn size(typed: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=16384).contains(side));
+    (typed.split_once(['x', 'X', '×']))
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or_else(|| "it must be a width and a height from 1 to 16384, such as 1920x1080".into())
 }
 
 /// A whole number above 0, also as 1e6, 1_000_000, 200k or 1.5M.

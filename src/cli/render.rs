@@ -6,9 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 
-use super::options::{SceneOptions, number_within};
+use super::options::{SceneOptions, number_within, size};
 use super::progress::Progress;
-use super::window::size;
 use super::wrong_call;
 use crate::app::{self, Film, Output};
 use crate::display::GlOptions;

@@ -112,9 +112,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
                         gallery.add(solver, spacing, outcome.figures);
                     }
                     Err(error) if error.is::<Unstable>() => table.add_failure(&title, &error)?,
-                    Err(error) if error.is::<BadSetting>() => {
-                        return Err(wrong_call(error.to_string()));
-                    }
+                    Err(error) if error.is::<BadSetting>() => return Err(error),
                     Err(error) => return Err(error.context(title)),
                 }
             }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::options::SceneOptions;
+use super::options::{SceneOptions, size};
 use crate::app::{self, Launch};
 use crate::display::GlOptions;
 use crate::output::{Comparison, Measurements, Recording, check_writable, image_format};
@@ -87,13 +87,6 @@ fn comparisons(files: &[PathBuf], scene: &SceneFile) -> Result<Vec<(String, Vec<
         (recording.channels[channel].name.clone(), points.to_vec())
     };
     Ok(comparison.measured().map(named).collect())
-}
-
-pub fn size(typed: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=16384).contains(side));
-    (typed.split_once(['x', 'X', '×']))
-        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
-        .ok_or_else(|| "it must be a width and a height from 1 to 16384, such as 1920x1080".into())
 }
 
 fn image(typed: &str) -> Result<PathBuf, String> {

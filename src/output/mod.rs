@@ -1,4 +1,5 @@
-//! What leaves the program: exports, checkpoints, probe readings, pictures and reports.
+//! What leaves the program: exports, checkpoints, probe readings, pictures and reports. Checkpoints
+//! and readings also come back in, as a [`Start`] and as [`Measurements`].
 
 mod atomic;
 mod checkpoint;

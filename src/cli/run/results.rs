@@ -7,7 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::Arguments;
 use crate::cli::{print, wrong_call};
-use crate::output::*;
+use crate::output::{
+    Comparison, Exporter, Measurements, Recording, Report, Start, check_writable, plot,
+    save_checkpoint, write_atomically,
+};
 use crate::scene::SceneFile;
 use crate::sim::{Code, Simulation};
 

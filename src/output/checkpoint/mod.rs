@@ -1,6 +1,6 @@
 //! Checkpoints: a scene, its meshes and the solver's whole state in one file.
 //!
-//! The file is `MILLRACE`, a version, the [`Contents`], and a CRC-32 of all that.
+//! The file is `MILLRACE`, a version, the [`Contents`], the [`State`], and a CRC-32 of all that.
 
 mod fields;
 #[cfg(test)]

@@ -26,9 +26,9 @@ pub enum Format {
 }
 
 impl Format {
-    pub const ALL: [Self; 3] = [Self::Csv, Self::Vtk, Self::Ply];
+    const ALL: [Self; 3] = [Self::Csv, Self::Vtk, Self::Ply];
 
-    pub fn extension(self) -> &'static str {
+    fn extension(self) -> &'static str {
         match self {
             Self::Csv => "csv",
             Self::Vtk => "vtk",
