@@ -5,6 +5,7 @@ mod doctor;
 mod import;
 mod logging;
 mod options;
+mod parsing;
 mod progress;
 mod render;
 mod run;
@@ -16,9 +17,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::error::ErrorKind;
-use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 
 use crate::display::probe;
 use crate::scene::BadSetting;
@@ -73,7 +72,7 @@ enum Command {
 /// Runs the program. It exits with 0 on success, 2 for a wrong call, and 1 otherwise.
 pub fn main() -> ExitCode {
     probe::remember_drivers();
-    let cli = parse();
+    let cli = parsing::parse();
     logging::start(cli.verbose, cli.quiet);
     let outcome = match cli.command {
         None => window::run(cli.window),
@@ -91,22 +90,6 @@ pub fn main() -> ExitCode {
     // If standard error is closed too, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "error: {error:#}");
     ExitCode::from(if error.is::<WrongCall>() || error.is::<BadSetting>() { 2 } else { 1 })
-}
-
-/// The window's own arguments can't come before a command, where they would do nothing.
-fn parse() -> Cli {
-    let mut grammar = Cli::command();
-    let matches = grammar.get_matches_mut();
-    let given = |argument: &&Arg| {
-        matches.ids().any(|id| id == argument.get_id())
-            && matches.value_source(argument.get_id().as_str()) == Some(ValueSource::CommandLine)
-    };
-    let stray = grammar.get_arguments().filter(|argument| !argument.is_global_set()).find(given);
-    if let Some((stray, command)) = stray.zip(matches.subcommand_name()) {
-        let cause = format!("'{stray}' must come after '{command}'");
-        grammar.error(ErrorKind::ArgumentConflict, cause).exit();
-    }
-    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::scene::SceneFile;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A scene file, a checkpoint, or the name of a built-in scene
-    scene: Option<PathBuf>,
+    pub scene: Option<PathBuf>,
     #[command(flatten)]
     options: SceneOptions,
     /// The window's size in pixels, such as 1920x1080

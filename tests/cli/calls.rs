@@ -40,6 +40,25 @@ fn a_wrong_call_exits_with_2() {
 }
 
 #[test]
+fn a_mistyped_command_is_blamed_and_not_what_follows_it() {
+    let desk = Desk::new();
+    for (arguments, nearest) in [
+        ("rnder falling.toml", "render"),
+        ("-q rnder falling.toml --output a.png", "render"),
+        ("rnu dam-break", "run"),
+        ("docter", "doctor"),
+        ("validte --help", "validate"),
+        ("dam-brake falling.toml", "dam-break"),
+    ] {
+        desk.fails(2, arguments, &format!("the nearest is `{nearest}`"));
+    }
+    desk.fails(1, "dam-brake", "the nearest is `dam-break`");
+    desk.fails(2, "dam-break falling.toml", "unexpected argument 'falling.toml'");
+    desk.write("rnder", "[tank]\nsise = 1");
+    desk.fails(1, "rnder", "rnder:2");
+}
+
+#[test]
 fn quiet_says_nothing_wherever_it_stands() {
     for arguments in ["-q run falling.toml --steps 1", "run falling.toml --steps 1 --quiet"] {
         assert_eq!(Desk::new().succeeds(arguments).messages, "");

@@ -1,0 +1,59 @@
+//! The two mistakes that clap can't see, because a scene may stand where a command does.
+
+use std::ffi::OsString;
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser};
+
+use super::Cli;
+use crate::scene::{BUILT_IN, input};
+
+/// Exits after a wrong call, and after printing help.
+pub fn parse() -> Cli {
+    let words: Vec<_> = std::env::args_os().collect();
+    let mut grammar = Cli::command();
+    let matches = grammar.try_get_matches_from_mut(&words);
+    let is_refused = matches.as_ref().is_err_and(clap::Error::use_stderr);
+    if let Some(cause) = mistyped_command(&grammar, &words, is_refused) {
+        grammar.error(ErrorKind::InvalidSubcommand, cause).exit();
+    }
+    let matches = matches.unwrap_or_else(|error| error.exit());
+    if let Some(cause) = stray_argument(&grammar, &matches) {
+        grammar.error(ErrorKind::ArgumentConflict, cause).exit();
+    }
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
+/// Clap takes an unknown command for the window's scene, and blames whatever follows it.
+fn mistyped_command(
+    grammar: &clap::Command,
+    words: &[OsString],
+    is_refused: bool,
+) -> Option<String> {
+    let scene =
+        (2..=words.len()).find_map(|end| Cli::try_parse_from(&words[..end]).ok()?.window.scene)?;
+    let word = scene.to_str().filter(|word| !word.contains(['.', '/', '\\']) && !scene.exists())?;
+    let commands = grammar.get_subcommands().filter(|command| !command.is_hide_set());
+    let scenes = || BUILT_IN.iter().map(|scene| scene.name);
+    let nearest = input::nearest(
+        word,
+        commands.map(clap::Command::get_name).chain(scenes().map(|name| name as &str)),
+    )?;
+    // A mistyped scene with nothing else wrong is reported when it is opened.
+    let is_to_blame = nearest != word && (is_refused || scenes().all(|name| name != nearest));
+    is_to_blame.then(|| {
+        format!("`{word}` is not a command, a file or a built-in scene; the nearest is `{nearest}`")
+    })
+}
+
+/// The window's own arguments can't come before a command, where they would do nothing.
+fn stray_argument(grammar: &clap::Command, matches: &ArgMatches) -> Option<String> {
+    let command = matches.subcommand_name()?;
+    let given = |argument: &&Arg| {
+        matches.ids().any(|id| id == argument.get_id())
+            && matches.value_source(argument.get_id().as_str()) == Some(ValueSource::CommandLine)
+    };
+    let stray = grammar.get_arguments().filter(|argument| !argument.is_global_set()).find(given)?;
+    Some(format!("'{stray}' must come after '{command}'"))
+}
