@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{print, wrong_call};
 use crate::output::{Report, Start, read_force, write_atomically};
-use crate::scene::{BUILT_IN, Setting};
+use crate::scene::{BUILT_IN, SceneFile, Setting};
 use crate::sim::{Code, sizing};
 
 #[derive(clap::Args, Clone, Default)]
@@ -55,6 +55,29 @@ impl SceneOptions {
         self.report.as_deref().filter(|_| !self.reports_to_standard_output())
     }
 
+    /// Refuses a report or other output that would replace an input, or one another.
+    pub fn check_overwrites(
+        &self,
+        scene: Option<&Path>,
+        file: &SceneFile,
+        measurements: &[PathBuf],
+        outputs: &[Option<&Path>],
+    ) -> Result<()> {
+        let inputs = (measurements.iter().chain(&self.force).map(PathBuf::as_path))
+            .chain(scene.filter(|scene| scene.is_file()))
+            .chain(file.mesh_paths());
+        let mut taken: Vec<_> = inputs.map(real_path).collect();
+        for path in outputs.iter().copied().flatten().chain(self.report_file()) {
+            // A pipe or a device can take several.
+            if taken.contains(&real_path(path)) && (path.is_file() || !path.exists()) {
+                let cause = format!("{} is named twice, and would be overwritten", path.display());
+                return Err(wrong_call(cause));
+            }
+            taken.push(real_path(path));
+        }
+        Ok(())
+    }
+
     /// Does nothing without `--report`.
     pub fn write_report(&self, report: &Report) -> Result<()> {
         match self.report_file() {
@@ -63,6 +86,11 @@ impl SceneOptions {
             None => Ok(()),
         }
     }
+}
+
+/// The same for every spelling of a path, whether or not its file exists yet.
+pub fn real_path(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).ok()
 }
 
 /// A parser that lets no NaN through.

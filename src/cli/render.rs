@@ -46,6 +46,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments { scene, output, seconds, size, fps, options, gl } = arguments;
     options.report_file().map(check_writable).transpose()?;
     let (opened, code) = (options.load(Some(&scene))?, options.code()?);
+    options.check_overwrites(Some(&scene), &opened.file, &[], &[Some(&output)])?;
     let output = open_output(&output, size, fps)?;
     let film =
         Film { opened, code, device: options.device.clone(), gl, size, seconds, fps, output };

@@ -56,6 +56,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     } = arguments;
     screenshot.as_deref().into_iter().chain(options.report_file()).try_for_each(check_writable)?;
     let opened = options.load(scene.as_deref())?;
+    options.check_overwrites(scene.as_deref(), &opened.file, &compare, &[screenshot.as_deref()])?;
     let comparisons = comparisons(&compare, &opened.file)?;
     let (for_scene, for_code) = (options.clone(), options.clone());
     let report = app::run(Launch {

@@ -33,6 +33,10 @@ fn a_wrong_call_exits_with_2() {
         ("run falling.toml --report ./falling.toml", "would be overwritten"),
         ("run falling.toml --checkpoint falling.toml", "would be overwritten"),
         ("run falling.toml --checkpoint a --report a", "would be overwritten"),
+        ("render falling.toml -o a.png --report falling.toml", "would be overwritten"),
+        ("render falling.toml -o a.png --report ./a.png", "would be overwritten"),
+        ("falling.toml --report falling.toml", "would be overwritten"),
+        ("--screenshot a.png --report a.png", "would be overwritten"),
     ] {
         desk.fails(2, arguments, cause);
     }

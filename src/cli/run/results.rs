@@ -1,12 +1,12 @@
 //! Everything that a run leaves behind: frames, readings and checkpoints.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::Arguments;
-use crate::cli::{print, wrong_call};
+use crate::cli::options::real_path;
+use crate::cli::print;
 use crate::output::{
     Comparison, Exporter, Measurements, Recording, Report, Start, check_writable, plot,
     save_checkpoint, write_atomically,
@@ -130,31 +130,20 @@ impl<'a> Results<'a> {
 
 /// Each output must be writable, and must replace neither an input nor another output.
 fn check_outputs(arguments: &Arguments, file: &SceneFile) -> Result<()> {
-    let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
     let Arguments { scene, compare, options, checkpoint, probes, plot, export, .. } = arguments;
-    let inputs =
-        compare.iter().chain(&options.force).map(PathBuf::as_path).chain(file.mesh_paths());
-    let mut taken: Vec<_> = inputs.map(real).collect();
     // Only a checkpoint may take the place of the checkpoint that it continues.
-    let continues =
-        Start::is_checkpoint(scene) && checkpoint.as_deref().map(real) == Some(real(scene));
-    taken.extend((scene.is_file() && !continues).then(|| real(scene)));
+    let continues = Start::is_checkpoint(scene)
+        && checkpoint.as_deref().and_then(real_path) == real_path(scene);
+    let outputs = [checkpoint, probes, plot].map(Option::as_deref);
+    options.check_overwrites((!continues).then_some(scene), file, compare, &outputs)?;
 
-    let outputs =
-        [checkpoint.as_deref(), probes.as_deref(), plot.as_deref(), options.report_file()];
-    for path in outputs.into_iter().flatten() {
-        if taken.contains(&real(path)) && (path.is_file() || !path.exists()) {
-            let cause = format!("{} is named twice, and would be overwritten", path.display());
-            return Err(wrong_call(cause));
-        }
-        taken.push(real(path));
-        // The export's folder is yet to be made.
-        let folder = real(path).and_then(|path| Some(path.parent()?.to_owned()));
-        let pending =
-            folder.filter(|folder| !folder.exists()).zip(export.as_deref().and_then(real));
-        if !pending.is_some_and(|(folder, export)| export.starts_with(folder)) {
-            check_writable(path)?;
-        }
-    }
-    Ok(())
+    let export = export.as_deref().and_then(real_path);
+    let is_made_by_export = |path: &Path| {
+        let folder = real_path(path).and_then(|path| Some(path.parent()?.to_owned()));
+        (folder.zip(export.as_ref()))
+            .is_some_and(|(folder, export)| !folder.exists() && export.starts_with(folder))
+    };
+    (outputs.into_iter().flatten().chain(options.report_file()))
+        .filter(|path| !is_made_by_export(path))
+        .try_for_each(check_writable)
 }
