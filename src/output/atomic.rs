@@ -26,7 +26,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
 }
 
 /// An empty file beside the one that it will replace, and that one's path.
-fn draft_for(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+pub(super) fn draft_for(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     let permissions = fs::metadata(path).ok().map(|old| old.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));

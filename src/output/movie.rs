@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, RgbImage};
 
-use super::write_atomically;
+use super::atomic::{draft_for, write_atomically};
 
 const NO_FFMPEG: &str = "a video needs ffmpeg, which is not installed or not on the PATH. Install it \
                          (on Debian or Ubuntu: apt install ffmpeg), or render to a folder of frames";
@@ -65,11 +65,11 @@ impl Movie {
 
     /// H.264 in an MP4. It takes the place of `path` only once it is whole.
     pub fn video(path: &Path, size: [u32; 2], fps: f64) -> Result<Self> {
-        let target = std::path::absolute(path)?;
-        let draft = (tempfile::Builder::new().prefix(".millrace-").suffix(".part"))
-            .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))
-            .with_context(|| format!("can't write {}", path.display()))?
-            .into_temp_path();
+        let cant_write = || format!("can't write {}", path.display());
+        // ffmpeg goes back to the start of its file, which a pipe or a device can't do.
+        ensure!(path.is_file() || !path.exists(), "{}: it is not a plain file", cant_write());
+        let (draft, target) = draft_for(path).with_context(cant_write)?;
+        let draft = draft.into_temp_path();
         // A file, since a pipe that nobody reads would fill and stall the encoder.
         let mut log = tempfile::tempfile()?;
         let mut ffmpeg = start_ffmpeg(&draft, size, fps, log.try_clone()?)?;
@@ -135,21 +135,11 @@ impl Drop for Movie {
 fn start_ffmpeg(output: &Path, [width, height]: [u32; 2], fps: f64, log: File) -> Result<Child> {
     let mut command = Command::new("ffmpeg");
     command.args(["-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgb24"]);
-    command.args([
-        "-video_size",
-        &format!("{width}x{height}"),
-        "-framerate",
-        &fps.to_string(),
-        "-i",
-        "-",
-    ]);
+    command.arg("-video_size").arg(format!("{width}x{height}"));
+    command.arg("-framerate").arg(fps.to_string()).args(["-i", "-"]);
     // Players want even sides, and take video of this size to be BT.709.
-    command.args([
-        "-vf",
-        "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
-        "-colorspace",
-        "bt709",
-    ]);
+    command.args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709"]);
+    command.args(["-colorspace", "bt709"]);
     command.args(["-pix_fmt", "yuv420p", "-crf", "18", "-movflags", "+faststart", "-f", "mp4"]);
     command.arg(output).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log);
     // Ctrl-C is for us, who then end the video properly.

@@ -1,5 +1,7 @@
 //! `millrace render`, with no display.
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
 use crate::desktop::{Folder, fails, succeeds, wet_part};
@@ -22,7 +24,7 @@ fn it_draws_an_image_a_folder_and_a_video() {
     };
     succeeds(&mut render("last.png"));
     succeeds(&mut render("frames/"));
-    assert_eq!(std::fs::read_dir(folder.path("frames")).unwrap().count(), 6);
+    assert_eq!(fs::read_dir(folder.path("frames")).unwrap().count(), 6);
     let last = folder.image("last.png");
     assert!(wet_part(&last).0 > 0.03 && last.dimensions() == (161, 91));
     assert!(
@@ -41,6 +43,20 @@ fn it_draws_an_image_a_folder_and_a_video() {
     assert_eq!(fails(render("old.mp4").args(["--device", "none such"])).0, 1);
     assert_eq!(folder.read("old.mp4"), "precious");
     assert_eq!(fails(&mut render("film.avi")).0, 2);
+}
+
+#[test]
+fn a_video_keeps_a_link_and_spares_a_read_only_file() {
+    let folder = Folder::new(DAM);
+    let render = || folder.millrace("render scene.toml --seconds 0 --size 64x36 -o link.mp4");
+    folder.write("films/old.mp4", "old");
+    symlink("films/old.mp4", folder.path("link.mp4")).unwrap();
+    succeeds(&mut render());
+    assert!(folder.path("link.mp4").is_symlink());
+    assert_eq!(video_frames(&folder, "films/old.mp4"), 1);
+
+    fs::set_permissions(folder.path("films/old.mp4"), Permissions::from_mode(0o444)).unwrap();
+    assert_eq!(fails(&mut render()), (1, "error: can't write link.mp4: it is read-only\n".into()));
 }
 
 #[test]
