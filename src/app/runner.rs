@@ -65,18 +65,25 @@ impl Runner {
             Ok(news) => reply.news.extend(news),
             Err(error) => reply.news.push(News::Refused(error)),
         }
-        reply.building = self.building.is_some();
+        // What was changed during a build is taken up by the order after it.
+        reply.building = self.building.is_some() || !self.has_tried(&order);
         if let Err(error) = self.run(order, &mut reply) {
             reply.news.push(News::Lost(error));
         }
         reply
     }
 
+    fn has_tried(&self, order: &Order) -> bool {
+        self.tried.as_ref().is_some_and(|(scene, code)| {
+            Arc::ptr_eq(code, &order.code) && *scene == physics(&order.scene)
+        })
+    }
+
     /// Brings the simulation in line with the order's scene and code.
     fn follow(&mut self, order: &Order) -> Result<Option<News>> {
         let wanted = physics(&order.scene);
         let new_code = self.tried.as_ref().is_none_or(|(_, code)| !Arc::ptr_eq(code, &order.code));
-        let changed = new_code || self.tried.as_ref().is_none_or(|(scene, _)| *scene != wanted);
+        let changed = !self.has_tried(order);
         let keeps_water =
             self.engine.as_ref().is_some_and(|engine| !needs_restart(&engine.scene, &wanted));
         if order.start.is_some() || (changed && !keeps_water) {

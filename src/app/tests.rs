@@ -1,4 +1,4 @@
-//! A running scene under abuse.
+//! The solver's thread, given orders as the window gives them.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::engine::Pace;
 use super::runner::Runner;
-use super::worker::{News, Order, Reply};
+use super::worker::{News, Order, Reply, Restart};
 use crate::present::tests::with_stage;
 use crate::render::View;
 use crate::scene::{Described, Kind, Method, Scene, Style, Value, Vec3};
@@ -91,7 +91,7 @@ fn two_hundred_random_changes_leave_a_sound_picture() {
                 _ => nudge(&mut scene.forces[0], random),
             };
             if is_fresh {
-                let start = Some(super::worker::Restart::Afresh);
+                let start = Some(Restart::Afresh);
                 runner.fulfil(Order {
                     start,
                     ..Order::still(Arc::new(first.clone()), Arc::clone(&code))
@@ -141,5 +141,20 @@ fn a_change_of_solver_keeps_the_water() {
         let (after, method) = run(&scene, 10);
         assert_eq!((method, after.particles), (Method::Wcsph, before.particles));
         assert!(after.time > before.time && after.stats.steps == 21);
+    });
+}
+
+#[test]
+fn an_edit_during_a_build_reaches_a_paused_picture() {
+    with_stage(|context, _| {
+        let (mut scene, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
+        let still = |scene: &Scene| Order::still(Arc::new(scene.clone()), Arc::clone(&code));
+        let mut runner = Runner::new(context.clone());
+        runner.fulfil(still(&scene));
+        scene.solver.method = Method::Wcsph;
+        assert!(runner.fulfil(still(&scene)).building);
+        scene.gravity.x = 2.0;
+        let shown = fulfil(&mut runner, || still(&scene)).picture.unwrap().frame.scene;
+        assert_eq!((shown.solver.method, shown.gravity.x), (Method::Wcsph, 2.0));
     });
 }

@@ -67,7 +67,7 @@ pub struct Reply {
     pub status: Option<Status>,
     pub sample: Option<Sample>,
     pub news: Vec<News>,
-    /// Whether kernels are being built for a change, which a later order will apply.
+    /// Whether a change waits for a build, so that a later order is needed to apply it.
     pub building: bool,
 }
 
