@@ -92,8 +92,11 @@ impl Orbit {
         self.target -= (self.ray(drag) - self.ray(Vector2::zeros())) * self.distance;
     }
 
+    /// A scene's own camera may start beyond the limits, and is not pulled in.
     pub fn zoom(&mut self, factor: f64) {
-        self.distance = (self.distance / factor).clamp(0.03 * self.scale, 30.0 * self.scale);
+        let nearest = self.distance.min(0.03 * self.scale);
+        let farthest = self.distance.max(30.0 * self.scale);
+        self.distance = (self.distance / factor).clamp(nearest, farthest);
     }
 }
 
@@ -126,6 +129,18 @@ mod tests {
                 let place = seen.coords.xy().component_div(&orbit.lens(aspect)) / -seen.z;
                 assert!(seen.z < 0.0 && place.amax() < 1.0, "{size} at {aspect}: {place}");
             }
+        }
+    }
+
+    #[test]
+    fn a_distant_camera_stays_until_it_is_zoomed_in() {
+        let mut scene = scene("[1, 1, 1]");
+        scene.camera =
+            Some(Camera { position: Vec3::z() * 100.0, target: Vec3::zeros(), fov: 5.0 });
+        let mut orbit = Orbit::for_scene(&scene, 1.5);
+        for (factor, distance) in [(1.0, 100.0), (0.5, 100.0), (1.25, 80.0)] {
+            orbit.zoom(factor);
+            assert_eq!(orbit.distance, distance);
         }
     }
 
