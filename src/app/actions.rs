@@ -66,7 +66,7 @@ impl App<'_> {
             Action::Reset => self.wishes.start = Some(Restart::Afresh),
             Action::Undo => desk.document.undo(),
             Action::Redo => desk.document.redo(),
-            Action::Refine(factor) => desk.set_particles(desk.particles() * factor),
+            Action::Refine(factor) => desk.refine(factor),
             Action::Use(tool) => desk.tool = tool,
             Action::NextStyle => {
                 desk.document.scene.look.style = desk.document.scene.look.style.next()

@@ -121,11 +121,7 @@ pub struct Desk {
 impl Desk {
     pub fn new(file: SceneFile, device: String, copy_reason: Option<String>) -> Self {
         Self {
-            poured: file
-                .scene
-                .materials
-                .first()
-                .map_or("water".into(), |material| material.name.clone()),
+            poured: first_material(&file),
             document: Document::new(file),
             measures: Measures::default(),
             device,
@@ -149,6 +145,7 @@ impl Desk {
 
     pub fn open(&mut self, file: SceneFile) {
         self.tell(format!("Opened {}", file.name));
+        self.poured = first_material(&file);
         self.document = Document::new(file);
         (self.selected, self.paused) = (None, false);
     }
@@ -195,8 +192,46 @@ impl Desk {
         status.capacity as f64 * finer.powi(3)
     }
 
+    /// Multiplies the number of particles, once the scene has started and there is one.
+    pub fn refine(&mut self, factor: f64) {
+        if self.measures.status.capacity > 0 {
+            self.set_particles(self.particles() * factor);
+        }
+    }
+
     pub fn set_particles(&mut self, count: f64) {
         let scene = &mut self.document.scene;
         scene.spacing = Some(sizing::spacing_for(scene, count.max(100.0) as usize));
+    }
+}
+
+fn first_material(file: &SceneFile) -> String {
+    file.scene.materials.first().map_or("water".into(), |material| material.name.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn built_in(name: &str) -> SceneFile {
+        SceneFile::open(name.as_ref(), &[]).unwrap()
+    }
+
+    #[test]
+    fn a_scene_that_is_opened_pours_its_own_material() {
+        let mut desk = Desk::new(built_in("dam-break"), "GPU".into(), None);
+        desk.open(built_in("honey"));
+        assert_eq!(desk.poured, "honey");
+    }
+
+    #[test]
+    fn particles_are_doubled_only_once_they_have_been_counted() {
+        let mut desk = Desk::new(built_in("dam-break"), "GPU".into(), None);
+        desk.refine(2.0);
+        assert!(!desk.document.is_unsaved());
+        desk.measures.status.capacity = 10_000;
+        desk.refine(2.0);
+        let scene = &desk.document.scene;
+        assert_eq!(scene.spacing, Some(sizing::spacing_for(scene, 20_000)));
     }
 }
