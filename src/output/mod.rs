@@ -17,7 +17,7 @@ use std::path::Path;
 pub use atomic::{check_writable, write_atomically};
 pub use checkpoint::save_checkpoint;
 pub use comparison::Comparison;
-pub use export::{Exporter, Format};
+pub use export::{Exporter, FolderInUse, Format};
 pub use measurements::Measurements;
 pub use movie::{Movie, image_format, save_image};
 pub use plot::{Chart, Curve, plot};

@@ -82,5 +82,5 @@ fn it_records_a_video_and_exports_particles() {
     window.press("v", "Saved scene-1.mp4");
     window.press("e", "frames to frames");
     assert!(video_frames(&window.folder, "scene-1.mp4") >= 4);
-    window.press("e", "earlier export");
+    window.press("e", "earlier export. Choose another folder\n");
 }

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Arguments;
 use crate::cli::options::real_path;
 use crate::cli::print;
 use crate::output::{
-    Comparison, Exporter, Measurements, Recording, Report, Start, check_writable, plot,
-    save_checkpoint, write_atomically,
+    Comparison, Exporter, FolderInUse, Measurements, Recording, Report, Start, check_writable,
+    plot, save_checkpoint, write_atomically,
 };
 use crate::scene::SceneFile;
 use crate::sim::{Code, Simulation};
@@ -38,7 +38,12 @@ impl<'a> Results<'a> {
             }
         }
         if let Some(folder) = &arguments.export {
-            Exporter::check(folder, arguments.overwrite)?;
+            Exporter::check(folder, arguments.overwrite).map_err(|error| {
+                match error.downcast::<FolderInUse>() {
+                    Ok(in_use) => anyhow!("{in_use}, or have them deleted with --overwrite"),
+                    Err(other) => other,
+                }
+            })?;
         }
         check_outputs(arguments, file)?;
         let next_checkpoint = f64::INFINITY;

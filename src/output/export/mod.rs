@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 
 use super::write_atomically;
@@ -37,6 +37,13 @@ impl Format {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("{} holds {count} files of an earlier export. Choose another folder", folder.display())]
+pub struct FolderInUse {
+    folder: PathBuf,
+    count: usize,
+}
+
 struct Frame {
     number: u64,
     time: f64,
@@ -54,14 +61,9 @@ pub struct Exporter {
 impl Exporter {
     /// Refuses a folder that holds an older run's frames, unless they may be overwritten.
     pub fn check(folder: &Path, overwrite: bool) -> Result<()> {
-        match old_frames(folder)?.len() {
-            count @ 1.. if !overwrite => bail!(
-                "{} holds {count} files of an earlier export. Choose another folder, or have them \
-                 deleted with --overwrite",
-                folder.display()
-            ),
-            _ => Ok(()),
-        }
+        let count = old_frames(folder)?.len();
+        ensure!(overwrite || count == 0, FolderInUse { folder: folder.into(), count });
+        Ok(())
     }
 
     /// The first frame is the first at or after `time`.
