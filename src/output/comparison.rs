@@ -1,5 +1,7 @@
 //! A user's measurements, laid over what the probes read.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
@@ -21,8 +23,16 @@ struct Difference {
 }
 
 impl Comparison {
+    pub fn open(files: &[PathBuf], recording: &Recording) -> Result<Self> {
+        let mut comparison = Self::default();
+        for file in files {
+            comparison.add(Measurements::open(file, &recording.channels)?, recording)?;
+        }
+        Ok(comparison)
+    }
+
     /// Pairs columns with probes by name. A lone column goes with a lone probe.
-    pub fn add(&mut self, measurements: Measurements, recording: &Recording) -> Result<()> {
+    fn add(&mut self, measurements: Measurements, recording: &Recording) -> Result<()> {
         let (channels, mut unmatched) = (&recording.channels, Vec::new());
         let alone = measurements.columns.len() == 1 && channels.len() == 1;
         let before = self.columns.len();

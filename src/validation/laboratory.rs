@@ -33,7 +33,7 @@ impl Laboratory {
 
 impl Source {
     fn read(self, folder: &Path) -> Result<Series> {
-        let Measurements { name, columns } = Measurements::open(&folder.join(self.file))?;
+        let Measurements { name, columns } = Measurements::open(&folder.join(self.file), &[])?;
         let column = columns.into_iter().find(|own| own.name.eq_ignore_ascii_case(self.column));
         let mut points =
             column.with_context(|| format!("{name} has no column `{}`", self.column))?.points;

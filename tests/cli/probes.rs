@@ -27,6 +27,18 @@ fn probes_are_written_for_every_step() {
 }
 
 #[test]
+fn a_probes_name_may_end_as_a_unit_does() {
+    let desk = gliding();
+    for name in ["gauge_s", "gauge_n", "level_min"] {
+        desk.write("named.toml", desk.text("glide.toml").replace("nose", name));
+        desk.succeeds("run named.toml --steps 10 --probes out.csv");
+        let found = &desk.report("run named.toml --steps 10 --compare out.csv")["comparison"][0];
+        assert_eq!((&found["probe"], &found["points"]), (&name.into(), &11.into()));
+        assert!(found["largest_error"].as_f64().unwrap() < 1e-6, "{found}");
+    }
+}
+
+#[test]
 fn measurements_are_compared_at_their_own_times() {
     let desk = gliding();
     // Off by 30 and 40 mm. The last line is later than the run.

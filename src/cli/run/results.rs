@@ -8,8 +8,8 @@ use super::Arguments;
 use crate::cli::options::real_path;
 use crate::cli::print;
 use crate::output::{
-    Comparison, Exporter, FolderInUse, Measurements, Recording, Report, Start, check_writable,
-    plot, save_checkpoint, write_atomically,
+    Comparison, Exporter, FolderInUse, Recording, Report, Start, check_writable, plot,
+    save_checkpoint, write_atomically,
 };
 use crate::scene::SceneFile;
 use crate::sim::{Code, Simulation};
@@ -33,9 +33,7 @@ impl<'a> Results<'a> {
         let recording = wanted.then(|| Recording::new(&file.scene.probes));
         if let Some(recording) = &recording {
             ensure!(!recording.channels.is_empty(), "{} has no [[probe]] to read", file.name);
-            for path in compare {
-                comparison.add(Measurements::open(path)?, recording)?;
-            }
+            comparison = Comparison::open(compare, recording)?;
         }
         if let Some(folder) = &arguments.export {
             Exporter::check(folder, arguments.overwrite).map_err(|error| {

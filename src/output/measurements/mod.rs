@@ -10,6 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use self::cells::{Row, is_gap, is_number};
+use super::recording::Channel;
 use crate::scene::input::{self, MEGABYTE, excerpt};
 
 const MAX_BYTES: u64 = 50 * MEGABYTE;
@@ -51,14 +52,16 @@ pub struct Column {
 }
 
 impl Measurements {
-    pub fn open(path: &Path) -> Result<Self> {
+    /// `channels` are those that it will be compared with, if any.
+    pub fn open(path: &Path, channels: &[Channel]) -> Result<Self> {
         let (text, name) = (input::read_text(path, "measurements", MAX_BYTES)?, path.display());
-        let columns = read(&text).with_context(|| format!("can't read the measurements {name}"))?;
+        let columns =
+            read(&text, channels).with_context(|| format!("can't read the measurements {name}"))?;
         Ok(Self { name: name.to_string(), columns })
     }
 }
 
-fn read(text: &str) -> Result<Vec<Column>> {
+fn read(text: &str, channels: &[Channel]) -> Result<Vec<Column>> {
     let (rows, separator) = cells::split(text);
     let full = rows.iter().position(|row| row.numbers() >= 2);
     let full = full.context("no line holds both a time and a value")?;
@@ -88,7 +91,7 @@ fn read(text: &str) -> Result<Vec<Column>> {
             tracing::warn!("the column `{}` holds no number, and is left out", excerpt(&heading));
             continue;
         }
-        let (name, unit) = split_unit(&heading);
+        let (name, unit) = split_unit(&heading, channels);
         let factor = unit.map_or(1.0, |(_, factor)| factor);
         let value = |row: &&Row| {
             let number = cells::number(&row.cells[index], mark);
@@ -152,11 +155,13 @@ fn unit(text: &str) -> Option<(&'static str, f64)> {
     known.map(|&(_, unit, factor)| (unit, factor))
 }
 
-/// `h1_mm`, `h1 (mm)`, `h1 [mm]` or `h1/mm`.
-fn split_unit(heading: &str) -> (String, Option<(&'static str, f64)>) {
+/// `h1_mm`, `h1 (mm)`, `h1 [mm]` or `h1/mm`. But a height probe named `gauge_s` is not in seconds.
+fn split_unit(heading: &str, channels: &[Channel]) -> (String, Option<(&'static str, f64)>) {
+    let namesake = channels.iter().find(|channel| channel.name.eq_ignore_ascii_case(heading));
+    let fits = |(unit, _): &(&str, f64)| namesake.is_none_or(|channel| channel.unit == *unit);
     let bracketed = heading.ends_with([')', ']']);
     let starts: &[char] = if bracketed { &['(', '['] } else { &['_', '/', ' '] };
-    match heading.rsplit_once(starts).map(|(name, rest)| (name, unit(rest))) {
+    match heading.rsplit_once(starts).map(|(name, rest)| (name, unit(rest).filter(fits))) {
         Some((name, Some(unit))) => (name.trim_end_matches([' ', ',', '_']).into(), Some(unit)),
         _ => (heading.into(), None),
     }

@@ -20,7 +20,7 @@ const SAVED: [&str; 10] = [
 #[test]
 fn every_way_of_saving_gives_the_same_numbers() {
     for text in SAVED {
-        let columns = read(text).unwrap_or_else(|error| panic!("{error:#}\n{text}"));
+        let columns = read(text, &[]).unwrap_or_else(|error| panic!("{error:#}\n{text}"));
         let rounded = |point: &[f64; 2]| point.map(|part| part as f32);
         let found: Vec<(&str, Vec<_>)> = (columns.iter())
             .map(|column| (column.name.as_str(), column.points.iter().map(rounded).collect()))
@@ -49,7 +49,7 @@ fn what_is_wrong_or_ambiguous_names_its_line() {
         ("a,b\n3,1\n2,2\n", "no column of times"),
         ("h (m),p\n1,2\n", "no column of times"),
     ] {
-        let message = format!("{:#}", read(text).unwrap_err());
+        let message = format!("{:#}", read(text, &[]).unwrap_err());
         assert!(message.contains(cause), "{message}");
     }
 }
@@ -61,7 +61,7 @@ proptest! {
     fn a_damaged_table_gives_finite_numbers_or_an_error(
         bytes in prop::sample::select(&SAVED[..]).prop_flat_map(|text| damaged(text.into()))
     ) {
-        for column in decode(&bytes).and_then(|text| read(&text)).unwrap_or_default() {
+        for column in decode(&bytes).and_then(|text| read(&text, &[])).unwrap_or_default() {
             prop_assert!(column.points.as_flattened().iter().all(|number| number.is_finite()));
         }
     }
