@@ -67,5 +67,6 @@ pub fn render(film: Film, mut progress: impl FnMut(f64) -> bool) -> Result<Repor
         Output::Image(path) => save_image(&last, &path)?,
         Output::Movie(mut movie) => movie.add(last).and_then(|()| movie.finish()).map(drop)?,
     }
+    stage.log_color_scale();
     Ok(tally.report(&interop, &Status::of(&engine)))
 }

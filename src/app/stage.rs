@@ -8,7 +8,8 @@ use nalgebra::Vector2;
 
 use crate::interop::Interop;
 use crate::present::{Handover, Picture};
-use crate::render::{Frame, Gl, Pick, Renderer, View};
+use crate::render::{Frame, Gl, Legend, Pick, Renderer, View};
+use crate::scene::Style;
 
 pub struct Stage<'a> {
     renderer: Renderer,
@@ -63,6 +64,15 @@ impl<'a> Stage<'a> {
         self.frame.as_ref().context("there is no picture yet")?;
         self.draw(view.plain())?;
         self.renderer.capture(view.size)
+    }
+
+    /// A saved picture has no legend, so this says what its colours stand for.
+    pub fn log_color_scale(&self) {
+        let scene = self.frame.as_ref().map(|frame| &*frame.scene);
+        let legend = scene.filter(|scene| scene.look.style != Style::Material).and_then(Legend::of);
+        if let Some(Legend { title, range: [low, high], .. }) = legend {
+            tracing::info!("{title}: the colours run from {} to {}", low as f32, high as f32);
+        }
     }
 
     /// What a view shows at a pixel.

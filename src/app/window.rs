@@ -165,6 +165,7 @@ impl<'a> App<'a> {
             // The desktop may have given the window another size than was asked for.
             let view = View { size: self.launch.size.unwrap_or(self.view.size), ..self.view };
             save_image(&self.stage.photograph(view)?, path)?;
+            self.stage.log_color_scale();
         }
         Ok(report.with("first_frame_seconds", self.first_frame.map(|time| time.as_secs_f64())))
     }

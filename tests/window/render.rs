@@ -60,6 +60,16 @@ fn a_video_keeps_a_link_and_spares_a_read_only_file() {
 }
 
 #[test]
+fn a_view_for_study_says_what_its_colours_stand_for() {
+    let arguments = "--seconds 0 --size 64x36 -o a.png --set look.style=pressure";
+    let folder = Folder::new(DAM);
+    let ended = folder.millrace(&format!("render scene.toml {arguments}")).output().unwrap();
+    let said = String::from_utf8_lossy(&ended.stderr);
+    // ρgh is 9,418 Pa, which is rounded to one digit.
+    assert!(said.contains("Pressure, Pa: the colours run from 0 to 9000\n"), "{said}");
+}
+
+#[test]
 fn foam_is_the_same_on_gl_3_3_where_nothing_is_drawn_indirectly() {
     let folder = Folder::new(DAM);
     let render = |arguments: &str| {
