@@ -34,14 +34,13 @@ fn mistyped_command(
     let scene =
         (2..=words.len()).find_map(|end| Cli::try_parse_from(&words[..end]).ok()?.window.scene)?;
     let word = scene.to_str().filter(|word| !word.contains(['.', '/', '\\']) && !scene.exists())?;
-    let commands = grammar.get_subcommands().filter(|command| !command.is_hide_set());
-    let scenes = || BUILT_IN.iter().map(|scene| scene.name);
-    let nearest = input::nearest(
-        word,
-        commands.map(clap::Command::get_name).chain(scenes().map(|name| name as &str)),
-    )?;
-    // A mistyped scene with nothing else wrong is reported when it is opened.
-    let is_to_blame = nearest != word && (is_refused || scenes().all(|name| name != nearest));
+    let listed = grammar.get_subcommands().filter(|command| !command.is_hide_set());
+    let commands: Vec<_> = listed.map(clap::Command::get_name).collect();
+    let known = BUILT_IN.iter().map(|scene| scene.name).chain(commands.iter().copied());
+    let nearest = input::nearest(word, known)?;
+    let is_slip = commands.contains(&nearest) && strsim::damerau_levenshtein(word, nearest) <= 2;
+    // Any other word with nothing else wrong is a missing scene, which opening it will report.
+    let is_to_blame = nearest != word && (is_slip || is_refused);
     is_to_blame.then(|| {
         format!("`{word}` is not a command, a file or a built-in scene; the nearest is `{nearest}`")
     })

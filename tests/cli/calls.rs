@@ -57,6 +57,7 @@ fn a_mistyped_command_is_blamed_and_not_what_follows_it() {
         desk.fails(2, arguments, &format!("the nearest is `{nearest}`"));
     }
     desk.fails(1, "dam-brake", "the nearest is `dam-break`");
+    desk.fails(1, "pool", "`millrace scenes` lists them all");
     desk.fails(2, "dam-break falling.toml", "unexpected argument 'falling.toml'");
     desk.write("rnder", "[tank]\nsise = 1");
     desk.fails(1, "rnder", "rnder:2");
