@@ -22,8 +22,9 @@ impl DistanceField {
 }
 
 /// The indices of the eight nodes around a place, given in cells, and how far it is between them.
+#[inline]
 pub(super) fn cell_around(size: [usize; 3], place: [f32; 3]) -> ([usize; 8], [f32; 3]) {
-    let lower = |axis: usize| (place[axis] as usize).min(size[axis] - 2);
+    let lower = |axis: usize| (place[axis] as u32 as usize).min(size[axis] - 2);
     let (i, j, k) = (lower(0), lower(1), lower(2));
     let (row, layer) = (size[0], size[0] * size[1]);
     let near = i + j * row + k * layer;
@@ -33,6 +34,7 @@ pub(super) fn cell_around(size: [usize; 3], place: [f32; 3]) -> ([usize; 8], [f3
     (nodes, [place[0] - i as f32, place[1] - j as f32, place[2] - k as f32])
 }
 
+#[inline]
 pub(super) fn interpolate(values: &[f32], size: [usize; 3], place: [f32; 3]) -> f32 {
     let (nodes, [x, y, z]) = cell_around(size, place);
     let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;

@@ -6,11 +6,9 @@ mod obj;
 mod orientation;
 mod ply;
 mod polygons;
-mod remesh;
 mod stl;
 #[cfg(test)]
 pub mod tests;
-mod tree;
 mod voxelize;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
@@ -77,7 +75,7 @@ impl Mesh {
         Self { vertices, triangles, bounds, model, sizing, field: OnceLock::new() }
     }
 
-    /// Computed at the first call, which takes about a second for a large mesh.
+    /// Computed at the first call, which is too slow to make within a frame.
     pub fn field(&self) -> &DistanceField {
         self.field.get_or_init(|| voxelize::field_of(self))
     }

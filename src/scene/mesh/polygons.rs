@@ -9,7 +9,7 @@ use super::widen;
 use crate::scene::Vec3;
 use crate::scene::input::excerpt;
 
-pub const MAX_TRIANGLES: usize = 5_000_000;
+const MAX_TRIANGLES: usize = 5_000_000;
 const MAX_CORNERS: usize = 4096;
 const MAX_COORDINATE: f32 = 1e12;
 
@@ -111,11 +111,12 @@ fn clip_ears(vertices: &[Vertex], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
     let corner = |ring: &[(u32, Vector2<f64>)], at: usize| {
         [at + ring.len() - 1, at, at + 1].map(|index| ring[index % ring.len()])
     };
-    // Only a corner that bends inwards can lie in an ear.
-    let dents: Vec<_> = (0..ring.len())
+    // Only a corner that bends inwards can lie in an ear. Sorted, few of them need a look.
+    let mut dents: Vec<_> = (0..ring.len())
         .map(|at| corner(&ring, at))
         .filter_map(|[(_, a), (_, b), (_, c)]| (turn(a, b, c) <= 0.0).then_some(b))
         .collect();
+    dents.sort_by(|a, b| a.x.total_cmp(&b.x));
 
     let (mut at, mut tried) = (0, 0);
     while ring.len() > 3 && tried < ring.len() {
@@ -126,7 +127,9 @@ fn clip_ears(vertices: &[Vertex], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
                 .iter()
                 .all(|&(from, to)| dent != from && turn(from, to, dent) >= 0.0)
         };
-        if turn(a, b, c) > 0.0 && !dents.iter().any(blocks) {
+        let from = dents.partition_point(|dent| dent.x < a.x.min(b.x).min(c.x));
+        let to = dents.partition_point(|dent| dent.x <= a.x.max(b.x).max(c.x));
+        if turn(a, b, c) > 0.0 && !dents[from..to].iter().any(blocks) {
             triangles.push([first, second, third]);
             ring.remove(at);
             tried = 0;

@@ -189,6 +189,26 @@ fn a_cylinder_of_slivers_has_true_distances() {
 }
 
 #[test]
+fn a_fan_of_slivers_has_no_gaps() {
+    const SIDES: u32 = 20_000;
+    let place = |share: f64, radius: f64| {
+        let (z, x) = (share * std::f64::consts::TAU).sin_cos();
+        askew() * Vec3::new(x, 0.0, z) * radius
+    };
+    let mut obj = String::from("v 0 0 0\n");
+    for side in 0..SIDES {
+        let [x, y, z] = place(f64::from(side) / f64::from(SIDES), 1.0).into();
+        writeln!(obj, "v {x} {y} {z}\nf 1 {} {}", side + 2, (side + 1) % SIDES + 2).unwrap();
+    }
+    let mesh = mesh(&obj);
+    for step in 0..20_000 {
+        let [share, radius] =
+            [0.754_877_666, 0.569_840_291].map(|turn| (turn * f64::from(step)) % 1.0);
+        assert!(mesh.field().distance(place(share, radius)) <= 0.0, "at {share}, {radius}");
+    }
+}
+
+#[test]
 fn a_wire_and_a_crumb_are_not_lost() {
     let (wire, crumb) = (Vec3::new(1.0, 1e-4, 1e-4), Vec3::new(0.5, 0.2, 0.0));
     let parts = cube_obj(&CUBE_FACES, |at| at.component_mul(&wire))

@@ -3,26 +3,29 @@
 //! Near the surface distances are exact, and from there they are spread over the grid. The sign
 //! comes from the winding number, which forgives holes and parts that overlap.
 
-use std::f32::consts::PI;
+mod enclose;
+mod remesh;
+mod tree;
+mod winding;
+
+use std::sync::Mutex;
 use std::thread;
 
-use rapier3d::math::Vector;
-use rapier3d::parry::shape::Triangle;
-
-use super::field::{cell_around, interpolate};
-use super::remesh::remesh;
-use super::tree::Tree;
+use self::enclose::enclose;
+use self::remesh::{Simplified, cut_slivers};
+use self::tree::Tree;
+use self::winding::Winding;
 use super::{DistanceField, Mesh, widen};
+
+/// Held in a SIMD register, and so fast even in a build that is hardly optimised.
+type Vector = rapier3d::glamx::Vec3A;
+type Triangle = [Vector; 3];
 
 const CELLS_ON_LONGEST_SIDE: f64 = 112.0;
 /// Not whole, so that the flat faces of tidy models don't pass through nodes.
 const MARGIN: f64 = 4.383;
 /// How far from the surface distances are exact.
 const BAND: f32 = 1.8;
-/// A little over half, which a flat sheet nears on either side.
-const INSIDE_ANGLE: f32 = 0.55 * 4.0 * PI;
-/// The longest stretch of a row that takes its sign from its two ends.
-const STRIDE: usize = 8;
 const NOWHERE: Vector = Vector::splat(1e6);
 
 #[derive(Clone, Copy)]
@@ -42,11 +45,10 @@ pub fn field_of(mesh: &Mesh) -> DistanceField {
         let place = (widen(mesh.vertices[index as usize]) - origin) / cell;
         Vector::from_array(place.cast::<f32>().into())
     };
-    let triangles: Vec<Triangle> = (mesh.triangles.iter())
-        .map(|&[a, b, c]| Triangle::new(in_cells(a), in_cells(b), in_cells(c)))
-        .collect();
+    let triangles: Vec<Triangle> =
+        (mesh.triangles.iter()).map(|&[a, b, c]| [in_cells(a), in_cells(b), in_cells(c)]).collect();
 
-    let nodes = survey(&Tree::new(&mut remesh(&triangles)), size);
+    let nodes = survey(&triangles, size);
     let mut values = spread(&nodes, size);
     enclose(&triangles, size, &mut values);
     values.iter_mut().for_each(|value| *value *= cell as f32);
@@ -58,43 +60,33 @@ fn place_of(index: usize, [row, rows, _]: [usize; 3]) -> Vector {
 }
 
 /// Every node's side, and its nearest point if it is within the band.
-fn survey(tree: &Tree, size: [usize; 3]) -> Vec<Node> {
+fn survey(triangles: &[Triangle], size: [usize; 3]) -> Vec<Node> {
+    let Simplified { triangles, rims } = Simplified::new(triangles);
+    let [surface, rims] = [&triangles, &rims].map(|parts| Tree::new(&mut cut_slivers(parts)));
+    let winding = Winding::new(&triangles, &surface, &rims, size);
+
     let far = Node { nearest: NOWHERE, distance: BAND, inside: false };
     let mut nodes = vec![far; size.iter().product()];
-    let workers = thread::available_parallelism().map_or(1, usize::from);
-    let mut shares: Vec<Vec<_>> = (0..workers).map(|_| Vec::new()).collect();
-    for (index, row) in nodes.chunks_mut(size[0]).enumerate() {
-        shares[index % workers].push((place_of(index * size[0], size), row));
-    }
+    let rows = Mutex::new(nodes.chunks_mut(size[0]).enumerate());
+    let next_row = || rows.lock().ok()?.next();
+    let work = || {
+        while let Some((index, row)) = next_row() {
+            let (y, z) = (index % size[1], index / size[1]);
+            for (x, inside) in winding.sides(y, z).into_iter().enumerate() {
+                let place = Vector::new(x as f32, y as f32, z as f32);
+                row[x] = match surface.nearest(place, BAND) {
+                    Some(nearest) => Node { nearest, distance: nearest.distance(place), inside },
+                    None => Node { inside, ..far },
+                };
+            }
+        }
+    };
     thread::scope(|scope| {
-        for share in shares {
-            scope.spawn(|| share.into_iter().for_each(|(start, row)| survey_row(tree, start, row)));
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(work);
         }
     });
     nodes
-}
-
-fn survey_row(tree: &Tree, start: Vector, row: &mut [Node]) {
-    let place = |index: usize| start + Vector::X * index as f32;
-    for (index, node) in row.iter_mut().enumerate() {
-        if let Some(nearest) = tree.nearest(place(index), BAND) {
-            (node.nearest, node.distance) = (nearest, nearest.distance(place(index)));
-        }
-    }
-    let is_inside = |index| tree.solid_angle(place(index)).abs() > INSIDE_ANGLE;
-    let mut first = 0;
-    for run in row.chunk_by_mut(|a, b| !may_be_parted(a, b)) {
-        // With no triangle between its nodes, a run changes sides only by passing through a hole.
-        run[0].inside = is_inside(first);
-        for from in (0..run.len() - 1).step_by(STRIDE) {
-            let to = (from + STRIDE).min(run.len() - 1);
-            let (before, after) = (run[from].inside, is_inside(first + to));
-            for (index, node) in (first + from + 1..).zip(&mut run[from + 1..=to]) {
-                node.inside = if before == after { after } else { is_inside(index) };
-            }
-        }
-        first += run.len();
-    }
 }
 
 /// Whether a triangle can lie between two neighbours.
@@ -160,51 +152,4 @@ fn sweep(nearest: &mut [Vector], size: [usize; 3], forwards: bool) {
             (0..length - 1).rev().for_each(|x| offer(x, start + x + 1));
         }
     }
-}
-
-/// Interpolation loses what is thinner than a cell: sheets, walls and spikes. This lowers
-/// the nodes around them until they are within the interpolated solid.
-fn enclose(triangles: &[Triangle], size: [usize; 3], values: &mut [f32]) {
-    const SAMPLES_TO_A_CELL: f32 = 3.0;
-    /// How far inside a sheet's middle ends up.
-    const SHEET_DEPTH: f32 = 0.25;
-    /// With this a cell behind it, a face belongs to a solid, which would only swell.
-    const THICK: f32 = -0.1;
-    /// With this a cell to both sides, it is a sheet.
-    const CLEAR: f32 = 0.9;
-    let value = |point: Vector| interpolate(values, size, point.to_array());
-    let shares = |length: f32| {
-        let steps = (length * SAMPLES_TO_A_CELL).ceil().max(1.0);
-        (0..=steps as usize).map(move |step| step as f32 / steps)
-    };
-    let mut lowering = vec![0.0_f32; values.len()];
-    for &Triangle { a, b, c } in triangles {
-        let normal = (b - a).cross(c - a).normalize_or_zero();
-        // Lines of samples run across it, parallel to its shortest side.
-        let mut turns = [[a, b, c], [b, c, a], [c, a, b]];
-        turns.sort_by(|[_, p, q], [_, r, s]| p.distance(*q).total_cmp(&r.distance(*s)));
-        let [tip, left, right] = turns[0];
-        for down in shares(tip.distance(left).max(tip.distance(right))) {
-            let (from, to) = (tip.lerp(left, down), tip.lerp(right, down));
-            for point in shares(from.distance(to)).map(|across| from.lerp(to, across)) {
-                let mut excess = value(point);
-                if excess < -0.01 {
-                    continue;
-                }
-                let lower_side = |at: Vector| value(at + normal).min(value(at - normal));
-                // At an edge the solid is not straight behind, but behind the face further in.
-                let further_in = point.move_towards((a + b + c) / 3.0, 1.0);
-                if lower_side(further_in) < THICK && value(further_in) > THICK {
-                    continue;
-                }
-                if lower_side(point) > CLEAR {
-                    excess += SHEET_DEPTH;
-                }
-                for node in cell_around(size, point.to_array()).0 {
-                    lowering[node] = lowering[node].max(excess);
-                }
-            }
-        }
-    }
-    values.iter_mut().zip(lowering).for_each(|(value, lowering)| *value -= lowering);
 }

@@ -1,7 +1,6 @@
 //! A tree of boxes over triangles, which finds the nearest point on them and their winding number.
 
-use rapier3d::math::Vector;
-use rapier3d::parry::shape::Triangle;
+use super::{Triangle, Vector};
 
 const LEAF_TRIANGLES: usize = 4;
 /// A branch that is this many of its radii away counts as one small face.
@@ -29,7 +28,7 @@ impl Tree {
         let (mut low, mut high) = (Vector::INFINITY, Vector::NEG_INFINITY);
         let (mut weighted, mut area, mut normal) = (Vector::ZERO, 0.0, Vector::ZERO);
         let inside = if triangles.len() <= LEAF_TRIANGLES {
-            for &Triangle { a, b, c } in &*triangles {
+            for &[a, b, c] in &*triangles {
                 let face = (b - a).cross(c - a) / 2.0;
                 (low, high) = (low.min(a.min(b).min(c)), high.max(a.max(b).max(c)));
                 weighted += (a + b + c) / 3.0 * face.length();
@@ -58,9 +57,13 @@ impl Tree {
     }
 
     fn improve(&self, point: Vector, best: &mut (f32, Option<Vector>)) {
+        let gap = |low: Vector, high: Vector| point.max(low).min(high).distance_squared(point);
         match &self.inside {
             Inside::Triangles(triangles) => {
-                for triangle in triangles {
+                for triangle @ &[a, b, c] in triangles {
+                    if gap(a.min(b).min(c), a.max(b).max(c)) >= best.0 {
+                        continue;
+                    }
                     let found = nearest_on(triangle, point);
                     if found.distance_squared(point) < best.0 {
                         *best = (found.distance_squared(point), Some(found));
@@ -68,8 +71,7 @@ impl Tree {
                 }
             }
             Inside::Halves(halves) => {
-                let gap = |half: &Self| point.max(half.low).min(half.high).distance_squared(point);
-                let gaps = [gap(&halves[0]), gap(&halves[1])];
+                let gaps = [gap(halves[0].low, halves[0].high), gap(halves[1].low, halves[1].high)];
                 let nearer = usize::from(gaps[1] < gaps[0]);
                 for half in [nearer, 1 - nearer] {
                     if gaps[half] < best.0 {
@@ -99,7 +101,7 @@ impl Tree {
 
 /// At the median, along the axis on which the triangles' middles are spread furthest.
 fn split(triangles: &mut [Triangle]) -> [&mut [Triangle]; 2] {
-    let middle = |triangle: &Triangle| triangle.a + triangle.b + triangle.c;
+    let middle = |&[a, b, c]: &Triangle| a + b + c;
     let nothing = (Vector::INFINITY, Vector::NEG_INFINITY);
     let (low, high) =
         triangles.iter().map(middle).fold(nothing, |(low, high), at| (low.min(at), high.max(at)));
@@ -109,7 +111,7 @@ fn split(triangles: &mut [Triangle]) -> [&mut [Triangle]; 2] {
 }
 
 /// It may be as flat as a line or a point.
-fn nearest_on(&Triangle { a, b, c }: &Triangle, point: Vector) -> Vector {
+fn nearest_on(&[a, b, c]: &Triangle, point: Vector) -> Vector {
     let normal = (b - a).cross(c - a);
     let is_flat = normal.length_squared() < 1e-8;
     let mut best = (f32::INFINITY, a);
@@ -127,9 +129,15 @@ fn nearest_on(&Triangle { a, b, c }: &Triangle, point: Vector) -> Vector {
 }
 
 /// Van Oosterom and Strackee 1983.
-fn solid_angle(triangle: &Triangle, point: Vector) -> f32 {
-    let (a, b, c) = (triangle.a - point, triangle.b - point, triangle.c - point);
+fn solid_angle(&[a, b, c]: &Triangle, point: Vector) -> f32 {
+    let (a, b, c) = (a - point, b - point, c - point);
     let (to_a, to_b, to_c) = (a.length(), b.length(), c.length());
     let below = to_a * to_b * to_c + a.dot(b) * to_c + b.dot(c) * to_a + c.dot(a) * to_b;
-    2.0 * a.dot(b.cross(c)).atan2(below)
+    let above = a.dot(b.cross(c));
+    // Most angles are small, and for them two terms of the series are much faster.
+    if below > 8.0 * above.abs() {
+        let tangent = above / below;
+        return 2.0 * tangent * (1.0 - tangent * tangent / 3.0);
+    }
+    2.0 * above.atan2(below)
 }
