@@ -1,7 +1,7 @@
 //! How a scene is drawn. None of it reaches the solver.
 
-use super::parameter::{choices, field};
-use super::{Described, MAX_MATERIALS, Parameter, Scene, Tank, Vec3};
+use super::parameter::choices;
+use super::{MAX_MATERIALS, Scene, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
@@ -54,67 +54,6 @@ choices!(Style {
 choices!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high", Ultra = "ultra" });
 choices!(Cut { None = "none", X = "x", Y = "y", Z = "z" });
 
-const LOOK: &[Parameter<Look>] = &[
-    Parameter::new("style", "Style", field!(Look.style))
-        .choice(Style::NAMES)
-        .help("A liquid's surface, or spheres coloured by a quantity."),
-    Parameter::new("quality", "Quality", field!(Look.quality))
-        .choice(Quality::NAMES)
-        .help("How much work goes into the picture. Auto picks by the graphics driver."),
-    Parameter::new("foam", "Foam", field!(Look.foam))
-        .number(1.0, "")
-        .limits(0.0, 4.0)
-        .help("How much spray, foam and bubbles there is."),
-    Parameter::new("clarity", "Clarity", field!(Look.clarity))
-        .number(1.0, "")
-        .limits(0.1, 10.0)
-        .log_slider(0.1, 10.0)
-        .help("How far one can see into the liquid."),
-    Parameter::new("range", "Range", field!(Look.range))
-        .number(5.0, "")
-        .optional()
-        .limits(1e-6, 1e9)
-        .log_slider(0.01, 1e5)
-        .help("The top of the colour scale, in the quantity's unit. Left out: from the scene."),
-    Parameter::new("cut", "Cut", field!(Look.cut))
-        .choice(Cut::NAMES)
-        .help("Hides the fluid beyond a plane across this axis."),
-    Parameter::new("cut_at", "Cut at", field!(Look.cut_at))
-        .number(0.5, "")
-        .help("Where that plane is, as a fraction of the tank."),
-    Parameter::new("sun_azimuth", "Sun azimuth", field!(Look.sun_azimuth))
-        .number(-125.0, "°")
-        .limits(-180.0, 180.0)
-        .help("The sun's bearing."),
-    Parameter::new("sun_elevation", "Sun elevation", field!(Look.sun_elevation))
-        .number(52.0, "°")
-        .limits(15.0, 90.0)
-        .help("The sun's height above the horizon."),
-];
-
-impl Described for Look {
-    fn parameters(&self) -> &'static [Parameter<Self>] {
-        LOOK
-    }
-}
-
-impl Default for Look {
-    fn default() -> Self {
-        Self {
-            style: Style::Surface,
-            quality: Quality::Auto,
-            foam: 0.0,
-            clarity: 0.0,
-            range: None,
-            cut: Cut::None,
-            cut_at: 0.0,
-            sun_azimuth: 0.0,
-            sun_elevation: 0.0,
-        }
-        .with_defaults()
-    }
-}
-
 impl Style {
     pub fn next(self) -> Self {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]
@@ -155,13 +94,6 @@ impl Scene {
             }
             Style::Material => [-0.5, MAX_MATERIALS as f64 - 0.5],
         }
-    }
-}
-
-impl Tank {
-    /// A bit for each open side, as kernels and shaders take them.
-    pub fn open_sides(&self) -> u32 {
-        self.open.iter().enumerate().map(|(side, &open)| u32::from(open) << side).sum()
     }
 }
 

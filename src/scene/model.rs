@@ -193,7 +193,7 @@ impl Scene {
     /// The index of the material with this name. A preset is added if need be, and there is room.
     pub fn material_index(&mut self, name: &str) -> Option<usize> {
         self.materials.iter().position(|material| material.name == name).or_else(|| {
-            let preset = Material::presets().into_iter().find(|preset| preset.name == name)?;
+            let preset = Material::preset(name)?;
             (self.materials.len() < MAX_MATERIALS).then(|| {
                 self.materials.push(preset);
                 self.materials.len() - 1
@@ -242,6 +242,13 @@ impl Scene {
     pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
         let fluids = self.fluids.iter().map(|fluid| &fluid.shape);
         fluids.chain(self.solids.iter().map(|solid| &solid.shape)).chain(&self.drains)
+    }
+}
+
+impl Tank {
+    /// A bit for each open side, as kernels and shaders take them.
+    pub fn open_sides(&self) -> u32 {
+        self.open.iter().enumerate().map(|(side, &open)| u32::from(open) << side).sum()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Every parameter of a scene, declared once: key, label, default, unit, range and help.
 
 mod contents;
+mod look;
 mod shapes;
 mod world;
 

@@ -1,6 +1,6 @@
 //! The parameters of what a scene has one of, and of its materials.
 
-use super::{REACH, SHORTEST};
+use super::SHORTEST;
 use crate::scene::parameter::{choices, field};
 use crate::scene::{
     Camera, Described, Look, Material, Method, Oscillation, Parameter, Scene, Solver, Tank, Vec3,
@@ -116,9 +116,7 @@ const CAMERA: &[Parameter<Camera>] = &[
         .required()
         .help("Where the camera is."),
     Parameter::new("target", "Target", field!(Camera.target))
-        .vector([0.0; 3], "m")
-        .limits(-REACH, REACH)
-        .slider(-1.0, 5.0)
+        .point()
         .required()
         .help("The point that it looks at and orbits."),
     Parameter::new("fov", "Field of view", field!(Camera.fov))
@@ -208,9 +206,12 @@ impl Material {
         ]
     }
 
+    pub fn preset(name: &str) -> Option<Self> {
+        Self::presets().into_iter().find(|preset| preset.name == name)
+    }
+
     /// The preset of this name, or else water under this name.
     pub fn named(name: &str) -> Self {
-        let preset = Self::presets().into_iter().find(|preset| preset.name == name);
-        preset.unwrap_or_else(|| Self { name: name.into(), ..Self::default() })
+        Self::preset(name).unwrap_or_else(|| Self { name: name.into(), ..Self::default() })
     }
 }

@@ -1,7 +1,5 @@
 //! Fluid blocks and models, emitters and rigid bodies.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use nalgebra::{Isometry3, Point3, Unit, UnitQuaternion};
 
@@ -44,7 +42,7 @@ impl Importer<'_> {
             );
         }
         for model in top.list("FluidModels", MAX_ITEMS)? {
-            model.flag("invert")?;
+            model.acknowledge("invert");
             let shape = self.shape(&model, "particleFile")?;
             self.fluid(&model, shape)?;
         }
@@ -145,7 +143,7 @@ impl Importer<'_> {
             return Ok(Shape { geometry: Geometry::Box { half_size: scale / 2.0 }, pose });
         }
         let path = path.canonicalize().unwrap_or(path);
-        let model = (self.models.get(&Path::to_string_lossy(&path)))
+        let model = (self.models.get(&path.to_string_lossy()))
             .with_context(|| format!("`{}`", source.path_of(key)))?;
         let mesh = Mesh::new(model, Sizing { scale, fit: None });
         Ok(match primitive(&mesh) {

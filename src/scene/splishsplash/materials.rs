@@ -114,7 +114,7 @@ impl Importer<'_> {
     }
 
     fn other_forces(&mut self, source: &Object, index: usize) -> Result<()> {
-        source.number("elasticityMethod")?;
+        source.acknowledge("elasticityMethod");
         if let Some(tension) = self.coefficient(source, "surfaceTension", 0.05)? {
             self.scene.materials[index].surface_tension = tension.min(1e4);
             self.approximated("`surfaceTension` belongs to its own method, and is taken as N/m");

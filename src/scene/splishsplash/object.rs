@@ -29,13 +29,18 @@ impl<'a> Object<'a> {
         self.keys.into_iter().flatten()
     }
 
+    /// Keeps a key that was checked elsewhere from being listed as ignored.
+    pub fn acknowledge(&self, key: &str) {
+        self.asked.borrow_mut().insert(key.into());
+    }
+
     fn read<T>(
         &self,
         key: &str,
         wanted: &str,
         convert: impl FnOnce(&'a Value) -> Option<T>,
     ) -> Result<Option<T>> {
-        self.asked.borrow_mut().insert(key.into());
+        self.acknowledge(key);
         let value = self.keys.and_then(|keys| keys.get(key)).filter(|value| !is_empty(value));
         let Some(value) = value else { return Ok(None) };
         convert(value).map(Some).ok_or_else(|| {
