@@ -64,6 +64,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
         ("[solver]\ntolerance = 0,1", 6, "Decimals take a point"),
         ("velocity\u{a0}= [1, 0, 0]", 5, "no-break space"),
         ("material = “oil”", 5, "typographic quote"),
+        ("[materials.tar]\ncolor = \"#+12345\"", 6, "must be \"#rrggbb\""),
         ("[[solid]]\ndensity = 5", 5, "`solid.0` needs one of `box`"),
         ("[[solid]]\nsphere = { radius = 1 }", 6, "`solid.0.sphere` needs `center`"),
         ("[[solid]]\nbox = { min = [0, 2, 0], max = [1, 1, 1] }", 6, "above `min`"),
@@ -110,6 +111,16 @@ fn settings_reach_any_key() {
     assert_eq!((scene.solids[0].density, scene.forces.len()), (None, 1));
     assert_eq!(scene.tank.open, [true; 6]);
     assert_eq!(Scene::parse(&file.text).unwrap(), *scene);
+}
+
+#[test]
+fn settings_reach_a_lone_table_as_entry_0() {
+    let text =
+        format!("{SMALLEST}[solid]\nname = 'ball'\nsphere = {{ center = [1, 0, 0], radius = 1 }}");
+    for setting in ["solid.0.density=300", "solid.ball.density=300", "solid.density=300"] {
+        assert_eq!(open(&text, &[setting]).unwrap().scene.solids[0].density, Some(300.0));
+    }
+    assert_eq!(open(&text, &["solid.0="]).unwrap().scene.solids, []);
 }
 
 #[test]

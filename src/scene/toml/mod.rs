@@ -18,3 +18,6 @@ pub use write::write;
 
 /// The newest version of the format. Every earlier one stays readable.
 const VERSION: i64 = 1;
+
+/// The keys that hold lists of tables.
+const LISTS: [&str; 6] = ["fluid", "solid", "emitter", "drain", "force", "probe"];

@@ -4,7 +4,7 @@ use toml_edit::{Document, Item};
 
 use super::mistake::{Mistake, Result};
 use super::section::Section;
-use super::{VERSION, checks, values};
+use super::{LISTS, VERSION, checks, values};
 use crate::scene::input::{excerpt, nearest};
 use crate::scene::mesh::{Models, Sizing};
 use crate::scene::*;
@@ -20,8 +20,7 @@ pub fn read(text: &str, models: &mut Models) -> Result<Scene> {
     let top = Section::top(document.as_table());
     check_version(&top)?;
     let tables = ["tank", "solver", "materials", "camera", "look"];
-    let lists = ["fluid", "solid", "emitter", "drain", "force", "probe"];
-    let others = [&["version", "description"][..], &tables, &lists].concat();
+    let others = [&["version", "description"][..], &tables, &LISTS].concat();
     let mut scene = top.read(Scene::default(), &others)?;
     scene.description = top.text("description")?.unwrap_or_default().into();
 

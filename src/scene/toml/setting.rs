@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 use toml_edit::{DocumentMut, Item, Key, Value};
 
-use super::edit;
+use super::{LISTS, edit};
 
 const DEEPEST: usize = 6;
 
@@ -58,8 +58,12 @@ impl Setting {
     }
 
     fn apply(&self, mut item: &mut Item) -> Result<()> {
-        for (depth, key) in self.path.iter().enumerate() {
-            let (parent, last) = (self.path[..depth].join("."), depth + 1 == self.path.len());
+        let mut path = self.path.clone();
+        if names_lone_entry(item, &path) {
+            path.remove(1);
+        }
+        for (depth, key) in path.iter().enumerate() {
+            let (parent, last) = (path[..depth].join("."), depth + 1 == path.len());
             if item.is_array() || item.is_array_of_tables() {
                 let index = index_in(item, key).with_context(|| {
                     format!("`{parent}` is a list with no `{key}`: give a name, or an index from 0")
@@ -82,6 +86,15 @@ impl Setting {
         }
         Ok(())
     }
+}
+
+/// A lone `[solid]` is a list of one, which `solid.0` and its name stand for.
+fn names_lone_entry(top: &Item, path: &[String]) -> bool {
+    let [list, entry, ..] = path else { return false };
+    let lone = top.get(list).filter(|item| item.is_table_like() && LISTS.contains(&list.as_str()));
+    lone.is_some_and(|table| {
+        entry == "0" || table.get("name").and_then(Item::as_str) == Some(entry)
+    })
 }
 
 /// By number, by the entry's `name`, or by axis.

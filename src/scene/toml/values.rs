@@ -89,7 +89,8 @@ fn position(names: &[&str], name: &str) -> Option<usize> {
 }
 
 fn hex_color(text: &str) -> Option<Vec3> {
-    let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6)?;
+    let digits =
+        text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
     let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
     Some(Vec3::new(red.into(), green.into(), blue.into()) / 255.0)
 }
