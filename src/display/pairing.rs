@@ -72,7 +72,7 @@ pub fn choose_device(wanted: Option<&str>) -> Result<Device> {
     if memory.take().is_none()
         && let Err(crash @ Failure::Crash { .. }) = probe::ask::<IgnoredAny>(&Question::Platforms)
     {
-        let _quarantine = impose_quarantine(&crash)?;
+        impose_quarantine(&crash)?.keep();
         return Ok(Device::choose(wanted)?);
     }
     let device = Device::choose(wanted);

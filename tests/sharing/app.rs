@@ -173,6 +173,19 @@ fn it_outlives_crashing_drivers_and_shares_with_a_sound_one() {
 }
 
 #[test]
+fn the_children_of_bench_still_find_the_sound_drivers() {
+    let rig = Rig::new("sound");
+    fs::create_dir(rig.path("tmp")).unwrap();
+    let mut bench = rig.command(MILLRACE);
+    bench.args(["bench", "handover", "--json"]).env("TMPDIR", rig.path("tmp"));
+    let (output, log) = rig.run(rig.with_driver_that_cannot_load(&mut bench), 0);
+    assert_says(log, &["bad.icd is left out"]);
+    let results: Value = serde_json::from_str(&output).unwrap();
+    assert_eq!(results["measured"]["handover"][0]["mode"], "finish");
+    assert_eq!(fs::read_dir(rig.path("tmp")).unwrap().count(), 0);
+}
+
+#[test]
 fn a_device_that_cannot_even_be_opened_is_passed_over() {
     let (report, log) = play(&Rig::new("crash-context").with_x11(), "");
     assert_says(log, &["double (crash-context) cannot be used: the driver crashed while opening"]);

@@ -3,6 +3,7 @@
 //! The OpenCL loader opens every driver at the first call, so one bad driver, or two that clash over
 //! LLVM, take the others along. On Linux the loader can be pointed at a folder of the sound ones.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -49,6 +50,12 @@ impl Quarantine {
         // SAFETY: no thread of ours is running yet, and GL's workers are idle.
         unsafe { env::set_var(DRIVER_FOLDER, &path) };
         Ok(Self { reports, _folder: folder })
+    }
+
+    /// Makes it last as long as this thread, for the sake of children that start later.
+    pub fn keep(self) {
+        thread_local!(static KEPT: Cell<Option<Quarantine>> = const { Cell::new(None) });
+        KEPT.set(Some(self));
     }
 }
 
