@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# What scripts/run and scripts/test need from the system. Sourced, from the repository's root.
+# What the other scripts need from the system. Sourced, from the repository's root.
 #
 # A need is "KIND:THING:PACKAGE": a program on the PATH, a library that the linker knows, or a
 # pattern for a file, and the Debian package that has it.

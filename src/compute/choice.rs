@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::device::Maker;
 use super::platform::installation_advice;
-use super::{Device, DeviceKind, Error, Result};
+use super::{Device, DeviceKind, Error, Maker, Result};
 
 impl Device {
-    /// The fastest usable device among those that `wanted` names, or among all.
+    /// The fastest usable device among those that `wanted` names, or among all. Any GPU counts as
+    /// faster than any other kind.
     ///
     /// `wanted` is an index into [`Device::all`]; one of `gpu`, `cpu` and `accelerator`; or part of
     /// the name of a device, its vendor or its platform, in either case.

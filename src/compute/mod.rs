@@ -26,10 +26,12 @@ mod device;
 mod error;
 mod image;
 mod kernel;
+mod maker;
 mod platform;
 mod program;
 mod queue;
 mod source;
+mod transfer;
 
 pub use buffer::Buffer;
 pub use context::Context;
@@ -42,8 +44,8 @@ pub use queue::Queue;
 pub use source::Source;
 
 pub(crate) use cl;
-pub(crate) use device::Maker;
 pub(crate) use error::Doing;
+pub(crate) use maker::Maker;
 pub(crate) use platform::Platform;
 #[cfg(feature = "app")]
 pub(crate) use platform::installation_advice;

@@ -1,17 +1,16 @@
-//! An in-order command queue: launches, transfers and their timing.
+//! An in-order command queue: launches, and their timing.
 
 use std::cell::RefCell;
 use std::ptr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytemuck::Pod;
 use opencl3::command_queue::CL_QUEUE_PROFILING_ENABLE;
 use opencl3::event::{CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_START};
-use opencl3::types::{CL_BLOCKING, cl_command_queue, cl_event};
+use opencl3::types::{cl_command_queue, cl_event};
 
 use super::error::log_failed_release;
-use super::{Argument, Buffer, Context, Doing, Error, Kernel, Result};
+use super::{Argument, Context, Doing, Error, Kernel, Result};
 
 /// Runs commands on a device, in the order they are given.
 #[derive(Debug)]
@@ -113,100 +112,8 @@ impl Queue {
         Ok(())
     }
 
-    /// A new buffer that holds `values`.
-    pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
-        let buffer = Buffer::new(&self.context, values.len())?;
-        self.write(&buffer, 0, values)?;
-        Ok(buffer)
-    }
-
-    /// Stores `values` from element `first` on, and waits until they have been taken.
-    pub fn write<T: Pod>(&self, buffer: &Buffer<T>, first: usize, values: &[T]) -> Result<()> {
-        let Some((offset, size)) = self.byte_range(buffer, first, values.len())? else {
-            return Ok(());
-        };
-        self.context.count_host_bytes(size);
-        let (from, none) = (values.as_ptr().cast(), ptr::null_mut());
-        cl!(
-            "writing a buffer",
-            clEnqueueWriteBuffer(
-                self.handle,
-                buffer.handle,
-                CL_BLOCKING,
-                offset,
-                size,
-                from,
-                0,
-                none,
-                none
-            )
-        )
-    }
-
-    /// Waits for earlier commands, and returns `count` elements from `first` on.
-    pub fn read<T: Pod>(&self, buffer: &Buffer<T>, first: usize, count: usize) -> Result<Vec<T>> {
-        let Some((offset, size)) = self.byte_range(buffer, first, count)? else {
-            return Ok(Vec::new());
-        };
-        self.context.count_host_bytes(size);
-        let mut values = vec![T::zeroed(); count];
-        let (to, none) = (values.as_mut_ptr().cast(), ptr::null_mut());
-        cl!(
-            "reading a buffer",
-            clEnqueueReadBuffer(
-                self.handle,
-                buffer.handle,
-                CL_BLOCKING,
-                offset,
-                size,
-                to,
-                0,
-                none,
-                none
-            )
-        )?;
-        Ok(values)
-    }
-
-    /// Sets every byte to zero, on the device.
-    pub(crate) fn clear<T: Pod>(&self, buffer: &Buffer<T>) -> Result<()> {
-        let Some((_, size)) = self.byte_range(buffer, 0, buffer.len())? else { return Ok(()) };
-        let (zero, none) = ([0u8; 4], ptr::null_mut());
-        let width = if size.is_multiple_of(4) { 4 } else { 1 };
-        cl!(
-            "clearing a buffer",
-            clEnqueueFillBuffer(
-                self.handle,
-                buffer.handle,
-                zero.as_ptr().cast(),
-                width,
-                0,
-                size,
-                0,
-                none,
-                none
-            )
-        )
-    }
-
-    /// Copies the first `count` elements, on the device.
-    pub(crate) fn copy<T: Pod>(
-        &self,
-        from: &Buffer<T>,
-        to: &Buffer<T>,
-        count: usize,
-    ) -> Result<()> {
-        self.byte_range(from, 0, count)?;
-        let Some((_, size)) = self.byte_range(to, 0, count)? else { return Ok(()) };
-        let none = ptr::null_mut();
-        cl!(
-            "copying a buffer",
-            clEnqueueCopyBuffer(self.handle, from.handle, to.handle, 0, 0, size, 0, none, none)
-        )
-    }
-
     /// An acquire and its release order the commands of their own queue, and of no other.
-    fn admit(&self, argument: &dyn Argument) -> Result<()> {
+    pub(super) fn admit(&self, argument: &dyn Argument) -> Result<()> {
         if argument.only_on().is_some_and(|queue| queue != self.handle) {
             return Err(Error::Refused(
                 "an object that is shared with OpenGL can be used only on the queue that acquired it"
@@ -214,23 +121,6 @@ impl Queue {
             ));
         }
         Ok(())
-    }
-
-    /// The offset and size in bytes of some elements, or `None` for no elements.
-    fn byte_range<T: Pod>(
-        &self,
-        buffer: &Buffer<T>,
-        first: usize,
-        count: usize,
-    ) -> Result<Option<(usize, usize)>> {
-        self.admit(buffer)?;
-        if first.checked_add(count).is_none_or(|end| end > buffer.len()) {
-            return Err(Error::Refused(format!(
-                "{count} elements from index {first} do not fit a buffer of {}",
-                buffer.len()
-            )));
-        }
-        Ok((count > 0).then(|| (first * size_of::<T>(), count * size_of::<T>())))
     }
 
     /// Has the device start on what is enqueued, without waiting for it.

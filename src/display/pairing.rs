@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::de::IgnoredAny;
 
-use super::probe::{self, Failure, Memory, Quarantine, Question, Setup, Step, Target};
+use super::probe::{self, DriverNote, Failure, Quarantine, Question, Setup, Step, Target};
 use crate::compute::Device;
 use crate::interop::{Interop, Negotiation, Options};
 
@@ -25,11 +25,13 @@ impl Setup {
     pub(super) fn pair(&self) -> Result<Interop> {
         let options = self.options.for_interop(self.device.as_deref());
         let mut negotiation = self.negotiation(&options)?;
-        let memory =
-            Memory::of(&format!("{self:?} {} {}", negotiation.gl.renderer, negotiation.gl.version));
+        let note = DriverNote::of(&format!(
+            "{self:?} {} {}",
+            negotiation.gl.renderer, negotiation.gl.version
+        ));
 
         let (mut crashes, mut quarantine) = (Vec::new(), None);
-        let sharing = match memory.take() {
+        let sharing = match note.take() {
             Some(sharing) => Some(sharing),
             None => {
                 let mut outcome;
@@ -49,7 +51,7 @@ impl Setup {
         negotiation.ask_every_platform |= sharing.as_deref() == Some("shared");
         let interop = negotiation.avoiding(&crashes).run()?;
         if let Some(sharing) = sharing.filter(|_| crashes.is_empty() && quarantine.is_none()) {
-            memory.keep(&sharing);
+            note.keep(&sharing);
         }
 
         let device = interop.context().device().name();
@@ -68,15 +70,15 @@ impl Setup {
 
 /// [`Device::choose`] for a command that needs no GL, safe from a driver that crashes as it loads.
 pub fn choose_device(wanted: Option<&str>) -> Result<Device> {
-    let memory = Memory::of("no GL");
-    if memory.take().is_none()
+    let note = DriverNote::of("no GL");
+    if note.take().is_none()
         && let Err(crash @ Failure::Crash { .. }) = probe::ask::<IgnoredAny>(&Question::Platforms)
     {
         impose_quarantine(&crash)?.keep();
         return Ok(Device::choose(wanted)?);
     }
     let device = Device::choose(wanted);
-    memory.keep("listed");
+    note.keep("listed");
     Ok(device?)
 }
 

@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use opencl3::error_codes::CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
 
+use super::context::Mode;
 use super::native::{self, WindowSystem};
 use super::negotiation::{MOVE_GL, Negotiation};
-use super::session::Mode;
-use super::{Interop, Result, Sharing, SyncMode, proof};
+use super::{Interop, Result, Sharing, SyncMode, self_test};
 use crate::compute::Error::{Call, NoDevice};
 use crate::compute::{Context, Device, DeviceKind, Maker};
 
@@ -70,7 +70,7 @@ impl Negotiation<'_> {
         let interop = open().map_err(|why| refuse(Stage::SharedContext, &why))?;
 
         (self.on_stage)(device, Stage::SelfTest);
-        proof::of_buffer(&interop).map_err(|why| refuse(Stage::SelfTest, &why))?;
+        self_test::of_buffer(&interop).map_err(|why| refuse(Stage::SelfTest, &why))?;
         Ok(interop)
     }
 

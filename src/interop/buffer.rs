@@ -62,7 +62,7 @@ impl<'a, T: Pod> SharedBuffer<'a, T> {
         })?;
 
         // GL may not replace a store while OpenCL wraps it.
-        interop.unwrap(&mut self.memory)?;
+        interop.free(&mut self.memory)?;
         gl.allocate_buffer(gl_name, bytes)?;
         let mut memory = if is_shared {
             // The store must exist by now, and not only be on order.

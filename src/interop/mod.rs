@@ -84,21 +84,21 @@
 
 mod attempt;
 mod buffer;
+mod context;
 mod error;
 mod gl;
 mod guard;
 mod native;
 mod negotiation;
 mod options;
-mod proof;
-mod session;
+mod self_test;
 mod texture;
 
 pub use buffer::SharedBuffer;
+pub use context::Interop;
 pub use error::{Error, Result};
 pub use guard::{Acquired, Objects};
 pub use options::{Flow, Options, Sharing, SyncMode};
-pub use session::Interop;
 pub use texture::{Format, SharedTexture};
 
 #[cfg(feature = "app")]

@@ -7,7 +7,7 @@ use opencl3::types::cl_mem;
 
 use super::guard::Token;
 use super::guard::sealed::{Link, List, Object};
-use super::{Error, Flow, Interop, Objects, Result, proof};
+use super::{Error, Flow, Interop, Objects, Result, self_test};
 use crate::compute::{Doing, Image};
 
 /// What a texture's pixels hold. Kernels see each as a `float4`.
@@ -80,7 +80,7 @@ impl<'a> SharedTexture<'a> {
         }
         if interop.is_shared() {
             // A driver that shares buffers may yet fail on textures, or on one format.
-            let reason = match interop.texture_proof.get_or_init(|| proof::of_texture(interop)) {
+            let reason = match interop.texture_test.get_or_init(|| self_test::of_texture(interop)) {
                 Err(reason) => reason.clone(),
                 Ok(()) => match Self::create(interop, size, format, flow, true) {
                     Err(Error::Compute(error)) => error.to_string(),
@@ -140,7 +140,7 @@ impl<'a> SharedTexture<'a> {
         }
 
         // GL may not replace a store while OpenCL wraps it.
-        interop.unwrap(&mut self.memory)?;
+        interop.free(&mut self.memory)?;
         gl.allocate_texture(gl_name, size, layout)?;
         let mut memory = if is_shared {
             // The store must exist by now, and not only be on order.

@@ -6,7 +6,7 @@
 mod child;
 mod findings;
 mod handover;
-mod memory;
+mod note;
 mod parent;
 mod quarantine;
 
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use child::serve;
 pub use findings::{DeviceFacts, Examination, GlFacts, Pairing, PlatformFacts};
 pub use handover::Handover;
-pub use memory::Memory;
+pub use note::DriverNote;
 pub use parent::{Failure, ask, rehearse, remember_drivers, this_program};
 pub use quarantine::Quarantine;
 

@@ -141,8 +141,8 @@ unsafe fn each(count: i32, names: *const u32, kind: fn(u32) -> GlObject) -> Vec<
 /// The object that is bound to a target, with the name 0 for none.
 fn bound(gl: &Current, target: u32) -> GlObject {
     let binding = match target {
-        // SAFETY: `gl` is current.
         glow::TEXTURE_2D => {
+            // SAFETY: `gl` is current.
             return GlObject::Texture(unsafe { gl.number(glow::TEXTURE_BINDING_2D) });
         }
         glow::ARRAY_BUFFER => glow::ARRAY_BUFFER_BINDING,

@@ -24,7 +24,7 @@ pub struct Interop {
     /// Whether a texture that cannot be shared is an error, and not a reason to copy it.
     pub(crate) must_share: bool,
     /// The outcome of the self-test for textures, which the first texture sets off.
-    pub(super) texture_proof: OnceCell<std::result::Result<(), String>>,
+    pub(super) texture_test: OnceCell<std::result::Result<(), String>>,
 }
 
 #[derive(Debug)]
@@ -50,7 +50,7 @@ impl Interop {
         must_share: bool,
     ) -> Result<Self> {
         let queue = Queue::new(context)?;
-        Ok(Self { queue, gl: Rc::clone(gl), mode, must_share, texture_proof: OnceCell::new() })
+        Ok(Self { queue, gl: Rc::clone(gl), mode, must_share, texture_test: OnceCell::new() })
     }
 
     /// The OpenCL context, for programs, further queues and buffers that GL need not see.
@@ -115,7 +115,7 @@ impl Interop {
     }
 
     /// Ends OpenCL's side of an object, once neither side has work left that might use it.
-    pub(super) fn unwrap<M>(&self, memory: &mut Option<M>) -> Result<()> {
+    pub(super) fn free<M>(&self, memory: &mut Option<M>) -> Result<()> {
         self.gl.calls()?.finish();
         // After a failure the device runs nothing more, so the object can go all the same.
         let finished = self.queue.finish();
@@ -123,7 +123,7 @@ impl Interop {
         Ok(finished?)
     }
 
-    /// [`unwrap`](Self::unwrap) for an object that is being dropped. Returns the means to delete
+    /// [`free`](Self::free) for an object that is being dropped. Returns the means to delete
     /// GL's side, if GL can still be reached.
     pub(super) fn retire<M>(&self, memory: &mut Option<M>) -> Option<Calls<'_>> {
         let Ok(gl) = self.gl.calls() else {
@@ -131,7 +131,7 @@ impl Interop {
             std::mem::forget(memory.take());
             return None;
         };
-        if let Err(error) = self.unwrap(memory) {
+        if let Err(error) = self.free(memory) {
             tracing::debug!("{error}");
         }
         Some(gl)

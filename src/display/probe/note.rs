@@ -7,9 +7,9 @@ use std::{env, fs};
 use super::quarantine::driver_files;
 
 /// A note in the user's cache about one set of drivers, used in one way.
-pub struct Memory(Option<PathBuf>);
+pub struct DriverNote(Option<PathBuf>);
 
-impl Memory {
+impl DriverNote {
     /// `situation` is whatever matters besides the OpenCL drivers that are installed.
     pub fn of(situation: &str) -> Self {
         let mut key = DefaultHasher::new();
@@ -31,21 +31,21 @@ impl Memory {
         Self(dirs::cache_dir().map(|cache| cache.join(name)))
     }
 
-    /// Returns the note and forgets it. If a driver has changed unseen and now crashes this process,
+    /// Returns its text and removes it. If a driver has changed unseen and now crashes this process,
     /// the next start rehearses again.
     pub fn take(&self) -> Option<String> {
         let file = self.0.as_ref()?;
-        let note = fs::read_to_string(file).ok()?;
-        fs::remove_file(file).ok().map(|()| note)
+        let text = fs::read_to_string(file).ok()?;
+        fs::remove_file(file).ok().map(|()| text)
     }
 
     /// Without a cache each start is merely slower, so a failure is not passed on.
-    pub fn keep(&self, note: &str) {
+    pub fn keep(&self, text: &str) {
         let Some((file, folder)) = self.0.as_ref().and_then(|file| Some((file, file.parent()?)))
         else {
             return;
         };
-        if let Err(error) = fs::create_dir_all(folder).and_then(|()| fs::write(file, note)) {
+        if let Err(error) = fs::create_dir_all(folder).and_then(|()| fs::write(file, text)) {
             tracing::debug!("{} cannot be written: {error}", file.display());
         }
     }
