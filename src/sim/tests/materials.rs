@@ -129,9 +129,12 @@ fn oil_ends_above_water() {
 
 #[test]
 fn restoring_vorticity_keeps_water_swirling() {
-    let [plain, restored] = [0, 1].map(|vorticity| {
-        let mut simulation =
-            start(&format!("solver.vorticity = {vorticity}\n{}", water::DAM_BREAK));
+    let swirl = |vorticity: u32, gravity: f64| {
+        let mut simulation = start(&format!(
+            "gravity = [0, {}, 0]\nsolver.vorticity = {vorticity}\n{}",
+            -gravity,
+            water::DAM_BREAK
+        ));
         let mut snapshot = Snapshot::new(simulation.queue.context()).unwrap();
         let swirls = simulation.watch(2.0, |simulation| {
             simulation.snapshot(simulation.time(), &mut snapshot).unwrap();
@@ -140,6 +143,9 @@ fn restoring_vorticity_keeps_water_swirling() {
         });
         assert!(rms_speed(&simulation.run_to(5.0)) < 0.3, "the water still calms down");
         mean(swirls.iter().map(|(_, swirl)| *swirl))
-    });
+    };
+    // A splash is chaotic: the gain is 15 %, give or take 3 from one to the next.
+    let [plain, restored] = [0, 1]
+        .map(|vorticity| mean((0..6).map(|nudge| swirl(vorticity, G + 1e-4 * f64::from(nudge)))));
     assert!(restored > 1.1 * plain, "the vorticity is {restored}, and without restoring {plain}");
 }
