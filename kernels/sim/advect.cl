@@ -22,14 +22,6 @@ kernel void measure_pace(global Status* status, global const uint* neighbour_cou
     atomic_max(&status->pressure_bits, most.y);
 }
 
-// Returns whether the point had to be moved.
-INLINE bool stay_in_tank(const World* world, float clearance, float3* point, float3* velocity) {
-    float3 low = world->low_wall.xyz + clearance, high = world->high_wall.xyz - clearance, was = *point;
-    *velocity = was < low ? fmax(*velocity, 0.0f) : was > high ? fmin(*velocity, 0.0f) : *velocity;
-    *point = fmax(fmin(was, high), low);
-    return any(*point != was);
-}
-
 #if SOLIDS
 #define MOST_MARCHES 32
 #define MOST_ROUNDS 3
@@ -91,29 +83,6 @@ INLINE bool avoid_solid(WALLS, uint s, float mass, float3 from, float3* to, floa
 #endif
     *velocity -= stopped;
     return true;
-}
-
-INLINE bool is_in_any(global const Solid* shapes, uint count, global const float* fields, float3 point, float margin) {
-    for (uint s = 0; s < count; s++) {
-        if (is_within(shapes + s, point, margin) && placed_surface(shapes + s, fields, point).w < margin) return true;
-    }
-    return false;
-}
-
-// A particle that a solid has closed on, against the tank or another solid, has no way out along
-// the normal. It is squeezed out sideways, away from the middle of that solid.
-INLINE float3 squeezed_out(const World* world, global const Solid* solids, global const float* fields, float3 point) {
-    for (uint s = 0; s < world->solids; s++) {
-        if (!is_within(solids + s, point, 0.0f)) continue;
-        float4 surface = placed_surface(solids + s, fields, point);
-        if (surface.w >= 0.5f * CLEARANCE) continue;
-        float3 away = point - solids[s].origin.xyz;
-        float3 moved = point + 0.8f * CLEARANCE * direction(away - dot(away, surface.xyz) * surface.xyz + 1e-3f);
-        bool is_blocked = is_in_any(solids, s, fields, moved, 0.5f * CLEARANCE)
-            || is_in_any(solids + s + 1, world->solids - s - 1, fields, moved, 0.5f * CLEARANCE);
-        if (!is_blocked) return moved;
-    }
-    return point;
 }
 #endif
 

@@ -5,8 +5,9 @@ INLINE bool is_gone(float4 position) {
     return position.w == GONE;
 }
 
+// `fmax` takes NaN to 0. A saturating conversion would too, but is slow on a CPU.
 INLINE int3 cell_of(const World* world, float3 position) {
-    return clamp(convert_int3_sat(position * (1.0f / SUPPORT)), (int3)(0), world->cells.xyz - 1);
+    return min(convert_int3(fmin(fmax(position * (1.0f / SUPPORT), 0.0f), 0x1p30f)), world->cells.xyz - 1);
 }
 
 INLINE uint cell_number(const World* world, int3 cell) {

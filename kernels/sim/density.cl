@@ -29,9 +29,9 @@ kernel void measure_density(NEIGHBOURHOOD, WALLS, global const Field* restrict f
             lanes3 relative = minus(motion.xyz, old.xyz);
             lanes square = pairs.weight * pairs.weight * dots(pairs.offset, pairs.offset);
 #if MIXTURE
-            square *= MASS(material) / MASS(gather(materials, to_lane_uints(there.w)).xyz);
+            square *= MASS(material) / MASS(materials_of(materials, there.w));
 #endif
-            values += j != i ? pairs.value : (lanes)(0.0f);
+            values += without_own(pairs.value, j, i);
             squares += square;
             gradients = plus_scaled(gradients, pairs.weight, pairs.offset);
             divergences += pairs.weight * dots(relative, pairs.offset);

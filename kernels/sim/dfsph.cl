@@ -29,60 +29,63 @@ INLINE bool has_converged(global const Status* status, global const Sum* residua
 // velocity, with the position in w. A position modulo 4 spacings is enough to tell an offset of
 // under 2, and 11, 11 and 10 bits of it give the divergence to a fraction of a percent.
 INLINE float4 pack_motion(float3 position, float3 velocity) {
-    uint3 fixed = convert_uint3(position * (float3)(512.0f, 512.0f, 256.0f));
+    uint3 fixed = as_uint3(convert_int3(position * (float3)(512.0f, 512.0f, 256.0f)));
     return (float4)(velocity, as_float(fixed.x << 21 | (fixed.y & 0x7ff) << 10 | (fixed.z & 0x3ff)));
 }
 
-// With a coordinate in the top bits, subtraction wraps to the offset.
+// With a coordinate in the top bits, subtraction wraps to the offset. The coordinates below it are
+// not masked off, as they only add to the rounding. The result is in PACKED_UNITs.
+#define PACKED_UNIT 0x1p-30f
 INLINE lanes3 packed_offsets(float from, lanes to) {
-    uint a = as_uint(from);
-    lane_uints b = as_lane_uints(to);
-    const uint top = 0xffe00000;
-    const float scale = 4.0f / 0x1p32f;
-    return (lanes3){ scale * signed_lanes((b & top) - (a & top)), scale * signed_lanes((b << 11 & top) - (a << 11 & top)),
-                     scale * signed_lanes((b - a) << 22) };
+    lane_uints difference = as_lane_uints(to) - as_uint(from);
+    return (lanes3){ signed_lanes(difference), signed_lanes(difference << 11), signed_lanes(difference << 22) };
 }
 
+// The iterations keep a velocity in `motions` and its pressure apart, and so fetch neither twice.
 kernel void begin_iterations(global const Status* status, global const float4* position, global const float4* velocity,
-                             global float4* push, global float4* motions, global Sum* residuals) {
+                             global float4* push, global float4* motions, global float* pressure, global Sum* residuals) {
     uint i = get_global_id(0);
     if (i < status->count) {
         push[i] = (float4)(position[i].xyz, 0.0f);
         motions[i] = pack_motion(position[i].xyz, velocity[i].xyz);
+        pressure[i] = velocity[i].w;
     }
     for (; i < MOST_ITERATIONS; i += get_global_size(0)) residuals[i] = (Sum){ 0, 0 };
 }
 
 #define CORRECTION \
-    Iteration iteration, global const float4* restrict velocity, global const float4* restrict motions, \
-    global const Crowding* restrict crowding, global float4* restrict push
+    Iteration iteration, global const float4* restrict motions, global const Crowding* restrict crowding, \
+    global float* restrict pressure, global float4* restrict push
 
 // Sets the change of pressure that undoes a particle's predicted compression. Returns the
 // compression that the step would leave without it, with credit for a recovery that will go on.
 INLINE float correct(NEIGHBOURHOOD, WALLS, CORRECTION, uint i) {
-    float4 motion = velocity[i], last_push = push[i];
+    float4 motion = motions[i], last_push = push[i];
     float3 here = last_push.xyz;
-    float packed = pack_motion(here, motion.xyz).w;
+    Crowding own = crowding[i];
+    float last_pressure = pressure[i];
     lanes divergences = 0.0f;
     FOR_NEIGHBOURS(j, i) {
         lanes4 other = gather(motions, j);
-        Pairs pairs = pairs_at(packed_offsets(packed, other.w));
-        divergences += pairs.weight * dots(minus(other.xyz, motion.xyz), pairs.offset);
+        lanes3 offset = packed_offsets(motion.w, other.w);
+        lanes weight = weight_at(SUPPORT * SUPPORT - PACKED_UNIT * PACKED_UNIT * dots(offset, offset));
+        divergences += weight * dots(minus(other.xyz, motion.xyz), offset);
     }
     float4 wall = known_wall(&world, stored_wall, i, here);
-    float density_rate = dot(motion.xyz, wall.xyz) - wall.w - total(divergences);
+    float wall_rate = dot(motion.xyz, wall.xyz) - wall.w;
 #if BODIES
-    density_rate -= body_retreat(solids, impulses, stored_body[i], here);
+    wall_rate -= body_retreat(solids, impulses, stored_body[i], here);
 #endif
-    Crowding own = crowding[i];
-    float error = own.density - 1.0f, growth = world.dt * density_rate;
+    float error = own.density - 1.0f, growth = world.dt * wall_rate - (world.dt * PACKED_UNIT) * total(divergences);
     float change = iteration.gain * own.factor * (iteration.recovery * error + growth) + iteration.momentum * last_push.w;
     // Water doesn't pull: the pressure stays at zero or above.
-    push[i] = (float4)(here, larger(change, -motion.w));
+    change = larger(change, -last_pressure);
+    push[i] = (float4)(here, change);
+    pressure[i] = last_pressure + change;
     return larger(error + (growth < 0.0f ? growth / iteration.recovery : growth), 0.0f);
 }
 
-#define CORRECT(i) correct(SAME_NEIGHBOURHOOD, SAME_WALLS, iteration, velocity, motions, crowding, push, i)
+#define CORRECT(i) correct(SAME_NEIGHBOURHOOD, SAME_WALLS, iteration, motions, crowding, pressure, push, i)
 
 kernel void correct_pressure(NEIGHBOURHOOD, WALLS, CORRECTION) {
     if (get_global_id(0) < status->count) CORRECT(get_global_id(0));
@@ -98,15 +101,15 @@ kernel void correct_and_measure(NEIGHBOURHOOD, WALLS, CORRECTION, global Sum* re
 }
 
 kernel void apply_pressure(NEIGHBOURHOOD, WALLS, Iteration iteration, global const float4* restrict push,
-                           global const Sum* restrict residuals, global float4* restrict velocity,
-                           global float4* restrict motions) {
+                           global const Sum* restrict residuals, global const float* restrict pressure,
+                           global float4* restrict motions, global float4* restrict velocity) {
     uint i = get_global_id(0);
     if (i >= status->count || has_converged(status, residuals, iteration)) return;
     if (i == 0) {
         status->iterations = iteration.number + 1;
         status->residual = mean_residual(status, residuals[iteration.number]);
     }
-    float4 own = push[i];
+    float4 own = push[i], motion = motions[i];
     lanes3 forces = ZERO_LANES3;
     FOR_NEIGHBOURS(j, i) {
         lanes4 other = gather(push, j);
@@ -114,7 +117,7 @@ kernel void apply_pressure(NEIGHBOURHOOD, WALLS, Iteration iteration, global con
         forces = plus_scaled(forces, (own.w + other.w) * pairs.weight, pairs.offset);
     }
     float mass = MIXTURE ? MASS(material_of(materials, position[i])) : world.lightest_mass;
-    float4 motion = velocity[i] + pushed(&world, SAME_WALLS, i, own, total3(forces), mass);
-    velocity[i] = motion;
-    motions[i] = pack_motion(own.xyz, motion.xyz);
+    motion.xyz += pushed(&world, SAME_WALLS, i, own, total3(forces), mass);
+    motions[i] = motion;
+    if (iteration.may_be_last) velocity[i] = (float4)(motion.xyz, pressure[i]);
 }

@@ -8,15 +8,15 @@ kernel void count_cells(const World world, uint count, global const float4* posi
 }
 
 // The prefix sum gives each work item sixteen cells, and each group a tile of GROUP such runs.
-INLINE uint run_total(uint16 run) {
-    uint8 eight = run.lo + run.hi;
+INLINE uint run_total(global const uint16* run) {
+    uint8 eight = (*run).lo + (*run).hi;
     uint4 four = eight.lo + eight.hi;
     return four.x + four.y + four.z + four.w;
 }
 
 kernel void sum_tiles(global const uint16* cell_count, global uint* tile_total) {
     local uint runs[GROUP];
-    runs[get_local_id(0)] = run_total(cell_count[get_global_id(0)]);
+    runs[get_local_id(0)] = run_total(cell_count + get_global_id(0));
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) != 0) return;
     uint sum = 0;
@@ -30,7 +30,7 @@ kernel void find_cell_starts(global const uint16* cell_count, global const uint*
     for (uint tile = item; tile < get_group_id(0); tile += GROUP) share += tile_total[tile];
     uint16 run = cell_count[get_global_id(0)];
     earlier_tiles[item] = share;
-    runs[item] = run_total(run);
+    runs[item] = run_total(cell_count + get_global_id(0));
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint start = 0;
@@ -55,10 +55,11 @@ kernel void list_members(const World world, uint count, global const float4* pos
 kernel void reorder(const World world, uint count, global const uint* cell_start, global const uint* members,
                     global const float4* position, global const float4* velocity, global const uint* id,
                     global float4* sorted_position, global float4* sorted_velocity, global uint* sorted_id,
-                    global Status* status) {
+                    global float* planes, global Status* status) {
     uint i = get_global_id(0);
     // The sort begins a step, and knows how many particles are left for it.
-    if (i == 0) *status = (Status){ .count = cell_start[world.cells.w] };
+    uint left = cell_start[world.cells.w];
+    if (i == 0) *status = (Status){ .count = left };
     if (i >= count || is_gone(position[i])) return;
     uint cell = cell_number(&world, cell_of(&world, position[i].xyz));
     uint first = cell_start[cell], end = cell_start[cell + 1], own_id = id[i], place = first;
@@ -66,4 +67,10 @@ kernel void reorder(const World world, uint count, global const uint* cell_start
     sorted_position[place] = position[i];
     sorted_velocity[place] = velocity[i];
     sorted_id[place] = own_id;
+#if LANES == 8
+    // For search_cpu.cl: every x, then every y, then every z.
+    planes[place] = position[i].x;
+    planes[place + (size_t)left] = position[i].y;
+    planes[place + 2 * (size_t)left] = position[i].z;
+#endif
 }

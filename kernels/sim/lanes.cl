@@ -4,21 +4,20 @@
 #if LANES == 8
 typedef float8 lanes;
 typedef uint8 lane_uints;
-#define LANE_NUMBERS ((uint8)(0, 1, 2, 3, 4, 5, 6, 7))
+// An index for each lane. A CPU fetches these faster one by one than out of a vector register.
+typedef struct { uint s0, s1, s2, s3, s4, s5, s6, s7; } Batch;
+#define EACH_LANE(v) (v).s0, (v).s1, (v).s2, (v).s3, (v).s4, (v).s5, (v).s6, (v).s7
 #define LAST_LANE(v) (v).s7
-#define to_lane_uints convert_uint8
 #define as_lane_uints as_uint8
 #define signed_lanes(bits) convert_float8(as_int8(bits))
-#define FOLD(v, op) (((v).s0 op (v).s4) op ((v).s2 op (v).s6) op (((v).s1 op (v).s5) op ((v).s3 op (v).s7)))
 #else
 typedef float4 lanes;
 typedef uint4 lane_uints;
-#define LANE_NUMBERS ((uint4)(0, 1, 2, 3))
+typedef uint4 Batch;
+#define EACH_LANE(v) (v).s0, (v).s1, (v).s2, (v).s3
 #define LAST_LANE(v) (v).s3
-#define to_lane_uints convert_uint4
 #define as_lane_uints as_uint4
 #define signed_lanes(bits) convert_float4(as_int4(bits))
-#define FOLD(v, op) ((v).s0 op (v).s1 op (v).s2 op (v).s3)
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -28,8 +27,13 @@ typedef struct { lanes3 xyz; lanes w; } lanes4;
 
 #define ZERO_LANES3 ((lanes3){ (lanes)(0.0f), (lanes)(0.0f), (lanes)(0.0f) })
 
+INLINE Batch to_batch(lane_uints indices) {
+    Batch batch = { EACH_LANE(indices) };
+    return batch;
+}
+
 // values[j], for each lane's j.
-INLINE lanes4 gather(global const float4* values, lane_uints j) {
+INLINE lanes4 gather(global const float4* values, Batch j) {
 #if LANES == 8
     // A 4×4 transpose in each half of the register, in the shuffles that AVX has.
     float8 a = (float8)(values[j.s0], values[j.s4]), b = (float8)(values[j.s1], values[j.s5]);
@@ -73,12 +77,26 @@ INLINE float larger(float a, float b) {
     return a > b ? a : b;
 }
 
-INLINE float total(lanes a) {
-    return FOLD(a, +);
+INLINE float4 fold_to_four(lanes a) {
+#if LANES == 8
+    return a.lo + a.hi;
+#else
+    return a;
+#endif
 }
 
+INLINE float total(lanes a) {
+    float4 four = fold_to_four(a);
+    four += four.zwxy;
+    return four.x + four.y;
+}
+
+// Three totals, which share their shuffles.
 INLINE float3 total3(lanes3 a) {
-    return (float3)(total(a.x), total(a.y), total(a.z));
+    float4 x = fold_to_four(a.x), y = fold_to_four(a.y), z = fold_to_four(a.z);
+    float4 xyxy = (float4)(x.s0, y.s0, x.s1, y.s1) + (float4)(x.s2, y.s2, x.s3, y.s3);
+    z += z.s2301;
+    return ((float4)(xyxy.lo, z.s01) + (float4)(xyxy.hi, z.s10)).xyz;
 }
 
 // The built-in `length` guards against overflow, which some drivers do slowly.

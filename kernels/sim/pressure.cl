@@ -7,13 +7,13 @@
 #define SORTING 1.0f
 
 // Δv = −dt/m · [Σ (pᵢ + pⱼ) ∇W + pᵢ ∇ψ], where ψ is the walls' density term.
-INLINE float4 pushed(const World* world, WALLS, uint i, float4 own_push, float3 from_neighbours, float mass) {
+INLINE float3 pushed(const World* world, WALLS, uint i, float4 own_push, float3 from_neighbours, float mass) {
     float3 from_walls = own_push.w * known_wall(world, stored_wall, i, own_push.xyz).xyz;
 #if BODIES
     float4 contact = stored_body[i];
     if (contact.w >= 0.0f) push_body(solids, impulses, (int)contact.w, own_push.xyz, world->dt * own_push.w * contact.xyz);
 #endif
-    return (float4)(-world->dt / mass * (from_neighbours + from_walls), own_push.w);
+    return -world->dt / mass * (from_neighbours + from_walls);
 }
 
 // Applies the first guess, and the second half of the smoothing that `measure_density` began.
@@ -31,12 +31,11 @@ kernel void apply_first_pressure(NEIGHBOURHOOD, WALLS, global const float4* rest
         Pairs pairs = pair_up(own.xyz, other.xyz);
         forces = plus_scaled(forces, (own.w + other.w) * pairs.weight, pairs.offset);
 #if MIXTURE
-        lanes other_mass = MASS(gather(materials, to_lane_uints(gather(position, j).w)).xyz);
+        lanes other_mass = MASS(materials_of(materials, gather(position, j).w));
         lifts += (own.w + other.w) * pairs.value * clamp(20.0f * (other_mass - mass) / (other_mass + mass), -1.0f, 1.0f);
 #endif
         noise_differences = plus_scaled(noise_differences, pairs.weight, minus(gather(noise, j).xyz, own_noise));
     }
     float3 pressing = total3(forces) + SORTING * total(lifts) * direction(world.gravity.xyz);
-    velocity[i] += pushed(&world, SAME_WALLS, i, own, pressing, mass)
-        - (float4)(total3(noise_differences) / mass, 0.0f);
+    velocity[i] += (float4)(pushed(&world, SAME_WALLS, i, own, pressing, mass) - total3(noise_differences) / mass, own.w);
 }

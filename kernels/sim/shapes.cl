@@ -79,3 +79,10 @@ INLINE float4 placed_surface(global const Solid* solid, global const float* fiel
 INLINE float3 velocity_at(global const Solid* solid, float3 point) {
     return solid->velocity.xyz + cross(solid->spin.xyz, point - solid->centre.xyz);
 }
+
+INLINE bool is_in_any(global const Solid* shapes, uint count, global const float* fields, float3 point, float margin) {
+    for (uint s = 0; s < count; s++) {
+        if (is_within(shapes + s, point, margin) && placed_surface(shapes + s, fields, point).w < margin) return true;
+    }
+    return false;
+}

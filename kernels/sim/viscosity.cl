@@ -14,11 +14,10 @@ kernel void relax_viscosity(NEIGHBOURHOOD, WALLS, float extrapolation, uint is_l
         lanes viscosity = VISCOSITY(material);
 #if MIXTURE
         // The harmonic mean keeps the shear stress continuous between two liquids.
-        lanes other = VISCOSITY(gather(materials, to_lane_uints(there.w)).xyz);
+        lanes other = VISCOSITY(materials_of(materials, there.w));
         viscosity = 2.0f * viscosity * other / (viscosity + other + 1e-12f);
 #endif
-        lanes coupling = 2.0f * viscosity * pair_up(here.xyz, there.xyz).weight;
-        coupling = j != i ? coupling : (lanes)(0.0f);
+        lanes coupling = without_own(2.0f * viscosity * pair_up(here.xyz, there.xyz).weight, j, i);
         couplings += coupling;
         pulls = plus_scaled(pulls, coupling, minus(gather(current, j).xyz, own.xyz));
     }

@@ -58,16 +58,27 @@ INLINE float3 tank_gaps(const World* world, float3 point, float3* side) {
     return low < high ? low : high;
 }
 
-// The gradient of the tank's density term in xyz, and the term in w.
-INLINE float4 tank_term(const World* world, float3 point) {
-    float3 side, slope;
-    float3 gaps = tank_gaps(world, point, &side);
-    if (gaps.x > WALL_REACH && gaps.y > WALL_REACH && gaps.z > WALL_REACH) return (float4)(0.0f);
-    float3 face = wall_density(gaps, &slope);
-    float3 other_two = face.yzx * face.zxy;
-    float density = dot(face - EDGE_OVERLAP * other_two, (float3)(1.0f)) + CORNER_OVERLAP * face.x * other_two.x;
-    float3 share = fmax(1.0f - EDGE_OVERLAP * (face.yzx + face.zxy) + CORNER_OVERLAP * other_two, 0.0f);
-    return (float4)(side * slope * share, density);
+// Returns whether the point had to be moved.
+INLINE bool stay_in_tank(const World* world, float clearance, float3* point, float3* velocity) {
+    float3 low = world->low_wall.xyz + clearance, high = world->high_wall.xyz - clearance, was = *point;
+    *velocity = was < low ? fmax(*velocity, 0.0f) : was > high ? fmin(*velocity, 0.0f) : *velocity;
+    *point = fmax(fmin(was, high), low);
+    return any(*point != was);
+}
+
+// The density term of the tank's three nearest sides. What two or three of them overlap counts once.
+INLINE float tank_density(float3 gaps) {
+    float3 slope, face = wall_density(gaps, &slope), other_two = face.yzx * face.zxy;
+    return dot(face - EDGE_OVERLAP * other_two, (float3)(1.0f)) + CORNER_OVERLAP * face.x * other_two.x;
+}
+
+INLINE bool is_clear(float3 gaps) {
+    return gaps.x > WALL_REACH && gaps.y > WALL_REACH && gaps.z > WALL_REACH;
+}
+
+INLINE float3 tank_gradient(float3 gaps, float3 side) {
+    float3 slope, face = wall_density(gaps, &slope);
+    return side * slope * fmax(1.0f - EDGE_OVERLAP * (face.yzx + face.zxy) + CORNER_OVERLAP * face.yzx * face.zxy, 0.0f);
 }
 
 // All the walls that a particle touches.
@@ -84,11 +95,16 @@ typedef struct {
 } Walls;
 
 INLINE Walls walls_at(const World* world, global const Solid* solids, global const float* fields, float3 point) {
-    float3 side, gaps = fmax(tank_gaps(world, point, &side), CLEARANCE), layers = wall_layer(gaps);
-    float4 tank = tank_term(world, point);
-    Walls walls = { .density = tank.w, .gradient = tank.xyz, .peeling = -side * peeling_slope(gaps),
-                    .layer = layers.x + layers.y + layers.z,
-                    .shear = dot(layers, native_recip(gaps)), .body = (float4)(0.0f, 0.0f, 0.0f, -1.0f) };
+    Walls walls = { .body = (float4)(0.0f, 0.0f, 0.0f, -1.0f) };
+    float3 side, gaps = tank_gaps(world, point, &side);
+    if (!is_clear(gaps)) {
+        float3 layers = wall_layer(gaps);
+        walls.density = tank_density(gaps);
+        walls.gradient = tank_gradient(gaps, side);
+        walls.peeling = -side * peeling_slope(fmax(gaps, CLEARANCE));
+        walls.layer = layers.x + layers.y + layers.z;
+        walls.shear = dot(layers, native_recip(fmax(gaps, CLEARANCE)));
+    }
 #if SOLIDS
     for (uint s = 0; s < world->solids; s++) {
         global const Solid* solid = solids + s;
@@ -124,7 +140,8 @@ INLINE float4 known_wall(const World* world, global const float4* stored_wall, u
 #if SOLIDS
     return stored_wall[i];
 #else
-    return (float4)(tank_term(world, point).xyz, 0.0f);
+    float3 side, gaps = tank_gaps(world, point, &side);
+    return is_clear(gaps) ? (float4)(0.0f) : (float4)(tank_gradient(gaps, side), 0.0f);
 #endif
 }
 

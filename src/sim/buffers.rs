@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::layout::{Crowding, FRONT_BINS, Float4, LIST_TILE, MOST_ITERATIONS, Status, Sum};
+use super::layout::{Crowding, FRONT_BINS, Float4, MOST_ITERATIONS, Status, Sum};
 
 use super::programs::{Features, Tuning};
 use crate::compute::{Buffer, Queue};
@@ -10,6 +10,9 @@ use crate::scene::MAX_SOLIDS;
 
 /// How many cells one work item of the prefix sum takes.
 pub const CELLS_PER_ITEM: usize = 16;
+
+/// The search tests this many particles at a time.
+const SEARCH_OVERRUN: usize = 32;
 
 /// Linear and angular, three each.
 pub const IMPULSES_PER_SOLID: usize = 6;
@@ -34,9 +37,9 @@ impl Room {
         (self.cells + 1).next_multiple_of(CELLS_PER_ITEM * self.tuning.group)
     }
 
-    /// Whole tiles of the lists, and some more for a search that reads past the last particle.
+    /// Whole tiles of the lists, with room for the search to read past the last particle.
     fn slots(self) -> usize {
-        (self.particles + self.tuning.lanes).next_multiple_of(LIST_TILE)
+        (self.particles + SEARCH_OVERRUN).next_multiple_of(self.tuning.list_tile)
     }
 
     fn slots_if(self, wanted: bool) -> usize {
@@ -84,6 +87,8 @@ buffers! {
     /// For whichever stage needs to hand a vector to its next pass.
     scratch: Float4 = room.slots(),
     crowding: Crowding = room.slots(),
+    /// The pressure while the density solve runs.
+    pressure: f32 = room.slots(),
     stored_wall: Float4 = room.slots_if(room.solids),
     stored_body: Float4 = room.slots_if(room.bodies),
 

@@ -47,6 +47,17 @@ impl From<Vec3> for Float4 {
     }
 }
 
+/// `SET_BITS[byte]` begins with the places of that byte's set bits, ascending.
+fn set_bits_table() -> String {
+    let entries = (0..=u8::MAX).map(|byte| {
+        let mut places = Vec::from_iter((0..8).filter(|place| byte >> place & 1 == 1));
+        places.resize(8, 0);
+        let places = Vec::from_iter(places.iter().map(u8::to_string));
+        format!("(uchar8)({})", places.join(","))
+    });
+    format!("constant uchar8 SET_BITS[256] = {{ {} }};\n", Vec::from_iter(entries).join(", "))
+}
+
 /// `Pod` refuses padding, so both compilers can only place the fields in one way.
 macro_rules! shared {
     (
@@ -68,7 +79,7 @@ macro_rules! shared {
 
         /// The same in OpenCL C. It fails to compile if a struct's size differs there.
         pub fn declarations() -> String {
-            let mut text = String::new();
+            let mut text = set_bits_table();
             $(
                 let suffix = if stringify!($constant_type) == "f32" { "f" } else { "" };
                 text += &format!("#define {} ({:?}{suffix})\n", stringify!($constant), $constant);
@@ -89,8 +100,6 @@ shared! {
     const GONE: f32 = -1.0;
     /// How many steps of a [`Sum`] make 1.
     const SUM_UNITS: f32 = 16_777_216.0;
-    /// How many particles' neighbour lists are interleaved.
-    const LIST_TILE: usize = 32;
     const MOST_ITERATIONS: usize = 256;
     const FRONT_BINS: usize = 8192;
     const SHAPE_BOX: u32 = 0;
@@ -128,7 +137,9 @@ shared! {
     /// One iteration of the density solve.
     struct Iteration {
         number: u32,
+        /// Whether it is skipped if the one before met the tolerance.
         may_stop: u32,
+        may_be_last: u32,
         tolerance: f32,
         /// The share of its compression that a particle is to lose in this step.
         recovery: f32,

@@ -51,28 +51,35 @@ impl Simulation {
         let (push, motions) = (&b.position, &b.scratch);
         self.each_particle(
             &kernels.begin_iterations,
-            &[&b.status, &b.old_position, &b.velocity, push, motions, &b.residuals],
+            &[&b.status, &b.old_position, &b.velocity, push, motions, &b.pressure, &b.residuals],
         )?;
         let mut batch = 0..planned;
         let status = loop {
             for number in batch.clone() {
                 let (gain, momentum) = weights(number);
                 let (gain, momentum) = ((gain / (dt * dt)) as f32, momentum as f32);
-                let may_stop = (number >= planned).into();
-                let iteration =
-                    Value(Iteration { number, may_stop, tolerance, recovery, gain, momentum });
+                let may_be_last = number + 1 >= planned;
+                let iteration = Value(Iteration {
+                    number,
+                    may_stop: (number >= planned).into(),
+                    may_be_last: may_be_last.into(),
+                    tolerance,
+                    recovery,
+                    gain,
+                    momentum,
+                });
 
                 let correction: [&dyn Argument; 6] =
-                    [&iteration, &b.velocity, motions, &b.crowding, push, &b.residuals];
-                if number + 1 < planned {
-                    self.wall_pass(&kernels.correct_pressure, world, &correction[..5])?;
-                } else {
+                    [&iteration, motions, &b.crowding, &b.pressure, push, &b.residuals];
+                if may_be_last {
                     self.wall_pass(&kernels.correct_and_measure, world, &correction)?;
+                } else {
+                    self.wall_pass(&kernels.correct_pressure, world, &correction[..5])?;
                 }
                 self.wall_pass(
                     &kernels.apply_pressure,
                     world,
-                    &[&iteration, push, &b.residuals, &b.velocity, motions],
+                    &[&iteration, push, &b.residuals, &b.pressure, motions, &b.velocity],
                 )?;
             }
             let status = self.read_status()?;

@@ -23,14 +23,19 @@ pub struct Tuning {
     pub group: usize,
     /// Water has about 30 neighbours, and hardly ever over 40.
     pub list_length: usize,
+    /// How many particles' lists are interleaved.
+    pub list_tile: usize,
+    /// Whether the kernels may use NVIDIA's assembly language. It changes no result.
+    pub ptx: bool,
 }
 
 impl Tuning {
     pub fn of(device: &Device) -> Self {
         let group = 1 << device.largest_work_group.clamp(4, 128).ilog2();
+        let portable = Self { lanes: 4, group, list_length: 40, list_tile: 32, ptx: false };
         match device.kind() {
-            DeviceKind::Cpu => Self { lanes: 8, group, list_length: 40 },
-            _ => Self { lanes: 4, group, list_length: 40 },
+            DeviceKind::Cpu => Self { lanes: 8, list_tile: 1, ..portable },
+            _ => Self { ptx: device.lists("cl_nv_compiler_options"), ..portable },
         }
     }
 }
@@ -59,9 +64,10 @@ macro_rules! files {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const COMMON: Files = files!("lanes", "smoothing_kernel", "sums", "cells", "neighbours");
+const COMMON: Files =
+    files!("lanes", "smoothing_kernel", "sums", "cells", "neighbours", "materials");
 /// These depend on no feature, so a driver's cache serves them to every scene.
-const SEARCH: Files = files!("grid", "search", "snapshot", "vorticity");
+const SEARCH: Files = files!("grid", "search_gpu", "search_cpu", "snapshot", "vorticity");
 const STEP: Files = files!(
     "shapes",
     "walls",
@@ -73,6 +79,7 @@ const STEP: Files = files!(
     "density",
     "viscosity",
     "tension",
+    "crush",
     "advect",
     "emit",
     "probes"
@@ -98,6 +105,8 @@ impl Recipe {
             ("LANES", tuning.lanes),
             ("GROUP", tuning.group),
             ("LIST_LENGTH", tuning.list_length),
+            ("LIST_TILE", tuning.list_tile),
+            ("PTX", tuning.ptx.into()),
         ];
         let search = program(&defines, SEARCH)?;
         defines.extend([

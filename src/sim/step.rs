@@ -74,9 +74,11 @@ impl Simulation {
             &k.list_members,
             &[&value, &count, &b.position, &b.id, &b.cell_start, &b.cell_count, &b.members],
         )?;
+        let planes = &b.scratch;
         let unsorted: [&dyn Argument; 7] =
             [&value, &count, &b.cell_start, &b.members, &b.position, &b.velocity, &b.id];
-        let sorted: [&dyn Argument; 4] = [&b.old_position, &b.old_velocity, &b.spare_id, &b.status];
+        let sorted: [&dyn Argument; 5] =
+            [&b.old_position, &b.old_velocity, &b.spare_id, planes, &b.status];
         self.each_particle(&k.reorder, &[&unsorted[..], &sorted].concat())?;
         self.each_particle(
             &k.find_neighbours,
@@ -84,6 +86,7 @@ impl Simulation {
                 &value,
                 &b.status,
                 &b.old_position,
+                planes,
                 &b.cell_start,
                 &b.neighbour_count,
                 &b.neighbour_list,

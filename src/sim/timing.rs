@@ -73,8 +73,8 @@ impl Simulation {
     /// every neighbour's data came from a cache: the lists and the particle's own fields, once a pass.
     pub fn least_bytes(neighbours: f64, iterations: f64) -> f64 {
         const SORT: f64 = 120.0;
-        const OWN_FIELDS_IN_OTHER_PASSES: f64 = 320.0;
-        const OWN_FIELDS_IN_AN_ITERATION: f64 = 144.0;
+        const OWN_FIELDS_IN_OTHER_PASSES: f64 = 344.0;
+        const OWN_FIELDS_IN_AN_ITERATION: f64 = 120.0;
         let list = neighbours * size_of::<u32>() as f64;
         SORT + OWN_FIELDS_IN_OTHER_PASSES
             + 3.0 * list

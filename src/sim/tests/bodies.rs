@@ -45,23 +45,43 @@ fn a_dense_body_sinks_and_rests_on_the_floor() {
 }
 
 #[test]
-fn a_body_that_lands_flat_squeezes_the_water_out_from_under_it() {
+fn a_body_that_lands_squeezes_the_water_out_from_under_it() {
+    let block = |place: &str| {
+        format!(
+            "box = {{ size = [0.3, 0.2, 0.3], {place} }}, density = 8000, velocity = [0, -3, 0]"
+        )
+    };
+    let (flat, slab) =
+        (block("center = [0.3, 0.45, 0.3]"), "box = { min = [0, 0, 0], max = [0.6, 0.06, 0.6] }");
+    let landings = [
+        ("flat", flat.clone(), 0.1),
+        ("on a corner", block("center = [0.3, 0.42, 0.3], rotation = [10, 30, 5]"), 0.1),
+        ("along two walls", block("center = [0.15, 0.45, 0.15]"), 0.1),
+        ("on a solid", format!("{flat} }}, {{ {slab}"), 0.16),
+    ];
+    for (how, solids, resting_height) in landings {
+        let mut simulation = pool(&solids);
+        let count = simulation.count();
+        for (time, trespassers) in simulation.watch(1.0, Simulation::trespassers) {
+            assert_eq!(trespassers, [], "landing {how}, at {time} s");
+        }
+        assert_near(how, height(&mut simulation), resting_height, 0.03);
+        assert_eq!(simulation.count(), count);
+    }
+}
+
+#[test]
+fn water_does_not_get_into_a_thin_shell_that_lands_on_it() {
     let mut simulation = pool(
-        "box = { center = [0.3, 0.45, 0.3], size = [0.3, 0.2, 0.3] }, density = 8000, velocity = [0, -3, 0]",
+        "box = { center = [0.3, 0.45, 0.3], size = [0.3, 0.2, 0.3] }, hollow = 0.003, density = 100000, velocity = [0, -3, 0]",
     );
-    let particles = simulation.run_to(1.0);
-    assert_near("height", height(&mut simulation), 0.1, 0.03);
-    let shape = crate::scene::Shape {
+    let particles = simulation.run_to(0.5);
+    let shape = Shape {
         pose: simulation.progress.solids[0].pose,
         ..simulation.scene().solids[0].shape.clone()
     };
-    assert_eq!(
-        particles
-            .iter()
-            .filter(|particle| fill::shape_distance(&shape, particle.place()) < 0.0)
-            .count(),
-        0
-    );
+    assert_near("height", height(&mut simulation), 0.1, 0.03);
+    assert!(particles.iter().all(|particle| fill::shape_distance(&shape, particle.place()) > 0.0));
 }
 
 #[test]

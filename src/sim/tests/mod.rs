@@ -14,7 +14,7 @@ mod water;
 
 use super::*;
 use crate::compute::{Context, Device};
-use crate::scene::{Measure, Scene, Vec3};
+use crate::scene::{Measure, Scene, Shape, Vec3};
 
 const G: f64 = 9.81;
 
@@ -57,6 +57,23 @@ impl Simulation {
             panic!("not a scalar")
         };
         value
+    }
+
+    /// Where a particle is inside a solid: that solid's index, the place, and the depth in spacings.
+    fn trespassers(&mut self) -> Vec<(usize, Vec3, f64)> {
+        let (particles, mut found) = (self.now(), Vec::new());
+        for (index, (solid, state)) in
+            self.scene().solids.iter().zip(&self.progress.solids).enumerate()
+        {
+            let shape = Shape { pose: state.pose, ..solid.shape.clone() };
+            let depth = |place| {
+                -fill::shell_distance(solid, fill::shape_distance(&shape, place)) / self.spacing()
+            };
+            let depths =
+                particles.iter().map(|particle| (index, particle.place(), depth(particle.place())));
+            found.extend(depths.filter(|(.., depth)| *depth > 0.0));
+        }
+        found
     }
 
     fn edit(&mut self, edit: impl FnOnce(&mut Scene)) {

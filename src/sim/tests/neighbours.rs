@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::sim::layout::LIST_TILE;
 use crate::sim::programs::Tuning;
 
 /// 20 × 13 × 9 spacings, which is no whole number of cells.
@@ -47,7 +46,7 @@ fn check(simulation: &mut Simulation, points: &[[f32; 3]]) {
     );
 
     let (b, queue, count) = (&simulation.buffers, &simulation.queue, points.len());
-    let Tuning { lanes, list_length, .. } = b.room.tuning;
+    let Tuning { lanes, list_length, list_tile, .. } = b.room.tuning;
     let (ids, counts) =
         (queue.read(&b.id, 0, count).unwrap(), queue.read(&b.neighbour_count, 0, count).unwrap());
     let lists = queue.read(&b.neighbour_list, 0, b.neighbour_list.len()).unwrap();
@@ -58,7 +57,7 @@ fn check(simulation: &mut Simulation, points: &[[f32; 3]]) {
         let expected: BTreeSet<_> = (0..count).filter(|&j| j != i && distance(j) < 2.0).collect();
         assert_eq!(counts[i] as usize, expected.len());
         let batch = |slot| {
-            ((i / LIST_TILE) * (list_length / lanes) + slot / lanes) * LIST_TILE + i % LIST_TILE
+            ((i / list_tile) * (list_length / lanes) + slot / lanes) * list_tile + i % list_tile
         };
         let listed = (0..expected.len().min(list_length))
             .map(|slot| lists[batch(slot) * lanes + slot % lanes] as usize);
@@ -78,8 +77,8 @@ fn check(simulation: &mut Simulation, points: &[[f32; 3]]) {
 #[test]
 fn lists_equal_brute_force_in_both_layouts() {
     let (context, whole_tank) = (context(), [20.0, 13.0, 9.0]);
-    for lanes in [4, 8] {
-        let tuning = Tuning { lanes, ..Tuning::of(context.device()) };
+    for (lanes, list_tile) in [(4, 32), (8, 1)] {
+        let tuning = Tuning { lanes, list_tile, ptx: false, ..Tuning::of(context.device()) };
         let mut simulation =
             Simulation::tuned(&context, &scene(TANK), &Code::default(), tuning).unwrap();
         for count in [1, 2, 131, 2339, 0] {
@@ -92,4 +91,18 @@ fn lists_equal_brute_force_in_both_layouts() {
         simulation.step().unwrap();
         assert_eq!(simulation.count(), 0);
     }
+}
+
+/// On NVIDIA's driver this sets its assembly language against the portable code.
+#[test]
+fn the_way_that_lists_are_stored_and_fetched_changes_no_bit() {
+    let (context, dam) = (context(), scene(&TANK.replace("max = [2.0", "max = [1.0")));
+    let usual = Tuning::of(context.device());
+    let [first, second] = [usual, Tuning { list_tile: 8, ptx: false, ..usual }].map(|tuning| {
+        let mut simulation = Simulation::tuned(&context, &dam, &Code::default(), tuning).unwrap();
+        simulation.run_to(0.3);
+        simulation.save().unwrap().particles
+    });
+    assert!(first.iter().any(|particle| particle.position[0] > 15.0));
+    assert_eq!(first, second);
 }

@@ -36,11 +36,11 @@ fn every_kernel() {
     assert!(context.device().name().contains("Oclgrind"), "{}", context.device().name());
     let code =
         Code { force: None, kernel_folder: std::env::var_os("KERNEL_FOLDER").map(Into::into) };
-    for (lanes, method) in [(4, Method::Dfsph), (8, Method::Wcsph)] {
+    for (lanes, list_tile, method) in [(4, 32, Method::Dfsph), (8, 1, Method::Wcsph)] {
         let mut scene = scene(EVERYTHING);
         (scene.solver.method, scene.solver.stiffness) = (method, 1e5);
         // Short lists send many particles down the path that walks the cells.
-        let tuning = Tuning { lanes, group: 32, list_length: 16 };
+        let tuning = Tuning { lanes, group: 32, list_length: 16, list_tile, ptx: false };
         let mut simulation = Simulation::tuned(&context, &scene, &code, tuning).unwrap();
         simulation.run_to(0.003);
         assert!(simulation.progress.next_id > simulation.progress.first_count as u32);

@@ -61,9 +61,14 @@ fn step(
     let rate = |v: &[Vec3], i: usize| {
         v[i].dot(&wall[i]) + pairs[i].iter().map(|(j, pair)| (v[i] - v[*j]).dot(pair)).sum::<f64>()
     };
-    // The iterations predict with positions that are cut to 1/512, 1/512 and 1/256 of a spacing.
+    // The iterations predict with positions that are cut to 1/512, 1/512 and 1/256 of a spacing, and
+    // packed so that each coordinate has the next, modulo 4, for its fraction.
     let cut = |i: usize| {
-        x[i].zip_map(&Vec3::new(512.0, 512.0, 256.0), |x, steps| (x * steps).floor() / steps)
+        let packed =
+            |x: f64, steps: f64, next: f64| ((x * steps).floor() + next % 4.0 / 4.0) / steps;
+        let z = packed(x[i].z, 256.0, 0.0);
+        let y = packed(x[i].y, 512.0, z);
+        Vec3::new(packed(x[i].x, 512.0, y), y, z)
     };
     let predicted_rate = |v: &[Vec3], i: usize| {
         let near = all().filter(|&j| j != i && (x[i] - x[j]).norm() < 2.0);

@@ -1,7 +1,7 @@
 //! The built-in scenes.
 
 use super::*;
-use crate::scene::{BUILT_IN, Shape};
+use crate::scene::BUILT_IN;
 
 /// Runs a scene for ten seconds, looking for NaN, lost particles and particles inside solids.
 fn check(name: &str, text: &str, count: usize) {
@@ -29,29 +29,24 @@ fn check(name: &str, text: &str, count: usize) {
             p.place() >= Vec3::zeros() && p.place() <= scene.tank.size && p.motion().norm() < 100.0
         };
         assert!(particles.iter().all(is_sound), "{name} after {second} s");
-        for (solid, state) in scene.solids.iter().zip(&simulation.progress.solids) {
-            let shape = Shape { pose: state.pose, ..solid.shape.clone() };
-            let is_inside = |particle: &&Particle| {
-                fill::shell_distance(solid, fill::shape_distance(&shape, particle.place())) < 0.0
-            };
-            assert_eq!(
-                particles.iter().filter(is_inside).count(),
-                0,
-                "{name} leaks into a solid after {second} s"
-            );
-        }
+        assert_eq!(simulation.trespassers(), [], "{name} leaks into a solid after {second} s");
     }
     println!("{name}: {:?}", simulation.stats());
 }
 
-/// `MILLRACE_TEST_PARTICLES` sets another count, for a device that can take more.
+/// `MILLRACE_TEST_PARTICLES` sets another count, for a device that can take more, and
+/// `MILLRACE_TEST_SCENES` names those to run.
 #[test]
 fn every_built_in_scene_runs_ten_seconds_without_nan_or_leak() {
     let count =
         std::env::var("MILLRACE_TEST_PARTICLES").map_or(4000, |count| count.parse().unwrap());
     assert!(BUILT_IN.len() >= 10);
+    let scenes = std::env::var("MILLRACE_TEST_SCENES").map_or(Vec::from_iter(BUILT_IN), |names| {
+        let named = |name| BUILT_IN.iter().find(|scene| scene.name == name).expect(name);
+        names.split(',').map(named).collect()
+    });
     let mut failed = Vec::new();
-    for scene in BUILT_IN {
+    for scene in scenes {
         if std::panic::catch_unwind(|| check(scene.name, scene.text, count)).is_err() {
             failed.push(scene.name);
         }
