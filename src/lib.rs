@@ -10,6 +10,8 @@ mod cli;
 #[cfg(feature = "app")]
 mod display;
 #[cfg(feature = "app")]
+mod embedded;
+#[cfg(feature = "app")]
 mod output;
 #[cfg(feature = "app")]
 mod present;

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use bytemuck::Pod;
 
 use super::scan::RUN;
 use crate::compute::{Argument, Buffer, Context, Kernel, Program, Queue, Source};
+use crate::embedded;
 
 const FILES: [(&str, &str); 5] = [
     ("present.cl", include_str!("../../kernels/present.cl")),
@@ -40,14 +41,8 @@ kernels! {
 impl Kernels {
     /// A file in `folder` replaces the built-in one of its name.
     pub fn build(context: &Context, folder: Option<&Path>) -> Result<Self> {
-        let source = |(name, built_in): (&'static str, &'static str)| -> Result<Source> {
-            let Some(path) = folder.map(|folder| folder.join(name)).filter(|path| path.is_file())
-            else {
-                return Ok(Source::new(name, built_in));
-            };
-            let text = std::fs::read_to_string(&path)
-                .with_context(|| format!("can't read {}", path.display()))?;
-            Ok(Source::new(name, text))
+        let source = |(name, built_in)| {
+            embedded::source(folder, name, built_in).map(|(name, text)| Source::new(name, text))
         };
         let sources = FILES.into_iter().map(source).collect::<Result<Vec<_>>>()?;
         let program = Program::build(context, &sources, &format!("-DRUN={RUN}"))?;

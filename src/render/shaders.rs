@@ -1,12 +1,12 @@
 //! The program of each pass, and the files that it is made of.
 
-use std::borrow::Cow;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::gl::{Gl, Program};
 use super::uniforms::Uniforms;
+use crate::embedded;
 
 macro_rules! programs {
     ($($pass:ident: $($file:literal)+;)+) => {
@@ -46,16 +46,8 @@ programs! {
 }
 
 fn build(gl: &Gl, folder: Option<&Path>, files: &[(&str, &'static str)]) -> Result<Program> {
-    let read = |&(name, built_in): &(&str, &'static str)| -> Result<Cow<'static, str>> {
-        match folder.map(|folder| folder.join(name)).filter(|path| path.is_file()) {
-            Some(path) => std::fs::read_to_string(&path)
-                .map(Cow::Owned)
-                .with_context(|| format!("can't read {}", path.display())),
-            None => Ok(built_in.into()),
-        }
-    };
-    let texts = files.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let files: Vec<_> =
-        files.iter().zip(&texts).map(|((name, _), text)| (*name, &**text)).collect();
+    let read = |&(name, built_in)| embedded::source(folder, name, built_in);
+    let sources = files.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let files = Vec::from_iter(sources.iter().map(|(name, text)| (&**name, &**text)));
     Program::build(gl, &files, size_of::<Uniforms>())
 }

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
 use super::layout;
 use crate::compute::{Context, Device, DeviceKind, Kernel, Program, Source};
+use crate::embedded;
 
 /// Code that comes from outside the program.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,7 +98,8 @@ impl Recipe {
                 layout::declarations() + &String::from_iter(defines),
             )];
             for (name, text) in COMMON.iter().chain(files) {
-                sources.push(code.source(name, text)?);
+                let (name, text) = embedded::source(code.kernel_folder.as_deref(), name, text)?;
+                sources.push(Source::new(name, text));
             }
             anyhow::Ok(sources)
         };
@@ -119,19 +121,6 @@ impl Recipe {
         let mut step = program(&defines, STEP)?;
         step.extend(code.force.clone());
         Ok(Self { search, step })
-    }
-}
-
-impl Code {
-    fn source(&self, name: &'static str, built_in: &'static str) -> Result<Source> {
-        match self.kernel_folder.as_ref().map(|folder| folder.join(name)) {
-            Some(path) if path.exists() => {
-                let text = std::fs::read_to_string(&path)
-                    .with_context(|| format!("cannot read {}", path.display()))?;
-                Ok(Source::new(path.display().to_string(), text))
-            }
-            _ => Ok(Source::new(format!("kernels/{name}"), built_in)),
-        }
     }
 }
 

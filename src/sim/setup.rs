@@ -8,7 +8,7 @@ use super::emitters::Nozzle;
 use super::layout::{Field, Float4};
 use super::programs::Features;
 use super::sizing;
-use super::solids::Solids;
+use super::solid_table::SolidTable;
 use super::units::{UNIT_DENSITY, Units};
 use super::world;
 use crate::compute::{Buffer, Queue};
@@ -23,7 +23,7 @@ pub struct Setup {
     pub in_use: BTreeSet<usize>,
     pub materials: Buffer<Float4>,
     pub force_fields: Buffer<Field>,
-    pub solids: Solids,
+    pub solids: SolidTable,
     pub nozzles: Vec<Nozzle>,
 }
 
@@ -62,7 +62,7 @@ impl Setup {
             in_use,
             materials: queue.upload(&materials)?,
             force_fields: queue.upload(&force_fields)?,
-            solids: Solids::new(queue, scene, units)?,
+            solids: SolidTable::new(queue, scene, units)?,
             nozzles: scene
                 .emitters
                 .iter()

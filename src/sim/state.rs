@@ -1,13 +1,12 @@
-//! The whole state of a simulation: as plain data for checkpoints, and on the device for a rewind.
+//! The whole state of a simulation, as plain data, for checkpoints and edits.
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::buffers::IMPULSES_PER_SOLID;
 use super::layout::{Float4, GONE, Sum};
 use super::pressure::first_effort;
 use super::simulation::Simulation;
 use super::solids::SolidState;
-use crate::compute::Buffer;
 use crate::scene::{Scene, Vec3};
 
 /// With its scene, all that a run needs to go on.
@@ -147,16 +146,6 @@ impl State {
     }
 }
 
-/// A state that is kept on the device.
-pub(super) struct Mark {
-    position: Buffer<Float4>,
-    velocity: Buffer<Float4>,
-    id: Buffer<u32>,
-    impulses: Buffer<Sum>,
-    count: usize,
-    pub progress: Progress,
-}
-
 impl Simulation {
     pub fn save(&mut self) -> Result<State> {
         let (b, queue) = (&self.buffers, &self.queue);
@@ -209,7 +198,7 @@ impl Simulation {
     }
 
     /// Makes the lists, the densities and the `old_` buffers agree with a state that no step led to.
-    fn settle_in(&mut self) -> Result<()> {
+    pub(super) fn settle_in(&mut self) -> Result<()> {
         self.span = 0.0;
         self.old_solids = self.progress.solids.clone();
         self.setup.solids.upload(
@@ -223,48 +212,5 @@ impl Simulation {
         self.count = queue.read(&b.status, 0, 1)?[0].count as usize;
         queue.copy(&b.old_position, &b.position, self.count)?;
         Ok(queue.copy(&b.old_velocity, &b.velocity, self.count)?)
-    }
-
-    /// Remembers the present state, for [`rewind`](Self::rewind).
-    pub fn mark(&mut self) -> Result<()> {
-        let (b, queue, context) = (&self.buffers, &self.queue, self.queue.context());
-        let (position, velocity, id, impulses) = match self.mark.take() {
-            Some(mark) => (mark.position, mark.velocity, mark.id, mark.impulses),
-            None => {
-                let len = self.capacity();
-                let impulses = Buffer::new(context, b.impulses.len())?;
-                (
-                    Buffer::new(context, len)?,
-                    Buffer::new(context, len)?,
-                    Buffer::new(context, len)?,
-                    impulses,
-                )
-            }
-        };
-        queue.copy(&b.position, &position, self.count)?;
-        queue.copy(&b.velocity, &velocity, self.count)?;
-        queue.copy(&b.id, &id, self.count)?;
-        queue.copy(&b.impulses, &impulses, impulses.len())?;
-        self.mark = Some(Mark {
-            position,
-            velocity,
-            id,
-            impulses,
-            count: self.count,
-            progress: self.progress.clone(),
-        });
-        Ok(())
-    }
-
-    /// Goes back to the last [`mark`](Self::mark). The scene stays as it is now.
-    pub fn rewind(&mut self) -> Result<()> {
-        let mark = self.mark.as_ref().context("there is no earlier state to go back to")?;
-        let (b, queue) = (&self.buffers, &self.queue);
-        queue.copy(&mark.position, &b.position, mark.count)?;
-        queue.copy(&mark.velocity, &b.velocity, mark.count)?;
-        queue.copy(&mark.id, &b.id, mark.count)?;
-        queue.copy(&mark.impulses, &b.impulses, b.impulses.len())?;
-        (self.count, self.progress) = (mark.count, mark.progress.clone());
-        self.settle_in()
     }
 }
