@@ -35,7 +35,7 @@ INLINE uint follow_gap(const World* world, global const Solid* solids, global co
             room_after = fmin(room_after, closing.after);
             if (closing.before < CLEARANCE) way += fmax(CRUSHING - closing.before - dot(way, closing.normal), 0.0f) * closing.normal;
         }
-        if (room_after >= (strides == 0 ? CRUSHING : CLEARANCE)) return strides;
+        if (room_after >= CLEARANCE) return strides;
         if (room < 0.2f * CRUSHING) break;
         *point += 0.9f * room * direction(way);
         stay_in_tank(world, CLEARANCE, point, &unused);
