@@ -56,6 +56,18 @@ impl Tree {
         best.1
     }
 
+    /// The same as `nearest(..).is_some()`, but it stops at the first point.
+    pub fn comes_within(&self, point: Vector, reach: f32) -> bool {
+        let is_near = |place: Vector| place.distance_squared(point) < reach * reach;
+        is_near(point.max(self.low).min(self.high))
+            && match &self.inside {
+                Inside::Halves(halves) => halves.iter().any(|half| half.comes_within(point, reach)),
+                Inside::Triangles(triangles) => {
+                    triangles.iter().any(|triangle| is_near(nearest_on(triangle, point)))
+                }
+            }
+    }
+
     fn improve(&self, point: Vector, best: &mut (f32, Option<Vector>)) {
         let gap = |low: Vector, high: Vector| point.max(low).min(high).distance_squared(point);
         match &self.inside {

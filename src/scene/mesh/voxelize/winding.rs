@@ -70,7 +70,7 @@ impl<'a> Winding<'a> {
             };
             let is_clear = |x| excess(x).abs() > DOUBT + rise.abs() / 2.0;
             let is_smooth =
-                || span <= STRIDE || self.rims.nearest(place(middle), span as f32).is_none();
+                || span <= STRIDE || !self.rims.comes_within(place(middle), span as f32);
             if (from.x + 1..to.x).all(is_clear) && is_smooth() {
                 (from.x..to.x + 1).for_each(|x| inside[x] = excess(x) > 0.0);
             } else {
