@@ -10,6 +10,12 @@
     global const float* restrict planes, global const uint* restrict cell_start, \
     global uint* restrict neighbour_count, global Batch* restrict neighbour_list
 
+// The search has a bit for each of 32 particles from `first` on. This drops i's own, and any from `end` on.
+INLINE uint others_in_range(uint bits, uint i, uint first, uint end) {
+    bits &= 0xffffffffu >> (32 - min(end - first, 32u));
+    return i - first < 32 ? bits & ~(1u << (i - first)) : bits;
+}
+
 // What every pass over the neighbours is given first.
 #define NEIGHBOURHOOD \
     const World world, global Status* status, global const float4* restrict materials, \

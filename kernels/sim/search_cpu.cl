@@ -44,8 +44,7 @@ kernel void find_neighbours(SEARCH) {
         uint2 range = ranges[row];
         for (uint first = range.x; first < range.y; first += 32) {
             uint bits = first == range.x ? first_bits[row] : near_bits(planes, count, here, first);
-            bits &= 0xffffffffu >> (32 - min(range.y - first, 32u));
-            if (i - first < 32) bits &= ~(1u << (i - first));
+            bits = others_in_range(bits, i, first, range.y);
             write_indices(list + min(found, (uint)LIST_LENGTH), first, bits);
             found += popcount(bits);
         }

@@ -1,7 +1,7 @@
 // Building the neighbour lists on a GPU, once a step.
 #if LANES == 4
 
-// One bit for each of up to 32 particles from `first` on: whether it is within the support.
+// One bit for each of at least `count` particles from `first` on: whether it is within the support.
 // Testing without branches and storing afterwards is much faster than storing as one goes.
 INLINE uint near_bits(global const float4* position, float3 here, uint first, uint count) {
     uint4 bits = 0, lane_bits = (uint4)(1, 2, 4, 8);
@@ -11,7 +11,7 @@ INLINE uint near_bits(global const float4* position, float3 here, uint first, ui
         bits |= as_uint4(dots(offset, offset) < SUPPORT * SUPPORT) & lane_bits;
         lane_bits <<= LANES;
     }
-    return (bits.x | bits.y | bits.z | bits.w) & (0xffffffffu >> (32 - count));
+    return bits.x | bits.y | bits.z | bits.w;
 }
 
 // Scattered stores cost the same whatever their size, so a whole batch is collected first.
@@ -32,7 +32,7 @@ kernel void find_neighbours(SEARCH) {
         uint2 range = row_range(&world, cell_start, cell, row);
         for (uint first = range.x; first < range.y; first += 32) {
             uint bits = near_bits(position, here, first, min(range.y - first, 32u));
-            if (i - first < 32) bits &= ~(1u << (i - first));
+            bits = others_in_range(bits, i, first, range.y);
             for (; bits != 0; bits &= bits - 1, found++) {
                 append(neighbour_list, i, found, &batch, first + 31 - clz(bits & -bits));
             }
