@@ -12,6 +12,8 @@ mod display;
 #[cfg(feature = "app")]
 mod embedded;
 #[cfg(feature = "app")]
+mod interrupt;
+#[cfg(feature = "app")]
 mod output;
 #[cfg(feature = "app")]
 mod present;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod doctor;
+mod failures;
 mod import;
 mod logging;
 mod options;

@@ -1,8 +1,6 @@
 //! `millrace render`: draws a scene with no window.
 
 use std::path::{Path, PathBuf, is_separator};
-use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 
@@ -11,6 +9,7 @@ use super::progress::Progress;
 use super::wrong_call;
 use crate::app::{self, Film, Output};
 use crate::display::GlOptions;
+use crate::interrupt;
 use crate::output::{Movie, check_writable, image_format};
 
 const EXAMPLES: &str = "\
@@ -51,23 +50,18 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let film =
         Film { opened, code, device: options.device.clone(), gl, size, seconds, fps, output };
 
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    let (mut progress, listening) = (None, Once::new());
+    let mut progress = None;
     let report = app::render(film, |done| {
-        // Not earlier: a driver that starts may take the signal over.
-        listening
-            .call_once(|| drop(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))));
-        progress
-            .get_or_insert_with(Progress::start)
-            .show(done / seconds, || format!("{done:.2} s"));
-        !INTERRUPTED.load(Ordering::Relaxed)
+        let progress = progress.get_or_insert_with(|| {
+            interrupt::listen(|| ());
+            Progress::start()
+        });
+        progress.show(done / seconds, || format!("{done:.2} s"));
+        !interrupt::has_come()
     })?;
     drop(progress);
     options.write_report(&report)?;
-    ensure!(
-        !INTERRUPTED.load(Ordering::Relaxed),
-        "interrupted; what was drawn until then has been kept"
-    );
+    ensure!(!interrupt::has_come(), "interrupted; what was drawn until then has been kept");
     Ok(())
 }
 

@@ -1,20 +1,18 @@
 //! Pictures: one image, a folder of them, or a video through ffmpeg.
 
-use std::fs::{self, File};
-use std::io::{self, Cursor, Read, Seek, Write};
+use std::fs;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, RgbImage};
 
 use super::atomic::{draft_for, write_atomically};
-
-const NO_FFMPEG: &str = "a video needs ffmpeg, which is not installed or not on the PATH. Install it \
-                         (on Debian or Ubuntu: apt install ffmpeg), or render to a folder of frames";
+use super::ffmpeg::Encoder;
+use super::frame_folder::FrameFolder;
 
 /// PNG or JPEG, by the extension. `None` for any other.
 pub fn image_format(path: &Path) -> Option<ImageFormat> {
@@ -45,8 +43,7 @@ pub struct Movie {
 impl Movie {
     /// `frame_00000.png` and so on. A folder that has such frames already is refused.
     pub fn folder(path: &Path, size: [u32; 2]) -> Result<Self> {
-        fs::create_dir_all(path)
-            .with_context(|| format!("can't make the folder {}", path.display()))?;
+        let folder = FrameFolder::lock(path, "pictures")?;
         let is_frame = |name: &str| name.starts_with("frame_") && name.ends_with(".png");
         ensure!(
             !fs::read_dir(path)?
@@ -55,40 +52,23 @@ impl Movie {
             "{} holds the frames of an earlier run: remove them, or name another folder",
             path.display()
         );
-        let folder = path.to_owned();
         Ok(Self::start(path, size, move |frames| {
             (frames.into_iter().enumerate()).try_for_each(|(index, frame)| {
-                save_image(&frame, &folder.join(format!("frame_{index:05}.png")))
+                save_image(&frame, &folder.path().join(format!("frame_{index:05}.png")))
             })
         }))
     }
 
     /// H.264 in an MP4. It takes the place of `path` only once it is whole.
     pub fn video(path: &Path, size: [u32; 2], fps: f64) -> Result<Self> {
-        let cant_write = || format!("can't write {}", path.display());
+        let cant_write = format!("can't write {}", path.display());
         // ffmpeg goes back to the start of its file, which a pipe or a device can't do.
-        ensure!(path.is_file() || !path.exists(), "{}: it is not a plain file", cant_write());
-        let (draft, target) = draft_for(path).with_context(cant_write)?;
+        ensure!(path.is_file() || !path.exists(), "{cant_write}: it is not a plain file");
+        let (draft, target) = draft_for(path).context(cant_write.clone())?;
         let draft = draft.into_temp_path();
-        // A file, since a pipe that nobody reads would fill and stall the encoder.
-        let mut log = tempfile::tempfile()?;
-        let mut ffmpeg = start_ffmpeg(&draft, size, fps, log.try_clone()?)?;
+        let encoder = Encoder::start(&draft, size, fps)?;
         Ok(Self::start(path, size, move |frames| {
-            let mut input = ffmpeg.stdin.take().context("ffmpeg takes no input")?;
-            let mut count = 0;
-            let written = frames
-                .into_iter()
-                .inspect(|_| count += 1)
-                .try_for_each(|frame| input.write_all(&frame));
-            drop(input);
-            let status = ffmpeg.wait()?;
-            ensure!(count > 0, "no frame was recorded");
-            if !status.success() || written.is_err() {
-                let mut said = String::new();
-                log.rewind().and_then(|()| log.read_to_string(&mut said))?;
-                bail!("ffmpeg failed ({status}): {}", said.trim());
-            }
-            draft.persist(&target).with_context(|| format!("can't write {}", target.display()))
+            encoder.encode(frames).and_then(|()| Ok(draft.persist(&target)?)).context(cant_write)
         }))
     }
 
@@ -130,23 +110,4 @@ impl Drop for Movie {
     fn drop(&mut self) {
         let _ = self.close();
     }
-}
-
-fn start_ffmpeg(output: &Path, [width, height]: [u32; 2], fps: f64, log: File) -> Result<Child> {
-    let mut command = Command::new("ffmpeg");
-    command.args(["-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgb24"]);
-    command.arg("-video_size").arg(format!("{width}x{height}"));
-    command.arg("-framerate").arg(fps.to_string()).args(["-i", "-"]);
-    // Players want even sides, and take video of this size to be BT.709.
-    command.args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709"]);
-    command.args(["-colorspace", "bt709"]);
-    command.args(["-pix_fmt", "yuv420p", "-crf", "18", "-movflags", "+faststart", "-f", "mp4"]);
-    command.arg(output).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log);
-    // Ctrl-C is for us, who then end the video properly.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command.spawn().map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => anyhow!(NO_FFMPEG),
-        _ => anyhow!(error).context("ffmpeg can't be started"),
-    })
 }

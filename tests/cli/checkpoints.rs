@@ -38,41 +38,33 @@ fn version_1_opens_and_seconds_count_from_where_it_resumes() {
 }
 
 #[cfg(unix)]
-mod signals {
-    use std::process::{Child, Output, Stdio};
-    use std::time::{Duration, Instant};
-
-    use crate::support::{Desk, exits_with};
-
-    /// Ends its process when a test fails.
-    struct Running(Option<Child>);
-
-    impl Drop for Running {
-        fn drop(&mut self) {
-            if let Some(child) = &mut self.0 {
-                let _ = child.kill().and_then(|()| child.wait());
-            }
-        }
+#[test]
+fn the_hint_for_resuming_can_be_pasted() {
+    let desk = Desk::new();
+    for name in ["my run", "it's \"$HOME\" *!", "-x"] {
+        let mut command = desk.command("run falling.toml --steps 0");
+        let ended = command.arg(format!("--checkpoint={name}")).output().unwrap();
+        let said = crate::support::exits_with(0, ended).messages;
+        let hint = said.split_once("to go on: millrace ").unwrap().1.lines().next().unwrap();
+        let pasted = ["-c", &format!("\"$0\" {hint} --steps 0"), crate::support::PROGRAM];
+        crate::support::exits_with(0, desk.tool("sh").args(pasted).output().unwrap());
     }
+}
+
+#[cfg(unix)]
+mod signals {
+    use std::process::Output;
+
+    use crate::running::Running;
+    use crate::support::{Desk, exits_with};
 
     /// Starts an endless run, and sends it a signal once `file` exists.
     fn signalled(desk: &Desk, arguments: &str, file: &str, signal: &str) -> Output {
-        let mut command = desk.command(&format!("run falling.toml --seconds 1e6 {arguments}"));
-        command.env("TMPDIR", desk.path("")).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut running = Running(Some(command.spawn().unwrap()));
-        let (child, began) = (running.0.as_mut().unwrap(), Instant::now());
-        while !desk.path(file).exists() {
-            assert!(child.try_wait().unwrap().is_none(), "it ended before {file} appeared");
-            assert!(began.elapsed() < Duration::from_secs(300), "{file} never appeared");
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        let kill = format!("kill -s {signal} {}", child.id());
-        exits_with(0, desk.tool("sh").args(["-c", &kill]).output().unwrap());
-        while child.try_wait().unwrap().is_none() {
-            assert!(began.elapsed() < Duration::from_secs(300), "it went on");
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        running.0.take().unwrap().wait_with_output().unwrap()
+        let command = desk.command(&format!("run falling.toml --seconds 1e6 {arguments}"));
+        let mut running = Running::start(command);
+        running.wait_until(file, |_| desk.path(file).exists());
+        running.signal(signal);
+        running.end()
     }
 
     #[test]

@@ -37,6 +37,26 @@ fn an_older_export_is_neither_joined_nor_deleted_unasked() {
     desk.succeeds("run falling.toml --steps 0 --export new --report new/report.json");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_folder_takes_one_export_at_a_time() {
+    let desk = Desk::new();
+    let endless = desk.command("run falling.toml --seconds 1e6 --fps 1 --export out --overwrite");
+    let mut first = crate::running::Running::start(endless);
+    first.wait_until("a frame", |_| desk.path("out/frame_00000.csv").exists());
+    let second = "run falling.toml --steps 0 --export out --overwrite --format ply";
+    desk.fails(1, &format!("{second} --checkpoint saved"), "another run is writing frames into");
+    assert!(desk.path("out/frame_00000.csv").exists() && !desk.path("saved").exists());
+
+    // A killed run holds the folder no longer.
+    first.signal("KILL");
+    first.end();
+    desk.succeeds(second);
+    let mut left = desk.list("out");
+    left.retain(|name| !name.ends_with(".part"));
+    assert_eq!(left, ["frame_00000.ply"]);
+}
+
 #[test]
 fn a_materials_name_stays_text() {
     let desk = Desk::new();

@@ -35,7 +35,10 @@ fn a_failed_step_keeps_the_readings_and_the_old_checkpoint() {
     );
     desk.write("saved", "older");
     let arguments = "run probed.toml --force late.cl --probes out.csv --checkpoint saved";
-    desk.fails(1, arguments, "the force file returned NaN");
+    desk.fails(1, &format!("{arguments} --report report.json"), "the force file returned NaN");
+    let report: serde_json::Value = serde_json::from_slice(&desk.read("report.json")).unwrap();
+    assert!(report["errors"][0].as_str().unwrap().contains("became unstable"), "{report}");
+    assert!(report["simulated_seconds"].as_f64().unwrap() > 0.04);
     assert_eq!(desk.text("saved"), "older");
     assert!(desk.table("out.csv").last().unwrap().number("time") > 0.04);
 }
@@ -59,10 +62,53 @@ fn a_full_disk_leaves_the_old_file_whole() {
     for (output, file) in [("--checkpoint saved", "saved"), ("--export out", "frame_00000.csv")] {
         let call = "\"$0\" run falling.toml --particles 400k --steps 0";
         let script = format!("trap '' XFSZ; ulimit -f 20000; exec {call} {output}");
-        let ended = desk.tool("sh").args(["-c", &script, crate::support::PROGRAM]).output();
-        let message = exits_with(1, ended.unwrap()).messages;
+        let mut shell = desk.tool("sh");
+        shell.args(["-c", &script, crate::support::PROGRAM]).env("TMPDIR", desk.path(""));
+        let message = exits_with(1, shell.output().unwrap()).messages;
         assert!(message.contains(&format!("{file}: File too large")), "{message}");
     }
     assert_eq!(desk.text("saved"), "older");
     assert_eq!((desk.list("").len(), desk.list("out").len()), (3, 0));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_output_that_fails_costs_none_of_the_others() {
+    let desk = Desk::new();
+    desk.write("probed.toml", format!("{FALLING}[[probe]]\nfront = {{}}"));
+    let outputs = ["--checkpoint", "--probes", "--plot", "--report"];
+    for (round, full) in outputs.into_iter().enumerate() {
+        let name = |option: &str| match option == full {
+            true => "/dev/full".into(),
+            false => format!("{round}{option}"),
+        };
+        let named = outputs.map(|option| format!("{option} {}", name(option))).join(" ");
+        let arguments = format!("run probed.toml --seconds 0.1 --fps 10 --export {round} {named}");
+        let said = desk.fails(1, &arguments, "/dev/full: No space left");
+        assert_eq!(desk.list(&round.to_string()).len(), 2);
+        for option in outputs.into_iter().filter(|option| *option != full) {
+            assert!(desk.read(&name(option)).len() > 50, "{option} was lost with {full}");
+        }
+        let saved = said.split_once("to go on: millrace ").unwrap().1.lines().next().unwrap();
+        assert_eq!(desk.report(&format!("{saved} --steps 0"))["particles"], 64);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_export_ends_the_run_with_its_state_readings_and_report() {
+    let desk = Desk::new();
+    desk.write("probed.toml", format!("{FALLING}[[probe]]\nfront = {{}}"));
+    let outputs = "--export out --checkpoint saved --probes out.csv --report -";
+    let command = desk.command(&format!("run probed.toml --seconds 1e6 {outputs}"));
+    let mut running = crate::running::Running::start(command);
+    running.wait_until("a frame", |_| desk.path("out/frame_00001.csv").exists());
+    std::fs::rename(desk.path("out"), desk.path("gone")).unwrap();
+    let said = exits_with(1, running.end());
+
+    let report: serde_json::Value = serde_json::from_str(&said.output).unwrap();
+    assert!(report["errors"][0].as_str().unwrap().contains("can't write out/frame_"), "{report}");
+    assert_eq!(report["steps"], desk.table("out.csv").len() - 1);
+    desk.succeeds(&format!("run probed.toml --steps {} --checkpoint again", report["steps"]));
+    assert!(desk.read("saved") == desk.read("again"));
 }

@@ -6,6 +6,8 @@ mod checkpoints;
 mod exports;
 mod failures;
 mod probes;
+#[cfg(unix)]
+mod running;
 mod runs;
 mod support;
 mod validate;

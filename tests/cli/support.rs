@@ -73,7 +73,8 @@ impl Desk {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.tool(PROGRAM);
-        command.args(arguments.split(' '));
+        // A run that ends early leaves its state in the temporary folder.
+        command.args(arguments.split(' ')).env("TMPDIR", self.0.path());
         command
     }
 

@@ -8,3 +8,5 @@ mod frames;
 mod hands;
 mod reloading;
 mod render;
+#[path = "../cli/running.rs"]
+mod running;

@@ -4,8 +4,9 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
-use crate::desktop::{Folder, fails, succeeds, wet_part};
+use crate::desktop::{Folder, fails, succeeds, wait_until, wet_part};
 use crate::frames::DAM;
+use crate::running::Running;
 
 pub fn video_frames(folder: &Folder, name: &str) -> usize {
     let mut probe = Command::new("ffprobe");
@@ -57,6 +58,92 @@ fn a_video_keeps_a_link_and_spares_a_read_only_file() {
 
     fs::set_permissions(folder.path("films/old.mp4"), Permissions::from_mode(0o444)).unwrap();
     assert_eq!(fails(&mut render()), (1, "error: can't write link.mp4: it is read-only\n".into()));
+}
+
+/// A render whose `ffmpeg` is this script, in which `ffmpeg` is the real one.
+fn with_encoder(folder: &Folder, script: &str, arguments: &str) -> Command {
+    folder.write("bin/ffmpeg", &format!("#!/bin/sh\nPATH=${{PATH#*:}}\n{script}\n"));
+    fs::set_permissions(folder.path("bin/ffmpeg"), Permissions::from_mode(0o755)).unwrap();
+    let mut command = folder.millrace(&format!("render scene.toml -o old.mp4 {arguments}"));
+    let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());
+    command.env("PATH", path);
+    command
+}
+
+fn drafts(folder: &Folder) -> usize {
+    let entries = fs::read_dir(folder.path("")).unwrap().flatten();
+    entries.filter(|entry| entry.path().extension().is_some_and(|end| end == "part")).count()
+}
+
+#[test]
+fn a_video_that_is_not_whole_replaces_nothing_whatever_ffmpeg_says() {
+    let folder = Folder::new(DAM);
+    folder.write("old.mp4", "precious");
+    // A limit on file size stands in for the disk.
+    let full = "trap '' XFSZ; ulimit -f 1; ffmpeg \"$@\"; exit 0";
+    let cut = "ffmpeg \"$@\" || exit; for last; do :; done; [ $last = - ] || truncate -s -1 $last";
+    for (script, cause) in [
+        (full, "File too large"),
+        (cut, "left the video incomplete"),
+        (r"printf 'caf\351 closed' >&2; exit 3", "caf\u{fffd} closed"),
+    ] {
+        let (code, said) = fails(&mut with_encoder(&folder, script, "--seconds 0.05 --size 64x36"));
+        assert!(code == 1 && said.contains("old.mp4") && said.contains(cause), "{said}");
+        assert_eq!((folder.read("old.mp4").as_str(), drafts(&folder)), ("precious", 0));
+    }
+}
+
+#[test]
+fn a_folder_takes_one_film_at_a_time() {
+    let folder = Folder::new(DAM);
+    let render = |seconds| {
+        folder.millrace(&format!("render scene.toml --seconds {seconds} --size 64x36 -o frames/"))
+    };
+    let mut first = Running::start(render(100_000));
+    // The folder is taken before there is any frame in it.
+    first.wait_until("the folder", |_| folder.path("frames/.millrace-pictures.lock").exists());
+    assert!(fails(&mut render(0)).1.contains("another run is writing frames into frames/"));
+}
+
+#[test]
+fn a_second_ctrl_c_ends_a_render_whose_encoder_has_stalled() {
+    let folder = Folder::new(DAM);
+    folder.write("old.mp4", "precious");
+    // It stalls after two frames, and by then the program listens.
+    let script = "head -c 13824 >/dev/null; echo $$ >pid.new; mv pid.new pid; exec sleep 600";
+    let mut running = Running::start(with_encoder(&folder, script, "--seconds 1e5 --size 64x36"));
+    running.wait_until("the stall", |_| folder.path("pid").exists());
+    running.signal("INT");
+    running.wait_until("an answer", |said| said.contains("press Ctrl-C again"));
+    running.signal("INT");
+    assert_eq!(running.end().status.code(), Some(1));
+    assert_eq!((folder.read("old.mp4").as_str(), drafts(&folder)), ("precious", 0));
+    // An ended process has no command line, whether or not it has been reaped.
+    let command_line = format!("/proc/{}/cmdline", folder.read("pid").trim());
+    wait_until("ffmpeg ends", || {
+        fs::read(&command_line).unwrap_or_default().is_empty().then_some(())
+    });
+}
+
+#[test]
+fn a_second_ctrl_c_ends_a_run_or_a_render_whose_kernel_has_stalled() {
+    let folder = Folder::new(DAM);
+    let stall = "volatile float x = 1; while (t > 0.02f && x > 0) x = 1; return x;";
+    folder.write("stall.cl", &format!("float3 force(float3 p, float3 v, float t) {{ {stall} }}"));
+    for (arguments, last_frame) in [
+        ("run scene.toml --export out --fps 50", "out/frame_00001.csv"),
+        ("render scene.toml --size 64x36 -o frames/", "frames/frame_00001.png"),
+    ] {
+        let mut running = Running::start(folder.millrace(&format!("{arguments} --force stall.cl")));
+        running.wait_until(last_frame, |_| folder.path(last_frame).exists());
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        running.signal("INT");
+        running.wait_until("an answer", |said| said.contains("press Ctrl-C again"));
+        running.signal("INT");
+        let ended = running.end();
+        assert_eq!(ended.status.code(), Some(1));
+        assert!(ended.stderr.ends_with(b"without saving\n"), "it had not stalled");
+    }
 }
 
 #[test]

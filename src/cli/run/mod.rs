@@ -1,18 +1,20 @@
 //! `millrace run`: simulating with no window and no GL.
 
+mod checkpoints;
 mod results;
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 
 use self::results::Results;
+use super::failures::Failures;
 use super::options::{SceneOptions, number_within};
 use super::progress::Progress;
 use crate::compute::Context;
 use crate::display::choose_device;
+use crate::interrupt;
 use crate::output::{Format, Report, Work};
 use crate::sim::Simulation;
 
@@ -71,8 +73,6 @@ pub struct Arguments {
     plot: Option<PathBuf>,
 }
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
 pub fn run(arguments: Arguments) -> Result<()> {
     let options = &arguments.options;
     let (mut start, code) = (options.load(Some(&arguments.scene))?, options.code()?);
@@ -83,43 +83,44 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let (count, spacing) = (simulation.count(), simulation.spacing());
     tracing::info!("{count} particles, {} m apart, on {}", spacing as f32, device.name());
 
-    // Not before now: there was nothing to save, and a driver that starts may take the signal over.
-    ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
-        }
-    })
-    .context("can't listen for Ctrl-C")?;
+    interrupt::listen(|| ());
 
     let began = simulation.time();
-    let stepped = step_to_the_end(&arguments, &mut simulation, &mut results);
-    // What was measured before a failure is worth keeping. The state after it is not.
-    let kept = results.keep_readings();
-    let wall_seconds = stepped?.as_secs_f64();
-    let interrupted = INTERRUPTED.load(Ordering::Relaxed);
-    results.keep_state(&mut simulation, interrupted)?;
-    kept?;
+    results.begin(&simulation)?;
+    let (mut failures, mut stepping) = (Failures::default(), Duration::ZERO);
+    let ending = step_to_the_end(&arguments, &mut simulation, &mut results, &mut stepping);
+    let interrupted = interrupt::has_come();
+    // What was measured before the solver failed is worth keeping. The state after it is not.
+    if let Some(collected) = failures.note(ending) {
+        let is_early = failures.note(collected).is_none() || interrupted;
+        failures.note(results.checkpoints.save_last(&mut simulation, is_early));
+    }
 
     let (stats, simulated_seconds) = (simulation.stats(), simulation.time() - began);
+    let wall_seconds = stepping.as_secs_f64();
     let work =
         Work { particles: simulation.count(), spacing, simulated_seconds, wall_seconds, stats };
     tracing::info!("{simulated_seconds:.3} s in {} steps took {wall_seconds:.2} s", stats.steps);
-    let report = results.finish(Report::new(device.name(), "none", &work))?;
-    options.write_report(&report.with("interrupted", interrupted))?;
+    let report = results.finish(Report::new(device.name(), "none", &work), &mut failures);
+    let report = report.with("interrupted", interrupted).with("errors", failures.messages());
+    failures.note(options.write_report(&report));
+    failures.into_result()?;
     ensure!(!interrupted, "interrupted at {:.3} s", simulation.time());
     Ok(())
 }
 
-/// Gives the time spent stepping, without that spent on results.
+/// The outer error is the solver's, and the inner one an output's, which leaves the state sound.
+/// `stepping` counts the time spent on steps, without that spent on results.
 fn step_to_the_end(
     arguments: &Arguments,
     simulation: &mut Simulation,
     results: &mut Results,
-) -> Result<Duration> {
+    stepping: &mut Duration,
+) -> Result<Result<()>> {
     let began = simulation.time();
     let end = if arguments.steps.is_some() { f64::INFINITY } else { began + arguments.seconds };
-    results.begin(simulation, end)?;
-    let (mut progress, mut stepping, mut said_waiting) = (Progress::start(), Duration::ZERO, false);
+    let mut collected = results.collect(simulation, end);
+    let (mut progress, mut said_waiting) = (Progress::start(), false);
     loop {
         let (time, stats) = (simulation.time(), simulation.stats());
         let (finished, done) = match arguments.steps {
@@ -128,17 +129,18 @@ fn step_to_the_end(
             None => (end - time < 0.5e-9, (time - began) / arguments.seconds),
         };
         let clock = Instant::now();
-        if finished || INTERRUPTED.load(Ordering::Relaxed) {
+        if finished || collected.is_err() || interrupt::has_come() {
             simulation.finish()?;
-            return Ok(stepping + clock.elapsed());
+            *stepping += clock.elapsed();
+            return Ok(collected);
         }
         simulation.step()?;
         if results.are_due(simulation.time()) {
             simulation.finish()?;
-            stepping += clock.elapsed();
-            results.collect(simulation, end)?;
+            *stepping += clock.elapsed();
+            collected = results.collect(simulation, end);
         } else {
-            stepping += clock.elapsed();
+            *stepping += clock.elapsed();
         }
 
         progress.show(done, || format!("{time:.2} s, {} particles", simulation.count()));

@@ -2,26 +2,26 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::Arguments;
+use super::checkpoints::Checkpoints;
+use crate::cli::failures::Failures;
 use crate::cli::options::real_path;
 use crate::cli::print;
 use crate::output::{
     Comparison, Exporter, FolderInUse, Recording, Report, Start, check_writable, plot,
-    save_checkpoint, write_atomically,
+    write_atomically,
 };
 use crate::scene::SceneFile;
 use crate::sim::{Code, Simulation};
 
 pub struct Results<'a> {
     arguments: &'a Arguments,
-    file: &'a SceneFile,
-    code: &'a Code,
+    pub checkpoints: Checkpoints<'a>,
     exporter: Option<Exporter>,
     recording: Option<Recording>,
     comparison: Comparison,
-    next_checkpoint: f64,
 }
 
 impl<'a> Results<'a> {
@@ -44,90 +44,71 @@ impl<'a> Results<'a> {
             })?;
         }
         check_outputs(arguments, file)?;
-        let next_checkpoint = f64::INFINITY;
-        Ok(Self { arguments, file, code, exporter: None, recording, comparison, next_checkpoint })
+        let checkpoints = Checkpoints::new(arguments, file, code);
+        Ok(Self { arguments, checkpoints, exporter: None, recording, comparison })
     }
 
-    pub fn begin(&mut self, simulation: &mut Simulation, end: f64) -> Result<()> {
-        let Arguments { format, fps, overwrite, checkpoint_every, .. } = *self.arguments;
+    pub fn begin(&mut self, simulation: &Simulation) -> Result<()> {
+        let Arguments { format, fps, overwrite, .. } = *self.arguments;
         if let Some(folder) = &self.arguments.export {
             self.exporter =
                 Some(Exporter::start(folder, format, fps, overwrite, simulation.time())?);
         }
-        self.next_checkpoint = simulation.time() + checkpoint_every.unwrap_or(f64::INFINITY);
-        self.collect(simulation, end)
+        self.checkpoints.count_from(simulation.time());
+        Ok(())
     }
 
     pub fn are_due(&self, time: f64) -> bool {
         self.recording.is_some()
-            || time >= self.next_checkpoint
+            || self.checkpoints.is_due(time)
             || self.exporter.as_ref().is_some_and(|exporter| exporter.is_due(time))
     }
 
     pub fn collect(&mut self, simulation: &mut Simulation, end: f64) -> Result<()> {
-        if let Some(exporter) = &mut self.exporter {
-            exporter.catch_up(simulation, end)?;
-        }
         if let Some(recording) = &mut self.recording {
             recording.record(simulation)?;
         }
-        if let (Some(path), Some(every)) =
-            (&self.arguments.checkpoint, self.arguments.checkpoint_every)
-            && simulation.time() >= self.next_checkpoint
-        {
-            self.next_checkpoint = simulation.time() + every;
-            self.save(path, simulation)?;
-            self.keep_readings()?;
+        if let Some(exporter) = &mut self.exporter {
+            exporter.catch_up(simulation, end).inspect_err(|_| self.exporter = None)?;
+        }
+        if self.checkpoints.is_due(simulation.time()) {
+            self.checkpoints.save_periodic(simulation)?;
+            self.write_table()?;
+            self.write_plot()?;
         }
         Ok(())
     }
 
-    pub fn keep_readings(&self) -> Result<()> {
-        let recording = self.recording.as_ref().filter(|recording| !recording.times.is_empty());
-        let Some(recording) = recording else { return Ok(()) };
-        if let Some(path) = &self.arguments.probes {
-            write_atomically(path, |out| recording.write_csv(out))?;
-        }
-        if let Some(path) = &self.arguments.plot {
-            let svg = plot(&self.comparison.charts(recording));
-            write_atomically(path, |out| out.write_all(svg.as_bytes()))?;
-        }
-        Ok(())
-    }
-
-    /// An interrupted run is saved even if no checkpoint was asked for.
-    pub fn keep_state(&self, simulation: &mut Simulation, interrupted: bool) -> Result<()> {
-        let path = match &self.arguments.checkpoint {
-            Some(path) => path.clone(),
-            None if interrupted => {
-                let file =
-                    tempfile::Builder::new().prefix("millrace-").suffix(".checkpoint").tempfile();
-                file.context("can't save a checkpoint")?.keep()?.1
-            }
-            None => return Ok(()),
+    fn write_table(&self) -> Result<()> {
+        let (Some(path), Some(recording)) = (&self.arguments.probes, &self.recording) else {
+            return Ok(());
         };
-        self.save(&path, simulation)?;
-        tracing::info!("saved; to go on: millrace run {}", path.display());
-        Ok(())
+        write_atomically(path, |out| recording.write_csv(out))
     }
 
-    fn save(&self, path: &Path, simulation: &mut Simulation) -> Result<()> {
-        let state = simulation.save()?;
-        save_checkpoint(path, self.file, simulation.scene(), &state, self.code)
+    fn write_plot(&self) -> Result<()> {
+        let (Some(path), Some(recording)) = (&self.arguments.plot, &self.recording) else {
+            return Ok(());
+        };
+        let svg = plot(&self.comparison.charts(recording));
+        write_atomically(path, |out| out.write_all(svg.as_bytes()))
     }
 
-    /// Waits for the export, gives the comparison, and adds both to the report.
-    pub fn finish(self, mut report: Report) -> Result<Report> {
-        if let Some(exporter) = self.exporter {
-            report = report.with("exported_frames", exporter.finish()?);
+    /// Ends each output, whatever becomes of the others, and adds what they found to the report.
+    pub fn finish(mut self, mut report: Report, failures: &mut Failures) -> Report {
+        self.recording.take_if(|recording| recording.times.is_empty());
+        failures.note(self.write_table());
+        failures.note(self.write_plot());
+        if let Some(frames) = self.exporter.and_then(|exporter| failures.note(exporter.finish())) {
+            report = report.with("exported_frames", frames);
         }
         if let Some(recording) = self.recording.filter(|_| !self.arguments.compare.is_empty()) {
             report = report.with("comparison", self.comparison.to_json(&recording));
             if !self.arguments.options.reports_to_standard_output() {
-                print(&self.comparison.table(&recording))?;
+                failures.note(print(&self.comparison.table(&recording)));
             }
         }
-        Ok(report)
+        report
     }
 }
 

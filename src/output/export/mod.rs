@@ -10,6 +10,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 
+use super::frame_folder::FrameFolder;
 use super::write_atomically;
 use crate::sim::{Particle, Simulation};
 
@@ -74,18 +75,16 @@ impl Exporter {
         overwrite: bool,
         time: f64,
     ) -> Result<Self> {
-        Self::check(folder, overwrite)?;
-        for path in old_frames(folder)? {
+        let folder = FrameFolder::lock(folder, "export")?;
+        Self::check(folder.path(), overwrite)?;
+        for path in old_frames(folder.path())? {
             fs::remove_file(&path).with_context(|| format!("can't delete {}", path.display()))?;
         }
-        fs::create_dir_all(folder)
-            .with_context(|| format!("can't make the folder {}", folder.display()))?;
         // One frame waits while one is written. After that the solver waits, rather than fill memory.
         let (sender, frames) = sync_channel(1);
-        let folder = folder.to_owned();
         let thread = thread::Builder::new()
             .name("export".into())
-            .spawn(move || write_frames(&folder, format, frames))?;
+            .spawn(move || write_frames(folder.path(), format, frames))?;
         Ok(Self { fps, next: ((time - SLACK) * fps).ceil() as u64, writer: Some((sender, thread)) })
     }
 

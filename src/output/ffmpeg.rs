@@ -1,0 +1,129 @@
+//! Encoding a video with ffmpeg, and checking what it wrote.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use image::RgbImage;
+
+const NO_FFMPEG: &str = "a video needs ffmpeg, which is not installed or not on the PATH. Install it \
+                         (on Debian or Ubuntu: apt install ffmpeg), or render to a folder of frames";
+
+/// Each ffmpeg that runs, and the file that it works on.
+static RUNNING: Mutex<Vec<(Weak<Mutex<Child>>, PathBuf)>> = Mutex::new(Vec::new());
+
+/// Ends every ffmpeg and deletes its unfinished file, for a program that is about to exit at once.
+pub fn abandon_videos() {
+    for (child, file) in RUNNING.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+        let Some(child) = child.upgrade() else { continue };
+        if let Ok(mut child) = child.try_lock() {
+            let _ = child.kill();
+        }
+        let _ = fs::remove_file(file);
+    }
+}
+
+/// Writes H.264 in an MP4.
+pub struct Encoder {
+    process: Process,
+    input: ChildStdin,
+    file: PathBuf,
+}
+
+impl Encoder {
+    pub fn start(file: &Path, [width, height]: [u32; 2], fps: f64) -> Result<Self> {
+        let mut command = ffmpeg();
+        command.args(["-y", "-f", "rawvideo", "-pixel_format", "rgb24"]);
+        command.arg("-video_size").arg(format!("{width}x{height}"));
+        command.arg("-framerate").arg(fps.to_string()).args(["-i", "-"]);
+        // Players want even sides, and take video of this size to be BT.709.
+        command.args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709"]);
+        command.args(["-colorspace", "bt709"]);
+        command.args(["-pix_fmt", "yuv420p", "-crf", "18", "-movflags", "+faststart", "-f", "mp4"]);
+        command.arg(file).stdin(Stdio::piped()).stdout(Stdio::null());
+        let mut child = spawn(&mut command)?;
+        let input = child.stdin.take().context("ffmpeg takes no input")?;
+        Ok(Self { process: Process::watch(child, file)?, input, file: file.into() })
+    }
+
+    /// Returns once all the frames are on the disk, and have been read back from it.
+    pub fn encode(self, frames: impl Iterator<Item = RgbImage>) -> Result<()> {
+        let Self { process, mut input, file } = self;
+        let mut count = 0;
+        let written = frames.inspect(|_| count += 1).try_for_each(|frame| input.write_all(&frame));
+        drop(input);
+        let (status, said) = process.wait()?;
+        ensure!(count > 0, "no frame was recorded");
+        ensure!(status.success() && written.is_ok(), "ffmpeg failed ({status}): {said}");
+        File::options().write(true).open(&file)?.sync_all()?;
+        // ffmpeg 5 exits with 0 when the disk fills as it ends the file.
+        let cause = if said.is_empty() { "is the disk full?" } else { &said };
+        ensure!(whole_frames(&file)? == Some(count), "ffmpeg left the video incomplete: {cause}");
+        Ok(())
+    }
+}
+
+/// How many frames a video holds. `None` if it is cut or damaged.
+fn whole_frames(file: &Path) -> Result<Option<usize>> {
+    let mut command = ffmpeg();
+    // This lists a line for each frame, and decodes none.
+    command.args(["-xerror", "-i"]).arg(file).args(["-c", "copy", "-f", "framecrc", "-"]);
+    let mut child = spawn(command.stdin(Stdio::null()).stdout(Stdio::piped()))?;
+    let output = child.stdout.take().context("ffmpeg gives no output")?;
+    let process = Process::watch(child, file)?;
+    let list = read_text(output);
+    let (status, _) = process.wait()?;
+    Ok(status.success().then(|| list.lines().filter(|line| line.starts_with("0,")).count()))
+}
+
+fn ffmpeg() -> Command {
+    let mut command = Command::new("ffmpeg");
+    command.args(["-loglevel", "error"]).stderr(Stdio::piped());
+    // Ctrl-C is for us, who then end the video properly.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command
+}
+
+fn spawn(command: &mut Command) -> Result<Child> {
+    command.spawn().map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => anyhow!(NO_FFMPEG),
+        _ => anyhow!(error).context("ffmpeg can't be started"),
+    })
+}
+
+struct Process {
+    child: Arc<Mutex<Child>>,
+    /// Read as it comes: a pipe that fills would stall ffmpeg, and a file needs room on a disk.
+    log: JoinHandle<String>,
+}
+
+impl Process {
+    fn watch(mut child: Child, file: &Path) -> Result<Self> {
+        let log = child.stderr.take().context("ffmpeg has no log")?;
+        let child = Arc::new(Mutex::new(child));
+        let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+        running.retain(|(child, _)| child.strong_count() > 0);
+        running.push((Arc::downgrade(&child), file.into()));
+        Ok(Self { child, log: thread::spawn(|| read_text(log)) })
+    }
+
+    /// How it ended, and its last words.
+    fn wait(self) -> Result<(ExitStatus, String)> {
+        // The log ends when ffmpeg does, so the child is free to be killed until then.
+        let said = self.log.join().unwrap_or_default();
+        let status = self.child.lock().unwrap_or_else(PoisonError::into_inner).wait()?;
+        Ok((status, said.trim().into()))
+    }
+}
+
+fn read_text(mut pipe: impl Read) -> String {
+    let mut bytes = Vec::new();
+    // What came before a failure is all that there is.
+    let _ = pipe.read_to_end(&mut bytes);
+    String::from_utf8_lossy(&bytes).into()
+}
