@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub const MEGABYTE: u64 = 1_000_000;
 /// The most that a scene or a file of code may hold.
@@ -35,20 +35,16 @@ pub fn read_text(path: &Path, what: &str, limit: u64) -> Result<String> {
 
 /// UTF-8, UTF-16 or else Windows-1252, with every line ending turned into `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let wide = match bytes {
-        [1..=255, 0, _, 0, ..] => Some((UTF_16LE, 0)),
-        [0, 1..=255, 0, _, ..] => Some((UTF_16BE, 0)),
-        _ => None,
+    // A byte-order mark overrides this. Detectors know no UTF-16 without one, and take a short
+    // Windows-1252 text for another code page.
+    let unmarked = match bytes {
+        [1..=255, 0, _, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, _, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
     };
-    let text = match Encoding::for_bom(bytes).or(wide) {
-        Some((encoding, mark)) => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-            .with_context(|| format!("it starts as {}, but is cut or damaged", encoding.name()))?,
-        None => match str::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
-        },
-    };
+    let (text, encoding, is_damaged) = unmarked.decode(bytes);
+    ensure!(!is_damaged, "it starts as {}, but is cut or damaged", encoding.name());
     ensure!(!text.contains('\0'), "it is not text");
     // Some tools add a second mark, and DOS ones end with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
@@ -101,6 +97,14 @@ mod tests {
         ] {
             assert_eq!(decode(&bytes).unwrap(), "size = 1 # m³\nend\n");
         }
+    }
+
+    #[test]
+    fn a_cut_character_and_a_binary_file_are_refused() {
+        let cause = |bytes: &[u8]| decode(bytes).unwrap_err().to_string();
+        assert!(cause(b"\xff\xfea\0b").contains("starts as UTF-16LE, but is cut"));
+        assert!(cause(b"\xef\xbb\xbfm\xc2").contains("starts as UTF-8, but is cut"));
+        assert!(cause(b"\x89PNG\0\0").contains("not text"));
     }
 
     #[cfg(unix)]
