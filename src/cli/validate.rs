@@ -1,27 +1,30 @@
 //! `millrace validate`: the cases with known answers, on this device.
 
+use std::cell::RefCell;
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::progress::Progress;
 use super::{print, wrong_call};
 use crate::compute::Context;
 use crate::display::choose_device;
 use crate::output::{check_writable, write_atomically};
-use crate::scene::{BadSetting, Setting};
+use crate::scene::{BadSetting, Method, Setting};
 use crate::sim::Unstable;
 use crate::validation::{
     CASES, Case, Check, Gallery, Laboratory, Outcome, Resolution, Solver, Trial, Verdict,
+    millimetres,
 };
 
 const EXAMPLES: &str = "\
 Examples:
   millrace validate
   millrace validate sloshing --solver dfsph,wcsph --resolution coarse,medium --plots plots
-  millrace validate --data measurements --resolution fine
+  millrace validate cylinder --spacing 0.008
+  millrace validate --data measurements --resolution target
   millrace validate --set solver.smoothing=0.2";
 
 #[derive(clap::Args)]
@@ -36,12 +39,15 @@ pub struct Arguments {
     /// The OpenCL device: an index, a part of its name or vendor, gpu, cpu or accelerator
     #[arg(long)]
     device: Option<String>,
-    /// The solver, or several with commas between them
-    #[arg(long, value_delimiter = ',', default_value = "dfsph")]
+    /// The method, or several with commas between them
+    #[arg(long, alias = "method", value_delimiter = ',', default_value = Method::NAMES[0], value_parser = solvers())]
     solver: Vec<Solver>,
-    /// How fine the particles are, or several with commas. The laboratory targets are for fine
+    /// How fine the particles are, or several with commas
     #[arg(long, value_delimiter = ',', default_value = "coarse")]
     resolution: Vec<Resolution>,
+    /// A spacing in metres instead, or several. A case takes the nearest that makes whole layers
+    #[arg(long, value_name = "METRES", value_delimiter = ',', value_parser = spacing, conflicts_with = "resolution")]
+    spacing: Vec<f64>,
     /// Try a solver setting of your own on every case, such as solver.smoothing=0.2; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = solver_setting)]
     set: Vec<Setting>,
@@ -56,6 +62,15 @@ fn case_names() -> PossibleValuesParser {
     )
 }
 
+fn solvers() -> impl TypedValueParser<Value = Solver> {
+    PossibleValuesParser::new(Method::NAMES).try_map(|name| Solver::named(&name).ok_or("unknown"))
+}
+
+fn spacing(typed: &str) -> Result<f64, &'static str> {
+    let metres = typed.parse().ok().filter(|metres| (1e-6..=1000.0).contains(metres));
+    metres.ok_or("it must be a number of metres from 1e-6 to 1000, such as 0.01")
+}
+
 fn solver_setting(typed: &str) -> Result<Setting, String> {
     let setting = typed.parse()?;
     match typed.split(['.', '=']).map(str::trim).collect::<Vec<_>>()[..] {
@@ -66,9 +81,11 @@ fn solver_setting(typed: &str) -> Result<Setting, String> {
 }
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    in_order(&mut arguments.solver);
-    in_order(&mut arguments.resolution);
+    arguments.solver.sort();
+    arguments.solver.dedup();
     let cases = arguments.chosen_cases()?;
+    let spacings: Vec<_> =
+        cases.iter().map(|case| arguments.spacings_of(case)).collect::<Result<_>>()?;
     let sources = cases.iter().flat_map(|case| case.sources).copied();
     let laboratory = match &arguments.data {
         Some(folder) => Laboratory::open(folder, sources)?,
@@ -84,28 +101,26 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let context = Context::new(&choose_device(arguments.device.as_deref())?)?;
 
     let mut table = Table::on(context.device().name());
-    for case in cases {
+    for (case, spacings) in cases.into_iter().zip(spacings) {
         let mut gallery = Gallery::default();
         for &solver in &arguments.solver {
-            for &resolution in &arguments.resolution {
-                // It starts after the first step, or building kernels would count as the pace.
-                let (mut progress, mut done) = (None, 0.0);
-                let mut trial = Trial {
+            for &spacing in &spacings {
+                // It starts after the first step, so that building kernels is not in the time left.
+                let progress = RefCell::new((None, 0.0));
+                let outcome = (case.run)(&Trial {
                     context: &context,
-                    case,
                     solver,
-                    resolution,
+                    spacing,
                     settings: &arguments.set,
                     laboratory: &laboratory,
-                    on_step: &mut |share| {
-                        done += share;
-                        progress
-                            .get_or_insert_with(Progress::start)
-                            .show(done, || case.name.into());
+                    on_step: &|seconds| {
+                        let (bar, done) = &mut *progress.borrow_mut();
+                        *done += seconds / case.seconds;
+                        bar.get_or_insert_with(Progress::start).show(*done, || case.name.into());
                     },
-                };
-                let (outcome, title, spacing) = (trial.run(), trial.title(), trial.spacing());
+                });
                 drop(progress);
+                let title = title(case, solver, spacing);
                 match outcome {
                     Ok(outcome) => {
                         table.add(&title, &outcome)?;
@@ -124,9 +139,12 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     table.finish()
 }
 
-fn in_order<T: Ord>(choices: &mut Vec<T>) {
-    choices.sort();
-    choices.dedup();
+fn title(case: &Case, solver: Solver, spacing: f64) -> String {
+    let title = format!("{}, {solver}, {}", case.name, millimetres(spacing));
+    match case.spacings(Resolution::Target)[0] {
+        target if spacing > target => format!("{title} (targets are for {})", millimetres(target)),
+        _ => title,
+    }
 }
 
 impl Arguments {
@@ -143,6 +161,24 @@ impl Arguments {
             ))),
             None => Ok(named.collect()),
         }
+    }
+
+    /// The coarsest first.
+    fn spacings_of(&self, case: &Case) -> Result<Vec<f64>> {
+        let near = |&wanted: &f64| {
+            case.spacing_near(wanted).ok_or_else(|| {
+                let (name, coarse) = (case.name, case.spacings(Resolution::Coarse)[0]);
+                wrong_call(format!("--spacing {wanted} is too coarse for {name}: try {coarse:.4}"))
+            })
+        };
+        let mut spacings: Vec<_> = if self.spacing.is_empty() {
+            self.resolution.iter().flat_map(|&resolution| case.spacings(resolution)).collect()
+        } else {
+            self.spacing.iter().map(near).collect::<Result<_>>()?
+        };
+        spacings.sort_by(|a, b| b.total_cmp(a));
+        spacings.dedup();
+        Ok(spacings)
     }
 
     fn plot_of(&self, case: &Case) -> Option<PathBuf> {

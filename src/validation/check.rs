@@ -3,6 +3,7 @@
 pub struct Check {
     pub quantity: String,
     pub unit: &'static str,
+    /// NaN, if no value is the right one.
     pub expected: f64,
     pub measured: f64,
     pub tolerance: Tolerance,
@@ -14,6 +15,8 @@ pub enum Tolerance {
     Share(f64),
     /// In the quantity's unit.
     Amount(f64),
+    /// The least and the most, in the quantity's unit.
+    Between(f64, f64),
     /// Worth knowing, but there is no target for it.
     None,
 }
@@ -38,12 +41,14 @@ impl Check {
 
     /// What could not be measured is NaN, and fails.
     pub fn verdict(&self) -> Verdict {
-        let allowed = match self.tolerance {
-            Tolerance::Share(share) => share * self.expected.abs(),
-            Tolerance::Amount(amount) => amount,
+        let error = (self.measured - self.expected).abs();
+        let is_met = match self.tolerance {
+            Tolerance::Share(share) => error <= share * self.expected.abs(),
+            Tolerance::Amount(amount) => error <= amount,
+            Tolerance::Between(least, most) => (least..=most).contains(&self.measured),
             Tolerance::None => return Verdict::NotJudged,
         };
-        if (self.measured - self.expected).abs() <= allowed { Verdict::Pass } else { Verdict::Fail }
+        if is_met { Verdict::Pass } else { Verdict::Fail }
     }
 
     pub fn heading() -> String {
@@ -51,10 +56,10 @@ impl Check {
     }
 
     pub fn row(&self) -> String {
-        let with_unit = |number: String| format!("{number} {}", self.unit);
+        let with_unit = |number: String| format!("{number} {}", self.unit).trim_end().to_owned();
         let (expected, measured) = (self.expected, self.measured);
         let digits = match self.unit {
-            "%" => 1,
+            "%" => 2,
             _ => {
                 (3.0 - expected.abs().max(measured.abs()).log10().floor()).clamp(0.0, 4.0) as usize
             }
@@ -62,6 +67,7 @@ impl Check {
         let tolerance = match self.tolerance {
             Tolerance::Share(share) => format!("{} %", (100.0 * share) as f32),
             Tolerance::Amount(amount) => with_unit(amount.to_string()),
+            Tolerance::Between(least, most) => with_unit(format!("{least} to {most}")),
             Tolerance::None => "-".into(),
         };
         let verdict = match self.verdict() {
@@ -71,7 +77,11 @@ impl Check {
         };
         columns([
             &self.quantity,
-            &with_unit(if expected == 0.0 { "0".into() } else { format!("{expected:.digits$}") }),
+            &match expected {
+                0.0 => with_unit("0".into()),
+                _ if expected.is_nan() => "-".into(),
+                _ => with_unit(format!("{expected:.digits$}")),
+            },
             &if measured.is_nan() {
                 "none".into()
             } else {
@@ -84,7 +94,7 @@ impl Check {
 }
 
 fn columns([quantity, expected, measured, tolerance, verdict]: [&str; 5]) -> String {
-    format!("  {quantity:34}  {expected:>10}  {measured:>10}  {tolerance:>9}  {verdict}\n")
+    format!("  {quantity:36}  {expected:>12}  {measured:>12}  {tolerance:>10}  {verdict}\n")
 }
 
 #[cfg(test)]
@@ -94,7 +104,9 @@ mod tests {
     #[test]
     fn only_a_number_within_the_tolerance_passes() {
         let verdict = |measured, tolerance| Check::new("", "m", 2.0, measured, tolerance).verdict();
-        for tolerance in [Tolerance::Share(0.05), Tolerance::Amount(0.1)] {
+        for tolerance in
+            [Tolerance::Share(0.05), Tolerance::Amount(0.1), Tolerance::Between(1.9, 2.1)]
+        {
             for measured in [1.91, 2.09] {
                 assert_eq!(verdict(measured, tolerance), Verdict::Pass);
             }

@@ -17,6 +17,20 @@ pub enum Reference {
     Laboratory(Series),
 }
 
+impl Figure {
+    /// Readings that theory says stay at one value.
+    pub fn of_constant(
+        title: &str,
+        axes: [&'static str; 2],
+        value: f64,
+        simulated: Series,
+    ) -> Self {
+        let ends = simulated.first().into_iter().chain(simulated.last());
+        let reference = Reference::Theory(ends.map(|at| [at[0], value]).collect());
+        Self { title: title.into(), axes, reference, simulated }
+    }
+}
+
 #[derive(Default)]
 pub struct Gallery {
     /// Each with its figure's place in the case. Sorted by these, solvers stand side by side.
@@ -51,5 +65,5 @@ impl Gallery {
 }
 
 pub fn millimetres(metres: f64) -> String {
-    format!("{} mm", (metres * 1e4).round() / 10.0)
+    format!("{} mm", (metres * 1e5).round() / 100.0)
 }

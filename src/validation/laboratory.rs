@@ -1,6 +1,5 @@
 //! Measurements from a laboratory, which are not ours to ship and are read from the user's folder.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -9,17 +8,17 @@ use super::series::Series;
 use crate::output::Measurements;
 
 /// A column of one of the folder's files.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Source {
     pub file: &'static str,
     /// Without its unit.
     pub column: &'static str,
-    /// The span of the file's time that is compared, in hundredths. The file must cover it.
-    pub span: [u32; 2],
+    /// The span of the file's time that is compared. The file must cover it.
+    pub span: [f64; 2],
 }
 
 #[derive(Default)]
-pub struct Laboratory(HashMap<Source, Series>);
+pub struct Laboratory(Vec<(Source, Series)>);
 
 impl Laboratory {
     pub fn open(folder: &Path, sources: impl Iterator<Item = Source>) -> Result<Self> {
@@ -27,7 +26,10 @@ impl Laboratory {
     }
 
     pub fn series(&self, source: Source) -> Result<Series> {
-        self.0.get(&source).cloned().with_context(|| format!("{} was not read", source.file))
+        let found = self.0.iter().find(|(own, _)| *own == source);
+        found
+            .map(|(_, series)| series.clone())
+            .with_context(|| format!("{} was not read", source.file))
     }
 }
 
@@ -37,7 +39,7 @@ impl Source {
         let column = columns.into_iter().find(|own| own.name.eq_ignore_ascii_case(self.column));
         let mut points =
             column.with_context(|| format!("{name} has no column `{}`", self.column))?.points;
-        let [from, to] = self.span.map(|hundredths| f64::from(hundredths) / 100.0);
+        let [from, to] = self.span;
         let covers = points.iter().any(|at| at[0] <= from) && points.iter().any(|at| at[0] >= to);
         points.retain(|at| (from..=to).contains(&at[0]));
         ensure!(

@@ -2,15 +2,18 @@
 //!
 //! A case describes a tank and what to read from it. None of them touches the solver's settings.
 
+mod case;
 mod cases;
 mod check;
 mod figure;
+mod fit;
 mod laboratory;
 mod series;
 mod trial;
 
-pub use cases::{CASES, Case, Outcome};
+pub use case::{Case, Outcome, Resolution};
+pub use cases::CASES;
 pub use check::{Check, Verdict};
-pub use figure::Gallery;
+pub use figure::{Gallery, millimetres};
 pub use laboratory::Laboratory;
-pub use trial::{Resolution, Solver, Trial};
+pub use trial::{Solver, Trial};

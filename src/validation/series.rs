@@ -3,6 +3,11 @@
 /// Time and value, in the order of time.
 pub type Series = Vec<[f64; 2]>;
 
+/// Times that split a span evenly: its end is one, and its start is not.
+pub fn frames(from: f64, to: f64, count: u32) -> impl Iterator<Item = f64> {
+    (1..=count).map(move |frame| from + (to - from) * f64::from(frame) / f64::from(count))
+}
+
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) =
         values.into_iter().fold((0.0, 0.0), |(sum, n), value| (sum + value, n + 1.0));

@@ -1,116 +1,154 @@
-//! One run of one case: the solver and the resolution that it is given, and stepping it.
+//! One run of one case. This is the cases' only way to the solver.
 
 use std::fmt;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::cases::{Case, Outcome};
-use super::figure::millimetres;
 use super::laboratory::Laboratory;
 use super::series::Series;
 use crate::compute::Context;
-use crate::scene::{Measure, Models, SceneFile, Setting};
-use crate::sim::{Code, Particle, Reading, Simulation};
+use crate::scene::{Measure, Method, Models, Scene, SceneFile, Setting, Vec3};
+use crate::sim::{Code, Reading, Simulation, Snapshot};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub enum Solver {
-    Dfsph,
-    Wcsph,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub enum Resolution {
-    /// Up to 10,000 particles
-    Coarse,
-    /// Up to 80,000
-    Medium,
-    /// Up to 700,000
-    Fine,
-}
+/// A method, by the name that a scene file gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Solver(&'static str);
 
 pub struct Trial<'a> {
     pub context: &'a Context,
-    pub case: &'a Case,
     pub solver: Solver,
-    pub resolution: Resolution,
+    /// In metres.
+    pub spacing: f64,
     /// The user's own, for every case alike.
     pub settings: &'a [Setting],
     pub laboratory: &'a Laboratory,
-    /// Is told the length of each step, as a share of the whole case.
-    pub on_step: &'a mut dyn FnMut(f64),
+    /// Is told the length of each step, in seconds.
+    pub on_step: &'a dyn Fn(f64),
+}
+
+/// A case's scene, running. A step can be as long as 1/60 s, and is never cut short.
+pub struct Run<'a> {
+    trial: &'a Trial<'a>,
+    simulation: Simulation,
+    snapshot: Snapshot,
+    last_step: f64,
+}
+
+pub struct Particle {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub pressure: f64,
+}
+
+impl Solver {
+    pub fn named(name: &str) -> Option<Self> {
+        Method::NAMES.iter().copied().find(|known| *known == name).map(Self)
+    }
+
+    pub fn is_sph(self) -> bool {
+        self.0.ends_with("sph")
+    }
+}
+
+impl fmt::Display for Solver {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0.to_uppercase())
+    }
 }
 
 impl Trial<'_> {
-    pub fn run(&mut self) -> Result<Outcome> {
-        (self.case.run)(self)
-    }
-
-    pub fn spacing(&self) -> f64 {
-        self.case.spacings[self.resolution as usize]
-    }
-
-    pub fn title(&self) -> String {
-        format!("{}, {}, {}", self.case.name, self.solver, millimetres(self.spacing()))
-    }
-
     /// `contents` is a scene file without its spacing and its solver.
-    pub(super) fn start(&self, contents: &str) -> Result<Simulation> {
-        let (spacing, method) = (self.spacing(), self.solver.to_string().to_lowercase());
+    pub(super) fn start(&self, contents: &str) -> Result<Run<'_>> {
+        let (spacing, Solver(method)) = (self.spacing, self.solver);
         let text = format!(
             "version = 1\nspacing = {spacing}\n{contents}\n[solver]\nmethod = '{method}'\n"
         );
-        let file =
-            SceneFile::from_text(self.case.name, &text, &mut Models::default(), self.settings)?;
-        Simulation::new(self.context, &file.scene, &Code::default())
+        let file = SceneFile::from_text("the case", &text, &mut Models::default(), self.settings)?;
+        let simulation = Simulation::new(self.context, &file.scene, &Code::default())?;
+        Ok(Run { trial: self, simulation, snapshot: Snapshot::new(self.context)?, last_step: 0.0 })
+    }
+}
+
+impl Run<'_> {
+    /// At the end of the last step.
+    pub fn time(&self) -> f64 {
+        self.simulation.time()
     }
 
-    pub(super) fn step_to(&mut self, simulation: &mut Simulation, time: f64) -> Result<()> {
-        while simulation.time() < time {
-            simulation.step()?;
-            (self.on_step)(simulation.stats().time_step / self.case.seconds);
+    pub fn last_step(&self) -> f64 {
+        self.last_step
+    }
+
+    pub fn count(&self) -> usize {
+        self.simulation.count()
+    }
+
+    pub fn step(&mut self) -> Result<()> {
+        let before = self.time();
+        self.simulation.step()?;
+        self.last_step = self.time() - before;
+        (self.trial.on_step)(self.last_step);
+        Ok(())
+    }
+
+    /// It ends with the step that holds this time.
+    pub fn step_to(&mut self, time: f64) -> Result<()> {
+        while self.time() < time {
+            self.step()?;
         }
         Ok(())
     }
 
-    pub(super) fn particles_at(
-        &mut self,
-        simulation: &mut Simulation,
-        time: f64,
-    ) -> Result<Vec<Particle>> {
-        self.step_to(simulation, time)?;
-        simulation.particles(time)
+    pub fn edit(&mut self, change: impl FnOnce(&mut Scene)) -> Result<()> {
+        let mut scene = self.simulation.scene().clone();
+        change(&mut scene);
+        self.simulation.apply(self.simulation.prepare(&scene, &Code::default()))
     }
 
-    /// Reads gauges now, and after the first step past each `interval`, until `end`.
-    pub(super) fn record<const N: usize>(
+    pub fn particles_at(&mut self, time: f64) -> Result<Vec<Particle>> {
+        self.step_to(time)?;
+        let particles = self.simulation.particles(time)?.into_iter().map(|particle| Particle {
+            position: particle.position.map(f64::from).into(),
+            velocity: particle.velocity.map(f64::from).into(),
+            pressure: particle.pressure.into(),
+        });
+        Ok(particles.collect())
+    }
+
+    /// The position of the scene's first solid.
+    pub fn solid_at(&mut self, time: f64) -> Result<Vec3> {
+        self.step_to(time)?;
+        self.simulation.snapshot(time, &mut self.snapshot)?;
+        Ok(self.snapshot.solids[0].translation.vector)
+    }
+
+    /// At the end of the last step. Of a force, this is the part along x.
+    pub fn read(&mut self, gauge: &Measure) -> Result<f64> {
+        Ok(match self.simulation.measure(gauge)? {
+            Reading::Scalar(value) => value,
+            Reading::Vector(vector) => vector.x,
+        })
+    }
+
+    /// Reads gauges now, and after the first step past each `interval`, until `end`. With an
+    /// interval of 0 that is after every step.
+    pub fn record<const N: usize>(
         &mut self,
-        simulation: &mut Simulation,
         gauges: [Measure; N],
         interval: f64,
         end: f64,
     ) -> Result<[Series; N]> {
         let mut records = [const { Series::new() }; N];
         loop {
-            let time = simulation.time();
+            let time = self.time();
             for (record, gauge) in records.iter_mut().zip(&gauges) {
-                let Reading::Scalar(value) = simulation.measure(gauge)? else {
-                    bail!("{gauge:?} reads more than one number")
-                };
-                record.push([time, value]);
+                record.push([time, self.read(gauge)?]);
             }
             if time >= end {
                 return Ok(records);
             }
-            self.step_to(simulation, time + interval)?;
+            self.step()?;
+            self.step_to(time + interval)?;
         }
-    }
-}
-
-impl fmt::Display for Solver {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Dfsph => "DFSPH",
-            Self::Wcsph => "WCSPH",
-        })
     }
 }

@@ -1,3 +1,4 @@
+use std::f64::consts::SQRT_2;
 use std::path::Path;
 
 use crate::support::{Desk, exits_with};
@@ -36,19 +37,58 @@ fn row<'a>(rows: &'a [Row], case: &str, quantity: &str) -> &'a Row {
 }
 
 #[test]
-fn with_no_options_the_five_known_answers_are_met() {
+fn dfsph_meets_five_known_answers_and_its_misses_count() {
     let desk = Desk::new();
-    let table = desk.succeeds("validate --plots new/plots").output;
-    println!("{table}");
-    let rows = rows(&table);
-    assert_eq!(rows.iter().filter(|row| row.verdict == "pass").count(), 9);
-    assert!(table.ends_with("9 of 9 checks passed\n"));
+    let call = format!("validate {} --solver dfsph --plots new/plots", THEORY.join(" "));
+    let said = exits_with(1, desk.command(&call).output().unwrap());
+    println!("{}", said.output);
+    let rows = rows(&said.output);
+    for row in &rows {
+        // It damps every wave, and small ones are too quick.
+        let is_missed = row.case == "sloshing" && row.quantity != "period";
+        assert_eq!(row.verdict, if is_missed { "FAIL" } else { "pass" }, "{}", row.quantity);
+    }
+    assert!(said.output.ends_with("9 of 14 checks passed\n"));
+    assert!((45.0..60.0).contains(&row(&rows, "sloshing", "loss a period").measured));
     assert_eq!(desk.list("new/plots").len(), THEORY.len());
     for case in THEORY {
-        assert_eq!(row(&rows, case, "").verdict, "pass");
         let plot = desk.text(&format!("new/plots/{case}.svg"));
-        assert!(plot.contains("theory") && plot.matches("fill='none'").count() == 2, "{plot}");
+        let curves = if case == "sloshing" { 6 } else { 2 };
+        assert!(plot.contains("theory") && plot.matches("fill='none'").count() == curves, "{plot}");
     }
+}
+
+#[test]
+fn a_case_runs_at_the_nearest_spacing_that_makes_whole_layers() {
+    let table = Desk::new().succeeds("validate lid --spacing 0.019,0.027,0.02").output;
+    let titles: Vec<_> = table.lines().filter(|line| line.starts_with("lid")).collect();
+    assert!(titles[0].ends_with("26.67 mm (targets are for 20 mm), 432 particles"), "{table}");
+    assert!(titles[1].ends_with(", 20 mm, 1024 particles"), "{table}");
+    assert!(table.ends_with("8 of 8 checks passed\n"), "{table}");
+}
+
+#[test]
+fn dfsph_has_no_suction_and_its_viscosity_stops_a_spin() {
+    let desk = Desk::new();
+    let mut command = desk.command("validate siphon spinning-blob --solver dfsph");
+    let rows = rows(&exits_with(1, command.output().unwrap()).output);
+    let (level, spin) = (row(&rows, "siphon", "lowest"), row(&rows, "spinning-blob", "angular"));
+    assert!(level.verdict == "FAIL" && (0.34..0.37).contains(&level.measured));
+    assert!(spin.verdict == "FAIL" && spin.measured < 5.0);
+}
+
+#[test]
+fn every_measured_point_is_judged() {
+    // Made up: the column's first height, and then one that no water reaches.
+    let desk = Desk::new();
+    desk.write("data/martin_moyce_n2_front.csv", "T,Z\n0.41,1e6\n3.33,1e6\n");
+    desk.write("data/martin_moyce_n2_height.csv", "tau,H\n0.56,0.92\n7.4,1e6\n");
+    let mut command = desk.command("validate martin-moyce --data data --plots .");
+    let rows = rows(&exits_with(1, command.output().unwrap()).output);
+    let height = row(&rows, "martin-moyce", "height, RMS error to the last film");
+    assert!(height.verdict == "FAIL" && (height.measured - 100.0 / SQRT_2).abs() < 1.0);
+    assert_eq!(row(&rows, "martin-moyce", "front").measured, 100.0);
+    assert_eq!(desk.text("martin-moyce.svg").matches("laboratory").count(), 2);
 }
 
 #[test]
@@ -59,7 +99,8 @@ fn coarse_water_follows_the_laboratories() {
         return;
     }
     let desk = Desk::new();
-    let mut command = desk.command("validate martin-moyce spheric-2 --plots . --data");
+    let mut command =
+        desk.command("validate martin-moyce spheric-2 --solver dfsph --plots . --data");
     let ended = command.arg(data).output().unwrap();
     let table = String::from_utf8_lossy(&ended.stdout).into_owned();
     println!("{table}");
@@ -108,6 +149,11 @@ fn wrong_calls_and_bad_data_are_refused_before_any_result() {
     desk.fails(2, "validate slosh", "sloshing");
     desk.fails(2, "validate spheric-2", "needs --data");
     desk.fails(2, "validate --resolution 0.01", "coarse");
+    desk.fails(2, "validate --solver sph", "dfsph");
+    desk.fails(2, "validate --spacing 10mm", "a number of metres");
+    desk.fails(2, "validate --spacing 0", "a number of metres");
+    desk.fails(2, "validate lid puddle --spacing 0.02", "too coarse for puddle");
+    desk.fails(2, "validate --spacing 0.01 --resolution fine", "cannot be used with");
     desk.fails(2, "validate --set tank.size=1,1,1", "only solver.KEY");
     desk.fails(2, "validate --set solver.method=wcsph", "--solver");
     desk.fails(2, "validate --set solver.smothing=0.1", "smoothing");

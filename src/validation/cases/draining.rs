@@ -6,13 +6,18 @@ use std::f64::consts::PI;
 
 use anyhow::Result;
 
-use super::{Case, Check, Figure, G, Outcome, Reference, Tolerance, Trial, frames};
-use crate::validation::series::{Series, crossings, mean, mean_between};
+use crate::validation::case::{Case, G, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::series::{Series, crossings, frames, mean, mean_between};
+use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
     name: "draining",
     about: "Torricelli's law, for a tank with a gate",
-    spacings: [OPENING / 8.0, OPENING / 16.0, OPENING / 24.0],
+    length: WIDTH,
+    divisions: [4, 8, 12],
+    judged_at: &[4],
     seconds: 1.6,
     sources: &[],
     run,
@@ -26,24 +31,24 @@ const JET: f64 = OPENING * PI / (PI + 2.0);
 /// The levels between which the flow has got going, and the opening is still well under water.
 const TIMED: [f64; 2] = [0.45, 0.25];
 
-fn run(trial: &mut Trial) -> Result<Outcome> {
+fn run(trial: &Trial) -> Result<Outcome> {
     let (gate_back, end) = (LENGTH + 0.02, LENGTH + 4.0 * OPENING);
-    let mut simulation = trial.start(&format!(
+    let mut run = trial.start(&format!(
         "tank = {{ size = [{end}, 0.6, {WIDTH}], open = ['+x'] }}
         materials.water.wall_friction = 0
         fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {WIDTH}] }} }}]
         solid = [{{ box = {{ min = [{LENGTH}, {OPENING}, -1], max = [{gate_back}, 1, 1] }} }}]"
     ))?;
-    let first_count = simulation.count();
+    let first_count = run.count();
     let (mut levels, mut speeds) = (Series::new(), Series::new());
     for time in frames(0.0, CASE.seconds, 40) {
-        let particles = trial.particles_at(&mut simulation, time)?;
+        let particles = run.particles_at(time)?;
         let between = |from: f64, to: f64| {
-            particles.iter().filter(move |at| (from..to).contains(&at.position[0].into()))
+            particles.iter().filter(move |at| (from..to).contains(&at.position.x))
         };
         levels.push([time, DEPTH * between(0.0, LENGTH).count() as f64 / first_count as f64]);
         let jet = between(LENGTH + 1.5 * OPENING, LENGTH + 2.5 * OPENING);
-        speeds.push([time, mean(jet.map(|particle| particle.velocity[0].into()))]);
+        speeds.push([time, mean(jet.map(|particle| particle.velocity.x))]);
     }
 
     // The speed is √(2g (h − jet)) and dh/dt = −speed × jet / length, so the speed falls evenly.

@@ -4,38 +4,45 @@ use std::f64::consts::SQRT_2;
 
 use anyhow::Result;
 
-use super::{Case, Check, Figure, G, Outcome, Reference, Source, Tolerance, Trial};
 use crate::scene::{Measure, Vec3};
+use crate::validation::case::{Case, G, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::laboratory::Source;
 use crate::validation::series::{Series, rms, value_at};
+use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
     name: "martin-moyce",
     about: "A collapsing column, against Martin and Moyce 1952; needs --data",
-    spacings: [WIDTH / 10.0, WIDTH / 20.0, WIDTH / 40.0],
+    length: WIDTH,
+    divisions: [10, 20, 40],
+    judged_at: &[40],
     seconds: 0.57,
     sources: &[FRONT, HEIGHT],
     run,
 };
 
 /// In widths, over T = t √(2g / width).
-const FRONT: Source = Source { file: "martin_moyce_n2_front.csv", column: "Z", span: [41, 333] };
+const FRONT: Source = Source { file: "martin_moyce_n2_front.csv", column: "Z", span: [0.41, 3.33] };
 /// At the wall, as a share of the first height, over τ = t √(g / width).
-const HEIGHT: Source = Source { file: "martin_moyce_n2_height.csv", column: "H", span: [56, 740] };
+const HEIGHT: Source =
+    Source { file: "martin_moyce_n2_height.csv", column: "H", span: [0.56, 7.4] };
 
 const WIDTH: f64 = 0.05715;
 /// The real gate took time to lift. This is added to the simulated T, as Lethe's example does.
 const GATE_DELAY: f64 = 0.175;
 
-fn run(trial: &mut Trial) -> Result<Outcome> {
+fn run(trial: &Trial) -> Result<Outcome> {
     // Long enough that nothing comes back from its far end.
     let (length, roof, top) = (16.0 * WIDTH, 2.5 * WIDTH, 2.0 * WIDTH);
-    let mut simulation = trial.start(&format!(
+    let mut run = trial.start(&format!(
         "tank.size = [{length}, {roof}, {WIDTH}]
         fluid = [{{ box = {{ min = [0, 0, 0], max = [{WIDTH}, {top}, {WIDTH}] }} }}]"
     ))?;
     let gauges =
         [Measure::Front { direction: Vec3::x() }, Measure::Height { x: 0.0, z: WIDTH / 2.0 }];
-    let [front, height] = trial.record(&mut simulation, gauges, 0.002, CASE.seconds)?;
+    let [front, height] = run.record(gauges, 0.002, CASE.seconds)?;
 
     let rate = (G / WIDTH).sqrt();
     let front_after = |delay: f64| -> Series {
@@ -50,17 +57,21 @@ fn run(trial: &mut Trial) -> Result<Outcome> {
         Check::new(quantity, "%", 0.0, 100.0 * rms(errors), tolerance)
     };
     let (shifted, unshifted) = (front_after(GATE_DELAY), front_after(0.0));
-    // Later the water is a film, whose height the laboratory gives to one or two digits.
-    let front_ends = f64::from(FRONT.span[1]) / 100.0 / SQRT_2;
-    let early = real_height.iter().copied().filter(|at| at[0] <= front_ends).collect();
+    let mut checks = vec![
+        check("front, RMS error with the shift", &shifted, &real_front, Tolerance::Amount(4.0)),
+        check("front, RMS error without it", &unshifted, &real_front, Tolerance::None),
+        check("height, RMS error to the last film", &height, &real_height, Tolerance::Amount(6.0)),
+    ];
+    if trial.solver.is_sph() {
+        // SPH leaves too thick a film, which would hide a change in the fall before it.
+        let front_ends = FRONT.span[1] / SQRT_2;
+        let early = real_height.iter().copied().filter(|at| at[0] <= front_ends).collect();
+        let quantity = "height, RMS error over that time";
+        checks.insert(2, check(quantity, &height, &early, Tolerance::Amount(5.0)));
+    }
     Ok(Outcome {
-        particles: simulation.count(),
-        checks: vec![
-            check("front, RMS error with the shift", &shifted, &real_front, Tolerance::Amount(4.0)),
-            check("front, RMS error without it", &unshifted, &real_front, Tolerance::None),
-            check("height, RMS error over that time", &height, &early, Tolerance::Amount(5.0)),
-            check("height, RMS error to the last film", &height, &real_height, Tolerance::None),
-        ],
+        particles: run.count(),
+        checks,
         figures: vec![
             Figure {
                 title: "Front, with the shift".into(),

@@ -1,59 +1,41 @@
 //! The cases, a file for each.
 
+mod balls;
 mod buoyancy;
+mod cylinder;
 mod draining;
+mod faltinsen;
+mod hard_sloshing;
+mod lid;
 mod martin_moyce;
+mod puddle;
+mod siphon;
 mod sloshing;
 mod spheric;
+mod spinning_blob;
 mod still_water;
 mod viscous;
+mod wall_pressure;
 
-use anyhow::Result;
+use super::case::Case;
 
-use super::check::{Check, Tolerance};
-use super::figure::{Figure, Reference};
-use super::laboratory::Source;
-use super::trial::Trial;
-
-pub const CASES: [Case; 7] = [
-    still_water::CASE,
+pub const CASES: [Case; 18] = [
+    still_water::FLAT,
+    still_water::SLOPE,
+    still_water::MERCURY,
     sloshing::CASE,
+    hard_sloshing::CASE,
+    wall_pressure::CASE,
     viscous::CASE,
+    spinning_blob::CASE,
+    puddle::CASE,
     buoyancy::CASE,
+    balls::CASE,
+    cylinder::CASE,
     draining::CASE,
+    siphon::CASE,
+    lid::CASE,
     martin_moyce::CASE,
     spheric::CASE,
+    faltinsen::CASE,
 ];
-
-/// A scene's gravity and its water's density, where it names neither.
-const G: f64 = 9.81;
-const WATER: f64 = 1000.0;
-
-pub struct Case {
-    pub name: &'static str,
-    pub about: &'static str,
-    /// In metres, from coarse to fine. Each divides the water into whole layers.
-    pub(super) spacings: [f64; 3],
-    /// How long it simulates in all.
-    pub(super) seconds: f64,
-    /// None, if theory gives the answer.
-    pub sources: &'static [Source],
-    pub(super) run: fn(&mut Trial) -> Result<Outcome>,
-}
-
-pub struct Outcome {
-    pub particles: usize,
-    pub checks: Vec<Check>,
-    pub figures: Vec<Figure>,
-}
-
-impl Case {
-    pub fn needs_data(&self) -> bool {
-        !self.sources.is_empty()
-    }
-}
-
-/// Times that split a span evenly: its end is one, and its start is not.
-fn frames(from: f64, to: f64, count: u32) -> impl Iterator<Item = f64> {
-    (1..=count).map(move |frame| from + (to - from) * f64::from(frame) / f64::from(count))
-}

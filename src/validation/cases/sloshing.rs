@@ -6,97 +6,87 @@ use std::f64::consts::{PI, TAU};
 
 use anyhow::Result;
 
-use super::{Case, Check, Figure, G, Outcome, Reference, Tolerance, Trial, frames};
-use crate::sim::Code;
-use crate::validation::series::{Series, crossings, mean, peak};
+use crate::validation::case::{Case, G, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::fit::loss_per_period;
+use crate::validation::series::{Series, crossings, frames, mean};
+use crate::validation::trial::{Run, Trial};
 
 pub const CASE: Case = Case {
     name: "sloshing",
-    about: "The period of a tank's first mode",
-    spacings: [0.025, 0.0125, 0.025 / 3.0],
-    seconds: 2.0 * END,
+    about: "The period of a tank's first mode and its loss, at three amplitudes",
+    length: WIDTH,
+    divisions: [4, 8, 12],
+    judged_at: &[4],
+    seconds: 3.0 * END,
     sources: &[],
     run,
 };
 
-const LENGTH: f64 = 1.0;
-const DEPTH: f64 = 0.3;
-const END: f64 = 4.0;
+pub const LENGTH: f64 = 1.0;
+pub const DEPTH: f64 = 0.3;
+pub const WIDTH: f64 = 0.1;
+/// Six periods after the pull, which is enough to tell a loss of a few tenths of a per cent.
+const END: f64 = 8.6;
+/// The period is read before this, while even a strongly damped wave stands out from the noise.
+const TIMED: f64 = 4.0;
 /// A sideways pull for half a period sets the water going. This one raises waves of 6.5 cm.
 const PULL: f64 = 0.08 * G;
 
-fn run(trial: &mut Trial) -> Result<Outcome> {
+pub fn period() -> f64 {
     let wavenumber = PI / LENGTH;
-    let period = TAU / (G * wavenumber * (wavenumber * DEPTH).tanh()).sqrt();
-    let (particles, swing) = slosh(trial, PULL, period / 2.0)?;
-    let (_, gentle_swing) = slosh(trial, PULL / 2.0, period / 2.0)?;
+    TAU / (G * wavenumber * (wavenumber * DEPTH).tanh()).sqrt()
+}
 
-    // The first mode has 96/π⁴ of the offset under a steady pull, and the pulse doubles it.
-    let amplitude = 2.0 * 96.0 / PI.powi(4) * PULL / G * LENGTH.powi(2) / (12.0 * DEPTH);
-    let theory = swing.iter().map(|&[time, _]| [time, -amplitude * (TAU * time / period).cos()]);
-    Ok(Outcome {
-        particles,
-        checks: vec![
-            Check::new("period", "s", period, period_of(&swing), Tolerance::Share(0.03)),
-            Check::new(
-                "period at half the amplitude",
-                "s",
-                period,
-                period_of(&gentle_swing),
-                Tolerance::None,
-            ),
-            Check::new(
-                "amplitude lost in a period",
-                "%",
-                0.0,
-                100.0 * loss(&swing),
-                Tolerance::None,
-            ),
-        ],
-        figures: vec![Figure {
-            title: "Sloshing".into(),
+/// The tank, just after `share` of the pull has set its water going.
+pub fn pulled<'a>(trial: &'a Trial, share: f64) -> Result<Run<'a>> {
+    let pull = share * PULL;
+    let mut run = trial.start(&format!(
+        "gravity = [{pull}, -{G}, 0]
+        tank.size = [{LENGTH}, 0.6, {WIDTH}]
+        fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {WIDTH}] }} }}]"
+    ))?;
+    run.step_to(period() / 2.0)?;
+    run.edit(|scene| scene.gravity.x = 0.0)?;
+    Ok(run)
+}
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    let period = period();
+    let tolerance = Tolerance::Share(if trial.solver.is_sph() { 0.03 } else { 0.015 });
+    let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
+    for (share, at) in [(1.0, ""), (0.5, " at half the amplitude"), (0.125, " at an eighth")] {
+        let (mut run, mut swing) = (pulled(trial, share)?, Series::new());
+        for time in frames(period / 2.0, END, 240) {
+            let centre = mean(run.particles_at(time)?.iter().map(|particle| particle.position.x));
+            swing.push([time, centre - LENGTH / 2.0]);
+        }
+        let loss = 100.0 * loss_per_period(&swing, period);
+        outcome.particles = run.count();
+        outcome.checks.extend([
+            Check::new(format!("period{at}"), "s", period, period_of(&swing), tolerance),
+            Check::new(format!("loss a period{at}"), "%", 0.0, loss, Tolerance::Between(0.0, 3.0)),
+        ]);
+
+        // The first mode has 96/π⁴ of the offset under a steady pull, and the pulse doubles it.
+        let size = 2.0 * 96.0 / PI.powi(4) * share * PULL / G * LENGTH.powi(2) / (12.0 * DEPTH);
+        let theory = swing.iter().map(|&[time, _]| [time, -size * (TAU * time / period).cos()]);
+        outcome.figures.push(Figure {
+            title: format!("Sloshing{at}"),
             axes: ["time, s", "centre of mass, m"],
             reference: Reference::Theory(theory.collect()),
             simulated: swing,
-        }],
-    })
-}
-
-/// The number of particles, and how far their centre is from the tank's once the pull has ended.
-fn slosh(trial: &mut Trial, pull: f64, release: f64) -> Result<(usize, Series)> {
-    let mut simulation = trial.start(&format!(
-        "gravity = [{pull}, -{G}, 0]
-        tank.size = [{LENGTH}, 0.6, 0.1]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, 0.1] }} }}]"
-    ))?;
-    trial.step_to(&mut simulation, release)?;
-    let mut level = simulation.scene().clone();
-    level.gravity.x = 0.0;
-    simulation.apply(simulation.prepare(&level, &Code::default()))?;
-
-    let mut swing = Series::new();
-    for time in frames(release, END, 100) {
-        let particles = trial.particles_at(&mut simulation, time)?;
-        let centre = mean(particles.iter().map(|particle| particle.position[0].into()));
-        swing.push([time, centre - LENGTH / 2.0]);
+        });
     }
-    Ok((simulation.count(), swing))
+    Ok(outcome)
 }
 
 /// Over whole periods, so that an offset doesn't count.
 fn period_of(swing: &Series) -> f64 {
-    let times: Vec<f64> = crossings(swing, 0.0).into_iter().step_by(2).collect();
+    let timed = crossings(swing, 0.0).into_iter().take_while(|&time| time <= TIMED);
+    let times: Vec<f64> = timed.step_by(2).collect();
     mean(times.windows(2).map(|pair| pair[1] - pair[0]))
-}
-
-/// From each crest to the next on the same side.
-fn loss(swing: &Series) -> f64 {
-    let crest = |span: &[f64]| {
-        let within = swing.iter().filter(|at| (span[0]..span[1]).contains(&at[0]));
-        peak(&within.map(|&[time, offset]| [time, offset.abs()]).collect::<Series>())[1]
-    };
-    let crests: Vec<f64> = crossings(swing, 0.0).windows(2).map(crest).collect();
-    mean(crests.windows(3).map(|three| 1.0 - three[2] / three[0]))
 }
 
 #[cfg(test)]
@@ -104,10 +94,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_damped_wave_gives_back_its_period_and_its_loss() {
+    fn a_damped_wave_gives_back_its_period() {
         let wave = |time: f64| [time, 0.8_f64.powf(time / 1.3) * (TAU * time / 1.3).cos()];
-        let swing = frames(0.65, END, 100).map(wave).collect();
-        assert!((period_of(&swing) - 1.3).abs() < 1e-3 && (loss(&swing) - 0.2).abs() < 5e-3);
+        let swing = frames(0.65, END, 240).map(wave).collect();
+        assert!((period_of(&swing) - 1.3).abs() < 1e-3);
         assert!(period_of(&vec![[0.0, 1.0], [1.0, -1.0]]).is_nan());
     }
 }

@@ -2,14 +2,20 @@
 
 use anyhow::Result;
 
-use super::{Case, Check, Figure, Outcome, Reference, Source, Tolerance, Trial};
 use crate::scene::{Measure, Vec3};
+use crate::validation::case::{Case, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::laboratory::Source;
 use crate::validation::series::{Series, mean_between, peak, rms};
+use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
     name: "spheric-2",
     about: "A dam break against a box, against Kleefsman et al. 2005; needs --data",
-    spacings: [0.05, 0.025, 0.01],
+    length: 0.55,
+    divisions: [11, 22, 55],
+    judged_at: &[55, 110],
     seconds: 6.0 + WINDOW / 2.0,
     sources: &SOURCES,
     run,
@@ -26,23 +32,28 @@ const SOURCES: [Source; 5] = [
     heights("h_x0.992"),
     heights("h_x1.488"),
     heights("h_x2.638"),
-    Source { file: "kleefsman_pressures.csv", column: "P1", span: [0, 600] },
+    Source { file: "kleefsman_pressures.csv", column: "P1", span: [0.0, 6.0] },
 ];
 /// The laboratory's values are means over this long, so ours are too.
 const WINDOW: f64 = 0.02;
 
 const fn heights(column: &'static str) -> Source {
-    Source { file: "kleefsman_heights.csv", column, span: [0, 600] }
+    Source { file: "kleefsman_heights.csv", column, span: [0.0, 6.0] }
 }
 
-fn run(trial: &mut Trial) -> Result<Outcome> {
-    let mut simulation = trial.start(SCENE)?;
+fn run(trial: &Trial) -> Result<Outcome> {
+    let mut run = trial.start(SCENE)?;
     let gauges: [Measure; 5] = std::array::from_fn(|index| match HEIGHT_GAUGES.get(index) {
         Some(&x) => Measure::Height { x, z: 0.5 },
         None => Measure::Pressure { position: Vec3::new(0.8245, 0.021, 0.5) },
     });
-    let records = trial.record(&mut simulation, gauges, WINDOW / 10.0, CASE.seconds)?;
+    let records = run.record(gauges, WINDOW / 10.0, CASE.seconds)?;
 
+    let (height_tolerance, peak_tolerance) = match trial.spacing {
+        _ if trial.solver.is_sph() => (0.04, 0.25),
+        ..=0.005 => (0.03, 0.2),
+        _ => (0.035, 0.2),
+    };
     let (mut checks, mut figures) = (Vec::new(), Vec::new());
     for (index, (record, source)) in records.iter().zip(SOURCES).enumerate() {
         let real = trial.laboratory.series(source)?;
@@ -51,12 +62,12 @@ fn run(trial: &mut Trial) -> Result<Outcome> {
         let error = rms(simulated.iter().zip(&real).map(|(ours, theirs)| ours[1] - theirs[1]));
         let (title, y_label) = if let Some(x) = HEIGHT_GAUGES.get(index) {
             let quantity = format!("height at x = {x}, RMS error");
-            checks.push(Check::new(quantity, "m", 0.0, error, Tolerance::Amount(0.04)));
+            checks.push(Check::new(quantity, "m", 0.0, error, Tolerance::Amount(height_tolerance)));
             (format!("Height at x = {x} m"), "height, m")
         } else {
             let ([real_time, real_peak], [time, peak]) = (peak(&real), peak(&simulated));
             checks.extend([
-                Check::new("P1, peak", "Pa", real_peak, peak, Tolerance::Share(0.25)),
+                Check::new("P1, peak", "Pa", real_peak, peak, Tolerance::Share(peak_tolerance)),
                 Check::new("P1, time of the peak", "s", real_time, time, Tolerance::Amount(0.05)),
                 Check::new("P1, RMS error", "Pa", 0.0, error, Tolerance::None),
             ]);
@@ -65,5 +76,5 @@ fn run(trial: &mut Trial) -> Result<Outcome> {
         let reference = Reference::Laboratory(real);
         figures.push(Figure { title, axes: ["time, s", y_label], reference, simulated });
     }
-    Ok(Outcome { particles: simulation.count(), checks, figures })
+    Ok(Outcome { particles: run.count(), checks, figures })
 }

@@ -1,70 +1,153 @@
-//! Water at rest keeps its depth, calms, and has the pressure ρgh.
+//! Water at rest keeps its depth, calms, and has the pressure ρgh: on a flat floor, on a slope, and
+//! on a heavier liquid.
 
 use anyhow::Result;
 
-use super::{Case, Check, Figure, G, Outcome, Reference, Tolerance, Trial, WATER, frames};
-use crate::validation::series::{Series, mean, rms, worst};
+use crate::scene::{Measure, Vec3};
+use crate::validation::case::{Case, G, Outcome, WATER};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::series::{Series, frames, mean, mean_between, rms, worst};
+use crate::validation::trial::{Particle, Run, Trial};
 
-pub const CASE: Case = Case {
+pub const FLAT: Case = Case {
     name: "still-water",
     about: "Depth, calm and hydrostatic pressure",
-    spacings: [0.03, 0.015, 0.01],
-    seconds: 3.0,
+    length: 0.06,
+    divisions: [2, 4, 6],
+    judged_at: &[2],
+    seconds: END,
     sources: &[],
-    run,
+    run: flat,
 };
 
-const DEPTH: f64 = 0.6;
-const WIDTH: f64 = 0.42;
-/// The pressure is averaged in these, over the last second.
-const LAYERS: usize = 10;
+pub const SLOPE: Case =
+    Case { name: "slope", about: "Calm and pressure over a floor at 20°", run: slope, ..FLAT };
 
-fn run(trial: &mut Trial) -> Result<Outcome> {
-    let mut simulation = trial.start(&format!(
+pub const MERCURY: Case = Case {
+    name: "mercury",
+    about: "Calm and pressure, for water on mercury",
+    length: 0.02,
+    divisions: [1, 2, 3],
+    judged_at: &[1],
+    run: mercury,
+    ..FLAT
+};
+
+/// The pressure is averaged over the last second.
+const END: f64 = 3.0;
+const DEPTH: f64 = 0.6;
+const LAYERS: usize = 10;
+/// In m/s, and in per cent.
+const CALM: f64 = 0.01;
+const PRESSURE_ERROR: f64 = 3.0;
+
+fn flat(trial: &Trial) -> Result<Outcome> {
+    const WIDTH: f64 = 0.42;
+    let mut run = trial.start(&format!(
         "tank.size = [{WIDTH}, 0.9, {WIDTH}]
         fluid = [{{ box = {{ min = [0, 0, 0], max = [{WIDTH}, {DEPTH}, {WIDTH}] }} }}]"
     ))?;
-    let (mut layers, mut particles) = ([const { Vec::new() }; LAYERS], Vec::new());
-    for time in frames(CASE.seconds - 1.0, CASE.seconds, 25) {
-        particles = trial.particles_at(&mut simulation, time)?;
-        for particle in &particles {
-            let layer = (f64::from(particle.position[1]) / DEPTH * LAYERS as f64) as usize;
-            layers[layer.min(LAYERS - 1)].push([particle.position[1], particle.pressure]);
-        }
-    }
-    let average =
-        |layer: &Vec<[f32; 2]>| [0, 1].map(|part| mean(layer.iter().map(|at| at[part].into())));
-    let profile: Series = layers.iter().map(average).collect();
-
-    let hydrostatic = |y: f64| WATER * G * (DEPTH - y);
-    // In the top layer the pressure is hardly more than one particle's own weight.
-    let errors = profile[..LAYERS - 1].iter().map(|&[y, pressure]| pressure / hydrostatic(y) - 1.0);
-    let depth = 2.0 * mean(particles.iter().map(|particle| particle.position[1].into()));
-    let speeds = particles.iter().map(|particle| nalgebra::Vector3::from(particle.velocity).norm());
+    let (profile, particles) = settle(&mut run)?;
+    let depth = 2.0 * mean(particles.iter().map(|particle| particle.position.y));
+    let (calm, error) = if trial.solver.is_sph() { (0.08, 5.0) } else { (CALM, PRESSURE_ERROR) };
+    let (pressure, figure) = hydrostatic("Still water", profile, DEPTH, error);
+    let depth = Check::new("depth", "m", DEPTH, depth, Tolerance::Share(0.025));
     Ok(Outcome {
         particles: particles.len(),
-        checks: vec![
-            Check::new("depth", "m", DEPTH, depth, Tolerance::Share(0.025)),
-            Check::new(
-                "RMS speed after 3 s",
-                "m/s",
-                0.0,
-                rms(speeds.map(f64::from)),
-                Tolerance::Amount(0.08),
-            ),
-            Check::new(
-                "pressure, worst layer's error",
-                "%",
-                0.0,
-                100.0 * worst(errors),
-                Tolerance::Amount(5.0),
-            ),
-        ],
-        figures: vec![Figure {
-            title: "Still water".into(),
-            axes: ["height, m", "pressure, Pa"],
-            reference: Reference::Theory([0.0, DEPTH].map(|y| [y, hydrostatic(y)]).into()),
-            simulated: profile,
-        }],
+        checks: vec![depth, speed(&particles, calm), pressure],
+        figures: vec![figure],
     })
+}
+
+fn slope(trial: &Trial) -> Result<Outcome> {
+    const LENGTH: f64 = 1.8;
+    const WIDTH: f64 = 0.18;
+    // The floor rises from the origin, and comes out of the water before the far wall.
+    let (sin, cos) = 20_f64.to_radians().sin_cos();
+    let (x, y) = (cos + 0.5 * sin, sin - 0.5 * cos);
+    let mut run = trial.start(&format!(
+        "tank.size = [{LENGTH}, 0.9, {WIDTH}]
+        fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {WIDTH}] }} }}]
+        solid = [{{ box = {{ center = [{x}, {y}, 0], size = [4, 1, 1], rotation = [0, 0, 20] }} }}]"
+    ))?;
+    let (profile, particles) = settle(&mut run)?;
+
+    // No particle is born across the slope, so the level is read and not assumed: the middle of
+    // the top two layers' worth, away from the shore, is one spacing under it.
+    const OFFSHORE: f64 = 0.9;
+    let offshore = particles.iter().filter(|particle| particle.position.x < OFFSHORE);
+    let mut heights: Vec<_> = offshore.map(|particle| particle.position.y).collect();
+    heights.sort_by(|a, b| b.total_cmp(a));
+    heights.truncate((2.0 * OFFSHORE * WIDTH / trial.spacing.powi(2)).round() as usize);
+    let level = mean(heights) + trial.spacing;
+
+    let (pressure, figure) = hydrostatic("On a slope", profile, level, PRESSURE_ERROR);
+    Ok(Outcome {
+        particles: particles.len(),
+        checks: vec![speed(&particles, CALM), pressure],
+        figures: vec![figure],
+    })
+}
+
+fn mercury(trial: &Trial) -> Result<Outcome> {
+    const DENSITY: f64 = 13_600.0;
+    const LAYER: f64 = 0.16;
+    let top = 2.0 * LAYER;
+    let mut run = trial.start(&format!(
+        "tank.size = [0.3, 0.5, 0.2]
+        materials.mercury.density = {DENSITY}
+        fluid = [
+            {{ box = {{ min = [0, 0, 0], max = [0.3, {LAYER}, 0.2] }}, material = 'mercury' }},
+            {{ box = {{ min = [0, {LAYER}, 0], max = [0.3, {top}, 0.2] }} }},
+        ]"
+    ))?;
+    let gauges = [("pressure in the mercury", 0.06), ("pressure in the water", 0.22)];
+    run.step_to(END - 1.0)?;
+    let probes = gauges.map(|(_, y)| Measure::Pressure { position: Vec3::new(0.15, y, 0.1) });
+    let records = run.record(probes, 0.002, END)?;
+
+    let (mut checks, mut figures) = (vec![speed(&run.particles_at(END)?, CALM)], Vec::new());
+    for ((quantity, y), record) in gauges.into_iter().zip(records) {
+        let expected = G * (WATER * (top - y).min(LAYER) + DENSITY * (LAYER - y).max(0.0));
+        let measured = mean_between(&record, END - 1.0, END);
+        let tolerance = Tolerance::Share(PRESSURE_ERROR / 100.0);
+        checks.push(Check::new(quantity, "Pa", expected, measured, tolerance));
+        let title = format!("The {quantity}");
+        figures.push(Figure::of_constant(&title, ["time, s", "pressure, Pa"], expected, record));
+    }
+    Ok(Outcome { particles: run.count(), checks, figures })
+}
+
+/// The mean height and pressure of each layer, and the particles at the end.
+fn settle(run: &mut Run) -> Result<(Series, Vec<Particle>)> {
+    let (mut layers, mut particles) = ([const { Vec::new() }; LAYERS], Vec::new());
+    for time in frames(END - 1.0, END, 25) {
+        particles = run.particles_at(time)?;
+        for Particle { position, pressure, .. } in &particles {
+            let layer = (position.y / DEPTH * LAYERS as f64) as usize;
+            layers[layer.min(LAYERS - 1)].push([position.y, *pressure]);
+        }
+    }
+    let average = |layer: &Series| [0, 1].map(|part| mean(layer.iter().map(|at| at[part])));
+    Ok((layers.iter().map(average).collect(), particles))
+}
+
+fn speed(particles: &[Particle], most: f64) -> Check {
+    let speed = rms(particles.iter().map(|particle| particle.velocity.norm()));
+    Check::new("RMS speed after 3 s", "m/s", 0.0, speed, Tolerance::Amount(most))
+}
+
+fn hydrostatic(title: &str, profile: Series, level: f64, percent: f64) -> (Check, Figure) {
+    let theory = |y: f64| WATER * G * (level - y);
+    // In the top layer the pressure is hardly more than one particle's own weight.
+    let errors = profile[..LAYERS - 1].iter().map(|&[y, pressure]| pressure / theory(y) - 1.0);
+    let (error, tolerance) = (100.0 * worst(errors), Tolerance::Amount(percent));
+    let figure = Figure {
+        title: title.into(),
+        axes: ["height, m", "pressure, Pa"],
+        reference: Reference::Theory([0.0, level].map(|y| [y, theory(y)]).into()),
+        simulated: profile,
+    };
+    (Check::new("pressure, worst layer's error", "%", 0.0, error, tolerance), figure)
 }

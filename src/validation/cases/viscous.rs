@@ -2,13 +2,18 @@
 
 use anyhow::Result;
 
-use super::{Case, Check, Figure, Outcome, Reference, Tolerance, Trial, frames};
-use crate::validation::series::{Series, mean, worst};
+use crate::validation::case::{Case, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::series::{Series, frames, mean, worst};
+use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
     name: "viscous",
     about: "The profile of honey between two plates",
-    spacings: [0.01, 0.005, 0.01 / 3.0],
+    length: GAP,
+    divisions: [10, 20, 30],
+    judged_at: &[10],
     // Five times the slowest mode's gap² / (π² ν).
     seconds: 0.7,
     sources: &[],
@@ -23,24 +28,24 @@ const TOP_SPEED: f64 = 0.05;
 /// The slab has free edges, so only this much around its middle is read.
 const CORE: f64 = 0.03;
 
-fn run(trial: &mut Trial) -> Result<Outcome> {
+fn run(trial: &Trial) -> Result<Outcome> {
     let pull = 8.0 * TOP_SPEED * VISCOSITY / (DENSITY * GAP * GAP);
-    let mut simulation = trial.start(&format!(
+    let mut run = trial.start(&format!(
         "gravity = [{pull}, 0, 0]
         tank = {{ size = [0.4, {GAP}, 0.34], open = ['-x', '+x', '-z', '+z'] }}
         materials.honey = {{ density = {DENSITY}, viscosity = {VISCOSITY} }}
         fluid = [{{ box = {{ min = [0.04, 0, 0.04], max = [0.3, {GAP}, 0.3] }}, material = 'honey' }}]"
     ))?;
-    let particles = trial.particles_at(&mut simulation, CASE.seconds)?;
+    let particles = run.particles_at(CASE.seconds)?;
 
-    let centre = [0, 2].map(|axis| mean(particles.iter().map(|at| at.position[axis].into())));
-    let mut layers = vec![Vec::new(); (GAP / trial.spacing()).round() as usize];
+    let centre = [0, 2].map(|axis| mean(particles.iter().map(|at| at.position[axis])));
+    let mut layers = vec![Vec::new(); (GAP / trial.spacing).round() as usize];
     for particle in &particles {
-        let [x, y, z] = particle.position.map(f64::from);
+        let [x, y, z] = particle.position.into();
         if (x - centre[0]).abs().max((z - centre[1]).abs()) < CORE
-            && let Some(layer) = layers.get_mut((y / trial.spacing()) as usize)
+            && let Some(layer) = layers.get_mut((y / trial.spacing) as usize)
         {
-            layer.push([y, particle.velocity[0].into()]);
+            layer.push([y, particle.velocity.x]);
         }
     }
     let average = |layer: &Vec<[f64; 2]>| [0, 1].map(|part| mean(layer.iter().map(|at| at[part])));

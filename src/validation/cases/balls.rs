@@ -1,0 +1,67 @@
+//! A ball that is let go under water starts with the acceleration g (ρ − ρ_ball) / (ρ_ball + C ρ),
+//! where C ρ is its added mass.
+
+use anyhow::Result;
+
+use crate::validation::case::{Case, G, Outcome, WATER};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::fit::acceleration;
+use crate::validation::series::{Series, frames};
+use crate::validation::trial::Trial;
+
+pub const CASE: Case = Case {
+    name: "balls",
+    about: "How balls of 900 and 1,100 kg/m³ start to rise and to sink",
+    length: 0.02,
+    divisions: [1, 2, 3],
+    judged_at: &[1],
+    seconds: 2.0 * (HELD + TIMED),
+    sources: &[],
+    run,
+};
+
+/// It is ½ in open water. This tank's walls add about a tenth.
+const ADDED_MASS: f64 = 0.55;
+const START: f64 = 0.22;
+/// The water settles around the ball first.
+const HELD: f64 = 0.5;
+/// It moves a third of its radius in this time, too little for a wake to form.
+const TIMED: f64 = 0.3;
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
+    for density in [900.0, 1100.0] {
+        let mut run = trial.start(&format!(
+            "tank.size = [0.36, 0.8, 0.36]
+            fluid = [{{ box = {{ min = [0, 0, 0], max = [0.36, 0.44, 0.36] }} }}]
+            solid = [{{ sphere = {{ center = [0.18, {START}, 0.18], radius = 0.08 }} }}]"
+        ))?;
+        run.step_to(HELD)?;
+        run.edit(|scene| scene.solids[0].density = Some(density))?;
+        let (release, mut path) = (run.time(), Series::new());
+        for time in frames(0.0, TIMED, 30) {
+            path.push([time, run.solid_at(release + time)?.y - START]);
+        }
+
+        let expected = G * (WATER - density) / (density + ADDED_MASS * WATER);
+        let theory = path.iter().map(|&[time, _]| [time, expected * time * time / 2.0]);
+        let (quantity, measured) =
+            (format!("acceleration at {density} kg/m³"), acceleration(&path));
+        outcome.particles = run.count();
+        outcome.checks.push(Check::new(
+            quantity,
+            "m/s²",
+            expected,
+            measured,
+            Tolerance::Share(0.15),
+        ));
+        outcome.figures.push(Figure {
+            title: format!("A ball of {density} kg/m³"),
+            axes: ["time, s", "rise, m"],
+            reference: Reference::Theory(theory.collect()),
+            simulated: path,
+        });
+    }
+    Ok(outcome)
+}

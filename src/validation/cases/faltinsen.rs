@@ -1,0 +1,65 @@
+//! A tank that is shaken near resonance from rest, so that its waves beat (Faltinsen et al. 2000).
+
+use std::f64::consts::TAU;
+
+use anyhow::Result;
+
+use crate::scene::Measure;
+use crate::validation::case::{Case, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::laboratory::Source;
+use crate::validation::series::{rms, value_at};
+use crate::validation::trial::Trial;
+
+pub const CASE: Case = Case {
+    name: "faltinsen",
+    about: "A shaken tank, against Faltinsen et al. 2000; needs --data",
+    length: LENGTH,
+    divisions: [69, 115, 173],
+    judged_at: &[173],
+    seconds: ELEVATION.span[1],
+    sources: &[ELEVATION],
+    run,
+};
+
+const ELEVATION: Source =
+    Source { file: "faltinsen_elevation.csv", column: "elevation", span: [0.101, 9.892] };
+
+const LENGTH: f64 = 1.73;
+const DEPTH: f64 = 0.6;
+const PERIOD: f64 = 1.3;
+/// Uncertain: PySPH's example has 0.032 m, and this fits linear theory better.
+const AMPLITUDE: f64 = 0.029;
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    // A slice of the tank. Its sides are not the real ones, so they have no friction.
+    let (width, depth) = (4.0 * trial.spacing, (DEPTH / trial.spacing).round() * trial.spacing);
+    let mut run = trial.start(&format!(
+        "tank.size = [{LENGTH}, 1.3, {width}]
+        materials.water.wall_friction = 0
+        fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {depth}, {width}] }} }}]"
+    ))?;
+    let gauge = Measure::Height { x: 0.05, z: width / 2.0 };
+    let (still, mut simulated) = (run.read(&gauge)?, vec![[0.0, 0.0]]);
+    while run.time() < CASE.seconds {
+        // The tank moves as a cosine, and `tank.shake` is a sine, so gravity stands in for it.
+        let (rate, middle) = (TAU / PERIOD, run.time() + run.last_step() / 2.0);
+        run.edit(|scene| scene.gravity.x = AMPLITUDE * rate * rate * (rate * middle).cos())?;
+        run.step()?;
+        simulated.push([run.time(), run.read(&gauge)? - still]);
+    }
+
+    let real = trial.laboratory.series(ELEVATION)?;
+    let error = rms(real.iter().map(|&[time, value]| value_at(&simulated, time) - value));
+    Ok(Outcome {
+        particles: run.count(),
+        checks: vec![Check::new("elevation, RMS error", "m", 0.0, error, Tolerance::Amount(0.025))],
+        figures: vec![Figure {
+            title: "Elevation 0.05 m from the wall".into(),
+            axes: ["time, s", "elevation, m"],
+            reference: Reference::Laboratory(real),
+            simulated,
+        }],
+    })
+}

@@ -1,0 +1,65 @@
+//! Water that touches a ceiling, and has air all round it, falls freely and leaves nothing behind.
+
+use anyhow::Result;
+
+use crate::validation::case::{Case, G, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::series::{Series, frames, mean};
+use crate::validation::trial::Trial;
+
+pub const CASE: Case = Case {
+    name: "lid",
+    about: "Water letting go of the tank's lid, and of an overhang",
+    length: 0.08,
+    divisions: [4, 8, 12],
+    judged_at: &[4],
+    seconds: 2.0 * FALL,
+    sources: &[],
+    run,
+};
+
+const CEILING: f64 = 0.8;
+/// It is still well above the floor by then.
+const FALL: f64 = 0.3;
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    let lid = format!("tank.size = [0.64, {CEILING}, 0.64]");
+    let overhang = format!(
+        "tank.size = [0.64, 1.04, 0.64]
+        solid = [{{ box = {{ min = [0.08, {CEILING}, 0.08], max = [0.56, 0.88, 0.56] }} }}]"
+    );
+    let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
+    for (name, ceiling) in [("lid", lid), ("overhang", overhang)] {
+        let mut run = trial.start(&format!(
+            "{ceiling}
+            fluid = [{{ box = {{ min = [0.16, 0.72, 0.16], max = [0.48, {CEILING}, 0.48] }} }}]"
+        ))?;
+        let (mut speeds, mut particles) = (Series::new(), Vec::new());
+        for time in frames(0.0, FALL, 15) {
+            particles = run.particles_at(time)?;
+            speeds.push([time, -mean(particles.iter().map(|particle| particle.velocity.y))]);
+        }
+        let speed = speeds[speeds.len() - 1][1];
+        let is_left = particles.iter().map(|at| at.position.y > CEILING - 2.0 * trial.spacing);
+        let left = 100.0 * mean(is_left.map(f64::from));
+        outcome.particles = run.count();
+        outcome.checks.extend([
+            Check::new(
+                format!("speed 0.3 s from the {name}"),
+                "m/s",
+                G * FALL,
+                speed,
+                Tolerance::Share(0.05),
+            ),
+            Check::new(format!("left on the {name}"), "%", 0.0, left, Tolerance::Amount(1.0)),
+        ]);
+        outcome.figures.push(Figure {
+            title: format!("Falling from the {name}"),
+            axes: ["time, s", "mean speed, m/s"],
+            reference: Reference::Theory(vec![[0.0, 0.0], [FALL, G * FALL]]),
+            simulated: speeds,
+        });
+    }
+    Ok(outcome)
+}

@@ -1,0 +1,58 @@
+//! A wide puddle stands 2 √(σ / ρg) sin(θ / 2) high, where θ is the contact angle: 90° by default.
+
+use std::f64::consts::FRAC_PI_4;
+
+use anyhow::Result;
+
+use crate::scene::Vec3;
+use crate::validation::case::{Case, G, Outcome, WATER};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::Figure;
+use crate::validation::series::{Series, frames, mean, mean_between};
+use crate::validation::trial::Trial;
+
+pub const CASE: Case = Case {
+    name: "puddle",
+    about: "The height at which surface tension holds a puddle",
+    length: FIRST_HEIGHT,
+    divisions: [8, 12, 16],
+    judged_at: &[8],
+    seconds: 0.5,
+    sources: &[],
+    run,
+};
+
+const TENSION: f64 = 0.072;
+const FIRST_HEIGHT: f64 = 0.0056;
+/// The height is read within this radius. The puddle's own is about 11 mm.
+const MIDDLE: f64 = 0.005;
+/// The height is averaged from here on, as it still rings a little.
+const SETTLED: f64 = 0.3;
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    // Twenty times water's viscosity, so that it settles sooner.
+    let mut run = trial.start(&format!(
+        "tank.size = [0.042, 0.014, 0.042]
+        materials.water = {{ surface_tension = {TENSION}, viscosity = 0.02 }}
+        fluid = [{{ cylinder = {{ center = [0.021, 0.0028, 0.021], radius = 0.009, height = {FIRST_HEIGHT} }} }}]"
+    ))?;
+    let mut heights = Series::new();
+    for time in frames(0.0, CASE.seconds, 50) {
+        let positions: Vec<_> = run.particles_at(time)?.iter().map(|at| at.position).collect();
+        let centre = positions.iter().sum::<Vec3>() / positions.len() as f64;
+        let middle = positions.iter().filter(|&at| (at - centre).xz().norm() < MIDDLE);
+        heights.push([time, 2000.0 * mean(middle.map(|at| at.y))]);
+    }
+    let expected = 2000.0 * (TENSION / (WATER * G)).sqrt() * FRAC_PI_4.sin();
+    let measured = mean_between(&heights, SETTLED, CASE.seconds);
+    Ok(Outcome {
+        particles: run.count(),
+        checks: vec![Check::new("height", "mm", expected, measured, Tolerance::Share(0.2))],
+        figures: vec![Figure::of_constant(
+            "A puddle",
+            ["time, s", "height, mm"],
+            expected,
+            heights,
+        )],
+    })
+}

@@ -1,0 +1,58 @@
+//! A primed siphon drains its basin down to its inlet. Its crest is above the surface, so the
+//! pressure there must be below the air's.
+
+use anyhow::Result;
+
+use crate::validation::case::{Case, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::Figure;
+use crate::validation::series::{Series, frames, mean};
+use crate::validation::trial::Trial;
+
+pub const CASE: Case = Case {
+    name: "siphon",
+    about: "How far a primed siphon drains its basin",
+    length: 0.01,
+    divisions: [1, 2, 3],
+    judged_at: &[1],
+    seconds: 3.0,
+    sources: &[],
+    run,
+};
+
+/// The solids are the basin's floor, the weir, and the pipe's inner wall, roof and outer wall.
+const SCENE: &str = "tank = { size = [0.4, 0.5, 0.06], open = ['-y'] }
+    solid = [
+        { box = { min = [0, 0.17, 0], max = [0.26, 0.2, 0.06] } },
+        { box = { min = [0.23, 0.02, 0], max = [0.26, 0.38, 0.06] } },
+        { box = { min = [0.15, 0.24, 0], max = [0.18, 0.46, 0.06] } },
+        { box = { min = [0.15, 0.43, 0], max = [0.34, 0.46, 0.06] } },
+        { box = { min = [0.31, 0.02, 0], max = [0.34, 0.46, 0.06] } },
+    ]
+    fluid = [
+        { box = { min = [0, 0.2, 0], max = [0.18, 0.35, 0.06] } },
+        { box = { min = [0.18, 0.2, 0], max = [0.31, 0.43, 0.06] } },
+        { box = { min = [0.26, 0.02, 0], max = [0.31, 0.2, 0.06] } },
+    ]";
+const FLOOR: f64 = 0.2;
+const BASIN: f64 = 0.15;
+const INLET: f64 = 0.24;
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    let mut run = trial.start(SCENE)?;
+    let (particles, mut levels) = (run.count(), Series::new());
+    for time in frames(0.0, CASE.seconds, 75) {
+        let positions = run.particles_at(time)?.into_iter().map(|particle| particle.position);
+        let in_basin = positions.filter(|at| at.x < BASIN && at.y > FLOOR);
+        levels.push([time, FLOOR + 2.0 * mean(in_basin.map(|at| at.y - FLOOR))]);
+    }
+    // Not the last level: once air is in, what the rising leg holds runs back.
+    let lowest = levels.iter().map(|at| at[1]).fold(f64::NAN, f64::min);
+    // The surface dips towards the inlet, which draws air before the whole basin is down to it.
+    let tolerance = Tolerance::Amount(0.04);
+    Ok(Outcome {
+        particles,
+        checks: vec![Check::new("lowest level, from 0.35 m", "m", INLET, lowest, tolerance)],
+        figures: vec![Figure::of_constant("A siphon", ["time, s", "level, m"], INLET, levels)],
+    })
+}

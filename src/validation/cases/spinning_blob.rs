@@ -1,0 +1,57 @@
+//! A weightless blob touches nothing, so it keeps its angular momentum however thick it is.
+
+use anyhow::Result;
+
+use crate::scene::Vec3;
+use crate::validation::case::{Case, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::Figure;
+use crate::validation::series::frames;
+use crate::validation::trial::{Particle, Trial};
+
+pub const CASE: Case = Case {
+    name: "spinning-blob",
+    about: "The angular momentum of a blob of 10 Pa·s",
+    length: 0.02,
+    divisions: [2, 4, 6],
+    judged_at: &[2],
+    seconds: 1.0,
+    sources: &[],
+    run,
+};
+
+/// Its halves start in opposite directions, and end up turning as one.
+const SCENE: &str = "gravity = [0, 0, 0]
+    tank.size = [0.4, 0.4, 0.2]
+    materials.tar = { density = 1000, viscosity = 10 }
+    [[fluid]]
+    material = 'tar'
+    box = { min = [0.14, 0.14, 0.05], max = [0.2, 0.26, 0.15] }
+    velocity = [0, -0.05, 0]
+    [[fluid]]
+    material = 'tar'
+    box = { min = [0.2, 0.14, 0.05], max = [0.26, 0.26, 0.15] }
+    velocity = [0, 0.05, 0]";
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    let mut run = trial.start(SCENE)?;
+    let first = angular_momentum(&run.particles_at(0.0)?);
+    let (mut history, mut kept) = (vec![[0.0, 100.0]], f64::NAN);
+    for time in frames(0.0, CASE.seconds, 20) {
+        kept = 100.0 * angular_momentum(&run.particles_at(time)?) / first;
+        history.push([time, kept]);
+    }
+    let check = Check::new("angular momentum after 1 s", "%", 100.0, kept, Tolerance::Amount(5.0));
+    let axes = ["time, s", "angular momentum, %"];
+    Ok(Outcome {
+        particles: run.count(),
+        checks: vec![check],
+        figures: vec![Figure::of_constant("A spinning blob", axes, 100.0, history)],
+    })
+}
+
+/// About z through the centre, for particles of unit mass.
+fn angular_momentum(particles: &[Particle]) -> f64 {
+    let centre = particles.iter().map(|at| at.position).sum::<Vec3>() / particles.len() as f64;
+    particles.iter().map(|at| (at.position - centre).cross(&at.velocity).z).sum()
+}
