@@ -1,6 +1,5 @@
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -75,20 +74,11 @@ fn a_materials_name_stays_text() {
     }
 }
 
-/// The programs of a Python environment with `requirements.txt`, which is made on first use.
+/// The programs of the Python environment that `scripts/test` makes from `requirements.txt`.
 fn python_tools() -> PathBuf {
-    let wanted = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/requirements.txt");
     let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
-    let tools = home.join(if cfg!(windows) { "Scripts" } else { "bin" });
-    let installed = home.join("requirements.txt");
-    if fs::read(&installed).ok() != fs::read(&wanted).ok() {
-        let make = Command::new("python3").args(["-m", "venv", "--clear"]).arg(&home).output();
-        exits_with(0, make.expect("this test needs Python 3, with venv"));
-        let mut pip = Command::new(tools.join("pip"));
-        exits_with(0, pip.args(["install", "--requirement"]).arg(&wanted).output().unwrap());
-        fs::copy(wanted, installed).unwrap();
-    }
-    tools
+    assert!(home.is_dir(), "{} is missing: scripts/test installs it", home.display());
+    home.join(if cfg!(windows) { "Scripts" } else { "bin" })
 }
 
 #[test]

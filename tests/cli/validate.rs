@@ -1,5 +1,4 @@
 use std::f64::consts::SQRT_2;
-use std::path::Path;
 
 use crate::support::{Desk, exits_with};
 
@@ -92,12 +91,10 @@ fn every_measured_point_is_judged() {
 }
 
 #[test]
-fn coarse_water_follows_the_laboratories() {
-    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/validation");
-    if !data.is_dir() {
-        eprintln!("skipped: the laboratories' measurements are not at {}", data.display());
-        return;
-    }
+#[ignore = "needs other people's files, in MILLRACE_TEST_DATA"]
+fn published_measurements_are_followed_by_coarse_water() {
+    let folder = std::env::var_os("MILLRACE_TEST_DATA").expect("MILLRACE_TEST_DATA is not set");
+    let data = std::path::absolute(folder).unwrap().join("validation");
     let desk = Desk::new();
     let mut command =
         desk.command("validate martin-moyce spheric-2 --solver dfsph --plots . --data");

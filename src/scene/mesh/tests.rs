@@ -111,6 +111,25 @@ fn every_format_gives_the_same_cube_however_it_was_saved() {
 }
 
 #[test]
+fn the_habits_of_exporters_give_the_same_cube() {
+    let files = cube_files();
+    let [obj, stl, ply] = [0, 1, 3].map(|index| String::from_utf8(files[index].1.clone()).unwrap());
+    let mixed_faces =
+        ply.replace("face 6", "face 7").replace("4\n0\n3\n2\n1\n", "3 0 3 2\n\n3 0 2 1\n");
+    for (extension, bytes) in [
+        ("obj", obj.replace("f -8 ", "usemtl \nf -8/1/1 \\\n").into_bytes()),
+        ("obj", obj.replace("v 1 ", "v 1,0 ").replace("0\n", "0 0.5 0.5 0.5 # grey\n").into()),
+        ("stl", stl.replacen("endfacet\n", "endfacet\nendsolid\nsolid\n", 1).into()),
+        ("stl", stl.to_uppercase().into()),
+        ("ply", mixed_faces.into()),
+    ] {
+        let model = Model::read("", extension, &bytes).unwrap();
+        assert_eq!((model.vertices.len(), model.triangles.len()), (8, 12));
+        assert!((enclosed_volume(&model) - 1.0).abs() < 1e-12);
+    }
+}
+
+#[test]
 fn bad_files_name_their_cause() {
     let ply = |elements: &str| format!("ply\nformat ascii 1.0\n{elements}end_header\n0 0 0\n");
     let xyz = "property float x\nproperty float y\nproperty float z\n";
@@ -264,8 +283,9 @@ fn built_in_meshes_are_solid_where_they_should_be() {
 }
 
 #[test]
-fn other_peoples_meshes_keep_their_volume() {
-    let Some(samples) = samples() else { return };
+#[ignore = "needs other people's files, in MILLRACE_TEST_DATA"]
+fn published_meshes_keep_their_volume() {
+    let samples = samples();
     for (name, triangles) in [
         ("meshes/multibody.stl", 32),
         ("meshes/negative_indices.obj", 12),

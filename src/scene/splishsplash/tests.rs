@@ -100,8 +100,9 @@ fn what_cannot_be_honoured_is_refused_by_name() {
 }
 
 #[test]
-fn its_own_samples_open_or_are_refused() {
-    let Some(samples) = samples() else { return };
+#[ignore = "needs other people's files, in MILLRACE_TEST_DATA"]
+fn published_scenes_open_or_are_refused() {
+    let samples = samples();
     let open =
         |name| SceneFile::open(&samples.join(format!("splishsplash/Scenes/{name}.json")), &[]);
     for (name, size, fluids, solids, emitters) in [

@@ -17,14 +17,9 @@ fn open(text: &str, settings: &[&str]) -> anyhow::Result<SceneFile> {
 }
 
 /// The folder of files that other people made, which is not part of the project.
-pub fn samples() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples");
-    if !folder.is_dir() {
-        // Written directly, since the harness hides what a passing test prints.
-        let notice = format!("skipped: there are no samples in {}\n", folder.display());
-        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
-    }
-    folder.is_dir().then_some(folder)
+pub fn samples() -> PathBuf {
+    let folder = std::env::var_os("MILLRACE_TEST_DATA").expect("MILLRACE_TEST_DATA is not set");
+    Path::new(&folder).join("samples")
 }
 
 /// The same cases on every run.
