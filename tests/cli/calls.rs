@@ -103,5 +103,7 @@ fn a_splishsplash_scene_runs_the_same_as_its_import() {
     assert_eq!(desk.text("direct/frame_00001.csv"), desk.text("imported/frame_00001.csv"));
 
     desk.write("flat.json", json.replace("enableZSort", "sim2D"));
-    desk.fails(1, "import flat.json", "2D simulation");
+    desk.succeeds("run flat.json --seconds 0.4 --fps 5 --export flat");
+    let flat = desk.table("flat/frame_00002.csv");
+    assert!(flat.len() == 5 * 5 * 2 && flat.iter().any(|row| row.number("x") > 0.8));
 }

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use nalgebra::{Isometry3, Point3, Unit, UnitQuaternion};
 
-use super::Importer;
 use super::object::Object;
+use super::{Importer, plane};
 use crate::scene::mesh::Sizing;
 use crate::scene::toml::tidy;
 use crate::scene::*;
@@ -34,7 +34,7 @@ impl Importer<'_> {
                     corner.with_context(|| format!("`{}` is missing", block.path_of(key)))?;
                 anyhow::Ok(corner.component_mul(&scale) + shift)
             };
-            let (start, end) = (corner("start")?, corner("end")?);
+            let (start, end) = self.across_slab((corner("start")?, corner("end")?));
             ensure!((end - start).min() > 0.0, "`{}` must be above `start`", block.path_of("end"));
             self.fluid(&block, Shape::cuboid(start, end))?;
             self.approximated(
@@ -79,7 +79,11 @@ impl Importer<'_> {
                 (velocity.try_normalize(0.0).unwrap_or(Vec3::x()), velocity.norm())
             }
         };
-        let opening = if source.number("type")? == Some(1.0) {
+        let is_round = source.number("type")? == Some(1.0);
+        let opening = if let Some(depth) = self.depth() {
+            source.acknowledge("width");
+            plane::slot(direction, side(if is_round { "width" } else { "height" })?, depth)
+        } else if is_round {
             Opening::Round { diameter: side("width")? }
         } else {
             let level = Vec3::y().cross(&direction).try_normalize(1e-6).unwrap_or(Vec3::x());

@@ -4,6 +4,7 @@
 mod contents;
 mod materials;
 mod object;
+mod plane;
 mod tank;
 #[cfg(test)]
 pub mod tests;
@@ -26,6 +27,7 @@ struct Importer<'a> {
     /// In the file's own frame, until the tank is found.
     scene: Scene,
     spacing: f64,
+    is_2d: bool,
     folder: &'a Path,
     models: &'a mut Models,
     notes: Vec<String>,
@@ -47,12 +49,14 @@ pub fn import(json: &str, folder: &Path, models: &mut Models) -> Result<Imported
     let spacing = 2.0 * configuration.number("particleRadius")?.unwrap_or(0.025);
     ensure!(spacing > 0.0, "`Configuration.particleRadius` must be above 0");
     let scene = Scene { spacing: Some(spacing), ..Scene::default() };
-    let mut importer = Importer { scene, spacing, folder, models, notes: Vec::new() };
+    let is_2d = configuration.flag("sim2D")?;
+    let mut importer = Importer { scene, spacing, is_2d, folder, models, notes: Vec::new() };
     importer.fluids(&top)?;
     let supply = importer.materials(&top)?;
     importer.configuration(&configuration)?;
     let particle_walls = configuration.number("boundaryHandlingMethod")? == Some(0.0);
     let containers = importer.bodies(&top, particle_walls)?;
+    importer.flatten()?;
     importer.enclose(&containers, &supply);
     importer.notes.extend([configuration.ignored(), top.ignored()].into_iter().flatten());
     importer.finish()
@@ -63,7 +67,6 @@ fn refuse_the_impossible(top: &Object, configuration: &Object) -> Result<()> {
     let mut refuse = |applies: bool, what: &str, key: String| {
         refused.extend(applies.then(|| format!("{what} (`{key}`)")));
     };
-    refuse(configuration.flag("sim2D")?, "2D simulation", configuration.path_of("sim2D"));
     let script = configuration.text("scriptFile")?;
     refuse(script.is_some(), "scripts", configuration.path_of("scriptFile"));
     for (key, _) in top.entries().filter(|(_, value)| !is_empty(value)) {

@@ -19,10 +19,11 @@ impl Importer<'_> {
             self.scene.solids[index].hollow = Some(self.spacing / 2.0);
             self.approximated(format!("RigidBodies[{index}] becomes a hollow solid"));
         }
-        let (low, high) = match tank {
+        let bounds = match tank {
             Some(index) => self.scene.solids.remove(index).shape.bounds(),
             None => self.open_tank(),
         };
+        let (low, high) = self.across_slab(bounds);
         self.scene.tank.size = (high - low).map(tidy);
         if !self.scene.emitters.is_empty() {
             self.limit_emitters(supply, (low, high));
@@ -40,22 +41,24 @@ impl Importer<'_> {
             .reduce(|all, one| (all.0.inf(&one.0), all.1.sup(&one.1)))
             .unwrap_or_default();
         let margin = ((high - low).norm() / 4.0 / self.spacing).ceil().max(10.0) * self.spacing;
-        self.scene.tank.open = [true; 6];
+        self.scene.tank.open = [true, true, true, true, !self.is_2d, !self.is_2d];
         self.approximated("no box holds the fluid, so it is removed at the sides of an open tank");
         (low.add_scalar(-margin), high.add_scalar(margin))
     }
 
     fn limit_emitters(&mut self, supply: &Supply, (low, high): (Vec3, Vec3)) {
         let volume = |shape: &Shape| {
-            let (low, high) = shape.geometry.bounds();
+            let (low, high) = self.across_slab(shape.geometry.bounds());
             (high - low).product()
         };
         let at_first: f64 = self.scene.fluids.iter().map(|fluid| volume(&fluid.shape)).sum();
-        let capacity = at_first + supply.particles.max(1.0) * self.spacing.powi(3);
+        let particle = self.spacing.powi(2) * self.depth().unwrap_or(self.spacing);
+        let capacity = at_first + supply.particles.max(1.0) * particle;
         self.scene.tank.capacity = format!("{capacity:.5e}").parse().ok();
         self.approximated("every `maxEmitterParticles` goes into the tank's one capacity");
 
-        let Some((kept_low, kept_high)) = supply.kept_within else { return };
+        let Some(kept) = supply.kept_within else { return };
+        let (kept_low, kept_high) = self.across_slab(kept);
         for axis in 0..3 {
             let with = |mut corner: Vec3, part| {
                 corner[axis] = part;

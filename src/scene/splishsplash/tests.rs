@@ -1,3 +1,4 @@
+use std::f64::consts::FRAC_PI_2;
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
@@ -77,11 +78,62 @@ fn fluid_without_an_upright_box_gets_an_open_tank() {
     assert!(scene.doubts().is_empty() && notes.contains("open tank"));
 }
 
+fn in_2d(change: impl FnOnce(&mut Json)) -> anyhow::Result<(Scene, String)> {
+    changed(|json| {
+        json["Configuration"]["sim2D"] = json!(true);
+        change(json);
+    })
+}
+
+#[test]
+fn a_2d_scene_becomes_a_tank_two_spacings_deep() {
+    let (scene, notes) = in_2d(|json| {
+        json["FluidBlocks"][0]["start"][2] = json!(0);
+        json["FluidBlocks"][0]["end"][2] = json!(0);
+        json["FluidBlocks"][0]["initialVelocity"] = json!([1, 0, 4]);
+        json["RigidBodies"][0]["scale"] = json!([0.2, 0.4, 3]);
+        json["Materials"][0]["emitterBoxMin"][2] = json!(0);
+    })
+    .unwrap();
+    let at = Vec3::new;
+    assert_eq!((scene.tank.size, scene.tank.open), (at(4.0, 3.0, 0.2), [false; 6]));
+    // 2 m² of fluid, and 500 particles of 0.01 m² each.
+    assert_eq!(scene.tank.capacity, Some(1.4));
+    assert_eq!(scene.fluids[0].shape.bounds(), (at(0.5, 0.0, 0.0), at(1.5, 2.0, 0.2)));
+    assert_eq!((scene.fluids[0].velocity, scene.materials[0].wall_friction), (Vec3::x(), 0.0));
+    assert_eq!(scene.solids[0].shape, Shape::cuboid(at(2.9, 0.8, 0.001), at(3.1, 1.2, 0.199)));
+    assert_eq!(scene.emitters[0].position, at(2.0, 2.0, 0.1));
+    assert_eq!(scene.drains, [Shape::cuboid(at(3.5, 0.0, 0.0), at(4.0, 3.0, 0.2))]);
+    assert!(notes.contains("two spacings deep") && scene.doubts().is_empty(), "{notes}");
+
+    let (open, _) = in_2d(|json| json["RigidBodies"] = json!([])).unwrap();
+    assert_eq!((open.tank.size.z, open.tank.open), (0.2, [true, true, true, true, false, false]));
+}
+
+#[test]
+fn a_2d_emitter_is_a_slot_across_the_tank() {
+    for (angle, width, height) in [(-FRAC_PI_2, 0.6, 0.2), (0.0, 0.2, 0.6), (0.5, 0.2, 0.6)] {
+        let (scene, _) = in_2d(|json| {
+            json["Emitters"][0]["height"] = json!(6);
+            json["Emitters"][0]["rotationAngle"] = json!(angle);
+        })
+        .unwrap();
+        assert_eq!(scene.emitters[0].opening, Opening::Rectangle { width, height });
+    }
+}
+
+#[test]
+fn what_leaves_the_2d_plane_is_refused_by_name() {
+    let nozzle = in_2d(|json| json["Emitters"][0]["rotationAxis"] = json!([0, 1, 0]));
+    assert!(nozzle.unwrap_err().to_string().contains("`Emitters[0]` points out of the 2D plane"));
+    let body = in_2d(|json| json["RigidBodies"][0]["rotationAngle"] = json!(0.4));
+    assert!(body.unwrap_err().to_string().contains("`RigidBodies[0]` is dynamic, and turned out"));
+}
+
 #[test]
 fn what_cannot_be_honoured_is_refused_by_name() {
     type Change = fn(&mut Json);
-    let cases: [(Change, &str); 9] = [
-        (|json| json["Configuration"]["sim2D"] = json!(1), "2D simulation"),
+    let cases: [(Change, &str); 8] = [
         (|json| json["Configuration"]["scriptFile"] = json!("a.py"), "scripts"),
         (|json| json["HingeJoints"] = json!([{}]), "joints (`HingeJoints`)"),
         (|json| json["Materials"][0]["elasticityMethod"] = json!(2), "elastic solids"),
@@ -107,6 +159,7 @@ fn published_scenes_open_or_are_refused() {
         |name| SceneFile::open(&samples.join(format!("splishsplash/Scenes/{name}.json")), &[]);
     for (name, size, fluids, solids, emitters) in [
         ("DamBreakModel", [4.0, 3.0, 1.5], 1, "", 0),
+        ("DamBreakModel_2D", [4.0, 4.0, 0.1], 1, "", 0),
         ("DamBreakModelDragons", [6.0, 4.0, 3.0], 1, "mesh mesh", 0),
         ("DamBreakWithObjects", [3.1, 8.0, 1.6], 1, "sphere mesh mesh", 0),
         ("DoubleDamBreak", [3.1, 3.1, 3.1], 2, "", 0),
@@ -119,7 +172,5 @@ fn published_scenes_open_or_are_refused() {
         assert_eq!((scene.fluids.len(), scene.emitters.len()), (fluids, emitters), "{name}");
         assert_eq!((shapes.join(" ").as_str(), scene.doubts().len()), (solids, 0), "{name}");
     }
-    for (name, cause) in [("DamBreakModel_2D", "2D simulation"), ("Beam", "elastic solids")] {
-        assert!(format!("{:#}", open(name).unwrap_err()).contains(cause));
-    }
+    assert!(format!("{:#}", open("Beam").unwrap_err()).contains("elastic solids"));
 }
