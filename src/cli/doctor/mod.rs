@@ -17,7 +17,7 @@ use crate::display::probe::{
 #[derive(clap::Args)]
 #[command(after_help = "With --verbose it also lists each device's image formats.")]
 pub struct Arguments {
-    /// Print JSON, which is what to send in for the support table
+    /// Print JSON, for scripts and bug reports
     #[arg(long)]
     json: bool,
     /// List the OpenCL devices, and leave OpenGL and sharing alone
