@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use nalgebra::Vector2;
+use earcut::Earcut;
+use earcut::utils3d::project3d_to_2d;
 
-use super::widen;
-use crate::scene::Vec3;
 use crate::scene::input::excerpt;
 
 const MAX_TRIANGLES: usize = 5_000_000;
@@ -91,7 +90,7 @@ impl Polygons {
             (face, rest) = rest.split_at(length.into());
             match *face {
                 [a, b, c] => triangles.push([a, b, c]),
-                _ => clip_ears(&vertices, face, &mut triangles),
+                _ => split(&vertices, face, &mut triangles),
             }
         }
         triangles.retain(|[a, b, c]| a != b && b != c && c != a);
@@ -99,44 +98,18 @@ impl Polygons {
     }
 }
 
-/// Splits a polygon, convex or not. One that crosses itself ends as a fan.
-fn clip_ears(vertices: &[Vertex], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
-    let point = |index: u32| widen(vertices[index as usize]) - widen(vertices[face[0] as usize]);
-    let normal: Vec3 = face.windows(2).map(|edge| point(edge[0]).cross(&point(edge[1]))).sum();
-    let up = normal.iamax();
-    let flatten =
-        |point: Vec3| Vector2::new(point[(up + 1) % 3], point[(up + 2) % 3] * normal[up].signum());
-    let mut ring: Vec<_> = face.iter().map(|&index| (index, flatten(point(index)))).collect();
-    let turn = |a: Vector2<f64>, b: Vector2<f64>, c: Vector2<f64>| (b - a).perp(&(c - b));
-    let corner = |ring: &[(u32, Vector2<f64>)], at: usize| {
-        [at + ring.len() - 1, at, at + 1].map(|index| ring[index % ring.len()])
-    };
-    // Only a corner that bends inwards can lie in an ear. Sorted, few of them need a look.
-    let mut dents: Vec<_> = (0..ring.len())
-        .map(|at| corner(&ring, at))
-        .filter_map(|[(_, a), (_, b), (_, c)]| (turn(a, b, c) <= 0.0).then_some(b))
-        .collect();
-    dents.sort_by(|a, b| a.x.total_cmp(&b.x));
-
-    let (mut at, mut tried) = (0, 0);
-    while ring.len() > 3 && tried < ring.len() {
-        at %= ring.len();
-        let [(first, a), (second, b), (third, c)] = corner(&ring, at);
-        let blocks = |&dent: &Vector2<f64>| {
-            [(a, b), (b, c), (c, a)]
-                .iter()
-                .all(|&(from, to)| dent != from && turn(from, to, dent) >= 0.0)
-        };
-        let from = dents.partition_point(|dent| dent.x < a.x.min(b.x).min(c.x));
-        let to = dents.partition_point(|dent| dent.x <= a.x.max(b.x).max(c.x));
-        if turn(a, b, c) > 0.0 && !dents[from..to].iter().any(blocks) {
-            triangles.push([first, second, third]);
-            ring.remove(at);
-            tried = 0;
-        } else {
-            tried += 1;
-        }
-        at += 1;
+/// Splits a polygon, convex or not. One that has no plane, such as a bow tie, ends as a fan.
+fn split(vertices: &[Vertex], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
+    // From here earcut splits a quad between its second and fourth corners. A bent quad's shape
+    // depends on that.
+    let ring = [&face[1..], &face[..1]].concat();
+    let points: Vec<_> = ring.iter().map(|&at| vertices[at as usize].map(f64::from)).collect();
+    let (mut flat, mut corners) = (Vec::new(), Vec::<usize>::new());
+    if project3d_to_2d(&points, points.len(), &mut flat) {
+        Earcut::new().earcut(flat, &[], &mut corners);
     }
-    triangles.extend(ring[1..].windows(2).map(|edge| [ring[0].0, edge[0].0, edge[1].0]));
+    if corners.is_empty() {
+        triangles.extend(face[1..].windows(2).map(|edge| [face[0], edge[0], edge[1]]));
+    }
+    triangles.extend(corners.as_chunks().0.iter().map(|corners| corners.map(|at| ring[at])));
 }

@@ -165,6 +165,14 @@ fn a_concave_polygon_keeps_its_outline() {
 }
 
 #[test]
+fn a_bent_quad_folds_between_its_second_and_fourth_corners_and_a_bow_tie_is_kept() {
+    let bent = mesh("v 0 0 0\nv 1 0 0\nv 1 1 0.3\nv 0 1 0\nf 1 2 3 4");
+    assert!(bent.triangles.iter().all(|triangle| triangle.contains(&1) && triangle.contains(&3)));
+    let bow_tie = mesh("v 0 0 0\nv 1 1 0\nv 1 0 0\nv 0 1 0\nf 1 2 3 4");
+    assert_eq!((bent.triangles.len(), bow_tie.triangles.len()), (2, 2));
+}
+
+#[test]
 fn distances_are_true_despite_flipped_faces_holes_and_buried_faces() {
     let half_size = Vec3::new(0.5, 0.25, 0.15);
     let place = |at: Vec3| askew() * (2.0 * at).add_scalar(-1.0).component_mul(&half_size);
