@@ -9,28 +9,39 @@ use anyhow::Result;
 use crate::compute::Context;
 use crate::present::{Kernels, Picture, Preparer};
 use crate::scene::Scene;
-use crate::sim::{Code, Simulation, Snapshot, State};
+use crate::sim::{Code, Simulation, Snapshot, State, Stats};
 
 /// How far a frame moves the simulation.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pace {
-    Still,
+pub enum Advance {
+    None,
     Seconds(f64),
     Steps(u32),
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Status {
+    /// The time that is shown.
+    pub time: f64,
+    /// The time that it started or resumed at.
+    pub start_time: f64,
+    pub particles: usize,
+    pub capacity: usize,
+    pub spacing: f64,
+    pub stats: Stats,
+    /// The wall time spent on steps.
+    pub stepping: Duration,
+}
+
 pub struct Engine {
-    /// The scene as it started.
-    pub scene: Scene,
+    pub initial_scene: Scene,
     pub simulation: Simulation,
     pub preparer: Preparer,
     snapshot: Snapshot,
     /// The time that is shown, which lies within the last step.
     time: f64,
-    /// The time that it started or resumed at.
-    pub began: f64,
-    /// The wall time spent on steps.
-    pub stepping: Duration,
+    start_time: f64,
+    stepping: Duration,
 }
 
 impl Engine {
@@ -51,9 +62,9 @@ impl Engine {
         });
         let simulation = simulation?;
         Ok(Self {
-            scene: scene.clone(),
+            initial_scene: scene.clone(),
             time: simulation.time(),
-            began: simulation.time(),
+            start_time: simulation.time(),
             simulation,
             preparer: Preparer::new(context, kernels?)?,
             snapshot: Snapshot::new(context)?,
@@ -61,22 +72,31 @@ impl Engine {
         })
     }
 
-    pub fn time(&self) -> f64 {
-        self.time
+    pub fn status(&self) -> Status {
+        let simulation = &self.simulation;
+        Status {
+            time: self.time,
+            start_time: self.start_time,
+            particles: simulation.count(),
+            capacity: simulation.capacity(),
+            spacing: simulation.spacing(),
+            stats: simulation.stats(),
+            stepping: self.stepping,
+        }
     }
 
-    /// Moves on by a frame, and calls `stepped` after each step. When `patience` runs out the
+    /// Moves on by a frame, and calls `stepped` after each step. When `budget` runs out the
     /// frame ends early, so that under load it is simulated time that slows.
     pub fn advance(
         &mut self,
-        pace: Pace,
-        patience: Option<Duration>,
+        advance: Advance,
+        budget: Option<Duration>,
         mut stepped: impl FnMut(&mut Simulation),
     ) -> Result<()> {
-        let (until, most_steps) = match pace {
-            Pace::Still => return Ok(()),
-            Pace::Seconds(seconds) => (self.time + seconds, u32::MAX),
-            Pace::Steps(steps) => (f64::INFINITY, steps),
+        let (until, most_steps) = match advance {
+            Advance::None => return Ok(()),
+            Advance::Seconds(seconds) => (self.time + seconds, u32::MAX),
+            Advance::Steps(steps) => (f64::INFINITY, steps),
         };
         let (began, mut aside, mut steps) = (Instant::now(), Duration::ZERO, 0);
         while self.simulation.time() < until && steps < most_steps {
@@ -85,7 +105,7 @@ impl Engine {
             let paused = Instant::now();
             stepped(&mut self.simulation);
             aside += paused.elapsed();
-            if patience.is_some_and(|patience| began.elapsed() > patience) {
+            if budget.is_some_and(|budget| began.elapsed() > budget) {
                 break;
             }
         }

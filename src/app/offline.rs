@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::engine::{Engine, Pace};
-use super::measures::Status;
-use super::stage::Stage;
-use super::tally::Tally;
+use super::engine::{Advance, Engine};
+use super::frame_counter::FrameCounter;
+use super::viewport::Viewport;
 use crate::display::{GlOptions, Headless};
 use crate::output::{Movie, Report, Start, save_image};
 use crate::render::{Gl, View};
@@ -39,34 +38,39 @@ pub fn render(film: Film, mut progress: impl FnMut(f64) -> bool) -> Result<Repor
     let (scene, view) = (&file.scene, View::new(&file.scene, film.size));
     let headless = Headless::new()?;
     let interop = headless.share(&film.gl, film.device.as_deref())?;
-    let mut stage = Stage::new(&Gl::new(headless.gl()), &interop)?;
+    let mut viewport = Viewport::new(&Gl::new(headless.gl()), &interop)?;
     let mut engine = Engine::new(interop.context(), scene, &film.code, state.as_ref())?;
 
     let frame = scene.time_scale / film.fps;
     let frames = (seconds / frame - 1e-9).ceil().max(0.0) as u64;
-    let mut tally = Tally::start(&interop);
+    let mut counter = FrameCounter::start(&interop);
     // An image needs the frames before it too, for their foam.
     let mut picture = engine.picture(scene)?;
     for index in 0..frames {
         if let Output::Movie(movie) = &mut output {
-            stage.present(picture)?;
-            movie.add(stage.photograph(view)?)?;
+            viewport.present(picture)?;
+            movie.add(viewport.photograph(view)?)?;
         }
-        engine.advance(Pace::Seconds(frame.min(seconds - index as f64 * frame)), None, |_| ())?;
+        engine.advance(
+            Advance::Seconds(frame.min(seconds - index as f64 * frame)),
+            None,
+            |_| (),
+        )?;
         picture = engine.picture(scene)?;
-        tally.frames += 1;
-        if !progress(engine.time() - engine.began) {
+        counter.frames += 1;
+        let status = engine.status();
+        if !progress(status.time - status.start_time) {
             break;
         }
     }
 
-    stage.present(picture)?;
-    let last = stage.photograph(view)?;
-    tally.frames += 1;
+    viewport.present(picture)?;
+    let last = viewport.photograph(view)?;
+    counter.frames += 1;
     match output {
         Output::Image(path) => save_image(&last, &path)?,
         Output::Movie(mut movie) => movie.add(last).and_then(|()| movie.finish()).map(drop)?,
     }
-    stage.log_color_scale();
-    Ok(tally.report(&interop, &Status::of(&engine)))
+    viewport.log_color_scale();
+    Ok(counter.report(&interop, &engine.status()))
 }

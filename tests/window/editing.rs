@@ -1,4 +1,4 @@
-//! Changing a scene in the window, keeping it, and taking results away.
+//! Changing a scene in the window, saving it, and exporting results.
 
 use std::process::Command;
 

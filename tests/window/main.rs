@@ -5,7 +5,7 @@
 mod desktop;
 mod editing;
 mod frames;
-mod hands;
+mod pointer;
 mod reloading;
 mod render;
 #[path = "../cli/running.rs"]

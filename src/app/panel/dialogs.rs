@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use egui::{Context, Grid, Id, Key, Modal, TextEdit, Ui};
 
-use crate::app::desk::{Action, Desk, Dialog};
-use crate::app::keys;
+use super::keys;
+use super::state::{Dialog, Model};
+use crate::app::actions::Action;
 
-pub fn show(context: &Context, desk: &mut Desk) {
-    let Some(mut dialog) = desk.dialog.take() else { return };
+pub fn show(context: &Context, model: &mut Model) {
+    let Some(mut dialog) = model.panel.dialog.take() else { return };
     // egui remembers a size by its id, and each dialog has its own.
     let id = Id::unique("dialog").with(std::mem::discriminant(&dialog));
     let modal = Modal::new(id).show(context, |ui| match &mut dialog {
@@ -18,7 +19,7 @@ pub fn show(context: &Context, desk: &mut Desk) {
             ui.heading("Open a scene, a checkpoint or a mesh");
             let entered = path_field(ui, path, |dialog| dialog.pick_file());
             if confirmed(ui, "Open", entered) && !path.trim().is_empty() {
-                desk.actions.push(Action::Open(path.trim().into()));
+                model.actions.push(Action::Open(path.trim().into()));
             }
         }
         Dialog::Save { path, then } => {
@@ -30,8 +31,8 @@ pub fn show(context: &Context, desk: &mut Desk) {
                 file.set_extension("toml");
             }
             // Enter alone never replaces another file.
-            let replaces =
-                file.exists() && desk.document.file.path.as_deref() != Some(Path::new(&file));
+            let replaces = file.exists()
+                && model.editor.document.file.path.as_deref() != Some(Path::new(&file));
             if replaces {
                 ui.colored_label(
                     ui.visuals().warn_fg_color,
@@ -41,13 +42,13 @@ pub fn show(context: &Context, desk: &mut Desk) {
             if confirmed(ui, if replaces { "Replace" } else { "Save" }, entered && !replaces)
                 && !path.trim().is_empty()
             {
-                desk.actions.push(Action::SaveAs(file, then.take()));
+                model.actions.push(Action::SaveAs(file, then.take()));
             }
         }
-        Dialog::Unsaved { then } => unsaved(ui, desk, then),
+        Dialog::Unsaved { then } => unsaved(ui, model, then),
     });
-    if !modal.should_close() && desk.dialog.is_none() {
-        desk.dialog = Some(dialog);
+    if !modal.should_close() && model.panel.dialog.is_none() {
+        model.panel.dialog = Some(dialog);
     } else {
         // Or the next key would still be taken for typing.
         context.memory_mut(|memory| memory.stop_text_input());
@@ -56,8 +57,8 @@ pub fn show(context: &Context, desk: &mut Desk) {
 
 fn key_list(ui: &mut Ui) {
     ui.heading("Keys");
-    let room = ui.ctx().content_rect().height() - 100.0;
-    egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+    let height = ui.ctx().content_rect().height() - 100.0;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         Grid::new("keys").striped(true).show(ui, |ui| {
             for (key, help) in keys::list(ui.ctx()) {
                 ui.strong(key);
@@ -71,17 +72,17 @@ fn key_list(ui: &mut Ui) {
     }
 }
 
-fn unsaved(ui: &mut Ui, desk: &mut Desk, then: &Action) {
-    ui.heading(format!("{} has unsaved changes", desk.document.name()));
+fn unsaved(ui: &mut Ui, model: &mut Model, then: &Action) {
+    ui.heading(format!("{} has unsaved changes", model.editor.document.name()));
     ui.horizontal(|ui| {
         let then = Box::new(then.clone());
         if ui.button("Save them").clicked() {
-            match desk.document.file.path.clone() {
-                Some(path) => desk.actions.push(Action::SaveAs(path, Some(then))),
-                None => desk.ask_where_to_save(Some(then)),
+            match model.editor.document.file.path.clone() {
+                Some(path) => model.actions.push(Action::SaveAs(path, Some(then))),
+                None => model.panel.dialog = Some(Dialog::save(&model.editor.document, Some(then))),
             }
         } else if ui.button("Discard them").clicked() {
-            desk.actions.push(Action::Discard(then));
+            model.actions.push(Action::Discard(then));
         } else if !ui.button("Cancel").clicked() {
             return;
         }

@@ -1,9 +1,11 @@
-//! The panel. It edits a [`Desk`], and leaves actions there for the window to carry out.
+//! The panel. It edits the scene, and leaves actions for the window to carry out.
 
 mod dialogs;
+mod keys;
 mod overlay;
 mod parts;
 mod plots;
+mod state;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -14,74 +16,74 @@ use egui::{
     Sense, Slider, Ui,
 };
 
-pub use parts::{add_body, place_for_new_part};
+pub use state::{Activity, Dialog, Model, PanelState};
 pub use style::set_style;
 
-use super::desk::{Action, Desk};
-use super::keys;
+use super::actions::Action;
 use crate::output::Format;
 use crate::scene::BUILT_IN;
 use style::{ACCENT, WIDTH};
 use widgets::{parameters, row, short};
 
-type Section = (&'static str, fn(&mut Ui, &mut Desk));
+type Section = (&'static str, fn(&mut Ui, &mut Model));
 
 const SECTIONS: [Section; 13] = [
     ("World", world),
-    ("Materials", parts::materials),
-    ("Solver", |ui, desk| parameters(ui, &mut desk.document.scene.solver)),
+    ("Materials", |ui, model| parts::materials(ui, model.editor)),
+    ("Solver", |ui, model| parameters(ui, &mut model.editor.document.scene.solver)),
     ("Look", look),
-    ("Tank", |ui, desk| parameters(ui, &mut desk.document.scene.tank)),
-    ("Fluids", parts::fluids),
+    ("Tank", |ui, model| parameters(ui, &mut model.editor.document.scene.tank)),
+    ("Fluids", |ui, model| parts::fluids(ui, model.editor)),
     ("Solids", parts::solids),
-    ("Emitters", parts::emitters),
-    ("Drains", parts::drains),
-    ("Forces", parts::forces),
+    ("Emitters", |ui, model| parts::emitters(ui, model.editor)),
+    ("Drains", |ui, model| parts::drains(ui, model.editor)),
+    ("Forces", |ui, model| parts::forces(ui, model.editor)),
     ("Probes", plots::probes),
     ("Plots", plots::solver),
-    ("Take away", take_away),
+    ("Export", export),
 ];
 
 /// Shows everything, and returns the response of the picture beside the panel.
-pub fn show(ui: &mut Ui, desk: &mut Desk) -> Response {
+pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
     let context = ui.ctx().clone();
-    if desk.dialog.is_none() && !context.text_edit_focused() {
-        desk.actions.extend(keys::pressed(&context));
+    if model.panel.dialog.is_none() && !context.text_edit_focused() {
+        model.actions.extend(keys::pressed(&context));
     }
-    desk.shows_plots = false;
-    if desk.shows_panel {
+    model.panel.shows_plots = false;
+    if model.panel.visible {
         Panel::left("panel").resizable(false).exact_size(WIDTH).show(ui, |ui| {
-            header(ui, desk);
-            Panel::bottom("status").resizable(false).show(ui, |ui| status(ui, desk));
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| sections(ui, desk));
+            header(ui, model);
+            Panel::bottom("status").resizable(false).show(ui, |ui| status(ui, model));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| sections(ui, model));
         });
     }
     let picture = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::CLICK | Sense::DRAG);
-    overlay::show(&context, desk, picture.rect);
-    dialogs::show(&context, desk);
+    overlay::show(&context, model, picture.rect);
+    dialogs::show(&context, model);
     if !context.input(|input| input.pointer.any_down()) {
-        desk.document.settle();
+        model.editor.document.commit();
     }
     picture
 }
 
-fn buttons<const N: usize>(ui: &mut Ui, desk: &mut Desk, buttons: [(&str, bool, Action); N]) {
+fn buttons<const N: usize>(ui: &mut Ui, model: &mut Model, buttons: [(&str, bool, Action); N]) {
     ui.columns_const::<N, _>(|columns| {
         for (ui, (label, enabled, action)) in columns.iter_mut().zip(buttons) {
             let button =
                 |ui: &mut Ui| ui.add_sized([ui.available_width(), 22.0], Button::new(label));
             if ui.add_enabled_ui(enabled, button).inner.clicked() {
-                desk.actions.push(action);
+                model.actions.push(action);
             }
         }
     });
 }
 
-fn header(ui: &mut Ui, desk: &mut Desk) {
+fn header(ui: &mut Ui, model: &mut Model) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
         let title = ui.label(RichText::new("Millrace").heading().color(ACCENT));
-        let name = desk.document.name() + if desk.document.is_unsaved() { " •" } else { "" };
+        let name = model.editor.document.name()
+            + if model.editor.document.is_unsaved() { " •" } else { "" };
         let picker = ComboBox::from_id_salt("scene")
             .width(ui.available_width())
             .height(500.0)
@@ -89,18 +91,23 @@ fn header(ui: &mut Ui, desk: &mut Desk) {
             .selected_text(name);
         let picked = picker.show_ui(ui, |ui| {
             for scene in BUILT_IN {
-                if ui.selectable_label(desk.document.file.name == scene.name, scene.name).clicked()
+                if ui
+                    .selectable_label(model.editor.document.file.name == scene.name, scene.name)
+                    .clicked()
                 {
-                    desk.actions.push(Action::Open(scene.name.into()));
+                    model.actions.push(Action::Open(scene.name.into()));
                 }
             }
         });
-        picked.response.labelled_by(title.id).on_hover_text(&desk.document.scene.description);
+        picked
+            .response
+            .labelled_by(title.id)
+            .on_hover_text(&model.editor.document.scene.description);
     });
-    let (can_undo, can_redo) = (desk.document.can_undo(), desk.document.can_redo());
+    let (can_undo, can_redo) = (model.editor.document.can_undo(), model.editor.document.can_redo());
     buttons(
         ui,
-        desk,
+        model,
         [
             ("Open…", true, Action::AskWhatToOpen),
             ("Save", true, Action::Save),
@@ -109,10 +116,10 @@ fn header(ui: &mut Ui, desk: &mut Desk) {
             ("Redo", can_redo, Action::Redo),
         ],
     );
-    let pause = if desk.paused { "Go on" } else { "Pause" };
+    let pause = if model.activity.paused { "Play" } else { "Pause" };
     buttons(
         ui,
-        desk,
+        model,
         [
             (pause, true, Action::Pause),
             ("Step", true, Action::Step),
@@ -122,25 +129,25 @@ fn header(ui: &mut Ui, desk: &mut Desk) {
     ui.separator();
 }
 
-fn sections(ui: &mut Ui, desk: &mut Desk) {
+fn sections(ui: &mut Ui, model: &mut Model) {
     for (title, contents) in SECTIONS {
         let open = matches!(title, "World" | "Materials")
-            || (title == "Probes" && !desk.comparisons.is_empty());
+            || (title == "Probes" && !model.panel.comparisons.is_empty());
         CollapsingHeader::new(RichText::new(title).strong()).default_open(open).show_unindented(
             ui,
             |ui| {
-                ui.push_id(title, |ui| contents(ui, desk));
+                ui.push_id(title, |ui| contents(ui, model));
                 ui.add_space(4.0);
             },
         );
     }
 }
 
-fn status(ui: &mut Ui, desk: &Desk) {
-    let (status, rates) = (&desk.measures.status, desk.measures.rates);
+fn status(ui: &mut Ui, model: &Model) {
+    let (status, rates) = (&model.statistics.status, model.statistics.rates);
     ui.add_space(4.0);
     ui.label(format!("{} particles · {:.2} s", status.particles, status.time));
-    ui.label(if desk.paused {
+    ui.label(if model.activity.paused {
         "Paused".into()
     } else {
         format!(
@@ -150,8 +157,8 @@ fn status(ui: &mut Ui, desk: &Desk) {
             rates.speed
         )
     });
-    ui.add(egui::Label::new(RichText::new(&desk.device).weak()).truncate());
-    match &desk.copy_reason {
+    ui.add(egui::Label::new(RichText::new(model.device).weak()).truncate());
+    match model.copy_reason {
         None => ui.colored_label(
             Color32::from_rgb(130, 210, 150),
             "Shared: OpenCL writes OpenGL's buffers",
@@ -162,9 +169,9 @@ fn status(ui: &mut Ui, desk: &Desk) {
     };
 }
 
-fn world(ui: &mut Ui, desk: &mut Desk) {
+fn world(ui: &mut Ui, model: &mut Model) {
     row(ui, "Particles", "Sets the spacing, and starts the scene again.", |ui, label| {
-        let mut count = desk.particles().round();
+        let mut count = model.editor.particles(&model.statistics.status).round();
         widgets::fit_slider(ui);
         let slider = Slider::new(&mut count, 1e3..=4e6)
             .logarithmic(true)
@@ -174,34 +181,34 @@ fn world(ui: &mut Ui, desk: &mut Desk) {
         let typed =
             DragValue::new(&mut count).speed(0.0).max_decimals(0).update_while_editing(false);
         if slid.changed() | widgets::value(ui, typed).labelled_by(label.id).changed() {
-            desk.set_particles(count);
+            model.editor.set_particles(count);
         }
     });
-    parameters(ui, &mut desk.document.scene);
+    parameters(ui, &mut model.editor.document.scene);
 }
 
-fn look(ui: &mut Ui, desk: &mut Desk) {
-    let scene = &mut desk.document.scene;
+fn look(ui: &mut Ui, model: &mut Model) {
+    let scene = &mut model.editor.document.scene;
     parameters(ui, &mut scene.look);
     if let Some(camera) = &mut scene.camera {
         ui.collapsing("Camera", |ui| parameters(ui, camera));
     }
     if ui.button("Keep this view").on_hover_text("Makes it the scene's camera").clicked() {
-        desk.actions.push(Action::KeepView);
+        model.actions.push(Action::KeepView);
     }
 }
 
-fn take_away(ui: &mut Ui, desk: &mut Desk) {
-    let record = if desk.recording { "Stop the video" } else { "Record a video" };
-    buttons(ui, desk, [("Screenshot", true, Action::Screenshot), (record, true, Action::Record)]);
+fn export(ui: &mut Ui, model: &mut Model) {
+    let record = if model.activity.recording { "Stop the video" } else { "Record a video" };
+    buttons(ui, model, [("Screenshot", true, Action::Screenshot), (record, true, Action::Record)]);
     buttons(
         ui,
-        desk,
+        model,
         [("Quick save", true, Action::QuickSave), ("Quick load", true, Action::QuickLoad)],
     );
-    let exporting = desk.measures.status.exporting;
+    let exporting = model.activity.exporting;
     ui.add_enabled_ui(!exporting, |ui| {
-        let export = &mut desk.export;
+        let export = &mut model.panel.export;
         row(ui, "Folder", "Where the particles' frames go", |ui, label| {
             ui.text_edit_singleline(&mut export.folder).labelled_by(label.id)
         });
@@ -215,5 +222,5 @@ fn take_away(ui: &mut Ui, desk: &mut Desk) {
         });
     });
     let export = if exporting { "Stop exporting" } else { "Export particles" };
-    buttons(ui, desk, [(export, true, Action::Export)]);
+    buttons(ui, model, [(export, true, Action::Export)]);
 }

@@ -6,8 +6,10 @@ use egui::{
     Align2, Area, Color32, ComboBox, Context, Frame, Id, Rect, RichText, Sense, Slider, Ui, vec2,
 };
 
+use super::state::Model;
 use super::widgets::short;
-use crate::app::desk::{Action, Desk, Tool};
+use crate::app::actions::Action;
+use crate::app::editor::Tool;
 use crate::render::Legend;
 use crate::scene::{Material, Scene, Style};
 
@@ -26,47 +28,55 @@ fn float(
     area.show(context, |ui| Frame::popup(ui.style()).show(ui, contents));
 }
 
-pub fn show(context: &Context, desk: &mut Desk, picture: Rect) {
-    if desk.shows_panel {
+pub fn show(context: &Context, model: &mut Model, picture: Rect) {
+    if model.panel.visible {
         float(context, "tools", Align2::CENTER_BOTTOM, picture, |ui| {
-            drop(ui.horizontal(|ui| tools(ui, desk)))
+            drop(ui.horizontal(|ui| tools(ui, model)))
         });
     }
-    if let Some(legend) = Legend::of(&desk.document.scene) {
+    if let Some(legend) = Legend::of(&model.editor.document.scene) {
         let above_tools = picture.with_max_y(picture.max.y - 48.0);
         float(context, "legend", Align2::RIGHT_BOTTOM, above_tools, |ui| {
-            self::legend(ui, &legend, &desk.document.scene)
+            self::legend(ui, &legend, &model.editor.document.scene)
         });
     }
 
-    desk.notice.take_if(|(_, since)| since.elapsed() >= NOTICE_TIME);
-    let waiting = desk.measures.status.stats.emitters_waiting;
-    if desk.building
-        || desk.recording
+    model.notices.info.take_if(|(_, since)| since.elapsed() >= NOTICE_TIME);
+    let waiting = model.statistics.status.stats.emitters_waiting;
+    if model.activity.building
+        || model.activity.recording
         || waiting
-        || desk.notice.is_some()
-        || !desk.troubles.is_empty()
+        || model.notices.info.is_some()
+        || !model.notices.problems.is_empty()
     {
         float(context, "messages", Align2::CENTER_TOP, picture, |ui| {
             ui.set_max_width((picture.width() - 60.0).clamp(100.0, 760.0));
-            messages(ui, desk);
+            messages(ui, model);
         });
     }
 }
 
-fn tools(ui: &mut Ui, desk: &mut Desk) {
+fn tools(ui: &mut Ui, model: &mut Model) {
     for (index, (tool, name, help)) in Tool::ALL.into_iter().enumerate() {
-        ui.selectable_value(&mut desk.tool, tool, name)
+        ui.selectable_value(&mut model.editor.tools.active, tool, name)
             .on_hover_text(format!("{help} ({})", index + 1));
     }
     ui.separator();
     ui.spacing_mut().slider_width = 60.0;
-    ui.add(Slider::new(&mut desk.reach, 0.02..=0.2).logarithmic(true).show_value(false))
-        .on_hover_text("The size of the hand")
-        .accessible_name("Hand size");
-    if desk.tool == Tool::Pour {
-        let mut names: Vec<_> =
-            desk.document.scene.materials.iter().map(|material| material.name.clone()).collect();
+    ui.add(
+        Slider::new(&mut model.editor.tools.size, 0.02..=0.2).logarithmic(true).show_value(false),
+    )
+    .on_hover_text("The size of the tool")
+    .accessible_name("Tool size");
+    if model.editor.tools.active == Tool::Pour {
+        let mut names: Vec<_> = model
+            .editor
+            .document
+            .scene
+            .materials
+            .iter()
+            .map(|material| material.name.clone())
+            .collect();
         let presets: Vec<_> = Material::presets()
             .into_iter()
             .map(|preset| preset.name)
@@ -75,17 +85,17 @@ fn tools(ui: &mut Ui, desk: &mut Desk) {
         names.extend(presets);
         ComboBox::from_id_salt("poured")
             .width(60.0)
-            .selected_text(desk.poured.as_str())
+            .selected_text(model.editor.tools.material.as_str())
             .show_ui(ui, |ui| {
                 for name in names {
-                    ui.selectable_value(&mut desk.poured, name.clone(), name);
+                    ui.selectable_value(&mut model.editor.tools.material, name.clone(), name);
                 }
             })
             .response
             .accessible_name("What is poured");
     }
     if ui.button("?").on_hover_text("Every key").clicked() {
-        desk.actions.push(Action::Help);
+        model.actions.push(Action::Help);
     }
 }
 
@@ -109,25 +119,25 @@ fn legend(ui: &mut Ui, legend: &Legend, scene: &Scene) {
     egui::Sides::new().show(ui, |ui| ui.label(low), |ui| ui.label(high));
 }
 
-fn messages(ui: &mut Ui, desk: &mut Desk) {
+fn messages(ui: &mut Ui, model: &mut Model) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-    if desk.building {
+    if model.activity.building {
         ui.label("Building kernels…");
     }
-    if desk.recording {
+    if model.activity.recording {
         ui.colored_label(ui.visuals().error_fg_color, "● Recording. V stops it.");
     }
-    if desk.measures.status.stats.emitters_waiting {
+    if model.statistics.status.stats.emitters_waiting {
         ui.label("The tank is at its capacity, so the emitters wait.");
     }
-    if let Some((notice, since)) = &desk.notice {
+    if let Some((notice, since)) = &model.notices.info {
         ui.label(notice);
         ui.ctx().request_repaint_after(NOTICE_TIME.saturating_sub(since.elapsed()));
     }
-    desk.troubles.retain(|trouble, message| {
+    model.notices.problems.retain(|problem, message| {
         let text = RichText::new(message.as_str()).monospace().color(ui.visuals().warn_fg_color);
         egui::ScrollArea::vertical()
-            .id_salt(*trouble as u8)
+            .id_salt(*problem as u8)
             .max_height(220.0)
             .show(ui, |ui| ui.label(text));
         !ui.button("Dismiss").clicked()

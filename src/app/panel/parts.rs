@@ -2,41 +2,18 @@
 
 use egui::{CollapsingHeader, ComboBox, Ui};
 
+use super::state::Model;
 use super::widgets::{parameters, row};
-use crate::app::desk::{Action, Desk};
+use crate::app::actions::Action;
+use crate::app::editor::{Editor, new_part_placement};
 use crate::render::Part;
 use crate::scene::{
-    Emitter, Fluid, Force, MAX_MATERIALS, MAX_SOLIDS, Material, Opening, Scene, Shape, Solid, Vec3,
+    Emitter, Fluid, Force, MAX_MATERIALS, Material, Opening, Scene, Shape, Solid, Vec3,
 };
-
-const TOY_COLORS: [[f32; 3]; 4] =
-    [[0.95, 0.42, 0.2], [0.98, 0.78, 0.2], [0.9, 0.9, 0.88], [0.85, 0.25, 0.35]];
-
-/// Where and how large a new part is, so that it suits a tank of any size.
-pub fn place_for_new_part(scene: &Scene) -> (Vec3, f64) {
-    let rounded = |x: f64| (x * 1e4).round() / 1e4;
-    let size = scene.tank.size;
-    let across = [0.5, 0.7, 0.3][scene.solids.len() % 3];
-    (size.component_mul(&Vec3::new(across, 0.75, 0.5)).map(rounded), rounded(0.25 * size.min()))
-}
-
-/// Adds a body that floats, and selects it.
-pub fn add_body(desk: &mut Desk, shape: Shape) {
-    let solids = &mut desk.document.scene.solids;
-    if solids.len() == MAX_SOLIDS {
-        return desk.tell(format!("A scene holds at most {MAX_SOLIDS} solids"));
-    }
-    desk.selected = Some(Part::Solid(solids.len()));
-    solids.push(Solid {
-        density: Some(500.0),
-        color: TOY_COLORS[solids.len() % TOY_COLORS.len()],
-        ..Solid::new(shape)
-    });
-}
 
 /// Buttons for a box, a sphere and a cylinder, and the shape if one was pressed.
 fn new_shape(ui: &mut Ui, scene: &Scene) -> Option<Shape> {
-    let (centre, size) = place_for_new_part(scene);
+    let (centre, size) = new_part_placement(scene);
     let half = Vec3::repeat(size / 2.0);
     let shapes = [
         Shape::cuboid(centre - half, centre + half),
@@ -107,8 +84,8 @@ fn choose_material(ui: &mut Ui, materials: &[Material], chosen: &mut usize) {
     });
 }
 
-pub fn materials(ui: &mut Ui, desk: &mut Desk) {
-    let scene = &mut desk.document.scene;
+pub fn materials(ui: &mut Ui, editor: &mut Editor) {
+    let scene = &mut editor.document.scene;
     for (index, material) in scene.materials.iter_mut().enumerate() {
         ui.push_id(index, |ui| {
             row(ui, &material.name.clone(), "Gives it the properties of a preset", |ui, _| {
@@ -137,8 +114,8 @@ pub fn materials(ui: &mut Ui, desk: &mut Desk) {
     });
 }
 
-pub fn fluids(ui: &mut Ui, desk: &mut Desk) {
-    let scene = &mut desk.document.scene;
+pub fn fluids(ui: &mut Ui, editor: &mut Editor) {
+    let scene = &mut editor.document.scene;
     ui.weak("A change here starts the scene again.");
     let removable = scene.fluids.len() + scene.emitters.len() > 1;
     let title = |index, fluid: &Fluid| {
@@ -159,9 +136,10 @@ pub fn fluids(ui: &mut Ui, desk: &mut Desk) {
     scene.fluids.extend(added.map(|shape| Fluid::new(shape, 0)));
 }
 
-pub fn solids(ui: &mut Ui, desk: &mut Desk) {
-    let scene = &mut desk.document.scene;
-    let before = if let Some(Part::Solid(index)) = desk.selected { Some(index) } else { None };
+pub fn solids(ui: &mut Ui, model: &mut Model) {
+    let editor = &mut *model.editor;
+    let scene = &mut editor.document.scene;
+    let before = if let Some(Part::Solid(index)) = editor.selected { Some(index) } else { None };
     let mut open = before;
     let title = |index, solid: &Solid| {
         solid
@@ -177,21 +155,21 @@ pub fn solids(ui: &mut Ui, desk: &mut Desk) {
         scene.remove_solid(removed);
     }
     if open != before {
-        desk.selected = open.map(Part::Solid);
+        editor.selected = open.map(Part::Solid);
     }
     ui.horizontal(|ui| {
-        if let Some(shape) = new_shape(ui, &desk.document.scene) {
-            add_body(desk, shape);
+        if let Some(shape) = new_shape(ui, &model.editor.document.scene) {
+            model.editor.add_body(shape, model.notices);
         }
         if ui.button("+ mesh…").clicked() {
-            desk.actions.push(Action::AskWhatToOpen);
+            model.actions.push(Action::AskWhatToOpen);
         }
     });
 }
 
-pub fn emitters(ui: &mut Ui, desk: &mut Desk) {
-    let scene = &mut desk.document.scene;
-    let before = if let Some(Part::Emitter(index)) = desk.selected { Some(index) } else { None };
+pub fn emitters(ui: &mut Ui, editor: &mut Editor) {
+    let scene = &mut editor.document.scene;
+    let before = if let Some(Part::Emitter(index)) = editor.selected { Some(index) } else { None };
     let (mut open, removable) = (before, scene.fluids.len() + scene.emitters.len() > 1);
     let contents = |ui: &mut Ui, emitter: &mut Emitter| {
         choose_material(ui, &scene.materials, &mut emitter.material);
@@ -202,7 +180,7 @@ pub fn emitters(ui: &mut Ui, desk: &mut Desk) {
         scene.emitters.remove(removed);
     }
     ui.horizontal(|ui| {
-        let (position, size) = place_for_new_part(scene);
+        let (position, size) = new_part_placement(scene);
         let side = size / 2.0;
         for (name, opening) in [
             ("+ round", Opening::Round { diameter: side }),
@@ -215,12 +193,12 @@ pub fn emitters(ui: &mut Ui, desk: &mut Desk) {
         }
     });
     if open != before {
-        desk.selected = open.map(Part::Emitter);
+        editor.selected = open.map(Part::Emitter);
     }
 }
 
-pub fn drains(ui: &mut Ui, desk: &mut Desk) {
-    let scene = &mut desk.document.scene;
+pub fn drains(ui: &mut Ui, editor: &mut Editor) {
+    let scene = &mut editor.document.scene;
     let title = |index, drain: &Shape| format!("{} {}", drain.geometry.key(), index + 1);
     list(ui, &mut scene.drains, title, parameters, true);
     if let Some(mut drain) = ui.horizontal(|ui| new_shape(ui, scene)).inner {
@@ -229,8 +207,8 @@ pub fn drains(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
-pub fn forces(ui: &mut Ui, desk: &mut Desk) {
-    let scene = &mut desk.document.scene;
+pub fn forces(ui: &mut Ui, editor: &mut Editor) {
+    let scene = &mut editor.document.scene;
     let title = |index, force: &Force| format!("{} {}", force.key(), index + 1);
     list(ui, &mut scene.forces, title, parameters, true);
     ui.horizontal(|ui| {

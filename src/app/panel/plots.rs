@@ -3,9 +3,10 @@
 use egui::{Color32, ProgressBar, Ui};
 use egui_plot::{Corner, Legend, Line, Plot, Points};
 
+use super::state::Model;
 use super::widgets::{parameters, row, short};
-use crate::app::desk::Desk;
-use crate::app::measures::Sample;
+use crate::app::editor::Editor;
+use crate::app::solver_thread::Sample;
 use crate::scene::{Measure, Probe};
 use crate::sim::Reading;
 
@@ -14,8 +15,13 @@ const COLORS: [Color32; 3] =
 
 type Series = Vec<[f64; 2]>;
 
-fn series(desk: &Desk, value: impl Fn(&Sample) -> Option<f64>) -> Series {
-    desk.measures.history.iter().filter_map(|sample| Some([sample.time, value(sample)?])).collect()
+fn series(model: &Model, value: impl Fn(&Sample) -> Option<f64>) -> Series {
+    model
+        .statistics
+        .history
+        .iter()
+        .filter_map(|sample| Some([sample.time, value(sample)?]))
+        .collect()
 }
 
 fn plot(ui: &mut Ui, title: &str, lines: Vec<(&str, Series)>, measured: &[&(String, Series)]) {
@@ -43,9 +49,9 @@ fn plot(ui: &mut Ui, title: &str, lines: Vec<(&str, Series)>, measured: &[&(Stri
     });
 }
 
-pub fn solver(ui: &mut Ui, desk: &mut Desk) {
-    desk.shows_plots = true;
-    let energy = |part: fn([f64; 2]) -> f64| series(desk, |sample| sample.energy.map(part));
+pub fn solver(ui: &mut Ui, model: &mut Model) {
+    model.panel.shows_plots = true;
+    let energy = |part: fn([f64; 2]) -> f64| series(model, |sample| sample.energy.map(part));
     let energies = vec![
         ("kinetic", energy(|[k, _]| k)),
         ("potential", energy(|[_, p]| p)),
@@ -55,29 +61,31 @@ pub fn solver(ui: &mut Ui, desk: &mut Desk) {
     plot(
         ui,
         "Compression, %",
-        vec![("", series(desk, |sample| Some(100.0 * sample.compression)))],
+        vec![("", series(model, |sample| Some(100.0 * sample.compression)))],
         &[],
     );
-    plot(ui, "Iterations", vec![("", series(desk, |sample| Some(sample.iterations)))], &[]);
+    plot(ui, "Iterations", vec![("", series(model, |sample| Some(sample.iterations)))], &[]);
 
     ui.label("Time a step, by stage");
-    let total: f64 = desk.measures.stages.iter().map(|(_, seconds)| seconds).sum();
-    for (stage, seconds) in &desk.measures.stages {
+    let total: f64 = model.statistics.stage_times.iter().map(|(_, seconds)| seconds).sum();
+    for (stage, seconds) in &model.statistics.stage_times {
         let bar = ProgressBar::new((seconds / total.max(1e-12)) as f32)
             .text(format!("{} ms", short(1e3 * seconds)));
         row(ui, stage, "", |ui, _| ui.add(bar.desired_height(14.0)));
     }
 }
 
-pub fn probes(ui: &mut Ui, desk: &mut Desk) {
+pub fn probes(ui: &mut Ui, model: &mut Model) {
     let mut removed = None;
     for (index, Probe { name, measure }) in
-        desk.document.scene.probes.clone().into_iter().enumerate()
+        model.editor.document.scene.probes.clone().into_iter().enumerate()
     {
         let component = |axis: usize| {
-            series(desk, |sample| match sample.probes.iter().find(|(known, _)| *known == name)?.1 {
-                Reading::Scalar(value) => Some(value),
-                Reading::Vector(vector) => Some(vector[axis]),
+            series(model, |sample| {
+                match sample.probes.iter().find(|(known, _)| *known == name)?.1 {
+                    Reading::Scalar(value) => Some(value),
+                    Reading::Vector(vector) => Some(vector[axis]),
+                }
             })
         };
         let lines = match measure {
@@ -90,27 +98,29 @@ pub fn probes(ui: &mut Ui, desk: &mut Desk) {
             ["", "_x", "_y", "_z"].iter().any(|axis| channel.strip_suffix(axis) == Some(&name))
         };
         let measured: Vec<_> =
-            desk.comparisons.iter().filter(|(channel, _)| is_ours(channel)).collect();
+            model.panel.comparisons.iter().filter(|(channel, _)| is_ours(channel)).collect();
         plot(ui, &format!("{name}, {}", measure.unit()), lines, &measured);
         egui::CollapsingHeader::new("Settings").id_salt(index).show_unindented(ui, |ui| {
-            ui.push_id(index, |ui| parameters(ui, &mut desk.document.scene.probes[index].measure));
+            ui.push_id(index, |ui| {
+                parameters(ui, &mut model.editor.document.scene.probes[index].measure)
+            });
             if ui.button("Remove").clicked() {
                 removed = Some(index);
             }
         });
     }
     if let Some(index) = removed {
-        desk.document.scene.probes.remove(index);
+        model.editor.document.scene.probes.remove(index);
     }
-    ui.horizontal(|ui| add_probe(ui, desk));
+    ui.horizontal(|ui| add_probe(ui, model.editor));
 }
 
-fn add_probe(ui: &mut Ui, desk: &mut Desk) {
-    let scene = &mut desk.document.scene;
+fn add_probe(ui: &mut Ui, editor: &mut Editor) {
+    let scene = &mut editor.document.scene;
     let middle = scene.tank.size / 2.0;
     for mut measure in Measure::kinds() {
         let mut possible = true;
-        match (&mut measure, desk.selected) {
+        match (&mut measure, editor.selected) {
             (Measure::Height { x, z }, _) => (*x, *z) = (middle.x, middle.z),
             (Measure::Pressure { position }, _) => {
                 *position = [middle.x, middle.y / 20.0, middle.z].into()

@@ -6,27 +6,64 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::SECTIONS;
-use crate::app::desk::{Action, Desk, Dialog, Tool, Trouble};
-use crate::app::measures::Sample;
+use super::{Activity, Dialog, Model, PanelState, SECTIONS};
+use crate::app::actions::Action;
+use crate::app::editor::{Editor, Tool};
+use crate::app::notices::{Notices, Problem};
+use crate::app::solver_thread::{Sample, Statistics};
 use crate::render::Part;
 use crate::scene::{Described, Material, Method, SceneFile, Style};
 use crate::sim::Reading;
 
-type Panel = Harness<'static, Desk>;
+/// What the window lends the panel.
+struct Owners {
+    panel: PanelState,
+    editor: Editor,
+    notices: Notices,
+    actions: Vec<Action>,
+    statistics: Statistics,
+    activity: Activity,
+}
+
+impl Owners {
+    fn new(scene: &str) -> Self {
+        Self {
+            panel: PanelState::default(),
+            editor: Editor::new(SceneFile::open(scene.as_ref(), &[]).unwrap()),
+            notices: Notices::default(),
+            actions: Vec::new(),
+            statistics: Statistics::default(),
+            activity: Activity::default(),
+        }
+    }
+
+    fn model(&mut self) -> Model<'_> {
+        Model {
+            panel: &mut self.panel,
+            editor: &mut self.editor,
+            notices: &mut self.notices,
+            actions: &mut self.actions,
+            statistics: &self.statistics,
+            activity: self.activity,
+            device: "Some GPU",
+            copy_reason: Some("the driver can't share"),
+        }
+    }
+}
+
+type Panel = Harness<'static, Owners>;
 
 fn panel() -> Panel {
-    let file = SceneFile::open("dam-break".as_ref(), &[]).unwrap();
-    let mut desk = Desk::new(file, "Some GPU".into(), Some("the driver can't share".into()));
-    desk.building = false;
+    let owners = Owners::new("dam-break");
     // The harness draws at once, and fonts only arrive with the next frame.
     let mut is_styled = false;
     let show =
-        move |ui: &mut egui::Ui, desk: &mut Desk| match std::mem::replace(&mut is_styled, true) {
-            true => drop(super::show(ui, desk)),
+        move |ui: &mut egui::Ui, owners: &mut Owners| match std::mem::replace(&mut is_styled, true)
+        {
+            true => drop(super::show(ui, &mut owners.model())),
             false => super::set_style(ui.ctx()),
         };
-    let mut panel = Harness::builder().with_size([1200.0, 6000.0]).build_ui_state(show, desk);
+    let mut panel = Harness::builder().with_size([1200.0, 6000.0]).build_ui_state(show, owners);
     panel.run_steps(3);
     panel
 }
@@ -55,7 +92,7 @@ fn every_declared_parameter_is_there() {
         click(&mut panel, title);
     }
     click(&mut panel, "+ round");
-    let scene = panel.state().document.scene.clone();
+    let scene = panel.state().editor.document.scene.clone();
     let wanted = [
         labels(&scene),
         labels(&scene.tank),
@@ -69,7 +106,7 @@ fn every_declared_parameter_is_there() {
     assert_eq!(missing, BTreeSet::new());
 
     click(&mut panel, "+ cylinder");
-    let solid = panel.state().document.scene.solids[0].clone();
+    let solid = panel.state().editor.document.scene.solids[0].clone();
     assert!(
         [labels(&solid), labels(&solid.shape)].concat().iter().all(|label| shows(&panel, label))
     );
@@ -82,34 +119,33 @@ fn showing_the_panel_changes_no_scene() {
         click(&mut panel, title);
     }
     for built_in in crate::scene::BUILT_IN {
-        let file = SceneFile::open(built_in.name.as_ref(), &[]).unwrap();
-        *panel.state_mut() = Desk::new(file, "GPU".into(), None);
+        *panel.state_mut() = Owners::new(built_in.name);
         for part in [Part::Solid(0), Part::Emitter(0)] {
-            panel.state_mut().selected = Some(part);
+            panel.state_mut().editor.selected = Some(part);
             panel.run_steps(3);
         }
-        assert!(!panel.state().document.is_unsaved(), "{}", built_in.name);
+        assert!(!panel.state().editor.document.is_unsaved(), "{}", built_in.name);
     }
 }
 
 #[test]
 fn an_edit_can_be_undone_redone_and_reset() {
     let mut panel = panel();
-    let gravity = |panel: &Panel| panel.state().document.scene.gravity.y;
+    let gravity = |panel: &Panel| panel.state().editor.document.scene.gravity.y;
     slide(&mut panel, "Gravity y", -1.5);
     slide(&mut panel, "Gravity y", 4.0);
-    assert!(panel.state().document.is_unsaved());
+    assert!(panel.state().editor.document.is_unsaved());
 
     click(&mut panel, "Undo");
     assert_eq!(panel.state().actions, [Action::Undo]);
-    panel.state_mut().document.undo();
+    panel.state_mut().editor.document.undo();
     assert_eq!(gravity(&panel), -1.5);
-    panel.state_mut().document.redo();
+    panel.state_mut().editor.document.redo();
     assert_eq!(gravity(&panel), 4.0);
 
     click(&mut panel, "Reset Gravity");
     assert_eq!(gravity(&panel), -9.81);
-    assert!(!panel.state().document.is_unsaved());
+    assert!(!panel.state().editor.document.is_unsaved());
 }
 
 #[test]
@@ -117,7 +153,7 @@ fn presets_and_choices_reach_the_scene() {
     let mut panel = panel();
     click(&mut panel, "like honey");
     assert_eq!(
-        panel.state().document.scene.materials[0].viscosity,
+        panel.state().editor.document.scene.materials[0].viscosity,
         Material::named("honey").viscosity
     );
 
@@ -125,10 +161,10 @@ fn presets_and_choices_reach_the_scene() {
     panel.get_by_role_and_label(Role::ComboBox, "Method").click_accesskit();
     panel.run_steps(3);
     click(&mut panel, "wcsph");
-    assert_eq!(panel.state().document.scene.solver.method, Method::Wcsph);
+    assert_eq!(panel.state().editor.document.scene.solver.method, Method::Wcsph);
 
     slide(&mut panel, "Particles", 20_000.0);
-    let scene = &panel.state().document.scene;
+    let scene = &panel.state().editor.document.scene;
     assert_eq!(scene.spacing, Some(crate::sim::sizing::spacing_for(scene, 20_000)));
 }
 
@@ -137,12 +173,12 @@ fn a_solid_is_added_moved_and_removed() {
     let mut panel = panel();
     click(&mut panel, "Solids");
     click(&mut panel, "+ sphere");
-    assert_eq!(panel.state().selected, Some(Part::Solid(0)));
+    assert_eq!(panel.state().editor.selected, Some(Part::Solid(0)));
     slide(&mut panel, "Centre x", 0.25);
-    assert_eq!(panel.state().document.scene.solids[0].shape.pose.translation.x, 0.25);
+    assert_eq!(panel.state().editor.document.scene.solids[0].shape.pose.translation.x, 0.25);
     click(&mut panel, "Remove");
-    assert!(panel.state().document.scene.solids.is_empty());
-    assert_eq!(panel.state().selected, None);
+    assert!(panel.state().editor.document.scene.solids.is_empty());
+    assert_eq!(panel.state().editor.selected, None);
 }
 
 #[test]
@@ -156,7 +192,7 @@ fn keys_become_actions_unless_a_dialog_has_them() {
     let actions = std::mem::take(&mut panel.state_mut().actions);
     assert_eq!(actions, [Action::Pause, Action::Use(Tool::Pour), Action::Redo, Action::Help]);
 
-    panel.state_mut().dialog = Some(Dialog::Keys);
+    panel.state_mut().panel.dialog = Some(Dialog::Keys);
     panel.key_press(Key::R);
     panel.run_steps(2);
     assert!(shows(&panel, "Full screen") && panel.state().actions.is_empty());
@@ -166,11 +202,11 @@ fn keys_become_actions_unless_a_dialog_has_them() {
 fn unsaved_changes_are_saved_discarded_or_kept() {
     let asked = |answer| {
         let mut panel = panel();
-        panel.state_mut().dialog = Some(Dialog::Unsaved { then: Action::Quit.into() });
+        panel.state_mut().panel.dialog = Some(Dialog::Unsaved { then: Action::Quit.into() });
         panel.run_steps(3);
         click(&mut panel, answer);
-        let desk = panel.into_state();
-        (desk.actions, desk.dialog)
+        let owners = panel.into_state();
+        (owners.actions, owners.panel.dialog)
     };
     assert_eq!(asked("Cancel"), (vec![], None));
     assert_eq!(asked("Discard them"), (vec![Action::Discard(Action::Quit.into())], None));
@@ -182,7 +218,7 @@ fn unsaved_changes_are_saved_discarded_or_kept() {
 fn enter_does_not_replace_another_file() {
     let other = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
     let mut panel = panel();
-    panel.state_mut().dialog =
+    panel.state_mut().panel.dialog =
         Some(Dialog::Save { path: other.path().to_string_lossy().into(), then: None });
     panel.run_steps(3);
     panel.key_press(Key::Enter);
@@ -200,13 +236,13 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
     click(&mut panel, "Probes");
     click(&mut panel, "+ height");
 
-    let desk = panel.state_mut();
-    desk.building = true;
-    desk.document.scene.look.style = Style::Pressure;
-    desk.complain(Trouble::Solver, "wind.cl:3: error".into());
-    desk.comparisons = vec![("height1".into(), vec![[0.0, 0.5]])];
+    let owners = panel.state_mut();
+    owners.activity.building = true;
+    owners.editor.document.scene.look.style = Style::Pressure;
+    owners.notices.warn(Problem::Solver, "wind.cl:3: error".into());
+    owners.panel.comparisons = vec![("height1".into(), vec![[0.0, 0.5]])];
     let probes = vec![("height1".into(), Reading::Scalar(0.4))];
-    desk.measures.record(Sample {
+    owners.statistics.record(Sample {
         time: 0.1,
         energy: Some([1.0, 2.0]),
         compression: 0.0,
@@ -225,7 +261,7 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
     ] {
         assert!(shows(&panel, text), "{text}");
     }
-    assert!(panel.state().shows_plots);
+    assert!(panel.state().panel.shows_plots);
     click(&mut panel, "Dismiss");
     assert!(!shows(&panel, "wind.cl:3"));
 }

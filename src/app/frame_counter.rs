@@ -2,18 +2,18 @@
 
 use std::time::Instant;
 
-use super::measures::Status;
+use super::engine::Status;
 use crate::interop::Interop;
 use crate::output::{Report, Work};
 
 /// Frames, and what they cost, counted from the first picture on.
-pub struct Tally {
+pub struct FrameCounter {
     pub began: Instant,
     host_bytes: u64,
     pub frames: u64,
 }
 
-impl Tally {
+impl FrameCounter {
     pub fn start(interop: &Interop) -> Self {
         Self { began: Instant::now(), host_bytes: interop.context().host_bytes(), frames: 0 }
     }
@@ -25,7 +25,7 @@ impl Tally {
         let work = Work {
             particles: status.particles,
             spacing: status.spacing,
-            simulated_seconds: status.time - status.began,
+            simulated_seconds: status.time - status.start_time,
             wall_seconds: status.stepping.as_secs_f64(),
             stats: status.stats,
         };

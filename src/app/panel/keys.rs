@@ -2,7 +2,8 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-use super::desk::{Action, Tool};
+use crate::app::actions::Action;
+use crate::app::editor::Tool;
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const COMMAND: Modifiers = Modifiers::COMMAND;
@@ -10,7 +11,7 @@ const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// A shortcut with Shift comes before the one without, which would match it too.
 const KEYS: &[(Modifiers, Key, Action, &str)] = &[
-    (PLAIN, Key::Space, Action::Pause, "Pause or go on"),
+    (PLAIN, Key::Space, Action::Pause, "Pause or play"),
     (PLAIN, Key::Period, Action::Step, "One step"),
     (PLAIN, Key::R, Action::Reset, "Reset"),
     (PLAIN, Key::Num1, Action::Use(Tool::Stir), "Stir, throw and move"),

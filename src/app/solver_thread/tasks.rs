@@ -1,24 +1,13 @@
 //! What the solver's thread writes for the window: checkpoints and exports.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
-use super::desk::Export;
+use super::messages::{ExportSettings, Request, Task};
 use crate::output::{Exporter, save_checkpoint};
 use crate::scene::{Scene, SceneFile};
 use crate::sim::{Code, Simulation};
-
-pub enum Task {
-    /// `scene` is the one that is being edited.
-    Checkpoint {
-        path: PathBuf,
-        file: Box<SceneFile>,
-        scene: Box<Scene>,
-    },
-    StartExport(Export),
-    StopExport,
-}
 
 /// A method returns a message or an error for the user, if there is anything to say.
 #[derive(Default)]
@@ -31,13 +20,13 @@ impl Tasks {
         &mut self,
         task: Task,
         simulation: &mut Simulation,
-        code: &Code,
+        request: &Request,
     ) -> Option<Result<String>> {
         match task {
-            Task::Checkpoint { path, file, scene } => {
-                Some(checkpoint(&path, &file, &scene, simulation, code))
+            Task::Checkpoint { path, file } => {
+                Some(checkpoint(&path, &file, &request.scene, simulation, &request.code))
             }
-            Task::StartExport(Export { folder, format, fps }) => {
+            Task::StartExport(ExportSettings { folder, format, fps }) => {
                 match Exporter::start(Path::new(&folder), format, fps, false, simulation.time()) {
                     Ok(exporter) => self.export = Some((exporter, folder)),
                     Err(error) => return Some(Err(error)),
@@ -75,7 +64,7 @@ fn checkpoint(
     let &Scene { look, camera, time_scale, .. } = edited;
     let (mut scene, mut state) =
         (Scene { look, camera, time_scale, ..simulation.scene().clone() }, simulation.save()?);
-    // The nozzle at the pointer is no part of the scene.
+    // The nozzle that pours is no part of the scene.
     scene.emitters.truncate(edited.emitters.len());
     state.progress.nozzle_travel.truncate(edited.emitters.len());
     save_checkpoint(path, file, &scene, &state, code)?;

@@ -1,4 +1,4 @@
-//! The solver's thread, given orders as the window gives them.
+//! The solver's thread, sent requests as the window sends them.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,12 +6,13 @@ use std::time::Duration;
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use super::engine::Pace;
-use super::runner::Runner;
-use super::worker::{News, Order, Reply, Restart};
+use super::messages::{Event, Pour, Request, Response, Restart, Task};
+use super::server::Server;
+use crate::app::engine::Advance;
+use crate::output::Start;
 use crate::present::tests::with_stage;
 use crate::render::View;
-use crate::scene::{Described, Kind, Method, Scene, Style, Value, Vec3};
+use crate::scene::{Described, Kind, Method, Scene, SceneFile, Style, Value, Vec3};
 
 const EVERYTHING: &str = r#"
     spacing = 0.08
@@ -57,21 +58,21 @@ fn nudge<T: Described>(owner: &mut T, random: &mut TestRng) -> &'static str {
     parameter.key
 }
 
-/// Fulfils an order, and again for as long as kernels are building.
-fn fulfil(runner: &mut Runner, order: impl Fn() -> Order) -> Reply {
-    let mut reply = runner.fulfil(order());
-    while reply.building {
+/// Handles a request, and again for as long as kernels are building.
+fn handle(server: &mut Server, request: impl Fn() -> Request) -> Response {
+    let mut response = server.handle(request());
+    while response.building {
         std::thread::sleep(Duration::from_millis(20));
-        reply = runner.fulfil(Order { pace: Pace::Still, ..order() });
+        response = server.handle(Request { advance: Advance::None, ..request() });
     }
-    reply
+    response
 }
 
 #[test]
 fn two_hundred_random_changes_leave_a_sound_picture() {
     with_stage(|context, stage| {
         let (first, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
-        let (mut scene, mut runner) = (first.clone(), Runner::new(context.clone()));
+        let (mut scene, mut server) = (first.clone(), Server::new(context.clone()));
         let (random, mut wet) = (&mut TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), 0);
         for change in 0..200 {
             // Otherwise the water would soon be gone for good.
@@ -91,23 +92,23 @@ fn two_hundred_random_changes_leave_a_sound_picture() {
                 _ => nudge(&mut scene.forces[0], random),
             };
             if is_fresh {
-                let start = Some(Restart::Afresh);
-                runner.fulfil(Order {
-                    start,
-                    ..Order::still(Arc::new(first.clone()), Arc::clone(&code))
+                let restart = Some(Restart::Beginning);
+                server.handle(Request {
+                    restart,
+                    ..Request::still(Arc::new(first.clone()), Arc::clone(&code))
                 });
             }
-            let order = || Order {
-                pace: Pace::Steps(3),
-                ..Order::still(Arc::new(scene.clone()), Arc::clone(&code))
+            let request = || Request {
+                advance: Advance::Steps(3),
+                ..Request::still(Arc::new(scene.clone()), Arc::clone(&code))
             };
-            let reply = fulfil(&mut runner, order);
-            for news in reply.news {
-                if let News::Lost(error) | News::Refused(error) = news {
+            let response = handle(&mut server, request);
+            for event in response.events {
+                if let Event::DeviceLost(error) | Event::Refused(error) = event {
                     panic!("change {change}, of {key}: {error:#}");
                 }
             }
-            let picture = reply.picture.unwrap();
+            let picture = response.picture.unwrap();
             assert!(picture.is_finite(context), "change {change}, of {key}");
             wet += usize::from(picture.frame.splats > 100);
             stage.present(picture).unwrap();
@@ -125,14 +126,14 @@ fn a_change_of_solver_keeps_the_water() {
     with_stage(|context, _| {
         let (mut scene, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
         scene.emitters.clear();
-        let mut runner = Runner::new(context.clone());
+        let mut server = Server::new(context.clone());
         let mut run = |scene: &Scene, steps| {
-            let order = || Order {
-                pace: Pace::Steps(steps),
-                ..Order::still(Arc::new(scene.clone()), Arc::clone(&code))
+            let request = || Request {
+                advance: Advance::Steps(steps),
+                ..Request::still(Arc::new(scene.clone()), Arc::clone(&code))
             };
-            let reply = fulfil(&mut runner, order);
-            (reply.status.unwrap(), reply.picture.unwrap().frame.scene.solver.method)
+            let response = handle(&mut server, request);
+            (response.status.unwrap(), response.picture.unwrap().frame.scene.solver.method)
         };
         run(&scene, 1);
         let (before, _) = run(&scene, 10);
@@ -148,13 +149,41 @@ fn a_change_of_solver_keeps_the_water() {
 fn an_edit_during_a_build_reaches_a_paused_picture() {
     with_stage(|context, _| {
         let (mut scene, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
-        let still = |scene: &Scene| Order::still(Arc::new(scene.clone()), Arc::clone(&code));
-        let mut runner = Runner::new(context.clone());
-        runner.fulfil(still(&scene));
+        let still = |scene: &Scene| Request::still(Arc::new(scene.clone()), Arc::clone(&code));
+        let mut server = Server::new(context.clone());
+        server.handle(still(&scene));
         scene.solver.method = Method::Wcsph;
-        assert!(runner.fulfil(still(&scene)).building);
+        assert!(server.handle(still(&scene)).building);
         scene.gravity.x = 2.0;
-        let shown = fulfil(&mut runner, || still(&scene)).picture.unwrap().frame.scene;
+        let shown = handle(&mut server, || still(&scene)).picture.unwrap().frame.scene;
         assert_eq!((shown.solver.method, shown.gravity.x), (Method::Wcsph, 2.0));
+    });
+}
+
+#[test]
+fn a_pour_adds_water_and_leaves_no_emitter_behind() {
+    with_stage(|context, _| {
+        let folder = tempfile::tempdir().unwrap();
+        let (source, path) = (folder.path().join("scene.toml"), folder.path().join("checkpoint"));
+        let (without_emitter, _) = EVERYTHING.split_once("[[emitter]]").unwrap();
+        std::fs::write(&source, without_emitter).unwrap();
+        let (file, code) = (SceneFile::open(&source, &[]).unwrap(), Arc::default());
+        let still = || Request::still(Arc::new(file.scene.clone()), Arc::clone(&code));
+        let mut server = Server::new(context.clone());
+        let before = server.handle(still()).status.unwrap().particles;
+
+        let position = Vec3::new(0.6, 0.9, 0.2);
+        let pour = Pour { position, diameter: 0.2, speed: 2.0, material: "oil".into() };
+        let pouring = || Request { pour: Some(pour.clone()), ..still() };
+        handle(&mut server, pouring);
+        let poured = server.handle(Request { advance: Advance::Seconds(0.1), ..pouring() });
+        assert!(poured.status.unwrap().particles > before);
+
+        let tasks = vec![Task::Checkpoint { path: path.clone(), file: file.clone().into() }];
+        server.handle(Request { tasks, ..pouring() });
+        let saved = Start::open(&path, &[]).unwrap();
+        assert_eq!(saved.file.scene.emitters, []);
+        assert!(saved.simulation(context, &code).unwrap().count() > before);
+        assert_eq!(handle(&mut server, still).picture.unwrap().frame.scene.emitters, []);
     });
 }

@@ -27,7 +27,7 @@ pub struct Watch {
 }
 
 /// Where `--watch DIR` looks for a kind of source: in DIR's subfolder of that name, or else in DIR.
-pub fn sources(folder: &Path, kind: &str) -> PathBuf {
+pub fn source_folder(folder: &Path, kind: &str) -> PathBuf {
     Some(folder.join(kind)).filter(|inner| inner.is_dir()).unwrap_or_else(|| folder.into())
 }
 

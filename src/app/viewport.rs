@@ -11,7 +11,7 @@ use crate::present::{Handover, Picture};
 use crate::render::{Frame, Gl, Legend, Pick, Renderer, View};
 use crate::scene::Style;
 
-pub struct Stage<'a> {
+pub struct Viewport<'a> {
     renderer: Renderer,
     handover: Handover<'a>,
     frame: Option<Frame>,
@@ -19,7 +19,7 @@ pub struct Stage<'a> {
     drawn: Option<View>,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Viewport<'a> {
     pub fn new(gl: &Gl, interop: &'a Interop) -> Result<Self> {
         Ok(Self {
             renderer: Renderer::new(gl)?,

@@ -2,19 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-
-use crate::output::save_scene;
 use crate::scene::{Scene, SceneFile};
 
-const MOST_UNDOS: usize = 200;
+const MAX_UNDOS: usize = 200;
 
 pub struct Document {
     /// As it was last opened or saved.
     pub file: SceneFile,
     pub scene: Scene,
     /// The scene before the edit that is under way, such as a drag.
-    settled: Scene,
+    committed: Scene,
     undos: Vec<Scene>,
     redos: Vec<Scene>,
 }
@@ -23,7 +20,7 @@ impl Document {
     pub fn new(file: SceneFile) -> Self {
         Self {
             scene: file.scene.clone(),
-            settled: file.scene.clone(),
+            committed: file.scene.clone(),
             file,
             undos: Vec::new(),
             redos: Vec::new(),
@@ -40,12 +37,12 @@ impl Document {
     }
 
     /// Ends an edit: all that has changed since the last call is one step to undo.
-    pub fn settle(&mut self) {
-        if self.scene != self.settled {
-            if self.undos.len() == MOST_UNDOS {
+    pub fn commit(&mut self) {
+        if self.scene != self.committed {
+            if self.undos.len() == MAX_UNDOS {
                 self.undos.remove(0);
             }
-            self.undos.push(std::mem::replace(&mut self.settled, self.scene.clone()));
+            self.undos.push(std::mem::replace(&mut self.committed, self.scene.clone()));
             self.redos.clear();
         }
     }
@@ -59,17 +56,17 @@ impl Document {
     }
 
     pub fn undo(&mut self) {
-        self.settle();
+        self.commit();
         if let Some(earlier) = self.undos.pop() {
-            self.redos.push(std::mem::replace(&mut self.settled, earlier.clone()));
+            self.redos.push(std::mem::replace(&mut self.committed, earlier.clone()));
             self.scene = earlier;
         }
     }
 
     pub fn redo(&mut self) {
-        self.settle();
+        self.commit();
         if let Some(later) = self.redos.pop() {
-            self.undos.push(std::mem::replace(&mut self.settled, later.clone()));
+            self.undos.push(std::mem::replace(&mut self.committed, later.clone()));
             self.scene = later;
         }
     }
@@ -77,13 +74,9 @@ impl Document {
     /// Follows the file after something else has written it. Undo brings back any edits.
     pub fn reload(&mut self, mut file: SceneFile) {
         file.scene.order_materials_like(&self.scene.materials);
-        self.settle();
+        self.commit();
         self.scene = file.scene.clone();
         self.file = file;
-        self.settle();
-    }
-
-    pub fn save(&mut self, path: &Path) -> Result<()> {
-        save_scene(&mut self.file, &self.scene, path)
+        self.commit();
     }
 }

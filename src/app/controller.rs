@@ -1,0 +1,333 @@
+//! Owns the window's parts, and passes the user's actions and the solver's events on to them.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use winit::window::{Fullscreen, Window};
+
+use super::actions::Action;
+use super::camera::Camera;
+use super::editor::{self, Editor, Pointer, QuickSave, Reloader, Sources};
+use super::launch::Launch;
+use super::notices::{Notices, Problem};
+use super::panel::{self, Activity, Dialog, Model, PanelState};
+use super::playback::{FrameConditions, Playback};
+use super::recorder::{self, Recorder};
+use super::solver_thread::{Client, Event, Request, Restart, Task};
+use super::viewport::Viewport;
+use crate::display::GlWindow;
+use crate::interop::Interop;
+use crate::output::Start;
+use crate::render::{Gl, View};
+use crate::scene::{Shape, input};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exit {
+    /// Unsaved changes are rescued.
+    Keeping,
+    /// The user chose to lose them.
+    Discarding,
+}
+
+pub struct Controller<'a> {
+    // First, so that the solver has stopped before anything else goes.
+    pub solver: Client,
+    pub playback: Playback,
+    pub viewport: Viewport<'a>,
+    pub camera: Camera,
+    pub editor: Editor,
+    pointer: Pointer,
+    reloader: Reloader,
+    recorder: Recorder,
+    panel: PanelState,
+    notices: Notices,
+    /// They wait for the next frame.
+    pub actions: Vec<Action>,
+    pub exit: Option<Exit>,
+    /// Why the device no longer works. The window stays, to say so.
+    pub device_error: Option<anyhow::Error>,
+}
+
+fn is_mesh(path: &Path) -> bool {
+    matches!(&*input::extension(path), "obj" | "stl" | "ply")
+}
+
+impl<'a> Controller<'a> {
+    /// `wake` is called from other threads, when there is a response or a file has been saved.
+    pub fn new(
+        launch: Launch,
+        window: &GlWindow,
+        interop: &'a Interop,
+        wake: impl Fn() + Clone + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let sources = Sources {
+            read_scene: Some(launch.reopen),
+            read_force: launch.code,
+            force: launch.force,
+            folder: launch.watch,
+        };
+        let mut reloader = Reloader::new(sources, wake.clone())?;
+        launch.opened.warn_of_another_force(reloader.code());
+        let Start { file, state, .. } = launch.opened;
+        let first = Request {
+            restart: Some(Restart::at(state)),
+            ..Request::still(Arc::new(file.scene.clone()), reloader.code().clone())
+        };
+        // The kernels build while the shaders do.
+        let solver = Client::start(interop.context().clone(), first, wake)?;
+        let mut viewport = Viewport::new(&Gl::new(window.gl()), interop)?;
+        let mut notices = Notices::default();
+        reloader.watch(&file, &mut notices);
+        reloader.reload_shaders(&mut viewport, &mut notices);
+        Ok(Self {
+            solver,
+            playback: Playback::new(launch.paused, launch.steps_per_frame, launch.frames),
+            viewport,
+            camera: Camera::new(&file.scene, window.window().inner_size().into()),
+            editor: Editor::new(file),
+            pointer: Pointer::default(),
+            reloader,
+            recorder: Recorder::default(),
+            panel: PanelState { comparisons: launch.comparisons, ..PanelState::default() },
+            notices,
+            actions: Vec::new(),
+            exit: None,
+            device_error: None,
+        })
+    }
+
+    /// The camera's view, with the hand and the selection in it.
+    pub fn view(&self) -> View {
+        let hand = self.pointer.marker(&self.editor, self.solver.statistics().status.spacing);
+        View { hand, selected: self.editor.selected, ..self.camera.view() }
+    }
+
+    /// Runs the panel, and returns the response of the picture beside it.
+    pub fn show_panel(&mut self, ui: &mut egui::Ui, interop: &Interop) -> egui::Response {
+        let mut model = Model {
+            panel: &mut self.panel,
+            editor: &mut self.editor,
+            notices: &mut self.notices,
+            actions: &mut self.actions,
+            statistics: self.solver.statistics(),
+            activity: Activity {
+                paused: self.playback.paused,
+                building: self.solver.is_building(),
+                recording: self.recorder.is_recording(),
+                exporting: self.solver.is_exporting(),
+            },
+            device: interop.context().device().name(),
+            copy_reason: interop.copy_reason(),
+        };
+        panel::show(ui, &mut model)
+    }
+
+    pub fn follow_pointer(&mut self, picture: &egui::Response) {
+        let panel_share = picture.rect.left() / picture.rect.right().max(1.0);
+        self.camera.shift = if self.recorder.is_recording() { 0.0 } else { panel_share.into() };
+        self.pointer.follow(picture, &mut self.editor, &mut self.camera, &mut self.viewport);
+    }
+
+    /// Reloads the files that have been saved, and says whether there were any.
+    pub fn reload(&mut self) -> bool {
+        self.reloader.reload(&mut self.editor.document, &mut self.viewport, &mut self.notices)
+    }
+
+    pub fn next_reload(&self) -> Option<Instant> {
+        self.reloader.due()
+    }
+
+    pub fn stop_recording(&mut self) {
+        self.recorder.stop(&mut self.notices);
+    }
+
+    /// Asks for the next frame, unless the solver is busy. Returns when the window should draw
+    /// again without waiting for a response.
+    pub fn request_frame(
+        &mut self,
+        is_dragging: bool,
+        hidden: bool,
+        drawing_time: Duration,
+    ) -> Option<Instant> {
+        if self.solver.is_busy() || self.device_error.is_some() {
+            return None;
+        }
+        let (scene, spacing) =
+            (&self.editor.document.scene, self.solver.statistics().status.spacing);
+        let (advance, budget) = self.playback.next_frame(FrameConditions {
+            time_scale: scene.time_scale,
+            has_picture: self.viewport.frame().is_some(),
+            hidden,
+            recording: self.recorder.is_recording(),
+            elapsed: self.solver.since_last_advance(),
+            drawing_time,
+        });
+        let request = Request {
+            advance,
+            budget,
+            hand: self.pointer.hand(&self.editor, spacing),
+            held: self.pointer.held_body(scene),
+            pour: self.pointer.pour(&self.editor, spacing),
+            measure: self.panel.shows_plots,
+            ..Request::still(Arc::new(scene.clone()), self.reloader.code().clone())
+        };
+        self.solver.send(request, is_dragging)
+    }
+
+    /// Takes the solver's response, if it has come. Says whether it brought a new frame.
+    pub fn receive_frame(&mut self) -> Result<bool> {
+        let Some(response) = self.solver.receive()? else { return Ok(false) };
+        response.events.into_iter().try_for_each(|event| self.handle(event))?;
+        let Some(picture) = response.picture else { return Ok(false) };
+        self.viewport.present(picture)?;
+        if response.advanced {
+            self.recorder.add_frame(&mut self.viewport, self.camera.view(), &mut self.notices);
+        }
+        Ok(response.advanced)
+    }
+
+    fn handle(&mut self, event: Event) -> Result<()> {
+        let (notices, scripted) = (&mut self.notices, self.playback.is_scripted());
+        match event {
+            Event::Started => {
+                tracing::debug!("the scene has started");
+                notices.clear(&[Problem::Solver, Problem::BlowUp]);
+            }
+            Event::Applied => {
+                tracing::debug!("a change has been applied");
+                notices.clear(&[Problem::Solver]);
+            }
+            // With files being watched, a broken kernel can still be mended.
+            Event::Refused(error)
+                if self.viewport.frame().is_none()
+                    && (scripted || !self.reloader.can_mend(&error)) =>
+            {
+                return Err(error);
+            }
+            Event::Refused(error) => notices.warn(Problem::Solver, format!("{error:#}")),
+            Event::Unstable(error) | Event::DeviceLost(error) if scripted => return Err(error),
+            Event::Unstable(error) => {
+                self.playback.paused = true;
+                let message =
+                    format!("{error:#}\nIt is back at its last good state. Press Space to play.");
+                notices.warn(Problem::BlowUp, message);
+            }
+            Event::DeviceLost(error) => {
+                let rescued = editor::rescue(&self.editor.document);
+                notices.warn(
+                    Problem::Device,
+                    format!("the OpenCL device has failed: {error:#}\n{rescued}"),
+                );
+                self.playback.paused = true;
+                self.device_error = Some(error);
+            }
+            Event::Task(outcome) => notices.report(outcome),
+        }
+        Ok(())
+    }
+
+    /// Carries out the actions that wait.
+    pub fn act(&mut self, window: &Window) {
+        for action in std::mem::take(&mut self.actions) {
+            tracing::debug!("{action:?}");
+            if let Err(error) = self.ask_or_perform(action, window) {
+                self.notices.warn(Problem::Action, format!("{error:#}"));
+            }
+        }
+        self.camera.follow(&self.editor.document.scene);
+    }
+
+    /// Asks first if unsaved changes would be lost.
+    fn ask_or_perform(&mut self, action: Action, window: &Window) -> Result<()> {
+        let replaces_scene = match &action {
+            Action::Open(path) => !is_mesh(path),
+            other => *other == Action::Quit,
+        };
+        if replaces_scene && self.editor.document.is_unsaved() {
+            self.panel.dialog = Some(Dialog::Unsaved { then: action.into() });
+            return Ok(());
+        }
+        self.perform(action, window)
+    }
+
+    fn perform(&mut self, action: Action, window: &Window) -> Result<()> {
+        let Self { solver, playback, camera, editor, recorder, panel, notices, .. } = self;
+        let document = &mut editor.document;
+        match action {
+            Action::Pause => {
+                playback.paused = !playback.paused;
+                notices.clear(&[Problem::BlowUp]);
+            }
+            Action::Step => playback.step(),
+            Action::Reset => solver.queue_restart(Restart::Beginning),
+            Action::Undo => document.undo(),
+            Action::Redo => document.redo(),
+            Action::Refine(factor) => editor.refine(factor, &solver.statistics().status),
+            Action::Use(tool) => editor.tools.active = tool,
+            Action::NextStyle => document.scene.look.style = document.scene.look.style.next(),
+            Action::ResetCamera => camera.reset(&document.scene),
+            Action::KeepView => document.scene.camera = Some(camera.orbit.as_camera()),
+            Action::TogglePanel => panel.visible = !panel.visible,
+            Action::Help => panel.dialog = Some(Dialog::Keys),
+            Action::FullScreen => window.set_fullscreen(
+                window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
+            ),
+            Action::Screenshot => {
+                recorder::screenshot(&document.name(), &mut self.viewport, camera.view(), notices)?
+            }
+            Action::Record if recorder.is_recording() => recorder.stop(notices),
+            Action::Record => recorder.start(&document.name(), camera.view().size)?,
+            Action::QuickSave => solver.queue_task(editor.quick_save.save(document)?),
+            Action::QuickLoad => match editor.quick_save.load(document)? {
+                Some(restart) => {
+                    solver.queue_restart(restart);
+                    notices.inform("Back at the quick save");
+                }
+                None => self.ask_or_perform(Action::Open(QuickSave::path()?), window)?,
+            },
+            Action::Export if solver.is_exporting() => solver.queue_task(Task::StopExport),
+            Action::Export => solver.queue_task(Task::StartExport(panel.export.clone())),
+            Action::Save if let Some(path) = document.file.path.clone() => self.save(&path)?,
+            Action::Save | Action::AskWhereToSave => {
+                panel.dialog = Some(Dialog::save(document, None))
+            }
+            Action::SaveAs(path, then) => {
+                self.save(&path)?;
+                then.map(|then| self.perform(*then, window)).transpose()?;
+            }
+            Action::AskWhatToOpen => panel.dialog = Some(Dialog::Open { path: String::new() }),
+            Action::Open(path) if is_mesh(&path) => {
+                let (centre, size) = editor::new_part_placement(&document.scene);
+                editor.add_body(Shape::mesh_fitted(&path, centre, 1.6 * size)?, notices);
+            }
+            Action::Open(path) => self.open(&path)?,
+            Action::Quit => self.exit = Some(Exit::Keeping),
+            Action::Discard(then) if *then == Action::Quit => self.exit = Some(Exit::Discarding),
+            Action::Discard(then) => self.perform(*then, window)?,
+        }
+        Ok(())
+    }
+
+    /// Replaces the scene with a scene file, a checkpoint or a built-in scene.
+    fn open(&mut self, source: &Path) -> Result<()> {
+        let start = Start::open(source, &[])?;
+        start.warn_of_another_force(self.reloader.code());
+        self.notices.inform(format!("Opened {}", start.file.name));
+        self.reloader.switch_to(&start.file, &mut self.notices);
+        self.camera.reset(&start.file.scene);
+        self.editor.open(start.file);
+        self.solver.queue_restart(Restart::at(start.state));
+        self.playback.paused = false;
+        Ok(())
+    }
+
+    fn save(&mut self, path: &Path) -> Result<()> {
+        let document = &mut self.editor.document;
+        editor::save(document, path, self.camera.moved(), &self.notices)?;
+        self.reloader.switch_to(&document.file, &mut self.notices);
+        self.notices.inform(format!("Saved {}", path.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,246 @@
+//! What the pointer does to the camera, the water, the solids and the tank.
+
+use std::time::Instant;
+
+use egui::{PointerButton, Response};
+use nalgebra::{Point3, Vector2};
+
+use super::state::Editor;
+use super::tools::Tool;
+use crate::app::camera::Camera;
+use crate::app::solver_thread::Pour;
+use crate::app::viewport::Viewport;
+use crate::render::{Frame, Part, Pick, View};
+use crate::scene::{Scene, Vec3};
+use crate::sim::Hand;
+
+const MAX_TILT_DEGREES: f64 = 60.0;
+
+/// What a drag does, which is decided where it starts.
+enum Drag {
+    Orbit,
+    Pan,
+    Tilt,
+    Pour,
+    /// In the water, at a depth along the view.
+    Water {
+        depth: f64,
+    },
+    /// `offset` leads from the point that was taken to the part's own position.
+    Part {
+        part: Part,
+        depth: f64,
+        offset: Vec3,
+    },
+}
+
+/// Positions are in the tank's frame.
+#[derive(Default)]
+pub struct Pointer {
+    drag: Option<Drag>,
+    pixel: Vector2<f64>,
+    /// Where the hand or the nozzle is.
+    position: Vec3,
+    /// The hand as the solver last had it, and when.
+    last_hand: Option<(Vec3, Vec3, Instant)>,
+}
+
+impl Pointer {
+    /// Follows the pointer over the picture, whose response this is.
+    pub fn follow(
+        &mut self,
+        picture: &Response,
+        editor: &mut Editor,
+        camera: &mut Camera,
+        viewport: &mut Viewport,
+    ) {
+        let scale = picture.ctx.pixels_per_point();
+        let pixel =
+            |point: egui::Pos2| Vector2::new(point.x, point.y).cast::<f64>() * f64::from(scale);
+        let input = picture.ctx.input(Clone::clone);
+        if picture.hovered() {
+            camera
+                .orbit
+                .zoom(f64::from(input.zoom_delta() * (input.smooth_scroll_delta.y / 400.0).exp()));
+        }
+        if picture.double_clicked() && editor.tools.active == Tool::Tilt {
+            editor.document.scene.tank.tilt = Vec3::zeros();
+        }
+        let Some(origin) =
+            input.pointer.press_origin().filter(|_| picture.is_pointer_button_down_on())
+        else {
+            (self.drag, self.last_hand) = (None, None);
+            return;
+        };
+        let Some(frame) = viewport.frame().cloned() else { return };
+        let view = View { selected: editor.selected, ..camera.view() };
+
+        if self.drag.is_none() {
+            self.pixel = pixel(origin);
+            self.drag = Some(
+                if input.pointer.button_down(PointerButton::Middle) || input.modifiers.shift {
+                    Drag::Pan
+                } else if input.pointer.button_down(PointerButton::Secondary) {
+                    Drag::Orbit
+                } else {
+                    self.start_drag(editor, &view, viewport, &frame)
+                },
+            );
+        }
+        let now = input.pointer.latest_pos().map_or(self.pixel, pixel);
+        let moved = now - std::mem::replace(&mut self.pixel, now);
+        self.continue_drag(
+            Vector2::new(moved.x, -moved.y) * 2.0 / f64::from(view.size[1]),
+            editor,
+            camera,
+            &frame,
+        );
+    }
+
+    fn start_drag(
+        &self,
+        editor: &mut Editor,
+        view: &View,
+        viewport: &mut Viewport,
+        frame: &Frame,
+    ) -> Drag {
+        let depth_of = |point: Vec3| (view.orbit.eye() - point).dot(&view.orbit.axes()[2]);
+        let scene = &editor.document.scene;
+        match (editor.tools.active, viewport.pick(*view, self.pixel)) {
+            (Tool::Tilt, _) => Drag::Tilt,
+            (Tool::Pour, _) => Drag::Pour,
+            (Tool::Stir, None) => {
+                editor.selected = None;
+                Drag::Orbit
+            }
+            (Tool::Stir, Some(Pick { point, part: Some(part) })) => {
+                let own = match part {
+                    Part::Solid(index) => {
+                        scene.solids.get(index).map(|solid| match solid.density {
+                            Some(_) => frame.solids[index].translation.vector,
+                            None => solid.shape.pose.translation.vector,
+                        })
+                    }
+                    Part::Emitter(index) => scene.emitters.get(index).map(|nozzle| nozzle.position),
+                };
+                let Some(own) = own else { return Drag::Orbit };
+                editor.selected = Some(part);
+                let depth = depth_of(point);
+                Drag::Part { part, depth, offset: own - self.at_depth(depth, view, frame) }
+            }
+            // A little way in, or half the hand would be outside the water.
+            (_, Some(pick)) => Drag::Water {
+                depth: depth_of(pick.point) + 0.5 * editor.tools.radius(scene, frame.spacing),
+            },
+            (_, None) => Drag::Water {
+                depth: depth_of((frame.tank * Point3::from(scene.tank.size / 2.0)).coords),
+            },
+        }
+    }
+
+    /// `moved` is in half heights of the picture, y up.
+    fn continue_drag(
+        &mut self,
+        moved: Vector2<f64>,
+        editor: &mut Editor,
+        camera: &mut Camera,
+        frame: &Frame,
+    ) {
+        let (view, size) = (&camera.view(), frame.scene.tank.size);
+        let inside = |point: Vec3, margin: Vec3| point.sup(&margin).inf(&(size - margin));
+        match self.drag {
+            None => {}
+            Some(Drag::Orbit) => camera.orbit.turn(moved),
+            Some(Drag::Pan) => camera.orbit.pan(moved),
+            Some(Drag::Tilt) => {
+                let right = view.orbit.axes()[0];
+                let tilt = &mut editor.document.scene.tank.tilt;
+                let turn = 30.0 * (Vec3::y().cross(&right) * moved.x - right * moved.y);
+                if turn != Vec3::zeros() {
+                    *tilt = (*tilt + turn).cap_magnitude(MAX_TILT_DEGREES);
+                }
+            }
+            Some(Drag::Pour) => {
+                // The upright plane through the tank's middle that faces the camera.
+                let normal = view.orbit.axes()[0].cross(&Vec3::y());
+                let middle = (frame.tank * Point3::from(size / 2.0)).coords;
+                let depth = (middle - view.orbit.eye()).dot(&normal)
+                    / view.ray(self.pixel).dot(&normal).min(-0.1);
+                let (scene, tools) = (&mut editor.document.scene, &editor.tools);
+                // A preset that is poured joins the scene's materials, as its particles will stay.
+                scene.material_index(&tools.material);
+                let margin =
+                    Vec3::repeat(tools.jet_diameter(scene, frame.spacing)).inf(&(size / 2.0));
+                self.position = inside(self.at_depth(depth, view, frame), margin);
+            }
+            Some(Drag::Water { depth }) => {
+                self.position = inside(self.at_depth(depth, view, frame), Vec3::zeros());
+            }
+            Some(Drag::Part { part, depth, offset }) => {
+                self.position = self.at_depth(depth, view, frame) + offset;
+                let scene = &mut editor.document.scene;
+                let position = match part {
+                    Part::Solid(index) => (scene.solids.get_mut(index))
+                        .filter(|solid| solid.density.is_none())
+                        .map(|solid| &mut solid.shape.pose.translation.vector),
+                    Part::Emitter(index) => {
+                        scene.emitters.get_mut(index).map(|emitter| &mut emitter.position)
+                    }
+                };
+                if let Some(position) = position.filter(|_| moved != Vector2::zeros()) {
+                    *position = self.position.map(|x| (x * 1e4).round() / 1e4);
+                }
+            }
+        }
+    }
+
+    fn at_depth(&self, depth: f64, view: &View, frame: &Frame) -> Vec3 {
+        let point = view.orbit.eye() + view.ray(self.pixel) * depth;
+        frame.tank.inverse_transform_point(&Point3::from(point)).coords
+    }
+
+    /// The hand for the next frame. Its velocity is measured from one call to the next.
+    pub fn hand(&mut self, editor: &Editor, spacing: f64) -> Option<Hand> {
+        let (position, radius) = self.marker(editor, spacing)?;
+        let scene = &editor.document.scene;
+        let gravity = scene.gravity.norm().max(3.0);
+        let velocity = self.last_hand.map_or(Vec3::zeros(), |(earlier, velocity, when)| {
+            let latest = (position - earlier) / when.elapsed().as_secs_f64().max(1e-3);
+            // Pointers report unevenly, and a flick must not outrun the solver.
+            velocity.lerp(&latest, 0.5).cap_magnitude((gravity * scene.tank.size.norm()).sqrt())
+        });
+        self.last_hand = Some((position, velocity, Instant::now()));
+        let pull = match editor.tools.active {
+            Tool::Push => -8.0 * gravity,
+            Tool::Pull => 6.0 * gravity,
+            _ => 0.0,
+        };
+        Some(Hand { position, velocity, radius, pull })
+    }
+
+    /// The body that is held, and where it is wanted.
+    pub fn held_body(&self, scene: &Scene) -> Option<(usize, Vec3)> {
+        let Some(Drag::Part { part: Part::Solid(index), .. }) = self.drag else { return None };
+        scene
+            .solids
+            .get(index)?
+            .density
+            .map(|_| (index, self.position.sup(&Vec3::zeros()).inf(&scene.tank.size)))
+    }
+
+    pub fn pour(&self, editor: &Editor, spacing: f64) -> Option<Pour> {
+        let (scene, tools) = (&editor.document.scene, &editor.tools);
+        matches!(self.drag, Some(Drag::Pour)).then(|| Pour {
+            position: self.position,
+            diameter: tools.jet_diameter(scene, spacing),
+            speed: 1.1 * scene.tank.size.norm().sqrt(),
+            material: tools.material.clone(),
+        })
+    }
+
+    /// The centre and radius of the hand, while it is in the water.
+    pub fn marker(&self, editor: &Editor, spacing: f64) -> Option<(Vec3, f64)> {
+        matches!(self.drag, Some(Drag::Water { .. }))
+            .then(|| (self.position, editor.tools.radius(&editor.document.scene, spacing)))
+    }
+}

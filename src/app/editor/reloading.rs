@@ -1,0 +1,148 @@
+//! Reloading the scene, the force, the kernels and the shaders when they are saved.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::document::Document;
+use super::watch::{Watch, Watched, source_folder};
+use crate::app::notices::{Notices, Problem};
+use crate::app::viewport::Viewport;
+use crate::compute;
+use crate::scene::SceneFile;
+use crate::sim::Code;
+
+/// The files that the command line names, and how to read them again.
+pub struct Sources {
+    /// With `--set` and `--particles`. `None` once the document has been saved or replaced.
+    pub read_scene: Option<Box<dyn Fn() -> Result<SceneFile>>>,
+    pub read_force: Box<dyn Fn() -> Result<Code>>,
+    pub force: Option<PathBuf>,
+    /// Of kernels and shaders.
+    pub folder: Option<PathBuf>,
+}
+
+impl Sources {
+    fn read_code(&self) -> Result<Arc<Code>> {
+        let kernel_folder = self.folder.as_ref().map(|folder| source_folder(folder, "kernels"));
+        Ok(Arc::new(Code { kernel_folder, ..(self.read_force)()? }))
+    }
+
+    fn paths(&self, file: &SceneFile) -> Vec<(Watched, PathBuf)> {
+        let mut paths = Vec::new();
+        if let Some(path) = &file.path {
+            paths.push((Watched::Scene, path.clone()));
+            paths.extend(file.mesh_paths().map(|path| (Watched::Mesh, path.into())));
+        }
+        paths.extend(self.force.clone().map(|path| (Watched::Code, path)));
+        if let Some(folder) = &self.folder {
+            let kernels = source_folder(folder, "kernels");
+            paths.extend([(Watched::Code, kernels.join("sim")), (Watched::Code, kernels)]);
+            paths.push((Watched::Shaders, source_folder(folder, "shaders")));
+        }
+        paths
+    }
+}
+
+pub struct Reloader {
+    sources: Sources,
+    code: Arc<Code>,
+    watch: Option<Watch>,
+    wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Reloader {
+    /// `wake` is called whenever a watched file has been written.
+    pub fn new(sources: Sources, wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
+        Ok(Self { code: sources.read_code()?, sources, watch: None, wake: Arc::new(wake) })
+    }
+
+    /// As it was last read.
+    pub fn code(&self) -> &Arc<Code> {
+        &self.code
+    }
+
+    /// Whether saving a watched file could cure this.
+    pub fn can_mend(&self, error: &anyhow::Error) -> bool {
+        let has_own_code = self.sources.force.is_some() || self.sources.folder.is_some();
+        has_own_code && matches!(error.downcast_ref(), Some(compute::Error::Build { .. }))
+    }
+
+    /// When to call [`Self::reload`] again.
+    pub fn due(&self) -> Option<Instant> {
+        self.watch.as_ref()?.due()
+    }
+
+    /// Watches a scene's files, and the user's code.
+    pub fn watch(&mut self, file: &SceneFile, notices: &mut Notices) {
+        let (paths, wake) = (self.sources.paths(file), self.wake.clone());
+        let watch = (!paths.is_empty()).then(|| Watch::new(paths, move || wake())).transpose();
+        // The old one goes last, with nothing missed in between.
+        let old =
+            std::mem::replace(&mut self.watch, notices.check(Problem::Watch, watch).flatten());
+        if let (Some(new), Some(old)) = (&mut self.watch, old) {
+            new.take_over(old);
+        }
+    }
+
+    /// Turns to a file that has just been opened or saved.
+    pub fn switch_to(&mut self, file: &SceneFile, notices: &mut Notices) {
+        self.sources.read_scene = None;
+        notices.clear(&[Problem::Action, Problem::SceneFile]);
+        self.watch(file, notices);
+    }
+
+    /// Reloads what has been saved, and says whether there was anything.
+    pub fn reload(
+        &mut self,
+        document: &mut Document,
+        viewport: &mut Viewport,
+        notices: &mut Notices,
+    ) -> bool {
+        let changes = self.watch.as_mut().map(Watch::changes).unwrap_or_default();
+        for change in &changes {
+            match change {
+                Watched::Scene | Watched::Mesh => {
+                    self.reload_scene(document, *change == Watched::Mesh, notices)
+                }
+                Watched::Shaders => self.reload_shaders(viewport, notices),
+                Watched::Code => {
+                    if let Some(code) = notices.check(Problem::ForceFile, self.sources.read_code())
+                    {
+                        self.code = code;
+                    }
+                }
+            }
+        }
+        !changes.is_empty()
+    }
+
+    pub fn reload_shaders(&self, viewport: &mut Viewport, notices: &mut Notices) {
+        if let Some(folder) = &self.sources.folder {
+            let outcome = viewport.reload_shaders(&source_folder(folder, "shaders"));
+            if notices.check(Problem::Shaders, outcome).is_some() {
+                tracing::debug!("the shaders have been reloaded");
+            }
+        }
+    }
+
+    fn reload_scene(&mut self, document: &mut Document, mesh_changed: bool, notices: &mut Notices) {
+        let Some(path) = &document.file.path else { return };
+        let file = match &self.sources.read_scene {
+            Some(read) => read(),
+            None => SceneFile::open(path, &[]),
+        };
+        let Some(file) = notices.check(Problem::SceneFile, file) else { return };
+        // Our own Save comes back here too.
+        if file.text == document.file.text && !mesh_changed {
+            return;
+        }
+        let edits =
+            if document.is_unsaved() { ". Undo brings back your unsaved changes" } else { "" };
+        notices.inform(format!("Reloaded {}{edits}", file.name));
+        document.reload(file);
+        self.watch(&document.file, notices);
+    }
+}

@@ -1,0 +1,77 @@
+//! Saving the document: where the user says, after a failure, and with its water as the quick save.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::document::Document;
+use crate::app::notices::{Notices, Problem};
+use crate::app::paths::{data_folder, unused_path};
+use crate::app::solver_thread::{Restart, Task};
+use crate::output::{Start, save_scene};
+use crate::scene::{Camera, Scene};
+
+/// `view` becomes the scene's camera, if it is given.
+pub fn save(
+    document: &mut Document,
+    path: &Path,
+    view: Option<Camera>,
+    notices: &Notices,
+) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().ok();
+    let is_open_file =
+        real(path).is_some() && real(path) == document.file.path.as_deref().and_then(real);
+    ensure!(
+        !(is_open_file && notices.has(Problem::SceneFile)),
+        "{} was not saved: that would lose the edits in it that did not load. Mend it, or save \
+         under another name",
+        path.display()
+    );
+    document.scene.camera = view.or(document.scene.camera);
+    save_scene(&mut document.file, &document.scene, path)
+}
+
+/// Saves the scene where nothing is overwritten, and says how that went.
+pub fn rescue(document: &Document) -> String {
+    let saved = data_folder().and_then(|folder| {
+        let path = unused_path(&folder, &format!("{}-rescued", document.name()), "toml");
+        save_scene(&mut document.file.clone(), &document.scene, &path).map(|()| path)
+    });
+    match saved {
+        Ok(path) => format!("The scene has been saved as {}", path.display()),
+        Err(error) => format!("The scene could not be saved: {error:#}"),
+    }
+}
+
+#[derive(Default)]
+pub struct QuickSave {
+    /// The document's scene at its last quick save.
+    scene: Option<Scene>,
+}
+
+impl QuickSave {
+    pub fn path() -> Result<PathBuf> {
+        Ok(data_folder()?.join("quick.checkpoint"))
+    }
+
+    /// The task that writes it.
+    pub fn save(&mut self, document: &Document) -> Result<Task> {
+        self.scene = Some(document.scene.clone());
+        Ok(Task::Checkpoint { path: Self::path()?, file: document.file.clone().into() })
+    }
+
+    /// Takes the document back, with its file and its undo history, and returns the water. `None`
+    /// if the quick save is of another document, and so has to be opened.
+    pub fn load(&self, document: &mut Document) -> Result<Option<Restart>> {
+        let path = Self::path()?;
+        ensure!(path.exists(), "there is no quick save yet: F5 makes one");
+        let Start { file, state, .. } = Start::open(&path, &[])?;
+        // Another window may have saved since.
+        let is_ours = |scene: &&Scene| {
+            scene.tank == file.scene.tank && scene.materials == file.scene.materials
+        };
+        let Some(scene) = self.scene.as_ref().filter(is_ours) else { return Ok(None) };
+        document.scene = scene.clone();
+        Ok(Some(Restart::at(state)))
+    }
+}

@@ -1,0 +1,287 @@
+//! The frame loop: when to draw, when to ask the solver for more, and when to close.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use egui_glow::EguiGlow;
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
+use winit::window::{WindowAttributes, WindowId};
+
+use super::actions::Action;
+use super::controller::{Controller, Exit};
+use super::editor::rescue;
+use super::frame_counter::FrameCounter;
+use super::launch::Launch;
+use super::panel;
+use crate::display::GlWindow;
+use crate::interop::Interop;
+use crate::output::{Report, save_image};
+use crate::render::{BLANK, Gl, View};
+
+/// Runs the window until it is closed.
+pub fn run(mut launch: Launch) -> Result<Report> {
+    let launched = Instant::now();
+    let size: Size = match launch.size {
+        Some([width, height]) => PhysicalSize::new(width, height).into(),
+        None => LogicalSize::new(1280, 720).into(),
+    };
+    let attributes = WindowAttributes::default().with_title("Millrace").with_inner_size(size);
+    let (mut events, window) =
+        GlWindow::open(attributes, launch.gl.gl_api, launch.frames.is_none())?;
+    Gl::new(window.gl()).clear_window(BLANK);
+    window.swap()?;
+
+    let interop = window.share(&launch.gl, launch.device.as_deref())?;
+    let (screenshot, screenshot_size) = (launch.screenshot.take(), launch.size);
+    let proxy = events.create_proxy();
+    // An error means that the window has closed.
+    let wake = move || drop(proxy.send_event(Signal::Wake));
+    let mut frame_loop = FrameLoop {
+        controller: Controller::new(launch, &window, &interop, wake)?,
+        window: &window,
+        interop: &interop,
+        proxy: events.create_proxy(),
+        egui: None,
+        title: String::new(),
+        launched,
+        first_frame: None,
+        counter: FrameCounter::start(&interop),
+        drawing_time: Duration::ZERO,
+        repaint: None,
+        occluded: false,
+        failure: None,
+    };
+    events.run_app_on_demand(&mut frame_loop)?;
+    frame_loop.finish(screenshot, screenshot_size)
+}
+
+enum Signal {
+    Wake,
+    /// The panel wants drawing again by then.
+    Repaint(Instant),
+    Interrupt,
+}
+
+struct FrameLoop<'a> {
+    // First, so that the solver has stopped before anything else goes.
+    controller: Controller<'a>,
+    window: &'a GlWindow,
+    interop: &'a Interop,
+    proxy: EventLoopProxy<Signal>,
+    egui: Option<EguiGlow>,
+    /// As it was last set, since not every window system can be asked.
+    title: String,
+    launched: Instant,
+    /// How long after the launch it came.
+    first_frame: Option<Duration>,
+    counter: FrameCounter,
+    drawing_time: Duration,
+    repaint: Option<Instant>,
+    occluded: bool,
+    failure: Option<anyhow::Error>,
+}
+
+impl FrameLoop<'_> {
+    /// Saves what would be lost, takes the screenshot, and reports.
+    fn finish(mut self, screenshot: Option<PathBuf>, size: Option<[u32; 2]>) -> Result<Report> {
+        if let Some(egui) = &mut self.egui {
+            // A hidden window has textures waiting, which egui does not allow to be dropped.
+            egui.paint(self.window.window());
+            egui.destroy();
+        }
+        let controller = &mut self.controller;
+        controller.stop_recording();
+        let document = &controller.editor.document;
+        if let Some(failure) = self.failure.take().or(controller.device_error.take()) {
+            let rescued = self.first_frame.is_some() && !controller.playback.is_scripted();
+            return Err(if rescued {
+                anyhow!("{failure:#}\n{}", rescue(document))
+            } else {
+                failure
+            });
+        }
+        if document.is_unsaved() && controller.exit != Some(Exit::Discarding) {
+            tracing::warn!("{}", rescue(document));
+        }
+        Gl::new(self.window.gl()).finish();
+        let report = self.counter.report(self.interop, &controller.solver.statistics().status);
+        if let Some(path) = screenshot {
+            // The desktop may have given the window another size than was asked for.
+            let view = controller.camera.view();
+            let view = View { size: size.unwrap_or(view.size), ..view };
+            save_image(&controller.viewport.photograph(view)?, &path)?;
+            controller.viewport.log_color_scale();
+        }
+        Ok(report.with("first_frame_seconds", self.first_frame.map(|time| time.as_secs_f64())))
+    }
+
+    fn is_hidden(&self) -> bool {
+        let size = self.window.window().inner_size();
+        self.occluded || size.width == 0 || size.height == 0
+    }
+
+    /// Has a frame drawn by then at the latest.
+    fn repaint_by(&mut self, when: Instant) {
+        self.repaint = Some(self.repaint.map_or(when, |other| other.min(when)));
+    }
+
+    fn is_closing(&self) -> bool {
+        let script_is_done =
+            self.first_frame.is_some() && self.controller.playback.ends_after(self.counter.frames);
+        script_is_done || self.controller.exit.is_some() || self.failure.is_some()
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        ensure!(!self.window.was_reset(), "the graphics driver was reset");
+        let is_new_frame = self.controller.receive_frame()?;
+        if self.first_frame.is_none() {
+            self.counter = FrameCounter::start(self.interop);
+        }
+        self.counter.frames += u64::from(is_new_frame);
+        let is_dragging = self.take_input();
+        self.controller.act(self.window.window());
+        self.update_title();
+
+        // On one GPU, drawing and stepping only take turns. So there the solver starts when the
+        // drawing has ended, and works during the swap, when the GPU would be idle.
+        let takes_turns = self.interop.is_shared() && !self.is_hidden();
+        if !takes_turns {
+            self.request_frame(is_dragging);
+        }
+        if !self.is_hidden() {
+            let began = Instant::now();
+            self.controller.viewport.show(self.controller.view())?;
+            if let Some(egui) = &mut self.egui {
+                egui.paint(self.window.window());
+            }
+            if takes_turns {
+                Gl::new(self.window.gl()).finish();
+                self.request_frame(is_dragging);
+            }
+            self.window.swap()?;
+            self.drawing_time = began.elapsed();
+        }
+        if self.first_frame.is_none() && self.controller.viewport.frame().is_some() {
+            self.note_first_frame()?;
+        }
+        Ok(())
+    }
+
+    /// Runs the panel and follows the pointer. Says whether a button is down.
+    fn take_input(&mut self) -> bool {
+        let Some(egui) = &mut self.egui else { return false };
+        let mut picture = None;
+        egui.run(self.window.window(), |ui| {
+            picture = Some(self.controller.show_panel(ui, self.interop))
+        });
+        if let Some(picture) = picture {
+            self.controller.follow_pointer(&picture);
+        }
+        if !self.controller.actions.is_empty() {
+            egui.egui_ctx.request_repaint();
+        }
+        egui.egui_ctx.input(|input| input.pointer.any_down())
+    }
+
+    fn update_title(&mut self) {
+        let document = &self.controller.editor.document;
+        let mark = if document.is_unsaved() { "*" } else { "" };
+        let title = format!("{}{mark} - Millrace", document.name());
+        if title != self.title {
+            self.window.window().set_title(&title);
+            self.title = title;
+        }
+    }
+
+    fn request_frame(&mut self, is_dragging: bool) {
+        if !self.controller.playback.ends_after(self.counter.frames)
+            && let Some(when) =
+                self.controller.request_frame(is_dragging, self.is_hidden(), self.drawing_time)
+        {
+            self.repaint_by(when);
+        }
+    }
+
+    fn note_first_frame(&mut self) -> Result<()> {
+        self.first_frame = Some(self.launched.elapsed());
+        self.counter.began = Instant::now();
+        // Not earlier: a driver that starts may take the signal over.
+        let interrupt = self.proxy.clone();
+        ctrlc::set_handler(move || drop(interrupt.send_event(Signal::Interrupt)))?;
+        tracing::debug!("the first frame is shown");
+        Ok(())
+    }
+
+    fn try_frame(&mut self) {
+        if !self.is_closing() {
+            self.failure = self.frame().err();
+        }
+    }
+}
+
+impl ApplicationHandler<Signal> for FrameLoop<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let scale = self.window.window().scale_factor() as f32;
+        let egui = self.egui.get_or_insert_with(|| {
+            EguiGlow::new(events, self.window.gl().clone(), None, Some(scale), false)
+        });
+        panel::set_style(&egui.egui_ctx);
+        let proxy = self.proxy.clone();
+        egui.egui_ctx.set_request_repaint_callback(move |request| {
+            if let Some(when) = Instant::now().checked_add(request.delay) {
+                let _ = proxy.send_event(Signal::Repaint(when));
+            }
+        });
+        self.window.window().request_redraw();
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, signal: Signal) {
+        match signal {
+            Signal::Wake => self.repaint_by(Instant::now()),
+            Signal::Repaint(when) => self.repaint_by(when),
+            Signal::Interrupt => {
+                self.controller.exit = self.controller.exit.or(Some(Exit::Keeping))
+            }
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let window = self.window.window();
+        match &event {
+            WindowEvent::RedrawRequested => return self.try_frame(),
+            WindowEvent::CloseRequested => self.controller.actions.push(Action::Quit),
+            WindowEvent::DroppedFile(path) => {
+                self.controller.actions.push(Action::Open(path.clone()))
+            }
+            WindowEvent::Occluded(occluded) => self.occluded = *occluded,
+            WindowEvent::Resized(size) => {
+                self.window.resize(*size);
+                self.controller.camera.resize((*size).into());
+            }
+            _ => {}
+        }
+        let wanted =
+            self.egui.as_mut().is_some_and(|egui| egui.on_window_event(window, &event).repaint);
+        if wanted || !self.controller.actions.is_empty() {
+            self.repaint_by(Instant::now());
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let reloaded = self.controller.reload();
+        if self.repaint.take_if(|when| *when <= Instant::now()).is_some() || reloaded {
+            // A hidden window is not asked to draw, but must still hear the solver and close.
+            if self.is_hidden() { self.try_frame() } else { self.window.window().request_redraw() }
+        }
+        if self.is_closing() {
+            return events.exit();
+        }
+        let next = self.repaint.into_iter().chain(self.controller.next_reload()).min();
+        events.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+}

@@ -1,0 +1,29 @@
+//! What the command line asks of the window.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::display::GlOptions;
+use crate::output::Start;
+use crate::scene::SceneFile;
+use crate::sim::Code;
+
+pub struct Launch {
+    pub opened: Start,
+    /// Reads the scene's file again, with the command line's settings.
+    pub reopen: Box<dyn Fn() -> Result<SceneFile>>,
+    /// Reads `--force` again.
+    pub code: Box<dyn Fn() -> Result<Code>>,
+    pub force: Option<PathBuf>,
+    pub watch: Option<PathBuf>,
+    pub comparisons: Vec<(String, Vec<[f64; 2]>)>,
+    pub device: Option<String>,
+    pub gl: GlOptions,
+    pub size: Option<[u32; 2]>,
+    pub paused: bool,
+    /// With this the window closes by itself, and nothing depends on the clock.
+    pub frames: Option<u64>,
+    pub steps_per_frame: Option<u32>,
+    pub screenshot: Option<PathBuf>,
+}

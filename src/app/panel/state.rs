@@ -1,0 +1,70 @@
+//! What the panel keeps between frames, and what it borrows for one.
+
+use crate::app::actions::Action;
+use crate::app::editor::{Document, Editor};
+use crate::app::notices::Notices;
+use crate::app::solver_thread::{ExportSettings, Statistics};
+use crate::output::Format;
+
+#[derive(Debug, PartialEq)]
+pub enum Dialog {
+    Keys,
+    Open { path: String },
+    Save { path: String, then: Option<Box<Action>> },
+    Unsaved { then: Box<Action> },
+}
+
+impl Dialog {
+    /// Asks where to save, and suggests a place.
+    pub fn save(document: &Document, then: Option<Box<Action>>) -> Self {
+        let path = match &document.file.path {
+            Some(path) => path.to_string_lossy().into(),
+            None => format!("{}.toml", document.name()),
+        };
+        Self::Save { path, then }
+    }
+}
+
+pub struct PanelState {
+    pub visible: bool,
+    /// Whether the solver's plots were shown in the last frame.
+    pub shows_plots: bool,
+    pub dialog: Option<Dialog>,
+    pub export: ExportSettings,
+    /// A user's measurements, by probe's name.
+    pub comparisons: Vec<(String, Vec<[f64; 2]>)>,
+}
+
+impl Default for PanelState {
+    fn default() -> Self {
+        Self {
+            visible: true,
+            shows_plots: false,
+            dialog: None,
+            export: ExportSettings { folder: "frames".into(), format: Format::Vtk, fps: 30.0 },
+            comparisons: Vec::new(),
+        }
+    }
+}
+
+/// All that the panel shows and changes in a frame. None of it needs a window or a device.
+pub struct Model<'a> {
+    pub panel: &'a mut PanelState,
+    pub editor: &'a mut Editor,
+    pub notices: &'a mut Notices,
+    /// For the window to carry out.
+    pub actions: &'a mut Vec<Action>,
+    pub statistics: &'a Statistics,
+    pub activity: Activity,
+    pub device: &'a str,
+    /// `None` when the buffers are shared.
+    pub copy_reason: Option<&'a str>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Activity {
+    pub paused: bool,
+    pub building: bool,
+    pub recording: bool,
+    pub exporting: bool,
+}

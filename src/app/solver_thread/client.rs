@@ -1,0 +1,140 @@
+//! The window's end of the solver's thread: when a request is worth sending, and what came back.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::messages::{Pour, Request, Response, Restart, Task, needs_restart};
+use super::statistics::Statistics;
+use super::thread::SolverThread;
+use crate::app::engine::Advance;
+use crate::compute::Context;
+use crate::scene::Scene;
+use crate::sim::Code;
+
+/// How often a paused window asks whether a build has ended.
+const BUILD_POLL: Duration = Duration::from_millis(50);
+
+pub struct Client {
+    thread: SolverThread,
+    /// This and the tasks wait for the next request.
+    restart: Option<Restart>,
+    tasks: Vec<Task>,
+    sent: Sent,
+    building: bool,
+    exporting: bool,
+    statistics: Statistics,
+}
+
+/// What the last request held.
+struct Sent {
+    scene: Arc<Scene>,
+    code: Arc<Code>,
+    pour: Option<Pour>,
+    advance: Advance,
+    when: Instant,
+}
+
+impl Sent {
+    fn now(request: &Request) -> Self {
+        Self {
+            scene: request.scene.clone(),
+            code: request.code.clone(),
+            pour: request.pour.clone(),
+            advance: request.advance,
+            when: Instant::now(),
+        }
+    }
+
+    fn differs_from(&self, request: &Request) -> bool {
+        self.scene != request.scene
+            || !Arc::ptr_eq(&self.code, &request.code)
+            || self.pour != request.pour
+    }
+}
+
+impl Client {
+    /// Starts the thread on a first request. `wake` is called whenever a response is ready.
+    pub fn start(
+        context: Context,
+        first: Request,
+        wake: impl Fn() + Send + 'static,
+    ) -> Result<Self> {
+        let (mut thread, sent) = (SolverThread::spawn(context, wake)?, Sent::now(&first));
+        thread.send(first);
+        Ok(Self {
+            thread,
+            restart: None,
+            tasks: Vec::new(),
+            sent,
+            building: true,
+            exporting: false,
+            statistics: Statistics::default(),
+        })
+    }
+
+    /// Whether a response is awaited.
+    pub fn is_busy(&self) -> bool {
+        self.thread.is_busy()
+    }
+
+    pub fn is_building(&self) -> bool {
+        self.building
+    }
+
+    pub fn is_exporting(&self) -> bool {
+        self.exporting
+    }
+
+    pub fn statistics(&self) -> &Statistics {
+        &self.statistics
+    }
+
+    /// The time since the last request, if that one moved the simulation.
+    pub fn since_last_advance(&self) -> Option<Duration> {
+        (self.sent.advance != Advance::None).then(|| self.sent.when.elapsed())
+    }
+
+    pub fn queue_restart(&mut self, restart: Restart) {
+        self.restart = Some(restart);
+    }
+
+    pub fn queue_task(&mut self, task: Task) {
+        self.tasks.push(task);
+    }
+
+    /// Sends a request with all that is queued, unless nothing would change. Returns when the window
+    /// should draw again without waiting for a response. It must not be busy.
+    pub fn send(&mut self, mut request: Request, is_dragging: bool) -> Option<Instant> {
+        request.restart = self.restart.take();
+        request.tasks.append(&mut self.tasks);
+        let restarts = |request: &Request| {
+            request.restart.is_some() || needs_restart(&self.sent.scene, &request.scene)
+        };
+        if is_dragging && request.restart.is_none() && restarts(&request) {
+            // New particles wait for the end of the drag.
+            request.scene = self.sent.scene.clone();
+        }
+        let restarts = restarts(&request);
+        let has_work = request.advance != Advance::None || !request.tasks.is_empty();
+        if !restarts && !has_work && !self.sent.differs_from(&request) {
+            let poll = self.building.then_some(self.sent.when + BUILD_POLL);
+            if poll.is_none_or(|poll| Instant::now() < poll) {
+                return poll;
+            }
+        }
+        self.sent = Sent::now(&request);
+        self.thread.send(request);
+        self.building |= restarts;
+        restarts.then_some(self.sent.when)
+    }
+
+    /// The response, if it has come. Its measurements have gone into the statistics.
+    pub fn receive(&mut self) -> Result<Option<Response>> {
+        let Some(mut response) = self.thread.receive()? else { return Ok(None) };
+        (self.building, self.exporting) = (response.building, response.exporting);
+        self.statistics.take_from(&mut response);
+        Ok(Some(response))
+    }
+}

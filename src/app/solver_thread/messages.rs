@@ -1,0 +1,136 @@
+//! All that passes between the window and the solver's thread.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::app::engine::{Advance, Status};
+use crate::output::Format;
+use crate::present::Picture;
+use crate::scene::{Scene, SceneFile, Vec3};
+use crate::sim::{Code, Hand, Reading, State};
+
+/// What the window wants of the next frame.
+pub struct Request {
+    /// The user's, as it would be saved.
+    pub scene: Arc<Scene>,
+    /// A new `Arc` means that the files have changed.
+    pub code: Arc<Code>,
+    pub restart: Option<Restart>,
+    pub advance: Advance,
+    /// The wall time after which the frame ends early.
+    pub budget: Option<Duration>,
+    pub hand: Option<Hand>,
+    /// The body that is held, and where it is wanted.
+    pub held: Option<(usize, Vec3)>,
+    pub pour: Option<Pour>,
+    /// Whether anybody is looking at the plots.
+    pub measure: bool,
+    pub tasks: Vec<Task>,
+}
+
+impl Request {
+    /// A request for a picture, with nothing moved.
+    pub fn still(scene: Arc<Scene>, code: Arc<Code>) -> Self {
+        Self {
+            scene,
+            code,
+            restart: None,
+            advance: Advance::None,
+            budget: None,
+            hand: None,
+            held: None,
+            pour: None,
+            measure: false,
+            tasks: Vec::new(),
+        }
+    }
+}
+
+/// Whether a request for the one scene, after the other, starts again with new particles.
+pub fn needs_restart(from: &Scene, to: &Scene) -> bool {
+    from.spacing != to.spacing || from.fluids != to.fluids
+}
+
+pub enum Restart {
+    Beginning,
+    From(Box<State>),
+}
+
+impl Restart {
+    /// From a checkpoint's state, if there is one.
+    pub fn at(state: Option<State>) -> Self {
+        state.map_or(Self::Beginning, |state| Self::From(state.into()))
+    }
+}
+
+/// A round jet, straight down, for as long as requests have it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pour {
+    pub position: Vec3,
+    pub diameter: f64,
+    pub speed: f64,
+    /// Its name.
+    pub material: String,
+}
+
+/// Something for the solver's thread to write.
+pub enum Task {
+    Checkpoint { path: PathBuf, file: Box<SceneFile> },
+    StartExport(ExportSettings),
+    StopExport,
+}
+
+#[derive(Clone)]
+pub struct ExportSettings {
+    pub folder: String,
+    pub format: Format,
+    pub fps: f64,
+}
+
+#[derive(Default)]
+pub struct Response {
+    pub picture: Option<Picture>,
+    /// Whether the picture is a new frame, and not the last moment again or a first one.
+    pub advanced: bool,
+    pub status: Option<Status>,
+    pub sample: Option<Sample>,
+    /// Seconds a step, by stage, if this frame was timed.
+    pub stage_times: Option<Vec<(String, f64)>>,
+    pub events: Vec<Event>,
+    /// Whether a change waits for a build, so that a later request is needed to apply it.
+    pub building: bool,
+    pub exporting: bool,
+}
+
+impl Response {
+    pub fn restarted(&self) -> bool {
+        self.events.iter().any(|event| matches!(event, Event::Started))
+    }
+}
+
+/// One point of each plot.
+pub struct Sample {
+    pub time: f64,
+    /// Kinetic and potential.
+    pub energy: Option<[f64; 2]>,
+    pub compression: f64,
+    pub iterations: f64,
+    /// By probe's name.
+    pub probes: Vec<(String, Reading)>,
+}
+
+pub enum Event {
+    Started,
+    Applied,
+    /// A scene or code could not be used. Whatever ran before still runs.
+    Refused(anyhow::Error),
+    /// The solver blew up, and has gone back to its last good state.
+    Unstable(anyhow::Error),
+    /// Nothing more can be simulated.
+    DeviceLost(anyhow::Error),
+    /// What to tell the user of a task.
+    Task(Result<String>),
+}

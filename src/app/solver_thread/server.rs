@@ -1,0 +1,227 @@
+//! The solver's end of its thread: starts, live changes, steps, and recovery from a blow-up.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::messages::{Event, Request, Response, Restart, Sample, needs_restart};
+use super::tasks::Tasks;
+use crate::app::engine::{Advance, Engine, joined};
+use crate::compute::Context;
+use crate::present::Kernels;
+use crate::scene::{Emitter, Look, Opening, Scene, Vec3};
+use crate::sim::{Change, Code, Simulation, Unstable};
+
+/// How often the state is kept for a blow-up, and the stages are timed.
+const INTERVAL: Duration = Duration::from_secs(1);
+
+/// A change that is ready, with the picture's kernels if the code is new.
+struct Built {
+    change: Change,
+    kernels: Option<Kernels>,
+}
+
+pub struct Server {
+    context: Context,
+    engine: Option<Engine>,
+    /// What was last attempted, so that what fails is not tried at every frame.
+    tried: Option<(Scene, Arc<Code>)>,
+    building: Option<JoinHandle<Result<Built>>>,
+    tasks: Tasks,
+    marked: Instant,
+    timed: Instant,
+}
+
+/// The scene to simulate: without what only the window cares about, and with a nozzle for a pour.
+fn simulated_scene(request: &Request) -> Scene {
+    let mut scene =
+        Scene { look: Look::default(), camera: None, time_scale: 1.0, ..(*request.scene).clone() };
+    if let Some(pour) = &request.pour {
+        let material = scene.material_index(&pour.material).unwrap_or(0);
+        scene.emitters.push(Emitter {
+            position: pour.position,
+            direction: -Vec3::y(),
+            opening: Opening::Round { diameter: pour.diameter },
+            speed: pour.speed,
+            material,
+            ..Emitter::default()
+        });
+    }
+    scene
+}
+
+fn sample(simulation: &mut Simulation, with_energy: bool) -> Result<Sample> {
+    let stats = simulation.stats();
+    let energy = with_energy.then(|| simulation.energy()).transpose()?;
+    let readings = simulation.probes()?;
+    let names = simulation.scene().probes.iter().map(|probe| probe.name.clone());
+    Ok(Sample {
+        time: simulation.time(),
+        energy: energy.map(|energy| [energy.kinetic, energy.potential]),
+        compression: stats.last_compression,
+        iterations: stats.last_iterations.into(),
+        probes: names.zip(readings).collect(),
+    })
+}
+
+impl Server {
+    pub fn new(context: Context) -> Self {
+        let now = Instant::now();
+        Self {
+            context,
+            engine: None,
+            tried: None,
+            building: None,
+            tasks: Tasks::default(),
+            marked: now,
+            timed: now,
+        }
+    }
+
+    pub fn handle(&mut self, request: Request) -> Response {
+        let mut response = Response::default();
+        match self.synchronise(&request) {
+            Ok(event) => response.events.extend(event),
+            Err(error) => response.events.push(Event::Refused(error)),
+        }
+        // What was changed during a build is taken up by the request after it.
+        response.building = self.building.is_some() || !self.has_tried(&request);
+        if let Err(error) = self.run(request, &mut response) {
+            response.events.push(Event::DeviceLost(error));
+        }
+        response.exporting = self.tasks.is_exporting();
+        response
+    }
+
+    fn has_tried(&self, request: &Request) -> bool {
+        self.tried.as_ref().is_some_and(|(scene, code)| {
+            Arc::ptr_eq(code, &request.code) && *scene == simulated_scene(request)
+        })
+    }
+
+    /// Brings the simulation in line with the request's scene and code.
+    fn synchronise(&mut self, request: &Request) -> Result<Option<Event>> {
+        let wanted = simulated_scene(request);
+        let new_code =
+            self.tried.as_ref().is_none_or(|(_, code)| !Arc::ptr_eq(code, &request.code));
+        let changed = !self.has_tried(request);
+        let keeps_water = self
+            .engine
+            .as_ref()
+            .is_some_and(|engine| !needs_restart(&engine.initial_scene, &wanted));
+        if request.restart.is_some() || (changed && !keeps_water) {
+            self.tried = Some((wanted.clone(), request.code.clone()));
+            return self.start(&wanted, request).map(|()| Some(Event::Started));
+        }
+        let Some(engine) = &mut self.engine else { return Ok(None) };
+
+        let built = if let Some(build) = self.building.take_if(|build| build.is_finished()) {
+            joined(build.join())?
+        } else if changed && self.building.is_none() {
+            let mut change = engine.simulation.prepare(&wanted, &request.code);
+            self.tried = Some((wanted, request.code.clone()));
+            if new_code || change.needs_build() {
+                let (context, code) = (self.context.clone(), request.code.clone());
+                self.building = Some(thread::spawn(move || {
+                    change.build()?;
+                    let kernels =
+                        new_code.then(|| Kernels::build(&context, code.kernel_folder.as_deref()));
+                    Ok(Built { change, kernels: kernels.transpose()? })
+                }));
+                return Ok(None);
+            }
+            Built { change, kernels: None }
+        } else {
+            return Ok(None);
+        };
+        engine.simulation.apply(built.change)?;
+        if let Some(kernels) = built.kernels {
+            engine.preparer.kernels = kernels;
+        }
+        Ok(Some(Event::Applied))
+    }
+
+    fn start(&mut self, scene: &Scene, request: &Request) -> Result<()> {
+        let state = match &request.restart {
+            Some(Restart::From(state)) => Some(&**state),
+            _ => None,
+        };
+        self.abandon_build();
+        let mut engine = Engine::new(&self.context, scene, &request.code, state)?;
+        engine.simulation.mark()?;
+        self.engine = Some(engine);
+        Ok(())
+    }
+
+    fn abandon_build(&mut self) {
+        let _ = self.building.take().map(JoinHandle::join);
+    }
+
+    fn run(&mut self, mut request: Request, response: &mut Response) -> Result<()> {
+        let Some(engine) = &mut self.engine else { return Ok(()) };
+        let restarted = response.restarted();
+        if restarted {
+            response.events.extend(self.tasks.stop_export().map(Event::Task));
+        }
+        for task in std::mem::take(&mut request.tasks) {
+            response
+                .events
+                .extend(self.tasks.run(task, &mut engine.simulation, &request).map(Event::Task));
+        }
+
+        // New water is shown before it moves.
+        let advance = if restarted { Advance::None } else { request.advance };
+        let moves = advance != Advance::None;
+        let timing = request.measure && moves && self.timed.elapsed() > INTERVAL;
+        let before = engine.status();
+        if timing {
+            engine.simulation.start_timing();
+        }
+        engine.simulation.set_hand(request.hand);
+        engine.simulation.hold(request.held);
+        let outcome = engine.advance(advance, request.budget, |simulation| {
+            response.events.extend(self.tasks.stepped(simulation).map(Event::Task));
+        });
+        let stages = timing.then(|| engine.simulation.stop_timing()).transpose()?;
+        match outcome {
+            Err(error) if error.is::<Unstable>() => {
+                engine.rewind()?;
+                response.events.extend(self.tasks.stop_export().map(Event::Task));
+                response.events.push(Event::Unstable(error));
+            }
+            Err(error) => return Err(error),
+            Ok(()) if moves && self.marked.elapsed() > INTERVAL => {
+                engine.simulation.mark()?;
+                self.marked = Instant::now();
+            }
+            Ok(()) => {}
+        }
+
+        let status = engine.status();
+        if let Some(stages) = stages.filter(|_| status.stats.steps > before.stats.steps) {
+            let steps = (status.stats.steps - before.stats.steps) as f64;
+            let times =
+                stages.iter().map(|(stage, time)| (stage.to_string(), time.as_secs_f64() / steps));
+            response.stage_times = Some(times.collect());
+            self.timed = Instant::now();
+        }
+        if restarted || status.time != before.time {
+            response.sample = Some(sample(&mut engine.simulation, request.measure)?);
+        }
+        response.advanced = moves;
+        response.status = Some(status);
+        response.picture = Some(engine.picture(&request.scene)?);
+        Ok(())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.abandon_build();
+        if let Some(Err(error)) = self.tasks.stop_export() {
+            tracing::error!("{error:#}");
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What the panel knows about the running simulation: its status, its rates and its history.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use super::messages::{Response, Sample};
+use crate::app::engine::Status;
+
+#[derive(Default)]
+pub struct Statistics {
+    pub status: Status,
+    pub history: VecDeque<Sample>,
+    /// Seconds a step, by stage.
+    pub stage_times: Vec<(String, f64)>,
+    pub rates: Rates,
+    /// Where the rates are being counted from, and the frames since.
+    interval: Option<(Instant, Status, u32)>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Rates {
+    pub fps: f64,
+    pub ms_per_step: f64,
+    /// Simulated seconds a second.
+    pub speed: f64,
+}
+
+impl Statistics {
+    pub fn take_from(&mut self, response: &mut Response) {
+        if response.restarted() {
+            self.history.clear();
+        }
+        if let Some(status) = response.status.take() {
+            self.update(status);
+        }
+        if let Some(sample) = response.sample.take() {
+            self.record(sample);
+        }
+        if let Some(times) = response.stage_times.take() {
+            self.stage_times = times;
+        }
+    }
+
+    pub fn record(&mut self, sample: Sample) {
+        const MOST_SAMPLES: usize = 3000;
+        // After a reset or a rewind, what lay ahead never happened.
+        self.history.retain(|old| old.time < sample.time);
+        if self.history.len() == MOST_SAMPLES {
+            self.history.pop_front();
+        }
+        self.history.push_back(sample);
+    }
+
+    fn update(&mut self, status: Status) {
+        const INTERVAL: f64 = 0.5;
+        let runs_on =
+            status.time > self.status.time && status.stats.steps >= self.status.stats.steps;
+        self.interval = match self.interval.take().filter(|_| runs_on) {
+            Some((began, first, frames)) if began.elapsed().as_secs_f64() < INTERVAL => {
+                Some((began, first, frames + 1))
+            }
+            Some((began, first, frames)) => {
+                let (seconds, steps) =
+                    (began.elapsed().as_secs_f64(), status.stats.steps - first.stats.steps);
+                self.rates = Rates {
+                    fps: f64::from(frames + 1) / seconds,
+                    ms_per_step: 1e3 * status.stepping.saturating_sub(first.stepping).as_secs_f64()
+                        / steps.max(1) as f64,
+                    speed: (status.time - first.time) / seconds,
+                };
+                Some((Instant::now(), status, 0))
+            }
+            None => runs_on.then(|| (Instant::now(), status, 0)),
+        };
+        self.status = status;
+    }
+}
