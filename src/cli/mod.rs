@@ -17,10 +17,11 @@ mod window;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 
 use crate::display::probe;
+use crate::output::Destination;
 use crate::scene::BadSetting;
 
 const EXAMPLES: &str = "\
@@ -108,9 +109,7 @@ fn wrong_call(message: impl Into<String>) -> anyhow::Error {
     WrongCall(message.into()).into()
 }
 
-/// Writes a result to standard output. `print!` would panic at a closed pipe or a full disk.
+/// Writes a result to standard output.
 fn print(text: &str) -> Result<()> {
-    let mut output = io::stdout().lock();
-    (output.write_all(text.as_bytes()).and_then(|()| output.flush()))
-        .context("can't write to standard output")
+    Destination::StandardOutput.write(text)
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use super::{print, wrong_call};
-use crate::output::{Report, Start, read_force, write_atomically};
+use super::wrong_call;
+use crate::output::{Destination, Report, Start, read_force};
 use crate::scene::{BUILT_IN, SceneFile, Setting};
 use crate::sim::{Code, sizing};
 
@@ -25,7 +26,7 @@ pub struct SceneOptions {
     pub force: Option<PathBuf>,
     /// At the end, write what was done and how fast as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
-    pub report: Option<PathBuf>,
+    pub report: Option<Destination>,
 }
 
 impl SceneOptions {
@@ -46,13 +47,8 @@ impl SceneOptions {
         Ok(Code { force: self.force.as_deref().map(read_force).transpose()?, kernel_folder: None })
     }
 
-    /// If so, nothing else may be written there.
-    pub fn reports_to_standard_output(&self) -> bool {
-        self.report.as_deref() == Some(Path::new("-"))
-    }
-
     pub fn report_file(&self) -> Option<&Path> {
-        self.report.as_deref().filter(|_| !self.reports_to_standard_output())
+        self.report.as_ref()?.file()
     }
 
     /// Refuses a report or other output that would replace an input, or one another.
@@ -80,12 +76,16 @@ impl SceneOptions {
 
     /// Does nothing without `--report`.
     pub fn write_report(&self, report: &Report) -> Result<()> {
-        match self.report_file() {
-            Some(path) => write_atomically(path, |out| out.write_all(report.to_json().as_bytes())),
-            None if self.reports_to_standard_output() => print(&report.to_json()),
-            None => Ok(()),
-        }
+        self.report.as_ref().map_or(Ok(()), |destination| destination.write(&report.to_json()))
     }
+}
+
+/// A parser for an output that can't go to standard output, which `-` stands for elsewhere.
+pub fn named_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.as_os_str() == "-" {
+        true => Err("this can't go to standard output; for a file of that name, write ./-"),
+        false => Ok(path),
+    })
 }
 
 /// The same for every spelling of a path, whether or not its file exists yet.

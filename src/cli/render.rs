@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Result, ensure};
 
-use super::options::{SceneOptions, number_within, size};
+use super::options::{SceneOptions, named_path, number_within, size};
 use super::progress::Progress;
 use super::wrong_call;
 use crate::app::{self, Film, Output};
@@ -24,7 +24,7 @@ pub struct Arguments {
     /// A scene file, a checkpoint, or the name of a built-in scene
     scene: PathBuf,
     /// A .png or .jpg of the last moment, an .mp4, or a folder/ of frames
-    #[arg(short, long, value_name = "FILE|DIR/")]
+    #[arg(short, long, value_name = "FILE|DIR/", value_parser = named_path())]
     output: PathBuf,
     /// How much time to simulate
     #[arg(long, value_name = "S", default_value_t = 5.0, value_parser = number_within(0.0, 1e6))]

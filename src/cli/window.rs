@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::options::{SceneOptions, size};
 use crate::app::{self, Launch};
 use crate::display::GlOptions;
-use crate::output::{Comparison, Recording, check_writable, image_format};
+use crate::output::{Channel, Comparison, check_writable, image_format};
 use crate::scene::SceneFile;
 
 #[derive(clap::Args)]
@@ -79,13 +79,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
 
 /// The measurements, each with the name of the probe's channel that it goes with.
 fn comparisons(files: &[PathBuf], scene: &SceneFile) -> Result<Vec<(String, Vec<[f64; 2]>)>> {
-    let recording = Recording::new(&scene.scene.probes);
-    let has_probes = !recording.channels.is_empty();
+    let channels = Channel::list(&scene.scene.probes);
+    let has_probes = !channels.is_empty();
     ensure!(has_probes || files.is_empty(), "{} has no [[probe]] to compare with", scene.name);
-    let comparison = Comparison::open(files, &recording)?;
-    let named = |(channel, points): (usize, &[_])| {
-        (recording.channels[channel].name.clone(), points.to_vec())
-    };
+    let comparison = Comparison::open(files, &channels)?;
+    let named = |(index, points): (usize, &[_])| (channels[index].name.clone(), points.to_vec());
     Ok(comparison.measured().map(named).collect())
 }
 

@@ -1,20 +1,33 @@
 //! A user's measurements, laid over what the probes read.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::measurements::Column;
-use super::{Chart, Curve, Measurements, Recording};
+use super::channel::{Channel, Readings};
+use super::measurements::{Column, Measurements};
 
-#[derive(Default)]
+/// It takes the readings as they come, and keeps none but the last.
 pub struct Comparison {
-    /// Each with the index of its channel in the recording.
-    columns: Vec<(usize, Column)>,
+    channels: Vec<Channel>,
+    pairs: Vec<Pair>,
+    last: Option<Readings>,
 }
 
-/// Of the simulation from the measurements, at the measurements' own times.
+/// A column of measurements, and the errors of its channel at their own times.
+struct Pair {
+    channel: usize,
+    points: Vec<[f64; 2]>,
+    /// The points that the run has passed, without those from before it began.
+    passed: Range<usize>,
+    sum: f64,
+    sum_of_squares: f64,
+    largest: f64,
+}
+
+/// Of the simulation from the measurements.
 struct Difference {
     points: usize,
     rms: f64,
@@ -23,26 +36,27 @@ struct Difference {
 }
 
 impl Comparison {
-    pub fn open(files: &[PathBuf], recording: &Recording) -> Result<Self> {
-        let mut comparison = Self::default();
+    pub fn open(files: &[PathBuf], channels: &[Channel]) -> Result<Self> {
+        let mut comparison = Self { channels: channels.into(), pairs: Vec::new(), last: None };
         for file in files {
-            comparison.add(Measurements::open(file, &recording.channels)?, recording)?;
+            comparison.pair(Measurements::open(file, channels)?)?;
         }
         Ok(comparison)
     }
 
     /// Pairs columns with probes by name. A lone column goes with a lone probe.
-    fn add(&mut self, measurements: Measurements, recording: &Recording) -> Result<()> {
-        let (channels, mut unmatched) = (&recording.channels, Vec::new());
+    fn pair(&mut self, measurements: Measurements) -> Result<()> {
+        let (channels, mut unmatched) = (&self.channels, Vec::new());
         let alone = measurements.columns.len() == 1 && channels.len() == 1;
-        let before = self.columns.len();
+        let before = self.pairs.len();
         for column in measurements.columns {
             let named = |name: &str| {
                 let folded = name.to_lowercase();
                 (channels.iter().position(|channel| channel.name == name))
                     .or_else(|| channels.iter().position(|c| c.name.to_lowercase() == folded))
             };
-            match named(&column.heading).or_else(|| named(&column.name)).or(alone.then_some(0)) {
+            let by_name = || named(&column.heading).or_else(|| named(&column.name));
+            match column.channel.or_else(by_name).or(alone.then_some(0)) {
                 Some(index) => {
                     let (name, unit) = (&channels[index].name, channels[index].unit);
                     ensure!(
@@ -51,13 +65,13 @@ impl Comparison {
                         column.heading,
                         measurements.name
                     );
-                    self.columns.push((index, column));
+                    self.pairs.push(Pair::new(index, column));
                 }
                 None => unmatched.push(column.heading),
             }
         }
         let (file, unmatched) = (measurements.name, unmatched.join("`, `"));
-        if self.columns.len() == before {
+        if self.pairs.len() == before {
             let probes: Vec<_> = channels.iter().map(|channel| channel.name.as_str()).collect();
             let probes = probes.join("`, `");
             bail!(
@@ -69,23 +83,32 @@ impl Comparison {
         Ok(())
     }
 
-    /// Each column's points, with the index of its channel.
-    pub fn measured(&self) -> impl Iterator<Item = (usize, &[[f64; 2]])> {
-        self.columns.iter().map(|(index, column)| (*index, &column.points[..]))
+    pub fn add(&mut self, readings: &Readings) {
+        for pair in &mut self.pairs {
+            pair.advance(self.last.as_ref(), readings);
+        }
+        self.last = Some(readings.clone());
     }
 
-    pub fn table(&self, recording: &Recording) -> String {
-        let name = |index: usize| &recording.channels[index].name;
-        let width = self.columns.iter().map(|(index, _)| name(*index).chars().count()).max();
-        let width = width.unwrap_or(0).max("probe".len());
+    /// Each column's points, with the index of its channel.
+    pub fn measured(&self) -> impl Iterator<Item = (usize, &[[f64; 2]])> {
+        self.pairs.iter().map(|pair| (pair.channel, &pair.points[..]))
+    }
+
+    /// The same, within the run's time so far.
+    pub fn compared(&self) -> impl Iterator<Item = (usize, &[[f64; 2]])> {
+        self.pairs.iter().map(|pair| (pair.channel, &pair.points[pair.passed.clone()]))
+    }
+
+    pub fn table(&self) -> String {
+        let width = self.pairs.iter().map(|pair| self.channels[pair.channel].name.chars().count());
+        let width = width.max().unwrap_or(0).max("probe".len());
         let mut table = format!("{:width$}  points   RMS error  mean error     largest\n", "probe");
-        for (index, column) in &self.columns {
-            table += &match difference(recording, *index, column) {
-                None => {
-                    format!("{:width$}  nothing was measured in this run's time\n", name(*index))
-                }
+        for pair in &self.pairs {
+            let Channel { name, unit } = &self.channels[pair.channel];
+            table += &match pair.difference() {
+                None => format!("{name:width$}  nothing was measured in this run's time\n"),
                 Some(Difference { points, rms, mean, largest }) => {
-                    let (name, unit) = (name(*index), recording.channels[*index].unit);
                     let digits = (3.0 - largest.log10().floor()).clamp(0.0, 8.0) as usize;
                     let [rms, mean, largest] =
                         [rms, mean, largest].map(|n| format!("{n:12.digits$}"));
@@ -96,10 +119,9 @@ impl Comparison {
         table
     }
 
-    pub fn to_json(&self, recording: &Recording) -> Value {
-        let entry = |(index, column): &(usize, Column)| {
-            let (channel, found) =
-                (&recording.channels[*index], difference(recording, *index, column));
+    pub fn to_json(&self) -> Value {
+        let entry = |pair: &Pair| {
+            let (channel, found) = (&self.channels[pair.channel], pair.difference());
             json!({
                 "probe": channel.name,
                 "unit": channel.unit,
@@ -109,47 +131,43 @@ impl Comparison {
                 "largest_error": found.as_ref().map(|found| found.largest),
             })
         };
-        self.columns.iter().map(entry).collect()
-    }
-
-    /// One for each probe, with its measurements as dots.
-    pub fn charts(&self, recording: &Recording) -> Vec<Chart> {
-        let charts = recording.channels.iter().enumerate().map(|(index, channel)| {
-            let points =
-                recording.times.iter().zip(&channel.values).map(|(&t, &v)| [t, v]).collect();
-            let mut curves = vec![Curve { name: "simulated".into(), points, dots: false }];
-            for (_, column) in self.columns.iter().filter(|(own, _)| *own == index) {
-                let in_run = |point: &[f64; 2]| read_at(recording, index, point[0]).is_some();
-                let points = column.points.iter().copied().filter(in_run).collect();
-                curves.push(Curve { name: "measured".into(), points, dots: true });
-            }
-            let (title, y_label) = (channel.name.clone(), channel.unit.into());
-            Chart { title, x_label: "time, s".into(), y_label, curves }
-        });
-        charts.collect()
+        self.pairs.iter().map(entry).collect()
     }
 }
 
-fn read_at(recording: &Recording, channel: usize, time: f64) -> Option<f64> {
-    let (times, values) = (&recording.times, &recording.channels[channel].values);
-    let after = times.partition_point(|&earlier| earlier < time);
-    if *times.get(after)? == time {
-        return Some(values[after]);
+impl Pair {
+    fn new(channel: usize, Column { points, .. }: Column) -> Self {
+        Self { channel, points, passed: 0..0, sum: 0.0, sum_of_squares: 0.0, largest: 0.0 }
     }
-    let before = after.checked_sub(1)?;
-    let share = (time - times[before]) / (times[after] - times[before]);
-    Some(values[before] + share * (values[after] - values[before]))
-}
 
-fn difference(recording: &Recording, channel: usize, column: &Column) -> Option<Difference> {
-    let error = |&[time, measured]: &[f64; 2]| Some(read_at(recording, channel, time)? - measured);
-    let errors: Vec<f64> = column.points.iter().filter_map(error).collect();
-    let mean_of =
-        |of: fn(f64) -> f64| errors.iter().copied().map(of).sum::<f64>() / errors.len() as f64;
-    Some(Difference {
-        points: errors.len(),
-        rms: mean_of(|error| error * error).sqrt(),
-        mean: mean_of(|error| error),
-        largest: errors.iter().map(|error| error.abs()).reduce(f64::max)?,
-    })
+    /// Counts the points between two steps' readings.
+    fn advance(&mut self, before: Option<&Readings>, after: &Readings) {
+        if before.is_none() {
+            let first = self.points.partition_point(|point| point[0] < after.time);
+            self.passed = first..first;
+        }
+        let ahead = self.points[self.passed.end..].iter();
+        for &[time, measured] in ahead.take_while(|point| point[0] <= after.time) {
+            let to = after.values[self.channel];
+            let simulated = before.filter(|_| time < after.time).map_or(to, |before| {
+                let from = before.values[self.channel];
+                from + (time - before.time) / (after.time - before.time) * (to - from)
+            });
+            let error = simulated - measured;
+            self.sum += error;
+            self.sum_of_squares += error * error;
+            self.largest = self.largest.max(error.abs());
+            self.passed.end += 1;
+        }
+    }
+
+    fn difference(&self) -> Option<Difference> {
+        let points = self.passed.len();
+        (points > 0).then(|| Difference {
+            points,
+            rms: (self.sum_of_squares / points as f64).sqrt(),
+            mean: self.sum / points as f64,
+            largest: self.largest,
+        })
+    }
 }

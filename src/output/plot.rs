@@ -120,6 +120,12 @@ impl Axis {
 }
 
 fn text(x: f64, y: f64, attributes: &str, words: &str) -> String {
-    let words = words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    // XML can't hold these, even escaped.
+    let is_forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let words = words
+        .replace(is_forbidden, "\u{fffd}")
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
     format!("<text x='{x:.1}' y='{y:.1}' {attributes}>{words}</text>\n")
 }

@@ -56,6 +56,23 @@ fn a_folder_takes_one_export_at_a_time() {
     assert_eq!(left, ["frame_00000.ply"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_export_that_cant_fit_is_warned_of_with_its_size() {
+    let desk = Desk::new();
+    assert!(
+        !desk.succeeds("run falling.toml --seconds 0.1 --export small").messages.contains("free")
+    );
+    // 1,000 particles of 40 bytes, 1e12 times.
+    for length in ["--seconds 1e9", "--steps 1000000000000 --set solver.time_step=0.001"] {
+        let export = "--export out --overwrite --format ply --fps 1000 --particles 1k";
+        let command = desk.command(&format!("run falling.toml {length} {export}"));
+        crate::running::Running::start(command).wait_until("the warning", |said| {
+            said.contains("frames need about 40.") && said.contains(" PB, and the disk of out has")
+        });
+    }
+}
+
 #[test]
 fn a_materials_name_stays_text() {
     let desk = Desk::new();

@@ -1,4 +1,4 @@
-use crate::support::{Desk, FALLING};
+use crate::support::{Desk, FALLING, exits_with};
 
 /// The front of a block that glides along x at 0.5 m/s, from 0.7 m.
 fn gliding() -> Desk {
@@ -27,15 +27,107 @@ fn probes_are_written_for_every_step() {
 }
 
 #[test]
-fn a_probes_name_may_end_as_a_unit_does() {
+fn what_probes_writes_compares_whatever_the_names() {
     let desk = gliding();
-    for name in ["gauge_s", "gauge_n", "level_min"] {
-        desk.write("named.toml", desk.text("glide.toml").replace("nose", name));
+    let names = [
+        "123",
+        "1,5",
+        "#c",
+        "gauge_s",
+        "gauge_n",
+        "level_min",
+        "h_mm",
+        "h (cm)",
+        "time",
+        "T",
+        "=x",
+        "'=x",
+        " a ",
+        "1 2 3",
+        "a;1;2",
+        "\"q\"",
+        "-",
+        "nan",
+        "load_x",
+        "\u{fffe}",
+    ];
+    // No two read the same.
+    let probe = |(index, name): (usize, &&str)| {
+        let name = serde_json::Value::from(*name);
+        format!("[[probe]]\nname = {name}\nfront = {{ direction = [{index}, 9, 0] }}\n")
+    };
+    let load = "[[solid]]\nsphere = { center = [0, 0, 0], radius = 0.1 }\n\
+                [[probe]]\nname = 'load'\nforce = { solid = 0 }\n";
+    for (names, more) in [(&names[..], load), (&names[..1], ""), (&names[2..4], "")] {
+        let probes: String = names.iter().enumerate().map(probe).collect();
+        desk.write("named.toml", format!("{FALLING}{probes}{more}"));
         desk.succeeds("run named.toml --steps 10 --probes out.csv");
-        let found = &desk.report("run named.toml --steps 10 --compare out.csv")["comparison"][0];
-        assert_eq!((&found["probe"], &found["points"]), (&name.into(), &11.into()));
-        assert!(found["largest_error"].as_f64().unwrap() < 1e-6, "{found}");
+        let report = desk.report("run named.toml --steps 10 --compare out.csv");
+        let columns = report["comparison"].as_array().unwrap();
+        assert_eq!(columns.len(), names.len() + if more.is_empty() { 0 } else { 3 });
+        assert!(columns.iter().zip(names).all(|(found, name)| found["probe"] == *name), "{report}");
+        for found in columns {
+            assert!(found["points"] == 11 && found["largest_error"].as_f64().unwrap() < 1e-6);
+        }
     }
+    // A laboratory's heading still states its unit.
+    desk.write("named.toml", desk.text("glide.toml").replace("nose", "h_mm"));
+    desk.write("lab.csv", "time,h_mm\n0,700\n");
+    let found = &desk.report("run named.toml --steps 0 --compare lab.csv")["comparison"][0];
+    assert!(found["largest_error"].as_f64().unwrap() < 0.002, "{found}");
+}
+
+#[test]
+fn a_dash_is_standard_output_and_never_a_file() {
+    let desk = gliding();
+    desk.succeeds("run glide.toml --steps 3 --probes out.csv");
+    let said = desk.succeeds("run glide.toml --steps 3 --probes - --compare out.csv");
+    assert!(said.output == desk.text("out.csv") && said.messages.contains("RMS error"));
+    let periodic = "--checkpoint saved --checkpoint-every 0.001";
+    let plot = desk.succeeds(&format!("run glide.toml --steps 3 --plot - {periodic}")).output;
+    assert!(plot.starts_with("<svg") && plot.matches("</svg>").count() == 1);
+    desk.fails(2, "run glide.toml --probes - --report -", "can't both go to standard output");
+    for call in ["run glide.toml --checkpoint", "run glide.toml --export", "render glide.toml -o"] {
+        desk.fails(2, &format!("{call} -"), "can't go to standard output");
+    }
+    assert!(!desk.path("-").exists());
+}
+
+#[test]
+fn a_plot_is_well_formed_whatever_the_names() {
+    let desk = gliding();
+    desk.write("named.toml", desk.text("glide.toml").replace("nose", "a\u{fffe}\u{ffff}<&>"));
+    desk.succeeds("run named.toml --steps 1 --plot out.svg");
+    let parse = "import xml.etree.ElementTree as tree; \
+                 assert 'a\\ufffd\\ufffd<&>' in tree.parse('out.svg').getroot().itertext()";
+    exits_with(0, desk.tool("python3").args(["-c", parse]).output().unwrap());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_table_and_the_series_are_added_to_and_whole_after_a_kill() {
+    use std::io::Read;
+    let desk = gliding();
+    let outputs = "--probes out.csv --checkpoint saved --checkpoint-every 0.01 --export out";
+    let command = desk.command(&format!("run glide.toml --seconds 1e6 {outputs} --format vtk"));
+    let mut running = crate::running::Running::start(command);
+    running.wait_until("frames", |_| desk.path("out/frame_00002.vtk").exists());
+    let names = ["out.csv", "out/frames.vtk.series"];
+    let opened = names.map(|name| std::fs::File::open(desk.path(name)).unwrap());
+    let later = format!("out/frame_{:05}.vtk", desk.list("out").len() + 5);
+    running.wait_until("more frames", |_| desk.path(&later).exists());
+    running.signal("KILL");
+    running.end();
+
+    // A file that is written anew leaves the one that was opened behind.
+    for (name, mut file) in names.into_iter().zip(opened) {
+        let mut text = String::new();
+        file.read_to_string(&mut text).unwrap();
+        assert!(text == desk.text(name), "{name} was replaced");
+    }
+    let series: serde_json::Value = serde_json::from_slice(&desk.read(names[1])).unwrap();
+    assert!(series["files"].as_array().unwrap().len() > 8);
+    assert!(desk.table("out.csv").last().unwrap().number("time") > 0.2);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::Arguments;
+use super::arguments::Arguments;
 use crate::output::save_checkpoint;
 use crate::scene::SceneFile;
 use crate::sim::{Code, Simulation};

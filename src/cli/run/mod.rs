@@ -1,77 +1,23 @@
 //! `millrace run`: simulating with no window and no GL.
 
+mod arguments;
 mod checkpoints;
+mod recording;
 mod results;
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
+pub use self::arguments::Arguments;
 use self::results::Results;
 use super::failures::Failures;
-use super::options::{SceneOptions, number_within};
 use super::progress::Progress;
 use crate::compute::Context;
 use crate::display::choose_device;
 use crate::interrupt;
-use crate::output::{Format, Report, Work};
+use crate::output::{Report, Work};
 use crate::sim::Simulation;
-
-const EXAMPLES: &str = "\
-Examples:
-  millrace run dam-break --seconds 2 --particles 100k --report -
-  millrace run mine.toml --seconds 5 --export frames --format vtk --fps 60
-  millrace run mine.toml --seconds 60 --checkpoint mine.checkpoint --checkpoint-every 5
-  millrace run mine.checkpoint --seconds 10
-  millrace run flume.toml --seconds 6 --probes probes.csv --compare gauges.csv --plot gauges.svg";
-
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    /// A scene file, a checkpoint, or the name of a built-in scene
-    scene: PathBuf,
-    /// Simulate this long, from where the scene or checkpoint starts
-    #[arg(long, value_name = "S", default_value = "1", value_parser = number_within(0.0, 1e9))]
-    seconds: f64,
-    /// Take this many steps instead
-    #[arg(long, value_name = "N", conflicts_with = "seconds")]
-    steps: Option<u64>,
-    #[command(flatten)]
-    options: SceneOptions,
-
-    /// Write the particles into this folder, a file for each frame
-    #[arg(long, value_name = "DIR", help_heading = "Export")]
-    export: Option<PathBuf>,
-    /// The frames' format
-    #[arg(long, default_value = "csv", requires = "export", help_heading = "Export")]
-    format: Format,
-    /// Frames to a simulated second
-    #[arg(long, value_name = "F", default_value = "30", value_parser = number_within(1e-3, 1e6))]
-    #[arg(help_heading = "Export")]
-    fps: f64,
-    /// Delete the frames of an earlier export in that folder
-    #[arg(long, requires = "export", help_heading = "Export")]
-    overwrite: bool,
-
-    /// Save the whole state here at the end, and on Ctrl-C
-    #[arg(long, value_name = "FILE", help_heading = "Checkpoints")]
-    checkpoint: Option<PathBuf>,
-    /// Save it also whenever this many simulated seconds have passed
-    #[arg(long, value_name = "S", requires = "checkpoint", value_parser = number_within(1e-9, 1e9))]
-    #[arg(help_heading = "Checkpoints")]
-    checkpoint_every: Option<f64>,
-
-    /// Write what the scene's probes read at every step
-    #[arg(long, value_name = "FILE.csv", help_heading = "Probes")]
-    probes: Option<PathBuf>,
-    /// Give the error against measurements: a column of times, and columns named for probes
-    #[arg(long, value_name = "FILE.csv", help_heading = "Probes")]
-    compare: Vec<PathBuf>,
-    /// Draw the probes, with any measurements over them
-    #[arg(long, value_name = "FILE.svg", help_heading = "Probes")]
-    plot: Option<PathBuf>,
-}
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let options = &arguments.options;
@@ -119,6 +65,9 @@ fn step_to_the_end(
 ) -> Result<Result<()>> {
     let began = simulation.time();
     let end = if arguments.steps.is_some() { f64::INFINITY } else { began + arguments.seconds };
+    if end.is_finite() {
+        results.warn_of_no_room(simulation, end);
+    }
     let mut collected = results.collect(simulation, end);
     let (mut progress, mut said_waiting) = (Progress::start(), false);
     loop {
@@ -135,6 +84,10 @@ fn step_to_the_end(
             return Ok(collected);
         }
         simulation.step()?;
+        if let (Some(steps), 0) = (arguments.steps, stats.steps) {
+            // The first step shows how long they are.
+            results.warn_of_no_room(simulation, began + steps as f64 * (simulation.time() - began));
+        }
         if results.are_due(simulation.time()) {
             simulation.finish()?;
             *stepping += clock.elapsed();

@@ -2,17 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 
-use super::Arguments;
+use super::arguments::Arguments;
 use super::checkpoints::Checkpoints;
+use super::recording::Recording;
 use crate::cli::failures::Failures;
 use crate::cli::options::real_path;
-use crate::cli::print;
-use crate::output::{
-    Comparison, Exporter, FolderInUse, Recording, Report, Start, check_writable, plot,
-    write_atomically,
-};
+use crate::cli::wrong_call;
+use crate::output::{Destination, Exporter, FolderInUse, Report, Start, check_writable};
 use crate::scene::SceneFile;
 use crate::sim::{Code, Simulation};
 
@@ -20,21 +18,13 @@ pub struct Results<'a> {
     arguments: &'a Arguments,
     pub checkpoints: Checkpoints<'a>,
     exporter: Option<Exporter>,
-    recording: Option<Recording>,
-    comparison: Comparison,
+    recording: Option<Recording<'a>>,
 }
 
 impl<'a> Results<'a> {
     /// Finds every fault that can be found before the work starts. It changes nothing on the disk.
     pub fn prepare(arguments: &'a Arguments, file: &'a SceneFile, code: &'a Code) -> Result<Self> {
-        let Arguments { probes, compare, plot, .. } = arguments;
-        let mut comparison = Comparison::default();
-        let wanted = probes.is_some() || plot.is_some() || !compare.is_empty();
-        let recording = wanted.then(|| Recording::new(&file.scene.probes));
-        if let Some(recording) = &recording {
-            ensure!(!recording.channels.is_empty(), "{} has no [[probe]] to read", file.name);
-            comparison = Comparison::open(compare, recording)?;
-        }
+        let recording = Recording::prepare(arguments, file)?;
         if let Some(folder) = &arguments.export {
             Exporter::check(folder, arguments.overwrite).map_err(|error| {
                 match error.downcast::<FolderInUse>() {
@@ -45,7 +35,7 @@ impl<'a> Results<'a> {
         }
         check_outputs(arguments, file)?;
         let checkpoints = Checkpoints::new(arguments, file, code);
-        Ok(Self { arguments, checkpoints, exporter: None, recording, comparison })
+        Ok(Self { arguments, checkpoints, exporter: None, recording })
     }
 
     pub fn begin(&mut self, simulation: &Simulation) -> Result<()> {
@@ -56,6 +46,12 @@ impl<'a> Results<'a> {
         }
         self.checkpoints.count_from(simulation.time());
         Ok(())
+    }
+
+    pub fn warn_of_no_room(&self, simulation: &Simulation, end: f64) {
+        if let Some(exporter) = &self.exporter {
+            exporter.warn_of_no_room(simulation, end);
+        }
     }
 
     pub fn are_due(&self, time: f64) -> bool {
@@ -73,40 +69,18 @@ impl<'a> Results<'a> {
         }
         if self.checkpoints.is_due(simulation.time()) {
             self.checkpoints.save_periodic(simulation)?;
-            self.write_table()?;
-            self.write_plot()?;
+            self.recording.as_mut().map(Recording::save).transpose()?;
         }
         Ok(())
     }
 
-    fn write_table(&self) -> Result<()> {
-        let (Some(path), Some(recording)) = (&self.arguments.probes, &self.recording) else {
-            return Ok(());
-        };
-        write_atomically(path, |out| recording.write_csv(out))
-    }
-
-    fn write_plot(&self) -> Result<()> {
-        let (Some(path), Some(recording)) = (&self.arguments.plot, &self.recording) else {
-            return Ok(());
-        };
-        let svg = plot(&self.comparison.charts(recording));
-        write_atomically(path, |out| out.write_all(svg.as_bytes()))
-    }
-
     /// Ends each output, whatever becomes of the others, and adds what they found to the report.
-    pub fn finish(mut self, mut report: Report, failures: &mut Failures) -> Report {
-        self.recording.take_if(|recording| recording.times.is_empty());
-        failures.note(self.write_table());
-        failures.note(self.write_plot());
+    pub fn finish(self, mut report: Report, failures: &mut Failures) -> Report {
+        if let Some(recording) = self.recording {
+            report = recording.finish(report, failures);
+        }
         if let Some(frames) = self.exporter.and_then(|exporter| failures.note(exporter.finish())) {
             report = report.with("exported_frames", frames);
-        }
-        if let Some(recording) = self.recording.filter(|_| !self.arguments.compare.is_empty()) {
-            report = report.with("comparison", self.comparison.to_json(&recording));
-            if !self.arguments.options.reports_to_standard_output() {
-                failures.note(print(&self.comparison.table(&recording)));
-            }
         }
         report
     }
@@ -115,10 +89,14 @@ impl<'a> Results<'a> {
 /// Each output must be writable, and must replace neither an input nor another output.
 fn check_outputs(arguments: &Arguments, file: &SceneFile) -> Result<()> {
     let Arguments { scene, compare, options, checkpoint, probes, plot, export, .. } = arguments;
+    if let [first, second, ..] = arguments.to_standard_output()[..] {
+        return Err(wrong_call(format!("{first} and {second} can't both go to standard output")));
+    }
     // Only a checkpoint may take the place of the checkpoint that it continues.
     let continues = Start::is_checkpoint(scene)
         && checkpoint.as_deref().and_then(real_path) == real_path(scene);
-    let outputs = [checkpoint, probes, plot].map(Option::as_deref);
+    let [probes, plot] = [probes, plot].map(|text| text.as_ref().and_then(Destination::file));
+    let outputs = [checkpoint.as_deref(), probes, plot];
     options.check_overwrites((!continues).then_some(scene), file, compare, &outputs)?;
 
     let export = export.as_deref().and_then(real_path);

@@ -2,9 +2,15 @@
 
 use std::io::{Result, Write};
 
-use super::Frame;
-use crate::output::text_cell;
+use crate::output::cell::text_cell;
 use crate::sim::Particle;
+
+pub struct Frame {
+    pub number: u64,
+    pub time: f64,
+    pub particles: Vec<Particle>,
+    pub materials: Vec<String>,
+}
 
 pub fn csv(out: &mut dyn Write, frame: &Frame) -> Result<()> {
     let names: Vec<_> = frame.materials.iter().map(|name| text_cell(name)).collect();

@@ -8,11 +8,14 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use indicatif::DecimalBytes;
 use serde_json::json;
 
+use self::formats::Frame;
+use super::atomic::write_atomically;
 use super::frame_folder::FrameFolder;
-use super::write_atomically;
-use crate::sim::{Particle, Simulation};
+use super::growing::GrowingFile;
+use crate::sim::Simulation;
 
 /// Lists the VTK frames with their times, for ParaView.
 const SERIES: &str = "frames.vtk.series";
@@ -36,6 +39,15 @@ impl Format {
             Self::Ply => "ply",
         }
     }
+
+    /// A CSV row's is that of water in motion.
+    fn bytes_per_particle(self) -> f64 {
+        match self {
+            Self::Csv => 95.0,
+            Self::Vtk => 52.0,
+            Self::Ply => 40.0,
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -45,15 +57,10 @@ pub struct FolderInUse {
     count: usize,
 }
 
-struct Frame {
-    number: u64,
-    time: f64,
-    particles: Vec<Particle>,
-    materials: Vec<String>,
-}
-
 /// Frame k is the state at k / fps seconds.
 pub struct Exporter {
+    folder: PathBuf,
+    format: Format,
     fps: f64,
     next: u64,
     writer: Option<(SyncSender<Frame>, JoinHandle<Result<usize>>)>,
@@ -75,17 +82,40 @@ impl Exporter {
         overwrite: bool,
         time: f64,
     ) -> Result<Self> {
-        let folder = FrameFolder::lock(folder, "export")?;
-        Self::check(folder.path(), overwrite)?;
-        for path in old_frames(folder.path())? {
+        let locked = FrameFolder::lock(folder, "export")?;
+        Self::check(folder, overwrite)?;
+        for path in old_frames(folder)? {
             fs::remove_file(&path).with_context(|| format!("can't delete {}", path.display()))?;
         }
         // One frame waits while one is written. After that the solver waits, rather than fill memory.
         let (sender, frames) = sync_channel(1);
         let thread = thread::Builder::new()
             .name("export".into())
-            .spawn(move || write_frames(folder.path(), format, frames))?;
-        Ok(Self { fps, next: ((time - SLACK) * fps).ceil() as u64, writer: Some((sender, thread)) })
+            .spawn(move || write_frames(locked.path(), format, frames))?;
+        let next = ((time - SLACK) * fps).ceil() as u64;
+        Ok(Self { folder: folder.into(), format, fps, next, writer: Some((sender, thread)) })
+    }
+
+    /// Warns if the frames from here until `end` are more than the disk has room for.
+    pub fn warn_of_no_room(&self, simulation: &Simulation, end: f64) {
+        let Ok(disk) = fs4::statvfs(&self.folder) else { return };
+        let frames = ((end + SLACK) * self.fps).floor() + 1.0 - self.next as f64;
+        // Emitters may fill all the room that they have.
+        let grows = !simulation.scene().emitters.is_empty();
+        let particles = if grows { simulation.capacity() } else { simulation.count() };
+        let frame = (particles as f64 * self.format.bytes_per_particle()) as u64;
+        let block = disk.allocation_granularity().max(1);
+        let size = (frames * frame.max(1).next_multiple_of(block) as f64) as u64;
+        if size > disk.available_space() {
+            tracing::warn!(
+                "{frames} frames need {} {}, and the disk of {} has {} free. Lower --fps{}",
+                if grows { "up to" } else { "about" },
+                DecimalBytes(size),
+                self.folder.display(),
+                DecimalBytes(disk.available_space()),
+                if self.format == Format::Ply { "" } else { ", or take --format ply" }
+            );
+        }
     }
 
     /// Whether a frame that is not written yet lies at or before this time.
@@ -153,7 +183,7 @@ fn write_frames(
     format: Format,
     frames: impl IntoIterator<Item = Frame>,
 ) -> Result<usize> {
-    let mut written = Vec::new();
+    let (mut count, mut series) = (0, None);
     for frame in frames {
         let name = format!("frame_{:05}.{}", frame.number, format.extension());
         write_atomically(&folder.join(&name), |out| match format {
@@ -161,14 +191,23 @@ fn write_frames(
             Format::Vtk => formats::vtk(out, &frame),
             Format::Ply => formats::ply(out, &frame),
         })?;
-        written.push(json!({ "name": name, "time": frame.time }).to_string());
+        count += 1;
         // After every frame, so that a run can be looked at before it ends, or if it never does.
         if format == Format::Vtk {
-            let files = written.join(",\n");
-            write_atomically(&folder.join(SERIES), |out| {
-                writeln!(out, "{{\"file-series-version\":\"1.0\",\"files\":[\n{files}\n]}}")
-            })?;
+            let entry = json!({ "name": name, "time": frame.time });
+            match &mut series {
+                None => {
+                    let series =
+                        series.insert(GrowingFile::create(&folder.join(SERIES), "\n]}\n")?);
+                    series.append(&format!(
+                        "{{\"file-series-version\":\"1.0\",\"files\":[\n{entry}"
+                    ))?;
+                    series.publish()?;
+                }
+                Some(series) => series.append(&format!(",\n{entry}"))?,
+            }
         }
     }
-    Ok(written.len())
+    series.as_mut().map(GrowingFile::publish).transpose()?;
+    Ok(count)
 }

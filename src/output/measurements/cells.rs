@@ -30,13 +30,14 @@ impl Row {
     }
 }
 
-/// The rows that aren't blank, by the separator that gives the most rows of numbers.
-pub fn split(text: &str) -> (Vec<Row>, u8) {
+/// The rows that aren't blank, by the known separator or the one that gives the most rows of numbers.
+pub fn split(text: &str, known: Option<u8>) -> (Vec<Row>, u8) {
     const SAMPLE: usize = 500;
     let score = |separator: &u8| {
         rows(text, *separator).take(SAMPLE).filter(|row| row.numbers() >= 2).count()
     };
-    let separator = SEPARATORS.into_iter().rev().max_by_key(score).unwrap_or(b',');
+    let separator =
+        known.or_else(|| SEPARATORS.into_iter().rev().max_by_key(score)).unwrap_or(b',');
     (rows(text, separator).collect(), separator)
 }
 

@@ -1,0 +1,72 @@
+//! The options of `millrace run`.
+
+use std::path::PathBuf;
+
+use crate::cli::options::{SceneOptions, named_path, number_within};
+use crate::output::{Destination, Format};
+
+const EXAMPLES: &str = "\
+Examples:
+  millrace run dam-break --seconds 2 --particles 100k --report -
+  millrace run mine.toml --seconds 5 --export frames --format vtk --fps 60
+  millrace run mine.toml --seconds 60 --checkpoint mine.checkpoint --checkpoint-every 5
+  millrace run mine.checkpoint --seconds 10
+  millrace run flume.toml --seconds 6 --probes probes.csv --compare gauges.csv --plot gauges.svg";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A scene file, a checkpoint, or the name of a built-in scene
+    pub(super) scene: PathBuf,
+    /// Simulate this long, from where the scene or checkpoint starts
+    #[arg(long, value_name = "S", default_value = "1", value_parser = number_within(0.0, 1e9))]
+    pub(super) seconds: f64,
+    /// Take this many steps instead
+    #[arg(long, value_name = "N", conflicts_with = "seconds")]
+    pub(super) steps: Option<u64>,
+    #[command(flatten)]
+    pub(super) options: SceneOptions,
+
+    /// Write the particles into this folder, a file for each frame
+    #[arg(long, value_name = "DIR", value_parser = named_path(), help_heading = "Export")]
+    pub(super) export: Option<PathBuf>,
+    /// The frames' format
+    #[arg(long, default_value = "csv", requires = "export", help_heading = "Export")]
+    pub(super) format: Format,
+    /// Frames to a simulated second
+    #[arg(long, value_name = "F", default_value = "30", value_parser = number_within(1e-3, 1e6))]
+    #[arg(help_heading = "Export")]
+    pub(super) fps: f64,
+    /// Delete the frames of an earlier export in that folder
+    #[arg(long, requires = "export", help_heading = "Export")]
+    pub(super) overwrite: bool,
+
+    /// Save the whole state here at the end, and on Ctrl-C
+    #[arg(long, value_name = "FILE", value_parser = named_path(), help_heading = "Checkpoints")]
+    pub(super) checkpoint: Option<PathBuf>,
+    /// Save it also whenever this many simulated seconds have passed
+    #[arg(long, value_name = "S", requires = "checkpoint", value_parser = number_within(1e-9, 1e9))]
+    #[arg(help_heading = "Checkpoints")]
+    pub(super) checkpoint_every: Option<f64>,
+
+    /// Write what the scene's probes read at every step; - is standard output
+    #[arg(long, value_name = "FILE.csv", help_heading = "Probes")]
+    pub(super) probes: Option<Destination>,
+    /// Give the error against measurements: a column of times, and columns named for probes
+    #[arg(long, value_name = "FILE.csv", help_heading = "Probes")]
+    pub(super) compare: Vec<PathBuf>,
+    /// Draw the probes, with any measurements over them; - is standard output
+    #[arg(long, value_name = "FILE.svg", help_heading = "Probes")]
+    pub(super) plot: Option<Destination>,
+}
+
+impl Arguments {
+    /// The options that were given `-`.
+    pub(super) fn to_standard_output(&self) -> Vec<&'static str> {
+        [("--probes", &self.probes), ("--plot", &self.plot), ("--report", &self.options.report)]
+            .into_iter()
+            .filter(|(_, destination)| **destination == Some(Destination::StandardOutput))
+            .map(|(option, _)| option)
+            .collect()
+    }
+}
