@@ -19,6 +19,6 @@ pub use file::{BadSetting, SceneFile};
 pub use look::*;
 pub use mesh::{Mesh, Model, Models};
 pub use model::*;
-pub use parameter::{Described, Kind, Parameter, SIDES, Value};
+pub use parameter::{Described, Kind, Parameter, SHORTEST_DIRECTION, SIDES, Value};
 pub use shape::*;
 pub use toml::Setting;

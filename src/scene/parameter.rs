@@ -51,6 +51,9 @@ pub enum Kind {
     Sides,
 }
 
+/// A vector shorter than this points nowhere.
+pub const SHORTEST_DIRECTION: f64 = 1e-9;
+
 pub const SIDES: [&str; 6] = ["-x", "+x", "-y", "+y", "-z", "+z"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -155,7 +158,7 @@ impl<T> Parameter<T> {
             Value::Vector(vector) => {
                 let vector = vector.map(|part| part.clamp(low, high));
                 match (self.kind, vector.norm()) {
-                    (Kind::Direction, ..1e-9) => return,
+                    (Kind::Direction, ..SHORTEST_DIRECTION) => return,
                     // Leaving a unit vector alone lets a saved one come back to the bit.
                     (Kind::Direction, norm) if (norm - 1.0).abs() > 1e-12 => {
                         Value::Vector(vector / norm)

@@ -124,10 +124,51 @@ fn settings_reach_a_lone_table_as_entry_0() {
 }
 
 #[test]
+fn the_next_index_adds_an_entry_however_the_list_is_written() {
+    let ball = "sphere = { center = [0.5, 0.5, 0.5], radius = 0.1 }";
+    for (text, next) in [
+        (SMALLEST.into(), 0),
+        (format!("{SMALLEST}[solid]\n{ball}"), 1),
+        (format!("{SMALLEST}[[solid]]\n{ball}\n[look]"), 1),
+        (format!("solid = [{{ {ball} }}]\n{SMALLEST}"), 1),
+    ] {
+        let settings = [
+            format!("solid.{next}.sphere.center=0.2,0.2,0.2"),
+            format!("solid.{next}.sphere.radius=0.05"),
+            format!("solid.{}={{ name = 'last', {ball} }}", next + 1),
+            "solid.last.density=300".into(),
+            "tank.open.0=+x".into(),
+            "tank.open.1=-z".into(),
+        ];
+        let scene = open(&text, &settings.each_ref().map(String::as_str)).unwrap().scene;
+        assert_eq!(scene.solids.len(), next + 2);
+        assert_eq!(scene.solids[next].shape, Shape::sphere(Vec3::repeat(0.2), 0.05));
+        assert_eq!(scene.solids[next + 1].density, Some(300.0));
+        assert_eq!(scene.tank.open, [false, true, false, false, true, false]);
+    }
+    let replaced = open(SMALLEST, &[&format!("fluid.0={{ {ball} }}")]).unwrap().scene;
+    assert_eq!(replaced.fluids[0].shape, Shape::sphere(Vec3::repeat(0.5), 0.1));
+}
+
+#[test]
+fn a_drain_outside_the_tank_is_doubted() {
+    let doubts = |x: i32| {
+        let drain = format!("drain.0.sphere={{ center = [{x}, 0, 0], radius = 0.1 }}");
+        open(SMALLEST, &[&drain]).unwrap().scene.doubts().concat()
+    };
+    assert!(doubts(-1).starts_with("`drain.0` is outside the tank") && doubts(0).is_empty());
+}
+
+#[test]
 fn a_bad_setting_is_blamed_and_a_good_one_is_not() {
     for (setting, cause) in [
         ("solver.tolerence=0.1", "the nearest known one is `tolerance`"),
-        ("fluid.1.velocity=0,0,0", "`fluid` is a list with no `1`"),
+        ("fluid.2.velocity=0,0,0", "`fluid` is a list with no `2`"),
+        ("fluid.1.velocity=0,0,0", "`fluid.1` needs one of `box`"),
+        ("emitter.0.flow=1", "unknown key `emitter.0.flow`"),
+        ("emitter.1.speed=1", "or `emitter.0` to add to it"),
+        ("emitter.0=", "`emitter` is a list with no `0`"),
+        ("fluid.0=5", "`fluid.0` must be a table"),
         ("tank.size.0.x=1", "is a value"),
         ("spacing=-1", "must be from"),
         ("spcing=", "doesn't give `spcing`"),

@@ -57,6 +57,9 @@ impl Scene {
             let never = emitter.stop.is_some_and(|stop| stop <= emitter.start);
             doubt(never, "emitter", index, "stops before it starts");
         }
+        for (index, drain) in self.drains.iter().enumerate() {
+            doubt(misses(drain, tank), "drain", index, &stray);
+        }
         for (index, probe) in self.probes.iter().enumerate() {
             let point = match probe.measure {
                 Measure::Height { x, z } => Vec3::new(x, 0.0, z),

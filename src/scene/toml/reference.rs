@@ -26,7 +26,12 @@ fn section<T: Described>(heading: &str, note: &str, variants: &[T]) -> String {
         };
         let range = match parameter.kind {
             Kind::Number | Kind::Vector => format!("{} to {}", short(*low), short(*high)),
-            Kind::Direction => "any length but 0".into(),
+            Kind::Direction => format!(
+                "{} to {}, with a length of {} or more",
+                short(*low),
+                short(*high),
+                short(SHORTEST_DIRECTION)
+            ),
             Kind::Color => "0 to 1, or \"#rrggbb\"".into(),
             Kind::Choice(names) => quoted(names),
             Kind::Sides => format!("any of {}, or \"all\"", quoted(&SIDES)),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
-use toml_edit::{DocumentMut, Item, Key, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, Value};
 
 use super::{LISTS, edit};
 
@@ -61,16 +61,36 @@ impl Setting {
         let mut path = self.path.clone();
         if names_lone_entry(item, &path) {
             path.remove(1);
+        } else if let [list, entry, ..] = &path[..]
+            && LISTS.contains(&list.as_str())
+            && entry.parse::<usize>().is_ok()
+            && item.get(list).is_none_or(Item::is_table_like)
+        {
+            // Left out it is a list of none, and a lone table is a list of one.
+            edit::list(item, list);
         }
         for (depth, key) in path.iter().enumerate() {
             let (parent, last) = (path[..depth].join("."), depth + 1 == path.len());
             if item.is_array() || item.is_array_of_tables() {
+                let length = entries(item).count();
+                if self.value.is_some() && key.parse() == Ok(length) {
+                    add_entry(item);
+                }
                 let index = index_in(item, key).with_context(|| {
-                    format!("`{parent}` is a list with no `{key}`: give a name, or an index from 0")
+                    format!(
+                        "`{parent}` is a list with no `{key}`: give a name or an index from 0, or \
+                         `{parent}.{length}` to add to it"
+                    )
                 })?;
                 match (&self.value, &mut *item) {
                     (None, Item::ArrayOfTables(list)) if last => drop(list.remove(index)),
                     (None, Item::Value(Value::Array(list))) if last => drop(list.remove(index)),
+                    (Some(value), Item::ArrayOfTables(_)) if last => {
+                        let table = Item::from(value.clone()).into_table().ok();
+                        item[index] = Item::Table(table.with_context(|| {
+                            format!("`{parent}.{key}` must be a table, {{ key = value }}")
+                        })?);
+                    }
                     (Some(value), _) if last => edit::replace(&mut item[index], value.clone()),
                     _ => item = &mut item[index],
                 }
@@ -78,6 +98,12 @@ impl Setting {
             }
             ensure!(item.is_table_like(), "`{parent}` is a value, and has no `{key}`");
             match &self.value {
+                Some(value)
+                    if depth > 0 && path[depth + 1..] == ["0"] && item.get(key).is_none() =>
+                {
+                    edit::set(item, key, Value::from_iter([value.clone()]));
+                    break;
+                }
                 _ if !last => item = edit::headed(item, key),
                 Some(value) => edit::set(item, key, value.clone()),
                 None if item.get(key).is_some() => edit::remove(item, key),
@@ -97,10 +123,22 @@ fn names_lone_entry(top: &Item, path: &[String]) -> bool {
     })
 }
 
+fn entries(list: &Item) -> impl Iterator<Item = &Item> {
+    (0..).map_while(|index| list.get(index))
+}
+
+fn add_entry(list: &mut Item) {
+    match list {
+        Item::ArrayOfTables(list) => list.push(Table::new()),
+        Item::Value(Value::Array(list)) => list.push(InlineTable::new()),
+        _ => {}
+    }
+}
+
 /// By number, by the entry's `name`, or by axis.
 fn index_in(list: &Item, key: &str) -> Option<usize> {
-    let mut entries = (0..).map_while(|index| list.get(index));
-    let named = entries.position(|entry| entry.get("name").and_then(Item::as_str) == Some(key));
+    let named =
+        entries(list).position(|entry| entry.get("name").and_then(Item::as_str) == Some(key));
     let axis = ["x", "y", "z"].iter().position(|axis| *axis == key).filter(|_| list.is_array());
     key.parse().ok().or(named).or(axis).filter(|&index| list.get(index).is_some())
 }

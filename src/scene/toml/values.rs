@@ -3,7 +3,7 @@
 use toml_edit::Item;
 
 use crate::scene::input::excerpt;
-use crate::scene::{Kind, Parameter, SIDES, Value, Vec3};
+use crate::scene::{Kind, Parameter, SHORTEST_DIRECTION, SIDES, Value, Vec3};
 
 /// The error completes a sentence that starts with the key.
 pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
@@ -35,7 +35,9 @@ pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
             .map(Value::Number),
         Kind::Vector => vector("three numbers, [x, y, z]").map(Value::Vector),
         Kind::Direction => match vector("three numbers, [x, y, z]")? {
-            direction if direction.norm() < 1e-9 => Err("has no length, so no direction".into()),
+            direction if direction.norm() < SHORTEST_DIRECTION => {
+                Err("has no length, so no direction".into())
+            }
             direction => Ok(Value::Vector(direction)),
         },
         Kind::Color => match item.as_str().and_then(hex_color) {
