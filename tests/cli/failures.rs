@@ -85,7 +85,8 @@ fn an_output_that_fails_costs_none_of_the_others() {
         let named = outputs.map(|option| format!("{option} {}", name(option))).join(" ");
         let arguments = format!("run probed.toml --seconds 0.1 --fps 10 --export {round} {named}");
         let said = desk.fails(1, &arguments, "/dev/full: No space left");
-        assert_eq!(desk.list(&round.to_string()).len(), 2);
+        // The table is written as the run goes, so its failure stops the run at the first frame.
+        assert_eq!(desk.list(&round.to_string()).len(), if full == "--probes" { 1 } else { 2 });
         for option in outputs.into_iter().filter(|option| *option != full) {
             assert!(desk.read(&name(option)).len() > 50, "{option} was lost with {full}");
         }

@@ -61,12 +61,12 @@ impl<'a> Results<'a> {
     }
 
     pub fn collect(&mut self, simulation: &mut Simulation, end: f64) -> Result<()> {
-        if let Some(recording) = &mut self.recording {
-            recording.record(simulation)?;
-        }
+        // A resumed run begins after this step, so its frames are due even if the readings fail.
+        let recorded = self.recording.as_mut().map(|recording| recording.record(simulation));
         if let Some(exporter) = &mut self.exporter {
             exporter.catch_up(simulation, end).inspect_err(|_| self.exporter = None)?;
         }
+        recorded.transpose()?;
         if self.checkpoints.is_due(simulation.time()) {
             self.checkpoints.save_periodic(simulation)?;
             self.recording.as_mut().map(Recording::save).transpose()?;
