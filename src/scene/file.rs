@@ -81,6 +81,7 @@ impl SceneFile {
     ) -> Result<Self> {
         let as_written =
             toml::read(text, models).map_err(|mistake| anyhow!(mistake.located(name, text)));
+        let before_settings = as_written.as_ref().ok().filter(|_| !settings.is_empty()).cloned();
         let (scene, text) = if settings.is_empty() {
             (as_written?, text.into())
         } else {
@@ -91,6 +92,11 @@ impl SceneFile {
         };
         for doubt in scene.doubts() {
             tracing::warn!("{name}: {doubt}");
+        }
+        for setting in settings {
+            if let Some(cause) = setting.why_unused(before_settings.as_ref(), &scene) {
+                tracing::warn!("{setting} has no effect: {cause}");
+            }
         }
         Ok(Self { scene, text, name: name.into(), path: None, models: models.clone() })
     }

@@ -10,6 +10,7 @@ mod model;
 mod parameter;
 mod shape;
 mod splishsplash;
+mod stiffness;
 #[cfg(test)]
 pub mod tests;
 mod toml;

@@ -219,6 +219,13 @@ impl Scene {
         self.materials = ordered;
     }
 
+    /// The materials of its fluids and emitters, with repeats.
+    pub fn materials_poured(&self) -> impl Iterator<Item = &Material> {
+        let fluids = self.fluids.iter().map(|fluid| fluid.material);
+        let indices = fluids.chain(self.emitters.iter().map(|emitter| emitter.material));
+        indices.map(|index| &self.materials[index])
+    }
+
     /// Removes a solid, and the probes on it.
     pub fn remove_solid(&mut self, index: usize) {
         self.solids.remove(index);

@@ -203,3 +203,24 @@ fn the_manuals_scenes_open_without_a_doubt() {
         assert_eq!(Scene::parse(text).unwrap().doubts(), [""; 0]);
     }
 }
+
+#[test]
+fn wcsph_is_doubted_where_it_is_too_soft_for_the_depth() {
+    let doubts = |layers: &[[u32; 2]], more: &str| {
+        let block = |[low, high]: &[u32; 2]| {
+            format!("[[fluid]]\nbox = {{ min = [0, {low}, 0], max = [1, {high}, 1] }}\n")
+        };
+        let blocks: String = layers.iter().map(block).collect();
+        let text = format!("tank.size = [1, 25, 1]\n{blocks}");
+        open(&text, &["solver.method=wcsph", more]).unwrap().scene.doubts().concat()
+    };
+    // ρgh is 196,200 Pa.
+    let deep = doubts(&[[0, 20]], "solver.stiffness=1e6");
+    assert!(deep.contains("20.00 m deep, which it compresses by 20 %"), "{deep}");
+    assert!(deep.contains("Raise it to 2e7"), "{deep}");
+    assert_eq!(doubts(&[[0, 12], [8, 20]], "solver.stiffness=1e6"), deep);
+    for mended in ["solver.stiffness=2e7", "solver.method=", "gravity=0,0,0", "gravity=9,0,0"] {
+        assert_eq!(doubts(&[[0, 20]], mended), "", "{mended}");
+    }
+    assert_eq!(doubts(&[[0, 1], [23, 24]], "solver.stiffness=1e6"), "");
+}

@@ -2,7 +2,7 @@
 
 use super::mistake::Result;
 use super::section::Section;
-use crate::scene::{Camera, Fluid, Geometry, Measure, Scene, Shape, Tank, Vec3};
+use crate::scene::{Camera, Fluid, Geometry, Measure, Scene, Shape, Tank, Vec3, stiffness};
 
 pub fn camera(section: &Section, camera: Camera) -> Result<Camera> {
     if camera.position == camera.target {
@@ -36,6 +36,7 @@ impl Scene {
     pub fn doubts(&self) -> Vec<String> {
         let mut doubts: Vec<_> =
             self.shapes().filter_map(|shape| scale_hint(shape, &self.tank)).collect();
+        doubts.extend(stiffness::doubt(self));
         let mut doubt = |applies: bool, key: &str, index: usize, text: &str| {
             doubts.extend(applies.then(|| format!("`{key}.{index}` {text}")));
         };

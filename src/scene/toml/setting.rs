@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, Value};
 
 use super::{LISTS, edit};
+use crate::scene::{Method, Scene};
 
 const DEEPEST: usize = 6;
 
@@ -55,6 +56,33 @@ impl Setting {
             setting.apply(document.as_item_mut()).with_context(|| setting.to_string())?;
         }
         Ok(edit::finish(&document))
+    }
+
+    /// Whether it changes this key, or one in it.
+    pub fn is_under(&self, key: &[&str]) -> bool {
+        self.path.get(..key.len()).is_some_and(|start| start == key)
+    }
+
+    /// Why the scene makes no use of it, if so.
+    pub fn why_unused(&self, before: Option<&Scene>, scene: &Scene) -> Option<&'static str> {
+        let is_wcsph = scene.solver.method == Method::Wcsph;
+        let is_solver = |key| self.is_under(&["solver", key]);
+        if !is_wcsph && (is_solver("stiffness") || is_solver("density_diffusion")) {
+            Some("only solver.method=wcsph uses it")
+        } else if is_wcsph && is_solver("tolerance") {
+            Some("WCSPH compresses as solver.stiffness lets it")
+        } else if scene.emitters.is_empty() && self.is_under(&["tank", "capacity"]) {
+            Some("the scene has no emitter")
+        } else if let [table, name, ..] = &self.path[..]
+            && table == "materials"
+            // A checkpoint's particles can be of any material that it lists.
+            && (before.iter().flat_map(|before| &before.materials).chain(scene.materials_poured()))
+                .all(|material| material.name != *name)
+        {
+            Some("no fluid or emitter is of that material")
+        } else {
+            None
+        }
     }
 
     fn apply(&self, mut item: &mut Item) -> Result<()> {
