@@ -20,11 +20,13 @@ use super::launch::Launch;
 use super::panel;
 use crate::display::GlWindow;
 use crate::interop::Interop;
+use crate::interrupt;
 use crate::output::{Report, save_image};
 use crate::render::{BLANK, Gl, View};
 
-/// Runs the window until it is closed.
-pub fn run(mut launch: Launch) -> Result<Report> {
+/// Runs the window until it is closed. After a first frame there is a report, and beside it how
+/// the window ended.
+pub fn run(mut launch: Launch) -> Result<(Report, Result<()>)> {
     let launched = Instant::now();
     let size: Size = match launch.size {
         Some([width, height]) => PhysicalSize::new(width, height).into(),
@@ -88,7 +90,11 @@ struct FrameLoop<'a> {
 
 impl FrameLoop<'_> {
     /// Saves what would be lost, takes the screenshot, and reports.
-    fn finish(mut self, screenshot: Option<PathBuf>, size: Option<[u32; 2]>) -> Result<Report> {
+    fn finish(
+        mut self,
+        screenshot: Option<PathBuf>,
+        size: Option<[u32; 2]>,
+    ) -> Result<(Report, Result<()>)> {
         if let Some(egui) = &mut self.egui {
             // A hidden window has textures waiting, which egui does not allow to be dropped.
             egui.paint(self.window.window());
@@ -97,27 +103,32 @@ impl FrameLoop<'_> {
         let controller = &mut self.controller;
         controller.stop_recording();
         let document = &controller.editor.document;
-        if let Some(failure) = self.failure.take().or(controller.device_error.take()) {
-            let rescued = self.first_frame.is_some() && !controller.playback.is_scripted();
-            return Err(if rescued {
-                anyhow!("{failure:#}\n{}", rescue(document))
-            } else {
-                failure
-            });
-        }
-        if document.is_unsaved() && controller.exit != Some(Exit::Discarding) {
-            tracing::warn!("{}", rescue(document));
-        }
-        Gl::new(self.window.gl()).finish();
+        let failure = match self.failure.take().or(controller.device_error.take()) {
+            Some(failure) if self.first_frame.is_none() => return Err(failure),
+            Some(failure) if controller.playback.is_scripted() => Some(failure),
+            Some(failure) => Some(anyhow!("{failure:#}\n{}", rescue(document))),
+            None => {
+                if document.is_unsaved() && controller.exit != Some(Exit::Discarding) {
+                    tracing::warn!("{}", rescue(document));
+                }
+                Gl::new(self.window.gl()).finish();
+                None
+            }
+        };
         let report = self.counter.report(self.interop, &controller.solver.statistics().status);
-        if let Some(path) = screenshot {
-            // The desktop may have given the window another size than was asked for.
-            let view = controller.camera.view();
-            let view = View { size: size.unwrap_or(view.size), ..view };
-            save_image(&controller.viewport.photograph(view)?, &path)?;
-            controller.viewport.log_color_scale();
-        }
-        Ok(report.with("first_frame_seconds", self.first_frame.map(|time| time.as_secs_f64())))
+        let first_frame = self.first_frame.map(|time| time.as_secs_f64());
+        let outcome = match (failure, screenshot) {
+            (Some(failure), _) => Err(failure),
+            (None, Some(path)) => {
+                // The desktop may have given the window another size than was asked for.
+                let view = controller.camera.view();
+                let view = View { size: size.unwrap_or(view.size), ..view };
+                controller.viewport.log_color_scale();
+                controller.viewport.photograph(view).and_then(|image| save_image(&image, &path))
+            }
+            (None, None) => Ok(()),
+        };
+        Ok((report.with("first_frame_seconds", first_frame), outcome))
     }
 
     fn is_hidden(&self) -> bool {
@@ -167,7 +178,7 @@ impl FrameLoop<'_> {
             self.drawing_time = began.elapsed();
         }
         if self.first_frame.is_none() && self.controller.viewport.frame().is_some() {
-            self.note_first_frame()?;
+            self.note_first_frame();
         }
         Ok(())
     }
@@ -207,14 +218,13 @@ impl FrameLoop<'_> {
         }
     }
 
-    fn note_first_frame(&mut self) -> Result<()> {
+    fn note_first_frame(&mut self) {
         self.first_frame = Some(self.launched.elapsed());
         self.counter.began = Instant::now();
         // Not earlier: a driver that starts may take the signal over.
-        let interrupt = self.proxy.clone();
-        ctrlc::set_handler(move || drop(interrupt.send_event(Signal::Interrupt)))?;
+        let proxy = self.proxy.clone();
+        interrupt::listen(move || drop(proxy.send_event(Signal::Interrupt)));
         tracing::debug!("the first frame is shown");
-        Ok(())
     }
 
     fn try_frame(&mut self) {

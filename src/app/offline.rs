@@ -32,7 +32,8 @@ pub enum Output {
 }
 
 /// `progress` is given the simulated seconds done so far, and may end the film early with `false`.
-pub fn render(film: Film, mut progress: impl FnMut(f64) -> bool) -> Result<Report> {
+/// Once the scene has started there is a report, and beside it how the film ended.
+pub fn render(film: Film, mut progress: impl FnMut(f64) -> bool) -> Result<(Report, Result<()>)> {
     film.opened.warn_of_another_force(&film.code);
     let Film { opened: Start { file, state, .. }, mut output, seconds, .. } = film;
     let (scene, view) = (&file.scene, View::new(&file.scene, film.size));
@@ -44,33 +45,33 @@ pub fn render(film: Film, mut progress: impl FnMut(f64) -> bool) -> Result<Repor
     let frame = scene.time_scale / film.fps;
     let frames = (seconds / frame - 1e-9).ceil().max(0.0) as u64;
     let mut counter = FrameCounter::start(&interop);
-    // An image needs the frames before it too, for their foam.
-    let mut picture = engine.picture(scene)?;
-    for index in 0..frames {
-        if let Output::Movie(movie) = &mut output {
-            viewport.present(picture)?;
-            movie.add(viewport.photograph(view)?)?;
+    let draw = || {
+        // An image needs the frames before it too, for their foam.
+        let mut picture = engine.picture(scene)?;
+        for index in 0..frames {
+            let status = engine.status();
+            if !progress(status.time - status.start_time) {
+                break;
+            }
+            if let Output::Movie(movie) = &mut output {
+                viewport.present(picture)?;
+                movie.add(viewport.photograph(view)?)?;
+            }
+            let advance = Advance::Seconds(frame.min(seconds - index as f64 * frame));
+            engine.advance(advance, None, |_| ())?;
+            picture = engine.picture(scene)?;
+            counter.frames += 1;
         }
-        engine.advance(
-            Advance::Seconds(frame.min(seconds - index as f64 * frame)),
-            None,
-            |_| (),
-        )?;
-        picture = engine.picture(scene)?;
-        counter.frames += 1;
-        let status = engine.status();
-        if !progress(status.time - status.start_time) {
-            break;
-        }
-    }
 
-    viewport.present(picture)?;
-    let last = viewport.photograph(view)?;
-    counter.frames += 1;
-    match output {
-        Output::Image(path) => save_image(&last, &path)?,
-        Output::Movie(mut movie) => movie.add(last).and_then(|()| movie.finish()).map(drop)?,
-    }
-    viewport.log_color_scale();
-    Ok(counter.report(&interop, &engine.status()))
+        viewport.present(picture)?;
+        let last = viewport.photograph(view)?;
+        counter.frames += 1;
+        viewport.log_color_scale();
+        match output {
+            Output::Image(path) => save_image(&last, &path),
+            Output::Movie(mut movie) => movie.add(last).and_then(|()| movie.finish()).map(drop),
+        }
+    };
+    let outcome = draw();
+    Ok((counter.report(&interop, &engine.status()), outcome))
 }

@@ -5,6 +5,12 @@ use anyhow::{Error, Result};
 #[derive(Default)]
 pub struct Failures(Vec<Error>);
 
+impl From<Result<()>> for Failures {
+    fn from(outcome: Result<()>) -> Self {
+        Self(Vec::from_iter(outcome.err()))
+    }
+}
+
 impl Failures {
     /// Keeps the error, unless it only repeats one.
     pub fn note<T>(&mut self, result: Result<T>) -> Option<T> {

@@ -1,6 +1,8 @@
 //! Messages, on standard error.
 
 use std::fmt;
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::filter::Targets;
@@ -8,6 +10,13 @@ use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
+
+use super::progress;
+
+/// A window that is left open can warn without end.
+const MOST_WARNINGS: usize = 100;
+
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub fn start(verbosity: u8, quiet: bool) {
     let (ours, others) = match verbosity {
@@ -20,9 +29,34 @@ pub fn start(verbosity: u8, quiet: bool) {
         .with_ansi(false)
         .log_internal_errors(false)
         .event_format(Plain)
-        .with_writer(std::io::stderr);
+        .with_writer(|| StandardError);
     let filter = Targets::new().with_default(others).with_target("millrace", ours);
     tracing_subscriber::registry().with(lines).with(filter).init();
+}
+
+/// Each warning so far, once, for the report.
+pub fn warnings() -> Vec<String> {
+    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
+fn keep_warning(message: String) {
+    let mut warnings = WARNINGS.lock().unwrap_or_else(PoisonError::into_inner);
+    if warnings.len() < MOST_WARNINGS && !warnings.contains(&message) {
+        warnings.push(message);
+    }
+}
+
+/// Writes without tearing a progress bar.
+struct StandardError;
+
+impl Write for StandardError {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        progress::aside(|| io::stderr().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The message alone, after its level unless that is the usual one.
@@ -39,13 +73,18 @@ where
         mut writer: Writer,
         event: &Event,
     ) -> fmt::Result {
-        writer.write_str(match *event.metadata().level() {
+        let (level, mut message) = (*event.metadata().level(), String::new());
+        context.format_fields(Writer::new(&mut message), event)?;
+        let label = match level {
             Level::ERROR => "error: ",
             Level::WARN => "warning: ",
             Level::INFO => "",
             _ => "debug: ",
-        })?;
-        context.format_fields(writer.by_ref(), event)?;
-        writeln!(writer)
+        };
+        writeln!(writer, "{label}{message}")?;
+        if level == Level::WARN && event.metadata().target().starts_with("millrace") {
+            keep_warning(message);
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use super::wrong_call;
+use super::failures::Failures;
+use super::{logging, wrong_call};
 use crate::output::{Destination, Report, Start, read_force};
 use crate::scene::{BUILT_IN, SceneFile, Setting};
 use crate::sim::{Code, sizing};
@@ -37,6 +38,9 @@ impl SceneOptions {
         if let Some(particles) = self.particles {
             if start.state.is_some() {
                 return Err(wrong_call("--particles can't change the particles of a checkpoint"));
+            }
+            for setting in self.set.iter().filter(|setting| setting.is_under(&["spacing"])) {
+                tracing::warn!("{setting} is ignored: --particles picks the spacing");
             }
             start.file.scene.spacing = Some(sizing::spacing_for(&start.file.scene, particles));
         }
@@ -74,9 +78,14 @@ impl SceneOptions {
         Ok(())
     }
 
-    /// Does nothing without `--report`.
-    pub fn write_report(&self, report: &Report) -> Result<()> {
-        self.report.as_ref().map_or(Ok(()), |destination| destination.write(&report.to_json()))
+    /// Writes the report, if one was asked for, however the work has ended. Then fails if it did.
+    pub fn conclude(&self, report: Report, mut failures: Failures) -> Result<()> {
+        if let Some(destination) = &self.report {
+            let report =
+                report.with("warnings", logging::warnings()).with("errors", failures.messages());
+            failures.note(destination.write(&report.to_json()));
+        }
+        failures.into_result()
     }
 }
 

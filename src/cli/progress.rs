@@ -1,13 +1,21 @@
 //! How far a long job is, and the time that it has left.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
 use tracing::Level;
 
 const UNITS: f64 = 10_000.0;
 const BETWEEN_REDRAWS: Duration = Duration::from_millis(100);
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Takes any bar off the terminal while `write` runs.
+pub fn aside<T>(write: impl FnOnce() -> T) -> T {
+    BARS.suspend(write)
+}
 
 /// A bar on a terminal, a line every few seconds in a log, and nothing under `--quiet`.
 pub struct Progress {
@@ -19,7 +27,8 @@ pub struct Progress {
 impl Progress {
     pub fn start() -> Self {
         let quiet = !tracing::enabled!(Level::INFO);
-        let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(UNITS as u64) };
+        let bar =
+            if quiet { ProgressBar::hidden() } else { BARS.add(ProgressBar::new(UNITS as u64)) };
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3} %  {msg}, {eta} left");
         bar.set_style(style.expect("the template is valid"));
         Self { bar, started: Instant::now(), shown: Instant::now() }
@@ -28,7 +37,9 @@ impl Progress {
     /// `done` goes from 0 to 1.
     pub fn show(&mut self, done: f64, message: impl FnOnce() -> String) {
         let in_log = self.bar.is_hidden();
-        if self.shown.elapsed() < if in_log { BETWEEN_LINES } else { BETWEEN_REDRAWS } {
+        let pause = if in_log { BETWEEN_LINES } else { BETWEEN_REDRAWS };
+        // With nothing done, there is no telling what is left.
+        if self.shown.elapsed() < pause || done <= 0.0 {
             return;
         }
         self.shown = Instant::now();
@@ -40,11 +51,6 @@ impl Progress {
             self.bar.set_message(message());
             self.bar.set_position((done * UNITS) as u64);
         }
-    }
-
-    /// Logs without tearing the bar.
-    pub fn aside(&self, log: impl FnOnce()) {
-        self.bar.suspend(log);
     }
 }
 

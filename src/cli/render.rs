@@ -51,7 +51,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Film { opened, code, device: options.device.clone(), gl, size, seconds, fps, output };
 
     let mut progress = None;
-    let report = app::render(film, |done| {
+    let (report, outcome) = app::render(film, |done| {
         let progress = progress.get_or_insert_with(|| {
             interrupt::listen(|| ());
             Progress::start()
@@ -60,8 +60,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
         !interrupt::has_come()
     })?;
     drop(progress);
-    options.write_report(&report)?;
-    ensure!(!interrupt::has_come(), "interrupted; what was drawn until then has been kept");
+    let interrupted = interrupt::has_come();
+    options.conclude(report.with("interrupted", interrupted), outcome.into())?;
+    ensure!(!interrupted, "interrupted; what was drawn until then has been kept");
     Ok(())
 }
 

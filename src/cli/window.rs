@@ -59,7 +59,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     options.check_overwrites(scene.as_deref(), &opened.file, &compare, &[screenshot.as_deref()])?;
     let comparisons = comparisons(&compare, &opened.file)?;
     let (for_scene, for_code) = (options.clone(), options.clone());
-    let report = app::run(Launch {
+    let (report, outcome) = app::run(Launch {
         opened,
         reopen: Box::new(move || Ok(for_scene.load(scene.as_deref())?.file)),
         code: Box::new(move || for_code.code()),
@@ -74,7 +74,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         steps_per_frame,
         screenshot,
     })?;
-    options.write_report(&report)
+    options.conclude(report, outcome.into())
 }
 
 /// The measurements, each with the name of the probe's channel that it goes with.

@@ -71,3 +71,23 @@ fn files_as_people_save_them_give_the_same_result() {
     assert_eq!(desk.table("clean/frame_00000.csv").len(), 64 + 165);
     assert_eq!(desk.text("clean/frame_00000.csv"), desk.text("saved/frame_00000.csv"));
 }
+
+#[test]
+fn a_setting_that_can_do_nothing_is_named() {
+    let desk = Desk::new();
+    let warnings = |options: &str| {
+        desk.report(&format!("run falling.toml --steps 0 {options}"))["warnings"].clone()
+    };
+    for (setting, more) in [
+        ("solver.stiffness=1e7", ""),
+        ("solver.tolerance=0.01", " --set solver.method=wcsph"),
+        ("tank.capacity=1", ""),
+        ("materials.watr.viscosity=1", ""),
+        ("spacing=0.05", " --particles 100"),
+    ] {
+        let found = warnings(&format!("--set {setting}{more}"));
+        assert!(found[0].as_str().unwrap().starts_with(&format!("--set {setting} ")), "{found}");
+    }
+    let used = "--set solver.tolerance=0.01 --set materials.water.density=900 --set spacing=0.05";
+    assert_eq!(warnings(used), serde_json::json!([]));
+}

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::desktop::{Folder, Screen, WEIGHTLESS, Window, fails, succeeds, wait_until, wet_part};
+use crate::running::Running;
 
 pub const DAM: &str = "\
 spacing = 0.08
@@ -14,6 +15,13 @@ size = [2.4, 1.2, 0.8]
 [[fluid]]
 box = { min = [0, 0, 0], max = [0.8, 0.96, 0.8] }
 ";
+
+/// A force file that never returns from 0.02 s on.
+pub const STALL: &str = "float3 force(float3 p, float3 v, float t) {
+    volatile float x = 1;
+    while (t > 0.02f && x > 0) x = 1;
+    return x;
+}";
 
 #[test]
 fn frames_show_moving_fluid_and_repeat_to_the_bit() {
@@ -99,4 +107,35 @@ fn a_covered_window_finishes_its_frames_and_ends_cleanly() {
         covered.try_wait().unwrap()
     });
     assert!(status.success());
+}
+
+#[test]
+fn a_window_or_a_render_that_blows_up_still_writes_its_report() {
+    let (folder, screen) = (Folder::new(DAM), Screen::new());
+    let force = "float3 force(float3 p, float3 v, float t) { return t > 0.05f ? NAN : 0.0f; }";
+    folder.write("late.cl", force);
+    for call in ["scene.toml --frames 60", "render scene.toml -o last.png"] {
+        let mut command =
+            folder.millrace(&format!("{call} --size 64x36 --force late.cl --report out.json"));
+        assert_eq!(fails(command.env("DISPLAY", &screen.display)).0, 1);
+        let report: Value = serde_json::from_str(&folder.read("out.json")).unwrap();
+        assert!(report["errors"][0].as_str().unwrap().contains("became unstable"), "{report}");
+        assert!(report["frames"].as_u64().unwrap() >= 2, "{report}");
+        std::fs::remove_file(folder.path("out.json")).unwrap();
+    }
+}
+
+#[test]
+fn a_second_ctrl_c_ends_a_window_whose_kernel_has_stalled() {
+    let (folder, screen) = (Folder::new(DAM), Screen::new());
+    folder.write("stall.cl", STALL);
+    let mut command = folder.millrace("scene.toml --size 64x36 --force stall.cl -v");
+    command.env("DISPLAY", &screen.display);
+    let mut running = Running::start(command);
+    running.wait_until("a frame", |said| said.contains("the first frame is shown"));
+    std::thread::sleep(Duration::from_secs(1));
+    running.signal("INT");
+    running.wait_until("an answer", |said| said.contains("press Ctrl-C again"));
+    running.signal("INT");
+    assert_eq!(running.end().status.code(), Some(1));
 }

@@ -5,7 +5,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
 use crate::desktop::{Folder, fails, succeeds, wait_until, wet_part};
-use crate::frames::DAM;
+use crate::frames::{DAM, STALL};
 use crate::running::Running;
 
 pub fn video_frames(folder: &Folder, name: &str) -> usize {
@@ -128,11 +128,11 @@ fn a_second_ctrl_c_ends_a_render_whose_encoder_has_stalled() {
 #[test]
 fn a_second_ctrl_c_ends_a_run_or_a_render_whose_kernel_has_stalled() {
     let folder = Folder::new(DAM);
-    let stall = "volatile float x = 1; while (t > 0.02f && x > 0) x = 1; return x;";
-    folder.write("stall.cl", &format!("float3 force(float3 p, float3 v, float t) {{ {stall} }}"));
+    folder.write("stall.cl", STALL);
     for (arguments, last_frame) in [
         ("run scene.toml --export out --fps 50", "out/frame_00001.csv"),
         ("render scene.toml --size 64x36 -o frames/", "frames/frame_00001.png"),
+        ("render scene.toml --size 64x36 --fps 5 -o first/", "first/frame_00000.png"),
     ] {
         let mut running = Running::start(folder.millrace(&format!("{arguments} --force stall.cl")));
         running.wait_until(last_frame, |_| folder.path(last_frame).exists());

@@ -48,9 +48,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Work { particles: simulation.count(), spacing, simulated_seconds, wall_seconds, stats };
     tracing::info!("{simulated_seconds:.3} s in {} steps took {wall_seconds:.2} s", stats.steps);
     let report = results.finish(Report::new(device.name(), "none", &work), &mut failures);
-    let report = report.with("interrupted", interrupted).with("errors", failures.messages());
-    failures.note(options.write_report(&report));
-    failures.into_result()?;
+    options.conclude(report.with("interrupted", interrupted), failures)?;
     ensure!(!interrupted, "interrupted at {:.3} s", simulation.time());
     Ok(())
 }
@@ -98,11 +96,9 @@ fn step_to_the_end(
 
         progress.show(done, || format!("{time:.2} s, {} particles", simulation.count()));
         if stats.emitters_waiting && !std::mem::replace(&mut said_waiting, true) {
-            progress.aside(|| {
-                tracing::warn!(
-                    "at {time:.2} s the emitters wait for room; tank.capacity sets how much"
-                );
-            });
+            tracing::warn!(
+                "at {time:.2} s the emitters wait for room; tank.capacity sets how much"
+            );
         }
     }
 }
