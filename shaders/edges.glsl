@@ -3,7 +3,7 @@
 uniform vec4 parameters;    // x: half their width in pixels, y: a bit for each open side
 
 #ifdef VERTEX
-out vec3 place;
+out vec3 position;
 noperspective out float across;
 
 void main() {
@@ -14,9 +14,9 @@ void main() {
     unit[u] = float(high_u);
     unit[v] = float(high_v);
     along[axis] = 1.0;
-    place = unit * tank_size;
+    position = unit * tank_size;
 
-    vec3 p = (view_from_tank * vec4(place, 1)).xyz;
+    vec3 p = (view_from_tank * vec4(position, 1)).xyz;
     vec2 side = normalize(cross(mat3(view_from_tank) * along, p).xy + 1e-9);
     across = (parameters.x + 1.0) * float(2 * (corner & 1) - 1);
     p.xy += side * across * pixel_size(-p.z);
@@ -26,13 +26,13 @@ void main() {
 #else
 uniform sampler2D liquid_depth;
 uniform sampler2D solid_depth;
-in vec3 place;
+in vec3 position;
 noperspective in float across;
 out vec4 result;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    float depth = screen_from_tank(place).z - 2.0 * spacing / far;
+    float depth = screen_from_tank(position).z - 2.0 * spacing / far;
     if ((has(HAS_SOLIDS) || !has(HAS_SURFACE)) && texelFetch(solid_depth, pixel, 0).r < depth) discard;
     // Behind the liquid an edge would be refracted, so it is not drawn straight.
     if (has(HAS_SURFACE) && texelFetch(liquid_depth, pixel, 0).r < depth) discard;

@@ -5,9 +5,9 @@ uniform sampler2D solid_depth;
 out vec4 result;
 
 void main() {
-    vec3 ray = normalize(place - eye), normal = facing_normal();
+    vec3 ray = normalize(position - eye), normal = facing_normal();
     if (has(HAS_SOLIDS) || !has(HAS_SURFACE)) {
-        if (texelFetch(solid_depth, ivec2(gl_FragCoord.xy), 0).r < screen_from_tank(place).z) discard;
+        if (texelFetch(solid_depth, ivec2(gl_FragCoord.xy), 0).r < screen_from_tank(position).z) discard;
     }
     float rim = pow(1.0 - abs(dot(ray, normal)), 3.0), shine = saturate(glint(normal, ray, 0.06, 0.04));
     vec3 color = mix(parameters.rgb * (ambient(normal) + 0.4), sky(reflect(ray, normal)), 0.5 * rim);

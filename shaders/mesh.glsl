@@ -6,25 +6,25 @@ uniform vec4 parameters;    // rgb: colour, a: how strongly its outline glows
 #ifdef VERTEX
 layout(location = 0) in vec4 corner;
 layout(location = 1) in vec4 corner_normal;
-out vec3 place;
+out vec3 position;
 out vec3 outward;
 
 void main() {
-    place = (tank_from_model * vec4(corner.xyz, 1)).xyz;
+    position = (tank_from_model * vec4(corner.xyz, 1)).xyz;
     outward = transpose(inverse(mat3(tank_from_model))) * corner_normal.xyz;
 #ifdef FROM_THE_SUN
-    gl_Position = vec4(2.0 * (light_from_tank * vec4(place, 1)).xyz - 1.0, 1);
+    gl_Position = vec4(2.0 * (light_from_tank * vec4(position, 1)).xyz - 1.0, 1);
 #else
-    gl_Position = clip_from_view((view_from_tank * vec4(place, 1)).xyz);
+    gl_Position = clip_from_view((view_from_tank * vec4(position, 1)).xyz);
 #endif
 }
 #else
-in vec3 place;
+in vec3 position;
 in vec3 outward;
 
 // Meshes may have flipped faces, so both sides are lit as the outside.
 vec3 facing_normal() {
-    vec3 towards_eye = cross(dFdx(place), dFdy(place));
+    vec3 towards_eye = cross(dFdx(position), dFdy(position));
     return normalize(dot(outward, towards_eye) < 0.0 ? -outward : outward);
 }
 #endif

@@ -6,8 +6,8 @@ uniform sampler2D picture;
 uniform vec4 parameters;    // xy: the size of the result
 out vec4 result;
 
-vec2 place(vec2 offset) { return gl_FragCoord.xy / parameters.xy + offset / resolution; }
-vec3 color_at(vec2 offset) { return textureLod(picture, place(offset), 0.0).rgb; }
+vec2 uv_at(vec2 offset) { return gl_FragCoord.xy / parameters.xy + offset / resolution; }
+vec3 color_at(vec2 offset) { return textureLod(picture, uv_at(offset), 0.0).rgb; }
 float luma(vec3 color) { return dot(color, vec3(0.299, 0.587, 0.114)); }
 
 void main() {

@@ -4,12 +4,12 @@
 out vec4 result;
 
 void main() {
-    vec3 ray = normalize(place - eye), normal = facing_normal();
-    if ((world_from_tank * vec4(place, 1)).y < ground) discard;
-    vec3 lifted = place + normal * 0.004 * light_depth;
+    vec3 ray = normalize(position - eye), normal = facing_normal();
+    if ((world_from_tank * vec4(position, 1)).y < ground) discard;
+    vec3 lifted = position + normal * 0.004 * light_depth;
     vec3 sunlight = SUNLIGHT * past_solids(lifted) * past_fluid(lifted);
     // The floor hides part of the sky from whatever is close to it.
-    float clearance = abs(place.y) / tile + max(normal.y, 0.0);
+    float clearance = abs(position.y) / tile + max(normal.y, 0.0);
     float open = has(HAS_FLOOR) ? mix(0.6, 1.0, smoothstep(0.0, 1.5, clearance)) : 1.0;
     // A soft light beside the camera keeps the side that faces it from going flat.
     float fill = 0.5 * saturate(dot(normal, mat3(tank_from_view) * vec3(-0.6, 0.4, 0.69)));
@@ -20,6 +20,6 @@ void main() {
     color += sunlight * glint(normal, ray, 0.16, 0.04);
     color += parameters.a * vec3(1.0, 0.6, 0.15) * (0.12 + pow(1.0 - abs(dot(ray, normal)), 2.0));
     result = vec4(color, 1);
-    gl_FragDepth = screen_from_tank(place).z;
+    gl_FragDepth = screen_from_tank(position).z;
 }
 #endif

@@ -10,8 +10,8 @@ use winit::window::{Fullscreen, Window};
 use super::actions::Action;
 use super::camera::Camera;
 use super::editor::{self, Editor, Pointer, QuickSave, Reloader, Sources};
-use super::launch::Launch;
 use super::notices::{Notices, Problem};
+use super::options::WindowOptions;
 use super::panel::{self, Activity, Dialog, Model, PanelState};
 use super::playback::{FrameConditions, Playback};
 use super::recorder::{self, Recorder};
@@ -57,20 +57,20 @@ fn is_mesh(path: &Path) -> bool {
 impl<'a> Controller<'a> {
     /// `wake` is called from other threads, when there is a response or a file has been saved.
     pub fn new(
-        launch: Launch,
+        options: WindowOptions,
         window: &GlWindow,
         interop: &'a Interop,
         wake: impl Fn() + Clone + Send + Sync + 'static,
     ) -> Result<Self> {
         let sources = Sources {
-            read_scene: Some(launch.reopen),
-            read_force: launch.code,
-            force: launch.force,
-            folder: launch.watch,
+            read_scene: Some(options.reopen),
+            read_force: options.code,
+            force: options.force,
+            folder: options.watch,
         };
         let mut reloader = Reloader::new(sources, wake.clone())?;
-        launch.opened.warn_of_another_force(reloader.code());
-        let Start { file, state, .. } = launch.opened;
+        options.opened.warn_of_another_force(reloader.code());
+        let Start { file, state, .. } = options.opened;
         let first = Request {
             restart: Some(Restart::at(state)),
             ..Request::still(Arc::new(file.scene.clone()), reloader.code().clone())
@@ -83,14 +83,14 @@ impl<'a> Controller<'a> {
         reloader.reload_shaders(&mut viewport, &mut notices);
         Ok(Self {
             solver,
-            playback: Playback::new(launch.paused, launch.steps_per_frame, launch.frames),
+            playback: Playback::new(options.paused, options.steps_per_frame, options.frames),
             viewport,
             camera: Camera::new(&file.scene, window.window().inner_size().into()),
             editor: Editor::new(file),
             pointer: Pointer::default(),
             reloader,
             recorder: Recorder::default(),
-            panel: PanelState { comparisons: launch.comparisons, ..PanelState::default() },
+            panel: PanelState { comparisons: options.comparisons, ..PanelState::default() },
             notices,
             actions: Vec::new(),
             exit: None,

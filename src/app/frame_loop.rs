@@ -16,9 +16,9 @@ use super::actions::Action;
 use super::controller::{Controller, Exit};
 use super::editor::rescue;
 use super::frame_counter::FrameCounter;
-use super::launch::Launch;
+use super::options::WindowOptions;
 use super::panel;
-use crate::display::GlWindow;
+use crate::display::{self, GlWindow, Target};
 use crate::interop::Interop;
 use crate::interrupt;
 use crate::output::{Report, save_image};
@@ -26,25 +26,25 @@ use crate::render::{BLANK, Gl, View};
 
 /// Runs the window until it is closed. After a first frame there is a report, and beside it how
 /// the window ended.
-pub fn run(mut launch: Launch) -> Result<(Report, Result<()>)> {
+pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
     let launched = Instant::now();
-    let size: Size = match launch.size {
+    let size: Size = match options.size {
         Some([width, height]) => PhysicalSize::new(width, height).into(),
         None => LogicalSize::new(1280, 720).into(),
     };
     let attributes = WindowAttributes::default().with_title("Millrace").with_inner_size(size);
     let (mut events, window) =
-        GlWindow::open(attributes, launch.gl.gl_api, launch.frames.is_none())?;
+        GlWindow::open(attributes, options.gl.gl_api, options.frames.is_none())?;
     Gl::new(window.gl()).clear_window(BLANK);
     window.swap()?;
 
-    let interop = window.share(&launch.gl, launch.device.as_deref())?;
-    let (screenshot, screenshot_size) = (launch.screenshot.take(), launch.size);
+    let interop = display::share(Target::Window, &options.gl, options.device.as_deref())?;
+    let (screenshot, screenshot_size) = (options.screenshot.take(), options.size);
     let proxy = events.create_proxy();
     // An error means that the window has closed.
     let wake = move || drop(proxy.send_event(Signal::Wake));
     let mut frame_loop = FrameLoop {
-        controller: Controller::new(launch, &window, &interop, wake)?,
+        controller: Controller::new(options, &window, &interop, wake)?,
         window: &window,
         interop: &interop,
         proxy: events.create_proxy(),
@@ -124,7 +124,7 @@ impl FrameLoop<'_> {
                 let view = controller.camera.view();
                 let view = View { size: size.unwrap_or(view.size), ..view };
                 controller.viewport.log_color_scale();
-                controller.viewport.photograph(view).and_then(|image| save_image(&image, &path))
+                controller.viewport.capture(view).and_then(|image| save_image(&image, &path))
             }
             (None, None) => Ok(()),
         };

@@ -15,9 +15,9 @@ mod editor;
 mod engine;
 mod frame_counter;
 mod frame_loop;
-mod launch;
 mod notices;
 mod offline;
+mod options;
 mod panel;
 mod paths;
 mod playback;
@@ -26,7 +26,7 @@ mod solver_thread;
 mod viewport;
 
 pub use frame_loop::run;
-pub use launch::Launch;
-pub use offline::{Film, Output, render};
+pub use offline::{Output, RenderOptions, render};
+pub use options::WindowOptions;
 #[cfg(test)]
-pub use viewport::Viewport as Stage;
+pub use viewport::Viewport;

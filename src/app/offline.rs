@@ -7,13 +7,13 @@ use anyhow::Result;
 use super::engine::{Advance, Engine};
 use super::frame_counter::FrameCounter;
 use super::viewport::Viewport;
-use crate::display::{GlOptions, Headless};
+use crate::display::{self, GlOptions, Headless, Target};
 use crate::output::{Movie, Report, Start, save_image};
 use crate::render::{Gl, View};
 use crate::sim::Code;
 
 /// What `millrace render` is to make.
-pub struct Film {
+pub struct RenderOptions {
     pub opened: Start,
     pub code: Code,
     pub device: Option<String>,
@@ -31,18 +31,21 @@ pub enum Output {
     Movie(Movie),
 }
 
-/// `progress` is given the simulated seconds done so far, and may end the film early with `false`.
-/// Once the scene has started there is a report, and beside it how the film ended.
-pub fn render(film: Film, mut progress: impl FnMut(f64) -> bool) -> Result<(Report, Result<()>)> {
-    film.opened.warn_of_another_force(&film.code);
-    let Film { opened: Start { file, state, .. }, mut output, seconds, .. } = film;
-    let (scene, view) = (&file.scene, View::new(&file.scene, film.size));
+/// `progress` is given the simulated seconds done so far, and may end it early with `false`.
+/// Once the scene has started there is a report, and beside it how it ended.
+pub fn render(
+    options: RenderOptions,
+    mut progress: impl FnMut(f64) -> bool,
+) -> Result<(Report, Result<()>)> {
+    options.opened.warn_of_another_force(&options.code);
+    let RenderOptions { opened: Start { file, state, .. }, mut output, seconds, .. } = options;
+    let (scene, view) = (&file.scene, View::new(&file.scene, options.size));
     let headless = Headless::new()?;
-    let interop = headless.share(&film.gl, film.device.as_deref())?;
+    let interop = display::share(Target::Headless, &options.gl, options.device.as_deref())?;
     let mut viewport = Viewport::new(&Gl::new(headless.gl()), &interop)?;
-    let mut engine = Engine::new(interop.context(), scene, &film.code, state.as_ref())?;
+    let mut engine = Engine::new(interop.context(), scene, &options.code, state.as_ref())?;
 
-    let frame = scene.time_scale / film.fps;
+    let frame = scene.time_scale / options.fps;
     let frames = (seconds / frame - 1e-9).ceil().max(0.0) as u64;
     let mut counter = FrameCounter::start(&interop);
     let draw = || {
@@ -55,7 +58,7 @@ pub fn render(film: Film, mut progress: impl FnMut(f64) -> bool) -> Result<(Repo
             }
             if let Output::Movie(movie) = &mut output {
                 viewport.present(picture)?;
-                movie.add(viewport.photograph(view)?)?;
+                movie.add(viewport.capture(view)?)?;
             }
             let advance = Advance::Seconds(frame.min(seconds - index as f64 * frame));
             engine.advance(advance, None, |_| ())?;
@@ -64,7 +67,7 @@ pub fn render(film: Film, mut progress: impl FnMut(f64) -> bool) -> Result<(Repo
         }
 
         viewport.present(picture)?;
-        let last = viewport.photograph(view)?;
+        let last = viewport.capture(view)?;
         counter.frames += 1;
         viewport.log_color_scale();
         match output {

@@ -19,7 +19,7 @@ pub fn screenshot(
     notices: &mut Notices,
 ) -> Result<()> {
     let path = unused_path(Path::new(""), name, "png");
-    save_image(&viewport.photograph(view)?, &path)?;
+    save_image(&viewport.capture(view)?, &path)?;
     notices.inform(format!("Saved {}", path.display()));
     Ok(())
 }
@@ -44,7 +44,7 @@ impl Recorder {
     pub fn add_frame(&mut self, viewport: &mut Viewport, view: View, notices: &mut Notices) {
         let Some(movie) = &mut self.movie else { return };
         let view = View { size: movie.size(), ..view };
-        if let Err(error) = viewport.photograph(view).and_then(|image| movie.add(image)) {
+        if let Err(error) = viewport.capture(view).and_then(|image| movie.add(image)) {
             self.stop(notices);
             notices.warn(Problem::Action, format!("{error:#}"));
         }

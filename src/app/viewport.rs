@@ -60,7 +60,7 @@ impl<'a> Viewport<'a> {
         Ok(())
     }
 
-    pub fn photograph(&mut self, view: View) -> Result<RgbImage> {
+    pub fn capture(&mut self, view: View) -> Result<RgbImage> {
         self.frame.as_ref().context("there is no picture yet")?;
         self.draw(view.plain())?;
         self.renderer.capture(view.size)

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::options::{SceneOptions, named_path, number_within, size};
 use super::progress::Progress;
 use super::wrong_call;
-use crate::app::{self, Film, Output};
+use crate::app::{self, Output, RenderOptions};
 use crate::display::GlOptions;
 use crate::interrupt;
 use crate::output::{Movie, check_writable, image_format};
@@ -47,11 +47,19 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let (opened, code) = (options.load(Some(&scene))?, options.code()?);
     options.check_overwrites(Some(&scene), &opened.file, &[], &[Some(&output)])?;
     let output = open_output(&output, size, fps)?;
-    let film =
-        Film { opened, code, device: options.device.clone(), gl, size, seconds, fps, output };
+    let job = RenderOptions {
+        opened,
+        code,
+        device: options.device.clone(),
+        gl,
+        size,
+        seconds,
+        fps,
+        output,
+    };
 
     let mut progress = None;
-    let (report, outcome) = app::render(film, |done| {
+    let (report, outcome) = app::render(job, |done| {
         let progress = progress.get_or_insert_with(|| {
             interrupt::listen(|| ());
             Progress::start()

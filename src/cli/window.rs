@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::options::{SceneOptions, size};
-use crate::app::{self, Launch};
+use crate::app::{self, WindowOptions};
 use crate::display::GlOptions;
 use crate::output::{Channel, Comparison, check_writable, image_format};
 use crate::scene::SceneFile;
@@ -59,7 +59,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     options.check_overwrites(scene.as_deref(), &opened.file, &compare, &[screenshot.as_deref()])?;
     let comparisons = comparisons(&compare, &opened.file)?;
     let (for_scene, for_code) = (options.clone(), options.clone());
-    let (report, outcome) = app::run(Launch {
+    let (report, outcome) = app::run(WindowOptions {
         opened,
         reopen: Box::new(move || Ok(for_scene.load(scene.as_deref())?.file)),
         code: Box::new(move || for_code.code()),

@@ -4,10 +4,6 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::GlOptions;
-use super::probe::{Setup, Target};
-use crate::interop::Interop;
-
 /// A GL context that is current on this thread, and has no framebuffer of its own.
 pub struct Headless {
     gl: Arc<glow::Context>,
@@ -63,10 +59,5 @@ impl Headless {
 
     pub fn gl(&self) -> &Arc<glow::Context> {
         &self.gl
-    }
-
-    /// Pairs OpenCL with this context, and logs how.
-    pub fn share(&self, options: &GlOptions, device: Option<&str>) -> Result<Interop> {
-        Setup { target: Target::Headless, options: *options, device: device.map(Into::into) }.pair()
     }
 }

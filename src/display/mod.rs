@@ -5,9 +5,11 @@ mod headless;
 mod options;
 mod pairing;
 pub mod probe;
+mod setup;
 mod window;
 
 pub use headless::Headless;
 pub use options::{GlApi, GlOptions};
-pub use pairing::{USE_GLX, choose_device};
+pub use pairing::{choose_device, share};
+pub use setup::{Target, USE_GLX};
 pub use window::GlWindow;

@@ -17,9 +17,7 @@ use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawWindowHandl
 use winit::window::{Window, WindowAttributes};
 
 use super::options::word;
-use super::probe::{Setup, Target};
-use super::{GlApi, GlOptions, context};
-use crate::interop::Interop;
+use super::{GlApi, context};
 
 /// A window, and a GL context that is current on this thread.
 pub struct GlWindow {
@@ -79,11 +77,6 @@ impl GlWindow {
             Ok(RawWindowHandle::Wayland(_)) => "wayland",
             _ => std::env::consts::OS,
         }
-    }
-
-    /// Pairs OpenCL with this window's context, and logs how.
-    pub fn share(&self, options: &GlOptions, device: Option<&str>) -> Result<Interop> {
-        Setup { target: Target::Window, options: *options, device: device.map(Into::into) }.pair()
     }
 
     /// Follows the window to a new size. A minimised window has none, and is left as it was.

@@ -8,9 +8,9 @@ use nalgebra::{Isometry3, Vector2};
 
 use super::scan::Scan;
 use super::{Kernels, Picture, Preparer, VECTORS_PER_SPLAT};
-use crate::app::Stage;
+use crate::app::Viewport;
 use crate::compute::{Context, Queue};
-use crate::display::{GlOptions, Headless};
+use crate::display::{self, GlOptions, Headless, Target};
 use crate::render::{Gl, Part, View};
 use crate::scene::{Cut, Quality, Scene, Style, Vec3};
 use crate::sim::Snapshot;
@@ -33,12 +33,12 @@ const POOL: &str = r#"
 "#;
 
 /// Tests take turns, since closing one EGL display closes it for every thread.
-pub fn with_stage(test: impl FnOnce(&Context, &mut Stage)) {
+pub fn with_viewport(test: impl FnOnce(&Context, &mut Viewport)) {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let headless = Headless::new().unwrap();
-    let interop = headless.share(&GlOptions::default(), None).unwrap();
-    test(interop.context(), &mut Stage::new(&Gl::new(headless.gl()), &interop).unwrap());
+    let interop = display::share(Target::Headless, &GlOptions::default(), None).unwrap();
+    test(interop.context(), &mut Viewport::new(&Gl::new(headless.gl()), &interop).unwrap());
 }
 
 impl Picture {
@@ -151,14 +151,14 @@ fn each_look_matches_its_reference_and_no_other() {
         ("material", |scene| scene.look.style = Style::Material, 0.0),
     ];
     let matches = |(mean, plain): (f64, f64)| mean < 0.5 && plain < 0.002;
-    with_stage(|context, stage| {
+    with_viewport(|context, viewport| {
         let (mut preparer, mut images) = (preparer(context), Vec::<RgbImage>::new());
         for (name, change, churn) in looks {
             let mut scene = Scene::parse(POOL).unwrap();
             change(&mut scene);
             preparer.forget_foam();
             let frames = if churn > 0.0 { 4 } else { 0 };
-            stage
+            viewport
                 .present(after(
                     frames,
                     &mut preparer,
@@ -166,7 +166,7 @@ fn each_look_matches_its_reference_and_no_other() {
                     &mut snapshot(context, &scene, 0.04, churn),
                 ))
                 .unwrap();
-            let image = stage.photograph(View::new(&scene, SIZE)).unwrap();
+            let image = viewport.capture(View::new(&scene, SIZE)).unwrap();
 
             let path = Path::new(env!("CARGO_MANIFEST_DIR"))
                 .join(format!("tests/window/looks/{name}.png"));
@@ -186,7 +186,7 @@ fn each_look_matches_its_reference_and_no_other() {
 
 #[test]
 fn calm_water_is_flat_and_the_pointer_finds_it() {
-    with_stage(|context, stage| {
+    with_viewport(|context, viewport| {
         let mut scene = Scene::parse(POOL).unwrap();
         scene.fluids.pop();
         let picture =
@@ -196,13 +196,13 @@ fn calm_water_is_flat_and_the_pointer_finds_it() {
             "{} of 6,240 particles are drawn",
             picture.frame.splats
         );
-        stage.present(picture).unwrap();
+        viewport.present(picture).unwrap();
 
         let view = View::new(&scene, [640, 360]);
         let pixels = (0..64 * 36).map(|index| {
             Vector2::new(index % 64, index / 64).cast::<f64>().map(|x| 10.0 * x + 0.5)
         });
-        let picks: Vec<_> = pixels.filter_map(|pixel| stage.pick(view, pixel)).collect();
+        let picks: Vec<_> = pixels.filter_map(|pixel| viewport.pick(view, pixel)).collect();
         let on_top = |p: &Vec3| (0.1..0.8).contains(&p.x) && (0.1..0.7).contains(&p.z);
         let heights: Vec<_> =
             picks.iter().map(|pick| pick.point).filter(on_top).map(|p| p.y).collect();
@@ -217,7 +217,7 @@ fn calm_water_is_flat_and_the_pointer_finds_it() {
 
 #[test]
 fn foam_comes_from_churning_water_alone_and_dies_away() {
-    with_stage(|context, _| {
+    with_viewport(|context, _| {
         let (mut scene, mut preparer) = (Scene::parse(POOL).unwrap(), preparer(context));
         let mut motes = |scene: &Scene, churn| {
             preparer.forget_foam();

@@ -126,8 +126,8 @@ mod tests {
                 corners(Vec3::zeros(), scene.tank.size).iter().filter(|corner| corner.y == 0.0)
             {
                 let seen = orbit.view_from_world() * Point3::from(*corner);
-                let place = seen.coords.xy().component_div(&orbit.lens(aspect)) / -seen.z;
-                assert!(seen.z < 0.0 && place.amax() < 1.0, "{size} at {aspect}: {place}");
+                let position = seen.coords.xy().component_div(&orbit.lens(aspect)) / -seen.z;
+                assert!(seen.z < 0.0 && position.amax() < 1.0, "{size} at {aspect}: {position}");
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The colour maps of the views for study. The picture and its legend both come from here.
+//! The colour maps of the false-colour views. The picture and its legend both come from here.
 
 use crate::scene::{MAX_MATERIALS, Scene, Style};
 

@@ -19,9 +19,9 @@ fn corner(position: Vec3, normal: Vec3) -> Corner {
 /// A patch of `columns` by `rows` quads, from a function on the unit square.
 fn patch(columns: usize, rows: usize, at: impl Fn(f32, f32) -> Corner) -> Vec<Corner> {
     let quad = [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)];
-    let places = (0..columns * rows)
+    let nodes = (0..columns * rows)
         .flat_map(|cell| quad.map(|(u, v)| (cell % columns + u, cell / columns + v)));
-    places.map(|(u, v)| at(u as f32 / columns as f32, v as f32 / rows as f32)).collect()
+    nodes.map(|(u, v)| at(u as f32 / columns as f32, v as f32 / rows as f32)).collect()
 }
 
 /// From −1 to 1 on each axis, as are the sphere and the cylinder.

@@ -2,63 +2,39 @@
 
 mod camera;
 mod colors;
+mod drawables;
+mod frame;
 mod gl;
 mod meshes;
 mod passes;
-mod props;
 mod quality;
 mod shaders;
 mod uniforms;
 mod view;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use image::RgbImage;
-use nalgebra::{Isometry3, Point3, Vector2};
+use nalgebra::{Point3, Vector2};
 
 pub use camera::Orbit;
 pub use colors::Legend;
+pub use frame::{Frame, FrameBuffers};
 pub use gl::Gl;
-pub use props::Part;
 pub use quality::is_software;
-pub use view::View;
+pub use view::{Part, View};
 
-use crate::scene::{Scene, Vec3};
+use crate::scene::Vec3;
+use drawables::{Drawable, Models};
 use gl::{Buffer, Draw, Format, Target, Texture};
 use passes::{Passes, Targets};
-use props::{Models, Prop};
-use quality::Effort;
+use quality::QualitySettings;
 use shaders::Shaders;
 use uniforms::Uniforms;
 
 /// The colour of a window that has no picture yet.
 pub const BLANK: [f32; 3] = [0.09, 0.11, 0.14];
-
-/// One moment of a simulation, as the renderer needs it.
-#[derive(Clone)]
-pub struct Frame {
-    pub scene: Arc<Scene>,
-    pub spacing: f64,
-    /// From the tank's frame to the world's.
-    pub tank: Isometry3<f64>,
-    pub solids: Vec<Isometry3<f64>>,
-    /// The size of the volume.
-    pub cells: [u32; 3],
-    pub splats: usize,
-    /// Zero when there is no foam.
-    pub mote_slots: usize,
-}
-
-/// The buffers that OpenCL has filled for a [`Frame`].
-#[derive(Clone, Copy)]
-pub struct FrameBuffers {
-    pub splats: glow::Buffer,
-    pub texels: glow::Buffer,
-    pub motes: glow::Buffer,
-    pub mote_command: glow::Buffer,
-}
 
 /// What lies under a pixel.
 pub struct Pick {
@@ -120,10 +96,10 @@ impl Renderer {
             "{width}x{height} is too large: {} draws at most {longest} pixels a side",
             self.name
         );
-        let effort = Effort::of(frame.scene.look.quality, &self.name);
-        let targets = match self.targets.take().filter(|old| old.suits(&effort, view.size)) {
+        let settings = QualitySettings::of(frame.scene.look.quality, &self.name);
+        let targets = match self.targets.take().filter(|old| old.suits(&settings, view.size)) {
             Some(targets) => targets,
-            None => Targets::new(gl, effort, view.size)?,
+            None => Targets::new(gl, settings, view.size)?,
         };
         let targets = self.targets.insert(targets);
 
@@ -131,11 +107,14 @@ impl Renderer {
             self.volume = Texture::volume(gl, frame.cells)?;
         }
         self.volume.unpack(buffers.texels);
-        let props = Prop::all(frame, view);
-        self.models.update(gl, &props)?;
-        let solids: Vec<_> =
-            props.iter().filter(|prop| !prop.is_glass).flat_map(Prop::corners).collect();
-        let uniforms = Uniforms::new(frame, view, &effort, targets.samples(), &solids);
+        let drawables = Drawable::all(frame, view);
+        self.models.update(gl, &drawables)?;
+        let solids: Vec<_> = drawables
+            .iter()
+            .filter(|drawable| !drawable.is_glass)
+            .flat_map(Drawable::corners)
+            .collect();
+        let uniforms = Uniforms::new(frame, view, &settings, targets.samples(), &solids);
         self.uniforms.set_as_frame_block(bytemuck::bytes_of(&uniforms));
         self.far = uniforms.far.into();
 
@@ -147,7 +126,7 @@ impl Renderer {
             shaders,
             targets,
             models,
-            props: &props,
+            drawables: &drawables,
             frame,
             buffers,
             view,
@@ -186,11 +165,15 @@ impl Renderer {
         };
         let part = point(solid).and_then(|point| {
             let point = frame.tank.inverse_transform_point(&Point3::from(point));
-            let props = Prop::all(frame, view).into_iter().filter(|prop| !prop.is_glass);
-            let gaps = props.map(|prop| {
+            let drawables =
+                Drawable::all(frame, view).into_iter().filter(|drawable| !drawable.is_glass);
+            let gaps = drawables.map(|drawable| {
                 (
-                    prop.geometry.distance(prop.pose.inverse_transform_point(&point).coords).abs(),
-                    prop.part,
+                    drawable
+                        .geometry
+                        .distance(drawable.pose.inverse_transform_point(&point).coords)
+                        .abs(),
+                    drawable.part,
                 )
             });
             let (gap, part) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -5,15 +5,15 @@ use std::cell::Cell;
 use anyhow::Result;
 use nalgebra::Vector2;
 
+use super::drawables::{Drawable, Models};
 use super::gl::{Blend, Depth, Draw, Format, Gl, Program, Slot, Target, Texture, Vertices};
-use super::props::{Models, Prop};
-use super::quality::Effort;
+use super::quality::QualitySettings;
 use super::shaders::Shaders;
 use super::uniforms::Uniforms;
 use super::{Frame, FrameBuffers, Legend, View};
 
 pub struct Targets {
-    effort: Effort,
+    settings: QualitySettings,
     size: [u32; 2],
     shadows: Target,
     photons: Target,
@@ -31,15 +31,15 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn new(gl: &Gl, effort: Effort, size: [u32; 2]) -> Result<Self> {
-        let samples = effort.samples(size, gl.largest_texture());
+    pub fn new(gl: &Gl, settings: QualitySettings, size: [u32; 2]) -> Result<Self> {
+        let samples = settings.samples(size, gl.largest_texture());
         let screen = |formats: &[Format]| Target::new(gl, samples, formats);
         Ok(Self {
-            effort,
+            settings,
             size,
-            shadows: Target::new(gl, [effort.shadow_map; 2], &[Format::Shadow])?,
-            photons: Target::new(gl, [effort.photon_map; 2], &[Format::Halves; 2])?,
-            caustics: Target::new(gl, [effort.photon_map; 2], &[Format::Halves])?,
+            shadows: Target::new(gl, [settings.shadow_map; 2], &[Format::Shadow])?,
+            photons: Target::new(gl, [settings.photon_map; 2], &[Format::Halves; 2])?,
+            caustics: Target::new(gl, [settings.photon_map; 2], &[Format::Halves])?,
             solids: screen(&[Format::Halves, Format::Depth])?,
             solid_backs: screen(&[Format::Depth])?,
             splats: screen(&[Format::Depth])?,
@@ -52,18 +52,18 @@ impl Targets {
         })
     }
 
-    pub fn suits(&self, effort: &Effort, size: [u32; 2]) -> bool {
-        self.effort == *effort && self.size == size
+    pub fn suits(&self, settings: &QualitySettings, size: [u32; 2]) -> bool {
+        self.settings == *settings && self.size == size
     }
 
     pub fn samples(&self) -> [u32; 2] {
         self.composed.size
     }
 
-    /// The stored depths of liquid and solids, at a place from (0, 0), top left, to (1, 1).
-    pub fn depths_at(&self, place: Vector2<f64>) -> (f32, f32) {
+    /// The stored depths of liquid and solids, at a position from (0, 0), top left, to (1, 1).
+    pub fn depths_at(&self, position: Vector2<f64>) -> (f32, f32) {
         let [width, height] = self.samples().map(f64::from);
-        let sample = [place.x * width, (1.0 - place.y) * height].map(|at| at as i32);
+        let sample = [position.x * width, (1.0 - position.y) * height].map(|at| at as i32);
         (self.splats.read_depth(sample), self.solids.read_depth(sample))
     }
 }
@@ -73,7 +73,7 @@ pub struct Passes<'a> {
     pub shaders: &'a Shaders,
     pub targets: &'a Targets,
     pub models: &'a Models,
-    pub props: &'a [Prop],
+    pub drawables: &'a [Drawable],
     pub frame: &'a Frame,
     pub buffers: FrameBuffers,
     pub view: &'a View,
@@ -110,12 +110,12 @@ impl Passes<'_> {
     }
 
     fn has_solids(&self) -> bool {
-        self.props.iter().any(|prop| !prop.is_glass)
+        self.drawables.iter().any(|drawable| !drawable.is_glass)
     }
 
     fn draw_solids(&self, program: &Program, depth: Depth) {
-        for prop in self.props.iter().filter(|prop| !prop.is_glass) {
-            program.draw(Draw { depth, ..self.models.draw(prop, self.view) });
+        for drawable in self.drawables.iter().filter(|drawable| !drawable.is_glass) {
+            program.draw(Draw { depth, ..self.models.draw(drawable, self.view) });
         }
     }
 
@@ -131,7 +131,7 @@ impl Passes<'_> {
             targets.shadows.clear(1.0, 1.0);
             self.draw_solids(&shaders.shadow, Depth::Nearest);
         }
-        let side = targets.effort.photon_map;
+        let side = targets.settings.photon_map;
         let parameters = [side as f32; 4];
         targets.photons.bind();
         shaders.photons.draw(Draw { parameters, ..Draw::default() });
@@ -170,7 +170,7 @@ impl Passes<'_> {
         if targets.smoothed_within.replace(Some(rectangle)) != Some(rectangle) {
             targets.smoothed.iter().for_each(|target| target.clear(1.0, 1.0));
         }
-        for &radius in targets.effort.filter_radii {
+        for &radius in targets.settings.filter_radii {
             for (target, [x, y]) in targets.smoothed.iter().zip([[1.0, 0.0], [0.0, 1.0]]) {
                 target.bind();
                 target.scissor(rectangle);
@@ -198,8 +198,10 @@ impl Passes<'_> {
         let Self { targets, shaders, .. } = self;
         targets.composed.bind();
         shaders.compose.draw(Draw::default());
-        for prop in self.props.iter().filter(|prop| prop.is_glass) {
-            shaders.glass.draw(Draw { blend: Blend::Over, ..self.models.draw(prop, self.view) });
+        for drawable in self.drawables.iter().filter(|drawable| drawable.is_glass) {
+            shaders
+                .glass
+                .draw(Draw { blend: Blend::Over, ..self.models.draw(drawable, self.view) });
         }
         let open = self.frame.scene.tank.open_sides() as f32;
         let parameters = [(self.uniforms.resolution[1] / 1400.0).max(0.35), open, 0.0, 0.0];

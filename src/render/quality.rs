@@ -3,7 +3,7 @@
 use crate::scene::Quality;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Effort {
+pub struct QualitySettings {
     /// Samples along each side of a pixel.
     oversampling: f64,
     most_samples: f64,
@@ -19,7 +19,7 @@ pub struct Effort {
     pub fine_detail: bool,
 }
 
-const LOW: Effort = Effort {
+const LOW: QualitySettings = QualitySettings {
     oversampling: 1.0,
     most_samples: 640.0 * 360.0,
     march_steps: 8,
@@ -31,7 +31,7 @@ const LOW: Effort = Effort {
     fine_detail: false,
 };
 
-const MEDIUM: Effort = Effort {
+const MEDIUM: QualitySettings = QualitySettings {
     most_samples: 1920.0 * 1080.0,
     march_steps: 14,
     light_steps: 48,
@@ -43,7 +43,7 @@ const MEDIUM: Effort = Effort {
     ..LOW
 };
 
-const HIGH: Effort = Effort {
+const HIGH: QualitySettings = QualitySettings {
     most_samples: 3840.0 * 2160.0,
     march_steps: 24,
     light_steps: 80,
@@ -54,7 +54,7 @@ const HIGH: Effort = Effort {
     ..MEDIUM
 };
 
-const ULTRA: Effort = Effort {
+const ULTRA: QualitySettings = QualitySettings {
     oversampling: 2.0,
     most_samples: 5120.0 * 2880.0,
     march_steps: 64,
@@ -79,7 +79,7 @@ pub fn is_software(renderer: &str) -> bool {
     names_any(renderer, SOFTWARE)
 }
 
-impl Effort {
+impl QualitySettings {
     /// `Auto` goes by the name of the GL renderer, not by timing, so that pictures are repeatable.
     pub fn of(quality: Quality, renderer: &str) -> Self {
         match quality {
@@ -109,10 +109,10 @@ mod tests {
 
     #[test]
     fn auto_spares_software_and_integrated_renderers() {
-        assert_eq!(Effort::of(Quality::Auto, "llvmpipe (LLVM 15.0.6, 256 bits)"), LOW);
-        assert_eq!(Effort::of(Quality::Auto, "Mesa Intel(R) UHD Graphics 620"), MEDIUM);
-        assert_eq!(Effort::of(Quality::Auto, "NVIDIA H100 80GB HBM3/PCIe/SSE2"), HIGH);
-        assert_eq!(Effort::of(Quality::Ultra, "llvmpipe"), ULTRA);
+        assert_eq!(QualitySettings::of(Quality::Auto, "llvmpipe (LLVM 15.0.6, 256 bits)"), LOW);
+        assert_eq!(QualitySettings::of(Quality::Auto, "Mesa Intel(R) UHD Graphics 620"), MEDIUM);
+        assert_eq!(QualitySettings::of(Quality::Auto, "NVIDIA H100 80GB HBM3/PCIe/SSE2"), HIGH);
+        assert_eq!(QualitySettings::of(Quality::Ultra, "llvmpipe"), ULTRA);
         assert_eq!(LOW.samples([3840, 2160], 16384), [640, 360]);
         assert_eq!(ULTRA.samples([1920, 1080], 2048), [2048, 1152]);
     }

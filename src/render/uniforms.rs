@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use nalgebra::{Isometry3, Matrix4, Point3, Vector2};
 
 use super::camera::corners;
-use super::quality::Effort;
+use super::quality::QualitySettings;
 use super::{Frame, View};
 use crate::scene::{Style, Vec3};
 
@@ -46,7 +46,7 @@ impl Uniforms {
     pub fn new(
         frame: &Frame,
         view: &View,
-        effort: &Effort,
+        settings: &QualitySettings,
         samples: [u32; 2],
         solids: &[Vec3],
     ) -> Self {
@@ -68,7 +68,7 @@ impl Uniforms {
         let (surface, has_floor) = (look.style == Style::Surface, !scene.tank.open[2]);
         // In the order of the `HAS_` bits.
         let features =
-            [!solids.is_empty(), has_floor, surface, frame.mote_slots > 0, effort.fine_detail];
+            [!solids.is_empty(), has_floor, surface, frame.mote_slots > 0, settings.fine_detail];
         let cells = Vec3::from(frame.cells.map(f64::from));
         let matrix = |matrix: Matrix4<f64>| matrix.cast::<f32>().into();
         let vector = |vector: Vec3| vector.cast::<f32>().into();
@@ -96,9 +96,9 @@ impl Uniforms {
             // Fewer motes are larger ones, so that foam covers about as much.
             foam_radius: (0.034 * scale / (frame.mote_slots.max(1) as f64).powf(0.3)) as f32,
             light_depth: light_depth as f32,
-            march_steps: effort.march_steps,
-            light_steps: effort.light_steps,
-            filter_taps: effort.filter_taps,
+            march_steps: settings.march_steps,
+            light_steps: settings.light_steps,
+            filter_taps: settings.filter_taps,
             features: features.iter().enumerate().map(|(bit, &on)| i32::from(on) << bit).sum(),
         }
     }
@@ -113,9 +113,9 @@ impl Uniforms {
             if seen.z > -self.spacing {
                 return [0, 0, resolution.x as i32, resolution.y as i32];
             }
-            let place = seen.coords.xy().component_div(&lens) / -seen.z
+            let position = seen.coords.xy().component_div(&lens) / -seen.z
                 + Vector2::new(self.lens_shift, 0.0);
-            let sample = place.add_scalar(1.0).component_mul(&resolution) / 2.0;
+            let sample = position.add_scalar(1.0).component_mul(&resolution) / 2.0;
             (low, high) = (low.inf(&sample), high.sup(&sample));
         }
         let low = low.sup(&Vector2::zeros());

@@ -2,8 +2,15 @@
 
 use nalgebra::Vector2;
 
-use super::{Orbit, Part};
+use super::Orbit;
 use crate::scene::{Scene, Vec3};
+
+/// A part of a scene that can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Solid(usize),
+    Emitter(usize),
+}
 
 /// How a frame is looked at.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -23,3 +23,5 @@ pub use model::*;
 pub use parameter::{Described, Kind, Parameter, SHORTEST_DIRECTION, SIDES, Value};
 pub use shape::*;
 pub use toml::Setting;
+
+pub type Vec3 = nalgebra::Vector3<f64>;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Geometry, Look, Model, Shape, Vec3};
+use super::{Cut, Geometry, Look, Model, Shape, Style, Vec3};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
@@ -224,6 +224,41 @@ impl Scene {
         let fluids = self.fluids.iter().map(|fluid| fluid.material);
         let indices = fluids.chain(self.emitters.iter().map(|emitter| emitter.material));
         indices.map(|index| &self.materials[index])
+    }
+
+    /// The size of the part of the tank that the cut leaves.
+    pub fn uncut_size(&self) -> Vec3 {
+        let share = |cut| if self.look.cut == cut { self.look.cut_at.max(1e-3) } else { 1.0 };
+        self.tank.size.component_mul(&Vec3::from([Cut::X, Cut::Y, Cut::Z].map(share)))
+    }
+
+    /// The values at the two ends of the colour map. They come from the scene and not from the
+    /// flow, so a colour keeps its meaning from frame to frame.
+    pub fn color_range(&self) -> [f64; 2] {
+        let tops = self.fluids.iter().map(|fluid| fluid.shape.bounds().1.y);
+        let height = tops.reduce(f64::max).unwrap_or(self.tank.size.y / 2.0);
+        let height = height.clamp(0.05 * self.tank.size.y, self.tank.size.y);
+        let head = self.gravity.norm().max(0.5) * height;
+        let jets = self.emitters.iter().map(|emitter| emitter.speed);
+        let speed = jets.fold((3.0 * head).sqrt(), f64::max);
+        let densities = self.materials.iter().map(|material| material.density);
+        let lightest = densities.clone().fold(f64::MAX, f64::min);
+        let heaviest = densities.fold(0.0, f64::max);
+
+        let top = |usual: f64| {
+            let digit = 10f64.powf(usual.log10().floor());
+            self.look.range.unwrap_or((usual / digit).round() * digit)
+        };
+        match self.look.style {
+            Style::Surface | Style::Speed => [0.0, top(speed)],
+            Style::Pressure => [0.0, top(heaviest * head)],
+            Style::Vorticity => [0.0, top(10.0 * speed / height)],
+            Style::Density => {
+                let top = self.look.range.unwrap_or(1.01 * heaviest);
+                [(0.98 * lightest).min(0.99 * top), top]
+            }
+            Style::Material => [-0.5, MAX_MATERIALS as f64 - 0.5],
+        }
     }
 
     /// Removes a solid, and the probes on it.

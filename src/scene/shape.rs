@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nalgebra::{Isometry3, Point3, Vector2, Vector3};
+use nalgebra::{Isometry3, Point3, Vector2};
 
+use super::Vec3;
 use super::mesh::{Mesh, Model, Sizing};
-
-pub type Vec3 = Vector3<f64>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[test]
 fn bench_reports_its_work_and_says_what_it_could_not_measure() {
-    let said = Desk::new().succeeds("bench small window --portion 0.01 --json");
+    let said = TestDir::new().succeeds("bench small window --portion 0.01 --json");
     let all: Value = serde_json::from_str(&said.output).unwrap();
     let small = &all["measured"]["small"];
     assert_eq!((small["particles"].as_u64(), small["steps"].as_u64()), (Some(32_768), Some(5)));

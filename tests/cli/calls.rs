@@ -1,24 +1,24 @@
 //! Commands that simulate nothing, and wrong calls.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[test]
 fn every_listed_scene_prints_as_a_file_that_starts_the_same() {
-    let desk = Desk::new();
-    let list = desk.succeeds("scenes").output;
+    let dir = TestDir::new();
+    let list = dir.succeeds("scenes").output;
     assert!(list.starts_with("dam-break "), "{list}");
     for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
-        assert!(desk.succeeds(&format!("scenes {name}")).output.contains("[tank]"), "{name}");
+        assert!(dir.succeeds(&format!("scenes {name}")).output.contains("[tank]"), "{name}");
     }
-    desk.write("copy.toml", desk.succeeds("scenes dam-break").output);
-    desk.succeeds("run dam-break --particles 500 --steps 0 --export built-in");
-    desk.succeeds("run copy.toml --particles 500 --steps 0 --export copy");
-    assert_eq!(desk.text("built-in/frame_00000.csv"), desk.text("copy/frame_00000.csv"));
+    dir.write("copy.toml", dir.succeeds("scenes dam-break").output);
+    dir.succeeds("run dam-break --particles 500 --steps 0 --export built-in");
+    dir.succeeds("run copy.toml --particles 500 --steps 0 --export copy");
+    assert_eq!(dir.text("built-in/frame_00000.csv"), dir.text("copy/frame_00000.csv"));
 }
 
 #[test]
 fn a_wrong_call_exits_with_2() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (arguments, cause) in [
         ("run", "<SCENE>"),
         ("--particles 9 run falling.toml", "must come after 'run'"),
@@ -38,14 +38,14 @@ fn a_wrong_call_exits_with_2() {
         ("falling.toml --report falling.toml", "would be overwritten"),
         ("--screenshot a.png --report a.png", "would be overwritten"),
     ] {
-        desk.fails(2, arguments, cause);
+        dir.fails(2, arguments, cause);
     }
-    assert_eq!(desk.list(""), ["falling.toml"]);
+    assert_eq!(dir.list(""), ["falling.toml"]);
 }
 
 #[test]
 fn a_mistyped_command_is_blamed_and_not_what_follows_it() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (arguments, nearest) in [
         ("rnder falling.toml", "render"),
         ("-q rnder falling.toml --output a.png", "render"),
@@ -54,56 +54,56 @@ fn a_mistyped_command_is_blamed_and_not_what_follows_it() {
         ("validte --help", "validate"),
         ("dam-brake falling.toml", "dam-break"),
     ] {
-        desk.fails(2, arguments, &format!("the nearest is `{nearest}`"));
+        dir.fails(2, arguments, &format!("the nearest is `{nearest}`"));
     }
-    desk.fails(1, "dam-brake", "the nearest is `dam-break`");
-    desk.fails(1, "pool", "`millrace scenes` lists them all");
-    desk.fails(2, "dam-break falling.toml", "unexpected argument 'falling.toml'");
-    desk.write("rnder", "[tank]\nsise = 1");
-    desk.fails(1, "rnder", "rnder:2");
+    dir.fails(1, "dam-brake", "the nearest is `dam-break`");
+    dir.fails(1, "pool", "`millrace scenes` lists them all");
+    dir.fails(2, "dam-break falling.toml", "unexpected argument 'falling.toml'");
+    dir.write("rnder", "[tank]\nsise = 1");
+    dir.fails(1, "rnder", "rnder:2");
 }
 
 #[test]
 fn quiet_says_nothing_wherever_it_stands() {
     for arguments in ["-q run falling.toml --steps 1", "run falling.toml --steps 1 --quiet"] {
-        assert_eq!(Desk::new().succeeds(arguments).messages, "");
+        assert_eq!(TestDir::new().succeeds(arguments).messages, "");
     }
 }
 
 #[test]
 fn help_has_examples_and_completions_know_the_options() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for command in ["", "run ", "scenes ", "import "] {
-        let help = desk.succeeds(&format!("{command}--help")).output;
+        let help = dir.succeeds(&format!("{command}--help")).output;
         let examples = help.split_once("Example").unwrap().1;
         assert!(examples.contains(&format!("millrace {command}")), "{help}");
     }
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        assert!(desk.succeeds(&format!("completions {shell}")).output.contains("checkpoint-every"));
+        assert!(dir.succeeds(&format!("completions {shell}")).output.contains("checkpoint-every"));
     }
 }
 
 #[test]
 fn a_splishsplash_scene_runs_the_same_as_its_import() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let json = r#"{
         "Configuration": { "particleRadius": 0.05, "enableZSort": true },
         "Materials": [{ "id": "Fluid", "viscosityMethod": 0 }],
         "RigidBodies": [{ "geometryFile": "UnitBox.obj", "scale": [2, 1, 1], "mapInvert": 1 }],
         "FluidBlocks": [{ "start": [-1, -0.5, -0.5], "end": [-0.5, 0, 0.5] }]
     }"#;
-    desk.write("Dam.JSON", format!("\u{feff}{}", json.replace('\n', "\r\n")));
-    let imported = desk.succeeds("import Dam.JSON");
+    dir.write("Dam.JSON", format!("\u{feff}{}", json.replace('\n', "\r\n")));
+    let imported = dir.succeeds("import Dam.JSON");
     assert!(imported.output.contains("# - Ignored in Configuration: enableZSort."));
-    desk.write("dam.toml", imported.output);
-    let direct = desk.succeeds("run Dam.JSON --seconds 0.1 --fps 10 --export direct");
+    dir.write("dam.toml", imported.output);
+    let direct = dir.succeeds("run Dam.JSON --seconds 0.1 --fps 10 --export direct");
     assert!(direct.messages.contains("enableZSort"));
-    desk.succeeds("run dam.toml --seconds 0.1 --fps 10 --export imported");
-    assert_eq!(desk.table("direct/frame_00001.csv").len(), 250);
-    assert_eq!(desk.text("direct/frame_00001.csv"), desk.text("imported/frame_00001.csv"));
+    dir.succeeds("run dam.toml --seconds 0.1 --fps 10 --export imported");
+    assert_eq!(dir.table("direct/frame_00001.csv").len(), 250);
+    assert_eq!(dir.text("direct/frame_00001.csv"), dir.text("imported/frame_00001.csv"));
 
-    desk.write("flat.json", json.replace("enableZSort", "sim2D"));
-    desk.succeeds("run flat.json --seconds 0.4 --fps 5 --export flat");
-    let flat = desk.table("flat/frame_00002.csv");
+    dir.write("flat.json", json.replace("enableZSort", "sim2D"));
+    dir.succeeds("run flat.json --seconds 0.4 --fps 5 --export flat");
+    let flat = dir.table("flat/frame_00002.csv");
     assert!(flat.len() == 5 * 5 * 2 && flat.iter().any(|row| row.number("x") > 0.8));
 }

@@ -3,55 +3,55 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, FALLING, exits_with, mean};
+use crate::support::{FALLING, TestDir, exits_with, mean};
 
 #[test]
 fn frame_k_is_the_state_at_k_over_fps() {
-    let desk = Desk::new();
-    desk.succeeds("run falling.toml --seconds 0.3 --fps 10 --export slow");
-    assert_eq!(desk.list("slow"), [0, 1, 2, 3].map(|k| format!("frame_0000{k}.csv")));
+    let dir = TestDir::new();
+    dir.succeeds("run falling.toml --seconds 0.3 --fps 10 --export slow");
+    assert_eq!(dir.list("slow"), [0, 1, 2, 3].map(|k| format!("frame_0000{k}.csv")));
     let header = "id,x,y,z,vx,vy,vz,density,pressure,material\n";
-    assert!(desk.text("slow/frame_00000.csv").starts_with(header));
+    assert!(dir.text("slow/frame_00000.csv").starts_with(header));
     for k in 0..4 {
-        let frame = desk.table(&format!("slow/frame_0000{k}.csv"));
+        let frame = dir.table(&format!("slow/frame_0000{k}.csv"));
         assert!((mean(&frame, "vy") + 0.981 * f64::from(k)).abs() < 1e-3, "frame {k}");
         assert!(frame.iter().map(|row| row.number("id")).eq((0..64).map(f64::from)));
     }
     // Faster than the solver steps.
-    desk.succeeds("run falling.toml --seconds 0.3 --fps 500 --export fast");
-    assert_eq!(desk.list("fast").len(), 151);
-    assert_eq!(desk.text("fast/frame_00150.csv"), desk.text("slow/frame_00003.csv"));
+    dir.succeeds("run falling.toml --seconds 0.3 --fps 500 --export fast");
+    assert_eq!(dir.list("fast").len(), 151);
+    assert_eq!(dir.text("fast/frame_00150.csv"), dir.text("slow/frame_00003.csv"));
 }
 
 #[test]
 fn an_older_export_is_neither_joined_nor_deleted_unasked() {
-    let desk = Desk::new();
-    desk.write("out/frame_00099.vtk", "older");
-    desk.write("out/frame_notes.csv", "mine");
-    desk.fails(1, "run falling.toml --steps 0 --export out", "--overwrite");
-    desk.fails(1, "run falling.toml --export out --overwrite --particles 1e13", "too many");
-    assert_eq!(desk.list("out"), ["frame_00099.vtk", "frame_notes.csv"]);
-    desk.succeeds("run falling.toml --steps 0 --export out --overwrite");
-    assert_eq!(desk.list("out"), ["frame_00000.csv", "frame_notes.csv"]);
-    desk.succeeds("run falling.toml --steps 0 --export new --report new/report.json");
+    let dir = TestDir::new();
+    dir.write("out/frame_00099.vtk", "older");
+    dir.write("out/frame_notes.csv", "mine");
+    dir.fails(1, "run falling.toml --steps 0 --export out", "--overwrite");
+    dir.fails(1, "run falling.toml --export out --overwrite --particles 1e13", "too many");
+    assert_eq!(dir.list("out"), ["frame_00099.vtk", "frame_notes.csv"]);
+    dir.succeeds("run falling.toml --steps 0 --export out --overwrite");
+    assert_eq!(dir.list("out"), ["frame_00000.csv", "frame_notes.csv"]);
+    dir.succeeds("run falling.toml --steps 0 --export new --report new/report.json");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_folder_takes_one_export_at_a_time() {
-    let desk = Desk::new();
-    let endless = desk.command("run falling.toml --seconds 1e6 --fps 1 --export out --overwrite");
+    let dir = TestDir::new();
+    let endless = dir.command("run falling.toml --seconds 1e6 --fps 1 --export out --overwrite");
     let mut first = crate::running::Running::start(endless);
-    first.wait_until("a frame", |_| desk.path("out/frame_00000.csv").exists());
+    first.wait_until("a frame", |_| dir.path("out/frame_00000.csv").exists());
     let second = "run falling.toml --steps 0 --export out --overwrite --format ply";
-    desk.fails(1, &format!("{second} --checkpoint saved"), "another run is writing frames into");
-    assert!(desk.path("out/frame_00000.csv").exists() && !desk.path("saved").exists());
+    dir.fails(1, &format!("{second} --checkpoint saved"), "another run is writing frames into");
+    assert!(dir.path("out/frame_00000.csv").exists() && !dir.path("saved").exists());
 
     // A killed run holds the folder no longer.
     first.signal("KILL");
     first.end();
-    desk.succeeds(second);
-    let mut left = desk.list("out");
+    dir.succeeds(second);
+    let mut left = dir.list("out");
     left.retain(|name| !name.ends_with(".part"));
     assert_eq!(left, ["frame_00000.ply"]);
 }
@@ -59,14 +59,14 @@ fn a_folder_takes_one_export_at_a_time() {
 #[cfg(unix)]
 #[test]
 fn an_export_that_cant_fit_is_warned_of_with_its_size() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     assert!(
-        !desk.succeeds("run falling.toml --seconds 0.1 --export small").messages.contains("free")
+        !dir.succeeds("run falling.toml --seconds 0.1 --export small").messages.contains("free")
     );
     // 1,000 particles of 40 bytes, 1e12 times.
     for length in ["--seconds 1e9", "--steps 1000000000000 --set solver.time_step=0.001"] {
         let export = "--export out --overwrite --format ply --fps 1000 --particles 1k";
-        let command = desk.command(&format!("run falling.toml {length} {export}"));
+        let command = dir.command(&format!("run falling.toml {length} {export}"));
         crate::running::Running::start(command).wait_until("the warning", |said| {
             said.contains("frames need about 40.") && said.contains(" PB, and the disk of out has")
         });
@@ -75,7 +75,7 @@ fn an_export_that_cant_fit_is_warned_of_with_its_size() {
 
 #[test]
 fn a_materials_name_stays_text() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (index, (name, cell)) in [
         ("sea, \"salt\"", "sea, \"salt\""),
         ("=1+1", "'=1+1"),
@@ -85,9 +85,9 @@ fn a_materials_name_stays_text() {
     .into_iter()
     .enumerate()
     {
-        desk.write("named.toml", format!("{FALLING}material = '{name}'\n[materials.'{name}']"));
-        desk.succeeds(&format!("run named.toml --steps 0 --export {index}"));
-        assert_eq!(desk.table(&format!("{index}/frame_00000.csv"))[0].0["material"], cell);
+        dir.write("named.toml", format!("{FALLING}material = '{name}'\n[materials.'{name}']"));
+        dir.succeeds(&format!("run named.toml --steps 0 --export {index}"));
+        assert_eq!(dir.table(&format!("{index}/frame_00000.csv"))[0].0["material"], cell);
     }
 }
 
@@ -103,17 +103,17 @@ fn meshio_reads_vtk_and_ply_and_splashsurf_meshes_them() {
     const TO_JSON: &str = "import json, sys, meshio; mesh = meshio.read(sys.argv[1]); \
         arrays = dict(mesh.point_data, points=mesh.points); \
         print(json.dumps({name: array.tolist() for name, array in arrays.items()}))";
-    let (desk, tools) = (Desk::new(), python_tools());
+    let (dir, tools) = (TestDir::new(), python_tools());
     let read = |file: &str| -> Value {
-        let ended = desk.tool(tools.join("python")).args(["-c", TO_JSON, file]).output();
+        let ended = dir.tool(tools.join("python")).args(["-c", TO_JSON, file]).output();
         serde_json::from_str(&exits_with(0, ended.unwrap()).output).unwrap()
     };
     // By then it has hit the floor, so no column is all zeros.
     for format in ["csv", "vtk", "ply"] {
         let export = format!("--export {format} --format {format}");
-        desk.succeeds(&format!("run falling.toml --seconds 0.52 --fps 25 {export}"));
+        dir.succeeds(&format!("run falling.toml --seconds 0.52 --fps 25 {export}"));
     }
-    let rows = desk.table("csv/frame_00013.csv");
+    let rows = dir.table("csv/frame_00013.csv");
     let (vtk, ply) = (read("vtk/frame_00013.vtk"), read("ply/frame_00013.ply"));
     assert!(mean(&rows, "pressure") > 0.0 && vtk["id"].as_array().unwrap().len() == rows.len());
     for (index, row) in rows.iter().enumerate() {
@@ -131,13 +131,13 @@ fn meshio_reads_vtk_and_ply_and_splashsurf_meshes_them() {
             assert_eq!(file["material"][index], 0);
         }
     }
-    let series: Value = serde_json::from_slice(&desk.read("vtk/frames.vtk.series")).unwrap();
+    let series: Value = serde_json::from_slice(&dir.read("vtk/frames.vtk.series")).unwrap();
     assert_eq!(series["file-series-version"], "1.0");
     assert_eq!(series["files"][13], json!({ "name": "frame_00013.vtk", "time": 0.52 }));
 
     for frame in ["vtk/frame_00000.vtk", "ply/frame_00000.ply"] {
         let settings = "--particle-radius=0.05 --smoothing-length=2 --cube-size=0.5 -o surface.obj";
-        let mut splashsurf = desk.tool(tools.join("pysplashsurf"));
+        let mut splashsurf = dir.tool(tools.join("pysplashsurf"));
         exits_with(
             0,
             splashsurf.args(["reconstruct", frame]).args(settings.split(' ')).output().unwrap(),
@@ -148,6 +148,6 @@ fn meshio_reads_vtk_and_ply_and_splashsurf_meshes_them() {
         let (low, high) =
             heights.fold((9.0_f64, 0.0_f64), |(low, high), y| (low.min(y), high.max(y)));
         assert!((low - 1.2).abs() < 0.05 && (high - 1.6).abs() < 0.05, "{low} to {high}");
-        fs::remove_file(desk.path("surface.obj")).unwrap();
+        fs::remove_file(dir.path("surface.obj")).unwrap();
     }
 }

@@ -1,34 +1,34 @@
-use crate::support::{Desk, FALLING, exits_with};
+use crate::support::{FALLING, TestDir, exits_with};
 
 /// The front of a block that glides along x at 0.5 m/s, from 0.7 m.
-fn gliding() -> Desk {
-    let desk = Desk::new();
+fn gliding() -> TestDir {
+    let dir = TestDir::new();
     let probes = "[[probe]]\nname = 'nose'\nfront = {}\n[[probe]]\nheight = { x = 0.02, z = 0.02 }";
-    desk.write(
+    dir.write(
         "glide.toml",
         format!("gravity = [0, 0, 0]\n{FALLING}velocity = [0.5, 0, 0]\n{probes}"),
     );
-    desk
+    dir
 }
 
 #[test]
 fn probes_are_written_for_every_step() {
-    let desk = gliding();
-    desk.succeeds("run glide.toml --steps 10 --probes out.csv");
-    assert!(desk.text("out.csv").starts_with("time,nose,height1\n0,"));
-    let rows = desk.table("out.csv");
+    let dir = gliding();
+    dir.succeeds("run glide.toml --steps 10 --probes out.csv");
+    assert!(dir.text("out.csv").starts_with("time,nose,height1\n0,"));
+    let rows = dir.table("out.csv");
     assert!(rows.len() == 11 && rows[10].number("time") > 0.01);
     for row in rows {
         assert!((row.number("nose") - 0.7 - 0.5 * row.number("time")).abs() < 0.002);
         assert_eq!(row.number("height1"), 0.0);
     }
-    let own = desk.report("run glide.toml --steps 10 --compare out.csv");
+    let own = dir.report("run glide.toml --steps 10 --compare out.csv");
     assert!(own["comparison"][0]["largest_error"].as_f64().unwrap() < 1e-6);
 }
 
 #[test]
 fn what_probes_writes_compares_whatever_the_names() {
-    let desk = gliding();
+    let dir = gliding();
     let names = [
         "123",
         "1,5",
@@ -60,9 +60,9 @@ fn what_probes_writes_compares_whatever_the_names() {
                 [[probe]]\nname = 'load'\nforce = { solid = 0 }\n";
     for (names, more) in [(&names[..], load), (&names[..1], ""), (&names[2..4], "")] {
         let probes: String = names.iter().enumerate().map(probe).collect();
-        desk.write("named.toml", format!("{FALLING}{probes}{more}"));
-        desk.succeeds("run named.toml --steps 10 --probes out.csv");
-        let report = desk.report("run named.toml --steps 10 --compare out.csv");
+        dir.write("named.toml", format!("{FALLING}{probes}{more}"));
+        dir.succeeds("run named.toml --steps 10 --probes out.csv");
+        let report = dir.report("run named.toml --steps 10 --compare out.csv");
         let columns = report["comparison"].as_array().unwrap();
         assert_eq!(columns.len(), names.len() + if more.is_empty() { 0 } else { 3 });
         assert!(columns.iter().zip(names).all(|(found, name)| found["probe"] == *name), "{report}");
@@ -71,51 +71,51 @@ fn what_probes_writes_compares_whatever_the_names() {
         }
     }
     // A laboratory's heading still states its unit.
-    desk.write("named.toml", desk.text("glide.toml").replace("nose", "h_mm"));
-    desk.write("lab.csv", "time,h_mm\n0,700\n");
-    let found = &desk.report("run named.toml --steps 0 --compare lab.csv")["comparison"][0];
+    dir.write("named.toml", dir.text("glide.toml").replace("nose", "h_mm"));
+    dir.write("lab.csv", "time,h_mm\n0,700\n");
+    let found = &dir.report("run named.toml --steps 0 --compare lab.csv")["comparison"][0];
     assert!(found["largest_error"].as_f64().unwrap() < 0.002, "{found}");
 }
 
 #[test]
 fn a_dash_is_standard_output_and_never_a_file() {
-    let desk = gliding();
-    desk.succeeds("run glide.toml --steps 3 --probes out.csv");
-    let said = desk.succeeds("run glide.toml --steps 3 --probes - --compare out.csv");
-    assert!(said.output == desk.text("out.csv") && said.messages.contains("RMS error"));
+    let dir = gliding();
+    dir.succeeds("run glide.toml --steps 3 --probes out.csv");
+    let said = dir.succeeds("run glide.toml --steps 3 --probes - --compare out.csv");
+    assert!(said.output == dir.text("out.csv") && said.messages.contains("RMS error"));
     let periodic = "--checkpoint saved --checkpoint-every 0.001";
-    let plot = desk.succeeds(&format!("run glide.toml --steps 3 --plot - {periodic}")).output;
+    let plot = dir.succeeds(&format!("run glide.toml --steps 3 --plot - {periodic}")).output;
     assert!(plot.starts_with("<svg") && plot.matches("</svg>").count() == 1);
-    desk.fails(2, "run glide.toml --probes - --report -", "can't both go to standard output");
+    dir.fails(2, "run glide.toml --probes - --report -", "can't both go to standard output");
     for call in ["run glide.toml --checkpoint", "run glide.toml --export", "render glide.toml -o"] {
-        desk.fails(2, &format!("{call} -"), "can't go to standard output");
+        dir.fails(2, &format!("{call} -"), "can't go to standard output");
     }
-    assert!(!desk.path("-").exists());
+    assert!(!dir.path("-").exists());
 }
 
 #[test]
 fn a_plot_is_well_formed_whatever_the_names() {
-    let desk = gliding();
-    desk.write("named.toml", desk.text("glide.toml").replace("nose", "a\u{fffe}\u{ffff}<&>"));
-    desk.succeeds("run named.toml --steps 1 --plot out.svg");
+    let dir = gliding();
+    dir.write("named.toml", dir.text("glide.toml").replace("nose", "a\u{fffe}\u{ffff}<&>"));
+    dir.succeeds("run named.toml --steps 1 --plot out.svg");
     let parse = "import xml.etree.ElementTree as tree; \
                  assert 'a\\ufffd\\ufffd<&>' in tree.parse('out.svg').getroot().itertext()";
-    exits_with(0, desk.tool("python3").args(["-c", parse]).output().unwrap());
+    exits_with(0, dir.tool("python3").args(["-c", parse]).output().unwrap());
 }
 
 #[cfg(unix)]
 #[test]
 fn the_table_and_the_series_are_added_to_and_whole_after_a_kill() {
     use std::io::Read;
-    let desk = gliding();
+    let dir = gliding();
     let outputs = "--probes out.csv --checkpoint saved --checkpoint-every 0.01 --export out";
-    let command = desk.command(&format!("run glide.toml --seconds 1e6 {outputs} --format vtk"));
+    let command = dir.command(&format!("run glide.toml --seconds 1e6 {outputs} --format vtk"));
     let mut running = crate::running::Running::start(command);
-    running.wait_until("frames", |_| desk.path("out/frame_00002.vtk").exists());
+    running.wait_until("frames", |_| dir.path("out/frame_00002.vtk").exists());
     let names = ["out.csv", "out/frames.vtk.series"];
-    let opened = names.map(|name| std::fs::File::open(desk.path(name)).unwrap());
-    let later = format!("out/frame_{:05}.vtk", desk.list("out").len() + 5);
-    running.wait_until("more frames", |_| desk.path(&later).exists());
+    let opened = names.map(|name| std::fs::File::open(dir.path(name)).unwrap());
+    let later = format!("out/frame_{:05}.vtk", dir.list("out").len() + 5);
+    running.wait_until("more frames", |_| dir.path(&later).exists());
     running.signal("KILL");
     running.end();
 
@@ -123,22 +123,22 @@ fn the_table_and_the_series_are_added_to_and_whole_after_a_kill() {
     for (name, mut file) in names.into_iter().zip(opened) {
         let mut text = String::new();
         file.read_to_string(&mut text).unwrap();
-        assert!(text == desk.text(name), "{name} was replaced");
+        assert!(text == dir.text(name), "{name} was replaced");
     }
-    let series: serde_json::Value = serde_json::from_slice(&desk.read(names[1])).unwrap();
+    let series: serde_json::Value = serde_json::from_slice(&dir.read(names[1])).unwrap();
     assert!(series["files"].as_array().unwrap().len() > 8);
-    assert!(desk.table("out.csv").last().unwrap().number("time") > 0.2);
+    assert!(dir.table("out.csv").last().unwrap().number("time") > 0.2);
 }
 
 #[test]
 fn measurements_are_compared_at_their_own_times() {
-    let desk = gliding();
+    let dir = gliding();
     // Off by 30 and 40 mm. The last line is later than the run.
-    desk.write(
+    dir.write(
         "lab.csv",
         "Flume 2\r\n\r\nt (s);Nose (mm);wind\r\n0,05;755;1\r\n0,1;710;1\r\n9;0;1\r\n",
     );
-    let report = desk.report("run glide.toml --seconds 0.2 --compare lab.csv --plot out.svg");
+    let report = dir.report("run glide.toml --seconds 0.2 --compare lab.csv --plot out.svg");
     let found = &report["comparison"][0];
     assert_eq!((&found["probe"], &found["points"]), (&"nose".into(), &2.into()));
     for (key, expected) in
@@ -146,19 +146,19 @@ fn measurements_are_compared_at_their_own_times() {
     {
         assert!((found[key].as_f64().unwrap() - expected).abs() < 0.002, "{found}");
     }
-    assert!(desk.text("out.svg").contains("• measured"));
+    assert!(dir.text("out.svg").contains("• measured"));
 
-    let said = desk.succeeds("run glide.toml --seconds 0.2 --compare lab.csv");
+    let said = dir.succeeds("run glide.toml --seconds 0.2 --compare lab.csv");
     assert!(said.output.lines().any(|line| line.starts_with("nose") && line.contains("0.03")));
     assert!(said.messages.contains("no probe is named for `wind`"));
 }
 
 #[test]
 fn measurements_that_fit_no_probe_are_refused() {
-    let desk = gliding();
-    desk.write("other.csv", "time,depth\n0,1\n");
-    desk.fails(1, "run glide.toml --compare other.csv", "it has `depth`, and they are `nose`");
-    desk.write("force.csv", "time,nose_N\n0,1\n");
-    desk.fails(1, "run glide.toml --compare force.csv", "is not in m");
-    desk.fails(1, "run falling.toml --probes out.csv", "has no [[probe]]");
+    let dir = gliding();
+    dir.write("other.csv", "time,depth\n0,1\n");
+    dir.fails(1, "run glide.toml --compare other.csv", "it has `depth`, and they are `nose`");
+    dir.write("force.csv", "time,nose_N\n0,1\n");
+    dir.fails(1, "run glide.toml --compare force.csv", "is not in m");
+    dir.fails(1, "run falling.toml --probes out.csv", "has no [[probe]]");
 }

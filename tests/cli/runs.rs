@@ -1,10 +1,10 @@
 //! What `run` does with a scene and its options.
 
-use crate::support::{Desk, FALLING, exits_with, mean};
+use crate::support::{FALLING, TestDir, exits_with, mean};
 
 #[test]
 fn the_report_is_all_of_standard_output_and_adds_up() {
-    let report = Desk::new().report("run falling.toml --steps 20 --set solver.time_step=0.002");
+    let report = TestDir::new().report("run falling.toml --steps 20 --set solver.time_step=0.002");
     let number = |key: &str| report[key].as_f64().unwrap_or_else(|| panic!("no {key}"));
     assert_eq!(report["sharing"], "none");
     assert!(!report["device"].as_str().unwrap().is_empty());
@@ -17,66 +17,66 @@ fn the_report_is_all_of_standard_output_and_adds_up() {
 
 #[test]
 fn particles_picks_the_spacing() {
-    let desk = Desk::new();
-    let report = desk.report("run falling.toml --steps 0 --particles 1k");
+    let dir = TestDir::new();
+    let report = dir.report("run falling.toml --steps 0 --particles 1k");
     assert_eq!(report["particles"], 1000);
     assert!((report["spacing"].as_f64().unwrap() - 0.04).abs() < 1e-6);
-    desk.fails(1, "run falling.toml --particles 1e13", "the largest count that fits");
+    dir.fails(1, "run falling.toml --particles 1e13", "the largest count that fits");
 }
 
 #[test]
 fn a_device_is_picked_by_name_or_refused() {
-    let desk = Desk::new();
-    let name = desk.report("run falling.toml --steps 0")["device"].as_str().unwrap().to_owned();
-    let mut command = desk.command("run falling.toml --steps 0 --device");
+    let dir = TestDir::new();
+    let name = dir.report("run falling.toml --steps 0")["device"].as_str().unwrap().to_owned();
+    let mut command = dir.command("run falling.toml --steps 0 --device");
     assert!(exits_with(0, command.arg(&name).output().unwrap()).messages.contains(&name));
-    desk.fails(1, "run falling.toml --device abacus", "abacus");
+    dir.fails(1, "run falling.toml --device abacus", "abacus");
 }
 
 #[test]
 fn a_force_file_adds_to_gravity() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let force = "float3 force(float3 position, float3 velocity, float time) {\n  return PUSH;\n}";
-    desk.write("wind.cl", force.replace("PUSH", "(float3)(2.0f, 9.81f, 0.0f)"));
-    desk.succeeds("run falling.toml --seconds 0.2 --fps 5 --export out --force wind.cl");
-    let frame = desk.table("out/frame_00001.csv");
+    dir.write("wind.cl", force.replace("PUSH", "(float3)(2.0f, 9.81f, 0.0f)"));
+    dir.succeeds("run falling.toml --seconds 0.2 --fps 5 --export out --force wind.cl");
+    let frame = dir.table("out/frame_00001.csv");
     assert!((mean(&frame, "vx") - 0.4).abs() < 1e-3 && mean(&frame, "vy").abs() < 1e-3);
 
-    desk.succeeds("run falling.toml --steps 1 --force wind.cl --checkpoint windy");
-    assert!(desk.succeeds("run windy --steps 0").messages.contains("saved with a force file"));
-    desk.write("broken.cl", force);
-    desk.fails(1, "run falling.toml --force broken.cl", "broken.cl:2");
-    desk.write("empty.cl", "");
-    desk.fails(1, "run falling.toml --force empty.cl", "must define `float3 force(");
-    desk.fails(1, "run falling.toml --force absent.cl", "can't read the force file absent.cl");
+    dir.succeeds("run falling.toml --steps 1 --force wind.cl --checkpoint windy");
+    assert!(dir.succeeds("run windy --steps 0").messages.contains("saved with a force file"));
+    dir.write("broken.cl", force);
+    dir.fails(1, "run falling.toml --force broken.cl", "broken.cl:2");
+    dir.write("empty.cl", "");
+    dir.fails(1, "run falling.toml --force empty.cl", "must define `float3 force(");
+    dir.fails(1, "run falling.toml --force absent.cl", "can't read the force file absent.cl");
 }
 
 #[test]
 fn files_as_people_save_them_give_the_same_result() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let windows = |text: &str| -> Vec<u8> {
         let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         text.encode_utf16().flat_map(u16::to_le_bytes).collect()
     };
     let mesh = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
     let scene = |file: &str| format!("{FALLING}[[fluid]]\nmesh = {{ file = '{file}' }}\n");
-    desk.write("drop.obj", mesh);
-    desk.write("clean.toml", scene("drop.obj").replace("[1, 2, 1]", "[1.0, 2.0, 1.0]"));
-    desk.write("мои сцены/形 状/Drop 1.OBJ", windows(mesh));
-    desk.write("мои сцены/My Scene.TOML", windows(&scene("形 状\\Drop 1.OBJ")));
+    dir.write("drop.obj", mesh);
+    dir.write("clean.toml", scene("drop.obj").replace("[1, 2, 1]", "[1.0, 2.0, 1.0]"));
+    dir.write("мои сцены/形 状/Drop 1.OBJ", windows(mesh));
+    dir.write("мои сцены/My Scene.TOML", windows(&scene("形 状\\Drop 1.OBJ")));
 
-    desk.succeeds("run clean.toml --steps 0 --export clean");
-    let mut command = desk.command("run --steps 0 --export saved");
+    dir.succeeds("run clean.toml --steps 0 --export clean");
+    let mut command = dir.command("run --steps 0 --export saved");
     exits_with(0, command.arg("мои сцены/My Scene.TOML").output().unwrap());
-    assert_eq!(desk.table("clean/frame_00000.csv").len(), 64 + 165);
-    assert_eq!(desk.text("clean/frame_00000.csv"), desk.text("saved/frame_00000.csv"));
+    assert_eq!(dir.table("clean/frame_00000.csv").len(), 64 + 165);
+    assert_eq!(dir.text("clean/frame_00000.csv"), dir.text("saved/frame_00000.csv"));
 }
 
 #[test]
 fn a_setting_that_can_do_nothing_is_named() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let warnings = |options: &str| {
-        desk.report(&format!("run falling.toml --steps 0 {options}"))["warnings"].clone()
+        dir.report(&format!("run falling.toml --steps 0 {options}"))["warnings"].clone()
     };
     for (setting, more) in [
         ("solver.stiffness=1e7", ""),

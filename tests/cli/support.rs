@@ -20,18 +20,18 @@ box = { min = [0.3, 1.2, 0.3], max = [0.7, 1.6, 0.7] }
 pub const EVERYTHING: &str = include_str!("../fixtures/version-1.toml");
 
 /// A folder to work in, which holds `falling.toml`.
-pub struct Desk(TempDir);
+pub struct TestDir(TempDir);
 
 pub struct Said {
     pub output: String,
     pub messages: String,
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("falling.toml", FALLING);
-        desk
+        let dir = Self(tempfile::tempdir().unwrap());
+        dir.write("falling.toml", FALLING);
+        dir
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -1,6 +1,6 @@
 use std::f64::consts::SQRT_2;
 
-use crate::support::{Desk, exits_with};
+use crate::support::{TestDir, exits_with};
 
 const THEORY: [&str; 5] = ["still-water", "sloshing", "viscous", "buoyancy", "draining"];
 
@@ -37,9 +37,9 @@ fn row<'a>(rows: &'a [Row], case: &str, quantity: &str) -> &'a Row {
 
 #[test]
 fn dfsph_meets_five_known_answers_and_its_misses_count() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let call = format!("validate {} --solver dfsph --plots new/plots", THEORY.join(" "));
-    let said = exits_with(1, desk.command(&call).output().unwrap());
+    let said = exits_with(1, dir.command(&call).output().unwrap());
     println!("{}", said.output);
     let rows = rows(&said.output);
     for row in &rows {
@@ -49,9 +49,9 @@ fn dfsph_meets_five_known_answers_and_its_misses_count() {
     }
     assert!(said.output.ends_with("9 of 14 checks passed\n"));
     assert!((45.0..60.0).contains(&row(&rows, "sloshing", "loss a period").measured));
-    assert_eq!(desk.list("new/plots").len(), THEORY.len());
+    assert_eq!(dir.list("new/plots").len(), THEORY.len());
     for case in THEORY {
-        let plot = desk.text(&format!("new/plots/{case}.svg"));
+        let plot = dir.text(&format!("new/plots/{case}.svg"));
         let curves = if case == "sloshing" { 6 } else { 2 };
         assert!(plot.contains("theory") && plot.matches("fill='none'").count() == curves, "{plot}");
     }
@@ -59,7 +59,7 @@ fn dfsph_meets_five_known_answers_and_its_misses_count() {
 
 #[test]
 fn a_case_runs_at_the_nearest_spacing_that_makes_whole_layers() {
-    let table = Desk::new().succeeds("validate lid --spacing 0.019,0.027,0.02").output;
+    let table = TestDir::new().succeeds("validate lid --spacing 0.019,0.027,0.02").output;
     let titles: Vec<_> = table.lines().filter(|line| line.starts_with("lid")).collect();
     assert!(titles[0].ends_with("26.67 mm (targets are for 20 mm), 432 particles"), "{table}");
     assert!(titles[1].ends_with(", 20 mm, 1024 particles"), "{table}");
@@ -68,8 +68,8 @@ fn a_case_runs_at_the_nearest_spacing_that_makes_whole_layers() {
 
 #[test]
 fn dfsph_has_no_suction_and_its_viscosity_stops_a_spin() {
-    let desk = Desk::new();
-    let mut command = desk.command("validate siphon spinning-blob --solver dfsph");
+    let dir = TestDir::new();
+    let mut command = dir.command("validate siphon spinning-blob --solver dfsph");
     let rows = rows(&exits_with(1, command.output().unwrap()).output);
     let (level, spin) = (row(&rows, "siphon", "lowest"), row(&rows, "spinning-blob", "angular"));
     assert!(level.verdict == "FAIL" && (0.34..0.37).contains(&level.measured));
@@ -79,15 +79,15 @@ fn dfsph_has_no_suction_and_its_viscosity_stops_a_spin() {
 #[test]
 fn every_measured_point_is_judged() {
     // Made up: the column's first height, and then one that no water reaches.
-    let desk = Desk::new();
-    desk.write("data/martin_moyce_n2_front.csv", "T,Z\n0.41,1e6\n3.33,1e6\n");
-    desk.write("data/martin_moyce_n2_height.csv", "tau,H\n0.56,0.92\n7.4,1e6\n");
-    let mut command = desk.command("validate martin-moyce --data data --plots .");
+    let dir = TestDir::new();
+    dir.write("data/martin_moyce_n2_front.csv", "T,Z\n0.41,1e6\n3.33,1e6\n");
+    dir.write("data/martin_moyce_n2_height.csv", "tau,H\n0.56,0.92\n7.4,1e6\n");
+    let mut command = dir.command("validate martin-moyce --data data --plots .");
     let rows = rows(&exits_with(1, command.output().unwrap()).output);
     let height = row(&rows, "martin-moyce", "height, RMS error to the last film");
     assert!(height.verdict == "FAIL" && (height.measured - 100.0 / SQRT_2).abs() < 1.0);
     assert_eq!(row(&rows, "martin-moyce", "front").measured, 100.0);
-    assert_eq!(desk.text("martin-moyce.svg").matches("laboratory").count(), 2);
+    assert_eq!(dir.text("martin-moyce.svg").matches("laboratory").count(), 2);
 }
 
 #[test]
@@ -95,9 +95,9 @@ fn every_measured_point_is_judged() {
 fn published_measurements_are_followed_by_coarse_water() {
     let folder = std::env::var_os("MILLRACE_TEST_DATA").expect("MILLRACE_TEST_DATA is not set");
     let data = std::path::absolute(folder).unwrap().join("validation");
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let mut command =
-        desk.command("validate martin-moyce spheric-2 --solver dfsph --plots . --data");
+        dir.command("validate martin-moyce spheric-2 --solver dfsph --plots . --data");
     let ended = command.arg(data).output().unwrap();
     let table = String::from_utf8_lossy(&ended.stdout).into_owned();
     println!("{table}");
@@ -124,15 +124,14 @@ fn published_measurements_are_followed_by_coarse_water() {
     ] {
         assert!(range.contains(&row(&rows, case, quantity).measured), "{quantity}");
     }
-    assert_eq!(desk.text("spheric-2.svg").matches("laboratory").count(), 5);
+    assert_eq!(dir.text("spheric-2.svg").matches("laboratory").count(), 5);
 }
 
 #[test]
 fn a_solver_that_is_wrong_fails() {
     // Far too soft for water, which is then squeezed by its own weight.
-    let desk = Desk::new();
-    let mut command =
-        desk.command("validate still-water --solver wcsph --set solver.stiffness=2e4");
+    let dir = TestDir::new();
+    let mut command = dir.command("validate still-water --solver wcsph --set solver.stiffness=2e4");
     let said = exits_with(1, command.output().unwrap());
     let rows = rows(&said.output);
     let depth = row(&rows, "still-water", "depth");
@@ -142,22 +141,22 @@ fn a_solver_that_is_wrong_fails() {
 
 #[test]
 fn wrong_calls_and_bad_data_are_refused_before_any_result() {
-    let desk = Desk::new();
-    desk.fails(2, "validate slosh", "sloshing");
-    desk.fails(2, "validate spheric-2", "needs --data");
-    desk.fails(2, "validate --resolution 0.01", "coarse");
-    desk.fails(2, "validate --solver sph", "dfsph");
-    desk.fails(2, "validate --spacing 10mm", "a number of metres");
-    desk.fails(2, "validate --spacing 0", "a number of metres");
-    desk.fails(2, "validate lid puddle --spacing 0.02", "too coarse for puddle");
-    desk.fails(2, "validate --spacing 0.01 --resolution fine", "cannot be used with");
-    desk.fails(2, "validate --set tank.size=1,1,1", "only solver.KEY");
-    desk.fails(2, "validate --set solver.method=wcsph", "--solver");
-    desk.fails(2, "validate --set solver.smothing=0.1", "smoothing");
-    desk.fails(1, "validate --plots falling.toml", "falling.toml");
-    desk.fails(1, "validate --data nowhere", "martin_moyce_n2_front.csv");
-    desk.write("data/martin_moyce_n2_front.csv", "T,width\n0,1\n4,5\n");
-    desk.fails(1, "validate --data data", "no column `Z`");
-    desk.write("data/martin_moyce_n2_front.csv", "T,Z\n0,1\n1,1.3\n");
-    desk.fails(1, "validate --data data", "Is the file cut?");
+    let dir = TestDir::new();
+    dir.fails(2, "validate slosh", "sloshing");
+    dir.fails(2, "validate spheric-2", "needs --data");
+    dir.fails(2, "validate --resolution 0.01", "coarse");
+    dir.fails(2, "validate --solver sph", "dfsph");
+    dir.fails(2, "validate --spacing 10mm", "a number of metres");
+    dir.fails(2, "validate --spacing 0", "a number of metres");
+    dir.fails(2, "validate lid puddle --spacing 0.02", "too coarse for puddle");
+    dir.fails(2, "validate --spacing 0.01 --resolution fine", "cannot be used with");
+    dir.fails(2, "validate --set tank.size=1,1,1", "only solver.KEY");
+    dir.fails(2, "validate --set solver.method=wcsph", "--solver");
+    dir.fails(2, "validate --set solver.smothing=0.1", "smoothing");
+    dir.fails(1, "validate --plots falling.toml", "falling.toml");
+    dir.fails(1, "validate --data nowhere", "martin_moyce_n2_front.csv");
+    dir.write("data/martin_moyce_n2_front.csv", "T,width\n0,1\n4,5\n");
+    dir.fails(1, "validate --data data", "no column `Z`");
+    dir.write("data/martin_moyce_n2_front.csv", "T,Z\n0,1\n1,1.3\n");
+    dir.fails(1, "validate --data data", "Is the file cut?");
 }

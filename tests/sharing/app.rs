@@ -193,7 +193,7 @@ fn a_device_that_cannot_even_be_opened_is_passed_over() {
 }
 
 #[test]
-fn only_the_first_start_rehearses() {
+fn only_the_first_start_makes_a_dry_run() {
     let rig = Rig::new("sound").with_x11();
     for processes in [2, 3] {
         rig.run(&mut app(&rig, "--frames 1"), 0);

@@ -10,7 +10,7 @@ use super::messages::{Event, Pour, Request, Response, Restart, Task};
 use super::server::Server;
 use crate::app::engine::Advance;
 use crate::output::Start;
-use crate::present::tests::with_stage;
+use crate::present::tests::with_viewport;
 use crate::render::View;
 use crate::scene::{Described, Kind, Method, Scene, SceneFile, Style, Value, Vec3};
 
@@ -70,7 +70,7 @@ fn handle(server: &mut Server, request: impl Fn() -> Request) -> Response {
 
 #[test]
 fn two_hundred_random_changes_leave_a_sound_picture() {
-    with_stage(|context, stage| {
+    with_viewport(|context, viewport| {
         let (first, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
         let (mut scene, mut server) = (first.clone(), Server::new(context.clone()));
         let (random, mut wet) = (&mut TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), 0);
@@ -111,9 +111,9 @@ fn two_hundred_random_changes_leave_a_sound_picture() {
             let picture = response.picture.unwrap();
             assert!(picture.is_finite(context), "change {change}, of {key}");
             wet += usize::from(picture.frame.splats > 100);
-            stage.present(picture).unwrap();
+            viewport.present(picture).unwrap();
             // A NaN comes out black, which nothing else does but the end of a colour map.
-            let image = stage.photograph(View::new(&scene, [96, 54])).unwrap();
+            let image = viewport.capture(View::new(&scene, [96, 54])).unwrap();
             let has_black = image.pixels().any(|pixel| pixel.0 == [0; 3]);
             assert!(!has_black || scene.look.style != Style::Surface, "change {change}, of {key}");
         }
@@ -123,7 +123,7 @@ fn two_hundred_random_changes_leave_a_sound_picture() {
 
 #[test]
 fn a_change_of_solver_keeps_the_water() {
-    with_stage(|context, _| {
+    with_viewport(|context, _| {
         let (mut scene, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
         scene.emitters.clear();
         let mut server = Server::new(context.clone());
@@ -147,7 +147,7 @@ fn a_change_of_solver_keeps_the_water() {
 
 #[test]
 fn an_edit_during_a_build_reaches_a_paused_picture() {
-    with_stage(|context, _| {
+    with_viewport(|context, _| {
         let (mut scene, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
         let still = |scene: &Scene| Request::still(Arc::new(scene.clone()), Arc::clone(&code));
         let mut server = Server::new(context.clone());
@@ -162,7 +162,7 @@ fn an_edit_during_a_build_reaches_a_paused_picture() {
 
 #[test]
 fn a_pour_adds_water_and_leaves_no_emitter_behind() {
-    with_stage(|context, _| {
+    with_viewport(|context, _| {
         let folder = tempfile::tempdir().unwrap();
         let (source, path) = (folder.path().join("scene.toml"), folder.path().join("checkpoint"));
         let (without_emitter, _) = EVERYTHING.split_once("[[emitter]]").unwrap();

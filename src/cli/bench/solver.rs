@@ -122,7 +122,7 @@ impl Display for Timing {
         )?;
         writeln!(
             out,
-            "  pace        {:.4} simulated seconds a second",
+            "  speed       {:.4} simulated seconds a second",
             self.simulated_seconds_per_second
         )?;
         writeln!(

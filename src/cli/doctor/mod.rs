@@ -70,7 +70,7 @@ pub fn run(arguments: Arguments, verbose: bool) -> Result<()> {
     }
     let usable = diagnosis.devices().any(|device| device.usable);
     if let Some(setup) = setup.filter(|_| usable) {
-        match probe::rehearse(&setup).0 {
+        match probe::dry_run(&setup).0 {
             Ok(choice) => diagnosis.choice = Some(choice),
             Err(failure) => diagnosis.choice_error = Some(failure.to_string()),
         }

@@ -16,10 +16,10 @@ pub use child::serve;
 pub use findings::{DeviceFacts, Examination, GlFacts, Pairing, PlatformFacts};
 pub use handover::Handover;
 pub use note::DriverNote;
-pub use parent::{Failure, ask, rehearse, remember_drivers, this_program};
+pub use parent::{Failure, ask, dry_run, remember_drivers, this_program};
 pub use quarantine::Quarantine;
 
-use super::GlOptions;
+pub use super::setup::{Setup, Target};
 use crate::interop::{Refusal, Stage};
 
 /// The hidden subcommand that leads to [`serve`].
@@ -27,21 +27,6 @@ pub const SUBCOMMAND: &str = "probe-drivers";
 
 /// Starts each of the child's own lines: drivers print to standard output too.
 const MARK: &str = "@probe ";
-
-/// What a GL context draws into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Target {
-    Window,
-    Headless,
-}
-
-/// All that decides how a GL context is opened and paired with OpenCL.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Setup {
-    pub target: Target,
-    pub options: GlOptions,
-    pub device: Option<String>,
-}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Question {

@@ -1,4 +1,4 @@
-//! Remembering that these drivers did not crash, so that only the first start pays for a rehearsal.
+//! Remembering that these drivers did not crash, so that only the first start pays for a dry run.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -32,7 +32,7 @@ impl DriverNote {
     }
 
     /// Returns its text and removes it. If a driver has changed unseen and now crashes this process,
-    /// the next start rehearses again.
+    /// the next start makes a dry run again.
     pub fn take(&self) -> Option<String> {
         let file = self.0.as_ref()?;
         let text = fs::read_to_string(file).ok()?;

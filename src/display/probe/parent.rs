@@ -35,6 +35,9 @@ fn doing(step: Step) -> &'static str {
     }
 }
 
+/// The variable that both ocl-icd and the Khronos loader take their folder from.
+pub(super) const DRIVER_FOLDER: &str = "OCL_ICD_VENDORS";
+
 /// Khronos's loader cuts this list short as it reads it, in the process's own environment.
 const DRIVER_FILES: &str = "OCL_ICD_FILENAMES";
 static DRIVER_FILES_AT_START: LazyLock<Option<OsString>> =
@@ -58,7 +61,7 @@ pub fn ask<A: DeserializeOwned>(question: &Question) -> Result<A, Failure> {
 }
 
 /// Negotiates in children until one survives. Returns its result, and where the others crashed.
-pub fn rehearse(setup: &Setup) -> (Result<Pairing, Failure>, Vec<Refusal>) {
+pub fn dry_run(setup: &Setup) -> (Result<Pairing, Failure>, Vec<Refusal>) {
     let mut crashes: Vec<Refusal> = Vec::new();
     loop {
         match ask(&Question::Negotiate(setup.clone(), crashes.clone())) {
@@ -89,7 +92,7 @@ fn converse(
     let (output, input) = io::pipe()?;
     let mut child = this_program()?
         .args([SUBCOMMAND, &serde_json::to_string(question)?])
-        .envs(drivers.map(|folder| (super::quarantine::DRIVER_FOLDER, folder)))
+        .envs(drivers.map(|folder| (DRIVER_FOLDER, folder)))
         .stdin(Stdio::null())
         .stdout(input.try_clone()?)
         .stderr(input)

@@ -11,11 +11,8 @@ use anyhow::{Context, Result, ensure};
 use serde::de::IgnoredAny;
 use tempfile::TempDir;
 
-use super::parent::ask_among;
+use super::parent::{DRIVER_FOLDER, ask_among};
 use super::{Failure, Question};
-
-/// The variable that both ocl-icd and the Khronos loader take their folder from.
-pub(super) const DRIVER_FOLDER: &str = "OCL_ICD_VENDORS";
 
 /// While this lasts, this process and its children load only the drivers that survive loading.
 pub struct Quarantine {

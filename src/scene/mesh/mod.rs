@@ -9,6 +9,7 @@ mod polygons;
 mod stl;
 #[cfg(test)]
 pub mod tests;
+mod vertices;
 mod voxelize;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
@@ -17,6 +18,7 @@ pub use field::DistanceField;
 pub use model::{Model, Models};
 
 use super::Vec3;
+use vertices::{bounds, widen};
 
 /// A [`Model`] at its size in the scene.
 #[derive(Debug)]
@@ -69,15 +71,15 @@ impl Mesh {
             }
             None => (Vec3::zeros(), sizing.scale),
         };
-        let place = |&vertex| (widen(vertex) - middle).component_mul(&scale).cast::<f32>().into();
-        let vertices: Vec<[f32; 3]> = model.vertices.iter().map(place).collect();
+        let resize = |&vertex| (widen(vertex) - middle).component_mul(&scale).cast::<f32>().into();
+        let vertices: Vec<[f32; 3]> = model.vertices.iter().map(resize).collect();
         let (bounds, triangles) = (bounds(&vertices), model.triangles.clone());
         Self { vertices, triangles, bounds, model, sizing, field: OnceLock::new() }
     }
 
     /// Computed at the first call, which is too slow to make within a frame.
     pub fn field(&self) -> &DistanceField {
-        self.field.get_or_init(|| voxelize::field_of(self))
+        self.field.get_or_init(|| voxelize::field_of(&self.vertices, &self.triangles))
     }
 }
 
@@ -85,14 +87,4 @@ impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other) || (self.sizing == other.sizing && self.model == other.model)
     }
-}
-
-fn widen(vertex: [f32; 3]) -> Vec3 {
-    vertex.map(f64::from).into()
-}
-
-fn bounds(vertices: &[[f32; 3]]) -> (Vec3, Vec3) {
-    let nothing = (Vec3::repeat(f64::INFINITY), Vec3::repeat(f64::NEG_INFINITY));
-    (vertices.iter().copied().map(widen))
-        .fold(nothing, |(low, high), vertex| (low.inf(&vertex), high.sup(&vertex)))
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::vertices::{bounds, widen};
 use super::{obj, orientation, ply, polygons, stl};
 use crate::scene::input::{self, MEGABYTE};
 
@@ -87,10 +88,10 @@ impl Model {
         let known = |&index: &u32| (index as usize) < vertices.len();
         ensure!(triangles.as_flattened().iter().all(known), "a face has a vertex that isn't there");
         vertices.iter().copied().try_for_each(polygons::check_vertex)?;
-        let (low, high) = super::bounds(&vertices);
+        let (low, high) = bounds(&vertices);
         ensure!((high - low).max() > 1e-12, "it has no size");
         let area = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|index| super::widen(vertices[index as usize]));
+            let [a, b, c] = triangle.map(|index| widen(vertices[index as usize]));
             (b - a).cross(&(c - a)).norm() / 2.0
         };
         ensure!(

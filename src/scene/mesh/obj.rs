@@ -1,4 +1,6 @@
 //! Wavefront OBJ. Only vertices and faces matter here.
+//!
+//! `tobj` refuses files that exporters write: an empty `usemtl`, a comment after a vertex.
 
 use anyhow::{Context, Result};
 

@@ -1,6 +1,6 @@
 //! Turning flipped faces round.
 
-use super::widen;
+use super::vertices::widen;
 use crate::scene::Vec3;
 
 /// Makes neighbouring triangles face the same way. A patch that already does so is left as it is,

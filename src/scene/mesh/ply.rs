@@ -1,4 +1,6 @@
 //! PLY, as text or binary in either byte order.
+//!
+//! `ply-rs-bw` refuses blank lines, and a header that states too many rows can exhaust its memory.
 
 use anyhow::{Context, Result, bail, ensure};
 

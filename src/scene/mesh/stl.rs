@@ -1,4 +1,6 @@
 //! STL, as text or binary.
+//!
+//! `stl_io` drops every solid after the first without a word, and refuses one that has no name.
 
 use anyhow::{Context, Result, bail, ensure};
 

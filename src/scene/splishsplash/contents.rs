@@ -3,8 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use nalgebra::{Isometry3, Point3, Unit, UnitQuaternion};
 
+use super::importer::Importer;
 use super::object::Object;
-use super::{Importer, plane};
+use super::plane;
 use crate::scene::mesh::Sizing;
 use crate::scene::toml::tidy;
 use crate::scene::*;

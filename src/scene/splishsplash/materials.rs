@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Importer;
+use super::importer::Importer;
 use super::object::Object;
 use crate::scene::input::excerpt;
 use crate::scene::{MAX_ITEMS, Material, Vec3, toml};

@@ -2,6 +2,7 @@
 //! earlier versions and the nested one of its later ones.
 
 mod contents;
+mod importer;
 mod materials;
 mod object;
 mod plane;
@@ -14,6 +15,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value as Json;
 
+use self::importer::Importer;
 use self::object::{Object, is_empty};
 use super::{Camera, MAX_ITEMS, Method, Models, Scene, Vec3, input, toml};
 
@@ -21,16 +23,6 @@ use super::{Camera, MAX_ITEMS, Method, Models, Scene, Vec3, input, toml};
 pub struct Imported {
     pub text: String,
     pub notes: Vec<String>,
-}
-
-struct Importer<'a> {
-    /// In the file's own frame, until the tank is found.
-    scene: Scene,
-    spacing: f64,
-    is_2d: bool,
-    folder: &'a Path,
-    models: &'a mut Models,
-    notes: Vec<String>,
 }
 
 /// `folder` is the file's own. The result names meshes by absolute paths, so it can be saved anywhere.
@@ -94,13 +86,6 @@ fn refuse_the_impossible(top: &Object, configuration: &Object) -> Result<()> {
 }
 
 impl Importer<'_> {
-    fn approximated(&mut self, what: impl AsRef<str>) {
-        let note = format!("Approximated: {}.", what.as_ref());
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
-    }
-
     fn configuration(&mut self, configuration: &Object) -> Result<()> {
         const METHODS: [&str; 7] = ["WCSPH", "PCISPH", "PBF", "IISPH", "DFSPH", "PF", "ICSPH"];
         self.scene.gravity = configuration.vector("gravitation")?.unwrap_or(self.scene.gravity);

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use anyhow::{Context, Result};
 use nalgebra::{Point3, UnitQuaternion};
 
-use super::Importer;
+use super::importer::Importer;
 use crate::scene::mesh::Sizing;
 use crate::scene::toml::tidy;
 use crate::scene::{Geometry, Mesh, Opening, Shape, Vec3};

@@ -1,7 +1,7 @@
 //! SPlisHSPlasH has no tank, only bodies that are turned inside out. This finds one, and moves
 //! everything so that its corner is the origin.
 
-use super::Importer;
+use super::importer::Importer;
 use super::materials::Supply;
 use crate::scene::toml::tidy;
 use crate::scene::{Geometry, Shape, Solid, Vec3};
@@ -9,12 +9,12 @@ use crate::scene::{Geometry, Shape, Solid, Vec3};
 impl Importer<'_> {
     pub(super) fn enclose(&mut self, containers: &[usize], supply: &Supply) {
         let solids = &mut self.scene.solids;
-        let room = |&index: &usize| {
+        let volume = |&index: &usize| {
             let (low, high) = solids[index].shape.bounds();
             (high - low).product()
         };
         let tank = (containers.iter().copied().filter(|&index| is_upright_box(&solids[index])))
-            .max_by(|a, b| room(a).total_cmp(&room(b)));
+            .max_by(|a, b| volume(a).total_cmp(&volume(b)));
         for &index in containers.iter().filter(|&&index| Some(index) != tank) {
             self.scene.solids[index].hollow = Some(self.spacing / 2.0);
             self.approximated(format!("RigidBodies[{index}] becomes a hollow solid"));

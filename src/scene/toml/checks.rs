@@ -91,10 +91,10 @@ fn outside(tank: &Tank) -> String {
 fn scale_hint(shape: &Shape, tank: &Tank) -> Option<String> {
     const SUSPICIOUS_RATIO: f64 = 5.0;
     let Geometry::Mesh(mesh) = &shape.geometry else { return None };
-    let (length, room) = ((mesh.bounds.1 - mesh.bounds.0).max(), tank.size.max());
-    (mesh.sizing == Default::default() && length > SUSPICIOUS_RATIO * room).then(|| {
+    let (length, tank_length) = ((mesh.bounds.1 - mesh.bounds.0).max(), tank.size.max());
+    (mesh.sizing == Default::default() && length > SUSPICIOUS_RATIO * tank_length).then(|| {
         format!(
-            "{} is {length:.0} m long, in a tank of {room} m. If it is in millimetres, give it \
+            "{} is {length:.0} m long, in a tank of {tank_length} m. If it is in millimetres, give it \
              `scale = 0.001`; or give it a size with `fit`",
             mesh.model.name
         )

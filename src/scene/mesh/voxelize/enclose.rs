@@ -1,7 +1,7 @@
 //! Interpolation loses what is thinner than a cell: sheets, walls and spikes. This lowers the nodes
 //! around them until they are within the interpolated solid. Lengths here are in cells.
 
-use super::{Triangle, Vector};
+use super::triangle::{Triangle, Vector};
 use crate::scene::mesh::field::{cell_around, interpolate};
 
 const SAMPLES_TO_A_CELL: f32 = 3.0;
@@ -58,7 +58,7 @@ fn for_each_sample(&[a, b, c]: &Triangle, sampled: &mut Sampled, mut visit: impl
     let [tip, left, right] = turns[0];
     let lines = steps(tip.distance(left).max(tip.distance(right)));
 
-    // Dozens of slivers can lie within a cell, and all would sample the same places.
+    // Dozens of slivers can lie within a cell, and all would sample the same points.
     if steps(left.distance(right)) == 1 {
         [tip, left, right].into_iter().for_each(&mut visit);
         let normal = (b - a).cross(c - a);

@@ -6,6 +6,7 @@
 mod enclose;
 mod remesh;
 mod tree;
+mod triangle;
 mod winding;
 
 use std::sync::Mutex;
@@ -14,12 +15,10 @@ use std::thread;
 use self::enclose::enclose;
 use self::remesh::{Simplified, cut_slivers};
 use self::tree::Tree;
+use self::triangle::{Triangle, Vector};
 use self::winding::Winding;
-use super::{DistanceField, Mesh, widen};
-
-/// Held in a SIMD register, and so fast even in a build that is hardly optimised.
-type Vector = rapier3d::glamx::Vec3A;
-type Triangle = [Vector; 3];
+use super::field::DistanceField;
+use super::vertices::{bounds, widen};
 
 const CELLS_ON_LONGEST_SIDE: f64 = 112.0;
 /// Not whole, so that the flat faces of tidy models don't pass through nodes.
@@ -36,31 +35,31 @@ struct Node {
     inside: bool,
 }
 
-pub fn field_of(mesh: &Mesh) -> DistanceField {
-    let (low, high) = mesh.bounds;
+pub fn field_of(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> DistanceField {
+    let (low, high) = bounds(vertices);
     let cell = ((high - low).max() / CELLS_ON_LONGEST_SIDE).max(f64::MIN_POSITIVE);
     let origin = low.add_scalar(-MARGIN * cell);
     let size = (high - low).map(|side| (side / cell + 2.0 * MARGIN).ceil() as usize + 1).into();
     let in_cells = |index: u32| {
-        let place = (widen(mesh.vertices[index as usize]) - origin) / cell;
-        Vector::from_array(place.cast::<f32>().into())
+        let position = (widen(vertices[index as usize]) - origin) / cell;
+        Vector::from_array(position.cast::<f32>().into())
     };
     let triangles: Vec<Triangle> =
-        (mesh.triangles.iter()).map(|&[a, b, c]| [in_cells(a), in_cells(b), in_cells(c)]).collect();
+        triangles.iter().map(|&[a, b, c]| [in_cells(a), in_cells(b), in_cells(c)]).collect();
 
-    let nodes = survey(&triangles, size);
+    let nodes = classify_nodes(&triangles, size);
     let mut values = spread(&nodes, size);
     enclose(&triangles, size, &mut values);
     values.iter_mut().for_each(|value| *value *= cell as f32);
     DistanceField { origin, cell, size, values }
 }
 
-fn place_of(index: usize, [row, rows, _]: [usize; 3]) -> Vector {
+fn position_of(index: usize, [row, rows, _]: [usize; 3]) -> Vector {
     Vector::new((index % row) as f32, (index / row % rows) as f32, (index / (row * rows)) as f32)
 }
 
 /// Every node's side, and its nearest point if it is within the band.
-fn survey(triangles: &[Triangle], size: [usize; 3]) -> Vec<Node> {
+fn classify_nodes(triangles: &[Triangle], size: [usize; 3]) -> Vec<Node> {
     let Simplified { triangles, rims } = Simplified::new(triangles);
     let [surface, rims] = [&triangles, &rims].map(|parts| Tree::new(&mut cut_slivers(parts)));
     let winding = Winding::new(&triangles, &surface, &rims, size);
@@ -73,9 +72,9 @@ fn survey(triangles: &[Triangle], size: [usize; 3]) -> Vec<Node> {
         while let Some((index, row)) = next_row() {
             let (y, z) = (index % size[1], index / size[1]);
             for (x, inside) in winding.sides(y, z).into_iter().enumerate() {
-                let place = Vector::new(x as f32, y as f32, z as f32);
-                row[x] = match surface.nearest(place, BAND) {
-                    Some(nearest) => Node { nearest, distance: nearest.distance(place), inside },
+                let position = Vector::new(x as f32, y as f32, z as f32);
+                row[x] = match surface.nearest(position, BAND) {
+                    Some(nearest) => Node { nearest, distance: nearest.distance(position), inside },
                     None => Node { inside, ..far },
                 };
             }
@@ -102,7 +101,7 @@ fn spread(nodes: &[Node], size: [usize; 3]) -> Vec<f32> {
     for (step, axis) in [(1, Vector::X), (size[0], Vector::Y), (size[0] * size[1], Vector::Z)] {
         for (index, (a, b)) in nodes.iter().zip(&nodes[step..]).enumerate() {
             if a.inside != b.inside && !may_be_parted(a, b) {
-                let lid = place_of(index, size) + axis / 2.0;
+                let lid = position_of(index, size) + axis / 2.0;
                 (nearest[index], nearest[index + step]) = (lid, lid);
             }
         }
@@ -113,7 +112,7 @@ fn spread(nodes: &[Node], size: [usize; 3]) -> Vec<f32> {
     // Spread points lie about a cell apart, which overstates a short distance by less than this.
     const SLACK: f32 = 0.35;
     let signed = |(index, (node, nearest)): (usize, (&Node, Vector))| {
-        let spread = nearest.distance(place_of(index, size));
+        let spread = nearest.distance(position_of(index, size));
         let exact = node.distance < BAND && (!node.inside || node.distance > spread - SLACK);
         let distance = if exact { node.distance.min(spread) } else { spread };
         if node.inside { -distance } else { distance }
@@ -132,9 +131,9 @@ fn sweep(nearest: &mut [Vector], size: [usize; 3], forwards: bool) {
         {
             let mirrored = |line: usize| if forwards { line } else { all - 1 - line } * length;
             let line = layer * rows + row;
-            let (start, place) = (mirrored(line), place_of(mirrored(line), size));
+            let (start, position) = (mirrored(line), position_of(mirrored(line), size));
             let mut offer = |x: usize, from: usize| {
-                let (here, offered) = (place + Vector::X * x as f32, nearest[from]);
+                let (here, offered) = (position + Vector::X * x as f32, nearest[from]);
                 if offered.distance_squared(here) < nearest[start + x].distance_squared(here) {
                     nearest[start + x] = offered;
                 }

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Triangle, Vector};
+use super::triangle::{Triangle, Vector};
 
 /// The same surface, to well within a cell.
 pub struct Simplified {

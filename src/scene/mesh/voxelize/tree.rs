@@ -1,6 +1,6 @@
 //! A tree of boxes over triangles, which finds the nearest point on them and their winding number.
 
-use super::{Triangle, Vector};
+use super::triangle::{Triangle, Vector};
 
 const LEAF_TRIANGLES: usize = 4;
 /// A branch that is this many of its radii away counts as one small face.
@@ -58,7 +58,7 @@ impl Tree {
 
     /// The same as `nearest(..).is_some()`, but it stops at the first point.
     pub fn comes_within(&self, point: Vector, reach: f32) -> bool {
-        let is_near = |place: Vector| place.distance_squared(point) < reach * reach;
+        let is_near = |other: Vector| other.distance_squared(point) < reach * reach;
         is_near(point.max(self.low).min(self.high))
             && match &self.inside {
                 Inside::Halves(halves) => halves.iter().any(|half| half.comes_within(point, reach)),

@@ -7,7 +7,7 @@
 use std::f32::consts::PI;
 
 use super::tree::Tree;
-use super::{Triangle, Vector};
+use super::triangle::{Triangle, Vector};
 
 /// A little over half, which a flat sheet nears on either side.
 const INSIDE: f32 = 0.55;
@@ -53,9 +53,9 @@ impl<'a> Winding<'a> {
     pub fn sides(&self, y: usize, z: usize) -> Vec<bool> {
         let [length, rows, _] = self.size;
         let crossings = &self.crossings[(y + z * rows) * length..][..length];
-        let place = |x: usize| Vector::new(x as f32, y as f32, z as f32);
+        let position = |x: usize| Vector::new(x as f32, y as f32, z as f32);
         let sample = |x: usize| {
-            let winding = self.surface.solid_angle(place(x)) / (4.0 * PI);
+            let winding = self.surface.solid_angle(position(x)) / (4.0 * PI);
             Sample { x, leak: winding - crossings[x] as f32 }
         };
 
@@ -70,7 +70,7 @@ impl<'a> Winding<'a> {
             };
             let is_clear = |x| excess(x).abs() > DOUBT + rise.abs() / 2.0;
             let is_smooth =
-                || span <= STRIDE || !self.rims.comes_within(place(middle), span as f32);
+                || span <= STRIDE || !self.rims.comes_within(position(middle), span as f32);
             if (from.x + 1..to.x).all(is_clear) && is_smooth() {
                 (from.x..to.x + 1).for_each(|x| inside[x] = excess(x) > 0.0);
             } else {
@@ -134,27 +134,27 @@ mod tests {
         let winding = Winding::new(&triangles, &surface, &rims, [SIDE; 3]);
         for (y, z) in (0..SIDE * SIDE).map(|row| (row % SIDE, row / SIDE)) {
             for (x, inside) in winding.sides(y, z).into_iter().enumerate() {
-                let place = Vector::new(x as f32, y as f32, z as f32);
-                assert!(truth(place).is_none_or(|truth| truth == inside), "at {place}");
+                let position = Vector::new(x as f32, y as f32, z as f32);
+                assert!(truth(position).is_none_or(|truth| truth == inside), "at {position}");
             }
         }
     }
 
     #[test]
     fn no_row_slips_through_an_edge_or_a_corner() {
-        check_sides(&octahedron(), |place| {
-            let beyond = (place - CENTER).abs().element_sum() - RADIUS;
+        check_sides(&octahedron(), |position| {
+            let beyond = (position - CENTER).abs().element_sum() - RADIUS;
             (beyond != 0.0).then_some(beyond < 0.0)
         });
     }
 
     #[test]
     fn rows_that_enter_or_leave_through_a_hole_find_the_inside() {
-        check_sides(&octahedron()[1..], |place| {
-            let place = place - CENTER;
-            let beyond = place.abs().element_sum() - RADIUS;
+        check_sides(&octahedron()[1..], |position| {
+            let position = position - CENTER;
+            let beyond = position.abs().element_sum() - RADIUS;
             // The lid over the missing face sags a little.
-            let under_lid = beyond < 0.0 && place.min_element() >= 0.0 && beyond > -5.0;
+            let under_lid = beyond < 0.0 && position.min_element() >= 0.0 && beyond > -5.0;
             (beyond != 0.0 && !under_lid).then_some(beyond < 0.0)
         });
     }

@@ -9,7 +9,7 @@ use crate::output::Start;
 use crate::scene::SceneFile;
 use crate::sim::Code;
 
-pub struct Launch {
+pub struct WindowOptions {
     pub opened: Start,
     /// Reads the scene's file again, with the command line's settings.
     pub reopen: Box<dyn Fn() -> Result<SceneFile>>,

@@ -8,21 +8,14 @@ use nalgebra::{Isometry3, Point3, Rotation3, UnitQuaternion};
 use super::camera::corners;
 use super::gl::{Buffer, Draw, Gl, Vertices};
 use super::meshes::{self, Corner};
-use super::{Frame, View};
+use super::{Frame, Part, View};
 use crate::scene::{Emitter, Geometry, Mesh, Opening, Vec3, linear};
 
 const METAL: [f32; 3] = [0.78, 0.74, 0.68];
 const DRAIN: [f32; 3] = [0.1, 0.1, 0.12];
 const HAND: [f32; 3] = [1.0, 0.85, 0.55];
 
-/// A part of a scene that can be selected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    Solid(usize),
-    Emitter(usize),
-}
-
-pub struct Prop {
+pub struct Drawable {
     pub part: Option<Part>,
     pub geometry: Geometry,
     pub pose: Isometry3<f64>,
@@ -31,7 +24,7 @@ pub struct Prop {
     pub is_glass: bool,
 }
 
-impl Prop {
+impl Drawable {
     pub fn all(frame: &Frame, view: &View) -> Vec<Self> {
         let scene = &frame.scene;
         let solids =
@@ -116,10 +109,10 @@ impl Models {
     }
 
     /// Uploads the meshes that are new, and forgets those that are gone.
-    pub fn update(&mut self, gl: &Gl, props: &[Prop]) -> Result<()> {
+    pub fn update(&mut self, gl: &Gl, drawables: &[Drawable]) -> Result<()> {
         let mut old = std::mem::take(&mut self.meshes);
-        for prop in props {
-            if let Geometry::Mesh(mesh) = &prop.geometry
+        for drawable in drawables {
+            if let Geometry::Mesh(mesh) = &drawable.geometry
                 && !self.meshes.iter().any(|(known, _)| Arc::ptr_eq(known, mesh))
             {
                 self.meshes.push(
@@ -133,9 +126,9 @@ impl Models {
         Ok(())
     }
 
-    /// The call that draws a prop that [`Self::update`] has seen.
-    pub fn draw(&self, prop: &Prop, view: &View) -> Draw {
-        let (model, scale) = match &prop.geometry {
+    /// The call that draws a drawable that [`Self::update`] has seen.
+    pub fn draw(&self, drawable: &Drawable, view: &View) -> Draw {
+        let (model, scale) = match &drawable.geometry {
             Geometry::Box { half_size } => (&self.cube, *half_size),
             Geometry::Sphere { radius } => (&self.sphere, Vec3::repeat(*radius)),
             Geometry::Cylinder { radius, half_height } => {
@@ -146,12 +139,12 @@ impl Models {
                 (&known.expect("the mesh was uploaded").1, Vec3::repeat(1.0))
             }
         };
-        let [red, green, blue] = prop.color.map(linear);
-        let selected = prop.part.is_some() && prop.part == view.selected;
+        let [red, green, blue] = drawable.color.map(linear);
+        let selected = drawable.part.is_some() && drawable.part == view.selected;
         Draw {
             vertices: Vertices::triangles(model.corners).read_from(model.buffer.name(), 2),
             parameters: [red, green, blue, f32::from(selected)],
-            model: prop.pose.to_matrix().prepend_nonuniform_scaling(&scale).cast(),
+            model: drawable.pose.to_matrix().prepend_nonuniform_scaling(&scale).cast(),
             ..Draw::default()
         }
     }

@@ -1,0 +1,24 @@
+//! The scene as far as it has been imported. Each file beside this one adds a part.
+
+use std::path::Path;
+
+use crate::scene::{Models, Scene};
+
+pub struct Importer<'a> {
+    /// In the file's own frame, until the tank is found.
+    pub scene: Scene,
+    pub spacing: f64,
+    pub is_2d: bool,
+    pub folder: &'a Path,
+    pub models: &'a mut Models,
+    pub notes: Vec<String>,
+}
+
+impl Importer<'_> {
+    pub fn approximated(&mut self, what: impl AsRef<str>) {
+        let note = format!("Approximated: {}.", what.as_ref());
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}
