@@ -14,5 +14,5 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    super::print(&SceneFile::import(&arguments.file, &[])?.text)
+    super::outcome::print(&SceneFile::import(&arguments.file, &[])?.text)
 }

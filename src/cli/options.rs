@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::failures::Failures;
-use super::{logging, wrong_call};
+use super::logging;
+use super::outcome::wrong_call;
 use crate::output::{Destination, Report, Start, read_force};
 use crate::scene::{BUILT_IN, SceneFile, Setting};
 use crate::sim::{Code, sizing};

@@ -6,7 +6,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser};
 
-use super::Cli;
+use super::commands::Cli;
 use crate::scene::{BUILT_IN, input};
 
 /// Exits after a wrong call, and after printing help.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf, is_separator};
 use anyhow::{Result, ensure};
 
 use super::options::{SceneOptions, named_path, number_within, size};
+use super::outcome::wrong_call;
 use super::progress::Progress;
-use super::wrong_call;
 use crate::app::{self, Output, RenderOptions};
 use crate::display::GlOptions;
 use crate::interrupt;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{print, wrong_call};
+use super::outcome::{print, wrong_call};
 use crate::scene::{BUILT_IN, Scene, input};
 
 #[derive(clap::Args)]

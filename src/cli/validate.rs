@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::outcome::{print, wrong_call};
 use super::progress::Progress;
-use super::{print, wrong_call};
 use crate::compute::Context;
 use crate::display::choose_device;
 use crate::output::{check_writable, write_atomically};

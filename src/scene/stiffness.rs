@@ -1,7 +1,7 @@
 //! Whether WCSPH is stiff enough for the fluid that a scene starts with.
 
+use super::Vec3;
 use super::model::{Fluid, Method, Scene};
-use super::shape::Vec3;
 
 /// Of the fluid at the bottom. Past this the level sinks and bounces visibly.
 const MOST_COMPRESSION: f64 = 0.03;

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::options::number_within;
-use super::print;
+use super::outcome::print;
 use crate::compute::Context;
 use crate::display::choose_device;
 use cases::Case;

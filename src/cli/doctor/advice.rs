@@ -1,6 +1,6 @@
 //! What to do next.
 
-use super::Diagnosis;
+use super::diagnosis::Diagnosis;
 use crate::compute::installation_advice;
 use crate::display::USE_GLX;
 use crate::render::is_software;

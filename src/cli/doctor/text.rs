@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::Diagnosis;
+use super::diagnosis::Diagnosis;
 use crate::display::probe::{DeviceFacts, Examination, Handover};
 
 impl Display for Diagnosis {

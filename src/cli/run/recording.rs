@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::arguments::Arguments;
 use crate::cli::failures::Failures;
-use crate::cli::print;
+use crate::cli::outcome::print;
 use crate::output::{Channel, Comparison, ProbePlot, ProbeTable, Readings, Report};
 use crate::scene::SceneFile;
 use crate::sim::Simulation;

@@ -9,7 +9,7 @@ use super::checkpoints::Checkpoints;
 use super::recording::Recording;
 use crate::cli::failures::Failures;
 use crate::cli::options::real_path;
-use crate::cli::wrong_call;
+use crate::cli::outcome::wrong_call;
 use crate::output::{Destination, Exporter, FolderInUse, Report, Start, check_writable};
 use crate::scene::SceneFile;
 use crate::sim::{Code, Simulation};
