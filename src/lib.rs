@@ -14,6 +14,8 @@ mod embedded;
 #[cfg(feature = "app")]
 mod interrupt;
 #[cfg(feature = "app")]
+mod launch;
+#[cfg(feature = "app")]
 mod output;
 #[cfg(feature = "app")]
 mod present;

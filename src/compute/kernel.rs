@@ -81,7 +81,15 @@ impl<T: sealed::Raw> Argument for T {}
 
 /// A vector or struct that a kernel takes by value. Its layout must be that of the OpenCL type.
 #[derive(Clone, Copy, Debug)]
+#[repr(transparent)]
 pub struct Value<T>(pub T);
+
+impl<T> Value<T> {
+    pub(crate) fn from_ref(value: &T) -> &Self {
+        // SAFETY: a `Value` is its content and nothing else.
+        unsafe { &*std::ptr::from_ref(value).cast() }
+    }
+}
 
 fn by_value<T>(value: &T) -> (usize, *const c_void) {
     (size_of::<T>(), std::ptr::from_ref(value).cast())

@@ -84,7 +84,9 @@ impl Foam {
 
         let Self { now, next, alive, tally, frame, scan, .. } = self;
         let Grid { layout, flow, heads, links, tints, .. } = grid;
-        let Snapshot { places, motions, studies, spacing, .. } = snapshot;
+        let Snapshot {
+            positions: places, velocities: motions, quantities: studies, spacing, ..
+        } = snapshot;
         let (slots, sources, alive, tally) =
             (&(slot_count as u32), &(count as u32), &**alive, &**tally);
         let gravity = Value::<[f32; 4]>(snapshot.gravity.push(0.0).cast::<f32>().into());

@@ -100,7 +100,7 @@ impl Grid {
         reserve(queue.context(), &mut self.links, snapshot.count)?;
         queue.clear(&self.heads)?;
         let Self { layout, flow, texels, heads, links, tints, sums, .. } = &*self;
-        let Snapshot { count, places, motions, .. } = snapshot;
+        let Snapshot { count, positions: places, velocities: motions, .. } = snapshot;
         launch(
             queue,
             &kernels.deposit,

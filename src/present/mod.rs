@@ -132,7 +132,7 @@ impl Preparer {
     /// Lists the particles that can be seen, and returns their number.
     fn find_visible(&mut self, scene: &Scene, snapshot: &Snapshot, grid: &Grid) -> Result<usize> {
         let (queue, kernels) = (&self.queue, &self.kernels);
-        let Snapshot { count, places, motions, spacing, .. } = snapshot;
+        let Snapshot { count, positions: places, velocities: motions, spacing, .. } = snapshot;
         reserve(queue.context(), &mut self.marks, count + 1)?;
         let (marks, particles) = (&*self.marks, &(*count as u32));
         let box_max = Value::<[f32; 4]>(scene.uncut_size().push(0.0).cast::<f32>().into());
@@ -162,7 +162,7 @@ impl Preparer {
         let (queue, kernels) = (&self.queue, &self.kernels);
         reserve(queue.context(), &mut self.splats, VECTORS_PER_SPLAT * count)?;
         let (slots, visible, splats) = (&(count as u32), &*self.visible, &*self.splats);
-        let Snapshot { places, motions, studies, .. } = snapshot;
+        let Snapshot { positions: places, velocities: motions, quantities: studies, .. } = snapshot;
         let quantity = match scene.look.style {
             Style::Surface => {
                 return launch(

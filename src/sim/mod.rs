@@ -1,44 +1,52 @@
-//! The solver: device buffers and the order of the kernels in `kernels/sim`. Nothing here knows GL.
+//! The solvers and what they share. Nothing here knows GL.
 //!
 //! On the device a length is in spacings and a mass in particles of water; [`units`] converts.
 //! Everything that this module takes or returns is in SI units, unless it says otherwise.
 
-mod bodies;
-mod buffers;
 mod change;
-mod emitters;
-mod fill;
+mod clock;
+mod configuration;
+mod environment;
+mod forces;
+mod geometry;
 mod layout;
-mod mark;
-mod mass;
-mod pressure;
+mod materials;
+mod methods;
+mod particles;
 mod probes;
-mod programs;
-mod setup;
+mod sections;
 mod simulation;
 pub mod sizing;
 mod snapshot;
-mod solid_table;
 mod solids;
+mod solver;
+mod sources;
+mod sph;
 mod state;
-mod step;
+mod stats;
 mod tank;
-mod time_step;
-mod timing;
 mod units;
-mod viscosity;
-mod world;
 
 pub use change::Change;
+pub use configuration::Code;
+pub use forces::Hand;
+pub use particles::{EXTRA_COLUMNS, Particle};
 pub use probes::Reading;
-pub use programs::Code;
-pub use simulation::{Simulation, Stats};
-pub use snapshot::{Particle, Snapshot};
-pub use solids::SolidState;
-pub use state::{ParticleState, Progress, State};
-pub use step::Unstable;
+pub use sections::Sections;
+pub use simulation::Simulation;
+pub use snapshot::Snapshot;
+pub use state::State;
+pub use stats::{Stats, Unstable};
 
-pub use world::Hand;
+/// The parts of a [`State`], for migrating one that an earlier version saved.
+pub mod saved {
+    pub use super::clock::Clock;
+    pub use super::particles::ParticleState;
+    pub use super::solids::{SavedSolids, SolidState};
+    pub use super::sources::SavedSources;
+    pub use super::sph::SavedSph;
+    pub use super::state::Progress;
+}
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

@@ -2,10 +2,21 @@
 
 use anyhow::Result;
 
-use super::layout::{FRONT_BINS, Float4};
-use super::simulation::Simulation;
-use crate::compute::{Argument, Kernel, Value};
+use super::layout::{FRONT_BINS, Sum};
+use super::particles::{Particles, Readout};
+use super::solver::{Solver, Step};
+use crate::compute::{Buffer, Context};
+use crate::launch::{Float4, Launch, kernels};
 use crate::scene::{Measure, Vec3};
+
+kernels! {
+    PROBES in "probes/probes.cl";
+    Outputs sum_energy { fluid: (Readout), materials: [Float4], scale: f32 }
+    Outputs sum_column { fluid: (Readout), point: Float4 }
+    Outputs sum_pressure { fluid: (Readout), materials: [Float4], point: Float4 }
+    Outputs bin_along { fluid: (Readout), line: Float4, bins: [u32] }
+    Outputs find_front { bins: [u32], ignored: u32, sums: [Sum] }
+}
 
 /// Of the fluid, in joules.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,77 +36,86 @@ pub enum Reading {
 /// With less of the weight than this around it, a pressure gauge is partly in the air.
 const WETTED_WEIGHT: f64 = 0.15;
 
-impl Simulation {
-    pub fn energy(&mut self) -> Result<Energy> {
-        let scale = 1.0 / self.count.max(1) as f32;
-        let sums = self.sum(&self.kernels.sum_energy, &[&self.setup.materials, &scale])?;
-        let joules = sums * self.setup.units.energy() / f64::from(scale);
+pub struct Probes {
+    sums: Buffer<Sum>,
+    front_bins: Buffer<u32>,
+}
+
+impl Probes {
+    pub fn new(context: &Context) -> Result<Self> {
+        Ok(Self { sums: Buffer::new(context, 3)?, front_bins: Buffer::new(context, FRONT_BINS)? })
+    }
+
+    pub fn energy(&self, step: Step, particles: &Particles) -> Result<Energy> {
+        let (fluid, scale) = self.begin(step, particles)?;
+        let materials = &step.environment.materials.table;
+        let sums = self.sum(step, particles, sum_energy { fluid, materials, scale })?;
+        let joules = sums * step.environment.units.energy() / f64::from(scale);
         Ok(Energy { kinetic: joules.x, potential: joules.y })
     }
 
-    /// One reading for each of the scene's probes, at the end of the last step.
-    pub fn probes(&mut self) -> Result<Vec<Reading>> {
-        self.scene().probes.iter().map(|probe| self.measure(&probe.measure)).collect()
-    }
-
-    pub fn measure(&self, measure: &Measure) -> Result<Reading> {
-        let (k, units, materials) = (&self.kernels, self.setup.units, &self.setup.materials);
-        let point = |point: Vec3| Value(Float4::from(point / units.length));
+    pub fn measure(
+        &self,
+        step: Step,
+        particles: &Particles,
+        solver: &dyn Solver,
+        measure: &Measure,
+    ) -> Result<Reading> {
+        let (environment, (fluid, scale)) = (step.environment, self.begin(step, particles)?);
+        let (units, materials) = (environment.units, &environment.materials.table);
         Ok(match *measure {
-            Measure::Height { x, z } => Reading::Scalar(
-                self.sum(&k.sum_column, &[&point(Vec3::new(x, 0.0, z))])?.x * units.length,
-            ),
-            Measure::Pressure { position } => {
-                let sums = self.sum(&k.sum_pressure, &[materials, &point(position)])?;
-                Reading::Scalar((sums.y / sums.x.max(WETTED_WEIGHT)).max(0.0) * units.pressure())
-            }
-            Measure::Force { solid } if solid < self.scene().solids.len() => {
-                let (solid, scale) = (solid as u32, 1.0 / self.count.max(1) as f32);
-                let arguments = [&[materials as _][..], &self.walls(), &[&solid, &scale]].concat();
-                Reading::Vector(
-                    self.sum(&k.sum_force, &arguments)? * units.force() / f64::from(scale),
+            Measure::Height { x, z } => {
+                let point = (Vec3::new(x, 0.0, z) / units.length).into();
+                Reading::Scalar(
+                    self.sum(step, particles, sum_column { fluid, point })?.x * units.length,
                 )
             }
-            Measure::Force { .. } => Reading::Vector(Vec3::zeros()),
-            Measure::Front { direction } => Reading::Scalar(self.front(direction)?),
+            Measure::Pressure { position } => {
+                let point = (position / units.length).into();
+                let sums = self.sum(step, particles, sum_pressure { fluid, materials, point })?;
+                Reading::Scalar((sums.y / sums.x.max(WETTED_WEIGHT)).max(0.0) * units.pressure())
+            }
+            Measure::Force { solid } => {
+                if solid < environment.scene.solids.len() {
+                    solver.sum_force(step, fluid, solid as u32, scale)?;
+                }
+                Reading::Vector(self.read(step)? * units.force() / f64::from(scale))
+            }
+            Measure::Front { direction } => Reading::Scalar(self.front(step, fluid, direction)?),
         })
     }
 
     /// The foremost particle's leading face, leaving out as many as make one row across the tank.
-    fn front(&self, direction: Vec3) -> Result<f64> {
-        let (b, size) = (&self.buffers, self.scene().tank.size / self.spacing());
+    fn front(&self, step: Step, fluid: Readout, direction: Vec3) -> Result<f64> {
+        let (launcher, spacing) = (step.launcher, step.environment.units.length);
+        let size = step.environment.scene.tank.size / spacing;
         let reaches = direction.component_mul(&size);
         let (first, extent) = (reaches.inf(&Vec3::zeros()).sum(), reaches.abs().sum());
         let bins_per_spacing = FRONT_BINS as f64 / extent;
         let across = direction.cross(&Vec3::y()).try_normalize(1e-6).unwrap_or(Vec3::z());
-        let row = across.abs().dot(&size).round() as u32;
+        let (bins, ignored) = (&self.front_bins, across.abs().dot(&size).round() as u32);
 
-        self.queue.clear(&b.front_bins)?;
-        let line = Value(Float4::new(direction * bins_per_spacing, -first * bins_per_spacing));
-        self.launch_probe(&self.kernels.bin_along, &[&line, &b.front_bins])?;
-        self.queue.run_groups(
-            &self.kernels.find_front,
-            1,
-            1,
-            &[&b.front_bins, &row, &b.probe_sums],
-        )?;
-        let bins = self.queue.read(&b.probe_sums, 0, 1)?[0].value();
-        Ok((first + if bins > 0.0 { (bins - 0.5) / bins_per_spacing + 0.5 } else { 0.0 })
-            * self.spacing())
+        launcher.queue.clear(bins)?;
+        let line = Float4::new(direction * bins_per_spacing, -first * bins_per_spacing);
+        launcher.run(fluid.count as usize, bin_along { fluid, line, bins })?;
+        launcher.run(1, find_front { bins, ignored, sums: &self.sums })?;
+        let bins = self.read(step)?.x;
+        Ok((first + if bins > 0.0 { (bins - 0.5) / bins_per_spacing + 0.5 } else { 0.0 }) * spacing)
     }
 
-    fn sum(&self, kernel: &Kernel, rest: &[&dyn Argument]) -> Result<Vec3> {
-        self.launch_probe(kernel, rest)?;
-        Ok(Vec3::from_iterator(
-            self.queue.read(&self.buffers.probe_sums, 0, 3)?.iter().map(|sum| sum.value()),
-        ))
+    /// Clears the sums. The scale keeps a sum over all particles in range.
+    fn begin<'a>(&'a self, step: Step, particles: &'a Particles) -> Result<(Readout<'a>, f32)> {
+        step.launcher.queue.clear(&self.sums)?;
+        Ok((particles.readout(step.world, &self.sums), 1.0 / particles.count.max(1) as f32))
     }
 
-    /// Runs a kernel whose parameters begin with `FLUID`.
-    fn launch_probe(&self, kernel: &Kernel, rest: &[&dyn Argument]) -> Result<()> {
-        let (b, world, count) = (&self.buffers, Value(self.world(self.span)), self.count as u32);
-        self.queue.clear(&b.probe_sums)?;
-        let fluid: [&dyn Argument; 5] = [&world, &count, &b.position, &b.velocity, &b.probe_sums];
-        self.each_particle(kernel, &[&fluid, rest].concat())
+    fn sum(&self, step: Step, particles: &Particles, launch: impl Launch) -> Result<Vec3> {
+        step.launcher.run(particles.count, launch)?;
+        self.read(step)
+    }
+
+    fn read(&self, step: Step) -> Result<Vec3> {
+        let sums = step.launcher.queue.read(&self.sums, 0, 3)?;
+        Ok(Vec3::from_iterator(sums.iter().map(|sum| sum.value())))
     }
 }

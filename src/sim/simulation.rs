@@ -1,96 +1,40 @@
-//! A running scene: starting one, and what can be asked of it.
+//! A running scene: its parts, the order of a step, and nothing of any one method.
 
-use anyhow::{Result, ensure};
+use std::time::Duration;
 
-use super::buffers::{Buffers, Room};
-use super::fill;
-use super::layout::Status;
-use super::mark::Mark;
-use super::programs::{Code, Features, Kernels, Recipe, Tuning};
-use super::setup::{self, Setup};
-use super::sizing::{self, Census};
-use super::solids::SolidState;
+use anyhow::{Context as _, Result, ensure};
+
+use super::change::{Change, Consequences};
+use super::configuration::{Code, Dimensions, Features, Tuning};
+use super::environment::Environment;
+use super::forces::Hand;
+use super::particles::{Backup, Particle, ParticleState, Particles};
+use super::probes::{Energy, Probes, Reading};
+use super::snapshot::Snapshot;
+use super::solver::{Solver, Step, Workload};
+use super::sources::{Census, capacity_for, fill};
 use super::state::{Progress, State};
-use super::units::seconds;
-use super::world::Hand;
-use crate::compute::{Context, Device, Queue};
-use crate::scene::{Scene, Vec3};
+use super::stats::{Stats, Unstable};
+use super::units::{self, Units};
+use super::{materials, methods, sizing};
+use crate::compute::{Context, Queue};
+use crate::launch::{Kernels, Launcher, Stage};
+use crate::scene::{Measure, Scene, Vec3};
 
 pub struct Simulation {
-    // First, so that it finishes its work before the buffers go.
-    pub(super) queue: Queue,
-    pub(super) kernels: Kernels,
-    pub(super) buffers: Buffers,
-    pub(super) setup: Setup,
-    pub(super) progress: Progress,
-    /// The slots in use. Particles that left in the last step keep theirs until the next.
-    pub(super) count: usize,
-    /// How far back the `old_` buffers and `old_solids` are, in seconds.
-    pub(super) span: f64,
-    pub(super) old_solids: Vec<SolidState>,
-    pub(super) hand: Option<Hand>,
-    pub(super) held: Option<(usize, Vec3)>,
-    pub(super) mark: Option<Mark>,
-    pub(super) has_user_force: bool,
-    pub(super) stats: Stats,
+    // First, so that its queue finishes before the buffers go.
+    pub(super) launcher: Launcher,
+    pub(super) environment: Environment,
+    pub(super) dimensions: Dimensions,
+    pub(super) particles: Particles,
+    solver: Box<dyn Solver>,
+    probes: Probes,
+    /// What [`rewind`](Self::rewind) goes back to.
+    mark: Option<(Progress, Backup)>,
+    stats: Stats,
 }
 
-/// The work done since the simulation was made or resumed.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stats {
-    pub steps: u64,
-    /// Of the density solve, over all steps.
-    pub iterations: u64,
-    /// The sum over all steps of the mean of max(ρ/ρ₀ − 1, 0).
-    pub compression: f64,
-    pub device_bytes: u64,
-    pub time_step: f64,
-    pub last_iterations: u32,
-    pub last_compression: f64,
-    /// Whether an emitter is held up for want of room.
-    pub emitters_waiting: bool,
-}
-
-impl Stats {
-    pub(super) fn record(&mut self, dt: f64, status: &Status) {
-        self.time_step = dt;
-        self.last_iterations = status.iterations;
-        self.last_compression = status.compression.value() / f64::from(status.count.max(1));
-        self.steps += 1;
-        self.iterations += u64::from(status.iterations);
-        self.compression += self.last_compression;
-    }
-}
-
-/// The room that a scene needs, or an error if the device hasn't that much.
-pub(super) fn room_for(
-    device: &Device,
-    scene: &Scene,
-    spacing: f64,
-    particles: f64,
-    tuning: Tuning,
-    features: Features,
-) -> Result<Room> {
-    let cells = sizing::cell_counts(scene, spacing).product();
-    sizing::check_fits(device, particles, cells, Room::new(0, 0, tuning, features))?;
-    let cells = sizing::cells(scene, spacing)?.iter().product();
-    Ok(Room::new(particles as usize, cells, tuning, features))
-}
-
-/// Room for the particles that a scene began with, and for all that its emitters may add.
-pub(super) fn capacity_for(scene: &Scene, spacing: f64, first_count: u64) -> f64 {
-    if scene.emitters.is_empty() {
-        return first_count as f64;
-    }
-    // Nozzles deliver whole layers, so each may overshoot by one.
-    let layers: f64 = scene
-        .emitters
-        .iter()
-        .map(|emitter| (emitter.opening.area() / spacing.powi(2)).ceil())
-        .sum();
-    first_count as f64 + Census::of(scene).emitted(spacing) + layers
-}
-
+/// Starting and stepping.
 impl Simulation {
     /// Fills the scene's fluids and builds the kernels, which can take seconds.
     pub fn new(context: &Context, scene: &Scene, code: &Code) -> Result<Self> {
@@ -107,8 +51,10 @@ impl Simulation {
         let spacing = scene
             .spacing
             .unwrap_or_else(|| sizing::spacing_for(scene, sizing::lively_particles(device)));
-        let features = setup::features(scene, &setup::materials_in_use(scene, []));
-        room_for(device, scene, spacing, Census::of(scene).capacity(spacing), tuning, features)?;
+        // Before filling, which would take the host's memory.
+        let features = Features::of(scene, &materials::in_use(scene, []), code);
+        let capacity = Census::of(scene).capacity(spacing);
+        sizing::dimensions(device, scene, spacing, capacity, tuning, features)?;
 
         let particles = fill::particles(scene, spacing);
         ensure!(
@@ -116,13 +62,7 @@ impl Simulation {
             "the scene has no fluid: at a spacing of {spacing:.3} m no particle fits in its shapes, \
              inside the tank and outside the solids"
         );
-        let state = State {
-            spacing,
-            progress: Progress::first(scene, spacing, &particles),
-            impulses: vec![Default::default(); scene.solids.len()],
-            particles,
-        };
-        Self::from_state(context, scene, code, &state, tuning)
+        Self::from_state(context, scene, code, &State::first(scene, spacing, particles), tuning)
     }
 
     /// Goes on from a saved state. On the same build and device it gives the same bits.
@@ -138,38 +78,38 @@ impl Simulation {
         state: &State,
         tuning: Tuning,
     ) -> Result<Self> {
-        let present =
-            state.particles.iter().fold(0u32, |bits, particle| bits | 1 << particle.material);
-        let in_use =
-            setup::materials_in_use(scene, (0..32).filter(|index| present >> index & 1 == 1));
-        let features = setup::features(scene, &in_use);
-        let capacity = capacity_for(scene, state.spacing, state.progress.first_count)
+        let in_use = materials::in_use(scene, state.particles.iter().map(ParticleState::material));
+        let (features, spacing) = (Features::of(scene, &in_use, code), state.spacing);
+        let capacity = capacity_for(scene, spacing, state.progress.sources.first_count)
             .max(state.particles.len() as f64);
-        let room = room_for(context.device(), scene, state.spacing, capacity, tuning, features)?;
+        let dimensions =
+            sizing::dimensions(context.device(), scene, spacing, capacity, tuning, features)?;
 
+        let kernels = Kernels::build(context, methods::recipe(tuning, features, code)?)?;
         let queue = Queue::new(context)?;
+        let (particles, solver) = allocate(&queue, dimensions)?;
         let mut simulation = Self {
-            kernels: Kernels::build(context, Recipe::new(tuning, features, code)?)?,
-            buffers: Buffers::new(&queue, room)?,
-            setup: Setup::new(&queue, scene, state.spacing, in_use)?,
-            queue,
-            progress: state.progress.clone(),
-            count: 0,
-            span: 0.0,
-            old_solids: Vec::new(),
-            hand: None,
-            held: None,
+            environment: Environment::new(
+                &queue,
+                scene,
+                Units { length: spacing },
+                features,
+                in_use,
+            )?,
+            launcher: Launcher { queue, kernels, group: tuning.group },
+            dimensions,
+            particles,
+            solver,
+            probes: Probes::new(context)?,
             mark: None,
-            has_user_force: code.force.is_some(),
             stats: Stats::default(),
         };
         // Some drivers finish compiling a kernel at its first launch. A step with no particles makes
         // that part of starting, and not of the first real step.
         simulation.load(&State {
-            particles: Vec::new(),
+            spacing,
             progress: state.progress.clone(),
-            impulses: state.impulses.clone(),
-            ..*state
+            particles: Vec::new(),
         })?;
         simulation.step()?;
         simulation.stats = Stats::default();
@@ -177,44 +117,236 @@ impl Simulation {
         Ok(simulation)
     }
 
-    /// In seconds, at the end of the last step.
-    pub fn time(&self) -> f64 {
-        seconds(self.progress.ticks)
-    }
+    /// Advances by one whole step. A blow-up gives an [`Unstable`].
+    pub fn step(&mut self) -> Result<()> {
+        let Self { launcher, environment, particles, solver, stats, .. } = self;
+        let ticks = units::ticks(solver.time_step(environment));
+        let (time, dt) = (environment.clock.time(), units::seconds(ticks));
 
-    pub fn spacing(&self) -> f64 {
-        self.setup.units.length
-    }
+        let step = Step::new(launcher, environment, dt);
+        let (world, solution) = (step.world, solver.solve(step, particles)?);
+        Unstable::check(environment, &solution)?;
+        stats.record(dt, &solution);
 
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    /// The most particles that there is room for.
-    pub fn capacity(&self) -> usize {
-        self.buffers.room.particles
-    }
-
-    pub fn scene(&self) -> &Scene {
-        &self.setup.scene
-    }
-
-    pub fn stats(&self) -> Stats {
-        let fields = size_of::<f32>() * self.setup.solids.fields.len();
-        Stats { device_bytes: self.buffers.room.bytes().sum::<u64>() + fields as u64, ..self.stats }
+        for (nozzle, layer) in environment.nozzles.take_layers(time, dt, particles.free_slots()) {
+            let step = Step { launcher, environment, world, dt };
+            solver.emit(step, particles, &solution, layer, environment.nozzles.sites(nozzle))?;
+            particles.count += layer.count as usize;
+        }
+        environment.advance(&launcher.queue, ticks)?;
+        let (obstacles, materials) = (environment.solids.arguments(), &environment.materials.table);
+        particles.advect(
+            launcher,
+            (world, dt),
+            obstacles,
+            materials,
+            solution.velocity,
+            solution.transport,
+        )
     }
 
     /// Waits for the device to finish the last step.
     pub fn finish(&self) -> Result<()> {
-        Ok(self.queue.finish()?)
+        Ok(self.launcher.queue.finish()?)
     }
 
     pub fn set_hand(&mut self, hand: Option<Hand>) {
-        self.hand = hand;
+        self.environment.hand = hand;
     }
 
     /// Carries the body with this index towards a point. `None` lets go of it.
     pub fn hold(&mut self, body: Option<(usize, Vec3)>) {
-        self.held = body;
+        self.environment.solids.held = body;
     }
+}
+
+/// Saving, going back and editing.
+impl Simulation {
+    pub fn save(&mut self) -> Result<State> {
+        let particles = self.particles.save(&self.launcher.queue)?;
+        Ok(State { spacing: self.spacing(), progress: self.progress()?, particles })
+    }
+
+    pub(super) fn load(&mut self, state: &State) -> Result<()> {
+        self.particles.load(&self.launcher.queue, &state.particles)?;
+        self.settle(&state.progress, &state.particles)
+    }
+
+    /// Remembers the present state on the device, for [`rewind`](Self::rewind).
+    pub fn mark(&mut self) -> Result<()> {
+        let reused = self.mark.take().map(|(_, backup)| backup);
+        self.mark = Some((self.progress()?, self.particles.back_up(&self.launcher.queue, reused)?));
+        Ok(())
+    }
+
+    /// Goes back to the last [`mark`](Self::mark). The scene stays as it is now.
+    pub fn rewind(&mut self) -> Result<()> {
+        let (progress, backup) =
+            self.mark.as_ref().context("there is no earlier state to go back to")?;
+        self.particles.restore(&self.launcher.queue, backup)?;
+        self.settle(&progress.clone(), &[])
+    }
+
+    /// The spacing and the fluids of `scene` are ignored: they only matter at the start.
+    pub fn prepare(&self, scene: &Scene, code: &Code) -> Change {
+        Change::new(&self.launcher, &self.environment, self.dimensions.tuning, scene, code)
+    }
+
+    /// Builds first, if that wasn't done. After an error the simulation is as it was.
+    pub fn apply(&mut self, mut change: Change) -> Result<()> {
+        let kernels = change.take_kernels(&self.launcher, &self.environment)?;
+        let Consequences { material_indices, materials_in_use, features } =
+            change.consequences(&self.environment);
+        let (queue, old, scene, spacing) =
+            (&self.launcher.queue, &self.environment, &change.scene, self.spacing());
+
+        // Memory is kept while it is enough, so that a slider doesn't reallocate at every move.
+        let capacity =
+            capacity_for(scene, spacing, old.nozzles.saved.first_count).max(self.capacity() as f64);
+        let (device, tuning) = (queue.context().device(), self.dimensions.tuning);
+        let dimensions = sizing::dimensions(device, scene, spacing, capacity, tuning, features)?;
+        let is_reloaded = dimensions != self.dimensions
+            || scene.tank.size != old.scene.tank.size
+            || old.materials.in_use.iter().any(|&index| material_indices[index] != index);
+        let particles = is_reloaded.then(|| self.particles.save(queue)).transpose()?;
+        let allocated =
+            (dimensions != self.dimensions).then(|| allocate(queue, dimensions)).transpose()?;
+
+        let mut progress = self.progress()?;
+        progress.carry_over(&old.scene, scene, self.stats.last_compression);
+        let mut environment =
+            Environment::new(queue, scene, old.units, features, materials_in_use)?;
+        (environment.hand, environment.solids.held) = (old.hand, old.solids.held);
+        environment.load(queue, &progress)?;
+
+        let old = std::mem::replace(&mut self.environment, environment).scene;
+        if let Some(kernels) = kernels {
+            self.launcher.kernels = kernels;
+        }
+        if let Some(allocated) = allocated {
+            ((self.particles, self.solver), self.dimensions) = (allocated, dimensions);
+        }
+        let Some(mut particles) = particles else {
+            if let Some((marked, _)) = &mut self.mark {
+                marked.carry_over(&old, scene, self.stats.last_compression);
+            }
+            return Ok(());
+        };
+        for particle in &mut particles {
+            particle.position.0[3] = material_indices[particle.material()] as f32;
+        }
+        let mut state = State { spacing, progress, particles };
+        state.squeeze(old.tank.size, scene.tank.size);
+        self.load(&state)?;
+        if self.mark.take().is_some() { self.mark() } else { Ok(()) }
+    }
+
+    fn progress(&self) -> Result<Progress> {
+        self.environment.save(&self.launcher.queue, self.solver.save())
+    }
+
+    /// Takes up a state that no step led to, once its particles are on the device.
+    fn settle(&mut self, progress: &Progress, particles: &[ParticleState]) -> Result<()> {
+        self.environment.load(&self.launcher.queue, progress)?;
+        self.solver.load(&self.environment, &progress.solver, particles)?;
+        let step =
+            Step::new(&self.launcher, &self.environment, self.solver.time_step(&self.environment));
+        self.stats.last_compression = self.solver.settle(step, &mut self.particles)?;
+        Ok(())
+    }
+}
+
+/// Reading. None of it changes what the next step does.
+impl Simulation {
+    /// In seconds, at the end of the last step.
+    pub fn time(&self) -> f64 {
+        self.environment.clock.time()
+    }
+
+    pub fn spacing(&self) -> f64 {
+        self.environment.units.length
+    }
+
+    pub fn count(&self) -> usize {
+        self.particles.count
+    }
+
+    /// The most particles that there is room for.
+    pub fn capacity(&self) -> usize {
+        self.particles.capacity
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.environment.scene
+    }
+
+    pub fn stats(&self) -> Stats {
+        let buffers: u64 = sizing::buffer_bytes(self.dimensions).iter().sum();
+        let device_bytes = buffers + self.environment.solids.device_bytes();
+        Stats { device_bytes, emitters_waiting: self.environment.nozzles.are_waiting, ..self.stats }
+    }
+
+    /// Fills `into` with the state at `time`, and waits until another queue may read it.
+    pub fn snapshot(&mut self, time: f64, into: &mut Snapshot) -> Result<()> {
+        into.take(self.last_step(), &self.particles, &*self.solver, self.blend(time))?;
+        self.finish()
+    }
+
+    /// The particles at `time`, by id. Density and pressure are those of the whole last step.
+    pub fn particles(&mut self, time: f64) -> Result<Vec<Particle>> {
+        let densities = self.solver.densities(self.last_step(), &self.particles)?;
+        let Environment { scene, units, .. } = &self.environment;
+        self.particles.export(
+            &self.launcher.queue,
+            self.blend(time),
+            &densities,
+            &scene.materials,
+            *units,
+        )
+    }
+
+    /// One reading for each of the scene's probes, at the end of the last step.
+    pub fn probes(&mut self) -> Result<Vec<Reading>> {
+        self.scene().probes.iter().map(|probe| self.measure(&probe.measure)).collect()
+    }
+
+    pub fn measure(&self, measure: &Measure) -> Result<Reading> {
+        self.probes.measure(self.last_step(), &self.particles, &*self.solver, measure)
+    }
+
+    pub fn energy(&mut self) -> Result<Energy> {
+        self.probes.energy(self.last_step(), &self.particles)
+    }
+
+    /// Starts to time every kernel, which slows the steps a little.
+    pub fn start_timing(&self) {
+        self.launcher.queue.start_timing();
+    }
+
+    /// The device's time in each stage since [`start_timing`](Self::start_timing), in their order.
+    pub fn stop_timing(&self) -> Result<Vec<(Stage, Duration)>> {
+        self.launcher.stop_timing()
+    }
+
+    pub fn workload(&self) -> Result<Workload> {
+        let iterations = self.stats.iterations as f64 / self.stats.steps.max(1) as f64;
+        self.solver.workload(self.last_step(), &self.particles, iterations)
+    }
+
+    fn last_step(&self) -> Step<'_> {
+        Step::new(&self.launcher, &self.environment, self.particles.span())
+    }
+
+    /// How far into the last step a time lies, from 0 to 1.
+    fn blend(&self, time: f64) -> f64 {
+        let span = self.particles.span();
+        if span > 0.0 { (1.0 - (self.time() - time) / span).clamp(0.0, 1.0) } else { 1.0 }
+    }
+}
+
+fn allocate(queue: &Queue, dimensions: Dimensions) -> Result<(Particles, Box<dyn Solver>)> {
+    let method = methods::of(dimensions.features.method);
+    let particles =
+        Particles::new(queue, dimensions.particles, dimensions.slots(), method.scratch())?;
+    Ok((particles, method.start(queue, dimensions)?))
 }

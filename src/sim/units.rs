@@ -41,3 +41,8 @@ impl Units {
         self.mass()
     }
 }
+
+/// The nearest whole number of ticks, and at least one.
+pub fn ticks(seconds: f64) -> u64 {
+    ((seconds * TICKS_PER_SECOND).round() as u64).max(1)
+}

@@ -10,15 +10,19 @@ fn force(acceleration: &str) -> String {
 
 #[test]
 fn a_broken_kernel_shader_or_scene_names_its_line_and_is_mended() {
-    let (kernel, shader) =
-        (include_str!("../../kernels/sim/advect.cl"), include_str!("../../shaders/resolve.glsl"));
+    let (kernel, shader) = (
+        include_str!("../../kernels/particles/advect.cl"),
+        include_str!("../../shaders/resolve.glsl"),
+    );
     let folder = Folder::new(WEIGHTLESS);
-    folder.write("code/kernels/sim/advect.cl", kernel);
+    folder.write("code/kernels/particles/advect.cl", kernel);
     folder.write("code/shaders/resolve.glsl", shader);
     let mut window = Window::open(folder, "--watch code --paused");
     let first = window.screenshot();
 
-    window.folder.write("code/kernels/sim/advect.cl", &format!("\n\nnonsense here;\n{kernel}"));
+    window
+        .folder
+        .write("code/kernels/particles/advect.cl", &format!("\n\nnonsense here;\n{kernel}"));
     window.hear("advect.cl:3");
     window.folder.write("code/shaders/resolve.glsl", &format!("\nnonsense here;\n{shader}"));
     window.hear("resolve.glsl:2");
@@ -28,7 +32,7 @@ fn a_broken_kernel_shader_or_scene_names_its_line_and_is_mended() {
     assert!(window.folder.read("scene.toml").contains("gravitty"), "Save lost the editor's text");
     assert!(window.screenshot() == first, "the last good version is gone");
 
-    window.folder.write("code/kernels/sim/advect.cl", kernel);
+    window.folder.write("code/kernels/particles/advect.cl", kernel);
     window.hear("a change has been applied");
     window.folder.write("code/shaders/resolve.glsl", &shader.replace(".rgb; }", ".bgr; }"));
     window.hear("the shaders have been reloaded");

@@ -39,7 +39,10 @@ impl Sources {
         paths.extend(self.force.clone().map(|path| (Watched::Code, path)));
         if let Some(folder) = &self.folder {
             let kernels = source_folder(folder, "kernels");
-            paths.extend([(Watched::Code, kernels.join("sim")), (Watched::Code, kernels)]);
+            let stages =
+                kernels.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            paths.extend(stages.filter(|path| path.is_dir()).map(|stage| (Watched::Code, stage)));
+            paths.push((Watched::Code, kernels));
             paths.push((Watched::Shaders, source_folder(folder, "shaders")));
         }
         paths

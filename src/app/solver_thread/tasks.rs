@@ -66,7 +66,7 @@ fn checkpoint(
         (Scene { look, camera, time_scale, ..simulation.scene().clone() }, simulation.save()?);
     // The nozzle that pours is no part of the scene.
     scene.emitters.truncate(edited.emitters.len());
-    state.progress.nozzle_travel.truncate(edited.emitters.len());
+    state.progress.sources.nozzle_travel.truncate(edited.emitters.len());
     save_checkpoint(path, file, &scene, &state, code)?;
     Ok(format!("Saved {}", path.display()))
 }

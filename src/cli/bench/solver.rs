@@ -73,16 +73,15 @@ pub fn time(context: &Context, trial: &Trial, portion: f64, bandwidth: f64) -> R
     simulation.finish()?;
     let seconds = clock.elapsed().as_secs_f64();
 
-    let (stats, particles, mean_neighbours) =
-        (simulation.stats(), simulation.count(), simulation.mean_neighbours()?);
+    let (stats, particles, workload) =
+        (simulation.stats(), simulation.count(), simulation.workload()?);
     let (steps, mean_iterations) =
         (stats.steps as f64, stats.iterations as f64 / stats.steps as f64);
     let mean_ms = |stage| {
         let times = samples.iter().flatten().filter(|(timed, _)| *timed == stage);
         1e3 * times.map(|(_, time)| time.as_secs_f64()).sum::<f64>() / samples.len() as f64
     };
-    let moved =
-        steps * particles as f64 * Simulation::least_bytes(mean_neighbours, mean_iterations);
+    let moved = steps * particles as f64 * workload.bytes;
     Ok(Timing {
         name: trial.name.clone(),
         particles,
@@ -93,7 +92,7 @@ pub fn time(context: &Context, trial: &Trial, portion: f64, bandwidth: f64) -> R
             .map(|(stage, _)| (stage.to_string(), mean_ms(*stage)))
             .collect(),
         ns_per_particle_and_iteration: 1e9 * seconds / (particles as f64 * stats.iterations as f64),
-        mean_neighbours,
+        mean_neighbours: workload.neighbours,
         mean_iterations,
         mean_compression: stats.compression / steps,
         simulated_seconds_per_second: simulation.time() / seconds,

@@ -1,10 +1,12 @@
 //! Checkpoints: a scene, its meshes and the solver's whole state in one file.
 //!
-//! The file is `MILLRACE`, a version, the [`Contents`], the [`State`], and a CRC-32 of all that.
+//! The file is `MILLRACE`, a version, the [`Sections`] of the [`Contents`] and the [`State`], and a
+//! CRC-32 of all that.
 
-mod fields;
+mod contents;
 #[cfg(test)]
 mod tests;
+mod version_1;
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
@@ -13,14 +15,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use self::fields::{Contents, Stored, StoredModel};
+use self::contents::{Contents, StoredModel};
 use super::{Start, write_atomically};
 use crate::scene::input::{self, MAX_TEXT_BYTES};
 use crate::scene::{Material, Model, Models, Scene, SceneFile, Setting};
-use crate::sim::{Code, State};
+use crate::sim::{Code, Sections, State};
 
 const MAGIC: [u8; 8] = *b"MILLRACE";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Room for the solver's own limit on particles.
 const MAX_BYTES: u64 = 50_000 * input::MEGABYTE;
 
@@ -91,11 +93,15 @@ pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<Start> {
 fn write(out: &mut dyn Write, contents: &Contents, state: &State) -> io::Result<()> {
     let mut summed = BufWriter::new(Summed { out, sum: crc32fast::Hasher::new() });
     summed.write_all(&MAGIC)?;
-    VERSION.put(&mut summed)?;
-    contents.put(&mut summed)?;
-    state.put(&mut summed)?;
-    let Summed { mut out, sum } = summed.into_inner().map_err(|failed| failed.into_error())?;
-    sum.finalize().put(&mut out)
+    summed.write_all(&VERSION.to_le_bytes())?;
+    let mut sections = state.to_sections();
+    contents.put(&mut sections);
+    ciborium::into_writer(&sections, &mut summed).map_err(|error| match error {
+        ciborium::ser::Error::Io(error) => error,
+        other => io::Error::other(other),
+    })?;
+    let Summed { out, sum } = summed.into_inner().map_err(|failed| failed.into_error())?;
+    out.write_all(&sum.finalize().to_le_bytes())
 }
 
 /// Nothing is believed, and nothing allocated, until the checksum holds.
@@ -107,8 +113,8 @@ fn read(file: impl Read + Seek) -> Result<(Contents, State)> {
     ensure!(length >= HEAD + TAIL, "it is empty or cut");
     ensure!(length <= MAX_BYTES, "it is larger than the limit of 50 GB");
     file.rewind()?;
-    ensure!(<[u8; 8]>::take(&mut file)? == MAGIC, "it is not a Millrace checkpoint");
-    let version = u32::take(&mut file)?;
+    ensure!(take(&mut file)? == MAGIC, "it is not a Millrace checkpoint");
+    let version = u32::from_le_bytes(take(&mut file)?);
     ensure!(
         (1..=VERSION).contains(&version),
         "it is of version {version}, and this Millrace reads up to {VERSION}"
@@ -117,15 +123,25 @@ fn read(file: impl Read + Seek) -> Result<(Contents, State)> {
     file.rewind()?;
     let mut summed = Summed { out: io::sink(), sum: crc32fast::Hasher::new() };
     io::copy(&mut file.by_ref().take(length - TAIL), &mut summed)?;
-    let intact = summed.sum.finalize() == u32::take(&mut file)?;
+    let intact = summed.sum.finalize() == u32::from_le_bytes(take(&mut file)?);
     ensure!(intact, "it is cut or damaged: its checksum doesn't match");
 
     file.seek(io::SeekFrom::Start(HEAD))?;
     let mut body = file.take(length - HEAD - TAIL);
-    let fields = Contents::take(&mut body).and_then(|first| Ok((first, State::take(&mut body)?)));
-    let fields = fields.context("it is damaged: it doesn't hold what it states")?;
+    const UNTRUE: &str = "it is damaged: it doesn't hold what it states";
+    let held = if version == 1 {
+        version_1::read(&mut body).context(UNTRUE)?
+    } else {
+        let sections: Sections = ciborium::from_reader(&mut body).context(UNTRUE)?;
+        (Contents::get(&sections)?, State::from_sections(&sections)?)
+    };
     ensure!(body.limit() == 0, "it is damaged: it holds more than it states");
-    Ok(fields)
+    Ok(held)
+}
+
+fn take<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    file.read_exact(&mut bytes).map(|()| bytes)
 }
 
 struct Summed<W> {

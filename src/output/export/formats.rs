@@ -3,7 +3,7 @@
 use std::io::{Result, Write};
 
 use crate::output::cell::text_cell;
-use crate::sim::Particle;
+use crate::sim::{EXTRA_COLUMNS, Particle};
 
 pub struct Frame {
     pub number: u64,
@@ -14,12 +14,15 @@ pub struct Frame {
 
 pub fn csv(out: &mut dyn Write, frame: &Frame) -> Result<()> {
     let names: Vec<_> = frame.materials.iter().map(|name| text_cell(name)).collect();
-    writeln!(out, "id,x,y,z,vx,vy,vz,density,pressure,material")?;
+    let extra = EXTRA_COLUMNS.map(|name| format!(",{name}")).concat();
+    writeln!(out, "id,x,y,z,vx,vy,vz,density,pressure,material{extra}")?;
     for particle in &frame.particles {
         let Particle { id, position: [x, y, z], velocity: [vx, vy, vz], density, pressure, .. } =
             particle;
         let material = &names[particle.material];
-        writeln!(out, "{id},{x},{y},{z},{vx},{vy},{vz},{density},{pressure},{material}")?;
+        write!(out, "{id},{x},{y},{z},{vx},{vy},{vz},{density},{pressure},{material}")?;
+        particle.extra.iter().try_for_each(|value| write!(out, ",{value}"))?;
+        writeln!(out)?;
     }
     Ok(())
 }
@@ -47,12 +50,15 @@ pub fn vtk(out: &mut dyn Write, frame: &Frame) -> Result<()> {
     array(out, format!("POINTS {count} float"), all().map(|p| p.position.map(f32::to_bits)))?;
     array(out, format!("CELLS {count} {}", 2 * count), (0..count as u32).map(|index| [1, index]))?;
     array(out, format!("CELL_TYPES {count}"), all().map(|_| [VERTEX_CELL]))?;
-    writeln!(out, "POINT_DATA {count}\nFIELD FieldData 5")?;
+    writeln!(out, "POINT_DATA {count}\nFIELD FieldData {}", 5 + EXTRA_COLUMNS.len())?;
     array(out, format!("id 1 {count} unsigned_int"), all().map(|p| [p.id]))?;
     array(out, format!("velocity 3 {count} float"), all().map(|p| p.velocity.map(f32::to_bits)))?;
     array(out, format!("density 1 {count} float"), all().map(|p| [p.density.to_bits()]))?;
     array(out, format!("pressure 1 {count} float"), all().map(|p| [p.pressure.to_bits()]))?;
-    array(out, format!("material 1 {count} unsigned_int"), all().map(|p| [p.material as u32]))
+    array(out, format!("material 1 {count} unsigned_int"), all().map(|p| [p.material as u32]))?;
+    EXTRA_COLUMNS.iter().enumerate().try_for_each(|(column, name)| {
+        array(out, format!("{name} 1 {count} float"), all().map(|p| [p.extra[column].to_bits()]))
+    })
 }
 
 pub fn ply(out: &mut dyn Write, frame: &Frame) -> Result<()> {
@@ -64,7 +70,9 @@ pub fn ply(out: &mut dyn Write, frame: &Frame) -> Result<()> {
     for name in ["x", "y", "z", "vx", "vy", "vz", "density", "pressure"] {
         writeln!(out, "property float {name}")?;
     }
-    writeln!(out, "property uint id\nproperty uint material\nend_header")?;
+    writeln!(out, "property uint id\nproperty uint material")?;
+    EXTRA_COLUMNS.iter().try_for_each(|name| writeln!(out, "property float {name}"))?;
+    writeln!(out, "end_header")?;
     for particle in &frame.particles {
         let Particle { position: [x, y, z], velocity: [vx, vy, vz], density, pressure, .. } =
             *particle;
@@ -73,6 +81,7 @@ pub fn ply(out: &mut dyn Write, frame: &Frame) -> Result<()> {
         out.write_all(
             [particle.id, particle.material as u32].map(u32::to_le_bytes).as_flattened(),
         )?;
+        out.write_all(particle.extra.map(f32::to_le_bytes).as_flattened())?;
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ fn pool(solid: &str) -> Simulation {
 }
 
 fn height(simulation: &mut Simulation) -> f64 {
-    simulation.progress.solids[0].pose.translation.y
+    simulation.environment.solids.states[0].pose.translation.y
 }
 
 #[test]
@@ -77,11 +77,13 @@ fn water_does_not_get_into_a_thin_shell_that_lands_on_it() {
     );
     let particles = simulation.run_to(0.5);
     let shape = Shape {
-        pose: simulation.progress.solids[0].pose,
+        pose: simulation.environment.solids.states[0].pose,
         ..simulation.scene().solids[0].shape.clone()
     };
     assert_near("height", height(&mut simulation), 0.1, 0.03);
-    assert!(particles.iter().all(|particle| fill::shape_distance(&shape, particle.place()) > 0.0));
+    assert!(
+        particles.iter().all(|particle| geometry::shape_distance(&shape, particle.place()) > 0.0)
+    );
 }
 
 #[test]
@@ -99,7 +101,7 @@ fn momentum_is_kept_between_fluid_and_body() {
     assert_eq!(particles.len(), 1000);
     let (fluid, body) = (
         fluid_mass * mean_of(&particles, Particle::motion),
-        body_mass * simulation.progress.solids[0].velocity,
+        body_mass * simulation.environment.solids.states[0].velocity,
     );
     assert!(body.x > 0.2 * fluid_mass * 1.5, "the body took {body}");
     assert!(
@@ -124,12 +126,19 @@ fn bodies_rest_on_each_other_and_on_solids_and_can_be_carried() {
     );
     simulation.run_to(1.5);
     for (index, expected) in [(1, 0.3), (2, 0.5), (4, 0.45)] {
-        assert_near("height", simulation.progress.solids[index].pose.translation.y, expected, 0.02);
+        assert_near(
+            "height",
+            simulation.environment.solids.states[index].pose.translation.y,
+            expected,
+            0.02,
+        );
     }
     let target = Vec3::new(0.4, 1.2, 0.4);
     simulation.hold(Some((2, target)));
     simulation.run_to(2.2);
-    assert!((simulation.progress.solids[2].pose.translation.vector - target).norm() < 0.01);
+    assert!(
+        (simulation.environment.solids.states[2].pose.translation.vector - target).norm() < 0.01
+    );
 }
 
 #[test]
@@ -141,7 +150,7 @@ fn a_jet_turns_a_wheel_on_its_axle_and_nothing_else() {
         solid = [{ mesh = { file = 'builtin:wheel', position = [0.6, 0.55, 0.25], fit = 0.8 }, density = 600, axle = [0, 0, 1] }]",
     );
     simulation.run_to(1.5);
-    let wheel = simulation.progress.solids[0];
+    let wheel = simulation.environment.solids.states[0];
     assert!(wheel.spin.z < -1.0 && wheel.spin.xy().norm() < 1e-9, "{wheel:?}");
     assert!((wheel.pose.rotation * Vec3::z() - Vec3::z()).norm() < 1e-4);
     assert_eq!(wheel.pose.translation.vector, Vec3::new(0.6, 0.55, 0.25));

@@ -35,11 +35,11 @@ fn a_resumed_run_and_a_rewound_one_equal_an_unbroken_one() {
 fn a_state_that_does_not_fit_its_scene_is_refused() {
     let good = start(BUSY).save().unwrap();
     let faults: [fn(&mut State); 5] = [
-        |state| state.particles[3].material = 99,
-        |state| state.particles[3].position[0] = f32::NAN,
+        |state| state.particles[3].position.0[3] = 99.0,
+        |state| state.particles[3].position.0[0] = f32::NAN,
         |state| state.particles[3].id = 0,
-        |state| state.progress.nozzle_travel[0] = f64::INFINITY,
-        |state| state.progress.solids.clear(),
+        |state| state.progress.sources.nozzle_travel[0] = f64::INFINITY,
+        |state| state.progress.solids.states.clear(),
     ];
     for fault in faults {
         let mut state = good.clone();
@@ -94,7 +94,7 @@ fn edits_keep_the_water_and_do_not_throw_it_about() {
             assert!(
                 particles
                     .iter()
-                    .all(|particle| fill::solid_distance(solid, particle.place()) > 0.0)
+                    .all(|particle| geometry::solid_distance(solid, particle.place()) > 0.0)
             );
         }
     }

@@ -70,6 +70,6 @@ fn what_leaves_is_removed_and_its_slot_reused_under_a_new_id() {
         assert!(
             later.iter().all(|particle| !first.contains(&particle.id) && particle.place().y >= 0.0)
         );
-        assert!(simulation.progress.next_id as usize > 3 * simulation.capacity());
+        assert!(simulation.environment.nozzles.saved.next_id as usize > 3 * simulation.capacity());
     }
 }

@@ -56,7 +56,10 @@ fn fields_act_alike_on_fluid_and_on_bodies() {
         assert_near("strength", acceleration.norm(), 2.0, 0.06);
         assert!(
             (acceleration
-                - world::field_acceleration(&simulation.scene().forces[0], before.place()))
+                - super::super::forces::field_acceleration(
+                    &simulation.scene().forces[0],
+                    before.place()
+                ))
             .norm()
                 < 0.005
         );

@@ -3,6 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use super::*;
+use crate::launch::Float4;
 
 /// Checks each layer of a slab that is pulled along between two plates. Returns the time step.
 fn check_flow_between_plates(viscosity: f64, seconds: f64) -> f64 {
@@ -80,9 +81,11 @@ fn a_weightless_cube_becomes_a_ball_that_rings_at_rayleighs_frequency() {
     // Stretching it along x, without changing its volume, sets off the lowest mode.
     let mut state = simulation.save().unwrap();
     for particle in &mut state.particles {
-        particle.velocity = std::array::from_fn(|axis| {
-            [3.0, -1.5, -1.5][axis] * (particle.position[axis] - (centre[axis] / 0.002) as f32)
-        });
+        let offset = particle.position.xyz() - centre / 0.002;
+        particle.velocity = Float4::new(
+            offset.component_mul(&Vec3::new(3.0, -1.5, -1.5)),
+            particle.velocity.w().into(),
+        );
     }
     simulation.load(&state).unwrap();
     let stretches = simulation.watch(2.3, |simulation| {
@@ -135,11 +138,12 @@ fn restoring_vorticity_keeps_water_swirling() {
             -gravity,
             water::DAM_BREAK
         ));
-        let mut snapshot = Snapshot::new(simulation.queue.context()).unwrap();
+        let mut snapshot = Snapshot::new(simulation.launcher.queue.context()).unwrap();
         let swirls = simulation.watch(2.0, |simulation| {
             simulation.snapshot(simulation.time(), &mut snapshot).unwrap();
-            let studies = simulation.queue.read(&snapshot.studies, 0, snapshot.count).unwrap();
-            mean(studies.iter().map(|study| study[2].into()))
+            let quantities =
+                simulation.launcher.queue.read(&snapshot.quantities, 0, snapshot.count).unwrap();
+            mean(quantities.iter().map(|quantity| quantity[2].into()))
         });
         assert!(rms_speed(&simulation.run_to(5.0)) < 0.3, "the water still calms down");
         mean(swirls.iter().map(|(_, swirl)| *swirl))

@@ -5,9 +5,8 @@ mod editing;
 mod emitters;
 mod forces;
 mod materials;
-mod neighbours;
+mod parts;
 mod races;
-mod reference;
 mod scenes;
 mod solids;
 mod water;
@@ -16,22 +15,22 @@ use super::*;
 use crate::compute::{Context, Device};
 use crate::scene::{Measure, Scene, Shape, Vec3};
 
-const G: f64 = 9.81;
+pub const G: f64 = 9.81;
 
-fn context() -> Context {
+pub fn context() -> Context {
     Context::new(&Device::choose(None).expect("the tests need an OpenCL driver")).unwrap()
 }
 
-fn scene(text: &str) -> Scene {
+pub fn scene(text: &str) -> Scene {
     Scene::parse(&format!("version = 1\n{text}")).unwrap()
 }
 
-fn start(text: &str) -> Simulation {
+pub fn start(text: &str) -> Simulation {
     Simulation::new(&context(), &scene(text), &Code::default()).unwrap()
 }
 
 impl Simulation {
-    fn run_to(&mut self, time: f64) -> Vec<Particle> {
+    pub fn run_to(&mut self, time: f64) -> Vec<Particle> {
         while self.time() < time {
             self.step().unwrap();
         }
@@ -48,7 +47,7 @@ impl Simulation {
         seen
     }
 
-    fn now(&mut self) -> Vec<Particle> {
+    pub fn now(&mut self) -> Vec<Particle> {
         self.run_to(self.time())
     }
 
@@ -63,11 +62,12 @@ impl Simulation {
     fn trespassers(&mut self) -> Vec<(usize, Vec3, f64)> {
         let (particles, mut found) = (self.now(), Vec::new());
         for (index, (solid, state)) in
-            self.scene().solids.iter().zip(&self.progress.solids).enumerate()
+            self.scene().solids.iter().zip(&self.environment.solids.states).enumerate()
         {
             let shape = Shape { pose: state.pose, ..solid.shape.clone() };
             let depth = |place| {
-                -fill::shell_distance(solid, fill::shape_distance(&shape, place)) / self.spacing()
+                -geometry::shell_distance(solid, geometry::shape_distance(&shape, place))
+                    / self.spacing()
             };
             let depths =
                 particles.iter().map(|particle| (index, particle.place(), depth(particle.place())));
@@ -84,11 +84,11 @@ impl Simulation {
 }
 
 impl Particle {
-    fn place(&self) -> Vec3 {
+    pub fn place(&self) -> Vec3 {
         self.position.map(f64::from).into()
     }
 
-    fn motion(&self) -> Vec3 {
+    pub fn motion(&self) -> Vec3 {
         self.velocity.map(f64::from).into()
     }
 }

@@ -7,10 +7,10 @@ use std::process::Command;
 
 use super::*;
 use crate::scene::Method;
-use crate::sim::programs::Tuning;
+use crate::sim::configuration::Tuning;
 
 /// Small, and yet it launches every kernel with work to do.
-const EVERYTHING: &str = "spacing = 0.1
+pub const EVERYTHING: &str = "spacing = 0.1
     tank = { size = [0.7, 0.8, 0.4], open = ['+x'], rock = { amplitude = [0, 0, 5] } }
     solver = { vorticity = 0.5, time_step = 0.002 }
     materials.honey.surface_tension = 0.1
@@ -43,7 +43,10 @@ fn every_kernel() {
         let tuning = Tuning { lanes, group: 32, list_length: 16, list_tile, ptx: false };
         let mut simulation = Simulation::tuned(&context, &scene, &code, tuning).unwrap();
         simulation.run_to(0.003);
-        assert!(simulation.progress.next_id > simulation.progress.first_count as u32);
+        assert!(
+            simulation.environment.nozzles.saved.next_id
+                > simulation.environment.nozzles.saved.first_count as u32
+        );
         simulation.snapshot(0.003, &mut Snapshot::new(&context).unwrap()).unwrap();
         simulation.probes().unwrap();
         simulation.energy().unwrap();
@@ -85,12 +88,12 @@ fn the_kernels_are_clean_under_oclgrind() {
 #[test]
 fn a_planted_race_is_found() {
     let (folder, sound) =
-        (tempfile::tempdir().unwrap(), include_str!("../../../kernels/sim/advect.cl"));
-    let racing =
-        sound.replace("atomic_max(&status->pace_bits, most.x)", "status->pace_bits = most.x");
+        (tempfile::tempdir().unwrap(), include_str!("../../../kernels/sph/speed.cl"));
+    let racing = sound
+        .replace("atomic_max(&status->max_speed_bits, most.x)", "status->max_speed_bits = most.x");
     assert_ne!(racing, sound);
-    std::fs::create_dir(folder.path().join("sim")).unwrap();
-    std::fs::write(folder.path().join("sim/advect.cl"), racing).unwrap();
+    std::fs::create_dir(folder.path().join("sph")).unwrap();
+    std::fs::write(folder.path().join("sph/speed.cl"), racing).unwrap();
     let findings = findings(folder.path());
-    assert!(findings.contains("data race") && findings.contains("measure_pace"), "{findings}");
+    assert!(findings.contains("data race") && findings.contains("measure_speed"), "{findings}");
 }

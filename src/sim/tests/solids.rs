@@ -1,7 +1,7 @@
 //! Solids that the fluid can't move, and the tank's own sides and motion.
 
 use super::*;
-use crate::sim::fill::{shape_distance, solid_distance};
+use crate::sim::geometry::{shape_distance, solid_distance};
 
 #[test]
 fn fluid_is_never_born_inside_a_solid_or_other_fluid() {
@@ -98,7 +98,7 @@ fn a_hollow_solid_holds_its_fluid_while_it_is_shaken_and_spun() {
         simulation.run_to(1.05);
         let particles = simulation.now();
         let shape = crate::scene::Shape {
-            pose: simulation.progress.solids[0].pose,
+            pose: simulation.environment.solids.states[0].pose,
             ..simulation.scene().solids[0].shape.clone()
         };
         assert_near(
@@ -169,7 +169,7 @@ fn free_fluid_moves_straight_through_the_room_while_the_tank_shakes_and_rocks() 
     let [a, b, c] = [0.0, 0.2, 0.4].map(|time| {
         simulation.run_to(time);
         let place = simulation.now()[0].place();
-        simulation.tank_motion().pose.transform_point(&place.into())
+        simulation.environment.tank_motion().pose.transform_point(&place.into())
     });
     assert!((b - a).norm() > 0.1 && ((c - b) - (b - a)).norm() < 0.002, "{a} {b} {c}");
 }

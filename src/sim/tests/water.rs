@@ -152,7 +152,7 @@ fn water_sloshes_with_the_period_of_theory() {
 #[test]
 fn runs_are_equal_to_the_bit_whatever_is_read_on_the_way() {
     let (mut plain, mut watched) = (start(DAM_BREAK), start(DAM_BREAK));
-    let mut snapshot = Snapshot::new(watched.queue.context()).unwrap();
+    let mut snapshot = Snapshot::new(watched.launcher.queue.context()).unwrap();
     for frame in 1..37 {
         let time = f64::from(frame) / 37.0;
         watched.run_to(time);
@@ -173,17 +173,18 @@ fn a_frame_between_steps_is_interpolated_alike_on_host_and_device() {
     assert!(simulation.time() > 0.302);
     assert_near("speed of fall", -mean_of(&particles, Particle::motion).y, G * 0.301, 1e-4);
 
-    let mut snapshot = Snapshot::new(simulation.queue.context()).unwrap();
+    let mut snapshot = Snapshot::new(simulation.launcher.queue.context()).unwrap();
     simulation.snapshot(0.301, &mut snapshot).unwrap();
-    let read = |buffer| simulation.queue.read::<[f32; 4]>(buffer, 0, snapshot.count).unwrap();
-    let (places, motions) = (read(&snapshot.places), read(&snapshot.motions));
-    for (index, study) in read(&snapshot.studies).iter().enumerate() {
-        let particle = particles[study[3].to_bits() as usize];
-        assert!((places[index][1] - particle.position[1]).abs() < 1e-5);
-        assert!((motions[index][1] - particle.velocity[1]).abs() < 1e-5);
+    let read =
+        |buffer| simulation.launcher.queue.read::<[f32; 4]>(buffer, 0, snapshot.count).unwrap();
+    let (positions, velocities) = (read(&snapshot.positions), read(&snapshot.velocities));
+    for (index, quantity) in read(&snapshot.quantities).iter().enumerate() {
+        let particle = particles[quantity[3].to_bits() as usize];
+        assert!((positions[index][1] - particle.position[1]).abs() < 1e-5);
+        assert!((velocities[index][1] - particle.velocity[1]).abs() < 1e-5);
     }
     assert_eq!(
-        motions.iter().filter(|motion| motion[3] < 0.1).count(),
+        velocities.iter().filter(|motion| motion[3] < 0.1).count(),
         4 * 4 * 4,
         "the inner particles are hidden"
     );
@@ -196,7 +197,7 @@ fn a_spacing_for_few_particles_keeps_the_volume() {
     );
     for wanted in [1000, 3000, 4000, 10_000, 50_000] {
         let spacing = sizing::spacing_for(&scene, wanted);
-        let count = fill::particles(&scene, spacing).len() as f64;
+        let count = sources::fill::particles(&scene, spacing).len() as f64;
         assert_near("count", count, wanted as f64, 0.15);
         assert_near("volume", count * spacing.powi(3), 0.2, 0.06);
     }
@@ -212,10 +213,12 @@ fn a_count_that_does_not_fit_is_refused_with_one_that_does() {
 
     let fits = |count| {
         let (spacing, tuning) =
-            (sizing::spacing_for(&scene, count), programs::Tuning::of(context.device()));
-        let (particles, features) =
-            (sizing::Census::of(&scene).capacity(spacing), setup::features(&scene, &[0].into()));
-        simulation::room_for(context.device(), &scene, spacing, particles, tuning, features).is_ok()
+            (sizing::spacing_for(&scene, count), configuration::Tuning::of(context.device()));
+        let (particles, features) = (
+            sources::Census::of(&scene).capacity(spacing),
+            configuration::Features::of(&scene, &[0].into(), &Code::default()),
+        );
+        sizing::dimensions(context.device(), &scene, spacing, particles, tuning, features).is_ok()
     };
     assert!(fits(advice) && !fits(advice + advice / 10), "{message}");
 }

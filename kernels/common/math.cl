@@ -1,0 +1,21 @@
+// Small functions that every stage uses.
+//
+// Throughout the solvers a length is in spacings, a time in seconds and a mass in particles of
+// water. So a particle's volume is 1.
+
+#define INLINE static inline __attribute__((always_inline))
+
+// Unlike `fmax` it makes no promise about NaN, and so is one instruction everywhere.
+INLINE float larger(float a, float b) {
+    return a > b ? a : b;
+}
+
+// The built-in `length` guards against overflow, which some drivers do slowly.
+INLINE float norm(float3 a) {
+    return native_sqrt(dot(a, a));
+}
+
+// Of unit length, or zero.
+INLINE float3 direction(float3 a) {
+    return a * native_rsqrt(dot(a, a) + 1e-20f);
+}

@@ -1,0 +1,45 @@
+// The end of a step: moving the fluid without passing through anything.
+
+#include "common/materials.cl"
+#include "solids/collision.cl"
+#include "solids/crush.cl"
+
+// A particle travels at `transport`, which may be `velocity` itself.
+kernel void advect(const World world, uint count, OBSTACLES, global const float4* restrict materials,
+                   global const float4* restrict position, global const float4* transport, global float4* velocity,
+                   global float4* restrict new_position) {
+    uint i = get_global_id(0);
+    if (i >= count) return;
+    float4 here = position[i], motion = velocity[i];
+    if (is_gone(here)) {
+        new_position[i] = here;
+        return;
+    }
+    float3 v = motion.xyz, there = here.xyz + world.dt * transport[i].xyz;
+    // Two particles pressed into one point of a corner would never part again.
+    float clearance = CLEARANCE + 0.001f * (i % 8);
+    stay_in_tank(&world, clearance, &there, &v);
+    bool is_removed = false;
+#if SOLIDS
+    // Sliding along one solid can lead into another, so they and the tank take turns until all are
+    // content. A particle that finds no way stays put, unless it is being crushed.
+    float mass = MASS(material_of(materials, here));
+    uint obstacles = world.solids + 1, content = 1;
+#pragma unroll 1
+    for (uint turn = 0; content < obstacles && turn < MOST_ROUNDS * obstacles; turn++) {
+        uint s = turn % obstacles;
+        bool changed = s == world.solids
+            ? stay_in_tank(&world, clearance, &there, &v)
+            : avoid_solid(SAME_OBSTACLES, s, mass, here.xyz, &there, &v);
+        content = changed ? 1 : content + 1;
+    }
+    if (content < obstacles) {
+        there = squeezed_out(&world, solids, fields, here.xyz);
+        stay_in_tank(&world, clearance, &there, &v);
+    }
+    is_removed = is_in_any(solids + world.solids, world.drains, fields, there, 0.0f);
+#endif
+    is_removed |= any(there < 0.0f) || any(there > world.tank_size.xyz);
+    new_position[i] = (float4)(there, is_removed ? GONE : here.w);
+    velocity[i] = (float4)(v, motion.w);
+}

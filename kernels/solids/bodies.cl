@@ -1,0 +1,26 @@
+// The fluid's push on bodies. Each body has six sums: the linear and the angular impulse that it
+// has taken since the host last moved it.
+
+#include "common/sums.cl"
+
+INLINE void push_body(global const Solid* solids, global Sum* impulses, int body, float3 point, float3 impulse) {
+    global Sum* sums = impulses + 6 * body;
+    float3 angular = cross(point - solids[body].centre.xyz, impulse);
+    add_to_sum(sums + 0, impulse.x);
+    add_to_sum(sums + 1, impulse.y);
+    add_to_sum(sums + 2, impulse.z);
+    add_to_sum(sums + 3, angular.x);
+    add_to_sum(sums + 4, angular.y);
+    add_to_sum(sums + 5, angular.z);
+}
+
+INLINE float3 three_sums(global const Sum* sums) {
+    return (float3)(value_of(sums[0]), value_of(sums[1]), value_of(sums[2]));
+}
+
+// How these impulses change the body's velocity at a point.
+INLINE float3 body_response(global const Solid* body, float3 point, float3 linear, float3 angular) {
+    float3 spin = (float3)(dot(body->inverse_inertia_x.xyz, angular), dot(body->inverse_inertia_y.xyz, angular),
+                           dot(body->inverse_inertia_z.xyz, angular));
+    return body->inverse_mass * linear + cross(spin, point - body->centre.xyz);
+}

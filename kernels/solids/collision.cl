@@ -1,0 +1,69 @@
+// Keeping a particle's path out of a solid.
+
+#include "solids/bodies.cl"
+#include "solids/shapes.cl"
+#include "solids/tank.cl"
+
+#if SOLIDS
+#define MOST_MARCHES 32
+#define MOST_ROUNDS 3
+// The slack keeps a particle that was just put at the clearance from touching again.
+#define TOUCHING (0.96f * CLEARANCE)
+// How far a step moves a particle out of a solid that was put down on it.
+#define EASING 0.06f
+
+// Follows a path in the solid's own frame, in strides shorter than the distance to its surface, so
+// that no wall is too thin and no particle too fast. On contact the path slides along the surface.
+// Returns whether there was any, and then where the path ends and the normal there.
+INLINE bool march(global const Solid* solid, global const float* fields, float3 from, float3* to, float3* normal) {
+    float3 point = from, left = *to - from;
+    bool touched = false;
+#pragma unroll 1
+    for (int k = 0; k < MOST_MARCHES; k++) {
+        float4 surface = surface_of(solid, fields, point);
+        float stride = 0.7f * fabs(surface.w), length_left = norm(left);
+        if (surface.w < 0.0f && k == 0) {
+            float outwards = dot(left, surface.xyz);
+            *to += fmax(EASING - outwards, 0.0f) * surface.xyz;
+            *normal = surface.xyz;
+            return outwards < 0.9f * EASING;
+        } else if (surface.w < TOUCHING) {
+            point += fmin(CLEARANCE - surface.w, fmax(stride, 0.02f)) * surface.xyz;
+            left -= fmin(dot(left, surface.xyz), 0.0f) * surface.xyz;
+            *normal = surface.xyz;
+            touched = true;
+        } else if (length_left <= surface.w - TOUCHING) {
+            *to = point + left;
+            return touched;
+        } else {
+            float3 move = left * fmin(stride / length_left, 1.0f);
+            point += move;
+            left -= move;
+        }
+    }
+    *to = point;
+    return true;
+}
+
+// Keeps the path from `from` to `*to` out of one solid. Returns whether it had to be changed.
+INLINE bool avoid_solid(OBSTACLES, uint s, float mass, float3 from, float3* to, float3* velocity) {
+    global const Solid* solid = solids + s;
+    float3 start = to_own_frame(solid->old_origin, solid->old_rotation, from);
+    float3 end = to_own_frame(solid->origin, solid->rotation, *to), normal = 0.0f;
+    if (norm(start) > solid->reach + CLEARANCE + norm(end - start)) return false;
+    if (!march(solid, fields, start, &end, &normal)) return false;
+
+    *to = solid->origin.xyz + rotated(solid->rotation, end);
+    normal = rotated(solid->rotation, normal);
+    float3 stopped = fmin(dot(*velocity - velocity_at(solid, *to), normal), 0.0f) * normal;
+#if BODIES
+    if (solid->is_body) {
+        // A body that is hardly heavier than the particles that hit it takes only its share.
+        stopped /= 1.0f + mass * solid->inverse_mass * solid->side_area;
+        push_body(solids, impulses, s, *to, mass * stopped);
+    }
+#endif
+    *velocity -= stopped;
+    return true;
+}
+#endif

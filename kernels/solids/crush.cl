@@ -1,0 +1,79 @@
+// A particle that a solid closes on, against the tank or another solid, has no way out along the
+// normal. The film of water that it stands for would shoot out sideways, and so does the particle.
+
+#include "solids/shapes.cl"
+#include "solids/tank.cl"
+
+#if SOLIDS
+
+// A particle leaves a gap rather than come nearer to a solid than this.
+#define CRUSHING (0.5f * CLEARANCE)
+#define HEADINGS 8
+#define MOST_STRIDES 1024
+
+// A solid as seen from a point that stays put during the step.
+typedef struct {
+    float3 normal;
+    float before, after; // the distance; `after` is negative even if a thin wall passes right by
+} Closing;
+
+INLINE Closing closing_on(global const Solid* solid, global const float* fields, float3 point) {
+    float3 start = to_own_frame(solid->old_origin, solid->old_rotation, point);
+    float3 move = to_own_frame(solid->origin, solid->rotation, point) - start;
+    float4 surface = surface_of(solid, fields, start);
+    return (Closing){ rotated(solid->old_rotation, surface.xyz), surface.w, surface.w + dot(move, surface.xyz) };
+}
+
+// Follows the gap, as it was when the step began, to where no solid closes on the point. Returns
+// the strides that took, or `most` if it can't. No stride is long enough to cross a surface.
+INLINE uint follow_gap(const World* world, global const Solid* solids, global const float* fields,
+                       float3 heading, uint most, float3* point) {
+#pragma unroll 1
+    for (uint strides = 0; strides < most; strides++) {
+        float room = CLEARANCE, room_after = CLEARANCE;
+        float3 way = heading, unused = 0.0f;
+#pragma unroll 1
+        for (uint s = 0; s < world->solids; s++) {
+            Closing closing = closing_on(solids + s, fields, *point);
+            room = fmin(room, closing.before);
+            room_after = fmin(room_after, closing.after);
+            if (closing.before < CLEARANCE) way += fmax(CRUSHING - closing.before - dot(way, closing.normal), 0.0f) * closing.normal;
+        }
+        if (room_after >= CLEARANCE) return strides;
+        if (room < 0.2f * CRUSHING) break;
+        *point += 0.9f * room * direction(way);
+        stay_in_tank(world, CLEARANCE, point, &unused);
+    }
+    return most;
+}
+
+// Where a particle goes that could not be kept clear of everything.
+INLINE float3 squeezed_out(const World* world, global const Solid* solids, global const float* fields, float3 point) {
+    Closing nearest = { .after = CRUSHING };
+    uint crusher = world->solids;
+#pragma unroll 1
+    for (uint s = 0; s < world->solids; s++) {
+        Closing closing = closing_on(solids + s, fields, point);
+        if (closing.after < nearest.after) nearest = closing, crusher = s;
+    }
+    if (crusher == world->solids) return point;
+
+    float3 away = point - solids[crusher].origin.xyz + (float3)(1e-3f, 2e-3f, 3e-3f);
+    float3 outwards = direction(away - dot(away, nearest.normal) * nearest.normal), across = cross(nearest.normal, outwards);
+    // With no gap left to follow, as under a solid that was put down on it, the particle creeps out.
+    float3 best = point + 0.8f * CLEARANCE * outwards;
+    if (is_in_any(solids, crusher, fields, best, CRUSHING)
+        || is_in_any(solids + crusher + 1, world->solids - crusher - 1, fields, best, CRUSHING)) best = point;
+
+    uint fewest = MOST_STRIDES;
+#pragma unroll 1
+    for (int k = 0; k < HEADINGS; k++) {
+        float angle = k * (2.0f * M_PI_F / HEADINGS);
+        float3 end = point;
+        uint strides = follow_gap(world, solids, fields, native_cos(angle) * outwards + native_sin(angle) * across, fewest, &end);
+        if (strides < fewest) fewest = strides, best = end;
+    }
+    return best;
+}
+
+#endif

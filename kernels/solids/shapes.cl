@@ -1,0 +1,95 @@
+// Signed distances to solids. Each function returns the outward normal in xyz and the distance,
+// negative inside, in w.
+
+#include "common/math.cl"
+
+// What every kernel that meets solids is given: their table, their meshes' distance fields, and the
+// sums of bodies.cl.
+#define OBSTACLES global const Solid* restrict solids, global const float* restrict fields, global Sum* impulses
+#define SAME_OBSTACLES solids, fields, impulses
+
+INLINE float3 rotated(float4 quaternion, float3 v) {
+    float3 twice = 2.0f * cross(quaternion.xyz, v);
+    return v + quaternion.w * twice + cross(quaternion.xyz, twice);
+}
+
+INLINE float3 to_own_frame(float4 origin, float4 rotation, float3 point) {
+    return rotated((float4)(-rotation.xyz, rotation.w), point - origin.xyz);
+}
+
+INLINE float4 box_surface(float3 half_size, float3 point) {
+    float3 beyond = fabs(point) - half_size, outside = fmax(beyond, 0.0f);
+    float nearest = fmax(beyond.x, fmax(beyond.y, beyond.z));
+    if (nearest > 1e-6f) return (float4)(copysign(direction(outside), point), norm(outside));
+    float3 axis = nearest == beyond.x ? (float3)(1, 0, 0) : nearest == beyond.y ? (float3)(0, 1, 0) : (float3)(0, 0, 1);
+    return (float4)(copysign(axis, point), nearest);
+}
+
+// A cylinder is a rectangle turned about y.
+INLINE float4 cylinder_surface(float radius, float half_height, float3 point) {
+    float3 outwards = (float3)(point.x, 0.0f, point.z);
+    float4 flat = box_surface((float3)(radius, half_height, FLT_MAX), (float3)(norm(outwards), point.y, 0.0f));
+    return (float4)(flat.x * direction(outwards) + (float3)(0.0f, flat.y, 0.0f), flat.w);
+}
+
+// Trilinear interpolation of a mesh's distance field, and its gradient.
+INLINE float4 field_surface(global const Solid* solid, global const float* fields, float3 point) {
+    int3 size = solid->field_size.xyz;
+    float cell = solid->field_origin.w;
+    float3 wanted = (point - solid->field_origin.xyz) / cell;
+    float3 sampled = clamp(wanted, (float3)(0.0f), convert_float3(size - 1));
+    int3 corner = min(convert_int3(sampled), size - 2);
+    float3 t = sampled - convert_float3(corner);
+
+    global const float* at = fields + solid->field_size.w + (corner.z * size.y + corner.y) * size.x + corner.x;
+    global const float* behind = at + size.x * size.y;
+    float4 front = (float4)(vload2(0, at), vload2(0, at + size.x));
+    float4 along_z = (float4)(vload2(0, behind), vload2(0, behind + size.x)) - front;
+    float4 square = front + t.z * along_z;
+    float2 along_y = square.hi - square.lo, line = square.lo + t.y * along_y;
+    float2 line_along_z = mix(along_z.lo, along_z.hi, t.y);
+    float3 normal = direction((float3)(line.y - line.x, mix(along_y.x, along_y.y, t.x), mix(line_along_z.x, line_along_z.y, t.x)));
+    float gap = mix(line.x, line.y, t.x);
+
+    float3 outside = (wanted - sampled) * cell;
+    if (dot(outside, outside) == 0.0f) return (float4)(normal, gap);
+    float3 away = outside + gap * normal;
+    return (float4)(direction(away), norm(away));
+}
+
+// `point` and the normal are in the solid's own frame.
+static float4 surface_of(global const Solid* solid, global const float* fields, float3 point) {
+    float4 size = solid->size, surface;
+    switch (solid->shape) {
+    case SHAPE_BOX: surface = box_surface(size.xyz, point); break;
+    case SHAPE_SPHERE: surface = (float4)(direction(point), norm(point) - size.x); break;
+    case SHAPE_CYLINDER: surface = cylinder_surface(size.x, size.y, point); break;
+    default: surface = field_surface(solid, fields, point);
+    }
+    float shell = size.w;
+    bool in_hollow = shell > 0.0f && surface.w < -0.5f * shell;
+    return in_hollow ? (float4)(-surface.xyz, -surface.w - shell) : surface;
+}
+
+INLINE bool is_within(global const Solid* solid, float3 point, float margin) {
+    float3 offset = point - solid->origin.xyz;
+    float reach = solid->reach + margin;
+    return dot(offset, offset) < reach * reach;
+}
+
+// `point` and the normal are in the tank's frame.
+INLINE float4 placed_surface(global const Solid* solid, global const float* fields, float3 point) {
+    float4 surface = surface_of(solid, fields, to_own_frame(solid->origin, solid->rotation, point));
+    return (float4)(rotated(solid->rotation, surface.xyz), surface.w);
+}
+
+INLINE float3 velocity_at(global const Solid* solid, float3 point) {
+    return solid->velocity.xyz + cross(solid->spin.xyz, point - solid->centre.xyz);
+}
+
+INLINE bool is_in_any(global const Solid* shapes, uint count, global const float* fields, float3 point, float margin) {
+    for (uint s = 0; s < count; s++) {
+        if (is_within(shapes + s, point, margin) && placed_surface(shapes + s, fields, point).w < margin) return true;
+    }
+    return false;
+}

@@ -1,0 +1,62 @@
+//! The files in `kernels/`, put in the order that their `#include` lines ask for.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+
+use crate::compute::Source;
+use crate::embedded;
+
+macro_rules! files {
+    ($($folder:literal: $($name:literal)*;)*) => {
+        &[$($((
+            concat!($folder, "/", $name, ".cl"),
+            include_str!(concat!("../../kernels/", $folder, "/", $name, ".cl")),
+        ),)*)*]
+    };
+}
+
+pub const FILES: &[(&str, &str)] = files! {
+    "common": "forces" "materials" "math" "prefix_sum" "sums";
+    "particles": "advect" "snapshot" "sort";
+    "probes": "probes";
+    "solids": "bodies" "collision" "crush" "shapes" "tank";
+    "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"
+        "search" "search_cpu" "search_gpu" "smoothing_kernel" "snapshot" "speed" "tension"
+        "viscosity" "vorticity" "walls" "wcsph";
+};
+
+/// Collects files, each once and after those that it includes. Drivers can't see built-in files,
+/// and their caches can't see a change in an included one, so this is not left to them.
+pub struct Includer<'a> {
+    /// A copy of `kernels/`, whose files are used in place of the built-in ones.
+    folder: Option<&'a Path>,
+    seen: BTreeSet<String>,
+    pub sources: Vec<Source>,
+}
+
+impl<'a> Includer<'a> {
+    pub fn new(folder: Option<&'a Path>) -> Self {
+        Self { folder, seen: BTreeSet::new(), sources: Vec::new() }
+    }
+
+    pub fn include(&mut self, name: &str) -> Result<()> {
+        if !self.seen.insert(name.into()) {
+            return Ok(());
+        }
+        let (_, built_in) = (FILES.iter().find(|(known, _)| *known == name))
+            .with_context(|| format!("{name} is not one of the kernels' files"))?;
+        let (shown, text) = embedded::source(self.folder, name, built_in)?;
+        let mut kept = String::with_capacity(text.len());
+        for line in text.lines() {
+            match line.strip_prefix("#include \"").and_then(|rest| rest.split_once('"')) {
+                Some((needed, _)) => self.include(needed).with_context(|| format!("in {shown}"))?,
+                None => kept += line,
+            }
+            kept.push('\n');
+        }
+        self.sources.push(Source::new(shown, kept));
+        Ok(())
+    }
+}

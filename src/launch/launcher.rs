@@ -1,0 +1,38 @@
+//! A queue, with the kernels that run on it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+
+use super::arguments::{Launch, Stage};
+use super::program::Kernels;
+use crate::compute::Queue;
+
+pub struct Launcher {
+    pub queue: Queue,
+    pub kernels: Kernels,
+    /// The size of every work-group. The kernels know it as `GROUP`.
+    pub group: usize,
+}
+
+impl Launcher {
+    /// Enqueues at least `items` work items, and at least one group.
+    pub fn run<L: Launch>(&self, items: usize, launch: L) -> Result<()> {
+        let name = L::SIGNATURE.name;
+        let (_, kernel) =
+            self.kernels.by_name.get(name).with_context(|| format!("`{name}` is not built"))?;
+        let mut arguments = Vec::with_capacity(32);
+        launch.bind(&mut arguments);
+        Ok(self.queue.run_groups(kernel, items.max(1), self.group, &arguments)?)
+    }
+
+    /// The device's time in each stage since the queue began to time, in their order.
+    pub fn stop_timing(&self) -> Result<Vec<(Stage, Duration)>> {
+        let mut stages = BTreeMap::<Stage, Duration>::new();
+        for (name, duration) in self.queue.stop_timing()? {
+            *stages.entry(self.kernels.by_name[&*name].0.stage).or_default() += duration;
+        }
+        Ok(stages.into_iter().collect())
+    }
+}

@@ -1,0 +1,56 @@
+use std::path::Path;
+
+use opencl3::kernel::{CL_KERNEL_ARG_NAME, CL_KERNEL_ARG_TYPE_NAME, CL_KERNEL_NUM_ARGS};
+
+use super::files::FILES;
+use super::launcher::Launcher;
+use super::prefix_sum::{PREFIX_SUM, PrefixSum};
+use super::program::{Kernels, Recipe};
+use crate::compute::{Context, Device, Queue};
+
+/// Holds each kernel's arguments, as Rust declares them, against what the driver compiled.
+pub fn assert_arguments_match(context: &Context, recipe: Recipe) {
+    let kernels = Kernels::build_with(context, recipe, "-cl-kernel-arg-info").unwrap();
+    assert!(!kernels.by_name.is_empty());
+    for (name, (signature, kernel)) in &kernels.by_name {
+        let count = cl3::kernel::get_kernel_info(kernel.handle, CL_KERNEL_NUM_ARGS).unwrap();
+        let compiled = (0..count.to_uint()).map(|index| {
+            [CL_KERNEL_ARG_TYPE_NAME, CL_KERNEL_ARG_NAME]
+                .map(|what| cl3::kernel::get_kernel_arg_info(kernel.handle, index, what).unwrap())
+                .map(String::from)
+                .join(" ")
+        });
+        let mut declared = Vec::new();
+        (signature.declare)(name, &mut declared);
+        assert_eq!(declared, Vec::from_iter(compiled), "the arguments of `{name}`");
+    }
+}
+
+#[test]
+fn every_file_in_a_folder_of_kernels_is_built_in() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("kernels");
+    let entries = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let folders = entries(&root).filter(|path| path.is_dir());
+    let mut found = Vec::from_iter(folders.flat_map(|folder| entries(&folder)));
+    let mut listed = Vec::from_iter(FILES.iter().map(|(name, _)| root.join(name)));
+    found.sort();
+    listed.sort();
+    assert_eq!(found, listed);
+}
+
+#[test]
+fn the_prefix_sum_equals_the_hosts_in_place_too() {
+    let (context, group) = (Context::new(&Device::choose(None).unwrap()).unwrap(), 32);
+    let mut recipe = Recipe::default();
+    recipe.add(format!("#define GROUP {group}\n"), &[PREFIX_SUM], None, None).unwrap();
+    let kernels = Kernels::build(&context, recipe).unwrap();
+    let launcher = Launcher { queue: Queue::new(&context).unwrap(), kernels, group };
+    let mut prefix_sum = PrefixSum::default();
+    for count in [0, 1, 16, 513, 100_003] {
+        let values = Vec::from_iter((0..PrefixSum::padded(count) as u32).map(|n| n * 7 % 11));
+        let buffer = launcher.queue.upload(&values).unwrap();
+        prefix_sum.run(&launcher, count, &buffer, &buffer).unwrap();
+        let sums = values.iter().scan(0, |sum, value| Some(std::mem::replace(sum, *sum + value)));
+        assert!(sums.take(count).eq(launcher.queue.read(&buffer, 0, count).unwrap()), "{count}");
+    }
+}

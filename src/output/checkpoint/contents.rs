@@ -1,0 +1,42 @@
+//! What a checkpoint holds beside the simulation's state.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::sim::Sections;
+
+#[derive(Debug, PartialEq)]
+pub struct Contents {
+    /// TOML.
+    pub scene: String,
+    /// The names that the particles' material indices stand for.
+    pub materials: Vec<String>,
+    pub models: Vec<StoredModel>,
+    /// The CRC-32 of the force file, if there was one.
+    pub force: Option<u32>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredModel {
+    pub name: String,
+    pub vertices: Vec<[f32; 3]>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Contents {
+    pub fn put(&self, sections: &mut Sections) {
+        sections.put("scene", &self.scene);
+        sections.put("materials", &self.materials);
+        sections.put("models", &self.models);
+        sections.put("force", &self.force);
+    }
+
+    pub fn get(sections: &Sections) -> Result<Self> {
+        Ok(Self {
+            scene: sections.get("scene")?,
+            materials: sections.get("materials")?,
+            models: sections.get("models")?,
+            force: sections.get("force")?,
+        })
+    }
+}

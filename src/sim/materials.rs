@@ -1,0 +1,66 @@
+//! The scene's materials, and which of them the particles have.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::units::{UNIT_DENSITY, Units};
+use crate::compute::{Buffer, Queue};
+use crate::launch::Float4;
+use crate::scene::{Material, Scene};
+
+/// The materials of the scene's fluids and emitters, and those that `others` already have.
+pub fn in_use(scene: &Scene, others: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+    let fluids = scene.fluids.iter().map(|fluid| fluid.material);
+    let mut in_use = BTreeSet::from_iter(fluids);
+    in_use.extend(scene.emitters.iter().map(|emitter| emitter.material).chain(others));
+    in_use
+}
+
+pub struct Materials {
+    all: Vec<Material>,
+    /// The indices of those that particles may have.
+    pub in_use: BTreeSet<usize>,
+    /// As `common/materials.cl` reads them.
+    pub table: Buffer<Float4>,
+}
+
+impl Materials {
+    pub fn new(
+        queue: &Queue,
+        scene: &Scene,
+        units: Units,
+        in_use: BTreeSet<usize>,
+    ) -> Result<Self> {
+        let entry = |material: &Material| {
+            let values = [
+                material.density / UNIT_DENSITY,
+                material.viscosity / units.pressure(),
+                material.surface_tension / units.surface_tension(),
+                material.wall_friction,
+            ];
+            Float4(values.map(|value| value as f32))
+        };
+        let table = queue.upload(&Vec::from_iter(scene.materials.iter().map(entry)))?;
+        Ok(Self { all: scene.materials.clone(), in_use, table })
+    }
+
+    /// The largest value of a property among those in use, or 0.
+    pub fn most(&self, property: impl Fn(&Material) -> f64) -> f64 {
+        self.in_use.iter().map(|index| property(&self.all[*index])).fold(0.0, f64::max)
+    }
+
+    /// In kg/m³.
+    pub fn lightest_density(&self) -> f64 {
+        let densities = self.in_use.iter().map(|index| self.all[*index].density);
+        densities.reduce(f64::min).unwrap_or(UNIT_DENSITY)
+    }
+
+    /// The index in `scene` of each: that of its name, or else the nearest.
+    pub fn indices_in(&self, scene: &Scene) -> Vec<usize> {
+        let named = |name: &str| scene.materials.iter().position(|material| material.name == name);
+        let last = scene.materials.len().saturating_sub(1);
+        let index = |(index, old): (usize, &Material)| named(&old.name).unwrap_or(index.min(last));
+        self.all.iter().enumerate().map(index).collect()
+    }
+}

@@ -1,0 +1,11 @@
+//! The particles: the table of their fields, and sorting, moving, saving and exporting them.
+
+mod fields;
+mod scratch;
+mod set;
+mod sort;
+
+pub use fields::{EXTRA_COLUMNS, FieldArguments, ParticleState, declarations};
+pub use scratch::{Lent, ScratchSize};
+pub use set::{ADVECT, Backup, Interpolation, Particle, Particles, Readout};
+pub use sort::{Bins, SORT, Sort};

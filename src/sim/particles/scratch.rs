@@ -1,0 +1,116 @@
+//! Memory with a value for each particle, lent under a name for as long as it means one thing.
+
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context as _, Result};
+use bytemuck::Pod;
+
+use crate::compute::{Buffer, Queue};
+use crate::launch::Float4;
+
+/// A number of buffers of each type.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ScratchSize {
+    pub vectors: usize,
+    pub integers: usize,
+    pub floats: usize,
+}
+
+impl ScratchSize {
+    pub fn buffer_bytes(self, slots: usize) -> Vec<u64> {
+        let bytes = |size: usize, count| vec![(slots * size) as u64; count];
+        [bytes(size_of::<Float4>(), self.vectors), bytes(4, self.integers + self.floats)].concat()
+    }
+}
+
+pub struct Pool<T> {
+    free: Vec<Buffer<T>>,
+    borrowers: Vec<&'static str>,
+}
+
+type Shared<T> = Arc<Mutex<Pool<T>>>;
+
+/// It never grows, so a step can't use more memory than its solver stated.
+pub struct Scratch {
+    vectors: Shared<Float4>,
+    integers: Shared<u32>,
+    floats: Shared<f32>,
+}
+
+/// A type that scratch memory comes in.
+pub trait Element: Pod {
+    fn pool(scratch: &Scratch) -> &Shared<Self>;
+    fn count(size: &mut ScratchSize) -> &mut usize;
+}
+
+macro_rules! elements {
+    ($($type:ty: $pool:ident),*) => {$(
+        impl Element for $type {
+            fn pool(scratch: &Scratch) -> &Shared<Self> {
+                &scratch.$pool
+            }
+
+            fn count(size: &mut ScratchSize) -> &mut usize {
+                &mut size.$pool
+            }
+        }
+    )*};
+}
+elements!(Float4: vectors, u32: integers, f32: floats);
+
+impl Scratch {
+    pub fn new(queue: &Queue, slots: usize, size: ScratchSize) -> Result<Self> {
+        fn pool<T: Pod>(queue: &Queue, slots: usize, count: usize) -> Result<Shared<T>> {
+            let mut free = Vec::new();
+            for _ in 0..count {
+                let buffer = Buffer::new(queue.context(), slots)?;
+                queue.clear(&buffer)?;
+                free.push(buffer);
+            }
+            Ok(Arc::new(Mutex::new(Pool { free, borrowers: Vec::new() })))
+        }
+        Ok(Self {
+            vectors: pool(queue, slots, size.vectors)?,
+            integers: pool(queue, slots, size.integers)?,
+            floats: pool(queue, slots, size.floats)?,
+        })
+    }
+
+    /// A buffer with any contents. The queue runs in order, so it may be dropped as soon as the last
+    /// kernel that needs it is enqueued.
+    pub fn lend<T: Element>(&self, name: &'static str) -> Result<Lent<T>> {
+        let shared = T::pool(self);
+        let mut pool = shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let buffer = pool.free.pop().with_context(|| {
+            format!("no scratch memory is left for {name}: it holds {}", pool.borrowers.join(", "))
+        })?;
+        pool.borrowers.push(name);
+        Ok(Lent { buffer: Some(buffer), name, pool: shared.clone() })
+    }
+}
+
+/// Goes back to its pool when it is dropped.
+pub struct Lent<T> {
+    buffer: Option<Buffer<T>>,
+    name: &'static str,
+    pool: Shared<T>,
+}
+
+impl<T> Deref for Lent<T> {
+    type Target = Buffer<T>;
+
+    fn deref(&self) -> &Buffer<T> {
+        self.buffer.as_ref().expect("only `drop` takes it")
+    }
+}
+
+impl<T> Drop for Lent<T> {
+    fn drop(&mut self) {
+        let mut pool = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
+        pool.free.extend(self.buffer.take());
+        if let Some(index) = pool.borrowers.iter().position(|name| *name == self.name) {
+            pool.borrowers.remove(index);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The particles on the device, now and when the last step began.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::fields::{EXTRA_COLUMNS, Fields, ParticleState};
+use super::scratch::{Lent, Scratch, ScratchSize};
+use crate::compute::{Buffer, Queue};
+use crate::launch::{Float4, Launcher, arguments, kernels};
+use crate::scene::Material;
+use crate::sim::layout::{GONE, Sum, World};
+use crate::sim::solids::Obstacles;
+use crate::sim::units::Units;
+
+kernels! {
+    ADVECT in "particles/advect.cl";
+    Advection advect {
+        world: World, count: u32, obstacles: (Obstacles), materials: [Float4], position: [Float4],
+        transport: [Float4], velocity: [Float4], new_position: [Float4],
+    }
+}
+
+arguments! {
+    /// `FLUID`: what a probe reads, and the sums that it adds to.
+    Readout { world: World, count: u32, position: [Float4], velocity: [Float4], sums: [Sum] }
+    /// `SNAPSHOT`: both ends of the last step, and the buffers for a moment between them.
+    Interpolation {
+        count: u32, blend: f32, old_position: [Float4], new_position: [Float4], old_velocity: [Float4],
+        velocity: [Float4], id: [u32], positions: [[f32; 4]], velocities: [[f32; 4]], quantities: [[f32; 4]],
+    }
+}
+
+/// One particle, as it is exported.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Particle {
+    pub id: u32,
+    pub position: [f32; 3],
+    pub velocity: [f32; 3],
+    pub density: f32,
+    pub pressure: f32,
+    pub material: usize,
+    pub extra: [f32; EXTRA_COLUMNS.len()],
+}
+
+pub struct Particles {
+    pub fields: Fields,
+    /// The slots in use. Particles that left in the last step keep theirs until the next.
+    pub count: usize,
+    pub capacity: usize,
+    pub scratch: Scratch,
+    before: Option<Before>,
+}
+
+/// The same particles in the same order, as the last step found them.
+struct Before {
+    position: Lent<Float4>,
+    velocity: Lent<Float4>,
+    seconds_ago: f64,
+}
+
+/// A copy that stays on the device.
+pub struct Backup {
+    fields: Fields,
+    count: usize,
+}
+
+impl Particles {
+    pub fn new(queue: &Queue, capacity: usize, slots: usize, extra: ScratchSize) -> Result<Self> {
+        let scratch = Scratch::new(queue, slots, with_sort(extra))?;
+        Ok(Self { fields: Fields::lend(&scratch)?, count: 0, capacity, scratch, before: None })
+    }
+
+    pub fn buffer_bytes(slots: usize, extra: ScratchSize) -> Vec<u64> {
+        with_sort(extra).buffer_bytes(slots)
+    }
+
+    pub fn free_slots(&self) -> Range<usize> {
+        self.count..self.capacity
+    }
+
+    /// The length of the last step, or 0 if none led here.
+    pub fn span(&self) -> f64 {
+        self.before.as_ref().map_or(0.0, |before| before.seconds_ago)
+    }
+
+    /// Where they were at the last sort.
+    pub fn sorted_position(&self) -> &Buffer<Float4> {
+        self.before.as_ref().map_or(&self.fields.position, |before| &before.position)
+    }
+
+    fn sorted_velocity(&self) -> &Buffer<Float4> {
+        self.before.as_ref().map_or(&self.fields.velocity, |before| &before.velocity)
+    }
+
+    /// Frees the memory of the last step's start.
+    pub(super) fn forget_last_step(&mut self) {
+        self.before = None;
+    }
+
+    /// Ends a step: moves them, and keeps them out of walls.
+    pub fn advect(
+        &mut self,
+        launcher: &Launcher,
+        (world, dt): (World, f64),
+        obstacles: Obstacles,
+        materials: &Buffer<Float4>,
+        velocity: Lent<Float4>,
+        transport: Option<Lent<Float4>>,
+    ) -> Result<()> {
+        let new_position = self.scratch.lend("new positions")?;
+        let launch = advect {
+            world,
+            count: self.count as u32,
+            obstacles,
+            materials,
+            position: &self.fields.position,
+            transport: transport.as_ref().unwrap_or(&velocity),
+            velocity: &velocity,
+            new_position: &new_position,
+        };
+        launcher.run(self.count, launch)?;
+        self.before = Some(Before {
+            position: std::mem::replace(&mut self.fields.position, new_position),
+            velocity: std::mem::replace(&mut self.fields.velocity, velocity),
+            seconds_ago: dt,
+        });
+        Ok(launcher.queue.flush()?)
+    }
+
+    pub fn readout<'a>(&'a self, world: World, sums: &'a Buffer<Sum>) -> Readout<'a> {
+        let Fields { position, velocity, .. } = &self.fields;
+        Readout { world, count: self.count as u32, position, velocity, sums }
+    }
+
+    pub fn interpolation<'a>(
+        &'a self,
+        blend: f64,
+        into: [&'a Buffer<[f32; 4]>; 3],
+    ) -> Interpolation<'a> {
+        let [positions, velocities, quantities] = into;
+        Interpolation {
+            count: self.count as u32,
+            blend: blend as f32,
+            old_position: self.sorted_position(),
+            new_position: &self.fields.position,
+            old_velocity: self.sorted_velocity(),
+            velocity: &self.fields.velocity,
+            id: &self.fields.id,
+            positions,
+            velocities,
+            quantities,
+        }
+    }
+
+    /// By id, at a moment of the last step. `densities` are over those at rest.
+    pub fn export(
+        &self,
+        queue: &Queue,
+        blend: f64,
+        densities: &[f32],
+        materials: &[Material],
+        units: Units,
+    ) -> Result<Vec<Particle>> {
+        let old_positions = queue.read(self.sorted_position(), 0, self.count)?;
+        let old_velocities = queue.read(self.sorted_velocity(), 0, self.count)?;
+        let between = |old: Float4, new: Float4| {
+            ((old.xyz() * (1.0 - blend) + new.xyz() * blend) * units.length).cast().into()
+        };
+        let exported = |(i, state): (usize, &ParticleState)| Particle {
+            id: state.id,
+            position: between(old_positions[i], state.position),
+            velocity: between(old_velocities[i], state.velocity),
+            density: densities[i] * materials[state.material()].density as f32,
+            pressure: state.velocity.w() * units.pressure() as f32,
+            material: state.material(),
+            extra: state.extra_columns(),
+        };
+        let states = self.fields.read(queue, self.count)?;
+        let present = states.iter().enumerate().filter(|(_, state)| state.position.w() != GONE);
+        let mut particles = Vec::from_iter(present.map(exported));
+        particles.sort_unstable_by_key(|particle| particle.id);
+        Ok(particles)
+    }
+
+    /// By id.
+    pub fn save(&self, queue: &Queue) -> Result<Vec<ParticleState>> {
+        let mut particles = self.fields.read(queue, self.count)?;
+        particles.retain(|particle| particle.position.w() != GONE);
+        particles.sort_unstable_by_key(|particle| particle.id);
+        Ok(particles)
+    }
+
+    pub fn load(&mut self, queue: &Queue, particles: &[ParticleState]) -> Result<()> {
+        (self.count, self.before) = (particles.len(), None);
+        self.fields.write(queue, particles)
+    }
+
+    pub fn back_up(&self, queue: &Queue, reused: Option<Backup>) -> Result<Backup> {
+        let fields = match reused {
+            Some(backup) => backup.fields,
+            None => {
+                let mut size = ScratchSize::default();
+                Fields::count_in(&mut size);
+                Fields::lend(&Scratch::new(queue, self.capacity, size)?)?
+            }
+        };
+        self.fields.copy_to(queue, &fields, self.count)?;
+        Ok(Backup { fields, count: self.count })
+    }
+
+    pub fn restore(&mut self, queue: &Queue, backup: &Backup) -> Result<()> {
+        (self.count, self.before) = (backup.count, None);
+        backup.fields.copy_to(queue, &self.fields, backup.count)
+    }
+}
+
+/// The sort holds two sets of fields, each particle's cell and each cell's members.
+fn with_sort(mut size: ScratchSize) -> ScratchSize {
+    Fields::count_in(&mut size);
+    Fields::count_in(&mut size);
+    ScratchSize { integers: size.integers + 2, ..size }
+}

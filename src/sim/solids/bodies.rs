@@ -1,0 +1,69 @@
+//! How a body answers an impulse.
+
+use nalgebra::{Matrix3, UnitQuaternion};
+
+use super::mass::MassProperties;
+use super::motion::SolidState;
+use crate::scene::{Solid, Vec3};
+
+/// How fast a held body closes the gap to the hand, in 1/s.
+const HOLD_RATE: f64 = 12.0;
+
+/// A solid that the fluid moves. Vectors and matrices are in its own frame.
+#[derive(Clone)]
+pub struct Body {
+    pub shape: MassProperties,
+    pub density: f64,
+    pub axle: Option<Vec3>,
+}
+
+impl Body {
+    pub fn new(solid: &Solid, shape: MassProperties, density: f64) -> Self {
+        let axle = solid.axle.map(|axle| (solid.shape.pose.rotation.inverse() * axle).normalize());
+        Self { shape, density, axle }
+    }
+
+    pub fn mass(&self) -> f64 {
+        self.density * self.shape.volume
+    }
+
+    /// The point that it turns about.
+    pub fn pivot(&self) -> Vec3 {
+        if self.axle.is_some() { Vec3::zeros() } else { self.shape.centre }
+    }
+
+    pub fn inverse_mass(&self) -> f64 {
+        if self.axle.is_some() { 0.0 } else { 1.0 / self.mass() }
+    }
+
+    /// In the tank's frame, for a body that is turned like this.
+    pub fn inverse_inertia(&self, rotation: UnitQuaternion<f64>) -> Matrix3<f64> {
+        let own = match self.axle {
+            Some(axle) => axle * axle.transpose() / self.shape.moment_about(axle),
+            None => self.shape.inertia.try_inverse().unwrap_or_default(),
+        };
+        let turn = rotation.to_rotation_matrix().into_inner();
+        turn * own * turn.transpose() / self.density
+    }
+
+    /// Applies an impulse at the pivot, and an angular impulse.
+    pub fn kick(&self, state: &mut SolidState, linear: Vec3, angular: Vec3) {
+        state.velocity += self.inverse_mass() * linear;
+        state.spin += self.inverse_inertia(state.pose.rotation) * angular;
+    }
+
+    /// Applies a change of velocity at the centre of mass, which an axle turns into spin.
+    pub fn accelerate(&self, state: &mut SolidState, change: Vec3) {
+        let impulse = self.mass() * change;
+        let arm = state.pose.rotation * (self.shape.centre - self.pivot());
+        self.kick(state, impulse, arm.cross(&impulse));
+    }
+
+    /// Carries the body towards a point. It keeps that velocity when it is let go.
+    pub fn carry(&self, state: &mut SolidState, target: Vec3, dt: f64) {
+        if self.axle.is_none() {
+            state.velocity = HOLD_RATE.min(1.0 / dt) * (target - state.pose.translation.vector);
+            state.spin *= (-HOLD_RATE * dt).exp();
+        }
+    }
+}

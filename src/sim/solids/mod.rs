@@ -1,0 +1,11 @@
+//! Solids and drains: their distance fields, prescribed motion, bodies and contacts.
+
+mod bodies;
+mod contacts;
+mod mass;
+mod motion;
+mod set;
+mod table;
+
+pub use motion::SolidState;
+pub use set::{Obstacles, SavedSolids, Solids};

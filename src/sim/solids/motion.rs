@@ -1,0 +1,101 @@
+//! Where a solid is, and the motion that its scene dictates.
+
+use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
+use serde::{Deserialize, Serialize};
+
+use crate::scene::{Solid, Vec3};
+use crate::sim::tank::{advance_phase, swing};
+
+/// Where a solid is and how it moves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
+pub struct SolidState {
+    pub pose: Isometry3<f64>,
+    /// Of the point that it turns about.
+    pub velocity: Vec3,
+    /// In radians a second.
+    pub spin: Vec3,
+    /// Of its oscillation, in turns.
+    pub phase: f64,
+}
+
+impl SolidState {
+    pub fn first(solid: &Solid) -> Self {
+        let spin = solid.spin.map(f64::to_radians);
+        let mut state = Self { pose: solid.shape.pose, velocity: solid.velocity, spin, phase: 0.0 };
+        state.obey(solid);
+        state
+    }
+
+    /// Goes on by `dt`, unless it is a body, which has been moved already.
+    pub fn advance(&mut self, solid: &Solid, dt: f64) {
+        if solid.density.is_none() {
+            self.phase = advance_phase(solid.oscillate, self.phase, dt);
+            if self.spin != Vec3::zeros() {
+                self.pose.rotation = UnitQuaternion::new(self.spin * dt) * self.pose.rotation;
+                self.pose.rotation.renormalize();
+            }
+        }
+        self.obey(solid);
+    }
+
+    /// Takes on whatever motion the scene dictates.
+    pub fn obey(&mut self, solid: &Solid) {
+        match (solid.density, solid.axle) {
+            (Some(_), None) => {}
+            (Some(_), Some(axle)) => {
+                self.pose.translation = solid.shape.pose.translation;
+                self.velocity = Vec3::zeros();
+                self.spin = axle * self.spin.dot(&axle) / axle.norm_squared();
+            }
+            (None, _) => {
+                let [shift, velocity, _] = swing(solid.oscillate, self.phase);
+                self.pose.translation.vector = solid.shape.pose.translation.vector + shift;
+                self.velocity = velocity;
+                self.spin = solid.spin.map(f64::to_radians);
+            }
+        }
+    }
+}
+
+/// As a checkpoint has it, whatever nalgebra's own form may become.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    position: [f64; 3],
+    /// x, y, z, w.
+    rotation: [f64; 4],
+    velocity: [f64; 3],
+    spin: [f64; 3],
+    phase: f64,
+}
+
+impl From<SolidState> for Stored {
+    fn from(state: SolidState) -> Self {
+        Self {
+            position: state.pose.translation.vector.into(),
+            rotation: state.pose.rotation.coords.into(),
+            velocity: state.velocity.into(),
+            spin: state.spin.into(),
+            phase: state.phase,
+        }
+    }
+}
+
+impl TryFrom<Stored> for SolidState {
+    type Error = &'static str;
+
+    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
+        let rotation = Quaternion::from(stored.rotation);
+        // Normalising it would change its last bits.
+        if !(0.99..1.01).contains(&rotation.norm()) {
+            return Err("a solid's rotation is not one");
+        }
+        let rotation = UnitQuaternion::new_unchecked(rotation);
+        Ok(Self {
+            pose: Isometry3::from_parts(stored.position.into(), rotation),
+            velocity: stored.velocity.into(),
+            spin: stored.spin.into(),
+            phase: stored.phase,
+        })
+    }
+}

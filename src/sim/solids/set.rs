@@ -1,0 +1,204 @@
+//! All of a scene's solids as they move. Reads the fluid's impulses, and writes the solids' table.
+
+use anyhow::{Result, ensure};
+use nalgebra::Isometry3;
+use rapier3d::prelude::SharedShape;
+use serde::{Deserialize, Serialize};
+
+use super::bodies::Body;
+use super::contacts::{self, Participant};
+use super::mass::MassProperties;
+use super::motion::SolidState;
+use super::table::SolidTable;
+use crate::compute::{Buffer, Queue};
+use crate::launch::arguments;
+use crate::scene::{Scene, Vec3};
+use crate::sim::forces::field_acceleration;
+use crate::sim::layout::{Solid, Sum};
+use crate::sim::sections::check_range;
+use crate::sim::tank::TankMotion;
+use crate::sim::units::Units;
+
+/// Linear and angular, three each.
+const IMPULSES_PER_SOLID: usize = 6;
+
+arguments! {
+    Obstacles { solids: [Solid], fields: [f32], impulses: [Sum] }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedSolids {
+    pub states: Vec<SolidState>,
+    /// What each has taken from the fluid and not yet answered, in the solver's units.
+    pub impulses: Vec<[f64; IMPULSES_PER_SOLID]>,
+}
+
+impl SavedSolids {
+    pub fn first(scene: &Scene) -> Self {
+        let states = Vec::from_iter(scene.solids.iter().map(SolidState::first));
+        Self { impulses: vec![Default::default(); states.len()], states }
+    }
+
+    pub fn check(&self, scene: &Scene) -> Result<()> {
+        ensure!(
+            self.states.len() == scene.solids.len() && self.impulses.len() == scene.solids.len(),
+            "the saved state has other solids than the scene"
+        );
+        let numbers = self.states.iter().flat_map(|state| {
+            let vectors = [state.pose.translation.vector, state.velocity, state.spin];
+            let others = [state.pose.rotation.coords.norm(), state.phase];
+            vectors.map(|vector| vector.norm()).into_iter().chain(others)
+        });
+        check_range(numbers.chain(self.impulses.as_flattened().iter().copied()))
+    }
+
+    /// A solid that an edit left in its place keeps its motion, and one that was moved starts
+    /// afresh. Returns whether any is new to where it is, and so may have been put down in water.
+    pub fn carry_over(&mut self, old: &Scene, new: &Scene) -> bool {
+        let saved = std::mem::take(&mut self.states).into_iter().zip(self.impulses.split_off(0));
+        let (mut unclaimed, mut any_is_new) = (Vec::from_iter(old.solids.iter().zip(saved)), false);
+        for solid in &new.solids {
+            let same = unclaimed.iter().position(|(was, _)| {
+                was.shape.pose == solid.shape.pose
+                    && was.density.is_some() == solid.density.is_some()
+                    && was.axle == solid.axle
+            });
+            any_is_new |= same.is_none_or(|index| unclaimed[index].0.shape != solid.shape);
+            let (mut state, impulses) = same.map_or_else(
+                || (SolidState::first(solid), Default::default()),
+                |index| unclaimed.remove(index).1,
+            );
+            state.obey(solid);
+            self.states.push(state);
+            self.impulses.push(impulses);
+        }
+        any_is_new
+    }
+}
+
+pub struct Solids {
+    pub states: Vec<SolidState>,
+    /// As the last step found them.
+    old_states: Vec<SolidState>,
+    /// The body that the pointer carries, and where to.
+    pub held: Option<(usize, Vec3)>,
+    bodies: Vec<Option<Body>>,
+    colliders: Vec<Option<SharedShape>>,
+    table: SolidTable,
+    impulses: Buffer<Sum>,
+    units: Units,
+}
+
+impl Solids {
+    pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
+        let bodies = Vec::from_iter(scene.solids.iter().map(|solid| {
+            solid.density.map(|density| Body::new(solid, MassProperties::of(solid), density))
+        }));
+        let has_bodies = bodies.iter().any(Option::is_some);
+        let collider = |solid| has_bodies.then(|| contacts::collider(solid))?;
+        Ok(Self {
+            states: Vec::new(),
+            old_states: Vec::new(),
+            held: None,
+            bodies,
+            colliders: scene.solids.iter().map(collider).collect(),
+            table: SolidTable::new(queue, scene, units)?,
+            impulses: Buffer::new(queue.context(), scene.solids.len() * IMPULSES_PER_SOLID)?,
+            units,
+        })
+    }
+
+    pub fn arguments(&self) -> Obstacles<'_> {
+        Obstacles {
+            solids: &self.table.table,
+            fields: &self.table.fields,
+            impulses: &self.impulses,
+        }
+    }
+
+    pub fn device_bytes(&self) -> u64 {
+        (size_of::<f32>() * self.table.fields.len()) as u64
+    }
+
+    pub fn save(&self, queue: &Queue) -> Result<SavedSolids> {
+        Ok(SavedSolids { states: self.states.clone(), impulses: self.read_impulses(queue)? })
+    }
+
+    pub fn load(&mut self, queue: &Queue, saved: &SavedSolids) -> Result<()> {
+        let sums = Vec::from_iter(saved.impulses.as_flattened().iter().copied().map(Sum::of));
+        queue.write(&self.impulses, 0, &sums)?;
+        (self.states, self.old_states) = (saved.states.clone(), saved.states.clone());
+        self.table.upload(queue, &self.bodies, &self.states, &self.states)
+    }
+
+    /// Of any solid that may touch the fluid, in spacings a second.
+    pub fn max_speed(&self, scene: &Scene) -> f64 {
+        self.table.max_speed(scene, &self.states)
+    }
+
+    /// `blend` runs from 0, the start of the last step, to 1, its end.
+    pub fn poses(&self, blend: f64) -> Vec<Isometry3<f64>> {
+        (self.old_states.iter().zip(&self.states))
+            .map(|(old, new)| old.pose.try_lerp_slerp(&new.pose, blend, 1e-9).unwrap_or(new.pose))
+            .collect()
+    }
+
+    /// Moves every solid to the end of the step, once the fluid has pushed the bodies.
+    pub fn advance(
+        &mut self,
+        queue: &Queue,
+        scene: &Scene,
+        tank: &TankMotion,
+        dt: f64,
+    ) -> Result<()> {
+        let before = self.states.clone();
+        if self.bodies.iter().any(Option::is_some) {
+            self.move_bodies(queue, scene, tank, dt)?;
+        }
+        for (solid, state) in scene.solids.iter().zip(&mut self.states) {
+            state.advance(solid, dt);
+        }
+        // The device also holds the poses of a step ago, so it must hear of a solid's first rest.
+        if before != self.states || before != self.old_states {
+            self.table.upload(queue, &self.bodies, &before, &self.states)?;
+        }
+        self.old_states = before;
+        Ok(())
+    }
+
+    fn read_impulses(&self, queue: &Queue) -> Result<Vec<[f64; IMPULSES_PER_SOLID]>> {
+        let sums = queue.read(&self.impulses, 0, self.impulses.len())?;
+        Ok(sums.as_chunks().0.iter().map(|sums| sums.map(Sum::value)).collect())
+    }
+
+    fn move_bodies(
+        &mut self,
+        queue: &Queue,
+        scene: &Scene,
+        tank: &TankMotion,
+        dt: f64,
+    ) -> Result<()> {
+        let (impulses, units) = (self.read_impulses(queue)?, self.units);
+        queue.clear(&self.impulses)?;
+
+        let mut participants = Vec::new();
+        for (index, state) in self.states.iter_mut().enumerate() {
+            let (body, collider) = (self.bodies[index].as_ref(), self.colliders[index].as_ref());
+            if let Some(body) = body {
+                let [linear, angular] =
+                    [0, 3].map(|first| Vec3::from_row_slice(&impulses[index][first..][..3]));
+                body.kick(state, linear * units.force(), angular * units.energy());
+                let centre = state.pose.transform_point(&body.shape.centre.into()).coords;
+                let fields: Vec3 =
+                    scene.forces.iter().map(|force| field_acceleration(force, centre)).sum();
+                body.accelerate(state, dt * (tank.acceleration(centre, state.velocity) + fields));
+                if let Some((_, target)) = self.held.filter(|(held, _)| *held == index) {
+                    body.carry(state, target, dt);
+                }
+            }
+            participants.push(Participant { body, collider, state });
+        }
+        contacts::collide(scene, units.length, dt, participants);
+        Ok(())
+    }
+}

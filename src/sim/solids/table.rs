@@ -1,0 +1,113 @@
+//! Solids and drains as the kernels see them.
+
+use anyhow::Result;
+use nalgebra::Isometry3;
+
+use super::bodies::Body;
+use super::motion::SolidState;
+use crate::compute::{Buffer, Queue};
+use crate::launch::{Float4, Int4};
+use crate::scene::{Geometry, Scene, Shape, Vec3};
+use crate::sim::layout::{self, SHAPE_BOX, SHAPE_CYLINDER, SHAPE_FIELD, SHAPE_SPHERE};
+use crate::sim::units::Units;
+
+/// What is worked out once for a scene's solids.
+pub struct SolidTable {
+    /// The solids and then the drains, as they begin.
+    entries: Vec<layout::Solid>,
+    units: Units,
+    pub table: Buffer<layout::Solid>,
+    pub fields: Buffer<f32>,
+}
+
+impl SolidTable {
+    pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
+        let mut samples = Vec::new();
+        let shapes = (scene.solids.iter().map(|solid| (&solid.shape, solid.hollow)))
+            .chain(scene.drains.iter().map(|drain| (drain, None)));
+        let entries: Vec<_> =
+            shapes.map(|(shape, shell)| entry(shape, shell, units, &mut samples)).collect();
+        let (table, fields) = (queue.upload(&entries)?, queue.upload(&samples)?);
+        Ok(Self { units, entries, table, fields })
+    }
+
+    /// Tells the device where the solids were when the step began, and where they are.
+    pub fn upload(
+        &self,
+        queue: &Queue,
+        bodies: &[Option<Body>],
+        before: &[SolidState],
+        now: &[SolidState],
+    ) -> Result<()> {
+        let units = self.units;
+        let posed = |(index, (before, now)): (usize, (&SolidState, &SolidState))| {
+            let mut entry = self.entries[index];
+            (entry.old_origin, entry.old_rotation) = device_pose(before.pose, units);
+            (entry.origin, entry.rotation) = device_pose(now.pose, units);
+            entry.centre = entry.origin;
+            entry.velocity = (now.velocity / units.length).into();
+            entry.spin = now.spin.into();
+            if let Some(body) = &bodies[index] {
+                let inverse_inertia = body.inverse_inertia(now.pose.rotation) * units.energy();
+                [entry.inverse_inertia_x, entry.inverse_inertia_y, entry.inverse_inertia_z] =
+                    inverse_inertia.data.0.map(|column| Vec3::from(column).into());
+                entry.centre =
+                    (now.pose.transform_point(&body.pivot().into()).coords / units.length).into();
+                entry.is_body = 1;
+                entry.inverse_mass = (body.inverse_mass() * units.mass()) as f32;
+                entry.side_area = (body.shape.side_area / units.length.powi(2)) as f32;
+            }
+            entry
+        };
+        let entries: Vec<_> = before.iter().zip(now).enumerate().map(posed).collect();
+        Ok(queue.write(&self.table, 0, &entries)?)
+    }
+
+    /// The speed of the fastest point of any solid that may touch the fluid, in spacings a second.
+    pub fn max_speed(&self, scene: &Scene, states: &[SolidState]) -> f64 {
+        let units = self.units;
+        let speed = |(entry, state): (&layout::Solid, &SolidState)| {
+            let (reach, position) = (f64::from(entry.reach), state.pose.translation.vector);
+            let outside = (-position).sup(&(position - scene.tank.size)).max() / units.length;
+            if outside > reach {
+                0.0
+            } else {
+                state.velocity.norm() / units.length + state.spin.norm() * reach
+            }
+        };
+        self.entries.iter().zip(states).map(speed).fold(0.0, f64::max)
+    }
+}
+
+fn device_pose(pose: Isometry3<f64>, units: Units) -> (Float4, Float4) {
+    ((pose.translation.vector / units.length).into(), Float4(pose.rotation.coords.cast().into()))
+}
+
+/// A shape at rest. A mesh's distance field is appended to `samples`.
+fn entry(shape: &Shape, shell: Option<f64>, units: Units, samples: &mut Vec<f32>) -> layout::Solid {
+    let (origin, rotation) = device_pose(shape.pose, units);
+    let mut entry = layout::Solid { origin, rotation, ..Default::default() };
+    let (low, high) = shape.geometry.bounds();
+    let mut reach = low.abs().sup(&high.abs()).norm();
+    entry.size = Float4::new(high / units.length, shell.unwrap_or(0.0) / units.length);
+    entry.shape = match &shape.geometry {
+        Geometry::Box { .. } => SHAPE_BOX,
+        Geometry::Sphere { radius } => {
+            reach = *radius;
+            SHAPE_SPHERE
+        }
+        Geometry::Cylinder { .. } => SHAPE_CYLINDER,
+        Geometry::Mesh(mesh) => {
+            let field = mesh.field();
+            let [x, y, z] = field.size.map(|count| count as i32);
+            entry.field_size = Int4([x, y, z, samples.len() as i32]);
+            entry.field_origin =
+                Float4::new(field.origin / units.length, field.cell / units.length);
+            samples.extend(field.values.iter().map(|distance| distance / units.length as f32));
+            reach += 2.0 * field.cell;
+            SHAPE_FIELD
+        }
+    };
+    entry.reach = (reach / units.length) as f32;
+    entry
+}

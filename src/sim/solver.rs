@@ -1,0 +1,108 @@
+//! What a method of solving must do. All else in `sim` knows a method only by these two traits.
+
+use anyhow::Result;
+
+use super::configuration::Dimensions;
+use super::environment::Environment;
+use super::layout::{Layer, World};
+use super::particles::{Interpolation, Lent, ParticleState, Particles, Readout, ScratchSize};
+use super::sections::Sections;
+use crate::compute::{Buffer, Queue};
+use crate::launch::{Float4, Launcher, Module};
+
+/// A method before it runs: what to build and allocate for it.
+pub trait Method {
+    /// The constants and structs that it shares with its kernels.
+    fn declarations(&self) -> String;
+
+    /// Its kernels: those that depend on no feature, and the rest.
+    fn modules(&self) -> [&'static [Module]; 2];
+
+    /// The scratch memory that it borrows at once, beyond what the sort does.
+    fn scratch(&self) -> ScratchSize;
+
+    /// The size of each of its own buffers.
+    fn buffer_bytes(&self, dimensions: Dimensions) -> Vec<u64>;
+
+    fn start(&self, queue: &Queue, dimensions: Dimensions) -> Result<Box<dyn Solver>>;
+}
+
+/// A method as it runs.
+pub trait Solver: Send {
+    /// How long the next step is to be, in seconds.
+    fn time_step(&self, environment: &Environment) -> f64;
+
+    /// Sorts the particles, and finds their velocities at the end of the step.
+    fn solve(&mut self, step: Step, particles: &mut Particles) -> Result<Solution>;
+
+    /// Appends a nozzle's layer to the particles and to their solution.
+    fn emit(
+        &self,
+        step: Step,
+        particles: &Particles,
+        solution: &Solution,
+        layer: Layer,
+        sites: &Buffer<Float4>,
+    ) -> Result<()>;
+
+    /// Gets ready to describe particles that no step led to. Returns their mean compression.
+    fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64>;
+
+    /// Fills a snapshot's buffers.
+    fn describe(&self, step: Step, particles: &Particles, into: Interpolation) -> Result<()>;
+
+    /// Each particle's density over that at rest, in the last step.
+    fn densities(&self, step: Step, particles: &Particles) -> Result<Vec<f32>>;
+
+    /// Adds the fluid's force on a solid, times `scale`, to the three sums.
+    fn sum_force(&self, step: Step, into: Readout, solid: u32, scale: f32) -> Result<()>;
+
+    /// Its sections, whose names begin with `solver.`.
+    fn save(&self) -> Sections;
+
+    /// Takes its sections back. If there are none, it starts from the particles.
+    fn load(
+        &mut self,
+        environment: &Environment,
+        saved: &Sections,
+        particles: &[ParticleState],
+    ) -> Result<()>;
+
+    /// For the benchmark, given the mean number of iterations in a step.
+    fn workload(&self, step: Step, particles: &Particles, iterations: f64) -> Result<Workload>;
+}
+
+/// What a solver is given of a step.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub launcher: &'a Launcher,
+    pub environment: &'a Environment,
+    pub world: World,
+    pub dt: f64,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(launcher: &'a Launcher, environment: &'a Environment, dt: f64) -> Self {
+        Self { launcher, environment, world: environment.world(dt), dt }
+    }
+}
+
+pub struct Solution {
+    /// With the pressure in w.
+    pub velocity: Lent<Float4>,
+    /// What the particles travel at, if that is something else.
+    pub transport: Option<Lent<Float4>>,
+    /// In spacings a second. NaN if any velocity is.
+    pub max_speed: f64,
+    pub iterations: u32,
+    /// The mean of max(ρ/ρ₀ − 1, 0) when the step began.
+    pub compression: f64,
+}
+
+/// For one particle and step.
+pub struct Workload {
+    /// How many others it meets.
+    pub neighbours: f64,
+    /// The least that must move through device memory, if all of theirs came from a cache.
+    pub bytes: f64,
+}

@@ -1,0 +1,8 @@
+//! Where particles come from: the scene's fluids and its nozzles.
+
+mod census;
+pub mod fill;
+mod nozzles;
+
+pub use census::{Census, DEFAULT_FILL, capacity_for};
+pub use nozzles::{Nozzles, SavedSources};

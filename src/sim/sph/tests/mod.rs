@@ -1,0 +1,13 @@
+//! SPH against brute force and against a plain reference.
+
+mod neighbours;
+mod reference;
+
+use super::SavedSph;
+use crate::compute::Context;
+use crate::launch::Float4;
+use crate::scene::Vec3;
+use crate::sim::configuration::Tuning;
+use crate::sim::particles::ParticleState;
+use crate::sim::tests::{G, context, scene};
+use crate::sim::{Code, Simulation};

@@ -1,0 +1,61 @@
+//! What a simulation says of its own work.
+
+use super::environment::Environment;
+use super::solver::Solution;
+
+/// Several times the speed of sound in water, in m/s. No liquid is meant to get there.
+const RUNAWAY_SPEED: f64 = 1e4;
+
+/// The work done since the simulation was made or resumed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stats {
+    pub steps: u64,
+    /// Of the pressure solve, over all steps.
+    pub iterations: u64,
+    /// The sum over all steps of the mean of max(ρ/ρ₀ − 1, 0).
+    pub compression: f64,
+    pub device_bytes: u64,
+    pub time_step: f64,
+    pub last_iterations: u32,
+    pub last_compression: f64,
+    /// Whether an emitter is held up for want of room.
+    pub emitters_waiting: bool,
+}
+
+impl Stats {
+    pub(super) fn record(&mut self, dt: f64, solution: &Solution) {
+        self.time_step = dt;
+        self.last_iterations = solution.iterations;
+        self.last_compression = solution.compression;
+        self.steps += 1;
+        self.iterations += u64::from(solution.iterations);
+        self.compression += solution.compression;
+    }
+}
+
+/// The solver blew up. Its state is of no use until it is rewound.
+#[derive(Debug, thiserror::Error)]
+#[error("the simulation became unstable at {time:.3} s: {cause}")]
+pub struct Unstable {
+    pub time: f64,
+    /// The likely one, with what to change.
+    pub cause: String,
+}
+
+impl Unstable {
+    pub(super) fn check(environment: &Environment, solution: &Solution) -> Result<(), Self> {
+        if solution.max_speed * environment.units.length < RUNAWAY_SPEED {
+            return Ok(());
+        }
+        let cause = if environment.features.user_force {
+            "the force file returned NaN, or an acceleration that is far too large"
+        } else if environment.scene.solver.time_step.is_some() {
+            "solver.time_step is too long for this flow; shorten it, or leave it out"
+        } else if !environment.scene.solids.is_empty() {
+            "a solid crushed fluid that had nowhere to go, or moves too fast"
+        } else {
+            "the forces are too strong for this spacing, or the tank is too small for its fluid"
+        };
+        Err(Self { time: environment.clock.time(), cause: cause.into() })
+    }
+}

@@ -1,0 +1,57 @@
+//! What every solver is built from: kernels' arguments, the table of fields, and scratch memory.
+
+use super::*;
+use crate::compute::Source;
+use crate::launch::Float4;
+use crate::launch::tests::assert_arguments_match;
+use crate::scene::Method;
+use crate::sim::configuration::{Features, Tuning};
+
+#[test]
+fn every_kernel_takes_the_arguments_that_rust_declares() {
+    let context = context();
+    for method in [Method::Dfsph, Method::Wcsph] {
+        let features =
+            Features { method, solids: true, bodies: true, mixture: true, user_force: false };
+        let recipe = methods::recipe(Tuning::of(context.device()), features, &Code::default());
+        assert_arguments_match(&context, recipe.unwrap());
+    }
+}
+
+/// `tracer` is one line in the table, and no other code knows of it.
+#[test]
+fn a_field_in_the_table_is_sorted_emitted_rewound_saved_and_exported() {
+    let mut simulation = start(editing::BUSY);
+    let mut state = simulation.save().unwrap();
+    let first_count = state.particles.len() as u32;
+    let marked = |id: u32| if id < first_count { [id as f32, 0.5] } else { [0.0; 2] };
+    for particle in &mut state.particles {
+        let [a, b] = marked(particle.id);
+        particle.tracer = Float4([a, b, 0.0, 0.0]);
+    }
+    simulation.load(&state).unwrap();
+    simulation.run_to(0.1);
+    simulation.mark().unwrap();
+    simulation.run_to(0.2);
+    simulation.rewind().unwrap();
+
+    let state = State::from_sections(&simulation.save().unwrap().to_sections()).unwrap();
+    let resumed = Simulation::resume(&context(), simulation.scene(), &Code::default(), &state);
+    let particles = resumed.unwrap().run_to(0.3);
+    assert_eq!(EXTRA_COLUMNS, ["tracer_a", "tracer_b"]);
+    assert!(particles.last().unwrap().id > first_count);
+    assert!(particles.iter().all(|particle| particle.extra == marked(particle.id)));
+}
+
+#[test]
+fn a_failed_step_leaves_the_particles_as_it_found_them() {
+    let text = "float3 force(float3 position, float3 velocity, float time) { return time > 0.1f ? NAN : 0.0f; }";
+    let code = Code { force: Some(Source::new("mine.cl", text)), ..Code::default() };
+    let mut simulation = Simulation::new(&context(), &scene(editing::BUSY), &code).unwrap();
+    simulation.run_to(0.1001);
+    let before = simulation.save().unwrap().particles;
+    for _ in 0..3 {
+        assert!(simulation.step().unwrap_err().is::<Unstable>());
+        assert!(simulation.save().unwrap().particles == before);
+    }
+}
