@@ -15,14 +15,15 @@ pub struct Start {
     /// Given by a checkpoint.
     pub state: Option<State>,
     /// The checksum of the force file that a checkpoint was made with.
-    pub(super) force: Option<u32>,
+    force: Option<u32>,
 }
 
 impl Start {
     /// A checkpoint, a scene file of either format, or a built-in name.
     pub fn open(source: &Path, settings: &[Setting]) -> Result<Self> {
         if checkpoint::is_one(source) {
-            return checkpoint::open(source, settings);
+            let (file, state, force) = checkpoint::open(source, settings)?;
+            return Ok(Self { file, state: Some(state), force });
         }
         Ok(Self { file: SceneFile::open(source, settings)?, state: None, force: None })
     }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use self::contents::{Contents, StoredModel};
-use super::{Start, write_atomically};
+use super::write_atomically;
 use crate::scene::input::{self, MAX_TEXT_BYTES};
 use crate::scene::{Material, Model, Models, Scene, SceneFile, Setting};
 use crate::sim::{Code, Sections, State};
@@ -63,7 +63,8 @@ pub(super) fn is_one(path: &Path) -> bool {
         || (path.is_file() && File::open(path).and_then(read).is_ok() && start == MAGIC)
 }
 
-pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<Start> {
+/// Its scene, its state, and the checksum of its force file if it had one.
+pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<(SceneFile, State, Option<u32>)> {
     let name = path.to_string_lossy();
     let unpack = || {
         let (contents, state) = read(File::open(path)?)?;
@@ -87,7 +88,7 @@ pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<Start> {
         "{name} holds particles at a spacing of {} m, which can't be changed",
         state.spacing
     );
-    Ok(Start { file, state: Some(state), force })
+    Ok((file, state, force))
 }
 
 fn write(out: &mut dyn Write, contents: &Contents, state: &State) -> io::Result<()> {
