@@ -145,7 +145,7 @@ Sight liquid(vec3 p, vec3 ray, float footprint, vec4 foam) {
     return sight;
 }
 
-// Motes are a sample of foam, not foam itself: where they crowd they merge, and stray ones fade.
+// Diffuse particles only sample the foam: where they are dense they merge, and stray ones fade.
 vec4 foam_at(ivec2 pixel) {
     float level = clamp(log2(1.6 * foam_radius / pixel_size(distance(eye, 0.5 * tank_size))), 0.5, 4.0);
     vec4 around = vec4(0);
@@ -153,8 +153,8 @@ vec4 foam_at(ivec2 pixel) {
         vec2 offset = (vec2(i & 1, i >> 1) - 0.5) * exp2(level);
         around += 0.25 * textureLod(foam_cover, (gl_FragCoord.xy + offset) / resolution, level);
     }
-    vec4 motes = 0.8 * texelFetch(foam_cover, pixel, 0) + 0.3 * around;
-    return motes * vec2(mix(0.7, 1.5, smoothstep(0.1, 0.7, around.x)), 1).xxyy;
+    vec4 coverage = 0.8 * texelFetch(foam_cover, pixel, 0) + 0.3 * around;
+    return coverage * vec2(mix(0.7, 1.5, smoothstep(0.1, 0.7, around.x)), 1).xxyy;
 }
 
 void main() {

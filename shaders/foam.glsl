@@ -4,21 +4,21 @@ uniform sampler2D liquid_depth;
 uniform sampler2D solid_depth;
 
 #ifdef VERTEX
-layout(location = 0) in vec4 mote;  // w: its size, which is zero in a dead slot
+layout(location = 0) in vec4 diffuse; // w: its size, which is zero in a dead slot
 flat out vec4 disc;                 // pixel, radius, stored depth
 flat out vec2 shade;                // opacity, sunlight
 
 void main() {
     gl_Position = CLIPPED;
     gl_PointSize = 1.0;
-    if (mote.w <= 0.0 || mote.xyz != clamp(mote.xyz, box_min, box_max)) return;
-    vec3 at = screen_from_tank(mote.xyz);
+    if (diffuse.w <= 0.0 || diffuse.xyz != clamp(diffuse.xyz, box_min, box_max)) return;
+    vec3 at = screen_from_tank(diffuse.xyz);
     if (at.z * far < 2.0 * spacing) return;
-    // A mote smaller than a pixel fades instead of shrinking, or it would twinkle.
-    float true_radius = mote.w * foam_radius / pixel_size(at.z * far);
+    // One smaller than a pixel fades instead of shrinking, or it would twinkle.
+    float true_radius = diffuse.w * foam_radius / pixel_size(at.z * far);
     float radius = clamp(true_radius, 1.0, 12.0);
     disc = vec4(at.xy * resolution, radius, at.z);
-    shade = vec2(min(true_radius * true_radius, 1.0), past_solids(mote.xyz) * past_nearby_fluid(mote.xyz));
+    shade = vec2(min(true_radius * true_radius, 1.0), past_solids(diffuse.xyz) * past_nearby_fluid(diffuse.xyz));
     gl_Position = vec4(2.0 * at.xy - 1.0, 0, 1);
     gl_PointSize = 2.0 * radius;
 }

@@ -22,7 +22,7 @@ layout(std140) uniform Frame {
     float extinction;       // 1/m, of a full texel of the volume
     float lens_shift;       // to the right, in half widths of the picture
     float tile;             // the side of one on the floor
-    float foam_radius;      // of a mote of size one
+    float foam_radius;      // of a diffuse particle of size one
     float light_depth;      // the length of that unit cube along the sun's rays
     int march_steps;        // of a refracted ray
     int light_steps;        // of a ray of sunlight

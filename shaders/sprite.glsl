@@ -5,12 +5,12 @@
 #else
 #define SPRITE flat in
 #endif
-SPRITE vec4 centre;     // in the view's frame; w: its place on the colour map
+SPRITE vec4 centre;     // in the view's frame; w: its position on the colour map
 SPRITE vec4 squares;    // the diagonal of S⁻¹ in that frame; w: whether it touches the box
 SPRITE vec3 products;   // xy, xz and yz
 
 #ifdef VERTEX
-// The same layout as `Splat` in kernels/present_splats.cl.
+// The same layout as `Splat` in src/present/layout.rs.
 layout(location = 0) in vec4 splat_centre;
 layout(location = 1) in vec4 splat_squares;     // w: whether other particles hide it
 layout(location = 2) in vec4 splat_products;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::compute::Context;
-use crate::present::{Kernels, Picture, Preparer};
+use crate::present::{Picture, PictureKernels, Preparer};
 use crate::scene::Scene;
 use crate::sim::{Code, Simulation, Snapshot, State, Stats};
 
@@ -53,7 +53,8 @@ impl Engine {
         state: Option<&State>,
     ) -> Result<Self> {
         let (simulation, kernels) = thread::scope(|scope| {
-            let kernels = scope.spawn(|| Kernels::build(context, code.kernel_folder.as_deref()));
+            let kernels =
+                scope.spawn(|| PictureKernels::build(context, code.kernel_folder.as_deref()));
             let simulation = match state {
                 Some(state) => Simulation::resume(context, scene, code, state),
                 None => Simulation::new(context, scene, code),
@@ -119,7 +120,7 @@ impl Engine {
     pub fn rewind(&mut self) -> Result<()> {
         self.simulation.rewind()?;
         self.time = self.simulation.time();
-        self.preparer.forget_foam();
+        self.preparer.clear_diffuse();
         Ok(())
     }
 

@@ -20,6 +20,7 @@ macro_rules! files {
 pub const FILES: &[(&str, &str)] = files! {
     "common": "forces" "materials" "math" "prefix_sum" "sums";
     "particles": "advect" "snapshot" "sort";
+    "present": "diffuse" "grid" "handover" "splats" "volume";
     "probes": "probes";
     "solids": "bodies" "collision" "crush" "shapes" "tank";
     "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
 use super::arguments::{Launch, Stage};
 use super::program::Kernels;
@@ -19,12 +19,7 @@ pub struct Launcher {
 impl Launcher {
     /// Enqueues at least `items` work items, and at least one group.
     pub fn run<L: Launch>(&self, items: usize, launch: L) -> Result<()> {
-        let name = L::SIGNATURE.name;
-        let (_, kernel) =
-            self.kernels.by_name.get(name).with_context(|| format!("`{name}` is not built"))?;
-        let mut arguments = Vec::with_capacity(32);
-        launch.bind(&mut arguments);
-        Ok(self.queue.run_groups(kernel, items.max(1), self.group, &arguments)?)
+        self.kernels.run(&self.queue, items, self.group, launch)
     }
 
     /// The device's time in each stage since the queue began to time, in their order.

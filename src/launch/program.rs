@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
-use super::arguments::Signature;
+use super::arguments::{Launch, Signature};
 use super::files::Includer;
-use crate::compute::{Context, Kernel, Program, Source};
+use crate::compute::{Context, Kernel, Program, Queue, Source};
 
 /// Some files in `kernels/`, and the kernels that they define. `kernels!` declares one.
 #[derive(Clone, Copy, Debug)]
@@ -72,5 +72,27 @@ impl Kernels {
             }
         }
         Ok(Self { recipe, by_name })
+    }
+
+    /// Takes a module's kernels out, for another thread to launch.
+    pub fn split_off(&mut self, module: Module) -> Self {
+        let taken = module.kernels.iter().filter_map(|it| self.by_name.remove_entry(it.name));
+        Self { by_name: taken.collect(), recipe: Recipe::default() }
+    }
+
+    /// Enqueues at least `items` work items, and at least one group.
+    pub fn run<L: Launch>(
+        &self,
+        queue: &Queue,
+        items: usize,
+        group: usize,
+        launch: L,
+    ) -> Result<()> {
+        let name = L::SIGNATURE.name;
+        let (_, kernel) =
+            self.by_name.get(name).with_context(|| format!("`{name}` is not built"))?;
+        let mut arguments = Vec::with_capacity(32);
+        launch.bind(&mut arguments);
+        Ok(queue.run_groups(kernel, items.max(1), group, &arguments)?)
     }
 }

@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use image::RgbImage;
 use nalgebra::{Isometry3, Vector2};
 
-use super::scan::Scan;
-use super::{Kernels, Picture, Preparer, VECTORS_PER_SPLAT};
+use super::{Picture, PictureKernels, Preparer, program};
 use crate::app::Viewport;
-use crate::compute::{Context, Queue};
+use crate::compute::{Context, Device, Queue};
 use crate::display::{self, GlOptions, Headless, Target};
+use crate::launch::tests::assert_arguments_match;
 use crate::render::{Gl, Part, View};
 use crate::scene::{Cut, Quality, Scene, Style, Vec3};
 use crate::sim::Snapshot;
@@ -42,23 +42,20 @@ pub fn with_viewport(test: impl FnOnce(&Context, &mut Viewport)) {
 }
 
 impl Picture {
-    fn motes(&self, context: &Context) -> Vec<[f32; 4]> {
+    fn diffuse(&self, context: &Context) -> Vec<[f32; 4]> {
+        if self.frame.diffuse_slots == 0 {
+            return Vec::new();
+        }
         let queue = Queue::new(context).unwrap();
-        let count = if self.frame.mote_slots > 0 {
-            queue.read(&self.mote_count, 0, 1).unwrap()[0]
-        } else {
-            0
-        };
-        queue.read(&self.motes, 0, count as usize).unwrap()
+        let count = queue.read(&self.diffuse_count, 0, 1).unwrap()[0];
+        queue.read(&self.diffuse, 0, count as usize).unwrap().iter().map(|it| it.0).collect()
     }
 
     pub fn is_finite(&self, context: &Context) -> bool {
-        let splats = Queue::new(context)
-            .unwrap()
-            .read(&self.splats, 0, VECTORS_PER_SPLAT * self.frame.splats)
-            .unwrap();
+        let splats = Queue::new(context).unwrap().read(&self.splats, 0, self.frame.splats).unwrap();
+        let vectors = [bytemuck::cast_slice(&splats), &self.diffuse(context)[..]].concat();
         let mut poses = self.frame.solids.iter().chain([&self.frame.tank]);
-        [splats, self.motes(context)].concat().as_flattened().iter().all(|value| value.is_finite())
+        vectors.as_flattened().iter().all(|value| value.is_finite())
             && poses.all(|pose| pose.to_matrix().iter().all(|value| value.is_finite()))
     }
 }
@@ -110,7 +107,7 @@ fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) -> Snapshot
 }
 
 fn preparer(context: &Context) -> Preparer {
-    Preparer::new(context, Kernels::build(context, None).unwrap()).unwrap()
+    Preparer::new(context, PictureKernels::build(context, None).unwrap()).unwrap()
 }
 
 /// The picture after some frames in which the particles stay as they are, and only foam moves.
@@ -156,7 +153,7 @@ fn each_look_matches_its_reference_and_no_other() {
         for (name, change, churn) in looks {
             let mut scene = Scene::parse(POOL).unwrap();
             change(&mut scene);
-            preparer.forget_foam();
+            preparer.clear_diffuse();
             let frames = if churn > 0.0 { 4 } else { 0 };
             viewport
                 .present(after(
@@ -219,45 +216,35 @@ fn calm_water_is_flat_and_the_pointer_finds_it() {
 fn foam_comes_from_churning_water_alone_and_dies_away() {
     with_viewport(|context, _| {
         let (mut scene, mut preparer) = (Scene::parse(POOL).unwrap(), preparer(context));
-        let mut motes = |scene: &Scene, churn| {
-            preparer.forget_foam();
-            after(3, &mut preparer, scene, &mut snapshot(context, scene, 0.0, churn)).motes(context)
+        let mut diffuse = |scene: &Scene, churn| {
+            preparer.clear_diffuse();
+            after(3, &mut preparer, scene, &mut snapshot(context, scene, 0.0, churn))
+                .diffuse(context)
         };
-        let churned = motes(&scene, 4.0);
-        assert!(churned.len() > 500, "{} motes", churned.len());
-        assert_eq!(motes(&scene, 4.0), churned);
-        assert_eq!(motes(&scene, 0.1).len(), 0);
+        let churned = diffuse(&scene, 4.0);
+        assert!(churned.len() > 500, "{} diffuse particles", churned.len());
+        assert_eq!(diffuse(&scene, 4.0), churned);
+        assert_eq!(diffuse(&scene, 0.1).len(), 0);
         scene.materials.iter_mut().for_each(|material| material.viscosity = 10.0);
-        assert_eq!(motes(&scene, 4.0).len(), 0);
+        assert_eq!(diffuse(&scene, 4.0).len(), 0);
 
         let scene = Scene::parse(POOL).unwrap();
-        motes(&scene, 4.0);
+        diffuse(&scene, 4.0);
         let mut calm = Snapshot { time: 0.1, ..snapshot(context, &scene, 0.0, 0.0) };
-        let floating = after(30, &mut preparer, &scene, &mut calm).motes(context);
-        let at_surface = floating.iter().filter(|mote| (mote[1] - 0.32).abs() < 0.08).count();
+        let floating = after(30, &mut preparer, &scene, &mut calm).diffuse(context);
+        let at_surface =
+            floating.iter().filter(|position| (position[1] - 0.32).abs() < 0.08).count();
         assert!(
             at_surface > 50 && at_surface * 10 > floating.len() * 8,
             "{at_surface} of {}",
             floating.len()
         );
-        assert_eq!(after(130, &mut preparer, &scene, &mut calm).motes(context).len(), 0);
+        assert_eq!(after(130, &mut preparer, &scene, &mut calm).diffuse(context).len(), 0);
     });
 }
 
 #[test]
-fn the_prefix_sum_is_right_at_every_depth_of_its_tree() {
-    let context = Context::new(&crate::compute::Device::choose(None).unwrap()).unwrap();
-    let (queue, kernels) = (Queue::new(&context).unwrap(), Kernels::build(&context, None).unwrap());
-    let mut scan = Scan::default();
-    for count in [1, 31, 32, 33, 1024, 1025, 40_000, 7] {
-        let values: Vec<u32> = (0..count).map(|index| index * 7 % 5).collect();
-        let buffer = queue.upload(&values).unwrap();
-        scan.run(&queue, &kernels, &buffer, values.len()).unwrap();
-        let sums = values.iter().scan(0, |sum, value| Some(std::mem::replace(sum, *sum + value)));
-        assert_eq!(
-            queue.read(&buffer, 0, values.len()).unwrap(),
-            sums.collect::<Vec<_>>(),
-            "{count}"
-        );
-    }
+fn every_kernel_takes_the_arguments_that_rust_declares() {
+    let context = Context::new(&Device::choose(None).unwrap()).unwrap();
+    assert_arguments_match(&context, program::recipe(&context, None).unwrap());
 }

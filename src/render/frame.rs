@@ -18,7 +18,7 @@ pub struct Frame {
     pub cells: [u32; 3],
     pub splats: usize,
     /// Zero when there is no foam.
-    pub mote_slots: usize,
+    pub diffuse_slots: usize,
 }
 
 /// The buffers that OpenCL has filled for a [`Frame`].
@@ -26,6 +26,6 @@ pub struct Frame {
 pub struct FrameBuffers {
     pub splats: glow::Buffer,
     pub texels: glow::Buffer,
-    pub motes: glow::Buffer,
-    pub mote_command: glow::Buffer,
+    pub diffuse: glow::Buffer,
+    pub diffuse_command: glow::Buffer,
 }

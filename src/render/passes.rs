@@ -183,11 +183,11 @@ impl Passes<'_> {
     }
 
     fn foam(&self) {
-        if self.frame.mote_slots > 0 {
+        if self.frame.diffuse_slots > 0 {
             self.targets.foam.clear(0.0, 1.0);
-            let command = self.gl.draws_indirectly().then_some(self.buffers.mote_command);
-            let vertices = Vertices::points(self.frame.mote_slots)
-                .read_from(self.buffers.motes, 1)
+            let command = self.gl.draws_indirectly().then_some(self.buffers.diffuse_command);
+            let vertices = Vertices::points(self.frame.diffuse_slots)
+                .read_from(self.buffers.diffuse, 1)
                 .counted_by(command);
             self.shaders.foam.draw(Draw { vertices, blend: Blend::Add, ..Draw::default() });
             self.targets.foam.textures[0].blur();

@@ -68,7 +68,7 @@ impl Uniforms {
         let (surface, has_floor) = (look.style == Style::Surface, !scene.tank.open[2]);
         // In the order of the `HAS_` bits.
         let features =
-            [!solids.is_empty(), has_floor, surface, frame.mote_slots > 0, settings.fine_detail];
+            [!solids.is_empty(), has_floor, surface, frame.diffuse_slots > 0, settings.fine_detail];
         let cells = Vec3::from(frame.cells.map(f64::from));
         let matrix = |matrix: Matrix4<f64>| matrix.cast::<f32>().into();
         let vector = |vector: Vec3| vector.cast::<f32>().into();
@@ -93,8 +93,8 @@ impl Uniforms {
             extinction: (30.0 / (scale * look.clarity)) as f32,
             lens_shift: view.shift as f32,
             tile: (scale / 24.0) as f32,
-            // Fewer motes are larger ones, so that foam covers about as much.
-            foam_radius: (0.034 * scale / (frame.mote_slots.max(1) as f64).powf(0.3)) as f32,
+            // Fewer diffuse particles are larger ones, so that foam covers about as much.
+            foam_radius: (0.034 * scale / (frame.diffuse_slots.max(1) as f64).powf(0.3)) as f32,
             light_depth: light_depth as f32,
             march_steps: settings.march_steps,
             light_steps: settings.light_steps,

@@ -147,7 +147,7 @@ fn a_second_ctrl_c_ends_a_run_or_a_render_whose_kernel_has_stalled() {
 }
 
 #[test]
-fn a_view_for_study_says_what_its_colours_stand_for() {
+fn a_false_colour_view_says_what_its_colours_stand_for() {
     let arguments = "--seconds 0 --size 64x36 -o a.png --set look.style=pressure";
     let folder = Folder::new(DAM);
     let ended = folder.millrace(&format!("render scene.toml {arguments}")).output().unwrap();

@@ -10,7 +10,7 @@ use super::messages::{Event, Request, Response, Restart, Sample, needs_restart};
 use super::tasks::Tasks;
 use crate::app::engine::{Advance, Engine, joined};
 use crate::compute::Context;
-use crate::present::Kernels;
+use crate::present::PictureKernels;
 use crate::scene::{Emitter, Look, Opening, Scene, Vec3};
 use crate::sim::{Change, Code, Simulation, Unstable};
 
@@ -20,7 +20,7 @@ const INTERVAL: Duration = Duration::from_secs(1);
 /// A change that is ready, with the picture's kernels if the code is new.
 struct Built {
     change: Change,
-    kernels: Option<Kernels>,
+    kernels: Option<PictureKernels>,
 }
 
 pub struct Server {
@@ -126,8 +126,8 @@ impl Server {
                 let (context, code) = (self.context.clone(), request.code.clone());
                 self.building = Some(thread::spawn(move || {
                     change.build()?;
-                    let kernels =
-                        new_code.then(|| Kernels::build(&context, code.kernel_folder.as_deref()));
+                    let kernels = new_code
+                        .then(|| PictureKernels::build(&context, code.kernel_folder.as_deref()));
                     Ok(Built { change, kernels: kernels.transpose()? })
                 }));
                 return Ok(None);
@@ -138,7 +138,7 @@ impl Server {
         };
         engine.simulation.apply(built.change)?;
         if let Some(kernels) = built.kernels {
-            engine.preparer.kernels = kernels;
+            engine.preparer.set_kernels(kernels);
         }
         Ok(Some(Event::Applied))
     }

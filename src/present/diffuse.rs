@@ -1,0 +1,153 @@
+//! Diffuse particles: spray, foam and bubbles. They read a snapshot, the volume and the list of
+//! visible particles, so they can never change the solver's state.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::buffers::{empty, reserve};
+use super::layout::Grid;
+use super::splats::Splats;
+use super::volume::Volume;
+use crate::compute::{Buffer, Context, DeviceKind, Queue};
+use crate::launch::{Float4, Launcher, PrefixSum, arguments, kernels};
+use crate::scene::{Scene, Style};
+use crate::sim::Snapshot;
+
+kernels! {
+    DIFFUSE in "present/diffuse.cl";
+    Outputs advect_diffuse {
+        slots: u32, grid: Grid, dt: f32, gravity: Float4, open_sides: u32, alive: [u32],
+        flow: [Float4], now: (Now), counts: [u32],
+    }
+    Outputs count_emissions {
+        count: u32, slots: u32, grid: Grid, max_rate: f32, frame: u32, alive: [u32], visible: [u32],
+        fluid: (Fluid), tints: [Float4], heads: [u32], links: [u32], counts: [u32],
+    }
+    Outputs compact_diffuse {
+        slots: u32, counted: u32, offsets: [u32], now: (Now), next: (Next), alive: [u32],
+    }
+    Outputs emit_diffuse {
+        count: u32, slots: u32, spacing: f32, dt: f32, frame: u32, visible: [u32], offsets: [u32],
+        fluid: (Fluid), next: (Next),
+    }
+}
+
+arguments! {
+    Fluid { positions: [[f32; 4]], velocities: [[f32; 4]], quantities: [[f32; 4]] }
+    Now { diffuse_positions: [Float4], diffuse_velocities: [Float4] }
+    Next { next_positions: [Float4], next_velocities: [Float4] }
+}
+
+/// What a crest or a splash emits in a second, as a multiple of its even share of the slots.
+const EMISSION_RATE: f64 = 4.5;
+
+struct Slots {
+    positions: Arc<Buffer<Float4>>,
+    velocities: Buffer<Float4>,
+}
+
+impl Slots {
+    fn new(context: &Context, len: usize) -> Result<Self> {
+        let positions = Arc::new(Buffer::new(context, len)?);
+        Ok(Self { positions, velocities: Buffer::new(context, len)? })
+    }
+}
+
+pub struct DiffuseParticles {
+    now: Slots,
+    next: Slots,
+    /// How many slots are in use. Only the device knows.
+    pub alive: Arc<Buffer<u32>>,
+    counts: Arc<Buffer<u32>>,
+    prefix_sum: PrefixSum,
+    time: f64,
+    frame: u32,
+}
+
+impl DiffuseParticles {
+    pub fn are_wanted(scene: &Scene) -> bool {
+        scene.look.style == Style::Surface && scene.look.foam > 0.0
+    }
+
+    /// None yet, with slots for a scene that can hold `particles`.
+    pub fn new(queue: &Queue, particles: usize, time: f64) -> Result<Self> {
+        let context = queue.context();
+        let most = if context.device().kind() == DeviceKind::Cpu { 30_000 } else { 400_000 };
+        let slots = (4 * particles).clamp(1000, most);
+        Ok(Self {
+            now: Slots::new(context, slots)?,
+            next: Slots::new(context, slots)?,
+            alive: Arc::new(queue.upload(&[0])?),
+            counts: empty(context)?,
+            prefix_sum: PrefixSum::default(),
+            time,
+            frame: 0,
+        })
+    }
+
+    pub fn positions(&self) -> &Arc<Buffer<Float4>> {
+        &self.now.positions
+    }
+
+    /// Moves them on to the snapshot's time, and lets the visible particles emit new ones.
+    pub fn advance(
+        &mut self,
+        launcher: &Launcher,
+        scene: &Scene,
+        snapshot: &Snapshot,
+        &Volume { grid, ref flow, ref heads, ref links, ref tints, .. }: &Volume,
+        splats: &Splats,
+    ) -> Result<()> {
+        let elapsed = snapshot.time - std::mem::replace(&mut self.time, snapshot.time);
+        if elapsed <= 0.0 {
+            return Ok(());
+        }
+        self.frame = self.frame.wrapping_add(1);
+        let (slot_count, dt, frame) = (self.positions().len(), elapsed.min(0.1) as f32, self.frame);
+        let counted = slot_count + splats.count;
+        reserve(launcher.queue.context(), &mut self.counts, PrefixSum::padded(counted + 1))?;
+
+        let &Snapshot { ref positions, ref velocities, ref quantities, spacing, .. } = snapshot;
+        let fluid = Fluid { positions, velocities, quantities };
+        let now = Now {
+            diffuse_positions: &self.now.positions,
+            diffuse_velocities: &self.now.velocities,
+        };
+        let next =
+            Next { next_positions: &self.next.positions, next_velocities: &self.next.velocities };
+        let (slots, count) = (slot_count as u32, splats.count as u32);
+        let (alive, counts, visible) = (&*self.alive, &*self.counts, &*splats.visible);
+
+        let (gravity, open_sides) = (snapshot.gravity.into(), scene.tank.open_sides());
+        let launch =
+            advect_diffuse { slots, grid, dt, gravity, open_sides, alive, flow, now, counts };
+        launcher.run(slot_count, launch)?;
+
+        let share = slot_count as f64 / (snapshot.count.max(1) as f64).powf(2.0 / 3.0);
+        let launch = count_emissions {
+            count,
+            slots,
+            grid,
+            max_rate: (EMISSION_RATE * scene.look.foam * share) as f32 * dt,
+            frame,
+            alive,
+            visible,
+            fluid,
+            tints,
+            heads,
+            links,
+            counts,
+        };
+        launcher.run(splats.count + 1, launch)?;
+
+        self.prefix_sum.run(launcher, counted + 1, counts, counts)?;
+        let (offsets, counted) = (counts, counted as u32);
+        launcher.run(slot_count, compact_diffuse { slots, counted, offsets, now, next, alive })?;
+        let launch =
+            emit_diffuse { count, slots, spacing, dt, frame, visible, offsets, fluid, next };
+        launcher.run(splats.count, launch)?;
+        std::mem::swap(&mut self.now, &mut self.next);
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+//! The picture's OpenCL program.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use anyhow::Result;
+
+use super::{diffuse, handover, layout, splats, volume};
+use crate::compute::Context;
+use crate::launch::{Kernels, PREFIX_SUM, Recipe};
+
+pub struct PictureKernels {
+    /// For the solver's thread.
+    pub(super) preparing: Kernels,
+    /// For the GL thread, which gets it with each picture.
+    pub(super) handover: Arc<Mutex<Kernels>>,
+}
+
+impl PictureKernels {
+    /// A file in `folder` replaces the built-in one of its name.
+    pub fn build(context: &Context, folder: Option<&Path>) -> Result<Self> {
+        let mut preparing = Kernels::build(context, recipe(context, folder)?)?;
+        let handover = Arc::new(Mutex::new(preparing.split_off(handover::HANDOVER)));
+        Ok(Self { preparing, handover })
+    }
+}
+
+pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
+    let group = layout::group_size(context);
+    let declarations = format!("{}#define GROUP {group}\n", layout::declarations());
+    let modules =
+        [PREFIX_SUM, volume::VOLUME, splats::SPLATS, diffuse::DIFFUSE, handover::HANDOVER];
+    let mut recipe = Recipe::default();
+    recipe.add(declarations, &modules, folder, None)?;
+    Ok(recipe)
+}
