@@ -2,7 +2,7 @@
 //
 // The divergence solve is one sweep: the last density solve left a rate of compression that is
 // already within the tolerance. The density solve is Jacobi's iteration, accelerated with Chebyshev
-// polynomials, so that n iterations carry a load as deep as n² plain ones.
+// polynomials, so that the depth of load that n iterations carry grows as n².
 
 #include "sph/bodies.cl"
 #include "sph/pressure.cl"
