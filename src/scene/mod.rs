@@ -9,8 +9,8 @@ mod mesh;
 mod model;
 mod parameter;
 mod shape;
+mod sph_limits;
 mod splishsplash;
-mod stiffness;
 #[cfg(test)]
 pub mod tests;
 mod toml;

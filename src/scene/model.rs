@@ -287,6 +287,15 @@ impl Scene {
     }
 }
 
+impl Solid {
+    /// Whether it keeps its motion when it is edited into `other`. Otherwise that starts afresh.
+    pub fn goes_on_as(&self, other: &Self) -> bool {
+        self.shape.pose == other.shape.pose
+            && self.density.is_some() == other.density.is_some()
+            && self.axle == other.axle
+    }
+}
+
 impl Tank {
     /// A bit for each open side, as kernels and shaders take them.
     pub fn open_sides(&self) -> u32 {
@@ -295,6 +304,14 @@ impl Tank {
 }
 
 impl Opening {
+    /// Its diameter, or its longer side.
+    pub fn span(self) -> f64 {
+        match self {
+            Self::Round { diameter } => diameter,
+            Self::Rectangle { width, height } => width.max(height),
+        }
+    }
+
     pub fn area(self) -> f64 {
         match self {
             Self::Round { diameter } => std::f64::consts::FRAC_PI_4 * diameter * diameter,

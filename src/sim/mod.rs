@@ -3,6 +3,7 @@
 //! On the device a length is in spacings and a mass in particles of water; [`units`] converts.
 //! Everything that this module takes or returns is in SI units, unless it says otherwise.
 
+mod accuracy;
 mod change;
 mod clock;
 mod configuration;
@@ -12,6 +13,7 @@ mod geometry;
 mod layout;
 mod materials;
 mod methods;
+mod oversize;
 mod particles;
 mod probes;
 mod sections;

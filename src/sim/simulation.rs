@@ -4,15 +4,17 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 
+use super::accuracy::Accuracy;
 use super::change::{Change, Consequences};
 use super::configuration::{Code, Dimensions, Features, Tuning};
 use super::environment::Environment;
 use super::forces::Hand;
+use super::oversize::Demand;
 use super::particles::{Backup, Particle, ParticleState, Particles};
 use super::probes::{Energy, Probes, Reading};
 use super::snapshot::Snapshot;
 use super::solver::{Solver, Step, Workload};
-use super::sources::{Census, capacity_for, fill};
+use super::sources::{capacity_for, fill};
 use super::state::{Progress, State};
 use super::stats::{Stats, Unstable};
 use super::units::{self, Units};
@@ -32,6 +34,7 @@ pub struct Simulation {
     /// What [`rewind`](Self::rewind) goes back to.
     mark: Option<(Progress, Backup)>,
     stats: Stats,
+    accuracy: Accuracy,
 }
 
 /// Starting and stepping.
@@ -51,10 +54,8 @@ impl Simulation {
         let spacing = scene
             .spacing
             .unwrap_or_else(|| sizing::spacing_for(scene, sizing::lively_particles(device)));
-        // Before filling, which would take the host's memory.
         let features = Features::of(scene, &materials::in_use(scene, []), code);
-        let capacity = Census::of(scene).capacity(spacing);
-        sizing::dimensions(device, scene, spacing, capacity, tuning, features)?;
+        Demand { device, tuning, features, first_count: None }.check(scene, spacing)?;
 
         let particles = fill::particles(scene, spacing);
         ensure!(
@@ -82,8 +83,15 @@ impl Simulation {
         let (features, spacing) = (Features::of(scene, &in_use, code), state.spacing);
         let capacity = capacity_for(scene, spacing, state.progress.sources.first_count)
             .max(state.particles.len() as f64);
-        let dimensions =
-            sizing::dimensions(context.device(), scene, spacing, capacity, tuning, features)?;
+        let (device, first_count) = (context.device(), Some(state.progress.sources.first_count));
+        let dimensions = sizing::dimensions(device, scene, spacing, capacity, tuning, features)
+            .ok_or_else(|| {
+                Demand { device, tuning, features, first_count }.refusal(scene, spacing)
+            })?;
+
+        for (_, warning) in scene.raised_densities(spacing) {
+            tracing::warn!("{warning}");
+        }
 
         let kernels = Kernels::build(context, methods::recipe(tuning, features, code)?)?;
         let queue = Queue::new(context)?;
@@ -103,6 +111,7 @@ impl Simulation {
             probes: Probes::new(context)?,
             mark: None,
             stats: Stats::default(),
+            accuracy: Accuracy::default(),
         };
         // Some drivers finish compiling a kernel at its first launch. A step with no particles makes
         // that part of starting, and not of the first real step.
@@ -112,21 +121,23 @@ impl Simulation {
             particles: Vec::new(),
         })?;
         simulation.step()?;
-        simulation.stats = Stats::default();
+        (simulation.stats, simulation.accuracy) = Default::default();
         simulation.load(state)?;
         Ok(simulation)
     }
 
     /// Advances by one whole step. A blow-up gives an [`Unstable`].
     pub fn step(&mut self) -> Result<()> {
-        let Self { launcher, environment, particles, solver, stats, .. } = self;
+        let Self { launcher, environment, particles, solver, stats, accuracy, .. } = self;
         let ticks = units::ticks(solver.time_step(environment));
         let (time, dt) = (environment.clock.time(), units::seconds(ticks));
 
         let step = Step::new(launcher, environment, dt);
         let (world, solution) = (step.world, solver.solve(step, particles)?);
-        Unstable::check(environment, &solution)?;
+        Unstable::check(environment, &solution, stats.inaccuracy)?;
         stats.record(dt, &solution);
+        stats.inaccuracy =
+            accuracy.judge(&environment.scene.solver, environment.allowance, (time, dt), &solution);
 
         for (nozzle, layer) in environment.nozzles.take_layers(time, dt, particles.free_slots()) {
             let step = Step { launcher, environment, world, dt };
@@ -204,7 +215,11 @@ impl Simulation {
         let capacity =
             capacity_for(scene, spacing, old.nozzles.saved.first_count).max(self.capacity() as f64);
         let (device, tuning) = (queue.context().device(), self.dimensions.tuning);
-        let dimensions = sizing::dimensions(device, scene, spacing, capacity, tuning, features)?;
+        let first_count = Some(old.nozzles.saved.first_count);
+        let dimensions = sizing::dimensions(device, scene, spacing, capacity, tuning, features)
+            .ok_or_else(|| {
+                Demand { device, tuning, features, first_count }.refusal(scene, spacing)
+            })?;
         let is_reloaded = dimensions != self.dimensions
             || scene.tank.size != old.scene.tank.size
             || old.materials.in_use.iter().any(|&index| material_indices[index] != index);
@@ -220,6 +235,11 @@ impl Simulation {
         environment.load(queue, &progress)?;
 
         let old = std::mem::replace(&mut self.environment, environment).scene;
+        for (index, warning) in scene.raised_densities(spacing) {
+            if old.raised_densities(spacing).all(|(known, _)| known != index) {
+                tracing::warn!("{warning}");
+            }
+        }
         if let Some(kernels) = kernels {
             self.launcher.kernels = kernels;
         }

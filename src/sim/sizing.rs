@@ -1,7 +1,5 @@
 //! How many particles a scene takes, and how many a device can take.
 
-use anyhow::{Result, bail, ensure};
-
 use super::configuration::{Dimensions, Features, Tuning, cell_counts};
 use super::methods;
 use super::particles::Particles;
@@ -11,7 +9,9 @@ use crate::scene::Scene;
 
 /// Cells are numbered in 32 bits, and the prefix sum's cost grows with the square of its tiles.
 const MOST_CELLS: f64 = (1u32 << 29) as f64;
-const MOST_PARTICLES: usize = 1 << 30;
+pub(super) const MOST_PARTICLES: usize = 1 << 30;
+/// For filling, saving and exporting.
+pub(super) const HOST_BYTES_PER_PARTICLE: u64 = 128;
 /// The rest is for drawing, and for whatever else uses the device.
 const MEMORY_SHARE: f64 = 0.85;
 
@@ -53,7 +53,7 @@ pub fn spacing_for(scene: &Scene, particles: usize) -> f64 {
         .unwrap_or(plain)
 }
 
-/// What a scene needs, or an error if the device hasn't that much.
+/// What a scene needs, unless the device hasn't that much.
 pub(super) fn dimensions(
     device: &Device,
     scene: &Scene,
@@ -61,17 +61,20 @@ pub(super) fn dimensions(
     particles: f64,
     tuning: Tuning,
     features: Features,
-) -> Result<Dimensions> {
+) -> Option<Dimensions> {
     let cells = cell_counts(scene, spacing).product();
     let dimensions =
         Dimensions { particles: particles as usize, cells: cells as usize, tuning, features };
-    check_fits(device, particles, cells, dimensions)?;
-    ensure!(
-        cells <= MOST_CELLS,
-        "the tank is too big for a spacing of {spacing:.3e} m: it takes {cells:.0} grid cells, and the \
-         limit is {MOST_CELLS}. Use a smaller tank or fewer particles"
-    );
-    Ok(dimensions)
+    if particles > MOST_PARTICLES as f64 || cells > MOST_CELLS {
+        return None;
+    }
+    let bytes = buffer_bytes(dimensions);
+    // A CPU's memory holds the host's copies too.
+    let copies = u64::from(device.kind() == DeviceKind::Cpu) * HOST_BYTES_PER_PARTICLE;
+    let total = bytes.iter().sum::<u64>() + copies * dimensions.particles as u64;
+    let fits = bytes.iter().all(|bytes| *bytes <= device.largest_allocation)
+        && total as f64 <= MEMORY_SHARE * device.memory as f64;
+    fits.then_some(dimensions)
 }
 
 /// The size of each buffer.
@@ -79,35 +82,4 @@ pub(super) fn buffer_bytes(dimensions: Dimensions) -> Vec<u64> {
     let method = methods::of(dimensions.features.method);
     [Particles::buffer_bytes(dimensions.slots(), method.scratch()), method.buffer_bytes(dimensions)]
         .concat()
-}
-
-/// Refuses a count that doesn't fit, and names the largest that does. The tank's cells are taken to
-/// grow with the count, as they do when the spacing shrinks.
-fn check_fits(device: &Device, particles: f64, cells: f64, dimensions: Dimensions) -> Result<()> {
-    let fits = |count: usize| {
-        let cells = cells * count as f64 / particles.max(1.0);
-        let bytes = buffer_bytes(Dimensions {
-            particles: count,
-            cells: cells.min(MOST_CELLS) as usize,
-            ..dimensions
-        });
-        cells <= MOST_CELLS
-            && bytes.iter().all(|bytes| *bytes <= device.largest_allocation)
-            && bytes.iter().sum::<u64>() as f64 <= MEMORY_SHARE * device.memory as f64
-    };
-    if particles <= MOST_PARTICLES as f64 && fits(particles.max(1.0) as usize) {
-        return Ok(());
-    }
-    let (mut fitting, mut too_many) = (0, MOST_PARTICLES + 1);
-    while too_many - fitting > 1 {
-        let middle = fitting.midpoint(too_many);
-        *(if fits(middle) { &mut fitting } else { &mut too_many }) = middle;
-    }
-    // A count is only met to within a layer of particles, so the advice leaves room for one.
-    let advice = (fitting as f64 * 0.97) as usize;
-    bail!(
-        "{particles:.0} particles in this tank are too many for {}: the largest count that fits is \
-         {advice}. Use --particles {advice}, or a larger spacing",
-        device.name()
-    )
 }

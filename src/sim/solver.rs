@@ -95,6 +95,8 @@ pub struct Solution {
     /// In spacings a second. NaN if any velocity is.
     pub max_speed: f64,
     pub iterations: u32,
+    /// False if the pressure solve gave up before it met the tolerance.
+    pub converged: bool,
     /// The mean of max(ρ/ρ₀ − 1, 0) when the step began.
     pub compression: f64,
 }

@@ -1,5 +1,6 @@
 //! What a simulation says of its own work.
 
+use super::accuracy::Inaccuracy;
 use super::environment::Environment;
 use super::solver::Solution;
 
@@ -20,6 +21,8 @@ pub struct Stats {
     pub last_compression: f64,
     /// Whether an emitter is held up for want of room.
     pub emitters_waiting: bool,
+    /// Why the last steps are not to be trusted.
+    pub inaccuracy: Option<Inaccuracy>,
 }
 
 impl Stats {
@@ -43,16 +46,25 @@ pub struct Unstable {
 }
 
 impl Unstable {
-    pub(super) fn check(environment: &Environment, solution: &Solution) -> Result<(), Self> {
+    pub(super) fn check(
+        environment: &Environment,
+        solution: &Solution,
+        inaccuracy: Option<Inaccuracy>,
+    ) -> Result<(), Self> {
         if solution.max_speed * environment.units.length < RUNAWAY_SPEED {
             return Ok(());
         }
+        let tank = &environment.scene.tank;
         let cause = if environment.features.user_force {
             "the force file returned NaN, or an acceleration that is far too large"
         } else if environment.scene.solver.time_step.is_some() {
             "solver.time_step is too long for this flow; shorten it, or leave it out"
+        } else if let Some(inaccuracy) = inaccuracy {
+            &inaccuracy.to_string()
         } else if !environment.scene.solids.is_empty() {
             "a solid crushed fluid that had nowhere to go, or moves too fast"
+        } else if [tank.shake, tank.rock].iter().any(|motion| motion.amplitude.norm() > 0.0) {
+            "tank.shake or tank.rock is too violent for this spacing"
         } else {
             "the forces are too strong for this spacing, or the tank is too small for its fluid"
         };

@@ -5,6 +5,7 @@ mod calls;
 mod checkpoints;
 mod exports;
 mod failures;
+mod limits;
 mod probes;
 #[cfg(unix)]
 mod running;

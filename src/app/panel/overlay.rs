@@ -46,6 +46,7 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
     if model.activity.building
         || model.activity.recording
         || waiting
+        || model.statistics.status.stats.inaccuracy.is_some()
         || model.notices.info.is_some()
         || !model.notices.problems.is_empty()
     {
@@ -129,6 +130,9 @@ fn messages(ui: &mut Ui, model: &mut Model) {
     }
     if model.statistics.status.stats.emitters_waiting {
         ui.label("The tank is at its capacity, so the emitters wait.");
+    }
+    if let Some(inaccuracy) = model.statistics.status.stats.inaccuracy {
+        ui.colored_label(ui.visuals().warn_fg_color, format!("Warning: {inaccuracy}."));
     }
     if let Some((notice, since)) = &model.notices.info {
         ui.label(notice);

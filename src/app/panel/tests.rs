@@ -11,9 +11,10 @@ use crate::app::actions::Action;
 use crate::app::editor::{Editor, Tool};
 use crate::app::notices::{Notices, Problem};
 use crate::app::solver_thread::{Sample, Statistics};
+use crate::compute::{Context, Device};
 use crate::render::Part;
 use crate::scene::{Described, Material, Method, SceneFile, Style};
-use crate::sim::Reading;
+use crate::sim::{Code, Reading, Simulation};
 
 /// What the window lends the panel.
 struct Owners {
@@ -264,4 +265,19 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
     assert!(panel.state().panel.shows_plots);
     click(&mut panel, "Dismiss");
     assert!(!shows(&panel, "wind.cl:3"));
+}
+
+#[test]
+fn steps_that_are_not_to_be_trusted_are_warned_of() {
+    let settings = ["solver.method=wcsph", "solver.stiffness=100", "spacing=0.2"];
+    let file = SceneFile::open("dam-break".as_ref(), &settings.map(|text| text.parse().unwrap()));
+    let context = Context::new(&Device::choose(None).unwrap()).unwrap();
+    let mut simulation = Simulation::new(&context, &file.unwrap().scene, &Code::default()).unwrap();
+    let mut panel = panel();
+    for is_crushed in [false, true] {
+        panel.state_mut().statistics.status.stats = simulation.stats();
+        panel.run_steps(3);
+        assert_eq!(shows(&panel, "raise solver.stiffness"), is_crushed);
+        (0..100).for_each(|_| simulation.step().unwrap());
+    }
 }

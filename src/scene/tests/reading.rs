@@ -216,11 +216,41 @@ fn wcsph_is_doubted_where_it_is_too_soft_for_the_depth() {
     };
     // ρgh is 196,200 Pa.
     let deep = doubts(&[[0, 20]], "solver.stiffness=1e6");
-    assert!(deep.contains("20.00 m deep, which it compresses by 20 %"), "{deep}");
+    assert!(deep.contains("20.00 m deep, with 196200 Pa at its bottom"), "{deep}");
     assert!(deep.contains("Raise it to 2e7"), "{deep}");
     assert_eq!(doubts(&[[0, 12], [8, 20]], "solver.stiffness=1e6"), deep);
     for mended in ["solver.stiffness=2e7", "solver.method=", "gravity=0,0,0", "gravity=9,0,0"] {
         assert_eq!(doubts(&[[0, 20]], mended), "", "{mended}");
     }
     assert_eq!(doubts(&[[0, 1], [23, 24]], "solver.stiffness=1e6"), "");
+}
+
+#[test]
+fn sph_names_the_densities_that_are_beyond_it() {
+    let read = |settings: &[&str]| {
+        let ball = "solid.0.sphere={ center = [0.5, 0.5, 0.5], radius = 0.1 }";
+        open(SMALLEST, &[&["solver.method=dfsph", ball], settings].concat()).unwrap().scene
+    };
+    let density = |settings: &[&str], spacing| {
+        let scene = read(settings);
+        let taken = scene.simulated_density(&scene.solids[0], spacing);
+        assert_eq!(scene.raised_densities(spacing).count() == 1, taken != scene.solids[0].density);
+        taken.map(|density| density as f32)
+    };
+    assert_eq!(density(&[], 0.01), None);
+    assert_eq!(density(&["solid.0.density=5"], 0.01), Some(5.0));
+    assert_eq!(density(&["solid.0.density=0.1"], 0.01), Some(4.0));
+    assert_eq!(density(&["solid.0.density=0.1", "materials.water.density=1"], 0.01), Some(0.1));
+    // A tenth of the radius leaves 27.1 % of the ball.
+    let shell = ["solid.0.density=10", "solid.0.hollow=0.01"];
+    assert_eq!(density(&shell, 0.01), Some((4.0_f64 / 0.271) as f32));
+    let wcsph = ["solid.0.density=1", "solver.method=wcsph"];
+    assert_eq!(
+        [0.01, 0.05, 1.0].map(|spacing| density(&wcsph, spacing)),
+        [30.0, 150.0, 250.0].map(Some)
+    );
+
+    let air = ["materials.air.density=1.2", "emitter.0={ position = [0, 0, 0], material = 'air' }"];
+    let doubt = read(&air).doubts().concat();
+    assert!(doubt.starts_with("`materials.water.density` is more than 20 times `materials.air"));
 }

@@ -2,7 +2,7 @@
 
 use super::mistake::Result;
 use super::section::Section;
-use crate::scene::{Camera, Fluid, Geometry, Measure, Scene, Shape, Tank, Vec3, stiffness};
+use crate::scene::{Camera, Fluid, Geometry, Measure, Scene, Shape, Tank, Vec3, sph_limits};
 
 pub fn camera(section: &Section, camera: Camera) -> Result<Camera> {
     if camera.position == camera.target {
@@ -36,7 +36,14 @@ impl Scene {
     pub fn doubts(&self) -> Vec<String> {
         let mut doubts: Vec<_> =
             self.shapes().filter_map(|shape| scale_hint(shape, &self.tank)).collect();
-        doubts.extend(stiffness::doubt(self));
+        let volume = self.tank.size.product();
+        if self.tank.capacity.is_some_and(|capacity| capacity > volume) {
+            let volume = volume as f32;
+            doubts.push(format!(
+                "`tank.capacity` is more than the tank holds, and is taken as {volume} m³"
+            ));
+        }
+        doubts.extend(sph_limits::doubts(self));
         let mut doubt = |applies: bool, key: &str, index: usize, text: &str| {
             doubts.extend(applies.then(|| format!("`{key}.{index}` {text}")));
         };

@@ -58,11 +58,7 @@ impl SavedSolids {
         let saved = std::mem::take(&mut self.states).into_iter().zip(self.impulses.split_off(0));
         let (mut unclaimed, mut any_is_new) = (Vec::from_iter(old.solids.iter().zip(saved)), false);
         for solid in &new.solids {
-            let same = unclaimed.iter().position(|(was, _)| {
-                was.shape.pose == solid.shape.pose
-                    && was.density.is_some() == solid.density.is_some()
-                    && was.axle == solid.axle
-            });
+            let same = unclaimed.iter().position(|(was, _)| was.goes_on_as(solid));
             any_is_new |= same.is_none_or(|index| unclaimed[index].0.shape != solid.shape);
             let (mut state, impulses) = same.map_or_else(
                 || (SolidState::first(solid), Default::default()),
@@ -92,7 +88,9 @@ pub struct Solids {
 impl Solids {
     pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
         let bodies = Vec::from_iter(scene.solids.iter().map(|solid| {
-            solid.density.map(|density| Body::new(solid, MassProperties::of(solid), density))
+            scene
+                .simulated_density(solid, units.length)
+                .map(|density| Body::new(solid, MassProperties::of(solid), density))
         }));
         let has_bodies = bodies.iter().any(Option::is_some);
         let collider = |solid| has_bodies.then(|| contacts::collider(solid))?;

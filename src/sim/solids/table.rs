@@ -55,7 +55,8 @@ impl SolidTable {
                     (now.pose.transform_point(&body.pivot().into()).coords / units.length).into();
                 entry.is_body = 1;
                 entry.inverse_mass = (body.inverse_mass() * units.mass()) as f32;
-                entry.side_area = (body.shape.side_area / units.length.powi(2)) as f32;
+                // However small a body is, about four particles push on a side of it.
+                entry.side_area = (body.shape.side_area / units.length.powi(2)).max(4.0) as f32;
             }
             entry
         };

@@ -13,7 +13,9 @@ pub fn capacity_for(scene: &Scene, spacing: f64, first_count: u64) -> f64 {
         return first_count as f64;
     }
     // Nozzles deliver whole layers, so each may overshoot by one.
-    let layer = |emitter: &Emitter| (emitter.opening.area() / spacing.powi(2)).ceil();
+    let layer = |emitter: &Emitter| {
+        (emitter.opening.area() / spacing.powi(2)).max(emitter.opening.span() / spacing).ceil()
+    };
     let layers: f64 = scene.emitters.iter().map(layer).sum();
     first_count as f64 + Census::of(scene).emitted(spacing) + layers
 }
@@ -45,7 +47,7 @@ impl Census {
             .sum();
         let (start, tank) = (census.full_volume(), scene.tank.size.product());
         let limit = match scene.tank.capacity {
-            Some(capacity) => capacity - start,
+            Some(capacity) => capacity.min(tank) - start,
             None if delivered < tank => 0.9 * tank - start,
             None => (DEFAULT_FILL * tank - start).max(0.25 * (tank - start)),
         };

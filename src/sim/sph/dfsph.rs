@@ -11,6 +11,7 @@ use super::layout::{Density, Iteration, MOST_ITERATIONS, Status};
 use super::neighbours::{Neighbourhood, Pass, Walls};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, arguments, kernels};
+use crate::sim::environment::Environment;
 use crate::sim::layout::Sum;
 
 kernels! {
@@ -58,6 +59,11 @@ pub fn first_rate(pressure_speed: f64, tolerance: f64) -> f64 {
     pressure_speed / tolerance.sqrt()
 }
 
+/// The mean compression that a step may leave at present.
+pub fn tolerance(environment: &Environment) -> f32 {
+    environment.scene.solver.tolerance.max(environment.allowance) as f32
+}
+
 pub struct DensitySolve {
     /// The iterations a second that it plans for.
     pub rate: f64,
@@ -79,7 +85,7 @@ impl DensitySolve {
     ) -> Result<Status> {
         let Pass { step, particles, around, walls, densities } = *pass;
         let (dt, wanted) = (step.dt, step.environment.scene.solver.tolerance);
-        let tolerance = wanted.max(step.environment.allowance) as f32;
+        let tolerance = tolerance(step.environment);
         // Stiffness goes with the recovery and with (n + ½)², so the one makes up for rounding the other.
         let ideal = (self.rate * dt).clamp(FEWEST_PLANNED + 0.5, MOST_PLANNED);
         let planned = (ideal - 0.5).ceil() as u32;

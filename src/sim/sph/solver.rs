@@ -137,6 +137,8 @@ impl Solver for SphSolver {
             transport: None,
             max_speed: self.max_speed.into(),
             iterations: status.iterations,
+            converged: status.iterations == 0
+                || status.residual <= dfsph::tolerance(step.environment),
             compression: mean_compression(&status),
         })
     }

@@ -218,7 +218,7 @@ fn a_count_that_does_not_fit_is_refused_with_one_that_does() {
             sources::Census::of(&scene).capacity(spacing),
             configuration::Features::of(&scene, &[0].into(), &Code::default()),
         );
-        sizing::dimensions(context.device(), &scene, spacing, particles, tuning, features).is_ok()
+        sizing::dimensions(context.device(), &scene, spacing, particles, tuning, features).is_some()
     };
     assert!(fits(advice) && !fits(advice + advice / 10), "{message}");
 }
