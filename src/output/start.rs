@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::checkpoint;
 use crate::compute::{Context, Source};
 use crate::scene::input::{self, MAX_TEXT_BYTES};
-use crate::scene::{SceneFile, Setting};
+use crate::scene::{Scene, SceneFile, Setting};
 use crate::sim::{Code, Simulation, State};
 
 pub struct Start {
@@ -22,7 +22,12 @@ impl Start {
     /// A checkpoint, a scene file of either format, or a built-in name.
     pub fn open(source: &Path, settings: &[Setting]) -> Result<Self> {
         if checkpoint::is_one(source) {
-            let (file, state, force) = checkpoint::open(source, settings)?;
+            let (file, mut state, force) = checkpoint::open(source, settings)?;
+            if let Some(before) = &file.before_settings {
+                state.check(before)?;
+                state.follow_edit(before, &file.scene);
+                warn_of_what_has_passed(settings, before, &file.scene);
+            }
             return Ok(Self { file, state: Some(state), force });
         }
         Ok(Self { file: SceneFile::open(source, settings)?, state: None, force: None })
@@ -47,6 +52,33 @@ impl Start {
         match &self.state {
             Some(state) => Simulation::resume(context, &self.file.scene, code, state),
             None => Simulation::new(context, &self.file.scene, code),
+        }
+    }
+}
+
+/// Names the settings that only matter at a scene's beginning.
+fn warn_of_what_has_passed(settings: &[Setting], before: &Scene, scene: &Scene) {
+    for setting in settings {
+        if setting.is_under(&["fluid"]) || setting.is_under(&["spacing"]) {
+            tracing::warn!(
+                "{setting} is ignored: a checkpoint goes on with the particles that it holds"
+            );
+        }
+    }
+    for (index, solid) in scene.solids.iter().enumerate() {
+        let Some(was) =
+            before.solids.iter().find(|was| solid.density.is_some() && was.goes_on_as(solid))
+        else {
+            continue;
+        };
+        for (key, is_new) in
+            [("velocity", solid.velocity != was.velocity), ("spin", solid.spin != was.spin)]
+        {
+            if is_new {
+                tracing::warn!(
+                    "`solid.{index}.{key}` is ignored: a body only starts with it. Move the body, and it starts afresh"
+                );
+            }
         }
     }
 }

@@ -11,6 +11,8 @@ use super::{BUILT_IN, Model, Scene, Setting, splishsplash, toml};
 #[derive(Clone, Debug)]
 pub struct SceneFile {
     pub scene: Scene,
+    /// What it was before `--set`, if there was any and it had no mistake.
+    pub before_settings: Option<Scene>,
     /// TOML that gives `scene`, with any `--set` written in.
     pub text: String,
     /// The built-in name, or the path as it was typed.
@@ -98,7 +100,14 @@ impl SceneFile {
                 tracing::warn!("{setting} has no effect: {cause}");
             }
         }
-        Ok(Self { scene, text, name: name.into(), path: None, models: models.clone() })
+        Ok(Self {
+            scene,
+            before_settings,
+            text,
+            name: name.into(),
+            path: None,
+            models: models.clone(),
+        })
     }
 
     /// The mesh files that the scene was made from.
@@ -129,7 +138,14 @@ impl SceneFile {
             .map_err(|mistake| anyhow!("the file would not open again: {}", mistake.cause))?;
         write(&text)?;
         let name = path.to_string_lossy().into();
-        *self = Self { scene: scene.clone(), text, name, path: Some(path.into()), models };
+        *self = Self {
+            scene: scene.clone(),
+            before_settings: None,
+            text,
+            name,
+            path: Some(path.into()),
+            models,
+        };
         Ok(())
     }
 

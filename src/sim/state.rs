@@ -7,7 +7,7 @@ use super::particles::ParticleState;
 use super::sections::{Sections, check_range};
 use super::solids::SavedSolids;
 use super::sources::SavedSources;
-use crate::scene::{Scene, Vec3};
+use crate::scene::{Method, Scene, Vec3};
 
 /// The compression that is let pass at first when a solid is put down in the water.
 const BURIAL_ALLOWANCE: f64 = 0.02;
@@ -59,6 +59,17 @@ impl State {
         Self { spacing, progress, particles }
     }
 
+    /// Follows an edit of the scene that it was saved with, as a running simulation would.
+    pub fn follow_edit(&mut self, old: &Scene, new: &Scene) {
+        // Nothing has measured it yet.
+        let is_wcsph = old.solver.method == Method::Wcsph;
+        let compression = if is_wcsph { BURIAL_ALLOWANCE } else { old.solver.tolerance };
+        self.progress.carry_over(old, new, compression);
+        if old.tank.size != new.tank.size {
+            self.squeeze(old.tank.size, new.tank.size);
+        }
+    }
+
     pub fn to_sections(&self) -> Sections {
         let Progress { clock, solids, sources, allowance, solver } = &self.progress;
         let mut sections = solver.clone();
@@ -87,7 +98,7 @@ impl State {
     }
 
     /// A state comes from a file, and the kernels trust it.
-    pub(super) fn check(&self, scene: &Scene) -> Result<()> {
+    pub fn check(&self, scene: &Scene) -> Result<()> {
         let Progress { clock, solids, sources, allowance, .. } = &self.progress;
         ensure!(
             self.spacing.is_normal() && self.spacing > 0.0,

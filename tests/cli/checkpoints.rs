@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::support::{EVERYTHING, TestDir};
+use crate::support::{EVERYTHING, FALLING, TestDir, mean};
 
 #[test]
 fn a_resumed_run_equals_an_unbroken_one_to_the_bit() {
@@ -35,6 +35,47 @@ fn version_1_opens_and_seconds_count_from_where_it_resumes() {
     dir.fails(1, "run old --set spacing=0.1", "can't be changed");
     dir.write("cut", &dir.read("old")[..9000]);
     dir.fails(1, "run cut", "cut or damaged");
+}
+
+#[test]
+fn a_setting_on_resuming_takes_effect_or_is_named_as_ignored() {
+    let dir = TestDir::new();
+    let solids = "[[solid]]\nname = 'roof'\nbox = { center = [0.5, 0.8, 0.5], size = [0.9, 0.2, 0.9] }\n\
+                  [[solid]]\nsphere = { center = [0.1, 0.1, 0.1], radius = 0.1 }\ndensity = 500\n";
+    dir.write("roof.toml", format!("{FALLING}{solids}"));
+    dir.succeeds("run roof.toml --seconds 0.1 --checkpoint saved");
+    let go_on = |source: &str, seconds: f64, setting: &str| {
+        let export = "--fps 2 --export out --overwrite";
+        let report =
+            dir.report(&format!("run {source} --seconds {seconds} --set {setting} {export}"));
+        (dir.table("out/frame_00001.csv"), report["warnings"].as_array().unwrap().clone())
+    };
+    let (flat, _) = go_on("saved", 0.4, "time_scale=1");
+    // The water meets none of these before 0.1 s, so it must go as if the file had said so.
+    for (setting, axis) in [
+        ("solid.roof.box.rotation=0,0,30", "x"),
+        ("solid.roof=", "y"),
+        ("solid.2.box={min=[0,0.9,0],max=[1,1.05,1]}", "y"),
+    ] {
+        let (resumed, warnings) = go_on("saved", 0.4, setting);
+        let (resumed, unbroken) =
+            (mean(&resumed, axis), mean(&go_on("roof.toml", 0.5, setting).0, axis));
+        let effect = (unbroken - mean(&flat, axis)).abs();
+        assert!(
+            effect > 0.05 && (resumed - unbroken).abs() < 0.2 * effect,
+            "{setting}: {resumed}, {unbroken}"
+        );
+        assert!(warnings.is_empty(), "{warnings:?}");
+    }
+    assert!(go_on("saved", 0.4, "emitter.0.position=0.5,1.9,0.5").0.len() > flat.len());
+    assert!(go_on("saved", 0.4, "tank.size.x=0.5").0.iter().all(|row| row.number("x") < 0.5));
+
+    for key in ["fluid.0.velocity", "solid.1.velocity", "solid.1.spin"] {
+        let (rows, warnings) = go_on("saved", 0.4, &format!("{key}=1,0,0"));
+        let warning = warnings[0].as_str().unwrap();
+        assert!(warning.contains(key) && warning.contains("is ignored"), "{warning}");
+        assert!(mean(&rows, "x") == mean(&flat, "x"), "{key} was not ignored");
+    }
 }
 
 #[cfg(unix)]
