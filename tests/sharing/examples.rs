@@ -1,20 +1,22 @@
 //! The three examples share, and draw what their kernels wrote.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Once;
 
-use crate::rig::{MILLRACE, Rig, assert_says, expect_exit};
+use crate::rig::{Rig, assert_says, expect_exit};
 
 /// `cargo test` builds the examples, but `cargo test --test sharing` would leave them stale.
 fn example(name: &str) -> PathBuf {
     static BUILD: Once = Once::new();
-    let folder = Path::new(MILLRACE).parent().unwrap();
+    let test = std::env::current_exe().unwrap();
+    let folder = test.ancestors().nth(2).unwrap();
     BUILD.call_once(|| {
         let profile = folder.file_name().unwrap().to_str().unwrap().replace("debug", "dev");
         let mut cargo = Command::new(env!("CARGO"));
         cargo
             .args(["build", "--examples", "--profile", &profile])
+            .args(cfg!(not(feature = "app")).then_some("--no-default-features"))
             .current_dir(env!("CARGO_MANIFEST_DIR"));
         // Some build scripts would run again on seeing what Cargo has set for this test.
         for (name, _) in std::env::vars_os() {

@@ -1,13 +1,18 @@
 //! OpenCL–OpenGL sharing, on PoCL and Mesa, through the strict test double in `tests/double`.
 
 #![cfg(target_os = "linux")]
+// Part of the rig serves only the tests of the app.
+#![cfg_attr(not(feature = "app"), allow(dead_code))]
 
+#[cfg(feature = "app")]
 mod app;
 mod compute;
+#[cfg(feature = "app")]
 mod doctor;
 mod examples;
 mod gl;
 mod negotiation;
 mod objects;
+mod released;
 mod rig;
 mod strictness;

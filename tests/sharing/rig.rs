@@ -8,6 +8,7 @@ use std::{env, fs, thread};
 
 use tempfile::TempDir;
 
+#[cfg(feature = "app")]
 pub const MILLRACE: &str = env!("CARGO_BIN_EXE_millrace");
 
 /// Set in a test that has been started again on the double.
