@@ -1,27 +1,23 @@
 //! Typed arrays in device memory.
 
+use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ptr;
 
 use bytemuck::Pod;
-use opencl3::memory::CL_MEM_READ_WRITE;
-use opencl3::types::{cl_command_queue, cl_mem};
+use opencl3::memory::{CL_MEM_OBJECT_BUFFER, CL_MEM_READ_WRITE, CL_MEM_SIZE, CL_MEM_TYPE};
 
-use super::error::log_failed_release;
-use super::{Context, Doing, Error, Result};
+use super::{Context, Doing, Error, Memory, Result};
 
 /// An array of `T` in device memory.
 #[derive(Debug)]
 pub struct Buffer<T> {
-    pub(crate) handle: cl_mem,
-    /// The one queue that may use it, if it is shared with GL.
-    pub(crate) only_on: Option<cl_command_queue>,
+    pub(crate) memory: Memory,
     len: usize,
-    _context: Context,
     _element: PhantomData<T>,
 }
 
-// SAFETY: every OpenCL call on a memory object is thread-safe.
+// SAFETY: it holds no `T` on the host.
 unsafe impl<T> Send for Buffer<T> {}
 // SAFETY: as above.
 unsafe impl<T> Sync for Buffer<T> {}
@@ -32,15 +28,35 @@ impl<T: Pod> Buffer<T> {
         let bytes = Self::bytes_for(context, len)?;
         // SAFETY: the context is alive, and no host pointer is given.
         let handle = unsafe {
-            cl3::memory::create_buffer(context.handle(), CL_MEM_READ_WRITE, bytes, ptr::null_mut())
+            cl3::memory::create_buffer(context.as_raw(), CL_MEM_READ_WRITE, bytes, ptr::null_mut())
         }
         .doing("clCreateBuffer", format_args!("allocating {bytes} bytes"))?;
-        Ok(Self::adopt(context, handle, len))
+        Ok(Self::over(Memory::adopt(context, handle), len))
     }
 
-    /// Takes over a handle to `len` elements, and releases it in the end.
-    pub(crate) fn adopt(context: &Context, handle: cl_mem, len: usize) -> Self {
-        Self { handle, only_on: None, len, _context: context.clone(), _element: PhantomData }
+    /// Another reference to a `cl_mem` of this context, as the whole elements that it holds.
+    ///
+    /// # Safety
+    /// `handle` must be a live memory object. Host memory that it uses must outlive the result, and
+    /// an object of GL's must be acquired whenever the result is used.
+    pub unsafe fn from_raw(context: &Context, handle: *mut c_void) -> Result<Self> {
+        // SAFETY: the caller vouches for the handle.
+        let memory = unsafe { Memory::retain(context, handle) }?;
+        if memory.info(CL_MEM_TYPE)?.to_uint() != CL_MEM_OBJECT_BUFFER {
+            return Err(Error::Refused("the memory object is not a buffer".into()));
+        }
+        let len = memory.info(CL_MEM_SIZE)?.to_size().checked_div(size_of::<T>()).unwrap_or(0);
+        Ok(Self::over(memory, len))
+    }
+
+    /// Its `cl_mem`.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.memory.handle
+    }
+
+    /// `memory` must hold at least `len` elements.
+    pub(crate) fn over(memory: Memory, len: usize) -> Self {
+        Self { memory, len, _element: PhantomData }
     }
 
     /// The size of the store for `len` elements, if the device can allocate it.
@@ -65,11 +81,5 @@ impl<T: Pod> Buffer<T> {
     /// Whether it has no elements.
     pub fn is_empty(&self) -> bool {
         self.len == 0
-    }
-}
-
-impl<T> Drop for Buffer<T> {
-    fn drop(&mut self) {
-        log_failed_release(cl!("freeing a buffer", clReleaseMemObject(self.handle)));
     }
 }

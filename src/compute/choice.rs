@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::platform::installation_advice;
+use super::advice::installation_advice;
 use super::{Device, DeviceKind, Error, Maker, Result};
 
 impl Device {

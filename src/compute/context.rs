@@ -1,14 +1,17 @@
 //! An OpenCL context on one device.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::fmt::Display;
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use cl3::context::CL_CONTEXT_PLATFORM;
+use cl3::context::{
+    CL_CONTEXT_DEVICES, CL_CONTEXT_PLATFORM, CL_CONTEXT_PROPERTIES, get_context_info,
+};
 use opencl3::types::cl_context;
 
-use super::{Device, Doing, Result};
+use super::{Device, Doing, Error, Result};
 
 /// An OpenCL context on one device. Clones are the same context, and it lasts as long as any
 /// clone or anything made from it.
@@ -32,6 +35,26 @@ impl Context {
     pub fn new(device: &Device) -> Result<Self> {
         let platform = device.platform.handle.id() as isize;
         Self::with_properties(device, &[CL_CONTEXT_PLATFORM, platform, 0])
+    }
+
+    /// Another reference to a `cl_context`, for work on one of its devices.
+    ///
+    /// # Safety
+    /// `handle` must be a live context.
+    pub unsafe fn from_raw(device: &Device, handle: *mut c_void) -> Result<Self> {
+        const DOING: &str = "taking a context";
+        let devices =
+            get_context_info(handle, CL_CONTEXT_DEVICES).doing("clGetContextInfo", DOING)?;
+        if !devices.to_vec_intptr().contains(&(device.as_raw() as isize)) {
+            return Err(Error::Refused(format!("the context does not hold {}", device.name)));
+        }
+        cl!(DOING, clRetainContext(handle))?;
+        Ok(Self::adopt(device, handle))
+    }
+
+    /// Its `cl_context`.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.0.handle
     }
 
     /// `properties` is a list of keys and values that ends in 0.
@@ -77,8 +100,18 @@ impl Context {
         self.0.host_bytes.fetch_add(bytes as u64, Ordering::Relaxed);
     }
 
-    pub(crate) fn handle(&self) -> cl_context {
-        self.0.handle
+    /// The keys and values that it was created with.
+    pub(crate) fn properties(&self) -> Result<Vec<isize>> {
+        let list = get_context_info(self.as_raw(), CL_CONTEXT_PROPERTIES);
+        Ok(list.doing("clGetContextInfo", "reading a context's properties")?.to_vec_intptr())
+    }
+
+    /// Refuses an object that belongs to the context `owner`, unless that is this one.
+    pub(super) fn must_own(&self, owner: cl_context, object: impl Display) -> Result<()> {
+        if owner != self.as_raw() {
+            return Err(Error::Refused(format!("{object} belongs to another OpenCL context")));
+        }
+        Ok(())
     }
 }
 

@@ -1,8 +1,10 @@
 //! The devices of every platform, and whether each can be used.
 
+use std::ffi::c_void;
+
 use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
 
-use super::{Maker, Platform, Result};
+use super::{Error, Maker, Platform, Result};
 
 /// What sort of processor a device is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +44,7 @@ pub struct Device {
     pub(crate) memory: u64,
     pub(crate) largest_allocation: u64,
     pub(crate) largest_work_group: usize,
+    local_memory: u64,
     pub(crate) has_images: bool,
     extensions: String,
     flaw: Option<String>,
@@ -63,6 +66,17 @@ impl Device {
         Ok(devices)
     }
 
+    /// The device of [`Device::all`] that has this `cl_device_id`.
+    pub fn from_raw(handle: *mut c_void) -> Result<Self> {
+        let found = Self::all()?.into_iter().find(|device| device.as_raw() == handle);
+        found.ok_or_else(|| Error::NoDevice(format!("no platform lists the device {handle:?}")))
+    }
+
+    /// Its `cl_device_id`.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.handle.id()
+    }
+
     /// The name that the driver gives it.
     pub fn name(&self) -> &str {
         &self.name
@@ -78,21 +92,57 @@ impl Device {
         self.flaw.as_deref()
     }
 
-    pub(crate) fn lists(&self, extension: &str) -> bool {
-        self.extensions.split_whitespace().any(|listed| listed == extension)
+    /// Whether it lists this extension.
+    pub fn has_extension(&self, name: &str) -> bool {
+        self.extensions.split_whitespace().any(|listed| listed == name)
+    }
+
+    /// Whether kernels can use images.
+    pub fn has_images(&self) -> bool {
+        self.has_images
+    }
+
+    /// The number of its compute units, whose width differs between makers.
+    pub fn compute_units(&self) -> u32 {
+        self.compute_units
+    }
+
+    /// The bytes of its global memory.
+    pub fn memory(&self) -> u64 {
+        self.memory
+    }
+
+    /// The bytes of local memory that a work-group can use.
+    pub fn local_memory(&self) -> u64 {
+        self.local_memory
+    }
+
+    /// The bytes of the largest buffer or image.
+    pub fn largest_allocation(&self) -> u64 {
+        self.largest_allocation
+    }
+
+    /// The most work items in a group. A [kernel](super::Kernel::largest_work_group) may allow fewer.
+    pub fn largest_work_group(&self) -> usize {
+        self.largest_work_group
+    }
+
+    /// Its compute units in a measure that holds across makers: a CPU's threads, NVIDIA's SMs,
+    /// AMD's CUs, Apple's cores and Intel's Xe cores.
+    pub(crate) fn cores(&self) -> f64 {
+        f64::from(self.compute_units.max(1)) * cores_in_unit(self.kind, &self.vendor, &self.name)
     }
 
     /// A guess at its arithmetic speed, good to a factor of two or so: lanes times megahertz.
     pub(crate) fn speed(&self) -> u64 {
-        // OpenCL does not say how wide a compute unit is.
+        // OpenCL does not say how wide a core is.
         let lanes = match (self.kind, Maker::named_in(&self.vendor)) {
-            (DeviceKind::Cpu, _) => 1,
-            (_, Some(Maker::Nvidia | Maker::Apple)) => 128,
-            (_, Some(Maker::Amd)) => 64,
-            (_, Some(Maker::Intel)) => 8,
-            _ => 16,
+            (DeviceKind::Cpu, _) => 1.0,
+            (_, Some(Maker::Nvidia | Maker::Apple | Maker::Intel)) => 128.0,
+            (_, Some(Maker::Amd)) => 64.0,
+            _ => 16.0,
         };
-        lanes * u64::from(self.compute_units) * u64::from(self.megahertz.max(1))
+        (lanes * self.cores()) as u64 * u64::from(self.megahertz.max(1))
     }
 
     /// One device that answers badly must not hide the others, so nothing here fails.
@@ -115,11 +165,23 @@ impl Device {
             memory: handle.global_mem_size().unwrap_or_default(),
             largest_allocation: handle.max_mem_alloc_size().unwrap_or_default(),
             largest_work_group: handle.max_work_group_size().unwrap_or(1),
+            local_memory: handle.local_mem_size().unwrap_or(u64::MAX),
             has_images: handle.image_support().unwrap_or_default(),
             extensions: text(handle.extensions()),
             flaw: vet(handle)
                 .unwrap_or_else(|error| Some(format!("clGetDeviceInfo fails on it with {error}"))),
         }
+    }
+}
+
+fn cores_in_unit(kind: DeviceKind, vendor: &str, name: &str) -> f64 {
+    // AMD's own drivers name a device "gfx1031". From gfx10 on, which is RDNA, they count pairs.
+    let chip = name.strip_prefix("gfx").and_then(|rest| rest.split(':').next());
+    match (kind, Maker::named_in(vendor)) {
+        (DeviceKind::Gpu, Some(Maker::Amd)) if chip.is_some_and(|chip| chip.len() >= 4) => 2.0,
+        // Intel counts execution units.
+        (DeviceKind::Gpu, Some(Maker::Intel)) => 1.0 / 16.0,
+        _ => 1.0,
     }
 }
 
@@ -146,6 +208,21 @@ fn version_in(text: &str) -> Option<(u32, u32)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn compute_units_become_the_cores_of_the_data_sheets() {
+        let (amd, intel) = ("Advanced Micro Devices, Inc.", "Intel(R) Corporation");
+        for (vendor, name, units, cores) in [
+            (intel, "Intel(R) Iris(R) Xe Graphics", 96.0, 6.0),
+            (amd, "gfx1031", 20.0, 40.0),
+            (amd, "gfx90a:sramecc+:xnack-", 104.0, 104.0),
+            ("AMD", "AMD Radeon RX 6700 XT (radeonsi, navi22)", 40.0, 40.0),
+            ("NVIDIA Corporation", "NVIDIA H100", 132.0, 132.0),
+        ] {
+            assert_eq!(units * cores_in_unit(DeviceKind::Gpu, vendor, name), cores, "{name}");
+        }
+        assert_eq!(cores_in_unit(DeviceKind::Cpu, intel, "Intel(R) Core(TM) i7"), 1.0);
+    }
 
     #[test]
     fn the_version_is_the_first_number() {

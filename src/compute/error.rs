@@ -12,7 +12,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[non_exhaustive]
 pub enum Error {
     /// There is no loader, or no driver behind it.
-    #[error("no OpenCL driver is installed.\n{}", super::platform::installation_advice())]
+    #[error("no OpenCL driver is installed.\n{}", super::advice::installation_advice())]
     NoOpenCl,
     /// No usable device fits what was asked for. Holds the explanation.
     #[error("{0}")]

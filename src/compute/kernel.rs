@@ -1,133 +1,132 @@
-//! Kernels and their arguments.
+//! Kernels, and the checking and setting of their arguments.
 
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use bytemuck::Pod;
-use opencl3::kernel::CL_KERNEL_NUM_ARGS;
-use opencl3::types::{cl_command_queue, cl_kernel, cl_mem};
+use cl3::kernel::{
+    CL_KERNEL_CONTEXT, CL_KERNEL_FUNCTION_NAME, CL_KERNEL_LOCAL_MEM_SIZE, CL_KERNEL_NUM_ARGS,
+    CL_KERNEL_WORK_GROUP_SIZE, get_kernel_info, get_kernel_work_group_info,
+};
+use opencl3::types::{cl_context, cl_kernel};
 
+use super::argument::Given;
 use super::error::log_failed_release;
-use super::program::c_string;
-use super::{Buffer, Context, Doing, Error, Image, Program, Result};
+use super::parameter::Parameter;
+use super::{Argument, Context, Doing, Error, Result};
 
-/// One kernel of a [`Program`]. A [`Queue`](super::Queue) runs it.
+const EXAMINING: &str = "examining a kernel";
+
+/// One kernel of a [`Program`](super::Program). A [`Queue`](super::Queue) runs it.
 #[derive(Debug)]
 pub struct Kernel {
-    pub(crate) handle: cl_kernel,
+    handle: Handle,
+    pub(super) context: Context,
     pub(crate) name: Arc<str>,
-    parameters: usize,
-    _context: Context,
+    /// `None` where the driver does not describe one.
+    parameters: Vec<Option<Parameter>>,
+    largest_work_group: usize,
+    /// The bytes of local memory that it declares itself.
+    own_local_memory: u64,
 }
 
+#[derive(Debug)]
+struct Handle(cl_kernel);
+
 // SAFETY: a kernel may move between threads. It is not `Sync`: setting arguments is not thread-safe.
-unsafe impl Send for Kernel {}
+unsafe impl Send for Handle {}
 
 impl Kernel {
-    pub(super) fn new(program: &Program, name: &str) -> Result<Self> {
-        let doing = format!("looking for the kernel `{name}`");
-        let handle = cl3::kernel::create_kernel(program.handle, &c_string(name)?)
-            .doing("clCreateKernel", &doing)?;
-        let mut kernel =
-            Self { handle, name: name.into(), parameters: 0, _context: program.context.clone() };
-        kernel.parameters = cl3::kernel::get_kernel_info(handle, CL_KERNEL_NUM_ARGS)
-            .doing("clGetKernelInfo", &doing)?
-            .to_uint() as usize;
-        Ok(kernel)
+    /// Takes over a handle, and releases it in the end.
+    pub(super) fn adopt(context: &Context, raw: cl_kernel) -> Result<Self> {
+        let (handle, device) = (Handle(raw), context.device().as_raw());
+        let info = |what| get_kernel_info(raw, what).doing("clGetKernelInfo", EXAMINING);
+        let on_device = |what| {
+            get_kernel_work_group_info(raw, device, what)
+                .doing("clGetKernelWorkGroupInfo", EXAMINING)
+        };
+        context.must_own(info(CL_KERNEL_CONTEXT)?.to_ptr() as cl_context, "the kernel")?;
+        let parameter =
+            |index| Parameter::of(raw, index).inspect_err(|error| tracing::debug!("{error}")).ok();
+        Ok(Self {
+            name: String::from(info(CL_KERNEL_FUNCTION_NAME)?).into(),
+            parameters: (0..info(CL_KERNEL_NUM_ARGS)?.to_uint()).map(parameter).collect(),
+            largest_work_group: on_device(CL_KERNEL_WORK_GROUP_SIZE)?.to_size(),
+            own_local_memory: on_device(CL_KERNEL_LOCAL_MEM_SIZE)?.to_ulong(),
+            context: context.clone(),
+            handle,
+        })
+    }
+
+    /// Another reference to a `cl_kernel` of this context.
+    ///
+    /// # Safety
+    /// `handle` must be a live kernel, whose arguments no other thread sets while the result is
+    /// launched. Unless it was built from source with `-cl-kernel-arg-info` its arguments cannot be
+    /// checked, and each must be of the right kind.
+    pub unsafe fn from_raw(context: &Context, handle: *mut c_void) -> Result<Self> {
+        cl!("taking a kernel", clRetainKernel(handle))?;
+        Self::adopt(context, handle)
+    }
+
+    /// Its `cl_kernel`.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.handle.0
+    }
+
+    /// The most work items in a group of this kernel, which may be fewer than the device allows.
+    pub fn largest_work_group(&self) -> usize {
+        self.largest_work_group
     }
 
     /// Every argument is set at every launch, so none can linger from an earlier one.
     pub(super) fn bind(&self, arguments: &[&dyn Argument]) -> Result<()> {
-        if arguments.len() != self.parameters {
+        let name = &self.name;
+        if arguments.len() != self.parameters.len() {
             return Err(Error::Refused(format!(
-                "the kernel `{}` takes {} arguments, and was given {}",
-                self.name,
-                self.parameters,
+                "the kernel `{name}` takes {} arguments, and was given {}",
+                self.parameters.len(),
                 arguments.len()
             )));
         }
-        arguments.iter().enumerate().try_for_each(|(index, argument)| {
-            let (size, value) = argument.raw();
-            cl!(
-                format_args!("setting argument {index} of the kernel `{}`", self.name),
-                clSetKernelArg(self.handle, index as u32, size, value)
-            )
-        })
-    }
-}
-
-impl Drop for Kernel {
-    fn drop(&mut self) {
-        log_failed_release(cl!("freeing a kernel", clReleaseKernel(self.handle)));
-    }
-}
-
-pub(crate) mod sealed {
-    pub trait Raw {
-        /// The size and address that `clSetKernelArg` takes.
-        fn raw(&self) -> (usize, *const std::ffi::c_void);
-
-        /// The one queue that may use it, if there is such a rule.
-        fn only_on(&self) -> Option<super::cl_command_queue> {
-            None
-        }
-    }
-}
-
-/// What a kernel can be given: a [`Buffer`], an [`Image`], a `u32`, `i32` or `f32`, or a [`Value`].
-pub trait Argument: sealed::Raw {}
-
-impl<T: sealed::Raw> Argument for T {}
-
-/// A vector or struct that a kernel takes by value. Its layout must be that of the OpenCL type.
-#[derive(Clone, Copy, Debug)]
-#[repr(transparent)]
-pub struct Value<T>(pub T);
-
-impl<T> Value<T> {
-    pub(crate) fn from_ref(value: &T) -> &Self {
-        // SAFETY: a `Value` is its content and nothing else.
-        unsafe { &*std::ptr::from_ref(value).cast() }
-    }
-}
-
-fn by_value<T>(value: &T) -> (usize, *const c_void) {
-    (size_of::<T>(), std::ptr::from_ref(value).cast())
-}
-
-impl<T: Pod> sealed::Raw for Value<T> {
-    fn raw(&self) -> (usize, *const c_void) {
-        by_value(&self.0)
-    }
-}
-
-impl<T> sealed::Raw for Buffer<T> {
-    fn raw(&self) -> (usize, *const c_void) {
-        by_value::<cl_mem>(&self.handle)
-    }
-
-    fn only_on(&self) -> Option<cl_command_queue> {
-        self.only_on
-    }
-}
-
-impl sealed::Raw for Image {
-    fn raw(&self) -> (usize, *const c_void) {
-        by_value::<cl_mem>(&self.handle)
-    }
-
-    fn only_on(&self) -> Option<cl_command_queue> {
-        self.only_on
-    }
-}
-
-macro_rules! scalar_arguments {
-    ($($scalar:ty),*) => {$(
-        impl sealed::Raw for $scalar {
-            fn raw(&self) -> (usize, *const c_void) {
-                by_value(self)
+        let mut local_memory = self.own_local_memory;
+        for (index, (argument, parameter)) in arguments.iter().zip(&self.parameters).enumerate() {
+            let given = argument.given();
+            if let Some(parameter) = parameter.as_ref().filter(|it| !it.takes(given)) {
+                return Err(Error::Refused(format!(
+                    "argument {index} of the kernel `{name}` is `{}`, and was given {given}",
+                    parameter.declaration
+                )));
             }
+            if let Given::Local(bytes) = given {
+                local_memory = local_memory.saturating_add(bytes as u64);
+            }
+            // PoCL ends the process over too much.
+            self.must_fit(local_memory)?;
+            let (size, value) = given.raw();
+            cl!(
+                format_args!("setting argument {index} of the kernel `{name}`"),
+                clSetKernelArg(self.as_raw(), index as u32, size, value)
+            )?;
         }
-    )*};
+        Ok(())
+    }
+
+    fn must_fit(&self, local_memory: u64) -> Result<()> {
+        let device = self.context.device();
+        if local_memory > device.local_memory() {
+            return Err(Error::Refused(format!(
+                "the kernel `{}` needs {local_memory} bytes of local memory, and {} has {}",
+                self.name,
+                device.name,
+                device.local_memory()
+            )));
+        }
+        Ok(())
+    }
 }
-scalar_arguments!(u32, i32, f32);
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        log_failed_release(cl!("freeing a kernel", clReleaseKernel(self.0)));
+    }
+}

@@ -1,6 +1,6 @@
 //! Building OpenCL C from named source files.
 
-use std::ffi::CString;
+use std::ffi::{CString, c_void};
 
 use opencl3::error_codes::CL_BUILD_PROGRAM_FAILURE;
 use opencl3::program::CL_PROGRAM_BUILD_LOG;
@@ -26,8 +26,9 @@ impl Program {
     pub fn build(context: &Context, sources: &[Source], options: &str) -> Result<Self> {
         const DOING: &str = "building the kernels";
         let text = source::join(sources);
-        let options = c_string(&format!("-cl-std=CL1.2 {options}"))?;
-        let handle = cl3::program::create_program_with_source(context.handle(), &[&text])
+        // A launch checks its arguments against what the second option keeps.
+        let options = c_string(&format!("-cl-std=CL1.2 -cl-kernel-arg-info {options}"))?;
+        let handle = cl3::program::create_program_with_source(context.as_raw(), &[&text])
             .doing("clCreateProgramWithSource", DOING)?;
         let program = Self { handle, context: context.clone() };
 
@@ -45,7 +46,14 @@ impl Program {
 
     /// The kernel of this name.
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
-        Kernel::new(self, name)
+        let handle = cl3::kernel::create_kernel(self.handle, &c_string(name)?)
+            .doing("clCreateKernel", format_args!("looking for the kernel `{name}`"))?;
+        Kernel::adopt(&self.context, handle)
+    }
+
+    /// Its `cl_program`.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.handle
     }
 }
 
@@ -55,6 +63,6 @@ impl Drop for Program {
     }
 }
 
-pub(super) fn c_string(text: &str) -> Result<CString> {
+fn c_string(text: &str) -> Result<CString> {
     CString::new(text).map_err(|_| Error::Refused(format!("{text:?} holds a NUL character")))
 }

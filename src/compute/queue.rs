@@ -1,49 +1,78 @@
-//! An in-order command queue: launches, and their timing.
+//! An in-order command queue, and launches on it.
 
 use std::cell::RefCell;
+use std::ffi::c_void;
+use std::fmt::Display;
 use std::ptr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use opencl3::command_queue::CL_QUEUE_PROFILING_ENABLE;
-use opencl3::event::{CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_START};
-use opencl3::types::{cl_command_queue, cl_event};
+use cl3::command_queue::{
+    CL_QUEUE_CONTEXT, CL_QUEUE_DEVICE, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+    CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_PROPERTIES, create_command_queue, get_command_queue_info,
+};
+use opencl3::error_codes::{CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE};
+use opencl3::types::{cl_command_queue, cl_context, cl_event};
 
 use super::error::log_failed_release;
-use super::{Argument, Context, Doing, Error, Kernel, Result};
+use super::timing::Timing;
+use super::{Argument, Context, Doing, Error, Kernel, Memory, Result};
 
 /// Runs commands on a device, in the order they are given.
 #[derive(Debug)]
 pub struct Queue {
-    pub(crate) handle: cl_command_queue,
+    handle: cl_command_queue,
     context: Context,
+    /// Whether the driver notes when each command starts and ends.
+    profiles: bool,
     /// The launches since timing was started, if it was.
-    timed: RefCell<Option<Vec<Launch>>>,
+    timed: RefCell<Option<Vec<Timed>>>,
 }
+
+/// With the name of its kernel.
+type Timed = (Arc<str>, Timing);
 
 // SAFETY: every OpenCL call on a queue or an event is thread-safe.
 unsafe impl Send for Queue {}
 
-#[derive(Debug)]
-struct Launch {
-    kernel: Arc<str>,
-    event: cl_event,
-}
-
 impl Queue {
     /// A new queue. Each thread that enqueues wants its own.
     pub fn new(context: &Context) -> Result<Self> {
-        let device = context.device().handle.id();
+        // On a queue that profiles, Rusticl waits after every command.
+        let profiles = !context.device().platform.is_rusticl();
+        let properties = if profiles { CL_QUEUE_PROFILING_ENABLE } else { 0 };
         // SAFETY: the device is the context's own.
         let handle = unsafe {
-            cl3::command_queue::create_command_queue(
-                context.handle(),
-                device,
-                CL_QUEUE_PROFILING_ENABLE,
-            )
+            create_command_queue(context.as_raw(), context.device().as_raw(), properties)
         }
         .doing("clCreateCommandQueue", "creating a queue")?;
-        Ok(Self { handle, context: context.clone(), timed: RefCell::new(None) })
+        Ok(Self { handle, context: context.clone(), profiles, timed: RefCell::new(None) })
+    }
+
+    /// Another reference to an in-order `cl_command_queue` of this context and its device.
+    ///
+    /// # Safety
+    /// `handle` must be a live queue.
+    pub unsafe fn from_raw(context: &Context, handle: *mut c_void) -> Result<Self> {
+        const DOING: &str = "taking a queue";
+        let info =
+            |what| get_command_queue_info(handle, what).doing("clGetCommandQueueInfo", DOING);
+        context.must_own(info(CL_QUEUE_CONTEXT)?.to_ptr() as cl_context, "the queue")?;
+        if info(CL_QUEUE_DEVICE)?.to_ptr() != context.device().as_raw() as isize {
+            return Err(Error::Refused(format!("the queue is not on {}", context.device().name)));
+        }
+        let properties = info(CL_QUEUE_PROPERTIES)?.to_ulong();
+        if properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 {
+            return Err(Error::Refused("the queue runs its commands out of order".into()));
+        }
+        cl!(DOING, clRetainCommandQueue(handle))?;
+        let profiles = properties & CL_QUEUE_PROFILING_ENABLE != 0;
+        Ok(Self { handle, context: context.clone(), profiles, timed: RefCell::new(None) })
+    }
+
+    /// Its `cl_command_queue`.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.handle
     }
 
     /// The context that it belongs to.
@@ -64,6 +93,35 @@ impl Queue {
         arguments: &[&dyn Argument],
     ) -> Result<()> {
         self.launch(kernel, &size, None, arguments)
+    }
+
+    /// Enqueues one work item for each cell of a `[width, height, depth]` box.
+    pub fn run_3d(
+        &self,
+        kernel: &Kernel,
+        size: [usize; 3],
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
+        self.launch(kernel, &size, None, arguments)
+    }
+
+    /// Enqueues work items in groups of a given size, in one, two or three dimensions. `items` must
+    /// be whole groups, and [`Kernel::largest_work_group`] limits the items in one.
+    pub fn run_in_groups<const N: usize>(
+        &self,
+        kernel: &Kernel,
+        items: [usize; N],
+        group: [usize; N],
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
+        const { assert!(1 <= N && N <= 3, "a launch has one, two or three dimensions") };
+        if items.iter().zip(group).any(|(items, group)| items.checked_rem(group) != Some(0)) {
+            return Err(Error::Refused(format!(
+                "{items:?} work items for the kernel `{}` are not whole groups of {group:?}",
+                kernel.name
+            )));
+        }
+        self.launch(kernel, &items, Some(&group), arguments)
     }
 
     /// Enqueues at least `items` work items, in whole groups of `group`.
@@ -88,33 +146,68 @@ impl Queue {
         if items.contains(&0) {
             return Ok(());
         }
-        arguments.iter().try_for_each(|argument| self.admit(*argument))?;
+        let name = &kernel.name;
+        self.context.must_own(kernel.context.as_raw(), format_args!("the kernel `{name}`"))?;
+        for (index, argument) in arguments.iter().enumerate() {
+            if let Some(memory) = argument.given().memory() {
+                self.admit(memory, format_args!("argument {index} of the kernel `{name}`"))?;
+            }
+        }
         kernel.bind(arguments)?;
+
         let mut timed = self.timed.borrow_mut();
-        let mut event = ptr::null_mut();
-        cl!(
+        let enqueue = |event| self.enqueue(kernel, items, group, event);
+        let Some(launches) = timed.as_mut() else { return enqueue(ptr::null_mut()) };
+        let timing = if self.profiles {
+            let mut event = ptr::null_mut();
+            enqueue(&raw mut event)?;
+            Timing::Event(event)
+        } else {
+            self.finish()?;
+            let start = Instant::now();
+            enqueue(ptr::null_mut())?;
+            self.finish()?;
+            Timing::Waited(start.elapsed())
+        };
+        launches.push((name.clone(), timing));
+        Ok(())
+    }
+
+    fn enqueue(
+        &self,
+        kernel: &Kernel,
+        items: &[usize],
+        group: Option<&[usize]>,
+        event: *mut cl_event,
+    ) -> Result<()> {
+        let mut result = cl!(
             format_args!("launching the kernel `{}`", kernel.name),
             clEnqueueNDRangeKernel(
                 self.handle,
-                kernel.handle,
+                kernel.as_raw(),
                 items.len() as u32,
                 ptr::null(),
                 items.as_ptr(),
                 group.map_or(ptr::null(), <[usize]>::as_ptr),
                 0,
                 ptr::null(),
-                if timed.is_some() { &raw mut event } else { ptr::null_mut() },
+                event,
             )
-        )?;
-        if let Some(launches) = timed.as_mut() {
-            launches.push(Launch { kernel: kernel.name.clone(), event });
+        );
+        if let (Err(Error::Call { code, doing, .. }), Some(group)) = (&mut result, group)
+            && [CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE].contains(code)
+        {
+            let most = kernel.largest_work_group();
+            *doing += &format!(" in groups of {group:?}. It allows {most} work items in one");
         }
-        Ok(())
+        result
     }
 
-    /// An acquire and its release order the commands of their own queue, and of no other.
-    pub(super) fn admit(&self, argument: &dyn Argument) -> Result<()> {
-        if argument.only_on().is_some_and(|queue| queue != self.handle) {
+    /// Refuses an object that this queue may not use.
+    pub(super) fn admit(&self, memory: &Memory, object: impl Display) -> Result<()> {
+        self.context.must_own(memory.context.as_raw(), object)?;
+        // An acquire and its release order the commands of their own queue, and of no other.
+        if memory.only_on.is_some_and(|queue| queue != self.handle) {
             return Err(Error::Refused(
                 "an object that is shared with OpenGL can be used only on the queue that acquired it"
                     .into(),
@@ -124,7 +217,7 @@ impl Queue {
     }
 
     /// Has the device start on what is enqueued, without waiting for it.
-    pub(crate) fn flush(&self) -> Result<()> {
+    pub fn flush(&self) -> Result<()> {
         cl!("starting the device", clFlush(self.handle))
     }
 
@@ -133,34 +226,17 @@ impl Queue {
         cl!("waiting for the device", clFinish(self.handle))
     }
 
-    /// Starts to time every launch.
-    pub(crate) fn start_timing(&self) {
+    /// Starts to time every launch. On Rusticl, and on a raw queue that does not profile, the host
+    /// then waits for each and goes by its own clock.
+    pub fn start_timing(&self) {
         *self.timed.borrow_mut() = Some(Vec::new());
     }
 
-    /// Stops timing, and returns each launch's kernel and its time on the device.
-    pub(crate) fn stop_timing(&self) -> Result<Vec<(Arc<str>, Duration)>> {
+    /// Waits, stops timing, and returns each launch's kernel and its time on the device.
+    pub fn stop_timing(&self) -> Result<Vec<(Arc<str>, Duration)>> {
         self.finish()?;
         let launches = self.timed.take().unwrap_or_default();
-        launches.iter().map(|launch| Ok((launch.kernel.clone(), launch.duration()?))).collect()
-    }
-}
-
-impl Launch {
-    fn duration(&self) -> Result<Duration> {
-        let nanoseconds = |moment| {
-            cl3::event::get_event_profiling_info(self.event, moment)
-                .doing("clGetEventProfilingInfo", "timing a kernel")
-                .map(u64::from)
-        };
-        let end = nanoseconds(CL_PROFILING_COMMAND_END)?;
-        Ok(Duration::from_nanos(end.saturating_sub(nanoseconds(CL_PROFILING_COMMAND_START)?)))
-    }
-}
-
-impl Drop for Launch {
-    fn drop(&mut self) {
-        log_failed_release(cl!("freeing an event", clReleaseEvent(self.event)));
+        launches.into_iter().map(|(kernel, timing)| Ok((kernel, timing.duration()?))).collect()
     }
 }
 

@@ -1,11 +1,14 @@
-//! Moving a buffer's contents: to the host, from it, and within the device.
+//! Moving the contents of buffers and images: to the host, from it, and within the device.
 
+use std::ops::Range;
 use std::ptr;
 
 use bytemuck::Pod;
 use opencl3::types::CL_BLOCKING;
 
-use super::{Buffer, Error, Queue, Result};
+use super::{Buffer, Error, Image, Queue, Result};
+
+const ORIGIN: *const usize = [0; 3].as_ptr();
 
 impl Queue {
     /// A new buffer that holds `values`.
@@ -25,8 +28,8 @@ impl Queue {
         cl!(
             "writing a buffer",
             clEnqueueWriteBuffer(
-                self.handle,
-                buffer.handle,
+                self.as_raw(),
+                buffer.as_raw(),
                 CL_BLOCKING,
                 offset,
                 size,
@@ -49,8 +52,8 @@ impl Queue {
         cl!(
             "reading a buffer",
             clEnqueueReadBuffer(
-                self.handle,
-                buffer.handle,
+                self.as_raw(),
+                buffer.as_raw(),
                 CL_BLOCKING,
                 offset,
                 size,
@@ -64,15 +67,15 @@ impl Queue {
     }
 
     /// Sets every byte to zero, on the device.
-    pub(crate) fn clear<T: Pod>(&self, buffer: &Buffer<T>) -> Result<()> {
+    pub fn clear<T: Pod>(&self, buffer: &Buffer<T>) -> Result<()> {
         let Some((_, size)) = self.byte_range(buffer, 0, buffer.len())? else { return Ok(()) };
         let (zero, none) = ([0u8; 4], ptr::null_mut());
         let width = if size.is_multiple_of(4) { 4 } else { 1 };
         cl!(
             "clearing a buffer",
             clEnqueueFillBuffer(
-                self.handle,
-                buffer.handle,
+                self.as_raw(),
+                buffer.as_raw(),
                 zero.as_ptr().cast(),
                 width,
                 0,
@@ -85,19 +88,97 @@ impl Queue {
     }
 
     /// Copies the first `count` elements, on the device.
-    pub(crate) fn copy<T: Pod>(
+    pub fn copy<T: Pod>(&self, from: &Buffer<T>, to: &Buffer<T>, count: usize) -> Result<()> {
+        self.copy_range(from, 0..count, to, 0)
+    }
+
+    /// Copies some elements to index `first` and on, on the device. The two must not overlap.
+    pub fn copy_range<T: Pod>(
         &self,
         from: &Buffer<T>,
+        range: Range<usize>,
         to: &Buffer<T>,
-        count: usize,
+        first: usize,
     ) -> Result<()> {
-        self.byte_range(from, 0, count)?;
-        let Some((_, size)) = self.byte_range(to, 0, count)? else { return Ok(()) };
-        let none = ptr::null_mut();
+        let source = self.byte_range(from, range.start, range.len())?;
+        let target = self.byte_range(to, first, range.len())?;
+        let Some(((start, size), (offset, _))) = source.zip(target) else { return Ok(()) };
+        let (from, to, none) = (from.as_raw(), to.as_raw(), ptr::null_mut());
         cl!(
             "copying a buffer",
-            clEnqueueCopyBuffer(self.handle, from.handle, to.handle, 0, 0, size, 0, none, none)
+            clEnqueueCopyBuffer(self.as_raw(), from, to, start, offset, size, 0, none, none)
         )
+    }
+
+    /// Replaces all of an image's pixels, and waits until they have been taken. They lie row after
+    /// row with no gaps, and `T` may be a pixel or a part of one.
+    pub fn write_image<T: Pod>(&self, image: &Image, pixels: &[T]) -> Result<()> {
+        self.admit(&image.memory, "the image")?;
+        image.must_have_bytes(size_of_val(pixels))?;
+        self.context().count_host_bytes(image.bytes());
+        let (queue, to, from) = (self.as_raw(), image.as_raw(), pixels.as_ptr().cast());
+        let (size, none) = (image.region().as_ptr(), ptr::null_mut());
+        cl!(
+            "writing an image",
+            clEnqueueWriteImage(queue, to, CL_BLOCKING, ORIGIN, size, 0, 0, from, 0, none, none)
+        )
+    }
+
+    /// Waits for earlier commands, and returns the pixels as [`write_image`](Self::write_image)
+    /// takes them.
+    pub fn read_image<T: Pod>(&self, image: &Image) -> Result<Vec<T>> {
+        self.admit(&image.memory, "the image")?;
+        let mut pixels = vec![T::zeroed(); image.bytes().div_ceil(size_of::<T>().max(1))];
+        image.must_have_bytes(size_of_val(&pixels[..]))?;
+        self.context().count_host_bytes(image.bytes());
+        let (queue, from, to) = (self.as_raw(), image.as_raw(), pixels.as_mut_ptr().cast());
+        let (size, none) = (image.region().as_ptr(), ptr::null_mut());
+        cl!(
+            "reading an image",
+            clEnqueueReadImage(queue, from, CL_BLOCKING, ORIGIN, size, 0, 0, to, 0, none, none)
+        )?;
+        Ok(pixels)
+    }
+
+    /// Copies an image to another of the same size and format, on the device.
+    pub fn copy_image(&self, from: &Image, to: &Image) -> Result<()> {
+        [from, to].iter().try_for_each(|image| self.admit(&image.memory, "an image"))?;
+        if from.region() != to.region() {
+            return Err(Error::Refused(format!("{from} cannot be copied to {to}")));
+        }
+        let (size, none) = (from.region().as_ptr(), ptr::null_mut());
+        let (queue, from, to) = (self.as_raw(), from.as_raw(), to.as_raw());
+        cl!(
+            "copying an image",
+            clEnqueueCopyImage(queue, from, to, ORIGIN, ORIGIN, size, 0, none, none)
+        )
+    }
+
+    /// Fills an image from the start of a buffer, on the device.
+    pub fn copy_to_image<T: Pod>(&self, from: &Buffer<T>, to: &Image) -> Result<()> {
+        self.admit_pixels(from, to)?;
+        let (size, none) = (to.region().as_ptr(), ptr::null_mut());
+        let (queue, from, to) = (self.as_raw(), from.as_raw(), to.as_raw());
+        cl!(
+            "copying a buffer to an image",
+            clEnqueueCopyBufferToImage(queue, from, to, 0, ORIGIN, size, 0, none, none)
+        )
+    }
+
+    /// Copies an image to the start of a buffer, on the device.
+    pub fn copy_from_image<T: Pod>(&self, from: &Image, to: &Buffer<T>) -> Result<()> {
+        self.admit_pixels(to, from)?;
+        let (size, none) = (from.region().as_ptr(), ptr::null_mut());
+        let (queue, from, to) = (self.as_raw(), from.as_raw(), to.as_raw());
+        cl!(
+            "copying an image to a buffer",
+            clEnqueueCopyImageToBuffer(queue, from, to, ORIGIN, size, 0, 0, none, none)
+        )
+    }
+
+    fn admit_pixels<T: Pod>(&self, buffer: &Buffer<T>, image: &Image) -> Result<()> {
+        self.admit(&image.memory, "the image")?;
+        self.byte_range(buffer, 0, image.bytes().div_ceil(size_of::<T>().max(1))).map(drop)
     }
 
     /// The offset and size in bytes of some elements, or `None` for no elements.
@@ -107,7 +188,7 @@ impl Queue {
         first: usize,
         count: usize,
     ) -> Result<Option<(usize, usize)>> {
-        self.admit(buffer)?;
+        self.admit(&buffer.memory, "the buffer")?;
         if first.checked_add(count).is_none_or(|end| end > buffer.len()) {
             return Err(Error::Refused(format!(
                 "{count} elements from index {first} do not fit a buffer of {}",

@@ -11,7 +11,7 @@ use glutin::context::{
 use glutin::display::{Display, GetGlDisplay, GlDisplay};
 use winit::raw_window_handle::RawWindowHandle;
 
-/// A GL 3.3 core context, which reports a reset of the driver where it can.
+/// A GL 3.3 core context, which reports a reset of the driver where it can, except on Windows.
 pub fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrentContext> {
     let create = |robustness| {
         let attributes = ContextAttributesBuilder::new()
@@ -22,7 +22,9 @@ pub fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCur
         // SAFETY: the window, if there is one, outlives the context.
         unsafe { config.display().create_context(config, &attributes) }
     };
-    create(Robustness::RobustLoseContextOnReset)
+    // On Windows AMD's OpenCL shares through wglShareLists, which fails if its own context and this
+    // one differ in what a reset does.
+    create(if cfg!(windows) { Robustness::NotRobust } else { Robustness::RobustLoseContextOnReset })
         .or_else(|_| create(Robustness::NotRobust))
         .context("the graphics driver does not offer OpenGL 3.3")
 }

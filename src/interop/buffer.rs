@@ -1,37 +1,59 @@
 //! A GL buffer that kernels can use.
 
+use std::marker::PhantomData;
 use std::num::NonZeroU32;
+use std::rc::Rc;
 
 use bytemuck::Pod;
 use opencl3::types::cl_mem;
 
-use super::guard::Token;
-use super::guard::sealed::{Link, List, Object};
-use super::{Error, Flow, Interop, Objects, Result};
-use crate::compute::{Buffer, Doing};
+use super::gl::GlBuffer;
+use super::guard::{List, Object, Token};
+use super::link::{Link, Owner};
+use super::pair::{GlObject, Pair};
+use super::{Error, Flow, Objects, Result};
+use crate::compute::{Buffer, Doing, Memory};
 
-/// A GL buffer of `T` that kernels can use while it is [acquired](Interop::acquire).
+/// A GL buffer of `T` that kernels can use while it is [acquired](super::Interop::acquire).
+///
+/// It borrows nothing, so its lifetime can always be `'static`.
 #[derive(Debug)]
 pub struct SharedBuffer<'a, T> {
-    link: Link<'a>,
     /// GL's store as OpenCL sees it, or else the twin that is copied.
     memory: Option<Buffer<T>>,
+    link: Link,
     used: usize,
+    _lifetime: PhantomData<&'a ()>,
 }
 
-impl<'a, T: Pod> SharedBuffer<'a, T> {
-    pub(super) fn new(interop: &'a Interop, len: usize, flow: Flow) -> Result<Self> {
-        let gl_name = interop.gl.calls()?.create_buffer()?;
-        let is_shared = interop.is_shared();
-        let link = Link { interop, gl_name, flow, is_shared, is_acquired: false.into() };
-        let mut buffer = Self { link, memory: None, used: 0 };
+impl<T: Pod> SharedBuffer<'_, T> {
+    pub(super) fn new(pair: &Rc<Pair>, len: usize, flow: Flow) -> Result<Self> {
+        let object = GlObject::Buffer(GlBuffer::create(pair.gl.calls()?)?);
+        let link = Link::new(pair, object, Owner::Library, flow, pair.sync().is_some())?;
+        let mut buffer = Self { link, memory: None, used: 0, _lifetime: PhantomData };
         buffer.resize(len)?;
+        Ok(buffer)
+    }
+
+    pub(super) fn wrap(pair: &Rc<Pair>, name: NonZeroU32, flow: Flow, share: bool) -> Result<Self> {
+        let bytes = GlBuffer(name).bytes(pair.gl.calls()?)?;
+        let Some(len @ 1..) = bytes.checked_div(size_of::<T>()) else {
+            let size = size_of::<T>();
+            return Err(Error::Refused(format!(
+                "the buffer {name} has {bytes} bytes, and so no element of {size}"
+            )));
+        };
+        // GL gives a size beyond this as this.
+        Self::within_limit(bytes + 1)?;
+        let link = Link::new(pair, GlObject::Buffer(GlBuffer(name)), Owner::Caller, flow, share)?;
+        let mut buffer = Self { link, memory: None, used: 0, _lifetime: PhantomData };
+        buffer.attach(len)?;
         Ok(buffer)
     }
 
     /// The name that GL knows it by, which stays the same for its whole life.
     pub fn gl_name(&self) -> NonZeroU32 {
-        self.link.gl_name
+        self.link.gl_name()
     }
 
     /// The number of elements.
@@ -44,6 +66,11 @@ impl<'a, T: Pod> SharedBuffer<'a, T> {
         self.len() == 0
     }
 
+    /// Whether OpenCL works on GL's own memory. A wrapped buffer may be copied where others are not.
+    pub fn is_shared(&self) -> bool {
+        self.link.is_shared
+    }
+
     /// Says that only the first `count` elements matter, until the next call or resize. When
     /// copying, the others then stay behind.
     pub fn set_used(&mut self, count: usize) {
@@ -51,35 +78,59 @@ impl<'a, T: Pod> SharedBuffer<'a, T> {
     }
 
     /// Gives it room for `len` elements, whose values are unspecified. A size beyond the limits of
-    /// the device, or beyond 2 GiB, is refused and changes nothing.
+    /// the device, or beyond 2 GiB, is refused and changes nothing. So is a wrapped buffer.
     pub fn resize(&mut self, len: usize) -> Result<()> {
-        let Link { interop, gl_name, flow, is_shared, .. } = self.link;
-        let (gl, context) = (interop.gl.calls()?, interop.context());
+        self.link.must_be_resizable()?;
+        let pair = &self.link.pair;
         // Never 0: OpenCL cannot wrap an empty store.
-        let bytes = Buffer::<T>::bytes_for(context, len)?;
-        let bytes = i32::try_from(bytes).map_err(|_| {
-            Error::Refused(format!("a shared buffer of {bytes} bytes is over the limit of 2 GiB"))
-        })?;
-
+        let bytes = Self::within_limit(Buffer::<T>::bytes_for(pair.context(), len)?)?;
         // GL may not replace a store while OpenCL wraps it.
-        interop.free(&mut self.memory)?;
-        gl.allocate_buffer(gl_name, bytes)?;
-        let mut memory = if is_shared {
+        pair.free(&mut self.memory)?;
+        GlBuffer(self.gl_name()).allocate(pair.gl.calls()?, bytes)?;
+        self.attach(len)
+    }
+
+    fn within_limit(bytes: usize) -> Result<i32> {
+        i32::try_from(bytes).map_err(|_| {
+            Error::Refused(format!("a shared buffer of {bytes} bytes is over the limit of 2 GiB"))
+        })
+    }
+
+    /// Gives GL's store its OpenCL side.
+    fn attach(&mut self, len: usize) -> Result<()> {
+        let Link { pair, flow, is_shared, .. } = &self.link;
+        let (context, name) = (pair.context(), self.gl_name().get());
+        let mut buffer = if *is_shared {
             // The store must exist by now, and not only be on order.
-            gl.finish();
+            pair.gl.calls()?.finish();
             // SAFETY: the context shares with the GL context that owns this buffer.
             let handle = unsafe {
-                cl3::gl::create_from_gl_buffer(context.handle(), flow.memory_flags(), gl_name.get())
+                cl3::gl::create_from_gl_buffer(context.as_raw(), flow.memory_flags(), name)
             }
-            .doing("clCreateFromGLBuffer", format_args!("sharing a buffer of {bytes} bytes"))?;
-            Buffer::adopt(context, handle, len)
+            .doing(
+                "clCreateFromGLBuffer",
+                format_args!("sharing a buffer of {} bytes", len * size_of::<T>()),
+            )?;
+            Buffer::over(Memory::adopt(context, handle), len)
         } else {
             Buffer::new(context, len)?
         };
-        memory.only_on = Some(interop.queue().handle);
-        self.memory = Some(memory);
-        self.used = len;
+        buffer.memory.only_on = Some(pair.queue.as_raw());
+        (self.memory, self.used) = (Some(buffer), len);
+        self.link.is_new.set(true);
         Ok(())
+    }
+
+    pub(super) fn read_through_gl(&self, values: &mut [T]) -> Result<()> {
+        GlBuffer(self.gl_name()).read(self.link.pair.gl.calls()?, bytemuck::cast_slice_mut(values))
+    }
+
+    pub(super) fn write_through_gl(&self, values: &[T]) -> Result<()> {
+        let (gl, buffer) = (self.link.pair.gl.calls()?, GlBuffer(self.gl_name()));
+        match self.link.owner {
+            Owner::Library => buffer.write(gl, bytemuck::cast_slice(values)),
+            Owner::Caller => buffer.write_staged(gl, bytemuck::cast_slice(values)),
+        }
     }
 
     fn acquired(&self) -> &Buffer<T> {
@@ -88,26 +139,23 @@ impl<'a, T: Pod> SharedBuffer<'a, T> {
 }
 
 impl<T: Pod> Object for SharedBuffer<'_, T> {
-    fn link(&self) -> &Link<'_> {
+    fn link(&self) -> &Link {
         &self.link
     }
 
     fn memory(&self) -> Option<cl_mem> {
-        self.memory.as_ref().map(|memory| memory.handle)
+        self.memory.as_ref().map(Buffer::as_raw)
     }
 
     fn copy_to_cl(&self) -> Result<()> {
-        let Link { interop, gl_name, .. } = self.link;
-        let mut values = vec![T::zeroed(); self.used];
-        interop.gl.calls()?.read_buffer(gl_name, bytemuck::cast_slice_mut(&mut values));
-        Ok(interop.queue().write(self.acquired(), 0, &values)?)
+        let count = if self.link.is_new.get() { self.len() } else { self.used };
+        let mut values = vec![T::zeroed(); count];
+        self.read_through_gl(&mut values)?;
+        Ok(self.link.pair.queue.write(self.acquired(), 0, &values)?)
     }
 
     fn copy_to_gl(&self) -> Result<()> {
-        let Link { interop, gl_name, .. } = self.link;
-        let values = interop.queue().read(self.acquired(), 0, self.used)?;
-        interop.gl.calls()?.write_buffer(gl_name, bytemuck::cast_slice(&values));
-        Ok(())
+        self.write_through_gl(&self.link.pair.queue.read(self.acquired(), 0, self.used)?)
     }
 }
 
@@ -130,8 +178,6 @@ impl<T: Pod> Objects for &mut SharedBuffer<'_, T> {
 
 impl<T> Drop for SharedBuffer<'_, T> {
     fn drop(&mut self) {
-        if let Some(gl) = self.link.interop.retire(&mut self.memory) {
-            gl.delete_buffer(self.link.gl_name);
-        }
+        self.link.pair.retire(&mut self.memory);
     }
 }

@@ -2,65 +2,53 @@
 
 use std::cell::OnceCell;
 use std::fmt;
+use std::num::NonZeroU32;
+use std::panic::UnwindSafe;
 use std::rc::Rc;
 
 use bytemuck::Pod;
 
-use super::gl::{Calls, Gl};
-use super::negotiation::Negotiation;
+use super::gl::{Gl, GlRenderbuffer, GlTexture, Store};
+use super::pair::{GlObject, Mode, Pair};
 use super::{
-    Acquired, Flow, Format, Objects, Options, Result, SharedBuffer, SharedTexture, SyncMode,
+    Acquired, Error, Flow, Format, Objects, Result, SharedBuffer, SharedTexture, SyncMode,
+    self_test,
 };
 use crate::compute::{Context, Queue};
+
+/// Whether something can be shared, or why not.
+type Verdict = std::result::Result<(), String>;
 
 /// An OpenCL context that is paired with a GL context, and the source of shared objects.
 ///
 /// It stays on the thread that made it, and works while that GL context is current. Other threads
 /// compute with clones of its [`context`](Self::context) and queues of their own.
 pub struct Interop {
-    queue: Queue,
+    pub(super) pair: Rc<Pair>,
     pub(crate) gl: Rc<Gl>,
-    mode: Mode,
-    /// Whether a texture that cannot be shared is an error, and not a reason to copy it.
+    /// Whether an object that cannot be shared is an error, and not a reason to copy it.
     pub(crate) must_share: bool,
     /// The outcome of the self-test for textures, which the first texture sets off.
-    pub(super) texture_test: OnceCell<std::result::Result<(), String>>,
+    texture_test: OnceCell<Verdict>,
 }
 
-#[derive(Debug)]
-pub(super) enum Mode {
-    Shared(SyncMode),
-    Copy { reason: String },
-}
+// None of the caller's code runs while the pair is half changed.
+impl UnwindSafe for Interop {}
 
 impl Interop {
-    /// Pairs OpenCL with the GL context that is current on this thread.
-    ///
-    /// Every platform is tried, the fastest device first, and sharing counts only once GL has read
-    /// back a pattern that a kernel wrote. Failing that, objects are copied, and
-    /// [`copy_reason`](Self::copy_reason) says why.
-    pub fn negotiate(options: &Options) -> Result<Self> {
-        Negotiation::new(options)?.run()
-    }
-
-    pub(super) fn new(
-        gl: &Rc<Gl>,
-        context: &Context,
-        mode: Mode,
-        must_share: bool,
-    ) -> Result<Self> {
-        let queue = Queue::new(context)?;
-        Ok(Self { queue, gl: Rc::clone(gl), mode, must_share, texture_test: OnceCell::new() })
+    pub(super) fn new(pair: Pair, must_share: bool) -> Self {
+        let gl = Rc::clone(&pair.gl);
+        Self { pair: Rc::new(pair), gl, must_share, texture_test: OnceCell::new() }
     }
 
     /// The OpenCL context, for programs, further queues and buffers that GL need not see.
     pub fn context(&self) -> &Context {
-        self.queue.context()
+        self.pair.context()
     }
 
     /// The queue that acquires and releases, and so the only one that may use shared objects.
     pub fn queue(&self) -> &Queue {
-        &self.queue
+        &self.pair.queue
     }
 
     /// Whether OpenCL works on GL's own memory, and not on a copy.
@@ -70,23 +58,31 @@ impl Interop {
 
     /// Why objects are copied, if they are.
     pub fn copy_reason(&self) -> Option<&str> {
-        match &self.mode {
-            Mode::Shared(_) => None,
+        match &self.pair.mode {
             Mode::Copy { reason } => Some(reason),
+            _ => None,
         }
     }
 
     /// How the two sides wait for each other, if they share.
     pub fn sync(&self) -> Option<SyncMode> {
-        match self.mode {
-            Mode::Shared(sync) => Some(sync),
-            Mode::Copy { .. } => None,
-        }
+        self.pair.sync()
     }
 
     /// A GL buffer of `len` elements that kernels can use. Its contents start out unspecified.
-    pub fn buffer<T: Pod>(&self, len: usize, flow: Flow) -> Result<SharedBuffer<'_, T>> {
-        SharedBuffer::new(self, len, flow)
+    pub fn buffer<T: Pod>(&self, len: usize, flow: Flow) -> Result<SharedBuffer<'static, T>> {
+        SharedBuffer::new(&self.pair, len, flow)
+    }
+
+    /// A [`buffer`](Self::buffer) that starts with these values, on both sides.
+    pub fn buffer_from<T: Pod>(
+        &self,
+        values: &[T],
+        flow: Flow,
+    ) -> Result<SharedBuffer<'static, T>> {
+        let buffer = self.buffer(values.len(), flow)?;
+        buffer.write_through_gl(values)?;
+        Ok(buffer)
     }
 
     /// A GL 2D texture, without mipmaps, that kernels can use. Its contents start out unspecified.
@@ -96,65 +92,150 @@ impl Interop {
         height: usize,
         format: Format,
         flow: Flow,
-    ) -> Result<SharedTexture<'_>> {
-        SharedTexture::new(self, [width, height], format, flow)
+    ) -> Result<SharedTexture<'static>> {
+        self.must_have_images()?;
+        self.shared_or_copied(
+            || self.shares_textures(),
+            |share| SharedTexture::new(&self.pair, [width, height], format, flow, share),
+        )
+    }
+
+    /// A [`texture`](Self::texture) that starts with these pixels, on both sides. They lie row
+    /// after row with no gaps, and `T` may be a pixel or a part of one.
+    pub fn texture_from<T: Pod>(
+        &self,
+        width: usize,
+        height: usize,
+        format: Format,
+        pixels: &[T],
+        flow: Flow,
+    ) -> Result<SharedTexture<'static>> {
+        let texture = self.texture(width, height, format, flow)?;
+        texture.write_through_gl(bytemuck::cast_slice(pixels))?;
+        Ok(texture)
+    }
+
+    /// Lets kernels use a buffer that you made, as the whole elements that its store holds.
+    ///
+    /// A wrapped object keeps its contents, and stays yours to delete once the result is dropped.
+    /// If the driver does not share it, it is copied, with a warning in the log, unless
+    /// [`Sharing::Shared`](super::Sharing::Shared) makes that an error.
+    pub fn wrap_buffer<T: Pod>(
+        &self,
+        name: NonZeroU32,
+        flow: Flow,
+    ) -> Result<SharedBuffer<'static, T>> {
+        self.shared_or_copied(|| Ok(()), |share| SharedBuffer::wrap(&self.pair, name, flow, share))
+    }
+
+    /// As [`wrap_buffer`](Self::wrap_buffer), for one mip level of a texture. To be shared the
+    /// texture must be complete: with no mipmaps, change its default minifying filter.
+    ///
+    /// | `target` | A kernel takes it as |
+    /// |---|---|
+    /// | `GL_TEXTURE_2D`, `GL_TEXTURE_RECTANGLE`, or a cube's face | `image2d_t` |
+    /// | `GL_TEXTURE_2D_ARRAY` | `image2d_array_t` |
+    /// | `GL_TEXTURE_3D` | `image3d_t` |
+    ///
+    /// It holds a [`Format`], or depth. Depth is an `image2d_depth_t` or `image2d_array_depth_t` on
+    /// a device with `cl_khr_depth_images`, and elsewhere the first channel of a plain image. It is
+    /// shared only with `cl_khr_gl_depth_images`. With a stencil its flow must be [`Flow::ToCl`].
+    pub fn wrap_texture(
+        &self,
+        name: NonZeroU32,
+        target: u32,
+        level: u32,
+        flow: Flow,
+    ) -> Result<SharedTexture<'static>> {
+        let texture = GlTexture { name, target, level: level.try_into().unwrap_or(i32::MAX) };
+        self.wrap_pixels(GlObject::Texture(texture), texture.store(self.gl.calls()?)?, flow)
+    }
+
+    /// As [`wrap_texture`](Self::wrap_texture), for a renderbuffer that is not multisampled.
+    pub fn wrap_renderbuffer(
+        &self,
+        name: NonZeroU32,
+        flow: Flow,
+    ) -> Result<SharedTexture<'static>> {
+        let store = GlRenderbuffer(name).store(self.gl.calls()?)?;
+        self.wrap_pixels(GlObject::Renderbuffer(GlRenderbuffer(name)), store, flow)
     }
 
     /// Hands objects to OpenCL until the guard ends: one, or a tuple or `Vec` of them.
     ///
     /// Each call costs about half a millisecond whatever it holds, so make one a frame.
     pub fn acquire<O: Objects>(&self, objects: O) -> Result<Acquired<'_, O>> {
-        Acquired::new(self, objects)
+        Acquired::new(&self.pair, objects)
     }
 
     /// Gives up implicit synchronisation.
     pub(crate) fn finish_both_sides(&mut self) {
-        if let Mode::Shared(sync) = &mut self.mode {
-            *sync = SyncMode::Finish;
+        if let Mode::GlSharing(sync) = &self.pair.mode {
+            sync.set(SyncMode::Finish);
         }
     }
 
-    /// Ends OpenCL's side of an object, once neither side has work left that might use it.
-    pub(super) fn free<M>(&self, memory: &mut Option<M>) -> Result<()> {
-        self.gl.calls()?.finish();
-        // After a failure the device runs nothing more, so the object can go all the same.
-        let finished = self.queue.finish();
-        *memory = None;
-        Ok(finished?)
-    }
-
-    /// [`free`](Self::free) for an object that is being dropped. Returns the means to delete
-    /// GL's side, if GL can still be reached.
-    pub(super) fn retire<M>(&self, memory: &mut Option<M>) -> Option<Calls<'_>> {
-        let Ok(gl) = self.gl.calls() else {
-            tracing::warn!("a shared object is leaked: drop it while its GL context is current");
-            std::mem::forget(memory.take());
-            return None;
+    fn wrap_pixels(
+        &self,
+        object: GlObject,
+        store: Store,
+        flow: Flow,
+    ) -> Result<SharedTexture<'static>> {
+        const DEPTH: &str = "cl_khr_gl_depth_images";
+        self.must_have_images()?;
+        if store.layout.has_stencil() && flow != Flow::ToCl {
+            return Err(Error::Refused("kernels can only read depth that has a stencil".into()));
+        }
+        let can_share = || {
+            if store.layout.is_depth() && !self.context().device().has_extension(DEPTH) {
+                return Err(format!("it holds depth, and the device does not list {DEPTH}"));
+            }
+            self.shares_textures()
         };
-        if let Err(error) = self.free(memory) {
-            tracing::debug!("{error}");
+        self.shared_or_copied(can_share, |share| {
+            SharedTexture::wrap(&self.pair, object, store, flow, share)
+        })
+    }
+
+    fn must_have_images(&self) -> Result<()> {
+        let device = self.context().device();
+        device.has_images.then_some(()).ok_or_else(|| {
+            Error::Refused(format!(
+                "{} has no image support, so it can use buffers but not textures",
+                device.name
+            ))
+        })
+    }
+
+    fn shares_textures(&self) -> Verdict {
+        self.texture_test.get_or_init(|| self_test::of_texture(&self.pair)).clone()
+    }
+
+    /// A driver that shares its first buffer may yet fail on textures, on one format, or on a level.
+    fn shared_or_copied<S>(
+        &self,
+        can_share: impl FnOnce() -> Verdict,
+        make: impl Fn(bool) -> Result<S>,
+    ) -> Result<S> {
+        if self.is_shared() {
+            // Or the self-test would fail, and be remembered.
+            self.gl.calls()?;
+            let reason = match can_share().map(|()| make(true)) {
+                Err(reason) => reason,
+                Ok(Err(Error::Compute(error))) => error.to_string(),
+                Ok(made_or_refused) => return made_or_refused,
+            };
+            if self.must_share {
+                return Err(Error::CannotShare(reason));
+            }
+            tracing::warn!("an object is copied, not shared: {reason}");
         }
-        Some(gl)
+        make(false)
     }
 }
 
 impl fmt::Debug for Interop {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Interop")
-            .field("device", &self.context().device().name())
-            .field("renderer", &self.gl.renderer)
-            .field("mode", &self.mode)
-            .finish_non_exhaustive()
-    }
-}
-
-impl Drop for Interop {
-    fn drop(&mut self) {
-        if self.is_shared() && !self.gl.native.is_current() {
-            // The GL context may be gone, and releasing the OpenCL one after it crashes NVIDIA.
-            tracing::warn!("an OpenCL context is leaked: drop it while its GL context is current");
-            std::mem::forget(self.context().clone());
-        }
+        self.pair.fmt(formatter)
     }
 }

@@ -4,42 +4,27 @@ use std::ptr;
 
 use opencl3::types::cl_mem;
 
-use self::sealed::Object;
-use super::{Error, Flow, Interop, Result, SyncMode};
-use crate::compute::cl;
+use super::link::Link;
+use super::pair::Pair;
+use super::{Error, Flow, Result};
 
-pub(super) mod sealed {
-    use std::cell::Cell;
-
-    use super::{Flow, Interop, Result, cl_mem};
-
-    /// What a buffer and a texture have in common.
-    #[derive(Debug)]
-    pub struct Link<'a> {
-        pub interop: &'a Interop,
-        pub gl_name: std::num::NonZeroU32,
-        pub flow: Flow,
-        pub is_shared: bool,
-        /// The borrow checker cannot see a guard that was forgotten.
-        pub is_acquired: Cell<bool>,
-    }
-
-    pub trait Object {
-        fn link(&self) -> &Link<'_>;
-        /// `None` after a resize that failed.
-        fn memory(&self) -> Option<cl_mem>;
-        fn copy_to_cl(&self) -> Result<()>;
-        fn copy_to_gl(&self) -> Result<()>;
-    }
-
-    pub trait List {
-        fn list<'a>(&'a self, into: &mut Vec<&'a dyn Object>);
-    }
+/// What a buffer and a texture offer the guard.
+pub trait Object {
+    fn link(&self) -> &Link;
+    /// `None` after a resize that failed.
+    fn memory(&self) -> Option<cl_mem>;
+    fn copy_to_cl(&self) -> Result<()>;
+    fn copy_to_gl(&self) -> Result<()>;
 }
 
-/// What [`Interop::acquire`] takes: `&mut` [`SharedBuffer`](super::SharedBuffer), `&mut`
+/// Nobody outside can name this, and so nobody can add to [`Objects`].
+pub trait List {
+    fn list<'a>(&'a self, into: &mut Vec<&'a dyn Object>);
+}
+
+/// What [`acquire`](super::Interop::acquire) takes: `&mut` [`SharedBuffer`](super::SharedBuffer), `&mut`
 /// [`SharedTexture`](super::SharedTexture), or a `Vec` or a tuple of up to six such things.
-pub trait Objects: sealed::List {
+pub trait Objects: List {
     /// The same shape, with a [`Buffer`](crate::compute::Buffer) or an
     /// [`Image`](crate::compute::Image) borrowed for each object.
     type ForKernels<'a>
@@ -59,17 +44,17 @@ pub struct Token(());
 #[must_use = "the objects are released as soon as this is dropped"]
 pub struct Acquired<'a, O: Objects> {
     /// `None` once released.
-    interop: Option<&'a Interop>,
+    pair: Option<&'a Pair>,
     objects: O,
 }
 
 impl<'a, O: Objects> Acquired<'a, O> {
-    pub(super) fn new(interop: &'a Interop, objects: O) -> Result<Self> {
-        acquire(interop, &listed(&objects))?;
-        Ok(Self { interop: Some(interop), objects })
+    pub(super) fn new(pair: &'a Pair, objects: O) -> Result<Self> {
+        acquire(pair, &listed(&objects))?;
+        Ok(Self { pair: Some(pair), objects })
     }
 
-    /// OpenCL's side of the objects, for commands on [`Interop::queue`].
+    /// OpenCL's side of the objects, for commands on [the queue](super::Interop::queue).
     pub fn objects(&self) -> O::ForKernels<'_> {
         self.objects.for_kernels(Token(()))
     }
@@ -77,13 +62,13 @@ impl<'a, O: Objects> Acquired<'a, O> {
     /// Gives the objects back to GL, whose later commands see what the kernels wrote. Dropping the
     /// guard does the same, but can only log an error.
     ///
-    /// With [`SyncMode::Implicit`] the kernels may still be running on return.
+    /// With [implicit synchronisation](super::SyncMode::Implicit) the kernels may still be running on return.
     pub fn release(mut self) -> Result<()> {
         self.end()
     }
 
     fn end(&mut self) -> Result<()> {
-        self.interop.take().map_or(Ok(()), |interop| release(interop, &listed(&self.objects)))
+        self.pair.take().map_or(Ok(()), |pair| release(pair, &listed(&self.objects)))
     }
 }
 
@@ -95,47 +80,27 @@ impl<O: Objects> Drop for Acquired<'_, O> {
     }
 }
 
-fn acquire(interop: &Interop, objects: &[&dyn Object]) -> Result<()> {
-    let gl = interop.gl.calls()?;
-    objects.iter().try_for_each(|object| vet(interop, *object))?;
+fn acquire(pair: &Pair, objects: &[&dyn Object]) -> Result<()> {
+    let gl = pair.gl.calls()?;
+    objects.iter().try_for_each(|object| vet(pair, *object))?;
     copied(objects, Flow::ToCl).try_for_each(|object| object.copy_to_cl())?;
-
-    let shared = shared(objects);
-    if !shared.is_empty() {
-        if interop.sync() == Some(SyncMode::Finish) {
-            // glFlush is not enough: GL's work must be over, and not merely on its way.
-            gl.finish();
-        }
-        let (queue, count, none) = (interop.queue().handle, shared.len() as u32, ptr::null_mut());
-        cl!(
-            "taking objects from OpenGL",
-            clEnqueueAcquireGLObjects(queue, count, shared.as_ptr(), 0, none, none)
-        )?;
+    pair.take_from_gl(gl, &shared(objects))?;
+    for link in objects.iter().map(|object| object.link()) {
+        link.is_acquired.set(true);
+        link.is_new.set(false);
     }
-    objects.iter().for_each(|object| object.link().is_acquired.set(true));
     Ok(())
 }
 
-fn release(interop: &Interop, objects: &[&dyn Object]) -> Result<()> {
+fn release(pair: &Pair, objects: &[&dyn Object]) -> Result<()> {
     objects.iter().for_each(|object| object.link().is_acquired.set(false));
-    let shared = shared(objects);
-    if !shared.is_empty() {
-        let (queue, count, none) = (interop.queue().handle, shared.len() as u32, ptr::null_mut());
-        cl!(
-            "giving objects back to OpenGL",
-            clEnqueueReleaseGLObjects(queue, count, shared.as_ptr(), 0, none, none)
-        )?;
-        // The implicit promise holds only for the thread that has the GL context current.
-        if interop.sync() == Some(SyncMode::Finish) || !interop.gl.native.is_current() {
-            interop.queue().finish()?;
-        }
-    }
+    pair.give_to_gl(&shared(objects))?;
     copied(objects, Flow::ToGl).try_for_each(|object| object.copy_to_gl())
 }
 
-fn vet(interop: &Interop, object: &dyn Object) -> Result<()> {
+fn vet(pair: &Pair, object: &dyn Object) -> Result<()> {
     let link = object.link();
-    let fault = if !ptr::eq(link.interop, interop) {
+    let fault = if !ptr::eq(&*link.pair, pair) {
         "it belongs to another context"
     } else if link.is_acquired.get() {
         "it is still acquired, by a guard that was forgotten"
@@ -161,11 +126,11 @@ fn shared(objects: &[&dyn Object]) -> Vec<cl_mem> {
 fn copied<'a>(objects: &[&'a dyn Object], way: Flow) -> impl Iterator<Item = &'a dyn Object> {
     objects.iter().copied().filter(move |object| {
         let link = object.link();
-        !link.is_shared && (link.flow == way || link.flow == Flow::Both)
+        !link.is_shared && (link.flow == way || link.flow == Flow::Both || link.is_new.get())
     })
 }
 
-impl<O: Objects> sealed::List for Vec<O> {
+impl<O: Objects> List for Vec<O> {
     fn list<'a>(&'a self, into: &mut Vec<&'a dyn Object>) {
         self.iter().for_each(|objects| objects.list(into));
     }
@@ -184,7 +149,7 @@ impl<O: Objects> Objects for Vec<O> {
 
 macro_rules! tuple_of_objects {
     ($($member:ident $place:tt),+) => {
-        impl<$($member: Objects),+> sealed::List for ($($member,)+) {
+        impl<$($member: Objects),+> List for ($($member,)+) {
             fn list<'a>(&'a self, into: &mut Vec<&'a dyn Object>) {
                 $(self.$place.list(into);)+
             }

@@ -21,6 +21,25 @@
 //! # Ok(()) }
 //! ```
 //!
+//! A program that has GL objects already hands them to [`Interop::wrap_buffer`],
+//! [`Interop::wrap_texture`] and [`Interop::wrap_renderbuffer`]. One that has an OpenCL context
+//! starts from [`Interop::join`].
+//!
+//! A shared object keeps OpenCL's context alive and borrows nothing, so one struct can own them all:
+//!
+//! ```
+//! # use millrace::interop::*;
+//! struct Waves {
+//!     interop: Interop,
+//!     heights: SharedBuffer<'static, f32>,
+//! }
+//!
+//! fn waves() -> Result<Waves> {
+//!     let interop = Interop::negotiate(&Options::default())?;
+//!     Ok(Waves { heights: interop.buffer_from(&[0.0; 1024], Flow::ToGl)?, interop })
+//! }
+//! ```
+//!
 //! # What the compiler checks
 //!
 //! OpenCL cannot be given an object that was not acquired:
@@ -54,16 +73,6 @@
 //! # Ok(()) }
 //! ```
 //!
-//! A shared object cannot outlive its context:
-//!
-//! ```compile_fail,E0505
-//! # use millrace::interop::*;
-//! # fn run(interop: Interop) -> Result<()> {
-//! let heights = interop.buffer::<f32>(1024, Flow::ToGl)?;
-//! drop(interop);
-//! # Ok(()) }
-//! ```
-//!
 //! and none leaves the thread that the GL context is current on:
 //!
 //! ```compile_fail,E0277
@@ -76,22 +85,26 @@
 //! # What is left to you
 //!
 //! GL knows objects by number, so no type can stop it. Do not draw from an object while it is
-//! acquired, and never delete it or give it a new store yourself. Drop everything made from
-//! [`Interop::context`], then the [`Interop`], and then the GL context.
+//! acquired, and do not delete it, map it or give it a new store while OpenCL has it. Drop the
+//! [`Interop`], its objects and everything made from [`Interop::context`] before the GL context.
+//! [`compute`](crate::compute#what-a-kernel-can-still-do) says what a kernel can still do.
 
 // What only `millrace doctor` asks of this module is unused without it.
 #![cfg_attr(not(feature = "app"), allow(dead_code))]
 
-mod attempt;
 mod buffer;
 mod context;
 mod error;
 mod gl;
 mod guard;
+mod link;
 mod native;
 mod negotiation;
 mod options;
+mod pair;
+mod query;
 mod self_test;
+mod stage;
 mod texture;
 
 pub use buffer::SharedBuffer;
@@ -99,11 +112,13 @@ pub use context::Interop;
 pub use error::{Error, Result};
 pub use guard::{Acquired, Objects};
 pub use options::{Flow, Options, Sharing, SyncMode};
-pub use texture::{Format, SharedTexture};
+pub use texture::SharedTexture;
+
+pub use crate::compute::Format;
 
 #[cfg(feature = "app")]
 pub(crate) use {
-    attempt::{Refusal, Stage},
     gl::Gl,
     negotiation::Negotiation,
+    stage::{Refusal, Stage},
 };

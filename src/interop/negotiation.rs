@@ -1,14 +1,38 @@
 //! Choosing the device, and between sharing and copying.
 
+use std::fmt::Display;
 use std::rc::Rc;
 
-use super::attempt::{Refusal, Stage};
 use super::gl::Gl;
-use super::{Error, Interop, Options, Result, Sharing};
-use crate::compute::{Device, DeviceKind};
+use super::pair::{Mode, Pair};
+use super::query::{self, MOVE_GL};
+use super::stage::{Refusal, Stage};
+use super::{Error, Interop, Options, Result, Sharing, native, self_test};
+use crate::compute::Error::NoDevice;
+use crate::compute::{Context, Device, DeviceKind, Queue};
+
+const ASKED_FOR: &str = "copying was asked for";
 
 /// A device must be this many times as fast as the one that shares, for copying to pay.
 const WORTH_COPYING: u64 = 4;
+
+impl Interop {
+    /// Pairs OpenCL with the GL context that is current on this thread.
+    ///
+    /// Every platform is tried, the fastest device first, and sharing counts only once GL has read
+    /// back a pattern that a kernel wrote. Failing that, objects are copied, and
+    /// [`copy_reason`](Self::copy_reason) says why.
+    pub fn negotiate(options: &Options) -> Result<Self> {
+        Negotiation::new(options)?.run()
+    }
+
+    /// [`negotiate`](Self::negotiate) for a program that has its OpenCL context already. It shares
+    /// if that was created with the current GL context's handles, and passes the same tests.
+    /// [`queue`](Self::queue) is then this queue.
+    pub fn join(queue: &Queue, options: &Options) -> Result<Self> {
+        Negotiation::new(options)?.join(queue)
+    }
+}
 
 /// The search for the best way to pair OpenCL with the current GL context.
 pub(crate) struct Negotiation<'a> {
@@ -44,7 +68,7 @@ impl<'a> Negotiation<'a> {
     pub(crate) fn run(&self) -> Result<Interop> {
         let devices = Device::candidates(self.options.device.as_deref())?;
         if self.options.sharing == Sharing::Copy {
-            return self.copy_on_first(&devices, "copying was asked for");
+            return self.copy_on_first(&devices, ASKED_FOR);
         }
 
         let mut refusals = Vec::new();
@@ -79,6 +103,82 @@ impl<'a> Negotiation<'a> {
         self.copy_on(fastest, &reason).unwrap_or(shared)
     }
 
+    /// A context on `device` that has been proved to share.
+    pub(crate) fn share_on(&self, device: &Device) -> std::result::Result<Interop, Refusal> {
+        self.share_through(device, || {
+            Queue::new(&native::shared_context(&self.gl.native, device)?).map_err(Into::into)
+        })
+    }
+
+    fn share_through(
+        &self,
+        device: &Device,
+        open: impl FnOnce() -> Result<Queue>,
+    ) -> std::result::Result<Interop, Refusal> {
+        let refuse = |stage, why: &dyn Display| Refusal {
+            device: device.index,
+            stage,
+            reason: why.to_string(),
+        };
+        if let Some(crash) = self.crashes.iter().find(|crash| crash.device == device.index) {
+            return Err(crash.clone());
+        }
+
+        (self.on_stage)(device, Stage::Query);
+        // Neither the extension string nor a context that was created can be the gate. NVIDIA
+        // shares without listing the extension, and PoCL creates the context and then ends the
+        // process at the first wrap.
+        query::runs_gl(&self.gl, device, self.ask_every_platform, self.how_to_use_glx)
+            .map_err(|why| refuse(Stage::Query, &why))?;
+
+        (self.on_stage)(device, Stage::SharedContext);
+        let queue = open().map_err(|why| refuse(Stage::SharedContext, &why))?;
+        let sync = self.options.sync.unwrap_or_else(|| query::trusted_sync(device));
+        let interop = self.pair(queue, Mode::GlSharing(sync.into()));
+
+        (self.on_stage)(device, Stage::SelfTest);
+        self_test::of_buffer(&interop.pair).map_err(|why| refuse(Stage::SelfTest, &why))?;
+        Ok(interop)
+    }
+
+    /// Pairs the caller's own queue with GL.
+    fn join(&self, theirs: &Queue) -> Result<Interop> {
+        let (context, device) = (theirs.context(), theirs.context().device());
+        // SAFETY: the queue is alive.
+        let queue = || Ok(unsafe { Queue::from_raw(context, theirs.as_raw()) }?);
+        let reason = if self.options.sharing == Sharing::Copy {
+            ASKED_FOR.into()
+        } else if !native::is_named_in(&self.gl.native, &device.platform, &context.properties()?) {
+            "the OpenCL context was not created with the current GL context's handles".into()
+        } else {
+            match self.share_through(device, queue) {
+                Ok(shared) => return Ok(shared),
+                Err(refusal) => refusal.reason,
+            }
+        };
+        match self.options.sharing {
+            Sharing::Shared => Err(Error::CannotShare(reason)),
+            _ => Ok(self.pair(queue()?, Mode::Copy { reason })),
+        }
+    }
+
+    /// A context on `device` whose objects are copied.
+    pub(crate) fn copy_on(&self, device: &Device, reason: &str) -> Result<Interop> {
+        let here =
+            |crash: &&Refusal| (crash.device, crash.stage) == (device.index, Stage::PlainContext);
+        if let Some(crash) = self.crashes.iter().find(here) {
+            return Err(
+                NoDevice(format!("{} cannot be used: {}", device.name, crash.reason)).into()
+            );
+        }
+        (self.on_stage)(device, Stage::PlainContext);
+        Ok(self.pair(Queue::new(&Context::new(device)?)?, Mode::Copy { reason: reason.into() }))
+    }
+
+    fn pair(&self, queue: Queue, mode: Mode) -> Interop {
+        Interop::new(Pair::new(&self.gl, queue, mode), self.options.sharing == Sharing::Shared)
+    }
+
     /// Copies on the first device that opens.
     fn copy_on_first(&self, devices: &[Device], reason: &str) -> Result<Interop> {
         let (last, preferred) = devices.split_last().expect("there is a candidate");
@@ -91,13 +191,3 @@ impl<'a> Negotiation<'a> {
         self.copy_on(last, reason)
     }
 }
-
-/// How to put GL on a hybrid machine's other GPU.
-pub(super) const MOVE_GL: &str = if cfg!(windows) {
-    "choose \"High performance\" for this program in Settings > System > Display > Graphics"
-} else if cfg!(target_os = "macos") {
-    "turn off automatic graphics switching in System Settings > Battery"
-} else {
-    "start the program with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia for \
-     NVIDIA, or with DRI_PRIME=1 for others"
-};

@@ -74,7 +74,8 @@ impl SyncMode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flow {
-    /// Kernels write it, and may read it. GL only reads it.
+    /// Kernels write it, and may read it. GL may give it its first contents, before the first
+    /// acquire or the first after a resize, and from then on only reads it.
     ToGl,
     /// GL writes it. Kernels only read it.
     ToCl,

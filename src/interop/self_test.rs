@@ -1,7 +1,10 @@
 //! The self-test. Drivers have accepted every call and still shared nothing, so sharing counts only
 //! once a kernel has turned what GL wrote into a pattern, and GL has read that back.
 
-use super::{Flow, Format, Interop, Result, SharedTexture};
+use std::rc::Rc;
+
+use super::pair::Pair;
+use super::{Acquired, Flow, Format, Result, SharedBuffer, SharedTexture};
 use crate::compute::{Kernel, Program, Source};
 
 const SIDE: usize = 16;
@@ -20,13 +23,13 @@ kernel void invert(read_only image2d_t from, write_only image2d_t to) {
 }";
 
 /// Passes, or says why not.
-pub(super) fn of_buffer(interop: &Interop) -> std::result::Result<(), String> {
-    judge("buffer", invert_buffer(interop))
+pub(super) fn of_buffer(pair: &Rc<Pair>) -> std::result::Result<(), String> {
+    judge("buffer", invert_buffer(pair))
 }
 
 /// Passes, or says why not.
-pub(super) fn of_texture(interop: &Interop) -> std::result::Result<(), String> {
-    judge("texture", invert_texture(interop))
+pub(super) fn of_texture(pair: &Rc<Pair>) -> std::result::Result<(), String> {
+    judge("texture", invert_texture(pair))
 }
 
 fn pattern() -> [u32; WORDS] {
@@ -44,33 +47,33 @@ fn judge(object: &str, seen: Result<[u32; WORDS]>) -> std::result::Result<(), St
     }
 }
 
-fn invert_buffer(interop: &Interop) -> Result<[u32; WORDS]> {
-    let (gl, mut words) = (interop.gl.calls()?, pattern());
-    let mut buffer = interop.buffer::<u32>(WORDS, Flow::Both)?;
-    let invert = build(interop, BUFFER_KERNEL)?;
-    gl.write_buffer(buffer.gl_name(), bytemuck::cast_slice(&words));
-    let acquired = interop.acquire(&mut buffer)?;
-    interop.queue().run(&invert, WORDS, &[acquired.objects()])?;
+fn invert_buffer(pair: &Rc<Pair>) -> Result<[u32; WORDS]> {
+    let mut words = pattern();
+    let mut buffer = SharedBuffer::<u32>::new(pair, WORDS, Flow::Both)?;
+    let invert = build(pair, BUFFER_KERNEL)?;
+    buffer.write_through_gl(&words)?;
+    let acquired = Acquired::new(pair, &mut buffer)?;
+    pair.queue.run(&invert, WORDS, &[acquired.objects()])?;
     acquired.release()?;
-    gl.read_buffer(buffer.gl_name(), bytemuck::cast_slice_mut(&mut words));
+    buffer.read_through_gl(&mut words)?;
     Ok(words)
 }
 
-fn invert_texture(interop: &Interop) -> Result<[u32; WORDS]> {
-    let (gl, layout, mut pixels) = (interop.gl.calls()?, Format::Rgba8.layout(), pattern());
-    let texture = |flow| SharedTexture::create(interop, [SIDE; 2], Format::Rgba8, flow, true);
+fn invert_texture(pair: &Rc<Pair>) -> Result<[u32; WORDS]> {
+    let mut pixels = pattern();
+    let texture = |flow| SharedTexture::new(pair, [SIDE; 2], Format::Rgba8, flow, true);
     let (mut from, mut to) = (texture(Flow::ToCl)?, texture(Flow::ToGl)?);
-    let invert = build(interop, TEXTURE_KERNEL)?;
-    gl.write_texture(from.gl_name(), layout, bytemuck::cast_slice(&pixels))?;
-    let acquired = interop.acquire((&mut from, &mut to))?;
+    let invert = build(pair, TEXTURE_KERNEL)?;
+    from.write_through_gl(bytemuck::cast_slice(&pixels))?;
+    let acquired = Acquired::new(pair, (&mut from, &mut to))?;
     let images = acquired.objects();
-    interop.queue().run_2d(&invert, [SIDE; 2], &[images.0, images.1])?;
+    pair.queue.run_2d(&invert, [SIDE; 2], &[images.0, images.1])?;
     acquired.release()?;
-    gl.read_texture(to.gl_name(), layout, bytemuck::cast_slice_mut(&mut pixels))?;
+    to.read_through_gl(bytemuck::cast_slice_mut(&mut pixels))?;
     Ok(pixels)
 }
 
-fn build(interop: &Interop, code: &'static str) -> Result<Kernel> {
-    let program = Program::build(interop.context(), &[Source::new("self-test.cl", code)], "")?;
+fn build(pair: &Pair, code: &'static str) -> Result<Kernel> {
+    let program = Program::build(pair.context(), &[Source::new("self-test.cl", code)], "")?;
     Ok(program.kernel("invert")?)
 }

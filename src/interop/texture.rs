@@ -1,117 +1,64 @@
-//! A GL texture that kernels can use.
+//! A GL texture or renderbuffer that kernels can use.
 
+use std::marker::PhantomData;
 use std::num::NonZeroU32;
+use std::rc::Rc;
 
-use opencl3::memory::{CL_FLOAT, CL_HALF_FLOAT, CL_R, CL_RGBA, CL_UNORM_INT8, cl_image_format};
+use cl3::gl::{create_from_gl_render_buffer, create_from_gl_texture};
 use opencl3::types::cl_mem;
 
-use super::guard::Token;
-use super::guard::sealed::{Link, List, Object};
-use super::{Error, Flow, Interop, Objects, Result, self_test};
-use crate::compute::{Doing, Image};
+use super::gl::{GlRenderbuffer, GlTexture, Layout, Store};
+use super::guard::{List, Object, Token};
+use super::link::{Link, Owner};
+use super::pair::{GlObject, Pair};
+use super::{Error, Flow, Format, Objects, Result};
+use crate::compute::{Doing, Image, ImageKind, Memory};
 
-/// What a texture's pixels hold. Kernels see each as a `float4`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// Four bytes, each from 0 to 1.
-    Rgba8,
-    /// Four 16-bit floats.
-    Rgba16F,
-    /// Four 32-bit floats.
-    Rgba32F,
-    /// One 32-bit float. Unlike the others, OpenCL 1.2 does not promise it on every device.
-    R32F,
-}
-
-/// A [`Format`] in the terms of both sides.
-#[derive(Clone, Copy)]
-pub(super) struct Layout {
-    pub(super) internal: u32,
-    pub(super) channels: u32,
-    pub(super) scalar: u32,
-    opencl: cl_image_format,
-    pixel_bytes: usize,
-}
-
-impl Layout {
-    pub(super) fn bytes(self, [width, height]: [usize; 2]) -> usize {
-        width * height * self.pixel_bytes
-    }
-}
-
-impl Format {
-    pub(super) fn layout(self) -> Layout {
-        use glow::{FLOAT, HALF_FLOAT, RED, RGBA, UNSIGNED_BYTE};
-        let (internal, channels, scalar, image_channel_order, image_channel_data_type, pixel_bytes) =
-            match self {
-                Self::Rgba8 => (glow::RGBA8, RGBA, UNSIGNED_BYTE, CL_RGBA, CL_UNORM_INT8, 4),
-                Self::Rgba16F => (glow::RGBA16F, RGBA, HALF_FLOAT, CL_RGBA, CL_HALF_FLOAT, 8),
-                Self::Rgba32F => (glow::RGBA32F, RGBA, FLOAT, CL_RGBA, CL_FLOAT, 16),
-                Self::R32F => (glow::R32F, RED, FLOAT, CL_R, CL_FLOAT, 4),
-            };
-        let opencl = cl_image_format { image_channel_order, image_channel_data_type };
-        Layout { internal, channels, scalar, opencl, pixel_bytes }
-    }
-}
-
-/// A GL 2D texture that kernels can use while it is [acquired](Interop::acquire).
+/// A level of a GL texture, or a renderbuffer, that kernels can use as an [`Image`] while it is
+/// [acquired](super::Interop::acquire).
+///
+/// It borrows nothing, so its lifetime can always be `'static`.
 #[derive(Debug)]
 pub struct SharedTexture<'a> {
-    link: Link<'a>,
     /// GL's store as OpenCL sees it, or else the twin that is copied.
     memory: Option<Image>,
-    format: Format,
+    link: Link,
+    store: Store,
+    _lifetime: PhantomData<&'a ()>,
 }
 
-impl<'a> SharedTexture<'a> {
+impl SharedTexture<'_> {
     pub(super) fn new(
-        interop: &'a Interop,
-        size: [usize; 2],
-        format: Format,
-        flow: Flow,
-    ) -> Result<Self> {
-        let device = interop.context().device();
-        if !device.has_images {
-            return Err(Error::Refused(format!(
-                "{} has no image support, so it can use buffers but not textures",
-                device.name
-            )));
-        }
-        if interop.is_shared() {
-            // A driver that shares buffers may yet fail on textures, or on one format.
-            let reason = match interop.texture_test.get_or_init(|| self_test::of_texture(interop)) {
-                Err(reason) => reason.clone(),
-                Ok(()) => match Self::create(interop, size, format, flow, true) {
-                    Err(Error::Compute(error)) => error.to_string(),
-                    created_or_refused => return created_or_refused,
-                },
-            };
-            if interop.must_share {
-                return Err(Error::CannotShare(reason));
-            }
-            tracing::warn!("a texture is copied, not shared: {reason}");
-        }
-        Self::create(interop, size, format, flow, false)
-    }
-
-    pub(super) fn create(
-        interop: &'a Interop,
+        pair: &Rc<Pair>,
         [width, height]: [usize; 2],
         format: Format,
         flow: Flow,
-        is_shared: bool,
+        share: bool,
     ) -> Result<Self> {
-        let gl_name = interop.gl.calls()?.create_texture()?;
-        let link = Link { interop, gl_name, flow, is_shared, is_acquired: false.into() };
-        let mut texture = Self { link, memory: None, format };
+        let store = Store { kind: ImageKind::D2, size: [0; 3], layout: Layout::of(format) };
+        let object = GlObject::Texture(GlTexture::create(pair.gl.calls()?, store.layout)?);
+        let link = Link::new(pair, object, Owner::Library, flow, share)?;
+        let mut texture = Self { link, memory: None, store, _lifetime: PhantomData };
         texture.resize(width, height)?;
+        Ok(texture)
+    }
+
+    pub(super) fn wrap(
+        pair: &Rc<Pair>,
+        object: GlObject,
+        store: Store,
+        flow: Flow,
+        share: bool,
+    ) -> Result<Self> {
+        let link = Link::new(pair, object, Owner::Caller, flow, share)?;
+        let mut texture = Self { link, memory: None, store, _lifetime: PhantomData };
+        texture.attach()?;
         Ok(texture)
     }
 
     /// The name that GL knows it by, which stays the same for its whole life.
     pub fn gl_name(&self) -> NonZeroU32 {
-        self.link.gl_name
+        self.link.gl_name()
     }
 
     /// Its width and height in pixels.
@@ -125,14 +72,13 @@ impl<'a> SharedTexture<'a> {
     }
 
     /// Gives it a new size, and unspecified contents. An empty size, or one beyond the limits of
-    /// either side, is refused and changes nothing.
+    /// either side, is refused and changes nothing. So is a wrapped texture.
     pub fn resize(&mut self, width: usize, height: usize) -> Result<()> {
-        let Link { interop, gl_name, flow, is_shared, .. } = self.link;
-        let (gl, context) = (interop.gl.calls()?, interop.context());
-        let (size, layout, device) =
-            ([width, height], self.format.layout(), context.device().handle);
-        let [widest, tallest] = [device.image2d_max_width(), device.image2d_max_height()]
-            .map(|limit| limit.unwrap_or(usize::MAX).min(gl.largest_texture()));
+        self.link.must_be_resizable()?;
+        let pair = &self.link.pair;
+        let gl = pair.gl.calls()?;
+        let [widest, tallest, _] = (ImageKind::D2.largest_on(pair.context().device()))
+            .map(|limit| limit.min(gl.largest_texture()));
         if !(1..=widest).contains(&width) || !(1..=tallest).contains(&height) {
             return Err(Error::Refused(format!(
                 "a texture of {width}×{height} is not between 1×1 and {widest}×{tallest}"
@@ -140,24 +86,68 @@ impl<'a> SharedTexture<'a> {
         }
 
         // GL may not replace a store while OpenCL wraps it.
-        interop.free(&mut self.memory)?;
-        gl.allocate_texture(gl_name, size, layout)?;
-        let mut memory = if is_shared {
-            // The store must exist by now, and not only be on order.
-            gl.finish();
-            let (flags, target) = (flow.memory_flags(), glow::TEXTURE_2D);
-            // SAFETY: the context shares with the GL context that owns this texture.
-            let handle = unsafe {
-                cl3::gl::create_from_gl_texture(context.handle(), flags, target, 0, gl_name.get())
-            }
-            .doing("clCreateFromGLTexture", format_args!("sharing a {:?} texture", self.format))?;
-            Image::adopt(context, handle, size)
-        } else {
-            Image::new(context, size, layout.opencl)?
+        pair.free(&mut self.memory)?;
+        self.store.size = [width, height, 1];
+        self.texture().expect("the library makes only textures").allocate(gl, self.store)?;
+        self.attach()
+    }
+
+    fn texture(&self) -> Option<GlTexture> {
+        match self.link.object {
+            GlObject::Texture(texture) => Some(texture),
+            _ => None,
+        }
+    }
+
+    /// Gives GL's store its OpenCL side.
+    fn attach(&mut self) -> Result<()> {
+        let (Link { pair, is_shared, .. }, Store { kind, size, layout }) = (&self.link, self.store);
+        let context = pair.context();
+        let mut image = match is_shared {
+            true => Image::over(Memory::adopt(context, self.create_from_gl()?), kind, size)?,
+            false => Image::allocate(context, kind, size, layout.opencl(context.device()))?,
         };
-        memory.only_on = Some(interop.queue().handle);
-        self.memory = Some(memory);
+        image.memory.only_on = Some(pair.queue.as_raw());
+        self.memory = Some(image);
+        self.link.is_new.set(true);
         Ok(())
+    }
+
+    fn create_from_gl(&self) -> Result<cl_mem> {
+        let Link { pair, flow, .. } = &self.link;
+        let (context, flags) = (pair.context().as_raw(), flow.memory_flags());
+        let (name, format) = (self.gl_name().get(), self.store.layout.format);
+        // The store must exist by now, and not only be on order.
+        pair.gl.calls()?.finish();
+        // SAFETY: the context shares with the GL context that owns this object.
+        Ok(unsafe {
+            match self.texture() {
+                Some(GlTexture { target, level, .. }) => {
+                    create_from_gl_texture(context, flags, target, level, name).doing(
+                        "clCreateFromGLTexture",
+                        format_args!("sharing a {format:?} texture, which must be complete"),
+                    )
+                }
+                None => create_from_gl_render_buffer(context, flags, name)
+                    .doing("clCreateFromGLRenderbuffer", format_args!("sharing {format:?} pixels")),
+            }
+        }?)
+    }
+
+    pub(super) fn read_through_gl(&self, pixels: &mut [u8]) -> Result<()> {
+        let gl = self.link.pair.gl.calls()?;
+        match self.texture() {
+            Some(texture) => texture.read(gl, self.store, pixels),
+            None => GlRenderbuffer(self.gl_name()).read(gl, self.store, pixels),
+        }
+    }
+
+    pub(super) fn write_through_gl(&self, pixels: &[u8]) -> Result<()> {
+        let gl = self.link.pair.gl.calls()?;
+        match self.texture() {
+            Some(texture) => texture.write(gl, self.store, pixels),
+            None => GlRenderbuffer(self.gl_name()).write(gl, self.store, pixels),
+        }
     }
 
     fn acquired(&self) -> &Image {
@@ -166,28 +156,22 @@ impl<'a> SharedTexture<'a> {
 }
 
 impl Object for SharedTexture<'_> {
-    fn link(&self) -> &Link<'_> {
+    fn link(&self) -> &Link {
         &self.link
     }
 
     fn memory(&self) -> Option<cl_mem> {
-        self.memory.as_ref().map(|memory| memory.handle)
+        self.memory.as_ref().map(Image::as_raw)
     }
 
     fn copy_to_cl(&self) -> Result<()> {
-        let (Link { interop, gl_name, .. }, layout) = (&self.link, self.format.layout());
-        let mut pixels = vec![0; layout.bytes(self.size())];
-        interop.gl.calls()?.read_texture(*gl_name, layout, &mut pixels)?;
-        // SAFETY: `pixels` has the image's size in its format.
-        Ok(unsafe { self.acquired().write(interop.queue(), &pixels) }?)
+        let mut pixels = vec![0; self.store.bytes()];
+        self.read_through_gl(&mut pixels)?;
+        Ok(self.link.pair.queue.write_image(self.acquired(), &pixels)?)
     }
 
     fn copy_to_gl(&self) -> Result<()> {
-        let (Link { interop, gl_name, .. }, layout) = (&self.link, self.format.layout());
-        let mut pixels = vec![0; layout.bytes(self.size())];
-        // SAFETY: `pixels` has the image's size in its format.
-        unsafe { self.acquired().read(interop.queue(), &mut pixels) }?;
-        interop.gl.calls()?.write_texture(*gl_name, layout, &pixels)
+        self.write_through_gl(&self.link.pair.queue.read_image(self.acquired())?)
     }
 }
 
@@ -210,8 +194,6 @@ impl Objects for &mut SharedTexture<'_> {
 
 impl Drop for SharedTexture<'_> {
     fn drop(&mut self) {
-        if let Some(gl) = self.link.interop.retire(&mut self.memory) {
-            gl.delete_texture(self.link.gl_name);
-        }
+        self.link.pair.retire(&mut self.memory);
     }
 }

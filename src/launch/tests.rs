@@ -13,10 +13,10 @@ pub fn assert_arguments_match(context: &Context, recipe: Recipe) {
     let kernels = Kernels::build_with(context, recipe, "-cl-kernel-arg-info").unwrap();
     assert!(!kernels.by_name.is_empty());
     for (name, (signature, kernel)) in &kernels.by_name {
-        let count = cl3::kernel::get_kernel_info(kernel.handle, CL_KERNEL_NUM_ARGS).unwrap();
+        let count = cl3::kernel::get_kernel_info(kernel.as_raw(), CL_KERNEL_NUM_ARGS).unwrap();
         let compiled = (0..count.to_uint()).map(|index| {
             [CL_KERNEL_ARG_TYPE_NAME, CL_KERNEL_ARG_NAME]
-                .map(|what| cl3::kernel::get_kernel_arg_info(kernel.handle, index, what).unwrap())
+                .map(|what| cl3::kernel::get_kernel_arg_info(kernel.as_raw(), index, what).unwrap())
                 .map(String::from)
                 .join(" ")
         });

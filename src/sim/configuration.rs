@@ -37,7 +37,7 @@ impl Tuning {
         let portable = Self { lanes: 4, group, list_length: 40, list_tile: 32, ptx: false };
         match device.kind() {
             DeviceKind::Cpu => Self { lanes: 8, list_tile: 1, ..portable },
-            _ => Self { ptx: device.lists("cl_nv_compiler_options"), ..portable },
+            _ => Self { ptx: device.has_extension("cl_nv_compiler_options"), ..portable },
         }
     }
 

@@ -22,7 +22,7 @@ const LOSS_WEIGHT: f64 = 3.0;
 /// A count that this device simulates at about the speed of life.
 pub fn lively_particles(device: &Device) -> usize {
     // A step costs in proportion to the count, and their number grows with its cube root.
-    let units = f64::from(device.compute_units.max(1)).powf(0.75);
+    let units = device.cores().powf(0.75);
     let count = match device.kind() {
         DeviceKind::Cpu => 3_600.0 * units,
         _ => 5_000.0 * units,

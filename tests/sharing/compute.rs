@@ -1,6 +1,6 @@
 //! Devices, errors and build logs.
 
-use millrace::compute::{Buffer, Context, Device, DeviceKind, Program, Queue, Source};
+use millrace::compute::{Buffer, Context, Device, DeviceKind, Program, Queue, Source, Value};
 
 use crate::gl::kernel;
 use crate::rig::{assert_says, on_double};
@@ -43,7 +43,7 @@ fn each_flaw_is_named_and_rules_its_device_out() {
     });
 }
 
-fn context() -> Context {
+pub fn context() -> Context {
     Context::new(&Device::choose(None).unwrap()).unwrap()
 }
 
@@ -67,9 +67,9 @@ fn an_error_gives_the_call_its_name_and_the_purpose() {
     let (queue, count_from) = (Queue::new(&context).unwrap(), kernel(&context, "count_from"));
     let buffer = Buffer::<u32>::new(&context, 4).unwrap();
 
-    let wrong_type = queue.run(&count_from, 4, &[&buffer, &buffer]).unwrap_err();
+    let wrong_size = queue.run(&count_from, 4, &[&buffer, &Value(0u64)]).unwrap_err();
     assert_says(
-        wrong_type,
+        wrong_size,
         &["clSetKernelArg", "CL_INVALID_ARG_SIZE (-51)", "argument 1 of the kernel `count_from`"],
     );
     assert_says(

@@ -1,10 +1,9 @@
-//! The three examples share, and draw what their kernels wrote.
+//! The examples share, and draw what their kernels wrote.
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::Once;
 
-use crate::rig::{Rig, assert_says, expect_exit};
+use crate::rig::{Rig, assert_says, cargo, expect_exit};
 
 /// `cargo test` builds the examples, but `cargo test --test sharing` would leave them stale.
 fn example(name: &str) -> PathBuf {
@@ -13,20 +12,11 @@ fn example(name: &str) -> PathBuf {
     let folder = test.ancestors().nth(2).unwrap();
     BUILD.call_once(|| {
         let profile = folder.file_name().unwrap().to_str().unwrap().replace("debug", "dev");
-        let mut cargo = Command::new(env!("CARGO"));
+        let mut cargo = cargo();
         cargo
             .args(["build", "--examples", "--profile", &profile])
             .args(cfg!(not(feature = "app")).then_some("--no-default-features"))
             .current_dir(env!("CARGO_MANIFEST_DIR"));
-        // Some build scripts would run again on seeing what Cargo has set for this test.
-        for (name, _) in std::env::vars_os() {
-            if ["CARGO_PKG_", "CARGO_MANIFEST_"]
-                .iter()
-                .any(|set| name.to_string_lossy().starts_with(set))
-            {
-                cargo.env_remove(name);
-            }
-        }
         expect_exit(&mut cargo, 0);
     });
     folder.join("examples").join(name)
@@ -74,4 +64,22 @@ fn the_raw_example_says_so_when_nothing_shares() {
     let rig = Rig::new("stranger+unadvertised+crash-query").with_x11();
     let (_, log) = rig.run(rig.command(example("share_raw")).arg("1"), 1);
     assert_says(log, &["no OpenCL device shares"]);
+}
+
+#[test]
+fn the_buffer_example_shares_with_a_driver_that_needs_mesas_own_functions() {
+    assert_eq!(run(&Rig::new("rocm").with_x11(), "share_buffer").0, "shared with double (rocm)");
+}
+
+#[test]
+fn the_n_body_and_the_post_process_draw_the_same_shared_or_copied() {
+    let (sharing, copying) = (Rig::new("sound").with_x11(), Rig::new("blind").with_x11());
+    // The stars' discs of 2×2 pixels, and the outline of the triangle that the kernel has found.
+    for (name, expected) in [("n_body", 5_000..8_193), ("post_process", 1_500..6_000)] {
+        let (mode, lit) = run(&sharing, name);
+        assert_eq!(mode, "shared with double (sound)");
+        assert!(expected.contains(&lit), "{name} lights {lit} pixels");
+        let (mode, copied_lit) = run(&copying, name);
+        assert!(mode.starts_with("copied from") && copied_lit == lit, "{mode}, {copied_lit}");
+    }
 }

@@ -78,5 +78,9 @@ kernel void mirror(read_only image2d_t from, write_only image2d_t to) {
 }";
 
 pub fn kernel(context: &Context, name: &str) -> Kernel {
-    Program::build(context, &[Source::new("test.cl", KERNELS)], "").unwrap().kernel(name).unwrap()
+    build(context, KERNELS).kernel(name).unwrap()
+}
+
+pub fn build(context: &Context, code: &'static str) -> Program {
+    Program::build(context, &[Source::new("test.cl", code)], "").unwrap()
 }

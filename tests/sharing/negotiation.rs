@@ -64,6 +64,7 @@ fn a_failure_at_any_stage_falls_back_with_its_reason() {
     for (drivers, phrases) in [
         ("wrong-gpu", &["another device, llvmpipe", "(-1000)", "DRI_PRIME=1"][..]),
         ("fast+intel+unadvertised+crash-query", &["another device, llvmpipe", "DRI_PRIME=1"]),
+        ("other-maker", &["another device, llvmpipe", "(-34)", "DRI_PRIME=1"]),
         ("glx-only", &["CL_INVALID_OPERATION (-59)", "GLX and not EGL", "XWayland"]),
         ("no-context", &["clCreateContext failed with CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR"]),
         ("no-wrap", &["clCreateFromGLBuffer failed with CL_INVALID_GL_OBJECT (-60) while sharing"]),
@@ -72,6 +73,12 @@ fn a_failure_at_any_stage_falls_back_with_its_reason() {
     ] {
         negotiated(drivers, Options::default(), drivers, copies_because(phrases));
     }
+}
+
+#[test]
+fn a_rusticl_that_does_not_share_is_told_what_it_lacks() {
+    let reason = copies_because(&["Rusticl shares only from Mesa 24.0"]);
+    negotiated("rusticl+unadvertised+wrong-gpu", Options::default(), "double", reason);
 }
 
 #[test]

@@ -3,13 +3,15 @@
 use glow::{HasContext, NativeTexture, PixelPackData, PixelUnpackData};
 use glutin::prelude::*;
 use millrace::compute::Queue;
-use millrace::interop::{Error, Flow, Format, Interop, Options, Sharing, SyncMode};
+use millrace::interop::{
+    Error, Flow, Format, Interop, Options, SharedBuffer, SharedTexture, Sharing, SyncMode,
+};
 
 use crate::gl::{Gl, kernel};
 use crate::rig::{assert_says, in_own_process, on_double};
 
 /// Runs `test` with finishing, with implicit synchronisation, and with copies.
-fn in_every_mode(test: impl Fn(&Gl, &Interop)) {
+pub fn in_every_mode(test: impl Fn(&Gl, &Interop)) {
     for (drivers, sync) in
         [("sound", Some(SyncMode::Finish)), ("events", Some(SyncMode::Implicit)), ("no-wrap", None)]
     {
@@ -121,6 +123,8 @@ fn only_a_copy_crosses_the_host_and_only_what_is_used() {
         let count_from = kernel(interop.context(), "count_from");
         let mut buffer = interop.buffer::<u32>(1000, Flow::ToGl).unwrap();
         buffer.set_used(3);
+        // The first acquire of a copy fetches its first contents.
+        drop(interop.acquire(&mut buffer).unwrap());
         let before = interop.context().host_bytes();
         let acquired = interop.acquire(&mut buffer).unwrap();
         interop.queue().run(&count_from, 3, &[acquired.objects(), &40u32]).unwrap();
@@ -131,6 +135,60 @@ fn only_a_copy_crosses_the_host_and_only_what_is_used() {
             if interop.is_shared() { 0 } else { 12 }
         );
     });
+}
+
+#[test]
+fn first_contents_reach_the_kernels_whatever_the_flow() {
+    in_every_mode(|gl, interop| {
+        let (add, queue) = (kernel(interop.context(), "add"), interop.queue());
+        for flow in [Flow::ToGl, Flow::ToCl, Flow::Both] {
+            let pixels = [[1, -2, 3, -4], [5, 6, 7, 8i16]];
+            let mut texture = interop.texture_from(2, 1, Format::Rgba16I, &pixels, flow).unwrap();
+            let mut buffer = interop.buffer_from(&[3u32, 1, 4], flow).unwrap();
+            assert_eq!(gl.read::<u32>(buffer.gl_name(), 3), [3, 1, 4]);
+            let acquired = interop.acquire((&mut buffer, &mut texture)).unwrap();
+            assert_eq!(queue.read(acquired.objects().0, 0, 3).unwrap(), [3, 1, 4]);
+            assert_eq!(queue.read_image::<[i16; 4]>(acquired.objects().1).unwrap(), pixels);
+        }
+        let short = interop.texture_from(2, 1, Format::Rgba8, &[0u8; 7], Flow::ToGl);
+        assert_says(short.unwrap_err(), &["has 8 bytes, not 7"]);
+
+        let mut seeded = interop.buffer::<u32>(1, Flow::ToGl).unwrap();
+        for len in [2, 5] {
+            seeded.resize(len).unwrap();
+            gl.write(seeded.gl_name(), &vec![10u32; len]);
+            for used in [1, len] {
+                seeded.set_used(used);
+                let acquired = interop.acquire(&mut seeded).unwrap();
+                queue.run(&add, used, &[acquired.objects(), acquired.objects(), &1u32]).unwrap();
+            }
+            assert_eq!(gl.read::<u32>(seeded.gl_name(), len), [12, 11, 11, 11, 11][..len]);
+        }
+    });
+}
+
+#[test]
+fn one_struct_owns_the_context_and_its_objects_and_drops_them_in_any_order() {
+    struct Engine {
+        interop: Interop,
+        counts: SharedBuffer<'static, u32>,
+        picture: SharedTexture<'static>,
+    }
+    let rig = on_double("sound", || {
+        let gl = Gl::new();
+        let interop = Interop::negotiate(&Options::default()).unwrap();
+        let mut engine = Box::new(Engine {
+            counts: interop.buffer(2, Flow::ToGl).unwrap(),
+            picture: interop.texture(1, 1, Format::Rgba8, Flow::ToGl).unwrap(),
+            interop,
+        });
+        let count_from = kernel(engine.interop.context(), "count_from");
+        let acquired = engine.interop.acquire((&mut engine.counts, &mut engine.picture)).unwrap();
+        engine.interop.queue().run(&count_from, 2, &[acquired.objects().0, &7u32]).unwrap();
+        drop((acquired, count_from));
+        assert_eq!(gl.read::<u32>(engine.counts.gl_name(), 2), [7, 8]);
+    });
+    assert!(rig.is_none_or(|rig| rig.count("context egl") == 1));
 }
 
 #[test]

@@ -174,6 +174,20 @@ pub fn in_own_process(drivers: &str, case: &str, body: impl FnOnce()) -> Option<
     None
 }
 
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    // Some build scripts would run again on seeing what Cargo has set for this test.
+    for (name, _) in std::env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"]
+            .iter()
+            .any(|set| name.to_string_lossy().starts_with(set))
+        {
+            cargo.env_remove(name);
+        }
+    }
+    cargo
+}
+
 pub fn expect_exit(command: &mut Command, code: i32) -> (String, String) {
     let Output { status, stdout, stderr } = command.output().unwrap();
     let [output, log] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());

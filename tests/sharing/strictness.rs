@@ -22,7 +22,7 @@ struct Raw {
 }
 
 /// The double's platform is the second.
-fn properties(gl: &Gl) -> [isize; 7] {
+pub fn properties(gl: &Gl) -> [isize; 7] {
     let (RawContext::Egl(context), RawDisplay::Egl(display)) =
         (gl.context.raw_context(), gl.context.display().raw_display())
     else {

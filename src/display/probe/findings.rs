@@ -93,7 +93,7 @@ impl DeviceFacts {
             largest_allocation_bytes: device.largest_allocation,
             largest_work_group: device.largest_work_group,
             image_support: device.has_images,
-            gl_extensions: (extensions.into_iter().filter(|name| device.lists(name)))
+            gl_extensions: (extensions.into_iter().filter(|name| device.has_extension(name)))
                 .map(Into::into)
                 .collect(),
             usable: device.flaw().is_none(),
@@ -119,7 +119,7 @@ pub(super) fn image_formats(device: &Device) -> Result<Vec<String>> {
     };
     let context = Context::new(device)?;
     let formats = cl3::memory::get_supported_image_formats(
-        context.handle(),
+        context.as_raw(),
         CL_MEM_READ_WRITE,
         CL_MEM_OBJECT_IMAGE2D,
     )

@@ -8,6 +8,8 @@ use std::ffi::c_void;
 
 use libloading::Library;
 
+use crate::compute::Platform;
+
 #[cfg_attr(target_os = "macos", path = "apple.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(not(any(windows, target_os = "macos")), path = "unix.rs")]
@@ -44,6 +46,12 @@ pub(crate) struct Property {
 /// Keys and values in turn, and the 0 that ends them.
 fn flatten(properties: &[Property]) -> Vec<isize> {
     properties.iter().flat_map(|property| [property.key, property.value]).chain([0]).collect()
+}
+
+/// Whether a context with this property list was created to share with `gl`.
+pub(super) fn is_named_in(gl: &Current, platform: &Platform, list: &[isize]) -> bool {
+    let Property { key, value, .. } = properties(gl, platform)[0];
+    list.chunks(2).any(|entry| entry == [key, value])
 }
 
 /// A function such as `glXGetCurrentContext`.

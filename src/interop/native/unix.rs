@@ -56,6 +56,15 @@ impl Current {
             .or_else(|| through(WindowSystem::Egl, &EGL, "CL_EGL_DISPLAY_KHR", CL_EGL_DISPLAY_KHR))
     }
 
+    /// For a context of Mesa's. ROCm seeks `MesaGLInteropGLXQueryDeviceInfo` and its kin in the global
+    /// scope, and they are only in the library that libglvnd has opened privately.
+    pub(crate) fn expose_mesa(&self) {
+        let is_glx = self.system == WindowSystem::Glx;
+        let file = if is_glx { "libGLX_mesa.so.0" } else { "libEGL_mesa.so.0" };
+        // SAFETY: the library is loaded already, or else is not there.
+        std::mem::forget(unsafe { Library::open(Some(file), RTLD_LAZY | RTLD_GLOBAL) });
+    }
+
     pub(crate) fn is_current(&self) -> bool {
         // SAFETY: it only reads the thread's state.
         unsafe { (self.api.current_context)() == self.context }

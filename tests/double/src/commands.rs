@@ -109,6 +109,9 @@ pub fn install(table: &mut cl_icd_dispatch) {
         clEnqueueWriteBuffer([to], wait: u32, offset: usize, size: usize, from: *const c_void);
         clEnqueueCopyBuffer([from, to], from_offset: usize, to_offset: usize, size: usize);
         clEnqueueFillBuffer([to], pattern: *const c_void, width: usize, offset: usize, size: usize);
+        clEnqueueCopyImage([from, to], from_at: Triple, to_at: Triple, size: Triple);
+        clEnqueueCopyBufferToImage([from, to], offset: usize, at: Triple, size: Triple);
+        clEnqueueCopyImageToBuffer([from, to], at: Triple, size: Triple, offset: usize);
         clEnqueueReadImage([from], wait: u32, at: Triple, size: Triple, row: usize, slice: usize, to: *mut c_void);
         clEnqueueWriteImage([to], wait: u32, at: Triple, size: Triple, row: usize, slice: usize, from: *const c_void);
     }

@@ -7,6 +7,7 @@ use std::ptr::null;
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::*;
 
+use crate::gl_hooks::real_dlsym;
 use crate::gl_side::Current;
 use crate::ledger::{Callback, Context, Holder, Part, breach, ledger, note};
 use crate::quirks::{Driver, Quirk};
@@ -54,8 +55,15 @@ pub unsafe extern "C" fn query(
     };
     note(format_args!("query {}", driver.description));
     driver.crash_if(Quirk::CrashQuery);
-    if !names_current_context(&properties, driver) || driver.has(Quirk::WrongGpu) {
+    let sees_mesa =
+        || !real_dlsym(libc::RTLD_DEFAULT, c"MesaGLInteropGLXQueryDeviceInfo".as_ptr()).is_null();
+    if !names_current_context(&properties, driver)
+        || driver.has(Quirk::WrongGpu)
+        || driver.has(Quirk::Rocm) && !sees_mesa()
+    {
         CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR
+    } else if driver.has(Quirk::OtherMaker) {
+        CL_INVALID_CONTEXT
     } else if driver.has(Quirk::GlxOnly) && properties.contains_key(&(CL_EGL_DISPLAY_KHR)) {
         CL_INVALID_OPERATION
     } else {
@@ -87,10 +95,24 @@ unsafe extern "C" fn create_context(
         let is_egl = properties.contains_key(&(CL_EGL_DISPLAY_KHR));
         note(if is_egl { "context egl" } else { "context glx" });
         let callback = callback.map(|callback| (callback, user as usize));
-        let entry = Context { driver, gl_context: gl_context as usize, callback, references: 1 };
+        let (gl_context, properties) = (gl_context as usize, list.cast::<[isize; 7]>().read());
+        let entry = Context { driver, gl_context, properties, callback, references: 1 };
         ledger().contexts.insert(context as usize, entry);
     }
     context
+}
+
+unsafe extern "C" fn context_info(
+    context: cl_context,
+    what: u32,
+    room: usize,
+    into: *mut c_void,
+    size: *mut usize,
+) -> i32 {
+    match ledger().contexts.get(&(context as usize)) {
+        Some(entry) if what == CL_CONTEXT_PROPERTIES => reply(&entry.properties, room, into, size),
+        _ => next!(clGetContextInfo(context, what, room, into, size)),
+    }
 }
 
 unsafe extern "C" fn retain_context(context: cl_context) -> i32 {
@@ -142,6 +164,7 @@ fn released(handle: *mut c_void) {
 pub fn install(table: &mut cl_icd_dispatch) {
     table.clGetGLContextInfoKHR = Some(query);
     table.clCreateContext = Some(create_context);
+    table.clGetContextInfo = Some(context_info);
     table.clRetainContext = Some(retain_context);
     table.clReleaseContext = Some(release_context);
 

@@ -9,8 +9,9 @@ use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 use glow::HasContext;
 
-use crate::gl_side::{Current, GlObject};
+use crate::gl_side::Current;
 use crate::ledger::{Holder, breach, ledger};
+use crate::stores::{GlObject, binding_of};
 
 pub unsafe fn real_dlsym(library: *mut c_void, name: *const c_char) -> *mut c_void {
     type Dlsym = unsafe extern "C" fn(*mut c_void, *const c_char) -> *mut c_void;
@@ -67,6 +68,7 @@ hooks! {
     }
     glDeleteBuffers(count: i32, names: *const u32) { replaces(|_| each(count, names, GlObject::Buffer)) }
     glDeleteTextures(count: i32, names: *const u32) { replaces(|_| each(count, names, GlObject::Texture)) }
+    glDeleteRenderbuffers(count: i32, names: *const u32) { replaces(|_| each(count, names, GlObject::Renderbuffer)) }
 
     glBufferSubData(target: u32, offset: isize, size: isize, data: Pointer) { touches(|gl| vec![bound(gl, target)]) }
     glGetBufferSubData(target: u32, offset: isize, size: isize, data: Pointer) { touches(|gl| vec![bound(gl, target)]) }
@@ -78,7 +80,7 @@ hooks! {
         touches(|gl| vec![bound(gl, target), bound(gl, glow::PIXEL_UNPACK_BUFFER)]);
     }
     glTexSubImage3D(target: u32, level: i32, x: i32, y: i32, z: i32, width: i32, height: i32, depth: i32, channels: u32, scalar: u32, data: Pointer) {
-        touches(|gl| vec![bound(gl, glow::PIXEL_UNPACK_BUFFER)]);
+        touches(|gl| vec![bound(gl, target), bound(gl, glow::PIXEL_UNPACK_BUFFER)]);
     }
     glGetTexImage(target: u32, level: i32, channels: u32, scalar: u32, data: Pointer) {
         touches(|gl| vec![bound(gl, target), bound(gl, glow::PIXEL_PACK_BUFFER)]);
@@ -140,11 +142,11 @@ unsafe fn each(count: i32, names: *const u32, kind: fn(u32) -> GlObject) -> Vec<
 
 /// The object that is bound to a target, with the name 0 for none.
 fn bound(gl: &Current, target: u32) -> GlObject {
+    if let Some((_, binding)) = binding_of(target) {
+        // SAFETY: `gl` is current.
+        return GlObject::Texture(unsafe { gl.number(binding) });
+    }
     let binding = match target {
-        glow::TEXTURE_2D => {
-            // SAFETY: `gl` is current.
-            return GlObject::Texture(unsafe { gl.number(glow::TEXTURE_BINDING_2D) });
-        }
         glow::ARRAY_BUFFER => glow::ARRAY_BUFFER_BINDING,
         glow::ELEMENT_ARRAY_BUFFER => glow::ELEMENT_ARRAY_BUFFER_BINDING,
         glow::UNIFORM_BUFFER => glow::UNIFORM_BUFFER_BINDING,
@@ -158,7 +160,7 @@ fn bound(gl: &Current, target: u32) -> GlObject {
     GlObject::Buffer(unsafe { gl.number(binding) })
 }
 
-/// The texture that is a framebuffer's first colour attachment, with the name 0 for none.
+/// A framebuffer's first colour attachment, with the name 0 for none.
 fn attached(gl: &Current, target: u32) -> GlObject {
     let is_read = target == glow::READ_FRAMEBUFFER;
     let binding =
@@ -169,13 +171,12 @@ fn attached(gl: &Current, target: u32) -> GlObject {
             gl.gl.get_framebuffer_attachment_parameter_i32(target, glow::COLOR_ATTACHMENT0, what)
                 as u32
         };
-        let is_texture = gl.number(binding) != 0
-            && ask(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == glow::TEXTURE;
-        GlObject::Texture(if is_texture {
-            ask(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME)
-        } else {
-            0
-        })
+        let name = || ask(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
+        match (gl.number(binding) != 0).then(|| ask(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE)) {
+            Some(glow::TEXTURE) => GlObject::Texture(name()),
+            Some(glow::RENDERBUFFER) => GlObject::Renderbuffer(name()),
+            _ => GlObject::Texture(0),
+        }
     }
 }
 

@@ -6,8 +6,8 @@ use std::fmt::Display;
 use std::io::Write;
 use std::sync::{Mutex, MutexGuard};
 
-use crate::gl_side::{GlObject, Store};
 use crate::quirks::Driver;
+use crate::stores::{GlObject, Store};
 
 pub type Callback = unsafe extern "C" fn(*const c_char, *const c_void, usize, *mut c_void);
 
@@ -29,6 +29,8 @@ pub struct Ledger {
 pub struct Context {
     pub driver: &'static Driver,
     pub gl_context: usize,
+    /// The list that it was created with.
+    pub properties: [isize; 7],
     pub callback: Option<(Callback, usize)>,
     pub references: u32,
 }

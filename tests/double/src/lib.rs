@@ -32,6 +32,7 @@ mod ledger;
 mod objects;
 mod platforms;
 mod quirks;
+mod stores;
 
 use std::ffi::c_void;
 use std::sync::OnceLock;

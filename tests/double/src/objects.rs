@@ -7,14 +7,16 @@ use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::*;
 
 use crate::contexts::born;
-use crate::gl_side::{Current, GlObject, Store};
+use crate::gl_side::Current;
 use crate::ledger::{Context, Holder, Wrapped, breach, ledger, note};
 use crate::quirks::Quirk;
 use crate::refuse;
+use crate::stores::{FLAT, GlObject, Level, Store};
 
 pub fn install(table: &mut cl_icd_dispatch) {
     table.clCreateFromGLBuffer = Some(wrap_buffer);
     table.clCreateFromGLTexture = Some(wrap_texture);
+    table.clCreateFromGLRenderbuffer = Some(wrap_renderbuffer);
     table.clEnqueueAcquireGLObjects = Some(acquire);
     table.clEnqueueReleaseGLObjects = Some(release);
 }
@@ -27,7 +29,7 @@ unsafe extern "C" fn wrap_buffer(
 ) -> cl_mem {
     // PoCL ends the process here, and for its own contexts it is left to.
     let as_pocl = || next!(clCreateFromGLBuffer(context, flags, name, code));
-    wrap(context, flags, GlObject::Buffer(name), code).unwrap_or_else(as_pocl)
+    wrap(context, flags, GlObject::Buffer(name), FLAT, code).unwrap_or_else(as_pocl)
 }
 
 unsafe extern "C" fn wrap_texture(
@@ -38,15 +40,25 @@ unsafe extern "C" fn wrap_texture(
     name: u32,
     code: *mut i32,
 ) -> cl_mem {
-    assert_eq!((target, level), (glow::TEXTURE_2D, 0), "the double knows no other textures");
     let as_pocl = || next!(clCreateFromGLTexture(context, flags, target, level, name, code));
-    wrap(context, flags, GlObject::Texture(name), code).unwrap_or_else(as_pocl)
+    wrap(context, flags, GlObject::Texture(name), (target, level), code).unwrap_or_else(as_pocl)
+}
+
+unsafe extern "C" fn wrap_renderbuffer(
+    context: cl_context,
+    flags: u64,
+    name: u32,
+    code: *mut i32,
+) -> cl_mem {
+    let as_pocl = || next!(clCreateFromGLRenderbuffer(context, flags, name, code));
+    wrap(context, flags, GlObject::Renderbuffer(name), FLAT, code).unwrap_or_else(as_pocl)
 }
 
 unsafe fn wrap(
     context: cl_context,
     flags: u64,
     object: GlObject,
+    level: Level,
     code: *mut i32,
 ) -> Option<cl_mem> {
     let entry = *ledger().contexts.get(&(context as usize))?;
@@ -55,7 +67,10 @@ unsafe fn wrap(
     if entry.driver.has(Quirk::NoWrap) || is_texture && entry.driver.has(Quirk::NoTextures) {
         return Some(refuse(code, CL_INVALID_GL_OBJECT));
     }
-    let Some(store) = current_gl(&entry).and_then(|gl| gl.store_of(object)) else {
+    if level.1 > 0 && entry.driver.has(Quirk::NoMipmaps) {
+        return Some(refuse(code, CL_INVALID_OPERATION));
+    }
+    let Some(store) = current_gl(&entry).and_then(|gl| gl.store_of(object, level)) else {
         breach("wrap", format_args!("{object:?} has no store, or is incomplete"));
         return Some(refuse(code, CL_INVALID_GL_OBJECT));
     };
@@ -64,10 +79,23 @@ unsafe fn wrap(
     }
     let twin = match store {
         Store::Bytes(bytes) => next!(clCreateBuffer(context, flags, bytes, null_mut(), code)),
-        Store::Pixels { size: [image_width, image_height], format } => {
-            let image_type = CL_MEM_OBJECT_IMAGE2D;
-            let shape =
-                cl_image_desc { image_type, image_width, image_height, ..std::mem::zeroed() };
+        Store::Pixels { size: [image_width, image_height, depth], format, .. } => {
+            if format.channels == glow::DEPTH_COMPONENT && !entry.driver.has(Quirk::Depth) {
+                breach("wrap", format_args!("{object:?} holds depth"));
+            }
+            let (image_type, image_depth, image_array_size) = match level.0 {
+                glow::TEXTURE_3D => (CL_MEM_OBJECT_IMAGE3D, depth, 0),
+                glow::TEXTURE_2D_ARRAY => (CL_MEM_OBJECT_IMAGE2D_ARRAY, 0, depth),
+                _ => (CL_MEM_OBJECT_IMAGE2D, 0, 0),
+            };
+            let shape = cl_image_desc {
+                image_type,
+                image_width,
+                image_height,
+                image_depth,
+                image_array_size,
+                ..std::mem::zeroed()
+            };
             next!(clCreateImage(context, flags, &format.opencl, &shape, null_mut(), code))
         }
     };
@@ -195,8 +223,8 @@ unsafe fn transfer(
         Store::Bytes(_) => {
             next!(clEnqueueReadBuffer(queue, twin, CL_TRUE, 0, size, host, 0, none, none))
         }
-        Store::Pixels { size: [width, height], .. } => {
-            let (origin, region) = ([0; 3], [width, height, 1]);
+        Store::Pixels { size: region, .. } => {
+            let origin = [0; 3];
             let (origin, region) = (origin.as_ptr(), region.as_ptr());
             match to_twin {
                 true => next!(clEnqueueWriteImage(

@@ -74,7 +74,8 @@ impl Driver {
     fn extensions(&self) -> String {
         let sharing = if self.has(Quirk::Unadvertised) { "" } else { " cl_khr_gl_sharing" };
         let lists_events = self.has(Quirk::Events) || self.has(Quirk::Intel);
-        format!("cl_khr_icd{sharing}{}", if lists_events { " cl_khr_gl_event" } else { "" })
+        let depth = if self.has(Quirk::Depth) { " cl_khr_gl_depth_images" } else { "" };
+        format!("cl_khr_icd{sharing}{depth}{}", if lists_events { " cl_khr_gl_event" } else { "" })
     }
 }
 
@@ -112,6 +113,7 @@ unsafe extern "C" fn platform_info(
 ) -> i32 {
     let text = |text: &str| reply(format!("{text}\0").as_bytes(), room, into, size);
     match (Driver::of_platform(platform), what) {
+        (Some(driver), CL_PLATFORM_NAME) if driver.has(Quirk::Rusticl) => text("rusticl"),
         (Some(_), CL_PLATFORM_NAME) => text("Test double"),
         (Some(driver), CL_PLATFORM_VENDOR) => text(driver.vendor()),
         (Some(driver), CL_PLATFORM_EXTENSIONS) => text(&driver.extensions()),

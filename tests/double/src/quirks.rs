@@ -33,12 +33,22 @@ quirks! {
     Fast "fast",
     /// As on a hybrid laptop: the query fails with -1000.
     WrongGpu "wrong-gpu",
+    /// As Intel for another maker's GL: the query fails with -34.
+    OtherMaker "other-maker",
+    /// As ROCm up to 2024: the query fails unless Mesa's own GLX library is in the global scope.
+    Rocm "rocm",
+    /// Its platform has the name of Mesa's.
+    Rusticl "rusticl",
     /// It cannot create a context with GL's handles.
     NoContext "no-context",
     /// As ROCm: it fails only at the wrap.
     NoWrap "no-wrap",
     /// It wraps buffers, and fails on textures.
     NoTextures "no-textures",
+    /// It wraps only a texture's first level.
+    NoMipmaps "no-mipmaps",
+    /// It lists `cl_khr_gl_depth_images`, and wraps 32-bit depth as one channel of floats.
+    Depth "depth",
     /// Every call succeeds, and nothing is shared.
     Blind "blind",
     /// It passes the self-test, and from the third release on GL sees nothing new.

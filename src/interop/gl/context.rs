@@ -1,0 +1,84 @@
+//! The GL context that OpenCL is paired with.
+
+use glow::HasContext;
+
+use crate::compute::Platform;
+use crate::interop::native::{self, Current, Property, WindowSystem};
+use crate::interop::{Error, Result};
+
+/// A GL context, with its functions loaded.
+pub(crate) struct Gl {
+    pub(in crate::interop) native: Current,
+    pub(crate) vendor: String,
+    pub(crate) renderer: String,
+    pub(crate) version: String,
+    functions: glow::Context,
+}
+
+impl Gl {
+    /// The context that is current on this thread.
+    pub(crate) fn find() -> Result<Self> {
+        let native = Current::find().ok_or(Error::NotCurrent)?;
+        // SAFETY: a context is current, and these are its functions.
+        let gl = unsafe {
+            let functions =
+                glow::Context::from_loader_function_cstr(|name| native.gl_function(name));
+            let [vendor, renderer, version] = [glow::VENDOR, glow::RENDERER, glow::VERSION]
+                .map(|name| functions.get_parameter_string(name));
+            Self { native, vendor, renderer, version, functions }
+        };
+        let has = gl.functions.version();
+        if has.is_embedded || (has.major, has.minor) < (3, 3) {
+            return Err(Error::Refused(format!(
+                "desktop OpenGL 3.3 is needed, and the current context is {}",
+                gl.version
+            )));
+        }
+        #[cfg(not(any(windows, target_os = "macos")))]
+        if gl.version.contains("Mesa") {
+            gl.native.expose_mesa();
+        }
+        Ok(gl)
+    }
+
+    pub(crate) fn system(&self) -> WindowSystem {
+        self.native.system
+    }
+
+    /// What `clCreateContext` is given to share with this context, without the final 0.
+    pub(crate) fn properties(&self, platform: &Platform) -> Vec<Property> {
+        native::properties(&self.native, platform)
+    }
+
+    /// The calls, if the context is still current.
+    pub(crate) fn calls(&self) -> Result<Calls<'_>> {
+        self.native.is_current().then_some(Calls(&self.functions)).ok_or(Error::NotCurrent)
+    }
+}
+
+/// Proof that the context is current, which is what each `unsafe` block in this folder relies on.
+#[derive(Clone, Copy)]
+pub(crate) struct Calls<'a>(pub(super) &'a glow::Context);
+
+impl Calls<'_> {
+    pub(crate) fn finish(self) {
+        // SAFETY: the context is current.
+        unsafe { self.0.finish() }
+    }
+
+    pub(in crate::interop) fn largest_texture(self) -> usize {
+        self.number(glow::MAX_TEXTURE_SIZE) as usize
+    }
+
+    pub(super) fn number(self, parameter: u32) -> u32 {
+        // SAFETY: the context is current.
+        unsafe { self.0.get_parameter_i32(parameter) as u32 }
+    }
+
+    /// Refuses a name that GL may have raised an error over, which the caller is not to see twice.
+    pub(super) fn refusal(self, explanation: String) -> Error {
+        // SAFETY: the context is current.
+        unsafe { self.0.get_error() };
+        Error::Refused(explanation)
+    }
+}

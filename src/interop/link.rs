@@ -1,0 +1,72 @@
+//! What a shared buffer and a shared texture have in common: a hold on one of GL's objects.
+
+use std::cell::Cell;
+use std::num::NonZeroU32;
+use std::rc::Rc;
+
+use super::pair::{GlObject, Pair};
+use super::{Error, Flow, Result};
+
+/// Who made GL's object, and so who may resize and delete it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Owner {
+    Library,
+    Caller,
+}
+
+#[derive(Debug)]
+pub struct Link {
+    pub(super) pair: Rc<Pair>,
+    pub(super) object: GlObject,
+    pub(super) owner: Owner,
+    pub(super) flow: Flow,
+    pub(super) is_shared: bool,
+    /// The borrow checker cannot see a guard that was forgotten.
+    pub(super) is_acquired: Cell<bool>,
+    /// Whether its store has yet to be acquired. A copy then starts as GL's, whatever the flow.
+    pub(super) is_new: Cell<bool>,
+}
+
+impl Link {
+    pub(super) fn new(
+        pair: &Rc<Pair>,
+        object: GlObject,
+        owner: Owner,
+        flow: Flow,
+        is_shared: bool,
+    ) -> Result<Self> {
+        // Either of two links could take the store from under the other.
+        if owner == Owner::Caller && pair.linked.borrow().contains(&object) {
+            return Err(Error::Refused("the object is shared with OpenCL already".into()));
+        }
+        pair.linked.borrow_mut().push(object);
+        let (is_acquired, is_new) = (false.into(), true.into());
+        Ok(Self { pair: Rc::clone(pair), object, owner, flow, is_shared, is_acquired, is_new })
+    }
+
+    pub(super) fn gl_name(&self) -> NonZeroU32 {
+        match self.object {
+            GlObject::Buffer(buffer) => buffer.0,
+            GlObject::Texture(texture) => texture.name,
+            GlObject::Renderbuffer(renderbuffer) => renderbuffer.0,
+        }
+    }
+
+    pub(super) fn must_be_resizable(&self) -> Result<()> {
+        (self.owner == Owner::Library).then_some(()).ok_or_else(|| {
+            let cure = "drop this, give GL's object its new store, and wrap it again";
+            Error::Refused(format!("a wrapped object cannot be resized: {cure}"))
+        })
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.pair.linked.borrow_mut().retain(|object| *object != self.object);
+        match (self.owner, self.pair.gl.calls(), self.object) {
+            (Owner::Library, Ok(gl), GlObject::Buffer(buffer)) => buffer.delete(gl),
+            (Owner::Library, Ok(gl), GlObject::Texture(texture)) => texture.delete(gl),
+            _ => {}
+        }
+    }
+}

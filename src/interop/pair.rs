@@ -1,0 +1,121 @@
+//! An OpenCL queue and the GL context that it is paired with.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::{fmt, ptr};
+
+use opencl3::types::cl_mem;
+
+use super::gl::{Calls, Gl, GlBuffer, GlRenderbuffer, GlTexture};
+use super::{Result, SyncMode};
+use crate::compute::{Context, Queue, cl};
+
+/// What an `Interop` and its objects own together.
+pub struct Pair {
+    pub(super) queue: Queue,
+    pub(super) gl: Rc<Gl>,
+    pub(super) mode: Mode,
+    /// Those of GL's objects that OpenCL has a side of.
+    pub(super) linked: RefCell<Vec<GlObject>>,
+}
+
+#[derive(Debug)]
+pub(super) enum Mode {
+    GlSharing(Cell<SyncMode>),
+    Copy { reason: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum GlObject {
+    Buffer(GlBuffer),
+    Texture(GlTexture),
+    Renderbuffer(GlRenderbuffer),
+}
+
+impl Pair {
+    pub(super) fn new(gl: &Rc<Gl>, queue: Queue, mode: Mode) -> Self {
+        Self { queue, gl: Rc::clone(gl), mode, linked: RefCell::default() }
+    }
+
+    pub(super) fn context(&self) -> &Context {
+        self.queue.context()
+    }
+
+    pub(super) fn sync(&self) -> Option<SyncMode> {
+        match &self.mode {
+            Mode::GlSharing(sync) => Some(sync.get()),
+            Mode::Copy { .. } => None,
+        }
+    }
+
+    pub(super) fn take_from_gl(&self, gl: Calls, shared: &[cl_mem]) -> Result<()> {
+        if shared.is_empty() {
+            return Ok(());
+        }
+        if self.sync() == Some(SyncMode::Finish) {
+            // glFlush is not enough: GL's work must be over, and not merely on its way.
+            gl.finish();
+        }
+        let (queue, count, none) = (self.queue.as_raw(), shared.len() as u32, ptr::null_mut());
+        Ok(cl!(
+            "taking objects from OpenGL",
+            clEnqueueAcquireGLObjects(queue, count, shared.as_ptr(), 0, none, none)
+        )?)
+    }
+
+    pub(super) fn give_to_gl(&self, shared: &[cl_mem]) -> Result<()> {
+        if shared.is_empty() {
+            return Ok(());
+        }
+        let (queue, count, none) = (self.queue.as_raw(), shared.len() as u32, ptr::null_mut());
+        cl!(
+            "giving objects back to OpenGL",
+            clEnqueueReleaseGLObjects(queue, count, shared.as_ptr(), 0, none, none)
+        )?;
+        // The implicit promise holds only for the thread that has the GL context current.
+        if self.sync() == Some(SyncMode::Finish) || !self.gl.native.is_current() {
+            self.queue.finish()?;
+        }
+        Ok(())
+    }
+
+    /// Ends OpenCL's side of an object, once neither side has work left that might use it.
+    pub(super) fn free<M>(&self, memory: &mut Option<M>) -> Result<()> {
+        self.gl.calls()?.finish();
+        // After a failure the device runs nothing more, so the object can go all the same.
+        let finished = self.queue.finish();
+        *memory = None;
+        Ok(finished?)
+    }
+
+    /// [`free`](Self::free) for an object that is being dropped.
+    pub(super) fn retire<M>(&self, memory: &mut Option<M>) {
+        if !self.gl.native.is_current() {
+            tracing::warn!("a shared object is leaked: drop it while its GL context is current");
+            std::mem::forget(memory.take());
+        } else if let Err(error) = self.free(memory) {
+            tracing::debug!("{error}");
+        }
+    }
+}
+
+impl fmt::Debug for Pair {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Interop")
+            .field("device", &self.context().device().name())
+            .field("renderer", &self.gl.renderer)
+            .field("mode", &self.mode)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Drop for Pair {
+    fn drop(&mut self) {
+        if self.sync().is_some() && !self.gl.native.is_current() {
+            // The GL context may be gone, and releasing the OpenCL one after it crashes NVIDIA.
+            tracing::warn!("an OpenCL context is leaked: drop it while its GL context is current");
+            std::mem::forget(self.context().clone());
+        }
+    }
+}
