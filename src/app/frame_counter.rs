@@ -30,6 +30,7 @@ impl FrameCounter {
             stats: status.stats,
         };
         Report::new(context.device().name(), sharing, &work)
+            .with("mechanism", interop.mechanism().map(|mechanism| mechanism.word()))
             .with("frames", self.frames)
             .with("fps", self.frames as f64 / self.began.elapsed().as_secs_f64())
             .with("host_bytes_per_frame", host_bytes / self.frames.max(1) as f64)

@@ -33,6 +33,7 @@ pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
         None => LogicalSize::new(1280, 720).into(),
     };
     let attributes = WindowAttributes::default().with_title("Millrace").with_inner_size(size);
+    options.gl = display::prefer_sharing(options.gl, options.device.as_deref());
     let (mut events, window) =
         GlWindow::open(attributes, options.gl.gl_api, options.frames.is_none())?;
     Gl::new(window.gl()).clear_window(BLANK);

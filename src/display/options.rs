@@ -34,6 +34,7 @@ impl GlOptions {
                 SyncChoice::Finish => Some(SyncMode::Finish),
             },
             device: device.map(Into::into),
+            external_memory: true,
         }
     }
 }
@@ -62,7 +63,7 @@ pub enum SyncChoice {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 pub enum GlApi {
-    /// GLX on X11, EGL on Wayland, and the system's own elsewhere
+    /// GLX on X11, EGL on Wayland unless only GLX shares, and the system's own elsewhere
     #[default]
     Auto,
     /// X11, or XWayland on a Wayland desktop

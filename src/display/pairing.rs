@@ -3,10 +3,10 @@
 use anyhow::Result;
 use serde::de::IgnoredAny;
 
-use super::GlOptions;
 use super::probe::{self, DriverNote, Failure, Quarantine, Question, Setup, Step, Target};
+use super::{GlApi, GlOptions, USE_GLX};
 use crate::compute::Device;
-use crate::interop::Interop;
+use crate::interop::{Interop, Mechanism};
 
 /// Pairs OpenCL with the current GL context, and logs how.
 pub fn share(target: Target, options: &GlOptions, device: Option<&str>) -> Result<Interop> {
@@ -44,6 +44,9 @@ pub fn share(target: Target, options: &GlOptions, device: Option<&str>) -> Resul
 
     let device = interop.context().device().name();
     match (interop.sync(), interop.copy_reason().unwrap_or_default()) {
+        (Some(_), _) if interop.mechanism() == Some(Mechanism::ExternalMemory) => {
+            tracing::info!("{device} shares with OpenGL through external memory")
+        }
         (Some(sync), _) => {
             tracing::info!("{device} shares with OpenGL (sync: {})", sync.word())
         }
@@ -53,6 +56,30 @@ pub fn share(target: Target, options: &GlOptions, device: Option<&str>) -> Resul
         ),
     }
     Ok(interop)
+}
+
+/// The options for a window: GLX through XWayland in place of `auto`, where only that shares. It
+/// takes dry runs to find out, since a process gets one event loop.
+pub fn prefer_sharing(options: GlOptions, device: Option<&str>) -> GlOptions {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if options.gl_api != GlApi::Auto || !is_set("WAYLAND_DISPLAY") || !is_set("DISPLAY") {
+        return options;
+    }
+    let glx = GlOptions { gl_api: GlApi::Glx, ..options };
+    let setup = |options| Setup { target: Target::Window, options, device: device.map(Into::into) };
+    let note = DriverNote::of(&format!("the API for {:?}", setup(options)));
+    let needs_glx = note.take().map(|api| api == "glx").unwrap_or_else(|| {
+        let reason = match probe::dry_run(&setup(options)).0 {
+            Ok(pairing) => pairing.reason.unwrap_or_default(),
+            Err(failure) => failure.to_string(),
+        };
+        reason.contains(USE_GLX) && probe::dry_run(&setup(glx)).0.is_ok_and(|it| it.is_shared())
+    });
+    note.keep(if needs_glx { "glx" } else { "auto" });
+    if needs_glx {
+        tracing::info!("using XWayland, since only GLX shares. `--gl-api egl` keeps to Wayland");
+    }
+    if needs_glx { glx } else { options }
 }
 
 /// [`Device::choose`] for a command that needs no GL, safe from a driver that crashes as it loads.

@@ -51,7 +51,8 @@ impl<T: Pod> SharedBuffer<'_, T> {
         Ok(buffer)
     }
 
-    /// The name that GL knows it by, which stays the same for its whole life.
+    /// The name that GL knows it by, which stays the same for its whole life. Only with
+    /// [external memory](super::Options::external_memory) does a resize change it.
     pub fn gl_name(&self) -> NonZeroU32 {
         self.link.gl_name()
     }
@@ -81,13 +82,21 @@ impl<T: Pod> SharedBuffer<'_, T> {
     /// the device, or beyond 2 GiB, is refused and changes nothing. So is a wrapped buffer.
     pub fn resize(&mut self, len: usize) -> Result<()> {
         self.link.must_be_resizable()?;
-        let pair = &self.link.pair;
+        let pair = Rc::clone(&self.link.pair);
         // Never 0: OpenCL cannot wrap an empty store.
         let bytes = Self::within_limit(Buffer::<T>::bytes_for(pair.context(), len)?)?;
         // GL may not replace a store while OpenCL wraps it.
         pair.free(&mut self.memory)?;
-        GlBuffer(self.gl_name()).allocate(pair.gl.calls()?, bytes)?;
-        self.attach(len)
+        let Some(exporter) = pair.exporter() else {
+            GlBuffer(self.gl_name()).allocate(pair.gl.calls()?, bytes)?;
+            return self.attach(len);
+        };
+        let buffer = GlBuffer::create(pair.gl.calls()?)?;
+        self.link.renew(GlObject::Buffer(buffer))?;
+        let (exported, memory) = exporter.back_buffer(pair.context(), buffer, bytes as usize)?;
+        self.link.exported = Some(exported);
+        self.hold(Buffer::over(memory, len));
+        Ok(())
     }
 
     fn within_limit(bytes: usize) -> Result<i32> {
@@ -100,7 +109,7 @@ impl<T: Pod> SharedBuffer<'_, T> {
     fn attach(&mut self, len: usize) -> Result<()> {
         let Link { pair, flow, is_shared, .. } = &self.link;
         let (context, name) = (pair.context(), self.gl_name().get());
-        let mut buffer = if *is_shared {
+        let buffer = if *is_shared {
             // The store must exist by now, and not only be on order.
             pair.gl.calls()?.finish();
             // SAFETY: the context shares with the GL context that owns this buffer.
@@ -115,10 +124,14 @@ impl<T: Pod> SharedBuffer<'_, T> {
         } else {
             Buffer::new(context, len)?
         };
-        buffer.memory.only_on = Some(pair.queue.as_raw());
-        (self.memory, self.used) = (Some(buffer), len);
-        self.link.is_new.set(true);
+        self.hold(buffer);
         Ok(())
+    }
+
+    fn hold(&mut self, mut buffer: Buffer<T>) {
+        buffer.memory.only_on = Some(self.link.pair.queue.as_raw());
+        (self.used, self.memory) = (buffer.len(), Some(buffer));
+        self.link.is_new.set(true);
     }
 
     pub(super) fn read_through_gl(&self, values: &mut [T]) -> Result<()> {
@@ -127,9 +140,9 @@ impl<T: Pod> SharedBuffer<'_, T> {
 
     pub(super) fn write_through_gl(&self, values: &[T]) -> Result<()> {
         let (gl, buffer) = (self.link.pair.gl.calls()?, GlBuffer(self.gl_name()));
-        match self.link.owner {
-            Owner::Library => buffer.write(gl, bytemuck::cast_slice(values)),
-            Owner::Caller => buffer.write_staged(gl, bytemuck::cast_slice(values)),
+        match self.link.owner == Owner::Caller || self.link.is_external() {
+            true => buffer.write_staged(gl, bytemuck::cast_slice(values)),
+            false => buffer.write(gl, bytemuck::cast_slice(values)),
         }
     }
 

@@ -11,8 +11,8 @@ use bytemuck::Pod;
 use super::gl::{Gl, GlRenderbuffer, GlTexture, Store};
 use super::pair::{GlObject, Mode, Pair};
 use super::{
-    Acquired, Error, Flow, Format, Objects, Result, SharedBuffer, SharedTexture, SyncMode,
-    self_test,
+    Acquired, Error, Flow, Format, Mechanism, Objects, Result, SharedBuffer, SharedTexture,
+    SyncMode, self_test,
 };
 use crate::compute::{Context, Queue};
 
@@ -54,6 +54,15 @@ impl Interop {
     /// Whether OpenCL works on GL's own memory, and not on a copy.
     pub fn is_shared(&self) -> bool {
         self.sync().is_some()
+    }
+
+    /// How it shares, if it does.
+    pub fn mechanism(&self) -> Option<Mechanism> {
+        match self.pair.mode {
+            Mode::GlSharing(_) => Some(Mechanism::GlSharing),
+            Mode::ExternalMemory(_) => Some(Mechanism::ExternalMemory),
+            Mode::Copy { .. } => None,
+        }
     }
 
     /// Why objects are copied, if they are.
@@ -125,7 +134,10 @@ impl Interop {
         name: NonZeroU32,
         flow: Flow,
     ) -> Result<SharedBuffer<'static, T>> {
-        self.shared_or_copied(|| Ok(()), |share| SharedBuffer::wrap(&self.pair, name, flow, share))
+        self.shared_or_copied(
+            || self.wraps(),
+            |share| SharedBuffer::wrap(&self.pair, name, flow, share),
+        )
     }
 
     /// As [`wrap_buffer`](Self::wrap_buffer), for one mip level of a texture. To be shared the
@@ -187,6 +199,7 @@ impl Interop {
             return Err(Error::Refused("kernels can only read depth that has a stencil".into()));
         }
         let can_share = || {
+            self.wraps()?;
             if store.layout.is_depth() && !self.context().device().has_extension(DEPTH) {
                 return Err(format!("it holds depth, and the device does not list {DEPTH}"));
             }
@@ -207,6 +220,13 @@ impl Interop {
         })
     }
 
+    fn wraps(&self) -> Verdict {
+        match self.pair.exporter() {
+            Some(_) => Err("only the library's own objects can lie in external memory".into()),
+            None => Ok(()),
+        }
+    }
+
     fn shares_textures(&self) -> Verdict {
         self.texture_test.get_or_init(|| self_test::of_texture(&self.pair)).clone()
     }
@@ -223,6 +243,7 @@ impl Interop {
             let reason = match can_share().map(|()| make(true)) {
                 Err(reason) => reason,
                 Ok(Err(Error::Compute(error))) => error.to_string(),
+                Ok(Err(Error::CannotShare(reason))) => reason,
                 Ok(made_or_refused) => return made_or_refused,
             };
             if self.must_share {

@@ -15,10 +15,21 @@ pub enum Error {
     /// The calling thread has no current GL context, or another than the one negotiated with.
     #[error("the OpenGL context is not current on this thread")]
     NotCurrent,
-    /// [`Sharing::Shared`](super::Sharing::Shared) was asked for. Holds the reason.
+    /// [`Sharing::Shared`](super::Sharing::Shared) was asked for, or external memory has failed.
+    /// Holds the reason.
     #[error("OpenCL and OpenGL cannot share: {0}")]
     CannotShare(String),
     /// A request that cannot be met. Holds the explanation.
     #[error("{0}")]
     Refused(String),
+}
+
+impl Error {
+    /// The message, for a sentence that has already said that sharing fails.
+    pub(super) fn reason(self) -> String {
+        match self {
+            Self::CannotShare(reason) => reason,
+            other => other.to_string(),
+        }
+    }
 }

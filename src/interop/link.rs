@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
+use super::external::Exported;
 use super::pair::{GlObject, Pair};
 use super::{Error, Flow, Result};
 
@@ -25,6 +26,8 @@ pub struct Link {
     pub(super) is_acquired: Cell<bool>,
     /// Whether its store has yet to be acquired. A copy then starts as GL's, whatever the flow.
     pub(super) is_new: Cell<bool>,
+    /// The external memory that its store lies in, if it does.
+    pub(super) exported: Option<Exported>,
 }
 
 impl Link {
@@ -41,7 +44,18 @@ impl Link {
         }
         pair.linked.borrow_mut().push(object);
         let (is_acquired, is_new) = (false.into(), true.into());
-        Ok(Self { pair: Rc::clone(pair), object, owner, flow, is_shared, is_acquired, is_new })
+        let (pair, exported) = (Rc::clone(pair), None);
+        Ok(Self { pair, object, owner, flow, is_shared, is_acquired, is_new, exported })
+    }
+
+    /// Exchanges GL's object for a new one, since a store in external memory is there for good.
+    pub(super) fn renew(&mut self, object: GlObject) -> Result<()> {
+        *self = Self::new(&self.pair, object, self.owner, self.flow, self.is_shared)?;
+        Ok(())
+    }
+
+    pub(super) fn is_external(&self) -> bool {
+        self.is_shared && self.pair.exporter().is_some()
     }
 
     pub(super) fn gl_name(&self) -> NonZeroU32 {

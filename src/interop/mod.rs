@@ -95,6 +95,7 @@
 mod buffer;
 mod context;
 mod error;
+mod external;
 mod gl;
 mod guard;
 mod link;
@@ -111,7 +112,7 @@ pub use buffer::SharedBuffer;
 pub use context::Interop;
 pub use error::{Error, Result};
 pub use guard::{Acquired, Objects};
-pub use options::{Flow, Options, Sharing, SyncMode};
+pub use options::{Flow, Mechanism, Options, Sharing, SyncMode};
 pub use texture::SharedTexture;
 
 pub use crate::compute::Format;

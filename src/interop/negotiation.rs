@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
+use super::external::Exporter;
 use super::gl::Gl;
 use super::pair::{Mode, Pair};
 use super::query::{self, MOVE_GL};
@@ -28,7 +29,7 @@ impl Interop {
 
     /// [`negotiate`](Self::negotiate) for a program that has its OpenCL context already. It shares
     /// if that was created with the current GL context's handles, and passes the same tests.
-    /// [`queue`](Self::queue) is then this queue.
+    /// [`queue`](Self::queue) is then this queue. External memory is not tried.
     pub fn join(queue: &Queue, options: &Options) -> Result<Self> {
         Negotiation::new(options)?.join(queue)
     }
@@ -80,6 +81,15 @@ impl<'a> Negotiation<'a> {
                 Err(refusal) => refusals.push(format!("{}: {}", device.name, refusal.reason)),
             }
         }
+        for device in &devices {
+            match self.import_on(device) {
+                Some(Ok(shared)) => return Ok(self.unless_far_slower(shared, &devices[0])),
+                Some(Err(why)) => {
+                    refusals.push(format!("{}, through external memory: {why}", device.name));
+                }
+                None => {}
+            }
+        }
         let reason = refusals.join("; ");
         match self.options.sharing {
             Sharing::Shared => Err(Error::CannotShare(reason)),
@@ -120,7 +130,7 @@ impl<'a> Negotiation<'a> {
             stage,
             reason: why.to_string(),
         };
-        if let Some(crash) = self.crashes.iter().find(|crash| crash.device == device.index) {
+        if let Some(crash) = self.crash(device, |stage| stage != Stage::ExternalMemory) {
             return Err(crash.clone());
         }
 
@@ -139,6 +149,30 @@ impl<'a> Negotiation<'a> {
         (self.on_stage)(device, Stage::SelfTest);
         self_test::of_buffer(&interop.pair).map_err(|why| refuse(Stage::SelfTest, &why))?;
         Ok(interop)
+    }
+
+    /// The same through external memory. `None` if that is not allowed, or the device has none.
+    pub(crate) fn import_on(
+        &self,
+        device: &Device,
+    ) -> Option<std::result::Result<Interop, String>> {
+        if !self.options.external_memory || !device.has_extension(Exporter::EXTENSION) {
+            return None;
+        }
+        if let Some(crash) = self.crash(device, |stage| stage == Stage::ExternalMemory) {
+            return Some(Err(crash.reason.clone()));
+        }
+        (self.on_stage)(device, Stage::ExternalMemory);
+        let open = || {
+            let mode = Mode::ExternalMemory(Exporter::new(&self.gl, device)?);
+            Ok(self.pair(Queue::new(&Context::new(device)?)?, mode))
+        };
+        let prove = |interop: Interop| self_test::of_buffer(&interop.pair).map(|()| interop);
+        Some(open().map_err(Error::reason).and_then(prove))
+    }
+
+    fn crash(&self, device: &Device, counts: impl Fn(Stage) -> bool) -> Option<&Refusal> {
+        self.crashes.iter().find(|crash| crash.device == device.index && counts(crash.stage))
     }
 
     /// Pairs the caller's own queue with GL.
@@ -164,9 +198,7 @@ impl<'a> Negotiation<'a> {
 
     /// A context on `device` whose objects are copied.
     pub(crate) fn copy_on(&self, device: &Device, reason: &str) -> Result<Interop> {
-        let here =
-            |crash: &&Refusal| (crash.device, crash.stage) == (device.index, Stage::PlainContext);
-        if let Some(crash) = self.crashes.iter().find(here) {
+        if let Some(crash) = self.crash(device, |stage| stage == Stage::PlainContext) {
             return Err(
                 NoDevice(format!("{} cannot be used: {}", device.name, crash.reason)).into()
             );

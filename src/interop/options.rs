@@ -15,6 +15,7 @@ pub struct Options {
     pub(crate) sharing: Sharing,
     pub(crate) sync: Option<SyncMode>,
     pub(crate) device: Option<String>,
+    pub(crate) external_memory: bool,
 }
 
 impl Options {
@@ -24,7 +25,8 @@ impl Options {
         Self { sharing, ..self }
     }
 
-    /// Forces a way to synchronise. By default it is implicit where the driver can be trusted.
+    /// Forces a way to synchronise [`Mechanism::GlSharing`]. By default it is implicit where the
+    /// driver can be trusted.
     #[must_use]
     pub fn sync(self, sync: SyncMode) -> Self {
         Self { sync: Some(sync), ..self }
@@ -35,6 +37,39 @@ impl Options {
     #[must_use]
     pub fn device(self, wanted: impl Into<String>) -> Self {
         Self { device: Some(wanted.into()), ..self }
+    }
+
+    /// Allows [`Mechanism::ExternalMemory`], where no device shares in the usual way. You must then
+    /// ask an object for its `gl_name()` again after each resize.
+    #[must_use]
+    pub fn external_memory(self, external_memory: bool) -> Self {
+        Self { external_memory, ..self }
+    }
+}
+
+/// How OpenCL comes to work on GL's memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mechanism {
+    /// OpenCL's context is created with GL's handles, and wraps GL's objects: `cl_khr_gl_sharing`,
+    /// or Apple's twin of it.
+    GlSharing,
+    /// Vulkan allocates each store, and both sides import it. NVIDIA shares only so under EGL.
+    ///
+    /// Such a store is immutable, so a resize makes a new GL object with a new name. Objects that
+    /// you made are copied, and synchronisation is always [`SyncMode::Finish`].
+    ///
+    /// From the host, reach such a buffer through OpenCL, or by a GL copy to or from another buffer.
+    /// NVIDIA answers `glGetBufferSubData` from a cache that knows nothing of kernels.
+    ExternalMemory,
+}
+
+impl Mechanism {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::GlSharing => "gl_sharing",
+            Self::ExternalMemory => "external_memory",
+        }
     }
 }
 

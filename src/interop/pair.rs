@@ -6,6 +6,7 @@ use std::{fmt, ptr};
 
 use opencl3::types::cl_mem;
 
+use super::external::Exporter;
 use super::gl::{Calls, Gl, GlBuffer, GlRenderbuffer, GlTexture};
 use super::{Result, SyncMode};
 use crate::compute::{Context, Queue, cl};
@@ -22,6 +23,7 @@ pub struct Pair {
 #[derive(Debug)]
 pub(super) enum Mode {
     GlSharing(Cell<SyncMode>),
+    ExternalMemory(Exporter),
     Copy { reason: String },
 }
 
@@ -44,7 +46,15 @@ impl Pair {
     pub(super) fn sync(&self) -> Option<SyncMode> {
         match &self.mode {
             Mode::GlSharing(sync) => Some(sync.get()),
+            Mode::ExternalMemory(_) => Some(SyncMode::Finish),
             Mode::Copy { .. } => None,
+        }
+    }
+
+    pub(super) fn exporter(&self) -> Option<&Exporter> {
+        match &self.mode {
+            Mode::ExternalMemory(exporter) => Some(exporter),
+            _ => None,
         }
     }
 
@@ -55,6 +65,9 @@ impl Pair {
         if self.sync() == Some(SyncMode::Finish) {
             // glFlush is not enough: GL's work must be over, and not merely on its way.
             gl.finish();
+        }
+        if let Some(exporter) = self.exporter() {
+            return exporter.opencl.acquire(&self.queue, shared);
         }
         let (queue, count, none) = (self.queue.as_raw(), shared.len() as u32, ptr::null_mut());
         Ok(cl!(
@@ -68,10 +81,13 @@ impl Pair {
             return Ok(());
         }
         let (queue, count, none) = (self.queue.as_raw(), shared.len() as u32, ptr::null_mut());
-        cl!(
-            "giving objects back to OpenGL",
-            clEnqueueReleaseGLObjects(queue, count, shared.as_ptr(), 0, none, none)
-        )?;
+        match self.exporter() {
+            Some(exporter) => exporter.opencl.release(&self.queue, shared)?,
+            None => cl!(
+                "giving objects back to OpenGL",
+                clEnqueueReleaseGLObjects(queue, count, shared.as_ptr(), 0, none, none)
+            )?,
+        }
         // The implicit promise holds only for the thread that has the GL context current.
         if self.sync() == Some(SyncMode::Finish) || !self.gl.native.is_current() {
             self.queue.finish()?;

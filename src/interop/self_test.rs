@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use super::pair::Pair;
-use super::{Acquired, Flow, Format, Result, SharedBuffer, SharedTexture};
+use super::{Acquired, Error, Flow, Format, Result, SharedBuffer, SharedTexture};
 use crate::compute::{Kernel, Program, Source};
 
 const SIDE: usize = 16;
@@ -37,7 +37,7 @@ fn pattern() -> [u32; WORDS] {
 }
 
 fn judge(object: &str, seen: Result<[u32; WORDS]>) -> std::result::Result<(), String> {
-    let seen = seen.map_err(|error| error.to_string())?;
+    let seen = seen.map_err(Error::reason)?;
     match seen.iter().zip(pattern()).filter(|(seen, written)| **seen != !written).count() {
         0 => Ok(()),
         wrong => Err(format!(

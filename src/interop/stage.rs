@@ -8,6 +8,7 @@ pub(crate) enum Stage {
     Query,
     SharedContext,
     SelfTest,
+    ExternalMemory,
     PlainContext,
 }
 
@@ -17,6 +18,7 @@ impl Stage {
             Self::Query => "asking which device OpenGL runs on",
             Self::SharedContext => "creating a context with OpenGL's handles",
             Self::SelfTest => "passing a pattern through a shared object",
+            Self::ExternalMemory => "sharing through external memory",
             Self::PlainContext => "opening the device for copying",
         }
     }

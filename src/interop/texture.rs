@@ -56,7 +56,8 @@ impl SharedTexture<'_> {
         Ok(texture)
     }
 
-    /// The name that GL knows it by, which stays the same for its whole life.
+    /// The name that GL knows it by, which stays the same for its whole life. Only with
+    /// [external memory](super::Options::external_memory) does a resize change it.
     pub fn gl_name(&self) -> NonZeroU32 {
         self.link.gl_name()
     }
@@ -75,7 +76,7 @@ impl SharedTexture<'_> {
     /// either side, is refused and changes nothing. So is a wrapped texture.
     pub fn resize(&mut self, width: usize, height: usize) -> Result<()> {
         self.link.must_be_resizable()?;
-        let pair = &self.link.pair;
+        let pair = Rc::clone(&self.link.pair);
         let gl = pair.gl.calls()?;
         let [widest, tallest, _] = (ImageKind::D2.largest_on(pair.context().device()))
             .map(|limit| limit.min(gl.largest_texture()));
@@ -88,8 +89,16 @@ impl SharedTexture<'_> {
         // GL may not replace a store while OpenCL wraps it.
         pair.free(&mut self.memory)?;
         self.store.size = [width, height, 1];
-        self.texture().expect("the library makes only textures").allocate(gl, self.store)?;
-        self.attach()
+        let Some(exporter) = pair.exporter().filter(|_| self.is_shared()) else {
+            self.texture().expect("the library makes only textures").allocate(gl, self.store)?;
+            return self.attach();
+        };
+        let texture = GlTexture::create(gl, self.store.layout)?;
+        self.link.renew(GlObject::Texture(texture))?;
+        let (exported, memory) = exporter.back_texture(pair.context(), texture, self.store)?;
+        self.link.exported = Some(exported);
+        self.hold(Image::over(memory, self.store.kind, self.store.size)?);
+        Ok(())
     }
 
     fn texture(&self) -> Option<GlTexture> {
@@ -103,14 +112,18 @@ impl SharedTexture<'_> {
     fn attach(&mut self) -> Result<()> {
         let (Link { pair, is_shared, .. }, Store { kind, size, layout }) = (&self.link, self.store);
         let context = pair.context();
-        let mut image = match is_shared {
+        let image = match is_shared {
             true => Image::over(Memory::adopt(context, self.create_from_gl()?), kind, size)?,
             false => Image::allocate(context, kind, size, layout.opencl(context.device()))?,
         };
-        image.memory.only_on = Some(pair.queue.as_raw());
+        self.hold(image);
+        Ok(())
+    }
+
+    fn hold(&mut self, mut image: Image) {
+        image.memory.only_on = Some(self.link.pair.queue.as_raw());
         self.memory = Some(image);
         self.link.is_new.set(true);
-        Ok(())
     }
 
     fn create_from_gl(&self) -> Result<cl_mem> {

@@ -94,6 +94,14 @@ fn glx_egl_and_a_copy_give_the_same_picture() {
     let [glx, egl, copy] = ["glx.png", "egl.png", "copy.png"]
         .map(|name| image::open(rig.path(name)).unwrap().into_rgb8());
     assert!(glx == egl && glx == copy, "the pictures differ");
+
+    let external = Rig::new(crate::external::DRIVER).with_x11();
+    let (report, log) = play(&external, "--gl-api egl --screenshot external.png");
+    assert_eq!([&report["sharing"], &report["mechanism"]], ["shared", "external_memory"]);
+    assert!(report["host_bytes_per_frame"].as_f64().unwrap() < 1024.0, "{report}");
+    assert_says(log, &["shares with OpenGL through external memory"]);
+    assert!(glx == image::open(external.path("external.png")).unwrap().into_rgb8());
+
     play(&rig, "--set gravity=[0,0,0] --screenshot still.png");
     assert!(glx != image::open(rig.path("still.png")).unwrap().into_rgb8(), "no water is seen");
 }
@@ -108,12 +116,17 @@ fn it_shares_under_weston() {
 }
 
 #[test]
-fn on_wayland_it_names_the_flag_that_makes_a_glx_only_driver_share() {
+fn on_wayland_it_turns_to_xwayland_if_only_glx_shares() {
     let rig = Rig::new("unadvertised+glx-only").with_wayland().with_x11();
-    let (report, log) = play(&rig, "");
+    let (report, log) = play(&rig, "--gl-api egl");
     assert_eq!(report["sharing"], "copy");
     assert_says(log, &["pass `--gl-api glx`"]);
-    assert_eq!(play(&rig, "--gl-api glx").0["sharing"], "shared");
+    let (report, log) = play(&rig, "");
+    assert_eq!([&report["sharing"], &report["mechanism"]], ["shared", "gl_sharing"]);
+    assert_says(log, &["using XWayland"]);
+
+    let rig = Rig::new(crate::external::DRIVER).with_wayland().with_x11();
+    assert_eq!(play(&rig, "").0["mechanism"], "external_memory");
 }
 
 /// Each change is of both, and the count swings far enough for buffers to grow and to shrink.
@@ -183,6 +196,14 @@ fn the_children_of_bench_still_find_the_sound_drivers() {
     let results: Value = serde_json::from_str(&output).unwrap();
     assert_eq!(results["measured"]["handover"][0]["mode"], "finish");
     assert_eq!(fs::read_dir(rig.path("tmp")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_crash_in_importing_memory_means_a_copy() {
+    let (report, log) =
+        play(&Rig::new("glx-only+external+crash-import").with_x11(), "--gl-api egl");
+    assert_says(log, &["the driver crashed while sharing through external memory"]);
+    assert!(report["sharing"] == "copy" && report["mechanism"].is_null(), "{report}");
 }
 
 #[test]

@@ -80,6 +80,29 @@ fn on_wayland_it_names_the_flag_that_leads_to_glx() {
 }
 
 #[test]
+fn it_shows_external_memory_and_why_that_fails() {
+    let rig = Rig::new("glx-only+external,wrong-gpu+external");
+    let diagnosis = diagnose(&rig, &[]);
+    let [works, fails] = [1, 2].map(|platform| &device(&diagnosis, platform)["sharing"]);
+    assert_eq!([&works["mechanism"], &diagnosis["choice"]["mechanism"]], ["external_memory"; 2]);
+    assert_eq!(
+        [&works["shares"], &works["shares_textures"], &fails["shares"]],
+        [true, true, false]
+    );
+    assert_says(&works["gl_sharing_reason"], &["(-59)"]);
+    assert_eq!(
+        [&works["handovers"][0]["mode"], &works["handovers"][0]["stale_frames"]],
+        [&json!("finish"), &json!(0)]
+    );
+    assert_says(&fails["external_memory_reason"], &["another device"]);
+
+    let rig = Rig::new("glx-only+external");
+    let (text, _) =
+        rig.run(rig.command(MILLRACE).arg("doctor").env("VK_ICD_FILENAMES", rig.path("none")), 0);
+    assert_says(text, &["external    no: vkCreateInstance failed", "sharing     copy"]);
+}
+
+#[test]
 fn crashes_are_reported_with_their_stage_and_steered_round() {
     let diagnosis = diagnose(&Rig::new("crash-query,crash-context,crash-wrap"), &[]);
     for (platform, stage) in [(1, "query"), (2, "shared_context"), (3, "self_test")] {

@@ -38,19 +38,32 @@ impl Gl {
     }
 
     pub fn write<T: Pod>(&self, buffer: NonZeroU32, values: &[T]) {
+        let (from, to) = (glow::COPY_READ_BUFFER, glow::ARRAY_BUFFER);
         // SAFETY: the context is current.
         unsafe {
-            self.bind_buffer(glow::ARRAY_BUFFER, Some(NativeBuffer(buffer)));
-            self.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, 0, bytemuck::cast_slice(values));
+            // Through another buffer, since the store may be immutable.
+            let staging = self.create_buffer().unwrap();
+            self.bind_buffer(from, Some(staging));
+            self.buffer_data_u8_slice(from, bytemuck::cast_slice(values), glow::STREAM_COPY);
+            self.bind_buffer(to, Some(NativeBuffer(buffer)));
+            self.copy_buffer_sub_data(from, to, 0, 0, size_of_val(values) as i32);
+            self.delete_buffer(staging);
         }
     }
 
     pub fn read<T: Pod>(&self, buffer: NonZeroU32, count: usize) -> Vec<T> {
         let mut values = vec![T::zeroed(); count];
+        let (from, to, bytes) = (glow::ARRAY_BUFFER, glow::COPY_READ_BUFFER, size_of_val(&*values));
         // SAFETY: the context is current.
         unsafe {
-            self.bind_buffer(glow::ARRAY_BUFFER, Some(NativeBuffer(buffer)));
-            self.get_buffer_sub_data(glow::ARRAY_BUFFER, 0, bytemuck::cast_slice_mut(&mut values));
+            // Through another buffer, as external memory wants.
+            let staging = self.create_buffer().unwrap();
+            self.bind_buffer(to, Some(staging));
+            self.buffer_data_size(to, bytes as i32, glow::STREAM_READ);
+            self.bind_buffer(from, Some(NativeBuffer(buffer)));
+            self.copy_buffer_sub_data(from, to, 0, 0, bytes as i32);
+            self.get_buffer_sub_data(to, 0, bytemuck::cast_slice_mut(&mut values));
+            self.delete_buffer(staging);
         }
         values
     }

@@ -10,6 +10,7 @@ mod compute;
 #[cfg(feature = "app")]
 mod doctor;
 mod examples;
+mod external;
 mod gl;
 mod launches;
 mod manual;

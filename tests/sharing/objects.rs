@@ -4,7 +4,8 @@ use glow::{HasContext, NativeTexture, PixelPackData, PixelUnpackData};
 use glutin::prelude::*;
 use millrace::compute::Queue;
 use millrace::interop::{
-    Error, Flow, Format, Interop, Options, SharedBuffer, SharedTexture, Sharing, SyncMode,
+    Error, Flow, Format, Interop, Mechanism, Options, SharedBuffer, SharedTexture, Sharing,
+    SyncMode,
 };
 
 use crate::gl::{Gl, kernel};
@@ -15,21 +16,31 @@ pub fn in_every_mode(test: impl Fn(&Gl, &Interop)) {
     for (drivers, sync) in
         [("sound", Some(SyncMode::Finish)), ("events", Some(SyncMode::Implicit)), ("no-wrap", None)]
     {
-        on_double(drivers, || {
-            let gl = Gl::new();
-            let interop = Interop::negotiate(&Options::default()).unwrap();
-            assert_eq!(interop.context().device().name(), format!("double ({drivers})"));
-            assert_eq!(interop.sync(), sync);
-            test(&gl, &interop);
-            // SAFETY: the context is current.
-            assert_eq!(unsafe { gl.get_error() }, glow::NO_ERROR);
-        });
+        on(drivers, sync, &test);
     }
+}
+
+/// The same, and through external memory.
+fn by_every_mechanism(test: impl Fn(&Gl, &Interop)) {
+    in_every_mode(&test);
+    on(crate::external::DRIVER, Some(SyncMode::Finish), test);
+}
+
+fn on(drivers: &str, sync: Option<SyncMode>, test: impl Fn(&Gl, &Interop)) {
+    on_double(drivers, || {
+        let gl = Gl::new();
+        let interop = Interop::negotiate(&Options::default().external_memory(true)).unwrap();
+        assert_eq!(interop.context().device().name(), format!("double ({drivers})"));
+        assert_eq!(interop.sync(), sync, "{interop:?}");
+        test(&gl, &interop);
+        // SAFETY: the context is current.
+        assert_eq!(unsafe { gl.get_error() }, glow::NO_ERROR);
+    });
 }
 
 #[test]
 fn buffers_carry_a_new_pattern_each_frame_both_ways_and_at_every_size() {
-    in_every_mode(|gl, interop| {
+    by_every_mechanism(|gl, interop| {
         let add = kernel(interop.context(), "add");
         let mut from = interop.buffer::<u32>(0, Flow::ToCl).unwrap();
         let mut to = interop.buffer::<u32>(0, Flow::ToGl).unwrap();
@@ -55,13 +66,15 @@ fn buffers_carry_a_new_pattern_each_frame_both_ways_and_at_every_size() {
             assert_eq!(gl.read::<u32>(to.gl_name(), len), expected);
             assert_eq!(gl.read::<u32>(both.gl_name(), 1), [frame + 1]);
         }
-        assert_eq!(names, [from.gl_name(), to.gl_name()]);
+        if interop.mechanism() != Some(Mechanism::ExternalMemory) {
+            assert_eq!(names, [from.gl_name(), to.gl_name()]);
+        }
     });
 }
 
 #[test]
 fn textures_of_every_format_pass_both_ways_and_leave_gl_state_alone() {
-    in_every_mode(|gl, interop| {
+    by_every_mechanism(|gl, interop| {
         let mirror = kernel(interop.context(), "mirror");
         for format in [Format::Rgba8, Format::Rgba16F, Format::Rgba32F, Format::R32F] {
             let mut from = interop.texture(1, 1, format, Flow::ToCl).unwrap();
@@ -119,7 +132,7 @@ fn textures_of_every_format_pass_both_ways_and_leave_gl_state_alone() {
 
 #[test]
 fn only_a_copy_crosses_the_host_and_only_what_is_used() {
-    in_every_mode(|gl, interop| {
+    by_every_mechanism(|gl, interop| {
         let count_from = kernel(interop.context(), "count_from");
         let mut buffer = interop.buffer::<u32>(1000, Flow::ToGl).unwrap();
         buffer.set_used(3);
@@ -139,7 +152,7 @@ fn only_a_copy_crosses_the_host_and_only_what_is_used() {
 
 #[test]
 fn first_contents_reach_the_kernels_whatever_the_flow() {
-    in_every_mode(|gl, interop| {
+    by_every_mechanism(|gl, interop| {
         let (add, queue) = (kernel(interop.context(), "add"), interop.queue());
         for flow in [Flow::ToGl, Flow::ToCl, Flow::Both] {
             let pixels = [[1, -2, 3, -4], [5, 6, 7, 8i16]];
@@ -193,7 +206,7 @@ fn one_struct_owns_the_context_and_its_objects_and_drops_them_in_any_order() {
 
 #[test]
 fn a_size_that_is_refused_loses_nothing() {
-    in_every_mode(|gl, interop| {
+    by_every_mechanism(|gl, interop| {
         let mut buffer = interop.buffer::<u32>(2, Flow::Both).unwrap();
         gl.write(buffer.gl_name(), &[8u32, 9]);
         assert_says(buffer.resize(usize::MAX).unwrap_err(), &["allocates at once"]);
@@ -210,7 +223,7 @@ fn a_size_that_is_refused_loses_nothing() {
 
 #[test]
 fn misuse_that_types_cannot_stop_is_refused_before_the_driver_sees_it() {
-    in_every_mode(|gl, interop| {
+    by_every_mechanism(|gl, interop| {
         let count_from = kernel(interop.context(), "count_from");
         let mut buffer = interop.buffer::<u32>(4, Flow::ToGl).unwrap();
 

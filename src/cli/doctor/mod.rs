@@ -36,8 +36,11 @@ pub fn run(arguments: Arguments, verbose: bool) -> Result<()> {
         ..Diagnosis::default()
     };
     let _quarantine = diagnosis.list_platforms();
-    let setup = Setup { target: Target::Window, options: arguments.gl, device: arguments.device };
-    let setup = if arguments.no_gl { None } else { diagnosis.open_gl(setup) };
+    let setup = (!arguments.no_gl).then(|| {
+        let options = crate::display::prefer_sharing(arguments.gl, arguments.device.as_deref());
+        Setup { target: Target::Window, options, device: arguments.device }
+    });
+    let setup = setup.and_then(|setup| diagnosis.open_gl(setup));
 
     let devices = diagnosis.platforms.iter_mut().flat_map(|platform| &mut platform.devices);
     for device in devices.filter(|device| device.usable) {

@@ -42,6 +42,7 @@ impl Display for Diagnosis {
         if let Some(choice) = &self.choice {
             writeln!(out, "\nMillrace will use device {}, {}", choice.device_index, choice.device)?;
             row(out, "sharing", &choice.sharing)?;
+            rows(out, "mechanism", &choice.mechanism)?;
             rows(out, "sync", &choice.sync)?;
             rows(out, "because", &choice.reason)?;
         }
@@ -87,6 +88,9 @@ fn sharing(out: &mut Formatter, found: &Examination) -> fmt::Result {
         row(out, label, format_args!("{}, {},{end}", property.name, property.value))?;
     }
     row(out, "shares", verdict(found.reason.as_deref(), "yes: a buffer passed the self-test"))?;
+    rows(out, "mechanism", &found.mechanism)?;
+    rows(out, "gl_sharing", found.gl_sharing_reason.iter().map(|why| format!("no: {why}")))?;
+    rows(out, "external", found.external_memory_reason.iter().map(|why| format!("no: {why}")))?;
     if found.shares {
         row(out, "textures", verdict(found.textures_reason.as_deref(), "yes: they passed it too"))?;
     }

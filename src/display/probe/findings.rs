@@ -80,7 +80,12 @@ pub(super) fn platforms() -> Result<Vec<PlatformFacts>> {
 
 impl DeviceFacts {
     fn of(device: &Device) -> Self {
-        let extensions = ["cl_khr_gl_sharing", "cl_APPLE_gl_sharing", "cl_khr_gl_event"];
+        let extensions = [
+            "cl_khr_gl_sharing",
+            "cl_APPLE_gl_sharing",
+            "cl_khr_gl_event",
+            "cl_khr_external_memory_opaque_fd",
+        ];
         Self {
             index: device.index,
             name: device.name.clone(),
@@ -139,6 +144,12 @@ pub struct Examination {
     pub crashed: bool,
     pub failed_at: Option<Stage>,
     pub reason: Option<String>,
+    /// `gl_sharing` or `external_memory`, if it shares.
+    pub mechanism: Option<String>,
+    /// Why it shares only through external memory, if it does.
+    pub gl_sharing_reason: Option<String>,
+    /// Why external memory fails too, on a device that lists it.
+    pub external_memory_reason: Option<String>,
     /// The list that names the GL context to OpenCL, without its final 0.
     pub properties: Vec<Property>,
     pub shares_textures: bool,
@@ -164,9 +175,16 @@ impl Examination {
         }
         match negotiation.share_on(device) {
             Ok(interop) => found.try_out(interop, gl),
-            Err(refusal) => {
-                (found.failed_at, found.reason) = (Some(refusal.stage), Some(refusal.reason))
-            }
+            Err(refusal) => match negotiation.import_on(device) {
+                Some(Ok(interop)) => {
+                    found.gl_sharing_reason = Some(refusal.reason);
+                    found.try_out(interop, gl);
+                }
+                failed => {
+                    found.external_memory_reason = failed.and_then(std::result::Result::err);
+                    (found.failed_at, found.reason) = (Some(refusal.stage), Some(refusal.reason));
+                }
+            },
         }
         let copying = negotiation.copy_on(device, "to measure it");
         found.record(
@@ -177,6 +195,7 @@ impl Examination {
 
     fn try_out(&mut self, mut interop: Interop, gl: &glow::Context) {
         self.shares = true;
+        self.mechanism = interop.mechanism().map(|mechanism| mechanism.word().into());
         self.sync = interop.sync().map(|sync| sync.word().into());
         interop.must_share = true;
         self.textures_reason =
@@ -205,6 +224,7 @@ pub struct Pairing {
     pub device: String,
     /// `shared` or `copy`.
     pub sharing: String,
+    pub mechanism: Option<String>,
     pub sync: Option<String>,
     pub reason: Option<String>,
 }
@@ -216,6 +236,7 @@ impl Pairing {
             device_index: device.index,
             device: device.name.clone(),
             sharing: if interop.is_shared() { "shared" } else { "copy" }.into(),
+            mechanism: interop.mechanism().map(|mechanism| mechanism.word().into()),
             sync: interop.sync().map(|sync| sync.word().into()),
             reason: interop.copy_reason().map(Into::into),
         }

@@ -82,7 +82,7 @@ impl GlBuffer {
     }
 
     /// Each of the two targets for copies is also the name of its binding.
-    fn bound<R>(self, gl: Calls, target: u32, work: impl FnOnce() -> R) -> R {
+    pub(super) fn bound<R>(self, gl: Calls, target: u32, work: impl FnOnce() -> R) -> R {
         // SAFETY: the context is current.
         unsafe {
             let theirs = gl.0.get_parameter_buffer(target);

@@ -98,6 +98,10 @@ unsafe extern "C" fn create_context(
         let (gl_context, properties) = (gl_context as usize, list.cast::<[isize; 7]>().read());
         let entry = Context { driver, gl_context, properties, callback, references: 1 };
         ledger().contexts.insert(context as usize, entry);
+    } else if let Some(gl) = Current::find().filter(|_| driver.has(Quirk::External)) {
+        let (gl_context, properties) = (gl.context, [0; 7]);
+        let entry = Context { driver, gl_context, properties, callback: None, references: 1 };
+        ledger().contexts.insert(context as usize, entry);
     }
     context
 }

@@ -4,7 +4,10 @@
 //! reach. So `dlsym` is replaced, and hands out a `GetProcAddress` that hands out hooks.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::mem::transmute;
+use std::fs::File;
+use std::mem::{ManuallyDrop, transmute};
+use std::os::fd::FromRawFd;
+use std::os::unix::fs::MetadataExt;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 use glow::HasContext;
@@ -70,6 +73,13 @@ hooks! {
     glDeleteTextures(count: i32, names: *const u32) { replaces(|_| each(count, names, GlObject::Texture)) }
     glDeleteRenderbuffers(count: i32, names: *const u32) { replaces(|_| each(count, names, GlObject::Renderbuffer)) }
 
+    glImportMemoryFdEXT(memory: u32, size: u64, kind: u32, file: i32) { ledger().gl_memories.extend(inode(file).map(|it| (memory, it))) }
+    glDeleteMemoryObjectsEXT(count: i32, names: *const u32) {
+        ledger().gl_memories.retain(|name, _| !std::slice::from_raw_parts(names, count as usize).contains(name));
+    }
+    glBufferStorageMemEXT(target: u32, size: isize, memory: u32, offset: u64) { backs(memory, target) }
+    glTexStorageMem2DEXT(target: u32, levels: i32, internal: u32, width: i32, height: i32, memory: u32, offset: u64) { backs(memory, target) }
+
     glBufferSubData(target: u32, offset: isize, size: isize, data: Pointer) { touches(|gl| vec![bound(gl, target)]) }
     glGetBufferSubData(target: u32, offset: isize, size: isize, data: Pointer) { touches(|gl| vec![bound(gl, target)]) }
     glMapBufferRange(target: u32, offset: isize, size: isize, access: u32) -> Pointer { touches(|gl| vec![bound(gl, target)]) }
@@ -96,6 +106,18 @@ hooks! {
     }
     glDrawElements(mode: u32, count: i32, scalar: u32, indices: Pointer) { touches(drawn) }
     glDrawElementsInstanced(mode: u32, count: i32, scalar: u32, indices: Pointer, instances: i32) { touches(drawn) }
+}
+
+/// What tells one exported memory from another.
+pub unsafe fn inode(descriptor: i32) -> Option<u64> {
+    Some(ManuallyDrop::new(File::from_raw_fd(descriptor)).metadata().ok()?.ino())
+}
+
+unsafe fn backs(memory: u32, target: u32) {
+    let mut ledger = ledger();
+    if let (Some(&inode), Some(gl)) = (ledger.gl_memories.get(&memory), Current::find()) {
+        ledger.backed.insert(inode, bound(&gl, target));
+    }
 }
 
 fn destroys(gl_context: Pointer) {

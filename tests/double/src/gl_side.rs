@@ -21,13 +21,15 @@ pub struct Current {
     pub display_key: isize,
     pub display: usize,
     pub gl: &'static glow::Context,
+    load: Loader,
 }
+
+type Loader = unsafe extern "C" fn(*const c_char) -> *const c_void;
 
 impl Current {
     /// Looks in the global scope alone, as Rusticl and Intel's driver do.
     pub unsafe fn find() -> Option<Self> {
         type Getter = unsafe extern "C" fn() -> usize;
-        type Loader = unsafe extern "C" fn(*const c_char) -> *const c_void;
         static FUNCTIONS: OnceLock<glow::Context> = OnceLock::new();
 
         let through = |(prefix, key): (&str, _)| {
@@ -44,9 +46,17 @@ impl Current {
             let gl = FUNCTIONS.get_or_init(|| {
                 glow::Context::from_loader_function_cstr(|name: &CStr| load(name.as_ptr()))
             });
-            Some(Self { context, display_key: key, display: get("GetCurrentDisplay")?, gl })
+            Some(Self { context, display_key: key, display: get("GetCurrentDisplay")?, gl, load })
         };
         [("glX", CL_GLX_DISPLAY_KHR), ("egl", CL_EGL_DISPLAY_KHR)].into_iter().find_map(through)
+    }
+
+    pub unsafe fn device_uuid(&self) -> [u8; 16] {
+        const DEVICE_UUID_EXT: u32 = 0x9597;
+        type Get = unsafe extern "C" fn(u32, u32, *mut u8);
+        let (get, mut uuid) = ((self.load)(c"glGetUnsignedBytei_vEXT".as_ptr()), [0; 16]);
+        std::mem::transmute::<*const c_void, Get>(get)(DEVICE_UUID_EXT, 0, uuid.as_mut_ptr());
+        uuid
     }
 
     pub unsafe fn number(&self, parameter: u32) -> u32 {

@@ -19,17 +19,21 @@ pub struct Ledger {
     pub wrapped: BTreeMap<usize, Wrapped>,
     /// By kernel and place, the arguments that are wrapped objects.
     pub arguments: BTreeMap<(usize, u32), usize>,
+    /// The inode of each memory object of GL's, by its name.
+    pub gl_memories: BTreeMap<u32, u64>,
+    /// By inode, the GL objects in imported memory that OpenCL has yet to import.
+    pub backed: BTreeMap<u64, GlObject>,
     /// Whether GL has been given work since the last `glFinish`.
     pub gl_is_busy: bool,
     pub releases: u64,
 }
 
-/// A context that shares with GL.
+/// A context that shares with GL, or that can import memory and was created beside a GL context.
 #[derive(Clone, Copy)]
 pub struct Context {
     pub driver: &'static Driver,
     pub gl_context: usize,
-    /// The list that it was created with.
+    /// The list that names GL's context to it, or else zeros.
     pub properties: [isize; 7],
     pub callback: Option<(Callback, usize)>,
     pub references: u32,
@@ -46,6 +50,7 @@ pub struct Wrapped {
     pub object: GlObject,
     pub store: Store,
     pub flags: u64,
+    pub is_imported: bool,
     pub holder: Holder,
 }
 
@@ -62,6 +67,8 @@ static LEDGER: Mutex<Ledger> = Mutex::new(Ledger {
     parts: BTreeMap::new(),
     wrapped: BTreeMap::new(),
     arguments: BTreeMap::new(),
+    gl_memories: BTreeMap::new(),
+    backed: BTreeMap::new(),
     gl_is_busy: false,
     releases: 0,
 });
@@ -99,6 +106,7 @@ pub fn breach(rule: &str, detail: impl Display) {
 pub extern "C" fn close() {
     let ledger = ledger();
     let contexts = ledger.contexts.values().map(|_| "context");
+    let contexts = contexts.chain(ledger.gl_memories.keys().map(|_| "memory object of GL's"));
     for kind in ledger.parts.values().map(|part| part.kind).chain(contexts) {
         breach("leak", format_args!("a {kind} was never released"));
     }

@@ -26,6 +26,7 @@ macro_rules! next {
 
 mod commands;
 mod contexts;
+mod external;
 mod gl_hooks;
 mod gl_side;
 mod ledger;
@@ -78,6 +79,7 @@ pub unsafe extern "C" fn clInitLayer(
         platforms::install(&mut table);
         contexts::install(&mut table);
         objects::install(&mut table);
+        external::install(&mut table);
         commands::install(&mut table);
         table
     });

@@ -17,8 +17,8 @@ pub fn install(table: &mut cl_icd_dispatch) {
     table.clCreateFromGLBuffer = Some(wrap_buffer);
     table.clCreateFromGLTexture = Some(wrap_texture);
     table.clCreateFromGLRenderbuffer = Some(wrap_renderbuffer);
-    table.clEnqueueAcquireGLObjects = Some(acquire);
-    table.clEnqueueReleaseGLObjects = Some(release);
+    table.clEnqueueAcquireGLObjects = Some(acquire::<false>);
+    table.clEnqueueReleaseGLObjects = Some(release::<false>);
 }
 
 unsafe extern "C" fn wrap_buffer(
@@ -29,7 +29,7 @@ unsafe extern "C" fn wrap_buffer(
 ) -> cl_mem {
     // PoCL ends the process here, and for its own contexts it is left to.
     let as_pocl = || next!(clCreateFromGLBuffer(context, flags, name, code));
-    wrap(context, flags, GlObject::Buffer(name), FLAT, code).unwrap_or_else(as_pocl)
+    wrap(context, flags, GlObject::Buffer(name), FLAT, false, code).unwrap_or_else(as_pocl)
 }
 
 unsafe extern "C" fn wrap_texture(
@@ -41,7 +41,8 @@ unsafe extern "C" fn wrap_texture(
     code: *mut i32,
 ) -> cl_mem {
     let as_pocl = || next!(clCreateFromGLTexture(context, flags, target, level, name, code));
-    wrap(context, flags, GlObject::Texture(name), (target, level), code).unwrap_or_else(as_pocl)
+    wrap(context, flags, GlObject::Texture(name), (target, level), false, code)
+        .unwrap_or_else(as_pocl)
 }
 
 unsafe extern "C" fn wrap_renderbuffer(
@@ -51,14 +52,15 @@ unsafe extern "C" fn wrap_renderbuffer(
     code: *mut i32,
 ) -> cl_mem {
     let as_pocl = || next!(clCreateFromGLRenderbuffer(context, flags, name, code));
-    wrap(context, flags, GlObject::Renderbuffer(name), FLAT, code).unwrap_or_else(as_pocl)
+    wrap(context, flags, GlObject::Renderbuffer(name), FLAT, false, code).unwrap_or_else(as_pocl)
 }
 
-unsafe fn wrap(
+pub unsafe fn wrap(
     context: cl_context,
     flags: u64,
     object: GlObject,
     level: Level,
+    is_imported: bool,
     code: *mut i32,
 ) -> Option<cl_mem> {
     let entry = *ledger().contexts.get(&(context as usize))?;
@@ -101,9 +103,10 @@ unsafe fn wrap(
     };
     if !born("shared object", context, twin).is_null() {
         note(format_args!("wrap {} bytes", store.bytes()));
-        ledger()
-            .wrapped
-            .insert(twin as usize, Wrapped { object, store, flags, holder: Holder::Gl });
+        ledger().wrapped.insert(
+            twin as usize,
+            Wrapped { object, store, flags, is_imported, holder: Holder::Gl },
+        );
     }
     Some(twin)
 }
@@ -124,12 +127,16 @@ unsafe fn look_up(
     queue: cl_command_queue,
     count: u32,
     objects: *const cl_mem,
+    are_imported: bool,
 ) -> Option<(Context, Current, Vec<Twin>)> {
     let ledger = ledger();
-    let find = |twin: &cl_mem| Some((*twin, *ledger.wrapped.get(&(*twin as usize))?));
+    let find = |twin: &cl_mem| {
+        let wrapped = ledger.wrapped.get(&(*twin as usize));
+        Some((*twin, *wrapped.filter(|it| it.is_imported == are_imported)?))
+    };
     let objects = std::slice::from_raw_parts(objects, count as usize).iter().map(find).collect();
     let (Some(context), Some(objects)) = (ledger.context_of(queue), objects) else {
-        breach("hand-over", "the queue or an object does not share with GL");
+        breach("hand-over", "the queue or an object does not share with GL in this way");
         return None;
     };
     Some((context, current_gl(&context)?, objects))
@@ -141,7 +148,8 @@ fn hand(twin: cl_mem, holder: Holder) -> Holder {
     std::mem::replace(&mut wrapped.holder, holder)
 }
 
-unsafe extern "C" fn acquire(
+/// `IMPORTED` is whether it is the command for external memory, where nothing is implicit.
+pub unsafe extern "C" fn acquire<const IMPORTED: bool>(
     queue: cl_command_queue,
     count: u32,
     objects: *const cl_mem,
@@ -149,7 +157,7 @@ unsafe extern "C" fn acquire(
     events: *const cl_event,
     event: *mut cl_event,
 ) -> i32 {
-    let Some((context, gl, objects)) = look_up(queue, count, objects) else {
+    let Some((context, gl, objects)) = look_up(queue, count, objects, IMPORTED) else {
         return CL_INVALID_GL_OBJECT;
     };
     if context.driver.has(Quirk::Minus9999) {
@@ -158,7 +166,7 @@ unsafe extern "C" fn acquire(
         }
         return -9999;
     }
-    if ledger().gl_is_busy && !context.driver.has(Quirk::Events) {
+    if ledger().gl_is_busy && (IMPORTED || !context.driver.has(Quirk::Events)) {
         breach("missing sync", "GL was not finished before an acquire");
     }
     for (twin, wrapped) in objects {
@@ -177,7 +185,7 @@ unsafe extern "C" fn acquire(
     next!(clEnqueueMarkerWithWaitList(queue, waits, events, event))
 }
 
-unsafe extern "C" fn release(
+pub unsafe extern "C" fn release<const IMPORTED: bool>(
     queue: cl_command_queue,
     count: u32,
     objects: *const cl_mem,
@@ -185,13 +193,15 @@ unsafe extern "C" fn release(
     events: *const cl_event,
     event: *mut cl_event,
 ) -> i32 {
-    let Some((Context { driver, .. }, gl, objects)) = look_up(queue, count, objects) else {
+    let Some((Context { driver, .. }, gl, objects)) = look_up(queue, count, objects, IMPORTED)
+    else {
         return CL_INVALID_GL_OBJECT;
     };
     note("release");
     ledger().releases += 1;
     let is_lost = driver.has(Quirk::Blind) || driver.has(Quirk::Stale) && ledger().releases > 2;
-    let next = if driver.has(Quirk::Events) { Holder::Gl } else { Holder::Leaving(queue as usize) };
+    let is_implicit = driver.has(Quirk::Events) && !IMPORTED;
+    let next = if is_implicit { Holder::Gl } else { Holder::Leaving(queue as usize) };
     for (twin, wrapped) in objects {
         if hand(twin, next) != Holder::Queue(queue as usize) {
             breach(

@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::*;
 
+use crate::gl_side::Current;
 use crate::ledger::note;
 use crate::quirks::{DRIVERS, Driver, Quirk};
-use crate::{contexts, put, reply};
+use crate::{contexts, objects, put, reply};
 
 pub fn install(table: &mut cl_icd_dispatch) {
     table.clGetPlatformIDs = Some(platform_ids);
@@ -75,7 +76,12 @@ impl Driver {
         let sharing = if self.has(Quirk::Unadvertised) { "" } else { " cl_khr_gl_sharing" };
         let lists_events = self.has(Quirk::Events) || self.has(Quirk::Intel);
         let depth = if self.has(Quirk::Depth) { " cl_khr_gl_depth_images" } else { "" };
-        format!("cl_khr_icd{sharing}{depth}{}", if lists_events { " cl_khr_gl_event" } else { "" })
+        let imports =
+            if self.has(Quirk::External) { " cl_khr_external_memory_opaque_fd" } else { "" };
+        format!(
+            "cl_khr_icd{sharing}{depth}{imports}{}",
+            if lists_events { " cl_khr_gl_event" } else { "" }
+        )
     }
 }
 
@@ -136,6 +142,10 @@ unsafe extern "C" fn device_info(
         CL_DEVICE_NAME => text(&format!("double ({})", driver.description)),
         CL_DEVICE_VENDOR => text(driver.vendor()),
         CL_DEVICE_EXTENSIONS => text(&driver.extensions()),
+        CL_DEVICE_UUID_KHR => {
+            let gl = Current::find().filter(|_| !driver.has(Quirk::WrongGpu));
+            reply(&gl.map_or([0xEE; 16], |gl| gl.device_uuid()), room, into, size)
+        }
         CL_DEVICE_PLATFORM => reply(&[driver.platform()], room, into, size),
         CL_DEVICE_TYPE if driver.has(Quirk::Fast) => reply(&[CL_DEVICE_TYPE_GPU], room, into, size),
         // Faster than PoCL's own device, whatever the host.
@@ -155,8 +165,10 @@ unsafe extern "C" fn function_address(
     platform: cl_platform_id,
     name: *const c_char,
 ) -> *mut c_void {
-    if Driver::of_platform(platform).is_some() && CStr::from_ptr(name) == c"clGetGLContextInfoKHR" {
-        return contexts::query as *mut c_void;
+    match Driver::of_platform(platform).map(|_| CStr::from_ptr(name).to_bytes()) {
+        Some(b"clGetGLContextInfoKHR") => contexts::query as *mut c_void,
+        Some(b"clEnqueueAcquireExternalMemObjectsKHR") => objects::acquire::<true> as *mut c_void,
+        Some(b"clEnqueueReleaseExternalMemObjectsKHR") => objects::release::<true> as *mut c_void,
+        _ => next!(clGetExtensionFunctionAddressForPlatform(pocl(), name)),
     }
-    next!(clGetExtensionFunctionAddressForPlatform(pocl(), name))
 }

@@ -27,6 +27,8 @@ quirks! {
     Unadvertised "unadvertised",
     /// As NVIDIA: the query fails with -59 for an EGL context.
     GlxOnly "glx-only",
+    /// As NVIDIA: it imports memory that Vulkan exports. The quirks of wrapping hold for that too.
+    External "external",
     /// Its vendor is not GL's.
     Stranger "stranger",
     /// It is a GPU, and far faster than the others.
@@ -63,6 +65,8 @@ quirks! {
     CrashQuery "crash-query",
     /// The process dies in `clCreateFromGLBuffer`.
     CrashWrap "crash-wrap",
+    /// The process dies as it imports memory.
+    CrashImport "crash-import",
     /// The process dies in any `clCreateContext`.
     CrashContext "crash-context",
     Unavailable "unavailable",
