@@ -206,7 +206,16 @@ impl Interop {
             self.shares_textures()
         };
         self.shared_or_copied(can_share, |share| {
-            SharedTexture::wrap(&self.pair, object, store, flow, share)
+            let mut texture = SharedTexture::wrap(&self.pair, object, store, flow, share)?;
+            // The self-test for textures speaks only for the first level of a 2D one.
+            let is_proved = matches!(
+                object,
+                GlObject::Texture(GlTexture { target: glow::TEXTURE_2D, level: 0, .. })
+            );
+            if share && !is_proved && !store.layout.is_depth() {
+                self_test::of_wrapped(&self.pair, &mut texture)?;
+            }
+            Ok(texture)
         })
     }
 

@@ -32,6 +32,26 @@ pub(super) fn of_texture(pair: &Rc<Pair>) -> std::result::Result<(), String> {
     judge("texture", invert_texture(pair))
 }
 
+/// Shows that OpenCL has been given this very level, face or array, and puts its pixels back.
+pub(super) fn of_wrapped(pair: &Pair, texture: &mut SharedTexture) -> Result<()> {
+    let store = texture.store;
+    let mut theirs = vec![0; store.bytes()];
+    texture.read_through_gl(&mut theirs)?;
+    // A pixel's bytes are alike, since the driver orders the channels, and make ordinary floats.
+    let byte = |pixel: usize| 0x10 + ((pixel as u32).wrapping_mul(0x9E37_79B9) >> 26) as u8;
+    let pixel_bytes = store.layout.bytes([1; 3]);
+    let written: Vec<u8> = (0..theirs.len()).map(|index| byte(index / pixel_bytes)).collect();
+    texture.write_through_gl(&written)?;
+    let seen = Acquired::new(pair, &mut *texture).and_then(|acquired| {
+        let seen = pair.queue.read_image::<u8>(acquired.objects())?;
+        acquired.release().map(|()| seen)
+    });
+    texture.write_through_gl(&theirs)?;
+    (seen? == written).then_some(()).ok_or_else(|| {
+        Error::CannotShare("the self-test failed: OpenCL sees other pixels than OpenGL".into())
+    })
+}
+
 fn pattern() -> [u32; WORDS] {
     std::array::from_fn(|index| (index as u32 + 1).wrapping_mul(0x9E37_79B9))
 }

@@ -23,7 +23,7 @@ pub struct SharedTexture<'a> {
     /// GL's store as OpenCL sees it, or else the twin that is copied.
     memory: Option<Image>,
     link: Link,
-    store: Store,
+    pub(super) store: Store,
     _lifetime: PhantomData<&'a ()>,
 }
 

@@ -228,21 +228,27 @@ fn depth_is_shared_where_the_driver_allows_and_else_copied() {
 }
 
 #[test]
-fn a_level_that_the_driver_refuses_is_copied_unless_sharing_is_demanded() {
-    on_double("no-mipmaps", || {
-        let gl = Gl::new();
-        let name = texture(&gl, TEXTURE_2D, R32F, 2, [2, 2, 1]);
-        let strict = Interop::negotiate(&Options::default().sharing(Sharing::Shared)).unwrap();
-        let refusal = strict.wrap_texture(name, TEXTURE_2D, 1, Flow::ToGl).unwrap_err();
-        assert_says(refusal, &["cannot share", "CL_INVALID_OPERATION"]);
+fn a_level_that_the_driver_fails_on_is_copied_unless_sharing_is_demanded() {
+    for (drivers, reason) in
+        [("no-mipmaps", "CL_INVALID_OPERATION"), ("blind-mipmaps", "other pixels")]
+    {
+        on_double(drivers, || {
+            let gl = Gl::new();
+            let name = texture(&gl, TEXTURE_2D, R32F, 2, [2, 2, 1]);
+            let pixel = PixelUnpackData::Slice(Some(bytemuck::bytes_of(&0.25f32)));
+            unsafe { gl.tex_sub_image_2d(TEXTURE_2D, 1, 0, 0, 1, 1, RED, FLOAT, pixel) };
+            let strict = Interop::negotiate(&Options::default().sharing(Sharing::Shared)).unwrap();
+            let refusal = strict.wrap_texture(name, TEXTURE_2D, 1, Flow::ToGl).unwrap_err();
+            assert_says(refusal, &["cannot share", reason]);
 
-        let lenient = Interop::negotiate(&Options::default()).unwrap();
-        let [first, mut second] =
-            [0, 1].map(|level| lenient.wrap_texture(name, TEXTURE_2D, level, Flow::ToGl).unwrap());
-        assert!(first.is_shared() && !second.is_shared());
-        exchange(&lenient, &mut second, &[0.5f32]);
-        assert_eq!(pixels::<f32>(&gl, (TEXTURE_2D, 1), (RED, FLOAT), 1), [0.5]);
-    });
+            let lenient = Interop::negotiate(&Options::default()).unwrap();
+            let [first, mut second] = [0, 1]
+                .map(|level| lenient.wrap_texture(name, TEXTURE_2D, level, Flow::ToGl).unwrap());
+            assert!(first.is_shared() && !second.is_shared());
+            assert_eq!(exchange(&lenient, &mut second, &[0.5f32]), [0.25]);
+            assert_eq!(pixels::<f32>(&gl, (TEXTURE_2D, 1), (RED, FLOAT), 1), [0.5]);
+        });
+    }
 }
 
 #[test]

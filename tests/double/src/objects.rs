@@ -173,7 +173,8 @@ pub unsafe extern "C" fn acquire<const IMPORTED: bool>(
         if let Holder::Queue(_) = hand(twin, Holder::Queue(queue as usize)) {
             breach("double acquire", format_args!("{:?} is acquired already", wrapped.object));
         }
-        if !context.driver.has(Quirk::Blind) {
+        let is_mipmap = matches!(wrapped.store, Store::Pixels { level: (_, 1..), .. });
+        if !context.driver.has(if is_mipmap { Quirk::BlindMipmaps } else { Quirk::Blind }) {
             let mut bytes = gl.read(wrapped.object, wrapped.store);
             if wrapped.flags & CL_MEM_WRITE_ONLY != 0 {
                 // A driver may discard what kernels have promised not to read.

@@ -49,6 +49,8 @@ quirks! {
     NoTextures "no-textures",
     /// It wraps only a texture's first level.
     NoMipmaps "no-mipmaps",
+    /// It wraps any level, and OpenCL sees the pixels of none but the first.
+    BlindMipmaps "blind-mipmaps",
     /// It lists `cl_khr_gl_depth_images`, and wraps 32-bit depth as one channel of floats.
     Depth "depth",
     /// Every call succeeds, and nothing is shared.
