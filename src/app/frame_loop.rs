@@ -265,7 +265,12 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
         let window = self.window.window();
         match &event {
             WindowEvent::RedrawRequested => return self.try_frame(),
-            WindowEvent::CloseRequested => self.controller.actions.push(Action::Quit),
+            WindowEvent::CloseRequested => {
+                // At once: Wayland does not ask a minimised window to draw, nor say that it is one.
+                self.controller.actions.push(Action::Quit);
+                self.controller.act(window);
+                return self.repaint_by(Instant::now());
+            }
             WindowEvent::DroppedFile(path) => {
                 self.controller.actions.push(Action::Open(path.clone()))
             }
@@ -280,6 +285,17 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
             self.egui.as_mut().is_some_and(|egui| egui.on_window_event(window, &event).repaint);
         if wanted || !self.controller.actions.is_empty() {
             self.repaint_by(Instant::now());
+        }
+    }
+
+    /// When macOS quits the app, from the Dock or to log out, the process ends on return from here.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if !self.is_closing() {
+            self.controller.stop_recording();
+            let document = &self.controller.editor.document;
+            if document.is_unsaved() {
+                tracing::warn!("{}", rescue(document));
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
 use tracing::{Event, Level, Subscriber};
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::prelude::*;
@@ -30,7 +30,11 @@ pub fn start(verbosity: u8, quiet: bool) {
         .log_internal_errors(false)
         .event_format(Plain)
         .with_writer(|| StandardError);
-    let filter = Targets::new().with_default(others).with_target("millrace", ours);
+    let filter = Targets::new()
+        .with_default(others)
+        .with_target("millrace", ours)
+        // It calls it an error that a window has events before the loop runs.
+        .with_target("winit::platform_impl::macos::event_handler", LevelFilter::OFF);
     tracing_subscriber::registry().with(lines).with(filter).init();
 }
 

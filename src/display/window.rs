@@ -125,6 +125,9 @@ fn event_loop<T>(api: GlApi) -> Result<EventLoop<T>> {
         // On a Wayland desktop this means XWayland.
         winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
     }
+    // The default menu would take ⌘Q, and end the process with no question about unsaved changes.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     builder.build().map_err(|error| {
         // winit starts its message with its own file and line.
         let error = error.to_string();
