@@ -68,10 +68,29 @@ const ULTRA: QualitySettings = QualitySettings {
 
 const SOFTWARE: &[&str] =
     &["llvmpipe", "softpipe", "software", "swiftshader", "basic render", "swr"];
-const INTEGRATED: &[&str] = &["intel", "mali", "adreno", "v3d", "virgl", "svga", "radeon graphics"];
+const INTEGRATED: &[&str] = &["intel", "mali", "adreno", "v3d", "virgl", "svga"];
 
 fn names_any(renderer: &str, names: &[&str]) -> bool {
     names.iter().any(|name| renderer.to_lowercase().contains(name))
+}
+
+/// Whether the GL renderer of this name is a small GPU inside a processor, or a virtual one.
+fn is_integrated(renderer: &str) -> bool {
+    let name = renderer.to_lowercase().replace("(tm)", " ");
+    let words: Vec<&str> =
+        name.split([' ', '(', ')', ',']).filter(|word| !word.is_empty()).collect();
+    let after = |word| words.iter().skip_while(|it| **it != word).nth(1).copied();
+    let has = |names: &[&str]| words.iter().any(|word| names.contains(word));
+    match (after("arc"), after("radeon"), after("apple")) {
+        // Intel's cards are "Arc A770" or "Arc Pro B60", and the others "Arc Graphics" or "Arc 140V".
+        (Some(model), ..) => !model.starts_with(['a', 'b', 'p']),
+        // AMD's cards are "RX" or "Pro", and the others "Graphics", "Vega 8" or "780M".
+        (_, Some(model), _) => {
+            ["graphics", "vega"].contains(&model) || model.len() == 4 && model.ends_with('m')
+        }
+        (.., Some(_)) => !has(&["pro", "max", "ultra"]),
+        _ => names_any(renderer, INTEGRATED),
+    }
 }
 
 /// Whether the GL renderer of this name draws on the CPU.
@@ -84,7 +103,7 @@ impl QualitySettings {
     pub fn of(quality: Quality, renderer: &str) -> Self {
         match quality {
             Quality::Auto if is_software(renderer) => LOW,
-            Quality::Auto if names_any(renderer, INTEGRATED) => MEDIUM,
+            Quality::Auto if is_integrated(renderer) => MEDIUM,
             Quality::Low => LOW,
             Quality::Medium => MEDIUM,
             Quality::Auto | Quality::High => HIGH,
@@ -106,6 +125,30 @@ impl QualitySettings {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn small_gpus_are_told_from_cards_of_the_same_make() {
+        for small in [
+            "Apple M1",
+            "AMD Radeon(TM) Graphics",
+            "AMD Radeon Graphics (renoir, LLVM 15.0.6, DRM 3.49, 6.1.0)",
+            "AMD Radeon(TM) Vega 8 Graphics",
+            "AMD Radeon 780M (radeonsi, phoenix)",
+            "Mesa Intel(R) Arc(tm) Graphics (MTL)",
+            "Intel(R) Arc(TM) 140V GPU (16GB)",
+        ] {
+            assert!(is_integrated(small), "{small}");
+        }
+        for big in [
+            "Apple M2 Max",
+            "AMD Radeon RX 6700 XT (navi22)",
+            "AMD Radeon Pro 5500M OpenGL Engine",
+            "Mesa Intel(R) Arc(tm) A770 Graphics (DG2)",
+            "Intel(R) Arc(TM) B580 Graphics",
+        ] {
+            assert!(!is_integrated(big), "{big}");
+        }
+    }
 
     #[test]
     fn auto_spares_software_and_integrated_renderers() {
