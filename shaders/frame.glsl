@@ -90,5 +90,5 @@ vec3 develop(vec3 light) {
         float rolled = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
         light = mix(vec3(rolled), light * rolled / peak, 1.0 / (1.0 + 0.5 * (peak - rolled)));
     }
-    return mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light, step(light, vec3(0.0031308)));
+    return mix(1.055 * pow(max(light, 0.0), vec3(1.0 / 2.4)) - 0.055, 12.92 * light, step(light, vec3(0.0031308)));
 }

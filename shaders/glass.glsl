@@ -9,7 +9,7 @@ void main() {
     if (has(HAS_SOLIDS) || !has(HAS_SURFACE)) {
         if (texelFetch(solid_depth, ivec2(gl_FragCoord.xy), 0).r < screen_from_tank(position).z) discard;
     }
-    float rim = pow(1.0 - abs(dot(ray, normal)), 3.0), shine = saturate(glint(normal, ray, 0.06, 0.04));
+    float rim = pow(saturate(1.0 - abs(dot(ray, normal))), 3.0), shine = saturate(glint(normal, ray, 0.06, 0.04));
     vec3 color = mix(parameters.rgb * (ambient(normal) + 0.4), sky(reflect(ray, normal)), 0.5 * rim);
     color += 2.0 * shine + parameters.a * vec3(0.6, 0.35, 0.1);
     float opacity = saturate(0.08 + 0.5 * rim + shine);
