@@ -42,7 +42,10 @@ impl Encoder {
         command.arg("-framerate").arg(fps.to_string()).args(["-i", "-"]);
         // Players want even sides, and take video of this size to be BT.709.
         command.args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709"]);
-        command.args(["-colorspace", "bt709"]);
+        command.args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"]);
+        // libx264 goes by -crf. Where ffmpeg lacks it, as Fedora's does, the encoder goes by this.
+        let bits_a_second = 0.3 * f64::from(width) * f64::from(height) * fps;
+        command.arg("-b:v").arg(format!("{:.0}", bits_a_second.clamp(1e6, 2e8)));
         command.args(["-pix_fmt", "yuv420p", "-crf", "18", "-movflags", "+faststart", "-f", "mp4"]);
         command.arg(file).stdin(Stdio::piped()).stdout(Stdio::null());
         let mut child = spawn(&mut command)?;
@@ -86,6 +89,14 @@ fn ffmpeg() -> Command {
     // Ctrl-C is for us, who then end the video properly.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            CREATE_NEW_PROCESS_GROUP,
+        );
+    }
     command
 }
 
