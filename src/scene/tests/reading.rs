@@ -102,6 +102,7 @@ fn settings_reach_any_key() {
         "solid[0].density=",
         "force.0=",
         "tank.open=all",
+        "tank.tilt=.5,-.5,1.",
     ];
     let file = open(EVERYTHING, &settings).unwrap();
     let scene = &file.scene;
@@ -109,7 +110,7 @@ fn settings_reach_any_key() {
     assert_eq!((scene.solver.method, scene.materials[0].viscosity), (Method::Wcsph, 2.0));
     assert_eq!(scene.solids[2].shape.geometry.bounds().1.x as f32, 0.1);
     assert_eq!((scene.solids[0].density, scene.forces.len()), (None, 1));
-    assert_eq!(scene.tank.open, [true; 6]);
+    assert_eq!((scene.tank.open, scene.tank.tilt), ([true; 6], Vec3::new(0.5, -0.5, 1.0)));
     assert_eq!(Scene::parse(&file.text).unwrap(), *scene);
 }
 

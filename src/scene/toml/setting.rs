@@ -27,11 +27,13 @@ impl FromStr for Setting {
             typed.split_once('=').ok_or("it must be KEY=VALUE, such as solver.tolerance=0.0005")?;
         let dotted = key.replace('[', ".").replace(']', "");
         let keys = Key::parse(dotted.trim()).map_err(|_| format!("`{key}` is not a dotted key"))?;
+        let number = |text: &str| text.trim().parse::<f64>().ok();
         // Shells eat quotes and brackets, so `wcsph` and `0,-1,0` do without them.
         let value = Some(value.trim()).filter(|value| !value.is_empty()).map(|value| {
             (value.parse().ok())
-                .or_else(|| value.parse::<f64>().ok().map(Value::from))
+                .or_else(|| number(value).map(Value::from))
                 .or_else(|| format!("[{value}]").parse().ok())
+                .or_else(|| value.split(',').map(number).collect())
                 .unwrap_or_else(|| value.into())
         });
         if keys.len() > DEEPEST {
