@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ptr;
 
 use bytemuck::Pod;
-use opencl3::memory::{CL_MEM_OBJECT_BUFFER, CL_MEM_READ_WRITE, CL_MEM_SIZE, CL_MEM_TYPE};
+use opencl3::memory::{CL_MEM_OBJECT_BUFFER, CL_MEM_SIZE, CL_MEM_TYPE};
 
 use super::{Context, Doing, Error, Memory, Result};
 
@@ -28,7 +28,12 @@ impl<T: Pod> Buffer<T> {
         let bytes = Self::bytes_for(context, len)?;
         // SAFETY: the context is alive, and no host pointer is given.
         let handle = unsafe {
-            cl3::memory::create_buffer(context.as_raw(), CL_MEM_READ_WRITE, bytes, ptr::null_mut())
+            cl3::memory::create_buffer(
+                context.as_raw(),
+                context.memory_flags(),
+                bytes,
+                ptr::null_mut(),
+            )
         }
         .doing("clCreateBuffer", format_args!("allocating {bytes} bytes"))?;
         Ok(Self::over(Memory::adopt(context, handle), len))

@@ -9,9 +9,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use cl3::context::{
     CL_CONTEXT_DEVICES, CL_CONTEXT_PLATFORM, CL_CONTEXT_PROPERTIES, get_context_info,
 };
-use opencl3::types::cl_context;
+use cl3::memory::{CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE};
+use opencl3::types::{cl_context, cl_mem_flags};
 
-use super::{Device, Doing, Error, Result};
+use super::{Device, DeviceKind, Doing, Error, Result};
 
 /// An OpenCL context on one device. Clones are the same context, and it lasts as long as any
 /// clone or anything made from it.
@@ -89,6 +90,15 @@ impl Context {
     /// The device that it runs on.
     pub fn device(&self) -> &Device {
         &self.0.device
+    }
+
+    /// For a new buffer or image. PoCL allocates at the first use, and aborts if that fails. Asked
+    /// for host memory, which is all that a CPU has, it allocates at once and returns an error.
+    pub(crate) fn memory_flags(&self) -> cl_mem_flags {
+        match self.device().kind() {
+            DeviceKind::Cpu => CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+            _ => CL_MEM_READ_WRITE,
+        }
     }
 
     /// How many bytes have crossed between host and device so far, in either direction.

@@ -87,7 +87,7 @@ impl Image {
                 device.name
             )));
         }
-        let (flags, description) = (CL_MEM_READ_WRITE, kind.description(size));
+        let (flags, description) = (context.memory_flags(), kind.description(size));
         // SAFETY: the context is alive, and no host pointer is given.
         let handle = unsafe {
             create_image(context.as_raw(), flags, &format, &description, ptr::null_mut())

@@ -115,16 +115,24 @@ fn a_scene_that_doesnt_fit_names_the_key_that_is_to_blame() {
 #[test]
 fn a_want_of_memory_is_an_error_whose_advice_works() {
     let dir = dam();
-    let run = |code, particles: &str| {
-        let call = format!("\"$0\" run dam.toml --device cpu --steps 0 --particles {particles}");
+    let run = |code, megabytes: u32, arguments: &str| {
+        let call = format!("\"$0\" run {arguments} --device cpu --steps 0");
+        let script = format!("ulimit -v {megabytes}000; exec {call}");
         let mut shell = dir.tool("sh");
-        shell.args(["-c", &format!("ulimit -v 1200000; exec {call}"), crate::support::PROGRAM]);
+        shell.args(["-c", &script, crate::support::PROGRAM]);
         // Each thread takes address space.
         shell.env("POCL_MAX_PTHREAD_COUNT", "2").env("MALLOC_ARENA_MAX", "2");
         exits_with(code, shell.output().unwrap()).messages
     };
-    let said = run(1, "5M");
+    let said = run(1, 1200, "dam.toml --particles 20M");
     let advice = said.split_once("Use --particles ").expect(&said).1.split(',').next().unwrap();
     assert!(advice.parse::<u32>().unwrap() > 100_000, "{said}");
-    run(0, advice);
+    run(0, 1200, &format!("dam.toml --particles {advice}"));
+
+    // A checkpoint gets as far as the driver.
+    dir.succeeds(
+        "run dam.toml --set solver.method=dfsph --particles 2M --steps 0 --checkpoint big",
+    );
+    let said = run(1, 800, "big");
+    assert!(said.contains("MEMORY") || said.contains("ALLOCATION_FAILURE"), "{said}");
 }
