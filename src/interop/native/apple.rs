@@ -7,7 +7,7 @@ use cl_sys::CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE;
 use libloading::Library;
 use opencl3::types::{cl_context, cl_device_id};
 
-use super::{GetHandle, Property, WindowSystem, flatten, function};
+use super::common::{GetHandle, Property, WindowSystem, flatten, function};
 use crate::compute::{Context, Device, Error, Platform, Result};
 
 const CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE: u32 = 0x1000_0002;
@@ -18,7 +18,7 @@ unsafe extern "C" {
         context: cl_context,
         gl_context: *mut c_void,
         what: u32,
-        room: usize,
+        capacity: usize,
         value: *mut c_void,
         size: *mut usize,
     ) -> i32;
@@ -79,9 +79,11 @@ pub(crate) fn device_behind(gl: &Current, platform: &Platform) -> Result<Option<
     // SAFETY: both contexts are alive, `device` has the size given, and the OpenCL context is ours
     // to release.
     let code = unsafe {
-        let (what, room) = (CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE, size_of_val(&device));
+        let (what, capacity) =
+            (CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE, size_of_val(&device));
         let value = (&raw mut device).cast();
-        let code = clGetGLContextInfoAPPLE(context, gl.context, what, room, value, ptr::null_mut());
+        let code =
+            clGetGLContextInfoAPPLE(context, gl.context, what, capacity, value, ptr::null_mut());
         cl_sys::clReleaseContext(context);
         code
     };

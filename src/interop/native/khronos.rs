@@ -7,7 +7,8 @@ use cl3::context::CL_CONTEXT_PLATFORM;
 use cl3::gl::{CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, CL_GL_CONTEXT_KHR};
 use opencl3::types::cl_device_id;
 
-use super::{Current, Property, flatten};
+use super::Current;
+use super::common::{Property, flatten};
 use crate::compute::{Context, Device, Error, Platform, Result, runtime};
 
 pub(crate) fn properties(gl: &Current, platform: &Platform) -> Vec<Property> {
@@ -34,8 +35,8 @@ pub(crate) fn device_behind(gl: &Current, platform: &Platform) -> Result<Option<
     // SAFETY: the type is that of cl_gl.h, the list ends in 0, and `device` has the size given.
     let code = unsafe {
         let query = std::mem::transmute::<*mut c_void, Query>(address);
-        let (what, room) = (CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, size_of_val(&device));
-        query(list.as_ptr(), what, room, (&raw mut device).cast(), &mut size)
+        let (what, capacity) = (CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, size_of_val(&device));
+        query(list.as_ptr(), what, capacity, (&raw mut device).cast(), &mut size)
     };
     if code != 0 {
         return Err(Error::call(

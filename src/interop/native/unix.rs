@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use cl3::gl::{CL_EGL_DISPLAY_KHR, CL_GLX_DISPLAY_KHR};
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY};
 
-use super::{GetHandle, Property, WindowSystem, function};
+use super::common::{GetHandle, Property, WindowSystem, function};
 
 static GLX: LazyLock<Option<Api>> = LazyLock::new(|| Api::load("libGL.so.1", "glX"));
 static EGL: LazyLock<Option<Api>> = LazyLock::new(|| Api::load("libEGL.so.1", "egl"));

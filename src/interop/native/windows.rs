@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char, c_void};
 use cl3::gl::CL_WGL_HDC_KHR;
 use libloading::Library;
 
-use super::{GetHandle, Property, WindowSystem, function};
+use super::common::{GetHandle, Property, WindowSystem, function};
 
 /// The GL context that was current on this thread when it was found.
 pub(crate) struct Current {
