@@ -183,7 +183,7 @@ fn shared_context(
     type Query =
         unsafe extern "system" fn(*const isize, u32, usize, *mut c_void, *mut usize) -> i32;
     let (gl_context, display_key, display) = native_handles(context)?;
-    // SAFETY: GL's context is current, each list ends in 0, and each answer has the room stated.
+    // SAFETY: GL's context is current, each list ends in 0, and each answer has the capacity stated.
     unsafe {
         let gl_vendor = gl.get_parameter_string(glow::VENDOR);
         let (mut platforms, mut count) = ([null_mut(); 16], 0);
@@ -191,8 +191,9 @@ fn shared_context(
         for &platform in platforms.iter().take(count as usize) {
             // The query can crash a driver that does not share. But NVIDIA shares without listing
             // the extension, so GL's own vendor is asked as well.
-            let text =
-                |what| text(|room, into| clGetPlatformInfo(platform, what, room, into, null_mut()));
+            let text = |what| {
+                text(|capacity, into| clGetPlatformInfo(platform, what, capacity, into, null_mut()))
+            };
             let mut device = null_mut();
             let found = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut());
             let listed = found == CL_SUCCESS
@@ -278,20 +279,20 @@ fn shared_context(
             cl: cl_context,
             gl: isize,
             what: u32,
-            room: usize,
+            capacity: usize,
             into: *mut cl_device_id,
             size: *mut usize,
         ) -> i32;
     }
     let (mut device, mut code) = (null_mut(), CL_SUCCESS);
-    // SAFETY: GL's context is current, the list ends in 0, and the answer has the room stated.
+    // SAFETY: GL's context is current, the list ends in 0, and the answer has the capacity stated.
     unsafe {
         let gl = CGLGetCurrentContext();
         let properties = [CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE, CGLGetShareGroup(gl), 0];
         let cl = clCreateContext(properties.as_ptr(), 0, null(), None, null_mut(), &mut code);
         check("clCreateContext", code)?;
-        let (what, room) = (DEVICE_FOR_CURRENT_VIRTUAL_SCREEN, size_of_val(&device));
-        code = clGetGLContextInfoAPPLE(cl, gl, what, room, &mut device, null_mut());
+        let (what, capacity) = (DEVICE_FOR_CURRENT_VIRTUAL_SCREEN, size_of_val(&device));
+        code = clGetGLContextInfoAPPLE(cl, gl, what, capacity, &mut device, null_mut());
         check("clGetGLContextInfoAPPLE", code).map(|()| (cl, device))
     }
 }
@@ -301,8 +302,8 @@ fn check(call: &str, code: cl_int) -> Result<()> {
 }
 
 fn device_text(device: cl_device_id, what: cl_device_info) -> String {
-    // SAFETY: the device is the driver's own, and there is the room stated.
-    text(|room, into| unsafe { clGetDeviceInfo(device, what, room, into, null_mut()) })
+    // SAFETY: the device is the driver's own, and there is the capacity stated.
+    text(|capacity, into| unsafe { clGetDeviceInfo(device, what, capacity, into, null_mut()) })
 }
 
 /// The string that a `clGet…Info` call writes. It is empty if the call fails.

@@ -121,5 +121,5 @@ pub use crate::compute::Format;
 pub(crate) use {
     gl::Gl,
     negotiation::Negotiation,
-    stage::{Refusal, Stage},
+    stage::{NegotiationStage, Refusal},
 };

@@ -7,7 +7,7 @@ use super::external::Exporter;
 use super::gl::Gl;
 use super::pair::{Mode, Pair};
 use super::query::{self, MOVE_GL};
-use super::stage::{Refusal, Stage};
+use super::stage::{NegotiationStage, Refusal};
 use super::{Error, Interop, Options, Result, Sharing, native, self_test};
 use crate::compute::Error::NoDevice;
 use crate::compute::{Context, Device, DeviceKind, Queue};
@@ -46,7 +46,7 @@ pub(crate) struct Negotiation<'a> {
     /// Ends the advice for a driver that refuses EGL.
     pub(crate) how_to_use_glx: &'static str,
     /// Called before each stage, so that a crash can be laid at the right door.
-    pub(crate) on_stage: &'a dyn Fn(&Device, Stage),
+    pub(crate) on_stage: &'a dyn Fn(&Device, NegotiationStage),
 }
 
 impl<'a> Negotiation<'a> {
@@ -130,24 +130,25 @@ impl<'a> Negotiation<'a> {
             stage,
             reason: why.to_string(),
         };
-        if let Some(crash) = self.crash(device, |stage| stage != Stage::ExternalMemory) {
+        if let Some(crash) = self.crash(device, |stage| stage != NegotiationStage::ExternalMemory) {
             return Err(crash.clone());
         }
 
-        (self.on_stage)(device, Stage::Query);
+        (self.on_stage)(device, NegotiationStage::Query);
         // Neither the extension string nor a context that was created can be the gate. NVIDIA
         // shares without listing the extension, and PoCL creates the context and then ends the
         // process at the first wrap.
         query::runs_gl(&self.gl, device, self.ask_every_platform, self.how_to_use_glx)
-            .map_err(|why| refuse(Stage::Query, &why))?;
+            .map_err(|why| refuse(NegotiationStage::Query, &why))?;
 
-        (self.on_stage)(device, Stage::SharedContext);
-        let queue = open().map_err(|why| refuse(Stage::SharedContext, &why))?;
+        (self.on_stage)(device, NegotiationStage::SharedContext);
+        let queue = open().map_err(|why| refuse(NegotiationStage::SharedContext, &why))?;
         let sync = self.options.sync.unwrap_or_else(|| query::trusted_sync(device));
         let interop = self.pair(queue, Mode::GlSharing(sync.into()));
 
-        (self.on_stage)(device, Stage::SelfTest);
-        self_test::of_buffer(&interop.pair).map_err(|why| refuse(Stage::SelfTest, &why))?;
+        (self.on_stage)(device, NegotiationStage::SelfTest);
+        self_test::of_buffer(&interop.pair)
+            .map_err(|why| refuse(NegotiationStage::SelfTest, &why))?;
         Ok(interop)
     }
 
@@ -159,10 +160,10 @@ impl<'a> Negotiation<'a> {
         if !self.options.external_memory || !device.has_extension(Exporter::EXTENSION) {
             return None;
         }
-        if let Some(crash) = self.crash(device, |stage| stage == Stage::ExternalMemory) {
+        if let Some(crash) = self.crash(device, |stage| stage == NegotiationStage::ExternalMemory) {
             return Some(Err(crash.reason.clone()));
         }
-        (self.on_stage)(device, Stage::ExternalMemory);
+        (self.on_stage)(device, NegotiationStage::ExternalMemory);
         let open = || {
             let mode = Mode::ExternalMemory(Exporter::new(&self.gl, device)?);
             Ok(self.pair(Queue::new(&Context::new(device)?)?, mode))
@@ -171,7 +172,11 @@ impl<'a> Negotiation<'a> {
         Some(open().map_err(Error::reason).and_then(prove))
     }
 
-    fn crash(&self, device: &Device, counts: impl Fn(Stage) -> bool) -> Option<&Refusal> {
+    fn crash(
+        &self,
+        device: &Device,
+        counts: impl Fn(NegotiationStage) -> bool,
+    ) -> Option<&Refusal> {
         self.crashes.iter().find(|crash| crash.device == device.index && counts(crash.stage))
     }
 
@@ -198,12 +203,12 @@ impl<'a> Negotiation<'a> {
 
     /// A context on `device` whose objects are copied.
     pub(crate) fn copy_on(&self, device: &Device, reason: &str) -> Result<Interop> {
-        if let Some(crash) = self.crash(device, |stage| stage == Stage::PlainContext) {
+        if let Some(crash) = self.crash(device, |stage| stage == NegotiationStage::PlainContext) {
             return Err(
                 NoDevice(format!("{} cannot be used: {}", device.name, crash.reason)).into()
             );
         }
-        (self.on_stage)(device, Stage::PlainContext);
+        (self.on_stage)(device, NegotiationStage::PlainContext);
         Ok(self.pair(Queue::new(&Context::new(device)?)?, Mode::Copy { reason: reason.into() }))
     }
 

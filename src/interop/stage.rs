@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "app", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "app", serde(rename_all = "snake_case"))]
-pub(crate) enum Stage {
+pub(crate) enum NegotiationStage {
     Query,
     SharedContext,
     SelfTest,
@@ -12,7 +12,7 @@ pub(crate) enum Stage {
     PlainContext,
 }
 
-impl Stage {
+impl NegotiationStage {
     pub(crate) fn doing(self) -> &'static str {
         match self {
             Self::Query => "asking which device OpenGL runs on",
@@ -29,6 +29,6 @@ impl Stage {
 #[cfg_attr(feature = "app", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Refusal {
     pub(crate) device: usize,
-    pub(crate) stage: Stage,
+    pub(crate) stage: NegotiationStage,
     pub(crate) reason: String,
 }

@@ -60,15 +60,15 @@ impl Chart {
         let mut legend = LEFT;
         for (curve, color) in self.curves.iter().zip(COLORS.iter().cycle()) {
             let place = |[x, y]: [f64; 2]| format!("{:.1} {:.1}", across.place(x), up.place(y));
-            let mut places: Vec<_> = curve.finite().map(place).collect();
-            places.dedup();
-            if !places.is_empty() {
+            let mut pixels: Vec<_> = curve.finite().map(place).collect();
+            pixels.dedup();
+            if !pixels.is_empty() {
                 // A dot is a stroke of next to no length, with round ends.
                 let (between, width) = if curve.dots { ("h.01M", 4.0) } else { ("L", 1.5) };
                 svg += &format!(
                     "<path d='M{}h.01' fill='none' stroke='{color}' stroke-width='{width}' \
                      stroke-linecap='round' stroke-linejoin='round'/>\n",
-                    places.join(between)
+                    pixels.join(between)
                 );
             }
             let label = format!("{} {}", if curve.dots { '•' } else { '—' }, curve.name);

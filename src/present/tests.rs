@@ -67,7 +67,7 @@ fn noise(id: usize, draw: usize) -> Vec3 {
 
 /// The scene's fluids on a shaken lattice, with a wave on them, and `churn` m/s of random motion.
 fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) -> Snapshot {
-    let (mut places, mut motions, mut studies) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut positions, mut velocities, mut quantities) = (Vec::new(), Vec::new(), Vec::new());
     let [nx, ny, nz] = scene.tank.size.map(|side| (side / SPACING).round() as usize).into();
     for id in 0..nx * ny * nz {
         let cell = Vec3::new((id % nx) as f64, (id / nx % ny) as f64, (id / nx / ny) as f64);
@@ -85,9 +85,9 @@ fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) -> Snapshot
         let velocity =
             Vec3::x() * 8.0 * p.y * phase.sin() * wave.min(1e-3) * 1e3 + churn * noise(id, 1);
         let floats = |vector: Vec3, last: f32| <[f32; 4]>::from(vector.cast::<f32>().push(last));
-        places.push(floats(p, fluid.material as f32));
-        motions.push(floats(velocity, f32::from(depth < SPACING)));
-        studies.push(floats(
+        positions.push(floats(p, fluid.material as f32));
+        velocities.push(floats(velocity, f32::from(depth < SPACING)));
+        quantities.push(floats(
             Vec3::new(9810.0 * depth, 990.0 + 50.0 * depth, 25.0 * p.x),
             f32::from_bits(id as u32),
         ));
@@ -95,11 +95,11 @@ fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) -> Snapshot
     let queue = Queue::new(context).unwrap();
     Snapshot {
         time: 0.0,
-        count: places.len(),
+        count: positions.len(),
         spacing: SPACING as f32,
-        positions: queue.upload(&places).unwrap(),
-        velocities: queue.upload(&motions).unwrap(),
-        quantities: queue.upload(&studies).unwrap(),
+        positions: queue.upload(&positions).unwrap(),
+        velocities: queue.upload(&velocities).unwrap(),
+        quantities: queue.upload(&quantities).unwrap(),
         solids: scene.solids.iter().map(|solid| solid.shape.pose).collect(),
         tank: Isometry3::identity(),
         gravity: scene.gravity,

@@ -105,8 +105,8 @@ fn groups_have_the_size_and_the_local_memory_that_they_are_given() {
     let (queue, program) = (Queue::new(&context).unwrap(), build(&context, KERNELS));
     let [reverse, place] = ["reverse_groups", "place"].map(|name| program.kernel(name).unwrap());
     let values = queue.upload(&[0u32, 1, 2, 3, 4, 5, 6, 7]).unwrap();
-    let run = |items, group, room| {
-        queue.run_in_groups(&reverse, [items], [group], &[&values, &Local::new::<u32>(room)])
+    let run = |items, group, len| {
+        queue.run_in_groups(&reverse, [items], [group], &[&values, &Local::new::<u32>(len)])
     };
     run(8, 4, 4).unwrap();
     assert_says(run(8, 3, 4).unwrap_err(), &["[8] work items", "not whole groups of [3]"]);
@@ -115,8 +115,8 @@ fn groups_have_the_size_and_the_local_memory_that_they_are_given() {
     assert!((4..=device.largest_work_group()).contains(&most));
     let beyond = 2 * device.largest_work_group();
     assert_says(run(beyond, beyond, 4).unwrap_err(), &[&format!("allows {most} work items")]);
-    for room in [device.local_memory() as usize / 4 + 1, usize::MAX] {
-        assert_says(run(8, 4, room).unwrap_err(), &["bytes of local memory"]);
+    for len in [device.local_memory() as usize / 4 + 1, usize::MAX] {
+        assert_says(run(8, 4, len).unwrap_err(), &["bytes of local memory"]);
     }
     assert_eq!(queue.read(&values, 0, 8).unwrap(), [3, 2, 1, 0, 7, 6, 5, 4]);
 

@@ -9,7 +9,7 @@ use super::findings::{self, Examination, GlFacts, Pairing};
 use super::{Line, MARK, Question, Setup, Step, Target};
 use crate::compute::Device;
 use crate::display::{GlWindow, Headless};
-use crate::interop::{Negotiation, Stage};
+use crate::interop::{Negotiation, NegotiationStage};
 
 /// Answers a [`Question`], given as JSON, on standard output.
 pub fn serve(question: &str) -> Result<()> {
@@ -50,7 +50,8 @@ fn with_gl(
 ) -> Result<Value> {
     announce(Step::OpeningGl);
     let options = setup.options.for_interop(setup.device.as_deref());
-    let on_stage = |device: &Device, stage: Stage| announce(Step::Trying(device.index, stage));
+    let on_stage =
+        |device: &Device, stage: NegotiationStage| announce(Step::Trying(device.index, stage));
     let with = |gl, display| {
         let mut negotiation = setup.negotiation(&options)?;
         negotiation.ask_every_platform = true;

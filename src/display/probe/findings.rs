@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Handover, handover};
 use crate::compute::{Context, Device, Doing, Platform};
-use crate::interop::{Flow, Format, Gl, Interop, Negotiation, Stage, SyncMode};
+use crate::interop::{Flow, Format, Gl, Interop, Negotiation, NegotiationStage, SyncMode};
 
 #[derive(Serialize, Deserialize)]
 pub struct GlFacts {
@@ -142,7 +142,7 @@ pub struct Examination {
     /// Whether a buffer passed the self-test.
     pub shares: bool,
     pub crashed: bool,
-    pub failed_at: Option<Stage>,
+    pub failed_at: Option<NegotiationStage>,
     pub reason: Option<String>,
     /// `gl_sharing` or `external_memory`, if it shares.
     pub mechanism: Option<String>,

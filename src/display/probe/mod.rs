@@ -20,7 +20,7 @@ pub use parent::{Failure, ask, dry_run, remember_drivers, this_program};
 pub use quarantine::Quarantine;
 
 pub use super::setup::{Setup, Target};
-use crate::interop::{Refusal, Stage};
+use crate::interop::{NegotiationStage, Refusal};
 
 /// The hidden subcommand that leads to [`serve`].
 pub const SUBCOMMAND: &str = "probe-drivers";
@@ -46,7 +46,7 @@ pub enum Question {
 pub enum Step {
     OpeningGl,
     ListingDevices,
-    Trying(usize, Stage),
+    Trying(usize, NegotiationStage),
 }
 
 #[derive(Serialize, Deserialize)]

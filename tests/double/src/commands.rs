@@ -33,8 +33,8 @@ unsafe extern "C" fn finish(queue: cl_command_queue) -> i32 {
 unsafe extern "C" fn wait_for_events(count: u32, events: *const cl_event) -> i32 {
     for event in std::slice::from_raw_parts(events, count as usize) {
         let mut queue: cl_command_queue = null_mut();
-        let (room, into) = (size_of_val(&queue), (&raw mut queue).cast());
-        next!(clGetEventInfo(*event, CL_EVENT_COMMAND_QUEUE, room, into, null_mut()));
+        let (capacity, into) = (size_of_val(&queue), (&raw mut queue).cast());
+        next!(clGetEventInfo(*event, CL_EVENT_COMMAND_QUEUE, capacity, into, null_mut()));
         waited_for(queue);
     }
     next!(clWaitForEvents(count, events))
@@ -71,9 +71,9 @@ unsafe extern "C" fn launch(
     if is_losable && std::path::Path::new("lost").exists() {
         return CL_OUT_OF_RESOURCES;
     }
-    let places = (kernel as usize, 0)..=(kernel as usize, u32::MAX);
+    let slots = (kernel as usize, 0)..=(kernel as usize, u32::MAX);
     let arguments: Vec<usize> =
-        ledger().arguments.range(places).map(|(_, memory)| *memory).collect();
+        ledger().arguments.range(slots).map(|(_, memory)| *memory).collect();
     arguments.into_iter().for_each(|memory| uses("a kernel", queue, memory));
     next!(clEnqueueNDRangeKernel(
         queue, kernel, dimensions, offset, items, group, waits, events, event

@@ -44,14 +44,14 @@ unsafe fn names_current_context(properties: &Properties, driver: &Driver) -> boo
 pub unsafe extern "C" fn query(
     list: *const isize,
     what: u32,
-    room: usize,
+    capacity: usize,
     into: *mut c_void,
     size: *mut usize,
 ) -> i32 {
     let properties = parse(list);
     let platform = properties.get(&CL_CONTEXT_PLATFORM).copied().unwrap_or_default();
     let Some(driver) = Driver::of_platform(platform as cl_platform_id) else {
-        return next!(clGetGLContextInfoKHR(list, what, room, into, size));
+        return next!(clGetGLContextInfoKHR(list, what, capacity, into, size));
     };
     note(format_args!("query {}", driver.description));
     driver.crash_if(Quirk::CrashQuery);
@@ -67,7 +67,7 @@ pub unsafe extern "C" fn query(
     } else if driver.has(Quirk::GlxOnly) && properties.contains_key(&(CL_EGL_DISPLAY_KHR)) {
         CL_INVALID_OPERATION
     } else {
-        reply(&[driver.device()], room, into, size)
+        reply(&[driver.device()], capacity, into, size)
     }
 }
 
@@ -109,13 +109,15 @@ unsafe extern "C" fn create_context(
 unsafe extern "C" fn context_info(
     context: cl_context,
     what: u32,
-    room: usize,
+    capacity: usize,
     into: *mut c_void,
     size: *mut usize,
 ) -> i32 {
     match ledger().contexts.get(&(context as usize)) {
-        Some(entry) if what == CL_CONTEXT_PROPERTIES => reply(&entry.properties, room, into, size),
-        _ => next!(clGetContextInfo(context, what, room, into, size)),
+        Some(entry) if what == CL_CONTEXT_PROPERTIES => {
+            reply(&entry.properties, capacity, into, size)
+        }
+        _ => next!(clGetContextInfo(context, what, capacity, into, size)),
     }
 }
 

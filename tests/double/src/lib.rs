@@ -48,12 +48,12 @@ static OURS: OnceLock<cl_icd_dispatch> = OnceLock::new();
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clGetLayerInfo(
     what: u32,
-    room: usize,
+    capacity: usize,
     into: *mut c_void,
     size: *mut usize,
 ) -> i32 {
     match what {
-        CL_LAYER_API_VERSION => reply(&[CL_LAYER_API_VERSION_100], room, into, size),
+        CL_LAYER_API_VERSION => reply(&[CL_LAYER_API_VERSION_100], capacity, into, size),
         _ => CL_INVALID_VALUE,
     }
 }
@@ -88,10 +88,10 @@ pub unsafe extern "C" fn clInitLayer(
 }
 
 /// Answers a `clGet…Info` call.
-unsafe fn reply<T>(value: &[T], room: usize, into: *mut c_void, size: *mut usize) -> i32 {
+unsafe fn reply<T>(value: &[T], capacity: usize, into: *mut c_void, size: *mut usize) -> i32 {
     let bytes = size_of_val(value);
     if !into.is_null() {
-        if room < bytes {
+        if capacity < bytes {
             return CL_INVALID_VALUE;
         }
         value.as_ptr().cast::<c_void>().copy_to(into, bytes);

@@ -85,69 +85,80 @@ impl Driver {
     }
 }
 
-unsafe fn list(handles: &[*mut c_void], room: u32, into: *mut *mut c_void, count: *mut u32) -> i32 {
+unsafe fn list(
+    handles: &[*mut c_void],
+    capacity: u32,
+    into: *mut *mut c_void,
+    count: *mut u32,
+) -> i32 {
     if !into.is_null() {
-        handles.as_ptr().copy_to(into, handles.len().min(room as usize));
+        handles.as_ptr().copy_to(into, handles.len().min(capacity as usize));
     }
     put(count, handles.len() as u32);
     CL_SUCCESS
 }
 
-unsafe extern "C" fn platform_ids(room: u32, into: *mut cl_platform_id, count: *mut u32) -> i32 {
+unsafe extern "C" fn platform_ids(
+    capacity: u32,
+    into: *mut cl_platform_id,
+    count: *mut u32,
+) -> i32 {
     let platforms: Vec<_> =
         [pocl()].into_iter().chain(DRIVERS.iter().map(Driver::platform)).collect();
-    list(&platforms, room, into, count)
+    list(&platforms, capacity, into, count)
 }
 
 unsafe extern "C" fn device_ids(
     platform: cl_platform_id,
     _: cl_device_type,
-    room: u32,
+    capacity: u32,
     into: *mut cl_device_id,
     count: *mut u32,
 ) -> i32 {
     let device = Driver::of_platform(platform).map_or(POCL.1[0] as cl_device_id, Driver::device);
-    list(&[device], room, into, count)
+    list(&[device], capacity, into, count)
 }
 
 unsafe extern "C" fn platform_info(
     platform: cl_platform_id,
     what: u32,
-    room: usize,
+    capacity: usize,
     into: *mut c_void,
     size: *mut usize,
 ) -> i32 {
-    let text = |text: &str| reply(format!("{text}\0").as_bytes(), room, into, size);
+    let text = |text: &str| reply(format!("{text}\0").as_bytes(), capacity, into, size);
     match (Driver::of_platform(platform), what) {
         (Some(driver), CL_PLATFORM_NAME) if driver.has(Quirk::Rusticl) => text("rusticl"),
         (Some(_), CL_PLATFORM_NAME) => text("Test double"),
         (Some(driver), CL_PLATFORM_VENDOR) => text(driver.vendor()),
         (Some(driver), CL_PLATFORM_EXTENSIONS) => text(&driver.extensions()),
-        _ => next!(clGetPlatformInfo(pocl(), what, room, into, size)),
+        _ => next!(clGetPlatformInfo(pocl(), what, capacity, into, size)),
     }
 }
 
 unsafe extern "C" fn device_info(
     device: cl_device_id,
     what: u32,
-    room: usize,
+    capacity: usize,
     into: *mut c_void,
     size: *mut usize,
 ) -> i32 {
-    let as_it_is = || next!(clGetDeviceInfo(device, what, room, into, size));
+    let as_it_is = || next!(clGetDeviceInfo(device, what, capacity, into, size));
     let Some(driver) = Driver::of_device(device) else { return as_it_is() };
-    let text = |text: &str| reply(format!("{text}\0").as_bytes(), room, into, size);
-    let number = |number: u32| reply(&[number], room, into, size);
+    let text = |text: &str| reply(format!("{text}\0").as_bytes(), capacity, into, size);
+    let number = |number: u32| reply(&[number], capacity, into, size);
     match what {
         CL_DEVICE_NAME => text(&format!("double ({})", driver.description)),
         CL_DEVICE_VENDOR => text(driver.vendor()),
         CL_DEVICE_EXTENSIONS => text(&driver.extensions()),
         CL_DEVICE_UUID_KHR => {
             let gl = Current::find().filter(|_| !driver.has(Quirk::WrongGpu));
-            reply(&gl.map_or([0xEE; 16], |gl| gl.device_uuid()), room, into, size)
+            reply(&gl.map_or([0xEE; 16], |gl| gl.device_uuid()), capacity, into, size)
         }
-        CL_DEVICE_PLATFORM => reply(&[driver.platform()], room, into, size),
-        CL_DEVICE_TYPE if driver.has(Quirk::Fast) => reply(&[CL_DEVICE_TYPE_GPU], room, into, size),
+        CL_DEVICE_PLATFORM => reply(&[driver.platform()], capacity, into, size),
+        CL_DEVICE_TYPE if driver.has(Quirk::Fast) => {
+            reply(&[CL_DEVICE_TYPE_GPU], capacity, into, size)
+        }
         // Faster than PoCL's own device, whatever the host.
         CL_DEVICE_MAX_CLOCK_FREQUENCY => number(10_000),
         CL_DEVICE_AVAILABLE if driver.has(Quirk::Unavailable) => number(CL_FALSE),
