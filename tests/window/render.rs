@@ -37,6 +37,10 @@ fn it_draws_an_image_a_folder_and_a_video() {
     // No shell sees the name.
     succeeds(&mut render("a; $b 'c'.MP4"));
     assert_eq!(video_frames(&folder, "a; $b 'c'.MP4"), 6);
+    let mut probe = Command::new("ffprobe");
+    probe.args(["-v", "error", "-of", "csv=p=0", "-show_entries"]);
+    probe.arg("stream=color_space,color_transfer,color_primaries");
+    assert_eq!(succeeds(probe.arg(folder.path("a; $b 'c'.MP4"))).trim(), "bt709,bt709,bt709");
 
     folder.write("old.mp4", "precious");
     let (code, said) = fails(render("old.mp4").env("PATH", folder.path("frames")));
