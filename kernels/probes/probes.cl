@@ -39,22 +39,26 @@ INLINE float3 bell(float3 offset) {
 kernel void sum_column(FLUID, float4 point) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
-    // Each closed side mirrors the fluid, so that a gauge beside it reads in full.
-    float3 p = position[i].xyz;
-    float3 weight = bell(p - point.xyz) + bell(2.0f * world.low_wall.xyz - p - point.xyz) + bell(2.0f * world.high_wall.xyz - p - point.xyz);
+    // Particles keep half a spacing from a wall, so a gauge on one would read the gap. It stands a
+    // spacing off, and makes up for the layers that the wall takes the place of.
+    float3 middle = 0.5f * world.tank_size.xyz, open = 1.0f;
+    float3 at = clamp(point.xyz, fmin(world.low_wall.xyz + 1.0f, middle), fmax(world.high_wall.xyz - 1.0f, middle));
+    for (float layer = 0.5f; layer < 3.0f; layer++) open -= bell(at - world.low_wall.xyz + layer) + bell(world.high_wall.xyz - at + layer);
+    float3 weight = bell(position[i].xyz - at) / open;
     add_to_sum(sums, weight.x * weight.z);
 }
 
-// Weights, and weighted pressures carried to the point along the hydrostatic gradient.
+// Weights, weighted pressures carried to the point along the hydrostatic gradient, and those as they are.
 kernel void sum_pressure(FLUID, global const float4* materials, float4 point) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
     float3 offset = point.xyz - position[i].xyz, weights = tent(offset);
     float weight = weights.x * weights.y * weights.z;
     if (weight == 0.0f) return;
-    float head = velocity[i].w > 0.0f ? MASS(material_of(materials, position[i])) * dot(world.gravity.xyz, offset) : 0.0f;
+    float head = velocity[i].w != 0.0f ? MASS(material_of(materials, position[i])) * dot(world.gravity.xyz, offset) : 0.0f;
     add_to_sum(sums, weight);
     add_to_sum(sums + 1, weight * (velocity[i].w + head));
+    add_to_sum(sums + 2, weight * velocity[i].w);
 }
 
 // A histogram of the particles along a direction: the bin is dot(position, line.xyz) + line.w.

@@ -57,8 +57,8 @@ INLINE float4 field_surface(global const Solid* solid, global const float* field
     return (float4)(direction(away), norm(away));
 }
 
-// `point` and the normal are in the solid's own frame.
-static float4 surface_of(global const Solid* solid, global const float* fields, float3 point) {
+// `point` and the normal are in the solid's own frame. This takes a hollow solid as full.
+static float4 outer_surface(global const Solid* solid, global const float* fields, float3 point) {
     float4 size = solid->size, surface;
     switch (solid->shape) {
     case SHAPE_BOX: surface = box_surface(size.xyz, point); break;
@@ -66,7 +66,12 @@ static float4 surface_of(global const Solid* solid, global const float* fields, 
     case SHAPE_CYLINDER: surface = cylinder_surface(size.x, size.y, point); break;
     default: surface = field_surface(solid, fields, point);
     }
-    float shell = size.w;
+    return surface;
+}
+
+INLINE float4 surface_of(global const Solid* solid, global const float* fields, float3 point) {
+    float4 surface = outer_surface(solid, fields, point);
+    float shell = solid->size.w;
     bool in_hollow = shell > 0.0f && surface.w < -0.5f * shell;
     return in_hollow ? (float4)(-surface.xyz, -surface.w - shell) : surface;
 }

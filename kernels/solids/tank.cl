@@ -5,9 +5,6 @@
 // No particle's centre comes nearer to a wall than this.
 #define CLEARANCE 0.25f
 
-// The skin friction of a turbulent layer, τ = ρ C u². A particle is far too big to resolve one.
-#define SKIN_FRICTION 0.002f
-
 // The distance to the nearer closed side along each axis, and which way that side lies.
 INLINE float3 tank_gaps(const World* world, float3 point, float3* side) {
     float3 low = point - world->low_wall.xyz, high = world->high_wall.xyz - point;

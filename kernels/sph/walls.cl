@@ -10,6 +10,9 @@
 #include "solids/shapes.cl"
 #include "solids/tank.cl"
 
+// The skin friction of a turbulent layer, τ = ρ C u². A particle is far too big to resolve one.
+#define SKIN_FRICTION 0.002f
+
 #define FACE_DENSITY 0.141572f  // W(1) + 4 W(√2) + 4 W(√3)
 #define EDGE_DENSITY 0.017137f  // W(√2) + 2 W(√3), which two faces both count
 #define CORNER_DENSITY 0.001448f // W(√3)

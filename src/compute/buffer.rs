@@ -64,6 +64,13 @@ impl<T: Pod> Buffer<T> {
         Self { memory, len, _element: PhantomData }
     }
 
+    /// The same memory, as elements of the same size.
+    #[cfg(feature = "app")]
+    pub(crate) fn cast<U: Pod>(self) -> Buffer<U> {
+        const { assert!(size_of::<U>() == size_of::<T>()) };
+        Buffer::over(self.memory, self.len)
+    }
+
     /// The size of the store for `len` elements, if the device can allocate it.
     pub(crate) fn bytes_for(context: &Context, len: usize) -> Result<usize> {
         // OpenCL has no empty buffer.

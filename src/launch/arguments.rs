@@ -11,6 +11,8 @@ pub enum Stage {
     Sort,
     Neighbours,
     Density,
+    Transfer,
+    Surface,
     Forces,
     Pressure,
     Advection,

@@ -19,6 +19,9 @@ macro_rules! files {
 
 pub const FILES: &[(&str, &str)] = files! {
     "common": "forces" "materials" "math" "prefix_sum" "sums";
+    "flip": "boundary" "conjugate_gradients" "coupling" "cut_cells" "extend" "forces" "grid"
+        "liquid" "mixture" "multigrid" "nozzles" "pressure" "samples" "snapshot" "surface"
+        "tension" "tiles" "to_grid" "to_particles" "viscosity" "vorticity" "walls";
     "particles": "advect" "snapshot" "sort";
     "present": "diffuse" "grid" "handover" "splats" "volume";
     "probes": "probes";

@@ -25,6 +25,7 @@ impl Report {
             .with("millrace", env!("CARGO_PKG_VERSION"))
             .with("device", device)
             .with("sharing", sharing)
+            .with("method", work.stats.method)
             .with("particles", work.particles)
             .with("spacing", work.spacing)
             .with("steps", work.stats.steps)

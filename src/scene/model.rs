@@ -59,14 +59,30 @@ pub struct Oscillation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
+    Flip,
     Dfsph,
     Wcsph,
+}
+
+impl Method {
+    pub fn is_sph(self) -> bool {
+        self != Self::Flip
+    }
+
+    /// As a scene file has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flip => "flip",
+            Self::Dfsph => "dfsph",
+            Self::Wcsph => "wcsph",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solver {
     pub method: Method,
-    /// The mean compression that a DFSPH step may leave.
+    /// The mean compression that a step of FLIP or DFSPH may leave.
     pub tolerance: f64,
     /// `None`: adaptive.
     pub time_step: Option<f64>,
@@ -89,6 +105,8 @@ pub struct Material {
     pub viscosity: f64,
     /// N/m.
     pub surface_tension: f64,
+    /// In degrees, through the liquid, where its surface meets a wall.
+    pub contact_angle: f64,
     /// From 0, free slip, to 1, no slip.
     pub wall_friction: f64,
     /// sRGB, from 0 to 1.

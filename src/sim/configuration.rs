@@ -75,6 +75,7 @@ impl Features {
 
     pub fn defines(self) -> String {
         defines([
+            ("FLIP", (self.method == Method::Flip).into()),
             ("WCSPH", (self.method == Method::Wcsph).into()),
             ("SOLIDS", self.solids.into()),
             ("BODIES", self.bodies.into()),

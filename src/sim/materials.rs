@@ -23,6 +23,10 @@ pub struct Materials {
     pub in_use: BTreeSet<usize>,
     /// As `common/materials.cl` reads them.
     pub table: Buffer<Float4>,
+    /// The cosine of each one's contact angle.
+    pub wetting: Buffer<f32>,
+    /// The entries of both for the first that is in use.
+    pub first: (Float4, f32),
 }
 
 impl Materials {
@@ -42,7 +46,17 @@ impl Materials {
             Float4(values.map(|value| value as f32))
         };
         let table = queue.upload(&Vec::from_iter(scene.materials.iter().map(entry)))?;
-        Ok(Self { all: scene.materials.clone(), in_use, table })
+        let cosine = |material: &Material| material.contact_angle.to_radians().cos() as f32;
+        let wetting = queue.upload(&Vec::from_iter(scene.materials.iter().map(cosine)))?;
+        let first =
+            in_use.first().map_or_else(Material::default, |&index| scene.materials[index].clone());
+        Ok(Self {
+            all: scene.materials.clone(),
+            in_use,
+            table,
+            wetting,
+            first: (entry(&first), cosine(&first)),
+        })
     }
 
     /// The largest value of a property among those in use, or 0.

@@ -4,12 +4,13 @@ use anyhow::Result;
 
 use super::configuration::{Code, Features, Tuning};
 use super::solver::Method;
-use super::{layout, particles, probes, sph};
+use super::{flip, layout, particles, probes, sph};
 use crate::launch::{PREFIX_SUM, Recipe};
 use crate::scene;
 
 pub fn of(method: scene::Method) -> &'static dyn Method {
     match method {
+        scene::Method::Flip => &flip::Flip,
         scene::Method::Dfsph | scene::Method::Wcsph => &sph::Sph,
     }
 }

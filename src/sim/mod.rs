@@ -8,6 +8,7 @@ mod change;
 mod clock;
 mod configuration;
 mod environment;
+mod flip;
 mod forces;
 mod geometry;
 mod layout;

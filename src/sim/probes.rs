@@ -73,7 +73,9 @@ impl Probes {
             Measure::Pressure { position } => {
                 let point = (position / units.length).into();
                 let sums = self.sum(step, particles, sum_pressure { fluid, materials, point })?;
-                Reading::Scalar((sums.y / sums.x.max(WETTED_WEIGHT)).max(0.0) * units.pressure())
+                // Just above the surface the hydrostatic line is below zero, and that is no suction.
+                let pressure = sums.y.max(sums.z.min(0.0)) / sums.x.max(WETTED_WEIGHT);
+                Reading::Scalar(pressure * units.pressure())
             }
             Measure::Force { solid } => {
                 if solid < environment.scene.solids.len() {

@@ -36,6 +36,10 @@ impl Sections {
         self.optional(name)?.with_context(|| format!("it is damaged: it has no section `{name}`"))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// A copy of those whose names begin alike.
     pub fn under(&self, prefix: &str) -> Self {
         let sections = self.0.iter().filter(|(name, _)| name.starts_with(prefix));

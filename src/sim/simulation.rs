@@ -271,7 +271,12 @@ impl Simulation {
         self.solver.load(&self.environment, &progress.solver, particles)?;
         let step =
             Step::new(&self.launcher, &self.environment, self.solver.time_step(&self.environment));
-        self.stats.last_compression = self.solver.settle(step, &mut self.particles)?;
+        let compression = self.solver.settle(step, &mut self.particles)?;
+        self.stats.last_compression = compression;
+        // Particles that another solver left are uneven by this one's measure.
+        if progress.solver.is_empty() && progress.clock.ticks > 0 {
+            self.environment.allowance = progress.allowance.max(compression);
+        }
         Ok(())
     }
 }
@@ -301,9 +306,13 @@ impl Simulation {
     }
 
     pub fn stats(&self) -> Stats {
-        let buffers: u64 = sizing::buffer_bytes(self.dimensions).iter().sum();
-        let device_bytes = buffers + self.environment.solids.device_bytes();
-        Stats { device_bytes, emitters_waiting: self.environment.nozzles.are_waiting, ..self.stats }
+        let scratch = methods::of(self.dimensions.features.method).scratch();
+        let particles: u64 = Particles::buffer_bytes(self.dimensions.slots(), scratch).iter().sum();
+        let device_bytes =
+            particles + self.solver.device_bytes() + self.environment.solids.device_bytes();
+        let (method, emitters_waiting) =
+            (self.scene().solver.method.name(), self.environment.nozzles.are_waiting);
+        Stats { method, device_bytes, emitters_waiting, ..self.stats }
     }
 
     /// Fills `into` with the state at `time`, and waits until another queue may read it.

@@ -21,7 +21,7 @@ pub trait Method {
     /// The scratch memory that it borrows at once, beyond what the sort does.
     fn scratch(&self) -> ScratchSize;
 
-    /// The size of each of its own buffers.
+    /// The size of each of its own buffers, or a guess if they follow the flow.
     fn buffer_bytes(&self, dimensions: Dimensions) -> Vec<u64>;
 
     fn start(&self, queue: &Queue, dimensions: Dimensions) -> Result<Box<dyn Solver>>;
@@ -68,6 +68,9 @@ pub trait Solver: Send {
         particles: &[ParticleState],
     ) -> Result<()>;
 
+    /// What its own buffers take now.
+    fn device_bytes(&self) -> u64;
+
     /// For the benchmark, given the mean number of iterations in a step.
     fn workload(&self, step: Step, particles: &Particles, iterations: f64) -> Result<Workload>;
 }
@@ -97,7 +100,7 @@ pub struct Solution {
     pub iterations: u32,
     /// False if the pressure solve gave up before it met the tolerance.
     pub converged: bool,
-    /// The mean of max(ρ/ρ₀ − 1, 0) when the step began.
+    /// The mean of ρ/ρ₀ − 1 when the step began. SPH takes no particle's as less than zero.
     pub compression: f64,
 }
 

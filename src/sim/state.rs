@@ -41,6 +41,9 @@ impl Progress {
             self.allowance = self.allowance.max(BURIAL_ALLOWANCE);
         }
         self.sources.nozzle_travel.resize(new.emitters.len(), 0.0);
+        if new.solver.method.is_sph() != old.solver.method.is_sph() {
+            self.solver = Sections::default();
+        }
         if new.solver.method != old.solver.method || new.solver.tolerance < old.solver.tolerance {
             self.allowance = self.allowance.max(compression);
         }

@@ -10,10 +10,12 @@ const RUNAWAY_SPEED: f64 = 1e4;
 /// The work done since the simulation was made or resumed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stats {
+    /// The name of the one that is running.
+    pub method: &'static str,
     pub steps: u64,
     /// Of the pressure solve, over all steps.
     pub iterations: u64,
-    /// The sum over all steps of the mean of max(ρ/ρ₀ − 1, 0).
+    /// The sum over all steps of each one's mean compression.
     pub compression: f64,
     pub device_bytes: u64,
     pub time_step: f64,

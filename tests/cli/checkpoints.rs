@@ -29,6 +29,7 @@ fn version_1_opens_and_seconds_count_from_where_it_resumes() {
     let dir = TestDir::new();
     dir.write("old", include_bytes!("../fixtures/version-1.checkpoint"));
     let report = dir.report("run old --seconds 0.1 --fps 10 --export out");
+    assert_eq!(report["method"], "dfsph");
     assert!((0.1..0.12).contains(&report["simulated_seconds"].as_f64().unwrap()));
     assert_eq!(dir.list("out"), ["frame_00002.csv"]);
     dir.fails(2, "run old --particles 1000", "checkpoint");
@@ -134,5 +135,20 @@ mod signals {
         let killed = signalled(&dir, "--checkpoint last --checkpoint-every 0.001", "last", "KILL");
         assert_eq!(killed.status.code(), None);
         assert_eq!(dir.report("run last --steps 1")["particles"], 64);
+    }
+}
+
+#[test]
+fn a_checkpoint_keeps_its_method_until_it_is_given_another() {
+    let dir = TestDir::new();
+    dir.write("old", include_bytes!("../fixtures/version-1.checkpoint"));
+    dir.write("newer", include_bytes!("../fixtures/version-2.checkpoint"));
+    for (call, method) in [
+        ("run newer", "dfsph"),
+        ("run old --checkpoint same", "dfsph"),
+        ("run same --set solver.method=flip --checkpoint other", "flip"),
+        ("run other", "flip"),
+    ] {
+        assert_eq!(dir.report(&format!("{call} --steps 2"))["method"], method, "{call}");
     }
 }

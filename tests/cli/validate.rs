@@ -36,6 +36,20 @@ fn row<'a>(rows: &'a [Row], case: &str, quantity: &str) -> &'a Row {
 }
 
 #[test]
+fn flip_is_the_default_and_meets_every_answer_from_theory() {
+    let table = TestDir::new().succeeds("validate").output;
+    println!("{table}");
+    assert_eq!(table.matches(", FLIP, ").count(), 15, "{table}");
+    assert!(table.ends_with("35 of 35 checks passed\n"), "{table}");
+}
+
+#[test]
+fn flip_keeps_a_finer_siphon_primed() {
+    let table = TestDir::new().succeeds("validate siphon --resolution medium").output;
+    assert!(table.ends_with("1 of 1 checks passed\n"), "{table}");
+}
+
+#[test]
 fn dfsph_meets_five_known_answers_and_its_misses_count() {
     let dir = TestDir::new();
     let call = format!("validate {} --solver dfsph --plots new/plots", THEORY.join(" "));

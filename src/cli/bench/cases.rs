@@ -6,11 +6,11 @@ use crate::compute::DeviceKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Case {
-    /// A dam break of 671,000 particles with a fixed step, for 2 s
+    /// DFSPH: a dam break of 671,000 particles with a fixed step, for 2 s
     DamBreak,
     /// The SPHERIC 2 dam break against a box, with 671,000 particles, for 4 s
     Laboratory,
-    /// A dam break of 32,768 particles with a fixed step, for 1 s
+    /// DFSPH: a dam break of 32,768 particles with a fixed step, for 1 s
     Small,
     /// 50 steps each with 1, 10 and 50 million particles
     Scaling,
@@ -66,7 +66,7 @@ impl Case {
 
 const DAM_BREAK: &str = "spacing = 0.01
     tank.size = [3.22, 1.8, 1.0]
-    solver = { tolerance = 0.0005, time_step = 0.0008 }
+    solver = { method = 'dfsph', tolerance = 0.0005, time_step = 0.0008 }
     fluid = [{ box = { min = [0, 0, 0], max = [1.22, 0.55, 1.0] } }]";
 
 /// The geometry of Kleefsman et al. (2005).
@@ -77,7 +77,7 @@ const LABORATORY: &str = "spacing = 0.01
 
 const SMALL: &str = "spacing = 0.025
     tank.size = [3.2, 2.0, 0.8]
-    solver.time_step = 0.002
+    solver = { method = 'dfsph', time_step = 0.002 }
     fluid = [{ box = { min = [0, 0, 0], max = [0.8, 0.8, 0.8] } }]";
 
 const CUBIC_METRE: &str = "tank.size = [4, 1.5, 1]

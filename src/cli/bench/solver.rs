@@ -18,6 +18,7 @@ const TIMED_EVERY: u64 = 25;
 #[derive(Serialize)]
 pub struct Timing {
     name: String,
+    method: &'static str,
     particles: usize,
     steps: u64,
     ms_per_step: f64,
@@ -84,6 +85,7 @@ pub fn time(context: &Context, trial: &Trial, portion: f64, bandwidth: f64) -> R
     let moved = steps * particles as f64 * workload.bytes;
     Ok(Timing {
         name: trial.name.clone(),
+        method: stats.method,
         particles,
         steps: stats.steps,
         ms_per_step: 1e3 * seconds / steps,
@@ -105,7 +107,11 @@ impl Display for Timing {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let stages: Vec<_> =
             self.ms_per_stage.iter().map(|(stage, ms)| format!("{stage} {ms:.3}")).collect();
-        writeln!(out, "{}: {} particles, {} steps", self.name, self.particles, self.steps)?;
+        writeln!(
+            out,
+            "{}: {}, {} particles, {} steps",
+            self.name, self.method, self.particles, self.steps
+        )?;
         writeln!(
             out,
             "  step        {:.3} ms, {:.3} ns a particle and iteration",

@@ -27,7 +27,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let mut simulation = start.simulation(&Context::new(&device)?, &code)?;
     start.state = None;
     let (count, spacing) = (simulation.count(), simulation.spacing());
-    tracing::info!("{count} particles, {} m apart, on {}", spacing as f32, device.name());
+    let method = simulation.stats().method;
+    tracing::info!(
+        "{count} particles, {} m apart, with {method} on {}",
+        spacing as f32,
+        device.name()
+    );
 
     interrupt::listen(|| ());
 

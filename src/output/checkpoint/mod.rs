@@ -18,7 +18,8 @@ use anyhow::{Context, Result, ensure};
 use self::contents::{Contents, StoredModel};
 use super::write_atomically;
 use crate::scene::input::{self, MAX_TEXT_BYTES};
-use crate::scene::{Material, Model, Models, Scene, SceneFile, Setting};
+use crate::scene::{Material, Method, Model, Models, Scene, SceneFile, Setting};
+use crate::sim::saved::SavedSph;
 use crate::sim::{Code, Sections, State};
 
 const MAGIC: [u8; 8] = *b"MILLRACE";
@@ -77,9 +78,18 @@ pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<(SceneFile, Stat
         }
         anyhow::Ok((contents.scene, contents.materials, contents.force, models, state))
     };
-    let (text, materials, force, mut models, state) =
+    let (mut text, materials, force, mut models, state) =
         unpack().with_context(|| format!("can't read the checkpoint {name}"))?;
 
+    // In version 1, a scene that named no method ran DFSPH.
+    if state.progress.solver.bytes(SavedSph::SECTION).is_some() {
+        let file = SceneFile::from_text(&name, &text, &mut models, &[])?;
+        if !file.scene.solver.method.is_sph() {
+            let mut scene = file.scene.clone();
+            scene.solver.method = Method::Dfsph;
+            text = file.text_for(&scene)?;
+        }
+    }
     let mut file = SceneFile::from_text(&name, &text, &mut models, settings)?;
     let materials: Vec<_> = materials.iter().map(|name| Material::named(name)).collect();
     file.scene.order_materials_like(&materials);

@@ -55,7 +55,7 @@ impl Stored for SolidState {
         }
         let pose = Isometry3::from_parts(position.into(), UnitQuaternion::new_unchecked(rotation));
         let [velocity, spin] = take::<[[f64; 3]; 2]>(input)?.map(Into::into);
-        Ok(Self { pose, velocity, spin, phase: take(input)? })
+        Ok(Self { pose, velocity, spin, phase: take(input)?, support: Default::default() })
     }
 }
 

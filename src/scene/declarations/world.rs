@@ -52,17 +52,17 @@ const TANK: &[Parameter<Tank>] = &[
     Parameter::new("rock.frequency", "Rock frequency", field!(Tank.rock.frequency)).frequency(),
 ];
 
-choices!(Method { Dfsph = "dfsph", Wcsph = "wcsph" });
+choices!(Method { Flip = "flip", Dfsph = "dfsph", Wcsph = "wcsph" });
 
 const SOLVER: &[Parameter<Solver>] = &[
     Parameter::new("method", "Method", field!(Solver.method))
         .choice(Method::NAMES)
-        .help("Incompressible (dfsph), or weakly compressible (wcsph)."),
+        .help("Particles and a grid (flip), which is fastest and most like water. Or particles alone: incompressible (dfsph), or weakly compressible (wcsph)."),
     Parameter::new("tolerance", "Tolerance", field!(Solver.tolerance))
         .number(0.001, "")
         .limits(1e-6, 0.1)
         .log_slider(1e-4, 0.02)
-        .help("The mean compression that a DFSPH step may leave: 0.001 is 0.1 %."),
+        .help("The mean compression that a step of FLIP or DFSPH may leave: 0.001 is 0.1 %."),
     Parameter::new("time_step", "Time step", field!(Solver.time_step))
         .number(0.002, "s")
         .optional()
@@ -102,6 +102,11 @@ const MATERIAL: &[Parameter<Material>] = &[
         .limits(0.0, 1e4)
         .log_slider(0.0, 50.0)
         .help("Pulls drops round. Real water's 0.072 matters only below a few centimetres."),
+    Parameter::new("contact_angle", "Contact angle", field!(Material.contact_angle))
+        .number(90.0, "°")
+        .limits(0.0, 180.0)
+        .slider(0.0, 180.0)
+        .help("How a surface with tension meets a wall: under 90 it spreads, and over 90 it beads. FLIP only."),
     Parameter::new("wall_friction", "Wall friction", field!(Material.wall_friction))
         .number(1.0, "")
         .help("From free slip, 0, to no slip, 1. It acts through the viscosity."),
@@ -170,7 +175,7 @@ described! {
         rock: Oscillation::default(),
     };
     Solver by SOLVER, from Self {
-        method: Method::Dfsph,
+        method: Method::Flip,
         tolerance: 0.0,
         time_step: None,
         smoothing: 0.0,
@@ -183,6 +188,7 @@ described! {
         density: 0.0,
         viscosity: 0.0,
         surface_tension: 0.0,
+        contact_angle: 0.0,
         wall_friction: 0.0,
         color: [0.0; 3],
     };

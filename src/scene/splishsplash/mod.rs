@@ -106,9 +106,7 @@ impl Importer<'_> {
         } else {
             let percent = setting("maxError")?.unwrap_or(0.01);
             self.scene.solver.tolerance = toml::tidy(percent / 100.0).clamp(1e-6, 0.1);
-            if method != "DFSPH" {
-                self.approximated(format!("{method} is replaced by DFSPH"));
-            }
+            self.approximated(format!("{method} is replaced by FLIP"));
         }
         self.notes.extend(nested.ignored());
         if configuration.number("cflMethod")? == Some(0.0) {

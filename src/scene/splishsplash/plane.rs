@@ -32,13 +32,15 @@ impl Importer<'_> {
     pub(super) fn flatten(&mut self) -> Result<()> {
         let Some(depth) = self.depth() else { return Ok(()) };
         self.approximated("the 2D flow runs in a tank two spacings deep");
-        if self.scene.materials.iter().any(|material| material.wall_friction > 0.0) {
+        // FLIP knows a flat tank's front and back from its other walls.
+        let has_friction = self.scene.materials.iter().any(|material| material.wall_friction > 0.0);
+        if self.scene.solver.method.is_sph() && has_friction {
             self.approximated(
                 "walls have no friction, or the tank's front and back would brake it",
             );
+            self.scene.materials.iter_mut().for_each(|material| material.wall_friction = 0.0);
         }
         let scene = &mut self.scene;
-        scene.materials.iter_mut().for_each(|material| material.wall_friction = 0.0);
         scene.fluids.iter_mut().for_each(|fluid| fluid.velocity.z = 0.0);
         scene.gravity.z = 0.0;
         for (index, emitter) in scene.emitters.iter_mut().enumerate() {

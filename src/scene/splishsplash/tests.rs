@@ -67,7 +67,7 @@ fn an_untidy_scene_keeps_its_meaning() {
     assert_eq!(scene.drains, [Shape::cuboid(at(3.5, 0.0, 0.0), at(4.0, 3.0, 2.0))]);
     assert_eq!(scene.camera.unwrap().position, at(2.0, 2.0, 6.0));
     assert!(notes.contains("Ignored in Configuration: gravitaton"), "{notes}");
-    assert!(notes.contains("IISPH is replaced by DFSPH"), "{notes}");
+    assert!(notes.contains("IISPH is replaced by FLIP"), "{notes}");
 }
 
 #[test]
@@ -100,7 +100,12 @@ fn a_2d_scene_becomes_a_tank_two_spacings_deep() {
     // 2 m² of fluid, and 500 particles of 0.01 m² each.
     assert_eq!(scene.tank.capacity, Some(1.4));
     assert_eq!(scene.fluids[0].shape.bounds(), (at(0.5, 0.0, 0.0), at(1.5, 2.0, 0.2)));
-    assert_eq!((scene.fluids[0].velocity, scene.materials[0].wall_friction), (Vec3::x(), 0.0));
+    assert_eq!((scene.fluids[0].velocity, scene.materials[0].wall_friction), (Vec3::x(), 0.5));
+    let (sph, _) = in_2d(|json| json["Configuration"]["simulationMethod"] = json!(0)).unwrap();
+    assert_eq!(
+        (scene.solver.method, sph.materials[0].wall_friction),
+        (crate::scene::Method::Flip, 0.0)
+    );
     assert_eq!(scene.solids[0].shape, Shape::cuboid(at(2.9, 0.8, 0.001), at(3.1, 1.2, 0.199)));
     assert_eq!(scene.emitters[0].position, at(2.0, 2.0, 0.1));
     assert_eq!(scene.drains, [Shape::cuboid(at(3.5, 0.0, 0.0), at(4.0, 3.0, 0.2))]);

@@ -73,6 +73,10 @@ impl Setting {
             Some("only solver.method=wcsph uses it")
         } else if is_wcsph && is_solver("tolerance") {
             Some("WCSPH compresses as solver.stiffness lets it")
+        } else if scene.solver.method.is_sph()
+            && self.path.last().is_some_and(|key| key == "contact_angle")
+        {
+            Some("only solver.method=flip uses it")
         } else if scene.emitters.is_empty() && self.is_under(&["tank", "capacity"]) {
             Some("the scene has no emitter")
         } else if let [table, name, ..] = &self.path[..]

@@ -13,14 +13,14 @@ use crate::launch::Float4;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ScratchSize {
     pub vectors: usize,
-    pub integers: usize,
-    pub floats: usize,
+    /// Of `u32` or `f32`.
+    pub words: usize,
 }
 
 impl ScratchSize {
     pub fn buffer_bytes(self, slots: usize) -> Vec<u64> {
         let bytes = |size: usize, count| vec![(slots * size) as u64; count];
-        [bytes(size_of::<Float4>(), self.vectors), bytes(4, self.integers + self.floats)].concat()
+        [bytes(size_of::<Float4>(), self.vectors), bytes(4, self.words)].concat()
     }
 }
 
@@ -34,20 +34,24 @@ type Shared<T> = Arc<Mutex<Pool<T>>>;
 /// It never grows, so a step can't use more memory than its solver stated.
 pub struct Scratch {
     vectors: Shared<Float4>,
-    integers: Shared<u32>,
-    floats: Shared<f32>,
+    words: Shared<u32>,
 }
 
 /// A type that scratch memory comes in.
 pub trait Element: Pod {
-    fn pool(scratch: &Scratch) -> &Shared<Self>;
+    /// The type of the same size that its pool holds.
+    type Pooled: Pod;
+
+    fn pool(scratch: &Scratch) -> &Shared<Self::Pooled>;
     fn count(size: &mut ScratchSize) -> &mut usize;
 }
 
 macro_rules! elements {
-    ($($type:ty: $pool:ident),*) => {$(
+    ($($type:ty: $pool:ident of $pooled:ty),*) => {$(
         impl Element for $type {
-            fn pool(scratch: &Scratch) -> &Shared<Self> {
+            type Pooled = $pooled;
+
+            fn pool(scratch: &Scratch) -> &Shared<$pooled> {
                 &scratch.$pool
             }
 
@@ -57,7 +61,7 @@ macro_rules! elements {
         }
     )*};
 }
-elements!(Float4: vectors, u32: integers, f32: floats);
+elements!(Float4: vectors of Float4, u32: words of u32, f32: words of u32);
 
 impl Scratch {
     pub fn new(queue: &Queue, slots: usize, size: ScratchSize) -> Result<Self> {
@@ -72,8 +76,7 @@ impl Scratch {
         }
         Ok(Self {
             vectors: pool(queue, slots, size.vectors)?,
-            integers: pool(queue, slots, size.integers)?,
-            floats: pool(queue, slots, size.floats)?,
+            words: pool(queue, slots, size.words)?,
         })
     }
 
@@ -86,18 +89,18 @@ impl Scratch {
             format!("no scratch memory is left for {name}: it holds {}", pool.borrowers.join(", "))
         })?;
         pool.borrowers.push(name);
-        Ok(Lent { buffer: Some(buffer), name, pool: shared.clone() })
+        Ok(Lent { buffer: Some(buffer.cast()), name, pool: shared.clone() })
     }
 }
 
 /// Goes back to its pool when it is dropped.
-pub struct Lent<T> {
+pub struct Lent<T: Element> {
     buffer: Option<Buffer<T>>,
     name: &'static str,
-    pool: Shared<T>,
+    pool: Shared<T::Pooled>,
 }
 
-impl<T> Deref for Lent<T> {
+impl<T: Element> Deref for Lent<T> {
     type Target = Buffer<T>;
 
     fn deref(&self) -> &Buffer<T> {
@@ -105,10 +108,10 @@ impl<T> Deref for Lent<T> {
     }
 }
 
-impl<T> Drop for Lent<T> {
+impl<T: Element> Drop for Lent<T> {
     fn drop(&mut self) {
         let mut pool = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
-        pool.free.extend(self.buffer.take());
+        pool.free.extend(self.buffer.take().map(Buffer::cast));
         if let Some(index) = pool.borrowers.iter().position(|name| *name == self.name) {
             pool.borrowers.remove(index);
         }

@@ -219,5 +219,5 @@ impl Particles {
 fn with_sort(mut size: ScratchSize) -> ScratchSize {
     Fields::count_in(&mut size);
     Fields::count_in(&mut size);
-    ScratchSize { integers: size.integers + 2, ..size }
+    ScratchSize { words: size.words + 2, ..size }
 }

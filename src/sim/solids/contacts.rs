@@ -83,10 +83,10 @@ pub struct Participant<'a> {
 }
 
 /// Moves the bodies on by `dt`, keeping them out of the tank's walls and of every other solid.
-pub fn collide(scene: &Scene, spacing: f64, dt: f64, mut solids: Vec<Participant>) {
+pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: Vec<Participant>) {
     let mut world = PhysicsWorld::new();
     world.gravity = Vector::ZERO;
-    world.integration_parameters.dt = dt as f32;
+    world.integration_parameters.dt = dt as f32 / substeps as f32;
     // rapier's tolerances suit objects of about this size.
     world.integration_parameters.length_unit = 10.0 * spacing as f32;
 
@@ -114,7 +114,9 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, mut solids: Vec<Participant
         })
         .collect();
 
-    world.step();
+    for _ in 0..substeps {
+        world.step();
+    }
 
     for (solid, handle) in solids.iter_mut().zip(handles).filter(|(solid, _)| solid.body.is_some())
     {

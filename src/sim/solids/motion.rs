@@ -17,12 +17,20 @@ pub struct SolidState {
     pub spin: Vec3,
     /// Of its oscillation, in turns.
     pub phase: f64,
+    /// The linear and the angular acceleration that steady contacts gave a body in the last step.
+    pub support: [Vec3; 2],
 }
 
 impl SolidState {
     pub fn first(solid: &Solid) -> Self {
         let spin = solid.spin.map(f64::to_radians);
-        let mut state = Self { pose: solid.shape.pose, velocity: solid.velocity, spin, phase: 0.0 };
+        let mut state = Self {
+            pose: solid.shape.pose,
+            velocity: solid.velocity,
+            spin,
+            phase: 0.0,
+            support: Default::default(),
+        };
         state.obey(solid);
         state
     }
@@ -67,6 +75,8 @@ struct Stored {
     velocity: [f64; 3],
     spin: [f64; 3],
     phase: f64,
+    #[serde(default)]
+    support: [[f64; 3]; 2],
 }
 
 impl From<SolidState> for Stored {
@@ -77,6 +87,7 @@ impl From<SolidState> for Stored {
             velocity: state.velocity.into(),
             spin: state.spin.into(),
             phase: state.phase,
+            support: state.support.map(Into::into),
         }
     }
 }
@@ -96,6 +107,7 @@ impl TryFrom<Stored> for SolidState {
             velocity: stored.velocity.into(),
             spin: stored.spin.into(),
             phase: stored.phase,
+            support: stored.support.map(Into::into),
         })
     }
 }

@@ -21,6 +21,7 @@ use crate::sim::units::Units;
 
 /// Linear and angular, three each.
 const IMPULSES_PER_SOLID: usize = 6;
+const MOST_SUBSTEPS: f64 = 16.0;
 
 arguments! {
     Obstacles { solids: [Solid], fields: [f32], impulses: [Sum] }
@@ -45,7 +46,9 @@ impl SavedSolids {
             "the saved state has other solids than the scene"
         );
         let numbers = self.states.iter().flat_map(|state| {
-            let vectors = [state.pose.translation.vector, state.velocity, state.spin];
+            let [linear, angular] = state.support;
+            let vectors =
+                [state.pose.translation.vector, state.velocity, state.spin, linear, angular];
             let others = [state.pose.rotation.coords.norm(), state.phase];
             vectors.map(|vector| vector.norm()).into_iter().chain(others)
         });
@@ -141,6 +144,22 @@ impl Solids {
             .collect()
     }
 
+    /// The table, with the velocities that bodies would have after `dt` without the fluid. One that
+    /// rests on something is taken to go on doing so.
+    pub fn foresee(&self, scene: &Scene, tank: &TankMotion, dt: f64) -> Vec<Solid> {
+        let mut states = self.states.clone();
+        for (index, state) in states.iter_mut().enumerate() {
+            self.drive(index, state, scene, tank, dt);
+            state.velocity += dt * state.support[0];
+            state.spin += dt * state.support[1];
+        }
+        let mut table = self.table.posed(&self.bodies, &states, &states);
+        if let Some(held) = self.held.and_then(|(index, _)| table.get_mut(index)) {
+            held.inverse_mass = 0.0;
+        }
+        table
+    }
+
     /// Moves every solid to the end of the step, once the fluid has pushed the bodies.
     pub fn advance(
         &mut self,
@@ -179,24 +198,66 @@ impl Solids {
         let (impulses, units) = (self.read_impulses(queue)?, self.units);
         queue.clear(&self.impulses)?;
 
-        let mut participants = Vec::new();
-        for (index, state) in self.states.iter_mut().enumerate() {
-            let (body, collider) = (self.bodies[index].as_ref(), self.colliders[index].as_ref());
-            if let Some(body) = body {
+        let mut free = self.states.clone();
+        for (index, state) in free.iter_mut().enumerate() {
+            if let Some(body) = &self.bodies[index] {
                 let [linear, angular] =
                     [0, 3].map(|first| Vec3::from_row_slice(&impulses[index][first..][..3]));
                 body.kick(state, linear * units.force(), angular * units.energy());
-                let centre = state.pose.transform_point(&body.shape.centre.into()).coords;
-                let fields: Vec3 =
-                    scene.forces.iter().map(|force| field_acceleration(force, centre)).sum();
-                body.accelerate(state, dt * (tank.acceleration(centre, state.velocity) + fields));
-                if let Some((_, target)) = self.held.filter(|(held, _)| *held == index) {
-                    body.carry(state, target, dt);
-                }
+                self.drive(index, state, scene, tank, dt);
             }
-            participants.push(Participant { body, collider, state });
         }
-        contacts::collide(scene, units.length, dt, participants);
+        let mut moved = free.clone();
+        let participants = moved.iter_mut().zip(self.bodies.iter().zip(&self.colliders));
+        let participants = participants.map(|(state, (body, collider))| Participant {
+            body: body.as_ref(),
+            collider: collider.as_ref(),
+            state,
+        });
+        // Contacts are found only where solids are, so none may move more than a spacing unseen.
+        // SPH's steps are that short already.
+        let most = if scene.solver.method.is_sph() { 1.0 } else { MOST_SUBSTEPS };
+        let substeps = (self.table.max_speed(scene, &free) * dt).ceil().clamp(1.0, most);
+        contacts::collide(scene, units.length, dt, substeps as u32, participants.collect());
+        for ((state, free), before) in moved.iter_mut().zip(&free).zip(&self.states) {
+            state.support = steady_support(before, free, state, dt);
+        }
+        self.states = moved;
         Ok(())
     }
+
+    /// Applies all that moves a body but the fluid and its contacts.
+    fn drive(
+        &self,
+        index: usize,
+        state: &mut SolidState,
+        scene: &Scene,
+        tank: &TankMotion,
+        dt: f64,
+    ) {
+        let Some(body) = &self.bodies[index] else { return };
+        let centre = state.pose.transform_point(&body.shape.centre.into()).coords;
+        let fields: Vec3 = scene.forces.iter().map(|force| field_acceleration(force, centre)).sum();
+        body.accelerate(state, dt * (tank.acceleration(centre, state.velocity) + fields));
+        if let Some((_, target)) = self.held.filter(|(held, _)| *held == index) {
+            body.carry(state, target, dt);
+        }
+    }
+}
+
+/// What contacts did to a body that was `free` without them. A blow won't come again, so this is no
+/// more than the step's other forces did.
+fn steady_support(
+    before: &SolidState,
+    free: &SolidState,
+    after: &SolidState,
+    dt: f64,
+) -> [Vec3; 2] {
+    let (linear, angular) = (after.velocity - free.velocity, after.spin - free.spin);
+    let share = if linear == Vec3::zeros() {
+        (free.spin - before.spin).norm() / angular.norm()
+    } else {
+        (free.velocity - before.velocity).norm() / linear.norm()
+    };
+    [linear, angular].map(|change| change * share.min(1.0) / dt)
 }

@@ -39,6 +39,15 @@ impl SolidTable {
         before: &[SolidState],
         now: &[SolidState],
     ) -> Result<()> {
+        Ok(queue.write(&self.table, 0, &self.posed(bodies, before, now))?)
+    }
+
+    pub fn posed(
+        &self,
+        bodies: &[Option<Body>],
+        before: &[SolidState],
+        now: &[SolidState],
+    ) -> Vec<layout::Solid> {
         let units = self.units;
         let posed = |(index, (before, now)): (usize, (&SolidState, &SolidState))| {
             let mut entry = self.entries[index];
@@ -60,8 +69,7 @@ impl SolidTable {
             }
             entry
         };
-        let entries: Vec<_> = before.iter().zip(now).enumerate().map(posed).collect();
-        Ok(queue.write(&self.table, 0, &entries)?)
+        before.iter().zip(now).enumerate().map(posed).collect()
     }
 
     /// The speed of the fastest point of any solid that may touch the fluid, in spacings a second.

@@ -44,7 +44,7 @@ kernels! {
 
 /// What each particle has around it. The search writes the lists, and the density pass the rest.
 pub struct Neighbours {
-    dimensions: Dimensions,
+    pub dimensions: Dimensions,
     sort: Sort,
     pub counts: Buffer<u32>,
     pub lists: Buffer<Neighbour>,

@@ -50,7 +50,7 @@ impl Method for Sph {
     }
 
     fn scratch(&self) -> ScratchSize {
-        ScratchSize { vectors: 1, integers: 0, floats: 1 }
+        ScratchSize { vectors: 1, words: 0 }
     }
 
     fn buffer_bytes(&self, dimensions: Dimensions) -> Vec<u64> {
@@ -211,6 +211,10 @@ impl Solver for SphSolver {
         (self.max_speed, self.density_solve.rate, self.pressure_speed) =
             (max_speed, iteration_rate, pressure_speed);
         Ok(())
+    }
+
+    fn device_bytes(&self) -> u64 {
+        Neighbours::buffer_bytes(self.neighbours.dimensions).iter().sum()
     }
 
     /// For plain DFSPH: the lists and the particle's own fields, once a pass.

@@ -2,25 +2,30 @@
 
 use super::*;
 
-fn pool(solid: &str) -> Simulation {
-    start(&format!(
-        "spacing = 0.03
+fn pool(method: Method, solid: &str) -> Simulation {
+    start(
+        method,
+        &format!(
+            "spacing = 0.03
         tank.size = [0.6, 0.6, 0.6]
         fluid = [{{ box = {{ min = [0, 0, 0], max = [0.6, 0.27, 0.6] }} }}]
         solid = [{{ {solid} }}]"
-    ))
+        ),
+    )
 }
 
 fn height(simulation: &mut Simulation) -> f64 {
     simulation.environment.solids.states[0].pose.translation.y
 }
 
-#[test]
-fn a_body_floats_as_deep_as_its_density_says() {
+fn a_body_floats_as_deep_as_its_density_says(method: Method) {
     for density in [500.0, 100.0] {
-        let mut simulation = pool(&format!(
-            "box = {{ center = [0.3, 0.3, 0.3], size = [0.36, 0.18, 0.36] }}, density = {density}"
-        ));
+        let mut simulation = pool(
+            method,
+            &format!(
+                "box = {{ center = [0.3, 0.3, 0.3], size = [0.36, 0.18, 0.36] }}, density = {density}"
+            ),
+        );
         simulation.run_to(2.0);
         let middle = mean(simulation.watch(3.0, height).iter().map(|(_, height)| *height));
         // The level follows from the volumes: water + area of the body × draught = floor × level.
@@ -36,16 +41,14 @@ fn a_body_floats_as_deep_as_its_density_says() {
     }
 }
 
-#[test]
-fn a_dense_body_sinks_and_rests_on_the_floor() {
+fn a_dense_body_sinks_and_rests_on_the_floor(method: Method) {
     let mut simulation =
-        pool("sphere = { center = [0.3, 0.36, 0.3], radius = 0.09 }, density = 2000");
+        pool(method, "sphere = { center = [0.3, 0.36, 0.3], radius = 0.09 }, density = 2000");
     simulation.run_to(2.0);
     assert_near("height", height(&mut simulation), 0.09, 0.03);
 }
 
-#[test]
-fn a_body_that_lands_squeezes_the_water_out_from_under_it() {
+fn a_body_that_lands_squeezes_the_water_out_from_under_it(method: Method) {
     let block = |place: &str| {
         format!(
             "box = {{ size = [0.3, 0.2, 0.3], {place} }}, density = 8000, velocity = [0, -3, 0]"
@@ -60,7 +63,7 @@ fn a_body_that_lands_squeezes_the_water_out_from_under_it() {
         ("on a solid", format!("{flat} }}, {{ {slab}"), 0.16),
     ];
     for (how, solids, resting_height) in landings {
-        let mut simulation = pool(&solids);
+        let mut simulation = pool(method, &solids);
         let count = simulation.count();
         for (time, trespassers) in simulation.watch(1.0, Simulation::trespassers) {
             assert_eq!(trespassers, [], "landing {how}, at {time} s");
@@ -70,9 +73,9 @@ fn a_body_that_lands_squeezes_the_water_out_from_under_it() {
     }
 }
 
-#[test]
-fn water_does_not_get_into_a_thin_shell_that_lands_on_it() {
+fn water_does_not_get_into_a_thin_shell_that_lands_on_it(method: Method) {
     let mut simulation = pool(
+        method,
         "box = { center = [0.3, 0.45, 0.3], size = [0.3, 0.2, 0.3] }, hollow = 0.003, density = 100000, velocity = [0, -3, 0]",
     );
     let particles = simulation.run_to(0.5);
@@ -86,9 +89,8 @@ fn water_does_not_get_into_a_thin_shell_that_lands_on_it() {
     );
 }
 
-#[test]
-fn momentum_is_kept_between_fluid_and_body() {
-    let mut simulation = start(
+fn momentum_is_kept_between_fluid_and_body(method: Method) {
+    let mut simulation = start(method,
         "spacing = 0.03
         gravity = [0, 0, 0]
         tank.size = [3, 2, 2]
@@ -104,15 +106,17 @@ fn momentum_is_kept_between_fluid_and_body() {
         body_mass * simulation.environment.solids.states[0].velocity,
     );
     assert!(body.x > 0.2 * fluid_mass * 1.5, "the body took {body}");
+    // SPH's forces are in pairs. FLIP's are not, where it carries them on into the air.
+    let error = if method.is_sph() { 0.005 } else { 0.03 };
     assert!(
-        (fluid + body - Vec3::x() * fluid_mass * 1.5).norm() < 0.005 * fluid_mass * 1.5,
+        (fluid + body - Vec3::x() * fluid_mass * 1.5).norm() < error * fluid_mass * 1.5,
         "{fluid} {body}"
     );
 }
 
-#[test]
-fn bodies_rest_on_each_other_and_on_solids_and_can_be_carried() {
+fn bodies_rest_on_each_other_and_on_solids_and_can_be_carried(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.04
         tank.size = [2, 1.5, 1]
         fluid = [{ box = { min = [1.8, 0, 0], max = [1.9, 0.05, 0.1] } }]
@@ -141,9 +145,8 @@ fn bodies_rest_on_each_other_and_on_solids_and_can_be_carried() {
     );
 }
 
-#[test]
-fn a_jet_turns_a_wheel_on_its_axle_and_nothing_else() {
-    let mut simulation = start(
+fn a_jet_turns_a_wheel_on_its_axle_and_nothing_else(method: Method) {
+    let mut simulation = start(method,
         "spacing = 0.03
         tank = { size = [1.2, 1.3, 0.5], open = ['-y'] }
         emitter = [{ position = [0.85, 1.1, 0.25], width = 0.09, height = 0.18, speed = 1.5 }]
@@ -154,4 +157,14 @@ fn a_jet_turns_a_wheel_on_its_axle_and_nothing_else() {
     assert!(wheel.spin.z < -1.0 && wheel.spin.xy().norm() < 1e-9, "{wheel:?}");
     assert!((wheel.pose.rotation * Vec3::z() - Vec3::z()).norm() < 1e-4);
     assert_eq!(wheel.pose.translation.vector, Vec3::new(0.6, 0.55, 0.25));
+}
+
+with_both_solvers! {
+    a_body_floats_as_deep_as_its_density_says
+    a_dense_body_sinks_and_rests_on_the_floor
+    a_body_that_lands_squeezes_the_water_out_from_under_it
+    water_does_not_get_into_a_thin_shell_that_lands_on_it
+    momentum_is_kept_between_fluid_and_body
+    bodies_rest_on_each_other_and_on_solids_and_can_be_carried
+    a_jet_turns_a_wheel_on_its_axle_and_nothing_else
 }

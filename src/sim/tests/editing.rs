@@ -1,7 +1,7 @@
 //! Changing, saving and resuming a running simulation.
 
 use super::*;
-use crate::scene::{Emitter, Method, Shape, Solid};
+use crate::scene::{Emitter, Shape, Solid};
 
 /// Something of every kind that has state.
 pub const BUSY: &str = "spacing = 0.04
@@ -16,14 +16,13 @@ pub const BUSY: &str = "spacing = 0.04
         { cylinder = { center = [0.55, 0.1, 0.2], radius = 0.05, height = 0.3 }, spin = [0, 0, 90] },
     ]";
 
-#[test]
-fn a_resumed_run_and_a_rewound_one_equal_an_unbroken_one() {
-    let mut unbroken = start(BUSY);
+fn a_resumed_run_and_a_rewound_one_equal_an_unbroken_one(method: Method) {
+    let mut unbroken = start(method, BUSY);
     unbroken.run_to(0.6);
     unbroken.mark().unwrap();
     let state = unbroken.save().unwrap();
     let mut resumed =
-        Simulation::resume(&context(), &scene(BUSY), &Code::default(), &state).unwrap();
+        Simulation::resume(&context(), &scene_for(method, BUSY), &Code::default(), &state).unwrap();
     let end = unbroken.run_to(1.2);
     assert_eq!(resumed.run_to(1.2), end);
     assert_eq!(resumed.save().unwrap(), unbroken.save().unwrap());
@@ -33,7 +32,7 @@ fn a_resumed_run_and_a_rewound_one_equal_an_unbroken_one() {
 
 #[test]
 fn a_state_that_does_not_fit_its_scene_is_refused() {
-    let good = start(BUSY).save().unwrap();
+    let good = start(Method::Flip, BUSY).save().unwrap();
     let faults: [fn(&mut State); 5] = [
         |state| state.particles[3].position.0[3] = 99.0,
         |state| state.particles[3].position.0[0] = f32::NAN,
@@ -48,9 +47,8 @@ fn a_state_that_does_not_fit_its_scene_is_refused() {
     }
 }
 
-#[test]
-fn values_need_no_build_and_features_do() {
-    let simulation = start(water::DAM_BREAK);
+fn values_need_no_build_and_features_do(method: Method) {
+    let simulation = start(method, water::DAM_BREAK);
     let needs_build = |edit: fn(&mut Scene)| {
         let mut scene = simulation.scene().clone();
         edit(&mut scene);
@@ -65,20 +63,20 @@ fn values_need_no_build_and_features_do() {
     assert!(needs_build(|scene| scene.solids.push(Solid::new(Shape::sphere(Vec3::zeros(), 0.1)))));
 }
 
-#[test]
-fn edits_keep_the_water_and_do_not_throw_it_about() {
+fn edits_keep_the_water_and_do_not_throw_it_about(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.04\ntank.size = [0.6, 0.9, 0.32]\nfluid = [{ box = { min = [0, 0, 0], max = [0.6, 0.4, 0.32] } }]",
     );
-    let edits: [fn(&mut Scene); 8] = [
-        |scene| (scene.solver.method, scene.solver.stiffness) = (Method::Wcsph, 1e5),
-        |scene| scene.solver.method = Method::Dfsph,
-        |scene| scene.solver.tolerance = 0.02,
-        |scene| scene.solver.tolerance = 0.0005,
-        |scene| scene.tank.size.x = 0.55,
-        |scene| scene.solids.push(Solid::new(Shape::sphere(Vec3::new(0.3, 0.2, 0.16), 0.11))),
-        |scene| scene.solids.clear(),
-        |scene| scene.emitters.push(Emitter { start: 100.0, ..Emitter::default() }),
+    let edits: [&dyn Fn(&mut Scene); 8] = [
+        &|scene| (scene.solver.method, scene.solver.stiffness) = (Method::Wcsph, 1e5),
+        &|scene| scene.solver.method = method,
+        &|scene| scene.solver.tolerance = 0.02,
+        &|scene| scene.solver.tolerance = 0.0005,
+        &|scene| scene.tank.size.x = 0.55,
+        &|scene| scene.solids.push(Solid::new(Shape::sphere(Vec3::new(0.3, 0.2, 0.16), 0.11))),
+        &|scene| scene.solids.clear(),
+        &|scene| scene.emitters.push(Emitter { start: 100.0, ..Emitter::default() }),
     ];
     simulation.run_to(0.7);
     for (index, edit) in edits.into_iter().enumerate() {
@@ -98,4 +96,10 @@ fn edits_keep_the_water_and_do_not_throw_it_about() {
             );
         }
     }
+}
+
+with_both_solvers! {
+    a_resumed_run_and_a_rewound_one_equal_an_unbroken_one
+    values_need_no_build_and_features_do
+    edits_keep_the_water_and_do_not_throw_it_about
 }

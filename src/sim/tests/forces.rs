@@ -16,12 +16,11 @@ fn user_force(body: &str) -> Code {
     Code { force: Some(Source::new("mine.cl", text)), ..Code::default() }
 }
 
-#[test]
-fn the_users_force_is_in_si_units_and_adds_to_gravity() {
+fn the_users_force_is_in_si_units_and_adds_to_gravity(method: Method) {
     let code = user_force(
         "return time > 1 ? NAN : (float3)(6.0f * time, position.x > 2.0f ? 3.0f : 0.0f, -2.0f * velocity.z);",
     );
-    let mut simulation = Simulation::new(&context(), &scene(DROP), &code).unwrap();
+    let mut simulation = Simulation::new(&context(), &scene_for(method, DROP), &code).unwrap();
     let velocity = simulation.run_to(0.5)[0].motion();
     assert!((velocity - Vec3::new(0.75, 1.0, (-1.0_f64).exp())).norm() < 0.003, "{velocity}");
 
@@ -33,9 +32,8 @@ fn the_users_force_is_in_si_units_and_adds_to_gravity() {
     assert_eq!((simulation.time(), simulation.now()[0].motion()), (0.5, velocity));
 }
 
-#[test]
-fn a_force_that_does_not_build_names_its_line_and_changes_nothing() {
-    let mut simulation = start(DROP);
+fn a_force_that_does_not_build_names_its_line_and_changes_nothing(method: Method) {
+    let mut simulation = start(method, DROP);
     let error = simulation
         .apply(simulation.prepare(simulation.scene(), &user_force("return upwards;")))
         .unwrap_err();
@@ -43,13 +41,12 @@ fn a_force_that_does_not_build_names_its_line_and_changes_nothing() {
     assert_near("speed", simulation.run_to(0.1)[0].motion().y, -0.1, 1e-4);
 }
 
-#[test]
-fn fields_act_alike_on_fluid_and_on_bodies() {
+fn fields_act_alike_on_fluid_and_on_bodies(method: Method) {
     for field in [
         "attractor = { position = [1, 2, 2], strength = 8, radius = 0.5 }",
         "vortex = { position = [1, 0, 2], strength = 4, radius = 0.5 }",
     ] {
-        let mut simulation = start(&format!("{DROP}\nforce = [{{ {field} }}]"));
+        let mut simulation = start(method, &format!("{DROP}\nforce = [{{ {field} }}]"));
         let before = simulation.now()[0];
         let acceleration =
             (simulation.run_to(0.001)[0].motion() - before.motion()) / 0.001 + Vec3::y();
@@ -66,12 +63,14 @@ fn fields_act_alike_on_fluid_and_on_bodies() {
     }
 }
 
-#[test]
-fn water_around_an_attractor_forms_a_planet() {
+/// It is thickened, since water would ring for hours.
+fn water_around_an_attractor_forms_a_planet(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.05
         gravity = [0, 0, 0]
         tank = { size = [2, 2, 2], open = 'all' }
+        materials.water.viscosity = 20
         force = [{ attractor = { position = [1, 1, 1], strength = 10, radius = 0.4 } }]
         fluid = [{ box = { min = [0.5, 0.8, 0.75], max = [1.5, 1.2, 1.25] } }]",
     );
@@ -84,9 +83,8 @@ fn water_around_an_attractor_forms_a_planet() {
     assert_near("radius", furthest + 0.025, (0.2 * 3.0 / (4.0 * PI)).cbrt(), 0.08);
 }
 
-#[test]
-fn the_hand_carries_water_along() {
-    let mut simulation = start(DROP);
+fn the_hand_carries_water_along(method: Method) {
+    let mut simulation = start(method, DROP);
     simulation.set_hand(Some(Hand {
         position: Vec3::repeat(2.0),
         velocity: Vec3::x(),
@@ -94,4 +92,12 @@ fn the_hand_carries_water_along() {
         pull: 0.0,
     }));
     assert!((simulation.run_to(0.3)[0].motion() - Vec3::x()).norm() < 0.05);
+}
+
+with_both_solvers! {
+    the_users_force_is_in_si_units_and_adds_to_gravity
+    a_force_that_does_not_build_names_its_line_and_changes_nothing
+    fields_act_alike_on_fluid_and_on_bodies
+    water_around_an_attractor_forms_a_planet
+    the_hand_carries_water_along
 }

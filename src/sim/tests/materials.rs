@@ -6,16 +6,17 @@ use super::*;
 use crate::launch::Float4;
 
 /// Checks each layer of a slab that is pulled along between two plates. Returns the time step.
-fn check_flow_between_plates(viscosity: f64, seconds: f64) -> f64 {
+fn check_flow_between_plates(method: Method, viscosity: f64, seconds: f64) -> f64 {
     const GAP: f64 = 0.1;
+    // It is long, as its ends bear no shear and so speed it up.
     // The pull is chosen to give 5 cm/s in the middle, whatever the viscosity.
     let pull = 0.05 * 8.0 * viscosity / 1400.0 / (GAP * GAP);
-    let mut simulation = start(&format!(
+    let mut simulation = start(method, &format!(
         "spacing = 0.01
         gravity = [{pull}, 0, 0]
-        tank = {{ size = [0.6, 0.1, 0.5], open = ['-x', '+x', '-z', '+z'] }}
+        tank = {{ size = [2.3, 0.1, 0.2], open = ['-x', '+x', '-z', '+z'] }}
         materials.honey.viscosity = {viscosity}
-        fluid = [{{ box = {{ min = [0.1, 0, 0.12], max = [0.36, 0.1, 0.38] }}, material = 'honey' }}]"
+        fluid = [{{ box = {{ min = [0.1, 0, 0.04], max = [2.18, 0.1, 0.16] }}, material = 'honey' }}]"
     ));
     let particles = simulation.run_to(seconds);
     let centre = mean_of(&particles, Particle::place);
@@ -38,17 +39,15 @@ fn check_flow_between_plates(viscosity: f64, seconds: f64) -> f64 {
     simulation.stats().time_step
 }
 
-#[test]
-fn flow_between_plates_is_parabolic_and_thick_liquids_keep_long_steps() {
-    check_flow_between_plates(10.0, 0.7);
-    let time_step = check_flow_between_plates(200.0, 0.1);
+fn flow_between_plates_is_parabolic_and_thick_liquids_keep_long_steps(method: Method) {
+    check_flow_between_plates(method, 10.0, 0.7);
+    let time_step = check_flow_between_plates(method, 200.0, 0.1);
     let explicit_limit = 0.01 * 0.01 / (4.4 * 200.0 / 1400.0);
     assert!(time_step > 10.0 * explicit_limit, "{time_step}");
 }
 
-#[test]
-fn without_wall_friction_a_thick_liquid_slides() {
-    let mut simulation = start(
+fn without_wall_friction_a_thick_liquid_slides(method: Method) {
+    let mut simulation = start(method,
         "spacing = 0.02
         gravity = [0, 0, 0]
         tank.size = [1, 0.1, 0.1]
@@ -58,13 +57,14 @@ fn without_wall_friction_a_thick_liquid_slides() {
     assert_near("speed", mean_of(&simulation.run_to(0.5), Particle::motion).x, 0.5, 0.001);
 }
 
-#[test]
-fn a_weightless_cube_becomes_a_ball_that_rings_at_rayleighs_frequency() {
+/// It is thickened a little, since the cube's corners would ring on in water for ten seconds.
+fn a_weightless_cube_becomes_a_ball_that_rings_at_rayleighs_frequency(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.002
         gravity = [0, 0, 0]
         tank.size = [0.06, 0.06, 0.06]
-        materials.water.surface_tension = 0.072
+        materials.water = { surface_tension = 0.072, viscosity = 0.02 }
         fluid = [{ box = { min = [0.018, 0.018, 0.018], max = [0.042, 0.042, 0.042] } }]",
     );
     let radius = 0.024 * (3.0 / (4.0 * PI)).cbrt();
@@ -88,7 +88,7 @@ fn a_weightless_cube_becomes_a_ball_that_rings_at_rayleighs_frequency() {
         );
     }
     simulation.load(&state).unwrap();
-    let stretches = simulation.watch(2.3, |simulation| {
+    let stretches = simulation.watch(2.5, |simulation| {
         let particles = simulation.now();
         let centre = mean_of(&particles, Particle::place);
         let squares = |particle: &Particle| (particle.place() - centre).map(|x| x * x);
@@ -104,9 +104,9 @@ fn a_weightless_cube_becomes_a_ball_that_rings_at_rayleighs_frequency() {
     );
 }
 
-#[test]
-fn oil_ends_above_water() {
+fn oil_ends_above_water(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.04
         tank.size = [0.8, 0.8, 0.16]
         fluid = [
@@ -130,14 +130,16 @@ fn oil_ends_above_water() {
     );
 }
 
-#[test]
-fn restoring_vorticity_keeps_water_swirling() {
+fn restoring_vorticity_keeps_water_swirling(method: Method) {
     let swirl = |vorticity: u32, gravity: f64| {
-        let mut simulation = start(&format!(
-            "gravity = [0, {}, 0]\nsolver.vorticity = {vorticity}\n{}",
-            -gravity,
-            water::DAM_BREAK
-        ));
+        let mut simulation = start(
+            method,
+            &format!(
+                "gravity = [0, {}, 0]\nsolver.vorticity = {vorticity}\n{}",
+                -gravity,
+                water::DAM_BREAK
+            ),
+        );
         let mut snapshot = Snapshot::new(simulation.launcher.queue.context()).unwrap();
         let swirls = simulation.watch(2.0, |simulation| {
             simulation.snapshot(simulation.time(), &mut snapshot).unwrap();
@@ -145,11 +147,34 @@ fn restoring_vorticity_keeps_water_swirling() {
                 simulation.launcher.queue.read(&snapshot.quantities, 0, snapshot.count).unwrap();
             mean(quantities.iter().map(|quantity| quantity[2].into()))
         });
-        assert!(rms_speed(&simulation.run_to(5.0)) < 0.3, "the water still calms down");
-        mean(swirls.iter().map(|(_, swirl)| *swirl))
+        simulation.run_to(5.0);
+        let speeds = simulation.watch(if method.is_sph() { 5.01 } else { 7.0 }, |simulation| {
+            rms_speed(&simulation.now())
+        });
+        assert!(!method.is_sph() || speeds[0].1 < 0.3, "the water still calms down");
+        nalgebra::Vector2::from([swirls, speeds].map(|series| mean(series.iter().map(|at| at.1))))
     };
     // A splash is chaotic: the gain is 15 %, give or take 3 from one to the next.
-    let [plain, restored] = [0, 1]
-        .map(|vorticity| mean((0..6).map(|nudge| swirl(vorticity, G + 1e-4 * f64::from(nudge)))));
-    assert!(restored > 1.1 * plain, "the vorticity is {restored}, and without restoring {plain}");
+    let [plain, restored] = [0, 1].map(|vorticity| {
+        (0..6)
+            .map(|nudge| swirl(vorticity, G + 1e-4 * f64::from(nudge)) / 6.0)
+            .sum::<nalgebra::Vector2<f64>>()
+    });
+    assert!(
+        restored.x > 1.1 * plain.x,
+        "the vorticity is {restored}, and without restoring {plain}"
+    );
+    // FLIP's water is still sloshing then, as real water is.
+    assert!(
+        method.is_sph() || restored.y < 1.3 * plain.y,
+        "restoring feeds the flow: {restored} {plain}"
+    );
+}
+
+with_both_solvers! {
+    flow_between_plates_is_parabolic_and_thick_liquids_keep_long_steps
+    without_wall_friction_a_thick_liquid_slides
+    a_weightless_cube_becomes_a_ball_that_rings_at_rayleighs_frequency
+    oil_ends_above_water
+    restoring_vorticity_keeps_water_swirling
 }

@@ -1,5 +1,21 @@
 //! The solver against theory and against plain references, on a real OpenCL device.
 
+/// Makes two tests of each function of a method.
+macro_rules! with_both_solvers {
+    ($($name:ident)*) => {
+        with_both_solvers!(flip: Flip, $($name)*);
+        with_both_solvers!(dfsph: Dfsph, $($name)*);
+    };
+    ($module:ident: $method:ident, $($name:ident)*) => {
+        mod $module {$(
+            #[test]
+            fn $name() {
+                super::$name(crate::scene::Method::$method);
+            }
+        )*}
+    };
+}
+
 mod bodies;
 mod editing;
 mod emitters;
@@ -13,7 +29,7 @@ mod water;
 
 use super::*;
 use crate::compute::{Context, Device};
-use crate::scene::{Measure, Scene, Shape, Vec3};
+use crate::scene::{Measure, Method, Scene, Shape, Vec3};
 
 pub const G: f64 = 9.81;
 
@@ -25,8 +41,14 @@ pub fn scene(text: &str) -> Scene {
     Scene::parse(&format!("version = 1\n{text}")).unwrap()
 }
 
-pub fn start(text: &str) -> Simulation {
-    Simulation::new(&context(), &scene(text), &Code::default()).unwrap()
+pub fn scene_for(method: Method, text: &str) -> Scene {
+    let mut scene = scene(text);
+    scene.solver.method = method;
+    scene
+}
+
+pub fn start(method: Method, text: &str) -> Simulation {
+    Simulation::new(&context(), &scene_for(method, text), &Code::default()).unwrap()
 }
 
 impl Simulation {
@@ -38,7 +60,7 @@ impl Simulation {
     }
 
     /// Steps on to `end`, and returns what `look` saw after each step, with its time.
-    fn watch<T>(&mut self, end: f64, mut look: impl FnMut(&mut Self) -> T) -> Vec<(f64, T)> {
+    pub fn watch<T>(&mut self, end: f64, mut look: impl FnMut(&mut Self) -> T) -> Vec<(f64, T)> {
         let mut seen = Vec::new();
         while self.time() < end {
             self.step().unwrap();
@@ -51,7 +73,7 @@ impl Simulation {
         self.run_to(self.time())
     }
 
-    fn scalar(&self, measure: Measure) -> f64 {
+    pub fn scalar(&self, measure: Measure) -> f64 {
         let Reading::Scalar(value) = self.measure(&measure).unwrap() else {
             panic!("not a scalar")
         };
@@ -59,7 +81,7 @@ impl Simulation {
     }
 
     /// Where a particle is inside a solid: that solid's index, the place, and the depth in spacings.
-    fn trespassers(&mut self) -> Vec<(usize, Vec3, f64)> {
+    pub fn trespassers(&mut self) -> Vec<(usize, Vec3, f64)> {
         let (particles, mut found) = (self.now(), Vec::new());
         for (index, (solid, state)) in
             self.scene().solids.iter().zip(&self.environment.solids.states).enumerate()
@@ -76,7 +98,7 @@ impl Simulation {
         found
     }
 
-    fn edit(&mut self, edit: impl FnOnce(&mut Scene)) {
+    pub fn edit(&mut self, edit: impl FnOnce(&mut Scene)) {
         let mut scene = self.scene().clone();
         edit(&mut scene);
         self.apply(self.prepare(&scene, &Code::default())).unwrap();
@@ -93,17 +115,17 @@ impl Particle {
     }
 }
 
-fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let values = Vec::from_iter(values);
     assert!(!values.is_empty(), "there is nothing to average");
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-fn mean_of(particles: &[Particle], vector: fn(&Particle) -> Vec3) -> Vec3 {
+pub fn mean_of(particles: &[Particle], vector: fn(&Particle) -> Vec3) -> Vec3 {
     Vec3::from_fn(|axis, _| mean(particles.iter().map(|particle| vector(particle)[axis])))
 }
 
-fn rms_speed(particles: &[Particle]) -> f64 {
+pub fn rms_speed(particles: &[Particle]) -> f64 {
     mean(particles.iter().map(|particle| particle.motion().norm_squared())).sqrt()
 }
 
@@ -116,7 +138,7 @@ fn crossings(series: &[(f64, f64)]) -> Vec<f64> {
 }
 
 #[track_caller]
-fn assert_near(what: &str, measured: f64, expected: f64, share: f64) {
+pub fn assert_near(what: &str, measured: f64, expected: f64, share: f64) {
     let error = measured / expected - 1.0;
     println!("{what}: {measured:.5} against {expected:.5}, {:+.2} %", 100.0 * error);
     assert!(error.abs() <= share, "{what} is {measured}, not within {share} of {expected}");

@@ -4,13 +4,12 @@ use super::*;
 use crate::compute::Source;
 use crate::launch::Float4;
 use crate::launch::tests::assert_arguments_match;
-use crate::scene::Method;
 use crate::sim::configuration::{Features, Tuning};
 
 #[test]
 fn every_kernel_takes_the_arguments_that_rust_declares() {
     let context = context();
-    for method in [Method::Dfsph, Method::Wcsph] {
+    for method in [Method::Flip, Method::Dfsph, Method::Wcsph] {
         let features =
             Features { method, solids: true, bodies: true, mixture: true, user_force: false };
         let recipe = methods::recipe(Tuning::of(context.device()), features, &Code::default());
@@ -19,9 +18,8 @@ fn every_kernel_takes_the_arguments_that_rust_declares() {
 }
 
 /// `tracer` is one line in the table, and no other code knows of it.
-#[test]
-fn a_field_in_the_table_is_sorted_emitted_rewound_saved_and_exported() {
-    let mut simulation = start(editing::BUSY);
+fn a_field_in_the_table_is_sorted_emitted_rewound_saved_and_exported(method: Method) {
+    let mut simulation = start(method, editing::BUSY);
     let mut state = simulation.save().unwrap();
     let first_count = state.particles.len() as u32;
     let marked = |id: u32| if id < first_count { [id as f32, 0.5] } else { [0.0; 2] };
@@ -43,15 +41,20 @@ fn a_field_in_the_table_is_sorted_emitted_rewound_saved_and_exported() {
     assert!(particles.iter().all(|particle| particle.extra == marked(particle.id)));
 }
 
-#[test]
-fn a_failed_step_leaves_the_particles_as_it_found_them() {
+fn a_failed_step_leaves_the_particles_as_it_found_them(method: Method) {
     let text = "float3 force(float3 position, float3 velocity, float time) { return time > 0.1f ? NAN : 0.0f; }";
     let code = Code { force: Some(Source::new("mine.cl", text)), ..Code::default() };
-    let mut simulation = Simulation::new(&context(), &scene(editing::BUSY), &code).unwrap();
+    let mut simulation =
+        Simulation::new(&context(), &scene_for(method, editing::BUSY), &code).unwrap();
     simulation.run_to(0.1001);
     let before = simulation.save().unwrap().particles;
     for _ in 0..3 {
         assert!(simulation.step().unwrap_err().is::<Unstable>());
         assert!(simulation.save().unwrap().particles == before);
     }
+}
+
+with_both_solvers! {
+    a_field_in_the_table_is_sorted_emitted_rewound_saved_and_exported
+    a_failed_step_leaves_the_particles_as_it_found_them
 }

@@ -6,14 +6,13 @@ use std::path::Path;
 use std::process::Command;
 
 use super::*;
-use crate::scene::Method;
 use crate::sim::configuration::Tuning;
 
 /// Small, and yet it launches every kernel with work to do.
 pub const EVERYTHING: &str = "spacing = 0.1
     tank = { size = [0.7, 0.8, 0.4], open = ['+x'], rock = { amplitude = [0, 0, 5] } }
     solver = { vorticity = 0.5, time_step = 0.002 }
-    materials.honey.surface_tension = 0.1
+    materials.honey = { surface_tension = 0.1, viscosity = 1000 }
     fluid = [{ box = { min = [0, 0, 0], max = [0.7, 0.3, 0.4] }, velocity = [3, 0, 0] }]
     emitter = [{ position = [0.2, 0.6, 0.2], speed = 30, diameter = 0.2, material = 'honey' }]
     drain = [{ sphere = { center = [0, 0, 0], radius = 0.1 } }]
@@ -36,7 +35,9 @@ fn every_kernel() {
     assert!(context.device().name().contains("Oclgrind"), "{}", context.device().name());
     let code =
         Code { force: None, kernel_folder: std::env::var_os("KERNEL_FOLDER").map(Into::into) };
-    for (lanes, list_tile, method) in [(4, 32, Method::Dfsph), (8, 1, Method::Wcsph)] {
+    for (lanes, list_tile, method) in
+        [(4, 32, Method::Flip), (4, 32, Method::Dfsph), (8, 1, Method::Wcsph)]
+    {
         let mut scene = scene(EVERYTHING);
         (scene.solver.method, scene.solver.stiffness) = (method, 1e5);
         // Short lists send many particles down the path that walks the cells.

@@ -4,8 +4,9 @@ use super::*;
 use crate::scene::BUILT_IN;
 
 /// Runs a scene for ten seconds, looking for NaN, lost particles and particles inside solids.
-fn check(name: &str, text: &str, count: usize) {
+fn check(method: Method, name: &str, text: &str, count: usize) {
     let mut scene = Scene::parse(text).unwrap();
+    scene.solver.method = method;
     scene.spacing = Some(sizing::spacing_for(&scene, count));
     let mut simulation = Simulation::new(&context(), &scene, &Code::default()).unwrap();
     assert_near(name, simulation.capacity() as f64, count as f64, 0.2);
@@ -36,8 +37,7 @@ fn check(name: &str, text: &str, count: usize) {
 
 /// `MILLRACE_TEST_PARTICLES` sets another count, for a device that can take more, and
 /// `MILLRACE_TEST_SCENES` names those to run.
-#[test]
-fn every_built_in_scene_runs_ten_seconds_without_nan_or_leak() {
+fn every_built_in_scene_runs_ten_seconds_without_nan_or_leak(method: Method) {
     let count =
         std::env::var("MILLRACE_TEST_PARTICLES").map_or(4000, |count| count.parse().unwrap());
     assert!(BUILT_IN.len() >= 10);
@@ -47,9 +47,13 @@ fn every_built_in_scene_runs_ten_seconds_without_nan_or_leak() {
     });
     let mut failed = Vec::new();
     for scene in scenes {
-        if std::panic::catch_unwind(|| check(scene.name, scene.text, count)).is_err() {
+        if std::panic::catch_unwind(|| check(method, scene.name, scene.text, count)).is_err() {
             failed.push(scene.name);
         }
     }
     assert!(failed.is_empty(), "{failed:?}");
+}
+
+with_both_solvers! {
+    every_built_in_scene_runs_ten_seconds_without_nan_or_leak
 }

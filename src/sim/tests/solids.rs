@@ -5,7 +5,7 @@ use crate::sim::geometry::{shape_distance, solid_distance};
 
 #[test]
 fn fluid_is_never_born_inside_a_solid_or_other_fluid() {
-    let mut simulation = start(
+    let mut simulation = start(Method::Flip,
         "spacing = 0.04
         tank.size = [1, 1, 1]
         fluid = [
@@ -40,13 +40,12 @@ fn fluid_is_never_born_inside_a_solid_or_other_fluid() {
     }
 }
 
-#[test]
-fn nothing_passes_a_thin_wall_or_a_corner_at_any_speed() {
+fn nothing_passes_a_thin_wall_or_a_corner_at_any_speed(method: Method) {
     // The fixed step carries the fluid up to 50 spacings, at two sheets that meet in a wedge.
     for (speed, solver) in
         [(5, ""), (300, ""), (300, "time_step = 0.002"), (1000, "time_step = 0.002")]
     {
-        let mut simulation = start(&format!(
+        let mut simulation = start(method, &format!(
             "spacing = 0.04
             solver = {{ {solver} }}
             tank.size = [1.6, 0.4, 0.8]
@@ -78,14 +77,15 @@ fn nothing_passes_a_thin_wall_or_a_corner_at_any_speed() {
     }
 }
 
-#[test]
-fn a_hollow_solid_holds_its_fluid_while_it_is_shaken_and_spun() {
+fn a_hollow_solid_holds_its_fluid_while_it_is_shaken_and_spun(method: Method) {
     for shape in [
         "box = { center = [0.5, 0.5, 0.5], size = [0.5, 0.5, 0.5] }",
         "sphere = { center = [0.5, 0.5, 0.5], radius = 0.3 }",
     ] {
-        let mut simulation = start(&format!(
-            "spacing = 0.04
+        let mut simulation = start(
+            method,
+            &format!(
+                "spacing = 0.04
             tank.size = [1, 1, 1]
             fluid = [{{ sphere = {{ center = [0.5, 0.5, 0.5], radius = 0.2 }} }}]
             [[solid]]
@@ -93,7 +93,8 @@ fn a_hollow_solid_holds_its_fluid_while_it_is_shaken_and_spun() {
             hollow = 0.004
             spin = [0, 90, 300]
             oscillate = {{ amplitude = [0.1, 0.05, 0], frequency = 3 }}"
-        ));
+            ),
+        );
         let count = simulation.count();
         simulation.run_to(1.05);
         let particles = simulation.now();
@@ -117,9 +118,9 @@ fn a_hollow_solid_holds_its_fluid_while_it_is_shaken_and_spun() {
     }
 }
 
-#[test]
-fn the_force_on_a_fixed_solid_is_its_buoyancy() {
+fn the_force_on_a_fixed_solid_is_its_buoyancy(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.03
         tank.size = [0.48, 0.6, 0.48]
         fluid = [{ box = { min = [0, 0, 0], max = [0.48, 0.48, 0.48] } }]
@@ -140,9 +141,9 @@ fn the_force_on_a_fixed_solid_is_its_buoyancy() {
     );
 }
 
-#[test]
-fn the_surface_stays_level_in_a_tilted_tank() {
+fn the_surface_stays_level_in_a_tilted_tank(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.04
         tank = { size = [0.8, 0.8, 0.2], tilt = [0, 0, 15] }
         materials.water.viscosity = 10
@@ -153,9 +154,9 @@ fn the_surface_stays_level_in_a_tilted_tank() {
     assert_near("slope", (height(0.15) - height(0.65)) / 0.5, 15_f64.to_radians().tan(), 0.1);
 }
 
-#[test]
-fn free_fluid_moves_straight_through_the_room_while_the_tank_shakes_and_rocks() {
+fn free_fluid_moves_straight_through_the_room_while_the_tank_shakes_and_rocks(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.05
         gravity = [0, 0, 0]
         solver.time_step = 0.0005
@@ -172,4 +173,12 @@ fn free_fluid_moves_straight_through_the_room_while_the_tank_shakes_and_rocks() 
         simulation.environment.tank_motion().pose.transform_point(&place.into())
     });
     assert!((b - a).norm() > 0.1 && ((c - b) - (b - a)).norm() < 0.002, "{a} {b} {c}");
+}
+
+with_both_solvers! {
+    nothing_passes_a_thin_wall_or_a_corner_at_any_speed
+    a_hollow_solid_holds_its_fluid_while_it_is_shaken_and_spun
+    the_force_on_a_fixed_solid_is_its_buoyancy
+    the_surface_stays_level_in_a_tilted_tank
+    free_fluid_moves_straight_through_the_room_while_the_tank_shakes_and_rocks
 }

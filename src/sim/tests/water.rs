@@ -3,22 +3,20 @@
 use std::f64::consts::{PI, TAU};
 
 use super::*;
-use crate::scene::Method;
 
 pub const DAM_BREAK: &str = "spacing = 0.04
     tank.size = [1.6, 1.0, 0.32]
     fluid = [{ box = { min = [0, 0, 0], max = [0.48, 0.6, 0.32] } }]";
 
-#[test]
-fn a_cubic_metre_holds_a_thousand_particles_at_rest_density() {
-    let particles = start("spacing = 0.1\ntank.size = [1, 1, 1]\nfluid = [{ box = { min = [0, 0, 0], max = [1, 1, 1] } }]").now();
+fn a_cubic_metre_holds_a_thousand_particles_at_rest_density(method: Method) {
+    let particles = start(method, "spacing = 0.1\ntank.size = [1, 1, 1]\nfluid = [{ box = { min = [0, 0, 0], max = [1, 1, 1] } }]").now();
     assert_eq!(particles.len(), 1000);
     assert!(particles.iter().all(|particle| (particle.density - 1000.0).abs() < 0.1));
 }
 
-#[test]
-fn a_weightless_block_in_a_corner_stays_still() {
+fn a_weightless_block_in_a_corner_stays_still(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.05
         gravity = [0, 0, 0]
         tank.size = [1, 1, 1]
@@ -30,14 +28,14 @@ fn a_weightless_block_in_a_corner_stays_still() {
     }
 }
 
-fn check_still_water(solver: &str) {
+fn still_water_keeps_its_depth_calms_and_has_hydrostatic_pressure(method: Method) {
     const DEPTH: f64 = 0.6;
-    let mut simulation = start(&format!(
+    let mut simulation = start(
+        method,
         "spacing = 0.03
-        solver = {{ {solver} }}
         tank.size = [0.42, 0.9, 0.42]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [0.42, 0.6, 0.42] }} }}]"
-    ));
+        fluid = [{ box = { min = [0, 0, 0], max = [0.42, 0.6, 0.42] } }]",
+    );
     simulation.run_to(2.0);
     let last_second: Vec<_> =
         (1..=50).flat_map(|frame| simulation.run_to(2.0 + f64::from(frame) / 50.0)).collect();
@@ -68,18 +66,13 @@ fn check_still_water(solver: &str) {
 }
 
 #[test]
-fn still_water_keeps_its_depth_calms_and_has_hydrostatic_pressure() {
-    check_still_water("method = 'dfsph'");
-}
-
-#[test]
 fn so_does_weakly_compressible_water() {
-    check_still_water("method = 'wcsph'");
+    still_water_keeps_its_depth_calms_and_has_hydrostatic_pressure(Method::Wcsph);
 }
 
-#[test]
-fn the_pressure_in_deep_water_is_steady() {
+fn the_pressure_in_deep_water_is_steady(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.01\ntank.size = [0.06, 0.8, 0.06]\nfluid = [{ box = { min = [0, 0, 0], max = [0.06, 0.6, 0.06] } }]",
     );
     simulation.run_to(0.6);
@@ -95,9 +88,8 @@ fn the_pressure_in_deep_water_is_steady() {
 
 #[test]
 fn a_dam_break_loses_no_particle_and_gains_no_energy() {
-    for method in [Method::Dfsph, Method::Wcsph] {
-        let mut simulation = start(DAM_BREAK);
-        simulation.edit(|scene| scene.solver.method = method);
+    for method in [Method::Flip, Method::Dfsph, Method::Wcsph] {
+        let mut simulation = start(method, DAM_BREAK);
         let (count, first) = (simulation.count(), simulation.energy().unwrap());
         assert_near(
             "potential energy",
@@ -121,12 +113,12 @@ fn a_dam_break_loses_no_particle_and_gains_no_energy() {
     }
 }
 
-#[test]
-fn compression_stays_within_the_tolerance() {
+fn compression_stays_within_the_tolerance(method: Method) {
     for tolerance in [0.001, 0.0003] {
-        let mut simulation = start(&format!(
-            "solver = {{ tolerance = {tolerance}, time_step = 0.002 }}\n{DAM_BREAK}"
-        ));
+        let mut simulation = start(
+            method,
+            &format!("solver = {{ tolerance = {tolerance}, time_step = 0.002 }}\n{DAM_BREAK}"),
+        );
         simulation.run_to(1.0);
         let stats = simulation.stats();
         assert_eq!(stats.steps, 500);
@@ -134,9 +126,9 @@ fn compression_stays_within_the_tolerance() {
     }
 }
 
-#[test]
-fn water_sloshes_with_the_period_of_theory() {
+fn water_sloshes_with_the_period_of_theory(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.025\ntank.size = [1.0, 0.6, 0.1]\nfluid = [{ box = { min = [0, 0, 0], max = [1.0, 0.3, 0.1] } }]",
     );
     simulation.edit(|scene| scene.gravity.x = 0.08 * G);
@@ -149,9 +141,8 @@ fn water_sloshes_with_the_period_of_theory() {
     assert_near("period", period, TAU / (G * PI * (PI * 0.3).tanh()).sqrt(), 0.03);
 }
 
-#[test]
-fn runs_are_equal_to_the_bit_whatever_is_read_on_the_way() {
-    let (mut plain, mut watched) = (start(DAM_BREAK), start(DAM_BREAK));
+fn runs_are_equal_to_the_bit_whatever_is_read_on_the_way(method: Method) {
+    let (mut plain, mut watched) = (start(method, DAM_BREAK), start(method, DAM_BREAK));
     let mut snapshot = Snapshot::new(watched.launcher.queue.context()).unwrap();
     for frame in 1..37 {
         let time = f64::from(frame) / 37.0;
@@ -164,9 +155,9 @@ fn runs_are_equal_to_the_bit_whatever_is_read_on_the_way() {
     assert_eq!(plain.save().unwrap(), watched.save().unwrap());
 }
 
-#[test]
-fn a_frame_between_steps_is_interpolated_alike_on_host_and_device() {
+fn a_frame_between_steps_is_interpolated_alike_on_host_and_device(method: Method) {
     let mut simulation = start(
+        method,
         "spacing = 0.1\ntank.size = [1, 3, 1]\nfluid = [{ box = { min = [0.2, 2, 0.2], max = [0.8, 2.6, 0.8] } }]",
     );
     let particles = simulation.run_to(0.301);
@@ -203,9 +194,8 @@ fn a_spacing_for_few_particles_keeps_the_volume() {
     }
 }
 
-#[test]
-fn a_count_that_does_not_fit_is_refused_with_one_that_does() {
-    let (context, mut scene) = (context(), scene(DAM_BREAK));
+fn a_count_that_does_not_fit_is_refused_with_one_that_does(method: Method) {
+    let (context, mut scene) = (context(), scene_for(method, DAM_BREAK));
     scene.spacing = Some(sizing::spacing_for(&scene, 50_000_000_000));
     let message = Simulation::new(&context, &scene, &Code::default()).err().unwrap().to_string();
     let advice =
@@ -221,4 +211,16 @@ fn a_count_that_does_not_fit_is_refused_with_one_that_does() {
         sizing::dimensions(context.device(), &scene, spacing, particles, tuning, features).is_some()
     };
     assert!(fits(advice) && !fits(advice + advice / 10), "{message}");
+}
+
+with_both_solvers! {
+    still_water_keeps_its_depth_calms_and_has_hydrostatic_pressure
+    a_cubic_metre_holds_a_thousand_particles_at_rest_density
+    a_weightless_block_in_a_corner_stays_still
+    the_pressure_in_deep_water_is_steady
+    compression_stays_within_the_tolerance
+    water_sloshes_with_the_period_of_theory
+    runs_are_equal_to_the_bit_whatever_is_read_on_the_way
+    a_frame_between_steps_is_interpolated_alike_on_host_and_device
+    a_count_that_does_not_fit_is_refused_with_one_that_does
 }

@@ -25,16 +25,17 @@ const DENSITY: f64 = 1400.0;
 const VISCOSITY: f64 = 10.0;
 /// In the middle of the gap, in m/s.
 const TOP_SPEED: f64 = 0.05;
-/// The slab has free edges, so only this much around its middle is read.
+/// The slab has free edges, so only this much around its middle is read. Its two ends bear no shear,
+/// which speeds all of it up by a quarter of the gap over the length. So it is twenty gaps long.
 const CORE: f64 = 0.03;
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let pull = 8.0 * TOP_SPEED * VISCOSITY / (DENSITY * GAP * GAP);
     let mut run = trial.start(&format!(
         "gravity = [{pull}, 0, 0]
-        tank = {{ size = [0.4, {GAP}, 0.34], open = ['-x', '+x', '-z', '+z'] }}
+        tank = {{ size = [2.2, {GAP}, 0.2], open = ['-x', '+x', '-z', '+z'] }}
         materials.honey = {{ density = {DENSITY}, viscosity = {VISCOSITY} }}
-        fluid = [{{ box = {{ min = [0.04, 0, 0.04], max = [0.3, {GAP}, 0.3] }}, material = 'honey' }}]"
+        fluid = [{{ box = {{ min = [0.04, 0, 0.04], max = [2.12, {GAP}, 0.16] }}, material = 'honey' }}]"
     ))?;
     let particles = run.particles_at(CASE.seconds)?;
 

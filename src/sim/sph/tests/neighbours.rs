@@ -86,7 +86,8 @@ fn lists_equal_brute_force_in_both_layouts() {
     for (lanes, list_tile) in [(4, 32), (8, 1)] {
         let tuning = Tuning { lanes, list_tile, ptx: false, ..Tuning::of(context.device()) };
         let mut simulation =
-            Simulation::tuned(&context, &scene(TANK), &Code::default(), tuning).unwrap();
+            Simulation::tuned(&context, &scene_for(Method::Dfsph, TANK), &Code::default(), tuning)
+                .unwrap();
         for count in [1, 2, 131, 2339, 0] {
             check(&mut simulation, &scatter(count, [0.0; 3], whole_tank));
         }
@@ -102,7 +103,8 @@ fn lists_equal_brute_force_in_both_layouts() {
 /// On NVIDIA's driver this sets its assembly language against the portable code.
 #[test]
 fn the_way_that_lists_are_stored_and_fetched_changes_no_bit() {
-    let (context, dam) = (context(), scene(&TANK.replace("max = [2.0", "max = [1.0")));
+    let (context, dam) =
+        (context(), scene_for(Method::Dfsph, &TANK.replace("max = [2.0", "max = [1.0")));
     let usual = Tuning::of(context.device());
     let [first, second] = [usual, Tuning { list_tile: 8, ptx: false, ..usual }].map(|tuning| {
         let mut simulation = Simulation::tuned(&context, &dam, &Code::default(), tuning).unwrap();

@@ -114,7 +114,8 @@ fn density_and_one_pressure_step_agree_with_f64_in_both_layouts() {
 
 fn check_step(context: &Context, tuning: Tuning) {
     let (spacing, dt) = (0.05, 0.002);
-    let scene = scene(
+    let scene = scene_for(
+        Method::Dfsph,
         "spacing = 0.05
         tank.size = [0.5, 0.5, 0.3]
         solver = { time_step = 0.002, smoothing = 0, tolerance = 0.1 }

@@ -1,0 +1,80 @@
+// What the grid knows of walls, once cut_cells.cl has run.
+
+#include "flip/grid.cl"
+#include "solids/bodies.cl"
+#include "solids/shapes.cl"
+
+// `solids` has the velocities that bodies would reach without the fluid. `apertures` has the open
+// share of each low face, and in w the distance to the nearest solid.
+#define BOUNDARY \
+    global const Solid* restrict solids, global Sum* restrict impulses, global float4* restrict apertures, \
+    global Cut* restrict cuts
+
+// Only a cell whose centre is nearer than this to a solid has a `Cut`.
+#define CUT_REACH (1.25f * CELL)
+// A face or a cell with less of it open than this is closed.
+#define SLIVER 0.05f
+
+INLINE bool is_cut(float4 aperture) {
+    return SOLIDS && aperture.w < CUT_REACH;
+}
+
+// How much of a cell is inside the tank, along each axis. Only the high walls can cut one.
+INLINE float3 tank_shares(const World* world, int3 cell) {
+    float3 share = fmin(world->high_wall.xyz * (1.0f / CELL) - convert_float3(cell), 1.0f);
+    return share < SLIVER ? (float3)(0.0f) : share;
+}
+
+// The apertures that a cell's face on one side would have with no solids.
+INLINE float tank_aperture(const World* world, int3 cell, int a, int s) {
+    cell += (int3)(a == 0, a == 1, a == 2) * (s > 0 ? 1 : 0);
+    float3 share = tank_shares(world, cell);
+    bool is_wall = ALONG(share, a) == 0.0f || (ALONG(cell, a) == 0 && ALONG(world->low_wall, a) == 0.0f);
+    return is_wall ? 0.0f : product(with(share, a, 1.0f));
+}
+
+// How much of one of a cell's eighths is solid.
+INLINE float solid_share(global const Cut* cut, int3 eighth) {
+    return ((eighth.z ? cut->back_eighths : cut->front_eighths) >> (8 * eighth.x + 16 * eighth.y) & 255) * (1.0f / 255.0f);
+}
+
+// What these sums of impulses add to a solid's velocity.
+INLINE float3 response_to(global const Solid* solids, global const Sum* impulses, int solid, float3 point) {
+    if (!BODIES || !solids[solid].is_body) return 0.0f;
+    return body_response(solids + solid, point, three_sums(impulses + 6 * solid), three_sums(impulses + 6 * solid + 3));
+}
+
+// With all that the fluid has so far done to it in this step.
+INLINE float3 solid_velocity(global const Solid* solids, global const Sum* impulses, int solid, float3 point) {
+    return velocity_at(solids + solid, point) + response_to(solids, impulses, solid, point);
+}
+
+// The part of a cell's face that a solid covers.
+typedef struct {
+    float3 area; // out of the cell
+    int solid;
+} Blocked;
+
+INLINE Blocked blocked_part(const World* world, global const uint* links, global const float4* apertures,
+                            global const Cut* cuts, uint i, int3 cell, int a, int s) {
+    uint face = s < 0 ? i : beside(links, i, a, 1);
+    float4 aperture = apertures[face];
+    float area = face >= TILE && is_cut(aperture) ? tank_aperture(world, cell, a, s) - ALONG(aperture, a) : 0.0f;
+    return (Blocked){ s * area * axis(a), area > 1e-4f ? ALONG(cuts[face].solids, a) : NO_SOLID };
+}
+
+// Where pushes on solids go: to six sums for each body, or else to three for one solid that is probed.
+#define PUSHED int probed, float scale, global Sum* sums
+
+INLINE bool is_pushed(global const Solid* solids, int probed, int solid) {
+    return solid != NO_SOLID && (probed == NO_SOLID ? BODIES && solids[solid].is_body : solid == probed);
+}
+
+INLINE void push_solid(global const Solid* solids, PUSHED, int solid, float3 point, float3 impulse) {
+    if (!is_pushed(solids, probed, solid)) return;
+    if (probed == NO_SOLID) {
+        push_body(solids, sums, solid, point, impulse);
+    } else {
+        FOR_AXES(a) add_to_sum(sums + a, scale * ALONG(impulse, a));
+    }
+}

@@ -1,0 +1,98 @@
+// Preconditioned conjugate gradients, for both parts of the unknown at once.
+//
+// A kernel that needs an inner product adds up the shares that the groups of the one before left. So
+// the sums have one order, and cost no launch of their own.
+
+#include "flip/coupling.cl"
+#include "flip/multigrid.cl"
+
+// A group takes `stretch` cells.
+#define FOR_STRETCH(i) \
+    for (uint i = TILE + get_group_id(0) * stretch + get_local_id(0); i < min(TILE + ((uint)get_group_id(0) + 1) * stretch, cells); i += GROUP)
+
+#define GATHERERS 4
+
+// Every work item must call it, and gets the sum. `terms` has GROUP + GATHERERS entries.
+INLINE float4 group_sum(local float4* terms, float4 term) {
+    uint item = get_local_id(0);
+    terms[item] = term;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < GATHERERS) {
+        float4 sum = 0.0f;
+        for (uint k = item; k < GROUP; k += GATHERERS) sum += terms[k];
+        terms[GROUP + item] = sum;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return terms[GROUP] + terms[GROUP + 1] + terms[GROUP + 2] + terms[GROUP + 3];
+}
+
+INLINE float4 own_shares(global const float4* shares) {
+    float4 sum = 0.0f;
+    for (uint k = get_local_id(0); k < get_num_groups(0); k += GROUP) sum += shares[k];
+    return sum;
+}
+
+INLINE float2 ratio(float2 a, float2 b) {
+    return b > 1e-30f ? a / b : (float2)(0.0f);
+}
+
+// The end of the V-cycle. A share is r·z, the mass, and the mass times the density's error.
+kernel void precondition(GRID, uint stretch, global const float4* restrict matrix, global const float2* restrict residual,
+                         global const float2* restrict states, global float2* solution, global float4* restrict shares,
+                         global Sum* restrict trial) {
+    local float4 terms[GROUP + GATHERERS];
+    float4 sum = 0.0f;
+    FOR_STRETCH(i) {
+        float4 row = matrix[i];
+        if (row.w == 0.0f) continue;
+        float2 own = solution[i] = prolong_to_cell(links, matrix, residual, solution, i, row), state = states[i];
+        sum += (float4)(own * residual[i], state.x, state.x * state.y);
+    }
+    for (uint k = get_global_id(0); BODIES && k < 6 * world.solids; k += get_global_size(0)) trial[k] = (Sum){ 0, 0 };
+    sum = group_sum(terms, sum);
+    if (get_local_id(0) == 0) shares[get_group_id(0)] = sum;
+}
+
+// The next direction, and the matrix times it. `products` keeps the last two sums of `precondition`.
+kernel void turn_direction(GRID, BOUNDARY, uint stretch, uint iteration, global const float4* restrict matrix,
+                           global const float2* restrict solution, global const float2* restrict old_direction,
+                           global const float4* restrict shares, global float4* restrict products,
+                           global float2* restrict direction, global float2* restrict image,
+                           global float4* restrict curvature_shares, global Sum* restrict trial) {
+    local float4 terms[GROUP + GATHERERS];
+    float4 inner = group_sum(terms, own_shares(shares));
+    if (get_global_id(0) == 0) products[iteration & 1] = inner;
+    float2 kept = iteration == 0 ? (float2)(0.0f) : ratio(inner.xy, products[~iteration & 1].xy), sum = 0.0f;
+#define DIRECTION(i) (iteration == 0 ? solution[i] : solution[i] + kept * old_direction[i])
+    FOR_STRETCH(i) {
+        float4 row = matrix[i];
+        if (row.w == 0.0f) continue;
+        float2 own = DIRECTION(i), own_image = row.w * own;
+        FOR_COUPLED(i, row, own_image -= coupling * DIRECTION(j))
+        direction[i] = own;
+        image[i] = own_image;
+        sum += own * own_image;
+        if (BODIES && is_cut(apertures[i])) {
+            push_through_faces(&world, links, solids, apertures, cuts, NO_SOLID, 1.0f, trial, i, coordinates(corners, i), own.x);
+        }
+    }
+    float4 curvature = group_sum(terms, (float4)(sum, 0.0f, 0.0f));
+    if (get_local_id(0) == 0) curvature_shares[get_group_id(0)] = curvature;
+}
+
+kernel void descend(GRID, BOUNDARY, uint stretch, uint iteration, global const float4* restrict matrix,
+                    global const float4* restrict products, global const float2* restrict direction,
+                    global const float2* restrict image, global const float4* restrict curvature_shares,
+                    global const Sum* restrict trial, global float2* restrict pressures, global float2* restrict residual) {
+    local float4 terms[GROUP + GATHERERS];
+    float4 share = own_shares(curvature_shares);
+    for (uint s = get_local_id(0); BODIES && s < world.solids; s += GROUP) share.x += energy_of(solids + s, trial + 6 * s);
+    float2 step = ratio(products[iteration & 1].xy, group_sum(terms, share).xy);
+    FOR_STRETCH(i) {
+        if (matrix[i].w == 0.0f) continue;
+        float2 own_image = image[i];
+        if (BODIES && is_cut(apertures[i])) own_image.x += outflow_from(&world, links, solids, apertures, cuts, trial, i, coordinates(corners, i));
+        pressures[i] += step * direction[i];
+        residual[i] -= step * own_image;
+    }
+}

@@ -1,0 +1,45 @@
+// Bodies inside the pressure solve (Batty, Bertails and Bridson 2007). The matrix gains J M⁻¹ Jᵀ, where
+// Jᵀ sums pressures into impulses, and J turns a body's velocity into the cells' outflow. So a body
+// never answers a step late, and can be as light as it likes.
+
+#include "flip/boundary.cl"
+
+#define CELL_VOLUME (CELL * CELL * CELL)
+
+// Jᵀ, for one cell.
+INLINE void push_through_faces(const World* world, global const uint* links, global const Solid* solids,
+                               global const float4* apertures, global const Cut* cuts, PUSHED, uint i, int3 cell,
+                               float pressure) {
+    Blocked sum = { (float3)(0.0f), NO_SOLID };
+    for (int face = 0; face <= 6; face++) {
+        Blocked part = { (float3)(0.0f), NO_SOLID };
+        if (face < 6) part = blocked_part(world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1);
+        if (face < 6 && !is_pushed(solids, probed, part.solid)) continue;
+        // Nearly always it is one solid, which is then pushed once.
+        if (part.solid == sum.solid) {
+            sum.area += part.area;
+        } else {
+            push_solid(solids, probed, scale, sums, sum.solid, centre_of(cell), pressure * CELL_VOLUME * sum.area);
+            sum = part;
+        }
+    }
+}
+
+// J M⁻¹, for one cell.
+INLINE float outflow_from(const World* world, global const uint* links, global const Solid* solids,
+                          global const float4* apertures, global const Cut* cuts, global const Sum* impulses, uint i, int3 cell) {
+    float outflow = 0.0f;
+    for (int face = 0; face < 6; face++) {
+        Blocked part = blocked_part(world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1);
+        if (part.solid != NO_SOLID) outflow += dot(part.area, response_to(solids, impulses, part.solid, centre_of(cell)));
+    }
+    return outflow;
+}
+
+// sᵀ J M⁻¹ Jᵀ s for one body, given Jᵀ s.
+INLINE float energy_of(global const Solid* body, global const Sum* sums) {
+    float3 linear = three_sums(sums), angular = three_sums(sums + 3);
+    float3 spin = (float3)(dot(body->inverse_inertia_x.xyz, angular), dot(body->inverse_inertia_y.xyz, angular),
+                           dot(body->inverse_inertia_z.xyz, angular));
+    return (body->inverse_mass * dot(linear, linear) + dot(spin, angular)) / CELL_VOLUME;
+}

@@ -1,0 +1,128 @@
+// How solids cut the cells. A face counts by the share of its area that is open (Ng, Min and Gibou
+// 2009), so a slope is no staircase. A wall too thin for that closes the faces between the centres
+// that it parts.
+
+#include "flip/boundary.cl"
+
+#if SOLIDS
+// A face that lies in a solid's surface is closed.
+#define SKIN 0.002f
+#define STRIDES 8
+
+// The share of a rectangle that is under a plane. `wide` and `narrow` are its sides along the normal.
+INLINE float share_under(float distance, float wide, float narrow) {
+    float depth = clamp(0.5f * (wide + narrow) - distance, 0.0f, wide + narrow), near_end = fmin(depth, wide + narrow - depth);
+    float part = (near_end < narrow ? 0.5f * near_end * near_end / narrow : near_end - 0.5f * narrow) / wide;
+    return depth == near_end ? part : 1.0f - part;
+}
+
+INLINE float thickness_of(global const Solid* solid) {
+    float4 size = solid->size;
+    if (size.w > 0.0f) return size.w;
+    return solid->shape == SHAPE_FIELD ? 1e6f : 2.0f * fmin(size.x, fmin(size.y, size.z));
+}
+
+// The sum of the curvatures, where it is known. A round surface falls away from its tangent plane, and
+// a ball of eight spacings would otherwise gain 1.6 %.
+INLINE float bend_of(global const Solid* solid, float4 surface) {
+    if (solid->size.w > 0.0f || solid->shape == SHAPE_BOX || solid->shape == SHAPE_FIELD) return 0.0f;
+    float along = dot(surface.xyz, rotated(solid->rotation, (float3)(0.0f, 1.0f, 0.0f)));
+    return (solid->shape == SHAPE_SPHERE ? 2.0f : 1.0f - along * along) / fmax(solid->size.x, 1.0f);
+}
+
+// The share of a small box or rectangle that solids take up, and in y the one that takes most. Shares
+// add up, so that solids which abut leave no crack.
+static float2 solid_in(uint count, global const Solid* solids, global const float* fields, float3 middle, float3 size) {
+    float sum = 0.0f, most = 0.0f, owner = NO_SOLID;
+    for (uint s = 0; s < count; s++) {
+        if (!is_within(solids + s, middle, 1.0f)) continue;
+        float4 surface = placed_surface(solids + s, fields, middle);
+        float3 sides = fabs(surface.xyz) * size;
+        float wide = fmax(fmax(sides.x, sides.y), fmax(sides.z, SKIN / 2.0f));
+        float narrow = fmin(native_sqrt(fmax(dot(sides, sides) - wide * wide, 1e-8f)), wide);
+        surface.w += bend_of(solids + s, surface) / 24.0f;
+        float share = share_under(surface.w - SKIN, wide, narrow) - share_under(surface.w + thickness_of(solids + s) + SKIN, wide, narrow);
+        if (share > most) most = share, owner = s;
+        sum += share;
+    }
+    return (float2)(fmin(sum, 1.0f), owner);
+}
+
+// How far along a path it passes through the middle of a wall, from 0 to 1. Zero if it doesn't.
+static float crossing_of(global const Solid* solid, global const float* fields, float3 from, float3 to) {
+    from = to_own_frame(solid->origin, solid->rotation, from);
+    float3 path = to_own_frame(solid->origin, solid->rotation, to) - from;
+    float4 first = outer_surface(solid, fields, from), last = outer_surface(solid, fields, from + path);
+    if (solid->size.w > 0.0f) {
+        float2 sides = (float2)(first.w, last.w) + 0.5f * solid->size.w;
+        return (sides.x < 0.0f) != (sides.y < 0.0f) ? fmax(sides.x / (sides.x - sides.y), 1e-3f) : 0.0f;
+    }
+    if (first.w + last.w > 1.01f * CELL || dot(first.xyz, last.xyz) > 0.9f) return 0.0f;
+    // The normal turns round between the way in and the way out.
+    float3 entry = 0.0f;
+    for (int k = 0; k <= STRIDES; k++) {
+        float4 surface = outer_surface(solid, fields, from + path * k / STRIDES);
+        if (surface.w > 1.01f * CELL / STRIDES) continue;
+        if (dot(entry, surface.xyz) < -0.3f) return (k - 0.5f) / STRIDES;
+        if (dot(surface.xyz, path) <= 0.0f && dot(entry, entry) == 0.0f) entry = surface.xyz;
+    }
+    return 0.0f;
+}
+
+// Fills in the eighths and the faces of a `Cut`, and returns the apertures that are left.
+INLINE float3 cut_cell(const World* world, global const Solid* solids, global const float* fields, int3 cell,
+                       float3 aperture, Cut* cut) {
+    float3 corner = convert_float3(cell) * CELL, size = tank_shares(world, cell), centre = centre_of(cell);
+#pragma unroll 1
+    for (int k = 0; k < 8; k++) {
+        float share = solid_in(world->solids, solids, fields, corner + (convert_float3(octant(k)) + 0.5f) * size, size).x;
+        uint byte = (uint)(255.0f * share + 0.5f) << 8 * (k & 3);
+        cut->front_eighths |= k < 4 ? byte : 0;
+        cut->back_eighths |= k < 4 ? 0 : byte;
+    }
+    float3 owners = NO_SOLID, crossings = 0.0f;
+#pragma unroll 1
+    for (int a = 0; a < 3; a++) {
+        float3 quarter = with(size, a, 0.0f), across = quarter * axis((a + 1) % 3), along = quarter - across;
+        float2 most = (float2)(0.0f, NO_SOLID);
+        float open = 1.0f, crossing = 0.0f;
+#pragma unroll 1
+        for (int k = 0; k < 4; k++) {
+            float2 taken = solid_in(world->solids, solids, fields, corner + ((k & 1) + 0.5f) * across + ((k >> 1) + 0.5f) * along, quarter);
+            open -= 0.25f * taken.x;
+            most = taken.x > most.x ? taken : most;
+        }
+        for (uint s = 0; s < world->solids && crossing == 0.0f; s++) {
+            if (is_within(solids + s, centre, CELL)) crossing = crossing_of(solids + s, fields, centre - CELL * axis(a), centre);
+            if (crossing > 0.0f) open = 0.0f, most.y = s;
+        }
+        aperture = with(aperture, a, ALONG(aperture, a) * (open < SLIVER ? 0.0f : open > 0.99f ? 1.0f : open));
+        owners = with(owners, a, most.y);
+        crossings = with(crossings, a, crossing);
+    }
+    cut->solids.xyz = convert_int3(owners);
+    cut->crossings.xyz = crossings;
+    return aperture;
+}
+#endif
+
+kernel void cut_cells(GRID, BOUNDARY, global const float* restrict fields) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells) return;
+    int3 cell = coordinates(corners, i);
+    float3 aperture = 0.0f;
+    FOR_AXES(a) aperture = with(aperture, a, tank_aperture(&world, cell, a, -1));
+    Cut cut = { .nearest = (float4)(0.0f, 0.0f, 0.0f, 4.0f * CELL) };
+#if SOLIDS
+    for (uint s = 0; s < world.solids; s++) {
+        if (!is_within(solids + s, centre_of(cell), cut.nearest.w + CELL)) continue;
+        float4 surface = placed_surface(solids + s, fields, centre_of(cell));
+        if (surface.w < cut.nearest.w) cut.nearest = surface, cut.solids.w = s;
+    }
+    if (is_cut(cut.nearest)) {
+        aperture = cut_cell(&world, solids, fields, cell, aperture, &cut);
+        cuts[i] = cut;
+    }
+#endif
+    apertures[i] = (float4)(aperture, cut.nearest.w);
+}

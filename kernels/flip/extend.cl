@@ -1,0 +1,132 @@
+// Making the samples. The pressure reaches only the open faces of wet cells, and particles also read
+// those just in the air and just inside walls.
+
+#include "flip/boundary.cl"
+#include "flip/liquid.cl"
+#include "flip/samples.cl"
+
+// `driven` is `transferred` after any forces on the grid.
+#define SOLVED \
+    global const float4* transferred, global const float4* driven, global const float4* restrict changes, \
+    global const float4* restrict shifts
+#define SAME_SOLVED transferred, driven, changes, shifts
+
+INLINE bool is_known(float4 change, int a) {
+    return (int)change.w >> a & 1;
+}
+
+// A wet cell's velocity and shift along an axis, from its open faces. `still` stands in if it has none.
+INLINE float2 motion_in_cell(global const uint* links, global const float4* apertures, global const float4* weights, SOLVED,
+                             uint i, int a, float still) {
+    float3 sum = 1e-6f * (float3)(still, 0.0f, 1.0f);
+    FOR_SIDES(s) {
+        uint face = s < 0 ? i : beside(links, i, a, 1);
+        float share = ALONG(weights[face], a) > 0.0f ? ALONG(apertures[face], a) : 0.0f;
+        sum += share * (float3)(ALONG(driven[face] + changes[face], a), ALONG(shifts[face], a), 1.0f);
+    }
+    return sum.xy / sum.z;
+}
+
+// The velocity and shift on a closed face of a wet cell. The liquid slides freely along the wall, and
+// its motion towards it falls to nothing at the wall's true place.
+INLINE float2 motion_in_wall(const World* world, global const uint* links, BOUNDARY, global const float4* weights, SOLVED,
+                             uint wet, int3 cell, int a, int s) {
+    if (tank_aperture(world, cell, a, s) == 0.0f || !is_cut(apertures[wet])) {
+        float share = s < 0 ? 1.0f : fmax(ALONG(tank_shares(world, cell), a), 0.5f);
+        float2 motion = (1.0f - 1.0f / share) * motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, a, 0.0f);
+        // Where the flow leaves a wall, no particle comes after. The fill can't see so thin a gap, but
+        // the wall's own face can: it should have half as much.
+        float fill = weights[wet].w, on_face = ALONG(weights[s < 0 ? wet : beside(links, wet, a, 1)], a);
+        bool is_plain = share > 0.99f && fill > 0.9f && !is_cut(apertures[wet]) && ALONG(world->cells, a) > 1;
+        return motion + (float2)(0.0f, is_plain ? s * CELL * fmax(0.45f - on_face / fill, 0.0f) : 0.0f);
+    }
+    float4 plane = cuts[wet].nearest;
+    float3 wall = solid_velocity(solids, impulses, cuts[wet].solids.w, centre_of(cell));
+    float2 along = 0.0f, towards = 0.0f;
+    for (int b = 0; b < 3; b++) {
+        float2 relative = motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, b, ALONG(wall, b)) - (float2)(ALONG(wall, b), 0.0f);
+        towards += ALONG(plane, b) * relative;
+        along = b == a ? relative : along;
+    }
+    float lean = 0.5f * CELL * s * ALONG(plane, a);
+    // In a corner the nearest wall may not be the one that closes this face.
+    if (lean > -0.1f) return (float2)(ALONG(wall, a), 0.0f);
+    float left = clamp((plane.w + lean) / fmax(plane.w - lean, 0.5f * CELL), -1.0f, 0.0f);
+    return (float2)(ALONG(wall, a), 0.0f) + along + (left - 1.0f) * ALONG(plane, a) * towards;
+}
+
+INLINE float4 face_sample(const World* world, global const int4* corners, global const uint* links, BOUNDARY,
+                          global const float4* weights, global const float* levels, SOLVED, uint i, int a) {
+    if (ALONG(weights[i], a) == 0.0f) return 0.0f;
+    float old = ALONG(transferred[i], a), own = ALONG(driven[i], a);
+    float2 found = (float2)(ALONG(changes[i], a), ALONG(shifts[i], a));
+    if (!is_known(changes[i], a)) {
+        bool is_closed = ALONG(apertures[i], a) == 0.0f, is_own_wet = is_wet(levels[i]);
+        uint low = beside(links, i, a, -1);
+        if (is_closed && (is_own_wet || is_wet(levels[low]))) {
+            uint wet = is_own_wet ? i : low;
+            found = motion_in_wall(world, links, solids, impulses, apertures, cuts, weights, SAME_SOLVED, wet,
+                                   coordinates(corners, wet), a, is_own_wet ? -1 : 1);
+            float4 sample = (float4)(found.x, 1.0f, found.x - old, found.y), beside_wall = 0.0f;
+            // At a wall's edge, the liquid that passes through the next face reads this one too.
+            for (int side = 0; side < 4; side++) {
+                uint j = beside(links, i, (a + 1 + side / 2) % 3, side % 2 * 2 - 1);
+                if (!is_known(changes[j], a) || ALONG(weights[j], a) == 0.0f) continue;
+                float open = ALONG(apertures[j], a), speed = ALONG(driven[j] + changes[j], a);
+                beside_wall += open * open * (float4)(speed, 1.0f, speed - ALONG(transferred[j], a), 0.0f);
+            }
+            // It takes the change that they get, and half of their velocity.
+            return sample + (float4)(0.5f, 0.0f, 1.0f, 0.0f) * (beside_wall - beside_wall.y * sample) / fmax(beside_wall.y, 1.0f);
+        }
+        // It keeps the particles' own velocity, and takes the change from its neighbours.
+        float3 sum = 0.0f;
+        for (int side = 0; side < 6; side++) {
+            uint j = beside(links, i, side / 2, side % 2 * 2 - 1);
+            if (!is_known(changes[j], a)) continue;
+            float forced = is_closed ? ALONG(driven[j] - transferred[j], a) : 0.0f;
+            sum += (float3)(ALONG(changes[j], a) + forced, ALONG(shifts[j], a), 1.0f);
+        }
+        // Its particles may all be behind a thin wall, and have nothing to learn from it.
+        bool is_unseen = is_cut(apertures[i]) && weights[i].w + weights[low].w == 0.0f;
+        if ((is_closed || is_unseen) && sum.z == 0.0f) return 0.0f;
+        found = sum.xy / fmax(sum.z, 1.0f);
+    }
+    return (float4)(own + found.x, 1.0f, own - old + found.x, found.y);
+}
+
+// A dry cell beside wet ones continues their pressure, so that particles near the surface or a wall
+// read it to first order.
+INLINE float2 pressure_sample(global const uint* links, LIQUID, global const float4* changes, global const float2* pressures, uint i) {
+    if (is_wet(levels[i])) return (float2)(pressures[i].x, 1.0f);
+    float2 sum = 0.0f;
+    FOR_AXES(a) FOR_SIDES(s) {
+        uint j = beside(links, i, a, s), face = s < 0 ? i : j;
+        if (!is_wet(levels[j])) continue;
+        if (!is_known(changes[face], a)) face = s < 0 ? j : beside(links, j, a, 1);
+        sum += (float2)(pressures[j].x + s * FACE_DENSITY(face, a) * ALONG(changes[face], a), 1.0f);
+    }
+    return sum / fmax(sum.y, 1.0f);
+}
+
+kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* restrict pressures,
+                         global const float2* restrict states, global float4* restrict samples) {
+    uint slot = 1 + get_global_id(0) / PADDED_TILE, entry = get_global_id(0) % PADDED_TILE;
+    if (slot * TILE >= cells) return;
+    int3 place = (int3)(entry % 5, entry / 5 % 5, entry / 25);
+    uint i = offset_cell(links, slot * TILE, place);
+    float4 weight = weights[i];
+    if (all(weight == 0.0f)) {
+        for (int lattice = 0; lattice < 4; lattice++) samples[sample_index(slot, lattice, place)] = 0.0f;
+        return;
+    }
+    FOR_AXES(a) {
+        samples[sample_index(slot, a, place)] =
+            face_sample(&world, corners, links, solids, impulses, apertures, cuts, weights, levels, SAME_SOLVED, i, a);
+    }
+    // A hole in the liquid counts as liquid, and so does what is in or behind a wall beside it.
+    float open = 1.0f - fills[i].x, level = levels[i];
+    float2 pressure = pressure_sample(links, flow, weights, fills, levels, densities, mixtures, changes, pressures, i);
+    bool is_wall = open < 0.3f || (is_cut(apertures[i]) && weight.w == 0.0f);
+    float least = is_wall ? pressure.y : is_wet(level) ? fill_at(level - 1.0f) : 0.0f;
+    samples[sample_index(slot, CENTRES, place)] = (float4)(pressure, fmax(weight.w / fmax(open, 0.02f), least), states[i].y);
+}

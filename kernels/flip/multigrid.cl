@@ -1,0 +1,106 @@
+// The preconditioner: one V-cycle of multigrid, in which a coarse cell is the sum of its eight
+// children. There is one Jacobi sweep on the way down and one on the way up, and each is fused with
+// its transfer. All levels share the buffers, each in its own slots.
+
+#include "flip/grid.cl"
+
+// The best damping for a Laplacian in three dimensions, 6/7.
+#define DAMPING 0.857f
+// Sums of children make a coarse level too stiff, by up to two (Braess 1995).
+#define OVERCORRECTION 1.6f
+
+// Runs `body` for each cell `j` that is coupled to `i`, with `coupling` and j's `other` row.
+#define FOR_COUPLED(i, row, body) \
+    FOR_AXES(a) FOR_SIDES(s) { \
+        uint j = beside(links, i, a, s); \
+        float4 other = matrix[j]; \
+        float coupling = s < 0 ? ALONG(row, a) : ALONG(other, a); \
+        if (coupling > 0.0f) body; \
+    }
+
+INLINE uint first_child(global const uint* links, uint i) {
+    int3 place = place_in_tile(i), half_tile = place >> 1;
+    return links[i / TILE * LINKS + CHILD_LINKS + half_tile.x + 2 * half_tile.y + 4 * half_tile.z] * TILE + index_in_tile(2 * place);
+}
+
+INLINE uint parent(global const uint* links, uint i) {
+    return links[i / TILE * LINKS + PARENT_LINK] + (i >> 1 & 0x15);
+}
+
+INLINE void coarsen_cell(global const uint* links, global float4* matrix, uint i) {
+    uint first = first_child(links, i);
+    float4 sum = 0.0f;
+    float diagonals = 0.0f;
+    for (int k = 0; k < 8; k++) {
+        float4 row = matrix[first + index_in_tile(octant(k))];
+        float3 inner = convert_float3(octant(k));
+        sum += (float4)((1.0f - inner) * row.xyz, row.w - 2.0f * dot(inner, row.xyz));
+        diagonals += row.w;
+    }
+    // In a sealed space the terms all but cancel, and rounding must not leave less than nothing.
+    matrix[i] = (float4)(sum.xyz, fmax(sum.w, 1e-6f * diagonals));
+}
+
+INLINE void restrict_to_cell(global const uint* links, global const float4* matrix, global float2* residual, uint i) {
+    if (matrix[i].w == 0.0f) return;
+    uint first = first_child(links, i);
+    float2 sum = 0.0f;
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        uint child = first + index_in_tile(octant(k));
+        float4 row = matrix[child];
+        if (row.w == 0.0f) continue;
+        sum += (1.0f - DAMPING) * residual[child];
+        FOR_COUPLED(child, row, sum += residual[j] * native_divide(DAMPING * coupling, other.w))
+    }
+    residual[i] = sum;
+}
+
+INLINE float2 prolong_to_cell(global const uint* links, global const float4* matrix, global const float2* residual,
+                              global const float2* solution, uint i, float4 row) {
+    float step = native_divide(DAMPING, row.w);
+    float2 own = step * residual[i] + OVERCORRECTION * solution[parent(links, i)], left = residual[i] - row.w * own;
+    FOR_COUPLED(i, row, left += coupling * (native_divide(DAMPING, other.w) * residual[j] + OVERCORRECTION * solution[parent(links, j)]))
+    return own + step * left;
+}
+
+#define LEVEL uint first, uint end, global const uint* restrict links, global float4* matrix
+
+kernel void coarsen(LEVEL) {
+    uint i = first + get_global_id(0);
+    if (i < end) coarsen_cell(links, matrix, i);
+}
+
+kernel void restrict_residual(LEVEL, global float2* residual) {
+    uint i = first + get_global_id(0);
+    if (i < end) restrict_to_cell(links, matrix, residual, i);
+}
+
+kernel void prolong(LEVEL, global const float2* residual, global float2* solution) {
+    uint i = first + get_global_id(0);
+    if (i < end && matrix[i].w > 0.0f) solution[i] = prolong_to_cell(links, matrix, residual, solution, i, matrix[i]);
+}
+
+// The levels from `first` to `end` are so small that one group is done with them sooner than a
+// launch for each would be.
+#define FOR_LEVEL(i, l) for (uint i = level_slots[l] * TILE + get_local_id(0); i < level_slots[(l) + 1] * TILE; i += GROUP)
+
+kernel void coarsen_small_levels(LEVEL, global const uint* level_slots) {
+    for (uint l = first; l < end; l++) {
+        FOR_LEVEL(i, l) coarsen_cell(links, matrix, i);
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}
+
+kernel void cycle_small_levels(LEVEL, global const uint* level_slots, global float2* residual, global float2* solution) {
+    for (uint turn = 0; turn < 2 * (end - first); turn++) {
+        if (first + turn < end) {
+            FOR_LEVEL(i, first + turn) restrict_to_cell(links, matrix, residual, i);
+        } else {
+            FOR_LEVEL(i, 2 * end - first - turn - 1) {
+                if (matrix[i].w > 0.0f) solution[i] = prolong_to_cell(links, matrix, residual, solution, i, matrix[i]);
+            }
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}

@@ -1,0 +1,26 @@
+// Nozzles. A step may add several layers, and each flies for as long as it has been out.
+
+#include "common/materials.cl"
+#include "solids/shapes.cl"
+#include "solids/tank.cl"
+
+// A site in a wall gives a particle that is gone.
+kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, global const float4* sites, FIELDS(),
+                           global float4* new_velocity, global float4* transport) {
+    uint site = get_global_id(0), i = layer.first_slot + site;
+    if (site >= layer.count) return;
+    Nozzle nozzle = layer.nozzle;
+    float3 point = nozzle.centre.xyz + sites[site].xyz, ahead = point + 0.5f * direction(nozzle.velocity.xyz);
+    bool is_free = all(ahead > world.low_wall.xyz) && all(ahead < world.high_wall.xyz);
+#if SOLIDS
+    is_free = is_free && !is_in_any(solids, world.solids, fields, ahead, 0.0f);
+#endif
+    Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };
+    store_particle(SAME_FIELDS(), i, particle);
+
+    // Steps move a particle at its new velocity, which so stands for half a step before their end.
+    float out = world.dt + layer.lead;
+    float3 gravity = world.gravity.xyz;
+    new_velocity[i] = (float4)(nozzle.velocity.xyz + (out - 0.5f * world.dt) * gravity, 0.0f);
+    transport[i] = (float4)((nozzle.velocity.xyz + 0.5f * out * gravity) * out / world.dt, 0.0f);
+}

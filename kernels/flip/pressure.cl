@@ -1,0 +1,148 @@
+// The pressure equation, and what its solution does to the faces.
+//
+// An unknown has two parts, which share the matrix. x is the pressure times dt / CELL, so that its
+// difference over the density is a change of velocity. y is the potential of a shift that restores
+// the density (Kugelstadt, Longva, Thuerey and Bender 2019).
+
+#include "flip/coupling.cl"
+#include "flip/liquid.cl"
+
+// No surface is taken to be nearer to a wet centre than this share of a cell.
+#define NEAREST_SURFACE 0.05f
+// A trace of compressibility in the change of pressure keeps a sealed space solvable. It is larger
+// beside a moving solid, which can close on water that has no way out.
+// Broken water is swollen with air, which only leaves as it calms. So where the velocity differs
+// across a cell by more than a smooth wave's share of √(g h), holes close more slowly, but for those under
+// suction or behind a solid's corner. The factor is fitted to the bores of SPHERIC 2.
+#define BREAKING_STRAIN 0.2f
+#define ENTRAINMENT 45.0f
+#define COMPLIANCE 1e-6f
+#define PISTON_COMPLIANCE 3e-4f
+
+// From a wet cell through one of its faces.
+typedef struct {
+    float gain;     // the outflow for a unit of difference in the unknown
+    float2 outflow; // at the present unknowns
+} Passage;
+
+// The surface is met at its own place between two centres (Gibou, Fedkiw, Cheng and Kang 2002).
+INLINE Passage passage(const Flow* flow, global const float* levels, global const float* jumps, global const float2* pressures,
+                       uint wet, uint other, float density) {
+    float own = levels[wet], beyond = levels[other];
+    if (is_wet(beyond)) return (Passage){ 1.0f / density, (pressures[wet] - pressures[other]) / density };
+    float share = fmax((own - 1.0f) / (own - beyond), NEAREST_SURFACE), gain = 1.0f / (share * density);
+    float jump = flow->has_tension ? mix(jumps[wet], jumps[other], share) : 0.0f;
+    return (Passage){ gain, gain * (pressures[wet] - (float2)(jump, 0.0f)) };
+}
+
+// By what share a cell at the surface has too many particles. Part of its tent is in the air, but the
+// depths must differ by one from cell to cell, and do so by less where particles have spread out.
+INLINE float surface_error(float level, float3 slope) {
+    // An edge of the liquid is steeper than a plane, and is left as it is.
+    float steepness = fmin(norm(slope), fmax(fmax(slope.x, slope.y), fmax(slope.z, 1.0f)));
+    return fill_at(level - 1.0f) - fill_at(level - steepness);
+}
+
+// `matrix` gets the couplings through the low faces, and in w the diagonal: zero for a dry cell.
+// `residual` is that of the first guess, whose impulses on the bodies are in `trial`. `states` gets the
+// density, and its error.
+kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, global const float4* restrict driven,
+                     global const float2* restrict pressures, global const Sum* restrict trial,
+                     global float4* restrict matrix, global float2* restrict residual, global float2* restrict states) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells) return;
+    float level = levels[i];
+    if (!is_wet(level)) {
+        matrix[i] = 0.0f;
+        states[i] = 0.0f;
+        return;
+    }
+    float4 aperture = apertures[i], weight = weights[i], velocity = driven[i];
+    float3 couplings = 0.0f, slope = 0.0f;
+    float2 outflow = 0.0f;
+    float diagonal = 0.0f, strain = 0.0f, density = MASS(MATERIAL_IN(i));
+    bool is_at_surface = false, is_in_sheet = false;
+    FOR_AXES(a) {
+        // A face that no particle reaches moves as the one opposite.
+        uint high = beside(links, i, a, 1);
+        float low_speed = ALONG(velocity, a), high_speed = ALONG(driven[high], a);
+        if (ALONG(weight, a) == 0.0f) low_speed = high_speed;
+        if (ALONG(weights[high], a) == 0.0f) high_speed = low_speed;
+        strain += fabs(high_speed - low_speed);
+        int dry_sides = 0;
+        FOR_SIDES(s) {
+            float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[high], a);
+            if (share == 0.0f) continue;
+            uint j = s < 0 ? beside(links, i, a, -1) : high;
+            float face_density = ALONG(s < 0 ? weight : weights[high], a) > 0.0f ? FACE_DENSITY(s < 0 ? i : high, a) : density;
+            Passage through = passage(&flow, levels, jumps, pressures, i, j, is_wet(levels[j]) ? FACE_DENSITY(s < 0 ? i : high, a) : face_density);
+            outflow += share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
+            diagonal += share * through.gain;
+            if (s < 0 && is_wet(levels[j])) couplings = with(couplings, a, share * through.gain);
+            slope = with(slope, a, fmax(ALONG(slope, a), level - levels[j]));
+            dry_sides += !is_wet(levels[j]);
+        }
+        is_at_surface |= dry_sides > 0;
+        is_in_sheet |= dry_sides > 1;
+    }
+    if (is_cut(aperture)) {
+        int3 cell = coordinates(corners, i);
+        float piston = 0.0f;
+        for (int face = 0; face < 6; face++) {
+            Blocked part = blocked_part(&world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1);
+            if (part.solid == NO_SOLID) continue;
+            float3 centre = centre_of(cell), motion = solid_velocity(solids, impulses, part.solid, centre);
+            outflow.x += dot(part.area, motion + response_to(solids, trial, part.solid, centre));
+            piston += any(motion != 0.0f) ? norm(part.area) : 0.0f;
+        }
+        diagonal += PISTON_COMPLIANCE * piston / density;
+    }
+    float open = 1.0f - fills[i].x;
+    float excess = clamp(weight.w / fmax(open, 1e-3f) - 1.0f, is_at_surface ? 0.0f : -1.0f, 1.0f);
+    float error = excess + (is_at_surface && !is_in_sheet && open > 0.7f ? surface_error(level, slope) : 0.0f);
+    float breaking = strain * native_rsqrt(flow.acceleration * CELL + 1e-6f) - BREAKING_STRAIN;
+    if (error < 0.0f && breaking > 0.0f && pressures[i].x > 0.0f && flow.up.w > 0.0f && aperture.w > 2.0f * CELL) error /= 1.0f + ENTRAINMENT * breaking;
+    matrix[i] = (float4)(couplings, diagonal * (1.0f + COMPLIANCE));
+    residual[i] = (float2)(0.0f, error * open * CELL) - outflow;
+    states[i] = (float2)(density, is_at_surface ? 0.0f : excess * open);
+}
+
+// `changes` and `shifts` get the low faces' own. `changes` has in w a bit for each that pressure reaches.
+kernel void project(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, global const float2* restrict pressures,
+                    global float4* restrict changes, global float4* restrict shifts) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells) return;
+    float4 aperture = apertures[i];
+    float3 change = 0.0f, shift = 0.0f;
+    bool is_own_wet = is_wet(levels[i]);
+    int known = 0;
+    FOR_AXES(a) {
+        uint j = beside(links, i, a, -1), wet = is_own_wet ? i : j, other = is_own_wet ? j : i;
+        if (ALONG(aperture, a) == 0.0f || !is_wet(levels[wet])) continue;
+        float density = ALONG(weights[i], a) > 0.0f || is_wet(levels[other]) ? FACE_DENSITY(i, a) : MASS(MATERIAL_IN(wet));
+        float2 outflow = passage(&flow, levels, jumps, pressures, wet, other, density).outflow * (is_own_wet ? -1.0f : 1.0f);
+        change = with(change, a, outflow.x);
+        shift = with(shift, a, outflow.y);
+        known |= 1 << a;
+    }
+    changes[i] = (float4)(change, known);
+    shifts[i] = (float4)(shift, 0.0f);
+}
+
+// The force of the pressure on solids. It acts at the cells' centres, so `weight` adds what the
+// liquid between those and the solid's true surface weighs; without it a draught would be whole cells.
+kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pressures, float pressure, float weight, PUSHED) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells || !is_cut(apertures[i]) || !is_wet(levels[i])) return;
+    int3 cell = coordinates(corners, i);
+    push_through_faces(&world, links, solids, apertures, cuts, probed, scale, sums, i, cell, pressure * pressures[i].x);
+    if (weight == 0.0f) return;
+
+    float3 excess = 0.0f;
+    for (int k = 0; k < 8; k++) excess += solid_share(cuts + i, octant(k)) / 8.0f * product(tank_shares(&world, cell));
+    for (int face = 0; face < 6; face++) {
+        excess -= 0.5f * fabs(blocked_part(&world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1).area);
+    }
+    float3 lift = -weight * MASS(MATERIAL_IN(i)) * world.dt * CELL_VOLUME * world.gravity.xyz * excess;
+    push_solid(solids, probed, scale, sums, cuts[i].solids.w, centre_of(cell), lift);
+}

@@ -1,0 +1,78 @@
+// Which cells are wet, and how deep. The fill alone would misjudge slivers between walls, holes that
+// particles leave by chance, and water that should let go of a ceiling.
+
+#include "flip/boundary.cl"
+#include "flip/liquid.cl"
+
+// With this much liquid in and beside it, a cell is under water whatever its own fill.
+#define SURELY_WET 0.6f
+// Suction counts from the head of this many cells, and from what would stop this share of the speed.
+#define SUCTION_DEPTH 0.5f
+#define SUCTION_NOISE 0.025f
+// How far air creeps along a ceiling in a step, in cells.
+#define VENT_REACH 8
+
+// Whether air can get here along a level line, against a flow that is not too fast. A siphon's crest
+// has no such line, and so keeps its suction.
+INLINE bool is_near_air(global const uint* links, global const float4* apertures, global const float4* weights,
+                        global const float2* fills, uint i, float4 up, float3 velocity) {
+    FOR_AXES(a) FOR_SIDES(s) {
+        if (fabs(ALONG(up, a)) > 0.75f) continue;
+        int reach = s * ALONG(velocity, a) > native_sqrt(up.w * CELL) ? 1 : VENT_REACH;
+        for (uint j = i; reach > 0; reach--) {
+            uint next = beside(links, j, a, s);
+            if (ALONG(apertures[s < 0 ? j : next], a) == 0.0f) break;
+            j = next;
+            if (weights[j].w < 0.25f * (1.0f - fills[j].x)) return true;
+        }
+    }
+    return false;
+}
+
+kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict transferred,
+                         global const float2* restrict pressures) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells) return;
+    float4 weight = weights[i], aperture = apertures[i];
+    float2 own = fills[i];
+    float open = 1.0f - own.x, area = 0.0f;
+    // The liquid and the room for it, and the levels that the neighbours imply, with their weight.
+    float2 pooled = (float2)(weight.w, open), implied = 0.0f;
+    float3 walls = 0.0f;
+    float pooled_pressure = weight.w * pressures[i].x;
+    FOR_AXES(a) FOR_SIDES(s) {
+        uint j = beside(links, i, a, s);
+        float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[j], a);
+        walls -= s * share * axis(a);
+        if (share == 0.0f) continue;
+        float2 other = fills[j];
+        float room = 1.0f - other.x;
+        area += share;
+        pooled += (float2)(weights[j].w, room);
+        pooled_pressure += weights[j].w * pressures[j].x;
+        implied += room * room * (float2)(other.y + s * ALONG(flow.up, a), 1.0f);
+    }
+    float level = mix(implied.x / fmax(implied.y, 1e-9f), own.y, smoothstep(0.15f, 0.45f, open));
+    // A wall can put the centre under the level of a surface that isn't there.
+    float pooled_fill = pooled.x / fmax(pooled.y, 1e-3f);
+    level = fmin(level, 16.0f * fmax(weight.w / fmax(open, 1e-3f), pooled_fill));
+    if (pooled_fill > SURELY_WET) level = fmax(level, 1.0f + depth_of(pooled_fill));
+    // Air doesn't come from nowhere: a hole in liquid that is under suction is no surface.
+    float suction = -pooled_pressure / fmax(pooled.x, 1e-3f) / MASS(MATERIAL_IN(i));
+    float usual = SUCTION_DEPTH * flow.acceleration * world.dt + SUCTION_NOISE * norm(transferred[i].xyz);
+    if (suction > usual && pooled_fill > 0.02f) level = 2.0f;
+
+    // Water that hangs from a ceiling with no pressure, and is pulled away, is let go as if it were air.
+    float3 up = flow.up.xyz;
+    float fall = flow.up.w * world.dt;
+    if (is_wet(level) && dot(walls, up) > 0.3f && pressures[i].x < 0.05f * MASS(MATERIAL_IN(i)) * fall) {
+        int3 cell = coordinates(corners, i);
+        float3 velocity = transferred[i].xyz, lid = 0.0f;
+        FOR_AXES(a) FOR_SIDES(s) lid -= s * tank_aperture(&world, cell, a, s) * axis(a);
+        bool is_lid = dot(lid, up) > 0.3f;
+        if (!is_lid && is_cut(aperture)) velocity -= solid_velocity(solids, impulses, cuts[i].solids.w, centre_of(cell));
+        bool is_leaving = -dot(velocity, up) > 0.5f * fall;
+        if (is_leaving && (is_lid || is_near_air(links, apertures, weights, fills, i, flow.up, velocity))) level = 1.0f;
+    }
+    levels[i] = area > 0.0f ? clamp(level, 0.0f, 2.0f) : 0.0f;
+}

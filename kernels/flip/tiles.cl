@@ -1,0 +1,98 @@
+// Finding the tiles that a step needs, on every level of the multigrid, and giving them slots.
+//
+// A level is its number of tiles along each axis, and in w the number of its first. The maps here
+// have an entry for every tile in the tank, which is one for 512 particles' worth of room.
+
+#include "flip/grid.cl"
+#include "particles/sort.cl"
+
+// The tiles around its own that a particle needs, as a bit for each of the 27. Its weights reach
+// one cell each way, and the high faces of those belong to the next.
+INLINE uint tiles_reached(int3 cell, int low_margin) {
+    int3 place = cell & 3, low = place < low_margin ? (int3)(1) : (int3)(0), high = place >> 1;
+    return (low.x + 2 + 4 * high.x) * (low.y + 8 + 64 * high.y) * (low.z + 0x200 + 0x40000 * high.z);
+}
+
+// Particles are still nearly in order, so a run of them seldom needs more than one atomic. The entry
+// after the last tile's counts those that are gone.
+kernel void mark_tiles(const World world, uint count, int4 finest, int low_margin, global const float4* position,
+                       global uint* reached) {
+    uint first = get_global_id(0) * MARKED_RUN, tile = 0, bits = 0, gone = 0;
+    for (uint i = first; i < min(first + MARKED_RUN, count); i++) {
+        float4 here = position[i];
+        if (is_gone(here)) {
+            gone++;
+            continue;
+        }
+        int3 cell = cell_at(&world, here.xyz);
+        uint own = tile_number(finest, cell >> 2);
+        if (own != tile && bits != 0) atomic_or(reached + tile, bits);
+        bits = (own == tile ? bits : 0) | tiles_reached(cell, low_margin);
+        tile = own;
+    }
+    if (bits != 0) atomic_or(reached + tile, bits);
+    if (gone != 0) atomic_add(reached + finest.x * finest.y * finest.z, gone);
+}
+
+INLINE int3 tile_of(int4 level, uint number) {
+    int n = number - level.w;
+    return (int3)(n % level.x, n / level.x % level.y, n / level.x / level.y);
+}
+
+INLINE bool has_tile(int4 level, int3 tile) {
+    return all(tile >= 0) && all(tile < level.xyz);
+}
+
+kernel void choose_tiles(uint level_count, global const int4* levels, global const uint* reached, global uint* is_used) {
+    uint number = get_global_id(0), used = 0;
+    int4 finest = levels[0];
+    if (number >= levels[1].w) return;
+    int3 tile = tile_of(finest, number);
+    for (int k = 0; k < 27; k++) {
+        int3 other = tile - block_offset(k);
+        if (has_tile(finest, other)) used |= reached[tile_number(finest, other)] >> k;
+    }
+    if ((used & 1) == 0) return;
+    is_used[number] = 1;
+    for (uint l = 1; l < level_count && atomic_or(is_used + tile_number(levels[l], tile >> (int)l), 1) == 0;) l++;
+}
+
+INLINE uint slot_of(global const uint* used_before, int4 level, int3 tile) {
+    if (!has_tile(level, tile)) return 0;
+    uint number = tile_number(level, tile), after = used_before[number + 1];
+    return after > used_before[number] ? after : 0;
+}
+
+// Also clears the maps for the next step. `census` gets the first slot of each level, the end of the
+// last, and the number of particles that are gone.
+kernel void link_tiles(uint level_count, uint capacity, global const int4* levels, global const uint* used_before,
+                       global uint* reached, global uint* is_used, global uint* slots, global int4* corners,
+                       global uint* links, global uint* census) {
+    uint number = get_global_id(0), finest_count = levels[1].w, l = 0;
+    if (number > levels[level_count].w) return;
+    while (l < level_count && number >= levels[l + 1].w) l++;
+    int4 level = levels[l];
+    if (number == level.w) census[l] = used_before[number] + 1;
+    if (number == finest_count) census[level_count + 1] = reached[number];
+    if (number <= finest_count) reached[number] = 0;
+    if (l == level_count) return;
+
+    int3 tile = tile_of(level, number);
+    uint slot = slot_of(used_before, level, tile);
+    if (l == 0) slots[number] = slot;
+    is_used[number] = 0;
+    if (slot == 0 || slot >= capacity) return;
+    corners[slot] = (int4)(4 * tile, 0);
+    global uint* own = links + slot * LINKS;
+    for (int k = 0; k < 27; k++) own[k] = slot_of(used_before, level, tile + block_offset(k));
+    for (int k = 0; k < 8; k++) own[CHILD_LINKS + k] = l == 0 ? 0 : slot_of(used_before, levels[l - 1], 2 * tile + octant(k));
+    own[PARENT_LINK] = slot_of(used_before, levels[l + 1], tile >> 1) * TILE + index_in_tile(2 * tile);
+}
+
+kernel void count_in_cells(const World world, BINS, int4 finest, global const uint* slots, global const float4* position) {
+    uint i = get_global_id(0);
+    if (i >= count) return;
+    float4 here = position[i];
+    int3 own = cell_at(&world, here.xyz);
+    enter_cell(cell, cell_count, i, is_gone(here) ? NO_CELL : slots[tile_number(finest, own >> 2)] * TILE + index_in_tile(own));
+}

@@ -1,0 +1,160 @@
+// Implicit viscosity from the whole rate of strain (Batty and Bridson 2008). A rigid motion has none,
+// so a thread of honey can swing and fold, and a free surface needs no condition of its own.
+//
+// Normal stresses are at the centres, and shear stresses on the edges. An edge is named by the axis
+// that it runs along, and a cell owns those at its low corner. A stress counts by the least liquid on
+// any of its faces, which bounds the spectrum, so Chebyshev's iteration needs no inner products.
+
+#include "flip/liquid.cl"
+#include "flip/samples.cl"
+#include "flip/walls.cl"
+
+// masses: of the low faces. normals, shears: the stresses for a unit of strain, times dt.
+// drags: the walls' hold on the low faces. targets: the right-hand side.
+#define VISCOUS \
+    global float4* restrict masses, global float4* restrict normals, global float4* restrict shears, \
+    global float4* restrict drags, global float4* restrict targets
+
+// No open face's centre is taken to be nearer to a wall than this, in cells.
+#define NEAREST_WALL 0.2f
+// A profile bulges, so the line from a wall to the first face is less steep than the profile is there.
+// This much nearer makes up for it in a gap of five to ten cells.
+#define BULGE 0.045f
+
+INLINE float diffusion_in(const World* world, float4 material) {
+    return VISCOSITY(material) / MASS(material) * world->dt / (CELL * CELL);
+}
+
+// The first guess is the velocity after the pressure's first say.
+kernel void weigh_faces(GRID, BOUNDARY, LIQUID, global const float4* restrict samples, global float4* restrict masses,
+                        global float4* restrict guess) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells) return;
+    float3 mass = 0.0f, velocity = 0.0f;
+    FOR_AXES(a) {
+        if (ALONG(apertures[i], a) == 0.0f) continue;
+        // Liquid beside a wall is no thinner for the part of its tent that is in the wall.
+        float open = fmax(1.0f - 0.5f * (fills[i].x + fills[beside(links, i, a, -1)].x), 0.3f);
+        mass = with(mass, a, FACE_DENSITY(i, a) * ALONG(weights[i], a) / open);
+        velocity = with(velocity, a, samples[sample_index(i / TILE, a, place_in_tile(i))].x);
+    }
+    masses[i] = (float4)(mass, 0.0f);
+    guess[i] = (float4)(velocity, 0.0f);
+}
+
+// The wall on one side of a face, along another axis `b`.
+typedef struct {
+    float drag, velocity;
+    int solid;
+} Hold;
+
+INLINE Hold hold_on(const World* world, global const int4* corners, global const uint* links, BOUNDARY, float4 material,
+                    float mass, uint i, int a, int b, int s) {
+    Hold hold = { 0.0f, 0.0f, NO_SOLID };
+    uint next = beside(links, i, b, s), crossing = s < 0 ? i : next;
+    int3 cell = coordinates(corners, i);
+    bool is_tank = tank_aperture(world, cell, b, s) == 0.0f && tank_aperture(world, cell, a, -1) > 0.0f;
+    if (is_tank && is_flat_along(world, b)) return hold;
+    if (!is_tank) {
+        // A closed face among the edge's other three.
+        uint behind = beside(links, crossing, a, -1);
+        if (!SOLIDS || next < TILE || behind < TILE) return hold;
+        uint closed = ALONG(apertures[next], a) == 0.0f ? next : ALONG(apertures[crossing], b) == 0.0f ? crossing
+                    : ALONG(apertures[behind], b) == 0.0f ? behind : 0;
+        // A probe may ask after an edit has taken the solid away.
+        if (closed == 0 || !is_cut(apertures[closed]) || cuts[closed].solids.w >= (int)world->solids) return hold;
+        hold.solid = cuts[closed].solids.w;
+        hold.velocity = ALONG(velocity_at(solids + hold.solid, centre_of(cell) + 0.5f * CELL * s * axis(b)), a);
+    }
+    float open = ALONG(apertures[i], a) / fmax(tank_aperture(world, cell, a, -1), SLIVER);
+    float gap = fmax((is_tank && s > 0 ? ALONG(tank_shares(world, cell), b) : open) - 0.5f - BULGE, NEAREST_WALL);
+    hold.drag = FRICTION(material) * mass * diffusion_in(world, material) / gap;
+    hold.drag *= share_bearable(solids, hold.solid, hold.drag * CELL);
+    return hold;
+}
+
+#define HOLD_ON(i, a, side) \
+    hold_on(&world, corners, links, solids, impulses, apertures, cuts, MATERIAL_IN(i), ALONG(masses[i], a), i, a, \
+            (a + 1 + side / 2) % 3, side % 2 * 2 - 1)
+
+// Here `solids` has the velocities that the step began with.
+kernel void weigh_stresses(GRID, BOUNDARY, LIQUID, VISCOUS, global const float4* restrict guess) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells) return;
+    float3 mass = masses[i].xyz, normal = 0.0f, shear = 0.0f, drag = 0.0f, target = mass * guess[i].xyz;
+    float diffusion = diffusion_in(&world, MATERIAL_IN(i));
+#pragma unroll 1
+    for (int a = 0; a < 3; a++) {
+        int b = (a + 1) % 3, c = (a + 2) % 3;
+        normal = with(normal, a, 2.0f * diffusion * fmin(ALONG(mass, a), ALONG(masses[beside(links, i, a, 1)], a)));
+        uint below = beside(links, i, b, -1), behind = beside(links, i, c, -1);
+        float least = fmin(fmin(ALONG(mass, b), ALONG(masses[behind], b)), fmin(ALONG(mass, c), ALONG(masses[below], c)));
+        if (least > 0.0f) {
+            float others = fmin(diffusion_in(&world, MATERIAL_IN(below)), diffusion_in(&world, MATERIAL_IN(behind)));
+            shear = with(shear, a, least * fmin(diffusion, others));
+        }
+#pragma unroll 1
+        for (int side = 0; side < 4 && ALONG(mass, a) > 0.0f; side++) {
+            Hold hold = HOLD_ON(i, a, side);
+            drag += hold.drag * axis(a);
+            target += hold.drag * hold.velocity * axis(a);
+        }
+    }
+    normals[i] = (float4)(normal, 0.0f);
+    shears[i] = (float4)(shear, 0.0f);
+    drags[i] = (float4)(drag, 0.0f);
+    targets[i] = (float4)(target, 0.0f);
+}
+
+// One sweep. `next` holds the iterate before `current`.
+kernel void relax_stresses(GRID, VISCOUS, float gain, float momentum, global const float4* restrict current,
+                           global float4* restrict next) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells) return;
+    float3 mass = masses[i].xyz, own = current[i].xyz, force = 0.0f;
+    if (all(mass == 0.0f)) {
+        next[i] = 0.0f;
+        return;
+    }
+    FOR_AXES(a) {
+        uint low = beside(links, i, a, -1);
+        float u = ALONG(own, a);
+        float sum = ALONG(normals[i], a) * (ALONG(current[beside(links, i, a, 1)], a) - u) - ALONG(normals[low], a) * (u - ALONG(current[low], a));
+#pragma unroll
+        for (int turn = 1; turn < 3; turn++) {
+            int b = (a + turn) % 3, edge = 3 - a - b;
+            uint up = beside(links, i, b, 1), down = beside(links, i, b, -1);
+            sum += ALONG(shears[up], edge) * (ALONG(current[up], a) - u + ALONG(current[up], b) - ALONG(current[beside(links, up, a, -1)], b));
+            sum -= ALONG(shears[i], edge) * (u - ALONG(current[down], a) + ALONG(own, b) - ALONG(current[low], b));
+        }
+        force = with(force, a, sum);
+    }
+    float3 diagonal = mass + drags[i].xyz, step = mass > 0.0f ? (targets[i].xyz + force) / diagonal - own : (float3)(0.0f);
+    next[i] = (float4)(own + gain * step + (momentum > 0.0f ? momentum * (own - next[i].xyz) : (float3)(0.0f)), 0.0f);
+}
+
+// `driven` gets the change that viscosity made, on top of `undriven`, which it may be.
+kernel void drive_by_stresses(GRID, global const float4* restrict masses, global const float4* restrict samples,
+                              global const float4* restrict relaxed, global const float4* undriven, global float4* driven) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells) return;
+    float3 change = 0.0f;
+    FOR_AXES(a) {
+        if (ALONG(masses[i], a) > 0.0f) change = with(change, a, ALONG(relaxed[i], a) - samples[sample_index(i / TILE, a, place_in_tile(i))].x);
+    }
+    driven[i] = undriven[i] + (float4)(change, 0.0f);
+}
+
+// The other side of the walls' hold.
+kernel void drag_solids(GRID, BOUNDARY, LIQUID, global const float4* restrict masses, global const float4* restrict relaxed, PUSHED) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells || apertures[i].w > 2.0f * CELL) return;
+#pragma unroll 1
+    for (int k = 0; k < 12; k++) {
+        int a = k / 4, side = k % 4;
+        if (ALONG(masses[i], a) == 0.0f) continue;
+        Hold hold = HOLD_ON(i, a, side);
+        float3 impulse = CELL * CELL * CELL * hold.drag * (ALONG(relaxed[i], a) - hold.velocity) * axis(a);
+        push_solid(solids, probed, scale, sums, hold.solid, centre_of(coordinates(corners, i)), impulse);
+    }
+}

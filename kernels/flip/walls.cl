@@ -1,0 +1,51 @@
+// The wall that is nearest to a particle.
+
+#include "flip/boundary.cl"
+#include "solids/tank.cl"
+
+// The layer of particles that touches a wall.
+#define WALL_LAYER 1.0f
+
+typedef struct {
+    float3 normal, velocity;
+    float gap;
+    int solid;
+} Wall;
+
+// A tank that is one cell deep holds a flow in two dimensions, so those two sides have no friction.
+INLINE bool is_flat_along(const World* world, int a) {
+    return ALONG(world->cells, a) == 1;
+}
+
+INLINE Wall nearer_solid(const World* world, global const Solid* solids, global const float* fields, float3 point, Wall wall) {
+    for (uint s = 0; SOLIDS && s < world->solids; s++) {
+        if (!is_within(solids + s, point, fmax(wall.gap, 0.0f))) continue;
+        float4 surface = placed_surface(solids + s, fields, point);
+        if (surface.w < wall.gap) wall = (Wall){ surface.xyz, velocity_at(solids + s, point), surface.w, s };
+    }
+    return wall;
+}
+
+// Its gap is at most `reach`.
+INLINE Wall nearest_wall(const World* world, global const Solid* solids, global const float* fields, float3 point, float reach) {
+    Wall wall = { (float3)(0.0f), (float3)(0.0f), reach, NO_SOLID };
+    float3 side, gaps = tank_gaps(world, point, &side);
+    FOR_AXES(a) {
+        if (ALONG(gaps, a) < wall.gap && !is_flat_along(world, a)) wall.gap = ALONG(gaps, a), wall.normal = -side * axis(a);
+    }
+    return nearer_solid(world, solids, fields, point, wall);
+}
+
+INLINE float3 slip_along(const Wall* wall, float3 velocity) {
+    float3 relative = velocity - wall->velocity;
+    return relative - dot(relative, wall->normal) * wall->normal;
+}
+
+// Friction reaches a body a step late, so it must not be more than the body can take. `mass` is
+// what drags on each unit of its area.
+INLINE float share_bearable(global const Solid* solids, int solid, float mass) {
+    if (!BODIES || solid == NO_SOLID) return 1.0f;
+    global const Solid* body = solids + solid;
+    float turning = body->inverse_inertia_x.x + body->inverse_inertia_y.y + body->inverse_inertia_z.z;
+    return 1.0f / (1.0f + 2.0f * mass * body->side_area * fmax(body->inverse_mass, 0.1f * turning * body->reach * body->reach));
+}

@@ -1,0 +1,125 @@
+//! The grid's share of a step, in order. It keeps nothing from one step to the next, so it can be
+//! made anew whenever it needs more room.
+
+use anyhow::Result;
+
+use super::boundary::{CutCells, Pushed};
+use super::layout::Flow;
+use super::pressure::{Outcome, Pressure, Problem, Push};
+use super::surface::Surface;
+use super::tiles::{Allocator, Pass};
+use super::viscosity::Viscosity;
+use super::vorticity::Vorticity;
+use crate::compute::{Buffer, Queue};
+use crate::launch::Float4;
+use crate::sim::configuration::Features;
+
+/// What decides the grid's buffers.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Needs {
+    pub features: Features,
+    pub slots: usize,
+    pub solids: usize,
+    pub tension: bool,
+    pub viscosity: bool,
+    pub vorticity: bool,
+}
+
+pub struct Grid {
+    pub needs: Needs,
+    pub bytes: u64,
+    cut_cells: CutCells,
+    surface: Surface,
+    pressure: Pressure,
+    viscosity: Option<Viscosity>,
+    vorticity: Option<Vorticity>,
+}
+
+impl Grid {
+    pub fn new(queue: &Queue, needs: Needs) -> Result<Self> {
+        let allocator = &mut Allocator::new(queue, needs.slots);
+        Ok(Self {
+            cut_cells: CutCells::new(allocator, needs.features, needs.solids)?,
+            surface: Surface::new(allocator, needs.features.mixture, needs.tension)?,
+            pressure: Pressure::new(allocator, needs.solids)?,
+            viscosity: needs.viscosity.then(|| Viscosity::new(allocator)).transpose()?,
+            vorticity: needs.vorticity.then(|| Vorticity::new(allocator)).transpose()?,
+            needs,
+            bytes: allocator.bytes,
+        })
+    }
+
+    pub fn samples(&self) -> &Buffer<Float4> {
+        &self.pressure.samples
+    }
+
+    /// As the last transfer left it.
+    pub fn problem<'a>(&'a self, pass: Pass<'a>, flow: Flow) -> Problem<'a> {
+        let (boundary, surface) = (self.cut_cells.arguments(pass.step), &self.surface);
+        Problem {
+            pass,
+            boundary,
+            liquid: surface.arguments(flow),
+            surface,
+            driven: &surface.transferred,
+        }
+    }
+
+    /// Takes the particles' positions and velocities.
+    pub fn transfer<'a>(
+        &'a self,
+        pass: Pass<'a>,
+        flow: Flow,
+        particles: [&Buffer<Float4>; 2],
+    ) -> Result<Problem<'a>> {
+        let problem = self.problem(pass, flow);
+        self.cut_cells.cut(&pass)?;
+        self.surface.find(&pass, problem.boundary, flow, particles, &self.pressure.pressures)?;
+        Ok(problem)
+    }
+
+    /// Makes samples of what was transferred, and moves nothing.
+    pub fn measure(&self, problem: &Problem) -> Result<Outcome> {
+        let outcome = self.pressure.solve(problem, None)?;
+        self.pressure.make_samples(problem).map(|()| outcome)
+    }
+
+    /// Applies the grid's forces, pushes the bodies, and makes the samples.
+    pub fn solve<'a>(&'a self, mut problem: Problem<'a>, tolerance: f64) -> Result<Outcome> {
+        let has_bodies = self.needs.features.bodies;
+        let bodies = Pushed::bodies(problem.boundary.impulses);
+        if let Some(vorticity) = &self.vorticity {
+            vorticity.restore(&problem)?;
+            problem.driven = &vorticity.driven;
+        }
+        if has_bodies {
+            self.pressure.push(&problem, Push::Weight, bodies)?;
+        }
+        let mut outcome = self.pressure.solve(&problem, Some(tolerance))?;
+        // Viscosity must not see the fall that the pressure holds up, and it leaves some divergence.
+        if let Some(viscosity) = self.viscosity_of(&problem) {
+            self.pressure.make_samples(&problem)?;
+            viscosity.solve(&problem, self.samples())?;
+            if has_bodies {
+                viscosity.drag(&problem, bodies)?;
+            }
+            problem.driven = &viscosity.driven;
+            let second = self.pressure.solve(&problem, Some(tolerance))?;
+            outcome = Outcome { iterations: outcome.iterations + second.iterations, ..second };
+        }
+        if has_bodies {
+            self.pressure.push(&problem, Push::Pressure, bodies)?;
+        }
+        self.pressure.make_samples(&problem).map(|()| outcome)
+    }
+
+    /// The impulses of the last solve, for a probe.
+    pub fn push(&self, problem: &Problem, pushed: Pushed) -> Result<()> {
+        self.pressure.push(problem, Push::Both, pushed)?;
+        self.viscosity_of(problem).map_or(Ok(()), |viscosity| viscosity.drag(problem, pushed))
+    }
+
+    fn viscosity_of(&self, problem: &Problem) -> Option<&Viscosity> {
+        self.viscosity.as_ref().filter(|_| problem.liquid.flow.is_thick != 0)
+    }
+}

@@ -1,0 +1,19 @@
+//! FLIP: particles carry the liquid, and a sparse grid solves for its pressure.
+
+mod boundary;
+mod grid;
+mod layout;
+mod multigrid;
+mod particles;
+mod pressure;
+mod solver;
+mod surface;
+mod tiles;
+mod time_step;
+mod viscosity;
+mod vorticity;
+
+pub use solver::Flip;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,42 @@
+//! The kernels that run for each particle: forces, the way back from the grid, nozzles and readings.
+
+use super::boundary::Pushed;
+use super::layout::Flow;
+use super::surface::Liquid;
+use super::tiles::Cells;
+use crate::launch::{Float4, Int4, arguments, kernels};
+use crate::sim::layout::{ForceField, Layer, World};
+use crate::sim::particles::{FieldArguments, Interpolation};
+use crate::sim::solids::Obstacles;
+
+arguments! {
+    /// `SAMPLES`.
+    Samples { finest: Int4, slots: [u32], samples: [Float4] }
+}
+
+kernels! {
+    PARTICLES in "flip/forces.cl", "flip/to_particles.cl", "flip/nozzles.cl";
+    Forces accelerate {
+        world: World, flow: Flow, count: u32, obstacles: (Obstacles), materials: [Float4],
+        force_fields: [ForceField], position: [Float4], old_velocity: [Float4], velocity: [Float4],
+    }
+    Outputs sum_friction {
+        world: World, flow: Flow, count: u32, obstacles: (Obstacles), pushed: (Pushed),
+        materials: [Float4], position: [Float4], velocity: [Float4],
+    }
+    Transfer to_particles {
+        grid: (Cells), liquid: (Liquid), samples: (Samples), count: u32, obstacles: (Obstacles),
+        materials: [Float4], cell_start: [u32], id: [u32], position: [Float4], velocity: [Float4],
+        transport: [Float4], max_speed_bits: [u32],
+    }
+    Advection emit_into_grid {
+        world: World, obstacles: (Obstacles), layer: Layer, sites: [Float4], fields: (FieldArguments),
+        new_velocity: [Float4], transport: [Float4],
+    }
+}
+
+kernels! {
+    SNAPSHOT in "flip/snapshot.cl";
+    Outputs describe_particles { world: World, samples: (Samples), into: (Interpolation), materials: [Float4] }
+    Outputs sample_centres { world: World, samples: (Samples), count: u32, position: [Float4], centres: [Float4] }
+}

@@ -1,0 +1,253 @@
+//! The pressure solve. Reads the faces' velocities, and writes the samples that particles read.
+
+use anyhow::Result;
+
+use super::boundary::{Boundary, Pushed};
+use super::layout::{PADDED_TILE, TILE};
+use super::multigrid::Multigrid;
+use super::surface::{Liquid, Surface};
+use super::tiles::{Allocator, Cells, Pass};
+use crate::compute::Buffer;
+use crate::launch::{Float2, Float4, arguments, kernels};
+use crate::sim::layout::Sum;
+
+arguments! {
+    /// `SOLVED`.
+    Solved { transferred: [Float4], driven: [Float4], changes: [Float4], shifts: [Float4] }
+}
+
+kernels! {
+    PRESSURE in "flip/pressure.cl", "flip/conjugate_gradients.cl", "flip/extend.cl";
+    Pressure assemble {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], driven: [Float4],
+        pressures: [Float2], trial: [Sum], matrix: [Float4], residual: [Float2], states: [Float2],
+    }
+    Pressure precondition {
+        grid: (Cells), stretch: u32, matrix: [Float4], residual: [Float2], states: [Float2],
+        solution: [Float2], shares: [Float4], trial: [Sum],
+    }
+    Pressure turn_direction {
+        grid: (Cells), boundary: (Boundary), stretch: u32, iteration: u32, matrix: [Float4],
+        solution: [Float2], old_direction: [Float2], shares: [Float4], products: [Float4],
+        direction: [Float2], image: [Float2], curvature_shares: [Float4], trial: [Sum],
+    }
+    Pressure descend {
+        grid: (Cells), boundary: (Boundary), stretch: u32, iteration: u32, matrix: [Float4],
+        products: [Float4], direction: [Float2], image: [Float2], curvature_shares: [Float4],
+        trial: [Sum], pressures: [Float2], residual: [Float2],
+    }
+    Pressure push_solids {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), pressures: [Float2], pressure: f32,
+        weight: f32, pushed: (Pushed),
+    }
+    Pressure project {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], pressures: [Float2],
+        changes: [Float4], shifts: [Float4],
+    }
+    Transfer make_samples {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), solved: (Solved), pressures: [Float2],
+        states: [Float2], samples: [Float4],
+    }
+}
+
+/// The density's shift has no test of its own, and gets at least these.
+const FEWEST_ITERATIONS: u32 = 3;
+const MOST_ITERATIONS: u32 = 100;
+/// Every group adds up the shares of all groups, so there must not be too many.
+const MOST_GROUPS: usize = 1024;
+
+/// What the solve is about.
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    pub pass: Pass<'a>,
+    pub boundary: Boundary<'a>,
+    pub liquid: Liquid<'a>,
+    pub surface: &'a Surface,
+    /// The faces' velocities after every force but the pressure.
+    pub driven: &'a Buffer<Float4>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    pub iterations: u32,
+    pub converged: bool,
+    /// The share of its volume that the liquid lacks, as a whole.
+    pub compression: f64,
+}
+
+/// What of the pressure pushes on solids.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Push {
+    /// That at the cells' centres.
+    Pressure,
+    /// The weight of the liquid between those and the solids.
+    Weight,
+    Both,
+}
+
+pub struct Pressure {
+    pub pressures: Buffer<Float2>,
+    pub samples: Buffer<Float4>,
+    matrix: Buffer<Float4>,
+    residual: Buffer<Float2>,
+    solution: Buffer<Float2>,
+    directions: [Buffer<Float2>; 2],
+    image: Buffer<Float2>,
+    states: Buffer<Float2>,
+    changes: Buffer<Float4>,
+    shifts: Buffer<Float4>,
+    shares: Buffer<Float4>,
+    curvature_shares: Buffer<Float4>,
+    products: Buffer<Float4>,
+    /// The impulses that bodies would get from the first guess, and then from each direction.
+    trial: Buffer<Sum>,
+}
+
+impl Pressure {
+    pub fn new(allocator: &mut Allocator, solids: usize) -> Result<Self> {
+        Ok(Self {
+            pressures: allocator.cells()?,
+            samples: allocator.per_slot(4 * PADDED_TILE)?,
+            matrix: allocator.cells()?,
+            residual: allocator.cells()?,
+            solution: allocator.cells()?,
+            directions: [allocator.cells()?, allocator.cells()?],
+            image: allocator.cells()?,
+            states: allocator.cells()?,
+            changes: allocator.cells()?,
+            shifts: allocator.cells()?,
+            shares: allocator.exactly(MOST_GROUPS)?,
+            curvature_shares: allocator.exactly(MOST_GROUPS)?,
+            products: allocator.exactly(2)?,
+            trial: allocator.exactly(6 * solids)?,
+        })
+    }
+
+    /// Improves the pressures until the velocity's error is within `tolerance`.
+    /// With no tolerance it only measures.
+    pub fn solve(&self, problem: &Problem, tolerance: Option<f64>) -> Result<Outcome> {
+        let Problem { ref pass, boundary, liquid, surface, driven } = *problem;
+        let Self { pressures, matrix, residual, states, changes, shifts, trial, .. } = self;
+        let (grid, jumps) = (pass.grid, &surface.jumps);
+        if pass.step.environment.features.bodies {
+            pass.step.launcher.queue.clear(trial)?;
+            self.push(problem, Push::Pressure, Pushed::bodies(trial))?;
+        }
+        pass.run(assemble {
+            grid,
+            boundary,
+            liquid,
+            jumps,
+            driven,
+            pressures,
+            trial,
+            matrix,
+            residual,
+            states,
+        })?;
+        let outcome = self.iterate(pass, boundary, tolerance)?;
+        pass.run(project { grid, boundary, liquid, jumps, pressures, changes, shifts })?;
+        Ok(outcome)
+    }
+
+    /// After a solve, and after its push on the bodies, whose velocity is that of their walls.
+    pub fn make_samples(&self, problem: &Problem) -> Result<()> {
+        let Problem { pass, boundary, liquid, surface, driven } = *problem;
+        let Self { pressures, states, changes, shifts, samples, .. } = self;
+        let solved = Solved { transferred: &surface.transferred, driven, changes, shifts };
+        let launch =
+            make_samples { grid: pass.grid, boundary, liquid, solved, pressures, states, samples };
+        pass.step.launcher.run(pass.cells_of(0).len() / TILE * PADDED_TILE, launch)
+    }
+
+    pub fn push(&self, problem: &Problem, what: Push, pushed: Pushed) -> Result<()> {
+        let (Problem { pass, boundary, liquid, .. }, pressures) = (*problem, &self.pressures);
+        let [pressure, weight] =
+            [Push::Weight, Push::Pressure].map(|other| f32::from(what != other));
+        pass.run(push_solids {
+            grid: pass.grid,
+            boundary,
+            liquid,
+            pressures,
+            pressure,
+            weight,
+            pushed,
+        })
+    }
+
+    fn iterate(&self, pass: &Pass, boundary: Boundary, tolerance: Option<f64>) -> Result<Outcome> {
+        let Self { pressures, matrix, residual, solution, image, states, .. } = self;
+        let Self { shares, curvature_shares, products, trial, .. } = self;
+        let (grid, launcher, cells) =
+            (pass.grid, pass.step.launcher, pass.cells_of(0).len().max(1));
+        let stretch = cells.div_ceil(MOST_GROUPS).next_multiple_of(launcher.group);
+        let (items, stretch) = (cells.div_ceil(stretch) * launcher.group, stretch as u32);
+
+        let multigrid = Multigrid::build(pass, matrix)?;
+        let mut iteration = 0;
+        loop {
+            let [direction, old_direction] =
+                [0, 1].map(|turn| &self.directions[(iteration as usize + turn) % 2]);
+            multigrid.cycle(residual, solution)?;
+            launcher.run(
+                items,
+                precondition { grid, stretch, matrix, residual, states, solution, shares, trial },
+            )?;
+            launcher.run(
+                items,
+                turn_direction {
+                    grid,
+                    boundary,
+                    stretch,
+                    iteration,
+                    matrix,
+                    solution,
+                    old_direction,
+                    shares,
+                    products,
+                    direction,
+                    image,
+                    curvature_shares,
+                    trial,
+                },
+            )?;
+            if tolerance.is_some() {
+                launcher.run(
+                    items,
+                    descend {
+                        grid,
+                        boundary,
+                        stretch,
+                        iteration,
+                        matrix,
+                        products,
+                        direction,
+                        image,
+                        curvature_shares,
+                        trial,
+                        pressures,
+                        residual,
+                    },
+                )?;
+            }
+            iteration += 1;
+            if tolerance.is_some() && iteration < FEWEST_ITERATIONS {
+                continue;
+            }
+            // r·z is about the kinetic energy of the error, twice over.
+            let sums = launcher.queue.read(products, (iteration as usize - 1) % 2, 1)?[0];
+            let [energy, _, mass, excess] = sums.0.map(f64::from);
+            let mass = mass.max(f64::MIN_POSITIVE);
+            let error = (energy.abs() / mass).sqrt();
+            // NaN ends it too, and the speeds then show it.
+            let converged = !tolerance.is_some_and(|tolerance| error > tolerance);
+            if converged || iteration == MOST_ITERATIONS {
+                return Ok(Outcome {
+                    iterations: iteration,
+                    converged,
+                    compression: excess / mass,
+                });
+            }
+        }
+    }
+}

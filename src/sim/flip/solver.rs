@@ -1,0 +1,324 @@
+//! FLIP behind the solvers' traits: the order of its passes, and what it keeps between steps.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::boundary::{self, Pushed};
+use super::grid::{Grid, Needs};
+use super::layout::{self, CELL, Flow, PADDED_TILE, TILE};
+use super::particles::{
+    self, Samples, accelerate, describe_particles, emit_into_grid, sample_centres, sum_friction,
+    to_particles,
+};
+use super::tiles::{self, Pass, Tiles};
+use super::{multigrid, pressure, surface, time_step, viscosity, vorticity};
+use crate::compute::{Buffer, Queue};
+use crate::launch::{Float4, Module};
+use crate::scene::Vec3;
+use crate::sim::configuration::Dimensions;
+use crate::sim::environment::Environment;
+use crate::sim::layout::Layer;
+use crate::sim::particles::{
+    FieldArguments, Interpolation, ParticleState, Particles, Readout, ScratchSize,
+};
+use crate::sim::sections::{Sections, check_range};
+use crate::sim::solver::{Method, Solution, Solver, Step, Workload};
+use crate::sim::units::UNIT_DENSITY;
+
+/// For each unit of the tolerance, the error that a solve may leave in the velocity: against what a
+/// step's fall adds, and against the maximum speed. Either way it then moves the liquid by about
+/// that share of a cell.
+const FALL_ERROR: f64 = 10.0;
+const SPEED_ERROR: f64 = 0.2;
+/// The cells that exist for each one that is full, in a splash. It is only for foreseeing memory.
+const USUAL_SPREAD: f64 = 3.0;
+const USUAL_CELL_BYTES: u64 = 220;
+
+pub struct Flip;
+
+impl Method for Flip {
+    fn declarations(&self) -> String {
+        layout::declarations()
+    }
+
+    fn modules(&self) -> [&'static [Module]; 2] {
+        [
+            &[tiles::TILES, multigrid::MULTIGRID, vorticity::VORTICITY, particles::SNAPSHOT],
+            &[
+                boundary::CUT_CELLS,
+                surface::SURFACE,
+                pressure::PRESSURE,
+                viscosity::VISCOSITY,
+                particles::PARTICLES,
+            ],
+        ]
+    }
+
+    fn scratch(&self) -> ScratchSize {
+        ScratchSize { vectors: 1, words: 0 }
+    }
+
+    fn buffer_bytes(&self, dimensions: Dimensions) -> Vec<u64> {
+        let full = dimensions.particles as f64 / f64::from(CELL).powi(3);
+        let tiles = (USUAL_SPREAD * full).min(1.5 * dimensions.cells as f64) as u64 / TILE as u64;
+        let samples = tiles * (4 * PADDED_TILE * size_of::<Float4>()) as u64;
+        // The rest is in many buffers, none of them near the largest.
+        let others = [tiles * TILE as u64 * USUAL_CELL_BYTES / 4; 4];
+        [&[samples, dimensions.cells as u64 / 4][..], &others].concat()
+    }
+
+    fn start(&self, queue: &Queue, dimensions: Dimensions) -> Result<Box<dyn Solver>> {
+        let (tiles, features) = (Tiles::new(queue)?, dimensions.features);
+        let needs = Needs {
+            features,
+            slots: 1,
+            solids: 0,
+            tension: false,
+            viscosity: false,
+            vorticity: false,
+        };
+        Ok(Box::new(FlipSolver {
+            tiles,
+            grid: Grid::new(queue, needs)?,
+            flow: Flow::default(),
+            dt: 1.0,
+            max_speed: 0.0,
+            max_speed_bits: Buffer::new(queue.context(), 1)?,
+        }))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    max_speed: f32,
+}
+
+const SECTION: &str = "solver.flip";
+
+struct FlipSolver {
+    tiles: Tiles,
+    grid: Grid,
+    /// Those of the step that filled the grid.
+    flow: Flow,
+    dt: f64,
+    /// The speed that limits the next step, in spacings a second.
+    max_speed: f32,
+    max_speed_bits: Buffer<u32>,
+}
+
+impl FlipSolver {
+    /// Sorts the particles, and makes room for their grid.
+    fn prepare(&mut self, step: Step, particles: &mut Particles) -> Result<()> {
+        let environment = step.environment;
+        (self.flow, self.dt) = (flow(step, self.max_speed.into()), step.dt);
+        let tension = self.flow.has_tension != 0;
+        self.tiles.cover(step, particles, if tension { 2 } else { 1 })?;
+        let needs = Needs {
+            features: environment.features,
+            slots: self.tiles.capacity(),
+            solids: environment.scene.solids.len(),
+            tension,
+            // It comes and goes with the step's length.
+            viscosity: self.flow.is_thick != 0 || self.grid.needs.viscosity,
+            vorticity: environment.scene.solver.vorticity > 0.0,
+        };
+        if needs != self.grid.needs {
+            // The old one goes first, or there would have to be room for both.
+            self.grid = Grid::new(&step.launcher.queue, Needs { slots: 1, ..needs })?;
+            self.grid = Grid::new(&step.launcher.queue, needs)?;
+        }
+        Ok(())
+    }
+
+    fn samples<'a>(&'a self, step: Step<'a>) -> Samples<'a> {
+        let Pass { finest, slots, .. } = self.tiles.pass(step);
+        Samples { finest, slots, samples: self.grid.samples() }
+    }
+}
+
+impl Solver for FlipSolver {
+    fn time_step(&self, environment: &Environment) -> f64 {
+        time_step::choose(environment, self.max_speed.into())
+    }
+
+    fn solve(&mut self, step: Step, particles: &mut Particles) -> Result<Solution> {
+        self.prepare(step, particles)?;
+        let (Step { launcher, environment, world, dt }, flow) = (step, self.flow);
+        let (obstacles, materials) = (environment.solids.arguments(), &environment.materials.table);
+        let (count, position) = (particles.count as u32, &*particles.fields.position);
+        let velocity = particles.scratch.lend("new velocities")?;
+        let (force_fields, old_velocity) = (&environment.force_fields, &*particles.fields.velocity);
+        launcher.run(
+            particles.count,
+            accelerate {
+                world,
+                flow,
+                count,
+                obstacles,
+                materials,
+                force_fields,
+                position,
+                old_velocity,
+                velocity: &velocity,
+            },
+        )?;
+
+        let problem = self.grid.transfer(self.tiles.pass(step), flow, [position, &velocity])?;
+        let speed = f64::from(self.max_speed).max(environment.max_speed(dt));
+        let error_scale =
+            (FALL_ERROR * acceleration(environment) * dt + SPEED_ERROR * speed).max(0.01);
+        let outcome = self.grid.solve(problem, environment.scene.solver.tolerance * error_scale)?;
+
+        let (transport, max_speed_bits) =
+            (particles.scratch.lend("transport")?, &self.max_speed_bits);
+        launcher.queue.clear(max_speed_bits)?;
+        let launch = to_particles {
+            grid: problem.pass.grid,
+            liquid: problem.liquid,
+            samples: self.samples(step),
+            count,
+            obstacles,
+            materials,
+            cell_start: problem.pass.cell_start,
+            id: &particles.fields.id,
+            position,
+            velocity: &velocity,
+            transport: &transport,
+            max_speed_bits,
+        };
+        launcher.run(particles.count, launch)?;
+        self.max_speed = f32::from_bits(launcher.queue.read(max_speed_bits, 0, 1)?[0]);
+        Ok(Solution {
+            velocity,
+            transport: Some(transport),
+            max_speed: self.max_speed.into(),
+            iterations: outcome.iterations,
+            converged: outcome.converged,
+            compression: outcome.compression.max(0.0),
+        })
+    }
+
+    fn emit(
+        &self,
+        step: Step,
+        particles: &Particles,
+        solution: &Solution,
+        layer: Layer,
+        sites: &Buffer<Float4>,
+    ) -> Result<()> {
+        let launch = emit_into_grid {
+            world: step.world,
+            obstacles: step.environment.solids.arguments(),
+            layer,
+            sites,
+            fields: FieldArguments(&particles.fields),
+            new_velocity: &solution.velocity,
+            transport: solution.transport.as_ref().unwrap_or(&solution.velocity),
+        };
+        step.launcher.run(sites.len(), launch)
+    }
+
+    fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64> {
+        self.prepare(step, particles)?;
+        let fields = [&*particles.fields.position, &particles.fields.velocity];
+        let problem = self.grid.transfer(self.tiles.pass(step), self.flow, fields)?;
+        Ok(self.grid.measure(&problem)?.compression.max(0.0))
+    }
+
+    fn describe(&self, step: Step, particles: &Particles, into: Interpolation) -> Result<()> {
+        let (samples, materials) = (self.samples(step), &step.environment.materials.table);
+        step.launcher.run(
+            particles.count,
+            describe_particles { world: step.world, samples, into, materials },
+        )
+    }
+
+    fn densities(&self, step: Step, particles: &Particles) -> Result<Vec<f32>> {
+        let (count, position) = (particles.count, particles.sorted_position());
+        let (samples, centres) =
+            (self.samples(step), &*particles.scratch.lend("samples of the centres")?);
+        step.launcher.run(
+            count,
+            sample_centres { world: step.world, samples, count: count as u32, position, centres },
+        )?;
+        Ok(step
+            .launcher
+            .queue
+            .read(centres, 0, count)?
+            .iter()
+            .map(|centre| 1.0 + centre.w())
+            .collect())
+    }
+
+    fn sum_force(&self, step: Step, fluid: Readout, solid: u32, scale: f32) -> Result<()> {
+        let (step, flow) = (Step::new(step.launcher, step.environment, self.dt), self.flow);
+        let pushed =
+            Pushed { probed: solid as i32, scale: scale / step.world.dt, sums: fluid.sums };
+        self.grid.push(&self.grid.problem(self.tiles.pass(step), flow), pushed)?;
+        let (Readout { count, position, velocity, .. }, world) = (fluid, step.world);
+        let (obstacles, materials) =
+            (step.environment.solids.arguments(), &step.environment.materials.table);
+        step.launcher.run(
+            count as usize,
+            sum_friction { world, flow, count, obstacles, pushed, materials, position, velocity },
+        )
+    }
+
+    fn save(&self) -> Sections {
+        let mut sections = Sections::default();
+        sections.put(SECTION, &Saved { max_speed: self.max_speed });
+        sections
+    }
+
+    fn load(
+        &mut self,
+        _: &Environment,
+        saved: &Sections,
+        particles: &[ParticleState],
+    ) -> Result<()> {
+        let fastest =
+            || particles.iter().map(|it| it.velocity.xyz().norm() as f32).fold(0.0, f32::max);
+        self.max_speed =
+            saved.optional(SECTION)?.map_or_else(fastest, |saved: Saved| saved.max_speed);
+        check_range([self.max_speed.into()])
+    }
+
+    fn device_bytes(&self) -> u64 {
+        self.tiles.device_bytes() + self.grid.bytes
+    }
+
+    /// For plain water: each particle's fields in each pass, and its share of the cells'.
+    fn workload(&self, step: Step, particles: &Particles, iterations: f64) -> Result<Workload> {
+        const PARTICLE: f64 = 360.0;
+        const CELL_ONCE: f64 = 600.0;
+        const CELL_IN_AN_ITERATION: f64 = 170.0;
+        let cells = self.tiles.pass(step).cells_of(0).len() as f64 / particles.count.max(1) as f64;
+        Ok(Workload {
+            neighbours: 0.0,
+            bytes: PARTICLE + cells * (CELL_ONCE + iterations * CELL_IN_AN_ITERATION),
+        })
+    }
+}
+
+/// Of gravity, the force fields and tension on the scale of a cell, in spacings a second squared.
+fn acceleration(environment: &Environment) -> f64 {
+    environment.strongest_acceleration() + environment.strongest_tension() / f64::from(CELL).powi(2)
+}
+
+fn flow(step: Step, max_speed: f64) -> Flow {
+    let (Step { environment, world, dt, .. }, cell) = (step, f64::from(CELL));
+    let (gravity, (material, wetting)) = (world.gravity.xyz(), environment.materials.first);
+    // What it takes to stop a column as long as the tank, and as much again for holding it up.
+    let speed = max_speed.max(environment.max_speed(dt)) + 2.0 * acceleration(environment) * dt;
+    let heaviest = environment.materials.most(|material| material.density) / UNIT_DENSITY;
+    Flow {
+        material,
+        up: Float4::new(-gravity.try_normalize(1e-9).unwrap_or_else(Vec3::zeros), gravity.norm()),
+        wetting,
+        acceleration: acceleration(environment) as f32,
+        most_pressure: (heaviest * speed * world.tank_size.xyz().max() / cell) as f32,
+        has_tension: (environment.strongest_tension() > 0.0).into(),
+        is_thick: (viscosity::diffusion(environment, dt) > viscosity::THIN).into(),
+        ..Flow::default()
+    }
+}

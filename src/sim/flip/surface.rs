@@ -1,0 +1,92 @@
+//! The liquid on the grid. Reads the particles, and writes the faces' velocities, how deep each cell
+//! is, and the pressure that tension adds at the surface.
+
+use anyhow::Result;
+
+use super::boundary::Boundary;
+use super::layout::Flow;
+use super::tiles::{Allocator, Cells, Pass};
+use crate::compute::Buffer;
+use crate::launch::{Float2, Float4, arguments, kernels};
+
+arguments! {
+    /// `LIQUID`.
+    Liquid { flow: Flow, weights: [Float4], fills: [Float2], levels: [f32], densities: [Float4], mixtures: [Float4] }
+}
+
+kernels! {
+    SURFACE in "flip/to_grid.cl", "flip/surface.cl", "flip/tension.cl";
+    Transfer to_grid {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), materials: [Float4], wetting: [f32],
+        cell_start: [u32], position: [Float4], velocity: [Float4], transferred: [Float4], pressures: [Float2],
+    }
+    Surface find_surface {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), transferred: [Float4], pressures: [Float2],
+    }
+    Forces blur_fill { grid: (Cells), liquid: (Liquid), blurred: [f32] }
+    Forces measure_curvature { grid: (Cells), boundary: (Boundary), liquid: (Liquid), blurred: [f32], jumps: [f32] }
+}
+
+pub struct Surface {
+    weights: Buffer<Float4>,
+    fills: Buffer<Float2>,
+    levels: Buffer<f32>,
+    densities: Buffer<Float4>,
+    mixtures: Buffer<Float4>,
+    blurred: Buffer<f32>,
+    pub transferred: Buffer<Float4>,
+    pub jumps: Buffer<f32>,
+}
+
+impl Surface {
+    pub fn new(allocator: &mut Allocator, is_mixture: bool, has_tension: bool) -> Result<Self> {
+        Ok(Self {
+            weights: allocator.cells()?,
+            fills: allocator.cells()?,
+            levels: allocator.cells()?,
+            densities: allocator.cells_if(is_mixture)?,
+            mixtures: allocator.cells_if(is_mixture)?,
+            blurred: allocator.cells_if(has_tension)?,
+            transferred: allocator.cells()?,
+            jumps: allocator.cells_if(has_tension)?,
+        })
+    }
+
+    pub fn arguments(&self, flow: Flow) -> Liquid<'_> {
+        let Self { weights, fills, levels, densities, mixtures, .. } = self;
+        Liquid { flow, weights, fills, levels, densities, mixtures }
+    }
+
+    /// `pressures` gets a first guess.
+    pub fn find(
+        &self,
+        pass: &Pass,
+        boundary: Boundary,
+        flow: Flow,
+        [position, velocity]: [&Buffer<Float4>; 2],
+        pressures: &Buffer<Float2>,
+    ) -> Result<()> {
+        let (Pass { grid, cell_start, .. }, Self { transferred, blurred, jumps, .. }) =
+            (*pass, self);
+        let (liquid, materials) = (self.arguments(flow), &pass.step.environment.materials);
+        let (materials, wetting) = (&materials.table, &materials.wetting);
+        pass.run(to_grid {
+            grid,
+            boundary,
+            liquid,
+            materials,
+            wetting,
+            cell_start,
+            position,
+            velocity,
+            transferred,
+            pressures,
+        })?;
+        pass.run(find_surface { grid, boundary, liquid, transferred, pressures })?;
+        if flow.has_tension != 0 {
+            pass.run(blur_fill { grid, liquid, blurred })?;
+            pass.run(measure_curvature { grid, boundary, liquid, blurred, jumps })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! What FLIP does beyond the tests that both solvers pass.
+
+use std::f64::consts::PI;
+
+use crate::scene::{Measure, Method, Vec3};
+use crate::sim::tests::{G, assert_near, mean, mean_of, rms_speed, start};
+use crate::sim::{Particle, Simulation};
+
+fn flip(text: &str) -> Simulation {
+    start(Method::Flip, text)
+}
+
+#[test]
+fn memory_and_result_follow_the_water_and_not_the_tank() {
+    let [small, large] = [1.6, 16.0].map(|side| {
+        let mut simulation = flip(&format!(
+            "spacing = 0.04
+            tank.size = [{side}, {side}, {side}]
+            fluid = [{{ box = {{ min = [0, 0, 0], max = [0.8, 0.8, 0.8] }} }}]"
+        ));
+        (mean_of(&simulation.run_to(0.15), Particle::place), simulation.stats().device_bytes)
+    });
+    assert!((small.0 - large.0).norm() < 1e-4, "{small:?} {large:?}");
+    // The maps of the tiles take about a byte for each 30 particles that the tank could hold.
+    assert!(large.1 - small.1 < 400_u64.pow(3) / 25, "{small:?} {large:?}");
+}
+
+#[test]
+fn a_very_light_body_floats_calmly() {
+    for density in [0.1, 5.0] {
+        let mut simulation = flip(&format!(
+            "spacing = 0.03
+            tank.size = [0.6, 0.9, 0.6]
+            fluid = [{{ box = {{ min = [0, 0, 0], max = [0.6, 0.3, 0.6] }} }}]
+            solid = [{{ sphere = {{ center = [0.3, 0.45, 0.3], radius = 0.12 }}, density = {density} }}]"
+        ));
+        simulation.run_to(2.0);
+        for (_, ball) in simulation.watch(3.0, |simulation| simulation.environment.solids.states[0])
+        {
+            let keel = ball.pose.translation.y - 0.12;
+            assert!((keel - 0.3).abs() < 0.05 && ball.velocity.norm() < 0.5, "{density}: {ball:?}");
+        }
+        assert!(rms_speed(&simulation.now()) < 0.02);
+    }
+}
+
+#[test]
+fn a_thin_wall_holds_water_back_and_leaves_it_calm() {
+    for rotation in [0, 25] {
+        let mut simulation = flip(&format!(
+            "spacing = 0.03
+            tank.size = [1.2, 0.9, 0.9]
+            fluid = [{{ box = {{ center = [0.6, 0.17, 0.45], size = [0.5, 0.3, 0.5], rotation = [0, {rotation}, 0] }} }}]
+            solid = [{{ box = {{ center = [0.6, 0.42, 0.45], size = [0.5, 0.8, 0.5], rotation = [0, {rotation}, 0] }}, hollow = 0.002 }}]"
+        ));
+        // It is born clear of the walls, and first sloshes into that gap.
+        let particles = simulation.run_to(8.0);
+        let depth = particles.len() as f64 * 0.03_f64.powi(3) / 0.25;
+        assert_near("depth", 2.0 * (mean_of(&particles, Particle::place).y - 0.022), depth, 0.08);
+        assert!(rms_speed(&particles) < 0.03, "{} m/s", rms_speed(&particles));
+    }
+}
+
+#[test]
+fn a_tank_two_spacings_deep_holds_a_flow_in_two_dimensions() {
+    let [flat, wide] = [(0.02, 1), (0.08, 0)].map(|(depth, side_friction)| {
+        let mut simulation = flip(&format!(
+            "spacing = 0.01
+            tank.size = [2, 0.4, {depth}]
+            materials.water.wall_friction = {side_friction}
+            fluid = [{{ box = {{ min = [0, 0, 0], max = [0.2, 0.3, {depth}] }} }}]"
+        ));
+        let particles = simulation.run_to(0.4);
+        let across = particles.iter().map(|it| it.motion().z.abs()).fold(0.0, f64::max);
+        (mean_of(&particles, Particle::place).x, across)
+    });
+    assert_near("travel", flat.0, wide.0, 0.02);
+    assert!(flat.1 < 1e-4, "{flat:?}");
+}
+
+#[test]
+fn a_weightless_drop_takes_its_contact_angle() {
+    const RADIUS: f64 = 0.006;
+    for degrees in [60.0_f64, 90.0, 120.0] {
+        let mut simulation = flip(&format!(
+            "spacing = 0.0005
+            gravity = [0, 0, 0]
+            tank.size = [0.03, 0.014, 0.03]
+            materials.water = {{ surface_tension = 0.072, viscosity = 0.2, contact_angle = {degrees}, wall_friction = 0 }}
+            fluid = [{{ sphere = {{ center = [0.015, 0, 0.015], radius = {RADIUS} }} }}]"
+        ));
+        let particles = simulation.run_to(0.2);
+        // A cap of the same volume.
+        let (volume, rise) =
+            (particles.len() as f64 * 0.0005_f64.powi(3), 1.0 - degrees.to_radians().cos());
+        let radius = (3.0 * volume / (PI * rise * rise * (3.0 - rise))).cbrt();
+        let centre = radius * rise * (4.0 - rise) / (4.0 * (3.0 - rise));
+        assert_near("centre", mean_of(&particles, Particle::place).y, centre, 0.1);
+        let pressure = mean(particles.iter().map(|it| it.pressure.into()));
+        assert_near("pressure", pressure, 2.0 * 0.072 / radius, 0.15);
+        assert!(rms_speed(&particles) < 0.02, "{} m/s", rms_speed(&particles));
+    }
+}
+
+#[test]
+fn a_gauge_reads_suction_in_an_upturned_glass() {
+    let mut simulation = flip(
+        "spacing = 0.02
+        tank.size = [0.48, 0.8, 0.04]
+        fluid = [
+            { box = { min = [0, 0, 0], max = [0.48, 0.2, 0.04] } },
+            { box = { min = [0.16, 0.2, 0], max = [0.32, 0.6, 0.04] } },
+        ]
+        solid = [
+            { box = { min = [0.12, 0.12, -1], max = [0.16, 0.64, 1] } },
+            { box = { min = [0.32, 0.12, -1], max = [0.36, 0.64, 1] } },
+            { box = { min = [0.12, 0.6, -1], max = [0.36, 0.64, 1] } },
+        ]",
+    );
+    simulation.run_to(2.0);
+    let position = Vec3::new(0.24, 0.5, 0.02);
+    assert_near(
+        "suction",
+        simulation.scalar(Measure::Pressure { position }),
+        -1000.0 * G * 0.3,
+        0.03,
+    );
+}
+
+#[test]
+fn a_splash_that_changes_solver_goes_on_without_a_burst() {
+    let mut simulation = flip(
+        "spacing = 0.04
+        tank.size = [1.2, 1.0, 0.32]
+        fluid = [{ box = { min = [0, 0, 0], max = [0.48, 0.6, 0.32] } }]",
+    );
+    simulation.run_to(2.0);
+    for method in [Method::Dfsph, Method::Flip] {
+        let energy = |simulation: &mut Simulation| {
+            let energy = simulation.energy().unwrap();
+            energy.kinetic + energy.potential
+        };
+        let before = energy(&mut simulation);
+        simulation.edit(|scene| scene.solver.method = method);
+        assert_eq!(simulation.stats().method, method.name());
+        let after = simulation.watch(simulation.time() + 1.0, energy);
+        let most = after.iter().map(|(_, energy)| *energy).fold(0.0, f64::max);
+        assert!(most < 1.3 * before, "{method:?}: from {before} J to {most}");
+    }
+}

@@ -1,0 +1,263 @@
+//! The tiles that the particles need, on every level. Sorts the particles into their cells.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use bytemuck::Pod;
+
+use super::layout::{LINKS, MARKED_RUN, TILE};
+use crate::compute::{Buffer, Queue};
+use crate::launch::{Float4, Int4, Launch, PrefixSum, arguments, kernels};
+use crate::sim::layout::World;
+use crate::sim::particles::{Bins, Particles, Sort};
+use crate::sim::solver::Step;
+
+arguments! {
+    /// `GRID`: the finest level.
+    Cells { world: World, cells: u32, corners: [Int4], links: [u32] }
+}
+
+kernels! {
+    TILES in "flip/tiles.cl";
+    Sort mark_tiles { world: World, count: u32, finest: Int4, low_margin: i32, position: [Float4], reached: [u32] }
+    Sort choose_tiles { level_count: u32, levels: [Int4], reached: [u32], is_used: [u32] }
+    Sort link_tiles {
+        level_count: u32, capacity: u32, levels: [Int4], used_before: [u32], reached: [u32],
+        is_used: [u32], slots: [u32], corners: [Int4], links: [u32], census: [u32],
+    }
+    Sort count_in_cells { world: World, bins: (Bins), finest: Int4, slots: [u32], position: [Float4] }
+}
+
+/// How much more room is taken than is needed, so that a spreading splash seldom reallocates.
+const HEADROOM: f64 = 1.25;
+
+/// Allocates buffers of zeros with a value for each cell, and counts their bytes.
+pub struct Allocator<'a> {
+    queue: &'a Queue,
+    slots: usize,
+    pub bytes: u64,
+}
+
+impl<'a> Allocator<'a> {
+    pub fn new(queue: &'a Queue, slots: usize) -> Self {
+        Self { queue, slots, bytes: 0 }
+    }
+
+    pub fn cells<T: Pod>(&mut self) -> Result<Buffer<T>> {
+        self.per_slot(TILE)
+    }
+
+    /// An empty one, unless it is needed.
+    pub fn cells_if<T: Pod>(&mut self, is_needed: bool) -> Result<Buffer<T>> {
+        self.per_slot(if is_needed { TILE } else { 0 })
+    }
+
+    pub fn per_slot<T: Pod>(&mut self, count: usize) -> Result<Buffer<T>> {
+        self.exactly(self.slots * count)
+    }
+
+    pub fn exactly<T: Pod>(&mut self, count: usize) -> Result<Buffer<T>> {
+        let buffer = Buffer::new(self.queue.context(), count)?;
+        self.queue.clear(&buffer)?;
+        self.bytes += (count * size_of::<T>()) as u64;
+        Ok(buffer)
+    }
+}
+
+/// An entry for every tile in the tank.
+struct Maps {
+    tank_cells: Int4,
+    /// After the coarsest comes one with no tiles, whose w is their number on all levels.
+    levels: Vec<Int4>,
+    device_levels: Buffer<Int4>,
+    reached: Buffer<u32>,
+    is_used: Buffer<u32>,
+    used_before: Buffer<u32>,
+    slots: Buffer<u32>,
+    census: Buffer<u32>,
+    bytes: u64,
+}
+
+impl Maps {
+    fn new(queue: &Queue, tank_cells: Int4) -> Result<Self> {
+        // The cell past the last one owns the tank's high faces, and a margin may reach one further.
+        let [x, y, z, _] = tank_cells.0;
+        let (mut last, mut levels, mut count) = ([x + 1, y + 1, z + 1], Vec::new(), 0);
+        while levels.is_empty() || last != [0; 3] {
+            last = if levels.is_empty() { last } else { last.map(|cell| cell / 2) };
+            let [x, y, z] = last.map(|cell| cell / 4 + 1);
+            levels.push(Int4([x, y, z, count]));
+            count += x * y * z;
+        }
+        levels.push(Int4([0, 0, 0, count]));
+        let (finest, all) = (levels[1].0[3] as usize, PrefixSum::padded(count as usize + 1));
+        let mut allocator = Allocator::new(queue, 0);
+        Ok(Self {
+            tank_cells,
+            device_levels: queue.upload(&levels)?,
+            reached: allocator.exactly(finest + 1)?,
+            is_used: allocator.exactly(all)?,
+            used_before: allocator.exactly(all)?,
+            slots: allocator.exactly(finest)?,
+            census: allocator.exactly(levels.len() + 1)?,
+            levels,
+            bytes: allocator.bytes,
+        })
+    }
+}
+
+/// An entry for each slot.
+struct Pool {
+    corners: Buffer<Int4>,
+    links: Buffer<u32>,
+    sort: Sort,
+    bytes: u64,
+}
+
+impl Pool {
+    fn new(queue: &Queue, slots: usize) -> Result<Self> {
+        let mut allocator = Allocator::new(queue, slots);
+        Ok(Self {
+            corners: allocator.per_slot(1)?,
+            links: allocator.per_slot(LINKS)?,
+            sort: Sort::new(queue, slots * TILE)?,
+            bytes: allocator.bytes + Sort::buffer_bytes(slots * TILE).iter().sum::<u64>(),
+        })
+    }
+}
+
+pub struct Tiles {
+    maps: Maps,
+    pool: Pool,
+    prefix_sum: PrefixSum,
+    /// Each level's first slot, and the end of the last.
+    level_slots: Vec<u32>,
+}
+
+impl Tiles {
+    pub fn new(queue: &Queue) -> Result<Self> {
+        let (maps, pool) = (Maps::new(queue, Int4([1; 4]))?, Pool::new(queue, 1)?);
+        Ok(Self {
+            level_slots: vec![1; maps.levels.len()],
+            maps,
+            pool,
+            prefix_sum: PrefixSum::default(),
+        })
+    }
+
+    /// `low_margin` is how many cells below a particle's own must exist. Brings the count of
+    /// particles up to date.
+    pub fn cover(&mut self, step: Step, particles: &mut Particles, low_margin: i32) -> Result<()> {
+        let (Step { launcher, world, .. }, count) = (step, particles.count);
+        let queue = &launcher.queue;
+        if self.maps.tank_cells != world.cells {
+            self.maps = Maps::new(queue, world.cells)?;
+        }
+        let Maps { levels, device_levels, reached, is_used, used_before, slots, census, .. } =
+            &self.maps;
+        let (finest, level_count) = (levels[0], levels.len() - 1);
+        let (finest_tiles, all_tiles) =
+            (levels[1].0[3] as usize, levels[level_count].0[3] as usize);
+        let (levels, position) = (device_levels, &*particles.fields.position);
+
+        let marking =
+            mark_tiles { world, count: count as u32, finest, low_margin, position, reached };
+        launcher.run(count.div_ceil(MARKED_RUN), marking)?;
+        launcher.run(
+            finest_tiles,
+            choose_tiles { level_count: level_count as u32, levels, reached, is_used },
+        )?;
+        self.prefix_sum.run(launcher, all_tiles + 1, is_used, used_before)?;
+        let link = |Pool { corners, links, .. }: &Pool| {
+            let (level_count, capacity) = (level_count as u32, corners.len() as u32);
+            launcher.run(
+                all_tiles + 1,
+                link_tiles {
+                    level_count,
+                    capacity,
+                    levels,
+                    used_before,
+                    reached,
+                    is_used,
+                    slots,
+                    corners,
+                    links,
+                    census,
+                },
+            )
+        };
+        link(&self.pool)?;
+        self.level_slots = queue.read(census, 0, census.len())?;
+        let gone = self.level_slots.pop().unwrap_or_default() as usize;
+        let needed = self.level_slots[level_count] as usize;
+        if needed > self.pool.corners.len() {
+            self.pool = Pool::new(queue, (HEADROOM * needed as f64) as usize)?;
+            link(&self.pool)?;
+        }
+
+        self.pool.sort.run(
+            launcher,
+            particles,
+            self.level_slots[1] as usize * TILE,
+            |bins, position| {
+                launcher.run(count, count_in_cells { world, bins, finest, slots, position })
+            },
+        )?;
+        particles.count -= gone;
+        Ok(())
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.pool.corners.len()
+    }
+
+    pub fn device_bytes(&self) -> u64 {
+        self.maps.bytes + self.pool.bytes
+    }
+
+    pub fn pass<'a>(&'a self, step: Step<'a>) -> Pass<'a> {
+        let Pool { corners, links, sort, .. } = &self.pool;
+        Pass {
+            step,
+            grid: Cells {
+                world: step.world,
+                cells: self.level_slots[1] * TILE as u32,
+                corners,
+                links,
+            },
+            cell_start: &sort.cell_start,
+            finest: self.maps.levels[0],
+            slots: &self.maps.slots,
+            level_slots: &self.level_slots,
+            device_level_slots: &self.maps.census,
+        }
+    }
+}
+
+/// What every kernel over the cells may need.
+#[derive(Clone, Copy)]
+pub struct Pass<'a> {
+    pub step: Step<'a>,
+    pub grid: Cells<'a>,
+    pub cell_start: &'a Buffer<u32>,
+    /// The finest level, and the slot of each of its tiles.
+    pub finest: Int4,
+    pub slots: &'a Buffer<u32>,
+    level_slots: &'a [u32],
+    pub device_level_slots: &'a Buffer<u32>,
+}
+
+impl Pass<'_> {
+    pub fn level_count(&self) -> usize {
+        self.level_slots.len() - 1
+    }
+
+    pub fn cells_of(&self, level: usize) -> Range<u32> {
+        self.level_slots[level] * TILE as u32..self.level_slots[level + 1] * TILE as u32
+    }
+
+    /// For each cell of the finest level.
+    pub fn run(&self, launch: impl Launch) -> Result<()> {
+        self.step.launcher.run(self.cells_of(0).len(), launch)
+    }
+}

@@ -1,0 +1,37 @@
+//! How long the next step may be. Outputs have no say.
+
+use std::f64::consts::TAU;
+
+use super::layout::CELL;
+use super::viscosity;
+use crate::sim::environment::Environment;
+
+const LONGEST: f64 = 1.0 / 60.0;
+/// How many cells the liquid may move in a step.
+const COURANT: f64 = 3.0;
+/// The same for a solid, which the pressure sees only where it was when the step began.
+const SOLID_COURANT: f64 = 1.0;
+/// Against √(h / g). The shortest gravity wave blows up at 1.1.
+const FALL_SHARE: f64 = 0.5;
+/// Against the limit of the shortest ripple (Brackbill, Kothe and Zemach 1992).
+const RIPPLE_SHARE: f64 = 0.7;
+/// A step moves the liquid at its final velocity, so one from rest is half its length ahead of time.
+const FIRST_SHARE: f64 = 0.1;
+const GROWTH: f64 = 1.1;
+
+/// The speed is in spacings a second.
+pub fn choose(environment: &Environment, max_speed: f64) -> f64 {
+    let (cell, scene) = (f64::from(CELL), &environment.scene);
+    let acceleration = environment.strongest_acceleration() + environment.hand_pull();
+    let nozzles = environment.nozzles.max_speed(environment.clock.time(), LONGEST);
+    let limits = [
+        COURANT * cell / max_speed.max(nozzles),
+        SOLID_COURANT * cell / environment.solids.max_speed(scene),
+        FALL_SHARE * (cell / acceleration).sqrt(),
+        RIPPLE_SHARE * (cell.powi(3) / (TAU * environment.strongest_tension())).sqrt(),
+        viscosity::MOST_DIFFUSION / viscosity::diffusion(environment, 1.0),
+    ];
+    let limit = limits.into_iter().fold(LONGEST, f64::min);
+    let grown = environment.clock.last_step().map_or(FIRST_SHARE * limit, |last| GROWTH * last);
+    scene.solver.time_step.unwrap_or(limit.min(grown))
+}

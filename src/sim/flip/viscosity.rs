@@ -1,0 +1,107 @@
+//! The implicit solve for a thick liquid. Reads the samples of a first pressure solve, and writes the
+//! velocities that the second starts from.
+
+use anyhow::Result;
+
+use super::boundary::{Boundary, Pushed};
+use super::layout::CELL;
+use super::pressure::Problem;
+use super::surface::Liquid;
+use super::tiles::{Allocator, Cells};
+use crate::compute::Buffer;
+use crate::launch::{Float4, arguments, kernels};
+use crate::sim::environment::Environment;
+
+arguments! {
+    /// `VISCOUS`.
+    Viscous { masses: [Float4], normals: [Float4], shears: [Float4], drags: [Float4], targets: [Float4] }
+}
+
+kernels! {
+    VISCOSITY in "flip/viscosity.cl";
+    Forces weigh_faces {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), samples: [Float4], masses: [Float4], guess: [Float4],
+    }
+    Forces weigh_stresses { grid: (Cells), boundary: (Boundary), liquid: (Liquid), viscous: (Viscous), guess: [Float4] }
+    Forces relax_stresses { grid: (Cells), viscous: (Viscous), gain: f32, momentum: f32, current: [Float4], next: [Float4] }
+    Forces drive_by_stresses {
+        grid: (Cells), masses: [Float4], samples: [Float4], relaxed: [Float4], undriven: [Float4], driven: [Float4],
+    }
+    Forces drag_solids {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), masses: [Float4], relaxed: [Float4], pushed: (Pushed),
+    }
+}
+
+/// The sweeps grow with the root of the diffusion, so past this a shorter step is as cheap.
+pub const MOST_DIFFUSION: f64 = 100.0;
+/// Below this, viscosity is left to the particles' smoothing.
+pub const THIN: f64 = 0.02;
+/// The stresses' largest eigenvalue for a unit of diffusion, by Gershgorin's theorem.
+const SPECTRAL_BOUND: f64 = 24.0;
+/// How much of its error the solve may leave.
+const ACCURACY: f64 = 0.005;
+const MOST_SWEEPS: f64 = 400.0;
+
+/// ν dt / h² of the thickest liquid.
+pub fn diffusion(environment: &Environment, dt: f64) -> f64 {
+    let kinematic = environment.materials.most(|material| material.viscosity / material.density);
+    kinematic * dt / (f64::from(CELL) * environment.units.length).powi(2)
+}
+
+pub struct Viscosity {
+    coefficients: [Buffer<Float4>; 5],
+    /// The result is in the first.
+    iterates: [Buffer<Float4>; 2],
+    pub driven: Buffer<Float4>,
+}
+
+impl Viscosity {
+    pub fn new(allocator: &mut Allocator) -> Result<Self> {
+        let mut cells = || allocator.cells();
+        let coefficients = [cells()?, cells()?, cells()?, cells()?, cells()?];
+        Ok(Self { coefficients, iterates: [cells()?, cells()?], driven: cells()? })
+    }
+
+    /// The spectrum is from 1 to a known bound, which gives the sweeps beforehand.
+    pub fn solve(&self, problem: &Problem, samples: &Buffer<Float4>) -> Result<()> {
+        let (Problem { pass, liquid, .. }, boundary) = (*problem, present_boundary(problem));
+        let [masses, normals, shears, drags, targets] = &self.coefficients;
+        let (grid, viscous) = (pass.grid, Viscous { masses, normals, shears, drags, targets });
+        let radius = 0.5 * SPECTRAL_BOUND * diffusion(pass.step.environment, pass.step.dt);
+        let (middle, guess) = (1.0 + radius, &self.iterates[0]);
+        let sweeps = (ACCURACY.recip().acosh() / (middle / radius).acosh()).ceil().min(MOST_SWEEPS);
+
+        pass.run(weigh_faces { grid, boundary, liquid, samples, masses, guess })?;
+        pass.run(weigh_stresses { grid, boundary, liquid, viscous, guess })?;
+        let mut ratio = radius / middle;
+        for sweep in 0..(sweeps as usize).next_multiple_of(2) {
+            let (mut gain, mut momentum) = (1.0 / middle, 0.0);
+            if sweep > 0 {
+                let next = 1.0 / (2.0 * middle / radius - ratio);
+                (gain, momentum, ratio) = (2.0 * next / radius, next * ratio, next);
+            }
+            let [current, next] = [0, 1].map(|turn| &self.iterates[(sweep + turn) % 2]);
+            pass.run(relax_stresses {
+                grid,
+                viscous,
+                gain: gain as f32,
+                momentum: momentum as f32,
+                current,
+                next,
+            })?;
+        }
+        let (undriven, driven) = (problem.driven, &self.driven);
+        pass.run(drive_by_stresses { grid, masses, samples, relaxed: guess, undriven, driven })
+    }
+
+    pub fn drag(&self, problem: &Problem, pushed: Pushed) -> Result<()> {
+        let (Problem { pass, liquid, .. }, boundary) = (*problem, present_boundary(problem));
+        let (masses, relaxed) = (&self.coefficients[0], &self.iterates[0]);
+        pass.run(drag_solids { grid: pass.grid, boundary, liquid, masses, relaxed, pushed })
+    }
+}
+
+/// A body's foreseen velocity has gravity in it and no buoyancy, and would drag the liquid down.
+fn present_boundary<'a>(problem: &Problem<'a>) -> Boundary<'a> {
+    Boundary { solids: problem.pass.step.environment.solids.arguments().solids, ..problem.boundary }
+}

@@ -1,0 +1,40 @@
+//! Restoring swirls. Reads the faces' velocities, and writes them with the push added.
+
+use anyhow::Result;
+
+use super::layout::CELL;
+use super::pressure::Problem;
+use super::tiles::{Allocator, Cells};
+use crate::compute::Buffer;
+use crate::launch::{Float4, kernels};
+
+kernels! {
+    VORTICITY in "flip/vorticity.cl";
+    Forces measure_swirl { grid: (Cells), levels: [f32], transferred: [Float4], curls: [Float4] }
+    Forces restore_swirl { grid: (Cells), viscosity: f32, curls: [Float4], transferred: [Float4], driven: [Float4] }
+}
+
+/// The most viscosity that is given back, against h √(g h). With much more, swirls outlive their cause.
+const RESTORED: f64 = 0.17;
+
+pub struct Vorticity {
+    curls: Buffer<Float4>,
+    pub driven: Buffer<Float4>,
+}
+
+impl Vorticity {
+    pub fn new(allocator: &mut Allocator) -> Result<Self> {
+        Ok(Self { curls: allocator.cells()?, driven: allocator.cells()? })
+    }
+
+    pub fn restore(&self, problem: &Problem) -> Result<()> {
+        let (Problem { pass, liquid, driven: transferred, .. }, Self { curls, driven }) =
+            (*problem, self);
+        let (grid, environment) = (pass.grid, pass.step.environment);
+        let fall = (environment.strongest_acceleration() * f64::from(CELL)).sqrt();
+        let viscosity =
+            (environment.scene.solver.vorticity * RESTORED * f64::from(CELL) * fall) as f32;
+        pass.run(measure_swirl { grid, levels: liquid.levels, transferred, curls })?;
+        pass.run(restore_swirl { grid, viscosity, curls, transferred, driven })
+    }
+}
