@@ -15,6 +15,8 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, global con
 #if SOLIDS
     is_free = is_free && !is_in_any(solids, world.solids, fields, ahead, 0.0f);
 #endif
+    // Flat layers would part into discs as the jet stretches. The factor is the golden ratio's.
+    float3 stagger = 0x1p-32f * (float)((layer.first_id + site) * 2654435769u) * direction(nozzle.velocity.xyz);
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };
     store_particle(SAME_FIELDS(), i, particle);
 
@@ -22,5 +24,5 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, global con
     float out = world.dt + layer.lead;
     float3 gravity = world.gravity.xyz;
     new_velocity[i] = (float4)(nozzle.velocity.xyz + (out - 0.5f * world.dt) * gravity, 0.0f);
-    transport[i] = (float4)((nozzle.velocity.xyz + 0.5f * out * gravity) * out / world.dt, 0.0f);
+    transport[i] = (float4)((stagger + (nozzle.velocity.xyz + 0.5f * out * gravity) * out) / world.dt, 0.0f);
 }

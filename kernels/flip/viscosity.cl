@@ -9,7 +9,7 @@
 #include "flip/samples.cl"
 #include "flip/walls.cl"
 
-// masses: of the low faces. normals, shears: the stresses for a unit of strain, times dt.
+// masses: of the low faces. normals, shears: the stresses for a unit of strain, times dt; in w, the bulk's.
 // drags: the walls' hold on the low faces. targets: the right-hand side.
 #define VISCOUS \
     global float4* restrict masses, global float4* restrict normals, global float4* restrict shears, \
@@ -20,6 +20,9 @@
 // A profile bulges, so the line from a wall to the first face is less steep than the profile is there.
 // This much nearer makes up for it in a gap of five to ten cells.
 #define BULGE 0.045f
+
+// Against the liquid's own mass: enough for the thickest thread.
+#define NOZZLE_GRIP 1e4f
 
 INLINE float diffusion_in(const World* world, float4 material) {
     return VISCOSITY(material) / MASS(material) * world->dt / (CELL * CELL);
@@ -42,7 +45,7 @@ kernel void weigh_faces(GRID, BOUNDARY, LIQUID, global const float4* restrict sa
     guess[i] = (float4)(velocity, 0.0f);
 }
 
-// The wall on one side of a face, along another axis `b`.
+// The wall on one side of a face, along the axis `b`. Along its own, that is a normal stress.
 typedef struct {
     float drag, velocity;
     int solid;
@@ -54,6 +57,16 @@ INLINE Hold hold_on(const World* world, global const int4* corners, global const
     uint next = beside(links, i, b, s), crossing = s < 0 ? i : next;
     int3 cell = coordinates(corners, i);
     bool is_tank = tank_aperture(world, cell, b, s) == 0.0f && tank_aperture(world, cell, a, -1) > 0.0f;
+    if (a == b) {
+        if (next < TILE || ALONG(apertures[next], a) > 0.0f) return hold;
+        if (is_cut(apertures[next]) && cuts[next].solids.w < (int)world->solids && tank_aperture(world, coordinates(corners, next), a, -1) > 0.0f) {
+            hold.solid = cuts[next].solids.w;
+            hold.velocity = ALONG(velocity_at(solids + hold.solid, centre_of(cell)), a);
+        }
+        hold.drag = 2.0f * mass * diffusion_in(world, material);
+        hold.drag *= share_bearable(solids, hold.solid, hold.drag * CELL);
+        return hold;
+    }
     if (is_tank && is_flat_along(world, b)) return hold;
     if (!is_tank) {
         // A closed face among the edge's other three.
@@ -94,16 +107,38 @@ kernel void weigh_stresses(GRID, BOUNDARY, LIQUID, VISCOUS, global const float4*
             shear = with(shear, a, least * fmin(diffusion, others));
         }
 #pragma unroll 1
-        for (int side = 0; side < 4 && ALONG(mass, a) > 0.0f; side++) {
+        for (int side = 0; side < 6 && ALONG(mass, a) > 0.0f; side++) {
             Hold hold = HOLD_ON(i, a, side);
             drag += hold.drag * axis(a);
             target += hold.drag * hold.velocity * axis(a);
         }
     }
-    normals[i] = (float4)(normal, 0.0f);
+    normals[i] = (float4)(normal, 0.5f * BULK_VISCOSITY * fmin(normal.x, fmin(normal.y, normal.z)));
     shears[i] = (float4)(shear, 0.0f);
     drags[i] = (float4)(drag, 0.0f);
     targets[i] = (float4)(target, 0.0f);
+}
+
+// A nozzle holds the thread that hangs from it.
+kernel void hold_in_nozzle(GRID, VISCOUS, Nozzle nozzle) {
+    uint i = TILE + get_global_id(0);
+    if (i >= cells) return;
+    float3 offset = centre_of(coordinates(corners, i)) - nozzle.centre.xyz, grip = 0.0f;
+    FOR_AXES(a) {
+        float3 face = offset - 0.5f * CELL * axis(a);
+        float along = dot(face, direction(nozzle.velocity.xyz));
+        float2 across = fabs((float2)(dot(face, nozzle.width.xyz), dot(face, nozzle.height.xyz)));
+        float past_rim = nozzle.is_round ? length(across) - nozzle.width.w : fmax(across.x - nozzle.width.w, across.y - nozzle.height.w);
+        if (fabs(along) < CELL && past_rim < CELL) grip = with(grip, a, NOZZLE_GRIP * ALONG(masses[i], a));
+    }
+    drags[i].xyz += grip;
+    targets[i].xyz += grip * nozzle.velocity.xyz;
+}
+
+INLINE float bulk_stress(global const uint* links, global const float4* normals, global const float4* velocities, uint i) {
+    float divergence = -total(velocities[i].xyz);
+    FOR_AXES(a) divergence += ALONG(velocities[beside(links, i, a, 1)], a);
+    return normals[i].w * divergence;
 }
 
 // One sweep. `next` holds the iterate before `current`.
@@ -116,6 +151,7 @@ kernel void relax_stresses(GRID, VISCOUS, float gain, float momentum, global con
         next[i] = 0.0f;
         return;
     }
+    float bulk = bulk_stress(links, normals, current, i);
     FOR_AXES(a) {
         uint low = beside(links, i, a, -1);
         float u = ALONG(own, a);
@@ -127,7 +163,7 @@ kernel void relax_stresses(GRID, VISCOUS, float gain, float momentum, global con
             sum += ALONG(shears[up], edge) * (ALONG(current[up], a) - u + ALONG(current[up], b) - ALONG(current[beside(links, up, a, -1)], b));
             sum -= ALONG(shears[i], edge) * (u - ALONG(current[down], a) + ALONG(own, b) - ALONG(current[low], b));
         }
-        force = with(force, a, sum);
+        force = with(force, a, sum + bulk - bulk_stress(links, normals, current, low));
     }
     float3 diagonal = mass + drags[i].xyz, step = mass > 0.0f ? (targets[i].xyz + force) / diagonal - own : (float3)(0.0f);
     next[i] = (float4)(own + gain * step + (momentum > 0.0f ? momentum * (own - next[i].xyz) : (float3)(0.0f)), 0.0f);
@@ -150,8 +186,8 @@ kernel void drag_solids(GRID, BOUNDARY, LIQUID, global const float4* restrict ma
     uint i = TILE + get_global_id(0);
     if (i >= cells || apertures[i].w > 2.0f * CELL) return;
 #pragma unroll 1
-    for (int k = 0; k < 12; k++) {
-        int a = k / 4, side = k % 4;
+    for (int k = 0; k < 18; k++) {
+        int a = k / 6, side = k % 6;
         if (ALONG(masses[i], a) == 0.0f) continue;
         Hold hold = HOLD_ON(i, a, side);
         float3 impulse = CELL * CELL * CELL * hold.drag * (ALONG(relaxed[i], a) - hold.velocity) * axis(a);

@@ -84,8 +84,14 @@ impl Grid {
         self.pressure.make_samples(problem).map(|()| outcome)
     }
 
-    /// Applies the grid's forces, pushes the bodies, and makes the samples.
-    pub fn solve<'a>(&'a self, mut problem: Problem<'a>, tolerance: f64) -> Result<Outcome> {
+    /// Applies the grid's forces, pushes the bodies, and makes the samples. A nozzle runs only if
+    /// its particles fit the `free_slots`.
+    pub fn solve<'a>(
+        &'a self,
+        mut problem: Problem<'a>,
+        tolerance: f64,
+        free_slots: usize,
+    ) -> Result<Outcome> {
         let has_bodies = self.needs.features.bodies;
         let bodies = Pushed::bodies(problem.boundary.impulses);
         if let Some(vorticity) = &self.vorticity {
@@ -99,7 +105,7 @@ impl Grid {
         // Viscosity must not see the fall that the pressure holds up, and it leaves some divergence.
         if let Some(viscosity) = self.viscosity_of(&problem) {
             self.pressure.make_samples(&problem)?;
-            viscosity.solve(&problem, self.samples())?;
+            viscosity.solve(&problem, self.samples(), free_slots)?;
             if has_bodies {
                 viscosity.drag(&problem, bodies)?;
             }

@@ -12,6 +12,8 @@ shared! {
     const LINKS: usize = 36;
     /// How many particles one work item marks the tiles of.
     const MARKED_RUN: usize = 8;
+    /// Against the shear viscosity. It makes a thread that is too thin for the pressure narrow as it stretches.
+    const BULK_VISCOSITY: f32 = 2.0;
     const NO_SOLID: i32 = -1;
     ---
     /// The values that hold for all the liquid during a step.

@@ -167,7 +167,11 @@ impl Solver for FlipSolver {
         let speed = f64::from(self.max_speed).max(environment.max_speed(dt));
         let error_scale =
             (FALL_ERROR * acceleration(environment) * dt + SPEED_ERROR * speed).max(0.01);
-        let outcome = self.grid.solve(problem, environment.scene.solver.tolerance * error_scale)?;
+        let outcome = self.grid.solve(
+            problem,
+            environment.scene.solver.tolerance * error_scale,
+            particles.free_slots().len(),
+        )?;
 
         let (transport, max_speed_bits) =
             (particles.scratch.lend("transport")?, &self.max_speed_bits);

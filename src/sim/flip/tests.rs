@@ -2,6 +2,8 @@
 
 use std::f64::consts::PI;
 
+use nalgebra::Vector2;
+
 use crate::scene::{Measure, Method, Vec3};
 use crate::sim::tests::{G, assert_near, mean, mean_of, rms_speed, start};
 use crate::sim::{Particle, Simulation};
@@ -147,4 +149,25 @@ fn a_splash_that_changes_solver_goes_on_without_a_burst() {
         let most = after.iter().map(|(_, energy)| *energy).fold(0.0, f64::max);
         assert!(most < 1.3 * before, "{method:?}: from {before} J to {most}");
     }
+}
+
+#[test]
+fn a_thread_of_thick_honey_coils() {
+    let mut simulation = flip(
+        "spacing = 0.005
+        tank = { size = [0.3, 0.5, 0.3], capacity = 0.002 }
+        materials.honey.viscosity = 200
+        emitter = [{ material = 'honey', position = [0.15, 0.4, 0.15], diameter = 0.03, speed = 0.3 }]",
+    );
+    simulation.run_to(1.2);
+    // Where the thread is, just above its heap.
+    let offsets = simulation.watch(2.0, |simulation| {
+        let mut particles = simulation.now();
+        particles.retain(|it| it.motion().y < -0.3 && it.place().y < 0.13);
+        (mean_of(&particles, Particle::place) - Vec3::repeat(0.15)).xz()
+    });
+    let swing = mean(offsets.iter().map(|(_, offset)| offset.norm()));
+    let steady =
+        offsets.iter().map(|(_, offset)| offset / offsets.len() as f64).sum::<Vector2<f64>>();
+    assert!(swing > 0.004 && steady.norm() < 0.5 * swing, "{swing} m about {steady}");
 }

@@ -4,13 +4,14 @@
 use anyhow::Result;
 
 use super::boundary::{Boundary, Pushed};
-use super::layout::CELL;
+use super::layout::{BULK_VISCOSITY, CELL};
 use super::pressure::Problem;
 use super::surface::Liquid;
 use super::tiles::{Allocator, Cells};
 use crate::compute::Buffer;
 use crate::launch::{Float4, arguments, kernels};
 use crate::sim::environment::Environment;
+use crate::sim::layout::Nozzle;
 
 arguments! {
     /// `VISCOUS`.
@@ -23,6 +24,7 @@ kernels! {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), samples: [Float4], masses: [Float4], guess: [Float4],
     }
     Forces weigh_stresses { grid: (Cells), boundary: (Boundary), liquid: (Liquid), viscous: (Viscous), guess: [Float4] }
+    Forces hold_in_nozzle { grid: (Cells), viscous: (Viscous), nozzle: Nozzle }
     Forces relax_stresses { grid: (Cells), viscous: (Viscous), gain: f32, momentum: f32, current: [Float4], next: [Float4] }
     Forces drive_by_stresses {
         grid: (Cells), masses: [Float4], samples: [Float4], relaxed: [Float4], undriven: [Float4], driven: [Float4],
@@ -37,7 +39,7 @@ pub const MOST_DIFFUSION: f64 = 100.0;
 /// Below this, viscosity is left to the particles' smoothing.
 pub const THIN: f64 = 0.02;
 /// The stresses' largest eigenvalue for a unit of diffusion, by Gershgorin's theorem.
-const SPECTRAL_BOUND: f64 = 24.0;
+const SPECTRAL_BOUND: f64 = 24.0 + 12.0 * BULK_VISCOSITY as f64;
 /// How much of its error the solve may leave.
 const ACCURACY: f64 = 0.005;
 const MOST_SWEEPS: f64 = 400.0;
@@ -63,7 +65,12 @@ impl Viscosity {
     }
 
     /// The spectrum is from 1 to a known bound, which gives the sweeps beforehand.
-    pub fn solve(&self, problem: &Problem, samples: &Buffer<Float4>) -> Result<()> {
+    pub fn solve(
+        &self,
+        problem: &Problem,
+        samples: &Buffer<Float4>,
+        free_slots: usize,
+    ) -> Result<()> {
         let (Problem { pass, liquid, .. }, boundary) = (*problem, present_boundary(problem));
         let [masses, normals, shears, drags, targets] = &self.coefficients;
         let (grid, viscous) = (pass.grid, Viscous { masses, normals, shears, drags, targets });
@@ -73,6 +80,12 @@ impl Viscosity {
 
         pass.run(weigh_faces { grid, boundary, liquid, samples, masses, guess })?;
         pass.run(weigh_stresses { grid, boundary, liquid, viscous, guess })?;
+        let environment = pass.step.environment;
+        for nozzle in
+            environment.nozzles.running(environment.clock.time(), pass.step.dt, free_slots)
+        {
+            pass.run(hold_in_nozzle { grid, viscous, nozzle })?;
+        }
         let mut ratio = radius / middle;
         for sweep in 0..(sweeps as usize).next_multiple_of(2) {
             let (mut gain, mut momentum) = (1.0 / middle, 0.0);
