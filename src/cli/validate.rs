@@ -22,7 +22,7 @@ use crate::validation::{
 const EXAMPLES: &str = "\
 Examples:
   millrace validate
-  millrace validate sloshing --solver dfsph,wcsph --resolution coarse,medium --plots plots
+  millrace validate sloshing --solver flip,dfsph --resolution coarse,medium --plots plots
   millrace validate cylinder --spacing 0.008
   millrace validate --data measurements --resolution target
   millrace validate --set solver.smoothing=0.2";

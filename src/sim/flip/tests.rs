@@ -47,6 +47,22 @@ fn a_very_light_body_floats_calmly() {
 }
 
 #[test]
+fn a_very_light_body_that_is_let_go_under_water_comes_up() {
+    for shape in ["sphere = { radius = 0.1,", "box = { size = [0.15, 0.15, 0.15],"] {
+        let mut simulation = flip(&format!(
+            "spacing = 0.025
+            tank.size = [0.4, 1, 0.4]
+            fluid = [{{ box = {{ min = [0, 0, 0], max = [0.4, 0.4, 0.4] }} }}]
+            solid = [{{ {shape} center = [0.2, 0.2, 0.2] }}, density = 0.1 }}]"
+        ));
+        let bodies = simulation.watch(2.0, |simulation| simulation.environment.solids.states[0]);
+        let fastest = bodies.iter().map(|(_, body)| body.velocity.norm()).fold(0.0, f64::max);
+        let height = bodies[bodies.len() - 1].1.pose.translation.y;
+        assert!(fastest < 10.0 && height > 0.35, "{shape} {fastest} m/s, and ends at {height} m");
+    }
+}
+
+#[test]
 fn a_thin_wall_holds_water_back_and_leaves_it_calm() {
     for rotation in [0, 25] {
         let mut simulation = flip(&format!(

@@ -4,23 +4,31 @@ use nalgebra::{Matrix3, UnitQuaternion};
 
 use super::mass::MassProperties;
 use super::motion::SolidState;
-use crate::scene::{Solid, Vec3};
+use crate::scene::{Scene, Solid, Vec3};
 
 /// How fast a held body closes the gap to the hand, in 1/s.
 const HOLD_RATE: f64 = 12.0;
+/// A body turns with a skin of liquid, so FLIP takes its inertia at no less than this share of the
+/// liquid's density. No pressure resists a ball's spin, and the grid's least error would set it racing.
+const SKIN_SHARE: f64 = 0.05;
 
 /// A solid that the fluid moves. Vectors and matrices are in its own frame.
 #[derive(Clone)]
 pub struct Body {
     pub shape: MassProperties,
     pub density: f64,
+    /// The density that its moments of inertia are taken at.
+    pub turning_density: f64,
     pub axle: Option<Vec3>,
 }
 
 impl Body {
-    pub fn new(solid: &Solid, shape: MassProperties, density: f64) -> Self {
+    pub fn new(scene: &Scene, solid: &Solid, density: f64) -> Self {
+        let densest = scene.materials_poured().map(|material| material.density).fold(0.0, f64::max);
+        let skin = if scene.solver.method.is_sph() { 0.0 } else { SKIN_SHARE * densest };
+        let (shape, turning_density) = (MassProperties::of(solid), density.max(skin));
         let axle = solid.axle.map(|axle| (solid.shape.pose.rotation.inverse() * axle).normalize());
-        Self { shape, density, axle }
+        Self { shape, density, turning_density, axle }
     }
 
     pub fn mass(&self) -> f64 {
@@ -43,7 +51,7 @@ impl Body {
             None => self.shape.inertia.try_inverse().unwrap_or_default(),
         };
         let turn = rotation.to_rotation_matrix().into_inner();
-        turn * own * turn.transpose() / self.density
+        turn * own * turn.transpose() / self.turning_density
     }
 
     /// Applies an impulse at the pivot, and an angular impulse.

@@ -19,12 +19,12 @@ fn rigid_body(body: &Body) -> RigidBodyBuilder {
     let (pivot, mass) = (vector(body.pivot()), body.mass() as f32);
     let Some(axle) = body.axle else {
         let inertia =
-            Matrix::from_cols_slice((body.density * body.shape.inertia).cast().as_slice());
+            Matrix::from_cols_slice((body.turning_density * body.shape.inertia).cast().as_slice());
         let properties = MassProperties::with_inertia_matrix(pivot, mass, inertia);
         return RigidBodyBuilder::dynamic().additional_mass_properties(properties);
     };
     // To rapier a moment of zero is one that nothing can turn.
-    let moments = Vector::Y * (body.density * body.shape.moment_about(axle)) as f32;
+    let moments = Vector::Y * (body.turning_density * body.shape.moment_about(axle)) as f32;
     let frame = Rotation::from_rotation_arc(Vector::Y, vector(axle));
     RigidBodyBuilder::dynamic()
         .additional_mass_properties(MassProperties::with_principal_inertia_frame(

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::bodies::Body;
 use super::contacts::{self, Participant};
-use super::mass::MassProperties;
 use super::motion::SolidState;
 use super::table::SolidTable;
 use crate::compute::{Buffer, Queue};
@@ -93,7 +92,7 @@ impl Solids {
         let bodies = Vec::from_iter(scene.solids.iter().map(|solid| {
             scene
                 .simulated_density(solid, units.length)
-                .map(|density| Body::new(solid, MassProperties::of(solid), density))
+                .map(|density| Body::new(scene, solid, density))
         }));
         let has_bodies = bodies.iter().any(Option::is_some);
         let collider = |solid| has_bodies.then(|| contacts::collider(solid))?;
