@@ -3,8 +3,8 @@ use crate::support::{FALLING, TestDir, exits_with};
 /// The front of a block that glides along x at 0.5 m/s, from 0.7 m.
 fn gliding() -> TestDir {
     let dir = TestDir::new();
-    let probes = "[[probe]]\nname = 'nose'\nfront = {}\n[[probe]]\nheight = { x = 0.02, z = 1.5 }";
-    let falling = FALLING.replace("[1, 2, 1]", "[1, 2, 2]");
+    let probes = "[[probe]]\nname = 'nose'\nfront = {}\n[[probe]]\nheight = { x = 1.98, z = 0.02 }";
+    let falling = FALLING.replace("[1, 2, 1]", "[2, 2, 1]");
     dir.write(
         "glide.toml",
         format!("gravity = [0, 0, 0]\n{falling}velocity = [0.5, 0, 0]\n{probes}"),
