@@ -62,6 +62,7 @@ impl Engine {
             (simulation, joined(kernels.join()))
         });
         let simulation = simulation?;
+        tracing::info!("{} particles, with {}", simulation.count(), simulation.stats().method);
         Ok(Self {
             initial_scene: scene.clone(),
             time: simulation.time(),

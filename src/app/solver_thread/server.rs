@@ -136,7 +136,12 @@ impl Server {
         } else {
             return Ok(None);
         };
+        let before = engine.simulation.stats().method;
         engine.simulation.apply(built.change)?;
+        let method = engine.simulation.stats().method;
+        if method != before {
+            tracing::info!("going on with {method}");
+        }
         if let Some(kernels) = built.kernels {
             engine.preparer.set_kernels(kernels);
         }

@@ -312,7 +312,7 @@ fn acceleration(environment: &Environment) -> f64 {
 fn flow(step: Step, max_speed: f64) -> Flow {
     let (Step { environment, world, dt, .. }, cell) = (step, f64::from(CELL));
     let (gravity, (material, wetting)) = (world.gravity.xyz(), environment.materials.first);
-    // What it takes to stop a column as long as the tank, and as much again for holding it up.
+    // No pressure is needed that would do more than stop a column as long as the tank, and hold it up.
     let speed = max_speed.max(environment.max_speed(dt)) + 2.0 * acceleration(environment) * dt;
     let heaviest = environment.materials.most(|material| material.density) / UNIT_DENSITY;
     Flow {
