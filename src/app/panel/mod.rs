@@ -146,7 +146,8 @@ fn sections(ui: &mut Ui, model: &mut Model) {
 fn status(ui: &mut Ui, model: &Model) {
     let (status, rates) = (&model.statistics.status, model.statistics.rates);
     ui.add_space(4.0);
-    ui.label(format!("{} particles · {:.2} s", status.particles, status.time));
+    let method = status.stats.method.to_uppercase();
+    ui.label(format!("{method} · {} particles · {:.2} s", status.particles, status.time));
     ui.label(if model.activity.paused {
         "Paused".into()
     } else {
