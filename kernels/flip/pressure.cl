@@ -9,13 +9,13 @@
 
 // No surface is taken to be nearer to a wet centre than this share of a cell.
 #define NEAREST_SURFACE 0.05f
-// A trace of compressibility in the change of pressure keeps a sealed space solvable. It is larger
-// beside a moving solid, which can close on water that has no way out.
 // Broken water is swollen with air, which only leaves as it calms. So where the velocity differs
 // across a cell by more than a smooth wave's share of √(g h), holes close more slowly, but for those under
 // suction or behind a solid's corner. The factor is fitted to the bores of SPHERIC 2.
 #define BREAKING_STRAIN 0.2f
 #define ENTRAINMENT 45.0f
+// A trace of compressibility in the change of pressure keeps a sealed space solvable. It is larger
+// beside a moving solid, which can close on water that has no way out.
 #define COMPLIANCE 1e-6f
 #define PISTON_COMPLIANCE 3e-4f
 
