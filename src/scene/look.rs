@@ -42,6 +42,35 @@ pub enum Cut {
     Z,
 }
 
+/// How a solid's surface takes the light.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Finish {
+    pub roughness: f64,
+    pub metal: f64,
+    /// `None`: glass if the solid is hollow and fixed.
+    pub glass: Option<f64>,
+    pub texture: Texture,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Texture {
+    #[default]
+    Auto,
+    Plain,
+    Wood,
+    Stone,
+    Sand,
+    Ground,
+}
+
+choices!(Texture {
+    Auto = "auto",
+    Plain = "plain",
+    Wood = "wood",
+    Stone = "stone",
+    Sand = "sand",
+    Ground = "ground",
+});
 choices!(Style {
     Surface = "surface",
     Speed = "speed",

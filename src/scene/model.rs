@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Cut, Geometry, Look, Model, Shape, Style, Vec3};
+use super::{Cut, Finish, Geometry, Look, Model, Shape, Style, Vec3};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
@@ -137,6 +137,7 @@ pub struct Solid {
     /// Angular velocity about the shape's position, in degrees a second. A body starts with it.
     pub spin: Vec3,
     pub color: [f32; 3],
+    pub finish: Finish,
 }
 
 /// A nozzle.

@@ -1,6 +1,7 @@
 //! The parameters of what a tank holds: fluids, solids, emitters, forces and probes.
 
 use super::REACH;
+use super::look::{GLASS, METAL, ROUGHNESS, TEXTURE};
 use crate::scene::parameter::field;
 use crate::scene::{
     Described, Emitter, Fluid, Force, Measure, Opening, Oscillation, Parameter, Shape, Solid, Vec3,
@@ -43,6 +44,10 @@ const SOLID: &[Parameter<Solid>] = &[
     Parameter::new("color", "Colour", field!(Solid.color))
         .color([0.8, 0.76, 0.7])
         .help("The colour of its surface."),
+    ROUGHNESS,
+    METAL,
+    GLASS,
+    TEXTURE,
 ];
 
 const NOZZLE: Parameter<Emitter> = Parameter::new("position", "Position", field!(Emitter.position))
@@ -207,6 +212,7 @@ impl Solid {
             oscillate: Oscillation::default(),
             spin: Vec3::zeros(),
             color: [0.0; 3],
+            finish: Default::default(),
         }
         .with_defaults()
     }

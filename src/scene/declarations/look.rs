@@ -1,7 +1,23 @@
 //! The parameters of how a scene is drawn.
 
 use crate::scene::parameter::field;
-use crate::scene::{Cut, Described, Look, Parameter, Quality, Style};
+use crate::scene::{Cut, Described, Look, Parameter, Quality, Solid, Style, Texture};
+
+pub const ROUGHNESS: Parameter<Solid> =
+    Parameter::new("roughness", "Roughness", field!(Solid.finish.roughness))
+        .number(0.4, "")
+        .help("Of its surface, from polished to matt.");
+pub const METAL: Parameter<Solid> = Parameter::new("metal", "Metal", field!(Solid.finish.metal))
+    .number(0.0, "")
+    .help("At 1 it mirrors in its own colour.");
+pub const GLASS: Parameter<Solid> =
+    Parameter::new("glass", "Glass", field!(Solid.finish.glass)).number(1.0, "").optional().help(
+        "How much of the light passes into it. Left out: 1 if it is hollow and fixed, or else 0.",
+    );
+pub const TEXTURE: Parameter<Solid> =
+    Parameter::new("texture", "Texture", field!(Solid.finish.texture))
+        .choice(Texture::NAMES)
+        .help("What its colour is varied to look like. Auto is ground for terrain, or else plain.");
 
 const LOOK: &[Parameter<Look>] = &[
     Parameter::new("style", "Style", field!(Look.style))
