@@ -10,6 +10,9 @@
 #define CRUSHING (0.5f * CLEARANCE)
 #define HEADINGS 8
 #define MOST_STRIDES 1024
+// How often one particle may measure its distance to a solid, since Windows resets a GPU that stays
+// in a kernel for 2 s. Among more than four solids, it follows a gap less far.
+#define MOST_DISTANCES (4 * HEADINGS * MOST_STRIDES)
 
 // A solid as seen from a point that stays put during the step.
 typedef struct {
@@ -65,7 +68,7 @@ INLINE float3 squeezed_out(const World* world, global const Solid* solids, globa
     if (is_in_any(solids, crusher, fields, best, CRUSHING)
         || is_in_any(solids + crusher + 1, world->solids - crusher - 1, fields, best, CRUSHING)) best = point;
 
-    uint fewest = MOST_STRIDES;
+    uint fewest = min((uint)MOST_STRIDES, MOST_DISTANCES / (HEADINGS * world->solids));
 #pragma unroll 1
     for (int k = 0; k < HEADINGS; k++) {
         float angle = k * (2.0f * M_PI_F / HEADINGS);
