@@ -23,5 +23,6 @@ INLINE void add_group_to_sum(global Sum* sum, local float* terms, float term) {
     if (get_local_id(0) != 0) return;
     float4 partial = 0.0f;
     for (uint k = 0; k < GROUP / 4; k++) partial += vload4(k, terms);
+    for (uint k = GROUP / 4 * 4; k < GROUP; k++) partial.x += terms[k];
     add_to_sum(sum, partial.x + partial.y + partial.z + partial.w);
 }

@@ -22,6 +22,7 @@ INLINE float4 group_sum(local float4* terms, float4 term) {
         for (uint k = item; k < GROUP; k += GATHERERS) sum += terms[k];
         terms[GROUP + item] = sum;
     }
+    if (GROUP < GATHERERS && item == 0) for (uint k = GROUP; k < GATHERERS; k++) terms[GROUP + k] = 0.0f;
     barrier(CLK_LOCAL_MEM_FENCE);
     return terms[GROUP] + terms[GROUP + 1] + terms[GROUP + 2] + terms[GROUP + 3];
 }

@@ -12,14 +12,17 @@ use crate::compute::Queue;
 pub struct Launcher {
     pub queue: Queue,
     pub kernels: Kernels,
-    /// The size of every work-group. The kernels know it as `GROUP`.
-    pub group: usize,
 }
 
 impl Launcher {
+    /// The size of every work-group. The kernels know it as `GROUP`.
+    pub fn group(&self) -> usize {
+        self.kernels.group
+    }
+
     /// Enqueues at least `items` work items, and at least one group.
     pub fn run<L: Launch>(&self, items: usize, launch: L) -> Result<()> {
-        self.kernels.run(&self.queue, items, self.group, launch)
+        self.kernels.run(&self.queue, items, launch)
     }
 
     /// The device's time in each stage since the queue began to time, in their order.

@@ -37,7 +37,7 @@ impl PrefixSum {
     ) -> Result<()> {
         assert!(values.len().min(sums.len()) >= Self::padded(count), "a buffer is not padded");
         let (items, context) = (count.div_ceil(RUN), launcher.queue.context());
-        let blocks = items.div_ceil(launcher.group);
+        let blocks = items.div_ceil(launcher.group());
         let block_totals = match self.block_totals.take().filter(|kept| kept.len() >= blocks) {
             Some(kept) => kept,
             None => Buffer::new(context, 2 * blocks + 1)?,

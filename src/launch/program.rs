@@ -17,19 +17,25 @@ pub struct Module {
 }
 
 /// Everything that decides what is built: one program or more.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Recipe {
+    group: usize,
     programs: Vec<(Vec<Source>, Vec<Signature>)>,
 }
 
 impl PartialEq for Recipe {
     fn eq(&self, other: &Self) -> bool {
         let [own, others] = [self, other].map(|it| it.programs.iter().map(|(sources, _)| sources));
-        own.eq(others)
+        self.group == other.group && own.eq(others)
     }
 }
 
 impl Recipe {
+    /// `group` is the size of work-group that is wanted, a power of two.
+    pub fn new(group: usize) -> Self {
+        Self { group, programs: Vec::new() }
+    }
+
     /// Adds a program. Files in `folder` replace the built-in ones, and `appendix` comes last.
     pub fn add(
         &mut self,
@@ -55,6 +61,8 @@ const OPTIONS: &str = "-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
 
 pub struct Kernels {
     pub recipe: Recipe,
+    /// The size of every work-group. The kernels know it as `GROUP`.
+    pub(super) group: usize,
     pub(super) by_name: HashMap<&'static str, (Signature, Kernel)>,
 }
 
@@ -64,35 +72,38 @@ impl Kernels {
     }
 
     pub(super) fn build_with(context: &Context, recipe: Recipe, options: &str) -> Result<Self> {
-        let mut by_name = HashMap::new();
-        for (sources, signatures) in &recipe.programs {
-            let program = Program::build(context, sources, options)?;
-            for signature in signatures {
-                by_name.insert(signature.name, (*signature, program.kernel(signature.name)?));
+        let mut group = recipe.group;
+        loop {
+            let mut by_name = HashMap::new();
+            let size = [Source::new("group", format!("#define GROUP {group}\n"))];
+            for (sources, signatures) in &recipe.programs {
+                let program = Program::build(context, &[&size, &sources[..]].concat(), options)?;
+                for signature in signatures {
+                    by_name.insert(signature.name, (*signature, program.kernel(signature.name)?));
+                }
             }
+            // Only a built kernel tells its limit. On Apple's CPUs it is 1 if there is a barrier.
+            match by_name.values().map(|(_, kernel)| kernel.largest_work_group().max(1)).min() {
+                Some(most) if most < group => group = 1 << most.ilog2(),
+                _ => return Ok(Self { recipe, group, by_name }),
+            }
+            tracing::debug!("building again, for work-groups of {group}");
         }
-        Ok(Self { recipe, by_name })
     }
 
     /// Takes a module's kernels out, for another thread to launch.
     pub fn split_off(&mut self, module: Module) -> Self {
         let taken = module.kernels.iter().filter_map(|it| self.by_name.remove_entry(it.name));
-        Self { by_name: taken.collect(), recipe: Recipe::default() }
+        Self { by_name: taken.collect(), recipe: Recipe::new(self.group), group: self.group }
     }
 
     /// Enqueues at least `items` work items, and at least one group.
-    pub fn run<L: Launch>(
-        &self,
-        queue: &Queue,
-        items: usize,
-        group: usize,
-        launch: L,
-    ) -> Result<()> {
+    pub fn run<L: Launch>(&self, queue: &Queue, items: usize, launch: L) -> Result<()> {
         let name = L::SIGNATURE.name;
         let (_, kernel) =
             self.by_name.get(name).with_context(|| format!("`{name}` is not built"))?;
         let mut arguments = Vec::with_capacity(32);
         launch.bind(&mut arguments);
-        Ok(queue.run_groups(kernel, items.max(1), group, &arguments)?)
+        Ok(queue.run_groups(kernel, items.max(1), self.group, &arguments)?)
     }
 }

@@ -40,11 +40,11 @@ fn every_file_in_a_folder_of_kernels_is_built_in() {
 
 #[test]
 fn the_prefix_sum_equals_the_hosts_in_place_too() {
-    let (context, group) = (Context::new(&Device::choose(None).unwrap()).unwrap(), 32);
-    let mut recipe = Recipe::default();
-    recipe.add(format!("#define GROUP {group}\n"), &[PREFIX_SUM], None, None).unwrap();
+    let context = Context::new(&Device::choose(None).unwrap()).unwrap();
+    let mut recipe = Recipe::new(32);
+    recipe.add(String::new(), &[PREFIX_SUM], None, None).unwrap();
     let kernels = Kernels::build(&context, recipe).unwrap();
-    let launcher = Launcher { queue: Queue::new(&context).unwrap(), kernels, group };
+    let launcher = Launcher { queue: Queue::new(&context).unwrap(), kernels };
     let mut prefix_sum = PrefixSum::default();
     for count in [0, 1, 16, 513, 100_003] {
         let values = Vec::from_iter((0..PrefixSum::padded(count) as u32).map(|n| n * 7 % 11));

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 use bytemuck::Pod;
 
-use super::layout::{COMMAND_WORDS, Splat, group_size};
+use super::layout::{COMMAND_WORDS, Splat};
 use crate::compute::Buffer;
 use crate::interop::{Flow, Interop, SharedBuffer};
 use crate::launch::{Float4, Kernels, kernels};
@@ -83,7 +83,7 @@ impl<'a> Handover<'a> {
         };
         let items = splats.max(cells).max(slots).max(COMMAND_WORDS);
         let kernels = picture.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        kernels.run(queue, items, group_size(queue.context()), launch)?;
+        kernels.run(queue, items, launch)?;
         acquired.release()?;
         Ok(queue.finish()?)
     }

@@ -7,7 +7,6 @@ use anyhow::Result;
 use super::buffers::empty;
 use super::diffuse::DiffuseParticles;
 use super::handover::Picture;
-use super::layout::group_size;
 use super::program::PictureKernels;
 use super::splats::Splats;
 use super::volume::Volume;
@@ -29,9 +28,9 @@ pub struct Preparer {
 
 impl Preparer {
     pub fn new(context: &Context, kernels: PictureKernels) -> Result<Self> {
-        let (queue, group) = (Queue::new(context)?, group_size(context));
+        let queue = Queue::new(context)?;
         Ok(Self {
-            launcher: Launcher { queue, kernels: kernels.preparing, group },
+            launcher: Launcher { queue, kernels: kernels.preparing },
             handover_kernels: kernels.handover,
             volume: None,
             splats: Splats::new(context)?,

@@ -26,11 +26,9 @@ impl PictureKernels {
 }
 
 pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
-    let group = layout::group_size(context);
-    let declarations = format!("{}#define GROUP {group}\n", layout::declarations());
     let modules =
         [PREFIX_SUM, volume::VOLUME, splats::SPLATS, diffuse::DIFFUSE, handover::HANDOVER];
-    let mut recipe = Recipe::default();
-    recipe.add(declarations, &modules, folder, None)?;
+    let mut recipe = Recipe::new(layout::group_size(context));
+    recipe.add(layout::declarations(), &modules, folder, None)?;
     Ok(recipe)
 }

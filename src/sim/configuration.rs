@@ -22,6 +22,7 @@ pub struct Code {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tuning {
     pub lanes: usize,
+    /// The size of a work-group, if every kernel allows it.
     pub group: usize,
     /// Water has about 30 neighbours, and hardly ever over 40.
     pub list_length: usize,
@@ -33,8 +34,7 @@ pub struct Tuning {
 
 impl Tuning {
     pub fn of(device: &Device) -> Self {
-        let group = 1 << device.largest_work_group.clamp(4, 128).ilog2();
-        let portable = Self { lanes: 4, group, list_length: 40, list_tile: 32, ptx: false };
+        let portable = Self { lanes: 4, group: 128, list_length: 40, list_tile: 32, ptx: false };
         match device.kind() {
             DeviceKind::Cpu => Self { lanes: 8, list_tile: 1, ..portable },
             _ => Self { ptx: device.has_extension("cl_nv_compiler_options"), ..portable },
@@ -44,7 +44,6 @@ impl Tuning {
     pub fn defines(self) -> String {
         defines([
             ("LANES", self.lanes),
-            ("GROUP", self.group),
             ("LIST_LENGTH", self.list_length),
             ("LIST_TILE", self.list_tile),
             ("PTX", self.ptx.into()),

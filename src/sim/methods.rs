@@ -26,7 +26,7 @@ pub fn recipe(tuning: Tuning, features: Features, code: &Code) -> Result<Recipe>
     ]
     .concat();
 
-    let mut recipe = Recipe::default();
+    let mut recipe = Recipe::new(tuning.group);
     // These depend on no feature, so a driver's cache serves them to every scene.
     let plain = [&[PREFIX_SUM, particles::SORT, probes::PROBES], plain].concat();
     recipe.add(declarations.clone(), &plain, folder, None)?;

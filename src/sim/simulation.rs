@@ -104,7 +104,7 @@ impl Simulation {
                 features,
                 in_use,
             )?,
-            launcher: Launcher { queue, kernels, group: tuning.group },
+            launcher: Launcher { queue, kernels },
             dimensions,
             particles,
             solver,

@@ -136,3 +136,21 @@ fn a_want_of_memory_is_an_error_whose_advice_works() {
     let said = run(1, 800, "big");
     assert!(said.contains("MEMORY") || said.contains("ALLOCATION_FAILURE"), "{said}");
 }
+
+#[test]
+fn kernels_that_allow_only_groups_of_one_give_the_same_water() {
+    let dir = TestDir::new();
+    let [usual, alone] = [("128", "usual"), ("1", "alone")].map(|(largest, name)| {
+        let call =
+            format!("run dam-break --particles 500 --seconds 0.1 --fps 10 -v --export {name}");
+        let mut command = dir.command(&format!("{call} --device pocl --format csv"));
+        let said =
+            exits_with(0, command.env("POCL_MAX_WORK_GROUP_SIZE", largest).output().unwrap());
+        assert_eq!(said.messages.contains("for work-groups of 1"), largest == "1");
+        let rows = dir.table(&format!("{name}/frame_00001.csv"));
+        ["vx", "vy"].map(|column| mean(&rows, column))
+    });
+    for (usual, alone) in usual.into_iter().zip(alone) {
+        assert!((alone / usual - 1.0).abs() < 1e-3, "{alone} against {usual}");
+    }
+}

@@ -180,8 +180,8 @@ impl Pressure {
         let Self { shares, curvature_shares, products, trial, .. } = self;
         let (grid, launcher, cells) =
             (pass.grid, pass.step.launcher, pass.cells_of(0).len().max(1));
-        let stretch = cells.div_ceil(MOST_GROUPS).next_multiple_of(launcher.group);
-        let (items, stretch) = (cells.div_ceil(stretch) * launcher.group, stretch as u32);
+        let stretch = cells.div_ceil(MOST_GROUPS).next_multiple_of(launcher.group());
+        let (items, stretch) = (cells.div_ceil(stretch) * launcher.group(), stretch as u32);
 
         let multigrid = Multigrid::build(pass, matrix)?;
         let mut iteration = 0;
