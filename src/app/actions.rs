@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::editor::Tool;
+use super::sharing::Way;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -19,6 +20,9 @@ pub enum Action {
     ResetCamera,
     KeepView,
     TogglePanel,
+    ToggleSharing,
+    HandOver(Way),
+    NextWay,
     Help,
     FullScreen,
     Screenshot,

@@ -15,9 +15,11 @@ use super::options::WindowOptions;
 use super::panel::{self, Activity, Dialog, Model, PanelState};
 use super::playback::{FrameConditions, Playback};
 use super::recorder::{self, Recorder};
+use super::sharing::{Sharing, Way};
 use super::solver_thread::{Client, Event, Request, Restart, Task};
+use super::timeline::Timeline;
 use super::viewport::Viewport;
-use crate::display::GlWindow;
+use crate::display::{self, GlWindow};
 use crate::interop::Interop;
 use crate::output::Start;
 use crate::render::{Gl, View};
@@ -36,6 +38,11 @@ pub struct Controller<'a> {
     pub solver: Client,
     pub playback: Playback,
     pub viewport: Viewport<'a>,
+    gl: Gl,
+    interop: &'a Interop,
+    /// It waits for the next picture, so that the window is never blank.
+    next_way: Option<Way>,
+    pub timeline: Timeline,
     pub camera: Camera,
     pub editor: Editor,
     pointer: Pointer,
@@ -77,7 +84,8 @@ impl<'a> Controller<'a> {
         };
         // The kernels build while the shaders do.
         let solver = Client::start(interop.context().clone(), first, wake)?;
-        let mut viewport = Viewport::new(&Gl::new(window.gl()), interop)?;
+        let gl = Gl::new(window.gl());
+        let mut viewport = Viewport::new(&gl, interop)?;
         let mut notices = Notices::default();
         reloader.watch(&file, &mut notices);
         reloader.reload_shaders(&mut viewport, &mut notices);
@@ -85,6 +93,10 @@ impl<'a> Controller<'a> {
             solver,
             playback: Playback::new(options.paused, options.steps_per_frame, options.frames),
             viewport,
+            gl,
+            interop,
+            next_way: None,
+            timeline: Timeline::default(),
             camera: Camera::new(&file.scene, window.window().inner_size().into()),
             editor: Editor::new(file),
             pointer: Pointer::default(),
@@ -105,7 +117,7 @@ impl<'a> Controller<'a> {
     }
 
     /// Runs the panel, and returns the response of the picture beside it.
-    pub fn show_panel(&mut self, ui: &mut egui::Ui, interop: &Interop) -> egui::Response {
+    pub fn show_panel(&mut self, ui: &mut egui::Ui) -> egui::Response {
         let mut model = Model {
             panel: &mut self.panel,
             editor: &mut self.editor,
@@ -118,8 +130,8 @@ impl<'a> Controller<'a> {
                 recording: self.recorder.is_recording(),
                 exporting: self.solver.is_exporting(),
             },
-            device: interop.context().device().name(),
-            copy_reason: interop.copy_reason(),
+            sharing: &Sharing::of(self.interop),
+            trace: self.timeline.shown(),
         };
         panel::show(ui, &mut model)
     }
@@ -178,14 +190,36 @@ impl<'a> Controller<'a> {
 
     /// Takes the solver's response, if it has come. Says whether it brought a new frame.
     pub fn receive_frame(&mut self) -> Result<bool> {
+        if self.panel.shows_sharing && self.device_error.is_none() {
+            self.timeline.begin(self.interop);
+        }
         let Some(response) = self.solver.receive()? else { return Ok(false) };
         response.events.into_iter().try_for_each(|event| self.handle(event))?;
         let Some(picture) = response.picture else { return Ok(false) };
+        response.spans.into_iter().for_each(|(phase, span)| self.timeline.note(phase, span));
+        if let Some(way) = self.next_way.take() {
+            self.switch_to(way)?;
+        }
         self.viewport.present(picture)?;
         if response.advanced {
             self.recorder.add_frame(&mut self.viewport, self.camera.view(), &mut self.notices);
         }
         Ok(response.advanced)
+    }
+
+    fn switch_to(&mut self, way: Way) -> Result<()> {
+        let was_shared = self.interop.is_shared();
+        self.interop.switch_to(way)?;
+        if self.interop.is_shared() != was_shared {
+            // An object is shared or copied for life.
+            self.viewport = Viewport::new(&self.gl, self.interop)?;
+            self.reloader.reload_shaders(&mut self.viewport, &mut self.notices);
+        }
+        // This frame is not a usual one.
+        self.timeline.restart();
+        self.solver.queue_picture();
+        display::log_pairing(self.interop);
+        Ok(())
     }
 
     fn handle(&mut self, event: Event) -> Result<()> {
@@ -270,6 +304,19 @@ impl<'a> Controller<'a> {
             Action::ResetCamera => camera.reset(&document.scene),
             Action::KeepView => document.scene.camera = Some(camera.orbit.as_camera()),
             Action::TogglePanel => panel.visible = !panel.visible,
+            Action::ToggleSharing => {
+                panel.shows_sharing = !panel.shows_sharing;
+                solver.queue_picture();
+            }
+            Action::HandOver(way) => {
+                (self.next_way, panel.shows_sharing) = (Some(way), true);
+                solver.queue_picture();
+            }
+            Action::NextWay => {
+                let sharing = Sharing::of(self.interop);
+                let way = sharing.after(self.next_way.unwrap_or(sharing.way));
+                self.perform(Action::HandOver(way), window)?;
+            }
             Action::Help => panel.dialog = Some(Dialog::Keys),
             Action::FullScreen => window.set_fullscreen(
                 window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),

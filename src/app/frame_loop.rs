@@ -18,6 +18,7 @@ use super::editor::rescue;
 use super::frame_counter::FrameCounter;
 use super::options::WindowOptions;
 use super::panel;
+use super::timeline::Phase;
 use crate::display::{self, GlWindow, Target};
 use crate::interop::Interop;
 use crate::interrupt;
@@ -175,8 +176,14 @@ impl FrameLoop<'_> {
                 Gl::new(self.window.gl()).finish();
                 self.request_frame(is_dragging);
             }
+            let drawn = Instant::now();
             self.window.swap()?;
             self.drawing_time = began.elapsed();
+            self.controller.timeline.note(Phase::Draw, began..drawn);
+            self.controller.timeline.note(Phase::Swap, drawn..Instant::now());
+        }
+        if self.controller.timeline.end(self.interop)? {
+            self.repaint_by(Instant::now());
         }
         if self.first_frame.is_none() && self.controller.viewport.frame().is_some() {
             self.note_first_frame();
@@ -188,9 +195,7 @@ impl FrameLoop<'_> {
     fn take_input(&mut self) -> bool {
         let Some(egui) = &mut self.egui else { return false };
         let mut picture = None;
-        egui.run(self.window.window(), |ui| {
-            picture = Some(self.controller.show_panel(ui, self.interop))
-        });
+        egui.run(self.window.window(), |ui| picture = Some(self.controller.show_panel(ui)));
         if let Some(picture) = picture {
             self.controller.follow_pointer(&picture);
         }

@@ -5,7 +5,7 @@
 //!
 //! The [`frame_loop`] decides when that happens. The [`controller`] owns the parts, and passes
 //! [`actions`] and the solver's events on to them: the [`editor`], the [`panel`], the [`camera`],
-//! [`playback`], the [`recorder`] and the [`notices`]. [`offline`] puts an [`engine`] and a viewport
+//! [`playback`], the [`timeline`], the [`recorder`] and the [`notices`]. [`offline`] puts an [`engine`] and a viewport
 //! on one thread.
 
 mod actions;
@@ -22,7 +22,9 @@ mod panel;
 mod paths;
 mod playback;
 mod recorder;
+mod sharing;
 mod solver_thread;
+mod timeline;
 mod viewport;
 
 pub use frame_loop::run;

@@ -10,6 +10,6 @@ mod window;
 
 pub use headless::Headless;
 pub use options::{GlApi, GlOptions};
-pub use pairing::{choose_device, prefer_sharing, share};
+pub use pairing::{choose_device, log_pairing, prefer_sharing, share};
 pub use setup::{Target, USE_GLX};
 pub use window::GlWindow;

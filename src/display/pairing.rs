@@ -42,6 +42,12 @@ pub fn share(target: Target, options: &GlOptions, device: Option<&str>) -> Resul
         note.keep(&sharing);
     }
 
+    log_pairing(&interop);
+    Ok(interop)
+}
+
+/// Says whether it shares, and how or why not.
+pub fn log_pairing(interop: &Interop) {
     let device = interop.context().device().name();
     match (interop.sync(), interop.copy_reason().unwrap_or_default()) {
         (Some(_), _) if interop.mechanism() == Some(Mechanism::ExternalMemory) => {
@@ -55,7 +61,6 @@ pub fn share(target: Target, options: &GlOptions, device: Option<&str>) -> Resul
             reason.trim_start_matches(&format!("{device}: "))
         ),
     }
-    Ok(interop)
 }
 
 /// The options for a window: GLX through XWayland in place of `auto`, where only that shares. It

@@ -11,6 +11,7 @@ use super::gl::GlBuffer;
 use super::guard::{List, Object, Token};
 use super::link::{Link, Owner};
 use super::pair::{GlObject, Pair};
+use super::record::ObjectRecord;
 use super::{Error, Flow, Objects, Result};
 use crate::compute::{Buffer, Doing, Memory};
 
@@ -29,7 +30,7 @@ pub struct SharedBuffer<'a, T> {
 impl<T: Pod> SharedBuffer<'_, T> {
     pub(super) fn new(pair: &Rc<Pair>, len: usize, flow: Flow) -> Result<Self> {
         let object = GlObject::Buffer(GlBuffer::create(pair.gl.calls()?)?);
-        let link = Link::new(pair, object, Owner::Library, flow, pair.sync().is_some())?;
+        let link = Link::new(pair, object, Owner::Library, flow, pair.shares())?;
         let mut buffer = Self { link, memory: None, used: 0, _lifetime: PhantomData };
         buffer.resize(len)?;
         Ok(buffer)
@@ -87,7 +88,7 @@ impl<T: Pod> SharedBuffer<'_, T> {
         let bytes = Self::within_limit(Buffer::<T>::bytes_for(pair.context(), len)?)?;
         // GL may not replace a store while OpenCL wraps it.
         pair.free(&mut self.memory)?;
-        let Some(exporter) = pair.exporter() else {
+        let Some(exporter) = pair.exporter().filter(|_| self.is_shared()) else {
             GlBuffer(self.gl_name()).allocate(pair.gl.calls()?, bytes)?;
             return self.attach(len);
         };
@@ -169,6 +170,11 @@ impl<T: Pod> Object for SharedBuffer<'_, T> {
 
     fn copy_to_gl(&self) -> Result<()> {
         self.write_through_gl(&self.link.pair.queue.read(self.acquired(), 0, self.used)?)
+    }
+
+    fn record(&self) -> ObjectRecord {
+        let description = format!("buffer of {} × {} B", self.used, size_of::<T>());
+        self.link.record(description, self.used * size_of::<T>())
     }
 }
 

@@ -10,11 +10,14 @@ use bytemuck::Pod;
 
 use super::gl::{Gl, GlRenderbuffer, GlTexture, Store};
 use super::pair::{GlObject, Mode, Pair};
+use super::record::HandoverRecord;
 use super::{
     Acquired, Error, Flow, Format, Mechanism, Objects, Result, SharedBuffer, SharedTexture,
-    SyncMode, self_test,
+    SyncMode, query, self_test,
 };
 use crate::compute::{Context, Queue};
+
+pub(super) const ASKED_FOR: &str = "copying was asked for";
 
 /// Whether something can be shared, or why not.
 type Verdict = std::result::Result<(), String>;
@@ -59,6 +62,7 @@ impl Interop {
     /// How it shares, if it does.
     pub fn mechanism(&self) -> Option<Mechanism> {
         match self.pair.mode {
+            _ if self.pair.prefers_copies.get() => None,
             Mode::GlSharing(_) => Some(Mechanism::GlSharing),
             Mode::ExternalMemory(_) => Some(Mechanism::ExternalMemory),
             Mode::Copy { .. } => None,
@@ -69,13 +73,13 @@ impl Interop {
     pub fn copy_reason(&self) -> Option<&str> {
         match &self.pair.mode {
             Mode::Copy { reason } => Some(reason),
-            _ => None,
+            _ => self.pair.prefers_copies.get().then_some(ASKED_FOR),
         }
     }
 
     /// How the two sides wait for each other, if they share.
     pub fn sync(&self) -> Option<SyncMode> {
-        self.pair.sync()
+        self.pair.sync().filter(|_| self.pair.shares())
     }
 
     /// A GL buffer of `len` elements that kernels can use. Its contents start out unspecified.
@@ -185,6 +189,48 @@ impl Interop {
         if let Mode::GlSharing(sync) = &self.pair.mode {
             sync.set(SyncMode::Finish);
         }
+    }
+
+    /// Why the context cannot be switched to sharing with this synchronisation, if it cannot.
+    pub(crate) fn obstacle_to(&self, sync: SyncMode) -> Option<&str> {
+        match &self.pair.mode {
+            Mode::Copy { reason } => Some(reason),
+            _ if sync == SyncMode::Finish => None,
+            Mode::ExternalMemory(_) => Some("with external memory, both sides always finish"),
+            Mode::GlSharing(now) => {
+                let trusted = [now.get(), query::trusted_sync(self.context().device())];
+                (!trusted.contains(&sync)).then_some("the driver has no working cl_khr_gl_event")
+            }
+        }
+    }
+
+    /// Shares with this synchronisation from now on, or copies with `None`. An object stays shared
+    /// or copied as it was made.
+    pub(crate) fn switch_to(&self, sync: Option<SyncMode>) -> Result<()> {
+        if let Some(obstacle) = sync.and_then(|sync| self.obstacle_to(sync)) {
+            return Err(Error::CannotShare(obstacle.into()));
+        }
+        // An implicit release may still be under way.
+        self.queue().finish()?;
+        if let (Mode::GlSharing(now), Some(sync)) = (&self.pair.mode, sync) {
+            now.set(sync);
+        }
+        self.pair.prefers_copies.set(sync.is_none());
+        Ok(())
+    }
+
+    /// Whether the context was created with the GL context's handles.
+    pub(crate) fn names_gl(&self) -> bool {
+        matches!(self.pair.mode, Mode::GlSharing(_))
+    }
+
+    /// Starts to note every acquire and release.
+    pub(crate) fn start_recording(&self) {
+        self.pair.records.replace(Some(Vec::new()));
+    }
+
+    pub(crate) fn stop_recording(&self) -> Vec<HandoverRecord> {
+        self.pair.records.take().unwrap_or_default()
     }
 
     fn wrap_pixels(

@@ -1,11 +1,14 @@
 //! Handing objects to OpenCL and back.
 
+use std::ops::Range;
 use std::ptr;
+use std::time::Instant;
 
 use opencl3::types::cl_mem;
 
 use super::link::Link;
 use super::pair::Pair;
+use super::record::{HandoverRecord, ObjectRecord};
 use super::{Error, Flow, Result};
 
 /// What a buffer and a texture offer the guard.
@@ -15,6 +18,7 @@ pub trait Object {
     fn memory(&self) -> Option<cl_mem>;
     fn copy_to_cl(&self) -> Result<()>;
     fn copy_to_gl(&self) -> Result<()>;
+    fn record(&self) -> ObjectRecord;
 }
 
 /// Nobody outside can name this, and so nobody can add to [`Objects`].
@@ -46,12 +50,14 @@ pub struct Acquired<'a, O: Objects> {
     /// `None` once released.
     pair: Option<&'a Pair>,
     objects: O,
+    acquire: Range<Instant>,
 }
 
 impl<'a, O: Objects> Acquired<'a, O> {
     pub(super) fn new(pair: &'a Pair, objects: O) -> Result<Self> {
+        let began = Instant::now();
         acquire(pair, &listed(&objects))?;
-        Ok(Self { pair: Some(pair), objects })
+        Ok(Self { pair: Some(pair), objects, acquire: began..Instant::now() })
     }
 
     /// OpenCL's side of the objects, for commands on [the queue](super::Interop::queue).
@@ -68,7 +74,17 @@ impl<'a, O: Objects> Acquired<'a, O> {
     }
 
     fn end(&mut self) -> Result<()> {
-        self.pair.take().map_or(Ok(()), |pair| release(pair, &listed(&self.objects)))
+        let Some(pair) = self.pair.take() else { return Ok(()) };
+        let (objects, began) = (listed(&self.objects), Instant::now());
+        release(pair, &objects)?;
+        if let Some(records) = &mut *pair.records.borrow_mut() {
+            records.push(HandoverRecord {
+                acquire: self.acquire.clone(),
+                release: began..Instant::now(),
+                objects: objects.iter().map(|object| object.record()).collect(),
+            });
+        }
+        Ok(())
     }
 }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::external::Exported;
 use super::pair::{GlObject, Pair};
+use super::record::ObjectRecord;
 use super::{Error, Flow, Result};
 
 /// Who made GL's object, and so who may resize and delete it.
@@ -64,6 +65,10 @@ impl Link {
             GlObject::Texture(texture) => texture.name,
             GlObject::Renderbuffer(renderbuffer) => renderbuffer.0,
         }
+    }
+
+    pub(super) fn record(&self, description: String, bytes: usize) -> ObjectRecord {
+        ObjectRecord { gl_name: self.gl_name(), description, bytes, is_shared: self.is_shared }
     }
 
     pub(super) fn must_be_resizable(&self) -> Result<()> {

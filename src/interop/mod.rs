@@ -104,6 +104,7 @@ mod negotiation;
 mod options;
 mod pair;
 mod query;
+mod record;
 mod self_test;
 mod stage;
 mod texture;
@@ -121,5 +122,6 @@ pub use crate::compute::Format;
 pub(crate) use {
     gl::Gl,
     negotiation::Negotiation,
+    record::{HandoverRecord, ObjectRecord},
     stage::{NegotiationStage, Refusal},
 };

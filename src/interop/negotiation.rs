@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
+use super::context::ASKED_FOR;
 use super::external::Exporter;
 use super::gl::Gl;
 use super::pair::{Mode, Pair};
@@ -11,8 +12,6 @@ use super::stage::{NegotiationStage, Refusal};
 use super::{Error, Interop, Options, Result, Sharing, native, self_test};
 use crate::compute::Error::NoDevice;
 use crate::compute::{Context, Device, DeviceKind, Queue};
-
-const ASKED_FOR: &str = "copying was asked for";
 
 /// A device must be this many times as fast as the one that shares, for copying to pay.
 const WORTH_COPYING: u64 = 4;

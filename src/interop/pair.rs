@@ -8,6 +8,7 @@ use opencl3::types::cl_mem;
 
 use super::external::Exporter;
 use super::gl::{Calls, Gl, GlBuffer, GlRenderbuffer, GlTexture};
+use super::record::HandoverRecord;
 use super::{Result, SyncMode};
 use crate::compute::{Context, Queue, cl};
 
@@ -18,6 +19,10 @@ pub struct Pair {
     pub(super) mode: Mode,
     /// Those of GL's objects that OpenCL has a side of.
     pub(super) linked: RefCell<Vec<GlObject>>,
+    /// Whether new objects are copied although they could be shared.
+    pub(super) prefers_copies: Cell<bool>,
+    /// The hand-overs since recording was started, if it was.
+    pub(super) records: RefCell<Option<Vec<HandoverRecord>>>,
 }
 
 #[derive(Debug)]
@@ -36,7 +41,8 @@ pub(super) enum GlObject {
 
 impl Pair {
     pub(super) fn new(gl: &Rc<Gl>, queue: Queue, mode: Mode) -> Self {
-        Self { queue, gl: Rc::clone(gl), mode, linked: RefCell::default() }
+        let (linked, prefers_copies, records) = Default::default();
+        Self { queue, gl: Rc::clone(gl), mode, linked, prefers_copies, records }
     }
 
     pub(super) fn context(&self) -> &Context {
@@ -49,6 +55,11 @@ impl Pair {
             Mode::ExternalMemory(_) => Some(SyncMode::Finish),
             Mode::Copy { .. } => None,
         }
+    }
+
+    /// Whether a new object is to be shared.
+    pub(super) fn shares(&self) -> bool {
+        self.sync().is_some() && !self.prefers_copies.get()
     }
 
     pub(super) fn exporter(&self) -> Option<&Exporter> {

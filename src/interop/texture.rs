@@ -11,6 +11,7 @@ use super::gl::{GlRenderbuffer, GlTexture, Layout, Store};
 use super::guard::{List, Object, Token};
 use super::link::{Link, Owner};
 use super::pair::{GlObject, Pair};
+use super::record::ObjectRecord;
 use super::{Error, Flow, Format, Objects, Result};
 use crate::compute::{Doing, Image, ImageKind, Memory};
 
@@ -185,6 +186,11 @@ impl Object for SharedTexture<'_> {
 
     fn copy_to_gl(&self) -> Result<()> {
         self.write_through_gl(&self.link.pair.queue.read_image(self.acquired())?)
+    }
+
+    fn record(&self) -> ObjectRecord {
+        let ([width, height], format) = (self.size(), self.store.layout.format);
+        self.link.record(format!("{format:?} texture of {width} × {height}"), self.store.bytes())
     }
 }
 

@@ -168,6 +168,52 @@ fn changes_of_count_and_size_break_no_rule_through_egl_with_implicit_sync() {
     change_count_and_size("events", "egl", 10);
 }
 
+/// Goes round the ways of handing over while the water moves, and returns how often each was used.
+fn switch_live(drivers: &str, api: &str, switches: usize) -> [usize; 3] {
+    let rig = Rig::new(drivers).with_x11();
+    let mut app = Running::start(&rig, &format!("--gl-api {api}"));
+    let xdotool = |words: &str| expect_exit(rig.plain_command("xdotool").args(words.split(' ')), 0);
+    const WAYS: [&str; 3] = ["(sync: implicit)", "shares with OpenGL", "will copy"];
+    let way_of = |line: &str| WAYS.iter().position(|way| line.contains(way));
+
+    xdotool("search --name Millrace windowfocus --sync");
+    let mut used = [0; 3];
+    for switch in 1..=switches {
+        xdotool("key m");
+        let mut seen = None;
+        wait_until("a frame is handed over in the new way", || {
+            let (ended, log) = (app.has_ended(), app.log());
+            assert!(!ended, "{log}");
+            let mut lines = log.lines();
+            let way = lines.by_ref().filter_map(way_of).nth(switch);
+            let frame = lines.find_map(|line| line.split_once("has handed over "));
+            seen = way.zip(frame.map(|(_, frame)| frame.to_owned()));
+            seen.is_some()
+        });
+        let (way, frame) = seen.unwrap();
+        let numbers = Vec::from_iter(frame.split(' ').filter_map(|word| word.parse::<u64>().ok()));
+        let is_copied = WAYS[way] == "will copy";
+        let expected = [!is_copied, is_copied, is_copied];
+        assert_eq!([numbers[0] > 0, numbers[1] > 0, numbers[2] > 4096], expected, "{frame}");
+        used[way] += 1;
+    }
+    xdotool("key ctrl+q");
+    let log = app.ends_with(0);
+    assert!(!log.contains("warning: the Open") && !log.contains("error:"), "{log}");
+    used
+}
+
+#[test]
+fn a_hundred_live_switches_break_no_rule() {
+    assert_eq!(switch_live("events", "glx", 100), [33, 34, 33]);
+}
+
+#[test]
+fn the_live_switch_keeps_to_the_ways_that_the_driver_has() {
+    assert_eq!(switch_live("intel", "glx", 4), [0, 2, 2]);
+    assert_eq!(switch_live(crate::external::DRIVER, "egl", 4), [0, 2, 2]);
+}
+
 #[test]
 fn it_outlives_crashing_drivers_and_shares_with_a_sound_one() {
     let rig = Rig::new("crash-context,stranger+unadvertised+crash-query,stranger+unadvertised")

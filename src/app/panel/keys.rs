@@ -24,6 +24,8 @@ const KEYS: &[(Modifiers, Key, Action, &str)] = &[
     (PLAIN, Key::L, Action::NextStyle, "Next look"),
     (PLAIN, Key::C, Action::ResetCamera, "Put the camera back"),
     (PLAIN, Key::H, Action::TogglePanel, "Hide or show the panel"),
+    (PLAIN, Key::S, Action::ToggleSharing, "Show or hide the Sharing view"),
+    (PLAIN, Key::M, Action::NextWay, "Next way to hand frames to OpenGL"),
     (PLAIN, Key::F11, Action::FullScreen, "Full screen"),
     (PLAIN, Key::P, Action::Screenshot, "Screenshot"),
     (PLAIN, Key::V, Action::Record, "Start or stop a video"),

@@ -5,6 +5,7 @@ mod keys;
 mod overlay;
 mod parts;
 mod plots;
+mod sharing;
 mod state;
 mod style;
 #[cfg(test)]
@@ -12,8 +13,8 @@ mod tests;
 mod widgets;
 
 use egui::{
-    Button, CollapsingHeader, Color32, ComboBox, DragValue, Panel, Response, RichText, ScrollArea,
-    Sense, Slider, Ui,
+    Button, CollapsingHeader, ComboBox, DragValue, Panel, Response, RichText, ScrollArea, Sense,
+    Slider, Ui,
 };
 
 pub use state::{Activity, Dialog, Model, PanelState};
@@ -22,7 +23,7 @@ pub use style::set_style;
 use super::actions::Action;
 use crate::output::Format;
 use crate::scene::BUILT_IN;
-use style::{ACCENT, WIDTH};
+use style::{ACCENT, GOOD, WIDTH};
 use widgets::{parameters, row, short};
 
 type Section = (&'static str, fn(&mut Ui, &mut Model));
@@ -59,6 +60,7 @@ pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
     }
     let picture = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::CLICK | Sense::DRAG);
     overlay::show(&context, model, picture.rect);
+    sharing::show(&context, model, picture.rect);
     dialogs::show(&context, model);
     if !context.input(|input| input.pointer.any_down()) {
         model.editor.document.commit();
@@ -143,7 +145,7 @@ fn sections(ui: &mut Ui, model: &mut Model) {
     }
 }
 
-fn status(ui: &mut Ui, model: &Model) {
+fn status(ui: &mut Ui, model: &mut Model) {
     let (status, rates) = (&model.statistics.status, model.statistics.rates);
     ui.add_space(4.0);
     let method = status.stats.method.to_uppercase();
@@ -158,16 +160,15 @@ fn status(ui: &mut Ui, model: &Model) {
             rates.speed
         )
     });
-    ui.add(egui::Label::new(RichText::new(model.device).weak()).truncate());
-    match model.copy_reason {
-        None => ui.colored_label(
-            Color32::from_rgb(130, 210, 150),
-            "Shared: OpenCL writes OpenGL's buffers",
-        ),
-        Some(reason) => {
-            ui.label(RichText::new(format!("Copying through the host: {reason}")).small())
-        }
+    ui.add(egui::Label::new(RichText::new(&model.sharing.device).weak()).truncate());
+    let state = match model.sharing.way {
+        Some(_) => RichText::new("Shared: OpenCL writes OpenGL's memory…").color(GOOD),
+        None => RichText::new("Copied through the host…"),
     };
+    if ui.button(state).on_hover_text("The Sharing view (S)").clicked() {
+        model.actions.push(Action::ToggleSharing);
+    }
+    ui.add_space(4.0);
 }
 
 fn world(ui: &mut Ui, model: &mut Model) {

@@ -3,7 +3,9 @@
 use crate::app::actions::Action;
 use crate::app::editor::{Document, Editor};
 use crate::app::notices::Notices;
+use crate::app::sharing::Sharing;
 use crate::app::solver_thread::{ExportSettings, Statistics};
+use crate::app::timeline::Trace;
 use crate::output::Format;
 
 #[derive(Debug, PartialEq)]
@@ -29,6 +31,7 @@ pub struct PanelState {
     pub visible: bool,
     /// Whether the solver's plots were shown in the last frame.
     pub shows_plots: bool,
+    pub shows_sharing: bool,
     pub dialog: Option<Dialog>,
     pub export: ExportSettings,
     /// A user's measurements, by probe's name.
@@ -40,6 +43,7 @@ impl Default for PanelState {
         Self {
             visible: true,
             shows_plots: false,
+            shows_sharing: false,
             dialog: None,
             export: ExportSettings { folder: "frames".into(), format: Format::Vtk, fps: 30.0 },
             comparisons: Vec::new(),
@@ -56,9 +60,8 @@ pub struct Model<'a> {
     pub actions: &'a mut Vec<Action>,
     pub statistics: &'a Statistics,
     pub activity: Activity,
-    pub device: &'a str,
-    /// `None` when the buffers are shared.
-    pub copy_reason: Option<&'a str>,
+    pub sharing: &'a Sharing,
+    pub trace: Option<&'a Trace>,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -4,6 +4,7 @@ use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, vec2};
 use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, UBUNTU_LIGHT};
 
 pub const ACCENT: Color32 = Color32::from_rgb(90, 190, 245);
+pub const GOOD: Color32 = Color32::from_rgb(130, 210, 150);
 /// In points.
 pub const WIDTH: f32 = 350.0;
 

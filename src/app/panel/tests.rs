@@ -1,6 +1,7 @@
 //! The panel, driven as a user would.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
@@ -10,8 +11,11 @@ use super::{Activity, Dialog, Model, PanelState, SECTIONS};
 use crate::app::actions::Action;
 use crate::app::editor::{Editor, Tool};
 use crate::app::notices::{Notices, Problem};
+use crate::app::sharing::Sharing;
 use crate::app::solver_thread::{Sample, Statistics};
+use crate::app::timeline::{Phase, Trace};
 use crate::compute::{Context, Device};
+use crate::interop::{ObjectRecord, SyncMode};
 use crate::render::Part;
 use crate::scene::{Described, Material, Method, SceneFile, Style};
 use crate::sim::{Code, Reading, Simulation};
@@ -24,6 +28,8 @@ struct Owners {
     actions: Vec<Action>,
     statistics: Statistics,
     activity: Activity,
+    sharing: Sharing,
+    trace: Option<Trace>,
 }
 
 impl Owners {
@@ -35,6 +41,8 @@ impl Owners {
             actions: Vec::new(),
             statistics: Statistics::default(),
             activity: Activity::default(),
+            sharing: Sharing { device: "Some GPU".into(), ..Sharing::default() },
+            trace: None,
         }
     }
 
@@ -46,8 +54,8 @@ impl Owners {
             actions: &mut self.actions,
             statistics: &self.statistics,
             activity: self.activity,
-            device: "Some GPU",
-            copy_reason: Some("the driver can't share"),
+            sharing: &self.sharing,
+            trace: self.trace.as_ref(),
         }
     }
 }
@@ -232,7 +240,7 @@ fn enter_does_not_replace_another_file() {
 #[test]
 fn it_tells_of_the_device_errors_legends_and_probes() {
     let mut panel = panel();
-    assert!(shows(&panel, "Some GPU") && shows(&panel, "the driver can't share"));
+    assert!(shows(&panel, "Some GPU") && shows(&panel, "Copied through the host"));
     click(&mut panel, "Plots");
     click(&mut panel, "Probes");
     click(&mut panel, "+ height");
@@ -280,4 +288,44 @@ fn steps_that_are_not_to_be_trusted_are_warned_of() {
         assert_eq!(shows(&panel, "raise solver.stiffness"), is_crushed);
         (0..100).for_each(|_| simulation.step().unwrap());
     }
+}
+
+#[test]
+fn the_sharing_view_shows_a_frame_and_offers_the_ways_that_work() {
+    let mut panel = panel();
+    click(&mut panel, "Copied through the host…");
+    let (owners, now) = (panel.state_mut(), Instant::now());
+    assert_eq!(std::mem::take(&mut owners.actions), [Action::ToggleSharing]);
+    owners.panel.shows_sharing = true;
+    owners.sharing.copy_reason = Some("it was asked for".into());
+    owners.sharing.properties = vec![("CL_GL_CONTEXT_KHR", 255)];
+    owners.sharing.ways = vec![
+        (Some(SyncMode::Implicit), Some("no events".into())),
+        (Some(SyncMode::Finish), None),
+        (None, None),
+    ];
+    let span = |from, to| now + Duration::from_millis(from)..now + Duration::from_millis(to);
+    owners.trace = Some(Trace {
+        spans: vec![(Phase::Steps, span(0, 3)), (Phase::Release, span(4, 9))],
+        objects: vec![ObjectRecord {
+            gl_name: 7.try_into().unwrap(),
+            description: "buffer".into(),
+            bytes: 2_000,
+            is_shared: false,
+        }],
+        host_bytes: 3_000_000,
+    });
+    panel.run_steps(3);
+    for text in [
+        "it was asked for",
+        "CL_GL_CONTEXT_KHR, 0xff",
+        "9.00 ms, and 3.00 MB",
+        "5.00 ms",
+        "2.00 kB",
+    ] {
+        assert!(shows(&panel, text), "{text}");
+    }
+    click(&mut panel, "Shared, implicit");
+    click(&mut panel, "Shared, finish");
+    assert_eq!(panel.state().actions, [Action::HandOver(Some(SyncMode::Finish))]);
 }

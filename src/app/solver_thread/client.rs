@@ -21,6 +21,7 @@ pub struct Client {
     /// This and the tasks wait for the next request.
     restart: Option<Restart>,
     tasks: Vec<Task>,
+    wants_picture: bool,
     sent: Sent,
     building: bool,
     exporting: bool,
@@ -67,6 +68,7 @@ impl Client {
             thread,
             restart: None,
             tasks: Vec::new(),
+            wants_picture: false,
             sent,
             building: true,
             exporting: false,
@@ -104,6 +106,11 @@ impl Client {
         self.tasks.push(task);
     }
 
+    /// Has the next request sent even if nothing has changed.
+    pub fn queue_picture(&mut self) {
+        self.wants_picture = true;
+    }
+
     /// Sends a request with all that is queued, unless nothing would change. Returns when the window
     /// should draw again without waiting for a response. It must not be busy.
     pub fn send(&mut self, mut request: Request, is_dragging: bool) -> Option<Instant> {
@@ -117,7 +124,9 @@ impl Client {
             request.scene = self.sent.scene.clone();
         }
         let restarts = restarts(&request);
-        let has_work = request.advance != Advance::None || !request.tasks.is_empty();
+        let has_work = std::mem::take(&mut self.wants_picture)
+            || request.advance != Advance::None
+            || !request.tasks.is_empty();
         if !restarts && !has_work && !self.sent.differs_from(&request) {
             let poll = self.building.then_some(self.sent.when + BUILD_POLL);
             if poll.is_none_or(|poll| Instant::now() < poll) {

@@ -1,12 +1,14 @@
 //! All that passes between the window and the solver's thread.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use crate::app::engine::{Advance, Status};
+use crate::app::timeline::Phase;
 use crate::output::Format;
 use crate::present::Picture;
 use crate::scene::{Scene, SceneFile, Vec3};
@@ -99,6 +101,8 @@ pub struct Response {
     pub sample: Option<Sample>,
     /// Seconds a step, by stage, if this frame was timed.
     pub stage_times: Option<Vec<(String, f64)>>,
+    /// When the thread worked on this frame.
+    pub spans: Vec<(Phase, Range<Instant>)>,
     pub events: Vec<Event>,
     /// Whether a change waits for a build, so that a later request is needed to apply it.
     pub building: bool,

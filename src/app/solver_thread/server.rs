@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::messages::{Event, Request, Response, Restart, Sample, needs_restart};
 use super::tasks::Tasks;
 use crate::app::engine::{Advance, Engine, joined};
+use crate::app::timeline::Phase;
 use crate::compute::Context;
 use crate::present::PictureKernels;
 use crate::scene::{Emitter, Look, Opening, Scene, Vec3};
@@ -186,9 +187,11 @@ impl Server {
         }
         engine.simulation.set_hand(request.hand);
         engine.simulation.hold(request.held);
+        let began = Instant::now();
         let outcome = engine.advance(advance, request.budget, |simulation| {
             response.events.extend(self.tasks.stepped(simulation).map(Event::Task));
         });
+        response.spans.push((Phase::Steps, began..Instant::now()));
         let stages = timing.then(|| engine.simulation.stop_timing()).transpose()?;
         match outcome {
             Err(error) if error.is::<Unstable>() => {
@@ -217,7 +220,9 @@ impl Server {
         }
         response.advanced = moves;
         response.status = Some(status);
+        let began = Instant::now();
         response.picture = Some(engine.picture(&request.scene)?);
+        response.spans.push((Phase::Surface, began..Instant::now()));
         Ok(())
     }
 }
