@@ -25,6 +25,7 @@ pub enum Action {
     NextWay,
     Help,
     FullScreen,
+    LeaveFullScreen,
     Screenshot,
     Record,
     QuickSave,
@@ -33,6 +34,7 @@ pub enum Action {
     Save,
     AskWhereToSave,
     AskWhatToOpen,
+    AskWhichScene,
     /// Saves, and then does what had to wait for that.
     SaveAs(PathBuf, Option<Box<Action>>),
     /// A scene, a checkpoint, a built-in name, or a mesh to add.

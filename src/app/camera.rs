@@ -1,7 +1,12 @@
 //! The window's camera. It follows the scene's own, and the user moves it from there.
 
-use crate::render::{Orbit, View};
-use crate::scene::{self, Scene};
+use nalgebra::{Point3, Vector2};
+
+use crate::render::{Orbit, View, corners};
+use crate::scene::{self, Scene, Vec3};
+
+/// The share of the view that the tank may take. The tools lie in the rest.
+const FILLED: Vector2<f64> = Vector2::new(0.94, 0.84);
 
 pub struct Camera {
     pub orbit: Orbit,
@@ -9,20 +14,41 @@ pub struct Camera {
     size: [u32; 2],
     /// The share of the picture's width that the panel covers.
     pub shift: f64,
-    /// The scene's camera at the last reset, so that an edit to it is noticed.
-    followed: Option<scene::Camera>,
-    /// The orbit that the last reset gave.
+    /// Whether a scene without a camera is framed as `millrace render` does it, with its top cropped.
+    is_scripted: bool,
+    /// What the last reset went by, and the orbit that it gave.
+    basis: Basis,
     home: Orbit,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Basis {
+    camera: Option<scene::Camera>,
+    tank: Vec3,
+    size: [u32; 2],
+    shift: f64,
+}
+
 impl Camera {
-    pub fn new(scene: &Scene, size: [u32; 2]) -> Self {
+    pub fn new(scene: &Scene, size: [u32; 2], is_scripted: bool) -> Self {
         let View { orbit, size, shift, .. } = View::new(scene, size.map(|side| side.max(1)));
-        Self { orbit, size, shift, followed: scene.camera, home: orbit }
+        let mut camera =
+            Self { orbit, size, shift, is_scripted, basis: Basis::default(), home: orbit };
+        camera.reset(scene);
+        camera
     }
 
     pub fn view(&self) -> View {
         View { orbit: self.orbit, size: self.size, shift: self.shift, hand: None, selected: None }
+    }
+
+    /// All that is seen beside the panel, in a picture of this size, or else of its own.
+    pub fn framed(&self, size: Option<[u32; 2]>) -> View {
+        let (view, [width, height]) = (self.view(), self.size);
+        let own = [((f64::from(width) * (1.0 - self.shift)).round() as u32).max(1), height];
+        let framed = View { size: size.unwrap_or(own), ..view.plain() };
+        let seen = Vector2::new(view.lens().y * View { size: own, ..view }.aspect(), view.lens().y);
+        View { orbit: self.orbit.widened(seen.component_div(&framed.lens()).max()), ..framed }
     }
 
     pub fn resize(&mut self, size: [u32; 2]) {
@@ -30,40 +56,98 @@ impl Camera {
     }
 
     pub fn reset(&mut self, scene: &Scene) {
-        *self = Self { shift: self.shift, ..Self::new(scene, self.size) };
+        (self.basis, self.home) = (self.basis_of(scene), self.first_orbit(scene));
+        self.orbit = self.home;
     }
 
-    /// Resets if the scene's camera has been changed.
+    /// Resets if the scene's camera has been changed. Until it is moved, it keeps the tank in view.
     pub fn follow(&mut self, scene: &Scene) {
-        if self.followed != scene.camera {
+        let keeps_up = self.orbit == self.home && !self.is_scripted;
+        if self.basis.camera != scene.camera || (keeps_up && self.basis != self.basis_of(scene)) {
             self.reset(scene);
         }
     }
 
-    /// The present view as a scene's camera, if the user has moved it since the last reset.
-    pub fn moved(&self) -> Option<scene::Camera> {
-        (self.orbit != self.home).then(|| self.orbit.as_camera())
+    /// The present view as a scene's camera, unless the scene would open with it anyway.
+    pub fn moved(&self, scene: &Scene) -> Option<scene::Camera> {
+        let [now, first] = [self.orbit, self.first_orbit(scene)].map(|orbit| orbit.as_camera());
+        (now != first).then_some(now)
     }
+
+    fn basis_of(&self, scene: &Scene) -> Basis {
+        Basis { camera: scene.camera, tank: scene.tank.size, size: self.size, shift: self.shift }
+    }
+
+    fn first_orbit(&self, scene: &Scene) -> Orbit {
+        if scene.camera.is_some() || self.is_scripted {
+            return View::new(scene, self.size).orbit;
+        }
+        // The tank alone decides, so that moving what is in it leaves the view still.
+        let empty = Scene { tank: scene.tank.clone(), ..Scene::default() };
+        let mut view = View { shift: self.shift.min(0.8), ..View::new(&empty, self.size) };
+        view.orbit.zoom(0.5);
+        for _ in 0..8 {
+            let (low, high) = slopes(&view.orbit, scene.tank.size);
+            let room = view.lens().component_mul(&Vector2::new(1.0 - view.shift, 1.0));
+            view.orbit.pan(-(low + high) / 2.0 / view.orbit.lens(1.0).y);
+            // Half-way, since what is near grows faster than the distance shrinks.
+            view.orbit.zoom(
+                (2.0 * room.component_mul(&FILLED)).component_div(&(high - low)).min().sqrt(),
+            );
+        }
+        view.orbit
+    }
+}
+
+/// The least and the greatest tangents at which the tank's corners are seen.
+fn slopes(orbit: &Orbit, tank: Vec3) -> (Vector2<f64>, Vector2<f64>) {
+    let slopes = corners(Vec3::zeros(), tank).map(|corner| {
+        let seen = orbit.view_from_world() * Point3::from(corner);
+        seen.coords.xy() / -seen.z
+    });
+    slopes
+        .iter()
+        .fold((slopes[0], slopes[0]), |(low, high), slope| (low.inf(slope), high.sup(slope)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::{SceneFile, Vec3};
+    use crate::scene::SceneFile;
 
     #[test]
     fn a_moved_camera_stays_until_the_scenes_own_is_edited() {
         let mut scene = SceneFile::open("dam-break".as_ref(), &[]).unwrap().scene;
-        let mut camera = Camera::new(&scene, [640, 480]);
-        assert_eq!(camera.moved(), None);
+        let mut camera = Camera::new(&scene, [640, 480], false);
+        assert_eq!(camera.moved(&scene), None);
         camera.orbit.zoom(2.0);
         scene.gravity.x = 1.0;
         camera.follow(&scene);
-        assert!(camera.moved().is_some());
+        assert!(camera.moved(&scene).is_some());
 
         let edited = scene::Camera { position: Vec3::z() * 5.0, target: Vec3::zeros(), fov: 20.0 };
         scene.camera = Some(edited);
         camera.follow(&scene);
-        assert_eq!((camera.moved(), camera.orbit.as_camera()), (None, edited));
+        assert_eq!((camera.moved(&scene), camera.orbit.as_camera()), (None, edited));
+    }
+
+    #[test]
+    fn the_whole_tank_is_beside_the_panel_and_in_a_screenshot_of_any_shape() {
+        let mut scene = SceneFile::open("dam-break".as_ref(), &[]).unwrap().scene;
+        let mut camera = Camera::new(&scene, [1280, 720], false);
+        camera.shift = 0.27;
+        for tank in [[3.2, 1.6, 1.2], [0.2, 5.0, 0.2], [1.0, 1.0, 9.0], [100.0, 2.0, 100.0]] {
+            scene.tank.size = tank.into();
+            camera.follow(&scene);
+            assert_eq!(camera.moved(&scene), None);
+            let (low, high) = slopes(&camera.orbit, scene.tank.size);
+            let share = |size| high.sup(&-low).component_div(&camera.framed(size).lens()).max();
+            assert!((0.8..1.0).contains(&share(None)), "{tank:?}: {}", share(None));
+            assert!(share(Some([4000, 500])) < 1.0 && share(Some([500, 4000])) < 1.0, "{tank:?}");
+        }
+        let framed = camera.framed(None);
+        assert_eq!(framed.size, [934, 720]);
+        let corner = camera.view().ray(Vector2::new(1280.0, 0.0));
+        assert!((framed.ray(Vector2::new(934.0, 0.0)) - corner).norm() < 1e-3);
     }
 }

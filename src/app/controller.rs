@@ -1,5 +1,6 @@
 //! Owns the window's parts, and passes the user's actions and the solver's events on to them.
 
+use std::mem::Discriminant;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,18 +13,20 @@ use super::camera::Camera;
 use super::editor::{self, Editor, Pointer, QuickSave, Reloader, Sources};
 use super::notices::{Notices, Problem};
 use super::options::WindowOptions;
-use super::panel::{self, Activity, Dialog, Model, PanelState};
+use super::panel::{self, Activity, Dialog, Model, PanelState, PathField};
 use super::playback::{FrameConditions, Playback};
 use super::recorder::{self, Recorder};
 use super::sharing::{Sharing, Way};
 use super::solver_thread::{Client, Event, Request, Restart, Task};
 use super::timeline::Timeline;
 use super::viewport::Viewport;
+use crate::compute;
 use crate::display::{self, GlWindow};
 use crate::interop::Interop;
 use crate::output::Start;
 use crate::render::{Gl, View};
-use crate::scene::{Shape, input};
+use crate::scene::{BUILT_IN, Scene, Shape, input};
+use crate::sim::sizing;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
@@ -50,8 +53,14 @@ pub struct Controller<'a> {
     recorder: Recorder,
     panel: PanelState,
     notices: Notices,
+    /// `--particles`, which holds for every built-in scene.
+    particles: Option<usize>,
+    /// A scene that the solver would not take, and why.
+    refusal: Option<(Arc<Scene>, String)>,
     /// They wait for the next frame.
     pub actions: Vec<Action>,
+    /// The error of an action stays until one of its kind succeeds.
+    failed: Option<Discriminant<Action>>,
     pub exit: Option<Exit>,
     /// Why the device no longer works. The window stays, to say so.
     pub device_error: Option<anyhow::Error>,
@@ -59,6 +68,12 @@ pub struct Controller<'a> {
 
 fn is_mesh(path: &Path) -> bool {
     matches!(&*input::extension(path), "obj" | "stl" | "ply")
+}
+
+/// A path that did not work, for the user to mend.
+fn ask_again(path: &Path, error: anyhow::Error) -> PathField {
+    tracing::warn!("{error:#}");
+    PathField::new(path, Some(format!("{error:#}")))
 }
 
 impl<'a> Controller<'a> {
@@ -97,14 +112,21 @@ impl<'a> Controller<'a> {
             interop,
             next_way: None,
             timeline: Timeline::default(),
-            camera: Camera::new(&file.scene, window.window().inner_size().into()),
+            camera: Camera::new(
+                &file.scene,
+                window.window().inner_size().into(),
+                options.frames.is_some(),
+            ),
             editor: Editor::new(file),
             pointer: Pointer::default(),
             reloader,
             recorder: Recorder::default(),
             panel: PanelState { comparisons: options.comparisons, ..PanelState::default() },
             notices,
+            particles: options.particles,
+            refusal: None,
             actions: Vec::new(),
+            failed: None,
             exit: None,
             device_error: None,
         })
@@ -165,6 +187,12 @@ impl<'a> Controller<'a> {
     ) -> Option<Instant> {
         if self.solver.is_busy() || self.device_error.is_some() {
             return None;
+        }
+        if let Some((scene, cause)) = self.refusal.take_if(|_| !is_dragging)
+            && self.editor.document.retract(&scene)
+        {
+            self.notices.clear(&[Problem::Solver]);
+            self.notices.inform(format!("That change has been taken back: {cause}"));
         }
         let (scene, spacing) =
             (&self.editor.document.scene, self.solver.statistics().status.spacing);
@@ -240,7 +268,14 @@ impl<'a> Controller<'a> {
             {
                 return Err(error);
             }
-            Event::Refused(error) => notices.warn(Problem::Solver, format!("{error:#}")),
+            Event::Refused(error) => {
+                let cause = format!("{error:#}").replace("--particles ", "a particle count of ");
+                // It is the code that has to be mended then, and not the scene.
+                if !matches!(error.downcast_ref(), Some(compute::Error::Build { .. })) {
+                    self.refusal = Some((self.solver.scene().clone(), cause.clone()));
+                }
+                notices.warn(Problem::Solver, cause);
+            }
             Event::Unstable(error) | Event::DeviceLost(error) if scripted => return Err(error),
             Event::Unstable(error) => {
                 self.playback.paused = true;
@@ -266,8 +301,16 @@ impl<'a> Controller<'a> {
     pub fn act(&mut self, window: &Window) {
         for action in std::mem::take(&mut self.actions) {
             tracing::debug!("{action:?}");
-            if let Err(error) = self.ask_or_perform(action, window) {
-                self.notices.warn(Problem::Action, format!("{error:#}"));
+            let kind = std::mem::discriminant(&action);
+            match self.ask_or_perform(action, window) {
+                Err(error) => {
+                    self.notices.warn(Problem::Action, format!("{error:#}"));
+                    self.failed = Some(kind);
+                }
+                Ok(()) if self.failed.take_if(|failed| *failed == kind).is_some() => {
+                    self.notices.clear(&[Problem::Action])
+                }
+                Ok(()) => {}
             }
         }
         self.camera.follow(&self.editor.document.scene);
@@ -321,8 +364,10 @@ impl<'a> Controller<'a> {
             Action::FullScreen => window.set_fullscreen(
                 window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
             ),
+            Action::LeaveFullScreen => window.set_fullscreen(None),
             Action::Screenshot => {
-                recorder::screenshot(&document.name(), &mut self.viewport, camera.view(), notices)?
+                let view = camera.framed(panel.screenshot_size);
+                recorder::screenshot(&document.name(), &mut self.viewport, view, notices)?
             }
             Action::Record if recorder.is_recording() => recorder.stop(notices),
             Action::Record => recorder.start(&document.name(), camera.view().size)?,
@@ -340,16 +385,21 @@ impl<'a> Controller<'a> {
             Action::Save | Action::AskWhereToSave => {
                 panel.dialog = Some(Dialog::save(document, None))
             }
-            Action::SaveAs(path, then) => {
-                self.save(&path)?;
-                then.map(|then| self.perform(*then, window)).transpose()?;
+            Action::SaveAs(path, then) => match self.save(&path) {
+                Ok(()) => then.map_or(Ok(()), |then| self.perform(*then, window))?,
+                Err(error) => {
+                    self.panel.dialog = Some(Dialog::Save { path: ask_again(&path, error), then })
+                }
+            },
+            Action::AskWhichScene => panel.dialog = Some(Dialog::Scenes),
+            Action::AskWhatToOpen => {
+                panel.dialog = Some(Dialog::Open { path: PathField::default() })
             }
-            Action::AskWhatToOpen => panel.dialog = Some(Dialog::Open { path: String::new() }),
-            Action::Open(path) if is_mesh(&path) => {
-                let (centre, size) = editor::new_part_placement(&document.scene);
-                editor.add_body(Shape::mesh_fitted(&path, centre, 1.6 * size)?, notices);
+            Action::Open(path) => {
+                if let Err(error) = self.open(&path) {
+                    self.panel.dialog = Some(Dialog::Open { path: ask_again(&path, error) });
+                }
             }
-            Action::Open(path) => self.open(&path)?,
             Action::Quit => self.exit = Some(Exit::Keeping),
             Action::Discard(then) if *then == Action::Quit => self.exit = Some(Exit::Discarding),
             Action::Discard(then) => self.perform(*then, window)?,
@@ -357,9 +407,19 @@ impl<'a> Controller<'a> {
         Ok(())
     }
 
-    /// Replaces the scene with a scene file, a checkpoint or a built-in scene.
+    /// Adds a mesh, or replaces the scene with a scene file, a checkpoint or a built-in scene.
     fn open(&mut self, source: &Path) -> Result<()> {
-        let start = Start::open(source, &[])?;
+        if is_mesh(source) {
+            let (centre, size) = editor::new_part_placement(&self.editor.document.scene);
+            self.editor
+                .add_body(Shape::mesh_fitted(source, centre, 1.6 * size)?, &mut self.notices);
+            return Ok(());
+        }
+        let mut start = Start::open(source, &[])?;
+        let is_built_in = !source.is_file() && BUILT_IN.iter().any(|scene| source == scene.name);
+        if let Some(count) = self.particles.filter(|_| is_built_in) {
+            start.file.scene.spacing = Some(sizing::spacing_for(&start.file.scene, count));
+        }
         start.warn_of_another_force(self.reloader.code());
         self.notices.inform(format!("Opened {}", start.file.name));
         self.reloader.switch_to(&start.file, &mut self.notices);
@@ -372,7 +432,7 @@ impl<'a> Controller<'a> {
 
     fn save(&mut self, path: &Path) -> Result<()> {
         let document = &mut self.editor.document;
-        editor::save(document, path, self.camera.moved(), &self.notices)?;
+        editor::save(document, path, self.camera.moved(&document.scene), &self.notices)?;
         self.reloader.switch_to(&document.file, &mut self.notices);
         self.notices.inform(format!("Saved {}", path.display()));
         Ok(())

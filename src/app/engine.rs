@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::compute::Context;
 use crate::present::{Picture, PictureKernels, Preparer};
 use crate::scene::Scene;
-use crate::sim::{Code, Simulation, Snapshot, State, Stats};
+use crate::sim::{Code, Simulation, Snapshot, State, Stats, capacity_for};
 
 /// How far a frame moves the simulation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +26,8 @@ pub struct Status {
     /// The time that it started or resumed at.
     pub start_time: f64,
     pub particles: usize,
-    pub capacity: usize,
+    /// What the user's scene has room for, and so without what has been poured.
+    pub nominal_particles: usize,
     pub spacing: f64,
     pub stats: Stats,
     /// The wall time spent on steps.
@@ -42,6 +43,9 @@ pub struct Engine {
     time: f64,
     start_time: f64,
     stepping: Duration,
+    /// How many particles the scene began with.
+    first_count: u64,
+    nominal_particles: usize,
 }
 
 impl Engine {
@@ -65,6 +69,9 @@ impl Engine {
         tracing::info!("{} particles, with {}", simulation.count(), simulation.stats().method);
         Ok(Self {
             initial_scene: scene.clone(),
+            first_count: state
+                .map_or(simulation.count() as u64, |state| state.progress.sources.first_count),
+            nominal_particles: simulation.capacity(),
             time: simulation.time(),
             start_time: simulation.time(),
             simulation,
@@ -74,13 +81,19 @@ impl Engine {
         })
     }
 
+    /// `scene` is the user's, which has no nozzle for a pour.
+    pub fn count_nominal_particles(&mut self, scene: &Scene) {
+        self.nominal_particles =
+            capacity_for(scene, self.simulation.spacing(), self.first_count) as usize;
+    }
+
     pub fn status(&self) -> Status {
         let simulation = &self.simulation;
         Status {
             time: self.time,
             start_time: self.start_time,
             particles: simulation.count(),
-            capacity: simulation.capacity(),
+            nominal_particles: self.nominal_particles,
             spacing: simulation.spacing(),
             stats: simulation.stats(),
             stepping: self.stepping,

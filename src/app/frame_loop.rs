@@ -37,6 +37,9 @@ pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
     options.gl = display::prefer_sharing(options.gl, options.device.as_deref());
     let (mut events, window) =
         GlWindow::open(attributes, options.gl.gl_api, options.frames.is_none())?;
+    if options.size.is_none() {
+        window.fit_screen();
+    }
     Gl::new(window.gl()).clear_window(BLANK);
     window.swap()?;
 

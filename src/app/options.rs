@@ -15,6 +15,7 @@ pub struct WindowOptions {
     pub reopen: Box<dyn Fn() -> Result<SceneFile>>,
     /// Reads `--force` again.
     pub code: Box<dyn Fn() -> Result<Code>>,
+    pub particles: Option<usize>,
     pub force: Option<PathBuf>,
     pub watch: Option<PathBuf>,
     pub comparisons: Vec<(String, Vec<[f64; 2]>)>,

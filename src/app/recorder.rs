@@ -1,6 +1,6 @@
 //! Screenshots and videos of the window, without the panel. They go to the current folder.
 
-use std::path::Path;
+use std::env::current_dir;
 
 use anyhow::Result;
 
@@ -18,7 +18,7 @@ pub fn screenshot(
     view: View,
     notices: &mut Notices,
 ) -> Result<()> {
-    let path = unused_path(Path::new(""), name, "png");
+    let path = unused_path(&current_dir()?, name, "png");
     save_image(&viewport.capture(view)?, &path)?;
     notices.inform(format!("Saved {}", path.display()));
     Ok(())
@@ -35,7 +35,7 @@ impl Recorder {
     }
 
     pub fn start(&mut self, name: &str, size: [u32; 2]) -> Result<()> {
-        let path = unused_path(Path::new(""), name, "mp4");
+        let path = unused_path(&current_dir()?, name, "mp4");
         self.movie = Some(Movie::video(&path, size, FRAME_SECONDS.recip())?);
         Ok(())
     }

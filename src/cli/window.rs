@@ -63,6 +63,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         opened,
         reopen: Box::new(move || Ok(for_scene.load(scene.as_deref())?.file)),
         code: Box::new(move || for_code.code()),
+        particles: options.particles,
         force: options.force.clone(),
         watch,
         comparisons,

@@ -88,6 +88,24 @@ impl GlWindow {
         }
     }
 
+    /// Shrinks a window that is larger than its screen, less some room for a frame and a task bar.
+    pub fn fit_screen(&self) {
+        let monitor =
+            self.window.current_monitor().or_else(|| self.window.available_monitors().next());
+        let Some(screen) = monitor.map(|monitor| monitor.size()) else { return };
+        let size = self.window.inner_size();
+        let fitted = PhysicalSize::new(
+            size.width.min(screen.width * 19 / 20),
+            size.height.min(screen.height * 9 / 10),
+        );
+        if fitted != size
+            && fitted.width > 0
+            && let Some(granted) = self.window.request_inner_size(fitted)
+        {
+            self.resize(granted);
+        }
+    }
+
     /// Shows what has been drawn.
     pub fn swap(&self) -> Result<()> {
         self.window.pre_present_notify();

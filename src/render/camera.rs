@@ -73,6 +73,11 @@ impl Orbit {
         Vector2::new(aspect, 1.0) * (self.fov.to_radians() / 2.0).tan()
     }
 
+    /// The same with a lens that is wider by this factor.
+    pub fn widened(self, factor: f64) -> Self {
+        Self { fov: 2.0 * (factor * self.lens(1.0).y).atan().to_degrees(), ..self }
+    }
+
     /// The ray through a point that is given in half heights from the picture's middle, y up. It
     /// is scaled to advance one unit along the view axis.
     pub fn ray(&self, point: Vector2<f64>) -> Vec3 {

@@ -18,7 +18,7 @@ use anyhow::{Result, ensure};
 use image::RgbImage;
 use nalgebra::{Point3, Vector2};
 
-pub use camera::Orbit;
+pub use camera::{Orbit, corners};
 pub use colors::Legend;
 pub use frame::{Frame, FrameBuffers};
 pub use gl::Gl;

@@ -38,6 +38,7 @@ pub use probes::Reading;
 pub use sections::Sections;
 pub use simulation::Simulation;
 pub use snapshot::Snapshot;
+pub use sources::capacity_for;
 pub use state::State;
 pub use stats::{Stats, Unstable};
 

@@ -153,8 +153,13 @@ impl Window {
 
     /// On a screen with `scale` pixels to a point.
     pub fn scaled(folder: Folder, arguments: &str, scale: u32) -> Self {
-        let (screen, size) = (Screen::new(), format!("{}x{}", 720 * scale, 480 * scale));
-        let mut command = folder.millrace(&format!("scene.toml -v --size {size} {arguments}"));
+        let size = format!("{}x{}", 720 * scale, 480 * scale);
+        Self::start(folder, &format!("scene.toml --size {size} {arguments}"), scale)
+    }
+
+    /// With no scene or size but those in `arguments`.
+    pub fn start(folder: Folder, arguments: &str, scale: u32) -> Self {
+        let (screen, mut command) = (Screen::new(), folder.millrace(&format!("-v {arguments}")));
         command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         command.env("DISPLAY", &screen.display).stderr(File::create(folder.path("log")).unwrap());
         let mut window =
@@ -213,8 +218,17 @@ impl Window {
         self.point("click 1");
     }
 
+    /// Replaces the number in a field.
+    pub fn enter(&mut self, field: [i32; 2], text: &str) {
+        self.point(&format!("mousemove {} {}", field[0], field[1]));
+        self.xdotool("click 1");
+        self.hear("a number is asked for");
+        self.xdotool(&format!("type {text}"));
+        self.xdotool("key Return");
+    }
+
     pub fn screenshot(&mut self) -> RgbImage {
-        self.press("p", "Saved scene-1.png");
+        self.press("p", &format!("Saved {}", self.folder.path("scene-1.png").display()));
         let image = self.folder.image("scene-1.png");
         fs::remove_file(self.folder.path("scene-1.png")).unwrap();
         image

@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::desktop::{Folder, WEIGHTLESS, Window, succeeds, wait_until, wet_part};
 use crate::render::video_frames;
 
-const LIKE_HONEY: [i32; 2] = [275, 306];
+const LIKE_HONEY: [i32; 2] = [275, 328];
 
 #[test]
 fn a_changed_material_is_saved_with_the_comments_and_reopens() {
@@ -61,6 +61,10 @@ fn files_are_opened_by_name_and_a_bad_one_costs_nothing() {
         window.hear("the path is asked for");
         window.xdotool(&format!("type {name}"));
         window.press("Return", answer);
+        if name == "bad.toml" {
+            window.hear("the path is asked for");
+            window.press("Escape", "the dialog is closed");
+        }
         window.water().count
     };
     assert_eq!(open("bad.toml", "bad.toml:"), count);
@@ -79,7 +83,7 @@ fn it_records_a_video_and_exports_particles() {
     wait_until("frames are exported", || {
         window.folder.path("frames/frame_00003.vtk").exists().then_some(())
     });
-    window.press("v", "Saved scene-1.mp4");
+    window.press("v", "/scene-1.mp4");
     window.press("e", "frames to frames");
     assert!(video_frames(&window.folder, "scene-1.mp4") >= 4);
     window.press("e", "earlier export. Choose another folder\n");

@@ -75,7 +75,7 @@ fn it_resizes_hides_and_rests_when_paused() {
     window.xdotool("search --name Millrace windowsize --sync 1 1");
     window.xdotool("search --name Millrace windowunmap --sync windowmap --sync windowsize --sync 900 401 windowfocus --sync");
     wait_until("the picture has the new size", || {
-        (window.screenshot().dimensions() == (900, 401)).then_some(())
+        (window.screenshot().dimensions() == (550, 401)).then_some(())
     });
 
     window.press("space", "Pause");

@@ -5,6 +5,7 @@
 mod desktop;
 mod editing;
 mod frames;
+mod mistakes;
 mod pointer;
 mod reloading;
 mod render;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::scene::{Scene, SceneFile};
+use crate::scene::{Material, Scene, SceneFile};
 
 const MAX_UNDOS: usize = 200;
 
@@ -27,8 +27,23 @@ impl Document {
         }
     }
 
+    /// Whether closing it would lose work. Playing is none: the tilt, the look, the speed, and a
+    /// preset that has been poured.
     pub fn is_unsaved(&self) -> bool {
-        self.scene != self.file.scene
+        let saved = &self.file.scene;
+        let mut edited =
+            Scene { look: saved.look, time_scale: saved.time_scale, ..self.scene.clone() };
+        edited.tank.tilt = saved.tank.tilt;
+        while edited.materials.len() > saved.materials.len()
+            && edited.materials.pop_if(|last| Material::presets().contains(last)).is_some()
+        {
+        }
+        edited != *saved || self.is_missing()
+    }
+
+    /// Whether its file has been deleted or moved.
+    pub fn is_missing(&self) -> bool {
+        self.file.path.as_ref().is_some_and(|path| !path.exists())
     }
 
     /// The file's name without its folder and extension.
@@ -63,6 +78,17 @@ impl Document {
         }
     }
 
+    /// Takes back for good the edit that led to this scene. Says whether there was one.
+    pub fn retract(&mut self, refused: &Scene) -> bool {
+        self.commit();
+        let is_edit = self.scene == *refused && *refused != self.file.scene && self.can_undo();
+        if is_edit {
+            self.undo();
+            self.redos.pop();
+        }
+        is_edit
+    }
+
     pub fn redo(&mut self) {
         self.commit();
         if let Some(later) = self.redos.pop() {
@@ -78,5 +104,22 @@ impl Document {
         self.scene = file.scene.clone();
         self.file = file;
         self.commit();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn playing_is_no_edit() {
+        let mut document = Document::new(SceneFile::open("dam-break".as_ref(), &[]).unwrap());
+        let scene = &mut document.scene;
+        (scene.tank.tilt.z, scene.time_scale, scene.look.style) =
+            (9.0, 0.1, scene.look.style.next());
+        scene.material_index("honey");
+        assert!(!document.is_unsaved());
+        document.scene.materials[1].viscosity = 3.0;
+        assert!(document.is_unsaved());
     }
 }

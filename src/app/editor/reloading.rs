@@ -142,8 +142,11 @@ impl Reloader {
         if file.text == document.file.text && !mesh_changed {
             return;
         }
-        let edits =
-            if document.is_unsaved() { ". Undo brings back your unsaved changes" } else { "" };
+        let edits = if document.scene != document.file.scene {
+            ". Undo brings back your unsaved changes"
+        } else {
+            ""
+        };
         notices.inform(format!("Reloaded {}{edits}", file.name));
         document.reload(file);
         self.watch(&document.file, notices);

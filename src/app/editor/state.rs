@@ -53,12 +53,12 @@ impl Editor {
     /// About how many particles the scene has room for at its spacing.
     pub fn particles(&self, running: &Status) -> f64 {
         let finer = self.document.scene.spacing.map_or(1.0, |spacing| running.spacing / spacing);
-        running.capacity as f64 * finer.powi(3)
+        running.nominal_particles as f64 * finer.powi(3)
     }
 
     /// Multiplies the number of particles, once the scene has started and there is one.
     pub fn refine(&mut self, factor: f64, running: &Status) {
-        if running.capacity > 0 {
+        if running.nominal_particles > 0 {
             self.set_particles(self.particles(running) * factor);
         }
     }
@@ -97,7 +97,7 @@ mod tests {
         let mut editor = Editor::new(built_in("dam-break"));
         editor.refine(2.0, &Status::default());
         assert!(!editor.document.is_unsaved());
-        editor.refine(2.0, &Status { capacity: 10_000, ..Status::default() });
+        editor.refine(2.0, &Status { nominal_particles: 10_000, ..Status::default() });
         let scene = &editor.document.scene;
         assert_eq!(scene.spacing, Some(sizing::spacing_for(scene, 20_000)));
     }

@@ -27,16 +27,19 @@ const KEYS: &[(Modifiers, Key, Action, &str)] = &[
     (PLAIN, Key::S, Action::ToggleSharing, "Show or hide the Sharing view"),
     (PLAIN, Key::M, Action::NextWay, "Next way to hand frames to OpenGL"),
     (PLAIN, Key::F11, Action::FullScreen, "Full screen"),
+    (PLAIN, Key::Escape, Action::LeaveFullScreen, "Leave full screen"),
     (PLAIN, Key::P, Action::Screenshot, "Screenshot"),
     (PLAIN, Key::V, Action::Record, "Start or stop a video"),
     (PLAIN, Key::E, Action::Export, "Start or stop exporting particles"),
     (PLAIN, Key::F5, Action::QuickSave, "Quick save"),
     (PLAIN, Key::F9, Action::QuickLoad, "Quick load"),
+    (PLAIN, Key::G, Action::AskWhichScene, "Pick a built-in scene"),
     (COMMAND, Key::O, Action::AskWhatToOpen, "Open a scene, checkpoint or mesh"),
     (SHIFTED, Key::S, Action::AskWhereToSave, "Save as"),
     (COMMAND, Key::S, Action::Save, "Save"),
     (SHIFTED, Key::Z, Action::Redo, "Redo"),
     (COMMAND, Key::Z, Action::Undo, "Undo"),
+    (COMMAND, Key::Y, Action::Redo, "Redo"),
     (COMMAND, Key::Q, Action::Quit, "Quit"),
     (PLAIN, Key::Questionmark, Action::Help, "This list"),
 ];
@@ -53,17 +56,25 @@ pub fn pressed(context: &egui::Context) -> Vec<Action> {
     let mut actions = Vec::new();
     context.input_mut(|input| {
         input.events.retain(|event| {
-            let egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event else {
+            let egui::Event::Key { key, physical_key, pressed: true, repeat, modifiers, .. } =
+                event
+            else {
                 return true;
             };
-            let found = KEYS
-                .iter()
-                .find(|(needed, known, ..)| known == key && modifiers.matches_logically(*needed));
+            let find = |key: Key| {
+                KEYS.iter().find(|(needed, known, ..)| {
+                    *known == key && modifiers.matches_logically(*needed)
+                })
+            };
+            // On a French keyboard the digits' keys give other signs.
+            let digit = physical_key.filter(|key| (Key::Num0..=Key::Num9).contains(key));
+            let found = find(*key).or_else(|| find(digit?));
             let Some((_, _, action, _)) = found else { return true };
             if !repeat || matches!(action, Action::Step | Action::Undo | Action::Redo) {
                 actions.push(action.clone());
             }
-            false
+            // It also closes menus.
+            *key == Key::Escape
         });
     });
     actions

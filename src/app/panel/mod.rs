@@ -1,9 +1,13 @@
 //! The panel. It edits the scene, and leaves actions for the window to carry out.
 
 mod dialogs;
+mod export;
+mod gallery;
 mod keys;
+mod number;
 mod overlay;
 mod parts;
+mod path_field;
 mod plots;
 mod sharing;
 mod state;
@@ -11,27 +15,25 @@ mod style;
 #[cfg(test)]
 mod tests;
 mod widgets;
+mod words;
 
-use egui::{
-    Button, CollapsingHeader, ComboBox, DragValue, Panel, Response, RichText, ScrollArea, Sense,
-    Slider, Ui,
-};
+use egui::{Button, CollapsingHeader, Panel, Response, RichText, ScrollArea, Sense, Slider, Ui};
 
+pub use path_field::PathField;
 pub use state::{Activity, Dialog, Model, PanelState};
 pub use style::set_style;
 
 use super::actions::Action;
-use crate::output::Format;
-use crate::scene::BUILT_IN;
+use number::{NumberField, short};
 use style::{ACCENT, GOOD, WIDTH};
-use widgets::{parameters, row, short};
+use widgets::{buttons, parameters, row};
 
 type Section = (&'static str, fn(&mut Ui, &mut Model));
 
 const SECTIONS: [Section; 13] = [
     ("World", world),
     ("Materials", |ui, model| parts::materials(ui, model.editor)),
-    ("Solver", |ui, model| parameters(ui, &mut model.editor.document.scene.solver)),
+    ("Solver", solver),
     ("Look", look),
     ("Tank", |ui, model| parameters(ui, &mut model.editor.document.scene.tank)),
     ("Fluids", |ui, model| parts::fluids(ui, model.editor)),
@@ -41,7 +43,7 @@ const SECTIONS: [Section; 13] = [
     ("Forces", |ui, model| parts::forces(ui, model.editor)),
     ("Probes", plots::probes),
     ("Plots", plots::solver),
-    ("Export", export),
+    ("Export", export::show),
 ];
 
 /// Shows everything, and returns the response of the picture beside the panel.
@@ -59,6 +61,10 @@ pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
         });
     }
     let picture = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::CLICK | Sense::DRAG);
+    model.panel.shows_hint &= !picture.dragged();
+    if let Some(complaint) = number::take_complaint(&context) {
+        model.notices.inform(complaint);
+    }
     overlay::show(&context, model, picture.rect);
     sharing::show(&context, model, picture.rect);
     dialogs::show(&context, model);
@@ -68,48 +74,22 @@ pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
     picture
 }
 
-fn buttons<const N: usize>(ui: &mut Ui, model: &mut Model, buttons: [(&str, bool, Action); N]) {
-    ui.columns_const::<N, _>(|columns| {
-        for (ui, (label, enabled, action)) in columns.iter_mut().zip(buttons) {
-            let button =
-                |ui: &mut Ui| ui.add_sized([ui.available_width(), 22.0], Button::new(label));
-            if ui.add_enabled_ui(enabled, button).inner.clicked() {
-                model.actions.push(action);
-            }
-        }
-    });
-}
-
 fn header(ui: &mut Ui, model: &mut Model) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
-        let title = ui.label(RichText::new("Millrace").heading().color(ACCENT));
+        ui.label(RichText::new("Millrace").heading().color(ACCENT));
         let name = model.editor.document.name()
             + if model.editor.document.is_unsaved() { " •" } else { "" };
-        let picker = ComboBox::from_id_salt("scene")
-            .width(ui.available_width())
-            .height(500.0)
-            .truncate()
-            .selected_text(name);
-        let picked = picker.show_ui(ui, |ui| {
-            for scene in BUILT_IN {
-                if ui
-                    .selectable_label(model.editor.document.file.name == scene.name, scene.name)
-                    .clicked()
-                {
-                    model.actions.push(Action::Open(scene.name.into()));
-                }
-            }
-        });
-        picked
-            .response
-            .labelled_by(title.id)
-            .on_hover_text(&model.editor.document.scene.description);
+        let picker = Button::new(name).right_text("Scenes…").truncate();
+        let picker = ui.add_sized([ui.available_width(), 22.0], picker).accessible_name("Scenes");
+        if picker.on_hover_text(&model.editor.document.scene.description).clicked() {
+            model.actions.push(Action::AskWhichScene);
+        }
     });
     let (can_undo, can_redo) = (model.editor.document.can_undo(), model.editor.document.can_redo());
     buttons(
         ui,
-        model,
+        model.actions,
         [
             ("Open…", true, Action::AskWhatToOpen),
             ("Save", true, Action::Save),
@@ -121,7 +101,7 @@ fn header(ui: &mut Ui, model: &mut Model) {
     let pause = if model.activity.paused { "Play" } else { "Pause" };
     buttons(
         ui,
-        model,
+        model.actions,
         [
             (pause, true, Action::Pause),
             ("Step", true, Action::Step),
@@ -149,7 +129,15 @@ fn status(ui: &mut Ui, model: &mut Model) {
     let (status, rates) = (&model.statistics.status, model.statistics.rates);
     ui.add_space(4.0);
     let method = status.stats.method.to_uppercase();
-    ui.label(format!("{method} · {} particles · {:.2} s", status.particles, status.time));
+    // The second number is the one under World.
+    let particles = match (status.particles, status.nominal_particles) {
+        (now, nominal) if now < nominal => format!("{now} of {nominal} particles"),
+        (now, nominal) if now > nominal => {
+            format!("{nominal} particles and {} poured", now - nominal)
+        }
+        (now, _) => format!("{now} particles"),
+    };
+    ui.label(format!("{method} · {particles} · {:.2} s", status.time));
     ui.label(if model.activity.paused {
         "Paused".into()
     } else {
@@ -180,13 +168,19 @@ fn world(ui: &mut Ui, model: &mut Model) {
             .clamping(egui::SliderClamping::Never);
         let slid =
             ui.add(slider.integer().trailing_fill(true).show_value(false)).labelled_by(label.id);
-        let typed =
-            DragValue::new(&mut count).speed(0.0).max_decimals(0).update_while_editing(false);
-        if slid.changed() | widgets::value(ui, typed).labelled_by(label.id).changed() {
+        let (name, limits) = ("Particles", (100.0, 1e12));
+        let typed = NumberField { name, unit: "", limits, speed: 0.0, is_whole: true };
+        if slid.changed() | typed.show(ui, &mut count).changed() {
             model.editor.set_particles(count);
         }
     });
     parameters(ui, &mut model.editor.document.scene);
+}
+
+fn solver(ui: &mut Ui, model: &mut Model) {
+    let solver = &mut model.editor.document.scene.solver;
+    ui.label(format!("{}. {}", words::choice(solver.method.name()), words::purpose(solver.method)));
+    parameters(ui, solver);
 }
 
 fn look(ui: &mut Ui, model: &mut Model) {
@@ -198,31 +192,4 @@ fn look(ui: &mut Ui, model: &mut Model) {
     if ui.button("Keep this view").on_hover_text("Makes it the scene's camera").clicked() {
         model.actions.push(Action::KeepView);
     }
-}
-
-fn export(ui: &mut Ui, model: &mut Model) {
-    let record = if model.activity.recording { "Stop the video" } else { "Record a video" };
-    buttons(ui, model, [("Screenshot", true, Action::Screenshot), (record, true, Action::Record)]);
-    buttons(
-        ui,
-        model,
-        [("Quick save", true, Action::QuickSave), ("Quick load", true, Action::QuickLoad)],
-    );
-    let exporting = model.activity.exporting;
-    ui.add_enabled_ui(!exporting, |ui| {
-        let export = &mut model.panel.export;
-        row(ui, "Folder", "Where the particles' frames go", |ui, label| {
-            ui.text_edit_singleline(&mut export.folder).labelled_by(label.id)
-        });
-        row(ui, "Format", "", |ui, _| {
-            for (format, name) in [(Format::Vtk, "VTK"), (Format::Ply, "PLY"), (Format::Csv, "CSV")]
-            {
-                ui.selectable_value(&mut export.format, format, name);
-            }
-            ui.add(DragValue::new(&mut export.fps).range(0.1..=10_000.0).suffix(" fps"))
-                .accessible_name("Frames a second");
-        });
-    });
-    let export = if exporting { "Stop exporting" } else { "Export particles" };
-    buttons(ui, model, [(export, true, Action::Export)]);
 }

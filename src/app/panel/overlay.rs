@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use egui::{
-    Align2, Area, Color32, ComboBox, Context, Frame, Id, Rect, RichText, Sense, Slider, Ui, vec2,
-};
+use egui::{Align2, Area, Color32, Context, Frame, Id, Rect, RichText, Sense, Slider, Ui, vec2};
 
+use super::number::short;
 use super::state::Model;
-use super::widgets::short;
 use crate::app::actions::Action;
 use crate::app::editor::Tool;
 use crate::render::Legend;
 use crate::scene::{Material, Scene, Style};
 
-const NOTICE_TIME: Duration = Duration::from_secs(5);
+/// How long a notice takes to read.
+fn reading_time(notice: &str) -> Duration {
+    Duration::from_secs((notice.len() as u64 / 12).max(5))
+}
 
 fn float(
     context: &Context,
@@ -29,19 +30,27 @@ fn float(
 }
 
 pub fn show(context: &Context, model: &mut Model, picture: Rect) {
+    let above_tools = picture.with_max_y(picture.max.y - 42.0);
     if model.panel.visible {
         float(context, "tools", Align2::CENTER_BOTTOM, picture, |ui| {
             drop(ui.horizontal(|ui| tools(ui, model)))
         });
+        // Apart from the tools, which would otherwise move under the pointer.
+        if model.editor.tools.active == Tool::Pour {
+            float(context, "poured", Align2::CENTER_BOTTOM, above_tools, |ui| poured(ui, model));
+        } else if model.panel.shows_hint && model.editor.tools.active == Tool::Stir {
+            float(context, "hint", Align2::CENTER_BOTTOM, above_tools, |ui| {
+                ui.label(RichText::new("Drag the water to stir it").size(16.0).strong());
+            });
+        }
     }
     if let Some(legend) = Legend::of(&model.editor.document.scene) {
-        let above_tools = picture.with_max_y(picture.max.y - 48.0);
         float(context, "legend", Align2::RIGHT_BOTTOM, above_tools, |ui| {
             self::legend(ui, &legend, &model.editor.document.scene)
         });
     }
 
-    model.notices.info.take_if(|(_, since)| since.elapsed() >= NOTICE_TIME);
+    model.notices.info.take_if(|(notice, since)| since.elapsed() >= reading_time(notice));
     let waiting = model.statistics.status.stats.emitters_waiting;
     if model.activity.building
         || model.activity.recording
@@ -69,35 +78,20 @@ fn tools(ui: &mut Ui, model: &mut Model) {
     )
     .on_hover_text("The size of the tool")
     .accessible_name("Tool size");
-    if model.editor.tools.active == Tool::Pour {
-        let mut names: Vec<_> = model
-            .editor
-            .document
-            .scene
-            .materials
-            .iter()
-            .map(|material| material.name.clone())
-            .collect();
-        let presets: Vec<_> = Material::presets()
-            .into_iter()
-            .map(|preset| preset.name)
-            .filter(|name| !names.contains(name))
-            .collect();
-        names.extend(presets);
-        ComboBox::from_id_salt("poured")
-            .width(60.0)
-            .selected_text(model.editor.tools.material.as_str())
-            .show_ui(ui, |ui| {
-                for name in names {
-                    ui.selectable_value(&mut model.editor.tools.material, name.clone(), name);
-                }
-            })
-            .response
-            .accessible_name("What is poured");
-    }
     if ui.button("?").on_hover_text("Every key").clicked() {
         model.actions.push(Action::Help);
     }
+}
+
+fn poured(ui: &mut Ui, model: &mut Model) {
+    let (materials, presets) = (&model.editor.document.scene.materials, Material::presets());
+    let is_new = |preset: &&Material| materials.iter().all(|own| own.name != preset.name);
+    ui.horizontal_wrapped(|ui| {
+        for Material { name, .. } in materials.iter().chain(presets.iter().filter(is_new)) {
+            ui.selectable_value(&mut model.editor.tools.material, name.clone(), name)
+                .accessible_name(format!("Pour {name}"));
+        }
+    });
 }
 
 fn legend(ui: &mut Ui, legend: &Legend, scene: &Scene) {
@@ -136,7 +130,7 @@ fn messages(ui: &mut Ui, model: &mut Model) {
     }
     if let Some((notice, since)) = &model.notices.info {
         ui.label(notice);
-        ui.ctx().request_repaint_after(NOTICE_TIME.saturating_sub(since.elapsed()));
+        ui.ctx().request_repaint_after(reading_time(notice).saturating_sub(since.elapsed()));
     }
     model.notices.problems.retain(|problem, message| {
         let text = RichText::new(message.as_str()).monospace().color(ui.visuals().warn_fg_color);

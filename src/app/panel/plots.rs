@@ -1,10 +1,11 @@
 //! Live plots: energy, compression, iterations, the stages' times, and the probes.
 
 use egui::{Color32, ProgressBar, Ui};
-use egui_plot::{Corner, Legend, Line, Plot, Points};
+use egui_plot::{AxisHints, Corner, GridMark, Legend, Line, Plot, Points};
 
+use super::number::short;
 use super::state::Model;
-use super::widgets::{parameters, row, short};
+use super::widgets::{parameters, row};
 use crate::app::editor::Editor;
 use crate::app::solver_thread::Sample;
 use crate::scene::{Measure, Probe};
@@ -24,16 +25,45 @@ fn series(model: &Model, value: impl Fn(&Sample) -> Option<f64>) -> Series {
         .collect()
 }
 
+/// `room` is the least distance between two labels, in points.
+fn axis<'a>(hints: AxisHints<'a>, room: f32, unit: &'a str) -> AxisHints<'a> {
+    let label = move |mark: GridMark| {
+        // Ticks that are close, as late in a long run, need more digits than three.
+        let decimals = (-mark.step_size.log10().floor()).max(0.0) as usize;
+        match mark.step_size {
+            1e-3..1e4 => format!("{:.decimals$}{unit}", mark.value),
+            _ => short(mark.value) + unit,
+        }
+    };
+    hints.label_spacing(room / 2.0..=room).formatter(move |mark, _| label(mark))
+}
+
+/// Two to five round values. The plot's own go by tens, which leaves a small one with none.
+fn ticks((low, high): (f64, f64)) -> Vec<GridMark> {
+    let least = (high - low) / 5.0;
+    let ten = 10f64.powf(least.log10().floor());
+    let Some(step) = [1.0, 2.0, 5.0, 10.0].map(|n| n * ten).into_iter().find(|step| *step >= least)
+    else {
+        return Vec::new();
+    };
+    let values = (0..6).map(|index| ((low / step).ceil() + f64::from(index)) * step);
+    values.filter(|value| *value <= high).map(|value| GridMark { value, step_size: step }).collect()
+}
+
 fn plot(ui: &mut Ui, title: &str, lines: Vec<(&str, Series)>, measured: &[&(String, Series)]) {
     ui.label(title);
     let mut plot = Plot::new(title)
-        .height(100.0)
+        .height(130.0)
+        .custom_x_axes(vec![axis(AxisHints::new_x(), 40.0, " s")])
+        .custom_y_axes(vec![axis(AxisHints::new_y(), 16.0, "").min_thickness(44.0)])
+        .x_grid_spacer(|input| ticks(input.bounds))
+        .y_grid_spacer(|input| ticks(input.bounds))
         .include_y(0.0)
         .allow_scroll(false)
         .allow_zoom(false)
         .allow_drag(false);
     if lines.len() > 1 || !measured.is_empty() {
-        plot = plot.legend(Legend::default().position(Corner::LeftTop).background_alpha(0.4));
+        plot = plot.legend(Legend::default().position(Corner::RightTop).background_alpha(0.4));
     }
     plot.show(ui, |plot| {
         for (name, points) in measured {

@@ -1,5 +1,6 @@
 //! What the panel keeps between frames, and what it borrows for one.
 
+use super::path_field::PathField;
 use crate::app::actions::Action;
 use crate::app::editor::{Document, Editor};
 use crate::app::notices::Notices;
@@ -11,18 +12,17 @@ use crate::output::Format;
 #[derive(Debug, PartialEq)]
 pub enum Dialog {
     Keys,
-    Open { path: String },
-    Save { path: String, then: Option<Box<Action>> },
+    Scenes,
+    Open { path: PathField },
+    Save { path: PathField, then: Option<Box<Action>> },
     Unsaved { then: Box<Action> },
 }
 
 impl Dialog {
     /// Asks where to save, and suggests a place.
     pub fn save(document: &Document, then: Option<Box<Action>>) -> Self {
-        let path = match &document.file.path {
-            Some(path) => path.to_string_lossy().into(),
-            None => format!("{}.toml", document.name()),
-        };
+        let named = || format!("{}.toml", document.name()).into();
+        let path = PathField::new(&document.file.path.clone().unwrap_or_else(named), None);
         Self::Save { path, then }
     }
 }
@@ -32,6 +32,10 @@ pub struct PanelState {
     /// Whether the solver's plots were shown in the last frame.
     pub shows_plots: bool,
     pub shows_sharing: bool,
+    /// Until the picture has been dragged.
+    pub shows_hint: bool,
+    /// In pixels. `None`: that of the view.
+    pub screenshot_size: Option<[u32; 2]>,
     pub dialog: Option<Dialog>,
     pub export: ExportSettings,
     /// A user's measurements, by probe's name.
@@ -44,6 +48,8 @@ impl Default for PanelState {
             visible: true,
             shows_plots: false,
             shows_sharing: false,
+            shows_hint: true,
+            screenshot_size: None,
             dialog: None,
             export: ExportSettings { folder: "frames".into(), format: Format::Vtk, fps: 30.0 },
             comparisons: Vec::new(),

@@ -36,6 +36,8 @@ pub fn set_style(context: &Context) {
         style.spacing.item_spacing = vec2(6.0, 3.0);
         style.spacing.button_padding = vec2(5.0, 1.0);
         style.spacing.interact_size.y = 19.0;
+        // A floating bar would lie over the reset buttons.
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
     });
 }

@@ -1,22 +1,34 @@
 //! A widget for each kind of parameter. The panel has no list of its own: it shows what is declared.
 
-use egui::{
-    Align, ComboBox, DragValue, Layout, Response, RichText, Slider, SliderClamping, Ui, vec2,
-};
+use egui::{Align, ComboBox, Layout, Response, RichText, Slider, SliderClamping, Ui, vec2};
 
+use super::number::{NumberField, VALUE_WIDTH};
+use super::words;
+use crate::app::actions::Action;
 use crate::scene::{Described, Kind, Parameter, SIDES, Value};
 
 const LABEL_WIDTH: f32 = 104.0;
-const VALUE_WIDTH: f32 = 84.0;
 const RESET_WIDTH: f32 = 18.0;
 
-/// Shows every parameter of something.
+/// Shows every parameter of something that has an effect.
 pub fn parameters<T: Described>(ui: &mut Ui, owner: &mut T) {
     for parameter in owner.parameters() {
-        let mut value = parameter.get(owner);
-        // Only what was touched is written back, since a conversion on the way may round.
-        if ui.push_id(parameter.key, |ui| edit(ui, parameter, &mut value)).inner {
-            parameter.set(owner, value);
+        if words::applies(owner, parameter.key) {
+            ui.push_id(parameter.key, |ui| self::parameter(ui, owner, parameter));
+        }
+    }
+}
+
+fn parameter<T>(ui: &mut Ui, owner: &mut T, parameter: &Parameter<T>) {
+    // A direction is typed a component at a time, and stays as typed while it stands for the same.
+    let (id, held) = (ui.scope_id().with("as typed"), parameter.get(owner));
+    let typed = ui.data(|data| data.get_temp::<[Value; 2]>(id)).filter(|[_, gave]| *gave == held);
+    let mut value = typed.map_or(held, |[typed, _]| typed);
+    // Only what was touched is written back, since a conversion on the way may round.
+    if edit(ui, parameter, &mut value) {
+        parameter.set(owner, value);
+        if parameter.kind == Kind::Direction {
+            ui.data_mut(|data| data.insert_temp(id, [value, parameter.get(owner)]));
         }
     }
 }
@@ -36,6 +48,23 @@ pub fn row<R>(
     .inner
 }
 
+/// A line of buttons of one width: each with its label, whether it is enabled, and its action.
+pub fn buttons<const N: usize>(
+    ui: &mut Ui,
+    actions: &mut Vec<Action>,
+    buttons: [(&str, bool, Action); N],
+) {
+    ui.columns_const::<N, _>(|columns| {
+        for (ui, (label, enabled, action)) in columns.iter_mut().zip(buttons) {
+            let button =
+                |ui: &mut Ui| ui.add_sized([ui.available_width(), 22.0], egui::Button::new(label));
+            if ui.add_enabled_ui(enabled, button).inner.clicked() {
+                actions.push(action);
+            }
+        }
+    });
+}
+
 fn column<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
     let sized = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
@@ -52,38 +81,16 @@ pub fn fit_slider(ui: &mut Ui) {
         (ui.available_width() - VALUE_WIDTH - RESET_WIDTH - gaps).max(30.0);
 }
 
-/// The number beside a slider.
-pub fn value(ui: &mut Ui, number: DragValue) -> Response {
-    ui.add_sized([VALUE_WIDTH, ui.spacing().interact_size.y], number)
-}
-
-/// Three significant digits, without trailing zeros.
-pub fn short(number: f64) -> String {
-    match number.abs() {
-        0.0 => "0".into(),
-        size if !(1e-4..1e6).contains(&size) => format!("{number:.1e}"),
-        size => {
-            let decimals = (2.0 - size.log10().floor()).max(0.0) as usize;
-            let text = format!("{number:.decimals$}");
-            if decimals > 0 {
-                text.trim_end_matches('0').trim_end_matches('.').into()
-            } else {
-                text
-            }
-        }
-    }
-}
-
 fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
     let before = *value;
-    let help = format!("{}\nIn a scene file: {}", parameter.help, parameter.key);
+    let help = words::help(parameter.help, parameter.key);
     let with_unit = match parameter.unit {
         unit if unit.is_empty() || parameter.kind == Kind::Number => parameter.label.into(),
         unit => format!("{}, {unit}", parameter.label),
     };
     let line = |ui: &mut Ui, label: &Response, value: &mut Value| {
         match value {
-            Value::Unset => drop(ui.weak("left out")),
+            Value::Unset => {}
             Value::Number(number) => slider(ui, parameter, number, parameter.label, parameter.unit),
             Value::Vector(color) if parameter.kind == Kind::Color => {
                 let mut bytes: [u8; 3] =
@@ -96,7 +103,7 @@ fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
             Value::Choice(chosen) => {
                 let Kind::Choice(names) = parameter.kind else { return };
                 ComboBox::from_id_salt("choice")
-                    .show_index(ui, chosen, names.len(), |index| names[index])
+                    .show_index(ui, chosen, names.len(), |index| words::choice(names[index]))
                     .labelled_by(label.id);
             }
             Value::Sides(sides) => {
@@ -107,7 +114,7 @@ fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
                     .for_each(|(open, side)| drop(ui.toggle_value(open, side)));
             }
         }
-        if *value != parameter.default() && !parameter.required {
+        if *value != parameter.default() && !parameter.required && !parameter.optional {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let reset = ui
                     .add(egui::Button::new("↺").frame(false))
@@ -120,15 +127,21 @@ fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
     };
 
     if parameter.optional {
-        ui.horizontal(|ui| {
-            let mut given = *value != Value::Unset;
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-            let label = column(ui, |ui| ui.checkbox(&mut given, &with_unit)).on_hover_text(&help);
-            if label.changed() {
-                *value = if given { parameter.usual } else { Value::Unset };
+        let label = row(ui, &with_unit, &help, |ui, label| {
+            for (word, is_given) in words::states(parameter.key).into_iter().zip([false, true]) {
+                let is_chosen = is_given == (*value != Value::Unset);
+                let button = ui.selectable_label(is_chosen, word);
+                if button.accessible_name(format!("{}: {word}", parameter.label)).clicked()
+                    && !is_chosen
+                {
+                    *value = if is_given { parameter.usual } else { Value::Unset };
+                }
             }
-            line(ui, &label, value);
+            label.clone()
         });
+        if *value != Value::Unset && !matches!(parameter.kind, Kind::Vector | Kind::Direction) {
+            row(ui, "", "", |ui, _| line(ui, &label, value));
+        }
     } else {
         row(ui, &with_unit, &help, |ui, label| line(ui, label, value));
     }
@@ -161,10 +174,5 @@ fn slider<T>(ui: &mut Ui, parameter: &Parameter<T>, number: &mut f64, name: &str
     } else {
         (high - low) / 500.0
     };
-    let typed = DragValue::new(number)
-        .speed(speed)
-        .update_while_editing(false)
-        .custom_formatter(|number, _| short(number));
-    let suffix = if unit.is_empty() { String::new() } else { format!(" {unit}") };
-    value(ui, typed.suffix(suffix).max_decimals(12)).accessible_name(name);
+    NumberField { name, unit, limits: parameter.limits, speed, is_whole: false }.show(ui, number);
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::messages::{Pour, Request, Response, Restart, Task, needs_restart};
+use super::messages::{Pour, Request, Response, Restart, Task, fill_alike, needs_restart};
 use super::statistics::Statistics;
 use super::thread::SolverThread;
 use crate::app::engine::Advance;
@@ -23,6 +23,8 @@ pub struct Client {
     tasks: Vec<Task>,
     wants_picture: bool,
     sent: Sent,
+    /// The scene at the last restart.
+    filled: Arc<Scene>,
     building: bool,
     exporting: bool,
     statistics: Statistics,
@@ -69,6 +71,7 @@ impl Client {
             restart: None,
             tasks: Vec::new(),
             wants_picture: false,
+            filled: sent.scene.clone(),
             sent,
             building: true,
             exporting: false,
@@ -93,6 +96,11 @@ impl Client {
         &self.statistics
     }
 
+    /// That of the last request.
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.sent.scene
+    }
+
     /// The time since the last request, if that one moved the simulation.
     pub fn since_last_advance(&self) -> Option<Duration> {
         (self.sent.advance != Advance::None).then(|| self.sent.when.elapsed())
@@ -115,6 +123,11 @@ impl Client {
     /// should draw again without waiting for a response. It must not be busy.
     pub fn send(&mut self, mut request: Request, is_dragging: bool) -> Option<Instant> {
         request.restart = self.restart.take();
+        // Until it has moved, the water is what the saved scene would begin with.
+        let is_unmoved = self.statistics.status.time == 0.0 && !is_dragging;
+        if is_unmoved && !fill_alike(&self.filled, &request.scene) {
+            request.restart.get_or_insert(Restart::Beginning);
+        }
         request.tasks.append(&mut self.tasks);
         let restarts = |request: &Request| {
             request.restart.is_some() || needs_restart(&self.sent.scene, &request.scene)
@@ -132,6 +145,9 @@ impl Client {
             if poll.is_none_or(|poll| Instant::now() < poll) {
                 return poll;
             }
+        }
+        if restarts {
+            self.filled = request.scene.clone();
         }
         self.sent = Sent::now(&request);
         self.thread.send(request);

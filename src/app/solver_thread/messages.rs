@@ -56,6 +56,17 @@ pub fn needs_restart(from: &Scene, to: &Scene) -> bool {
     from.spacing != to.spacing || from.fluids != to.fluids
 }
 
+/// Whether the two begin with the same water, if they need no restart.
+pub fn fill_alike(one: &Scene, other: &Scene) -> bool {
+    let [solids, others] =
+        [one, other].map(|scene| scene.solids.iter().map(|it| (&it.shape, it.hollow)));
+    // A spacing that is left to the device allows for what the nozzles add.
+    let [added, also_added] = [one, other].map(|scene| (&scene.emitters, scene.tank.capacity));
+    one.tank.size == other.tank.size
+        && solids.eq(others)
+        && (one.spacing.is_some() || added == also_added)
+}
+
 pub enum Restart {
     Beginning,
     From(Box<State>),

@@ -168,6 +168,9 @@ impl Server {
     fn run(&mut self, mut request: Request, response: &mut Response) -> Result<()> {
         let Some(engine) = &mut self.engine else { return Ok(()) };
         let restarted = response.restarted();
+        if response.events.iter().any(|event| matches!(event, Event::Started | Event::Applied)) {
+            engine.count_nominal_particles(&request.scene);
+        }
         if restarted {
             response.events.extend(self.tasks.stop_export().map(Event::Task));
         }

@@ -62,10 +62,14 @@ impl Statistics {
             Some((began, first, frames)) => {
                 let (seconds, steps) =
                     (began.elapsed().as_secs_f64(), status.stats.steps - first.stats.steps);
+                let stepping = status.stepping.saturating_sub(first.stepping).as_secs_f64();
                 self.rates = Rates {
                     fps: f64::from(frames + 1) / seconds,
-                    ms_per_step: 1e3 * status.stepping.saturating_sub(first.stepping).as_secs_f64()
-                        / steps.max(1) as f64,
+                    ms_per_step: match steps {
+                        // A frame of a video, or of slow motion, can be shorter than a step.
+                        0 => self.rates.ms_per_step,
+                        _ => 1e3 * stepping / steps as f64,
+                    },
                     speed: (status.time - first.time) / seconds,
                 };
                 Some((Instant::now(), status, 0))
@@ -73,5 +77,26 @@ impl Statistics {
             None => runs_on.then(|| (Instant::now(), status, 0)),
         };
         self.status = status;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn frames_without_a_step_leave_the_time_of_a_step_as_it_was() {
+        let mut statistics = Statistics::default();
+        for (time, steps, microseconds) in [(0.1, 2, 16_000), (0.101, 2, 16_005)] {
+            let mut status =
+                Status { time, stepping: Duration::from_micros(microseconds), ..Status::default() };
+            status.stats.steps = steps;
+            statistics.interval =
+                Some((Instant::now() - Duration::from_secs(1), statistics.status, 0));
+            statistics.update(status);
+            assert_eq!(statistics.rates.ms_per_step, 8.0);
+        }
     }
 }

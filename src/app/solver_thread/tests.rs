@@ -177,7 +177,8 @@ fn a_pour_adds_water_and_leaves_no_emitter_behind() {
         let pouring = || Request { pour: Some(pour.clone()), ..still() };
         handle(&mut server, pouring);
         let poured = server.handle(Request { advance: Advance::Seconds(0.1), ..pouring() });
-        assert!(poured.status.unwrap().particles > before);
+        let status = poured.status.unwrap();
+        assert!(status.particles > before && status.nominal_particles == before);
 
         let tasks = vec![Task::Checkpoint { path: path.clone(), file: file.clone().into() }];
         server.handle(Request { tasks, ..pouring() });

@@ -1,5 +1,7 @@
 //! The panel, driven as a user would.
 
+mod input;
+
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -7,7 +9,7 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::{Activity, Dialog, Model, PanelState, SECTIONS};
+use super::{Activity, Dialog, Model, PanelState, PathField, SECTIONS, words};
 use crate::app::actions::Action;
 use crate::app::editor::{Editor, Tool};
 use crate::app::notices::{Notices, Problem};
@@ -62,7 +64,12 @@ impl Owners {
 
 type Panel = Harness<'static, Owners>;
 
+/// Tall enough for every section.
 fn panel() -> Panel {
+    sized_panel([1200.0, 6000.0])
+}
+
+fn sized_panel(size: [f32; 2]) -> Panel {
     let owners = Owners::new("dam-break");
     // The harness draws at once, and fonts only arrive with the next frame.
     let mut is_styled = false;
@@ -72,7 +79,7 @@ fn panel() -> Panel {
             true => drop(super::show(ui, &mut owners.model())),
             false => super::set_style(ui.ctx()),
         };
-    let mut panel = Harness::builder().with_size([1200.0, 6000.0]).build_ui_state(show, owners);
+    let mut panel = Harness::builder().with_size(size).build_ui_state(show, owners);
     panel.run_steps(3);
     panel
 }
@@ -92,9 +99,10 @@ fn shows(panel: &Panel, text: &str) -> bool {
 }
 
 #[test]
-fn every_declared_parameter_is_there() {
+fn every_declared_parameter_that_applies_is_there() {
     fn labels<T: Described>(owner: &T) -> Vec<&'static str> {
-        owner.parameters().iter().map(|parameter| parameter.label).collect()
+        let parameters = owner.parameters().iter().filter(|it| words::applies(owner, it.key));
+        parameters.map(|parameter| parameter.label).collect()
     }
     let mut panel = panel();
     for title in ["Solver", "Look", "Tank", "Solids", "Emitters"] {
@@ -169,7 +177,7 @@ fn presets_and_choices_reach_the_scene() {
     click(&mut panel, "Solver");
     panel.get_by_role_and_label(Role::ComboBox, "Method").click_accesskit();
     panel.run_steps(3);
-    click(&mut panel, "wcsph");
+    click(&mut panel, "WCSPH");
     assert_eq!(panel.state().editor.document.scene.solver.method, Method::Wcsph);
 
     slide(&mut panel, "Particles", 20_000.0);
@@ -218,9 +226,12 @@ fn unsaved_changes_are_saved_discarded_or_kept() {
         (owners.actions, owners.panel.dialog)
     };
     assert_eq!(asked("Cancel"), (vec![], None));
-    assert_eq!(asked("Discard them"), (vec![Action::Discard(Action::Quit.into())], None));
-    let where_to = Dialog::Save { path: "dam-break.toml".into(), then: Some(Action::Quit.into()) };
-    assert_eq!(asked("Save them"), (vec![], Some(where_to)));
+    assert_eq!(asked("Don't save"), (vec![Action::Discard(Action::Quit.into())], None));
+    let where_to = Dialog::Save {
+        path: PathField::new("dam-break.toml".as_ref(), None),
+        then: Some(Action::Quit.into()),
+    };
+    assert_eq!(asked("Save the scene"), (vec![], Some(where_to)));
 }
 
 #[test]
@@ -228,7 +239,7 @@ fn enter_does_not_replace_another_file() {
     let other = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
     let mut panel = panel();
     panel.state_mut().panel.dialog =
-        Some(Dialog::Save { path: other.path().to_string_lossy().into(), then: None });
+        Some(Dialog::Save { path: PathField::new(other.path(), None), then: None });
     panel.run_steps(3);
     panel.key_press(Key::Enter);
     panel.run_steps(3);

@@ -1,0 +1,67 @@
+//! Screenshots, videos, the quick save and exported particles.
+
+use egui::Ui;
+
+use super::number::NumberField;
+use super::state::Model;
+use super::widgets::{buttons, row};
+use crate::app::actions::Action;
+use crate::app::solver_thread::ExportSettings;
+use crate::output::Format;
+
+pub fn show(ui: &mut Ui, model: &mut Model) {
+    let record = if model.activity.recording { "Stop the video" } else { "Record a video" };
+    buttons(
+        ui,
+        model.actions,
+        [("Screenshot", true, Action::Screenshot), (record, true, Action::Record)],
+    );
+    screenshot_size(ui, &mut model.panel.screenshot_size);
+    buttons(
+        ui,
+        model.actions,
+        [("Quick save", true, Action::QuickSave), ("Quick load", true, Action::QuickLoad)],
+    );
+    let exporting = model.activity.exporting;
+    ui.add_enabled_ui(!exporting, |ui| particles(ui, &mut model.panel.export));
+    let export = if exporting { "Stop exporting" } else { "Export particles" };
+    buttons(ui, model.actions, [(export, true, Action::Export)]);
+}
+
+fn screenshot_size(ui: &mut Ui, size: &mut Option<[u32; 2]>) {
+    row(ui, "Screenshot size", "At any size it shows all that the view does", |ui, _| {
+        ui.selectable_value(size, None, "As the view");
+        if ui
+            .selectable_label(size.is_some(), "Set")
+            .accessible_name("Screenshot size: Set")
+            .clicked()
+        {
+            size.get_or_insert([3840, 2160]);
+        }
+    });
+    let Some(size) = size else { return };
+    row(ui, "", "", |ui, _| {
+        for (side, name) in size.iter_mut().zip(["Screenshot width", "Screenshot height"]) {
+            let mut pixels = f64::from(*side);
+            NumberField { name, unit: "px", limits: (1.0, 16384.0), speed: 4.0, is_whole: true }
+                .show(ui, &mut pixels);
+            *side = pixels.round() as u32;
+        }
+    });
+}
+
+fn particles(ui: &mut Ui, export: &mut ExportSettings) {
+    row(ui, "Folder", "Where the particles' frames go", |ui, label| {
+        ui.text_edit_singleline(&mut export.folder).labelled_by(label.id)
+    });
+    row(ui, "Format", "", |ui, _| {
+        for (format, name) in [(Format::Vtk, "VTK"), (Format::Ply, "PLY"), (Format::Csv, "CSV")] {
+            ui.selectable_value(&mut export.format, format, name);
+        }
+    });
+    let name = "Frames a second";
+    row(ui, name, "", |ui, _| {
+        NumberField { name, unit: "fps", limits: (0.1, 1e4), speed: 1.0, is_whole: false }
+            .show(ui, &mut export.fps)
+    });
+}

@@ -1,0 +1,87 @@
+//! A path that can be typed or pasted, since not every desktop has a file chooser.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use egui::{Key, RichText, TextEdit, Ui};
+
+/// The chooser's library gives one answer for Cancel and for there being no chooser.
+const NOTHING_CHOSEN: &str =
+    "No file was chosen. If no chooser opened, this desktop has none: type or paste the path.";
+
+#[derive(Debug, Default, PartialEq)]
+pub struct PathField {
+    text: String,
+    /// It stays until the text is changed.
+    error: Option<String>,
+    /// The file chooser's answer.
+    chosen: Arc<OnceLock<Option<PathBuf>>>,
+}
+
+impl PathField {
+    pub fn new(path: &Path, error: Option<String>) -> Self {
+        Self { text: path.to_string_lossy().into(), error, chosen: Arc::default() }
+    }
+
+    /// Without the quotes that a file manager copies, and with `~` as the home folder.
+    pub fn path(&self) -> Option<PathBuf> {
+        let text = self.text.trim();
+        let unquoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+        let path = Path::new(unquoted('"').or_else(|| unquoted('\'')).unwrap_or(text));
+        let at_home =
+            path.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+        at_home.or_else(|| Some(path.into())).filter(|path| path != Path::new(""))
+    }
+
+    /// Says whether Enter was pressed.
+    pub fn show(&mut self, ui: &mut Ui, choose: fn(rfd::FileDialog) -> Option<PathBuf>) -> bool {
+        match self.chosen.get().cloned() {
+            Some(Some(path)) => *self = Self::new(&path, None),
+            Some(None) => {
+                tracing::debug!("{NOTHING_CHOSEN}");
+                (self.error, self.chosen) = (Some(NOTHING_CHOSEN.into()), Arc::default());
+            }
+            None => {}
+        }
+        ui.set_max_width(560.0);
+        ui.horizontal(|ui| {
+            let field = TextEdit::singleline(&mut self.text).desired_width(460.0);
+            let field = ui.add(field).accessible_name("File");
+            if ui.memory(|memory| memory.focused().is_none()) {
+                field.request_focus();
+            }
+            if field.gained_focus() {
+                tracing::debug!("the path is asked for");
+            }
+            if field.changed() {
+                self.error = None;
+            }
+            if ui.button("Browse…").clicked() {
+                let (chosen, context) = (self.chosen.clone(), ui.ctx().clone());
+                // On a thread of its own, so that the window goes on drawing.
+                std::thread::spawn(move || {
+                    chosen.get_or_init(|| choose(rfd::FileDialog::new()));
+                    context.request_repaint();
+                });
+            }
+        });
+        if let Some(error) = &self.error {
+            ui.label(RichText::new(error).monospace().color(ui.visuals().warn_fg_color));
+        }
+        ui.input(|input| input.key_pressed(Key::Enter))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pasted_path_loses_its_quotes_and_finds_home() {
+        let path = |text: &str| PathField::new(text.as_ref(), None).path();
+        assert_eq!(path(" \"my scenes/a.toml\"\n"), Some("my scenes/a.toml".into()));
+        assert_eq!(path("'~/a.toml'"), Some(dirs::home_dir().unwrap().join("a.toml")));
+        assert_eq!(path("~a's.toml"), Some("~a's.toml".into()));
+        assert_eq!(path("  "), None);
+    }
+}

@@ -1,0 +1,124 @@
+//! Clicks, keys and typing, and the words that they meet.
+
+use super::*;
+use crate::scene::{BUILT_IN, Vec3};
+
+const DEFAULT_SIZE: [f32; 2] = [1280.0, 720.0];
+
+fn type_into(panel: &mut Panel, label: &str, text: &str) {
+    panel.get_by_role_and_label(Role::SpinButton, label).click();
+    panel.run_steps(3);
+    panel.event(egui::Event::Text(text.into()));
+    panel.key_press(Key::Enter);
+    panel.run_steps(4);
+}
+
+fn notice(panel: &mut Panel) -> String {
+    panel.state_mut().notices.info.take().map(|(notice, _)| notice).unwrap_or_default()
+}
+
+#[test]
+fn a_reset_button_takes_a_real_click_while_the_panel_scrolls() {
+    let mut panel = sized_panel(DEFAULT_SIZE);
+    click(&mut panel, "Solver");
+    slide(&mut panel, "Gravity y", 4.0);
+    panel.get_by_label("Reset Gravity").hover();
+    panel.run_steps(5);
+    panel.get_by_label("Reset Gravity").click();
+    panel.run_steps(3);
+    assert_eq!(panel.state().editor.document.scene.gravity.y, -9.81);
+}
+
+#[test]
+fn a_typed_number_is_taken_or_complained_of() {
+    let mut panel = panel();
+    for (typed, gravity, complaint) in [
+        ("-1,62", -1.62, None),
+        ("nan", -1.62, Some("Gravity y: “nan” is not a number")),
+        ("80k", 1e4, Some("from -10000 to 10000")),
+        ("1.23456", 1.23456, None),
+        ("1.23", 1.23456, None),
+    ] {
+        type_into(&mut panel, "Gravity y", typed);
+        assert_eq!(panel.state().editor.document.scene.gravity.y, gravity, "{typed}");
+        let said = notice(&mut panel);
+        assert!(complaint.map_or(said.is_empty(), |text| said.contains(text)), "{typed}: {said}");
+    }
+    type_into(&mut panel, "Particles", "8k");
+    let scene = &panel.state().editor.document.scene;
+    assert_eq!(scene.spacing, Some(crate::sim::sizing::spacing_for(scene, 8000)));
+}
+
+#[test]
+fn a_direction_is_typed_a_component_at_a_time() {
+    let mut panel = panel();
+    click(&mut panel, "Emitters");
+    click(&mut panel, "+ round");
+    for (axis, typed) in [("y", "0"), ("x", "3"), ("z", "4")] {
+        type_into(&mut panel, &format!("Direction {axis}"), typed);
+    }
+    assert_eq!(panel.state().editor.document.scene.emitters[0].direction, Vec3::new(0.6, 0.0, 0.8));
+}
+
+#[test]
+fn options_have_plain_words_and_what_does_not_apply_is_hidden() {
+    let mut panel = panel();
+    for label in ["Solver", "Solids", "+ sphere"] {
+        click(&mut panel, label);
+    }
+    assert!(shows(&panel, "Velocity") && !shows(&panel, "Oscillation"));
+    click(&mut panel, "Density: Fixed");
+    assert_eq!(panel.state().editor.document.scene.solids[0].density, None);
+    assert!(!shows(&panel, "Velocity") && shows(&panel, "Oscillation"));
+
+    assert!(shows(&panel, "Time step: Automatic") && shows(&panel, "For most scenes"));
+    assert!(shows(&panel, "Tolerance") && !shows(&panel, "Stiffness"));
+    panel.state_mut().editor.document.scene.solver.method = Method::Wcsph;
+    panel.run_steps(2);
+    assert!(!shows(&panel, "Tolerance") && shows(&panel, "Stiffness"));
+}
+
+#[test]
+fn keys_work_on_a_french_keyboard_and_all_are_listed_in_sight() {
+    let mut panel = sized_panel(DEFAULT_SIZE);
+    let (key, physical_key, modifiers) = (Key::Quote, Some(Key::Num4), Modifiers::NONE);
+    panel.event(egui::Event::Key { key, physical_key, pressed: true, repeat: false, modifiers });
+    panel.key_press_modifiers(Modifiers::COMMAND, Key::Y);
+    panel.key_press(Key::Escape);
+    panel.run_steps(2);
+    let actions = [Action::Use(Tool::Pour), Action::Redo, Action::LeaveFullScreen];
+    assert_eq!(panel.state().actions, actions);
+
+    panel.state_mut().panel.dialog = Some(Dialog::Keys);
+    panel.run_steps(5);
+    for label in ["Quit", "This list", "Zoom"] {
+        let corner = panel.get_by_label(label).rect().max;
+        assert!(corner.x < DEFAULT_SIZE[0] - 40.0 && corner.y < DEFAULT_SIZE[1] - 40.0, "{label}");
+    }
+}
+
+#[test]
+fn choosing_pour_leaves_the_tools_where_they_are() {
+    let mut panel = sized_panel(DEFAULT_SIZE);
+    assert!(shows(&panel, "Drag the water"));
+    let before = panel.get_by_label("Pour").rect();
+    click(&mut panel, "Pour");
+    assert_eq!(panel.get_by_label("Pour").rect(), before);
+    click(&mut panel, "Pour oil");
+    assert_eq!(panel.state().editor.tools.material, "oil");
+}
+
+#[test]
+fn scenes_are_picked_by_picture_and_description() {
+    let mut panel = sized_panel(DEFAULT_SIZE);
+    panel.state_mut().panel.dialog = Some(Dialog::Scenes);
+    panel.run_steps(5);
+    for scene in BUILT_IN {
+        let description = SceneFile::open(scene.name.as_ref(), &[]).unwrap().scene.description;
+        assert!(!description.is_empty() && shows(&panel, &description), "{}", scene.name);
+    }
+    panel.get_by_label("Open obstacle").click();
+    panel.run_steps(3);
+    assert_eq!(panel.state().actions, [Action::Open("obstacle".into())]);
+    assert_eq!(panel.state().panel.dialog, None);
+}
