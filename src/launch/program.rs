@@ -72,12 +72,13 @@ impl Kernels {
     }
 
     pub(super) fn build_with(context: &Context, recipe: Recipe, options: &str) -> Result<Self> {
-        let mut group = recipe.group;
+        let (mut group, rusticl) = (recipe.group, u8::from(context.device().platform.is_rusticl()));
         loop {
             let mut by_name = HashMap::new();
-            let size = [Source::new("group", format!("#define GROUP {group}\n"))];
+            let defines = format!("#define GROUP {group}\n#define RUSTICL {rusticl}\n");
+            let defines = [Source::new("device", defines)];
             for (sources, signatures) in &recipe.programs {
-                let program = Program::build(context, &[&size, &sources[..]].concat(), options)?;
+                let program = Program::build(context, &[&defines, &sources[..]].concat(), options)?;
                 for signature in signatures {
                     by_name.insert(signature.name, (*signature, program.kernel(signature.name)?));
                 }
