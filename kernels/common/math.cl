@@ -3,12 +3,7 @@
 // Throughout the solvers a length is in spacings, a time in seconds and a mass in particles of
 // water. So a particle's volume is 1.
 
-// Rusticl inlines everything anyway. Told to, Mesa 25.0 garbles a struct of float8 that is passed by value.
-#if RUSTICL
-#define INLINE static inline
-#else
 #define INLINE static inline __attribute__((always_inline))
-#endif
 
 // Unlike `fmax` it makes no promise about NaN, and so is one instruction everywhere.
 INLINE float larger(float a, float b) {

@@ -3,6 +3,13 @@
 
 #include "common/math.cl"
 
+// Mesa 25.0 garbles a struct of float8 that is passed by value to an always_inline function. This
+// is for SPH alone, since without the attribute FLIP's kernels crash that driver.
+#if RUSTICL && LANES == 8
+#undef INLINE
+#define INLINE static inline
+#endif
+
 #if LANES == 8
 typedef float8 lanes;
 typedef uint8 lane_uints;
