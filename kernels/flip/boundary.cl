@@ -5,15 +5,23 @@
 #include "solids/shapes.cl"
 
 // `solids` has the velocities that bodies would reach without the fluid. `apertures` has the open
-// share of each low face, and in w the distance to the nearest solid.
+// share of each low face, and in w the distance to the nearest solid. `inflows` is inflow.cl's.
 #define BOUNDARY \
     global const Solid* restrict solids, global Sum* restrict impulses, global float4* restrict apertures, \
-    global Cut* restrict cuts
+    global Cut* restrict cuts, uint has_inflows, global const int4* restrict inflows
+#define SAME_BOUNDARY solids, impulses, apertures, cuts, has_inflows, inflows
 
 // Only a cell whose centre is nearer than this to a solid has a `Cut`.
 #define CUT_REACH (1.25f * CELL)
 // A face or a cell with less of it open than this is closed.
 #define SLIVER 0.05f
+// Inflows are added up in fixed point, as the distance that they go in a step.
+#define INFLOW_UNITS 0x1p20f
+
+// The velocity at which liquid passes a wet cell's wall, and in w the cell's source as an outflow.
+INLINE float4 inflow_at(const World* world, uint has_inflows, global const int4* inflows, uint i) {
+    return has_inflows ? convert_float4(inflows[i]) / (INFLOW_UNITS * world->dt) : 0.0f;
+}
 
 INLINE bool is_cut(float4 aperture) {
     return SOLIDS && aperture.w < CUT_REACH;

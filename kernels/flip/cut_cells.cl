@@ -5,9 +5,11 @@
 #include "flip/boundary.cl"
 
 #if SOLIDS
-// A face that lies in a solid's surface is closed.
+// A face that lies in a solid's surface is closed. A distance field is less exact about that.
 #define SKIN 0.002f
-#define STRIDES 8
+#define FIELD_SKIN 0.015f
+// How near to a surface a path counts as meeting it, and its shortest stride.
+#define TOUCH 0.05f
 
 // The share of a rectangle that is under a plane. `wide` and `narrow` are its sides along the normal.
 INLINE float share_under(float distance, float wide, float narrow) {
@@ -40,12 +42,40 @@ static float2 solid_in(uint count, global const Solid* solids, global const floa
         float3 sides = fabs(surface.xyz) * size;
         float wide = fmax(fmax(sides.x, sides.y), fmax(sides.z, SKIN / 2.0f));
         float narrow = fmin(native_sqrt(fmax(dot(sides, sides) - wide * wide, 1e-8f)), wide);
-        surface.w += bend_of(solids + s, surface) / 24.0f;
+        surface.w += bend_of(solids + s, surface) / 24.0f - (solids[s].shape == SHAPE_FIELD ? FIELD_SKIN : 0.0f);
         float share = share_under(surface.w - SKIN, wide, narrow) - share_under(surface.w + thickness_of(solids + s) + SKIN, wide, narrow);
         if (share > most) most = share, owner = s;
         sum += share;
     }
     return (float2)(fmin(sum, 1.0f), owner);
+}
+
+// In the middle of a thin wall a distance field has no normal. A centre there is moved to one side, and
+// to the same one for each of its faces.
+static float3 off_crease(global const Solid* solid, global const float* fields, float3 point) {
+    float cell = solid->field_origin.w, best = outer_surface(solid, fields, point).w;
+    if (solid->shape != SHAPE_FIELD || best > 0.5f * cell) return point;
+    float3 moved = point;
+#pragma unroll 1
+    for (int side = 0; side < 6; side++) {
+        float3 other = point + (side % 2 * 2 - 1) * fmin(1.5f * cell, 0.45f * CELL) * axis(side / 2);
+        float distance = outer_surface(solid, fields, other).w;
+        if (distance > best) best = distance, moved = other;
+    }
+    return moved;
+}
+
+// The normal where a path first runs into a solid, and in w how far along that is: negative if it
+// doesn't. A surface that it only runs along, such as the floor beside a wall, doesn't count.
+static float4 first_hit(global const Solid* solid, global const float* fields, float3 from, float3 to) {
+    float length = norm(to - from) + 1e-6f;
+#pragma unroll 1
+    for (float gone = 0.0f; gone <= length;) {
+        float4 surface = outer_surface(solid, fields, mix(from, to, gone / length));
+        if (surface.w < TOUCH && dot(surface.xyz, to - from) < -0.02f * length) return (float4)(surface.xyz, gone / length);
+        gone += fmax(fabs(surface.w), TOUCH);
+    }
+    return -1.0f;
 }
 
 // How far along a path it passes through the middle of a wall, from 0 to 1. Zero if it doesn't.
@@ -57,16 +87,14 @@ static float crossing_of(global const Solid* solid, global const float* fields, 
         float2 sides = (float2)(first.w, last.w) + 0.5f * solid->size.w;
         return (sides.x < 0.0f) != (sides.y < 0.0f) ? fmax(sides.x / (sides.x - sides.y), 1e-3f) : 0.0f;
     }
-    if (first.w + last.w > 1.01f * CELL || dot(first.xyz, last.xyz) > 0.9f) return 0.0f;
+    if (first.w + last.w > 1.01f * CELL || fmin(first.w, last.w) < -0.75f * CELL) return 0.0f;
     // The normal turns round between the way in and the way out.
-    float3 entry = 0.0f;
-    for (int k = 0; k <= STRIDES; k++) {
-        float4 surface = outer_surface(solid, fields, from + path * k / STRIDES);
-        if (surface.w > 1.01f * CELL / STRIDES) continue;
-        if (dot(entry, surface.xyz) < -0.3f) return (k - 0.5f) / STRIDES;
-        if (dot(surface.xyz, path) <= 0.0f && dot(entry, entry) == 0.0f) entry = surface.xyz;
-    }
-    return 0.0f;
+    float3 start = off_crease(solid, fields, from), end = off_crease(solid, fields, from + path);
+    float4 entry = first_hit(solid, fields, start, end);
+    if (entry.w < 0.0f) return 0.0f;
+    float4 exit = first_hit(solid, fields, end, start);
+    if (exit.w < 0.0f || dot(entry.xyz, exit.xyz) > -0.3f) return 0.0f;
+    return clamp(dot(mix(start, end, 0.5f * (entry.w + 1.0f - exit.w)) - from, path) / (CELL * CELL), 0.01f, 0.99f);
 }
 
 // Fills in the eighths and the faces of a `Cut`, and returns the apertures that are left.
@@ -88,7 +116,12 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
         float open = 1.0f, crossing = 0.0f;
 #pragma unroll 1
         for (int k = 0; k < 4; k++) {
-            float2 taken = solid_in(world->solids, solids, fields, corner + ((k & 1) + 0.5f) * across + ((k >> 1) + 0.5f) * along, quarter);
+            float3 middle = corner + ((k & 1) + 0.5f) * across + ((k >> 1) + 0.5f) * along;
+            float2 taken = solid_in(world->solids, solids, fields, middle, quarter);
+            // Where a field's floor meets a wall its normal is a blend, and would open a way into the floor.
+            for (float side = -0.5f; side < 1.0f && taken.x > 0.0f && taken.x < 1.0f && solids[(int)taken.y].shape == SHAPE_FIELD; side++) {
+                if (solid_in(world->solids, solids, fields, middle + side * axis(a), 1.0f).x > 0.97f) taken.x = 1.0f;
+            }
             open -= 0.25f * taken.x;
             most = taken.x > most.x ? taken : most;
         }

@@ -65,8 +65,10 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
         uint low = beside(links, i, a, -1);
         if (is_closed && (is_own_wet || is_wet(levels[low]))) {
             uint wet = is_own_wet ? i : low;
-            found = motion_in_wall(world, links, solids, impulses, apertures, cuts, weights, SAME_SOLVED, wet,
+            found = motion_in_wall(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
                                    coordinates(corners, wet), a, is_own_wet ? -1 : 1);
+            float4 inflow = inflow_at(world, has_inflows, inflows, wet);
+            if ((ALONG(inflow, a) * inflow.w > 0.0f) == is_own_wet) found.x += ALONG(inflow, a);
             float4 sample = (float4)(found.x, 1.0f, found.x - old, found.y), beside_wall = 0.0f;
             // At a wall's edge, the liquid that passes through the next face reads this one too.
             for (int side = 0; side < 4; side++) {
@@ -121,7 +123,7 @@ kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* re
     }
     FOR_AXES(a) {
         samples[sample_index(slot, a, place)] =
-            face_sample(&world, corners, links, solids, impulses, apertures, cuts, weights, levels, SAME_SOLVED, i, a);
+            face_sample(&world, corners, links, SAME_BOUNDARY, weights, levels, SAME_SOLVED, i, a);
     }
     // A hole in the liquid counts as liquid, and so does what is in or behind a wall beside it.
     float open = 1.0f - fills[i].x, level = levels[i];

@@ -1,11 +1,12 @@
 // Nozzles. A step may add several layers, and each flies for as long as it has been out.
 
 #include "common/materials.cl"
+#include "common/nozzles.cl"
 #include "solids/shapes.cl"
 #include "solids/tank.cl"
 
 // A site in a wall gives a particle that is gone.
-kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, global const float4* sites, FIELDS(),
+kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIELDS(),
                            global float4* new_velocity, global float4* transport) {
     uint site = get_global_id(0), i = layer.first_slot + site;
     if (site >= layer.count) return;
@@ -15,8 +16,11 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, global con
 #if SOLIDS
     is_free = is_free && !is_in_any(solids, world.solids, fields, ahead, 0.0f);
 #endif
-    // Flat layers would part into discs as the jet stretches. The factor is the golden ratio's.
+    if (!is_free) atomic_inc(refused);
+    // Flat layers would part into discs as the jet stretches. The factor is the golden ratio's. At a
+    // wall, this would leave a gap that the grid takes for air.
     float3 stagger = 0x1p-32f * (float)((layer.first_id + site) * 2654435769u) * direction(nozzle.velocity.xyz);
+    if (nozzle.is_on_wall) stagger = 0.0f;
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };
     store_particle(SAME_FIELDS(), i, particle);
 

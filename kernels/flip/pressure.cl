@@ -59,7 +59,7 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
     }
     float4 aperture = apertures[i], weight = weights[i], velocity = driven[i];
     float3 couplings = 0.0f, slope = 0.0f;
-    float2 outflow = 0.0f;
+    float2 outflow = (float2)(-inflow_at(&world, has_inflows, inflows, i).w, 0.0f);
     float diagonal = 0.0f, strain = 0.0f, density = MASS(MATERIAL_IN(i));
     bool is_at_surface = false, is_in_sheet = false;
     FOR_AXES(a) {
@@ -142,6 +142,16 @@ kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pr
     for (int k = 0; k < 8; k++) excess += solid_share(cuts + i, octant(k)) / 8.0f * product(tank_shares(&world, cell));
     for (int face = 0; face < 6; face++) {
         excess -= 0.5f * fabs(blocked_part(&world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1).area);
+    }
+    // A thin wall closes a whole face, wherever it is between two centres.
+    float4 nearest = cuts[i].nearest;
+    FOR_AXES(a) {
+        uint high = beside(links, i, a, 1);
+        float2 crossings = (float2)(ALONG(cuts[i].crossings, a), is_cut(apertures[high]) ? ALONG(cuts[high].crossings, a) : 0.0f);
+        if (all(crossings == 0.0f)) continue;
+        float2 gaps = crossings > 0.0f ? (float2)(1.0f - crossings.x, crossings.y) : (float2)(0.0f);
+        gaps = fmin(gaps, fmax(nearest.w, 0.0f) / CELL / fmax(fabs(ALONG(nearest, a)), 0.01f));
+        excess = with(excess, a, -(gaps.x + gaps.y) * product(with(tank_shares(&world, cell), a, 1.0f)));
     }
     float3 lift = -weight * MASS(MATERIAL_IN(i)) * world.dt * CELL_VOLUME * world.gravity.xyz * excess;
     push_solid(solids, probed, scale, sums, cuts[i].solids.w, centre_of(cell), lift);

@@ -5,6 +5,7 @@
 // that it runs along, and a cell owns those at its low corner. A stress counts by the least liquid on
 // any of its faces, which bounds the spectrum, so Chebyshev's iteration needs no inner products.
 
+#include "common/nozzles.cl"
 #include "flip/liquid.cl"
 #include "flip/samples.cl"
 #include "flip/walls.cl"
@@ -87,7 +88,7 @@ INLINE Hold hold_on(const World* world, global const int4* corners, global const
 }
 
 #define HOLD_ON(i, a, side) \
-    hold_on(&world, corners, links, solids, impulses, apertures, cuts, MATERIAL_IN(i), ALONG(masses[i], a), i, a, \
+    hold_on(&world, corners, links, SAME_BOUNDARY, MATERIAL_IN(i), ALONG(masses[i], a), i, a, \
             (a + 1 + side / 2) % 3, side % 2 * 2 - 1)
 
 // Here `solids` has the velocities that the step began with.
@@ -127,9 +128,7 @@ kernel void hold_in_nozzle(GRID, VISCOUS, Nozzle nozzle) {
     FOR_AXES(a) {
         float3 face = offset - 0.5f * CELL * axis(a);
         float along = dot(face, direction(nozzle.velocity.xyz));
-        float2 across = fabs((float2)(dot(face, nozzle.width.xyz), dot(face, nozzle.height.xyz)));
-        float past_rim = nozzle.is_round ? length(across) - nozzle.width.w : fmax(across.x - nozzle.width.w, across.y - nozzle.height.w);
-        if (fabs(along) < CELL && past_rim < CELL) grip = with(grip, a, NOZZLE_GRIP * ALONG(masses[i], a));
+        if (fabs(along) < CELL && past_rim(&nozzle, face) < CELL) grip = with(grip, a, NOZZLE_GRIP * ALONG(masses[i], a));
     }
     drags[i].xyz += grip;
     targets[i].xyz += grip * nozzle.velocity.xyz;

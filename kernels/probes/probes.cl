@@ -2,6 +2,7 @@
 
 #include "common/materials.cl"
 #include "common/sums.cl"
+#include "probes/column.cl"
 
 // What every probe is given first.
 #define FLUID \
@@ -28,24 +29,10 @@ INLINE float3 tent(float3 offset) {
     return fmax(0.5f - 0.25f * fabs(offset), 0.0f);
 }
 
-// The tent, blurred over two more spacings (a quadratic B-spline). Where the flow has drawn the
-// lattice out into rows, a tent reads up to 9 % off, and this 2 %.
-INLINE float3 bell(float3 offset) {
-    float3 outer = fmax(3.0f - fabs(offset), 0.0f), inner = fmax(1.0f - fabs(offset), 0.0f);
-    return (outer * outer - 3.0f * inner * inner) / 16.0f;
-}
-
 // The fluid's volume per area of floor around a point: the wetted length of a wire gauge.
-kernel void sum_column(FLUID, float4 point) {
+kernel void sum_column(FLUID, OBSTACLES, float4 point) {
     uint i = get_global_id(0);
-    if (!IS_PARTICLE(i)) return;
-    // Particles keep half a spacing from a wall, so a gauge on one would read the gap. It stands a
-    // spacing off, and makes up for the layers that the wall takes the place of.
-    float3 middle = 0.5f * world.tank_size.xyz, open = 1.0f;
-    float3 at = clamp(point.xyz, fmin(world.low_wall.xyz + 1.0f, middle), fmax(world.high_wall.xyz - 1.0f, middle));
-    for (float layer = 0.5f; layer < 3.0f; layer++) open -= bell(at - world.low_wall.xyz + layer) + bell(world.high_wall.xyz - at + layer);
-    float3 weight = bell(position[i].xyz - at) / open;
-    add_to_sum(sums, weight.x * weight.z);
+    if (IS_PARTICLE(i)) add_to_sum(sums, weight_on_wire(&world, solids, fields, point.xyz, position[i].xyz));
 }
 
 // Weights, weighted pressures carried to the point along the hydrostatic gradient, and those as they are.

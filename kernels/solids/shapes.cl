@@ -32,16 +32,25 @@ INLINE float4 cylinder_surface(float radius, float half_height, float3 point) {
     return (float4)(flat.x * direction(outwards) + (float3)(0.0f, flat.y, 0.0f), flat.w);
 }
 
-// Trilinear interpolation of a mesh's distance field, and its gradient.
+// Trilinear interpolation of a mesh's distance field, and its gradient. src/scene/mesh/field.rs has
+// the layout.
 INLINE float4 field_surface(global const Solid* solid, global const float* fields, float3 point) {
     int3 size = solid->field_size.xyz;
     float cell = solid->field_origin.w;
-    float3 wanted = (point - solid->field_origin.xyz) / cell;
+    float3 wanted = (point - solid->field_origin.xyz) / (BRICK * cell);
     float3 sampled = clamp(wanted, (float3)(0.0f), convert_float3(size - 1));
     int3 corner = min(convert_int3(sampled), size - 2);
     float3 t = sampled - convert_float3(corner);
 
-    global const float* at = fields + solid->field_size.w + (corner.z * size.y + corner.y) * size.x + corner.x;
+    global const float* values = fields + solid->field_size.w;
+    int nodes = size.x * size.y * size.z, brick = (int)values[nodes + (corner.z * size.y + corner.y) * size.x + corner.x];
+    if (brick > 0) {
+        size = BRICK + 1;
+        values += 2 * nodes + (brick - 1) * size.x * size.y * size.z;
+        corner = min(convert_int3(t * (float)BRICK), size - 2);
+        t = t * (float)BRICK - convert_float3(corner);
+    }
+    global const float* at = values + (corner.z * size.y + corner.y) * size.x + corner.x;
     global const float* behind = at + size.x * size.y;
     float4 front = (float4)(vload2(0, at), vload2(0, at + size.x));
     float4 along_z = (float4)(vload2(0, behind), vload2(0, behind + size.x)) - front;
@@ -49,9 +58,9 @@ INLINE float4 field_surface(global const Solid* solid, global const float* field
     float2 along_y = square.hi - square.lo, line = square.lo + t.y * along_y;
     float2 line_along_z = mix(along_z.lo, along_z.hi, t.y);
     float3 normal = direction((float3)(line.y - line.x, mix(along_y.x, along_y.y, t.x), mix(line_along_z.x, line_along_z.y, t.x)));
-    float gap = mix(line.x, line.y, t.x);
+    float gap = mix(line.x, line.y, t.x) * cell;
 
-    float3 outside = (wanted - sampled) * cell;
+    float3 outside = (wanted - sampled) * (BRICK * cell);
     if (dot(outside, outside) == 0.0f) return (float4)(normal, gap);
     float3 away = outside + gap * normal;
     return (float4)(direction(away), norm(away));

@@ -1,5 +1,6 @@
 // Nozzles. Each adds a layer of particles whenever its last one has moved far enough.
 
+#include "common/nozzles.cl"
 #include "sph/cells.cl"
 #include "solids/shapes.cl"
 #include "solids/tank.cl"
@@ -11,20 +12,31 @@
 #define HOUSING_WALL 0.5f
 // No particle is born nearer than this to another.
 #define BIRTH_ROOM 0.6f
+// A layer starts up to a step behind its nozzle, and must be clear of the wall that that is set in.
+#define WALL_ROOM 0.7f
+// The particles of so thin a jet are born a little off its axis, or they would stack up in a column.
+#define THIN_JET 9
+#define STRAY 0.28f
+
+INLINE float3 mouth_of(const Nozzle* nozzle) {
+    return nozzle->centre.xyz + (nozzle->is_on_wall ? WALL_ROOM : 0.0f) * direction(nozzle->velocity.xyz);
+}
 
 kernel void steer_in_pipe(Nozzle nozzle, global const Status* status, global const float4* position, global float4* velocity) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
-    float3 offset = position[i].xyz - nozzle.centre.xyz, axis = direction(nozzle.velocity.xyz);
+    float3 offset = position[i].xyz - mouth_of(&nozzle), axis = direction(nozzle.velocity.xyz);
     float along = dot(offset, axis);
-    float2 across = fabs((float2)(dot(offset, nozzle.width.xyz), dot(offset, nozzle.height.xyz)));
-    float past_rim = nozzle.is_round ? length(across) - nozzle.width.w : fmax(across.x - nozzle.width.w, across.y - nozzle.height.w);
-    if (along < -HOUSING_BACK || along > PIPE_LENGTH || past_rim > HOUSING_WALL) return;
+    float outside = past_rim(&nozzle, offset);
+    if (along < -HOUSING_BACK || along > PIPE_LENGTH || outside > HOUSING_WALL) return;
 
-    if (past_rim < 0.0f && along > -0.01f) {
+    if (nozzle.is_on_wall) {
+        // What is beside the pipe has only the wall behind it, and is best carried along.
+        if (outside < 0.7f * HOUSING_WALL) velocity[i].xyz = nozzle.velocity.xyz;
+    } else if (outside < 0.0f && along > -0.01f) {
         velocity[i].xyz = nozzle.velocity.xyz;
     } else if (along < BIRTH_ROOM) {
-        float3 out = past_rim < 0.0f ? -axis : direction(offset - along * axis), v = velocity[i].xyz;
+        float3 out = outside < 0.0f ? -axis : direction(offset - along * axis), v = velocity[i].xyz;
         velocity[i].xyz = v + fmax(0.25f * norm(nozzle.velocity.xyz) - dot(v, out), 0.0f) * out;
     }
 }
@@ -41,16 +53,20 @@ INLINE bool has_room(const World* world, global const float4* position, global c
 
 // Appends a layer, where it would have been when the step began. A site that is taken gives a
 // particle that is gone.
-kernel void emit_layer(const World world, OBSTACLES, Layer layer, global const float4* sites, global const uint* cell_start,
+kernel void emit_layer(const World world, OBSTACLES, Layer layer, SITES, global const uint* cell_start,
                        FIELDS(), global float4* new_velocity, global uint* neighbour_count, global Density* densities) {
     uint site = get_global_id(0), i = layer.first_slot + site;
     if (site >= layer.count) return;
     Nozzle nozzle = layer.nozzle;
-    float3 point = nozzle.centre.xyz + sites[site].xyz + layer.lead * nozzle.velocity.xyz;
+    float3 stray = layer.count < THIN_JET ? STRAY * (scatter(layer.first_id + site) - 0.5f) : 0.0f;
+    float lead = fmax(layer.lead * norm(nozzle.velocity.xyz), nozzle.is_on_wall ? 1.1f * CLEARANCE - WALL_ROOM : -FLT_MAX);
+    float3 point = mouth_of(&nozzle) + sites[site].xyz + lead * direction(nozzle.velocity.xyz)
+        + stray.x * nozzle.width.xyz + stray.y * nozzle.height.xyz;
     bool is_free = has_room(&world, position, cell_start, point);
 #if SOLIDS
     is_free = is_free && !is_in_any(solids, world.solids, fields, point, CLEARANCE);
 #endif
+    if (!is_free) atomic_inc(refused);
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };
     store_particle(SAME_FIELDS(), i, particle);
     new_velocity[i] = nozzle.velocity;

@@ -67,7 +67,7 @@ pub struct Controller<'a> {
 }
 
 fn is_mesh(path: &Path) -> bool {
-    matches!(&*input::extension(path), "obj" | "stl" | "ply")
+    matches!(&*input::extension(path), "obj" | "stl" | "ply" | "asc" | "png")
 }
 
 /// A path that did not work, for the user to mend.
@@ -410,9 +410,13 @@ impl<'a> Controller<'a> {
     /// Adds a mesh, or replaces the scene with a scene file, a checkpoint or a built-in scene.
     fn open(&mut self, source: &Path) -> Result<()> {
         if is_mesh(source) {
-            let (centre, size) = editor::new_part_placement(&self.editor.document.scene);
-            self.editor
-                .add_body(Shape::mesh_fitted(source, centre, 1.6 * size)?, &mut self.notices);
+            let scene = &self.editor.document.scene;
+            let (centre, size) = editor::new_part_placement(scene);
+            let shape = match &*input::extension(source) {
+                "asc" | "png" => Shape::terrain_fitted(source, scene.tank.size)?,
+                _ => Shape::mesh_fitted(source, centre, 1.6 * size)?,
+            };
+            self.editor.add_body(shape, &mut self.notices);
             return Ok(());
         }
         let mut start = Start::open(source, &[])?;

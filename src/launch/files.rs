@@ -18,13 +18,13 @@ macro_rules! files {
 }
 
 pub const FILES: &[(&str, &str)] = files! {
-    "common": "forces" "materials" "math" "prefix_sum" "sums";
-    "flip": "boundary" "conjugate_gradients" "coupling" "cut_cells" "extend" "forces" "grid"
+    "common": "forces" "materials" "math" "nozzles" "prefix_sum" "sums";
+    "flip": "boundary" "conjugate_gradients" "coupling" "cut_cells" "extend" "forces" "grid" "inflow"
         "liquid" "mixture" "multigrid" "nozzles" "pressure" "samples" "snapshot" "surface"
         "tension" "tiles" "to_grid" "to_particles" "viscosity" "vorticity" "walls";
     "particles": "advect" "snapshot" "sort";
     "present": "diffuse" "grid" "handover" "splats" "volume";
-    "probes": "probes";
+    "probes": "column" "probes";
     "solids": "bodies" "collision" "crush" "shapes" "tank";
     "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"
         "search" "search_cpu" "search_gpu" "smoothing_kernel" "snapshot" "speed" "tension"

@@ -66,8 +66,7 @@ fn warn_of_what_has_passed(settings: &[Setting], before: &Scene, scene: &Scene) 
         }
     }
     for (index, solid) in scene.solids.iter().enumerate() {
-        let Some(was) =
-            before.solids.iter().find(|was| solid.density.is_some() && was.goes_on_as(solid))
+        let Some(was) = before.solids.iter().find(|was| solid.is_body() && was.goes_on_as(solid))
         else {
             continue;
         };

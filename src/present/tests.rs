@@ -75,7 +75,7 @@ fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) -> Snapshot
         let holds = |shape: &crate::scene::Shape| {
             shape.geometry.distance(p - shape.pose.translation.vector) < 0.0
         };
-        let fluid = scene.fluids.iter().find(|fluid| holds(&fluid.shape));
+        let fluid = scene.fluids.iter().find(|fluid| fluid.shape().is_some_and(holds));
         let Some(fluid) = fluid.filter(|_| !scene.solids.iter().any(|solid| holds(&solid.shape)))
         else {
             continue;

@@ -34,7 +34,7 @@ impl Drawable {
                     geometry: solid.shape.geometry.clone(),
                     pose,
                     color: solid.color,
-                    is_glass: solid.hollow.is_some() && solid.density.is_none(),
+                    is_glass: solid.hollow.is_some() && !solid.is_body(),
                 }
             });
         let nozzles =
@@ -46,7 +46,10 @@ impl Drawable {
         let hand = view
             .hand
             .map(|(position, radius)| glass(Geometry::Sphere { radius }, position.into(), HAND));
-        solids.chain(nozzles).chain(drains).chain(hand).collect()
+        let rods = super::rigging::rods(scene, &frame.solids).into_iter();
+        let rods =
+            rods.map(|rod| Self { is_glass: false, ..glass(rod.geometry, rod.pose, rod.color) });
+        solids.chain(rods).chain(nozzles).chain(drains).chain(hand).collect()
     }
 
     /// A short pipe that ends at the opening.

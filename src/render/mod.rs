@@ -8,6 +8,7 @@ mod gl;
 mod meshes;
 mod passes;
 mod quality;
+mod rigging;
 mod shaders;
 mod uniforms;
 mod view;

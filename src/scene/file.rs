@@ -95,6 +95,9 @@ impl SceneFile {
         for doubt in scene.doubts() {
             tracing::warn!("{name}: {doubt}");
         }
+        for decision in scene.decisions() {
+            tracing::info!("{name}: {decision}");
+        }
         for setting in settings {
             if let Some(cause) = setting.why_unused(before_settings.as_ref(), &scene) {
                 tracing::warn!("{setting} has no effect: {cause}");

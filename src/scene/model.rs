@@ -3,7 +3,10 @@
 
 use std::sync::Arc;
 
-use super::{Cut, Finish, Geometry, Look, Model, Shape, Style, Vec3};
+use super::{
+    Cut, Emitter, Fluid, Geometry, Look, Measure, Model, Oscillation, Probe, Rope, Shape, Solid,
+    Style, Vec3,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
@@ -19,6 +22,7 @@ pub struct Scene {
     pub materials: Vec<Material>,
     pub fluids: Vec<Fluid>,
     pub solids: Vec<Solid>,
+    pub ropes: Vec<Rope>,
     pub emitters: Vec<Emitter>,
     /// Fluid that enters one of these shapes is removed.
     pub drains: Vec<Shape>,
@@ -31,7 +35,7 @@ pub struct Scene {
 
 pub const MAX_MATERIALS: usize = 16;
 pub const MAX_SOLIDS: usize = 64;
-/// The most fluids, emitters, drains, forces or probes that a scene may have, of each.
+/// The most fluids, ropes, emitters, drains, forces or probes that a scene may have, of each.
 pub const MAX_ITEMS: usize = 256;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,13 +52,6 @@ pub struct Tank {
     pub shake: Oscillation,
     /// Added to the tilt, in degrees.
     pub rock: Oscillation,
-}
-
-/// `amplitude · sin(2π · frequency · t)`. A zero amplitude is no motion.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Oscillation {
-    pub amplitude: Vec3,
-    pub frequency: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,58 +110,6 @@ pub struct Material {
     pub color: [f32; 3],
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fluid {
-    pub shape: Shape,
-    pub material: usize,
-    pub velocity: Vec3,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Solid {
-    pub name: Option<String>,
-    pub shape: Shape,
-    /// The thickness of the shell that is left inside the shape's surface. `None`: filled.
-    pub hollow: Option<f64>,
-    /// kg/m³. Given, the solid is a body that the fluid moves.
-    pub density: Option<f64>,
-    /// A body's first velocity.
-    pub velocity: Vec3,
-    /// A body with this direction only turns, about the line through its shape's position.
-    pub axle: Option<Vec3>,
-    /// Displacement of a solid without a density, in metres.
-    pub oscillate: Oscillation,
-    /// Angular velocity about the shape's position, in degrees a second. A body starts with it.
-    pub spin: Vec3,
-    pub color: [f32; 3],
-    pub finish: Finish,
-}
-
-/// A nozzle.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Emitter {
-    pub position: Vec3,
-    /// Of unit length.
-    pub direction: Vec3,
-    pub opening: Opening,
-    pub speed: f64,
-    pub material: usize,
-    pub start: f64,
-    pub stop: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Opening {
-    Round {
-        diameter: f64,
-    },
-    /// The width is level, unless the nozzle points along y: then it is along x.
-    Rectangle {
-        width: f64,
-        height: f64,
-    },
-}
-
 /// An acceleration that is added to gravity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Force {
@@ -172,32 +117,6 @@ pub enum Force {
     Attractor { position: Vec3, strength: f64, radius: f64 },
     /// About the unit `axis`: `strength` m/s² at `radius`, linear inside and fading outside.
     Vortex { position: Vec3, axis: Vec3, strength: f64, radius: f64 },
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Probe {
-    pub name: String,
-    pub measure: Measure,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Measure {
-    /// The height of the water over a point of the floor.
-    Height {
-        x: f64,
-        z: f64,
-    },
-    Pressure {
-        position: Vec3,
-    },
-    /// The fluid's force on the solid with this index.
-    Force {
-        solid: usize,
-    },
-    /// How far the fluid reaches along a unit direction.
-    Front {
-        direction: Vec3,
-    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -254,7 +173,7 @@ impl Scene {
     /// The values at the two ends of the colour map. They come from the scene and not from the
     /// flow, so a colour keeps its meaning from frame to frame.
     pub fn color_range(&self) -> [f64; 2] {
-        let tops = self.fluids.iter().map(|fluid| fluid.shape.bounds().1.y);
+        let tops = self.fluids.iter().map(|fluid| fluid.bounds(self.tank.size).1.y);
         let height = tops.reduce(f64::max).unwrap_or(self.tank.size.y / 2.0);
         let height = height.clamp(0.05 * self.tank.size.y, self.tank.size.y);
         let head = self.gravity.norm().max(0.5) * height;
@@ -280,10 +199,22 @@ impl Scene {
         }
     }
 
-    /// Removes a solid, and the probes on it.
+    /// Whether a solid is always where the scene puts it.
+    pub fn stays_put(&self, index: usize) -> bool {
+        let solid = &self.solids[index];
+        !solid.is_body()
+            && solid.spin == Vec3::zeros()
+            && solid.oscillate.amplitude == Vec3::zeros()
+    }
+
+    /// Removes a solid, and the ropes and probes on it.
     pub fn remove_solid(&mut self, index: usize) {
         self.solids.remove(index);
         self.probes.retain(|probe| probe.measure != Measure::Force { solid: index });
+        self.ropes.retain(|rope| rope.solid != index);
+        for rope in &mut self.ropes {
+            rope.solid -= usize::from(rope.solid > index);
+        }
         for probe in &mut self.probes {
             if let Measure::Force { solid } = &mut probe.measure {
                 *solid -= usize::from(*solid > index);
@@ -301,17 +232,8 @@ impl Scene {
 
     /// The shapes of its fluids, solids and drains.
     pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
-        let fluids = self.fluids.iter().map(|fluid| &fluid.shape);
+        let fluids = self.fluids.iter().filter_map(Fluid::shape);
         fluids.chain(self.solids.iter().map(|solid| &solid.shape)).chain(&self.drains)
-    }
-}
-
-impl Solid {
-    /// Whether it keeps its motion when it is edited into `other`. Otherwise that starts afresh.
-    pub fn goes_on_as(&self, other: &Self) -> bool {
-        self.shape.pose == other.shape.pose
-            && self.density.is_some() == other.density.is_some()
-            && self.axle == other.axle
     }
 }
 
@@ -319,22 +241,5 @@ impl Tank {
     /// A bit for each open side, as kernels and shaders take them.
     pub fn open_sides(&self) -> u32 {
         self.open.iter().enumerate().map(|(side, &open)| u32::from(open) << side).sum()
-    }
-}
-
-impl Opening {
-    /// Its diameter, or its longer side.
-    pub fn span(self) -> f64 {
-        match self {
-            Self::Round { diameter } => diameter,
-            Self::Rectangle { width, height } => width.max(height),
-        }
-    }
-
-    pub fn area(self) -> f64 {
-        match self {
-            Self::Round { diameter } => std::f64::consts::FRAC_PI_4 * diameter * diameter,
-            Self::Rectangle { width, height } => width * height,
-        }
     }
 }

@@ -46,6 +46,7 @@ pub enum Kind {
     Direction,
     /// A vector of sRGB components.
     Color,
+    Flag,
     Choice(&'static [&'static str]),
     /// Any of [`SIDES`].
     Sides,
@@ -61,6 +62,7 @@ pub enum Value {
     Unset,
     Number(f64),
     Vector(Vec3),
+    Flag(bool),
     Choice(usize),
     Sides([bool; 6]),
 }
@@ -104,6 +106,10 @@ impl<T> Parameter<T> {
 
     pub const fn color(self, [red, green, blue]: [f32; 3]) -> Self {
         Self { kind: Kind::Color, ..self.vector([red as f64, green as f64, blue as f64], "") }
+    }
+
+    pub const fn flag(self, default: bool) -> Self {
+        Self { kind: Kind::Flag, usual: Value::Flag(default), ..self }
     }
 
     /// The first name is the default.
@@ -194,7 +200,7 @@ macro_rules! plain_fields {
     )*};
 }
 
-plain_fields!(f64 => Number, Vec3 => Vector, [bool; 6] => Sides);
+plain_fields!(f64 => Number, Vec3 => Vector, bool => Flag, [bool; 6] => Sides);
 
 impl Field for [f32; 3] {
     fn value(&self) -> Value {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use nalgebra::{Isometry3, Point3, Vector2};
 
 use super::Vec3;
-use super::mesh::{Mesh, Model, Sizing};
+use super::mesh::{Detail, Mesh, Model, Sizing, Terrain};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
@@ -56,6 +56,22 @@ impl Shape {
         Ok(Self::new(Geometry::Mesh(Mesh::new(model.into(), sizing)), center))
     }
 
+    /// The heights or the sheet in a file, stretched over the floor of a tank.
+    pub fn terrain_fitted(file: &Path, tank: Vec3) -> anyhow::Result<Self> {
+        let model = Model::open(&file.to_string_lossy(), Path::new(""))?;
+        let terrain = Terrain { size: Some(Vec3::new(tank.x, tank.y / 2.0, tank.z)), floor: 0.0 };
+        let sizing = Sizing { terrain: Some(terrain), ..Sizing::default() };
+        Ok(Self::new(Geometry::Mesh(Mesh::new(model.into(), sizing)), Vec3::zeros()))
+    }
+
+    pub fn mesh(&self) -> Option<&Arc<Mesh>> {
+        if let Geometry::Mesh(mesh) = &self.geometry { Some(mesh) } else { None }
+    }
+
+    pub fn is_terrain(&self) -> bool {
+        self.mesh().is_some_and(|mesh| mesh.is_terrain())
+    }
+
     /// The lowest and highest corner of a box around it, in the tank's frame.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         let (low, high) = self.geometry.bounds();
@@ -72,11 +88,12 @@ impl Geometry {
             Self::Box { .. } => "box",
             Self::Sphere { .. } => "sphere",
             Self::Cylinder { .. } => "cylinder",
+            Self::Mesh(mesh) if mesh.is_terrain() => "terrain",
             Self::Mesh(_) => "mesh",
         }
     }
 
-    /// The signed distance to the surface, negative inside.
+    /// The signed distance to the surface, negative inside. A mesh's is rough.
     pub fn distance(&self, point: Vec3) -> f64 {
         match self {
             Self::Box { half_size } => {
@@ -88,7 +105,7 @@ impl Geometry {
                 let beyond = Vector2::new(point.xz().norm() - radius, point.y.abs() - half_height);
                 beyond.sup(&Vector2::zeros()).norm() + beyond.max().min(0.0)
             }
-            Self::Mesh(mesh) => mesh.field().distance(point),
+            Self::Mesh(mesh) => mesh.field(Detail::ROUGH).distance(point),
         }
     }
 
@@ -102,4 +119,12 @@ impl Geometry {
         };
         (-half_size, half_size)
     }
+}
+
+/// The middles of a grid of cells over a box, with x running fastest.
+pub fn grid_points(first: Vec3, pitch: Vec3, counts: [usize; 3]) -> impl Iterator<Item = Vec3> {
+    let [nx, ny, nz] = counts;
+    (0..nz)
+        .flat_map(move |z| (0..ny).flat_map(move |y| (0..nx).map(move |x| [x, y, z])))
+        .map(move |index| first + Vec3::from(index.map(|n| n as f64 + 0.5)).component_mul(&pitch))
 }

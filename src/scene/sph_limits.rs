@@ -1,7 +1,6 @@
 //! Values that are in range, and beyond what SPH can simulate.
 
-use super::Vec3;
-use super::model::{Fluid, Method, Scene, Solid};
+use super::{Fluid, MassProperties, Method, Scene, Solid, Vec3};
 
 /// Of the fluid at the bottom, in WCSPH. Past this the level sinks and bounces visibly.
 const MOST_COMPRESSION: f64 = 0.03;
@@ -15,6 +14,7 @@ const LIGHTEST_BODY: (f64, f64) = (0.004, 0.25);
 impl Scene {
     /// A body's density as it is simulated: raised, if it is so light that SPH would blow up.
     pub fn simulated_density(&self, solid: &Solid, spacing: f64) -> Option<f64> {
+        let given = MassProperties::density_of(solid)?;
         // It must outweigh a film of liquid on its surface, this many spacings thick. A sunken
         // body shook or blew up at half of these.
         let film = if self.solver.method == Method::Dfsph {
@@ -22,35 +22,38 @@ impl Scene {
         } else if self.solver.method == Method::Wcsph {
             0.1
         } else {
-            return solid.density;
+            return Some(given);
         };
         let (low, high) = solid.shape.geometry.bounds();
         let area_per_volume = (high - low).map(|side| 2.0 / side).sum();
         let share = (film * spacing * area_per_volume).clamp(LIGHTEST_BODY.0, LIGHTEST_BODY.1);
         let densest = self.materials_poured().map(|material| material.density).fold(0.0, f64::max);
-        Some(solid.density?.max(share * densest / filled_share(solid)))
+        Some(given.max(share * densest / filled_share(solid)))
     }
 
     /// A sentence for each body whose density is raised, with its index.
     pub fn raised_densities(&self, spacing: f64) -> impl Iterator<Item = (usize, String)> {
         self.solids.iter().enumerate().filter_map(move |(index, solid)| {
-            let (given, taken) = (solid.density?, self.simulated_density(solid, spacing)?);
+            let (given, taken) = (MassProperties::density_of(solid)?, self.simulated_density(solid, spacing)?);
             let shell = if solid.hollow.is_some() { " in so thin a shell" } else { "" };
+            let (key, unit, value) =
+                solid.mass.map_or(("density", "kg/m³", given), |mass| ("mass", "kg", mass));
             let sentence = format!(
-                "`solid.{index}.density` of {given} kg/m³ is too light for SPH{shell} at this spacing, \
+                "`solid.{index}.{key}` of {value} {unit} is too light for SPH{shell} at this spacing, \
                  and is taken as {}",
-                taken as f32
+                (value / given * taken) as f32
             );
             (taken > given).then_some((index, sentence))
         })
     }
 }
 
-/// How much of a solid is not hollow. For a mesh it is a guess from its bounds.
+/// How much of its bounds a solid's matter takes up, against a ball.
 fn filled_share(solid: &Solid) -> f64 {
     let (low, high) = solid.shape.geometry.bounds();
-    let hole = |thickness: f64| (high - low).map(|side| (1.0 - 2.0 * thickness / side).max(0.0));
-    solid.hollow.map_or(1.0, |thickness| 1.0 - hole(thickness).product())
+    let is_plain = solid.hollow.is_none() && solid.shape.mesh().is_none();
+    let ball = std::f64::consts::FRAC_PI_6 * (high - low).product();
+    if is_plain { 1.0 } else { (MassProperties::of(solid).volume / ball).min(1.0) }
 }
 
 pub fn doubts(scene: &Scene) -> impl Iterator<Item = String> {
@@ -86,7 +89,7 @@ fn too_soft(scene: &Scene) -> Option<String> {
 fn deepest_load(scene: &Scene) -> Option<(f64, f64)> {
     let (down, gravity) = (scene.gravity.try_normalize(0.0)?, scene.gravity.norm());
     let layer = |fluid: &Fluid| {
-        let (low, high) = fluid.shape.bounds();
+        let (low, high) = fluid.bounds(scene.tank.size);
         let [low, high] =
             [low, high].map(|corner| corner.sup(&Vec3::zeros()).inf(&scene.tank.size));
         let (middle, reach) = (down.dot(&(low + high)) / 2.0, down.abs().dot(&(high - low)) / 2.0);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::compute::{Device, DeviceKind, Source};
-use crate::scene::{Method, Scene, Vec3};
+use crate::scene::{Method, Scene, Solid, Vec3};
 
 /// SPH's search tests this many particles at a time.
 const SEARCH_OVERRUN: usize = 32;
@@ -66,7 +66,7 @@ impl Features {
         Self {
             method: scene.solver.method,
             solids: !scene.solids.is_empty() || !scene.drains.is_empty(),
-            bodies: scene.solids.iter().any(|solid| solid.density.is_some()),
+            bodies: scene.solids.iter().any(Solid::is_body),
             mixture: materials_in_use.len() > 1,
             user_force: code.force.is_some(),
         }

@@ -1,25 +1,105 @@
-//! Distances to shapes and solids on the host, and points to sample them at.
+//! Distances to shapes and solids on the host, as the kernels will find them.
 
-use crate::scene::{Shape, Solid, Vec3};
+use std::sync::Arc;
 
-/// The signed distance to a solid in its first pose.
-pub fn solid_distance(solid: &Solid, point: Vec3) -> f64 {
-    shell_distance(solid, shape_distance(&solid.shape, point))
+use nalgebra::Point3;
+
+use crate::scene::{Detail, DistanceField, Geometry, Scene, Shape, Solid, Vec3};
+
+/// A shape in its first pose.
+#[derive(Clone)]
+pub struct Surface {
+    pub shape: Shape,
+    /// The thickness of what is left inside it.
+    pub shell: Option<f64>,
+    pub field: Option<Arc<DistanceField>>,
 }
 
-/// The distance to what is left of a solid, given that to its outer surface.
-pub fn shell_distance(solid: &Solid, outer: f64) -> f64 {
-    solid.hollow.map_or(outer, |thickness| outer.max(-outer - thickness))
+impl Surface {
+    /// With an infinite spacing it is rough, and quick to make.
+    pub fn of_solid(scene: &Scene, index: usize, spacing: f64) -> Self {
+        let Solid { shape, hollow, .. } = &scene.solids[index];
+        let tank = Shape {
+            pose: shape.pose.inverse() * nalgebra::Isometry3::from(scene.tank.size / 2.0),
+            ..Shape::cuboid(Vec3::zeros(), scene.tank.size)
+        };
+        let within = scene.stays_put(index).then(|| tank.bounds());
+        let field =
+            shape.mesh().map(|mesh| mesh.field(Detail { spacing, within, is_volume: false }));
+        let shell = hollow.filter(|_| !shape.mesh().is_some_and(|mesh| mesh.has_sheets()));
+        Self { shape: shape.clone(), shell, field }
+    }
+
+    /// Of a fluid or a drain.
+    pub fn of_volume(shape: &Shape, spacing: f64) -> Self {
+        let field =
+            shape.mesh().map(|mesh| mesh.field(Detail { spacing, within: None, is_volume: true }));
+        Self { shape: shape.clone(), shell: None, field }
+    }
+
+    /// Signed, and negative inside.
+    pub fn distance(&self, point: Vec3) -> f64 {
+        let own = self.shape.pose.inverse_transform_point(&point.into()).coords;
+        let outer = self
+            .field
+            .as_ref()
+            .map_or_else(|| self.shape.geometry.distance(own), |it| it.distance(own));
+        self.shell.map_or(outer, |thickness| outer.max(-outer - thickness))
+    }
+
+    /// If its field is coarser than the spacing: how coarse, and the place that suffers most, which
+    /// is that of the face with the least room left before it.
+    pub fn lost_detail(&self, scene: &Scene, spacing: f64) -> Option<(f64, Vec3)> {
+        const FACES_TRIED: usize = 20_000;
+        let (Geometry::Mesh(mesh), Some(field)) = (&self.shape.geometry, &self.field) else {
+            return None;
+        };
+        let cell = Some(field.cell).filter(|cell| *cell > 1.001 * spacing)?;
+        let faces = mesh.triangles.iter().step_by(mesh.triangles.len().div_ceil(FACES_TRIED));
+        let tried = faces.map(|face| {
+            let [a, b, c] = mesh.corners(face);
+            let (middle, out) =
+                ((a + b + c) / 3.0, (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_default());
+            let room = field.distance(middle + cell * out).max(field.distance(middle - cell * out));
+            let place = (self.shape.pose * Point3::from(middle)).coords;
+            let in_tank = place.sup(&Vec3::zeros()).inf(&scene.tank.size);
+            (room + (place - in_tank).norm(), in_tank)
+        });
+        tried.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| (cell, place))
+    }
 }
 
-pub fn shape_distance(shape: &Shape, point: Vec3) -> f64 {
-    shape.geometry.distance(shape.pose.inverse_transform_point(&point.into()).coords)
+/// Some of a scene's solids, as one.
+pub struct Walls(Vec<Surface>);
+
+impl Walls {
+    pub fn of(scene: &Scene, spacing: f64, counts: impl Fn(&Solid) -> bool) -> Self {
+        let indices = (0..scene.solids.len()).filter(|&index| counts(&scene.solids[index]));
+        Self(indices.map(|index| Surface::of_solid(scene, index, spacing)).collect())
+    }
+
+    pub fn distance(&self, point: Vec3) -> f64 {
+        self.0.iter().map(|surface| surface.distance(point)).fold(f64::MAX, f64::min)
+    }
+
+    /// Whether the line between two points keeps at least about `gap` from them.
+    pub fn leave_in_sight(&self, from: Vec3, to: Vec3, gap: f64) -> bool {
+        let (length, mut gone) = ((to - from).norm(), 0.0);
+        while gone < length {
+            let distance = self.distance(from.lerp(&to, gone / length));
+            if distance < gap {
+                return false;
+            }
+            gone += distance;
+        }
+        true
+    }
 }
 
-/// The middles of a grid of cells over a box, with x running fastest.
-pub fn grid_points(first: Vec3, pitch: Vec3, counts: [usize; 3]) -> impl Iterator<Item = Vec3> {
-    let [nx, ny, nz] = counts;
-    (0..nz)
-        .flat_map(move |z| (0..ny).flat_map(move |y| (0..nx).map(move |x| [x, y, z])))
-        .map(move |index| first + Vec3::from(index.map(|n| n as f64 + 0.5)).component_mul(&pitch))
+/// The direction in which a distance grows, from differences over `reach` to each side.
+pub fn gradient(distance: impl Fn(Vec3) -> f64, point: Vec3, reach: f64) -> Vec3 {
+    let along = |step: Vec3| distance(point + step) - distance(point - step);
+    Vec3::from_fn(|axis, _| along(Vec3::ith(axis, reach)))
+        .try_normalize(1e-9 * reach)
+        .unwrap_or_default()
 }

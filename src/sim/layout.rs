@@ -11,6 +11,8 @@ shared! {
     /// In kg/m³: the mass of one particle is this times a spacing cubed.
     const WATER_DENSITY: f32 = UNIT_DENSITY as f32;
     const FRONT_BINS: usize = 8192;
+    /// The cells along a side of a distance field's brick.
+    const BRICK: i32 = crate::scene::BRICK as i32;
     const SHAPE_BOX: u32 = 0;
     const SHAPE_SPHERE: u32 = 1;
     const SHAPE_CYLINDER: u32 = 2;
@@ -73,9 +75,9 @@ shared! {
         inverse_inertia_z: Float4,
         /// Half sizes, or radius and half height. In w, the thickness of a shell, or zero.
         size: Float4,
-        /// A distance field's first sample, and in w the distance between samples.
+        /// A distance field's first node, and in w a brick's cell.
         field_origin: Float4,
-        /// Its samples along each axis, and in w the index of the first.
+        /// Its coarse nodes along each axis, and in w the index of its first value.
         field_size: Int4,
         shape: u32,
         /// The radius of a ball about the origin that holds it.
@@ -107,8 +109,10 @@ shared! {
         height: Float4,
         is_round: u32,
         material: f32,
-        unused_1: u32,
-        unused_2: u32,
+        /// Whether it is set in a wall, so that nothing can be behind it.
+        is_on_wall: u32,
+        /// The volume that passes each site in a second.
+        flux: f32,
     }
 
     /// The particles that leave a nozzle side by side.

@@ -16,7 +16,8 @@ pub fn of(method: scene::Method) -> &'static dyn Method {
 }
 
 pub fn recipe(tuning: Tuning, features: Features, code: &Code) -> Result<Recipe> {
-    let (method, folder) = (of(features.method), code.kernel_folder.as_deref());
+    let kf = std::env::var_os("KF").map(std::path::PathBuf::from);
+    let (method, folder) = (of(features.method), kf.as_deref().or(code.kernel_folder.as_deref()));
     let [plain, featured] = method.modules();
     let declarations = [
         layout::declarations(),

@@ -29,6 +29,7 @@ mod state;
 mod stats;
 mod tank;
 mod units;
+mod warnings;
 
 pub use change::Change;
 pub use configuration::Code;

@@ -128,7 +128,7 @@ impl Demand<'_> {
 
 /// The far corner of all that the fluids and emitters take up.
 fn used_part(scene: &Scene) -> Vec3 {
-    let fluids = scene.fluids.iter().map(|fluid| fluid.shape.bounds().1);
+    let fluids = scene.fluids.iter().map(|fluid| fluid.bounds(scene.tank.size).1);
     let corners = fluids.chain(scene.emitters.iter().map(|emitter| emitter.position));
     corners.fold(Vec3::zeros(), |far, corner| far.sup(&corner))
 }

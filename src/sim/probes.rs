@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::layout::{FRONT_BINS, Sum};
 use super::particles::{Particles, Readout};
+use super::solids::Obstacles;
 use super::solver::{Solver, Step};
 use crate::compute::{Buffer, Context};
 use crate::launch::{Float4, Launch, kernels};
@@ -12,7 +13,7 @@ use crate::scene::{Measure, Vec3};
 kernels! {
     PROBES in "probes/probes.cl";
     Outputs sum_energy { fluid: (Readout), materials: [Float4], scale: f32 }
-    Outputs sum_column { fluid: (Readout), point: Float4 }
+    Outputs sum_column { fluid: (Readout), obstacles: (Obstacles), point: Float4 }
     Outputs sum_pressure { fluid: (Readout), materials: [Float4], point: Float4 }
     Outputs bin_along { fluid: (Readout), line: Float4, bins: [u32] }
     Outputs find_front { bins: [u32], ignored: u32, sums: [Sum] }
@@ -67,7 +68,12 @@ impl Probes {
             Measure::Height { x, z } => {
                 let point = (Vec3::new(x, 0.0, z) / units.length).into();
                 Reading::Scalar(
-                    self.sum(step, particles, sum_column { fluid, point })?.x * units.length,
+                    self.sum(
+                        step,
+                        particles,
+                        sum_column { fluid, obstacles: environment.solids.arguments(), point },
+                    )?
+                    .x * units.length,
                 )
             }
             Measure::Pressure { position } => {
@@ -78,6 +84,9 @@ impl Probes {
                 Reading::Scalar(pressure * units.pressure())
             }
             Measure::Force { solid } => {
+                if let Some(&Some([force, _])) = environment.solids.loads.get(solid) {
+                    return Ok(Reading::Vector(force));
+                }
                 if solid < environment.scene.solids.len() {
                     solver.sum_force(step, fluid, solid as u32, scale)?;
                 }

@@ -18,7 +18,7 @@ use super::sources::{capacity_for, fill};
 use super::state::{Progress, State};
 use super::stats::{Stats, Unstable};
 use super::units::{self, Units};
-use super::{materials, methods, sizing};
+use super::{materials, methods, sizing, warnings};
 use crate::compute::{Context, Queue};
 use crate::launch::{Kernels, Launcher, Stage};
 use crate::scene::{Measure, Scene, Vec3};
@@ -89,9 +89,7 @@ impl Simulation {
                 Demand { device, tuning, features, first_count }.refusal(scene, spacing)
             })?;
 
-        for (_, warning) in scene.raised_densities(spacing) {
-            tracing::warn!("{warning}");
-        }
+        warnings::log(scene, None, spacing);
 
         let kernels = Kernels::build(context, methods::recipe(tuning, features, code)?)?;
         let queue = Queue::new(context)?;
@@ -144,6 +142,7 @@ impl Simulation {
             solver.emit(step, particles, &solution, layer, environment.nozzles.sites(nozzle))?;
             particles.count += layer.count as usize;
         }
+        environment.nozzles.warn_if_blocked(&launcher.queue)?;
         environment.advance(&launcher.queue, ticks)?;
         let (obstacles, materials) = (environment.solids.arguments(), &environment.materials.table);
         particles.advect(
@@ -235,11 +234,7 @@ impl Simulation {
         environment.load(queue, &progress)?;
 
         let old = std::mem::replace(&mut self.environment, environment).scene;
-        for (index, warning) in scene.raised_densities(spacing) {
-            if old.raised_densities(spacing).all(|(known, _)| known != index) {
-                tracing::warn!("{warning}");
-            }
-        }
+        warnings::log(scene, Some(&old), spacing);
         if let Some(kernels) = kernels {
             self.launcher.kernels = kernels;
         }

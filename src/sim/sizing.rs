@@ -15,9 +15,9 @@ pub(super) const HOST_BYTES_PER_PARTICLE: u64 = 128;
 /// The rest is for drawing, and for whatever else uses the device.
 const MEMORY_SHARE: f64 = 0.85;
 
-/// Past this share of the fluid's volume, losing more counts this many times as much as missing the count.
-const TOLERATED_LOSS: f64 = 0.04;
-const LOSS_WEIGHT: f64 = 3.0;
+/// Past this share, particles that make no whole layer count this many times as much as a missed count.
+const TOLERATED_LEFT_OVER: f64 = 0.015;
+const LEFT_OVER_WEIGHT: f64 = 3.0;
 
 /// A count that this device simulates at about the speed of life.
 pub fn lively_particles(device: &Device) -> usize {
@@ -36,15 +36,15 @@ pub fn spacing_for(scene: &Scene, particles: usize) -> f64 {
     let (wanted, volume) = (particles.max(1) as f64, census.full_volume());
     let volume = if volume > 0.0 { volume } else { DEFAULT_FILL * scene.tank.size.product() };
     let plain = (volume / wanted).cbrt();
-    // A box holds whole layers, so the count moves in jumps, and is highest where a side just fits.
     let fitting = census.layered_sides().flat_map(|side| {
         (0..4).map(move |more| side / ((side / plain).floor() + f64::from(more)).max(1.0))
     });
-    // What makes no whole layer is left out, and with few particles that would lower the level.
+    // A box of whole layers starts perfectly still, and needs no packing.
     let miss = |spacing: &f64| {
         let count = census.capacity(*spacing);
-        let lost = 1.0 - count * spacing.powi(3) / volume;
-        (count / wanted - 1.0).abs() + LOSS_WEIGHT * (lost - TOLERATED_LOSS).max(0.0)
+        let left_over = census.left_over(*spacing) / count.max(1.0);
+        (count / wanted - 1.0).abs()
+            + LEFT_OVER_WEIGHT * (left_over - TOLERATED_LEFT_OVER).clamp(0.0, 0.01)
     };
     fitting
         .chain([plain])

@@ -7,7 +7,8 @@ use super::environment::Environment;
 use super::layout::{Layer, World};
 use super::particles::{Interpolation, Lent, ParticleState, Particles, Readout, ScratchSize};
 use super::sections::Sections;
-use crate::compute::{Buffer, Queue};
+use super::sources::Sites;
+use crate::compute::Queue;
 use crate::launch::{Float4, Launcher, Module};
 
 /// A method before it runs: what to build and allocate for it.
@@ -42,7 +43,7 @@ pub trait Solver: Send {
         particles: &Particles,
         solution: &Solution,
         layer: Layer,
-        sites: &Buffer<Float4>,
+        sites: Sites,
     ) -> Result<()>;
 
     /// Gets ready to describe particles that no step led to. Returns their mean compression.

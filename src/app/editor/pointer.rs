@@ -116,9 +116,9 @@ impl Pointer {
             (Tool::Stir, Some(Pick { point, part: Some(part) })) => {
                 let own = match part {
                     Part::Solid(index) => {
-                        scene.solids.get(index).map(|solid| match solid.density {
-                            Some(_) => frame.solids[index].translation.vector,
-                            None => solid.shape.pose.translation.vector,
+                        scene.solids.get(index).map(|solid| match solid.is_body() {
+                            true => frame.solids[index].translation.vector,
+                            false => solid.shape.pose.translation.vector,
                         })
                     }
                     Part::Emitter(index) => scene.emitters.get(index).map(|nozzle| nozzle.position),
@@ -181,7 +181,7 @@ impl Pointer {
                 let scene = &mut editor.document.scene;
                 let position = match part {
                     Part::Solid(index) => (scene.solids.get_mut(index))
-                        .filter(|solid| solid.density.is_none())
+                        .filter(|solid| !solid.is_body())
                         .map(|solid| &mut solid.shape.pose.translation.vector),
                     Part::Emitter(index) => {
                         scene.emitters.get_mut(index).map(|emitter| &mut emitter.position)

@@ -44,7 +44,7 @@ impl Editor {
         }
         self.selected = Some(Part::Solid(solids.len()));
         solids.push(Solid {
-            density: Some(500.0),
+            density: (!shape.is_terrain()).then_some(500.0),
             color: BODY_COLORS[solids.len() % BODY_COLORS.len()],
             ..Solid::new(shape)
         });

@@ -30,7 +30,7 @@ use widgets::{buttons, parameters, row};
 
 type Section = (&'static str, fn(&mut Ui, &mut Model));
 
-const SECTIONS: [Section; 13] = [
+const SECTIONS: [Section; 14] = [
     ("World", world),
     ("Materials", |ui, model| parts::materials(ui, model.editor)),
     ("Solver", solver),
@@ -38,6 +38,7 @@ const SECTIONS: [Section; 13] = [
     ("Tank", |ui, model| parameters(ui, &mut model.editor.document.scene.tank)),
     ("Fluids", |ui, model| parts::fluids(ui, model.editor)),
     ("Solids", parts::solids),
+    ("Ropes", |ui, model| parts::ropes(ui, model.editor)),
     ("Emitters", |ui, model| parts::emitters(ui, model.editor)),
     ("Drains", |ui, model| parts::drains(ui, model.editor)),
     ("Forces", |ui, model| parts::forces(ui, model.editor)),

@@ -1,14 +1,15 @@
-//! The lists of a scene: materials, fluids, solids, emitters, drains and forces.
+//! The lists of a scene: materials, fluids, solids, ropes, emitters, drains and forces.
 
 use egui::{CollapsingHeader, ComboBox, Ui};
 
 use super::state::Model;
-use super::widgets::{parameters, row};
+use super::widgets::{parameters, parameters_but, row};
 use crate::app::actions::Action;
 use crate::app::editor::{Editor, new_part_placement};
 use crate::render::Part;
 use crate::scene::{
-    Emitter, Fluid, Force, MAX_MATERIALS, Material, Opening, Scene, Shape, Solid, Vec3,
+    Emitter, Fill, Fluid, Force, Hinge, MAX_MATERIALS, Material, Opening, Region, Rope, Scene,
+    Shape, Solid, Vec3,
 };
 
 /// Buttons for a box, a sphere and a cylinder, and the shape if one was pressed.
@@ -119,21 +120,29 @@ pub fn fluids(ui: &mut Ui, editor: &mut Editor) {
     ui.weak("A change here starts the scene again.");
     let removable = scene.fluids.len() + scene.emitters.len() > 1;
     let title = |index, fluid: &Fluid| {
-        format!(
-            "{} of {} {}",
-            fluid.shape.geometry.key(),
-            scene.materials[fluid.material].name,
-            index + 1
-        )
+        format!("{} of {} {}", fluid.region.key(), scene.materials[fluid.material].name, index + 1)
     };
     let contents = |ui: &mut Ui, fluid: &mut Fluid| {
         choose_material(ui, &scene.materials, &mut fluid.material);
-        parameters(ui, &mut fluid.shape);
+        match &mut fluid.region {
+            Region::Shape(shape) => parameters(ui, shape),
+            Region::Fill(fill) => parameters(ui, fill),
+        }
         parameters(ui, fluid);
     };
     list(ui, &mut scene.fluids, title, contents, removable);
-    let added = ui.horizontal(|ui| new_shape(ui, scene)).inner;
-    scene.fluids.extend(added.map(|shape| Fluid::new(shape, 0)));
+    ui.horizontal(|ui| {
+        let shape = new_shape(ui, scene);
+        scene.fluids.extend(shape.map(|shape| Fluid::new(Region::Shape(shape), 0)));
+        if ui.button("+ fill").on_hover_text("Floods all that connects to a point").clicked() {
+            let from = scene.tank.size.component_mul(&Vec3::new(0.5, 0.25, 0.5));
+            scene.fluids.push(Fluid::new(Region::Fill(Fill { from, level: from.y }), 0));
+        }
+    });
+}
+
+fn solid_title(index: usize, solid: &Solid) -> String {
+    solid.name.clone().unwrap_or_else(|| format!("{} {}", solid.shape.geometry.key(), index + 1))
 }
 
 pub fn solids(ui: &mut Ui, model: &mut Model) {
@@ -141,17 +150,26 @@ pub fn solids(ui: &mut Ui, model: &mut Model) {
     let scene = &mut editor.document.scene;
     let before = if let Some(Part::Solid(index)) = editor.selected { Some(index) } else { None };
     let mut open = before;
-    let title = |index, solid: &Solid| {
-        solid
-            .name
-            .clone()
-            .unwrap_or_else(|| format!("{} {}", solid.shape.geometry.key(), index + 1))
-    };
     let contents = |ui: &mut Ui, solid: &mut Solid| {
         parameters(ui, &mut solid.shape);
+        if solid.shape.is_terrain() {
+            return parameters_but(ui, solid, &Solid::NOT_FOR_TERRAIN);
+        }
+        if solid.shape.mesh().is_some_and(|mesh| mesh.sizing.closed.is_none() && mesh.has_sheets())
+        {
+            ui.weak("It has an opening, so it is a sheet with no inside.");
+        }
         parameters(ui, solid);
+        let mut is_hinged = solid.hinge.is_some();
+        if ui.checkbox(&mut is_hinged, "Hinge").changed() {
+            let point = solid.shape.pose.translation.vector;
+            solid.hinge = is_hinged.then(|| Hinge { point, ..Hinge::default() });
+        }
+        if let Some(hinge) = &mut solid.hinge {
+            ui.push_id("hinge", |ui| parameters(ui, hinge));
+        }
     };
-    if let Some(removed) = entries(ui, &mut scene.solids, title, contents, &mut open, true) {
+    if let Some(removed) = entries(ui, &mut scene.solids, solid_title, contents, &mut open, true) {
         scene.remove_solid(removed);
     }
     if open != before {
@@ -161,8 +179,23 @@ pub fn solids(ui: &mut Ui, model: &mut Model) {
         if let Some(shape) = new_shape(ui, &model.editor.document.scene) {
             model.editor.add_body(shape, model.notices);
         }
-        if ui.button("+ mesh…").clicked() {
+        if ui.button("+ mesh or terrain…").clicked() {
             model.actions.push(Action::AskWhatToOpen);
+        }
+    });
+}
+
+pub fn ropes(ui: &mut Ui, editor: &mut Editor) {
+    let Scene { ropes, solids, .. } = &mut editor.document.scene;
+    let title = |_, rope: &Rope| format!("on {}", solid_title(rope.solid, &solids[rope.solid]));
+    list(ui, ropes, title, parameters, true);
+    ui.horizontal_wrapped(|ui| {
+        for (index, body) in solids.iter().enumerate().filter(|(_, solid)| solid.is_body()) {
+            if ui.button(format!("+ on {}", solid_title(index, body))).clicked() {
+                let place = body.shape.pose.translation.vector;
+                let (anchor, length) = (Vec3::new(place.x, 0.0, place.z), place.y.max(0.01));
+                ropes.push(Rope { anchor, length, ..Rope::on(index) });
+            }
         }
     });
 }

@@ -12,8 +12,12 @@ const RESET_WIDTH: f32 = 18.0;
 
 /// Shows every parameter of something that has an effect.
 pub fn parameters<T: Described>(ui: &mut Ui, owner: &mut T) {
+    parameters_but(ui, owner, &[]);
+}
+
+pub fn parameters_but<T: Described>(ui: &mut Ui, owner: &mut T, hidden: &[&str]) {
     for parameter in owner.parameters() {
-        if words::applies(owner, parameter.key) {
+        if words::applies(owner, parameter.key) && !hidden.contains(&parameter.key) {
             ui.push_id(parameter.key, |ui| self::parameter(ui, owner, parameter));
         }
     }
@@ -100,6 +104,10 @@ fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
                 }
             }
             Value::Vector(_) => {}
+            Value::Flag(flag) => {
+                ui.selectable_value(flag, true, "Yes").labelled_by(label.id);
+                ui.selectable_value(flag, false, "No");
+            }
             Value::Choice(chosen) => {
                 let Kind::Choice(names) = parameter.kind else { return };
                 ComboBox::from_id_salt("choice")

@@ -51,6 +51,7 @@ fn nudge<T: Described>(owner: &mut T, random: &mut TestRng) -> &'static str {
         Kind::Vector | Kind::Direction | Kind::Color => {
             Value::Vector(Vec3::from_fn(|_, _| number()))
         }
+        Kind::Flag => Value::Flag(random.random_bool(0.5)),
         Kind::Choice(names) => Value::Choice(random.random_range(0..names.len())),
         Kind::Sides => Value::Sides([(); 6].map(|()| random.random_bool(0.2))),
     };

@@ -19,6 +19,8 @@ pub struct Contents {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct StoredModel {
     pub name: String,
+    #[serde(default)]
+    pub origin: [f64; 3],
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
 }

@@ -40,6 +40,7 @@ pub fn save_checkpoint(
     models.dedup_by_key(|model| &model.name);
     let stored = |model: &&Arc<Model>| StoredModel {
         name: model.name.clone(),
+        origin: model.origin.into(),
         vertices: model.vertices.clone(),
         triangles: model.triangles.clone(),
     };
@@ -71,9 +72,9 @@ pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<(SceneFile, Stat
         let (contents, state) = read(File::open(path)?)?;
         ensure!(contents.scene.len() as u64 <= MAX_TEXT_BYTES, "its scene is too long");
         let mut models = Models::default();
-        for StoredModel { name, vertices, triangles } in contents.models {
-            let model =
-                Model::new(&name, vertices, triangles).context("a mesh in it is damaged")?;
+        for StoredModel { name, origin, vertices, triangles } in contents.models {
+            let model = Model::new(&name, origin.into(), vertices, triangles)
+                .context("a mesh in it is damaged")?;
             models.insert(name, model.into());
         }
         anyhow::Ok((contents.scene, contents.materials, contents.force, models, state))

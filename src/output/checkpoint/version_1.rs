@@ -41,7 +41,12 @@ fn take<T: Stored>(input: &mut impl Read) -> Result<T> {
 
 impl Stored for StoredModel {
     fn take(input: &mut impl Read) -> Result<Self> {
-        Ok(Self { name: take(input)?, vertices: take(input)?, triangles: take(input)? })
+        Ok(Self {
+            name: take(input)?,
+            origin: [0.0; 3],
+            vertices: take(input)?,
+            triangles: take(input)?,
+        })
     }
 }
 

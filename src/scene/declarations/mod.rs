@@ -1,8 +1,11 @@
 //! Every parameter of a scene, declared once: key, label, default, unit, range and help.
 
-mod contents;
+mod forces;
 mod look;
+mod probes;
 mod shapes;
+mod solids;
+mod sources;
 mod world;
 
 use super::parameter::Parameter;
@@ -41,3 +44,21 @@ impl<T> Parameter<T> {
         self.number(0.5, "Hz").limits(0.0, 1000.0).slider(0.0, 3.0).help("Cycles a second.")
     }
 }
+
+/// Gives a type its parameters and its `Default`. The blank only gives those defaults somewhere to go.
+macro_rules! described {
+    ($($type:ident by $parameters:ident, from $blank:expr;)*) => {$(
+        impl Described for $type {
+            fn parameters(&self) -> &'static [Parameter<Self>] {
+                $parameters
+            }
+        }
+
+        impl Default for $type {
+            fn default() -> Self {
+                $blank.with_defaults()
+            }
+        }
+    )*};
+}
+use described;

@@ -3,9 +3,13 @@
 
 use nalgebra::UnitQuaternion;
 
-use crate::scene::mesh::Sizing;
-use crate::scene::parameter::{Access, Field, field};
-use crate::scene::{Described, Geometry, Mesh, Parameter, Shape, Value};
+use super::REACH;
+use crate::scene::mesh::{Sizing, Up};
+use crate::scene::parameter::{Access, Field, choices, field};
+use crate::scene::{Described, Geometry, Mesh, Parameter, Shape, Value, Vec3};
+
+/// No map has coordinates past this, in metres.
+const MAP_REACH: f64 = 1e8;
 
 const PLACE: Access<Shape> = field!(Shape.pose.translation.vector);
 
@@ -13,7 +17,9 @@ const TURN: Access<Shape> = Access {
     get: |shape| Value::Vector(shape.pose.rotation.scaled_axis().map(f64::to_degrees)),
     set: |shape, value| {
         if let Value::Vector(degrees) = value {
-            shape.pose.rotation = UnitQuaternion::new(degrees.map(f64::to_radians));
+            keep_place(shape, |shape| {
+                shape.pose.rotation = UnitQuaternion::new(degrees.map(f64::to_radians))
+            });
         }
     },
 };
@@ -44,30 +50,70 @@ const CYLINDER_HEIGHT: Access<Shape> = Access {
     },
 };
 
-const MESH_SCALE: Access<Shape> = Access {
-    get: |shape| sizing(shape).scale.value(),
-    set: |shape, value| resize(shape, |sizing| sizing.scale.assign(value)),
+const MESH_PLACE: Access<Shape> = Access {
+    get: |shape| Value::Vector(shape.pose.translation.vector - shift(shape)),
+    set: |shape, value| {
+        if let Value::Vector(position) = value {
+            shape.pose.translation.vector = position + shift(shape);
+        }
+    },
 };
 
-const MESH_FIT: Access<Shape> = Access {
-    get: |shape| sizing(shape).fit.value(),
-    set: |shape, value| resize(shape, |sizing| sizing.fit.assign(value)),
+const TERRAIN_PLACE: Access<Shape> = Access {
+    get: PLACE.get,
+    set: |shape, value| {
+        let (Value::Vector(position), Some(mesh)) = (value, shape.mesh()) else { return };
+        // A place on the map lines it up with meshes that have the same coordinates.
+        let is_on_map =
+            mesh.offset.amax() > REACH && (position + mesh.offset).norm() < position.norm();
+        shape.pose.translation.vector = if is_on_map { position + mesh.offset } else { position };
+        resize(shape, |sizing| sizing.terrain.get_or_insert_default().floor = -position.y);
+    },
 };
+
+const TERRAIN_SIZE: Access<Shape> = Access {
+    get: |shape| sizing(shape).terrain.and_then(|terrain| terrain.size).value(),
+    set: |shape, value| {
+        resize(shape, |sizing| sizing.terrain.get_or_insert_default().size.assign(value))
+    },
+};
+
+macro_rules! sizing {
+    ($name:ident) => {
+        Access::<Shape> {
+            get: |shape| sizing(shape).$name.value(),
+            set: |shape, value| resize(shape, |sizing| sizing.$name.assign(value)),
+        }
+    };
+}
 
 fn sizing(shape: &Shape) -> Sizing {
-    match &shape.geometry {
-        Geometry::Mesh(mesh) => mesh.sizing,
-        _ => Sizing::default(),
-    }
+    shape.mesh().map_or_else(Sizing::default, |mesh| mesh.sizing)
 }
 
 fn resize(shape: &mut Shape, change: impl FnOnce(&mut Sizing)) {
-    if let Geometry::Mesh(mesh) = &mut shape.geometry {
-        let mut sizing = mesh.sizing;
-        change(&mut sizing);
-        *mesh = Mesh::new(mesh.model.clone(), sizing);
-    }
+    keep_place(shape, |shape| {
+        if let Geometry::Mesh(mesh) = &mut shape.geometry {
+            let mut sizing = mesh.sizing;
+            change(&mut sizing);
+            *mesh = Mesh::new(mesh.model.clone(), sizing);
+        }
+    });
 }
+
+/// From a mesh's `position` to its own origin, which is in its middle if it has map coordinates.
+fn shift(shape: &Shape) -> Vec3 {
+    let mesh = shape.mesh().filter(|mesh| !mesh.is_terrain());
+    mesh.map_or_else(Vec3::zeros, |mesh| shape.pose.rotation * mesh.offset)
+}
+
+fn keep_place(shape: &mut Shape, change: impl FnOnce(&mut Shape)) {
+    let position = shape.pose.translation.vector - shift(shape);
+    change(shape);
+    shape.pose.translation.vector = position + shift(shape);
+}
+
+choices!(Up { Y = "y", Z = "z" });
 
 const CENTER: Parameter<Shape> =
     Parameter::new("center", "Centre", PLACE).point().required().help("Where its middle is.");
@@ -102,28 +148,57 @@ const CYLINDER: &[Parameter<Shape>] = &[
     ROTATION,
 ];
 
+const SCALE: Parameter<Shape> = Parameter::new("scale", "Scale", sizing!(scale))
+    .vector([1.0; 3], "")
+    .limits(1e-9, 1e9)
+    .log_slider(0.001, 10.0)
+    .help("Multiplies the file's coordinates. One number serves for all three.");
+const UP: Parameter<Shape> = Parameter::new("up", "Up", sizing!(up))
+    .choice(Up::NAMES)
+    .help("The file's axis that points up. CAD programs and maps mostly take z.");
+
 const MESH: &[Parameter<Shape>] = &[
-    Parameter::new("position", "Position", PLACE)
+    Parameter::new("position", "Position", MESH_PLACE)
         .point()
+        .limits(-MAP_REACH, MAP_REACH)
+        .slider(-1.0, 5.0)
         .help("Where the file's origin goes or, with `fit`, the mesh's middle."),
     ROTATION,
-    Parameter::new("scale", "Scale", MESH_SCALE)
-        .vector([1.0; 3], "")
-        .limits(1e-9, 1e9)
-        .log_slider(0.001, 10.0)
-        .help("Multiplies the file's coordinates. One number serves for all three."),
-    Parameter::new("fit", "Fit", MESH_FIT)
+    SCALE,
+    Parameter::new("fit", "Fit", sizing!(fit))
         .length(0.5)
         .optional()
         .help("Centres it, and makes its longest side this long, whatever the file's unit."),
+    UP,
+    Parameter::new("closed", "Closed", sizing!(closed))
+        .flag(true)
+        .optional()
+        .help("Whether it has an inside, or is a sheet. Left out: decided from its holes."),
+];
+
+/// Its place comes last, as that can depend on the others.
+const TERRAIN: &[Parameter<Shape>] = &[
+    Parameter::new("size", "Size", TERRAIN_SIZE)
+        .extent([1.0; 3])
+        .log_slider(0.1, 1000.0)
+        .optional()
+        .help("Stretches it to this width, height and depth. A picture needs it: black is 0, and white the height."),
+    SCALE,
+    UP,
+    Parameter::new("position", "Position", TERRAIN_PLACE)
+        .point()
+        .limits(-MAP_REACH, MAP_REACH)
+        .slider(-100.0, 100.0)
+        .help("Where a grid's north-west corner goes at a height of 0, or a sheet's origin."),
 ];
 
 impl Described for Shape {
     fn parameters(&self) -> &'static [Parameter<Self>] {
-        match self.geometry {
+        match &self.geometry {
             Geometry::Box { .. } => BOX,
             Geometry::Sphere { .. } => &[CENTER, RADIUS],
             Geometry::Cylinder { .. } => CYLINDER,
+            Geometry::Mesh(mesh) if mesh.is_terrain() => TERRAIN,
             Geometry::Mesh(_) => MESH,
         }
     }

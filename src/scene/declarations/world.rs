@@ -1,6 +1,6 @@
 //! The parameters of what a scene has one of, and of its materials.
 
-use super::SHORTEST;
+use super::{SHORTEST, described};
 use crate::scene::parameter::{choices, field};
 use crate::scene::{
     Camera, Described, Look, Material, Method, Oscillation, Parameter, Scene, Solver, Tank, Vec3,
@@ -131,23 +131,6 @@ const CAMERA: &[Parameter<Camera>] = &[
         .help("From the top of the picture to the bottom."),
 ];
 
-macro_rules! described {
-    ($($type:ident by $parameters:ident, from $blank:expr;)*) => {$(
-        impl Described for $type {
-            fn parameters(&self) -> &'static [Parameter<Self>] {
-                $parameters
-            }
-        }
-
-        impl Default for $type {
-            fn default() -> Self {
-                $blank.with_defaults()
-            }
-        }
-    )*};
-}
-
-// The blanks only give the declared defaults somewhere to go.
 described! {
     Scene by SCENE, from Self {
         description: String::new(),
@@ -159,6 +142,7 @@ described! {
         materials: Vec::new(),
         fluids: Vec::new(),
         solids: Vec::new(),
+        ropes: Vec::new(),
         emitters: Vec::new(),
         drains: Vec::new(),
         forces: Vec::new(),

@@ -1,13 +1,24 @@
-//! A mesh as a grid of signed distances.
+//! A mesh as signed distances: a coarse grid everywhere, and fine bricks near the surface.
 
+use super::triangle::{Vector, narrow};
 use crate::scene::Vec3;
 
-/// Signed distances, negative inside, at `origin + cell · (i, j, k)`, with i running fastest.
+/// The cells along a brick's side. A brick fills one cell of the coarse grid.
+pub const BRICK: usize = 4;
+/// A brick has its own copy of the nodes that it shares.
+pub(super) const BRICK_SIZE: [usize; 3] = [BRICK + 1; 3];
+pub(super) const BRICK_NODES: usize = (BRICK + 1).pow(3);
+
 #[derive(Debug)]
 pub struct DistanceField {
+    /// The first node.
     pub origin: Vec3,
+    /// A brick's cell, which is the unit of the values too.
     pub cell: f64,
+    /// The coarse nodes along each axis.
     pub size: [usize; 3],
+    /// Three tables, each with x running fastest: the coarse nodes' distances, negative inside; for
+    /// each of them the number of the brick that begins there, from 1; and the bricks' distances.
     pub values: Vec<f32>,
 }
 
@@ -16,29 +27,58 @@ impl DistanceField {
     pub fn distance(&self, point: Vec3) -> f64 {
         let position = (point - self.origin) / self.cell;
         let within =
-            Vec3::from_fn(|axis, _| position[axis].clamp(0.0, self.size[axis] as f64 - 1.0));
-        let value = interpolate(&self.values, self.size, within.cast::<f32>().into());
-        f64::from(value) + (position - within).norm() * self.cell
+            position.sup(&Vec3::zeros()).inf(&self.extent().to_array().map(f64::from).into());
+        (f64::from(self.value(narrow(within))) + (position - within).norm()) * self.cell
+    }
+
+    /// The last node, in cells.
+    pub(super) fn extent(&self) -> Vector {
+        Vector::from(self.size.map(|nodes| (BRICK * (nodes - 1)) as f32))
+    }
+
+    /// In cells, like the position.
+    #[inline]
+    pub(super) fn value(&self, position: Vector) -> f32 {
+        let (node, shares) = cell_around(self.size, position / BRICK as f32);
+        match self.brick(node) {
+            Some(first) => interpolate(&self.values[first..], BRICK_SIZE, shares * BRICK as f32),
+            None => interpolate(&self.values, self.size, position / BRICK as f32),
+        }
+    }
+
+    /// The index of the first value of the brick that begins at a coarse node.
+    #[inline]
+    pub(super) fn brick(&self, node: usize) -> Option<usize> {
+        let nodes = self.size[0] * self.size[1] * self.size[2];
+        Some(2 * nodes + (self.values[nodes + node] as usize).checked_sub(1)? * BRICK_NODES)
     }
 }
 
-/// The indices of the eight nodes around a position, given in cells, and how far it is between them.
+pub(super) fn index_of([row, rows, _]: [usize; 3], [x, y, z]: [usize; 3]) -> usize {
+    x + row * (y + rows * z)
+}
+
+pub(super) fn node_of([row, rows, _]: [usize; 3], index: usize) -> [usize; 3] {
+    [index % row, index / row % rows, index / (row * rows)]
+}
+
+pub(super) fn position_of(size: [usize; 3], index: usize) -> Vector {
+    node_of(size, index).map(|along| along as f32).into()
+}
+
+/// The first of the eight nodes around a position, and how far it is between them.
 #[inline]
-pub(super) fn cell_around(size: [usize; 3], position: [f32; 3]) -> ([usize; 8], [f32; 3]) {
-    let lower = |axis: usize| (position[axis] as u32 as usize).min(size[axis] - 2);
-    let (i, j, k) = (lower(0), lower(1), lower(2));
-    let (row, layer) = (size[0], size[0] * size[1]);
-    let near = i + j * row + k * layer;
-    let far = near + layer;
-    let nodes =
-        [near, near + 1, near + row, near + row + 1, far, far + 1, far + row, far + row + 1];
-    (nodes, [position[0] - i as f32, position[1] - j as f32, position[2] - k as f32])
+fn cell_around(size: [usize; 3], position: Vector) -> (usize, Vector) {
+    let lower = |along: f32, axis: usize| (along as u32 as usize).min(size[axis] - 2);
+    let [x, y, z] = [lower(position.x, 0), lower(position.y, 1), lower(position.z, 2)];
+    (index_of(size, [x, y, z]), position - Vector::new(x as f32, y as f32, z as f32))
 }
 
 #[inline]
-pub(super) fn interpolate(values: &[f32], size: [usize; 3], position: [f32; 3]) -> f32 {
-    let (nodes, [x, y, z]) = cell_around(size, position);
+pub(super) fn interpolate(values: &[f32], size: [usize; 3], position: Vector) -> f32 {
+    let (first, shares) = cell_around(size, position);
     let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
-    let along_x = |first: usize| mix(values[nodes[first]], values[nodes[first + 1]], x);
-    mix(mix(along_x(0), along_x(2), y), mix(along_x(4), along_x(6), y), z)
+    let along_x = |node: usize| mix(values[node], values[node + 1], shares.x);
+    let along_y = |node: usize| mix(along_x(node), along_x(node + size[0]), shares.y);
+    mix(along_y(first), along_y(first + size[0] * size[1]), shares.z)
 }

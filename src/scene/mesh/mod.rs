@@ -1,48 +1,75 @@
-//! Triangle meshes: read from files, brought to size, and turned into distance fields.
+//! Triangle meshes: read from files, brought to size, and turned into what the solvers need.
 
+mod collider;
 mod field;
+mod holes;
 mod model;
+mod moments;
 mod obj;
 mod orientation;
 mod ply;
 mod polygons;
+mod remesh;
+mod sizing;
 mod stl;
+mod terrain;
 #[cfg(test)]
 pub mod tests;
+mod tree;
+mod triangle;
 mod vertices;
 mod voxelize;
+mod winding;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
-pub use field::DistanceField;
+pub use field::{BRICK, DistanceField};
 pub use model::{Model, Models};
+pub use moments::Moments;
+use rapier3d::prelude::SharedShape;
+pub use sizing::{Sizing, Terrain, Up};
 
+use self::triangle::Vector;
+use self::vertices::{bounds, widen};
+use self::voxelize::Resolution;
 use super::Vec3;
-use vertices::{bounds, widen};
 
-/// A [`Model`] at its size in the scene.
+/// A rough one for counting particles, the one in use, and the one before it.
+const FIELDS_KEPT: usize = 3;
+/// How far terrain reaches under the tank's floor, against its longest side.
+const GROUND_DEPTH: f64 = 0.03;
+
+/// A [`Model`] at its size in the scene. What is slow to work out is kept from the first call on.
 #[derive(Debug)]
 pub struct Mesh {
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
     /// The lowest and highest corner of the box around it.
     pub bounds: (Vec3, Vec3),
+    /// Where its own origin is on the file's map. Zero, unless the file has map coordinates.
+    pub offset: Vec3,
     pub model: Arc<Model>,
     pub sizing: Sizing,
-    field: OnceLock<DistanceField>,
+    area: OnceLock<f64>,
+    inside: OnceLock<Moments>,
+    /// As a fixed solid, and as a body.
+    colliders: [OnceLock<Option<SharedShape>>; 2],
+    fields: Mutex<Vec<(Detail, Resolution, Arc<DistanceField>)>>,
 }
 
+/// What a distance field is needed for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sizing {
-    pub scale: Vec3,
-    /// After scaling it is centred, and its longest side is made this long.
-    pub fit: Option<f64>,
+pub struct Detail {
+    pub spacing: f64,
+    /// A box in the mesh's own frame that no fluid can leave.
+    pub within: Option<(Vec3, Vec3)>,
+    /// Whether it stands for a volume, and so is closed unless the scene says otherwise.
+    pub is_volume: bool,
 }
 
-impl Default for Sizing {
-    fn default() -> Self {
-        Self { scale: Vec3::repeat(1.0), fit: None }
-    }
+impl Detail {
+    /// Quick, and good for an estimate.
+    pub const ROUGH: Self = Self { spacing: f64::INFINITY, within: None, is_volume: false };
 }
 
 impl Mesh {
@@ -63,23 +90,93 @@ impl Mesh {
     }
 
     fn sized(model: Arc<Model>, sizing: Sizing) -> Self {
-        let (low, high) = bounds(&model.vertices);
-        let (middle, scale) = match sizing.fit {
-            Some(size) => {
-                let longest = (high - low).component_mul(&sizing.scale).max();
-                ((low + high) / 2.0, sizing.scale * size / longest)
-            }
-            None => (Vec3::zeros(), sizing.scale),
-        };
-        let resize = |&vertex| (widen(vertex) - middle).component_mul(&scale).cast::<f32>().into();
-        let vertices: Vec<[f32; 3]> = model.vertices.iter().map(resize).collect();
-        let (bounds, triangles) = (bounds(&vertices), model.triangles.clone());
-        Self { vertices, triangles, bounds, model, sizing, field: OnceLock::new() }
+        let ((mut vertices, offset), mut triangles) =
+            (sizing.apply(&model), model.triangles.clone());
+        if let Some(Terrain { floor, .. }) = sizing.terrain {
+            let (low, high) = bounds(&vertices);
+            let bottom = low.y.min(floor) - GROUND_DEPTH * (high - low).max();
+            terrain::ground::close(model.topology(), bottom as f32, &mut vertices, &mut triangles);
+        }
+        let (bounds, (area, inside, colliders, fields)) = (bounds(&vertices), Default::default());
+        Self { vertices, triangles, bounds, offset, model, sizing, area, inside, colliders, fields }
     }
 
-    /// Computed at the first call, which is too slow to make within a frame.
-    pub fn field(&self) -> &DistanceField {
-        self.field.get_or_init(|| voxelize::field_of(&self.vertices, &self.triangles))
+    pub fn is_terrain(&self) -> bool {
+        self.sizing.terrain.is_some()
+    }
+
+    /// The faces that enclose something, and those of sheets.
+    pub fn faces(&self, is_volume: bool) -> [Vec<[u32; 3]>; 2] {
+        let closed = self.sizing.closed.or((is_volume || self.is_terrain()).then_some(true));
+        let is_closed =
+            |face: &[u32; 3]| closed.unwrap_or_else(|| !self.model.topology().is_in_sheet(face));
+        let faces: (Vec<_>, _) = self.triangles.iter().copied().partition(is_closed);
+        faces.into()
+    }
+
+    /// Whether, as a solid, some of it has no inside.
+    pub fn has_sheets(&self) -> bool {
+        let is_open = || self.model.topology().has_sheets();
+        !self.is_terrain() && self.sizing.closed.map_or_else(is_open, |closed| !closed)
+    }
+
+    pub fn corners(&self, face: &[u32; 3]) -> [Vec3; 3] {
+        face.map(|corner| widen(self.vertices[corner as usize]))
+    }
+
+    /// Of what it encloses.
+    pub fn moments(&self) -> Moments {
+        *self.inside.get_or_init(|| Moments::of_inside(&self.vertices, &self.faces(false)[0]))
+    }
+
+    pub fn collider(&self, is_body: bool) -> Option<SharedShape> {
+        let make = || match is_body {
+            true => collider::for_body(
+                &self.vertices,
+                &self.triangles,
+                self.area(),
+                self.moments().volume,
+            ),
+            false => collider::exact(&self.vertices, &self.triangles),
+        };
+        self.colliders[usize::from(is_body)].get_or_init(make).clone()
+    }
+
+    /// Making a new one is too slow to do within a frame.
+    pub fn field(&self, mut detail: Detail) -> Arc<DistanceField> {
+        detail.is_volume &= self.has_sheets();
+        let fields = || self.fields.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((.., field)) = fields().iter().find(|(known, ..)| *known == detail) {
+            return field.clone();
+        }
+        let triangles = self.triangles().map(|triangle| triangle.map(Vector::from));
+        let resolution = Resolution::choose(
+            triangles,
+            (self.area(), self.bounds),
+            detail.spacing,
+            detail.within,
+        );
+        let alike = fields().iter().find_map(|(known, its_resolution, field)| {
+            (known.is_volume == detail.is_volume && *its_resolution == resolution)
+                .then(|| field.clone())
+        });
+        let field = alike.unwrap_or_else(|| {
+            let [closed, sheets] = self.faces(detail.is_volume);
+            voxelize::field_of(&self.vertices, [&closed, &sheets], resolution).into()
+        });
+        let mut fields = fields();
+        fields.insert(0, (detail, resolution, field.clone()));
+        fields.truncate(FIELDS_KEPT);
+        field
+    }
+
+    fn triangles(&self) -> impl Iterator<Item = [[f32; 3]; 3]> {
+        self.triangles.iter().map(|face| face.map(|corner| self.vertices[corner as usize]))
+    }
+
+    fn area(&self) -> f64 {
+        let area = |corners: [[f32; 3]; 3]| f64::from(triangle::area(&corners.map(Vector::from)));
+        *self.area.get_or_init(|| self.triangles().map(area).sum())
     }
 }
 

@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::holes::Topology;
+use super::terrain::{Heights, esri, png};
 use super::vertices::{bounds, widen};
 use super::{obj, orientation, ply, polygons, stl};
+use crate::scene::Vec3;
 use crate::scene::input::{self, MEGABYTE};
 
 const MAX_BYTES: u64 = 500 * MEGABYTE;
@@ -28,13 +31,19 @@ pub struct Model {
     pub name: String,
     /// Absolute. `None` if it is built in, or came in a checkpoint.
     pub path: Option<PathBuf>,
+    /// What the vertices are measured from. Zero, unless the file has map coordinates.
+    pub origin: Vec3,
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
+    topology: OnceLock<Topology>,
 }
 
 impl PartialEq for Model {
     fn eq(&self, other: &Self) -> bool {
-        self.vertices == other.vertices && self.triangles == other.triangles
+        std::ptr::eq(self, other)
+            || (self.origin == other.origin
+                && self.vertices == other.vertices
+                && self.triangles == other.triangles)
     }
 }
 
@@ -64,11 +73,51 @@ impl Model {
             "obj" => obj::read(&input::decode(bytes)?)?,
             "stl" => stl::read(bytes)?,
             "ply" => ply::read(bytes)?,
-            _ => bail!("its name must end in .obj, .stl or .ply"),
+            "asc" => return Self::of_heights(name, esri::read(&input::decode(bytes)?)?),
+            "png" => return Self::of_heights(name, png::read(bytes)?),
+            _ => bail!("its name must end in .obj, .stl or .ply, or for terrain in .asc or .png"),
         };
-        let (vertices, mut triangles) = polygons.into_triangles()?;
+        let origin = polygons.origin();
+        let (vertices, mut triangles) = polygons.into_triangles(origin)?;
         orientation::make_consistent(&vertices, &mut triangles);
-        Self::new(name, vertices, triangles)
+        let model = Self::new(name, origin, vertices, triangles)?;
+        if let Some(step) = model.coarse_steps() {
+            tracing::warn!(
+                "{name} has map coordinates in single precision, with steps of {step}, and may have lost \
+                 its shape when it was saved. Save it as OBJ, or near the origin"
+            );
+        }
+        Ok(model)
+    }
+
+    fn of_heights(name: &str, heights: Heights) -> Result<Self> {
+        let (origin, (vertices, triangles)) = (heights.origin, heights.into_triangles(name)?);
+        Self::new(name, origin, vertices, triangles)
+    }
+
+    /// The steps of single precision at its place, if it keeps to them and they would show.
+    fn coarse_steps(&self) -> Option<f32> {
+        let (far, (low, high)) = (self.origin.amax() as f32, bounds(&self.vertices));
+        let step = far.next_up() - far;
+        let is_single = |&vertex| {
+            let place = self.origin + widen(vertex);
+            (place - place.cast::<f32>().cast()).amax() < 1e-3 * f64::from(step)
+        };
+        (f64::from(step) > 1e-3 * (high - low).max() && self.vertices.iter().all(is_single))
+            .then_some(step)
+    }
+
+    /// Whether its heights are shades of grey, and its places pixels.
+    pub fn is_picture(&self) -> bool {
+        input::extension(Path::new(&self.name)) == "png"
+    }
+
+    pub fn has_holes(&self) -> bool {
+        !self.topology().holes.is_empty()
+    }
+
+    pub(super) fn topology(&self) -> &Topology {
+        self.topology.get_or_init(|| Topology::of(&self.vertices, &self.triangles))
     }
 
     /// How a scene file in `folder` names it: as before if that still finds it.
@@ -83,11 +132,16 @@ impl Model {
         }
     }
 
-    pub fn new(name: &str, vertices: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Result<Self> {
+    pub fn new(
+        name: &str,
+        origin: Vec3,
+        vertices: Vec<[f32; 3]>,
+        triangles: Vec<[u32; 3]>,
+    ) -> Result<Self> {
         ensure!(!triangles.is_empty(), "it has no faces");
         let known = |&index: &u32| (index as usize) < vertices.len();
         ensure!(triangles.as_flattened().iter().all(known), "a face has a vertex that isn't there");
-        vertices.iter().copied().try_for_each(polygons::check_vertex)?;
+        vertices.iter().try_for_each(|&at| polygons::check_vertex((origin + widen(at)).into()))?;
         let (low, high) = bounds(&vertices);
         ensure!((high - low).max() > 1e-12, "it has no size");
         let area = |triangle: &[u32; 3]| {
@@ -99,7 +153,14 @@ impl Model {
             "its faces are a tangle: their area is over the limit of {MAX_AREA} times the square \
              of its longest side"
         );
-        Ok(Self { name: name.into(), path: None, vertices, triangles })
+        Ok(Self {
+            name: name.into(),
+            path: None,
+            origin,
+            vertices,
+            triangles,
+            topology: OnceLock::new(),
+        })
     }
 }
 

@@ -45,8 +45,7 @@ pub fn read(bytes: &[u8]) -> Result<Polygons> {
         && header.contains("format binary_")
     {
         let rest = &bytes[end + END.len()..];
-        let crlf = bytes[..end].ends_with(b"\r\n");
-        (text, binary) = (header + END, rest.get(if crlf { 2 } else { 1 }..));
+        (text, binary) = (header + END, rest.strip_prefix(b"\r\n").or(rest.get(1..)));
     } else {
         (text, binary) = (input::decode(bytes)?, None);
     }
@@ -117,7 +116,7 @@ fn read_row(element: &Element, body: &mut Body, polygons: &mut Polygons) -> Resu
             (None, name) => {
                 let value = body.number(property.value)?;
                 if let Some(axis) = ["x", "y", "z"].iter().position(|axis| *axis == name) {
-                    vertex[axis] = value as f32;
+                    vertex[axis] = value;
                 }
             }
             (Some(length), "vertex_indices" | "vertex_index") if element.name == "face" => {

@@ -6,13 +6,17 @@ use anyhow::{Context, Result, bail, ensure};
 use earcut::Earcut;
 use earcut::utils3d::project3d_to_2d;
 
+use crate::scene::Vec3;
 use crate::scene::input::excerpt;
 
 const MAX_TRIANGLES: usize = 5_000_000;
 const MAX_CORNERS: usize = 4096;
-const MAX_COORDINATE: f32 = 1e12;
+const MAX_COORDINATE: f64 = 1e12;
+/// A mesh has map coordinates if it is this far from the origin in any unit, or against its size.
+const FAR: f64 = 1e4;
+const FAR_IN_SIZES: f64 = 1e3;
 
-type Vertex = [f32; 3];
+type Vertex = [f64; 3];
 
 #[derive(Default)]
 pub struct Polygons {
@@ -32,7 +36,7 @@ pub fn check_vertex(vertex: Vertex) -> Result<()> {
 /// The next three words.
 pub fn read_vertex<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<Vertex> {
     let mut next = || read_number(words.next().context("a vertex needs three numbers")?);
-    Ok([next()? as f32, next()? as f32, next()? as f32])
+    Ok([next()?, next()?, next()?])
 }
 
 /// Some exporters follow the system's language, and write decimal commas.
@@ -69,20 +73,33 @@ impl Polygons {
         Ok(())
     }
 
+    /// The point that its vertices are best measured from: zero, unless it has map coordinates, at
+    /// which single precision has steps of up to a metre.
+    pub fn origin(&self) -> Vec3 {
+        let used = self.corners.iter().filter_map(|&corner| self.vertices.get(corner as usize));
+        let spans = used.map(|&vertex| (Vec3::from(vertex), Vec3::from(vertex)));
+        let (low, high) = spans.reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1))).unwrap_or_default();
+        let (middle, size) = ((low + high) / 2.0, (high - low).max());
+        let is_far = middle.amax() > FAR.min(FAR_IN_SIZES * size).max(4.0 * size);
+        if is_far { middle } else { Vec3::zeros() }
+    }
+
     /// Vertices at the same place become one, and those that no face uses are left out.
-    pub fn into_triangles(mut self) -> Result<(Vec<Vertex>, Vec<[u32; 3]>)> {
+    pub fn into_triangles(mut self, origin: Vec3) -> Result<(Vec<[f32; 3]>, Vec<[u32; 3]>)> {
         let (mut vertices, mut by_place) = (Vec::new(), HashMap::new());
-        let count = self.vertices.len();
+        let mut merged = vec![None; self.vertices.len()];
         for corner in &mut self.corners {
             let Some(&vertex) = self.vertices.get(*corner as usize) else {
-                bail!("a face uses a vertex beyond the {count} that there are");
+                bail!("a face uses a vertex beyond the {} that there are", merged.len());
             };
-            // Adding zero turns −0 into 0.
-            *corner =
+            *corner = *merged[*corner as usize].get_or_insert_with(|| {
+                let vertex: [f32; 3] = (Vec3::from(vertex) - origin).cast().into();
+                // Adding zero turns −0 into 0.
                 *by_place.entry(vertex.map(|part| (part + 0.0).to_bits())).or_insert_with(|| {
                     vertices.push(vertex);
                     vertices.len() as u32 - 1
-                });
+                })
+            });
         }
         let (mut triangles, mut rest) = (Vec::new(), &self.corners[..]);
         for length in self.lengths {
@@ -99,7 +116,7 @@ impl Polygons {
 }
 
 /// Splits a polygon, convex or not. One that has no plane, such as a bow tie, ends as a fan.
-fn split(vertices: &[Vertex], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
+fn split(vertices: &[[f32; 3]], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
     // From here earcut splits a quad between its second and fourth corners. A bent quad's shape
     // depends on that.
     let ring = [&face[1..], &face[..1]].concat();

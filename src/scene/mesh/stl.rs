@@ -39,7 +39,7 @@ fn read_binary(body: &[u8]) -> Result<Polygons> {
         let numbers = triangle.as_chunks().0;
         // The first three are a normal.
         let mut corner = |first: usize| {
-            let vertex = [0, 1, 2].map(|axis| f32::from_le_bytes(numbers[first + axis]));
+            let vertex = [0, 1, 2].map(|axis| f32::from_le_bytes(numbers[first + axis]).into());
             polygons.add_vertex(vertex).with_context(|| format!("triangle {number}"))
         };
         let corners = [corner(3)?, corner(6)?, corner(9)?];

@@ -4,8 +4,8 @@ use std::path::Path;
 use nalgebra::UnitQuaternion;
 
 use super::*;
-use crate::scene::Geometry;
 use crate::scene::tests::samples;
+use crate::scene::{Geometry, grid_points};
 
 const CUBE_VERTICES: [[f32; 3]; 8] = [
     [0., 0., 0.],
@@ -70,23 +70,35 @@ fn mesh(obj: &str) -> Arc<Mesh> {
     Mesh::new(Model::read("", "obj", obj.as_bytes()).unwrap().into(), Sizing::default())
 }
 
+impl Mesh {
+    /// With about a hundred cells along a mesh of 1 m.
+    fn fine(&self) -> Arc<DistanceField> {
+        let spacing = (self.bounds.1 - self.bounds.0).max() / 50.0;
+        self.field(Detail { spacing, within: None, is_volume: false })
+    }
+}
+
 fn enclosed_volume(model: &Model) -> f64 {
     orientation::volume(&model.vertices, model.triangles.iter().copied())
 }
 
-fn field_volume(field: &DistanceField) -> f64 {
-    let share = |&value: &f32| (0.5 - f64::from(value) / field.cell).clamp(0.0, 1.0);
-    field.values.iter().map(share).sum::<f64>() * field.cell.powi(3)
+fn nodes(field: &DistanceField) -> impl Iterator<Item = Vec3> {
+    let counts = field.size.map(|nodes| BRICK * (nodes - 1));
+    grid_points(field.origin.add_scalar(-field.cell / 2.0), Vec3::repeat(field.cell), counts)
 }
 
-/// The largest difference at any node, in cells.
-fn worst_error(field: &DistanceField, truth: impl Fn(Vec3) -> f64) -> f64 {
-    let [row, rows, _] = field.size;
-    let error = |(index, &value): (usize, &f32)| {
-        let node = [index % row, index / row % rows, index / row / rows].map(|at| at as f64);
-        (f64::from(value) - truth(field.origin + Vec3::from(node) * field.cell)).abs()
+fn field_volume(field: Arc<DistanceField>) -> f64 {
+    let share = |node| (0.5 - field.distance(node) / field.cell).clamp(0.0, 1.0);
+    nodes(&field).map(share).sum::<f64>() * field.cell.powi(3)
+}
+
+/// The largest difference at any node, in cells. Away from the bricks it counts by the coarse cells.
+fn worst_error(field: Arc<DistanceField>, truth: impl Fn(Vec3) -> f64) -> f64 {
+    let error = |node| {
+        let pitch = if truth(node).abs() < 2.0 * field.cell { 1 } else { BRICK };
+        (field.distance(node) - truth(node)).abs() / (pitch as f64 * field.cell)
     };
-    field.values.iter().enumerate().step_by(7).map(error).fold(0.0, f64::max) / field.cell
+    nodes(&field).step_by(7).map(error).fold(0.0, f64::max)
 }
 
 fn askew() -> UnitQuaternion<f64> {
@@ -116,7 +128,10 @@ fn the_habits_of_exporters_give_the_same_cube() {
     let [obj, stl, ply] = [0, 1, 3].map(|index| String::from_utf8(files[index].1.clone()).unwrap());
     let mixed_faces =
         ply.replace("face 6", "face 7").replace("4\n0\n3\n2\n1\n", "3 0 3 2\n\n3 0 2 1\n");
+    let binary = &files[4].1;
+    let body = binary.windows(11).position(|word| word == b"end_header\n").unwrap() + 10;
     for (extension, bytes) in [
+        ("ply", [&binary[..body], b"\r", &binary[body..]].concat()),
         ("obj", obj.replace("f -8 ", "usemtl \nf -8/1/1 \\\n").into_bytes()),
         ("obj", obj.replace("v 1 ", "v 1,0 ").replace("0\n", "0 0.5 0.5 0.5 # grey\n").into()),
         ("stl", stl.replacen("endfacet\n", "endfacet\nendsolid\nsolid\n", 1).into()),
@@ -183,13 +198,14 @@ fn distances_are_true_despite_flipped_faces_holes_and_buried_faces() {
         |from: f64| cube_obj(&CUBE_FACES, |at| place(Vec3::new(from + 0.9 * at.x, at.y, at.z)));
 
     for obj in [cube_obj(&flipped, place), part(0.0) + &part(0.1)] {
-        let error = worst_error(mesh(&obj).field(), truth);
+        let error = worst_error(mesh(&obj).fine(), truth);
         // Sharp corners are filled out, by up to half of a cell's diagonal.
         assert!(error < 0.75_f64.sqrt(), "{error} cells");
     }
     let open = mesh(&cube_obj(&CUBE_FACES[..5], place));
-    assert!((field_volume(open.field()) / 0.15 - 1.0).abs() < 0.03);
-    assert!((open.field().distance(Vec3::zeros()) + 0.15).abs() < open.field().cell);
+    let open = Mesh::new(open.model.clone(), Sizing { closed: Some(true), ..Sizing::default() });
+    assert!((field_volume(open.fine()) / 0.15 - 1.0).abs() < 0.03);
+    assert!((open.fine().distance(Vec3::zeros()) + 0.15).abs() < open.fine().cell);
 }
 
 #[test]
@@ -211,7 +227,7 @@ fn a_cylinder_of_slivers_has_true_distances() {
     }
     let cylinder = Geometry::Cylinder { radius: 0.15, half_height: 0.5 };
     let error =
-        worst_error(mesh(&obj).field(), |point| cylinder.distance(askew().inverse() * point));
+        worst_error(mesh(&obj).fine(), |point| cylinder.distance(askew().inverse() * point));
     assert!(error < 0.75_f64.sqrt(), "{error} cells");
 }
 
@@ -231,7 +247,7 @@ fn a_fan_of_slivers_has_no_gaps() {
     for step in 0..20_000 {
         let [share, radius] =
             [0.754_877_666, 0.569_840_291].map(|turn| (turn * f64::from(step)) % 1.0);
-        assert!(mesh.field().distance(place(share, radius)) <= 0.0, "at {share}, {radius}");
+        assert!(mesh.fine().distance(place(share, radius)) <= 0.0, "at {share}, {radius}");
     }
 }
 
@@ -245,9 +261,9 @@ fn a_wire_and_a_crumb_are_not_lost() {
         (point - Vec3::x() * point.x.clamp(0.0, 1.0)).norm().min((point - crumb).norm())
     };
     // Each is thickened by up to half of a cell's diagonal, and a quarter of a cell.
-    assert!(worst_error(mesh.field(), truth) < 0.75_f64.sqrt() + 0.25);
+    assert!(worst_error(mesh.fine(), truth) < 0.75_f64.sqrt() + 0.25);
     for point in [crumb, Vec3::x() * 0.37] {
-        assert!(mesh.field().distance(point) <= 0.0);
+        assert!(mesh.fine().distance(point) <= 0.0);
     }
 }
 
@@ -260,18 +276,33 @@ fn sheets_and_thin_walls_have_no_gaps() {
             for step in 0..20_000 {
                 let [x, y] =
                     [0.754_877_666, 0.569_840_291].map(|turn| (turn * f64::from(step)) % 1.0);
-                assert!(mesh.field().distance(place(Vec3::new(x, y, 0.5))) <= 0.0, "at {x}, {y}");
+                assert!(mesh.fine().distance(place(Vec3::new(x, y, 0.5))) <= 0.0, "at {x}, {y}");
             }
-            let beside = place(Vec3::repeat(0.5)) + turn * Vec3::z() * 1.5 * mesh.field().cell;
-            assert!(mesh.field().distance(beside) > 0.0);
+            let beside = place(Vec3::repeat(0.5)) + turn * Vec3::z() * 1.5 * mesh.fine().cell;
+            assert!(mesh.fine().distance(beside) > 0.0);
         }
+    }
+}
+
+#[test]
+fn a_field_follows_the_spacing_and_one_that_is_too_large_keeps_to_the_tank() {
+    let plate =
+        mesh(&cube_obj(&CUBE_FACES, |at| at.component_mul(&Vec3::new(1000.0, 1.0, 1000.0))));
+    let within = Some((Vec3::new(500.0, -1.0, 500.0), Vec3::new(504.0, 3.0, 504.0)));
+    let field = plate.field(Detail { spacing: 0.1, within, is_volume: false });
+    assert!(field.cell <= 0.05 && field.values.len() < 1_000_000);
+    for (y, distance) in [(1.03, 0.03), (0.8, -0.2), (2.5, 1.5)] {
+        assert!((field.distance(Vec3::new(501.0, y, 503.9)) - distance).abs() < 1e-3);
     }
 }
 
 #[test]
 fn fit_centres_a_mesh_and_sets_its_longest_side() {
     let model = Model::read("", "obj", cube_obj(&CUBE_FACES, |at| at * 80.0).as_bytes()).unwrap();
-    let mesh = Mesh::new(model.into(), Sizing { scale: Vec3::new(1.0, 2.0, 1.0), fit: Some(0.5) });
+    let mesh = Mesh::new(
+        model.into(),
+        Sizing { scale: Vec3::new(1.0, 2.0, 1.0), fit: Some(0.5), ..Sizing::default() },
+    );
     assert_eq!(mesh.bounds, (-Vec3::new(0.125, 0.25, 0.125), Vec3::new(0.125, 0.25, 0.125)));
 }
 
@@ -285,8 +316,8 @@ fn built_in_meshes_are_solid_where_they_should_be() {
     ] {
         let model = Model::open(&format!("builtin:{name}"), Path::new("")).unwrap();
         let mesh = Mesh::new(model.into(), Sizing::default());
-        assert!(mesh.field().distance(inside.into()) < 0.0, "{name}");
-        assert!(mesh.field().distance(outside.into()) > 0.0, "{name}");
+        assert!(mesh.fine().distance(inside.into()) < 0.0, "{name}");
+        assert!(mesh.fine().distance(outside.into()) > 0.0, "{name}");
     }
 }
 
@@ -307,7 +338,7 @@ fn published_meshes_keep_their_volume() {
     ] {
         let mesh = Mesh::new(Model::open(name, &samples).unwrap().into(), Sizing::default());
         assert_eq!(mesh.triangles.len(), triangles, "{name}");
-        let ratio = field_volume(mesh.field()) / enclosed_volume(&mesh.model);
+        let ratio = field_volume(mesh.fine()) / enclosed_volume(&mesh.model);
         assert!((ratio - 1.0).abs() < 0.03, "{name}: {ratio}");
     }
 }

@@ -63,7 +63,7 @@ impl Importer<'_> {
         }
         let velocity = source.vector("initialVelocity")?.unwrap_or_default();
         let material = self.material_of(source)?;
-        self.scene.fluids.push(Fluid { shape, material, velocity });
+        self.scene.fluids.push(Fluid { velocity, ..Fluid::new(Region::Shape(shape), material) });
         self.notes.extend(source.ignored());
         Ok(())
     }
@@ -125,7 +125,12 @@ impl Importer<'_> {
             // A wall of particles has two sides, and no need to say which one counts.
             let (low, high) = solid.shape.bounds();
             let within = |point: Vec3| point > low && point < high;
-            let fluids = self.scene.fluids.iter().map(|fluid| fluid.shape.pose.translation.vector);
+            let fluids = self
+                .scene
+                .fluids
+                .iter()
+                .filter_map(Fluid::shape)
+                .map(|shape| shape.pose.translation.vector);
             let mut sources =
                 fluids.chain(self.scene.emitters.iter().map(|emitter| emitter.position));
             if body.flag("mapInvert")? || (particle_walls && sources.any(within)) {
@@ -150,13 +155,16 @@ impl Importer<'_> {
         let path = path.canonicalize().unwrap_or(path);
         let model = (self.models.get(&path.to_string_lossy()))
             .with_context(|| format!("`{}`", source.path_of(key)))?;
-        let mesh = Mesh::new(model, Sizing { scale, fit: None });
+        let mesh = Mesh::new(model, Sizing { scale, ..Sizing::default() });
         Ok(match primitive(&mesh) {
             Some(geometry) => {
-                let middle = pose * Point3::from((mesh.bounds.0 + mesh.bounds.1).map(single) / 2.0);
+                let middle = pose
+                    * Point3::from(mesh.offset + (mesh.bounds.0 + mesh.bounds.1).map(single) / 2.0);
                 Shape { geometry, pose: Isometry3::from_parts(middle.into(), pose.rotation) }
             }
-            None => Shape { geometry: Geometry::Mesh(mesh), pose },
+            None => {
+                Shape { pose: pose * Isometry3::from(mesh.offset), geometry: Geometry::Mesh(mesh) }
+            }
         })
     }
 }

@@ -21,4 +21,16 @@ impl Importer<'_> {
             self.notes.push(note);
         }
     }
+
+    /// The value within our limits. `what` is listed if that changes it.
+    pub fn clamped(&mut self, what: &str, value: f64, low: f64, high: f64) -> f64 {
+        let taken = value.clamp(low, high);
+        if taken != value {
+            self.approximated(format!(
+                "{what} comes to {}, and is clamped to {taken}",
+                value as f32
+            ));
+        }
+        taken
+    }
 }

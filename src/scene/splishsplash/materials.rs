@@ -102,9 +102,13 @@ impl Importer<'_> {
         let model = nested.as_ref().unwrap_or(source);
         let kinematic = model.number("viscosity")?.unwrap_or(0.01);
         let at_walls = model.number("viscosityBoundary")?.unwrap_or(0.0);
-        material.viscosity = toml::tidy(kinematic * material.density).min(1e6);
-        material.wall_friction = if at_walls > 0.0 { (at_walls / kinematic).min(1.0) } else { 0.0 };
-        let (path, dynamic) = (model.path_of("viscosity"), material.viscosity);
+        let (path, dynamic) =
+            (model.path_of("viscosity"), toml::tidy(kinematic * material.density));
+        let dynamic = self.clamped(&format!("{path} in Pa·s"), dynamic, 0.0, 1e6);
+        let friction = if at_walls > 0.0 { at_walls / kinematic } else { 0.0 };
+        let friction = self.clamped("`viscosityBoundary` over `viscosity`", friction, 0.0, 1.0);
+        let material = &mut self.scene.materials[index];
+        (material.viscosity, material.wall_friction) = (dynamic, friction);
         let own = if standard { "" } else { ", whatever it means to its own method" };
         self.approximated(format!(
             "{path}, {kinematic}, is taken as m²/s{own}: {dynamic} Pa·s, where water has 0.001"
@@ -116,11 +120,13 @@ impl Importer<'_> {
     fn other_forces(&mut self, source: &Object, index: usize) -> Result<()> {
         source.acknowledge("elasticityMethod");
         if let Some(tension) = self.coefficient(source, "surfaceTension", 0.05)? {
-            self.scene.materials[index].surface_tension = tension.min(1e4);
+            self.scene.materials[index].surface_tension =
+                self.clamped("`surfaceTension`", tension, 0.0, 1e4);
             self.approximated("`surfaceTension` belongs to its own method, and is taken as N/m");
         }
         if let Some(vorticity) = self.coefficient(source, "vorticity", 0.01)? {
-            self.scene.solver.vorticity = vorticity.clamp(self.scene.solver.vorticity, 1.0);
+            self.scene.solver.vorticity =
+                self.clamped("`vorticity`", vorticity, 0.0, 1.0).max(self.scene.solver.vorticity);
             self.approximated("`vorticity` becomes the solver's, which acts on every material");
         }
         Ok(())

@@ -101,11 +101,17 @@ impl Importer<'_> {
             // Its pressure is stiffness · ((ρ/ρ₀)^exponent − 1), whose slope at rest is ours.
             let slope = setting("stiffness")?.unwrap_or(50.0) * setting("exponent")?.unwrap_or(7.0);
             self.scene.solver.method = Method::Wcsph;
-            self.scene.solver.stiffness = slope.clamp(1.0, 1e10);
+            self.scene.solver.stiffness =
+                self.clamped("`stiffness` × `exponent`", slope, 1.0, 1e10);
             self.approximated("`stiffness` and `exponent` become one bulk modulus");
         } else {
             let percent = setting("maxError")?.unwrap_or(0.01);
-            self.scene.solver.tolerance = toml::tidy(percent / 100.0).clamp(1e-6, 0.1);
+            self.scene.solver.tolerance = self.clamped(
+                "the tolerance from `maxError`",
+                toml::tidy(percent / 100.0),
+                1e-6,
+                0.1,
+            );
             self.approximated(format!("{method} is replaced by FLIP"));
         }
         self.notes.extend(nested.ignored());

@@ -93,7 +93,7 @@ fn slice(shape: &Shape, depth: f64) -> Option<Shape> {
             let (mut scale, extent) = (mesh.sizing.scale, (mesh.bounds.1 - mesh.bounds.0)[axis?]);
             // A sheet has no depth to scale.
             scale[axis?] *= if extent > 0.0 { depth / extent } else { 1.0 };
-            Geometry::Mesh(Mesh::new(mesh.model.clone(), Sizing { scale, fit: None }))
+            Geometry::Mesh(Mesh::new(mesh.model.clone(), Sizing { scale, ..Sizing::default() }))
         }
     };
     let (low, high) = geometry.bounds();
@@ -112,7 +112,7 @@ mod tests {
         let center = Vec3::new(1.0, 2.0, 3.0);
         let mut boat = Shape::mesh_fitted(Path::new("builtin:boat"), center, 1.0).unwrap();
         let Geometry::Mesh(fitted) = &boat.geometry else { panic!("a boat is a mesh") };
-        let sizing = Sizing { scale: Vec3::repeat(2.0), fit: None };
+        let sizing = Sizing { scale: Vec3::repeat(2.0), ..Sizing::default() };
         boat.geometry = Geometry::Mesh(Mesh::new(fitted.model.clone(), sizing));
         boat.pose.rotation = UnitQuaternion::new(Vec3::x() * FRAC_PI_2);
         for shape in [Shape::sphere(center, 0.4), boat] {

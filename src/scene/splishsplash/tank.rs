@@ -4,7 +4,10 @@
 use super::importer::Importer;
 use super::materials::Supply;
 use crate::scene::toml::tidy;
-use crate::scene::{Geometry, Shape, Solid, Vec3};
+use crate::scene::{Emitter, Fluid, Geometry, Region, Shape, Solid, Vec3};
+
+/// The most room that a jet is given on each side, in spacings.
+const LONGEST_THROW: f64 = 250.0;
 
 impl Importer<'_> {
     pub(super) fn enclose(&mut self, containers: &[usize], supply: &Supply) {
@@ -40,10 +43,28 @@ impl Importer<'_> {
         let (low, high) = (self.scene.shapes().map(Shape::bounds).chain(nozzles))
             .reduce(|all, one| (all.0.inf(&one.0), all.1.sup(&one.1)))
             .unwrap_or_default();
-        let margin = ((high - low).norm() / 4.0 / self.spacing).ceil().max(10.0) * self.spacing;
+        let (fastest, gravity) = (self.fastest_jet(), self.scene.gravity.norm());
+        let throw = (fastest * fastest / gravity / self.spacing).min(LONGEST_THROW);
+        let throw = if fastest > 0.0 { throw } else { 0.0 };
+        let margin =
+            ((high - low).norm() / 4.0 / self.spacing).max(throw).ceil().max(10.0) * self.spacing;
         self.scene.tank.open = [true, true, true, true, !self.is_2d, !self.is_2d];
         self.approximated("no box holds the fluid, so it is removed at the sides of an open tank");
         (low.add_scalar(-margin), high.add_scalar(margin))
+    }
+
+    fn fastest_jet(&self) -> f64 {
+        self.scene.emitters.iter().map(|emitter| emitter.speed).fold(0.0, f64::max)
+    }
+
+    /// The most that can be in the air at once, if there is nothing for the jets to land on.
+    fn in_flight(&self) -> Option<f64> {
+        let (scene, gravity) = (&self.scene, self.scene.gravity.norm());
+        let flow: f64 =
+            scene.emitters.iter().map(|it: &Emitter| it.opening.area() * it.speed).sum();
+        let seconds =
+            2.0 * self.fastest_jet() / gravity + (2.0 * scene.tank.size.max() / gravity).sqrt();
+        (scene.tank.open[2] && scene.solids.is_empty() && flow > 0.0).then_some(flow * seconds)
     }
 
     fn limit_emitters(&mut self, supply: &Supply, (low, high): (Vec3, Vec3)) {
@@ -51,9 +72,10 @@ impl Importer<'_> {
             let (low, high) = self.across_slab(shape.geometry.bounds());
             (high - low).product()
         };
-        let at_first: f64 = self.scene.fluids.iter().map(|fluid| volume(&fluid.shape)).sum();
+        let at_first: f64 = self.scene.fluids.iter().filter_map(Fluid::shape).map(volume).sum();
         let particle = self.spacing.powi(2) * self.depth().unwrap_or(self.spacing);
-        let capacity = at_first + supply.particles.max(1.0) * particle;
+        let capacity = at_first
+            + (supply.particles.max(1.0) * particle).min(self.in_flight().unwrap_or(f64::MAX));
         self.scene.tank.capacity = format!("{capacity:.5e}").parse().ok();
         self.approximated("every `maxEmitterParticles` goes into the tank's one capacity");
 
@@ -74,7 +96,10 @@ impl Importer<'_> {
     fn move_by(&mut self, shift: Vec3) {
         let moved = |point: Vec3| (point + shift).map(tidy);
         let scene = &mut self.scene;
-        let fluids = scene.fluids.iter_mut().map(|fluid| &mut fluid.shape);
+        let fluids = scene.fluids.iter_mut().filter_map(|fluid| match &mut fluid.region {
+            Region::Shape(shape) => Some(shape),
+            Region::Fill(_) => None,
+        });
         let solids = scene.solids.iter_mut().map(|solid| &mut solid.shape);
         for shape in fluids.chain(solids).chain(&mut scene.drains) {
             let (middle, rotation) = (shape.pose.translation.vector, shape.pose.rotation);

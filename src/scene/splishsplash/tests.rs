@@ -51,7 +51,7 @@ fn an_untidy_scene_keeps_its_meaning() {
     assert_eq!((scene.tank.size, scene.tank.capacity), (at(4.0, 3.0, 2.0), Some(2.5)));
     let material = &scene.materials[0];
     assert_eq!((material.density, material.viscosity, material.wall_friction), (800.0, 400.0, 0.5));
-    assert_eq!(scene.fluids[0].shape.bounds(), (at(0.5, 0.0, 0.5), at(1.5, 2.0, 1.5)));
+    assert_eq!(scene.fluids[0].bounds(scene.tank.size), (at(0.5, 0.0, 0.5), at(1.5, 2.0, 1.5)));
     assert_eq!(scene.fluids[0].velocity, Vec3::x());
     let float = Shape::cuboid(at(2.9, 0.9, 0.9), at(3.1, 1.1, 1.1));
     assert_eq!(scene.solids, [Solid { density: Some(300.0), ..Solid::new(float) }]);
@@ -99,7 +99,7 @@ fn a_2d_scene_becomes_a_tank_two_spacings_deep() {
     assert_eq!((scene.tank.size, scene.tank.open), (at(4.0, 3.0, 0.2), [false; 6]));
     // 2 m² of fluid, and 500 particles of 0.01 m² each.
     assert_eq!(scene.tank.capacity, Some(1.4));
-    assert_eq!(scene.fluids[0].shape.bounds(), (at(0.5, 0.0, 0.0), at(1.5, 2.0, 0.2)));
+    assert_eq!(scene.fluids[0].bounds(scene.tank.size), (at(0.5, 0.0, 0.0), at(1.5, 2.0, 0.2)));
     assert_eq!((scene.fluids[0].velocity, scene.materials[0].wall_friction), (Vec3::x(), 0.5));
     let (sph, _) = in_2d(|json| json["Configuration"]["simulationMethod"] = json!(0)).unwrap();
     assert_eq!(
@@ -133,6 +133,20 @@ fn what_leaves_the_2d_plane_is_refused_by_name() {
     assert!(nozzle.unwrap_err().to_string().contains("`Emitters[0]` points out of the 2D plane"));
     let body = in_2d(|json| json["RigidBodies"][0]["rotationAngle"] = json!(0.4));
     assert!(body.unwrap_err().to_string().contains("`RigidBodies[0]` is dynamic, and turned out"));
+}
+
+#[test]
+fn a_clamped_value_is_listed_and_a_lone_jet_has_room_to_fall() {
+    let (scene, notes) = changed(|json| {
+        json["Materials"] =
+            json!([{ "id": "Fluid", "surfaceTensionMethod": 4, "surfaceTension": 2e4 }]);
+        json["Emitters"] = json!([{ "velocity": 8 }]);
+        (json["RigidBodies"], json["FluidBlocks"]) = (json!([]), json!([]));
+        json["Configuration"]["gravitation"] = json!([0, -10, 0]);
+    })
+    .unwrap();
+    assert!(notes.contains("`surfaceTension` comes to 20000, and is clamped to 10000"), "{notes}");
+    assert!(scene.emitters[0].position.min() >= 6.4 && scene.tank.size.min() >= 12.8);
 }
 
 #[test]

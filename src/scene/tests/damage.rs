@@ -52,6 +52,13 @@ proptest! {
     }
 
     #[test]
+    fn grids(bytes in damaged(super::terrain::GRID.into())) {
+        if let Ok(model) = Model::read("", "asc", &bytes) {
+            prop_assert!(model.vertices.as_flattened().iter().all(|part| part.is_finite()));
+        }
+    }
+
+    #[test]
     fn meshes((extension, bytes) in damaged_mesh()) {
         if let Ok(model) = Model::read("", extension, &bytes) {
             let (low, high) = Mesh::new(model.into(), Sizing { fit: Some(1.0), ..Sizing::default() }).bounds;

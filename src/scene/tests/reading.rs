@@ -12,7 +12,10 @@ fn a_tank_and_some_fluid_are_enough() {
     let expected = Scene {
         tank: Tank { size: Vec3::new(2.0, 1.0, 1.0), ..Tank::default() },
         materials: vec![Material::named("water")],
-        fluids: vec![Fluid::new(Shape::cuboid(Vec3::zeros(), Vec3::new(1.0, 0.5, 1.0)), 0)],
+        fluids: vec![Fluid::new(
+            Region::Shape(Shape::cuboid(Vec3::zeros(), Vec3::new(1.0, 0.5, 1.0))),
+            0,
+        )],
         ..Scene::default()
     };
     assert_eq!(Scene::parse(SMALLEST).unwrap(), expected);
@@ -148,7 +151,7 @@ fn the_next_index_adds_an_entry_however_the_list_is_written() {
         assert_eq!(scene.tank.open, [false, true, false, false, true, false]);
     }
     let replaced = open(SMALLEST, &[&format!("fluid.0={{ {ball} }}")]).unwrap().scene;
-    assert_eq!(replaced.fluids[0].shape, Shape::sphere(Vec3::repeat(0.5), 0.1));
+    assert_eq!(replaced.fluids[0].shape(), Some(&Shape::sphere(Vec3::repeat(0.5), 0.1)));
 }
 
 #[test]
@@ -186,7 +189,10 @@ fn a_bad_setting_is_blamed_and_a_good_one_is_not() {
 fn a_mesh_in_millimetres_gets_a_hint() {
     let mut models = Models::default();
     let vertices = vec![[0.0; 3], [300.0, 0.0, 0.0], [0.0, 200.0, 50.0]];
-    models.insert("part".into(), Model::new("part", vertices, vec![[0, 1, 2]]).unwrap().into());
+    models.insert(
+        "part".into(),
+        Model::new("part", Vec3::zeros(), vertices, vec![[0, 1, 2]]).unwrap().into(),
+    );
     let mut doubts = |keys: &str| {
         let text = format!("{SMALLEST}[[solid]]\nmesh = {{ file = \"part\"{keys} }}");
         SceneFile::from_text("", &text, &mut models, &[]).unwrap().scene.doubts().concat()

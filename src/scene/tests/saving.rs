@@ -78,6 +78,7 @@ fn tune<T: Described>(owner: &mut T, which: Index, share: f64) {
         _ if parameter.key == "rotation" => Value::Vector(Vec3::new(0.0, number.round(), 0.0)),
         Kind::Number => Value::Number(number),
         Kind::Vector | Kind::Direction | Kind::Color => Value::Vector(Vec3::new(number, high, low)),
+        Kind::Flag => Value::Flag(share < 0.6),
         Kind::Choice(names) => Value::Choice((share * names.len() as f64) as usize),
         Kind::Sides => Value::Sides([0.1, 0.3, 0.5, 0.6, 0.7, 0.9].map(|bar| share > bar)),
     };
@@ -116,7 +117,17 @@ fn change(scene: &mut Scene, (kind, entry, which, share): (usize, Index, Index, 
         12 => scene.forces = vec![*which.get(&[Force::vortex(), Force::attractor()])],
         13 => scene.drains = vec![which.get(&shapes).clone()],
         14 => scene.camera = (share < 0.5).then(|| Camera { target: center, ..Camera::default() }),
-        _ => scene.fluids[0].shape = Shape::cuboid(Vec3::zeros(), center),
+        15 if solids => {
+            let solid = entry.get_mut(&mut scene.solids);
+            solid.hinge = (share < 0.8).then(|| solid.hinge.unwrap_or_default());
+            solid.hinge.iter_mut().for_each(|hinge| tune(hinge, which, share));
+        }
+        16 if solids => {
+            scene.ropes.push(Rope::on(entry.index(scene.solids.len())));
+            tune(entry.get_mut(&mut scene.ropes), which, share);
+        }
+        17 => scene.fluids[0].region = Region::Fill(Fill { from: center, level: share }),
+        _ => scene.fluids[0].region = Region::Shape(Shape::cuboid(Vec3::zeros(), center)),
     }
 }
 
@@ -145,7 +156,7 @@ proptest! {
     #[test]
     fn any_tuned_scene_comes_back_exactly(
         text in prop::sample::select(&[EVERYTHING, OTHER_LAYOUT][..]),
-        changes in prop::collection::vec((0..16_usize, any::<Index>(), any::<Index>(), 0.01..0.99), 1..12),
+        changes in prop::collection::vec((0..19_usize, any::<Index>(), any::<Index>(), 0.01..0.99), 1..12),
     ) {
         let file = open(text, &[]).unwrap();
         let mut scene = file.scene.clone();

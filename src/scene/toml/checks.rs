@@ -2,7 +2,7 @@
 
 use super::mistake::Result;
 use super::section::Section;
-use crate::scene::{Camera, Fluid, Geometry, Measure, Scene, Shape, Tank, Vec3, sph_limits};
+use crate::scene::*;
 
 pub fn camera(section: &Section, camera: Camera) -> Result<Camera> {
     if camera.position == camera.target {
@@ -11,20 +11,33 @@ pub fn camera(section: &Section, camera: Camera) -> Result<Camera> {
     Ok(camera)
 }
 
+pub fn solid(section: &Section, solid: Solid) -> Result<Solid> {
+    let unfit = Solid::NOT_FOR_TERRAIN.into_iter().find(|key| section.get(key).is_some());
+    match unfit.filter(|_| solid.shape.is_terrain()) {
+        Some(key) => {
+            Err(section.mistake_at(key, "can't stand beside `terrain`, which is fixed and solid"))
+        }
+        None => Ok(solid),
+    }
+}
+
 /// Some fluid must be in the tank. Any more that isn't is only a doubt, as a slider can cause it.
 pub fn sources(top: &Section, scene: &Scene) -> Result<()> {
     let tank = &scene.tank;
-    if scene.fluids.iter().any(|fluid| !misses(&fluid.shape, tank))
+    if scene.fluids.iter().any(|fluid| !misses(fluid.bounds(tank.size), tank))
         || scene.emitters.iter().any(|emitter| holds(tank, emitter.position))
     {
         return Ok(());
     }
     let first = |key| top.list(key, usize::MAX).map(|list| list.into_iter().next());
     Err(match (first("fluid")?.zip(scene.fluids.first()), first("emitter")?) {
-        (Some((section, Fluid { shape, .. })), _) => {
-            let hint = scale_hint(shape, tank).map(|hint| format!(". {hint}"));
+        (Some((section, fluid)), _) => {
+            let hint = fluid
+                .shape()
+                .and_then(|shape| scale_hint(shape, tank))
+                .map(|hint| format!(". {hint}"));
             let cause = format!("lies wholly {}{}", outside(tank), hint.unwrap_or_default());
-            section.mistake_at(shape.geometry.key(), cause)
+            section.mistake_at(fluid.region.key(), cause)
         }
         (_, Some(section)) => section.mistake_at("position", format!("is {}", outside(tank))),
         _ => top.mistake("has no fluid: add a [[fluid]] or an [[emitter]]"),
@@ -49,16 +62,35 @@ impl Scene {
         };
         let (tank, stray) = (&self.tank, format!("is {}", outside(&self.tank)));
         for (index, fluid) in self.fluids.iter().enumerate() {
-            doubt(misses(&fluid.shape, tank), "fluid", index, &stray);
+            let starts_outside = match fluid.region {
+                Region::Fill(Fill { from, .. }) => {
+                    !holds(tank, Vec3::new(from.x, from.y.min(0.0), from.z))
+                }
+                Region::Shape(_) => false,
+            };
+            doubt(starts_outside || misses(fluid.bounds(tank.size), tank), "fluid", index, &stray);
         }
         for (index, solid) in self.solids.iter().enumerate() {
-            let mut doubt = |applies, text| doubt(applies, "solid", index, text);
-            let (body, swings) = (solid.density.is_some(), solid.oscillate.amplitude.norm() > 0.0);
-            let thrown = solid.velocity.norm() > 0.0;
-            doubt(!body && solid.axle.is_some(), "has no `density`, so its `axle` does nothing");
-            doubt(!body && thrown, "has no `density`, so its `velocity` does nothing");
-            doubt(body && swings, "has a `density`, so its `oscillate` does nothing");
-            doubt(!swings && misses(&solid.shape, tank), &stray);
+            solid_doubts(solid, tank).iter().for_each(|text| doubt(true, "solid", index, text));
+        }
+        for (index, rope) in self.ropes.iter().enumerate() {
+            let solid = &self.solids[rope.solid];
+            let span = (solid.shape.pose.transform_point(&rope.attachment.into()).coords
+                - rope.anchor)
+                .norm();
+            doubt(
+                !solid.is_body(),
+                "rope",
+                index,
+                "holds a solid with no `density`, so it does nothing",
+            );
+            let jerks = rope.stiffness.is_none() && span > 1.01 * rope.length;
+            doubt(
+                jerks,
+                "rope",
+                index,
+                &format!("is too short for the {span:.3} m that it spans, and jerks its solid in"),
+            );
         }
         for (index, emitter) in self.emitters.iter().enumerate() {
             doubt(!holds(tank, emitter.position), "emitter", index, &stray);
@@ -66,7 +98,7 @@ impl Scene {
             doubt(never, "emitter", index, "stops before it starts");
         }
         for (index, drain) in self.drains.iter().enumerate() {
-            doubt(misses(drain, tank), "drain", index, &stray);
+            doubt(misses(drain.bounds(), tank), "drain", index, &stray);
         }
         for (index, probe) in self.probes.iter().enumerate() {
             let point = match probe.measure {
@@ -78,14 +110,75 @@ impl Scene {
         }
         doubts
     }
+
+    /// What was decided for the user.
+    pub fn decisions(&self) -> impl Iterator<Item = String> {
+        self.solids.iter().enumerate().filter_map(|(index, solid)| {
+            let mesh = solid
+                .shape
+                .mesh()
+                .filter(|mesh| mesh.sizing.closed.is_none() && !mesh.is_terrain())?;
+            let decision = match mesh.has_sheets() {
+                true => "has an opening, so it is a sheet with no inside. `closed = true` fills it",
+                false => "has only small holes, so it is closed. `closed = false` makes it a sheet",
+            };
+            mesh.model
+                .has_holes()
+                .then(|| format!("`solid.{index}`, {}, {decision}", mesh.model.name))
+        })
+    }
+}
+
+fn solid_doubts(solid: &Solid, tank: &Tank) -> Vec<String> {
+    let mut doubts = Vec::new();
+    let mut doubt = |applies: bool, text: &str| doubts.extend(applies.then(|| text.to_owned()));
+    let (body, swings) = (solid.is_body(), solid.oscillate.amplitude.norm() > 0.0);
+    for (key, is_given) in [
+        ("axle", solid.axle.is_some()),
+        ("hinge", solid.hinge.is_some()),
+        ("velocity", solid.velocity.norm() > 0.0),
+        ("center_of_mass", solid.center_of_mass.is_some()),
+    ] {
+        doubt(!body && is_given, &format!("has no `density`, so its `{key}` does nothing"));
+    }
+    doubt(body && swings, "has a `density`, so its `oscillate` does nothing");
+    doubt(solid.mass.and(solid.density).is_some(), "has a `mass`, so its `density` does nothing");
+    doubt(solid.hinge.and(solid.axle).is_some(), "has a `hinge`, so its `axle` does nothing");
+    doubt(!swings && misses(solid.shape.bounds(), tank), &format!("is {}", outside(tank)));
+    let (low, high) = solid.shape.geometry.bounds();
+    doubt(
+        solid.center_of_mass.is_some_and(|centre| centre != centre.sup(&low).inf(&high)),
+        "has its `center_of_mass` outside itself. That is measured from the solid's own position",
+    );
+    let Some(mesh) = solid.shape.mesh() else { return doubts };
+    if solid.density.is_some() && solid.hollow.or(solid.mass).is_none() && mesh.has_sheets() {
+        let thickness = MassProperties::sheet_thickness(mesh, None) as f32;
+        doubt(
+            true,
+            &format!(
+                "is a sheet, and is weighed as {thickness} m thick. Give it a `mass`, or a thickness as `hollow`"
+            ),
+        );
+    }
+    if mesh.is_terrain() {
+        let surface = mesh.vertices[..mesh.model.vertices.len()].iter();
+        let lowest = surface.map(|vertex| vertex[1]).fold(f32::MAX, f32::min);
+        doubt(
+            f64::from(lowest) + solid.shape.pose.translation.y >= tank.size.y,
+            &format!(
+                "buries the tank. With a `position` whose y is {}, its lowest point is on the floor",
+                -lowest
+            ),
+        );
+    }
+    doubts
 }
 
 fn holds(tank: &Tank, point: Vec3) -> bool {
     (0..3).all(|axis| (0.0..=tank.size[axis]).contains(&point[axis]))
 }
 
-fn misses(shape: &Shape, tank: &Tank) -> bool {
-    let (low, high) = shape.bounds();
+fn misses((low, high): (Vec3, Vec3), tank: &Tank) -> bool {
     (0..3).any(|axis| high[axis] <= 0.0 || low[axis] >= tank.size[axis])
 }
 

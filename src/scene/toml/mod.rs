@@ -20,4 +20,4 @@ pub use write::write;
 const VERSION: i64 = 1;
 
 /// The keys that hold lists of tables.
-const LISTS: [&str; 6] = ["fluid", "solid", "emitter", "drain", "force", "probe"];
+const LISTS: [&str; 7] = ["fluid", "solid", "rope", "emitter", "drain", "force", "probe"];

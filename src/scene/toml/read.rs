@@ -6,7 +6,7 @@ use super::mistake::{Mistake, Result};
 use super::section::Section;
 use super::{LISTS, VERSION, checks, values};
 use crate::scene::input::{excerpt, nearest};
-use crate::scene::mesh::{Models, Sizing};
+use crate::scene::mesh::{Models, Sizing, Terrain};
 use crate::scene::*;
 
 const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "mesh"];
@@ -129,19 +129,32 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn contents(&mut self, top: &Section) -> Result<()> {
         let nowhere = || Shape::sphere(Vec3::zeros(), 1.0);
-        let shapes_and = |key| [&SHAPES[..], &[key]].concat();
+        let shapes_and = |keys: &[&'static str]| [&SHAPES[..], keys].concat();
         for section in top.list("fluid", MAX_ITEMS)? {
-            let mut fluid = section.read(Fluid::new(nowhere(), 0), &shapes_and("material"))?;
+            let mut fluid = section.read(
+                Fluid::new(Region::Fill(Fill::default()), 0),
+                &shapes_and(&["fill", "material"]),
+            )?;
             fluid.material = self.material(&section)?;
-            fluid.shape = self.shape(&section)?;
+            fluid.region = match section.one_of(&shapes_and(&["fill"]))? {
+                (kind, _) if kind < SHAPES.len() => Region::Shape(self.shape(&section, &SHAPES)?),
+                (_, fill) => Region::Fill(fill.read(Fill::default(), &[])?),
+            };
             self.scene.fluids.push(fluid);
         }
         for section in top.list("solid", MAX_SOLIDS)? {
-            let mut solid = section.read(Solid::new(nowhere()), &shapes_and("name"))?;
+            let mut solid =
+                section.read(Solid::new(nowhere()), &shapes_and(&["terrain", "name", "hinge"]))?;
             let names = self.scene.solids.iter().filter_map(|solid| solid.name.as_ref());
             solid.name = unique_name(&section, names)?;
-            solid.shape = self.shape(&section)?;
-            self.scene.solids.push(solid);
+            solid.shape = self.shape(&section, &shapes_and(&["terrain"]))?;
+            solid.hinge =
+                section.table("hinge")?.map(|it| it.read(Hinge::default(), &[])).transpose()?;
+            self.scene.solids.push(checks::solid(&section, solid)?);
+        }
+        for section in top.list("rope", MAX_ITEMS)? {
+            let rope = section.read(Rope::on(0), &["solid"])?;
+            self.scene.ropes.push(Rope { solid: self.solid_index(&section)?, ..rope });
         }
         for section in top.list("emitter", MAX_ITEMS)? {
             let emitter = self.emitter(&section)?;
@@ -149,7 +162,7 @@ impl Reader<'_> {
         }
         for section in top.list("drain", MAX_ITEMS)? {
             section.allow(&SHAPES)?;
-            let shape = self.shape(&section)?;
+            let shape = self.shape(&section, &SHAPES)?;
             self.scene.drains.push(shape);
         }
         for section in top.list("force", MAX_ITEMS)? {
@@ -191,23 +204,31 @@ impl Reader<'_> {
         Ok(used.len() - 1)
     }
 
-    fn shape(&mut self, owner: &Section) -> Result<Shape> {
-        let (kind, section) = owner.one_of(&SHAPES)?;
+    fn shape(&mut self, owner: &Section, kinds: &[&str]) -> Result<Shape> {
+        let (kind, section) = owner.one_of(kinds)?;
         let origin = Vec3::zeros();
-        match SHAPES[kind] {
+        match kinds[kind] {
             "box" => read_box(&section),
             "sphere" => section.read(Shape::sphere(origin, 1.0), &[]),
             "cylinder" => section.read(Shape::cylinder(origin, 1.0, 1.0), &[]),
-            _ => {
-                section.allow(&["file", "position", "rotation", "scale", "fit"])?;
-                let file = section.text("file")?.ok_or_else(|| section.mistake("needs `file`"))?;
-                let model = self.models.get(file).map_err(|error| {
-                    section.mistake_at("file", format!("gives no mesh: {error:#}"))
-                })?;
-                let mesh = Geometry::Mesh(Mesh::new(model, Sizing::default()));
-                section.read(Shape::new(mesh, origin), &["file"])
-            }
+            kind => self.mesh(&section, (kind == "terrain").then(Terrain::default)),
         }
+    }
+
+    fn mesh(&mut self, section: &Section, terrain: Option<Terrain>) -> Result<Shape> {
+        let Some(file) = section.text("file")? else {
+            let others = ["position", "rotation", "scale", "fit", "up", "closed", "size", "file"];
+            return section.allow(&others).and(Err(section.mistake("needs `file`")));
+        };
+        let what = if terrain.is_some() { "terrain" } else { "mesh" };
+        let model = (self.models.get(file))
+            .map_err(|error| section.mistake_at("file", format!("gives no {what}: {error:#}")))?;
+        if model.is_picture() && terrain.is_some() && section.get("size").is_none() {
+            return Err(section.mistake("needs `size`, since a picture states no lengths"));
+        }
+        let mesh = Mesh::new(model, Sizing { terrain, ..Sizing::default() });
+        let offset = if terrain.is_some() { Vec3::zeros() } else { mesh.offset };
+        section.read(Shape::new(Geometry::Mesh(mesh), offset), &["file"])
     }
 
     fn emitter(&mut self, section: &Section) -> Result<Emitter> {
@@ -227,7 +248,10 @@ impl Reader<'_> {
         section.allow(&[&keys[..], &["name"]].concat())?;
         let (kind, inner) = section.one_of(&keys)?;
         let measure = match &kinds[kind] {
-            Measure::Force { .. } => Measure::Force { solid: self.solid_index(&inner)? },
+            Measure::Force { .. } => {
+                inner.allow(&["solid"])?;
+                Measure::Force { solid: self.solid_index(&inner)? }
+            }
             blank => inner.read(blank.clone(), &[])?,
         };
         let taken = || self.scene.probes.iter().map(|probe| &probe.name);
@@ -239,7 +263,6 @@ impl Reader<'_> {
     }
 
     fn solid_index(&self, section: &Section) -> Result<usize> {
-        section.allow(&["solid"])?;
         let item = section.get("solid").ok_or_else(|| section.mistake("needs `solid`"))?;
         let solids = &self.scene.solids;
         let by_name = |name| solids.iter().position(|solid| solid.name.as_deref() == Some(name));

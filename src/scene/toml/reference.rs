@@ -33,6 +33,7 @@ fn section<T: Described>(heading: &str, note: &str, variants: &[T]) -> String {
                 short(SHORTEST_DIRECTION)
             ),
             Kind::Color => "0 to 1, or \"#rrggbb\"".into(),
+            Kind::Flag => "true or false".into(),
             Kind::Choice(names) => quoted(names),
             Kind::Sides => format!("any of {}, or \"all\"", quoted(&SIDES)),
         };
@@ -58,6 +59,7 @@ fn page() -> String {
     let origin = Vec3::zeros();
     let ball = Shape::sphere(origin, 1.0);
     let mesh = Shape::mesh_fitted(Path::new("builtin:ring"), origin, 1.0).unwrap();
+    let terrain = Shape::terrain_fitted(Path::new("builtin:ring"), Vec3::repeat(1.0)).unwrap();
     let [height, pressure, _, front] = Measure::kinds();
     [
         INTRODUCTION.into(),
@@ -68,10 +70,22 @@ fn page() -> String {
         presets(),
         section(
             "`[[fluid]]`",
-            "Also one shape, and `material`, which is `\"water\"` if left out.",
-            &[Fluid::new(ball.clone(), 0)],
+            "Also one shape or a `fill`, and `material`, which is `\"water\"` if left out.",
+            &[Fluid::new(Region::Shape(ball.clone()), 0)],
         ),
-        section("`[[solid]]`", "Also one shape, and a `name`.", &[Solid::new(ball.clone())]),
+        section("`[[fluid]]`: `fill`", "All that connects to a point.", &[Fill::default()]),
+        section(
+            "`[[solid]]`",
+            "Also one shape or a `terrain`, and a `name`.",
+            &[Solid::new(ball.clone())],
+        ),
+        section("`[[solid]]`: `hinge`", "A body with one only turns.", &[Hinge::default()]),
+        section(
+            "`[[solid]]`: `terrain`",
+            "Also `file`: see [terrain](meshes.md#terrain).",
+            &[terrain],
+        ),
+        section("`[[rope]]`", "Also `solid`: a body's name, or its index from 0.", &[Rope::on(0)]),
         section(
             "`[[emitter]]`",
             "Also `material`. With `width` or `height` the opening is a rectangle.",

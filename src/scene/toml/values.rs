@@ -44,6 +44,7 @@ pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
             Some(color) => Ok(Value::Vector(color)),
             None => vector("\"#rrggbb\" or [red, green, blue]").map(Value::Vector),
         },
+        Kind::Flag => item.as_bool().map(Value::Flag).ok_or_else(|| wrong("true or false")),
         Kind::Choice(names) => (item.as_str().and_then(|name| position(names, name)))
             .map(Value::Choice)
             .ok_or_else(|| wrong(&format!("one of {}", quoted(names)))),
@@ -61,6 +62,7 @@ pub fn write(kind: Kind, value: Value) -> Option<toml_edit::Value> {
         (Value::Number(number), _) => write_number(number),
         (Value::Vector(color), Kind::Color) => write_vector(color.map(single)),
         (Value::Vector(vector), _) => write_vector(vector),
+        (Value::Flag(flag), _) => flag.into(),
         (Value::Choice(index), Kind::Choice(names)) => names[index].into(),
         (Value::Sides(open), _) => {
             SIDES.into_iter().zip(open).filter_map(|(side, open)| open.then_some(side)).collect()

@@ -1,7 +1,5 @@
 //! Writing a scene into a file's text. Only what differs is touched, so comments and layout stay.
 
-use std::mem::discriminant;
-
 use anyhow::Result;
 use toml_edit::{DocumentMut, Item, Table};
 
@@ -27,10 +25,22 @@ pub fn write(
     let material = |table: &mut Item, index: usize| {
         set_text(table, "material", &new.materials[index].name, "water");
     };
-    let likeness = |a: &Fluid, b: &Fluid| shape_likeness(&a.shape, &b.shape);
+    let likeness = |a: &Fluid, b: &Fluid| match (&a.region, &b.region) {
+        (Region::Shape(a), Region::Shape(b)) => shape_likeness(a, b),
+        (Region::Fill(a), Region::Fill(b)) => Some(likeness_of(a, b)),
+        _ => None,
+    };
     update_list(top, "fluid", &old.fluids, &new.fluids, likeness, |table, old, new| {
         material(table, new.material);
-        update_shape(table, old.map(|old| &old.shape), &new.shape, name_of);
+        match (&new.region, old.map(|old| &old.region)) {
+            (Region::Shape(shape), _) => {
+                update_shape(table, old.and_then(Fluid::shape), shape, name_of)
+            }
+            (Region::Fill(fill), Some(Region::Fill(old))) => {
+                update(edit::inline(table, "fill"), Some(old), fill)
+            }
+            (Region::Fill(fill), _) => update(edit::inline(table, "fill"), None, fill),
+        }
         update(table, old, new);
     });
     let likeness = |a: &Solid, b: &Solid| {
@@ -44,6 +54,17 @@ pub fn write(
         }
         update_shape(table, old.map(|old| &old.shape), &new.shape, name_of);
         update(table, old, new);
+        match &new.hinge {
+            Some(hinge) => {
+                update(edit::inline(table, "hinge"), old.and_then(|old| old.hinge.as_ref()), hinge)
+            }
+            None => edit::remove(table, "hinge"),
+        }
+    });
+    let likeness = |a: &Rope, b: &Rope| Some(likeness_of(a, b));
+    update_list(top, "rope", &old.ropes, &new.ropes, likeness, |table, old, rope| {
+        set_solid(table, new, rope.solid);
+        update(table, old, rope);
     });
     let likeness = |a: &Emitter, b: &Emitter| Some(likeness_of(a, b));
     update_list(top, "emitter", &old.emitters, &new.emitters, likeness, |table, old, new| {
@@ -186,15 +207,20 @@ fn update_probes(top: &mut Item, old: &Scene, new: &Scene) {
         }
         let inner = edit::inline(table, probe.measure.key());
         update(inner, old.map(|old| &old.measure), &probe.measure);
-        if let Measure::Force { solid } = probe.measure
-            && inner.get("solid").and_then(Item::as_integer) != Some(solid as i64)
-        {
-            match new.solids.get(solid).and_then(|solid| solid.name.as_ref()) {
-                Some(name) => set_text(inner, "solid", name, ""),
-                None => edit::set(inner, "solid", solid as i64),
-            }
+        if let Measure::Force { solid } = probe.measure {
+            set_solid(inner, new, solid);
         }
     });
+}
+
+/// By its name if it has one, unless the table has the right index already.
+fn set_solid(table: &mut Item, scene: &Scene, index: usize) {
+    if table.get("solid").and_then(Item::as_integer) != Some(index as i64) {
+        match scene.solids.get(index).and_then(|solid| solid.name.as_ref()) {
+            Some(name) => set_text(table, "solid", name, ""),
+            None => edit::set(table, "solid", index as i64),
+        }
+    }
 }
 
 /// How many of their parameters are equal.
@@ -203,7 +229,7 @@ fn likeness_of<T: Described>(a: &T, b: &T) -> usize {
 }
 
 fn shape_likeness(a: &Shape, b: &Shape) -> Option<usize> {
-    (discriminant(&a.geometry) == discriminant(&b.geometry)).then(|| likeness_of(a, b))
+    (a.geometry.key() == b.geometry.key()).then(|| likeness_of(a, b))
 }
 
 /// Each new entry takes the table, and so the comments, of the old one that it most likely was.

@@ -1,25 +1,30 @@
-//! Walls and solids on the grid. Reads the solids, and writes how much of each face is open.
+//! Walls and solids on the grid. Reads the solids and the nozzles, and writes how much of each face
+//! is open, and what flows in.
 
 use anyhow::Result;
 
 use super::layout::{Cut, NO_SOLID};
 use super::tiles::{Allocator, Cells, Pass};
 use crate::compute::Buffer;
-use crate::launch::{Float4, arguments, kernels};
+use crate::launch::{Float4, Int4, arguments, kernels};
 use crate::sim::configuration::Features;
-use crate::sim::layout::{Solid, Sum};
+use crate::sim::layout::{Nozzle, Solid, Sum, World};
 use crate::sim::solver::Step;
 
 arguments! {
     /// `BOUNDARY`.
-    Boundary { solids: [Solid], impulses: [Sum], apertures: [Float4], cuts: [Cut] }
+    Boundary { solids: [Solid], impulses: [Sum], apertures: [Float4], cuts: [Cut], has_inflows: u32, inflows: [Int4] }
     /// `PUSHED`: where pushes on solids are added up.
     Pushed { probed: i32, scale: f32, sums: [Sum] }
 }
 
 kernels! {
-    CUT_CELLS in "flip/cut_cells.cl";
+    CUT_CELLS in "flip/cut_cells.cl", "flip/inflow.cl";
     Surface cut_cells { grid: (Cells), boundary: (Boundary), fields: [f32] }
+    Surface add_inflow {
+        world: World, finest: Int4, slots: [u32], levels: [f32], nozzle: Nozzle, count: u32, sites: [Float4],
+        inflows: [Int4],
+    }
 }
 
 impl<'a> Pushed<'a> {
@@ -34,14 +39,23 @@ pub struct CutCells {
     foreseen: Buffer<Solid>,
     apertures: Buffer<Float4>,
     cuts: Buffer<Cut>,
+    inflows: Buffer<Int4>,
+    has_inflows: bool,
 }
 
 impl CutCells {
-    pub fn new(allocator: &mut Allocator, features: Features, solids: usize) -> Result<Self> {
+    pub fn new(
+        allocator: &mut Allocator,
+        features: Features,
+        solids: usize,
+        has_inflows: bool,
+    ) -> Result<Self> {
         Ok(Self {
             foreseen: allocator.exactly(solids)?,
             apertures: allocator.cells()?,
             cuts: allocator.cells_if(features.solids)?,
+            inflows: allocator.cells_if(has_inflows)?,
+            has_inflows,
         })
     }
 
@@ -56,6 +70,24 @@ impl CutCells {
         pass.run(cut_cells { grid: pass.grid, boundary: self.arguments(pass.step), fields })
     }
 
+    /// Once it is known which cells are wet. A nozzle runs only if its particles fit the `free_slots`.
+    pub fn add_inflows(&self, pass: &Pass, levels: &Buffer<f32>, free_slots: usize) -> Result<()> {
+        let (Pass { step, finest, slots, .. }, inflows) = (*pass, &self.inflows);
+        let Step { launcher, environment, world, dt } = step;
+        if self.has_inflows {
+            launcher.queue.clear(inflows)?;
+        }
+        for (nozzle, sites) in environment.nozzles.running(environment.clock.time(), dt, free_slots)
+        {
+            let count = sites.len() as u32;
+            launcher.run(
+                sites.len(),
+                add_inflow { world, finest, slots, levels, nozzle, count, sites, inflows },
+            )?;
+        }
+        Ok(())
+    }
+
     pub fn arguments<'a>(&'a self, step: Step<'a>) -> Boundary<'a> {
         let obstacles = step.environment.solids.arguments();
         let solids =
@@ -65,6 +97,8 @@ impl CutCells {
             impulses: obstacles.impulses,
             apertures: &self.apertures,
             cuts: &self.cuts,
+            has_inflows: self.has_inflows.into(),
+            inflows: &self.inflows,
         }
     }
 }

@@ -20,6 +20,7 @@ pub struct Needs {
     pub features: Features,
     pub slots: usize,
     pub solids: usize,
+    pub inflows: bool,
     pub tension: bool,
     pub viscosity: bool,
     pub vorticity: bool,
@@ -39,7 +40,7 @@ impl Grid {
     pub fn new(queue: &Queue, needs: Needs) -> Result<Self> {
         let allocator = &mut Allocator::new(queue, needs.slots);
         Ok(Self {
-            cut_cells: CutCells::new(allocator, needs.features, needs.solids)?,
+            cut_cells: CutCells::new(allocator, needs.features, needs.solids, needs.inflows)?,
             surface: Surface::new(allocator, needs.features.mixture, needs.tension)?,
             pressure: Pressure::new(allocator, needs.solids)?,
             viscosity: needs.viscosity.then(|| Viscosity::new(allocator)).transpose()?,
@@ -92,6 +93,7 @@ impl Grid {
         tolerance: f64,
         free_slots: usize,
     ) -> Result<Outcome> {
+        self.cut_cells.add_inflows(&problem.pass, problem.liquid.levels, free_slots)?;
         let has_bodies = self.needs.features.bodies;
         let bodies = Pushed::bodies(problem.boundary.impulses);
         if let Some(vorticity) = &self.vorticity {

@@ -8,6 +8,7 @@ use crate::launch::{Float4, Int4, arguments, kernels};
 use crate::sim::layout::{ForceField, Layer, World};
 use crate::sim::particles::{FieldArguments, Interpolation};
 use crate::sim::solids::Obstacles;
+use crate::sim::sources::Sites;
 
 arguments! {
     /// `SAMPLES`.
@@ -30,7 +31,7 @@ kernels! {
         transport: [Float4], max_speed_bits: [u32],
     }
     Advection emit_into_grid {
-        world: World, obstacles: (Obstacles), layer: Layer, sites: [Float4], fields: (FieldArguments),
+        world: World, obstacles: (Obstacles), layer: Layer, sites: (Sites), fields: (FieldArguments),
         new_velocity: [Float4], transport: [Float4],
     }
 }

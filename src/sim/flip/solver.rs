@@ -23,6 +23,7 @@ use crate::sim::particles::{
 };
 use crate::sim::sections::{Sections, check_range};
 use crate::sim::solver::{Method, Solution, Solver, Step, Workload};
+use crate::sim::sources::Sites;
 use crate::sim::units::UNIT_DENSITY;
 
 /// For each unit of the tolerance, the error that a solve may leave in the velocity: against what a
@@ -73,6 +74,7 @@ impl Method for Flip {
             features,
             slots: 1,
             solids: 0,
+            inflows: false,
             tension: false,
             viscosity: false,
             vorticity: false,
@@ -117,6 +119,7 @@ impl FlipSolver {
             features: environment.features,
             slots: self.tiles.capacity(),
             solids: environment.scene.solids.len(),
+            inflows: !environment.scene.emitters.is_empty(),
             tension,
             // It comes and goes with the step's length.
             viscosity: self.flow.is_thick != 0 || self.grid.needs.viscosity,
@@ -208,7 +211,7 @@ impl Solver for FlipSolver {
         particles: &Particles,
         solution: &Solution,
         layer: Layer,
-        sites: &Buffer<Float4>,
+        sites: Sites,
     ) -> Result<()> {
         let launch = emit_into_grid {
             world: step.world,
@@ -219,7 +222,7 @@ impl Solver for FlipSolver {
             new_velocity: &solution.velocity,
             transport: solution.transport.as_ref().unwrap_or(&solution.velocity),
         };
-        step.launcher.run(sites.len(), launch)
+        step.launcher.run(layer.count as usize, launch)
     }
 
     fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64> {

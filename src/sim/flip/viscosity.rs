@@ -81,7 +81,7 @@ impl Viscosity {
         pass.run(weigh_faces { grid, boundary, liquid, samples, masses, guess })?;
         pass.run(weigh_stresses { grid, boundary, liquid, viscous, guess })?;
         let environment = pass.step.environment;
-        for nozzle in
+        for (nozzle, _) in
             environment.nozzles.running(environment.clock.time(), pass.step.dt, free_slots)
         {
             pass.run(hold_in_nozzle { grid, viscous, nozzle })?;

@@ -2,9 +2,8 @@
 
 use nalgebra::{Matrix3, UnitQuaternion};
 
-use super::mass::MassProperties;
 use super::motion::SolidState;
-use crate::scene::{Scene, Solid, Vec3};
+use crate::scene::{MassProperties, Scene, Solid, Vec3};
 
 /// How fast a held body closes the gap to the hand, in 1/s.
 const HOLD_RATE: f64 = 12.0;
@@ -19,6 +18,9 @@ pub struct Body {
     pub density: f64,
     /// The density that its moments of inertia are taken at.
     pub turning_density: f64,
+    /// The point that it turns about.
+    pub pivot: Vec3,
+    /// Through that point, if it has a hinge.
     pub axle: Option<Vec3>,
 }
 
@@ -27,17 +29,16 @@ impl Body {
         let densest = scene.materials_poured().map(|material| material.density).fold(0.0, f64::max);
         let skin = if scene.solver.method.is_sph() { 0.0 } else { SKIN_SHARE * densest };
         let (shape, turning_density) = (MassProperties::of(solid), density.max(skin));
-        let axle = solid.axle.map(|axle| (solid.shape.pose.rotation.inverse() * axle).normalize());
-        Self { shape, density, turning_density, axle }
+        let (hinge, to_own) = (solid.joint(), solid.shape.pose.inverse());
+        let axle = hinge.map(|hinge| (to_own * hinge.axis).normalize());
+        let pivot = hinge.map_or(shape.centre, |hinge| {
+            to_own * (hinge.point - solid.shape.pose.translation.vector)
+        });
+        Self { shape, density, turning_density, pivot, axle }
     }
 
     pub fn mass(&self) -> f64 {
         self.density * self.shape.volume
-    }
-
-    /// The point that it turns about.
-    pub fn pivot(&self) -> Vec3 {
-        if self.axle.is_some() { Vec3::zeros() } else { self.shape.centre }
     }
 
     pub fn inverse_mass(&self) -> f64 {
@@ -45,9 +46,16 @@ impl Body {
     }
 
     /// In the tank's frame, for a body that is turned like this.
+    pub fn inertia(&self, rotation: UnitQuaternion<f64>) -> Matrix3<f64> {
+        let about =
+            |axle: Vec3| axle * axle.transpose() * self.shape.moment_about(self.pivot, axle);
+        let turn = rotation.to_rotation_matrix().into_inner();
+        turn * self.axle.map_or(self.shape.inertia, about) * turn.transpose() * self.turning_density
+    }
+
     pub fn inverse_inertia(&self, rotation: UnitQuaternion<f64>) -> Matrix3<f64> {
         let own = match self.axle {
-            Some(axle) => axle * axle.transpose() / self.shape.moment_about(axle),
+            Some(axle) => axle * axle.transpose() / self.shape.moment_about(self.pivot, axle),
             None => self.shape.inertia.try_inverse().unwrap_or_default(),
         };
         let turn = rotation.to_rotation_matrix().into_inner();
@@ -63,7 +71,7 @@ impl Body {
     /// Applies a change of velocity at the centre of mass, which an axle turns into spin.
     pub fn accelerate(&self, state: &mut SolidState, change: Vec3) {
         let impulse = self.mass() * change;
-        let arm = state.pose.rotation * (self.shape.centre - self.pivot());
+        let arm = state.pose.rotation * (self.shape.centre - self.pivot);
         self.kick(state, impulse, arm.cross(&impulse));
     }
 

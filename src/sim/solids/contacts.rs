@@ -3,20 +3,21 @@
 //! rapier's world is made anew for each step. It then holds no state that a checkpoint, a rewind or
 //! an edit would have to know about, and with so few bodies it costs little.
 
-use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
-use rapier3d::math::{Matrix, Pose, Rotation, Vector};
+use rapier3d::math::{Matrix, Rotation, Vector};
 use rapier3d::prelude::{
     ColliderBuilder, MassProperties, PhysicsWorld, RigidBodyBuilder, SharedShape,
 };
 
 use super::bodies::Body;
+use super::joints;
 use super::motion::SolidState;
+use super::rapier::{from_pose, from_vector, to_pose, vector};
 use crate::scene::{Geometry, Scene, Solid, Vec3};
 
 const FRICTION: f32 = 0.4;
 
 fn rigid_body(body: &Body) -> RigidBodyBuilder {
-    let (pivot, mass) = (vector(body.pivot()), body.mass() as f32);
+    let (pivot, mass) = (vector(body.pivot), body.mass() as f32);
     let Some(axle) = body.axle else {
         let inertia =
             Matrix::from_cols_slice((body.turning_density * body.shape.inertia).cast().as_slice());
@@ -24,7 +25,8 @@ fn rigid_body(body: &Body) -> RigidBodyBuilder {
         return RigidBodyBuilder::dynamic().additional_mass_properties(properties);
     };
     // To rapier a moment of zero is one that nothing can turn.
-    let moments = Vector::Y * (body.turning_density * body.shape.moment_about(axle)) as f32;
+    let moments =
+        Vector::Y * (body.turning_density * body.shape.moment_about(body.pivot, axle)) as f32;
     let frame = Rotation::from_rotation_arc(Vector::Y, vector(axle));
     RigidBodyBuilder::dynamic()
         .additional_mass_properties(MassProperties::with_principal_inertia_frame(
@@ -34,8 +36,8 @@ fn rigid_body(body: &Body) -> RigidBodyBuilder {
         .gyroscopic_forces_enabled(false)
 }
 
-/// What bodies hit. A mesh that is itself a body is taken as its convex hull.
-pub fn collider(solid: &Solid) -> Option<SharedShape> {
+/// What bodies hit.
+pub fn collider(scene: &Scene, solid: &Solid) -> Option<SharedShape> {
     let outer = |inset: f64| match &solid.shape.geometry {
         Geometry::Box { half_size } => {
             let half = vector(half_size.add_scalar(-inset));
@@ -45,15 +47,17 @@ pub fn collider(solid: &Solid) -> Option<SharedShape> {
         Geometry::Cylinder { radius, half_height } => {
             Some(SharedShape::cylinder((half_height - inset) as f32, (radius - inset) as f32))
         }
-        Geometry::Mesh(mesh) => {
-            let points: Vec<Vector> = mesh.vertices.iter().copied().map(Vector::from).collect();
-            match solid.density {
-                Some(_) => SharedShape::convex_hull(&points),
-                None => SharedShape::trimesh(points, mesh.triangles.clone()).ok(),
-            }
-        }
+        Geometry::Mesh(mesh) => mesh.collider(solid.is_body()),
     };
-    let Some(thickness) = solid.hollow.filter(|_| solid.density.is_none()) else {
+    // An empty body is better met as a full one, which nothing can get into by mistake.
+    let holds = |other: &Solid| {
+        let own =
+            solid.shape.pose.inverse_transform_point(&other.shape.pose.translation.vector.into());
+        !std::ptr::eq(other, solid) && solid.shape.geometry.distance(own.coords) < 0.0
+    };
+    let Some(thickness) =
+        solid.hollow.filter(|_| !solid.is_body() || scene.solids.iter().any(holds))
+    else {
         return outer(0.0);
     };
 
@@ -102,9 +106,21 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: 
             let builder = body.map_or_else(RigidBodyBuilder::kinematic_velocity_based, rigid_body);
             let placed = builder
                 .pose(to_pose(state.pose))
-                .linvel(vector(state.velocity))
-                .angvel(vector(state.spin));
-            let handle = world.insert_body(placed.can_sleep(false));
+                .linvel(vector(state.velocity + dt * state.support[0]))
+                .angvel(vector(state.spin + dt * state.support[1]));
+            // Triangles have no inside to push a body out of, so they must see it coming.
+            let is_surface = collider.is_some_and(|shape| shape.as_trimesh().is_some());
+            let foresight = if is_surface && body.is_some() { 2.0 * spacing as f32 } else { 0.0 };
+            let handle = world.insert_body(placed.can_sleep(false).soft_ccd_prediction(foresight));
+            // What a contact or a rope steadily holds against acts all through the step. As one blow at
+            // its start, it would make a body at rest seem to move.
+            if let Some(body) = body {
+                world.bodies[handle].add_force(vector(-body.mass() * state.support[0]), true);
+                world.bodies[handle].add_torque(
+                    vector(-body.inertia(state.pose.rotation) * state.support[1]),
+                    true,
+                );
+            }
             if let Some(shape) = collider {
                 let collider =
                     ColliderBuilder::new((*shape).clone()).density(0.0).friction(FRICTION);
@@ -114,6 +130,7 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: 
         })
         .collect();
 
+    joints::add(&mut world, scene, &handles);
     for _ in 0..substeps {
         world.step();
     }
@@ -125,25 +142,4 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: 
         solid.state.velocity = from_vector(moved.linvel());
         solid.state.spin = from_vector(moved.angvel());
     }
-}
-
-fn vector(v: Vec3) -> Vector {
-    Vector::from_array(v.cast().into())
-}
-
-fn from_vector(v: Vector) -> Vec3 {
-    v.to_array().map(f64::from).into()
-}
-
-fn to_pose(pose: Isometry3<f64>) -> Pose {
-    Pose::from_parts(
-        vector(pose.translation.vector),
-        Rotation::from_array(pose.rotation.coords.cast().into()),
-    )
-}
-
-fn from_pose(pose: &Pose) -> Isometry3<f64> {
-    let rotation =
-        UnitQuaternion::new_normalize(Quaternion::from(pose.rotation.to_array().map(f64::from)));
-    Isometry3::from_parts(from_vector(pose.translation).into(), rotation)
 }

@@ -2,8 +2,9 @@
 
 mod bodies;
 mod contacts;
-mod mass;
+mod joints;
 mod motion;
+mod rapier;
 mod set;
 mod table;
 

@@ -3,7 +3,7 @@
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{Solid, Vec3};
+use crate::scene::{Hinge, Solid, Vec3};
 use crate::sim::tank::{advance_phase, swing};
 
 /// Where a solid is and how it moves.
@@ -37,7 +37,7 @@ impl SolidState {
 
     /// Goes on by `dt`, unless it is a body, which has been moved already.
     pub fn advance(&mut self, solid: &Solid, dt: f64) {
-        if solid.density.is_none() {
+        if !solid.is_body() {
             self.phase = advance_phase(solid.oscillate, self.phase, dt);
             if self.spin != Vec3::zeros() {
                 self.pose.rotation = UnitQuaternion::new(self.spin * dt) * self.pose.rotation;
@@ -49,14 +49,18 @@ impl SolidState {
 
     /// Takes on whatever motion the scene dictates.
     pub fn obey(&mut self, solid: &Solid) {
-        match (solid.density, solid.axle) {
-            (Some(_), None) => {}
-            (Some(_), Some(axle)) => {
-                self.pose.translation = solid.shape.pose.translation;
+        match solid.joint() {
+            None if solid.is_body() => {}
+            Some(Hinge { point, axis, .. }) => {
+                let first = solid.shape.pose;
+                let arm = self.pose.rotation
+                    * first.rotation.inverse()
+                    * (first.translation.vector - point);
+                self.pose.translation.vector = point + arm;
                 self.velocity = Vec3::zeros();
-                self.spin = axle * self.spin.dot(&axle) / axle.norm_squared();
+                self.spin = axis * self.spin.dot(&axis) / axis.norm_squared();
             }
-            (None, _) => {
+            None => {
                 let [shift, velocity, _] = swing(solid.oscillate, self.phase);
                 self.pose.translation.vector = solid.shape.pose.translation.vector + shift;
                 self.velocity = velocity;

@@ -80,6 +80,8 @@ pub struct Solids {
     old_states: Vec<SolidState>,
     /// The body that the pointer carries, and where to.
     pub held: Option<(usize, Vec3)>,
+    /// The fluid's force on each body in the last step, and its moment about the tank's origin.
+    pub loads: Vec<Option<[Vec3; 2]>>,
     bodies: Vec<Option<Body>>,
     colliders: Vec<Option<SharedShape>>,
     table: SolidTable,
@@ -95,11 +97,12 @@ impl Solids {
                 .map(|density| Body::new(scene, solid, density))
         }));
         let has_bodies = bodies.iter().any(Option::is_some);
-        let collider = |solid| has_bodies.then(|| contacts::collider(solid))?;
+        let collider = |solid| has_bodies.then(|| contacts::collider(scene, solid))?;
         Ok(Self {
             states: Vec::new(),
             old_states: Vec::new(),
             held: None,
+            loads: Vec::new(),
             bodies,
             colliders: scene.solids.iter().map(collider).collect(),
             table: SolidTable::new(queue, scene, units)?,
@@ -127,6 +130,7 @@ impl Solids {
     pub fn load(&mut self, queue: &Queue, saved: &SavedSolids) -> Result<()> {
         let sums = Vec::from_iter(saved.impulses.as_flattened().iter().copied().map(Sum::of));
         queue.write(&self.impulses, 0, &sums)?;
+        self.loads = vec![None; saved.states.len()];
         (self.states, self.old_states) = (saved.states.clone(), saved.states.clone());
         self.table.upload(queue, &self.bodies, &self.states, &self.states)
     }
@@ -202,7 +206,11 @@ impl Solids {
             if let Some(body) = &self.bodies[index] {
                 let [linear, angular] =
                     [0, 3].map(|first| Vec3::from_row_slice(&impulses[index][first..][..3]));
-                body.kick(state, linear * units.force(), angular * units.energy());
+                let (linear, angular) = (linear * units.force(), angular * units.energy());
+                let pivot = state.pose.transform_point(&body.pivot.into()).coords;
+                self.loads[index] =
+                    Some([linear, angular + pivot.cross(&linear)].map(|impulse| impulse / dt));
+                body.kick(state, linear, angular);
                 self.drive(index, state, scene, tank, dt);
             }
         }

@@ -1,5 +1,7 @@
 //! Solids and drains as the kernels see them.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use nalgebra::Isometry3;
 
@@ -7,7 +9,8 @@ use super::bodies::Body;
 use super::motion::SolidState;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4};
-use crate::scene::{Geometry, Scene, Shape, Vec3};
+use crate::scene::{DistanceField, Geometry, Scene, Vec3};
+use crate::sim::geometry::Surface;
 use crate::sim::layout::{self, SHAPE_BOX, SHAPE_CYLINDER, SHAPE_FIELD, SHAPE_SPHERE};
 use crate::sim::units::Units;
 
@@ -22,13 +25,16 @@ pub struct SolidTable {
 
 impl SolidTable {
     pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
-        let mut samples = Vec::new();
-        let shapes = (scene.solids.iter().map(|solid| (&solid.shape, solid.hollow)))
-            .chain(scene.drains.iter().map(|drain| (drain, None)));
-        let entries: Vec<_> =
-            shapes.map(|(shape, shell)| entry(shape, shell, units, &mut samples)).collect();
-        let (table, fields) = (queue.upload(&entries)?, queue.upload(&samples)?);
-        Ok(Self { units, entries, table, fields })
+        let solids =
+            (0..scene.solids.len()).map(|index| Surface::of_solid(scene, index, units.length));
+        let drains = scene.drains.iter().map(|drain| Surface::of_volume(drain, units.length));
+        let mut stored = Vec::new();
+        let entries = Vec::from_iter(solids.chain(drains).map(|it| entry(&it, units, &mut stored)));
+        let fields = Buffer::new(queue.context(), end_of(&stored))?;
+        for (field, first) in &stored {
+            queue.write(&fields, *first, &field.values)?;
+        }
+        Ok(Self { units, table: queue.upload(&entries)?, entries, fields })
     }
 
     /// Tells the device where the solids were when the step began, and where they are.
@@ -61,7 +67,7 @@ impl SolidTable {
                 [entry.inverse_inertia_x, entry.inverse_inertia_y, entry.inverse_inertia_z] =
                     inverse_inertia.data.0.map(|column| Vec3::from(column).into());
                 entry.centre =
-                    (now.pose.transform_point(&body.pivot().into()).coords / units.length).into();
+                    (now.pose.transform_point(&body.pivot.into()).coords / units.length).into();
                 entry.is_body = 1;
                 entry.inverse_mass = (body.inverse_mass() * units.mass()) as f32;
                 // However small a body is, about four particles push on a side of it.
@@ -92,8 +98,19 @@ fn device_pose(pose: Isometry3<f64>, units: Units) -> (Float4, Float4) {
     ((pose.translation.vector / units.length).into(), Float4(pose.rotation.coords.cast().into()))
 }
 
-/// A shape at rest. A mesh's distance field is appended to `samples`.
-fn entry(shape: &Shape, shell: Option<f64>, units: Units, samples: &mut Vec<f32>) -> layout::Solid {
+/// Distance fields, each with the index of its first value.
+type Stored = Vec<(Arc<DistanceField>, usize)>;
+
+fn end_of(stored: &Stored) -> usize {
+    stored.last().map_or(0, |(field, first)| first + field.values.len())
+}
+
+/// A shape at rest. A mesh's distance field is added to those `stored`, unless it is there.
+fn entry(
+    Surface { shape, shell, field }: &Surface,
+    units: Units,
+    stored: &mut Stored,
+) -> layout::Solid {
     let (origin, rotation) = device_pose(shape.pose, units);
     let mut entry = layout::Solid { origin, rotation, ..Default::default() };
     let (low, high) = shape.geometry.bounds();
@@ -106,17 +123,18 @@ fn entry(shape: &Shape, shell: Option<f64>, units: Units, samples: &mut Vec<f32>
             SHAPE_SPHERE
         }
         Geometry::Cylinder { .. } => SHAPE_CYLINDER,
-        Geometry::Mesh(mesh) => {
-            let field = mesh.field();
-            let [x, y, z] = field.size.map(|count| count as i32);
-            entry.field_size = Int4([x, y, z, samples.len() as i32]);
-            entry.field_origin =
-                Float4::new(field.origin / units.length, field.cell / units.length);
-            samples.extend(field.values.iter().map(|distance| distance / units.length as f32));
-            reach += 2.0 * field.cell;
-            SHAPE_FIELD
-        }
+        Geometry::Mesh(_) => SHAPE_FIELD,
     };
+    if let Some(field) = field {
+        let known =
+            stored.iter().find(|(known, _)| Arc::ptr_eq(known, field)).map(|(_, first)| *first);
+        let first = known.unwrap_or_else(|| end_of(stored));
+        stored.extend(known.is_none().then(|| (field.clone(), first)));
+        let [x, y, z] = field.size.map(|count| count as i32);
+        entry.field_size = Int4([x, y, z, first as i32]);
+        entry.field_origin = Float4::new(field.origin / units.length, field.cell / units.length);
+        reach += 2.0 * field.cell;
+    }
     entry.reach = (reach / units.length) as f32;
     entry
 }

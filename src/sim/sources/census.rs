@@ -1,8 +1,9 @@
 //! How many particles a scene will have.
 
-use super::fill::{bounds_in_tank, is_upright_box, whole_spacings};
-use crate::scene::{Emitter, Scene, Shape, Vec3};
-use crate::sim::geometry::{grid_points, shape_distance, solid_distance};
+use super::lattice::{Lattice, bounds_in_tank, enough_layers, is_upright_box, whole_layers};
+use super::room::{Room, Volume};
+use crate::scene::{Emitter, Scene, Vec3, grid_points};
+use crate::sim::geometry::Walls;
 
 /// Emitters that never stop may fill this much of the tank.
 pub const DEFAULT_FILL: f64 = 0.4;
@@ -36,8 +37,7 @@ struct Block {
 
 impl Census {
     pub fn of(scene: &Scene) -> Self {
-        let blocks = (0..scene.fluids.len()).map(|index| Block::of(scene, index)).collect();
-        let mut census = Self { blocks, emitted: 0.0 };
+        let mut census = Self { blocks: Block::all(scene), emitted: 0.0 };
         let delivered: f64 = (scene.emitters.iter())
             .map(|emitter| {
                 let duration =
@@ -70,6 +70,18 @@ impl Census {
         self.blocks.iter().map(|block| block.count(spacing)).sum()
     }
 
+    /// How many of those are not in whole layers.
+    pub fn left_over(&self, spacing: f64) -> f64 {
+        let spare = |block: &Block| {
+            (block.size / spacing).product() - whole_layers(block.size, spacing).product()
+        };
+        self.blocks
+            .iter()
+            .filter(|block| block.is_layered)
+            .map(|block| block.share * spare(block))
+            .sum()
+    }
+
     pub fn emitted(&self, spacing: f64) -> f64 {
         (self.emitted / spacing.powi(3)).ceil()
     }
@@ -80,23 +92,32 @@ impl Census {
 }
 
 impl Block {
-    fn of(scene: &Scene, index: usize) -> Self {
+    fn all(scene: &Scene) -> Vec<Self> {
         const SAMPLES: usize = 24;
-        let shape = &scene.fluids[index].shape;
-        let (low, high) = bounds_in_tank(scene, shape);
-        let holds = |shape: &Shape, point| shape_distance(shape, point) <= 0.0;
-        let own = grid_points(low, (high - low) / SAMPLES as f64, [SAMPLES; 3]).filter(|&point| {
-            holds(shape, point)
-                && scene.solids.iter().all(|solid| solid_distance(solid, point) > 0.0)
-                && !scene.fluids[..index].iter().any(|earlier| holds(&earlier.shape, point))
-        });
-        let share = own.count() as f64 / SAMPLES.pow(3) as f64;
-        Self { size: high - low, share, is_layered: is_upright_box(shape) }
+        /// About how many nodes a fill is tried on.
+        const NODES: f64 = 40_000.0;
+        let (walls, mut earlier, mut blocks) =
+            (Walls::of(scene, f64::INFINITY, |_| true), Vec::new(), Vec::new());
+        for fluid in &scene.fluids {
+            let (low, high) = bounds_in_tank(scene, fluid);
+            let size = high - low;
+            let pitch =
+                (size.product() / NODES).cbrt().max(size.max() / NODES.sqrt()).min(size.min());
+            let (lattice, _) =
+                Lattice::covering(scene, fluid, pitch.max(size.max() / 1000.0).max(1e-9));
+            let own = Volume::new(scene, fluid, lattice, &walls, f64::INFINITY);
+            let room = Room { tank: scene.tank.size, walls: &walls, own: &own, earlier: &earlier };
+            let samples = grid_points(low, size / SAMPLES as f64, [SAMPLES; 3]);
+            let share = samples.filter(|&point| room.depth(point) > 0.0).count() as f64
+                / SAMPLES.pow(3) as f64;
+            blocks.push(Self { size, share, is_layered: is_upright_box(fluid) });
+            earlier.push(own);
+        }
+        blocks
     }
 
     fn count(&self, spacing: f64) -> f64 {
-        let layers =
-            |side| if self.is_layered { whole_spacings(side, spacing) } else { side / spacing };
-        self.share * self.size.map(layers).product()
+        let whole = enough_layers(self.size, spacing).filter(|_| self.is_layered);
+        self.share * whole.unwrap_or(self.size / spacing).product()
     }
 }

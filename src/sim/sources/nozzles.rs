@@ -4,14 +4,27 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::compute::{Buffer, Queue};
-use crate::launch::Float4;
+use crate::launch::{Float4, arguments};
 use crate::scene::{Emitter, Opening, Scene, Vec3};
+use crate::sim::geometry::Walls;
 use crate::sim::layout::{self, Layer};
 use crate::sim::sections::check_range;
 use crate::sim::units::Units;
 
 /// How far the pipe reaches past the outermost particles of a layer, in spacings.
 const RIM: f64 = 0.2;
+/// A nozzle is set in a wall that is between these distances along its axis, in spacings. Fluid that
+/// got into so small a gap behind it would be crushed.
+const WALL_SPAN: [f64; 2] = [1.5, -2.5];
+/// The layers until a nozzle is first checked for being blocked, and between later checks.
+const CHECKED_AFTER: [u32; 2] = [4, 24];
+/// The share of its particles that a nozzle may lose without a word.
+const MOST_REFUSED: f64 = 0.1;
+
+arguments! {
+    /// The offsets of a layer's particles from its nozzle's centre, and a count of those with no room.
+    Sites { sites: [Float4], refused: [u32] }
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SavedSources {
@@ -46,7 +59,12 @@ pub struct Nozzles {
 
 impl Nozzles {
     pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
-        let nozzles = scene.emitters.iter().map(|emitter| Nozzle::new(queue, emitter, units));
+        let walls =
+            Walls::of(scene, units.length, |solid| !solid.is_body() && !scene.emitters.is_empty());
+        let nozzle = |emitter| {
+            Nozzle::new(queue, emitter, wall_behind(scene, &walls, emitter, units), units)
+        };
+        let nozzles = scene.emitters.iter().map(nozzle);
         Ok(Self {
             nozzles: nozzles.collect::<Result<_>>()?,
             saved: SavedSources::default(),
@@ -61,11 +79,16 @@ impl Nozzles {
     }
 
     /// Those that run in the next `dt`, if there are `free` slots.
-    pub fn running(&self, time: f64, dt: f64, free: usize) -> impl Iterator<Item = layout::Nozzle> {
+    pub fn running(
+        &self,
+        time: f64,
+        dt: f64,
+        free: usize,
+    ) -> impl Iterator<Item = (layout::Nozzle, &Buffer<Float4>)> {
         let runs = move |nozzle: &&Nozzle| {
             nozzle.open_time(time, dt) > 0.0 && nozzle.sites.len() <= free && nozzle.speed > 0.0
         };
-        self.nozzles.iter().filter(runs).map(|nozzle| nozzle.device)
+        self.nozzles.iter().filter(runs).map(|nozzle| (nozzle.device, &nozzle.sites))
     }
 
     /// The layers that leave in the next `dt` and fit the `free` slots, each with its nozzle's index.
@@ -77,7 +100,7 @@ impl Nozzles {
     ) -> Vec<(usize, Layer)> {
         let mut layers = Vec::new();
         self.are_waiting = false;
-        for (index, nozzle) in self.nozzles.iter().enumerate() {
+        for (index, nozzle) in self.nozzles.iter_mut().enumerate() {
             let (open, count) = (nozzle.open_time(time, dt), nozzle.sites.len());
             let travel = &mut self.saved.nozzle_travel[index];
             *travel += nozzle.speed * open;
@@ -99,14 +122,45 @@ impl Nozzles {
                 free.start += count;
                 self.saved.next_id = self.saved.next_id.wrapping_add(layer.count);
                 *travel -= nozzle.pitch;
+                nozzle.unchecked += 1;
             }
         }
         layers
     }
 
-    /// The offsets of a layer's particles from its nozzle's centre.
-    pub fn sites(&self, index: usize) -> &Buffer<Float4> {
-        &self.nozzles[index].sites
+    pub fn sites(&self, index: usize) -> Sites<'_> {
+        let Nozzle { sites, refused, .. } = &self.nozzles[index];
+        Sites { sites, refused }
+    }
+
+    #[cfg(test)]
+    pub fn blocked(&self) -> Vec<usize> {
+        (0..self.nozzles.len())
+            .filter(|&index| self.nozzles[index].checked_after == u32::MAX)
+            .collect()
+    }
+
+    /// Once for each, after its layers have been emitted.
+    pub fn warn_if_blocked(&mut self, queue: &Queue) -> Result<()> {
+        let due =
+            self.nozzles.iter_mut().enumerate().filter(|(_, it)| it.unchecked >= it.checked_after);
+        for (index, nozzle) in due {
+            // Water that was there first can take the place of one layer.
+            let refused =
+                f64::from(queue.read(&nozzle.refused, 0, 1)?[0]) / nozzle.sites.len() as f64;
+            let share = (refused - 1.0) / f64::from(nozzle.unchecked - 1);
+            queue.clear(&nozzle.refused)?;
+            (nozzle.unchecked, nozzle.checked_after) = (0, CHECKED_AFTER[1]);
+            if share > MOST_REFUSED {
+                nozzle.checked_after = u32::MAX;
+                tracing::warn!(
+                    "`emitter.{index}` is blocked, and loses {:.0} % of its flow: its opening is in a \
+                     solid, faces one, or is past the tank's side",
+                    100.0 * share
+                );
+            }
+        }
+        Ok(())
     }
 }
 
@@ -119,10 +173,37 @@ struct Nozzle {
     pitch: f64,
     /// In spacings a second.
     speed: f64,
+    refused: Buffer<u32>,
+    /// The layers since `refused` was cleared, and how many it takes until it is read.
+    unchecked: u32,
+    checked_after: u32,
+}
+
+/// Where the nozzle's axis meets a wall that it stands on.
+fn wall_behind(scene: &Scene, walls: &Walls, emitter: &Emitter, units: Units) -> Option<Vec3> {
+    const STEP: f64 = 0.02;
+    let is_clear = |point: &Vec3| {
+        let in_tank = |side: usize| match side % 2 {
+            0 => point[side / 2] > 0.0,
+            _ => point[side / 2] < scene.tank.size[side / 2],
+        };
+        (0..6).all(|side| scene.tank.open[side] || in_tank(side))
+            && walls.distance(*point) > STEP * units.length
+    };
+    let ([ahead, behind], along) = (WALL_SPAN, emitter.direction * units.length);
+    let steps = ((ahead - behind) / STEP) as usize;
+    let points =
+        (0..=steps).map(|step| emitter.position + (ahead - (step as f64 + 0.5) * STEP) * along);
+    points
+        .take_while(is_clear)
+        .enumerate()
+        .last()
+        .filter(|(step, _)| *step < steps)
+        .map(|(_, point)| point)
 }
 
 impl Nozzle {
-    fn new(queue: &Queue, emitter: &Emitter, units: Units) -> Result<Self> {
+    fn new(queue: &Queue, emitter: &Emitter, wall: Option<Vec3>, units: Units) -> Result<Self> {
         let level = Vec3::y().cross(&emitter.direction).try_normalize(1e-6).unwrap_or(Vec3::x());
         let upright = emitter.direction.cross(&level);
         let (width, height) = match emitter.opening {
@@ -142,13 +223,14 @@ impl Nozzle {
         };
         let speed = emitter.speed / units.length;
         let device = layout::Nozzle {
-            centre: (emitter.position / units.length).into(),
+            centre: (wall.unwrap_or(emitter.position) / units.length).into(),
             velocity: (emitter.direction * speed).into(),
             width: Float4::new(level, rim(|[u, _]| *u)),
             height: Float4::new(upright, rim(|[_, v]| *v)),
             is_round: is_round.into(),
             material: emitter.material as f32,
-            ..Default::default()
+            is_on_wall: wall.is_some().into(),
+            flux: (area * speed / sites.len() as f64) as f32,
         };
         Ok(Self {
             emitter: emitter.clone(),
@@ -156,6 +238,9 @@ impl Nozzle {
             pitch: sites.len() as f64 / area,
             sites: queue.upload(&sites)?,
             speed,
+            refused: queue.upload(&[0])?,
+            unchecked: 0,
+            checked_after: CHECKED_AFTER[0],
         })
     }
 

@@ -19,6 +19,7 @@ use crate::sim::particles::{
 use crate::sim::sections::{Sections, check_range};
 use crate::sim::solids::Obstacles;
 use crate::sim::solver::{Method, Solution, Solver, Step, Workload};
+use crate::sim::sources::Sites;
 
 kernels! {
     SNAPSHOT in "sph/snapshot.cl";
@@ -29,7 +30,7 @@ kernels! {
     NOZZLES_AND_PROBES in "sph/nozzles.cl", "sph/force.cl";
     Advection steer_in_pipe { nozzle: Nozzle, status: [Status], position: [Float4], velocity: [Float4] }
     Advection emit_layer {
-        world: World, obstacles: (Obstacles), layer: Layer, sites: [Float4], cell_start: [u32],
+        world: World, obstacles: (Obstacles), layer: Layer, sites: (Sites), cell_start: [u32],
         fields: (FieldArguments), new_velocity: [Float4], neighbour_count: [u32], densities: [Density],
     }
     Outputs sum_force { fluid: (Readout), materials: [Float4], obstacles: (Obstacles), solid: u32, scale: f32 }
@@ -149,7 +150,7 @@ impl Solver for SphSolver {
         particles: &Particles,
         solution: &Solution,
         layer: Layer,
-        sites: &Buffer<Float4>,
+        sites: Sites,
     ) -> Result<()> {
         let Pass { around, walls, densities, .. } = self.neighbours.pass(step, particles);
         let launch = emit_layer {
@@ -163,7 +164,7 @@ impl Solver for SphSolver {
             neighbour_count: around.neighbour_count,
             densities,
         };
-        step.launcher.run(sites.len(), launch)
+        step.launcher.run(layer.count as usize, launch)
     }
 
     fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64> {
@@ -244,5 +245,6 @@ fn steer_in_pipes(pass: &Pass, velocity: &Buffer<Float4>) -> Result<()> {
         (pass.around, pass.step.environment);
     let free = pass.particles.free_slots().len();
     let mut running = environment.nozzles.running(environment.clock.time(), pass.step.dt, free);
-    running.try_for_each(|nozzle| pass.run(steer_in_pipe { nozzle, status, position, velocity }))
+    running
+        .try_for_each(|(nozzle, _)| pass.run(steer_in_pipe { nozzle, status, position, velocity }))
 }

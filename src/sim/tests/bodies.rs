@@ -84,9 +84,7 @@ fn water_does_not_get_into_a_thin_shell_that_lands_on_it(method: Method) {
         ..simulation.scene().solids[0].shape.clone()
     };
     assert_near("height", height(&mut simulation), 0.1, 0.03);
-    assert!(
-        particles.iter().all(|particle| geometry::shape_distance(&shape, particle.place()) > 0.0)
-    );
+    assert!(particles.iter().all(|particle| shape_distance(&shape, particle.place()) > 0.0));
 }
 
 fn momentum_is_kept_between_fluid_and_body(method: Method) {

@@ -88,13 +88,7 @@ fn edits_keep_the_water_and_do_not_throw_it_about(method: Method) {
         assert!(fastest < 0.5, "edit {index} stirred the water to {fastest} m/s");
         let particles = simulation.now();
         assert_eq!(particles.len(), 1200);
-        for solid in &simulation.scene().solids {
-            assert!(
-                particles
-                    .iter()
-                    .all(|particle| geometry::solid_distance(solid, particle.place()) > 0.0)
-            );
-        }
+        assert_eq!(simulation.trespassers(), []);
     }
 }
 

@@ -40,6 +40,74 @@ fn so_does_one_under_water(method: Method) {
     );
 }
 
+fn so_does_one_on_a_wall_the_floor_the_lid_or_a_solid(method: Method) {
+    for (position, direction, speed) in [
+        ("0, 0.3, 0.06", "1, 0, 0", 0.33),
+        ("0, 0.3, 0.06", "1, 0, 0", 2.0),
+        ("0.2, 0, 0.06", "0, 1, 0", 1.0),
+        ("0.2, 0.6, 0.06", "0, -1, 0", 0.5),
+        ("0.5, 0.3, 0.06", "-1, 0, 0", 1.0),
+    ] {
+        let mut simulation = start(method, &format!(
+            "spacing = 0.02
+            tank.size = [0.6, 0.6, 0.12]
+            solid = [{{ box = {{ min = [0.5, 0, 0], max = [0.6, 0.6, 0.12] }} }}]
+            emitter = [{{ position = [{position}], direction = [{direction}], width = 0.08, height = 0.08, speed = {speed} }}]"
+        ));
+        let seconds = 0.4 / speed;
+        simulation.run_to(seconds);
+        assert_near(position, simulation.volume(), 0.08 * 0.08 * 0.4, 0.051);
+        assert_eq!(simulation.environment.nozzles.blocked(), [0; 0]);
+    }
+}
+
+fn a_drowned_one_near_a_wall_backs_water_up_behind_a_gate(method: Method) {
+    let mut simulation = start(
+        method,
+        "spacing = 0.02
+        tank = { size = [0.6, 0.5, 0.08], open = ['+x'] }
+        fluid = [{ box = { min = [0, 0, 0], max = [0.4, 0.12, 0.08] } }]
+        solid = [{ box = { min = [0.4, 0.06, -0.1], max = [0.46, 0.6, 0.2] } }]
+        emitter = [{ position = [0.02, 0.06, 0.04], direction = [1, 0, 0], width = 0.08, height = 0.12, speed = 0.7 }]",
+    );
+    simulation.run_to(2.5);
+    let level = simulation.scalar(Measure::Height { x: 0.2, z: 0.04 });
+    // A jet of 0.6 to 1 times the gate's opening takes these heads.
+    assert!((0.16..0.34).contains(&level), "the level is {level} m");
+    assert_eq!(
+        (simulation.stats().inaccuracy, simulation.environment.nozzles.blocked()),
+        (None, vec![])
+    );
+}
+
+fn one_that_is_narrower_than_a_particle_makes_a_puddle(method: Method) {
+    let mut simulation = start(
+        method,
+        "spacing = 0.05
+        tank.size = [1, 0.8, 0.4]
+        emitter = [{ position = [0.5, 0.6, 0.2], diameter = 0.03 }]",
+    );
+    let particles = simulation.run_to(5.0);
+    assert_near("volume", simulation.volume(), FRAC_PI_4 * 0.03 * 0.03 * 2.0 * 5.0, 0.03);
+    assert!(particles.iter().filter(|it| it.place().y > 0.1).count() <= 4);
+}
+
+fn one_that_is_blocked_says_so(method: Method) {
+    let mut simulation = start(
+        method,
+        "spacing = 0.02
+        tank.size = [0.6, 0.6, 0.2]
+        solid = [{ box = { min = [0.3, 0, 0], max = [0.6, 0.6, 0.2] } }]
+        emitter = [
+            { position = [0.1, 0.5, 0.1], diameter = 0.06 },
+            { position = [0.4, 0.5, 0.1], diameter = 0.06 },
+            { position = [0, 0.2, 0.1], direction = [-1, 0, 0], diameter = 0.06 },
+        ]",
+    );
+    simulation.run_to(0.1);
+    assert_eq!(simulation.environment.nozzles.blocked(), [1, 2]);
+}
+
 const TAP: &str = "spacing = 0.03
     emitter = [{ position = [0.2, 0.7, 0.2], speed = 2, diameter = 0.12 }]
     tank.size = [0.4, 0.8, 0.4]
@@ -73,6 +141,10 @@ fn what_leaves_is_removed_and_its_slot_reused_under_a_new_id(method: Method) {
 with_both_solvers! {
     an_emitter_delivers_area_times_speed_between_its_start_and_stop
     so_does_one_under_water
+    so_does_one_on_a_wall_the_floor_the_lid_or_a_solid
+    a_drowned_one_near_a_wall_backs_water_up_behind_a_gate
+    one_that_is_narrower_than_a_particle_makes_a_puddle
+    one_that_is_blocked_says_so
     at_capacity_an_emitter_waits_and_says_so
     what_leaves_is_removed_and_its_slot_reused_under_a_new_id
 }

@@ -19,17 +19,21 @@ macro_rules! with_both_solvers {
 mod bodies;
 mod editing;
 mod emitters;
+mod filling;
 mod forces;
+mod joints;
 mod materials;
+mod meshes;
 mod parts;
 mod races;
 mod scenes;
 mod solids;
 mod water;
 
+use super::geometry::Surface;
 use super::*;
 use crate::compute::{Context, Device};
-use crate::scene::{Measure, Method, Scene, Shape, Vec3};
+use crate::scene::{Measure, Method, Model, Models, Scene, SceneFile, Shape, Vec3};
 
 pub const G: f64 = 9.81;
 
@@ -51,7 +55,47 @@ pub fn start(method: Method, text: &str) -> Simulation {
     Simulation::new(&context(), &scene_for(method, text), &Code::default()).unwrap()
 }
 
+/// With files, each by its name and its text.
+pub fn scene_with(method: Method, text: &str, files: &[(&str, &str)]) -> Scene {
+    let mut models = Models::default();
+    for (name, text) in files {
+        let extension = name.rsplit('.').next().unwrap();
+        models
+            .insert((*name).into(), Model::read(name, extension, text.as_bytes()).unwrap().into());
+    }
+    let mut scene = SceneFile::from_text("scene", text, &mut models, &[]).unwrap().scene;
+    scene.solver.method = method;
+    scene
+}
+
+pub fn start_with(method: Method, text: &str, files: &[(&str, &str)]) -> Simulation {
+    Simulation::new(&context(), &scene_with(method, text, files), &Code::default()).unwrap()
+}
+
+pub fn shape_distance(shape: &Shape, point: Vec3) -> f64 {
+    shape.geometry.distance(shape.pose.inverse_transform_point(&point.into()).coords)
+}
+
 impl Simulation {
+    pub fn volume(&mut self) -> f64 {
+        self.now().len() as f64 * self.spacing().powi(3)
+    }
+
+    pub fn solid(&self, index: usize) -> saved::SolidState {
+        self.environment.solids.states[index]
+    }
+
+    /// The mean of the fluid's force on a solid, from now to `end`.
+    pub fn mean_force(&mut self, solid: usize, end: f64) -> Vec3 {
+        let read = |it: &mut Self| it.measure(&Measure::Force { solid }).unwrap();
+        let forces =
+            Vec::from_iter(self.watch(end, read).into_iter().map(|(_, reading)| match reading {
+                Reading::Vector(force) => force,
+                _ => panic!("not a vector"),
+            }));
+        forces.iter().sum::<Vec3>() / forces.len() as f64
+    }
+
     pub fn run_to(&mut self, time: f64) -> Vec<Particle> {
         while self.time() < time {
             self.step().unwrap();
@@ -83,14 +127,10 @@ impl Simulation {
     /// Where a particle is inside a solid: that solid's index, the place, and the depth in spacings.
     pub fn trespassers(&mut self) -> Vec<(usize, Vec3, f64)> {
         let (particles, mut found) = (self.now(), Vec::new());
-        for (index, (solid, state)) in
-            self.scene().solids.iter().zip(&self.environment.solids.states).enumerate()
-        {
-            let shape = Shape { pose: state.pose, ..solid.shape.clone() };
-            let depth = |place| {
-                -geometry::shell_distance(solid, geometry::shape_distance(&shape, place))
-                    / self.spacing()
-            };
+        for (index, state) in self.environment.solids.states.iter().enumerate() {
+            let mut surface = Surface::of_solid(self.scene(), index, self.spacing());
+            surface.shape.pose = state.pose;
+            let depth = |place| -surface.distance(place) / self.spacing();
             let depths =
                 particles.iter().map(|particle| (index, particle.place(), depth(particle.place())));
             found.extend(depths.filter(|(.., depth)| *depth > 0.0));

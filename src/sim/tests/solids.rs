@@ -1,44 +1,6 @@
 //! Solids that the fluid can't move, and the tank's own sides and motion.
 
 use super::*;
-use crate::sim::geometry::{shape_distance, solid_distance};
-
-#[test]
-fn fluid_is_never_born_inside_a_solid_or_other_fluid() {
-    let mut simulation = start(Method::Flip,
-        "spacing = 0.04
-        tank.size = [1, 1, 1]
-        fluid = [
-            { box = { min = [-1, 0, 0.01], max = [0.53, 0.41, 1] } },
-            { sphere = { center = [0.5, 0.4, 0.5], radius = 0.25 } },
-            { cylinder = { center = [0.7, 0.4, 0.5], radius = 0.15, height = 0.6, rotation = [30, 0, 0] } },
-            { box = { min = [0.45, 0.13, 0.1], max = [0.95, 0.5, 0.45] } },
-            { mesh = { file = 'builtin:duck', position = [0.5, 0.7, 0.5], fit = 0.6 } },
-        ]
-        solid = [
-            { box = { center = [0.3, 0, 0.5], size = [0.2, 0.6, 3], rotation = [0, 20, 0] } },
-            { mesh = { file = 'builtin:ring', position = [0.6, 0.3, 0.5], fit = 0.6 } },
-        ]",
-    );
-    let (particles, scene) = (simulation.now(), simulation.scene());
-    for (index, particle) in particles.iter().enumerate() {
-        assert!(scene.solids.iter().all(|solid| solid_distance(solid, particle.place()) > 0.0199));
-        assert!(
-            particles[..index]
-                .iter()
-                .all(|other| (other.place() - particle.place()).norm() > 0.0399)
-        );
-    }
-    for fluid in &scene.fluids {
-        assert!(
-            particles
-                .iter()
-                .filter(|particle| shape_distance(&fluid.shape, particle.place()) < 0.0)
-                .count()
-                > 200
-        );
-    }
-}
 
 fn nothing_passes_a_thin_wall_or_a_corner_at_any_speed(method: Method) {
     // The fixed step carries the fluid up to 50 spacings, at two sheets that meet in a wedge.
@@ -175,7 +137,32 @@ fn free_fluid_moves_straight_through_the_room_while_the_tank_shakes_and_rocks(me
     assert!((b - a).norm() > 0.1 && ((c - b) - (b - a)).norm() < 0.002, "{a} {b} {c}");
 }
 
+fn a_gauge_reads_its_own_side_right_beside_a_wall_or_a_pier(method: Method) {
+    let mut simulation = start(
+        method,
+        "spacing = 0.025
+        tank.size = [0.8, 0.6, 0.3]
+        fluid = [{ fill = { from = [0, 0, 0], level = 0.4 } }, { fill = { from = [0.8, 0, 0], level = 0.2 } }]
+        solid = [
+            { box = { min = [0.4, -1, -1], max = [0.425, 1, 1] } },
+            { cylinder = { center = [0.2, 0, 0.15], radius = 0.06, height = 2 } },
+        ]",
+    );
+    simulation.run_to(0.2);
+    for (x, depth) in
+        [(0.0, 0.4), (0.14, 0.4), (0.26, 0.4), (0.375, 0.4), (0.39, 0.4), (0.4, 0.4), (0.425, 0.2)]
+    {
+        assert_near(
+            &format!("x = {x}"),
+            simulation.scalar(Measure::Height { x, z: 0.15 }),
+            depth,
+            0.03,
+        );
+    }
+}
+
 with_both_solvers! {
+    a_gauge_reads_its_own_side_right_beside_a_wall_or_a_pier
     nothing_passes_a_thin_wall_or_a_corner_at_any_speed
     a_hollow_solid_holds_its_fluid_while_it_is_shaken_and_spun
     the_force_on_a_fixed_solid_is_its_buoyancy

@@ -1,154 +1,119 @@
 //! From triangles to a distance field. Lengths here are in cells.
 //!
-//! Near the surface distances are exact, and from there they are spread over the grid. The sign
+//! Near the surface distances are exact, and from there they are spread over the coarse grid. The sign
 //! comes from the winding number, which forgives holes and parts that overlap.
 
 mod enclose;
-mod remesh;
-mod tree;
-mod triangle;
-mod winding;
+mod resolution;
+mod spread;
 
-use std::sync::Mutex;
-use std::thread;
+use rayon::prelude::*;
 
 use self::enclose::enclose;
-use self::remesh::{Simplified, cut_slivers};
-use self::tree::Tree;
-use self::triangle::{Triangle, Vector};
-use self::winding::Winding;
-use super::field::DistanceField;
-use super::vertices::{bounds, widen};
+pub use self::resolution::Resolution;
+use self::spread::{Node, spread};
+use super::field::{
+    BRICK, BRICK_NODES, BRICK_SIZE, DistanceField, index_of, interpolate, node_of, position_of,
+};
+use super::remesh::{cut_slivers, merge_close_corners};
+use super::tree::Tree;
+use super::triangle::{Vector, crop, narrow};
+use super::vertices::widen;
+use super::winding::Winding;
 
-const CELLS_ON_LONGEST_SIDE: f64 = 112.0;
-/// Not whole, so that the flat faces of tidy models don't pass through nodes.
-const MARGIN: f64 = 4.383;
-/// How far from the surface distances are exact.
-const BAND: f32 = 1.8;
-const NOWHERE: Vector = Vector::splat(1e6);
+const PITCH: f32 = BRICK as f32;
+/// How far from the surface the coarse nodes' distances are exact.
+const EXACT_REACH: f32 = 10.0;
+/// A coarse cell gets a brick if the surface is this near to its middle: its corners, and a little.
+const BRICK_REACH: f32 = 0.87 * PITCH + 0.5;
+/// Corners within a cube of this side count as one.
+const GRAIN: f32 = 0.5;
+/// Interpolation lifts the distance to a sheet by up to half a cell, and it must stay below zero.
+const SHEET_DEPTH: f32 = 0.55;
 
-#[derive(Clone, Copy)]
-struct Node {
-    /// The nearest point of any triangle, if it is within the band.
-    nearest: Vector,
-    distance: f32,
-    inside: bool,
-}
+/// Only `closed` faces have an inside.
+pub fn field_of(
+    vertices: &[[f32; 3]],
+    [closed, sheets]: [&[[u32; 3]]; 2],
+    resolution: Resolution,
+) -> DistanceField {
+    let (origin, cell, size) = (resolution.origin(), resolution.cell, resolution.size());
+    let mut field = DistanceField { origin, cell, size, values: Vec::new() };
+    let corners = Vec::from_iter(vertices.iter().map(|&at| narrow((widen(at) - origin) / cell)));
+    let [closed, sheets] =
+        [closed, sheets].map(|faces| merge_close_corners(&corners, faces, GRAIN));
+    let triangles = closed.iter().chain(&sheets).map(|face| face.map(|at| corners[at as usize]));
+    let around = (Vector::splat(-EXACT_REACH), field.extent() + EXACT_REACH);
+    let mut triangles = cut_slivers(&crop(&Vec::from_iter(triangles), around, EXACT_REACH));
+    let rays = [1, 2].map(|axis| field.extent()[axis] as usize + 1);
+    let surface =
+        Surface { tree: Tree::new(&mut triangles), winding: Winding::new(&corners, &closed, rays) };
 
-pub fn field_of(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> DistanceField {
-    let (low, high) = bounds(vertices);
-    let cell = ((high - low).max() / CELLS_ON_LONGEST_SIDE).max(f64::MIN_POSITIVE);
-    let origin = low.add_scalar(-MARGIN * cell);
-    let size = (high - low).map(|side| (side / cell + 2.0 * MARGIN).ceil() as usize + 1).into();
-    let in_cells = |index: u32| {
-        let position = (widen(vertices[index as usize]) - origin) / cell;
-        Vector::from_array(position.cast::<f32>().into())
-    };
-    let triangles: Vec<Triangle> =
-        triangles.iter().map(|&[a, b, c]| [in_cells(a), in_cells(b), in_cells(c)]).collect();
+    let count = size.iter().product();
+    let coarse_node = |index| surface.node(PITCH * position_of(size, index), EXACT_REACH);
+    let nodes: Vec<Node> = (0..count).into_par_iter().map(coarse_node).collect();
+    let coarse = spread(&nodes, size, Vector::ZERO, PITCH, |_| field.extent().length());
+    let bricks: Vec<usize> = (0..count)
+        .into_par_iter()
+        .filter(|&first| surface.needs_brick(&nodes, size, first))
+        .collect();
 
-    let nodes = classify_nodes(&triangles, size);
-    let mut values = spread(&nodes, size);
-    enclose(&triangles, size, &mut values);
-    values.iter_mut().for_each(|value| *value *= cell as f32);
-    DistanceField { origin, cell, size, values }
-}
-
-fn position_of(index: usize, [row, rows, _]: [usize; 3]) -> Vector {
-    Vector::new((index % row) as f32, (index / row % rows) as f32, (index / (row * rows)) as f32)
-}
-
-/// Every node's side, and its nearest point if it is within the band.
-fn classify_nodes(triangles: &[Triangle], size: [usize; 3]) -> Vec<Node> {
-    let Simplified { triangles, rims } = Simplified::new(triangles);
-    let [surface, rims] = [&triangles, &rims].map(|parts| Tree::new(&mut cut_slivers(parts)));
-    let winding = Winding::new(&triangles, &surface, &rims, size);
-
-    let far = Node { nearest: NOWHERE, distance: BAND, inside: false };
-    let mut nodes = vec![far; size.iter().product()];
-    let rows = Mutex::new(nodes.chunks_mut(size[0]).enumerate());
-    let next_row = || rows.lock().ok()?.next();
-    let work = || {
-        while let Some((index, row)) = next_row() {
-            let (y, z) = (index % size[1], index / size[1]);
-            for (x, inside) in winding.sides(y, z).into_iter().enumerate() {
-                let position = Vector::new(x as f32, y as f32, z as f32);
-                row[x] = match surface.nearest(position, BAND) {
-                    Some(nearest) => Node { nearest, distance: nearest.distance(position), inside },
-                    None => Node { inside, ..far },
-                };
-            }
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(work);
-        }
+    field.values = vec![0.0; 2 * count + bricks.len() * BRICK_NODES];
+    let (tables, fine) = field.values.split_at_mut(2 * count);
+    fine.par_chunks_mut(BRICK_NODES).zip(&bricks).for_each(|(values, &first)| {
+        let depth = |position| interpolate(&coarse, size, position / PITCH).abs();
+        values.copy_from_slice(&surface.brick(PITCH * position_of(size, first), depth));
     });
-    nodes
+    tables[..count].copy_from_slice(&coarse);
+    if closed.is_empty() {
+        tables[..count].iter_mut().chain(fine).for_each(|value| *value -= SHEET_DEPTH);
+    }
+    (1..).zip(bricks).for_each(|(number, first)| tables[count + first] = number as f32);
+    enclose(&triangles, &mut field);
+    field
 }
 
-/// Whether a triangle can lie between two neighbours.
-fn may_be_parted(a: &Node, b: &Node) -> bool {
-    a.distance + b.distance <= 1.001
+struct Surface {
+    tree: Tree,
+    winding: Winding,
 }
 
-/// Signed distances everywhere, to the outer surface: faces that are buried in the solid don't
-/// count, and the lids over holes do.
-fn spread(nodes: &[Node], size: [usize; 3]) -> Vec<f32> {
-    let mut nearest: Vec<Vector> =
-        nodes.iter().map(|node| if node.inside { NOWHERE } else { node.nearest }).collect();
-    for (step, axis) in [(1, Vector::X), (size[0], Vector::Y), (size[0] * size[1], Vector::Z)] {
-        for (index, (a, b)) in nodes.iter().zip(&nodes[step..]).enumerate() {
-            if a.inside != b.inside && !may_be_parted(a, b) {
-                let lid = position_of(index, size) + axis / 2.0;
-                (nearest[index], nearest[index + step]) = (lid, lid);
-            }
+impl Surface {
+    fn node(&self, position: Vector, reach: f32) -> Node {
+        let (nearest, is_inside) =
+            (self.tree.nearest(position, reach), self.winding.is_inside(position));
+        // The nearest ray is less than this from any point.
+        let beyond = |nearest: Vector| nearest + 0.9 * (nearest - position).normalize_or_zero();
+        Node {
+            nearest,
+            distance: nearest.map_or(reach, |nearest| nearest.distance(position)),
+            is_inside,
+            is_buried: is_inside && nearest.is_some_and(|at| self.winding.is_inside(beyond(at))),
         }
     }
-    for forwards in [true, false] {
-        sweep(&mut nearest, size, forwards);
-    }
-    // Spread points lie about a cell apart, which overstates a short distance by less than this.
-    const SLACK: f32 = 0.35;
-    let signed = |(index, (node, nearest)): (usize, (&Node, Vector))| {
-        let spread = nearest.distance(position_of(index, size));
-        let exact = node.distance < BAND && (!node.inside || node.distance > spread - SLACK);
-        let distance = if exact { node.distance.min(spread) } else { spread };
-        if node.inside { -distance } else { distance }
-    };
-    nodes.iter().zip(nearest).enumerate().map(signed).collect()
-}
 
-/// Each node takes the best of the points that its visited neighbours hold (Danielsson 1980).
-fn sweep(nearest: &mut [Vector], size: [usize; 3], forwards: bool) {
-    let [length, rows, layers] = size;
-    let all = rows * layers;
-    for layer in 0..layers {
-        // Rows go there and back, so that a point can reach the whole layer.
-        for (row, rising) in
-            (0..rows).map(|row| (row, true)).chain((0..rows).rev().map(|row| (row, false)))
-        {
-            let mirrored = |line: usize| if forwards { line } else { all - 1 - line } * length;
-            let line = layer * rows + row;
-            let (start, position) = (mirrored(line), position_of(mirrored(line), size));
-            let mut offer = |x: usize, from: usize| {
-                let (here, offered) = (position + Vector::X * x as f32, nearest[from]);
-                if offered.distance_squared(here) < nearest[start + x].distance_squared(here) {
-                    nearest[start + x] = offered;
-                }
-            };
-            let beside = if rising {
-                (row > 0).then(|| line - 1)
-            } else {
-                (row + 1 < rows).then(|| line + 1)
-            };
-            let below = (rising && layer > 0).then(|| line - rows);
-            for other in [beside, below].into_iter().flatten().map(mirrored) {
-                (0..length).for_each(|x| offer(x, other + x));
-            }
-            (1..length).for_each(|x| offer(x, start + x - 1));
-            (0..length - 1).rev().for_each(|x| offer(x, start + x + 1));
+    /// Whether the coarse cell from this node on is near a face, or is cut by the lid over a hole.
+    fn needs_brick(&self, nodes: &[Node], size: [usize; 3], first: usize) -> bool {
+        let [x, y, z] = node_of(size, first);
+        if x + 1 == size[0] || y + 1 == size[1] || z + 1 == size[2] {
+            return false;
         }
+        let corner = |k: usize| &nodes[index_of(size, [x + k % 2, y + k / 2 % 2, z + k / 4])];
+        let middle = PITCH * (position_of(size, first) + 0.5);
+        (1..8).any(|k| corner(k).is_inside != corner(0).is_inside)
+            || (corner(0).nearest.is_some() && self.tree.comes_within(middle, BRICK_REACH))
+    }
+
+    fn brick(&self, first: Vector, coarse_distance: impl Fn(Vector) -> f32) -> Vec<f32> {
+        // A node's nearest point bounds the search for the next one's.
+        let mut last: Option<Vector> = None;
+        let nodes = Vec::from_iter((0..BRICK_NODES).map(|index| {
+            let position = first + position_of(BRICK_SIZE, index);
+            let node =
+                self.node(position, last.map_or(EXACT_REACH, |at| at.distance(position) + 0.01));
+            last = node.nearest;
+            node
+        }));
+        spread(&nodes, BRICK_SIZE, first, 1.0, coarse_distance)
     }
 }

@@ -3,6 +3,8 @@
 use super::triangle::{Triangle, Vector};
 
 const LEAF_TRIANGLES: usize = 4;
+/// Smaller branches are built on one thread.
+const SHARED_WORK: usize = 4096;
 /// A branch that is this many of its radii away counts as one small face.
 const FAR: f32 = 2.0;
 
@@ -36,7 +38,10 @@ impl Tree {
             }
             Inside::Triangles(triangles.to_vec())
         } else {
-            let halves = split(triangles).map(Self::new);
+            let halves = match split(triangles) {
+                [one, other] if one.len() < SHARED_WORK => [one, other].map(Self::new),
+                [one, other] => rayon::join(|| Self::new(one), || Self::new(other)).into(),
+            };
             for half in &halves {
                 (low, high) = (low.min(half.low), high.max(half.high));
                 weighted += half.middle * half.area;

@@ -1,0 +1,17 @@
+// What every solver knows of a nozzle.
+
+#include "common/math.cl"
+
+// The offsets of a layer's particles from the nozzle's centre, and a count of those that had no room.
+#define SITES global const float4* sites, global uint* refused
+
+// How far outside the nozzle's pipe an offset from its centre is.
+INLINE float past_rim(const Nozzle* nozzle, float3 offset) {
+    float2 across = fabs((float2)(dot(offset, nozzle->width.xyz), dot(offset, nozzle->height.xyz)));
+    return nozzle->is_round ? length(across) - nozzle->width.w : fmax(across.x - nozzle->width.w, across.y - nozzle->height.w);
+}
+
+// From 0 to 1, and evenly spread over any run of ids: the R3 sequence (Roberts 2018).
+INLINE float3 scatter(uint id) {
+    return 0x1p-32f * convert_float3(id * (uint3)(3518319155u, 2882110345u, 2360945575u));
+}

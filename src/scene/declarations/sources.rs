@@ -1,0 +1,115 @@
+//! The parameters of fluids and emitters.
+
+use super::{REACH, described};
+use crate::scene::parameter::field;
+use crate::scene::*;
+
+const FLUID: &[Parameter<Fluid>] =
+    &[Parameter::new("velocity", "Velocity", field!(Fluid.velocity))
+        .velocity()
+        .help("The velocity that it starts with.")];
+
+const FILL: &[Parameter<Fill>] = &[
+    Parameter::new("from", "From", field!(Fill.from))
+        .point()
+        .required()
+        .help("Any point in the water, or over it."),
+    Parameter::new("level", "Level", field!(Fill.level))
+        .number(0.3, "m")
+        .limits(0.0, REACH)
+        .slider(0.0, 2.0)
+        .required()
+        .help("The y of its surface."),
+];
+
+described! {
+    Fill by FILL, from Self { from: Vec3::zeros(), level: 0.0 };
+}
+
+const NOZZLE: Parameter<Emitter> = Parameter::new("position", "Position", field!(Emitter.position))
+    .point()
+    .required()
+    .help("The middle of the opening.");
+const AIM: Parameter<Emitter> = Parameter::new("direction", "Direction", field!(Emitter.direction))
+    .direction([0.0, -1.0, 0.0])
+    .help("Where it points.");
+const SPEED: Parameter<Emitter> = Parameter::new("speed", "Speed", field!(Emitter.speed))
+    .number(2.0, "m/s")
+    .limits(0.0, 1000.0)
+    .slider(0.0, 10.0)
+    .help("How fast the fluid leaves. It delivers area × speed.");
+const START: Parameter<Emitter> = Parameter::new("start", "Start", field!(Emitter.start))
+    .number(0.0, "s")
+    .limits(0.0, 1e9)
+    .slider(0.0, 30.0)
+    .help("When it opens.");
+const STOP: Parameter<Emitter> = Parameter::new("stop", "Stop", field!(Emitter.stop))
+    .number(10.0, "s")
+    .optional()
+    .limits(0.0, 1e9)
+    .slider(0.0, 60.0)
+    .help("When it closes. Left out: never.");
+const DIAMETER: Parameter<Emitter> = Parameter::new(
+    "diameter",
+    "Diameter",
+    field!(Emitter: Emitter { opening: Opening::Round { diameter }, .. } => diameter),
+)
+.length(0.15)
+.help("Of a round opening.");
+const WIDTH: Parameter<Emitter> = Parameter::new(
+    "width",
+    "Width",
+    field!(Emitter: Emitter { opening: Opening::Rectangle { width, .. }, .. } => width),
+)
+.length(0.15)
+.help("Of a rectangular opening: level, or along x if it points along y.");
+const HEIGHT: Parameter<Emitter> = Parameter::new(
+    "height",
+    "Height",
+    field!(Emitter: Emitter { opening: Opening::Rectangle { height, .. }, .. } => height),
+)
+.length(0.15)
+.help("Of a rectangular opening.");
+
+impl Described for Fluid {
+    fn parameters(&self) -> &'static [Parameter<Self>] {
+        FLUID
+    }
+}
+
+impl Described for Emitter {
+    fn parameters(&self) -> &'static [Parameter<Self>] {
+        match self.opening {
+            Opening::Round { .. } => &[NOZZLE, AIM, SPEED, START, STOP, DIAMETER],
+            Opening::Rectangle { .. } => &[NOZZLE, AIM, SPEED, START, STOP, WIDTH, HEIGHT],
+        }
+    }
+}
+
+impl Fluid {
+    pub fn new(region: Region, material: usize) -> Self {
+        Self { region, material, velocity: Vec3::zeros() }.with_defaults()
+    }
+}
+
+impl Default for Emitter {
+    fn default() -> Self {
+        Self {
+            position: Vec3::zeros(),
+            direction: Vec3::zeros(),
+            opening: Opening::Round { diameter: 0.0 },
+            speed: 0.0,
+            material: 0,
+            start: 0.0,
+            stop: None,
+        }
+        .with_defaults()
+    }
+}
+
+impl Emitter {
+    pub fn rectangular() -> Self {
+        let opening = Opening::Rectangle { width: 0.0, height: 0.0 };
+        Self { opening, ..Self::default() }.with_defaults()
+    }
+}

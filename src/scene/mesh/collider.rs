@@ -1,0 +1,55 @@
+//! A mesh as the contacts between solids see it.
+
+use std::collections::HashMap;
+
+use rapier3d::math::Vector as Point;
+use rapier3d::parry::transformation::try_convex_hull;
+use rapier3d::prelude::SharedShape;
+
+use super::orientation;
+use super::remesh::merge_close_corners;
+use super::triangle::Vector;
+
+/// A body's contacts are found anew in each step, at a cost that grows with these.
+const MOST_BODY_TRIANGLES: usize = 3000;
+/// A body that fills this much of its convex hull is taken as that, which is faster and has an inside.
+const CONVEX: f64 = 0.98;
+
+pub fn exact(vertices: &[[f32; 3]], faces: &[[u32; 3]]) -> Option<SharedShape> {
+    SharedShape::trimesh(vertices.iter().copied().map(Point::from).collect(), faces.to_vec()).ok()
+}
+
+/// `volume` is what the faces enclose, and `area` their own.
+pub fn for_body(
+    vertices: &[[f32; 3]],
+    faces: &[[u32; 3]],
+    area: f64,
+    volume: f64,
+) -> Option<SharedShape> {
+    let corners = Vec::from_iter(vertices.iter().copied().map(Vector::from));
+    let (mut faces, mut cube) = (faces.to_vec(), (area / MOST_BODY_TRIANGLES as f64).sqrt() as f32);
+    // Thousands of loose crumbs never merge.
+    for _ in 0..8 {
+        if faces.len() > MOST_BODY_TRIANGLES {
+            (faces, cube) = (merge_close_corners(&corners, &faces, cube), 1.3 * cube);
+        }
+    }
+    let (mut kept, mut numbers) = (Vec::new(), HashMap::new());
+    for corner in faces.as_flattened_mut() {
+        *corner = *numbers.entry(*corner).or_insert_with(|| {
+            kept.push(vertices[*corner as usize]);
+            kept.len() as u32 - 1
+        });
+    }
+
+    let points = Vec::from_iter(kept.iter().copied().map(Point::from));
+    let hull =
+        (volume > 0.0 && faces.len() <= MOST_BODY_TRIANGLES).then(|| try_convex_hull(&points).ok());
+    let convex = hull.flatten().filter(|(points, faces)| {
+        let points = Vec::from_iter(points.iter().map(Point::to_array));
+        volume > CONVEX * orientation::volume(&points, faces.iter().copied()).abs()
+    });
+    convex
+        .and_then(|(points, faces)| SharedShape::convex_mesh(points, &faces))
+        .or_else(|| exact(&kept, &faces))
+}

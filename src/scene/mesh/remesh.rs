@@ -1,0 +1,60 @@
+//! Triangles that a tree of boxes holds well. Scans have far more than a grid can show, and CAD
+//! programs write thousands of long slivers, which no box fits.
+
+use std::collections::{HashMap, HashSet};
+
+use super::triangle::{Triangle, Vector, longest_first};
+
+/// Makes the corners that share a cube of this side the first of them (Rossignac and Borrel 1993).
+pub fn merge_close_corners(corners: &[Vector], faces: &[[u32; 3]], cube: f32) -> Vec<[u32; 3]> {
+    let mut by_cube = HashMap::with_capacity(corners.len());
+    let merge = |(index, corner): (u32, &Vector)| {
+        *by_cube.entry((*corner / cube).floor().as_ivec3()).or_insert(index)
+    };
+    let merged = Vec::from_iter((0..).zip(corners).map(merge));
+    let (mut kept, collapsed): (Vec<_>, Vec<_>) = (faces.iter())
+        .map(|face| face.map(|corner| merged[corner as usize]))
+        .partition(|[a, b, c]| a != b && b != c && c != a);
+
+    // A wire or a crumb collapses whole, and must stay as a line or a point.
+    let mut is_held = vec![false; corners.len()];
+    kept.as_flattened().iter().for_each(|&corner| is_held[corner as usize] = true);
+    let mut lines = HashSet::new();
+    kept.extend(collapsed.into_iter().filter(|&[a, b, c]| {
+        let ends = [a.min(b).min(c), a.max(b).max(c)];
+        ends.iter().any(|&end| !is_held[end as usize]) && lines.insert(ends)
+    }));
+    kept
+}
+
+/// Cuts long thin triangles into short ones. Lengths are in cells.
+pub fn cut_slivers(triangles: &[Triangle]) -> Vec<Triangle> {
+    const THIN: f32 = 2.0;
+    const SHORT: f32 = 4.0;
+    const MOST_CUTS: f32 = 2e5;
+    let turned = || triangles.iter().copied().map(longest_first);
+    let all_lengths: f32 = turned().map(|[a, b, _]| a.distance(b)).sum();
+    let short = SHORT.max(all_lengths / MOST_CUTS);
+
+    let mut pieces = Vec::with_capacity(triangles.len());
+    for [a, b, c] in turned() {
+        let length = a.distance(b);
+        if length < 2.0 * short || (b - a).cross(c - a).length() > THIN * length {
+            pieces.push([a, b, c]);
+            continue;
+        }
+        // Its height parts it into two needles, each of which is cut across.
+        let foot = a + (c - a).project_onto(b - a);
+        for (tip, left, right) in [(a, foot, c), (b, c, foot)] {
+            let strips = (tip.distance(foot) / short).ceil().max(1.0);
+            let cut = |strip: f32| [left, right].map(|end| tip.lerp(end, strip / strips));
+            for strip in (0..strips as u32).map(|strip| strip as f32) {
+                let ([near_left, near_right], [far_left, far_right]) =
+                    (cut(strip), cut(strip + 1.0));
+                pieces.push([near_left, far_left, far_right]);
+                pieces.extend((strip > 0.0).then_some([near_left, far_right, near_right]));
+            }
+        }
+    }
+    pieces
+}

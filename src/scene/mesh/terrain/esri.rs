@@ -1,0 +1,99 @@
+//! ESRI's ASCII grid: a header of names and numbers, and then the heights, from the north-west.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, ensure};
+
+use super::heights::{Heights, check_size};
+use crate::scene::Vec3;
+use crate::scene::input::excerpt;
+use crate::scene::mesh::polygons::read_number;
+
+const KEYS: [&str; 10] = [
+    "ncols",
+    "nrows",
+    "xllcorner",
+    "yllcorner",
+    "xllcenter",
+    "yllcenter",
+    "cellsize",
+    "dx",
+    "dy",
+    "nodata_value",
+];
+/// What the format takes for a gap, unless the header names another value.
+const NO_DATA: f64 = -9999.0;
+/// In metres. A height past this is a mark for a gap that the header forgot.
+const HIGHEST: f64 = 3e4;
+/// A cell that is smaller than this, at a place within ±360, is in degrees.
+const DEGREES: f64 = 0.01;
+
+pub fn read(text: &str) -> Result<Heights> {
+    let numbered = (1..).zip(text.lines());
+    let mut words = numbered
+        .flat_map(|(line, text)| text.split_whitespace().map(move |word| (line, word)))
+        .peekable();
+    let number =
+        |(line, word): (usize, &str)| read_number(word).with_context(|| format!("line {line}"));
+
+    let mut header = HashMap::new();
+    while let Some((line, word)) = words.next_if(|(_, word)| read_number(word).is_err()) {
+        let key = KEYS.iter().find(|key| word.eq_ignore_ascii_case(key));
+        let key =
+            key.with_context(|| format!("line {line}: an ESRI grid has no `{}`", excerpt(word)))?;
+        header.insert(*key, number(words.next().context("it is cut in its header")?)?);
+    }
+    let get = |keys: &[&str]| {
+        let value = keys.iter().find_map(|key| header.get(key)).filter(|value| value.abs() < 1e12);
+        value.copied().with_context(|| format!("its header needs a number for `{}`", keys[0]))
+    };
+    let (columns, rows) = (get(&["ncols"])?, get(&["nrows"])?);
+    ensure!(
+        columns.fract() == 0.0 && rows.fract() == 0.0,
+        "`ncols` and `nrows` must be whole numbers"
+    );
+    let (columns, rows) = (columns as usize, rows as usize);
+    check_size(columns, rows)?;
+    let (dx, dy) = (get(&["cellsize", "dx"])?, get(&["cellsize", "dy"])?);
+    ensure!(dx > 0.0 && dy > 0.0, "`cellsize` must be above 0");
+    let [west, south] =
+        [["xllcorner", "xllcenter"], ["yllcorner", "yllcenter"]].map(|keys| get(&keys));
+    let (west, south) = (west?, south?);
+
+    let no_data = header.get("nodata_value").copied().unwrap_or(NO_DATA);
+    let height = |word| {
+        let height = number(word)?;
+        let is_gap = height as f32 == no_data as f32 || height.abs() > HIGHEST;
+        Ok(if is_gap { f32::NAN } else { height as f32 })
+    };
+    let mut values = words.map(height).collect::<Result<Vec<_>>>()?;
+    ensure!(
+        values.len() == columns * rows,
+        "it is cut or damaged: it states {columns} by {rows} heights, and holds {}",
+        values.len()
+    );
+    if dx < DEGREES && west.abs().max(south.abs()) <= 360.0 && west.abs().max(south.abs()) > 1.0 {
+        tracing::warn!(
+            "a grid with cells of {dx} seems to be in degrees. Give the terrain a `size` in metres"
+        );
+    }
+
+    // Heights stand for the middles of cells. From a corner, the ground goes on level to the edges.
+    let has_edges = header.contains_key("xllcorner");
+    let places = |count: usize, pitch: f64| {
+        let place = |at: usize| match has_edges {
+            true => (at as f64 - 0.5).clamp(0.0, count as f64),
+            false => at as f64,
+        };
+        Vec::from_iter((0..count + 2 * usize::from(has_edges)).map(|at| (place(at) * pitch) as f32))
+    };
+    let (xs, zs) = (places(columns, dx), places(rows, dy));
+    if has_edges {
+        let padded = |count: usize| (0..count + 2).map(move |at| at.clamp(1, count) - 1);
+        let indices =
+            padded(rows).flat_map(|row| padded(columns).map(move |at| row * columns + at));
+        values = indices.map(|index| values[index]).collect();
+    }
+    let north = south + f64::from(zs[zs.len() - 1]);
+    Ok(Heights { xs, zs, values, origin: Vec3::new(west, 0.0, -north) })
+}

@@ -1,0 +1,38 @@
+//! Closes a sheet downwards, so that it is drawn and met as solid ground.
+
+use std::collections::HashMap;
+
+use crate::scene::mesh::holes::{Hole, Topology};
+use crate::scene::mesh::triangle::Vector;
+
+/// Each part's largest rim gets walls down to `bottom` and a base. Its other holes are closed over.
+pub fn close(
+    topology: &Topology,
+    bottom: f32,
+    vertices: &mut Vec<[f32; 3]>,
+    faces: &mut Vec<[u32; 3]>,
+) {
+    let corners = Vec::from_iter(vertices.iter().copied().map(Vector::from));
+    let mut holes = Vec::from_iter(topology.holes.iter());
+    holes.sort_by_cached_key(|hole| {
+        (topology.part_of(hole), !hole.area(&corners).y.abs().to_bits())
+    });
+    let mut add = |point: Vector| {
+        vertices.push(point.into());
+        vertices.len() as u32 - 1
+    };
+    for part in holes.chunk_by(|a, b| topology.part_of(a) == topology.part_of(b)) {
+        let (Hole { rim }, mut feet) = (part[0], HashMap::new());
+        let base = add(part[0].middle(&corners).with_y(bottom));
+        for &[a, b] in rim {
+            let [foot_a, foot_b] = [a, b].map(|top| {
+                *feet.entry(top).or_insert_with(|| add(corners[top as usize].with_y(bottom)))
+            });
+            faces.extend([[a, b, foot_b], [a, foot_b, foot_a], [foot_a, foot_b, base]]);
+        }
+        for gap in &part[1..] {
+            let middle = add(gap.middle(&corners));
+            faces.extend(gap.rim.iter().map(|&[a, b]| [a, b, middle]));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! A grid of heights, and how it becomes triangles.
+
+use anyhow::{Result, ensure};
+
+use crate::scene::Vec3;
+
+/// The most columns or rows, and the most heights in all.
+const MAX_SIDE: usize = 20_000;
+const MAX_HEIGHTS: usize = 70_000_000;
+/// A grid of more is thinned to these, which make about the most triangles that a mesh may have.
+const MOST_NODES: usize = 2_400_000;
+
+pub struct Heights {
+    /// The x of each column and the z of each row.
+    pub xs: Vec<f32>,
+    pub zs: Vec<f32>,
+    /// Row by row. NaN in a gap.
+    pub values: Vec<f32>,
+    /// Where x = z = 0 is on the map.
+    pub origin: Vec3,
+}
+
+/// Before anything of that size is allocated.
+pub fn check_size(columns: usize, rows: usize) -> Result<()> {
+    ensure!(columns.min(rows) >= 2, "it is {columns} by {rows}, and terrain needs at least 2 by 2");
+    ensure!(
+        columns.max(rows) <= MAX_SIDE && columns * rows <= MAX_HEIGHTS,
+        "it is {columns} by {rows}, and the limit is {MAX_SIDE} on a side and {MAX_HEIGHTS} in all"
+    );
+    Ok(())
+}
+
+impl Heights {
+    /// What had to be made up or left out is logged under `name`.
+    pub fn into_triangles(mut self, name: &str) -> Result<(Vec<[f32; 3]>, Vec<[u32; 3]>)> {
+        let stride = (self.values.len() as f64 / MOST_NODES as f64).sqrt().ceil() as usize;
+        if stride > 1 {
+            tracing::warn!(
+                "{name} has more than {MOST_NODES} heights, so only one column and row in {stride} is \
+                 used, all over it. For its full detail, crop it to what the tank needs"
+            );
+            self = self.thinned(stride);
+        }
+        if let Some(first) = self.values.iter().position(|height| height.is_nan()) {
+            let (x, z) = (self.xs[first % self.xs.len()], self.zs[first / self.xs.len()]);
+            let share = 100.0 * self.fill_gaps()? as f64 / self.values.len() as f64;
+            tracing::warn!(
+                "{name} has no data for {share:.2} % of its ground, first at x = {x}, z = {z}. The gaps \
+                 are filled from the heights around them"
+            );
+        }
+        let (columns, rows) = (self.xs.len() as u32, self.zs.len() as u32);
+        let places = self.zs.iter().flat_map(|&z| self.xs.iter().map(move |&x| (x, z)));
+        let vertices = places.zip(&self.values).map(|((x, z), &y)| [x, y, z]).collect();
+        let firsts =
+            (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |at| row * columns + at));
+        let halves = |at: u32| {
+            let [a, b, c, d] = [at, at + columns, at + columns + 1, at + 1];
+            // The more level diagonal follows a bank or a ridge, where the other would notch it.
+            let rise =
+                |from: u32, to: u32| (self.values[from as usize] - self.values[to as usize]).abs();
+            if rise(a, c) <= rise(b, d) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
+        };
+        Ok((vertices, firsts.flat_map(halves).collect()))
+    }
+
+    fn thinned(self, stride: usize) -> Self {
+        let kept = |count: usize| Vec::from_iter((0..count - 1).step_by(stride).chain([count - 1]));
+        let (width, columns, rows) = (self.xs.len(), kept(self.xs.len()), kept(self.zs.len()));
+        let indices = rows.iter().flat_map(|row| columns.iter().map(move |at| row * width + at));
+        Self {
+            values: indices.map(|index| self.values[index]).collect(),
+            xs: columns.iter().map(|&at| self.xs[at]).collect(),
+            zs: rows.iter().map(|&at| self.zs[at]).collect(),
+            origin: self.origin,
+        }
+    }
+
+    /// From a gap's edge inwards, each node takes the mean of its known neighbours. Returns how many.
+    fn fill_gaps(&mut self) -> Result<usize> {
+        let (columns, count, values) = (self.xs.len(), self.values.len(), &mut self.values);
+        ensure!(values.iter().any(|height| !height.is_nan()), "it has no data at all");
+        let around = |at: usize| {
+            let west = (at % columns > 0).then(|| at - 1);
+            let east = (at % columns + 1 < columns).then_some(at + 1);
+            let south = Some(at + columns).filter(|next| *next < count);
+            [west, east, at.checked_sub(columns), south].into_iter().flatten()
+        };
+        let (mut known, mut filled) =
+            (Vec::from_iter((0..count).filter(|&at| !values[at].is_nan())), 0);
+        while !known.is_empty() {
+            known = known.into_iter().flat_map(around).filter(|&at| values[at].is_nan()).collect();
+            known.sort_unstable();
+            known.dedup();
+            let means = Vec::from_iter(known.iter().map(|&at| {
+                let heights = || around(at).map(|other| values[other]).filter(|it| !it.is_nan());
+                heights().sum::<f32>() / heights().count() as f32
+            }));
+            known.iter().zip(means).for_each(|(&at, mean)| values[at] = mean);
+            filled += known.len();
+        }
+        Ok(filled)
+    }
+}

@@ -1,0 +1,58 @@
+//! The springs and dampers of hinges, and ropes, as rapier's joints. That a hinged body only turns
+//! is in its mass properties, where the pressure solve sees it too.
+
+use rapier3d::math::{Pose, Rotation, Vector};
+use rapier3d::prelude::{
+    GenericJoint, GenericJointBuilder, JointAxesMask, JointAxis, MotorModel, PhysicsWorld,
+    RigidBodyBuilder, RigidBodyHandle, RopeJointBuilder, SpringJointBuilder,
+};
+
+use super::rapier::{to_pose, vector};
+use crate::scene::{Hinge, Rope, Scene, Solid};
+
+/// `handles` has one for each of the scene's solids.
+pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle]) {
+    let springs = scene.solids.iter().zip(handles).filter_map(|(solid, &handle)| {
+        let hinge = solid.joint().filter(|hinge| hinge.stiffness + hinge.damping > 0.0)?;
+        Some((handle, spring(solid, hinge)))
+    });
+    let ropes =
+        scene.ropes.iter().filter(|rope| scene.solids[rope.solid].is_body()).filter_map(|rope| {
+            let handle = handles[rope.solid];
+            Some((handle, tether(rope, world.bodies[handle].position())?))
+        });
+    let joints = Vec::from_iter(springs.chain(ropes));
+    if !joints.is_empty() {
+        let tank = world.insert_body(RigidBodyBuilder::fixed());
+        for (handle, joint) in joints {
+            world.insert_impulse_joint(tank, handle, joint);
+        }
+    }
+}
+
+fn spring(solid: &Solid, hinge: Hinge) -> GenericJoint {
+    let frame = Pose::from_parts(
+        vector(hinge.point),
+        Rotation::from_rotation_arc(Vector::X, vector(hinge.axis)),
+    );
+    GenericJointBuilder::new(JointAxesMask::empty())
+        .local_frame1(frame)
+        .local_frame2(to_pose(solid.shape.pose).inverse() * frame)
+        .motor_model(JointAxis::AngX, MotorModel::ForceBased)
+        .motor_position(JointAxis::AngX, 0.0, hinge.stiffness as f32, hinge.damping as f32)
+        .build()
+}
+
+/// None, for one that stretches and is slack: a spring would push.
+fn tether(rope: &Rope, pose: &Pose) -> Option<GenericJoint> {
+    let (anchor, attachment, length) =
+        (vector(rope.anchor), vector(rope.attachment), rope.length as f32);
+    let Some(stiffness) = rope.stiffness else {
+        return Some(
+            RopeJointBuilder::new(length).local_anchor1(anchor).local_anchor2(attachment).into(),
+        );
+    };
+    let spring = SpringJointBuilder::new(length, stiffness as f32, 0.0);
+    (anchor.distance(*pose * attachment) > length)
+        .then(|| spring.local_anchor1(anchor).local_anchor2(attachment).into())
+}

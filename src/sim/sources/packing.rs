@@ -1,0 +1,202 @@
+//! Packs a fluid's room with particles, one for each cubic spacing of it.
+//!
+//! Inside, they keep to the lattice. The cubes that the boundary cuts add up their shares, and give a
+//! particle for each whole one. Those and their neighbours then push each other apart until they lie
+//! evenly, half a spacing from the boundary (after Colagrossi et al. 2012). Lengths are in spacings.
+
+use rayon::prelude::*;
+
+use super::lattice::Lattice;
+use super::room::Room;
+use crate::scene::Vec3;
+use crate::sim::geometry::gradient;
+
+/// A cube that is this near to full or empty counts as that, which keeps a lattice that fits whole.
+const NEARLY: f64 = 0.05;
+/// No particle starts nearer to a wall than this.
+const CLEARANCE: f64 = 0.3;
+/// How many layers of the lattice make way.
+const GIVING_LAYERS: i64 = 2;
+/// How far particles push each other, and how far one moves for a unit of push.
+const REACH: f64 = 1.3;
+const MOBILITY: f64 = 0.3;
+const LONGEST_MOVE: f64 = 0.15;
+/// The boundary is looked up anew for each round, and is a plane for its sweeps.
+const ROUNDS: usize = 5;
+const SWEEPS: usize = 8;
+
+pub struct Packing<'a> {
+    pub lattice: Lattice,
+    pub room: Room<'a>,
+}
+
+/// The part of a cube that is in the room.
+struct Part {
+    index: usize,
+    share: f64,
+    /// Where its particle can be.
+    place: Option<Vec3>,
+}
+
+impl Packing<'_> {
+    /// In the lattice's order.
+    pub fn points(&self) -> Vec<Vec3> {
+        let parts: Vec<_> =
+            (0..self.lattice.len()).into_par_iter().filter_map(|index| self.part(index)).collect();
+        let (whole, mut cut): (Vec<_>, Vec<_>) =
+            parts.into_iter().partition(|part| part.share == 1.0);
+        let mut placed =
+            Vec::from_iter(whole.iter().filter_map(|part| Some((part.index, part.place?))));
+
+        // Along this curve, what a cube leaves over goes to one nearby.
+        cut.par_sort_by_cached_key(|part| morton(self.lattice.node(part.index)));
+        let mut owed = 0.0;
+        for Part { index, share, place } in &cut {
+            owed = f64::min(owed + share, 1.5);
+            if let Some(place) = place.filter(|_| owed >= 0.5) {
+                placed.push((*index, place));
+                owed -= 1.0;
+            }
+        }
+        placed.par_sort_unstable_by_key(|(index, _)| *index);
+        let (indices, mut points): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
+
+        let mut loose: Vec<_> =
+            cut.par_iter().flat_map_iter(|part| self.near(&indices, part.index)).collect();
+        loose.par_sort_unstable();
+        loose.dedup();
+        self.relax(&indices, &loose, &mut points);
+        points
+    }
+
+    fn depth(&self, point: Vec3) -> f64 {
+        self.room.depth(point * self.lattice.pitch) / self.lattice.pitch
+    }
+
+    fn depth_within(&self, point: Vec3) -> f64 {
+        self.room.depth_within(point * self.lattice.pitch) / self.lattice.pitch
+    }
+
+    fn clearance(&self, point: Vec3) -> f64 {
+        self.room.clearance(point * self.lattice.pitch) / self.lattice.pitch
+    }
+
+    fn part(&self, index: usize) -> Option<Part> {
+        let middle = self.lattice.point(index) / self.lattice.pitch;
+        let (depth, whole) = (self.depth(middle), Part { index, share: 1.0, place: Some(middle) });
+        if depth > 0.5 - NEARLY {
+            return Some(whole);
+        }
+        // A cube whose middle is behind a thin wall can still have a side in a fill.
+        if depth < NEARLY - 0.5 && !self.room.borders(middle * self.lattice.pitch) {
+            return None;
+        }
+        let eighths = [0, 1, 2, 3, 4, 5, 6, 7].map(|k| {
+            let point = middle + Vec3::from_fn(|axis, _| f64::from(k >> axis & 1) / 2.0 - 0.25);
+            (self.depth(point), point)
+        });
+        let share =
+            eighths.iter().map(|(depth, _)| (0.5 + 2.0 * depth).clamp(0.0, 1.0)).sum::<f64>() / 8.0;
+        if share > 1.0 - NEARLY && depth > CLEARANCE {
+            return Some(whole);
+        }
+        let (_, deepest) = eighths.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let start = if depth > 0.05 { middle } else { deepest };
+        (share > NEARLY).then(|| Part {
+            index,
+            share: share.min(0.999),
+            place: self.off_walls(start),
+        })
+    }
+
+    /// None, in a crevice that is too narrow.
+    fn off_walls(&self, mut point: Vec3) -> Option<Vec3> {
+        for _ in 0..5 {
+            let clearance = self.clearance(point);
+            if clearance >= CLEARANCE {
+                return Some(point);
+            }
+            point +=
+                (CLEARANCE + 0.05 - clearance) * gradient(|at| self.clearance(at), point, 0.02);
+        }
+        None
+    }
+
+    /// The particles of the cubes around one, as their places in the sorted `indices`.
+    fn near(&self, indices: &[usize], index: usize) -> impl Iterator<Item = u32> {
+        let ([x, y, z], steps) = (self.lattice.node(index), -GIVING_LAYERS..=GIVING_LAYERS);
+        let ends = [
+            (x - GIVING_LAYERS).max(0),
+            (x + GIVING_LAYERS).min(self.lattice.counts[0] as i64 - 1),
+        ];
+        let rows = steps.clone().flat_map(move |dz| steps.clone().map(move |dy| [y + dy, z + dz]));
+        let spans = rows.filter_map(move |[y, z]| {
+            let [first, last] = ends.map(|x| self.lattice.index([x, y, z]));
+            let (first, last) = (first?, last?);
+            let start = indices.partition_point(|index| *index < first);
+            Some(
+                start as u32
+                    ..(start + indices[start..].iter().take_while(|at| **at <= last).count())
+                        as u32,
+            )
+        });
+        spans.flatten()
+    }
+
+    fn relax(&self, indices: &[usize], loose: &[u32], points: &mut [Vec3]) {
+        let neighbours = |&own: &u32| {
+            let is_close = |&other: &u32| {
+                other != own && (points[other as usize] - points[own as usize]).norm() < REACH + 0.6
+            };
+            Vec::from_iter(self.near(indices, indices[own as usize]).filter(is_close))
+        };
+        let neighbours: Vec<_> = loose.par_iter().map(neighbours).collect();
+        for _ in 0..ROUNDS {
+            let planes: Vec<_> =
+                loose.par_iter().map(|&own| self.boundary_near(points[own as usize])).collect();
+            let before = Vec::from_iter(loose.iter().map(|&own| points[own as usize]));
+            for _ in 0..SWEEPS {
+                let moves = (loose, &neighbours, &planes).into_par_iter().map(
+                    |(&own, others, &(normal, offset))| {
+                        let here = points[own as usize];
+                        let pushes = others.iter().map(|&other| {
+                            let away = here - points[other as usize];
+                            away * (1.0 / away.norm().max(1e-6) - 1.0 / REACH).max(0.0)
+                        });
+                        // The boundary pushes as the particle's mirror image would.
+                        let mirrored =
+                            normal * (1.0 - 2.0 * (here.dot(&normal) + offset) / REACH).max(0.0);
+                        here + (MOBILITY * (pushes.sum::<Vec3>() + mirrored))
+                            .cap_magnitude(LONGEST_MOVE)
+                    },
+                );
+                let moved: Vec<_> = moves.collect();
+                loose.iter().zip(moved).for_each(|(&own, moved)| points[own as usize] = moved);
+            }
+            let checked = (loose, &before).into_par_iter().map(|(&own, &before)| {
+                let pitch = self.lattice.pitch;
+                let stays = |to: &Vec3| {
+                    self.room.walls.leave_in_sight(before * pitch, to * pitch, 0.05 * pitch)
+                };
+                self.off_walls(points[own as usize]).filter(stays).unwrap_or(before)
+            });
+            let checked: Vec<_> = checked.collect();
+            loose.iter().zip(checked).for_each(|(&own, point)| points[own as usize] = point);
+        }
+    }
+
+    /// As a normal and an offset. Differences this wide blend the two sides of a corner.
+    fn boundary_near(&self, point: Vec3) -> (Vec3, f64) {
+        let depth = self.depth_within(point);
+        let normal = if depth < 1.2 {
+            gradient(|at| self.depth_within(at), point, 0.25)
+        } else {
+            Vec3::zeros()
+        };
+        (normal, depth - point.dot(&normal))
+    }
+}
+
+fn morton(node: [i64; 3]) -> u64 {
+    (0..63).map(|bit| (node[bit % 3] as u64 >> (bit / 3) & 1) << bit).sum()
+}

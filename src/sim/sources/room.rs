@@ -1,0 +1,77 @@
+//! The space that one fluid takes: its region, inside the tank, outside solids and earlier fluids.
+
+use super::flood::Flood;
+use super::lattice::Lattice;
+use crate::scene::{Fluid, Region, Scene, Vec3};
+use crate::sim::geometry::{Surface, Walls};
+
+/// A fluid's region.
+pub enum Volume {
+    Shape(Surface),
+    Flood(Flood),
+}
+
+impl Volume {
+    /// A fill is found on the lattice. `spacing` says how closely a mesh is followed.
+    pub fn new(
+        scene: &Scene,
+        fluid: &Fluid,
+        lattice: Lattice,
+        walls: &Walls,
+        spacing: f64,
+    ) -> Self {
+        match &fluid.region {
+            Region::Shape(shape) => Self::Shape(Surface::of_volume(shape, spacing)),
+            Region::Fill(fill) => Self::Flood(Flood::new(*fill, lattice, scene.tank.size, walls)),
+        }
+    }
+
+    fn distance(&self, point: Vec3, walls: &Walls) -> f64 {
+        match self {
+            Self::Shape(surface) => surface.distance(point),
+            Self::Flood(flood) if flood.reaches(point, walls) => point.y - flood.level,
+            Self::Flood(_) => f64::MAX,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Room<'a> {
+    pub tank: Vec3,
+    pub walls: &'a Walls,
+    pub own: &'a Volume,
+    pub earlier: &'a [Volume],
+}
+
+impl Room<'_> {
+    /// How far inside it a point is. Outside it is negative, and only roughly the distance.
+    pub fn depth(&self, point: Vec3) -> f64 {
+        self.bounded(-self.own.distance(point, self.walls), point)
+    }
+
+    /// The same for a point that is known to belong to it, which is quicker.
+    pub fn depth_within(&self, point: Vec3) -> f64 {
+        match self.own {
+            Volume::Shape(_) => self.depth(point),
+            Volume::Flood(flood) => self.bounded(flood.level - point.y, point),
+        }
+    }
+
+    /// Whether a fill has a node next to this one.
+    pub fn borders(&self, point: Vec3) -> bool {
+        matches!(self.own, Volume::Flood(flood) if flood.borders(point))
+    }
+
+    /// The distance to the tank's sides and the solids.
+    pub fn clearance(&self, point: Vec3) -> f64 {
+        point.inf(&(self.tank - point)).min().min(self.walls.distance(point))
+    }
+
+    fn bounded(&self, depth: f64, point: Vec3) -> f64 {
+        if depth == -f64::MAX {
+            return depth;
+        }
+        let others = self.earlier.iter().map(|volume| volume.distance(point, self.walls));
+        others.fold(depth.min(self.clearance(point)), f64::min)
+    }
+}

@@ -1,0 +1,30 @@
+//! Where the solver's world can't be the drawn one.
+
+use super::geometry::Surface;
+use crate::scene::Scene;
+
+/// Logs what is new since the `old` scene, so that a slider doesn't repeat it at each move.
+pub fn log(scene: &Scene, old: Option<&Scene>, spacing: f64) {
+    let known = old.map(|old| all(old, spacing)).unwrap_or_default();
+    for (subject, warning) in all(scene, spacing) {
+        if known.iter().all(|(known, _)| *known != subject) {
+            tracing::warn!("{warning}");
+        }
+    }
+}
+
+/// Each with its kind and its solid.
+pub(super) fn all(scene: &Scene, spacing: f64) -> Vec<((&'static str, usize), String)> {
+    let light = scene.raised_densities(spacing).map(|(index, warning)| (("light", index), warning));
+    let coarse = (0..scene.solids.len()).filter_map(|index| {
+        let (cell, place) = Surface::of_solid(scene, index, spacing).lost_detail(scene, spacing)?;
+        let [x, y, z] = place.into();
+        let warning = format!(
+            "`solid.{index}` is too large to follow at this spacing, so the water misses its detail \
+             under {:.3} m, most of all near [{x:.2}, {y:.2}, {z:.2}]. Split it into several solids",
+            2.0 * cell
+        );
+        Some((("coarse", index), warning))
+    });
+    light.chain(coarse).collect()
+}
