@@ -29,6 +29,13 @@ INLINE float3 hand_acceleration(const World* world, float3 point, float3 velocit
     return hold * (grip * (world->hand_velocity.xyz - velocity) + world->hand_velocity.w * direction(inwards));
 }
 
+// Damping that rises with the square of the way in (Perić and Abdel-Maksoud 2018).
+INLINE float3 absorber_acceleration(const World* world, float3 point, float3 velocity) {
+    float4 absorber = world->absorber;
+    float way = fmax((point.x - absorber.x) * absorber.y, 0.0f), rate = absorber.z * way * way;
+    return -rate / (1.0f + rate * world->dt) * velocity * (float3)(absorber.w, 1.0f, absorber.w);
+}
+
 INLINE float3 external_acceleration(const World* world, global const ForceField* force_fields, float3 point, float3 velocity) {
     float3 sum = world->gravity.xyz;
     if (world->is_rocking) {
@@ -37,6 +44,7 @@ INLINE float3 external_acceleration(const World* world, global const ForceField*
         sum -= cross(world->spin_rate.xyz, arm) + cross(spin, 2.0f * velocity + cross(spin, arm));
     }
     for (uint k = 0; k < world->force_fields; k++) sum += field_acceleration(force_fields[k], point);
+    if (world->absorber.z > 0.0f) sum += absorber_acceleration(world, point, velocity);
     if (world->hand.w > 0.0f) sum += hand_acceleration(world, point, velocity);
 #if USER_FORCE
     sum += force(point * world->spacing, velocity * world->spacing, world->time) / world->spacing;

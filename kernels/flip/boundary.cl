@@ -71,10 +71,12 @@ INLINE Blocked blocked_part(const World* world, global const uint* links, global
     return (Blocked){ s * area * axis(a), area > 1e-4f ? ALONG(cuts[face].solids, a) : NO_SOLID };
 }
 
-// Where pushes on solids go: to six sums for each body, or else to three for one solid that is probed.
+// Where pushes on solids go: to six sums for each body, or else to six for the solid or the TANK that is
+// probed. What pushes on no solid pushes on the tank.
 #define PUSHED int probed, float scale, global Sum* sums
 
 INLINE bool is_pushed(global const Solid* solids, int probed, int solid) {
+    if (probed == TANK) return solid == NO_SOLID;
     return solid != NO_SOLID && (probed == NO_SOLID ? BODIES && solids[solid].is_body : solid == probed);
 }
 
@@ -83,6 +85,6 @@ INLINE void push_solid(global const Solid* solids, PUSHED, int solid, float3 poi
     if (probed == NO_SOLID) {
         push_body(solids, sums, solid, point, impulse);
     } else {
-        FOR_AXES(a) add_to_sum(sums + a, scale * ALONG(impulse, a));
+        add_load(sums, point, scale * impulse);
     }
 }

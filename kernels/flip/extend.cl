@@ -28,16 +28,18 @@ INLINE float2 motion_in_cell(global const uint* links, global const float4* aper
 }
 
 // The velocity and shift on a closed face of a wet cell. The liquid slides freely along the wall, and
-// its motion towards it falls to nothing at the wall's true place.
+// its motion towards it falls to nothing at the wall's true place, unless liquid passes through there.
 INLINE float2 motion_in_wall(const World* world, global const uint* links, BOUNDARY, global const float4* weights, SOLVED,
                              uint wet, int3 cell, int a, int s) {
+    float4 inflow = inflow_at(world, has_inflows, inflows, wet);
+    float2 through = (float2)(s * ALONG(inflow, a) * inflow.w < 0.0f ? ALONG(inflow, a) : 0.0f, 0.0f);
     if (tank_aperture(world, cell, a, s) == 0.0f || !is_cut(apertures[wet])) {
         float share = s < 0 ? 1.0f : fmax(ALONG(tank_shares(world, cell), a), 0.5f);
-        float2 motion = (1.0f - 1.0f / share) * motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, a, 0.0f);
+        float2 motion = through + (1.0f - 1.0f / share) * (motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, a, 0.0f) - through);
         // Where the flow leaves a wall, no particle comes after. The fill can't see so thin a gap, but
         // the wall's own face can: it should have half as much.
         float fill = weights[wet].w, on_face = ALONG(weights[s < 0 ? wet : beside(links, wet, a, 1)], a);
-        bool is_plain = share > 0.99f && fill > 0.9f && !is_cut(apertures[wet]) && ALONG(world->cells, a) > 1;
+        bool is_plain = through.x == 0.0f && share > 0.99f && fill > 0.9f && !is_cut(apertures[wet]) && ALONG(world->cells, a) > 1;
         return motion + (float2)(0.0f, is_plain ? s * CELL * fmax(0.45f - on_face / fill, 0.0f) : 0.0f);
     }
     float4 plane = cuts[wet].nearest;
@@ -50,7 +52,7 @@ INLINE float2 motion_in_wall(const World* world, global const uint* links, BOUND
     }
     float lean = 0.5f * CELL * s * ALONG(plane, a);
     // In a corner the nearest wall may not be the one that closes this face.
-    if (lean > -0.1f) return (float2)(ALONG(wall, a), 0.0f);
+    if (lean > -0.1f || through.x != 0.0f) return (float2)(ALONG(wall, a), 0.0f) + through;
     float left = clamp((plane.w + lean) / fmax(plane.w - lean, 0.5f * CELL), -1.0f, 0.0f);
     return (float2)(ALONG(wall, a), 0.0f) + along + (left - 1.0f) * ALONG(plane, a) * towards;
 }
@@ -67,8 +69,6 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
             uint wet = is_own_wet ? i : low;
             found = motion_in_wall(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
                                    coordinates(corners, wet), a, is_own_wet ? -1 : 1);
-            float4 inflow = inflow_at(world, has_inflows, inflows, wet);
-            if ((ALONG(inflow, a) * inflow.w > 0.0f) == is_own_wet) found.x += ALONG(inflow, a);
             float4 sample = (float4)(found.x, 1.0f, found.x - old, found.y), beside_wall = 0.0f;
             // At a wall's edge, the liquid that passes through the next face reads this one too.
             for (int side = 0; side < 4; side++) {

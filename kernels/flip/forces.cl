@@ -46,6 +46,7 @@ kernel void sum_friction(const World world, const Flow flow, uint count, OBSTACL
     if (i >= count || is_gone(position[i])) return;
     float4 here = position[i], material = material_of(materials, here);
     Wall wall = nearest_wall(&world, solids, fields, here.xyz, WALL_LAYER);
+    if (wall.gap >= WALL_LAYER) return;
     float3 lost = lost_to_friction(&world, &flow, solids, &wall, material, velocity[i].xyz);
     push_solid(solids, probed, scale, sums, wall.solid, here.xyz, MASS(material) * lost);
 }

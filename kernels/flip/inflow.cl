@@ -1,5 +1,6 @@
 // A nozzle with water or a wall behind it is a source: the pressure must make room for what it adds.
-// A jet in the air needs none, as its back is a free surface.
+// A jet in the air needs none, as its back is a free surface. An inlet is a nozzle that takes up a side
+// of the tank, and an outlet is one with a negative flux.
 
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"

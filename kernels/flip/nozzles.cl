@@ -22,6 +22,7 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIE
     float3 stagger = 0x1p-32f * (float)((layer.first_id + site) * 2654435769u) * direction(nozzle.velocity.xyz);
     if (nozzle.is_on_wall) stagger = 0.0f;
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };
+    particle.dye = nozzle.dye;
     store_particle(SAME_FIELDS(), i, particle);
 
     // Steps move a particle at its new velocity, which so stands for half a step before their end.

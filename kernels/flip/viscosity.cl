@@ -183,7 +183,7 @@ kernel void drive_by_stresses(GRID, global const float4* restrict masses, global
 // The other side of the walls' hold.
 kernel void drag_solids(GRID, BOUNDARY, LIQUID, global const float4* restrict masses, global const float4* restrict relaxed, PUSHED) {
     uint i = TILE + get_global_id(0);
-    if (i >= cells || apertures[i].w > 2.0f * CELL) return;
+    if (i >= cells || (apertures[i].w > 2.0f * CELL && probed != TANK)) return;
 #pragma unroll 1
     for (int k = 0; k < 18; k++) {
         int a = k / 6, side = k % 6;

@@ -35,6 +35,35 @@ kernel void sum_column(FLUID, OBSTACLES, float4 point) {
     if (IS_PARTICLE(i)) add_to_sum(sums, weight_on_wire(&world, solids, fields, point.xyz, position[i].xyz));
 }
 
+// The same for each layer of one spacing.
+kernel void bin_column(FLUID, OBSTACLES, float4 point, global uint* bins) {
+    uint i = get_global_id(0);
+    if (!IS_PARTICLE(i)) return;
+    float weight = BIN_UNITS * weight_on_wire(&world, solids, fields, point.xyz, position[i].xyz);
+    float height = clamp(position[i].y - 0.5f, 0.0f, FRONT_BINS - 2.0f), upper = height - floor(height);
+    if (weight == 0.0f) return;
+    atomic_add(bins + (int)height, (uint)(weight * (1.0f - upper) + 0.5f));
+    atomic_add(bins + (int)height + 1, (uint)(weight * upper + 0.5f));
+}
+
+// Weighted velocities, and the weights.
+kernel void sum_velocity(FLUID, float4 point) {
+    uint i = get_global_id(0);
+    if (!IS_PARTICLE(i)) return;
+    float3 weights = tent(point.xyz - position[i].xyz);
+    float4 terms = weights.x * weights.y * weights.z * (float4)(velocity[i].xyz, 1.0f);
+    add_to_sum(sums, terms.x);
+    add_to_sum(sums + 1, terms.y);
+    add_to_sum(sums + 2, terms.z);
+    add_to_sum(sums + 3, terms.w);
+}
+
+// The volume that passes a plane in a second. That is where dot(position, plane.xyz) + plane.w is zero.
+kernel void sum_discharge(FLUID, float4 plane) {
+    uint i = get_global_id(0);
+    if (IS_PARTICLE(i)) add_to_sum(sums, tent((float3)(dot(position[i].xyz, plane.xyz) + plane.w)).x * dot(velocity[i].xyz, plane.xyz));
+}
+
 // Weights, weighted pressures carried to the point along the hydrostatic gradient, and those as they are.
 kernel void sum_pressure(FLUID, global const float4* materials, float4 point) {
     uint i = get_global_id(0);

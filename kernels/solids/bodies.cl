@@ -3,15 +3,19 @@
 
 #include "common/sums.cl"
 
-INLINE void push_body(global const Solid* solids, global Sum* impulses, int body, float3 point, float3 impulse) {
-    global Sum* sums = impulses + 6 * body;
-    float3 angular = cross(point - solids[body].centre.xyz, impulse);
+// Adds a push and its moment to six sums.
+INLINE void add_load(global Sum* sums, float3 arm, float3 impulse) {
+    float3 angular = cross(arm, impulse);
     add_to_sum(sums + 0, impulse.x);
     add_to_sum(sums + 1, impulse.y);
     add_to_sum(sums + 2, impulse.z);
     add_to_sum(sums + 3, angular.x);
     add_to_sum(sums + 4, angular.y);
     add_to_sum(sums + 5, angular.z);
+}
+
+INLINE void push_body(global const Solid* solids, global Sum* impulses, int body, float3 point, float3 impulse) {
+    add_load(impulses + 6 * body, point - solids[body].centre.xyz, impulse);
 }
 
 INLINE float3 three_sums(global const Sum* sums) {

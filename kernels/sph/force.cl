@@ -1,26 +1,24 @@
-// The force of pressure and friction on one solid, for a probe.
+// The force of pressure and friction on one solid or on the tank, for a probe.
 
 #include "probes/probes.cl"
+#include "solids/bodies.cl"
 #include "sph/walls.cl"
 
-kernel void sum_force(FLUID, global const float4* materials, OBSTACLES, uint solid, float scale) {
+kernel void sum_force(FLUID, global const float4* materials, OBSTACLES, int solid, float scale) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
     World alone = world;
-    alone.low_wall = (float4)(-1e9f);
-    alone.high_wall = (float4)(1e9f);
-    alone.solids = 1;
-    Walls walls = walls_at(&alone, solids + solid, fields, position[i].xyz);
+    if (solid != TANK) alone.low_wall = (float4)(-1e9f), alone.high_wall = (float4)(1e9f);
+    alone.solids = solid != TANK;
+    Walls walls = walls_at(&alone, solids + max(solid, 0), fields, position[i].xyz);
     if (walls.density == 0.0f) return;
     // Beside another wall the solver scales this one's term down.
     float others = walls_at(&world, solids, fields, position[i].xyz).density - walls.density;
-    float share = fmax(1.0f - EDGE_OVERLAP * others / (1.0f - EDGE_OVERLAP * walls.density), 0.0f);
+    float share = solid == TANK ? 1.0f : fmax(1.0f - EDGE_OVERLAP * others / (1.0f - EDGE_OVERLAP * walls.density), 0.0f);
     float4 motion = velocity[i];
     float4 material = material_of(materials, position[i]);
     float drag = wall_drag(&walls, material, motion.xyz);
     float3 push = scale * (share * motion.w * walls.gradient + drag * (motion.xyz - walls.velocity)
                            - peeling_force(&walls, MASS(material), motion));
-    add_to_sum(sums, push.x);
-    add_to_sum(sums + 1, push.y);
-    add_to_sum(sums + 2, push.z);
+    add_load(sums, position[i].xyz, push);
 }

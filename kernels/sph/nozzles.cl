@@ -68,6 +68,7 @@ kernel void emit_layer(const World world, OBSTACLES, Layer layer, SITES, global 
 #endif
     if (!is_free) atomic_inc(refused);
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };
+    particle.dye = nozzle.dye;
     store_particle(SAME_FIELDS(), i, particle);
     new_velocity[i] = nozzle.velocity;
     neighbour_count[i] = 0;

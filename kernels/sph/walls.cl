@@ -59,9 +59,12 @@ INLINE bool is_clear(float3 gaps) {
     return gaps.x > WALL_REACH && gaps.y > WALL_REACH && gaps.z > WALL_REACH;
 }
 
+// Deep in a corner the overlaps would cancel all of the push, and a particle there would never get out.
+#define LEAST_PUSH 0.25f
+
 INLINE float3 tank_gradient(float3 gaps, float3 side) {
     float3 slope, face = wall_density(gaps, &slope);
-    return side * slope * fmax(1.0f - EDGE_OVERLAP * (face.yzx + face.zxy) + CORNER_OVERLAP * face.yzx * face.zxy, 0.0f);
+    return side * slope * fmax(1.0f - EDGE_OVERLAP * (face.yzx + face.zxy) + CORNER_OVERLAP * face.yzx * face.zxy, LEAST_PUSH);
 }
 
 // All the walls that a particle touches.

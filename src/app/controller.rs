@@ -25,7 +25,7 @@ use crate::display::{self, GlWindow};
 use crate::interop::Interop;
 use crate::output::Start;
 use crate::render::{Gl, View};
-use crate::scene::{BUILT_IN, Scene, Shape, input};
+use crate::scene::{BUILT_IN, Owner, Scene, Shape, input};
 use crate::sim::sizing;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -197,7 +197,7 @@ impl<'a> Controller<'a> {
         let (scene, spacing) =
             (&self.editor.document.scene, self.solver.statistics().status.spacing);
         let (advance, budget) = self.playback.next_frame(FrameConditions {
-            time_scale: scene.time_scale,
+            time_scale: self.shown_scene().time_scale,
             has_picture: self.viewport.frame().is_some(),
             hidden,
             recording: self.recorder.is_recording(),
@@ -229,6 +229,7 @@ impl<'a> Controller<'a> {
             self.switch_to(way)?;
         }
         self.viewport.present(picture)?;
+        self.camera.follow(&self.shown_scene());
         if response.advanced {
             self.recorder.add_frame(&mut self.viewport, self.camera.view(), &mut self.notices);
         }
@@ -313,7 +314,12 @@ impl<'a> Controller<'a> {
                 Ok(()) => {}
             }
         }
-        self.camera.follow(&self.editor.document.scene);
+        self.camera.follow(&self.shown_scene());
+    }
+
+    /// The document's scene, with its tracks at the time that is shown.
+    fn shown_scene(&self) -> Scene {
+        self.editor.document.scene.at(self.solver.statistics().status.time)
     }
 
     /// Asks first if unsaved changes would be lost.
@@ -436,7 +442,14 @@ impl<'a> Controller<'a> {
 
     fn save(&mut self, path: &Path) -> Result<()> {
         let document = &mut self.editor.document;
-        editor::save(document, path, self.camera.moved(&document.scene), &self.notices)?;
+        editor::save(
+            document,
+            path,
+            self.camera
+                .moved(&document.scene)
+                .filter(|_| !document.scene.is_tracked(&Owner::Camera)),
+            &self.notices,
+        )?;
         self.reloader.switch_to(&document.file, &mut self.notices);
         self.notices.inform(format!("Saved {}", path.display()));
         Ok(())

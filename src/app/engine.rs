@@ -138,9 +138,12 @@ impl Engine {
         Ok(())
     }
 
-    /// The present moment, with the look of `wanted` and all else as it is being simulated.
+    /// The present moment, with the look and the camera of `wanted`, and all else as it is being simulated.
     pub fn picture(&mut self, wanted: &Scene) -> Result<Picture> {
-        let scene = Arc::new(Scene { look: wanted.look, ..self.simulation.scene().clone() });
+        let Scene { look, camera, time_scale, .. } = *wanted;
+        let scene = Arc::new(
+            Scene { look, camera, time_scale, ..self.simulation.scene().clone() }.at(self.time),
+        );
         self.simulation.snapshot(self.time, &mut self.snapshot)?;
         self.preparer.prepare(&scene, &self.snapshot, self.simulation.capacity())
     }

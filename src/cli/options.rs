@@ -66,7 +66,7 @@ impl SceneOptions {
     ) -> Result<()> {
         let inputs = (measurements.iter().chain(&self.force).map(PathBuf::as_path))
             .chain(scene.filter(|scene| scene.is_file()))
-            .chain(file.mesh_paths());
+            .chain(file.named_paths());
         let mut taken: Vec<_> = inputs.map(real_path).collect();
         for path in outputs.iter().copied().flatten().chain(self.report_file()) {
             // A pipe or a device can take several.

@@ -13,7 +13,7 @@ use crate::compute::Context;
 use crate::display::choose_device;
 use crate::output::{check_writable, write_atomically};
 use crate::scene::{BadSetting, Method, Setting};
-use crate::sim::Unstable;
+use crate::sim::{Unstable, Unsupported};
 use crate::validation::{
     CASES, Case, Check, Gallery, Laboratory, Outcome, Resolution, Solver, Trial, Verdict,
     millimetres,
@@ -127,6 +127,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
                         gallery.add(solver, spacing, outcome.figures);
                     }
                     Err(error) if error.is::<Unstable>() => table.add_failure(&title, &error)?,
+                    Err(error) if error.is::<Unsupported>() => {
+                        tracing::info!("{title} is left out: {error}")
+                    }
                     Err(error) if error.is::<BadSetting>() => return Err(error),
                     Err(error) => return Err(error.context(title)),
                 }

@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use super::options::{SceneOptions, size};
 use crate::app::{self, WindowOptions};
 use crate::display::GlOptions;
-use crate::output::{Channel, Comparison, check_writable, image_format};
+use crate::output::{Comparison, check_writable, image_format};
+use crate::scene::Channel;
 use crate::scene::SceneFile;
 
 #[derive(clap::Args)]

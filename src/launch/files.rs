@@ -19,12 +19,12 @@ macro_rules! files {
 
 pub const FILES: &[(&str, &str)] = files! {
     "common": "forces" "materials" "math" "nozzles" "prefix_sum" "sums";
-    "flip": "boundary" "conjugate_gradients" "coupling" "cut_cells" "extend" "forces" "grid" "inflow"
+    "flip": "boundary" "conjugate_gradients" "coupling" "cut_cells" "extend" "forces" "grid" "inflow" "loads"
         "liquid" "mixture" "multigrid" "nozzles" "pressure" "samples" "snapshot" "surface"
         "tension" "tiles" "to_grid" "to_particles" "viscosity" "vorticity" "walls";
-    "particles": "advect" "snapshot" "sort";
+    "particles": "advect" "dye" "snapshot" "sort";
     "present": "diffuse" "grid" "handover" "splats" "volume";
-    "probes": "column" "probes";
+    "probes": "column" "probes" "slab";
     "solids": "bodies" "collision" "crush" "shapes" "tank";
     "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"
         "search" "search_cpu" "search_gpu" "smoothing_kernel" "snapshot" "speed" "tension"

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::channel::{Channel, Readings};
-use super::measurements::{Column, Measurements};
+use super::readings::Readings;
+use crate::scene::Channel;
+use crate::scene::measurements::{Column, Measurements};
 
 /// It takes the readings as they come, and keeps none but the last.
 pub struct Comparison {

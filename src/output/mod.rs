@@ -2,8 +2,6 @@
 //! and readings also come back in, as a [`Start`] and as [`Measurements`].
 
 mod atomic;
-mod cell;
-mod channel;
 mod checkpoint;
 mod comparison;
 mod destination;
@@ -12,28 +10,27 @@ mod export;
 mod ffmpeg;
 mod frame_folder;
 mod growing;
-mod measurements;
 mod movie;
 mod plot;
 mod probe_plot;
 mod probe_table;
+mod readings;
 mod report;
 mod start;
 
 use std::path::Path;
 
 pub use atomic::{check_writable, write_atomically};
-pub use channel::{Channel, Readings};
 pub use checkpoint::save_checkpoint;
 pub use comparison::Comparison;
 pub use destination::Destination;
 pub use export::{Exporter, FolderInUse, Format};
 pub use ffmpeg::abandon_videos;
-pub use measurements::Measurements;
 pub use movie::{Movie, image_format, save_image};
 pub use plot::{Chart, Curve, plot};
 pub use probe_plot::ProbePlot;
 pub use probe_table::ProbeTable;
+pub use readings::Readings;
 pub use report::{Report, Work};
 pub use start::{Start, read_force};
 

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::channel::{Channel, Readings};
 use super::comparison::Comparison;
 use super::destination::Destination;
 use super::envelope::Envelope;
 use super::plot::{Chart, Curve, plot};
+use super::readings::Readings;
+use crate::scene::Channel;
 
 pub struct ProbePlot {
     destination: Destination,

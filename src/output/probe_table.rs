@@ -6,10 +6,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::channel::{Channel, Readings};
 use super::destination::Destination;
 use super::growing::GrowingFile;
-use super::measurements::own_header;
+use super::readings::Readings;
+use crate::scene::Channel;
+use crate::scene::measurements::own_header;
 
 /// How many bytes of rows wait in memory for a file.
 const BATCH: usize = 1 << 16;

@@ -94,6 +94,7 @@ fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) -> Snapshot
     }
     let queue = Queue::new(context).unwrap();
     Snapshot {
+        dyes: None,
         time: 0.0,
         count: positions.len(),
         spacing: SPACING as f32,

@@ -46,7 +46,7 @@ impl Drawable {
         let hand = view
             .hand
             .map(|(position, radius)| glass(Geometry::Sphere { radius }, position.into(), HAND));
-        let rods = super::rigging::rods(scene, &frame.solids).into_iter();
+        let rods = super::rigging::parts(scene, &frame.solids).into_iter();
         let rods =
             rods.map(|rod| Self { is_glass: false, ..glass(rod.geometry, rod.pose, rod.color) });
         solids.chain(rods).chain(nozzles).chain(drains).chain(hand).collect()

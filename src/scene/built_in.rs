@@ -16,6 +16,7 @@ macro_rules! built_in {
 
 /// The first is the default.
 pub const BUILT_IN: &[BuiltIn] = built_in![
+    "mill",
     "dam-break",
     "double-dam-break",
     "obstacle",
@@ -28,5 +29,10 @@ pub const BUILT_IN: &[BuiltIn] = built_in![
     "droplet",
     "planet",
     "stirrer",
-    "sloshing"
+    "sloshing",
+    "flood",
+    "moored-boat",
+    "glass",
+    "ink",
+    "coiling-honey"
 ];

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::input::{self, MAX_TEXT_BYTES};
-use super::mesh::Models;
-use super::{BUILT_IN, Model, Scene, Setting, splishsplash, toml};
+use super::{BUILT_IN, Files, Location, Scene, Setting, splishsplash, toml};
 
 #[derive(Clone, Debug)]
 pub struct SceneFile {
@@ -20,7 +19,7 @@ pub struct SceneFile {
     /// Where Save would write. `None` unless it came from a TOML file.
     pub path: Option<PathBuf>,
     /// Those that `text` names.
-    models: Models,
+    files: Files,
 }
 
 /// The scene is sound, and `--set` broke it.
@@ -31,7 +30,7 @@ pub struct BadSetting(String);
 impl Scene {
     /// Reads TOML. Meshes are looked for from the current folder.
     pub fn parse(text: &str) -> Result<Self> {
-        Ok(SceneFile::from_text("scene", text, &mut Models::default(), &[])?.scene)
+        Ok(SceneFile::from_text("scene", text, &mut Files::default(), &[])?.scene)
     }
 }
 
@@ -41,7 +40,7 @@ impl SceneFile {
         let name = source.to_string_lossy();
         let built_in = BUILT_IN.iter().find(|scene| scene.name == name);
         if let Some(built_in) = built_in.filter(|_| !source.is_file()) {
-            return Self::from_text(&name, built_in.text, &mut Models::default(), settings);
+            return Self::from_text(&name, built_in.text, &mut Files::default(), settings);
         }
         if !source.exists() && source.extension().is_none() && source.components().count() == 1 {
             let nearest = input::nearest(&name, BUILT_IN.iter().map(|scene| scene.name));
@@ -55,8 +54,8 @@ impl SceneFile {
         if input::extension(source) == "json" || text.trim_start().starts_with('{') {
             return Self::from_json(source, &text, settings);
         }
-        let mut models = Models::in_folder(folder_of(source));
-        let file = Self::from_text(&name, &text, &mut models, settings)?;
+        let mut files = Files::in_folder(folder_of(source));
+        let file = Self::from_text(&name, &text, &mut files, settings)?;
         Ok(Self { path: Some(source.into()), ..file })
     }
 
@@ -66,29 +65,29 @@ impl SceneFile {
     }
 
     fn from_json(path: &Path, json: &str, settings: &[Setting]) -> Result<Self> {
-        let (name, mut models) = (path.to_string_lossy(), Models::default());
-        let imported = splishsplash::import(json, folder_of(path), &mut models)
+        let (name, mut files) = (path.to_string_lossy(), Files::default());
+        let imported = splishsplash::import(json, folder_of(path), &mut files)
             .with_context(|| format!("can't import {name}"))?;
         for note in imported.notes {
             tracing::info!("{note}");
         }
-        Self::from_text(&name, &imported.text, &mut models, settings)
+        Self::from_text(&name, &imported.text, &mut files, settings)
     }
 
     pub fn from_text(
         name: &str,
         text: &str,
-        models: &mut Models,
+        files: &mut Files,
         settings: &[Setting],
     ) -> Result<Self> {
         let as_written =
-            toml::read(text, models).map_err(|mistake| anyhow!(mistake.located(name, text)));
+            toml::read(text, files).map_err(|mistake| anyhow!(mistake.located(name, text)));
         let before_settings = as_written.as_ref().ok().filter(|_| !settings.is_empty()).cloned();
         let (scene, text) = if settings.is_empty() {
             (as_written?, text.into())
         } else {
             // A setting may mend the file, but is never blamed for the file's own mistake.
-            change(text, models, settings).map_err(|error| {
+            change(text, files, settings).map_err(|error| {
                 as_written.err().unwrap_or_else(|| BadSetting(format!("{error:#}")).into())
             })?
         };
@@ -109,21 +108,22 @@ impl SceneFile {
             text,
             name: name.into(),
             path: None,
-            models: models.clone(),
+            files: files.clone(),
         })
     }
 
-    /// The mesh files that the scene was made from.
-    pub fn mesh_paths(&self) -> impl Iterator<Item = &Path> {
-        self.scene.models().filter_map(|model| model.path.as_deref())
+    /// The meshes and tables that the scene was made from.
+    pub fn named_paths(&self) -> impl Iterator<Item = &Path> {
+        let tables = self.scene.tables().filter_map(|table| table.path.as_deref());
+        self.scene.models().filter_map(|model| model.path.as_deref()).chain(tables)
     }
 
     /// This file's text, changed no more than it takes to give `scene`.
     pub fn text_for(&self, scene: &Scene) -> Result<String> {
-        self.rewritten(scene, &|model| model.name.clone())
+        self.rewritten(scene, &|file| file.name.into())
     }
 
-    /// Becomes `scene`, in a file at `path` that `write` is given the text for. Meshes are named so
+    /// Becomes `scene`, in a file at `path` that `write` is given the text for. Other files are named so
     /// that they are found from there.
     pub fn save(
         &mut self,
@@ -132,12 +132,15 @@ impl SceneFile {
         write: impl FnOnce(&str) -> Result<()>,
     ) -> Result<()> {
         let folder = folder_of(path);
-        let text = self.rewritten(scene, &|model| model.name_from(folder))?;
-        let mut models = Models::in_folder(folder);
+        let text = self.rewritten(scene, &|file| file.name_from(folder))?;
+        let mut files = Files::in_folder(folder);
         for model in scene.models() {
-            models.insert(model.name_from(folder), model.clone());
+            files.models.insert(Location::from(&**model).name_from(folder), model.clone());
         }
-        toml::read(&text, &mut models)
+        for table in scene.tables() {
+            files.tables.insert(Location::from(&**table).name_from(folder), table.clone());
+        }
+        toml::read(&text, &mut files)
             .map_err(|mistake| anyhow!("the file would not open again: {}", mistake.cause))?;
         write(&text)?;
         let name = path.to_string_lossy().into();
@@ -147,13 +150,13 @@ impl SceneFile {
             text,
             name,
             path: Some(path.into()),
-            models,
+            files,
         };
         Ok(())
     }
 
-    fn rewritten(&self, scene: &Scene, name_of: &dyn Fn(&Model) -> String) -> Result<String> {
-        let written = toml::read(&self.text, &mut self.models.clone())
+    fn rewritten(&self, scene: &Scene, name_of: &dyn Fn(Location) -> String) -> Result<String> {
+        let written = toml::read(&self.text, &mut self.files.clone())
             .map_err(|mistake| anyhow!(mistake.located(&self.name, &self.text)))?;
         toml::write(&self.text, &written, scene, name_of)
     }
@@ -163,9 +166,9 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
-fn change(text: &str, models: &mut Models, settings: &[Setting]) -> Result<(Scene, String)> {
+fn change(text: &str, files: &mut Files, settings: &[Setting]) -> Result<(Scene, String)> {
     let text = Setting::apply_all(settings, text)?;
-    let scene = toml::read(&text, models).map_err(|mistake| {
+    let scene = toml::read(&text, files).map_err(|mistake| {
         let typed: Vec<_> = settings.iter().map(Setting::to_string).collect();
         anyhow!("{}: {}", typed.join(" "), mistake.cause)
     })?;

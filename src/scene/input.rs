@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -49,6 +49,13 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     // Some tools add a second mark, and DOS ones end with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The file that a scene in `folder` names. The scene may have been written on Windows.
+pub fn find(name: &str, folder: &Path) -> PathBuf {
+    Some(folder.join(name))
+        .filter(|path| path.exists())
+        .unwrap_or_else(|| folder.join(name.replace('\\', "/")))
 }
 
 /// A path's extension in lower case, or nothing.

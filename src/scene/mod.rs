@@ -1,13 +1,19 @@
 //! What a user describes: plain data, parameters, checks and file formats. Nothing here needs a GPU.
 
 mod built_in;
+pub mod cell;
 mod declarations;
 mod file;
+mod files;
+mod flume;
 pub mod input;
+mod limits;
 mod look;
 mod mass;
+pub mod measurements;
 mod mesh;
 mod model;
+mod owner;
 mod parameter;
 mod probe;
 mod shape;
@@ -18,12 +24,15 @@ mod splishsplash;
 #[cfg(test)]
 pub mod tests;
 mod toml;
+mod track;
 
 pub use built_in::*;
 pub use file::{BadSetting, SceneFile};
+pub use files::{Files, Location, Table};
+pub use flume::*;
 pub use look::*;
 pub use mass::MassProperties;
-pub use mesh::{BRICK, Detail, DistanceField, Mesh, Model, Models};
+pub use mesh::{BRICK, Detail, DistanceField, Mesh, Model};
 pub use model::*;
 pub use parameter::{Described, Kind, Parameter, SHORTEST_DIRECTION, SIDES, Value};
 pub use probe::*;
@@ -31,5 +40,6 @@ pub use shape::*;
 pub use solid::*;
 pub use source::*;
 pub use toml::Setting;
+pub use track::*;
 
 pub type Vec3 = nalgebra::Vector3<f64>;

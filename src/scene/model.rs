@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::{
-    Cut, Emitter, Fluid, Geometry, Look, Measure, Model, Oscillation, Probe, Rope, Shape, Solid,
-    Style, Vec3,
+    Cut, Emitter, Fluid, Geometry, Inlet, List, Look, Model, Oscillation, Outlet, Owner, Probe,
+    Rope, Shape, Side, Solid, Style, Table, Track, Vec3, Waves,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,16 +18,20 @@ pub struct Scene {
     pub time_scale: f64,
     pub tank: Tank,
     pub solver: Solver,
-    /// At most [`MAX_MATERIALS`]. Fluids and emitters hold indices into this.
+    /// At most [`MAX_MATERIALS`]. Fluids, emitters and inlets hold indices into this.
     pub materials: Vec<Material>,
     pub fluids: Vec<Fluid>,
     pub solids: Vec<Solid>,
     pub ropes: Vec<Rope>,
     pub emitters: Vec<Emitter>,
+    pub inlets: Vec<Inlet>,
+    pub outlets: Vec<Outlet>,
+    pub waves: Option<Waves>,
     /// Fluid that enters one of these shapes is removed.
     pub drains: Vec<Shape>,
     pub forces: Vec<Force>,
     pub probes: Vec<Probe>,
+    pub tracks: Vec<Track>,
     /// `None`: one that frames what the tank holds.
     pub camera: Option<Camera>,
     pub look: Look,
@@ -35,7 +39,7 @@ pub struct Scene {
 
 pub const MAX_MATERIALS: usize = 16;
 pub const MAX_SOLIDS: usize = 64;
-/// The most fluids, ropes, emitters, drains, forces or probes that a scene may have, of each.
+/// The most fluids, ropes, emitters, drains, forces, probes or tracks that a scene may have, of each.
 pub const MAX_ITEMS: usize = 256;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +50,8 @@ pub struct Tank {
     /// The most fluid there is room for, in m³, when emitters add some. `None`: what the
     /// emitters deliver, up to a limit.
     pub capacity: Option<f64>,
+    /// Where it is in the room.
+    pub position: Vec3,
     /// A rotation vector about the middle of the floor, in degrees.
     pub tilt: Vec3,
     /// Displacement, in metres.
@@ -150,18 +156,65 @@ impl Scene {
             return;
         }
         let fluids = self.fluids.iter_mut().map(|fluid| &mut fluid.material);
-        for index in fluids.chain(self.emitters.iter_mut().map(|emitter| &mut emitter.material)) {
+        let emitters = self.emitters.iter_mut().map(|emitter| &mut emitter.material);
+        for index in
+            fluids.chain(emitters).chain(self.inlets.iter_mut().map(|inlet| &mut inlet.material))
+        {
             let name = &self.materials[*index].name;
             *index = ordered.iter().position(|material| material.name == *name).unwrap_or(0);
         }
         self.materials = ordered;
     }
 
-    /// The materials of its fluids and emitters, with repeats.
-    pub fn materials_poured(&self) -> impl Iterator<Item = &Material> {
+    /// The indices of the materials of its fluids, emitters and inlets, with repeats.
+    pub fn indices_poured(&self) -> impl Iterator<Item = usize> {
         let fluids = self.fluids.iter().map(|fluid| fluid.material);
-        let indices = fluids.chain(self.emitters.iter().map(|emitter| emitter.material));
-        indices.map(|index| &self.materials[index])
+        let emitters = self.emitters.iter().map(|emitter| emitter.material);
+        fluids.chain(emitters).chain(self.inlets.iter().map(|inlet| inlet.material))
+    }
+
+    pub fn materials_poured(&self) -> impl Iterator<Item = &Material> {
+        self.indices_poured().map(|index| &self.materials[index])
+    }
+
+    /// Its fluids, emitters and inlets.
+    pub fn source_count(&self) -> usize {
+        self.indices_poured().count()
+    }
+
+    /// Whether liquid is added while it runs.
+    pub fn has_supply(&self) -> bool {
+        !self.emitters.is_empty() || !self.inlets.is_empty()
+    }
+
+    /// The upright sides that have no inlet, outlet or paddle.
+    pub fn free_sides(&self) -> impl DoubleEndedIterator<Item = Side> {
+        let is_free = |side: &Side| {
+            self.inlets.iter().all(|inlet| inlet.side != *side)
+                && self.outlets.iter().all(|outlet| outlet.side != *side)
+                && (self.waves.is_none() || *side != Side::LowX)
+        };
+        [Side::LowX, Side::LowZ, Side::HighZ, Side::HighX].into_iter().filter(is_free)
+    }
+
+    pub fn has_dye(&self) -> bool {
+        self.fluids.iter().any(|fluid| fluid.dye.is_some())
+            || self.emitters.iter().any(|emitter| emitter.dye.is_some())
+            || self.inlets.iter().any(|inlet| inlet.dye.is_some())
+            || self.tracks.iter().any(|track| track.target.key == "dye")
+    }
+
+    pub fn is_tracked(&self, owner: &Owner) -> bool {
+        self.tracks.iter().any(|track| track.target.owner == *owner)
+    }
+
+    /// The depth of the still water at the waves' paddle, if there is any.
+    pub fn wave_depth(&self) -> Option<f64> {
+        let bounds = self.fluids.iter().map(|fluid| fluid.bounds(self.tank.size));
+        let near = bounds.filter(|(low, _)| low.x < 0.25 * self.tank.size.x);
+        let top = near.map(|(_, high)| high.y.min(self.tank.size.y)).reduce(f64::max);
+        let held = self.outlets.iter().find_map(|outlet| outlet.level);
+        self.waves?.depth.or(top).or(held).filter(|depth| *depth > 0.0)
     }
 
     /// The size of the part of the tank that the cut leaves.
@@ -202,24 +255,18 @@ impl Scene {
     /// Whether a solid is always where the scene puts it.
     pub fn stays_put(&self, index: usize) -> bool {
         let solid = &self.solids[index];
+        let is_tracked = [List::Solid, List::Shape]
+            .iter()
+            .any(|list| self.is_tracked(&Owner::Entry(*list, index)));
         !solid.is_body()
+            && !is_tracked
             && solid.spin == Vec3::zeros()
             && solid.oscillate.amplitude == Vec3::zeros()
     }
 
-    /// Removes a solid, and the ropes and probes on it.
-    pub fn remove_solid(&mut self, index: usize) {
-        self.solids.remove(index);
-        self.probes.retain(|probe| probe.measure != Measure::Force { solid: index });
-        self.ropes.retain(|rope| rope.solid != index);
-        for rope in &mut self.ropes {
-            rope.solid -= usize::from(rope.solid > index);
-        }
-        for probe in &mut self.probes {
-            if let Measure::Force { solid } = &mut probe.measure {
-                *solid -= usize::from(*solid > index);
-            }
-        }
+    /// The tables that its tracks follow, with repeats.
+    pub fn tables(&self) -> impl Iterator<Item = &Arc<Table>> {
+        self.tracks.iter().filter_map(|track| Some(&track.source.as_ref()?.0))
     }
 
     /// The models that its meshes were made from, with repeats.

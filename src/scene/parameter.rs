@@ -30,6 +30,8 @@ pub struct Parameter<T> {
     pub optional: bool,
     /// Whether a file must give it.
     pub required: bool,
+    /// Whether it stays as it is while a scene runs, and so can follow no track.
+    pub fixed: bool,
     /// What a file may hold. For a vector, in each component.
     pub limits: (f64, f64),
     /// The part of the limits that is worth a slider's length.
@@ -83,6 +85,7 @@ impl<T> Parameter<T> {
             usual: Value::Unset,
             optional: false,
             required: false,
+            fixed: false,
             limits: (0.0, 1.0),
             slider: (0.0, 1.0),
             logarithmic: false,
@@ -141,8 +144,47 @@ impl<T> Parameter<T> {
         Self { required: true, ..self }
     }
 
+    pub const fn fixed(self) -> Self {
+        Self { fixed: true, ..self }
+    }
+
     pub const fn help(self, help: &'static str) -> Self {
         Self { help, ..self }
+    }
+
+    /// All that it declares, without the way to its owner.
+    pub fn detached(&self) -> Parameter<()> {
+        let Self {
+            key,
+            label,
+            unit,
+            help,
+            kind,
+            usual,
+            optional,
+            required,
+            fixed,
+            limits,
+            slider,
+            logarithmic,
+            ..
+        } = *self;
+        let access = Access { get: |()| Value::Unset, set: |(), _| {} };
+        Parameter {
+            key,
+            label,
+            unit,
+            help,
+            kind,
+            usual,
+            optional,
+            required,
+            fixed,
+            limits,
+            slider,
+            logarithmic,
+            access,
+        }
     }
 
     pub fn default(&self) -> Value {

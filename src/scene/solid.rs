@@ -18,6 +18,8 @@ pub struct Solid {
     pub velocity: Vec3,
     /// A body with this direction only turns, about the line through its shape's position.
     pub axle: Option<Vec3>,
+    /// A body starts again when it has left the tank, and at the latest after so many seconds.
+    pub respawn: Option<f64>,
     /// In place of an axle.
     pub hinge: Option<Hinge>,
     /// Displacement of a solid without a density, in metres.
@@ -61,12 +63,17 @@ pub struct Rope {
 
 impl Solid {
     /// The keys that would make terrain move with the water, or hollow it.
-    pub const NOT_FOR_TERRAIN: [&str; 6] =
-        ["density", "mass", "center_of_mass", "hollow", "velocity", "axle"];
+    pub const NOT_FOR_TERRAIN: [&str; 7] =
+        ["density", "mass", "center_of_mass", "hollow", "velocity", "axle", "respawn"];
 
     /// Whether the fluid moves it.
     pub fn is_body(&self) -> bool {
         self.density.is_some() || self.mass.is_some()
+    }
+
+    /// The thickness of what is left inside its surface. A sheet has no inside.
+    pub fn shell(&self) -> Option<f64> {
+        self.hollow.filter(|_| !self.shape.mesh().is_some_and(|mesh| mesh.has_sheets()))
     }
 
     /// A body's hinge, or its axle as one.

@@ -7,6 +7,8 @@ pub struct Fluid {
     pub region: Region,
     pub material: usize,
     pub velocity: Vec3,
+    /// sRGB.
+    pub dye: Option<[f32; 3]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +35,7 @@ pub struct Emitter {
     pub material: usize,
     pub start: f64,
     pub stop: Option<f64>,
+    pub dye: Option<[f32; 3]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

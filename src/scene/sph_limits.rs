@@ -6,8 +6,6 @@ use super::{Fluid, MassProperties, Method, Scene, Solid, Vec3};
 const MOST_COMPRESSION: f64 = 0.03;
 /// What WCSPH is usually run at.
 const ADVISED_COMPRESSION: f64 = 0.01;
-/// DFSPH held a liquid on one 20 times lighter, and blew up at 30.
-const MOST_DENSITY_RATIO: f64 = 20.0;
 /// The least density of a body, against the liquid's: for a large one, and for a small or thin one.
 const LIGHTEST_BODY: (f64, f64) = (0.004, 0.25);
 
@@ -56,25 +54,7 @@ fn filled_share(solid: &Solid) -> f64 {
     if is_plain { 1.0 } else { (MassProperties::of(solid).volume / ball).min(1.0) }
 }
 
-pub fn doubts(scene: &Scene) -> impl Iterator<Item = String> {
-    too_soft(scene).into_iter().chain(too_unlike(scene))
-}
-
-fn too_unlike(scene: &Scene) -> Option<String> {
-    let mut materials = Vec::from_iter(scene.materials_poured());
-    materials.sort_by(|a, b| a.density.total_cmp(&b.density));
-    let (light, heavy) = (materials.first()?, materials.last()?);
-    let is_too_much = heavy.density > MOST_DENSITY_RATIO * light.density;
-    (scene.solver.method == Method::Dfsph && is_too_much).then(|| {
-        format!(
-            "`materials.{}.density` is more than {MOST_DENSITY_RATIO} times `materials.{}.density`, \
-             and DFSPH can blow up where they meet",
-            heavy.name, light.name
-        )
-    })
-}
-
-fn too_soft(scene: &Scene) -> Option<String> {
+pub fn too_soft(scene: &Scene) -> Option<String> {
     let (stiffness, (depth, pressure)) = (scene.solver.stiffness, deepest_load(scene)?);
     (scene.solver.method == Method::Wcsph && pressure > MOST_COMPRESSION * stiffness).then(|| {
         format!(

@@ -60,7 +60,8 @@ impl Change {
         let material_indices = running.materials.indices_in(&self.scene);
         let present = running.materials.in_use.iter().map(|&index| material_indices[index]);
         let materials_in_use = materials::in_use(&self.scene, present);
-        let features = Features::of(&self.scene, &materials_in_use, &self.code);
+        let mut features = Features::of(&self.scene, &materials_in_use, &self.code);
+        features.dye |= running.features.dye;
         Consequences { material_indices, materials_in_use, features }
     }
 

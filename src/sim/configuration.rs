@@ -58,6 +58,7 @@ pub struct Features {
     pub solids: bool,
     pub bodies: bool,
     pub mixture: bool,
+    pub dye: bool,
     pub user_force: bool,
 }
 
@@ -65,7 +66,8 @@ impl Features {
     pub fn of(scene: &Scene, materials_in_use: &BTreeSet<usize>, code: &Code) -> Self {
         Self {
             method: scene.solver.method,
-            solids: !scene.solids.is_empty() || !scene.drains.is_empty(),
+            solids: !scene.solids.is_empty() || !scene.drains.is_empty() || scene.waves.is_some(),
+            dye: scene.has_dye(),
             bodies: scene.solids.iter().any(Solid::is_body),
             mixture: materials_in_use.len() > 1,
             user_force: code.force.is_some(),

@@ -1,4 +1,4 @@
-//! Everything but the fluid: the scene, the time, the solids and the nozzles.
+//! Everything but the fluid: the scene, the time, the solids and the sources.
 
 use std::collections::BTreeSet;
 
@@ -11,13 +11,15 @@ use super::layout::{ForceField, World};
 use super::materials::Materials;
 use super::sections::Sections;
 use super::solids::Solids;
-use super::sources::Nozzles;
+use super::sources::Sources;
+use super::staging::{self, stage};
 use super::state::Progress;
 use super::tank::TankMotion;
 use super::units::{UNIT_DENSITY, Units, seconds};
+use super::waves::{Paddle, Wavemaker};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4};
-use crate::scene::{Force, Scene, Vec3};
+use crate::scene::{Force, Owner, Scene, Vec3};
 
 /// Further from the tank than any wall's reach, in spacings.
 const FAR: f64 = 1e6;
@@ -25,6 +27,8 @@ const FAR: f64 = 1e6;
 const ALLOWANCE_FADE: f64 = 0.1;
 
 pub struct Environment {
+    pub written: Scene,
+    /// As it is staged for the present step.
     pub scene: Scene,
     pub units: Units,
     pub features: Features,
@@ -33,7 +37,10 @@ pub struct Environment {
     pub hand: Option<Hand>,
     pub clock: Clock,
     pub solids: Solids,
-    pub nozzles: Nozzles,
+    pub sources: Sources,
+    paddle: Paddle,
+    /// For a tank that follows tracks.
+    tracked_tank: Option<TankMotion>,
     /// A compression over the tolerance that an edit left, and that is let out slowly.
     pub allowance: f64,
 }
@@ -42,35 +49,80 @@ impl Environment {
     /// It needs a [`load`](Self::load) before its first step.
     pub fn new(
         queue: &Queue,
-        scene: &Scene,
+        written: &Scene,
+        progress: &Progress,
         units: Units,
         features: Features,
         materials_in_use: BTreeSet<usize>,
     ) -> Result<Self> {
-        let force_fields = scene.forces.iter().map(|force| forces::device_field(force, units));
+        let scene = &stage(written, progress.clock.time(), progress.paddle);
         Ok(Self {
+            written: written.clone(),
             scene: scene.clone(),
             units,
             features,
             materials: Materials::new(queue, scene, units, materials_in_use)?,
-            force_fields: queue.upload(&Vec::from_iter(force_fields))?,
+            force_fields: force_fields(queue, scene, units)?,
             hand: None,
             clock: Clock::default(),
             solids: Solids::new(queue, scene, units)?,
-            nozzles: Nozzles::new(queue, scene, units)?,
+            sources: Sources::new(queue, scene, units)?,
+            paddle: Paddle::default(),
+            tracked_tank: None,
             allowance: 0.0,
         })
     }
 
     pub fn save(&self, queue: &Queue, solver: Sections) -> Result<Progress> {
-        let (solids, sources) = (self.solids.save(queue)?, self.nozzles.saved.clone());
-        Ok(Progress { clock: self.clock, solids, sources, allowance: self.allowance, solver })
+        let (solids, sources) = (self.solids.save(queue)?, self.sources.saved.clone());
+        Ok(Progress {
+            clock: self.clock,
+            solids,
+            sources,
+            paddle: self.paddle,
+            allowance: self.allowance,
+            solver,
+        })
     }
 
     pub fn load(&mut self, queue: &Queue, progress: &Progress) -> Result<()> {
         (self.clock, self.allowance) = (progress.clock, progress.allowance);
-        self.nozzles.saved = progress.sources.clone();
+        (self.sources.saved, self.paddle) = (progress.sources.clone(), progress.paddle);
         self.solids.load(queue, &progress.solids)
+    }
+
+    /// Sets all that follows time, or the levels at a river's ends, for a step of `dt`. It can be
+    /// called again with another.
+    pub fn look_ahead(&mut self, queue: &Queue, dt: f64) -> Result<()> {
+        if staging::changes(&self.written) {
+            self.follow_tracks(queue, dt)?;
+        }
+        self.sources.regulate(queue, &self.scene, self.clock.time())
+    }
+
+    /// Solids get the pose that they have when the step ends, and all else its value at the middle.
+    fn follow_tracks(&mut self, queue: &Queue, dt: f64) -> Result<()> {
+        let (written, time, units) = (&self.written, self.clock.time(), self.units);
+        let mut scene = stage(written, time + dt / 2.0, self.paddle);
+        let paddle =
+            Wavemaker::of(&scene).map_or(self.paddle, |maker| maker.advance(self.paddle, dt));
+        let (now, next) = (stage(written, time, self.paddle), stage(written, time + dt, paddle));
+        self.solids.head_for(queue, [&self.scene, &now, &next], dt)?;
+        if scene.materials != self.scene.materials {
+            self.materials = Materials::new(queue, &scene, units, self.materials.in_use.clone())?;
+        }
+        if scene.forces != self.scene.forces {
+            self.force_fields = force_fields(queue, &scene, units)?;
+        }
+        self.tracked_tank = written.is_tracked(&Owner::Tank).then(|| {
+            let last = self.clock.last_step().unwrap_or(0.0);
+            let poses = [last, 0.0, -dt]
+                .map(|ago| self.clock.tank_motion(&stage(written, time - ago, paddle), ago).pose);
+            self.clock.tank_motion(&scene, 0.0).through(poses, [last, dt], scene.gravity)
+        });
+        scene.solids = next.solids;
+        self.scene = scene;
+        Ok(())
     }
 
     /// Goes to the end of a step, once the fluid has pushed the bodies.
@@ -78,17 +130,24 @@ impl Environment {
         let (tank, dt) = (self.tank_motion(), seconds(ticks));
         self.solids.advance(queue, &self.scene, &tank, dt)?;
         self.clock.advance(&self.scene, ticks);
+        self.paddle = Wavemaker::of(&self.scene)
+            .map_or_else(Paddle::default, |maker| maker.advance(self.paddle, dt));
         self.allowance *= (-dt / ALLOWANCE_FADE).exp();
         Ok(())
     }
 
     pub fn tank_motion(&self) -> TankMotion {
-        self.clock.tank_motion(&self.scene, 0.0)
+        self.tracked_tank.unwrap_or_else(|| self.clock.tank_motion(&self.scene, 0.0))
+    }
+
+    /// As it was so many seconds ago, for a picture.
+    pub fn tank_motion_before(&self, ago: f64) -> TankMotion {
+        self.clock.tank_motion(&stage(&self.written, self.clock.time() - ago, self.paddle), ago)
     }
 
     /// Of the solids, and of the nozzles that open within `dt`, in spacings a second.
     pub fn max_speed(&self, dt: f64) -> f64 {
-        self.nozzles.max_speed(self.clock.time(), dt).max(self.solids.max_speed(&self.scene))
+        self.sources.max_speed(self.clock.time(), dt).max(self.solids.max_speed(&self.scene))
     }
 
     /// A bound on the steady accelerations, in spacings a second squared.
@@ -112,6 +171,17 @@ impl Environment {
             / self.units.length.powi(3)
     }
 
+    /// The world of the particles' travel, in which outlets are open.
+    pub fn with_exits(&self, mut world: World) -> World {
+        for side in self.sources.exits() {
+            let is_low = side.index().is_multiple_of(2);
+            let (wall, far) =
+                if is_low { (&mut world.low_wall, -FAR) } else { (&mut world.high_wall, FAR) };
+            wall.0[side.axis()] = far as f32;
+        }
+        world
+    }
+
     /// What the kernels are told of a step that begins now.
     pub fn world(&self, dt: f64) -> World {
         let (scene, length, tank) = (&self.scene, self.units.length, self.tank_motion());
@@ -122,7 +192,14 @@ impl Environment {
             let velocity = Float4::new(hand.velocity / length, hand.pull / length);
             (Float4::new(hand.position / length, hand.radius / length), velocity)
         });
+        // A current must pass the absorber, which then damps only what rises and falls.
+        let absorber =
+            Wavemaker::of(scene).and_then(|maker| maker.absorber()).map(|(reach, rate)| {
+                let start = Vec3::new(size.x - reach / length, length / reach, rate);
+                Float4::new(start, f64::from(scene.inlets.is_empty()))
+            });
         World {
+            absorber: absorber.unwrap_or_default(),
             cells: Int4([x, y, z, x * y * z]),
             tank_size: size.into(),
             low_wall: Vec3::from_fn(|axis, _| if is_open(axis, 0) { -FAR } else { 0.0 }).into(),
@@ -142,8 +219,15 @@ impl Environment {
             solids: scene.solids.len() as u32,
             drains: scene.drains.len() as u32,
             force_fields: scene.forces.len() as u32,
-            is_rocking: (scene.tank.rock.amplitude != Vec3::zeros()).into(),
+            is_rocking: (scene.tank.rock.amplitude != Vec3::zeros() || self.tracked_tank.is_some())
+                .into(),
             ..Default::default()
         }
     }
+}
+
+fn force_fields(queue: &Queue, scene: &Scene, units: Units) -> Result<Buffer<ForceField>> {
+    Ok(queue.upload(&Vec::from_iter(
+        scene.forces.iter().map(|force| forces::device_field(force, units)),
+    ))?)
 }

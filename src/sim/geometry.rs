@@ -18,7 +18,7 @@ pub struct Surface {
 impl Surface {
     /// With an infinite spacing it is rough, and quick to make.
     pub fn of_solid(scene: &Scene, index: usize, spacing: f64) -> Self {
-        let Solid { shape, hollow, .. } = &scene.solids[index];
+        let solid @ Solid { shape, .. } = &scene.solids[index];
         let tank = Shape {
             pose: shape.pose.inverse() * nalgebra::Isometry3::from(scene.tank.size / 2.0),
             ..Shape::cuboid(Vec3::zeros(), scene.tank.size)
@@ -26,8 +26,7 @@ impl Surface {
         let within = scene.stays_put(index).then(|| tank.bounds());
         let field =
             shape.mesh().map(|mesh| mesh.field(Detail { spacing, within, is_volume: false }));
-        let shell = hollow.filter(|_| !shape.mesh().is_some_and(|mesh| mesh.has_sheets()));
-        Self { shape: shape.clone(), shell, field }
+        Self { shape: shape.clone(), shell: solid.shell(), field }
     }
 
     /// Of a fluid or a drain.
@@ -75,6 +74,11 @@ pub struct Walls(Vec<Surface>);
 impl Walls {
     pub fn of(scene: &Scene, spacing: f64, counts: impl Fn(&Solid) -> bool) -> Self {
         let indices = (0..scene.solids.len()).filter(|&index| counts(&scene.solids[index]));
+        Self(indices.map(|index| Surface::of_solid(scene, index, spacing)).collect())
+    }
+
+    pub fn that_stay_put(scene: &Scene, spacing: f64) -> Self {
+        let indices = (0..scene.solids.len()).filter(|&index| scene.stays_put(index));
         Self(indices.map(|index| Surface::of_solid(scene, index, spacing)).collect())
     }
 

@@ -13,6 +13,12 @@ shared! {
     const FRONT_BINS: usize = 8192;
     /// The cells along a side of a distance field's brick.
     const BRICK: i32 = crate::scene::BRICK as i32;
+    /// How many particles one work item mixes the dye of.
+    const DYE_RUN: usize = 8;
+    /// In place of a solid's index, for a probe on the tank.
+    const TANK: i32 = -2;
+    /// How many steps of a bin of `bin_column` make a full layer.
+    const BIN_UNITS: f32 = 65536.0;
     const SHAPE_BOX: u32 = 0;
     const SHAPE_SPHERE: u32 = 1;
     const SHAPE_CYLINDER: u32 = 2;
@@ -42,6 +48,9 @@ shared! {
         hand: Float4,
         /// With its pull in w.
         hand_velocity: Float4,
+        /// Of waves: the x that it starts at, one over its length, its strongest damping, and the
+        /// share of that which acts on level motion.
+        absorber: Float4,
         dt: f32,
         time: f32,
         /// In metres.
@@ -107,11 +116,12 @@ shared! {
         /// The opening's two directions, each with the distance to the rim in w.
         width: Float4,
         height: Float4,
+        dye: Float4,
         is_round: u32,
         material: f32,
         /// Whether it is set in a wall, so that nothing can be behind it.
         is_on_wall: u32,
-        /// The volume that passes each site in a second.
+        /// The volume that each site adds in a second. An outlet's is negative.
         flux: f32,
     }
 

@@ -9,12 +9,9 @@ use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;
 use crate::scene::{Material, Scene};
 
-/// The materials of the scene's fluids and emitters, and those that `others` already have.
+/// The materials that the scene pours, and those that `others` already have.
 pub fn in_use(scene: &Scene, others: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
-    let fluids = scene.fluids.iter().map(|fluid| fluid.material);
-    let mut in_use = BTreeSet::from_iter(fluids);
-    in_use.extend(scene.emitters.iter().map(|emitter| emitter.material).chain(others));
-    in_use
+    scene.indices_poured().chain(others).collect()
 }
 
 pub struct Materials {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::configuration::{Code, Features, Tuning};
 use super::solver::Method;
-use super::{flip, layout, particles, probes, sph};
+use super::{dye, flip, layout, particles, probes, sources, sph};
 use crate::launch::{PREFIX_SUM, Recipe};
 use crate::scene;
 
@@ -16,20 +16,20 @@ pub fn of(method: scene::Method) -> &'static dyn Method {
 }
 
 pub fn recipe(tuning: Tuning, features: Features, code: &Code) -> Result<Recipe> {
-    let kf = std::env::var_os("KF").map(std::path::PathBuf::from);
-    let (method, folder) = (of(features.method), kf.as_deref().or(code.kernel_folder.as_deref()));
+    let (method, folder) = (of(features.method), code.kernel_folder.as_deref());
     let [plain, featured] = method.modules();
     let declarations = [
         layout::declarations(),
-        particles::declarations(),
+        particles::declarations(features),
         method.declarations(),
         tuning.defines(),
     ]
     .concat();
 
     let mut recipe = Recipe::new(tuning.group);
-    // These depend on no feature, so a driver's cache serves them to every scene.
-    let plain = [&[PREFIX_SUM, particles::SORT, probes::PROBES], plain].concat();
+    // These depend only on the particles' fields, so a driver's cache serves them to most scenes.
+    let plain =
+        [&[PREFIX_SUM, particles::SORT, probes::PROBES, dye::DYE, sources::ENDS], plain].concat();
     recipe.add(declarations.clone(), &plain, folder, None)?;
     let featured = [&[particles::ADVECT], featured].concat();
     recipe.add(declarations + &features.defines(), &featured, folder, code.force.as_ref())?;

@@ -7,6 +7,7 @@ mod accuracy;
 mod change;
 mod clock;
 mod configuration;
+mod dye;
 mod environment;
 mod flip;
 mod forces;
@@ -25,23 +26,25 @@ mod solids;
 mod solver;
 mod sources;
 mod sph;
+mod staging;
 mod state;
 mod stats;
 mod tank;
 mod units;
 mod warnings;
+mod waves;
 
 pub use change::Change;
 pub use configuration::Code;
 pub use forces::Hand;
-pub use particles::{EXTRA_COLUMNS, Particle};
+pub use particles::Particle;
 pub use probes::Reading;
 pub use sections::Sections;
 pub use simulation::Simulation;
 pub use snapshot::Snapshot;
 pub use sources::capacity_for;
 pub use state::State;
-pub use stats::{Stats, Unstable};
+pub use stats::{Stats, Unstable, Unsupported};
 
 /// The parts of a [`State`], for migrating one that an earlier version saved.
 pub mod saved {

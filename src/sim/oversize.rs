@@ -93,7 +93,7 @@ impl Demand<'_> {
                 "the opening of `emitter.{index}` is {span} m across, which is more than the tank. Make it smaller"
             ));
         }
-        if !scene.emitters.is_empty() && is_mended_by(&|scene| scene.tank.capacity = Some(0.0)) {
+        if scene.has_supply() && is_mended_by(&|scene| scene.tank.capacity = Some(0.0)) {
             let room = Census::of(scene).emitted(spacing);
             return Some(format!(
                 "the emitters are given room for {room:.0} particles. Set a lower `tank.capacity`"

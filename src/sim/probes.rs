@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::layout::{FRONT_BINS, Sum};
+use super::geometry::Walls;
+use super::layout::{BIN_UNITS, FRONT_BINS, Sum, TANK};
 use super::particles::{Particles, Readout};
 use super::solids::Obstacles;
 use super::solver::{Solver, Step};
@@ -14,6 +15,9 @@ kernels! {
     PROBES in "probes/probes.cl";
     Outputs sum_energy { fluid: (Readout), materials: [Float4], scale: f32 }
     Outputs sum_column { fluid: (Readout), obstacles: (Obstacles), point: Float4 }
+    Outputs bin_column { fluid: (Readout), obstacles: (Obstacles), point: Float4, bins: [u32] }
+    Outputs sum_velocity { fluid: (Readout), point: Float4 }
+    Outputs sum_discharge { fluid: (Readout), plane: Float4 }
     Outputs sum_pressure { fluid: (Readout), materials: [Float4], point: Float4 }
     Outputs bin_along { fluid: (Readout), line: Float4, bins: [u32] }
     Outputs find_front { bins: [u32], ignored: u32, sums: [Sum] }
@@ -32,19 +36,36 @@ pub struct Energy {
 pub enum Reading {
     Scalar(f64),
     Vector(Vec3),
+    /// A position, a velocity, and a rotation vector in degrees.
+    Motion([f64; 9]),
 }
 
-/// With less of the weight than this around it, a pressure gauge is partly in the air.
+impl Reading {
+    /// One for each of its probe's components.
+    pub fn values(&self) -> &[f64] {
+        match self {
+            Self::Scalar(number) => std::slice::from_ref(number),
+            Self::Vector(vector) => vector.as_slice(),
+            Self::Motion(values) => values,
+        }
+    }
+}
+
+/// A layer of a gauge with less of it filled than this is air or spray.
+const WET_LAYER: f64 = 0.1;
+/// The surface lies within this many layers of the highest wet one.
+const SURFACE_LAYERS: usize = 4;
+/// With less of the weight than this around it, a gauge is partly in the air.
 const WETTED_WEIGHT: f64 = 0.15;
 
 pub struct Probes {
     sums: Buffer<Sum>,
-    front_bins: Buffer<u32>,
+    bins: Buffer<u32>,
 }
 
 impl Probes {
     pub fn new(context: &Context) -> Result<Self> {
-        Ok(Self { sums: Buffer::new(context, 3)?, front_bins: Buffer::new(context, FRONT_BINS)? })
+        Ok(Self { sums: Buffer::new(context, 6)?, bins: Buffer::new(context, FRONT_BINS)? })
     }
 
     pub fn energy(&self, step: Step, particles: &Particles) -> Result<Energy> {
@@ -83,17 +104,100 @@ impl Probes {
                 let pressure = sums.y.max(sums.z.min(0.0)) / sums.x.max(WETTED_WEIGHT);
                 Reading::Scalar(pressure * units.pressure())
             }
-            Measure::Force { solid } => {
-                if let Some(&Some([force, _])) = environment.solids.loads.get(solid) {
+            Measure::Level { x, z } => {
+                Reading::Scalar(self.level(step, fluid, Vec3::new(x, 0.0, z))?)
+            }
+            Measure::Velocity { position } => {
+                let sums = self.sum(
+                    step,
+                    particles,
+                    sum_velocity { fluid, point: (position / units.length).into() },
+                )?;
+                Reading::Vector(sums / self.read(step, 3)?.x.max(WETTED_WEIGHT) * units.length)
+            }
+            Measure::Discharge { x, y, z } => {
+                let given =
+                    [x, y, z].into_iter().enumerate().find_map(|(axis, at)| Some((axis, at?)));
+                let (axis, at) = given.unwrap_or_default();
+                // At a side of the tank, half of what it weighs would be missing.
+                let length = step.world.tank_size.xyz()[axis];
+                let plane = Float4::new(
+                    Vec3::ith(axis, 1.0),
+                    -(at / units.length).min(length - 2.0).max(2.0),
+                );
+                Reading::Scalar(
+                    self.sum(step, particles, sum_discharge { fluid, plane })?.x
+                        * units.length.powi(3),
+                )
+            }
+            Measure::Force { solid } | Measure::Moment { solid, .. } => {
+                // What moved a body is known, and has the blows of single particles in it too.
+                let [force, moment] = match solid.and_then(|index| environment.solids.loads[index])
+                {
+                    Some(load) => load,
+                    None => {
+                        solver.sum_force(
+                            step,
+                            fluid,
+                            solid.map_or(TANK, |index| index as i32),
+                            scale,
+                        )?;
+                        [self.read(step, 0)? * units.force(), self.read(step, 3)? * units.energy()]
+                            .map(|sum| sum / f64::from(scale))
+                    }
+                };
+                let Measure::Moment { about, .. } = *measure else {
                     return Ok(Reading::Vector(force));
-                }
-                if solid < environment.scene.solids.len() {
-                    solver.sum_force(step, fluid, solid as u32, scale)?;
-                }
-                Reading::Vector(self.read(step)? * units.force() / f64::from(scale))
+                };
+                let own = || {
+                    solid.map_or(environment.tank_motion().pivot, |index| {
+                        environment.solids.motion(index)[0]
+                    })
+                };
+                Reading::Vector(moment - about.unwrap_or_else(own).cross(&force))
+            }
+            Measure::Motion { solid } => {
+                let motion = environment.solids.motion(solid);
+                Reading::Motion(std::array::from_fn(|index| motion[index / 3][index % 3]))
             }
             Measure::Front { direction } => Reading::Scalar(self.front(step, fluid, direction)?),
         })
+    }
+
+    /// The top of the largest body of water on an upright line, or the bed if there is none.
+    fn level(&self, step: Step, fluid: Readout, foot: Vec3) -> Result<f64> {
+        let (Step { launcher, environment, world, .. }, bins) = (step, &self.bins);
+        let (spacing, obstacles) = (environment.units.length, environment.solids.arguments());
+        launcher.queue.clear(bins)?;
+        launcher.run(
+            fluid.count as usize,
+            bin_column { fluid, obstacles, point: (foot / spacing).into(), bins },
+        )?;
+        let layers = (world.tank_size.xyz().y as usize + 2).min(FRONT_BINS);
+        let fills = launcher
+            .queue
+            .read(bins, 0, layers)?
+            .into_iter()
+            .map(|bin| f64::from(bin) / f64::from(BIN_UNITS));
+        let fills = Vec::from_iter(fills.enumerate());
+        let volume = |layers: &[(usize, f64)]| layers.iter().map(|(_, fill)| fill).sum::<f64>();
+        let bodies = fills.split(|(_, fill)| *fill < WET_LAYER).filter(|body| !body.is_empty());
+
+        let Some(body) = bodies.max_by(|a, b| volume(a).total_cmp(&volume(b))) else {
+            let (walls, mut bed) = (Walls::that_stay_put(&environment.scene, spacing), foot);
+            while walls.distance(bed) < 0.0 && bed.y < environment.scene.tank.size.y {
+                bed.y += (-walls.distance(bed)).max(0.02 * spacing);
+            }
+            return Ok(bed.y);
+        };
+        // Counting from just under the surface keeps the density of all the rest out of it.
+        let (first, last) = (body[0].0, body[body.len() - 1].0);
+        let from = (last + 1).saturating_sub(SURFACE_LAYERS);
+        let top = &fills[from.max(first.saturating_sub(1))..(last + 2).min(layers)];
+        let middle =
+            top.iter().map(|&(layer, fill)| (layer as f64 + 0.5) * fill).sum::<f64>() / volume(top);
+        Ok(spacing
+            * if from > first { from as f64 + volume(top) } else { middle + volume(top) / 2.0 })
     }
 
     /// The foremost particle's leading face, leaving out as many as make one row across the tank.
@@ -104,13 +208,13 @@ impl Probes {
         let (first, extent) = (reaches.inf(&Vec3::zeros()).sum(), reaches.abs().sum());
         let bins_per_spacing = FRONT_BINS as f64 / extent;
         let across = direction.cross(&Vec3::y()).try_normalize(1e-6).unwrap_or(Vec3::z());
-        let (bins, ignored) = (&self.front_bins, across.abs().dot(&size).round() as u32);
+        let (bins, ignored) = (&self.bins, across.abs().dot(&size).round() as u32);
 
         launcher.queue.clear(bins)?;
         let line = Float4::new(direction * bins_per_spacing, -first * bins_per_spacing);
         launcher.run(fluid.count as usize, bin_along { fluid, line, bins })?;
         launcher.run(1, find_front { bins, ignored, sums: &self.sums })?;
-        let bins = self.read(step)?.x;
+        let bins = self.read(step, 0)?.x;
         Ok((first + if bins > 0.0 { (bins - 0.5) / bins_per_spacing + 0.5 } else { 0.0 }) * spacing)
     }
 
@@ -122,11 +226,12 @@ impl Probes {
 
     fn sum(&self, step: Step, particles: &Particles, launch: impl Launch) -> Result<Vec3> {
         step.launcher.run(particles.count, launch)?;
-        self.read(step)
+        self.read(step, 0)
     }
 
-    fn read(&self, step: Step) -> Result<Vec3> {
-        let sums = step.launcher.queue.read(&self.sums, 0, 3)?;
+    /// Three of the sums.
+    fn read(&self, step: Step, first: usize) -> Result<Vec3> {
+        let sums = step.launcher.queue.read(&self.sums, first, 3)?;
         Ok(Vec3::from_iterator(sums.iter().map(|sum| sum.value())))
     }
 }

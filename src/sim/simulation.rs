@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
+use nalgebra::Isometry3;
 
 use super::accuracy::Accuracy;
 use super::change::{Change, Consequences};
@@ -10,18 +11,23 @@ use super::configuration::{Code, Dimensions, Features, Tuning};
 use super::environment::Environment;
 use super::forces::Hand;
 use super::oversize::Demand;
-use super::particles::{Backup, Particle, ParticleState, Particles};
+use super::particles::{Backup, Particle, ParticleState, Particles, extra_columns};
 use super::probes::{Energy, Probes, Reading};
 use super::snapshot::Snapshot;
 use super::solver::{Solver, Step, Workload};
 use super::sources::{capacity_for, fill};
 use super::state::{Progress, State};
-use super::stats::{Stats, Unstable};
+use super::stats::{Stats, Unstable, Unsupported};
 use super::units::{self, Units};
-use super::{materials, methods, sizing, warnings};
+use super::{dye, materials, methods, sizing, warnings};
 use crate::compute::{Context, Queue};
 use crate::launch::{Kernels, Launcher, Stage};
-use crate::scene::{Measure, Scene, Vec3};
+use crate::scene::{Measure, SIDES, Scene, Vec3};
+
+/// The step that is looked ahead by before any has been taken, in seconds.
+const FIRST_LOOK: f64 = 1e-3;
+/// How much more room a river is given than it needs, when it runs out.
+const GROWTH: f64 = 1.25;
 
 pub struct Simulation {
     // First, so that its queue finishes before the buffers go.
@@ -57,9 +63,9 @@ impl Simulation {
         let features = Features::of(scene, &materials::in_use(scene, []), code);
         Demand { device, tuning, features, first_count: None }.check(scene, spacing)?;
 
-        let particles = fill::particles(scene, spacing);
+        let particles = fill::particles(&scene.at(0.0), spacing);
         ensure!(
-            !particles.is_empty() || !scene.emitters.is_empty(),
+            !particles.is_empty() || scene.has_supply(),
             "the scene has no fluid: at a spacing of {spacing:.3} m no particle fits in its shapes, \
              inside the tank and outside the solids"
         );
@@ -80,7 +86,9 @@ impl Simulation {
         tuning: Tuning,
     ) -> Result<Self> {
         let in_use = materials::in_use(scene, state.particles.iter().map(ParticleState::material));
-        let (features, spacing) = (Features::of(scene, &in_use, code), state.spacing);
+        let (mut features, spacing) = (Features::of(scene, &in_use, code), state.spacing);
+        features.dye |= state.particles.iter().any(|particle| particle.dye.w() > 0.0);
+        Unsupported::check(scene)?;
         let capacity = capacity_for(scene, spacing, state.progress.sources.first_count)
             .max(state.particles.len() as f64);
         let (device, first_count) = (context.device(), Some(state.progress.sources.first_count));
@@ -98,6 +106,7 @@ impl Simulation {
             environment: Environment::new(
                 &queue,
                 scene,
+                &state.progress,
                 Units { length: spacing },
                 features,
                 in_use,
@@ -120,14 +129,21 @@ impl Simulation {
         })?;
         simulation.step()?;
         (simulation.stats, simulation.accuracy) = Default::default();
+        for side in simulation.environment.sources.shut_sides() {
+            tracing::warn!(
+                "solids cover all of the {} side, so nothing passes it",
+                SIDES[side.index()]
+            );
+        }
         simulation.load(state)?;
         Ok(simulation)
     }
 
     /// Advances by one whole step. A blow-up gives an [`Unstable`].
     pub fn step(&mut self) -> Result<()> {
+        let ticks = self.plan_step()?;
+        self.make_room(units::seconds(ticks))?;
         let Self { launcher, environment, particles, solver, stats, accuracy, .. } = self;
-        let ticks = units::ticks(solver.time_step(environment));
         let (time, dt) = (environment.clock.time(), units::seconds(ticks));
 
         let step = Step::new(launcher, environment, dt);
@@ -137,22 +153,78 @@ impl Simulation {
         stats.inaccuracy =
             accuracy.judge(&environment.scene.solver, environment.allowance, (time, dt), &solution);
 
-        for (nozzle, layer) in environment.nozzles.take_layers(time, dt, particles.free_slots()) {
+        for (source, layer) in environment.sources.advance(time, dt, particles.free_slots()) {
             let step = Step { launcher, environment, world, dt };
-            solver.emit(step, particles, &solution, layer, environment.nozzles.sites(nozzle))?;
+            solver.emit(step, particles, &solution, layer, environment.sources.sites(source))?;
             particles.count += layer.count as usize;
         }
-        environment.nozzles.warn_if_blocked(&launcher.queue)?;
+        environment.sources.warn_if_blocked(&launcher.queue)?;
         environment.advance(&launcher.queue, ticks)?;
         let (obstacles, materials) = (environment.solids.arguments(), &environment.materials.table);
         particles.advect(
             launcher,
-            (world, dt),
+            (environment.with_exits(world), dt),
             obstacles,
             materials,
             solution.velocity,
             solution.transport,
-        )
+        )?;
+        if environment.features.dye {
+            dye::mix(launcher, particles, environment.clock.ticks, dt)?;
+        }
+        Ok(())
+    }
+
+    /// Chooses the next step's length in ticks, and sets the environment for it. Tracks can call for a
+    /// shorter step, so they are looked at first.
+    fn plan_step(&mut self) -> Result<u64> {
+        let Self { launcher, environment, particles, solver, .. } = self;
+        environment.sources.measure(launcher, particles.count, &particles.fields.position)?;
+        environment
+            .look_ahead(&launcher.queue, environment.clock.last_step().unwrap_or(FIRST_LOOK))?;
+        let ticks = units::ticks(solver.time_step(environment));
+        environment.look_ahead(&launcher.queue, units::seconds(ticks))?;
+        Ok(ticks)
+    }
+
+    /// Gives a river more slots when it needs them, and starts the ids again before they run out.
+    fn make_room(&mut self, dt: f64) -> Result<()> {
+        let (Environment { written: scene, sources, features, .. }, old) =
+            (&self.environment, self.dimensions);
+        let births = sources.most_births(dt);
+        let needed = self.count() as f64 + births;
+        let may_grow = !scene.inlets.is_empty()
+            && scene.tank.capacity.is_none()
+            && needed > old.particles as f64;
+        let device = self.launcher.queue.context().device();
+        let grown = may_grow.then(|| {
+            sizing::dimensions(
+                device,
+                scene,
+                self.spacing(),
+                GROWTH * needed,
+                old.tuning,
+                *features,
+            )
+        });
+        let (grown, lacks_ids) =
+            (grown.flatten(), f64::from(sources.saved.next_id) + births >= f64::from(u32::MAX));
+        if grown.is_none() && !lacks_ids {
+            return Ok(());
+        }
+        let mut state = self.save()?;
+        if lacks_ids {
+            tracing::info!(
+                "at {:.3} s the ids have run out, and the particles are numbered from 0 again",
+                self.time()
+            );
+            state.renumber();
+        }
+        if let Some(dimensions) = grown {
+            ((self.particles, self.solver), self.dimensions) =
+                (allocate(&self.launcher.queue, dimensions)?, dimensions);
+        }
+        self.load(&state)
     }
 
     /// Waits for the device to finish the last step.
@@ -204,6 +276,7 @@ impl Simulation {
 
     /// Builds first, if that wasn't done. After an error the simulation is as it was.
     pub fn apply(&mut self, mut change: Change) -> Result<()> {
+        Unsupported::check(&change.scene)?;
         let kernels = change.take_kernels(&self.launcher, &self.environment)?;
         let Consequences { material_indices, materials_in_use, features } =
             change.consequences(&self.environment);
@@ -212,9 +285,9 @@ impl Simulation {
 
         // Memory is kept while it is enough, so that a slider doesn't reallocate at every move.
         let capacity =
-            capacity_for(scene, spacing, old.nozzles.saved.first_count).max(self.capacity() as f64);
+            capacity_for(scene, spacing, old.sources.saved.first_count).max(self.capacity() as f64);
         let (device, tuning) = (queue.context().device(), self.dimensions.tuning);
-        let first_count = Some(old.nozzles.saved.first_count);
+        let first_count = Some(old.sources.saved.first_count);
         let dimensions = sizing::dimensions(device, scene, spacing, capacity, tuning, features)
             .ok_or_else(|| {
                 Demand { device, tuning, features, first_count }.refusal(scene, spacing)
@@ -227,13 +300,13 @@ impl Simulation {
             (dimensions != self.dimensions).then(|| allocate(queue, dimensions)).transpose()?;
 
         let mut progress = self.progress()?;
-        progress.carry_over(&old.scene, scene, self.stats.last_compression);
+        progress.carry_over(&old.written, scene, self.stats.last_compression);
         let mut environment =
-            Environment::new(queue, scene, old.units, features, materials_in_use)?;
+            Environment::new(queue, scene, &progress, old.units, features, materials_in_use)?;
         (environment.hand, environment.solids.held) = (old.hand, old.solids.held);
         environment.load(queue, &progress)?;
 
-        let old = std::mem::replace(&mut self.environment, environment).scene;
+        let old = std::mem::replace(&mut self.environment, environment).written;
         warnings::log(scene, Some(&old), spacing);
         if let Some(kernels) = kernels {
             self.launcher.kernels = kernels;
@@ -296,17 +369,18 @@ impl Simulation {
         self.particles.capacity
     }
 
+    #[expect(clippy::misnamed_getters, reason = "the other is what tracks have made of it")]
     pub fn scene(&self) -> &Scene {
-        &self.environment.scene
+        &self.environment.written
     }
 
     pub fn stats(&self) -> Stats {
         let scratch = methods::of(self.dimensions.features.method).scratch();
-        let particles: u64 = Particles::buffer_bytes(self.dimensions.slots(), scratch).iter().sum();
+        let particles: u64 = Particles::buffer_bytes(self.dimensions, scratch).iter().sum();
         let device_bytes =
             particles + self.solver.device_bytes() + self.environment.solids.device_bytes();
         let (method, emitters_waiting) =
-            (self.scene().solver.method.name(), self.environment.nozzles.are_waiting);
+            (self.scene().solver.method.name(), self.environment.sources.are_waiting);
         Stats { method, device_bytes, emitters_waiting, ..self.stats }
     }
 
@@ -329,9 +403,21 @@ impl Simulation {
         )
     }
 
+    /// Of [`Particle::extra`], those that this scene has: each with its index and its name.
+    pub fn extra_columns(&self) -> Vec<(usize, &'static str)> {
+        extra_columns(self.environment.features)
+    }
+
+    /// Those of the scene's solids, at a time in the last step.
+    pub fn poses(&self, time: f64) -> Vec<Isometry3<f64>> {
+        let mut poses = self.environment.solids.poses(self.blend(time));
+        poses.truncate(self.scene().solids.len());
+        poses
+    }
+
     /// One reading for each of the scene's probes, at the end of the last step.
     pub fn probes(&mut self) -> Result<Vec<Reading>> {
-        self.scene().probes.iter().map(|probe| self.measure(&probe.measure)).collect()
+        self.environment.scene.probes.iter().map(|probe| self.measure(&probe.measure)).collect()
     }
 
     pub fn measure(&self, measure: &Measure) -> Result<Reading> {
@@ -370,7 +456,6 @@ impl Simulation {
 
 fn allocate(queue: &Queue, dimensions: Dimensions) -> Result<(Particles, Box<dyn Solver>)> {
     let method = methods::of(dimensions.features.method);
-    let particles =
-        Particles::new(queue, dimensions.particles, dimensions.slots(), method.scratch())?;
+    let particles = Particles::new(queue, dimensions, method.scratch())?;
     Ok((particles, method.start(queue, dimensions)?))
 }

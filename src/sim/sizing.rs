@@ -80,6 +80,6 @@ pub(super) fn dimensions(
 /// The size of each buffer.
 pub(super) fn buffer_bytes(dimensions: Dimensions) -> Vec<u64> {
     let method = methods::of(dimensions.features.method);
-    [Particles::buffer_bytes(dimensions.slots(), method.scratch()), method.buffer_bytes(dimensions)]
+    [Particles::buffer_bytes(dimensions, method.scratch()), method.buffer_bytes(dimensions)]
         .concat()
 }

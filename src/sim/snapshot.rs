@@ -19,7 +19,9 @@ pub struct Snapshot {
     pub velocities: Buffer<[f32; 4]>,
     /// Pressure, density, vorticity, and the bits of the id.
     pub quantities: Buffer<[f32; 4]>,
-    /// The pose of each of the scene's solids.
+    /// Linear red, green and blue, each times the amount, and the amount. `None` without dye.
+    pub dyes: Option<Buffer<[f32; 4]>>,
+    /// The pose of each of the scene's solids, and then that of the waves' paddle.
     pub solids: Vec<Isometry3<f64>>,
     /// From the tank's frame to the room's.
     pub tank: Isometry3<f64>,
@@ -41,6 +43,7 @@ impl Snapshot {
             positions: Buffer::new(context, particles)?,
             velocities: Buffer::new(context, particles)?,
             quantities: Buffer::new(context, particles)?,
+            dyes: None,
             solids: Vec::new(),
             tank: Isometry3::identity(),
             gravity: Vec3::zeros(),
@@ -62,7 +65,16 @@ impl Snapshot {
         solver.describe(step, particles, particles.interpolation(blend, into))?;
 
         let (environment, ago) = (step.environment, (1.0 - blend) * step.dt);
-        let tank = environment.clock.tank_motion(&environment.scene, ago);
+        let (queue, dye) = (&step.launcher.queue, &particles.fields.dye);
+        if dye.is_real() {
+            let new = || Buffer::new(queue.context(), self.positions.len());
+            let dyes = self.dyes.take().map_or_else(new, Ok)?.cast();
+            queue.copy(dye, &dyes, particles.count)?;
+            self.dyes = Some(dyes.cast());
+        } else {
+            self.dyes = None;
+        }
+        let tank = environment.tank_motion_before(ago);
         (self.time, self.count) = (environment.clock.time() - ago, particles.count);
         (self.spacing, self.solids) = (step.world.spacing, environment.solids.poses(blend));
         (self.tank, self.gravity) = (tank.pose, tank.gravity);

@@ -55,8 +55,9 @@ pub trait Solver: Send {
     /// Each particle's density over that at rest, in the last step.
     fn densities(&self, step: Step, particles: &Particles) -> Result<Vec<f32>>;
 
-    /// Adds the fluid's force on a solid, times `scale`, to the three sums.
-    fn sum_force(&self, step: Step, into: Readout, solid: u32, scale: f32) -> Result<()>;
+    /// Adds the fluid's force on a solid or on the `TANK`, and its moment about the tank's origin, to
+    /// six sums, each times `scale`.
+    fn sum_force(&self, step: Step, into: Readout, solid: i32, scale: f32) -> Result<()>;
 
     /// Its sections, whose names begin with `solver.`.
     fn save(&self) -> Sections;

@@ -7,6 +7,8 @@ use super::particles::ParticleState;
 use super::sections::{Sections, check_range};
 use super::solids::SavedSolids;
 use super::sources::SavedSources;
+use super::staging::stage;
+use super::waves::Paddle;
 use crate::scene::{Method, Scene, Vec3};
 
 /// The compression that is let pass at first when a solid is put down in the water.
@@ -28,6 +30,7 @@ pub struct Progress {
     pub clock: Clock,
     pub solids: SavedSolids,
     pub sources: SavedSources,
+    pub paddle: Paddle,
     /// A compression over the tolerance that an edit left, and that is let out slowly.
     pub allowance: f64,
     /// The solver's own, under `solver.`. One that finds none of its own starts from the particles.
@@ -37,7 +40,8 @@ pub struct Progress {
 impl Progress {
     /// Follows an edit of the scene, made while the fluid had this mean compression.
     pub(super) fn carry_over(&mut self, old: &Scene, new: &Scene, compression: f64) {
-        if self.solids.carry_over(old, new) {
+        let [was, is] = [old, new].map(|scene| stage(scene, self.clock.time(), self.paddle));
+        if self.solids.carry_over(&was, &is) {
             self.allowance = self.allowance.max(BURIAL_ALLOWANCE);
         }
         self.sources.nozzle_travel.resize(new.emitters.len(), 0.0);
@@ -54,7 +58,8 @@ impl State {
     pub(super) fn first(scene: &Scene, spacing: f64, particles: Vec<ParticleState>) -> Self {
         let progress = Progress {
             clock: Clock::default(),
-            solids: SavedSolids::first(scene),
+            solids: SavedSolids::first(&stage(scene, 0.0, Paddle::default())),
+            paddle: Paddle::default(),
             sources: SavedSources::first(scene, particles.len()),
             allowance: 0.0,
             solver: Sections::default(),
@@ -74,12 +79,13 @@ impl State {
     }
 
     pub fn to_sections(&self) -> Sections {
-        let Progress { clock, solids, sources, allowance, solver } = &self.progress;
+        let Progress { clock, solids, sources, paddle, allowance, solver } = &self.progress;
         let mut sections = solver.clone();
         sections.put("spacing", &self.spacing);
         sections.put("clock", clock);
         sections.put("solids", solids);
         sections.put("sources", sources);
+        sections.put("paddle", paddle);
         sections.put("allowance", allowance);
         ParticleState::put_all(&self.particles, &mut sections);
         sections
@@ -90,6 +96,7 @@ impl State {
             clock: sections.get("clock")?,
             solids: sections.get("solids")?,
             sources: sections.get("sources")?,
+            paddle: sections.optional("paddle")?.unwrap_or_default(),
             allowance: sections.get("allowance")?,
             solver: sections.under("solver."),
         };
@@ -102,15 +109,15 @@ impl State {
 
     /// A state comes from a file, and the kernels trust it.
     pub fn check(&self, scene: &Scene) -> Result<()> {
-        let Progress { clock, solids, sources, allowance, .. } = &self.progress;
+        let Progress { clock, solids, sources, paddle, allowance, .. } = &self.progress;
         ensure!(
             self.spacing.is_normal() && self.spacing > 0.0,
             "the saved spacing is not a length"
         );
         clock.check()?;
-        solids.check(scene)?;
+        check_range([*allowance, paddle.phase, paddle.position])?;
+        solids.check(&stage(scene, clock.time(), *paddle))?;
         sources.check(scene)?;
-        check_range([*allowance])?;
         ensure!(
             self.particles.is_sorted_by(|a, b| a.id < b.id),
             "the saved particles' ids don't ascend"
@@ -119,9 +126,9 @@ impl State {
             self.particles.last().is_none_or(|last| last.id < sources.next_id),
             "the next id is already taken"
         );
-        for particle @ ParticleState { id, position, velocity, .. } in &self.particles {
+        for particle @ ParticleState { id, position, velocity, dye, .. } in &self.particles {
             ensure!(
-                position.0.iter().chain(&velocity.0).all(|number| number.is_finite()),
+                position.0.iter().chain(&velocity.0).chain(&dye.0).all(|number| number.is_finite()),
                 "particle {id} holds NaN or infinity"
             );
             ensure!(
@@ -130,6 +137,12 @@ impl State {
             );
         }
         Ok(())
+    }
+
+    /// Gives the particles the ids from 0 on, in their order.
+    pub(super) fn renumber(&mut self) {
+        (0..).zip(&mut self.particles).for_each(|(id, particle)| particle.id = id);
+        self.progress.sources.next_id = self.particles.len() as u32;
     }
 
     /// Moves the fluid in with the sides of a tank that shrank, and up by as much, to keep its

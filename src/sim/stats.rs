@@ -3,6 +3,7 @@
 use super::accuracy::Inaccuracy;
 use super::environment::Environment;
 use super::solver::Solution;
+use crate::scene::Scene;
 
 /// Several times the speed of sound in water, in m/s. No liquid is meant to get there.
 const RUNAWAY_SPEED: f64 = 1e4;
@@ -71,5 +72,24 @@ impl Unstable {
             "the forces are too strong for this spacing, or the tank is too small for its fluid"
         };
         Err(Self { time: environment.clock.time(), cause: cause.into() })
+    }
+}
+
+/// The scene has something that its method can't do.
+#[derive(Debug, thiserror::Error)]
+#[error("{what} needs FLIP, and solver.method is {method}")]
+pub struct Unsupported {
+    what: String,
+    method: &'static str,
+}
+
+impl Unsupported {
+    pub(super) fn check(scene: &Scene) -> Result<(), Self> {
+        let inlet = (!scene.inlets.is_empty()).then(|| "`inlet.0`".into());
+        let held = scene.outlets.iter().position(|outlet| outlet.level.is_some());
+        let what = inlet.or(held.map(|index| format!("`outlet.{index}.level`")));
+        let method = scene.solver.method;
+        what.filter(|_| method.is_sph())
+            .map_or(Ok(()), |what| Err(Self { what, method: method.name() }))
     }
 }

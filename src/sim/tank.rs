@@ -22,6 +22,7 @@ pub fn advance_phase(oscillation: Oscillation, phase: f64, dt: f64) -> f64 {
 }
 
 /// Vectors are in the tank's frame.
+#[derive(Clone, Copy)]
 pub struct TankMotion {
     /// From the tank's frame to the room's.
     pub pose: Isometry3<f64>,
@@ -42,11 +43,40 @@ impl TankMotion {
         let rotation =
             UnitQuaternion::new(tank.tilt.map(f64::to_radians)) * UnitQuaternion::new(rock);
         Self {
-            pose: Isometry3::from_parts((pivot + shift - rotation * pivot).into(), rotation),
+            pose: Isometry3::from_parts(
+                (tank.position + pivot + shift - rotation * pivot).into(),
+                rotation,
+            ),
             pivot,
             gravity: rotation.inverse() * (scene.gravity - acceleration),
             spin,
             spin_rate,
+        }
+    }
+
+    /// With the rates that lead through three poses, for a tank that follows tracks. `spans` are the
+    /// times between them. With no first span, it is taken to have been moving so already.
+    pub fn through(
+        self,
+        [before, now, next]: [Isometry3<f64>; 3],
+        spans: [f64; 2],
+        gravity: Vec3,
+    ) -> Self {
+        let rates = |from: Isometry3<f64>, to: Isometry3<f64>, span: f64| {
+            let way =
+                to.transform_point(&self.pivot.into()) - from.transform_point(&self.pivot.into());
+            [way / span, (from.rotation.inverse() * to.rotation).scaled_axis() / span]
+        };
+        let [velocity, spin] = rates(now, next, spans[1]);
+        let [old_velocity, old_spin] =
+            if spans[0] > 0.0 { rates(before, now, spans[0]) } else { [velocity, spin] };
+        let gravity = now.rotation.inverse() * (gravity - (velocity - old_velocity) / spans[1]);
+        Self {
+            pose: now,
+            gravity,
+            spin: (spin + old_spin) / 2.0,
+            spin_rate: (spin - old_spin) / spans[1],
+            ..self
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::series::Series;
-use crate::output::Measurements;
+use crate::scene::measurements::Measurements;
 
 /// A column of one of the folder's files.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,5 +1,9 @@
 //! Arithmetic on readings over time. What the readings can't tell is NaN.
 
+use std::f64::consts::TAU;
+
+use nalgebra::Complex;
+
 /// Time and value, in the order of time.
 pub type Series = Vec<[f64; 2]>;
 
@@ -45,6 +49,16 @@ pub fn mean_between(series: &[[f64; 2]], from: f64, to: f64) -> f64 {
         }
     }
     area / length
+}
+
+/// The amplitude and phase of one frequency, over a span of whole periods: a cos ωt + b sin ωt as a + ib.
+pub fn harmonic(series: &[[f64; 2]], period: f64, from: f64, to: f64) -> Complex<f64> {
+    const SAMPLES: u32 = 400;
+    let term = |time: f64| {
+        let (sin, cos) = (TAU * time / period).sin_cos();
+        Complex::new(cos, sin) * value_at(series, time)
+    };
+    frames(from, to, SAMPLES).map(term).sum::<Complex<f64>>() * 2.0 / f64::from(SAMPLES)
 }
 
 /// The times at which the readings pass through a level.

@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::laboratory::Laboratory;
 use super::series::Series;
 use crate::compute::Context;
-use crate::scene::{Measure, Method, Models, Scene, SceneFile, Setting, Vec3};
-use crate::sim::{Code, Reading, Simulation, Snapshot};
+use crate::scene::{Files, Measure, Method, Scene, SceneFile, Setting, Vec3};
+use crate::sim::{Code, Simulation};
 
 /// A method, by the name that a scene file gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +30,6 @@ pub struct Trial<'a> {
 pub struct Run<'a> {
     trial: &'a Trial<'a>,
     simulation: Simulation,
-    snapshot: Snapshot,
     last_step: f64,
 }
 
@@ -63,9 +62,9 @@ impl Trial<'_> {
         let text = format!(
             "version = 1\nspacing = {spacing}\n{contents}\n[solver]\nmethod = '{method}'\n"
         );
-        let file = SceneFile::from_text("the case", &text, &mut Models::default(), self.settings)?;
+        let file = SceneFile::from_text("the case", &text, &mut Files::default(), self.settings)?;
         let simulation = Simulation::new(self.context, &file.scene, &Code::default())?;
-        Ok(Run { trial: self, simulation, snapshot: Snapshot::new(self.context)?, last_step: 0.0 })
+        Ok(Run { trial: self, simulation, last_step: 0.0 })
     }
 }
 
@@ -77,6 +76,10 @@ impl Run<'_> {
 
     pub fn last_step(&self) -> f64 {
         self.last_step
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.simulation.scene()
     }
 
     pub fn count(&self) -> usize {
@@ -118,16 +121,12 @@ impl Run<'_> {
     /// The position of the scene's first solid.
     pub fn solid_at(&mut self, time: f64) -> Result<Vec3> {
         self.step_to(time)?;
-        self.simulation.snapshot(time, &mut self.snapshot)?;
-        Ok(self.snapshot.solids[0].translation.vector)
+        Ok(self.simulation.poses(time)[0].translation.vector)
     }
 
     /// At the end of the last step. Of a force, this is the part along x.
     pub fn read(&mut self, gauge: &Measure) -> Result<f64> {
-        Ok(match self.simulation.measure(gauge)? {
-            Reading::Scalar(value) => value,
-            Reading::Vector(vector) => vector.x,
-        })
+        Ok(self.simulation.measure(gauge)?.values()[0])
     }
 
     /// Reads gauges now, and after the first step past each `interval`, until `end`. With an

@@ -235,6 +235,7 @@ impl Pointer {
             diameter: tools.jet_diameter(scene, spacing),
             speed: 1.1 * scene.tank.size.norm().sqrt(),
             material: tools.material.clone(),
+            dye: tools.is_dyed.then(|| tools.dye.map(|part| f32::from(part) / 255.0)),
         })
     }
 

@@ -34,7 +34,7 @@ impl Sources {
         let mut paths = Vec::new();
         if let Some(path) = &file.path {
             paths.push((Watched::Scene, path.clone()));
-            paths.extend(file.mesh_paths().map(|path| (Watched::Mesh, path.into())));
+            paths.extend(file.named_paths().map(|path| (Watched::Mesh, path.into())));
         }
         paths.extend(self.force.clone().map(|path| (Watched::Code, path)));
         if let Some(folder) = &self.folder {

@@ -27,12 +27,21 @@ pub struct Tools {
     pub size: f64,
     /// The name of the material that is poured.
     pub material: String,
+    pub is_dyed: bool,
+    /// sRGB.
+    pub dye: [u8; 3],
 }
 
 impl Tools {
     pub fn new(scene: &Scene) -> Self {
         let material = scene.materials.first().map_or("water", |material| &material.name);
-        Self { active: Tool::Stir, size: 0.07, material: material.into() }
+        Self {
+            active: Tool::Stir,
+            size: 0.07,
+            material: material.into(),
+            is_dyed: false,
+            dye: [192, 57, 43],
+        }
     }
 
     /// How far the tools reach, in metres.

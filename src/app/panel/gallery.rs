@@ -17,7 +17,8 @@ macro_rules! thumbnails {
 /// `scripts/thumbnails` makes them.
 const THUMBNAILS: &[(&str, &[u8])] = thumbnails![
     "dam-break" "double-dam-break" "obstacle" "wave-tank" "fountain" "floating-toys" "water-wheel"
-    "oil-on-water" "honey" "droplet" "planet" "stirrer" "sloshing"
+    "oil-on-water" "honey" "droplet" "planet" "stirrer" "sloshing" "mill" "flood"
+    "moored-boat" "glass" "ink" "coiling-honey"
 ];
 
 struct Card {

@@ -2,8 +2,10 @@
 
 mod dialogs;
 mod export;
+mod flume;
 mod gallery;
 mod keys;
+mod lists;
 mod number;
 mod overlay;
 mod parts;
@@ -14,6 +16,7 @@ mod state;
 mod style;
 #[cfg(test)]
 mod tests;
+mod tracks;
 mod widgets;
 mod words;
 
@@ -30,7 +33,7 @@ use widgets::{buttons, parameters, row};
 
 type Section = (&'static str, fn(&mut Ui, &mut Model));
 
-const SECTIONS: [Section; 14] = [
+const SECTIONS: [Section; 17] = [
     ("World", world),
     ("Materials", |ui, model| parts::materials(ui, model.editor)),
     ("Solver", solver),
@@ -40,8 +43,11 @@ const SECTIONS: [Section; 14] = [
     ("Solids", parts::solids),
     ("Ropes", |ui, model| parts::ropes(ui, model.editor)),
     ("Emitters", |ui, model| parts::emitters(ui, model.editor)),
+    ("River", |ui, model| flume::river(ui, model.editor)),
+    ("Waves", |ui, model| flume::waves(ui, model.editor)),
     ("Drains", |ui, model| parts::drains(ui, model.editor)),
     ("Forces", |ui, model| parts::forces(ui, model.editor)),
+    ("Tracks", |ui, model| tracks::show(ui, model.editor)),
     ("Probes", plots::probes),
     ("Plots", plots::solver),
     ("Export", export::show),

@@ -91,6 +91,11 @@ fn poured(ui: &mut Ui, model: &mut Model) {
             ui.selectable_value(&mut model.editor.tools.material, name.clone(), name)
                 .accessible_name(format!("Pour {name}"));
         }
+        let tools = &mut model.editor.tools;
+        ui.checkbox(&mut tools.is_dyed, "Dye");
+        if tools.is_dyed {
+            ui.color_edit_button_srgb(&mut tools.dye).accessible_name("The dye's colour");
+        }
     });
 }
 

@@ -1,15 +1,16 @@
 //! The lists of a scene: materials, fluids, solids, ropes, emitters, drains and forces.
 
-use egui::{CollapsingHeader, ComboBox, Ui};
+use egui::Ui;
 
+use super::lists::{choose_material, entries, list};
 use super::state::Model;
 use super::widgets::{parameters, parameters_but, row};
 use crate::app::actions::Action;
 use crate::app::editor::{Editor, new_part_placement};
 use crate::render::Part;
 use crate::scene::{
-    Emitter, Fill, Fluid, Force, Hinge, MAX_MATERIALS, Material, Opening, Region, Rope, Scene,
-    Shape, Solid, Vec3,
+    Emitter, Fill, Fluid, Force, Hinge, List, MAX_MATERIALS, Material, Opening, Region, Rope,
+    Scene, Shape, Solid, Vec3,
 };
 
 /// Buttons for a box, a sphere and a cylinder, and the shape if one was pressed.
@@ -25,64 +26,6 @@ fn new_shape(ui: &mut Ui, scene: &Scene) -> Option<Shape> {
         .into_iter()
         .filter(|shape| ui.button(format!("+ {}", shape.geometry.key())).clicked())
         .last()
-}
-
-/// A folding entry for each item. Returns the index of one whose Remove was pressed.
-fn entries<T>(
-    ui: &mut Ui,
-    items: &mut [T],
-    title: impl Fn(usize, &T) -> String,
-    mut contents: impl FnMut(&mut Ui, &mut T),
-    selected: &mut Option<usize>,
-    removable: bool,
-) -> Option<usize> {
-    let mut removed = None;
-    for (index, item) in items.iter_mut().enumerate() {
-        let is_open = *selected == Some(index);
-        let entry = CollapsingHeader::new(title(index, item))
-            .id_salt(index)
-            .open(Some(is_open))
-            .show_unindented(ui, |ui| {
-                contents(ui, item);
-                if ui
-                    .add_enabled(removable, egui::Button::new("Remove"))
-                    .on_disabled_hover_text("A scene needs some fluid")
-                    .clicked()
-                {
-                    removed = Some(index);
-                }
-                ui.separator();
-            });
-        if entry.header_response.clicked() {
-            *selected = (!is_open).then_some(index);
-        }
-    }
-    removed.inspect(|_| *selected = None)
-}
-
-/// [`entries`] for what the picture does not highlight. It removes the item itself.
-fn list<T>(
-    ui: &mut Ui,
-    items: &mut Vec<T>,
-    title: impl Fn(usize, &T) -> String,
-    contents: impl FnMut(&mut Ui, &mut T),
-    removable: bool,
-) {
-    let id = ui.scope_id().with("open entry");
-    let mut open = ui.data(|data| data.get_temp(id)).flatten();
-    if let Some(index) = entries(ui, items, title, contents, &mut open, removable) {
-        items.remove(index);
-    }
-    ui.data_mut(|data| data.insert_temp(id, open));
-}
-
-fn choose_material(ui: &mut Ui, materials: &[Material], chosen: &mut usize) {
-    row(ui, "Material", "", |ui, label| {
-        let choice = ComboBox::from_id_salt("material");
-        choice
-            .show_index(ui, chosen, materials.len(), |index| &materials[index].name)
-            .labelled_by(label.id);
-    });
 }
 
 pub fn materials(ui: &mut Ui, editor: &mut Editor) {
@@ -118,7 +61,7 @@ pub fn materials(ui: &mut Ui, editor: &mut Editor) {
 pub fn fluids(ui: &mut Ui, editor: &mut Editor) {
     let scene = &mut editor.document.scene;
     ui.weak("A change here starts the scene again.");
-    let removable = scene.fluids.len() + scene.emitters.len() > 1;
+    let removable = scene.source_count() > 1;
     let title = |index, fluid: &Fluid| {
         format!("{} of {} {}", fluid.region.key(), scene.materials[fluid.material].name, index + 1)
     };
@@ -130,7 +73,9 @@ pub fn fluids(ui: &mut Ui, editor: &mut Editor) {
         }
         parameters(ui, fluid);
     };
-    list(ui, &mut scene.fluids, title, contents, removable);
+    if let Some(removed) = list(ui, &mut scene.fluids, title, contents, removable) {
+        scene.fluids.remove(removed);
+    }
     ui.horizontal(|ui| {
         let shape = new_shape(ui, scene);
         scene.fluids.extend(shape.map(|shape| Fluid::new(Region::Shape(shape), 0)));
@@ -170,7 +115,7 @@ pub fn solids(ui: &mut Ui, model: &mut Model) {
         }
     };
     if let Some(removed) = entries(ui, &mut scene.solids, solid_title, contents, &mut open, true) {
-        scene.remove_solid(removed);
+        scene.remove(List::Solid, removed);
     }
     if open != before {
         editor.selected = open.map(Part::Solid);
@@ -188,7 +133,7 @@ pub fn solids(ui: &mut Ui, model: &mut Model) {
 pub fn ropes(ui: &mut Ui, editor: &mut Editor) {
     let Scene { ropes, solids, .. } = &mut editor.document.scene;
     let title = |_, rope: &Rope| format!("on {}", solid_title(rope.solid, &solids[rope.solid]));
-    list(ui, ropes, title, parameters, true);
+    let removed = list(ui, ropes, title, parameters, true);
     ui.horizontal_wrapped(|ui| {
         for (index, body) in solids.iter().enumerate().filter(|(_, solid)| solid.is_body()) {
             if ui.button(format!("+ on {}", solid_title(index, body))).clicked() {
@@ -198,19 +143,22 @@ pub fn ropes(ui: &mut Ui, editor: &mut Editor) {
             }
         }
     });
+    if let Some(removed) = removed {
+        editor.document.scene.remove(List::Rope, removed);
+    }
 }
 
 pub fn emitters(ui: &mut Ui, editor: &mut Editor) {
     let scene = &mut editor.document.scene;
     let before = if let Some(Part::Emitter(index)) = editor.selected { Some(index) } else { None };
-    let (mut open, removable) = (before, scene.fluids.len() + scene.emitters.len() > 1);
+    let (mut open, removable) = (before, scene.source_count() > 1);
     let contents = |ui: &mut Ui, emitter: &mut Emitter| {
         choose_material(ui, &scene.materials, &mut emitter.material);
         parameters(ui, emitter);
     };
     let title = |index, _: &Emitter| format!("nozzle {}", index + 1);
     if let Some(removed) = entries(ui, &mut scene.emitters, title, contents, &mut open, removable) {
-        scene.emitters.remove(removed);
+        scene.remove(List::Emitter, removed);
     }
     ui.horizontal(|ui| {
         let (position, size) = new_part_placement(scene);
@@ -233,7 +181,9 @@ pub fn emitters(ui: &mut Ui, editor: &mut Editor) {
 pub fn drains(ui: &mut Ui, editor: &mut Editor) {
     let scene = &mut editor.document.scene;
     let title = |index, drain: &Shape| format!("{} {}", drain.geometry.key(), index + 1);
-    list(ui, &mut scene.drains, title, parameters, true);
+    if let Some(removed) = list(ui, &mut scene.drains, title, parameters, true) {
+        scene.remove(List::Drain, removed);
+    }
     if let Some(mut drain) = ui.horizontal(|ui| new_shape(ui, scene)).inner {
         drain.pose.translation.y = 0.0;
         scene.drains.push(drain);
@@ -243,7 +193,9 @@ pub fn drains(ui: &mut Ui, editor: &mut Editor) {
 pub fn forces(ui: &mut Ui, editor: &mut Editor) {
     let scene = &mut editor.document.scene;
     let title = |index, force: &Force| format!("{} {}", force.key(), index + 1);
-    list(ui, &mut scene.forces, title, parameters, true);
+    if let Some(removed) = list(ui, &mut scene.forces, title, parameters, true) {
+        scene.remove(List::Force, removed);
+    }
     ui.horizontal(|ui| {
         for mut force in [Force::attractor(), Force::vortex()] {
             if ui.button(format!("+ {}", force.key())).clicked() {

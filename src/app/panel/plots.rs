@@ -9,7 +9,6 @@ use super::widgets::{parameters, row};
 use crate::app::editor::Editor;
 use crate::app::solver_thread::Sample;
 use crate::scene::{Measure, Probe};
-use crate::sim::Reading;
 
 const COLORS: [Color32; 3] =
     [super::style::ACCENT, Color32::from_rgb(250, 180, 80), Color32::from_rgb(150, 220, 150)];
@@ -110,26 +109,33 @@ pub fn probes(ui: &mut Ui, model: &mut Model) {
     for (index, Probe { name, measure }) in
         model.editor.document.scene.probes.clone().into_iter().enumerate()
     {
-        let component = |axis: usize| {
-            series(model, |sample| {
-                match sample.probes.iter().find(|(known, _)| *known == name)?.1 {
-                    Reading::Scalar(value) => Some(value),
-                    Reading::Vector(vector) => Some(vector[axis]),
-                }
-            })
-        };
-        let lines = match measure {
-            Measure::Force { .. } => {
-                vec![("x", component(0)), ("y", component(1)), ("z", component(2))]
-            }
-            _ => vec![("simulated", component(0))],
-        };
-        let is_ours = |channel: &str| {
-            ["", "_x", "_y", "_z"].iter().any(|axis| channel.strip_suffix(axis) == Some(&name))
-        };
-        let measured: Vec<_> =
-            model.panel.comparisons.iter().filter(|(channel, _)| is_ours(channel)).collect();
-        plot(ui, &format!("{name}, {}", measure.unit()), lines, &measured);
+        let components = Vec::from_iter(measure.components().into_iter().enumerate());
+        for alike in components.chunk_by(|(_, (_, unit)), (_, (_, other))| unit == other) {
+            let line = |&(index, (suffix, _)): &(usize, (&'static str, &str))| {
+                let points = series(model, |sample| {
+                    sample
+                        .probes
+                        .iter()
+                        .find(|(known, _)| *known == name)?
+                        .1
+                        .values()
+                        .get(index)
+                        .copied()
+                });
+                (suffix.strip_prefix('_').unwrap_or("simulated"), points)
+            };
+            let is_ours = |channel: &str| {
+                alike.iter().any(|(_, (suffix, _))| channel.strip_suffix(suffix) == Some(&name))
+            };
+            let measured: Vec<_> =
+                model.panel.comparisons.iter().filter(|(channel, _)| is_ours(channel)).collect();
+            plot(
+                ui,
+                &format!("{name}, {}", alike[0].1.1),
+                alike.iter().map(line).collect(),
+                &measured,
+            );
+        }
         egui::CollapsingHeader::new("Settings").id_salt(index).show_unindented(ui, |ui| {
             ui.push_id(index, |ui| {
                 parameters(ui, &mut model.editor.document.scene.probes[index].measure)
@@ -140,28 +146,29 @@ pub fn probes(ui: &mut Ui, model: &mut Model) {
         });
     }
     if let Some(index) = removed {
-        model.editor.document.scene.probes.remove(index);
+        model.editor.document.scene.remove(crate::scene::List::Probe, index);
     }
-    ui.horizontal(|ui| add_probe(ui, model.editor));
+    ui.horizontal_wrapped(|ui| add_probe(ui, model.editor));
 }
 
 fn add_probe(ui: &mut Ui, editor: &mut Editor) {
     let scene = &mut editor.document.scene;
     let middle = scene.tank.size / 2.0;
     for mut measure in Measure::kinds() {
-        let mut possible = true;
-        match (&mut measure, editor.selected) {
-            (Measure::Height { x, z }, _) => (*x, *z) = (middle.x, middle.z),
-            (Measure::Pressure { position }, _) => {
+        let selected = match editor.selected {
+            Some(crate::render::Part::Solid(index)) if index < scene.solids.len() => Some(index),
+            _ => None,
+        };
+        let possible = selected.is_some() || !matches!(measure, Measure::Motion { .. });
+        match &mut measure {
+            Measure::Height { x, z } | Measure::Level { x, z } => (*x, *z) = (middle.x, middle.z),
+            Measure::Pressure { position } | Measure::Velocity { position } => {
                 *position = [middle.x, middle.y / 20.0, middle.z].into()
             }
-            (Measure::Force { solid }, Some(crate::render::Part::Solid(index)))
-                if index < scene.solids.len() =>
-            {
-                *solid = index
-            }
-            (Measure::Force { .. }, _) => possible = false,
-            (Measure::Front { .. }, _) => {}
+            Measure::Discharge { x, .. } => *x = Some(middle.x),
+            Measure::Force { solid } | Measure::Moment { solid, .. } => *solid = selected,
+            Measure::Motion { solid } => *solid = selected.unwrap_or_default(),
+            Measure::Front { .. } => {}
         }
         let button = ui.add_enabled(possible, egui::Button::new(format!("+ {}", measure.key())));
         if button.on_disabled_hover_text("Select a solid first").clicked() {

@@ -87,6 +87,7 @@ pub struct Pour {
     pub speed: f64,
     /// Its name.
     pub material: String,
+    pub dye: Option<[f32; 3]>,
 }
 
 /// Something for the solver's thread to write.

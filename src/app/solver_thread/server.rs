@@ -47,6 +47,7 @@ fn simulated_scene(request: &Request) -> Scene {
             opening: Opening::Round { diameter: pour.diameter },
             speed: pour.speed,
             material,
+            dye: pour.dye,
             ..Emitter::default()
         });
     }

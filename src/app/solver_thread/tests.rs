@@ -174,7 +174,7 @@ fn a_pour_adds_water_and_leaves_no_emitter_behind() {
         let before = server.handle(still()).status.unwrap().particles;
 
         let position = Vec3::new(0.6, 0.9, 0.2);
-        let pour = Pour { position, diameter: 0.2, speed: 2.0, material: "oil".into() };
+        let pour = Pour { dye: None, position, diameter: 0.2, speed: 2.0, material: "oil".into() };
         let pouring = || Request { pour: Some(pour.clone()), ..still() };
         handle(&mut server, pouring);
         let poured = server.handle(Request { advance: Advance::Seconds(0.1), ..pouring() });

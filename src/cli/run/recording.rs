@@ -5,7 +5,8 @@ use anyhow::{Result, ensure};
 use super::arguments::Arguments;
 use crate::cli::failures::Failures;
 use crate::cli::outcome::print;
-use crate::output::{Channel, Comparison, ProbePlot, ProbeTable, Readings, Report};
+use crate::output::{Comparison, ProbePlot, ProbeTable, Readings, Report};
+use crate::scene::Channel;
 use crate::scene::SceneFile;
 use crate::sim::Simulation;
 

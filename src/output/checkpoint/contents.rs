@@ -1,5 +1,7 @@
 //! What a checkpoint holds beside the simulation's state.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +14,8 @@ pub struct Contents {
     /// The names that the particles' material indices stand for.
     pub materials: Vec<String>,
     pub models: Vec<StoredModel>,
+    /// The text of each table that a track follows, by its name.
+    pub tables: BTreeMap<String, String>,
     /// The CRC-32 of the force file, if there was one.
     pub force: Option<u32>,
 }
@@ -30,6 +34,7 @@ impl Contents {
         sections.put("scene", &self.scene);
         sections.put("materials", &self.materials);
         sections.put("models", &self.models);
+        sections.put("tables", &self.tables);
         sections.put("force", &self.force);
     }
 
@@ -38,6 +43,7 @@ impl Contents {
             scene: sections.get("scene")?,
             materials: sections.get("materials")?,
             models: sections.get("models")?,
+            tables: sections.optional("tables")?.unwrap_or_default(),
             force: sections.get("force")?,
         })
     }

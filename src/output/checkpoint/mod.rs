@@ -1,4 +1,4 @@
-//! Checkpoints: a scene, its meshes and the solver's whole state in one file.
+//! Checkpoints: a scene, the files that it names, and the solver's whole state in one file.
 //!
 //! The file is `MILLRACE`, a version, the [`Sections`] of the [`Contents`] and the [`State`], and a
 //! CRC-32 of all that.
@@ -18,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 use self::contents::{Contents, StoredModel};
 use super::write_atomically;
 use crate::scene::input::{self, MAX_TEXT_BYTES};
-use crate::scene::{Material, Method, Model, Models, Scene, SceneFile, Setting};
+use crate::scene::{Files, Material, Method, Model, Scene, SceneFile, Setting, Table};
 use crate::sim::saved::SavedSph;
 use crate::sim::{Code, Sections, State};
 
@@ -48,6 +48,7 @@ pub fn save_checkpoint(
         scene: file.text_for(scene)?,
         materials: scene.materials.iter().map(|material| material.name.clone()).collect(),
         models: models.iter().map(stored).collect(),
+        tables: scene.tables().map(|table| (table.name.clone(), table.text.clone())).collect(),
         force: force_checksum(code),
     };
     write_atomically(path, |out| write(out, &contents, state))
@@ -71,27 +72,30 @@ pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<(SceneFile, Stat
     let unpack = || {
         let (contents, state) = read(File::open(path)?)?;
         ensure!(contents.scene.len() as u64 <= MAX_TEXT_BYTES, "its scene is too long");
-        let mut models = Models::default();
+        let mut files = Files::default();
         for StoredModel { name, origin, vertices, triangles } in contents.models {
             let model = Model::new(&name, origin.into(), vertices, triangles)
                 .context("a mesh in it is damaged")?;
-            models.insert(name, model.into());
+            files.models.insert(name, model.into());
         }
-        anyhow::Ok((contents.scene, contents.materials, contents.force, models, state))
+        for (name, text) in contents.tables {
+            files.tables.insert(name.clone(), Table { name, path: None, text }.into());
+        }
+        anyhow::Ok((contents.scene, contents.materials, contents.force, files, state))
     };
-    let (mut text, materials, force, mut models, state) =
+    let (mut text, materials, force, mut files, state) =
         unpack().with_context(|| format!("can't read the checkpoint {name}"))?;
 
     // In version 1, a scene that named no method ran DFSPH.
     if state.progress.solver.bytes(SavedSph::SECTION).is_some() {
-        let file = SceneFile::from_text(&name, &text, &mut models, &[])?;
+        let file = SceneFile::from_text(&name, &text, &mut files, &[])?;
         if !file.scene.solver.method.is_sph() {
             let mut scene = file.scene.clone();
             scene.solver.method = Method::Dfsph;
             text = file.text_for(&scene)?;
         }
     }
-    let mut file = SceneFile::from_text(&name, &text, &mut models, settings)?;
+    let mut file = SceneFile::from_text(&name, &text, &mut files, settings)?;
     let materials: Vec<_> = materials.iter().map(|name| Material::named(name)).collect();
     file.scene.order_materials_like(&materials);
     ensure!(

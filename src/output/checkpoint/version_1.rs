@@ -14,7 +14,13 @@ use crate::sim::saved::{
 
 pub fn read(input: &mut impl Read) -> Result<(Contents, State)> {
     let (scene, materials, models) = (take(input)?, take(input)?, take(input)?);
-    let contents = Contents { scene, materials, models, force: take::<Vec<u32>>(input)?.pop() };
+    let contents = Contents {
+        scene,
+        materials,
+        models,
+        tables: Default::default(),
+        force: take::<Vec<u32>>(input)?.pop(),
+    };
 
     let (spacing, [ticks, last_step], max_speed) = (take(input)?, take(input)?, take(input)?);
     let [iteration_rate, pressure_speed, allowance] = take(input)?;
@@ -22,9 +28,10 @@ pub fn read(input: &mut impl Read) -> Result<(Contents, State)> {
         (take(input)?, take(input)?, take(input)?);
     let (states, nozzle_travel, impulses) = (take(input)?, take(input)?, take(input)?);
     let progress = Progress {
+        paddle: Default::default(),
         clock: Clock { ticks, last_step, shake_phase, rock_phase },
         solids: SavedSolids { states, impulses },
-        sources: SavedSources { first_count, next_id, nozzle_travel },
+        sources: SavedSources { first_count, next_id, nozzle_travel, ..Default::default() },
         allowance,
         solver: SavedSph { max_speed, iteration_rate, pressure_speed }.to_sections(),
     };
@@ -60,7 +67,14 @@ impl Stored for SolidState {
         }
         let pose = Isometry3::from_parts(position.into(), UnitQuaternion::new_unchecked(rotation));
         let [velocity, spin] = take::<[[f64; 3]; 2]>(input)?.map(Into::into);
-        Ok(Self { pose, velocity, spin, phase: take(input)?, support: Default::default() })
+        Ok(Self {
+            pose,
+            velocity,
+            spin,
+            phase: take(input)?,
+            drift: Default::default(),
+            support: Default::default(),
+        })
     }
 }
 

@@ -2,26 +2,35 @@
 
 use std::io::{Result, Write};
 
-use crate::output::cell::text_cell;
-use crate::sim::{EXTRA_COLUMNS, Particle};
+use nalgebra::Isometry3;
+
+use crate::scene::cell::text_cell;
+use crate::sim::Particle;
 
 pub struct Frame {
     pub number: u64,
     pub time: f64,
     pub particles: Vec<Particle>,
     pub materials: Vec<String>,
+    /// Which of the particles' extra values are written, and under what names.
+    pub extra: Vec<(usize, &'static str)>,
+    /// Each solid's name, or else its index, and its pose.
+    pub solids: Vec<(String, Isometry3<f64>)>,
 }
 
 pub fn csv(out: &mut dyn Write, frame: &Frame) -> Result<()> {
     let names: Vec<_> = frame.materials.iter().map(|name| text_cell(name)).collect();
-    let extra = EXTRA_COLUMNS.map(|name| format!(",{name}")).concat();
+    let extra = String::from_iter(frame.extra.iter().map(|(_, name)| format!(",{name}")));
     writeln!(out, "id,x,y,z,vx,vy,vz,density,pressure,material{extra}")?;
     for particle in &frame.particles {
         let Particle { id, position: [x, y, z], velocity: [vx, vy, vz], density, pressure, .. } =
             particle;
         let material = &names[particle.material];
         write!(out, "{id},{x},{y},{z},{vx},{vy},{vz},{density},{pressure},{material}")?;
-        particle.extra.iter().try_for_each(|value| write!(out, ",{value}"))?;
+        frame
+            .extra
+            .iter()
+            .try_for_each(|&(column, _)| write!(out, ",{}", particle.extra[column]))?;
         writeln!(out)?;
     }
     Ok(())
@@ -50,13 +59,13 @@ pub fn vtk(out: &mut dyn Write, frame: &Frame) -> Result<()> {
     array(out, format!("POINTS {count} float"), all().map(|p| p.position.map(f32::to_bits)))?;
     array(out, format!("CELLS {count} {}", 2 * count), (0..count as u32).map(|index| [1, index]))?;
     array(out, format!("CELL_TYPES {count}"), all().map(|_| [VERTEX_CELL]))?;
-    writeln!(out, "POINT_DATA {count}\nFIELD FieldData {}", 5 + EXTRA_COLUMNS.len())?;
+    writeln!(out, "POINT_DATA {count}\nFIELD FieldData {}", 5 + frame.extra.len())?;
     array(out, format!("id 1 {count} unsigned_int"), all().map(|p| [p.id]))?;
     array(out, format!("velocity 3 {count} float"), all().map(|p| p.velocity.map(f32::to_bits)))?;
     array(out, format!("density 1 {count} float"), all().map(|p| [p.density.to_bits()]))?;
     array(out, format!("pressure 1 {count} float"), all().map(|p| [p.pressure.to_bits()]))?;
     array(out, format!("material 1 {count} unsigned_int"), all().map(|p| [p.material as u32]))?;
-    EXTRA_COLUMNS.iter().enumerate().try_for_each(|(column, name)| {
+    frame.extra.iter().try_for_each(|&(column, name)| {
         array(out, format!("{name} 1 {count} float"), all().map(|p| [p.extra[column].to_bits()]))
     })
 }
@@ -71,7 +80,7 @@ pub fn ply(out: &mut dyn Write, frame: &Frame) -> Result<()> {
         writeln!(out, "property float {name}")?;
     }
     writeln!(out, "property uint id\nproperty uint material")?;
-    EXTRA_COLUMNS.iter().try_for_each(|name| writeln!(out, "property float {name}"))?;
+    frame.extra.iter().try_for_each(|(_, name)| writeln!(out, "property float {name}"))?;
     writeln!(out, "end_header")?;
     for particle in &frame.particles {
         let Particle { position: [x, y, z], velocity: [vx, vy, vz], density, pressure, .. } =
@@ -81,9 +90,29 @@ pub fn ply(out: &mut dyn Write, frame: &Frame) -> Result<()> {
         out.write_all(
             [particle.id, particle.material as u32].map(u32::to_le_bytes).as_flattened(),
         )?;
-        out.write_all(particle.extra.map(f32::to_le_bytes).as_flattened())?;
+        frame
+            .extra
+            .iter()
+            .try_for_each(|&(column, _)| out.write_all(&particle.extra[column].to_le_bytes()))?;
     }
     Ok(())
+}
+
+pub const POSES_HEADER: &str = "frame,time,solid,x,y,z,qx,qy,qz,qw\n";
+
+/// A row of CSV for each solid.
+pub fn poses(frame: &Frame) -> String {
+    let row = |(name, pose): &(String, Isometry3<f64>)| {
+        let ([x, y, z], [qx, qy, qz, qw]) =
+            (pose.translation.vector.into(), pose.rotation.coords.into());
+        format!(
+            "{},{},{},{x},{y},{z},{qx},{qy},{qz},{qw}\n",
+            frame.number,
+            frame.time,
+            text_cell(name)
+        )
+    };
+    frame.solids.iter().map(row).collect()
 }
 
 /// Which index is which material, in the ASCII that these headers are limited to.

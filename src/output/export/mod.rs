@@ -19,6 +19,7 @@ use crate::sim::Simulation;
 
 /// Lists the VTK frames with their times, for ParaView.
 const SERIES: &str = "frames.vtk.series";
+const POSES: &str = "solids.csv";
 /// Less than the solver's tick, in seconds: it makes up for rounding in `k / fps`.
 const SLACK: f64 = 1e-10;
 
@@ -101,7 +102,7 @@ impl Exporter {
         let Ok(disk) = fs4::statvfs(&self.folder) else { return };
         let frames = ((end + SLACK) * self.fps).floor() + 1.0 - self.next as f64;
         // Emitters may fill all the room that they have.
-        let grows = !simulation.scene().emitters.is_empty();
+        let grows = simulation.scene().has_supply();
         let particles = if grows { simulation.capacity() } else { simulation.count() };
         let frame = (particles as f64 * self.format.bytes_per_particle()) as u64;
         let block = disk.allocation_granularity().max(1);
@@ -128,7 +129,19 @@ impl Exporter {
         while self.is_due(simulation.time().min(end)) {
             let (number, time) = (self.next, self.next as f64 / self.fps);
             let materials = simulation.scene().materials.iter().map(|m| m.name.clone()).collect();
-            let frame = Frame { number, time, particles: simulation.particles(time)?, materials };
+            let solids = simulation.scene().solids.iter().enumerate();
+            let names = solids
+                .map(|(index, solid)| solid.name.clone().unwrap_or_else(|| index.to_string()));
+            let (solids, extra) =
+                (names.zip(simulation.poses(time)).collect(), simulation.extra_columns());
+            let frame = Frame {
+                number,
+                time,
+                particles: simulation.particles(time)?,
+                materials,
+                extra,
+                solids,
+            };
             if self.writer.as_ref().is_none_or(|(sender, _)| sender.send(frame).is_err()) {
                 return self.join().map(drop);
             }
@@ -162,7 +175,7 @@ impl Drop for Exporter {
 fn old_frames(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_ours = |name: &str| {
         let parts = name.strip_prefix("frame_").and_then(|rest| rest.split_once('.'));
-        name == SERIES
+        [SERIES, POSES].contains(&name)
             || parts.is_some_and(|(number, extension)| {
                 let numbered =
                     number.len() >= 5 && number.bytes().all(|byte| byte.is_ascii_digit());
@@ -183,7 +196,7 @@ fn write_frames(
     format: Format,
     frames: impl IntoIterator<Item = Frame>,
 ) -> Result<usize> {
-    let (mut count, mut series) = (0, None);
+    let (mut count, mut series, mut poses) = (0, None, None);
     for frame in frames {
         let name = format!("frame_{:05}.{}", frame.number, format.extension());
         write_atomically(&folder.join(&name), |out| match format {
@@ -192,6 +205,15 @@ fn write_frames(
             Format::Ply => formats::ply(out, &frame),
         })?;
         count += 1;
+        match &mut poses {
+            None if frame.solids.is_empty() => {}
+            None => {
+                let poses = poses.insert(GrowingFile::create(&folder.join(POSES), "")?);
+                poses.append(&(formats::POSES_HEADER.to_owned() + &formats::poses(&frame)))?;
+                poses.publish()?;
+            }
+            Some(poses) => poses.append(&formats::poses(&frame))?,
+        }
         // After every frame, so that a run can be looked at before it ends, or if it never does.
         if format == Format::Vtk {
             let entry = json!({ "name": name, "time": frame.time });
@@ -208,6 +230,6 @@ fn write_frames(
             }
         }
     }
-    series.as_mut().map(GrowingFile::publish).transpose()?;
+    series.iter_mut().chain(&mut poses).try_for_each(GrowingFile::publish)?;
     Ok(count)
 }

@@ -1,11 +1,13 @@
 //! Every parameter of a scene, declared once: key, label, default, unit, range and help.
 
+mod flume;
 mod forces;
 mod look;
 mod probes;
 mod shapes;
 mod solids;
 mod sources;
+mod tracks;
 mod world;
 
 use super::parameter::Parameter;
@@ -38,6 +40,12 @@ impl<T> Parameter<T> {
 
     const fn sway(self) -> Self {
         self.vector([0.0; 3], "m").limits(-REACH, REACH).slider(-0.5, 0.5)
+    }
+
+    const fn dye(self) -> Self {
+        self.color([0.75, 0.22, 0.17])
+            .optional()
+            .help("A colour that the liquid carries, and mixes as it is stirred.")
     }
 
     const fn frequency(self) -> Self {

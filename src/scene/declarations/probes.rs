@@ -1,30 +1,46 @@
 //! The parameters of probes.
 
 use super::REACH;
-use crate::scene::parameter::field;
+use crate::scene::parameter::{Access, field};
 use crate::scene::*;
 
-const HEIGHT_PROBE: &[Parameter<Measure>] = &[
-    Parameter::new("x", "x", field!(Measure: Measure::Height { x, .. } => x))
-        .number(0.0, "m")
-        .limits(0.0, REACH)
+const fn coordinate(key: &'static str, access: Access<Measure>) -> Parameter<Measure> {
+    Parameter::new(key, key, access).number(0.0, "m").limits(0.0, REACH).slider(0.0, 5.0)
+}
+
+const ON_THE_FLOOR: &[Parameter<Measure>] = &[
+    coordinate("x", field!(Measure: Measure::Height { x, .. } | Measure::Level { x, .. } => x))
         .required()
-        .help("Where on the floor the water's height is measured."),
-    Parameter::new("z", "z", field!(Measure: Measure::Height { z, .. } => z))
-        .number(0.0, "m")
-        .limits(0.0, REACH)
+        .help("Where on the floor it stands."),
+    coordinate("z", field!(Measure: Measure::Height { z, .. } | Measure::Level { z, .. } => z))
         .required()
         .help("Likewise."),
 ];
-const PRESSURE_PROBE: &[Parameter<Measure>] = &[Parameter::new(
+const AT_A_POINT: &[Parameter<Measure>] = &[Parameter::new(
     "position",
     "Position",
-    field!(Measure: Measure::Pressure { position } => position),
+    field!(Measure: Measure::Pressure { position } | Measure::Velocity { position } => position),
 )
 .point()
 .required()
-.help("Where the pressure is measured.")];
-const FRONT_PROBE: &[Parameter<Measure>] = &[Parameter::new(
+.help("Where it measures.")];
+const DISCHARGE: &[Parameter<Measure>] = &[
+    coordinate("x", field!(Measure: Measure::Discharge { x, .. } => x))
+        .optional()
+        .help("It measures through the plane at this x, towards +x."),
+    coordinate("y", field!(Measure: Measure::Discharge { y, .. } => y))
+        .optional()
+        .help("Or at this y."),
+    coordinate("z", field!(Measure: Measure::Discharge { z, .. } => z))
+        .optional()
+        .help("Or at this z."),
+];
+const MOMENT: &[Parameter<Measure>] =
+    &[Parameter::new("about", "About", field!(Measure: Measure::Moment { about, .. } => about))
+        .point()
+        .optional()
+        .help("Left out: the solid's own position, or the middle of the tank's floor.")];
+const FRONT: &[Parameter<Measure>] = &[Parameter::new(
     "direction",
     "Direction",
     field!(Measure: Measure::Front { direction } => direction),
@@ -35,21 +51,28 @@ const FRONT_PROBE: &[Parameter<Measure>] = &[Parameter::new(
 impl Described for Measure {
     fn parameters(&self) -> &'static [Parameter<Self>] {
         match self {
-            Self::Height { .. } => HEIGHT_PROBE,
-            Self::Pressure { .. } => PRESSURE_PROBE,
-            Self::Force { .. } => &[],
-            Self::Front { .. } => FRONT_PROBE,
+            Self::Height { .. } | Self::Level { .. } => ON_THE_FLOOR,
+            Self::Pressure { .. } | Self::Velocity { .. } => AT_A_POINT,
+            Self::Discharge { .. } => DISCHARGE,
+            Self::Force { .. } | Self::Motion { .. } => &[],
+            Self::Moment { .. } => MOMENT,
+            Self::Front { .. } => FRONT,
         }
     }
 }
 
 impl Measure {
     /// One of each kind.
-    pub fn kinds() -> [Self; 4] {
+    pub fn kinds() -> [Self; 9] {
         [
             Self::Height { x: 0.0, z: 0.0 },
+            Self::Level { x: 0.0, z: 0.0 },
             Self::Pressure { position: Vec3::zeros() },
-            Self::Force { solid: 0 },
+            Self::Velocity { position: Vec3::zeros() },
+            Self::Discharge { x: None, y: None, z: None },
+            Self::Force { solid: None },
+            Self::Moment { solid: None, about: None },
+            Self::Motion { solid: 0 },
             Self::Front { direction: Vec3::zeros() },
         ]
         .map(Self::with_defaults)
@@ -59,17 +82,14 @@ impl Measure {
     pub fn key(&self) -> &'static str {
         match self {
             Self::Height { .. } => "height",
+            Self::Level { .. } => "level",
             Self::Pressure { .. } => "pressure",
+            Self::Velocity { .. } => "velocity",
+            Self::Discharge { .. } => "discharge",
             Self::Force { .. } => "force",
+            Self::Moment { .. } => "moment",
+            Self::Motion { .. } => "motion",
             Self::Front { .. } => "front",
-        }
-    }
-
-    pub fn unit(&self) -> &'static str {
-        match self {
-            Self::Height { .. } | Self::Front { .. } => "m",
-            Self::Pressure { .. } => "Pa",
-            Self::Force { .. } => "N",
         }
     }
 }

@@ -152,6 +152,7 @@ const SCALE: Parameter<Shape> = Parameter::new("scale", "Scale", sizing!(scale))
     .vector([1.0; 3], "")
     .limits(1e-9, 1e9)
     .log_slider(0.001, 10.0)
+    .fixed()
     .help("Multiplies the file's coordinates. One number serves for all three.");
 const UP: Parameter<Shape> = Parameter::new("up", "Up", sizing!(up))
     .choice(Up::NAMES)
@@ -168,6 +169,7 @@ const MESH: &[Parameter<Shape>] = &[
     Parameter::new("fit", "Fit", sizing!(fit))
         .length(0.5)
         .optional()
+        .fixed()
         .help("Centres it, and makes its longest side this long, whatever the file's unit."),
     UP,
     Parameter::new("closed", "Closed", sizing!(closed))
@@ -182,6 +184,7 @@ const TERRAIN: &[Parameter<Shape>] = &[
         .extent([1.0; 3])
         .log_slider(0.1, 1000.0)
         .optional()
+        .fixed()
         .help("Stretches it to this width, height and depth. A picture needs it: black is 0, and white the height."),
     SCALE,
     UP,
@@ -189,6 +192,7 @@ const TERRAIN: &[Parameter<Shape>] = &[
         .point()
         .limits(-MAP_REACH, MAP_REACH)
         .slider(-100.0, 100.0)
+        .fixed()
         .help("Where a grid's north-west corner goes at a height of 0, or a sheet's origin."),
 ];
 

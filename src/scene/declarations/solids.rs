@@ -29,10 +29,18 @@ const SOLID: &[Parameter<Solid>] = &[
         .help("The thickness of the shell that is left inside its surface, or of a sheet. Left out: filled."),
     Parameter::new("velocity", "Velocity", field!(Solid.velocity))
         .velocity()
+        .fixed()
         .help("The velocity that a body starts with."),
+    Parameter::new("respawn", "Respawn", field!(Solid.respawn))
+        .number(20.0, "s")
+        .optional()
+        .limits(0.01, 1e9)
+        .slider(1.0, 60.0)
+        .help("A body starts again when it has left the tank, and at the latest after this long. Left out: never."),
     Parameter::new("axle", "Axle", field!(Solid.axle))
         .direction([0.0, 0.0, 1.0])
         .optional()
+        .fixed()
         .help("A body with an axle only turns, about this direction through its position."),
     Parameter::new("spin", "Spin", field!(Solid.spin))
         .vector([0.0; 3], "°/s")
@@ -57,9 +65,11 @@ const HINGE: &[Parameter<Hinge>] = &[
     Parameter::new("point", "Point", field!(Hinge.point))
         .point()
         .required()
+        .fixed()
         .help("Any point of its line."),
     Parameter::new("axis", "Axis", field!(Hinge.axis))
         .direction([0.0, 0.0, 1.0])
+        .fixed()
         .help("The direction of its line."),
     Parameter::new("stiffness", "Spring", field!(Hinge.stiffness))
         .number(0.0, "N·m/rad")
@@ -121,6 +131,7 @@ impl Solid {
             center_of_mass: None,
             velocity: Vec3::zeros(),
             axle: None,
+            respawn: None,
             hinge: None,
             oscillate: Oscillation::default(),
             spin: Vec3::zeros(),

@@ -4,10 +4,12 @@ use super::{REACH, described};
 use crate::scene::parameter::field;
 use crate::scene::*;
 
-const FLUID: &[Parameter<Fluid>] =
-    &[Parameter::new("velocity", "Velocity", field!(Fluid.velocity))
+const FLUID: &[Parameter<Fluid>] = &[
+    Parameter::new("velocity", "Velocity", field!(Fluid.velocity))
         .velocity()
-        .help("The velocity that it starts with.")];
+        .help("The velocity that it starts with."),
+    Parameter::new("dye", "Dye", field!(Fluid.dye)).dye(),
+];
 
 const FILL: &[Parameter<Fill>] = &[
     Parameter::new("from", "From", field!(Fill.from))
@@ -49,6 +51,7 @@ const STOP: Parameter<Emitter> = Parameter::new("stop", "Stop", field!(Emitter.s
     .limits(0.0, 1e9)
     .slider(0.0, 60.0)
     .help("When it closes. Left out: never.");
+const DYE: Parameter<Emitter> = Parameter::new("dye", "Dye", field!(Emitter.dye)).dye();
 const DIAMETER: Parameter<Emitter> = Parameter::new(
     "diameter",
     "Diameter",
@@ -80,15 +83,15 @@ impl Described for Fluid {
 impl Described for Emitter {
     fn parameters(&self) -> &'static [Parameter<Self>] {
         match self.opening {
-            Opening::Round { .. } => &[NOZZLE, AIM, SPEED, START, STOP, DIAMETER],
-            Opening::Rectangle { .. } => &[NOZZLE, AIM, SPEED, START, STOP, WIDTH, HEIGHT],
+            Opening::Round { .. } => &[NOZZLE, AIM, SPEED, START, STOP, DIAMETER, DYE],
+            Opening::Rectangle { .. } => &[NOZZLE, AIM, SPEED, START, STOP, WIDTH, HEIGHT, DYE],
         }
     }
 }
 
 impl Fluid {
     pub fn new(region: Region, material: usize) -> Self {
-        Self { region, material, velocity: Vec3::zeros() }.with_defaults()
+        Self { region, material, velocity: Vec3::zeros(), dye: None }.with_defaults()
     }
 }
 
@@ -102,6 +105,7 @@ impl Default for Emitter {
             material: 0,
             start: 0.0,
             stop: None,
+            dye: None,
         }
         .with_defaults()
     }

@@ -12,6 +12,7 @@ const SCENE: &[Parameter<Scene>] = &[
         .optional()
         .limits(SHORTEST, 1000.0)
         .log_slider(0.002, 0.2)
+        .fixed()
         .help("The side of the cube that a particle stands for. Left out: chosen for the device."),
     Parameter::new("gravity", "Gravity", field!(Scene.gravity))
         .vector([0.0, -9.81, 0.0], "m/s²")
@@ -29,6 +30,7 @@ const TANK: &[Parameter<Tank>] = &[
     Parameter::new("size", "Size", field!(Tank.size))
         .extent([3.2, 1.6, 1.2])
         .required()
+        .fixed()
         .help("Width, height and depth. One corner is at the origin."),
     Parameter::new("open", "Open sides", field!(Tank.open))
         .sides()
@@ -38,7 +40,11 @@ const TANK: &[Parameter<Tank>] = &[
         .optional()
         .limits(1e-15, 1e15)
         .log_slider(0.01, 10.0)
-        .help("The volume of fluid at which emitters wait. Left out: chosen from their flow."),
+        .fixed()
+        .help("The volume of fluid at which emitters and inlets wait. Left out: chosen from the emitters' flow, and no limit for inlets."),
+    Parameter::new("position", "Position", field!(Tank.position))
+        .point()
+        .help("Where it is in the room. On a track, this carries it about, and the water feels that."),
     Parameter::new("tilt", "Tilt", field!(Tank.tilt))
         .angles(45.0)
         .help("A rotation vector about the middle of the floor."),
@@ -144,9 +150,13 @@ described! {
         solids: Vec::new(),
         ropes: Vec::new(),
         emitters: Vec::new(),
+        inlets: Vec::new(),
+        outlets: Vec::new(),
+        waves: None,
         drains: Vec::new(),
         forces: Vec::new(),
         probes: Vec::new(),
+        tracks: Vec::new(),
         camera: None,
         look: Look::default(),
     };
@@ -154,6 +164,7 @@ described! {
         size: Vec3::zeros(),
         open: [false; 6],
         capacity: None,
+        position: Vec3::zeros(),
         tilt: Vec3::zeros(),
         shake: Oscillation::default(),
         rock: Oscillation::default(),

@@ -24,7 +24,7 @@ mod winding;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 pub use field::{BRICK, DistanceField};
-pub use model::{Model, Models};
+pub use model::Model;
 pub use moments::Moments;
 use rapier3d::prelude::SharedShape;
 pub use sizing::{Sizing, Terrain, Up};

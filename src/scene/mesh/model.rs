@@ -1,8 +1,7 @@
 //! A mesh as its file holds it.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -18,11 +17,15 @@ const MAX_BYTES: u64 = 500 * MEGABYTE;
 /// In squares of the longest side. A cube has 6; much more is finer than a distance field can hold.
 const MAX_AREA: f64 = 200.0;
 
-const BUILT_IN: [(&str, &str); 4] = [
-    ("boat", include_str!("../../../assets/meshes/boat.obj")),
-    ("duck", include_str!("../../../assets/meshes/duck.obj")),
-    ("ring", include_str!("../../../assets/meshes/ring.obj")),
-    ("wheel", include_str!("../../../assets/meshes/wheel.obj")),
+/// Each with its format.
+const BUILT_IN: [(&str, &str, &[u8]); 7] = [
+    ("boat", "obj", include_bytes!("../../../assets/meshes/boat.obj")),
+    ("duck", "obj", include_bytes!("../../../assets/meshes/duck.obj")),
+    ("glass", "obj", include_bytes!("../../../assets/meshes/glass.obj")),
+    ("ring", "obj", include_bytes!("../../../assets/meshes/ring.obj")),
+    ("wheel", "obj", include_bytes!("../../../assets/meshes/wheel.obj")),
+    ("stream.png", "png", include_bytes!("../../../assets/terrain/stream.png")),
+    ("valley.png", "png", include_bytes!("../../../assets/terrain/valley.png")),
 ];
 
 #[derive(Debug)]
@@ -51,16 +54,13 @@ impl Model {
     /// `name` is a path from `folder`, or `builtin:NAME`.
     pub fn open(name: &str, folder: &Path) -> Result<Self> {
         if let Some(wanted) = name.strip_prefix("builtin:") {
-            let Some((_, text)) = BUILT_IN.iter().find(|(name, _)| *name == wanted) else {
-                bail!("the built-in meshes are {}", BUILT_IN.map(|(name, _)| name).join(", "));
+            let Some((_, format, bytes)) = BUILT_IN.iter().find(|(name, ..)| *name == wanted)
+            else {
+                bail!("the built-in meshes are {}", BUILT_IN.map(|(name, ..)| name).join(", "));
             };
-            return Self::read(name, "obj", text.as_bytes());
+            return Self::read(name, format, bytes);
         }
-        let mut path = folder.join(name);
-        if !path.exists() {
-            // The scene may have been written on Windows.
-            path = folder.join(name.replace('\\', "/"));
-        }
+        let path = input::find(name, folder);
         let bytes = input::read_bytes(&path, "mesh", MAX_BYTES)?;
         let model = Self::read(name, &input::extension(&path), &bytes)
             .with_context(|| format!("can't read the mesh {}", path.display()))?;
@@ -120,18 +120,6 @@ impl Model {
         self.topology.get_or_init(|| Topology::of(&self.vertices, &self.triangles))
     }
 
-    /// How a scene file in `folder` names it: as before if that still finds it.
-    pub fn name_from(&self, folder: &Path) -> String {
-        let real = |path: &Path| std::fs::canonicalize(Path::new(".").join(path)).ok();
-        let Some(path) = &self.path else { return self.name.clone() };
-        let path = real(path).unwrap_or_else(|| path.clone());
-        match real(folder).as_deref().and_then(|folder| path.strip_prefix(folder).ok()) {
-            Some(within) if Path::new(&self.name).is_absolute() => within.to_string_lossy().into(),
-            _ if real(&folder.join(&self.name)).as_ref() == Some(&path) => self.name.clone(),
-            within => within.unwrap_or(&path).to_string_lossy().into(),
-        }
-    }
-
     pub fn new(
         name: &str,
         origin: Vec3,
@@ -161,30 +149,5 @@ impl Model {
             triangles,
             topology: OnceLock::new(),
         })
-    }
-}
-
-/// Finds the models that a scene names, and reads each once.
-#[derive(Clone, Debug, Default)]
-pub struct Models {
-    folder: PathBuf,
-    known: HashMap<String, Arc<Model>>,
-}
-
-impl Models {
-    pub fn in_folder(folder: &Path) -> Self {
-        Self { folder: folder.into(), known: HashMap::new() }
-    }
-
-    /// Stands in for the file of this name.
-    pub fn insert(&mut self, name: String, model: Arc<Model>) {
-        self.known.insert(name, model);
-    }
-
-    pub fn get(&mut self, name: &str) -> Result<Arc<Model>> {
-        if !self.known.contains_key(name) {
-            self.known.insert(name.into(), Model::open(name, &self.folder)?.into());
-        }
-        Ok(self.known[name].clone())
     }
 }

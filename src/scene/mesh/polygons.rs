@@ -9,6 +9,9 @@ use earcut::utils3d::project3d_to_2d;
 use crate::scene::Vec3;
 use crate::scene::input::excerpt;
 
+/// Vertices, and the faces that index them.
+pub type Triangles = (Vec<[f32; 3]>, Vec<[u32; 3]>);
+
 const MAX_TRIANGLES: usize = 5_000_000;
 const MAX_CORNERS: usize = 4096;
 const MAX_COORDINATE: f64 = 1e12;
@@ -85,7 +88,7 @@ impl Polygons {
     }
 
     /// Vertices at the same place become one, and those that no face uses are left out.
-    pub fn into_triangles(mut self, origin: Vec3) -> Result<(Vec<[f32; 3]>, Vec<[u32; 3]>)> {
+    pub fn into_triangles(mut self, origin: Vec3) -> Result<Triangles> {
         let (mut vertices, mut by_place) = (Vec::new(), HashMap::new());
         let mut merged = vec![None; self.vertices.len()];
         for corner in &mut self.corners {

@@ -104,6 +104,7 @@ impl Importer<'_> {
             material: self.material_of(source)?,
             start: source.number("emitStartTime")?.unwrap_or(0.0),
             stop: source.number("emitEndTime")?.filter(|&end| end < 1e9),
+            dye: None,
         })
     }
 
@@ -153,7 +154,7 @@ impl Importer<'_> {
             return Ok(Shape { geometry: Geometry::Box { half_size: scale / 2.0 }, pose });
         }
         let path = path.canonicalize().unwrap_or(path);
-        let model = (self.models.get(&path.to_string_lossy()))
+        let model = (self.files.model(&path.to_string_lossy()))
             .with_context(|| format!("`{}`", source.path_of(key)))?;
         let mesh = Mesh::new(model, Sizing { scale, ..Sizing::default() });
         Ok(match primitive(&mesh) {

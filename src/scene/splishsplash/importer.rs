@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::scene::{Models, Scene};
+use crate::scene::{Files, Scene};
 
 pub struct Importer<'a> {
     /// In the file's own frame, until the tank is found.
@@ -10,7 +10,7 @@ pub struct Importer<'a> {
     pub spacing: f64,
     pub is_2d: bool,
     pub folder: &'a Path,
-    pub models: &'a mut Models,
+    pub files: &'a mut Files,
     pub notes: Vec<String>,
 }
 

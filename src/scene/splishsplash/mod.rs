@@ -17,7 +17,7 @@ use serde_json::Value as Json;
 
 use self::importer::Importer;
 use self::object::{Object, is_empty};
-use super::{Camera, MAX_ITEMS, Method, Models, Scene, Vec3, input, toml};
+use super::{Camera, Files, MAX_ITEMS, Method, Scene, Vec3, input, toml};
 
 /// The scene as TOML, and what was approximated or ignored on the way.
 pub struct Imported {
@@ -26,7 +26,7 @@ pub struct Imported {
 }
 
 /// `folder` is the file's own. The result names meshes by absolute paths, so it can be saved anywhere.
-pub fn import(json: &str, folder: &Path, models: &mut Models) -> Result<Imported> {
+pub fn import(json: &str, folder: &Path, files: &mut Files) -> Result<Imported> {
     let json: Json = serde_json::from_str(json).context("this is not valid JSON")?;
     let top = Object::new(String::new(), json.as_object());
     let known = ["Configuration", "FluidBlocks", "FluidModels", "Emitters"];
@@ -42,7 +42,7 @@ pub fn import(json: &str, folder: &Path, models: &mut Models) -> Result<Imported
     ensure!(spacing > 0.0, "`Configuration.particleRadius` must be above 0");
     let scene = Scene { spacing: Some(spacing), ..Scene::default() };
     let is_2d = configuration.flag("sim2D")?;
-    let mut importer = Importer { scene, spacing, is_2d, folder, models, notes: Vec::new() };
+    let mut importer = Importer { scene, spacing, is_2d, folder, files, notes: Vec::new() };
     importer.fluids(&top)?;
     let supply = importer.materials(&top)?;
     importer.configuration(&configuration)?;
@@ -134,8 +134,8 @@ impl Importer<'_> {
         );
         let mut blank = Scene::default();
         blank.tank.size = Vec3::repeat(1.0);
-        let text = toml::write(&start, &blank, &self.scene, &|model| model.name.clone())?;
-        toml::read(&text, self.models)
+        let text = toml::write(&start, &blank, &self.scene, &|file| file.name.into())?;
+        toml::read(&text, self.files)
             .map_err(|mistake| anyhow!("it gives no valid scene: {}", mistake.cause))?;
         Ok(Imported { text, notes: self.notes })
     }

@@ -21,7 +21,7 @@ pub const UNTIDY: &str = r#"{
     "RigidBodies": [
         { "geometryFile": "UnitBox.obj", "translation": [1, 1, 0], "scale": 0.2, "isDynamic": 1,
           "density": 300 },
-        { "geometryFile": "..\\models\\UnitBox.obj", "translation": [0, 1.5, 0], "scale": [4, 3, 2],
+        { "geometryFile": "..\\files\\UnitBox.obj", "translation": [0, 1.5, 0], "scale": [4, 3, 2],
           "mapInvert": true }
     ],
     "FluidBlocks": [{ "start": [-0.5, 0, -0.5], "end": [0.5, 1, 0.5], "scale": [1, 2, 1],
@@ -32,7 +32,7 @@ pub const UNTIDY: &str = r#"{
 }"#;
 
 fn imported(json: &str) -> anyhow::Result<(Scene, String)> {
-    let imported = import(json, Path::new("nowhere"), &mut Models::default())?;
+    let imported = import(json, Path::new("nowhere"), &mut Files::default())?;
     Ok((Scene::parse(&imported.text)?, imported.notes.join("\n")))
 }
 

@@ -36,6 +36,15 @@ proptest! {
     }
 
     #[test]
+    fn flumes(bytes in damaged(super::tracks::FLUME.into())) {
+        let Ok(text) = decode(&bytes) else { return Ok(()) };
+        match open(&text, &[]) {
+            Ok(file) => prop_assert!(is_finite(&file.scene.at(1.2))),
+            Err(error) => prop_assert!(error.to_string().starts_with("test.toml:")),
+        }
+    }
+
+    #[test]
     fn settings(setting in "(solid|tank|gravity|materials|probe)(\\.(0|2|x|size|mesh|name|oil)){0,3}=(|nan|1|1,2,3|\\[\\]|\\{\\}|a)") {
         match open(EVERYTHING, &[&setting]) {
             Ok(file) => prop_assert!(is_finite(&file.scene)),
@@ -45,7 +54,7 @@ proptest! {
 
     #[test]
     fn imports(bytes in damaged(UNTIDY.into())) {
-        let imported = decode(&bytes).and_then(|json| import(&json, Path::new("nowhere"), &mut Models::default()));
+        let imported = decode(&bytes).and_then(|json| import(&json, Path::new("nowhere"), &mut Files::default()));
         if let Ok(imported) = imported {
             prop_assert!(is_finite(&Scene::parse(&imported.text).unwrap()));
         }

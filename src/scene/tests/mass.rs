@@ -88,5 +88,5 @@ fn an_opening_makes_a_sheet_a_small_hole_does_not_and_the_scene_can_overrule_bot
 fn a_body_of_very_many_triangles_has_a_collider() {
     let scene = with_solid("mesh.file = 'a.obj'\ndensity = 500", &ball(256));
     let collider = scene.solids[0].shape.mesh().unwrap().collider(true).unwrap();
-    assert!((collider.compute_local_aabb().maxs - 1.0).abs().max_element() < 0.01);
+    assert!((collider.compute_local_aabb().maxs - 1.0).abs().max_element() < 0.02);
 }

@@ -4,26 +4,27 @@ pub mod models;
 mod reading;
 mod saving;
 mod terrain;
+mod tracks;
 
 use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::{Model, Models, SceneFile};
+use super::{Files, Model, SceneFile};
 
 pub const EVERYTHING: &str = include_str!("../../../tests/fixtures/version-1.toml");
 
 fn open(text: &str, settings: &[&str]) -> anyhow::Result<SceneFile> {
     let settings: Vec<_> = settings.iter().map(|setting| setting.parse().unwrap()).collect();
-    SceneFile::from_text("test.toml", text, &mut Models::default(), &settings)
+    SceneFile::from_text("test.toml", text, &mut Files::default(), &settings)
 }
 
 /// With a file of this name and contents.
 fn open_with(text: &str, name: &str, bytes: &[u8]) -> anyhow::Result<SceneFile> {
-    let (mut models, extension) = (Models::default(), super::input::extension(name.as_ref()));
-    models.insert(name.into(), Model::read(name, &extension, bytes)?.into());
-    SceneFile::from_text("test.toml", text, &mut models, &[])
+    let (mut files, extension) = (Files::default(), super::input::extension(name.as_ref()));
+    files.models.insert(name.into(), Model::read(name, &extension, bytes)?.into());
+    SceneFile::from_text("test.toml", text, &mut files, &[])
 }
 
 /// The folder of files that other people made, which is not part of the project.

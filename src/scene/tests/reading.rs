@@ -39,7 +39,7 @@ fn version_1_keeps_its_meaning() {
     assert_eq!(scene.drains[0].geometry, Geometry::Box { half_size: Vec3::new(0.05, 0.03, 0.05) });
     let names: Vec<_> = scene.probes.iter().map(|probe| probe.name.as_str()).collect();
     assert_eq!(names, ["depth", "pressure1", "push", "front1"]);
-    assert_eq!(scene.probes[2].measure, Measure::Force { solid: 2 });
+    assert_eq!(scene.probes[2].measure, Measure::Force { solid: Some(2) });
 }
 
 #[test]
@@ -187,15 +187,15 @@ fn a_bad_setting_is_blamed_and_a_good_one_is_not() {
 
 #[test]
 fn a_mesh_in_millimetres_gets_a_hint() {
-    let mut models = Models::default();
+    let mut files = Files::default();
     let vertices = vec![[0.0; 3], [300.0, 0.0, 0.0], [0.0, 200.0, 50.0]];
-    models.insert(
+    files.models.insert(
         "part".into(),
         Model::new("part", Vec3::zeros(), vertices, vec![[0, 1, 2]]).unwrap().into(),
     );
     let mut doubts = |keys: &str| {
         let text = format!("{SMALLEST}[[solid]]\nmesh = {{ file = \"part\"{keys} }}");
-        SceneFile::from_text("", &text, &mut models, &[]).unwrap().scene.doubts().concat()
+        SceneFile::from_text("", &text, &mut files, &[]).unwrap().scene.doubts().concat()
     };
     assert!(doubts("").contains("millimetres, give it `scale = 0.001`"));
     assert_eq!(doubts(", scale = 0.001"), "");
@@ -205,7 +205,7 @@ fn a_mesh_in_millimetres_gets_a_hint() {
 fn the_manuals_scenes_open_without_a_doubt() {
     let blocks = include_str!("../../../docs/scenes.md").split("```toml").skip(1);
     let scenes: Vec<_> = blocks.map(|block| block.split("```").next().unwrap()).collect();
-    assert_eq!(scenes.len(), 2);
+    assert_eq!(scenes.len(), 4);
     for text in scenes {
         assert_eq!(Scene::parse(text).unwrap().doubts(), [""; 0]);
     }

@@ -29,7 +29,7 @@ fn only_what_changed_is_rewritten_and_comments_stay_with_their_subjects() {
     scene.solver.tolerance = 0.0005;
     scene.materials[0].viscosity = 0.5;
     scene.solids[0].shape.pose.translation.x = 0.3;
-    scene.remove_solid(1);
+    scene.remove(List::Solid, 1);
     scene.solids.push(Solid::new(Shape::cuboid(Vec3::zeros(), Vec3::new(0.1, 0.2, 0.3))));
     let text = file.text_for(&scene).unwrap();
 
@@ -102,7 +102,7 @@ fn change(scene: &mut Scene, (kind, entry, which, share): (usize, Index, Index, 
         4 => tune(entry.get_mut(&mut scene.materials), which, share),
         5 if solids => tune(entry.get_mut(&mut scene.solids), which, share),
         6 if solids => tune(&mut entry.get_mut(&mut scene.solids).shape, which, share),
-        7 if solids => scene.remove_solid(entry.index(scene.solids.len())),
+        7 if solids => scene.remove(List::Solid, entry.index(scene.solids.len())),
         8 => {
             let at = entry.index(scene.solids.len() + 1);
             scene.solids.insert(at, Solid::new(which.get(&shapes).clone()));

@@ -26,6 +26,7 @@ pub fn sources(top: &Section, scene: &Scene) -> Result<()> {
     let tank = &scene.tank;
     if scene.fluids.iter().any(|fluid| !misses(fluid.bounds(tank.size), tank))
         || scene.emitters.iter().any(|emitter| holds(tank, emitter.position))
+        || !scene.inlets.is_empty()
     {
         return Ok(());
     }
@@ -40,8 +41,47 @@ pub fn sources(top: &Section, scene: &Scene) -> Result<()> {
             section.mistake_at(fluid.region.key(), cause)
         }
         (_, Some(section)) => section.mistake_at("position", format!("is {}", outside(tank))),
-        _ => top.mistake("has no fluid: add a [[fluid]] or an [[emitter]]"),
+        _ => top.mistake("has no fluid: add a [[fluid]], an [[emitter]] or an [[inlet]]"),
     })
+}
+
+/// A side is one thing only, and waves need water.
+pub fn flume(top: &Section, scene: &Scene) -> Result<()> {
+    let mut taken = Vec::from_iter(scene.waves.map(|_| (Side::LowX, "has the waves' paddle")));
+    let inlets =
+        top.list("inlet", usize::MAX)?.into_iter().zip(scene.inlets.iter().map(|it| it.side));
+    let outlets =
+        top.list("outlet", usize::MAX)?.into_iter().zip(scene.outlets.iter().map(|it| it.side));
+    for (section, side) in inlets.chain(outlets) {
+        if let Some((_, cause)) = taken.iter().find(|(other, _)| *other == side) {
+            return Err(section.mistake_at("side", *cause));
+        }
+        taken.push((side, "is taken by another inlet or outlet"));
+    }
+    match top.table("waves")? {
+        Some(waves) if scene.wave_depth().is_none() => {
+            Err(waves.mistake("need a fluid near the -x side, or a `depth`"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Waves that the paddle can't make as they are asked for.
+fn wave_doubt(scene: &Scene) -> Option<String> {
+    let (waves, depth) = (scene.waves?, scene.wave_depth()?);
+    let number = wavenumber(std::f64::consts::TAU / waves.period, depth, scene.gravity.norm());
+    // McCowan 1894, and Miche 1944.
+    let breaking = match waves.kind {
+        WaveKind::Solitary => 0.78 * depth,
+        _ => 0.88 / number * (number * depth).tanh(),
+    };
+    if waves.height > breaking {
+        return Some(format!(
+            "`waves.height` is more than the {breaking:.3} m at which these waves break"
+        ));
+    }
+    let is_too_long = waves.absorb.is_some_and(|length| length > 0.9 * scene.tank.size.x);
+    is_too_long.then(|| "`waves.absorb` takes up the whole tank".into())
 }
 
 impl Scene {
@@ -56,7 +96,13 @@ impl Scene {
                 "`tank.capacity` is more than the tank holds, and is taken as {volume} m³"
             ));
         }
-        doubts.extend(sph_limits::doubts(self));
+        doubts.extend(
+            self.clone()
+                .tame()
+                .into_iter()
+                .chain(sph_limits::too_soft(self))
+                .chain(wave_doubt(self)),
+        );
         let mut doubt = |applies: bool, key: &str, index: usize, text: &str| {
             doubts.extend(applies.then(|| format!("`{key}.{index}` {text}")));
         };
@@ -71,7 +117,9 @@ impl Scene {
             doubt(starts_outside || misses(fluid.bounds(tank.size), tank), "fluid", index, &stray);
         }
         for (index, solid) in self.solids.iter().enumerate() {
-            solid_doubts(solid, tank).iter().for_each(|text| doubt(true, "solid", index, text));
+            solid_doubts(solid, tank, self.stays_put(index))
+                .iter()
+                .for_each(|text| doubt(true, "solid", index, text));
         }
         for (index, rope) in self.ropes.iter().enumerate() {
             let solid = &self.solids[rope.solid];
@@ -97,14 +145,23 @@ impl Scene {
             let never = emitter.stop.is_some_and(|stop| stop <= emitter.start);
             doubt(never, "emitter", index, "stops before it starts");
         }
+        for (index, outlet) in self.outlets.iter().enumerate() {
+            doubt(
+                outlet.level.is_some_and(|level| level >= tank.size.y),
+                "outlet",
+                index,
+                "holds a level over the lid",
+            );
+        }
         for (index, drain) in self.drains.iter().enumerate() {
             doubt(misses(drain.bounds(), tank), "drain", index, &stray);
         }
         for (index, probe) in self.probes.iter().enumerate() {
             let point = match probe.measure {
-                Measure::Height { x, z } => Vec3::new(x, 0.0, z),
-                Measure::Pressure { position } => position,
-                Measure::Force { .. } | Measure::Front { .. } => continue,
+                Measure::Height { x, z } | Measure::Level { x, z } => Vec3::new(x, 0.0, z),
+                Measure::Pressure { position } | Measure::Velocity { position } => position,
+                Measure::Discharge { x, y, z } => [x, y, z].map(Option::unwrap_or_default).into(),
+                _ => continue,
             };
             doubt(!holds(tank, point), "probe", index, &stray);
         }
@@ -129,12 +186,13 @@ impl Scene {
     }
 }
 
-fn solid_doubts(solid: &Solid, tank: &Tank) -> Vec<String> {
+fn solid_doubts(solid: &Solid, tank: &Tank, stays_put: bool) -> Vec<String> {
     let mut doubts = Vec::new();
     let mut doubt = |applies: bool, text: &str| doubts.extend(applies.then(|| text.to_owned()));
     let (body, swings) = (solid.is_body(), solid.oscillate.amplitude.norm() > 0.0);
     for (key, is_given) in [
         ("axle", solid.axle.is_some()),
+        ("respawn", solid.respawn.is_some()),
         ("hinge", solid.hinge.is_some()),
         ("velocity", solid.velocity.norm() > 0.0),
         ("center_of_mass", solid.center_of_mass.is_some()),
@@ -144,7 +202,10 @@ fn solid_doubts(solid: &Solid, tank: &Tank) -> Vec<String> {
     doubt(body && swings, "has a `density`, so its `oscillate` does nothing");
     doubt(solid.mass.and(solid.density).is_some(), "has a `mass`, so its `density` does nothing");
     doubt(solid.hinge.and(solid.axle).is_some(), "has a `hinge`, so its `axle` does nothing");
-    doubt(!swings && misses(solid.shape.bounds(), tank), &format!("is {}", outside(tank)));
+    doubt(
+        (body || stays_put) && misses(solid.shape.bounds(), tank),
+        &format!("is {}", outside(tank)),
+    );
     let (low, high) = solid.shape.geometry.bounds();
     doubt(
         solid.center_of_mass.is_some_and(|centre| centre != centre.sup(&low).inf(&high)),

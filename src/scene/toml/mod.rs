@@ -8,6 +8,7 @@ mod read;
 mod reference;
 mod section;
 mod setting;
+mod tracks;
 mod values;
 mod write;
 
@@ -20,4 +21,5 @@ pub use write::write;
 const VERSION: i64 = 1;
 
 /// The keys that hold lists of tables.
-const LISTS: [&str; 7] = ["fluid", "solid", "rope", "emitter", "drain", "force", "probe"];
+const LISTS: [&str; 10] =
+    ["fluid", "solid", "rope", "emitter", "inlet", "outlet", "drain", "force", "probe", "track"];

@@ -4,22 +4,22 @@ use toml_edit::{Document, Item};
 
 use super::mistake::{Mistake, Result};
 use super::section::Section;
-use super::{LISTS, VERSION, checks, values};
+use super::{LISTS, VERSION, checks, tracks, values};
 use crate::scene::input::{excerpt, nearest};
-use crate::scene::mesh::{Models, Sizing, Terrain};
+use crate::scene::mesh::{Sizing, Terrain};
 use crate::scene::*;
 
 const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "mesh"];
 const LONGEST_NAME: usize = 100;
 
-pub fn read(text: &str, models: &mut Models) -> Result<Scene> {
+pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     let document = Document::parse(text).map_err(|error| {
         let hint = error.span().map_or("", |span| syntax_hint(text, span.start));
         Mistake::new(error.span(), format!("this is not valid TOML: {}{hint}", error.message()))
     })?;
     let top = Section::top(document.as_table());
     check_version(&top)?;
-    let tables = ["tank", "solver", "materials", "camera", "look"];
+    let tables = ["tank", "solver", "materials", "waves", "camera", "look"];
     let others = [&["version", "description"][..], &tables, &LISTS].concat();
     let mut scene = top.read(Scene::default(), &others)?;
     scene.description = top.text("description")?.unwrap_or_default().into();
@@ -32,11 +32,14 @@ pub fn read(text: &str, models: &mut Models) -> Result<Scene> {
     if let Some(look) = top.table("look")? {
         scene.look = look.read(Look::default(), &[])?;
     }
+    if let Some(waves) = top.table("waves")? {
+        scene.waves = Some(waves.read(Waves::default(), &[])?);
+    }
     if let Some(section) = top.table("camera")? {
         scene.camera = Some(checks::camera(&section, section.read(Camera::default(), &[])?)?);
     }
 
-    let mut reader = Reader { scene, declared: declared_materials(&top)?, models };
+    let mut reader = Reader { scene, declared: declared_materials(&top)?, files };
     reader.contents(&top)?;
     let Reader { mut scene, declared, .. } = reader;
     scene.materials.extend(declared);
@@ -44,6 +47,11 @@ pub fn read(text: &str, models: &mut Models) -> Result<Scene> {
         return Err(too_many_materials(&top));
     }
     checks::sources(&top, &scene)?;
+    checks::flume(&top, &scene)?;
+    for section in top.list("track", MAX_ITEMS)? {
+        let track = tracks::read(&section, &mut scene, files)?;
+        scene.tracks.push(track);
+    }
     Ok(scene)
 }
 
@@ -123,7 +131,7 @@ struct Reader<'a> {
     scene: Scene,
     /// Those that nothing has used yet. The scene's are in the order of their first use.
     declared: Vec<Material>,
-    models: &'a mut Models,
+    files: &'a mut Files,
 }
 
 impl Reader<'_> {
@@ -159,6 +167,14 @@ impl Reader<'_> {
         for section in top.list("emitter", MAX_ITEMS)? {
             let emitter = self.emitter(&section)?;
             self.scene.emitters.push(emitter);
+        }
+        for section in top.list("inlet", MAX_ITEMS)? {
+            let inlet = section.read(Inlet::default(), &["material"])?;
+            let material = self.material(&section)?;
+            self.scene.inlets.push(Inlet { material, ..inlet });
+        }
+        for section in top.list("outlet", MAX_ITEMS)? {
+            self.scene.outlets.push(section.read(Outlet::default(), &[])?);
         }
         for section in top.list("drain", MAX_ITEMS)? {
             section.allow(&SHAPES)?;
@@ -221,7 +237,7 @@ impl Reader<'_> {
             return section.allow(&others).and(Err(section.mistake("needs `file`")));
         };
         let what = if terrain.is_some() { "terrain" } else { "mesh" };
-        let model = (self.models.get(file))
+        let model = (self.files.model(file))
             .map_err(|error| section.mistake_at("file", format!("gives no {what}: {error:#}")))?;
         if model.is_picture() && terrain.is_some() && section.get("size").is_none() {
             return Err(section.mistake("needs `size`, since a picture states no lengths"));
@@ -247,13 +263,22 @@ impl Reader<'_> {
         let keys = kinds.each_ref().map(Measure::key);
         section.allow(&[&keys[..], &["name"]].concat())?;
         let (kind, inner) = section.one_of(&keys)?;
-        let measure = match &kinds[kind] {
-            Measure::Force { .. } => {
-                inner.allow(&["solid"])?;
-                Measure::Force { solid: self.solid_index(&inner)? }
+        let blank = kinds[kind].clone();
+        let others: &[&str] = if blank.has_solid() { &["solid"] } else { &[] };
+        let mut measure = inner.read(blank, others)?;
+        match &mut measure {
+            Measure::Force { solid } | Measure::Moment { solid, .. } => {
+                // A solid may be named so too.
+                let is_tank = inner.get("solid").and_then(Item::as_str) == Some("tank");
+                let index = self.solid_index(&inner);
+                *solid = if is_tank { index.ok() } else { Some(index?) };
             }
-            blank => inner.read(blank.clone(), &[])?,
-        };
+            Measure::Motion { solid } => *solid = self.solid_index(&inner)?,
+            Measure::Discharge { x, y, z } if [*x, *y, *z].iter().flatten().count() != 1 => {
+                return Err(inner.mistake("needs one of `x`, `y` and `z`"));
+            }
+            _ => {}
+        }
         let taken = || self.scene.probes.iter().map(|probe| &probe.name);
         let name = unique_name(section, taken())?.or_else(|| {
             let mut numbered = (1..).map(|number| format!("{}{number}", measure.key()));

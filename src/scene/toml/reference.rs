@@ -38,6 +38,7 @@ fn section<T: Described>(heading: &str, note: &str, variants: &[T]) -> String {
             Kind::Sides => format!("any of {}, or \"all\"", quoted(&SIDES)),
         };
         assert!(!help.is_empty(), "`{key}` has no help");
+        let help = if parameter.fixed { format!("{help} No track.") } else { (*help).into() };
         if !page.contains(&format!("| `{key}` |")) {
             writeln!(page, "| `{key}` | {default} | {range} | {unit} | {help} |").unwrap();
         }
@@ -60,7 +61,8 @@ fn page() -> String {
     let ball = Shape::sphere(origin, 1.0);
     let mesh = Shape::mesh_fitted(Path::new("builtin:ring"), origin, 1.0).unwrap();
     let terrain = Shape::terrain_fitted(Path::new("builtin:ring"), Vec3::repeat(1.0)).unwrap();
-    let [height, pressure, _, front] = Measure::kinds();
+    let [height, _, pressure, _, discharge, _, moment, _, front] = Measure::kinds();
+    let track = Track::new(Target { owner: Owner::Top, key: "", axis: None }, Vec::new());
     [
         INTRODUCTION.into(),
         section("Top of the file", "Also `version`, 1, and `description`.", &[Scene::default()]),
@@ -91,6 +93,10 @@ fn page() -> String {
             "Also `material`. With `width` or `height` the opening is a rectangle.",
             &[Emitter::default(), Emitter::rectangular()],
         ),
+        section("`[[inlet]]`", "Also `material`. FLIP only.", &[Inlet::default()]),
+        section("`[[outlet]]`", "A level is FLIP's only.", &[Outlet::default()]),
+        section("`[waves]`", "", &[Waves::default()]),
+        section("`[[track]]`", "Also `key`, and `points` or `file` and `column`: see [tracks](time.md#tracks).", &[track]),
         "\n## `[[drain]]`\n\nOne shape. Fluid that enters it is removed.\n".into(),
         section("Shape: `box`", "", &[Shape::cuboid(origin, origin)]),
         section("Shape: `sphere`", "", &[ball]),
@@ -98,10 +104,15 @@ fn page() -> String {
         section("Shape: `mesh`", "Also `file`: see [meshes](meshes.md).", &[mesh]),
         section("`[[force]]`: `attractor`", "A planet's gravity.", &[Force::attractor()]),
         section("`[[force]]`: `vortex`", "", &[Force::vortex()]),
-        section("`[[probe]]`: `height`", "Every probe can have a `name`.", &[height]),
-        section("`[[probe]]`: `pressure`", "", &[pressure]),
+        section("`[[probe]]`: `height`, `level`", "Every probe can have a `name`.", &[height]),
+        section("`[[probe]]`: `pressure`, `velocity`", "", &[pressure]),
         section("`[[probe]]`: `front`", "", &[front]),
-        "\n## `[[probe]]`: `force`\n\n`solid` is a solid's name, or its index from 0.\n".into(),
+        section("`[[probe]]`: `discharge`", "", &[discharge]),
+        section(
+            "`[[probe]]`: `force`, `moment`, `motion`",
+            "`solid` is a solid's name, or its index from 0. For a force or a moment it can be `\"tank\"`.",
+            &[moment],
+        ),
         section(
             "`[camera]`",
             "Left out: one that frames what the tank holds.",

@@ -77,7 +77,7 @@ impl Setting {
             && self.path.last().is_some_and(|key| key == "contact_angle")
         {
             Some("only solver.method=flip uses it")
-        } else if scene.emitters.is_empty() && self.is_under(&["tank", "capacity"]) {
+        } else if !scene.has_supply() && self.is_under(&["tank", "capacity"]) {
             Some("the scene has no emitter")
         } else if let [table, name, ..] = &self.path[..]
             && table == "materials"

@@ -75,7 +75,7 @@ pub fn write_vector(vector: Vec3) -> toml_edit::Value {
     vector.iter().copied().map(write_number).collect()
 }
 
-fn write_number(number: f64) -> toml_edit::Value {
+pub fn write_number(number: f64) -> toml_edit::Value {
     short(number + 0.0).parse().unwrap_or_else(|_| number.into())
 }
 
@@ -84,7 +84,7 @@ pub fn tidy(number: f64) -> f64 {
     (number * 1e10).round() / 1e10
 }
 
-fn number(value: &toml_edit::Value) -> Option<f64> {
+pub fn number(value: &toml_edit::Value) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64))
 }
 

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use toml_edit::{DocumentMut, Item, Table};
 
-use super::edit;
 use super::values::{self, tidy};
+use super::{edit, tracks};
 use crate::scene::*;
 
 /// `text`, which gives `old`, changed to give `new`.
@@ -12,7 +12,7 @@ pub fn write(
     text: &str,
     old: &Scene,
     new: &Scene,
-    name_of: &dyn Fn(&Model) -> String,
+    name_of: &dyn Fn(Location) -> String,
 ) -> Result<String> {
     let mut document: DocumentMut = text.parse()?;
     let top = document.as_item_mut();
@@ -77,6 +77,17 @@ pub fn write(
             edit::set(table, "width", width);
         }
     });
+    let likeness = |a: &Inlet, b: &Inlet| Some(likeness_of(a, b));
+    update_list(top, "inlet", &old.inlets, &new.inlets, likeness, |table, old, new| {
+        update(table, old, new);
+        material(table, new.material);
+    });
+    let likeness = |a: &Outlet, b: &Outlet| Some(likeness_of(a, b));
+    update_list(top, "outlet", &old.outlets, &new.outlets, likeness, update);
+    match &new.waves {
+        Some(waves) => update(edit::headed(top, "waves"), old.waves.as_ref(), waves),
+        None => edit::remove(top, "waves"),
+    }
     update_list(top, "drain", &old.drains, &new.drains, shape_likeness, |table, old, new| {
         update_shape(table, old, new, name_of);
     });
@@ -85,6 +96,14 @@ pub fn write(
         update(edit::inline(table, new.key()), old, new);
     });
     update_probes(top, old, new);
+    let kept = Vec::from_iter(new.tracks.iter().filter(|track| !new.is_idle(track)).cloned());
+    let likeness = |a: &Track, b: &Track| {
+        Some(usize::from(a.target == b.target) + usize::from(a.points == b.points))
+    };
+    update_list(top, "track", &old.tracks, &kept, likeness, |table, old, track| {
+        tracks::write(table, old, track, new, name_of);
+        update(table, old, track);
+    });
 
     match &new.camera {
         Some(camera) => update(edit::headed(top, "camera"), old.camera.as_ref(), camera),
@@ -148,8 +167,7 @@ fn update_materials(top: &mut Item, old: &Scene, new: &Scene) {
     }
     for (index, material) in new.materials.iter().enumerate() {
         let before = find(old, &material.name).unwrap_or_else(|| Material::named(&material.name));
-        let used = new.fluids.iter().any(|fluid| fluid.material == index)
-            || new.emitters.iter().any(|emitter| emitter.material == index);
+        let used = new.indices_poured().any(|poured| poured == index);
         if !(used && before == *material && Material::presets().contains(material)) {
             let table = edit::headed(edit::headed(top, "materials"), &material.name);
             if let Some(table) = table.as_table_mut().filter(|table| !table.is_dotted()) {
@@ -164,11 +182,11 @@ fn update_shape(
     owner: &mut Item,
     old: Option<&Shape>,
     new: &Shape,
-    name_of: &dyn Fn(&Model) -> String,
+    name_of: &dyn Fn(Location) -> String,
 ) {
     let table = edit::inline(owner, new.geometry.key());
     if let Geometry::Mesh(mesh) = &new.geometry {
-        set_text(table, "file", &name_of(&mesh.model), "");
+        set_text(table, "file", &name_of((&*mesh.model).into()), "");
     }
     let has_corners = table.get("min").is_some();
     let (Geometry::Box { half_size }, [center, size, rotation]) = (&new.geometry, new.parameters())
@@ -207,8 +225,10 @@ fn update_probes(top: &mut Item, old: &Scene, new: &Scene) {
         }
         let inner = edit::inline(table, probe.measure.key());
         update(inner, old.map(|old| &old.measure), &probe.measure);
-        if let Measure::Force { solid } = probe.measure {
-            set_solid(inner, new, solid);
+        match probe.measure.solid() {
+            Some(solid) => set_solid(inner, new, solid),
+            None if probe.measure.has_solid() => set_text(inner, "solid", "tank", ""),
+            None => {}
         }
     });
 }

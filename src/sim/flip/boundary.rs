@@ -77,11 +77,14 @@ impl CutCells {
         if self.has_inflows {
             launcher.queue.clear(inflows)?;
         }
-        for (nozzle, sites) in environment.nozzles.running(environment.clock.time(), dt, free_slots)
+        let sources = &environment.sources;
+        for jet in sources
+            .running(environment.clock.time(), dt, free_slots)
+            .chain(sources.ends(free_slots))
         {
-            let count = sites.len() as u32;
+            let (nozzle, count, sites) = (jet.nozzle, jet.count as u32, jet.sites);
             launcher.run(
-                sites.len(),
+                jet.count,
                 add_inflow { world, finest, slots, levels, nozzle, count, sites, inflows },
             )?;
         }

@@ -9,7 +9,7 @@ use super::surface::{Liquid, Surface};
 use super::tiles::{Allocator, Cells, Pass};
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, arguments, kernels};
-use crate::sim::layout::Sum;
+use crate::sim::layout::{Sum, TANK};
 
 arguments! {
     /// `SOLVED`.
@@ -17,7 +17,7 @@ arguments! {
 }
 
 kernels! {
-    PRESSURE in "flip/pressure.cl", "flip/conjugate_gradients.cl", "flip/extend.cl";
+    PRESSURE in "flip/pressure.cl", "flip/conjugate_gradients.cl", "flip/extend.cl", "flip/loads.cl";
     Pressure assemble {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], driven: [Float4],
         pressures: [Float2], trial: [Sum], matrix: [Float4], residual: [Float2], states: [Float2],
@@ -40,6 +40,7 @@ kernels! {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), pressures: [Float2], pressure: f32,
         weight: f32, pushed: (Pushed),
     }
+    Outputs push_tank { grid: (Cells), boundary: (Boundary), liquid: (Liquid), pressures: [Float2], pushed: (Pushed) }
     Pressure project {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], pressures: [Float2],
         changes: [Float4], shifts: [Float4],
@@ -162,6 +163,9 @@ impl Pressure {
 
     pub fn push(&self, problem: &Problem, what: Push, pushed: Pushed) -> Result<()> {
         let (Problem { pass, boundary, liquid, .. }, pressures) = (*problem, &self.pressures);
+        if pushed.probed == TANK {
+            return pass.run(push_tank { grid: pass.grid, boundary, liquid, pressures, pushed });
+        }
         let [pressure, weight] =
             [Push::Weight, Push::Pressure].map(|other| f32::from(what != other));
         pass.run(push_solids {

@@ -119,7 +119,7 @@ impl FlipSolver {
             features: environment.features,
             slots: self.tiles.capacity(),
             solids: environment.scene.solids.len(),
-            inflows: !environment.scene.emitters.is_empty(),
+            inflows: environment.scene.has_supply() || !environment.scene.outlets.is_empty(),
             tension,
             // It comes and goes with the step's length.
             viscosity: self.flow.is_thick != 0 || self.grid.needs.viscosity,
@@ -257,10 +257,9 @@ impl Solver for FlipSolver {
             .collect())
     }
 
-    fn sum_force(&self, step: Step, fluid: Readout, solid: u32, scale: f32) -> Result<()> {
+    fn sum_force(&self, step: Step, fluid: Readout, solid: i32, scale: f32) -> Result<()> {
         let (step, flow) = (Step::new(step.launcher, step.environment, self.dt), self.flow);
-        let pushed =
-            Pushed { probed: solid as i32, scale: scale / step.world.dt, sums: fluid.sums };
+        let pushed = Pushed { probed: solid, scale: scale / step.world.dt, sums: fluid.sums };
         self.grid.push(&self.grid.problem(self.tiles.pass(step), flow), pushed)?;
         let (Readout { count, position, velocity, .. }, world) = (fluid, step.world);
         let (obstacles, materials) =

@@ -23,7 +23,7 @@ const GROWTH: f64 = 1.1;
 pub fn choose(environment: &Environment, max_speed: f64) -> f64 {
     let (cell, scene) = (f64::from(CELL), &environment.scene);
     let acceleration = environment.strongest_acceleration() + environment.hand_pull();
-    let nozzles = environment.nozzles.max_speed(environment.clock.time(), LONGEST);
+    let nozzles = environment.sources.max_speed(environment.clock.time(), LONGEST);
     let limits = [
         COURANT * cell / max_speed.max(nozzles),
         SOLID_COURANT * cell / environment.solids.max_speed(scene),

@@ -81,10 +81,8 @@ impl Viscosity {
         pass.run(weigh_faces { grid, boundary, liquid, samples, masses, guess })?;
         pass.run(weigh_stresses { grid, boundary, liquid, viscous, guess })?;
         let environment = pass.step.environment;
-        for (nozzle, _) in
-            environment.nozzles.running(environment.clock.time(), pass.step.dt, free_slots)
-        {
-            pass.run(hold_in_nozzle { grid, viscous, nozzle })?;
+        for jet in environment.sources.running(environment.clock.time(), pass.step.dt, free_slots) {
+            pass.run(hold_in_nozzle { grid, viscous, nozzle: jet.nozzle })?;
         }
         let mut ratio = radius / middle;
         for sweep in 0..(sweeps as usize).next_multiple_of(2) {

@@ -6,10 +6,23 @@ use anyhow::{Result, ensure};
 use super::scratch::{Element, Lent, Scratch, ScratchSize};
 use crate::compute::{Argument, Buffer, Queue};
 use crate::launch::{DeviceType, Float4, Parameter};
+use crate::sim::configuration::Features;
 use crate::sim::sections::Sections;
 
+struct Entry {
+    /// In OpenCL C.
+    kind: &'static str,
+    name: &'static str,
+    is_carried: fn(Features) -> bool,
+    columns: &'static [&'static str],
+}
+
+fn is_carried(name: &str, features: Features) -> bool {
+    TABLE.iter().any(|entry| entry.name == name && (entry.is_carried)(features))
+}
+
 macro_rules! fields {
-    ($($(#[doc = $doc:literal])* $(#[cfg($cfg:meta)])? $name:ident: $type:ty $(=> [$($column:literal),+])?,)*) => {
+    ($($(#[doc = $doc:literal])* $(#[cfg($cfg:meta)])? $name:ident: $type:ident $(if $feature:ident)? $(=> [$($column:literal),+])?,)*) => {
         /// One particle. Lengths are in spacings, since converting to metres and back would change
         /// the last bit.
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,34 +31,38 @@ macro_rules! fields {
         /// A buffer for each field.
         pub struct Fields { $($(#[cfg($cfg)])? pub $name: Lent<$type>,)* }
 
-        /// Each field's type in OpenCL C, and its name.
-        const TABLE: &[(&str, &str)] = &[$($(#[cfg($cfg)])? (<$type>::NAME, stringify!($name)),)*];
+        const TABLE: &[Entry] = &[$($(#[cfg($cfg)])? Entry {
+            kind: <$type>::NAME,
+            name: stringify!($name),
+            is_carried: |_features| true $(&& _features.$feature)?,
+            columns: &[$($($column),+)?],
+        },)*];
 
         impl Fields {
             /// Adds the buffers of one set of fields.
-            pub fn count_in(size: &mut ScratchSize) {
-                $($(#[cfg($cfg)])? { *<$type>::count(size) += 1; })*
+            pub fn count_in(size: &mut ScratchSize, features: Features) {
+                $($(#[cfg($cfg)])? { *<$type>::count(size) += usize::from(is_carried(stringify!($name), features)); })*
             }
 
-            pub fn lend(scratch: &Scratch) -> Result<Self> {
-                Ok(Self { $($(#[cfg($cfg)])? $name: scratch.lend(stringify!($name))?,)* })
+            pub fn lend(scratch: &Scratch, features: Features) -> Result<Self> {
+                Ok(Self { $($(#[cfg($cfg)])? $name: scratch.lend_if(is_carried(stringify!($name), features), stringify!($name))?,)* })
             }
 
             pub fn copy_to(&self, queue: &Queue, to: &Self, count: usize) -> Result<()> {
-                $($(#[cfg($cfg)])? queue.copy(&self.$name, &to.$name, count)?;)*
+                $($(#[cfg($cfg)])? if self.$name.is_real() { queue.copy(&self.$name, &to.$name, count)?; })*
                 Ok(())
             }
 
             pub fn read(&self, queue: &Queue, count: usize) -> Result<Vec<ParticleState>> {
                 let mut particles = vec![ParticleState::default(); count];
-                $($(#[cfg($cfg)])? for (particle, value) in particles.iter_mut().zip(queue.read(&self.$name, 0, count)?) {
+                $($(#[cfg($cfg)])? for (particle, value) in particles.iter_mut().zip(queue.read(&self.$name, 0, if self.$name.is_real() { count } else { 0 })?) {
                     particle.$name = value;
                 })*
                 Ok(particles)
             }
 
             pub fn write(&self, queue: &Queue, particles: &[ParticleState]) -> Result<()> {
-                $($(#[cfg($cfg)])? queue.write(&self.$name, 0, &Vec::from_iter(particles.iter().map(|it| it.$name)))?;)*
+                $($(#[cfg($cfg)])? if self.$name.is_real() { queue.write(&self.$name, 0, &Vec::from_iter(particles.iter().map(|it| it.$name)))?; })*
                 Ok(())
             }
 
@@ -60,7 +77,7 @@ macro_rules! fields {
                 $($(#[cfg($cfg)])? put_column(sections, stringify!($name), particles.iter().map(|it| it.$name));)*
             }
 
-            /// A field that is newer than the file is zero.
+            /// A field that the file lacks is zero.
             pub fn get_all(sections: &Sections) -> Result<Vec<Self>> {
                 let ids = sections.bytes("particles.id");
                 let mut particles = vec![Self::default(); ids.map_or(0, |ids| ids.len() / size_of::<u32>())];
@@ -68,8 +85,8 @@ macro_rules! fields {
                 Ok(particles)
             }
 
-            /// The values of [`EXTRA_COLUMNS`].
-            pub fn extra_columns(&self) -> [f32; EXTRA_COLUMNS.len()] {
+            /// The values of every field's columns.
+            pub fn extra_columns(&self) -> [f32; EXTRA_COUNT] {
                 let parts: &[(&[f32], &[&str])] = &[$(
                     $(#[cfg($cfg)])? (bytemuck::cast_slice(std::slice::from_ref(&self.$name)), &[$($($column),+)?]),
                 )*];
@@ -77,49 +94,43 @@ macro_rules! fields {
                 std::array::from_fn(|_| values.next().copied().unwrap_or_default())
             }
         }
-
-        const COLUMNS: &[&[&str]] = &[$($(#[cfg($cfg)])? &[$($($column),+)?],)*];
     };
 }
 
 // A field is a `Float4`, an `f32` or a `u32`, and is zero in a new particle. `=> ["a", "b"]` exports
-// its floats under those names, after the columns that every export has.
+// its floats under those names, after the columns that every export has. With `if`, it exists only
+// in scenes that have that feature.
 fields! {
     /// With the material's index in w.
     position: Float4,
     /// In spacings a second, with the pressure in w.
     velocity: Float4,
     id: u32,
+    /// Linear red, green and blue, each times the amount, and the amount.
+    dye: Float4 if dye => ["dye_r", "dye_g", "dye_b", "dye_a"],
     /// Shows that one line here is all that a field needs.
     #[cfg(test)]
     tracer: Float4 => ["tracer_a", "tracer_b"],
 }
 
-const EXTRA_COUNT: usize = {
+pub const EXTRA_COUNT: usize = {
     let (mut count, mut field) = (0, 0);
-    while field < COLUMNS.len() {
-        (count, field) = (count + COLUMNS[field].len(), field + 1);
+    while field < TABLE.len() {
+        (count, field) = (count + TABLE[field].columns.len(), field + 1);
     }
     count
 };
 
-/// The names under which fields are exported.
-pub const EXTRA_COLUMNS: [&str; EXTRA_COUNT] = {
-    let (mut names, mut next, mut field, mut column) = ([""; EXTRA_COUNT], 0, 0, 0);
-    while field < COLUMNS.len() {
-        if column < COLUMNS[field].len() {
-            names[next] = COLUMNS[field][column];
-            (next, column) = (next + 1, column + 1);
-        } else {
-            (field, column) = (field + 1, 0);
-        }
-    }
-    names
-};
+/// Those that are exported: each with its place among all, and its name.
+pub fn extra_columns(features: Features) -> Vec<(usize, &'static str)> {
+    let all = TABLE.iter().flat_map(|entry| entry.columns.iter().map(move |name| (entry, *name)));
+    all.enumerate()
+        .filter_map(|(index, (entry, name))| (entry.is_carried)(features).then_some((index, name)))
+        .collect()
+}
 
 impl ParticleState {
     pub fn new(id: u32, position: Float4, velocity: Float4) -> Self {
-        #[allow(clippy::needless_update, reason = "the table may have more fields")]
         Self { position, velocity, id, ..Default::default() }
     }
 
@@ -139,35 +150,43 @@ impl Parameter for FieldArguments<'_> {
 
     fn declare(name: &str, parameters: &mut Vec<String>) {
         let prefix = if name == "fields" { String::new() } else { format!("{name}_") };
-        parameters.extend(TABLE.iter().map(|(kind, name)| format!("{kind}* {prefix}{name}")));
+        parameters
+            .extend(TABLE.iter().map(|Entry { kind, name, .. }| format!("{kind}* {prefix}{name}")));
     }
 }
 
 /// The table in OpenCL C.
-pub fn declarations() -> String {
-    let each = |pattern: &str, separator: &str| {
-        let entry =
-            |(kind, name): &(&str, &str)| pattern.replace("TYPE", kind).replace("NAME", name);
-        Vec::from_iter(TABLE.iter().map(entry)).join(separator)
+pub fn declarations(features: Features) -> String {
+    let each = |pattern: &str, separator: &str, all: bool| {
+        let entries = TABLE.iter().filter(|entry| all || (entry.is_carried)(features));
+        let filled =
+            |entry: &Entry| pattern.replace("TYPE", entry.kind).replace("NAME", entry.name);
+        Vec::from_iter(entries.map(filled)).join(separator)
     };
     format!(
         "typedef struct {{ {} }} Particle;
         #define FIELDS(prefix) {}
         #define SAME_FIELDS(prefix) {}
-        static inline Particle load_particle(FIELDS(), uint i) {{ Particle it = {{ {} }}; return it; }}
+        static inline Particle load_particle(FIELDS(), uint i) {{ Particle it; {} return it; }}
         static inline void store_particle(FIELDS(), uint i, Particle it) {{ {} }}\n",
-        each("TYPE NAME;", " "),
-        each("global TYPE* prefix##NAME", ", "),
-        each("prefix##NAME", ", "),
-        each("NAME[i]", ", "),
-        each("NAME[i] = it.NAME;", " "),
+        each("TYPE NAME;", " ", true),
+        each("global TYPE* prefix##NAME", ", ", true),
+        each("prefix##NAME", ", ", true),
+        each("it.NAME = NAME[i];", " ", false),
+        each("NAME[i] = it.NAME;", " ", false),
     )
 }
+
+/// A checkpoint may leave any other field out.
+const ESSENTIAL: [&str; 3] = ["position", "velocity", "id"];
 
 /// As little-endian words.
 fn put_column<T: Element>(sections: &mut Sections, name: &str, values: impl Iterator<Item = T>) {
     let values = Vec::from_iter(values);
     let words = bytemuck::cast_slice::<T, u32>(&values).iter();
+    if !ESSENTIAL.contains(&name) && words.clone().all(|word| *word == 0) {
+        return;
+    }
     sections.put_bytes(
         &format!("particles.{name}"),
         words.flat_map(|word| word.to_le_bytes()).collect(),
@@ -180,10 +199,7 @@ fn get_column<'a, T: Element>(
     values: impl ExactSizeIterator<Item = &'a mut T>,
 ) -> Result<()> {
     let Some(bytes) = sections.bytes(&format!("particles.{name}")) else {
-        ensure!(
-            !["position", "velocity", "id"].contains(&name),
-            "it is damaged: its particles have no {name}"
-        );
+        ensure!(!ESSENTIAL.contains(&name), "it is damaged: its particles have no {name}");
         return Ok(());
     };
     ensure!(

@@ -5,7 +5,7 @@ mod scratch;
 mod set;
 mod sort;
 
-pub use fields::{EXTRA_COLUMNS, FieldArguments, ParticleState, declarations};
+pub use fields::{FieldArguments, ParticleState, declarations, extra_columns};
 pub use scratch::{Lent, ScratchSize};
 pub use set::{ADVECT, Backup, Interpolation, Particle, Particles, Readout};
 pub use sort::{Bins, SORT, Sort};

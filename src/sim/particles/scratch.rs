@@ -24,6 +24,9 @@ impl ScratchSize {
     }
 }
 
+/// Two for each field that a scene may lack, with some to spare.
+const STAND_INS: ScratchSize = ScratchSize { vectors: 8, words: 8 };
+
 pub struct Pool<T> {
     free: Vec<Buffer<T>>,
     borrowers: Vec<&'static str>,
@@ -35,6 +38,8 @@ type Shared<T> = Arc<Mutex<Pool<T>>>;
 pub struct Scratch {
     vectors: Shared<Float4>,
     words: Shared<u32>,
+    /// Buffers of one value, which kernels are given for fields that a scene doesn't have.
+    stand_ins: Option<Box<Scratch>>,
 }
 
 /// A type that scratch memory comes in.
@@ -74,10 +79,14 @@ impl Scratch {
             }
             Ok(Arc::new(Mutex::new(Pool { free, borrowers: Vec::new() })))
         }
-        Ok(Self {
-            vectors: pool(queue, slots, size.vectors)?,
-            words: pool(queue, slots, size.words)?,
-        })
+        let new = |slots, size: ScratchSize, stand_ins| {
+            anyhow::Ok(Self {
+                vectors: pool(queue, slots, size.vectors)?,
+                words: pool(queue, slots, size.words)?,
+                stand_ins,
+            })
+        };
+        new(slots, size, Some(new(1, STAND_INS, None)?.into()))
     }
 
     /// A buffer with any contents. The queue runs in order, so it may be dropped as soon as the last
@@ -89,7 +98,17 @@ impl Scratch {
             format!("no scratch memory is left for {name}: it holds {}", pool.borrowers.join(", "))
         })?;
         pool.borrowers.push(name);
-        Ok(Lent { buffer: Some(buffer.cast()), name, pool: shared.clone() })
+        Ok(Lent {
+            buffer: Some(buffer.cast()),
+            name,
+            pool: shared.clone(),
+            is_real: self.stand_ins.is_some(),
+        })
+    }
+
+    /// A stand-in that takes no memory, unless it is needed.
+    pub fn lend_if<T: Element>(&self, is_needed: bool, name: &'static str) -> Result<Lent<T>> {
+        self.stand_ins.as_deref().filter(|_| !is_needed).unwrap_or(self).lend(name)
     }
 }
 
@@ -98,6 +117,13 @@ pub struct Lent<T: Element> {
     buffer: Option<Buffer<T>>,
     name: &'static str,
     pool: Shared<T::Pooled>,
+    is_real: bool,
+}
+
+impl<T: Element> Lent<T> {
+    pub fn is_real(&self) -> bool {
+        self.is_real
+    }
 }
 
 impl<T: Element> Deref for Lent<T> {

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::fields::{EXTRA_COLUMNS, Fields, ParticleState};
+use super::fields::{EXTRA_COUNT, Fields, ParticleState};
 use super::scratch::{Lent, Scratch, ScratchSize};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher, arguments, kernels};
 use crate::scene::Material;
+use crate::sim::configuration::{Dimensions, Features};
 use crate::sim::layout::{GONE, Sum, World};
 use crate::sim::solids::Obstacles;
 use crate::sim::units::Units;
@@ -40,7 +41,7 @@ pub struct Particle {
     pub density: f32,
     pub pressure: f32,
     pub material: usize,
-    pub extra: [f32; EXTRA_COLUMNS.len()],
+    pub extra: [f32; EXTRA_COUNT],
 }
 
 pub struct Particles {
@@ -49,6 +50,7 @@ pub struct Particles {
     pub count: usize,
     pub capacity: usize,
     pub scratch: Scratch,
+    pub features: Features,
     before: Option<Before>,
 }
 
@@ -63,16 +65,25 @@ struct Before {
 pub struct Backup {
     fields: Fields,
     count: usize,
+    capacity: usize,
 }
 
 impl Particles {
-    pub fn new(queue: &Queue, capacity: usize, slots: usize, extra: ScratchSize) -> Result<Self> {
-        let scratch = Scratch::new(queue, slots, with_sort(extra))?;
-        Ok(Self { fields: Fields::lend(&scratch)?, count: 0, capacity, scratch, before: None })
+    pub fn new(queue: &Queue, dimensions: Dimensions, extra: ScratchSize) -> Result<Self> {
+        let Dimensions { particles: capacity, features, .. } = dimensions;
+        let scratch = Scratch::new(queue, dimensions.slots(), with_sort(extra, features))?;
+        Ok(Self {
+            fields: Fields::lend(&scratch, features)?,
+            count: 0,
+            capacity,
+            scratch,
+            features,
+            before: None,
+        })
     }
 
-    pub fn buffer_bytes(slots: usize, extra: ScratchSize) -> Vec<u64> {
-        with_sort(extra).buffer_bytes(slots)
+    pub fn buffer_bytes(dimensions: Dimensions, extra: ScratchSize) -> Vec<u64> {
+        with_sort(extra, dimensions.features).buffer_bytes(dimensions.slots())
     }
 
     pub fn free_slots(&self) -> Range<usize> {
@@ -197,16 +208,16 @@ impl Particles {
     }
 
     pub fn back_up(&self, queue: &Queue, reused: Option<Backup>) -> Result<Backup> {
-        let fields = match reused {
+        let fields = match reused.filter(|backup| backup.capacity == self.capacity) {
             Some(backup) => backup.fields,
             None => {
                 let mut size = ScratchSize::default();
-                Fields::count_in(&mut size);
-                Fields::lend(&Scratch::new(queue, self.capacity, size)?)?
+                Fields::count_in(&mut size, self.features);
+                Fields::lend(&Scratch::new(queue, self.capacity, size)?, self.features)?
             }
         };
         self.fields.copy_to(queue, &fields, self.count)?;
-        Ok(Backup { fields, count: self.count })
+        Ok(Backup { fields, count: self.count, capacity: self.capacity })
     }
 
     pub fn restore(&mut self, queue: &Queue, backup: &Backup) -> Result<()> {
@@ -216,8 +227,8 @@ impl Particles {
 }
 
 /// The sort holds two sets of fields, each particle's cell and each cell's members.
-fn with_sort(mut size: ScratchSize) -> ScratchSize {
-    Fields::count_in(&mut size);
-    Fields::count_in(&mut size);
+fn with_sort(mut size: ScratchSize, features: Features) -> ScratchSize {
+    Fields::count_in(&mut size, features);
+    Fields::count_in(&mut size, features);
     ScratchSize { words: size.words + 2, ..size }
 }

@@ -58,7 +58,7 @@ impl Sort {
         self.prefix_sum.run(launcher, cells + 1, &self.cell_count, cell_start)?;
         launcher.run(*count, list_members { bins, id: &fields.id, cell_start, members })?;
 
-        let new_fields = Fields::lend(scratch)?;
+        let new_fields = Fields::lend(scratch, particles.features)?;
         let (fields, sorted) = (FieldArguments(fields), FieldArguments(&new_fields));
         launcher.run(*count, reorder { bins, cell_start, members, fields, sorted })?;
         particles.fields = new_fields;

@@ -91,6 +91,10 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: 
     let mut world = PhysicsWorld::new();
     world.gravity = Vector::ZERO;
     world.integration_parameters.dt = dt as f32 / substeps as f32;
+    // Its springs are implicit, and lose energy in proportion to the length of its own small steps.
+    if scene.solids.iter().any(|solid| solid.joint().is_some_and(|hinge| hinge.stiffness > 0.0)) {
+        world.integration_parameters.num_solver_iterations *= 4;
+    }
     // rapier's tolerances suit objects of about this size.
     world.integration_parameters.length_unit = 10.0 * spacing as f32;
 
@@ -130,7 +134,7 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: 
         })
         .collect();
 
-    joints::add(&mut world, scene, &handles);
+    joints::add(&mut world, scene, &handles, dt);
     for _ in 0..substeps {
         world.step();
     }

@@ -11,10 +11,12 @@ use super::rapier::{to_pose, vector};
 use crate::scene::{Hinge, Rope, Scene, Solid};
 
 /// `handles` has one for each of the scene's solids.
-pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle]) {
+pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle], dt: f64) {
     let springs = scene.solids.iter().zip(handles).filter_map(|(solid, &handle)| {
         let hinge = solid.joint().filter(|hinge| hinge.stiffness + hinge.damping > 0.0)?;
-        Some((handle, spring(solid, hinge)))
+        // With its support foreseen, a spring acts half a step early, which would damp it.
+        let lag = world.bodies[handle].angvel().dot(vector(hinge.axis)) * dt as f32 / 2.0;
+        Some((handle, spring(solid, hinge, lag)))
     });
     let ropes =
         scene.ropes.iter().filter(|rope| scene.solids[rope.solid].is_body()).filter_map(|rope| {
@@ -30,7 +32,7 @@ pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle])
     }
 }
 
-fn spring(solid: &Solid, hinge: Hinge) -> GenericJoint {
+fn spring(solid: &Solid, hinge: Hinge, rest: f32) -> GenericJoint {
     let frame = Pose::from_parts(
         vector(hinge.point),
         Rotation::from_rotation_arc(Vector::X, vector(hinge.axis)),
@@ -39,7 +41,7 @@ fn spring(solid: &Solid, hinge: Hinge) -> GenericJoint {
         .local_frame1(frame)
         .local_frame2(to_pose(solid.shape.pose).inverse() * frame)
         .motor_model(JointAxis::AngX, MotorModel::ForceBased)
-        .motor_position(JointAxis::AngX, 0.0, hinge.stiffness as f32, hinge.damping as f32)
+        .motor_position(JointAxis::AngX, rest, hinge.stiffness as f32, hinge.damping as f32)
         .build()
 }
 

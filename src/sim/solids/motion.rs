@@ -3,7 +3,7 @@
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{Hinge, Solid, Vec3};
+use crate::scene::{Hinge, Shape, Solid, Vec3};
 use crate::sim::tank::{advance_phase, swing};
 
 /// Where a solid is and how it moves.
@@ -15,10 +15,12 @@ pub struct SolidState {
     pub velocity: Vec3,
     /// In radians a second.
     pub spin: Vec3,
-    /// Of its oscillation, in turns.
+    /// Of its oscillation, in turns. Of a body that respawns, its age in seconds.
     pub phase: f64,
     /// The linear and the angular acceleration that steady contacts gave a body in the last step.
     pub support: [Vec3; 2],
+    /// The part of its velocity and its spin that comes from a track.
+    pub drift: [Vec3; 2],
 }
 
 impl SolidState {
@@ -30,9 +32,22 @@ impl SolidState {
             spin,
             phase: 0.0,
             support: Default::default(),
+            drift: Default::default(),
         };
         state.obey(solid);
         state
+    }
+
+    /// Takes on the velocities that carry a solid from what it is `now` to what it is `next`.
+    pub fn head_for(&mut self, now: &Solid, next: &Solid, dt: f64) {
+        if !now.is_body() {
+            let place = |solid: &Solid| {
+                solid.shape.pose.translation.vector + swing(solid.oscillate, self.phase)[0]
+            };
+            let turn = (now.shape.pose.rotation.inverse() * next.shape.pose.rotation).scaled_axis();
+            self.drift = [(place(next) - place(now)) / dt, self.pose.rotation * turn / dt];
+            self.obey(now);
+        }
     }
 
     /// Goes on by `dt`, unless it is a body, which has been moved already.
@@ -45,6 +60,19 @@ impl SolidState {
             }
         }
         self.obey(solid);
+    }
+
+    /// Ages a body by `dt`, and says whether that made it start again.
+    pub fn respawn(&mut self, solid: &Solid, tank: Vec3, dt: f64) -> bool {
+        let Some(lifetime) = solid.respawn.filter(|_| solid.is_body()) else { return false };
+        self.phase += dt;
+        // One that falls in from above has not left.
+        let (low, high) = Shape { pose: self.pose, ..solid.shape.clone() }.bounds();
+        let is_over = self.phase >= lifetime || high.min() < 0.0 || (low - tank).xz().max() > 0.0;
+        if is_over {
+            *self = Self::first(solid);
+        }
+        is_over
     }
 
     /// Takes on whatever motion the scene dictates.
@@ -63,8 +91,8 @@ impl SolidState {
             None => {
                 let [shift, velocity, _] = swing(solid.oscillate, self.phase);
                 self.pose.translation.vector = solid.shape.pose.translation.vector + shift;
-                self.velocity = velocity;
-                self.spin = solid.spin.map(f64::to_radians);
+                self.velocity = velocity + self.drift[0];
+                self.spin = solid.spin.map(f64::to_radians) + self.drift[1];
             }
         }
     }
@@ -81,6 +109,8 @@ struct Stored {
     phase: f64,
     #[serde(default)]
     support: [[f64; 3]; 2],
+    #[serde(default)]
+    drift: [[f64; 3]; 2],
 }
 
 impl From<SolidState> for Stored {
@@ -92,6 +122,7 @@ impl From<SolidState> for Stored {
             spin: state.spin.into(),
             phase: state.phase,
             support: state.support.map(Into::into),
+            drift: state.drift.map(Into::into),
         }
     }
 }
@@ -112,6 +143,7 @@ impl TryFrom<Stored> for SolidState {
             spin: stored.spin.into(),
             phase: stored.phase,
             support: stored.support.map(Into::into),
+            drift: stored.drift.map(Into::into),
         })
     }
 }

@@ -45,9 +45,16 @@ impl SavedSolids {
             "the saved state has other solids than the scene"
         );
         let numbers = self.states.iter().flat_map(|state| {
-            let [linear, angular] = state.support;
-            let vectors =
-                [state.pose.translation.vector, state.velocity, state.spin, linear, angular];
+            let ([linear, angular], [drift, turning]) = (state.support, state.drift);
+            let vectors = [
+                state.pose.translation.vector,
+                state.velocity,
+                state.spin,
+                linear,
+                angular,
+                drift,
+                turning,
+            ];
             let others = [state.pose.rotation.coords.norm(), state.phase];
             vectors.map(|vector| vector.norm()).into_iter().chain(others)
         });
@@ -66,6 +73,7 @@ impl SavedSolids {
                 || (SolidState::first(solid), Default::default()),
                 |index| unclaimed.remove(index).1,
             );
+            state.drift = Default::default();
             state.obey(solid);
             self.states.push(state);
             self.impulses.push(impulses);
@@ -91,20 +99,14 @@ pub struct Solids {
 
 impl Solids {
     pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
-        let bodies = Vec::from_iter(scene.solids.iter().map(|solid| {
-            scene
-                .simulated_density(solid, units.length)
-                .map(|density| Body::new(scene, solid, density))
-        }));
-        let has_bodies = bodies.iter().any(Option::is_some);
-        let collider = |solid| has_bodies.then(|| contacts::collider(scene, solid))?;
+        let (bodies, colliders) = bodies_and_colliders(scene, units);
         Ok(Self {
             states: Vec::new(),
             old_states: Vec::new(),
             held: None,
             loads: Vec::new(),
             bodies,
-            colliders: scene.solids.iter().map(collider).collect(),
+            colliders,
             table: SolidTable::new(queue, scene, units)?,
             impulses: Buffer::new(queue.context(), scene.solids.len() * IMPULSES_PER_SOLID)?,
             units,
@@ -133,6 +135,42 @@ impl Solids {
         self.loads = vec![None; saved.states.len()];
         (self.states, self.old_states) = (saved.states.clone(), saved.states.clone());
         self.table.upload(queue, &self.bodies, &self.states, &self.states)
+    }
+
+    /// Sets them on their way from one scene to the next, which differ by their tracks.
+    pub fn head_for(
+        &mut self,
+        queue: &Queue,
+        [last, now, next]: [&Scene; 3],
+        dt: f64,
+    ) -> Result<()> {
+        let is_only_moved = |(old, new): (&crate::scene::Solid, &crate::scene::Solid)| {
+            (&old.shape.geometry, old.hollow, old.density, old.mass, old.center_of_mass)
+                == (&new.shape.geometry, new.hollow, new.density, new.mass, new.center_of_mass)
+        };
+        if !last.solids.iter().zip(&next.solids).all(is_only_moved)
+            || last.materials != next.materials
+        {
+            (self.bodies, self.colliders) = bodies_and_colliders(next, self.units);
+        }
+        for (state, (now, next)) in self.states.iter_mut().zip(now.solids.iter().zip(&next.solids))
+        {
+            state.head_for(now, next, dt);
+        }
+        self.table.reshape(queue, next)?;
+        self.table.upload(queue, &self.bodies, &self.states, &self.states)
+    }
+
+    /// A solid's position, the velocity of that point, and its rotation vector in degrees.
+    pub fn motion(&self, index: usize) -> [Vec3; 3] {
+        let SolidState { pose, velocity, spin, .. } = self.states[index];
+        let arm =
+            pose.rotation * self.bodies[index].as_ref().map_or(Vec3::zeros(), |body| -body.pivot);
+        [
+            pose.translation.vector,
+            velocity + spin.cross(&arm),
+            pose.rotation.scaled_axis().map(f64::to_degrees),
+        ]
     }
 
     /// Of any solid that may touch the fluid, in spacings a second.
@@ -171,12 +209,16 @@ impl Solids {
         tank: &TankMotion,
         dt: f64,
     ) -> Result<()> {
-        let before = self.states.clone();
+        let mut before = self.states.clone();
         if self.bodies.iter().any(Option::is_some) {
             self.move_bodies(queue, scene, tank, dt)?;
         }
-        for (solid, state) in scene.solids.iter().zip(&mut self.states) {
+        for ((solid, state), before) in scene.solids.iter().zip(&mut self.states).zip(&mut before) {
             state.advance(solid, dt);
+            // It must not sweep through the water on its way back.
+            if state.respawn(solid, scene.tank.size, dt) {
+                *before = *state;
+            }
         }
         // The device also holds the poses of a step ago, so it must hear of a solid's first rest.
         if before != self.states || before != self.old_states {
@@ -250,6 +292,26 @@ impl Solids {
             body.carry(state, target, dt);
         }
     }
+}
+
+/// Without bodies, nothing needs a collider.
+fn bodies_and_colliders(
+    scene: &Scene,
+    units: Units,
+) -> (Vec<Option<Body>>, Vec<Option<SharedShape>>) {
+    let body = |solid| {
+        scene.simulated_density(solid, units.length).map(|density| Body::new(scene, solid, density))
+    };
+    let bodies = Vec::from_iter(scene.solids.iter().map(body));
+    let has_bodies = bodies.iter().any(Option::is_some);
+    (
+        bodies,
+        scene
+            .solids
+            .iter()
+            .map(|solid| has_bodies.then(|| contacts::collider(scene, solid))?)
+            .collect(),
+    )
 }
 
 /// What contacts did to a body that was `free` without them. A blow won't come again, so this is no

@@ -9,7 +9,7 @@ use super::bodies::Body;
 use super::motion::SolidState;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4};
-use crate::scene::{DistanceField, Geometry, Scene, Vec3};
+use crate::scene::{DistanceField, Geometry, Scene, Shape, Vec3};
 use crate::sim::geometry::Surface;
 use crate::sim::layout::{self, SHAPE_BOX, SHAPE_CYLINDER, SHAPE_FIELD, SHAPE_SPHERE};
 use crate::sim::units::Units;
@@ -25,16 +25,23 @@ pub struct SolidTable {
 
 impl SolidTable {
     pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
-        let solids =
-            (0..scene.solids.len()).map(|index| Surface::of_solid(scene, index, units.length));
-        let drains = scene.drains.iter().map(|drain| Surface::of_volume(drain, units.length));
         let mut stored = Vec::new();
-        let entries = Vec::from_iter(solids.chain(drains).map(|it| entry(&it, units, &mut stored)));
+        let entries = entries(scene, units, &mut stored);
         let fields = Buffer::new(queue.context(), end_of(&stored))?;
         for (field, first) in &stored {
             queue.write(&fields, *first, &field.values)?;
         }
         Ok(Self { units, table: queue.upload(&entries)?, entries, fields })
+    }
+
+    /// Follows new sizes and poses. No mesh may have changed.
+    pub fn reshape(&mut self, queue: &Queue, scene: &Scene) -> Result<()> {
+        let solids = scene.solids.iter().map(|solid| (&solid.shape, solid.shell()));
+        let shapes = solids.chain(scene.drains.iter().map(|drain| (drain, None)));
+        for (entry, (shape, shell)) in self.entries.iter_mut().zip(shapes) {
+            place(entry, shape, shell, self.units);
+        }
+        Ok(queue.write(&self.table, 0, &self.entries)?)
     }
 
     /// Tells the device where the solids were when the step began, and where they are.
@@ -105,26 +112,19 @@ fn end_of(stored: &Stored) -> usize {
     stored.last().map_or(0, |(field, first)| first + field.values.len())
 }
 
-/// A shape at rest. A mesh's distance field is added to those `stored`, unless it is there.
+fn entries(scene: &Scene, units: Units, stored: &mut Stored) -> Vec<layout::Solid> {
+    let solids = (0..scene.solids.len()).map(|index| Surface::of_solid(scene, index, units.length));
+    let drains = scene.drains.iter().map(|drain| Surface::of_volume(drain, units.length));
+    solids.chain(drains).map(|surface| entry(&surface, units, stored)).collect()
+}
+
+/// A mesh's distance field is added to those `stored`, unless it is there.
 fn entry(
     Surface { shape, shell, field }: &Surface,
     units: Units,
     stored: &mut Stored,
 ) -> layout::Solid {
-    let (origin, rotation) = device_pose(shape.pose, units);
-    let mut entry = layout::Solid { origin, rotation, ..Default::default() };
-    let (low, high) = shape.geometry.bounds();
-    let mut reach = low.abs().sup(&high.abs()).norm();
-    entry.size = Float4::new(high / units.length, shell.unwrap_or(0.0) / units.length);
-    entry.shape = match &shape.geometry {
-        Geometry::Box { .. } => SHAPE_BOX,
-        Geometry::Sphere { radius } => {
-            reach = *radius;
-            SHAPE_SPHERE
-        }
-        Geometry::Cylinder { .. } => SHAPE_CYLINDER,
-        Geometry::Mesh(_) => SHAPE_FIELD,
-    };
+    let mut entry = layout::Solid::default();
     if let Some(field) = field {
         let known =
             stored.iter().find(|(known, _)| Arc::ptr_eq(known, field)).map(|(_, first)| *first);
@@ -133,8 +133,23 @@ fn entry(
         let [x, y, z] = field.size.map(|count| count as i32);
         entry.field_size = Int4([x, y, z, first as i32]);
         entry.field_origin = Float4::new(field.origin / units.length, field.cell / units.length);
-        reach += 2.0 * field.cell;
     }
-    entry.reach = (reach / units.length) as f32;
+    place(&mut entry, shape, *shell, units);
     entry
+}
+
+/// Gives an entry a shape's size, and its pose at rest.
+fn place(entry: &mut layout::Solid, shape: &Shape, shell: Option<f64>, units: Units) {
+    let (low, high) = shape.geometry.bounds();
+    let corner = low.abs().sup(&high.abs()).norm();
+    let (kind, reach) = match &shape.geometry {
+        Geometry::Box { .. } => (SHAPE_BOX, corner),
+        Geometry::Sphere { radius } => (SHAPE_SPHERE, *radius),
+        Geometry::Cylinder { .. } => (SHAPE_CYLINDER, corner),
+        Geometry::Mesh(_) => (SHAPE_FIELD, corner),
+    };
+    (entry.origin, entry.rotation) = device_pose(shape.pose, units);
+    entry.size = Float4::new(high / units.length, shell.unwrap_or(0.0) / units.length);
+    (entry.shape, entry.reach) =
+        (kind, (reach / units.length) as f32 + 2.0 * entry.field_origin.w());
 }

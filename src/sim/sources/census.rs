@@ -2,7 +2,8 @@
 
 use super::lattice::{Lattice, bounds_in_tank, enough_layers, is_upright_box, whole_layers};
 use super::room::{Room, Volume};
-use crate::scene::{Emitter, Scene, Vec3, grid_points};
+use super::section::Section;
+use crate::scene::{Emitter, Inlet, List, Owner, Scene, Vec3, grid_points};
 use crate::sim::geometry::Walls;
 
 /// Emitters that never stop may fill this much of the tank.
@@ -10,7 +11,7 @@ pub const DEFAULT_FILL: f64 = 0.4;
 
 /// Room for the particles that a scene began with, and for all that its emitters may add.
 pub fn capacity_for(scene: &Scene, spacing: f64, first_count: u64) -> f64 {
-    if scene.emitters.is_empty() {
+    if !scene.has_supply() {
         return first_count as f64;
     }
     // Nozzles deliver whole layers, so each may overshoot by one.
@@ -21,10 +22,33 @@ pub fn capacity_for(scene: &Scene, spacing: f64, first_count: u64) -> f64 {
     first_count as f64 + Census::of(scene).emitted(spacing) + layers
 }
 
+/// A guess at what a river holds once it is steady: all under a held level, or else half as much again
+/// as its inlet's critical cross-section, all along. It only picks the spacing and the first room, which grows as needed.
+fn river_volume(scene: &Scene) -> f64 {
+    const SAMPLES: usize = 16;
+    let (size, walls) =
+        (scene.tank.size, Walls::of(scene, f64::INFINITY, |solid| !solid.is_body()));
+    let flowing = |inlet: &Inlet| {
+        let pitch = (size.y.max(size[2 - inlet.side.axis()]) / 100.0)
+            .min(size.y / 40.0)
+            .max(size.max() / 2000.0);
+        let section = Section::new(scene, &walls, inlet.side, pitch);
+        let level =
+            section.critical_level(inlet.discharge / pitch.powi(3), scene.gravity.norm() / pitch);
+        1.5 * section.area(level) * pitch * pitch * size[inlet.side.axis()]
+    };
+    let flowing: f64 = scene.inlets.iter().map(flowing).sum();
+    let level = scene.outlets.iter().filter_map(|outlet| outlet.level).fold(0.0, f64::max);
+    let pitch = Vec3::new(size.x, level.min(size.y), size.z) / SAMPLES as f64;
+    let open = grid_points(Vec3::zeros(), pitch, [SAMPLES; 3])
+        .filter(|&point| walls.distance(point) > 0.0);
+    flowing.max(open.count() as f64 * pitch.product())
+}
+
 /// An estimate of a scene's fluid that costs the same at any spacing.
 pub struct Census {
     blocks: Vec<Block>,
-    /// The volume that emitters may add, in m³.
+    /// The volume that emitters and inlets may add, in m³.
     emitted: f64,
 }
 
@@ -38,8 +62,11 @@ struct Block {
 impl Census {
     pub fn of(scene: &Scene) -> Self {
         let mut census = Self { blocks: Block::all(scene), emitted: 0.0 };
-        let delivered: f64 = (scene.emitters.iter())
-            .map(|emitter| {
+        let delivered: f64 = (scene.emitters.iter().enumerate())
+            .map(|(index, emitter)| {
+                if scene.is_tracked(&Owner::Entry(List::Emitter, index)) {
+                    return f64::MAX;
+                }
                 let duration =
                     emitter.stop.map_or(f64::MAX, |stop| (stop - emitter.start).max(0.0));
                 emitter.opening.area() * emitter.speed * duration
@@ -51,7 +78,11 @@ impl Census {
             None if delivered < tank => 0.9 * tank - start,
             None => (DEFAULT_FILL * tank - start).max(0.25 * (tank - start)),
         };
-        census.emitted = delivered.min(limit).max(0.0);
+        census.emitted = match scene.inlets.is_empty() {
+            true => delivered.min(limit).max(0.0),
+            false => (scene.tank.capacity.unwrap_or_else(|| river_volume(scene)).min(tank) - start)
+                .max(0.0),
+        };
         census
     }
 

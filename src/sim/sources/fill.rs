@@ -1,10 +1,13 @@
 //! The particles that a scene begins with.
 
+use std::collections::HashMap;
+
 use super::lattice::Lattice;
-use super::packing::Packing;
+use super::packing::{NEAREST, Packing};
 use super::room::{Room, Volume};
 use crate::launch::Float4;
-use crate::scene::{Region, Scene};
+use crate::scene::{Region, Scene, Vec3};
+use crate::sim::dye;
 use crate::sim::geometry::{Surface, Walls};
 use crate::sim::particles::ParticleState;
 
@@ -19,18 +22,50 @@ pub fn particles(scene: &Scene, spacing: f64) -> Vec<ParticleState> {
             false => Volume::new(scene, fluid, lattice, &walls, spacing),
         };
         let room = Room { tank: scene.tank.size, walls: &walls, own: &own, earlier: &earlier };
-        let points = Packing { lattice, room }.points();
+        let mut points = Packing { lattice, room }.points();
+        if !earlier.is_empty() {
+            drop_crowded(&mut points, &particles, |at| room.clearance(at * spacing) < spacing);
+        }
         if points.is_empty() && matches!(fluid.region, Region::Fill(_)) {
             tracing::warn!(
                 "`fluid.{index}` is empty: under its level, `from` is in a solid or in another fluid"
             );
         }
-        let velocity = (fluid.velocity / spacing).into();
+        let (velocity, dye) = ((fluid.velocity / spacing).into(), dye::carried(fluid.dye));
         for point in points {
             let position = Float4::new(point, fluid.material as f64);
-            particles.push(ParticleState::new(particles.len() as u32, position, velocity));
+            particles.push(ParticleState {
+                dye,
+                ..ParticleState::new(particles.len() as u32, position, velocity)
+            });
         }
         earlier.push(own);
     }
     particles
+}
+
+/// Where fluids meet, each was packed without seeing the other's particles.
+fn drop_crowded(
+    points: &mut Vec<Vec3>,
+    earlier: &[ParticleState],
+    is_outer: impl Fn(Vec3) -> bool,
+) {
+    let cube_of = |point: Vec3| point.map(|at| at.floor() as i32);
+    let mut outer = HashMap::<_, Vec<usize>>::new();
+    for (index, &point) in points.iter().enumerate().filter(|(_, point)| is_outer(**point)) {
+        let [low, high] = [-NEAREST, NEAREST].map(|side| cube_of(point.add_scalar(side)));
+        for z in low.z..=high.z {
+            for y in low.y..=high.y {
+                (low.x..=high.x).for_each(|x| outer.entry([x, y, z]).or_default().push(index));
+            }
+        }
+    }
+    let mut is_kept = vec![true; points.len()];
+    for other in earlier.iter().map(|particle| particle.position.xyz()) {
+        for &index in outer.get(cube_of(other).as_slice()).into_iter().flatten() {
+            is_kept[index] &= (points[index] - other).norm() >= NEAREST;
+        }
+    }
+    let mut is_kept = is_kept.into_iter();
+    points.retain(|_| is_kept.next() == Some(true));
 }

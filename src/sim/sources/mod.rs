@@ -1,12 +1,18 @@
-//! Where particles come from: the scene's fluids and its nozzles.
+//! Where particles come from and go: the scene's fluids, its nozzles, its inlets and its outlets.
 
 mod census;
+mod ends;
 pub mod fill;
 mod flood;
+mod jet;
 mod lattice;
 mod nozzles;
 mod packing;
 mod room;
+mod section;
+mod set;
 
 pub use census::{Census, DEFAULT_FILL, capacity_for};
-pub use nozzles::{Nozzles, SavedSources, Sites};
+pub use ends::ENDS;
+pub use jet::Sites;
+pub use set::{SavedSources, Sources};

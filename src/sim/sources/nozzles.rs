@@ -1,14 +1,14 @@
-//! Nozzles: the pattern of a layer of particles, and when the next one is due.
+//! A nozzle: the pattern of a layer of particles, and where it stands.
 
-use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
+use anyhow::Result;
 
+use super::jet::{Births, Jet, Sites};
 use crate::compute::{Buffer, Queue};
-use crate::launch::{Float4, arguments};
+use crate::launch::Float4;
 use crate::scene::{Emitter, Opening, Scene, Vec3};
+use crate::sim::dye;
 use crate::sim::geometry::Walls;
 use crate::sim::layout::{self, Layer};
-use crate::sim::sections::check_range;
 use crate::sim::units::Units;
 
 /// How far the pipe reaches past the outermost particles of a layer, in spacings.
@@ -21,162 +21,54 @@ const CHECKED_AFTER: [u32; 2] = [4, 24];
 /// The share of its particles that a nozzle may lose without a word.
 const MOST_REFUSED: f64 = 0.1;
 
-arguments! {
-    /// The offsets of a layer's particles from its nozzle's centre, and a count of those with no room.
-    Sites { sites: [Float4], refused: [u32] }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct SavedSources {
-    /// How many particles the scene began with.
-    pub first_count: u64,
-    pub next_id: u32,
-    /// For each emitter, how much fluid it owes, as a length of its jet in spacings.
-    pub nozzle_travel: Vec<f64>,
-}
-
-impl SavedSources {
-    pub fn first(scene: &Scene, count: usize) -> Self {
-        let nozzle_travel = vec![0.0; scene.emitters.len()];
-        Self { first_count: count as u64, next_id: count as u32, nozzle_travel }
-    }
-
-    pub fn check(&self, scene: &Scene) -> Result<()> {
-        ensure!(
-            self.nozzle_travel.len() == scene.emitters.len(),
-            "the saved state has other emitters than the scene"
-        );
-        check_range(self.nozzle_travel.iter().copied())
-    }
-}
-
-pub struct Nozzles {
-    nozzles: Vec<Nozzle>,
-    pub saved: SavedSources,
-    /// Whether one was held up in the last step, for want of free slots.
-    pub are_waiting: bool,
-}
-
-impl Nozzles {
-    pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
-        let walls =
-            Walls::of(scene, units.length, |solid| !solid.is_body() && !scene.emitters.is_empty());
-        let nozzle = |emitter| {
-            Nozzle::new(queue, emitter, wall_behind(scene, &walls, emitter, units), units)
-        };
-        let nozzles = scene.emitters.iter().map(nozzle);
-        Ok(Self {
-            nozzles: nozzles.collect::<Result<_>>()?,
-            saved: SavedSources::default(),
-            are_waiting: false,
-        })
-    }
-
-    /// Of those that are open at some time in the next `dt`, in spacings a second.
-    pub fn max_speed(&self, time: f64, dt: f64) -> f64 {
-        let open = self.nozzles.iter().filter(|nozzle| nozzle.open_time(time, dt) > 0.0);
-        open.map(|nozzle| nozzle.speed).fold(0.0, f64::max)
-    }
-
-    /// Those that run in the next `dt`, if there are `free` slots.
-    pub fn running(
-        &self,
-        time: f64,
-        dt: f64,
-        free: usize,
-    ) -> impl Iterator<Item = (layout::Nozzle, &Buffer<Float4>)> {
-        let runs = move |nozzle: &&Nozzle| {
-            nozzle.open_time(time, dt) > 0.0 && nozzle.sites.len() <= free && nozzle.speed > 0.0
-        };
-        self.nozzles.iter().filter(runs).map(|nozzle| (nozzle.device, &nozzle.sites))
-    }
-
-    /// The layers that leave in the next `dt` and fit the `free` slots, each with its nozzle's index.
-    pub fn take_layers(
-        &mut self,
-        time: f64,
-        dt: f64,
-        mut free: std::ops::Range<usize>,
-    ) -> Vec<(usize, Layer)> {
-        let mut layers = Vec::new();
-        self.are_waiting = false;
-        for (index, nozzle) in self.nozzles.iter_mut().enumerate() {
-            let (open, count) = (nozzle.open_time(time, dt), nozzle.sites.len());
-            let travel = &mut self.saved.nozzle_travel[index];
-            *travel += nozzle.speed * open;
-            // A layer's middle leaves the nozzle when half of its volume has.
-            while open > 0.0 && *travel > nozzle.pitch / 2.0 {
-                if count > free.len() {
-                    self.are_waiting = true;
-                    *travel = nozzle.pitch / 2.0;
-                    break;
-                }
-                let layer = Layer {
-                    nozzle: nozzle.device,
-                    lead: ((*travel - nozzle.pitch / 2.0) / nozzle.speed - dt) as f32,
-                    count: count as u32,
-                    first_slot: free.start as u32,
-                    first_id: self.saved.next_id,
-                };
-                layers.push((index, layer));
-                free.start += count;
-                self.saved.next_id = self.saved.next_id.wrapping_add(layer.count);
-                *travel -= nozzle.pitch;
-                nozzle.unchecked += 1;
-            }
-        }
-        layers
-    }
-
-    pub fn sites(&self, index: usize) -> Sites<'_> {
-        let Nozzle { sites, refused, .. } = &self.nozzles[index];
-        Sites { sites, refused }
-    }
-
-    #[cfg(test)]
-    pub fn blocked(&self) -> Vec<usize> {
-        (0..self.nozzles.len())
-            .filter(|&index| self.nozzles[index].checked_after == u32::MAX)
-            .collect()
-    }
-
-    /// Once for each, after its layers have been emitted.
-    pub fn warn_if_blocked(&mut self, queue: &Queue) -> Result<()> {
-        let due =
-            self.nozzles.iter_mut().enumerate().filter(|(_, it)| it.unchecked >= it.checked_after);
-        for (index, nozzle) in due {
-            // Water that was there first can take the place of one layer.
-            let refused =
-                f64::from(queue.read(&nozzle.refused, 0, 1)?[0]) / nozzle.sites.len() as f64;
-            let share = (refused - 1.0) / f64::from(nozzle.unchecked - 1);
-            queue.clear(&nozzle.refused)?;
-            (nozzle.unchecked, nozzle.checked_after) = (0, CHECKED_AFTER[1]);
-            if share > MOST_REFUSED {
-                nozzle.checked_after = u32::MAX;
-                tracing::warn!(
-                    "`emitter.{index}` is blocked, and loses {:.0} % of its flow: its opening is in a \
-                     solid, faces one, or is past the tank's side",
-                    100.0 * share
-                );
-            }
-        }
-        Ok(())
-    }
-}
-
-struct Nozzle {
-    emitter: Emitter,
+pub struct Nozzle {
+    pub emitter: Emitter,
     device: layout::Nozzle,
     /// A layer's offsets from the centre.
     sites: Buffer<Float4>,
     /// How far apart layers are, in spacings. It makes up for a pattern that only nearly fills the opening.
     pitch: f64,
     /// In spacings a second.
-    speed: f64,
+    pub speed: f64,
+}
+
+/// Notices when a nozzle's particles find no room.
+pub struct Blockage {
     refused: Buffer<u32>,
-    /// The layers since `refused` was cleared, and how many it takes until it is read.
-    unchecked: u32,
-    checked_after: u32,
+    /// The layers and the particles since `refused` was cleared.
+    offered: (u32, u32),
+    /// The layers until it is read. `None`, once the nozzle has been found blocked.
+    pub checked_after: Option<u32>,
+}
+
+impl Blockage {
+    pub fn new(queue: &Queue) -> Result<Self> {
+        Ok(Self {
+            refused: queue.upload(&[0])?,
+            offered: (0, 0),
+            checked_after: Some(CHECKED_AFTER[0]),
+        })
+    }
+
+    pub fn offer(&mut self, layer: &Layer) {
+        self.offered = (self.offered.0.wrapping_add(1), self.offered.1.wrapping_add(layer.count));
+    }
+
+    /// The share of its flow that is lost, the first time that is found to be too much.
+    pub fn check(&mut self, queue: &Queue) -> Result<Option<f64>> {
+        let (layers, particles) = self.offered;
+        if self.checked_after.is_none_or(|due| layers < due) {
+            return Ok(None);
+        }
+        // Water that was there first can take the place of one layer.
+        let spared = f64::from(particles) / f64::from(layers);
+        let share = (f64::from(queue.read(&self.refused, 0, 1)?[0]) - spared)
+            / (f64::from(particles) - spared);
+        queue.clear(&self.refused)?;
+        (self.offered, self.checked_after) =
+            ((0, 0), (share <= MOST_REFUSED).then_some(CHECKED_AFTER[1]));
+        Ok((share > MOST_REFUSED).then_some(share))
+    }
 }
 
 /// Where the nozzle's axis meets a wall that it stands on.
@@ -203,7 +95,14 @@ fn wall_behind(scene: &Scene, walls: &Walls, emitter: &Emitter, units: Units) ->
 }
 
 impl Nozzle {
-    fn new(queue: &Queue, emitter: &Emitter, wall: Option<Vec3>, units: Units) -> Result<Self> {
+    pub fn new(
+        queue: &Queue,
+        scene: &Scene,
+        walls: &Walls,
+        emitter: &Emitter,
+        units: Units,
+    ) -> Result<Self> {
+        let wall = wall_behind(scene, walls, emitter, units);
         let level = Vec3::y().cross(&emitter.direction).try_normalize(1e-6).unwrap_or(Vec3::x());
         let upright = emitter.direction.cross(&level);
         let (width, height) = match emitter.opening {
@@ -227,6 +126,7 @@ impl Nozzle {
             velocity: (emitter.direction * speed).into(),
             width: Float4::new(level, rim(|[u, _]| *u)),
             height: Float4::new(upright, rim(|[_, v]| *v)),
+            dye: dye::carried(emitter.dye),
             is_round: is_round.into(),
             material: emitter.material as f32,
             is_on_wall: wall.is_some().into(),
@@ -238,14 +138,30 @@ impl Nozzle {
             pitch: sites.len() as f64 / area,
             sites: queue.upload(&sites)?,
             speed,
-            refused: queue.upload(&[0])?,
-            unchecked: 0,
-            checked_after: CHECKED_AFTER[0],
         })
     }
 
+    pub fn jet(&self) -> Jet<'_> {
+        Jet { nozzle: self.device, sites: &self.sites, count: self.sites.len() }
+    }
+
+    pub fn sites<'a>(&'a self, blockage: &'a Blockage) -> Sites<'a> {
+        Sites { sites: &self.sites, refused: &blockage.refused }
+    }
+
+    /// Those that leave in the next `dt`. `travel` is what it owes, as a length of its jet.
+    pub fn layers(&self, births: &mut Births, travel: &mut f64, time: f64, dt: f64) -> Vec<Layer> {
+        let gone = self.speed * self.open_time(time, dt);
+        *travel += gone;
+        if gone > 0.0 {
+            births.layers(self.jet(), travel, [self.pitch, self.speed], dt)
+        } else {
+            Vec::new()
+        }
+    }
+
     /// For how much of the step from `time` on it is open.
-    fn open_time(&self, time: f64, dt: f64) -> f64 {
+    pub fn open_time(&self, time: f64, dt: f64) -> f64 {
         let end = self.emitter.stop.map_or(time + dt, |stop| stop.min(time + dt));
         (end - time.max(self.emitter.start)).max(0.0)
     }

@@ -13,8 +13,10 @@ use crate::sim::geometry::gradient;
 
 /// A cube that is this near to full or empty counts as that, which keeps a lattice that fits whole.
 const NEARLY: f64 = 0.05;
-/// No particle starts nearer to a wall than this.
+/// No particle starts nearer to a wall or another fluid than this.
 const CLEARANCE: f64 = 0.3;
+/// Nor nearer to another than this.
+pub const NEAREST: f64 = 0.6;
 /// How many layers of the lattice make way.
 const GIVING_LAYERS: i64 = 2;
 /// How far particles push each other, and how far one moves for a unit of push.
@@ -66,7 +68,17 @@ impl Packing<'_> {
         loose.par_sort_unstable();
         loose.dedup();
         self.relax(&indices, &loose, &mut points);
-        points
+
+        // In the tip of a wedge two can be left with no room to part.
+        let is_crowded = |&own: &u32| {
+            let is_too_near =
+                |other: u32| (points[other as usize] - points[own as usize]).norm() < NEAREST;
+            self.near(&indices, indices[own as usize])
+                .any(|other| other < own && is_too_near(other))
+        };
+        let crowded: Vec<_> = loose.into_par_iter().filter(is_crowded).collect();
+        let kept = (0..).zip(points).filter(|(own, _)| crowded.binary_search(own).is_err());
+        kept.map(|(_, point)| point).collect()
     }
 
     fn depth(&self, point: Vec3) -> f64 {
@@ -100,12 +112,13 @@ impl Packing<'_> {
         if share > 1.0 - NEARLY && depth > CLEARANCE {
             return Some(whole);
         }
-        let (_, deepest) = eighths.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let start = if depth > 0.05 { middle } else { deepest };
+        let deepest = eighths.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (depth, start) = if depth > 0.05 { (depth, middle) } else { deepest };
         (share > NEARLY).then(|| Part {
             index,
             share: share.min(0.999),
-            place: self.off_walls(start),
+            // A wall that is nearer than the room may be between them.
+            place: self.off_walls(start).filter(|_| self.clearance(start) > 0.01 - depth),
         })
     }
 

@@ -62,16 +62,13 @@ impl Room<'_> {
         matches!(self.own, Volume::Flood(flood) if flood.borders(point))
     }
 
-    /// The distance to the tank's sides and the solids.
+    /// The distance to the tank's sides, the solids and the earlier fluids.
     pub fn clearance(&self, point: Vec3) -> f64 {
-        point.inf(&(self.tank - point)).min().min(self.walls.distance(point))
+        let walls = point.inf(&(self.tank - point)).min().min(self.walls.distance(point));
+        self.earlier.iter().map(|volume| volume.distance(point, self.walls)).fold(walls, f64::min)
     }
 
     fn bounded(&self, depth: f64, point: Vec3) -> f64 {
-        if depth == -f64::MAX {
-            return depth;
-        }
-        let others = self.earlier.iter().map(|volume| volume.distance(point, self.walls));
-        others.fold(depth.min(self.clearance(point)), f64::min)
+        if depth == -f64::MAX { depth } else { depth.min(self.clearance(point)) }
     }
 }

@@ -33,7 +33,7 @@ kernels! {
         world: World, obstacles: (Obstacles), layer: Layer, sites: (Sites), cell_start: [u32],
         fields: (FieldArguments), new_velocity: [Float4], neighbour_count: [u32], densities: [Density],
     }
-    Outputs sum_force { fluid: (Readout), materials: [Float4], obstacles: (Obstacles), solid: u32, scale: f32 }
+    Outputs sum_force { fluid: (Readout), materials: [Float4], obstacles: (Obstacles), solid: i32, scale: f32 }
 }
 
 pub struct Sph;
@@ -186,7 +186,7 @@ impl Solver for SphSolver {
         Ok(densities.iter().map(|density| density.value).collect())
     }
 
-    fn sum_force(&self, step: Step, fluid: Readout, solid: u32, scale: f32) -> Result<()> {
+    fn sum_force(&self, step: Step, fluid: Readout, solid: i32, scale: f32) -> Result<()> {
         let (materials, obstacles) =
             (&step.environment.materials.table, step.environment.solids.arguments());
         step.launcher
@@ -244,7 +244,8 @@ fn steer_in_pipes(pass: &Pass, velocity: &Buffer<Float4>) -> Result<()> {
     let (Neighbourhood { status, position, .. }, environment) =
         (pass.around, pass.step.environment);
     let free = pass.particles.free_slots().len();
-    let mut running = environment.nozzles.running(environment.clock.time(), pass.step.dt, free);
-    running
-        .try_for_each(|(nozzle, _)| pass.run(steer_in_pipe { nozzle, status, position, velocity }))
+    let mut running = environment.sources.running(environment.clock.time(), pass.step.dt, free);
+    running.try_for_each(|jet| {
+        pass.run(steer_in_pipe { nozzle: jet.nozzle, status, position, velocity })
+    })
 }

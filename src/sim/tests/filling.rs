@@ -54,6 +54,22 @@ fn filled(text: &str, files: &[(&str, &str)]) -> (Vec<Vec3>, f64) {
     (points, volume)
 }
 
+#[test]
+fn none_is_born_behind_a_thin_wall_that_its_region_ends_at() {
+    let (points, _) = filled(
+        "spacing = 0.03
+        tank.size = [1.2, 0.9, 0.9]
+        fluid = [{ box = { center = [0.6, 0.17, 0.45], size = [0.5, 0.3, 0.5], rotation = [0, 25, 0] } }]
+        solid = [{ box = { center = [0.6, 0.42, 0.45], size = [0.5, 0.8, 0.5], rotation = [0, 25, 0] }, hollow = 0.002 }]",
+        &[],
+    );
+    let back = nalgebra::UnitQuaternion::new(Vec3::y() * -25_f64.to_radians());
+    for point in points {
+        let own = back * (point - Vec3::new(0.6, 0.0, 0.45));
+        assert!(own.xz().amax() < 0.25 && own.y > 0.02, "{own:?}");
+    }
+}
+
 const GLASS: &str = "tank.size = [0.12, 0.12, 0.1]
     solid = [{ mesh = { file = 'glass.obj', position = [0.06, 0.01, 0.05] } }]";
 

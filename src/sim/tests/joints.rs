@@ -1,4 +1,4 @@
-//! Hinges and ropes.
+//! Hinges, ropes and respawning.
 
 use std::f64::consts::{PI, TAU};
 
@@ -73,6 +73,21 @@ fn a_buoy_stretches_its_rope_by_its_lift(method: Method) {
         simulation.watch(1.6, |it| it.solid(0).pose.translation.y - 0.17).iter().map(|it| it.1),
     );
     assert_near("stretch", stretch, 600.0 * G * 4.0 / 3.0 * PI * 1e-3 / 200.0, 0.1);
+}
+
+#[test]
+fn a_body_respawns_when_it_has_left_or_its_time_is_up() {
+    let mut simulation = in_air(
+        Method::Flip,
+        "tank.open = ['-x']
+        solid = [
+            { sphere = { center = [0.3, 1, 0.2], radius = 0.1 }, mass = 1, velocity = [-2, 0, 0], respawn = 100 },
+            { sphere = { center = [1, 1, 0.7], radius = 0.1 }, mass = 1, respawn = 0.35 },
+        ]",
+    );
+    let seen =
+        simulation.watch(1.0, |it| [0, 1].map(|body| it.solid(body).pose.translation.y == 1.0));
+    assert_eq!([0, 1].map(|body| seen.iter().filter(|(_, is_back)| is_back[body]).count()), [4, 2]);
 }
 
 with_both_solvers! {

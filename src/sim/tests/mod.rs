@@ -17,23 +17,27 @@ macro_rules! with_both_solvers {
 }
 
 mod bodies;
+mod dye;
 mod editing;
 mod emitters;
 mod filling;
+mod flume;
 mod forces;
 mod joints;
 mod materials;
 mod meshes;
 mod parts;
+mod probes;
 mod races;
 mod scenes;
 mod solids;
+mod tracks;
 mod water;
 
 use super::geometry::Surface;
 use super::*;
 use crate::compute::{Context, Device};
-use crate::scene::{Measure, Method, Model, Models, Scene, SceneFile, Shape, Vec3};
+use crate::scene::{Files, Measure, Method, Model, Scene, SceneFile, Shape, Vec3};
 
 pub const G: f64 = 9.81;
 
@@ -55,21 +59,22 @@ pub fn start(method: Method, text: &str) -> Simulation {
     Simulation::new(&context(), &scene_for(method, text), &Code::default()).unwrap()
 }
 
-/// With files, each by its name and its text.
-pub fn scene_with(method: Method, text: &str, files: &[(&str, &str)]) -> Scene {
-    let mut models = Models::default();
-    for (name, text) in files {
+/// With meshes, each by its name and its text.
+pub fn scene_with(method: Method, text: &str, meshes: &[(&str, &str)]) -> Scene {
+    let mut files = Files::default();
+    for (name, text) in meshes {
         let extension = name.rsplit('.').next().unwrap();
-        models
+        files
+            .models
             .insert((*name).into(), Model::read(name, extension, text.as_bytes()).unwrap().into());
     }
-    let mut scene = SceneFile::from_text("scene", text, &mut models, &[]).unwrap().scene;
+    let mut scene = SceneFile::from_text("scene", text, &mut files, &[]).unwrap().scene;
     scene.solver.method = method;
     scene
 }
 
-pub fn start_with(method: Method, text: &str, files: &[(&str, &str)]) -> Simulation {
-    Simulation::new(&context(), &scene_with(method, text, files), &Code::default()).unwrap()
+pub fn start_with(method: Method, text: &str, meshes: &[(&str, &str)]) -> Simulation {
+    Simulation::new(&context(), &scene_with(method, text, meshes), &Code::default()).unwrap()
 }
 
 pub fn shape_distance(shape: &Shape, point: Vec3) -> f64 {
@@ -87,7 +92,7 @@ impl Simulation {
 
     /// The mean of the fluid's force on a solid, from now to `end`.
     pub fn mean_force(&mut self, solid: usize, end: f64) -> Vec3 {
-        let read = |it: &mut Self| it.measure(&Measure::Force { solid }).unwrap();
+        let read = |it: &mut Self| it.measure(&Measure::Force { solid: Some(solid) }).unwrap();
         let forces =
             Vec::from_iter(self.watch(end, read).into_iter().map(|(_, reading)| match reading {
                 Reading::Vector(force) => force,

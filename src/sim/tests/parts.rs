@@ -10,8 +10,14 @@ use crate::sim::configuration::{Features, Tuning};
 fn every_kernel_takes_the_arguments_that_rust_declares() {
     let context = context();
     for method in [Method::Flip, Method::Dfsph, Method::Wcsph] {
-        let features =
-            Features { method, solids: true, bodies: true, mixture: true, user_force: false };
+        let features = Features {
+            dye: false,
+            method,
+            solids: true,
+            bodies: true,
+            mixture: true,
+            user_force: false,
+        };
         let recipe = methods::recipe(Tuning::of(context.device()), features, &Code::default());
         assert_arguments_match(&context, recipe.unwrap());
     }
@@ -36,9 +42,9 @@ fn a_field_in_the_table_is_sorted_emitted_rewound_saved_and_exported(method: Met
     let state = State::from_sections(&simulation.save().unwrap().to_sections()).unwrap();
     let resumed = Simulation::resume(&context(), simulation.scene(), &Code::default(), &state);
     let particles = resumed.unwrap().run_to(0.3);
-    assert_eq!(EXTRA_COLUMNS, ["tracer_a", "tracer_b"]);
+    assert_eq!(simulation.extra_columns(), [(4, "tracer_a"), (5, "tracer_b")]);
     assert!(particles.last().unwrap().id > first_count);
-    assert!(particles.iter().all(|particle| particle.extra == marked(particle.id)));
+    assert!(particles.iter().all(|particle| particle.extra[4..] == marked(particle.id)));
 }
 
 fn a_failed_step_leaves_the_particles_as_it_found_them(method: Method) {

@@ -45,8 +45,8 @@ fn every_kernel() {
         let mut simulation = Simulation::tuned(&context, &scene, &code, tuning).unwrap();
         simulation.run_to(0.003);
         assert!(
-            simulation.environment.nozzles.saved.next_id
-                > simulation.environment.nozzles.saved.first_count as u32
+            simulation.environment.sources.saved.next_id
+                > simulation.environment.sources.saved.first_count as u32
         );
         simulation.snapshot(0.003, &mut Snapshot::new(&context).unwrap()).unwrap();
         simulation.probes().unwrap();

@@ -8,10 +8,15 @@ fn check(method: Method, name: &str, text: &str, count: usize) {
     let mut scene = Scene::parse(text).unwrap();
     scene.solver.method = method;
     scene.spacing = Some(sizing::spacing_for(&scene, count));
-    let mut simulation = Simulation::new(&context(), &scene, &Code::default()).unwrap();
+    let mut simulation = match Simulation::new(&context(), &scene, &Code::default()) {
+        Err(error) if error.is::<Unsupported>() && method.is_sph() => return,
+        started => started.unwrap(),
+    };
     assert_near(name, simulation.capacity() as f64, count as f64, 0.2);
-    let (first, is_closed) =
-        (simulation.count(), scene.drains.is_empty() && !scene.tank.open.contains(&true));
+    let (first, is_closed) = (
+        simulation.count(),
+        scene.drains.is_empty() && scene.outlets.is_empty() && !scene.tank.open.contains(&true),
+    );
 
     for second in 1..=10 {
         simulation.run_to(second.into());

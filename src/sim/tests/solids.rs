@@ -90,9 +90,9 @@ fn the_force_on_a_fixed_solid_is_its_buoyancy(method: Method) {
     );
     simulation.run_to(1.5);
     let lifts = simulation.watch(1.8, |simulation| {
-        match simulation.measure(&Measure::Force { solid: 0 }).unwrap() {
+        match simulation.measure(&Measure::Force { solid: Some(0) }).unwrap() {
             Reading::Vector(force) => force.y,
-            Reading::Scalar(_) => panic!("not a vector"),
+            _ => panic!("not a vector"),
         }
     });
     assert_near(

@@ -1,11 +1,15 @@
 //! The cases, a file for each.
 
 mod balls;
+mod braking;
 mod buoyancy;
 mod cylinder;
+mod dingemans;
 mod draining;
 mod faltinsen;
 mod hard_sloshing;
+mod jump;
+mod kramer;
 mod lid;
 mod martin_moyce;
 mod puddle;
@@ -14,12 +18,15 @@ mod sloshing;
 mod spheric;
 mod spinning_blob;
 mod still_water;
+mod synolakis;
 mod viscous;
 mod wall_pressure;
+mod waves;
+mod weir;
 
 use super::case::Case;
 
-pub const CASES: [Case; 18] = [
+pub const CASES: [Case; 25] = [
     still_water::FLAT,
     still_water::SLOPE,
     still_water::MERCURY,
@@ -35,7 +42,14 @@ pub const CASES: [Case; 18] = [
     draining::CASE,
     siphon::CASE,
     lid::CASE,
+    braking::CASE,
+    weir::CASE,
+    jump::CASE,
+    waves::CASE,
+    kramer::CASE,
     martin_moyce::CASE,
     spheric::CASE,
     faltinsen::CASE,
+    dingemans::CASE,
+    synolakis::CASE,
 ];

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::scene::Vec3;
+use crate::scene::mesh::polygons::Triangles;
 
 /// The most columns or rows, and the most heights in all.
 const MAX_SIDE: usize = 20_000;
@@ -32,7 +33,7 @@ pub fn check_size(columns: usize, rows: usize) -> Result<()> {
 
 impl Heights {
     /// What had to be made up or left out is logged under `name`.
-    pub fn into_triangles(mut self, name: &str) -> Result<(Vec<[f32; 3]>, Vec<[u32; 3]>)> {
+    pub fn into_triangles(mut self, name: &str) -> Result<Triangles> {
         let stride = (self.values.len() as f64 / MOST_NODES as f64).sqrt().ceil() as usize;
         if stride > 1 {
             tracing::warn!(
@@ -81,7 +82,7 @@ impl Heights {
         let (columns, count, values) = (self.xs.len(), self.values.len(), &mut self.values);
         ensure!(values.iter().any(|height| !height.is_nan()), "it has no data at all");
         let around = |at: usize| {
-            let west = (at % columns > 0).then(|| at - 1);
+            let west = (!at.is_multiple_of(columns)).then(|| at - 1);
             let east = (at % columns + 1 < columns).then_some(at + 1);
             let south = Some(at + columns).filter(|next| *next < count);
             [west, east, at.checked_sub(columns), south].into_iter().flatten()

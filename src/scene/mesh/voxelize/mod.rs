@@ -24,8 +24,8 @@ use super::winding::Winding;
 const PITCH: f32 = BRICK as f32;
 /// How far from the surface the coarse nodes' distances are exact.
 const EXACT_REACH: f32 = 10.0;
-/// A coarse cell gets a brick if the surface is this near to its middle: its corners, and a little.
-const BRICK_REACH: f32 = 0.87 * PITCH + 0.5;
+/// A coarse cell gets a brick if the surface is this near to its middle: over a cell past its corners.
+const BRICK_REACH: f32 = 0.87 * PITCH + 1.2;
 /// Corners within a cube of this side count as one.
 const GRAIN: f32 = 0.5;
 /// Interpolation lifts the distance to a sheet by up to half a cell, and it must stay below zero.

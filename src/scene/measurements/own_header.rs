@@ -2,8 +2,8 @@
 //! comment or a name with a unit, which in anybody else's table is what it would be.
 
 use super::units::split_unit;
-use crate::output::cell::{guarded, quoted, text_cell};
-use crate::output::channel::Channel;
+use crate::scene::Channel;
+use crate::scene::cell::{guarded, quoted, text_cell};
 
 pub fn write(channels: &[Channel]) -> String {
     line(channels.iter().map(|channel| channel.name.as_str()))

@@ -1,9 +1,9 @@
 //! The units that a heading may state.
 
-use crate::output::channel::Channel;
+use crate::scene::Channel;
 
 /// Each with its SI unit, and how many of that it is.
-const UNITS: [(&str, &str, f64); 14] = [
+const UNITS: [(&str, &str, f64); 20] = [
     ("s", "s", 1.0),
     ("sec", "s", 1.0),
     ("ms", "s", 1e-3),
@@ -18,6 +18,12 @@ const UNITS: [(&str, &str, f64); 14] = [
     ("bar", "Pa", 1e5),
     ("n", "N", 1.0),
     ("kn", "N", 1e3),
+    ("m/s", "m/s", 1.0),
+    ("m3/s", "m³/s", 1.0),
+    ("l/s", "m³/s", 1e-3),
+    ("m³/s", "m³/s", 1.0),
+    ("deg", "°", 1.0),
+    ("rad", "°", 180.0 / std::f64::consts::PI),
 ];
 
 pub const BRACKETS: [char; 5] = ['(', ')', '[', ']', ' '];

@@ -2,7 +2,7 @@
 //! and one for each gauge.
 
 mod cells;
-pub(super) mod own_header;
+pub mod own_header;
 #[cfg(test)]
 mod tests;
 mod units;
@@ -13,10 +13,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::cells::{Row, is_gap, is_number};
 use self::units::{BRACKETS, split_unit, unit};
-use super::channel::Channel;
+use super::Channel;
 use crate::scene::input::{self, MEGABYTE, excerpt};
 
-const MAX_BYTES: u64 = 50 * MEGABYTE;
+pub(super) const MAX_BYTES: u64 = 50 * MEGABYTE;
 const MAX_COLUMNS: usize = 1024;
 
 pub struct Measurements {
@@ -36,6 +36,8 @@ pub struct Column {
     pub channel: Option<usize>,
     /// Time and value, in the order of time.
     pub points: Vec<[f64; 2]>,
+    /// The first line whose time is not after that of the line before.
+    pub disorder: Option<u64>,
 }
 
 impl Measurements {
@@ -48,7 +50,7 @@ impl Measurements {
     }
 }
 
-fn read(text: &str, channels: &[Channel]) -> Result<Vec<Column>> {
+pub(super) fn read(text: &str, channels: &[Channel]) -> Result<Vec<Column>> {
     let own = own_header::read(text, channels);
     let (mut rows, separator) = cells::split(text, own.as_ref().map(|_| b','));
     if own.is_some() {
@@ -98,7 +100,10 @@ fn read(text: &str, channels: &[Channel]) -> Result<Vec<Column>> {
         };
         let values = data.iter().map(value).collect::<Result<Vec<_>>>()?;
         let unit = unit.map(|(unit, _)| unit);
-        columns.push((Column { heading, name, unit, channel, points: Vec::new() }, values));
+        columns.push((
+            Column { heading, name, unit, channel, points: Vec::new(), disorder: None },
+            values,
+        ));
     }
 
     let is_time = |column: &Column| ["t", "time"].contains(&&*column.name.to_lowercase());
@@ -113,10 +118,11 @@ fn read(text: &str, channels: &[Channel]) -> Result<Vec<Column>> {
     if let Some(row) = times.iter().position(Option::is_none) {
         bail!("line {} has no time", data[row].line);
     }
+    let disorder = times.array_windows().position(|[a, b]| a >= b).map(|row| data[row + 1].line);
     let paired = |(mut column, values): (Column, Vec<Option<f64>>)| {
         column.points = times.iter().zip(values).filter_map(|(t, v)| Some([(*t)?, v?])).collect();
         column.points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        column
+        Column { disorder, ..column }
     };
     Ok(columns.into_iter().map(paired).collect())
 }

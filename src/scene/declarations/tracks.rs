@@ -1,0 +1,28 @@
+//! The parameters of a track itself.
+
+use crate::scene::parameter::{choices, field};
+use crate::scene::*;
+
+choices!(Ease { Linear = "linear", Smooth = "smooth" });
+
+const TRACK: &[Parameter<Track>] = &[
+    Parameter::new("ease", "Ease", field!(Track.ease))
+        .choice(Ease::NAMES)
+        .help("Straight lines between its points, or a curve that starts and ends at rest and never overshoots."),
+    Parameter::new("repeat", "Repeat", field!(Track.repeat))
+        .flag(false)
+        .help("Whether it starts again after its last point. Otherwise that value holds."),
+];
+
+impl Described for Track {
+    fn parameters(&self) -> &'static [Parameter<Self>] {
+        TRACK
+    }
+}
+
+impl Track {
+    pub fn new(target: Target, points: Vec<(f64, Vec3)>) -> Self {
+        Self { target, points: points.into(), source: None, ease: Ease::Linear, repeat: false }
+            .with_defaults()
+    }
+}

@@ -1,0 +1,116 @@
+//! Values that follow time.
+
+use std::sync::Arc;
+
+use super::{Table, Vec3};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track {
+    pub target: Target,
+    /// Times, which ascend, and values. A number is held in x.
+    pub points: Arc<[(f64, Vec3)]>,
+    /// Where the points are from, if not from the scene: a table, and the name of its column.
+    pub source: Option<(Arc<Table>, Option<String>)>,
+    pub ease: Ease,
+    pub repeat: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ease {
+    Linear,
+    Smooth,
+}
+
+/// A parameter, or one component of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    pub owner: Owner,
+    pub key: &'static str,
+    pub axis: Option<usize>,
+}
+
+/// A part of a scene that has parameters.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Owner {
+    Top,
+    Tank,
+    Solver,
+    Waves,
+    Camera,
+    Look,
+    /// By its name.
+    Material(String),
+    Entry(List, usize),
+}
+
+/// A solid's shape and its hinge go by the solid's index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum List {
+    Solid,
+    Shape,
+    Hinge,
+    Rope,
+    Emitter,
+    Inlet,
+    Outlet,
+    Drain,
+    Force,
+    Probe,
+}
+
+impl Track {
+    /// The first value holds until its time, and the last one from then on, unless it repeats.
+    pub fn value_at(&self, mut time: f64) -> Vec3 {
+        let (points, last) = (&*self.points, self.points.len() - 1);
+        let (first_time, last_time) = (points[0].0, points[last].0);
+        if self.repeat && time > last_time && last > 0 {
+            time = first_time + (time - first_time) % (last_time - first_time);
+        }
+        let next = points.partition_point(|(at, _)| *at <= time);
+        if next == 0 || next > last {
+            return points[next.saturating_sub(1)].1;
+        }
+        let ((from, start), (to, end)) = (points[next - 1], points[next]);
+        let (share, rise) = ((time - from) / (to - from), end - start);
+        match self.ease {
+            Ease::Linear => start + share * rise,
+            Ease::Smooth => {
+                let [leaving, arriving] =
+                    [next - 1, next].map(|at| self.slope(at) * (to - from) - rise);
+                start
+                    + share * (rise + (1.0 - share) * ((1.0 - share) * leaving - share * arriving))
+            }
+        }
+    }
+
+    /// The harmonic mean of the slopes to either side, with which the curve never overshoots a point
+    /// (Fritsch and Butland 1984). It starts and ends at rest.
+    fn slope(&self, at: usize) -> Vec3 {
+        let Some(&[a, b, c]) = at.checked_sub(1).and_then(|before| self.points.get(before..at + 2))
+        else {
+            return Vec3::zeros();
+        };
+        let (before, after) = ((b.1 - a.1) / (b.0 - a.0), (c.1 - b.1) / (c.0 - b.0));
+        before.zip_map(&after, |p, q| if p * q > 0.0 { 2.0 * p * q / (p + q) } else { 0.0 })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn values<const N: usize>(ease: Ease, repeat: bool, times: [f64; N]) -> [f64; N] {
+        let points =
+            [(1.0, 2.0), (2.0, 4.0), (3.0, 6.0), (5.0, 6.0)].map(|(time, x)| (time, Vec3::x() * x));
+        let target = Target { owner: Owner::Top, key: "", axis: None };
+        let track = Track { target, points: points.into(), source: None, ease, repeat };
+        times.map(|time| track.value_at(time).x)
+    }
+
+    #[test]
+    fn the_ends_hold_or_repeat_and_a_smooth_one_starts_at_rest() {
+        assert_eq!(values(Ease::Linear, false, [0.0, 1.25, 3.0, 9.5]), [2.0, 2.5, 6.0, 6.0]);
+        assert_eq!(values(Ease::Linear, true, [0.0, 5.25, 10.0]), [2.0, 2.5, 4.0]);
+        assert_eq!(values(Ease::Smooth, false, [1.5, 2.0, 2.5, 4.0]), [2.75, 4.0, 5.25, 6.0]);
+    }
+}

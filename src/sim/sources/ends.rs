@@ -1,0 +1,129 @@
+//! A river's ends: inlets, and outlets that hold a level. To the pressure, each is a wall that liquid
+//! passes at a given speed. That speed follows the level beside it. Lengths are in spacings.
+
+use anyhow::Result;
+
+use super::jet::{Births, Jet, Sites};
+use super::section::{SLAB, Section};
+use crate::compute::{Buffer, Queue};
+use crate::launch::{Float4, Launcher, kernels};
+use crate::scene::{Inlet, Scene, Side, Vec3};
+use crate::sim::dye;
+use crate::sim::geometry::Walls;
+use crate::sim::layout::{Layer, Nozzle};
+
+kernels! {
+    ENDS in "probes/slab.cl";
+    Advection count_in_slab { count: u32, position: [Float4], plane: Float4, thickness: f32, found: [u32] }
+}
+
+pub struct End {
+    pub side: Side,
+    section: Section,
+    sites: Buffer<Float4>,
+    /// Counts particles: those in the slab, and afterwards those that found no room.
+    counter: Buffer<u32>,
+    level: f64,
+    /// For the next step: its sites in use, and their speed.
+    count: usize,
+    pub speed: f64,
+    nozzle: Nozzle,
+}
+
+impl End {
+    pub fn new(
+        queue: &Queue,
+        scene: &Scene,
+        walls: &Walls,
+        side: Side,
+        spacing: f64,
+    ) -> Result<Self> {
+        let section = Section::new(scene, walls, side, spacing);
+        let (sites, counter) = (queue.upload(&section.sites)?, queue.upload(&[0])?);
+        let nozzle = Nozzle { centre: section.corner.into(), is_on_wall: 1, ..Nozzle::default() };
+        Ok(Self { side, section, sites, counter, level: 0.0, count: 0, speed: 0.0, nozzle })
+    }
+
+    /// Whether solids cover all of its side.
+    pub fn is_shut(&self) -> bool {
+        self.section.sites.is_empty()
+    }
+
+    pub fn measure(
+        &mut self,
+        launcher: &Launcher,
+        count: usize,
+        position: &Buffer<Float4>,
+    ) -> Result<()> {
+        let (inwards, found) = (self.side.inwards(), &self.counter);
+        let plane = Float4::new(inwards, -inwards.dot(&self.section.corner) - SLAB[0]);
+        let thickness = (SLAB[1] - SLAB[0]) as f32;
+        launcher.queue.clear(found)?;
+        launcher
+            .run(count, count_in_slab { count: count as u32, position, plane, thickness, found })?;
+        self.level = self.section.level(launcher.queue.read(found, 0, 1)?[0].into());
+        Ok(())
+    }
+
+    /// It delivers through the wet sites. Into a dry or a steep channel it does so at critical depth.
+    pub fn admit(&mut self, inlet: &Inlet, discharge: f64, gravity: f64) {
+        let Section { site_area, sites, .. } = &self.section;
+        let area =
+            self.section.area(self.level.max(self.section.critical_level(discharge, gravity)));
+        let count = ((area / site_area).round() as usize).max(1).min(sites.len());
+        (self.nozzle.material, self.nozzle.dye) = (inlet.material as f32, dye::carried(inlet.dye));
+        self.set_flow(count, discharge / (count.max(1) as f64 * site_area), self.side.inwards());
+    }
+
+    /// It lets out the `expected` discharge, and more as a long wave's own velocity says, so that waves
+    /// pass through it (Flather 1976). `trim` slowly takes up what the expectation got wrong. Returns
+    /// how fast that is to change.
+    pub fn hold(
+        &mut self,
+        level: f64,
+        expected: f64,
+        trim: f64,
+        gravity: f64,
+        channel_length: f64,
+    ) -> f64 {
+        let (area, depth) = (self.section.area(level).max(1.0), self.section.depth(level).max(1.0));
+        let wave_speed = (gravity * depth).sqrt();
+        let rise = (self.level - level) * wave_speed / depth;
+        let speed = (expected / area).min(wave_speed) + trim + rise;
+        self.set_flow(self.section.sites.len(), speed.max(0.0), -self.side.inwards());
+        self.nozzle.flux *= -1.0;
+        if speed > 0.0 || rise > 0.0 { rise * wave_speed / (2.0 * channel_length) } else { 0.0 }
+    }
+
+    fn set_flow(&mut self, count: usize, speed: f64, way: Vec3) {
+        (self.count, self.speed) = (count, speed);
+        (self.nozzle.velocity, self.nozzle.flux) =
+            ((speed * way).into(), (speed * self.section.site_area) as f32);
+    }
+
+    /// Its volume a second.
+    pub fn discharge(&self) -> f64 {
+        self.speed * self.count as f64 * self.section.site_area
+    }
+
+    /// If anything passes.
+    pub fn jet(&self) -> Option<Jet<'_>> {
+        (self.discharge() > 0.0).then_some(Jet {
+            nozzle: self.nozzle,
+            sites: &self.sites,
+            count: self.count,
+        })
+    }
+
+    pub fn sites(&self) -> Sites<'_> {
+        Sites { sites: &self.sites, refused: &self.counter }
+    }
+
+    /// Those that come in during the next `dt`. `owed` counts particles.
+    pub fn layers(&self, births: &mut Births, owed: &mut f64, dt: f64) -> Vec<Layer> {
+        *owed += self.discharge() * dt;
+        self.jet().map_or_else(Vec::new, |jet| {
+            births.layers(jet, owed, [self.count as f64, self.discharge()], dt)
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! A channel's cross-section at one of the tank's sides. Lengths are in spacings.
+
+use crate::launch::Float4;
+use crate::scene::{Scene, Side, Vec3};
+use crate::sim::geometry::Walls;
+
+/// The level is taken from the particles between these distances from the side. The first layer is
+/// left out, since particles appear and vanish there.
+pub const SLAB: [f64; 2] = [1.0, 5.0];
+
+pub struct Section {
+    /// The foot of the side, at its low end.
+    pub corner: Vec3,
+    /// From that corner to each place that solids leave open, row by row from the floor.
+    pub sites: Vec<Float4>,
+    /// The area that a site stands for.
+    pub site_area: f64,
+    /// For each row: its open sites, and the particles that the slab has room for.
+    rows: Vec<(f64, f64)>,
+}
+
+impl Section {
+    pub fn new(scene: &Scene, walls: &Walls, side: Side, spacing: f64) -> Self {
+        let (size, inwards, across) = (scene.tank.size / spacing, side.inwards(), 2 - side.axis());
+        let corner = size.component_mul(&(-inwards).sup(&Vec3::zeros()));
+        let columns = size[across].round().max(1.0);
+        let site_area = size[across] / columns;
+        // In the golden ratio's order, any part of a row is spread over all of it.
+        let mut columns = Vec::from_iter((0..columns as u32).map(f64::from));
+        columns.sort_by(|a, b| (a * 0.618_034).fract().total_cmp(&(b * 0.618_034).fract()));
+        let room = |site: Vec3, depth: f64| {
+            walls.distance((corner + site + depth * inwards) * spacing) / spacing
+        };
+
+        let (mut sites, mut rows) = (Vec::new(), Vec::new());
+        for row in 0..size.y.round().max(1.0) as u32 {
+            let row = columns.iter().map(|column| {
+                Vec3::ith(across, (column + 0.5) * site_area) + Vec3::y() * (f64::from(row) + 0.5)
+            });
+            let depths = (SLAB[0] as u32..SLAB[1] as u32).map(|layer| f64::from(layer) + 0.5);
+            let shares = row.clone().flat_map(|site| {
+                depths.clone().map(move |depth| (0.5 + room(site, depth)).clamp(0.0, 1.0))
+            });
+            let (slab, before) = (site_area * shares.sum::<f64>(), sites.len());
+            sites.extend(row.filter(|site| room(*site, 0.5) > 0.1).map(Float4::from));
+            rows.push(((sites.len() - before) as f64, slab));
+        }
+        Self { corner, sites, site_area, rows }
+    }
+
+    /// Of this many particles in the slab.
+    pub fn level(&self, mut particles: f64) -> f64 {
+        let mut level = 0.0;
+        for &(_, room) in &self.rows {
+            if particles <= room {
+                return level + particles / room.max(1e-9);
+            }
+            (particles, level) = (particles - room, level + 1.0);
+        }
+        level
+    }
+
+    /// The open area under a level.
+    pub fn area(&self, level: f64) -> f64 {
+        let rows = (0..).map(f64::from).zip(&self.rows);
+        self.site_area * rows.map(|(y, (open, _))| open * (level - y).clamp(0.0, 1.0)).sum::<f64>()
+    }
+
+    /// The mean depth under a level: the area over the surface's width.
+    pub fn depth(&self, level: f64) -> f64 {
+        let (open, _) = self.rows[(level as usize).min(self.rows.len() - 1)];
+        self.area(level) / (open.max(1.0) * self.site_area)
+    }
+
+    /// The level at which a discharge flows with the least energy: at the speed of its own waves.
+    pub fn critical_level(&self, discharge: f64, gravity: f64) -> f64 {
+        let (mut low, mut high) = (0.0, self.rows.len() as f64);
+        for _ in 0..20 {
+            let level = f64::midpoint(low, high);
+            let is_too_fast = discharge > self.area(level) * (gravity * self.depth(level)).sqrt();
+            *(if is_too_fast { &mut low } else { &mut high }) = level;
+        }
+        high
+    }
+}

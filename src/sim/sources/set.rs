@@ -1,0 +1,223 @@
+//! All of a scene's nozzles, inlets and outlets as they run.
+
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::ends::End;
+use super::jet::{Births, Jet, Sites};
+use super::nozzles::{Blockage, Nozzle};
+use crate::compute::{Buffer, Queue};
+use crate::launch::{Float4, Launcher};
+use crate::scene::{Scene, Side};
+use crate::sim::geometry::Walls;
+use crate::sim::layout::Layer;
+use crate::sim::sections::check_range;
+use crate::sim::units::Units;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SavedSources {
+    /// How many particles the scene began with.
+    pub first_count: u64,
+    pub next_id: u32,
+    /// For each emitter, how much fluid it owes, as a length of its jet in spacings.
+    pub nozzle_travel: Vec<f64>,
+    /// For each of the tank's sides: the particles that its inlet owes, or the speed that its outlet
+    /// has learnt to add, in spacings a second.
+    #[serde(default)]
+    pub owed: [f64; 6],
+    #[serde(default)]
+    pub trims: [f64; 6],
+}
+
+impl SavedSources {
+    pub fn first(scene: &Scene, count: usize) -> Self {
+        let nozzle_travel = vec![0.0; scene.emitters.len()];
+        Self { first_count: count as u64, next_id: count as u32, nozzle_travel, ..Self::default() }
+    }
+
+    pub fn check(&self, scene: &Scene) -> Result<()> {
+        ensure!(
+            self.nozzle_travel.len() == scene.emitters.len(),
+            "the saved state has other emitters than the scene"
+        );
+        check_range(self.nozzle_travel.iter().chain(&self.owed).chain(&self.trims).copied())
+    }
+}
+
+/// A nozzle or an inlet, by its index.
+#[derive(Clone, Copy)]
+pub enum Source {
+    Nozzle(usize),
+    Inlet(usize),
+}
+
+pub struct Sources {
+    nozzles: Vec<(Nozzle, Blockage)>,
+    inlets: Vec<End>,
+    /// Those that hold a level, each with the rate at which its trim changes.
+    outlets: Vec<(End, f64)>,
+    pub saved: SavedSources,
+    /// Whether one was held up in the last step, for want of free slots.
+    pub are_waiting: bool,
+    units: Units,
+}
+
+fn fixed_walls(scene: &Scene, units: Units) -> Walls {
+    Walls::of(scene, units.length, |solid| !solid.is_body())
+}
+
+impl Sources {
+    pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
+        let walls = fixed_walls(scene, units);
+        let nozzle = |emitter| {
+            Ok((Nozzle::new(queue, scene, &walls, emitter, units)?, Blockage::new(queue)?))
+        };
+        // A gate that opens later must not shut an end for good.
+        let banks = Walls::that_stay_put(scene, units.length);
+        let end = |side| End::new(queue, scene, &banks, side, units.length);
+        let held = scene.outlets.iter().filter(|outlet| outlet.level.is_some());
+        Ok(Self {
+            nozzles: scene.emitters.iter().map(nozzle).collect::<Result<_>>()?,
+            inlets: scene.inlets.iter().map(|inlet| end(inlet.side)).collect::<Result<_>>()?,
+            outlets: held.map(|outlet| Ok((end(outlet.side)?, 0.0))).collect::<Result<_>>()?,
+            saved: SavedSources::default(),
+            are_waiting: false,
+            units,
+        })
+    }
+
+    /// The sides of the inlets and outlets that solids cover.
+    pub fn shut_sides(&self) -> impl Iterator<Item = Side> {
+        let ends = self.inlets.iter().chain(self.outlets.iter().map(|(end, _)| end));
+        ends.filter(|end| end.is_shut()).map(|end| end.side)
+    }
+
+    /// Finds the levels at the ends, before a step.
+    pub fn measure(
+        &mut self,
+        launcher: &Launcher,
+        count: usize,
+        position: &Buffer<Float4>,
+    ) -> Result<()> {
+        let mut ends = self.inlets.iter_mut().chain(self.outlets.iter_mut().map(|(end, _)| end));
+        ends.try_for_each(|end| end.measure(launcher, count, position))
+    }
+
+    /// Sets every flow for the step from `time` on.
+    pub fn regulate(&mut self, queue: &Queue, scene: &Scene, time: f64) -> Result<()> {
+        let (length, mut expected) = (self.units.length, 0.0);
+        for ((nozzle, _), emitter) in self.nozzles.iter_mut().zip(&scene.emitters) {
+            if nozzle.emitter != *emitter {
+                *nozzle = Nozzle::new(
+                    queue,
+                    scene,
+                    &fixed_walls(scene, self.units),
+                    emitter,
+                    self.units,
+                )?;
+            }
+            expected +=
+                emitter.opening.area() * emitter.speed * nozzle.open_time(time, 1e-3) / 1e-3;
+        }
+        let gravity = scene.gravity.norm() / length;
+        for (end, inlet) in self.inlets.iter_mut().zip(&scene.inlets) {
+            end.admit(inlet, inlet.discharge / length.powi(3), gravity);
+            expected += inlet.discharge;
+        }
+        let share = expected / length.powi(3) / scene.outlets.len().max(1) as f64;
+        for ((end, rate), level) in
+            self.outlets.iter_mut().zip(scene.outlets.iter().filter_map(|it| it.level))
+        {
+            let (trim, channel) =
+                (self.saved.trims[end.side.index()], scene.tank.size[end.side.axis()] / length);
+            *rate = end.hold(level / length, share, trim, gravity, channel);
+        }
+        Ok(())
+    }
+
+    /// Of those that are open at some time in the next `dt`, in spacings a second.
+    pub fn max_speed(&self, time: f64, dt: f64) -> f64 {
+        let open = self.nozzles.iter().filter(|(nozzle, _)| nozzle.open_time(time, dt) > 0.0);
+        open.map(|(nozzle, _)| nozzle.speed)
+            .chain(self.inlets.iter().map(|end| end.speed))
+            .fold(0.0, f64::max)
+    }
+
+    /// More than the particles that the next `dt` can add.
+    pub fn most_births(&self, dt: f64) -> f64 {
+        let nozzles = self.nozzles.iter().map(|(nozzle, _)| nozzle.jet());
+        let jets = nozzles.chain(self.inlets.iter().filter_map(End::jet));
+        jets.map(|jet| jet.count as f64 * (f64::from(jet.nozzle.flux) * dt + 2.0)).sum::<f64>()
+            + self.saved.owed.iter().map(|owed| owed.max(0.0)).sum::<f64>()
+    }
+
+    /// The nozzles that run in the next `dt`, if there are `free` slots.
+    pub fn running(&self, time: f64, dt: f64, free: usize) -> impl Iterator<Item = Jet<'_>> {
+        let open =
+            self.nozzles.iter().filter(move |(it, _)| it.speed * it.open_time(time, dt) > 0.0);
+        open.map(|(nozzle, _)| nozzle.jet()).filter(move |jet| jet.count <= free)
+    }
+
+    /// Likewise the inlets and the outlets.
+    pub fn ends(&self, free: usize) -> impl Iterator<Item = Jet<'_>> {
+        let inlets = self.inlets.iter().filter_map(End::jet).filter(move |jet| jet.count <= free);
+        inlets.chain(self.outlets.iter().filter_map(|(end, _)| end.jet()))
+    }
+
+    /// The sides that are walls to the pressure, and that particles leave through.
+    pub fn exits(&self) -> impl Iterator<Item = Side> {
+        self.outlets.iter().filter(|(end, _)| end.speed > 0.0).map(|(end, _)| end.side)
+    }
+
+    /// Goes on by `dt`, and returns the layers that leave in it and fit the `free` slots.
+    pub fn advance(&mut self, time: f64, dt: f64, free: Range<usize>) -> Vec<(Source, Layer)> {
+        let SavedSources { next_id, nozzle_travel, owed, trims, .. } = &mut self.saved;
+        let (mut births, mut layers) =
+            (Births { free, next_id: *next_id, are_waiting: false }, Vec::new());
+        for (index, ((nozzle, blockage), travel)) in
+            self.nozzles.iter_mut().zip(nozzle_travel).enumerate()
+        {
+            for layer in nozzle.layers(&mut births, travel, time, dt) {
+                blockage.offer(&layer);
+                layers.push((Source::Nozzle(index), layer));
+            }
+        }
+        for (index, inlet) in self.inlets.iter().enumerate() {
+            let own = inlet.layers(&mut births, &mut owed[inlet.side.index()], dt);
+            layers.extend(own.into_iter().map(|layer| (Source::Inlet(index), layer)));
+        }
+        self.outlets.iter().for_each(|(end, rate)| trims[end.side.index()] += rate * dt);
+        (*next_id, self.are_waiting) = (births.next_id, births.are_waiting);
+        layers
+    }
+
+    pub fn sites(&self, source: Source) -> Sites<'_> {
+        match source {
+            Source::Nozzle(index) => self.nozzles[index].0.sites(&self.nozzles[index].1),
+            Source::Inlet(index) => self.inlets[index].sites(),
+        }
+    }
+
+    /// Once for each nozzle, after its layers have been emitted.
+    pub fn warn_if_blocked(&mut self, queue: &Queue) -> Result<()> {
+        for (index, (_, blockage)) in self.nozzles.iter_mut().enumerate() {
+            if let Some(share) = blockage.check(queue)? {
+                tracing::warn!(
+                    "`emitter.{index}` is blocked, and loses {:.0} % of its flow: its opening is in a \
+                     solid, faces one, or is past the tank's side",
+                    100.0 * share
+                );
+            }
+        }
+        Ok(())
+    }
+
+    #[cfg(test)]
+    pub fn blocked(&self) -> Vec<usize> {
+        (0..self.nozzles.len())
+            .filter(|&index| self.nozzles[index].1.checked_after.is_none())
+            .collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! A tank rolls along and is braked. The force on its walls is the water's loss of momentum (Newton).
+
+use anyhow::Result;
+
+use crate::scene::Measure;
+use crate::validation::case::{Case, Outcome, WATER};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::series::{Series, mean, rms};
+use crate::validation::trial::Trial;
+
+pub const CASE: Case = Case {
+    name: "braking",
+    about: "The force on a tank that a track brakes",
+    length: 0.3,
+    divisions: [10, 20, 40],
+    judged_at: &[80],
+    seconds: 3.0,
+    sources: &[],
+    run,
+};
+
+/// Forces are means over about this many seconds.
+const WINDOW: f64 = 0.1;
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    let mut run = trial.start(
+        "tank.size = [1.2, 0.75, 0.3]
+        fluid = [{ box = { min = [0, 0, 0], max = [1.2, 0.3, 0.3] } }]
+        track = [{ key = 'tank.position.x', ease = 'smooth', points = [[-2, -2], [-1, -1], [0.2, 0.2], [0.3, 0.3], [1.1, 0.7]] }]",
+    )?;
+    let (mass, gauge) =
+        (WATER * run.count() as f64 * trial.spacing.powi(3), Measure::Force { solid: None });
+    let (mut on_walls, mut lost, mut momentum) = (Series::new(), Series::new(), None);
+    while run.time() < CASE.seconds {
+        let (start, mut impulse) = (run.time(), 0.0);
+        while run.time() < start + WINDOW {
+            run.step()?;
+            impulse += run.read(&gauge)? * run.last_step();
+        }
+        let (time, step) = (run.time(), run.last_step());
+        let [before, after] = [time - step, time].map(|time| run.scene().at(time).tank.position.x);
+        let own = mean(run.particles_at(time)?.iter().map(|particle| particle.velocity.x));
+        let now = mass * (own + (after - before) / step);
+        if let Some(earlier) = momentum.replace(now) {
+            on_walls.push([time, impulse / (time - start)]);
+            lost.push([time, (earlier - now) / (time - start)]);
+        }
+    }
+    let error = rms(on_walls.iter().zip(&lost).map(|(a, b)| a[1] - b[1]))
+        / rms(lost.iter().map(|at| at[1]));
+    Ok(Outcome {
+        particles: run.count(),
+        checks: vec![Check::new(
+            "force less momentum's change, RMS",
+            "%",
+            0.0,
+            100.0 * error,
+            Tolerance::Amount(3.0),
+        )],
+        figures: vec![Figure {
+            title: "Along the tank".into(),
+            axes: ["time, s", "force, N"],
+            reference: Reference::Theory(lost),
+            simulated: on_walls,
+        }],
+    })
+}

@@ -1,0 +1,77 @@
+//! A hydraulic jump joins two depths that have the same flux of momentum (Bélanger 1841). The outlet
+//! holds the deeper one, so a wrong balance would show as a jump that travels. That is allowed for.
+
+use anyhow::Result;
+
+use crate::scene::Measure;
+use crate::validation::case::{Case, G, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::Figure;
+use crate::validation::series::{Series, mean_between};
+use crate::validation::trial::Trial;
+
+pub const CASE: Case = Case {
+    name: "jump",
+    about: "A hydraulic jump at a Froude number of 2.5",
+    length: STREAM,
+    divisions: [4, 10, 20],
+    judged_at: &[32],
+    seconds: 10.0,
+    sources: &[],
+    run,
+};
+
+/// The fast stream's depth and speed.
+const STREAM: f64 = 0.08;
+const SPEED: f64 = 2.2;
+const LENGTH: f64 = 4.8;
+const SETTLED: f64 = 4.0;
+
+/// The depth behind a jump that a stream meets at this speed.
+fn conjugate(depth: f64, speed: f64) -> f64 {
+    depth / 2.0 * ((1.0 + 8.0 * speed * speed / (G * depth)).sqrt() - 1.0)
+}
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    let (width, tail, flow) = (2.0 * trial.spacing, conjugate(STREAM, SPEED), STREAM * SPEED);
+    let (slow, half, middle) = (flow / tail, STREAM / 2.0, width / 2.0);
+    let capacity = 0.4 * LENGTH * width;
+    let mut run = trial.start(&format!(
+        "tank = {{ size = [{LENGTH}, 0.6, {width}], capacity = {capacity} }}
+        materials.water.wall_friction = 0
+        fluid = [
+            {{ box = {{ min = [0, 0, 0], max = [1.6, {STREAM}, {width}] }}, velocity = [{SPEED}, 0, 0] }},
+            {{ box = {{ min = [1.6, 0, 0], max = [{LENGTH}, {tail}, {width}] }}, velocity = [{slow}, 0, 0] }},
+        ]
+        emitter = [{{ position = [0, {half}, {middle}], direction = [1, 0, 0], width = {width}, height = {STREAM}, speed = {SPEED} }}]
+        outlet = [{{ side = '+x', level = {tail} }}]"
+    ))?;
+    let (mut ahead, mut behind, mut area) = (Series::new(), Series::new(), Series::new());
+    while run.time() < CASE.seconds {
+        run.step_to(run.time() + 0.05)?;
+        ahead.push([run.time(), run.read(&Measure::Level { x: 0.4, z: middle })?]);
+        behind.push([run.time(), run.read(&Measure::Level { x: 4.0, z: middle })?]);
+        area.push([run.time(), run.count() as f64 * trial.spacing.powi(3) / width]);
+    }
+    let (shallow, deep) =
+        (mean_between(&ahead, SETTLED, CASE.seconds), mean_between(&behind, SETTLED, CASE.seconds));
+    // As the jump moves upstream, the flume gains water.
+    let halfway = SETTLED.midpoint(CASE.seconds);
+    let gain = mean_between(&area, halfway, CASE.seconds) - mean_between(&area, SETTLED, halfway);
+    let upstream = gain / (halfway - SETTLED) / (deep - shallow);
+    let within = Tolerance::Share(0.07);
+    Ok(Outcome {
+        particles: run.count(),
+        checks: vec![
+            Check::new("depth before it", "m", STREAM, shallow, within),
+            Check::new("depth behind it", "m", conjugate(STREAM, SPEED + upstream), deep, within),
+            Check::new("its speed upstream", "m/s", 0.0, upstream, Tolerance::None),
+        ],
+        figures: vec![Figure::of_constant(
+            "Behind the jump",
+            ["time, s", "level, m"],
+            tail,
+            behind,
+        )],
+    })
+}

@@ -1,0 +1,67 @@
+//! A sphere that floats half under is lifted and let go (Kramer et al. 2021). The figures are another
+//! user's reduction of their series.
+
+use anyhow::Result;
+
+use crate::validation::case::{Case, Outcome};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::Figure;
+use crate::validation::series::{Series, frames, peak};
+use crate::validation::trial::Trial;
+
+pub const CASE: Case = Case {
+    name: "kramer",
+    about: "A floating sphere that is dropped, against Kramer et al. 2021",
+    length: DIAMETER,
+    divisions: [4, 8, 15],
+    judged_at: &[40],
+    seconds: 3.0 * SECONDS,
+    sources: &[],
+    run,
+};
+
+const DIAMETER: f64 = 0.3;
+const DEPTH: f64 = 0.9;
+/// Its waves are not back from the walls before the first crest.
+const BASIN: f64 = 2.1;
+const SECONDS: f64 = 1.1;
+/// The lift, the first period and the first trough.
+const DROPS: [[f64; 3]; 3] = [[0.029, 0.787, 0.025], [0.089, 0.809, 0.076], [0.150, 0.867, 0.129]];
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
+    for [lift, period, trough] in DROPS {
+        let (middle, height, radius) = (BASIN / 2.0, DEPTH + lift, DIAMETER / 2.0);
+        let mut run = trial.start(&format!(
+            "tank.size = [{BASIN}, 1.35, {BASIN}]
+            fluid = [{{ box = {{ min = [0, 0, 0], max = [{BASIN}, {DEPTH}, {BASIN}] }} }}]
+            solid = [{{ sphere = {{ center = [{middle}, {height}, {middle}], radius = {radius} }}, density = 500 }}]"
+        ))?;
+        let mut heave = Series::new();
+        for time in frames(0.0, SECONDS, 550) {
+            heave.push([time, run.solid_at(time)?.y - DEPTH]);
+        }
+        let (falling, rising) = heave.split_at(heave.len() / 2);
+        let deepest = falling.iter().map(|at| -at[1]).fold(f64::MIN, f64::max);
+        let name = format!("lifted {} mm", 1e3 * lift);
+        outcome.checks.extend([
+            Check::new(
+                format!("{name}: first period"),
+                "s",
+                period,
+                peak(rising)[0],
+                Tolerance::Share(0.04),
+            ),
+            Check::new(
+                format!("{name}: first trough"),
+                "m",
+                trough,
+                deepest,
+                Tolerance::Share(0.12),
+            ),
+        ]);
+        outcome.figures.push(Figure::of_constant(&name, ["time, s", "heave, m"], -trough, heave));
+        outcome.particles = run.count();
+    }
+    Ok(outcome)
+}
