@@ -24,7 +24,7 @@ vec3 backdrop(vec3 origin, vec3 ray, float footprint, bool shadows) {
     float reach = max(-origin.y / min(ray.y, -1e-5), 0.0);
     vec2 at = origin.xz + reach * ray.xz;
     bool on_floor = has(HAS_FLOOR) && ray.y < -1e-5 && origin.y > -cell && at == clamp(at, vec2(0), tank_size.xz);
-    bool on_ground = !on_floor && heading.y < -1e-4 && start.y > ground - cell;
+    bool on_ground = !on_floor && !has(HAS_WHITE_BACKDROP) && heading.y < -1e-4 && start.y > ground - cell;
 
     vec3 color = vec3(0), normal = vec3(0, 1, 0), clear = vec3(on_floor);
     if (on_floor) {

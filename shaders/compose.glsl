@@ -31,7 +31,7 @@ void cover(inout Sight sight, vec3 color, float amount) {
 
 vec3 view_point(ivec2 offset) {
     vec2 pixel = gl_FragCoord.xy + vec2(offset);
-    return view_ray(pixel) * far * texelFetch(liquid_depth, ivec2(clamp(pixel, vec2(0), resolution - 1.0)), 0).r;
+    return view_origin(pixel) + view_ray(pixel) * far * texelFetch(liquid_depth, ivec2(clamp(pixel, vec2(0), resolution - 1.0)), 0).r;
 }
 
 // A central difference, except at an edge, where only the side on this surface counts.
@@ -45,8 +45,16 @@ vec3 tangent(vec3 middle, ivec2 offset) {
 vec3 liquid_normal(vec3 p, vec3 ray) {
     vec3 middle = view_point(ivec2(0));
     vec3 normal = mat3(tank_from_view) * normalize(cross(tangent(middle, ivec2(1, 0)), tangent(middle, ivec2(0, 1))));
+    // Rows of particles leave ridges in the depth, but not in the volume, whose cells hold whole rows.
+    vec3 slope = vec3(0);
+    for (int axis = 0; axis < 3; axis++) {
+        vec3 offset = cell * vec3(equal(ivec3(axis), ivec3(0, 1, 2)));
+        slope[axis] = fluid_at(p - offset).a - fluid_at(p + offset).a;
+    }
+    float trust = smoothstep(0.4, 0.6, length(slope)) * smoothstep(0.85, 0.95, dot(normal, slope) / max(length(slope), 1e-6));
+    normal = normalize(mix(normal, slope / max(length(slope), 1e-6), trust));
     // Against the glass the liquid is exactly flat.
-    vec3 on_glass = eye + box_span(eye, ray).x * ray, face = entry_face(on_glass, ray);
+    vec3 start = eye_of(gl_FragCoord.xy), on_glass = start + box_span(start, ray).x * ray, face = entry_face(on_glass, ray);
     float flatness = 1.0 - smoothstep(0.12 * spacing, 0.35 * spacing, abs(dot(on_glass - p, face)));
     return normalize(mix(normal, face, flatness));
 }
@@ -164,15 +172,17 @@ void main() {
     float wet = has(HAS_SURFACE) ? texelFetch(liquid_depth, pixel, 0).r : 1.0;
     vec4 foam = has(HAS_FOAM) ? foam_at(pixel) : vec4(0);
 
-    Sight sight = Sight(vec3(0), vec3(1), eye, ray, 0.0);
-    if (wet < min(solid, NOTHING)) sight = liquid(eye + wet * far * reach, ray, pixel_size(wet * far), foam);
+    Sight sight = Sight(vec3(0), vec3(1), eye_of(gl_FragCoord.xy), ray, 0.0);
+    if (wet < min(solid, NOTHING)) sight = liquid(sight.origin + wet * far * reach, ray, pixel_size(wet * far), foam);
     else if (solid < NOTHING) cover(sight, texelFetch(solid_color, pixel, 0).rgb, 1.0);
     vec3 color = sight.own + sight.share * backdrop(sight.origin, sight.ray, sight.footprint, true);
 
     if (foam.x > 0.0) color = mix(FOAM_SHADE + vec3(0.72, 0.60, 0.50) * foam.y / foam.x, color, exp(-0.8 * foam.x));
     vec2 from_middle = gl_FragCoord.xy / resolution - 0.5;
-    color *= 1.0 - 0.5 * dot(from_middle, from_middle);
+    if (!has(HAS_WHITE_BACKDROP)) color *= 1.0 - 0.5 * dot(from_middle, from_middle);
     // Half a level of noise hides the bands in the sky.
     result = vec4(develop(color) + (hash(gl_FragCoord.xy) - 0.5) / 255.0, 1);
+    // Only the bare backdrop is still as bright as paper, which no tone mapping may dull.
+    if (has(HAS_WHITE_BACKDROP) && color == PAPER) result = vec4(1);
 }
 #endif

@@ -5,7 +5,7 @@ void main() {
     vec3 ray = view_ray(gl_FragCoord.xy);
     vec2 span = sprite_span(ray);
     if (squares.w > 0.5) {
-        vec2 inside = box_span(eye, mat3(tank_from_view) * ray);
+        vec2 inside = box_span(eye_of(gl_FragCoord.xy), mat3(tank_from_view) * ray);
         span = vec2(max(span.x, inside.x), min(span.y, inside.y));
         if (span.x > span.y) discard;
     }

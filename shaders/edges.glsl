@@ -17,7 +17,7 @@ void main() {
     position = unit * tank_size;
 
     vec3 p = (view_from_tank * vec4(position, 1)).xyz;
-    vec2 side = normalize(cross(mat3(view_from_tank) * along, p).xy + 1e-9);
+    vec2 side = normalize(cross(mat3(view_from_tank) * along, has(HAS_PARALLEL_RAYS) ? vec3(0, 0, -1) : p).xy + 1e-9);
     across = (parameters.x + 1.0) * float(2 * (corner & 1) - 1);
     p.xy += side * across * pixel_size(-p.z);
     int sides = (1 << (2 * u + high_u)) | (1 << (2 * v + high_v));
@@ -36,6 +36,6 @@ void main() {
     if ((has(HAS_SOLIDS) || !has(HAS_SURFACE)) && texelFetch(solid_depth, pixel, 0).r < depth) discard;
     // Behind the liquid an edge would be refracted, so it is not drawn straight.
     if (has(HAS_SURFACE) && texelFetch(liquid_depth, pixel, 0).r < depth) discard;
-    result = vec4(0.90, 0.95, 1.0, 1) * 0.42 * saturate(parameters.x + 0.5 - abs(across));
+    result = (has(HAS_WHITE_BACKDROP) ? vec4(0, 0, 0, 0.7) : 0.42 * vec4(0.90, 0.95, 1.0, 1)) * saturate(parameters.x + 0.5 - abs(across));
 }
 #endif

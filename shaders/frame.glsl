@@ -28,9 +28,11 @@ layout(std140) uniform Frame {
     int light_steps;        // of a ray of sunlight
     int filter_taps;        // on each side of a pixel
     int features;           // the HAS_ bits
+    vec4 target;            // x: its depth, at which parallel rays show as much as the lens would
 };
 
 const int HAS_SOLIDS = 1, HAS_FLOOR = 2, HAS_SURFACE = 4, HAS_FOAM = 8, HAS_FINE_DETAIL = 16;
+const int HAS_PARALLEL_RAYS = 32, HAS_WHITE_BACKDROP = 64;
 const float PI = 3.14159265;
 const float NOTHING = 0.99999;              // a stored depth from here on is empty
 const vec4 CLIPPED = vec4(2, 2, 2, 1);
@@ -40,24 +42,30 @@ float saturate(float x) { return clamp(x, 0.0, 1.0); }
 float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float smallest(vec3 v) { return min(v.x, min(v.y, v.z)); }
 
-// The ray through a point of the picture, in the view's frame, scaled to a depth of one.
-vec3 view_ray(vec2 pixel) {
-    return vec3((2.0 * pixel / resolution - 1.0 - vec2(lens_shift, 0)) * lens, -1);
-}
+// What a length across the view is divided by, at a depth.
+float divisor(float depth) { return has(HAS_PARALLEL_RAYS) ? target.x : depth; }
+
+vec2 slope_at(vec2 pixel) { return (2.0 * pixel / resolution - 1.0 - vec2(lens_shift, 0)) * lens; }
+
+// The ray through a point of the picture, in the view's frame, scaled to a depth of one; and where it starts.
+vec3 view_ray(vec2 pixel) { return vec3(has(HAS_PARALLEL_RAYS) ? vec2(0) : slope_at(pixel), -1); }
+vec3 view_origin(vec2 pixel) { return vec3(has(HAS_PARALLEL_RAYS) ? target.x * slope_at(pixel) : vec2(0), 0); }
+vec3 eye_of(vec2 pixel) { return eye + mat3(tank_from_view) * view_origin(pixel); }
 
 vec4 clip_from_view(vec3 p) {
-    float near = 1e-4 * far;
-    return vec4(p.xy / lens - vec2(lens_shift * p.z, 0), -p.z - 2.0 * near, -p.z);
+    float near = 1e-4 * far, w = divisor(-p.z);
+    return vec4(p.xy / lens + vec2(lens_shift * w, 0), has(HAS_PARALLEL_RAYS) ? w * (-2.0 * p.z / far - 1.0) : w - 2.0 * near, w);
 }
 
 // Texture coordinates and stored depth.
 vec3 screen_from_tank(vec3 p) {
-    vec4 clip = clip_from_view((view_from_tank * vec4(p, 1)).xyz);
-    return vec3(0.5 + 0.5 * clip.xy / clip.w, clip.w / far);
+    vec3 seen = (view_from_tank * vec4(p, 1)).xyz;
+    vec4 clip = clip_from_view(seen);
+    return vec3(0.5 + 0.5 * clip.xy / clip.w, -seen.z / far);
 }
 
 // The width of a pixel at a depth.
-float pixel_size(float depth) { return 2.0 * lens.y * depth / resolution.y; }
+float pixel_size(float depth) { return 2.0 * lens.y * divisor(depth) / resolution.y; }
 
 // Where a ray enters and leaves the box. It misses if the first is the larger.
 vec2 box_span(vec3 origin, vec3 ray) {
@@ -80,6 +88,10 @@ float hash(vec2 p) {
     return float(h >> 8) / 16777216.0;
 }
 
+vec3 srgb(vec3 light) {
+    return mix(1.055 * pow(max(light, 0.0), vec3(1.0 / 2.4)) - 0.055, 12.92 * light, step(light, vec3(0.0031308)));
+}
+
 // Leaves the mid-tones as they are, so that a colour map matches its legend, and rolls the
 // highlights off towards white. The result is sRGB.
 vec3 develop(vec3 light) {
@@ -90,5 +102,5 @@ vec3 develop(vec3 light) {
         float rolled = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
         light = mix(vec3(rolled), light * rolled / peak, 1.0 / (1.0 + 0.5 * (peak - rolled)));
     }
-    return mix(1.055 * pow(max(light, 0.0), vec3(1.0 / 2.4)) - 0.055, 12.92 * light, step(light, vec3(0.0031308)));
+    return srgb(light);
 }

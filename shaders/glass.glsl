@@ -5,7 +5,7 @@ uniform sampler2D solid_depth;
 out vec4 result;
 
 void main() {
-    vec3 ray = normalize(position - eye), normal = facing_normal();
+    vec3 ray = normalize(position - eye_of(gl_FragCoord.xy)), normal = facing_normal();
     if (has(HAS_SOLIDS) || !has(HAS_SURFACE)) {
         if (texelFetch(solid_depth, ivec2(gl_FragCoord.xy), 0).r < screen_from_tank(position).z) discard;
     }

@@ -10,6 +10,7 @@ uniform sampler2D caustic_map;
 const vec3 SUNLIGHT = vec3(1.0, 0.93, 0.82) * 2.1;
 const vec3 SKYLIGHT = vec3(0.36, 0.45, 0.60);
 const vec3 BOUNCED_LIGHT = vec3(0.18, 0.25, 0.32);
+const vec3 PAPER = vec3(1);
 const float INDEX_OF_REFRACTION = 1.333;
 
 vec4 fluid_at(vec3 p) { return textureLod(volume, p / tank_size, 0.0); }
@@ -28,6 +29,7 @@ float glint(vec3 normal, vec3 ray, float roughness, float head_on) {
 }
 
 vec3 sky(vec3 ray) {
+    if (has(HAS_WHITE_BACKDROP)) return PAPER;
     vec3 d = mat3(world_from_tank) * ray;
     return textureLod(sky_map, 0.5 + 0.495 * d.xz / (1.0 + abs(d.y)), 0.0).rgb;
 }

@@ -4,7 +4,7 @@
 out vec4 result;
 
 void main() {
-    vec3 ray = normalize(position - eye), normal = facing_normal();
+    vec3 ray = normalize(position - eye_of(gl_FragCoord.xy)), normal = facing_normal();
     if ((world_from_tank * vec4(position, 1)).y < ground) discard;
     vec3 lifted = position + normal * 0.004 * light_depth;
     vec3 sunlight = SUNLIGHT * past_solids(lifted) * past_fluid(lifted);

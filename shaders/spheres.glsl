@@ -7,8 +7,8 @@ out vec4 result;
 void main() {
     vec3 ray = view_ray(gl_FragCoord.xy);
     float depth = sprite_span(ray).x;
-    vec3 normal = mat3(tank_from_view) * normalize(depth * ray - centre.xyz);
-    vec3 p = (tank_from_view * vec4(depth * ray, 1)).xyz, heading = normalize(p - eye);
+    vec3 seen = view_origin(gl_FragCoord.xy) + depth * ray, normal = mat3(tank_from_view) * normalize(seen - centre.xyz);
+    vec3 p = (tank_from_view * vec4(seen, 1)).xyz, heading = mat3(tank_from_view) * normalize(ray);
 
     vec3 above = p + normal * cell;
     float open = above == clamp(above, box_min, box_max) ? 1.0 - 0.55 * fluid_at(above).a : 1.0;

@@ -1,4 +1,4 @@
-// A particle as an ellipsoid, x·S⁻¹x = 1 in spacings, ray-cast inside a point sprite.
+// A particle as an ellipsoid, x·S⁻¹x = 1 in spacings, ray-cast inside a quad.
 
 #ifdef VERTEX
 #define SPRITE flat out
@@ -17,7 +17,6 @@ layout(location = 2) in vec4 splat_products;
 
 void main() {
     gl_Position = CLIPPED;
-    gl_PointSize = 1.0;
     vec3 p = splat_centre.xyz;
     // A particle inside the fluid shows only where it lies against a face that the eye looks through.
     vec3 gap = mix(vec3(far), p - box_min, lessThan(eye, box_min));
@@ -31,16 +30,11 @@ void main() {
     float depth = -centre.z, nearest = depth - spacing * sqrt(shape[2][2]);
     if (!(nearest > 2.0 * spacing)) return;
 
-    vec2 slope = centre.xy / depth;
+    vec2 slope = has(HAS_PARALLEL_RAYS) ? vec2(0) : centre.xy / depth;
     vec3 across = vec3(1, 0, slope.x), along = vec3(0, 1, slope.y);
-    vec2 extent = spacing / nearest * sqrt(vec2(dot(across, shape * across), dot(along, shape * along)));
-    // Some drivers drop a point whose middle is off screen, so it covers the visible part alone.
-    vec2 low = max((slope - extent) / lens + vec2(lens_shift, 0), -1.0);
-    vec2 high = min((slope + extent) / lens + vec2(lens_shift, 0), 1.0);
-    if (any(greaterThanEqual(low, high))) return;
-    vec2 pixels = 0.5 * (high - low) * resolution;
-    gl_PointSize = max(pixels.x, pixels.y) + 0.5;
-    gl_Position = vec4(0.5 * (low + high), 2.0 * nearest / far - 1.0, 1);
+    vec2 extent = spacing / divisor(nearest) * sqrt(vec2(dot(across, shape * across), dot(along, shape * along)));
+    vec2 corner = centre.xy / divisor(depth) + extent * (2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0);
+    gl_Position = vec4(corner / lens + vec2(lens_shift, 0), 2.0 * nearest / far - 1.0, 1);
 
     mat3 quadric = inverse(shape);
     bool touches = smallest(min(p - box_min - spacing * sqrt(a), box_max - p - spacing * sqrt(a))) < 0.0;
@@ -57,7 +51,7 @@ vec2 sprite_span(vec3 ray) {
     vec3 a = squares.xyz, b = products;
     mat3 quadric = mat3(a.x, b.x, b.y, b.x, a.y, b.z, b.y, b.z, a.z);
     // Starting beside the centre, not at the eye, keeps the discriminant precise.
-    vec3 start = (-centre.z * ray - centre.xyz) / spacing, leaning = quadric * ray;
+    vec3 start = (view_origin(gl_FragCoord.xy) - centre.z * ray - centre.xyz) / spacing, leaning = quadric * ray;
     float square = dot(ray, leaning), linear = dot(start, leaning);
     float discriminant = linear * linear - square * (dot(start, quadric * start) - 1.0);
     if (discriminant < 0.0) discard;

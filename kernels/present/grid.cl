@@ -28,6 +28,30 @@ float4 flow_at(Grid grid, global const float4* flow, float3 position)
     return (float4)(sum.xyz / fmax(sum.w, 1e-6f), sum.w);
 }
 
+float4 color_at(Grid grid, global const float4* flow, global const float4* colors, float3 position)
+{
+    float4 sum = 0;
+    float total = 1e-9f;
+    for (int corner = 0; corner < 8; corner++) {
+        float weight;
+        size_t cell = corner_cell(grid, position, corner, &weight);
+        weight *= flow[cell].w;
+        sum += weight * colors[cell];
+        total += weight;
+    }
+    return sum / total;
+}
+
+float wetness_at(Grid grid, global const float* wetness, float3 position)
+{
+    float sum = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        float weight, here = wetness[corner_cell(grid, position, corner, &weight)];
+        sum += weight * here;
+    }
+    return sum;
+}
+
 int3 bucket_of(Grid grid, float3 position)
 {
     return convert_int3_sat(clamp(position / (2 * grid.scale.w), 0.0f, 1e6f));

@@ -3,7 +3,7 @@
 use nalgebra::{Point3, Vector2};
 
 use crate::render::{Orbit, View, corners};
-use crate::scene::{self, Scene, Vec3};
+use crate::scene::{self, Scene, Vec3, Viewpoint};
 
 /// The share of the view that the tank may take. The tools lie in the rest.
 const FILLED: Vector2<f64> = Vector2::new(0.94, 0.84);
@@ -24,6 +24,7 @@ pub struct Camera {
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Basis {
     camera: Option<scene::Camera>,
+    view: Viewpoint,
     tank: Vec3,
     size: [u32; 2],
     shift: f64,
@@ -63,7 +64,8 @@ impl Camera {
     /// Resets if the scene's camera has been changed. Until it is moved, it keeps the tank in view.
     pub fn follow(&mut self, scene: &Scene) {
         let keeps_up = self.orbit == self.home && !self.is_scripted;
-        if self.basis.camera != scene.camera || (keeps_up && self.basis != self.basis_of(scene)) {
+        let is_edited = (self.basis.camera, self.basis.view) != (scene.camera, scene.look.view);
+        if is_edited || (keeps_up && self.basis != self.basis_of(scene)) {
             self.reset(scene);
         }
     }
@@ -71,15 +73,21 @@ impl Camera {
     /// The present view as a scene's camera, unless the scene would open with it anyway.
     pub fn moved(&self, scene: &Scene) -> Option<scene::Camera> {
         let [now, first] = [self.orbit, self.first_orbit(scene)].map(|orbit| orbit.as_camera());
-        (now != first).then_some(now)
+        (now != first && !self.orbit.is_parallel()).then_some(now)
     }
 
     fn basis_of(&self, scene: &Scene) -> Basis {
-        Basis { camera: scene.camera, tank: scene.tank.size, size: self.size, shift: self.shift }
+        Basis {
+            camera: scene.camera,
+            view: scene.look.view,
+            tank: scene.tank.size,
+            size: self.size,
+            shift: self.shift,
+        }
     }
 
     fn first_orbit(&self, scene: &Scene) -> Orbit {
-        if scene.camera.is_some() || self.is_scripted {
+        if scene.camera.is_some() || scene.look.view != Viewpoint::Camera || self.is_scripted {
             return View::new(scene, self.size).orbit;
         }
         // The tank alone decides, so that moving what is in it leaves the view still.
@@ -134,6 +142,7 @@ mod tests {
     #[test]
     fn the_whole_tank_is_beside_the_panel_and_in_a_screenshot_of_any_shape() {
         let mut scene = SceneFile::open("dam-break".as_ref(), &[]).unwrap().scene;
+        scene.camera = None;
         let mut camera = Camera::new(&scene, [1280, 720], false);
         camera.shift = 0.27;
         for tank in [[3.2, 1.6, 1.2], [0.2, 5.0, 0.2], [1.0, 1.0, 9.0], [100.0, 2.0, 100.0]] {

@@ -138,6 +138,16 @@ impl<'a> Controller<'a> {
         View { hand, selected: self.editor.selected, ..self.camera.view() }
     }
 
+    /// Fills the window, and says whether drawing again would refine the picture.
+    pub fn show_picture(&mut self) -> Result<bool> {
+        self.viewport.show(self.view())?;
+        if let Some(error) = self.viewport.problem.take() {
+            self.notices.warn(Problem::Action, format!("{error:#}"));
+        }
+        // While the water moves, the next frame is worth more.
+        Ok(self.viewport.is_refining() && self.playback.paused)
+    }
+
     /// Runs the panel, and returns the response of the picture beside it.
     pub fn show_panel(&mut self, ui: &mut egui::Ui) -> egui::Response {
         let mut model = Model {
@@ -152,6 +162,7 @@ impl<'a> Controller<'a> {
                 recording: self.recorder.is_recording(),
                 exporting: self.solver.is_exporting(),
             },
+            color_range: self.viewport.frame().map_or([0.0; 2], |frame| frame.color_range),
             sharing: &Sharing::of(self.interop),
             trace: self.timeline.shown(),
         };

@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::compute::Context;
 use crate::present::{Picture, PictureKernels, Preparer};
 use crate::scene::Scene;
-use crate::sim::{Code, Simulation, Snapshot, State, Stats, capacity_for};
+use crate::sim::{Code, Simulation, State, Stats, capacity_for};
 
 /// How far a frame moves the simulation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +38,6 @@ pub struct Engine {
     pub initial_scene: Scene,
     pub simulation: Simulation,
     pub preparer: Preparer,
-    snapshot: Snapshot,
     /// The time that is shown, which lies within the last step.
     time: f64,
     start_time: f64,
@@ -76,7 +75,6 @@ impl Engine {
             start_time: simulation.time(),
             simulation,
             preparer: Preparer::new(context, kernels?)?,
-            snapshot: Snapshot::new(context)?,
             stepping: Duration::ZERO,
         })
     }
@@ -134,18 +132,18 @@ impl Engine {
     pub fn rewind(&mut self) -> Result<()> {
         self.simulation.rewind()?;
         self.time = self.simulation.time();
-        self.preparer.clear_diffuse();
+        self.preparer.forget_the_past();
         Ok(())
     }
 
     /// The present moment, with the look and the camera of `wanted`, and all else as it is being simulated.
     pub fn picture(&mut self, wanted: &Scene) -> Result<Picture> {
-        let Scene { look, camera, time_scale, .. } = *wanted;
+        let (look, camera, time_scale) = (wanted.look.clone(), wanted.camera, wanted.time_scale);
         let scene = Arc::new(
             Scene { look, camera, time_scale, ..self.simulation.scene().clone() }.at(self.time),
         );
-        self.simulation.snapshot(self.time, &mut self.snapshot)?;
-        self.preparer.prepare(&scene, &self.snapshot, self.simulation.capacity())
+        let capacity = self.simulation.capacity();
+        self.preparer.prepare(&scene, capacity, |into| self.simulation.snapshot(self.time, into))
     }
 }
 

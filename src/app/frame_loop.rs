@@ -25,6 +25,9 @@ use crate::interrupt;
 use crate::output::{Report, save_image};
 use crate::render::{BLANK, Gl, View};
 
+/// How soon a picture that can be refined is drawn again.
+const REFINING: Duration = Duration::from_millis(15);
+
 /// Runs the window until it is closed. After a first frame there is a report, and beside it how
 /// the window ended.
 pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
@@ -171,7 +174,9 @@ impl FrameLoop<'_> {
         }
         if !self.is_hidden() {
             let began = Instant::now();
-            self.controller.viewport.show(self.controller.view())?;
+            if self.controller.show_picture()? {
+                self.repaint_by(began + REFINING);
+            }
             if let Some(egui) = &mut self.egui {
                 egui.paint(self.window.window());
             }

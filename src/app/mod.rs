@@ -31,4 +31,4 @@ pub use frame_loop::run;
 pub use offline::{Output, RenderOptions, render};
 pub use options::WindowOptions;
 #[cfg(test)]
-pub use viewport::Viewport;
+pub use viewport::{Effort, Viewport};

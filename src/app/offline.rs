@@ -1,16 +1,20 @@
 //! Drawing with no window, as fast as the device allows.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::Result;
 
 use super::engine::{Advance, Engine};
 use super::frame_counter::FrameCounter;
-use super::viewport::Viewport;
+use super::viewport::{Effort, Viewport};
 use crate::display::{self, GlOptions, Headless, Target};
-use crate::output::{Movie, Report, Start, save_image};
+use crate::output::{Movie, Report, Start, save_image, save_light};
 use crate::render::{Gl, View};
+use crate::scene::{RendererChoice, Style};
 use crate::sim::Code;
+
+const USUAL_SAMPLES: u32 = 32;
 
 /// What `millrace render` is to make.
 pub struct RenderOptions {
@@ -22,12 +26,16 @@ pub struct RenderOptions {
     /// Simulated time.
     pub seconds: f64,
     pub fps: f64,
+    /// Of a traced picture, in each pixel. Given, the picture is traced on any device.
+    pub samples: Option<u32>,
     pub output: Output,
 }
 
 pub enum Output {
     /// The last frame alone.
     Image(PathBuf),
+    /// The same as linear light, in an EXR file.
+    Light(PathBuf),
     Movie(Movie),
 }
 
@@ -38,43 +46,62 @@ pub fn render(
     mut progress: impl FnMut(f64) -> bool,
 ) -> Result<(Report, Result<()>)> {
     options.opened.warn_of_another_force(&options.code);
-    let RenderOptions { opened: Start { file, state, .. }, mut output, seconds, .. } = options;
+    let RenderOptions { opened: Start { mut file, state, .. }, mut output, seconds, .. } = options;
+    let look = &mut file.scene.look;
+    if options.samples.is_some() {
+        if look.style != Style::Surface || look.renderer == RendererChoice::Screen {
+            tracing::warn!("--samples has no effect: this look is not traced");
+        } else {
+            look.renderer = RendererChoice::Traced;
+        }
+    }
+    let effort = Effort::Samples(options.samples.unwrap_or(USUAL_SAMPLES));
     let (scene, view) = (&file.scene, View::new(&file.scene, options.size));
     let headless = Headless::new()?;
     let interop = display::share(Target::Headless, &options.gl, options.device.as_deref())?;
-    let mut viewport = Viewport::new(&Gl::new(headless.gl()), &interop)?;
+    let gl = Gl::new(headless.gl());
+    let mut viewport = Viewport::new(&gl, &interop)?;
     let mut engine = Engine::new(interop.context(), scene, &options.code, state.as_ref())?;
 
-    let frame = scene.time_scale / options.fps;
+    // Nobody sees the frames before an image, so slow motion adds none.
+    let time_scale = if matches!(output, Output::Movie(_)) { scene.time_scale } else { 1.0 };
+    let frame = time_scale / options.fps;
     let frames = (seconds / frame - 1e-9).ceil().max(0.0) as u64;
     let mut counter = FrameCounter::start(&interop);
+    let mut picture_times = Vec::new();
     let draw = || {
-        // An image needs the frames before it too, for their foam.
-        let mut picture = engine.picture(scene)?;
-        for index in 0..frames {
-            let status = engine.status();
-            if !progress(status.time - status.start_time) {
-                break;
-            }
-            if let Output::Movie(movie) = &mut output {
+        for index in 0..=frames {
+            // An image needs the frames before it too, for their foam.
+            let began = Instant::now();
+            let (picture, status) = (engine.picture(scene)?, engine.status());
+            let is_last = index == frames || !progress(status.time - status.start_time);
+            counter.frames += 1;
+            if is_last || matches!(output, Output::Movie(_)) {
                 viewport.present(picture)?;
-                movie.add(viewport.capture(view)?)?;
+                viewport.expose(view, effort)?;
+                gl.finish();
+                picture_times.push(began.elapsed().as_secs_f64());
+                match &mut output {
+                    Output::Image(path) => save_image(&viewport.read(view.size)?, path)?,
+                    Output::Light(path) => save_light(&viewport.read_light(view.size)?, path)?,
+                    Output::Movie(movie) => movie.add(viewport.read(view.size)?)?,
+                }
+            }
+            if is_last {
+                break;
             }
             let advance = Advance::Seconds(frame.min(seconds - index as f64 * frame));
             engine.advance(advance, None, |_| ())?;
-            picture = engine.picture(scene)?;
-            counter.frames += 1;
         }
-
-        viewport.present(picture)?;
-        let last = viewport.capture(view)?;
-        counter.frames += 1;
         viewport.log_color_scale();
         match output {
-            Output::Image(path) => save_image(&last, &path),
-            Output::Movie(mut movie) => movie.add(last).and_then(|()| movie.finish()).map(drop),
+            Output::Movie(movie) => movie.finish().map(drop),
+            _ => Ok(()),
         }
     };
     let outcome = draw();
-    Ok((counter.report(&interop, &engine.status()), outcome))
+    // The median, since the first picture waits for its kernels.
+    picture_times.sort_by(f64::total_cmp);
+    let picture_ms = picture_times.get(picture_times.len() / 2).map(|seconds| 1e3 * seconds);
+    Ok((counter.report(&interop, &engine.status()).with("picture_ms", picture_ms), outcome))
 }

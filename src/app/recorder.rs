@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::notices::{Notices, Problem};
 use super::paths::unused_path;
 use super::playback::FRAME_SECONDS;
-use super::viewport::Viewport;
+use super::viewport::{Effort, Viewport};
 use crate::output::{Movie, save_image};
 use crate::render::View;
 
@@ -44,7 +44,9 @@ impl Recorder {
     pub fn add_frame(&mut self, viewport: &mut Viewport, view: View, notices: &mut Notices) {
         let Some(movie) = &mut self.movie else { return };
         let view = View { size: movie.size(), ..view };
-        if let Err(error) = viewport.capture(view).and_then(|image| movie.add(image)) {
+        let image =
+            viewport.expose(view.plain(), Effort::Live).and_then(|()| viewport.read(view.size));
+        if let Err(error) = image.and_then(|image| movie.add(image)) {
             self.stop(notices);
             notices.warn(Problem::Action, format!("{error:#}"));
         }

@@ -1,83 +1,252 @@
 //! The GL thread's half of a frame: it takes pictures over from OpenCL, and draws them.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use image::RgbImage;
+use image::{Rgb32FImage, RgbImage};
 use nalgebra::Vector2;
 
+use crate::compute::DeviceKind;
 use crate::interop::Interop;
-use crate::present::{Handover, Picture};
-use crate::render::{Frame, Gl, Legend, Pick, Renderer, View};
-use crate::scene::Style;
+use crate::present::{Arrows, Exposure, Handover, Job, Picture, Tracer, TracerProgram};
+use crate::render::{Frame, Gl, Legend, Pick, Renderer, TraceSettings, View, add_labels};
+use crate::scene::{Labels, Look, Style};
+
+/// How much work goes into a traced picture.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// As in the window, while the water moves.
+    Live,
+    /// As in the window, once it has come to rest.
+    Refined,
+    /// So many samples a pixel, through the look's shutter and aperture.
+    Samples(u32),
+}
 
 pub struct Viewport<'a> {
+    interop: &'a Interop,
     renderer: Renderer,
     handover: Handover<'a>,
-    frame: Option<Frame>,
-    /// The view in which the frame has been drawn, if it has.
+    tracer: Option<Tracer<'a>>,
+    arrows: Option<Arrows<'a>>,
+    program: Option<Arc<TracerProgram>>,
+    /// After the objects above, whose ends wait for the kernels that read it.
+    picture: Option<Picture>,
+    is_handed_over: bool,
+    /// The view in which the screen-space passes have drawn the picture, if they have.
     drawn: Option<View>,
+    /// The look that could not be traced, so that it is not tried at every frame.
+    refused: Option<Look>,
+    /// Why, until it is asked for.
+    pub problem: Option<anyhow::Error>,
+    is_refining: bool,
 }
 
 impl<'a> Viewport<'a> {
     pub fn new(gl: &Gl, interop: &'a Interop) -> Result<Self> {
         Ok(Self {
+            interop,
             renderer: Renderer::new(gl)?,
             handover: Handover::new(interop)?,
-            frame: None,
+            tracer: None,
+            arrows: None,
+            program: None,
+            picture: None,
+            is_handed_over: false,
             drawn: None,
+            refused: None,
+            problem: None,
+            is_refining: false,
         })
     }
 
     pub fn present(&mut self, picture: Picture) -> Result<()> {
-        (self.frame, self.drawn) = (None, None);
-        self.handover.present(&picture)?;
-        self.frame = Some(picture.frame);
+        // The last picture's buffers now go back to the solver. Its kernels ended a frame ago.
+        self.interop.queue().finish()?;
+        let is_known = |known: &Arc<TracerProgram>| {
+            Arc::ptr_eq(known, &picture.tracer) || known.recipe == picture.tracer.recipe
+        };
+        if !self.program.as_ref().is_some_and(is_known) {
+            (self.program, self.tracer, self.refused) = (Some(picture.tracer.clone()), None, None);
+        }
+        (self.picture, self.is_handed_over) = (Some(picture), false);
+        self.redraw();
         Ok(())
     }
 
+    fn redraw(&mut self) {
+        self.drawn = None;
+        self.tracer.iter_mut().for_each(Tracer::forget);
+    }
+
     pub fn frame(&self) -> Option<&Frame> {
-        self.frame.as_ref()
+        self.picture.as_ref().map(|picture| &picture.frame)
     }
 
     pub fn reload_shaders(&mut self, folder: &Path) -> Result<()> {
-        self.drawn = None;
+        self.redraw();
         self.renderer.reload(folder)
     }
 
-    fn draw(&mut self, view: View) -> Result<()> {
-        if let Some(frame) = self.frame.as_ref().filter(|_| self.drawn != Some(view)) {
-            self.renderer.draw(frame, self.handover.buffers(), &view)?;
+    /// Whether [`Self::show`] would improve on its last picture.
+    pub fn is_refining(&self) -> bool {
+        self.is_refining
+    }
+
+    /// How the picture is to be traced, if it is.
+    fn tracing(&self) -> Option<TraceSettings> {
+        let (look, device) = (&self.frame()?.scene.look, self.interop.context().device());
+        let is_gpu = device.kind() == DeviceKind::Gpu && device.has_images();
+        TraceSettings::of(look, is_gpu.then_some(device.name()), self.renderer.name())
+            .filter(|_| self.refused.as_ref() != Some(look))
+    }
+
+    fn rasterise(&mut self, view: View) -> Result<()> {
+        if let Some(picture) = self.picture.as_ref().filter(|_| self.drawn != Some(view)) {
+            if !self.is_handed_over {
+                self.handover.present(picture)?;
+                self.is_handed_over = true;
+            }
+            self.renderer.draw(&picture.frame, self.handover.buffers(), &view)?;
+            self.redraw();
             self.drawn = Some(view);
+            self.add_arrows()?;
         }
         Ok(())
     }
 
-    /// Fills the window. It draws only if the frame or the view has changed.
+    /// Over the picture that has just been drawn.
+    fn add_arrows(&mut self) -> Result<()> {
+        if let Some(picture) = self.picture.as_ref().filter(|it| it.frame.scene.look.arrows > 0.0) {
+            let arrows = self.arrows.take().map_or_else(|| Arrows::new(self.interop), Ok)?;
+            let (buffer, count) = self.arrows.insert(arrows).make(picture)?;
+            self.renderer.draw_arrows(buffer, count);
+        }
+        Ok(())
+    }
+
+    /// Lends out the tracer, which is made when it is first wanted.
+    pub fn with_tracer<T>(
+        &mut self,
+        work: impl FnOnce(&mut Tracer<'a>, Job, &mut Renderer) -> Result<T>,
+    ) -> Result<T> {
+        let settings = self.tracing().context("the picture is not traced")?;
+        let (Picture { frame, contents, .. }, program) =
+            self.picture.as_ref().zip(self.program.as_ref()).context("there is no picture yet")?;
+        let kernels = program.kernels()?;
+        let tracer = self.tracer.take().map_or_else(|| Tracer::new(self.interop), Ok)?;
+        let job = Job { kernels: &kernels, frame, contents, settings };
+        work(self.tracer.insert(tracer), job, &mut self.renderer)
+    }
+
+    /// Adds one round of samples, unless the picture has all that it needs. Says whether it has more to come.
+    pub fn refine(&mut self, view: View) -> Result<bool> {
+        self.drawn = None;
+        let (has_drawn, has_more) = self.with_tracer(|tracer, job, renderer| {
+            let (TraceSettings { samples, refined, .. }, still) =
+                (job.settings, Exposure::default());
+            let draws = tracer.samples_of(&view, still) < refined;
+            if draws {
+                renderer.develop(job.frame, &tracer.trace(job, &view, still, samples)?, &view)?;
+            }
+            Ok((draws, tracer.samples_of(&view, still) < refined))
+        })?;
+        if has_drawn {
+            self.add_arrows()?;
+        }
+        Ok(has_more)
+    }
+
+    /// Fills the window. It draws only if the frame or the view has changed, or it is still refining.
     pub fn show(&mut self, view: View) -> Result<()> {
-        self.draw(view)?;
+        // Until the tracer is built, the screen-space passes stand in.
+        self.is_refining = self.tracing().is_some();
+        if self.is_refining && self.program.as_ref().is_some_and(|program| program.is_ready()) {
+            match self.refine(view) {
+                Ok(has_more) => self.is_refining = has_more,
+                Err(error) => {
+                    self.refused = self.frame().map(|frame| frame.scene.look.clone());
+                    self.problem = Some(error.context("the picture can't be traced"));
+                    self.rasterise(view)?;
+                }
+            }
+        } else {
+            self.rasterise(view)?;
+        }
         self.renderer.show(view.size);
         Ok(())
     }
 
-    pub fn capture(&mut self, view: View) -> Result<RgbImage> {
-        self.frame.as_ref().context("there is no picture yet")?;
-        self.draw(view.plain())?;
-        self.renderer.capture(view.size)
+    /// Draws a picture that is to be read back.
+    pub fn expose(&mut self, view: View, effort: Effort) -> Result<()> {
+        self.frame().context("there is no picture yet")?;
+        self.renderer.check_size(view.size)?;
+        if self.tracing().is_none() {
+            return self.rasterise(view);
+        }
+        self.drawn = None;
+        self.with_tracer(|tracer, mut job, renderer| {
+            let (scene, mut exposure) = (&job.frame.scene, Exposure::default());
+            let (rounds, samples) = match effort {
+                Effort::Live => (1, job.settings.samples),
+                Effort::Refined => {
+                    (job.settings.refined / job.settings.samples, job.settings.samples)
+                }
+                Effort::Samples(count) => {
+                    job.settings = job.settings.at_any_size();
+                    if count > 1 {
+                        exposure.seconds = scene.look.shutter * scene.time_scale;
+                        exposure.aperture = 0.5 * scene.look.aperture * view.orbit.distance();
+                    }
+                    (count, 1)
+                }
+            };
+            tracer.forget();
+            let mut traced = tracer.trace(job, &view, exposure, samples)?;
+            for _ in 1..rounds {
+                traced = tracer.trace(job, &view, exposure, samples)?;
+            }
+            renderer.develop(job.frame, &traced, &view)
+        })?;
+        self.add_arrows()
     }
 
-    /// A saved picture has no legend, so this says what its colours stand for.
+    pub fn read(&self, size: [u32; 2]) -> Result<RgbImage> {
+        let mut image = self.renderer.capture(size)?;
+        if let Some(frame) = self.frame().filter(|frame| frame.scene.look.labels != Labels::None) {
+            add_labels(&mut image, frame)?;
+        }
+        Ok(image)
+    }
+
+    /// The light itself, before it is mapped to a screen's range.
+    pub fn read_light(&self, size: [u32; 2]) -> Result<Rgb32FImage> {
+        self.renderer.capture_light(size)
+    }
+
+    /// The picture at its best, without what belongs to the panel or the pointer.
+    pub fn capture(&mut self, view: View) -> Result<RgbImage> {
+        self.expose(view.plain(), Effort::Refined)?;
+        self.read(view.size)
+    }
+
+    /// A saved picture has no legend unless it is asked for, so this says what its colours stand for.
     pub fn log_color_scale(&self) {
-        let scene = self.frame.as_ref().map(|frame| &*frame.scene);
-        let legend = scene.filter(|scene| scene.look.style != Style::Material).and_then(Legend::of);
-        if let Some(Legend { title, range: [low, high], .. }) = legend {
+        let frame = self.frame().filter(|frame| frame.scene.look.style != Style::Material);
+        if let Some(Legend { title, range: [low, high], .. }) =
+            frame.and_then(|it| Legend::of(&it.scene, it.color_range))
+        {
             tracing::info!("{title}: the colours run from {} to {}", low as f32, high as f32);
         }
     }
 
     /// What a view shows at a pixel.
     pub fn pick(&mut self, view: View, pixel: Vector2<f64>) -> Option<Pick> {
-        self.draw(view).ok()?;
-        self.renderer.pick(self.frame.as_ref()?, &view, pixel)
+        if self.tracing().is_some() && self.program.as_ref()?.is_ready() {
+            return self.with_tracer(|tracer, job, _| Ok(tracer.pick(job, &view, pixel))).ok()?;
+        }
+        self.rasterise(view).ok()?;
+        self.renderer.pick(self.frame()?, &view, pixel)
     }
 }

@@ -23,7 +23,7 @@ Examples:
 pub struct Arguments {
     /// A scene file, a checkpoint, or the name of a built-in scene
     scene: PathBuf,
-    /// A .png or .jpg of the last moment, an .mp4, or a folder/ of frames
+    /// A .png, .jpg or .exr of the last moment, an .mp4, or a folder/ of frames
     #[arg(short, long, value_name = "FILE|DIR/", value_parser = named_path())]
     output: PathBuf,
     /// How much time to simulate
@@ -35,6 +35,9 @@ pub struct Arguments {
     /// Frames a second. The scene's time_scale makes it slow motion
     #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = number_within(0.01, 1e4))]
     fps: f64,
+    /// Trace each pixel this often, on any device. Left out: 32, on a GPU that traces
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65536))]
+    samples: Option<u32>,
     #[command(flatten)]
     options: SceneOptions,
     #[command(flatten)]
@@ -42,7 +45,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { scene, output, seconds, size, fps, options, gl } = arguments;
+    let Arguments { scene, output, seconds, size, fps, samples, options, gl } = arguments;
     options.report_file().map(check_writable).transpose()?;
     let (opened, code) = (options.load(Some(&scene))?, options.code()?);
     options.check_overwrites(Some(&scene), &opened.file, &[], &[Some(&output)])?;
@@ -55,6 +58,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         size,
         seconds,
         fps,
+        samples,
         output,
     };
 
@@ -81,11 +85,14 @@ fn open_output(path: &Path, size: [u32; 2], fps: f64) -> Result<Output> {
         Some(extension) if extension.eq_ignore_ascii_case("mp4") => {
             Movie::video(path, size, fps).map(Output::Movie)
         }
+        Some(extension) if extension.eq_ignore_ascii_case("exr") => {
+            check_writable(path).map(|()| Output::Light(path.into()))
+        }
         Some(_) if image_format(path).is_some() => {
             check_writable(path).map(|()| Output::Image(path.into()))
         }
         Some(_) => Err(wrong_call(format!(
-            "--output {} must end in .png, .jpg, .mp4 or /",
+            "--output {} must end in .png, .jpg, .exr, .mp4 or /",
             path.display()
         ))),
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::types::DeviceType;
-use crate::compute::{Argument, Buffer, Value};
+use crate::compute::{Argument, Buffer, Image, Value};
 
 /// What a kernel's time is counted under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +53,16 @@ impl<T: DeviceType> Parameter for Buffer<T> {
     }
 }
 
+impl Parameter for Image {
+    fn bind<'a>(&'a self, arguments: &mut Vec<&'a dyn Argument>) {
+        arguments.push(self);
+    }
+
+    fn declare(name: &str, parameters: &mut Vec<String>) {
+        parameters.push(format!("image2d_t {name}"));
+    }
+}
+
 /// All the arguments of one kernel.
 pub trait Launch: Parameter {
     const SIGNATURE: Signature;
@@ -66,12 +76,15 @@ pub struct Signature {
     pub declare: fn(&str, &mut Vec<String>),
 }
 
-/// In the two macros below, `[T]` is a buffer of `T`, `(Name)` a group, and anything else a value.
+/// In the two macros below, `[T]` is a buffer of `T`, `{Image}` an image, `(Name)` a group, and
+/// anything else a value.
 macro_rules! parameter {
     (field $life:lifetime [$element:ty]) => { &$life $crate::compute::Buffer<$element> };
+    (field $life:lifetime {$image:ty}) => { &$life $image };
     (field $life:lifetime ($group:ident)) => { $group<$life> };
     (field $life:lifetime $value:ty) => { $value };
     (kind [$element:ty]) => { $crate::compute::Buffer<$element> };
+    (kind {$image:ty}) => { $image };
     (kind ($group:ident)) => { $group<'_> };
     (kind $value:ty) => { $value };
 }

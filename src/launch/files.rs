@@ -23,9 +23,11 @@ pub const FILES: &[(&str, &str)] = files! {
         "liquid" "mixture" "multigrid" "nozzles" "pressure" "samples" "snapshot" "surface"
         "tension" "tiles" "to_grid" "to_particles" "viscosity" "vorticity" "walls";
     "particles": "advect" "dye" "snapshot" "sort";
-    "present": "diffuse" "grid" "handover" "splats" "volume";
+    "present": "arrows" "diffuse" "figures" "grid" "handover" "splats" "volume";
     "probes": "column" "probes" "slab";
     "solids": "bodies" "collision" "crush" "shapes" "tank";
+    "surface": "bodies" "bulk" "lattice" "meshing" "sheets";
+    "trace": "camera" "film" "noise" "sky" "spray" "sunlight" "textures" "world";
     "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"
         "search" "search_cpu" "search_gpu" "smoothing_kernel" "snapshot" "speed" "tension"
         "viscosity" "vorticity" "walls" "wcsph";

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::arguments::kernels;
 use super::launcher::Launcher;
-use crate::compute::Buffer;
+use super::program::Kernels;
+use crate::compute::{Buffer, Queue};
 
 kernels! {
     PREFIX_SUM in "common/prefix_sum.cl";
@@ -35,15 +36,27 @@ impl PrefixSum {
         values: &Buffer<u32>,
         sums: &Buffer<u32>,
     ) -> Result<()> {
+        self.run_on(&launcher.queue, &launcher.kernels, count, values, sums)
+    }
+
+    /// The same on a queue that is borrowed.
+    pub fn run_on(
+        &mut self,
+        queue: &Queue,
+        kernels: &Kernels,
+        count: usize,
+        values: &Buffer<u32>,
+        sums: &Buffer<u32>,
+    ) -> Result<()> {
         assert!(values.len().min(sums.len()) >= Self::padded(count), "a buffer is not padded");
-        let (items, context) = (count.div_ceil(RUN), launcher.queue.context());
-        let blocks = items.div_ceil(launcher.group());
+        let (items, context) = (count.div_ceil(RUN), queue.context());
+        let blocks = items.div_ceil(kernels.group);
         let block_totals = match self.block_totals.take().filter(|kept| kept.len() >= blocks) {
             Some(kept) => kept,
             None => Buffer::new(context, 2 * blocks + 1)?,
         };
         let (runs, block_totals) = (items as u32, &*self.block_totals.insert(block_totals));
-        launcher.run(items, sum_blocks { runs, values, block_totals })?;
-        launcher.run(items, sum_prefixes { runs, values, block_totals, sums })
+        kernels.run(queue, items, sum_blocks { runs, values, block_totals })?;
+        kernels.run(queue, items, sum_prefixes { runs, values, block_totals, sums })
     }
 }

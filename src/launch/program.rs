@@ -92,9 +92,10 @@ impl Kernels {
         }
     }
 
-    /// Takes a module's kernels out, for another thread to launch.
-    pub fn split_off(&mut self, module: Module) -> Self {
-        let taken = module.kernels.iter().filter_map(|it| self.by_name.remove_entry(it.name));
+    /// Takes some modules' kernels out, for another thread to launch.
+    pub fn split_off(&mut self, modules: &[Module]) -> Self {
+        let kernels = modules.iter().flat_map(|module| module.kernels);
+        let taken = kernels.filter_map(|it| self.by_name.remove_entry(it.name));
         Self { by_name: taken.collect(), recipe: Recipe::new(self.group), group: self.group }
     }
 

@@ -15,7 +15,7 @@ macro_rules! device_types {
         }
     )*};
 }
-device_types!(f32 = "float", u32 = "uint", i32 = "int", Int4 = "int4");
+device_types!(u8 = "uchar", f32 = "float", u32 = "uint", i32 = "int", Int4 = "int4");
 device_types!(Float2 = "float2", Float4 = "float4", [f32; 4] = "float4");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]

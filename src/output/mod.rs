@@ -26,7 +26,7 @@ pub use comparison::Comparison;
 pub use destination::Destination;
 pub use export::{Exporter, FolderInUse, Format};
 pub use ffmpeg::abandon_videos;
-pub use movie::{Movie, image_format, save_image};
+pub use movie::{Movie, image_format, save_image, save_light};
 pub use plot::{Chart, Curve, plot};
 pub use probe_plot::ProbePlot;
 pub use probe_table::ProbeTable;

@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use image::codecs::jpeg::JpegEncoder;
-use image::{ImageFormat, RgbImage};
+use image::{ImageFormat, Rgb32FImage, RgbImage};
 
 use super::atomic::{draft_for, write_atomically};
 use super::ffmpeg::Encoder;
@@ -29,6 +29,13 @@ pub fn save_image(image: &RgbImage, path: &Path) -> Result<()> {
         }
         _ => image.write_to(&mut bytes, ImageFormat::Png),
     }?;
+    write_atomically(path, |file| file.write_all(bytes.get_ref()))
+}
+
+/// OpenEXR.
+pub fn save_light(image: &Rgb32FImage, path: &Path) -> Result<()> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, ImageFormat::OpenExr)?;
     write_atomically(path, |file| file.write_all(bytes.get_ref()))
 }
 

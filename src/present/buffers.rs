@@ -1,20 +1,24 @@
 //! Buffers that grow with the number of particles.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use bytemuck::Pod;
 
 use crate::compute::{Buffer, Context};
+use crate::interop::SharedBuffer;
 
 /// Makes a buffer at least `len` long, with some to spare. Its contents are lost if it grows.
-pub fn reserve<T: Pod>(context: &Context, buffer: &mut Arc<Buffer<T>>, len: usize) -> Result<()> {
+pub fn reserve<T: Pod>(context: &Context, buffer: &mut Buffer<T>, len: usize) -> Result<()> {
     if buffer.len() < len {
-        *buffer = Arc::new(Buffer::new(context, len + len / 4)?);
+        *buffer = Buffer::new(context, len + len / 4)?;
     }
     Ok(())
 }
 
-pub fn empty<T: Pod>(context: &Context) -> Result<Arc<Buffer<T>>> {
-    Ok(Arc::new(Buffer::new(context, 0)?))
+/// Resizing stalls both APIs, so it grows by more than is needed and is slow to shrink.
+pub fn fit<T: Pod>(buffer: &mut SharedBuffer<T>, len: usize) -> Result<()> {
+    if len > buffer.len() || len < buffer.len() / 8 {
+        buffer.resize(len + len / 2)?;
+    }
+    buffer.set_used(len);
+    Ok(())
 }

@@ -1,13 +1,11 @@
 //! Diffuse particles: spray, foam and bubbles. They read a snapshot, the volume and the list of
 //! visible particles, so they can never change the solver's state.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
-use super::buffers::{empty, reserve};
+use super::buffers::reserve;
 use super::layout::Grid;
-use super::splats::Splats;
+use super::splats::Visible;
 use super::volume::Volume;
 use crate::compute::{Buffer, Context, DeviceKind, Queue};
 use crate::launch::{Float4, Launcher, PrefixSum, arguments, kernels};
@@ -43,23 +41,29 @@ arguments! {
 const EMISSION_RATE: f64 = 4.5;
 
 struct Slots {
-    positions: Arc<Buffer<Float4>>,
+    positions: Buffer<Float4>,
     velocities: Buffer<Float4>,
 }
 
 impl Slots {
     fn new(context: &Context, len: usize) -> Result<Self> {
-        let positions = Arc::new(Buffer::new(context, len)?);
-        Ok(Self { positions, velocities: Buffer::new(context, len)? })
+        Ok(Self { positions: Buffer::new(context, len)?, velocities: Buffer::new(context, len)? })
     }
+}
+
+/// The diffuse particles of one picture.
+pub struct Diffuse {
+    pub positions: Buffer<Float4>,
+    pub velocities: Buffer<Float4>,
+    pub alive: Buffer<u32>,
 }
 
 pub struct DiffuseParticles {
     now: Slots,
     next: Slots,
     /// How many slots are in use. Only the device knows.
-    pub alive: Arc<Buffer<u32>>,
-    counts: Arc<Buffer<u32>>,
+    alive: Buffer<u32>,
+    counts: Buffer<u32>,
     prefix_sum: PrefixSum,
     time: f64,
     frame: u32,
@@ -78,16 +82,28 @@ impl DiffuseParticles {
         Ok(Self {
             now: Slots::new(context, slots)?,
             next: Slots::new(context, slots)?,
-            alive: Arc::new(queue.upload(&[0])?),
-            counts: empty(context)?,
+            alive: queue.upload(&[0])?,
+            counts: Buffer::new(context, 0)?,
             prefix_sum: PrefixSum::default(),
             time,
             frame: 0,
         })
     }
 
-    pub fn positions(&self) -> &Arc<Buffer<Float4>> {
-        &self.now.positions
+    /// They move on while a picture of them is being drawn, so that gets a copy.
+    pub fn copy(&self, queue: &Queue, old: Option<Diffuse>) -> Result<Diffuse> {
+        let slots = self.now.positions.len();
+        let copy = match old.filter(|old| old.positions.len() == slots) {
+            Some(old) => old,
+            None => {
+                let Slots { positions, velocities } = Slots::new(queue.context(), slots)?;
+                Diffuse { positions, velocities, alive: Buffer::new(queue.context(), 1)? }
+            }
+        };
+        queue.copy(&self.now.positions, &copy.positions, slots)?;
+        queue.copy(&self.now.velocities, &copy.velocities, slots)?;
+        queue.copy(&self.alive, &copy.alive, 1)?;
+        Ok(copy)
     }
 
     /// Moves them on to the snapshot's time, and lets the visible particles emit new ones.
@@ -96,15 +112,17 @@ impl DiffuseParticles {
         launcher: &Launcher,
         scene: &Scene,
         snapshot: &Snapshot,
-        &Volume { grid, ref flow, ref heads, ref links, ref tints, .. }: &Volume,
-        splats: &Splats,
+        &Volume { grid, ref flow, ref heads, ref links, .. }: &Volume,
+        tints: &Buffer<Float4>,
+        splats: &Visible,
     ) -> Result<()> {
         let elapsed = snapshot.time - std::mem::replace(&mut self.time, snapshot.time);
         if elapsed <= 0.0 {
             return Ok(());
         }
         self.frame = self.frame.wrapping_add(1);
-        let (slot_count, dt, frame) = (self.positions().len(), elapsed.min(0.1) as f32, self.frame);
+        let (slot_count, dt, frame) =
+            (self.now.positions.len(), elapsed.min(0.1) as f32, self.frame);
         let counted = slot_count + splats.count;
         reserve(launcher.queue.context(), &mut self.counts, PrefixSum::padded(counted + 1))?;
 
@@ -117,7 +135,7 @@ impl DiffuseParticles {
         let next =
             Next { next_positions: &self.next.positions, next_velocities: &self.next.velocities };
         let (slots, count) = (slot_count as u32, splats.count as u32);
-        let (alive, counts, visible) = (&*self.alive, &*self.counts, &*splats.visible);
+        let (alive, counts, visible) = (&self.alive, &self.counts, &splats.indices);
 
         let (gravity, open_sides) = (snapshot.gravity.into(), scene.tank.open_sides());
         let launch =

@@ -1,38 +1,39 @@
-//! The hand-over from OpenCL to OpenGL: acquire, one kernel, release.
+//! The buffers of the screen-space passes: acquire, the kernels that make their contents, release.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::PoisonError;
 
 use anyhow::Result;
-use bytemuck::Pod;
 
-use super::layout::{COMMAND_WORDS, Splat};
-use crate::compute::Buffer;
+use super::buffers::fit;
+use super::contents::Contents;
+use super::layout::{COMMAND_WORDS, DENSITY, Grid, MATERIAL, PRESSURE, SPEED, Splat, VORTICITY};
+use super::picture::Picture;
+use super::volume::Volume;
+use crate::compute::{Buffer, Queue};
 use crate::interop::{Flow, Interop, SharedBuffer};
-use crate::launch::{Float4, Kernels, kernels};
-use crate::render::{Frame, FrameBuffers};
+use crate::launch::{Float2, Float4, Kernels, kernels};
+use crate::render::FrameBuffers;
+use crate::scene::Style;
+use crate::sim::Snapshot;
 
 kernels! {
     HANDOVER in "present/handover.cl";
-    Outputs hand_over {
-        splat_count: u32, splats: [Splat], gl_splats: [Splat],
-        texel_count: u32, texels: [u32], gl_texels: [u32],
-        diffuse_slots: u32, diffuse: [Float4], diffuse_count: [u32], gl_diffuse: [Float4],
+    Outputs shape_liquid {
+        count: u32, grid: Grid, visible: [u32], positions: [[f32; 4]], heads: [u32], links: [u32],
+        gl_splats: [Splat],
+    }
+    Outputs shape_spheres {
+        count: u32, quantity: u32, range: Float2, visible: [u32], positions: [[f32; 4]],
+        velocities: [[f32; 4]], quantities: [[f32; 4]], gl_splats: [Splat],
+    }
+    Outputs pack_texels { count: u32, flow: [Float4], colors: [Float4], gl_texels: [u32] }
+    Outputs place_diffuse {
+        slots: u32, alive: [u32], diffuse_positions: [Float4], gl_diffuse: [Float4],
         gl_command: [u32],
     }
 }
 
-/// A frame and its data. The buffers are the preparer's own, so it must be handed over before the
-/// next is prepared.
-pub struct Picture {
-    pub frame: Frame,
-    pub(super) kernels: Arc<Mutex<Kernels>>,
-    pub(super) splats: Arc<Buffer<Splat>>,
-    pub(super) texels: Arc<Buffer<u32>>,
-    pub(super) diffuse: Arc<Buffer<Float4>>,
-    pub(super) diffuse_count: Arc<Buffer<u32>>,
-}
-
-/// The GL buffers that pictures are drawn from. It lives on the GL thread.
+/// It lives on the GL thread.
 pub struct Handover<'a> {
     interop: &'a Interop,
     splats: SharedBuffer<'a, Splat>,
@@ -52,15 +53,17 @@ impl<'a> Handover<'a> {
         })
     }
 
-    /// Writes a picture into the GL buffers. On return the next one may be prepared.
+    /// Makes a picture's splats, texels and diffuse particles in the GL buffers. The host waits for
+    /// nothing that the driver doesn't need.
     pub fn present(&mut self, picture: &Picture) -> Result<()> {
-        let (splats, cells, slots) =
-            (picture.frame.splats, picture.texels.len(), picture.frame.diffuse_slots);
-        fit(&mut self.splats, splats)?;
-        fit(&mut self.texels, cells)?;
+        let (Volume { flow, colors, .. }, slots) =
+            (&picture.contents.volume, picture.frame.diffuse_slots);
+        fit(&mut self.splats, picture.frame.splats)?;
+        fit(&mut self.texels, flow.len())?;
         fit(&mut self.diffuse, slots)?;
 
         let queue = self.interop.queue();
+        let kernels = picture.kernels.lock().unwrap_or_else(PoisonError::into_inner);
         let acquired = self.interop.acquire((
             &mut self.splats,
             &mut self.texels,
@@ -68,24 +71,20 @@ impl<'a> Handover<'a> {
             &mut self.command,
         ))?;
         let (gl_splats, gl_texels, gl_diffuse, gl_command) = acquired.objects();
-        let launch = hand_over {
-            splat_count: splats as u32,
-            splats: &picture.splats,
-            gl_splats,
-            texel_count: cells as u32,
-            texels: &picture.texels,
-            gl_texels,
-            diffuse_slots: slots as u32,
-            diffuse: &picture.diffuse,
-            diffuse_count: &picture.diffuse_count,
-            gl_diffuse,
-            gl_command,
-        };
-        let items = splats.max(cells).max(slots).max(COMMAND_WORDS);
-        let kernels = picture.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        kernels.run(queue, items, launch)?;
-        acquired.release()?;
-        Ok(queue.finish()?)
+        shape(queue, &kernels, picture, gl_splats)?;
+        let count = flow.len() as u32;
+        kernels.run(queue, flow.len(), pack_texels { count, flow, colors, gl_texels })?;
+        if let Some(diffuse) = &picture.contents.diffuse {
+            let launch = place_diffuse {
+                slots: slots as u32,
+                alive: &diffuse.alive,
+                diffuse_positions: &diffuse.positions,
+                gl_diffuse,
+                gl_command,
+            };
+            kernels.run(queue, slots, launch)?;
+        }
+        Ok(acquired.release()?)
     }
 
     pub fn buffers(&self) -> FrameBuffers {
@@ -98,11 +97,37 @@ impl<'a> Handover<'a> {
     }
 }
 
-/// Resizing stalls both APIs, so it grows by more than is needed and is slow to shrink.
-fn fit<T: Pod>(buffer: &mut SharedBuffer<T>, len: usize) -> Result<()> {
-    if len > buffer.len() || len < buffer.len() / 8 {
-        buffer.resize(len + len / 2)?;
-    }
-    buffer.set_used(len);
-    Ok(())
+/// Gives each visible particle the shape that it is drawn with.
+pub fn shape(
+    queue: &Queue,
+    kernels: &Kernels,
+    Picture { frame, contents, .. }: &Picture,
+    gl_splats: &Buffer<Splat>,
+) -> Result<()> {
+    let Contents { snapshot, volume, visible, .. } = &**contents;
+    let Snapshot { positions, velocities, quantities, .. } = snapshot;
+    let &Volume { grid, ref heads, ref links, .. } = volume;
+    let (count, visible) = (frame.splats as u32, &visible.indices);
+    let quantity = match frame.scene.look.style {
+        Style::Surface => {
+            let launch = shape_liquid { count, grid, visible, positions, heads, links, gl_splats };
+            return kernels.run(queue, frame.splats, launch);
+        }
+        Style::Speed => SPEED,
+        Style::Pressure => PRESSURE,
+        Style::Density => DENSITY,
+        Style::Vorticity => VORTICITY,
+        Style::Material => MATERIAL,
+    };
+    let launch = shape_spheres {
+        count,
+        quantity,
+        range: Float2(frame.color_range.map(|end| end as f32)),
+        visible,
+        positions,
+        velocities,
+        quantities,
+        gl_splats,
+    };
+    kernels.run(queue, frame.splats, launch)
 }

@@ -4,10 +4,15 @@ use crate::compute::Context;
 use crate::launch::{Float4, Int4, shared};
 
 shared! {
-    /// The weight, the flow and the colour.
-    const SUMS_PER_CELL: usize = 7;
+    /// The weight, the flow, the colour and its strength.
+    const SUMS_PER_CELL: usize = 8;
     /// Of the command that `glDrawArraysIndirect` reads.
     const COMMAND_WORDS: usize = 4;
+
+    /// The optical depth that an extinction of one stands for.
+    const DARKEST: f32 = 7.0;
+    /// A liquid too thick to foam has a colour of this strength. Water's is 0, and a dye's 1.
+    const VISCOUS_STRENGTH: f32 = 0.5;
 
     // What a sphere's colour stands for.
     const SPEED: u32 = 0;
@@ -24,6 +29,11 @@ shared! {
         scale: Float4,
         /// Of the neighbour lists, which are two spacings wide and wrap around. In w, their number.
         buckets: Int4,
+    }
+
+    struct Arrow {
+        tail: Float4,
+        tip: Float4,
     }
 
     /// The ellipsoid x·S⁻¹x = 1, with S in square spacings.

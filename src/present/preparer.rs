@@ -2,28 +2,31 @@
 
 use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
-use super::buffers::empty;
+use super::contents::Contents;
 use super::diffuse::DiffuseParticles;
-use super::handover::Picture;
+use super::fitting::Fitting;
+use super::picture::Picture;
 use super::program::PictureKernels;
-use super::splats::Splats;
-use super::volume::Volume;
-use crate::compute::{Buffer, Context, Queue};
-use crate::launch::{Float4, Kernels, Launcher};
-use crate::render::Frame;
+use super::trace::TracerProgram;
+use super::volume::VolumeFiller;
+use crate::compute::{Context, Queue};
+use crate::launch::{Kernels, Launcher};
+use crate::render::{Frame, Poses};
 use crate::scene::Scene;
 use crate::sim::Snapshot;
 
 pub struct Preparer {
     launcher: Launcher,
     handover_kernels: Arc<Mutex<Kernels>>,
-    volume: Option<Volume>,
-    splats: Splats,
+    tracer: Arc<TracerProgram>,
+    /// One is free when no picture holds it.
+    pool: Vec<Arc<Contents>>,
+    filler: VolumeFiller,
+    fitting: Fitting,
     diffuse: Option<DiffuseParticles>,
-    /// Stand in for the diffuse particles' positions and count, and are never read.
-    no_diffuse: (Arc<Buffer<Float4>>, Arc<Buffer<u32>>),
+    last_poses: Option<Poses>,
 }
 
 impl Preparer {
@@ -32,67 +35,79 @@ impl Preparer {
         Ok(Self {
             launcher: Launcher { queue, kernels: kernels.preparing },
             handover_kernels: kernels.handover,
-            volume: None,
-            splats: Splats::new(context)?,
+            tracer: kernels.tracer,
+            pool: Vec::new(),
+            filler: VolumeFiller::new(context)?,
+            fitting: Fitting::default(),
             diffuse: None,
-            no_diffuse: (empty(context)?, empty(context)?),
+            last_poses: None,
         })
+    }
+
+    #[cfg(test)]
+    pub fn context(&self) -> &Context {
+        self.launcher.queue.context()
     }
 
     pub fn set_kernels(&mut self, kernels: PictureKernels) {
         (self.launcher.kernels, self.handover_kernels) = (kernels.preparing, kernels.handover);
+        self.tracer = kernels.tracer;
     }
 
-    /// For when time has jumped.
-    pub fn clear_diffuse(&mut self) {
-        self.diffuse = None;
+    /// For when time has jumped: the foam goes, and what was wet is dry.
+    pub fn forget_the_past(&mut self) {
+        (self.diffuse, self.last_poses) = (None, None);
+        self.filler.dry();
     }
 
-    /// `capacity` is the most particles that the simulation can hold.
+    /// `capacity` is the most particles that the simulation can hold. `take` fills in the snapshot.
     pub fn prepare(
         &mut self,
         scene: &Arc<Scene>,
-        snapshot: &Snapshot,
         capacity: usize,
+        take: impl FnOnce(&mut Snapshot) -> Result<()>,
     ) -> Result<Picture> {
         let (launcher, queue) = (&self.launcher, &self.launcher.queue);
-        let wants_diffuse = DiffuseParticles::are_wanted(scene);
-        let volume = Volume::fit(self.volume.take(), queue, scene, snapshot)?;
-        let volume = self.volume.insert(volume);
-        volume.fill(launcher, scene, snapshot, wants_diffuse)?;
-        self.splats.find_visible(launcher, scene, snapshot, volume)?;
-        self.splats.shape(launcher, scene, snapshot, volume)?;
+        let mut contents = match self.pool.iter().position(|it| Arc::strong_count(it) == 1) {
+            Some(free) => self.pool.swap_remove(free),
+            None => Arc::new(Contents::new(queue.context())?),
+        };
+        let Contents { snapshot, volume, visible, diffuse } =
+            Arc::get_mut(&mut contents).context("a picture is still in use")?;
+        take(snapshot)?;
+        self.filler.fill(launcher, scene, snapshot, volume)?;
+        visible.find(launcher, scene, snapshot, volume)?;
 
-        let old = self.diffuse.take();
-        if wants_diffuse {
-            let mut diffuse =
+        let (old, old_copy) = (self.diffuse.take(), diffuse.take());
+        if DiffuseParticles::are_wanted(scene) {
+            let mut particles =
                 old.map_or_else(|| DiffuseParticles::new(queue, capacity, snapshot.time), Ok)?;
-            diffuse.advance(launcher, scene, snapshot, volume, &self.splats)?;
-            self.diffuse = Some(diffuse);
+            particles.advance(launcher, scene, snapshot, volume, &self.filler.tints, visible)?;
+            *diffuse = Some(particles.copy(queue, old_copy)?);
+            self.diffuse = Some(particles);
         }
+        let (arrow_speed, color_range) = self.fitting.ranges(launcher, scene, snapshot)?;
+        // The GL thread reads it all on another queue.
         queue.finish()?;
 
-        let (diffuse, diffuse_count) = match &self.diffuse {
-            Some(diffuse) => (diffuse.positions().clone(), diffuse.alive.clone()),
-            None => self.no_diffuse.clone(),
-        };
+        let poses =
+            Poses { time: snapshot.time, tank: snapshot.tank, solids: snapshot.solids.clone() };
         let [x, y, z, _] = volume.grid.cells.0.map(|count| count as u32);
         let frame = Frame {
             scene: scene.clone(),
+            time: snapshot.time,
             spacing: snapshot.spacing.into(),
             tank: snapshot.tank,
             solids: snapshot.solids.clone(),
+            before: self.last_poses.replace(poses),
+            color_range,
+            arrow_speed,
             cells: [x, y, z],
-            splats: self.splats.count,
-            diffuse_slots: diffuse.len(),
+            splats: visible.count,
+            diffuse_slots: diffuse.as_ref().map_or(0, |it| it.positions.len()),
         };
-        Ok(Picture {
-            frame,
-            kernels: self.handover_kernels.clone(),
-            splats: self.splats.shapes.clone(),
-            texels: volume.texels.clone(),
-            diffuse,
-            diffuse_count,
-        })
+        self.pool.push(contents.clone());
+        let (tracer, kernels) = (self.tracer.clone(), self.handover_kernels.clone());
+        Ok(Picture { frame, contents, tracer, kernels })
     }
 }

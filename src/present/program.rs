@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-use super::{diffuse, handover, layout, splats, volume};
+use super::trace::TracerProgram;
+use super::{arrows, diffuse, fitting, handover, layout, splats, volume};
 use crate::compute::Context;
 use crate::launch::{Kernels, PREFIX_SUM, Recipe};
 
@@ -14,20 +15,29 @@ pub struct PictureKernels {
     pub(super) preparing: Kernels,
     /// For the GL thread, which gets it with each picture.
     pub(super) handover: Arc<Mutex<Kernels>>,
+    pub(super) tracer: Arc<TracerProgram>,
 }
 
 impl PictureKernels {
     /// A file in `folder` replaces the built-in one of its name.
     pub fn build(context: &Context, folder: Option<&Path>) -> Result<Self> {
         let mut preparing = Kernels::build(context, recipe(context, folder)?)?;
-        let handover = Arc::new(Mutex::new(preparing.split_off(handover::HANDOVER)));
-        Ok(Self { preparing, handover })
+        let handover =
+            Arc::new(Mutex::new(preparing.split_off(&[handover::HANDOVER, arrows::ARROWS])));
+        Ok(Self { preparing, handover, tracer: Arc::new(TracerProgram::new(context, folder)?) })
     }
 }
 
 pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
-    let modules =
-        [PREFIX_SUM, volume::VOLUME, splats::SPLATS, diffuse::DIFFUSE, handover::HANDOVER];
+    let modules = [
+        PREFIX_SUM,
+        volume::VOLUME,
+        splats::SPLATS,
+        diffuse::DIFFUSE,
+        fitting::FIGURES,
+        handover::HANDOVER,
+        arrows::ARROWS,
+    ];
     let mut recipe = Recipe::new(layout::group_size(context));
     recipe.add(layout::declarations(), &modules, folder, None)?;
     Ok(recipe)

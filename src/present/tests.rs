@@ -6,13 +6,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use image::RgbImage;
 use nalgebra::{Isometry3, Vector2};
 
-use super::{Picture, PictureKernels, Preparer, program};
-use crate::app::Viewport;
-use crate::compute::{Context, Device, Queue};
+use super::{Picture, PictureKernels, Preparer, handover, program};
+use crate::app::{Effort, Viewport};
+use crate::compute::{Buffer, Context, Device, Queue};
 use crate::display::{self, GlOptions, Headless, Target};
 use crate::launch::tests::assert_arguments_match;
-use crate::render::{Gl, Part, View};
-use crate::scene::{Cut, Quality, Scene, Style, Vec3};
+use crate::render::{Gl, Part, Pick, View};
+use crate::scene::{
+    Cut, Environment, Labels, Quality, RendererChoice, Scale, Scene, Style, Vec3, Viewpoint,
+};
 use crate::sim::Snapshot;
 
 const SPACING: f64 = 0.04;
@@ -20,6 +22,7 @@ const SIZE: [u32; 2] = [320, 180];
 const POOL: &str = r#"
     tank.size = [1.6, 0.8, 0.8]
     look.quality = "medium"
+    look.renderer = "screen"
     materials.water.color = [0.25, 0.62, 0.85]
     materials.oil.color = [0.9, 0.78, 0.2]
     [[fluid]]
@@ -43,16 +46,17 @@ pub fn with_viewport(test: impl FnOnce(&Context, &mut Viewport)) {
 
 impl Picture {
     fn diffuse(&self, context: &Context) -> Vec<[f32; 4]> {
-        if self.frame.diffuse_slots == 0 {
-            return Vec::new();
-        }
+        let Some(diffuse) = &self.contents.diffuse else { return Vec::new() };
         let queue = Queue::new(context).unwrap();
-        let count = queue.read(&self.diffuse_count, 0, 1).unwrap()[0];
-        queue.read(&self.diffuse, 0, count as usize).unwrap().iter().map(|it| it.0).collect()
+        let count = queue.read(&diffuse.alive, 0, 1).unwrap()[0];
+        queue.read(&diffuse.positions, 0, count as usize).unwrap().iter().map(|it| it.0).collect()
     }
 
     pub fn is_finite(&self, context: &Context) -> bool {
-        let splats = Queue::new(context).unwrap().read(&self.splats, 0, self.frame.splats).unwrap();
+        let queue = Queue::new(context).unwrap();
+        let splats = Buffer::new(context, self.frame.splats).unwrap();
+        handover::shape(&queue, &self.kernels.lock().unwrap(), self, &splats).unwrap();
+        let splats = queue.read(&splats, 0, self.frame.splats).unwrap();
         let vectors = [bytemuck::cast_slice(&splats), &self.diffuse(context)[..]].concat();
         let mut poses = self.frame.solids.iter().chain([&self.frame.tank]);
         vectors.as_flattened().iter().all(|value| value.is_finite())
@@ -66,7 +70,7 @@ fn noise(id: usize, draw: usize) -> Vec3 {
 }
 
 /// The scene's fluids on a shaken lattice, with a wave on them, and `churn` m/s of random motion.
-fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) -> Snapshot {
+pub(super) fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) -> Snapshot {
     let (mut positions, mut velocities, mut quantities) = (Vec::new(), Vec::new(), Vec::new());
     let [nx, ny, nz] = scene.tank.size.map(|side| (side / SPACING).round() as usize).into();
     for id in 0..nx * ny * nz {
@@ -107,27 +111,44 @@ fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) -> Snapshot
     }
 }
 
-fn preparer(context: &Context) -> Preparer {
+pub(super) fn preparer(context: &Context) -> Preparer {
     Preparer::new(context, PictureKernels::build(context, None).unwrap()).unwrap()
 }
 
 /// The picture after some frames in which the particles stay as they are, and only foam moves.
-fn after(
+pub(super) fn after(
     frames: usize,
     preparer: &mut Preparer,
     scene: &Scene,
     snapshot: &mut Snapshot,
 ) -> Picture {
     let scene = Arc::new(scene.clone());
+    let context = preparer.context().clone();
+    let mut prepare = |snapshot: &mut Snapshot| {
+        let copy = |into: &mut Snapshot| {
+            let queue = Queue::new(&context)?;
+            let copy = |from| queue.upload(&queue.read(from, 0, snapshot.count)?);
+            *into = Snapshot {
+                positions: copy(&snapshot.positions)?,
+                velocities: copy(&snapshot.velocities)?,
+                quantities: copy(&snapshot.quantities)?,
+                dyes: snapshot.dyes.as_ref().map(copy).transpose()?,
+                solids: snapshot.solids.clone(),
+                ..*snapshot
+            };
+            Ok(())
+        };
+        preparer.prepare(&scene, snapshot.count, copy).unwrap()
+    };
     for _ in 0..frames {
-        preparer.prepare(&scene, snapshot, snapshot.count).unwrap();
+        prepare(snapshot);
         snapshot.time += 1.0 / 30.0;
     }
-    preparer.prepare(&scene, snapshot, snapshot.count).unwrap()
+    prepare(snapshot)
 }
 
 /// The mean difference of two images, and the share of values that differ plainly.
-fn difference(a: &RgbImage, b: &RgbImage) -> (f64, f64) {
+pub(super) fn difference(a: &RgbImage, b: &RgbImage) -> (f64, f64) {
     let differences = a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b)));
     let plain = differences.clone().filter(|&difference| difference > 24.0).count();
     (differences.sum::<f64>() / a.len() as f64, plain as f64 / a.len() as f64)
@@ -154,7 +175,7 @@ fn each_look_matches_its_reference_and_no_other() {
         for (name, change, churn) in looks {
             let mut scene = Scene::parse(POOL).unwrap();
             change(&mut scene);
-            preparer.clear_diffuse();
+            preparer.forget_the_past();
             let frames = if churn > 0.0 { 4 } else { 0 };
             viewport
                 .present(after(
@@ -214,11 +235,93 @@ fn calm_water_is_flat_and_the_pointer_finds_it() {
 }
 
 #[test]
+fn a_figure_has_no_perspective_a_white_backdrop_labels_arrows_and_a_fitted_range() {
+    with_viewport(|context, viewport| {
+        let mut scene = Scene::parse(POOL).unwrap();
+        (scene.look.style, scene.look.environment) = (Style::Speed, Environment::White);
+        scene.fluids.pop();
+        let mut preparer = preparer(context);
+        let mut draw = |scene: &Scene| {
+            // Its fastest particles, at the top, do 8 × 0.3 m/s.
+            let picture = after(0, &mut preparer, scene, &mut snapshot(context, scene, 1e-3, 0.0));
+            let (range, view) = (picture.frame.color_range, View::new(scene, SIZE));
+            viewport.present(picture).unwrap();
+            let picks = (0..SIZE[0]).map(|x| Vector2::new(f64::from(x) + 0.5, 90.5));
+            let picks = Vec::from_iter(picks.filter_map(|pixel| viewport.pick(view, pixel)));
+            (viewport.capture(view).unwrap(), range, picks)
+        };
+
+        // The post is 0.2 m wide however near it is, and the tank fills 94 % of the width or the height.
+        let views = [
+            (Viewpoint::Side, 0, 1.1, 38),
+            (Viewpoint::Front, 2, 0.4, 42),
+            (Viewpoint::Top, 0, 1.1, 38),
+        ];
+        for (viewpoint, axis, middle, pixels) in views {
+            scene.look.view = viewpoint;
+            let (image, _, picks) = draw(&scene);
+            // The pointer takes the spheres that touch the post for a part of it.
+            let is_post = |pick: &&Pick| pick.part == Some(Part::Solid(0)) && pick.point.y > 0.36;
+            let post = Vec::from_iter(picks.iter().filter(is_post));
+            assert!(post.len().abs_diff(pixels) <= 1, "{viewpoint:?}: {} pixels", post.len());
+            assert!((post[post.len() / 2].point[axis] - middle).abs() < 0.01);
+            assert_eq!([image[(0, 0)].0, image[(319, 179)].0], [[255; 3]; 2]);
+        }
+
+        (scene.look.view, scene.gravity.y) = (Viewpoint::Side, -900.0);
+        let (purple, range, _) = draw(&scene);
+        scene.look.scale = Scale::Data;
+        let (fitted, fitted_range, _) = draw(&scene);
+        assert_eq!((range, fitted_range), ([0.0, 30.0], [0.0, 2.5]));
+        let is_yellow = |pixel: &image::Rgb<u8>| pixel[1] > 150 && pixel[2] < 70;
+        assert!(!purple.pixels().any(is_yellow) && fitted.pixels().any(is_yellow));
+
+        // The rows that each of them changes.
+        let mut rows_of = |scene: &Scene| {
+            let image = draw(scene).0;
+            let changed =
+                image.enumerate_pixels().filter(|&(x, y, pixel)| *pixel != fitted[(x, y)]);
+            changed.fold((u32::MAX, 0), |(top, bottom), (_, y, _)| (top.min(y), bottom.max(y)))
+        };
+        scene.look.labels = Labels::Both;
+        let (top, bottom) = rows_of(&scene);
+        assert!(top < 12 && (30..50).contains(&bottom), "labels from {top} to {bottom}");
+        (scene.look.labels, scene.look.arrows) = (Labels::None, 16.0);
+        let (top, bottom) = rows_of(&scene);
+        assert!(
+            (105..125).contains(&top) && (140..175).contains(&bottom),
+            "arrows from {top} to {bottom}"
+        );
+    });
+}
+
+#[test]
+fn dye_colours_the_liquid_whether_it_is_traced_or_not() {
+    with_viewport(|context, viewport| {
+        let (mut scene, mut preparer) = (Scene::parse(POOL).unwrap(), preparer(context));
+        scene.fluids.pop();
+        (scene.look.quality, scene.solids) = (Quality::Low, Vec::new());
+        for renderer in [RendererChoice::Screen, RendererChoice::Traced] {
+            scene.look.renderer = renderer;
+            let [clear, dyed] = [0.0, 1.0].map(|amount| {
+                let mut water = snapshot(context, &scene, 0.0, 0.0);
+                let red = vec![[0.9 * amount, 0.01 * amount, 0.01 * amount, amount]; water.count];
+                water.dyes = Some(Queue::new(context).unwrap().upload(&red).unwrap());
+                viewport.present(after(0, &mut preparer, &scene, &mut water)).unwrap();
+                viewport.expose(View::new(&scene, [64, 36]), Effort::Live).unwrap();
+                viewport.read([64, 36]).unwrap()[(32, 22)].0.map(i32::from)
+            });
+            assert!(clear[2] > clear[0] + 20 && dyed[0] > dyed[2] + 20, "{clear:?}, {dyed:?}");
+        }
+    });
+}
+
+#[test]
 fn foam_comes_from_churning_water_alone_and_dies_away() {
     with_viewport(|context, _| {
         let (mut scene, mut preparer) = (Scene::parse(POOL).unwrap(), preparer(context));
         let mut diffuse = |scene: &Scene, churn| {
-            preparer.clear_diffuse();
+            preparer.forget_the_past();
             after(3, &mut preparer, scene, &mut snapshot(context, scene, 0.0, churn))
                 .diffuse(context)
         };
@@ -248,4 +351,5 @@ fn foam_comes_from_churning_water_alone_and_dies_away() {
 fn every_kernel_takes_the_arguments_that_rust_declares() {
     let context = Context::new(&Device::choose(None).unwrap()).unwrap();
     assert_arguments_match(&context, program::recipe(&context, None).unwrap());
+    assert_arguments_match(&context, super::mesher::recipe(&context).unwrap());
 }

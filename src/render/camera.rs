@@ -1,8 +1,10 @@
 //! A camera that orbits a point of the world.
 
+use std::f64::consts::FRAC_PI_2;
+
 use nalgebra::{Isometry3, Point3, Vector2};
 
-use crate::scene::{Camera, Scene, Vec3};
+use crate::scene::{Camera, Scene, Vec3, Viewpoint};
 
 const STEEPEST: f64 = 1.55;
 
@@ -17,17 +19,31 @@ pub struct Orbit {
     fov: f64,
     /// The size of the scene, which limits the zoom.
     scale: f64,
+    /// Whether it has no perspective, and shows everything at the size that the target has.
+    is_parallel: bool,
 }
 
 impl Orbit {
     /// The scene's own camera, or one that frames its tank in a picture `aspect` times as wide as high.
     pub fn for_scene(scene: &Scene, aspect: f64) -> Self {
         let (size, scale) = (scene.tank.size, scene.tank.size.norm());
+        let is_parallel = scene.look.view != Viewpoint::Camera;
+        if is_parallel {
+            return Self::square_on(scene.look.view, size, aspect);
+        }
         if let Some(Camera { position, target, fov }) = scene.camera {
             let away = position - target;
             let elevation = away.y.atan2(away.xz().norm()).clamp(-STEEPEST, STEEPEST);
             let distance = away.norm().max(1e-3 * scale);
-            return Self { target, distance, azimuth: away.x.atan2(away.z), elevation, fov, scale };
+            return Self {
+                target,
+                distance,
+                azimuth: away.x.atan2(away.z),
+                elevation,
+                fov,
+                scale,
+                is_parallel,
+            };
         }
 
         // The top of a tank is mostly air, and may be cropped.
@@ -37,7 +53,8 @@ impl Orbit {
         let seen = Vec3::new(size.x, (1.15 * top).clamp(0.7 * size.y, size.y), size.z);
         let target = seen.component_mul(&Vec3::new(0.5, 0.36, 0.5));
         let azimuth = if size.z > 1.5 * size.x { 1.1 } else { 0.42 };
-        let mut orbit = Self { target, distance: 0.0, azimuth, elevation: 0.38, fov: 32.0, scale };
+        let mut orbit =
+            Self { target, distance: 0.0, azimuth, elevation: 0.38, fov: 32.0, scale, is_parallel };
         let (lens, axes) = (orbit.lens(aspect) * 0.95, orbit.axes());
         let needs = corners(Vec3::zeros(), seen).map(|corner| {
             let [x, y, z] = axes.map(|axis| axis.dot(&(corner - target)));
@@ -45,6 +62,20 @@ impl Orbit {
         });
         orbit.distance = needs.into_iter().fold(0.0, f64::max);
         orbit
+    }
+
+    /// The whole tank, without perspective.
+    fn square_on(view: Viewpoint, size: Vec3, aspect: f64) -> Self {
+        let (azimuth, elevation, seen) = match view {
+            Viewpoint::Top => (0.0, FRAC_PI_2, size.xz()),
+            Viewpoint::Front => (FRAC_PI_2, 0.0, size.zy()),
+            _ => (0.0, 0.0, size.xy()),
+        };
+        // From afar, so that zooming in does not bring the eye into the tank.
+        let (scale, half_height) = (size.norm(), 0.53 * seen.y.max(seen.x / aspect));
+        let (target, distance) = (size / 2.0, 8.0 * scale);
+        let fov = 2.0 * (half_height / distance).atan().to_degrees();
+        Self { target, distance, azimuth, elevation, fov, scale, is_parallel: true }
     }
 
     pub fn as_camera(&self) -> Camera {
@@ -60,12 +91,24 @@ impl Orbit {
         [right, back.cross(&right), back]
     }
 
+    pub fn distance(&self) -> f64 {
+        self.distance
+    }
+
+    pub fn is_parallel(&self) -> bool {
+        self.is_parallel
+    }
+
     pub fn eye(&self) -> Vec3 {
         self.target + self.distance * self.axes()[2]
     }
 
     pub fn view_from_world(&self) -> Isometry3<f64> {
-        Isometry3::look_at_rh(&Point3::from(self.eye()), &Point3::from(self.target), &Vec3::y())
+        Isometry3::look_at_rh(
+            &Point3::from(self.eye()),
+            &Point3::from(self.target),
+            &self.axes()[1],
+        )
     }
 
     /// The tangents of half the field of view.

@@ -12,7 +12,7 @@ pub struct Legend {
 
 impl Legend {
     /// `None` for the liquid surface.
-    pub fn of(scene: &Scene) -> Option<Self> {
+    pub fn of(scene: &Scene, range: [f64; 2]) -> Option<Self> {
         const STEPS: usize = 256;
         let (title, gradient) = match scene.look.style {
             Style::Surface => return None,
@@ -28,12 +28,12 @@ impl Legend {
                     [red, green, blue, 255]
                 };
                 let colors = (0..STEPS).map(|step| color(step * MAX_MATERIALS / STEPS)).collect();
-                return Some(Self { title: "Material", range: scene.color_range(), colors });
+                return Some(Self { title: "Material", range, colors });
             }
         };
         let colors = (0..STEPS)
             .map(|step| gradient.eval_rational(step, STEPS))
             .map(|c| [c.r, c.g, c.b, 255]);
-        Some(Self { title, range: scene.color_range(), colors: colors.collect() })
+        Some(Self { title, range, colors: colors.collect() })
     }
 }

@@ -9,46 +9,72 @@ use super::camera::corners;
 use super::gl::{Buffer, Draw, Gl, Vertices};
 use super::meshes::{self, Corner};
 use super::{Frame, Part, View};
-use crate::scene::{Emitter, Geometry, Mesh, Opening, Vec3, linear};
+use crate::scene::{Emitter, Finish, Geometry, Mesh, Opening, Vec3, linear};
 
 const METAL: [f32; 3] = [0.78, 0.74, 0.68];
 const DRAIN: [f32; 3] = [0.1, 0.1, 0.12];
 const HAND: [f32; 3] = [1.0, 0.85, 0.55];
 
+/// What a drawable is to the liquid and to the pointer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Solid,
+    /// It looks solid, but the liquid passes through it.
+    Fitting,
+    /// It only shows where something is.
+    Marker,
+    Floor,
+    Wall,
+}
+
 pub struct Drawable {
     pub part: Option<Part>,
+    pub role: Role,
     pub geometry: Geometry,
     pub pose: Isometry3<f64>,
-    color: [f32; 3],
+    pub hollow: Option<f64>,
+    /// sRGB.
+    pub color: [f32; 3],
+    pub finish: Finish,
     /// So as not to hide the liquid inside it.
     pub is_glass: bool,
 }
 
 impl Drawable {
+    /// An opaque fitting, which can't be selected.
+    pub fn plain(geometry: Geometry, pose: Isometry3<f64>, color: [f32; 3]) -> Self {
+        let (role, finish) = (Role::Fitting, Finish { roughness: 0.5, ..Finish::default() });
+        Self { part: None, role, geometry, pose, hollow: None, color, finish, is_glass: false }
+    }
+
     pub fn all(frame: &Frame, view: &View) -> Vec<Self> {
         let scene = &frame.scene;
         let solids =
             scene.solids.iter().zip(&frame.solids).enumerate().map(|(index, (solid, &pose))| {
+                let is_vessel = solid.hollow.is_some() && !solid.is_body();
                 Self {
                     part: Some(Part::Solid(index)),
-                    geometry: solid.shape.geometry.clone(),
-                    pose,
-                    color: solid.color,
-                    is_glass: solid.hollow.is_some() && !solid.is_body(),
+                    role: Role::Solid,
+                    hollow: solid.hollow,
+                    finish: solid.finish,
+                    is_glass: solid.finish.glass.map_or(is_vessel, |glass| glass > 0.5),
+                    ..Self::plain(solid.shape.geometry.clone(), pose, solid.color)
                 }
             });
         let nozzles =
             scene.emitters.iter().enumerate().map(|(index, emitter)| Self::nozzle(index, emitter));
-        let glass =
-            |geometry, pose, color| Self { part: None, geometry, pose, color, is_glass: true };
+        let glass = |geometry, pose, color| Self {
+            role: Role::Marker,
+            is_glass: true,
+            ..Self::plain(geometry, pose, color)
+        };
         let drains =
             scene.drains.iter().map(|drain| glass(drain.geometry.clone(), drain.pose, DRAIN));
         let hand = view
             .hand
             .map(|(position, radius)| glass(Geometry::Sphere { radius }, position.into(), HAND));
         let rods = super::rigging::parts(scene, &frame.solids).into_iter();
-        let rods =
-            rods.map(|rod| Self { is_glass: false, ..glass(rod.geometry, rod.pose, rod.color) });
+        let rods = rods.map(|rod| Self::plain(rod.geometry, rod.pose, rod.color));
         solids.chain(rods).chain(nozzles).chain(drains).chain(hand).collect()
     }
 
@@ -72,7 +98,13 @@ impl Drawable {
         let turn = Rotation3::from_basis_unchecked(&[level, along, level.cross(&along)]);
         let centre = emitter.position - along * half_length;
         let pose = Isometry3::from_parts(centre.into(), UnitQuaternion::from(turn));
-        Self { part: Some(Part::Emitter(index)), geometry, pose, color: METAL, is_glass: false }
+        let finish = Finish { roughness: 0.3, metal: 1.0, ..Finish::default() };
+        Self { part: Some(Part::Emitter(index)), finish, ..Self::plain(geometry, pose, METAL) }
+    }
+
+    /// The share of the light that passes into it.
+    pub fn glass(&self) -> f64 {
+        self.finish.glass.unwrap_or(self.is_glass.into())
     }
 
     /// The corners of a box around it.

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 
 use nalgebra::Vector3;
 
-use crate::scene::Mesh;
+use crate::scene::{Geometry, Mesh};
 
 type Vec3 = Vector3<f32>;
 
@@ -52,6 +52,29 @@ pub fn cylinder() -> Vec<Corner> {
     let side = patch(48, 1, |u, v| corner(around(u) + Vec3::y() * (2.0 * v - 1.0), around(u)));
     let cap = |normal: Vec3| patch(48, 1, |u, v| corner(around(u) * v + normal, normal));
     [side, cap(Vec3::y()), cap(-Vec3::y())].concat()
+}
+
+/// Vertices, and triangles that go anticlockwise from outside.
+pub fn triangulate(geometry: &Geometry) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
+    let corners = match geometry {
+        Geometry::Box { .. } => cube(),
+        Geometry::Sphere { .. } => sphere(),
+        Geometry::Cylinder { .. } => cylinder(),
+        Geometry::Mesh(mesh) => return (mesh.vertices.clone(), mesh.triangles.clone()),
+    };
+    let half_size = geometry.bounds().1.cast::<f32>();
+    let points =
+        corners.iter().map(|[[x, y, z, _], _]| Vec3::new(*x, *y, *z).component_mul(&half_size));
+    let points = Vec::from_iter(points);
+    // These shapes are convex, and lie around their origins.
+    let triangles = points.as_chunks().0.iter().zip((0..).step_by(3)).map(|([a, b, c], first)| {
+        if a.dot(&b.cross(c)) < 0.0 {
+            [first, first + 2, first + 1]
+        } else {
+            [first, first + 1, first + 2]
+        }
+    });
+    (points.iter().map(|&point| point.into()).collect(), triangles.collect())
 }
 
 /// Faces that meet at a shallow angle are shaded as one curved surface, and creases stay sharp.

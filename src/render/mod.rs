@@ -2,9 +2,11 @@
 
 mod camera;
 mod colors;
+mod darkroom;
 mod drawables;
 mod frame;
 mod gl;
+mod labels;
 mod meshes;
 mod passes;
 mod quality;
@@ -15,20 +17,24 @@ mod view;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-use image::RgbImage;
+use anyhow::{Context, Result, ensure};
+use image::{Rgb32FImage, RgbImage};
 use nalgebra::{Point3, Vector2};
 
 pub use camera::{Orbit, corners};
 pub use colors::Legend;
-pub use frame::{Frame, FrameBuffers};
+pub use drawables::{Drawable, Role};
+pub use frame::{Frame, FrameBuffers, Poses, Traced};
 pub use gl::Gl;
-pub use quality::is_software;
+pub use labels::add as add_labels;
+pub use meshes::{shade, triangulate};
+pub use quality::{TraceSettings, is_software};
 pub use view::{Part, View};
 
-use crate::scene::Vec3;
-use drawables::{Drawable, Models};
-use gl::{Buffer, Draw, Format, Target, Texture};
+use crate::scene::{Quality, Vec3, linear};
+use darkroom::{Darkroom, Print};
+use drawables::Models;
+use gl::{Blend, Buffer, Draw, Format, Target, Texture, Vertices};
 use passes::{Passes, Targets};
 use quality::QualitySettings;
 use shaders::Shaders;
@@ -53,7 +59,9 @@ pub struct Renderer {
     uniforms: Buffer,
     sky: Target,
     volume: Texture,
+    /// Only one of these two is kept: that which drew the last picture.
     targets: Option<Targets>,
+    darkroom: Option<Darkroom>,
     /// The depth that the last picture stored as one.
     far: f64,
 }
@@ -69,6 +77,7 @@ impl Renderer {
             sky: Target::new(gl, [512; 2], &[Format::Halves])?,
             volume: Texture::volume(gl, [1; 3])?,
             targets: None,
+            darkroom: None,
             far: 1.0,
         };
         renderer.paint_sky();
@@ -88,15 +97,43 @@ impl Renderer {
         self.shaders.sky.draw(Draw { parameters: [self.sky.size[0] as f32; 4], ..Draw::default() });
     }
 
-    /// Draws a picture, and keeps it for [`Self::show`] and [`Self::capture`].
-    pub fn draw(&mut self, frame: &Frame, buffers: FrameBuffers, view: &View) -> Result<()> {
-        let (gl, longest) = (&self.gl, self.gl.largest_texture());
-        let [width, height] = view.size;
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn check_size(&self, [width, height]: [u32; 2]) -> Result<()> {
+        let longest = self.gl.largest_texture();
         ensure!(
             width.max(height) <= longest,
             "{width}x{height} is too large: {} draws at most {longest} pixels a side",
             self.name
         );
+        Ok(())
+    }
+
+    /// Finishes a traced picture, and keeps it for [`Self::show`] and [`Self::capture`].
+    pub fn develop(&mut self, frame: &Frame, traced: &Traced, view: &View) -> Result<()> {
+        self.targets = None;
+        let old = self.darkroom.take().filter(|old| old.finished.size == traced.size);
+        let darkroom = old.map_or_else(|| Darkroom::new(&self.gl, traced.size), Ok)?;
+        let (look, settings) = (&frame.scene.look, QualitySettings::of(Quality::High, &self.name));
+        let mut uniforms = Uniforms::new(frame, view, &settings, traced.size, &[]);
+        uniforms.far = frame.far(view) as f32;
+        self.uniforms.set_as_frame_block(bytemuck::bytes_of(&uniforms));
+        let print = Print {
+            droplets: frame.diffuse_slots,
+            brightness: look.exposure.exp2() as f32,
+            is_plain: look.is_on_white(),
+        };
+        self.darkroom.insert(darkroom).develop(&self.gl, &self.shaders, traced, print);
+        Ok(())
+    }
+
+    /// Draws a picture in screen space, and keeps it likewise.
+    pub fn draw(&mut self, frame: &Frame, buffers: FrameBuffers, view: &View) -> Result<()> {
+        self.check_size(view.size)?;
+        self.darkroom = None;
+        let gl = &self.gl;
         let settings = QualitySettings::of(frame.scene.look.quality, &self.name);
         let targets = match self.targets.take().filter(|old| old.suits(&settings, view.size)) {
             Some(targets) => targets,
@@ -136,34 +173,60 @@ impl Renderer {
         .run()
     }
 
+    fn finished(&self) -> Option<&Target> {
+        let traced = self.darkroom.as_ref().map(|darkroom| &darkroom.finished);
+        traced.or(self.targets.as_ref().map(|targets| &targets.finished))
+    }
+
+    /// Over the last picture.
+    pub fn draw_arrows(&self, buffer: glow::Buffer, count: usize) {
+        let Some(finished) = self.finished() else { return };
+        finished.bind();
+        let [width, height] = finished.size.map(|side| side as f32);
+        self.shaders.arrows.draw(Draw {
+            vertices: Vertices::quads(count).read_from(buffer, 2),
+            blend: Blend::Over,
+            parameters: [width, height, 0.0, 0.0],
+            ..Draw::default()
+        });
+    }
+
     /// Puts the last picture in the window.
     pub fn show(&self, size: [u32; 2]) {
-        match &self.targets {
-            Some(targets) => targets.finished.blit(None, size),
+        match self.finished() {
+            Some(finished) => finished.blit(None, size),
             None => self.gl.clear_window(BLANK),
         }
     }
 
     /// Reads the last picture back, at a size.
     pub fn capture(&self, size: [u32; 2]) -> Result<RgbImage> {
-        let Some(targets) = &self.targets else { anyhow::bail!("nothing has been drawn yet") };
         let copy = Target::new(&self.gl, size, &[Format::Bytes])?;
-        targets.finished.blit(Some(&copy), size);
-        let bytes = copy.read_colors();
-        let mut image = RgbImage::new(size[0], size[1]);
-        for (row, from) in image.rows_mut().rev().zip(bytes.chunks_exact(4 * size[0] as usize)) {
-            row.zip(from.chunks_exact(4)).for_each(|(to, from)| to.0 = [from[0], from[1], from[2]]);
-        }
-        Ok(image)
+        self.finished().context("nothing has been drawn yet")?.blit(Some(&copy), size);
+        RgbImage::from_raw(size[0], size[1], copy.read_colors())
+            .context("the picture is incomplete")
+    }
+
+    /// The same as linear light. Only a traced picture has any that is brighter than white.
+    pub fn capture_light(&self, size: [u32; 2]) -> Result<Rgb32FImage> {
+        let light = match self.darkroom.as_ref().filter(|it| it.finished.size == size) {
+            Some(darkroom) => {
+                let copy = Target::new(&self.gl, size, &[Format::Halves])?;
+                copy.bind();
+                darkroom.draw_light(&self.gl, &self.shaders);
+                copy.read_colors()
+            }
+            None => self.capture(size)?.iter().map(|&it| linear(f32::from(it) / 255.0)).collect(),
+        };
+        Rgb32FImage::from_raw(size[0], size[1], light).context("the picture is incomplete")
     }
 
     /// What the last picture, which was of this frame and view, shows at a pixel.
     pub fn pick(&self, frame: &Frame, view: &View, pixel: Vector2<f64>) -> Option<Pick> {
         let size = Vector2::from(view.size.map(f64::from));
         let (liquid, solid) = self.targets.as_ref()?.depths_at(pixel.component_div(&size));
-        let point = |depth: f32| {
-            (depth < 1.0).then(|| view.orbit.eye() + view.ray(pixel) * f64::from(depth) * self.far)
-        };
+        let point =
+            |depth: f32| (depth < 1.0).then(|| view.point(pixel, f64::from(depth) * self.far));
         let part = point(solid).and_then(|point| {
             let point = frame.tank.inverse_transform_point(&Point3::from(point));
             let drawables =

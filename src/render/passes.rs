@@ -100,7 +100,7 @@ impl Passes<'_> {
         self.light();
         self.solids();
         targets.splats.clear(1.0, 1.0);
-        match Legend::of(&self.frame.scene) {
+        match Legend::of(&self.frame.scene, self.frame.color_range) {
             Some(legend) => self.spheres(&legend)?,
             None => self.surface(),
         }
@@ -120,7 +120,7 @@ impl Passes<'_> {
     }
 
     fn splats(&self) -> Draw {
-        let vertices = Vertices::points(self.frame.splats).read_from(self.buffers.splats, 3);
+        let vertices = Vertices::quads(self.frame.splats).read_from(self.buffers.splats, 3);
         Draw { vertices, depth: Depth::Nearest, ..Draw::default() }
     }
 

@@ -1,6 +1,6 @@
 //! What each level of quality spends.
 
-use crate::scene::Quality;
+use crate::scene::{Look, Quality, RendererChoice, Style};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct QualitySettings {
@@ -118,6 +118,60 @@ impl QualitySettings {
             .oversampling
             .min(affordable)
             .min(f64::from(longest_side) / f64::from(width.max(height)));
+        [width, height].map(|side| (f64::from(side) * scale).round().max(1.0) as u32)
+    }
+}
+
+/// What a traced picture spends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TraceSettings {
+    most_pixels: f64,
+    pub most_voxels: usize,
+    pub photon_map: usize,
+    /// A pixel gets this many at a time, until it has `refined`.
+    pub samples: u32,
+    pub refined: u32,
+    /// In the tree of one sample.
+    pub most_rays: i32,
+    /// To the sun, and as many to the sky, in the first round.
+    pub shadow_rays: i32,
+}
+
+impl TraceSettings {
+    /// `None` if the look is drawn in screen space. `gpu` names the OpenCL device, if that is a GPU.
+    pub fn of(look: &Look, gpu: Option<&str>, renderer: &str) -> Option<Self> {
+        let is_strong = gpu.is_some_and(|gpu| {
+            !is_integrated(gpu) || !is_integrated(renderer) && !is_software(renderer)
+        });
+        let is_traced = match look.renderer {
+            RendererChoice::Auto => is_strong && look.quality != Quality::Low,
+            choice => choice == RendererChoice::Traced,
+        };
+        let settings = |most_pixels: u32,
+                        most_voxels,
+                        photon_map,
+                        samples,
+                        most_rays,
+                        shadow_rays| {
+            let (most_pixels, refined) = (most_pixels.into(), 64 * samples);
+            Self { most_pixels, most_voxels, photon_map, samples, refined, most_rays, shadow_rays }
+        };
+        (is_traced && look.style == Style::Surface).then(|| match look.quality {
+            Quality::Low => settings(960 * 540, 1 << 20, 256, 1, 8, 1),
+            Quality::Auto if !is_strong => settings(1280 * 720, 1 << 22, 512, 1, 8, 2),
+            Quality::Medium => settings(1280 * 720, 1 << 22, 512, 1, 8, 2),
+            Quality::Auto | Quality::High => settings(2560 * 1440, 12 << 20, 640, 1, 8, 2),
+            Quality::Ultra => settings(5120 * 2880, 48 << 20, 1280, 4, 16, 2),
+        })
+    }
+
+    pub fn at_any_size(self) -> Self {
+        Self { most_pixels: f64::INFINITY, ..self }
+    }
+
+    /// The size at which a picture is traced.
+    pub fn size(&self, [width, height]: [u32; 2]) -> [u32; 2] {
+        let scale = (self.most_pixels / (f64::from(width) * f64::from(height))).sqrt().min(1.0);
         [width, height].map(|side| (f64::from(side) * scale).round().max(1.0) as u32)
     }
 }

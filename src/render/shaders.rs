@@ -43,6 +43,9 @@ programs! {
     glass: "light" "mesh" "glass";
     edges: "edges";
     resolve: "screen" "resolve";
+    arrows: "arrows";
+    spray: "spray";
+    develop: "screen" "develop";
 }
 
 fn build(gl: &Gl, folder: Option<&Path>, files: &[(&str, &'static str)]) -> Result<Program> {

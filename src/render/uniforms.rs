@@ -8,6 +8,8 @@ use super::quality::QualitySettings;
 use super::{Frame, View};
 use crate::scene::{Style, Vec3};
 
+const HAS_PARALLEL_RAYS: i32 = 32;
+
 type Mat4 = [[f32; 4]; 4];
 
 /// The same layout as `Frame` in shaders/frame.glsl, which says what each field is.
@@ -39,6 +41,7 @@ pub struct Uniforms {
     light_steps: i32,
     filter_taps: i32,
     features: i32,
+    target: [f32; 4],
 }
 
 impl Uniforms {
@@ -56,19 +59,20 @@ impl Uniforms {
         let eye = view_from_tank.inverse().translation.vector;
         let points = [&corners(Vec3::zeros(), size), solids].concat();
 
-        let (azimuth, elevation) = (look.sun_azimuth.to_radians(), look.sun_elevation.to_radians());
-        let sun = Vec3::new(
-            azimuth.sin() * elevation.cos(),
-            elevation.sin(),
-            azimuth.cos() * elevation.cos(),
-        );
-        let sun = frame.tank.inverse_transform_vector(&sun);
+        let sun = frame.tank.inverse_transform_vector(&look.sun());
         let (light_from_tank, light_depth) = fit_light(sun, &points);
 
         let (surface, has_floor) = (look.style == Style::Surface, !scene.tank.open[2]);
         // In the order of the `HAS_` bits.
-        let features =
-            [!solids.is_empty(), has_floor, surface, frame.diffuse_slots > 0, settings.fine_detail];
+        let features = [
+            !solids.is_empty(),
+            has_floor,
+            surface,
+            frame.diffuse_slots > 0,
+            settings.fine_detail,
+            view.orbit.is_parallel(),
+            look.is_on_white(),
+        ];
         let cells = Vec3::from(frame.cells.map(f64::from));
         let matrix = |matrix: Matrix4<f64>| matrix.cast::<f32>().into();
         let vector = |vector: Vec3| vector.cast::<f32>().into();
@@ -88,16 +92,16 @@ impl Uniforms {
             tank_size: vector(size),
             cell: size.component_div(&cells).max() as f32,
             box_min: [0.0; 3],
-            ground: ground(frame) as f32,
+            ground: frame.ground() as f32,
             box_max: vector(scene.uncut_size()),
-            extinction: (30.0 / (scale * look.clarity)) as f32,
+            extinction: scene.extinction() as f32,
             lens_shift: view.shift as f32,
             tile: (scale / 24.0) as f32,
-            // Fewer diffuse particles are larger ones, so that foam covers about as much.
-            foam_radius: (0.034 * scale / (frame.diffuse_slots.max(1) as f64).powf(0.3)) as f32,
+            foam_radius: frame.foam_radius() as f32,
             light_depth: light_depth as f32,
             march_steps: settings.march_steps,
             light_steps: settings.light_steps,
+            target: [view.orbit.distance() as f32; 4],
             filter_taps: settings.filter_taps,
             features: features.iter().enumerate().map(|(bit, &on)| i32::from(on) << bit).sum(),
         }
@@ -110,7 +114,7 @@ impl Uniforms {
         for corner in corners(Vec3::zeros(), nalgebra::Vector3::from(self.box_max).cast()) {
             let seen = Matrix4::from(self.view_from_tank)
                 .transform_point(&Point3::from(corner.cast::<f32>()));
-            if seen.z > -self.spacing {
+            if seen.z > -self.spacing || self.features & HAS_PARALLEL_RAYS != 0 {
                 return [0, 0, resolution.x as i32, resolution.y as i32];
             }
             let position = seen.coords.xy().component_div(&lens) / -seen.z
@@ -138,17 +142,4 @@ fn fit_light(sun: Vec3, points: &[Vec3]) -> (Matrix4<f64>, f64) {
         .append_translation(&-low)
         .append_nonuniform_scaling(&extent.map(f64::recip));
     (fitted, extent.z)
-}
-
-/// The height of the ground: below the tank however it rocks and shakes, so that it stays put.
-fn ground(frame: &Frame) -> f64 {
-    let tank = &frame.scene.tank;
-    let pivot = Vec3::new(tank.size.x / 2.0, 0.0, tank.size.z / 2.0);
-    let dips = (-4..=4).flat_map(|phase| {
-        let tilt = (tank.tilt + tank.rock.amplitude * f64::from(phase) / 4.0).map(f64::to_radians);
-        corners(-pivot, tank.size - pivot).map(|corner| (Isometry3::rotation(tilt) * corner).y)
-    });
-    let now = corners(Vec3::zeros(), tank.size).map(|corner| (frame.tank * Point3::from(corner)).y);
-    let lowest = dips.map(|dip| dip - tank.shake.amplitude.y.abs()).chain(now).fold(0.0, f64::min);
-    lowest - 1e-3 * tank.size.norm()
 }

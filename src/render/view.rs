@@ -45,6 +45,12 @@ impl View {
         f64::from(self.size[0]) / f64::from(self.size[1])
     }
 
+    /// The point of the world that a pixel shows, at a depth along the view axis.
+    pub fn point(&self, pixel: Vector2<f64>, depth: f64) -> Vec3 {
+        let across = if self.orbit.is_parallel() { self.orbit.distance() } else { depth };
+        self.orbit.eye() + self.ray(pixel) * across + self.orbit.axes()[2] * (across - depth)
+    }
+
     /// The world's ray through a pixel, counted from the top left, scaled to a depth of one.
     pub fn ray(&self, pixel: Vector2<f64>) -> Vec3 {
         let half_height = f64::from(self.size[1]) / 2.0;

@@ -132,7 +132,9 @@ impl SceneFile {
         write: impl FnOnce(&str) -> Result<()>,
     ) -> Result<()> {
         let folder = folder_of(path);
-        let text = self.rewritten(scene, &|file| file.name_from(folder))?;
+        let mut moved = scene.clone();
+        moved.look.panorama.iter_mut().for_each(|panorama| panorama.name_from(folder));
+        let text = self.rewritten(&moved, &|file| file.name_from(folder))?;
         let mut files = Files::in_folder(folder);
         for model in scene.models() {
             files.models.insert(Location::from(&**model).name_from(folder), model.clone());

@@ -65,6 +65,10 @@ impl Files {
         Self { folder: folder.into(), ..Self::default() }
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn model(&mut self, name: &str) -> Result<Arc<Model>> {
         if !self.models.contains_key(name) {
             self.models.insert(name.into(), Model::open(name, &self.folder)?.into());

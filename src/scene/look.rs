@@ -1,18 +1,90 @@
 //! How a scene is drawn. None of it reaches the solver.
 
-use super::parameter::choices;
+use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+use super::parameter::choices;
+use super::{Vec3, input};
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Look {
     pub style: Style,
     pub quality: Quality,
+    pub renderer: RendererChoice,
+    pub environment: Environment,
+    /// It takes the place of the environment.
+    pub panorama: Option<PanoramaFile>,
+    pub exposure: f64,
+    pub walls: Walls,
+    pub wall_height: f64,
+    pub floor: Texture,
     pub foam: f64,
+    pub ripples: f64,
     pub clarity: f64,
     pub range: Option<f64>,
+    pub scale: Scale,
+    pub arrows: f64,
+    pub labels: Labels,
+    pub view: Viewpoint,
     pub cut: Cut,
     pub cut_at: f64,
     pub sun_azimuth: f64,
     pub sun_elevation: f64,
+    pub shutter: f64,
+    pub aperture: f64,
+}
+
+/// It is read only when a picture is traced, so a scene runs without it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PanoramaFile {
+    /// As the scene spells it.
+    pub name: String,
+    pub path: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RendererChoice {
+    Auto,
+    Traced,
+    Screen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Environment {
+    Day,
+    Sunset,
+    Studio,
+    White,
+}
+
+/// Where the colours' range comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    Scene,
+    Data,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Labels {
+    None,
+    Legend,
+    Clock,
+    Both,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Viewpoint {
+    #[default]
+    Camera,
+    Side,
+    Top,
+    Front,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Walls {
+    Glass,
+    Basin,
+    None,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +133,9 @@ pub enum Texture {
     Stone,
     Sand,
     Ground,
+    Tiles,
+    Paving,
+    Planks,
 }
 
 choices!(Texture {
@@ -70,7 +145,16 @@ choices!(Texture {
     Stone = "stone",
     Sand = "sand",
     Ground = "ground",
+    Tiles = "tiles",
+    Paving = "paving",
+    Planks = "planks",
 });
+choices!(RendererChoice { Auto = "auto", Traced = "traced", Screen = "screen" });
+choices!(Environment { Day = "day", Sunset = "sunset", Studio = "studio", White = "white" });
+choices!(Scale { Scene = "scene", Data = "data" });
+choices!(Labels { None = "none", Legend = "legend", Clock = "clock", Both = "both" });
+choices!(Viewpoint { Camera = "camera", Side = "side", Top = "top", Front = "front" });
+choices!(Walls { Glass = "glass", Basin = "basin", None = "none" });
 choices!(Style {
     Surface = "surface",
     Speed = "speed",
@@ -81,6 +165,41 @@ choices!(Style {
 });
 choices!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high", Ultra = "ultra" });
 choices!(Cut { None = "none", X = "x", Y = "y", Z = "z" });
+
+impl Look {
+    /// Towards the sun, in the world.
+    pub fn sun(&self) -> Vec3 {
+        let share = if self.environment == Environment::Sunset { 0.3 } else { 1.0 };
+        bearing(self.sun_azimuth, share * self.sun_elevation)
+    }
+
+    pub fn is_on_white(&self) -> bool {
+        self.environment == Environment::White && self.panorama.is_none()
+    }
+}
+
+/// The unit vector at an azimuth and an elevation, in degrees.
+pub fn bearing(azimuth: f64, elevation: f64) -> Vec3 {
+    let ((sin_a, cos_a), (sin_e, cos_e)) =
+        (azimuth.to_radians().sin_cos(), elevation.to_radians().sin_cos());
+    Vec3::new(sin_a * cos_e, sin_e, cos_a * cos_e)
+}
+
+impl PanoramaFile {
+    /// The file that a scene in `folder` means, if `name` is that of one.
+    pub fn named(name: &str, folder: &Path) -> Option<Self> {
+        let path = std::path::absolute(input::find(name, folder)).ok()?;
+        let extension = path.extension()?.to_ascii_lowercase();
+        (extension == "hdr" || extension == "exr").then(|| Self { name: name.into(), path })
+    }
+
+    /// Renames it, if need be, so that a scene in `folder` finds it.
+    pub fn name_from(&mut self, folder: &Path) {
+        if Self::named(&self.name, folder).as_ref() != Some(self) {
+            self.name = self.path.to_string_lossy().into();
+        }
+    }
+}
 
 impl Style {
     pub fn next(self) -> Self {

@@ -223,9 +223,14 @@ impl Scene {
         self.tank.size.component_mul(&Vec3::from([Cut::X, Cut::Y, Cut::Z].map(share)))
     }
 
+    /// In 1/m, of the darkest liquid. It goes by the tank, so that a scene looks alike at any size.
+    pub fn extinction(&self) -> f64 {
+        30.0 / (self.tank.size.norm() * self.look.clarity)
+    }
+
     /// The values at the two ends of the colour map. They come from the scene and not from the
     /// flow, so a colour keeps its meaning from frame to frame.
-    pub fn color_range(&self) -> [f64; 2] {
+    pub fn range_of(&self, style: Style) -> [f64; 2] {
         let tops = self.fluids.iter().map(|fluid| fluid.bounds(self.tank.size).1.y);
         let height = tops.reduce(f64::max).unwrap_or(self.tank.size.y / 2.0);
         let height = height.clamp(0.05 * self.tank.size.y, self.tank.size.y);
@@ -236,16 +241,17 @@ impl Scene {
         let lightest = densities.clone().fold(f64::MAX, f64::min);
         let heaviest = densities.fold(0.0, f64::max);
 
+        let given = self.look.range.filter(|_| style == self.look.style);
         let top = |usual: f64| {
             let digit = 10f64.powf(usual.log10().floor());
-            self.look.range.unwrap_or((usual / digit).round() * digit)
+            given.unwrap_or((usual / digit).round() * digit)
         };
-        match self.look.style {
+        match style {
             Style::Surface | Style::Speed => [0.0, top(speed)],
             Style::Pressure => [0.0, top(heaviest * head)],
             Style::Vorticity => [0.0, top(10.0 * speed / height)],
             Style::Density => {
-                let top = self.look.range.unwrap_or(1.01 * heaviest);
+                let top = given.unwrap_or(1.01 * heaviest);
                 [(0.98 * lightest).min(0.99 * top), top]
             }
             Style::Material => [-0.5, MAX_MATERIALS as f64 - 0.5],

@@ -352,6 +352,10 @@ impl Simulation {
 /// Reading. None of it changes what the next step does.
 impl Simulation {
     /// In seconds, at the end of the last step.
+    pub fn context(&self) -> &Context {
+        self.launcher.queue.context()
+    }
+
     pub fn time(&self) -> f64 {
         self.environment.clock.time()
     }

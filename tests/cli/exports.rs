@@ -151,3 +151,47 @@ fn meshio_reads_vtk_and_ply_and_splashsurf_meshes_them() {
         fs::remove_file(dir.path("surface.obj")).unwrap();
     }
 }
+
+/// Prints a mesh's volume, how many of its edges have no partner, and its mean velocity upwards.
+const MEASURE_MESH: &str = "
+import collections, meshio, numpy, sys
+mesh = meshio.read(sys.argv[1])
+faces = mesh.cells_dict['triangle']
+edges = collections.Counter((f[k], f[k - 1]) for f in faces.tolist() for k in range(3))
+unpaired = sum(count != edges[b, a] for (a, b), count in edges.items())
+rising = mesh.point_data['vy'].mean() if mesh.point_data else 0
+print([float(numpy.linalg.det(mesh.points[faces]).sum() / 6), unpaired, float(rising)])
+";
+
+#[test]
+fn a_surface_is_closed_keeps_the_volume_and_has_its_solids_beside_it() {
+    let (dir, tools) = (TestDir::new(), python_tools());
+    let measure = |file: &str| -> [f64; 3] {
+        let ended = dir.tool(tools.join("python")).args(["-c", MEASURE_MESH, file]).output();
+        serde_json::from_str(&exits_with(0, ended.unwrap()).output).unwrap()
+    };
+    dir.write(
+        "splash.toml",
+        "spacing = 0.04\ntank.size = [1.6, 1.2, 0.6]\n\
+         [[fluid]]\nbox = { min = [0, 0.2, 0], max = [0.72, 1, 0.6] }\n\
+         [[solid]]\nbox = { center = [1.2, 0.1, 0.3], size = [0.2, 0.2, 0.3] }\n",
+    );
+    dir.succeeds("run splash.toml --seconds 0.7 --fps 10 --export out --format surface");
+    for frame in [1, 4, 7] {
+        let [volume, unpaired, rising] = measure(&format!("out/frame_0000{frame}.ply"));
+        assert!((volume / (0.72 * 0.8 * 0.6) - 1.0).abs() < 0.05, "{volume} m³ in frame {frame}");
+        assert_eq!(unpaired, 0.0);
+        assert!(frame > 1 || (rising + 0.981).abs() < 0.03, "it falls at {rising} m/s");
+    }
+    let poses: Value = serde_json::from_str(&dir.text("out/solids_00007.json")).unwrap();
+    assert_eq!(poses["solids"][0]["matrix"][0], json!([1.0, 0.0, 0.0, 1.2]));
+    let [volume, ..] = measure(&format!("out/{}", poses["solids"][0]["file"].as_str().unwrap()));
+    assert!((volume - 0.012).abs() < 1e-6);
+    assert!(
+        dir.read("out/whitewater_00007.ply").len()
+            > 10 * dir.read("out/whitewater_00000.ply").len()
+    );
+
+    dir.succeeds("run falling.toml --steps 0 --export out --overwrite");
+    assert_eq!(dir.list("out"), ["frame_00000.csv"]);
+}

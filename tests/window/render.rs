@@ -176,3 +176,30 @@ fn foam_is_the_same_on_gl_3_3_where_nothing_is_drawn_indirectly() {
     assert!(folder.image("indirect.png") != folder.image("bare.png"), "there is no foam");
     assert!(folder.image("indirect.png") == folder.image("clipped.png"));
 }
+
+#[test]
+fn samples_trace_by_the_light_of_a_panorama_into_an_exr() {
+    let folder = Folder::new(DAM);
+    let sky = image::Rgb32FImage::from_pixel(16, 8, image::Rgb([0.2, 7.0, 0.2]));
+    sky.save(folder.path("green sky.exr")).unwrap();
+    let render = |sky: &str| {
+        let mut command = folder.millrace(
+            "render scene.toml --seconds 0.1 --size 48x27 --samples 2 -o a.exr --report - \
+             --set look.quality=low --set time_scale=0.001 --set",
+        );
+        command.arg(format!("look.environment='{sky}'"));
+        command
+    };
+    let report: serde_json::Value =
+        serde_json::from_str(&succeeds(&mut render("green sky.exr"))).unwrap();
+    assert_eq!(report["frames"], 7, "slow motion adds frames that nobody sees");
+    let light = image::open(folder.path("a.exr")).unwrap().into_rgb32f();
+    assert!(light.pixels().all(|pixel| pixel[1] > 5.0 * pixel[0]), "it is not lit in green");
+    assert!(light.pixels().any(|pixel| pixel[1] > 1.0), "nothing is brighter than white");
+
+    folder.write("cut.hdr", "#?RADIANCE\n");
+    for name in ["cut.hdr", "none.exr"] {
+        let (code, said) = fails(&mut render(name));
+        assert!(code == 1 && said.contains(name), "{said}");
+    }
+}

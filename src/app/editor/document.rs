@@ -32,7 +32,7 @@ impl Document {
     pub fn is_unsaved(&self) -> bool {
         let saved = &self.file.scene;
         let mut edited =
-            Scene { look: saved.look, time_scale: saved.time_scale, ..self.scene.clone() };
+            Scene { look: saved.look.clone(), time_scale: saved.time_scale, ..self.scene.clone() };
         edited.tank.tilt = saved.tank.tilt;
         while edited.materials.len() > saved.materials.len()
             && edited.materials.pop_if(|last| Material::presets().contains(last)).is_some()

@@ -195,7 +195,7 @@ impl Pointer {
     }
 
     fn at_depth(&self, depth: f64, view: &View, frame: &Frame) -> Vec3 {
-        let point = view.orbit.eye() + view.ray(self.pixel) * depth;
+        let point = view.point(self.pixel, depth);
         frame.tank.inverse_transform_point(&Point3::from(point)).coords
     }
 

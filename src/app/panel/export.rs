@@ -55,7 +55,12 @@ fn particles(ui: &mut Ui, export: &mut ExportSettings) {
         ui.text_edit_singleline(&mut export.folder).labelled_by(label.id)
     });
     row(ui, "Format", "", |ui, _| {
-        for (format, name) in [(Format::Vtk, "VTK"), (Format::Ply, "PLY"), (Format::Csv, "CSV")] {
+        for (format, name) in [
+            (Format::Vtk, "VTK"),
+            (Format::Ply, "PLY"),
+            (Format::Csv, "CSV"),
+            (Format::Surface, "Mesh"),
+        ] {
             ui.selectable_value(&mut export.format, format, name);
         }
     });

@@ -44,7 +44,7 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
             });
         }
     }
-    if let Some(legend) = Legend::of(&model.editor.document.scene) {
+    if let Some(legend) = Legend::of(&model.editor.document.scene, model.color_range) {
         float(context, "legend", Align2::RIGHT_BOTTOM, above_tools, |ui| {
             self::legend(ui, &legend, &model.editor.document.scene)
         });

@@ -66,6 +66,8 @@ pub struct Model<'a> {
     pub actions: &'a mut Vec<Action>,
     pub statistics: &'a Statistics,
     pub activity: Activity,
+    /// That of the picture.
+    pub color_range: [f64; 2],
     pub sharing: &'a Sharing,
     pub trace: Option<&'a Trace>,
 }

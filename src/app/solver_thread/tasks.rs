@@ -61,7 +61,7 @@ fn checkpoint(
     simulation: &mut Simulation,
     code: &Code,
 ) -> Result<String> {
-    let &Scene { look, camera, time_scale, .. } = edited;
+    let Scene { look, camera, time_scale, .. } = edited.clone();
     let (mut scene, mut state) =
         (Scene { look, camera, time_scale, ..simulation.scene().clone() }, simulation.save()?);
     // The nozzle that pours is no part of the scene.

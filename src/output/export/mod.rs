@@ -1,6 +1,7 @@
-//! Particles as a folder of frames, written by a thread of their own while the solver goes on.
+//! Particles, or their surface, as a folder of frames, written by a thread of their own while the solver goes on.
 
 mod formats;
+mod surface;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,9 +13,11 @@ use indicatif::DecimalBytes;
 use serde_json::json;
 
 use self::formats::Frame;
+use self::surface::{COMPANIONS, SurfaceWriter};
 use super::atomic::write_atomically;
 use super::frame_folder::FrameFolder;
 use super::growing::GrowingFile;
+use crate::present::{Meshed, Mesher};
 use crate::sim::Simulation;
 
 /// Lists the VTK frames with their times, for ParaView.
@@ -28,6 +31,14 @@ pub enum Format {
     Csv,
     Vtk,
     Ply,
+    /// The liquid as a closed mesh, with the solids and the whitewater
+    Surface,
+}
+
+/// What goes to the writer.
+enum Parcel {
+    Particles(Frame),
+    Surface(u64, Box<Meshed>),
 }
 
 impl Format {
@@ -37,16 +48,16 @@ impl Format {
         match self {
             Self::Csv => "csv",
             Self::Vtk => "vtk",
-            Self::Ply => "ply",
+            Self::Ply | Self::Surface => "ply",
         }
     }
 
-    /// A CSV row's is that of water in motion.
+    /// A CSV row's is that of water in motion, and a surface's is a guess.
     fn bytes_per_particle(self) -> f64 {
         match self {
             Self::Csv => 95.0,
             Self::Vtk => 52.0,
-            Self::Ply => 40.0,
+            Self::Ply | Self::Surface => 40.0,
         }
     }
 }
@@ -64,7 +75,9 @@ pub struct Exporter {
     format: Format,
     fps: f64,
     next: u64,
-    writer: Option<(SyncSender<Frame>, JoinHandle<Result<usize>>)>,
+    /// Made for the first surface.
+    mesher: Option<Mesher>,
+    writer: Option<(SyncSender<Parcel>, JoinHandle<Result<usize>>)>,
 }
 
 impl Exporter {
@@ -94,7 +107,14 @@ impl Exporter {
             .name("export".into())
             .spawn(move || write_frames(locked.path(), format, frames))?;
         let next = ((time - SLACK) * fps).ceil() as u64;
-        Ok(Self { folder: folder.into(), format, fps, next, writer: Some((sender, thread)) })
+        Ok(Self {
+            folder: folder.into(),
+            format,
+            fps,
+            next,
+            mesher: None,
+            writer: Some((sender, thread)),
+        })
     }
 
     /// Warns if the frames from here until `end` are more than the disk has room for.
@@ -114,7 +134,7 @@ impl Exporter {
                 DecimalBytes(size),
                 self.folder.display(),
                 DecimalBytes(disk.available_space()),
-                if self.format == Format::Ply { "" } else { ", or take --format ply" }
+                if self.format.extension() == "ply" { "" } else { ", or take --format ply" }
             );
         }
     }
@@ -128,19 +148,20 @@ impl Exporter {
     pub fn catch_up(&mut self, simulation: &mut Simulation, end: f64) -> Result<()> {
         while self.is_due(simulation.time().min(end)) {
             let (number, time) = (self.next, self.next as f64 / self.fps);
-            let materials = simulation.scene().materials.iter().map(|m| m.name.clone()).collect();
-            let solids = simulation.scene().solids.iter().enumerate();
-            let names = solids
-                .map(|(index, solid)| solid.name.clone().unwrap_or_else(|| index.to_string()));
-            let (solids, extra) =
-                (names.zip(simulation.poses(time)).collect(), simulation.extra_columns());
-            let frame = Frame {
-                number,
-                time,
-                particles: simulation.particles(time)?,
-                materials,
-                extra,
-                solids,
+            let frame = if self.format == Format::Surface {
+                let mesher =
+                    self.mesher.take().map_or_else(|| Mesher::new(simulation.context()), Ok)?;
+                Parcel::Surface(number, self.mesher.insert(mesher).mesh(simulation, time)?.into())
+            } else {
+                let materials =
+                    simulation.scene().materials.iter().map(|m| m.name.clone()).collect();
+                let solids = simulation.scene().solids.iter().enumerate();
+                let names = solids
+                    .map(|(index, solid)| solid.name.clone().unwrap_or_else(|| index.to_string()));
+                let (solids, extra) =
+                    (names.zip(simulation.poses(time)).collect(), simulation.extra_columns());
+                let particles = simulation.particles(time)?;
+                Parcel::Particles(Frame { number, time, particles, materials, extra, solids })
             };
             if self.writer.as_ref().is_none_or(|(sender, _)| sender.send(frame).is_err()) {
                 return self.join().map(drop);
@@ -174,12 +195,14 @@ impl Drop for Exporter {
 
 fn old_frames(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_ours = |name: &str| {
-        let parts = name.strip_prefix("frame_").and_then(|rest| rest.split_once('.'));
+        let frames = Format::ALL.map(|format| ("frame", format.extension()));
+        let parts =
+            name.split_once('_').and_then(|(start, rest)| Some((start, rest.split_once('.')?)));
         [SERIES, POSES].contains(&name)
-            || parts.is_some_and(|(number, extension)| {
+            || parts.is_some_and(|(start, (number, extension))| {
                 let numbered =
                     number.len() >= 5 && number.bytes().all(|byte| byte.is_ascii_digit());
-                numbered && Format::ALL.iter().any(|format| format.extension() == extension)
+                numbered && frames.iter().chain(&COMPANIONS).any(|it| *it == (start, extension))
             })
     };
     if !folder.exists() {
@@ -194,17 +217,25 @@ fn old_frames(folder: &Path) -> Result<Vec<PathBuf>> {
 fn write_frames(
     folder: &Path,
     format: Format,
-    frames: impl IntoIterator<Item = Frame>,
+    frames: impl IntoIterator<Item = Parcel>,
 ) -> Result<usize> {
     let (mut count, mut series, mut poses) = (0, None, None);
-    for frame in frames {
+    let mut surfaces = SurfaceWriter::default();
+    for parcel in frames {
+        count += 1;
+        let frame = match parcel {
+            Parcel::Particles(frame) => frame,
+            Parcel::Surface(number, meshed) => {
+                surfaces.write(folder, number, &meshed)?;
+                continue;
+            }
+        };
         let name = format!("frame_{:05}.{}", frame.number, format.extension());
         write_atomically(&folder.join(&name), |out| match format {
             Format::Csv => formats::csv(out, &frame),
             Format::Vtk => formats::vtk(out, &frame),
-            Format::Ply => formats::ply(out, &frame),
+            Format::Ply | Format::Surface => formats::ply(out, &frame),
         })?;
-        count += 1;
         match &mut poses {
             None if frame.solids.is_empty() => {}
             None => {

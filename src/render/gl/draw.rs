@@ -62,7 +62,7 @@ pub enum Depth {
 
 #[derive(Clone, Copy)]
 pub struct Vertices {
-    points: bool,
+    mode: u32,
     count: usize,
     /// A buffer, and how many `vec4`s each vertex has in it.
     attributes: Option<(glow::Buffer, u32)>,
@@ -71,11 +71,17 @@ pub struct Vertices {
 
 impl Vertices {
     pub fn triangles(corners: usize) -> Self {
-        Self { points: false, count: corners, attributes: None, command: None }
+        Self { mode: glow::TRIANGLES, count: corners, attributes: None, command: None }
     }
 
     pub fn points(count: usize) -> Self {
-        Self { points: true, ..Self::triangles(count) }
+        Self { mode: glow::POINTS, ..Self::triangles(count) }
+    }
+
+    /// Four corners for each vertex, which a shader tells apart by `gl_VertexID`. Points would be
+    /// cheaper, but Apple's GL makes none wider than 64 pixels.
+    pub fn quads(count: usize) -> Self {
+        Self { mode: glow::TRIANGLE_STRIP, ..Self::triangles(count) }
     }
 
     pub fn read_from(self, buffer: glow::Buffer, vectors: u32) -> Self {
@@ -112,7 +118,8 @@ impl Default for Draw {
 impl Program {
     pub fn draw(&self, draw: Draw) {
         const VECTOR_BYTES: i32 = 16;
-        let (gl, Vertices { points, count, attributes, command }) = (&self.gl.0, draw.vertices);
+        let (gl, Vertices { mode, count, attributes, command }) = (&self.gl.0, draw.vertices);
+        let are_quads = mode == glow::TRIANGLE_STRIP;
         // SAFETY: the context is current, and each count is that of the buffer that it came with.
         unsafe {
             gl.use_program(Some(self.name));
@@ -143,10 +150,12 @@ impl Program {
                         (vectors as i32 * VECTOR_BYTES, index as i32 * VECTOR_BYTES);
                     gl.enable_vertex_attrib_array(index);
                     gl.vertex_attrib_pointer_f32(index, 4, glow::FLOAT, false, stride, offset);
+                    gl.vertex_attrib_divisor(index, are_quads.into());
                 }
             }
-            let mode = if points { glow::POINTS } else { glow::TRIANGLES };
-            if command.is_some() {
+            if are_quads {
+                gl.draw_arrays_instanced(mode, 0, 4, count as i32);
+            } else if command.is_some() {
                 gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, command);
                 gl.draw_arrays_indirect_offset(mode, 0);
             } else {

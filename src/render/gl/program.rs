@@ -21,9 +21,10 @@ pub enum Slot {
     FoamCover,
     ColorMap,
     Picture,
+    Traced,
 }
 
-const SAMPLERS: [(Slot, &str); 13] = [
+const SAMPLERS: [(Slot, &str); 14] = [
     (Slot::Volume, "volume"),
     (Slot::SkyMap, "sky_map"),
     (Slot::ShadowMap, "shadow_map"),
@@ -37,15 +38,25 @@ const SAMPLERS: [(Slot, &str); 13] = [
     (Slot::FoamCover, "foam_cover"),
     (Slot::ColorMap, "color_map"),
     (Slot::Picture, "picture"),
+    (Slot::Traced, "traced"),
 ];
 
 impl Slot {
     pub fn bind(self, gl: &Gl, texture: &Texture) {
+        self.bind_name(gl, texture.kind, texture.name);
+    }
+
+    /// A 2D texture that is not the renderer's own.
+    pub fn bind_shared(self, gl: &Gl, name: glow::Texture) {
+        self.bind_name(gl, glow::TEXTURE_2D, name);
+    }
+
+    fn bind_name(self, gl: &Gl, kind: u32, name: glow::Texture) {
         // SAFETY: the context is current.
         unsafe {
             // Unit 0 is left to whoever makes a texture, and to the panel.
             gl.0.active_texture(glow::TEXTURE1 + self as u32);
-            gl.0.bind_texture(texture.kind, Some(texture.name));
+            gl.0.bind_texture(kind, Some(name));
             gl.0.active_texture(glow::TEXTURE0);
         }
     }

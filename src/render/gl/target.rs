@@ -1,6 +1,7 @@
 //! The targets that passes draw into.
 
 use anyhow::{Error, Result, ensure};
+use bytemuck::Pod;
 use glow::{HasContext, PixelPackData};
 
 use super::{Format, Gl, Texture};
@@ -106,25 +107,19 @@ impl Target {
         }
     }
 
-    /// Its first colours as RGBA bytes, from the bottom row up.
-    pub fn read_colors(&self) -> Vec<u8> {
-        let [width, height] = self.size;
-        let mut bytes = vec![0; 4 * width as usize * height as usize];
+    /// Its first colours, from the top row down. `T` is a byte or a float.
+    pub fn read_colors<T: Pod>(&self) -> Vec<T> {
+        let kind = if size_of::<T>() == 1 { glow::UNSIGNED_BYTE } else { glow::FLOAT };
+        const { assert!(size_of::<T>() == 1 || size_of::<T>() == 4) };
+        let [width, height] = self.size.map(|side| side as i32);
+        let mut values = vec![T::zeroed(); 4 * width as usize * height as usize];
         self.bind();
-        let into = PixelPackData::Slice(Some(&mut bytes));
-        // SAFETY: the context is current, and the slice has four bytes for each pixel.
-        unsafe {
-            self.gl.0.read_pixels(
-                0,
-                0,
-                width as i32,
-                height as i32,
-                glow::RGBA,
-                glow::UNSIGNED_BYTE,
-                into,
-            )
-        };
-        bytes
+        let into = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut values)));
+        // SAFETY: the context is current, and the slice has four values for each pixel.
+        unsafe { self.gl.0.read_pixels(0, 0, width, height, glow::RGBA, kind, into) };
+        let pixels =
+            values.chunks_exact(4 * width as usize).rev().flat_map(|row| row.as_chunks().0);
+        pixels.flat_map(|&[red, green, blue, _]| [red, green, blue]).collect()
     }
 
     pub fn read_depth(&self, [x, y]: [i32; 2]) -> f32 {

@@ -1,7 +1,10 @@
 //! The parameters of how a scene is drawn.
 
 use crate::scene::parameter::field;
-use crate::scene::{Cut, Described, Look, Parameter, Quality, Solid, Style, Texture};
+use crate::scene::{
+    Cut, Described, Environment, Labels, Look, Parameter, Quality, RendererChoice, Scale, Solid,
+    Style, Texture, Viewpoint, Walls,
+};
 
 pub const ROUGHNESS: Parameter<Solid> =
     Parameter::new("roughness", "Roughness", field!(Solid.finish.roughness))
@@ -20,12 +23,41 @@ pub const TEXTURE: Parameter<Solid> =
         .help("What its colour is varied to look like. Auto is ground for terrain, or else plain.");
 
 const LOOK: &[Parameter<Look>] = &[
+    Parameter::new("environment", "Environment", field!(Look.environment))
+        .choice(Environment::NAMES)
+        .help(
+            "The surroundings, which light it. A file can name an .hdr or .exr panorama instead.",
+        ),
     Parameter::new("style", "Style", field!(Look.style))
         .choice(Style::NAMES)
         .help("A liquid's surface, or spheres coloured by a quantity."),
     Parameter::new("quality", "Quality", field!(Look.quality))
         .choice(Quality::NAMES)
         .help("How much work goes into the picture. Auto picks by the graphics driver."),
+    Parameter::new("renderer", "Renderer", field!(Look.renderer))
+        .choice(RendererChoice::NAMES)
+        .help(
+            "Whether a surface is traced, or drawn in screen space. Auto traces on a strong GPU.",
+        ),
+    Parameter::new("exposure", "Exposure", field!(Look.exposure))
+        .number(0.0, "stops")
+        .limits(-10.0, 10.0)
+        .slider(-2.0, 2.0)
+        .help("Brightens or darkens a traced picture."),
+    Parameter::new("walls", "Walls", field!(Look.walls))
+        .choice(Walls::NAMES)
+        .help("What the tank's closed sides are traced as."),
+    Parameter::new("wall_height", "Basin height", field!(Look.wall_height))
+        .number(0.2, "")
+        .limits(0.01, 1.0)
+        .help("Of a basin's walls, as a fraction of the tank."),
+    Parameter::new("floor", "Floor", field!(Look.floor))
+        .choice(Texture::NAMES)
+        .help("What the tank's floor is traced as. Auto is tiles."),
+    Parameter::new("ripples", "Ripples", field!(Look.ripples))
+        .number(1.0, "")
+        .limits(0.0, 4.0)
+        .help("Waves finer than the particles, painted on a traced surface where it moves."),
     Parameter::new("foam", "Foam", field!(Look.foam))
         .number(1.0, "")
         .limits(0.0, 4.0)
@@ -41,6 +73,20 @@ const LOOK: &[Parameter<Look>] = &[
         .limits(1e-6, 1e9)
         .log_slider(0.01, 1e5)
         .help("The top of the colour scale, in the quantity's unit. Left out: from the scene."),
+    Parameter::new("scale", "Scale", field!(Look.scale)).choice(Scale::NAMES).help(
+        "Whether colours and arrows keep a scale that the scene sets, or are fitted to the data.",
+    ),
+    Parameter::new("labels", "Labels", field!(Look.labels))
+        .choice(Labels::NAMES)
+        .help("What is written in a saved picture."),
+    Parameter::new("view", "View", field!(Look.view))
+        .choice(Viewpoint::NAMES)
+        .help("The camera's, or without perspective from +z, from above or from +x."),
+    Parameter::new("arrows", "Arrows", field!(Look.arrows))
+        .number(0.0, "")
+        .limits(0.0, 200.0)
+        .slider(0.0, 80.0)
+        .help("How many velocity arrows there are along the tank's longest side."),
     Parameter::new("cut", "Cut", field!(Look.cut))
         .choice(Cut::NAMES)
         .help("Hides the fluid beyond a plane across this axis."),
@@ -54,12 +100,25 @@ const LOOK: &[Parameter<Look>] = &[
     Parameter::new("sun_elevation", "Sun elevation", field!(Look.sun_elevation))
         .number(52.0, "°")
         .limits(15.0, 90.0)
-        .help("The sun's height above the horizon."),
+        .help("The sun's height above the horizon. A sunset's is 0.3 of this."),
+    Parameter::new("shutter", "Shutter", field!(Look.shutter))
+        .number(0.001, "s")
+        .limits(0.0, 0.1)
+        .slider(0.0, 0.02)
+        .help(
+            "How long `render` exposes a traced frame, in seconds on screen. It blurs what moves.",
+        ),
+    Parameter::new("aperture", "Aperture", field!(Look.aperture))
+        .number(0.004, "")
+        .limits(0.0, 0.2)
+        .slider(0.0, 0.05)
+        .help("The width of `render`'s lens over its distance from the target, which stays sharp."),
 ];
 
 impl Described for Look {
     fn parameters(&self) -> &'static [Parameter<Self>] {
-        LOOK
+        // A panorama stands under the key of the environment.
+        &LOOK[self.panorama.is_some().into()..]
     }
 }
 
@@ -68,6 +127,20 @@ impl Default for Look {
         Self {
             style: Style::Surface,
             quality: Quality::Auto,
+            renderer: RendererChoice::Auto,
+            environment: Environment::Day,
+            panorama: None,
+            exposure: 0.0,
+            walls: Walls::Glass,
+            wall_height: 0.0,
+            floor: Texture::Auto,
+            ripples: 0.0,
+            arrows: 0.0,
+            scale: Scale::Scene,
+            labels: Labels::None,
+            view: Viewpoint::Camera,
+            shutter: 0.0,
+            aperture: 0.0,
             foam: 0.0,
             clarity: 0.0,
             range: None,

@@ -166,3 +166,20 @@ proptest! {
         prop_assert!(saved.contains(text.lines().next().unwrap()), "{saved}");
     }
 }
+
+#[test]
+fn a_panorama_is_still_found_after_saving_elsewhere() {
+    let (home, away) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (first, second) = (home.path().join("a.toml"), away.path().join("b.toml"));
+    let text = "tank.size = [1, 1, 1]\nlook.environment = 'Sky.HDR'\n\
+                [[fluid]]\nbox = { min = [0, 0, 0], max = [1, 0.5, 1] }";
+    std::fs::write(&first, text).unwrap();
+    let mut file = SceneFile::open(&first, &[]).unwrap();
+    let mut scene = file.scene.clone();
+    file.save(&scene, &second, |text| Ok(std::fs::write(&second, text)?)).unwrap();
+    let reopened = SceneFile::open(&second, &[]).unwrap();
+    assert_eq!(reopened.scene.look.panorama.unwrap().path, home.path().join("Sky.HDR"));
+
+    scene.look.panorama = None;
+    assert_eq!(Scene::parse(&file.text_for(&scene).unwrap()).unwrap().look, scene.look);
+}

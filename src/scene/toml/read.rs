@@ -30,7 +30,9 @@ pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
         scene.solver = solver.read(Solver::default(), &[])?;
     }
     if let Some(look) = top.table("look")? {
-        scene.look = look.read(Look::default(), &[])?;
+        let named = look.get("environment").and_then(|item| item.as_str());
+        let panorama = named.and_then(|name| PanoramaFile::named(name, files.folder()));
+        scene.look = look.read(Look { panorama, ..Look::default() }, &["environment"])?;
     }
     if let Some(waves) = top.table("waves")? {
         scene.waves = Some(waves.read(Waves::default(), &[])?);

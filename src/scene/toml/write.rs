@@ -109,7 +109,13 @@ pub fn write(
         Some(camera) => update(edit::headed(top, "camera"), old.camera.as_ref(), camera),
         None => edit::remove(top, "camera"),
     }
+    if old.look.panorama.is_some() && new.look.panorama.is_none() {
+        edit::remove(edit::headed(top, "look"), "environment");
+    }
     update_table(top, "look", &old.look, &new.look);
+    if let Some(panorama) = &new.look.panorama {
+        set_text(edit::headed(top, "look"), "environment", &panorama.name, "");
+    }
     Ok(edit::finish(&document))
 }
 

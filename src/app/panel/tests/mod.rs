@@ -49,7 +49,9 @@ impl Owners {
     }
 
     fn model(&mut self) -> Model<'_> {
+        let scene = &self.editor.document.scene;
         Model {
+            color_range: scene.range_of(scene.look.style),
             panel: &mut self.panel,
             editor: &mut self.editor,
             notices: &mut self.notices,

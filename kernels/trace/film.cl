@@ -1,0 +1,124 @@
+// What happens to the picture after its rays: single bubbles and the glow of glints are added, and
+// it is written into OpenGL's texture.
+
+#include "trace/sunlight.cl"
+
+#define SPECK_UNIT 512.0f
+#define GLOW_TAPS 9
+
+// A point's place in the picture, in pixels, and its depth.
+INLINE float3 projected(Lens lens, float3 p)
+{
+    float3 from = p - lens.eye.xyz;
+    float depth = -dot(from, lens.back.xyz);
+    float2 slope = (float2)(dot(from, lens.right.xyz), dot(from, lens.up.xyz)) / (lens.size.z ? lens.eye.w : depth);
+    float2 at = slope / (float2)(lens.right.w, lens.up.w) + (float2)(lens.back.w, 0);
+    return (float3)(0.5f * (at + 1) * convert_float2(lens.size.xy), depth);
+}
+
+INLINE int pixel_under(Lens lens, float3 at)
+{
+    bool is_seen = at.z > 0 && all(at.xy >= 0) && all(at.xy < convert_float2(lens.size.xy));
+    return is_seen ? (int)at.x + lens.size.x * (int)at.y : -1;
+}
+
+// Bubbles and specks of foam are finer than a voxel. Each is added where it is seen through the
+// surface in front of it, taken as flat. `fronts` has that surface's normal and depth for each pixel.
+kernel void add_bubbles(
+    WORLD, SUNLIGHT, Lens lens, float shift, float size, uint samples, global const uint* alive,
+    global const float4* diffuse_positions, global const float4* diffuse_velocities, global const float4* fronts,
+    global int4* specks)
+{
+    World whole = GATHER_WORLD, *world = &whole;
+    uint i = get_global_id(0);
+    if (i >= *alive) return;
+    float4 bubble = diffuse_positions[i];
+    float3 p = bubble.xyz + shift * diffuse_velocities[i].xyz, at = projected(lens, p);
+    int pixel = pixel_under(lens, at);
+    float opacity = any(p > setting.box_max.xyz) ? 0 : 1 - airborne(world, p);
+    if (pixel < 0 || opacity == 0) return;
+
+    float4 front = fronts[pixel];
+    float3 ray = lens.size.z ? -lens.back.xyz : direction(p - lens.eye.xyz), light = scattered_light(world, shade_depths, caustics, p);
+    float under = (at.z - front.w) / -dot(ray, lens.back.xyz), in = -dot(ray, front.xyz);
+    if (under > 0.5f * setting.spacing) {
+        if (in <= 0) return;
+        // Snell's law lifts it towards the surface.
+        float out = native_sqrt(1 - (1 - in * in) / (WATER_INDEX * WATER_INDEX));
+        at = projected(lens, p + front.xyz * under * in * (1 - in / (WATER_INDEX * out)));
+        pixel = pixel_under(lens, at);
+        if (pixel < 0 || all(fronts[pixel].xyz == 0)) return;
+        float foam = 0;
+        for (int step = 0; step < 4; step++) foam += voxel_at(world, place_of(setting.fine, p - (step + 0.5f) / 4 * under * ray)).y;
+        float4 depth = optical_depth(world, p, -ray, under, 0.5f);
+        light *= passed(depth.xyz);
+        opacity *= 0.8f * native_exp(-depth.w - 0.25f * foam * under / setting.fine.origin.w - 9 * under / setting.scale);
+    }
+
+    float pixels = size * bubble.w * bubble.w * bubble.w * lens.size.y / (2 * lens.up.w * (lens.size.z ? lens.eye.w : at.z));
+    float radius = clamp(pixels, 0.6f, 7.0f);
+    opacity *= 0.6f * SPECK_UNIT * samples * fmin(pixels * pixels / (radius * radius), 1.0f);
+    int2 low = max(convert_int2(at.xy - radius), 0), high = min(convert_int2(at.xy + radius), lens.size.xy - 1);
+    for (int y = low.y; y <= high.y; y++) {
+        for (int x = low.x; x <= high.x; x++) {
+            float2 d = (float2)(x, y) + 0.5f - at.xy;
+            float away = native_sqrt(dot(d, d));
+            // A bubble is clear in the middle, and brightest at the top of its rim.
+            float cover = opacity * saturated(radius + 0.5f - away) * mix(1.0f, 0.15f + away * away / (radius * radius), ease(1.0f, 2.5f, radius));
+            int4 amount = convert_int4(cover * (float4)(light * (1.25f + 0.6f * d.y / radius), 1) + 0.5f);
+            if (amount.w == 0) continue;
+            global int* speck = (global int*)(specks + x + lens.size.x * y);
+            atomic_add(speck, amount.x);
+            atomic_add(speck + 1, amount.y);
+            atomic_add(speck + 2, amount.z);
+            atomic_add(speck + 3, amount.w);
+        }
+    }
+}
+
+// `sizes` has the picture's size, and the glow's, each of whose texels stands for `block` pixels squared.
+kernel void gather_glow(int4 sizes, int block, uint samples, global const float4* sums, global float4* glow)
+{
+    int i = get_global_id(0);
+    if (i >= sizes.z * sizes.w) return;
+    int2 first = block * (int2)(i % sizes.z, i / sizes.z);
+    float3 sum = 0;
+    for (int k = 0; k < block * block; k++) {
+        int2 pixel = min(first + (int2)(k % block, k / block), sizes.xy - 1);
+        sum += fmax(sums[pixel.x + sizes.x * pixel.y].xyz / samples - 1.5f, 0.0f);
+    }
+    glow[i] = (float4)(sum / (block * block), 0);
+}
+
+// A bright core with a wide skirt, as a lens has.
+kernel void blur_glow(int4 sizes, int upright, global const float4* glow, global float4* blurred)
+{
+    int i = get_global_id(0);
+    if (i >= sizes.z * sizes.w) return;
+    float4 sum = 0;
+    for (int tap = -GLOW_TAPS; tap <= GLOW_TAPS; tap++) {
+        int2 texel = clamp((int2)(i % sizes.z + tap * !upright, i / sizes.z + tap * upright), (int2)(0), sizes.zw - 1);
+        float weight = native_exp(-0.5f * tap * tap) + 0.2f * native_exp(-0.04f * tap * tap);
+        sum += weight * (float4)(glow[texel.x + sizes.z * texel.y].xyz, 1);
+    }
+    blurred[i] = sum / sum.w;
+}
+
+// The mean of the samples, with the depth over `far` in alpha.
+kernel void write_picture(
+    int4 sizes, int block, uint samples, float far, global const float4* sums, global const int4* specks,
+    global const float4* glow, write_only image2d_t gl_picture)
+{
+    int i = get_global_id(0);
+    if (i >= sizes.x * sizes.y) return;
+    int2 pixel = (int2)(i % sizes.x, i / sizes.x);
+    float4 sum = sums[i], speck = convert_float4(specks[i]);
+    float3 light = sum.xyz / samples;
+    if (speck.w > 0) light = mix(speck.xyz / speck.w, light, native_exp(-speck.w / (SPECK_UNIT * samples)));
+
+    float2 at = fmax((convert_float2(pixel) + 0.5f) / block - 0.5f, 0.0f), t = at - floor(at);
+    int2 low = convert_int2(at), high = min(low + 1, sizes.zw - 1);
+    global const float4 *below = glow + sizes.z * low.y, *above = glow + sizes.z * high.y;
+    light += 0.22f * mix(mix(below[low.x], below[high.x], t.x), mix(above[low.x], above[high.x], t.x), t.y).xyz;
+    write_imagef(gl_picture, pixel, (float4)(light, fmin(sum.w / far, 1.0f)));
+}

@@ -1,0 +1,27 @@
+// Spray is too fine for the voxels. These kernels light it, and make OpenGL's vertices of it.
+
+#include "trace/sunlight.cl"
+
+// One more than there are slots, which the prefix sum turns into the total.
+kernel void mark_spray(WORLD, uint slots, global const uint* alive, global const float4* diffuse_positions, global uint* marks)
+{
+    World whole = GATHER_WORLD;
+    uint i = get_global_id(0);
+    if (i <= slots) marks[i] = i < *alive && all(diffuse_positions[i].xyz <= setting.box_max.xyz) && airborne(&whole, diffuse_positions[i].xyz) > 0;
+}
+
+// Slots beyond the spray get a size of zero, for a GL that can't draw indirectly.
+kernel void make_spray(
+    WORLD, SUNLIGHT, uint slots, global const uint* offsets, global const float4* diffuse_positions,
+    global const float4* diffuse_velocities, global Droplet* gl_droplets, global uint* gl_command)
+{
+    World whole = GATHER_WORLD;
+    uint i = get_global_id(0), total = offsets[slots];
+    if (i < COMMAND_WORDS) gl_command[i] = i == 0 ? total : i == 1;
+    if (i >= slots) return;
+    if (i >= total) gl_droplets[i].position = 0;
+    if (offsets[i + 1] == offsets[i]) return;
+    float4 position = diffuse_positions[i];
+    float3 light = scattered_light(&whole, shade_depths, caustics, position.xyz);
+    gl_droplets[offsets[i]] = (Droplet){position, diffuse_velocities[i], (float4)(light, airborne(&whole, position.xyz))};
+}

@@ -1,0 +1,83 @@
+// What surfaces are made of. Lengths are in tiles, of which the tank's diagonal has 24, so that a
+// scene looks alike at any size. `blur` is the width that a ray covers.
+
+#include "trace/noise.cl"
+
+typedef struct {
+    float3 color;
+    float roughness;
+    float3 tilt;        // added to the normal
+} Paint;
+
+// The share of a box of side `blur` that lines of a width take, at every whole number.
+INLINE float2 joints(float2 p, float2 width, float2 blur)
+{
+    blur = fmax(blur, 1e-3f);
+    float2 a = p + 0.5f * (width + blur), b = p + 0.5f * (width - blur);
+    return ((floor(a) - floor(b)) * width + fmin(a - floor(a), width) - fmin(b - floor(b), width)) / blur;
+}
+
+// The two coordinates along a face.
+INLINE float2 on_face(float3 p, float3 normal)
+{
+    float3 n = fabs(normal);
+    return n.y >= largest(n) ? p.xz : n.x > n.z ? p.zy : p.xy;
+}
+
+INLINE Paint painted(int texture, float3 color, float roughness, float3 p, float3 normal, float blur)
+{
+    Paint paint = {color, roughness, (float3)(0)};
+    if (texture == PLAIN) return paint;
+
+    // Slabs, planks and tiles: their size, the joints between them, and a random number for each.
+    float2 size = texture == TILES ? (float2)(0.5f) : texture == PLANKS ? (float2)(13, 0.95f) : (float2)(6, 4);
+    float2 at = on_face(p, normal) / size;
+    if (texture != TILES) at.x += texture == PLANKS ? random_at((int3)(0, (int)floor(at.y), 7)) : 0.5f * floor(at.y);
+    bool is_laid = texture == TILES || texture == PLANKS || texture == PAVING;
+    uint piece = is_laid ? hash_of((int3)(convert_int2(floor(at)), 3)) : 0;
+    float3 own = is_laid ? (convert_float3(((uint3)(piece) >> (uint3)(0, 8, 16)) & 255) / 255 - 0.5f) * saturated(1.5f - blur / size.y) : 0;
+    float2 lines = is_laid ? joints(at, (texture == TILES ? 0.03f : 0.05f) / size, blur / size) : 0;
+    float joint = saturated(lines.x + lines.y - lines.x * lines.y);
+
+    // Two layers of noise serve them all: a broad one, and a grain.
+    bool is_wood = texture == WOOD || texture == PLANKS;
+    float3 q = p + 40 * own * (float)(texture != TILES);
+    float broad_scale = texture == TERRAIN_SOIL ? 0.9f : is_wood ? 1.6f : 0.45f, grain_scale = is_wood ? 22 : 11;
+    float3 squeeze = is_wood ? (float3)(0.07f, 1, 1) : (float3)(1);
+    float broad = fractal(q * squeeze * broad_scale, 4, 0.6f, blur * broad_scale);
+    float grain = fractal(q * squeeze * grain_scale, 3, 0.75f, blur * grain_scale);
+
+    if (texture == TILES) {
+        float3 glaze = color * (1 + 0.22f * own.x) * (1 + (float3)(-0.2f, -0.06f, 0.02f) * (own.y + (own.z > 0.4f)));
+        paint = (Paint){mix(glaze * (1 + 0.1f * broad), 0.5f * color, joint), mix(roughness, 0.9f, joint), 0.03f * own};
+    } else if (is_wood) {
+        float rings = native_sin(34 * broad) * saturated(1 - 7 * blur);
+        paint.color *= (1 + 0.5f * own.x + 0.55f * grain + 0.35f * broad) * (1 + (float3)(0.1f, 0.14f, 0.17f) * (rings + own.y)) * (1 - 0.92f * joint);
+        paint.roughness = mix(roughness + 0.25f * grain, 1.0f, joint);
+        paint.tilt = (float3)(0, 0, 0.1f * grain) + 0.02f * own;
+    } else if (texture == SAND) {
+        float ridge = native_cos(9 * p.x + 3 * p.z + 13 * broad) * saturated(1 - 4 * blur);
+        paint.color *= 1 + 0.15f * broad + 0.22f * grain;
+        paint.roughness = 0.9f;
+        paint.tilt = (float3)(0.13f * ridge, 0, 0.05f * ridge + 0.1f * grain);
+    } else if (texture == TERRAIN_SOIL) {
+        float steep = 1 - fabs(normal.y) + 0.16f * broad + 0.08f * grain;
+        float3 grass = mix((float3)(0.075f, 0.125f, 0.03f), (float3)(0.2f, 0.2f, 0.07f), saturated(0.45f + 1.3f * broad));
+        float3 rock = color * 0.45f * (1 + 0.12f * native_sin(19 * p.y + 9 * broad) * saturated(1 - 8 * blur));
+        float3 cover = mix(mix(grass, color * (float3)(0.42f, 0.33f, 0.23f), ease(0.1f, 0.2f, steep)), rock, ease(0.2f, 0.34f, steep));
+        paint = (Paint){cover * (1 + 0.75f * grain), 0.95f, (float3)(0.35f * grain, 0, 0.3f * broad - 0.2f * grain)};
+    } else {
+        paint.color *= (1 + 0.2f * own.x + 0.42f * broad + 0.4f * grain) * (1 + (float3)(0.06f, 0, -0.06f) * (own.y + broad)) * (1 - 0.7f * joint);
+        paint.roughness = fmax(roughness, 0.55f) + 0.25f * broad;
+        paint.tilt = (float3)(0.1f * grain, 0.1f * grain, -0.07f * grain);
+    }
+    paint.color = clamp(paint.color, 0.0f, 0.95f);
+    return paint;
+}
+
+// The share of the surface that foam of some thickness covers. Thin foam is a lace of bubbles' rims.
+INLINE float lace(float3 p, float blur)
+{
+    float coarse = fractal(0.9f * p, 2, 0.6f, 0.9f * blur), fine = fractal(4.5f * p, 2, 0.8f, 4.5f * blur);
+    return 2.4f * fabs(coarse) + 0.55f * fine;
+}
