@@ -92,6 +92,8 @@ fn two_hundred_random_changes_leave_a_sound_picture() {
                 7 => nudge(&mut scene.emitters[0], random),
                 _ => nudge(&mut scene.forces[0], random),
             };
+            // A CPU would take minutes to trace each picture, and arrows are black.
+            (scene.look.renderer, scene.look.arrows) = (crate::scene::RendererChoice::Screen, 0.0);
             if is_fresh {
                 let restart = Some(Restart::Beginning);
                 server.handle(Request {
