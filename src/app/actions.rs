@@ -1,5 +1,6 @@
 //! What keys and buttons ask for.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use super::editor::Tool;
@@ -10,6 +11,15 @@ pub enum Action {
     /// Pauses, or plays if it is paused.
     Pause,
     Step,
+    StepBack,
+    /// Pauses, at a time that has been played.
+    Seek(f64),
+    /// Plays these times again and again, or no longer.
+    Loop(Option<Range<f64>>),
+    /// Plays these times once, into a video.
+    RecordStretch(Range<f64>),
+    /// Forgets what lies ahead, and goes on with the scene as it is now.
+    Branch,
     Reset,
     Undo,
     Redo,

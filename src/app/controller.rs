@@ -14,7 +14,7 @@ use super::editor::{self, Editor, Pointer, QuickSave, Reloader, Sources};
 use super::notices::{Notices, Problem};
 use super::options::WindowOptions;
 use super::panel::{self, Activity, Dialog, Model, PanelState, PathField};
-use super::playback::{FrameConditions, Playback};
+use super::playback::{FRAME_SECONDS, FrameConditions, Playback};
 use super::recorder::{self, Recorder};
 use super::sharing::{Sharing, Way};
 use super::solver_thread::{Client, Event, Request, Restart, Task};
@@ -95,6 +95,7 @@ impl<'a> Controller<'a> {
         let Start { file, state, .. } = options.opened;
         let first = Request {
             restart: Some(Restart::at(state)),
+            keeps_history: options.frames.is_none(),
             ..Request::still(Arc::new(file.scene.clone()), reloader.code().clone())
         };
         // The kernels build while the shaders do.
@@ -163,6 +164,7 @@ impl<'a> Controller<'a> {
                 exporting: self.solver.is_exporting(),
             },
             color_range: self.viewport.frame().map_or([0.0; 2], |frame| frame.color_range),
+            stretch: self.playback.stretch.clone(),
             sharing: &Sharing::of(self.interop),
             trace: self.timeline.shown(),
         };
@@ -244,7 +246,24 @@ impl<'a> Controller<'a> {
         if response.advanced {
             self.recorder.add_frame(&mut self.viewport, self.camera.view(), &mut self.notices);
         }
+        self.repeat_stretch();
         Ok(response.advanced)
+    }
+
+    /// At the end of a loop it goes back, and at the end of its video it stops.
+    fn repeat_stretch(&mut self) {
+        let Self { solver, playback, .. } = self;
+        let Some(stretch) = playback.stretch.clone() else { return };
+        if solver.statistics().kept.as_ref().is_none_or(|kept| kept.end < stretch.end) {
+            // It has been reset, or has gone another way.
+            (playback.stretch, playback.records_stretch) = (None, false);
+        } else if !playback.paused && solver.time() >= stretch.end {
+            solver.queue_seek(stretch.start);
+            if std::mem::take(&mut playback.records_stretch) {
+                playback.paused = true;
+                self.stop_recording();
+            }
+        }
     }
 
     fn switch_to(&mut self, way: Way) -> Result<()> {
@@ -355,6 +374,32 @@ impl<'a> Controller<'a> {
                 notices.clear(&[Problem::BlowUp]);
             }
             Action::Step => playback.step(),
+            Action::StepBack => {
+                let frame = FRAME_SECONDS * document.scene.time_scale;
+                let earliest = solver.statistics().kept.as_ref().map_or(0.0, |kept| kept.start);
+                let time = (solver.time() - frame).max(earliest);
+                self.perform(Action::Seek(time), window)?
+            }
+            Action::Seek(time) => {
+                playback.paused = true;
+                solver.queue_seek(time);
+            }
+            Action::Loop(stretch) => {
+                if let Some(stretch) = &stretch {
+                    playback.paused = false;
+                    solver.queue_seek(stretch.start);
+                }
+                (playback.stretch, playback.records_stretch) = (stretch, false);
+            }
+            Action::RecordStretch(stretch) => {
+                self.perform(Action::Record, window)?;
+                self.perform(Action::Loop(Some(stretch)), window)?;
+                self.playback.records_stretch = true;
+            }
+            Action::Branch => {
+                playback.paused = false;
+                solver.queue_branch();
+            }
             Action::Reset => solver.queue_restart(Restart::Beginning),
             Action::Undo => document.undo(),
             Action::Redo => document.redo(),

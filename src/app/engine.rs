@@ -17,6 +17,8 @@ pub enum Advance {
     None,
     Seconds(f64),
     Steps(u32),
+    /// To a time that is no earlier than the one shown.
+    To(f64),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -109,6 +111,7 @@ impl Engine {
         let (until, most_steps) = match advance {
             Advance::None => return Ok(()),
             Advance::Seconds(seconds) => (self.time + seconds, u32::MAX),
+            Advance::To(time) => (time, u32::MAX),
             Advance::Steps(steps) => (f64::INFINITY, steps),
         };
         let (began, mut aside, mut steps) = (Instant::now(), Duration::ZERO, 0);

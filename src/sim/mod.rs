@@ -40,7 +40,7 @@ pub use forces::Hand;
 pub use particles::Particle;
 pub use probes::Reading;
 pub use sections::Sections;
-pub use simulation::Simulation;
+pub use simulation::{Mark, Simulation};
 pub use snapshot::Snapshot;
 pub use sources::capacity_for;
 pub use state::State;

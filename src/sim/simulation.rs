@@ -29,6 +29,10 @@ const FIRST_LOOK: f64 = 1e-3;
 /// How much more room a river is given than it needs, when it runs out.
 const GROWTH: f64 = 1.25;
 
+/// A state on the device that a simulation can go back to, or none.
+#[derive(Default)]
+pub struct Mark(Option<(Progress, Backup)>);
+
 pub struct Simulation {
     // First, so that its queue finishes before the buffers go.
     pub(super) launcher: Launcher,
@@ -259,6 +263,16 @@ impl Simulation {
         let reused = self.mark.take().map(|(_, backup)| backup);
         self.mark = Some((self.progress()?, self.particles.back_up(&self.launcher.queue, reused)?));
         Ok(())
+    }
+
+    /// For keeping several. One serves only under the scene that it was made with.
+    pub fn swap_mark(&mut self, other: &mut Mark) {
+        std::mem::swap(&mut self.mark, &mut other.0);
+    }
+
+    /// The memory that a mark takes.
+    pub fn mark_bytes(&self) -> u64 {
+        (self.capacity() * size_of::<ParticleState>()) as u64
     }
 
     /// Goes back to the last [`mark`](Self::mark). The scene stays as it is now.

@@ -9,5 +9,6 @@ mod mistakes;
 mod pointer;
 mod reloading;
 mod render;
+mod rewinding;
 #[path = "../cli/running.rs"]
 mod running;

@@ -13,6 +13,7 @@ const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const KEYS: &[(Modifiers, Key, Action, &str)] = &[
     (PLAIN, Key::Space, Action::Pause, "Pause or play"),
     (PLAIN, Key::Period, Action::Step, "One step"),
+    (PLAIN, Key::Comma, Action::StepBack, "One frame back"),
     (PLAIN, Key::R, Action::Reset, "Reset"),
     (PLAIN, Key::Num1, Action::Use(Tool::Stir), "Stir, throw and move"),
     (PLAIN, Key::Num2, Action::Use(Tool::Push), "Push"),
@@ -70,7 +71,9 @@ pub fn pressed(context: &egui::Context) -> Vec<Action> {
             let digit = physical_key.filter(|key| (Key::Num0..=Key::Num9).contains(key));
             let found = find(*key).or_else(|| find(digit?));
             let Some((_, _, action, _)) = found else { return true };
-            if !repeat || matches!(action, Action::Step | Action::Undo | Action::Redo) {
+            if !repeat
+                || matches!(action, Action::Step | Action::StepBack | Action::Undo | Action::Redo)
+            {
                 actions.push(action.clone());
             }
             // It also closes menus.

@@ -16,6 +16,7 @@ mod state;
 mod style;
 #[cfg(test)]
 mod tests;
+mod time_bar;
 mod tracks;
 mod widgets;
 mod words;
@@ -66,6 +67,10 @@ pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
             Panel::bottom("status").resizable(false).show(ui, |ui| status(ui, model));
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| sections(ui, model));
         });
+        Panel::bottom("time")
+            .resizable(false)
+            .exact_size(30.0)
+            .show(ui, |ui| time_bar::show(ui, model));
     }
     let picture = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::CLICK | Sense::DRAG);
     model.panel.shows_hint &= !picture.dragged();

@@ -1,5 +1,7 @@
 //! What the panel keeps between frames, and what it borrows for one.
 
+use std::ops::Range;
+
 use super::path_field::PathField;
 use crate::app::actions::Action;
 use crate::app::editor::{Document, Editor};
@@ -68,6 +70,8 @@ pub struct Model<'a> {
     pub activity: Activity,
     /// That of the picture.
     pub color_range: [f64; 2],
+    /// The times that are looped.
+    pub stretch: Option<Range<f64>>,
     pub sharing: &'a Sharing,
     pub trace: Option<&'a Trace>,
 }

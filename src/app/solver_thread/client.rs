@@ -22,6 +22,9 @@ pub struct Client {
     restart: Option<Restart>,
     tasks: Vec<Task>,
     wants_picture: bool,
+    seek: Option<f64>,
+    branches: bool,
+    keeps_history: bool,
     sent: Sent,
     /// The scene at the last restart.
     filled: Arc<Scene>,
@@ -35,6 +38,7 @@ struct Sent {
     scene: Arc<Scene>,
     code: Arc<Code>,
     pour: Option<Pour>,
+    seek: Option<f64>,
     advance: Advance,
     when: Instant,
 }
@@ -45,6 +49,7 @@ impl Sent {
             scene: request.scene.clone(),
             code: request.code.clone(),
             pour: request.pour.clone(),
+            seek: request.seek,
             advance: request.advance,
             when: Instant::now(),
         }
@@ -65,12 +70,16 @@ impl Client {
         wake: impl Fn() + Send + 'static,
     ) -> Result<Self> {
         let (mut thread, sent) = (SolverThread::spawn(context, wake)?, Sent::now(&first));
+        let keeps_history = first.keeps_history;
         thread.send(first);
         Ok(Self {
             thread,
             restart: None,
             tasks: Vec::new(),
             wants_picture: false,
+            seek: None,
+            branches: false,
+            keeps_history,
             filled: sent.scene.clone(),
             sent,
             building: true,
@@ -114,6 +123,21 @@ impl Client {
         self.tasks.push(task);
     }
 
+    pub fn queue_seek(&mut self, time: f64) {
+        (self.seek, self.wants_picture) = (Some(time), true);
+    }
+
+    /// The time that is shown, or else the one that is about to be.
+    pub fn time(&self) -> f64 {
+        self.seek
+            .or(self.sent.seek.filter(|_| self.is_busy()))
+            .unwrap_or(self.statistics.status.time)
+    }
+
+    pub fn queue_branch(&mut self) {
+        (self.branches, self.wants_picture) = (true, true);
+    }
+
     /// Has the next request sent even if nothing has changed.
     pub fn queue_picture(&mut self) {
         self.wants_picture = true;
@@ -122,9 +146,13 @@ impl Client {
     /// Sends a request with all that is queued, unless nothing would change. Returns when the window
     /// should draw again without waiting for a response. It must not be busy.
     pub fn send(&mut self, mut request: Request, is_dragging: bool) -> Option<Instant> {
-        request.restart = self.restart.take();
+        (request.restart, request.seek) = (self.restart.take(), self.seek.take());
+        (request.branches, request.keeps_history) =
+            (std::mem::take(&mut self.branches), self.keeps_history);
         // Until it has moved, the water is what the saved scene would begin with.
-        let is_unmoved = self.statistics.status.time == 0.0 && !is_dragging;
+        let latest =
+            self.statistics.kept.as_ref().map_or(self.statistics.status.time, |kept| kept.end);
+        let is_unmoved = latest == 0.0 && !is_dragging;
         if is_unmoved && !fill_alike(&self.filled, &request.scene) {
             request.restart.get_or_insert(Restart::Beginning);
         }

@@ -21,6 +21,12 @@ pub struct Request {
     /// A new `Arc` means that the files have changed.
     pub code: Arc<Code>,
     pub restart: Option<Restart>,
+    /// A time that has been played, to go to in place of advancing.
+    pub seek: Option<f64>,
+    /// Whether to forget what lies ahead, and go on from here with this scene.
+    pub branches: bool,
+    /// Whether to keep what is played, if the scene starts with this request.
+    pub keeps_history: bool,
     pub advance: Advance,
     /// The wall time after which the frame ends early.
     pub budget: Option<Duration>,
@@ -40,6 +46,9 @@ impl Request {
             scene,
             code,
             restart: None,
+            seek: None,
+            branches: false,
+            keeps_history: true,
             advance: Advance::None,
             budget: None,
             hand: None,
@@ -110,6 +119,9 @@ pub struct Response {
     /// Whether the picture is a new frame, and not the last moment again or a first one.
     pub advanced: bool,
     pub status: Option<Status>,
+    /// The times that can be gone back to.
+    pub kept: Option<Range<f64>>,
+    pub is_replaying: bool,
     pub sample: Option<Sample>,
     /// Seconds a step, by stage, if this frame was timed.
     pub stage_times: Option<Vec<(String, f64)>>,

@@ -5,6 +5,9 @@
 //! that they share.
 
 mod client;
+mod history;
+#[cfg(test)]
+mod history_tests;
 mod messages;
 mod server;
 mod statistics;
@@ -14,5 +17,6 @@ mod tests;
 mod thread;
 
 pub use client::Client;
+pub use history::MEMORY_SHARE;
 pub use messages::{Event, ExportSettings, Pour, Request, Restart, Sample, Task};
 pub use statistics::Statistics;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::history::History;
 use super::messages::{Event, Request, Response, Restart, Sample, needs_restart};
 use super::tasks::Tasks;
 use crate::app::engine::{Advance, Engine, joined};
@@ -21,12 +22,14 @@ const INTERVAL: Duration = Duration::from_secs(1);
 /// A change that is ready, with the picture's kernels if the code is new.
 struct Built {
     change: Change,
+    scene: Arc<Scene>,
+    code: Arc<Code>,
     kernels: Option<PictureKernels>,
 }
 
 pub struct Server {
     context: Context,
-    engine: Option<Engine>,
+    running: Option<(Engine, History)>,
     /// What was last attempted, so that what fails is not tried at every frame.
     tried: Option<(Scene, Arc<Code>)>,
     building: Option<JoinHandle<Result<Built>>>,
@@ -73,7 +76,7 @@ impl Server {
         let now = Instant::now();
         Self {
             context,
-            engine: None,
+            running: None,
             tried: None,
             building: None,
             tasks: Tasks::default(),
@@ -108,38 +111,43 @@ impl Server {
         let wanted = simulated_scene(request);
         let new_code =
             self.tried.as_ref().is_none_or(|(_, code)| !Arc::ptr_eq(code, &request.code));
-        let changed = !self.has_tried(request);
+        let takes_over = request.branches || request.hand.is_some() || request.held.is_some();
+        let leaves_past =
+            takes_over && self.running.as_ref().is_some_and(|(_, history)| history.is_replaying());
+        let changed = !self.has_tried(request) || leaves_past;
         let keeps_water = self
-            .engine
+            .running
             .as_ref()
-            .is_some_and(|engine| !needs_restart(&engine.initial_scene, &wanted));
+            .is_some_and(|(engine, _)| !needs_restart(&engine.initial_scene, &wanted));
         if request.restart.is_some() || (changed && !keeps_water) {
             self.tried = Some((wanted.clone(), request.code.clone()));
             return self.start(&wanted, request).map(|()| Some(Event::Started));
         }
-        let Some(engine) = &mut self.engine else { return Ok(None) };
+        let Some((engine, history)) = &mut self.running else { return Ok(None) };
 
         let built = if let Some(build) = self.building.take_if(|build| build.is_finished()) {
             joined(build.join())?
         } else if changed && self.building.is_none() {
             let mut change = engine.simulation.prepare(&wanted, &request.code);
-            self.tried = Some((wanted, request.code.clone()));
+            let (scene, code) = (Arc::new(wanted.clone()), request.code.clone());
+            self.tried = Some((wanted, code.clone()));
             if new_code || change.needs_build() {
-                let (context, code) = (self.context.clone(), request.code.clone());
+                let context = self.context.clone();
                 self.building = Some(thread::spawn(move || {
                     change.build()?;
                     let kernels = new_code
                         .then(|| PictureKernels::build(&context, code.kernel_folder.as_deref()));
-                    Ok(Built { change, kernels: kernels.transpose()? })
+                    Ok(Built { change, scene, code, kernels: kernels.transpose()? })
                 }));
                 return Ok(None);
             }
-            Built { change, kernels: None }
+            Built { change, scene, code, kernels: None }
         } else {
             return Ok(None);
         };
         let before = engine.simulation.stats().method;
         engine.simulation.apply(built.change)?;
+        history.changed(engine, built.scene, built.code)?;
         let method = engine.simulation.stats().method;
         if method != before {
             tracing::info!("going on with {method}");
@@ -158,7 +166,13 @@ impl Server {
         self.abandon_build();
         let mut engine = Engine::new(&self.context, scene, &request.code, state)?;
         engine.simulation.mark()?;
-        self.engine = Some(engine);
+        let budget =
+            if request.keeps_history { History::budget_on(self.context.device()) } else { 0 };
+        let mut history = History::new(scene.clone().into(), request.code.clone(), budget);
+        // The old states make room first.
+        self.running = None;
+        history.branch(&mut engine)?;
+        self.running = Some((engine, history));
         Ok(())
     }
 
@@ -167,12 +181,13 @@ impl Server {
     }
 
     fn run(&mut self, mut request: Request, response: &mut Response) -> Result<()> {
-        let Some(engine) = &mut self.engine else { return Ok(()) };
+        let Some((engine, history)) = &mut self.running else { return Ok(()) };
         let restarted = response.restarted();
         if response.events.iter().any(|event| matches!(event, Event::Started | Event::Applied)) {
             engine.count_nominal_particles(&request.scene);
         }
-        if restarted {
+        let seek = request.seek.filter(|_| !restarted);
+        if restarted || seek.is_some() {
             response.events.extend(self.tasks.stop_export().map(Event::Task));
         }
         for task in std::mem::take(&mut request.tasks) {
@@ -182,24 +197,37 @@ impl Server {
         }
 
         // New water is shown before it moves.
-        let advance = if restarted { Advance::None } else { request.advance };
-        let moves = advance != Advance::None;
+        let moves = request.advance != Advance::None && !restarted && seek.is_none();
+        let advance = match seek {
+            Some(time) => history.seek(engine, time)?,
+            None if moves => request.advance,
+            None => Advance::None,
+        };
         let timing = request.measure && moves && self.timed.elapsed() > INTERVAL;
-        let before = engine.status();
+        let (before, was_replaying) = (engine.status(), history.is_replaying());
         if timing {
             engine.simulation.start_timing();
         }
-        engine.simulation.set_hand(request.hand);
-        engine.simulation.hold(request.held);
+        history.touch(&mut engine.simulation, request.hand, request.held);
         let began = Instant::now();
-        let outcome = engine.advance(advance, request.budget, |simulation| {
+        let mut replayed = Ok(());
+        let outcome = engine.advance(advance, request.budget.filter(|_| moves), |simulation| {
             response.events.extend(self.tasks.stepped(simulation).map(Event::Task));
+            if replayed.is_ok() {
+                replayed = history.replay(simulation);
+            }
         });
+        replayed?;
         response.spans.push((Phase::Steps, began..Instant::now()));
         let stages = timing.then(|| engine.simulation.stop_timing()).transpose()?;
         match outcome {
             Err(error) if error.is::<Unstable>() => {
                 engine.rewind()?;
+                history.branch(engine)?;
+                // In the past it may have had an earlier scene.
+                if let Some((tried, _)) = self.tried.as_mut().filter(|_| was_replaying) {
+                    tried.clone_from(history.scene());
+                }
                 response.events.extend(self.tasks.stop_export().map(Event::Task));
                 response.events.push(Event::Unstable(error));
             }
@@ -211,6 +239,8 @@ impl Server {
             Ok(()) => {}
         }
 
+        history.played(engine)?;
+        (response.kept, response.is_replaying) = (history.kept(), history.is_replaying());
         let status = engine.status();
         if let Some(stages) = stages.filter(|_| status.stats.steps > before.stats.steps) {
             let steps = (status.stats.steps - before.stats.steps) as f64;
@@ -219,7 +249,7 @@ impl Server {
             response.stage_times = Some(times.collect());
             self.timed = Instant::now();
         }
-        if restarted || status.time != before.time {
+        if restarted || seek.is_some() || status.time != before.time {
             response.sample = Some(sample(&mut engine.simulation, request.measure)?);
         }
         response.advanced = moves;

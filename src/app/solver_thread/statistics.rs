@@ -1,6 +1,7 @@
 //! What the panel knows about the running simulation: its status, its rates and its history.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::time::Instant;
 
 use super::messages::{Response, Sample};
@@ -9,6 +10,9 @@ use crate::app::engine::Status;
 #[derive(Default)]
 pub struct Statistics {
     pub status: Status,
+    /// The times that can be gone back to.
+    pub kept: Option<Range<f64>>,
+    pub is_replaying: bool,
     pub history: VecDeque<Sample>,
     /// Seconds a step, by stage.
     pub stage_times: Vec<(String, f64)>,
@@ -32,6 +36,7 @@ impl Statistics {
         }
         if let Some(status) = response.status.take() {
             self.update(status);
+            (self.kept, self.is_replaying) = (response.kept.take(), response.is_replaying);
         }
         if let Some(sample) = response.sample.take() {
             self.record(sample);

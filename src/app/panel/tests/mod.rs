@@ -58,6 +58,7 @@ impl Owners {
             actions: &mut self.actions,
             statistics: &self.statistics,
             activity: self.activity,
+            stretch: None,
             sharing: &self.sharing,
             trace: self.trace.as_ref(),
         }
