@@ -6,7 +6,7 @@ use crate::support::TestDir;
 fn every_listed_scene_prints_as_a_file_that_starts_the_same() {
     let dir = TestDir::new();
     let list = dir.succeeds("scenes").output;
-    assert!(list.starts_with("dam-break "), "{list}");
+    assert!(list.starts_with("mill "), "{list}");
     for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
         assert!(dir.succeeds(&format!("scenes {name}")).output.contains("[tank]"), "{name}");
     }

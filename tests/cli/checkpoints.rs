@@ -15,7 +15,10 @@ fn a_resumed_run_equals_an_unbroken_one_to_the_bit() {
     dir.succeeds("run parts --steps 49 --checkpoint parts --export resumed");
 
     assert!(dir.read("whole") == dir.read("parts"));
-    let frames = dir.list("resumed");
+    let mut frames = dir.list("resumed");
+    assert_eq!(frames.pop().unwrap(), "solids.csv");
+    let poses = dir.text("resumed/solids.csv");
+    assert!(dir.text("unbroken/solids.csv").ends_with(poses.split_once('\n').unwrap().1));
     assert!(frames.len() > 1 && frames[0] != "frame_00000.csv", "{frames:?}");
     for frame in &frames {
         assert!(dir.read(&format!("resumed/{frame}")) == dir.read(&format!("unbroken/{frame}")));
@@ -31,7 +34,7 @@ fn version_1_opens_and_seconds_count_from_where_it_resumes() {
     let report = dir.report("run old --seconds 0.1 --fps 10 --export out");
     assert_eq!(report["method"], "dfsph");
     assert!((0.1..0.12).contains(&report["simulated_seconds"].as_f64().unwrap()));
-    assert_eq!(dir.list("out"), ["frame_00002.csv"]);
+    assert_eq!(dir.list("out"), ["frame_00002.csv", "solids.csv"]);
     dir.fails(2, "run old --particles 1000", "checkpoint");
     dir.fails(1, "run old --set spacing=0.1", "can't be changed");
     dir.write("cut", &dir.read("old")[..9000]);

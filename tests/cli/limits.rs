@@ -154,3 +154,20 @@ fn kernels_that_allow_only_groups_of_one_give_the_same_water() {
         assert!((alone / usual - 1.0).abs() < 1e-3, "{alone} against {usual}");
     }
 }
+
+#[test]
+fn motions_and_liquids_that_no_solver_can_follow_are_limited_and_named() {
+    let dir = dam();
+    let ball = "[[solid]]\nsphere = { center = [0.7, 0.3, 0.2], radius = 0.1 }\n";
+    let foam = "[materials.foam]\ndensity = 10\n[[fluid]]\nmaterial = 'foam'
+        box = { min = [0, 0.4, 0], max = [0.4, 0.6, 0.4] }\n";
+    for (more, settings, said) in [
+        (ball, "solid.0.oscillate.amplitude=1e5,0,0", "`solid.0.oscillate.amplitude` is taken as"),
+        ("", "tank.rock.amplitude=0,0,10 --set tank.rock.frequency=1000", "`tank.rock.amplitude`"),
+        (foam, "solver.method=dfsph", "so that is taken as 50"),
+    ] {
+        dir.write("dam.toml", format!("{DAM}{more}"));
+        let warnings = warnings(&dir, &format!("--seconds 0.3 --set {settings}")).concat();
+        assert!(warnings.contains(said), "{warnings}");
+    }
+}

@@ -11,4 +11,5 @@ mod probes;
 mod running;
 mod runs;
 mod support;
+mod tracks;
 mod validate;

@@ -36,11 +36,23 @@ fn row<'a>(rows: &'a [Row], case: &str, quantity: &str) -> &'a Row {
 }
 
 #[test]
-fn flip_is_the_default_and_meets_every_answer_from_theory() {
-    let table = TestDir::new().succeeds("validate").output;
+fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
+    let table = exits_with(1, TestDir::new().command("validate").output().unwrap()).output;
     println!("{table}");
-    assert_eq!(table.matches(", FLIP, ").count(), 15, "{table}");
-    assert!(table.ends_with("35 of 35 checks passed\n"), "{table}");
+    assert_eq!(table.matches(", FLIP, ").count(), 20, "{table}");
+    assert!(table.ends_with("45 of 50 checks passed\n"), "{table}");
+    // The sphere is only four spacings across here. The weir's crest misses at any spacing.
+    let rows = rows(&table);
+    for (case, quantity, range) in [
+        ("weir", "depth on the crest", 0.089..0.094),
+        ("kramer", "lifted 29 mm: first period", 0.81..0.85),
+        ("kramer", "lifted 89 mm: first trough", 0.056..0.067),
+        ("kramer", "lifted 150 mm: first period", 0.78..0.84),
+        ("kramer", "lifted 150 mm: first trough", 0.078..0.114),
+    ] {
+        let row = row(&rows, case, quantity);
+        assert!(row.verdict == "FAIL" && range.contains(&row.measured), "{quantity}");
+    }
 }
 
 #[test]
@@ -139,6 +151,20 @@ fn published_measurements_are_followed_by_coarse_water() {
         assert!(range.contains(&row(&rows, case, quantity).measured), "{quantity}");
     }
     assert_eq!(dir.text("spheric-2.svg").matches("laboratory").count(), 5);
+}
+
+#[test]
+#[ignore = "needs other people's files, in MILLRACE_TEST_DATA"]
+fn published_waves_are_compared_though_coarse_ones_miss() {
+    let folder = std::env::var_os("MILLRACE_TEST_DATA").expect("MILLRACE_TEST_DATA is not set");
+    let data = std::path::absolute(folder).unwrap().join("validation");
+    let dir = TestDir::new();
+    let mut command = dir.command("validate dingemans synolakis --data");
+    let rows = rows(&exits_with(1, command.arg(data).output().unwrap()).output);
+    // These waves are from half a particle to two particles high.
+    assert_eq!(rows.len(), 9);
+    assert!((15.0..45.0).contains(&row(&rows, "dingemans", "x = 3.04").measured));
+    assert!((0.2..0.6).contains(&row(&rows, "synolakis", "run-up of 0.3").measured));
 }
 
 #[test]

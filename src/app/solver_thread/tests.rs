@@ -75,9 +75,10 @@ fn two_hundred_random_changes_leave_a_sound_picture() {
         let (first, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
         let (mut scene, mut server) = (first.clone(), Server::new(context.clone()));
         let (random, mut wet) = (&mut TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), 0);
+        let mut is_dry = false;
         for change in 0..200 {
             // Otherwise the water would soon be gone for good.
-            let is_fresh = change % 25 == 0;
+            let is_fresh = change % 25 == 0 || is_dry;
             if is_fresh {
                 scene = first.clone();
             }
@@ -113,7 +114,8 @@ fn two_hundred_random_changes_leave_a_sound_picture() {
             }
             let picture = response.picture.unwrap();
             assert!(picture.is_finite(context), "change {change}, of {key}");
-            wet += usize::from(picture.frame.splats > 100);
+            is_dry = picture.frame.splats <= 100;
+            wet += usize::from(!is_dry);
             viewport.present(picture).unwrap();
             // A NaN comes out black, which nothing else does but the end of a colour map.
             let image = viewport.capture(View::new(&scene, [96, 54])).unwrap();

@@ -120,9 +120,18 @@ impl Importer<'_> {
     fn other_forces(&mut self, source: &Object, index: usize) -> Result<()> {
         source.acknowledge("elasticityMethod");
         if let Some(tension) = self.coefficient(source, "surfaceTension", 0.05)? {
-            self.scene.materials[index].surface_tension =
-                self.clamped("`surfaceTension`", tension, 0.0, 1e4);
-            self.approximated("`surfaceTension` belongs to its own method, and is taken as N/m");
+            // That of Jeske et al. 2023 is for each kilogram of a particle. The factor is an estimate.
+            let is_jeske = source
+                .entries()
+                .find(|(_, value)| value.get("surfaceTension").is_some())
+                .is_some_and(|(name, _)| name.starts_with("Jeske"));
+            let mass = self.scene.materials[index].density * self.spacing.powi(3);
+            let tension = if is_jeske { toml::tidy(tension * mass / 32.0) } else { tension };
+            let tension = self.clamped("`surfaceTension`", tension, 0.0, 1e4);
+            self.scene.materials[index].surface_tension = tension;
+            self.approximated(format!(
+                "`surfaceTension` belongs to its own method, and is taken as {tension} N/m"
+            ));
         }
         if let Some(vorticity) = self.coefficient(source, "vorticity", 0.01)? {
             self.scene.solver.vorticity =

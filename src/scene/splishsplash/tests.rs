@@ -191,5 +191,8 @@ fn published_scenes_open_or_are_refused() {
         assert_eq!((scene.fluids.len(), scene.emitters.len()), (fluids, emitters), "{name}");
         assert_eq!((shapes.join(" ").as_str(), scene.doubts().len()), (solids, 0), "{name}");
     }
+    let bell = open("SurfaceTension_WaterBell_JWL+23").unwrap().scene;
+    assert!((8.0..10.0).contains(&bell.materials[bell.emitters[0].material].surface_tension));
+    assert!(bell.tank.capacity.unwrap() > 10.0);
     assert!(format!("{:#}", open("Beam").unwrap_err()).contains("elastic solids"));
 }

@@ -5,7 +5,8 @@
 
 use rapier3d::math::{Matrix, Rotation, Vector};
 use rapier3d::prelude::{
-    ColliderBuilder, MassProperties, PhysicsWorld, RigidBodyBuilder, SharedShape,
+    ColliderBuilder, Group, InteractionGroups, MassProperties, PhysicsWorld, RigidBodyBuilder,
+    SharedShape,
 };
 
 use super::bodies::Body;
@@ -36,8 +37,50 @@ fn rigid_body(body: &Body) -> RigidBodyBuilder {
         .gyroscopic_forces_enabled(false)
 }
 
-/// What bodies hit.
-pub fn collider(scene: &Scene, solid: &Solid) -> Option<SharedShape> {
+/// Of colliders: a body with a hull meets terrain with that, and all else with its own shape.
+const TERRAIN: Group = Group::GROUP_1;
+const OTHER: Group = Group::GROUP_2;
+/// A hull has a corner in each of this many directions.
+const HULL_CORNERS: u32 = 64;
+
+/// What a solid hits with.
+pub struct Collider {
+    shape: SharedShape,
+    /// Triangles that pass through the ground's would lock with them for good.
+    hull: Option<SharedShape>,
+    group: Group,
+}
+
+impl Collider {
+    pub fn of(scene: &Scene, solid: &Solid) -> Option<Self> {
+        let shape = shape_of(scene, solid)?;
+        let has_ground = solid.is_body() && scene.solids.iter().any(|it| it.shape.is_terrain());
+        let hull = shape.as_trimesh().filter(|_| has_ground).and_then(|it| hull(it.vertices()));
+        Some(Self { shape, hull, group: if solid.shape.is_terrain() { TERRAIN } else { OTHER } })
+    }
+
+    fn parts(&self) -> impl Iterator<Item = ColliderBuilder> {
+        let met = if self.hull.is_some() { OTHER } else { Group::ALL };
+        let hull = self.hull.iter().map(|hull| (hull, TERRAIN));
+        hull.chain([(&self.shape, met)]).map(|(shape, met)| {
+            let groups = InteractionGroups::all().with_memberships(self.group).with_filter(met);
+            ColliderBuilder::new(shape.clone()).collision_groups(groups)
+        })
+    }
+}
+
+fn hull(points: &[Vector]) -> Option<SharedShape> {
+    let corners = (0..HULL_CORNERS).filter_map(|n| {
+        // Fibonacci's lattice spreads the directions evenly.
+        let (y, turn) = ((2 * n + 1) as f32 / HULL_CORNERS as f32 - 1.0, 2.399_963 * n as f32);
+        let level = (1.0 - y * y).sqrt();
+        let along = Vector::new(level * turn.cos(), y, level * turn.sin());
+        points.iter().copied().max_by(|a, b| a.dot(along).total_cmp(&b.dot(along)))
+    });
+    SharedShape::convex_hull(&Vec::from_iter(corners))
+}
+
+fn shape_of(scene: &Scene, solid: &Solid) -> Option<SharedShape> {
     let outer = |inset: f64| match &solid.shape.geometry {
         Geometry::Box { half_size } => {
             let half = vector(half_size.add_scalar(-inset));
@@ -82,7 +125,7 @@ pub fn collider(scene: &Scene, solid: &Solid) -> Option<SharedShape> {
 /// One solid, as the contacts see it.
 pub struct Participant<'a> {
     pub body: Option<&'a Body>,
-    pub collider: Option<&'a SharedShape>,
+    pub collider: Option<&'a Collider>,
     pub state: &'a mut SolidState,
 }
 
@@ -113,7 +156,7 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: 
                 .linvel(vector(state.velocity + dt * state.support[0]))
                 .angvel(vector(state.spin + dt * state.support[1]));
             // Triangles have no inside to push a body out of, so they must see it coming.
-            let is_surface = collider.is_some_and(|shape| shape.as_trimesh().is_some());
+            let is_surface = collider.is_some_and(|it| it.shape.as_trimesh().is_some());
             let foresight = if is_surface && body.is_some() { 2.0 * spacing as f32 } else { 0.0 };
             let handle = world.insert_body(placed.can_sleep(false).soft_ccd_prediction(foresight));
             // What a contact or a rope steadily holds against acts all through the step. As one blow at
@@ -125,10 +168,8 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: 
                     true,
                 );
             }
-            if let Some(shape) = collider {
-                let collider =
-                    ColliderBuilder::new((*shape).clone()).density(0.0).friction(FRICTION);
-                world.insert_collider(collider, Some(handle));
+            for part in collider.iter().flat_map(|collider| collider.parts()) {
+                world.insert_collider(part.density(0.0).friction(FRICTION), Some(handle));
             }
             handle
         })

@@ -2,11 +2,10 @@
 
 use anyhow::{Result, ensure};
 use nalgebra::Isometry3;
-use rapier3d::prelude::SharedShape;
 use serde::{Deserialize, Serialize};
 
 use super::bodies::Body;
-use super::contacts::{self, Participant};
+use super::contacts::{self, Collider, Participant};
 use super::motion::SolidState;
 use super::table::SolidTable;
 use crate::compute::{Buffer, Queue};
@@ -91,7 +90,7 @@ pub struct Solids {
     /// The fluid's force on each body in the last step, and its moment about the tank's origin.
     pub loads: Vec<Option<[Vec3; 2]>>,
     bodies: Vec<Option<Body>>,
-    colliders: Vec<Option<SharedShape>>,
+    colliders: Vec<Option<Collider>>,
     table: SolidTable,
     impulses: Buffer<Sum>,
     units: Units,
@@ -295,10 +294,7 @@ impl Solids {
 }
 
 /// Without bodies, nothing needs a collider.
-fn bodies_and_colliders(
-    scene: &Scene,
-    units: Units,
-) -> (Vec<Option<Body>>, Vec<Option<SharedShape>>) {
+fn bodies_and_colliders(scene: &Scene, units: Units) -> (Vec<Option<Body>>, Vec<Option<Collider>>) {
     let body = |solid| {
         scene.simulated_density(solid, units.length).map(|density| Body::new(scene, solid, density))
     };
@@ -306,11 +302,7 @@ fn bodies_and_colliders(
     let has_bodies = bodies.iter().any(Option::is_some);
     (
         bodies,
-        scene
-            .solids
-            .iter()
-            .map(|solid| has_bodies.then(|| contacts::collider(scene, solid))?)
-            .collect(),
+        scene.solids.iter().map(|solid| has_bodies.then(|| Collider::of(scene, solid))?).collect(),
     )
 }
 

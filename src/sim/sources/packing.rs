@@ -15,6 +15,8 @@ use crate::sim::geometry::gradient;
 const NEARLY: f64 = 0.05;
 /// No particle starts nearer to a wall or another fluid than this.
 const CLEARANCE: f64 = 0.3;
+/// Nor in a narrower crevice, where SPH could never bring it to its density.
+const NARROWEST: f64 = 0.96;
 /// Nor nearer to another than this.
 pub const NEAREST: f64 = 0.6;
 /// How many layers of the lattice make way.
@@ -126,8 +128,13 @@ impl Packing<'_> {
     fn off_walls(&self, mut point: Vec3) -> Option<Vec3> {
         for _ in 0..5 {
             let clearance = self.clearance(point);
-            if clearance >= CLEARANCE {
+            if clearance > NARROWEST / 2.0 {
                 return Some(point);
+            }
+            if clearance >= CLEARANCE {
+                let away = gradient(|at| self.clearance(at), point, 0.25);
+                let is_wide = |way: f64| self.clearance(point + way * away) > NARROWEST / 2.0;
+                return [0.15, 0.3, 0.6].into_iter().any(is_wide).then_some(point);
             }
             point +=
                 (CLEARANCE + 0.05 - clearance) * gradient(|at| self.clearance(at), point, 0.02);

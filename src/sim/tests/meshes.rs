@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::*;
 use crate::scene::tests::models::{ball, bowl, tray};
+use crate::sim::geometry::Walls;
 
 fn a_bowl_of_one_surface_holds_water(method: Method) {
     let mut simulation = start_with(
@@ -104,6 +105,32 @@ fn a_ring_drops_over_a_peg_and_a_fine_ball_lands(method: Method) {
     );
     assert!((ring - Vec3::new(0.5, tube, 0.5)).norm() < 0.02, "the ring is at {ring}");
     assert_near("ball", simulation.solid(2).pose.translation.y, 0.15, 0.03);
+}
+
+#[test]
+fn toys_that_are_thrown_at_the_ground_stay_on_it() {
+    let toys = [("duck", 2.7, 0.95), ("boat", 3.2, 1.3), ("ring", 3.7, 0.9)].map(|(toy, x, z)| {
+        format!(
+            "{{ mesh = {{ file = 'builtin:{toy}', position = [{x}, 0.9, {z}], fit = 0.3 }}, density = 300, velocity = [0, -5, 1] }},"
+        )
+    });
+    let text = format!(
+        "spacing = 0.04
+        tank.size = [4.8, 1.5, 2.1]
+        fluid = [{{ box = {{ min = [0, 1.3, 0.6], max = [0.16, 1.46, 0.76] }} }}]
+        solid = [{{ terrain = {{ file = 'builtin:stream.png', size = [4.8, 1.4, 2.1] }} }}, {}]",
+        toys.concat()
+    );
+    let mut simulation = start(Method::Flip, &text);
+    simulation.run_to(2.0);
+    let ground = Walls::of(simulation.scene(), 0.04, |solid| !solid.is_body());
+    for (toy, solid) in simulation.scene().solids.iter().enumerate().skip(1) {
+        let (pose, mesh) = (simulation.solid(toy).pose, solid.shape.mesh().unwrap());
+        let corners =
+            mesh.vertices.iter().map(|at| pose * nalgebra::Point3::from(*at).cast::<f64>());
+        let lowest = corners.map(|at| ground.distance(at.coords)).fold(f64::MAX, f64::min);
+        assert!(lowest.abs() < 0.02, "toy {toy} is {lowest} m over the ground");
+    }
 }
 
 with_both_solvers! {

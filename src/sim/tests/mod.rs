@@ -133,7 +133,7 @@ impl Simulation {
     pub fn trespassers(&mut self) -> Vec<(usize, Vec3, f64)> {
         let (particles, mut found) = (self.now(), Vec::new());
         for (index, state) in self.environment.solids.states.iter().enumerate() {
-            let mut surface = Surface::of_solid(self.scene(), index, self.spacing());
+            let mut surface = Surface::of_solid(&self.environment.scene, index, self.spacing());
             surface.shape.pose = state.pose;
             let depth = |place| -surface.distance(place) / self.spacing();
             let depths =

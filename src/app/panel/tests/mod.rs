@@ -291,7 +291,7 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
 
 #[test]
 fn steps_that_are_not_to_be_trusted_are_warned_of() {
-    let settings = ["solver.method=wcsph", "solver.stiffness=100", "spacing=0.2"];
+    let settings = ["solver.method=wcsph", "solver.stiffness=1000", "spacing=0.2"];
     let file = SceneFile::open("dam-break".as_ref(), &settings.map(|text| text.parse().unwrap()));
     let context = Context::new(&Device::choose(None).unwrap()).unwrap();
     let mut simulation = Simulation::new(&context, &file.unwrap().scene, &Code::default()).unwrap();

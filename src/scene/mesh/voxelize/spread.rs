@@ -53,8 +53,8 @@ pub fn spread(
         if own(node).is_some() {
             return signed(node, spread.min(node.distance));
         }
-        // Being interpolated, the bound is too low under an edge. It is for what is deeper.
-        let spread = spread.min(most(first + pitch * position).max(node.distance).max(1.5));
+        // Being interpolated, the bound is too low under an edge.
+        let spread = spread.min(most(first + pitch * position).max(node.distance) + 0.5);
         let is_close = node.nearest.is_some() && (spread - node.distance).abs() < SLACK;
         signed(node, if is_close { node.distance } else { spread })
     };
