@@ -22,7 +22,7 @@ fn a_checkpoint_holds_a_tracks_file_and_exports_have_poses_and_dye() {
     dir.succeeds("run gate.checkpoint --seconds 0.6 --export frames --fps 10");
 
     let poses = dir.table("frames/solids.csv");
-    assert!(poses.len() >= 6 && dir.text("frames/solids.csv").contains(",'=gate,"));
+    assert!(poses.len() >= 6 && dir.text("frames/solids.csv").contains(",\"'=gate\","));
     for pose in &poses {
         assert!((pose.number("y") - 0.3 - 0.5 * pose.number("time")).abs() < 1e-6);
     }
