@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::editor::Tool;
 use super::sharing::Way;
+use crate::scene::List;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -26,6 +27,11 @@ pub enum Action {
     /// Multiplies the number of particles.
     Refine(f64),
     Use(Tool),
+    /// An entry of this list and kind.
+    Add(List, &'static str),
+    Duplicate,
+    Rename,
+    Delete,
     NextStyle,
     ResetCamera,
     KeepView,
@@ -41,6 +47,7 @@ pub enum Action {
     QuickSave,
     QuickLoad,
     Export,
+    New,
     Save,
     AskWhereToSave,
     AskWhatToOpen,

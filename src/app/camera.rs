@@ -1,9 +1,12 @@
 //! The window's camera. It follows the scene's own, and the user moves it from there.
 
+use std::ops::Range;
+
 use nalgebra::{Point3, Vector2};
 
+use super::camera_path::CameraPath;
 use crate::render::{Orbit, View, corners};
-use crate::scene::{self, Scene, Vec3, Viewpoint};
+use crate::scene::{self, Keyframer, Owner, Scene, Tunable, Vec3, Viewpoint};
 
 /// The share of the view that the tank may take. The tools lie in the rest.
 const FILLED: Vector2<f64> = Vector2::new(0.94, 0.84);
@@ -19,6 +22,7 @@ pub struct Camera {
     /// What the last reset went by, and the orbit that it gave.
     basis: Basis,
     home: Orbit,
+    path: CameraPath,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -33,8 +37,15 @@ struct Basis {
 impl Camera {
     pub fn new(scene: &Scene, size: [u32; 2], is_scripted: bool) -> Self {
         let View { orbit, size, shift, .. } = View::new(scene, size.map(|side| side.max(1)));
-        let mut camera =
-            Self { orbit, size, shift, is_scripted, basis: Basis::default(), home: orbit };
+        let mut camera = Self {
+            orbit,
+            size,
+            shift,
+            is_scripted,
+            basis: Basis::default(),
+            home: orbit,
+            path: CameraPath::default(),
+        };
         camera.reset(scene);
         camera
     }
@@ -74,6 +85,31 @@ impl Camera {
     pub fn moved(&self, scene: &Scene) -> Option<scene::Camera> {
         let [now, first] = [self.orbit, self.first_orbit(scene)].map(|orbit| orbit.as_camera());
         (now != first && !self.orbit.is_parallel()).then_some(now)
+    }
+
+    /// Makes the present view the scene's camera or, where that follows a track, a point of it.
+    pub fn keep_in(&self, scene: &mut Scene, time: f64) {
+        let view = self.orbit.as_camera();
+        scene.camera.get_or_insert(view);
+        let mut camera = Keyframer::new(scene, Owner::Camera, time);
+        view.declared().iter().for_each(|it| camera.tune(it.key, view.value(it.key)));
+    }
+
+    /// Notes the view in which this time is watched.
+    pub fn note_move(&mut self, time: f64, kept: Option<Range<f64>>) {
+        self.path.note(time, self.orbit, kept.unwrap_or(time..time));
+    }
+
+    /// Takes the view in which this time was last watched.
+    pub fn repeat_move(&mut self, time: f64) {
+        self.orbit = self.path.at(time).unwrap_or(self.orbit);
+    }
+
+    /// A view that was chosen after the watching is the one that a video is wanted in.
+    pub fn forget_moves_if_moved_since(&mut self) {
+        if !self.path.ends_with(&self.orbit) {
+            self.path = CameraPath::default();
+        }
     }
 
     fn basis_of(&self, scene: &Scene) -> Basis {

@@ -10,10 +10,12 @@ use winit::window::{Fullscreen, Window};
 
 use super::actions::Action;
 use super::camera::Camera;
-use super::editor::{self, Editor, Pointer, QuickSave, Reloader, Sources};
+use super::editor::{
+    self, Editor, Pointer, Projection, QuickSave, Reloader, Sources, Tool, catalogue,
+};
 use super::notices::{Notices, Problem};
 use super::options::WindowOptions;
-use super::panel::{self, Activity, Dialog, Model, PanelState, PathField};
+use super::panel::{self, Activity, Dialog, Model, Page, PanelState, PathField};
 use super::playback::{FRAME_SECONDS, FrameConditions, Playback};
 use super::recorder::{self, Recorder};
 use super::sharing::{Sharing, Way};
@@ -25,7 +27,7 @@ use crate::display::{self, GlWindow};
 use crate::interop::Interop;
 use crate::output::Start;
 use crate::render::{Gl, View};
-use crate::scene::{BUILT_IN, Owner, Scene, Shape, input};
+use crate::scene::{BUILT_IN, Object, Owner, Scene, SceneFile, input};
 use crate::sim::sizing;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -122,7 +124,11 @@ impl<'a> Controller<'a> {
             pointer: Pointer::default(),
             reloader,
             recorder: Recorder::default(),
-            panel: PanelState { comparisons: options.comparisons, ..PanelState::default() },
+            panel: PanelState {
+                page: if options.comparisons.is_empty() { Page::World } else { Page::Plots },
+                comparisons: options.comparisons,
+                ..PanelState::default()
+            },
             notices,
             particles: options.particles,
             refusal: None,
@@ -136,7 +142,7 @@ impl<'a> Controller<'a> {
     /// The camera's view, with the hand and the selection in it.
     pub fn view(&self) -> View {
         let hand = self.pointer.marker(&self.editor, self.solver.statistics().status.spacing);
-        View { hand, selected: self.editor.selected, ..self.camera.view() }
+        View { hand, selected: self.editor.highlight(), ..self.camera.view() }
     }
 
     /// Fills the window, and says whether drawing again would refine the picture.
@@ -151,7 +157,13 @@ impl<'a> Controller<'a> {
 
     /// Runs the panel, and returns the response of the picture beside it.
     pub fn show_panel(&mut self, ui: &mut egui::Ui) -> egui::Response {
+        let (view, pixels_per_point) = (self.camera.view(), ui.ctx().pixels_per_point());
         let mut model = Model {
+            projection: (self.viewport.frame()).map(|frame| Projection {
+                view,
+                tank: frame.tank,
+                pixels_per_point,
+            }),
             panel: &mut self.panel,
             editor: &mut self.editor,
             notices: &mut self.notices,
@@ -242,8 +254,13 @@ impl<'a> Controller<'a> {
             self.switch_to(way)?;
         }
         self.viewport.present(picture)?;
-        self.camera.follow(&self.shown_scene());
+        self.follow_scene();
         if response.advanced {
+            let statistics = self.solver.statistics();
+            match self.playback.records_stretch {
+                true => self.camera.repeat_move(statistics.status.time),
+                false => self.camera.note_move(statistics.status.time, statistics.kept.clone()),
+            }
             self.recorder.add_frame(&mut self.viewport, self.camera.view(), &mut self.notices);
         }
         self.repeat_stretch();
@@ -344,7 +361,14 @@ impl<'a> Controller<'a> {
                 Ok(()) => {}
             }
         }
-        self.camera.follow(&self.shown_scene());
+        self.follow_scene();
+    }
+
+    fn follow_scene(&mut self) {
+        // The tank's handle must not run from the pointer.
+        if self.editor.drag.is_none() {
+            self.camera.follow(&self.shown_scene());
+        }
     }
 
     /// The document's scene, with its tracks at the time that is shown.
@@ -356,7 +380,7 @@ impl<'a> Controller<'a> {
     fn ask_or_perform(&mut self, action: Action, window: &Window) -> Result<()> {
         let replaces_scene = match &action {
             Action::Open(path) => !is_mesh(path),
-            other => *other == Action::Quit,
+            other => matches!(other, Action::Quit | Action::New),
         };
         if replaces_scene && self.editor.document.is_unsaved() {
             self.panel.dialog = Some(Dialog::Unsaved { then: action.into() });
@@ -392,6 +416,7 @@ impl<'a> Controller<'a> {
                 (playback.stretch, playback.records_stretch) = (stretch, false);
             }
             Action::RecordStretch(stretch) => {
+                camera.forget_moves_if_moved_since();
                 self.perform(Action::Record, window)?;
                 self.perform(Action::Loop(Some(stretch)), window)?;
                 self.playback.records_stretch = true;
@@ -405,9 +430,26 @@ impl<'a> Controller<'a> {
             Action::Redo => document.redo(),
             Action::Refine(factor) => editor.refine(factor, &solver.statistics().status),
             Action::Use(tool) => editor.tools.active = tool,
+            Action::Add(list, kind) => {
+                editor.add(catalogue::make(
+                    list,
+                    kind,
+                    &editor.document.scene,
+                    editor.selection(),
+                )?)?;
+                editor.tools.begin_editing();
+            }
+            Action::Duplicate => editor.duplicate()?,
+            Action::Rename => {
+                (panel.page, panel.asks_for_name) =
+                    (Page::Objects, editor.selection().is_some_and(|it| it != Object::Tank))
+            }
+            Action::Delete => editor.delete(),
             Action::NextStyle => document.scene.look.style = document.scene.look.style.next(),
             Action::ResetCamera => camera.reset(&document.scene),
-            Action::KeepView => document.scene.camera = Some(camera.orbit.as_camera()),
+            Action::KeepView => {
+                camera.keep_in(&mut document.scene, solver.statistics().status.time)
+            }
             Action::TogglePanel => panel.visible = !panel.visible,
             Action::ToggleSharing => {
                 panel.shows_sharing = !panel.shows_sharing;
@@ -443,6 +485,11 @@ impl<'a> Controller<'a> {
             },
             Action::Export if solver.is_exporting() => solver.queue_task(Task::StopExport),
             Action::Export => solver.queue_task(Task::StartExport(panel.export.clone())),
+            Action::New => {
+                self.replace_scene(SceneFile::blank()?, Restart::Beginning);
+                (self.playback.paused, self.panel.page) = (true, Page::Objects);
+                self.editor.tools.begin_editing();
+            }
             Action::Save if let Some(path) = document.file.path.clone() => self.save(&path)?,
             Action::Save | Action::AskWhereToSave => {
                 panel.dialog = Some(Dialog::save(document, None))
@@ -472,13 +519,7 @@ impl<'a> Controller<'a> {
     /// Adds a mesh, or replaces the scene with a scene file, a checkpoint or a built-in scene.
     fn open(&mut self, source: &Path) -> Result<()> {
         if is_mesh(source) {
-            let scene = &self.editor.document.scene;
-            let (centre, size) = editor::new_part_placement(scene);
-            let shape = match &*input::extension(source) {
-                "asc" | "png" => Shape::terrain_fitted(source, scene.tank.size)?,
-                _ => Shape::mesh_fitted(source, centre, 1.6 * size)?,
-            };
-            self.editor.add_body(shape, &mut self.notices);
+            self.editor.add(catalogue::from_file(source, &self.editor.document.scene)?)?;
             return Ok(());
         }
         let mut start = Start::open(source, &[])?;
@@ -488,12 +529,19 @@ impl<'a> Controller<'a> {
         }
         start.warn_of_another_force(self.reloader.code());
         self.notices.inform(format!("Opened {}", start.file.name));
-        self.reloader.switch_to(&start.file, &mut self.notices);
-        self.camera.reset(&start.file.scene);
-        self.editor.open(start.file);
-        self.solver.queue_restart(Restart::at(start.state));
+        self.replace_scene(start.file, Restart::at(start.state));
+        if self.editor.tools.active.has_handles() {
+            self.editor.tools.active = Tool::Stir;
+        }
         self.playback.paused = false;
         Ok(())
+    }
+
+    fn replace_scene(&mut self, file: SceneFile, restart: Restart) {
+        self.reloader.switch_to(&file, &mut self.notices);
+        self.camera.reset(&file.scene);
+        self.editor.open(file);
+        self.solver.queue_restart(restart);
     }
 
     fn save(&mut self, path: &Path) -> Result<()> {

@@ -10,6 +10,7 @@
 
 mod actions;
 mod camera;
+mod camera_path;
 mod controller;
 mod editor;
 mod engine;

@@ -11,7 +11,7 @@ use super::viewport::{Effort, Viewport};
 use crate::display::{self, GlOptions, Headless, Target};
 use crate::output::{Movie, Report, Start, save_image, save_light};
 use crate::render::{Gl, View};
-use crate::scene::{RendererChoice, Style};
+use crate::scene::{RendererChoice, Scene, Style};
 use crate::sim::Code;
 
 const USUAL_SAMPLES: u32 = 32;
@@ -45,6 +45,7 @@ pub fn render(
     options: RenderOptions,
     mut progress: impl FnMut(f64) -> bool,
 ) -> Result<(Report, Result<()>)> {
+    options.opened.check_liquid()?;
     options.opened.warn_of_another_force(&options.code);
     let RenderOptions { opened: Start { mut file, state, .. }, mut output, seconds, .. } = options;
     let look = &mut file.scene.look;
@@ -56,7 +57,7 @@ pub fn render(
         }
     }
     let effort = Effort::Samples(options.samples.unwrap_or(USUAL_SAMPLES));
-    let (scene, view) = (&file.scene, View::new(&file.scene, options.size));
+    let (scene, size) = (&file.scene, options.size);
     let headless = Headless::new()?;
     let interop = display::share(Target::Headless, &options.gl, options.device.as_deref())?;
     let gl = Gl::new(headless.gl());
@@ -64,19 +65,21 @@ pub fn render(
     let mut engine = Engine::new(interop.context(), scene, &options.code, state.as_ref())?;
 
     // Nobody sees the frames before an image, so slow motion adds none.
-    let time_scale = if matches!(output, Output::Movie(_)) { scene.time_scale } else { 1.0 };
-    let frame = time_scale / options.fps;
-    let frames = (seconds / frame - 1e-9).ceil().max(0.0) as u64;
+    let is_movie = matches!(output, Output::Movie(_));
+    let frame_of = |shown: &Scene| if is_movie { shown.time_scale } else { 1.0 } / options.fps;
     let mut counter = FrameCounter::start(&interop);
     let mut picture_times = Vec::new();
     let draw = || {
-        for index in 0..=frames {
+        let mut left = seconds;
+        loop {
             // An image needs the frames before it too, for their foam.
             let began = Instant::now();
             let (picture, status) = (engine.picture(scene)?, engine.status());
-            let is_last = index == frames || !progress(status.time - status.start_time);
+            let (frame, view) =
+                (frame_of(&picture.frame.scene), View::new(&picture.frame.scene, size));
+            let is_last = left < 1e-6 * frame || !progress(status.time - status.start_time);
             counter.frames += 1;
-            if is_last || matches!(output, Output::Movie(_)) {
+            if is_last || is_movie {
                 viewport.present(picture)?;
                 viewport.expose(view, effort)?;
                 gl.finish();
@@ -90,8 +93,8 @@ pub fn render(
             if is_last {
                 break;
             }
-            let advance = Advance::Seconds(frame.min(seconds - index as f64 * frame));
-            engine.advance(advance, None, |_| ())?;
+            engine.advance(Advance::Seconds(frame.min(left)), None, |_| ())?;
+            left -= frame;
         }
         viewport.log_color_scale();
         match output {

@@ -47,7 +47,18 @@ impl Start {
         }
     }
 
+    /// Only in the window can a scene do without liquid, since there it can be given some.
+    pub fn check_liquid(&self) -> Result<()> {
+        ensure!(
+            self.state.is_some() || !self.file.scene.is_dry(),
+            "{} has no fluid: add a [[fluid]], an [[emitter]] or an [[inlet]]",
+            self.file.name
+        );
+        Ok(())
+    }
+
     pub fn simulation(&self, context: &Context, code: &Code) -> Result<Simulation> {
+        self.check_liquid()?;
         self.warn_of_another_force(code);
         match &self.state {
             Some(state) => Simulation::resume(context, &self.file.scene, code, state),

@@ -1,6 +1,6 @@
 //! A camera that orbits a point of the world.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use nalgebra::{Isometry3, Point3, Vector2};
 
@@ -126,6 +126,20 @@ impl Orbit {
     pub fn ray(&self, point: Vector2<f64>) -> Vec3 {
         let ([right, up, back], slope) = (self.axes(), point * self.lens(1.0).y);
         right * slope.x + up * slope.y - back
+    }
+
+    /// A share of the way to another.
+    pub fn towards(&self, other: &Self, share: f64) -> Self {
+        let mix = |from: f64, to: f64| from + share * (to - from);
+        let turn = (other.azimuth - self.azimuth + PI).rem_euclid(TAU) - PI;
+        Self {
+            target: self.target.lerp(&other.target, share),
+            distance: mix(self.distance, other.distance),
+            azimuth: self.azimuth + share * turn,
+            elevation: mix(self.elevation, other.elevation),
+            fov: mix(self.fov, other.fov),
+            ..*self
+        }
     }
 
     /// Turns with a drag, in half heights of the picture.

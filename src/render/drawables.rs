@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use nalgebra::{Isometry3, Point3, Rotation3, UnitQuaternion};
+use nalgebra::{Isometry3, Point3, Translation3};
 
 use super::camera::corners;
 use super::gl::{Buffer, Draw, Gl, Vertices};
@@ -93,11 +93,7 @@ impl Drawable {
                 }
             }
         };
-        let along = emitter.direction;
-        let level = Vec3::y().cross(&along).try_normalize(1e-6).unwrap_or_else(Vec3::x);
-        let turn = Rotation3::from_basis_unchecked(&[level, along, level.cross(&along)]);
-        let centre = emitter.position - along * half_length;
-        let pose = Isometry3::from_parts(centre.into(), UnitQuaternion::from(turn));
+        let pose = emitter.pose() * Translation3::new(0.0, -half_length, 0.0);
         let finish = Finish { roughness: 0.3, metal: 1.0, ..Finish::default() };
         Self { part: Some(Part::Emitter(index)), finish, ..Self::plain(geometry, pose, METAL) }
     }

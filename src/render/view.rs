@@ -51,6 +51,21 @@ impl View {
         self.orbit.eye() + self.ray(pixel) * across + self.orbit.axes()[2] * (across - depth)
     }
 
+    /// How far a point of the world lies along the view axis.
+    pub fn depth(&self, point: Vec3) -> f64 {
+        (self.orbit.eye() - point).dot(&self.orbit.axes()[2])
+    }
+
+    /// The pixel that shows a point of the world, which must lie ahead.
+    pub fn pixel(&self, point: Vec3) -> Vector2<f64> {
+        let across =
+            if self.orbit.is_parallel() { self.orbit.distance() } else { self.depth(point) };
+        let [right, up, _] = self.orbit.axes().map(|axis| axis.dot(&(point - self.orbit.eye())));
+        let slope = Vector2::new(right, -up) / (across * self.lens().y);
+        (slope + Vector2::new((1.0 + self.shift) * self.aspect(), 1.0)) * f64::from(self.size[1])
+            / 2.0
+    }
+
     /// The world's ray through a pixel, counted from the top left, scaled to a depth of one.
     pub fn ray(&self, pixel: Vector2<f64>) -> Vec3 {
         let half_height = f64::from(self.size[1]) / 2.0;

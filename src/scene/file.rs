@@ -59,6 +59,12 @@ impl SceneFile {
         Ok(Self { path: Some(source.into()), ..file })
     }
 
+    /// An empty tank.
+    pub fn blank() -> Result<Self> {
+        let text = "version = 1\n\n[tank]\nsize = [2, 1.2, 1]\n";
+        Self::from_text("untitled", text, &mut Files::default(), &[])
+    }
+
     /// Opens a SPlisHSPlasH scene, whatever its name.
     pub fn import(path: &Path, settings: &[Setting]) -> Result<Self> {
         Self::from_json(path, &input::read_text(path, "scene", MAX_TEXT_BYTES)?, settings)

@@ -1,6 +1,7 @@
 //! A scene as plain data. Units are SI and y is up. Every position is in the tank's own frame,
 //! which has one corner of the tank at its origin and moves with it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{
@@ -32,6 +33,8 @@ pub struct Scene {
     pub forces: Vec<Force>,
     pub probes: Vec<Probe>,
     pub tracks: Vec<Track>,
+    /// Those of the entries that hold none themselves, as solids and probes do.
+    pub names: BTreeMap<(List, usize), String>,
     /// `None`: one that frames what the tank holds.
     pub camera: Option<Camera>,
     pub look: Look,
@@ -177,9 +180,9 @@ impl Scene {
         self.indices_poured().map(|index| &self.materials[index])
     }
 
-    /// Its fluids, emitters and inlets.
-    pub fn source_count(&self) -> usize {
-        self.indices_poured().count()
+    /// Whether it has no fluid, emitter or inlet, as when it is being built.
+    pub fn is_dry(&self) -> bool {
+        self.indices_poured().next().is_none()
     }
 
     /// Whether liquid is added while it runs.

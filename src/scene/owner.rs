@@ -1,7 +1,9 @@
 //! A scene's parameters by their keys, and the scene at a time, once its tracks have set them.
 
 use super::model::{Material, Scene};
+use super::object::Object;
 use super::parameter::{Described, Kind, Parameter, Value};
+use super::source::Region;
 use super::track::{List, Owner, Target, Track};
 
 /// Anything with parameters, whatever its type.
@@ -35,6 +37,10 @@ impl Scene {
             Owner::Camera => self.camera.as_mut()?,
             Owner::Look => &mut self.look,
             Owner::Material(ref name) => self.materials.iter_mut().find(|it| it.name == *name)?,
+            Owner::Entry(List::Fluid, index) => match &mut self.fluids.get_mut(index)?.region {
+                Region::Shape(shape) => shape,
+                Region::Fill(fill) => fill,
+            },
             Owner::Entry(List::Solid, index) => self.solids.get_mut(index)?,
             Owner::Entry(List::Shape, index) => &mut self.solids.get_mut(index)?.shape,
             Owner::Entry(List::Hinge, index) => self.solids.get_mut(index)?.hinge.as_mut()?,
@@ -63,35 +69,30 @@ impl Scene {
         for Material { name, .. } in &self.materials {
             all.push((Owner::Material(name.clone()), format!("materials.{name}.")));
         }
-        let mut add =
-            |list, table: &str, index: usize, name: Option<&String>, inner: Option<&str>| {
-                let inner = inner.map(|key| format!("{key}.")).unwrap_or_default();
-                for entry in name.cloned().into_iter().chain([index.to_string()]) {
-                    all.push((Owner::Entry(list, index), format!("{table}.{entry}.{inner}")));
-                }
-            };
+        let mut add = |list: List, index: usize, inner: Option<&str>| {
+            let table = if list.key() == "solid" { List::Solid } else { list };
+            let name = Object::Entry(table, index).name(self).map(str::to_owned);
+            let inner = inner.map(|key| format!("{key}.")).unwrap_or_default();
+            for entry in name.into_iter().chain([index.to_string()]) {
+                all.push((Owner::Entry(list, index), format!("{}.{entry}.{inner}", list.key())));
+            }
+        };
         for (index, solid) in self.solids.iter().enumerate() {
-            let name = solid.name.as_ref();
-            add(List::Solid, "solid", index, name, None);
-            add(List::Shape, "solid", index, name, Some(solid.shape.geometry.key()));
-            solid.hinge.iter().for_each(|_| add(List::Hinge, "solid", index, name, Some("hinge")));
+            add(List::Solid, index, None);
+            add(List::Shape, index, Some(solid.shape.geometry.key()));
+            solid.hinge.iter().for_each(|_| add(List::Hinge, index, Some("hinge")));
         }
-        for (list, table, count) in [
-            (List::Rope, "rope", self.ropes.len()),
-            (List::Emitter, "emitter", self.emitters.len()),
-            (List::Inlet, "inlet", self.inlets.len()),
-            (List::Outlet, "outlet", self.outlets.len()),
-        ] {
-            (0..count).for_each(|index| add(list, table, index, None, None));
+        for list in [List::Rope, List::Emitter, List::Inlet, List::Outlet] {
+            (0..list.len(self)).for_each(|index| add(list, index, None));
         }
         for (index, drain) in self.drains.iter().enumerate() {
-            add(List::Drain, "drain", index, None, Some(drain.geometry.key()));
+            add(List::Drain, index, Some(drain.geometry.key()));
         }
         for (index, force) in self.forces.iter().enumerate() {
-            add(List::Force, "force", index, None, Some(force.key()));
+            add(List::Force, index, Some(force.key()));
         }
         for (index, probe) in self.probes.iter().enumerate() {
-            add(List::Probe, "probe", index, Some(&probe.name), Some(probe.measure.key()));
+            add(List::Probe, index, Some(probe.measure.key()));
         }
         all
     }
@@ -130,9 +131,7 @@ impl Scene {
         // A direction or a rotation must have all its components before it is set.
         let mut values: Vec<(&Target, Value)> = Vec::new();
         for track @ Track { target, .. } in &self.tracks {
-            let is_same = |(other, _): &(&Target, Value)| {
-                (&other.owner, other.key) == (&target.owner, target.key)
-            };
+            let is_same = |(other, _): &(&Target, Value)| other.is_part_of(target);
             let Some(owner) =
                 scene.owner(&target.owner).filter(|_| self.why_untrackable(target).is_none())
             else {
@@ -177,6 +176,7 @@ impl Scene {
                     *solid -= usize::from(*solid > index);
                 }
             }
+            List::Fluid => _ = self.fluids.remove(index),
             List::Rope => _ = self.ropes.remove(index),
             List::Emitter => _ = self.emitters.remove(index),
             List::Inlet => _ = self.inlets.remove(index),
@@ -185,9 +185,12 @@ impl Scene {
             List::Force => _ = self.forces.remove(index),
             List::Probe => _ = self.probes.remove(index),
         }
-        let table = |list| if let List::Shape | List::Hinge = list { List::Solid } else { list };
+        self.names.remove(&(list, index));
+        let moved_up =
+            |((own, at), name)| ((own, at - usize::from(own == list && at > index)), name);
+        self.names = std::mem::take(&mut self.names).into_iter().map(moved_up).collect();
         self.tracks.retain_mut(|track| match &mut track.target.owner {
-            Owner::Entry(own, at) if table(*own) == table(list) => {
+            Owner::Entry(own, at) if own.key() == list.key() => {
                 let stays = *at != index;
                 *at -= usize::from(*at > index);
                 stays

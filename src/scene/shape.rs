@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use nalgebra::{Isometry3, Point3, Vector2};
 
-use super::Vec3;
-use super::mesh::{Detail, Mesh, Model, Sizing, Terrain};
+use super::mesh::{Detail, Mesh, Model, Sizing, Terrain, Up};
+use super::{Vec3, input};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
@@ -52,7 +52,9 @@ impl Shape {
     /// The mesh in a file, or `builtin:NAME`, with its middle at `center` and `size` at its longest.
     pub fn mesh_fitted(file: &Path, center: Vec3, size: f64) -> anyhow::Result<Self> {
         let model = Model::open(&file.to_string_lossy(), Path::new(""))?;
-        let sizing = Sizing { fit: Some(size), ..Sizing::default() };
+        // STL has no word on it, but comes from CAD programs and slicers, where z is up.
+        let up = if input::extension(file) == "stl" { Up::Z } else { Up::Y };
+        let sizing = Sizing { fit: Some(size), up, ..Sizing::default() };
         Ok(Self::new(Geometry::Mesh(Mesh::new(model.into(), sizing)), center))
     }
 

@@ -1,5 +1,7 @@
 //! Where a scene's liquid comes from.
 
+use nalgebra::{Isometry3, Rotation3};
+
 use super::{Shape, Vec3};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +73,16 @@ impl Region {
             Self::Shape(shape) => shape.geometry.key(),
             Self::Fill(_) => "fill",
         }
+    }
+}
+
+impl Emitter {
+    /// From a frame with the opening's middle at its origin, its width along x and its jet along y.
+    pub fn pose(&self) -> Isometry3<f64> {
+        let along = self.direction;
+        let level = Vec3::y().cross(&along).try_normalize(1e-6).unwrap_or_else(Vec3::x);
+        let turn = Rotation3::from_basis_unchecked(&[level, along, level.cross(&along)]);
+        Isometry3::from_parts(self.position.into(), turn.into())
     }
 }
 

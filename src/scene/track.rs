@@ -44,8 +44,10 @@ pub enum Owner {
 }
 
 /// A solid's shape and its hinge go by the solid's index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum List {
+    /// A fluid's region.
+    Fluid,
     Solid,
     Shape,
     Hinge,
@@ -58,14 +60,24 @@ pub enum List {
     Probe,
 }
 
+impl Target {
+    /// Whether it is the same parameter, whatever the component.
+    pub fn is_part_of(&self, other: &Self) -> bool {
+        (&self.owner, self.key) == (&other.owner, other.key)
+    }
+}
+
+impl Owner {
+    /// Fluids are only a scene's start.
+    pub fn can_follow_tracks(&self) -> bool {
+        !matches!(self, Self::Entry(List::Fluid, _))
+    }
+}
+
 impl Track {
     /// The first value holds until its time, and the last one from then on, unless it repeats.
-    pub fn value_at(&self, mut time: f64) -> Vec3 {
-        let (points, last) = (&*self.points, self.points.len() - 1);
-        let (first_time, last_time) = (points[0].0, points[last].0);
-        if self.repeat && time > last_time && last > 0 {
-            time = first_time + (time - first_time) % (last_time - first_time);
-        }
+    pub fn value_at(&self, time: f64) -> Vec3 {
+        let (points, last, time) = (&*self.points, self.points.len() - 1, self.in_cycle(time));
         let next = points.partition_point(|(at, _)| *at <= time);
         if next == 0 || next > last {
             return points[next.saturating_sub(1)].1;
@@ -80,6 +92,16 @@ impl Track {
                 start
                     + share * (rise + (1.0 - share) * ((1.0 - share) * leaving - share * arriving))
             }
+        }
+    }
+
+    /// The time among its points that this one repeats.
+    pub fn in_cycle(&self, time: f64) -> f64 {
+        match *self.points {
+            [(first, _), .., (last, _)] if self.repeat && time > last => {
+                first + (time - first) % (last - first)
+            }
+            _ => time,
         }
     }
 

@@ -69,7 +69,7 @@ impl Simulation {
 
         let particles = fill::particles(&scene.at(0.0), spacing);
         ensure!(
-            !particles.is_empty() || scene.has_supply(),
+            !particles.is_empty() || scene.has_supply() || scene.is_dry(),
             "the scene has no fluid: at a spacing of {spacing:.3} m no particle fits in its shapes, \
              inside the tank and outside the solids"
         );

@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::desktop::{Folder, WEIGHTLESS, Window, succeeds, wait_until, wet_part};
 use crate::render::video_frames;
 
-const LIKE_HONEY: [i32; 2] = [275, 328];
+const LIKE_HONEY: [i32; 2] = [289, 360];
 
 #[test]
 fn a_changed_material_is_saved_with_the_comments_and_reopens() {

@@ -2,6 +2,7 @@
 
 #![cfg(all(feature = "app", target_os = "linux"))]
 
+mod building;
 mod desktop;
 mod editing;
 mod frames;

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::desktop::{Folder, WEIGHTLESS, Window, succeeds, wait_until};
 
-const PARTICLES: [i32; 2] = [265, 122];
+const PARTICLES: [i32; 2] = [265, 158];
 
 #[test]
 fn a_refused_count_is_taken_back_and_a_deleted_file_is_rescued() {

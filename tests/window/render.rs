@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
-use crate::desktop::{Folder, fails, succeeds, wait_until, wet_part};
+use crate::desktop::{Folder, WEIGHTLESS, fails, succeeds, wait_until, wet_part};
 use crate::frames::{DAM, STALL};
 use crate::running::Running;
 
@@ -201,5 +201,30 @@ fn samples_trace_by_the_light_of_a_panorama_into_an_exr() {
     for name in ["cut.hdr", "none.exr"] {
         let (code, said) = fails(&mut render(name));
         assert!(code == 1 && said.contains(name), "{said}");
+    }
+}
+
+#[test]
+fn a_video_follows_the_tracks_of_the_camera_and_of_the_time_scale() {
+    let tracks = "track = [
+    { key = 'camera.target.x', points = [[0, 0.8], [0.2, 1.4]] },
+    { key = 'time_scale', points = [[0.09, 1], [0.1, 0.5]] },
+]\n";
+    let folder = Folder::new(&format!("{tracks}{WEIGHTLESS}"));
+    succeeds(
+        &mut folder.millrace("render scene.toml --seconds 0.2 --fps 20 --size 160x90 -o film/"),
+    );
+    assert_eq!(fs::read_dir(folder.path("film")).unwrap().count(), 1 + 2 + 4);
+    let [first, last] =
+        [0, 6].map(|n| wet_part(&folder.image(&format!("film/frame_0000{n}.png"))).1[0]);
+    assert!((first - 0.5).abs() < 0.02 && last < 0.43, "{first} to {last}");
+}
+
+#[test]
+fn a_scene_without_liquid_is_only_for_the_window() {
+    let folder = Folder::new("tank.size = [1, 1, 1]");
+    for command in ["run scene.toml", "render scene.toml -o a.png"] {
+        let (code, said) = fails(&mut folder.millrace(command));
+        assert!(code == 1 && said.contains("scene.toml has no fluid: add a [[fluid]]"), "{said}");
     }
 }

@@ -1,16 +1,29 @@
-//! Editing a scene: the document, undo, the selection, the tools, saving and reloading.
+//! Editing a scene: the document, undo, the selection, the tools and handles, saving and reloading.
 
+pub mod catalogue;
 mod document;
+mod handles;
+mod outline;
+mod picking;
+mod placement;
 mod pointer;
+mod projection;
 mod reloading;
 mod saving;
 mod state;
+#[cfg(test)]
+mod tests;
 mod tools;
+mod transform;
 mod watch;
 
 pub use document::Document;
+pub use handles::{Grip, Handle, HandleDrag};
+pub use outline::Outline;
 pub use pointer::Pointer;
+pub use projection::Projection;
 pub use reloading::{Reloader, Sources};
 pub use saving::{QuickSave, rescue, save};
-pub use state::{Editor, new_part_placement};
-pub use tools::Tool;
+pub use state::Editor;
+pub use tools::{Tool, grid_step};
+pub use transform::Transform;

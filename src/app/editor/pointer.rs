@@ -5,6 +5,8 @@ use std::time::Instant;
 use egui::{PointerButton, Response};
 use nalgebra::{Point3, Vector2};
 
+use super::picking::object_at;
+use super::projection::Projection;
 use super::state::Editor;
 use super::tools::Tool;
 use crate::app::camera::Camera;
@@ -66,26 +68,46 @@ impl Pointer {
         if picture.double_clicked() && editor.tools.active == Tool::Tilt {
             editor.document.scene.tank.tilt = Vec3::zeros();
         }
+        let Some(frame) = viewport.frame().cloned() else { return };
+        let view = View { selected: editor.highlight(), ..camera.view() };
+        let is_free = editor.drag.is_none();
+        if editor.tools.active.has_handles()
+            && let Some(position) =
+                picture.interact_pointer_pos().filter(|_| is_free && picture.clicked())
+        {
+            let seen = viewport.pick(view, pixel(position)).and_then(|pick| pick.part);
+            let projection = Projection { view, tank: frame.tank, pixels_per_point: scale };
+            editor.select(object_at(
+                position,
+                seen,
+                &editor.document.scene.at(frame.time),
+                &projection,
+            ));
+        }
         let Some(origin) =
-            input.pointer.press_origin().filter(|_| picture.is_pointer_button_down_on())
+            input.pointer.press_origin().filter(|_| is_free && picture.is_pointer_button_down_on())
         else {
             (self.drag, self.last_hand) = (None, None);
             return;
         };
-        let Some(frame) = viewport.frame().cloned() else { return };
-        let view = View { selected: editor.selected, ..camera.view() };
 
         if self.drag.is_none() {
             self.pixel = pixel(origin);
             self.drag = Some(
                 if input.pointer.button_down(PointerButton::Middle) || input.modifiers.shift {
                     Drag::Pan
-                } else if input.pointer.button_down(PointerButton::Secondary) {
+                } else if input.pointer.button_down(PointerButton::Secondary)
+                    || editor.tools.active.has_handles()
+                {
                     Drag::Orbit
                 } else {
                     self.start_drag(editor, &view, viewport, &frame)
                 },
             );
+        }
+        if editor.tools.active.has_handles() && !picture.dragged() {
+            // It may yet be a click, which must leave the view alone.
+            return;
         }
         let now = input.pointer.latest_pos().map_or(self.pixel, pixel);
         let moved = now - std::mem::replace(&mut self.pixel, now);
@@ -104,7 +126,6 @@ impl Pointer {
         viewport: &mut Viewport,
         frame: &Frame,
     ) -> Drag {
-        let depth_of = |point: Vec3| (view.orbit.eye() - point).dot(&view.orbit.axes()[2]);
         let scene = &editor.document.scene;
         match (editor.tools.active, viewport.pick(*view, self.pixel)) {
             (Tool::Tilt, _) => Drag::Tilt,
@@ -124,16 +145,16 @@ impl Pointer {
                     Part::Emitter(index) => scene.emitters.get(index).map(|nozzle| nozzle.position),
                 };
                 let Some(own) = own else { return Drag::Orbit };
-                editor.selected = Some(part);
-                let depth = depth_of(point);
+                editor.selected = Some(part.into());
+                let depth = view.depth(point);
                 Drag::Part { part, depth, offset: own - self.at_depth(depth, view, frame) }
             }
             // A little way in, or half the hand would be outside the water.
             (_, Some(pick)) => Drag::Water {
-                depth: depth_of(pick.point) + 0.5 * editor.tools.radius(scene, frame.spacing),
+                depth: view.depth(pick.point) + 0.5 * editor.tools.radius(scene, frame.spacing),
             },
             (_, None) => Drag::Water {
-                depth: depth_of((frame.tank * Point3::from(scene.tank.size / 2.0)).coords),
+                depth: view.depth((frame.tank * Point3::from(scene.tank.size / 2.0)).coords),
             },
         }
     }

@@ -1,20 +1,23 @@
 //! What is being edited and with what. It needs neither a window nor a device.
 
+use anyhow::{Context, Result};
+
 use super::document::Document;
+use super::handles::HandleDrag;
+use super::outline::Outline;
+use super::placement::{free_place, usual_size};
 use super::saving::QuickSave;
 use super::tools::Tools;
+use super::transform::Transform;
 use crate::app::engine::Status;
-use crate::app::notices::Notices;
 use crate::render::Part;
-use crate::scene::{MAX_SOLIDS, Scene, SceneFile, Shape, Solid, Vec3};
+use crate::scene::{Entry, List, Object, SceneFile};
 use crate::sim::sizing;
-
-const BODY_COLORS: [[f32; 3]; 4] =
-    [[0.95, 0.42, 0.2], [0.98, 0.78, 0.2], [0.9, 0.9, 0.88], [0.85, 0.25, 0.35]];
 
 pub struct Editor {
     pub document: Document,
-    pub selected: Option<Part>,
+    pub selected: Option<Object>,
+    pub drag: Option<HandleDrag>,
     pub tools: Tools,
     pub quick_save: QuickSave,
 }
@@ -25,29 +28,66 @@ impl Editor {
             tools: Tools::new(&file.scene),
             document: Document::new(file),
             selected: None,
+            drag: None,
             quick_save: QuickSave::default(),
         }
     }
 
-    /// Replaces the document. The tool and its size stay.
+    /// Replaces the document. The tool and its settings stay.
     pub fn open(&mut self, file: SceneFile) {
-        let Tools { active, size, .. } = self.tools;
+        let Tools { active, size, snaps, .. } = self.tools;
         *self = Self::new(file);
-        (self.tools.active, self.tools.size) = (active, size);
+        (self.tools.active, self.tools.size, self.tools.snaps) = (active, size, snaps);
     }
 
-    /// Adds a body that floats, and selects it.
-    pub fn add_body(&mut self, shape: Shape, notices: &mut Notices) {
-        let solids = &mut self.document.scene.solids;
-        if solids.len() == MAX_SOLIDS {
-            return notices.inform(format!("A scene holds at most {MAX_SOLIDS} solids"));
+    /// What is selected, unless an undo or a reload has taken it away.
+    pub fn selection(&self) -> Option<Object> {
+        self.selected.filter(|object| object.exists(&self.document.scene))
+    }
+
+    /// The selection, if the picture can highlight it.
+    pub fn highlight(&self) -> Option<Part> {
+        match self.selection()? {
+            Object::Entry(List::Solid, index) => Some(Part::Solid(index)),
+            Object::Entry(List::Emitter, index) => Some(Part::Emitter(index)),
+            _ => None,
         }
-        self.selected = Some(Part::Solid(solids.len()));
-        solids.push(Solid {
-            density: (!shape.is_terrain()).then_some(500.0),
-            color: BODY_COLORS[solids.len() % BODY_COLORS.len()],
-            ..Solid::new(shape)
-        });
+    }
+
+    pub fn select(&mut self, object: Option<Object>) {
+        tracing::debug!("selected: {}", object.map_or("nothing".into(), |it| it.to_string()));
+        self.selected = object;
+    }
+
+    /// Adds it, and selects it.
+    pub fn add(&mut self, entry: Entry) -> Result<Object> {
+        let object = entry.add_to(&mut self.document.scene)?;
+        self.select(Some(object));
+        Ok(object)
+    }
+
+    /// Adds a copy of the selection, in the nearest free space.
+    pub fn duplicate(&mut self) -> Result<()> {
+        let (scene, original) =
+            (&self.document.scene, self.selection().context("select something first")?);
+        let entry = original.entry(scene).context("a scene has one tank")?;
+        let (outline, least) = (Outline::of(original, scene), usual_size(scene));
+        let name = original.name(scene).map(|name| entry.list().free_name(scene, name));
+        let size = (2.0 * outline.reach()).map(|side| if side > 0.0 { side } else { least });
+        let mut by = free_place(scene, size, outline.middle()) - outline.middle();
+        if by.norm() < 1e-6 {
+            by.x = least.copysign(scene.tank.size.x / 2.0 - outline.middle().x);
+        }
+        let (object, scene) = (self.add(entry)?, &mut self.document.scene);
+        Transform { scene, object, time: 0.0 }.shift(by);
+        name.map_or(Ok(()), |name| object.rename(scene, &name))
+    }
+
+    pub fn delete(&mut self) {
+        if let Some(Object::Entry(list, index)) = self.selection() {
+            self.document.scene.remove(list, index);
+            self.select(None);
+        }
     }
 
     /// About how many particles the scene has room for at its spacing.
@@ -66,39 +106,5 @@ impl Editor {
     pub fn set_particles(&mut self, count: f64) {
         let scene = &mut self.document.scene;
         scene.spacing = Some(sizing::spacing_for(scene, count.max(100.0) as usize));
-    }
-}
-
-/// Where and how large a new part is, so that it suits a tank of any size.
-pub fn new_part_placement(scene: &Scene) -> (Vec3, f64) {
-    let rounded = |x: f64| (x * 1e4).round() / 1e4;
-    let size = scene.tank.size;
-    let across = [0.5, 0.7, 0.3][scene.solids.len() % 3];
-    (size.component_mul(&Vec3::new(across, 0.75, 0.5)).map(rounded), rounded(0.25 * size.min()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn built_in(name: &str) -> SceneFile {
-        SceneFile::open(name.as_ref(), &[]).unwrap()
-    }
-
-    #[test]
-    fn a_scene_that_is_opened_pours_its_own_material() {
-        let mut editor = Editor::new(built_in("dam-break"));
-        editor.open(built_in("honey"));
-        assert_eq!(editor.tools.material, "honey");
-    }
-
-    #[test]
-    fn particles_are_doubled_only_once_they_have_been_counted() {
-        let mut editor = Editor::new(built_in("dam-break"));
-        editor.refine(2.0, &Status::default());
-        assert!(!editor.document.is_unsaved());
-        editor.refine(2.0, &Status { nominal_particles: 10_000, ..Status::default() });
-        let scene = &editor.document.scene;
-        assert_eq!(scene.spacing, Some(sizing::spacing_for(scene, 20_000)));
     }
 }

@@ -9,16 +9,35 @@ pub enum Tool {
     Pull,
     Pour,
     Tilt,
+    Move,
+    Turn,
+    Scale,
 }
 
 impl Tool {
-    pub const ALL: [(Self, &str, &str); 5] = [
+    /// Each with its name and its help, in the order of their keys.
+    pub const ALL: [(Self, &str, &str); 8] = [
         (Self::Stir, "Stir", "Drag the water to stir it, a body to throw it, a solid to move it"),
         (Self::Push, "Push", "Hold to push the water away"),
         (Self::Pull, "Pull", "Hold to gather the water, and lift it"),
         (Self::Pour, "Pour", "Hold to pour at the pointer"),
         (Self::Tilt, "Tilt", "Drag to tilt the tank; double-click to level it"),
+        (Self::Move, "Move", "Click anything, and drag its arrows"),
+        (Self::Turn, "Turn", "Click anything, and drag its rings"),
+        (Self::Scale, "Scale", "Click anything, and drag its faces"),
     ];
+
+    /// Whether it edits the scene, rather than plays with it.
+    pub fn has_handles(self) -> bool {
+        matches!(self, Self::Move | Self::Turn | Self::Scale)
+    }
+}
+
+/// A round length, of which 20 to 50 make up this one.
+pub fn grid_step(length: f64) -> f64 {
+    let most = length / 20.0;
+    let ten = 10f64.powf(most.log10().floor());
+    [5.0, 2.0].map(|n| n * ten).into_iter().find(|step| *step <= most).unwrap_or(ten)
 }
 
 pub struct Tools {
@@ -30,6 +49,8 @@ pub struct Tools {
     pub is_dyed: bool,
     /// sRGB.
     pub dye: [u8; 3],
+    /// Whether handles go in whole steps.
+    pub snaps: bool,
 }
 
 impl Tools {
@@ -41,6 +62,13 @@ impl Tools {
             material: material.into(),
             is_dyed: false,
             dye: [192, 57, 43],
+            snaps: true,
+        }
+    }
+
+    pub fn begin_editing(&mut self) {
+        if !self.active.has_handles() {
+            self.active = Tool::Move;
         }
     }
 

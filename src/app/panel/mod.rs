@@ -2,57 +2,36 @@
 
 mod dialogs;
 mod export;
-mod flume;
 mod gallery;
+mod handles;
 mod keys;
-mod lists;
 mod number;
+mod objects;
 mod overlay;
-mod parts;
 mod path_field;
 mod plots;
+mod properties;
 mod sharing;
 mod state;
 mod style;
 #[cfg(test)]
 mod tests;
 mod time_bar;
-mod tracks;
 mod widgets;
 mod words;
+mod world;
 
-use egui::{Button, CollapsingHeader, Panel, Response, RichText, ScrollArea, Sense, Slider, Ui};
+use egui::{Button, CollapsingHeader, Panel, Response, RichText, ScrollArea, Sense, Ui};
 
 pub use path_field::PathField;
-pub use state::{Activity, Dialog, Model, PanelState};
+pub use state::{Activity, Dialog, Model, Page, PanelState};
 pub use style::set_style;
 
 use super::actions::Action;
-use number::{NumberField, short};
+use crate::scene::Owner;
+use number::short;
 use style::{ACCENT, GOOD, WIDTH};
-use widgets::{buttons, parameters, row};
-
-type Section = (&'static str, fn(&mut Ui, &mut Model));
-
-const SECTIONS: [Section; 17] = [
-    ("World", world),
-    ("Materials", |ui, model| parts::materials(ui, model.editor)),
-    ("Solver", solver),
-    ("Look", look),
-    ("Tank", |ui, model| parameters(ui, &mut model.editor.document.scene.tank)),
-    ("Fluids", |ui, model| parts::fluids(ui, model.editor)),
-    ("Solids", parts::solids),
-    ("Ropes", |ui, model| parts::ropes(ui, model.editor)),
-    ("Emitters", |ui, model| parts::emitters(ui, model.editor)),
-    ("River", |ui, model| flume::river(ui, model.editor)),
-    ("Waves", |ui, model| flume::waves(ui, model.editor)),
-    ("Drains", |ui, model| parts::drains(ui, model.editor)),
-    ("Forces", |ui, model| parts::forces(ui, model.editor)),
-    ("Tracks", |ui, model| tracks::show(ui, model.editor)),
-    ("Probes", plots::probes),
-    ("Plots", plots::solver),
-    ("Export", export::show),
-];
+use widgets::{buttons, keyed};
 
 /// Shows everything, and returns the response of the picture beside the panel.
 pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
@@ -65,7 +44,9 @@ pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
         Panel::left("panel").resizable(false).exact_size(WIDTH).show(ui, |ui| {
             header(ui, model);
             Panel::bottom("status").resizable(false).show(ui, |ui| status(ui, model));
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| sections(ui, model));
+            tabs(ui, model);
+            let area = ScrollArea::vertical().id_salt(model.panel.page as u8).auto_shrink(false);
+            area.show(ui, |ui| page(ui, model));
         });
         Panel::bottom("time")
             .resizable(false)
@@ -77,6 +58,7 @@ pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
     if let Some(complaint) = number::take_complaint(&context) {
         model.notices.inform(complaint);
     }
+    handles::show(&picture, model);
     overlay::show(&context, model, picture.rect);
     sharing::show(&context, model, picture.rect);
     dialogs::show(&context, model);
@@ -103,6 +85,7 @@ fn header(ui: &mut Ui, model: &mut Model) {
         ui,
         model.actions,
         [
+            ("New", true, Action::New),
             ("Open…", true, Action::AskWhatToOpen),
             ("Save", true, Action::Save),
             ("Save as", true, Action::AskWhereToSave),
@@ -123,17 +106,54 @@ fn header(ui: &mut Ui, model: &mut Model) {
     ui.separator();
 }
 
-fn sections(ui: &mut Ui, model: &mut Model) {
-    for (title, contents) in SECTIONS {
-        let open = matches!(title, "World" | "Materials")
-            || (title == "Probes" && !model.panel.comparisons.is_empty());
-        CollapsingHeader::new(RichText::new(title).strong()).default_open(open).show_unindented(
-            ui,
-            |ui| {
-                ui.push_id(title, |ui| contents(ui, model));
-                ui.add_space(4.0);
-            },
-        );
+fn tabs(ui: &mut Ui, model: &mut Model) {
+    let selected = model.editor.selection();
+    // While playing, a body that is grabbed leaves the page alone.
+    if selected.is_some()
+        && selected != model.panel.selected
+        && model.editor.tools.active.has_handles()
+    {
+        model.panel.page = Page::Objects;
+    }
+    model.panel.selected = selected;
+    ui.columns_const::<{ Page::ALL.len() }, _>(|columns| {
+        for (ui, page) in columns.iter_mut().zip(Page::ALL) {
+            // A tab that overflowed would widen the page, and push the reset buttons out.
+            ui.spacing_mut().button_padding.x = 0.0;
+            let tab = Button::selectable(model.panel.page == page, format!("{page:?}")).truncate();
+            if ui.add_sized([ui.available_width(), 22.0], tab).clicked() {
+                model.panel.page = page;
+                if page == Page::Objects {
+                    model.editor.tools.begin_editing();
+                }
+            }
+        }
+    });
+    ui.separator();
+}
+
+fn page(ui: &mut Ui, model: &mut Model) {
+    let page = model.panel.page;
+    let mut section = |ui: &mut Ui, title: &str, is_open, contents: fn(&mut Ui, &mut Model)| {
+        let header = CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open);
+        header.show_unindented(ui, |ui| ui.push_id(title, |ui| contents(ui, model)));
+        ui.add_space(4.0);
+    };
+    match page {
+        Page::World => {
+            section(ui, "Scene", true, world::general);
+            section(ui, "Materials", true, world::materials);
+            section(ui, "Waves", false, world::waves);
+            section(ui, "Tracks", false, world::tracks);
+        }
+        Page::Objects => objects::show(ui, model),
+        Page::Solver => solver(ui, model),
+        Page::Look => look(ui, model),
+        Page::Plots => {
+            section(ui, "Probes", true, plots::probes);
+            section(ui, "The solver", true, plots::solver);
+        }
+        Page::Export => export::show(ui, model),
     }
 }
 
@@ -171,35 +191,16 @@ fn status(ui: &mut Ui, model: &mut Model) {
     ui.add_space(4.0);
 }
 
-fn world(ui: &mut Ui, model: &mut Model) {
-    row(ui, "Particles", "Sets the spacing, and starts the scene again.", |ui, label| {
-        let mut count = model.editor.particles(&model.statistics.status).round();
-        widgets::fit_slider(ui);
-        let slider = Slider::new(&mut count, 1e3..=4e6)
-            .logarithmic(true)
-            .clamping(egui::SliderClamping::Never);
-        let slid =
-            ui.add(slider.integer().trailing_fill(true).show_value(false)).labelled_by(label.id);
-        let (name, limits) = ("Particles", (100.0, 1e12));
-        let typed = NumberField { name, unit: "", limits, speed: 0.0, is_whole: true };
-        if slid.changed() | typed.show(ui, &mut count).changed() {
-            model.editor.set_particles(count);
-        }
-    });
-    parameters(ui, &mut model.editor.document.scene);
-}
-
 fn solver(ui: &mut Ui, model: &mut Model) {
-    let solver = &mut model.editor.document.scene.solver;
-    ui.label(format!("{}. {}", words::choice(solver.method.name()), words::purpose(solver.method)));
-    parameters(ui, solver);
+    let method = model.editor.document.scene.solver.method;
+    ui.label(format!("{}. {}", words::choice(method.name()), words::purpose(method)));
+    keyed(ui, model, Owner::Solver, &[]);
 }
 
 fn look(ui: &mut Ui, model: &mut Model) {
-    let scene = &mut model.editor.document.scene;
-    parameters(ui, &mut scene.look);
-    if let Some(camera) = &mut scene.camera {
-        ui.collapsing("Camera", |ui| parameters(ui, camera));
+    keyed(ui, model, Owner::Look, &[]);
+    if model.editor.document.scene.camera.is_some() {
+        ui.collapsing("Camera", |ui| keyed(ui, model, Owner::Camera, &[]));
     }
     if ui.button("Keep this view").on_hover_text("Makes it the scene's camera").clicked() {
         model.actions.push(Action::KeepView);

@@ -7,7 +7,7 @@ use egui::{Align2, Area, Color32, Context, Frame, Id, Rect, RichText, Sense, Sli
 use super::number::short;
 use super::state::Model;
 use crate::app::actions::Action;
-use crate::app::editor::Tool;
+use crate::app::editor::{Tool, grid_step};
 use crate::render::Legend;
 use crate::scene::{Material, Scene, Style};
 
@@ -33,11 +33,15 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
     let above_tools = picture.with_max_y(picture.max.y - 42.0);
     if model.panel.visible {
         float(context, "tools", Align2::CENTER_BOTTOM, picture, |ui| {
-            drop(ui.horizontal(|ui| tools(ui, model)))
+            drop(ui.horizontal(|ui| tools(ui, model, picture.width())))
         });
         // Apart from the tools, which would otherwise move under the pointer.
         if model.editor.tools.active == Tool::Pour {
             float(context, "poured", Align2::CENTER_BOTTOM, above_tools, |ui| poured(ui, model));
+        } else if model.editor.tools.active.has_handles() {
+            float(context, "snapping", Align2::CENTER_BOTTOM, above_tools, |ui| {
+                snapping(ui, model)
+            });
         } else if model.panel.shows_hint && model.editor.tools.active == Tool::Stir {
             float(context, "hint", Align2::CENTER_BOTTOM, above_tools, |ui| {
                 ui.label(RichText::new("Drag the water to stir it").size(16.0).strong());
@@ -66,13 +70,20 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
     }
 }
 
-fn tools(ui: &mut Ui, model: &mut Model) {
+fn tools(ui: &mut Ui, model: &mut Model, room: f32) {
+    if room < 470.0 {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.spacing_mut().button_padding.x = 2.0;
+    }
     for (index, (tool, name, help)) in Tool::ALL.into_iter().enumerate() {
+        if tool == Tool::Move {
+            ui.separator();
+        }
         ui.selectable_value(&mut model.editor.tools.active, tool, name)
             .on_hover_text(format!("{help} ({})", index + 1));
     }
     ui.separator();
-    ui.spacing_mut().slider_width = 60.0;
+    ui.spacing_mut().slider_width = (room - 410.0).clamp(30.0, 60.0);
     ui.add(
         Slider::new(&mut model.editor.tools.size, 0.02..=0.2).logarithmic(true).show_value(false),
     )
@@ -81,6 +92,15 @@ fn tools(ui: &mut Ui, model: &mut Model) {
     if ui.button("?").on_hover_text("Every key").clicked() {
         model.actions.push(Action::Help);
     }
+}
+
+fn snapping(ui: &mut Ui, model: &mut Model) {
+    let step = grid_step(model.editor.document.scene.tank.size.max());
+    ui.checkbox(
+        &mut model.editor.tools.snaps,
+        format!("Snap to {} m, 15° and the walls", step as f32),
+    )
+    .on_hover_text("Holding Ctrl does the opposite");
 }
 
 fn poured(ui: &mut Ui, model: &mut Model) {

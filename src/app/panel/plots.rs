@@ -5,10 +5,9 @@ use egui_plot::{AxisHints, Corner, GridMark, Legend, Line, Plot, Points};
 
 use super::number::short;
 use super::state::Model;
-use super::widgets::{parameters, row};
-use crate::app::editor::Editor;
+use super::widgets::row;
 use crate::app::solver_thread::Sample;
-use crate::scene::{Measure, Probe};
+use crate::scene::Probe;
 
 const COLORS: [Color32; 3] =
     [super::style::ACCENT, Color32::from_rgb(250, 180, 80), Color32::from_rgb(150, 220, 150)];
@@ -105,10 +104,11 @@ pub fn solver(ui: &mut Ui, model: &mut Model) {
 }
 
 pub fn probes(ui: &mut Ui, model: &mut Model) {
-    let mut removed = None;
-    for (index, Probe { name, measure }) in
-        model.editor.document.scene.probes.clone().into_iter().enumerate()
-    {
+    let probes = &model.editor.document.scene.probes;
+    if probes.is_empty() {
+        ui.weak("Add a probe under Objects.");
+    }
+    for Probe { name, measure } in probes {
         let components = Vec::from_iter(measure.components().into_iter().enumerate());
         for alike in components.chunk_by(|(_, (_, unit)), (_, (_, other))| unit == other) {
             let line = |&(index, (suffix, _)): &(usize, (&'static str, &str))| {
@@ -116,7 +116,7 @@ pub fn probes(ui: &mut Ui, model: &mut Model) {
                     sample
                         .probes
                         .iter()
-                        .find(|(known, _)| *known == name)?
+                        .find(|(known, _)| known == name)?
                         .1
                         .values()
                         .get(index)
@@ -125,7 +125,7 @@ pub fn probes(ui: &mut Ui, model: &mut Model) {
                 (suffix.strip_prefix('_').unwrap_or("simulated"), points)
             };
             let is_ours = |channel: &str| {
-                alike.iter().any(|(_, (suffix, _))| channel.strip_suffix(suffix) == Some(&name))
+                alike.iter().any(|(_, (suffix, _))| channel.strip_suffix(suffix) == Some(name))
             };
             let measured: Vec<_> =
                 model.panel.comparisons.iter().filter(|(channel, _)| is_ours(channel)).collect();
@@ -135,48 +135,6 @@ pub fn probes(ui: &mut Ui, model: &mut Model) {
                 alike.iter().map(line).collect(),
                 &measured,
             );
-        }
-        egui::CollapsingHeader::new("Settings").id_salt(index).show_unindented(ui, |ui| {
-            ui.push_id(index, |ui| {
-                parameters(ui, &mut model.editor.document.scene.probes[index].measure)
-            });
-            if ui.button("Remove").clicked() {
-                removed = Some(index);
-            }
-        });
-    }
-    if let Some(index) = removed {
-        model.editor.document.scene.remove(crate::scene::List::Probe, index);
-    }
-    ui.horizontal_wrapped(|ui| add_probe(ui, model.editor));
-}
-
-fn add_probe(ui: &mut Ui, editor: &mut Editor) {
-    let scene = &mut editor.document.scene;
-    let middle = scene.tank.size / 2.0;
-    for mut measure in Measure::kinds() {
-        let selected = match editor.selected {
-            Some(crate::render::Part::Solid(index)) if index < scene.solids.len() => Some(index),
-            _ => None,
-        };
-        let possible = selected.is_some() || !matches!(measure, Measure::Motion { .. });
-        match &mut measure {
-            Measure::Height { x, z } | Measure::Level { x, z } => (*x, *z) = (middle.x, middle.z),
-            Measure::Pressure { position } | Measure::Velocity { position } => {
-                *position = [middle.x, middle.y / 20.0, middle.z].into()
-            }
-            Measure::Discharge { x, .. } => *x = Some(middle.x),
-            Measure::Force { solid } | Measure::Moment { solid, .. } => *solid = selected,
-            Measure::Motion { solid } => *solid = selected.unwrap_or_default(),
-            Measure::Front { .. } => {}
-        }
-        let button = ui.add_enabled(possible, egui::Button::new(format!("+ {}", measure.key())));
-        if button.on_disabled_hover_text("Select a solid first").clicked() {
-            let mut names = (1..).map(|number| format!("{}{number}", measure.key()));
-            let name = names
-                .find(|name| scene.probes.iter().all(|probe| probe.name != *name))
-                .unwrap_or_default();
-            scene.probes.push(Probe { name, measure });
         }
     }
 }

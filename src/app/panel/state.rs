@@ -4,12 +4,28 @@ use std::ops::Range;
 
 use super::path_field::PathField;
 use crate::app::actions::Action;
-use crate::app::editor::{Document, Editor};
+use crate::app::editor::{Document, Editor, Projection};
 use crate::app::notices::Notices;
 use crate::app::sharing::Sharing;
 use crate::app::solver_thread::{ExportSettings, Statistics};
 use crate::app::timeline::Trace;
 use crate::output::Format;
+use crate::scene::Object;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Page {
+    World,
+    Objects,
+    Solver,
+    Look,
+    Plots,
+    Export,
+}
+
+impl Page {
+    pub const ALL: [Self; 6] =
+        [Self::World, Self::Objects, Self::Solver, Self::Look, Self::Plots, Self::Export];
+}
 
 #[derive(Debug, PartialEq)]
 pub enum Dialog {
@@ -31,6 +47,12 @@ impl Dialog {
 
 pub struct PanelState {
     pub visible: bool,
+    pub page: Page,
+    /// The selection as the tabs and the list last saw it, since both go to a new one.
+    pub selected: Option<Object>,
+    pub listed: Option<Object>,
+    /// Until the field for it has taken the keyboard.
+    pub asks_for_name: bool,
     /// Whether the solver's plots were shown in the last frame.
     pub shows_plots: bool,
     pub shows_sharing: bool,
@@ -48,6 +70,10 @@ impl Default for PanelState {
     fn default() -> Self {
         Self {
             visible: true,
+            page: Page::World,
+            selected: None,
+            listed: None,
+            asks_for_name: false,
             shows_plots: false,
             shows_sharing: false,
             shows_hint: true,
@@ -70,6 +96,8 @@ pub struct Model<'a> {
     pub activity: Activity,
     /// That of the picture.
     pub color_range: [f64; 2],
+    /// Likewise, once there is one.
+    pub projection: Option<Projection>,
     /// The times that are looped.
     pub stretch: Option<Range<f64>>,
     pub sharing: &'a Sharing,

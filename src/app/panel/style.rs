@@ -3,10 +3,31 @@
 use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, vec2};
 use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, UBUNTU_LIGHT};
 
+use crate::scene::{List, Object};
+
 pub const ACCENT: Color32 = Color32::from_rgb(90, 190, 245);
 pub const GOOD: Color32 = Color32::from_rgb(130, 210, 150);
+pub const SELECTED: Color32 = Color32::from_rgb(255, 176, 58);
+pub const AXES: [Color32; 3] = [
+    Color32::from_rgb(255, 84, 96),
+    Color32::from_rgb(134, 220, 60),
+    Color32::from_rgb(70, 150, 255),
+];
 /// In points.
 pub const WIDTH: f32 = 350.0;
+
+/// In the list of objects, and of its outline.
+pub fn color_of(object: Object) -> Color32 {
+    match object {
+        Object::Tank => Color32::from_gray(225),
+        Object::Entry(List::Fluid, _) => ACCENT,
+        Object::Entry(List::Emitter | List::Inlet, _) => GOOD,
+        Object::Entry(List::Drain | List::Outlet, _) => Color32::from_rgb(245, 125, 125),
+        Object::Entry(List::Force, _) => Color32::from_rgb(205, 150, 250),
+        Object::Entry(List::Probe, _) => Color32::from_rgb(245, 235, 130),
+        Object::Entry(..) => Color32::from_rgb(200, 175, 145),
+    }
+}
 
 pub fn set_style(context: &Context) {
     let mut fonts = FontDefinitions::empty();

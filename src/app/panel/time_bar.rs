@@ -51,10 +51,11 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let size = vec2(110.0, ui.available_height());
             let share = 100.0 * MEMORY_SHARE;
-            ui.add_sized(size, egui::Label::new(format!("{:.2} to {:.2} s", kept.start, kept.end)))
-                .on_hover_text(format!(
-                    "What is kept: as much as fits {share} % of the device's memory"
-                ));
+            let times = egui::Label::new(format!("{:.2} to {:.2} s", kept.start, kept.end));
+            let help = format!("What is kept: as much as fits {share} % of the device's memory");
+            if ui.available_width() > 2.0 * size.x {
+                ui.add_sized(size, times).on_hover_text(help);
+            }
             track(ui, model, kept);
         });
     });

@@ -1,38 +1,83 @@
 //! A widget for each kind of parameter. The panel has no list of its own: it shows what is declared.
 
-use egui::{Align, ComboBox, Layout, Response, RichText, Slider, SliderClamping, Ui, vec2};
+use egui::{
+    Align, Color32, ComboBox, Layout, Pos2, Rect, Response, RichText, Sense, Shape, Slider,
+    SliderClamping, Stroke, Ui, WidgetInfo, vec2,
+};
 
 use super::number::{NumberField, VALUE_WIDTH};
+use super::state::Model;
 use super::words;
 use crate::app::actions::Action;
-use crate::scene::{Described, Kind, Parameter, SIDES, Value};
+use crate::scene::{Keyframer, Keying, Kind, Owner, Parameter, SIDES, Tunable, Value};
 
+/// The label's column ends in a diamond.
 const LABEL_WIDTH: f32 = 104.0;
+const DIAMOND_WIDTH: f32 = 12.0;
 const RESET_WIDTH: f32 = 18.0;
 
-/// Shows every parameter of something that has an effect.
-pub fn parameters<T: Described>(ui: &mut Ui, owner: &mut T) {
-    parameters_but(ui, owner, &[]);
-}
-
-pub fn parameters_but<T: Described>(ui: &mut Ui, owner: &mut T, hidden: &[&str]) {
-    for parameter in owner.parameters() {
-        if words::applies(owner, parameter.key) && !hidden.contains(&parameter.key) {
-            ui.push_id(parameter.key, |ui| self::parameter(ui, owner, parameter));
+/// Shows every parameter that has an effect, of something that no track can change.
+pub fn parameters(ui: &mut Ui, owner: &mut dyn Tunable) {
+    for parameter in owner.declared() {
+        if words::applies(owner, parameter.key) {
+            ui.push_id(parameter.key, |ui| self::parameter(ui, owner, &parameter));
         }
     }
 }
 
-fn parameter<T>(ui: &mut Ui, owner: &mut T, parameter: &Parameter<T>) {
+/// The same for a part of the scene, as it is at the time that is shown.
+pub fn keyed(ui: &mut Ui, model: &mut Model, owner: Owner, hidden: &[&str]) {
+    let mut owner =
+        Keyframer::new(&mut model.editor.document.scene, owner, model.statistics.status.time);
+    for parameter @ Parameter { key, label, .. } in owner.declared() {
+        if words::applies(&owner, key) && !hidden.contains(&key) {
+            ui.push_id(key, |ui| {
+                let corner = ui.cursor().min;
+                self::parameter(ui, &mut owner, &parameter);
+                if diamond(ui, corner, label, owner.keying(key)) {
+                    owner.toggle_point(key);
+                }
+            });
+        }
+    }
+}
+
+/// In the row that begins at this corner. Says whether it was clicked.
+fn diamond(ui: &Ui, corner: Pos2, label: &str, keying: Keying) -> bool {
+    let (tracked, none) = (ui.visuals().warn_fg_color, Color32::TRANSPARENT);
+    let (help, fill, edge) = match keying {
+        Keying::Impossible => return false,
+        Keying::Untracked => {
+            ("Makes it follow time, with a first point now", none, Color32::from_gray(90))
+        }
+        Keying::BetweenPoints => {
+            ("Adds a point to its track now. So does changing it", none, tracked)
+        }
+        Keying::AtPoint => ("Takes this point out of its track", tracked, tracked),
+        Keying::FromFile => ("It follows a file", Color32::GRAY, tracked),
+    };
+    let size = vec2(DIAMOND_WIDTH, ui.spacing().interact_size.y);
+    let rect = Rect::from_min_size(corner + vec2(LABEL_WIDTH + 3.0, 0.0), size);
+    let response = ui.interact(rect, ui.scope_id().with("diamond"), Sense::click());
+    response
+        .widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, format!("Track {label}")));
+    let corners =
+        [(0.0, -4.0), (4.0, 0.0), (0.0, 4.0), (-4.0, 0.0)].map(|(x, y)| rect.center() + vec2(x, y));
+    let edge = Stroke::new(1.0, if response.hovered() { Color32::WHITE } else { edge });
+    ui.painter().add(Shape::convex_polygon(corners.into(), fill, edge));
+    response.on_hover_text(help).clicked()
+}
+
+fn parameter(ui: &mut Ui, owner: &mut dyn Tunable, parameter: &Parameter<()>) {
     // A direction is typed a component at a time, and stays as typed while it stands for the same.
-    let (id, held) = (ui.scope_id().with("as typed"), parameter.get(owner));
+    let (id, held) = (ui.scope_id().with("as typed"), owner.value(parameter.key));
     let typed = ui.data(|data| data.get_temp::<[Value; 2]>(id)).filter(|[_, gave]| *gave == held);
     let mut value = typed.map_or(held, |[typed, _]| typed);
     // Only what was touched is written back, since a conversion on the way may round.
     if edit(ui, parameter, &mut value) {
-        parameter.set(owner, value);
+        owner.tune(parameter.key, value);
         if parameter.kind == Kind::Direction {
-            ui.data_mut(|data| data.insert_temp(id, [value, parameter.get(owner)]));
+            ui.data_mut(|data| data.insert_temp(id, [value, owner.value(parameter.key)]));
         }
     }
 }
@@ -60,6 +105,7 @@ pub fn buttons<const N: usize>(
 ) {
     ui.columns_const::<N, _>(|columns| {
         for (ui, (label, enabled, action)) in columns.iter_mut().zip(buttons) {
+            ui.spacing_mut().button_padding.x = 0.0;
             let button =
                 |ui: &mut Ui| ui.add_sized([ui.available_width(), 22.0], egui::Button::new(label));
             if ui.add_enabled_ui(enabled, button).inner.clicked() {
@@ -75,6 +121,7 @@ fn column<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
         ui.set_width(LABEL_WIDTH);
         contents(ui)
     });
+    ui.add_space(DIAMOND_WIDTH);
     sized.inner
 }
 
@@ -85,7 +132,7 @@ pub fn fit_slider(ui: &mut Ui) {
         (ui.available_width() - VALUE_WIDTH - RESET_WIDTH - gaps).max(30.0);
 }
 
-fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
+fn edit(ui: &mut Ui, parameter: &Parameter<()>, value: &mut Value) -> bool {
     let before = *value;
     let help = words::help(parameter.help, parameter.key);
     let with_unit = match parameter.unit {
@@ -169,7 +216,7 @@ fn edit<T>(ui: &mut Ui, parameter: &Parameter<T>, value: &mut Value) -> bool {
 }
 
 /// A slider over the useful range, beside a number that takes anything within the limits.
-fn slider<T>(ui: &mut Ui, parameter: &Parameter<T>, number: &mut f64, name: &str, unit: &str) {
+fn slider(ui: &mut Ui, parameter: &Parameter<()>, number: &mut f64, name: &str, unit: &str) {
     let (low, high) = parameter.slider;
     fit_slider(ui);
     let slider = Slider::new(number, low..=high)

@@ -1,6 +1,6 @@
 //! Where the panel departs from the scene file: in its words, and in leaving out what has no effect.
 
-use crate::scene::{Described, Method, Value};
+use crate::scene::{Entry, List, Method, Object, SIDES, Scene, Tunable, Value, Walls};
 
 /// What an optional parameter is called when it has no value, and when it has one.
 pub fn states(key: &str) -> [&'static str; 2] {
@@ -27,6 +27,40 @@ pub fn choice(name: &str) -> String {
     }
 }
 
+/// Its name, or else what it is and its number.
+pub fn title(object: Object, scene: &Scene) -> String {
+    match (object.name(scene), object) {
+        (Some(name), _) => name.into(),
+        (_, Object::Tank) => "Tank".into(),
+        (_, Object::Entry(List::Emitter, index)) => format!("Nozzle {}", index + 1),
+        (_, Object::Entry(list, index)) => format!("{} {}", choice(list.key()), index + 1),
+    }
+}
+
+/// What tells it from others of its list.
+pub fn kind(object: Object, scene: &Scene) -> String {
+    let material = |index: usize| &scene.materials[index].name;
+    match object.entry(scene) {
+        None => String::new(),
+        Some(Entry::Fluid(fluid)) => {
+            format!("{} of {}", fluid.region.key(), material(fluid.material))
+        }
+        Some(Entry::Solid(solid)) if solid.is_body() => {
+            format!("{}, floats", solid.shape.geometry.key())
+        }
+        Some(Entry::Solid(solid)) => solid.shape.geometry.key().into(),
+        Some(Entry::Rope(rope)) => {
+            format!("on {}", title(Object::Entry(List::Solid, rope.solid), scene))
+        }
+        Some(Entry::Emitter(emitter)) => format!("jet of {}", material(emitter.material)),
+        Some(Entry::Inlet(inlet)) => format!("in at {}", SIDES[inlet.side.index()]),
+        Some(Entry::Outlet(outlet)) => format!("out at {}", SIDES[outlet.side.index()]),
+        Some(Entry::Drain(drain)) => drain.geometry.key().into(),
+        Some(Entry::Force(force)) => force.key().into(),
+        Some(Entry::Probe(probe)) => format!("{} probe", probe.measure.key()),
+    }
+}
+
 /// A parameter's help, which the reference shares.
 pub fn help(text: &str, key: &str) -> String {
     let text = text.replace("Left out:", &format!("{}:", states(key)[0]));
@@ -42,12 +76,13 @@ pub fn purpose(method: Method) -> &'static str {
 }
 
 /// Whether a parameter has any effect, given the others of its owner.
-pub fn applies<T: Described>(owner: &T, key: &str) -> bool {
-    let find = |key| owner.parameters().iter().find(|parameter| parameter.key == key);
+pub fn applies(owner: &dyn Tunable, key: &str) -> bool {
+    let declared = owner.declared();
+    let find = |key| declared.iter().find(|parameter| parameter.key == key);
     // Each is `None` if the owner has no such parameter.
-    let is_changed = |key| find(key).map(|other| other.get(owner) != other.default());
+    let is_changed = |key| find(key).map(|other| owner.value(key) != other.default());
     let is_wcsph =
-        find("method").map(|method| method.get(owner) == Value::Choice(Method::Wcsph as usize));
+        find("method").map(|_| owner.value("method") == Value::Choice(Method::Wcsph as usize));
     let is_body = is_changed("density").map(|given| given || is_changed("mass") == Some(true));
     let applies = match key {
         "stiffness" | "density_diffusion" => is_wcsph,
@@ -61,6 +96,9 @@ pub fn applies<T: Described>(owner: &T, key: &str) -> bool {
         "oscillate.frequency" => is_changed("oscillate.amplitude"),
         "shake.frequency" => is_changed("shake.amplitude"),
         "rock.frequency" => is_changed("rock.amplitude"),
+        "wall_height" => {
+            find("walls").map(|_| owner.value("walls") == Value::Choice(Walls::Basin as usize))
+        }
         "cut_at" => is_changed("cut"),
         "range" => is_changed("style"),
         _ => None,

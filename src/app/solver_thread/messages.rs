@@ -69,8 +69,9 @@ pub fn needs_restart(from: &Scene, to: &Scene) -> bool {
 pub fn fill_alike(one: &Scene, other: &Scene) -> bool {
     let [solids, others] =
         [one, other].map(|scene| scene.solids.iter().map(|it| (&it.shape, it.hollow)));
-    // A spacing that is left to the device allows for what the nozzles add.
-    let [added, also_added] = [one, other].map(|scene| (&scene.emitters, scene.tank.capacity));
+    // A spacing that is left to the device allows for what nozzles and inlets add.
+    let [added, also_added] = [one, other]
+        .map(|scene| (&scene.emitters, &scene.inlets, &scene.outlets, scene.tank.capacity));
     one.tank.size == other.tank.size
         && solids.eq(others)
         && (one.spacing.is_some() || added == also_added)

@@ -40,8 +40,13 @@ pub struct Server {
 
 /// The scene to simulate: without what only the window cares about, and with a nozzle for a pour.
 fn simulated_scene(request: &Request) -> Scene {
-    let mut scene =
-        Scene { look: Look::default(), camera: None, time_scale: 1.0, ..(*request.scene).clone() };
+    let mut scene = Scene {
+        look: Look::default(),
+        camera: None,
+        time_scale: 1.0,
+        names: Default::default(),
+        ..(*request.scene).clone()
+    };
     if let Some(pour) = &request.pour {
         let material = scene.material_index(&pour.material).unwrap_or(0);
         scene.emitters.push(Emitter {

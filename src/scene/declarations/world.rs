@@ -157,6 +157,7 @@ described! {
         forces: Vec::new(),
         probes: Vec::new(),
         tracks: Vec::new(),
+ names: Default::default(),
         camera: None,
         look: Look::default(),
     };

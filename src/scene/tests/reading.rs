@@ -84,7 +84,6 @@ fn a_mistake_gets_its_line_and_its_cause() {
     }
     for (text, cause) in [
         (String::new(), "needs a [tank]"),
-        ("[tank]\nsize = [1, 1, 1]".into(), "has no fluid"),
         (format!("version = 2\nnovelty = 1\n{SMALLEST}"), "needs a newer one"),
         (SMALLEST.replace("min = [0", "min = [3").replace("max = [1", "max = [4"), "outside"),
     ] {

@@ -21,7 +21,7 @@ pub fn solid(section: &Section, solid: Solid) -> Result<Solid> {
     }
 }
 
-/// Some fluid must be in the tank. Any more that isn't is only a doubt, as a slider can cause it.
+/// If there is fluid, some must be in the tank. Any more that isn't is only a doubt, as a slider can cause it.
 pub fn sources(top: &Section, scene: &Scene) -> Result<()> {
     let tank = &scene.tank;
     if scene.fluids.iter().any(|fluid| !misses(fluid.bounds(tank.size), tank))
@@ -41,7 +41,7 @@ pub fn sources(top: &Section, scene: &Scene) -> Result<()> {
             section.mistake_at(fluid.region.key(), cause)
         }
         (_, Some(section)) => section.mistake_at("position", format!("is {}", outside(tank))),
-        _ => top.mistake("has no fluid: add a [[fluid]], an [[emitter]] or an [[inlet]]"),
+        _ => return Ok(()),
     })
 }
 

@@ -10,7 +10,6 @@ use crate::scene::mesh::{Sizing, Terrain};
 use crate::scene::*;
 
 const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "mesh"];
-const LONGEST_NAME: usize = 100;
 
 pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     let document = Document::parse(text).map_err(|error| {
@@ -45,6 +44,9 @@ pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     reader.contents(&top)?;
     let Reader { mut scene, declared, .. } = reader;
     scene.materials.extend(declared);
+    if scene.materials.is_empty() {
+        scene.material_index("water");
+    }
     if scene.materials.len() > MAX_MATERIALS {
         return Err(too_many_materials(&top));
     }
@@ -106,10 +108,7 @@ fn declared_materials(top: &Section) -> Result<Vec<Material>> {
 }
 
 fn check_name(section: &Section, key: &str, name: &str) -> Result<()> {
-    if name.trim().is_empty()
-        || name.chars().count() > LONGEST_NAME
-        || name.contains(char::is_control)
-    {
+    if !is_name(name) {
         let cause = format!("must be named with 1 to {LONGEST_NAME} characters on one line");
         return Err(section.mistake_at(key, cause));
     }
@@ -143,7 +142,7 @@ impl Reader<'_> {
         for section in top.list("fluid", MAX_ITEMS)? {
             let mut fluid = section.read(
                 Fluid::new(Region::Fill(Fill::default()), 0),
-                &shapes_and(&["fill", "material"]),
+                &shapes_and(&["fill", "material", "name"]),
             )?;
             fluid.material = self.material(&section)?;
             fluid.region = match section.one_of(&shapes_and(&["fill"]))? {
@@ -163,7 +162,7 @@ impl Reader<'_> {
             self.scene.solids.push(checks::solid(&section, solid)?);
         }
         for section in top.list("rope", MAX_ITEMS)? {
-            let rope = section.read(Rope::on(0), &["solid"])?;
+            let rope = section.read(Rope::on(0), &["solid", "name"])?;
             self.scene.ropes.push(Rope { solid: self.solid_index(&section)?, ..rope });
         }
         for section in top.list("emitter", MAX_ITEMS)? {
@@ -171,28 +170,39 @@ impl Reader<'_> {
             self.scene.emitters.push(emitter);
         }
         for section in top.list("inlet", MAX_ITEMS)? {
-            let inlet = section.read(Inlet::default(), &["material"])?;
+            let inlet = section.read(Inlet::default(), &["material", "name"])?;
             let material = self.material(&section)?;
             self.scene.inlets.push(Inlet { material, ..inlet });
         }
         for section in top.list("outlet", MAX_ITEMS)? {
-            self.scene.outlets.push(section.read(Outlet::default(), &[])?);
+            self.scene.outlets.push(section.read(Outlet::default(), &["name"])?);
         }
         for section in top.list("drain", MAX_ITEMS)? {
-            section.allow(&SHAPES)?;
+            section.allow(&shapes_and(&["name"]))?;
             let shape = self.shape(&section, &SHAPES)?;
             self.scene.drains.push(shape);
         }
         for section in top.list("force", MAX_ITEMS)? {
             let kinds = [Force::attractor(), Force::vortex()];
             let keys = kinds.each_ref().map(Force::key);
-            section.allow(&keys)?;
+            section.allow(&[&keys[..], &["name"]].concat())?;
             let (kind, inner) = section.one_of(&keys)?;
             self.scene.forces.push(inner.read(kinds[kind], &[])?);
         }
         for section in top.list("probe", MAX_ITEMS)? {
             let probe = self.probe(&section)?;
             self.scene.probes.push(probe);
+        }
+        self.names(top)
+    }
+
+    fn names(&mut self, top: &Section) -> Result<()> {
+        for list in List::TABLES.into_iter().filter(|it| !matches!(it, List::Solid | List::Probe)) {
+            for (index, section) in top.list(list.key(), MAX_ITEMS)?.iter().enumerate() {
+                let taken = self.scene.names.range((list, 0)..(list, index)).map(|(_, name)| name);
+                let name = unique_name(section, taken)?;
+                self.scene.names.extend(name.map(|name| ((list, index), name)));
+            }
         }
         Ok(())
     }
@@ -255,7 +265,7 @@ impl Reader<'_> {
             return Err(section.mistake_at("diameter", "can't stand beside `width` or `height`"));
         }
         let blank = if rectangular { Emitter::rectangular() } else { Emitter::default() };
-        let mut emitter = section.read(blank, &["material", "width", "height"])?;
+        let mut emitter = section.read(blank, &["material", "width", "height", "name"])?;
         emitter.material = self.material(section)?;
         Ok(emitter)
     }

@@ -9,6 +9,7 @@ use crate::scene::*;
 const INTRODUCTION: &str = "# Scene reference
 
 Every parameter of a [scene file](scenes.md). A vector's range holds for each component.
+An entry of any list but `[[track]]` can have a `name`, which then serves for its index in keys.
 This page is generated from `src/scene/declarations/`: `UPDATE_DOCS=1 cargo test --lib reference`.
 ";
 
@@ -78,7 +79,7 @@ fn page() -> String {
         section("`[[fluid]]`: `fill`", "All that connects to a point.", &[Fill::default()]),
         section(
             "`[[solid]]`",
-            "Also one shape or a `terrain`, and a `name`.",
+            "Also one shape or a `terrain`.",
             &[Solid::new(ball.clone())],
         ),
         section("`[[solid]]`: `hinge`", "A body with one only turns.", &[Hinge::default()]),
@@ -104,7 +105,7 @@ fn page() -> String {
         section("Shape: `mesh`", "Also `file`: see [meshes](meshes.md).", &[mesh]),
         section("`[[force]]`: `attractor`", "A planet's gravity.", &[Force::attractor()]),
         section("`[[force]]`: `vortex`", "", &[Force::vortex()]),
-        section("`[[probe]]`: `height`, `level`", "Every probe can have a `name`.", &[height]),
+        section("`[[probe]]`: `height`, `level`", "", &[height]),
         section("`[[probe]]`: `pressure`, `velocity`", "", &[pressure]),
         section("`[[probe]]`: `front`", "", &[front]),
         section("`[[probe]]`: `discharge`", "", &[discharge]),

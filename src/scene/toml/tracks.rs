@@ -74,7 +74,7 @@ fn find(scene: &mut Scene, key: &str) -> std::result::Result<(Target, Parameter<
         });
     };
     let overlaps = |Track { target: other, .. }: &Track| {
-        (&other.owner, other.key) == (&target.owner, target.key)
+        other.is_part_of(&target)
             && (other.axis == target.axis || other.axis.and(target.axis).is_none())
     };
     let cause = if parameter.fixed {
@@ -197,12 +197,12 @@ pub fn write(
     scene: &Scene,
     name_of: &dyn Fn(Location) -> String,
 ) {
-    let written = table
-        .get("key")
-        .and_then(Item::as_str)
-        .map(|key| find(&mut Scene { tracks: Vec::new(), ..scene.clone() }, key));
-    if !written.is_some_and(|found| found.is_ok_and(|(target, _)| target == new.target)) {
-        edit::set(table, "key", scene.keys_of(&new.target).first().map_or("", String::as_str));
+    let mut bare = Scene { tracks: Vec::new(), ..scene.clone() };
+    let mut leads_there = |key: &str| find(&mut bare, key).is_ok_and(|(to, _)| to == new.target);
+    if !table.get("key").and_then(Item::as_str).is_some_and(&mut leads_there) {
+        // Not every name can stand in a key.
+        let key = scene.keys_of(&new.target).into_iter().find(|key| leads_there(key));
+        edit::set(table, "key", key.unwrap_or_default());
     }
     match &new.source {
         Some((file, column)) => {

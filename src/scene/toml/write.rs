@@ -30,7 +30,7 @@ pub fn write(
         (Region::Fill(a), Region::Fill(b)) => Some(likeness_of(a, b)),
         _ => None,
     };
-    update_list(top, "fluid", &old.fluids, &new.fluids, likeness, |table, old, new| {
+    update_named(top, (new, List::Fluid), &old.fluids, &new.fluids, likeness, |table, old, new| {
         material(table, new.material);
         match (&new.region, old.map(|old| &old.region)) {
             (Region::Shape(shape), _) => {
@@ -47,11 +47,7 @@ pub fn write(
         let named_alike = usize::from(a.name.is_some() && a.name == b.name);
         Some(shape_likeness(&a.shape, &b.shape)? + likeness_of(a, b) + 100 * named_alike)
     };
-    update_list(top, "solid", &old.solids, &new.solids, likeness, |table, old, new| {
-        match &new.name {
-            Some(name) => set_text(table, "name", name, ""),
-            None => edit::remove(table, "name"),
-        }
+    update_named(top, (new, List::Solid), &old.solids, &new.solids, likeness, |table, old, new| {
         update_shape(table, old.map(|old| &old.shape), &new.shape, name_of);
         update(table, old, new);
         match &new.hinge {
@@ -62,37 +58,51 @@ pub fn write(
         }
     });
     let likeness = |a: &Rope, b: &Rope| Some(likeness_of(a, b));
-    update_list(top, "rope", &old.ropes, &new.ropes, likeness, |table, old, rope| {
+    update_named(top, (new, List::Rope), &old.ropes, &new.ropes, likeness, |table, old, rope| {
         set_solid(table, new, rope.solid);
         update(table, old, rope);
     });
     let likeness = |a: &Emitter, b: &Emitter| Some(likeness_of(a, b));
-    update_list(top, "emitter", &old.emitters, &new.emitters, likeness, |table, old, new| {
-        material(table, new.material);
-        update(table, old, new);
-        // It takes one of these keys to make the opening a rectangle.
-        if let Opening::Rectangle { width, .. } = new.opening
-            && table.get("width").is_none()
-        {
-            edit::set(table, "width", width);
-        }
-    });
+    update_named(
+        top,
+        (new, List::Emitter),
+        &old.emitters,
+        &new.emitters,
+        likeness,
+        |table, old, new| {
+            material(table, new.material);
+            update(table, old, new);
+            // It takes one of these keys to make the opening a rectangle.
+            if let Opening::Rectangle { width, .. } = new.opening
+                && table.get("width").is_none()
+            {
+                edit::set(table, "width", width);
+            }
+        },
+    );
     let likeness = |a: &Inlet, b: &Inlet| Some(likeness_of(a, b));
-    update_list(top, "inlet", &old.inlets, &new.inlets, likeness, |table, old, new| {
+    update_named(top, (new, List::Inlet), &old.inlets, &new.inlets, likeness, |table, old, new| {
         update(table, old, new);
         material(table, new.material);
     });
     let likeness = |a: &Outlet, b: &Outlet| Some(likeness_of(a, b));
-    update_list(top, "outlet", &old.outlets, &new.outlets, likeness, update);
+    update_named(top, (new, List::Outlet), &old.outlets, &new.outlets, likeness, update);
     match &new.waves {
         Some(waves) => update(edit::headed(top, "waves"), old.waves.as_ref(), waves),
         None => edit::remove(top, "waves"),
     }
-    update_list(top, "drain", &old.drains, &new.drains, shape_likeness, |table, old, new| {
-        update_shape(table, old, new, name_of);
-    });
+    update_named(
+        top,
+        (new, List::Drain),
+        &old.drains,
+        &new.drains,
+        shape_likeness,
+        |table, old, new| {
+            update_shape(table, old, new, name_of);
+        },
+    );
     let likeness = |a: &Force, b: &Force| (a.key() == b.key()).then(|| likeness_of(a, b));
-    update_list(top, "force", &old.forces, &new.forces, likeness, |table, old, new| {
+    update_named(top, (new, List::Force), &old.forces, &new.forces, likeness, |table, old, new| {
         update(edit::inline(table, new.key()), old, new);
     });
     update_probes(top, old, new);
@@ -256,6 +266,25 @@ fn likeness_of<T: Described>(a: &T, b: &T) -> usize {
 
 fn shape_likeness(a: &Shape, b: &Shape) -> Option<usize> {
     (a.geometry.key() == b.geometry.key()).then(|| likeness_of(a, b))
+}
+
+/// [`update_list`] for a list of the new scene whose entries can have names.
+fn update_named<T>(
+    top: &mut Item,
+    (scene, list): (&Scene, List),
+    old: &[T],
+    new: &[T],
+    likeness: impl Fn(&T, &T) -> Option<usize>,
+    mut update: impl FnMut(&mut Item, Option<&T>, &T),
+) {
+    let mut names = (0..).map(|index| Object::Entry(list, index).name(scene));
+    update_list(top, list.key(), old, new, likeness, |table, old, new| {
+        match names.next().flatten() {
+            Some(name) => set_text(table, "name", name, ""),
+            None => edit::remove(table, "name"),
+        }
+        update(table, old, new);
+    });
 }
 
 /// Each new entry takes the table, and so the comments, of the old one that it most likely was.

@@ -20,13 +20,30 @@ fn notice(panel: &mut Panel) -> String {
 #[test]
 fn a_reset_button_takes_a_real_click_while_the_panel_scrolls() {
     let mut panel = sized_panel(DEFAULT_SIZE);
-    click(&mut panel, "Solver");
+    click(&mut panel, "+ honey");
     slide(&mut panel, "Gravity y", 4.0);
     panel.get_by_label("Reset Gravity").hover();
     panel.run_steps(5);
     panel.get_by_label("Reset Gravity").click();
     panel.run_steps(3);
     assert_eq!(panel.state().editor.document.scene.gravity.y, -9.81);
+}
+
+#[test]
+fn no_page_pushes_a_reset_button_under_the_scroll_bar() {
+    let mut panel = sized_panel([1280.0, 480.0]);
+    add(&mut panel, "Nozzle", "Round");
+    let scene = &mut panel.state_mut().editor.document.scene;
+    (scene.emitters[0].speed, scene.time_scale) = (3.0, 0.5);
+    (scene.look.foam, scene.solver.smoothing) = (2.0, 0.9);
+    for page in ["Objects", "World", "Solver", "Look"] {
+        click(&mut panel, page);
+        let resets = panel.get_all_by_label_contains("Reset ");
+        let right = resets.map(|it| it.rect().right()).fold(0.0, f32::max);
+        let bar = if page == "Solver" { 0.0 } else { 6.0 };
+        let edge = panel.get_by_label("Redo").rect().right() - bar;
+        assert!((300.0..=edge + 0.5).contains(&right), "{page}: {right}");
+    }
 }
 
 #[test]
@@ -52,8 +69,7 @@ fn a_typed_number_is_taken_or_complained_of() {
 #[test]
 fn a_direction_is_typed_a_component_at_a_time() {
     let mut panel = panel();
-    click(&mut panel, "Emitters");
-    click(&mut panel, "+ round");
+    add(&mut panel, "Nozzle", "Round");
     for (axis, typed) in [("y", "0"), ("x", "3"), ("z", "4")] {
         type_into(&mut panel, &format!("Direction {axis}"), typed);
     }
@@ -63,14 +79,13 @@ fn a_direction_is_typed_a_component_at_a_time() {
 #[test]
 fn options_have_plain_words_and_what_does_not_apply_is_hidden() {
     let mut panel = panel();
-    for label in ["Solver", "Solids", "+ sphere"] {
-        click(&mut panel, label);
-    }
+    add(&mut panel, "Solid", "Sphere");
     assert!(shows(&panel, "Velocity") && !shows(&panel, "Oscillation"));
     click(&mut panel, "Density: Fixed");
     assert_eq!(panel.state().editor.document.scene.solids[0].density, None);
     assert!(!shows(&panel, "Velocity") && shows(&panel, "Oscillation"));
 
+    click(&mut panel, "Solver");
     assert!(shows(&panel, "Time step: Automatic") && shows(&panel, "For most scenes"));
     assert!(shows(&panel, "Tolerance") && !shows(&panel, "Stiffness"));
     panel.state_mut().editor.document.scene.solver.method = Method::Wcsph;

@@ -9,17 +9,16 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::{Activity, Dialog, Model, PanelState, PathField, SECTIONS, words};
+use super::{Activity, Dialog, Model, Page, PanelState, PathField, words};
 use crate::app::actions::Action;
-use crate::app::editor::{Editor, Tool};
+use crate::app::editor::{Editor, Tool, catalogue};
 use crate::app::notices::{Notices, Problem};
 use crate::app::sharing::Sharing;
 use crate::app::solver_thread::{Sample, Statistics};
 use crate::app::timeline::{Phase, Trace};
 use crate::compute::{Context, Device};
 use crate::interop::{ObjectRecord, SyncMode};
-use crate::render::Part;
-use crate::scene::{Described, Material, Method, SceneFile, Style};
+use crate::scene::{List, Material, Method, Object, SceneFile, Style, Tunable};
 use crate::sim::{Code, Reading, Simulation};
 
 /// What the window lends the panel.
@@ -59,6 +58,7 @@ impl Owners {
             statistics: &self.statistics,
             activity: self.activity,
             stretch: None,
+            projection: None,
             sharing: &self.sharing,
             trace: self.trace.as_ref(),
         }
@@ -92,6 +92,19 @@ fn click(panel: &mut Panel, label: &str) {
     panel.run_steps(4);
 }
 
+/// Through the menu, and then as the window would.
+fn add(panel: &mut Panel, menu: &str, kind: &str) {
+    for label in ["Objects", &format!("Add {menu}"), kind] {
+        click(panel, label);
+    }
+    let Owners { editor, actions, .. } = panel.state_mut();
+    let Some(Action::Add(list, kind)) = actions.pop() else { panic!("{kind} is not asked for") };
+    editor
+        .add(catalogue::make(list, kind, &editor.document.scene, editor.selected).unwrap())
+        .unwrap();
+    panel.run_steps(3);
+}
+
 fn slide(panel: &mut Panel, label: &str, value: f64) {
     panel.get_by_role_and_label(Role::Slider, label).set_value_accesskit(value);
     panel.run_steps(3);
@@ -103,48 +116,50 @@ fn shows(panel: &Panel, text: &str) -> bool {
 
 #[test]
 fn every_declared_parameter_that_applies_is_there() {
-    fn labels<T: Described>(owner: &T) -> Vec<&'static str> {
-        let parameters = owner.parameters().iter().filter(|it| words::applies(owner, it.key));
-        parameters.map(|parameter| parameter.label).collect()
+    fn assert_shown(panel: &Panel, owner: &dyn Tunable) {
+        let parameters = owner.declared().into_iter().filter(|it| words::applies(owner, it.key));
+        let missing = parameters.map(|it| it.label).filter(|label| !shows(panel, label));
+        assert_eq!(BTreeSet::from_iter(missing), BTreeSet::new());
     }
     let mut panel = panel();
-    for title in ["Solver", "Look", "Tank", "Solids", "Emitters"] {
-        click(&mut panel, title);
-    }
-    click(&mut panel, "+ round");
-    let scene = panel.state().editor.document.scene.clone();
-    let wanted = [
-        labels(&scene),
-        labels(&scene.tank),
-        labels(&scene.solver),
-        labels(&scene.look),
-        labels(&scene.materials[0]),
-        labels(&scene.emitters[0]),
+    let scene = |panel: &Panel| panel.state().editor.document.scene.clone();
+    let first = scene(&panel);
+    let pages: [(_, &dyn Tunable); 4] = [
+        ("World", &first),
+        ("World", &first.materials[0]),
+        ("Solver", &first.solver),
+        ("Look", &first.look),
     ];
-    let missing: BTreeSet<_> =
-        wanted.concat().into_iter().filter(|label| !shows(&panel, label)).collect();
-    assert_eq!(missing, BTreeSet::new());
-
-    click(&mut panel, "+ cylinder");
-    let solid = panel.state().editor.document.scene.solids[0].clone();
-    assert!(
-        [labels(&solid), labels(&solid.shape)].concat().iter().all(|label| shows(&panel, label))
-    );
+    for (page, owner) in pages {
+        click(&mut panel, page);
+        assert_shown(&panel, owner);
+    }
+    add(&mut panel, "Nozzle", "Round");
+    assert_shown(&panel, &scene(&panel).emitters[0]);
+    add(&mut panel, "Solid", "Cylinder");
+    assert_shown(&panel, &scene(&panel).solids[0]);
+    assert_shown(&panel, &scene(&panel).solids[0].shape);
+    click(&mut panel, "Tank");
+    assert_shown(&panel, &first.tank);
 }
 
 #[test]
 fn showing_the_panel_changes_no_scene() {
     let mut panel = panel();
-    for (title, _) in &SECTIONS[2..] {
-        click(&mut panel, title);
-    }
+    click(&mut panel, "Waves");
+    click(&mut panel, "Tracks");
     for built_in in crate::scene::BUILT_IN {
         *panel.state_mut() = Owners::new(built_in.name);
-        for part in [Part::Solid(0), Part::Emitter(0)] {
-            panel.state_mut().editor.selected = Some(part);
-            panel.run_steps(3);
+        panel.state_mut().statistics.status.time = 3.3;
+        let objects = Object::all(&panel.state().editor.document.scene).into_iter();
+        let pages = Page::ALL.map(|page| (page, Object::Tank));
+        for (page, object) in objects.map(|object| (Page::Objects, object)).chain(pages) {
+            let owners = panel.state_mut();
+            (owners.panel.page, owners.editor.selected) = (page, Some(object));
+            panel.run_steps(2);
         }
-        assert!(!panel.state().editor.document.is_unsaved(), "{}", built_in.name);
+        let document = &panel.state().editor.document;
+        assert!(document.scene == document.file.scene, "{}", built_in.name);
     }
 }
 
@@ -183,22 +198,51 @@ fn presets_and_choices_reach_the_scene() {
     click(&mut panel, "WCSPH");
     assert_eq!(panel.state().editor.document.scene.solver.method, Method::Wcsph);
 
+    click(&mut panel, "World");
     slide(&mut panel, "Particles", 20_000.0);
     let scene = &panel.state().editor.document.scene;
     assert_eq!(scene.spacing, Some(crate::sim::sizing::spacing_for(scene, 20_000)));
 }
 
 #[test]
-fn a_solid_is_added_moved_and_removed() {
+fn a_solid_is_added_moved_renamed_and_deleted() {
     let mut panel = panel();
-    click(&mut panel, "Solids");
-    click(&mut panel, "+ sphere");
-    assert_eq!(panel.state().editor.selected, Some(Part::Solid(0)));
+    add(&mut panel, "Solid", "Sphere");
+    assert_eq!(panel.state().editor.selected, Some(Object::Entry(List::Solid, 0)));
     slide(&mut panel, "Centre x", 0.25);
     assert_eq!(panel.state().editor.document.scene.solids[0].shape.pose.translation.x, 0.25);
-    click(&mut panel, "Remove");
-    assert!(panel.state().editor.document.scene.solids.is_empty());
-    assert_eq!(panel.state().editor.selected, None);
+
+    panel.get_by_label("Name").click();
+    panel.run_steps(3);
+    panel.event(egui::Event::Text("buoy 1".into()));
+    panel.run_steps(2);
+    panel.key_press(Key::Enter);
+    panel.run_steps(3);
+    assert_eq!(panel.state().editor.document.scene.solids[0].name.as_deref(), Some("buoy 1"));
+
+    click(&mut panel, "Delete");
+    assert_eq!(panel.state().actions, [Action::Delete]);
+    panel.state_mut().editor.delete();
+    panel.run_steps(2);
+    assert!(panel.state().editor.document.scene.solids.is_empty() && !shows(&panel, "buoy 1"));
+}
+
+#[test]
+fn a_click_on_a_parameter_tracks_it_and_a_change_then_adds_a_point() {
+    let mut panel = panel();
+    let gravity = |panel: &Panel, time| panel.state().editor.document.scene.at(time).gravity.y;
+    panel.state_mut().statistics.status.time = 1.0;
+    panel.get_by_label("Track Gravity").click();
+    panel.run_steps(3);
+    panel.state_mut().statistics.status.time = 3.0;
+    slide(&mut panel, "Gravity y", -1.81);
+    assert_eq!([0.0, 2.0, 3.0].map(|time| gravity(&panel, time)), [-9.81, -9.81 + 4.0, -1.81]);
+
+    click(&mut panel, "Track Gravity");
+    assert_eq!(gravity(&panel, 3.0), -9.81);
+    panel.state_mut().statistics.status.time = 1.0;
+    click(&mut panel, "Track Gravity");
+    assert!(!panel.state().editor.document.is_unsaved() && !shows(&panel, "Track Spacing"));
 }
 
 #[test]
@@ -255,9 +299,8 @@ fn enter_does_not_replace_another_file() {
 fn it_tells_of_the_device_errors_legends_and_probes() {
     let mut panel = panel();
     assert!(shows(&panel, "Some GPU") && shows(&panel, "Copied through the host"));
+    add(&mut panel, "Probe", "Height");
     click(&mut panel, "Plots");
-    click(&mut panel, "Probes");
-    click(&mut panel, "+ height");
 
     let owners = panel.state_mut();
     owners.activity.building = true;

@@ -1,0 +1,95 @@
+//! What holds for the whole scene: its size in particles, its materials, its waves and its tracks.
+
+use egui::{CollapsingHeader, Slider, Ui};
+
+use super::number::{NumberField, short};
+use super::state::Model;
+use super::widgets::{fit_slider, keyed, parameters, row};
+use crate::scene::{MAX_MATERIALS, Material, Owner, Side, Waves};
+
+pub fn general(ui: &mut Ui, model: &mut Model) {
+    row(ui, "Particles", "Sets the spacing, and starts the scene again.", |ui, label| {
+        let mut count = model.editor.particles(&model.statistics.status).round();
+        fit_slider(ui);
+        let slider = Slider::new(&mut count, 1e3..=4e6)
+            .logarithmic(true)
+            .clamping(egui::SliderClamping::Never);
+        let slid =
+            ui.add(slider.integer().trailing_fill(true).show_value(false)).labelled_by(label.id);
+        let (name, limits) = ("Particles", (100.0, 1e12));
+        let typed = NumberField { name, unit: "", limits, speed: 0.0, is_whole: true };
+        if slid.changed() | typed.show(ui, &mut count).changed() {
+            model.editor.set_particles(count);
+        }
+    });
+    keyed(ui, model, Owner::Top, &[]);
+}
+
+pub fn materials(ui: &mut Ui, model: &mut Model) {
+    for index in 0..model.editor.document.scene.materials.len() {
+        ui.push_id(index, |ui| {
+            let material = &mut model.editor.document.scene.materials[index];
+            let name = material.name.clone();
+            row(ui, &name, "Gives it the properties of a preset", |ui, _| {
+                for preset in Material::presets() {
+                    let like = Material { name: name.clone(), ..preset.clone() };
+                    if ui
+                        .selectable_label(*material == like, format!("like {}", preset.name))
+                        .clicked()
+                    {
+                        *material = like;
+                    }
+                }
+            });
+            keyed(ui, model, Owner::Material(name), &[]);
+            ui.separator();
+        });
+    }
+    let materials = &mut model.editor.document.scene.materials;
+    ui.horizontal(|ui| {
+        for preset in Material::presets() {
+            let absent = materials.len() < MAX_MATERIALS
+                && materials.iter().all(|known| known.name != preset.name);
+            if absent && ui.button(format!("+ {}", preset.name)).clicked() {
+                materials.push(preset);
+            }
+        }
+    });
+}
+
+pub fn waves(ui: &mut Ui, model: &mut Model) {
+    let scene = &mut model.editor.document.scene;
+    let (mut are_on, is_free) =
+        (scene.waves.is_some(), scene.free_sides().any(|side| side == Side::LowX));
+    let switch = ui.add_enabled(are_on || is_free, egui::Checkbox::new(&mut are_on, "Make waves"));
+    if switch.on_disabled_hover_text("Their paddle needs the -x side").changed() {
+        scene.waves = are_on.then(Waves::default);
+        let (found, depth) = (scene.wave_depth(), scene.tank.size.y / 4.0);
+        if let Some(waves) = &mut scene.waves {
+            waves.height = (200.0 * found.unwrap_or(depth)).ceil() / 1e3;
+            waves.depth = found.is_none().then_some(depth);
+        }
+    }
+    keyed(ui, model, Owner::Waves, &[]);
+}
+
+pub fn tracks(ui: &mut Ui, model: &mut Model) {
+    let scene = &mut model.editor.document.scene;
+    ui.weak("The diamond beside a parameter makes it follow time.");
+    let mut removed = None;
+    for index in 0..scene.tracks.len() {
+        let key = scene.keys_of(&scene.tracks[index].target).into_iter().next();
+        let track = &mut scene.tracks[index];
+        let entry = CollapsingHeader::new(key.unwrap_or_else(|| "nothing".into())).id_salt(index);
+        entry.show_unindented(ui, |ui| {
+            let (count, end) = (track.points.len(), short(track.points[track.points.len() - 1].0));
+            let source = track.source.as_ref().map(|(table, _)| format!(", from {}", table.name));
+            ui.label(format!("{count} points, up to {end} s{}", source.unwrap_or_default()));
+            parameters(ui, track);
+            if ui.button("Delete the track").clicked() {
+                removed = Some(index);
+            }
+        });
+    }
+    removed.map(|index| scene.tracks.remove(index));
+}

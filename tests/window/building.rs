@@ -1,0 +1,55 @@
+//! Building a scene with the handles, in a window of the default size.
+
+use crate::desktop::{Folder, WEIGHTLESS, Window};
+
+const NEW: [i32; 2] = [33, 44];
+const ADD_FLUID: i32 = 50;
+const ADD_SOLID: i32 = 88;
+const ADD_NOZZLE: i32 = 130;
+
+const BUILT: &str = "\
+[[fluid]]
+box = { min = [0, 0, 0.3], max = [0.4, 0.8, 1] }
+
+[[solid]]
+box = { center = [1, 0.7, 0.5], size = [0.2, 0.2, 0.2], rotation = [0, 0, 45] }
+density = 500
+color = [0.95, 0.42, 0.2]
+
+[[emitter]]
+position = [1.6, 1, 0.5]
+";
+
+/// The first kind in a menu.
+fn add(window: &mut Window, menu: i32) {
+    window.click([menu, 135]);
+    window.click([menu + 6, 161]);
+}
+
+#[test]
+fn a_scene_is_built_from_nothing_with_the_handles_and_reopens_unchanged() {
+    let mut window = Window::start(Folder::new(WEIGHTLESS), "scene.toml --paused", 1);
+    window.tool = 8;
+    window.click(NEW);
+    add(&mut window, ADD_FLUID);
+    window.drag(1, [596, 328], [-2, -113]);
+    window.drag(1, [566, 350], [-66, 40]);
+    add(&mut window, ADD_SOLID);
+    add(&mut window, ADD_NOZZLE);
+    window.tool = 6;
+    window.drag(1, [1038, 185], [70, 4]);
+    window.tool = 7;
+    window.click([820, 275]);
+    window.drag(1, [873, 218], [-53, -26]);
+
+    window.press("ctrl+s", "the path is asked for");
+    window.press("Return", "Saved untitled.toml");
+    let saved = window.folder.read("untitled.toml");
+    assert!(saved.contains(BUILT), "{saved}");
+    window.press("p", "untitled-1.png");
+    let (seen, count) = (window.folder.image("untitled-1.png"), window.water().count);
+
+    let mut reopened = Window::start(Folder::new(&saved), "scene.toml --paused", 1);
+    assert!(reopened.screenshot() == seen, "it looks different");
+    assert_eq!(reopened.water().count, count);
+}
