@@ -10,6 +10,11 @@
 #define FIELD_SKIN 0.015f
 // How near to a surface a path counts as meeting it, and its shortest stride.
 #define TOUCH 0.05f
+// A surface this far from a cell's centre has no part in the cell, or in the paths to its neighbours.
+#define CLEAR (1.75f * CELL)
+
+// Over the solids that have their bit set.
+#define FOR_SOLIDS_IN(set, s) for (ulong left = (set), s; s = 63 - clz(left & -left), left != 0; left &= left - 1)
 
 // The share of a rectangle that is under a plane. `wide` and `narrow` are its sides along the normal.
 INLINE float share_under(float distance, float wide, float narrow) {
@@ -34,9 +39,9 @@ INLINE float bend_of(global const Solid* solid, float4 surface) {
 
 // The share of a small box or rectangle that solids take up, and in y the one that takes most. Shares
 // add up, so that solids which abut leave no crack.
-static float2 solid_in(uint count, global const Solid* solids, global const float* fields, float3 middle, float3 size) {
+static float2 solid_in(ulong near, global const Solid* solids, global const float* fields, float3 middle, float3 size) {
     float sum = 0.0f, most = 0.0f, owner = NO_SOLID;
-    for (uint s = 0; s < count; s++) {
+    FOR_SOLIDS_IN(near, s) {
         if (!is_within(solids + s, middle, 1.0f)) continue;
         float4 surface = placed_surface(solids + s, fields, middle);
         float3 sides = fabs(surface.xyz) * size;
@@ -101,9 +106,10 @@ static float crossing_of(global const Solid* solid, global const float* fields, 
 INLINE float3 cut_cell(const World* world, global const Solid* solids, global const float* fields, int3 cell,
                        float3 aperture, Cut* cut) {
     float3 corner = convert_float3(cell) * CELL, size = tank_shares(world, cell), centre = centre_of(cell);
+    ulong near = upsample(cut->last_near, cut->first_near);
 #pragma unroll 1
     for (int k = 0; k < 8; k++) {
-        float share = solid_in(world->solids, solids, fields, corner + (convert_float3(octant(k)) + 0.5f) * size, size).x;
+        float share = solid_in(near, solids, fields, corner + (convert_float3(octant(k)) + 0.5f) * size, size).x;
         uint byte = (uint)(255.0f * share + 0.5f) << 8 * (k & 3);
         cut->front_eighths |= k < 4 ? byte : 0;
         cut->back_eighths |= k < 4 ? 0 : byte;
@@ -117,17 +123,19 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
 #pragma unroll 1
         for (int k = 0; k < 4; k++) {
             float3 middle = corner + ((k & 1) + 0.5f) * across + ((k >> 1) + 0.5f) * along;
-            float2 taken = solid_in(world->solids, solids, fields, middle, quarter);
+            float2 taken = solid_in(near, solids, fields, middle, quarter);
             // Where a field's floor meets a wall its normal is a blend, and would open a way into the floor.
             for (float side = -0.5f; side < 1.0f && taken.x > 0.0f && taken.x < 1.0f && solids[(int)taken.y].shape == SHAPE_FIELD; side++) {
-                if (solid_in(world->solids, solids, fields, middle + side * axis(a), 1.0f).x > 0.97f) taken.x = 1.0f;
+                if (solid_in(near, solids, fields, middle + side * axis(a), 1.0f).x > 0.97f) taken.x = 1.0f;
             }
             open -= 0.25f * taken.x;
             most = taken.x > most.x ? taken : most;
         }
-        for (uint s = 0; s < world->solids && crossing == 0.0f; s++) {
+        FOR_SOLIDS_IN(near, s) {
             if (is_within(solids + s, centre, CELL)) crossing = crossing_of(solids + s, fields, centre - CELL * axis(a), centre);
-            if (crossing > 0.0f) open = 0.0f, most.y = s;
+            if (crossing == 0.0f) continue;
+            open = 0.0f, most.y = s;
+            break;
         }
         aperture = with(aperture, a, ALONG(aperture, a) * (open < SLIVER ? 0.0f : open > 0.99f ? 1.0f : open));
         owners = with(owners, a, most.y);
@@ -137,9 +145,23 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
     cut->crossings.xyz = crossings;
     return aperture;
 }
+
+INLINE void find_near(const World* world, global const Solid* solids, global const float* fields, float3 centre, Cut* cut) {
+    ulong near = 1ul << cut->solids.w;
+    for (uint s = 0; s < world->solids; s++) {
+        bool is_other = s != cut->solids.w && is_within(solids + s, centre, CLEAR);
+        if (is_other && placed_surface(solids + s, fields, centre).w < CLEAR) near |= 1ul << s;
+    }
+    cut->first_near = (uint)near, cut->last_near = (uint)(near >> 32);
+}
 #endif
 
-kernel void cut_cells(GRID, BOUNDARY, global const float* restrict fields) {
+// What the last step found. src/sim/flip/former_cuts.rs has the reason.
+#define FORMER \
+    int4 unchanged, global const uint* restrict former_slots, global const float4* restrict former_apertures, \
+    global const Cut* restrict former_cuts
+
+kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* restrict fields) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     int3 cell = coordinates(corners, i);
@@ -152,8 +174,19 @@ kernel void cut_cells(GRID, BOUNDARY, global const float* restrict fields) {
         float4 surface = placed_surface(solids + s, fields, centre_of(cell));
         if (surface.w < cut.nearest.w) cut.nearest = surface, cut.solids.w = s;
     }
-    if (is_cut(cut.nearest)) {
-        aperture = cut_cell(&world, solids, fields, cell, aperture, &cut);
+    if (cut.nearest.w < -CLEAR) {
+        cuts[i] = (Cut){ .nearest = cut.nearest, .solids = cut.solids.wwww, .front_eighths = UINT_MAX, .back_eighths = UINT_MAX };
+        aperture = 0.0f;
+    } else if (is_cut(cut.nearest)) {
+        find_near(&world, solids, fields, centre_of(cell), &cut);
+        bool is_still = ((cut.first_near & ~unchanged.x) | (cut.last_near & ~unchanged.y)) == 0;
+        uint j = is_still ? former_slots[tile_number(finest, cell >> 2)] * TILE + i % TILE : 0;
+        if (j >= TILE && is_cut(former_apertures[j]) && former_cuts[j].first_near == cut.first_near &&
+            former_cuts[j].last_near == cut.last_near) {
+            cut = former_cuts[j], aperture = former_apertures[j].xyz;
+        } else {
+            aperture = cut_cell(&world, solids, fields, cell, aperture, &cut);
+        }
         cuts[i] = cut;
     }
 #endif

@@ -3,6 +3,7 @@
 
 use anyhow::Result;
 
+use super::former_cuts::{Former, FormerCuts};
 use super::layout::{Cut, NO_SOLID};
 use super::tiles::{Allocator, Cells, Pass};
 use crate::compute::Buffer;
@@ -20,7 +21,7 @@ arguments! {
 
 kernels! {
     CUT_CELLS in "flip/cut_cells.cl", "flip/inflow.cl";
-    Surface cut_cells { grid: (Cells), boundary: (Boundary), fields: [f32] }
+    Surface cut_cells { grid: (Cells), boundary: (Boundary), finest: Int4, former: (Former), fields: [f32] }
     Surface add_inflow {
         world: World, finest: Int4, slots: [u32], levels: [f32], nozzle: Nozzle, count: u32, sites: [Float4],
         inflows: [Int4],
@@ -39,6 +40,7 @@ pub struct CutCells {
     foreseen: Buffer<Solid>,
     apertures: Buffer<Float4>,
     cuts: Buffer<Cut>,
+    former: FormerCuts,
     inflows: Buffer<Int4>,
     has_inflows: bool,
 }
@@ -49,17 +51,19 @@ impl CutCells {
         features: Features,
         solids: usize,
         has_inflows: bool,
+        keeps_former: bool,
     ) -> Result<Self> {
         Ok(Self {
             foreseen: allocator.exactly(solids)?,
             apertures: allocator.cells()?,
             cuts: allocator.cells_if(features.solids)?,
+            former: FormerCuts::new(allocator, keeps_former)?,
             inflows: allocator.cells_if(has_inflows)?,
             has_inflows,
         })
     }
 
-    pub fn cut(&self, pass: &Pass) -> Result<()> {
+    pub fn cut(&mut self, pass: &Pass) -> Result<()> {
         let Step { launcher, environment, dt, .. } = pass.step;
         if environment.features.bodies {
             let foreseen =
@@ -67,7 +71,13 @@ impl CutCells {
             launcher.queue.write(&self.foreseen, 0, &foreseen)?;
         }
         let fields = environment.solids.arguments().fields;
-        pass.run(cut_cells { grid: pass.grid, boundary: self.arguments(pass.step), fields })
+        if self.former.are_kept() {
+            std::mem::swap(&mut self.apertures, &mut self.former.apertures);
+            std::mem::swap(&mut self.cuts, &mut self.former.cuts);
+        }
+        let (boundary, former) = (self.arguments(pass.step), self.former.arguments(pass));
+        pass.run(cut_cells { grid: pass.grid, boundary, finest: pass.finest, former, fields })?;
+        if self.former.are_kept() { self.former.note(pass) } else { Ok(()) }
     }
 
     /// Once it is known which cells are wet. A nozzle runs only if its particles fit the `free_slots`.

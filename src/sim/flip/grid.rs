@@ -1,5 +1,5 @@
-//! The grid's share of a step, in order. It keeps nothing from one step to the next, so it can be
-//! made anew whenever it needs more room.
+//! The grid's share of a step, in order. No result depends on what it keeps from the last one, so
+//! it can be made anew whenever it needs more room.
 
 use anyhow::Result;
 
@@ -21,6 +21,7 @@ pub struct Needs {
     pub slots: usize,
     pub solids: usize,
     pub inflows: bool,
+    pub former_cuts: bool,
     pub tension: bool,
     pub viscosity: bool,
     pub vorticity: bool,
@@ -40,7 +41,13 @@ impl Grid {
     pub fn new(queue: &Queue, needs: Needs) -> Result<Self> {
         let allocator = &mut Allocator::new(queue, needs.slots);
         Ok(Self {
-            cut_cells: CutCells::new(allocator, needs.features, needs.solids, needs.inflows)?,
+            cut_cells: CutCells::new(
+                allocator,
+                needs.features,
+                needs.solids,
+                needs.inflows,
+                needs.former_cuts,
+            )?,
             surface: Surface::new(allocator, needs.features.mixture, needs.tension)?,
             pressure: Pressure::new(allocator, needs.solids)?,
             viscosity: needs.viscosity.then(|| Viscosity::new(allocator)).transpose()?,
@@ -66,7 +73,11 @@ impl Grid {
         }
     }
 
-    /// Takes the particles' positions and velocities.
+    pub fn cut(&mut self, pass: &Pass) -> Result<()> {
+        self.cut_cells.cut(pass)
+    }
+
+    /// Takes the particles' positions and velocities, once the cells are cut.
     pub fn transfer<'a>(
         &'a self,
         pass: Pass<'a>,
@@ -74,7 +85,6 @@ impl Grid {
         particles: [&Buffer<Float4>; 2],
     ) -> Result<Problem<'a>> {
         let problem = self.problem(pass, flow);
-        self.cut_cells.cut(&pass)?;
         self.surface.find(&pass, problem.boundary, flow, particles, &self.pressure.pressures)?;
         Ok(problem)
     }

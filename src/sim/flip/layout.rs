@@ -48,7 +48,8 @@ shared! {
         /// How much of each eighth of the cell is solid, a byte for each.
         front_eighths: u32,
         back_eighths: u32,
-        unused_1: u32,
-        unused_2: u32,
+        /// A bit for each solid that has a part in this.
+        first_near: u32,
+        last_near: u32,
     }
 }

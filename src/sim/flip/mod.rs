@@ -1,6 +1,7 @@
 //! FLIP: particles carry the liquid, and a sparse grid solves for its pressure.
 
 mod boundary;
+mod former_cuts;
 mod grid;
 mod layout;
 mod multigrid;

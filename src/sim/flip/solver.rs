@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::boundary::{self, Pushed};
+use super::former_cuts::FormerCuts;
 use super::grid::{Grid, Needs};
 use super::layout::{self, CELL, Flow, PADDED_TILE, TILE};
 use super::particles::{
@@ -75,6 +76,7 @@ impl Method for Flip {
             slots: 1,
             solids: 0,
             inflows: false,
+            former_cuts: false,
             tension: false,
             viscosity: false,
             vorticity: false,
@@ -109,7 +111,7 @@ struct FlipSolver {
 }
 
 impl FlipSolver {
-    /// Sorts the particles, and makes room for their grid.
+    /// Sorts the particles, makes room for their grid, and cuts its cells.
     fn prepare(&mut self, step: Step, particles: &mut Particles) -> Result<()> {
         let environment = step.environment;
         (self.flow, self.dt) = (flow(step, self.max_speed.into()), step.dt);
@@ -120,6 +122,7 @@ impl FlipSolver {
             slots: self.tiles.capacity(),
             solids: environment.scene.solids.len(),
             inflows: environment.scene.has_supply() || !environment.scene.outlets.is_empty(),
+            former_cuts: FormerCuts::are_worth_keeping(&environment.scene),
             tension,
             // It comes and goes with the step's length.
             viscosity: self.flow.is_thick != 0 || self.grid.needs.viscosity,
@@ -130,7 +133,7 @@ impl FlipSolver {
             self.grid = Grid::new(&step.launcher.queue, Needs { slots: 1, ..needs })?;
             self.grid = Grid::new(&step.launcher.queue, needs)?;
         }
-        Ok(())
+        self.grid.cut(&self.tiles.pass(step))
     }
 
     fn samples<'a>(&'a self, step: Step<'a>) -> Samples<'a> {

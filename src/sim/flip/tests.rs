@@ -5,8 +5,8 @@ use std::f64::consts::PI;
 use nalgebra::Vector2;
 
 use crate::scene::{Measure, Method, Vec3};
-use crate::sim::tests::{G, assert_near, mean, mean_of, rms_speed, start};
-use crate::sim::{Particle, Simulation};
+use crate::sim::tests::{G, assert_near, context, mean, mean_of, rms_speed, scene_for, start};
+use crate::sim::{Code, Particle, Simulation};
 
 fn flip(text: &str) -> Simulation {
     start(Method::Flip, text)
@@ -186,4 +186,25 @@ fn a_thread_of_thick_honey_coils() {
     let steady =
         offsets.iter().map(|(_, offset)| offset / offsets.len() as f64).sum::<Vector2<f64>>();
     assert!(swing > 0.004 && steady.norm() < 0.5 * swing, "{swing} m about {steady}");
+}
+
+#[test]
+fn cuts_that_are_kept_from_the_last_step_change_nothing() {
+    let text = "spacing = 0.04
+        tank.size = [1.2, 0.8, 0.6]
+        fluid = [{ box = { min = [0, 0.2, 0], max = [0.6, 0.5, 0.6] } }]
+        solid = [
+            { terrain = { file = 'builtin:valley.png', size = [1.2, 0.3, 0.6] } },
+            { name = 'ring', mesh = { file = 'builtin:ring', position = [0.6, 0.2, 0.3], fit = 0.4 } },
+            { sphere = { center = [0.3, 0.6, 0.3], radius = 0.1 }, density = 3000 },
+        ]
+        track = [{ key = 'solid.ring.mesh.position.y', points = [[0.2, 0.2], [0.4, 0.4]] }]";
+    let mut unbroken = flip(text);
+    for time in [0.17, 0.37, 0.55] {
+        unbroken.run_to(time);
+        // One that is resumed has nothing to copy.
+        let (scene, state) = (scene_for(Method::Flip, text), unbroken.save().unwrap());
+        let mut resumed = Simulation::resume(&context(), &scene, &Code::default(), &state).unwrap();
+        assert_eq!(resumed.run_to(time + 0.06), unbroken.run_to(time + 0.06));
+    }
 }

@@ -1,0 +1,81 @@
+//! The last step's cut cells. Cutting by a mesh is most of a step in a river bed, and gives the
+//! same result for as long as the mesh stays where it is.
+
+use anyhow::Result;
+use nalgebra::Isometry3;
+
+use super::layout::Cut;
+use super::tiles::{Allocator, Pass};
+use crate::compute::Buffer;
+use crate::launch::{Float4, Int4, arguments};
+use crate::scene::{Geometry, Scene};
+
+arguments! {
+    /// `FORMER`. `unchanged` has a bit for each solid, in x and y.
+    Former { unchanged: Int4, former_slots: [u32], former_apertures: [Float4], former_cuts: [Cut] }
+}
+
+pub struct FormerCuts {
+    pub apertures: Buffer<Float4>,
+    pub cuts: Buffer<Cut>,
+    slots: Buffer<u32>,
+    /// What they were cut by: the tank's walls, and each solid that is a mesh.
+    walls: [Float4; 2],
+    meshes: Vec<Option<(Geometry, Isometry3<f64>)>>,
+}
+
+fn meshes(pass: &Pass) -> Vec<Option<(Geometry, Isometry3<f64>)>> {
+    let environment = pass.step.environment;
+    let solids = environment.scene.solids.iter().zip(&environment.solids.states);
+    Vec::from_iter(solids.map(|(solid, state)| {
+        (solid.shape.mesh().is_some() && solid.hollow.is_none())
+            .then(|| (solid.shape.geometry.clone(), state.pose))
+    }))
+}
+
+impl FormerCuts {
+    /// They take as much memory again as the cuts do.
+    pub fn are_worth_keeping(scene: &Scene) -> bool {
+        scene.solids.iter().any(|solid| solid.shape.mesh().is_some() && !solid.is_body())
+    }
+
+    pub fn new(allocator: &mut Allocator, are_kept: bool) -> Result<Self> {
+        Ok(Self {
+            apertures: allocator.cells_if(are_kept)?,
+            cuts: allocator.cells_if(are_kept)?,
+            slots: allocator.exactly(0)?,
+            walls: Default::default(),
+            meshes: Vec::new(),
+        })
+    }
+
+    pub fn are_kept(&self) -> bool {
+        !self.cuts.is_empty()
+    }
+
+    pub fn arguments(&self, pass: &Pass) -> Former<'_> {
+        let (world, mut bits) = (pass.step.world, 0u64);
+        if self.walls == [world.low_wall, world.high_wall] && self.slots.len() == pass.slots.len() {
+            for (index, (then, now)) in self.meshes.iter().zip(meshes(pass)).enumerate() {
+                bits |= u64::from(now.is_some() && *then == now) << index;
+            }
+        }
+        Former {
+            unchanged: Int4([bits as i32, (bits >> 32) as i32, 0, 0]),
+            former_slots: &self.slots,
+            former_apertures: &self.apertures,
+            former_cuts: &self.cuts,
+        }
+    }
+
+    /// Notes where the cells that have just been cut are, and what cut them.
+    pub fn note(&mut self, pass: &Pass) -> Result<()> {
+        let (queue, world) = (&pass.step.launcher.queue, pass.step.world);
+        if self.slots.len() != pass.slots.len() {
+            self.slots = Buffer::new(queue.context(), pass.slots.len())?;
+        }
+        queue.copy(pass.slots, &self.slots, pass.slots.len())?;
+        (self.walls, self.meshes) = ([world.low_wall, world.high_wall], meshes(pass));
+        Ok(())
+    }
+}
