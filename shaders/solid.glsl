@@ -1,6 +1,7 @@
 // A lit and shadowed solid.
 
 #ifdef FRAGMENT
+uniform float model_roughness;
 out vec4 result;
 
 void main() {
@@ -17,7 +18,7 @@ void main() {
     vec3 mirrored = reflect(ray, normal);
     vec3 surroundings = mix(BOUNCED_LIGHT, sky(mirrored), smoothstep(-0.1, 0.1, mirrored.y));
     vec3 color = mix(0.6 * parameters.rgb * light, surroundings, 0.5 * fresnel(-dot(ray, normal), 0.04));
-    color += sunlight * glint(normal, ray, 0.16, 0.04);
+    color += sunlight * glint(normal, ray, model_roughness * model_roughness, 0.04);
     color += parameters.a * vec3(1.0, 0.6, 0.15) * (0.12 + pow(saturate(1.0 - abs(dot(ray, normal))), 2.0));
     result = vec4(color, 1);
     gl_FragDepth = screen_from_tank(position).z;

@@ -172,7 +172,9 @@ impl Models {
         };
         let [red, green, blue] = drawable.color.map(linear);
         let selected = drawable.part.is_some() && drawable.part == view.selected;
+        let is_ground = matches!(&drawable.geometry, Geometry::Mesh(mesh) if mesh.is_terrain());
         Draw {
+            roughness: if is_ground { 0.9 } else { drawable.finish.roughness.max(0.2) as f32 },
             vertices: Vertices::triangles(model.corners).read_from(model.buffer.name(), 2),
             parameters: [red, green, blue, f32::from(selected)],
             model: drawable.pose.to_matrix().prepend_nonuniform_scaling(&scale).cast(),

@@ -11,6 +11,7 @@ use super::quality::QualitySettings;
 use super::shaders::Shaders;
 use super::uniforms::Uniforms;
 use super::{Frame, FrameBuffers, Legend, View};
+use crate::scene::Walls;
 
 pub struct Targets {
     settings: QualitySettings,
@@ -203,14 +204,17 @@ impl Passes<'_> {
                 .glass
                 .draw(Draw { blend: Blend::Over, ..self.models.draw(drawable, self.view) });
         }
-        let open = self.frame.scene.tank.open_sides() as f32;
-        let parameters = [(self.uniforms.resolution[1] / 1400.0).max(0.35), open, 0.0, 0.0];
-        shaders.edges.draw(Draw {
-            vertices: Vertices::triangles(12 * 6),
-            parameters,
-            blend: Blend::Over,
-            ..Draw::default()
-        });
+        if self.frame.scene.look.walls != Walls::None {
+            let open = self.frame.scene.tank.open_sides() as f32;
+            let parameters = [(self.uniforms.resolution[1] / 1400.0).max(0.35), open, 0.0, 0.0];
+            let vertices = Vertices::triangles(12 * 6);
+            shaders.edges.draw(Draw {
+                vertices,
+                parameters,
+                blend: Blend::Over,
+                ..Draw::default()
+            });
+        }
 
         targets.finished.bind();
         let [width, height] = targets.finished.size.map(|side| side as f32);

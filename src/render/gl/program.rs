@@ -67,6 +67,7 @@ pub struct Program {
     pub(super) name: glow::Program,
     pub(super) parameters: Option<glow::UniformLocation>,
     pub(super) model: Option<glow::UniformLocation>,
+    pub(super) roughness: Option<glow::UniformLocation>,
 }
 
 impl Program {
@@ -77,7 +78,8 @@ impl Program {
         // SAFETY: the context is current.
         unsafe {
             let name = context.create_program().map_err(Error::msg)?;
-            let mut program = Self { gl: gl.clone(), name, parameters: None, model: None };
+            let mut program =
+                Self { gl: gl.clone(), name, parameters: None, model: None, roughness: None };
             for (kind, stage) in
                 [(glow::VERTEX_SHADER, "VERTEX"), (glow::FRAGMENT_SHADER, "FRAGMENT")]
             {
@@ -121,6 +123,7 @@ impl Program {
             }
             program.parameters = context.get_uniform_location(name, "parameters");
             program.model = context.get_uniform_location(name, "tank_from_model");
+            program.roughness = context.get_uniform_location(name, "model_roughness");
             Ok(program)
         }
     }
