@@ -51,7 +51,8 @@ impl Camera {
     }
 
     pub fn view(&self) -> View {
-        View { orbit: self.orbit, size: self.size, shift: self.shift, hand: None, selected: None }
+        let Self { orbit, size, shift, .. } = *self;
+        View { orbit, size, resolution: 1.0, shift, hand: None, selected: None }
     }
 
     /// All that is seen beside the panel, in a picture of this size, or else of its own.

@@ -13,6 +13,7 @@ use super::camera::Camera;
 use super::editor::{
     self, Editor, Pointer, Projection, QuickSave, Reloader, Sources, Tool, catalogue,
 };
+use super::fit::Fit;
 use super::notices::{Notices, Problem};
 use super::options::WindowOptions;
 use super::panel::{self, Activity, Dialog, Model, Page, PanelState, PathField};
@@ -20,7 +21,7 @@ use super::playback::{FRAME_SECONDS, FrameConditions, Playback};
 use super::recorder::{self, Recorder};
 use super::sharing::{Sharing, Way};
 use super::solver_thread::{Client, Event, Request, Restart, Task};
-use super::timeline::Timeline;
+use super::timeline::{Phase, Timeline};
 use super::viewport::Viewport;
 use crate::compute;
 use crate::display::{self, GlWindow};
@@ -42,6 +43,7 @@ pub struct Controller<'a> {
     // First, so that the solver has stopped before anything else goes.
     pub solver: Client,
     pub playback: Playback,
+    pub fit: Fit,
     pub viewport: Viewport<'a>,
     gl: Gl,
     interop: &'a Interop,
@@ -95,21 +97,31 @@ impl<'a> Controller<'a> {
         let mut reloader = Reloader::new(sources, wake.clone())?;
         options.opened.warn_of_another_force(reloader.code());
         let Start { file, state, .. } = options.opened;
+        let (gl, editor) = (Gl::new(window.gl()), Editor::new(file));
+        let mut fit = Fit::new(
+            interop.context().device(),
+            &gl.renderer(),
+            window.window().current_monitor().and_then(|screen| screen.refresh_rate_millihertz()),
+            options.frames.is_none(),
+        );
+        fit.open(&editor.document);
+        let file = &editor.document.file;
         let first = Request {
+            particles: fit.particles(),
             restart: Some(Restart::at(state)),
             keeps_history: options.frames.is_none(),
             ..Request::still(Arc::new(file.scene.clone()), reloader.code().clone())
         };
         // The kernels build while the shaders do.
         let solver = Client::start(interop.context().clone(), first, wake)?;
-        let gl = Gl::new(window.gl());
         let mut viewport = Viewport::new(&gl, interop)?;
         let mut notices = Notices::default();
-        reloader.watch(&file, &mut notices);
+        reloader.watch(file, &mut notices);
         reloader.reload_shaders(&mut viewport, &mut notices);
         Ok(Self {
             solver,
             playback: Playback::new(options.paused, options.steps_per_frame, options.frames),
+            fit,
             viewport,
             gl,
             interop,
@@ -120,7 +132,7 @@ impl<'a> Controller<'a> {
                 window.window().inner_size().into(),
                 options.frames.is_some(),
             ),
-            editor: Editor::new(file),
+            editor,
             pointer: Pointer::default(),
             reloader,
             recorder: Recorder::default(),
@@ -142,7 +154,8 @@ impl<'a> Controller<'a> {
     /// The camera's view, with the hand and the selection in it.
     pub fn view(&self) -> View {
         let hand = self.pointer.marker(&self.editor, self.solver.statistics().status.spacing);
-        View { hand, selected: self.editor.highlight(), ..self.camera.view() }
+        let (selected, resolution) = (self.editor.highlight(), self.fit.resolution());
+        View { hand, selected, resolution, ..self.camera.view() }
     }
 
     /// Fills the window, and says whether drawing again would refine the picture.
@@ -174,6 +187,7 @@ impl<'a> Controller<'a> {
                 building: self.solver.is_building(),
                 recording: self.recorder.is_recording(),
                 exporting: self.solver.is_exporting(),
+                lowered_to: Some(self.fit.resolution()).filter(|share| *share < 1.0),
             },
             color_range: self.viewport.frame().map_or([0.0; 2], |frame| frame.color_range),
             stretch: self.playback.stretch.clone(),
@@ -229,7 +243,14 @@ impl<'a> Controller<'a> {
             elapsed: self.solver.since_last_advance(),
             drawing_time,
         });
+        if budget.is_none() {
+            self.fit.pause();
+        }
+        if is_dragging {
+            self.fit.keep_the_water();
+        }
         let request = Request {
+            particles: self.fit.particles(),
             advance,
             budget,
             hand: self.pointer.hand(&self.editor, spacing),
@@ -242,14 +263,22 @@ impl<'a> Controller<'a> {
     }
 
     /// Takes the solver's response, if it has come. Says whether it brought a new frame.
-    pub fn receive_frame(&mut self) -> Result<bool> {
+    pub fn receive_frame(&mut self, drawing: Duration) -> Result<bool> {
         if self.panel.shows_sharing && self.device_error.is_none() {
             self.timeline.begin(self.interop);
         }
         let Some(response) = self.solver.receive()? else { return Ok(false) };
         response.events.into_iter().try_for_each(|event| self.handle(event))?;
         let Some(picture) = response.picture else { return Ok(false) };
+        let building = response.spans.iter().filter(|(phase, _)| *phase == Phase::Surface);
+        let drawing = drawing + building.map(|(_, span)| span.end - span.start).sum();
         response.spans.into_iter().for_each(|(phase, span)| self.timeline.note(phase, span));
+        let (status, document) = (&self.solver.statistics().status, &self.editor.document);
+        if !(response.advanced && self.solver.keeps_to_clock()) {
+            self.fit.pause();
+        } else if self.fit.follow(status, drawing, document, &mut self.notices) {
+            self.solver.queue_restart(Restart::Beginning);
+        }
         if let Some(way) = self.next_way.take() {
             self.switch_to(way)?;
         }
@@ -350,6 +379,7 @@ impl<'a> Controller<'a> {
         for action in std::mem::take(&mut self.actions) {
             tracing::debug!("{action:?}");
             let kind = std::mem::discriminant(&action);
+            self.fit.keep_the_water();
             match self.ask_or_perform(action, window) {
                 Err(error) => {
                     self.notices.warn(Problem::Action, format!("{error:#}"));
@@ -541,6 +571,7 @@ impl<'a> Controller<'a> {
         self.reloader.switch_to(&file, &mut self.notices);
         self.camera.reset(&file.scene);
         self.editor.open(file);
+        self.fit.open(&self.editor.document);
         self.solver.queue_restart(restart);
     }
 

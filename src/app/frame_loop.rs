@@ -62,6 +62,7 @@ pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
         first_frame: None,
         counter: FrameCounter::start(&interop),
         drawing_time: Duration::ZERO,
+        drawing_work: Duration::ZERO,
         repaint: None,
         occluded: false,
         failure: None,
@@ -90,7 +91,9 @@ struct FrameLoop<'a> {
     /// How long after the launch it came.
     first_frame: Option<Duration>,
     counter: FrameCounter,
+    /// The last frame's, with the swap and without it.
     drawing_time: Duration,
+    drawing_work: Duration,
     repaint: Option<Instant>,
     occluded: bool,
     failure: Option<anyhow::Error>,
@@ -157,7 +160,7 @@ impl FrameLoop<'_> {
 
     fn frame(&mut self) -> Result<()> {
         ensure!(!self.window.was_reset(), "the graphics driver was reset");
-        let is_new_frame = self.controller.receive_frame()?;
+        let is_new_frame = self.controller.receive_frame(self.drawing_work)?;
         if self.first_frame.is_none() {
             self.counter = FrameCounter::start(self.interop);
         }
@@ -180,13 +183,14 @@ impl FrameLoop<'_> {
             if let Some(egui) = &mut self.egui {
                 egui.paint(self.window.window());
             }
+            // Or the swap would hide what the drawing costs.
+            Gl::new(self.window.gl()).finish();
             if takes_turns {
-                Gl::new(self.window.gl()).finish();
                 self.request_frame(is_dragging);
             }
             let drawn = Instant::now();
             self.window.swap()?;
-            self.drawing_time = began.elapsed();
+            (self.drawing_time, self.drawing_work) = (began.elapsed(), drawn - began);
             self.controller.timeline.note(Phase::Draw, began..drawn);
             self.controller.timeline.note(Phase::Swap, drawn..Instant::now());
         }

@@ -5,8 +5,8 @@
 //!
 //! The [`frame_loop`] decides when that happens. The [`controller`] owns the parts, and passes
 //! [`actions`] and the solver's events on to them: the [`editor`], the [`panel`], the [`camera`],
-//! [`playback`], the [`timeline`], the [`recorder`] and the [`notices`]. [`offline`] puts an [`engine`] and a viewport
-//! on one thread.
+//! [`playback`], the [`fit`], the [`timeline`], the [`recorder`] and the [`notices`]. [`offline`] puts
+//! an [`engine`] and a viewport on one thread.
 
 mod actions;
 mod camera;
@@ -14,6 +14,7 @@ mod camera_path;
 mod controller;
 mod editor;
 mod engine;
+mod fit;
 mod frame_counter;
 mod frame_loop;
 mod notices;

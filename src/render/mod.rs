@@ -134,7 +134,8 @@ impl Renderer {
         self.check_size(view.size)?;
         self.darkroom = None;
         let gl = &self.gl;
-        let settings = QualitySettings::of(frame.scene.look.quality, &self.name);
+        let settings =
+            QualitySettings::of(frame.scene.look.quality, &self.name).reduced(view.resolution);
         let targets = match self.targets.take().filter(|old| old.suits(&settings, view.size)) {
             Some(targets) => targets,
             None => Targets::new(gl, settings, view.size)?,

@@ -111,6 +111,12 @@ impl QualitySettings {
         }
     }
 
+    /// With this share of the samples along each side.
+    pub fn reduced(self, share: f64) -> Self {
+        let most_samples = self.most_samples * share * share;
+        Self { oversampling: self.oversampling * share, most_samples, ..self }
+    }
+
     /// The size at which a picture is shaded.
     pub fn samples(&self, [width, height]: [u32; 2], longest_side: u32) -> [u32; 2] {
         let affordable = (self.most_samples / (f64::from(width) * f64::from(height))).sqrt();
@@ -170,8 +176,9 @@ impl TraceSettings {
     }
 
     /// The size at which a picture is traced.
-    pub fn size(&self, [width, height]: [u32; 2]) -> [u32; 2] {
-        let scale = (self.most_pixels / (f64::from(width) * f64::from(height))).sqrt().min(1.0);
+    pub fn size(&self, [width, height]: [u32; 2], share: f64) -> [u32; 2] {
+        let affordable = (self.most_pixels / (f64::from(width) * f64::from(height))).sqrt();
+        let scale = share * affordable.min(1.0);
         [width, height].map(|side| (f64::from(side) * scale).round().max(1.0) as u32)
     }
 }
@@ -211,6 +218,8 @@ mod tests {
         assert_eq!(QualitySettings::of(Quality::Auto, "NVIDIA H100 80GB HBM3/PCIe/SSE2"), HIGH);
         assert_eq!(QualitySettings::of(Quality::Ultra, "llvmpipe"), ULTRA);
         assert_eq!(LOW.samples([3840, 2160], 16384), [640, 360]);
+        assert_eq!(LOW.reduced(0.5).samples([3840, 2160], 16384), [320, 180]);
+        assert_eq!(HIGH.reduced(0.5).samples([1280, 720], 16384), [640, 360]);
         assert_eq!(ULTRA.samples([1920, 1080], 2048), [2048, 1152]);
     }
 }

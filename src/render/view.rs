@@ -17,6 +17,8 @@ pub enum Part {
 pub struct View {
     pub orbit: Orbit,
     pub size: [u32; 2],
+    /// The share of each side that is drawn, and then stretched.
+    pub resolution: f64,
     /// How far right of the picture's middle the target appears, in half widths.
     pub shift: f64,
     /// The centre and radius of the hand.
@@ -27,12 +29,12 @@ pub struct View {
 impl View {
     pub fn new(scene: &Scene, size: [u32; 2]) -> Self {
         let orbit = Orbit::for_scene(scene, f64::from(size[0]) / f64::from(size[1]));
-        Self { orbit, size, shift: 0.0, hand: None, selected: None }
+        Self { orbit, size, resolution: 1.0, shift: 0.0, hand: None, selected: None }
     }
 
-    /// The same, with nothing in it that belongs to the panel or the pointer.
+    /// The same in full, with nothing in it that belongs to the panel or the pointer.
     pub fn plain(self) -> Self {
-        Self { shift: 0.0, hand: None, selected: None, ..self }
+        Self { resolution: 1.0, shift: 0.0, hand: None, selected: None, ..self }
     }
 
     /// The tangents of half the field of view. It widens by the shift, so that what fills a whole

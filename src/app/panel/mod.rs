@@ -180,7 +180,9 @@ fn status(ui: &mut Ui, model: &mut Model) {
             rates.speed
         )
     });
-    ui.add(egui::Label::new(RichText::new(&model.sharing.device).weak()).truncate());
+    let lowered = model.activity.lowered_to.map(|it| format!("{:.0} % resolution · ", 100.0 * it));
+    let device = RichText::new(lowered.unwrap_or_default() + &model.sharing.device);
+    ui.add(egui::Label::new(device.weak()).truncate());
     let state = match model.sharing.way {
         Some(_) => RichText::new("Shared: OpenCL writes OpenGL's memory…").color(GOOD),
         None => RichText::new("Copied through the host…"),

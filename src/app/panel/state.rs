@@ -110,4 +110,6 @@ pub struct Activity {
     pub building: bool,
     pub recording: bool,
     pub exporting: bool,
+    /// The picture's resolution, while it is lowered to keep up.
+    pub lowered_to: Option<f64>,
 }

@@ -40,6 +40,7 @@ struct Sent {
     pour: Option<Pour>,
     seek: Option<f64>,
     advance: Advance,
+    has_budget: bool,
     when: Instant,
 }
 
@@ -51,6 +52,7 @@ impl Sent {
             pour: request.pour.clone(),
             seek: request.seek,
             advance: request.advance,
+            has_budget: request.budget.is_some(),
             when: Instant::now(),
         }
     }
@@ -113,6 +115,11 @@ impl Client {
     /// The time since the last request, if that one moved the simulation.
     pub fn since_last_advance(&self) -> Option<Duration> {
         (self.sent.advance != Advance::None).then(|| self.sent.when.elapsed())
+    }
+
+    /// Whether the last request went by the wall's time.
+    pub fn keeps_to_clock(&self) -> bool {
+        self.sent.has_budget
     }
 
     pub fn queue_restart(&mut self, restart: Restart) {

@@ -21,6 +21,8 @@ pub struct Request {
     /// A new `Arc` means that the files have changed.
     pub code: Arc<Code>,
     pub restart: Option<Restart>,
+    /// How many a scene without a spacing starts with. `None`: a guess from the device's size.
+    pub particles: Option<usize>,
     /// A time that has been played, to go to in place of advancing.
     pub seek: Option<f64>,
     /// Whether to forget what lies ahead, and go on from here with this scene.
@@ -46,6 +48,7 @@ impl Request {
             scene,
             code,
             restart: None,
+            particles: None,
             seek: None,
             branches: false,
             keeps_history: true,

@@ -14,7 +14,7 @@ use crate::app::timeline::Phase;
 use crate::compute::Context;
 use crate::present::PictureKernels;
 use crate::scene::{Emitter, Look, Opening, Scene, Vec3};
-use crate::sim::{Change, Code, Simulation, Unstable};
+use crate::sim::{Change, Code, Simulation, Unstable, sizing};
 
 /// How often the state is kept for a blow-up, and the stages are timed.
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -169,7 +169,17 @@ impl Server {
             _ => None,
         };
         self.abandon_build();
-        let mut engine = Engine::new(&self.context, scene, &request.code, state)?;
+        let start = |scene: &Scene| Engine::new(&self.context, scene, &request.code, state);
+        let mut engine =
+            match request.particles.filter(|_| scene.spacing.is_none() && state.is_none()) {
+                // The user has not asked for this count, so it must not be what keeps a scene shut.
+                Some(count) => {
+                    let spacing = Some(sizing::spacing_for(scene, count));
+                    start(&Scene { spacing, ..scene.clone() }).or_else(|_| start(scene))?
+                }
+                None => start(scene)?,
+            };
+        engine.initial_scene.spacing = scene.spacing;
         engine.simulation.mark()?;
         let budget =
             if request.keeps_history { History::budget_on(self.context.device()) } else { 0 };

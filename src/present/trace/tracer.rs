@@ -103,7 +103,7 @@ impl<'a> Tracer<'a> {
         if self.taken.take() != Some((*view, exposure)) {
             (self.rounds, self.samples) = (0, 0);
         }
-        let (round, size) = (self.rounds, settings.size(view.size));
+        let (round, size) = (self.rounds, settings.size(view.size, view.resolution));
         let earlier = exposure.seconds * even(round, 0.618_033_99, 0.0);
         let frame = &job.frame.earlier(earlier);
         self.build(Job { frame, ..job }, view, exposure.seconds > 0.0)?;
