@@ -3,19 +3,21 @@
 //! rapier's world is made anew for each step. It then holds no state that a checkpoint, a rewind or
 //! an edit would have to know about, and with so few bodies it costs little.
 
-use rapier3d::math::{Matrix, Rotation, Vector};
+use rapier3d::math::{Matrix, Pose, Rotation, Vector};
 use rapier3d::prelude::{
     ColliderBuilder, Group, InteractionGroups, MassProperties, PhysicsWorld, RigidBodyBuilder,
     SharedShape,
 };
 
 use super::bodies::Body;
+use super::envelope::{Envelope, Sweep, directions, part_within};
 use super::joints;
 use super::motion::SolidState;
 use super::rapier::{from_pose, from_vector, to_pose, vector};
 use crate::scene::{Geometry, Scene, Solid, Vec3};
 
 const FRICTION: f32 = 0.4;
+const MOST_SUBSTEPS: f64 = 16.0;
 
 fn rigid_body(body: &Body) -> RigidBodyBuilder {
     let (pivot, mass) = (vector(body.pivot), body.mass() as f32);
@@ -40,8 +42,10 @@ fn rigid_body(body: &Body) -> RigidBodyBuilder {
 /// Of colliders: a body with a hull meets terrain with that, and all else with its own shape.
 const TERRAIN: Group = Group::GROUP_1;
 const OTHER: Group = Group::GROUP_2;
-/// A hull has a corner in each of this many directions.
-const HULL_CORNERS: u32 = 64;
+
+fn wall_group(side: usize) -> Group {
+    Group::from_bits_retain(Group::GROUP_3.bits() << side)
+}
 
 /// What a solid hits with.
 pub struct Collider {
@@ -49,6 +53,8 @@ pub struct Collider {
     /// Triangles that pass through the ground's would lock with them for good.
     hull: Option<SharedShape>,
     group: Group,
+    /// Of a body.
+    envelope: Option<Envelope>,
 }
 
 impl Collider {
@@ -56,25 +62,23 @@ impl Collider {
         let shape = shape_of(scene, solid)?;
         let has_ground = solid.is_body() && scene.solids.iter().any(|it| it.shape.is_terrain());
         let hull = shape.as_trimesh().filter(|_| has_ground).and_then(|it| hull(it.vertices()));
-        Some(Self { shape, hull, group: if solid.shape.is_terrain() { TERRAIN } else { OTHER } })
+        let group = if solid.shape.is_terrain() { TERRAIN } else { OTHER };
+        Some(Self { envelope: solid.is_body().then(|| Envelope::of(&shape)), shape, hull, group })
     }
 
-    fn parts(&self) -> impl Iterator<Item = ColliderBuilder> {
-        let met = if self.hull.is_some() { OTHER } else { Group::ALL };
-        let hull = self.hull.iter().map(|hull| (hull, TERRAIN));
-        hull.chain([(&self.shape, met)]).map(|(shape, met)| {
+    /// `shape` is its own, or the part of that which matters.
+    fn parts(&self, shape: SharedShape, walls: Group) -> impl Iterator<Item = ColliderBuilder> {
+        let met = walls | if self.hull.is_some() { OTHER } else { OTHER | TERRAIN };
+        let hull = self.hull.iter().map(|hull| (hull.clone(), TERRAIN));
+        hull.chain([(shape, met)]).map(|(shape, met)| {
             let groups = InteractionGroups::all().with_memberships(self.group).with_filter(met);
-            ColliderBuilder::new(shape.clone()).collision_groups(groups)
+            ColliderBuilder::new(shape).collision_groups(groups)
         })
     }
 }
 
 fn hull(points: &[Vector]) -> Option<SharedShape> {
-    let corners = (0..HULL_CORNERS).filter_map(|n| {
-        // Fibonacci's lattice spreads the directions evenly.
-        let (y, turn) = ((2 * n + 1) as f32 / HULL_CORNERS as f32 - 1.0, 2.399_963 * n as f32);
-        let level = (1.0 - y * y).sqrt();
-        let along = Vector::new(level * turn.cos(), y, level * turn.sin());
+    let corners = directions().filter_map(|along| {
         points.iter().copied().max_by(|a, b| a.dot(along).total_cmp(&b.dot(along)))
     });
     SharedShape::convex_hull(&Vec::from_iter(corners))
@@ -129,8 +133,46 @@ pub struct Participant<'a> {
     pub state: &'a mut SolidState,
 }
 
+impl<'a> Participant<'a> {
+    fn sweep(&self, margin: f32) -> Option<Sweep<'a>> {
+        let (body, envelope) = (self.body?, self.collider?.envelope.as_ref()?);
+        let axle = body.axle.map(|axle| (vector(body.pivot), vector(axle)));
+        Some(Sweep { envelope, pose: to_pose(self.state.pose), margin, axle })
+    }
+
+    /// Its shape, or of a mesh that is no body as much as a body may meet.
+    fn shape(&self, sweeps: &[Option<Sweep>]) -> Option<SharedShape> {
+        let (shape, SolidState { pose, velocity, spin, .. }) = (&self.collider?.shape, *self.state);
+        match shape.as_trimesh().filter(|_| self.body.is_none()) {
+            Some(mesh) => {
+                let is_still = [velocity, spin] == [Vec3::zeros(); 2];
+                part_within(sweeps, mesh, &to_pose(pose), is_still)
+            }
+            None => Some(shape.clone()),
+        }
+    }
+}
+
+fn walls_within(sweep: &Sweep, tank: Vec3) -> Group {
+    let (bounds, tank) = (sweep.bounds(&Pose::IDENTITY), vector(tank));
+    let is_near = |side: &usize| match side % 2 {
+        0 => bounds.mins[side / 2] < 0.0,
+        _ => bounds.maxs[side / 2] > tank[side / 2],
+    };
+    (0..6).filter(is_near).map(wall_group).collect()
+}
+
 /// Moves the bodies on by `dt`, keeping them out of the tank's walls and of every other solid.
-pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: Vec<Participant>) {
+/// `travel` is how far the fastest part of any solid is going, in spacings.
+pub fn collide(scene: &Scene, spacing: f64, dt: f64, travel: f64, mut solids: Vec<Participant>) {
+    // Contacts are found only where solids are, so none may move more than a spacing unseen.
+    // SPH's steps are that short already.
+    let most = if scene.solver.method.is_sph() { 1.0 } else { MOST_SUBSTEPS };
+    let substeps = travel.ceil().clamp(1.0, most) as u32;
+    // A blow can send a light body off at twice the speed of what hit it.
+    let margin = ((2.0 * travel + 0.5) * spacing) as f32;
+    let sweeps = Vec::from_iter(solids.iter().map(|solid| solid.sweep(margin)));
+
     let mut world = PhysicsWorld::new();
     world.gravity = Vector::ZERO;
     world.integration_parameters.dt = dt as f32 / substeps as f32;
@@ -146,10 +188,11 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: 
         let normal = vector(Vec3::ith(axis, if is_high { -1.0 } else { 1.0 }));
         let position = if is_high { vector(scene.tank.size) } else { Vector::ZERO };
         let wall = ColliderBuilder::new(SharedShape::halfspace(normal)).translation(position);
-        world.insert_collider(wall.friction(FRICTION), None);
+        let groups = InteractionGroups::all().with_memberships(wall_group(side));
+        world.insert_collider(wall.collision_groups(groups).friction(FRICTION), None);
     }
-    let handles: Vec<_> = (solids.iter())
-        .map(|Participant { body, collider, state }| {
+    let handles: Vec<_> = (solids.iter().zip(&sweeps))
+        .map(|(solid @ Participant { body, collider, state }, sweep)| {
             let builder = body.map_or_else(RigidBodyBuilder::kinematic_velocity_based, rigid_body);
             let placed = builder
                 .pose(to_pose(state.pose))
@@ -168,7 +211,10 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, substeps: u32, mut solids: 
                     true,
                 );
             }
-            for part in collider.iter().flat_map(|collider| collider.parts()) {
+            let walls = sweep.as_ref().map_or(Group::NONE, |it| walls_within(it, scene.tank.size));
+            let parts =
+                collider.zip(solid.shape(&sweeps)).map(|(it, shape)| it.parts(shape, walls));
+            for part in parts.into_iter().flatten() {
                 world.insert_collider(part.density(0.0).friction(FRICTION), Some(handle));
             }
             handle

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod contacts;
+mod envelope;
 mod joints;
 mod motion;
 mod rapier;

@@ -19,7 +19,6 @@ use crate::sim::units::Units;
 
 /// Linear and angular, three each.
 const IMPULSES_PER_SOLID: usize = 6;
-const MOST_SUBSTEPS: f64 = 16.0;
 
 arguments! {
     Obstacles { solids: [Solid], fields: [f32], impulses: [Sum] }
@@ -262,11 +261,8 @@ impl Solids {
             collider: collider.as_ref(),
             state,
         });
-        // Contacts are found only where solids are, so none may move more than a spacing unseen.
-        // SPH's steps are that short already.
-        let most = if scene.solver.method.is_sph() { 1.0 } else { MOST_SUBSTEPS };
-        let substeps = (self.table.max_speed(scene, &free) * dt).ceil().clamp(1.0, most);
-        contacts::collide(scene, units.length, dt, substeps as u32, participants.collect());
+        let travel = self.table.max_speed(scene, &free) * dt;
+        contacts::collide(scene, units.length, dt, travel, participants.collect());
         for ((state, free), before) in moved.iter_mut().zip(&free).zip(&self.states) {
             state.support = steady_support(before, free, state, dt);
         }
