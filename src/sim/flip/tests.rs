@@ -1,10 +1,12 @@
 //! What FLIP does beyond the tests that both solvers pass.
 
+use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
 use nalgebra::Vector2;
 
-use crate::scene::{Measure, Method, Vec3};
+use crate::scene::tests::samples;
+use crate::scene::{Measure, Method, SceneFile, Vec3};
 use crate::sim::tests::{G, assert_near, context, mean, mean_of, rms_speed, scene_for, start};
 use crate::sim::{Code, Particle, Simulation};
 
@@ -206,5 +208,28 @@ fn cuts_that_are_kept_from_the_last_step_change_nothing() {
         let (scene, state) = (scene_for(Method::Flip, text), unbroken.save().unwrap());
         let mut resumed = Simulation::resume(&context(), &scene, &Code::default(), &state).unwrap();
         assert_eq!(resumed.run_to(time + 0.06), unbroken.run_to(time + 0.06));
+    }
+}
+
+#[test]
+#[ignore = "needs other people's files, in MILLRACE_TEST_DATA"]
+fn published_threads_and_sheets_of_a_thick_liquid_fold_as_they_land() {
+    for name in ["CoilingModel", "BucklingModel"] {
+        let path = samples().join(format!("splishsplash/Scenes/{name}_Weiler2018.json"));
+        let scene = SceneFile::open(&path, &[]).unwrap().scene;
+        let mut simulation = Simulation::new(&context(), &scene, &Code::default()).unwrap();
+        let (first, last) = (simulation.now(), simulation.run_to(1.6));
+        // The middle line, by the pieces of 0.3 m that it began as.
+        let foot = first.iter().map(|it| it.place().y).fold(f64::INFINITY, f64::min);
+        let mut pieces = BTreeMap::<_, Vec<f64>>::new();
+        for (then, now) in first.iter().zip(&last) {
+            assert_eq!(then.id, now.id);
+            let piece = ((then.place().y - foot + 0.01) / 0.3) as u32;
+            pieces.entry(piece).or_default().push(now.place().x);
+        }
+        let line = Vec::from_iter(pieces.into_values().map(|xs| mean(xs.into_iter())));
+        let strides = line.array_windows().map(|[a, b]| b - a).filter(|by| by.abs() > 0.03);
+        let turns = Vec::from_iter(strides).array_windows().filter(|[a, b]| a * b < 0.0).count();
+        assert!(turns >= 2, "{name}: {line:?}");
     }
 }
