@@ -15,7 +15,7 @@ pub const CASE: Case = Case {
     about: "A hydraulic jump at a Froude number of 2.5",
     length: STREAM,
     divisions: [4, 10, 20],
-    judged_at: &[32],
+    judged_at: &[44],
     seconds: 10.0,
     sources: &[],
     run,
