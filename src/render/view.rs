@@ -40,7 +40,7 @@ impl View {
     /// The tangents of half the field of view. It widens by the shift, so that what fills a whole
     /// picture also fits beside the panel.
     pub fn lens(&self) -> Vector2<f64> {
-        self.orbit.lens(self.aspect()) / (1.0 - 0.6 * self.shift)
+        self.orbit.lens(self.aspect()) / (1.0 - self.shift.min(0.8))
     }
 
     pub fn aspect(&self) -> f64 {

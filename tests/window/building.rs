@@ -32,15 +32,15 @@ fn a_scene_is_built_from_nothing_with_the_handles_and_reopens_unchanged() {
     window.tool = 8;
     window.click(NEW);
     add(&mut window, ADD_FLUID);
-    window.drag(1, [596, 328], [-2, -113]);
-    window.drag(1, [566, 350], [-66, 40]);
+    window.drag(1, [601, 321], [-2, -113]);
+    window.drag(1, [568, 341], [-66, 40]);
     add(&mut window, ADD_SOLID);
     add(&mut window, ADD_NOZZLE);
     window.tool = 6;
-    window.drag(1, [1038, 185], [70, 4]);
+    window.drag(1, [1043, 171], [70, 4]);
     window.tool = 7;
-    window.click([820, 275]);
-    window.drag(1, [873, 218], [-53, -26]);
+    window.click([820, 262]);
+    window.drag(1, [878, 211], [-55, -30]);
 
     window.press("ctrl+s", "the path is asked for");
     window.press("Return", "Saved untitled.toml");

@@ -31,7 +31,7 @@ fn stirring_moves_the_water_and_quick_load_takes_it_back() {
     window.wait_for_water("the water flies apart", |water| water.speed > 0.1);
 
     window.tool = 4;
-    window.point(&format!("mousemove {} 170", MIDDLE[0] + 90));
+    window.point(&format!("mousemove {} 189", MIDDLE[0] + 65));
     window.point("mousedown 1");
     window.wait_for_water("water is poured", |water| water.count > before.count + 10);
     window.point("mouseup 1");
@@ -69,9 +69,9 @@ fn the_camera_orbits_pans_and_zooms_and_the_tank_tilts() {
 fn a_fixed_solid_follows_the_pointer_at_high_dpi() {
     let solid = "[[solid]]\nsphere = { center = [1.4, 0.6, 0.4], radius = 0.15 }\n";
     let mut window = Window::scaled(Folder::new(&format!("{WEIGHTLESS}{solid}")), "--paused", 2);
-    window.drag(1, [2 * (MIDDLE[0] + 64), 2 * MIDDLE[1]], [0, -64]);
+    window.drag(1, [2 * (MIDDLE[0] + 47), 2 * MIDDLE[1]], [0, -46]);
     window.press("ctrl+s", "Saved scene.toml");
-    // 32 points, at the 108 to a metre of this view.
+    // 23 points, at the 78 to a metre of this view.
     let saved = window.folder.read("scene.toml");
     let centre = saved.rsplit_once("center = [").unwrap().1;
     let height: f64 = centre.split(',').nth(1).unwrap().trim().parse().unwrap();
@@ -87,6 +87,6 @@ density = 2000
 ";
     let mut window = Window::open(Folder::new(&format!("{WEIGHTLESS}{solids}")), "");
     assert!(window.water().speed < 0.01);
-    window.drag(1, [MIDDLE[0] - 62, MIDDLE[1]], [60, 0]);
+    window.drag(1, [MIDDLE[0] - 45, MIDDLE[1]], [44, 0]);
     window.wait_for_water("the body has pushed the water", |water| water.centre[0] > 0.82);
 }

@@ -41,10 +41,13 @@ fn differs(one: f64, other: f64, factor: f64) -> bool {
 }
 
 impl Count {
-    pub fn new(folder: &Path, device: &str, bytes: u64) -> Self {
+    /// `guess` is the count from the device's size.
+    pub fn new(folder: &Path, device: &str, bytes: u64, guess: usize) -> Self {
+        // Far below that, it is a step's fixed costs that are too high, and fewer would gain nothing.
+        let fewest = FEWEST.max(guess as f64 / 10.0);
         Self {
             memory: Memory { path: folder.join("particles.json"), device: device.into() },
-            allowed: FEWEST..=(bytes as f64 / BYTES_A_PARTICLE).clamp(FEWEST, MOST),
+            allowed: fewest..=(bytes as f64 / BYTES_A_PARTICLE).min(MOST).max(fewest),
             scene: String::new(),
             haste: 1.0,
             chosen: None,
@@ -118,7 +121,7 @@ mod tests {
     /// Plays for a minute on a device that keeps up with `able` particles, and has a cost for each
     /// step besides. Gives the counts that it started with, and the solver's load at the last.
     fn launch(folder: &Path, name: &str, able: f64, is_touched: bool) -> (Vec<usize>, f64) {
-        let mut count = Count::new(folder, "device", 80 << 30);
+        let mut count = Count::new(folder, "device", 80 << 30, 30_000);
         count.open(name, &SceneFile::blank().unwrap().scene);
         if is_touched {
             count.keep_the_water();

@@ -16,6 +16,7 @@ use super::notices::Notices;
 use super::paths::data_folder;
 use crate::compute::Device;
 use crate::render::is_software;
+use crate::sim::sizing::lively_particles;
 
 /// Frames a second. More than the most are not worth a pixel.
 const SOFTWARE_RATE: f64 = 10.0;
@@ -41,7 +42,9 @@ impl Fit {
         Self {
             meter: Meter::new(rate),
             resolution: Resolution::default(),
-            count: folder.map(|folder| Count::new(&folder, device.name(), device.memory)),
+            count: folder.map(|folder| {
+                Count::new(&folder, device.name(), device.memory, lively_particles(device))
+            }),
             last: None,
         }
     }

@@ -32,10 +32,13 @@ pub fn time_window(device: &Device, portion: f64) -> Result<WindowTiming> {
     };
     let frames = (FRAMES * portion).ceil();
     let fps = launch(
-        &format!("--particles 1M --size 1920x1080 --steps-per-frame 1 --frames {frames}"),
+        &format!("dam-break --particles 1M --size 1920x1080 --steps-per-frame 1 --frames {frames}"),
         "fps",
     )?;
-    Ok(WindowTiming { fps, first_frame_seconds: launch("--frames 1", "first_frame_seconds")? })
+    Ok(WindowTiming {
+        fps,
+        first_frame_seconds: launch("dam-break --frames 1", "first_frame_seconds")?,
+    })
 }
 
 #[derive(Serialize)]
