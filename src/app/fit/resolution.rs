@@ -27,13 +27,12 @@ impl Resolution {
         let room = 1.0 - load.stepping.min(0.75);
         let is_behind = load.frame > 1.15 || load.pace < 0.9;
         self.patience = self.patience.saturating_sub(1);
+        let may_go_down = self.step + 1 < STEPS.len() && self.patience == 0;
         match self.on_trial.take() {
             Some(before) if load.drawing <= WORTH * before => return true,
             Some(_) => (self.step, self.patience) = (self.step - 1, 60),
-            None if is_behind && load.drawing > room => {
-                if self.step + 1 < STEPS.len() && self.patience == 0 {
-                    (self.step, self.on_trial) = (self.step + 1, Some(load.drawing));
-                }
+            None if is_behind && load.drawing > room && may_go_down => {
+                (self.step, self.on_trial) = (self.step + 1, Some(load.drawing));
             }
             None if 2.0 * load.drawing < room => self.step = self.step.saturating_sub(1),
             None => {}

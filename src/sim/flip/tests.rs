@@ -227,7 +227,7 @@ fn published_threads_and_sheets_of_a_thick_liquid_fold_as_they_land() {
             let piece = ((then.place().y - foot + 0.01) / 0.3) as u32;
             pieces.entry(piece).or_default().push(now.place().x);
         }
-        let line = Vec::from_iter(pieces.into_values().map(|xs| mean(xs.into_iter())));
+        let line = Vec::from_iter(pieces.into_values().map(mean));
         let strides = line.array_windows().map(|[a, b]| b - a).filter(|by| by.abs() > 0.03);
         let turns = Vec::from_iter(strides).array_windows().filter(|[a, b]| a * b < 0.0).count();
         assert!(turns >= 2, "{name}: {line:?}");
