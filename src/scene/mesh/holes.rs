@@ -1,19 +1,10 @@
-//! A mesh's holes, and which of its parts they make sheets.
+//! A mesh's holes.
 
 use std::collections::BTreeMap;
-use std::f32::consts::PI;
 
 use rayon::slice::ParallelSliceMut;
 
-use super::orientation;
-use super::tree::Tree;
 use super::triangle::{Triangle, Vector};
-use super::vertices::bounds;
-
-/// A hole that is more than this share of the mesh's mean cross-section is meant to be there.
-const LARGE: f64 = 0.25;
-/// In the mouth of a hole the winding number is about a half. Another part can cover it, though.
-const UNCOVERED: f32 = 0.25;
 
 /// Edges that hang together, and that faces run along more often one way than the other.
 #[derive(Debug)]
@@ -59,60 +50,8 @@ impl Hole {
     }
 }
 
-#[derive(Debug)]
-pub struct Topology {
-    pub holes: Vec<Hole>,
-    /// For each vertex, the number of its connected part. Empty, if there are no holes.
-    parts: Vec<u32>,
-    /// The parts with a large hole that nothing covers, in order.
-    sheets: Vec<u32>,
-}
-
-impl Topology {
-    pub fn of(vertices: &[[f32; 3]], faces: &[[u32; 3]]) -> Self {
-        let holes = Hole::all(vertices.len(), faces);
-        if holes.is_empty() {
-            return Self { holes, parts: Vec::new(), sheets: Vec::new() };
-        }
-        let links = faces.iter().flat_map(|&[a, b, c]| [[a, b], [b, c]]);
-        let parts = components(vertices.len(), links);
-
-        // At this size the tree's tolerances suit any mesh.
-        let (low, high) = bounds(vertices);
-        let scale = 100.0 / (high - low).max();
-        let corners = Vec::from_iter(vertices.iter().map(|&at| Vector::from(at) * scale as f32));
-        let section =
-            orientation::volume(vertices, faces.iter().copied()).abs() * scale.powi(3) / 100.0;
-        let caps = Tree::new(&mut Vec::from_iter(holes.iter().flat_map(|hole| hole.cap(&corners))));
-        let is_opening = |hole: &&Hole| {
-            let area = hole.area(&corners);
-            // With the caps the winding number is whole, so theirs has the same fraction as the mesh's.
-            let mouth = hole.middle(&corners) + 0.05 * area / area.length().sqrt();
-            let winding = || caps.solid_angle(mouth) / (4.0 * PI);
-            f64::from(area.length()) > LARGE * section
-                && (winding() - winding().round()).abs() > UNCOVERED
-        };
-        let part = |hole: &Hole| parts[hole.rim[0][0] as usize];
-        let mut sheets = Vec::from_iter(holes.iter().filter(is_opening).map(part));
-        sheets.sort_unstable();
-        Self { holes, parts, sheets }
-    }
-
-    pub fn part_of(&self, hole: &Hole) -> u32 {
-        self.parts[hole.rim[0][0] as usize]
-    }
-
-    pub fn has_sheets(&self) -> bool {
-        !self.sheets.is_empty()
-    }
-
-    pub fn is_in_sheet(&self, &[corner, ..]: &[u32; 3]) -> bool {
-        self.has_sheets() && self.sheets.binary_search(&self.parts[corner as usize]).is_ok()
-    }
-}
-
-/// For each vertex, the lowest one that it is linked to.
-fn components(count: usize, links: impl Iterator<Item = [u32; 2]>) -> Vec<u32> {
+/// For each vertex of a graph, the lowest one that it is linked to.
+pub fn components(count: usize, links: impl Iterator<Item = [u32; 2]>) -> Vec<u32> {
     let mut parents = Vec::from_iter(0..count as u32);
     for link in links {
         let [a, b] = link.map(|mut vertex| {

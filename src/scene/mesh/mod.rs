@@ -10,6 +10,7 @@ mod orientation;
 mod ply;
 mod polygons;
 mod remesh;
+mod sheets;
 mod sizing;
 mod stl;
 mod terrain;
@@ -95,7 +96,7 @@ impl Mesh {
         if let Some(Terrain { floor, .. }) = sizing.terrain {
             let (low, high) = bounds(&vertices);
             let bottom = low.y.min(floor) - GROUND_DEPTH * (high - low).max();
-            terrain::ground::close(model.topology(), bottom as f32, &mut vertices, &mut triangles);
+            terrain::ground::close(model.holes(), bottom as f32, &mut vertices, &mut triangles);
         }
         let (bounds, (area, inside, colliders, fields)) = (bounds(&vertices), Default::default());
         Self { vertices, triangles, bounds, offset, model, sizing, area, inside, colliders, fields }
@@ -108,15 +109,17 @@ impl Mesh {
     /// The faces that enclose something, and those of sheets.
     pub fn faces(&self, is_volume: bool) -> [Vec<[u32; 3]>; 2] {
         let closed = self.sizing.closed.or((is_volume || self.is_terrain()).then_some(true));
-        let is_closed =
-            |face: &[u32; 3]| closed.unwrap_or_else(|| !self.model.topology().is_in_sheet(face));
-        let faces: (Vec<_>, _) = self.triangles.iter().copied().partition(is_closed);
-        faces.into()
+        let mut faces = [Vec::new(), Vec::new()];
+        for (index, &face) in self.triangles.iter().enumerate() {
+            let is_closed = closed.unwrap_or_else(|| self.model.sheets().get(index) != Some(&true));
+            faces[usize::from(!is_closed)].push(face);
+        }
+        faces
     }
 
     /// Whether, as a solid, some of it has no inside.
     pub fn has_sheets(&self) -> bool {
-        let is_open = || self.model.topology().has_sheets();
+        let is_open = || !self.model.sheets().is_empty();
         !self.is_terrain() && self.sizing.closed.map_or_else(is_open, |closed| !closed)
     }
 

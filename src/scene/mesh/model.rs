@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::holes::Topology;
+use super::holes::Hole;
 use super::terrain::{Heights, esri, png};
 use super::vertices::{bounds, widen};
-use super::{obj, orientation, ply, polygons, stl};
+use super::{obj, orientation, ply, polygons, sheets, stl};
 use crate::scene::Vec3;
 use crate::scene::input::{self, MEGABYTE};
 
@@ -38,7 +38,8 @@ pub struct Model {
     pub origin: Vec3,
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
-    topology: OnceLock<Topology>,
+    holes: OnceLock<Vec<Hole>>,
+    sheets: OnceLock<Vec<bool>>,
 }
 
 impl PartialEq for Model {
@@ -113,11 +114,16 @@ impl Model {
     }
 
     pub fn has_holes(&self) -> bool {
-        !self.topology().holes.is_empty()
+        !self.holes().is_empty()
     }
 
-    pub(super) fn topology(&self) -> &Topology {
-        self.topology.get_or_init(|| Topology::of(&self.vertices, &self.triangles))
+    pub(super) fn holes(&self) -> &[Hole] {
+        self.holes.get_or_init(|| Hole::all(self.vertices.len(), &self.triangles))
+    }
+
+    /// For each triangle, whether it is part of a sheet. Empty, if none is.
+    pub(super) fn sheets(&self) -> &[bool] {
+        self.sheets.get_or_init(|| sheets::find(&self.vertices, &self.triangles, self.holes()))
     }
 
     pub fn new(
@@ -147,7 +153,8 @@ impl Model {
             origin,
             vertices,
             triangles,
-            topology: OnceLock::new(),
+            holes: OnceLock::new(),
+            sheets: OnceLock::new(),
         })
     }
 }

@@ -285,6 +285,22 @@ fn sheets_and_thin_walls_have_no_gaps() {
 }
 
 #[test]
+fn an_opening_that_is_buried_in_a_closed_part_makes_no_sheet() {
+    let body = cube_obj(&CUBE_FACES, |at| at);
+    // The first has its mouth in the body and a corner in common with it.
+    let leg = |at: Vec3| Vec3::new(0.1 + 0.8 * at.x, 0.1 + 0.8 * at.y, 0.8 + at.z);
+    let joined = |at: Vec3| if at == Vec3::zeros() { Vec3::z() } else { leg(at) };
+    let cup = |at: Vec3| leg(at) + 0.5 * Vec3::z();
+    let with = |place: &dyn Fn(Vec3) -> Vec3| mesh(&(cube_obj(&CUBE_FACES[1..], place) + &body));
+    for mesh in [with(&joined), with(&leg)] {
+        assert!(!mesh.has_sheets() && mesh.fine().distance(Vec3::new(0.5, 0.5, 1.4)) < -0.3);
+    }
+    assert_eq!(with(&cup).faces(false).map(|faces| faces.len()), [12, 10]);
+    let flag = cube_obj(&CUBE_FACES[..1], |at| at + Vec3::repeat(1.0));
+    assert_eq!(mesh(&(flag + &body)).faces(false).map(|faces| faces.len()), [12, 2]);
+}
+
+#[test]
 fn a_field_follows_the_spacing_and_one_that_is_too_large_keeps_to_the_tank() {
     let plate =
         mesh(&cube_obj(&CUBE_FACES, |at| at.component_mul(&Vec3::new(1000.0, 1.0, 1000.0))));

@@ -2,26 +2,21 @@
 
 use std::collections::HashMap;
 
-use crate::scene::mesh::holes::{Hole, Topology};
+use crate::scene::mesh::holes::{Hole, components};
 use crate::scene::mesh::triangle::Vector;
 
 /// Each part's largest rim gets walls down to `bottom` and a base. Its other holes are closed over.
-pub fn close(
-    topology: &Topology,
-    bottom: f32,
-    vertices: &mut Vec<[f32; 3]>,
-    faces: &mut Vec<[u32; 3]>,
-) {
+pub fn close(holes: &[Hole], bottom: f32, vertices: &mut Vec<[f32; 3]>, faces: &mut Vec<[u32; 3]>) {
     let corners = Vec::from_iter(vertices.iter().copied().map(Vector::from));
-    let mut holes = Vec::from_iter(topology.holes.iter());
-    holes.sort_by_cached_key(|hole| {
-        (topology.part_of(hole), !hole.area(&corners).y.abs().to_bits())
-    });
+    let parts = components(vertices.len(), faces.iter().flat_map(|&[a, b, c]| [[a, b], [b, c]]));
+    let part_of = |hole: &Hole| parts[hole.rim[0][0] as usize];
+    let mut holes = Vec::from_iter(holes);
+    holes.sort_by_cached_key(|hole| (part_of(hole), !hole.area(&corners).y.abs().to_bits()));
     let mut add = |point: Vector| {
         vertices.push(point.into());
         vertices.len() as u32 - 1
     };
-    for part in holes.chunk_by(|a, b| topology.part_of(a) == topology.part_of(b)) {
+    for part in holes.chunk_by(|a, b| part_of(a) == part_of(b)) {
         let (Hole { rim }, mut feet) = (part[0], HashMap::new());
         let base = add(part[0].middle(&corners).with_y(bottom));
         for &[a, b] in rim {
