@@ -6,6 +6,10 @@
 
 #define CELL_VOLUME (CELL * CELL * CELL)
 
+INLINE bool is_near_body(global const float4* apertures, global const Cut* cuts, uint i) {
+    return BODIES && is_cut(apertures[i]) && cuts[i].crossings.w != 0.0f;
+}
+
 // Jᵀ, for one cell.
 INLINE void push_through_faces(const World* world, global const uint* links, global const Solid* solids,
                                global const float4* apertures, global const Cut* cuts, PUSHED, uint i, int3 cell,

@@ -187,6 +187,8 @@ kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* r
         } else {
             aperture = cut_cell(&world, solids, fields, cell, aperture, &cut);
         }
+        cut.crossings.w = 0.0f;
+        FOR_SOLIDS_IN(BODIES ? upsample(cut.last_near, cut.first_near) : 0, s) cut.crossings.w += solids[s].is_body;
         cuts[i] = cut;
     }
 #endif

@@ -134,6 +134,7 @@ kernel void project(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, 
 kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pressures, float pressure, float weight, PUSHED) {
     uint i = TILE + get_global_id(0);
     if (i >= cells || !is_cut(apertures[i]) || !is_wet(levels[i])) return;
+    if (probed == NO_SOLID && !is_near_body(apertures, cuts, i)) return;
     int3 cell = coordinates(corners, i);
     push_through_faces(&world, links, solids, apertures, cuts, probed, scale, sums, i, cell, pressure * pressures[i].x);
     if (weight == 0.0f) return;

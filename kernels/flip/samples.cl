@@ -32,3 +32,35 @@ INLINE float4 sample(const World* world, SAMPLES, int lattice, float3 point) {
     int3 node = convert_int3(place);
     return interpolate(first_sample(SAME_SAMPLES, lattice, node), place - convert_float3(node));
 }
+
+typedef struct {
+    float4 x, y, z, centre;
+} Sampled;
+
+// One part of all three faces' samples.
+#define FACES(sampled, part) (float3)((sampled).x.part, (sampled).y.part, (sampled).z.part)
+
+#if LANES == 8
+// Four rows of two nodes, each with its weight, and then `x` of the way along them.
+INLINE float4 weigh_rows(global const float4* at, float x, float low, float up, float back, float far) {
+    float8 rows = low * (float8)(at[0], at[1]) + up * (float8)(at[5], at[6]) + (back * (float8)(at[25], at[26]) + far * (float8)(at[30], at[31]));
+    return rows.lo + x * (rows.hi - rows.lo);
+}
+
+// A CPU finds the four lattices' places at once, one in each lane.
+INLINE Sampled sample_all(const World* world, SAMPLES, float3 point) {
+#define PLACES(a) fmin(fmax(ALONG(point, a) * (1.0f / CELL) - (float4)(with(0.5f, a, 0.0f), 0.5f), 0.0f), (float)ALONG(world->cells, a))
+    float4 x = PLACES(0), y = PLACES(1), z = PLACES(2);
+    int4 i = convert_int4(x), j = convert_int4(y), k = convert_int4(z);
+    int4 tile = ((k >> 2) * finest.y + (j >> 2)) * finest.x + (i >> 2), node = (i & 3) + 5 * (j & 3) + 25 * (k & 3);
+    x -= convert_float4(i), y -= convert_float4(j), z -= convert_float4(k);
+    float4 far = y * z, up = y - far, back = z - far, low = (1.0f - y) * (1.0f - z);
+#define LANE(n) weigh_rows(samples + sample_index(slots[tile.s##n], n, 0) + node.s##n, x.s##n, low.s##n, up.s##n, back.s##n, far.s##n)
+    return (Sampled){ LANE(0), LANE(1), LANE(2), LANE(3) };
+}
+#else
+INLINE Sampled sample_all(const World* world, SAMPLES, float3 point) {
+#define LATTICE(n) sample(world, SAME_SAMPLES, n, point)
+    return (Sampled){ LATTICE(0), LATTICE(1), LATTICE(2), LATTICE(CENTRES) };
+}
+#endif

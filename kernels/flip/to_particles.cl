@@ -81,26 +81,20 @@ kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global co
     float speed = 0.0f;
     if (i < count) {
         float4 here = position[i], material = MIXTURE ? material_of(materials, here) : flow.material;
-        float3 own = velocity[i].xyz, grid = own, change = 0.0f, shift = 0.0f;
-        FOR_AXES(a) {
-            float4 face = sample(&world, SAME_SAMPLES, a, here.xyz);
-            if (face.y < 1e-4f) continue;
-            face /= face.y;
-            grid = with(grid, a, face.x), change = with(change, a, face.z), shift = with(shift, a, face.w);
-        }
-        float4 centre = sample(&world, SAME_SAMPLES, CENTRES, here.xyz);
+        Sampled around = sample_all(&world, SAME_SAMPLES, here.xyz);
+        float3 own = velocity[i].xyz, known = FACES(around, y), scale = known < 1e-4f ? (float3)(0.0f) : 1.0f / known;
+        float3 grid = known < 1e-4f ? own : scale * FACES(around, x), change = scale * FACES(around, z), shift = scale * FACES(around, w);
+        float4 centre = around.centre;
         float diffusion = VISCOSITY(material) / MASS(material) * world.dt / (CELL * CELL);
         float thickness = flow.is_thick ? fmin(10.0f * diffusion, 1.0f) : 0.0f;
         float wetness = fmax(smoothstep(SPRAY_FILL, LIQUID_FILL, centre.z), thickness);
 
-        float3 guide = here.xyz + (1.0f - thickness) * own_offset(id[i]), later = 0.0f;
+        float3 guide = here.xyz + (1.0f - thickness) * own_offset(id[i]);
         Wall solid = nearer_solid(&world, solids, fields, here.xyz, (Wall){ .gap = STEADY_REACH, .solid = NO_SOLID });
         float3 way = way_to_midpoint(&world, SAME_SAMPLES, solids, fields, solid, here.xyz, grid);
         // Where the grid knows nothing, the velocity stays as it was.
-        FOR_AXES(a) {
-            float2 face = sample(&world, SAME_SAMPLES, a, guide + way).xy;
-            later = with(later, a, face.x + (1.0f - face.y) * ALONG(grid, a));
-        }
+        Sampled ahead = sample_all(&world, SAME_SAMPLES, guide + way);
+        float3 later = FACES(ahead, x) + (1.0f - FACES(ahead, y)) * grid;
         // Blending in the grid's velocity (PIC) diffuses by CELL² / 6, which serves for a thin viscosity.
         float3 noise = own + change - grid;
         float decay = world.dt * world.smoothing * (CALMING * native_sqrt(flow.acceleration / CELL) + EDDY_DECAY * norm(noise) / CELL);

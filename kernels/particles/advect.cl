@@ -26,8 +26,7 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
     float mass = MASS(material_of(materials, here));
     uint obstacles = world.solids + 1, content = 1;
 #pragma unroll 1
-    for (uint turn = 0; content < obstacles && turn < MOST_ROUNDS * obstacles; turn++) {
-        uint s = turn % obstacles;
+    for (uint turn = 0, s = 0; content < obstacles && turn < MOST_ROUNDS * obstacles; turn++, s = s < world.solids ? s + 1 : 0) {
         bool changed = s == world.solids
             ? stay_in_tank(&world, clearance, &there, &v)
             : avoid_solid(SAME_OBSTACLES, s, mass, here.xyz, &there, &v);

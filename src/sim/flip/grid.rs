@@ -18,6 +18,7 @@ use crate::sim::configuration::Features;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Needs {
     pub features: Features,
+    pub lanes: usize,
     pub slots: usize,
     pub solids: usize,
     pub inflows: bool,
@@ -48,7 +49,7 @@ impl Grid {
                 needs.inflows,
                 needs.former_cuts,
             )?,
-            surface: Surface::new(allocator, needs.features.mixture, needs.tension)?,
+            surface: Surface::new(allocator, needs.lanes, needs.features.mixture, needs.tension)?,
             pressure: Pressure::new(allocator, needs.solids)?,
             viscosity: needs.viscosity.then(|| Viscosity::new(allocator)).transpose()?,
             vorticity: needs.vorticity.then(|| Vorticity::new(allocator)).transpose()?,
@@ -85,7 +86,13 @@ impl Grid {
         particles: [&Buffer<Float4>; 2],
     ) -> Result<Problem<'a>> {
         let problem = self.problem(pass, flow);
-        self.surface.find(&pass, problem.boundary, flow, particles, &self.pressure.pressures)?;
+        self.surface.find(
+            &pass,
+            problem.boundary,
+            flow,
+            particles,
+            (&self.pressure.pressures, self.samples()),
+        )?;
         Ok(problem)
     }
 

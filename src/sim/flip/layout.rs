@@ -41,7 +41,7 @@ shared! {
         /// The normal of the nearest solid, and in w the distance from the centre.
         nearest: Float4,
         /// Where the line from the centre beyond each low face passes through a wall, from 0 to 1.
-        /// Zero if it doesn't.
+        /// Zero if it doesn't. In w, how many bodies have a part in the cell.
         crossings: Float4,
         /// The solid that covers most of each low face, and in w the nearest.
         solids: Int4,

@@ -73,6 +73,7 @@ impl Method for Flip {
         let (tiles, features) = (Tiles::new(queue)?, dimensions.features);
         let needs = Needs {
             features,
+            lanes: dimensions.tuning.lanes,
             slots: 1,
             solids: 0,
             inflows: false,
@@ -119,6 +120,7 @@ impl FlipSolver {
         self.tiles.cover(step, particles, if tension { 2 } else { 1 })?;
         let needs = Needs {
             features: environment.features,
+            lanes: self.grid.needs.lanes,
             slots: self.tiles.capacity(),
             solids: environment.scene.solids.len(),
             inflows: environment.scene.has_supply() || !environment.scene.outlets.is_empty(),

@@ -16,9 +16,13 @@ arguments! {
 
 kernels! {
     SURFACE in "flip/to_grid.cl", "flip/surface.cl", "flip/tension.cl";
+    Transfer scatter_tiles {
+        grid: (Cells), cell_start: [u32], position: [Float4], velocity: [Float4], samples: [Float4],
+    }
     Transfer to_grid {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), materials: [Float4], wetting: [f32],
-        cell_start: [u32], position: [Float4], velocity: [Float4], transferred: [Float4], pressures: [Float2],
+        cell_start: [u32], position: [Float4], velocity: [Float4], samples: [Float4],
+        transferred: [Float4], pressures: [Float2],
     }
     Surface find_surface {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), transferred: [Float4], pressures: [Float2],
@@ -28,6 +32,8 @@ kernels! {
 }
 
 pub struct Surface {
+    /// `SCATTERS`.
+    scatters: bool,
     weights: Buffer<Float4>,
     fills: Buffer<Float2>,
     levels: Buffer<f32>,
@@ -39,8 +45,14 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn new(allocator: &mut Allocator, is_mixture: bool, has_tension: bool) -> Result<Self> {
+    pub fn new(
+        allocator: &mut Allocator,
+        lanes: usize,
+        is_mixture: bool,
+        has_tension: bool,
+    ) -> Result<Self> {
         Ok(Self {
+            scatters: lanes == 8 && !is_mixture,
             weights: allocator.cells()?,
             fills: allocator.cells()?,
             levels: allocator.cells()?,
@@ -57,19 +69,22 @@ impl Surface {
         Liquid { flow, weights, fills, levels, densities, mixtures }
     }
 
-    /// `pressures` gets a first guess.
+    /// `pressures` gets a first guess, and `samples` is overwritten.
     pub fn find(
         &self,
         pass: &Pass,
         boundary: Boundary,
         flow: Flow,
         [position, velocity]: [&Buffer<Float4>; 2],
-        pressures: &Buffer<Float2>,
+        (pressures, samples): (&Buffer<Float2>, &Buffer<Float4>),
     ) -> Result<()> {
         let (Pass { grid, cell_start, .. }, Self { transferred, blurred, jumps, .. }) =
             (*pass, self);
         let (liquid, materials) = (self.arguments(flow), &pass.step.environment.materials);
         let (materials, wetting) = (&materials.table, &materials.wetting);
+        if self.scatters {
+            pass.run(scatter_tiles { grid, cell_start, position, velocity, samples })?;
+        }
         pass.run(to_grid {
             grid,
             boundary,
@@ -79,6 +94,7 @@ impl Surface {
             cell_start,
             position,
             velocity,
+            samples,
             transferred,
             pressures,
         })?;

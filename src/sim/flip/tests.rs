@@ -7,6 +7,7 @@ use nalgebra::Vector2;
 
 use crate::scene::tests::samples;
 use crate::scene::{Measure, Method, SceneFile, Vec3};
+use crate::sim::configuration::Tuning;
 use crate::sim::tests::{G, assert_near, context, mean, mean_of, rms_speed, scene_for, start};
 use crate::sim::{Code, Particle, Simulation};
 
@@ -27,6 +28,31 @@ fn memory_and_result_follow_the_water_and_not_the_tank() {
     assert!((small.0 - large.0).norm() < 1e-4, "{small:?} {large:?}");
     // The maps of the tiles take about a byte for each 30 particles that the tank could hold.
     assert!(large.1 - small.1 < 400_u64.pow(3) / 25, "{small:?} {large:?}");
+}
+
+#[test]
+fn a_cpus_transfers_agree_with_a_gpus() {
+    // An open side, walls that cut cells, a thin wall and a round one.
+    let scene = scene_for(
+        Method::Flip,
+        "spacing = 0.04
+        tank = { size = [0.93, 0.6, 0.485], open = ['-x'] }
+        solver.time_step = 0.005
+        fluid = [{ box = { min = [0, 0, 0], max = [0.93, 0.4, 0.485] }, velocity = [0.5, 0, 0.3] }]
+        solid = [
+            { box = { min = [0.6, 0, 0], max = [0.61, 0.5, 0.3] } },
+            { sphere = { center = [0.3, 0.1, 0.25], radius = 0.12 } },
+        ]",
+    );
+    let [gathered, scattered] = [4, 8].map(|lanes| {
+        let tuning = Tuning { lanes, ..Tuning::of(context().device()) };
+        Simulation::tuned(&context(), &scene, &Code::default(), tuning).unwrap().run_to(0.0199)
+    });
+    assert!(gathered.len() == scattered.len() && rms_speed(&gathered) > 0.1);
+    for (one, other) in gathered.iter().zip(&scattered) {
+        assert!((one.place() - other.place()).norm() < 1e-5, "{one:?} {other:?}");
+        assert!((one.motion() - other.motion()).norm() < 1e-4, "{one:?} {other:?}");
+    }
 }
 
 #[test]

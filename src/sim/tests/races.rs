@@ -36,10 +36,14 @@ fn every_kernel() {
     let code =
         Code { force: None, kernel_folder: std::env::var_os("KERNEL_FOLDER").map(Into::into) };
     for (lanes, list_tile, method) in
-        [(4, 32, Method::Flip), (4, 32, Method::Dfsph), (8, 1, Method::Wcsph)]
+        [(4, 32, Method::Flip), (8, 1, Method::Flip), (4, 32, Method::Dfsph), (8, 1, Method::Wcsph)]
     {
         let mut scene = scene(EVERYTHING);
         (scene.solver.method, scene.solver.stiffness) = (method, 1e5);
+        if (lanes, method) == (8, Method::Flip) {
+            // A CPU scatters only one liquid.
+            scene.emitters[0].material = scene.fluids[0].material;
+        }
         // Short lists send many particles down the path that walks the cells.
         let tuning = Tuning { lanes, group: 32, list_length: 16, list_tile, ptx: false };
         let mut simulation = Simulation::tuned(&context, &scene, &code, tuning).unwrap();

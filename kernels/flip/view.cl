@@ -1,0 +1,90 @@
+// The part of a cell's tent that walls leave to it.
+
+#include "flip/boundary.cl"
+
+// The variance of a tent that is sampled at the quarters, and that within one sample.
+#define TENT_VARIANCE 0.1875f
+#define SAMPLE_VARIANCE 0.02f
+
+// How far a cell's centre sees each way, in cells: liquid beyond a thin wall is not its own. Towards
+// a neighbour that is walled off its tent doesn't fall. A particle's weights then always add up to
+// one, and the volume doesn't depend on how near to walls the particles keep.
+typedef struct {
+    float3 low, high, low_slope, high_slope;
+    bool is_screened; // by a thin wall
+} View;
+
+INLINE View view_in_tank(const World* world, int3 cell) {
+    float3 centre = centre_of(cell);
+    View view = { fmax((world->low_wall.xyz - centre) / CELL, -1.0f), fmin((world->high_wall.xyz - centre) / CELL, 1.0f) };
+    view.low_slope = view.low > -1.0f ? (float3)(0.0f) : (float3)(1.0f);
+    view.high_slope = tank_shares(world, cell + 1) == 0.0f ? (float3)(0.0f) : (float3)(1.0f);
+    return view;
+}
+
+INLINE View view_from(const World* world, global const uint* links, global const float4* apertures, global const Cut* cuts,
+                      uint i, int3 cell) {
+    View view = view_in_tank(world, cell);
+    if (!is_cut(apertures[i])) return view;
+    view.is_screened = any(cuts[i].crossings.xyz != 0.0f);
+    view.low = fmax(view.low, cuts[i].crossings.xyz - 1.0f);
+    view.low_slope = view.low > -1.0f ? (float3)(0.0f) : (float3)(1.0f);
+    FOR_AXES(a) {
+        uint j = beside(links, i, a, 1);
+        float crossing = is_cut(apertures[j]) ? ALONG(cuts[j].crossings, a) : 0.0f;
+        if (crossing == 0.0f) continue;
+        view.high = with(view.high, a, fmin(ALONG(view.high, a), crossing));
+        view.high_slope = with(view.high_slope, a, 0.0f);
+        view.is_screened = true;
+    }
+    return view;
+}
+
+// One axis of the tent around a centre, as four samples: their weights, and where they are.
+INLINE float4 sample_tent(const View* view, int a, float4* places) {
+    float4 starts = (float4)(-1.0f, -0.5f, 0.0f, 0.5f);
+    float4 from = fmax(starts, ALONG(view->low, a)), to = fmin(starts + 0.5f, ALONG(view->high, a));
+    *places = 0.5f * (from + to);
+    return fmax(to - from, 0.0f) * (1.0f - fmax(*places * ALONG(view->high_slope, a), -*places * ALONG(view->low_slope, a)));
+}
+
+// The solid eighths of the three cells in a row: the front ones, and then the back ones.
+INLINE uint8 eighths_of_row(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i, int y, int z) {
+    uint2 row[3];
+    FOR_AXES(x) {
+        uint j = offset_cell(links, i, (int3)(x - 1, y, z));
+        row[x] = is_cut(apertures[j]) ? (uint2)(cuts[j].front_eighths, cuts[j].back_eighths) : (uint2)(0);
+    }
+    return (uint8)(row[0].x, row[1].xx, row[2].x, row[0].y, row[1].yy, row[2].y);
+}
+
+// How much of a cell's tent is open to liquid, the mean height of that part in cells, and its spread
+// against the whole tent's.
+INLINE float3 open_part(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i, View view,
+                        float3 up) {
+    bool is_near_solid = SOLIDS && apertures[i].w < 2.0f * CELL;
+    if (!is_near_solid && all(view.low == -1.0f) && all(view.high == 1.0f)) return (float3)(1.0f, 0.0f, 1.0f);
+    float4 x, y, z, along_x = sample_tent(&view, 0, &x), sum = 0.0f, first = 0.0f, second = 0.0f;
+    float along_y[4], along_z[4], heights_y[4], heights_z[4];
+    vstore4(sample_tent(&view, 1, &y), 0, along_y);
+    vstore4(sample_tent(&view, 2, &z), 0, along_z);
+    vstore4(y * up.y, 0, heights_y);
+    vstore4(z * up.z, 0, heights_z);
+    // The tent takes in the cell's own eighths, and the nearer ones of the cells around it.
+    FOR_AXES(layer) FOR_AXES(row) {
+        uint8 eighths = is_near_solid ? eighths_of_row(links, apertures, cuts, i, row - 1, layer - 1) : (uint8)(0);
+#pragma unroll
+        for (int k = 0; k < 4; k++) {
+            int m = 2 * row + (k & 1) - 1, n = 2 * layer + (k >> 1) - 1;
+            if (m < 0 || m > 3 || n < 0 || n > 3) continue;
+            uint4 taken = (k < 2 ? eighths.lo : eighths.hi) >> ((uint4)(8, 0, 8, 0) + 16 * (k & 1)) & 255;
+            float4 weight = along_x * along_y[m] * along_z[n] * (1.0f - convert_float4(as_int4(taken)) * (1.0f / 255.0f));
+            float4 height = x * up.x + heights_y[m] + heights_z[n];
+            sum += weight, first += weight * height, second += weight * height * height;
+        }
+    }
+    float open = dot(sum, 1.0f), mean = dot(first, 1.0f) / fmax(open, 1e-6f);
+    float variance = fmax(dot(second, 1.0f) / fmax(open, 1e-6f) - mean * mean, 0.0f);
+    float spread = native_sqrt((variance + SAMPLE_VARIANCE) / (TENT_VARIANCE + SAMPLE_VARIANCE));
+    return (float3)(open, mean, dot(up, up) > 0.0f ? spread : 1.0f);
+}
