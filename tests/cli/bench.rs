@@ -6,7 +6,8 @@ use crate::support::TestDir;
 
 #[test]
 fn bench_reports_its_work_and_says_what_it_could_not_measure() {
-    let said = TestDir::new().succeeds("bench small window --portion 0.01 --json");
+    let said = TestDir::new()
+        .succeeds("bench small laboratory-coarse window scenes --portion 0.01 --json");
     let all: Value = serde_json::from_str(&said.output).unwrap();
     let small = &all["measured"]["small"];
     assert_eq!((small["particles"].as_u64(), small["steps"].as_u64()), (Some(32_768), Some(5)));
@@ -18,5 +19,12 @@ fn bench_reports_its_work_and_says_what_it_could_not_measure() {
         stages.eq(["sort", "neighbours", "density", "forces", "pressure", "advection"]),
         "{small}"
     );
-    assert!(all["skipped"]["window"].as_str().unwrap().contains("display"), "{all}");
+    let coarse = &all["measured"]["laboratory-coarse"];
+    assert_eq!(
+        (coarse["method"].as_str(), coarse["particles"].as_u64()),
+        (Some("flip"), Some(43_120))
+    );
+    for name in ["window", "window-mill"] {
+        assert!(all["skipped"][name].as_str().unwrap().contains("display"), "{all}");
+    }
 }

@@ -10,10 +10,18 @@ pub enum Case {
     DamBreak,
     /// The SPHERIC 2 dam break against a box, with 671,000 particles, for 4 s
     Laboratory,
+    /// The same with 10.5 million particles
+    LaboratoryFine,
+    /// The same with 43,000 particles
+    LaboratoryCoarse,
     /// DFSPH: a dam break of 32,768 particles with a fixed step, for 1 s
     Small,
     /// 50 steps each with 1, 10 and 50 million particles
     Scaling,
+    /// 20 steps of a million particles in a tank, and in one of ten times the volume
+    Room,
+    /// Three built-in scenes in the window: millions of particles on a GPU, and else 25,000
+    Scenes,
     /// A million particles as a surface with foam at 1920×1080, and the time to the first frame
     Window,
     /// Handing a million particles to OpenGL, shared and copied
@@ -36,10 +44,17 @@ impl Case {
     /// Those that take no more than a minute or two.
     pub fn usual(kind: DeviceKind) -> &'static [Self] {
         match kind {
-            DeviceKind::Gpu => {
-                &[Self::DamBreak, Self::Laboratory, Self::Scaling, Self::Window, Self::Handover]
-            }
-            _ => &[Self::Small, Self::Handover],
+            DeviceKind::Gpu => &[
+                Self::DamBreak,
+                Self::Laboratory,
+                Self::LaboratoryFine,
+                Self::Scaling,
+                Self::Room,
+                Self::Window,
+                Self::Scenes,
+                Self::Handover,
+            ],
+            _ => &[Self::LaboratoryCoarse, Self::Small, Self::Handover],
         }
     }
 
@@ -49,17 +64,27 @@ impl Case {
             scene: scene.into(),
             length,
         };
+        let laboratory = |name, spacing: f64| {
+            vec![trial(name, Length::Seconds(4.0), &format!("spacing = {spacing}\n{LABORATORY}"))]
+        };
         match self {
             Self::DamBreak => vec![trial("dam-break", Length::Seconds(2.0), DAM_BREAK)],
-            Self::Laboratory => vec![trial("laboratory", Length::Seconds(4.0), LABORATORY)],
+            Self::Laboratory => laboratory("laboratory", 0.01),
+            Self::LaboratoryFine => laboratory("laboratory-fine", 0.004),
+            Self::LaboratoryCoarse => laboratory("laboratory-coarse", 0.025),
             Self::Small => vec![trial("small", Length::Seconds(1.0), SMALL)],
             Self::Scaling => [1.0_f64, 10.0, 50.0]
                 .map(|millions| {
-                    let scene = format!("spacing = {}\n{CUBIC_METRE}", 0.01 / millions.cbrt());
+                    let scene = cubic_metre(0.01 / millions.cbrt(), 1.0);
                     trial(&format!("scaling-{millions}M"), Length::Steps(50), &scene)
                 })
                 .into(),
-            Self::Window | Self::Handover => Vec::new(),
+            Self::Room => [1.0, 10.0]
+                .map(|times| {
+                    trial(&format!("room-{times}"), Length::Steps(20), &cubic_metre(0.01, times))
+                })
+                .into(),
+            Self::Window | Self::Scenes | Self::Handover => Vec::new(),
         }
     }
 }
@@ -70,8 +95,7 @@ const DAM_BREAK: &str = "spacing = 0.01
     fluid = [{ box = { min = [0, 0, 0], max = [1.22, 0.55, 1.0] } }]";
 
 /// The geometry of Kleefsman et al. (2005).
-const LABORATORY: &str = "spacing = 0.01
-    tank.size = [3.22, 2.0, 1.0]
+const LABORATORY: &str = "tank.size = [3.22, 2.0, 1.0]
     fluid = [{ box = { min = [1.992, 0, 0], max = [3.22, 0.55, 1.0] } }]
     solid = [{ box = { min = [0.6635, 0, 0.2985], max = [0.8245, 0.161, 0.7015] } }]";
 
@@ -80,5 +104,12 @@ const SMALL: &str = "spacing = 0.025
     solver = { method = 'dfsph', time_step = 0.002 }
     fluid = [{ box = { min = [0, 0, 0], max = [0.8, 0.8, 0.8] } }]";
 
-const CUBIC_METRE: &str = "tank.size = [4, 1.5, 1]
-    fluid = [{ box = { min = [0, 0, 0], max = [2, 0.5, 1] } }]";
+/// More room goes to the tank's length and height, so that the water moves as it did.
+fn cubic_metre(spacing: f64, room: f64) -> String {
+    let [length, height] = [4.0, 1.5].map(|side| side * room.sqrt());
+    format!(
+        "spacing = {spacing}
+        tank.size = [{length}, {height}, 1]
+        fluid = [{{ box = {{ min = [0, 0, 0], max = [2, 0.5, 1] }} }}]"
+    )
+}

@@ -70,6 +70,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
     for case in if cases.is_empty() { Case::usual(device.kind()) } else { &cases } {
         match case {
             Case::Window => results.add("window", drawing::time_window(&device, portion))?,
+            Case::Scenes => {
+                for scene @ (name, _) in drawing::SCENES {
+                    results.add(
+                        &format!("window-{name}"),
+                        drawing::time_scene(&device, scene, portion),
+                    )?;
+                }
+            }
             Case::Handover => results.add("handover", drawing::time_handovers(&device))?,
             _ => {
                 for trial in case.trials() {
