@@ -34,6 +34,24 @@ const EVERYTHING: &str = r#"
     vortex = { position = [0.6, 0.3, 0.4], strength = 1 }
 "#;
 
+const FLUME: &str = "spacing = 0.08
+    tank.size = [2, 0.8, 0.64]
+    look.quality = 'low'
+    fluid = [{ fill = { from = [1, 0.1, 0.1], level = 0.4 }, dye = '#c0392b' }]
+    inlet = [{ side = '-z', discharge = 0.01 }]
+    outlet = [{ side = '+z', level = 0.4 }]
+    waves = { height = 0.08 }
+    solid = [
+        { sphere = { center = [0.6, 0.4, 0.3], radius = 0.13 }, density = 400 },
+        { box = { min = [1.1, 0.1, 0.1], max = [1.3, 0.6, 0.5] }, mass = 20, hinge = { point = [1.2, 0.1, 0.3], axis = [0, 0, 1] } },
+        { box = { min = [1.7, 0, 0], max = [1.8, 0.5, 0.3] } },
+    ]
+    rope = [{ solid = 0, anchor = [0.6, 0, 0.3], length = 0.4 }]
+    track = [
+        { key = 'solid.2.box.center.y', points = [[0, 0.25], [0.5, 0.5]] },
+        { key = 'gravity.x', points = [[0, 0], [0.3, 2], [0.6, 0]] },
+    ]";
+
 /// Moves one slider to either end or anywhere between, and returns its key.
 fn nudge<T: Described>(owner: &mut T, random: &mut TestRng) -> &'static str {
     // A new spacing is a new scene, and the rest only make the test slow.
@@ -71,8 +89,40 @@ fn handle(server: &mut Server, request: impl Fn() -> Request) -> Response {
 
 #[test]
 fn two_hundred_random_changes_leave_a_sound_picture() {
+    change_at_random(EVERYTHING, |scene, change, random| match random.random_range(0..9) {
+        0 => nudge(scene, random),
+        1 => nudge(&mut scene.tank, random),
+        2 => nudge(&mut scene.solver, random),
+        3 => nudge(&mut scene.look, random),
+        4 => nudge(&mut scene.materials[change % 2], random),
+        5 => nudge(&mut scene.solids[change % 2], random),
+        6 => nudge(&mut scene.solids[change % 2].shape, random),
+        7 => nudge(&mut scene.emitters[0], random),
+        _ => nudge(&mut scene.forces[0], random),
+    });
+}
+
+#[test]
+fn two_hundred_random_changes_to_a_flume_leave_a_sound_picture() {
+    change_at_random(FLUME, |scene, change, random| {
+        let sides = (scene.inlets[0].side, scene.outlets[0].side);
+        let key = match random.random_range(0..7) {
+            0 => nudge(&mut scene.inlets[0], random),
+            1 => nudge(&mut scene.outlets[0], random),
+            2 | 3 => nudge(scene.waves.as_mut().unwrap(), random),
+            4 => nudge(&mut scene.ropes[0], random),
+            5 => nudge(scene.solids[1].hinge.as_mut().unwrap(), random),
+            _ => nudge(&mut scene.tracks[change % 2], random),
+        };
+        // The panel offers only the sides that are free.
+        (scene.inlets[0].side, scene.outlets[0].side) = sides;
+        key
+    });
+}
+
+fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) -> &'static str) {
     with_viewport(|context, viewport| {
-        let (first, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
+        let (first, code) = (Scene::parse(text).unwrap(), Arc::default());
         let (mut scene, mut server) = (first.clone(), Server::new(context.clone()));
         let (random, mut wet) = (&mut TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), 0);
         let mut is_dry = false;
@@ -82,17 +132,7 @@ fn two_hundred_random_changes_leave_a_sound_picture() {
             if is_fresh {
                 scene = first.clone();
             }
-            let key = match random.random_range(0..9) {
-                0 => nudge(&mut scene, random),
-                1 => nudge(&mut scene.tank, random),
-                2 => nudge(&mut scene.solver, random),
-                3 => nudge(&mut scene.look, random),
-                4 => nudge(&mut scene.materials[change % 2], random),
-                5 => nudge(&mut scene.solids[change % 2], random),
-                6 => nudge(&mut scene.solids[change % 2].shape, random),
-                7 => nudge(&mut scene.emitters[0], random),
-                _ => nudge(&mut scene.forces[0], random),
-            };
+            let key = change_one(&mut scene, change, random);
             // A CPU would take minutes to trace each picture, and arrows are black.
             (scene.look.renderer, scene.look.arrows) = (crate::scene::RendererChoice::Screen, 0.0);
             if is_fresh {

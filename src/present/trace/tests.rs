@@ -9,12 +9,13 @@ use super::panorama::Panorama;
 use super::program::recipe;
 use super::tracer::Sighting;
 use crate::app::{Effort, Viewport};
-use crate::compute::{Context, Device};
+use crate::compute::{Context, Device, Queue};
 use crate::launch::tests::assert_arguments_match;
 use crate::present::tests::{after, difference, preparer, snapshot, with_viewport};
 use crate::present::{PictureKernels, Preparer};
 use crate::render::{Part, View};
-use crate::scene::{Scene, Vec3, bearing};
+use crate::scene::tests::{damaged, seeded};
+use crate::scene::{Region, Scene, Shape, Vec3, bearing};
 use crate::sim::{Code, Simulation};
 
 const LEVEL: f64 = 0.32;
@@ -178,6 +179,29 @@ fn a_picture_at_rest_gets_cleaner_then_stops_and_is_the_same_every_time() {
 }
 
 #[test]
+fn an_open_shutter_blurs_what_moves_and_an_aperture_what_is_out_of_focus() {
+    with_viewport(|context, viewport| {
+        let mut scene = pool("");
+        scene.fluids[0].region = Region::Shape(Shape::sphere(Vec3::repeat(0.4), 0.15));
+        scene.look.foam = 0.0;
+        let view = View::new(&scene, [48, 36]);
+        let mut picture = |speed: f32, shutter, aperture| {
+            (scene.look.shutter, scene.look.aperture) = (shutter, aperture);
+            let mut ball = snapshot(context, &scene, 0.0, 0.0);
+            let velocities = vec![[speed, 0.0, 0.0, 0.0]; ball.count];
+            ball.velocities = Queue::new(context).unwrap().upload(&velocities).unwrap();
+            viewport.present(after(0, &mut preparer(context), &scene, &mut ball)).unwrap();
+            take(viewport, view, Effort::Samples(8))
+        };
+        let [resting, flying] = [0.0, 5.0].map(|speed| picture(speed, 0.0, 0.0));
+        let (still, _) = difference(&resting, &picture(0.0, 0.04, 0.0));
+        let (moving, _) = difference(&flying, &picture(5.0, 0.04, 0.0));
+        let (wide, _) = difference(&resting, &picture(0.0, 0.0, 0.2));
+        assert!(still < 0.1 && moving > 0.5 && wide > 0.5, "{still}, {moving}, {wide}");
+    });
+}
+
+#[test]
 fn a_panoramas_sun_is_found_and_none_of_its_light_is_lost() {
     let sun = bearing(40.0, 30.0);
     let image = Rgb32FImage::from_fn(1024, 512, |x, y| {
@@ -198,6 +222,28 @@ fn a_panoramas_sun_is_found_and_none_of_its_light_is_lost() {
     for (image, cause) in [(Rgb32FImage::new(64, 32), "black"), (Rgb32FImage::new(9, 9), "twice")] {
         assert!(Panorama::of(&image).err().unwrap().to_string().contains(cause));
     }
+}
+
+#[test]
+fn an_hdr_lights_as_an_exr_does_and_a_damaged_one_is_sound_or_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let image =
+        Rgb32FImage::from_fn(16, 8, |x, y| image::Rgb([1.0 + x as f32, 8.0, 9.0 - y as f32]));
+    let [hdr, exr] = ["a.hdr", "a.exr"].map(|name| folder.path().join(name));
+    let [one, other] = [&hdr, &exr].map(|path| {
+        image.save(path).unwrap();
+        Panorama::open(path).unwrap().turned(0.0)
+    });
+    assert!(one.iter().zip(other).all(|(a, b)| (a.xyz() - b.xyz()).norm() < 0.01 * b.xyz().norm()));
+
+    let file = damaged(std::fs::read(&hdr).unwrap());
+    proptest::proptest!(seeded(12), |(bytes in file)| {
+        std::fs::write(&hdr, bytes).unwrap();
+        match Panorama::open(&hdr) {
+            Ok(panorama) => assert!(panorama.turned(0.0).iter().all(|it| it.xyz().norm().is_finite())),
+            Err(error) => assert!(error.to_string().contains("a.hdr"), "{error}"),
+        }
+    });
 }
 
 #[test]

@@ -68,6 +68,22 @@ proptest! {
     }
 
     #[test]
+    fn pictures(bytes in damaged(super::terrain::png(image::GrayImage::from_fn(4, 3, |x, y| [(50 * x + y) as u8].into())))) {
+        if let Ok(model) = Model::read("", "png", &bytes) {
+            prop_assert!(model.vertices.as_flattened().iter().all(|part| part.is_finite()));
+        }
+    }
+
+    #[test]
+    fn tables(bytes in damaged("t (ms);g_x;g_y;g_z\n0;0;-9,8;0\n500;1,5;-9,8;0\n2000;0;-1;2e-1\n".into())) {
+        let Ok(text) = decode(&bytes) else { return Ok(()) };
+        match super::tracks::with_table("key = 'gravity'\nfile = 'a.csv'\ncolumn = 'g'", &text) {
+            Ok(file) => prop_assert!(is_finite(&file.scene.at(1.2))),
+            Err(error) => prop_assert!(error.to_string().contains("a.csv"), "{error}"),
+        }
+    }
+
+    #[test]
     fn meshes((extension, bytes) in damaged_mesh()) {
         if let Ok(model) = Model::read("", extension, &bytes) {
             let (low, high) = Mesh::new(model.into(), Sizing { fit: Some(1.0), ..Sizing::default() }).bounds;

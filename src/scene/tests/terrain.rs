@@ -31,7 +31,7 @@ fn height(scene: &Scene, x: f64, z: f64) -> f64 {
     })
 }
 
-fn png(picture: impl Into<DynamicImage>) -> Vec<u8> {
+pub fn png(picture: impl Into<DynamicImage>) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     picture.into().write_to(&mut bytes, ImageFormat::Png).unwrap();
     bytes.into_inner()

@@ -29,7 +29,7 @@ key = 'camera.position'
 points = [[0, 0, 1, 5], [2, [4, 1, 5]]]
 ";
 
-fn with_table(track: &str, text: &str) -> anyhow::Result<SceneFile> {
+pub fn with_table(track: &str, text: &str) -> anyhow::Result<SceneFile> {
     let mut files = Files::default();
     files.tables.insert(
         "a.csv".into(),
