@@ -19,3 +19,8 @@ INLINE float norm(float3 a) {
 INLINE float3 direction(float3 a) {
     return a * native_rsqrt(dot(a, a) + 1e-20f);
 }
+
+// Points that are evenly spread over any run of numbers (Roberts 2018).
+INLINE uint3 r3_sequence(uint number) {
+    return number * (uint3)(3518319155u, 2882110345u, 2360945575u);
+}

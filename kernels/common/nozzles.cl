@@ -11,7 +11,7 @@ INLINE float past_rim(const Nozzle* nozzle, float3 offset) {
     return nozzle->is_round ? length(across) - nozzle->width.w : fmax(across.x - nozzle->width.w, across.y - nozzle->height.w);
 }
 
-// From 0 to 1, and evenly spread over any run of ids: the R3 sequence (Roberts 2018).
+// From 0 to 1, and evenly spread over any run of ids.
 INLINE float3 scatter(uint id) {
-    return 0x1p-32f * convert_float3(id * (uint3)(3518319155u, 2882110345u, 2360945575u));
+    return 0x1p-32f * convert_float3(r3_sequence(id));
 }

@@ -19,6 +19,11 @@ INLINE bool is_wet(float level) {
     return level > 1.0f;
 }
 
+// How far viscosity spreads momentum in a step, in cells squared.
+INLINE float diffusion_in(const World* world, float4 material) {
+    return VISCOSITY(material) / MASS(material) * world->dt / (CELL * CELL);
+}
+
 // The fill of a cell whose centre is this deep under a flat surface: the integral of the tent.
 INLINE float fill_at(float depth) {
     float left = fmax(1.0f - fabs(depth), 0.0f);

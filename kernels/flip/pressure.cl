@@ -19,6 +19,10 @@
 #define COMPLIANCE 1e-6f
 #define PISTON_COMPLIANCE 3e-4f
 
+// A face towards the air that no particle reaches has the wet cell's.
+#define DENSITY_BETWEEN(wet, other, face, a) \
+    (ALONG(weights[face], a) > 0.0f || is_wet(levels[other]) ? FACE_DENSITY(face, a) : MASS(MATERIAL_IN(wet)))
+
 // From a wet cell through one of its faces.
 typedef struct {
     float gain;     // the outflow for a unit of difference in the unknown
@@ -74,8 +78,7 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
             float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[high], a);
             if (share == 0.0f) continue;
             uint j = s < 0 ? beside(links, i, a, -1) : high;
-            float face_density = ALONG(s < 0 ? weight : weights[high], a) > 0.0f ? FACE_DENSITY(s < 0 ? i : high, a) : density;
-            Passage through = passage(&flow, levels, jumps, pressures, i, j, is_wet(levels[j]) ? FACE_DENSITY(s < 0 ? i : high, a) : face_density);
+            Passage through = passage(&flow, levels, jumps, pressures, i, j, DENSITY_BETWEEN(i, j, s < 0 ? i : high, a));
             outflow += share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
             diagonal += share * through.gain;
             if (s < 0 && is_wet(levels[j])) couplings = with(couplings, a, share * through.gain);
@@ -119,7 +122,7 @@ kernel void project(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, 
     FOR_AXES(a) {
         uint j = beside(links, i, a, -1), wet = is_own_wet ? i : j, other = is_own_wet ? j : i;
         if (ALONG(aperture, a) == 0.0f || !is_wet(levels[wet])) continue;
-        float density = ALONG(weights[i], a) > 0.0f || is_wet(levels[other]) ? FACE_DENSITY(i, a) : MASS(MATERIAL_IN(wet));
+        float density = DENSITY_BETWEEN(wet, other, i, a);
         float2 outflow = passage(&flow, levels, jumps, pressures, wet, other, density).outflow * (is_own_wet ? -1.0f : 1.0f);
         change = with(change, a, outflow.x);
         shift = with(shift, a, outflow.y);

@@ -28,10 +28,9 @@
 
 // A smooth flow would draw the first lattice out into sheets with gaps between them. So a particle
 // travels with a point of its own in the cube that it stands for. Unlike a jittered start, that leaves
-// still water a perfect lattice. The factors are the R3 sequence's (Roberts 2018).
+// still water a perfect lattice.
 INLINE float3 own_offset(uint id) {
-    uint3 turns = id * (uint3)(3518319155u, 2882110345u, 2360945575u);
-    return 0x1p-32f * convert_float3(as_int3(turns));
+    return 0x1p-32f * convert_float3(as_int3(r3_sequence(id)));
 }
 
 // The midpoint rule takes the flow to stand still for a step. Under water and around a solid's corner it
@@ -85,7 +84,7 @@ kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global co
         float3 own = velocity[i].xyz, known = FACES(around, y), scale = known < 1e-4f ? (float3)(0.0f) : 1.0f / known;
         float3 grid = known < 1e-4f ? own : scale * FACES(around, x), change = scale * FACES(around, z), shift = scale * FACES(around, w);
         float4 centre = around.centre;
-        float diffusion = VISCOSITY(material) / MASS(material) * world.dt / (CELL * CELL);
+        float diffusion = diffusion_in(&world, material);
         float thickness = flow.is_thick ? fmin(10.0f * diffusion, 1.0f) : 0.0f;
         float wetness = fmax(smoothstep(SPRAY_FILL, LIQUID_FILL, centre.z), thickness);
 

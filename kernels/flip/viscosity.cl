@@ -25,10 +25,6 @@
 // Against the liquid's own mass: enough for the thickest thread.
 #define NOZZLE_GRIP 1e4f
 
-INLINE float diffusion_in(const World* world, float4 material) {
-    return VISCOSITY(material) / MASS(material) * world->dt / (CELL * CELL);
-}
-
 // The first guess is the velocity after the pressure's first say.
 kernel void weigh_faces(GRID, BOUNDARY, LIQUID, global const float4* restrict samples, global float4* restrict masses,
                         global float4* restrict guess) {
