@@ -25,6 +25,10 @@ impl Platform {
         Ok(handles.into_iter().map(describe).collect())
     }
 
+    pub(crate) fn is_pocl(&self) -> bool {
+        self.name == "Portable Computing Language"
+    }
+
     /// Whether it is Mesa's driver.
     pub(crate) fn is_rusticl(&self) -> bool {
         self.name == "rusticl"

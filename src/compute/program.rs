@@ -26,8 +26,11 @@ impl Program {
     pub fn build(context: &Context, sources: &[Source], options: &str) -> Result<Self> {
         const DOING: &str = "building the kernels";
         let text = source::join(sources);
+        // For OpenCL C 1.2, PoCL 7 forgets to declare the functions of images.
+        let needs_reminder = context.device().platform.is_pocl() && context.device().has_images;
+        let images = if needs_reminder { "-D__opencl_c_images=1" } else { "" };
         // A launch checks its arguments against what the second option keeps.
-        let options = c_string(&format!("-cl-std=CL1.2 -cl-kernel-arg-info {options}"))?;
+        let options = c_string(&format!("-cl-std=CL1.2 -cl-kernel-arg-info {images} {options}"))?;
         let handle = cl3::program::create_program_with_source(context.as_raw(), &[&text])
             .doing("clCreateProgramWithSource", DOING)?;
         let program = Self { handle, context: context.clone() };
