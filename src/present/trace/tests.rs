@@ -64,7 +64,8 @@ fn pixel_of(view: &View, point: Vec3) -> Vector2<f64> {
 fn unevenness(viewport: &mut Viewport, view: &View) -> (f64, f64) {
     let liquid =
         sight(viewport, view, &every_pixel(view.size)).into_iter().flat_map(|it| it.liquid);
-    let top = Vec::from_iter(liquid.filter(|(_, normal)| normal.x.abs().max(normal.z.abs()) < 1.0));
+    let is_side = |normal: &Vec3| normal.y == 0.0 && normal.x * normal.z == 0.0;
+    let top = Vec::from_iter(liquid.filter(|(_, normal)| !is_side(normal)));
     assert!(top.len() > 5000, "only {} pixels show the top", top.len());
     let most = |of: fn(&(Vec3, Vec3)) -> f64| top.iter().map(of).fold(0.0, f64::max);
     (most(|(_, n)| n.angle(&Vec3::y()).to_degrees()), most(|(p, _)| (p.y - LEVEL).abs()))
