@@ -2,7 +2,7 @@
 
 use anyhow::{Error, Result, anyhow};
 
-use super::configuration::{Features, Tuning};
+use super::configuration::{Dimensions, Features, Tuning};
 use super::sizing::{self, HOST_BYTES_PER_PARTICLE, MOST_PARTICLES};
 use super::sources::{Census, capacity_for};
 use crate::compute::{Device, DeviceKind};
@@ -30,7 +30,13 @@ impl Demand<'_> {
         if self.fits(scene, spacing) { Ok(()) } else { Err(self.refusal(scene, spacing)) }
     }
 
-    pub fn refusal(self, scene: &Scene, spacing: f64) -> Error {
+    /// Those that hold `capacity` particles, or why the device has no room for them.
+    pub fn dimensions(self, scene: &Scene, spacing: f64, capacity: f64) -> Result<Dimensions> {
+        sizing::dimensions(self.device, scene, spacing, capacity, self.tuning, self.features)
+            .ok_or_else(|| self.refusal(scene, spacing))
+    }
+
+    fn refusal(self, scene: &Scene, spacing: f64) -> Error {
         let (device, particles) = (self.device.name(), self.particles(scene, spacing));
         let count = self.first_count.is_none().then(|| self.largest_count(scene)).flatten();
         let too_big =

@@ -96,10 +96,8 @@ impl Simulation {
         let capacity = capacity_for(scene, spacing, state.progress.sources.first_count)
             .max(state.particles.len() as f64);
         let (device, first_count) = (context.device(), Some(state.progress.sources.first_count));
-        let dimensions = sizing::dimensions(device, scene, spacing, capacity, tuning, features)
-            .ok_or_else(|| {
-                Demand { device, tuning, features, first_count }.refusal(scene, spacing)
-            })?;
+        let demand = Demand { device, tuning, features, first_count };
+        let dimensions = demand.dimensions(scene, spacing, capacity)?;
 
         warnings::log(scene, None, spacing);
 
@@ -302,10 +300,8 @@ impl Simulation {
             capacity_for(scene, spacing, old.sources.saved.first_count).max(self.capacity() as f64);
         let (device, tuning) = (queue.context().device(), self.dimensions.tuning);
         let first_count = Some(old.sources.saved.first_count);
-        let dimensions = sizing::dimensions(device, scene, spacing, capacity, tuning, features)
-            .ok_or_else(|| {
-                Demand { device, tuning, features, first_count }.refusal(scene, spacing)
-            })?;
+        let demand = Demand { device, tuning, features, first_count };
+        let dimensions = demand.dimensions(scene, spacing, capacity)?;
         let is_reloaded = dimensions != self.dimensions
             || scene.tank.size != old.scene.tank.size
             || old.materials.in_use.iter().any(|&index| material_indices[index] != index);
@@ -365,11 +361,11 @@ impl Simulation {
 
 /// Reading. None of it changes what the next step does.
 impl Simulation {
-    /// In seconds, at the end of the last step.
     pub fn context(&self) -> &Context {
         self.launcher.queue.context()
     }
 
+    /// In seconds, at the end of the last step.
     pub fn time(&self) -> f64 {
         self.environment.clock.time()
     }
