@@ -44,9 +44,8 @@ kernel void precondition(GRID, uint stretch, global const float4* restrict matri
     local float4 terms[GROUP + GATHERERS];
     float4 sum = 0.0f;
     FOR_STRETCH(i) {
-        float4 row = matrix[i];
-        if (row.w == 0.0f) continue;
-        float2 own = solution[i] = prolong_to_cell(links, matrix, residual, solution, i, row), state = states[i];
+        if (matrix[i].w == 0.0f) continue;
+        float2 own = solution[i] = prolonged(links, matrix, residual, solution, i), state = states[i];
         sum += (float4)(own * residual[i], state.x, state.x * state.y);
     }
     for (uint k = get_global_id(0); BODIES && k < 6 * world.solids; k += get_global_size(0)) trial[k] = (Sum){ 0, 0 };
@@ -69,7 +68,7 @@ kernel void turn_direction(GRID, BOUNDARY, uint stretch, uint iteration, global 
         float4 row = matrix[i];
         if (row.w == 0.0f) continue;
         float2 own = DIRECTION(i), own_image = row.w * own;
-        FOR_COUPLED(i, row, own_image -= coupling * DIRECTION(j))
+        FOR_COUPLED(i, row, if (coupling > 0.0f) own_image -= coupling * DIRECTION(j))
         direction[i] = own;
         image[i] = own_image;
         sum += own * own_image;

@@ -16,6 +16,7 @@
 #define PARENT_LINK 35
 
 #define FOR_AXES(a) _Pragma("unroll") for (int a = 0; a < 3; a++)
+#define FOR_OCTANTS(k) _Pragma("unroll") for (int k = 0; k < 8; k++)
 #define FOR_SIDES(s) _Pragma("unroll") for (int s = -1; s <= 1; s += 2)
 #define ALONG(v, a) ((a) == 0 ? (v).x : (a) == 1 ? (v).y : (v).z)
 

@@ -1,6 +1,8 @@
 // The preconditioner: one V-cycle of multigrid, in which a coarse cell is the sum of its eight
 // children. There is one Jacobi sweep on the way down and one on the way up, and each is fused with
 // its transfer. All levels share the buffers, each in its own slots.
+//
+// A dry cell's residual is zero, and on coarse levels its solution too, so no load waits for a test.
 
 #include "flip/grid.cl"
 
@@ -9,13 +11,13 @@
 // Sums of children make a coarse level too stiff, by up to two (Braess 1995).
 #define OVERCORRECTION 1.6f
 
-// Runs `body` for each cell `j` that is coupled to `i`, with `coupling` and j's `other` row.
+// Runs `body` for each cell `j` beside `i`, with their `coupling` and j's `other` row.
 #define FOR_COUPLED(i, row, body) \
     FOR_AXES(a) FOR_SIDES(s) { \
         uint j = beside(links, i, a, s); \
         float4 other = matrix[j]; \
         float coupling = s < 0 ? ALONG(row, a) : ALONG(other, a); \
-        if (coupling > 0.0f) body; \
+        body; \
     }
 
 INLINE uint first_child(global const uint* links, uint i) {
@@ -41,27 +43,43 @@ INLINE void coarsen_cell(global const uint* links, global float4* matrix, uint i
     matrix[i] = (float4)(sum.xyz, fmax(sum.w, 1e-6f * diagonals));
 }
 
-INLINE void restrict_to_cell(global const uint* links, global const float4* matrix, global float2* residual, uint i) {
-    if (matrix[i].w == 0.0f) return;
-    uint first = first_child(links, i);
-    float2 sum = 0.0f;
-#pragma unroll
-    for (int k = 0; k < 8; k++) {
-        uint child = first + index_in_tile(octant(k));
-        float4 row = matrix[child];
-        if (row.w == 0.0f) continue;
-        sum += (1.0f - DAMPING) * residual[child];
-        FOR_COUPLED(child, row, sum += residual[j] * native_divide(DAMPING * coupling, other.w))
-    }
-    residual[i] = sum;
+// What a sweep from zero leaves in a cell.
+INLINE float2 swept(float4 row, float2 residual) {
+    return residual * native_divide(DAMPING, larger(row.w, 1e-20f));
 }
 
-INLINE float2 prolong_to_cell(global const uint* links, global const float4* matrix, global const float2* residual,
-                              global const float2* solution, uint i, float4 row) {
-    float step = native_divide(DAMPING, row.w);
-    float2 own = step * residual[i] + OVERCORRECTION * solution[parent(links, i)], left = residual[i] - row.w * own;
-    FOR_COUPLED(i, row, left += coupling * (native_divide(DAMPING, other.w) * residual[j] + OVERCORRECTION * solution[parent(links, j)]))
-    return own + step * left;
+// The sum of the children's residuals after a sweep. Each is coupled to three siblings and three strangers.
+INLINE float2 restricted(global const uint* links, global const float4* matrix, global const float2* residual, uint i) {
+    uint first = first_child(links, i), last = first + index_in_tile(1);
+    float4 rows[8];
+    float2 sum = 0.0f;
+    FOR_OCTANTS(k) rows[k] = matrix[first + index_in_tile(octant(k))];
+    FOR_OCTANTS(k) {
+        uint child = first + index_in_tile(octant(k));
+        float to_siblings = 0.0f;
+        FOR_AXES(a) {
+            bool is_high = k >> a & 1;
+            uint j = child + (is_high ? beside(links, last, a, 1) - last : beside(links, first, a, -1) - first);
+            float4 other = matrix[j];
+            sum += ALONG(is_high ? other : rows[k], a) * swept(other, residual[j]);
+            to_siblings += ALONG(rows[k | 1 << a], a);
+        }
+        sum += (1.0f - DAMPING) * residual[child] + to_siblings * swept(rows[k], residual[child]);
+    }
+    return sum;
+}
+
+INLINE float2 prolonged(global const uint* links, global const float4* matrix, global const float2* residual,
+                        global const float2* solution, uint i) {
+    float4 row = matrix[i];
+    if (row.w == 0.0f) return 0.0f;
+    float2 own = swept(row, residual[i]) + OVERCORRECTION * solution[parent(links, i)], left = residual[i] - row.w * own;
+    FOR_COUPLED(i, row, left += coupling * (swept(other, residual[j]) + OVERCORRECTION * solution[parent(links, j)]))
+    return own + swept(row, left);
+}
+
+INLINE void restrict_to_cell(global const uint* links, global const float4* matrix, global float2* residual, uint i) {
+    residual[i] = matrix[i].w > 0.0f ? restricted(links, matrix, residual, i) : (float2)(0.0f);
 }
 
 #define LEVEL uint first, uint end, global const uint* restrict links, global float4* matrix
@@ -78,7 +96,7 @@ kernel void restrict_residual(LEVEL, global float2* residual) {
 
 kernel void prolong(LEVEL, global const float2* residual, global float2* solution) {
     uint i = first + get_global_id(0);
-    if (i < end && matrix[i].w > 0.0f) solution[i] = prolong_to_cell(links, matrix, residual, solution, i, matrix[i]);
+    if (i < end) solution[i] = prolonged(links, matrix, residual, solution, i);
 }
 
 // The levels from `first` to `end` are so small that one group is done with them sooner than a
@@ -97,9 +115,7 @@ kernel void cycle_small_levels(LEVEL, global const uint* level_slots, global flo
         if (first + turn < end) {
             FOR_LEVEL(i, first + turn) restrict_to_cell(links, matrix, residual, i);
         } else {
-            FOR_LEVEL(i, 2 * end - first - turn - 1) {
-                if (matrix[i].w > 0.0f) solution[i] = prolong_to_cell(links, matrix, residual, solution, i, matrix[i]);
-            }
+            FOR_LEVEL(i, 2 * end - first - turn - 1) solution[i] = prolonged(links, matrix, residual, solution, i);
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
     }

@@ -58,7 +58,7 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
     float level = levels[i];
     if (!is_wet(level)) {
         matrix[i] = 0.0f;
-        states[i] = 0.0f;
+        residual[i] = states[i] = 0.0f;
         return;
     }
     float4 aperture = apertures[i], weight = weights[i], velocity = driven[i];

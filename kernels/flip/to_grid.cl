@@ -1,5 +1,5 @@
 // From the particles to the grid, with trilinear weights. Each cell gathers from the 27 around it, so
-// sums have one order and need no atomics. On a CPU, scatter.cl has done that for most cells.
+// sums have one order and need no atomics. For most cells of a single liquid, scatter.cl has done that.
 
 #include "flip/liquid.cl"
 #include "flip/scatter.cl"
@@ -39,9 +39,7 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
             uint j = k + (k < inside ? first : jump);
             float4 there = position[j];
             float3 d = there.xyz * (1.0f / CELL) - corner, from_centre = d - 0.5f;
-            float3 to_face = fmax(1.0f - fabs(d), 0.0f);
-            float3 to_centre = fmax(1.0f - fmax(from_centre * view.high_slope, -from_centre * view.low_slope), 0.0f);
-            float4 w = (float4)(to_face, to_centre.x) * to_centre.yzxy * to_centre.zxyz;
+            float4 w = tents_to_weights(face_tents(d), centre_tents(&view, from_centre));
             if (view.is_screened && (any(from_centre < view.low) || any(from_centre > view.high))) w.w = 0.0f;
             weight += w;
 #if MIXTURE

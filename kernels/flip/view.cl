@@ -40,6 +40,20 @@ INLINE View view_from(const World* world, global const uint* links, global const
     return view;
 }
 
+// Along each axis, for a point this far from a cell's low corner, and this far from its centre.
+INLINE float3 face_tents(float3 from_corner) {
+    return fmax(1.0f - fabs(from_corner), 0.0f);
+}
+
+INLINE float3 centre_tents(const View* view, float3 from_centre) {
+    return fmax(1.0f - fmax(from_centre * view->high_slope, -from_centre * view->low_slope), 0.0f);
+}
+
+// For the three low faces, and in w the centre. A face takes its own tent along its axis.
+INLINE float4 tents_to_weights(float3 to_face, float3 to_centre) {
+    return (float4)(to_face, to_centre.x) * (to_centre.yzxy * to_centre.zxyz);
+}
+
 // One axis of the tent around a centre, as four samples: their weights, and where they are.
 INLINE float4 sample_tent(const View* view, int a, float4* places) {
     float4 starts = (float4)(-1.0f, -0.5f, 0.0f, 0.5f);

@@ -7,7 +7,7 @@ use super::boundary::{CutCells, Pushed};
 use super::layout::Flow;
 use super::pressure::{Outcome, Pressure, Problem, Push};
 use super::surface::Surface;
-use super::tiles::{Allocator, Pass};
+use super::tiles::{Allocator, Pass, Room};
 use super::viscosity::Viscosity;
 use super::vorticity::Vorticity;
 use crate::compute::{Buffer, Queue};
@@ -18,8 +18,7 @@ use crate::sim::configuration::Features;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Needs {
     pub features: Features,
-    pub lanes: usize,
-    pub slots: usize,
+    pub room: Room,
     pub solids: usize,
     pub inflows: bool,
     pub former_cuts: bool,
@@ -40,7 +39,7 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(queue: &Queue, needs: Needs) -> Result<Self> {
-        let allocator = &mut Allocator::new(queue, needs.slots);
+        let allocator = &mut Allocator::new(queue, needs.room);
         Ok(Self {
             cut_cells: CutCells::new(
                 allocator,
@@ -49,7 +48,7 @@ impl Grid {
                 needs.inflows,
                 needs.former_cuts,
             )?,
-            surface: Surface::new(allocator, needs.lanes, needs.features.mixture, needs.tension)?,
+            surface: Surface::new(allocator, needs.features.mixture, needs.tension)?,
             pressure: Pressure::new(allocator, needs.solids)?,
             viscosity: needs.viscosity.then(|| Viscosity::new(allocator)).transpose()?,
             vorticity: needs.vorticity.then(|| Vorticity::new(allocator)).transpose()?,

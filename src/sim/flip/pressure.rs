@@ -109,9 +109,9 @@ impl Pressure {
         Ok(Self {
             pressures: allocator.cells()?,
             samples: allocator.per_slot(4 * PADDED_TILE)?,
-            matrix: allocator.cells()?,
-            residual: allocator.cells()?,
-            solution: allocator.cells()?,
+            matrix: allocator.per_slot_of_any_level(TILE)?,
+            residual: allocator.per_slot_of_any_level(TILE)?,
+            solution: allocator.per_slot_of_any_level(TILE)?,
             directions: [allocator.cells()?, allocator.cells()?],
             image: allocator.cells()?,
             states: allocator.cells()?,

@@ -11,7 +11,7 @@ use super::particles::{
     self, Samples, accelerate, describe_particles, emit_into_grid, sample_centres, sum_friction,
     to_particles,
 };
-use super::tiles::{self, Pass, Tiles};
+use super::tiles::{self, Pass, Room, Tiles};
 use super::{multigrid, pressure, surface, time_step, viscosity, vorticity};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Module};
@@ -73,8 +73,7 @@ impl Method for Flip {
         let (tiles, features) = (Tiles::new(queue)?, dimensions.features);
         let needs = Needs {
             features,
-            lanes: dimensions.tuning.lanes,
-            slots: 1,
+            room: Room::LEAST,
             solids: 0,
             inflows: false,
             former_cuts: false,
@@ -120,8 +119,7 @@ impl FlipSolver {
         self.tiles.cover(step, particles, if tension { 2 } else { 1 })?;
         let needs = Needs {
             features: environment.features,
-            lanes: self.grid.needs.lanes,
-            slots: self.tiles.capacity(),
+            room: self.tiles.room(),
             solids: environment.scene.solids.len(),
             inflows: environment.scene.has_supply() || !environment.scene.outlets.is_empty(),
             former_cuts: FormerCuts::are_worth_keeping(&environment.scene),
@@ -132,7 +130,7 @@ impl FlipSolver {
         };
         if needs != self.grid.needs {
             // The old one goes first, or there would have to be room for both.
-            self.grid = Grid::new(&step.launcher.queue, Needs { slots: 1, ..needs })?;
+            self.grid = Grid::new(&step.launcher.queue, Needs { room: Room::LEAST, ..needs })?;
             self.grid = Grid::new(&step.launcher.queue, needs)?;
         }
         self.grid.cut(&self.tiles.pass(step))

@@ -15,7 +15,7 @@ arguments! {
 }
 
 kernels! {
-    SURFACE in "flip/to_grid.cl", "flip/surface.cl", "flip/tension.cl";
+    SURFACE in "flip/scatter_cpu.cl", "flip/scatter_gpu.cl", "flip/to_grid.cl", "flip/surface.cl", "flip/tension.cl";
     Transfer scatter_tiles {
         grid: (Cells), cell_start: [u32], position: [Float4], velocity: [Float4], samples: [Float4],
     }
@@ -32,8 +32,6 @@ kernels! {
 }
 
 pub struct Surface {
-    /// `SCATTERS`.
-    scatters: bool,
     weights: Buffer<Float4>,
     fills: Buffer<Float2>,
     levels: Buffer<f32>,
@@ -45,14 +43,8 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn new(
-        allocator: &mut Allocator,
-        lanes: usize,
-        is_mixture: bool,
-        has_tension: bool,
-    ) -> Result<Self> {
+    pub fn new(allocator: &mut Allocator, is_mixture: bool, has_tension: bool) -> Result<Self> {
         Ok(Self {
-            scatters: lanes == 8 && !is_mixture,
             weights: allocator.cells()?,
             fills: allocator.cells()?,
             levels: allocator.cells()?,
@@ -82,7 +74,7 @@ impl Surface {
             (*pass, self);
         let (liquid, materials) = (self.arguments(flow), &pass.step.environment.materials);
         let (materials, wetting) = (&materials.table, &materials.wetting);
-        if self.scatters {
+        if !pass.step.environment.features.mixture {
             pass.run(scatter_tiles { grid, cell_start, position, velocity, samples })?;
         }
         pass.run(to_grid {

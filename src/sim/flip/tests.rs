@@ -31,7 +31,7 @@ fn memory_and_result_follow_the_water_and_not_the_tank() {
 }
 
 #[test]
-fn a_cpus_transfers_agree_with_a_gpus() {
+fn both_ways_of_scattering_agree_with_gathering() {
     // An open side, walls that cut cells, a thin wall and a round one.
     let scene = scene_for(
         Method::Flip,
@@ -44,14 +44,17 @@ fn a_cpus_transfers_agree_with_a_gpus() {
             { sphere = { center = [0.3, 0.1, 0.25], radius = 0.12 } },
         ]",
     );
-    let [gathered, scattered] = [4, 8].map(|lanes| {
-        let tuning = Tuning { lanes, ..Tuning::of(context().device()) };
+    // A group that is smaller than a tile can only gather.
+    let [gathered, scattered @ ..] = [(4, 32), (4, 128), (8, 128)].map(|(lanes, group)| {
+        let tuning = Tuning { lanes, group, ..Tuning::of(context().device()) };
         Simulation::tuned(&context(), &scene, &Code::default(), tuning).unwrap().run_to(0.0199)
     });
-    assert!(gathered.len() == scattered.len() && rms_speed(&gathered) > 0.1);
-    for (one, other) in gathered.iter().zip(&scattered) {
-        assert!((one.place() - other.place()).norm() < 1e-5, "{one:?} {other:?}");
-        assert!((one.motion() - other.motion()).norm() < 1e-4, "{one:?} {other:?}");
+    for scattered in scattered {
+        assert!(gathered.len() == scattered.len() && rms_speed(&gathered) > 0.1);
+        for (one, other) in gathered.iter().zip(&scattered) {
+            assert!((one.place() - other.place()).norm() < 1e-5, "{one:?} {other:?}");
+            assert!((one.motion() - other.motion()).norm() < 1e-4, "{one:?} {other:?}");
+        }
     }
 }
 

@@ -31,18 +31,31 @@ kernels! {
 /// How much more room is taken than is needed, so that a spreading splash seldom reallocates.
 const HEADROOM: f64 = 1.25;
 
+/// How many slots there is room for.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Room {
+    pub finest: usize,
+    pub all_levels: usize,
+}
+
+impl Room {
+    /// For the slot that stands for every tile that doesn't exist.
+    pub const LEAST: Self = Self { finest: 1, all_levels: 1 };
+}
+
 /// Allocates buffers of zeros with a value for each cell, and counts their bytes.
 pub struct Allocator<'a> {
     queue: &'a Queue,
-    slots: usize,
+    room: Room,
     pub bytes: u64,
 }
 
 impl<'a> Allocator<'a> {
-    pub fn new(queue: &'a Queue, slots: usize) -> Self {
-        Self { queue, slots, bytes: 0 }
+    pub fn new(queue: &'a Queue, room: Room) -> Self {
+        Self { queue, room, bytes: 0 }
     }
 
+    /// Of the finest level.
     pub fn cells<T: Pod>(&mut self) -> Result<Buffer<T>> {
         self.per_slot(TILE)
     }
@@ -53,7 +66,11 @@ impl<'a> Allocator<'a> {
     }
 
     pub fn per_slot<T: Pod>(&mut self, count: usize) -> Result<Buffer<T>> {
-        self.exactly(self.slots * count)
+        self.exactly(self.room.finest * count)
+    }
+
+    pub fn per_slot_of_any_level<T: Pod>(&mut self, count: usize) -> Result<Buffer<T>> {
+        self.exactly(self.room.all_levels * count)
     }
 
     pub fn exactly<T: Pod>(&mut self, count: usize) -> Result<Buffer<T>> {
@@ -91,7 +108,7 @@ impl Maps {
         }
         levels.push(Int4([0, 0, 0, count]));
         let (finest, all) = (levels[1].0[3] as usize, PrefixSum::padded(count as usize + 1));
-        let mut allocator = Allocator::new(queue, 0);
+        let mut allocator = Allocator::new(queue, Room::LEAST);
         Ok(Self {
             tank_cells,
             device_levels: queue.upload(&levels)?,
@@ -108,6 +125,7 @@ impl Maps {
 
 /// An entry for each slot.
 struct Pool {
+    room: Room,
     corners: Buffer<Int4>,
     links: Buffer<u32>,
     sort: Sort,
@@ -115,13 +133,14 @@ struct Pool {
 }
 
 impl Pool {
-    fn new(queue: &Queue, slots: usize) -> Result<Self> {
-        let mut allocator = Allocator::new(queue, slots);
+    fn new(queue: &Queue, room: Room) -> Result<Self> {
+        let (mut allocator, cells) = (Allocator::new(queue, room), room.finest * TILE);
         Ok(Self {
-            corners: allocator.per_slot(1)?,
-            links: allocator.per_slot(LINKS)?,
-            sort: Sort::new(queue, slots * TILE)?,
-            bytes: allocator.bytes + Sort::buffer_bytes(slots * TILE).iter().sum::<u64>(),
+            room,
+            corners: allocator.per_slot_of_any_level(1)?,
+            links: allocator.per_slot_of_any_level(LINKS)?,
+            sort: Sort::new(queue, cells)?,
+            bytes: allocator.bytes + Sort::buffer_bytes(cells).iter().sum::<u64>(),
         })
     }
 }
@@ -136,7 +155,7 @@ pub struct Tiles {
 
 impl Tiles {
     pub fn new(queue: &Queue) -> Result<Self> {
-        let (maps, pool) = (Maps::new(queue, Int4([1; 4]))?, Pool::new(queue, 1)?);
+        let (maps, pool) = (Maps::new(queue, Int4([1; 4]))?, Pool::new(queue, Room::LEAST)?);
         Ok(Self {
             level_slots: vec![1; maps.levels.len()],
             maps,
@@ -189,9 +208,10 @@ impl Tiles {
         link(&self.pool)?;
         self.level_slots = queue.read(census, 0, census.len())?;
         let gone = self.level_slots.pop().unwrap_or_default() as usize;
-        let needed = self.level_slots[level_count] as usize;
-        if needed > self.pool.corners.len() {
-            self.pool = Pool::new(queue, (HEADROOM * needed as f64) as usize)?;
+        let needed = [1, level_count].map(|end| self.level_slots[end] as usize);
+        if needed[0] > self.room().finest || needed[1] > self.room().all_levels {
+            let [finest, all_levels] = needed.map(|slots| (HEADROOM * slots as f64) as usize);
+            self.pool = Pool::new(queue, Room { finest, all_levels })?;
             link(&self.pool)?;
         }
 
@@ -207,8 +227,8 @@ impl Tiles {
         Ok(())
     }
 
-    pub fn capacity(&self) -> usize {
-        self.pool.corners.len()
+    pub fn room(&self) -> Room {
+        self.pool.room
     }
 
     pub fn device_bytes(&self) -> u64 {

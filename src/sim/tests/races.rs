@@ -35,17 +35,22 @@ fn every_kernel() {
     assert!(context.device().name().contains("Oclgrind"), "{}", context.device().name());
     let code =
         Code { force: None, kernel_folder: std::env::var_os("KERNEL_FOLDER").map(Into::into) };
-    for (lanes, list_tile, method) in
-        [(4, 32, Method::Flip), (8, 1, Method::Flip), (4, 32, Method::Dfsph), (8, 1, Method::Wcsph)]
-    {
+    for (lanes, group, method, is_mixture) in [
+        (4, 32, Method::Flip, true),
+        (4, 128, Method::Flip, false),
+        (8, 32, Method::Flip, false),
+        (4, 32, Method::Dfsph, true),
+        (8, 32, Method::Wcsph, true),
+    ] {
         let mut scene = scene(EVERYTHING);
         (scene.solver.method, scene.solver.stiffness) = (method, 1e5);
-        if (lanes, method) == (8, Method::Flip) {
-            // A CPU scatters only one liquid.
+        if !is_mixture {
+            // Only one liquid is scattered.
             scene.emitters[0].material = scene.fluids[0].material;
         }
         // Short lists send many particles down the path that walks the cells.
-        let tuning = Tuning { lanes, group: 32, list_length: 16, list_tile, ptx: false };
+        let list_tile = if lanes == 4 { 32 } else { 1 };
+        let tuning = Tuning { lanes, group, list_length: 16, list_tile, ptx: false };
         let mut simulation = Simulation::tuned(&context, &scene, &code, tuning).unwrap();
         simulation.run_to(0.003);
         assert!(
