@@ -68,22 +68,35 @@ impl Surface {
     }
 }
 
-/// Some of a scene's solids, as one.
-pub struct Walls(Vec<Surface>);
+/// Some of a scene's solids, as one. Each has the corners of a box around it.
+pub struct Walls(Vec<(Surface, (Vec3, Vec3))>);
 
 impl Walls {
     pub fn of(scene: &Scene, spacing: f64, counts: impl Fn(&Solid) -> bool) -> Self {
         let indices = (0..scene.solids.len()).filter(|&index| counts(&scene.solids[index]));
-        Self(indices.map(|index| Surface::of_solid(scene, index, spacing)).collect())
+        Self::among(scene, indices, spacing)
     }
 
     pub fn that_stay_put(scene: &Scene, spacing: f64) -> Self {
         let indices = (0..scene.solids.len()).filter(|&index| scene.stays_put(index));
-        Self(indices.map(|index| Surface::of_solid(scene, index, spacing)).collect())
+        Self::among(scene, indices, spacing)
+    }
+
+    fn among(scene: &Scene, indices: impl Iterator<Item = usize>, spacing: f64) -> Self {
+        let boxed = |surface: Surface| {
+            // A field swells a sheet, by less than a cell.
+            let swell = surface.field.as_ref().map_or(0.0, |field| field.cell);
+            let (low, high) = surface.shape.bounds();
+            (surface, (low.add_scalar(-swell), high.add_scalar(swell)))
+        };
+        Self(indices.map(|index| boxed(Surface::of_solid(scene, index, spacing))).collect())
     }
 
     pub fn distance(&self, point: Vec3) -> f64 {
-        self.0.iter().map(|surface| surface.distance(point)).fold(f64::MAX, f64::min)
+        self.0.iter().fold(f64::MAX, |least, (surface, (low, high))| {
+            let is_far = (low - point).sup(&(point - high)).max() > least.max(0.0);
+            if is_far { least } else { least.min(surface.distance(point)) }
+        })
     }
 
     /// Whether the line between two points keeps at least about `gap` from them.

@@ -1,5 +1,7 @@
 //! A tree of boxes over triangles, which finds the nearest point on them and their winding number.
 
+use rapier3d::glamx::Vec4;
+
 use super::triangle::{Triangle, Vector};
 
 const LEAF_TRIANGLES: usize = 4;
@@ -54,14 +56,20 @@ impl Tree {
         Self { low, high, middle, area, normal, far_squared, inside }
     }
 
-    /// The nearest point of the surface, if there is one within `reach`.
-    pub fn nearest(&self, point: Vector, reach: f32) -> Option<Vector> {
-        let mut best = (reach * reach, None);
-        self.improve(point, &mut best);
-        best.1
+    /// For each point, the nearest of the surface, if there is one within its `reach`. Points that lie
+    /// together meet the same boxes, so four take little longer than one.
+    pub fn nearest(&self, points: [Vector; 4], reach: [f32; 4]) -> [Option<Vector>; 4] {
+        let mut search = Search {
+            points,
+            coordinates: [0, 1, 2].map(|axis| points.map(|point| point[axis]).into()),
+            squares: Vec4::from(reach) * Vec4::from(reach),
+            found: [None; 4],
+        };
+        search.visit(self);
+        search.found
     }
 
-    /// The same as `nearest(..).is_some()`, but it stops at the first point.
+    /// Whether any of the surface is within `reach`.
     pub fn comes_within(&self, point: Vector, reach: f32) -> bool {
         let is_near = |other: Vector| other.distance_squared(point) < reach * reach;
         is_near(point.max(self.low).min(self.high))
@@ -71,32 +79,6 @@ impl Tree {
                     triangles.iter().any(|triangle| is_near(nearest_on(triangle, point)))
                 }
             }
-    }
-
-    fn improve(&self, point: Vector, best: &mut (f32, Option<Vector>)) {
-        let gap = |low: Vector, high: Vector| point.max(low).min(high).distance_squared(point);
-        match &self.inside {
-            Inside::Triangles(triangles) => {
-                for triangle @ &[a, b, c] in triangles {
-                    if gap(a.min(b).min(c), a.max(b).max(c)) >= best.0 {
-                        continue;
-                    }
-                    let found = nearest_on(triangle, point);
-                    if found.distance_squared(point) < best.0 {
-                        *best = (found.distance_squared(point), Some(found));
-                    }
-                }
-            }
-            Inside::Halves(halves) => {
-                let gaps = [gap(halves[0].low, halves[0].high), gap(halves[1].low, halves[1].high)];
-                let nearer = usize::from(gaps[1] < gaps[0]);
-                for half in [nearer, 1 - nearer] {
-                    if gaps[half] < best.0 {
-                        halves[half].improve(point, best);
-                    }
-                }
-            }
-        }
     }
 
     /// The signed solid angle that the surface fills: 4π inside a closed one, 0 outside, and
@@ -111,6 +93,59 @@ impl Tree {
             Inside::Halves(halves) => halves[0].solid_angle(point) + halves[1].solid_angle(point),
             Inside::Triangles(triangles) => {
                 triangles.iter().map(|triangle| solid_angle(triangle, point)).sum()
+            }
+        }
+    }
+}
+
+/// The state of [`Tree::nearest`], with a lane for each point.
+struct Search {
+    points: [Vector; 4],
+    coordinates: [Vec4; 3],
+    /// Of the distances to beat.
+    squares: Vec4,
+    found: [Option<Vector>; 4],
+}
+
+impl Search {
+    /// The squares of the distances to a box.
+    #[inline]
+    fn gaps(&self, low: Vector, high: Vector) -> Vec4 {
+        let beyond = |at: Vec4, low, high| at.max(Vec4::splat(low)).min(Vec4::splat(high)) - at;
+        let [x, y, z] = self.coordinates;
+        let (x, y, z) =
+            (beyond(x, low.x, high.x), beyond(y, low.y, high.y), beyond(z, low.z, high.z));
+        x * x + y * y + z * z
+    }
+
+    fn visit(&mut self, tree: &Tree) {
+        match &tree.inside {
+            Inside::Triangles(triangles) => {
+                for triangle @ &[a, b, c] in triangles {
+                    let mut lanes =
+                        self.gaps(a.min(b).min(c), a.max(b).max(c)).cmplt(self.squares).bitmask();
+                    while lanes != 0 {
+                        let lane = lanes.trailing_zeros() as usize;
+                        lanes &= lanes - 1;
+                        let found = nearest_on(triangle, self.points[lane]);
+                        let square = found.distance_squared(self.points[lane]);
+                        if square < self.squares[lane] {
+                            (self.squares[lane], self.found[lane]) = (square, Some(found));
+                        }
+                    }
+                }
+            }
+            Inside::Halves(halves) => {
+                let gaps = [
+                    self.gaps(halves[0].low, halves[0].high),
+                    self.gaps(halves[1].low, halves[1].high),
+                ];
+                let nearer = usize::from((gaps[1] - gaps[0]).element_sum() < 0.0);
+                for half in [nearer, 1 - nearer] {
+                    if gaps[half].cmplt(self.squares).any() {
+                        self.visit(&halves[half]);
+                    }
+                }
             }
         }
     }

@@ -62,24 +62,30 @@ impl Sweep<'_> {
             let out = move |at: Vector| (at - pivot).reject_from_normalized(axis).length();
             let (high, low) = (furthest(points, along), -furthest(points, |at| -along(at)));
             let radius = furthest(points, out);
-            move |corners: [Vector; 3], middle, reach| {
-                corners.iter().all(|at| along(*at) > high)
-                    || corners.iter().all(|at| along(*at) < low)
-                    || out(middle) - reach > radius
+            move |corners: &[Vector], reach: f32| {
+                let middle = corners.iter().sum::<Vector>() / corners.len() as f32;
+                corners.iter().all(|at| along(*at) - reach > high)
+                    || corners.iter().all(|at| along(*at) + reach < low)
+                    || out(middle) - furthest(corners, |at| at.distance(middle)) - reach > radius
             }
         });
-        let (to_own, bounds) = (self.pose.inverse() * *pose, self.bounds(pose));
-        let is_clear = |number| {
-            let corners = mesh.triangle(number).vertices().map(|at| to_own * at);
-            let middle = corners.iter().sum::<Vector>() / 3.0;
-            let reach = furthest(&corners, |at| at.distance(middle));
+        // Of all that is within `reach` of the space between some corners.
+        let is_clear = |corners: &[Vector], reach: f32| {
             let parts = |&(normal, offset): &(Vector, f32)| {
-                corners.iter().all(|at| at.dot(normal) > offset + self.margin)
+                corners.iter().all(|at| at.dot(normal) > offset + self.margin + reach)
             };
-            cylinder.is_some_and(|misses| misses(corners, middle, reach))
-                || planes.iter().any(parts)
+            cylinder.is_some_and(|misses| misses(corners, reach)) || planes.iter().any(parts)
         };
-        mesh.bvh().intersect_aabb(&bounds).filter(|number| !is_clear(*number)).collect()
+        let (to_own, bounds) = (self.pose.inverse() * *pose, self.bounds(pose));
+        let near = mesh.bvh().leaves(|node| {
+            let within = node.aabb();
+            within.intersects(&bounds)
+                && !is_clear(&[to_own * within.center()], within.half_extents().length())
+        });
+        near.filter(|number| {
+            !is_clear(&mesh.triangle(*number).vertices().map(|at| to_own * at), 0.0)
+        })
+        .collect()
     }
 }
 

@@ -7,6 +7,8 @@ mod enclose;
 mod resolution;
 mod spread;
 
+use std::sync::LazyLock;
+
 use rayon::prelude::*;
 
 use self::enclose::enclose;
@@ -31,6 +33,16 @@ const GRAIN: f32 = 0.5;
 /// Interpolation lifts the distance to a sheet by up to half a cell, and it must stay below zero.
 const SHEET_DEPTH: f32 = 0.55;
 
+/// A brick's nodes, in groups that lie together. The last is filled up.
+static FOURS: LazyLock<Vec<[usize; 4]>> = LazyLock::new(|| {
+    let mut indices = Vec::from_iter(0..BRICK_NODES);
+    indices.sort_by_key(|&index| {
+        let node = node_of(BRICK_SIZE, index);
+        (node.map(|along| along / BRICK), node.map(|along| along / 2))
+    });
+    indices.chunks(4).map(|four| std::array::from_fn(|k| four[k % four.len()])).collect()
+});
+
 /// Only `closed` faces have an inside.
 pub fn field_of(
     vertices: &[[f32; 3]],
@@ -50,8 +62,14 @@ pub fn field_of(
         Surface { tree: Tree::new(&mut triangles), winding: Winding::new(&corners, &closed, rays) };
 
     let count = size.iter().product();
-    let coarse_node = |index| surface.node(PITCH * position_of(size, index), EXACT_REACH);
-    let nodes: Vec<Node> = (0..count).into_par_iter().map(coarse_node).collect();
+    let four_nodes = |first: usize| {
+        let positions =
+            std::array::from_fn(|k| PITCH * position_of(size, (first + k).min(count - 1)));
+        surface.nodes(positions, [EXACT_REACH; 4])
+    };
+    let mut nodes: Vec<Node> =
+        (0..count).into_par_iter().step_by(4).flat_map_iter(four_nodes).collect();
+    nodes.truncate(count);
     let coarse = spread(&nodes, size, Vector::ZERO, PITCH, |_| field.extent().length());
     let bricks: Vec<usize> = (0..count)
         .into_par_iter()
@@ -79,9 +97,13 @@ struct Surface {
 }
 
 impl Surface {
-    fn node(&self, position: Vector, reach: f32) -> Node {
-        let (nearest, is_inside) =
-            (self.tree.nearest(position, reach), self.winding.is_inside(position));
+    fn nodes(&self, positions: [Vector; 4], reach: [f32; 4]) -> [Node; 4] {
+        let nearest = self.tree.nearest(positions, reach);
+        std::array::from_fn(|k| self.node(positions[k], nearest[k], reach[k]))
+    }
+
+    fn node(&self, position: Vector, nearest: Option<Vector>, reach: f32) -> Node {
+        let is_inside = self.winding.is_inside(position);
         // The nearest ray is less than this from any point.
         let beyond = |nearest: Vector| nearest + 0.9 * (nearest - position).normalize_or_zero();
         Node {
@@ -105,15 +127,16 @@ impl Surface {
     }
 
     fn brick(&self, first: Vector, coarse_distance: impl Fn(Vector) -> f32) -> Vec<f32> {
-        // A node's nearest point bounds the search for the next one's.
-        let mut last: Option<Vector> = None;
-        let nodes = Vec::from_iter((0..BRICK_NODES).map(|index| {
-            let position = first + position_of(BRICK_SIZE, index);
-            let node =
-                self.node(position, last.map_or(EXACT_REACH, |at| at.distance(position) + 0.01));
-            last = node.nearest;
-            node
-        }));
+        let (mut nodes, mut last) = ([Node::default(); BRICK_NODES], None::<Vector>);
+        for indices in &*FOURS {
+            let positions = indices.map(|index| first + position_of(BRICK_SIZE, index));
+            // A node's nearest point bounds the search for the next ones'.
+            let reach = positions
+                .map(|position| last.map_or(EXACT_REACH, |at| at.distance(position) + 0.01));
+            for (&index, node) in indices.iter().zip(self.nodes(positions, reach)) {
+                (nodes[index], last) = (node, node.nearest);
+            }
+        }
         spread(&nodes, BRICK_SIZE, first, 1.0, coarse_distance)
     }
 }

@@ -8,7 +8,7 @@ const NOWHERE: Vector = Vector::splat(1e9);
 /// Spread points lie about a node apart, which overstates a short distance by less than this.
 const SLACK: f32 = 0.35;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Node {
     /// The nearest point of any triangle, if one is near.
     pub nearest: Option<Vector>,
