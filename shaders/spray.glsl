@@ -1,12 +1,12 @@
-// Adds up the light of the spray, and how much of each pixel it covers. A droplet is a short streak.
+// Spray over the traced picture. A droplet is a short streak.
 
-uniform vec4 parameters;    // x: how long the shutter is open, y: the lens's radius, z: the depth in focus
+uniform vec4 parameters;    // x: how long the shutter is open, y: the lens's radius, z: the depth in focus, w: colours are linear
 
 #ifdef VERTEX
 // The same layout as `Droplet` in src/present/trace/layout.rs.
 layout(location = 0) in vec4 droplet;
 layout(location = 1) in vec4 velocity;
-layout(location = 2) in vec4 lit;
+layout(location = 2) in vec4 color;
 flat out vec4 disc;     // pixel, radius, stored depth
 flat out vec2 streak;   // half of it, in pixels
 flat out vec4 shade;
@@ -27,7 +27,7 @@ void main() {
     float sharp = 0.3 * droplet.w * droplet.w * foam_radius / pixel_size(depth);
     float blur = parameters.y * abs(1.0 - depth / parameters.z) / pixel_size(depth);
     float radius = clamp(length(vec2(sharp, blur)), 1.1, WIDEST);
-    shade = vec4(1.25 * lit.rgb, 1) * lit.a * min(1.6 * sharp * sharp / (radius * (radius + 1.7 * length(streak))), 1.6);
+    shade = vec4(color.rgb, color.a * min(1.6 * sharp * sharp / (radius * (radius + 1.7 * length(streak))), 1.6));
     disc = vec4(at.xy * resolution - streak, radius, at.z);
     gl_Position = vec4(2.0 * disc.xy / resolution - 1.0, 0, 1);
     gl_PointSize = 2.0 * (radius + max(abs(streak.x), abs(streak.y)));
@@ -44,7 +44,11 @@ void main() {
     d = (d - streak * clamp(dot(d, streak) / max(dot(streak, streak), 1e-6), -1.0, 1.0)) / disc.z;
     float falloff = saturate(1.0 - dot(d, d));
     // Behind the liquid a droplet is not where it would be seen, but a sheet should not wipe it out.
-    float behind = (disc.w - texelFetch(traced, ivec2(gl_FragCoord.xy), 0).a) * far;
-    result = shade * falloff * falloff * (1.0 - smoothstep(0.0, 3.0 * spacing, behind));
+    vec4 under = texelFetch(traced, ivec2(gl_FragCoord.xy), 0);
+    float cover = 1.0 - exp(-shade.a * falloff * falloff * (1.0 - smoothstep(0.0, 3.0 * spacing, (disc.w - under.a) * far)));
+    // It is light that mixes, which is about the square of sRGB.
+    float own = shade.g + 0.01, other = under.g + 0.01;
+    if (parameters.w == 0.0) cover *= (own + other) / (sqrt(mix(other * other, own * own, cover)) + other);
+    result = cover * vec4(shade.rgb, 1);
 }
 #endif

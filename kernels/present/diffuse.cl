@@ -4,6 +4,7 @@
 // One prefix sum over `counts` orders those of the next frame: first each slot's survivor, then
 // what each visible particle emits. So the same run gives the same ones in the same order.
 
+#include "common/math.cl"
 #include "present/grid.cl"
 
 #define SPRAY_FILL 0.2f         // emptier space than this holds spray,
@@ -90,12 +91,12 @@ kernel void count_emissions(
     int closing = 0;
     int4 around = 0;
     FOR_EACH_NEARBY(j, grid, heads, links, position, support) {
-        float3 apart = (position - positions[j].xyz) / support, relative = velocity - velocities[j].xyz;
-        float distance = length(apart);
-        if (distance >= 1 || distance == 0) continue;
-        float weight = UNIT * (1 - distance);
+        float3 apart = (position - positions[j].xyz) * (1 / support);
+        if (dot(apart, apart) >= 1 || j == i) continue;
+        float3 relative = velocity - velocities[j].xyz;
+        float weight = UNIT * (1 - norm(apart));
         // Equation 2: |v| (1 − v̂·x̂) W, which is largest where particles collide.
-        closing += (int)(weight * fmin(length(relative) - dot(relative, apart) / distance, MAX_SPEED));
+        closing += (int)(weight * fmin(norm(relative) - dot(relative, direction(apart)), MAX_SPEED));
         around += convert_int4(weight * (float4)(apart, 1));
     }
     // Differences of velocity shrink with the distance that they are taken over.

@@ -5,6 +5,13 @@
 #define MAX_SPEED 50.0f     // m/s: more could overflow a sum
 #define END_OF_LIST 0xffffffffu
 
+// Of the nearest cell that there is.
+size_t cell_index(Grid grid, int3 cell)
+{
+    cell = clamp(cell, (int3)(0), grid.cells.xyz - 1);
+    return cell.x + grid.cells.x * (cell.y + grid.cells.y * cell.z);
+}
+
 // One of the eight cells around a point, and its trilinear weight. Clamping mirrors at the walls.
 size_t corner_cell(Grid grid, float3 position, int corner, float* weight)
 {
@@ -12,8 +19,7 @@ size_t corner_cell(Grid grid, float3 position, int corner, float* weight)
     int3 high = (int3)(corner & 1, (corner >> 1) & 1, corner >> 2);
     float3 shares = fabs(convert_float3(1 - high) - (at - low));
     *weight = shares.x * shares.y * shares.z;
-    int3 cell = clamp(convert_int3_sat(low) + high, (int3)(0), grid.cells.xyz - 1);
-    return cell.x + grid.cells.x * (cell.y + (size_t)grid.cells.y * cell.z);
+    return cell_index(grid, convert_int3_sat(low) + high);
 }
 
 // xyz: the fluid's velocity, w: the share of space that it fills.

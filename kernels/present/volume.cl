@@ -3,7 +3,7 @@
 #include "present/grid.cl"
 
 // A cell's sums lie in planes, so that one that is not needed is not touched.
-enum { WEIGHT, FLOW_X, FLOW_Y, FLOW_Z, RED, GREEN, BLUE, STRENGTH };
+enum { WEIGHT, MEMBERS, FLOW_X, FLOW_Y, FLOW_Z, RED, GREEN, BLUE, STRENGTH };
 
 // `tints` holds each material's extinction, and in w how readily it foams. `dyes` holds each
 // particle's colour times its amount, and in w the amount.
@@ -17,7 +17,15 @@ kernel void particles_to_grid(
     float4 position = positions[i];
     links[i] = atomic_xchg(&heads[bucket_index(grid, bucket_of(grid, position.xyz))], (uint)i + 1);
 
-    float3 velocity = clamp(velocities[i].xyz, -MAX_SPEED, MAX_SPEED);
+    if (with_flow) {
+        // To its own cell alone, since the time goes to the atomics.
+        global int* cell = sums + cell_index(grid, convert_int3_sat(position.xyz * grid.scale.xyz));
+        int3 velocity = convert_int3(UNIT * clamp(velocities[i].xyz, -MAX_SPEED, MAX_SPEED));
+        atomic_inc(cell + MEMBERS * plane);
+        atomic_add(cell + FLOW_X * plane, velocity.x);
+        atomic_add(cell + FLOW_Y * plane, velocity.y);
+        atomic_add(cell + FLOW_Z * plane, velocity.z);
+    }
     float4 tint = tints[(uint)position.w];
     tint.w = VISCOUS_STRENGTH * (1 - tint.w) * (1 - tint.w);
     if (with_dyes && dyes[i].w > 0) {
@@ -30,11 +38,6 @@ kernel void particles_to_grid(
         global int* cell = sums + corner_cell(grid, position.xyz, corner, &weight);
         weight *= UNIT;
         atomic_add(cell, (int)(weight + 0.5f));
-        if (with_flow) {
-            atomic_add(cell + FLOW_X * plane, (int)(weight * velocity.x));
-            atomic_add(cell + FLOW_Y * plane, (int)(weight * velocity.y));
-            atomic_add(cell + FLOW_Z * plane, (int)(weight * velocity.z));
-        }
         if (with_tints) {
             atomic_add(cell + RED * plane, (int)(weight * tint.x));
             atomic_add(cell + GREEN * plane, (int)(weight * tint.y));
@@ -44,14 +47,32 @@ kernel void particles_to_grid(
     }
 }
 
-// Turns the sums into means, and leaves them zero again. `damp` is the wetness that lasts.
+// The velocities of a cell's particles, and in w their number.
+int4 flow_sums(Grid grid, global const int* sums, size_t i)
+{
+    size_t plane = grid.cells.w;
+    return (int4)(sums[i + FLOW_X * plane], sums[i + FLOW_Y * plane], sums[i + FLOW_Z * plane], sums[i + MEMBERS * plane]);
+}
+
+// A cell with no particle of its own takes those around it.
+float3 mean_flow(Grid grid, global const int* sums, uint i)
+{
+    float4 sum = convert_float4(flow_sums(grid, sums, i));
+    int3 own = (int3)(i % grid.cells.x, i / grid.cells.x % grid.cells.y, i / grid.cells.x / grid.cells.y);
+    for (int k = sum.w > 0 ? 27 : 0; k < 27; k++) {
+        sum += convert_float4(flow_sums(grid, sums, cell_index(grid, own + (int3)(k % 3, k / 3 % 3, k / 9) - 1)));
+    }
+    return sum.xyz / (UNIT * fmax(sum.w, 1.0f));
+}
+
+// Turns the sums into means. `damp` is the wetness that lasts.
 kernel void resolve_cells(
-    Grid grid, uint with_tints, float4 only_color, float drying, global int* sums, global float* damp,
+    Grid grid, uint with_tints, float4 only_color, float drying, global const int* sums, global float* damp,
     global float4* flow, global float4* colors, global float* wetness)
 {
     size_t i = get_global_id(0), plane = grid.cells.w;
     if (i >= plane) return;
-    global int* cell = sums + i;
+    global const int* cell = sums + i;
     float3 particles = grid.scale.xyz * grid.scale.w;
     float weight = *cell, fill = fmin(weight / UNIT * particles.x * particles.y * particles.z, 1.0f);
     wetness[i] = damp[i] = fmax(damp[i] - drying, fmin(3 * fill, 1.0f));
@@ -59,8 +80,7 @@ kernel void resolve_cells(
         flow[i] = colors[i] = 0;
         return;
     }
-    flow[i] = (float4)((float3)(cell[FLOW_X * plane], cell[FLOW_Y * plane], cell[FLOW_Z * plane]) / weight, fill);
+    flow[i] = (float4)(mean_flow(grid, sums, i), fill);
     float4 tints = (float4)(cell[RED * plane], cell[GREEN * plane], cell[BLUE * plane], cell[STRENGTH * plane]);
     colors[i] = with_tints ? tints / weight : only_color;
-    for (int sum = 0; sum < SUMS_PER_CELL; sum++) cell[sum * plane] = 0;
 }

@@ -66,12 +66,12 @@ INLINE float entry_of(global const Node* node, float3 origin, float3 inverse_ray
     return fmax(span.x, 0.0f) <= fmin(span.y * 1.000001f, limit) ? span.x : NOWHERE;
 }
 
-// Runs `LEAF` for each `item` in a leaf that the ray meets before `limit`, the nearer child first.
-#define TRAVERSE(nodes, item, origin, ray, limit, LEAF)                                          \
+// Runs `LEAF` for each `item` in a leaf that the ray meets before `limit`, the nearer child first, until `is_done`.
+#define TRAVERSE(nodes, item, origin, ray, limit, is_done, LEAF)                                 \
     {                                                                                            \
         float3 inverse_ = reciprocal(ray);                                                       \
         int stack_[TREE_DEPTH], waiting_ = 0, at_ = entry_of(nodes, origin, inverse_, limit) < NOWHERE ? 0 : -1; \
-        while (at_ >= 0) {                                                                       \
+        while (at_ >= 0 && !(is_done)) {                                                         \
             int link_ = as_int((nodes)[at_].low.w), count_ = as_int((nodes)[at_].high.w), next_ = -1; \
             if (count_ == 0) {                                                                   \
                 float left_ = entry_of(nodes + at_ + 1, origin, inverse_, limit);                \
@@ -85,7 +85,7 @@ INLINE float entry_of(global const Node* node, float3 origin, float3 inverse_ray
     }
 
 // Brings `hit` nearer if the ray meets this body, from outside or from inside.
-INLINE void meet_body(const Bodies* bodies, int index, float3 from, float3 along, Hit* hit)
+INLINE void meet_body(const Bodies* bodies, int index, float3 from, float3 along, bool takes_any, Hit* hit)
 {
     global const Body* body = bodies->list + index;
     float3 origin = turned_back(body->rotation, from - body->position.xyz), ray = turned_back(body->rotation, along);
@@ -96,7 +96,7 @@ INLINE void meet_body(const Bodies* bodies, int index, float3 from, float3 along
         return;
     }
     global const Node* nodes = bodies->mesh_nodes + body->first_node;
-    TRAVERSE(nodes, triangle, origin, ray, hit->t, {
+    TRAVERSE(nodes, triangle, origin, ray, hit->t, takes_any && hit->body >= 0, {
         float3 met = meet_triangle(bodies->corners + 3 * triangle, origin, ray);
         if (met.x > 0 && met.x < hit->t && fmin(met.y, met.z) >= -1e-5f && met.y + met.z <= 1.00001f) {
             hit->t = met.x;
@@ -106,16 +106,28 @@ INLINE void meet_body(const Bodies* bodies, int index, float3 from, float3 along
     })
 }
 
-// The nearest body before `limit` that has none of the `ignored` flags. If there is none, `body` is −1.
-INLINE Hit meet_bodies(const Bodies* bodies, float3 origin, float3 ray, float limit, int ignored)
+// A body before `limit` that has none of the `ignored` flags. If there is none, `body` is −1.
+INLINE Hit search_bodies(const Bodies* bodies, float3 origin, float3 ray, float limit, int ignored, bool takes_any)
 {
     Hit hit = {limit, -1, 0};
     if (bodies->count > 0) {
-        TRAVERSE(bodies->nodes, index, origin, ray, hit.t, {
-            if (!(bodies->list[index].flags & ignored)) meet_body(bodies, index, origin, ray, &hit);
+        TRAVERSE(bodies->nodes, index, origin, ray, hit.t, takes_any && hit.body >= 0, {
+            if (!(bodies->list[index].flags & ignored)) meet_body(bodies, index, origin, ray, takes_any, &hit);
         })
     }
     return hit;
+}
+
+// The nearest.
+INLINE Hit meet_bodies(const Bodies* bodies, float3 origin, float3 ray, float limit, int ignored)
+{
+    return search_bodies(bodies, origin, ray, limit, ignored, false);
+}
+
+// The first to be found that casts a shadow.
+INLINE Hit meet_shade(const Bodies* bodies, float3 origin, float3 ray, float limit)
+{
+    return search_bodies(bodies, origin, ray, limit, THIN | CLEAR, true);
 }
 
 INLINE float3 unpack_normal(float bits)

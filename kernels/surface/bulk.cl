@@ -3,7 +3,6 @@
 
 #include "surface/bodies.cl"
 
-#define SUM_UNIT 4096.0f
 #define COLUMNS 4           // that measure a cell's solid share
 #define MOST_CROSSINGS 16   // of one column through one mesh
 #define BAND 1.7f           // in cells: distances beyond this mean only "far"
@@ -62,7 +61,7 @@ kernel void measure_solids(Lattice bulk, BODIES, global int* solid)
             bool entered = body->flags & TERRAIN;
             for (int crossing = 0; crossing < MOST_CROSSINGS; crossing++) {
                 Hit hit = {NOWHERE, -1, 0};
-                meet_body(&all, index, foot + from * up, up, &hit);
+                meet_body(&all, index, foot + from * up, up, false, &hit);
                 if (hit.body < 0) break;
                 float3 smooth;
                 bool leaves = (body->flags & TERRAIN) || normal_at(&all, hit, foot + from * up, up, &smooth).y > 0;

@@ -47,8 +47,15 @@ kernel void scatter_sheets(
     uint i = get_global_id(0);
     if (i >= count) return;
     float3 position = positions[i].xyz, now = moved(positions[i], velocities[i], shift);
-    float bare = ease(-0.75f, -0.3f, linear_at(bulk.nodes, levels, place_of(bulk, now)));
+    float3 place = place_of(bulk, now);
+    float bare = ease(-0.75f, -0.3f, linear_at(bulk.nodes, levels, place));
     if (bare == 0) return;
+    // Most of those that are left lie on deep liquid, which is told without a search.
+    float4 spline;
+#define READ(i) levels[i]
+    QUADRATIC(spline, READ, bulk.nodes, place)
+#undef READ
+    if (linear_at(bulk.nodes, levels, place - 1.6f * spacing / bulk.origin.w * direction(spline.xyz)) < -1.3f) return;
 
     int4 first = 0;
     int3 squares = 0, products = 0;

@@ -1,10 +1,12 @@
 // The picture: a tree of rays for each pixel (Whitted 1980). The first
 // sample makes no random choice that would show as noise. Later ones do, and are averaged.
+// Loops stay rolled in all that it includes: the kernel is then quicker to build, and to run.
 
 #include "trace/sunlight.cl"
 #include "trace/textures.cl"
 
 #define WAITING_RAYS 4
+#define AMBIENT_REACH 0.22f // of the tank's diagonal
 #define BRIGHTEST 24.0f     // of one sample, or a glint would take thousands to average out
 
 typedef struct {
@@ -35,24 +37,54 @@ INLINE float highlight(float3 normal, float3 heading, float3 sun, float alpha)
     return alpha * alpha / (4 * lobe * lobe * across * across) * saturated(dot(normal, sun));
 }
 
-// The shares of the sun and of the sky that solids leave, from `rays` rays each.
-INLINE float2 openness(const World* world, float3 p, float3 flat, float3 normal, Dice dice, int rays)
+// One of `count` directions from a surface, which lie as its matt light comes in.
+INLINE float3 matt_ray(float3 normal, float2 pair, int index, int count)
 {
-    if (rays == 0) return (float2)(1, 0.8f);
-    float2 open = 0;
     float3 u, v;
     basis(normal, &u, &v);
-    float reach = 0.22f * world->is.scale;
-    for (int i = 0; i < 2 * rays; i++) {
+    pair = (float2)(pair.x + 0.382f * index, (pair.y + index) / count);
+    float2 disc = on_disc(pair);
+    return disc.x * u + disc.y * v + native_sqrt(1 - pair.y) * normal;
+}
+
+// What a solid leaves of the sky behind it, this share of AMBIENT_REACH away.
+INLINE float sky_behind(float away) { return 0.25f + 0.75f * away; }
+
+// The share of the sky from the lattice of solids. That has no detail, but among terrain's many
+// triangles it is much quicker than rays.
+INLINE float rough_sky(const World* world, float3 p, float3 normal, Dice dice)
+{
+    Lattice bulk = world->is.bulk;
+    float2 pair = even_pair(dice.pixel, dice.sample, 3);
+    float3 start = place_of(bulk, p) + 1.5f * normal;
+    float open = 0;
+    for (int i = 0; i < 5; i++) {
+        float3 ray = matt_ray(normal, pair, i, 5) * (AMBIENT_REACH * world->is.scale / bulk.origin.w);
+        float least = 1, away = 0.7f + 0.06f * i;
+        for (int step = 0; step < 5; step++, away *= 0.45f) {
+            int solid = world->solid[index_of(bulk.nodes, convert_int3(within(bulk.nodes, start + away * ray) + 0.5f))];
+            least = fmin(least, mix(1.0f, sky_behind(0.7f * away), saturated(solid / SUM_UNIT)));
+        }
+        open += least / 5;
+    }
+    return open;
+}
+
+// The shares of the sun and of the sky that solids leave, from `rays` rays each.
+INLINE float2 openness(const World* world, float3 p, float3 flat, float3 normal, Dice dice, int rays, bool sees_sun, bool is_rough)
+{
+    if (rays == 0) return (float2)(1, 0.8f);
+    float2 open = (float2)(0, is_rough ? rays * rough_sky(world, p, normal, dice) : 0);
+    float reach = AMBIENT_REACH * world->is.scale;
+    for (int i = sees_sun ? 0 : rays; i < (is_rough ? rays : 2 * rays); i++) {
         bool to_sun = i < rays;
         float2 pair = even_pair(dice.pixel, dice.sample, to_sun ? 2 : 3);
-        pair = (float2)(pair.x + 0.382f * i, (pair.y + i % rays) / rays);
-        float2 disc = on_disc(pair);
-        float3 ray = to_sun ? strayed(world->is.sun.xyz, world->is.sun.w, pair) : disc.x * u + disc.y * v + native_sqrt(1 - pair.y) * normal;
-        ray -= flat * fmin(dot(ray, flat) - 0.02f, 0.0f) * (float)!to_sun;
-        Hit hit = meet_bodies(&world->bodies, p, ray, to_sun ? NOWHERE : reach, THIN | CLEAR);
+        float3 ray = matt_ray(normal, pair, i % rays, rays);
+        ray -= flat * fmin(dot(ray, flat) - 0.02f, 0.0f);
+        if (to_sun) ray = strayed(world->is.sun.xyz, world->is.sun.w, (float2)(pair.x + 0.382f * i, (pair.y + i) / rays));
+        Hit hit = meet_shade(&world->bodies, p, ray, to_sun ? NOWHERE : reach);
         if (to_sun) open.x += hit.body < 0;
-        else open.y += hit.body < 0 ? 1 : 0.25f + 0.75f * hit.t / reach;
+        else open.y += hit.body < 0 ? 1 : sky_behind(hit.t / reach);
     }
     return open / rays;
 }
@@ -88,12 +120,13 @@ INLINE float3 shade_solid(
         own.y = 0;
         // Out of doors the tank stands on a terrace in a meadow, or on a jetty in a lake.
         float2 beyond = fabs(own.xz - 0.5f * world->is.tank_size.xz) - 0.5f * world->is.tank_size.xz;
-        bool is_beyond = fmax(beyond.x, beyond.y) > 0.55f * world->is.scale;
+        bool is_beyond = fmax(beyond.x, beyond.y) > world->is.terrace;
         if (environment == SUNSET && is_beyond) return lake(world, ray, own / tile, blur);
-        texture = environment == STUDIO ? PLAIN : environment == SUNSET ? PLANKS : environment == DAY && is_beyond ? TERRAIN_SOIL : PAVING;
+        bool is_grass = environment == DAY && is_beyond;
+        texture = environment == STUDIO || is_grass ? PLAIN : environment == SUNSET ? PLANKS : PAVING;
         color = environment == STUDIO ? (float4)(0.03f, 0.037f, 0.048f, 0.7f)
             : environment == SUNSET ? (float4)(0.095f, 0.073f, 0.06f, 0.62f) : (float4)(0.1f, 0.092f, 0.08f, 0.8f);
-        if (texture == TERRAIN_SOIL) own *= 0.25f, blur *= 0.3f;
+        if (is_grass) color = (float4)(meadow(own / tile, 0.8f * blur, 1 + dot(flat, ray->heading)), 1);
     } else {
         global const Body* body = world->bodies.list + index;
         rotation = body->rotation;
@@ -105,7 +138,6 @@ INLINE float3 shade_solid(
         if ((body->flags & FLOOR) && flat.y < 0.5f) texture = STONE, color = (float4)(0.07f, 0.07f, 0.075f, 0.5f);
     }
     Paint paint = painted(texture, color.xyz, color.w, own / tile, turned_back(rotation, flat), blur);
-    if (index == GROUND && texture == TERRAIN_SOIL) paint.color = mix(paint.color, (float3)(0.1f, 0.16f, 0.06f), 0.4f) * (float3)(0.17f, 0.22f, 0.24f);
     float3 tilt = turned(rotation, paint.tilt), sun = world->is.sun.xyz;
 
     // A film of water darkens what is rough, and polishes it.
@@ -121,8 +153,11 @@ INLINE float3 shade_solid(
 
     float3 above = p + 4 * lift(world) * flat;
     int layer = layer_of(world, index);
-    float2 open = openness(world, above, flat, normal, dice, rays);
     Sunlit lit = sunlit_at(world, shade_depths, caustics, p, layer, submerged ? -2 / world->is.map_across.w : 0.0f);
+    // The photons that reach the ground or the floor have the solids' shadows in them.
+    bool sees_sun = dot(normal, sun) > 0 && (lit.open > 0 || layer == 2);
+    bool is_rough = index != GROUND && (world->bodies.list[index].flags & TERRAIN) && in_tank && dice.sample == 0;
+    float2 open = openness(world, above, flat, normal, dice, rays, sees_sun, is_rough);
     float3 direct = world->sunlight * open.x * lit.open, caustic = world->sunlight * lit.caustic * (layer == 2 ? open.x : 1);
     float3 ambient = matt_light(world->sky, to_world(world, normal));
     // The sunlit floor lights what faces it.
@@ -142,7 +177,7 @@ INLINE float3 shade_solid(
     // Other things show in it only as far as it is polished.
     float sharp = ease(0.45f, 0.25f, roughness - 0.2f * metal) * (ray->depth < 2 || metal > 0);
     if (metal == 0 && (is_sketchy || submerged)) sharp = 0;
-    float3 gloss = metal > 0 || !(is_sketchy || submerged) ? sky_light(world->sky, to_world(world, mirror->heading), 2 * alpha + ray->spread) : ambient;
+    float3 gloss = metal > 0 || !(is_sketchy || submerged || roughness > 0.7f) ? sky_light(world->sky, to_world(world, mirror->heading), 2 * alpha + ray->spread) : ambient;
     light += reflectance * (1 - sharp) * open.y * gloss;
     light += head_on * (1 - sharp) * (direct + caustic) * highlight(normal, ray->heading, sun, alpha + 0.5f * world->is.sun.w);
     mirror->weight *= reflectance * sharp;
@@ -167,8 +202,9 @@ INLINE float3 shade_solid(
 INLINE float3 pass_panes(const World* world, Ray* ray, float limit)
 {
     float3 size = world->is.tank_size.xyz, light = 0;
-    float thickness = 0.0014f * world->is.scale;
+    float thickness = 0.0022f * world->is.scale;
     float2 span = box_span((float3)(-lift(world)), size + lift(world), ray->origin, reciprocal(ray->heading));
+#pragma unroll 1
     for (int i = 0; i < 2 && span.x < span.y; i++) {
         float t = i == 0 ? span.x : span.y;
         if (t <= 0 || t > limit) continue;
@@ -183,6 +219,16 @@ INLINE float3 pass_panes(const World* world, Ray* ray, float limit)
         float3 glow = (float3)(0.07f, 0.15f, 0.14f) * (world->skylight + 0.4f * world->sunlight);
         float3 image = sky_light(world->sky, to_world(world, mirrored(ray->heading, normal)), ray->spread);
         light += ray->weight * mix(reflected * fmin(image, 1.5f), glow, 0.7f * edge);
+
+        // Each drop is a lens, which shows the surroundings upside down.
+        float wet = ray->depth == 0 && t < limit - lift(world) * 50 ? wetness_at(world->is.grid, world->wetness, p) : 0;
+        float density = 0.9f * DETAIL / world->is.scale;
+        float3 drop = wet > 0 ? clinging_drop(density * on_face(p, normal), wet, density * width) : 0;
+        if (drop.z > 0) {
+            float3 bent = direction(ray->heading - 0.9f * (float3)(normal.z * drop.x, drop.y, normal.x * drop.x));
+            light += ray->weight * 0.8f * drop.z * fmin(sky_light(world->sky, to_world(world, bent), 0.2f), 1.5f);
+            ray->weight *= 1 - 0.8f * drop.z;
+        }
         ray->weight *= (1 - reflected) * (1 - 0.7f * edge) * (float3)(0.975f, 0.995f, 0.988f);
     }
     return light;
@@ -234,6 +280,7 @@ INLINE float3 trace(const World* world, SUNLIGHT, Ray ray, Dice dice, int most_r
                 float3 velocity = flow_at(world->is.grid, world->flow, p).xyz;
                 smooth = rippled(world, p, smooth, velocity, ray.width);
                 if (foam > 0.02f) holes = 0;
+#pragma unroll 1
                 for (int layer = 0; layer < 2 && foam > 0.02f; layer++) {
                     float4 at = carried(world, p, velocity, layer);
                     holes += at.w * at.w * lace(at.xyz, ray.width * DETAIL / world->is.scale);
@@ -256,7 +303,7 @@ INLINE float3 trace(const World* world, SUNLIGHT, Ray ray, Dice dice, int most_r
             float3 beyond = sky_light(world->sky, to_world(world, ray.heading), ray.spread) + sun_disc(world, ray.heading, ray.spread);
             light += ray.weight * (world->is.environment == WHITE ? (float3)(ray.depth == 0 ? 1.0f : 0.85f) : beyond);
         } else if (glass < 1) {
-            int rays = ray.depth < 2 && largest(ray.weight) > 0.25f ? shadow_rays : largest(ray.weight) > 0.06f;
+            int rays = ray.depth == 0 && largest(ray.weight) > 0.25f ? shadow_rays : largest(ray.weight) > 0.06f;
             light += ray.weight * (1 - glass) * shade_solid(world, shade_depths, caustics, &ray, hit.body, p, flat, smooth, dice, rays, &mirror);
         }
         if (glass > 0) {
@@ -299,6 +346,7 @@ INLINE float3 trace(const World* world, SUNLIGHT, Ray ray, Dice dice, int most_r
 
         // The stronger goes first. One that is too faint, or comes too late, sees only the surroundings.
         bool mirror_first = largest(mirror.weight) > largest(through.weight);
+#pragma unroll 1
         for (int i = 0; i < 2; i++) {
             Ray next = (i == 0) == mirror_first ? through : mirror;
             float strength = largest(next.weight);

@@ -1,9 +1,7 @@
-// What happens to the picture after its rays: single bubbles and the glow of glints are added, and
-// it is written into OpenGL's texture.
+// What is added to the picture after its rays: single bubbles, and the glow of glints.
 
 #include "trace/sunlight.cl"
 
-#define SPECK_UNIT 512.0f
 #define GLOW_TAPS 9
 
 // A point's place in the picture, in pixels, and its depth.
@@ -102,23 +100,4 @@ kernel void blur_glow(int4 sizes, int upright, global const float4* glow, global
         sum += weight * (float4)(glow[texel.x + sizes.z * texel.y].xyz, 1);
     }
     blurred[i] = sum / sum.w;
-}
-
-// The mean of the samples, with the depth over `far` in alpha.
-kernel void write_picture(
-    int4 sizes, int block, uint samples, float far, global const float4* sums, global const int4* specks,
-    global const float4* glow, write_only image2d_t gl_picture)
-{
-    int i = get_global_id(0);
-    if (i >= sizes.x * sizes.y) return;
-    int2 pixel = (int2)(i % sizes.x, i / sizes.x);
-    float4 sum = sums[i], speck = convert_float4(specks[i]);
-    float3 light = sum.xyz / samples;
-    if (speck.w > 0) light = mix(speck.xyz / speck.w, light, native_exp(-speck.w / (SPECK_UNIT * samples)));
-
-    float2 at = fmax((convert_float2(pixel) + 0.5f) / block - 0.5f, 0.0f), t = at - floor(at);
-    int2 low = convert_int2(at), high = min(low + 1, sizes.zw - 1);
-    global const float4 *below = glow + sizes.z * low.y, *above = glow + sizes.z * high.y;
-    light += 0.22f * mix(mix(below[low.x], below[high.x], t.x), mix(above[low.x], above[high.x], t.x), t.y).xyz;
-    write_imagef(gl_picture, pixel, (float4)(light, fmin(sum.w / far, 1.0f)));
 }

@@ -8,35 +8,51 @@ INLINE float random_at(int3 cell) { return unit_of(hash_of(cell)); }
 
 INLINE float3 fraction(float3 p) { return p - floor(p); }
 
-// Value noise, from −1 to 1.
-INLINE float noise(float3 p)
+// Value noise: its gradient, and in w its value from −1 to 1.
+INLINE float4 noise(float3 p)
 {
     int3 cell = convert_int3(floor(p));
-    float3 t = fraction(p);
+    float3 t = fraction(p), rate = 6 * t * (1 - t);
     t = t * t * (3 - 2 * t);
     uint4 h = (uint)(cell.x * 0x9E3779B1u + cell.y * 0x85EBCA77u + cell.z * 0xC2B2AE3Du)
         + (uint4)(0, 0x9E3779B1u, 0x85EBCA77u, 0x9E3779B1u + 0x85EBCA77u);
     uint4 g = h + 0xC2B2AE3Du;
     h = (h ^ (h >> 15)) * 0x2C1B3C6Du;
     g = (g ^ (g >> 15)) * 0x2C1B3C6Du;
-    float4 square = mix(convert_float4((h ^ (h >> 13)) * 0x297A2D39u >> 8), convert_float4((g ^ (g >> 13)) * 0x297A2D39u >> 8), t.z);
-    float2 line = mix(square.xy, square.zw, t.y);
-    return mix(line.x, line.y, t.x) / 8388608 - 1;
+    float4 front = convert_float4((h ^ (h >> 13)) * 0x297A2D39u >> 8), along_z = convert_float4((g ^ (g >> 13)) * 0x297A2D39u >> 8) - front;
+    float4 square = front + t.z * along_z;
+    float2 along_y = square.zw - square.xy, line = square.xy + t.y * along_y, line_along_z = mix(along_z.xy, along_z.zw, t.y);
+    float3 gradient = rate * (float3)(line.y - line.x, mix(along_y.x, along_y.y, t.x), mix(line_along_z.x, line_along_z.y, t.x));
+    return (float4)(gradient, mix(line.x, line.y, t.x) - 8388608) / 8388608;
 }
 
-// Octaves of it, each `gain` times the last. Those finer than `blur` are left out.
-INLINE float fractal(float3 p, int octaves, float gain, float blur)
+// A turn keeps the octaves' lattices from lining up.
+INLINE float3 to_next_octave(float3 p)
 {
-    float sum = 0, amplitude = 0.5f;
+    return (float3)(1.6f * p.y + 1.5f * p.z, 1.32f * p.z - 1.76f * p.x, 1.2f * p.x - 1.3f * p.y + 1.3f * p.z);
+}
+
+// Octaves of it, each `gain` times the last. Those finer than `blur` are left out. Folded at zero, it
+// has humps with creases between them.
+INLINE float4 relief(float3 p, int octaves, float gain, float blur, bool is_folded)
+{
+    float4 sum = 0;
+    float3 x = (float3)(1, 0, 0), y = x.yxy, z = x.yyx;
+    float amplitude = 0.5f;
+#pragma unroll 1
     for (int octave = 0; octave < octaves && blur < 1; octave++) {
-        sum += amplitude * fmin(2 - 2 * blur, 1.0f) * noise(p);
-        // A turn keeps the octaves' lattices from lining up.
-        p = (float3)(1.6f * p.y + 1.5f * p.z, 1.32f * p.z - 1.76f * p.x, 1.2f * p.x - 1.3f * p.y + 1.3f * p.z) + 17.3f;
+        float4 own = noise(p);
+        if (is_folded) own = copysign(1.0f, own.w) * own - (float4)(0, 0, 0, 0.3f);
+        sum += amplitude * fmin(2 - 2 * blur, 1.0f) * (float4)(dot(own.xyz, x), dot(own.xyz, y), dot(own.xyz, z), own.w);
+        p = to_next_octave(p) + 17.3f;
+        x = to_next_octave(x), y = to_next_octave(y), z = to_next_octave(z);
         amplitude *= gain;
         blur *= 2.2f;
     }
     return sum;
 }
+
+INLINE float fractal(float3 p, int octaves, float gain, float blur) { return relief(p, octaves, gain, blur, false).w; }
 
 // Points that cover the unit square evenly, both among a pixel's samples (Roberts 2018) and among
 // neighbouring pixels (Jimenez 2014). Each `use` has its own.

@@ -1,5 +1,6 @@
 // Spray is too fine for the voxels. These kernels light it, and make OpenGL's vertices of it.
 
+#include "trace/develop.cl"
 #include "trace/sunlight.cl"
 
 // One more than there are slots, which the prefix sum turns into the total.
@@ -12,7 +13,7 @@ kernel void mark_spray(WORLD, uint slots, global const uint* alive, global const
 
 // Slots beyond the spray get a size of zero, for a GL that can't draw indirectly.
 kernel void make_spray(
-    WORLD, SUNLIGHT, uint slots, global const uint* offsets, global const float4* diffuse_positions,
+    WORLD, SUNLIGHT, Print print, uint slots, global const uint* offsets, global const float4* diffuse_positions,
     global const float4* diffuse_velocities, global Droplet* gl_droplets, global uint* gl_command)
 {
     World whole = GATHER_WORLD;
@@ -22,6 +23,6 @@ kernel void make_spray(
     if (i >= total) gl_droplets[i].position = 0;
     if (offsets[i + 1] == offsets[i]) return;
     float4 position = diffuse_positions[i];
-    float3 light = scattered_light(&whole, shade_depths, caustics, position.xyz);
-    gl_droplets[offsets[i]] = (Droplet){position, diffuse_velocities[i], (float4)(light, airborne(&whole, position.xyz))};
+    float3 color = developed(print, 1.25f * scattered_light(&whole, shade_depths, caustics, position.xyz));
+    gl_droplets[offsets[i]] = (Droplet){position, diffuse_velocities[i], (float4)(color, airborne(&whole, position.xyz))};
 }

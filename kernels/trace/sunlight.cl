@@ -149,6 +149,7 @@ INLINE Sunlit sunlit_at(const World* world, SUNLIGHT, float3 p, int layer, float
     bool is_edge = any(corners > slack) && !all(corners > slack);
     if (all(corners > slack)) lit = (Sunlit){0, dot(corners, (float4)(0.25f)), (float3)(0)};
     // A cubic B-spline, which is about as wide as the photons' blur, so that no seam shows between them.
+#pragma unroll 1
     for (int tap = 0; is_edge && tap < 16; tap++) {
         int2 offset = (int2)(tap & 3, tap >> 2) - 1;
         float2 d = fabs(convert_float2(offset) - part), outer = 2 - d, inner = fmax(1 - d, 0.0f);
@@ -173,6 +174,7 @@ INLINE float3 scattered_light(const World* world, SUNLIGHT, float3 p)
 {
     float3 place = place_of(world->is.fine, p), up = world_up(world), sun = world->is.sun.xyz;
     float to_sun = 0, to_sky = 0, stride = 0.6f * world->is.spacing / world->is.fine.origin.w, reach = 0;
+#pragma unroll 1
     for (int i = 0; i < 3; i++) {
         reach += 1.4f * stride;
         to_sun += stride * voxel_at(world, place + reach * sun).y;
@@ -181,6 +183,6 @@ INLINE float3 scattered_light(const World* world, SUNLIGHT, float3 p)
     }
     Sunlit lit = sunlit_at(world, shade_depths, caustics, p, -1, 0);
     float3 dimmed = passed(optical_depth(world, p, sun, 0.6f * lit.depth, 0.1f).xyz);
-    bool shaded = meet_bodies(&world->bodies, p + 0.5f * world->is.spacing * sun, sun, NOWHERE, THIN | CLEAR).body >= 0;
+    bool shaded = meet_shade(&world->bodies, p + 0.5f * world->is.spacing * sun, sun, NOWHERE).body >= 0;
     return (0.2f + 0.8f * dimmed) * (world->skylight * (0.25f + 0.6f / (1 + 0.6f * to_sky)) + (shaded ? 0.05f : 0.66f) * world->sunlight / (1 + 0.9f * to_sun));
 }

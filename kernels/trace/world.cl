@@ -12,9 +12,10 @@
 
 #define WORLD \
     Setting setting, BODIES, global const int* restrict voxels, global const uchar* restrict clearances, \
-    global const float* restrict agitation, global const float4* restrict flow, global const float4* restrict colors, \
+    global const float* restrict agitation, global const int* restrict solid, \
+    global const float4* restrict flow, global const float4* restrict colors, \
     global const float* restrict wetness, global const float4* restrict sky
-#define GATHER_WORLD {setting, GATHER_BODIES, voxels, clearances, agitation, flow, colors, wetness, sky, \
+#define GATHER_WORLD {setting, GATHER_BODIES, voxels, clearances, agitation, solid, flow, colors, wetness, sky, \
     sun_light(setting.environment, setting.sun_color.w, setting.sun_color.xyz), sky[level_start(SKY_LEVELS)].xyz}
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     global const int* voxels;
     global const uchar* clearances;
     global const float* agitation;
+    global const int* solid;
     global const float4* flow;
     global const float4* colors;
     global const float* wetness;
@@ -123,6 +125,7 @@ INLINE Crossing meet_liquid(const World* world, float3 origin, float3 ray, bool 
             // Regula falsi.
             float low = before, high = t;
             last = fmax(last, 1e-4f);
+#pragma unroll 1
             for (int round = 0; round < 2; round++) {
                 t = mix(low, high, last / (last - level));
                 float middle = side * voxel_at(world, start + t * ray).x;
@@ -188,10 +191,12 @@ INLINE float3 rippled(const World* world, float3 p, float3 normal, float3 veloci
     float strength = world->is.ripples * ease(0.03f, 0.5f, agitation_at(world, p));
     if (strength <= 0) return normal;
     float3 slope = 0;
+#pragma unroll 1
     for (int layer = 0; layer < 2; layer++) {
         float4 at = carried(world, p, velocity, layer);
         float wavenumber = 0.36f, warp = 0, steepness = at.w;
         float3 heading = (float3)(0.8f, 0.28f, 0.53f);
+#pragma unroll 1
         for (int wave = 0; wave < 8; wave++) {
             // Each wave bends the next, so that no pattern repeats.
             float phase = wavenumber * dot(heading, at.xyz) + 1.5f * warp + 3 * at.w;
@@ -215,6 +220,7 @@ INLINE float4 optical_depth(const World* world, float3 origin, float3 ray, float
         Grid grid = world->is.grid;
         int steps = clamp((int)(0.7f * length * grid.scale.x) + 1, 1, 12);
         sum = 0;
+#pragma unroll 1
         for (int i = 0; i < steps; i++) {
             float4 color = color_at(grid, world->flow, world->colors, origin + (i + jitter) * length / steps * ray);
             sum += (float4)(color.xyz * (1 + 7 * color.w), color.w) / steps;

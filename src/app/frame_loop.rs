@@ -65,6 +65,7 @@ pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
         drawing_work: Duration::ZERO,
         repaint: None,
         occluded: false,
+        has_no_size: false,
         failure: None,
     };
     events.run_app_on_demand(&mut frame_loop)?;
@@ -96,6 +97,8 @@ struct FrameLoop<'a> {
     drawing_work: Duration,
     repaint: Option<Instant>,
     occluded: bool,
+    /// As its events tell it. Asking takes a trip to the window system.
+    has_no_size: bool,
     failure: Option<anyhow::Error>,
 }
 
@@ -143,8 +146,7 @@ impl FrameLoop<'_> {
     }
 
     fn is_hidden(&self) -> bool {
-        let size = self.window.window().inner_size();
-        self.occluded || size.width == 0 || size.height == 0
+        self.occluded || self.has_no_size
     }
 
     /// Has a frame drawn by then at the latest.
@@ -293,6 +295,7 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
             }
             WindowEvent::Occluded(occluded) => self.occluded = *occluded,
             WindowEvent::Resized(size) => {
+                self.has_no_size = size.width == 0 || size.height == 0;
                 self.window.resize(*size);
                 self.controller.camera.resize((*size).into());
             }

@@ -56,7 +56,8 @@ pub fn render(
             look.renderer = RendererChoice::Traced;
         }
     }
-    let effort = Effort::Samples(options.samples.unwrap_or(USUAL_SAMPLES));
+    let effort = if matches!(output, Output::Light(_)) { Effort::Light } else { Effort::Samples };
+    let effort = effort(options.samples.unwrap_or(USUAL_SAMPLES));
     let (scene, size) = (&file.scene, options.size);
     let headless = Headless::new()?;
     let interop = display::share(Target::Headless, &options.gl, options.device.as_deref())?;

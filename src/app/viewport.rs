@@ -22,6 +22,8 @@ pub enum Effort {
     Refined,
     /// So many samples a pixel, through the look's shutter and aperture.
     Samples(u32),
+    /// The same for [`Viewport::read_light`].
+    Light(u32),
 }
 
 pub struct Viewport<'a> {
@@ -102,6 +104,11 @@ impl<'a> Viewport<'a> {
             .filter(|_| self.refused.as_ref() != Some(look))
     }
 
+    /// Until the tracer is built, the screen-space passes stand in.
+    fn is_traced(&self) -> bool {
+        self.tracing().is_some() && self.program.as_ref().is_some_and(|program| program.is_ready())
+    }
+
     fn rasterise(&mut self, view: View) -> Result<()> {
         if let Some(picture) = self.picture.as_ref().filter(|_| self.drawn != Some(view)) {
             if !self.is_handed_over {
@@ -140,6 +147,14 @@ impl<'a> Viewport<'a> {
         work(self.tracer.insert(tracer), job, &mut self.renderer)
     }
 
+    /// Has the device start on the picture, which [`Self::show`] finishes in this view or another.
+    pub fn begin(&mut self, view: View) {
+        if self.is_traced() {
+            // `show` meets any error again, and reports it.
+            let _ = self.with_tracer(|tracer, job, _| tracer.begin(job, &view));
+        }
+    }
+
     /// Adds one round of samples, unless the picture has all that it needs. Says whether it has more to come.
     pub fn refine(&mut self, view: View) -> Result<bool> {
         self.drawn = None;
@@ -160,9 +175,8 @@ impl<'a> Viewport<'a> {
 
     /// Fills the window. It draws only if the frame or the view has changed, or it is still refining.
     pub fn show(&mut self, view: View) -> Result<()> {
-        // Until the tracer is built, the screen-space passes stand in.
         self.is_refining = self.tracing().is_some();
-        if self.is_refining && self.program.as_ref().is_some_and(|program| program.is_ready()) {
+        if self.is_traced() {
             match self.refine(view) {
                 Ok(has_more) => self.is_refining = has_more,
                 Err(error) => {
@@ -193,7 +207,8 @@ impl<'a> Viewport<'a> {
                 Effort::Refined => {
                     (job.settings.refined / job.settings.samples, job.settings.samples)
                 }
-                Effort::Samples(count) => {
+                Effort::Samples(count) | Effort::Light(count) => {
+                    exposure.is_linear = effort == Effort::Light(count);
                     job.settings = job.settings.at_any_size();
                     if count > 1 {
                         exposure.seconds = scene.look.shutter * scene.time_scale;
@@ -209,7 +224,7 @@ impl<'a> Viewport<'a> {
             }
             renderer.develop(job.frame, &traced, &view)
         })?;
-        self.add_arrows()
+        if matches!(effort, Effort::Light(_)) { Ok(()) } else { self.add_arrows() }
     }
 
     pub fn read(&self, size: [u32; 2]) -> Result<RgbImage> {
@@ -243,7 +258,7 @@ impl<'a> Viewport<'a> {
 
     /// What a view shows at a pixel.
     pub fn pick(&mut self, view: View, pixel: Vector2<f64>) -> Option<Pick> {
-        if self.tracing().is_some() && self.program.as_ref()?.is_ready() {
+        if self.is_traced() {
             return self.with_tracer(|tracer, job, _| Ok(tracer.pick(job, &view, pixel))).ok()?;
         }
         self.rasterise(view).ok()?;

@@ -59,6 +59,8 @@ impl Recipe {
 /// Faster, and still the same on every run. Unlike `-cl-fast-relaxed-math`, NaN stays visible.
 const OPTIONS: &str = "-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
 
+const WIDE_GROUP: usize = 256;
+
 pub struct Kernels {
     pub recipe: Recipe,
     /// The size of every work-group. The kernels know it as `GROUP`.
@@ -101,11 +103,30 @@ impl Kernels {
 
     /// Enqueues at least `items` work items, and at least one group.
     pub fn run<L: Launch>(&self, queue: &Queue, items: usize, launch: L) -> Result<()> {
-        let name = L::SIGNATURE.name;
-        let (_, kernel) =
-            self.by_name.get(name).with_context(|| format!("`{name}` is not built"))?;
+        self.run_in_groups(queue, items, self.group, launch)
+    }
+
+    /// The same for a kernel that knows nothing of `GROUP`, and is so short that a GPU would take
+    /// longer to start small groups than to run them.
+    pub fn run_wide<L: Launch>(&self, queue: &Queue, items: usize, launch: L) -> Result<()> {
+        let most = self.kernel::<L>()?.largest_work_group().clamp(1, WIDE_GROUP);
+        self.run_in_groups(queue, items, 1 << most.ilog2(), launch)
+    }
+
+    fn run_in_groups<L: Launch>(
+        &self,
+        queue: &Queue,
+        items: usize,
+        group: usize,
+        launch: L,
+    ) -> Result<()> {
         let mut arguments = Vec::with_capacity(32);
         launch.bind(&mut arguments);
-        Ok(queue.run_groups(kernel, items.max(1), self.group, &arguments)?)
+        Ok(queue.run_groups(self.kernel::<L>()?, items.max(1), group, &arguments)?)
+    }
+
+    fn kernel<L: Launch>(&self) -> Result<&Kernel> {
+        let name = L::SIGNATURE.name;
+        Ok(&self.by_name.get(name).with_context(|| format!("`{name}` is not built"))?.1)
     }
 }

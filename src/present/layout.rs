@@ -4,8 +4,8 @@ use crate::compute::Context;
 use crate::launch::{Float4, Int4, shared};
 
 shared! {
-    /// The weight, the flow, the colour and its strength.
-    const SUMS_PER_CELL: usize = 8;
+    /// The weight, the particles and their flow, the colour and its strength.
+    const SUMS_PER_CELL: usize = 9;
     /// Of the command that `glDrawArraysIndirect` reads.
     const COMMAND_WORDS: usize = 4;
 

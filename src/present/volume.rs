@@ -119,7 +119,6 @@ impl VolumeFiller {
         if self.grid != grid {
             self.sums = Buffer::new(context, SUMS_PER_CELL * volume.flow.len())?;
             self.damp = Buffer::new(context, volume.flow.len())?;
-            queue.clear(&self.sums)?;
             queue.clear(&self.damp)?;
             self.grid = grid;
         }
@@ -137,6 +136,7 @@ impl VolumeFiller {
 
         reserve(context, &mut volume.links, count)?;
         queue.clear(&volume.heads)?;
+        queue.clear(&self.sums)?;
         let (Volume { flow, colors, wetness, heads, links, .. }, with_tints) =
             (&*volume, with_tints.into());
         let drying = ((time - std::mem::replace(&mut self.time, time)).max(0.0) / DRYING) as f32;

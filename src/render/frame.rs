@@ -83,12 +83,13 @@ impl Frame {
 /// The objects that OpenCL has traced a [`Frame`] into, and how.
 #[derive(Clone, Copy)]
 pub struct Traced {
-    /// Light, and in alpha the depth over [`Frame::far`].
+    /// Its colours, and in alpha the depth over [`Frame::far`].
     pub picture: glow::Texture,
     pub droplets: glow::Buffer,
     pub command: glow::Buffer,
     pub size: [u32; 2],
-    pub samples: u32,
+    /// Whether the colours are light, and not sRGB.
+    pub is_linear: bool,
     /// How long the shutter was open, the lens's radius, and the depth in focus.
     pub shutter: f64,
     pub aperture: f64,

@@ -79,7 +79,8 @@ pub fn triangulate(geometry: &Geometry) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
 
 /// Faces that meet at a shallow angle are shaded as one curved surface, and creases stay sharp.
 pub fn shade(mesh: &Mesh) -> Vec<Corner> {
-    const CREASE_COSINE: f32 = 0.8;
+    // A grid of heights draws a cliff as a row of pleats.
+    let crease_cosine = if mesh.is_terrain() { 0.3 } else { 0.8 };
     // Keeps a vertex that thousands of faces share from taking quadratic time.
     const MOST_FACES: usize = 64;
     let points =
@@ -100,7 +101,7 @@ pub fn shade(mesh: &Mesh) -> Vec<Corner> {
         let own = normal(points);
         points.map(|point| {
             let faces = faces_at[&key(point)].iter().take(MOST_FACES);
-            let alike = faces.filter(|face| face.dot(&own).abs() > CREASE_COSINE * face.norm());
+            let alike = faces.filter(|face| face.dot(&own).abs() > crease_cosine * face.norm());
             let sum: Vec3 = alike.map(|face| face * face.dot(&own).signum()).sum();
             corner(point, sum.try_normalize(0.0).unwrap_or(own))
         })

@@ -32,7 +32,7 @@ pub use quality::{TraceSettings, is_software};
 pub use view::{Part, View};
 
 use crate::scene::{Quality, Vec3, linear};
-use darkroom::{Darkroom, Print};
+use darkroom::Darkroom;
 use drawables::Models;
 use gl::{Blend, Buffer, Draw, Format, Target, Texture, Vertices};
 use passes::{Passes, Targets};
@@ -114,18 +114,12 @@ impl Renderer {
     /// Finishes a traced picture, and keeps it for [`Self::show`] and [`Self::capture`].
     pub fn develop(&mut self, frame: &Frame, traced: &Traced, view: &View) -> Result<()> {
         self.targets = None;
-        let old = self.darkroom.take().filter(|old| old.finished.size == traced.size);
-        let darkroom = old.map_or_else(|| Darkroom::new(&self.gl, traced.size), Ok)?;
-        let (look, settings) = (&frame.scene.look, QualitySettings::of(Quality::High, &self.name));
+        let darkroom = Darkroom::fit(self.darkroom.take(), &self.gl, traced)?;
+        let settings = QualitySettings::of(Quality::High, &self.name);
         let mut uniforms = Uniforms::new(frame, view, &settings, traced.size, &[]);
         uniforms.far = frame.far(view) as f32;
         self.uniforms.set_as_frame_block(bytemuck::bytes_of(&uniforms));
-        let print = Print {
-            droplets: frame.diffuse_slots,
-            brightness: look.exposure.exp2() as f32,
-            is_plain: look.is_on_white(),
-        };
-        self.darkroom.insert(darkroom).develop(&self.gl, &self.shaders, traced, print);
+        self.darkroom.insert(darkroom).finish(&self.gl, &self.shaders, traced, frame.diffuse_slots);
         Ok(())
     }
 
@@ -210,11 +204,10 @@ impl Renderer {
 
     /// The same as linear light. Only a traced picture has any that is brighter than white.
     pub fn capture_light(&self, size: [u32; 2]) -> Result<Rgb32FImage> {
-        let light = match self.darkroom.as_ref().filter(|it| it.finished.size == size) {
+        let light = match self.darkroom.as_ref().filter(|it| it.is_linear) {
             Some(darkroom) => {
                 let copy = Target::new(&self.gl, size, &[Format::Halves])?;
-                copy.bind();
-                darkroom.draw_light(&self.gl, &self.shaders);
+                darkroom.finished.blit(Some(&copy), size);
                 copy.read_colors()
             }
             None => self.capture(size)?.iter().map(|&it| linear(f32::from(it) / 255.0)).collect(),

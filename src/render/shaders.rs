@@ -45,7 +45,7 @@ programs! {
     resolve: "screen" "resolve";
     arrows: "arrows";
     spray: "spray";
-    develop: "screen" "develop";
+    traced: "screen" "traced";
 }
 
 fn build(gl: &Gl, folder: Option<&Path>, files: &[(&str, &'static str)]) -> Result<Program> {

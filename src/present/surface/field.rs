@@ -190,24 +190,24 @@ impl Surface {
         kernels.run(queue, 4 * (x * z) as usize, launch)?;
 
         let (volume, shares) = ((spacing / bulk.origin.w()).powi(3), &self.shares[0]);
-        kernels.run(
+        kernels.run_wide(
             queue,
             nodes,
             resolve_bulk { bulk, tank, volume, masses, speeds, solid, shares },
         )?;
         for (pass, stride) in [1, x, x * y].into_iter().enumerate() {
             let (shares, blurred) = (&self.shares[pass % 2], &self.shares[1 - pass % 2]);
-            kernels.run(queue, nodes, blur_bulk { bulk, stride, shares, blurred })?;
+            kernels.run_wide(queue, nodes, blur_bulk { bulk, stride, shares, blurred })?;
         }
         // The speed of a fall through a fiftieth of the tank, on Earth.
         let lively = (0.4 * scene.tank.size.norm()).sqrt() as f32;
         let (shares, levels) = (&self.shares[1], &self.levels[0]);
-        kernels.run(queue, nodes, find_levels { bulk, lively, shares, levels, agitation })?;
+        kernels.run_wide(queue, nodes, find_levels { bulk, lively, shares, levels, agitation })?;
         for (pass, (radius, lively_share)) in SMOOTHING.into_iter().enumerate() {
             let (levels, smoothed) = (&self.levels[pass % 2], &self.levels[1 - pass % 2]);
             let launch =
                 smooth_levels { bulk, tank, radius, lively_share, agitation, levels, smoothed };
-            kernels.run(queue, nodes, launch)?;
+            kernels.run_wide(queue, nodes, launch)?;
         }
         Ok(())
     }
@@ -250,7 +250,7 @@ impl Surface {
             };
             kernels.run(queue, positions.len(), launch)?;
         }
-        kernels.run(
+        kernels.run_wide(
             queue,
             fine.count(),
             join_voxels { bulk, fine, levels, sheets, foam, voxels },

@@ -5,6 +5,8 @@ use crate::launch::{Float4, Int4, shared};
 shared! {
     /// A voxel holds two shorts, in which this is one.
     const VOXEL_UNIT: f32 = 2048.0;
+    /// And in the lattices' sums, this.
+    const SUM_UNIT: f32 = 4096.0;
     /// Voxels along a brick's side.
     const BRICK: i32 = 4;
     const MOST_CLEARANCE: u32 = 12;

@@ -18,6 +18,16 @@ shared! {
     const STUDIO: i32 = 2;
     const WHITE: i32 = 3;
     const PANORAMA: i32 = 4;
+
+    /// What a bubble that covers a pixel adds to its sums, for each sample.
+    const SPECK_UNIT: f32 = 512.0;
+    /// With fewer samples than this, edges are smoothed afterwards.
+    const SMOOTH_SAMPLES: u32 = 4;
+
+    // A print's medium. On paper white stays white.
+    const ON_FILM: i32 = 0;
+    const ON_PAPER: i32 = 1;
+    const AS_LIGHT: i32 = 2;
     ---
     struct Setting {
         bulk: Lattice,
@@ -54,8 +64,9 @@ shared! {
         extinction: f32,
         ripples: f32,
         time: f32,
-        spare: f32,
-        more_spare: Float2,
+        /// How far the terrace reaches beyond the tank.
+        terrace: f32,
+        spare: Float2,
     }
 
     struct Lens {
@@ -70,12 +81,21 @@ shared! {
         size: Int4,
     }
 
+    /// How the sums of the samples become a picture.
+    struct Print {
+        samples: u32,
+        brightness: f32,
+        medium: i32,
+        /// The depth that is stored as one.
+        far: f32,
+    }
+
     /// A vertex of the spray.
     struct Droplet {
         /// With its size in w.
         position: Float4,
         velocity: Float4,
         /// With its opacity in w.
-        light: Float4,
+        color: Float4,
     }
 }

@@ -10,7 +10,8 @@ use crate::present::surface::BodyArguments;
 arguments! {
     WorldArguments {
         setting: Setting, bodies: (BodyArguments), voxels: [i32], clearances: [u8],
-        agitation: [f32], flow: [Float4], colors: [Float4], wetness: [f32], sky: [Float4],
+        agitation: [f32], solid: [i32], flow: [Float4], colors: [Float4], wetness: [f32],
+        sky: [Float4],
     }
     Maps { shade_depths: [f32], caustics: [Float4] }
 }
@@ -63,8 +64,12 @@ impl Sunlight {
         let (Self { shade_depths, photons, halfway, caustics, .. }, side) =
             (self, self.side as i32);
         kernels.run(queue, shade_depths.len(), trace_photons { world, shade_depths, photons })?;
-        kernels.run(queue, halfway.len(), blur_photons_across { side, blur, photons, halfway })?;
+        kernels.run_wide(
+            queue,
+            halfway.len(),
+            blur_photons_across { side, blur, photons, halfway },
+        )?;
         let launch = blur_photons_along { side, blur, halfway, photons, caustics };
-        kernels.run(queue, caustics.len(), launch)
+        kernels.run_wide(queue, caustics.len(), launch)
     }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use nalgebra::Point3;
 
-use super::layout::{Lens, Setting};
+use super::layout::{AS_LIGHT, Lens, ON_FILM, ON_PAPER, Print, Setting};
 use super::scenery;
 use super::sky::Sky;
 use crate::launch::{Float4, Int4};
@@ -31,6 +31,17 @@ pub fn lens(frame: &Frame, view: &View, [width, height]: [u32; 2]) -> Lens {
         up: Float4::new(up, view.lens().y),
         back: Float4::new(back, view.shift),
         size: Int4([width as i32, height as i32, view.orbit.is_parallel().into(), 0]),
+    }
+}
+
+pub fn print(frame: &Frame, view: &View, samples: u32, is_linear: bool) -> Print {
+    let look = &frame.scene.look;
+    let shown = if look.is_on_white() { ON_PAPER } else { ON_FILM };
+    Print {
+        samples,
+        brightness: look.exposure.exp2() as f32,
+        medium: if is_linear { AS_LIGHT } else { shown },
+        far: frame.far(view) as f32,
     }
 }
 
@@ -62,6 +73,11 @@ pub fn of(frame: &Frame, surface: &Surface, volume: &Volume, sky: &Sky) -> Setti
         ripples: look.ripples as f32,
         // A float must still tell one frame from the next.
         time: frame.time.rem_euclid(3600.0) as f32,
+        terrace: if scene.solids.iter().any(|it| it.shape.is_terrain()) {
+            0.0
+        } else {
+            0.55 * scale as f32
+        },
         ..Setting::default()
     }
 }

@@ -112,7 +112,10 @@ fn a_rod_bends_by_snells_law() {
         let view = View::new(&scene, [24, 400]);
         show_still(context, viewport, &scene);
         let image = take(viewport, view, Effort::Live);
-        let is_red = |y: &u32| image[(12, *y)][0] > image[(12, *y)][2].saturating_add(20);
+        let is_red = |y: &u32| {
+            let [red, green, blue] = image[(12, *y)].0;
+            red > green && red > blue.saturating_add(20)
+        };
         let rows = Vec::from_iter((0..400).filter(is_red));
         assert!(rows.len() > 3, "the rod is in the rows {rows:?}");
         let seen = rows.iter().map(|&row| f64::from(row) + 0.5).sum::<f64>() / rows.len() as f64;

@@ -24,6 +24,8 @@ pub struct Exposure {
     pub seconds: f64,
     /// The lens's radius, in metres.
     pub aperture: f64,
+    /// Whether it keeps the light as it is, for an EXR file.
+    pub is_linear: bool,
 }
 
 /// What the ray through a pixel meets, in the tank's frame.
@@ -166,6 +168,7 @@ impl<'a> Tracer<'a> {
             self.prefix_sum.run_on(queue, kernels, count, marks, marks)?;
         }
 
+        let print = setting::print(job.frame, view, self.samples + samples, exposure.is_linear);
         let vertices = Vec::from_iter(spray.map(|_| (&mut self.droplets, &mut self.command)));
         let acquired = self.interop.acquire((&mut self.picture, vertices))?;
         let (picture, vertices) = acquired.objects();
@@ -173,6 +176,7 @@ impl<'a> Tracer<'a> {
             let launch = make_spray {
                 world,
                 maps,
+                print,
                 slots: slots as u32,
                 offsets: &self.marks,
                 diffuse_positions: &diffuse.positions,
@@ -182,13 +186,7 @@ impl<'a> Tracer<'a> {
             };
             kernels.run(queue, slots, launch)?;
         }
-        self.film.print(
-            queue,
-            kernels,
-            self.samples + samples,
-            job.frame.far(view) as f32,
-            picture,
-        )?;
+        self.film.print(queue, kernels, print, picture)?;
         acquired.release()?;
 
         (self.rounds, self.samples) = (round + 1, self.samples + samples);
@@ -198,23 +196,34 @@ impl<'a> Tracer<'a> {
             droplets: glow::NativeBuffer(self.droplets.gl_name()),
             command: glow::NativeBuffer(self.command.gl_name()),
             size,
-            samples: self.samples,
+            is_linear: exposure.is_linear,
             shutter: exposure.seconds,
             aperture: exposure.aperture,
             focus: view.orbit.distance(),
         })
     }
 
+    /// Starts on what no camera changes, so that the device has work while the host looks at input.
+    pub fn begin(&mut self, job: Job, view: &View) -> Result<()> {
+        self.build(job, view, false)?;
+        Ok(self.interop.queue().flush()?)
+    }
+
     /// Brings the world up to date. One that `is_passing` serves for a single round.
     fn build(&mut self, job: Job, view: &View, is_passing: bool) -> Result<()> {
         let marks = |view: &View| (view.hand, view.selected);
-        if is_passing || self.built.as_ref().map(marks) != Some(marks(view)) {
-            let (Job { kernels, frame, contents, settings }, queue) = (job, self.interop.queue());
-            (self.built, self.is_freshly_lit) = (None, false);
-            let world = World::fit(self.world.take(), queue, frame, view, &settings)?;
-            self.world.insert(world).build(queue, kernels, frame, contents)?;
-            self.built = (!is_passing).then_some(*view);
+        let (Job { kernels, frame, contents, settings }, queue) = (job, self.interop.queue());
+        match (self.built.take().filter(|_| !is_passing), &mut self.world) {
+            (Some(built), _) if marks(&built) == marks(view) => {}
+            // The liquid doesn't feel the marks.
+            (Some(_), Some(world)) => world.place(queue, frame, view)?,
+            _ => {
+                self.is_freshly_lit = false;
+                let world = World::fit(self.world.take(), queue, frame, view, &settings)?;
+                self.world.insert(world).build(queue, kernels, frame, contents)?;
+            }
         }
+        self.built = (!is_passing).then_some(*view);
         Ok(())
     }
 

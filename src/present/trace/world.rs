@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::layout::{Droplet, Lens, Setting};
+use super::layout::{Droplet, Lens, Print, Setting};
 use super::lighting::{Maps, Sunlight, WorldArguments};
 use super::sky::Sky;
 use super::{scenery, setting};
@@ -21,7 +21,7 @@ kernels! {
         world: (WorldArguments), slots: u32, alive: [u32], diffuse_positions: [Float4], marks: [u32],
     }
     Outputs make_spray {
-        world: (WorldArguments), maps: (Maps), slots: u32, offsets: [u32],
+        world: (WorldArguments), maps: (Maps), print: Print, slots: u32, offsets: [u32],
         diffuse_positions: [Float4], diffuse_velocities: [Float4], gl_droplets: [Droplet],
         gl_command: [u32],
     }
@@ -45,23 +45,28 @@ impl World {
         view: &View,
         settings: &TraceSettings,
     ) -> Result<Self> {
-        let (mut bodies, sky, surface, sunlight) = match old {
+        let (bodies, sky, surface, sunlight) = match old {
             Some(old) => (old.bodies, old.sky, Some(old.surface), Some(old.sunlight)),
             None => (Bodies::new(queue)?, Sky::new(queue.context())?, None, None),
         };
-        let mut drawables = Drawable::all(frame, view);
-        drawables.extend(scenery::of(&frame.scene));
-        bodies.update(queue, &drawables, view.selected)?;
         let (size, side) = (frame.scene.tank.size, settings.photon_map);
-        Ok(Self {
+        let mut world = Self {
             bodies,
             sunlight: (sunlight.filter(|old| old.side == side))
                 .map_or_else(|| Sunlight::new(queue, side), Ok)?,
             sky,
             surface: Surface::fit(surface, queue, size, frame.spacing, settings.most_voxels)?,
-            drawables,
+            drawables: Vec::new(),
             setting: Setting::default(),
-        })
+        };
+        world.place(queue, frame, view).map(|()| world)
+    }
+
+    /// Puts the bodies where they are in this frame, with the view's marks.
+    pub fn place(&mut self, queue: &Queue, frame: &Frame, view: &View) -> Result<()> {
+        self.drawables = Drawable::all(frame, view);
+        self.drawables.extend(scenery::of(&frame.scene));
+        self.bodies.update(queue, &self.drawables, view.selected)
     }
 
     /// Builds the liquid as it is at the frame's time.
@@ -104,6 +109,7 @@ impl World {
             voxels: &self.surface.voxels,
             clearances: &self.surface.clearances[1],
             agitation: &self.surface.agitation,
+            solid: &self.surface.solid,
             flow: &contents.volume.flow,
             colors: &contents.volume.colors,
             wetness: &contents.volume.wetness,
