@@ -18,11 +18,12 @@ const MAX_BYTES: u64 = 500 * MEGABYTE;
 const MAX_AREA: f64 = 200.0;
 
 /// Each with its format.
-const BUILT_IN: [(&str, &str, &[u8]); 7] = [
+const BUILT_IN: [(&str, &str, &[u8]); 8] = [
     ("boat", "obj", include_bytes!("../../../assets/meshes/boat.obj")),
     ("duck", "obj", include_bytes!("../../../assets/meshes/duck.obj")),
     ("glass", "obj", include_bytes!("../../../assets/meshes/glass.obj")),
     ("ring", "obj", include_bytes!("../../../assets/meshes/ring.obj")),
+    ("spoked-wheel", "obj", include_bytes!("../../../assets/meshes/spoked-wheel.obj")),
     ("wheel", "obj", include_bytes!("../../../assets/meshes/wheel.obj")),
     ("stream.png", "png", include_bytes!("../../../assets/terrain/stream.png")),
     ("valley.png", "png", include_bytes!("../../../assets/terrain/valley.png")),

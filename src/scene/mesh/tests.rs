@@ -326,6 +326,7 @@ fn fit_centres_a_mesh_and_sets_its_longest_side() {
 fn built_in_meshes_are_solid_where_they_should_be() {
     for (name, inside, outside) in [
         ("wheel", [0.45, 0.0, 0.0], [0.35, 0.145, 0.0]),
+        ("spoked-wheel", [0.25, 0.0, 0.2], [0.25, 0.0, 0.0]),
         ("ring", [0.36, 0.0, 0.0], [0.0, 0.0, 0.0]),
         ("boat", [0.0, -0.1, 0.0], [0.1, 0.1, 0.0]),
         ("duck", [0.0, -0.1, 0.0], [-0.2, 0.3, 0.0]),
