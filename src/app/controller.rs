@@ -14,7 +14,9 @@ use super::editor::{
     self, Editor, Pointer, Projection, QuickSave, Reloader, Sources, Tool, catalogue,
 };
 use super::fit::Fit;
+use super::looping::Looping;
 use super::notices::{Notices, Problem};
+use super::opening::{Opener, is_mesh};
 use super::options::WindowOptions;
 use super::panel::{self, Activity, Dialog, Model, Page, PanelState, PathField};
 use super::playback::{FRAME_SECONDS, FrameConditions, Playback};
@@ -28,8 +30,7 @@ use crate::display::{self, GlWindow};
 use crate::interop::Interop;
 use crate::output::Start;
 use crate::render::{Gl, View};
-use crate::scene::{BUILT_IN, Object, Owner, Scene, SceneFile, input};
-use crate::sim::sizing;
+use crate::scene::{Object, Owner, Scene, SceneFile};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
@@ -43,6 +44,7 @@ pub struct Controller<'a> {
     // First, so that the solver has stopped before anything else goes.
     pub solver: Client,
     pub playback: Playback,
+    looping: Looping,
     pub fit: Fit,
     pub viewport: Viewport<'a>,
     gl: Gl,
@@ -57,8 +59,7 @@ pub struct Controller<'a> {
     recorder: Recorder,
     panel: PanelState,
     notices: Notices,
-    /// `--particles`, which holds for every built-in scene.
-    particles: Option<usize>,
+    opener: Opener,
     /// A scene that the solver would not take, and why.
     refusal: Option<(Arc<Scene>, String)>,
     /// They wait for the next frame.
@@ -68,10 +69,6 @@ pub struct Controller<'a> {
     pub exit: Option<Exit>,
     /// Why the device no longer works. The window stays, to say so.
     pub device_error: Option<anyhow::Error>,
-}
-
-fn is_mesh(path: &Path) -> bool {
-    matches!(&*input::extension(path), "obj" | "stl" | "ply" | "asc" | "png")
 }
 
 /// A path that did not work, for the user to mend.
@@ -121,6 +118,7 @@ impl<'a> Controller<'a> {
         Ok(Self {
             solver,
             playback: Playback::new(options.paused, options.steps_per_frame, options.frames),
+            looping: Looping::default(),
             fit,
             viewport,
             gl,
@@ -142,7 +140,7 @@ impl<'a> Controller<'a> {
                 ..PanelState::default()
             },
             notices,
-            particles: options.particles,
+            opener: Opener { particles: options.particles },
             refusal: None,
             actions: Vec::new(),
             failed: None,
@@ -190,7 +188,7 @@ impl<'a> Controller<'a> {
                 lowered_to: Some(self.fit.resolution()).filter(|share| *share < 1.0),
             },
             color_range: self.viewport.frame().map_or([0.0; 2], |frame| frame.color_range),
-            stretch: self.playback.stretch.clone(),
+            stretch: self.looping.stretch(),
             sharing: &Sharing::of(self.interop),
             trace: self.timeline.shown(),
         };
@@ -283,33 +281,21 @@ impl<'a> Controller<'a> {
             self.switch_to(way)?;
         }
         self.viewport.present(picture)?;
+        self.viewport.begin(self.view());
         self.follow_scene();
         if response.advanced {
             let statistics = self.solver.statistics();
-            match self.playback.records_stretch {
+            match self.looping.records() {
                 true => self.camera.repeat_move(statistics.status.time),
                 false => self.camera.note_move(statistics.status.time, statistics.kept.clone()),
             }
             self.recorder.add_frame(&mut self.viewport, self.camera.view(), &mut self.notices);
         }
-        self.repeat_stretch();
-        Ok(response.advanced)
-    }
-
-    /// At the end of a loop it goes back, and at the end of its video it stops.
-    fn repeat_stretch(&mut self) {
-        let Self { solver, playback, .. } = self;
-        let Some(stretch) = playback.stretch.clone() else { return };
-        if solver.statistics().kept.as_ref().is_none_or(|kept| kept.end < stretch.end) {
-            // It has been reset, or has gone another way.
-            (playback.stretch, playback.records_stretch) = (None, false);
-        } else if !playback.paused && solver.time() >= stretch.end {
-            solver.queue_seek(stretch.start);
-            if std::mem::take(&mut playback.records_stretch) {
-                playback.paused = true;
-                self.stop_recording();
-            }
+        if self.looping.follow(&mut self.solver, self.playback.paused) {
+            self.playback.paused = true;
+            self.stop_recording();
         }
+        Ok(response.advanced)
     }
 
     fn switch_to(&mut self, way: Way) -> Result<()> {
@@ -439,17 +425,14 @@ impl<'a> Controller<'a> {
                 solver.queue_seek(time);
             }
             Action::Loop(stretch) => {
-                if let Some(stretch) = &stretch {
-                    playback.paused = false;
-                    solver.queue_seek(stretch.start);
-                }
-                (playback.stretch, playback.records_stretch) = (stretch, false);
+                playback.paused &= stretch.is_none();
+                self.looping = Looping::over(stretch, false, solver);
             }
             Action::RecordStretch(stretch) => {
                 camera.forget_moves_if_moved_since();
                 self.perform(Action::Record, window)?;
-                self.perform(Action::Loop(Some(stretch)), window)?;
-                self.playback.records_stretch = true;
+                self.playback.paused = false;
+                self.looping = Looping::over(Some(stretch), true, &mut self.solver);
             }
             Action::Branch => {
                 playback.paused = false;
@@ -552,12 +535,7 @@ impl<'a> Controller<'a> {
             self.editor.add(catalogue::from_file(source, &self.editor.document.scene)?)?;
             return Ok(());
         }
-        let mut start = Start::open(source, &[])?;
-        let is_built_in = !source.is_file() && BUILT_IN.iter().any(|scene| source == scene.name);
-        if let Some(count) = self.particles.filter(|_| is_built_in) {
-            start.file.scene.spacing = Some(sizing::spacing_for(&start.file.scene, count));
-        }
-        start.warn_of_another_force(self.reloader.code());
+        let start = self.opener.open(source, self.reloader.code())?;
         self.notices.inform(format!("Opened {}", start.file.name));
         self.replace_scene(start.file, Restart::at(start.state));
         if self.editor.tools.active.has_handles() {

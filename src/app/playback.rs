@@ -1,6 +1,5 @@
 //! Whether simulated time runs, and by how much each frame moves it.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use super::engine::Advance;
@@ -14,9 +13,6 @@ const LEAST_BUDGET: Duration = Duration::from_millis(14);
 
 pub struct Playback {
     pub paused: bool,
-    /// The times that are played again and again, or once for a video.
-    pub stretch: Option<Range<f64>>,
-    pub records_stretch: bool,
     /// Single steps that have been asked for and not yet taken.
     steps: u32,
     steps_per_frame: Option<u32>,
@@ -38,7 +34,7 @@ pub struct FrameConditions {
 
 impl Playback {
     pub fn new(paused: bool, steps_per_frame: Option<u32>, frames: Option<u64>) -> Self {
-        Self { paused, stretch: None, records_stretch: false, steps: 0, steps_per_frame, frames }
+        Self { paused, steps: 0, steps_per_frame, frames }
     }
 
     pub fn is_scripted(&self) -> bool {
