@@ -41,7 +41,7 @@ pub enum Resolution {
     Medium,
     /// Up to 700,000
     Fine,
-    /// What each case's targets are set for. With spheric-2 that is up to 5.4 million
+    /// What each case's targets are set for. That is up to 26 million, and wants a large GPU
     Target,
 }
 

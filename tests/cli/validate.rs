@@ -45,9 +45,9 @@ fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
     let rows = rows(&table);
     for (case, quantity, range) in [
         ("weir", "depth on the crest", 0.089..0.094),
-        ("kramer", "lifted 29 mm: first period", 0.81..0.85),
+        ("kramer", "lifted 89 mm: first period", 0.74..0.777),
         ("kramer", "lifted 89 mm: first trough", 0.056..0.067),
-        ("kramer", "lifted 150 mm: first period", 0.78..0.84),
+        ("kramer", "lifted 150 mm: first period", 0.74..0.80),
         ("kramer", "lifted 150 mm: first trough", 0.078..0.114),
     ] {
         let row = row(&rows, case, quantity);

@@ -1,12 +1,13 @@
 //! A sphere that floats half under is lifted and let go (Kramer et al. 2021). The figures are another
-//! user's reduction of their series.
+//! user's reduction of their series, in which the first period is twice the time from the sphere's
+//! first passing of its resting place to its second.
 
 use anyhow::Result;
 
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
-use crate::validation::series::{Series, frames, peak};
+use crate::validation::series::{Series, crossings, frames};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -14,7 +15,7 @@ pub const CASE: Case = Case {
     about: "A floating sphere that is dropped, against Kramer et al. 2021",
     length: DIAMETER,
     divisions: [4, 8, 15],
-    judged_at: &[40],
+    judged_at: &[56],
     seconds: 3.0 * SECONDS,
     sources: &[],
     run,
@@ -41,15 +42,18 @@ fn run(trial: &Trial) -> Result<Outcome> {
         for time in frames(0.0, SECONDS, 550) {
             heave.push([time, run.solid_at(time)?.y - DEPTH]);
         }
-        let (falling, rising) = heave.split_at(heave.len() / 2);
-        let deepest = falling.iter().map(|at| -at[1]).fold(f64::MIN, f64::max);
+        let first_period = match crossings(&heave, 0.0)[..] {
+            [down, up, ..] => 2.0 * (up - down),
+            _ => f64::NAN,
+        };
+        let deepest = heave.iter().map(|at| -at[1]).fold(f64::MIN, f64::max);
         let name = format!("lifted {} mm", 1e3 * lift);
         outcome.checks.extend([
             Check::new(
                 format!("{name}: first period"),
                 "s",
                 period,
-                peak(rising)[0],
+                first_period,
                 Tolerance::Share(0.04),
             ),
             Check::new(

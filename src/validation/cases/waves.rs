@@ -17,7 +17,7 @@ pub const CASE: Case = Case {
     about: "Regular waves along a flume, and their absorber",
     length: DEPTH,
     divisions: [12, 25, 50],
-    judged_at: &[139],
+    judged_at: &[340],
     seconds: 24.0,
     sources: &[],
     run,
