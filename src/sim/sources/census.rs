@@ -2,7 +2,7 @@
 
 use super::lattice::{Lattice, bounds_in_tank, enough_layers, is_upright_box, whole_layers};
 use super::room::{Room, Volume};
-use super::section::Section;
+use super::section::{Section, THIN_SLAB};
 use crate::scene::{Emitter, Inlet, List, Owner, Scene, Vec3, grid_points};
 use crate::sim::geometry::Walls;
 
@@ -32,7 +32,7 @@ fn river_volume(scene: &Scene) -> f64 {
         let pitch = (size.y.max(size[2 - inlet.side.axis()]) / 100.0)
             .min(size.y / 40.0)
             .max(size.max() / 2000.0);
-        let section = Section::new(scene, &walls, inlet.side, pitch);
+        let section = Section::new(scene, &walls, inlet.side, pitch, THIN_SLAB);
         let level =
             section.critical_level(inlet.discharge / pitch.powi(3), scene.gravity.norm() / pitch);
         1.5 * section.area(level) * pitch * pitch * size[inlet.side.axis()]

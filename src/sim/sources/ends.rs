@@ -4,7 +4,7 @@
 use anyhow::Result;
 
 use super::jet::{Births, Jet, Sites};
-use super::section::{SLAB, Section};
+use super::section::{SLAB_START, Section, THIN_SLAB};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher, kernels};
 use crate::scene::{Inlet, Scene, Side, Vec3};
@@ -31,14 +31,31 @@ pub struct End {
 }
 
 impl End {
-    pub fn new(
+    /// It feeds up to the level that it finds, and so would keep up a wave that stands against it. That
+    /// level is therefore a mean over more than such a wave's crest.
+    pub fn inlet(
         queue: &Queue,
         scene: &Scene,
         walls: &Walls,
         side: Side,
         spacing: f64,
     ) -> Result<Self> {
-        let section = Section::new(scene, walls, side, spacing);
+        let size = scene.tank.size / spacing;
+        let slab = (0.15 * size.y).min(0.1 * size[side.axis()]).max(THIN_SLAB);
+        Self::new(queue, side, Section::new(scene, walls, side, spacing, slab))
+    }
+
+    pub fn outlet(
+        queue: &Queue,
+        scene: &Scene,
+        walls: &Walls,
+        side: Side,
+        spacing: f64,
+    ) -> Result<Self> {
+        Self::new(queue, side, Section::new(scene, walls, side, spacing, THIN_SLAB))
+    }
+
+    fn new(queue: &Queue, side: Side, section: Section) -> Result<Self> {
         let (sites, counter) = (queue.upload(&section.sites)?, queue.upload(&[0])?);
         let nozzle = Nozzle { centre: section.corner.into(), is_on_wall: 1, ..Nozzle::default() };
         Ok(Self { side, section, sites, counter, level: 0.0, count: 0, speed: 0.0, nozzle })
@@ -56,8 +73,8 @@ impl End {
         position: &Buffer<Float4>,
     ) -> Result<()> {
         let (inwards, found) = (self.side.inwards(), &self.counter);
-        let plane = Float4::new(inwards, -inwards.dot(&self.section.corner) - SLAB[0]);
-        let thickness = (SLAB[1] - SLAB[0]) as f32;
+        let plane = Float4::new(inwards, -inwards.dot(&self.section.corner) - SLAB_START);
+        let thickness = self.section.slab as f32;
         launcher.queue.clear(found)?;
         launcher
             .run(count, count_in_slab { count: count as u32, position, plane, thickness, found })?;

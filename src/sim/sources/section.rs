@@ -4,9 +4,12 @@ use crate::launch::Float4;
 use crate::scene::{Scene, Side, Vec3};
 use crate::sim::geometry::Walls;
 
-/// The level is taken from the particles between these distances from the side. The first layer is
-/// left out, since particles appear and vanish there.
-pub const SLAB: [f64; 2] = [1.0, 5.0];
+/// The level is taken from the particles in a slab beside the side. The first layer is left out, since
+/// particles appear and vanish there.
+pub const SLAB_START: f64 = 1.0;
+pub const THIN_SLAB: f64 = 4.0;
+/// The places across the slab at which solids are looked for.
+const SLAB_SAMPLES: u32 = 4;
 
 pub struct Section {
     /// The foot of the side, at its low end.
@@ -15,12 +18,14 @@ pub struct Section {
     pub sites: Vec<Float4>,
     /// The area that a site stands for.
     pub site_area: f64,
+    /// The slab's thickness.
+    pub slab: f64,
     /// For each row: its open sites, and the particles that the slab has room for.
     rows: Vec<(f64, f64)>,
 }
 
 impl Section {
-    pub fn new(scene: &Scene, walls: &Walls, side: Side, spacing: f64) -> Self {
+    pub fn new(scene: &Scene, walls: &Walls, side: Side, spacing: f64, slab: f64) -> Self {
         let (size, inwards, across) = (scene.tank.size / spacing, side.inwards(), 2 - side.axis());
         let corner = size.component_mul(&(-inwards).sup(&Vec3::zeros()));
         let columns = size[across].round().max(1.0);
@@ -37,15 +42,17 @@ impl Section {
             let row = columns.iter().map(|column| {
                 Vec3::ith(across, (column + 0.5) * site_area) + Vec3::y() * (f64::from(row) + 0.5)
             });
-            let depths = (SLAB[0] as u32..SLAB[1] as u32).map(|layer| f64::from(layer) + 0.5);
+            let pitch = slab / f64::from(SLAB_SAMPLES);
+            let depths =
+                (0..SLAB_SAMPLES).map(|sample| SLAB_START + (f64::from(sample) + 0.5) * pitch);
             let shares = row.clone().flat_map(|site| {
                 depths.clone().map(move |depth| (0.5 + room(site, depth)).clamp(0.0, 1.0))
             });
-            let (slab, before) = (site_area * shares.sum::<f64>(), sites.len());
+            let (volume, before) = (site_area * pitch * shares.sum::<f64>(), sites.len());
             sites.extend(row.filter(|site| room(*site, 0.5) > 0.1).map(Float4::from));
-            rows.push(((sites.len() - before) as f64, slab));
+            rows.push(((sites.len() - before) as f64, volume));
         }
-        Self { corner, sites, site_area, rows }
+        Self { corner, sites, site_area, slab, rows }
     }
 
     /// Of this many particles in the slab.

@@ -75,13 +75,14 @@ impl Sources {
             Ok((Nozzle::new(queue, scene, &walls, emitter, units)?, Blockage::new(queue)?))
         };
         // A gate that opens later must not shut an end for good.
-        let banks = Walls::that_stay_put(scene, units.length);
-        let end = |side| End::new(queue, scene, &banks, side, units.length);
+        let banks = &Walls::that_stay_put(scene, units.length);
+        let [inlet, outlet] = [End::inlet, End::outlet]
+            .map(|new| move |side| new(queue, scene, banks, side, units.length));
         let held = scene.outlets.iter().filter(|outlet| outlet.level.is_some());
         Ok(Self {
             nozzles: scene.emitters.iter().map(nozzle).collect::<Result<_>>()?,
-            inlets: scene.inlets.iter().map(|inlet| end(inlet.side)).collect::<Result<_>>()?,
-            outlets: held.map(|outlet| Ok((end(outlet.side)?, 0.0))).collect::<Result<_>>()?,
+            inlets: scene.inlets.iter().map(|it| inlet(it.side)).collect::<Result<_>>()?,
+            outlets: held.map(|it| Ok((outlet(it.side)?, 0.0))).collect::<Result<_>>()?,
             saved: SavedSources::default(),
             are_waiting: false,
             units,

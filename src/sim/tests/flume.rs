@@ -36,6 +36,23 @@ fn a_river_fills_a_dry_channel_to_the_held_level_and_stays_there() {
 }
 
 #[test]
+fn a_fine_inlet_raises_no_wave_against_itself() {
+    // A wave that stands still in this stream is 29 spacings long.
+    let mut simulation = start(
+        Method::Flip,
+        "spacing = 0.002
+        tank.size = [0.5, 0.3, 0.004]
+        fluid = [{ box = { min = [0, 0, 0], max = [0.5, 0.16, 0.004] }, velocity = [0.3, 0, 0] }]
+        inlet = [{ side = '-x', discharge = 0.000192 }]
+        outlet = [{ side = '+x', level = 0.16 }]",
+    );
+    let beside = Measure::Level { x: 0.004, z: 0.002 };
+    for (time, level) in simulation.watch(2.0, |it| it.scalar(beside.clone())) {
+        assert_near(&format!("level at {time} s"), level, 0.16, 0.04);
+    }
+}
+
+#[test]
 fn one_that_runs_the_other_way_falls_freely_at_about_critical_depth() {
     let mut simulation = start(
         Method::Flip,
