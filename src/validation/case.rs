@@ -35,13 +35,13 @@ pub struct Outcome {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Resolution {
-    /// Up to 15,000 particles
+    /// Up to 40,000 particles
     Coarse,
     /// Up to 100,000
     Medium,
     /// Up to 700,000
     Fine,
-    /// What each case's targets are set for. That is up to 26 million, and wants a large GPU
+    /// What each case's targets are set for. That is up to 29 million, and wants a large GPU
     Target,
 }
 

@@ -17,7 +17,7 @@ pub const CASE: Case = Case {
     about: "Waves over a bar, against Dingemans 1994; needs --data",
     length: DEPTH,
     divisions: [10, 20, 50],
-    judged_at: &[260],
+    judged_at: &[285],
     seconds: 48.0,
     sources: &SOURCES,
     run,

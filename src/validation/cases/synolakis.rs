@@ -15,7 +15,7 @@ pub const CASE: Case = Case {
     about: "A solitary wave on a beach, against Synolakis 1987; needs --data",
     length: DEPTH,
     divisions: [8, 20, 50],
-    judged_at: &[250],
+    judged_at: &[290],
     seconds: 3.0 * SECONDS,
     sources: &[RUN_UP],
     run,

@@ -16,8 +16,9 @@ pub const CASE: Case = Case {
     name: "waves",
     about: "Regular waves along a flume, and their absorber",
     length: DEPTH,
-    divisions: [12, 25, 50],
-    judged_at: &[340],
+    // With under four particles of height, rounding decides whether it passes.
+    divisions: [25, 36, 50],
+    judged_at: &[410],
     seconds: 24.0,
     sources: &[],
     run,

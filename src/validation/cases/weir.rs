@@ -15,7 +15,7 @@ pub const CASE: Case = Case {
     about: "A river over a broad-crested weir",
     length: CREST,
     divisions: [10, 25, 60],
-    judged_at: &[330],
+    judged_at: &[360],
     seconds: 12.0,
     sources: &[],
     run,
