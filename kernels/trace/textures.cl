@@ -93,7 +93,8 @@ INLINE float3 clinging_drop(float2 p, float wet, float blur)
 {
     p.y += random_at((int3)((int)floor(p.x), 0, 5));
     float3 own = convert_float3(((uint3)(hash_of((int3)(convert_int2(floor(p)), 11))) >> (uint3)(0, 8, 16)) & 255) / 255;
-    float radius = 0.36f * own.z * own.z * own.z * wet;
+    float patches = noise((float3)(0.21f * p.x, 0.06f * p.y, 0)).w;
+    float radius = 0.36f * wet * pown(saturated(1.6f * own.z - 0.75f + 0.5f * patches), 2);
     float2 from_middle = (p - floor(p) - mix((float2)(radius + blur), (float2)(1 - radius - blur), own.xy)) * (float2)(1.15f, 1);
     float cover = saturated(0.5f + (radius - length(from_middle)) / blur) * saturated(2 * radius / blur - 0.5f);
     return (float3)(from_middle / fmax(radius, 0.5f * blur), cover);
