@@ -110,13 +110,14 @@ kernel void coarsen_small_levels(LEVEL, global const uint* level_slots) {
     }
 }
 
+// PoCL 5 crashes on a loop that has a branch before its barrier, so each way has its own.
 kernel void cycle_small_levels(LEVEL, global const uint* level_slots, global float2* residual, global float2* solution) {
-    for (uint turn = 0; turn < 2 * (end - first); turn++) {
-        if (first + turn < end) {
-            FOR_LEVEL(i, first + turn) restrict_to_cell(links, matrix, residual, i);
-        } else {
-            FOR_LEVEL(i, 2 * end - first - turn - 1) solution[i] = prolonged(links, matrix, residual, solution, i);
-        }
+    for (uint l = first; l < end; l++) {
+        FOR_LEVEL(i, l) restrict_to_cell(links, matrix, residual, i);
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+    for (uint l = end; l-- > first;) {
+        FOR_LEVEL(i, l) solution[i] = prolonged(links, matrix, residual, solution, i);
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
 }
