@@ -41,7 +41,7 @@ pub enum Resolution {
     Medium,
     /// Up to 700,000
     Fine,
-    /// What each case's targets are set for. That is up to 29 million, and wants a large GPU
+    /// What each case's targets are set for. That is up to 26 million, and wants a large GPU
     Target,
 }
 

@@ -14,7 +14,7 @@ pub const CASE: Case = Case {
     about: "The force on a tank that a track brakes",
     length: 0.3,
     divisions: [10, 20, 40],
-    judged_at: &[92],
+    judged_at: &[80],
     seconds: 3.0,
     sources: &[],
     run,

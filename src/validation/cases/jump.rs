@@ -15,7 +15,7 @@ pub const CASE: Case = Case {
     about: "A hydraulic jump at a Froude number of 2.5",
     length: STREAM,
     divisions: [4, 10, 20],
-    judged_at: &[92],
+    judged_at: &[88],
     seconds: 10.0,
     sources: &[],
     run,

@@ -15,7 +15,7 @@ pub const CASE: Case = Case {
     about: "A floating sphere that is dropped, against Kramer et al. 2021",
     length: DIAMETER,
     divisions: [4, 8, 15],
-    judged_at: &[58],
+    judged_at: &[56],
     seconds: 3.0 * SECONDS,
     sources: &[],
     run,
