@@ -4,7 +4,7 @@ use super::load::Load;
 
 /// Shares of each side. Each has half the pixels of the last.
 const STEPS: [f64; 3] = [1.0, std::f64::consts::FRAC_1_SQRT_2, 0.5];
-/// A step down that leaves more of the drawing than this is not worth its blur.
+/// A step down that leaves more of the drawing than this is not worth its blur, unless it catches up.
 const WORTH: f64 = 0.75;
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Resolution {
         self.patience = self.patience.saturating_sub(1);
         let may_go_down = self.step + 1 < STEPS.len() && self.patience == 0;
         match self.on_trial.take() {
-            Some(before) if load.drawing <= WORTH * before => return true,
+            Some(before) if load.drawing <= WORTH * before || !is_behind => return true,
             Some(_) => (self.step, self.patience) = (self.step - 1, 60),
             None if is_behind && load.drawing > room && may_go_down => {
                 (self.step, self.on_trial) = (self.step + 1, Some(load.drawing));
@@ -64,6 +64,11 @@ mod tests {
         assert_eq!(play(&mut resolution, 0.5, [0.1, 0.7]), [STEPS[1]; 20]);
         assert_eq!(play(&mut resolution, 0.5, [0.1, 3.0])[2..], [0.5; 18]);
         assert_eq!(play(&mut resolution, 0.5, [0.1, 0.1])[2..], [1.0; 18]);
+    }
+
+    #[test]
+    fn a_small_gain_is_kept_if_it_is_enough() {
+        assert_eq!(play(&mut Resolution::default(), 0.5, [0.45, 0.3]), [STEPS[1]; 20]);
     }
 
     #[test]
