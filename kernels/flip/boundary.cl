@@ -27,6 +27,12 @@ INLINE bool is_cut(float4 aperture) {
     return SOLIDS && aperture.w < CUT_REACH;
 }
 
+// Only tiles near a solid have room for them.
+INLINE uint cut_index(global const uint* links, uint i) {
+    return links[i / TILE * LINKS + CUT_LINK] + i % TILE;
+}
+#define CUT(i) cuts[cut_index(links, i)]
+
 // How much of a cell is inside the tank, along each axis. Only the high walls can cut one.
 INLINE float3 tank_shares(const World* world, int3 cell) {
     float3 share = fmin(world->high_wall.xyz * (1.0f / CELL) - convert_float3(cell), 1.0f);
@@ -68,7 +74,7 @@ INLINE Blocked blocked_part(const World* world, global const uint* links, global
     uint face = s < 0 ? i : beside(links, i, a, 1);
     float4 aperture = apertures[face];
     float area = face >= TILE && is_cut(aperture) ? tank_aperture(world, cell, a, s) - ALONG(aperture, a) : 0.0f;
-    return (Blocked){ s * area * axis(a), area > 1e-4f ? ALONG(cuts[face].solids, a) : NO_SOLID };
+    return (Blocked){ s * area * axis(a), area > 1e-4f ? ALONG(CUT(face).solids, a) : NO_SOLID };
 }
 
 // Where pushes on solids go: to six sums for each body, or else to six for the solid or the TANK that is

@@ -72,7 +72,7 @@ kernel void turn_direction(GRID, BOUNDARY, uint stretch, uint iteration, global 
         direction[i] = own;
         image[i] = own_image;
         sum += own * own_image;
-        if (is_near_body(apertures, cuts, i)) {
+        if (is_near_body(links, apertures, cuts, i)) {
             push_through_faces(&world, links, solids, apertures, cuts, NO_SOLID, 1.0f, trial, i, coordinates(corners, i), own.x);
         }
     }
@@ -91,7 +91,7 @@ kernel void descend(GRID, BOUNDARY, uint stretch, uint iteration, global const f
     FOR_STRETCH(i) {
         if (matrix[i].w == 0.0f) continue;
         float2 own_image = image[i];
-        if (is_near_body(apertures, cuts, i)) own_image.x += outflow_from(&world, links, solids, apertures, cuts, trial, i, coordinates(corners, i));
+        if (is_near_body(links, apertures, cuts, i)) own_image.x += outflow_from(&world, links, solids, apertures, cuts, trial, i, coordinates(corners, i));
         pressures[i] += step * direction[i];
         residual[i] -= step * own_image;
     }

@@ -6,8 +6,8 @@
 
 #define CELL_VOLUME (CELL * CELL * CELL)
 
-INLINE bool is_near_body(global const float4* apertures, global const Cut* cuts, uint i) {
-    return BODIES && is_cut(apertures[i]) && cuts[i].crossings.w != 0.0f;
+INLINE bool is_near_body(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i) {
+    return BODIES && is_cut(apertures[i]) && CUT(i).crossings.w != 0.0f;
 }
 
 // Jᵀ, for one cell.

@@ -158,8 +158,8 @@ INLINE void find_near(const World* world, global const Solid* solids, global con
 
 // What the last step found. src/sim/flip/former_cuts.rs has the reason.
 #define FORMER \
-    int4 unchanged, global const uint* restrict former_slots, global const float4* restrict former_apertures, \
-    global const Cut* restrict former_cuts
+    int4 unchanged, global const uint* restrict former_slots, global const uint* restrict former_links, \
+    global const float4* restrict former_apertures, global const Cut* restrict former_cuts
 
 kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* restrict fields) {
     uint i = TILE + get_global_id(0);
@@ -169,27 +169,27 @@ kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* r
     FOR_AXES(a) aperture = with(aperture, a, tank_aperture(&world, cell, a, -1));
     Cut cut = { .nearest = (float4)(0.0f, 0.0f, 0.0f, 4.0f * CELL) };
 #if SOLIDS
-    for (uint s = 0; s < world.solids; s++) {
+    for (uint s = 0; s < world.solids && cut_index(links, i) >= TILE; s++) {
         if (!is_within(solids + s, centre_of(cell), cut.nearest.w + CELL)) continue;
         float4 surface = placed_surface(solids + s, fields, centre_of(cell));
         if (surface.w < cut.nearest.w) cut.nearest = surface, cut.solids.w = s;
     }
     if (cut.nearest.w < -CLEAR) {
-        cuts[i] = (Cut){ .nearest = cut.nearest, .solids = cut.solids.wwww, .front_eighths = UINT_MAX, .back_eighths = UINT_MAX };
+        CUT(i) = (Cut){ .nearest = cut.nearest, .solids = cut.solids.wwww, .front_eighths = UINT_MAX, .back_eighths = UINT_MAX };
         aperture = 0.0f;
     } else if (is_cut(cut.nearest)) {
         find_near(&world, solids, fields, centre_of(cell), &cut);
         bool is_still = ((cut.first_near & ~unchanged.x) | (cut.last_near & ~unchanged.y)) == 0;
         uint j = is_still ? former_slots[tile_number(finest, cell >> 2)] * TILE + i % TILE : 0;
-        if (j >= TILE && is_cut(former_apertures[j]) && former_cuts[j].first_near == cut.first_near &&
-            former_cuts[j].last_near == cut.last_near) {
-            cut = former_cuts[j], aperture = former_apertures[j].xyz;
+        global const Cut* former = j >= TILE && is_cut(former_apertures[j]) ? former_cuts + cut_index(former_links, j) : 0;
+        if (former != 0 && former->first_near == cut.first_near && former->last_near == cut.last_near) {
+            cut = *former, aperture = former_apertures[j].xyz;
         } else {
             aperture = cut_cell(&world, solids, fields, cell, aperture, &cut);
         }
         cut.crossings.w = 0.0f;
         FOR_SOLIDS_IN(BODIES ? upsample(cut.last_near, cut.first_near) : 0, s) cut.crossings.w += solids[s].is_body;
-        cuts[i] = cut;
+        CUT(i) = cut;
     }
 #endif
     apertures[i] = (float4)(aperture, cut.nearest.w);

@@ -42,8 +42,8 @@ INLINE float2 motion_in_wall(const World* world, global const uint* links, BOUND
         bool is_plain = through.x == 0.0f && share > 0.99f && fill > 0.9f && !is_cut(apertures[wet]) && ALONG(world->cells, a) > 1;
         return motion + (float2)(0.0f, is_plain ? s * CELL * fmax(0.45f - on_face / fill, 0.0f) : 0.0f);
     }
-    float4 plane = cuts[wet].nearest;
-    float3 wall = solid_velocity(solids, impulses, cuts[wet].solids.w, centre_of(cell));
+    float4 plane = CUT(wet).nearest;
+    float3 wall = solid_velocity(solids, impulses, CUT(wet).solids.w, centre_of(cell));
     float2 along = 0.0f, towards = 0.0f;
     for (int b = 0; b < 3; b++) {
         float2 relative = motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, b, ALONG(wall, b)) - (float2)(ALONG(wall, b), 0.0f);
@@ -110,8 +110,7 @@ INLINE float2 pressure_sample(global const uint* links, LIQUID, global const flo
     return sum / fmax(sum.y, 1.0f);
 }
 
-kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* restrict pressures,
-                         global const float2* restrict states, global float4* restrict samples) {
+kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* restrict pressures, global float4* restrict samples) {
     uint slot = 1 + get_global_id(0) / PADDED_TILE, entry = get_global_id(0) % PADDED_TILE;
     if (slot * TILE >= cells) return;
     int3 place = (int3)(entry % 5, entry / 5 % 5, entry / 25);
@@ -130,5 +129,5 @@ kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* re
     float2 pressure = pressure_sample(links, flow, weights, fills, levels, densities, mixtures, changes, pressures, i);
     bool is_wall = open < 0.3f || (is_cut(apertures[i]) && weight.w == 0.0f);
     float least = is_wall ? pressure.y : is_wet(level) ? fill_at(level - 1.0f) : 0.0f;
-    samples[sample_index(slot, CENTRES, place)] = (float4)(pressure, fmax(weight.w / fmax(open, 0.02f), least), states[i].y);
+    samples[sample_index(slot, CENTRES, place)] = (float4)(pressure, fmax(weight.w / fmax(open, 0.02f), least), shifts[i].w);
 }

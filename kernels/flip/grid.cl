@@ -9,11 +9,12 @@
 // `cells` is the end of the finest level's indices. `corners` has each slot's first cell.
 #define GRID const World world, uint cells, global const int4* restrict corners, global const uint* restrict links
 
-// A slot's links: the 27 tiles around it, its 8 children on the finer level, and the index of its
-// first cell's parent on the coarser one.
+// A slot's links: the 27 tiles around it, its 8 children on the finer level, the index of its
+// first cell's parent on the coarser one, and that of its first cell's `Cut`.
 #define OWN_LINK 13
 #define CHILD_LINKS 27
 #define PARENT_LINK 35
+#define CUT_LINK 36
 
 #define FOR_AXES(a) _Pragma("unroll") for (int a = 0; a < 3; a++)
 #define FOR_OCTANTS(k) _Pragma("unroll") for (int k = 0; k < 8; k++)

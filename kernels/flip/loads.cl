@@ -14,7 +14,7 @@ kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float2* restrict pres
         if (tank_aperture(&world, cell, a, s) > 0.0f) continue;
         float area = product(with(shares, a, 1.0f)), covered = 0.0f;
         for (int k = 0; k < 8 && is_cut(apertures[i]); k++) {
-            if (ALONG(octant(k), a) == face % 2) covered += 0.25f * solid_share(cuts + i, octant(k));
+            if (ALONG(octant(k), a) == face % 2) covered += 0.25f * solid_share(&CUT(i), octant(k));
         }
         // From the centre to the middle of the wall's part, in cells.
         float3 way = with(0.5f * (shares - 1.0f), a, s < 0 ? -0.5f : ALONG(shares, a) - 0.5f);

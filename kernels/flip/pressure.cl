@@ -52,9 +52,12 @@ INLINE float surface_error(float level, float3 slope) {
 // density, and its error.
 kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, global const float4* restrict driven,
                      global const float2* restrict pressures, global const Sum* restrict trial,
-                     global float4* restrict matrix, global float2* restrict residual, global float2* restrict states) {
+                     global float4* restrict matrix, global float2* restrict residual, global float2* restrict solution,
+                     global float2* restrict states) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
+    // The samples have been in the memory of slot 0.
+    if (i < 2 * TILE) matrix[i - TILE] = 0.0f, residual[i - TILE] = solution[i - TILE] = 0.0f;
     float level = levels[i];
     if (!is_wet(level)) {
         matrix[i] = 0.0f;
@@ -110,9 +113,10 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
     states[i] = (float2)(density, is_at_surface ? 0.0f : excess * open);
 }
 
-// `changes` and `shifts` get the low faces' own. `changes` has in w a bit for each that pressure reaches.
+// `changes` and `shifts` get the low faces' own. In w the first has a bit for each that pressure
+// reaches, and the second the density's error.
 kernel void project(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, global const float2* restrict pressures,
-                    global float4* restrict changes, global float4* restrict shifts) {
+                    global const float2* restrict states, global float4* restrict changes, global float4* restrict shifts) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     float4 aperture = apertures[i];
@@ -129,7 +133,7 @@ kernel void project(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, 
         known |= 1 << a;
     }
     changes[i] = (float4)(change, known);
-    shifts[i] = (float4)(shift, 0.0f);
+    shifts[i] = (float4)(shift, states[i].y);
 }
 
 // The force of the pressure on solids. It acts at the cells' centres, so `weight` adds what the
@@ -137,26 +141,26 @@ kernel void project(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, 
 kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pressures, float pressure, float weight, PUSHED) {
     uint i = TILE + get_global_id(0);
     if (i >= cells || !is_cut(apertures[i]) || !is_wet(levels[i])) return;
-    if (probed == NO_SOLID && !is_near_body(apertures, cuts, i)) return;
+    if (probed == NO_SOLID && !is_near_body(links, apertures, cuts, i)) return;
     int3 cell = coordinates(corners, i);
     push_through_faces(&world, links, solids, apertures, cuts, probed, scale, sums, i, cell, pressure * pressures[i].x);
     if (weight == 0.0f) return;
 
     float3 excess = 0.0f;
-    for (int k = 0; k < 8; k++) excess += solid_share(cuts + i, octant(k)) / 8.0f * product(tank_shares(&world, cell));
+    for (int k = 0; k < 8; k++) excess += solid_share(&CUT(i), octant(k)) / 8.0f * product(tank_shares(&world, cell));
     for (int face = 0; face < 6; face++) {
         excess -= 0.5f * fabs(blocked_part(&world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1).area);
     }
     // A thin wall closes a whole face, wherever it is between two centres.
-    float4 nearest = cuts[i].nearest;
+    float4 nearest = CUT(i).nearest;
     FOR_AXES(a) {
         uint high = beside(links, i, a, 1);
-        float2 crossings = (float2)(ALONG(cuts[i].crossings, a), is_cut(apertures[high]) ? ALONG(cuts[high].crossings, a) : 0.0f);
+        float2 crossings = (float2)(ALONG(CUT(i).crossings, a), is_cut(apertures[high]) ? ALONG(CUT(high).crossings, a) : 0.0f);
         if (all(crossings == 0.0f)) continue;
         float2 gaps = crossings > 0.0f ? (float2)(1.0f - crossings.x, crossings.y) : (float2)(0.0f);
         gaps = fmin(gaps, fmax(nearest.w, 0.0f) / CELL / fmax(fabs(ALONG(nearest, a)), 0.01f));
         excess = with(excess, a, -(gaps.x + gaps.y) * product(with(tank_shares(&world, cell), a, 1.0f)));
     }
     float3 lift = -weight * MASS(MATERIAL_IN(i)) * world.dt * CELL_VOLUME * world.gravity.xyz * excess;
-    push_solid(solids, probed, scale, sums, cuts[i].solids.w, centre_of(cell), lift);
+    push_solid(solids, probed, scale, sums, CUT(i).solids.w, centre_of(cell), lift);
 }

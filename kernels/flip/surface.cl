@@ -70,7 +70,7 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
         float3 velocity = transferred[i].xyz, lid = 0.0f;
         FOR_AXES(a) FOR_SIDES(s) lid -= s * tank_aperture(&world, cell, a, s) * axis(a);
         bool is_lid = dot(lid, up) > 0.3f;
-        if (!is_lid && is_cut(aperture)) velocity -= solid_velocity(solids, impulses, cuts[i].solids.w, centre_of(cell));
+        if (!is_lid && is_cut(aperture)) velocity -= solid_velocity(solids, impulses, CUT(i).solids.w, centre_of(cell));
         bool is_leaving = -dot(velocity, up) > 0.5f * fall;
         if (is_leaving && (is_lid || is_near_air(links, apertures, weights, fills, i, flow.up, velocity))) level = 1.0f;
     }

@@ -64,7 +64,7 @@ INLINE uint slot_of(global const uint* used_before, int4 level, int3 tile) {
 }
 
 // Also clears the maps for the next step. `census` gets the first slot of each level, the end of the
-// last, and the number of particles that are gone.
+// last, the number of particles that are gone, and a zero for cut_tiles.cl to count from.
 kernel void link_tiles(uint level_count, uint capacity, global const int4* levels, global const uint* used_before,
                        global uint* reached, global uint* is_used, global uint* slots, global int4* corners,
                        global uint* links, global uint* census) {
@@ -73,7 +73,7 @@ kernel void link_tiles(uint level_count, uint capacity, global const int4* level
     while (l < level_count && number >= levels[l + 1].w) l++;
     int4 level = levels[l];
     if (number == level.w) census[l] = used_before[number] + 1;
-    if (number == finest_count) census[level_count + 1] = reached[number];
+    if (number == finest_count) census[level_count + 1] = reached[number], census[level_count + 2] = 0;
     if (number <= finest_count) reached[number] = 0;
     if (l == level_count) return;
 
@@ -87,6 +87,7 @@ kernel void link_tiles(uint level_count, uint capacity, global const int4* level
     for (int k = 0; k < 27; k++) own[k] = slot_of(used_before, level, tile + block_offset(k));
     for (int k = 0; k < 8; k++) own[CHILD_LINKS + k] = l == 0 ? 0 : slot_of(used_before, levels[l - 1], 2 * tile + octant(k));
     own[PARENT_LINK] = slot_of(used_before, levels[l + 1], tile >> 1) * TILE + index_in_tile(2 * tile);
+    own[CUT_LINK] = 0;
 }
 
 kernel void count_in_cells(const World world, BINS, int4 finest, global const uint* slots, global const float4* position) {

@@ -26,12 +26,12 @@ INLINE View view_from(const World* world, global const uint* links, global const
                       uint i, int3 cell) {
     View view = view_in_tank(world, cell);
     if (!is_cut(apertures[i])) return view;
-    view.is_screened = any(cuts[i].crossings.xyz != 0.0f);
-    view.low = fmax(view.low, cuts[i].crossings.xyz - 1.0f);
+    view.is_screened = any(CUT(i).crossings.xyz != 0.0f);
+    view.low = fmax(view.low, CUT(i).crossings.xyz - 1.0f);
     view.low_slope = view.low > -1.0f ? (float3)(0.0f) : (float3)(1.0f);
     FOR_AXES(a) {
         uint j = beside(links, i, a, 1);
-        float crossing = is_cut(apertures[j]) ? ALONG(cuts[j].crossings, a) : 0.0f;
+        float crossing = is_cut(apertures[j]) ? ALONG(CUT(j).crossings, a) : 0.0f;
         if (crossing == 0.0f) continue;
         view.high = with(view.high, a, fmin(ALONG(view.high, a), crossing));
         view.high_slope = with(view.high_slope, a, 0.0f);
@@ -67,7 +67,7 @@ INLINE uint8 eighths_of_row(global const uint* links, global const float4* apert
     uint2 row[3];
     FOR_AXES(x) {
         uint j = offset_cell(links, i, (int3)(x - 1, y, z));
-        row[x] = is_cut(apertures[j]) ? (uint2)(cuts[j].front_eighths, cuts[j].back_eighths) : (uint2)(0);
+        row[x] = is_cut(apertures[j]) ? (uint2)(CUT(j).front_eighths, CUT(j).back_eighths) : (uint2)(0);
     }
     return (uint8)(row[0].x, row[1].xx, row[2].x, row[0].y, row[1].yy, row[2].y);
 }

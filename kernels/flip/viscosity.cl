@@ -56,8 +56,8 @@ INLINE Hold hold_on(const World* world, global const int4* corners, global const
     bool is_tank = tank_aperture(world, cell, b, s) == 0.0f && tank_aperture(world, cell, a, -1) > 0.0f;
     if (a == b) {
         if (next < TILE || ALONG(apertures[next], a) > 0.0f) return hold;
-        if (is_cut(apertures[next]) && cuts[next].solids.w < (int)world->solids && tank_aperture(world, coordinates(corners, next), a, -1) > 0.0f) {
-            hold.solid = cuts[next].solids.w;
+        if (is_cut(apertures[next]) && CUT(next).solids.w < (int)world->solids && tank_aperture(world, coordinates(corners, next), a, -1) > 0.0f) {
+            hold.solid = CUT(next).solids.w;
             hold.velocity = ALONG(velocity_at(solids + hold.solid, centre_of(cell)), a);
         }
         hold.drag = 2.0f * mass * diffusion_in(world, material);
@@ -72,8 +72,8 @@ INLINE Hold hold_on(const World* world, global const int4* corners, global const
         uint closed = ALONG(apertures[next], a) == 0.0f ? next : ALONG(apertures[crossing], b) == 0.0f ? crossing
                     : ALONG(apertures[behind], b) == 0.0f ? behind : 0;
         // A probe may ask after an edit has taken the solid away.
-        if (closed == 0 || !is_cut(apertures[closed]) || cuts[closed].solids.w >= (int)world->solids) return hold;
-        hold.solid = cuts[closed].solids.w;
+        if (closed == 0 || !is_cut(apertures[closed]) || CUT(closed).solids.w >= (int)world->solids) return hold;
+        hold.solid = CUT(closed).solids.w;
         hold.velocity = ALONG(velocity_at(solids + hold.solid, centre_of(cell) + 0.5f * CELL * s * axis(b)), a);
     }
     float open = ALONG(apertures[i], a) / fmax(tank_aperture(world, cell, a, -1), SLIVER);

@@ -4,10 +4,10 @@
 #include "solids/collision.cl"
 #include "solids/crush.cl"
 
-// A particle travels at `transport`, which may be `velocity` itself.
+// A particle travels at `transport`, which is the same memory as `velocity` or as `new_position`.
 kernel void advect(const World world, uint count, OBSTACLES, global const float4* restrict materials,
                    global const float4* restrict position, global const float4* transport, global float4* velocity,
-                   global float4* restrict new_position) {
+                   global float4* new_position) {
     uint i = get_global_id(0);
     if (i >= count) return;
     float4 here = position[i], motion = velocity[i];

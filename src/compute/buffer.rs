@@ -71,6 +71,23 @@ impl<T: Pod> Buffer<T> {
         Buffer::over(self.memory, self.len)
     }
 
+    /// Another buffer in this one's memory. `offset` is in bytes, and must suit the device's alignment.
+    #[cfg(feature = "app")]
+    pub(crate) fn part<U: Pod>(&self, offset: usize, len: usize) -> Result<Buffer<U>> {
+        let region = cl3::memory::cl_buffer_region { origin: offset, size: len * size_of::<U>() };
+        // SAFETY: the buffer is alive, and the driver checks the region against it.
+        let handle = unsafe {
+            cl3::memory::create_sub_buffer(
+                self.as_raw(),
+                0,
+                cl3::memory::CL_BUFFER_CREATE_TYPE_REGION,
+                (&raw const region).cast(),
+            )
+        }
+        .doing("clCreateSubBuffer", "dividing a buffer")?;
+        Ok(Buffer::over(Memory::adopt(&self.memory.context, handle), len))
+    }
+
     /// The size of the store for `len` elements, if the device can allocate it.
     pub(crate) fn bytes_for(context: &Context, len: usize) -> Result<usize> {
         // OpenCL has no empty buffer.

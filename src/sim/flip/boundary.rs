@@ -4,11 +4,10 @@
 use anyhow::Result;
 
 use super::former_cuts::{Former, FormerCuts};
-use super::layout::{Cut, NO_SOLID};
-use super::tiles::{Allocator, Cells, Pass};
+use super::layout::{Cut, NO_SOLID, TILE};
+use super::tiles::{Allocator, Cells, Pass, with_headroom};
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
-use crate::sim::configuration::Features;
 use crate::sim::layout::{Nozzle, Solid, Sum, World};
 use crate::sim::solver::Step;
 
@@ -39,6 +38,7 @@ pub struct CutCells {
     /// The solids, with the velocities that bodies would reach without the fluid.
     foreseen: Buffer<Solid>,
     apertures: Buffer<Float4>,
+    /// They grow with the tiles that are near a solid.
     cuts: Buffer<Cut>,
     former: FormerCuts,
     inflows: Buffer<Int4>,
@@ -48,7 +48,6 @@ pub struct CutCells {
 impl CutCells {
     pub fn new(
         allocator: &mut Allocator,
-        features: Features,
         solids: usize,
         has_inflows: bool,
         keeps_former: bool,
@@ -56,7 +55,7 @@ impl CutCells {
         Ok(Self {
             foreseen: allocator.exactly(solids)?,
             apertures: allocator.cells()?,
-            cuts: allocator.cells_if(features.solids)?,
+            cuts: allocator.exactly(0)?,
             former: FormerCuts::new(allocator, keeps_former)?,
             inflows: allocator.cells_if(has_inflows)?,
             has_inflows,
@@ -75,9 +74,19 @@ impl CutCells {
             std::mem::swap(&mut self.apertures, &mut self.former.apertures);
             std::mem::swap(&mut self.cuts, &mut self.former.cuts);
         }
+        if environment.features.solids && self.cuts.len() < pass.cut_slots * TILE {
+            self.cuts =
+                Buffer::new(launcher.queue.context(), with_headroom(pass.cut_slots) * TILE)?;
+            launcher.queue.clear(&self.cuts)?;
+        }
         let (boundary, former) = (self.arguments(pass.step), self.former.arguments(pass));
         pass.run(cut_cells { grid: pass.grid, boundary, finest: pass.finest, former, fields })?;
         if self.former.are_kept() { self.former.note(pass) } else { Ok(()) }
+    }
+
+    /// Beyond what the allocator has counted.
+    pub fn growing_bytes(&self) -> u64 {
+        ((self.cuts.len() + self.former.cuts.len()) * size_of::<Cut>()) as u64
     }
 
     /// Once it is known which cells are wet. A nozzle runs only if its particles fit the `free_slots`.

@@ -4,7 +4,7 @@
 use anyhow::Result;
 use nalgebra::Isometry3;
 
-use super::layout::Cut;
+use super::layout::{Cut, LINKS};
 use super::tiles::{Allocator, Pass};
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments};
@@ -12,13 +12,14 @@ use crate::scene::{Geometry, Scene};
 
 arguments! {
     /// `FORMER`. `unchanged` has a bit for each solid, in x and y.
-    Former { unchanged: Int4, former_slots: [u32], former_apertures: [Float4], former_cuts: [Cut] }
+    Former { unchanged: Int4, former_slots: [u32], former_links: [u32], former_apertures: [Float4], former_cuts: [Cut] }
 }
 
 pub struct FormerCuts {
     pub apertures: Buffer<Float4>,
     pub cuts: Buffer<Cut>,
     slots: Buffer<u32>,
+    links: Buffer<u32>,
     /// What they were cut by: the tank's walls, and each solid that is a mesh.
     walls: [Float4; 2],
     meshes: Vec<Option<(Geometry, Isometry3<f64>)>>,
@@ -42,15 +43,16 @@ impl FormerCuts {
     pub fn new(allocator: &mut Allocator, are_kept: bool) -> Result<Self> {
         Ok(Self {
             apertures: allocator.cells_if(are_kept)?,
-            cuts: allocator.cells_if(are_kept)?,
+            cuts: allocator.exactly(0)?,
             slots: allocator.exactly(0)?,
+            links: allocator.per_slot(if are_kept { LINKS } else { 0 })?,
             walls: Default::default(),
             meshes: Vec::new(),
         })
     }
 
     pub fn are_kept(&self) -> bool {
-        !self.cuts.is_empty()
+        !self.apertures.is_empty()
     }
 
     pub fn arguments(&self, pass: &Pass) -> Former<'_> {
@@ -63,6 +65,7 @@ impl FormerCuts {
         Former {
             unchanged: Int4([bits as i32, (bits >> 32) as i32, 0, 0]),
             former_slots: &self.slots,
+            former_links: &self.links,
             former_apertures: &self.apertures,
             former_cuts: &self.cuts,
         }
@@ -75,6 +78,7 @@ impl FormerCuts {
             self.slots = Buffer::new(queue.context(), pass.slots.len())?;
         }
         queue.copy(pass.slots, &self.slots, pass.slots.len())?;
+        queue.copy(pass.grid.links, &self.links, self.links.len())?;
         (self.walls, self.meshes) = ([world.low_wall, world.high_wall], meshes(pass));
         Ok(())
     }

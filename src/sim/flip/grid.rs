@@ -29,7 +29,7 @@ pub struct Needs {
 
 pub struct Grid {
     pub needs: Needs,
-    pub bytes: u64,
+    bytes: u64,
     cut_cells: CutCells,
     surface: Surface,
     pressure: Pressure,
@@ -41,13 +41,7 @@ impl Grid {
     pub fn new(queue: &Queue, needs: Needs) -> Result<Self> {
         let allocator = &mut Allocator::new(queue, needs.room);
         Ok(Self {
-            cut_cells: CutCells::new(
-                allocator,
-                needs.features,
-                needs.solids,
-                needs.inflows,
-                needs.former_cuts,
-            )?,
+            cut_cells: CutCells::new(allocator, needs.solids, needs.inflows, needs.former_cuts)?,
             surface: Surface::new(allocator, needs.features.mixture, needs.tension)?,
             pressure: Pressure::new(allocator, needs.solids)?,
             viscosity: needs.viscosity.then(|| Viscosity::new(allocator)).transpose()?,
@@ -55,6 +49,10 @@ impl Grid {
             needs,
             bytes: allocator.bytes,
         })
+    }
+
+    pub fn device_bytes(&self) -> u64 {
+        self.bytes + self.cut_cells.growing_bytes()
     }
 
     pub fn samples(&self) -> &Buffer<Float4> {

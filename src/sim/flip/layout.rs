@@ -9,7 +9,7 @@ shared! {
     const TILE: usize = 64;
     const PADDED_TILE: usize = 125;
     /// The entries that a slot has in the table of links.
-    const LINKS: usize = 36;
+    const LINKS: usize = 37;
     /// How many particles one work item marks the tiles of.
     const MARKED_RUN: usize = 8;
     /// Against the shear viscosity. It makes a thread that is too thin for the pressure narrow as it stretches.

@@ -39,5 +39,5 @@ kernels! {
 kernels! {
     SNAPSHOT in "flip/snapshot.cl";
     Outputs describe_particles { world: World, samples: (Samples), into: (Interpolation), materials: [Float4] }
-    Outputs sample_centres { world: World, samples: (Samples), count: u32, position: [Float4], centres: [Float4] }
+    Outputs sample_densities { world: World, samples: (Samples), count: u32, position: [Float4], densities: [f32] }
 }

@@ -20,7 +20,8 @@ kernels! {
     PRESSURE in "flip/pressure.cl", "flip/conjugate_gradients.cl", "flip/extend.cl", "flip/loads.cl";
     Pressure assemble {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], driven: [Float4],
-        pressures: [Float2], trial: [Sum], matrix: [Float4], residual: [Float2], states: [Float2],
+        pressures: [Float2], trial: [Sum], matrix: [Float4], residual: [Float2], solution: [Float2],
+        states: [Float2],
     }
     Pressure precondition {
         grid: (Cells), stretch: u32, matrix: [Float4], residual: [Float2], states: [Float2],
@@ -43,11 +44,11 @@ kernels! {
     Outputs push_tank { grid: (Cells), boundary: (Boundary), liquid: (Liquid), pressures: [Float2], pushed: (Pushed) }
     Pressure project {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], pressures: [Float2],
-        changes: [Float4], shifts: [Float4],
+        states: [Float2], changes: [Float4], shifts: [Float4],
     }
     Transfer make_samples {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), solved: (Solved), pressures: [Float2],
-        states: [Float2], samples: [Float4],
+        samples: [Float4],
     }
 }
 
@@ -86,15 +87,49 @@ pub enum Push {
     Both,
 }
 
-pub struct Pressure {
-    pub pressures: Buffer<Float2>,
-    pub samples: Buffer<Float4>,
+/// What is needed only during a solve. It lies in the samples' memory, which is needed only between them.
+struct System {
     matrix: Buffer<Float4>,
     residual: Buffer<Float2>,
     solution: Buffer<Float2>,
     directions: [Buffer<Float2>; 2],
     image: Buffer<Float2>,
     states: Buffer<Float2>,
+}
+
+impl System {
+    /// Makes the samples too.
+    fn new(allocator: &mut Allocator) -> Result<(Self, Buffer<Float4>)> {
+        let [finest, all] = [allocator.room.finest, allocator.room.all_levels].map(|it| it * TILE);
+        let (slot, alignment) = (4 * PADDED_TILE, allocator.alignment());
+        // In vectors. The samples of slot 0 must stay zero.
+        let mut end = slot;
+        let [matrix, residual, solution, direction, other_direction, image, states] =
+            [all, all / 2, all / 2, finest / 2, finest / 2, finest / 2, finest / 2].map(
+                |vectors| {
+                    let offset = (end * size_of::<Float4>()).next_multiple_of(alignment);
+                    end = offset / size_of::<Float4>() + vectors;
+                    offset
+                },
+            );
+        let samples = allocator.exactly(end.max(allocator.room.finest * slot))?;
+        let system = Self {
+            matrix: samples.part(matrix, all)?,
+            residual: samples.part(residual, all)?,
+            solution: samples.part(solution, all)?,
+            directions: [samples.part(direction, finest)?, samples.part(other_direction, finest)?],
+            image: samples.part(image, finest)?,
+            states: samples.part(states, finest)?,
+        };
+        Ok((system, samples))
+    }
+}
+
+pub struct Pressure {
+    pub pressures: Buffer<Float2>,
+    /// A solve overwrites them.
+    pub samples: Buffer<Float4>,
+    system: System,
     changes: Buffer<Float4>,
     shifts: Buffer<Float4>,
     shares: Buffer<Float4>,
@@ -106,15 +141,11 @@ pub struct Pressure {
 
 impl Pressure {
     pub fn new(allocator: &mut Allocator, solids: usize) -> Result<Self> {
+        let (system, samples) = System::new(allocator)?;
         Ok(Self {
             pressures: allocator.cells()?,
-            samples: allocator.per_slot(4 * PADDED_TILE)?,
-            matrix: allocator.per_slot_of_any_level(TILE)?,
-            residual: allocator.per_slot_of_any_level(TILE)?,
-            solution: allocator.per_slot_of_any_level(TILE)?,
-            directions: [allocator.cells()?, allocator.cells()?],
-            image: allocator.cells()?,
-            states: allocator.cells()?,
+            samples,
+            system,
             changes: allocator.cells()?,
             shifts: allocator.cells()?,
             shares: allocator.exactly(MOST_GROUPS)?,
@@ -128,7 +159,8 @@ impl Pressure {
     /// With no tolerance it only measures.
     pub fn solve(&self, problem: &Problem, tolerance: Option<f64>) -> Result<Outcome> {
         let Problem { ref pass, boundary, liquid, surface, driven } = *problem;
-        let Self { pressures, matrix, residual, states, changes, shifts, trial, .. } = self;
+        let Self { pressures, changes, shifts, trial, .. } = self;
+        let System { matrix, residual, solution, states, .. } = &self.system;
         let (grid, jumps) = (pass.grid, &surface.jumps);
         if pass.step.environment.features.bodies {
             pass.step.launcher.queue.clear(trial)?;
@@ -144,20 +176,20 @@ impl Pressure {
             trial,
             matrix,
             residual,
+            solution,
             states,
         })?;
         let outcome = self.iterate(pass, boundary, tolerance)?;
-        pass.run(project { grid, boundary, liquid, jumps, pressures, changes, shifts })?;
+        pass.run(project { grid, boundary, liquid, jumps, pressures, states, changes, shifts })?;
         Ok(outcome)
     }
 
     /// After a solve, and after its push on the bodies, whose velocity is that of their walls.
     pub fn make_samples(&self, problem: &Problem) -> Result<()> {
         let Problem { pass, boundary, liquid, surface, driven } = *problem;
-        let Self { pressures, states, changes, shifts, samples, .. } = self;
+        let Self { pressures, changes, shifts, samples, .. } = self;
         let solved = Solved { transferred: &surface.transferred, driven, changes, shifts };
-        let launch =
-            make_samples { grid: pass.grid, boundary, liquid, solved, pressures, states, samples };
+        let launch = make_samples { grid: pass.grid, boundary, liquid, solved, pressures, samples };
         pass.step.launcher.run(pass.cells_of(0).len() / TILE * PADDED_TILE, launch)
     }
 
@@ -180,8 +212,8 @@ impl Pressure {
     }
 
     fn iterate(&self, pass: &Pass, boundary: Boundary, tolerance: Option<f64>) -> Result<Outcome> {
-        let Self { pressures, matrix, residual, solution, image, states, .. } = self;
-        let Self { shares, curvature_shares, products, trial, .. } = self;
+        let System { matrix, residual, solution, directions, image, states } = &self.system;
+        let Self { pressures, shares, curvature_shares, products, trial, .. } = self;
         let (grid, launcher, cells) =
             (pass.grid, pass.step.launcher, pass.cells_of(0).len().max(1));
         let stretch = cells.div_ceil(MOST_GROUPS).next_multiple_of(launcher.group());
@@ -191,7 +223,7 @@ impl Pressure {
         let mut iteration = 0;
         loop {
             let [direction, old_direction] =
-                [0, 1].map(|turn| &self.directions[(iteration as usize + turn) % 2]);
+                [0, 1].map(|turn| &directions[(iteration as usize + turn) % 2]);
             multigrid.cycle(residual, solution)?;
             launcher.run(
                 items,

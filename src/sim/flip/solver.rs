@@ -8,7 +8,7 @@ use super::former_cuts::FormerCuts;
 use super::grid::{Grid, Needs};
 use super::layout::{self, CELL, Flow, PADDED_TILE, TILE};
 use super::particles::{
-    self, Samples, accelerate, describe_particles, emit_into_grid, sample_centres, sum_friction,
+    self, Samples, accelerate, describe_particles, emit_into_grid, sample_densities, sum_friction,
     to_particles,
 };
 use super::tiles::{self, Pass, Room, Tiles};
@@ -34,7 +34,7 @@ const FALL_ERROR: f64 = 10.0;
 const SPEED_ERROR: f64 = 0.2;
 /// The cells that exist for each one that is full, in a splash. It is only for foreseeing memory.
 const USUAL_SPREAD: f64 = 3.0;
-const USUAL_CELL_BYTES: u64 = 220;
+const USUAL_CELL_BYTES: u64 = 150;
 
 pub struct Flip;
 
@@ -47,6 +47,7 @@ impl Method for Flip {
         [
             &[tiles::TILES, multigrid::MULTIGRID, vorticity::VORTICITY, particles::SNAPSHOT],
             &[
+                tiles::CUT_TILES,
                 boundary::CUT_CELLS,
                 surface::SURFACE,
                 pressure::PRESSURE,
@@ -57,7 +58,7 @@ impl Method for Flip {
     }
 
     fn scratch(&self) -> ScratchSize {
-        ScratchSize { vectors: 1, words: 0 }
+        ScratchSize::default()
     }
 
     fn buffer_bytes(&self, dimensions: Dimensions) -> Vec<u64> {
@@ -245,19 +246,18 @@ impl Solver for FlipSolver {
 
     fn densities(&self, step: Step, particles: &Particles) -> Result<Vec<f32>> {
         let (count, position) = (particles.count, particles.sorted_position());
-        let (samples, centres) =
-            (self.samples(step), &*particles.scratch.lend("samples of the centres")?);
+        let (samples, densities) = (self.samples(step), &*particles.scratch.lend("densities")?);
         step.launcher.run(
             count,
-            sample_centres { world: step.world, samples, count: count as u32, position, centres },
+            sample_densities {
+                world: step.world,
+                samples,
+                count: count as u32,
+                position,
+                densities,
+            },
         )?;
-        Ok(step
-            .launcher
-            .queue
-            .read(centres, 0, count)?
-            .iter()
-            .map(|centre| 1.0 + centre.w())
-            .collect())
+        Ok(step.launcher.queue.read(densities, 0, count)?)
     }
 
     fn sum_force(&self, step: Step, fluid: Readout, solid: i32, scale: f32) -> Result<()> {
@@ -293,7 +293,7 @@ impl Solver for FlipSolver {
     }
 
     fn device_bytes(&self) -> u64 {
-        self.tiles.device_bytes() + self.grid.bytes
+        self.tiles.device_bytes() + self.grid.device_bytes()
     }
 
     /// For plain water: each particle's fields in each pass, and its share of the cells'.

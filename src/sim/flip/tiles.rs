@@ -10,6 +10,7 @@ use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4, Launch, PrefixSum, arguments, kernels};
 use crate::sim::layout::World;
 use crate::sim::particles::{Bins, Particles, Sort};
+use crate::sim::solids::Obstacles;
 use crate::sim::solver::Step;
 
 arguments! {
@@ -28,8 +29,20 @@ kernels! {
     Sort count_in_cells { world: World, bins: (Bins), finest: Int4, slots: [u32], position: [Float4] }
 }
 
+kernels! {
+    CUT_TILES in "flip/cut_tiles.cl";
+    Sort find_cut_tiles {
+        world: World, obstacles: (Obstacles), finest: Int4, capacity: u32, entry: u32, slots: [u32],
+        corners: [Int4], links: [u32], census: [u32],
+    }
+}
+
 /// How much more room is taken than is needed, so that a spreading splash seldom reallocates.
-const HEADROOM: f64 = 1.25;
+const HEADROOM: f64 = 1.125;
+
+pub fn with_headroom(slots: usize) -> usize {
+    (HEADROOM * slots as f64) as usize
+}
 
 /// How many slots there is room for.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,13 +59,18 @@ impl Room {
 /// Allocates buffers of zeros with a value for each cell, and counts their bytes.
 pub struct Allocator<'a> {
     queue: &'a Queue,
-    room: Room,
+    pub room: Room,
     pub bytes: u64,
 }
 
 impl<'a> Allocator<'a> {
     pub fn new(queue: &'a Queue, room: Room) -> Self {
         Self { queue, room, bytes: 0 }
+    }
+
+    /// In bytes.
+    pub fn alignment(&self) -> usize {
+        self.queue.context().device().alignment
     }
 
     /// Of the finest level.
@@ -116,7 +134,7 @@ impl Maps {
             is_used: allocator.exactly(all)?,
             used_before: allocator.exactly(all)?,
             slots: allocator.exactly(finest)?,
-            census: allocator.exactly(levels.len() + 1)?,
+            census: allocator.exactly(levels.len() + 2)?,
             levels,
             bytes: allocator.bytes,
         })
@@ -151,6 +169,7 @@ pub struct Tiles {
     prefix_sum: PrefixSum,
     /// Each level's first slot, and the end of the last.
     level_slots: Vec<u32>,
+    cut_slots: usize,
 }
 
 impl Tiles {
@@ -158,6 +177,7 @@ impl Tiles {
         let (maps, pool) = (Maps::new(queue, Int4([1; 4]))?, Pool::new(queue, Room::LEAST)?);
         Ok(Self {
             level_slots: vec![1; maps.levels.len()],
+            cut_slots: 1,
             maps,
             pool,
             prefix_sum: PrefixSum::default(),
@@ -203,16 +223,40 @@ impl Tiles {
                     links,
                     census,
                 },
+            )?;
+            if !step.environment.features.solids {
+                return Ok(());
+            }
+            let (obstacles, entry) = (step.environment.solids.arguments(), level_count + 2);
+            launcher.run(
+                finest_tiles,
+                find_cut_tiles {
+                    world,
+                    obstacles,
+                    finest,
+                    capacity,
+                    entry,
+                    slots,
+                    corners,
+                    links,
+                    census,
+                },
             )
         };
-        link(&self.pool)?;
-        self.level_slots = queue.read(census, 0, census.len())?;
-        let gone = self.level_slots.pop().unwrap_or_default() as usize;
-        let needed = [1, level_count].map(|end| self.level_slots[end] as usize);
-        if needed[0] > self.room().finest || needed[1] > self.room().all_levels {
-            let [finest, all_levels] = needed.map(|slots| (HEADROOM * slots as f64) as usize);
-            self.pool = Pool::new(queue, Room { finest, all_levels })?;
+        let mut gone = 0;
+        loop {
             link(&self.pool)?;
+            self.level_slots = queue.read(census, 0, census.len())?;
+            let mut last = || self.level_slots.pop().unwrap_or_default() as usize;
+            self.cut_slots = 1 + last();
+            // Linking clears this count.
+            gone += last();
+            let needed = [1, level_count].map(|end| self.level_slots[end] as usize);
+            if needed[0] <= self.room().finest && needed[1] <= self.room().all_levels {
+                break;
+            }
+            let [finest, all_levels] = needed.map(with_headroom);
+            self.pool = Pool::new(queue, Room { finest, all_levels })?;
         }
 
         self.pool.sort.run(
@@ -248,6 +292,7 @@ impl Tiles {
             cell_start: &sort.cell_start,
             finest: self.maps.levels[0],
             slots: &self.maps.slots,
+            cut_slots: self.cut_slots,
             level_slots: &self.level_slots,
             device_level_slots: &self.maps.census,
         }
@@ -263,6 +308,8 @@ pub struct Pass<'a> {
     /// The finest level, and the slot of each of its tiles.
     pub finest: Int4,
     pub slots: &'a Buffer<u32>,
+    /// How many tiles are near a solid, with slot 0.
+    pub cut_slots: usize,
     level_slots: &'a [u32],
     pub device_level_slots: &'a Buffer<u32>,
 }

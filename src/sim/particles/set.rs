@@ -119,14 +119,15 @@ impl Particles {
         velocity: Lent<Float4>,
         transport: Option<Lent<Float4>>,
     ) -> Result<()> {
-        let new_position = self.scratch.lend("new positions")?;
+        let has_transport = transport.is_some();
+        let new_position = transport.map_or_else(|| self.scratch.lend("new positions"), Ok)?;
         let launch = advect {
             world,
             count: self.count as u32,
             obstacles,
             materials,
             position: &self.fields.position,
-            transport: transport.as_ref().unwrap_or(&velocity),
+            transport: if has_transport { &new_position } else { &velocity },
             velocity: &velocity,
             new_position: &new_position,
         };
