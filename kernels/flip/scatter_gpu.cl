@@ -10,15 +10,15 @@
 // What a cell's particles give to a layer of the 3³ cells around it.
 INLINE void sum_layer(const World* world, int3 cell, uint first, uint end, global const float4* position,
                       global const float4* velocity, int z, float8* sums) {
-    View views[3];
-    FOR_AXES(k) views[k] = view_in_tank(world, cell + k - 1);
     FOR_AXES(y) FOR_AXES(x) sums[x + 3 * y] = 0.0f;
     for (uint j = first; j < end; j++) {
         float3 within = position[j].xyz * (1.0f / CELL) - convert_float3(cell), to_face[3], to_centre[3];
         float4 motion = velocity[j];
         FOR_AXES(k) {
+            // Mesa 25.0 garbles an array of these, and compilers take them out of the loop anyway.
+            View view = view_in_tank(world, cell + k - 1);
             to_face[k] = face_tents(within + (1.0f - k));
-            to_centre[k] = centre_tents(views + k, within + (0.5f - k));
+            to_centre[k] = centre_tents(&view, within + (0.5f - k));
         }
         FOR_AXES(y) FOR_AXES(x) {
             float4 w = tents_to_weights((float3)(to_face[x].x, to_face[y].y, to_face[z].z),

@@ -16,6 +16,20 @@ fn flip(text: &str) -> Simulation {
 }
 
 #[test]
+fn a_particle_takes_under_150_bytes_with_a_solid_in_the_tank() {
+    let mut simulation = flip(
+        "spacing = 0.02
+        tank.size = [2, 1.5, 1.5]
+        fluid = [{ box = { min = [0, 0, 0], max = [1.1, 1.1, 1.5] } }]
+        solid = [{ sphere = { center = [1.1, 0, 0], radius = 0.1 } }]",
+    );
+    simulation.step().unwrap();
+    // Less the two copies of the field that only tests have.
+    let bytes = simulation.stats().device_bytes / simulation.count() as u64 - 2 * 16;
+    assert!((100..150).contains(&bytes), "{bytes}");
+}
+
+#[test]
 fn memory_and_result_follow_the_water_and_not_the_tank() {
     let [small, large] = [1.6, 16.0].map(|side| {
         let mut simulation = flip(&format!(
