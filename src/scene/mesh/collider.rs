@@ -7,8 +7,7 @@ use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::SharedShape;
 
 use super::orientation;
-use super::remesh::merge_close_corners;
-use super::triangle::Vector;
+use super::remesh::simplify;
 
 /// A body's contacts are found anew in each step, at a cost that grows with these.
 const MOST_BODY_TRIANGLES: usize = 3000;
@@ -26,14 +25,7 @@ pub fn for_body(
     area: f64,
     volume: f64,
 ) -> Option<SharedShape> {
-    let corners = Vec::from_iter(vertices.iter().copied().map(Vector::from));
-    let (mut faces, mut cube) = (faces.to_vec(), (area / MOST_BODY_TRIANGLES as f64).sqrt() as f32);
-    // Thousands of loose crumbs never merge.
-    for _ in 0..8 {
-        if faces.len() > MOST_BODY_TRIANGLES {
-            (faces, cube) = (merge_close_corners(&corners, &faces, cube), 1.3 * cube);
-        }
-    }
+    let mut faces = simplify(vertices, faces, area, MOST_BODY_TRIANGLES);
     let (mut kept, mut numbers) = (Vec::new(), HashMap::new());
     for corner in faces.as_flattened_mut() {
         *corner = *numbers.entry(*corner).or_insert_with(|| {

@@ -46,6 +46,11 @@ impl DistanceField {
         }
     }
 
+    #[inline]
+    pub(super) fn has_brick_at(&self, position: Vector) -> bool {
+        self.brick(cell_around(self.size, position / BRICK as f32).0).is_some()
+    }
+
     /// The index of the first value of the brick that begins at a coarse node.
     #[inline]
     pub(super) fn brick(&self, node: usize) -> Option<usize> {

@@ -5,6 +5,7 @@ mod field;
 mod holes;
 mod model;
 mod moments;
+mod nearest;
 mod obj;
 mod orientation;
 mod ply;
@@ -23,6 +24,7 @@ mod voxelize;
 mod winding;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::time::Instant;
 
 pub use field::{BRICK, DistanceField};
 pub use model::Model;
@@ -127,6 +129,11 @@ impl Mesh {
         face.map(|corner| widen(self.vertices[corner as usize]))
     }
 
+    /// Its faces, or at most so many that stand for them.
+    pub fn simplified(&self, most: usize) -> Vec<[u32; 3]> {
+        remesh::simplify(&self.vertices, &self.triangles, self.area(), most)
+    }
+
     /// Of what it encloses.
     pub fn moments(&self) -> Moments {
         *self.inside.get_or_init(|| Moments::of_inside(&self.vertices, &self.faces(false)[0]))
@@ -165,7 +172,11 @@ impl Mesh {
         });
         let field = alike.unwrap_or_else(|| {
             let [closed, sheets] = self.faces(detail.is_volume);
-            voxelize::field_of(&self.vertices, [&closed, &sheets], resolution).into()
+            let began = Instant::now();
+            let field = voxelize::field_of(&self.vertices, [&closed, &sheets], resolution);
+            let (name, cell) = (&self.model.name, field.cell);
+            tracing::debug!("{name} took {:.2?} for cells of {cell:.4} m", began.elapsed());
+            field.into()
         });
         let mut fields = fields();
         fields.insert(0, (detail, resolution, field.clone()));

@@ -27,6 +27,24 @@ pub fn merge_close_corners(corners: &[Vector], faces: &[[u32; 3]], cube: f32) ->
     kept
 }
 
+/// Merges corners until the faces, whose `area` it is, are no more than `most`.
+pub fn simplify(
+    vertices: &[[f32; 3]],
+    faces: &[[u32; 3]],
+    area: f64,
+    most: usize,
+) -> Vec<[u32; 3]> {
+    let corners = Vec::from_iter(vertices.iter().copied().map(Vector::from));
+    let (mut faces, mut cube) = (faces.to_vec(), (area / most as f64).sqrt() as f32);
+    // Thousands of loose crumbs never merge.
+    for _ in 0..8 {
+        if faces.len() > most {
+            (faces, cube) = (merge_close_corners(&corners, &faces, cube), 1.3 * cube);
+        }
+    }
+    faces
+}
+
 /// Cuts long thin triangles into short ones. Lengths are in cells.
 pub fn cut_slivers(triangles: &[Triangle]) -> Vec<Triangle> {
     const THIN: f32 = 2.0;

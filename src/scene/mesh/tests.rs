@@ -106,6 +106,19 @@ fn askew() -> UnitQuaternion<f64> {
 }
 
 #[test]
+fn a_flat_face_is_exact_without_bricks() {
+    let field = mesh(&cube_obj(&CUBE_FACES, |at| askew() * at)).fine();
+    // Bricks all over would make nearly three layers.
+    let layer = 6.0 / (BRICK as f64 * field.cell).powi(2) * field::BRICK_NODES as f64;
+    let fine = field.values.len() - 2 * field.size.iter().product::<usize>();
+    assert!((fine as f64) < layer, "{fine} values, and {layer} in a layer");
+    let (low, pitch) = (Vec3::new(0.15, 0.15, 0.98), Vec3::new(0.07, 0.07, 0.004));
+    for point in grid_points(low, pitch, [10; 3]) {
+        assert!((field.distance(askew() * point) - (point.z - 1.0)).abs() < 2e-3 * field.cell);
+    }
+}
+
+#[test]
 fn every_format_gives_the_same_cube_however_it_was_saved() {
     for (extension, bytes) in cube_files() {
         let mut saved = vec![bytes.clone()];

@@ -2,6 +2,7 @@
 
 use rapier3d::glamx::Vec4;
 
+use super::nearest::{Lanes, nearest_on};
 use super::triangle::{Triangle, Vector};
 
 const LEAF_TRIANGLES: usize = 4;
@@ -60,23 +61,29 @@ impl Tree {
     /// together meet the same boxes, so four take little longer than one.
     pub fn nearest(&self, points: [Vector; 4], reach: [f32; 4]) -> [Option<Vector>; 4] {
         let mut search = Search {
-            points,
-            coordinates: [0, 1, 2].map(|axis| points.map(|point| point[axis]).into()),
+            points: Lanes::of(points),
             squares: Vec4::from(reach) * Vec4::from(reach),
             found: [None; 4],
         };
         search.visit(self);
-        search.found
+        std::array::from_fn(|lane| Some(nearest_on(search.found[lane]?, points[lane])))
     }
 
-    /// Whether any of the surface is within `reach`.
-    pub fn comes_within(&self, point: Vector, reach: f32) -> bool {
+    /// Whether any triangle that `counts` is within `reach`.
+    pub fn has_within(
+        &self,
+        point: Vector,
+        reach: f32,
+        counts: &impl Fn(&Triangle) -> bool,
+    ) -> bool {
         let is_near = |other: Vector| other.distance_squared(point) < reach * reach;
         is_near(point.max(self.low).min(self.high))
             && match &self.inside {
-                Inside::Halves(halves) => halves.iter().any(|half| half.comes_within(point, reach)),
+                Inside::Halves(halves) => {
+                    halves.iter().any(|half| half.has_within(point, reach, counts))
+                }
                 Inside::Triangles(triangles) => {
-                    triangles.iter().any(|triangle| is_near(nearest_on(triangle, point)))
+                    triangles.iter().any(|it| counts(it) && is_near(nearest_on(it, point)))
                 }
             }
     }
@@ -99,46 +106,38 @@ impl Tree {
 }
 
 /// The state of [`Tree::nearest`], with a lane for each point.
-struct Search {
-    points: [Vector; 4],
-    coordinates: [Vec4; 3],
+struct Search<'a> {
+    points: Lanes,
     /// Of the distances to beat.
     squares: Vec4,
-    found: [Option<Vector>; 4],
+    found: [Option<&'a Triangle>; 4],
 }
 
-impl Search {
-    /// The squares of the distances to a box.
-    #[inline]
-    fn gaps(&self, low: Vector, high: Vector) -> Vec4 {
-        let beyond = |at: Vec4, low, high| at.max(Vec4::splat(low)).min(Vec4::splat(high)) - at;
-        let [x, y, z] = self.coordinates;
-        let (x, y, z) =
-            (beyond(x, low.x, high.x), beyond(y, low.y, high.y), beyond(z, low.z, high.z));
-        x * x + y * y + z * z
-    }
-
-    fn visit(&mut self, tree: &Tree) {
+impl<'a> Search<'a> {
+    fn visit(&mut self, tree: &'a Tree) {
         match &tree.inside {
             Inside::Triangles(triangles) => {
                 for triangle @ &[a, b, c] in triangles {
-                    let mut lanes =
-                        self.gaps(a.min(b).min(c), a.max(b).max(c)).cmplt(self.squares).bitmask();
-                    while lanes != 0 {
-                        let lane = lanes.trailing_zeros() as usize;
-                        lanes &= lanes - 1;
-                        let found = nearest_on(triangle, self.points[lane]);
-                        let square = found.distance_squared(self.points[lane]);
-                        if square < self.squares[lane] {
-                            (self.squares[lane], self.found[lane]) = (square, Some(found));
-                        }
+                    if !self
+                        .points
+                        .to_box(a.min(b).min(c), a.max(b).max(c))
+                        .cmplt(self.squares)
+                        .any()
+                    {
+                        continue;
+                    }
+                    let squares = self.points.to_triangle(triangle);
+                    let nearer = squares.cmplt(self.squares).bitmask();
+                    self.squares = squares.min(self.squares);
+                    for (lane, found) in self.found.iter_mut().enumerate() {
+                        *found = if nearer >> lane & 1 == 1 { Some(triangle) } else { *found };
                     }
                 }
             }
             Inside::Halves(halves) => {
                 let gaps = [
-                    self.gaps(halves[0].low, halves[0].high),
-                    self.gaps(halves[1].low, halves[1].high),
+                    self.points.to_box(halves[0].low, halves[0].high),
+                    self.points.to_box(halves[1].low, halves[1].high),
                 ];
                 let nearer = usize::from((gaps[1] - gaps[0]).element_sum() < 0.0);
                 for half in [nearer, 1 - nearer] {
@@ -160,24 +159,6 @@ fn split(triangles: &mut [Triangle]) -> [&mut [Triangle]; 2] {
     let (axis, half) = ((high - low).max_position(), triangles.len() / 2);
     triangles.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
     triangles.split_at_mut(half).into()
-}
-
-/// It may be as flat as a line or a point.
-fn nearest_on(&[a, b, c]: &Triangle, point: Vector) -> Vector {
-    let normal = (b - a).cross(c - a);
-    let is_flat = normal.length_squared() < 1e-8;
-    let mut best = (f32::INFINITY, a);
-    for (from, to) in [(a, b), (b, c), (c, a)] {
-        let (edge, offset) = (to - from, point - from);
-        if is_flat || edge.cross(offset).dot(normal) < 0.0 {
-            let share = edge.dot(offset) / edge.length_squared().max(f32::MIN_POSITIVE);
-            let found = from + edge * share.clamp(0.0, 1.0);
-            if found.distance_squared(point) < best.0 {
-                best = (found.distance_squared(point), found);
-            }
-        }
-    }
-    if best.0.is_finite() { best.1 } else { point - (point - a).project_onto(normal) }
 }
 
 /// Van Oosterom and Strackee 1983.

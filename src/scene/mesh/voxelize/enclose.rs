@@ -13,17 +13,26 @@ const SAMPLES_TO_A_CELL: f32 = 3.0;
 const SHEET_DEPTH: f32 = 0.25;
 /// With this a cell behind it, a face belongs to a solid, which would only swell.
 const THICK: f32 = -0.1;
+/// A face that reaches no further from its middle is thick all over, with the second value as far behind that.
+const SMALL: f32 = 2.0;
+const SURELY_THICK: f32 = -1.7;
 /// With this a cell to both sides, it is a sheet.
 const CLEAR: f32 = 0.9;
 
 pub fn enclose(triangles: &[Triangle], field: &mut DistanceField) {
     // The bits of positive floats order as the floats do.
-    let lowering = Vec::from_iter(field.values.iter().map(|_| AtomicU32::new(0)));
+    let lowering: Vec<_> = field.values.par_iter().map(|_| AtomicU32::new(0)).collect();
     let (low, high) = (Vector::splat(2.0), field.extent() - 2.0);
     triangles.par_iter().for_each(|triangle @ &[a, b, c]| {
         let (normal, middle) = ((b - a).cross(c - a).normalize_or_zero(), (a + b + c) / 3.0);
+        let is_small = triangle.iter().all(|corner| corner.distance(middle) < SMALL);
+        let behind = |side: f32| field.value((middle + side * SMALL * normal).clamp(low, high));
+        if is_small && behind(-1.0).min(behind(1.0)) < SURELY_THICK {
+            return;
+        }
         for_each_sample(triangle, |point| {
             if point.clamp(low, high) == point
+                && field.has_brick_at(point)
                 && let Some(excess) = excess(field, point, normal, middle)
             {
                 for_each_copy_around(field, point, |index| {
@@ -32,9 +41,9 @@ pub fn enclose(triangles: &[Triangle], field: &mut DistanceField) {
             }
         });
     });
-    for (value, lowering) in field.values.iter_mut().zip(lowering) {
-        *value -= f32::from_bits(lowering.into_inner());
-    }
+    (&mut field.values, lowering)
+        .into_par_iter()
+        .for_each(|(value, lowering)| *value -= f32::from_bits(lowering.into_inner()));
 }
 
 /// How much too high the field is at a point of the face that has this normal and middle.
