@@ -49,11 +49,10 @@ INLINE bool march(global const Solid* solid, global const float* fields, float3 
 // Keeps the path from `from` to `*to` out of one solid. Returns whether it had to be changed.
 INLINE bool avoid_solid(OBSTACLES, uint s, float mass, float3 from, float3* to, float3* velocity) {
     global const Solid* solid = solids + s;
-    bool is_still = all(solid->origin == solid->old_origin) && all(solid->rotation == solid->old_rotation);
-    if (is_still && !is_within(solid, from, 2.0f * CLEARANCE + dot(fabs(*to - from), 1.0f))) return false;
+    float way = dot(fabs(*to - from) + fabs(solid->origin.xyz - solid->old_origin.xyz), 1.0f);
+    if (!is_within(solid, from, 2.0f * CLEARANCE + way)) return false;
     float3 start = to_own_frame(solid->old_origin, solid->old_rotation, from);
     float3 end = to_own_frame(solid->origin, solid->rotation, *to), normal = 0.0f;
-    if (norm(start) > solid->reach + CLEARANCE + norm(end - start)) return false;
     if (!march(solid, fields, start, &end, &normal)) return false;
 
     *to = solid->origin.xyz + rotated(solid->rotation, end);

@@ -1,5 +1,5 @@
 //! The last step's cut cells. Cutting by a mesh is most of a step in a river bed, and gives the
-//! same result for as long as the mesh stays where it is.
+//! same result for as long as the solids near a cell stay where they are.
 
 use anyhow::Result;
 use nalgebra::Isometry3;
@@ -20,18 +20,18 @@ pub struct FormerCuts {
     pub cuts: Buffer<Cut>,
     slots: Buffer<u32>,
     links: Buffer<u32>,
-    /// What they were cut by: the tank's walls, and each solid that is a mesh.
+    /// What they were cut by.
     walls: [Float4; 2],
-    meshes: Vec<Option<(Geometry, Isometry3<f64>)>>,
+    solids: Vec<Placed>,
 }
 
-fn meshes(pass: &Pass) -> Vec<Option<(Geometry, Isometry3<f64>)>> {
+/// A solid's shape, the thickness of its shell, and its pose.
+type Placed = (Geometry, Option<f64>, Isometry3<f64>);
+
+fn solids(pass: &Pass) -> Vec<Placed> {
     let environment = pass.step.environment;
     let solids = environment.scene.solids.iter().zip(&environment.solids.states);
-    Vec::from_iter(solids.map(|(solid, state)| {
-        (solid.shape.mesh().is_some() && solid.hollow.is_none())
-            .then(|| (solid.shape.geometry.clone(), state.pose))
-    }))
+    solids.map(|(solid, state)| (solid.shape.geometry.clone(), solid.shell(), state.pose)).collect()
 }
 
 impl FormerCuts {
@@ -47,7 +47,7 @@ impl FormerCuts {
             slots: allocator.exactly(0)?,
             links: allocator.per_slot(if are_kept { LINKS } else { 0 })?,
             walls: Default::default(),
-            meshes: Vec::new(),
+            solids: Vec::new(),
         })
     }
 
@@ -58,8 +58,8 @@ impl FormerCuts {
     pub fn arguments(&self, pass: &Pass) -> Former<'_> {
         let (world, mut bits) = (pass.step.world, 0u64);
         if self.walls == [world.low_wall, world.high_wall] && self.slots.len() == pass.slots.len() {
-            for (index, (then, now)) in self.meshes.iter().zip(meshes(pass)).enumerate() {
-                bits |= u64::from(now.is_some() && *then == now) << index;
+            for (index, (then, now)) in self.solids.iter().zip(solids(pass)).enumerate() {
+                bits |= u64::from(*then == now) << index;
             }
         }
         Former {
@@ -79,7 +79,7 @@ impl FormerCuts {
         }
         queue.copy(pass.slots, &self.slots, pass.slots.len())?;
         queue.copy(pass.grid.links, &self.links, self.links.len())?;
-        (self.walls, self.meshes) = ([world.low_wall, world.high_wall], meshes(pass));
+        (self.walls, self.solids) = ([world.low_wall, world.high_wall], solids(pass));
         Ok(())
     }
 }
