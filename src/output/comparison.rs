@@ -57,6 +57,19 @@ impl Comparison {
                     .or_else(|| channels.iter().position(|c| c.name.to_lowercase() == folded))
             };
             let by_name = || named(&column.heading).or_else(|| named(&column.name));
+            let in_brackets =
+                column.heading.strip_suffix([')', ']']).and_then(|it| it.rsplit_once(['(', '[']));
+            if let Some((name, unit)) = in_brackets
+                && column.unit.is_none()
+                && by_name().is_none()
+                && let Some(index) = named(name.trim_end()).or(alone.then_some(0))
+            {
+                let (file, wanted) = (&measurements.name, channels[index].unit);
+                tracing::warn!(
+                    "{file}: `{unit}` is no known unit, and `{}` is to be in {wanted}",
+                    name.trim_end()
+                );
+            }
             match column.channel.or_else(by_name).or(alone.then_some(0)) {
                 Some(index) => {
                     let (name, unit) = (&channels[index].name, channels[index].unit);

@@ -3,7 +3,7 @@
 use crate::scene::Channel;
 
 /// Each with its SI unit, and how many of that it is.
-const UNITS: [(&str, &str, f64); 20] = [
+const UNITS: &[(&str, &str, f64)] = &[
     ("s", "s", 1.0),
     ("sec", "s", 1.0),
     ("ms", "s", 1e-3),
@@ -18,10 +18,15 @@ const UNITS: [(&str, &str, f64); 20] = [
     ("bar", "Pa", 1e5),
     ("n", "N", 1.0),
     ("kn", "N", 1e3),
+    ("n·m", "N·m", 1.0),
+    ("n m", "N·m", 1.0),
     ("m/s", "m/s", 1.0),
+    ("cm/s", "m/s", 1e-2),
+    ("mm/s", "m/s", 1e-3),
     ("m3/s", "m³/s", 1.0),
     ("l/s", "m³/s", 1e-3),
     ("m³/s", "m³/s", 1.0),
+    ("°", "°", 1.0),
     ("deg", "°", 1.0),
     ("rad", "°", 180.0 / std::f64::consts::PI),
 ];
