@@ -9,7 +9,6 @@ use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher, kernels};
 use crate::scene::{Inlet, Scene, Side, Vec3};
 use crate::sim::dye;
-use crate::sim::geometry::Walls;
 use crate::sim::layout::{Layer, Nozzle};
 
 kernels! {
@@ -30,32 +29,15 @@ pub struct End {
     nozzle: Nozzle,
 }
 
+/// How far in an inlet's level is measured. It feeds up to that level, and so would keep up a wave that
+/// stands against it. The level is therefore a mean over more than such a wave's crest.
+pub fn inlet_slab(scene: &Scene, side: Side, spacing: f64) -> f64 {
+    let size = scene.tank.size / spacing;
+    (0.15 * size.y).min(0.1 * size[side.axis()]).max(THIN_SLAB)
+}
+
 impl End {
-    /// It feeds up to the level that it finds, and so would keep up a wave that stands against it. That
-    /// level is therefore a mean over more than such a wave's crest.
-    pub fn inlet(
-        queue: &Queue,
-        scene: &Scene,
-        walls: &Walls,
-        side: Side,
-        spacing: f64,
-    ) -> Result<Self> {
-        let size = scene.tank.size / spacing;
-        let slab = (0.15 * size.y).min(0.1 * size[side.axis()]).max(THIN_SLAB);
-        Self::new(queue, side, Section::new(scene, walls, side, spacing, slab))
-    }
-
-    pub fn outlet(
-        queue: &Queue,
-        scene: &Scene,
-        walls: &Walls,
-        side: Side,
-        spacing: f64,
-    ) -> Result<Self> {
-        Self::new(queue, side, Section::new(scene, walls, side, spacing, THIN_SLAB))
-    }
-
-    fn new(queue: &Queue, side: Side, section: Section) -> Result<Self> {
+    pub fn new(queue: &Queue, side: Side, section: Section) -> Result<Self> {
         let (sites, counter) = (queue.upload(&section.sites)?, queue.upload(&[0])?);
         let nozzle = Nozzle { centre: section.corner.into(), is_on_wall: 1, ..Nozzle::default() };
         Ok(Self { side, section, sites, counter, level: 0.0, count: 0, speed: 0.0, nozzle })

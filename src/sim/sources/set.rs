@@ -5,9 +5,10 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::ends::End;
+use super::ends::{End, inlet_slab};
 use super::jet::{Births, Jet, Sites};
 use super::nozzles::{Blockage, Nozzle};
+use super::section::{Section, THIN_SLAB};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher};
 use crate::scene::{Scene, Side};
@@ -76,13 +77,15 @@ impl Sources {
         };
         // A gate that opens later must not shut an end for good.
         let banks = &Walls::that_stay_put(scene, units.length);
-        let [inlet, outlet] = [End::inlet, End::outlet]
-            .map(|new| move |side| new(queue, scene, banks, side, units.length));
+        let end = |side, slab| {
+            End::new(queue, side, Section::new(scene, banks, side, units.length, slab))
+        };
+        let inlet = |side| end(side, inlet_slab(scene, side, units.length));
         let held = scene.outlets.iter().filter(|outlet| outlet.level.is_some());
         Ok(Self {
             nozzles: scene.emitters.iter().map(nozzle).collect::<Result<_>>()?,
             inlets: scene.inlets.iter().map(|it| inlet(it.side)).collect::<Result<_>>()?,
-            outlets: held.map(|it| Ok((outlet(it.side)?, 0.0))).collect::<Result<_>>()?,
+            outlets: held.map(|it| Ok((end(it.side, THIN_SLAB)?, 0.0))).collect::<Result<_>>()?,
             saved: SavedSources::default(),
             are_waiting: false,
             units,
