@@ -28,7 +28,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "probes": "column" "probes" "slab";
     "solids": "bodies" "collision" "crush" "shapes" "tank";
     "surface": "bodies" "bulk" "lattice" "meshing" "sheets";
-    "trace": "camera" "develop" "film" "noise" "sky" "spray" "sunlight" "textures" "world";
+    "trace": "camera" "develop" "film" "noise" "shading" "sky" "spray" "sunlight" "textures" "world";
     "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"
         "search" "search_cpu" "search_gpu" "smoothing_kernel" "snapshot" "speed" "tension"
         "viscosity" "vorticity" "walls" "wcsph";
