@@ -67,8 +67,8 @@ float3 mean_flow(Grid grid, global const int* sums, uint i)
 
 // Turns the sums into means. `damp` is the wetness that lasts.
 kernel void resolve_cells(
-    Grid grid, uint with_tints, float4 only_color, float drying, global const int* sums, global float* damp,
-    global float4* flow, global float4* colors, global float* wetness)
+    Grid grid, uint with_flow, uint with_tints, float4 only_color, float drying, global const int* sums,
+    global float* damp, global float4* flow, global float4* colors, global float* wetness)
 {
     size_t i = get_global_id(0), plane = grid.cells.w;
     if (i >= plane) return;
@@ -80,7 +80,7 @@ kernel void resolve_cells(
         flow[i] = colors[i] = 0;
         return;
     }
-    flow[i] = (float4)(mean_flow(grid, sums, i), fill);
+    flow[i] = (float4)(with_flow ? mean_flow(grid, sums, i) : (float3)(0), fill);
     float4 tints = (float4)(cell[RED * plane], cell[GREEN * plane], cell[BLUE * plane], cell[STRENGTH * plane]);
     colors[i] = with_tints ? tints / weight : only_color;
 }

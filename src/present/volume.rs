@@ -18,8 +18,8 @@ kernels! {
         sums: [i32], heads: [u32], links: [u32],
     }
     Outputs resolve_cells {
-        grid: Grid, with_tints: u32, only_color: Float4, drying: f32, sums: [i32], damp: [f32],
-        flow: [Float4], colors: [Float4], wetness: [f32],
+        grid: Grid, with_flow: u32, with_tints: u32, only_color: Float4, drying: f32, sums: [i32],
+        damp: [f32], flow: [Float4], colors: [Float4], wetness: [f32],
     }
 }
 
@@ -141,10 +141,11 @@ impl VolumeFiller {
             (&*volume, with_tints.into());
         let drying = ((time - std::mem::replace(&mut self.time, time)).max(0.0) / DRYING) as f32;
         let Self { tints, sums, damp, .. } = &*self;
+        let with_flow = (scene.look.style == Style::Surface || scene.look.arrows > 0.0).into();
         let launch = particles_to_grid {
             count: count as u32,
             grid,
-            with_flow: (scene.look.style == Style::Surface || scene.look.arrows > 0.0).into(),
+            with_flow,
             with_tints,
             with_dyes: dyes.is_some().into(),
             positions,
@@ -158,6 +159,7 @@ impl VolumeFiller {
         launcher.run(count, launch)?;
         let launch = resolve_cells {
             grid,
+            with_flow,
             with_tints,
             only_color,
             drying,
