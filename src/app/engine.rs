@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::compute::Context;
+use crate::launch::joined;
 use crate::present::{Picture, PictureKernels, Preparer};
 use crate::scene::Scene;
 use crate::sim::{Code, Simulation, State, Stats, capacity_for};
@@ -67,7 +68,10 @@ impl Engine {
             (simulation, joined(kernels.join()))
         });
         let simulation = simulation?;
-        tracing::info!("{} particles, with {}", simulation.count(), simulation.stats().method);
+        let (count, room, method) =
+            (simulation.count(), simulation.capacity(), simulation.stats().method);
+        let more = if room > count { format!(" and room for {room}") } else { String::new() };
+        tracing::info!("{count} particles{more}, with {method}");
         Ok(Self {
             initial_scene: scene.clone(),
             first_count: state
@@ -148,9 +152,4 @@ impl Engine {
         let capacity = self.simulation.capacity();
         self.preparer.prepare(&scene, capacity, |into| self.simulation.snapshot(self.time, into))
     }
-}
-
-/// What a thread returned. Its panic goes on in this one.
-pub fn joined<T>(outcome: thread::Result<T>) -> T {
-    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -13,7 +13,7 @@ mod types;
 pub use arguments::{Launch, Parameter, Signature, Stage};
 pub use launcher::Launcher;
 pub use prefix_sum::{PREFIX_SUM, PrefixSum};
-pub use program::{Kernels, Module, Recipe};
+pub use program::{Kernels, Module, Recipe, joined};
 pub use types::{DeviceType, Float2, Float4, Int4};
 
 pub(crate) use arguments::{arguments, kernels, parameter};

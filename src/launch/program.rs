@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::thread;
 
 use anyhow::{Context as _, Result};
 
@@ -129,4 +130,9 @@ impl Kernels {
         let name = L::SIGNATURE.name;
         Ok(&self.by_name.get(name).with_context(|| format!("`{name}` is not built"))?.1)
     }
+}
+
+/// What a thread that builds has returned. Its panic goes on in this one.
+pub fn joined<T>(outcome: thread::Result<T>) -> T {
+    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -1,5 +1,6 @@
 //! A running scene: its parts, the order of a step, and nothing of any one method.
 
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
@@ -14,6 +15,7 @@ use super::oversize::Demand;
 use super::particles::{Backup, Particle, ParticleState, Particles, extra_columns};
 use super::probes::{Energy, Probes, Reading};
 use super::snapshot::Snapshot;
+use super::solids::colliders;
 use super::solver::{Solver, Step, Workload};
 use super::sources::{capacity_for, fill};
 use super::state::{Progress, State};
@@ -21,7 +23,7 @@ use super::stats::{Stats, Unstable, Unsupported};
 use super::units::{self, Units};
 use super::{dye, materials, methods, sizing, warnings};
 use crate::compute::{Context, Queue};
-use crate::launch::{Kernels, Launcher, Stage};
+use crate::launch::{Kernels, Launcher, Stage, joined};
 use crate::scene::{Measure, SIDES, Scene, Vec3};
 
 /// The step that is looked ahead by before any has been taken, in seconds.
@@ -67,19 +69,26 @@ impl Simulation {
         let features = Features::of(scene, &materials::in_use(scene, []), code);
         Demand { device, tuning, features, first_count: None }.check(scene, spacing)?;
 
-        let particles = fill::particles(&scene.at(0.0), spacing);
+        // Compiling and the colliders each keep only one core busy.
+        let recipe = methods::recipe(tuning, features, code)?;
+        let (particles, kernels) = thread::scope(|scope| {
+            let kernels = scope.spawn(|| Kernels::build(context, recipe));
+            scope.spawn(|| colliders(scene));
+            (fill::particles(&scene.at(0.0), spacing), joined(kernels.join()))
+        });
         ensure!(
             !particles.is_empty() || scene.has_supply() || scene.is_dry(),
             "the scene has no fluid: at a spacing of {spacing:.3} m no particle fits in its shapes, \
              inside the tank and outside the solids"
         );
-        Self::from_state(context, scene, code, &State::first(scene, spacing, particles), tuning)
+        let state = State::first(scene, spacing, particles);
+        Self::from_state(context, scene, code, &state, tuning, Some(kernels?))
     }
 
     /// Goes on from a saved state. On the same build and device it gives the same bits.
     pub fn resume(context: &Context, scene: &Scene, code: &Code, state: &State) -> Result<Self> {
         state.check(scene)?;
-        Self::from_state(context, scene, code, state, Tuning::of(context.device()))
+        Self::from_state(context, scene, code, state, Tuning::of(context.device()), None)
     }
 
     fn from_state(
@@ -88,6 +97,7 @@ impl Simulation {
         code: &Code,
         state: &State,
         tuning: Tuning,
+        built: Option<Kernels>,
     ) -> Result<Self> {
         let in_use = materials::in_use(scene, state.particles.iter().map(ParticleState::material));
         let (mut features, spacing) = (Features::of(scene, &in_use, code), state.spacing);
@@ -101,7 +111,9 @@ impl Simulation {
 
         warnings::log(scene, None, spacing);
 
-        let kernels = Kernels::build(context, methods::recipe(tuning, features, code)?)?;
+        let recipe = methods::recipe(tuning, features, code)?;
+        let built = built.filter(|kernels| kernels.recipe == recipe);
+        let kernels = built.map_or_else(|| Kernels::build(context, recipe), Ok)?;
         let queue = Queue::new(context)?;
         let (particles, solver) = allocate(&queue, dimensions)?;
         let mut simulation = Self {

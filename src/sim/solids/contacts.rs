@@ -57,8 +57,14 @@ pub struct Collider {
     envelope: Option<Envelope>,
 }
 
+/// Without bodies, nothing needs one. A mesh keeps what it has made for its own.
+pub fn colliders(scene: &Scene) -> Vec<Option<Collider>> {
+    let has_bodies = scene.solids.iter().any(Solid::is_body);
+    scene.solids.iter().map(|solid| has_bodies.then(|| Collider::of(scene, solid))?).collect()
+}
+
 impl Collider {
-    pub fn of(scene: &Scene, solid: &Solid) -> Option<Self> {
+    fn of(scene: &Scene, solid: &Solid) -> Option<Self> {
         let shape = shape_of(scene, solid)?;
         let has_ground = solid.is_body() && scene.solids.iter().any(|it| it.shape.is_terrain());
         let hull = shape.as_trimesh().filter(|_| has_ground).and_then(|it| hull(it.vertices()));
@@ -183,7 +189,9 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, travel: f64, mut solids: Ve
     // rapier's tolerances suit objects of about this size.
     world.integration_parameters.length_unit = 10.0 * spacing as f32;
 
-    for side in (0..6).filter(|side| !scene.tank.open[*side]) {
+    // An outlet that holds a level is a wall only to the pressure.
+    let is_outlet = |side| scene.outlets.iter().any(|outlet| outlet.side.index() == side);
+    for side in (0..6).filter(|&side| !scene.tank.open[side] && !is_outlet(side)) {
         let (axis, is_high) = (side / 2, side % 2 == 1);
         let normal = vector(Vec3::ith(axis, if is_high { -1.0 } else { 1.0 }));
         let position = if is_high { vector(scene.tank.size) } else { Vector::ZERO };

@@ -9,5 +9,6 @@ mod rapier;
 mod set;
 mod table;
 
+pub use contacts::colliders;
 pub use motion::SolidState;
 pub use set::{Obstacles, SavedSolids, Solids};

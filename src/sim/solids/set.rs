@@ -5,7 +5,7 @@ use nalgebra::Isometry3;
 use serde::{Deserialize, Serialize};
 
 use super::bodies::Body;
-use super::contacts::{self, Collider, Participant};
+use super::contacts::{self, Collider, Participant, colliders};
 use super::motion::SolidState;
 use super::table::SolidTable;
 use crate::compute::{Buffer, Queue};
@@ -289,17 +289,11 @@ impl Solids {
     }
 }
 
-/// Without bodies, nothing needs a collider.
 fn bodies_and_colliders(scene: &Scene, units: Units) -> (Vec<Option<Body>>, Vec<Option<Collider>>) {
     let body = |solid| {
         scene.simulated_density(solid, units.length).map(|density| Body::new(scene, solid, density))
     };
-    let bodies = Vec::from_iter(scene.solids.iter().map(body));
-    let has_bodies = bodies.iter().any(Option::is_some);
-    (
-        bodies,
-        scene.solids.iter().map(|solid| has_bodies.then(|| Collider::of(scene, solid))?).collect(),
-    )
+    (scene.solids.iter().map(body).collect(), colliders(scene))
 }
 
 /// What contacts did to a body that was `free` without them. A blow won't come again, so this is no

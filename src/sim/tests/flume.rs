@@ -36,6 +36,24 @@ fn a_river_fills_a_dry_channel_to_the_held_level_and_stays_there() {
 }
 
 #[test]
+fn a_float_is_carried_out_through_a_held_outlet() {
+    let mut simulation = start(
+        Method::Flip,
+        "spacing = 0.02
+        tank.size = [1, 0.4, 0.24]
+        fluid = [{ box = { min = [0, 0, 0], max = [1, 0.18, 0.24] }, velocity = [0.28, 0, 0] }]
+        inlet = [{ side = '-x', discharge = 0.012 }]
+        outlet = [{ side = '+x', level = 0.18 }]
+        solid = [{ box = { center = [0.7, 0.18, 0.12], size = [0.16, 0.08, 0.12] }, density = 500 }]",
+    );
+    simulation.run_to(2.5);
+    let place = simulation.environment.solids.states[0].pose.translation.vector;
+    assert!(place.x > 1.04, "{place}");
+    let level = mean_reading(&mut simulation, &Measure::Level { x: 0.8, z: 0.12 }, 4.0);
+    assert_near("level", level, 0.18, 0.05);
+}
+
+#[test]
 fn a_fine_inlet_raises_no_wave_against_itself() {
     // A wave that stands still in this stream is 29 spacings long.
     let mut simulation = start(
