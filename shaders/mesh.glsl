@@ -22,9 +22,9 @@ void main() {
 in vec3 position;
 in vec3 outward;
 
-// Meshes may have flipped faces, so both sides are lit as the outside.
+// Meshes may have flipped faces, so both sides are lit as the outside. A sliver that only stands on edge is left be.
 vec3 facing_normal() {
-    vec3 towards_eye = cross(dFdx(position), dFdy(position));
-    return normalize(dot(outward, towards_eye) < 0.0 ? -outward : outward);
+    vec3 normal = normalize(outward), towards_eye = cross(dFdx(position), dFdy(position));
+    return dot(normal, towards_eye) < -0.6 * length(towards_eye) ? -normal : normal;
 }
 #endif

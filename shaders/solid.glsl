@@ -8,6 +8,12 @@ void main() {
     vec3 ray = normalize(position - eye_of(gl_FragCoord.xy)), normal = facing_normal();
     if ((world_from_tank * vec4(position, 1)).y < ground) discard;
     vec3 lifted = position + normal * 0.004 * light_depth;
+    vec3 paint = parameters.rgb;
+    float mirroring = 0.5;
+#ifdef IS_GROUND
+    paint = paint_ground(paint, position, pixel_size(far * screen_from_tank(position).z), normal);
+    mirroring = 0.0;
+#endif
     vec3 sunlight = SUNLIGHT * past_solids(lifted) * past_fluid(lifted);
     // The floor hides part of the sky from whatever is close to it.
     float clearance = abs(position.y) / tile + max(normal.y, 0.0);
@@ -17,7 +23,7 @@ void main() {
     vec3 light = open * (1.1 * ambient(normal) + fill * SUNLIGHT) + sunlight * saturate(dot(normal, sun));
     vec3 mirrored = reflect(ray, normal);
     vec3 surroundings = mix(BOUNCED_LIGHT, sky(mirrored), smoothstep(-0.1, 0.1, mirrored.y));
-    vec3 color = mix(0.6 * parameters.rgb * light, surroundings, 0.5 * fresnel(-dot(ray, normal), 0.04));
+    vec3 color = mix(0.6 * paint * light, surroundings, mirroring * fresnel(-dot(ray, normal), 0.04));
     color += sunlight * glint(normal, ray, model_roughness * model_roughness, 0.04);
     color += parameters.a * vec3(1.0, 0.6, 0.15) * (0.12 + pow(saturate(1.0 - abs(dot(ray, normal))), 2.0));
     result = vec4(color, 1);

@@ -52,7 +52,15 @@ impl Camera {
 
     pub fn view(&self) -> View {
         let Self { orbit, size, shift, .. } = *self;
-        View { orbit, size, resolution: 1.0, shift, hand: None, selected: None }
+        View {
+            orbit,
+            size,
+            resolution: 1.0,
+            is_unbounded: false,
+            shift,
+            hand: None,
+            selected: None,
+        }
     }
 
     /// All that is seen beside the panel, in a picture of this size, or else of its own.

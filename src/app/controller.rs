@@ -21,11 +21,11 @@ use super::options::WindowOptions;
 use super::panel::{self, Activity, Dialog, Model, Page, PanelState, PathField};
 use super::playback::{FRAME_SECONDS, FrameConditions, Playback};
 use super::recorder::{self, Recorder};
+use super::setbacks::Setbacks;
 use super::sharing::{Sharing, Way};
 use super::solver_thread::{Client, Event, Request, Restart, Task};
 use super::timeline::{Phase, Timeline};
 use super::viewport::Viewport;
-use crate::compute;
 use crate::display::{self, GlWindow};
 use crate::interop::Interop;
 use crate::output::Start;
@@ -60,15 +60,12 @@ pub struct Controller<'a> {
     panel: PanelState,
     notices: Notices,
     opener: Opener,
-    /// A scene that the solver would not take, and why.
-    refusal: Option<(Arc<Scene>, String)>,
+    pub setbacks: Setbacks,
     /// They wait for the next frame.
     pub actions: Vec<Action>,
     /// The error of an action stays until one of its kind succeeds.
     failed: Option<Discriminant<Action>>,
     pub exit: Option<Exit>,
-    /// Why the device no longer works. The window stays, to say so.
-    pub device_error: Option<anyhow::Error>,
 }
 
 /// A path that did not work, for the user to mend.
@@ -141,11 +138,10 @@ impl<'a> Controller<'a> {
             },
             notices,
             opener: Opener { particles: options.particles },
-            refusal: None,
+            setbacks: Setbacks::new(options.frames.is_some()),
             actions: Vec::new(),
             failed: None,
             exit: None,
-            device_error: None,
         })
     }
 
@@ -185,6 +181,7 @@ impl<'a> Controller<'a> {
                 building: self.solver.is_building(),
                 recording: self.recorder.is_recording(),
                 exporting: self.solver.is_exporting(),
+                in_screen_space: self.viewport.forgoes_tracing(),
                 lowered_to: Some(self.fit.resolution()).filter(|share| *share < 1.0),
             },
             color_range: self.viewport.frame().map_or([0.0; 2], |frame| frame.color_range),
@@ -222,14 +219,11 @@ impl<'a> Controller<'a> {
         hidden: bool,
         drawing_time: Duration,
     ) -> Option<Instant> {
-        if self.solver.is_busy() || self.device_error.is_some() {
+        if self.solver.is_busy() || self.setbacks.device_error.is_some() {
             return None;
         }
-        if let Some((scene, cause)) = self.refusal.take_if(|_| !is_dragging)
-            && self.editor.document.retract(&scene)
-        {
-            self.notices.clear(&[Problem::Solver]);
-            self.notices.inform(format!("That change has been taken back: {cause}"));
+        if !is_dragging {
+            self.setbacks.take_back(&mut self.editor.document, &mut self.notices);
         }
         let (scene, spacing) =
             (&self.editor.document.scene, self.solver.statistics().status.spacing);
@@ -262,7 +256,7 @@ impl<'a> Controller<'a> {
 
     /// Takes the solver's response, if it has come. Says whether it brought a new frame.
     pub fn receive_frame(&mut self, drawing: Duration) -> Result<bool> {
-        if self.panel.shows_sharing && self.device_error.is_none() {
+        if self.panel.shows_sharing && self.setbacks.device_error.is_none() {
             self.timeline.begin(self.interop);
         }
         let Some(response) = self.solver.receive()? else { return Ok(false) };
@@ -331,29 +325,14 @@ impl<'a> Controller<'a> {
             {
                 return Err(error);
             }
-            Event::Refused(error) => {
-                let cause = format!("{error:#}").replace("--particles ", "a particle count of ");
-                // It is the code that has to be mended then, and not the scene.
-                if !matches!(error.downcast_ref(), Some(compute::Error::Build { .. })) {
-                    self.refusal = Some((self.solver.scene().clone(), cause.clone()));
-                }
-                notices.warn(Problem::Solver, cause);
-            }
-            Event::Unstable(error) | Event::DeviceLost(error) if scripted => return Err(error),
+            Event::Refused(error) => self.setbacks.refused(&error, self.solver.scene(), notices),
             Event::Unstable(error) => {
+                self.setbacks.blew_up(error, notices)?;
                 self.playback.paused = true;
-                let message =
-                    format!("{error:#}\nIt is back at its last good state. Press Space to play.");
-                notices.warn(Problem::BlowUp, message);
             }
             Event::DeviceLost(error) => {
-                let rescued = editor::rescue(&self.editor.document);
-                notices.warn(
-                    Problem::Device,
-                    format!("the OpenCL device has failed: {error:#}\n{rescued}"),
-                );
+                self.setbacks.lost_device(error, &self.editor.document, notices)?;
                 self.playback.paused = true;
-                self.device_error = Some(error);
             }
             Event::Task(outcome) => notices.report(outcome),
         }

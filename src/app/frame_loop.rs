@@ -1,6 +1,7 @@
 //! The frame loop: when to draw, when to ask the solver for more, and when to close.
 
 use std::path::PathBuf;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
@@ -22,8 +23,10 @@ use super::timeline::Phase;
 use crate::display::{self, GlWindow, Target};
 use crate::interop::Interop;
 use crate::interrupt;
+use crate::launch::joined;
 use crate::output::{Report, save_image};
 use crate::render::{BLANK, Gl, View};
+use crate::sim::sizing;
 
 /// How soon a picture that can be refined is drawn again.
 const REFINING: Duration = Duration::from_millis(15);
@@ -32,6 +35,10 @@ const REFINING: Duration = Duration::from_millis(15);
 /// the window ended.
 pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
     let launched = Instant::now();
+    // A count needs the meshes' rough fields, which are made while the drivers start.
+    let scene = options.opened.file.scene.clone();
+    let counting =
+        scene.spacing.is_none().then(|| thread::spawn(move || sizing::spacing_for(&scene, 1)));
     let size: Size = match options.size {
         Some([width, height]) => PhysicalSize::new(width, height).into(),
         None => LogicalSize::new(1280, 720).into(),
@@ -47,6 +54,7 @@ pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
     window.swap()?;
 
     let interop = display::share(Target::Window, &options.gl, options.device.as_deref())?;
+    counting.map(|thread| joined(thread.join()));
     let (screenshot, screenshot_size) = (options.screenshot.take(), options.size);
     let proxy = events.create_proxy();
     // An error means that the window has closed.
@@ -117,7 +125,7 @@ impl FrameLoop<'_> {
         let controller = &mut self.controller;
         controller.stop_recording();
         let document = &controller.editor.document;
-        let failure = match self.failure.take().or(controller.device_error.take()) {
+        let failure = match self.failure.take().or(controller.setbacks.device_error.take()) {
             Some(failure) if self.first_frame.is_none() => return Err(failure),
             Some(failure) if controller.playback.is_scripted() => Some(failure),
             Some(failure) => Some(anyhow!("{failure:#}\n{}", rescue(document))),

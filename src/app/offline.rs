@@ -98,6 +98,9 @@ pub fn render(
             left -= frame;
         }
         viewport.log_color_scale();
+        if viewport.forgoes_tracing() && scene.look.renderer == RendererChoice::Auto {
+            tracing::info!("drawn in screen space; --samples 8 traces it, with its surroundings");
+        }
         match output {
             Output::Movie(movie) => movie.finish().map(drop),
             _ => Ok(()),

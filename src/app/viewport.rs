@@ -11,7 +11,7 @@ use crate::compute::DeviceKind;
 use crate::interop::Interop;
 use crate::present::{Arrows, Exposure, Handover, Job, Picture, Tracer, TracerProgram};
 use crate::render::{Frame, Gl, Legend, Pick, Renderer, TraceSettings, View, add_labels};
-use crate::scene::{Labels, Look, Style};
+use crate::scene::{Labels, Look, Quality, Style};
 
 /// How much work goes into a traced picture.
 #[derive(Clone, Copy, PartialEq)]
@@ -104,9 +104,15 @@ impl<'a> Viewport<'a> {
             .filter(|_| self.refused.as_ref() != Some(look))
     }
 
+    /// Whether the picture is of a surface, and is not to be traced.
+    pub fn forgoes_tracing(&self) -> bool {
+        self.frame().is_some_and(|it| it.scene.look.style == Style::Surface)
+            && self.tracing().is_none()
+    }
+
     /// Until the tracer is built, the screen-space passes stand in.
     fn is_traced(&self) -> bool {
-        self.tracing().is_some() && self.program.as_ref().is_some_and(|program| program.is_ready())
+        self.tracing().is_some() && self.program.as_ref().is_some_and(|program| program.is_built())
     }
 
     fn rasterise(&mut self, view: View) -> Result<()> {
@@ -189,6 +195,10 @@ impl<'a> Viewport<'a> {
             self.rasterise(view)?;
         }
         self.renderer.show(view.size);
+        if let Some(program) = self.program.as_ref().filter(|_| self.tracing().is_some()) {
+            // Not earlier: NVIDIA's driver would make the first picture's shaders wait for it.
+            program.start_building();
+        }
         Ok(())
     }
 
@@ -197,7 +207,10 @@ impl<'a> Viewport<'a> {
         self.frame().context("there is no picture yet")?;
         self.renderer.check_size(view.size)?;
         if self.tracing().is_none() {
-            return self.rasterise(view);
+            // Only what is live has to be quick.
+            let is_saved = effort != Effort::Live
+                && self.frame().is_some_and(|it| it.scene.look.quality == Quality::Auto);
+            return self.rasterise(View { is_unbounded: is_saved, ..view });
         }
         self.drawn = None;
         self.with_tracer(|tracer, mut job, renderer| {

@@ -353,3 +353,29 @@ fn every_kernel_takes_the_arguments_that_rust_declares() {
     assert_arguments_match(&context, program::recipe(&context, None).unwrap());
     assert_arguments_match(&context, super::mesher::recipe(&context).unwrap());
 }
+
+#[test]
+fn in_screen_space_terrain_has_turf_and_a_saved_picture_has_every_pixel() {
+    let text = "tank.size = [1.6, 0.8, 0.8]
+        look.renderer = 'screen'
+        fluid = [{ box = { min = [0, 0.7, 0], max = [0.1, 0.8, 0.1] } }]
+        solid = [{ terrain = { file = 'builtin:stream.png', size = [1.6, 0.4, 0.8] }, color = '#888888' }]";
+    with_viewport(|context, viewport| {
+        let [automatic, low] = [Quality::Auto, Quality::Low].map(|quality| {
+            let mut scene = Scene::parse(text).unwrap();
+            scene.look.quality = quality;
+            let mut snapshot = snapshot(context, &scene, 0.0, 0.0);
+            viewport.present(after(0, &mut preparer(context), &scene, &mut snapshot)).unwrap();
+            viewport.capture(View::new(&scene, [1280, 720])).unwrap()
+        });
+        let is_green = |pixel: &&image::Rgb<u8>| pixel[1].saturating_sub(pixel[2]) > 30;
+        let [whole, simplified] = [&automatic, &low].map(|it| it.pixels().filter(is_green).count());
+        assert!(whole > 20_000 && whole.abs_diff(simplified) < whole / 4, "{whole} {simplified}");
+        let sharpness = |image: &RgbImage| {
+            let bend =
+                |row: &[u8]| (i32::from(row[0]) - 2 * i32::from(row[3]) + i32::from(row[6])).pow(2);
+            image.windows(7).map(|row| f64::from(bend(row))).sum::<f64>()
+        };
+        assert!(sharpness(&automatic) > 2.0 * sharpness(&low));
+    });
+}

@@ -9,7 +9,7 @@ use super::camera::corners;
 use super::gl::{Buffer, Draw, Gl, Vertices};
 use super::meshes::{self, Corner};
 use super::{Frame, Part, View};
-use crate::scene::{Emitter, Finish, Geometry, Mesh, Opening, Vec3, linear};
+use crate::scene::{Emitter, Finish, Geometry, Mesh, Opening, Texture, Vec3, linear};
 
 const METAL: [f32; 3] = [0.78, 0.74, 0.68];
 const DRAIN: [f32; 3] = [0.1, 0.1, 0.12];
@@ -103,6 +103,13 @@ impl Drawable {
         self.finish.glass.unwrap_or(self.is_glass.into())
     }
 
+    /// Whether it is painted as rock and turf.
+    pub fn is_ground(&self) -> bool {
+        let is_terrain = matches!(&self.geometry, Geometry::Mesh(mesh) if mesh.is_terrain());
+        self.finish.texture == Texture::Ground
+            || (self.finish.texture == Texture::Auto && is_terrain)
+    }
+
     /// The corners of a box around it.
     pub fn corners(&self) -> [Vec3; 8] {
         let (min, max) = self.geometry.bounds();
@@ -127,6 +134,7 @@ pub struct Models {
     sphere: Model,
     cylinder: Model,
     meshes: Vec<(Arc<Mesh>, Model)>,
+    most_triangles: usize,
 }
 
 impl Models {
@@ -136,12 +144,16 @@ impl Models {
             sphere: Model::new(gl, &meshes::sphere())?,
             cylinder: Model::new(gl, &meshes::cylinder())?,
             meshes: Vec::new(),
+            most_triangles: 0,
         })
     }
 
     /// Uploads the meshes that are new, and forgets those that are gone.
-    pub fn update(&mut self, gl: &Gl, drawables: &[Drawable]) -> Result<()> {
+    pub fn update(&mut self, gl: &Gl, drawables: &[Drawable], most_triangles: usize) -> Result<()> {
         let mut old = std::mem::take(&mut self.meshes);
+        if std::mem::replace(&mut self.most_triangles, most_triangles) != most_triangles {
+            old.clear();
+        }
         for drawable in drawables {
             if let Geometry::Mesh(mesh) = &drawable.geometry
                 && !self.meshes.iter().any(|(known, _)| Arc::ptr_eq(known, mesh))
@@ -149,7 +161,10 @@ impl Models {
                 self.meshes.push(
                     match old.iter().position(|(known, _)| Arc::ptr_eq(known, mesh)) {
                         Some(index) => old.swap_remove(index),
-                        None => (mesh.clone(), Model::new(gl, &meshes::shade(mesh))?),
+                        None => {
+                            let corners = meshes::shade(mesh, &mesh.simplified(most_triangles));
+                            (mesh.clone(), Model::new(gl, &corners)?)
+                        }
                     },
                 );
             }
@@ -172,9 +187,12 @@ impl Models {
         };
         let [red, green, blue] = drawable.color.map(linear);
         let selected = drawable.part.is_some() && drawable.part == view.selected;
-        let is_ground = matches!(&drawable.geometry, Geometry::Mesh(mesh) if mesh.is_terrain());
         Draw {
-            roughness: if is_ground { 0.9 } else { drawable.finish.roughness.max(0.2) as f32 },
+            roughness: if drawable.is_ground() {
+                0.9
+            } else {
+                drawable.finish.roughness.max(0.2) as f32
+            },
             vertices: Vertices::triangles(model.corners).read_from(model.buffer.name(), 2),
             parameters: [red, green, blue, f32::from(selected)],
             model: drawable.pose.to_matrix().prepend_nonuniform_scaling(&scale).cast(),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::f32::consts::{PI, TAU};
 
 use nalgebra::Vector3;
+use rayon::prelude::*;
 
 use crate::scene::{Geometry, Mesh};
 
@@ -78,9 +79,11 @@ pub fn triangulate(geometry: &Geometry) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
 }
 
 /// Faces that meet at a shallow angle are shaded as one curved surface, and creases stay sharp.
-pub fn shade(mesh: &Mesh) -> Vec<Corner> {
+pub fn shade(mesh: &Mesh, triangles: &[[u32; 3]]) -> Vec<Corner> {
     // A grid of heights draws a cliff as a row of pleats.
     let crease_cosine = if mesh.is_terrain() { 0.3 } else { 0.8 };
+    // Simplifying leaves slivers that stand on edge.
+    let has_creases = !mesh.is_terrain() || triangles.len() == mesh.triangles.len();
     // Keeps a vertex that thousands of faces share from taking quadratic time.
     const MOST_FACES: usize = 64;
     let points =
@@ -88,23 +91,29 @@ pub fn shade(mesh: &Mesh) -> Vec<Corner> {
     let normal =
         |[a, b, c]: [Vec3; 3]| (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_else(Vec3::y);
     // By position, since a file may repeat a vertex for each of its faces.
-    let key = |point: Vec3| <[f32; 3]>::from(point).map(f32::to_bits);
+    let mut first_at = HashMap::with_capacity(mesh.vertices.len());
+    let first =
+        |(index, at): (usize, &[f32; 3])| *first_at.entry(at.map(f32::to_bits)).or_insert(index);
+    let firsts = Vec::from_iter(mesh.vertices.iter().enumerate().map(first));
 
-    let mut faces_at = HashMap::<_, Vec<Vec3>>::new();
-    for points in mesh.triangles.iter().map(points) {
+    let mut faces_at = vec![Vec::new(); firsts.len()];
+    for triangle in triangles {
+        let (points, normal) = (points(triangle), normal(points(triangle)));
         for (index, &point) in points.iter().enumerate() {
             let angle = (points[(index + 1) % 3] - point).angle(&(points[(index + 2) % 3] - point));
-            faces_at.entry(key(point)).or_default().push(normal(points) * angle);
+            faces_at[firsts[triangle[index] as usize]].push(normal * angle);
         }
     }
-    let shaded = |points: [Vec3; 3]| {
-        let own = normal(points);
-        points.map(|point| {
-            let faces = faces_at[&key(point)].iter().take(MOST_FACES);
-            let alike = faces.filter(|face| face.dot(&own).abs() > crease_cosine * face.norm());
-            let sum: Vec3 = alike.map(|face| face * face.dot(&own).signum()).sum();
-            corner(point, sum.try_normalize(0.0).unwrap_or(own))
+    let shaded = |triangle: &[u32; 3]| {
+        let own = normal(points(triangle));
+        triangle.map(|index| {
+            let faces = faces_at[firsts[index as usize]].iter().take(MOST_FACES);
+            let alike =
+                faces.clone().filter(|face| face.dot(&own).abs() > crease_cosine * face.norm());
+            let alike = alike.map(|face| face * face.dot(&own).signum());
+            let sum: Vec3 = if has_creases { alike.sum() } else { faces.sum() };
+            corner(mesh.vertices[index as usize].into(), sum.try_normalize(0.0).unwrap_or(own))
         })
     };
-    mesh.triangles.iter().map(points).flat_map(shaded).collect()
+    triangles.par_iter().map(shaded).collect::<Vec<_>>().into_flattened()
 }

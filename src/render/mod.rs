@@ -130,6 +130,7 @@ impl Renderer {
         let gl = &self.gl;
         let settings =
             QualitySettings::of(frame.scene.look.quality, &self.name).reduced(view.resolution);
+        let settings = if view.is_unbounded { settings.at_any_size() } else { settings };
         let targets = match self.targets.take().filter(|old| old.suits(&settings, view.size)) {
             Some(targets) => targets,
             None => Targets::new(gl, settings, view.size)?,
@@ -141,7 +142,7 @@ impl Renderer {
         }
         self.volume.unpack(buffers.texels);
         let drawables = Drawable::all(frame, view);
-        self.models.update(gl, &drawables)?;
+        self.models.update(gl, &drawables, settings.most_triangles)?;
         let solids: Vec<_> = drawables
             .iter()
             .filter(|drawable| !drawable.is_glass)

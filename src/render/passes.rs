@@ -114,9 +114,9 @@ impl Passes<'_> {
         self.drawables.iter().any(|drawable| !drawable.is_glass)
     }
 
-    fn draw_solids(&self, program: &Program, depth: Depth) {
+    fn draw_solids<'p>(&self, program: impl Fn(&Drawable) -> &'p Program, depth: Depth) {
         for drawable in self.drawables.iter().filter(|drawable| !drawable.is_glass) {
-            program.draw(Draw { depth, ..self.models.draw(drawable, self.view) });
+            program(drawable).draw(Draw { depth, ..self.models.draw(drawable, self.view) });
         }
     }
 
@@ -130,7 +130,7 @@ impl Passes<'_> {
         let Self { targets, shaders, .. } = self;
         if self.has_solids() {
             targets.shadows.clear(1.0, 1.0);
-            self.draw_solids(&shaders.shadow, Depth::Nearest);
+            self.draw_solids(|_| &shaders.shadow, Depth::Nearest);
         }
         let side = targets.settings.photon_map;
         let parameters = [side as f32; 4];
@@ -147,9 +147,10 @@ impl Passes<'_> {
         }
         self.targets.solids.bind();
         if self.has_solids() {
-            self.draw_solids(&self.shaders.solid, Depth::Nearest);
+            let Shaders { solid, ground, back, .. } = self.shaders;
+            self.draw_solids(|it| if it.is_ground() { ground } else { solid }, Depth::Nearest);
             self.targets.solid_backs.clear(0.0, 0.0);
-            self.draw_solids(&self.shaders.back, Depth::Farthest);
+            self.draw_solids(|_| back, Depth::Farthest);
         }
     }
 

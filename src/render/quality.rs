@@ -15,6 +15,8 @@ pub struct QualitySettings {
     pub filter_radii: &'static [f32],
     pub photon_map: u32,
     pub shadow_map: u32,
+    /// Of one mesh. Software shades 16 pixels for a triangle, however small it is.
+    pub most_triangles: usize,
     /// Soft shadows, and solids mirrored in the liquid.
     pub fine_detail: bool,
 }
@@ -28,6 +30,7 @@ const LOW: QualitySettings = QualitySettings {
     filter_radii: &[2.4, 0.7],
     photon_map: 128,
     shadow_map: 512,
+    most_triangles: 12_000,
     fine_detail: false,
 };
 
@@ -39,6 +42,7 @@ const MEDIUM: QualitySettings = QualitySettings {
     filter_radii: &[3.0, 1.2],
     photon_map: 320,
     shadow_map: 1024,
+    most_triangles: 500_000,
     fine_detail: true,
     ..LOW
 };
@@ -51,6 +55,7 @@ const HIGH: QualitySettings = QualitySettings {
     filter_radii: &[3.5, 1.2],
     photon_map: 512,
     shadow_map: 1536,
+    most_triangles: usize::MAX,
     ..MEDIUM
 };
 
@@ -115,6 +120,10 @@ impl QualitySettings {
     pub fn reduced(self, share: f64) -> Self {
         let most_samples = self.most_samples * share * share;
         Self { oversampling: self.oversampling * share, most_samples, ..self }
+    }
+
+    pub fn at_any_size(self) -> Self {
+        Self { most_samples: f64::INFINITY, most_triangles: usize::MAX, ..self }
     }
 
     /// The size at which a picture is shaded.

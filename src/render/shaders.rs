@@ -34,6 +34,7 @@ programs! {
     photons: "screen" "light" "photons";
     caustics: "light" "caustics";
     solid: "light" "mesh" "solid";
+    ground: "light" "mesh" "ground" "solid";
     back: "mesh" "back";
     spheres: "light" "sprite" "spheres";
     depth: "sprite" "depth";

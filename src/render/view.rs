@@ -19,6 +19,8 @@ pub struct View {
     pub size: [u32; 2],
     /// The share of each side that is drawn, and then stretched.
     pub resolution: f64,
+    /// Whether it gets every pixel and triangle, whatever its quality allows.
+    pub is_unbounded: bool,
     /// How far right of the picture's middle the target appears, in half widths.
     pub shift: f64,
     /// The centre and radius of the hand.
@@ -29,7 +31,15 @@ pub struct View {
 impl View {
     pub fn new(scene: &Scene, size: [u32; 2]) -> Self {
         let orbit = Orbit::for_scene(scene, f64::from(size[0]) / f64::from(size[1]));
-        Self { orbit, size, resolution: 1.0, shift: 0.0, hand: None, selected: None }
+        Self {
+            orbit,
+            size,
+            resolution: 1.0,
+            is_unbounded: false,
+            shift: 0.0,
+            hand: None,
+            selected: None,
+        }
     }
 
     /// The same in full, with nothing in it that belongs to the panel or the pointer.

@@ -200,7 +200,14 @@ fn solver(ui: &mut Ui, model: &mut Model) {
 }
 
 fn look(ui: &mut Ui, model: &mut Model) {
-    keyed(ui, model, Owner::Look, &[]);
+    let mut hidden = &[][..];
+    if model.activity.in_screen_space {
+        ui.label(
+            "Drawn in screen space. For surroundings, walls and floors, pick the traced renderer.",
+        );
+        hidden = &["exposure", "wall_height", "floor", "ripples"];
+    }
+    keyed(ui, model, Owner::Look, hidden);
     if model.editor.document.scene.camera.is_some() {
         ui.collapsing("Camera", |ui| keyed(ui, model, Owner::Camera, &[]));
     }

@@ -110,6 +110,8 @@ pub struct Activity {
     pub building: bool,
     pub recording: bool,
     pub exporting: bool,
+    /// Whether a surface is drawn without the tracer.
+    pub in_screen_space: bool,
     /// The picture's resolution, while it is lowered to keep up.
     pub lowered_to: Option<f64>,
 }

@@ -96,7 +96,8 @@ impl Bodies {
             }
             let bounds = |triangle: &[u32; 3]| around(triangle.map(|i| mesh.vertices[i as usize]));
             let boxes = Vec::from_iter(mesh.triangles.iter().map(bounds));
-            let (tree, shaded) = (Tree::over(&boxes, 3, corners.len() / 3), shade(mesh));
+            let (tree, shaded) =
+                (Tree::over(&boxes, 3, corners.len() / 3), shade(mesh, &mesh.triangles));
             known.push((mesh.clone(), nodes.len()));
             nodes.extend(tree.nodes);
             let in_order = tree.order.iter().flat_map(|&at| &shaded[3 * at as usize..][..3]);
@@ -140,7 +141,7 @@ impl Bodies {
             shape,
             flags: flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum(),
             texture: match finish.texture {
-                Texture::Auto if is_terrain => TERRAIN_SOIL,
+                Texture::Auto if drawable.is_ground() => TERRAIN_SOIL,
                 Texture::Auto | Texture::Plain => PLAIN,
                 Texture::Wood => WOOD,
                 Texture::Stone => STONE,

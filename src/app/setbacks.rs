@@ -1,0 +1,69 @@
+//! What the window does when the solver refuses a change, blows up or loses its device.
+
+use std::sync::Arc;
+
+use anyhow::{Error, Result};
+
+use super::editor::{self, Document};
+use super::notices::{Notices, Problem};
+use crate::compute;
+use crate::scene::Scene;
+
+pub struct Setbacks {
+    /// Nobody is there to mend anything, so each is an error.
+    is_scripted: bool,
+    /// A scene that the solver would not take, and why.
+    refusal: Option<(Arc<Scene>, String)>,
+    /// Why the device no longer works. The window stays, to say so.
+    pub device_error: Option<Error>,
+}
+
+impl Setbacks {
+    pub fn new(is_scripted: bool) -> Self {
+        Self { is_scripted, refusal: None, device_error: None }
+    }
+
+    pub fn refused(&mut self, error: &Error, scene: &Arc<Scene>, notices: &mut Notices) {
+        let cause = format!("{error:#}").replace("--particles ", "a particle count of ");
+        // It is the code that has to be mended then, and not the scene.
+        if !matches!(error.downcast_ref(), Some(compute::Error::Build { .. })) {
+            self.refusal = Some((scene.clone(), cause.clone()));
+        }
+        notices.warn(Problem::Solver, cause);
+    }
+
+    /// Undoes the change that was refused, if there is one.
+    pub fn take_back(&mut self, document: &mut Document, notices: &mut Notices) {
+        if let Some((scene, cause)) = self.refusal.take()
+            && document.retract(&scene)
+        {
+            notices.clear(&[Problem::Solver]);
+            notices.inform(format!("That change has been taken back: {cause}"));
+        }
+    }
+
+    pub fn blew_up(&self, error: Error, notices: &mut Notices) -> Result<()> {
+        if self.is_scripted {
+            return Err(error);
+        }
+        let message = format!("{error:#}\nIt is back at its last good state. Press Space to play.");
+        notices.warn(Problem::BlowUp, message);
+        Ok(())
+    }
+
+    pub fn lost_device(
+        &mut self,
+        error: Error,
+        document: &Document,
+        notices: &mut Notices,
+    ) -> Result<()> {
+        if self.is_scripted {
+            return Err(error);
+        }
+        let rescued = editor::rescue(document);
+        notices
+            .warn(Problem::Device, format!("the OpenCL device has failed: {error:#}\n{rescued}"));
+        self.device_error = Some(error);
+        Ok(())
+    }
+}
