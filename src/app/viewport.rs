@@ -36,6 +36,7 @@ pub struct Viewport<'a> {
     /// After the objects above, whose ends wait for the kernels that read it.
     picture: Option<Picture>,
     is_handed_over: bool,
+    has_shown: bool,
     /// The view in which the screen-space passes have drawn the picture, if they have.
     drawn: Option<View>,
     /// The look that could not be traced, so that it is not tried at every frame.
@@ -56,6 +57,7 @@ impl<'a> Viewport<'a> {
             program: None,
             picture: None,
             is_handed_over: false,
+            has_shown: false,
             drawn: None,
             refused: None,
             problem: None,
@@ -195,8 +197,10 @@ impl<'a> Viewport<'a> {
             self.rasterise(view)?;
         }
         self.renderer.show(view.size);
-        if let Some(program) = self.program.as_ref().filter(|_| self.tracing().is_some()) {
-            // Not earlier: NVIDIA's driver would make the first picture's shaders wait for it.
+        // Not before a picture is on the screen: NVIDIA's compiler holds GL up for a second or two.
+        let is_wanted = std::mem::replace(&mut self.has_shown, self.picture.is_some())
+            && self.tracing().is_some();
+        if let Some(program) = self.program.as_ref().filter(|_| is_wanted) {
             program.start_building();
         }
         Ok(())
