@@ -5,7 +5,7 @@ use super::load::Load;
 /// Shares of each side. Each has half the pixels of the last.
 const STEPS: [f64; 3] = [1.0, std::f64::consts::FRAC_1_SQRT_2, 0.5];
 /// A step down that leaves more of the drawing than this is not worth its blur, unless it catches up.
-const WORTH: f64 = 0.75;
+const WORTH: f64 = 0.88;
 
 #[derive(Default)]
 pub struct Resolution {
@@ -68,7 +68,12 @@ mod tests {
 
     #[test]
     fn a_small_gain_is_kept_if_it_is_enough() {
-        assert_eq!(play(&mut Resolution::default(), 0.5, [0.45, 0.3]), [STEPS[1]; 20]);
+        assert_eq!(play(&mut Resolution::default(), 0.5, [0.55, 0.1]), [STEPS[1]; 20]);
+    }
+
+    #[test]
+    fn two_small_gains_are_taken_when_neither_is_enough() {
+        assert_eq!(play(&mut Resolution::default(), 0.5, [1.0, 0.9])[3..], [0.5; 17]);
     }
 
     #[test]
