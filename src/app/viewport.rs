@@ -36,7 +36,6 @@ pub struct Viewport<'a> {
     /// After the objects above, whose ends wait for the kernels that read it.
     picture: Option<Picture>,
     is_handed_over: bool,
-    has_shown: bool,
     /// The view in which the screen-space passes have drawn the picture, if they have.
     drawn: Option<View>,
     /// The look that could not be traced, so that it is not tried at every frame.
@@ -57,7 +56,6 @@ impl<'a> Viewport<'a> {
             program: None,
             picture: None,
             is_handed_over: false,
-            has_shown: false,
             drawn: None,
             refused: None,
             problem: None,
@@ -114,7 +112,7 @@ impl<'a> Viewport<'a> {
 
     /// Until the tracer is built, the screen-space passes stand in.
     fn is_traced(&self) -> bool {
-        self.tracing().is_some() && self.program.as_ref().is_some_and(|program| program.is_built())
+        self.tracing().is_some() && self.program.as_ref().is_some_and(|program| program.is_ready())
     }
 
     fn rasterise(&mut self, view: View) -> Result<()> {
@@ -197,12 +195,6 @@ impl<'a> Viewport<'a> {
             self.rasterise(view)?;
         }
         self.renderer.show(view.size);
-        // Not before a picture is on the screen: NVIDIA's compiler holds GL up for a second or two.
-        let is_wanted = std::mem::replace(&mut self.has_shown, self.picture.is_some())
-            && self.tracing().is_some();
-        if let Some(program) = self.program.as_ref().filter(|_| is_wanted) {
-            program.start_building();
-        }
         Ok(())
     }
 

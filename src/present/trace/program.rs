@@ -42,15 +42,13 @@ impl TracerProgram {
         Ok(Self { context, recipe, built: Arc::default(), builder: OnceLock::new() })
     }
 
-    pub fn start_building(&self) {
+    /// Starts the build, and says whether it has ended.
+    pub fn is_ready(&self) -> bool {
         self.builder.get_or_init(|| {
             let (built, context, recipe) =
                 (self.built.clone(), self.context.clone(), self.recipe.clone());
             thread::spawn(move || _ = build(&built, &context, &recipe))
         });
-    }
-
-    pub fn is_built(&self) -> bool {
         self.built.get().is_some()
     }
 
