@@ -1,11 +1,13 @@
 //! Fluid blocks and models, emitters and rigid bodies.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 use nalgebra::{Isometry3, Point3, Unit, UnitQuaternion};
 
-use super::importer::Importer;
+use super::notes::Notes;
 use super::object::Object;
-use super::plane;
+use super::plane::{self, Slab};
 use crate::scene::mesh::Sizing;
 use crate::scene::toml::tidy;
 use crate::scene::*;
@@ -25,8 +27,18 @@ fn scale(source: &Object) -> Result<Vec3> {
     Ok(scale)
 }
 
-impl Importer<'_> {
-    pub(super) fn fluids(&mut self, top: &Object) -> Result<()> {
+/// Adds them to a scene, in the file's own frame.
+pub struct Contents<'a> {
+    pub scene: &'a mut Scene,
+    pub notes: &'a mut Notes,
+    pub spacing: f64,
+    pub slab: Slab,
+    pub folder: &'a Path,
+    pub files: &'a mut Files,
+}
+
+impl Contents<'_> {
+    pub fn fluids(&mut self, top: &Object) -> Result<()> {
         for block in top.list("FluidBlocks", MAX_ITEMS)? {
             let (scale, shift) = (scale(&block)?, block.vector("translation")?.unwrap_or_default());
             let corner = |key| {
@@ -35,10 +47,10 @@ impl Importer<'_> {
                     corner.with_context(|| format!("`{}` is missing", block.path_of(key)))?;
                 anyhow::Ok(corner.component_mul(&scale) + shift)
             };
-            let (start, end) = self.across_slab((corner("start")?, corner("end")?));
+            let (start, end) = self.slab.across((corner("start")?, corner("end")?));
             ensure!((end - start).min() > 0.0, "`{}` must be above `start`", block.path_of("end"));
             self.fluid(&block, Shape::cuboid(start, end))?;
-            self.approximated(
+            self.notes.approximated(
                 "fluid blocks are filled to their faces, with one more particle along each side",
             );
         }
@@ -59,13 +71,23 @@ impl Importer<'_> {
 
     fn fluid(&mut self, source: &Object, shape: Shape) -> Result<()> {
         if source.number("denseMode")?.is_some_and(|mode| mode != 0.0) {
-            self.approximated("`denseMode` is always 0, a cubic lattice at rest density");
+            self.notes.approximated("`denseMode` is always 0, a cubic lattice at rest density");
         }
         let velocity = source.vector("initialVelocity")?.unwrap_or_default();
         let material = self.material_of(source)?;
         self.scene.fluids.push(Fluid { velocity, ..Fluid::new(Region::Shape(shape), material) });
         self.notes.extend(source.ignored());
         Ok(())
+    }
+
+    /// The index of the material that a block or an emitter names.
+    fn material_of(&mut self, source: &Object) -> Result<usize> {
+        let (name, materials) = (source.text("id")?.unwrap_or("Fluid"), &mut self.scene.materials);
+        Ok(materials.iter().position(|material| material.name == name).unwrap_or_else(|| {
+            let color = Material::presets()[materials.len() % 3].color;
+            materials.push(Material { name: name.into(), color, ..Material::default() });
+            materials.len() - 1
+        }))
     }
 
     /// It points along its own x, and its sizes count particles.
@@ -81,7 +103,7 @@ impl Importer<'_> {
             }
         };
         let is_round = source.number("type")? == Some(1.0);
-        let opening = if let Some(depth) = self.depth() {
+        let opening = if let Some(depth) = self.slab.depth {
             source.acknowledge("width");
             plane::slot(direction, side(if is_round { "width" } else { "height" })?, depth)
         } else if is_round {
@@ -90,7 +112,8 @@ impl Importer<'_> {
             let level = Vec3::y().cross(&direction).try_normalize(1e-6).unwrap_or(Vec3::x());
             let alignment = level.dot(&(pose * Vec3::z())).abs();
             if (0.01..0.99).contains(&alignment) {
-                self.approximated(format!("{} is turned so that it has a level side", source.path));
+                self.notes
+                    .approximated(format!("{} is turned so that it has a level side", source.path));
             }
             let (first, second) =
                 if alignment > 0.7 { ("width", "height") } else { ("height", "width") };
@@ -109,7 +132,7 @@ impl Importer<'_> {
     }
 
     /// Adds them as solids, and gives the indices of those that hold the fluid inside them.
-    pub(super) fn bodies(&mut self, top: &Object, particle_walls: bool) -> Result<Vec<usize>> {
+    pub fn bodies(&mut self, top: &Object, particle_walls: bool) -> Result<Vec<usize>> {
         let mut containers = Vec::new();
         // One of them becomes the tank.
         for body in top.list("RigidBodies", MAX_SOLIDS + 1)? {

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::importer::Importer;
+use super::notes::Notes;
 use super::object::Object;
 use crate::scene::input::excerpt;
-use crate::scene::{MAX_ITEMS, Material, Vec3, toml};
+use crate::scene::{MAX_ITEMS, Scene, Vec3, toml};
 
 /// What the materials say about emitters.
 #[derive(Default)]
@@ -41,19 +41,15 @@ fn holder<'a>(
     best.map(|(name, _)| material.object(name)).transpose()
 }
 
-impl Importer<'_> {
-    /// The index of the material that a block or an emitter names.
-    pub(super) fn material_of(&mut self, source: &Object) -> Result<usize> {
-        let (name, materials) = (source.text("id")?.unwrap_or("Fluid"), &mut self.scene.materials);
-        Ok(materials.iter().position(|material| material.name == name).unwrap_or_else(|| {
-            let color = Material::presets()[materials.len() % 3].color;
-            materials.push(Material { name: name.into(), color, ..Material::default() });
-            materials.len() - 1
-        }))
-    }
+pub struct Materials<'a> {
+    pub scene: &'a mut Scene,
+    pub notes: &'a mut Notes,
+    pub spacing: f64,
+}
 
-    /// Fills in the materials that are in use.
-    pub(super) fn materials(&mut self, top: &Object) -> Result<Supply> {
+impl Materials<'_> {
+    /// Those that the scene uses.
+    pub fn fill_in(&mut self, top: &Object) -> Result<Supply> {
         let (mut declared, mut supply) = (Vec::new(), Supply::default());
         for source in all(top)? {
             let implied =
@@ -66,7 +62,7 @@ impl Importer<'_> {
                 Some(at) => declared.remove(at).1,
                 None => {
                     let name = excerpt(name);
-                    self.approximated(format!(
+                    self.notes.approximated(format!(
                         "no material has the id \"{name}\", so it gets the defaults"
                     ));
                     Object::new(name, None)
@@ -104,13 +100,14 @@ impl Importer<'_> {
         let at_walls = model.number("viscosityBoundary")?.unwrap_or(0.0);
         let (path, dynamic) =
             (model.path_of("viscosity"), toml::tidy(kinematic * material.density));
-        let dynamic = self.clamped(&format!("{path} in Pa·s"), dynamic, 0.0, 1e6);
+        let dynamic = self.notes.clamped(&format!("{path} in Pa·s"), dynamic, 0.0, 1e6);
         let friction = if at_walls > 0.0 { at_walls / kinematic } else { 0.0 };
-        let friction = self.clamped("`viscosityBoundary` over `viscosity`", friction, 0.0, 1.0);
+        let friction =
+            self.notes.clamped("`viscosityBoundary` over `viscosity`", friction, 0.0, 1.0);
         let material = &mut self.scene.materials[index];
         (material.viscosity, material.wall_friction) = (dynamic, friction);
         let own = if standard { "" } else { ", whatever it means to its own method" };
-        self.approximated(format!(
+        self.notes.approximated(format!(
             "{path}, {kinematic}, is taken as m²/s{own}: {dynamic} Pa·s, where water has 0.001"
         ));
         self.notes.extend(nested.and_then(|nested| nested.ignored()));
@@ -127,16 +124,19 @@ impl Importer<'_> {
                 .is_some_and(|(name, _)| name.starts_with("Jeske"));
             let mass = self.scene.materials[index].density * self.spacing.powi(3);
             let tension = if is_jeske { toml::tidy(tension * mass / 32.0) } else { tension };
-            let tension = self.clamped("`surfaceTension`", tension, 0.0, 1e4);
+            let tension = self.notes.clamped("`surfaceTension`", tension, 0.0, 1e4);
             self.scene.materials[index].surface_tension = tension;
-            self.approximated(format!(
+            self.notes.approximated(format!(
                 "`surfaceTension` belongs to its own method, and is taken as {tension} N/m"
             ));
         }
         if let Some(vorticity) = self.coefficient(source, "vorticity", 0.01)? {
-            self.scene.solver.vorticity =
-                self.clamped("`vorticity`", vorticity, 0.0, 1.0).max(self.scene.solver.vorticity);
-            self.approximated("`vorticity` becomes the solver's, which acts on every material");
+            self.scene.solver.vorticity = self
+                .notes
+                .clamped("`vorticity`", vorticity, 0.0, 1.0)
+                .max(self.scene.solver.vorticity);
+            self.notes
+                .approximated("`vorticity` becomes the solver's, which acts on every material");
         }
         Ok(())
     }

@@ -2,8 +2,8 @@
 //! earlier versions and the nested one of its later ones.
 
 mod contents;
-mod importer;
 mod materials;
+mod notes;
 mod object;
 mod plane;
 mod tank;
@@ -15,8 +15,12 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value as Json;
 
-use self::importer::Importer;
+use self::contents::Contents;
+use self::materials::Materials;
+use self::notes::Notes;
 use self::object::{Object, is_empty};
+use self::plane::Slab;
+use self::tank::Enclosure;
 use super::{Camera, Files, MAX_ITEMS, Method, Scene, Vec3, input, toml};
 
 /// The scene as TOML, and what was approximated or ignored on the way.
@@ -40,18 +44,19 @@ pub fn import(json: &str, folder: &Path, files: &mut Files) -> Result<Imported> 
 
     let spacing = 2.0 * configuration.number("particleRadius")?.unwrap_or(0.025);
     ensure!(spacing > 0.0, "`Configuration.particleRadius` must be above 0");
-    let scene = Scene { spacing: Some(spacing), ..Scene::default() };
-    let is_2d = configuration.flag("sim2D")?;
-    let mut importer = Importer { scene, spacing, is_2d, folder, files, notes: Vec::new() };
-    importer.fluids(&top)?;
-    let supply = importer.materials(&top)?;
-    importer.configuration(&configuration)?;
+    let (scene, mut all_notes) =
+        (&mut Scene { spacing: Some(spacing), ..Scene::default() }, Notes::default());
+    let (slab, notes) = (Slab::new(configuration.flag("sim2D")?, spacing), &mut all_notes);
+    Contents { scene, notes, spacing, slab, folder, files }.fluids(&top)?;
+    let supply = Materials { scene, notes, spacing }.fill_in(&top)?;
+    configure(scene, &configuration, notes)?;
     let particle_walls = configuration.number("boundaryHandlingMethod")? == Some(0.0);
-    let containers = importer.bodies(&top, particle_walls)?;
-    importer.flatten()?;
-    importer.enclose(&containers, &supply);
-    importer.notes.extend([configuration.ignored(), top.ignored()].into_iter().flatten());
-    importer.finish()
+    let containers =
+        Contents { scene, notes, spacing, slab, folder, files }.bodies(&top, particle_walls)?;
+    slab.flatten(scene, notes)?;
+    Enclosure { scene, notes, spacing, slab }.enclose(&containers, &supply);
+    notes.extend([configuration.ignored(), top.ignored()].into_iter().flatten());
+    finish(scene, all_notes, files)
 }
 
 fn refuse_the_impossible(top: &Object, configuration: &Object) -> Result<()> {
@@ -85,60 +90,51 @@ fn refuse_the_impossible(top: &Object, configuration: &Object) -> Result<()> {
     Ok(())
 }
 
-impl Importer<'_> {
-    fn configuration(&mut self, configuration: &Object) -> Result<()> {
-        const METHODS: [&str; 7] = ["WCSPH", "PCISPH", "PBF", "IISPH", "DFSPH", "PF", "ICSPH"];
-        self.scene.gravity = configuration.vector("gravitation")?.unwrap_or(self.scene.gravity);
-        let number = configuration.number("simulationMethod")?.unwrap_or(4.0);
-        let (_, method) =
-            ((0..).map(f64::from).zip(METHODS))
-                .find(|(known, _)| *known == number)
-                .with_context(|| format!("`Configuration.simulationMethod` {number} is unknown"))?;
-        let nested = configuration.object(method)?;
-        let setting = |key| anyhow::Ok(nested.number(key)?.or(configuration.number(key)?));
+fn configure(scene: &mut Scene, configuration: &Object, notes: &mut Notes) -> Result<()> {
+    const METHODS: [&str; 7] = ["WCSPH", "PCISPH", "PBF", "IISPH", "DFSPH", "PF", "ICSPH"];
+    scene.gravity = configuration.vector("gravitation")?.unwrap_or(scene.gravity);
+    let number = configuration.number("simulationMethod")?.unwrap_or(4.0);
+    let (_, method) = ((0..).map(f64::from).zip(METHODS))
+        .find(|(known, _)| *known == number)
+        .with_context(|| format!("`Configuration.simulationMethod` {number} is unknown"))?;
+    let nested = configuration.object(method)?;
+    let setting = |key| anyhow::Ok(nested.number(key)?.or(configuration.number(key)?));
 
-        if method == "WCSPH" {
-            // Its pressure is stiffness · ((ρ/ρ₀)^exponent − 1), whose slope at rest is ours.
-            let slope = setting("stiffness")?.unwrap_or(50.0) * setting("exponent")?.unwrap_or(7.0);
-            self.scene.solver.method = Method::Wcsph;
-            self.scene.solver.stiffness =
-                self.clamped("`stiffness` × `exponent`", slope, 1.0, 1e10);
-            self.approximated("`stiffness` and `exponent` become one bulk modulus");
-        } else {
-            let percent = setting("maxError")?.unwrap_or(0.01);
-            self.scene.solver.tolerance = self.clamped(
-                "the tolerance from `maxError`",
-                toml::tidy(percent / 100.0),
-                1e-6,
-                0.1,
-            );
-            self.approximated(format!("{method} is replaced by FLIP"));
-        }
-        self.notes.extend(nested.ignored());
-        if configuration.number("cflMethod")? == Some(0.0) {
-            self.scene.solver.time_step = configuration.number("timeStepSize")?.or(Some(0.001));
-        }
-        let view = (configuration.vector("cameraPosition")?, configuration.vector("cameraLookat")?);
-        if view != (None, None) {
-            let position = view.0.unwrap_or(Vec3::new(0.0, 3.0, 8.0));
-            self.scene.camera =
-                Some(Camera { position, target: view.1.unwrap_or_default(), fov: 40.0 });
-        }
-        Ok(())
+    if method == "WCSPH" {
+        // Its pressure is stiffness · ((ρ/ρ₀)^exponent − 1), whose slope at rest is ours.
+        let slope = setting("stiffness")?.unwrap_or(50.0) * setting("exponent")?.unwrap_or(7.0);
+        scene.solver.method = Method::Wcsph;
+        scene.solver.stiffness = notes.clamped("`stiffness` × `exponent`", slope, 1.0, 1e10);
+        notes.approximated("`stiffness` and `exponent` become one bulk modulus");
+    } else {
+        let percent = setting("maxError")?.unwrap_or(0.01);
+        scene.solver.tolerance =
+            notes.clamped("the tolerance from `maxError`", toml::tidy(percent / 100.0), 1e-6, 0.1);
+        notes.approximated(format!("{method} is replaced by FLIP"));
     }
+    notes.extend(nested.ignored());
+    if configuration.number("cflMethod")? == Some(0.0) {
+        scene.solver.time_step = configuration.number("timeStepSize")?.or(Some(0.001));
+    }
+    let view = (configuration.vector("cameraPosition")?, configuration.vector("cameraLookat")?);
+    if view != (None, None) {
+        let position = view.0.unwrap_or(Vec3::new(0.0, 3.0, 8.0));
+        scene.camera = Some(Camera { position, target: view.1.unwrap_or_default(), fov: 40.0 });
+    }
+    Ok(())
+}
 
-    fn finish(self) -> Result<Imported> {
-        let comments: String = self.notes.iter().map(|note| comment(note)).collect();
-        let start = format!(
-            "# Imported from SPlisHSPlasH.\n{comments}version = 1\n\n[tank]\nsize = [1, 1, 1]\n"
-        );
-        let mut blank = Scene::default();
-        blank.tank.size = Vec3::repeat(1.0);
-        let text = toml::write(&start, &blank, &self.scene, &|file| file.name.into())?;
-        toml::read(&text, self.files)
-            .map_err(|mistake| anyhow!("it gives no valid scene: {}", mistake.cause))?;
-        Ok(Imported { text, notes: self.notes })
-    }
+fn finish(scene: &Scene, Notes(notes): Notes, files: &mut Files) -> Result<Imported> {
+    let comments: String = notes.iter().map(|note| comment(note)).collect();
+    let start = format!(
+        "# Imported from SPlisHSPlasH.\n{comments}version = 1\n\n[tank]\nsize = [1, 1, 1]\n"
+    );
+    let mut blank = Scene::default();
+    blank.tank.size = Vec3::repeat(1.0);
+    let text = toml::write(&start, &blank, scene, &|file| file.name.into())?;
+    toml::read(&text, files)
+        .map_err(|mistake| anyhow!("it gives no valid scene: {}", mistake.cause))?;
+    Ok(Imported { text, notes })
 }
 
 /// Wrapped between words.

@@ -5,42 +5,46 @@ use std::f64::consts::FRAC_PI_2;
 use anyhow::{Context, Result};
 use nalgebra::{Point3, UnitQuaternion};
 
-use super::importer::Importer;
+use super::notes::Notes;
 use crate::scene::mesh::Sizing;
 use crate::scene::toml::tidy;
-use crate::scene::{Geometry, Mesh, Opening, Shape, Vec3};
+use crate::scene::{Geometry, Mesh, Opening, Scene, Shape, Vec3};
 
 const LAYERS: f64 = 2.0;
 /// A body is this share of the slab's depth, so that it doesn't rub on the slab's sides.
 const BODY_DEPTH: f64 = 0.99;
 
-impl Importer<'_> {
-    /// The slab's depth, if the scene is 2D.
-    pub(super) fn depth(&self) -> Option<f64> {
-        self.is_2d.then_some(LAYERS * self.spacing)
+#[derive(Clone, Copy)]
+pub struct Slab {
+    /// `None` in a 3D scene.
+    pub depth: Option<f64>,
+}
+
+impl Slab {
+    pub fn new(is_2d: bool, spacing: f64) -> Self {
+        Self { depth: is_2d.then_some(LAYERS * spacing) }
     }
 
     /// A 2D scene's box has any z, and often none. This gives it the slab's.
-    pub(super) fn across_slab(&self, (mut low, mut high): (Vec3, Vec3)) -> (Vec3, Vec3) {
-        if let Some(depth) = self.depth() {
+    pub fn across(self, (mut low, mut high): (Vec3, Vec3)) -> (Vec3, Vec3) {
+        if let Some(depth) = self.depth {
             (low.z, high.z) = (-depth / 2.0, depth / 2.0);
         }
         (low, high)
     }
 
     /// Keeps every motion in the plane. Fixed solids stay whole, and the slab cuts through them.
-    pub(super) fn flatten(&mut self) -> Result<()> {
-        let Some(depth) = self.depth() else { return Ok(()) };
-        self.approximated("the 2D flow runs in a tank two spacings deep");
+    pub fn flatten(self, scene: &mut Scene, notes: &mut Notes) -> Result<()> {
+        let Some(depth) = self.depth else { return Ok(()) };
+        notes.approximated("the 2D flow runs in a tank two spacings deep");
         // FLIP knows a flat tank's front and back from its other walls.
-        let has_friction = self.scene.materials.iter().any(|material| material.wall_friction > 0.0);
-        if self.scene.solver.method.is_sph() && has_friction {
-            self.approximated(
+        let has_friction = scene.materials.iter().any(|material| material.wall_friction > 0.0);
+        if scene.solver.method.is_sph() && has_friction {
+            notes.approximated(
                 "walls have no friction, or the tank's front and back would brake it",
             );
-            self.scene.materials.iter_mut().for_each(|material| material.wall_friction = 0.0);
+            scene.materials.iter_mut().for_each(|material| material.wall_friction = 0.0);
         }
-        let scene = &mut self.scene;
         scene.fluids.iter_mut().for_each(|fluid| fluid.velocity.z = 0.0);
         scene.gravity.z = 0.0;
         for (index, emitter) in scene.emitters.iter_mut().enumerate() {
@@ -59,7 +63,7 @@ impl Importer<'_> {
             }
         }
         if scene.solids.iter().any(|solid| solid.density.is_some()) {
-            self.approximated("dynamic bodies are pressed flat, to the tank's depth");
+            notes.approximated("dynamic bodies are pressed flat, to the tank's depth");
         }
         Ok(())
     }

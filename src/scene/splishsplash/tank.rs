@@ -1,16 +1,24 @@
 //! SPlisHSPlasH has no tank, only bodies that are turned inside out. This finds one, and moves
 //! everything so that its corner is the origin.
 
-use super::importer::Importer;
 use super::materials::Supply;
+use super::notes::Notes;
+use super::plane::Slab;
 use crate::scene::toml::tidy;
-use crate::scene::{Emitter, Fluid, Geometry, Region, Shape, Solid, Vec3};
+use crate::scene::{Emitter, Fluid, Geometry, Region, Scene, Shape, Solid, Vec3};
 
 /// The most room that a jet is given on each side, in spacings.
 const LONGEST_THROW: f64 = 250.0;
 
-impl Importer<'_> {
-    pub(super) fn enclose(&mut self, containers: &[usize], supply: &Supply) {
+pub struct Enclosure<'a> {
+    pub scene: &'a mut Scene,
+    pub notes: &'a mut Notes,
+    pub spacing: f64,
+    pub slab: Slab,
+}
+
+impl Enclosure<'_> {
+    pub fn enclose(&mut self, containers: &[usize], supply: &Supply) {
         let solids = &mut self.scene.solids;
         let volume = |&index: &usize| {
             let (low, high) = solids[index].shape.bounds();
@@ -20,13 +28,13 @@ impl Importer<'_> {
             .max_by(|a, b| volume(a).total_cmp(&volume(b)));
         for &index in containers.iter().filter(|&&index| Some(index) != tank) {
             self.scene.solids[index].hollow = Some(self.spacing / 2.0);
-            self.approximated(format!("RigidBodies[{index}] becomes a hollow solid"));
+            self.notes.approximated(format!("RigidBodies[{index}] becomes a hollow solid"));
         }
         let bounds = match tank {
             Some(index) => self.scene.solids.remove(index).shape.bounds(),
             None => self.open_tank(),
         };
-        let (low, high) = self.across_slab(bounds);
+        let (low, high) = self.slab.across(bounds);
         self.scene.tank.size = (high - low).map(tidy);
         if !self.scene.emitters.is_empty() {
             self.limit_emitters(supply, (low, high));
@@ -34,7 +42,7 @@ impl Importer<'_> {
         self.move_by(-low);
         let [x, y, z] = low.map(|part| tidy(-part) + 0.0).into();
         self.notes
-            .push(format!("Moved by [{x}, {y}, {z}], so that the tank starts at the origin."));
+            .extend([format!("Moved by [{x}, {y}, {z}], so that the tank starts at the origin.")]);
     }
 
     fn open_tank(&mut self) -> (Vec3, Vec3) {
@@ -48,8 +56,10 @@ impl Importer<'_> {
         let throw = if fastest > 0.0 { throw } else { 0.0 };
         let margin =
             ((high - low).norm() / 4.0 / self.spacing).max(throw).ceil().max(10.0) * self.spacing;
-        self.scene.tank.open = [true, true, true, true, !self.is_2d, !self.is_2d];
-        self.approximated("no box holds the fluid, so it is removed at the sides of an open tank");
+        let is_3d = self.slab.depth.is_none();
+        self.scene.tank.open = [true, true, true, true, is_3d, is_3d];
+        self.notes
+            .approximated("no box holds the fluid, so it is removed at the sides of an open tank");
         (low.add_scalar(-margin), high.add_scalar(margin))
     }
 
@@ -69,18 +79,18 @@ impl Importer<'_> {
 
     fn limit_emitters(&mut self, supply: &Supply, (low, high): (Vec3, Vec3)) {
         let volume = |shape: &Shape| {
-            let (low, high) = self.across_slab(shape.geometry.bounds());
+            let (low, high) = self.slab.across(shape.geometry.bounds());
             (high - low).product()
         };
         let at_first: f64 = self.scene.fluids.iter().filter_map(Fluid::shape).map(volume).sum();
-        let particle = self.spacing.powi(2) * self.depth().unwrap_or(self.spacing);
+        let particle = self.spacing.powi(2) * self.slab.depth.unwrap_or(self.spacing);
         let capacity = at_first
             + (supply.particles.max(1.0) * particle).min(self.in_flight().unwrap_or(f64::MAX));
         self.scene.tank.capacity = format!("{capacity:.5e}").parse().ok();
-        self.approximated("every `maxEmitterParticles` goes into the tank's one capacity");
+        self.notes.approximated("every `maxEmitterParticles` goes into the tank's one capacity");
 
         let Some(kept) = supply.kept_within else { return };
-        let (kept_low, kept_high) = self.across_slab(kept);
+        let (kept_low, kept_high) = self.slab.across(kept);
         for axis in 0..3 {
             let with = |mut corner: Vec3, part| {
                 corner[axis] = part;
@@ -90,7 +100,8 @@ impl Importer<'_> {
             let in_tank = slabs.into_iter().filter(|(min, max)| max[axis] - min[axis] > 1e-6);
             self.scene.drains.extend(in_tank.map(|(min, max)| Shape::cuboid(min, max)));
         }
-        self.approximated("`emitterReuseParticles` becomes drains, which take every material");
+        self.notes
+            .approximated("`emitterReuseParticles` becomes drains, which take every material");
     }
 
     fn move_by(&mut self, shift: Vec3) {

@@ -1,24 +1,17 @@
-//! The scene as far as it has been imported. Each file beside this one adds a part.
+//! What an import has approximated or ignored, for the user to read.
 
-use std::path::Path;
+#[derive(Default)]
+pub struct Notes(pub Vec<String>);
 
-use crate::scene::{Files, Scene};
+impl Notes {
+    pub fn extend(&mut self, notes: impl IntoIterator<Item = String>) {
+        self.0.extend(notes);
+    }
 
-pub struct Importer<'a> {
-    /// In the file's own frame, until the tank is found.
-    pub scene: Scene,
-    pub spacing: f64,
-    pub is_2d: bool,
-    pub folder: &'a Path,
-    pub files: &'a mut Files,
-    pub notes: Vec<String>,
-}
-
-impl Importer<'_> {
     pub fn approximated(&mut self, what: impl AsRef<str>) {
         let note = format!("Approximated: {}.", what.as_ref());
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
+        if !self.0.contains(&note) {
+            self.0.push(note);
         }
     }
 
