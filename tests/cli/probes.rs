@@ -153,7 +153,7 @@ fn measurements_are_compared_at_their_own_times() {
     assert!(said.output.lines().any(|line| line.starts_with("nose") && line.contains("0.03")));
     assert!(said.messages.contains("no probe is named for `wind`"));
 
-    dir.write("feet.csv", "time,nose (ft)\n0.1,2\n");
+    dir.write("feet.csv", "time,nose (ft),height1\n0.1,2,0\n");
     let said = dir.succeeds("run glide.toml --seconds 0.2 --compare feet.csv");
     assert!(said.messages.contains("`ft` is no known unit, and `nose` is to be in m"));
 }
