@@ -169,6 +169,7 @@ kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* r
     FOR_AXES(a) aperture = with(aperture, a, tank_aperture(&world, cell, a, -1));
     Cut cut = { .nearest = (float4)(0.0f, 0.0f, 0.0f, 4.0f * CELL) };
 #if SOLIDS
+    // A tile with no room for cuts has no solid near.
     for (uint s = 0; s < world.solids && cut_index(links, i) >= TILE; s++) {
         if (!is_within(solids + s, centre_of(cell), cut.nearest.w + CELL)) continue;
         float4 surface = placed_surface(solids + s, fields, centre_of(cell));

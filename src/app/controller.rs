@@ -138,7 +138,7 @@ impl<'a> Controller<'a> {
             },
             notices,
             opener: Opener { particles: options.particles },
-            setbacks: Setbacks::new(options.frames.is_some()),
+            setbacks: Setbacks::default(),
             actions: Vec::new(),
             failed: None,
             exit: None,
@@ -326,12 +326,13 @@ impl<'a> Controller<'a> {
                 return Err(error);
             }
             Event::Refused(error) => self.setbacks.refused(&error, self.solver.scene(), notices),
+            Event::Unstable(error) | Event::DeviceLost(error) if scripted => return Err(error),
             Event::Unstable(error) => {
-                self.setbacks.blew_up(error, notices)?;
+                Setbacks::blew_up(&error, notices);
                 self.playback.paused = true;
             }
             Event::DeviceLost(error) => {
-                self.setbacks.lost_device(error, &self.editor.document, notices)?;
+                self.setbacks.lost_device(error, &self.editor.document, notices);
                 self.playback.paused = true;
             }
             Event::Task(outcome) => notices.report(outcome),

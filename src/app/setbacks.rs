@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use anyhow::{Error, Result};
+use anyhow::Error;
 
 use super::editor::{self, Document};
 use super::notices::{Notices, Problem};
 use crate::compute;
 use crate::scene::Scene;
 
+#[derive(Default)]
 pub struct Setbacks {
-    /// Nobody is there to mend anything, so each is an error.
-    is_scripted: bool,
     /// A scene that the solver would not take, and why.
     refusal: Option<(Arc<Scene>, String)>,
     /// Why the device no longer works. The window stays, to say so.
@@ -19,10 +18,6 @@ pub struct Setbacks {
 }
 
 impl Setbacks {
-    pub fn new(is_scripted: bool) -> Self {
-        Self { is_scripted, refusal: None, device_error: None }
-    }
-
     pub fn refused(&mut self, error: &Error, scene: &Arc<Scene>, notices: &mut Notices) {
         let cause = format!("{error:#}").replace("--particles ", "a particle count of ");
         // It is the code that has to be mended then, and not the scene.
@@ -42,28 +37,15 @@ impl Setbacks {
         }
     }
 
-    pub fn blew_up(&self, error: Error, notices: &mut Notices) -> Result<()> {
-        if self.is_scripted {
-            return Err(error);
-        }
+    pub fn blew_up(error: &Error, notices: &mut Notices) {
         let message = format!("{error:#}\nIt is back at its last good state. Press Space to play.");
         notices.warn(Problem::BlowUp, message);
-        Ok(())
     }
 
-    pub fn lost_device(
-        &mut self,
-        error: Error,
-        document: &Document,
-        notices: &mut Notices,
-    ) -> Result<()> {
-        if self.is_scripted {
-            return Err(error);
-        }
+    pub fn lost_device(&mut self, error: Error, document: &Document, notices: &mut Notices) {
         let rescued = editor::rescue(document);
         notices
             .warn(Problem::Device, format!("the OpenCL device has failed: {error:#}\n{rescued}"));
         self.device_error = Some(error);
-        Ok(())
     }
 }

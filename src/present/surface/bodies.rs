@@ -141,7 +141,7 @@ impl Bodies {
             shape,
             flags: flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum(),
             texture: match finish.texture {
-                Texture::Auto if drawable.is_ground() => TERRAIN_SOIL,
+                Texture::Auto if is_terrain => TERRAIN_SOIL,
                 Texture::Auto | Texture::Plain => PLAIN,
                 Texture::Wood => WOOD,
                 Texture::Stone => STONE,
