@@ -56,7 +56,7 @@ impl Camera {
             orbit,
             size,
             resolution: 1.0,
-            is_unbounded: false,
+            is_unhurried: false,
             shift,
             hand: None,
             selected: None,

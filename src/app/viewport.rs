@@ -206,7 +206,7 @@ impl<'a> Viewport<'a> {
             // Only what is live has to be quick.
             let is_saved = effort != Effort::Live
                 && self.frame().is_some_and(|it| it.scene.look.quality == Quality::Auto);
-            return self.rasterise(View { is_unbounded: is_saved, ..view });
+            return self.rasterise(View { is_unhurried: is_saved, ..view });
         }
         self.drawn = None;
         self.with_tracer(|tracer, mut job, renderer| {

@@ -130,7 +130,7 @@ impl Renderer {
         let gl = &self.gl;
         let settings =
             QualitySettings::of(frame.scene.look.quality, &self.name).reduced(view.resolution);
-        let settings = if view.is_unbounded { settings.at_any_size() } else { settings };
+        let settings = if view.is_unhurried { settings.unhurried() } else { settings };
         let targets = match self.targets.take().filter(|old| old.suits(&settings, view.size)) {
             Some(targets) => targets,
             None => Targets::new(gl, settings, view.size)?,

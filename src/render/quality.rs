@@ -122,8 +122,9 @@ impl QualitySettings {
         Self { oversampling: self.oversampling * share, most_samples, ..self }
     }
 
-    pub fn at_any_size(self) -> Self {
-        Self { most_samples: f64::INFINITY, most_triangles: usize::MAX, ..self }
+    /// With as many pixels and triangles as `high`.
+    pub fn unhurried(self) -> Self {
+        Self { most_samples: HIGH.most_samples, most_triangles: HIGH.most_triangles, ..self }
     }
 
     /// The size at which a picture is shaded.

@@ -19,8 +19,8 @@ pub struct View {
     pub size: [u32; 2],
     /// The share of each side that is drawn, and then stretched.
     pub resolution: f64,
-    /// Whether it gets every pixel and triangle, whatever its quality allows.
-    pub is_unbounded: bool,
+    /// Whether it gets the pixels and triangles of high quality, whatever its own.
+    pub is_unhurried: bool,
     /// How far right of the picture's middle the target appears, in half widths.
     pub shift: f64,
     /// The centre and radius of the hand.
@@ -35,7 +35,7 @@ impl View {
             orbit,
             size,
             resolution: 1.0,
-            is_unbounded: false,
+            is_unhurried: false,
             shift: 0.0,
             hand: None,
             selected: None,
