@@ -10,6 +10,9 @@ const HOLD_RATE: f64 = 12.0;
 /// A body turns with a skin of liquid, so FLIP takes its inertia at no less than this share of the
 /// liquid's density. No pressure resists a ball's spin, and the grid's least error would set it racing.
 const SKIN_SHARE: f64 = 0.05;
+/// In spacings. SPH's particles rub on a body from this far off, whatever its size. With a smaller
+/// radius of gyration, their explicit friction would overturn its spin at every step, and grow.
+const LEAST_SPH_GYRATION: f64 = 0.5;
 
 /// A solid that the fluid moves. Vectors and matrices are in its own frame.
 #[derive(Clone)]
@@ -25,10 +28,18 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn new(scene: &Scene, solid: &Solid, density: f64) -> Self {
+    pub fn new(scene: &Scene, solid: &Solid, density: f64, spacing: f64) -> Self {
         let densest = scene.materials_poured().map(|material| material.density).fold(0.0, f64::max);
         let skin = if scene.solver.method.is_sph() { 0.0 } else { SKIN_SHARE * densest };
-        let (shape, turning_density) = (MassProperties::of(solid), density.max(skin));
+        let (mut shape, turning_density) = (MassProperties::of(solid), density.max(skin));
+        let (mut moments, least) = (
+            shape.inertia.symmetric_eigen(),
+            shape.volume * (LEAST_SPH_GYRATION * spacing).powi(2),
+        );
+        if scene.solver.method.is_sph() && moments.eigenvalues.min() < least {
+            moments.eigenvalues.apply(|moment| *moment = moment.max(least));
+            shape.inertia = moments.recompose();
+        }
         let (hinge, to_own) = (solid.joint(), solid.shape.pose.inverse());
         let axle = hinge.map(|hinge| (to_own * hinge.axis).normalize());
         let pivot = hinge.map_or(shape.centre, |hinge| {

@@ -188,6 +188,8 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, travel: f64, mut solids: Ve
     }
     // rapier's tolerances suit objects of about this size.
     world.integration_parameters.length_unit = 10.0 * spacing as f32;
+    // It would cap speed and spin against tunnelling, which the substeps see to.
+    world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
 
     // An outlet that holds a level is a wall only to the pressure.
     let is_outlet = |side| scene.outlets.iter().any(|outlet| outlet.side.index() == side);
@@ -203,6 +205,7 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, travel: f64, mut solids: Ve
         .map(|(solid @ Participant { body, collider, state }, sweep)| {
             let builder = body.map_or_else(RigidBodyBuilder::kinematic_velocity_based, rigid_body);
             let placed = builder
+                .allow_fast_rotation(true)
                 .pose(to_pose(state.pose))
                 .linvel(vector(state.velocity + dt * state.support[0]))
                 .angvel(vector(state.spin + dt * state.support[1]));

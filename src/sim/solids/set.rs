@@ -291,7 +291,9 @@ impl Solids {
 
 fn bodies_and_colliders(scene: &Scene, units: Units) -> (Vec<Option<Body>>, Vec<Option<Collider>>) {
     let body = |solid| {
-        scene.simulated_density(solid, units.length).map(|density| Body::new(scene, solid, density))
+        scene
+            .simulated_density(solid, units.length)
+            .map(|density| Body::new(scene, solid, density, units.length))
     };
     (scene.solids.iter().map(body).collect(), colliders(scene))
 }

@@ -166,3 +166,33 @@ with_both_solvers! {
     bodies_rest_on_each_other_and_on_solids_and_can_be_carried
     a_jet_turns_a_wheel_on_its_axle_and_nothing_else
 }
+
+#[test]
+fn a_body_in_the_air_keeps_its_speed_and_spin_at_any_spacing() {
+    // 10,000 spacings a second, and 2 radians in a step.
+    for (velocity, spin, step) in
+        [(5.0, 0.0, 1e-4), (0.0, 20_000.0_f64, 6e-3), (5.0, 20_000.0, 2e-3)]
+    {
+        let mut simulation = start(
+            Method::Flip,
+            &format!(
+                "spacing = 0.0005
+                gravity = [0, 0, 0]
+                solver.time_step = {step}
+                tank.size = [0.08, 0.03, 0.02]
+                fluid = [{{ box = {{ min = [0, 0, 0], max = [0.003, 0.003, 0.003] }} }}]
+                [[solid]]
+                sphere = {{ center = [0.02, 0.02, 0.01], radius = 0.001 }}
+                density = 7800
+                velocity = [{velocity}, 0, 0]
+                spin = [0, 0, {spin}]"
+            ),
+        );
+        simulation.run_to(0.0059);
+        let (ball, time) = (simulation.solid(0), simulation.time());
+        assert!((ball.velocity.x - velocity).abs() < 1e-4, "{}", ball.velocity);
+        assert!((ball.pose.translation.x - 0.02 - velocity * time).abs() < 1e-5);
+        assert!((ball.spin.z - spin.to_radians()).abs() < 0.1, "{}", ball.spin);
+        assert!((ball.pose.rotation.angle() - spin.to_radians() * time).abs() < 0.02);
+    }
+}
