@@ -22,15 +22,21 @@ impl Start {
     /// A checkpoint, a scene file of either format, or a built-in name.
     pub fn open(source: &Path, settings: &[Setting]) -> Result<Self> {
         if checkpoint::is_one(source) {
-            let (file, mut state, force) = checkpoint::open(source, settings)?;
+            let Opened { file, mut state, force, bookmark } = checkpoint::open(source, settings)?;
             if let Some(before) = &file.before_settings {
                 state.check(before)?;
-                state.follow_edit(before, &file.scene);
+                state.follow_edit(before, &file.scene)?;
                 warn_of_what_has_passed(settings, before, &file.scene);
             }
-            return Ok(Self { file, state: Some(state), force });
+            return Ok(Self { file, state: Some(state), bookmark, force });
         }
-        Ok(Self { file: SceneFile::open(source, settings)?, state: None, force: None })
+        let file = SceneFile::open(source, settings)?;
+        Ok(Self { file, state: None, bookmark: Bookmark::default(), force: None })
+    }
+
+    /// The simulated time that it starts at, in seconds.
+    pub fn time(&self) -> f64 {
+        self.state.as_ref().map_or(0.0, |state| state.progress.clock.time())
     }
 
     pub fn is_checkpoint(source: &Path) -> bool {

@@ -26,6 +26,7 @@ mod solids;
 mod solver;
 mod sources;
 mod sph;
+mod squeeze;
 mod staging;
 mod state;
 mod stats;

@@ -18,6 +18,7 @@ use super::snapshot::Snapshot;
 use super::solids::colliders;
 use super::solver::{Solver, Step, Workload};
 use super::sources::{capacity_for, fill};
+use super::squeeze::squeeze;
 use super::state::{Progress, State};
 use super::stats::{Stats, Unstable, Unsupported};
 use super::units::{self, Units};
@@ -317,7 +318,12 @@ impl Simulation {
         let is_reloaded = dimensions != self.dimensions
             || scene.tank.size != old.scene.tank.size
             || old.materials.in_use.iter().any(|&index| material_indices[index] != index);
-        let particles = is_reloaded.then(|| self.particles.save(queue)).transpose()?;
+        let mut particles = is_reloaded.then(|| self.particles.save(queue)).transpose()?;
+        if let Some(particles) =
+            particles.as_mut().filter(|_| scene.tank.size != old.scene.tank.size)
+        {
+            squeeze(particles, spacing, old.scene.tank.size, scene)?;
+        }
         let allocated =
             (dimensions != self.dimensions).then(|| allocate(queue, dimensions)).transpose()?;
 
@@ -345,9 +351,7 @@ impl Simulation {
         for particle in &mut particles {
             particle.position.0[3] = material_indices[particle.material()] as f32;
         }
-        let mut state = State { spacing, progress, particles };
-        state.squeeze(old.tank.size, scene.tank.size);
-        self.load(&state)?;
+        self.load(&State { spacing, progress, particles })?;
         if self.mark.take().is_some() { self.mark() } else { Ok(()) }
     }
 

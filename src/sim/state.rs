@@ -7,9 +7,10 @@ use super::particles::ParticleState;
 use super::sections::{Sections, check_range};
 use super::solids::SavedSolids;
 use super::sources::SavedSources;
+use super::squeeze::squeeze;
 use super::staging::stage;
 use super::waves::Paddle;
-use crate::scene::{Method, Scene, Vec3};
+use crate::scene::{Method, Scene};
 
 /// The compression that is let pass at first when a solid is put down in the water.
 const BURIAL_ALLOWANCE: f64 = 0.02;
@@ -68,14 +69,15 @@ impl State {
     }
 
     /// Follows an edit of the scene that it was saved with, as a running simulation would.
-    pub fn follow_edit(&mut self, old: &Scene, new: &Scene) {
+    pub fn follow_edit(&mut self, old: &Scene, new: &Scene) -> Result<()> {
         // Nothing has measured it yet.
         let is_wcsph = old.solver.method == Method::Wcsph;
         let compression = if is_wcsph { BURIAL_ALLOWANCE } else { old.solver.tolerance };
         self.progress.carry_over(old, new, compression);
         if old.tank.size != new.tank.size {
-            self.squeeze(old.tank.size, new.tank.size);
+            squeeze(&mut self.particles, self.spacing, old.tank.size, new)?;
         }
+        Ok(())
     }
 
     pub fn to_sections(&self) -> Sections {
@@ -143,24 +145,5 @@ impl State {
     pub(super) fn renumber(&mut self) {
         (0..).zip(&mut self.particles).for_each(|(id, particle)| particle.id = id);
         self.progress.sources.next_id = self.particles.len() as u32;
-    }
-
-    /// Moves the fluid in with the sides of a tank that shrank, and up by as much, to keep its
-    /// volume. What then has no room under the lid is lost.
-    pub(super) fn squeeze(&mut self, old: Vec3, new: Vec3) {
-        let limit = (new / self.spacing).cast::<f32>();
-        let scale = |axis: usize| {
-            let is_in_the_way = self
-                .particles
-                .iter()
-                .any(|particle| particle.position.0[axis] > limit[axis] - 0.25);
-            if is_in_the_way { (new[axis] / old[axis]).min(1.0) as f32 } else { 1.0 }
-        };
-        let (x, z) = (scale(0), scale(2));
-        self.particles.retain_mut(|particle| {
-            let [px, py, pz, material] = particle.position.0;
-            particle.position.0 = [px * x, py / (x * z), pz * z, material];
-            particle.position.0[1] <= limit.y
-        });
     }
 }

@@ -92,6 +92,32 @@ fn edits_keep_the_water_and_do_not_throw_it_about(method: Method) {
     }
 }
 
+#[test]
+fn a_smaller_tank_keeps_all_the_water_or_is_refused() {
+    // A third of the water is in the air, over where the lid comes down to.
+    let mut simulation = start(
+        Method::Flip,
+        "spacing = 0.04
+        tank.size = [0.6, 0.9, 0.32]
+        solid = [{ box = { min = [0, 0, 0], max = [0.2, 0.4, 0.32] } }]
+        fluid = [
+            { box = { min = [0.2, 0, 0], max = [0.6, 0.2, 0.32] } },
+            { box = { min = [0.2, 0.7, 0], max = [0.4, 0.9, 0.32] } },
+        ]",
+    );
+    let mut scene = simulation.scene().clone();
+    scene.tank.size.y = 0.24;
+    let refusal = simulation.apply(simulation.prepare(&scene, &Code::default())).unwrap_err();
+    assert!(refusal.to_string().contains("room for 80 % of the liquid"), "{refusal}");
+    assert_eq!((simulation.count(), simulation.scene().tank.size.y), (600, 0.9));
+
+    simulation.edit(|scene| scene.tank.size.y = 0.4);
+    let particles = simulation.run_to(1.5);
+    assert_eq!((particles.len(), simulation.trespassers()), (600, vec![]));
+    let middle = mean(particles.iter().map(|it| f64::from(it.position[1])));
+    assert!((middle - 0.15).abs() < 0.01, "its middle is at {middle} m");
+}
+
 with_both_solvers! {
     a_resumed_run_and_a_rewound_one_equal_an_unbroken_one
     values_need_no_build_and_features_do
