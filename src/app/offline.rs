@@ -45,7 +45,7 @@ pub fn render(
     options: RenderOptions,
     mut progress: impl FnMut(f64) -> bool,
 ) -> Result<(Report, Result<()>)> {
-    options.opened.check_liquid()?;
+    options.opened.check_ready()?;
     options.opened.warn_of_another_force(&options.code);
     let RenderOptions { opened: Start { mut file, state, .. }, mut output, seconds, .. } = options;
     let look = &mut file.scene.look;

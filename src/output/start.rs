@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::checkpoint;
+use super::checkpoint::{self, Bookmark, Opened};
 use crate::compute::{Context, Source};
 use crate::scene::input::{self, MAX_TEXT_BYTES};
 use crate::scene::{Scene, SceneFile, Setting};
@@ -53,18 +53,21 @@ impl Start {
         }
     }
 
-    /// Only in the window can a scene do without liquid, since there it can be given some.
-    pub fn check_liquid(&self) -> Result<()> {
+    /// Refuses what only the window opens, since there it can be seen and mended.
+    pub fn check_ready(&self) -> Result<()> {
+        let SceneFile { scene, name, .. } = &self.file;
+        if self.state.is_some() {
+            return Ok(());
+        }
         ensure!(
-            self.state.is_some() || !self.file.scene.is_dry(),
-            "{} has no fluid: add a [[fluid]], an [[emitter]] or an [[inlet]]",
-            self.file.name
+            !scene.is_dry(),
+            "{name} has no fluid: add a [[fluid]], an [[emitter]] or an [[inlet]]"
         );
-        Ok(())
+        scene.lost_ground().map_or(Ok(()), |cause| bail!("{name}: {cause}"))
     }
 
     pub fn simulation(&self, context: &Context, code: &Code) -> Result<Simulation> {
-        self.check_liquid()?;
+        self.check_ready()?;
         self.warn_of_another_force(code);
         match &self.state {
             Some(state) => Simulation::resume(context, &self.file.scene, code, state),

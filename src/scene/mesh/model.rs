@@ -39,6 +39,8 @@ pub struct Model {
     pub origin: Vec3,
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
+    /// That of its middle, if it is a grid whose places are in degrees.
+    pub latitude: Option<f64>,
     holes: OnceLock<Vec<Hole>>,
     sheets: OnceLock<Vec<bool>>,
 }
@@ -93,8 +95,9 @@ impl Model {
     }
 
     fn of_heights(name: &str, heights: Heights) -> Result<Self> {
-        let (origin, (vertices, triangles)) = (heights.origin, heights.into_triangles(name)?);
-        Self::new(name, origin, vertices, triangles)
+        let Heights { origin, latitude, .. } = heights;
+        let (vertices, triangles) = heights.into_triangles(name)?;
+        Ok(Self { latitude, ..Self::new(name, origin, vertices, triangles)? })
     }
 
     /// The steps of single precision at its place, if it keeps to them and they would show.
@@ -154,6 +157,7 @@ impl Model {
             origin,
             vertices,
             triangles,
+            latitude: None,
             holes: OnceLock::new(),
             sheets: OnceLock::new(),
         })

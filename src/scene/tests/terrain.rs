@@ -90,3 +90,31 @@ fn a_bad_file_names_its_cause() {
     let high = ground("a.asc", GRID.as_bytes(), ", position = [0, 300, 0]").unwrap();
     assert!(high.doubts()[0].contains("buries the tank"));
 }
+
+#[test]
+fn ground_under_the_floor_is_named_with_the_position_that_lifts_it() {
+    let polder = GRID.replace("1 2 3", "-4 2 3");
+    let placed = |keys| ground("a.asc", polder.as_bytes(), keys).unwrap();
+    let cause = placed("").lost_ground().unwrap();
+    assert!(cause.contains("up to 4 m under") && cause.contains("whose y is 4,"), "{cause}");
+    for keys in [", position = [0, 4, 0]", ", position = [-15, 0, 0]"] {
+        assert_eq!((placed(keys).lost_ground(), placed(keys).doubts()), (None, vec![]), "{keys}");
+    }
+    let sunk = placed(", position = [0, -1, 0]");
+    assert!(sunk.lost_ground().is_none() && sunk.doubts()[0].contains("up to 5 m under"));
+}
+
+#[test]
+fn a_grid_in_degrees_is_refused_with_the_scale_that_mends_it() {
+    let at =
+        |cell: &str| GRID.replace("512000", "8").replace("5412000", "60").replace("size 10", cell);
+    let degrees = at("size 0.0001");
+    let message = ground("a.asc", degrees.as_bytes(), "").unwrap_err().to_string();
+    assert!(message.contains("in degrees") && message.contains("[55597, 1, 111195]"), "{message}");
+    let scene = ground("a.asc", degrees.as_bytes(), ", scale = [55597, 1, 111195]").unwrap();
+    assert!((height(&scene, 1.5 * 5.5597, 11.1195) - 3.0).abs() < 0.01);
+    assert!(ground("a.asc", degrees.as_bytes(), ", size = [30, 5, 20]").is_ok());
+    // A model in a laboratory has cells as small, and heights to match.
+    let flume = at("size 0.005").replace("1 2 3\n3 4 5", "0.001 0.002 0.003\n0.003 0.004 0.005");
+    assert!(ground("a.asc", flume.as_bytes(), "").is_ok());
+}

@@ -21,6 +21,25 @@ pub fn solid(section: &Section, solid: Solid) -> Result<Solid> {
     }
 }
 
+/// A grid in degrees would be a few centimetres wide, and as high as its mountains.
+pub fn terrain(section: &Section, shape: Shape) -> Result<Shape> {
+    /// Metres to a degree of latitude, on a sphere of the Earth's mean radius.
+    const DEGREE: f64 = 111_195.0;
+    let Some(Mesh { model, sizing, .. }) = shape.mesh().map(|it| &**it) else { return Ok(shape) };
+    let is_sized = sizing.terrain.is_some_and(|it| it.size.is_some()) || sizing.fit.is_some();
+    match model.latitude.filter(|_| !is_sized && sizing.scale.x == sizing.scale.y) {
+        None => Ok(shape),
+        Some(latitude) => Err(section.mistake_at(
+            "file",
+            format!(
+                "is a grid in degrees, and lengths must be in metres. Project it in a GIS, or give it \
+                 `scale = [{:.0}, 1, {DEGREE}]`",
+                DEGREE * latitude.to_radians().cos()
+            ),
+        )),
+    }
+}
+
 /// If there is fluid, some must be in the tank. Any more that isn't is only a doubt, as a slider can cause it.
 pub fn sources(top: &Section, scene: &Scene) -> Result<()> {
     let tank = &scene.tank;
@@ -168,9 +187,19 @@ impl Scene {
         doubts
     }
 
+    /// Terrain that the tank's floor cuts off, though it has not been lowered on purpose.
+    pub fn lost_ground(&self) -> Option<String> {
+        self.solids.iter().enumerate().find_map(|(index, solid)| {
+            let cause = cut_by_floor(solid, &self.tank)?;
+            (solid.shape.pose.translation.y >= 0.0).then(|| format!("`solid.{index}` {cause}"))
+        })
+    }
+
     /// What was decided for the user.
     pub fn decisions(&self) -> impl Iterator<Item = String> {
-        self.solids.iter().enumerate().filter_map(|(index, solid)| {
+        let sources = self.tracks.iter().filter_map(|track| track.source.as_ref());
+        let tables = sources.map(|source| format!("{}: {}", source.table.name, source.summary));
+        let meshes = self.solids.iter().enumerate().filter_map(|(index, solid)| {
             let mesh = solid
                 .shape
                 .mesh()
@@ -232,7 +261,31 @@ fn solid_doubts(solid: &Solid, tank: &Tank, stays_put: bool) -> Vec<String> {
             ),
         );
     }
+    // Otherwise it is `lost_ground`.
+    doubts.extend(cut_by_floor(solid, tank).filter(|_| solid.shape.pose.translation.y < 0.0));
     doubts
+}
+
+/// If some of a terrain's ground in the tank lies under the floor, by more than a rounding.
+fn cut_by_floor(solid: &Solid, tank: &Tank) -> Option<String> {
+    const ROUNDING: f64 = 1e-3;
+    let (mesh, position) =
+        (solid.shape.mesh().filter(|it| it.is_terrain())?, solid.shape.pose.translation.vector);
+    let corners =
+        mesh.model.triangles.iter().map(|face| mesh.corners(face).map(|it| it + position));
+    let in_tank = corners.filter(|[a, b, c]| {
+        let (low, high) = (a.inf(b).inf(c), a.sup(b).sup(c));
+        [0, 2].into_iter().all(|axis| high[axis] > 0.0 && low[axis] < tank.size[axis])
+    });
+    let depth = in_tank.flatten().map(|corner| -corner.y).fold(0.0, f64::max);
+    (depth > ROUNDING * tank.size.y).then(|| {
+        format!(
+            "lies up to {} m under the tank's floor, which is at y = 0 and cuts it off there. With a \
+             `position` whose y is {}, all of it is in the tank",
+            depth as f32,
+            (position.y + depth) as f32
+        )
+    })
 }
 
 fn holds(tank: &Tank, point: Vec3) -> bool {

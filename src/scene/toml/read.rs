@@ -256,7 +256,7 @@ impl Reader<'_> {
         }
         let mesh = Mesh::new(model, Sizing { terrain, ..Sizing::default() });
         let offset = if terrain.is_some() { Vec3::zeros() } else { mesh.offset };
-        section.read(Shape::new(Geometry::Mesh(mesh), offset), &["file"])
+        checks::terrain(section, section.read(Shape::new(Geometry::Mesh(mesh), offset), &["file"])?)
     }
 
     fn emitter(&mut self, section: &Section) -> Result<Emitter> {

@@ -25,8 +25,8 @@ const KEYS: [&str; 10] = [
 const NO_DATA: f64 = -9999.0;
 /// In metres. A height past this is a mark for a gap that the header forgot.
 const HIGHEST: f64 = 3e4;
-/// A cell that is smaller than this, at a place within ±360, is in degrees.
-const DEGREES: f64 = 0.01;
+/// No ground has a steeper mean slope. With cells in degrees, one of 1 in 10,000 seems to.
+const STEEPEST: f64 = 10.0;
 
 pub fn read(text: &str) -> Result<Heights> {
     let numbered = (1..).zip(text.lines());
@@ -72,11 +72,10 @@ pub fn read(text: &str) -> Result<Heights> {
         "it is cut or damaged: it states {columns} by {rows} heights, and holds {}",
         values.len()
     );
-    if dx < DEGREES && west.abs().max(south.abs()) <= 360.0 && west.abs().max(south.abs()) > 1.0 {
-        tracing::warn!(
-            "a grid with cells of {dx} seems to be in degrees. Give the terrain a `size` in metres"
-        );
-    }
+    let is_on_globe =
+        west.abs() <= 360.0 && south.abs().max((south + rows as f64 * dy).abs()) <= 91.0;
+    let latitude = (is_on_globe && mean_step(&values, columns) > STEEPEST * dx)
+        .then_some(south + rows as f64 * dy / 2.0);
 
     // Heights stand for the middles of cells. From a corner, the ground goes on level to the edges.
     let has_edges = header.contains_key("xllcorner");
@@ -95,5 +94,16 @@ pub fn read(text: &str) -> Result<Heights> {
         values = indices.map(|index| values[index]).collect();
     }
     let north = south + f64::from(zs[zs.len() - 1]);
-    Ok(Heights { xs, zs, values, origin: Vec3::new(west, 0.0, -north) })
+    Ok(Heights { xs, zs, values, origin: Vec3::new(west, 0.0, -north), latitude })
+}
+
+/// The mean difference in height between neighbours in a row or a column.
+fn mean_step(values: &[f32], columns: usize) -> f64 {
+    let along = values.chunks(columns).flat_map(|row| row.iter().zip(&row[1..]));
+    let steps =
+        along.chain(values.iter().zip(&values[columns..])).map(|(a, b)| f64::from((a - b).abs()));
+    let (sum, count) = steps
+        .filter(|it| !it.is_nan())
+        .fold((0.0, 0.0), |(sum, count), it| (sum + it, count + 1.0));
+    sum / count
 }

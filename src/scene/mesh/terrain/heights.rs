@@ -19,6 +19,8 @@ pub struct Heights {
     pub values: Vec<f32>,
     /// Where x = z = 0 is on the map.
     pub origin: Vec3,
+    /// That of its middle, if its places are in degrees.
+    pub latitude: Option<f64>,
 }
 
 /// Before anything of that size is allocated.
@@ -73,7 +75,7 @@ impl Heights {
             values: indices.map(|index| self.values[index]).collect(),
             xs: columns.iter().map(|&at| self.xs[at]).collect(),
             zs: rows.iter().map(|&at| self.zs[at]).collect(),
-            origin: self.origin,
+            ..self
         }
     }
 
