@@ -1,6 +1,6 @@
 //! Drawing with no window, as fast as the device allows.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -9,7 +9,7 @@ use super::engine::{Advance, Engine};
 use super::frame_counter::FrameCounter;
 use super::viewport::{Effort, Viewport};
 use crate::display::{self, GlOptions, Headless, Target};
-use crate::output::{Movie, Report, Start, save_image, save_light};
+use crate::output::{Movie, Report, Start, path_for_part, save_image, save_light};
 use crate::render::{Gl, View};
 use crate::scene::{RendererChoice, Scene, Style};
 use crate::sim::Code;
@@ -72,13 +72,15 @@ pub fn render(
     let mut picture_times = Vec::new();
     let draw = || {
         let mut left = seconds;
-        loop {
+        let is_whole = loop {
             // An image needs the frames before it too, for their foam.
             let began = Instant::now();
             let (picture, status) = (engine.picture(scene)?, engine.status());
             let (frame, view) =
                 (frame_of(&picture.frame.scene), View::new(&picture.frame.scene, size));
-            let is_last = left < 1e-6 * frame || !progress(status.time - status.start_time);
+            let is_whole = left < 1e-6 * frame;
+            let is_last = is_whole || !progress(status.time - status.start_time);
+            let place = |path: &Path| if is_whole { path.into() } else { path_for_part(path) };
             counter.frames += 1;
             if is_last || is_movie {
                 viewport.present(picture)?;
@@ -86,23 +88,26 @@ pub fn render(
                 gl.finish();
                 picture_times.push(began.elapsed().as_secs_f64());
                 match &mut output {
-                    Output::Image(path) => save_image(&viewport.read(view.size)?, path)?,
-                    Output::Light(path) => save_light(&viewport.read_light(view.size)?, path)?,
+                    Output::Image(path) => save_image(&viewport.read(view.size)?, &place(path))?,
+                    Output::Light(path) => {
+                        save_light(&viewport.read_light(view.size)?, &place(path))?
+                    }
                     Output::Movie(movie) => movie.add(viewport.read(view.size)?)?,
                 }
             }
             if is_last {
-                break;
+                break is_whole;
             }
             engine.advance(Advance::Seconds(frame.min(left)), None, |_| ())?;
             left -= frame;
-        }
+        };
         viewport.log_color_scale();
         if viewport.forgoes_tracing() && scene.look.renderer == RendererChoice::Auto {
             tracing::info!("drawn in screen space; --samples 8 traces it, with its surroundings");
         }
         match output {
-            Output::Movie(movie) => movie.finish().map(drop),
+            Output::Movie(movie) if is_whole => movie.finish().map(drop),
+            Output::Movie(movie) => movie.finish_early(),
             _ => Ok(()),
         }
     };

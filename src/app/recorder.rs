@@ -5,10 +5,9 @@ use std::env::current_dir;
 use anyhow::Result;
 
 use super::notices::{Notices, Problem};
-use super::paths::unused_path;
 use super::playback::FRAME_SECONDS;
 use super::viewport::{Effort, Viewport};
-use crate::output::{Movie, save_image};
+use crate::output::{Movie, save_image, unused_path};
 use crate::render::View;
 
 /// `name` is the scene's.

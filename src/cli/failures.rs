@@ -22,6 +22,10 @@ impl Failures {
         result.map_err(keep).ok()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn messages(&self) -> Vec<String> {
         self.0.iter().map(|error| format!("{error:#}")).collect()
     }

@@ -29,6 +29,7 @@ use outcome::{WrongCall, print};
 
 /// Runs the program. It exits with 0 on success, 2 for a wrong call, and 1 otherwise.
 pub fn main() -> ExitCode {
+    crate::interrupt::note_ignored_signals();
     probe::remember_drivers();
     let cli = parsing::parse();
     logging::start(cli.verbose, cli.quiet);

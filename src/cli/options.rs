@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::failures::Failures;
 use super::logging;
 use super::outcome::wrong_call;
-use crate::output::{Destination, Report, Start, read_force};
-use crate::scene::{BUILT_IN, SceneFile, Setting};
+use crate::output::{Comparison, Destination, FileKind, Report, Start, check_writable, read_force};
+use crate::scene::measurements::Hints;
+use crate::scene::{BUILT_IN, Channel, SceneFile, Setting};
 use crate::sim::{Code, sizing};
 
 #[derive(clap::Args, Clone, Default)]
@@ -56,6 +57,10 @@ impl SceneOptions {
         self.report.as_ref()?.file()
     }
 
+    pub fn check_report(&self) -> Result<()> {
+        self.report_file().map_or(Ok(()), |path| check_writable(path, FileKind::Report))
+    }
+
     /// Refuses a report or other output that would replace an input, or one another.
     pub fn check_overwrites(
         &self,
@@ -66,7 +71,8 @@ impl SceneOptions {
     ) -> Result<()> {
         let inputs = (measurements.iter().chain(&self.force).map(PathBuf::as_path))
             .chain(scene.filter(|scene| scene.is_file()))
-            .chain(file.named_paths());
+            .chain(file.named_paths())
+            .chain(file.scene.look.panorama.as_ref().map(|it| it.path.as_path()));
         let mut taken: Vec<_> = inputs.map(real_path).collect();
         for path in outputs.iter().copied().flatten().chain(self.report_file()) {
             // A pipe or a device can take several.
@@ -87,6 +93,35 @@ impl SceneOptions {
             failures.note(destination.write(&report.to_json()));
         }
         failures.into_result()
+    }
+}
+
+/// `--compare`, and how its files are read.
+#[derive(clap::Args)]
+pub struct CompareOptions {
+    /// Compare the probes with measurements: a column of times, and columns named for probes
+    #[arg(long, value_name = "FILE.csv", help_heading = "Probes")]
+    pub compare: Vec<PathBuf>,
+    /// Say how to read those: time=COLUMN, time_unit=h, unit=ft or date_order=dmy; repeatable
+    #[arg(long, value_name = "KEY=VALUE", requires = "compare", help_heading = "Probes")]
+    table: Vec<String>,
+}
+
+impl CompareOptions {
+    pub fn open(&self, channels: &[Channel]) -> Result<Comparison> {
+        let mut hints = Hints::default();
+        for typed in &self.table {
+            let (key, value) = typed.split_once('=').unwrap_or(("", ""));
+            (hints.set(key.trim(), value))
+                .map_err(|cause| wrong_call(format!("--table {typed}: its key {cause}")))?;
+        }
+        Comparison::open(&self.compare, &hints, channels).map_err(|error| {
+            // The reader speaks of keys, which a track has in its scene.
+            anyhow!(
+                "{}",
+                format!("{error:#}").replace("with the key `", "with --table and the key `")
+            )
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use super::progress::Progress;
 use crate::app::{self, Output, RenderOptions};
 use crate::display::GlOptions;
 use crate::interrupt;
-use crate::output::{Movie, check_writable, image_format};
+use crate::output::{FileKind, Movie, check_writable, image_format};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,9 +46,9 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments { scene, output, seconds, size, fps, samples, options, gl } = arguments;
-    options.report_file().map(check_writable).transpose()?;
     let (opened, code) = (options.load(Some(&scene))?, options.code()?);
     options.check_overwrites(Some(&scene), &opened.file, &[], &[Some(&output)])?;
+    options.check_report()?;
     let output = open_output(&output, size, fps)?;
     let job = RenderOptions {
         opened,
@@ -86,10 +86,10 @@ fn open_output(path: &Path, size: [u32; 2], fps: f64) -> Result<Output> {
             Movie::video(path, size, fps).map(Output::Movie)
         }
         Some(extension) if extension.eq_ignore_ascii_case("exr") => {
-            check_writable(path).map(|()| Output::Light(path.into()))
+            check_writable(path, FileKind::Picture).map(|()| Output::Light(path.into()))
         }
         Some(_) if image_format(path).is_some() => {
-            check_writable(path).map(|()| Output::Image(path.into()))
+            check_writable(path, FileKind::Picture).map(|()| Output::Image(path.into()))
         }
         Some(_) => Err(wrong_call(format!(
             "--output {} must end in .png, .jpg, .exr, .mp4 or /",

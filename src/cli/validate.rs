@@ -11,7 +11,7 @@ use super::outcome::{print, wrong_call};
 use super::progress::Progress;
 use crate::compute::Context;
 use crate::display::choose_device;
-use crate::output::{check_writable, write_atomically};
+use crate::output::{FileKind, check_writable, write_atomically};
 use crate::scene::{BadSetting, Method, Setting};
 use crate::sim::{Unstable, Unsupported};
 use crate::validation::{
@@ -97,7 +97,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     cases
         .iter()
         .filter_map(|case| arguments.plot_of(case))
-        .try_for_each(|path| check_writable(&path))?;
+        .try_for_each(|path| check_writable(&path, FileKind::Plot))?;
     let context = Context::new(&choose_device(arguments.device.as_deref())?)?;
 
     let mut table = Table::on(context.device().name());

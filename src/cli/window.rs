@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::options::{SceneOptions, size};
+use super::options::{CompareOptions, SceneOptions, size};
 use crate::app::{self, WindowOptions};
 use crate::display::GlOptions;
-use crate::output::{Comparison, check_writable, image_format};
+use crate::output::{FileKind, check_writable, image_format};
 use crate::scene::Channel;
 use crate::scene::SceneFile;
 
@@ -35,9 +35,8 @@ pub struct Arguments {
     /// Take kernels/ and shaders/ from this folder, and reload them when they are saved
     #[arg(long, value_name = "DIR", value_parser = folder)]
     watch: Option<PathBuf>,
-    /// Lay measurements over the probes' plots: a column of times, and columns named for probes
-    #[arg(long, value_name = "FILE.csv")]
-    compare: Vec<PathBuf>,
+    #[command(flatten)]
+    measurements: CompareOptions,
     #[command(flatten)]
     gl: GlOptions,
 }
@@ -52,13 +51,19 @@ pub fn run(arguments: Arguments) -> Result<()> {
         screenshot,
         paused,
         watch,
-        compare,
+        measurements,
         gl,
     } = arguments;
-    screenshot.as_deref().into_iter().chain(options.report_file()).try_for_each(check_writable)?;
     let opened = options.load(scene.as_deref())?;
-    options.check_overwrites(scene.as_deref(), &opened.file, &compare, &[screenshot.as_deref()])?;
-    let comparisons = comparisons(&compare, &opened.file)?;
+    options.check_overwrites(
+        scene.as_deref(),
+        &opened.file,
+        &measurements.compare,
+        &[screenshot.as_deref()],
+    )?;
+    options.check_report()?;
+    screenshot.as_deref().map(|path| check_writable(path, FileKind::Picture)).transpose()?;
+    let comparisons = comparisons(&measurements, &opened.file)?;
     let (for_scene, for_code) = (options.clone(), options.clone());
     let (report, outcome) = app::run(WindowOptions {
         opened,
@@ -80,11 +85,18 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 /// The measurements, each with the name of the probe's channel that it goes with.
-fn comparisons(files: &[PathBuf], scene: &SceneFile) -> Result<Vec<(String, Vec<[f64; 2]>)>> {
+fn comparisons(
+    measurements: &CompareOptions,
+    scene: &SceneFile,
+) -> Result<Vec<(String, Vec<[f64; 2]>)>> {
     let channels = Channel::list(&scene.scene.probes);
     let has_probes = !channels.is_empty();
-    ensure!(has_probes || files.is_empty(), "{} has no [[probe]] to compare with", scene.name);
-    let comparison = Comparison::open(files, &channels)?;
+    ensure!(
+        has_probes || measurements.compare.is_empty(),
+        "{} has no [[probe]] to compare with",
+        scene.name
+    );
+    let comparison = measurements.open(&channels)?;
     let named = |(index, points): (usize, &[_])| (channels[index].name.clone(), points.to_vec());
     Ok(comparison.measured().map(named).collect())
 }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
+use super::kind::FileKind;
+
 /// Writes beside `path`, and takes its place only once everything is on the disk.
 pub fn write_atomically(
     path: &Path,
@@ -15,14 +17,34 @@ pub fn write_atomically(
     replace(path, write).with_context(|| format!("can't write {}", path.display()))
 }
 
-/// Finds out before the work, and not after it, that its result would have nowhere to go.
-pub fn check_writable(path: &Path) -> Result<()> {
+/// Finds out before the work, and not after it, that its result would have nowhere to go, or would
+/// replace another kind of file.
+pub fn check_writable(path: &Path, kind: FileKind) -> Result<()> {
     let check = || match fs::metadata(path) {
         Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         Ok(old) if !old.is_file() => Ok(()),
         _ => draft_for(path).map(drop),
     };
-    check().with_context(|| format!("can't write {}", path.display()))
+    check().with_context(|| format!("can't write {}", path.display()))?;
+    kind.check(path)
+}
+
+/// The first of `stem-1.extension`, `stem-2.extension` and so on that is free.
+pub fn unused_path(folder: &Path, stem: &str, extension: &str) -> PathBuf {
+    let mut paths = (1u64..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
+    paths.find(|path| !path.exists()).unwrap_or_default()
+}
+
+/// Where a result goes that was cut short: never over an older one, which may be whole.
+pub fn path_for_part(path: &Path) -> PathBuf {
+    if !path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
+        return path.into();
+    }
+    let [stem, extension] =
+        [path.file_stem(), path.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
+    let part = unused_path(path.parent().unwrap_or(path), &format!("{stem}-partial"), &extension);
+    tracing::warn!("{} is as it was; what has been made is in {}", path.display(), part.display());
+    part
 }
 
 /// An empty file beside the one that it will replace, and that one's path.

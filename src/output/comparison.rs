@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 use super::readings::Readings;
 use crate::scene::Channel;
-use crate::scene::measurements::{Column, Measurements};
+use crate::scene::input::excerpt;
+use crate::scene::measurements::{Column, Hints, Measurements};
 
 /// It takes the readings as they come, and keeps none but the last.
 pub struct Comparison {
@@ -37,63 +38,56 @@ struct Difference {
 }
 
 impl Comparison {
-    pub fn open(files: &[PathBuf], channels: &[Channel]) -> Result<Self> {
+    pub fn open(files: &[PathBuf], hints: &Hints, channels: &[Channel]) -> Result<Self> {
         let mut comparison = Self { channels: channels.into(), pairs: Vec::new(), last: None };
         for file in files {
-            comparison.pair(Measurements::open(file, channels)?)?;
+            let name = file.display().to_string();
+            let measurements = Measurements::open(file, hints, channels)?;
+            comparison
+                .pair(&measurements, &name)
+                .with_context(|| format!("can't compare with {name}"))?;
         }
         Ok(comparison)
     }
 
     /// Pairs columns with probes by name. A lone column goes with a lone probe.
-    fn pair(&mut self, measurements: Measurements) -> Result<()> {
-        let (channels, mut unmatched) = (&self.channels, Vec::new());
-        let alone = measurements.columns.len() == 1 && channels.len() == 1;
-        let before = self.pairs.len();
-        for column in measurements.columns {
-            let named = |name: &str| {
-                let folded = name.to_lowercase();
-                (channels.iter().position(|channel| channel.name == name))
-                    .or_else(|| channels.iter().position(|c| c.name.to_lowercase() == folded))
-            };
-            let by_name = || named(&column.heading).or_else(|| named(&column.name));
-            let in_brackets =
-                column.heading.strip_suffix([')', ']']).and_then(|it| it.rsplit_once(['(', '[']));
-            if let Some((name, unit)) = in_brackets
-                && column.unit.is_none()
-                && by_name().is_none()
-                && let Some(index) = named(name.trim_end()).or(alone.then_some(0))
-            {
-                let (file, wanted) = (&measurements.name, channels[index].unit);
-                tracing::warn!(
-                    "{file}: `{unit}` is no known unit, and `{}` is to be in {wanted}",
-                    name.trim_end()
-                );
-            }
-            match column.channel.or_else(by_name).or(alone.then_some(0)) {
+    fn pair(&mut self, measurements: &Measurements, file: &str) -> Result<()> {
+        let (channels, columns) = (&self.channels, measurements.columns());
+        let alone = columns.len() == 1 && channels.len() == 1;
+        let (mut indices, mut used, mut unmatched) = (Vec::new(), Vec::new(), Vec::new());
+        for column @ Column { heading, .. } in columns {
+            let find = |is_it: &dyn Fn(&Channel) -> bool| channels.iter().position(is_it);
+            let namesake = find(&|it| it.name == heading.text)
+                .or_else(|| find(&|it| it.name.to_lowercase() == heading.text.to_lowercase()));
+            let found = (column.channel.or(namesake))
+                .or_else(|| {
+                    find(&|it| it.name == heading.name() && heading.is_named(&it.name, it.unit))
+                })
+                .or_else(|| find(&|it| heading.is_named(&it.name, it.unit)));
+            match found.or(alone.then_some(0)) {
                 Some(index) => {
-                    let (name, unit) = (&channels[index].name, channels[index].unit);
-                    ensure!(
-                        column.unit.is_none_or(|own| own == unit),
-                        "the column `{}` of {} is not in {unit}, as the probe `{name}` is",
-                        column.heading,
-                        measurements.name
-                    );
-                    self.pairs.push(Pair::new(index, column));
+                    used.push(measurements.series(
+                        column,
+                        channels[index].unit,
+                        namesake.is_some(),
+                    )?);
+                    indices.push(index);
                 }
-                None => unmatched.push(column.heading),
+                None => unmatched.push(excerpt(&heading.text)),
             }
         }
-        let (file, unmatched) = (measurements.name, unmatched.join("`, `"));
-        if self.pairs.len() == before {
+        let unmatched = unmatched.join("`, `");
+        if used.is_empty() {
             let probes: Vec<_> = channels.iter().map(|channel| channel.name.as_str()).collect();
             let probes = probes.join("`, `");
-            bail!(
-                "no column of {file} is named for a probe: it has `{unmatched}`, and they are `{probes}`"
-            );
-        } else if !unmatched.is_empty() {
+            bail!("no column is named for a probe: it has `{unmatched}`, and they are `{probes}`");
+        }
+        tracing::info!("{file}: {}", measurements.summary(&used));
+        if !unmatched.is_empty() {
             tracing::warn!("{file}: no probe is named for `{unmatched}`");
         }
+        self.pairs
+            .extend(indices.into_iter().zip(used).map(|(index, it)| Pair::new(index, it.points)));
         Ok(())
     }
 
@@ -150,7 +144,7 @@ impl Comparison {
 }
 
 impl Pair {
-    fn new(channel: usize, Column { points, .. }: Column) -> Self {
+    fn new(channel: usize, points: Vec<[f64; 2]>) -> Self {
         Self { channel, points, passed: 0..0, sum: 0.0, sum_of_squares: 0.0, largest: 0.0 }
     }
 
@@ -162,9 +156,9 @@ impl Pair {
         }
         let ahead = self.points[self.passed.end..].iter();
         for &[time, measured] in ahead.take_while(|point| point[0] <= after.time) {
-            let to = after.values[self.channel];
+            let to = f64::from(after.values[self.channel]);
             let simulated = before.filter(|_| time < after.time).map_or(to, |before| {
-                let from = before.values[self.channel];
+                let from = f64::from(before.values[self.channel]);
                 from + (time - before.time) / (after.time - before.time) * (to - from)
             });
             let error = simulated - measured;

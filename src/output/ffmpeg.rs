@@ -86,18 +86,35 @@ fn whole_frames(file: &Path) -> Result<Option<usize>> {
 fn ffmpeg() -> Command {
     let mut command = Command::new("ffmpeg");
     command.args(["-loglevel", "error"]).stderr(Stdio::piped());
-    // Ctrl-C is for us, who then end the video properly.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    #[cfg(windows)]
-    {
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        std::os::windows::process::CommandExt::creation_flags(
-            &mut command,
-            CREATE_NEW_PROCESS_GROUP,
-        );
-    }
+    shield_from_signals(&mut command);
     command
+}
+
+/// A request to stop is for us, who then end the video properly. A batch queue sends it to every process.
+#[cfg(unix)]
+fn shield_from_signals(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    let block = || {
+        // SAFETY: zeros are a valid set, which the calls only fill in and read.
+        unsafe {
+            let mut signals: libc::sigset_t = std::mem::zeroed();
+            libc::sigemptyset(&mut signals);
+            libc::sigaddset(&mut signals, libc::SIGTERM);
+            libc::sigaddset(&mut signals, libc::SIGHUP);
+            libc::sigaddset(&mut signals, libc::SIGINT);
+            libc::sigprocmask(libc::SIG_BLOCK, &signals, std::ptr::null_mut());
+        }
+        Ok(())
+    };
+    // SAFETY: those calls are safe between a fork and an exec.
+    unsafe { command.process_group(0).pre_exec(block) };
+}
+
+/// With a console of its own, it hears neither of Ctrl-C in ours nor of its closing.
+#[cfg(windows)]
+fn shield_from_signals(command: &mut Command) {
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
 }
 
 fn spawn(command: &mut Command) -> Result<Child> {

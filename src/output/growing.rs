@@ -1,13 +1,13 @@
 //! A file that is added to, and is whole after each addition.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::TempPath;
 
-use super::atomic::draft_for;
+use super::atomic::{draft_for, path_for_part};
 
 /// It starts as a draft, so that an older file stays until [`publish`](Self::publish).
 pub struct GrowingFile {
@@ -30,13 +30,27 @@ impl GrowingFile {
         Ok(Self { path: path.into(), file, draft, length: 0, footer, is_cut_short: false })
     }
 
+    /// Goes on in a file after its first `length` bytes. What followed those is cut off.
+    pub fn reopen(path: &Path, length: u64, footer: &'static str) -> Result<Self> {
+        let file = File::options().write(true).open(path).with_context(|| cant_write(path))?;
+        file.set_len(length).with_context(|| cant_write(path))?;
+        let mut growing =
+            Self { path: path.into(), file, draft: None, length, footer, is_cut_short: false };
+        growing.append("").map(|()| growing)
+    }
+
+    /// In bytes, without the footer.
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
     /// Adds all of the text, or none of it.
     pub fn append(&mut self, text: &str) -> Result<()> {
         let written = self.end_with(text);
+        self.is_cut_short = written.is_err();
         if written.is_ok() {
             self.length += text.len() as u64;
         } else {
-            self.is_cut_short = true;
             // This needs no room that the file didn't have.
             let _ = self.file.set_len(self.length + self.footer.len() as u64);
             let _ = self.end_with("");
@@ -53,14 +67,10 @@ impl GrowingFile {
     /// replaces no older file, and is kept beside it.
     pub fn publish(&mut self) -> Result<()> {
         self.file.sync_all().with_context(|| cant_write(&self.path))?;
-        let Some((draft, target)) = self.draft.take().filter(|_| self.length > 0) else {
+        let Some((draft, target)) = self.draft.take_if(|_| self.length > 0) else {
             return Ok(());
         };
-        if self.is_cut_short && fs::exists(&target).unwrap_or(true) {
-            let (old, new) = (self.path.display(), draft.keep()?);
-            tracing::warn!("{old} is as it was; what could be written is in {}", new.display());
-            return Ok(());
-        }
+        let target = if self.is_cut_short { path_for_part(&target) } else { target };
         draft.persist(target).with_context(|| cant_write(&self.path))
     }
 }

@@ -9,10 +9,12 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Context, Result, anyhow, ensure};
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, Rgb32FImage, RgbImage};
+use tempfile::TempPath;
 
-use super::atomic::{draft_for, write_atomically};
+use super::atomic::{draft_for, path_for_part, write_atomically};
 use super::ffmpeg::Encoder;
 use super::frame_folder::FrameFolder;
+use super::kind::FileKind;
 
 /// PNG or JPEG, by the extension. `None` for any other.
 pub fn image_format(path: &Path) -> Option<ImageFormat> {
@@ -45,6 +47,8 @@ pub struct Movie {
     size: [u32; 2],
     frames: Option<SyncSender<RgbImage>>,
     writer: Option<JoinHandle<Result<()>>>,
+    /// A video's file, and the one that it is to become.
+    draft: Option<(TempPath, PathBuf)>,
 }
 
 impl Movie {
@@ -71,12 +75,14 @@ impl Movie {
         let cant_write = format!("can't write {}", path.display());
         // ffmpeg goes back to the start of its file, which a pipe or a device can't do.
         ensure!(path.is_file() || !path.exists(), "{cant_write}: it is not a plain file");
+        FileKind::Video.check(path)?;
         let (draft, target) = draft_for(path).context(cant_write.clone())?;
         let draft = draft.into_temp_path();
         let encoder = Encoder::start(&draft, size, fps)?;
-        Ok(Self::start(path, size, move |frames| {
-            encoder.encode(frames).and_then(|()| Ok(draft.persist(&target)?)).context(cant_write)
-        }))
+        let mut movie =
+            Self::start(path, size, |frames| encoder.encode(frames).context(cant_write));
+        movie.draft = Some((draft, target));
+        Ok(movie)
     }
 
     fn start(
@@ -86,7 +92,7 @@ impl Movie {
     ) -> Self {
         let (frames, incoming) = mpsc::sync_channel(4);
         let writer = thread::spawn(move || write(&mut incoming.into_iter()));
-        Self { path: path.into(), size, frames: Some(frames), writer: Some(writer) }
+        Self { path: path.into(), size, frames: Some(frames), writer: Some(writer), draft: None }
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -96,25 +102,33 @@ impl Movie {
     pub fn add(&mut self, frame: RgbImage) -> Result<()> {
         match self.frames.as_ref().map(|frames| frames.send(frame)) {
             Some(Ok(())) => Ok(()),
-            _ => self.close(),
+            _ => self.close(false),
         }
     }
 
     /// Waits until everything is written, and returns where.
     pub fn finish(mut self) -> Result<PathBuf> {
-        self.close().map(|()| self.path.clone())
+        self.close(true).map(|()| self.path.clone())
     }
 
-    fn close(&mut self) -> Result<()> {
+    /// The same for one that has been cut short, which replaces no older video.
+    pub fn finish_early(mut self) -> Result<()> {
+        self.close(false)
+    }
+
+    fn close(&mut self, is_whole: bool) -> Result<()> {
         self.frames = None;
         let writer = self.writer.take().context("the recording has failed")?;
-        writer.join().map_err(|_| anyhow!("the thread that writes frames has stopped"))?
+        writer.join().map_err(|_| anyhow!("the thread that writes frames has stopped"))??;
+        let Some((draft, target)) = self.draft.take() else { return Ok(()) };
+        let target = if is_whole { target } else { path_for_part(&target) };
+        draft.persist(target).with_context(|| format!("can't write {}", self.path.display()))
     }
 }
 
 impl Drop for Movie {
     /// After an error elsewhere, the frames so far are still worth having.
     fn drop(&mut self) {
-        let _ = self.close();
+        let _ = self.close(false);
     }
 }

@@ -24,7 +24,7 @@ impl ProbePlot {
 
     pub fn add(&mut self, readings: &Readings) {
         for ((_, envelope), &value) in self.curves.iter_mut().zip(&readings.values) {
-            envelope.add([readings.time, value]);
+            envelope.add([readings.time, value.into()]);
         }
         self.rows += 1;
     }

@@ -7,17 +7,21 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::destination::Destination;
+use super::earlier_table::EarlierTable;
 use super::growing::GrowingFile;
 use super::readings::Readings;
 use crate::scene::Channel;
 use crate::scene::measurements::own_header;
 
-/// How many bytes of rows wait in memory for a file.
-const BATCH: usize = 1 << 16;
+/// How many cells wait in memory for a file.
+const BATCH: usize = 6000;
 
 pub struct ProbeTable {
     sink: Sink,
-    waiting: String,
+    /// Until it has been written.
+    header: String,
+    last_written: Option<Readings>,
+    waiting: Vec<Readings>,
 }
 
 enum Sink {
@@ -38,21 +42,21 @@ impl ProbeTable {
             }
             None => Sink::StandardOutput,
         };
-        Ok(Self { sink, waiting: own_header::write(channels) + "\n" })
+        let header = own_header::write(channels) + "\n";
+        Ok(Self { sink, header, last_written: None, waiting: Vec::new() })
     }
 
-    pub fn add(&mut self, readings: &Readings) -> Result<()> {
-        self.waiting += &readings.time.to_string();
-        // The device measures in single precision.
-        for value in readings.values.iter().map(|&value| value as f32) {
-            self.waiting.push(',');
-            if value.is_finite() {
-                self.waiting += &value.to_string();
-            }
-        }
-        self.waiting.push('\n');
-        let can_wait = matches!(self.sink, Sink::File(_)) && self.waiting.len() < BATCH;
-        if can_wait { Ok(()) } else { self.send() }
+    /// `last` is the row that the earlier table ends with.
+    pub fn go_on(earlier: &EarlierTable, last: Readings) -> Result<Self> {
+        let sink = Sink::File(GrowingFile::reopen(&earlier.path, earlier.length, "")?);
+        Ok(Self { sink, header: String::new(), last_written: Some(last), waiting: Vec::new() })
+    }
+
+    pub fn add(&mut self, rows: &[Readings]) -> Result<()> {
+        self.waiting.extend_from_slice(rows);
+        let cells =
+            self.waiting.first().map_or(0, |row| self.waiting.len() * (1 + row.values.len()));
+        if matches!(self.sink, Sink::File(_)) && cells < BATCH { Ok(()) } else { self.send() }
     }
 
     /// Puts the rows so far where they were asked for, or as many of them as there is room for.
@@ -64,13 +68,22 @@ impl ProbeTable {
         }
     }
 
+    /// The last row that has been written, and those that have not.
+    pub fn last_rows(&self) -> Vec<Readings> {
+        self.last_written.iter().chain(&self.waiting).cloned().collect()
+    }
+
     fn send(&mut self) -> Result<()> {
-        let rows = std::mem::take(&mut self.waiting);
+        let text =
+            self.header.clone() + &String::from_iter(self.waiting.iter().map(Readings::to_row));
         match &mut self.sink {
-            Sink::File(file) => file.append(&rows),
-            Sink::Pipe(pipe, path) => (pipe.write_all(rows.as_bytes()))
+            Sink::File(file) => file.append(&text),
+            Sink::Pipe(pipe, path) => (pipe.write_all(text.as_bytes()))
                 .with_context(|| format!("can't write {}", path.display())),
-            Sink::StandardOutput => Destination::StandardOutput.write(&rows),
-        }
+            Sink::StandardOutput => Destination::StandardOutput.write(&text),
+        }?;
+        self.header.clear();
+        self.last_written = self.waiting.drain(..).next_back().or(self.last_written.take());
+        Ok(())
     }
 }

@@ -1,19 +1,36 @@
 //! What a scene's probes read, as one row.
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use crate::sim::{Reading, Simulation};
 
 /// A value for each channel.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Readings {
     pub time: f64,
-    pub values: Vec<f64>,
+    /// The device measures in single precision.
+    pub values: Vec<f32>,
 }
 
 impl Readings {
     pub fn take(simulation: &mut Simulation) -> Result<Self> {
-        let values = simulation.probes()?.iter().flat_map(Reading::values).copied().collect();
-        Ok(Self { time: simulation.time(), values })
+        let readings = simulation.probes()?;
+        let values = readings.iter().flat_map(Reading::values).map(|&value| value as f32);
+        Ok(Self { time: simulation.time(), values: values.collect() })
+    }
+
+    /// A line of CSV, with its end.
+    pub fn to_row(&self) -> String {
+        let cell = |value: &f32| if value.is_finite() { format!(",{value}") } else { ",".into() };
+        format!("{}{}\n", self.time, String::from_iter(self.values.iter().map(cell)))
+    }
+
+    /// `None` unless [`to_row`](Self::to_row) gives this very line.
+    pub fn from_row(row: &str) -> Option<Self> {
+        let mut cells = row.strip_suffix('\n')?.split(',');
+        let time = cells.next()?.parse().ok()?;
+        let values = cells.map(|cell| cell.parse().unwrap_or(f32::NAN)).collect();
+        Some(Self { time, values }).filter(|readings| readings.to_row() == row)
     }
 }

@@ -14,6 +14,7 @@ pub struct Start {
     pub file: SceneFile,
     /// Given by a checkpoint.
     pub state: Option<State>,
+    pub bookmark: Bookmark,
     /// The checksum of the force file that a checkpoint was made with.
     force: Option<u32>,
 }

@@ -1,7 +1,8 @@
 //! Diffuse particles: spray, foam and bubbles. They read a snapshot, the volume and the list of
 //! visible particles, so they can never change the solver's state.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::buffers::reserve;
 use super::layout::Grid;
@@ -40,6 +41,20 @@ arguments! {
 /// What a crest or a splash emits in a second, as a multiple of its even share of the slots.
 const EMISSION_RATE: f64 = 4.5;
 
+/// How many diffuse particles a GPU has room for, and a CPU.
+const MOST_SLOTS: usize = 400_000;
+const MOST_CPU_SLOTS: usize = 30_000;
+
+/// The diffuse particles as plain data, from which they can go on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Whitewater {
+    slots: usize,
+    /// A position and a velocity for each.
+    particles: Vec<[[f32; 4]; 2]>,
+    time: f64,
+    frame: u32,
+}
+
 struct Slots {
     positions: Buffer<Float4>,
     velocities: Buffer<Float4>,
@@ -76,18 +91,44 @@ impl DiffuseParticles {
 
     /// None yet, with slots for a scene that can hold `particles`.
     pub fn new(queue: &Queue, particles: usize, time: f64) -> Result<Self> {
-        let context = queue.context();
-        let most = if context.device().kind() == DeviceKind::Cpu { 30_000 } else { 400_000 };
-        let slots = (4 * particles).clamp(1000, most);
+        let is_cpu = queue.context().device().kind() == DeviceKind::Cpu;
+        let slots = (4 * particles).clamp(1000, if is_cpu { MOST_CPU_SLOTS } else { MOST_SLOTS });
+        Self::load(queue, &Whitewater { slots, particles: Vec::new(), time, frame: 0 })
+    }
+
+    pub fn load(queue: &Queue, saved: &Whitewater) -> Result<Self> {
+        let &Whitewater { slots, ref particles, time, frame } = saved;
+        // It may come from a file, and the kernels trust it.
+        ensure!(
+            (particles.len().max(1)..=MOST_SLOTS).contains(&slots)
+                && particles.as_flattened().as_flattened().iter().all(|it| it.is_finite()),
+            "the saved whitewater is damaged"
+        );
+        let (context, now) = (queue.context(), Slots::new(queue.context(), slots)?);
+        for (part, buffer) in [&now.positions, &now.velocities].into_iter().enumerate() {
+            queue.write(buffer, 0, &Vec::from_iter(particles.iter().map(|it| Float4(it[part]))))?;
+        }
         Ok(Self {
-            now: Slots::new(context, slots)?,
+            now,
             next: Slots::new(context, slots)?,
-            alive: queue.upload(&[0])?,
+            alive: queue.upload(&[particles.len() as u32])?,
             counts: Buffer::new(context, 0)?,
             prefix_sum: PrefixSum::default(),
             time,
-            frame: 0,
+            frame,
         })
+    }
+
+    pub fn save(&self, queue: &Queue) -> Result<Whitewater> {
+        let (Slots { positions, velocities }, alive) =
+            (&self.now, queue.read(&self.alive, 0, 1)?[0]);
+        let pairs = (queue.read(positions, 0, alive as usize)?.into_iter()).zip(queue.read(
+            velocities,
+            0,
+            alive as usize,
+        )?);
+        let particles = pairs.map(|(position, velocity)| [position.0, velocity.0]).collect();
+        Ok(Whitewater { slots: positions.len(), particles, time: self.time, frame: self.frame })
     }
 
     /// They move on while a picture of them is being drawn, so that gets a copy.

@@ -6,6 +6,7 @@ use anyhow::Result;
 use fast_surface_nets::ndshape::RuntimeShape;
 use fast_surface_nets::{SurfaceNetsBuffer, surface_nets};
 
+use super::diffuse::Whitewater;
 use super::layout::group_size;
 use super::preparer::Preparer;
 use super::program::PictureKernels;
@@ -54,14 +55,21 @@ pub fn recipe(context: &Context) -> Result<Recipe> {
 }
 
 impl Mesher {
-    pub fn new(context: &Context) -> Result<Self> {
+    /// `whitewater` is that of an earlier mesher, to go on from.
+    pub fn new(context: &Context, whitewater: Option<&Whitewater>) -> Result<Self> {
         let (queue, kernels) = (Queue::new(context)?, Kernels::build(context, recipe(context)?)?);
+        let mut preparer = Preparer::new(context, PictureKernels::build(context, None)?)?;
+        preparer.set_whitewater(whitewater)?;
         Ok(Self {
             bodies: Bodies::new(&queue)?,
             launcher: Launcher { queue, kernels },
-            preparer: Preparer::new(context, PictureKernels::build(context, None)?)?,
+            preparer,
             surface: None,
         })
+    }
+
+    pub fn whitewater(&self) -> Result<Option<Whitewater>> {
+        self.preparer.whitewater()
     }
 
     /// `time` lies within the simulation's last step.

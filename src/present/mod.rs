@@ -24,6 +24,7 @@ mod trace;
 mod volume;
 
 pub use arrows::Arrows;
+pub use diffuse::Whitewater;
 pub use handover::Handover;
 pub use mesher::{Meshed, Mesher};
 pub use picture::Picture;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context as _, Result};
 
 use super::contents::Contents;
-use super::diffuse::DiffuseParticles;
+use super::diffuse::{DiffuseParticles, Whitewater};
 use super::fitting::Fitting;
 use super::picture::Picture;
 use super::program::PictureKernels;
@@ -58,6 +58,16 @@ impl Preparer {
     pub fn forget_the_past(&mut self) {
         (self.diffuse, self.last_poses) = (None, None);
         self.filler.dry();
+    }
+
+    pub fn whitewater(&self) -> Result<Option<Whitewater>> {
+        self.diffuse.as_ref().map(|it| it.save(&self.launcher.queue)).transpose()
+    }
+
+    pub fn set_whitewater(&mut self, saved: Option<&Whitewater>) -> Result<()> {
+        self.diffuse =
+            saved.map(|it| DiffuseParticles::load(&self.launcher.queue, it)).transpose()?;
+        Ok(())
     }
 
     /// `capacity` is the most particles that the simulation can hold. `take` fills in the snapshot.

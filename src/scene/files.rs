@@ -58,6 +58,8 @@ pub struct Files {
     folder: PathBuf,
     pub models: HashMap<String, Arc<Model>>,
     pub tables: HashMap<String, Arc<Table>>,
+    /// A checkpoint may hold tables that only an earlier release would take.
+    pub are_from_checkpoint: bool,
 }
 
 impl Files {

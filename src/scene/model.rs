@@ -275,7 +275,7 @@ impl Scene {
 
     /// The tables that its tracks follow, with repeats.
     pub fn tables(&self) -> impl Iterator<Item = &Arc<Table>> {
-        self.tracks.iter().filter_map(|track| Some(&track.source.as_ref()?.0))
+        self.tracks.iter().filter_map(|track| Some(&track.source.as_ref()?.table))
     }
 
     /// The models that its meshes were made from, with repeats.

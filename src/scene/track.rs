@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::measurements::Hints;
 use super::{Table, Vec3};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -9,10 +10,21 @@ pub struct Track {
     pub target: Target,
     /// Times, which ascend, and values. A number is held in x.
     pub points: Arc<[(f64, Vec3)]>,
-    /// Where the points are from, if not from the scene: a table, and the name of its column.
-    pub source: Option<(Arc<Table>, Option<String>)>,
+    /// Where the points are from, if not from the scene.
+    pub source: Option<Arc<TrackSource>>,
     pub ease: Ease,
     pub repeat: bool,
+}
+
+/// A table, and what the scene says of how to read it.
+#[derive(Debug, PartialEq)]
+pub struct TrackSource {
+    pub table: Arc<Table>,
+    /// None, one name, or three for a vector.
+    pub columns: Vec<String>,
+    pub hints: Hints,
+    /// How it was read, for the log.
+    pub summary: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,14 +5,18 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::series::Series;
-use crate::scene::measurements::Measurements;
+use crate::scene::measurements::{Hints, Measurements};
 
 /// A column of one of the folder's files.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Source {
     pub file: &'static str,
+    /// The column that stands for the time, if its name doesn't say so.
+    pub against: Option<&'static str>,
     /// Without its unit.
     pub column: &'static str,
+    /// The unit that its values are wanted in.
+    pub unit: &'static str,
     /// The span of the file's time that is compared. The file must cover it.
     pub span: [f64; 2],
 }
@@ -35,10 +39,19 @@ impl Laboratory {
 
 impl Source {
     fn read(self, folder: &Path) -> Result<Series> {
-        let Measurements { name, columns } = Measurements::open(&folder.join(self.file), &[])?;
-        let column = columns.into_iter().find(|own| own.name.eq_ignore_ascii_case(self.column));
+        let (path, hints) = (
+            folder.join(self.file),
+            Hints { time: self.against.map(Into::into), ..Hints::default() },
+        );
+        let (measurements, name) = (Measurements::open(&path, &hints, &[])?, path.display());
+        let column = measurements
+            .columns()
+            .into_iter()
+            .find(|it| it.heading.is_named(self.column, self.unit));
+        let column = column.with_context(|| format!("{name} has no column `{}`", self.column))?;
+        let series = measurements.series(column, self.unit, false);
         let mut points =
-            column.with_context(|| format!("{name} has no column `{}`", self.column))?.points;
+            series.with_context(|| format!("can't read the measurements {name}"))?.points;
         let [from, to] = self.span;
         let covers = points.iter().any(|at| at[0] <= from) && points.iter().any(|at| at[0] >= to);
         points.retain(|at| (from..=to).contains(&at[0]));

@@ -8,11 +8,13 @@ fn a_resumed_run_equals_an_unbroken_one_to_the_bit() {
     dir.write("wheel.obj", include_str!("../../assets/meshes/wheel.obj"));
     dir.write("all.toml", EVERYTHING.replace("builtin:wheel", "wheel.obj"));
     let tuned = "all.toml --set gravity.x=1 --particles 1500";
-    dir.succeeds(&format!("run {tuned} --steps 90 --checkpoint whole --export unbroken"));
+    dir.succeeds(&format!("run {tuned} --steps 90 --checkpoint whole"));
+    dir.succeeds(&format!("run {tuned} --steps 90 --export unbroken"));
     dir.succeeds(&format!("run {tuned} --steps 41 --checkpoint parts"));
     fs::remove_file(dir.path("all.toml")).unwrap();
     fs::remove_file(dir.path("wheel.obj")).unwrap();
-    dir.succeeds("run parts --steps 49 --checkpoint parts --export resumed");
+    dir.succeeds("run parts --steps 49 --export resumed");
+    dir.succeeds("run parts --steps 49 --checkpoint parts");
 
     assert!(dir.read("whole") == dir.read("parts"));
     let mut frames = dir.list("resumed");
@@ -119,7 +121,10 @@ mod signals {
         let said = exits_with(1, signalled(&dir, arguments, "out/frame_00001.csv", "INT"));
         let report: serde_json::Value = serde_json::from_str(&said.output).unwrap();
         assert!(said.messages.contains("interrupted at") && report["interrupted"] == true);
-        dir.succeeds(&format!("run falling.toml --steps {} --checkpoint again", report["steps"]));
+        dir.succeeds(&format!(
+            "run falling.toml --steps {} --export more --checkpoint again",
+            report["steps"]
+        ));
         assert!(dir.read("stopped") == dir.read("again"));
     }
 
@@ -154,4 +159,33 @@ fn a_checkpoint_keeps_its_method_until_it_is_given_another() {
     ] {
         assert_eq!(dir.report(&format!("{call} --steps 2"))["method"], method, "{call}");
     }
+}
+
+#[test]
+fn tables_that_only_an_earlier_release_took_go_on_as_they_did() {
+    let dir = TestDir::new();
+    dir.write("old", include_bytes!("../fixtures/version-2-tables.checkpoint"));
+    dir.succeeds("run old --steps 1 --checkpoint new");
+    let said = dir.succeeds("run new --steps 1").messages;
+    for reading in [
+        "0 to 2 s; the time is `moment` in s; `a` in m/s², `b` in m/s², `c` in m/s²",
+        "0 to 2 s; the time is `time (run 1)` in s; `mu (measured)` in Pa·s",
+    ] {
+        assert!(said.contains(reading), "{said}");
+    }
+}
+
+#[test]
+fn a_tank_that_is_made_too_small_is_refused() {
+    let dir = TestDir::new();
+    dir.succeeds("run falling.toml --steps 1 --checkpoint saved");
+    assert_eq!(
+        dir.report("run saved --steps 5 --set tank.size.y=1.3 --set fluid.0=")["particles"],
+        64
+    );
+    dir.fails(
+        1,
+        "run saved --set tank.size=0.4,0.2,0.4 --set fluid.0=",
+        "room for 50 % of the liquid",
+    );
 }

@@ -26,7 +26,7 @@ fn frame_k_is_the_state_at_k_over_fps() {
 #[test]
 fn an_older_export_is_neither_joined_nor_deleted_unasked() {
     let dir = TestDir::new();
-    dir.write("out/frame_00099.vtk", "older");
+    dir.write("out/frame_00099.vtk", "# vtk DataFile Version 4.2\nMillrace at 3.3 s");
     dir.write("out/frame_notes.csv", "mine");
     dir.fails(1, "run falling.toml --steps 0 --export out", "--overwrite");
     dir.fails(1, "run falling.toml --export out --overwrite --particles 1e13", "too many");

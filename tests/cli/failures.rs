@@ -33,13 +33,14 @@ fn a_failed_step_keeps_the_readings_and_the_old_checkpoint() {
         "late.cl",
         "float3 force(float3 p, float3 v, float t) { return t > 0.05f ? NAN : 0.0f; }",
     );
-    dir.write("saved", "older");
+    dir.succeeds("run probed.toml --steps 0 --checkpoint saved");
+    let older = dir.read("saved");
     let arguments = "run probed.toml --force late.cl --probes out.csv --checkpoint saved";
     dir.fails(1, &format!("{arguments} --report report.json"), "the force file returned NaN");
     let report: serde_json::Value = serde_json::from_slice(&dir.read("report.json")).unwrap();
     assert!(report["errors"][0].as_str().unwrap().contains("became unstable"), "{report}");
     assert!(report["simulated_seconds"].as_f64().unwrap() > 0.04);
-    assert_eq!(dir.text("saved"), "older");
+    assert!(dir.read("saved") == older);
     assert!(dir.table("out.csv").last().unwrap().number("time") > 0.04);
 }
 
@@ -57,17 +58,18 @@ fn a_closed_pipe_is_an_error_and_no_panic() {
 #[test]
 fn a_full_disk_leaves_the_old_file_whole() {
     let dir = TestDir::new();
-    dir.write("saved", "older");
+    dir.succeeds("run falling.toml --steps 0 --checkpoint saved");
+    let older = dir.read("saved");
     // A limit on file size stands in for the disk. It leaves room for the driver's own files.
     for (output, file) in [("--checkpoint saved", "saved"), ("--export out", "frame_00000.csv")] {
-        let call = "\"$0\" run falling.toml --particles 400k --steps 0";
+        let call = "\"$0\" run falling.toml --particles 400k --steps 0 --overwrite";
         let script = format!("trap '' XFSZ; ulimit -f 20000; exec {call} {output}");
         let mut shell = dir.tool("sh");
         shell.args(["-c", &script, crate::support::PROGRAM]).env("TMPDIR", dir.path(""));
         let message = exits_with(1, shell.output().unwrap()).messages;
         assert!(message.contains(&format!("{file}: File too large")), "{message}");
     }
-    assert_eq!(dir.text("saved"), "older");
+    assert!(dir.read("saved") == older);
     assert_eq!((dir.list("").len(), dir.list("out").len()), (3, 0));
 }
 
@@ -110,6 +112,10 @@ fn a_failed_export_ends_the_run_with_its_state_readings_and_report() {
     let report: serde_json::Value = serde_json::from_str(&said.output).unwrap();
     assert!(report["errors"][0].as_str().unwrap().contains("can't write out/frame_"), "{report}");
     assert_eq!(report["steps"], dir.table("out.csv").len() - 1);
-    dir.succeeds(&format!("run probed.toml --steps {} --checkpoint again", report["steps"]));
+    // Only then are the frames that it lacks no longer in the checkpoint.
+    std::fs::rename(dir.path("gone"), dir.path("out")).unwrap();
+    dir.succeeds("run saved --steps 0 --export out --checkpoint saved");
+    let steps = &report["steps"];
+    dir.succeeds(&format!("run probed.toml --steps {steps} --export more --checkpoint again"));
     assert!(dir.read("saved") == dir.read("again"));
 }

@@ -7,6 +7,8 @@ mod exports;
 mod failures;
 mod limits;
 mod probes;
+mod replacing;
+mod resuming;
 #[cfg(unix)]
 mod running;
 mod runs;

@@ -62,7 +62,7 @@ fn what_probes_writes_compares_whatever_the_names() {
     for (names, more) in [(&names[..], load), (&names[..1], ""), (&names[2..4], "")] {
         let probes: String = names.iter().enumerate().map(probe).collect();
         dir.write("named.toml", format!("{FALLING}{probes}{more}"));
-        dir.succeeds("run named.toml --steps 10 --probes out.csv");
+        dir.succeeds("run named.toml --steps 10 --probes out.csv --overwrite");
         let report = dir.report("run named.toml --steps 10 --compare out.csv");
         let columns = report["comparison"].as_array().unwrap();
         assert_eq!(columns.len(), names.len() + if more.is_empty() { 0 } else { 3 });
@@ -153,9 +153,13 @@ fn measurements_are_compared_at_their_own_times() {
     assert!(said.output.lines().any(|line| line.starts_with("nose") && line.contains("0.03")));
     assert!(said.messages.contains("no probe is named for `wind`"));
 
-    dir.write("feet.csv", "time,nose (ft),height1\n0.1,2,0\n");
-    let said = dir.succeeds("run glide.toml --seconds 0.2 --compare feet.csv");
-    assert!(said.messages.contains("`ft` is no known unit, and `nose` is to be in m"));
+    // 0.75 m, a tenth of a second in.
+    dir.write("feet.txt", "Moment (ticks)\tnose (ft)\tGage 2 (ft)\n100\t2.46\t0\n");
+    let call = "run glide.toml --seconds 0.2 --compare feet.txt";
+    dir.fails(1, call, "with --table and the key `time`");
+    let found =
+        &dir.report(&format!("{call} --table time=Moment --table time_unit=ms"))["comparison"][0];
+    assert!(found["points"] == 1 && found["largest_error"].as_f64().unwrap() < 0.002, "{found}");
 }
 
 #[test]
@@ -164,6 +168,16 @@ fn measurements_that_fit_no_probe_are_refused() {
     dir.write("other.csv", "time,depth\n0,1\n");
     dir.fails(1, "run glide.toml --compare other.csv", "it has `depth`, and they are `nose`");
     dir.write("force.csv", "time,nose_N\n0,1\n");
-    dir.fails(1, "run glide.toml --compare force.csv", "is not in m");
+    dir.fails(
+        1,
+        "run glide.toml --compare force.csv",
+        "`nose_N` is in `N`, which can't be turned into m",
+    );
+    dir.write("ells.csv", "time,nose (ell),height1\n0,1,0\n");
+    dir.fails(
+        1,
+        "run glide.toml --compare ells.csv",
+        "`nose (ell)` is in `ell`, which is no known unit",
+    );
     dir.fails(1, "run falling.toml --probes out.csv", "has no [[probe]]");
 }

@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 
 use super::document::Document;
 use crate::app::notices::{Notices, Problem};
-use crate::app::paths::{data_folder, unused_path};
+use crate::app::paths::data_folder;
 use crate::app::solver_thread::{Restart, Task};
-use crate::output::{Start, save_scene};
+use crate::output::{Start, save_scene, unused_path};
 use crate::scene::{Camera, Scene};
 
 /// `view` becomes the scene's camera, if it is given.

@@ -83,7 +83,7 @@ pub fn tracks(ui: &mut Ui, model: &mut Model) {
         let entry = CollapsingHeader::new(key.unwrap_or_else(|| "nothing".into())).id_salt(index);
         entry.show_unindented(ui, |ui| {
             let (count, end) = (track.points.len(), short(track.points[track.points.len() - 1].0));
-            let source = track.source.as_ref().map(|(table, _)| format!(", from {}", table.name));
+            let source = track.source.as_ref().map(|it| format!(", from {}", it.table.name));
             ui.label(format!("{count} points, up to {end} s{}", source.unwrap_or_default()));
             parameters(ui, track);
             if ui.button("Delete the track").clicked() {

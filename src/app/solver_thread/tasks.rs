@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::messages::{ExportSettings, Request, Task};
-use crate::output::{Exporter, save_checkpoint};
+use crate::output::{Bookmark, ExportRequest, Exporter, MayReplace, Readings, save_checkpoint};
 use crate::scene::{Scene, SceneFile};
 use crate::sim::{Code, Simulation};
 
@@ -27,7 +27,15 @@ impl Tasks {
                 Some(checkpoint(&path, &file, &request.scene, simulation, &request.code))
             }
             Task::StartExport(ExportSettings { folder, format, fps }) => {
-                match Exporter::start(Path::new(&folder), format, fps, false, simulation.time()) {
+                let request = ExportRequest {
+                    folder: Path::new(&folder),
+                    format: Some(format),
+                    fps: Some(fps),
+                    time: simulation.time(),
+                    saved: None,
+                    may_replace: MayReplace::Nothing,
+                };
+                match Exporter::start(&request, f64::INFINITY) {
                     Ok(exporter) => self.export = Some((exporter, folder)),
                     Err(error) => return Some(Err(error)),
                 }
@@ -38,7 +46,7 @@ impl Tasks {
     }
 
     pub fn stepped(&mut self, simulation: &mut Simulation) -> Option<Result<String>> {
-        let error = self.export.as_mut()?.0.catch_up(simulation, f64::INFINITY).err()?;
+        let error = self.export.as_mut()?.0.catch_up(simulation).err()?;
         self.export = None;
         Some(Err(error))
     }
@@ -67,6 +75,7 @@ fn checkpoint(
     // The nozzle that pours is no part of the scene.
     scene.emitters.truncate(edited.emitters.len());
     state.progress.sources.nozzle_travel.truncate(edited.emitters.len());
-    save_checkpoint(path, file, &scene, &state, code)?;
+    let bookmark = Bookmark::new(0.0, vec![Readings::take(simulation)?], None);
+    save_checkpoint(path, file, &scene, &state, code, bookmark)?;
     Ok(format!("Saved {}", path.display()))
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::cli::options::{SceneOptions, named_path, number_within};
-use crate::output::{Destination, Format};
+use crate::cli::options::{CompareOptions, SceneOptions, named_path, number_within};
+use crate::output::{Destination, Extent, Format};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,22 +26,21 @@ pub struct Arguments {
     pub(super) steps: Option<u64>,
     #[command(flatten)]
     pub(super) options: SceneOptions,
+    /// Replace the checkpoint, table and frames of another run, or of this one from a later time
+    #[arg(long)]
+    pub(super) overwrite: bool,
 
     /// Write the particles into this folder, a file for each frame
     #[arg(long, value_name = "DIR", value_parser = named_path(), help_heading = "Export")]
     pub(super) export: Option<PathBuf>,
-    /// The frames' format
-    #[arg(long, default_value = "csv", requires = "export", help_heading = "Export")]
-    pub(super) format: Format,
-    /// Frames to a simulated second
-    #[arg(long, value_name = "F", default_value = "30", value_parser = number_within(1e-3, 1e6))]
-    #[arg(help_heading = "Export")]
-    pub(super) fps: f64,
-    /// Delete the frames of an earlier export in that folder
+    /// The frames' format. Left out: csv, or that of the export that is resumed
     #[arg(long, requires = "export", help_heading = "Export")]
-    pub(super) overwrite: bool,
+    pub(super) format: Option<Format>,
+    /// Frames to a simulated second. Left out: 30, or as in the export that is resumed
+    #[arg(long, value_name = "F", value_parser = number_within(1e-3, 1e6), help_heading = "Export")]
+    pub(super) fps: Option<f64>,
 
-    /// Save the whole state here at the end, and on Ctrl-C
+    /// Save the whole state here at the end, and when the run is told to stop
     #[arg(long, value_name = "FILE", value_parser = named_path(), help_heading = "Checkpoints")]
     pub(super) checkpoint: Option<PathBuf>,
     /// Save it also whenever this many simulated seconds have passed
@@ -52,15 +51,18 @@ pub struct Arguments {
     /// Write what the scene's probes read at every step; - is standard output
     #[arg(long, value_name = "FILE.csv", help_heading = "Probes")]
     pub(super) probes: Option<Destination>,
-    /// Give the error against measurements: a column of times, and columns named for probes
-    #[arg(long, value_name = "FILE.csv", help_heading = "Probes")]
-    pub(super) compare: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) measurements: CompareOptions,
     /// Draw the probes, with any measurements over them; - is standard output
     #[arg(long, value_name = "FILE.svg", help_heading = "Probes")]
     pub(super) plot: Option<Destination>,
 }
 
 impl Arguments {
+    pub(super) fn extent(&self) -> Extent {
+        self.steps.map_or(Extent::Seconds(self.seconds), Extent::Steps)
+    }
+
     /// The options that were given `-`.
     pub(super) fn to_standard_output(&self) -> Vec<&'static str> {
         [("--probes", &self.probes), ("--plot", &self.plot), ("--report", &self.options.report)]

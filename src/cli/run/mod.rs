@@ -21,11 +21,12 @@ use crate::sim::Simulation;
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let options = &arguments.options;
-    let (mut start, code) = (options.load(Some(&arguments.scene))?, options.code()?);
-    let mut results = Results::prepare(&arguments, &start.file, &code)?;
+    let (start, code) = (options.load(Some(&arguments.scene))?, options.code()?);
+    let file = start.file.clone();
+    let mut results = Results::prepare(&arguments, &start, &file, &code)?;
     let device = choose_device(options.device.as_deref())?;
     let mut simulation = start.simulation(&Context::new(&device)?, &code)?;
-    start.state = None;
+    drop(start);
     let (count, spacing) = (simulation.count(), simulation.spacing());
     let method = simulation.stats().method;
     tracing::info!(
@@ -37,14 +38,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
     interrupt::listen(|| ());
 
     let began = simulation.time();
-    results.begin(&simulation)?;
+    results.start_export(began)?;
     let (mut failures, mut stepping) = (Failures::default(), Duration::ZERO);
     let ending = step_to_the_end(&arguments, &mut simulation, &mut results, &mut stepping);
     let interrupted = interrupt::has_come();
     // What was measured before the solver failed is worth keeping. The state after it is not.
     if let Some(collected) = failures.note(ending) {
-        let is_early = failures.note(collected).is_none() || interrupted;
-        failures.note(results.checkpoints.save_last(&mut simulation, is_early));
+        failures.note(collected);
+        results.save_last(&mut simulation, interrupted, &mut failures);
     }
 
     let (stats, simulated_seconds) = (simulation.stats(), simulation.time() - began);
@@ -66,12 +67,11 @@ fn step_to_the_end(
     results: &mut Results,
     stepping: &mut Duration,
 ) -> Result<Result<()>> {
-    let began = simulation.time();
-    let end = if arguments.steps.is_some() { f64::INFINITY } else { began + arguments.seconds };
+    let (began, end) = (simulation.time(), results.end);
     if end.is_finite() {
         results.warn_of_no_room(simulation, end);
     }
-    let mut collected = results.collect(simulation, end);
+    let mut collected = results.begin(simulation);
     let (mut progress, mut said_waiting) = (Progress::start(), false);
     loop {
         let (time, stats) = (simulation.time(), simulation.stats());
@@ -94,7 +94,7 @@ fn step_to_the_end(
         if results.are_due(simulation.time()) {
             simulation.finish()?;
             *stepping += clock.elapsed();
-            collected = results.collect(simulation, end);
+            collected = results.collect(simulation);
         } else {
             *stepping += clock.elapsed();
         }

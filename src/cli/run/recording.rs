@@ -1,18 +1,23 @@
 //! What a run does with its probes' readings: the table, the plot and the comparison.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
 use super::arguments::Arguments;
 use crate::cli::failures::Failures;
 use crate::cli::outcome::print;
-use crate::output::{Comparison, ProbePlot, ProbeTable, Readings, Report};
+use crate::output::{
+    Comparison, Destination, EarlierTable, MayReplace, ProbePlot, ProbeTable, Readings, Report,
+    Start,
+};
 use crate::scene::Channel;
-use crate::scene::SceneFile;
-use crate::sim::Simulation;
 
 pub struct Recording<'a> {
     arguments: &'a Arguments,
     channels: Vec<Channel>,
+    /// The table that a resumed run goes on in.
+    earlier: Option<EarlierTable>,
     /// Both begin with the first readings, so that a run that has none replaces nothing.
     table: Option<ProbeTable>,
     plot: Option<ProbePlot>,
@@ -21,41 +26,77 @@ pub struct Recording<'a> {
 
 impl<'a> Recording<'a> {
     /// `None` if nothing is asked of the probes.
-    pub fn prepare(arguments: &'a Arguments, file: &SceneFile) -> Result<Option<Self>> {
-        let Arguments { probes, compare, plot, .. } = arguments;
-        if probes.is_none() && plot.is_none() && compare.is_empty() {
+    pub fn prepare(
+        arguments: &'a Arguments,
+        start: &Start,
+        may_replace: MayReplace,
+    ) -> Result<Option<Self>> {
+        let Arguments { probes, measurements, plot, .. } = arguments;
+        if probes.is_none() && plot.is_none() && measurements.compare.is_empty() {
             return Ok(None);
         }
-        let channels = Channel::list(&file.scene.probes);
-        ensure!(!channels.is_empty(), "{} has no [[probe]] to read", file.name);
-        let comparison = Comparison::open(compare, &channels)?;
-        Ok(Some(Self { arguments, channels, table: None, plot: None, comparison }))
+        let channels = Channel::list(&start.file.scene.probes);
+        ensure!(!channels.is_empty(), "{} has no [[probe]] to read", start.file.name);
+        let comparison = measurements.open(&channels)?;
+
+        let holds_any = |path: &&Path| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+        let earlier = match probes.as_ref().and_then(Destination::file).filter(holds_any) {
+            Some(path) if start.state.is_some() => {
+                let saved = (start.time(), &start.bookmark.rows[..]);
+                EarlierTable::to_go_on_in(path, &channels, saved, may_replace)?
+            }
+            Some(path) if may_replace < MayReplace::Anything => {
+                EarlierTable::check_replacing(path, &channels, arguments.extent()).map(|()| None)?
+            }
+            _ => None,
+        };
+        Ok(Some(Self { arguments, channels, earlier, table: None, plot: None, comparison }))
     }
 
-    pub fn record(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let readings = Readings::take(simulation)?;
-        self.comparison.add(&readings);
-        if let Some(destination) = &self.arguments.plot {
-            self.plot
-                .get_or_insert_with(|| ProbePlot::new(destination, &self.channels))
-                .add(&readings);
+    /// `rows` are those up to where the run begins that a table may lack. There is at least one.
+    pub fn begin(&mut self, rows: &[Readings]) -> Result<()> {
+        self.plot = self.arguments.plot.as_ref().map(|it| ProbePlot::new(it, &self.channels));
+        let Some(earlier) = self.earlier.take() else {
+            let create = |it| ProbeTable::create(it, &self.channels);
+            self.table = self.arguments.probes.as_ref().map(create).transpose()?;
+            return self.record(rows);
+        };
+        // The plot and the comparison are of the whole table.
+        if self.plot.is_some() || !self.arguments.measurements.compare.is_empty() {
+            earlier.for_each_row(self.channels.len(), |row| self.follow(row))?;
         }
-        if let (Some(destination), None) = (&self.arguments.probes, &self.table) {
-            self.table = Some(ProbeTable::create(destination, &self.channels)?);
-        }
-        self.table.as_mut().map_or(Ok(()), |table| table.add(&readings))
+        self.follow(&rows[0]);
+        self.table = Some(ProbeTable::go_on(&earlier, rows[0].clone())?);
+        self.record(&rows[1..])
     }
 
-    /// Saves what a kill would lose.
-    pub fn save(&mut self) -> Result<()> {
-        self.table.as_mut().map(ProbeTable::publish).transpose()?;
+    pub fn record(&mut self, rows: &[Readings]) -> Result<()> {
+        rows.iter().for_each(|row| self.follow(row));
+        self.table.as_mut().map_or(Ok(()), |table| table.add(rows))
+    }
+
+    fn follow(&mut self, row: &Readings) {
+        self.comparison.add(row);
+        self.plot.iter_mut().for_each(|plot| plot.add(row));
+    }
+
+    /// Brings the table onto the disk.
+    pub fn publish(&mut self) -> Result<()> {
+        self.table.as_mut().map_or(Ok(()), ProbeTable::publish)
+    }
+
+    /// The table's last row, and those that it lacks.
+    pub fn last_rows(&self) -> Option<Vec<Readings>> {
+        self.table.as_ref().map(ProbeTable::last_rows)
+    }
+
+    pub fn refresh_plot(&mut self) -> Result<()> {
         self.plot.as_mut().map_or(Ok(()), |plot| plot.refresh(&self.comparison))
     }
 
     pub fn finish(self, report: Report, failures: &mut Failures) -> Report {
-        failures.note(self.table.map_or(Ok(()), |mut table| table.publish()));
         failures.note(self.plot.map_or(Ok(()), |mut plot| plot.draw(&self.comparison)));
-        if self.arguments.compare.is_empty() {
+        if self.arguments.measurements.compare.is_empty() {
             return report;
         }
         if self.arguments.to_standard_output().is_empty() {

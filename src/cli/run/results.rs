@@ -1,4 +1,6 @@
 //! Everything that a run leaves behind: frames, readings and checkpoints.
+//!
+//! A checkpoint is never ahead of the other outputs: what they lack up to its time, it holds itself.
 
 use std::path::Path;
 
@@ -10,42 +12,84 @@ use super::recording::Recording;
 use crate::cli::failures::Failures;
 use crate::cli::options::real_path;
 use crate::cli::outcome::wrong_call;
-use crate::output::{Destination, Exporter, FolderInUse, Report, Start, check_writable};
+use crate::output::{
+    Bookmark, Destination, ExportRequest, Exporter, Extent, FileKind, FolderInUse, MayReplace,
+    Readings, Report, Start, check_writable,
+};
 use crate::scene::SceneFile;
 use crate::sim::{Code, Simulation};
 
 pub struct Results<'a> {
     arguments: &'a Arguments,
-    pub checkpoints: Checkpoints<'a>,
+    /// The time that the run is to reach. Infinite, if it goes by steps.
+    pub end: f64,
+    may_replace: MayReplace,
+    /// That of the checkpoint that is resumed.
+    resumed: Bookmark,
+    checkpoints: Checkpoints<'a>,
     exporter: Option<Exporter>,
     recording: Option<Recording<'a>>,
 }
 
 impl<'a> Results<'a> {
     /// Finds every fault that can be found before the work starts. It changes nothing on the disk.
-    pub fn prepare(arguments: &'a Arguments, file: &'a SceneFile, code: &'a Code) -> Result<Self> {
-        let recording = Recording::prepare(arguments, file)?;
-        if let Some(folder) = &arguments.export {
-            Exporter::check(folder, arguments.overwrite).map_err(|error| {
-                match error.downcast::<FolderInUse>() {
-                    Ok(in_use) => anyhow!("{in_use}, or have them deleted with --overwrite"),
-                    Err(other) => other,
-                }
-            })?;
-        }
+    pub fn prepare(
+        arguments: &'a Arguments,
+        start: &Start,
+        file: &'a SceneFile,
+        code: &'a Code,
+    ) -> Result<Self> {
         check_outputs(arguments, file)?;
-        let checkpoints = Checkpoints::new(arguments, file, code);
-        Ok(Self { arguments, checkpoints, exporter: None, recording })
+        Checkpoints::check_replacing(arguments, start)?;
+        let may_replace = Checkpoints::may_replace(arguments);
+        let results = Self {
+            arguments,
+            end: match arguments.extent() {
+                Extent::Seconds(seconds) => start.time() - start.bookmark.overshoot() + seconds,
+                Extent::Steps(_) => f64::INFINITY,
+            },
+            may_replace,
+            resumed: start.bookmark.clone(),
+            checkpoints: Checkpoints::new(arguments, file, code),
+            exporter: None,
+            recording: Recording::prepare(arguments, start, may_replace)?,
+        };
+        let checked = results.export_request(start.time()).as_ref().map(ExportRequest::check);
+        checked.transpose().map_err(|error| match error.downcast::<FolderInUse>() {
+            Ok(in_use) => anyhow!("{in_use}, or have those deleted with --overwrite"),
+            Err(other) => other,
+        })?;
+        Ok(results)
     }
 
-    pub fn begin(&mut self, simulation: &Simulation) -> Result<()> {
-        let Arguments { format, fps, overwrite, .. } = *self.arguments;
-        if let Some(folder) = &self.arguments.export {
-            self.exporter =
-                Some(Exporter::start(folder, format, fps, overwrite, simulation.time())?);
-        }
-        self.checkpoints.count_from(simulation.time());
+    fn export_request(&self, time: f64) -> Option<ExportRequest<'_>> {
+        let Arguments { format, fps, ref export, .. } = *self.arguments;
+        let (saved, may_replace) = (self.resumed.export.as_ref(), self.may_replace);
+        Some(ExportRequest { folder: export.as_ref()?, format, fps, time, saved, may_replace })
+    }
+
+    pub fn start_export(&mut self, time: f64) -> Result<()> {
+        let request = self.export_request(time);
+        self.exporter = request.map(|it| Exporter::start(&it, self.end)).transpose()?;
+        self.resumed.export.take_if(|_| self.exporter.is_some());
         Ok(())
+    }
+
+    /// Collects what there is before the first step.
+    pub fn begin(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let rows = self.recording.is_some().then(|| self.present_rows(simulation)).transpose()?;
+        let recorded = self.recording.as_mut().zip(rows).map(|(it, rows)| it.begin(&rows));
+        self.export(simulation)?;
+        recorded.transpose()?;
+        self.checkpoints.begin(simulation.time())
+    }
+
+    /// Forces and pressures are found during a step, so until the next one the checkpoint's hold.
+    fn present_rows(&self, simulation: &mut Simulation) -> Result<Vec<Readings>> {
+        match simulation.stats().steps == 0 && !self.resumed.rows.is_empty() {
+            true => Ok(self.resumed.rows.clone()),
+            false => Ok(vec![Readings::take(simulation)?]),
+        }
     }
 
     pub fn warn_of_no_room(&self, simulation: &Simulation, end: f64) {
@@ -60,22 +104,60 @@ impl<'a> Results<'a> {
             || self.exporter.as_ref().is_some_and(|exporter| exporter.is_due(time))
     }
 
-    pub fn collect(&mut self, simulation: &mut Simulation, end: f64) -> Result<()> {
-        // A resumed run begins after this step, so its frames are due even if the readings fail.
-        let recorded = self.recording.as_mut().map(|recording| recording.record(simulation));
-        if let Some(exporter) = &mut self.exporter {
-            exporter.catch_up(simulation, end).inspect_err(|_| self.exporter = None)?;
-        }
+    /// Collects what a step has brought.
+    pub fn collect(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let recorded = self.recording.as_mut().map(|it| it.record(&[Readings::take(simulation)?]));
+        self.export(simulation)?;
         recorded.transpose()?;
         if self.checkpoints.is_due(simulation.time()) {
-            self.checkpoints.save_periodic(simulation)?;
-            self.recording.as_mut().map(Recording::save).transpose()?;
+            let mut failures = Failures::default();
+            let bookmark = self.bookmark(simulation, &mut failures);
+            failures.into_result()?;
+            self.checkpoints.save_periodic(simulation, bookmark)?;
+            self.recording.as_mut().map(Recording::refresh_plot).transpose()?;
         }
         Ok(())
     }
 
+    fn export(&mut self, simulation: &mut Simulation) -> Result<()> {
+        self.exporter.as_mut().map_or(Ok(()), |exporter| exporter.catch_up(simulation))
+    }
+
+    /// Brings the outputs onto the disk, and says where they stand.
+    fn bookmark(&mut self, simulation: &mut Simulation, failures: &mut Failures) -> Bookmark {
+        self.publish(failures);
+        let rows = self.recording.as_ref().and_then(Recording::last_rows);
+        let rows = rows.or_else(|| failures.note(self.present_rows(simulation)));
+        let export = match &mut self.exporter {
+            Some(exporter) => failures.note(exporter.save(simulation)),
+            None => self.resumed.export.take().filter(|_| simulation.stats().steps == 0),
+        };
+        Bookmark::new(simulation.time() - self.end, rows.unwrap_or_default(), export)
+    }
+
+    fn publish(&mut self, failures: &mut Failures) {
+        failures.note(self.recording.as_mut().map_or(Ok(()), Recording::publish));
+    }
+
+    /// Saves the last state, if it is asked for or if the run has not ended well.
+    pub fn save_last(
+        &mut self,
+        simulation: &mut Simulation,
+        is_early: bool,
+        failures: &mut Failures,
+    ) {
+        // An output may only now turn out to have failed.
+        self.publish(failures);
+        failures.note(self.exporter.as_mut().map_or(Ok(()), Exporter::flush));
+        if self.checkpoints.is_last_wanted(is_early || !failures.is_empty()) {
+            let bookmark = self.bookmark(simulation, failures);
+            failures.note(self.checkpoints.save_last(simulation, bookmark));
+        }
+    }
+
     /// Ends each output, whatever becomes of the others, and adds what they found to the report.
-    pub fn finish(self, mut report: Report, failures: &mut Failures) -> Report {
+    pub fn finish(mut self, mut report: Report, failures: &mut Failures) -> Report {
+        self.publish(failures);
         if let Some(recording) = self.recording {
             report = recording.finish(report, failures);
         }
@@ -86,18 +168,17 @@ impl<'a> Results<'a> {
     }
 }
 
-/// Each output must be writable, and must replace neither an input nor another output.
+/// Each output must be writable, and must replace no input, no other output and no other kind of file.
 fn check_outputs(arguments: &Arguments, file: &SceneFile) -> Result<()> {
-    let Arguments { scene, compare, options, checkpoint, probes, plot, export, .. } = arguments;
+    let Arguments { scene, measurements, options, checkpoint, probes, plot, export, .. } =
+        arguments;
     if let [first, second, ..] = arguments.to_standard_output()[..] {
         return Err(wrong_call(format!("{first} and {second} can't both go to standard output")));
     }
-    // Only a checkpoint may take the place of the checkpoint that it continues.
-    let continues = Start::is_checkpoint(scene)
-        && checkpoint.as_deref().and_then(real_path) == real_path(scene);
     let [probes, plot] = [probes, plot].map(|text| text.as_ref().and_then(Destination::file));
     let outputs = [checkpoint.as_deref(), probes, plot];
-    options.check_overwrites((!continues).then_some(scene), file, compare, &outputs)?;
+    let input = (!Checkpoints::goes_on_in_place(arguments)).then_some(scene.as_path());
+    options.check_overwrites(input, file, &measurements.compare, &outputs)?;
 
     let export = export.as_deref().and_then(real_path);
     let is_made_by_export = |path: &Path| {
@@ -105,7 +186,8 @@ fn check_outputs(arguments: &Arguments, file: &SceneFile) -> Result<()> {
         (folder.zip(export.as_ref()))
             .is_some_and(|(folder, export)| !folder.exists() && export.starts_with(folder))
     };
-    (outputs.into_iter().flatten().chain(options.report_file()))
-        .filter(|path| !is_made_by_export(path))
-        .try_for_each(check_writable)
+    let kinds = [FileKind::Checkpoint, FileKind::ProbeTable, FileKind::Plot, FileKind::Report];
+    (outputs.into_iter().chain([options.report_file()]).zip(kinds))
+        .filter_map(|(path, kind)| Some((path.filter(|path| !is_made_by_export(path))?, kind)))
+        .try_for_each(|(path, kind)| check_writable(path, kind))
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::bookmark::Bookmark;
 use crate::sim::Sections;
 
 #[derive(Debug, PartialEq)]
@@ -18,6 +19,7 @@ pub struct Contents {
     pub tables: BTreeMap<String, String>,
     /// The CRC-32 of the force file, if there was one.
     pub force: Option<u32>,
+    pub bookmark: Bookmark,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +38,7 @@ impl Contents {
         sections.put("models", &self.models);
         sections.put("tables", &self.tables);
         sections.put("force", &self.force);
+        sections.put("outputs", &self.bookmark);
     }
 
     pub fn get(sections: &Sections) -> Result<Self> {
@@ -45,6 +48,7 @@ impl Contents {
             models: sections.get("models")?,
             tables: sections.optional("tables")?.unwrap_or_default(),
             force: sections.get("force")?,
+            bookmark: sections.optional("outputs")?.unwrap_or_default(),
         })
     }
 }

@@ -3,6 +3,7 @@
 //! The file is `MILLRACE`, a version, the [`Sections`] of the [`Contents`] and the [`State`], and a
 //! CRC-32 of all that.
 
+mod bookmark;
 mod contents;
 #[cfg(test)]
 mod tests;
@@ -15,14 +16,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+pub use self::bookmark::Bookmark;
 use self::contents::{Contents, StoredModel};
-use super::write_atomically;
+use super::atomic::write_atomically;
+use super::kind::CHECKPOINT_MAGIC as MAGIC;
 use crate::scene::input::{self, MAX_TEXT_BYTES};
-use crate::scene::{Files, Material, Method, Model, Scene, SceneFile, Setting, Table};
+use crate::scene::{Channel, Files, Material, Method, Model, Scene, SceneFile, Setting, Table};
 use crate::sim::saved::SavedSph;
 use crate::sim::{Code, Sections, State};
 
-const MAGIC: [u8; 8] = *b"MILLRACE";
 const VERSION: u32 = 2;
 /// Room for the solver's own limit on particles.
 const MAX_BYTES: u64 = 50_000 * input::MEGABYTE;
@@ -34,6 +36,7 @@ pub fn save_checkpoint(
     scene: &Scene,
     state: &State,
     code: &Code,
+    bookmark: Bookmark,
 ) -> Result<()> {
     let mut models: Vec<_> = scene.models().collect();
     models.sort_by_key(|model| &model.name);
@@ -50,6 +53,7 @@ pub fn save_checkpoint(
         models: models.iter().map(stored).collect(),
         tables: scene.tables().map(|table| (table.name.clone(), table.text.clone())).collect(),
         force: force_checksum(code),
+        bookmark,
     };
     write_atomically(path, |out| write(out, &contents, state))
 }
@@ -66,13 +70,36 @@ pub(super) fn is_one(path: &Path) -> bool {
         || (path.is_file() && File::open(path).and_then(read).is_ok() && start == MAGIC)
 }
 
-/// Its scene, its state, and the checksum of its force file if it had one.
-pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<(SceneFile, State, Option<u32>)> {
+/// What tells whether a checkpoint may be replaced.
+pub struct CheckpointSummary {
+    /// TOML.
+    pub scene: String,
+    pub time: f64,
+}
+
+impl CheckpointSummary {
+    pub fn of(path: &Path) -> Result<Self> {
+        let (contents, state) = (File::open(path).map_err(Into::into).and_then(read))
+            .with_context(|| format!("can't read the checkpoint {}", path.display()))?;
+        Ok(Self { scene: contents.scene, time: state.progress.clock.time() })
+    }
+}
+
+pub(super) struct Opened {
+    pub file: SceneFile,
+    pub state: State,
+    /// The checksum of its force file, if it had one.
+    pub force: Option<u32>,
+    pub bookmark: Bookmark,
+}
+
+pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<Opened> {
     let name = path.to_string_lossy();
     let unpack = || {
         let (contents, state) = read(File::open(path)?)?;
         ensure!(contents.scene.len() as u64 <= MAX_TEXT_BYTES, "its scene is too long");
         let mut files = Files::default();
+        files.are_from_checkpoint = true;
         for StoredModel { name, origin, vertices, triangles } in contents.models {
             let model = Model::new(&name, origin.into(), vertices, triangles)
                 .context("a mesh in it is damaged")?;
@@ -81,9 +108,16 @@ pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<(SceneFile, Stat
         for (name, text) in contents.tables {
             files.tables.insert(name.clone(), Table { name, path: None, text }.into());
         }
-        anyhow::Ok((contents.scene, contents.materials, contents.force, files, state))
+        anyhow::Ok((
+            contents.scene,
+            contents.materials,
+            contents.force,
+            contents.bookmark,
+            files,
+            state,
+        ))
     };
-    let (mut text, materials, force, mut files, state) =
+    let (mut text, materials, force, mut bookmark, mut files, state) =
         unpack().with_context(|| format!("can't read the checkpoint {name}"))?;
 
     // In version 1, a scene that named no method ran DFSPH.
@@ -103,7 +137,16 @@ pub(super) fn open(path: &Path, settings: &[Setting]) -> Result<(SceneFile, Stat
         "{name} holds particles at a spacing of {} m, which can't be changed",
         state.spacing
     );
-    Ok((file, state, force))
+    // The rows are of no use to other probes, and are not believed unless they fit these.
+    let (probes, time) = (&file.scene.probes, state.progress.clock.time());
+    let columns = Channel::list(probes).len();
+    if file.before_settings.as_ref().is_some_and(|before| before.probes != *probes)
+        || bookmark.rows.iter().any(|row| row.values.len() != columns)
+        || bookmark.rows.last().is_some_and(|row| row.time != time)
+    {
+        bookmark.rows.clear();
+    }
+    Ok(Opened { file, state, force, bookmark })
 }
 
 fn write(out: &mut dyn Write, contents: &Contents, state: &State) -> io::Result<()> {

@@ -20,6 +20,7 @@ pub fn read(input: &mut impl Read) -> Result<(Contents, State)> {
         models,
         tables: Default::default(),
         force: take::<Vec<u32>>(input)?.pop(),
+        bookmark: Default::default(),
     };
 
     let (spacing, [ticks, last_step], max_speed) = (take(input)?, take(input)?, take(input)?);

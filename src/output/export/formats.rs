@@ -1,11 +1,47 @@
 //! One frame in each format. Every number keeps all the bits that it had.
 
+use std::fmt;
 use std::io::{Result, Write};
 
 use nalgebra::Isometry3;
+use serde::{Deserialize, Serialize};
 
 use crate::scene::cell::text_cell;
 use crate::sim::Particle;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Format {
+    Csv,
+    Vtk,
+    Ply,
+    /// The liquid as a closed mesh, with the solids and the whitewater
+    Surface,
+}
+
+impl Format {
+    pub(super) fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Vtk => "vtk",
+            Self::Ply | Self::Surface => "ply",
+        }
+    }
+
+    /// A CSV row's is that of water in motion, and a surface's is a guess.
+    pub(super) fn bytes_per_particle(self) -> f64 {
+        match self {
+            Self::Csv => 95.0,
+            Self::Vtk => 52.0,
+            Self::Ply | Self::Surface => 40.0,
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(if *self == Self::Surface { "surface" } else { self.extension() })
+    }
+}
 
 pub struct Frame {
     pub number: u64,

@@ -1,119 +1,71 @@
-//! Particles, or their surface, as a folder of frames, written by a thread of their own while the solver goes on.
+//! Particles, or their surface, as a folder of frames. Another thread writes each while the solver goes on.
 
 mod formats;
+mod names;
+mod plan;
+mod state;
 mod surface;
+mod writer;
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{SyncSender, sync_channel};
+use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::DecimalBytes;
-use serde_json::json;
 
+pub use self::formats::Format;
 use self::formats::Frame;
-use self::surface::{COMPANIONS, SurfaceWriter};
-use super::atomic::write_atomically;
+use self::plan::SLACK;
+pub use self::plan::{ExportRequest, FolderInUse};
+pub use self::state::ExportState;
+use self::writer::{Moment, Writer};
 use super::frame_folder::FrameFolder;
-use super::growing::GrowingFile;
-use crate::present::{Meshed, Mesher};
+use crate::present::{Mesher, Whitewater};
 use crate::sim::Simulation;
 
-/// Lists the VTK frames with their times, for ParaView.
-const SERIES: &str = "frames.vtk.series";
-const POSES: &str = "solids.csv";
-/// Less than the solver's tick, in seconds: it makes up for rounding in `k / fps`.
-const SLACK: f64 = 1e-10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    Csv,
-    Vtk,
-    Ply,
-    /// The liquid as a closed mesh, with the solids and the whitewater
-    Surface,
-}
-
-/// What goes to the writer.
-enum Parcel {
-    Particles(Frame),
-    Surface(u64, Box<Meshed>),
-}
-
-impl Format {
-    const ALL: [Self; 3] = [Self::Csv, Self::Vtk, Self::Ply];
-
-    fn extension(self) -> &'static str {
-        match self {
-            Self::Csv => "csv",
-            Self::Vtk => "vtk",
-            Self::Ply | Self::Surface => "ply",
-        }
-    }
-
-    /// A CSV row's is that of water in motion, and a surface's is a guess.
-    fn bytes_per_particle(self) -> f64 {
-        match self {
-            Self::Csv => 95.0,
-            Self::Vtk => 52.0,
-            Self::Ply | Self::Surface => 40.0,
-        }
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{} holds {count} files of an earlier export. Choose another folder", folder.display())]
-pub struct FolderInUse {
-    folder: PathBuf,
-    count: usize,
-}
+/// The most that a checkpoint takes along of frames that are not in the folder.
+const MAX_BACKLOG_BYTES: usize = 4_000_000_000;
 
 /// Frame k is the state at k / fps seconds.
 pub struct Exporter {
     folder: PathBuf,
     format: Format,
     fps: f64,
+    /// The time of the last frame that is wanted, or a little more.
+    end: f64,
+    /// The number of the next frame to take from the simulation.
     next: u64,
-    /// Made for the first surface.
+    /// Made for the first surface, with the whitewater of the export that is resumed.
     mesher: Option<Mesher>,
-    writer: Option<(SyncSender<Parcel>, JoinHandle<Result<usize>>)>,
+    whitewater: Option<Whitewater>,
+    /// The writer is here, or at work on a frame.
+    idle: Option<Writer>,
+    busy: Option<JoinHandle<(Writer, Result<()>)>>,
+    /// The first that has not been told.
+    failure: Option<anyhow::Error>,
 }
 
 impl Exporter {
-    /// Refuses a folder that holds an older run's frames, unless they may be overwritten.
-    pub fn check(folder: &Path, overwrite: bool) -> Result<()> {
-        let count = old_frames(folder)?.len();
-        ensure!(overwrite || count == 0, FolderInUse { folder: folder.into(), count });
-        Ok(())
-    }
-
-    /// The first frame is the first at or after `time`.
-    pub fn start(
-        folder: &Path,
-        format: Format,
-        fps: f64,
-        overwrite: bool,
-        time: f64,
-    ) -> Result<Self> {
-        let locked = FrameFolder::lock(folder, "export")?;
-        Self::check(folder, overwrite)?;
-        for path in old_frames(folder)? {
-            fs::remove_file(&path).with_context(|| format!("can't delete {}", path.display()))?;
-        }
-        // One frame waits while one is written. After that the solver waits, rather than fill memory.
-        let (sender, frames) = sync_channel(1);
-        let thread = thread::Builder::new()
-            .name("export".into())
-            .spawn(move || write_frames(locked.path(), format, frames))?;
-        let next = ((time - SLACK) * fps).ceil() as u64;
+    /// It writes the frames up to the time `end`.
+    pub fn start(request: &ExportRequest, end: f64) -> Result<Self> {
+        let locked = FrameFolder::lock(request.folder, "export")?;
+        let mut plan = request.plan()?;
+        let (ExportState { format, fps, .. }, next) = (&plan.state, plan.state.frames_made());
+        let (format, fps, whitewater) = (*format, *fps, plan.state.whitewater.take());
+        let after_end = (((end + SLACK) * fps).floor() + 1.0) as u64;
+        let mut writer = Writer::start(locked, plan, after_end)?;
+        let failure = writer.write_backlog().err();
         Ok(Self {
-            folder: folder.into(),
+            folder: request.folder.into(),
             format,
             fps,
+            end,
             next,
             mesher: None,
-            writer: Some((sender, thread)),
+            whitewater,
+            idle: Some(writer),
+            busy: None,
+            failure,
         })
     }
 
@@ -139,128 +91,100 @@ impl Exporter {
         }
     }
 
-    /// Whether a frame that is not written yet lies at or before this time.
+    /// Whether a frame that has not been taken lies at or before this time.
     pub fn is_due(&self, time: f64) -> bool {
         self.next as f64 / self.fps <= time + SLACK
     }
 
-    /// Hands over the frames of the last step, up to `end`. Call it once before any step too.
-    pub fn catch_up(&mut self, simulation: &mut Simulation, end: f64) -> Result<()> {
-        while self.is_due(simulation.time().min(end)) {
-            let (number, time) = (self.next, self.next as f64 / self.fps);
-            let frame = if self.format == Format::Surface {
-                let mesher =
-                    self.mesher.take().map_or_else(|| Mesher::new(simulation.context()), Ok)?;
-                Parcel::Surface(number, self.mesher.insert(mesher).mesh(simulation, time)?.into())
-            } else {
-                let materials =
-                    simulation.scene().materials.iter().map(|m| m.name.clone()).collect();
-                let solids = simulation.scene().solids.iter().enumerate();
-                let names = solids
-                    .map(|(index, solid)| solid.name.clone().unwrap_or_else(|| index.to_string()));
-                let (solids, extra) =
-                    (names.zip(simulation.poses(time)).collect(), simulation.extra_columns());
-                let particles = simulation.particles(time)?;
-                Parcel::Particles(Frame { number, time, particles, materials, extra, solids })
-            };
-            if self.writer.as_ref().is_none_or(|(sender, _)| sender.send(frame).is_err()) {
-                return self.join().map(drop);
-            }
-            self.next += 1;
+    /// Hands over the frames of the last step. Call it once before any step too.
+    pub fn catch_up(&mut self, simulation: &mut Simulation) -> Result<()> {
+        while self.failure.is_none() && self.is_due(simulation.time().min(self.end)) {
+            self.take_frame(simulation)?;
         }
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// For a checkpoint of this moment. Every frame up to it is then on the disk, or in what is returned.
+    pub fn save(&mut self, simulation: &mut Simulation) -> Result<ExportState> {
+        while self.is_due(simulation.time()) {
+            let backlog = self.writer()?.state.backlog.iter();
+            ensure!(
+                backlog.map(|it| it.frame.len()).sum::<usize>() < MAX_BACKLOG_BYTES,
+                "a resumed run can't go on in {}: over {} of frames are not in it",
+                self.folder.display(),
+                DecimalBytes(MAX_BACKLOG_BYTES as u64)
+            );
+            self.take_frame(simulation)?;
+        }
+        let whitewater =
+            self.mesher.as_ref().map_or(Ok(self.whitewater.clone()), Mesher::whitewater)?;
+        let writer = self.writer()?;
+        let (state, synced) = (ExportState { whitewater, ..writer.state.clone() }, writer.sync());
+        self.failure = self.failure.take().or(synced.err());
+        Ok(state)
+    }
+
+    /// Waits until every frame so far is on the disk.
+    pub fn flush(&mut self) -> Result<()> {
+        let synced = self.writer()?.sync();
+        self.failure.take().map_or(synced, Err)
+    }
+
+    /// The same for the last time. It counts the frames.
+    pub fn finish(mut self) -> Result<usize> {
+        self.close()
+    }
+
+    fn close(&mut self) -> Result<usize> {
+        let flushed = self.flush();
+        let written = self.idle.take().map_or(0, |writer| writer.frames_written);
+        flushed.map(|()| written)
+    }
+
+    fn take_frame(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let (number, time) = (self.next, self.next as f64 / self.fps);
+        let moment = if self.format == Format::Surface {
+            let new = || Mesher::new(simulation.context(), self.whitewater.as_ref());
+            let mesher = self.mesher.take().map_or_else(new, Ok)?;
+            Moment::Surface(self.mesher.insert(mesher).mesh(simulation, time)?.into())
+        } else {
+            let materials = simulation.scene().materials.iter().map(|m| m.name.clone()).collect();
+            let solids = simulation.scene().solids.iter().enumerate();
+            let names = solids
+                .map(|(index, solid)| solid.name.clone().unwrap_or_else(|| index.to_string()));
+            let (solids, extra) =
+                (names.zip(simulation.poses(time)).collect(), simulation.extra_columns());
+            let particles = simulation.particles(time)?;
+            Moment::Particles(Frame { number, time, particles, materials, extra, solids })
+        };
+        // The solver waits for the frame before, rather than fill memory.
+        self.writer()?;
+        let mut writer = self.idle.take().context("the export has ended")?;
+        self.busy = Some(thread::Builder::new().name("export".into()).spawn(|| {
+            let outcome = writer.add(moment);
+            (writer, outcome)
+        })?);
+        self.next += 1;
         Ok(())
     }
 
-    /// Waits until every frame is on the disk, and counts them.
-    pub fn finish(mut self) -> Result<usize> {
-        self.join()
-    }
-
-    fn join(&mut self) -> Result<usize> {
-        let (sender, thread) = self.writer.take().context("the export has failed")?;
-        drop(sender);
-        thread.join().map_err(|_| anyhow!("the export's writer crashed"))?
+    /// Waits until it has done its frame.
+    fn writer(&mut self) -> Result<&mut Writer> {
+        if let Some(thread) = self.busy.take() {
+            let (writer, outcome) =
+                thread.join().map_err(|_| anyhow!("the export's writer crashed"))?;
+            (self.idle, self.failure) = (Some(writer), self.failure.take().or(outcome.err()));
+        }
+        self.idle.as_mut().context("the export has ended")
     }
 }
 
 impl Drop for Exporter {
     fn drop(&mut self) {
-        if self.writer.is_some()
-            && let Err(error) = self.join()
+        if (self.idle.is_some() || self.busy.is_some())
+            && let Err(error) = self.close()
         {
             tracing::error!("{error:#}");
         }
     }
-}
-
-fn old_frames(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_ours = |name: &str| {
-        let frames = Format::ALL.map(|format| ("frame", format.extension()));
-        let parts =
-            name.split_once('_').and_then(|(start, rest)| Some((start, rest.split_once('.')?)));
-        [SERIES, POSES].contains(&name)
-            || parts.is_some_and(|(start, (number, extension))| {
-                let numbered =
-                    number.len() >= 5 && number.bytes().all(|byte| byte.is_ascii_digit());
-                numbered && frames.iter().chain(&COMPANIONS).any(|it| *it == (start, extension))
-            })
-    };
-    if !folder.exists() {
-        return Ok(Vec::new());
-    }
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let entries = entries.with_context(|| format!("can't export into {}", folder.display()))?;
-    let ours = entries.iter().filter(|entry| entry.file_name().to_str().is_some_and(is_ours));
-    Ok(ours.map(fs::DirEntry::path).collect())
-}
-
-fn write_frames(
-    folder: &Path,
-    format: Format,
-    frames: impl IntoIterator<Item = Parcel>,
-) -> Result<usize> {
-    let (mut count, mut series, mut poses) = (0, None, None);
-    let mut surfaces = SurfaceWriter::default();
-    for parcel in frames {
-        count += 1;
-        let frame = match parcel {
-            Parcel::Particles(frame) => frame,
-            Parcel::Surface(number, meshed) => {
-                surfaces.write(folder, number, &meshed)?;
-                continue;
-            }
-        };
-        let name = format!("frame_{:05}.{}", frame.number, format.extension());
-        write_atomically(&folder.join(&name), |out| match format {
-            Format::Csv => formats::csv(out, &frame),
-            Format::Vtk => formats::vtk(out, &frame),
-            Format::Ply | Format::Surface => formats::ply(out, &frame),
-        })?;
-        match &mut poses {
-            None if frame.solids.is_empty() => {}
-            None => {
-                let poses = poses.insert(GrowingFile::create(&folder.join(POSES), "")?);
-                poses.append(&(formats::POSES_HEADER.to_owned() + &formats::poses(&frame)))?;
-                poses.publish()?;
-            }
-            Some(poses) => poses.append(&formats::poses(&frame))?,
-        }
-        // After every frame, so that a run can be looked at before it ends, or if it never does.
-        if format == Format::Vtk {
-            let entry = json!({ "name": name, "time": frame.time });
-            match &mut series {
-                None => {
-                    let series =
-                        series.insert(GrowingFile::create(&folder.join(SERIES), "\n]}\n")?);
-                    series.append(&format!(
-                        "{{\"file-series-version\":\"1.0\",\"files\":[\n{entry}"
-                    ))?;
-                    series.publish()?;
-                }
-                Some(series) => series.append(&format!(",\n{entry}"))?,
-            }
-        }
-    }
-    series.iter_mut().chain(&mut poses).try_for_each(GrowingFile::publish)?;
-    Ok(count)
 }

@@ -1,36 +1,38 @@
 //! The files of `--format surface`: the liquid, the whitewater, and the solids with their poses.
 
 use std::io::{self, Write};
-use std::path::Path;
 
-use anyhow::Result;
 use nalgebra::Isometry3;
+use serde_bytes::ByteBuf;
 use serde_json::json;
 
-use crate::output::atomic::write_atomically;
+use super::names::ExportFile;
+use super::state::EncodedFrame;
 use crate::present::Meshed;
 use crate::render::{Drawable, Role, View, triangulate};
 use crate::scene::Geometry;
 
-/// What the files beside the frames begin and end with. A number stands between.
-pub const COMPANIONS: [(&str, &str); 3] =
-    [("whitewater", "ply"), ("solid", "ply"), ("solids", "json")];
-
-/// A solid's shape is written once, however many frames and solids have it.
+/// A solid's shape gets one file, however many frames and solids have it.
 #[derive(Default)]
-pub struct SurfaceWriter {
-    shapes: Vec<Geometry>,
+pub struct SurfaceEncoder {
+    /// Each with its index among the export's shapes.
+    known: Vec<(Geometry, usize)>,
 }
 
-impl SurfaceWriter {
-    pub fn write(&mut self, folder: &Path, number: u64, meshed: &Meshed) -> Result<()> {
+impl SurfaceEncoder {
+    /// `shapes` are the files of the export's shapes so far, and get the new ones.
+    pub fn encode(
+        &mut self,
+        meshed: &Meshed,
+        shapes: &mut Vec<ByteBuf>,
+    ) -> io::Result<EncodedFrame> {
         let Meshed { frame, vertices, triangles, whitewater } = meshed;
-        let file = |start: &str, end: &str| folder.join(format!("{start}_{number:05}.{end}"));
         let mut solids = Vec::new();
         for drawable in Drawable::all(frame, &View::new(&frame.scene, [1, 1])) {
             if drawable.role != Role::Marker {
+                let shape = self.index_of(&drawable.geometry, shapes)?;
                 solids.push(json!({
-                    "file": self.shape_file(folder, &drawable.geometry)?,
+                    "file": ExportFile::Shape(shape as u64).name(),
                     "matrix": rows(&drawable.pose),
                     "color": drawable.color,
                     "roughness": drawable.finish.roughness,
@@ -40,25 +42,27 @@ impl SurfaceWriter {
             }
         }
         let poses = json!({ "time": frame.time, "tank": rows(&frame.tank), "solids": solids });
-        write_atomically(&file("solids", "json"), |out| writeln!(out, "{poses}"))?;
-        let columns = ["x", "y", "z", "vx", "vy", "vz"];
-        let with_radius = ["x", "y", "z", "vx", "vy", "vz", "radius"];
-        write_atomically(&file("whitewater", "ply"), |out| ply(out, with_radius, whitewater, &[]))?;
-        // Last, so that a frame that is there has all its companions.
-        write_atomically(&file("frame", "ply"), |out| ply(out, columns, vertices, triangles))
+        let whitewater = ply(["x", "y", "z", "vx", "vy", "vz", "radius"], whitewater, &[])?;
+        Ok(EncodedFrame {
+            frame: ply(["x", "y", "z", "vx", "vy", "vz"], vertices, triangles)?,
+            poses: String::new(),
+            companions: Some([whitewater, ByteBuf::from(format!("{poses}\n"))]),
+        })
     }
 
-    fn shape_file(&mut self, folder: &Path, geometry: &Geometry) -> Result<String> {
-        let known = self.shapes.iter().position(|shape| shape == geometry);
-        let name = format!("solid_{:05}.ply", known.unwrap_or(self.shapes.len()));
-        if known.is_none() {
-            let (vertices, triangles) = triangulate(geometry);
-            write_atomically(&folder.join(&name), |out| {
-                ply(out, ["x", "y", "z"], &vertices, &triangles)
-            })?;
-            self.shapes.push(geometry.clone());
+    fn index_of(&mut self, geometry: &Geometry, shapes: &mut Vec<ByteBuf>) -> io::Result<usize> {
+        if let Some((_, index)) = self.known.iter().find(|(known, _)| known == geometry) {
+            return Ok(*index);
         }
-        Ok(name)
+        let (vertices, triangles) = triangulate(geometry);
+        let file = ply(["x", "y", "z"], &vertices, &triangles)?;
+        // An export that is resumed has its shapes already.
+        let index = shapes.iter().position(|shape| *shape == file).unwrap_or_else(|| {
+            shapes.push(file);
+            shapes.len() - 1
+        });
+        self.known.push((geometry.clone(), index));
+        Ok(index)
     }
 }
 
@@ -67,11 +71,11 @@ fn rows(pose: &Isometry3<f64>) -> [[f64; 4]; 4] {
 }
 
 fn ply<const N: usize>(
-    out: &mut dyn Write,
     columns: [&str; N],
     vertices: &[[f32; N]],
     triangles: &[[u32; 3]],
-) -> io::Result<()> {
+) -> io::Result<ByteBuf> {
+    let mut out = Vec::new();
     writeln!(out, "ply\nformat binary_little_endian 1.0\nelement vertex {}", vertices.len())?;
     columns.iter().try_for_each(|name| writeln!(out, "property float {name}"))?;
     if !triangles.is_empty() {
@@ -81,8 +85,9 @@ fn ply<const N: usize>(
     for vertex in vertices {
         out.write_all(vertex.map(f32::to_le_bytes).as_flattened())?;
     }
-    triangles.iter().try_for_each(|triangle| {
+    for triangle in triangles {
         out.write_all(&[3])?;
-        out.write_all(triangle.map(u32::to_le_bytes).as_flattened())
-    })
+        out.write_all(triangle.map(u32::to_le_bytes).as_flattened())?;
+    }
+    Ok(out.into())
 }

@@ -3,10 +3,13 @@
 use anyhow::{Context, Result, bail};
 use csv::StringRecord;
 
+use super::stamps::Stamp;
 use crate::scene::input::excerpt;
 
-/// In the order in which they win a tie. A space stands for any run of them.
-const SEPARATORS: [u8; 5] = *b";\t| ,";
+/// In the order in which they win a tie, each with its weight: cells may hold spaces and commas, and
+/// hardly the others. A space stands for any run of them.
+const SEPARATORS: [(u8, f64); 5] =
+    [(b';', 3.0), (b'\t', 3.0), (b'|', 3.0), (b',', 1.0), (b' ', 1.0)];
 const LARGEST: f64 = 1e30;
 
 pub struct Row {
@@ -15,13 +18,29 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn numbers(&self) -> usize {
+    pub fn is_comment(&self) -> bool {
         // A spreadsheet's errors, such as #DIV/0!, start as a comment does.
         let is_error =
             |cell: &str| is_gap(cell) || (cell.ends_with(['!', '?']) && !cell.contains(' '));
-        let commented =
-            self.cells.get(0).is_some_and(|first| first.starts_with('#') && !is_error(first));
-        if commented { 0 } else { self.cells.iter().filter(|cell| is_number(cell)).count() }
+        self.cells.get(0).is_some_and(|first| first.starts_with('#') && !is_error(first))
+    }
+
+    /// Its numbers, dates and clock times.
+    fn values(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().filter(|cell| !self.is_comment() && is_value(cell))
+    }
+
+    pub fn has_value(&self) -> bool {
+        self.values().next().is_some()
+    }
+
+    pub fn has_time_and_value(&self) -> bool {
+        self.values().nth(1).is_some() && self.values().any(is_number)
+    }
+
+    /// As a row of data does, and a title with a number in it doesn't.
+    pub fn starts_with_value(&self) -> bool {
+        !self.is_comment() && self.cells.iter().find(|cell| !is_gap(cell)).is_some_and(is_value)
     }
 
     /// How many cells there are, up to the last that isn't empty.
@@ -30,26 +49,25 @@ impl Row {
     }
 }
 
-/// The rows that aren't blank, by the known separator or the one that gives the most rows of numbers.
+/// The rows that aren't blank, by the known separator or the one that best gives rows of values.
 pub fn split(text: &str, known: Option<u8>) -> (Vec<Row>, u8) {
     const SAMPLE: usize = 500;
-    let score = |separator: &u8| {
-        rows(text, *separator).take(SAMPLE).filter(|row| row.numbers() >= 2).count()
+    let share = |row: Row| {
+        row.values().count() as f64 / row.cells.iter().filter(|it| !is_gap(it)).count() as f64
     };
-    let separator =
-        known.or_else(|| SEPARATORS.into_iter().rev().max_by_key(score)).unwrap_or(b',');
+    let scored = |(separator, weight): (u8, f64)| {
+        let data = rows(text, separator).take(SAMPLE).filter(Row::has_time_and_value);
+        (weight * data.map(share).sum::<f64>(), separator)
+    };
+    let best = || SEPARATORS.map(scored).into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0));
+    let separator = known.or_else(|| Some(best()?.1)).unwrap_or(b',');
     (rows(text, separator).collect(), separator)
 }
 
 fn rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
     if separator == b' ' {
-        let words = |(line, text): (u64, &str)| {
-            let text = text.trim_start();
-            let header =
-                text.strip_prefix("# ").filter(|rest| !rest.split_whitespace().any(is_number));
-            Row { line, cells: header.unwrap_or(text).split_whitespace().collect() }
-        };
-        return Box::new((1..).zip(text.lines()).map(words).filter(|row| row.filled() > 0));
+        let row = |(line, text)| Row { line, cells: words(text).into() };
+        return Box::new((1..).zip(text.lines()).map(row).filter(|row| row.filled() > 0));
     }
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
@@ -62,6 +80,26 @@ fn rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
     // Text that is already UTF-8, with rows of any length, can give no error.
     let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
     Box::new(records.map(row).filter(|row| row.filled() > 0))
+}
+
+/// A unit in brackets stays with the name before it.
+fn words(line: &str) -> Vec<String> {
+    let line = line.trim_start();
+    let header = line.strip_prefix("# ").filter(|rest| !rest.split_whitespace().any(is_number));
+    let mut words: Vec<String> = Vec::new();
+    for word in header.unwrap_or(line).split_whitespace() {
+        match words.last_mut() {
+            Some(name) if word.starts_with(['(', '[']) && !name.starts_with(['(', '[']) => {
+                *name += &format!(" {word}")
+            }
+            _ => words.push(word.into()),
+        }
+    }
+    words
+}
+
+fn is_value(cell: &str) -> bool {
+    is_number(cell) || Stamp::parse(cell).is_some()
 }
 
 pub fn is_gap(cell: &str) -> bool {
@@ -97,7 +135,7 @@ fn parse(cell: &str, mark: char) -> Option<f64> {
 }
 
 /// The mark that the numbers themselves allow, or else the usual one beside this separator.
-pub fn decimal_mark(rows: &[&Row], separator: u8) -> Result<char> {
+pub fn decimal_mark(rows: &[Row], separator: u8) -> Result<char> {
     let (mut point, mut comma, mut either) = (None, None, None);
     for (line, cell) in rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.line, cell))) {
         let evidence = match (parse(cell, '.'), parse(cell, ',')) {

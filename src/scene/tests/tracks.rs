@@ -65,6 +65,41 @@ fn points_and_tables_set_their_keys() {
 }
 
 #[test]
+fn a_vectors_columns_go_by_their_names() {
+    let gravity = |more: &str, header: &str| {
+        let file = with_table(
+            &format!("key = 'gravity'\nfile = 'a.csv'\n{more}"),
+            &format!("{header}0,1,3,2\n"),
+        );
+        file.map(|it| it.scene.at(0.0).gravity).map_err(|error| error.to_string())
+    };
+    let in_order = Ok(Vec3::new(1.0, 2.0, 3.0));
+    for header in ["t,c_x,c_z,c_y\n", "t,X,Z,Y\n", "t,ax (m/s2),az (m/s2),ay (m/s2)\n"] {
+        assert_eq!(gravity("", header), in_order, "{header}");
+    }
+    assert_eq!(gravity("", ""), Ok(Vec3::new(1.0, 3.0, 2.0)));
+    assert!(
+        gravity("", "t,east,south,up\n").unwrap_err().contains("don't say which is x, y and z")
+    );
+    assert_eq!(gravity("column = ['east', 'up', 'south']", "t,east,south,up\n"), in_order);
+}
+
+#[test]
+fn what_a_track_says_of_its_table_is_used_logged_and_saved() {
+    let keys =
+        "key = 'inlet.0.discharge'\nfile = 'a.csv'\ntime = 'n'\ntime_unit = 'h'\nunit = 'L/min'";
+    let mut file = with_table(keys, "n,Q\n0,0\n2,120\n").unwrap();
+    assert!((file.scene.at(3600.0).inlets[0].discharge - 0.001).abs() < 1e-12);
+    let logged = Vec::from_iter(file.scene.decisions());
+    assert_eq!(logged, ["a.csv: 2 rows from 0 to 7200 s; the time is `n` in h; `Q` in L/min"]);
+    let mut scene = file.scene.clone();
+    scene.tracks.swap(0, 2);
+    file.save(&scene, "b.toml".as_ref(), |_| Ok(())).unwrap();
+    assert_eq!(file.text.matches("unit = ").count(), 2, "{}", file.text);
+    assert!(file.text.find("L/min") < file.text.find("camera.position"));
+}
+
+#[test]
 fn a_bad_track_is_named_with_its_line() {
     let line = FLUME.lines().count() + 2;
     for (key, rest, lines_on, cause) in [

@@ -211,7 +211,8 @@ impl Scene {
             mesh.model
                 .has_holes()
                 .then(|| format!("`solid.{index}`, {}, {decision}", mesh.model.name))
-        })
+        });
+        meshes.chain(tables)
     }
 }
 

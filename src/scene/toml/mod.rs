@@ -8,6 +8,7 @@ mod read;
 mod reference;
 mod section;
 mod setting;
+mod track_table;
 mod tracks;
 mod values;
 mod write;

@@ -97,7 +97,7 @@ fn page() -> String {
         section("`[[inlet]]`", "Also `material`. FLIP only.", &[Inlet::default()]),
         section("`[[outlet]]`", "A level is FLIP's only.", &[Outlet::default()]),
         section("`[waves]`", "", &[Waves::default()]),
-        section("`[[track]]`", "Also `key`, and `points` or `file` and `column`: see [tracks](time.md#tracks).", &[track]),
+        section("`[[track]]`", "Also `key`, and `points` or `file`: see [tracks](time.md#tracks). A file takes `column`, `time`, `time_unit`, `unit` and `date_order`: see [tables](tables.md).", &[track]),
         "\n## `[[drain]]`\n\nOne shape. Fluid that enters it is removed.\n".into(),
         section("Shape: `box`", "", &[Shape::cuboid(origin, origin)]),
         section("Shape: `sphere`", "", &[ball]),

@@ -4,15 +4,15 @@ use toml_edit::{Array, Item};
 
 use super::mistake::{Mistake, Result};
 use super::section::Section;
-use super::{edit, values};
+use super::{edit, track_table, values};
 use crate::scene::input::{excerpt, nearest};
+use crate::scene::measurements::Hints;
 use crate::scene::*;
-
-const MOST_POINTS: usize = 1_000_000;
 
 /// The scene is left as it is.
 pub fn read(section: &Section, scene: &mut Scene, files: &mut Files) -> Result<Track> {
-    section.allow(&["key", "points", "file", "column", "ease", "repeat"])?;
+    let keys = Vec::from_iter(["key", "points"].into_iter().chain(table_keys()));
+    section.allow(&[&keys[..], &["ease", "repeat"]].concat())?;
     let key = section.text("key")?.ok_or_else(|| section.mistake("needs `key`"))?;
     let (target, parameter) = find(scene, key).map_err(|cause| section.mistake_at("key", cause))?;
     let (points, source) = match (section.get("points"), section.text("file")?) {
@@ -20,18 +20,20 @@ pub fn read(section: &Section, scene: &mut Scene, files: &mut Files) -> Result<T
         (None, None) => return Err(section.mistake("needs `points`, or a `file`")),
         (Some(points), None) => (read_points(section, points, &parameter)?, None),
         (None, Some(file)) => {
-            let bad_file = |error: anyhow::Error| {
-                section.mistake_at("file", format!("gives no track: {error:#}"))
-            };
-            let (table, column) = (files.table(file).map_err(bad_file)?, section.text("column")?);
-            (
-                read_table(&table, column, &parameter).map_err(bad_file)?,
-                Some((table, column.map(Into::into))),
-            )
+            let (points, source) = read_file(section, file, &parameter, files)?;
+            (points, Some(source.into()))
         }
     };
-    section
-        .read(Track { source, ..Track::new(target, points) }, &["key", "points", "file", "column"])
+    let for_file = table_keys().find(|key| source.is_none() && section.get(key).is_some());
+    if let Some(key) = for_file.filter(|key| *key != "column") {
+        return Err(section.mistake_at(key, "is for a `file`, and can't stand beside `points`"));
+    }
+    section.read(Track { source, ..Track::new(target, points) }, &keys)
+}
+
+/// Those that say which table is read, and how.
+fn table_keys() -> impl Iterator<Item = &'static str> {
+    ["file", "column"].into_iter().chain(Hints::KEYS)
 }
 
 /// With the parameter that its values are checked against. The error completes a sentence.
@@ -134,59 +136,35 @@ fn read_points(
     Ok(points)
 }
 
-/// A vector takes the columns that end in `_x`, `_y` and `_z`, or with no name the only three.
-fn read_table(
-    table: &Table,
-    column: Option<&str>,
+/// Its points from a table, and how that was read.
+fn read_file(
+    section: &Section,
+    file: &str,
     parameter: &Parameter<()>,
-) -> anyhow::Result<Vec<(f64, Vec3)>> {
-    use anyhow::{Context, bail, ensure};
-    let (name, columns) =
-        (&table.name, measurements::read(&table.text, &[]).context(table.name.clone())?);
-    let suffixes: &[&str] =
-        if parameter.kind == Kind::Number { &[""] } else { &["_x", "_y", "_z"] };
-    let listed = || excerpt(&Vec::from_iter(columns.iter().map(|it| it.name.as_str())).join(", "));
-    let named = |wanted: String| {
-        let is_wanted = |it: &&measurements::Column| {
-            [&it.name, &it.heading].iter().any(|own| own.eq_ignore_ascii_case(&wanted))
-        };
-        columns.iter().find(is_wanted).with_context(|| {
-            format!("{name} has no column `{}`, only {}", excerpt(&wanted), listed())
+    files: &mut Files,
+) -> Result<(track_table::Points, TrackSource)> {
+    let mut hints = Hints::default();
+    for key in Hints::KEYS {
+        let set = section.text(key)?.map(|value| hints.set(key, value)).transpose();
+        set.map_err(|cause| section.mistake_at(key, cause.to_string()))?;
+    }
+    let columns: Vec<String> = match section.get("column").and_then(Item::as_array) {
+        Some(names) => (names.iter().map(|name| Some(name.as_str()?.trim().into())))
+            .collect::<Option<_>>()
+            .ok_or_else(|| section.mistake_at("column", "must be a name, or a list of three"))?,
+        None => section.text("column")?.iter().map(|name| name.trim().into()).collect(),
+    };
+    let may_migrate = files.are_from_checkpoint && hints == Hints::default();
+    let read = |table: std::sync::Arc<Table>| {
+        track_table::read(table.clone(), columns.clone(), hints, parameter).or_else(|error| {
+            may_migrate
+                .then(|| track_table::migrate(&table, &columns, parameter))
+                .flatten()
+                .ok_or(error)
         })
     };
-    let chosen: Vec<_> = match column {
-        Some(column) => suffixes
-            .iter()
-            .map(|suffix| named(format!("{}{suffix}", column.trim())))
-            .collect::<anyhow::Result<_>>()?,
-        None if columns.len() == suffixes.len() => columns.iter().collect(),
-        None => bail!("it needs a `column`, since {name} has {}", listed()),
-    };
-    if let Some(line) = chosen[0].disorder {
-        bail!("{name}:{line}: its times must ascend");
-    }
-    let mut points =
-        Vec::from_iter(chosen[0].points.iter().map(|[time, _]| (*time, Vec3::zeros())));
-    ensure!(points.len() <= MOST_POINTS, "{name} has more than the limit of {MOST_POINTS} points");
-    for (axis, column) in chosen.into_iter().enumerate() {
-        let times = column.points.iter().map(|[time, _]| *time);
-        ensure!(
-            times.eq(points.iter().map(|(time, _)| *time)),
-            "{name} has a gap in only some of a vector's columns"
-        );
-        if let Some(unit) = column.unit.filter(|unit| *unit != parameter.unit) {
-            bail!("`{}` in {name} is in {unit}, and the key is not", excerpt(&column.heading));
-        }
-        let (low, high) = parameter.limits;
-        for ((_, vector), &[time, value]) in points.iter_mut().zip(&column.points) {
-            ensure!(
-                (low..=high).contains(&value),
-                "{name} has {value} at {time} s, and the key takes {low} to {high}"
-            );
-            vector[axis] = value;
-        }
-    }
-    Ok(points)
+    (files.table(file).and_then(read))
+        .map_err(|error| section.mistake_at("file", format!("gives no track: {error:#}")))
 }
 
 /// `old` is what the table gives now.
@@ -205,13 +183,16 @@ pub fn write(
         edit::set(table, "key", key.unwrap_or_default());
     }
     match &new.source {
-        Some((file, column)) => {
+        Some(source) => {
             edit::remove(table, "points");
-            for (key, text) in
-                [("file", Some(name_of((&**file).into()))), ("column", column.clone())]
-            {
+            let file = name_of((&*source.table).into());
+            let texts = [Some(&*file), source.columns.first().map(String::as_str)];
+            for (key, text) in table_keys().zip(texts.into_iter().chain(source.hints.values())) {
                 match text {
-                    Some(text) if table.get(key).and_then(Item::as_str) == Some(&text) => {}
+                    Some(_) if key == "column" && source.columns.len() > 1 => {
+                        edit::set(table, key, Array::from_iter(&source.columns))
+                    }
+                    Some(text) if table.get(key).and_then(Item::as_str) == Some(text) => {}
                     Some(text) => edit::set(table, key, text),
                     None => edit::remove(table, key),
                 }
@@ -224,7 +205,7 @@ pub fn write(
                 && old.target.axis == new.target.axis
         }) => {}
         None => {
-            ["file", "column"].into_iter().for_each(|key| edit::remove(table, key));
+            table_keys().for_each(|key| edit::remove(table, key));
             let is_vector = scene.clone().is_vector(&new.target);
             let row = |&(time, value): &(f64, Vec3)| {
                 let value = if is_vector {

@@ -33,7 +33,13 @@ const BAR_HEIGHT: f64 = 0.6;
 const SPAN: [f64; 2] = [55.0, 55.0 + 3.0 * PERIOD];
 
 const fn source(column: &'static str) -> Source {
-    Source { file: "dingemans_elevations.csv", column, span: [SPAN[0] - 0.1, SPAN[1] + 0.1] }
+    Source {
+        file: "dingemans_elevations.csv",
+        against: None,
+        column,
+        unit: "m",
+        span: [SPAN[0] - 0.1, SPAN[1] + 0.1],
+    }
 }
 
 const SOURCES: [Source; 6] = [

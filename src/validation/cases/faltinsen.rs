@@ -23,8 +23,13 @@ pub const CASE: Case = Case {
     run,
 };
 
-const ELEVATION: Source =
-    Source { file: "faltinsen_elevation.csv", column: "elevation", span: [0.101, 9.892] };
+const ELEVATION: Source = Source {
+    file: "faltinsen_elevation.csv",
+    against: None,
+    column: "elevation",
+    unit: "m",
+    span: [0.101, 9.892],
+};
 
 const LENGTH: f64 = 1.73;
 const DEPTH: f64 = 0.6;

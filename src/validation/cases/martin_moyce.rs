@@ -24,10 +24,21 @@ pub const CASE: Case = Case {
 };
 
 /// In widths, over T = t √(2g / width).
-const FRONT: Source = Source { file: "martin_moyce_n2_front.csv", column: "Z", span: [0.41, 3.33] };
+const FRONT: Source = Source {
+    file: "martin_moyce_n2_front.csv",
+    against: Some("T"),
+    column: "Z",
+    unit: "",
+    span: [0.41, 3.33],
+};
 /// At the wall, as a share of the first height, over τ = t √(g / width).
-const HEIGHT: Source =
-    Source { file: "martin_moyce_n2_height.csv", column: "H", span: [0.56, 7.4] };
+const HEIGHT: Source = Source {
+    file: "martin_moyce_n2_height.csv",
+    against: Some("tau"),
+    column: "H",
+    unit: "",
+    span: [0.56, 7.4],
+};
 
 const WIDTH: f64 = 0.05715;
 /// The real gate took time to lift. This is added to the simulated T, as Lethe's example does.

@@ -32,13 +32,19 @@ const SOURCES: [Source; 5] = [
     heights("h_x0.992"),
     heights("h_x1.488"),
     heights("h_x2.638"),
-    Source { file: "kleefsman_pressures.csv", column: "P1", span: [0.0, 6.0] },
+    Source {
+        file: "kleefsman_pressures.csv",
+        against: None,
+        column: "P1",
+        unit: "Pa",
+        span: [0.0, 6.0],
+    },
 ];
 /// The laboratory's values are means over this long, so ours are too.
 const WINDOW: f64 = 0.02;
 
 const fn heights(column: &'static str) -> Source {
-    Source { file: "kleefsman_heights.csv", column, span: [0.0, 6.0] }
+    Source { file: "kleefsman_heights.csv", against: None, column, unit: "m", span: [0.0, 6.0] }
 }
 
 fn run(trial: &Trial) -> Result<Outcome> {

@@ -21,8 +21,13 @@ pub const CASE: Case = Case {
     run,
 };
 
-const RUN_UP: Source =
-    Source { file: "synolakis_runup.csv", column: "runup_over_depth", span: [0.06, 0.4] };
+const RUN_UP: Source = Source {
+    file: "synolakis_runup.csv",
+    against: Some("height_over_depth"),
+    column: "runup_over_depth",
+    unit: "",
+    span: [0.06, 0.4],
+};
 
 /// About that of the measurements at these heights.
 const DEPTH: f64 = 0.2;
