@@ -21,6 +21,9 @@ pub enum Action {
     RecordStretch(Range<f64>),
     /// Forgets what lies ahead, and goes on with the scene as it is now.
     Branch,
+    /// The answers to an edit in the past: the same without playing on, and taking the edit back.
+    ForgetAhead,
+    KeepAhead,
     Reset,
     Undo,
     Redo,
@@ -43,6 +46,7 @@ pub enum Action {
     FullScreen,
     LeaveFullScreen,
     Screenshot,
+    CancelScreenshot,
     Record,
     QuickSave,
     QuickLoad,
@@ -56,6 +60,13 @@ pub enum Action {
     SaveAs(PathBuf, Option<Box<Action>>),
     /// A scene, a checkpoint, a built-in name, or a mesh to add.
     Open(PathBuf),
+    /// The answers to a file that has changed under unsaved changes.
+    TakeFile,
+    KeepChanges,
+    /// The answers to the changes that an earlier window left.
+    Recover,
+    DeleteRecovered,
+    RecoverLater,
     Quit,
     /// Does something although it loses unsaved changes.
     Discard(Box<Action>),

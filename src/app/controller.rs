@@ -11,16 +11,18 @@ use winit::window::{Fullscreen, Window};
 use super::actions::Action;
 use super::camera::Camera;
 use super::editor::{
-    self, Editor, Pointer, Projection, QuickSave, Reloader, Sources, Tool, catalogue,
+    self, Editor, Pointer, Projection, QuickSave, Recovery, Reloader, Sources, Tool, catalogue,
 };
+use super::engine::Advance;
 use super::fit::Fit;
 use super::looping::Looping;
 use super::notices::{Notices, Problem};
 use super::opening::{Opener, is_mesh};
 use super::options::WindowOptions;
 use super::panel::{self, Activity, Dialog, Model, Page, PanelState, PathField};
+use super::paths::data_folder;
 use super::playback::{FRAME_SECONDS, FrameConditions, Playback};
-use super::recorder::{self, Recorder};
+use super::recorder::Recorder;
 use super::setbacks::Setbacks;
 use super::sharing::{Sharing, Way};
 use super::solver_thread::{Client, Event, Request, Restart, Task};
@@ -30,7 +32,7 @@ use crate::display::{self, GlWindow};
 use crate::interop::Interop;
 use crate::output::Start;
 use crate::render::{Gl, View};
-use crate::scene::{Object, Owner, Scene, SceneFile};
+use crate::scene::{Object, Scene, SceneFile};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
@@ -56,6 +58,7 @@ pub struct Controller<'a> {
     pub editor: Editor,
     pointer: Pointer,
     reloader: Reloader,
+    pub recovery: Recovery,
     recorder: Recorder,
     panel: PanelState,
     notices: Notices,
@@ -112,6 +115,10 @@ impl<'a> Controller<'a> {
         let mut notices = Notices::default();
         reloader.watch(file, &mut notices);
         reloader.reload_shaders(&mut viewport, &mut notices);
+        let recovery = match data_folder() {
+            Ok(folder) if options.frames.is_none() => Recovery::in_folder(folder.join("recovery")),
+            _ => Recovery::default(),
+        };
         Ok(Self {
             solver,
             playback: Playback::new(options.paused, options.steps_per_frame, options.frames),
@@ -130,6 +137,7 @@ impl<'a> Controller<'a> {
             editor,
             pointer: Pointer::default(),
             reloader,
+            recovery,
             recorder: Recorder::default(),
             panel: PanelState {
                 page: if options.comparisons.is_empty() { Page::World } else { Page::Plots },
@@ -154,6 +162,10 @@ impl<'a> Controller<'a> {
 
     /// Fills the window, and says whether drawing again would refine the picture.
     pub fn show_picture(&mut self) -> Result<bool> {
+        if self.is_held_still() {
+            self.viewport.show_last(self.view().size);
+            return Ok(false);
+        }
         self.viewport.show(self.view())?;
         if let Some(error) = self.viewport.problem.take() {
             self.notices.warn(Problem::Action, format!("{error:#}"));
@@ -179,6 +191,8 @@ impl<'a> Controller<'a> {
             activity: Activity {
                 paused: self.playback.paused,
                 building: self.solver.is_building(),
+                catching_up: self.solver.is_catching_up(),
+                screenshot: self.recorder.screenshot_progress(),
                 recording: self.recorder.is_recording(),
                 exporting: self.solver.is_exporting(),
                 in_screen_space: self.viewport.forgoes_tracing(),
@@ -195,7 +209,23 @@ impl<'a> Controller<'a> {
     pub fn follow_pointer(&mut self, picture: &egui::Response) {
         let panel_share = picture.rect.left() / picture.rect.right().max(1.0);
         self.camera.shift = if self.recorder.is_recording() { 0.0 } else { panel_share.into() };
-        self.pointer.follow(picture, &mut self.editor, &mut self.camera, &mut self.viewport);
+        if !self.is_held_still() {
+            self.pointer.follow(picture, &mut self.editor, &mut self.camera, &mut self.viewport);
+        }
+    }
+
+    /// Whether a screenshot has the picture to itself.
+    fn is_held_still(&self) -> bool {
+        self.recorder.screenshot_progress().is_some()
+    }
+
+    /// Says whether it has more to do.
+    pub fn continue_screenshot(&mut self) -> bool {
+        self.recorder.continue_screenshot(
+            &mut self.viewport,
+            self.interop.queue(),
+            &mut self.notices,
+        )
     }
 
     /// Reloads the files that have been saved, and says whether there were any.
@@ -203,8 +233,17 @@ impl<'a> Controller<'a> {
         self.reloader.reload(&mut self.editor.document, &mut self.viewport, &mut self.notices)
     }
 
-    pub fn next_reload(&self) -> Option<Instant> {
-        self.reloader.due()
+    /// Keeps the recovery file up to date.
+    pub fn keep_changes_safe(&mut self) {
+        if let Err(error) = self.recovery.follow(&self.editor.document) {
+            self.notices
+                .warn(Problem::Action, format!("unsaved changes can't be kept safe: {error:#}"));
+        }
+    }
+
+    /// When either of those is due again.
+    pub fn next_chore(&self) -> Option<Instant> {
+        self.reloader.due().into_iter().chain(self.recovery.due()).min()
     }
 
     pub fn stop_recording(&mut self) {
@@ -219,7 +258,7 @@ impl<'a> Controller<'a> {
         hidden: bool,
         drawing_time: Duration,
     ) -> Option<Instant> {
-        if self.solver.is_busy() || self.setbacks.device_error.is_some() {
+        if self.solver.is_busy() || self.setbacks.device_error.is_some() || self.is_held_still() {
             return None;
         }
         if !is_dragging {
@@ -241,7 +280,7 @@ impl<'a> Controller<'a> {
         if is_dragging {
             self.fit.keep_the_water();
         }
-        let request = Request {
+        let mut request = Request {
             particles: self.fit.particles(),
             advance,
             budget,
@@ -251,11 +290,27 @@ impl<'a> Controller<'a> {
             measure: self.panel.shows_plots,
             ..Request::still(Arc::new(scene.clone()), self.reloader.code().clone())
         };
+        // A slider or a handle is let go first.
+        let waits = is_dragging
+            && request.hand.is_none()
+            && request.held.is_none()
+            && request.pour.is_none();
+        if self.solver.hold_back(&mut request) {
+            (self.playback.paused, request.advance) = (true, Advance::None);
+            if !waits && self.panel.dialog.is_none() {
+                self.panel.dialog = Some(Dialog::Ahead);
+                return Some(Instant::now());
+            }
+        }
         self.solver.send(request, is_dragging)
     }
 
     /// Takes the solver's response, if it has come. Says whether it brought a new frame.
     pub fn receive_frame(&mut self, drawing: Duration) -> Result<bool> {
+        if self.is_held_still() {
+            self.fit.pause();
+            return Ok(false);
+        }
         if self.panel.shows_sharing && self.setbacks.device_error.is_none() {
             self.timeline.begin(self.interop);
         }
@@ -313,10 +368,14 @@ impl<'a> Controller<'a> {
             Event::Started => {
                 tracing::debug!("the scene has started");
                 notices.clear(&[Problem::Solver, Problem::BlowUp]);
+                notices.set(Problem::Terrain, self.solver.scene().lost_ground());
             }
             Event::Applied => {
                 tracing::debug!("a change has been applied");
                 notices.clear(&[Problem::Solver]);
+                if notices.has(Problem::Terrain) {
+                    notices.set(Problem::Terrain, self.solver.scene().lost_ground());
+                }
             }
             // With files being watched, a broken kernel can still be mended.
             Event::Refused(error)
@@ -358,6 +417,15 @@ impl<'a> Controller<'a> {
             }
         }
         self.follow_scene();
+        if self.panel.dialog.is_none() {
+            let offer =
+                self.recovery.offered.as_ref().map(|it| Dialog::Recovery { name: it.name() });
+            self.panel.dialog = offer.or(self.reloader.has_conflict().then_some(Dialog::Conflict));
+        }
+    }
+
+    pub fn has_dialog(&self) -> bool {
+        self.panel.dialog.is_some()
     }
 
     fn follow_scene(&mut self) {
@@ -418,6 +486,8 @@ impl<'a> Controller<'a> {
                 playback.paused = false;
                 solver.queue_branch();
             }
+            Action::ForgetAhead => solver.queue_branch(),
+            Action::KeepAhead => document.go_back_to(solver.scene().shown_like(&document.scene)),
             Action::Reset => solver.queue_restart(Restart::Beginning),
             Action::Undo => document.undo(),
             Action::Redo => document.redo(),
@@ -431,8 +501,9 @@ impl<'a> Controller<'a> {
                     editor.selection(),
                 )?)?;
                 editor.tools.begin_editing();
+                self.keep_resolution();
             }
-            Action::Duplicate => editor.duplicate()?,
+            Action::Duplicate => editor.duplicate().map(|()| self.keep_resolution())?,
             Action::Rename => {
                 (panel.page, panel.asks_for_name) =
                     (Page::Objects, editor.selection().is_some_and(|it| it != Object::Tank))
@@ -463,9 +534,9 @@ impl<'a> Controller<'a> {
             ),
             Action::LeaveFullScreen => window.set_fullscreen(None),
             Action::Screenshot => {
-                let view = camera.framed(panel.screenshot_size);
-                recorder::screenshot(&document.name(), &mut self.viewport, view, notices)?
+                recorder.start_screenshot(&document.name(), camera.framed(panel.screenshot_size))?
             }
+            Action::CancelScreenshot => recorder.cancel_screenshot(),
             Action::Record if recorder.is_recording() => recorder.stop(notices),
             Action::Record => recorder.start(&document.name(), camera.view().size)?,
             Action::QuickSave => solver.queue_task(editor.quick_save.save(document)?),
@@ -502,6 +573,11 @@ impl<'a> Controller<'a> {
                     self.panel.dialog = Some(Dialog::Open { path: ask_again(&path, error) });
                 }
             }
+            Action::TakeFile => self.reloader.load_waiting(document, notices),
+            Action::KeepChanges => self.reloader.keep_document(document),
+            Action::Recover => self.recover()?,
+            Action::DeleteRecovered => self.recovery.delete_offer(),
+            Action::RecoverLater => self.recovery.offered = None,
             Action::Quit => self.exit = Some(Exit::Keeping),
             Action::Discard(then) if *then == Action::Quit => self.exit = Some(Exit::Discarding),
             Action::Discard(then) => self.perform(*then, window)?,
@@ -525,6 +601,24 @@ impl<'a> Controller<'a> {
         Ok(())
     }
 
+    /// Opens the scene that an earlier window left changes to, with those as one edit.
+    fn recover(&mut self) -> Result<()> {
+        let Some(offered) = &self.recovery.offered else { return Ok(()) };
+        let (file, scene) = offered.open().inspect_err(|_| self.recovery.offered = None)?;
+        self.notices.inform(format!("Recovered your changes to {}", file.name));
+        self.replace_scene(file, Restart::Beginning);
+        self.editor.document.scene = scene;
+        self.recovery.adopt_offer();
+        Ok(())
+    }
+
+    fn keep_resolution(&mut self) {
+        if self.editor.keep_resolution(&self.solver.statistics().status) {
+            self.notices
+                .inform("The spacing is no longer automatic, so that the water keeps its detail");
+        }
+    }
+
     fn replace_scene(&mut self, file: SceneFile, restart: Restart) {
         self.reloader.switch_to(&file, &mut self.notices);
         self.camera.reset(&file.scene);
@@ -535,16 +629,20 @@ impl<'a> Controller<'a> {
 
     fn save(&mut self, path: &Path) -> Result<()> {
         let document = &mut self.editor.document;
-        editor::save(
-            document,
-            path,
-            self.camera
-                .moved(&document.scene)
-                .filter(|_| !document.scene.is_tracked(&Owner::Camera)),
-            &self.notices,
-        )?;
+        if document.file.has_changed_on_disk() && !self.reloader.has_conflict() {
+            // Not every file system tells of a change.
+            self.reloader.reload_scene(document, false, &mut self.notices);
+        }
+        editor::save(document, path, self.camera.moved(&document.scene))?;
         self.reloader.switch_to(&document.file, &mut self.notices);
         self.notices.inform(format!("Saved {}", path.display()));
+        if let missing @ [_, ..] = &document.file.missing_files()[..] {
+            let message = format!(
+                "To open again it needs these beside it, which came in a checkpoint: {}",
+                missing.join(", ")
+            );
+            self.notices.warn(Problem::Action, message);
+        }
         Ok(())
     }
 }

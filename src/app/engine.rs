@@ -145,10 +145,7 @@ impl Engine {
 
     /// The present moment, with the look and the camera of `wanted`, and all else as it is being simulated.
     pub fn picture(&mut self, wanted: &Scene) -> Result<Picture> {
-        let (look, camera, time_scale) = (wanted.look.clone(), wanted.camera, wanted.time_scale);
-        let scene = Arc::new(
-            Scene { look, camera, time_scale, ..self.simulation.scene().clone() }.at(self.time),
-        );
+        let scene = Arc::new(self.simulation.scene().shown_like(wanted).at(self.time));
         let capacity = self.simulation.capacity();
         self.preparer.prepare(&scene, capacity, |into| self.simulation.snapshot(self.time, into))
     }

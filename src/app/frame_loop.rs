@@ -123,20 +123,30 @@ impl FrameLoop<'_> {
             egui.destroy();
         }
         let controller = &mut self.controller;
-        controller.stop_recording();
-        let document = &controller.editor.document;
+        let (document, recovery) = (&controller.editor.document, &mut controller.recovery);
+        let keeps_changes = document.is_unsaved() && controller.exit != Some(Exit::Discarding);
+        // The rescued file is named in a terminal, which may have gone. This one is offered.
+        if !keeps_changes {
+            recovery.discard();
+        } else if let Err(error) = recovery.flush(document) {
+            tracing::warn!("{error:#}");
+        }
         let failure = match self.failure.take().or(controller.setbacks.device_error.take()) {
             Some(failure) if self.first_frame.is_none() => return Err(failure),
             Some(failure) if controller.playback.is_scripted() => Some(failure),
             Some(failure) => Some(anyhow!("{failure:#}\n{}", rescue(document))),
             None => {
-                if document.is_unsaved() && controller.exit != Some(Exit::Discarding) {
+                if keeps_changes {
                     tracing::warn!("{}", rescue(document));
                 }
                 Gl::new(self.window.gl()).finish();
                 None
             }
         };
+        controller.stop_recording();
+        while failure.is_none() && controller.continue_screenshot() {
+            thread::sleep(REFINING);
+        }
         let report = self.counter.report(self.interop, &controller.solver.statistics().status);
         let first_frame = self.first_frame.map(|time| time.as_secs_f64());
         let outcome = match (failure, screenshot) {
@@ -176,7 +186,14 @@ impl FrameLoop<'_> {
         }
         self.counter.frames += u64::from(is_new_frame);
         let is_dragging = self.take_input();
+        let had_dialog = self.controller.has_dialog();
         self.controller.act(self.window.window());
+        if self.controller.has_dialog() != had_dialog {
+            self.repaint_by(Instant::now());
+        }
+        if self.controller.continue_screenshot() {
+            self.repaint_by(Instant::now() + REFINING);
+        }
         self.update_title();
 
         // On one GPU, drawing and stepping only take turns. So there the solver starts when the
@@ -322,6 +339,7 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
             self.controller.stop_recording();
             let document = &self.controller.editor.document;
             if document.is_unsaved() {
+                let _ = self.controller.recovery.flush(document);
                 tracing::warn!("{}", rescue(document));
             }
         }
@@ -329,6 +347,7 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let reloaded = self.controller.reload();
+        self.controller.keep_changes_safe();
         if self.repaint.take_if(|when| *when <= Instant::now()).is_some() || reloaded {
             // A hidden window is not asked to draw, but must still hear the solver and close.
             if self.is_hidden() { self.try_frame() } else { self.window.window().request_redraw() }
@@ -336,7 +355,7 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
         if self.is_closing() {
             return events.exit();
         }
-        let next = self.repaint.into_iter().chain(self.controller.next_reload()).min();
+        let next = self.repaint.into_iter().chain(self.controller.next_chore()).min();
         events.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 }

@@ -26,6 +26,7 @@ mod panel;
 mod paths;
 mod playback;
 mod recorder;
+mod screenshot;
 mod setbacks;
 mod sharing;
 mod solver_thread;

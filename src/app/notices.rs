@@ -12,6 +12,7 @@ pub enum Problem {
     BlowUp,
     Solver,
     SceneFile,
+    Terrain,
     ForceFile,
     Shaders,
     Watch,
@@ -41,6 +42,14 @@ impl Notices {
         }
     }
 
+    /// Shows the message, or takes the last one down.
+    pub fn set(&mut self, problem: Problem, message: Option<String>) {
+        match message {
+            Some(message) => self.warn(problem, message),
+            None => self.clear(&[problem]),
+        }
+    }
+
     pub fn has(&self, problem: Problem) -> bool {
         self.problems.contains_key(&problem)
     }
@@ -51,10 +60,7 @@ impl Notices {
 
     /// Shows the error, or takes the last one down.
     pub fn check<T>(&mut self, problem: Problem, outcome: Result<T>) -> Option<T> {
-        match &outcome {
-            Ok(_) => self.clear(&[problem]),
-            Err(error) => self.warn(problem, format!("{error:#}")),
-        }
+        self.set(problem, outcome.as_ref().err().map(|error| format!("{error:#}")));
         outcome.ok()
     }
 

@@ -2,33 +2,54 @@
 
 use std::env::current_dir;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::notices::{Notices, Problem};
 use super::playback::FRAME_SECONDS;
+use super::screenshot::Screenshot;
 use super::viewport::{Effort, Viewport};
-use crate::output::{Movie, save_image, unused_path};
+use crate::compute::Queue;
+use crate::output::{Movie, unused_path};
 use crate::render::View;
-
-/// `name` is the scene's.
-pub fn screenshot(
-    name: &str,
-    viewport: &mut Viewport,
-    view: View,
-    notices: &mut Notices,
-) -> Result<()> {
-    let path = unused_path(&current_dir()?, name, "png");
-    save_image(&viewport.capture(view)?, &path)?;
-    notices.inform(format!("Saved {}", path.display()));
-    Ok(())
-}
 
 #[derive(Default)]
 pub struct Recorder {
     movie: Option<Movie>,
+    screenshot: Option<Screenshot>,
 }
 
 impl Recorder {
+    /// `name` is the scene's.
+    pub fn start_screenshot(&mut self, name: &str, view: View) -> Result<()> {
+        ensure!(self.screenshot.is_none(), "the last screenshot is still being made");
+        self.screenshot = Some(Screenshot::new(unused_path(&current_dir()?, name, "png"), view));
+        Ok(())
+    }
+
+    /// From 0 to 1, while a screenshot holds the picture still.
+    pub fn screenshot_progress(&self) -> Option<f64> {
+        self.screenshot.as_ref()?.progress()
+    }
+
+    /// Does what needs no waiting. Says whether there is more to do.
+    pub fn continue_screenshot(
+        &mut self,
+        viewport: &mut Viewport,
+        queue: &Queue,
+        notices: &mut Notices,
+    ) -> bool {
+        let outcome = self.screenshot.as_mut().and_then(|it| it.go_on(viewport, queue).transpose());
+        if let Some(outcome) = outcome {
+            self.screenshot = None;
+            notices.report(outcome.map(|path| format!("Saved {}", path.display())));
+        }
+        self.screenshot.is_some()
+    }
+
+    pub fn cancel_screenshot(&mut self) {
+        self.screenshot.take_if(|it| it.progress().is_some());
+    }
+
     pub fn is_recording(&self) -> bool {
         self.movie.is_some()
     }

@@ -255,6 +255,45 @@ impl<'a> Viewport<'a> {
         self.read(view.size)
     }
 
+    pub fn is_to_be_traced(&self) -> bool {
+        self.tracing().is_some()
+    }
+
+    /// Enqueues a round of samples for [`Self::capture_samples`], unless the tracer is still being built.
+    /// Returns the share of them that it has. Nothing else may be drawn in between.
+    pub fn add_samples(&mut self, view: View) -> Result<f64> {
+        self.renderer.check_size(view.size)?;
+        if !self.is_traced() {
+            return Ok(0.0);
+        }
+        self.with_tracer(|tracer, job, _| {
+            let (TraceSettings { samples, refined, .. }, still) =
+                (job.settings, Exposure::default());
+            if tracer.samples_of(&view, still) < refined {
+                tracer.gather(job, &view, still, samples)?;
+            }
+            Ok(f64::from(tracer.samples_of(&view, still)) / f64::from(refined))
+        })
+    }
+
+    /// As [`Self::capture`], once a picture that is traced has its samples.
+    pub fn capture_samples(&mut self, view: View) -> Result<RgbImage> {
+        if !self.is_to_be_traced() {
+            return self.capture(view);
+        }
+        self.drawn = None;
+        self.with_tracer(|tracer, job, renderer| {
+            renderer.develop(job.frame, &tracer.hand_over(job, true)?, &view)
+        })?;
+        self.add_arrows()?;
+        self.read(view.size)
+    }
+
+    /// Fills the window with the last picture, and draws none.
+    pub fn show_last(&self, size: [u32; 2]) {
+        self.renderer.show(size);
+    }
+
     /// A saved picture has no legend unless it is asked for, so this says what its colours stand for.
     pub fn log_color_scale(&self) {
         let frame = self.frame().filter(|frame| frame.scene.look.style != Style::Material);

@@ -49,6 +49,8 @@ pub struct Pick {
     pub point: Vec3,
     /// The nearest solid or nozzle there, even if liquid covers it.
     pub part: Option<Part>,
+    /// Where liquid is seen there, if any is.
+    pub liquid: Option<Vec3>,
 }
 
 pub struct Renderer {
@@ -238,6 +240,8 @@ impl Renderer {
             let (gap, part) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
             part.filter(|_| gap < 0.01 * frame.scene.tank.size.norm())
         });
-        Some(Pick { point: point(if part.is_some() { solid } else { liquid.min(solid) })?, part })
+        let (nearest, liquid) =
+            (point(liquid.min(solid))?, point(liquid).filter(|_| liquid < solid));
+        Some(Pick { point: part.and(point(solid)).unwrap_or(nearest), part, liquid })
     }
 }

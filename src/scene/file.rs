@@ -18,6 +18,8 @@ pub struct SceneFile {
     pub name: String,
     /// Where Save would write. `None` unless it came from a TOML file.
     pub path: Option<PathBuf>,
+    /// The CRC-32 of the text that `path` had when it was read or written.
+    checksum: Option<u32>,
     /// Those that `text` names.
     files: Files,
 }
@@ -56,7 +58,11 @@ impl SceneFile {
         }
         let mut files = Files::in_folder(folder_of(source));
         let file = Self::from_text(&name, &text, &mut files, settings)?;
-        Ok(Self { path: Some(source.into()), ..file })
+        Ok(Self {
+            path: Some(source.into()),
+            checksum: Some(crc32fast::hash(text.as_bytes())),
+            ..file
+        })
     }
 
     /// An empty tank.
@@ -114,6 +120,7 @@ impl SceneFile {
             text,
             name: name.into(),
             path: None,
+            checksum: None,
             files: files.clone(),
         })
     }
@@ -129,6 +136,30 @@ impl SceneFile {
         self.rewritten(scene, &|file| file.name.into())
     }
 
+    /// The same with every path whole, for a copy that is kept away from the user's folders.
+    pub fn text_for_anywhere(&self, scene: &Scene) -> Result<String> {
+        self.rewritten(scene, &|file| file.name_from_anywhere())
+    }
+
+    /// Whether something else has written other text to its file since it was read or saved.
+    pub fn has_changed_on_disk(&self) -> bool {
+        let text =
+            self.path.as_ref().and_then(|it| input::read_text(it, "scene", MAX_TEXT_BYTES).ok());
+        text.is_some_and(|text| Some(crc32fast::hash(text.as_bytes())) != self.checksum)
+    }
+
+    /// The files that it names which came in a checkpoint, and are not beside it.
+    pub fn missing_files(&self) -> Vec<&str> {
+        let models = self.scene.models().map(|it| Location::from(&**it));
+        let named = models.chain(self.scene.tables().map(|it| Location::from(&**it)));
+        let is_missing = |it: &Location| {
+            it.path.is_none()
+                && !it.name.starts_with("builtin:")
+                && !input::find(it.name, self.files.folder()).exists()
+        };
+        named.filter(is_missing).map(|it| it.name).collect()
+    }
+
     /// Becomes `scene`, in a file at `path` that `write` is given the text for. Other files are named so
     /// that they are found from there.
     pub fn save(
@@ -138,15 +169,19 @@ impl SceneFile {
         write: impl FnOnce(&str) -> Result<()>,
     ) -> Result<()> {
         let folder = folder_of(path);
-        let mut moved = scene.clone();
-        moved.look.panorama.iter_mut().for_each(|panorama| panorama.name_from(folder));
-        let text = self.rewritten(&moved, &|file| file.name_from(folder))?;
+        let name_of = |file: Location| {
+            let name = file.name_from(folder);
+            // A whole path that the user has typed, to somewhere else, is meant to be one.
+            let is_typed = Path::new(file.name).is_absolute() && self.text.contains(file.name);
+            if is_typed && name.starts_with("..") { file.name.into() } else { name }
+        };
+        let text = self.rewritten(scene, &name_of)?;
         let mut files = Files::in_folder(folder);
         for model in scene.models() {
-            files.models.insert(Location::from(&**model).name_from(folder), model.clone());
+            files.models.insert(name_of((&**model).into()), model.clone());
         }
         for table in scene.tables() {
-            files.tables.insert(Location::from(&**table).name_from(folder), table.clone());
+            files.tables.insert(name_of((&**table).into()), table.clone());
         }
         toml::read(&text, &mut files)
             .map_err(|mistake| anyhow!("the file would not open again: {}", mistake.cause))?;
@@ -155,6 +190,7 @@ impl SceneFile {
         *self = Self {
             scene: scene.clone(),
             before_settings: None,
+            checksum: Some(crc32fast::hash(text.as_bytes())),
             text,
             name,
             path: Some(path.into()),
@@ -166,7 +202,9 @@ impl SceneFile {
     fn rewritten(&self, scene: &Scene, name_of: &dyn Fn(Location) -> String) -> Result<String> {
         let written = toml::read(&self.text, &mut self.files.clone())
             .map_err(|mistake| anyhow!(mistake.located(&self.name, &self.text)))?;
-        toml::write(&self.text, &written, scene, name_of)
+        let mut scene = scene.clone();
+        scene.look.panorama.iter_mut().for_each(|it| it.name = name_of(it.location()));
+        toml::write(&self.text, &written, &scene, name_of)
     }
 }
 

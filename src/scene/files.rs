@@ -1,7 +1,7 @@
 //! The files that a scene names: meshes, and tables for its tracks.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -27,16 +27,30 @@ pub struct Location<'a> {
 }
 
 impl Location<'_> {
-    /// How a scene file in `folder` names it: as before if that still finds it.
+    /// How a scene file in `folder` names it, so that the two can be moved together: as before if that is
+    /// relative and still finds it.
     pub fn name_from(self, folder: &Path) -> String {
         let real = |path: &Path| std::fs::canonicalize(Path::new(".").join(path)).ok();
         let Some(path) = self.path else { return self.name.into() };
         let path = real(path).unwrap_or_else(|| path.into());
-        match real(folder).as_deref().and_then(|folder| path.strip_prefix(folder).ok()) {
-            Some(within) if Path::new(self.name).is_absolute() => within.to_string_lossy().into(),
-            _ if real(&folder.join(self.name)).as_ref() == Some(&path) => self.name.into(),
-            within => within.unwrap_or(&path).to_string_lossy().into(),
+        if Path::new(self.name).is_relative()
+            && real(&folder.join(self.name)).as_ref() == Some(&path)
+        {
+            return self.name.into();
         }
+        // What shares only the root with it is no part of the same project.
+        let is_near = |folder: &PathBuf| {
+            folder.ancestors().any(|it| it.parent().is_some() && path.starts_with(it))
+        };
+        match real(folder).filter(is_near).and_then(|folder| pathdiff::diff_paths(&path, folder)) {
+            Some(relative) => relative.to_string_lossy().replace(MAIN_SEPARATOR, "/"),
+            None => path.to_string_lossy().into(),
+        }
+    }
+
+    /// How a scene file in any folder names it.
+    pub fn name_from_anywhere(self) -> String {
+        self.path.map_or(self.name.into(), |path| path.to_string_lossy().into())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::files::Location;
 use super::parameter::choices;
 use super::{Vec3, input};
 
@@ -193,11 +194,8 @@ impl PanoramaFile {
         (extension == "hdr" || extension == "exr").then(|| Self { name: name.into(), path })
     }
 
-    /// Renames it, if need be, so that a scene in `folder` finds it.
-    pub fn name_from(&mut self, folder: &Path) {
-        if Self::named(&self.name, folder).as_ref() != Some(self) {
-            self.name = self.path.to_string_lossy().into();
-        }
+    pub fn location(&self) -> Location<'_> {
+        Location { name: &self.name, path: Some(&self.path) }
     }
 }
 

@@ -158,6 +158,29 @@ impl Scene {
         scene
     }
 
+    /// With the look, the camera, the speed of play and the words of another scene. None of these moves the water.
+    pub fn shown_like(&self, other: &Self) -> Self {
+        fn moving(scene: &Scene) -> impl Iterator<Item = &Track> {
+            scene.tracks.iter().filter(|track| !track.is_for_show())
+        }
+        let tracks = match moving(self).eq(moving(other)) {
+            true => other.tracks.clone(),
+            false => moving(self)
+                .chain(other.tracks.iter().filter(|it| it.is_for_show()))
+                .cloned()
+                .collect(),
+        };
+        Self {
+            look: other.look.clone(),
+            camera: other.camera,
+            time_scale: other.time_scale,
+            names: other.names.clone(),
+            description: other.description.clone(),
+            tracks,
+            ..self.clone()
+        }
+    }
+
     /// Removes an entry of a list, with the tracks on it. With a solid go its ropes and probes.
     pub fn remove(&mut self, list: List, index: usize) {
         match list {

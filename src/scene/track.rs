@@ -87,6 +87,11 @@ impl Owner {
 }
 
 impl Track {
+    /// Whether it changes only how the scene is shown.
+    pub fn is_for_show(&self) -> bool {
+        matches!(self.target.owner, Owner::Camera | Owner::Look) || self.target.key == "time_scale"
+    }
+
     /// The first value holds until its time, and the last one from then on, unless it repeats.
     pub fn value_at(&self, time: f64) -> Vec3 {
         let (points, last, time) = (&*self.points, self.points.len() - 1, self.in_cycle(time));

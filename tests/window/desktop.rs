@@ -169,6 +169,13 @@ impl Window {
         window
     }
 
+    /// A new window in the same folder, once this one has ended.
+    pub fn again(mut self, arguments: &str) -> Self {
+        let folder = std::mem::replace(&mut self.folder, Folder::new(""));
+        self.folder.write("log", "");
+        Self::start(folder, &format!("--size 720x480 {arguments}"), 1)
+    }
+
     /// Another run of the program, on the same screen.
     pub fn beside(&self, arguments: &str) -> Command {
         let mut command = self.folder.millrace(arguments);

@@ -6,6 +6,7 @@ mod building;
 mod desktop;
 mod editing;
 mod frames;
+mod keeping;
 mod mistakes;
 mod pointer;
 mod reloading;

@@ -62,20 +62,34 @@ fn the_camera_orbits_pans_and_zooms_and_the_tank_tilts() {
     window.drag(1, MIDDLE, [80, 0]);
     window.press("ctrl+s", "Saved scene.toml");
     let saved = window.folder.read("scene.toml");
-    assert!(saved.contains("tilt = [") && !saved.contains("position = [0.8, 0.6, 6]"), "{saved}");
+    assert!(saved.contains("tilt = ["), "{saved}");
+    assert!(saved.contains("position = [0.8, 0.6, 6]"), "the view has replaced the scene's camera");
 }
 
 #[test]
-fn a_fixed_solid_follows_the_pointer_at_high_dpi() {
-    let solid = "[[solid]]\nsphere = { center = [1.4, 0.6, 0.4], radius = 0.15 }\n";
-    let mut window = Window::scaled(Folder::new(&format!("{WEIGHTLESS}{solid}")), "--paused", 2);
+fn a_nozzle_follows_the_pointer_at_high_dpi() {
+    let nozzle =
+        "[[emitter]]\nposition = [1.4, 0.6, 0.4]\ndirection = [0, 0, -1]\ndiameter = 0.3\n";
+    let mut window = Window::scaled(Folder::new(&format!("{WEIGHTLESS}{nozzle}")), "--paused", 2);
     window.drag(1, [2 * (MIDDLE[0] + 47), 2 * MIDDLE[1]], [0, -46]);
     window.press("ctrl+s", "Saved scene.toml");
     // 23 points, at the 78 to a metre of this view.
     let saved = window.folder.read("scene.toml");
-    let centre = saved.rsplit_once("center = [").unwrap().1;
+    let centre = saved.rsplit_once("position = [").unwrap().1;
     let height: f64 = centre.split(',').nth(1).unwrap().trim().parse().unwrap();
     assert!((height - 0.89).abs() < 0.02, "{saved}");
+}
+
+#[test]
+fn stir_leaves_the_scenery_alone_and_reaches_the_water_before_it() {
+    let wall = "[[solid]]\nbox = { min = [0, 0, 0], max = [1.6, 1.2, 0.08] }\n";
+    let mut window = Window::open(Folder::new(&format!("{WEIGHTLESS}{wall}")), "");
+    window.drag(1, MIDDLE, [20, 0]);
+    window.wait_for_water("the water has moved right", |water| water.centre[0] > 0.81);
+    window.drag(1, [MIDDLE[0] - 48, MIDDLE[1] - 35], [0, 30]);
+    // There is no edit to ask about.
+    window.xdotool("key ctrl+q");
+    assert!(window.ended().success());
 }
 
 #[test]

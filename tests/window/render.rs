@@ -8,6 +8,9 @@ use crate::desktop::{Folder, WEIGHTLESS, fails, succeeds, wait_until, wet_part};
 use crate::frames::{DAM, STALL};
 use crate::running::Running;
 
+/// It begins as an MP4 does.
+const OLD_VIDEO: &str = "....ftyp, and precious";
+
 pub fn video_frames(folder: &Folder, name: &str) -> usize {
     let mut probe = Command::new("ffprobe");
     probe.args("-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0".split(' '));
@@ -42,11 +45,11 @@ fn it_draws_an_image_a_folder_and_a_video() {
     probe.arg("stream=color_space,color_transfer,color_primaries");
     assert_eq!(succeeds(probe.arg(folder.path("a; $b 'c'.MP4"))).trim(), "bt709,bt709,bt709");
 
-    folder.write("old.mp4", "precious");
+    folder.write("old.mp4", OLD_VIDEO);
     let (code, said) = fails(render("old.mp4").env("PATH", folder.path("frames")));
     assert!(code == 1 && said.contains("needs ffmpeg"), "{said}");
     assert_eq!(fails(render("old.mp4").args(["--device", "none such"])).0, 1);
-    assert_eq!(folder.read("old.mp4"), "precious");
+    assert_eq!(folder.read("old.mp4"), OLD_VIDEO);
     assert_eq!(fails(&mut render("film.avi")).0, 2);
 }
 
@@ -54,7 +57,7 @@ fn it_draws_an_image_a_folder_and_a_video() {
 fn a_video_keeps_a_link_and_spares_a_read_only_file() {
     let folder = Folder::new(DAM);
     let render = || folder.millrace("render scene.toml --seconds 0 --size 64x36 -o link.mp4");
-    folder.write("films/old.mp4", "old");
+    folder.write("films/old.mp4", OLD_VIDEO);
     symlink("films/old.mp4", folder.path("link.mp4")).unwrap();
     succeeds(&mut render());
     assert!(folder.path("link.mp4").is_symlink());
@@ -82,7 +85,7 @@ fn drafts(folder: &Folder) -> usize {
 #[test]
 fn a_video_that_is_not_whole_replaces_nothing_whatever_ffmpeg_says() {
     let folder = Folder::new(DAM);
-    folder.write("old.mp4", "precious");
+    folder.write("old.mp4", OLD_VIDEO);
     // A limit on file size stands in for the disk.
     let full = "trap '' XFSZ; ulimit -f 1; ffmpeg \"$@\"; exit 0";
     let cut = "ffmpeg \"$@\" || exit; for last; do :; done; [ $last = - ] || truncate -s -1 $last";
@@ -93,8 +96,22 @@ fn a_video_that_is_not_whole_replaces_nothing_whatever_ffmpeg_says() {
     ] {
         let (code, said) = fails(&mut with_encoder(&folder, script, "--seconds 0.05 --size 64x36"));
         assert!(code == 1 && said.contains("old.mp4") && said.contains(cause), "{said}");
-        assert_eq!((folder.read("old.mp4").as_str(), drafts(&folder)), ("precious", 0));
+        assert_eq!((folder.read("old.mp4").as_str(), drafts(&folder)), (OLD_VIDEO, 0));
     }
+}
+
+#[test]
+fn a_render_that_is_stopped_is_kept_beside_the_older_one() {
+    let folder = Folder::new(DAM);
+    folder.write("old.mp4", OLD_VIDEO);
+    let script = "head -c 13824 >start; touch fed; cat start - | ffmpeg \"$@\"";
+    let script = format!("case $* in *framecrc*) exec ffmpeg \"$@\";; esac; {script}");
+    let mut running = Running::start(with_encoder(&folder, &script, "--seconds 1e5 --size 64x36"));
+    running.wait_until("two frames", |_| folder.path("fed").exists());
+    running.signal("HUP");
+    assert_eq!(running.end().status.code(), Some(1));
+    assert_eq!(folder.read("old.mp4"), OLD_VIDEO);
+    assert!(video_frames(&folder, "old-partial-1.mp4") >= 2);
 }
 
 #[test]
@@ -112,7 +129,7 @@ fn a_folder_takes_one_film_at_a_time() {
 #[test]
 fn a_second_ctrl_c_ends_a_render_whose_encoder_has_stalled() {
     let folder = Folder::new(DAM);
-    folder.write("old.mp4", "precious");
+    folder.write("old.mp4", OLD_VIDEO);
     // It stalls after two frames, and by then the program listens.
     let script = "head -c 13824 >/dev/null; echo $$ >pid.new; mv pid.new pid; exec sleep 600";
     let mut running = Running::start(with_encoder(&folder, script, "--seconds 1e5 --size 64x36"));
@@ -121,7 +138,7 @@ fn a_second_ctrl_c_ends_a_render_whose_encoder_has_stalled() {
     running.wait_until("an answer", |said| said.contains("press Ctrl-C again"));
     running.signal("INT");
     assert_eq!(running.end().status.code(), Some(1));
-    assert_eq!((folder.read("old.mp4").as_str(), drafts(&folder)), ("precious", 0));
+    assert_eq!((folder.read("old.mp4").as_str(), drafts(&folder)), (OLD_VIDEO, 0));
     // An ended process has no command line, whether or not it has been reaped.
     let command_line = format!("/proc/{}/cmdline", folder.read("pid").trim());
     wait_until("ffmpeg ends", || {

@@ -27,13 +27,13 @@ impl Document {
         }
     }
 
-    /// Whether closing it would lose work. Playing is none: the tilt, the look, the speed, and a
-    /// preset that has been poured.
+    /// Whether closing it would lose work. Playing is none: pouring a preset, and in a scene that has no
+    /// file, the tilt and the speed.
     pub fn is_unsaved(&self) -> bool {
-        let saved = &self.file.scene;
-        let mut edited =
-            Scene { look: saved.look.clone(), time_scale: saved.time_scale, ..self.scene.clone() };
-        edited.tank.tilt = saved.tank.tilt;
+        let (saved, mut edited) = (&self.file.scene, self.scene.clone());
+        if self.file.path.is_none() {
+            (edited.tank.tilt, edited.time_scale) = (saved.tank.tilt, saved.time_scale);
+        }
         while edited.materials.len() > saved.materials.len()
             && edited.materials.pop_if(|last| Material::presets().contains(last)).is_some()
         {
@@ -89,6 +89,12 @@ impl Document {
         is_edit
     }
 
+    /// Makes this the scene again. If that undoes the last edit, Redo brings the edit back.
+    pub fn go_back_to(&mut self, scene: Scene) {
+        self.commit();
+        if self.undos.last() == Some(&scene) { self.undo() } else { self.scene = scene }
+    }
+
     pub fn redo(&mut self) {
         self.commit();
         if let Some(later) = self.redos.pop() {
@@ -115,11 +121,16 @@ mod tests {
     fn playing_is_no_edit() {
         let mut document = Document::new(SceneFile::open("dam-break".as_ref(), &[]).unwrap());
         let scene = &mut document.scene;
-        (scene.tank.tilt.z, scene.time_scale, scene.look.style) =
-            (9.0, 0.1, scene.look.style.next());
+        (scene.tank.tilt.z, scene.time_scale) = (9.0, 0.1);
         scene.material_index("honey");
         assert!(!document.is_unsaved());
+        let played = document.scene.clone();
         document.scene.materials[1].viscosity = 3.0;
         assert!(document.is_unsaved());
+        document.scene = played.clone();
+        document.scene.look.foam = 0.3;
+        assert!(document.is_unsaved());
+        (document.scene, document.file.path) = (played, Some("Cargo.toml".into()));
+        assert!(document.is_unsaved(), "in a file of the user's, the tilt is theirs");
     }
 }

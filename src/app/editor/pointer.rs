@@ -47,6 +47,16 @@ pub struct Pointer {
     last_hand: Option<(Vec3, Vec3, Instant)>,
 }
 
+/// The position of what Stir can take hold of: a body or a nozzle. Fixed solids are the scenery.
+fn grip_of(part: Part, scene: &Scene, frame: &Frame) -> Option<Vec3> {
+    match part {
+        Part::Solid(index) => (scene.solids.get(index).filter(|solid| solid.is_body()))
+            .and(frame.solids.get(index))
+            .map(|pose| pose.translation.vector),
+        Part::Emitter(index) => scene.emitters.get(index).map(|nozzle| nozzle.position),
+    }
+}
+
 impl Pointer {
     /// Follows the pointer over the picture, whose response this is.
     pub fn follow(
@@ -130,28 +140,21 @@ impl Pointer {
         match (editor.tools.active, viewport.pick(*view, self.pixel)) {
             (Tool::Tilt, _) => Drag::Tilt,
             (Tool::Pour, _) => Drag::Pour,
-            (Tool::Stir, None) => {
-                editor.selected = None;
-                Drag::Orbit
-            }
-            (Tool::Stir, Some(Pick { point, part: Some(part) })) => {
-                let own = match part {
-                    Part::Solid(index) => {
-                        scene.solids.get(index).map(|solid| match solid.is_body() {
-                            true => frame.solids[index].translation.vector,
-                            false => solid.shape.pose.translation.vector,
-                        })
-                    }
-                    Part::Emitter(index) => scene.emitters.get(index).map(|nozzle| nozzle.position),
-                };
-                let Some(own) = own else { return Drag::Orbit };
+            (Tool::Stir, Some(Pick { point, part: Some(part), .. }))
+                if let Some(own) = grip_of(part, scene, frame) =>
+            {
                 editor.selected = Some(part.into());
                 let depth = view.depth(point);
                 Drag::Part { part, depth, offset: own - self.at_depth(depth, view, frame) }
             }
+            (Tool::Stir, None | Some(Pick { liquid: None, .. })) => {
+                editor.selected = None;
+                Drag::Orbit
+            }
             // A little way in, or half the hand would be outside the water.
-            (_, Some(pick)) => Drag::Water {
-                depth: view.depth(pick.point) + 0.5 * editor.tools.radius(scene, frame.spacing),
+            (_, Some(Pick { point, liquid, .. })) => Drag::Water {
+                depth: view.depth(liquid.unwrap_or(point))
+                    + 0.5 * editor.tools.radius(scene, frame.spacing),
             },
             (_, None) => Drag::Water {
                 depth: view.depth((frame.tank * Point3::from(scene.tank.size / 2.0)).coords),
@@ -199,17 +202,11 @@ impl Pointer {
             }
             Some(Drag::Part { part, depth, offset }) => {
                 self.position = self.at_depth(depth, view, frame) + offset;
-                let scene = &mut editor.document.scene;
-                let position = match part {
-                    Part::Solid(index) => (scene.solids.get_mut(index))
-                        .filter(|solid| !solid.is_body())
-                        .map(|solid| &mut solid.shape.pose.translation.vector),
-                    Part::Emitter(index) => {
-                        scene.emitters.get_mut(index).map(|emitter| &mut emitter.position)
-                    }
-                };
-                if let Some(position) = position.filter(|_| moved != Vector2::zeros()) {
-                    *position = self.position.map(|x| (x * 1e4).round() / 1e4);
+                if let Part::Emitter(index) = part
+                    && let Some(nozzle) = editor.document.scene.emitters.get_mut(index)
+                    && moved != Vector2::zeros()
+                {
+                    nozzle.position = self.position.map(|x| (x * 1e4).round() / 1e4);
                 }
             }
         }
@@ -242,11 +239,8 @@ impl Pointer {
     /// The body that is held, and where it is wanted.
     pub fn held_body(&self, scene: &Scene) -> Option<(usize, Vec3)> {
         let Some(Drag::Part { part: Part::Solid(index), .. }) = self.drag else { return None };
-        scene
-            .solids
-            .get(index)?
-            .density
-            .map(|_| (index, self.position.sup(&Vec3::zeros()).inf(&scene.tank.size)))
+        let is_body = scene.solids.get(index)?.is_body();
+        is_body.then(|| (index, self.position.sup(&Vec3::zeros()).inf(&scene.tank.size)))
     }
 
     pub fn pour(&self, editor: &Editor, spacing: f64) -> Option<Pour> {

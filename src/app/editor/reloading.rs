@@ -53,13 +53,21 @@ pub struct Reloader {
     sources: Sources,
     code: Arc<Code>,
     watch: Option<Watch>,
+    /// The file as it is now, until the user says whether it replaces unsaved changes.
+    waiting: Option<SceneFile>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Reloader {
     /// `wake` is called whenever a watched file has been written.
     pub fn new(sources: Sources, wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
-        Ok(Self { code: sources.read_code()?, sources, watch: None, wake: Arc::new(wake) })
+        Ok(Self {
+            code: sources.read_code()?,
+            sources,
+            watch: None,
+            waiting: None,
+            wake: Arc::new(wake),
+        })
     }
 
     /// As it was last read.
@@ -92,7 +100,7 @@ impl Reloader {
 
     /// Turns to a file that has just been opened or saved.
     pub fn switch_to(&mut self, file: &SceneFile, notices: &mut Notices) {
-        self.sources.read_scene = None;
+        (self.sources.read_scene, self.waiting) = (None, None);
         notices.clear(&[Problem::Action, Problem::SceneFile]);
         self.watch(file, notices);
     }
@@ -131,7 +139,12 @@ impl Reloader {
         }
     }
 
-    fn reload_scene(&mut self, document: &mut Document, mesh_changed: bool, notices: &mut Notices) {
+    pub fn reload_scene(
+        &mut self,
+        document: &mut Document,
+        mesh_changed: bool,
+        notices: &mut Notices,
+    ) {
         let Some(path) = &document.file.path else { return };
         let file = match &self.sources.read_scene {
             Some(read) => read(),
@@ -139,16 +152,31 @@ impl Reloader {
         };
         let Some(file) = notices.check(Problem::SceneFile, file) else { return };
         // Our own Save comes back here too.
-        if file.text == document.file.text && !mesh_changed {
+        if !document.file.has_changed_on_disk() && !mesh_changed {
+            self.waiting = None;
             return;
         }
-        let edits = if document.scene != document.file.scene {
-            ". Undo brings back your unsaved changes"
-        } else {
-            ""
-        };
-        notices.inform(format!("Reloaded {}{edits}", file.name));
+        self.waiting = Some(file);
+        if !document.is_unsaved() {
+            self.load_waiting(document, notices);
+        }
+    }
+
+    /// Whether the file has changed while the document has unsaved changes, so that the user must choose.
+    pub fn has_conflict(&self) -> bool {
+        self.waiting.is_some()
+    }
+
+    /// Takes the file's version. Undo brings back any unsaved changes.
+    pub fn load_waiting(&mut self, document: &mut Document, notices: &mut Notices) {
+        let Some(file) = self.waiting.take() else { return };
+        notices.inform(format!("Reloaded {}", file.name));
         document.reload(file);
         self.watch(&document.file, notices);
+    }
+
+    /// Keeps the window's version, which a save then puts in the place of the file's.
+    pub fn keep_document(&mut self, document: &mut Document) {
+        document.file = self.waiting.take().unwrap_or_else(|| document.file.clone());
     }
 }

@@ -5,29 +5,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::document::Document;
-use crate::app::notices::{Notices, Problem};
 use crate::app::paths::data_folder;
 use crate::app::solver_thread::{Restart, Task};
-use crate::output::{Start, save_scene, unused_path};
+use crate::output::{Start, save_scene, unused_path, write_atomically};
 use crate::scene::{Camera, Scene};
 
-/// `view` becomes the scene's camera, if it is given.
-pub fn save(
-    document: &mut Document,
-    path: &Path,
-    view: Option<Camera>,
-    notices: &Notices,
-) -> Result<()> {
+/// `view` becomes the camera of a scene that has none.
+pub fn save(document: &mut Document, path: &Path, view: Option<Camera>) -> Result<()> {
     let real = |path: &Path| path.canonicalize().ok();
     let is_open_file =
         real(path).is_some() && real(path) == document.file.path.as_deref().and_then(real);
     ensure!(
-        !(is_open_file && notices.has(Problem::SceneFile)),
+        !(is_open_file && document.file.has_changed_on_disk()),
         "{} was not saved: that would lose the edits in it that did not load. Mend it, or save \
          under another name",
         path.display()
     );
-    document.scene.camera = view.or(document.scene.camera);
+    document.scene.camera = document.scene.camera.or(view);
     save_scene(&mut document.file, &document.scene, path)
 }
 
@@ -35,7 +29,8 @@ pub fn save(
 pub fn rescue(document: &Document) -> String {
     let saved = data_folder().and_then(|folder| {
         let path = unused_path(&folder, &format!("{}-rescued", document.name()), "toml");
-        save_scene(&mut document.file.clone(), &document.scene, &path).map(|()| path)
+        let text = document.file.text_for_anywhere(&document.scene)?;
+        write_atomically(&path, |out| out.write_all(text.as_bytes())).map(|()| path)
     });
     match saved {
         Ok(path) => format!("The scene has been saved as {}", path.display()),

@@ -83,6 +83,27 @@ impl Editor {
         name.map_or(Ok(()), |name| object.rename(scene, &name))
     }
 
+    /// An automatic spacing leaves room for all that nozzles and rivers may add, so a new one would thin
+    /// out the water that is there. This fixes the spacing instead, and says whether it had to.
+    pub fn keep_resolution(&mut self, running: &Status) -> bool {
+        /// In particles. The spacing gives way before the room grows past this.
+        const MOST_ROOM: usize = 5_000_000;
+        let is_source = matches!(
+            self.selection(),
+            Some(Object::Entry(List::Emitter | List::Inlet | List::Outlet, _))
+        );
+        let scene = &mut self.document.scene;
+        let would_thin = is_source
+            && scene.spacing.is_none()
+            && !scene.fluids.is_empty()
+            && running.nominal_particles > 0
+            && sizing::spacing_for(scene, running.nominal_particles) > 1.1 * running.spacing;
+        if would_thin {
+            scene.spacing = Some(running.spacing.max(sizing::spacing_for(scene, MOST_ROOM)));
+        }
+        would_thin
+    }
+
     pub fn delete(&mut self) {
         if let Some(Object::Entry(list, index)) = self.selection() {
             self.document.scene.remove(list, index);

@@ -272,3 +272,22 @@ fn particles_are_doubled_only_once_they_have_been_counted() {
     let scene = &editor.document.scene;
     assert_eq!(scene.spacing, Some(crate::sim::sizing::spacing_for(scene, 20_000)));
 }
+
+#[test]
+fn a_new_nozzle_leaves_a_pool_its_particles() {
+    use crate::app::engine::Status;
+    use crate::sim::sizing::spacing_for;
+    let text =
+        "tank.size = [2, 1.2, 1]\nfluid = [{ box = { min = [0, 0, 0], max = [0.4, 0.4, 0.4] } }]";
+    let mut editor =
+        Editor::new(SceneFile::from_text("pool", text, &mut Default::default(), &[]).unwrap());
+    let spacing = spacing_for(&editor.document.scene, 4096);
+    let running = Status { spacing, nominal_particles: 4096, ..Status::default() };
+    for (list, kind, expected) in
+        [(List::Solid, "box", None), (List::Emitter, "round", Some(spacing))]
+    {
+        editor.add(catalogue::make(list, kind, &editor.document.scene, None).unwrap()).unwrap();
+        assert_eq!(editor.keep_resolution(&running), expected.is_some());
+        assert_eq!(editor.document.scene.spacing, expected);
+    }
+}

@@ -17,7 +17,7 @@ pub enum Tool {
 impl Tool {
     /// Each with its name and its help, in the order of their keys.
     pub const ALL: [(Self, &str, &str); 8] = [
-        (Self::Stir, "Stir", "Drag the water to stir it, a body to throw it, a solid to move it"),
+        (Self::Stir, "Stir", "Drag the water to stir it, a body to throw it, a nozzle to move it"),
         (Self::Push, "Push", "Hold to push the water away"),
         (Self::Pull, "Pull", "Hold to gather the water, and lift it"),
         (Self::Pour, "Pour", "Hold to pour at the pointer"),

@@ -1,4 +1,4 @@
-//! Questions that wait for an answer: what to open, where to save, and whether to discard.
+//! Questions that wait for an answer: what to open, where to save, and what to keep.
 
 use egui::{Context, Grid, Id, Key, Modal, Ui};
 
@@ -43,14 +43,73 @@ pub fn show(context: &Context, model: &mut Model) {
             }
         }
         Dialog::Unsaved { then } => unsaved(ui, model, then),
+        Dialog::Ahead => {
+            let end = model.statistics.kept.as_ref().map_or(0.0, |kept| kept.end);
+            let ahead = end - model.statistics.status.time;
+            ui.heading("Go another way from here?");
+            ui.label(format!(
+                "That forgets the {ahead:.2} s that have been played after this moment."
+            ));
+            answers(
+                ui,
+                model,
+                [("Continue here", Action::ForgetAhead), ("Cancel", Action::KeepAhead)],
+            );
+        }
+        Dialog::Conflict => {
+            ui.heading(format!("{} has changed on the disk", model.editor.document.name()));
+            ui.label("You have unsaved changes to it here. If you load it, Undo brings them back.");
+            answers(
+                ui,
+                model,
+                [("Load it", Action::TakeFile), ("Keep my changes", Action::KeepChanges)],
+            );
+        }
+        Dialog::Recovery { name } => {
+            ui.heading(format!("Recover your changes to {name}?"));
+            ui.label("Millrace was ended before they were saved.");
+            let choices = [
+                ("Recover", Action::Recover),
+                ("Delete them", Action::DeleteRecovered),
+                ("Not now", Action::RecoverLater),
+            ];
+            answers(ui, model, choices);
+        }
     });
+    let listened = std::mem::take(&mut model.panel.dialog_listens);
     if !modal.should_close() && model.panel.dialog.is_none() {
+        if modal.is_top_modal && !listened {
+            tracing::debug!("it asks: {dialog:?}");
+        }
+        model.panel.dialog_listens = modal.is_top_modal;
         model.panel.dialog = Some(dialog);
     } else {
+        // Escape gives the answer that loses nothing.
+        let unanswered = match dialog {
+            Dialog::Ahead => Some(Action::KeepAhead),
+            Dialog::Conflict => Some(Action::KeepChanges),
+            Dialog::Recovery { .. } => Some(Action::RecoverLater),
+            _ => None,
+        };
+        model.actions.extend(unanswered.filter(|_| !modal.response.should_close()));
         tracing::debug!("the dialog is closed");
         // Or the next key would still be taken for typing.
         context.memory_mut(|memory| memory.stop_text_input());
     }
+}
+
+/// A button for each. Enter gives the first.
+fn answers<const N: usize>(ui: &mut Ui, model: &mut Model, choices: [(&str, Action); N]) {
+    let mut entered =
+        ui.memory(|it| it.focused().is_none()) && ui.input(|it| it.key_pressed(Key::Enter));
+    ui.horizontal(|ui| {
+        for (label, action) in choices {
+            if ui.button(label).clicked() | std::mem::take(&mut entered) {
+                model.actions.push(action);
+                ui.close();
+            }
+        }
+    });
 }
 
 fn key_list(ui: &mut Ui) {

@@ -15,7 +15,7 @@ const KEYS: &[(Modifiers, Key, Action, &str)] = &[
     (PLAIN, Key::Period, Action::Step, "One step"),
     (PLAIN, Key::Comma, Action::StepBack, "One frame back"),
     (PLAIN, Key::R, Action::Reset, "Reset"),
-    (PLAIN, Key::Num1, Action::Use(Tool::Stir), "Stir, throw and move"),
+    (PLAIN, Key::Num1, Action::Use(Tool::Stir), "Stir and throw"),
     (PLAIN, Key::Num2, Action::Use(Tool::Push), "Push"),
     (PLAIN, Key::Num3, Action::Use(Tool::Pull), "Pull"),
     (PLAIN, Key::Num4, Action::Use(Tool::Pour), "Pour"),

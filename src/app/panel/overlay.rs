@@ -57,6 +57,8 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
     model.notices.info.take_if(|(notice, since)| since.elapsed() >= reading_time(notice));
     let waiting = model.statistics.status.stats.emitters_waiting;
     if model.activity.building
+        || model.activity.catching_up
+        || model.activity.screenshot.is_some()
         || model.activity.recording
         || waiting
         || model.statistics.status.stats.inaccuracy.is_some()
@@ -143,6 +145,17 @@ fn messages(ui: &mut Ui, model: &mut Model) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
     if model.activity.building {
         ui.label("Building kernels…");
+    }
+    if model.activity.catching_up {
+        ui.label("Simulating up to here with the changed track…");
+    }
+    if let Some(progress) = model.activity.screenshot {
+        ui.horizontal(|ui| {
+            ui.label(format!("Taking the screenshot: {:.0} %", 100.0 * progress));
+            if ui.button("Cancel").clicked() {
+                model.actions.push(Action::CancelScreenshot);
+            }
+        });
     }
     if model.activity.recording {
         ui.colored_label(ui.visuals().error_fg_color, "● Recording. V stops it.");

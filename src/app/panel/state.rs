@@ -31,9 +31,24 @@ impl Page {
 pub enum Dialog {
     Keys,
     Scenes,
-    Open { path: PathField },
-    Save { path: PathField, then: Option<Box<Action>> },
-    Unsaved { then: Box<Action> },
+    Open {
+        path: PathField,
+    },
+    Save {
+        path: PathField,
+        then: Option<Box<Action>>,
+    },
+    Unsaved {
+        then: Box<Action>,
+    },
+    /// An edit or a touch in the past would forget what lies ahead.
+    Ahead,
+    /// The file has changed, and so has the scene in the window.
+    Conflict,
+    /// An earlier window has left changes to the scene of this name.
+    Recovery {
+        name: String,
+    },
 }
 
 impl Dialog {
@@ -61,6 +76,8 @@ pub struct PanelState {
     /// In pixels. `None`: that of the view.
     pub screenshot_size: Option<[u32; 2]>,
     pub dialog: Option<Dialog>,
+    /// It takes keys only from its second frame on.
+    pub dialog_listens: bool,
     pub export: ExportSettings,
     /// A user's measurements, by probe's name.
     pub comparisons: Vec<(String, Vec<[f64; 2]>)>,
@@ -79,6 +96,7 @@ impl Default for PanelState {
             shows_hint: true,
             screenshot_size: None,
             dialog: None,
+            dialog_listens: false,
             export: ExportSettings { folder: "frames".into(), format: Format::Vtk, fps: 30.0 },
             comparisons: Vec::new(),
         }
@@ -108,6 +126,9 @@ pub struct Model<'a> {
 pub struct Activity {
     pub paused: bool,
     pub building: bool,
+    pub catching_up: bool,
+    /// How far a screenshot has come, from 0 to 1.
+    pub screenshot: Option<f64>,
     pub recording: bool,
     pub exporting: bool,
     /// Whether a surface is drawn without the tracer.

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
             ("Makes a video of the loop, or from here to the end", model.stretch.clone());
         let record = Action::RecordStretch(stretch.unwrap_or(usual));
         button(ui, Button::new("Video"), has_any && !model.activity.recording, help, record);
-        let help = "Forgets what lies ahead. So does any change, or touching the water";
+        let help = "Forgets what lies ahead, and goes on from here";
         button(ui, Button::new("Continue here"), is_past, help, Action::Branch);
 
         let time_scale = &mut model.editor.document.scene.time_scale;

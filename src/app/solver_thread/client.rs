@@ -5,9 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::messages::{Pour, Request, Response, Restart, Task, fill_alike, needs_restart};
+use super::messages::{
+    Pour, Request, Response, Restart, Task, fill_alike, needs_restart, without_show,
+};
 use super::statistics::Statistics;
 use super::thread::SolverThread;
+use super::track_edit::TrackEdit;
 use crate::app::engine::Advance;
 use crate::compute::Context;
 use crate::scene::Scene;
@@ -145,6 +148,30 @@ impl Client {
         (self.branches, self.wants_picture) = (true, true);
     }
 
+    /// Whether the past is being found anew, after a change to a track.
+    pub fn is_catching_up(&self) -> bool {
+        self.statistics.is_stale && self.sent.seek.is_some() && self.is_busy()
+    }
+
+    /// In the past, takes out of a request what would forget the time ahead, unless that has been asked
+    /// for. Says whether there was anything.
+    pub fn hold_back(&self, request: &mut Request) -> bool {
+        if !self.statistics.is_replaying || self.branches || self.restart.is_some() {
+            return false;
+        }
+        let [before, after] = [&self.sent.scene, &request.scene].map(|scene| without_show(scene));
+        let is_edit = before != after && TrackEdit::between(&before, &after).is_none();
+        if is_edit {
+            request.scene = self.sent.scene.shown_like(&request.scene).into();
+        }
+        let touches = [
+            request.hand.take().is_some(),
+            request.held.take().is_some(),
+            request.pour.take().is_some(),
+        ];
+        is_edit || touches.contains(&true)
+    }
+
     /// Has the next request sent even if nothing has changed.
     pub fn queue_picture(&mut self) {
         self.wants_picture = true;
@@ -153,6 +180,11 @@ impl Client {
     /// Sends a request with all that is queued, unless nothing would change. Returns when the window
     /// should draw again without waiting for a response. It must not be busy.
     pub fn send(&mut self, mut request: Request, is_dragging: bool) -> Option<Instant> {
+        // Live water goes on as it is. A moment that is looked at must be that of the tracks as they are.
+        let is_looked_at = request.advance == Advance::None || self.statistics.is_replaying;
+        if self.statistics.is_stale && is_looked_at && !is_dragging && self.seek.is_none() {
+            self.queue_seek(self.statistics.status.time);
+        }
         (request.restart, request.seek) = (self.restart.take(), self.seek.take());
         (request.branches, request.keeps_history) =
             (std::mem::take(&mut self.branches), self.keeps_history);

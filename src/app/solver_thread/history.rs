@@ -2,6 +2,7 @@
 //!
 //! A run repeats to the bit, so it is enough to keep a state now and then, and all that the user did
 //! in between. Any moment is reached by going back to the state before it, and stepping on.
+//! A change to a track holds for the past too: the states after it are then found anew on the way.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::track_edit::TrackEdit;
 use crate::app::engine::{Advance, Engine};
 use crate::compute::{Device, DeviceKind};
 use crate::scene::{Scene, Vec3};
@@ -22,6 +24,9 @@ const MOST_HOST_BYTES: u64 = 1 << 30;
 /// A state is kept after this much work, which is then the longest that a seek takes.
 const WORK_BETWEEN_STATES: Duration = Duration::from_millis(200);
 
+/// In seconds. A step goes by its tracks up to this far ahead.
+const LOOK_AHEAD: f64 = 1.0 / 30.0;
+
 /// All that decides the next step, beside the state.
 #[derive(Clone, PartialEq)]
 struct Input {
@@ -33,6 +38,8 @@ struct Input {
 struct Segment {
     mark: Mark,
     bytes: u64,
+    /// Whether its state is from before a change to a track, which would have led to another.
+    is_stale: bool,
     /// Each from its time on. The first is of the mark's own time.
     inputs: Vec<(f64, Input)>,
 }
@@ -41,6 +48,20 @@ impl Segment {
     fn start(&self) -> f64 {
         self.inputs[0].0
     }
+
+    /// Takes the present state for its own. The steps may now end at other times, so that can be later.
+    fn renew(&mut self, simulation: &mut Simulation) -> Result<()> {
+        self.inputs.iter_mut().for_each(|(from, _)| *from = from.max(simulation.time()));
+        self.is_stale = false;
+        fill(&mut self.mark, simulation)
+    }
+}
+
+fn fill(mark: &mut Mark, simulation: &mut Simulation) -> Result<()> {
+    simulation.swap_mark(mark);
+    let outcome = simulation.mark();
+    simulation.swap_mark(mark);
+    outcome
 }
 
 pub struct History {
@@ -55,6 +76,8 @@ pub struct History {
     end: f64,
     /// The engine's time spent on steps, at the last state.
     worked: Duration,
+    /// Whether the simulation's own state is, as a segment's can be.
+    is_stale: bool,
 }
 
 impl History {
@@ -75,6 +98,7 @@ impl History {
             cursor: None,
             end: 0.0,
             worked: Duration::ZERO,
+            is_stale: false,
         }
     }
 
@@ -112,6 +136,39 @@ impl History {
         }
         self.note(&engine.simulation);
         Ok(())
+    }
+
+    /// Whether a seek to the present time would lead to another state.
+    pub fn is_stale(&self) -> bool {
+        self.is_stale && !self.segments.is_empty()
+    }
+
+    /// Makes the change in the simulation, and in all that is kept, ahead too. Returns the time from which
+    /// that differs.
+    pub fn edit_tracks(&mut self, simulation: &mut Simulation, edit: &TrackEdit) -> Result<f64> {
+        let scene = edit.applied_to(&self.input.scene).into();
+        self.take_up(simulation, Input { scene, ..self.input.clone() })?;
+
+        // The oldest state is all that there is to start from, so it keeps its scene, and is edited at once.
+        if let Some(Segment { inputs, .. }) = self.segments.front_mut()
+            && inputs.get(1).is_none_or(|second| second.0 > inputs[0].0)
+        {
+            inputs.insert(1, inputs[0].clone());
+        }
+        let (mut changed_from, mut last) = (f64::INFINITY, None::<(Arc<Scene>, Arc<Scene>, f64)>);
+        for (from, input) in self.segments.iter_mut().flat_map(|it| &mut it.inputs).skip(1) {
+            // Most share the scene of the one before.
+            let known = last.take().filter(|(old, ..)| Arc::ptr_eq(old, &input.scene));
+            let old = input.scene.clone();
+            let (_, new, until) = last.insert(known.unwrap_or_else(|| {
+                (old.clone(), edit.applied_to(&old).into(), edit.alike_until(&old))
+            }));
+            (input.scene, changed_from) = (new.clone(), changed_from.min(from.max(*until)));
+        }
+        let is_after = |time: f64| time > changed_from - LOOK_AHEAD;
+        self.segments.iter_mut().skip(1).for_each(|it| it.is_stale |= is_after(it.start()));
+        self.is_stale |= is_after(simulation.time());
+        Ok(changed_from)
     }
 
     /// Gives the simulation the pointer, unless it has an earlier one replayed.
@@ -170,12 +227,13 @@ impl History {
         while bytes + self.segments.iter().map(|segment| segment.bytes).sum::<u64>() > self.budget {
             self.segments.pop_front();
         }
-        simulation.swap_mark(&mut mark);
-        simulation.mark()?;
-        simulation.swap_mark(&mut mark);
+        fill(&mut mark, simulation)?;
+        // The oldest state is right by definition.
+        self.is_stale &= !self.segments.is_empty();
         self.segments.push_back(Segment {
             mark,
             bytes,
+            is_stale: self.is_stale,
             inputs: vec![(simulation.time(), self.input.clone())],
         });
         Ok(())
@@ -186,8 +244,9 @@ impl History {
     pub fn seek(&mut self, engine: &mut Engine, time: f64) -> Result<Advance> {
         let Some(kept) = self.kept() else { return Ok(Advance::None) };
         let (time, now) = (time.clamp(kept.start, kept.end), engine.status().time);
-        let index = self.segments.partition_point(|segment| segment.start() <= time) - 1;
-        if !(self.segments[index].start()..=time).contains(&now) {
+        let is_usable = |segment: &Segment| !segment.is_stale && segment.start() <= time;
+        let index = self.segments.iter().rposition(is_usable).unwrap_or(0);
+        if self.is_stale || !(self.segments[index].start()..=time).contains(&now) {
             self.take_up(&mut engine.simulation, self.segments[index].inputs[0].1.clone())?;
             let mark = &mut self.segments[index].mark;
             engine.simulation.swap_mark(mark);
@@ -196,7 +255,8 @@ impl History {
             outcome?;
             // A blow-up must not go back to the future.
             engine.simulation.mark()?;
-            self.cursor = Some((index, 0));
+            (self.cursor, self.is_stale, self.segments[index].is_stale) =
+                (Some((index, 0)), false, false);
             self.replay(&mut engine.simulation)?;
         }
         Ok(Advance::To(time))
@@ -210,6 +270,9 @@ impl History {
                 Some((_, input)) => {
                     self.cursor = Some((index, place + 1));
                     self.take_up(simulation, input)?;
+                    if place == 0 && self.segments[index].is_stale && !self.is_stale {
+                        self.segments[index].renew(simulation)?;
+                    }
                 }
                 None if index + 1 < self.segments.len() => self.cursor = Some((index + 1, 0)),
                 None if simulation.time() < self.end => break,

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::history::History;
-use super::messages::{Event, Pour, Request, Task};
+use super::messages::{Event, Pour, Request, Restart, Task};
 use super::server::Server;
 use crate::app::engine::{Advance, Engine};
 use crate::compute::{Context, Device};
 use crate::output::Start;
-use crate::scene::{Scene, SceneFile, Vec3};
+use crate::scene::{Camera, Keyframer, Owner, Scene, SceneFile, Tunable, Value, Vec3};
 use crate::sim::{Code, Hand, State};
 
 struct Player {
@@ -88,6 +88,77 @@ fn a_stretch_with_stirring_pouring_and_edits_plays_again_to_the_bit() {
     player.send(|request| request.seek = Some(0.0));
     player.step(18);
     assert!(player.state() == other);
+}
+
+#[test]
+fn keying_the_camera_in_the_past_keeps_the_take() {
+    let mut player = Player::new();
+    let (early, _) = player.step(3);
+    let (end, _) = player.step(9);
+    let last = player.state();
+    player.send(|request| request.seek = Some(early));
+    player.scene.camera = Some(Camera { position: Vec3::z(), target: Vec3::zeros(), fov: 30.0 });
+    for (owner, key) in
+        [(Owner::Camera, "position"), (Owner::Look, "foam"), (Owner::Top, "time_scale")]
+    {
+        Keyframer::new(&mut player.scene, owner, early).toggle_point(key);
+    }
+    assert_eq!(player.scene.tracks.len(), 3);
+    assert_eq!(player.send(|_| ()), (early, end));
+    assert_eq!(player.step(9), (end, end));
+    assert!(player.state() == last);
+
+    // Each moment is shown with the keys as they are now.
+    Keyframer::new(&mut player.scene, Owner::Look, 0.0).tune("foam", Value::Number(0.25));
+    let back = Request {
+        seek: Some(0.0),
+        ..Request::still(player.scene.clone().into(), player.code.clone())
+    };
+    assert_eq!(player.server.handle(back).picture.unwrap().frame.scene.look.foam, 0.25);
+}
+
+#[test]
+fn after_a_key_is_set_the_past_is_that_of_the_scene_with_the_key() {
+    let hand = Hand { position: Vec3::repeat(0.5), velocity: Vec3::x(), radius: 0.4, pull: 9.0 };
+    let play = |player: &mut Player| {
+        player.step(10);
+        player.send(|request| (request.hand, request.advance) = (Some(hand), Advance::Steps(4)));
+        // A state is kept wherever it goes another way.
+        player.send(|request| request.branches = true);
+        player.step(16).0
+    };
+    let start = |scene: &Scene| {
+        let mut player = Player::new();
+        player.scene = Scene {
+            solver: crate::scene::Solver { time_step: Some(0.01), ..scene.solver },
+            ..scene.clone()
+        };
+        player.send(|request| request.restart = Some(Restart::Beginning));
+        player
+    };
+    let mut player = start(&Player::new().scene);
+    let (end, unkeyed) = (play(&mut player), player.state());
+
+    // First in the present, and then in the past, with time ahead.
+    for (time, x) in [(end, 4.0), (0.2, -6.0)] {
+        player.send(|request| request.seek = Some(time));
+        if player.scene.tracks.is_empty() {
+            Keyframer::new(&mut player.scene, Owner::Top, 0.05).toggle_point("gravity");
+        }
+        let gravity = Value::Vector(Vec3::new(x, -9.81, 0.0));
+        Keyframer::new(&mut player.scene, Owner::Top, time).tune("gravity", gravity);
+        assert_eq!(player.send(|_| ()), (time, end));
+
+        let mut fresh = start(&player.scene);
+        play(&mut fresh);
+        for time in [end, 0.17, end] {
+            let [keyed, expected] = [&mut player, &mut fresh].map(|player| {
+                player.send(|request| request.seek = Some(time));
+                player.state().particles
+            });
+            assert!(keyed == expected && keyed != unkeyed.particles, "at {time} s");
+        }
+    }
 }
 
 #[test]

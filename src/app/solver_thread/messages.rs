@@ -63,6 +63,11 @@ impl Request {
     }
 }
 
+/// A scene without what only the window cares about.
+pub fn without_show(scene: &Scene) -> Scene {
+    scene.shown_like(&Scene::default())
+}
+
 /// Whether a request for the one scene, after the other, starts again with new particles.
 pub fn needs_restart(from: &Scene, to: &Scene) -> bool {
     from.spacing != to.spacing || from.fluids != to.fluids
@@ -126,6 +131,10 @@ pub struct Response {
     /// The times that can be gone back to.
     pub kept: Option<Range<f64>>,
     pub is_replaying: bool,
+    /// Whether a changed track would have led to another state than the one shown. A seek finds that.
+    pub is_stale: bool,
+    /// The time from which this request has changed the past.
+    pub changed_from: Option<f64>,
     pub sample: Option<Sample>,
     /// Seconds a step, by stage, if this frame was timed.
     pub stage_times: Option<Vec<(String, f64)>>,

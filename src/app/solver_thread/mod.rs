@@ -15,6 +15,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 mod thread;
+mod track_edit;
 
 pub use client::Client;
 pub use history::MEMORY_SHARE;

@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::history::History;
-use super::messages::{Event, Request, Response, Restart, Sample, needs_restart};
+use super::messages::{Event, Request, Response, Restart, Sample, needs_restart, without_show};
 use super::tasks::Tasks;
+use super::track_edit::TrackEdit;
 use crate::app::engine::{Advance, Engine};
 use crate::app::timeline::Phase;
 use crate::compute::Context;
 use crate::launch::joined;
 use crate::present::PictureKernels;
-use crate::scene::{Emitter, Look, Opening, Scene, Vec3};
+use crate::scene::{Emitter, Opening, Scene, Vec3};
 use crate::sim::{Change, Code, Simulation, Unstable, sizing};
 
 /// How often the state is kept for a blow-up, and the stages are timed.
@@ -41,13 +42,7 @@ pub struct Server {
 
 /// The scene to simulate: without what only the window cares about, and with a nozzle for a pour.
 fn simulated_scene(request: &Request) -> Scene {
-    let mut scene = Scene {
-        look: Look::default(),
-        camera: None,
-        time_scale: 1.0,
-        names: Default::default(),
-        ..(*request.scene).clone()
-    };
+    let mut scene = without_show(&request.scene);
     if let Some(pour) = &request.pour {
         let material = scene.material_index(&pour.material).unwrap_or(0);
         scene.emitters.push(Emitter {
@@ -93,7 +88,7 @@ impl Server {
 
     pub fn handle(&mut self, request: Request) -> Response {
         let mut response = Response::default();
-        match self.synchronise(&request) {
+        match self.synchronise(&request, &mut response) {
             Ok(event) => response.events.extend(event),
             Err(error) => response.events.push(Event::Refused(error)),
         }
@@ -113,7 +108,7 @@ impl Server {
     }
 
     /// Brings the simulation in line with the request's scene and code.
-    fn synchronise(&mut self, request: &Request) -> Result<Option<Event>> {
+    fn synchronise(&mut self, request: &Request, response: &mut Response) -> Result<Option<Event>> {
         let wanted = simulated_scene(request);
         let new_code =
             self.tried.as_ref().is_none_or(|(_, code)| !Arc::ptr_eq(code, &request.code));
@@ -121,16 +116,29 @@ impl Server {
         let leaves_past =
             takes_over && self.running.as_ref().is_some_and(|(_, history)| history.is_replaying());
         let changed = !self.has_tried(request) || leaves_past;
-        let keeps_water = self
-            .running
-            .as_ref()
-            .is_some_and(|(engine, _)| !needs_restart(&engine.initial_scene, &wanted));
+        let keeps_water = self.running.as_ref().is_some_and(|(engine, _)| {
+            let first = &engine.initial_scene;
+            // Writing down the spacing that was chosen changes nothing.
+            let is_chosen = wanted.spacing == Some(engine.simulation.spacing());
+            !needs_restart(first, &wanted) || (is_chosen && first.fluids == wanted.fluids)
+        });
         if request.restart.is_some() || (changed && !keeps_water) {
             self.tried = Some((wanted.clone(), request.code.clone()));
             return self.start(&wanted, request).map(|()| Some(Event::Started));
         }
         let Some((engine, history)) = &mut self.running else { return Ok(None) };
 
+        let may_be_track_edit = changed && !new_code && self.building.is_none();
+        if let Some((tried, _)) = self.tried.as_mut().filter(|_| may_be_track_edit)
+            && let Some(edit) = TrackEdit::between(tried, &wanted)
+        {
+            let outcome = history.edit_tracks(&mut engine.simulation, &edit);
+            *tried = wanted.clone();
+            response.changed_from = Some(outcome?);
+            if !leaves_past {
+                return Ok(Some(Event::Applied));
+            }
+        }
         let built = if let Some(build) = self.building.take_if(|build| build.is_finished()) {
             joined(build.join())?
         } else if changed && self.building.is_none() {
@@ -257,6 +265,7 @@ impl Server {
 
         history.played(engine)?;
         (response.kept, response.is_replaying) = (history.kept(), history.is_replaying());
+        response.is_stale = history.is_stale();
         let status = engine.status();
         if let Some(stages) = stages.filter(|_| status.stats.steps > before.stats.steps) {
             let steps = (status.stats.steps - before.stats.steps) as f64;

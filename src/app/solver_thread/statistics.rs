@@ -13,6 +13,8 @@ pub struct Statistics {
     /// The times that can be gone back to.
     pub kept: Option<Range<f64>>,
     pub is_replaying: bool,
+    /// Whether the state that is shown is from before a change to a track.
+    pub is_stale: bool,
     pub history: VecDeque<Sample>,
     /// Seconds a step, by stage.
     pub stage_times: Vec<(String, f64)>,
@@ -34,9 +36,13 @@ impl Statistics {
         if response.restarted() {
             self.history.clear();
         }
+        if let Some(time) = response.changed_from {
+            self.history.retain(|sample| sample.time <= time);
+        }
         if let Some(status) = response.status.take() {
             self.update(status);
             (self.kept, self.is_replaying) = (response.kept.take(), response.is_replaying);
+            self.is_stale = response.is_stale;
         }
         if let Some(sample) = response.sample.take() {
             self.record(sample);

@@ -69,9 +69,7 @@ fn checkpoint(
     simulation: &mut Simulation,
     code: &Code,
 ) -> Result<String> {
-    let Scene { look, camera, time_scale, .. } = edited.clone();
-    let (mut scene, mut state) =
-        (Scene { look, camera, time_scale, ..simulation.scene().clone() }, simulation.save()?);
+    let (mut scene, mut state) = (simulation.scene().shown_like(edited), simulation.save()?);
     // The nozzle that pours is no part of the scene.
     scene.emitters.truncate(edited.emitters.len());
     state.progress.sources.nozzle_travel.truncate(edited.emitters.len());

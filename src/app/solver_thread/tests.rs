@@ -132,6 +132,7 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
             if is_fresh {
                 scene = first.clone();
             }
+            let size_before = scene.tank.size;
             let key = change_one(&mut scene, change, random);
             // A CPU would take minutes to trace each picture, and arrows are black.
             (scene.look.renderer, scene.look.arrows) = (crate::scene::RendererChoice::Screen, 0.0);
@@ -148,8 +149,16 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
             };
             let response = handle(&mut server, request);
             for event in response.events {
-                if let Event::DeviceLost(error) | Event::Refused(error) = event {
-                    panic!("change {change}, of {key}: {error:#}");
+                match event {
+                    // The window takes such a change back.
+                    Event::Refused(error) if error.to_string().contains("% of the liquid") => {
+                        assert!(scene.tank.size.product() < size_before.product());
+                        scene.tank.size = size_before;
+                    }
+                    Event::DeviceLost(error) | Event::Refused(error) => {
+                        panic!("change {change}, of {key}: {error:#}")
+                    }
+                    _ => {}
                 }
             }
             let picture = response.picture.unwrap();

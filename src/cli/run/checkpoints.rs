@@ -64,8 +64,7 @@ impl<'a> Checkpoints<'a> {
             start.time(),
             shell_word(path)
         );
-        let is_same = old.scene == start.file.text_for(&start.file.scene)?;
-        ensure!(is_same, "{name} holds a run of another scene. {CURE}");
+        ensure!(old.is_of(&start.file)?, "{name} holds a run of another scene. {CURE}");
         Ok(())
     }
 

@@ -48,7 +48,7 @@ pub fn save_checkpoint(
         triangles: model.triangles.clone(),
     };
     let contents = Contents {
-        scene: file.text_for(scene)?,
+        scene: stored_text(file, scene)?,
         materials: scene.materials.iter().map(|material| material.name.clone()).collect(),
         models: models.iter().map(stored).collect(),
         tables: scene.tables().map(|table| (table.name.clone(), table.text.clone())).collect(),
@@ -56,6 +56,13 @@ pub fn save_checkpoint(
         bookmark,
     };
     write_atomically(path, |out| write(out, &contents, state))
+}
+
+/// A checkpoint holds no panorama, so it names that by its whole path.
+fn stored_text(file: &SceneFile, scene: &Scene) -> Result<String> {
+    let mut scene = scene.clone();
+    scene.look.panorama.iter_mut().for_each(|it| it.name = it.location().name_from_anywhere());
+    file.text_for(&scene)
 }
 
 pub(super) fn force_checksum(code: &Code) -> Option<u32> {
@@ -73,7 +80,7 @@ pub(super) fn is_one(path: &Path) -> bool {
 /// What tells whether a checkpoint may be replaced.
 pub struct CheckpointSummary {
     /// TOML.
-    pub scene: String,
+    scene: String,
     pub time: f64,
 }
 
@@ -82,6 +89,10 @@ impl CheckpointSummary {
         let (contents, state) = (File::open(path).map_err(Into::into).and_then(read))
             .with_context(|| format!("can't read the checkpoint {}", path.display()))?;
         Ok(Self { scene: contents.scene, time: state.progress.clock.time() })
+    }
+
+    pub fn is_of(&self, file: &SceneFile) -> Result<bool> {
+        Ok(self.scene == stored_text(file, &file.scene)?)
     }
 }
 

@@ -93,7 +93,8 @@ impl<'a> Tracer<'a> {
         if self.taken == Some((*view, exposure)) { self.samples } else { 0 }
     }
 
-    /// Adds a round of `samples` to each pixel. The host waits for nothing that the driver doesn't need.
+    /// Adds a round of `samples` to each pixel, and hands the picture to OpenGL. The host waits for
+    /// nothing that the driver doesn't need.
     pub fn trace(
         &mut self,
         job: Job,
@@ -101,6 +102,18 @@ impl<'a> Tracer<'a> {
         exposure: Exposure,
         samples: u32,
     ) -> Result<Traced> {
+        let has_new_light = self.gather(job, view, exposure, samples)?;
+        self.hand_over(job, has_new_light && self.rounds == 1)
+    }
+
+    /// Only enqueues such a round, and says whether it lights the world anew.
+    pub fn gather(
+        &mut self,
+        job: Job,
+        view: &View,
+        exposure: Exposure,
+        samples: u32,
+    ) -> Result<bool> {
         let (Job { kernels, contents, settings, .. }, queue) = (job, self.interop.queue());
         if self.taken.take() != Some((*view, exposure)) {
             (self.rounds, self.samples) = (0, 0);
@@ -118,9 +131,6 @@ impl<'a> Tracer<'a> {
         let (maps, world) = (world.sunlight.maps(), world.arguments(contents));
 
         let [width, height] = size.map(|side| side as usize);
-        if self.picture.size() != [width, height] {
-            self.picture.resize(width, height)?;
-        }
         if self.film.size != size {
             self.film = Film::new(queue.context(), size)?;
         }
@@ -156,10 +166,25 @@ impl<'a> Tracer<'a> {
             };
             kernels.run(queue, diffuse.positions.len(), launch)?;
         }
+        (self.rounds, self.samples) = (round + 1, self.samples + samples);
+        self.taken = Some((*view, exposure));
+        Ok(is_relit)
+    }
 
+    /// Hands the samples so far to OpenGL. Its droplets stay as they are, unless they are to be made anew.
+    pub fn hand_over(&mut self, job: Job, makes_spray: bool) -> Result<Traced> {
+        let (Job { kernels, contents, .. }, queue) = (job, self.interop.queue());
+        let (world, (view, exposure)) =
+            self.world.as_ref().zip(self.taken).context("nothing has been traced")?;
+        let (maps, world, size) =
+            (world.sunlight.maps(), world.arguments(contents), self.film.size);
+        let [width, height] = size.map(|side| side as usize);
+        if self.picture.size() != [width, height] {
+            self.picture.resize(width, height)?;
+        }
         let slots = job.frame.diffuse_slots;
         fit(&mut self.droplets, slots)?;
-        let spray = contents.diffuse.as_ref().filter(|_| is_relit && round == 0);
+        let spray = contents.diffuse.as_ref().filter(|_| makes_spray);
         if let Some(Diffuse { positions: diffuse_positions, alive, .. }) = spray {
             reserve(queue.context(), &mut self.marks, PrefixSum::padded(slots + 1))?;
             let (marks, count) = (&self.marks, slots + 1);
@@ -168,7 +193,7 @@ impl<'a> Tracer<'a> {
             self.prefix_sum.run_on(queue, kernels, count, marks, marks)?;
         }
 
-        let print = setting::print(job.frame, view, self.samples + samples, exposure.is_linear);
+        let print = setting::print(job.frame, &view, self.samples, exposure.is_linear);
         let vertices = Vec::from_iter(spray.map(|_| (&mut self.droplets, &mut self.command)));
         let acquired = self.interop.acquire((&mut self.picture, vertices))?;
         let (picture, vertices) = acquired.objects();
@@ -188,9 +213,6 @@ impl<'a> Tracer<'a> {
         }
         self.film.print(queue, kernels, print, picture)?;
         acquired.release()?;
-
-        (self.rounds, self.samples) = (round + 1, self.samples + samples);
-        self.taken = Some((*view, exposure));
         Ok(Traced {
             picture: glow::NativeTexture(self.picture.gl_name()),
             droplets: glow::NativeBuffer(self.droplets.gl_name()),
@@ -260,6 +282,7 @@ impl<'a> Tracer<'a> {
         let part = solid.and_then(|(_, body)| *self.world.as_ref()?.bodies.parts.get(body)?);
         let (liquid, solid) = (liquid.map(|(point, _)| point), solid.map(|(point, _)| point));
         let point = if part.is_some() { solid } else { liquid.or(solid) }?;
-        Some(Pick { point: (job.frame.tank * Point3::from(point)).coords, part })
+        let in_world = |point: Vec3| (job.frame.tank * Point3::from(point)).coords;
+        Some(Pick { point: in_world(point), part, liquid: liquid.map(in_world) })
     }
 }

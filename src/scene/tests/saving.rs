@@ -59,13 +59,38 @@ fn meshes_are_still_found_after_saving_elsewhere() {
     let mut file = SceneFile::open(&path("first/a.toml"), &[]).unwrap();
     let scene = file.scene.clone();
 
-    for (name, mesh) in
-        [("second/b.toml", "a.obj"), ("c.toml", "first"), ("first/d.toml", "\"parts/a.obj")]
-    {
+    for (name, mesh) in [
+        ("second/b.toml", "\"../first/parts/a.obj"),
+        ("c.toml", "first"),
+        ("first/d.toml", "\"parts/a.obj"),
+    ] {
         file.save(&scene, &path(name), |text| Ok(fs::write(path(name), text)?)).unwrap();
         assert!(file.text.contains(mesh), "{}", file.text);
         assert_eq!(SceneFile::open(&path(name), &[]).unwrap().scene, scene);
     }
+}
+
+#[test]
+fn a_project_that_is_saved_as_another_can_be_moved() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir_all(path("project/shots")).unwrap();
+    fs::write(path("project/a.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3").unwrap();
+    fs::write(path("project/g.csv"), "t,g\n0,1\n").unwrap();
+    fs::write(path("project/sky.hdr"), "").unwrap();
+    let text = "tank.size = [1, 1, 1]\nlook.environment = 'sky.hdr'\ntrack = [{ key = 'gravity.x', file = 'g.csv' }]";
+    fs::write(path("project/a.toml"), text).unwrap();
+    let mut file = SceneFile::open(&path("project/a.toml"), &[]).unwrap();
+    // As a mesh that is dropped on the window is.
+    let (mut scene, dropped) = (file.scene.clone(), path("project/a.obj"));
+    scene.solids.push(Solid::new(Shape::mesh_fitted(&dropped, Vec3::zeros(), 0.5).unwrap()));
+    let copy = path("project/shots/b.toml");
+    file.save(&scene, &copy, |text| Ok(fs::write(&copy, text)?)).unwrap();
+
+    fs::rename(path("project"), path("moved")).unwrap();
+    let moved = SceneFile::open(&path("moved/shots/b.toml"), &[]).unwrap();
+    assert!(moved.scene.look.panorama.unwrap().path.exists(), "{}", moved.text);
+    assert_eq!((moved.scene.solids.len(), moved.scene.tracks.len()), (1, 1));
 }
 
 /// Moves one parameter as a slider would. Rotations get whole degrees, which survive a quaternion.
@@ -174,11 +199,12 @@ fn a_panorama_is_still_found_after_saving_elsewhere() {
     let text = "tank.size = [1, 1, 1]\nlook.environment = 'Sky.HDR'\n\
                 [[fluid]]\nbox = { min = [0, 0, 0], max = [1, 0.5, 1] }";
     std::fs::write(&first, text).unwrap();
+    std::fs::write(home.path().join("Sky.HDR"), "the sky").unwrap();
     let mut file = SceneFile::open(&first, &[]).unwrap();
     let mut scene = file.scene.clone();
     file.save(&scene, &second, |text| Ok(std::fs::write(&second, text)?)).unwrap();
     let reopened = SceneFile::open(&second, &[]).unwrap();
-    assert_eq!(reopened.scene.look.panorama.unwrap().path, home.path().join("Sky.HDR"));
+    assert_eq!(std::fs::read(reopened.scene.look.panorama.unwrap().path).unwrap(), b"the sky");
 
     scene.look.panorama = None;
     assert_eq!(Scene::parse(&file.text_for(&scene).unwrap()).unwrap().look, scene.look);
