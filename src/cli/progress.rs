@@ -12,9 +12,10 @@ const BETWEEN_LINES: Duration = Duration::from_secs(5);
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
-/// Takes any bar off the terminal while `write` runs.
-pub fn aside<T>(write: impl FnOnce() -> T) -> T {
-    BARS.suspend(write)
+/// Takes any bar off the terminal until it is next shown. (`MultiProgress::suspend` would panic once the
+/// terminal is closed, when the run has yet to save.)
+pub fn clear() {
+    let _ = BARS.clear();
 }
 
 /// A bar on a terminal, a line every few seconds in a log, and nothing under `--quiet`.

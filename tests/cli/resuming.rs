@@ -148,6 +148,25 @@ mod stopped {
         }
     }
 
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn closing_the_terminal_that_shows_its_progress_loses_nothing() {
+        let dir = splash();
+        let call = format!("exec '{PROGRAM}' run splash.toml --seconds 1e6 {}", outputs("parts"));
+        let mut terminal = dir.tool("script");
+        terminal.args(["-qfc", &call, "screen"]).env("TERM", "xterm");
+        terminal.stdin(std::process::Stdio::piped());
+        let mut terminal = Running::start(terminal);
+        let shows_bar =
+            || fs::read_to_string(dir.path("screen")).is_ok_and(|it| it.contains("left"));
+        terminal.wait_until("the bar", |_| shows_bar());
+        terminal.signal("KILL");
+        let mut waiter = dir.tool("sh");
+        waiter.args(["-c", "until [ -e parts.checkpoint ]; do sleep 0.1; done; sleep 1"]);
+        Running::start(waiter).end();
+        assert_goes_on(&dir, "--fps 30");
+    }
+
     #[test]
     fn under_nohup_it_outlives_its_terminal() {
         let dir = splash();

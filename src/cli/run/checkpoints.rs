@@ -118,6 +118,9 @@ impl<'a> Checkpoints<'a> {
                 }
             },
         }
+        if self.arguments.probes.is_some() || self.arguments.export.is_some() {
+            tracing::info!("given the same --probes and --export, it goes on in them");
+        }
         asked.map(drop)
     }
 
