@@ -73,8 +73,8 @@ impl EarlierTable {
         const CURE: &str = "Choose another file, or have it replaced with --overwrite";
         let (mut lines, name) = (Lines::open(path)?, path.display());
         let header = lines.next()?.unwrap_or_default();
-        ensure!(own_header::names_any(&header, channels), "{name} is of other probes. {CURE}");
-        let (mut steps, mut has_ended) = (0, false);
+        ensure!(own_header::names_only(&header, channels), "{name} is of other probes. {CURE}");
+        let (mut steps, mut has_ended, mut digits) = (0, false, Digits::default());
         while let Some(readings) = lines.next()?.as_deref().and_then(Readings::from_row) {
             if has_ended {
                 bail!("{name} goes further than this run will. {CURE}");
@@ -85,7 +85,9 @@ impl EarlierTable {
                 Extent::Steps(most) => steps == most,
             };
             steps += 1;
+            digits.add(readings.values);
         }
+        ensure!(!digits.are_rounded(), "{name} has round numbers, as measurements do. {CURE}");
         Ok(())
     }
 
@@ -98,6 +100,28 @@ impl EarlierTable {
             take(&readings.with_context(|| format!("{} has a damaged row", self.path.display()))?);
         }
         Ok(())
+    }
+}
+
+/// Tells a laboratory's `time,h1` from ours, whose readings keep all the digits of single precision.
+#[derive(Default)]
+struct Digits {
+    last: Option<Vec<f32>>,
+    changes: usize,
+    has_seven: bool,
+}
+
+impl Digits {
+    fn add(&mut self, values: Vec<f32>) {
+        let has_seven = |it: &f32| it.is_finite() && format!("{it:.5e}").parse() != Ok(*it);
+        self.has_seven = self.has_seven || values.iter().any(has_seven);
+        self.changes += usize::from(self.last.as_ref().is_some_and(|last| *last != values));
+        self.last = Some(values);
+    }
+
+    /// Still water reads a round number too, and one reading can by chance.
+    fn are_rounded(&self) -> bool {
+        self.changes > 1 && !self.has_seven
     }
 }
 

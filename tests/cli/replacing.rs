@@ -29,6 +29,13 @@ fn an_output_replaces_only_its_own_kind_even_with_overwrite() {
     // A hydrograph looks much as our table does.
     dir.write("inflow.csv", "time,Q\n0,0.01\n");
     dir.fails(1, "run splash.toml --probes inflow.csv", "is of other probes");
+    // So do measurements that are headed for `--compare`.
+    let header = String::from_utf8(dir.read("own--probes")).unwrap();
+    let probe = header.lines().next().unwrap().split(',').nth(1).unwrap();
+    dir.write("lab.csv", format!("time,{probe}\n0,0.4\n0.5,0.21\n1,0.175\n"));
+    dir.fails(1, "run splash.toml --probes lab.csv", "has round numbers");
+    dir.write("lab.csv", format!("time,{probe},other\n0,0.12345678,1\n"));
+    dir.fails(1, "run splash.toml --probes lab.csv", "is of other probes");
 }
 
 #[test]

@@ -18,9 +18,9 @@ fn line<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.fold("time".into(), |line, name| line + "," + &cell(name))
 }
 
-/// Whether this line is one that [`write`] wrote, for at least one of these channels.
-pub fn names_any(header: &str, channels: &[Channel]) -> bool {
-    read(&format!("{header}0"), channels).is_some()
+/// Whether this line is one that [`write`] wrote, for none but these channels.
+pub fn names_only(header: &str, channels: &[Channel]) -> bool {
+    read(&format!("{header}0"), channels).is_some_and(|it| it[1..].iter().all(|it| it.1.is_some()))
 }
 
 /// Each heading and its channel, if the text begins exactly as [`write`] would begin it.
