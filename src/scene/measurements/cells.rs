@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail};
 use csv::StringRecord;
 
+use super::heading::OPENING;
 use super::stamps::Stamp;
 use crate::scene::input::excerpt;
 
@@ -89,7 +90,7 @@ fn words(line: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     for word in header.unwrap_or(line).split_whitespace() {
         match words.last_mut() {
-            Some(name) if word.starts_with(['(', '[']) && !name.starts_with(['(', '[']) => {
+            Some(name) if word.starts_with(OPENING) && !name.starts_with(OPENING) => {
                 *name += &format!(" {word}")
             }
             _ => words.push(word.into()),
@@ -173,4 +174,13 @@ pub fn number(cell: &str, mark: char) -> Result<Option<f64>> {
     (parse(cell, mark).filter(|number| number.abs() < LARGEST).map(Some)).with_context(|| {
         format!("`{}` is not a usable number; leave the cell empty for a gap", excerpt(cell))
     })
+}
+
+/// The index of a number that loggers write for a gap, if all the others are far from it.
+pub fn no_data_mark(numbers: &[Option<f64>]) -> Option<usize> {
+    const MARKS: [f64; 7] = [-99.9, -999.0, -999.9, -9999.0, -9999.9, -99_999.0, -999_999.0];
+    let at = numbers.iter().position(|it| it.is_some_and(|it| MARKS.contains(&it)))?;
+    let mark = numbers[at]?;
+    let mut others = numbers.iter().flatten().filter(|it| **it != mark).peekable();
+    (others.peek().is_some() && others.all(|it| *it > mark / 10.0)).then_some(at)
 }

@@ -8,7 +8,10 @@ use crate::scene::input::excerpt;
 /// Units that are as likely part of a name, as in `Q_min`, `Q_in` and `H_s`.
 const ALSO_WORDS: [&str; 7] = ["min", "in", "s", "h", "d", "us", "l"];
 /// Between a name and its unit.
-const SEPARATORS: [char; 4] = ['_', ' ', '/', ','];
+const SEPARATORS: [char; 6] = ['_', ' ', '/', ',', '-', '.'];
+/// The wide ones are those of East Asian keyboards.
+pub const OPENING: [char; 7] = ['(', '[', '{', '<', '（', '［', '【'];
+pub const CLOSING: [char; 7] = [')', ']', '}', '>', '）', '］', '】'];
 /// Longer headings are not searched for a unit without brackets.
 const LONGEST: usize = 200;
 
@@ -28,8 +31,8 @@ pub struct Conversion {
 
 impl Heading {
     pub fn new(text: &str) -> Self {
-        let groups = text.match_indices(['(', '[']).take(LONGEST).filter_map(|(start, _)| {
-            let (unit, rest) = text[start + 1..].split_once([')', ']'])?;
+        let groups = text.match_indices(OPENING).take(LONGEST).filter_map(|(start, bracket)| {
+            let (unit, rest) = text[start + bracket.len()..].split_once(CLOSING)?;
             let name = format!("{}{rest}", text[..start].trim_end_matches(SEPARATORS));
             Some((name, unit.trim().to_owned()))
         });
@@ -90,17 +93,26 @@ impl Heading {
         {
             return convert(&shown, text, wanted).map(Some);
         }
-        let scales = |word: &&str| {
-            let factor = Unit::parse(word).and_then(|unit| unit.in_terms_of(wanted));
-            !is_word(word) && factor.is_some_and(|factor| factor != 1.0)
-        };
-        if let Some(word) = self.text.split(SEPARATORS).find(scales) {
+        let mut words = self.text.split(SEPARATORS).chain(self.joined_endings());
+        if let Some(word) = words.find(|word| would_scale(word, wanted)) {
             bail!(
                 "in the column `{shown}`, `{word}` may be a unit or part of the name. Put the unit in \
-                 brackets, or say which with the key `unit`"
+                 brackets, or say which with the key `{}`",
+                unit_key(wanted)
             );
         }
         Ok(None)
+    }
+
+    /// What may be a unit with nothing before it, as in `Qcfs`, `Hcm` and `DepthFt`, but not `left`.
+    fn joined_endings(&self) -> impl Iterator<Item = &str> {
+        let starts = self.text.char_indices().skip(1).take(LONGEST);
+        starts.filter_map(|(start, first)| {
+            let ending = &self.text[start..];
+            let stands_out = start == 1 || first.is_uppercase();
+            let least = if stands_out { 2 } else { 3 };
+            (least..LONGEST).contains(&ending.len()).then_some(ending)
+        })
     }
 
     /// Each way to part it into a name and a unit, the longest unit first. A single letter alone is a name.
@@ -122,6 +134,17 @@ fn is_word(unit: &str) -> bool {
     ALSO_WORDS.iter().any(|word| word.eq_ignore_ascii_case(unit))
 }
 
+/// Whether it is a unit that would change numbers which are wanted in `wanted`.
+pub fn would_scale(word: &str, wanted: &str) -> bool {
+    let factor = Unit::parse(word).and_then(|unit| unit.in_terms_of(wanted));
+    !is_word(word) && factor.is_some_and(|factor| factor != 1.0)
+}
+
+/// The key that states the unit of a column which is wanted in `wanted`.
+pub fn unit_key(wanted: &str) -> &'static str {
+    if wanted == "s" { "time_unit" } else { "unit" }
+}
+
 /// `column` is for the message.
 pub fn convert(column: &str, unit: &str, wanted: &str) -> Result<Conversion> {
     let (from, to) = (excerpt(unit), if wanted.is_empty() { "plain numbers" } else { wanted });
@@ -133,7 +156,7 @@ pub fn convert(column: &str, unit: &str, wanted: &str) -> Result<Conversion> {
         None => bail!(
             "the column `{column}` is in `{from}`, which is no known unit. Give one that can be turned \
              into {to}, in its heading or with the key `{}`",
-            if wanted == "s" { "time_unit" } else { "unit" }
+            unit_key(wanted)
         ),
     }
 }

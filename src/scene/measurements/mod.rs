@@ -4,6 +4,7 @@
 mod cells;
 mod heading;
 mod hints;
+mod mentions;
 pub mod own_header;
 mod sheet;
 mod stamps;
@@ -85,6 +86,9 @@ impl Measurements {
                 .conversion(wanted)
                 .or_else(|error| is_name.then_some(None).ok_or(error))?,
         };
+        if conversion.is_none() && self.unit.is_none() {
+            self.sheet.mentions.check(&column.heading, wanted)?;
+        }
         let (unit, factor) = conversion.map_or((wanted.into(), 1.0), |it| (it.from, it.factor));
         let values = self.times.seconds.iter().zip(self.sheet.numbers(column)?);
         let mut points =

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cells::{self, Row, is_gap, is_number};
-use super::heading::Heading;
+use super::heading::{CLOSING, Heading, OPENING};
+use super::mentions::Mentions;
 use super::units::Unit;
 use super::{own_header, usgs};
 use crate::scene::Channel;
@@ -20,6 +21,7 @@ pub struct Sheet {
     /// The lines among the rows that hold only text.
     pub remarks: Vec<u64>,
     pub decimal_mark: char,
+    pub mentions: Mentions,
 }
 
 pub struct Column {
@@ -37,7 +39,9 @@ impl Sheet {
         let own = own_header::read(text, channels);
         let (mut rows, separator) = cells::split(text, own.as_ref().map(|_| b','));
         usgs::simplify(&mut rows)?;
-        let skipped = usize::from(own.is_some());
+        // A Campbell logger's first line describes it, with numbers.
+        let skipped =
+            usize::from(own.is_some() || rows.first().is_some_and(|it| &it.cells[0] == "TOA5"));
         let full = rows.iter().skip(skipped).position(Row::has_time_and_value);
         let full = skipped + full.context("no line holds both a time and a value")?;
         // Rows with a gap for each value may come before that one.
@@ -55,6 +59,8 @@ impl Sheet {
             bail!("line {line} begins a second table. Give each its own file");
         }
         let has_header = own.is_some() || header.is_some();
+        let titles = if own.is_some() { &[] } else { &rows[..header.unwrap_or(rows.len())] };
+        let widest = header.map_or(data[0].line, |at| rows[at].line);
         let headings = own.unwrap_or_else(|| {
             let headings = match header {
                 Some(at) => headings(&rows[at], &rows[at + 1..]),
@@ -69,7 +75,7 @@ impl Sheet {
         for row in &data {
             ensure!(
                 (row.filled()..=row.cells.len()).contains(&headings.len()),
-                "line {} has {} cells, and there are {} columns. Is it cut, or is the separator also \
+                "line {} has {} cells, and line {widest} has {}. Is it cut, or is the separator also \
                  the decimal mark?",
                 row.line,
                 row.cells.len(),
@@ -81,6 +87,7 @@ impl Sheet {
             Column { index, heading, is_numeric, channel }
         };
         Ok(Self {
+            mentions: Mentions::find(titles, &data[0], headings.iter().map(|it| &it.0)),
             columns: headings.into_iter().enumerate().map(column).collect(),
             has_header,
             remarks: remarks.iter().filter(|row| !row.is_comment()).map(|row| row.line).collect(),
@@ -103,7 +110,15 @@ impl Sheet {
             cells::number(&row.cells[column.index], self.decimal_mark)
                 .with_context(|| format!("line {}", row.line))
         };
-        self.rows.iter().map(number).collect()
+        let numbers: Vec<_> = self.rows.iter().map(number).collect::<Result<_>>()?;
+        if let Some(row) = cells::no_data_mark(&numbers).map(|at| &self.rows[at]) {
+            bail!(
+                "line {}: `{}` looks like a mark for no data; leave the cell empty for a gap",
+                row.line,
+                excerpt(&row.cells[column.index])
+            );
+        }
+        Ok(numbers)
     }
 }
 
@@ -167,5 +182,5 @@ fn bare(name: &str) -> &str {
 }
 
 fn unbracketed(unit: &str) -> &str {
-    unit.trim_matches(['(', ')', '[', ']', ' '])
+    unit.trim().trim_start_matches(OPENING).trim_end_matches(CLOSING).trim()
 }

@@ -23,12 +23,16 @@ const SAVED: [&str; 17] = [
     "stamp,h1,P1\n2026-03-01T23:59:59.5Z,0.25,1200.5\n2026-03-02T01:00:00+01:00,,-3\n2026-03-02 00:00:00.5,0.125,40\n",
     "clock;h1;P1\n23:59:59,5;0,25;1200,5\n00:00:00;;-3\n00:00:00,5;0,125;40\n",
     "Date,t (ms),h1,P1\n1 Mar 2026,0,0.25,1200.5\n1 Mar 2026,500,,-3\n1 Mar 2026,1000,0.125,40\n",
-    "TOA5,Flume,CR1000\nTIMESTAMP,h1,P1\nTS,cm,Pa\n,Avg,Smp\n2026-03-01 12:00:00,25,1200.5\n\
+    "TOA5,Flume,CR1000,1234,Std.32,CPU:a.CR1,567,Table\nTIMESTAMP,h1,P1\nTS,cm,Pa\n,Avg,Smp\n2026-03-01 12:00:00,25,1200.5\n\
      2026-03-01 12:00:00.5,,-3\n2026-03-01 12:00:01,12.5,40\n",
 ];
 
 /// Each way to write 0, 10 and 20 cubic feet a second, an hour apart.
-const HYDROGRAPHS: [&str; 15] = [
+const HYDROGRAPHS: [&str; 19] = [
+    "Time - hours,Flow-cfs\n0,0\n1,10\n2,20\n",
+    "\"\",\"Time..h.\",\"Flow..cfs.\"\n\"1\",0,0\n\"2\",1,10\n\"3\",2,20\n",
+    "Day 3 at a weir of 50 L/s\ntime,Q\n0,0\n3600,0.28316846592\n7200,0.56633693184\n",
+    "time （h）,Q【cfs】\n0,0\n1,10\n2,20\n",
     "time (h),Q (cfs)\n0,0\n1,10\n2,20\n",
     "time,Q\nh,cfs\n0,0\n1,10\n2,20\n",
     "Hours,Q ft3/s\n0,0\n1,10\n2,20\n",
@@ -98,6 +102,8 @@ fn units_have_their_published_sizes() {
     // NIST Special Publication 811, appendix B.
     for (unit, wanted, factor) in [
         ("L/min", "m³/s", 1.666_667e-5),
+        ("m3h", "m³/s", 2.777_778e-4),
+        ("ls", "m³/s", 1e-3),
         ("l s-1", "m³/s", 1e-3),
         ("m^3/h", "m³/s", 2.777_778e-4),
         ("gal/min", "m³/s", 6.309_02e-5),
@@ -173,6 +179,12 @@ fn two_readings_are_both_named_with_the_key_that_settles_them() {
             [130.0, 1.0],
         ),
         ("time,h_in\n0,0\n1,10\n", "inches or part of the name", ("unit", "in"), [1.0, 0.254]),
+        ("time,Hcm\n0,0\n1,10\n", "a unit or part of the name", ("unit", "cm"), [1.0, 0.1]),
+        ("time,h,Unit\n0,0,cm\n1,10,cm\n", "in m, or in `cm`", ("unit", "cm"), [1.0, 0.1]),
+        ("Levels (ft)\ntime,h\n0,0\n1,10\n", "`ft`, which line 1", ("unit", "m"), [1.0, 10.0]),
+        ("hours,m\nTime,h\n0,0\n1,10\n", "in s, or in `hours`", ("time_unit", "h"), [3600.0, 10.0]),
+        ("time,h\n0000,0\n0130,1\n", "without their colon", ("time_unit", "s"), [130.0, 1.0]),
+        ("time,h\n45292,0\n45292.5,1\n", "or dates that", ("time_unit", "s"), [45292.5, 1.0]),
         ("time,h_ft_mean\n0,0\n1,10\n", "a unit or part of the name", ("unit", "ft"), [1.0, 3.048]),
         (
             "time,h (m AOD)\n0,0\n1,10\n",
@@ -203,6 +215,7 @@ fn what_is_wrong_names_its_line_or_its_column() {
         ("time,h\n", "no line holds"),
         ("time,h\n0,1\n\n1,NaN\n", "line 4: `NaN` is not a usable number"),
         ("time,h\n0,1\n1,1O\n", "line 3: `1O`"),
+        ("time,h\n0,1\n1,-9999\n", "line 3: `-9999` looks like a mark for no data"),
         ("time,h\n0,1\n,2\n", "line 3 has no time"),
         ("time,h,p\n0,1,2\n1,2", "line 3 has 2 cells"),
         ("time,h\n0,5,1,25\n", "line 2 has 4 cells"),

@@ -1,10 +1,12 @@
 //! Which of a table's columns give the time. It goes by names, units and stamps, and never by how the
 //! numbers run.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cells::is_gap;
-use super::heading::{Conversion, Heading, convert};
+use super::heading::{CLOSING, Conversion, Heading, convert};
 use super::hints::Hints;
 use super::sheet::{Column, Sheet, names_time};
 use super::stamps::{self, Stamp};
@@ -81,7 +83,7 @@ fn rank(Column { heading, .. }: &Column, is_first: bool) -> Option<u8> {
         "t" if in_time_units.is_ok() || heading.name() == "t" => Some(1),
         name if name != "t" && names_time(name) => Some(2),
         _ => {
-            let is_plain = heading.name() == heading.text || heading.text.ends_with([')', ']']);
+            let is_plain = heading.name() == heading.text || heading.text.ends_with(CLOSING);
             (is_first && is_plain && matches!(in_time_units, Ok(Some(_)))).then_some(3)
         }
     }
@@ -126,8 +128,32 @@ fn counted(sheet: &Sheet, column: &Column, hints: &Hints) -> Result<Times> {
         );
         seconds.push(factor * value);
     }
+    if conversion.is_none() {
+        check_seconds(sheet, column, &seconds)?;
+    }
     let unit = conversion.map_or("s".into(), |it| it.from);
     Ok(Times { seconds, columns: vec![column.index], summary: format!("`{name}` in {unit}") })
+}
+
+/// Refuses numbers that state no unit, and look like something other than seconds.
+fn check_seconds(sheet: &Sheet, column: &Column, numbers: &[f64]) -> Result<()> {
+    /// A spreadsheet's count of days, from 1954 to 2119.
+    const SERIAL_DATES: Range<f64> = 20_000.0..80_000.0;
+    sheet.mentions.check(&column.heading, "s")?;
+    let other = if sheet.cells(column).all(|it| stamps::military(it).is_some())
+        && sheet.cells(column).any(|it| it.starts_with('0'))
+    {
+        "clock times without their colon"
+    } else if numbers.iter().all(|it| SERIAL_DATES.contains(it)) {
+        "dates that a spreadsheet has saved as numbers"
+    } else {
+        return Ok(());
+    };
+    bail!(
+        "`{}` may be seconds, or {other}. Write them as times, or give their unit with the key \
+         `time_unit`",
+        excerpt(&column.heading.text)
+    )
 }
 
 fn time_unit(heading: &Heading, hints: &Hints) -> Result<Option<Conversion>> {
