@@ -63,6 +63,7 @@ pub enum Action {
     /// The answers to a file that has changed under unsaved changes.
     TakeFile,
     KeepChanges,
+    ChooseLater,
     /// The answers to the changes that an earlier window left.
     Recover,
     DeleteRecovered,

@@ -575,6 +575,7 @@ impl<'a> Controller<'a> {
             }
             Action::TakeFile => self.reloader.load_waiting(document, notices),
             Action::KeepChanges => self.reloader.keep_document(document),
+            Action::ChooseLater => self.reloader.put_off_conflict(),
             Action::Recover => self.recover()?,
             Action::DeleteRecovered => self.recovery.delete_offer(),
             Action::RecoverLater => self.recovery.offered = None,
@@ -605,7 +606,8 @@ impl<'a> Controller<'a> {
     fn recover(&mut self) -> Result<()> {
         let Some(offered) = &self.recovery.offered else { return Ok(()) };
         let (file, scene) = offered.open().inspect_err(|_| self.recovery.offered = None)?;
-        self.notices.inform(format!("Recovered your changes to {}", file.name));
+        let apart = if file.path.is_none() { ". Save will ask for a name" } else { "" };
+        self.notices.inform(format!("Recovered your changes to {}{apart}", file.name));
         self.replace_scene(file, Restart::Beginning);
         self.editor.document.scene = scene;
         self.recovery.adopt_offer();

@@ -141,6 +141,11 @@ impl SceneFile {
         self.rewritten(scene, &|file| file.name_from_anywhere())
     }
 
+    /// Of the text that its file had when it was read or saved.
+    pub fn checksum(&self) -> Option<u32> {
+        self.checksum
+    }
+
     /// Whether something else has written other text to its file since it was read or saved.
     pub fn has_changed_on_disk(&self) -> bool {
         let text =

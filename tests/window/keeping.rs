@@ -53,8 +53,11 @@ fn a_file_that_changes_under_unsaved_changes_is_asked_about() {
     window.press("l", "NextStyle");
     window.folder.write("scene.toml", &WEIGHTLESS.replace("0.64", "0.32"));
     window.hear("it asks: Conflict");
-    window.press("Escape", "KeepChanges");
+    window.press("Escape", "ChooseLater");
     assert_eq!(window.water().count, count);
+    window.press("ctrl+s", "it asks: Conflict");
+    assert!(window.folder.read("scene.toml").contains("0.32"));
+    window.press("Escape", "ChooseLater");
 
     window.folder.write("scene.toml", &WEIGHTLESS.replace("0.64", "0.16"));
     window.hear("it asks: Conflict");

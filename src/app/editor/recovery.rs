@@ -14,7 +14,8 @@ use crate::scene::{BUILT_IN, Scene, SceneFile};
 
 /// How long after a change it is written.
 const DELAY: Duration = Duration::from_secs(1);
-/// A copy's first line is this, and then as JSON the document's file, or its name if it has none.
+/// A copy's first line is this, and then as JSON the document's file, or its name if it has none, and
+/// that file's checksum.
 const ORIGIN: &str = "# Unsaved changes to ";
 
 /// A recovery file that no other window uses.
@@ -54,16 +55,18 @@ impl RecoveryFile {
         stem.rsplit_once('-').map_or(&*stem, |(name, _)| name).into()
     }
 
-    /// The file that was being edited, and the scene as the edits left it.
+    /// The file that was being edited, and the scene as the edits left it. If that file has changed
+    /// since, they become a scene of their own, so that saving them can't undo the change.
     pub fn open(&self) -> Result<(SceneFile, Scene)> {
         let mut copy = SceneFile::open(&self.path, &[])?;
         let (first, rest) = copy.text.split_once('\n').unwrap_or_default();
-        let origin =
-            first.strip_prefix(ORIGIN).and_then(|it| serde_json::from_str::<PathBuf>(it).ok());
-        let is_there =
-            |it: &&Path| it.is_absolute() || BUILT_IN.iter().any(|scene| *it == scene.name);
-        let original =
-            origin.as_deref().filter(is_there).and_then(|it| SceneFile::open(it, &[]).ok());
+        let origin: Option<(PathBuf, Option<u32>)> =
+            first.strip_prefix(ORIGIN).and_then(|it| serde_json::from_str(it).ok());
+        let original = origin.as_ref().and_then(|(path, checksum)| {
+            let is_there = path.is_absolute() || BUILT_IN.iter().any(|it| path == it.name);
+            let file = is_there.then(|| SceneFile::open(path, &[]))?.ok();
+            file.filter(|it| it.checksum() == *checksum)
+        });
         let scene = copy.scene.clone();
         if origin.is_some() {
             copy.text = rest.into();
@@ -152,7 +155,7 @@ impl Recovery {
         self.writing = Some(thread::spawn(move || {
             let origin =
                 file.path.as_ref().map_or(Ok(file.name.clone().into()), std::path::absolute)?;
-            let origin = serde_json::Value::from(origin.to_string_lossy());
+            let origin = serde_json::json!([origin.to_string_lossy(), file.checksum()]);
             let text = format!("{ORIGIN}{origin}\n{}", file.text_for_anywhere(&scene)?);
             write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
             tracing::debug!("the recovery file has been written");
@@ -200,5 +203,18 @@ mod tests {
             next.follow(&Document::new(file)).unwrap();
             assert_eq!(fs::read_dir(&kept).unwrap().count(), 0);
         }
+    }
+
+    #[test]
+    fn changes_to_a_file_that_has_since_been_edited_are_not_saved_over_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mine, kept) = (folder.path().join("mine.toml"), folder.path().join("recovery"));
+        fs::write(&mine, "tank.size = [1, 1, 1]\n").unwrap();
+        let mut document = Document::new(SceneFile::open(&mine, &[]).unwrap());
+        document.scene.gravity.x = 2.0;
+        Recovery::in_folder(kept.clone()).flush(&document).unwrap();
+        fs::write(&mine, "tank.size = [2, 1, 1]\n").unwrap();
+        let (file, scene) = RecoveryFile::find(&kept).unwrap().open().unwrap();
+        assert!(file.path.is_none() && scene == document.scene);
     }
 }

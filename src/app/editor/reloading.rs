@@ -175,6 +175,11 @@ impl Reloader {
         self.watch(&document.file, notices);
     }
 
+    /// Leaves both versions as they are. The next save asks again.
+    pub fn put_off_conflict(&mut self) {
+        self.waiting = None;
+    }
+
     /// Keeps the window's version, which a save then puts in the place of the file's.
     pub fn keep_document(&mut self, document: &mut Document) {
         document.file = self.waiting.take().unwrap_or_else(|| document.file.clone());

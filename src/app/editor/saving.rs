@@ -17,8 +17,8 @@ pub fn save(document: &mut Document, path: &Path, view: Option<Camera>) -> Resul
         real(path).is_some() && real(path) == document.file.path.as_deref().and_then(real);
     ensure!(
         !(is_open_file && document.file.has_changed_on_disk()),
-        "{} was not saved: that would lose the edits in it that did not load. Mend it, or save \
-         under another name",
+        "{} was not saved: it has changed on the disk, and those edits would be lost. Save under \
+         another name, or load it first",
         path.display()
     );
     document.scene.camera = document.scene.camera.or(view);

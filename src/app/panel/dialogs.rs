@@ -59,6 +59,7 @@ pub fn show(context: &Context, model: &mut Model) {
         Dialog::Conflict => {
             ui.heading(format!("{} has changed on the disk", model.editor.document.name()));
             ui.label("You have unsaved changes to it here. If you load it, Undo brings them back.");
+            ui.label("If you keep yours, the next save undoes what was changed in the file.");
             answers(
                 ui,
                 model,
@@ -87,7 +88,7 @@ pub fn show(context: &Context, model: &mut Model) {
         // Escape gives the answer that loses nothing.
         let unanswered = match dialog {
             Dialog::Ahead => Some(Action::KeepAhead),
-            Dialog::Conflict => Some(Action::KeepChanges),
+            Dialog::Conflict => Some(Action::ChooseLater),
             Dialog::Recovery { .. } => Some(Action::RecoverLater),
             _ => None,
         };
