@@ -152,7 +152,10 @@ mod stopped {
     #[test]
     fn closing_the_terminal_that_shows_its_progress_loses_nothing() {
         let dir = splash();
-        let call = format!("exec '{PROGRAM}' run splash.toml --seconds 1e6 {}", outputs("parts"));
+        let call = format!(
+            "exec '{PROGRAM}' run splash.toml --seconds 1e6 --report end.json {}",
+            outputs("parts")
+        );
         let mut terminal = dir.tool("script");
         terminal.args(["-qfc", &call, "screen"]).env("TERM", "xterm");
         terminal.stdin(std::process::Stdio::piped());
@@ -162,7 +165,7 @@ mod stopped {
         terminal.wait_until("the bar", |_| shows_bar());
         terminal.signal("KILL");
         let mut waiter = dir.tool("sh");
-        waiter.args(["-c", "until [ -e parts.checkpoint ]; do sleep 0.1; done; sleep 1"]);
+        waiter.args(["-c", "until [ -e end.json ]; do sleep 0.1; done"]);
         Running::start(waiter).end();
         assert_goes_on(&dir, "--fps 30");
     }
