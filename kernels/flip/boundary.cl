@@ -1,7 +1,7 @@
 // What the grid knows of walls, once cut_cells.cl has run.
 
 #include "flip/grid.cl"
-#include "solids/bodies.cl"
+#include "solids/ledger.cl"
 #include "solids/shapes.cl"
 
 // `solids` has the velocities that bodies would reach without the fluid. `apertures` has the open
@@ -77,20 +77,18 @@ INLINE Blocked blocked_part(const World* world, global const uint* links, global
     return (Blocked){ s * area * axis(a), area > 1e-4f ? ALONG(CUT(face).solids, a) : NO_SOLID };
 }
 
-// Where pushes on solids go: to six sums for each body, or else to six for the solid or the TANK that is
-// probed. What pushes on no solid pushes on the tank.
-#define PUSHED int probed, float scale, global Sum* sums
+// Where pushes on solids go: to six sums for each body if `cause` is TO_BODIES, or else to the ledger.
+#define PUSHED int cause, global Sum* sums
 
-INLINE bool is_pushed(global const Solid* solids, int probed, int solid) {
-    if (probed == TANK) return solid == NO_SOLID;
-    return solid != NO_SOLID && (probed == NO_SOLID ? BODIES && solids[solid].is_body : solid == probed);
+INLINE bool is_pushed(global const Solid* solids, int cause, int solid) {
+    return solid != NO_SOLID && (cause != TO_BODIES || (BODIES && solids[solid].is_body));
 }
 
 INLINE void push_solid(global const Solid* solids, PUSHED, int solid, float3 point, float3 impulse) {
-    if (!is_pushed(solids, probed, solid)) return;
-    if (probed == NO_SOLID) {
+    if (!is_pushed(solids, cause, solid)) return;
+    if (cause == TO_BODIES) {
         push_body(solids, sums, solid, point, impulse);
     } else {
-        add_load(sums, point, scale * impulse);
+        enter_push(sums, FIRST_SOLID + solid, cause, point, impulse);
     }
 }

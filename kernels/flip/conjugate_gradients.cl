@@ -73,7 +73,7 @@ kernel void turn_direction(GRID, BOUNDARY, uint stretch, uint iteration, global 
         image[i] = own_image;
         sum += own * own_image;
         if (is_near_body(links, apertures, cuts, i)) {
-            push_through_faces(&world, links, solids, apertures, cuts, NO_SOLID, 1.0f, trial, i, coordinates(corners, i), own.x);
+            push_through_faces(&world, links, solids, apertures, cuts, TO_BODIES, trial, i, coordinates(corners, i), own.x);
         }
     }
     float4 curvature = group_sum(terms, (float4)(sum, 0.0f, 0.0f));

@@ -18,12 +18,12 @@ INLINE void push_through_faces(const World* world, global const uint* links, glo
     for (int face = 0; face <= 6; face++) {
         Blocked part = { (float3)(0.0f), NO_SOLID };
         if (face < 6) part = blocked_part(world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1);
-        if (face < 6 && !is_pushed(solids, probed, part.solid)) continue;
+        if (face < 6 && !is_pushed(solids, cause, part.solid)) continue;
         // Nearly always it is one solid, which is then pushed once.
         if (part.solid == sum.solid) {
             sum.area += part.area;
         } else {
-            push_solid(solids, probed, scale, sums, sum.solid, centre_of(cell), pressure * CELL_VOLUME * sum.area);
+            push_solid(solids, cause, sums, sum.solid, centre_of(cell), pressure * CELL_VOLUME * sum.area);
             sum = part;
         }
     }

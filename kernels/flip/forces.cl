@@ -21,7 +21,7 @@ INLINE float3 lost_to_friction(const World* world, const Flow* flow, global cons
 
 kernel void accelerate(const World world, const Flow flow, uint count, OBSTACLES, global const float4* restrict materials,
                        global const ForceField* restrict force_fields, global const float4* restrict position,
-                       global const float4* restrict old_velocity, global float4* restrict velocity) {
+                       global const float4* restrict old_velocity, global float4* restrict velocity, global Sum* ledger) {
     uint i = get_global_id(0);
     if (i >= count) return;
     float4 here = position[i], motion = old_velocity[i];
@@ -33,20 +33,9 @@ kernel void accelerate(const World world, const Flow flow, uint count, OBSTACLES
     } else if (wall.gap < WALL_LAYER) {
         float4 material = material_of(materials, here);
         float3 lost = lost_to_friction(&world, &flow, solids, &wall, material, v);
-        push_solid(solids, NO_SOLID, 1.0f, impulses, wall.solid, here.xyz, MASS(material) * lost);
+        push_solid(solids, TO_BODIES, impulses, wall.solid, here.xyz, MASS(material) * lost);
+        enter_friction(&world, ledger, &wall, here.xyz, MASS(material) * lost);
         v -= lost;
     }
     velocity[i] = (float4)(v + world.dt * external_acceleration(&world, force_fields, here.xyz, v), motion.w);
-}
-
-// The same friction, for a probe.
-kernel void sum_friction(const World world, const Flow flow, uint count, OBSTACLES, PUSHED, global const float4* materials,
-                         global const float4* position, global const float4* velocity) {
-    uint i = get_global_id(0);
-    if (i >= count || is_gone(position[i])) return;
-    float4 here = position[i], material = material_of(materials, here);
-    Wall wall = nearest_wall(&world, solids, fields, here.xyz, WALL_LAYER);
-    if (wall.gap >= WALL_LAYER) return;
-    float3 lost = lost_to_friction(&world, &flow, solids, &wall, material, velocity[i].xyz);
-    push_solid(solids, probed, scale, sums, wall.solid, here.xyz, MASS(material) * lost);
 }

@@ -1,10 +1,10 @@
-// The force of the pressure on the tank's own walls, for a probe.
+// The force of the pressure on the tank's own walls, for the ledger.
 
 #include "flip/coupling.cl"
 #include "flip/liquid.cl"
 
 // The pressure is carried from each centre to the wall along the hydrostatic gradient.
-kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float2* restrict pressures, PUSHED) {
+kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float2* restrict pressures, global Sum* ledger) {
     uint i = TILE + get_global_id(0);
     if (i >= cells || !is_wet(levels[i])) return;
     int3 cell = coordinates(corners, i);
@@ -19,6 +19,6 @@ kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float2* restrict pres
         // From the centre to the middle of the wall's part, in cells.
         float3 way = with(0.5f * (shares - 1.0f), a, s < 0 ? -0.5f : ALONG(shares, a) - 0.5f);
         float3 impulse = s * area * (1.0f - covered) * CELL_VOLUME * (pressures[i].x + dot(weight, way)) * axis(a);
-        push_solid(solids, probed, scale, sums, NO_SOLID, centre_of(cell) + CELL * way, impulse);
+        enter_push(ledger, wall_party(a, s), BY_PRESSURE, centre_of(cell) + CELL * way, impulse);
     }
 }

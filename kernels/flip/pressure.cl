@@ -141,9 +141,9 @@ kernel void project(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, 
 kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pressures, float pressure, float weight, PUSHED) {
     uint i = TILE + get_global_id(0);
     if (i >= cells || !is_cut(apertures[i]) || !is_wet(levels[i])) return;
-    if (probed == NO_SOLID && !is_near_body(links, apertures, cuts, i)) return;
+    if (cause == TO_BODIES && !is_near_body(links, apertures, cuts, i)) return;
     int3 cell = coordinates(corners, i);
-    push_through_faces(&world, links, solids, apertures, cuts, probed, scale, sums, i, cell, pressure * pressures[i].x);
+    push_through_faces(&world, links, solids, apertures, cuts, cause, sums, i, cell, pressure * pressures[i].x);
     if (weight == 0.0f) return;
 
     float3 excess = 0.0f;
@@ -162,5 +162,5 @@ kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pr
         excess = with(excess, a, -(gaps.x + gaps.y) * product(with(tank_shares(&world, cell), a, 1.0f)));
     }
     float3 lift = -weight * MASS(MATERIAL_IN(i)) * world.dt * CELL_VOLUME * world.gravity.xyz * excess;
-    push_solid(solids, probed, scale, sums, CUT(i).solids.w, centre_of(cell), lift);
+    push_solid(solids, cause, sums, CUT(i).solids.w, centre_of(cell), lift);
 }

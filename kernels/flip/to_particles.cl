@@ -74,7 +74,8 @@ INLINE float3 fill_gradient(const World* world, SAMPLES, float3 point) {
 kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global const float4* restrict materials,
                          global const uint* restrict cell_start, global const uint* restrict id,
                          global const float4* restrict position,
-                         global float4* restrict velocity, global float4* restrict transport, global uint* max_speed_bits) {
+                         global float4* restrict velocity, global float4* restrict transport, global uint* max_speed_bits,
+                         global Sum* ledger) {
     local uint speeds[GROUP];
     uint i = get_global_id(0);
     float speed = 0.0f;
@@ -116,7 +117,9 @@ kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global co
             v += pull, own += pull, later += pull;
         }
         float3 travel = mix(own, later + RELAXATION / world.dt * shift, wetness);
-        v -= held_at_shore(&world, &flow, solids, &solid, centre.z, v) * FRICTION(material);
+        float3 held = held_at_shore(&world, &flow, solids, &solid, centre.z, v) * FRICTION(material);
+        if (solid.solid != NO_SOLID) enter_friction(&world, ledger, &solid, here.xyz, MASS(material) * held);
+        v -= held;
 #if MIXTURE
         travel += parting_velocity(&world, &flow, links, finest, slots, materials, mixtures, cell_start, position, here);
 #endif

@@ -56,7 +56,7 @@ INLINE Hold hold_on(const World* world, global const int4* corners, global const
     bool is_tank = tank_aperture(world, cell, b, s) == 0.0f && tank_aperture(world, cell, a, -1) > 0.0f;
     if (a == b) {
         if (next < TILE || ALONG(apertures[next], a) > 0.0f) return hold;
-        if (is_cut(apertures[next]) && CUT(next).solids.w < (int)world->solids && tank_aperture(world, coordinates(corners, next), a, -1) > 0.0f) {
+        if (is_cut(apertures[next]) && tank_aperture(world, coordinates(corners, next), a, -1) > 0.0f) {
             hold.solid = CUT(next).solids.w;
             hold.velocity = ALONG(velocity_at(solids + hold.solid, centre_of(cell)), a);
         }
@@ -71,8 +71,7 @@ INLINE Hold hold_on(const World* world, global const int4* corners, global const
         if (!SOLIDS || next < TILE || behind < TILE) return hold;
         uint closed = ALONG(apertures[next], a) == 0.0f ? next : ALONG(apertures[crossing], b) == 0.0f ? crossing
                     : ALONG(apertures[behind], b) == 0.0f ? behind : 0;
-        // A probe may ask after an edit has taken the solid away.
-        if (closed == 0 || !is_cut(apertures[closed]) || CUT(closed).solids.w >= (int)world->solids) return hold;
+        if (closed == 0 || !is_cut(apertures[closed])) return hold;
         hold.solid = CUT(closed).solids.w;
         hold.velocity = ALONG(velocity_at(solids + hold.solid, centre_of(cell) + 0.5f * CELL * s * axis(b)), a);
     }
@@ -179,13 +178,17 @@ kernel void drive_by_stresses(GRID, global const float4* restrict masses, global
 // The other side of the walls' hold.
 kernel void drag_solids(GRID, BOUNDARY, LIQUID, global const float4* restrict masses, global const float4* restrict relaxed, PUSHED) {
     uint i = TILE + get_global_id(0);
-    if (i >= cells || (apertures[i].w > 2.0f * CELL && probed != TANK)) return;
+    if (i >= cells || (apertures[i].w > 2.0f * CELL && cause == TO_BODIES)) return;
 #pragma unroll 1
     for (int k = 0; k < 18; k++) {
         int a = k / 6, side = k % 6;
         if (ALONG(masses[i], a) == 0.0f) continue;
         Hold hold = HOLD_ON(i, a, side);
         float3 impulse = CELL * CELL * CELL * hold.drag * (ALONG(relaxed[i], a) - hold.velocity) * axis(a);
-        push_solid(solids, probed, scale, sums, hold.solid, centre_of(coordinates(corners, i)), impulse);
+        float3 point = centre_of(coordinates(corners, i));
+        if (hold.solid == NO_SOLID && cause != TO_BODIES) {
+            enter_push(sums, wall_party((a + 1 + side / 2) % 3, side % 2 * 2 - 1), cause, point, impulse);
+        }
+        push_solid(solids, cause, sums, hold.solid, point, impulse);
     }
 }

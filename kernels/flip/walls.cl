@@ -49,3 +49,9 @@ INLINE float share_bearable(global const Solid* solids, int solid, float mass) {
     float turning = body->inverse_inertia_x.x + body->inverse_inertia_y.y + body->inverse_inertia_z.z;
     return 1.0f / (1.0f + 2.0f * mass * body->side_area * fmax(body->inverse_mass, 0.1f * turning * body->reach * body->reach));
 }
+
+INLINE void enter_friction(const World* world, global Sum* ledger, const Wall* wall, float3 point, float3 impulse) {
+    if (!world->keeps_ledger) return;
+    int party = wall->solid == NO_SOLID ? wall_facing(-wall->normal) : FIRST_SOLID + wall->solid;
+    enter_push(ledger, party, BY_FRICTION, point, impulse);
+}

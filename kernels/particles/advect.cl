@@ -3,11 +3,27 @@
 #include "common/materials.cl"
 #include "solids/collision.cl"
 #include "solids/crush.cl"
+#include "solids/ledger.cl"
+
+// As `stay_in_tank`, and each wall's blow goes into the ledger.
+INLINE bool meet_tank(const World* world, global Sum* ledger, float mass, float clearance, float3* point, float3* velocity) {
+    float3 before = *velocity;
+    bool is_moved = stay_in_tank(world, clearance, point, velocity);
+    if (world->keeps_ledger && is_moved) {
+        float3 lost = mass * (before - *velocity);
+#pragma unroll 1
+        for (int a = 0; a < 3; a++) {
+            float3 part = lost * (float3)(a == 0, a == 1, a == 2);
+            enter_push(ledger, wall_facing(part), BY_COLLISION, *point, part);
+        }
+    }
+    return is_moved;
+}
 
 // A particle travels at `transport`, which is the same memory as `velocity` or as `new_position`.
 kernel void advect(const World world, uint count, OBSTACLES, global const float4* restrict materials,
                    global const float4* restrict position, global const float4* transport, global float4* velocity,
-                   global float4* new_position) {
+                   global float4* new_position, global Sum* ledger) {
     uint i = get_global_id(0);
     if (i >= count) return;
     float4 here = position[i], motion = velocity[i];
@@ -17,24 +33,27 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
     }
     float3 v = motion.xyz, there = here.xyz + world.dt * transport[i].xyz;
     // Two particles pressed into one point of a corner would never part again.
-    float clearance = CLEARANCE + 0.001f * (i % 8);
-    stay_in_tank(&world, clearance, &there, &v);
+    float clearance = CLEARANCE + 0.001f * (i % 8), mass = MASS(material_of(materials, here));
+    meet_tank(&world, ledger, mass, clearance, &there, &v);
     bool is_removed = false;
 #if SOLIDS
     // Sliding along one solid can lead into another, so they and the tank take turns until all are
     // content. A particle that finds no way stays put, unless it is being crushed.
-    float mass = MASS(material_of(materials, here));
     uint obstacles = world.solids + 1, content = 1;
 #pragma unroll 1
     for (uint turn = 0, s = 0; content < obstacles && turn < MOST_ROUNDS * obstacles; turn++, s = s < world.solids ? s + 1 : 0) {
+        float3 before = v;
         bool changed = s == world.solids
-            ? stay_in_tank(&world, clearance, &there, &v)
+            ? meet_tank(&world, ledger, mass, clearance, &there, &v)
             : avoid_solid(SAME_OBSTACLES, s, mass, here.xyz, &there, &v);
+        if (world.keeps_ledger && changed && s < world.solids) {
+            enter_push(ledger, FIRST_SOLID + s, BY_COLLISION, there, mass * (before - v));
+        }
         content = changed ? 1 : content + 1;
     }
     if (content < obstacles) {
         there = squeezed_out(&world, solids, fields, here.xyz);
-        stay_in_tank(&world, clearance, &there, &v);
+        meet_tank(&world, ledger, mass, clearance, &there, &v);
     }
     is_removed = is_in_any(solids + world.solids, world.drains, fields, there, 0.0f);
 #endif

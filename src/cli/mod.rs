@@ -5,6 +5,7 @@ mod commands;
 mod doctor;
 mod failures;
 mod import;
+mod laws;
 mod logging;
 mod options;
 mod outcome;

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::laws;
 use super::outcome::{print, wrong_call};
 use super::progress::Progress;
 use crate::compute::Context;
@@ -25,7 +26,11 @@ Examples:
   millrace validate sloshing --solver flip,dfsph --resolution coarse,medium --plots plots
   millrace validate cylinder --spacing 0.008
   millrace validate --data measurements --resolution target
-  millrace validate --set solver.smoothing=0.2";
+  millrace validate --set solver.smoothing=0.2
+  millrace validate laws --scenes 100";
+
+/// It takes the place of the cases.
+const LAWS: &str = "laws";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -54,12 +59,18 @@ pub struct Arguments {
     /// Draw each case into this folder, as CASE.svg
     #[arg(long, value_name = "DIR")]
     plots: Option<PathBuf>,
+    /// For laws: how many random scenes to try
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..))]
+    scenes: u32,
+    /// For laws: the seed of the first. With -v each scene is printed
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
 }
 
 fn case_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(
-        CASES.iter().map(|case| PossibleValue::new(case.name).help(case.about)),
-    )
+    let laws = PossibleValue::new(LAWS).help("Laws that every scene must obey, on random ones");
+    let cases = CASES.iter().map(|case| PossibleValue::new(case.name).help(case.about));
+    PossibleValuesParser::new(cases.chain([laws]))
 }
 
 fn solvers() -> impl TypedValueParser<Value = Solver> {
@@ -83,6 +94,9 @@ fn solver_setting(typed: &str) -> Result<Setting, String> {
 pub fn run(mut arguments: Arguments) -> Result<()> {
     arguments.solver.sort();
     arguments.solver.dedup();
+    if arguments.cases.iter().any(|name| name == LAWS) {
+        return try_laws(&arguments);
+    }
     let cases = arguments.chosen_cases()?;
     let spacings: Vec<_> =
         cases.iter().map(|case| arguments.spacings_of(case)).collect::<Result<_>>()?;
@@ -140,6 +154,31 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         }
     }
     table.finish()
+}
+
+fn try_laws(arguments: &Arguments) -> Result<()> {
+    let Arguments { cases, solver, spacing, resolution, plots, data, set, scenes, seed, device } =
+        arguments;
+    let is_sized = !spacing.is_empty() || resolution[..] != [Resolution::Coarse];
+    if cases.len() > 1
+        || is_sized
+        || plots.is_some()
+        || data.is_some()
+        || solver.iter().any(|it| it.is_sph())
+    {
+        return Err(wrong_call(
+            "laws runs by itself and with FLIP, and takes only --scenes, --seed, --set and --device",
+        ));
+    }
+    let trial = Trial {
+        context: &Context::new(&choose_device(device.as_deref())?)?,
+        solver: solver[0],
+        spacing: f64::NAN,
+        settings: set,
+        laboratory: &Laboratory::default(),
+        on_step: &|_| (),
+    };
+    laws::run(&trial, u64::from(*seed)..u64::from(*seed) + u64::from(*scenes))
 }
 
 fn title(case: &Case, solver: Solver, spacing: f64) -> String {

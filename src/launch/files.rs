@@ -23,10 +23,10 @@ pub const FILES: &[(&str, &str)] = files! {
         "loads" "liquid" "mixture" "multigrid" "nozzles" "pressure" "samples" "scatter" "scatter_cpu"
         "scatter_gpu" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "view" "viscosity"
         "vorticity" "walls";
-    "particles": "advect" "dye" "snapshot" "sort";
+    "particles": "advect" "audit" "dye" "snapshot" "sort";
     "present": "arrows" "diffuse" "figures" "grid" "handover" "splats" "volume";
     "probes": "column" "probes" "slab";
-    "solids": "bodies" "collision" "crush" "shapes" "tank";
+    "solids": "bodies" "collision" "crush" "ledger" "shapes" "tank";
     "surface": "bodies" "bulk" "lattice" "meshing" "sheets";
     "trace": "camera" "develop" "film" "noise" "shading" "sky" "spray" "sunlight" "textures" "world";
     "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"

@@ -101,6 +101,11 @@ impl Measure {
         }
     }
 
+    /// Whether it is of what the liquid does to a solid or to the tank.
+    pub fn is_load(&self) -> bool {
+        matches!(self, Self::Force { .. } | Self::Moment { .. })
+    }
+
     /// Whether it is on a solid or on the tank.
     pub fn has_solid(&self) -> bool {
         matches!(self, Self::Force { .. } | Self::Moment { .. } | Self::Motion { .. })

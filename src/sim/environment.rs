@@ -8,6 +8,7 @@ use super::clock::Clock;
 use super::configuration::{Features, cell_counts};
 use super::forces::{self, Hand};
 use super::layout::{ForceField, World};
+use super::ledger::LedgerTable;
 use super::materials::Materials;
 use super::sections::Sections;
 use super::solids::Solids;
@@ -38,6 +39,7 @@ pub struct Environment {
     pub clock: Clock,
     pub solids: Solids,
     pub sources: Sources,
+    pub ledger: LedgerTable,
     paddle: Paddle,
     /// For a tank that follows tracks.
     tracked_tank: Option<TankMotion>,
@@ -67,6 +69,7 @@ impl Environment {
             clock: Clock::default(),
             solids: Solids::new(queue, scene, units)?,
             sources: Sources::new(queue, scene, units)?,
+            ledger: LedgerTable::new(queue, scene)?,
             paddle: Paddle::default(),
             tracked_tank: None,
             allowance: 0.0,
@@ -221,6 +224,7 @@ impl Environment {
             force_fields: scene.forces.len() as u32,
             is_rocking: (scene.tank.rock.amplitude != Vec3::zeros() || self.tracked_tank.is_some())
                 .into(),
+            keeps_ledger: self.ledger.is_kept.into(),
             ..Default::default()
         }
     }

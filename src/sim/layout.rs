@@ -62,9 +62,9 @@ shared! {
         drains: u32,
         force_fields: u32,
         is_rocking: u32,
+        keeps_ledger: u32,
         unused_1: u32,
         unused_2: u32,
-        unused_3: u32,
     }
 
     /// A solid or a drain.

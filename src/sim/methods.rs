@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::configuration::{Code, Features, Tuning};
 use super::solver::Method;
-use super::{dye, flip, layout, particles, probes, sources, sph};
+use super::{dye, flip, layout, ledger, particles, probes, sources, sph};
 use crate::launch::{PREFIX_SUM, Recipe};
 use crate::scene;
 
@@ -20,6 +20,7 @@ pub fn recipe(tuning: Tuning, features: Features, code: &Code) -> Result<Recipe>
     let [plain, featured] = method.modules();
     let declarations = [
         layout::declarations(),
+        ledger::declarations(),
         particles::declarations(features),
         method.declarations(),
         tuning.defines(),

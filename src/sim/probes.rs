@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::geometry::Walls;
 use super::layout::{BIN_UNITS, FRONT_BINS, Sum, TANK};
+use super::ledger::Ledger;
 use super::particles::{Particles, Readout};
 use super::solids::Obstacles;
 use super::solver::{Solver, Step};
@@ -81,6 +82,7 @@ impl Probes {
         step: Step,
         particles: &Particles,
         solver: &dyn Solver,
+        ledger: Option<&Ledger>,
         measure: &Measure,
     ) -> Result<Reading> {
         let (environment, (fluid, scale)) = (step.environment, self.begin(step, particles)?);
@@ -132,8 +134,8 @@ impl Probes {
             }
             Measure::Force { solid } | Measure::Moment { solid, .. } => {
                 // What moved a body is known, and has the blows of single particles in it too.
-                let [force, moment] = match solid.and_then(|index| environment.solids.loads[index])
-                {
+                let known = || environment.solids.loads[solid?];
+                let [force, moment] = match ledger.map(|it| it.load_on(solid)).or_else(known) {
                     Some(load) => load,
                     None => {
                         solver.sum_force(

@@ -11,6 +11,7 @@ use super::change::{Change, Consequences};
 use super::configuration::{Code, Dimensions, Features, Tuning};
 use super::environment::Environment;
 use super::forces::Hand;
+use super::ledger::{Audit, Ledger};
 use super::oversize::Demand;
 use super::particles::{Backup, Particle, ParticleState, Particles, extra_columns};
 use super::probes::{Energy, Probes, Reading};
@@ -48,6 +49,7 @@ pub struct Simulation {
     mark: Option<(Progress, Backup)>,
     stats: Stats,
     accuracy: Accuracy,
+    audit: Audit,
 }
 
 /// Starting and stepping.
@@ -134,6 +136,7 @@ impl Simulation {
             mark: None,
             stats: Stats::default(),
             accuracy: Accuracy::default(),
+            audit: Audit::default(),
         };
         // Some drivers finish compiling a kernel at its first launch. A step with no particles makes
         // that part of starting, and not of the first real step.
@@ -143,7 +146,7 @@ impl Simulation {
             particles: Vec::new(),
         })?;
         simulation.step()?;
-        (simulation.stats, simulation.accuracy) = Default::default();
+        (simulation.stats, simulation.accuracy, simulation.audit) = Default::default();
         for side in simulation.environment.sources.shut_sides() {
             tracing::warn!(
                 "solids cover all of the {} side, so nothing passes it",
@@ -158,7 +161,12 @@ impl Simulation {
     pub fn step(&mut self) -> Result<()> {
         let ticks = self.plan_step()?;
         self.make_room(units::seconds(ticks))?;
-        let Self { launcher, environment, particles, solver, stats, accuracy, .. } = self;
+        let keeps_ledger = self.keeps_ledger();
+        let Self { launcher, environment, particles, solver, stats, accuracy, audit, .. } = self;
+        environment.ledger.is_kept = keeps_ledger;
+        if keeps_ledger {
+            launcher.queue.clear(&environment.ledger.sums)?;
+        }
         let (time, dt) = (environment.clock.time(), units::seconds(ticks));
 
         let step = Step::new(launcher, environment, dt);
@@ -168,10 +176,14 @@ impl Simulation {
         stats.inaccuracy =
             accuracy.judge(&environment.scene.solver, environment.allowance, (time, dt), &solution);
 
+        let first_born = particles.count;
         for (source, layer) in environment.sources.advance(time, dt, particles.free_slots()) {
             let step = Step { launcher, environment, world, dt };
             solver.emit(step, particles, &solution, layer, environment.sources.sites(source))?;
             particles.count += layer.count as usize;
+            if keeps_ledger {
+                Audit::enter_births(step, particles, source, layer)?;
+            }
         }
         environment.sources.warn_if_blocked(&launcher.queue)?;
         environment.advance(&launcher.queue, ticks)?;
@@ -179,11 +191,15 @@ impl Simulation {
         particles.advect(
             launcher,
             (environment.with_exits(world), dt),
-            obstacles,
+            (obstacles, &environment.ledger.sums),
             materials,
             solution.velocity,
             solution.transport,
         )?;
+        if keeps_ledger {
+            let step = Step { launcher, environment, world, dt };
+            audit.close_step(step, particles, first_born, solution.compression)?;
+        }
         if environment.features.dye {
             dye::mix(launcher, particles, environment.clock.ticks, dt)?;
         }
@@ -247,6 +263,22 @@ impl Simulation {
         Ok(self.launcher.queue.finish()?)
     }
 
+    /// A force or a moment probe has it kept anyway. It changes no result, and slows the steps a little.
+    pub fn keep_ledger(&mut self, is_wanted: bool) {
+        self.audit.is_asked_for = is_wanted;
+    }
+
+    fn keeps_ledger(&self) -> bool {
+        let scene = &self.environment.scene;
+        let is_read = scene.probes.iter().any(|probe| probe.measure.is_load());
+        (self.audit.is_asked_for || is_read) && !scene.solver.method.is_sph()
+    }
+
+    /// That of the steps since the last call, if it has been kept for any.
+    pub fn take_ledger(&mut self) -> Option<Ledger> {
+        Some(std::mem::take(&mut self.audit.total)).filter(|ledger| ledger.steps > 0)
+    }
+
     pub fn set_hand(&mut self, hand: Option<Hand>) {
         self.environment.hand = hand;
     }
@@ -291,6 +323,7 @@ impl Simulation {
         let (progress, backup) =
             self.mark.as_ref().context("there is no earlier state to go back to")?;
         self.particles.restore(&self.launcher.queue, backup)?;
+        (self.audit.last_step, self.audit.total) = Default::default();
         self.settle(&progress.clone(), &[])
     }
 
@@ -451,7 +484,8 @@ impl Simulation {
     }
 
     pub fn measure(&self, measure: &Measure) -> Result<Reading> {
-        self.probes.measure(self.last_step(), &self.particles, &*self.solver, measure)
+        let ledger = self.keeps_ledger().then_some(&self.audit.last_step);
+        self.probes.measure(self.last_step(), &self.particles, &*self.solver, ledger, measure)
     }
 
     pub fn energy(&mut self) -> Result<Energy> {

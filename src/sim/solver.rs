@@ -1,6 +1,6 @@
 //! What a method of solving must do. All else in `sim` knows a method only by these two traits.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::configuration::Dimensions;
 use super::environment::Environment;
@@ -56,8 +56,10 @@ pub trait Solver: Send {
     fn densities(&self, step: Step, particles: &Particles) -> Result<Vec<f32>>;
 
     /// Adds the fluid's force on a solid or on the `TANK`, and its moment about the tank's origin, to
-    /// six sums, each times `scale`.
-    fn sum_force(&self, step: Step, into: Readout, solid: i32, scale: f32) -> Result<()>;
+    /// six sums, each times `scale`. A method that keeps a ledger has them there.
+    fn sum_force(&self, _: Step, _into: Readout, _solid: i32, _scale: f32) -> Result<()> {
+        bail!("forces are read from the ledger, which is not being kept")
+    }
 
     /// Its sections, whose names begin with `solver.`.
     fn save(&self) -> Sections;
@@ -102,7 +104,8 @@ pub struct Solution {
     pub iterations: u32,
     /// False if the pressure solve gave up before it met the tolerance.
     pub converged: bool,
-    /// The mean of ρ/ρ₀ − 1 when the step began. SPH takes no particle's as less than zero.
+    /// The mean of ρ/ρ₀ − 1 when the step began. FLIP's is negative if the liquid has swollen.
+    /// SPH takes no particle's as less than zero.
     pub compression: f64,
 }
 

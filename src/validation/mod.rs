@@ -8,6 +8,7 @@ mod check;
 mod figure;
 mod fit;
 mod laboratory;
+mod laws;
 mod series;
 mod trial;
 
@@ -16,4 +17,5 @@ pub use cases::CASES;
 pub use check::{Check, Verdict};
 pub use figure::{Gallery, millimetres};
 pub use laboratory::Laboratory;
+pub use laws::{Finding, Law, judge as judge_laws};
 pub use trial::{Solver, Trial};

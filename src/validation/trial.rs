@@ -8,12 +8,13 @@ use super::laboratory::Laboratory;
 use super::series::Series;
 use crate::compute::Context;
 use crate::scene::{Files, Measure, Method, Scene, SceneFile, Setting, Vec3};
-use crate::sim::{Code, Simulation};
+use crate::sim::{Code, Ledger, Simulation};
 
 /// A method, by the name that a scene file gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Solver(&'static str);
 
+#[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub context: &'a Context,
     pub solver: Solver,
@@ -86,6 +87,11 @@ impl Run<'_> {
         self.simulation.count()
     }
 
+    /// A force is read from the ledger, which is kept from here on.
+    pub fn keep_ledger(&mut self) {
+        self.simulation.keep_ledger(true);
+    }
+
     pub fn step(&mut self) -> Result<()> {
         let before = self.time();
         self.simulation.step()?;
@@ -100,6 +106,18 @@ impl Run<'_> {
             self.step()?;
         }
         Ok(())
+    }
+
+    /// That of the steps since the last call, and up to this time.
+    pub fn ledger_until(&mut self, time: f64) -> Result<Ledger> {
+        self.step_to(time)?;
+        Ok(self.simulation.take_ledger().unwrap_or_default())
+    }
+
+    pub fn velocity_of(&self, solid: usize) -> Result<Vec3> {
+        Ok(Vec3::from_row_slice(
+            &self.simulation.measure(&Measure::Motion { solid })?.values()[3..6],
+        ))
     }
 
     pub fn edit(&mut self, change: impl FnOnce(&mut Scene)) -> Result<()> {

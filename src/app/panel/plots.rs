@@ -1,4 +1,4 @@
-//! Live plots: energy, compression, iterations, the stages' times, and the probes.
+//! Live plots: energy, the ledger, compression, iterations, the stages' times, and the probes.
 
 use egui::{Color32, ProgressBar, Ui};
 use egui_plot::{AxisHints, Corner, GridMark, Legend, Line, Plot, Points};
@@ -8,6 +8,7 @@ use super::state::Model;
 use super::widgets::row;
 use crate::app::solver_thread::Sample;
 use crate::scene::Probe;
+use crate::sim::Ledger;
 
 const COLORS: [Color32; 3] =
     [super::style::ACCENT, Color32::from_rgb(250, 180, 80), Color32::from_rgb(150, 220, 150)];
@@ -86,6 +87,14 @@ pub fn solver(ui: &mut Ui, model: &mut Model) {
         ("total", energy(|[k, p]| k + p)),
     ];
     plot(ui, "Energy, J", energies, &[]);
+    let of_ledger =
+        |part: &dyn Fn(&Ledger) -> f64| series(model, |sample| sample.ledger.as_ref().map(part));
+    if !model.editor.document.scene.solver.method.is_sph() {
+        plot(ui, "Energy lost, W", vec![("", of_ledger(&|it| it.energy_lost() / it.seconds))], &[]);
+        let share = |(index, name)| (name, of_ledger(&|it| 100.0 * it.unaccounted_shares()[index]));
+        let shares = ["volume", "momentum", "angular momentum"].into_iter().enumerate().map(share);
+        plot(ui, "Unaccounted for, %", shares.collect(), &[]);
+    }
     plot(
         ui,
         "Compression, %",

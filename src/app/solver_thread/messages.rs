@@ -12,7 +12,7 @@ use crate::app::timeline::Phase;
 use crate::output::Format;
 use crate::present::Picture;
 use crate::scene::{Scene, SceneFile, Vec3};
-use crate::sim::{Code, Hand, Reading, State};
+use crate::sim::{Code, Hand, Ledger, Reading, State};
 
 /// What the window wants of the next frame.
 pub struct Request {
@@ -157,6 +157,8 @@ pub struct Sample {
     pub time: f64,
     /// Kinetic and potential.
     pub energy: Option<[f64; 2]>,
+    /// That of the steps since the last sample.
+    pub ledger: Option<Ledger>,
     pub compression: f64,
     pub iterations: f64,
     /// By probe's name.

@@ -61,11 +61,12 @@ fn simulated_scene(request: &Request) -> Scene {
 fn sample(simulation: &mut Simulation, with_energy: bool) -> Result<Sample> {
     let stats = simulation.stats();
     let energy = with_energy.then(|| simulation.energy()).transpose()?;
-    let readings = simulation.probes()?;
+    let (readings, ledger) = (simulation.probes()?, simulation.take_ledger());
     let names = simulation.scene().probes.iter().map(|probe| probe.name.clone());
     Ok(Sample {
         time: simulation.time(),
         energy: energy.map(|energy| [energy.kinetic, energy.potential]),
+        ledger,
         compression: stats.last_compression,
         iterations: stats.last_iterations.into(),
         probes: names.zip(readings).collect(),
@@ -232,6 +233,7 @@ impl Server {
         if timing {
             engine.simulation.start_timing();
         }
+        engine.simulation.keep_ledger(request.measure);
         history.touch(&mut engine.simulation, request.hand, request.held);
         let began = Instant::now();
         let mut replayed = Ok(());

@@ -11,7 +11,8 @@ Examples:
   millrace run mine.toml --seconds 5 --export frames --format vtk --fps 60
   millrace run mine.toml --seconds 60 --checkpoint mine.checkpoint --checkpoint-every 5
   millrace run mine.checkpoint --seconds 10
-  millrace run flume.toml --seconds 6 --probes probes.csv --compare gauges.csv --plot gauges.svg";
+  millrace run flume.toml --seconds 6 --probes probes.csv --compare gauges.csv --plot gauges.svg
+  millrace run flume.toml --seconds 6 --converge";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -56,6 +57,10 @@ pub struct Arguments {
     /// Draw the probes, with any measurements over them; - is standard output
     #[arg(long, value_name = "FILE.svg", help_heading = "Probes")]
     pub(super) plot: Option<Destination>,
+    /// Run at the scene's spacing and at two finer ones, and print how much each probe changes
+    #[arg(long, help_heading = "Probes")]
+    #[arg(conflicts_with_all = ["steps", "export", "checkpoint", "probes", "compare", "plot", "report"])]
+    pub(super) converge: bool,
 }
 
 impl Arguments {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod checkpoints;
+mod convergence;
 mod recording;
 mod results;
 
@@ -16,10 +17,13 @@ use super::progress::Progress;
 use crate::compute::Context;
 use crate::display::choose_device;
 use crate::interrupt;
-use crate::output::{Report, Work};
+use crate::output::{Report, Work, ledger_to_json};
 use crate::sim::Simulation;
 
 pub fn run(arguments: Arguments) -> Result<()> {
+    if arguments.converge {
+        return convergence::run(&arguments);
+    }
     let options = &arguments.options;
     let (start, code) = (options.load(Some(&arguments.scene))?, options.code()?);
     let file = start.file.clone();
@@ -27,6 +31,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let device = choose_device(options.device.as_deref())?;
     let mut simulation = start.simulation(&Context::new(&device)?, &code)?;
     drop(start);
+    simulation.keep_ledger(options.report.is_some());
     let (count, spacing) = (simulation.count(), simulation.spacing());
     let method = simulation.stats().method;
     tracing::info!(
@@ -54,7 +59,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Work { particles: simulation.count(), spacing, simulated_seconds, wall_seconds, stats };
     tracing::info!("{simulated_seconds:.3} s in {} steps took {wall_seconds:.2} s", stats.steps);
     let report = results.finish(Report::new(device.name(), "none", &work), &mut failures);
-    options.conclude(report.with("interrupted", interrupted), failures)?;
+    let ledger = simulation.take_ledger().map(|it| ledger_to_json(&it, simulation.scene()));
+    options.conclude(report.with("interrupted", interrupted).with("ledger", ledger), failures)?;
     ensure!(!interrupted, "interrupted at {:.3} s", simulation.time());
     Ok(())
 }

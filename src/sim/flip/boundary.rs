@@ -4,18 +4,19 @@
 use anyhow::Result;
 
 use super::former_cuts::{Former, FormerCuts};
-use super::layout::{Cut, NO_SOLID, TILE};
+use super::layout::{Cut, TILE, TO_BODIES};
 use super::tiles::{Allocator, Cells, Pass, with_headroom};
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
 use crate::sim::layout::{Nozzle, Solid, Sum, World};
+use crate::sim::ledger::Cause;
 use crate::sim::solver::Step;
 
 arguments! {
     /// `BOUNDARY`.
     Boundary { solids: [Solid], impulses: [Sum], apertures: [Float4], cuts: [Cut], has_inflows: u32, inflows: [Int4] }
     /// `PUSHED`: where pushes on solids are added up.
-    Pushed { probed: i32, scale: f32, sums: [Sum] }
+    Pushed { cause: i32, sums: [Sum] }
 }
 
 kernels! {
@@ -30,7 +31,13 @@ kernels! {
 impl<'a> Pushed<'a> {
     /// Six sums for each solid.
     pub fn bodies(sums: &'a Buffer<Sum>) -> Self {
-        Self { probed: NO_SOLID, scale: 1.0, sums }
+        Self { cause: TO_BODIES, sums }
+    }
+
+    /// The ledger's lines for a cause, if it is kept.
+    pub fn ledger(step: Step<'a>, cause: Cause) -> Option<Self> {
+        let table = &step.environment.ledger;
+        table.is_kept.then_some(Self { cause: cause as i32, sums: &table.sums })
     }
 }
 

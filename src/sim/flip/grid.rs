@@ -13,6 +13,7 @@ use super::vorticity::Vorticity;
 use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;
 use crate::sim::configuration::Features;
+use crate::sim::ledger::Cause;
 
 /// What decides the grid's buffers.
 #[derive(Clone, Copy, PartialEq)]
@@ -125,6 +126,9 @@ impl Grid {
             if has_bodies {
                 viscosity.drag(&problem, bodies)?;
             }
+            if let Some(ledger) = Pushed::ledger(problem.pass.step, Cause::Viscosity) {
+                viscosity.drag(&problem, ledger)?;
+            }
             problem.driven = &viscosity.driven;
             let second = self.pressure.solve(&problem, Some(tolerance))?;
             outcome = Outcome { iterations: outcome.iterations + second.iterations, ..second };
@@ -132,13 +136,11 @@ impl Grid {
         if has_bodies {
             self.pressure.push(&problem, Push::Pressure, bodies)?;
         }
+        if let Some(ledger) = Pushed::ledger(problem.pass.step, Cause::Pressure) {
+            self.pressure.push(&problem, Push::Both, ledger)?;
+            self.pressure.push_tank(&problem)?;
+        }
         self.pressure.make_samples(&problem).map(|()| outcome)
-    }
-
-    /// The impulses of the last solve, for a probe.
-    pub fn push(&self, problem: &Problem, pushed: Pushed) -> Result<()> {
-        self.pressure.push(problem, Push::Both, pushed)?;
-        self.viscosity_of(problem).map_or(Ok(()), |viscosity| viscosity.drag(problem, pushed))
     }
 
     fn viscosity_of(&self, problem: &Problem) -> Option<&Viscosity> {

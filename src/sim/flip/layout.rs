@@ -15,6 +15,8 @@ shared! {
     /// Against the shear viscosity. It makes a thread that is too thin for the pressure narrow as it stretches.
     const BULK_VISCOSITY: f32 = 2.0;
     const NO_SOLID: i32 = -1;
+    /// In place of a cause in the ledger, for pushes that move the bodies.
+    const TO_BODIES: i32 = -1;
     ---
     /// The values that hold for all the liquid during a step.
     struct Flow {

@@ -1,11 +1,10 @@
 //! The kernels that run for each particle: forces, the way back from the grid, nozzles and readings.
 
-use super::boundary::Pushed;
 use super::layout::Flow;
 use super::surface::Liquid;
 use super::tiles::Cells;
 use crate::launch::{Float4, Int4, arguments, kernels};
-use crate::sim::layout::{ForceField, Layer, World};
+use crate::sim::layout::{ForceField, Layer, Sum, World};
 use crate::sim::particles::{FieldArguments, Interpolation};
 use crate::sim::solids::Obstacles;
 use crate::sim::sources::Sites;
@@ -20,15 +19,12 @@ kernels! {
     Forces accelerate {
         world: World, flow: Flow, count: u32, obstacles: (Obstacles), materials: [Float4],
         force_fields: [ForceField], position: [Float4], old_velocity: [Float4], velocity: [Float4],
-    }
-    Outputs sum_friction {
-        world: World, flow: Flow, count: u32, obstacles: (Obstacles), pushed: (Pushed),
-        materials: [Float4], position: [Float4], velocity: [Float4],
+        ledger: [Sum],
     }
     Transfer to_particles {
         grid: (Cells), liquid: (Liquid), samples: (Samples), count: u32, obstacles: (Obstacles),
         materials: [Float4], cell_start: [u32], id: [u32], position: [Float4], velocity: [Float4],
-        transport: [Float4], max_speed_bits: [u32],
+        transport: [Float4], max_speed_bits: [u32], ledger: [Sum],
     }
     Advection emit_into_grid {
         world: World, obstacles: (Obstacles), layer: Layer, sites: (Sites), fields: (FieldArguments),

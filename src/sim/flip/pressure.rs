@@ -9,7 +9,7 @@ use super::surface::{Liquid, Surface};
 use super::tiles::{Allocator, Cells, Pass};
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, arguments, kernels};
-use crate::sim::layout::{Sum, TANK};
+use crate::sim::layout::Sum;
 
 arguments! {
     /// `SOLVED`.
@@ -41,7 +41,7 @@ kernels! {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), pressures: [Float2], pressure: f32,
         weight: f32, pushed: (Pushed),
     }
-    Outputs push_tank { grid: (Cells), boundary: (Boundary), liquid: (Liquid), pressures: [Float2], pushed: (Pushed) }
+    Outputs push_tank { grid: (Cells), boundary: (Boundary), liquid: (Liquid), pressures: [Float2], ledger: [Sum] }
     Pressure project {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], pressures: [Float2],
         states: [Float2], changes: [Float4], shifts: [Float4],
@@ -195,9 +195,6 @@ impl Pressure {
 
     pub fn push(&self, problem: &Problem, what: Push, pushed: Pushed) -> Result<()> {
         let (Problem { pass, boundary, liquid, .. }, pressures) = (*problem, &self.pressures);
-        if pushed.probed == TANK {
-            return pass.run(push_tank { grid: pass.grid, boundary, liquid, pressures, pushed });
-        }
         let [pressure, weight] =
             [Push::Weight, Push::Pressure].map(|other| f32::from(what != other));
         pass.run(push_solids {
@@ -209,6 +206,12 @@ impl Pressure {
             weight,
             pushed,
         })
+    }
+
+    /// Enters the pressure on the tank's own walls in the ledger.
+    pub fn push_tank(&self, &Problem { pass, boundary, liquid, .. }: &Problem) -> Result<()> {
+        let (pressures, ledger) = (&self.pressures, &pass.step.environment.ledger.sums);
+        pass.run(push_tank { grid: pass.grid, boundary, liquid, pressures, ledger })
     }
 
     fn iterate(&self, pass: &Pass, boundary: Boundary, tolerance: Option<f64>) -> Result<Outcome> {

@@ -3,13 +3,12 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::boundary::{self, Pushed};
+use super::boundary::{self};
 use super::former_cuts::FormerCuts;
 use super::grid::{Grid, Needs};
 use super::layout::{self, CELL, Flow, PADDED_TILE, TILE};
 use super::particles::{
-    self, Samples, accelerate, describe_particles, emit_into_grid, sample_densities, sum_friction,
-    to_particles,
+    self, Samples, accelerate, describe_particles, emit_into_grid, sample_densities, to_particles,
 };
 use super::tiles::{self, Pass, Room, Tiles};
 use super::{multigrid, pressure, surface, time_step, viscosity, vorticity};
@@ -19,9 +18,8 @@ use crate::scene::Vec3;
 use crate::sim::configuration::Dimensions;
 use crate::sim::environment::Environment;
 use crate::sim::layout::Layer;
-use crate::sim::particles::{
-    FieldArguments, Interpolation, ParticleState, Particles, Readout, ScratchSize,
-};
+use crate::sim::ledger::AUDIT;
+use crate::sim::particles::{FieldArguments, Interpolation, ParticleState, Particles, ScratchSize};
 use crate::sim::sections::{Sections, check_range};
 use crate::sim::solver::{Method, Solution, Solver, Step, Workload};
 use crate::sim::sources::Sites;
@@ -47,6 +45,7 @@ impl Method for Flip {
         [
             &[tiles::TILES, multigrid::MULTIGRID, vorticity::VORTICITY, particles::SNAPSHOT],
             &[
+                AUDIT,
                 tiles::CUT_TILES,
                 boundary::CUT_CELLS,
                 surface::SURFACE,
@@ -86,7 +85,6 @@ impl Method for Flip {
             tiles,
             grid: Grid::new(queue, needs)?,
             flow: Flow::default(),
-            dt: 1.0,
             max_speed: 0.0,
             max_speed_bits: Buffer::new(queue.context(), 1)?,
         }))
@@ -103,9 +101,8 @@ const SECTION: &str = "solver.flip";
 struct FlipSolver {
     tiles: Tiles,
     grid: Grid,
-    /// Those of the step that filled the grid.
+    /// That of the step that filled the grid.
     flow: Flow,
-    dt: f64,
     /// The speed that limits the next step, in spacings a second.
     max_speed: f32,
     max_speed_bits: Buffer<u32>,
@@ -115,7 +112,7 @@ impl FlipSolver {
     /// Sorts the particles, makes room for their grid, and cuts its cells.
     fn prepare(&mut self, step: Step, particles: &mut Particles) -> Result<()> {
         let environment = step.environment;
-        (self.flow, self.dt) = (flow(step, self.max_speed.into()), step.dt);
+        self.flow = flow(step, self.max_speed.into());
         let tension = self.flow.has_tension != 0;
         self.tiles.cover(step, particles, if tension { 2 } else { 1 })?;
         let needs = Needs {
@@ -167,6 +164,7 @@ impl Solver for FlipSolver {
                 position,
                 old_velocity,
                 velocity: &velocity,
+                ledger: &environment.ledger.sums,
             },
         )?;
 
@@ -196,6 +194,7 @@ impl Solver for FlipSolver {
             velocity: &velocity,
             transport: &transport,
             max_speed_bits,
+            ledger: &environment.ledger.sums,
         };
         launcher.run(particles.count, launch)?;
         self.max_speed = f32::from_bits(launcher.queue.read(max_speed_bits, 0, 1)?[0]);
@@ -205,7 +204,7 @@ impl Solver for FlipSolver {
             max_speed: self.max_speed.into(),
             iterations: outcome.iterations,
             converged: outcome.converged,
-            compression: outcome.compression.max(0.0),
+            compression: outcome.compression,
         })
     }
 
@@ -233,7 +232,7 @@ impl Solver for FlipSolver {
         self.prepare(step, particles)?;
         let fields = [&*particles.fields.position, &particles.fields.velocity];
         let problem = self.grid.transfer(self.tiles.pass(step), self.flow, fields)?;
-        Ok(self.grid.measure(&problem)?.compression.max(0.0))
+        Ok(self.grid.measure(&problem)?.compression)
     }
 
     fn describe(&self, step: Step, particles: &Particles, into: Interpolation) -> Result<()> {
@@ -258,19 +257,6 @@ impl Solver for FlipSolver {
             },
         )?;
         Ok(step.launcher.queue.read(densities, 0, count)?)
-    }
-
-    fn sum_force(&self, step: Step, fluid: Readout, solid: i32, scale: f32) -> Result<()> {
-        let (step, flow) = (Step::new(step.launcher, step.environment, self.dt), self.flow);
-        let pushed = Pushed { probed: solid, scale: scale / step.world.dt, sums: fluid.sums };
-        self.grid.push(&self.grid.problem(self.tiles.pass(step), flow), pushed)?;
-        let (Readout { count, position, velocity, .. }, world) = (fluid, step.world);
-        let (obstacles, materials) =
-            (step.environment.solids.arguments(), &step.environment.materials.table);
-        step.launcher.run(
-            count as usize,
-            sum_friction { world, flow, count, obstacles, pushed, materials, position, velocity },
-        )
     }
 
     fn save(&self) -> Sections {

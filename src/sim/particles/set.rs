@@ -18,7 +18,7 @@ kernels! {
     ADVECT in "particles/advect.cl";
     Advection advect {
         world: World, count: u32, obstacles: (Obstacles), materials: [Float4], position: [Float4],
-        transport: [Float4], velocity: [Float4], new_position: [Float4],
+        transport: [Float4], velocity: [Float4], new_position: [Float4], ledger: [Sum],
     }
 }
 
@@ -100,7 +100,7 @@ impl Particles {
         self.before.as_ref().map_or(&self.fields.position, |before| &before.position)
     }
 
-    fn sorted_velocity(&self) -> &Buffer<Float4> {
+    pub fn sorted_velocity(&self) -> &Buffer<Float4> {
         self.before.as_ref().map_or(&self.fields.velocity, |before| &before.velocity)
     }
 
@@ -114,7 +114,7 @@ impl Particles {
         &mut self,
         launcher: &Launcher,
         (world, dt): (World, f64),
-        obstacles: Obstacles,
+        (obstacles, ledger): (Obstacles, &Buffer<Sum>),
         materials: &Buffer<Float4>,
         velocity: Lent<Float4>,
         transport: Option<Lent<Float4>>,
@@ -130,6 +130,7 @@ impl Particles {
             transport: if has_transport { &new_position } else { &velocity },
             velocity: &velocity,
             new_position: &new_position,
+            ledger,
         };
         launcher.run(self.count, launch)?;
         self.before = Some(Before {

@@ -15,4 +15,4 @@ mod set;
 pub use census::{Census, DEFAULT_FILL, capacity_for};
 pub use ends::ENDS;
 pub use jet::Sites;
-pub use set::{SavedSources, Sources};
+pub use set::{SavedSources, Source, Sources};

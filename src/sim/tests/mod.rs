@@ -24,6 +24,7 @@ mod filling;
 mod flume;
 mod forces;
 mod joints;
+mod ledger;
 mod materials;
 mod meshes;
 mod parts;
@@ -92,6 +93,7 @@ impl Simulation {
 
     /// The mean of the fluid's force on a solid, from now to `end`.
     pub fn mean_force(&mut self, solid: usize, end: f64) -> Vec3 {
+        self.keep_ledger(true);
         let read = |it: &mut Self| it.measure(&Measure::Force { solid: Some(solid) }).unwrap();
         let forces =
             Vec::from_iter(self.watch(end, read).into_iter().map(|(_, reading)| match reading {

@@ -16,6 +16,7 @@ fn still_water_presses_on_the_tank_and_turns_a_gate_as_hydrostatics_says(method:
     assert_near("dry bed", simulation.scalar(Measure::Level { x: 0.75, z: 0.15 }), 0.12, 0.01);
 
     simulation.run_to(1.0);
+    simulation.keep_ledger(true);
     let (foot, weight) = (Vec3::new(0.5, 0.0, 0.15), 1000.0 * G * simulation.volume());
     let gauges = [
         Measure::Force { solid: None },

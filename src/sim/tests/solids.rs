@@ -89,6 +89,7 @@ fn the_force_on_a_fixed_solid_is_its_buoyancy(method: Method) {
         solid = [{ sphere = { center = [0.24, 0.22, 0.24], radius = 0.13 } }]",
     );
     simulation.run_to(1.5);
+    simulation.keep_ledger(true);
     let lifts = simulation.watch(1.8, |simulation| {
         match simulation.measure(&Measure::Force { solid: Some(0) }).unwrap() {
             Reading::Vector(force) => force.y,

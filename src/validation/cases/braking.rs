@@ -29,6 +29,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
         fluid = [{ box = { min = [0, 0, 0], max = [1.2, 0.3, 0.3] } }]
         track = [{ key = 'tank.position.x', ease = 'smooth', points = [[-2, -2], [-1, -1], [0.2, 0.2], [0.3, 0.3], [1.1, 0.7]] }]",
     )?;
+    run.keep_ledger();
     let (mass, gauge) =
         (WATER * run.count() as f64 * trial.spacing.powi(3), Measure::Force { solid: None });
     let (mut on_walls, mut lost, mut momentum) = (Series::new(), Series::new(), None);

@@ -45,6 +45,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
             oscillate = {{ amplitude = [{SWING}, 0, 0], frequency = {frequency} }}"
         ))?;
         let end = TRAVEL[1] * DIAMETER / speed;
+        run.keep_ledger();
         let [force] = run.record([Measure::Force { solid: Some(0) }], 0.0, end)?;
 
         let unit = WATER * speed * speed / 2.0 * DIAMETER * width;

@@ -309,6 +309,7 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
     owners.panel.comparisons = vec![("height1".into(), vec![[0.0, 0.5]])];
     let probes = vec![("height1".into(), Reading::Scalar(0.4))];
     owners.statistics.record(Sample {
+        ledger: None,
         time: 0.1,
         energy: Some([1.0, 2.0]),
         compression: 0.0,

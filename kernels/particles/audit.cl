@@ -1,0 +1,88 @@
+// The lines of the ledger that follow from the particles alone: what came, what left, what the outer
+// forces did, and how the whole changed. The pushes of walls are entered where they are made.
+
+#include "common/forces.cl"
+#include "common/materials.cl"
+#include "solids/ledger.cl"
+#include "solids/shapes.cl"
+
+// What a particle holds, in the order of a line.
+INLINE float8 holding(float mass, float3 point, float3 velocity) {
+    return (float8)(mass * velocity, mass * cross(point, velocity), 1.0f, 0.5f * mass * dot(velocity, velocity));
+}
+
+// What an acceleration gives it in a step, in which it goes `way`.
+INLINE float8 given_by(float3 acceleration, float dt, float mass, float3 point, float3 way) {
+    float3 force = mass * acceleration;
+    return (float8)(dt * force, dt * cross(point, force), 0.0f, dot(force, way));
+}
+
+INLINE void enter_line(global Sum* line, float8 amount) {
+    float parts[LINE_SUMS];
+    vstore8(LEDGER_SCALE * amount, 0, parts);
+    for (int k = 0; k < LINE_SUMS; k++) add_to_sum(line + k, parts[k]);
+}
+
+// Every work item of the group must call it.
+INLINE void enter_group(global Sum* line, local float8* terms, float8 amount) {
+    terms[get_local_id(0)] = amount;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0) {
+        float8 sum = 0.0f;
+        for (uint k = 0; k < GROUP; k++) sum += terms[k];
+        enter_line(line, sum);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// The side or the drain that has taken a particle.
+INLINE int exit_at(const World* world, global const Solid* solids, global const float* fields, float3 point) {
+#if SOLIDS
+    for (uint s = world->solids; s < world->solids + world->drains; s++) {
+        if (is_in_any(solids + s, 1, fields, point, 0.0f)) return FIRST_SOLID + s;
+    }
+#endif
+    float3 past = fmax(-point, point - world->tank_size.xyz);
+    if (past.x >= fmax(past.y, past.z)) return wall_party(0, point.x);
+    return past.y >= past.z ? wall_party(1, point.y) : wall_party(2, point.z);
+}
+
+// A layer that a source has just added.
+kernel void enter_births(uint first, uint count, int party, global const float4* materials, global const float4* position,
+                         global const float4* velocity, global Sum* ledger) {
+    uint i = first + get_global_id(0);
+    if (get_global_id(0) >= count || is_gone(position[i])) return;
+    float mass = MASS(material_of(materials, position[i]));
+    enter_line(line_of(ledger, party, BY_FLOW), -holding(mass, position[i].xyz, velocity[i].xyz));
+}
+
+// After a step. The particles from `first_born` on are new in it.
+kernel void audit(const World world, uint count, uint first_born, OBSTACLES, global const float4* restrict materials,
+                  global const ForceField* restrict force_fields, global const float4* restrict old_position,
+                  global const float4* restrict old_velocity, global const float4* restrict position,
+                  global const float4* restrict velocity, global Sum* ledger) {
+    local float8 terms[GROUP];
+    uint i = get_global_id(0);
+    float8 gravity = 0.0f, fields_of_force = 0.0f, change = 0.0f;
+    if (i < count && !is_gone(old_position[i])) {
+        float mass = MASS(material_of(materials, old_position[i]));
+        float3 from = old_position[i].xyz, to = position[i].xyz, was = old_velocity[i].xyz;
+        bool is_new = i >= first_born;
+        // On average a new particle's velocity has had no time to change.
+        gravity = given_by(world.gravity.xyz, is_new ? 0.0f : world.dt, mass, from, to - from);
+        if (!is_new) {
+            float3 others = external_acceleration(&world, force_fields, from, was) - world.gravity.xyz;
+            fields_of_force = given_by(others, world.dt, mass, from, to - from);
+            change = -holding(mass, from, was);
+        }
+        float8 held = holding(mass, to, velocity[i].xyz);
+        if (is_gone(position[i])) {
+            enter_line(line_of(ledger, exit_at(&world, solids, fields, to), BY_FLOW), held);
+        } else {
+            change += held;
+        }
+    }
+    enter_group(line_of(ledger, GRAVITY_PARTY, BY_FORCE), terms, -gravity);
+    enter_group(line_of(ledger, FIELDS_PARTY, BY_FORCE), terms, -fields_of_force);
+    enter_group(line_of(ledger, LIQUID_PARTY, BY_FORCE), terms, change);
+}

@@ -1,0 +1,116 @@
+//! `millrace run --converge`: the same scene at three spacings, and how much each probe depends on that.
+
+use anyhow::{Result, ensure};
+
+use super::arguments::Arguments;
+use crate::cli::outcome::{print, wrong_call};
+use crate::cli::progress::Progress;
+use crate::compute::Context;
+use crate::display::choose_device;
+use crate::output::Readings;
+use crate::scene::Channel;
+use crate::sim::Simulation;
+
+/// From one spacing to the next. Roache (1994) asks for 1.1 at least, or noise hides the change.
+const RATIO: f64 = std::f64::consts::SQRT_2;
+/// Curves are compared as their means over so many equal stretches, since the runs' steps differ.
+const STRETCHES: usize = 50;
+
+type Curve = [f64; STRETCHES];
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { scene, options, seconds, .. } = arguments;
+    let (mut start, code) = (options.load(Some(scene))?, options.code()?);
+    if start.state.is_some() || *seconds == 0.0 {
+        return Err(wrong_call("--converge needs a scene from its beginning, and some --seconds"));
+    }
+    let channels = Channel::list(&start.file.scene.probes);
+    ensure!(!channels.is_empty(), "{} has no [[probe]] to read", start.file.name);
+    let context = Context::new(&choose_device(options.device.as_deref())?)?;
+
+    let mut runs = Vec::new();
+    for _ in 0..3 {
+        let mut simulation = start.simulation(&context, &code)?;
+        let spacing = simulation.spacing();
+        tracing::info!("{} particles, {} m apart", simulation.count(), spacing as f32);
+        runs.push((spacing, curves(&mut simulation, *seconds, channels.len())?));
+        start.file.scene.spacing = Some(spacing / RATIO);
+    }
+
+    let width = channels.iter().map(|it| it.name.chars().count()).fold("probe".len(), usize::max);
+    let spacings = String::from_iter(
+        runs.iter().map(|(spacing, _)| format!("{:>13}", format!("{} m", rounded(*spacing)))),
+    );
+    let mut table = format!("{:width$}{spacings}  {:6}  change  order\n", "probe", "unit");
+    for (index, Channel { name, unit }) in channels.iter().enumerate() {
+        let curves = [0, 1, 2].map(|run| &runs[run].1[index]);
+        let means = String::from_iter(
+            curves.map(|it| format!("{:>13}", rounded(it.iter().sum::<f64>() / STRETCHES as f64))),
+        );
+        let (change, order) = convergence(curves);
+        let change = change.map_or("-".into(), |it| format!("{:.1} %", 100.0 * it));
+        let order = order.map_or("none".into(), |it| format!("{it:.1}"));
+        table += &format!("{name:width$}{means}  {unit:6}{change:>8}{order:>7}\n");
+    }
+    print(&table)
+}
+
+/// One for each channel. A reading holds for the step that led to it.
+fn curves(simulation: &mut Simulation, seconds: f64, channels: usize) -> Result<Vec<Curve>> {
+    let (mut curves, mut progress) = (vec![[0.0; STRETCHES]; channels], Progress::start());
+    let in_stretches = |time: f64| time / seconds * STRETCHES as f64;
+    while simulation.time() < seconds {
+        let from = in_stretches(simulation.time());
+        simulation.step()?;
+        let Readings { time, values } = Readings::take(simulation)?;
+        let to = in_stretches(time);
+        for stretch in from as usize..(to.ceil() as usize).min(STRETCHES) {
+            let share = to.min(stretch as f64 + 1.0) - from.max(stretch as f64);
+            curves
+                .iter_mut()
+                .zip(&values)
+                .for_each(|(curve, &value)| curve[stretch] += share * f64::from(value));
+        }
+        progress.show(time / seconds, || format!("{time:.2} s"));
+    }
+    Ok(curves)
+}
+
+/// The RMS change between the two finer curves as a share of the finest, and the apparent order
+/// (Richardson 1911). There is no order unless the changes shrink.
+fn convergence([coarse, middle, fine]: [&Curve; 3]) -> (Option<f64>, Option<f64>) {
+    let distance = |one: &Curve, other: &Curve| {
+        one.iter().zip(other).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt()
+    };
+    let (first, second) = (distance(coarse, middle), distance(middle, fine));
+    let change = Some(second / distance(fine, &[0.0; STRETCHES])).filter(|it| it.is_finite());
+    (change, Some((first / second).log(RATIO)).filter(|it| it.is_finite() && *it > 0.0))
+}
+
+/// To four digits.
+fn rounded(number: f64) -> String {
+    match number.abs() {
+        0.0 => "0".into(),
+        size @ 1e-3..1e7 => format!("{number:.*}", (3.0 - size.log10().floor()).max(0.0) as usize),
+        _ => format!("{number:.3e}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_that_goes_with_the_spacing_squared_has_the_order_two() {
+        let at = |spacing: f64| -> Curve {
+            std::array::from_fn(|k| (k as f64).sin() * (1.0 + spacing * spacing))
+        };
+        let [coarse, middle, fine] = [0.2, 0.2 / RATIO, 0.1].map(at);
+        let (change, order) = convergence([&coarse, &middle, &fine]);
+        assert!(
+            (change.unwrap() - 0.01 / 1.01).abs() < 1e-9 && (order.unwrap() - 2.0).abs() < 1e-9
+        );
+        assert_eq!(convergence([&fine, &middle, &coarse]).1, None);
+        assert_eq!(convergence([&[0.0; STRETCHES]; 3]), (None, None));
+    }
+}

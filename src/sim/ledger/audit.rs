@@ -1,0 +1,99 @@
+//! Keeping the ledger through a step, and over many.
+
+use anyhow::{Context, Result};
+
+use super::book::{Ledger, Party};
+use crate::launch::{Float4, kernels};
+use crate::sim::layout::{ForceField, Layer, Sum, World};
+use crate::sim::particles::Particles;
+use crate::sim::solids::Obstacles;
+use crate::sim::solver::Step;
+use crate::sim::sources::Source;
+
+kernels! {
+    AUDIT in "particles/audit.cl";
+    Outputs enter_births {
+        first: u32, count: u32, party: i32, materials: [Float4], position: [Float4], velocity: [Float4],
+        ledger: [Sum],
+    }
+    Outputs audit {
+        world: World, count: u32, first_born: u32, obstacles: (Obstacles), materials: [Float4],
+        force_fields: [ForceField], old_position: [Float4], old_velocity: [Float4], position: [Float4],
+        velocity: [Float4], ledger: [Sum],
+    }
+}
+
+#[derive(Default)]
+pub struct Audit {
+    /// Whether a ledger is wanted, even if no probe reads it.
+    pub is_asked_for: bool,
+    pub last_step: Ledger,
+    pub total: Ledger,
+}
+
+impl Audit {
+    /// Call it once a source has added a layer.
+    pub fn enter_births(
+        step: Step,
+        particles: &Particles,
+        source: Source,
+        layer: Layer,
+    ) -> Result<()> {
+        let table = &step.environment.ledger;
+        let party = match source {
+            Source::Nozzle(index) => Party::Emitter(index),
+            Source::Inlet(index) => Party::Inlet(index),
+        };
+        let launch = enter_births {
+            first: layer.first_slot,
+            count: layer.count,
+            party: table.place_of(party).context("the ledger lacks a source")? as i32,
+            materials: &step.environment.materials.table,
+            position: &particles.fields.position,
+            velocity: &particles.fields.velocity,
+            ledger: &table.sums,
+        };
+        step.launcher.run(layer.count as usize, launch)
+    }
+
+    /// Call it when the particles have moved. Those from `first_born` on are new, and the others had
+    /// this `compression`.
+    pub fn close_step(
+        &mut self,
+        step: Step,
+        particles: &Particles,
+        first_born: usize,
+        compression: f64,
+    ) -> Result<()> {
+        let Step { launcher, environment, world, dt } = step;
+        let (table, units) = (&environment.ledger, environment.units);
+        let launch = audit {
+            world,
+            count: particles.count as u32,
+            first_born: first_born as u32,
+            obstacles: environment.solids.arguments(),
+            materials: &environment.materials.table,
+            force_fields: &environment.force_fields,
+            old_position: particles.sorted_position(),
+            old_velocity: particles.sorted_velocity(),
+            position: &particles.fields.position,
+            velocity: &particles.fields.velocity,
+            ledger: &table.sums,
+        };
+        launcher.run(particles.count, launch)?;
+        let (mut lines, change) = table.read(&launcher.queue, units)?;
+        for (&(party, _), line) in &mut lines {
+            if let Party::Solid(index) = party {
+                let ([place, velocity, _], spin) =
+                    (environment.solids.motion(index), environment.solids.states[index].spin);
+                line.energy = line.momentum.dot(&(velocity - spin.cross(&place)))
+                    + line.angular_momentum.dot(&spin);
+            }
+        }
+        let before = first_born as f64 * units.length.powi(3);
+        self.last_step =
+            Ledger::of_step(dt, lines, change, [before + change.volume, -compression * before]);
+        self.total.extend(&self.last_step);
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! The ledger of one step on the device, as `kernels/solids/ledger.cl` writes it.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::book::{Amount, Cause, Party};
+use crate::compute::{Buffer, Queue};
+use crate::launch::shared;
+use crate::scene::{Scene, Vec3};
+use crate::sim::layout::Sum;
+use crate::sim::units::Units;
+
+type Lines = BTreeMap<(Party, Cause), Amount>;
+
+shared! {
+    const BY_FORCE: i32 = Cause::Force as i32;
+    const BY_PRESSURE: i32 = Cause::Pressure as i32;
+    const BY_VISCOSITY: i32 = Cause::Viscosity as i32;
+    const BY_FRICTION: i32 = Cause::Friction as i32;
+    const BY_COLLISION: i32 = Cause::Collision as i32;
+    const BY_FLOW: i32 = Cause::Flow as i32;
+    const CAUSES: usize = ALL_CAUSES.len();
+    /// The tank's six sides come first.
+    const GRAVITY_PARTY: usize = 6;
+    const FIELDS_PARTY: usize = 7;
+    /// Its one line is the liquid's own change.
+    const LIQUID_PARTY: usize = 8;
+    /// Drains follow the solids, as in their table, and then come emitters and inlets.
+    const FIRST_SOLID: usize = 9;
+    const LINE_SUMS: usize = 8;
+    const LEDGER_COPIES: usize = 8;
+    /// Keeps an impact of many million particles within a sum's range.
+    const LEDGER_SCALE: f32 = 1.0 / 64.0;
+    ---
+}
+
+const ALL_CAUSES: [Cause; 6] = [
+    Cause::Force,
+    Cause::Pressure,
+    Cause::Viscosity,
+    Cause::Friction,
+    Cause::Collision,
+    Cause::Flow,
+];
+
+pub struct LedgerTable {
+    pub sums: Buffer<Sum>,
+    /// Whether the kernels write to it.
+    pub is_kept: bool,
+    /// By their place in it. `None` is the liquid.
+    parties: Vec<Option<Party>>,
+}
+
+impl LedgerTable {
+    pub fn new(queue: &Queue, scene: &Scene) -> Result<Self> {
+        let mut parties = vec![None; FIRST_SOLID];
+        (0..6).for_each(|side| parties[side] = Some(Party::Side(side)));
+        (parties[GRAVITY_PARTY], parties[FIELDS_PARTY]) =
+            (Some(Party::Gravity), Some(Party::Fields));
+        let lists = ((0..scene.solids.len()).map(Party::Solid))
+            .chain((0..scene.drains.len()).map(Party::Drain))
+            .chain((0..scene.emitters.len()).map(Party::Emitter))
+            .chain((0..scene.inlets.len()).map(Party::Inlet));
+        parties.extend(lists.map(Some));
+        let sums =
+            Buffer::new(queue.context(), parties.len() * CAUSES * LEDGER_COPIES * LINE_SUMS)?;
+        Ok(Self { sums, is_kept: false, parties })
+    }
+
+    pub(super) fn place_of(&self, party: Party) -> Option<usize> {
+        self.parties.iter().position(|it| *it == Some(party))
+    }
+
+    /// What each party gave to the liquid, and the liquid's change.
+    pub(super) fn read(&self, queue: &Queue, units: Units) -> Result<(Lines, Amount)> {
+        let sums = queue.read(&self.sums, 0, self.sums.len())?;
+        let amounts = Vec::from_iter(sums.chunks(LEDGER_COPIES * LINE_SUMS).map(|copies| {
+            let part = |at: usize| {
+                copies.iter().skip(at).step_by(LINE_SUMS).map(|sum| sum.value()).sum::<f64>()
+                    / f64::from(LEDGER_SCALE)
+            };
+            let vector = |first: usize| Vec3::from_fn(|axis, _| part(first + axis));
+            Amount {
+                momentum: vector(0) * units.force(),
+                angular_momentum: vector(3) * units.energy(),
+                volume: part(6) * units.length.powi(3),
+                energy: part(7) * units.energy(),
+            }
+        }));
+        let keys =
+            self.parties.iter().flat_map(|party| ALL_CAUSES.map(|cause| Some(((*party)?, cause))));
+        let lost = keys.zip(&amounts).filter(|(_, amount)| **amount != Amount::default());
+        let lines = lost.filter_map(|(key, &amount)| Some((key?, -amount)));
+        Ok((lines.collect(), amounts[LIQUID_PARTY * CAUSES + BY_FORCE as usize]))
+    }
+}

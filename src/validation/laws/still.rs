@@ -1,0 +1,91 @@
+//! Water at rest, around solids and behind a dam.
+
+use anyhow::Result;
+
+use super::draft::{Dice, Draft, Shape};
+use super::law::{Finding, Law};
+use crate::scene::{self, Vec3, grid_points};
+use crate::validation::case::{G, WATER};
+use crate::validation::series::rms;
+use crate::validation::trial::{Run, Trial};
+
+/// What hydrostatics gives for a solid.
+struct Load {
+    force: Vec3,
+    /// A point on the line that the force acts along.
+    through: Vec3,
+    /// What an error in its moment is measured against, with the force.
+    length: f64,
+}
+
+/// Two fixed solids of 0.3 to 10 spacings, under the surface or through it.
+pub fn solids_in_a_pool(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
+    let tank = Vec3::new(dice.between(26.0, 28.0), 22.0, dice.between(13.0, 15.0));
+    let (mut draft, depth) = (Draft::new(trial, tank, "[]"), dice.between(12.0, 16.0).round());
+    draft.water(Vec3::zeros(), Vec3::new(tank.x, depth, tank.z));
+    for x in [0.25, 0.75] {
+        let width = dice.scale(0.3, 10.0);
+        let centre = Vec3::new(x * tank.x, dice.between(width / 2.0 + 1.0, depth), tank.z / 2.0);
+        draft.solid(dice.shape(width), centre, None);
+    }
+    let run = draft.start()?;
+    let loads = Vec::from_iter(
+        run.scene().solids.iter().map(|it| buoyancy(&it.shape, depth * trial.spacing)),
+    );
+    judge(run, &loads, depth * trial.spacing)
+}
+
+/// A wall of 0.3 to 6 spacings stands across the tank at an angle, with water on one side.
+pub fn dam(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
+    let tank = Vec3::new(30.0, 18.0, dice.between(8.0, 12.0));
+    let (mut draft, depth) = (Draft::new(trial, tank, "[]"), dice.between(6.0, 14.0).round());
+    let (thickness, middle) =
+        (dice.scale(0.3, 6.0), Vec3::new(dice.between(16.0, 18.0), 0.0, tank.z / 2.0));
+    let wall = Shape::slab([thickness, 60.0, 40.0], Vec3::y(), dice.between(-40.0, 40.0));
+    draft.solid(wall, middle, None);
+    draft.flood(Vec3::new(1.0, 1.0, tank.z / 2.0), depth);
+
+    let (normal, spacing) = (wall.rotation * Vec3::x(), trial.spacing);
+    let (wetted_length, depth) = (tank.z / normal.x * spacing, depth * spacing);
+    let foot = (middle - Vec3::x() * thickness / 2.0 / normal.x) * spacing;
+    let force = normal * WATER * G * depth * depth / 2.0 * wetted_length;
+    judge(
+        draft.start()?,
+        &[Load { force, through: foot + Vec3::y() * depth / 3.0, length: depth }],
+        depth,
+    )
+}
+
+/// Archimedes' force, from points all through the shape.
+fn buoyancy(shape: &scene::Shape, level: f64) -> Load {
+    const SAMPLES: usize = 64;
+    let (low, high) = shape.geometry.bounds();
+    let pitch = (high - low) / SAMPLES as f64;
+    let inside =
+        grid_points(low, pitch, [SAMPLES; 3]).filter(|&it| shape.geometry.distance(it) < 0.0);
+    let wet = Vec::from_iter(
+        inside.map(|it| shape.pose.transform_point(&it.into()).coords).filter(|it| it.y < level),
+    );
+    Load {
+        force: Vec3::y() * WATER * G * wet.len() as f64 * pitch.product(),
+        through: wet.iter().sum::<Vec3>() / wet.len() as f64,
+        length: (high - low).max(),
+    }
+}
+
+/// Over about one period of the longest wave, after as long to settle.
+fn judge(mut run: Run, loads: &[Load], depth: f64) -> Result<Vec<Finding>> {
+    let (wave_speed, length) = ((G * depth).sqrt(), run.scene().tank.size.x);
+    let period = 2.0 * length / wave_speed;
+    run.ledger_until(period)?;
+    let ledger = run.ledger_until(2.0 * period)?;
+    let speed = rms(run.particles_at(2.0 * period)?.iter().map(|it| it.velocity.norm()));
+    let mut findings = vec![Law::Stillness.off_by(speed / wave_speed)];
+    for (index, Load { force, through, length }) in loads.iter().enumerate() {
+        let [found, moment] = ledger.load_on(Some(index));
+        findings.push(Law::HydrostaticForce.off_by((found - force).norm() / force.norm()));
+        let moment = moment - through.cross(&found);
+        findings.push(Law::HydrostaticMoment.off_by(moment.norm() / (force.norm() * length)));
+    }
+    Ok(findings)
+}
