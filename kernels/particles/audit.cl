@@ -24,13 +24,13 @@ INLINE void enter_line(global Sum* line, float8 amount) {
 }
 
 // Every work item of the group must call it.
-INLINE void enter_group(global Sum* line, local float8* terms, float8 amount) {
-    terms[get_local_id(0)] = amount;
+INLINE void enter_group(global Sum* line, local float* terms, float8 amount) {
+    vstore8(amount, get_local_id(0), terms);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (get_local_id(0) == 0) {
-        float8 sum = 0.0f;
-        for (uint k = 0; k < GROUP; k++) sum += terms[k];
-        enter_line(line, sum);
+    for (uint part = get_local_id(0); part < LINE_SUMS; part += GROUP) {
+        float sum = 0.0f;
+        for (uint k = 0; k < GROUP; k++) sum += terms[LINE_SUMS * k + part];
+        add_to_sum(line + part, LEDGER_SCALE * sum);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -61,7 +61,7 @@ kernel void audit(const World world, uint count, uint first_born, OBSTACLES, glo
                   global const ForceField* restrict force_fields, global const float4* restrict old_position,
                   global const float4* restrict old_velocity, global const float4* restrict position,
                   global const float4* restrict velocity, global Sum* ledger) {
-    local float8 terms[GROUP];
+    local float terms[LINE_SUMS * GROUP];
     uint i = get_global_id(0);
     float8 gravity = 0.0f, fields_of_force = 0.0f, change = 0.0f;
     if (i < count && !is_gone(old_position[i])) {

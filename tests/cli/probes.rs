@@ -181,3 +181,25 @@ fn measurements_that_fit_no_probe_are_refused() {
     );
     dir.fails(1, "run falling.toml --probes out.csv", "has no [[probe]]");
 }
+
+#[test]
+fn converge_runs_three_spacings_and_the_thrust_on_a_dam_settles() {
+    let dir = TestDir::new();
+    dir.write(
+        "dam.toml",
+        "spacing = 0.04
+        tank.size = [0.8, 0.48, 0.32]
+        fluid = [{ box = { min = [0, 0, 0], max = [0.48, 0.32, 0.32] } }]
+        solid = [{ box = { min = [0.48, -1, -1], max = [0.7, 1, 1] } }]
+        probe = [{ name = 'dam', force = { solid = 0 } }]",
+    );
+    let table = dir.succeeds("run dam.toml --seconds 0.3 --converge").output;
+    let rows = Vec::from_iter(table.lines().map(|it| Vec::from_iter(it.split_whitespace())));
+    assert_eq!(rows[0][..7], ["probe", "0.04000", "m", "0.02828", "m", "0.02000", "m"]);
+    let number = |row: usize, column: usize| rows[row][column].parse::<f64>().unwrap();
+    let thrust = 0.5 * 1000.0 * 9.81 * 0.32 * 0.32 * 0.32;
+    assert!((1..=3).all(|run| (number(1, run) / thrust - 1.0).abs() < 0.03), "{table}");
+    assert!(rows.len() == 4 && number(1, 5) < 2.0 && number(3, 5) < 0.1, "{table}");
+    dir.fails(1, "run falling.toml --converge", "has no [[probe]]");
+    dir.fails(2, "run dam.toml --converge --probes -", "cannot be used with");
+}

@@ -42,12 +42,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         runs.iter().map(|(spacing, _)| format!("{:>13}", format!("{} m", rounded(*spacing)))),
     );
     let mut table = format!("{:width$}{spacings}  {:6}  change  order\n", "probe", "unit");
+    let probes = start.file.scene.probes.chunks(1).enumerate();
+    let owners = Vec::from_iter(probes.flat_map(|(at, it)| vec![at; Channel::list(it).len()]));
     for (index, Channel { name, unit }) in channels.iter().enumerate() {
+        // A part of a vector that should be zero would seem to change without end against itself.
+        let parts = (0..channels.len())
+            .filter(|&it| (owners[it], channels[it].unit) == (owners[index], unit));
+        let size = parts.flat_map(|it| runs[2].1[it]).map(|it| it * it).sum::<f64>().sqrt();
         let curves = [0, 1, 2].map(|run| &runs[run].1[index]);
         let means = String::from_iter(
             curves.map(|it| format!("{:>13}", rounded(it.iter().sum::<f64>() / STRETCHES as f64))),
         );
-        let (change, order) = convergence(curves);
+        let (change, order) = convergence(curves, size);
         let change = change.map_or("-".into(), |it| format!("{:.1} %", 100.0 * it));
         let order = order.map_or("none".into(), |it| format!("{it:.1}"));
         table += &format!("{name:width$}{means}  {unit:6}{change:>8}{order:>7}\n");
@@ -76,14 +82,14 @@ fn curves(simulation: &mut Simulation, seconds: f64, channels: usize) -> Result<
     Ok(curves)
 }
 
-/// The RMS change between the two finer curves as a share of the finest, and the apparent order
+/// The RMS change between the two finer curves as a share of `size`, and the apparent order
 /// (Richardson 1911). There is no order unless the changes shrink.
-fn convergence([coarse, middle, fine]: [&Curve; 3]) -> (Option<f64>, Option<f64>) {
+fn convergence([coarse, middle, fine]: [&Curve; 3], size: f64) -> (Option<f64>, Option<f64>) {
     let distance = |one: &Curve, other: &Curve| {
         one.iter().zip(other).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt()
     };
     let (first, second) = (distance(coarse, middle), distance(middle, fine));
-    let change = Some(second / distance(fine, &[0.0; STRETCHES])).filter(|it| it.is_finite());
+    let change = Some(second / size).filter(|it| it.is_finite());
     (change, Some((first / second).log(RATIO)).filter(|it| it.is_finite() && *it > 0.0))
 }
 
@@ -106,11 +112,12 @@ mod tests {
             std::array::from_fn(|k| (k as f64).sin() * (1.0 + spacing * spacing))
         };
         let [coarse, middle, fine] = [0.2, 0.2 / RATIO, 0.1].map(at);
-        let (change, order) = convergence([&coarse, &middle, &fine]);
+        let size = fine.iter().map(|it| it * it).sum::<f64>().sqrt();
+        let (change, order) = convergence([&coarse, &middle, &fine], size);
         assert!(
             (change.unwrap() - 0.01 / 1.01).abs() < 1e-9 && (order.unwrap() - 2.0).abs() < 1e-9
         );
-        assert_eq!(convergence([&fine, &middle, &coarse]).1, None);
-        assert_eq!(convergence([&[0.0; STRETCHES]; 3]), (None, None));
+        assert_eq!(convergence([&fine, &middle, &coarse], size).1, None);
+        assert_eq!(convergence([&[0.0; STRETCHES]; 3], 0.0), (None, None));
     }
 }
