@@ -28,3 +28,8 @@ INLINE float3 body_response(global const Solid* body, float3 point, float3 linea
                            dot(body->inverse_inertia_z.xyz, angular));
     return body->inverse_mass * linear + cross(spin, point - body->centre.xyz);
 }
+
+// How much a unit of impulse at a point changes the velocity there, along itself.
+INLINE float mobility(global const Solid* body, float3 point, float3 along) {
+    return dot(along, body_response(body, point, along, cross(point - body->centre.xyz, along)));
+}

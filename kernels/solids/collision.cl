@@ -60,8 +60,10 @@ INLINE bool avoid_solid(OBSTACLES, uint s, float mass, float3 from, float3* to, 
     float3 stopped = fmin(dot(*velocity - velocity_at(solid, *to), normal), 0.0f) * normal;
 #if BODIES
     if (solid->is_body) {
-        // A body that is hardly heavier than the particles that hit it takes only its share.
-        stopped /= 1.0f + mass * solid->inverse_mass * solid->side_area;
+        // The particles that hit a body at once each meet their share of it (mass splitting: Tonge,
+        // Benevolenski and Voroshilov 2012). Nor may they together turn it faster than they came.
+        float crowd = mass * solid->side_area;
+        stopped /= fmax(1.0f + crowd * solid->inverse_mass, crowd * mobility(solid, *to, normal));
         push_body(solids, impulses, s, *to, mass * stopped);
     }
 #endif

@@ -20,9 +20,9 @@ macro_rules! files {
 pub const FILES: &[(&str, &str)] = files! {
     "common": "forces" "materials" "math" "nozzles" "prefix_sum" "sums";
     "flip": "boundary" "conjugate_gradients" "coupling" "cut_cells" "cut_tiles" "extend" "forces" "grid" "inflow"
-        "loads" "liquid" "mixture" "multigrid" "nozzles" "pressure" "samples" "scatter" "scatter_cpu"
-        "scatter_gpu" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "view" "viscosity"
-        "vorticity" "walls";
+        "liquid" "loads" "mixture" "multigrid" "nozzles" "pressure" "samples" "scatter" "scatter_cpu"
+        "scatter_gpu" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
+        "viscosity" "vorticity" "walls";
     "particles": "advect" "audit" "dye" "snapshot" "sort";
     "present": "arrows" "diffuse" "figures" "grid" "handover" "splats" "volume";
     "probes": "column" "probes" "slab";

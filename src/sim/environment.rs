@@ -11,7 +11,7 @@ use super::layout::{ForceField, World};
 use super::ledger::LedgerTable;
 use super::materials::Materials;
 use super::sections::Sections;
-use super::solids::Solids;
+use super::solids::{Impulse, Solids};
 use super::sources::Sources;
 use super::staging::{self, stage};
 use super::state::Progress;
@@ -129,9 +129,9 @@ impl Environment {
     }
 
     /// Goes to the end of a step, once the fluid has pushed the bodies.
-    pub fn advance(&mut self, queue: &Queue, ticks: u64) -> Result<()> {
+    pub fn advance(&mut self, queue: &Queue, ticks: u64, taken: &[Impulse]) -> Result<()> {
         let (tank, dt) = (self.tank_motion(), seconds(ticks));
-        self.solids.advance(queue, &self.scene, &tank, dt)?;
+        self.solids.advance(queue, &self.scene, &tank, dt, taken)?;
         self.clock.advance(&self.scene, ticks);
         self.paddle = Wavemaker::of(&self.scene)
             .map_or_else(Paddle::default, |maker| maker.advance(self.paddle, dt));

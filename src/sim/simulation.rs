@@ -186,7 +186,7 @@ impl Simulation {
             }
         }
         environment.sources.warn_if_blocked(&launcher.queue)?;
-        environment.advance(&launcher.queue, ticks)?;
+        environment.advance(&launcher.queue, ticks, &solution.impulses)?;
         let (obstacles, materials) = (environment.solids.arguments(), &environment.materials.table);
         particles.advect(
             launcher,

@@ -7,6 +7,7 @@ use super::environment::Environment;
 use super::layout::{Layer, World};
 use super::particles::{Interpolation, Lent, ParticleState, Particles, Readout, ScratchSize};
 use super::sections::Sections;
+use super::solids::Impulse;
 use super::sources::Sites;
 use crate::compute::Queue;
 use crate::launch::{Float4, Launcher, Module};
@@ -99,6 +100,8 @@ pub struct Solution {
     pub velocity: Lent<Float4>,
     /// What the particles travel at, if that is something else.
     pub transport: Option<Lent<Float4>>,
+    /// What the bodies take that are too small for it to see.
+    pub impulses: Vec<Impulse>,
     /// In spacings a second. NaN if any velocity is.
     pub max_speed: f64,
     pub iterations: u32,

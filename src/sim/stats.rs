@@ -54,7 +54,9 @@ impl Unstable {
         solution: &Solution,
         inaccuracy: Option<Inaccuracy>,
     ) -> Result<(), Self> {
-        if solution.max_speed * environment.units.length < RUNAWAY_SPEED {
+        // A body that runs away would shorten the steps until time stood still.
+        let speeds = [solution.max_speed, environment.solids.max_speed(&environment.scene)];
+        if speeds.iter().all(|speed| speed * environment.units.length < RUNAWAY_SPEED) {
             return Ok(());
         }
         let tank = &environment.scene.tank;

@@ -14,6 +14,8 @@ shared! {
     const MARKED_RUN: usize = 8;
     /// Against the shear viscosity. It makes a thread that is too thin for the pressure narrow as it stretches.
     const BULK_VISCOSITY: f32 = 2.0;
+    /// What is added up around a body that is too small for the grid.
+    const SURROUNDING_SUMS: usize = 7;
     const NO_SOLID: i32 = -1;
     /// In place of a cause in the ledger, for pushes that move the bodies.
     const TO_BODIES: i32 = -1;

@@ -11,6 +11,7 @@ mod solver;
 mod surface;
 mod tiles;
 mod time_step;
+mod unresolved;
 mod viscosity;
 mod vorticity;
 

@@ -11,6 +11,7 @@ use super::particles::{
     self, Samples, accelerate, describe_particles, emit_into_grid, sample_densities, to_particles,
 };
 use super::tiles::{self, Pass, Room, Tiles};
+use super::unresolved::{self, Coupling};
 use super::{multigrid, pressure, surface, time_step, viscosity, vorticity};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Module};
@@ -43,7 +44,13 @@ impl Method for Flip {
 
     fn modules(&self) -> [&'static [Module]; 2] {
         [
-            &[tiles::TILES, multigrid::MULTIGRID, vorticity::VORTICITY, particles::SNAPSHOT],
+            &[
+                tiles::TILES,
+                multigrid::MULTIGRID,
+                vorticity::VORTICITY,
+                particles::SNAPSHOT,
+                unresolved::UNRESOLVED,
+            ],
             &[
                 AUDIT,
                 tiles::CUT_TILES,
@@ -84,6 +91,7 @@ impl Method for Flip {
         Ok(Box::new(FlipSolver {
             tiles,
             grid: Grid::new(queue, needs)?,
+            unresolved: Coupling::new(queue)?,
             flow: Flow::default(),
             max_speed: 0.0,
             max_speed_bits: Buffer::new(queue.context(), 1)?,
@@ -101,6 +109,7 @@ const SECTION: &str = "solver.flip";
 struct FlipSolver {
     tiles: Tiles,
     grid: Grid,
+    unresolved: Coupling,
     /// That of the step that filled the grid.
     flow: Flow,
     /// The speed that limits the next step, in spacings a second.
@@ -199,6 +208,7 @@ impl Solver for FlipSolver {
         launcher.run(particles.count, launch)?;
         self.max_speed = f32::from_bits(launcher.queue.read(max_speed_bits, 0, 1)?[0]);
         Ok(Solution {
+            impulses: self.unresolved.exchange(step, self.samples(step), particles, &velocity)?,
             velocity,
             transport: Some(transport),
             max_speed: self.max_speed.into(),

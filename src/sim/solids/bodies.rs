@@ -3,6 +3,7 @@
 use nalgebra::{Matrix3, UnitQuaternion};
 
 use super::motion::SolidState;
+use super::unresolved::Unresolved;
 use crate::scene::{MassProperties, Scene, Solid, Vec3};
 
 /// How fast a held body closes the gap to the hand, in 1/s.
@@ -23,8 +24,12 @@ pub struct Body {
     pub turning_density: f64,
     /// The point that it turns about.
     pub pivot: Vec3,
+    /// No part of it is further from that point.
+    reach: f64,
     /// Through that point, if it has a hinge.
     pub axle: Option<Vec3>,
+    /// Its law of motion, if it is too small for the solver to see.
+    pub unresolved: Option<Unresolved>,
 }
 
 impl Body {
@@ -45,7 +50,10 @@ impl Body {
         let pivot = hinge.map_or(shape.centre, |hinge| {
             to_own * (hinge.point - solid.shape.pose.translation.vector)
         });
-        Self { shape, density, turning_density, pivot, axle }
+        let (low, high) = solid.shape.geometry.bounds();
+        let reach = (low - pivot).abs().sup(&(high - pivot).abs()).norm();
+        let unresolved = Unresolved::of(scene, solid, spacing);
+        Self { shape, density, turning_density, pivot, reach, axle, unresolved }
     }
 
     pub fn mass(&self) -> f64 {
@@ -84,6 +92,42 @@ impl Body {
         let impulse = self.mass() * change;
         let arm = state.pose.rotation * (self.shape.centre - self.pivot);
         self.kick(state, impulse, arm.cross(&impulse));
+    }
+
+    /// Euler's equations, by the implicit midpoint rule, which keeps the energy at any spin.
+    pub fn tumble(&self, state: &mut SolidState, dt: f64) {
+        /// In radians, for the rule's iteration to converge.
+        const LONGEST_TURN: f64 = 0.25;
+        const MOST_PARTS: f64 = 64.0;
+        if self.axle.is_some() {
+            return;
+        }
+        let rotation = state.pose.rotation;
+        let (inertia, inverse) = (self.inertia(rotation), self.inverse_inertia(rotation));
+        let parts = (state.spin.norm() * dt / LONGEST_TURN).ceil().min(MOST_PARTS);
+        let part = (dt / parts).min(LONGEST_TURN / state.spin.norm());
+        for _ in 0..parts as usize {
+            let change = |spin: Vec3| part * inverse * (inertia * spin).cross(&spin);
+            let middle = (0..8).fold(state.spin, |middle, _| state.spin + change(middle) / 2.0);
+            state.spin += change(middle);
+        }
+    }
+
+    /// What contacts did to it in a step, where it was `free` without them. A blow won't come again, so
+    /// this is no more than the step's other forces did.
+    pub fn steady_support(&self, [before, free, after]: [&SolidState; 3], dt: f64) -> [Vec3; 2] {
+        let (linear, angular) = (after.velocity - free.velocity, after.spin - free.spin);
+        let share = if linear == Vec3::zeros() {
+            1.0
+        } else {
+            ((free.velocity - before.velocity).norm() / linear.norm()).min(1.0)
+        };
+        // A contact turns it by its force's lever, or holds it on its axle against a moment. Any more is the
+        // error of the last support, which grows from step to step in a body that spins fast.
+        let moment = |change: Vec3| (self.inertia(free.pose.rotation) * change).norm();
+        let held = if self.axle.is_some() { moment(free.spin - before.spin) } else { 0.0 };
+        let most = self.reach * self.mass() * share * linear.norm() + held;
+        [linear * share / dt, angular * share.min(most / moment(angular)) / dt]
     }
 
     /// Carries the body towards a point. It keeps that velocity when it is let go.

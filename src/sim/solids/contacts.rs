@@ -36,7 +36,6 @@ fn rigid_body(body: &Body) -> RigidBodyBuilder {
             pivot, mass, moments, frame,
         ))
         .lock_translations()
-        .gyroscopic_forces_enabled(false)
 }
 
 /// Of colliders: a body with a hull meets terrain with that, and all else with its own shape.
@@ -206,6 +205,8 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, travel: f64, mut solids: Ve
             let builder = body.map_or_else(RigidBodyBuilder::kinematic_velocity_based, rigid_body);
             let placed = builder
                 .allow_fast_rotation(true)
+                // `Body::tumble` has seen to those. Here they would be taken for a contact's support.
+                .gyroscopic_forces_enabled(false)
                 .pose(to_pose(state.pose))
                 .linvel(vector(state.velocity + dt * state.support[0]))
                 .angvel(vector(state.spin + dt * state.support[1]));

@@ -8,7 +8,9 @@ mod motion;
 mod rapier;
 mod set;
 mod table;
+mod unresolved;
 
 pub use contacts::colliders;
 pub use motion::SolidState;
 pub use set::{Obstacles, SavedSolids, Solids};
+pub use unresolved::{Impulse, Surroundings, Unresolved};

@@ -8,6 +8,7 @@ use super::bodies::Body;
 use super::contacts::{self, Collider, Participant, colliders};
 use super::motion::SolidState;
 use super::table::SolidTable;
+use super::unresolved::{Foreseen, Immersed, Impulse};
 use crate::compute::{Buffer, Queue};
 use crate::launch::arguments;
 use crate::scene::{Scene, Vec3};
@@ -186,17 +187,41 @@ impl Solids {
     /// The table, with the velocities that bodies would have after `dt` without the fluid. One that
     /// rests on something is taken to go on doing so.
     pub fn foresee(&self, scene: &Scene, tank: &TankMotion, dt: f64) -> Vec<Solid> {
-        let mut states = self.states.clone();
-        for (index, state) in states.iter_mut().enumerate() {
-            self.drive(index, state, scene, tank, dt);
-            state.velocity += dt * state.support[0];
-            state.spin += dt * state.support[1];
-        }
+        let states =
+            Vec::from_iter((0..self.states.len()).map(|it| self.foreseen(it, scene, tank, dt)));
         let mut table = self.table.posed(&self.bodies, &states, &states);
         if let Some(held) = self.held.and_then(|(index, _)| table.get_mut(index)) {
             held.inverse_mass = 0.0;
         }
         table
+    }
+
+    /// The bodies that are too small for the solver to see, as [`Self::foresee`] has them.
+    pub fn unresolved(&self, scene: &Scene, tank: &TankMotion, dt: f64) -> Vec<Immersed> {
+        let immersed = |(solid, body): (usize, &Option<Body>)| {
+            let (body, law) = body.as_ref().and_then(|it| Some((it, it.unresolved?)))?;
+            let SolidState { pose, velocity, spin, support, .. } =
+                self.foreseen(solid, scene, tank, dt);
+            let is_held = self.held.is_some_and(|(held, _)| held == solid);
+            let inverse_mass = if is_held { 0.0 } else { body.inverse_mass() };
+            Some(Immersed {
+                solid,
+                law,
+                centre: pose.transform_point(&body.pivot.into()).coords,
+                foreseen: Foreseen { velocity, support: dt * support[0], inverse_mass, spin },
+                arm: pose.rotation * (law.centroid - body.pivot),
+                inverse_inertia: body.inverse_inertia(pose.rotation),
+            })
+        };
+        self.bodies.iter().enumerate().filter_map(immersed).collect()
+    }
+
+    fn foreseen(&self, index: usize, scene: &Scene, tank: &TankMotion, dt: f64) -> SolidState {
+        let mut state = self.states[index];
+        self.drive(index, &mut state, scene, tank, dt);
+        state.velocity += dt * state.support[0];
+        state.spin += dt * state.support[1];
+        state
     }
 
     /// Moves every solid to the end of the step, once the fluid has pushed the bodies.
@@ -206,10 +231,11 @@ impl Solids {
         scene: &Scene,
         tank: &TankMotion,
         dt: f64,
+        taken: &[Impulse],
     ) -> Result<()> {
         let mut before = self.states.clone();
         if self.bodies.iter().any(Option::is_some) {
-            self.move_bodies(queue, scene, tank, dt)?;
+            self.move_bodies(queue, scene, tank, dt, taken)?;
         }
         for ((solid, state), before) in scene.solids.iter().zip(&mut self.states).zip(&mut before) {
             state.advance(solid, dt);
@@ -237,6 +263,7 @@ impl Solids {
         scene: &Scene,
         tank: &TankMotion,
         dt: f64,
+        taken: &[Impulse],
     ) -> Result<()> {
         let (impulses, units) = (self.read_impulses(queue)?, self.units);
         queue.clear(&self.impulses)?;
@@ -246,7 +273,10 @@ impl Solids {
             if let Some(body) = &self.bodies[index] {
                 let [linear, angular] =
                     [0, 3].map(|first| Vec3::from_row_slice(&impulses[index][first..][..3]));
-                let (linear, angular) = (linear * units.force(), angular * units.energy());
+                let (linear, angular) = match taken.iter().find(|it| it.solid == index) {
+                    Some(impulse) => (impulse.linear, impulse.angular),
+                    None => (linear * units.force(), angular * units.energy()),
+                };
                 let pivot = state.pose.transform_point(&body.pivot.into()).coords;
                 self.loads[index] =
                     Some([linear, angular + pivot.cross(&linear)].map(|impulse| impulse / dt));
@@ -263,8 +293,10 @@ impl Solids {
         });
         let travel = self.table.max_speed(scene, &free) * dt;
         contacts::collide(scene, units.length, dt, travel, participants.collect());
-        for ((state, free), before) in moved.iter_mut().zip(&free).zip(&self.states) {
-            state.support = steady_support(before, free, state, dt);
+        for (index, state) in moved.iter_mut().enumerate() {
+            if let Some(body) = &self.bodies[index] {
+                state.support = body.steady_support([&self.states[index], &free[index], state], dt);
+            }
         }
         self.states = moved;
         Ok(())
@@ -283,6 +315,7 @@ impl Solids {
         let centre = state.pose.transform_point(&body.shape.centre.into()).coords;
         let fields: Vec3 = scene.forces.iter().map(|force| field_acceleration(force, centre)).sum();
         body.accelerate(state, dt * (tank.acceleration(centre, state.velocity) + fields));
+        body.tumble(state, dt);
         if let Some((_, target)) = self.held.filter(|(held, _)| *held == index) {
             body.carry(state, target, dt);
         }
@@ -296,21 +329,4 @@ fn bodies_and_colliders(scene: &Scene, units: Units) -> (Vec<Option<Body>>, Vec<
             .map(|density| Body::new(scene, solid, density, units.length))
     };
     (scene.solids.iter().map(body).collect(), colliders(scene))
-}
-
-/// What contacts did to a body that was `free` without them. A blow won't come again, so this is no
-/// more than the step's other forces did.
-fn steady_support(
-    before: &SolidState,
-    free: &SolidState,
-    after: &SolidState,
-    dt: f64,
-) -> [Vec3; 2] {
-    let (linear, angular) = (after.velocity - free.velocity, after.spin - free.spin);
-    let share = if linear == Vec3::zeros() {
-        (free.spin - before.spin).norm() / angular.norm()
-    } else {
-        (free.velocity - before.velocity).norm() / linear.norm()
-    };
-    [linear, angular].map(|change| change * share.min(1.0) / dt)
 }

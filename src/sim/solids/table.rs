@@ -14,6 +14,9 @@ use crate::sim::geometry::Surface;
 use crate::sim::layout::{self, SHAPE_BOX, SHAPE_CYLINDER, SHAPE_FIELD, SHAPE_SPHERE};
 use crate::sim::units::Units;
 
+/// Where the kernels are told that a body is, if the liquid is to flow through its place.
+const OUT_OF_SIGHT: f64 = -1e6;
+
 /// What is worked out once for a scene's solids.
 pub struct SolidTable {
     /// The solids and then the drains, as they begin.
@@ -79,6 +82,10 @@ impl SolidTable {
                 entry.inverse_mass = (body.inverse_mass() * units.mass()) as f32;
                 // However small a body is, about four particles push on a side of it.
                 entry.side_area = (body.shape.side_area / units.length.powi(2)).max(4.0) as f32;
+                if body.unresolved.is_some() {
+                    entry.origin = Vec3::repeat(OUT_OF_SIGHT).into();
+                    entry.old_origin = entry.origin;
+                }
             }
             entry
         };

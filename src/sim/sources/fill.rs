@@ -6,15 +6,17 @@ use super::lattice::Lattice;
 use super::packing::{NEAREST, Packing};
 use super::room::{Room, Volume};
 use crate::launch::Float4;
-use crate::scene::{Region, Scene, Vec3};
+use crate::scene::{Region, Scene, Solid, Vec3};
 use crate::sim::dye;
 use crate::sim::geometry::{Surface, Walls};
 use crate::sim::particles::ParticleState;
+use crate::sim::solids::Unresolved;
 
 /// In the solver's units. Where fluids overlap, the first one wins.
 pub fn particles(scene: &Scene, spacing: f64) -> Vec<ParticleState> {
+    let is_seen = |solid: &Solid| Unresolved::of(scene, solid, spacing).is_none();
     let (walls, mut earlier, mut particles) =
-        (Walls::of(scene, spacing, |_| true), Vec::new(), Vec::new());
+        (Walls::of(scene, spacing, is_seen), Vec::new(), Vec::new());
     for (index, fluid) in scene.fluids.iter().enumerate() {
         let (lattice, is_whole) = Lattice::covering(scene, fluid, spacing);
         let own = match is_whole {

@@ -134,6 +134,7 @@ impl Solver for SphSolver {
         self.pressure_speed += adaptation * (pressure_speed - self.pressure_speed);
         self.max_speed = f32::from_bits(status.max_speed_bits);
         Ok(Solution {
+            impulses: Vec::new(),
             velocity,
             transport: None,
             max_speed: self.max_speed.into(),

@@ -33,9 +33,11 @@ mod races;
 mod scenes;
 mod solids;
 mod tracks;
+mod unresolved;
 mod water;
 
 use super::geometry::Surface;
+use super::solids::Unresolved;
 use super::*;
 use crate::compute::{Context, Device};
 use crate::scene::{Files, Measure, Method, Model, Scene, SceneFile, Shape, Vec3};
@@ -135,6 +137,11 @@ impl Simulation {
     pub fn trespassers(&mut self) -> Vec<(usize, Vec3, f64)> {
         let (particles, mut found) = (self.now(), Vec::new());
         for (index, state) in self.environment.solids.states.iter().enumerate() {
+            let scene = &self.environment.scene;
+            // The liquid is meant to flow through these.
+            if Unresolved::of(scene, &scene.solids[index], self.spacing()).is_some() {
+                continue;
+            }
             let mut surface = Surface::of_solid(&self.environment.scene, index, self.spacing());
             surface.shape.pose = state.pose;
             let depth = |place| -surface.distance(place) / self.spacing();

@@ -170,3 +170,29 @@ with_both_solvers! {
     the_surface_stays_level_in_a_tilted_tank
     free_fluid_moves_straight_through_the_room_while_the_tank_shakes_and_rocks
 }
+
+#[test]
+fn a_tumbling_body_keeps_its_energy_and_its_angular_momentum() {
+    for (size, spin) in
+        [([0.2, 0.1, 0.03], 600), ([0.2, 0.1, 0.03], 9000), ([0.04, 0.02, 0.01], 40_000)]
+    {
+        let mut simulation = start(
+            Method::Flip,
+            &format!(
+                "spacing = 0.02
+                tank.size = [1, 3, 1]
+                fluid = [{{ box = {{ min = [0, 0, 0], max = [0.1, 0.1, 0.1] }} }}]
+                solid = [{{ box = {{ center = [0.5, 2.5, 0.5], size = {size:?} }}, density = 900, spin = [{spin}, {spin}, {spin}] }}]"
+            ),
+        );
+        let moments = Vec3::from(size).map(|side| Vec3::from(size).norm_squared() - side * side);
+        let kept = |simulation: &Simulation| {
+            let own = simulation.solid(0).pose.rotation.inverse() * simulation.solid(0).spin;
+            [own.dot(&moments.component_mul(&own)), moments.component_mul(&own).norm()]
+        };
+        let [energy, momentum] = kept(&simulation);
+        simulation.run_to(0.5);
+        assert_near("energy", kept(&simulation)[0], energy, 0.005);
+        assert_near("angular momentum", kept(&simulation)[1], momentum, 0.005);
+    }
+}

@@ -1,0 +1,62 @@
+// The liquid around bodies that are too small for the grid, and its recoil from them.
+// src/sim/solids/unresolved.rs has their law of motion.
+
+#include "flip/liquid.cl"
+#include "flip/samples.cl"
+#include "solids/ledger.cl"
+
+// `around` is a body's centre, and in w how far it reaches.
+INLINE float weight_in(float4 around, float3 point) {
+    float3 offset = point - around.xyz;
+    float left = fmax(1.0f - dot(offset, offset) / (around.w * around.w), 0.0f);
+    return left * left;
+}
+
+// `grid_values` gets two for each body: the pressure's change of velocity and in w the depth of the centre
+// by the fill, and then the pressure where that is under water.
+kernel void gather_surroundings(const World world, SAMPLES, uint count, global const float4* restrict materials,
+                                global const float4* restrict position, global const float4* restrict velocity,
+                                uint bodies, global const float4* restrict places, global Sum* sums,
+                                global float4* restrict grid_values) {
+    uint i = get_global_id(0);
+    if (i < bodies) {
+        Sampled found = sample_all(&world, SAME_SAMPLES, places[i].xyz);
+        float4 centre = found.centre;
+        grid_values[2 * i] = (float4)(FACES(found, z) / fmax(FACES(found, y), 1e-4f), CELL * depth_of(centre.z));
+        grid_values[2 * i + 1] = centre.z > 0.5f && centre.y > 0.0f ? CELL * centre.x / centre.y : 0.0f;
+    }
+    if (i >= count) return;
+    for (uint body = 0; body < bodies; body++) {
+        float weight = weight_in(places[body], position[i].xyz);
+        if (weight == 0.0f) continue;
+        float4 material = material_of(materials, position[i]);
+        float mass = weight * MASS(material);
+        // What the grid can't see of a recoil stays with the particles, and moves none of them.
+        Sampled found = sample_all(&world, SAME_SAMPLES, position[i].xyz);
+        float3 known = FACES(found, y);
+        float3 momentum = mass * (known < 1e-4f ? velocity[i].xyz : FACES(found, x) / known);
+        float terms[SURROUNDING_SUMS] = { momentum.x, momentum.y, momentum.z, mass, weight * mass, weight, weight * VISCOSITY(material) };
+        for (int k = 0; k < SURROUNDING_SUMS; k++) add_to_sum(sums + SURROUNDING_SUMS * body + k, terms[k]);
+    }
+}
+
+// `answers` has two for each body: the change of velocity at a weight of 1, and the buoyancy's impulse.
+// In w of each is the body's index among the solids.
+kernel void recoil(const World world, uint count, global const float4* restrict materials,
+                   global const float4* restrict position, global float4* restrict velocity, uint bodies,
+                   global const float4* restrict places, global const float4* restrict answers, global Sum* ledger) {
+    uint i = get_global_id(0);
+    if (i < bodies && world.keeps_ledger) {
+        enter_push(ledger, FIRST_SOLID + (int)answers[2 * i].w, BY_PRESSURE, places[i].xyz, answers[2 * i + 1].xyz);
+    }
+    if (i >= count) return;
+    float4 here = position[i];
+    for (uint body = 0; body < bodies; body++) {
+        float weight = weight_in(places[body], here.xyz);
+        if (weight == 0.0f) continue;
+        float3 change = weight * answers[2 * body].xyz;
+        velocity[i] += (float4)(change, 0.0f);
+        if (!world.keeps_ledger) continue;
+        enter_push(ledger, FIRST_SOLID + (int)answers[2 * body].w, BY_FRICTION, here.xyz, -MASS(material_of(materials, here)) * change);
+    }
+}

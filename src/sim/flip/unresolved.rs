@@ -1,0 +1,139 @@
+//! The exchange of momentum between the particles and the bodies that are too small for the grid.
+
+use anyhow::Result;
+
+use super::layout::SURROUNDING_SUMS;
+use super::particles::Samples;
+use crate::compute::{Buffer, Queue};
+use crate::launch::{Float4, kernels};
+use crate::scene::{MAX_SOLIDS, Vec3};
+use crate::sim::layout::{Sum, World};
+use crate::sim::particles::Particles;
+use crate::sim::solids::{Impulse, Surroundings};
+use crate::sim::solver::Step;
+use crate::sim::units::{UNIT_DENSITY, Units};
+
+kernels! {
+    UNRESOLVED in "flip/unresolved.cl";
+    Forces gather_surroundings {
+        world: World, samples: (Samples), count: u32, materials: [Float4], position: [Float4],
+        velocity: [Float4], bodies: u32, places: [Float4], sums: [Sum], grid_values: [Float4],
+    }
+    Forces recoil {
+        world: World, count: u32, materials: [Float4], position: [Float4], velocity: [Float4],
+        bodies: u32, places: [Float4], answers: [Float4], ledger: [Sum],
+    }
+}
+
+pub struct Coupling {
+    places: Buffer<Float4>,
+    sums: Buffer<Sum>,
+    /// Two for each body: first what the grid has there, and then the answers.
+    pairs: Buffer<Float4>,
+}
+
+impl Coupling {
+    pub fn new(queue: &Queue) -> Result<Self> {
+        let (context, most) = (queue.context(), MAX_SOLIDS);
+        Ok(Self {
+            places: Buffer::new(context, most)?,
+            sums: Buffer::new(context, most * SURROUNDING_SUMS)?,
+            pairs: Buffer::new(context, most * 2)?,
+        })
+    }
+
+    /// Changes the particles' new `velocity`, and returns what the bodies take.
+    pub fn exchange(
+        &self,
+        Step { launcher, environment, world, dt }: Step,
+        samples: Samples,
+        particles: &Particles,
+        velocity: &Buffer<Float4>,
+    ) -> Result<Vec<Impulse>> {
+        let found =
+            environment.solids.unresolved(&environment.scene, &environment.tank_motion(), dt);
+        if found.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (Self { places, sums, pairs }, queue, units) =
+            (self, &launcher.queue, environment.units);
+        let (count, bodies, items) =
+            (particles.count as u32, found.len() as u32, particles.count.max(found.len()));
+        let (materials, position) = (&environment.materials.table, &*particles.fields.position);
+        let around = found
+            .iter()
+            .map(|it| Float4::new(it.centre / units.length, it.law.reach / units.length));
+        queue.write(places, 0, &Vec::from_iter(around))?;
+        queue.clear(sums)?;
+        let launch = gather_surroundings {
+            world,
+            samples,
+            count,
+            materials,
+            position,
+            velocity,
+            bodies,
+            places,
+            sums,
+            grid_values: pairs,
+        };
+        launcher.run(items, launch)?;
+        let gathered = queue.read(sums, 0, found.len() * SURROUNDING_SUMS)?;
+        let grid_values = queue.read(pairs, 0, found.len() * 2)?;
+
+        let up = -world.gravity.xyz().try_normalize(1e-9).unwrap_or_default();
+        let (mut impulses, mut answers) = (Vec::new(), Vec::new());
+        for (body, (sums, grid)) in
+            found.iter().zip(gathered.as_chunks().0.iter().zip(grid_values.as_chunks().0))
+        {
+            let (mut recoil, mut buoyancy) = (Vec3::zeros(), Vec3::zeros());
+            if let Some((liquid, mass)) = surroundings(sums, grid, up, units) {
+                let exchange = body.law.exchange(&body.foreseen, &liquid, dt);
+                (recoil, buoyancy) = (-exchange.resistance / mass, exchange.buoyancy);
+                impulses.push(body.answer(&exchange, dt));
+            }
+            let scaled = [recoil / units.length, buoyancy / units.force()];
+            answers.extend(scaled.map(|it| Float4::new(it, body.solid as f64)));
+        }
+        queue.write(pairs, 0, &answers)?;
+        let ledger = &environment.ledger.sums;
+        let launch = recoil {
+            world,
+            count,
+            materials,
+            position,
+            velocity,
+            bodies,
+            places,
+            answers: pairs,
+            ledger,
+        };
+        launcher.run(items, launch).map(|()| impulses)
+    }
+}
+
+/// With the sum of its particles' weighted masses. `None` if there is no liquid to speak of.
+fn surroundings(
+    sums: &[Sum; SURROUNDING_SUMS],
+    [change, pressure]: &[Float4; 2],
+    up: Vec3,
+    units: Units,
+) -> Option<(Surroundings, f64)> {
+    let [x, y, z, mass, squared, volume, viscosity] = sums.map(Sum::value);
+    if mass < 1e-3 {
+        return None;
+    }
+    // The fill only sees a cell down. Deeper, the surface is where the pressure would fall to nothing.
+    let by_pressure = f64::from(pressure.w()) / (mass / volume * change.xyz().norm()).max(1e-9);
+    let by_fill = f64::from(change.w());
+    let liquid = Surroundings {
+        velocity: Vec3::new(x, y, z) / mass * units.length,
+        change: change.xyz() * units.length,
+        density: UNIT_DENSITY * mass / volume,
+        viscosity: viscosity / volume * units.pressure(),
+        inverse_mass: squared / (mass * mass * units.mass()),
+        depth: units.length * if by_pressure > 0.0 { by_fill.max(by_pressure) } else { by_fill },
+        up,
+    };
+    Some((liquid, mass * units.mass()))
+}
