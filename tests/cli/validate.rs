@@ -40,19 +40,53 @@ fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
     let table = exits_with(1, TestDir::new().command("validate").output().unwrap()).output;
     println!("{table}");
     assert_eq!(table.matches(", FLIP, ").count(), 20, "{table}");
-    assert!(table.ends_with("45 of 50 checks passed\n"), "{table}");
-    // The sphere is only four spacings across here. The weir's crest misses at any spacing.
+    assert!(table.ends_with("44 of 50 checks passed\n"), "{table}");
+    // The sphere and the cylinder are only four spacings across here. The weir's crest misses at any spacing.
     let rows = rows(&table);
     for (case, quantity, range) in [
+        ("cylinder", "drag coefficient at 0.1", 2.8..3.2),
+        ("cylinder", "drag coefficient at 0.4", 2.6..3.0),
         ("weir", "depth on the crest", 0.089..0.094),
-        ("kramer", "lifted 89 mm: first period", 0.74..0.777),
-        ("kramer", "lifted 89 mm: first trough", 0.056..0.067),
-        ("kramer", "lifted 150 mm: first period", 0.74..0.80),
-        ("kramer", "lifted 150 mm: first trough", 0.078..0.114),
+        ("kramer", "lifted 29 mm: first trough", 0.0205..0.022),
+        ("kramer", "lifted 89 mm: first period", 0.87..0.905),
+        ("kramer", "lifted 150 mm: first period", 0.95..1.01),
     ] {
         let row = row(&rows, case, quantity);
         assert!(row.verdict == "FAIL" && range.contains(&row.measured), "{quantity}");
     }
+}
+
+#[test]
+fn random_scenes_obey_the_laws_that_flip_is_known_to_keep() {
+    let dir = TestDir::new();
+    let table = exits_with(1, dir.command("validate laws --scenes 48").output().unwrap()).output;
+    println!("{table}");
+    // Of a law: the scenes that it held in, those that it was tried on, and its median error in per cent.
+    let found = |law: &str| {
+        let line = table.lines().find(|it| it.trim_start().starts_with(law)).unwrap();
+        let numbers = Vec::from_iter(line.split(' ').filter_map(|it| it.parse::<f64>().ok()));
+        (numbers[1], numbers[2], numbers[3])
+    };
+    for law in ["it doesn't blow up", "energy", "nothing outruns", "dense bodies"] {
+        let (held, tried, _) = found(law);
+        assert!(held == tried && tried >= 6.0, "{law}");
+    }
+    // It breaks these in some scenes or in most, and must not get worse.
+    for (law, most) in [
+        ("momentum", 6.0),
+        ("volume", 1.6),
+        ("still water", 0.7),
+        ("the force", 35.0),
+        ("the moment", 22.0),
+        ("a wall", 26.0),
+        ("the same when shifted", 9.0),
+        ("the same when turned", 11.0),
+        ("the same when scaled", 10.0),
+        ("the same at half", 6.0),
+    ] {
+        assert!(found(law).2 < most, "{law}");
+    }
+    dir.fails(2, "validate laws lid", "laws runs by itself");
 }
 
 #[test]
