@@ -4,6 +4,7 @@
 //! Everything that this module takes or returns is in SI units, unless it says otherwise.
 
 mod accuracy;
+mod audit;
 mod change;
 mod clock;
 mod configuration;

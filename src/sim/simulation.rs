@@ -7,11 +7,12 @@ use anyhow::{Context as _, Result, ensure};
 use nalgebra::Isometry3;
 
 use super::accuracy::Accuracy;
+use super::audit::Audit;
 use super::change::{Change, Consequences};
 use super::configuration::{Code, Dimensions, Features, Tuning};
 use super::environment::Environment;
 use super::forces::Hand;
-use super::ledger::{Audit, Ledger};
+use super::ledger::Ledger;
 use super::oversize::Demand;
 use super::particles::{Backup, Particle, ParticleState, Particles, extra_columns};
 use super::probes::{Energy, Probes, Reading};

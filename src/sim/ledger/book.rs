@@ -88,7 +88,7 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub(super) fn of_step(
+    pub fn of_step(
         seconds: f64,
         lines: BTreeMap<(Party, Cause), Amount>,
         change: Amount,

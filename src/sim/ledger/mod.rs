@@ -3,10 +3,8 @@
 //! Each line is measured where it is made, and the liquid's change is measured apart. So what is left
 //! over is the solver's own error. Only FLIP keeps one, and only when it is asked to.
 
-mod audit;
 mod book;
 mod table;
 
-pub use audit::{AUDIT, Audit};
 pub use book::{Amount, Cause, Ledger, Party};
 pub use table::{LedgerTable, declarations};

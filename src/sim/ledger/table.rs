@@ -68,12 +68,12 @@ impl LedgerTable {
         Ok(Self { sums, is_kept: false, parties })
     }
 
-    pub(super) fn place_of(&self, party: Party) -> Option<usize> {
+    pub fn place_of(&self, party: Party) -> Option<usize> {
         self.parties.iter().position(|it| *it == Some(party))
     }
 
     /// What each party gave to the liquid, and the liquid's change.
-    pub(super) fn read(&self, queue: &Queue, units: Units) -> Result<(Lines, Amount)> {
+    pub fn read(&self, queue: &Queue, units: Units) -> Result<(Lines, Amount)> {
         let sums = queue.read(&self.sums, 0, self.sums.len())?;
         let amounts = Vec::from_iter(sums.chunks(LEDGER_COPIES * LINE_SUMS).map(|copies| {
             let part = |at: usize| {

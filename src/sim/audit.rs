@@ -2,13 +2,13 @@
 
 use anyhow::{Context, Result};
 
-use super::book::{Ledger, Party};
+use super::layout::{ForceField, Layer, Sum, World};
+use super::ledger::{Ledger, Party};
+use super::particles::Particles;
+use super::solids::Obstacles;
+use super::solver::Step;
+use super::sources::Source;
 use crate::launch::{Float4, kernels};
-use crate::sim::layout::{ForceField, Layer, Sum, World};
-use crate::sim::particles::Particles;
-use crate::sim::solids::Obstacles;
-use crate::sim::solver::Step;
-use crate::sim::sources::Source;
 
 kernels! {
     AUDIT in "particles/audit.cl";
