@@ -33,6 +33,12 @@ INLINE uint cut_index(global const uint* links, uint i) {
 }
 #define CUT(i) cuts[cut_index(links, i)]
 
+// Where a wall passes between a cell's centre and a neighbour's, as in `Cut`. Zero if none does.
+INLINE float crossing_at(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i, int a, int s) {
+    uint face = s < 0 ? i : beside(links, i, a, 1);
+    return face >= TILE && is_cut(apertures[face]) ? ALONG(CUT(face).crossings, a) : 0.0f;
+}
+
 // How much of a cell is inside the tank, along each axis. Only the high walls can cut one.
 INLINE float3 tank_shares(const World* world, int3 cell) {
     float3 share = fmin(world->high_wall.xyz * (1.0f / CELL) - convert_float3(cell), 1.0f);
@@ -75,6 +81,16 @@ INLINE Blocked blocked_part(const World* world, global const uint* links, global
     float4 aperture = apertures[face];
     float area = face >= TILE && is_cut(aperture) ? tank_aperture(world, cell, a, s) - ALONG(aperture, a) : 0.0f;
     return (Blocked){ s * area * axis(a), area > 1e-4f ? ALONG(CUT(face).solids, a) : NO_SOLID };
+}
+
+// All that a cell's pressure acts on: the six faces, and then what seepage.cl has found.
+#define PRESSED_PARTS (BODIES ? 7 : 6)
+
+INLINE Blocked pressed_part(const World* world, global const uint* links, global const float4* apertures,
+                            global const Cut* cuts, uint i, int3 cell, int part) {
+    if (part < 6) return blocked_part(world, links, apertures, cuts, i, cell, part / 2, part % 2 * 2 - 1);
+    float3 area = CUT(i).seepage.xyz;
+    return (Blocked){ area, any(area != 0.0f) ? CUT(i).solids.w : NO_SOLID };
 }
 
 // Where pushes on solids go: to six sums for each body if `cause` is TO_BODIES, or else to the ledger.

@@ -10,15 +10,21 @@ INLINE bool is_near_body(global const uint* links, global const float4* aperture
     return BODIES && is_cut(apertures[i]) && CUT(i).crossings.w != 0.0f;
 }
 
+// The volume between a cell's centre and the contact that it presses on, shared out among the axes.
+INLINE float3 seeped_volumes(global const Cut* cut) {
+    float3 areas = fabs(cut->seepage.xyz);
+    return cut->seepage.w * areas / fmax(total(areas), 1e-9f);
+}
+
 // Jᵀ, for one cell.
 INLINE void push_through_faces(const World* world, global const uint* links, global const Solid* solids,
                                global const float4* apertures, global const Cut* cuts, PUSHED, uint i, int3 cell,
                                float pressure) {
     Blocked sum = { (float3)(0.0f), NO_SOLID };
-    for (int face = 0; face <= 6; face++) {
+    for (int face = 0; face <= PRESSED_PARTS; face++) {
         Blocked part = { (float3)(0.0f), NO_SOLID };
-        if (face < 6) part = blocked_part(world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1);
-        if (face < 6 && !is_pushed(solids, cause, part.solid)) continue;
+        if (face < PRESSED_PARTS) part = pressed_part(world, links, apertures, cuts, i, cell, face);
+        if (face < PRESSED_PARTS && !is_pushed(solids, cause, part.solid)) continue;
         // Nearly always it is one solid, which is then pushed once.
         if (part.solid == sum.solid) {
             sum.area += part.area;
@@ -33,8 +39,8 @@ INLINE void push_through_faces(const World* world, global const uint* links, glo
 INLINE float outflow_from(const World* world, global const uint* links, global const Solid* solids,
                           global const float4* apertures, global const Cut* cuts, global const Sum* impulses, uint i, int3 cell) {
     float outflow = 0.0f;
-    for (int face = 0; face < 6; face++) {
-        Blocked part = blocked_part(world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1);
+    for (int face = 0; face < PRESSED_PARTS; face++) {
+        Blocked part = pressed_part(world, links, apertures, cuts, i, cell, face);
         if (part.solid != NO_SOLID) outflow += dot(part.area, response_to(solids, impulses, part.solid, centre_of(cell)));
     }
     return outflow;

@@ -5,14 +5,29 @@
 #include "flip/liquid.cl"
 #include "flip/samples.cl"
 
+// A wall that is within 60° of a face's normal stands across it. One that leaves more of the face than this,
+// in cells, is not what has closed it.
+#define BURIED_LEAN 0.5f
+#define BURIED_TIP 0.35f
+
 // `driven` is `transferred` after any forces on the grid.
 #define SOLVED \
     global const float4* transferred, global const float4* driven, global const float4* restrict changes, \
-    global const float4* restrict shifts
-#define SAME_SOLVED transferred, driven, changes, shifts
+    global const float4* restrict shifts, global const float2* restrict bends
+#define SAME_SOLVED transferred, driven, changes, shifts, bends
 
 INLINE bool is_known(float4 change, int a) {
     return (int)change.w >> a & 1;
+}
+
+// Whether a wet cell's face is closed only because the nearest wall, which it lies across, leaves a sliver of it.
+// Liquid flows along that wall, and so through the face's place.
+INLINE bool is_buried(const World* world, global const uint* links, global const float4* apertures, global const Cut* cuts,
+                      uint wet, int3 cell, int a, int s) {
+    if (!is_cut(apertures[wet]) || tank_aperture(world, cell, a, s) == 0.0f) return false;
+    float4 plane = CUT(wet).nearest;
+    float lean = s * ALONG(plane, a), tip = plane.w / CELL + 0.5f * (lean + total(fabs(plane.xyz)) - fabs(lean));
+    return lean > -BURIED_LEAN && tip < BURIED_TIP;
 }
 
 // A wet cell's velocity and shift along an axis, from its open faces. `still` stands in if it has none.
@@ -43,10 +58,12 @@ INLINE float2 motion_in_wall(const World* world, global const uint* links, BOUND
         return motion + (float2)(0.0f, is_plain ? s * CELL * fmax(0.45f - on_face / fill, 0.0f) : 0.0f);
     }
     float4 plane = CUT(wet).nearest;
-    float3 wall = solid_velocity(solids, impulses, CUT(wet).solids.w, centre_of(cell));
+    float3 wall = solid_velocity(solids, impulses, CUT(wet).solids.w, centre_of(cell)) + bends[wet].y * plane.xyz;
     float2 along = 0.0f, towards = 0.0f;
     for (int b = 0; b < 3; b++) {
-        float2 relative = motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, b, ALONG(wall, b)) - (float2)(ALONG(wall, b), 0.0f);
+        bool is_sliver = is_buried(world, links, apertures, cuts, wet, cell, b, ALONG(plane, b) > 0.0f ? -1 : 1);
+        float still = is_sliver && ALONG(weights[wet], b) > 0.0f ? ALONG(transferred[wet], b) : ALONG(wall, b);
+        float2 relative = motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, b, still) - (float2)(ALONG(wall, b), 0.0f);
         towards += ALONG(plane, b) * relative;
         along = b == a ? relative : along;
     }
@@ -63,10 +80,11 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
     float old = ALONG(transferred[i], a), own = ALONG(driven[i], a);
     float2 found = (float2)(ALONG(changes[i], a), ALONG(shifts[i], a));
     if (!is_known(changes[i], a)) {
-        bool is_closed = ALONG(apertures[i], a) == 0.0f, is_own_wet = is_wet(levels[i]);
-        uint low = beside(links, i, a, -1);
-        if (is_closed && (is_own_wet || is_wet(levels[low]))) {
-            uint wet = is_own_wet ? i : low;
+        // A face across a thin wall belongs to the side that its middle is on.
+        float crossing = crossing_at(links, apertures, cuts, i, a, -1);
+        bool is_closed = ALONG(apertures[i], a) == 0.0f, is_own_wet = crossing > 0.0f ? crossing < 0.5f : is_wet(levels[i]);
+        uint low = beside(links, i, a, -1), wet = is_own_wet ? i : low;
+        if (is_closed && is_wet(levels[wet]) && !is_buried(world, links, apertures, cuts, wet, coordinates(corners, wet), a, is_own_wet ? -1 : 1)) {
             found = motion_in_wall(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
                                    coordinates(corners, wet), a, is_own_wet ? -1 : 1);
             float4 sample = (float4)(found.x, 1.0f, found.x - old, found.y), beside_wall = 0.0f;
@@ -74,6 +92,7 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
             for (int side = 0; side < 4; side++) {
                 uint j = beside(links, i, (a + 1 + side / 2) % 3, side % 2 * 2 - 1);
                 if (!is_known(changes[j], a) || ALONG(weights[j], a) == 0.0f) continue;
+                if (crossing_at(links, apertures, cuts, wet, (a + 1 + side / 2) % 3, side % 2 * 2 - 1) > 0.0f) continue;
                 float open = ALONG(apertures[j], a), speed = ALONG(driven[j] + changes[j], a);
                 beside_wall += open * open * (float4)(speed, 1.0f, speed - ALONG(transferred[j], a), 0.0f);
             }
@@ -84,11 +103,11 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
         float3 sum = 0.0f;
         for (int side = 0; side < 6; side++) {
             uint j = beside(links, i, side / 2, side % 2 * 2 - 1);
-            if (!is_known(changes[j], a)) continue;
+            if (!is_known(changes[j], a) || crossing_at(links, apertures, cuts, wet, side / 2, side % 2 * 2 - 1) > 0.0f) continue;
             float forced = is_closed ? ALONG(driven[j] - transferred[j], a) : 0.0f;
             sum += (float3)(ALONG(changes[j], a) + forced, ALONG(shifts[j], a), 1.0f);
         }
-        // Its particles may all be behind a thin wall, and have nothing to learn from it.
+        // In a corner of thin walls, its particles may all be behind one, and have nothing to learn from it.
         bool is_unseen = is_cut(apertures[i]) && weights[i].w + weights[low].w == 0.0f;
         if ((is_closed || is_unseen) && sum.z == 0.0f) return 0.0f;
         found = sum.xy / fmax(sum.z, 1.0f);
@@ -98,12 +117,13 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
 
 // A dry cell beside wet ones continues their pressure, so that particles near the surface or a wall
 // read it to first order.
-INLINE float2 pressure_sample(global const uint* links, LIQUID, global const float4* changes, global const float2* pressures, uint i) {
+INLINE float2 pressure_sample(global const uint* links, BOUNDARY, LIQUID, global const float4* changes,
+                              global const float2* pressures, uint i) {
     if (is_wet(levels[i])) return (float2)(pressures[i].x, 1.0f);
     float2 sum = 0.0f;
     FOR_AXES(a) FOR_SIDES(s) {
         uint j = beside(links, i, a, s), face = s < 0 ? i : j;
-        if (!is_wet(levels[j])) continue;
+        if (!is_wet(levels[j]) || crossing_at(links, apertures, cuts, i, a, s) > 0.0f) continue;
         if (!is_known(changes[face], a)) face = s < 0 ? j : beside(links, j, a, 1);
         sum += (float2)(pressures[j].x + s * FACE_DENSITY(face, a) * ALONG(changes[face], a), 1.0f);
     }
@@ -126,8 +146,9 @@ kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* re
     }
     // A hole in the liquid counts as liquid, and so does what is in or behind a wall beside it.
     float open = 1.0f - fills[i].x, level = levels[i];
-    float2 pressure = pressure_sample(links, flow, weights, fills, levels, densities, mixtures, changes, pressures, i);
+    float2 pressure = pressure_sample(links, SAME_BOUNDARY, flow, weights, fills, levels, depths, densities, mixtures, changes, pressures, i);
     bool is_wall = open < 0.3f || (is_cut(apertures[i]) && weight.w == 0.0f);
-    float least = is_wall ? pressure.y : is_wet(level) ? fill_at(level - 1.0f) : 0.0f;
+    float least = !is_wet(level) ? 0.0f : is_wall ? 1.0f : fill_at(unmarked(level) - 1.0f);
+    FOR_AXES(a) FOR_SIDES(s) least = is_wall && is_wet(levels[beside(links, i, a, s)]) ? 1.0f : least;
     samples[sample_index(slot, CENTRES, place)] = (float4)(pressure, fmax(weight.w / fmax(open, 0.02f), least), shifts[i].w);
 }

@@ -58,6 +58,11 @@ INLINE uint index_in_tile(int3 cell) {
     return (cell.x & 3) + 4 * (cell.y & 3) + 16 * (cell.z & 3);
 }
 
+INLINE uint cell_index(const World* world, int4 finest, global const uint* slots, float3 point) {
+    int3 cell = cell_at(world, point);
+    return slots[tile_number(finest, cell >> 2)] * TILE + index_in_tile(cell);
+}
+
 INLINE int3 coordinates(global const int4* corners, uint i) {
     return corners[i / TILE].xyz + place_in_tile(i);
 }

@@ -5,11 +5,6 @@
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"
 
-INLINE uint cell_index(const World* world, int4 finest, global const uint* slots, float3 point) {
-    int3 cell = cell_at(world, point);
-    return slots[tile_number(finest, cell >> 2)] * TILE + index_in_tile(cell);
-}
-
 kernel void add_inflow(const World world, int4 finest, global const uint* slots, global const float* levels, Nozzle nozzle,
                        uint count, global const float4* sites, global int4* inflows) {
     uint site = get_global_id(0);

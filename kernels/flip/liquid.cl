@@ -5,18 +5,30 @@
 
 // weights    how much liquid is around each low face, and in w around the centre: 1 in the bulk
 // fills      how much of the centre's surroundings walls take up, and in y a first `level`
-// levels     1 plus the centre's depth under the surface, in cells, from 0 to 2
+// levels     1 plus the centre's depth under the surface, in cells, up to 2. A film has FILM added
+// depths     of a sheet on a bed, in cells. Zero elsewhere
 // densities  of a mixture: at each low face, and in w the cosine of the contact angle
 // mixtures   of a mixture: the mean material
 #define LIQUID \
     const Flow flow, global float4* restrict weights, global float2* restrict fills, global float* restrict levels, \
-    global float4* restrict densities, global float4* restrict mixtures
+    global float* restrict depths, global float4* restrict densities, global float4* restrict mixtures
 
 #define MATERIAL_IN(i) (MIXTURE ? mixtures[i] : flow.material)
 #define FACE_DENSITY(i, a) (MIXTURE ? ALONG(densities[i], a) : MASS(flow.material))
 
+// No surface is taken to be nearer to a wet centre than this share of a cell.
+#define NEAREST_SURFACE 0.05f
+// Marks a cell that is wet though its centre is not, since it holds a sheet on its bed.
+#define FILM 4.0f
+// The cosine of the steepest tilt of gravity at which a column still stands for the depth.
+#define UPRIGHT 0.75f
+
 INLINE bool is_wet(float level) {
     return level > 1.0f;
+}
+
+INLINE float unmarked(float level) {
+    return level > 2.5f ? level - FILM : level;
 }
 
 // How far viscosity spreads momentum in a step, in cells squared.

@@ -19,15 +19,15 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIE
     if (!is_free) atomic_inc(refused);
     // Flat layers would part into discs as the jet stretches. The factor is the golden ratio's. At a
     // wall, this would leave a gap that the grid takes for air.
-    float3 stagger = 0x1p-32f * (float)((layer.first_id + site) * 2654435769u) * direction(nozzle.velocity.xyz);
+    float3 stagger = 0x1p-32f * (float)((layer.first_id + site) * 2654435769u) * layer.pitch.xyz;
     if (nozzle.is_on_wall) stagger = 0.0f;
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };
     particle.dye = nozzle.dye;
     store_particle(SAME_FIELDS(), i, particle);
 
-    // Steps move a particle at its new velocity, which so stands for half a step before their end.
-    float out = world.dt + layer.lead;
+    // The new velocity is that of the step's middle.
+    float out = world.drift + layer.lead;
     float3 gravity = world.gravity.xyz;
-    new_velocity[i] = (float4)(nozzle.velocity.xyz + (out - 0.5f * world.dt) * gravity, 0.0f);
-    transport[i] = (float4)((stagger + (nozzle.velocity.xyz + 0.5f * out * gravity) * out) / world.dt, 0.0f);
+    new_velocity[i] = (float4)(nozzle.velocity.xyz + (out - 0.5f * world.drift) * gravity, 0.0f);
+    transport[i] = (float4)((stagger + (nozzle.velocity.xyz + 0.5f * out * gravity) * out) / world.drift, 0.0f);
 }

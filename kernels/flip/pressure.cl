@@ -7,8 +7,6 @@
 #include "flip/coupling.cl"
 #include "flip/liquid.cl"
 
-// No surface is taken to be nearer to a wet centre than this share of a cell.
-#define NEAREST_SURFACE 0.05f
 // Broken water is swollen with air, which only leaves as it calms. So where the velocity differs
 // across a cell by more than a smooth wave's share of √(g h), holes close more slowly, but for those under
 // suction or behind a solid's corner. The factor is fitted to the bores of SPHERIC 2.
@@ -18,6 +16,9 @@
 // beside a moving solid, which can close on water that has no way out.
 #define COMPLIANCE 1e-6f
 #define PISTON_COMPLIANCE 3e-4f
+
+// The least that a sheet counts as, across itself, in cells.
+#define THINNEST 0.02f
 
 // A face towards the air that no particle reaches has the wet cell's.
 #define DENSITY_BETWEEN(wet, other, face, a) \
@@ -30,12 +31,24 @@ typedef struct {
 } Passage;
 
 // The surface is met at its own place between two centres (Gibou, Fedkiw, Cheng and Kang 2002).
-INLINE Passage passage(const Flow* flow, global const float* levels, global const float* jumps, global const float2* pressures,
-                       uint wet, uint other, float density) {
+// `rise` is how far the other is above the wet one, in cells.
+INLINE Passage passage(const World* world, const Flow* flow, global const float* levels, global const float* depths,
+                       global const float* jumps, global const float2* pressures, uint wet, uint other, float rise, float density) {
     float own = levels[wet], beyond = levels[other];
     if (is_wet(beyond)) return (Passage){ 1.0f / density, (pressures[wet] - pressures[other]) / density };
-    float share = fmax((own - 1.0f) / (own - beyond), NEAREST_SURFACE), gain = 1.0f / (share * density);
-    float jump = flow->has_tension ? mix(jumps[wet], jumps[other], share) : 0.0f;
+    own = unmarked(own);
+    float share = fmax((own - 1.0f) / fmax(own - beyond, 1e-6f), NEAREST_SURFACE), depth = depths[wet];
+    float head = 0.0f;
+    if (depth > 0.0f) {
+        // A sheet has little inertia across itself, and no edge within a cell's width along itself. So the pressure
+        // is set at another place than its surface, to what the hydrostatic line reaches there.
+        bool is_above = rise >= UPRIGHT;
+        share = is_above ? clamp(depth * depth, THINNEST, share) : fmax(share, 1.0f - depth);
+        float fall = is_above ? 0.0f : depths[other] > 0.0f ? own - rise - beyond : clamp(own - rise - beyond, 0.0f, depth);
+        head = own - 1.0f - share * (rise + fall);
+    }
+    float gain = 1.0f / (share * density), jump = density * flow->up.w * world->dt * head;
+    if (flow->has_tension) jump += mix(jumps[wet], jumps[other], share);
     return (Passage){ gain, gain * (pressures[wet] - (float2)(jump, 0.0f)) };
 }
 
@@ -50,8 +63,8 @@ INLINE float surface_error(float level, float3 slope) {
 // `matrix` gets the couplings through the low faces, and in w the diagonal: zero for a dry cell.
 // `residual` is that of the first guess, whose impulses on the bodies are in `trial`. `states` gets the
 // density, and its error.
-kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, global const float4* restrict driven,
-                     global const float2* restrict pressures, global const Sum* restrict trial,
+kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, global const float2* restrict bends,
+                     global const float4* restrict driven, global const float2* restrict pressures, global const Sum* restrict trial,
                      global float4* restrict matrix, global float2* restrict residual, global float2* restrict solution,
                      global float2* restrict states) {
     uint i = TILE + get_global_id(0);
@@ -66,7 +79,7 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
     }
     float4 aperture = apertures[i], weight = weights[i], velocity = driven[i];
     float3 couplings = 0.0f, slope = 0.0f;
-    float2 outflow = (float2)(-inflow_at(&world, has_inflows, inflows, i).w, 0.0f);
+    float2 bend = bends[i], outflow = (float2)(-inflow_at(&world, has_inflows, inflows, i).w - bend.x, 0.0f);
     float diagonal = 0.0f, strain = 0.0f, density = MASS(MATERIAL_IN(i));
     bool is_at_surface = false, is_in_sheet = false;
     FOR_AXES(a) {
@@ -81,11 +94,11 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
             float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[high], a);
             if (share == 0.0f) continue;
             uint j = s < 0 ? beside(links, i, a, -1) : high;
-            Passage through = passage(&flow, levels, jumps, pressures, i, j, DENSITY_BETWEEN(i, j, s < 0 ? i : high, a));
+            Passage through = passage(&world, &flow, levels, depths, jumps, pressures, i, j, s * ALONG(flow.up, a), DENSITY_BETWEEN(i, j, s < 0 ? i : high, a));
             outflow += share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
             diagonal += share * through.gain;
             if (s < 0 && is_wet(levels[j])) couplings = with(couplings, a, share * through.gain);
-            slope = with(slope, a, fmax(ALONG(slope, a), level - levels[j]));
+            slope = with(slope, a, fmax(ALONG(slope, a), unmarked(level) - unmarked(levels[j])));
             dry_sides += !is_wet(levels[j]);
         }
         is_at_surface |= dry_sides > 0;
@@ -94,18 +107,18 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
     if (is_cut(aperture)) {
         int3 cell = coordinates(corners, i);
         float piston = 0.0f;
-        for (int face = 0; face < 6; face++) {
-            Blocked part = blocked_part(&world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1);
+        for (int face = 0; face < PRESSED_PARTS; face++) {
+            Blocked part = pressed_part(&world, links, apertures, cuts, i, cell, face);
             if (part.solid == NO_SOLID) continue;
             float3 centre = centre_of(cell), motion = solid_velocity(solids, impulses, part.solid, centre);
-            outflow.x += dot(part.area, motion + response_to(solids, trial, part.solid, centre));
+            outflow.x += dot(part.area, motion + bend.y * CUT(i).nearest.xyz + response_to(solids, trial, part.solid, centre));
             piston += any(motion != 0.0f) ? norm(part.area) : 0.0f;
         }
         diagonal += PISTON_COMPLIANCE * piston / density;
     }
     float open = 1.0f - fills[i].x;
     float excess = clamp(weight.w / fmax(open, 1e-3f) - 1.0f, is_at_surface ? 0.0f : -1.0f, 1.0f);
-    float error = excess + (is_at_surface && !is_in_sheet && open > 0.7f ? surface_error(level, slope) : 0.0f);
+    float error = excess + (is_at_surface && !is_in_sheet && open > 0.7f ? surface_error(unmarked(level), slope) : 0.0f);
     float breaking = strain * native_rsqrt(flow.acceleration * CELL + 1e-6f) - BREAKING_STRAIN;
     if (error < 0.0f && breaking > 0.0f && pressures[i].x > 0.0f && flow.up.w > 0.0f && aperture.w > 2.0f * CELL) error /= 1.0f + ENTRAINMENT * breaking;
     matrix[i] = (float4)(couplings, diagonal * (1.0f + COMPLIANCE));
@@ -127,7 +140,7 @@ kernel void project(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, 
         uint j = beside(links, i, a, -1), wet = is_own_wet ? i : j, other = is_own_wet ? j : i;
         if (ALONG(aperture, a) == 0.0f || !is_wet(levels[wet])) continue;
         float density = DENSITY_BETWEEN(wet, other, i, a);
-        float2 outflow = passage(&flow, levels, jumps, pressures, wet, other, density).outflow * (is_own_wet ? -1.0f : 1.0f);
+        float2 outflow = passage(&world, &flow, levels, depths, jumps, pressures, wet, other, (is_own_wet ? -1.0f : 1.0f) * ALONG(flow.up, a), density).outflow * (is_own_wet ? -1.0f : 1.0f);
         change = with(change, a, outflow.x);
         shift = with(shift, a, outflow.y);
         known |= 1 << a;
@@ -146,21 +159,27 @@ kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pr
     push_through_faces(&world, links, solids, apertures, cuts, cause, sums, i, cell, pressure * pressures[i].x);
     if (weight == 0.0f) return;
 
-    float3 excess = 0.0f;
-    for (int k = 0; k < 8; k++) excess += solid_share(&CUT(i), octant(k)) / 8.0f * product(tank_shares(&world, cell));
+    // The solid's volume in the cell, and its moment about the centre.
+    float4 volume = 0.0f;
+    float3 size = tank_shares(&world, cell);
+    FOR_OCTANTS(k) volume += solid_share(&CUT(i), octant(k)) / 8.0f * product(size) * (float4)((convert_float3(octant(k)) + 0.5f) * size - 1.0f, 1.0f);
+    float3 excess = 0.0f, counted = 1.0f;
     for (int face = 0; face < 6; face++) {
         excess -= 0.5f * fabs(blocked_part(&world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1).area);
     }
-    // A thin wall closes a whole face, wherever it is between two centres.
+    // A thin wall closes a whole face, wherever it is between two centres. With air behind, all that counts as displaced.
     float4 nearest = CUT(i).nearest;
     FOR_AXES(a) {
         uint high = beside(links, i, a, 1);
-        float2 crossings = (float2)(ALONG(CUT(i).crossings, a), is_cut(apertures[high]) ? ALONG(CUT(high).crossings, a) : 0.0f);
-        if (all(crossings == 0.0f)) continue;
+        float2 crossings = (float2)(crossing_at(links, apertures, cuts, i, a, -1), crossing_at(links, apertures, cuts, i, a, 1));
+        if ((crossings.x == 0.0f || is_wet(levels[beside(links, i, a, -1)])) && (crossings.y == 0.0f || is_wet(levels[high]))) continue;
         float2 gaps = crossings > 0.0f ? (float2)(1.0f - crossings.x, crossings.y) : (float2)(0.0f);
         gaps = fmin(gaps, fmax(nearest.w, 0.0f) / CELL / fmax(fabs(ALONG(nearest, a)), 0.01f));
-        excess = with(excess, a, -(gaps.x + gaps.y) * product(with(tank_shares(&world, cell), a, 1.0f)));
+        excess = with(excess, a, -(gaps.x + gaps.y) * product(with(size, a, 1.0f)));
+        counted = with(counted, a, 0.0f);
     }
-    float3 lift = -weight * MASS(MATERIAL_IN(i)) * world.dt * CELL_VOLUME * world.gravity.xyz * excess;
-    push_solid(solids, cause, sums, CUT(i).solids.w, centre_of(cell), lift);
+    if (BODIES) excess += seeped_volumes(&CUT(i));
+    float3 lift = -weight * MASS(MATERIAL_IN(i)) * world.dt * CELL_VOLUME * world.gravity.xyz;
+    push_solid(solids, cause, sums, CUT(i).solids.w, centre_of(cell), lift * excess);
+    if (volume.w > 0.0f) push_solid(solids, cause, sums, CUT(i).solids.w, centre_of(cell) + volume.xyz / volume.w, lift * counted * volume.w);
 }

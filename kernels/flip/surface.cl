@@ -11,6 +11,9 @@
 #define SUCTION_NOISE 0.025f
 // How far air creeps along a ceiling in a step, in cells.
 #define VENT_REACH 8
+// The widest hole, in cells, and how far from a solid one counts as a part of its wake.
+#define HOLE_REACH 16
+#define WAKE_REACH (3.5f * CELL)
 
 // Whether air can get here along a level line, against a flow that is not too fast. A siphon's crest
 // has no such line, and so keeps its suction.
@@ -27,6 +30,26 @@ INLINE bool is_near_air(global const uint* links, global const float4* apertures
         }
     }
     return false;
+}
+
+// Whether liquid or a wall is in the way on every side. Above, a wall counts only if `may_be_roofed`.
+INLINE bool is_enclosed(global const uint* links, global const float4* apertures, global const float4* weights,
+                        global const float2* fills, uint i, float3 up, bool may_be_roofed) {
+#pragma unroll 1
+    for (int side = 0; side < 6; side++) {
+        int a = (side / 2 + 1) % 3, s = 1 - side % 2 * 2;
+        for (uint j = i, gone = 0;; gone++) {
+            uint next = beside(links, j, a, s);
+            if (ALONG(apertures[s < 0 ? j : next], a) == 0.0f && (s < 0 || next >= TILE)) {
+                if (!may_be_roofed && s * ALONG(up, a) > 0.5f) return false;
+                break;
+            }
+            if (weights[next].w > 0.5f * (1.0f - fills[next].x)) break;
+            if (gone == HOLE_REACH || next < TILE) return false;
+            j = next;
+        }
+    }
+    return true;
 }
 
 kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict transferred,
@@ -57,10 +80,14 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
     float pooled_fill = pooled.x / fmax(pooled.y, 1e-3f);
     level = fmin(level, 16.0f * fmax(weight.w / fmax(open, 1e-3f), pooled_fill));
     if (pooled_fill > SURELY_WET) level = fmax(level, 1.0f + depth_of(pooled_fill));
-    // Air doesn't come from nowhere: a hole in liquid that is under suction is no surface.
+    // Air doesn't come from nowhere: a hole that is under suction, or submerged beside a solid, is no surface.
     float suction = -pooled_pressure / fmax(pooled.x, 1e-3f) / MASS(MATERIAL_IN(i));
     float usual = SUCTION_DEPTH * flow.acceleration * world.dt + SUCTION_NOISE * norm(transferred[i].xyz);
-    if (suction > usual && pooled_fill > 0.02f) level = 2.0f;
+    bool is_in_wake = aperture.w < WAKE_REACH && flow.up.w > 0.0f;
+    bool is_sucked = suction > usual && pooled_fill > 0.02f;
+    if (level < 2.0f && area > 0.0f && (is_sucked || is_in_wake)) {
+        if (is_enclosed(links, apertures, weights, fills, i, flow.up.xyz, is_sucked)) level = 2.0f;
+    }
 
     // Water that hangs from a ceiling with no pressure, and is pulled away, is let go as if it were air.
     float3 up = flow.up.xyz;

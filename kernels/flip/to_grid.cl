@@ -9,13 +9,17 @@
 // `pressures` gets a first guess from the particles' own, so that no state but theirs outlives a step.
 kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materials, global const float* restrict wetting,
                     global const uint* restrict cell_start, global const float4* restrict position,
-                    global const float4* restrict velocity, global const float4* restrict samples,
+                    global const float4* restrict velocity, global const float4* restrict samples, global const float* restrict fields,
                     global float4* restrict transferred, global float2* restrict pressures) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     int3 cell = coordinates(corners, i);
     View view = view_from(&world, links, apertures, cuts, i, cell);
+    Screen screen = NO_SCREEN;
+    if (SOLIDS && apertures[i].w < SCREEN_REACH) screen = screen_of(&world, solids, fields, &view, cell);
     float3 corner = convert_float3(cell);
+    // Which of the three faces and the centre are behind it.
+    int4 is_behind = (float4)(before_screen(&screen, centre_of(cell)) - 0.5f * CELL * screen.normal, 0.0f) < -SCREEN_MARGIN;
     // Each has the three faces, and in w the centre.
     float4 weight = 0.0f, mass = 0.0f, momentum = 0.0f, material = 0.0f;
     float cosine = 0.0f;
@@ -40,7 +44,12 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
             float4 there = position[j];
             float3 d = there.xyz * (1.0f / CELL) - corner, from_centre = d - 0.5f;
             float4 w = tents_to_weights(face_tents(d), centre_tents(&view, from_centre));
-            if (view.is_screened && (any(from_centre < view.low) || any(from_centre > view.high))) w.w = 0.0f;
+            if (view.is_screened) {
+                // A face reaches further than the centre along its own axis.
+                float3 seen = from_centre < view.low || from_centre > view.high ? (float3)(0.0f) : (float3)(1.0f);
+                w *= tents_to_weights(1.0f, seen);
+            }
+            if (screens(&screen)) w = is_behind == (int4)(before_screen(&screen, there.xyz) < 0.0f ? -1 : 0) ? w : (float4)(0.0f);
             weight += w;
 #if MIXTURE
             float4 own = material_of(materials, there);
@@ -60,9 +69,10 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
     mixtures[i] = material;
     densities[i] = (float4)(weight.xyz > 0.0f ? mass.xyz / weight.xyz : (float3)(MASS(material)), cosine / fmax(weight.w, 1e-20f));
 #endif
+    depths[i] = 0.0f;
     weights[i] = weight /= PARTICLES_IN_CELL;
 
     // Beside a wall, this is where a level surface would give the open part its fill.
-    float3 open = open_part(links, apertures, cuts, i, view, flow.up.xyz);
+    float3 open = open_part(links, apertures, cuts, i, view, &screen, centre_of(cell), flow.up.xyz);
     fills[i] = (float2)(1.0f - open.x, 1.0f + open.y + open.z * depth_of(weight.w / fmax(open.x, 1e-3f)));
 }

@@ -3,7 +3,7 @@
 
 #include "flip/liquid.cl"
 #include "flip/mixture.cl"
-#include "flip/samples.cl"
+#include "flip/screens.cl"
 #include "flip/walls.cl"
 
 // The share of the density's error that a step sets out to undo.
@@ -21,10 +21,8 @@
 // In spacings⁻², for each unit of fill that a particle is outside the surface.
 #define COHESION 2.0f
 #define OUTER_FILL 0.6f
-// How fast a shore is held back, against √(g / h).
-#define SHORE_DRAG 2.0f
-// How far from a solid the flow is taken to stand still in its frame.
-#define STEADY_REACH (3.0f * CELL)
+// In spacings: about the depth that the grid finds around a lone particle.
+#define THINNEST_SHEET 0.15f
 
 // A smooth flow would draw the first lattice out into sheets with gaps between them. So a particle
 // travels with a point of its own in the cube that it stands for. Unlike a jittered start, that leaves
@@ -33,32 +31,11 @@ INLINE float3 own_offset(uint id) {
     return 0x1p-32f * convert_float3(as_int3(r3_sequence(id)));
 }
 
-// The midpoint rule takes the flow to stand still for a step. Under water and around a solid's corner it
-// nearly does, and a straight path would leave a hole behind that. Elsewhere eddies and waves go with
-// the liquid, and the rule would make them grow.
-INLINE float3 way_to_midpoint(const World* world, SAMPLES, global const Solid* solids, global const float* fields,
-                              Wall solid, float3 point, float3 velocity) {
-    if (solid.solid == NO_SOLID) return 0.0f;
-    float3 way = world->dt * (velocity - solid.velocity);
-    float turn = norm(solid.normal - placed_surface(solids + solid.solid, fields, point + way).xyz);
-    if (turn < 0.01f) return 0.0f;
-    // Where the liquid parts from the solid, its path is straight.
-    float3 beyond = point + STEADY_REACH * direction(way);
-    float4 there = placed_surface(solids + solid.solid, fields, beyond);
-    float fill_ahead = sample(world, SAME_SAMPLES, CENTRES, beyond - (there.w - WALL_LAYER) * there.xyz).z;
-    float steadiness = fmin(2.0f - 2.0f * solid.gap / STEADY_REACH, 1.0f) * fmin(5.0f * turn, 1.0f);
-    return 0.5f * steadiness * smoothstep(0.5f, 0.9f, fill_ahead) * way;
-}
-
-// A shore is thinner than a cell, and would never come to rest. What creeps there is held back, as a
-// real edge of water is. A wave that runs up is too fast to feel it.
-INLINE float3 held_at_shore(const World* world, const Flow* flow, global const Solid* solids, const Wall* wall, float fill,
-                            float3 velocity) {
-    if (wall->gap > CELL || solids[wall->solid].is_body) return 0.0f;
-    float3 slip = velocity - wall->velocity;
-    float fall_speed = native_sqrt(flow->up.w * CELL), creeping = fmax(1.0f - norm(slip) / (0.5f * fall_speed + 1e-9f), 0.0f);
-    float rate = SHORE_DRAG * fall_speed / CELL * creeping * fmax(dot(wall->normal, flow->up.xyz), 0.0f) * (1.0f - smoothstep(0.7f, 0.95f, fill));
-    return fmin(rate * world->dt, 1.0f) * slip;
+// The floor or a solid that is no body, if the point is in the layer that touches it.
+INLINE Wall bed_under(const World* world, global const Solid* solids, global const float* fields, float3 point) {
+    Wall floor = { axis(1), (float3)(0.0f), fmin(point.y - world->low_wall.y, WALL_LAYER), NO_SOLID };
+    Wall bed = nearer_solid(world, solids, fields, point, floor);
+    return BODIES && bed.solid != NO_SOLID && solids[bed.solid].is_body ? floor : bed;
 }
 
 INLINE float3 fill_gradient(const World* world, SAMPLES, float3 point) {
@@ -81,7 +58,9 @@ kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global co
     float speed = 0.0f;
     if (i < count) {
         float4 here = position[i], material = MIXTURE ? material_of(materials, here) : flow.material;
-        Sampled around = sample_all(&world, SAME_SAMPLES, here.xyz);
+        Screen screen = screen_near(&world, solids, fields, here.xyz);
+        float3 stopped, stopped_ahead;
+        Sampled around = sample_all_screened(&world, SAME_SAMPLES, here.xyz, &screen, &stopped);
         float3 own = velocity[i].xyz, known = FACES(around, y), scale = known < 1e-4f ? (float3)(0.0f) : 1.0f / known;
         float3 grid = known < 1e-4f ? own : scale * FACES(around, x), change = scale * FACES(around, z), shift = scale * FACES(around, w);
         float4 centre = around.centre;
@@ -90,15 +69,25 @@ kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global co
         float wetness = fmax(smoothstep(SPRAY_FILL, LIQUID_FILL, centre.z), thickness);
 
         float3 guide = here.xyz + (1.0f - thickness) * own_offset(id[i]);
-        Wall solid = nearer_solid(&world, solids, fields, here.xyz, (Wall){ .gap = STEADY_REACH, .solid = NO_SOLID });
-        float3 way = way_to_midpoint(&world, SAME_SAMPLES, solids, fields, solid, here.xyz, grid);
         // Where the grid knows nothing, the velocity stays as it was.
-        Sampled ahead = sample_all(&world, SAME_SAMPLES, guide + way);
+        Sampled ahead = sample_all_screened(&world, SAME_SAMPLES, guide, &screen, &stopped_ahead);
         float3 later = FACES(ahead, x) + (1.0f - FACES(ahead, y)) * grid;
+        if (screens(&screen)) {
+            float3 wall = velocity_at(solids + screen.solid, here.xyz), braked = stopped * dot(own + change - wall, screen.normal);
+            grid -= stopped * dot(grid - wall, screen.normal);
+            later -= stopped_ahead * dot(later - wall, screen.normal);
+            shift -= stopped * dot(shift, screen.normal);
+            change -= braked;
+            if (world.keeps_ledger && !solids[screen.solid].is_body) {
+                enter_push(ledger, FIRST_SOLID + screen.solid, BY_PRESSURE, here.xyz, wetness * MASS(material) * braked);
+            }
+        }
         // Blending in the grid's velocity (PIC) diffuses by CELL² / 6, which serves for a thin viscosity.
         float3 noise = own + change - grid;
-        float decay = world.dt * world.smoothing * (CALMING * native_sqrt(flow.acceleration / CELL) + EDDY_DECAY * norm(noise) / CELL);
-        decay += flow.is_thick ? 0.0f : 6.0f * diffusion;
+        // Against gravity's noise, calming adds only what the viscosity lacks. No viscosity reaches tension's.
+        float rate = world.dt * world.smoothing * CALMING * native_rsqrt(CELL);
+        float calming = rate * native_sqrt(flow.acceleration) - fmin(rate * native_sqrt(world.acceleration), 6.0f * diffusion);
+        float decay = calming + world.dt * world.smoothing * EDDY_DECAY * norm(noise) / CELL + (flow.is_thick ? 0.0f : 6.0f * diffusion);
         if (thickness > 0.0f) {
             // The grid lets liquid slide within half a cell of a wall, and a thick one doesn't.
             Wall wall = nearest_wall(&world, solids, fields, here.xyz, 2.0f * CELL);
@@ -109,6 +98,14 @@ kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global co
             noise += held * slip;
             decay += grip * fmin(diffusion, 1.0f) * fmin(2.0f - wall.gap / CELL, 1.0f);
         }
+        float depth = CELL * depths[cell_index(&world, finest, slots, here.xyz)];
+        Wall bed = depth > 0.0f ? bed_under(&world, solids, fields, here.xyz) : (Wall){ .gap = WALL_LAYER };
+        if (bed.gap < WALL_LAYER && wetness < 1.0f) {
+            // However thin, a sheet takes the pressure's push along its bed. The bed itself holds it up.
+            float3 support = dot(change, bed.normal) * bed.normal;
+            own += change - support;
+            if (world.keeps_ledger) enter_push(ledger, party_of(&bed), BY_PRESSURE, here.xyz, (1.0f - wetness) * MASS(material) * support);
+        }
         float3 v = mix(own, grid + native_exp(-decay) * noise, wetness);
         if (flow.has_tension && centre.z < OUTER_FILL && centre.y > 0.0f) {
             // A particle that sticks out of the surface is a sharp bump, which the grid can't see.
@@ -116,10 +113,15 @@ kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global co
             float3 pull = COHESION * TENSION(material) / MASS(material) * (OUTER_FILL - centre.z) * world.dt * inwards;
             v += pull, own += pull, later += pull;
         }
-        float3 travel = mix(own, later + RELAXATION / world.dt * shift, wetness);
-        float3 held = held_at_shore(&world, &flow, solids, &solid, centre.z, v) * FRICTION(material);
-        if (solid.solid != NO_SOLID) enter_friction(&world, ledger, &solid, here.xyz, MASS(material) * held);
-        v -= held;
+        float3 travel = mix(own, later + RELAXATION / world.drift * shift, wetness);
+        if (bed.gap < WALL_LAYER && depth < WALL_LAYER) {
+            // Fewer particles share the bed's stress than forces.cl has reckoned with.
+            float3 slip = slip_along(&bed, v);
+            float rate = friction_rate(&flow, material, slip, fmax(depth, THINNEST_SHEET)) - friction_rate(&flow, material, slip, WALL_LAYER);
+            float3 lost = share_lost(&world, solids, &bed, MASS(material), rate) * slip;
+            enter_friction(&world, ledger, &bed, here.xyz, MASS(material) * lost);
+            v -= lost;
+        }
 #if MIXTURE
         travel += parting_velocity(&world, &flow, links, finest, slots, materials, mixtures, cell_start, position, here);
 #endif

@@ -1,10 +1,13 @@
 // The part of a cell's tent that walls leave to it.
 
 #include "flip/boundary.cl"
+#include "flip/screens.cl"
 
 // The variance of a tent that is sampled at the quarters, and that within one sample.
 #define TENT_VARIANCE 0.1875f
 #define SAMPLE_VARIANCE 0.02f
+// A wall whose normal has less than this along an axis is not the one that a view along that axis meets.
+#define PLANAR 0.2f
 
 // How far a cell's centre sees each way, in cells: liquid beyond a thin wall is not its own. Towards
 // a neighbour that is walled off its tent doesn't fall. A particle's weights then always add up to
@@ -38,6 +41,18 @@ INLINE View view_from(const World* world, global const uint* links, global const
         view.is_screened = true;
     }
     return view;
+}
+
+// The thin wall that is nearest to a cell. A centre in its very middle is on the side that its view is open to.
+// The view is then opened past that wall, as a plane follows it better than a box.
+INLINE Screen screen_of(const World* world, global const Solid* solids, global const float* fields, View* view, int3 cell) {
+    View whole = view_in_tank(world, cell);
+    float3 away = (view->low - whole.low) + (view->high - whole.high);
+    Screen screen = screen_near(world, solids, fields, centre_of(cell) + (any(away != 0.0f) ? 0.3f * direction(away) : 0.0f));
+    view->low = screen.normal > PLANAR ? whole.low : view->low;
+    view->high = screen.normal < -PLANAR ? whole.high : view->high;
+    view->is_screened |= screens(&screen);
+    return screen;
 }
 
 // Along each axis, for a point this far from a cell's low corner, and this far from its centre.
@@ -75,15 +90,19 @@ INLINE uint8 eighths_of_row(global const uint* links, global const float4* apert
 // How much of a cell's tent is open to liquid, the mean height of that part in cells, and its spread
 // against the whole tent's.
 INLINE float3 open_part(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i, View view,
-                        float3 up) {
+                        const Screen* screen, float3 centre, float3 up) {
     bool is_near_solid = SOLIDS && apertures[i].w < 2.0f * CELL;
     if (!is_near_solid && all(view.low == -1.0f) && all(view.high == 1.0f)) return (float3)(1.0f, 0.0f, 1.0f);
     float4 x, y, z, along_x = sample_tent(&view, 0, &x), sum = 0.0f, first = 0.0f, second = 0.0f;
-    float along_y[4], along_z[4], heights_y[4], heights_z[4];
+    float along_y[4], along_z[4], heights_y[4], heights_z[4], fronts_y[4], fronts_z[4];
     vstore4(sample_tent(&view, 1, &y), 0, along_y);
     vstore4(sample_tent(&view, 2, &z), 0, along_z);
     vstore4(y * up.y, 0, heights_y);
     vstore4(z * up.z, 0, heights_z);
+    float3 normal = screen->normal;
+    float4 fronts_x = before_screen(screen, centre) - screen->radius + CELL * x * normal.x;
+    vstore4(CELL * y * normal.y, 0, fronts_y);
+    vstore4(CELL * z * normal.z, 0, fronts_z);
     // The tent takes in the cell's own eighths, and the nearer ones of the cells around it.
     FOR_AXES(layer) FOR_AXES(row) {
         uint8 eighths = is_near_solid ? eighths_of_row(links, apertures, cuts, i, row - 1, layer - 1) : (uint8)(0);
@@ -92,7 +111,9 @@ INLINE float3 open_part(global const uint* links, global const float4* apertures
             int m = 2 * row + (k & 1) - 1, n = 2 * layer + (k >> 1) - 1;
             if (m < 0 || m > 3 || n < 0 || n > 3) continue;
             uint4 taken = (k < 2 ? eighths.lo : eighths.hi) >> ((uint4)(8, 0, 8, 0) + 16 * (k & 1)) & 255;
-            float4 weight = along_x * along_y[m] * along_z[n] * (1.0f - convert_float4(as_int4(taken)) * (1.0f / 255.0f));
+            float4 room = 1.0f - convert_float4(as_int4(taken)) * (1.0f / 255.0f);
+            if (screens(screen)) room = fmin(room, fmax(0.5f + fronts_x + fronts_y[m] + fronts_z[n], 0.0f));
+            float4 weight = along_x * along_y[m] * along_z[n] * room;
             float4 height = x * up.x + heights_y[m] + heights_z[n];
             sum += weight, first += weight * height, second += weight * height * height;
         }

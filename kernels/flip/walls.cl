@@ -1,5 +1,6 @@
-// The wall that is nearest to a particle.
+// The wall that is nearest to a particle, and its friction.
 
+#include "common/materials.cl"
 #include "flip/boundary.cl"
 #include "solids/tank.cl"
 
@@ -50,8 +51,26 @@ INLINE float share_bearable(global const Solid* solids, int solid, float mass) {
     return 1.0f / (1.0f + 2.0f * mass * body->side_area * fmax(body->inverse_mass, 0.1f * turning * body->reach * body->reach));
 }
 
+// τ = ρ C u², by the law of the wall some 200 wall units out, which is where the first layer of particles
+// is in a bore on a laboratory's scale.
+#define TURBULENT_FRICTION 0.003f
+
+// How fast a wall brakes a layer of this depth. A thick liquid has its shear on the grid.
+INLINE float friction_rate(const Flow* flow, float4 material, float3 slip, float depth) {
+    float laminar = flow->is_thick ? 0.0f : VISCOSITY(material) / MASS(material) / (0.5f * depth);
+    return FRICTION(material) * (TURBULENT_FRICTION * norm(slip) + laminar) / depth;
+}
+
+// The share of its slip that a particle loses in a step, by backward Euler.
+INLINE float share_lost(const World* world, global const Solid* solids, const Wall* wall, float mass, float rate) {
+    float share = rate * world->dt / (1.0f + rate * world->dt);
+    return share * share_bearable(solids, wall->solid, share * mass);
+}
+
+INLINE int party_of(const Wall* wall) {
+    return wall->solid == NO_SOLID ? wall_facing(-wall->normal) : FIRST_SOLID + wall->solid;
+}
+
 INLINE void enter_friction(const World* world, global Sum* ledger, const Wall* wall, float3 point, float3 impulse) {
-    if (!world->keeps_ledger) return;
-    int party = wall->solid == NO_SOLID ? wall_facing(-wall->normal) : FIRST_SOLID + wall->solid;
-    enter_push(ledger, party, BY_FRICTION, point, impulse);
+    if (world->keeps_ledger) enter_push(ledger, party_of(wall), BY_FRICTION, point, impulse);
 }

@@ -31,7 +31,7 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
         new_position[i] = here;
         return;
     }
-    float3 v = motion.xyz, there = here.xyz + world.dt * transport[i].xyz;
+    float3 v = motion.xyz, there = here.xyz + world.drift * transport[i].xyz;
     // Two particles pressed into one point of a corner would never part again.
     float clearance = CLEARANCE + 0.001f * (i % 8), mass = MASS(material_of(materials, here));
     meet_tank(&world, ledger, mass, clearance, &there, &v);

@@ -1,22 +1,22 @@
 // The state at a moment of the last step, in SI units, for those who draw it.
 
 #include "common/materials.cl"
+#include "particles/moment.cl"
 
-// `blend` runs from 0, the start of the step, to 1, its end.
 #define SNAPSHOT \
-    uint count, float blend, global const float4* old_position, global const float4* new_position, \
+    uint count, Moment moment, global const float4* old_position, global const float4* new_position, \
     global const float4* old_velocity, global const float4* velocity, global const uint* id, \
     global float4* restrict positions, global float4* restrict velocities, global float4* restrict quantities
 
-#define SAME_SNAPSHOT count, blend, old_position, new_position, old_velocity, velocity, id, positions, velocities, quantities
+#define SAME_SNAPSHOT count, moment, old_position, new_position, old_velocity, velocity, id, positions, velocities, quantities
 
 // The solver supplies the density, over that at rest, and the exposure and vorticity.
 INLINE void store_snapshot(SNAPSHOT, uint i, float spacing, global const float4* materials, float density, float exposure,
                            float vorticity) {
     float4 here = old_position[i], motion = velocity[i];
     here.w = fmax(here.w, 0.0f);
-    positions[i] = (float4)(mix(here.xyz, new_position[i].xyz, blend) * spacing, here.w);
-    velocities[i] = (float4)(mix(old_velocity[i].xyz, motion.xyz, blend) * spacing, exposure);
+    positions[i] = (float4)(mix(here.xyz, new_position[i].xyz, moment.blend) * spacing, here.w);
+    velocities[i] = (float4)(velocity_at_moment(moment, old_velocity[i].xyz, motion.xyz) * spacing, exposure);
     quantities[i] = (float4)(motion.w * WATER_DENSITY * spacing * spacing,
                              density * MASS(material_of(materials, here)) * WATER_DENSITY, vorticity, as_float(id[i]));
 }

@@ -2,14 +2,16 @@
 
 #include "common/materials.cl"
 #include "common/sums.cl"
+#include "particles/moment.cl"
 #include "probes/column.cl"
 
 // What every probe is given first.
 #define FLUID \
-    const World world, uint count, global const float4* restrict position, \
-    global const float4* restrict velocity, global Sum* sums
+    const World world, uint count, Moment moment, global const float4* old_position, global const float4* position, \
+    global const float4* old_velocity, global const float4* velocity, global Sum* sums
 
 #define IS_PARTICLE(i) ((i) < count && !is_gone(position[i]))
+#define VELOCITY(i) velocity_at_moment(moment, old_velocity[i].xyz, velocity[i].xyz)
 
 // Kinetic and potential energy, the latter from the tank's origin. `scale` keeps the sums in range.
 kernel void sum_energy(FLUID, global const float4* materials, float scale) {
@@ -17,7 +19,7 @@ kernel void sum_energy(FLUID, global const float4* materials, float scale) {
     uint i = get_global_id(0);
     float2 energy = 0.0f;
     if (IS_PARTICLE(i)) {
-        float3 v = velocity[i].xyz;
+        float3 v = VELOCITY(i);
         energy = scale * MASS(material_of(materials, position[i])) * (float2)(0.5f * dot(v, v), -dot(world.gravity.xyz, position[i].xyz));
     }
     add_group_to_sum(sums, kinetic, energy.x);
@@ -51,17 +53,26 @@ kernel void sum_velocity(FLUID, float4 point) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
     float3 weights = tent(point.xyz - position[i].xyz);
-    float4 terms = weights.x * weights.y * weights.z * (float4)(velocity[i].xyz, 1.0f);
+    float4 terms = weights.x * weights.y * weights.z * (float4)(VELOCITY(i), 1.0f);
     add_to_sum(sums, terms.x);
     add_to_sum(sums + 1, terms.y);
     add_to_sum(sums + 2, terms.z);
     add_to_sum(sums + 3, terms.w);
 }
 
-// The volume that passes a plane in a second. That is where dot(position, plane.xyz) + plane.w is zero.
+// The mean of that tent over a stretch, from its integral. Over a short one that would be all rounding.
+INLINE float mean_tent(float from, float to) {
+    float2 ends = clamp((float2)(from, to), -2.0f, 2.0f), integral = ends * (0.5f - 0.125f * fabs(ends));
+    return fabs(to - from) < 0.01f ? tent((float3)(0.5f * (from + to))).x : (integral.y - integral.x) / (to - from);
+}
+
+// The volume that passed a plane in the last step, for a second. The plane is where
+// dot(position, plane.xyz) + plane.w is zero. Those that have just left the scene count too.
 kernel void sum_discharge(FLUID, float4 plane) {
     uint i = get_global_id(0);
-    if (IS_PARTICLE(i)) add_to_sum(sums, tent((float3)(dot(position[i].xyz, plane.xyz) + plane.w)).x * dot(velocity[i].xyz, plane.xyz));
+    if (i >= count || is_gone(old_position[i])) return;
+    float from = dot(old_position[i].xyz, plane.xyz) + plane.w, to = dot(position[i].xyz, plane.xyz) + plane.w;
+    add_to_sum(sums, mean_tent(from, to) * (moment.span > 0.0f ? (to - from) / moment.span : dot(velocity[i].xyz, plane.xyz)));
 }
 
 // Weights, weighted pressures carried to the point along the hydrostatic gradient, and those as they are.

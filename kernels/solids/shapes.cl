@@ -85,6 +85,13 @@ INLINE float4 surface_of(global const Solid* solid, global const float* fields, 
     return in_hollow ? (float4)(-surface.xyz, -surface.w - shell) : surface;
 }
 
+// A mesh's is not known, and is given as very large.
+INLINE float thickness_of(global const Solid* solid) {
+    float4 size = solid->size;
+    if (size.w > 0.0f) return size.w;
+    return solid->shape == SHAPE_FIELD ? 1e6f : 2.0f * fmin(size.x, fmin(size.y, size.z));
+}
+
 INLINE bool is_within(global const Solid* solid, float3 point, float margin) {
     float3 offset = point - solid->origin.xyz;
     float reach = solid->reach + margin;

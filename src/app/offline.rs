@@ -64,6 +64,7 @@ pub fn render(
     let gl = Gl::new(headless.gl());
     let mut viewport = Viewport::new(&gl, &interop)?;
     let mut engine = Engine::new(interop.context(), scene, &options.code, state.as_ref())?;
+    engine.simulation.too_small().iter().for_each(|feature| tracing::warn!("{feature}"));
 
     // Nobody sees the frames before an image, so slow motion adds none.
     let is_movie = matches!(output, Output::Movie(_));

@@ -19,11 +19,11 @@ macro_rules! files {
 
 pub const FILES: &[(&str, &str)] = files! {
     "common": "forces" "materials" "math" "nozzles" "prefix_sum" "sums";
-    "flip": "boundary" "conjugate_gradients" "coupling" "cut_cells" "cut_tiles" "extend" "forces" "grid" "inflow"
-        "liquid" "loads" "mixture" "multigrid" "nozzles" "pressure" "samples" "scatter" "scatter_cpu"
-        "scatter_gpu" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
+    "flip": "boundary" "conjugate_gradients" "coupling" "crossings" "cut_cells" "cut_tiles" "extend" "forces" "grid" "inflow"
+        "liquid" "loads" "mixture" "multigrid" "nozzles" "paths" "pressure" "samples" "scatter"
+        "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
         "viscosity" "vorticity" "walls";
-    "particles": "advect" "audit" "dye" "snapshot" "sort";
+    "particles": "advect" "audit" "dye" "moment" "snapshot" "sort";
     "present": "arrows" "diffuse" "figures" "grid" "handover" "splats" "volume";
     "probes": "column" "probes" "slab";
     "solids": "bodies" "collision" "crush" "ledger" "shapes" "tank";

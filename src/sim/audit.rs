@@ -65,7 +65,7 @@ impl Audit {
         first_born: usize,
         compression: f64,
     ) -> Result<()> {
-        let Step { launcher, environment, world, dt } = step;
+        let Step { launcher, environment, world, kick, .. } = step;
         let (table, units) = (&environment.ledger, environment.units);
         let launch = audit {
             world,
@@ -92,7 +92,7 @@ impl Audit {
         }
         let before = first_born as f64 * units.length.powi(3);
         self.last_step =
-            Ledger::of_step(dt, lines, change, [before + change.volume, -compression * before]);
+            Ledger::of_step(kick, lines, change, [before + change.volume, -compression * before]);
         self.total.extend(&self.last_step);
         Ok(())
     }

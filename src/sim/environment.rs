@@ -1,6 +1,7 @@
 //! Everything but the fluid: the scene, the time, the solids and the sources.
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
@@ -10,6 +11,7 @@ use super::forces::{self, Hand};
 use super::layout::{ForceField, World};
 use super::ledger::LedgerTable;
 use super::materials::Materials;
+use super::resolution::{TooSmall, too_small};
 use super::sections::Sections;
 use super::solids::{Impulse, Solids};
 use super::sources::Sources;
@@ -45,6 +47,7 @@ pub struct Environment {
     tracked_tank: Option<TankMotion>,
     /// A compression over the tolerance that an edit left, and that is let out slowly.
     pub allowance: f64,
+    too_small: OnceLock<Arc<[TooSmall]>>,
 }
 
 impl Environment {
@@ -73,7 +76,13 @@ impl Environment {
             paddle: Paddle::default(),
             tracked_tank: None,
             allowance: 0.0,
+            too_small: OnceLock::new(),
         })
+    }
+
+    pub fn too_small(&self) -> Arc<[TooSmall]> {
+        let find = || too_small(&self.written.at(0.0), self.units.length).into();
+        self.too_small.get_or_init(find).clone()
     }
 
     pub fn save(&self, queue: &Queue, solver: Sections) -> Result<Progress> {
@@ -111,6 +120,7 @@ impl Environment {
             Wavemaker::of(&scene).map_or(self.paddle, |maker| maker.advance(self.paddle, dt));
         let (now, next) = (stage(written, time, self.paddle), stage(written, time + dt, paddle));
         self.solids.head_for(queue, [&self.scene, &now, &next], dt)?;
+        self.sources.head_for([&now, &next], dt);
         if scene.materials != self.scene.materials {
             self.materials = Materials::new(queue, &scene, units, self.materials.in_use.clone())?;
         }
@@ -131,12 +141,19 @@ impl Environment {
     /// Goes to the end of a step, once the fluid has pushed the bodies.
     pub fn advance(&mut self, queue: &Queue, ticks: u64, taken: &[Impulse]) -> Result<()> {
         let (tank, dt) = (self.tank_motion(), seconds(ticks));
-        self.solids.advance(queue, &self.scene, &tank, dt, taken)?;
+        self.solids.advance(queue, &self.scene, &tank, [self.kick(dt), dt], taken)?;
         self.clock.advance(&self.scene, ticks);
         self.paddle = Wavemaker::of(&self.scene)
             .map_or_else(Paddle::default, |maker| maker.advance(self.paddle, dt));
         self.allowance *= (-dt / ALLOWANCE_FADE).exp();
         Ok(())
+    }
+
+    /// How long forces act in a step of `dt` that begins now. FLIP's velocities leap from the middle
+    /// of one step to that of the next.
+    pub fn kick(&self, dt: f64) -> f64 {
+        let last = self.clock.last_step().unwrap_or(0.0);
+        if self.features.method.is_sph() { dt } else { (last + dt) / 2.0 }
     }
 
     pub fn tank_motion(&self) -> TankMotion {
@@ -214,7 +231,8 @@ impl Environment {
             spin_rate: tank.spin_rate.into(),
             hand,
             hand_velocity,
-            dt: dt as f32,
+            dt: self.kick(dt) as f32,
+            drift: dt as f32,
             time: self.clock.time() as f32,
             spacing: length as f32,
             smoothing: scene.solver.smoothing as f32,
@@ -225,7 +243,7 @@ impl Environment {
             is_rocking: (scene.tank.rock.amplitude != Vec3::zeros() || self.tracked_tank.is_some())
                 .into(),
             keeps_ledger: self.ledger.is_kept.into(),
-            ..Default::default()
+            acceleration: self.strongest_acceleration() as f32,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::units::UNIT_DENSITY;
 use crate::launch::{Float4, Int4, shared};
+use crate::scene::Vec3;
 
 shared! {
     /// The material of a particle that has left the scene, until the next sort drops it.
@@ -51,7 +52,9 @@ shared! {
         /// Of waves: the x that it starts at, one over its length, its strongest damping, and the
         /// share of that which acts on level motion.
         absorber: Float4,
+        /// How long forces act, and how long particles travel. Only FLIP's differ: see `Step`.
         dt: f32,
+        drift: f32,
         time: f32,
         /// In metres.
         spacing: f32,
@@ -63,8 +66,20 @@ shared! {
         force_fields: u32,
         is_rocking: u32,
         keeps_ledger: u32,
-        unused_1: u32,
-        unused_2: u32,
+        /// A bound on those of gravity and the force fields.
+        acceleration: f32,
+    }
+
+    /// A time within the last step.
+    struct Moment {
+        /// From 0, at the positions that the step began with, to 1, at those that it ended with.
+        blend: f32,
+        /// The same for velocities. FLIP's are those of each step's middle, so this can pass 1.
+        velocity_blend: f32,
+        /// Past 1, they go on changing by at most this much for each unit. A blow doesn't go on.
+        most_change: f32,
+        /// The step's length, or 0 if none led here.
+        span: f32,
     }
 
     /// A solid or a drain.
@@ -128,11 +143,22 @@ shared! {
     /// The particles that leave a nozzle side by side.
     struct Layer {
         nozzle: Nozzle,
+        /// From this layer to the one before it.
+        pitch: Float4,
         /// How long they had been on their way when the step began: zero or less.
         lead: f32,
         count: u32,
         first_slot: u32,
         first_id: u32,
+    }
+}
+
+impl Moment {
+    /// As `velocity_at_moment` in the kernels, and in spacings a second.
+    pub fn velocity(self, old: Vec3, new: Vec3) -> Vec3 {
+        let (blend, change) = (f64::from(self.velocity_blend), new - old);
+        old.lerp(&new, blend.min(1.0))
+            + (blend - 1.0).max(0.0) * change.cap_magnitude(self.most_change.into())
     }
 }
 

@@ -159,7 +159,7 @@ impl Probes {
                 Reading::Vector(moment - about.unwrap_or_else(own).cross(&force))
             }
             Measure::Motion { solid } => {
-                let motion = environment.solids.motion(solid);
+                let motion = environment.solids.motion_at(solid, fluid.moment);
                 Reading::Motion(std::array::from_fn(|index| motion[index / 3][index % 3]))
             }
             Measure::Front { direction } => Reading::Scalar(self.front(step, fluid, direction)?),

@@ -1,5 +1,6 @@
 //! A running scene: its parts, the order of a step, and nothing of any one method.
 
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use super::ledger::Ledger;
 use super::oversize::Demand;
 use super::particles::{Backup, Particle, ParticleState, Particles, extra_columns};
 use super::probes::{Energy, Probes, Reading};
+use super::resolution::TooSmall;
 use super::snapshot::Snapshot;
 use super::solids::colliders;
 use super::solver::{Solver, Step, Workload};
@@ -171,7 +173,7 @@ impl Simulation {
         let (time, dt) = (environment.clock.time(), units::seconds(ticks));
 
         let step = Step::new(launcher, environment, dt);
-        let (world, solution) = (step.world, solver.solve(step, particles)?);
+        let (Step { world, kick, .. }, solution) = (step, solver.solve(step, particles)?);
         Unstable::check(environment, &solution, stats.inaccuracy)?;
         stats.record(dt, &solution);
         stats.inaccuracy =
@@ -179,7 +181,7 @@ impl Simulation {
 
         let first_born = particles.count;
         for (source, layer) in environment.sources.advance(time, dt, particles.free_slots()) {
-            let step = Step { launcher, environment, world, dt };
+            let step = Step { launcher, environment, world, dt, kick };
             solver.emit(step, particles, &solution, layer, environment.sources.sites(source))?;
             particles.count += layer.count as usize;
             if keeps_ledger {
@@ -198,7 +200,7 @@ impl Simulation {
             solution.transport,
         )?;
         if keeps_ledger {
-            let step = Step { launcher, environment, world, dt };
+            let step = Step { launcher, environment, world, dt, kick };
             audit.close_step(step, particles, first_born, solution.compression)?;
         }
         if environment.features.dye {
@@ -436,6 +438,11 @@ impl Simulation {
     #[expect(clippy::misnamed_getters, reason = "the other is what tracks have made of it")]
     pub fn scene(&self) -> &Scene {
         &self.environment.written
+    }
+
+    /// What the spacing is too coarse for.
+    pub fn too_small(&self) -> Arc<[TooSmall]> {
+        self.environment.too_small()
     }
 
     pub fn stats(&self) -> Stats {

@@ -34,7 +34,7 @@ pub trait Solver: Send {
     /// How long the next step is to be, in seconds.
     fn time_step(&self, environment: &Environment) -> f64;
 
-    /// Sorts the particles, and finds their velocities at the end of the step.
+    /// Sorts the particles, and finds the velocities that they travel at.
     fn solve(&mut self, step: Step, particles: &mut Particles) -> Result<Solution>;
 
     /// Appends a nozzle's layer to the particles and to their solution.
@@ -86,12 +86,14 @@ pub struct Step<'a> {
     pub launcher: &'a Launcher,
     pub environment: &'a Environment,
     pub world: World,
+    /// Its length, and how long forces act in it.
     pub dt: f64,
+    pub kick: f64,
 }
 
 impl<'a> Step<'a> {
     pub fn new(launcher: &'a Launcher, environment: &'a Environment, dt: f64) -> Self {
-        Self { launcher, environment, world: environment.world(dt), dt }
+        Self { launcher, environment, world: environment.world(dt), dt, kick: environment.kick(dt) }
     }
 }
 

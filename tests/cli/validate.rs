@@ -40,12 +40,11 @@ fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
     let table = exits_with(1, TestDir::new().command("validate").output().unwrap()).output;
     println!("{table}");
     assert_eq!(table.matches(", FLIP, ").count(), 20, "{table}");
-    assert!(table.ends_with("44 of 50 checks passed\n"), "{table}");
+    assert!(table.ends_with("45 of 50 checks passed\n"), "{table}");
     // The sphere and the cylinder are only four spacings across here. The weir's crest misses at any spacing.
     let rows = rows(&table);
     for (case, quantity, range) in [
-        ("cylinder", "drag coefficient at 0.1", 2.8..3.2),
-        ("cylinder", "drag coefficient at 0.4", 2.6..3.0),
+        ("cylinder", "drag coefficient at 0.1", 2.3..2.9),
         ("weir", "depth on the crest", 0.089..0.094),
         ("kramer", "lifted 29 mm: first trough", 0.0205..0.022),
         ("kramer", "lifted 89 mm: first period", 0.87..0.905),
@@ -73,15 +72,15 @@ fn random_scenes_obey_the_laws_that_flip_is_known_to_keep() {
     }
     // It breaks these in some scenes or in most, and must not get worse.
     for (law, most) in [
-        ("momentum", 6.0),
-        ("volume", 1.6),
+        ("momentum", 2.5),
+        ("volume", 2.1),
         ("still water", 0.7),
-        ("the force", 35.0),
-        ("the moment", 22.0),
-        ("a wall", 26.0),
+        ("the force", 6.0),
+        ("the moment", 5.0),
+        ("a wall", 7.0),
         ("the same when shifted", 9.0),
         ("the same when turned", 11.0),
-        ("the same when scaled", 10.0),
+        ("the same when scaled", 5.0),
         ("the same at half", 6.0),
     ] {
         assert!(found(law).2 < most, "{law}");

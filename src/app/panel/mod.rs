@@ -5,6 +5,7 @@ mod export;
 mod gallery;
 mod handles;
 mod keys;
+mod marks;
 mod number;
 mod objects;
 mod overlay;
@@ -59,6 +60,7 @@ pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
         model.notices.inform(complaint);
     }
     handles::show(&picture, model);
+    marks::show(&context, model, picture.rect);
     overlay::show(&context, model, picture.rect);
     sharing::show(&context, model, picture.rect);
     dialogs::show(&context, model);

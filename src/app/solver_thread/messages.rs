@@ -12,7 +12,7 @@ use crate::app::timeline::Phase;
 use crate::output::Format;
 use crate::present::Picture;
 use crate::scene::{Scene, SceneFile, Vec3};
-use crate::sim::{Code, Hand, Ledger, Reading, State};
+use crate::sim::{Code, Hand, Ledger, Reading, State, TooSmall};
 
 /// What the window wants of the next frame.
 pub struct Request {
@@ -128,6 +128,7 @@ pub struct Response {
     /// Whether the picture is a new frame, and not the last moment again or a first one.
     pub advanced: bool,
     pub status: Option<Status>,
+    pub too_small: Arc<[TooSmall]>,
     /// The times that can be gone back to.
     pub kept: Option<Range<f64>>,
     pub is_replaying: bool,

@@ -280,7 +280,7 @@ impl Server {
             response.sample = Some(sample(&mut engine.simulation, request.measure)?);
         }
         response.advanced = moves;
-        response.status = Some(status);
+        (response.status, response.too_small) = (Some(status), engine.simulation.too_small());
         let began = Instant::now();
         response.picture = Some(engine.picture(&request.scene)?);
         response.spans.push((Phase::Surface, began..Instant::now()));

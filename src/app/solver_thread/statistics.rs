@@ -2,14 +2,17 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::messages::{Response, Sample};
 use crate::app::engine::Status;
+use crate::sim::TooSmall;
 
 #[derive(Default)]
 pub struct Statistics {
     pub status: Status,
+    pub too_small: Arc<[TooSmall]>,
     /// The times that can be gone back to.
     pub kept: Option<Range<f64>>,
     pub is_replaying: bool,
@@ -42,7 +45,7 @@ impl Statistics {
         if let Some(status) = response.status.take() {
             self.update(status);
             (self.kept, self.is_replaying) = (response.kept.take(), response.is_replaying);
-            self.is_stale = response.is_stale;
+            (self.is_stale, self.too_small) = (response.is_stale, response.too_small.clone());
         }
         if let Some(sample) = response.sample.take() {
             self.record(sample);

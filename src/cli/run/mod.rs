@@ -39,6 +39,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         spacing as f32,
         device.name()
     );
+    simulation.too_small().iter().for_each(|feature| tracing::warn!("{feature}"));
 
     interrupt::listen(|| ());
 

@@ -70,10 +70,10 @@ impl CutCells {
     }
 
     pub fn cut(&mut self, pass: &Pass) -> Result<()> {
-        let Step { launcher, environment, dt, .. } = pass.step;
+        let Step { launcher, environment, kick, .. } = pass.step;
         if environment.features.bodies {
             let foreseen =
-                environment.solids.foresee(&environment.scene, &environment.tank_motion(), dt);
+                environment.solids.foresee(&environment.scene, &environment.tank_motion(), kick);
             launcher.queue.write(&self.foreseen, 0, &foreseen)?;
         }
         let fields = environment.solids.arguments().fields;
@@ -99,7 +99,7 @@ impl CutCells {
     /// Once it is known which cells are wet. A nozzle runs only if its particles fit the `free_slots`.
     pub fn add_inflows(&self, pass: &Pass, levels: &Buffer<f32>, free_slots: usize) -> Result<()> {
         let (Pass { step, finest, slots, .. }, inflows) = (*pass, &self.inflows);
-        let Step { launcher, environment, world, dt } = step;
+        let Step { launcher, environment, world, dt, .. } = step;
         if self.has_inflows {
             launcher.queue.clear(inflows)?;
         }

@@ -136,11 +136,13 @@ impl Grid {
         if has_bodies {
             self.pressure.push(&problem, Push::Pressure, bodies)?;
         }
+        self.pressure.make_samples(&problem)?;
         if let Some(ledger) = Pushed::ledger(problem.pass.step, Cause::Pressure) {
             self.pressure.push(&problem, Push::Both, ledger)?;
             self.pressure.push_tank(&problem)?;
+            self.pressure.push_at_walls(&problem)?;
         }
-        self.pressure.make_samples(&problem).map(|()| outcome)
+        Ok(outcome)
     }
 
     fn viscosity_of(&self, problem: &Problem) -> Option<&Viscosity> {

@@ -47,6 +47,9 @@ shared! {
         /// Where the line from the centre beyond each low face passes through a wall, from 0 to 1.
         /// Zero if it doesn't. In w, how many bodies have a part in the cell.
         crossings: Float4,
+        /// The area of the nearest body's contact with the tank that the cell's pressure acts on, in
+        /// cells, and in w the volume between that area and the centre.
+        seepage: Float4,
         /// The solid that covers most of each low face, and in w the nearest.
         solids: Int4,
         /// How much of each eighth of the cell is solid, a byte for each.

@@ -13,13 +13,13 @@ use crate::sim::layout::Sum;
 
 arguments! {
     /// `SOLVED`.
-    Solved { transferred: [Float4], driven: [Float4], changes: [Float4], shifts: [Float4] }
+    Solved { transferred: [Float4], driven: [Float4], changes: [Float4], shifts: [Float4], bends: [Float2] }
 }
 
 kernels! {
     PRESSURE in "flip/pressure.cl", "flip/conjugate_gradients.cl", "flip/extend.cl", "flip/loads.cl";
     Pressure assemble {
-        grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], driven: [Float4],
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], bends: [Float2], driven: [Float4],
         pressures: [Float2], trial: [Sum], matrix: [Float4], residual: [Float2], solution: [Float2],
         states: [Float2],
     }
@@ -41,7 +41,12 @@ kernels! {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), pressures: [Float2], pressure: f32,
         weight: f32, pushed: (Pushed),
     }
-    Outputs push_tank { grid: (Cells), boundary: (Boundary), liquid: (Liquid), pressures: [Float2], ledger: [Sum] }
+    Outputs push_tank {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), fields: [f32], pressures: [Float2], ledger: [Sum],
+    }
+    Outputs push_at_walls {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), samples: [Float4], ledger: [Sum],
+    }
     Pressure project {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], pressures: [Float2],
         states: [Float2], changes: [Float4], shifts: [Float4],
@@ -171,6 +176,7 @@ impl Pressure {
             boundary,
             liquid,
             jumps,
+            bends: &surface.bends,
             driven,
             pressures,
             trial,
@@ -188,7 +194,8 @@ impl Pressure {
     pub fn make_samples(&self, problem: &Problem) -> Result<()> {
         let Problem { pass, boundary, liquid, surface, driven } = *problem;
         let Self { pressures, changes, shifts, samples, .. } = self;
-        let solved = Solved { transferred: &surface.transferred, driven, changes, shifts };
+        let Surface { transferred, bends, .. } = surface;
+        let solved = Solved { transferred, driven, changes, shifts, bends };
         let launch = make_samples { grid: pass.grid, boundary, liquid, solved, pressures, samples };
         pass.step.launcher.run(pass.cells_of(0).len() / TILE * PADDED_TILE, launch)
     }
@@ -211,7 +218,14 @@ impl Pressure {
     /// Enters the pressure on the tank's own walls in the ledger.
     pub fn push_tank(&self, &Problem { pass, boundary, liquid, .. }: &Problem) -> Result<()> {
         let (pressures, ledger) = (&self.pressures, &pass.step.environment.ledger.sums);
-        pass.run(push_tank { grid: pass.grid, boundary, liquid, pressures, ledger })
+        let fields = pass.step.environment.solids.arguments().fields;
+        pass.run(push_tank { grid: pass.grid, boundary, liquid, fields, pressures, ledger })
+    }
+
+    /// Enters what the faces at walls gave the liquid, once the samples are made.
+    pub fn push_at_walls(&self, &Problem { pass, boundary, liquid, .. }: &Problem) -> Result<()> {
+        let (samples, ledger) = (&self.samples, &pass.step.environment.ledger.sums);
+        pass.run(push_at_walls { grid: pass.grid, boundary, liquid, samples, ledger })
     }
 
     fn iterate(&self, pass: &Pass, boundary: Boundary, tolerance: Option<f64>) -> Result<Outcome> {

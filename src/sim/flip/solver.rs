@@ -94,6 +94,7 @@ impl Method for Flip {
             unresolved: Coupling::new(queue)?,
             flow: Flow::default(),
             max_speed: 0.0,
+            compression: 0.0,
             max_speed_bits: Buffer::new(queue.context(), 1)?,
         }))
     }
@@ -102,6 +103,8 @@ impl Method for Flip {
 #[derive(Serialize, Deserialize)]
 struct Saved {
     max_speed: f32,
+    #[serde(default)]
+    compression: f64,
 }
 
 const SECTION: &str = "solver.flip";
@@ -114,6 +117,8 @@ struct FlipSolver {
     flow: Flow,
     /// The speed that limits the next step, in spacings a second.
     max_speed: f32,
+    /// The last step's, which limits it too.
+    compression: f64,
     max_speed_bits: Buffer<u32>,
 }
 
@@ -151,12 +156,12 @@ impl FlipSolver {
 
 impl Solver for FlipSolver {
     fn time_step(&self, environment: &Environment) -> f64 {
-        time_step::choose(environment, self.max_speed.into())
+        time_step::choose(environment, self.max_speed.into(), self.compression)
     }
 
     fn solve(&mut self, step: Step, particles: &mut Particles) -> Result<Solution> {
         self.prepare(step, particles)?;
-        let (Step { launcher, environment, world, dt }, flow) = (step, self.flow);
+        let (Step { launcher, environment, world, dt, kick }, flow) = (step, self.flow);
         let (obstacles, materials) = (environment.solids.arguments(), &environment.materials.table);
         let (count, position) = (particles.count as u32, &*particles.fields.position);
         let velocity = particles.scratch.lend("new velocities")?;
@@ -180,7 +185,7 @@ impl Solver for FlipSolver {
         let problem = self.grid.transfer(self.tiles.pass(step), flow, [position, &velocity])?;
         let speed = f64::from(self.max_speed).max(environment.max_speed(dt));
         let error_scale =
-            (FALL_ERROR * acceleration(environment) * dt + SPEED_ERROR * speed).max(0.01);
+            (FALL_ERROR * acceleration(environment) * kick + SPEED_ERROR * speed).max(0.01);
         let outcome = self.grid.solve(
             problem,
             environment.scene.solver.tolerance * error_scale,
@@ -207,6 +212,7 @@ impl Solver for FlipSolver {
         };
         launcher.run(particles.count, launch)?;
         self.max_speed = f32::from_bits(launcher.queue.read(max_speed_bits, 0, 1)?[0]);
+        self.compression = outcome.compression;
         Ok(Solution {
             impulses: self.unresolved.exchange(step, self.samples(step), particles, &velocity)?,
             velocity,
@@ -271,7 +277,7 @@ impl Solver for FlipSolver {
 
     fn save(&self) -> Sections {
         let mut sections = Sections::default();
-        sections.put(SECTION, &Saved { max_speed: self.max_speed });
+        sections.put(SECTION, &Saved { max_speed: self.max_speed, compression: self.compression });
         sections
     }
 
@@ -283,9 +289,10 @@ impl Solver for FlipSolver {
     ) -> Result<()> {
         let fastest =
             || particles.iter().map(|it| it.velocity.xyz().norm() as f32).fold(0.0, f32::max);
-        self.max_speed =
-            saved.optional(SECTION)?.map_or_else(fastest, |saved: Saved| saved.max_speed);
-        check_range([self.max_speed.into()])
+        let unsaved = || Saved { max_speed: fastest(), compression: 0.0 };
+        let Saved { max_speed, compression } = saved.optional(SECTION)?.unwrap_or_else(unsaved);
+        (self.max_speed, self.compression) = (max_speed, compression);
+        check_range([max_speed.into(), compression])
     }
 
     fn device_bytes(&self) -> u64 {
@@ -311,10 +318,10 @@ fn acceleration(environment: &Environment) -> f64 {
 }
 
 fn flow(step: Step, max_speed: f64) -> Flow {
-    let (Step { environment, world, dt, .. }, cell) = (step, f64::from(CELL));
+    let (Step { environment, world, dt, kick, .. }, cell) = (step, f64::from(CELL));
     let (gravity, (material, wetting)) = (world.gravity.xyz(), environment.materials.first);
     // No pressure is needed that would do more than stop a column as long as the tank, and hold it up.
-    let speed = max_speed.max(environment.max_speed(dt)) + 2.0 * acceleration(environment) * dt;
+    let speed = max_speed.max(environment.max_speed(dt)) + 2.0 * acceleration(environment) * kick;
     let heaviest = environment.materials.most(|material| material.density) / UNIT_DENSITY;
     Flow {
         material,
@@ -323,7 +330,7 @@ fn flow(step: Step, max_speed: f64) -> Flow {
         acceleration: acceleration(environment) as f32,
         most_pressure: (heaviest * speed * world.tank_size.xyz().max() / cell) as f32,
         has_tension: (environment.strongest_tension() > 0.0).into(),
-        is_thick: (viscosity::diffusion(environment, dt) > viscosity::THIN).into(),
+        is_thick: (viscosity::diffusion(environment, kick) > viscosity::THIN).into(),
         ..Flow::default()
     }
 }

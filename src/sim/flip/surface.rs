@@ -1,5 +1,5 @@
 //! The liquid on the grid. Reads the particles, and writes the faces' velocities, how deep each cell
-//! is, and the pressure that tension adds at the surface.
+//! is, what the paths' bending asks of the pressure, and what tension adds to that at the surface.
 
 use anyhow::Result;
 
@@ -7,25 +7,36 @@ use super::boundary::Boundary;
 use super::layout::Flow;
 use super::tiles::{Allocator, Cells, Pass};
 use crate::compute::Buffer;
-use crate::launch::{Float2, Float4, arguments, kernels};
+use crate::launch::{Float2, Float4, Int4, arguments, kernels};
 
 arguments! {
     /// `LIQUID`.
-    Liquid { flow: Flow, weights: [Float4], fills: [Float2], levels: [f32], densities: [Float4], mixtures: [Float4] }
+    Liquid {
+        flow: Flow, weights: [Float4], fills: [Float2], levels: [f32], depths: [f32], densities: [Float4],
+        mixtures: [Float4],
+    }
 }
 
 kernels! {
-    SURFACE in "flip/scatter_cpu.cl", "flip/scatter_gpu.cl", "flip/to_grid.cl", "flip/surface.cl", "flip/tension.cl";
+    SURFACE in "flip/scatter_cpu.cl", "flip/scatter_gpu.cl", "flip/to_grid.cl", "flip/surface.cl", "flip/sheets.cl",
+        "flip/seepage.cl", "flip/paths.cl", "flip/tension.cl";
     Transfer scatter_tiles {
         grid: (Cells), cell_start: [u32], position: [Float4], velocity: [Float4], samples: [Float4],
     }
     Transfer to_grid {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), materials: [Float4], wetting: [f32],
-        cell_start: [u32], position: [Float4], velocity: [Float4], samples: [Float4],
+        cell_start: [u32], position: [Float4], velocity: [Float4], samples: [Float4], fields: [f32],
         transferred: [Float4], pressures: [Float2],
     }
     Surface find_surface {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), transferred: [Float4], pressures: [Float2],
+    }
+    Surface find_sheets { grid: (Cells), boundary: (Boundary), liquid: (Liquid) }
+    Surface find_seepage {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), finest: Int4, slots: [u32], fields: [f32],
+    }
+    Pressure bend_paths {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), fields: [f32], transferred: [Float4], bends: [Float2],
     }
     Forces blur_fill { grid: (Cells), liquid: (Liquid), blurred: [f32] }
     Forces measure_curvature { grid: (Cells), boundary: (Boundary), liquid: (Liquid), blurred: [f32], jumps: [f32] }
@@ -35,10 +46,12 @@ pub struct Surface {
     weights: Buffer<Float4>,
     fills: Buffer<Float2>,
     levels: Buffer<f32>,
+    depths: Buffer<f32>,
     densities: Buffer<Float4>,
     mixtures: Buffer<Float4>,
     blurred: Buffer<f32>,
     pub transferred: Buffer<Float4>,
+    pub bends: Buffer<Float2>,
     pub jumps: Buffer<f32>,
 }
 
@@ -48,17 +61,19 @@ impl Surface {
             weights: allocator.cells()?,
             fills: allocator.cells()?,
             levels: allocator.cells()?,
+            depths: allocator.cells()?,
             densities: allocator.cells_if(is_mixture)?,
             mixtures: allocator.cells_if(is_mixture)?,
             blurred: allocator.cells_if(has_tension)?,
             transferred: allocator.cells()?,
+            bends: allocator.cells()?,
             jumps: allocator.cells_if(has_tension)?,
         })
     }
 
     pub fn arguments(&self, flow: Flow) -> Liquid<'_> {
-        let Self { weights, fills, levels, densities, mixtures, .. } = self;
-        Liquid { flow, weights, fills, levels, densities, mixtures }
+        let Self { weights, fills, levels, depths, densities, mixtures, .. } = self;
+        Liquid { flow, weights, fills, levels, depths, densities, mixtures }
     }
 
     /// `pressures` gets a first guess, and `samples` is overwritten.
@@ -70,10 +85,11 @@ impl Surface {
         [position, velocity]: [&Buffer<Float4>; 2],
         (pressures, samples): (&Buffer<Float2>, &Buffer<Float4>),
     ) -> Result<()> {
-        let (Pass { grid, cell_start, .. }, Self { transferred, blurred, jumps, .. }) =
+        let (Pass { grid, cell_start, .. }, Self { transferred, bends, blurred, jumps, .. }) =
             (*pass, self);
         let (liquid, materials) = (self.arguments(flow), &pass.step.environment.materials);
         let (materials, wetting) = (&materials.table, &materials.wetting);
+        let fields = pass.step.environment.solids.arguments().fields;
         if !pass.step.environment.features.mixture {
             pass.run(scatter_tiles { grid, cell_start, position, velocity, samples })?;
         }
@@ -87,10 +103,17 @@ impl Surface {
             position,
             velocity,
             samples,
+            fields,
             transferred,
             pressures,
         })?;
         pass.run(find_surface { grid, boundary, liquid, transferred, pressures })?;
+        pass.run(find_sheets { grid, boundary, liquid })?;
+        if pass.step.environment.features.bodies {
+            let Pass { finest, slots, .. } = *pass;
+            pass.run(find_seepage { grid, boundary, liquid, finest, slots, fields })?;
+        }
+        pass.run(bend_paths { grid, boundary, liquid, fields, transferred, bends })?;
         if flow.has_tension != 0 {
             pass.run(blur_fill { grid, liquid, blurred })?;
             pass.run(measure_curvature { grid, boundary, liquid, blurred, jumps })?;

@@ -87,7 +87,8 @@ fn a_very_light_body_floats_calmly() {
             let keel = ball.pose.translation.y - 0.12;
             assert!((keel - 0.3).abs() < 0.05 && ball.velocity.norm() < 0.5, "{density}: {ball:?}");
         }
-        assert!(rms_speed(&simulation.now()) < 0.02);
+        let stir = rms_speed(&simulation.now());
+        assert!(stir < 0.02, "{density}: {stir} m/s");
     }
 }
 

@@ -45,13 +45,13 @@ impl Coupling {
     /// Changes the particles' new `velocity`, and returns what the bodies take.
     pub fn exchange(
         &self,
-        Step { launcher, environment, world, dt }: Step,
+        Step { launcher, environment, world, kick, .. }: Step,
         samples: Samples,
         particles: &Particles,
         velocity: &Buffer<Float4>,
     ) -> Result<Vec<Impulse>> {
         let found =
-            environment.solids.unresolved(&environment.scene, &environment.tank_motion(), dt);
+            environment.solids.unresolved(&environment.scene, &environment.tank_motion(), kick);
         if found.is_empty() {
             return Ok(Vec::new());
         }
@@ -88,9 +88,9 @@ impl Coupling {
         {
             let (mut recoil, mut buoyancy) = (Vec3::zeros(), Vec3::zeros());
             if let Some((liquid, mass)) = surroundings(sums, grid, up, units) {
-                let exchange = body.law.exchange(&body.foreseen, &liquid, dt);
+                let exchange = body.law.exchange(&body.foreseen, &liquid, kick);
                 (recoil, buoyancy) = (-exchange.resistance / mass, exchange.buoyancy);
-                impulses.push(body.answer(&exchange, dt));
+                impulses.push(body.answer(&exchange, kick));
             }
             let scaled = [recoil / units.length, buoyancy / units.force()];
             answers.extend(scaled.map(|it| Float4::new(it, body.solid as f64)));

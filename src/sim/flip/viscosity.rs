@@ -74,7 +74,7 @@ impl Viscosity {
         let (Problem { pass, liquid, .. }, boundary) = (*problem, present_boundary(problem));
         let [masses, normals, shears, drags, targets] = &self.coefficients;
         let (grid, viscous) = (pass.grid, Viscous { masses, normals, shears, drags, targets });
-        let radius = 0.5 * SPECTRAL_BOUND * diffusion(pass.step.environment, pass.step.dt);
+        let radius = 0.5 * SPECTRAL_BOUND * diffusion(pass.step.environment, pass.step.kick);
         let (middle, guess) = (1.0 + radius, &self.iterates[0]);
         let sweeps = (ACCURACY.recip().acosh() / (middle / radius).acosh()).ceil().min(MOST_SWEEPS);
 

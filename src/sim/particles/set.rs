@@ -8,9 +8,9 @@ use super::fields::{EXTRA_COUNT, Fields, ParticleState};
 use super::scratch::{Lent, Scratch, ScratchSize};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher, arguments, kernels};
-use crate::scene::Material;
+use crate::scene::{Material, Vec3};
 use crate::sim::configuration::{Dimensions, Features};
-use crate::sim::layout::{GONE, Sum, World};
+use crate::sim::layout::{GONE, Moment, Sum, World};
 use crate::sim::solids::Obstacles;
 use crate::sim::units::Units;
 
@@ -24,10 +24,13 @@ kernels! {
 
 arguments! {
     /// `FLUID`: what a probe reads, and the sums that it adds to.
-    Readout { world: World, count: u32, position: [Float4], velocity: [Float4], sums: [Sum] }
+    Readout {
+        world: World, count: u32, moment: Moment, old_position: [Float4], position: [Float4],
+        old_velocity: [Float4], velocity: [Float4], sums: [Sum],
+    }
     /// `SNAPSHOT`: both ends of the last step, and the buffers for a moment between them.
     Interpolation {
-        count: u32, blend: f32, old_position: [Float4], new_position: [Float4], old_velocity: [Float4],
+        count: u32, moment: Moment, old_position: [Float4], new_position: [Float4], old_velocity: [Float4],
         velocity: [Float4], id: [u32], positions: [[f32; 4]], velocities: [[f32; 4]], quantities: [[f32; 4]],
     }
 }
@@ -58,6 +61,7 @@ pub struct Particles {
 struct Before {
     position: Lent<Float4>,
     velocity: Lent<Float4>,
+    world: World,
     seconds_ago: f64,
 }
 
@@ -93,6 +97,21 @@ impl Particles {
     /// The length of the last step, or 0 if none led here.
     pub fn span(&self) -> f64 {
         self.before.as_ref().map_or(0.0, |before| before.seconds_ago)
+    }
+
+    /// `blend` runs from 0, the start of the last step, to 1, its end.
+    pub fn moment(&self, blend: f64) -> Moment {
+        let blend = blend as f32;
+        let Some(Before { world, .. }) = &self.before else {
+            return Moment { blend, ..Moment::default() };
+        };
+        let lag = if self.features.method.is_sph() { 0.0 } else { 0.5 };
+        Moment {
+            blend,
+            velocity_blend: 1.0 + (blend + lag - 1.0) * world.drift / world.dt,
+            most_change: world.acceleration * world.dt,
+            span: world.drift,
+        }
     }
 
     /// Where they were at the last sort.
@@ -136,6 +155,7 @@ impl Particles {
         self.before = Some(Before {
             position: std::mem::replace(&mut self.fields.position, new_position),
             velocity: std::mem::replace(&mut self.fields.velocity, velocity),
+            world,
             seconds_ago: dt,
         });
         Ok(launcher.queue.flush()?)
@@ -143,7 +163,16 @@ impl Particles {
 
     pub fn readout<'a>(&'a self, world: World, sums: &'a Buffer<Sum>) -> Readout<'a> {
         let Fields { position, velocity, .. } = &self.fields;
-        Readout { world, count: self.count as u32, position, velocity, sums }
+        Readout {
+            world,
+            count: self.count as u32,
+            moment: self.moment(1.0),
+            old_position: self.sorted_position(),
+            position,
+            old_velocity: self.sorted_velocity(),
+            velocity,
+            sums,
+        }
     }
 
     pub fn interpolation<'a>(
@@ -154,7 +183,7 @@ impl Particles {
         let [positions, velocities, quantities] = into;
         Interpolation {
             count: self.count as u32,
-            blend: blend as f32,
+            moment: self.moment(blend),
             old_position: self.sorted_position(),
             new_position: &self.fields.position,
             old_velocity: self.sorted_velocity(),
@@ -177,13 +206,12 @@ impl Particles {
     ) -> Result<Vec<Particle>> {
         let old_positions = queue.read(self.sorted_position(), 0, self.count)?;
         let old_velocities = queue.read(self.sorted_velocity(), 0, self.count)?;
-        let between = |old: Float4, new: Float4| {
-            ((old.xyz() * (1.0 - blend) + new.xyz() * blend) * units.length).cast().into()
-        };
+        let (moment, in_metres) =
+            (self.moment(blend), |vector: Vec3| (vector * units.length).cast().into());
         let exported = |(i, state): (usize, &ParticleState)| Particle {
             id: state.id,
-            position: between(old_positions[i], state.position),
-            velocity: between(old_velocities[i], state.velocity),
+            position: in_metres(old_positions[i].xyz().lerp(&state.position.xyz(), blend)),
+            velocity: in_metres(moment.velocity(old_velocities[i].xyz(), state.velocity.xyz())),
             density: densities[i] * materials[state.material()].density as f32,
             pressure: state.velocity.w() * units.pressure() as f32,
             material: state.material(),

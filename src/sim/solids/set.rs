@@ -13,7 +13,7 @@ use crate::compute::{Buffer, Queue};
 use crate::launch::arguments;
 use crate::scene::{Scene, Vec3};
 use crate::sim::forces::field_acceleration;
-use crate::sim::layout::{Solid, Sum};
+use crate::sim::layout::{Moment, Solid, Sum};
 use crate::sim::sections::check_range;
 use crate::sim::tank::TankMotion;
 use crate::sim::units::Units;
@@ -160,16 +160,26 @@ impl Solids {
         self.table.upload(queue, &self.bodies, &self.states, &self.states)
     }
 
-    /// A solid's position, the velocity of that point, and its rotation vector in degrees.
+    /// A solid's position, the velocity of that point in the last step, and its rotation vector in degrees.
     pub fn motion(&self, index: usize) -> [Vec3; 3] {
-        let SolidState { pose, velocity, spin, .. } = self.states[index];
-        let arm =
-            pose.rotation * self.bodies[index].as_ref().map_or(Vec3::zeros(), |body| -body.pivot);
-        [
-            pose.translation.vector,
-            velocity + spin.cross(&arm),
-            pose.rotation.scaled_axis().map(f64::to_degrees),
-        ]
+        let state @ SolidState { pose, .. } = &self.states[index];
+        let turn = pose.rotation.scaled_axis().map(f64::to_degrees);
+        [pose.translation.vector, self.velocity_of(index, state), turn]
+    }
+
+    /// The same, with the velocity at a moment of that step.
+    pub fn motion_at(&self, index: usize, moment: Moment) -> [Vec3; 3] {
+        let ([position, mut velocity, turn], length) = (self.motion(index), self.units.length);
+        if self.bodies[index].is_some() {
+            let old = self.velocity_of(index, &self.old_states[index]);
+            velocity = moment.velocity(old / length, velocity / length) * length;
+        }
+        [position, velocity, turn]
+    }
+
+    fn velocity_of(&self, index: usize, state: &SolidState) -> Vec3 {
+        let arm = self.bodies[index].as_ref().map_or(Vec3::zeros(), |body| -body.pivot);
+        state.velocity + state.spin.cross(&(state.pose.rotation * arm))
     }
 
     /// Of any solid that may touch the fluid, in spacings a second.
@@ -224,18 +234,19 @@ impl Solids {
         state
     }
 
-    /// Moves every solid to the end of the step, once the fluid has pushed the bodies.
+    /// Moves every solid to the end of the step, once the fluid has pushed the bodies. Forces act
+    /// for as long as `kick`.
     pub fn advance(
         &mut self,
         queue: &Queue,
         scene: &Scene,
         tank: &TankMotion,
-        dt: f64,
+        [kick, dt]: [f64; 2],
         taken: &[Impulse],
     ) -> Result<()> {
         let mut before = self.states.clone();
         if self.bodies.iter().any(Option::is_some) {
-            self.move_bodies(queue, scene, tank, dt, taken)?;
+            self.move_bodies(queue, scene, tank, [kick, dt], taken)?;
         }
         for ((solid, state), before) in scene.solids.iter().zip(&mut self.states).zip(&mut before) {
             state.advance(solid, dt);
@@ -262,7 +273,7 @@ impl Solids {
         queue: &Queue,
         scene: &Scene,
         tank: &TankMotion,
-        dt: f64,
+        [kick, dt]: [f64; 2],
         taken: &[Impulse],
     ) -> Result<()> {
         let (impulses, units) = (self.read_impulses(queue)?, self.units);
@@ -279,9 +290,9 @@ impl Solids {
                 };
                 let pivot = state.pose.transform_point(&body.pivot.into()).coords;
                 self.loads[index] =
-                    Some([linear, angular + pivot.cross(&linear)].map(|impulse| impulse / dt));
+                    Some([linear, angular + pivot.cross(&linear)].map(|impulse| impulse / kick));
                 body.kick(state, linear, angular);
-                self.drive(index, state, scene, tank, dt);
+                self.drive(index, state, scene, tank, kick);
             }
         }
         let mut moved = free.clone();
@@ -295,7 +306,8 @@ impl Solids {
         contacts::collide(scene, units.length, dt, travel, participants.collect());
         for (index, state) in moved.iter_mut().enumerate() {
             if let Some(body) = &self.bodies[index] {
-                state.support = body.steady_support([&self.states[index], &free[index], state], dt);
+                state.support =
+                    body.steady_support([&self.states[index], &free[index], state], kick);
             }
         }
         self.states = moved;

@@ -10,6 +10,8 @@ use crate::scene::{Geometry, MassProperties, Scene, Solid, Vec3};
 /// In spacings, of the ball that holds it. A cell is two, and the cut cells of a smaller body give it a
 /// buoyancy that depends on where they fall.
 const WIDEST: f64 = 4.0;
+/// In spacings. A thinner rod of any length can slip between the faces, which then don't hold it back.
+const THICKEST_ROD: f64 = 1.0;
 /// In spacings. The liquid that a body feels reaches this far from its centre, and its width besides.
 const LEAST_REACH: f64 = 2.0;
 /// Against that reach, the radius of a ball that drags as that liquid does (Maxey and Patel 2001).
@@ -104,7 +106,9 @@ impl Unresolved {
         let size = high - low;
         let width = if let Geometry::Sphere { .. } = geometry { size.x } else { size.norm() };
         let is_free = solid.is_body() && solid.joint().is_none();
-        if scene.solver.method.is_sph() || !is_free || width > 1.001 * WIDEST * spacing {
+        let is_slender = size.sum() - size.max() - size.min() < THICKEST_ROD * spacing;
+        let is_small = width <= 1.001 * WIDEST * spacing || is_slender;
+        if scene.solver.method.is_sph() || !is_free || !is_small {
             return None;
         }
         let area = match geometry {
@@ -121,7 +125,8 @@ impl Unresolved {
             MassProperties::of(&Solid { hollow, center_of_mass: None, ..solid.clone() });
         let radius = (0.75 * volume / PI).cbrt();
         let sphericity = (4.0 * PI * radius * radius / area).min(1.0);
-        Some(Self { reach: LEAST_REACH * spacing + width, centroid, volume, radius, sphericity })
+        let reach = LEAST_REACH * spacing + width.min(1.001 * WIDEST * spacing);
+        Some(Self { reach, centroid, volume, radius, sphericity })
     }
 
     /// Backward Euler, so that the lightest body is stable. How much of it is under water at the step's end

@@ -46,6 +46,7 @@ impl Births {
             }
             layers.push(Layer {
                 nozzle: jet.nozzle,
+                pitch: jet.nozzle.velocity.xyz().try_normalize(0.0).unwrap_or_default().into(),
                 lead: (((*travel - pitch / 2.0) / rate).min(dt) - dt) as f32,
                 count: jet.count as u32,
                 first_slot: self.free.start as u32,

@@ -15,4 +15,5 @@ mod set;
 pub use census::{Census, DEFAULT_FILL, capacity_for};
 pub use ends::ENDS;
 pub use jet::Sites;
+pub use section::critical_flow;
 pub use set::{SavedSources, Source, Sources};

@@ -32,6 +32,29 @@ pub struct Nozzle {
     pub speed: f64,
 }
 
+/// How fast tracks move a nozzle's centre and change its jet's velocity, in metres and seconds.
+#[derive(Clone, Copy, Default)]
+pub struct Sweep {
+    centre: Vec3,
+    velocity: Vec3,
+}
+
+impl Sweep {
+    pub fn between(now: &Emitter, next: &Emitter, dt: f64) -> Self {
+        let turn = next.direction - now.direction;
+        Self { centre: (next.position - now.position) / dt, velocity: now.speed * turn / dt }
+    }
+
+    /// Takes a layer from where its nozzle is in the middle of a step to where it was as the layer left.
+    pub fn place(self, layer: &mut Layer, units: Units, dt: f64) {
+        let (nozzle, later) = (&mut layer.nozzle, -f64::from(layer.lead) - dt / 2.0);
+        let (shift, jet) = (self.centre / units.length, nozzle.velocity.xyz());
+        nozzle.centre = (nozzle.centre.xyz() + later * shift).into();
+        nozzle.velocity = (jet + later * self.velocity / units.length).into();
+        layer.pitch = (layer.pitch.xyz() - dt.min(1.0 / jet.norm()) * shift).into();
+    }
+}
+
 /// Notices when a nozzle's particles find no room.
 pub struct Blockage {
     refused: Buffer<u32>,

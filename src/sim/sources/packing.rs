@@ -40,6 +40,8 @@ struct Part {
     share: f64,
     /// Where its particle can be.
     place: Option<Vec3>,
+    /// 0 or 1. It differs between the sides of a wall, so that neither gets the other's liquid.
+    side: usize,
 }
 
 impl Packing<'_> {
@@ -54,12 +56,13 @@ impl Packing<'_> {
 
         // Along this curve, what a cube leaves over goes to one nearby.
         cut.par_sort_by_cached_key(|part| morton(self.lattice.node(part.index)));
-        let mut owed = 0.0;
-        for Part { index, share, place } in &cut {
-            owed = f64::min(owed + share, 1.5);
-            if let Some(place) = place.filter(|_| owed >= 0.5) {
+        let mut owed_by_side = [0.0; 2];
+        for Part { index, share, place, side } in &cut {
+            let owed = &mut owed_by_side[*side];
+            *owed = f64::min(*owed + share, 1.5);
+            if let Some(place) = place.filter(|_| *owed >= 0.5) {
                 placed.push((*index, place));
-                owed -= 1.0;
+                *owed -= 1.0;
             }
         }
         placed.par_sort_unstable_by_key(|(index, _)| *index);
@@ -97,7 +100,8 @@ impl Packing<'_> {
 
     fn part(&self, index: usize) -> Option<Part> {
         let middle = self.lattice.point(index) / self.lattice.pitch;
-        let (depth, whole) = (self.depth(middle), Part { index, share: 1.0, place: Some(middle) });
+        let (depth, whole) =
+            (self.depth(middle), Part { index, share: 1.0, place: Some(middle), side: 0 });
         if depth > 0.5 - NEARLY {
             return Some(whole);
         }
@@ -119,9 +123,18 @@ impl Packing<'_> {
         (share > NEARLY).then(|| Part {
             index,
             share: share.min(0.999),
+            side: self.side_of_wall(start),
             // A wall that is nearer than the room may be between them.
             place: self.off_walls(start).filter(|_| self.clearance(start) > 0.01 - depth),
         })
+    }
+
+    fn side_of_wall(&self, point: Vec3) -> usize {
+        let distance = |at: Vec3| self.room.walls.distance(at * self.lattice.pitch);
+        // No usual wall is at right angles to this.
+        let oblique = Vec3::new(0.83, 0.47, 0.3);
+        let is_near = distance(point) < self.lattice.pitch;
+        usize::from(is_near && gradient(distance, point, 0.02).dot(&oblique) < 0.0)
     }
 
     /// None, in a crevice that is too narrow.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ends::{End, inlet_slab};
 use super::jet::{Births, Jet, Sites};
-use super::nozzles::{Blockage, Nozzle};
+use super::nozzles::{Blockage, Nozzle, Sweep};
 use super::section::{Section, THIN_SLAB};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher};
@@ -56,6 +56,8 @@ pub enum Source {
 
 pub struct Sources {
     nozzles: Vec<(Nozzle, Blockage)>,
+    /// One for each nozzle.
+    sweeps: Vec<Sweep>,
     inlets: Vec<End>,
     /// Those that hold a level, each with the rate at which its trim changes.
     outlets: Vec<(End, f64)>,
@@ -84,6 +86,7 @@ impl Sources {
         let held = scene.outlets.iter().filter(|outlet| outlet.level.is_some());
         Ok(Self {
             nozzles: scene.emitters.iter().map(nozzle).collect::<Result<_>>()?,
+            sweeps: vec![Sweep::default(); scene.emitters.len()],
             inlets: scene.inlets.iter().map(|it| inlet(it.side)).collect::<Result<_>>()?,
             outlets: held.map(|it| Ok((end(it.side, THIN_SLAB)?, 0.0))).collect::<Result<_>>()?,
             saved: SavedSources::default(),
@@ -107,6 +110,12 @@ impl Sources {
     ) -> Result<()> {
         let mut ends = self.inlets.iter_mut().chain(self.outlets.iter_mut().map(|(end, _)| end));
         ends.try_for_each(|end| end.measure(launcher, count, position))
+    }
+
+    /// Sets the nozzles on their way from one scene to the next, which differ by their tracks.
+    pub fn head_for(&mut self, [now, next]: [&Scene; 2], dt: f64) {
+        let pairs = now.emitters.iter().zip(&next.emitters);
+        self.sweeps = pairs.map(|(now, next)| Sweep::between(now, next, dt)).collect();
     }
 
     /// Sets every flow for the step from `time` on.
@@ -183,7 +192,8 @@ impl Sources {
         for (index, ((nozzle, blockage), travel)) in
             self.nozzles.iter_mut().zip(nozzle_travel).enumerate()
         {
-            for layer in nozzle.layers(&mut births, travel, time, dt) {
+            for mut layer in nozzle.layers(&mut births, travel, time, dt) {
+                self.sweeps[index].place(&mut layer, self.units, dt);
                 blockage.offer(&layer);
                 layers.push((Source::Nozzle(index), layer));
             }

@@ -25,11 +25,12 @@ fn the_users_force_is_in_si_units_and_adds_to_gravity(method: Method) {
     assert!((velocity - Vec3::new(0.75, 1.0, (-1.0_f64).exp())).norm() < 0.003, "{velocity}");
 
     simulation.mark().unwrap();
+    let marked = simulation.save().unwrap().particles;
     let error =
         std::iter::repeat_with(|| simulation.step()).take(600).find_map(Result::err).unwrap();
     assert!(error.downcast_ref::<Unstable>().unwrap().cause.contains("force file"));
     simulation.rewind().unwrap();
-    assert_eq!((simulation.time(), simulation.now()[0].motion()), (0.5, velocity));
+    assert_eq!((simulation.time(), simulation.save().unwrap().particles), (0.5, marked));
 }
 
 fn a_force_that_does_not_build_names_its_line_and_changes_nothing(method: Method) {

@@ -79,8 +79,12 @@ fn a_plate_is_told_of_drops_that_are_too_small_for_the_pressure() {
         solid = [{ box = { min = [0.4, 0.1, 0.1], max = [0.5, 0.3, 0.3] } }]
         probe = [{ force = { solid = 0 } }]",
     );
-    let pushes =
-        simulation.watch(0.3, |it| it.probes().unwrap()[0].values()[0] * it.stats().time_step);
+    // A force acts from the middle of the step before to that of its own.
+    let mut last = 0.0;
+    let pushes = simulation.watch(0.3, |it| {
+        let step = it.stats().time_step;
+        it.probes().unwrap()[0].values()[0] * (std::mem::replace(&mut last, step) + step) / 2.0
+    });
     assert_near("impulse", pushes.iter().map(|(_, push)| push).sum(), 0.008 * 2.0, 1e-3);
     assert!(
         simulation.take_ledger().unwrap().lines.contains_key(&(Party::Solid(0), Cause::Collision))

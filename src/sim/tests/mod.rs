@@ -17,6 +17,7 @@ macro_rules! with_both_solvers {
 }
 
 mod bodies;
+mod contact;
 mod dye;
 mod editing;
 mod emitters;
@@ -30,6 +31,7 @@ mod meshes;
 mod parts;
 mod probes;
 mod races;
+mod resolution;
 mod scenes;
 mod solids;
 mod tracks;

@@ -27,7 +27,8 @@ fn a_ball_starts_with_half_its_displacement_added_and_ends_at_newtons_speed() {
         for (time, tolerance) in [(0.05, 0.03), (1.4, 0.1)] {
             simulation.run_to(time);
             let expected = top_speed * (acceleration * simulation.time() / top_speed).tanh();
-            assert_near("speed", simulation.solid(0).velocity.y / expected, 1.0, tolerance);
+            let speed = simulation.measure(&Measure::Motion { solid: 0 }).unwrap().values()[4];
+            assert_near("speed", speed / expected, 1.0, tolerance);
         }
     }
 }

@@ -41,6 +41,8 @@ fn run(trial: &Trial) -> Result<Outcome> {
         }
         let (time, step) = (run.time(), run.last_step());
         let [before, after] = [time - step, time].map(|time| run.scene().at(time).tank.position.x);
+        // The tank's velocity is that of the step's middle, and so the water's must be.
+        let time = time - step / 2.0;
         let own = mean(run.particles_at(time)?.iter().map(|particle| particle.velocity.x));
         let now = mass * (own + (after - before) / step);
         if let Some(earlier) = momentum.replace(now) {

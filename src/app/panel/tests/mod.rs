@@ -11,13 +11,14 @@ use egui_kittest::kittest::Queryable;
 
 use super::{Activity, Dialog, Model, Page, PanelState, PathField, words};
 use crate::app::actions::Action;
-use crate::app::editor::{Editor, Tool, catalogue};
+use crate::app::editor::{Editor, Projection, Tool, catalogue};
 use crate::app::notices::{Notices, Problem};
 use crate::app::sharing::Sharing;
 use crate::app::solver_thread::{Sample, Statistics};
 use crate::app::timeline::{Phase, Trace};
 use crate::compute::{Context, Device};
 use crate::interop::{ObjectRecord, SyncMode};
+use crate::render::View;
 use crate::scene::{List, Material, Method, Object, SceneFile, Style, Tunable};
 use crate::sim::{Code, Reading, Simulation};
 
@@ -31,6 +32,7 @@ struct Owners {
     activity: Activity,
     sharing: Sharing,
     trace: Option<Trace>,
+    projection: Option<Projection>,
 }
 
 impl Owners {
@@ -44,6 +46,7 @@ impl Owners {
             activity: Activity::default(),
             sharing: Sharing { device: "Some GPU".into(), ..Sharing::default() },
             trace: None,
+            projection: None,
         }
     }
 
@@ -58,7 +61,7 @@ impl Owners {
             statistics: &self.statistics,
             activity: self.activity,
             stretch: None,
-            projection: None,
+            projection: self.projection,
             sharing: &self.sharing,
             trace: self.trace.as_ref(),
         }
@@ -386,4 +389,25 @@ fn the_sharing_view_shows_a_frame_and_offers_the_ways_that_work() {
     click(&mut panel, "Shared, implicit");
     click(&mut panel, "Shared, finish");
     assert_eq!(panel.state().actions, [Action::HandOver(Some(SyncMode::Finish))]);
+}
+
+#[test]
+fn what_is_too_small_for_the_spacing_is_marked_in_the_picture() {
+    let mut panel = sized_panel([1200.0, 800.0]);
+    let scene = crate::sim::tests::scene(
+        "spacing = 0.05
+        tank.size = [1.2, 0.6, 0.6]
+        fluid = [{ box = { min = [0, 0, 0], max = [0.5, 0.4, 0.6] } }]
+        solid = [{ box = { min = [0.6, 0.02, -1], max = [0.8, 1, 1] } }]",
+    );
+    let simulation = Simulation::new(&crate::sim::tests::context(), &scene, &Code::default());
+    let (owners, view) = (panel.state_mut(), View::new(&scene, [1200, 800]));
+    owners.projection =
+        Some(Projection { view, tank: nalgebra::Isometry3::identity(), pixels_per_point: 1.0 });
+    owners.statistics.too_small = simulation.unwrap().too_small();
+    panel.run_steps(3);
+    assert!(shows(&panel, "leaves a gap 0.02 m wide"));
+    panel.state_mut().panel.visible = false;
+    panel.run_steps(3);
+    assert!(!shows(&panel, "leaves a gap"));
 }

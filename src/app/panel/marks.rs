@@ -1,0 +1,26 @@
+//! A mark in the picture on each thing that is too small for the spacing.
+
+use egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichText};
+
+use super::state::Model;
+
+pub fn show(context: &Context, model: &Model, picture: Rect) {
+    let Some(projection) = model.projection.filter(|_| model.panel.visible) else { return };
+    // A mark would be in the way of the handles.
+    if model.editor.drag.is_some() {
+        return;
+    }
+    for (index, feature) in model.statistics.too_small.iter().enumerate() {
+        let position = projection.position(feature.place).filter(|it| picture.contains(*it));
+        let Some(position) = position else { continue };
+        let area = Area::new(Id::unique(("too small", index))).order(Order::Middle);
+        area.pivot(Align2::CENTER_BOTTOM).fixed_pos(position).show(context, |ui| {
+            Frame::popup(ui.style()).inner_margin(2.0).show(ui, |ui| {
+                let mark = RichText::new("⚠").color(ui.visuals().warn_fg_color);
+                ui.add(Label::new(mark).selectable(false))
+                    .on_hover_text(format!("{feature}. More particles make it finer."))
+                    .accessible_name(feature.to_string());
+            });
+        });
+    }
+}

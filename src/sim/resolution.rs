@@ -1,0 +1,163 @@
+//! What in a scene is too small for FLIP at a spacing.
+
+use std::fmt;
+
+use super::gaps::narrowest_gaps;
+use super::solids::Unresolved;
+use super::sources::critical_flow;
+use crate::scene::{Geometry, List, Opening, Region, Scene, Shape, Vec3};
+
+/// A kind of thing that can be too small.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    Gap,
+    Drain,
+    Jet,
+    Layer,
+    Stream,
+    Wave,
+    Obstacle,
+    Plate,
+}
+
+impl Feature {
+    /// How many spacings it needs. docs/flip.md has the evidence.
+    fn least_spacings(self) -> f64 {
+        match self {
+            Self::Gap | Self::Drain => 4.0,
+            Self::Jet | Self::Obstacle => 2.0,
+            Self::Layer | Self::Wave | Self::Plate => 1.0,
+            Self::Stream => 0.5,
+        }
+    }
+
+    /// The words before and after its size, and what goes wrong.
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Gap => ["leaves a gap", "wide", "it may pass too little, or nothing"],
+            Self::Drain => ["is", "across", "it may take too little, or nothing"],
+            Self::Jet => ["is", "across", "its jet is a string of drops"],
+            Self::Layer => ["is", "thick", "it starts uneven"],
+            Self::Stream => ["runs", "deep", "its water is scattered drops"],
+            Self::Wave => ["are", "high", "they lose their shape"],
+            Self::Obstacle => ["is", "across", "the force on it is not to be trusted"],
+            Self::Plate => ["is", "thick", "it may float when it should sink"],
+        }
+    }
+}
+
+/// It shows as a sentence that names the spacing that would do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TooSmall {
+    pub feature: Feature,
+    /// `None` for the waves.
+    pub object: Option<(List, usize)>,
+    pub place: Vec3,
+    pub size: f64,
+}
+
+impl TooSmall {
+    pub fn spacing_needed(&self) -> f64 {
+        self.size / self.feature.least_spacings()
+    }
+}
+
+/// Rounded down, but for what is within a thousandth of the next.
+fn two_digits(length: f64) -> f64 {
+    let unit = 10f64.powf(length.log10().floor() - 1.0);
+    (1.001 * length / unit).floor() * unit
+}
+
+impl fmt::Display for TooSmall {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let name =
+            self.object.map_or("waves".into(), |(list, index)| format!("{}.{index}", list.key()));
+        let ([verb, dimension, harm], [x, y, z]) = (self.feature.words(), self.place.into());
+        let [size, needed] = [self.size, self.spacing_needed()].map(|it| two_digits(it) as f32);
+        write!(
+            formatter,
+            "`{name}` {verb} {size} m {dimension} near [{x:.2}, {y:.2}, {z:.2}]. That is too small \
+             for the spacing, so {harm}. A spacing of {needed} m would do"
+        )
+    }
+}
+
+/// As the scene stands at its start. SPH's limits are other ones, and it gets none.
+pub fn too_small(scene: &Scene, spacing: f64) -> Vec<TooSmall> {
+    if scene.solver.method.is_sph() {
+        return Vec::new();
+    }
+    let (tank, mut found) = (scene.tank.size, Vec::new());
+    let mut judge = |feature: Feature, object, (place, size): (Vec3, f64)| {
+        // What is within a hundredth of enough was meant to be.
+        if size > 0.0 && size < 0.99 * feature.least_spacings() * spacing {
+            found.push(TooSmall { feature, object, place, size });
+        }
+    };
+    for (index, gap) in narrowest_gaps(scene, spacing, Feature::Gap.least_spacings() * spacing) {
+        judge(Feature::Gap, Some((List::Solid, index)), gap);
+    }
+    for (index, solid) in scene.solids.iter().enumerate() {
+        let (object, place) = (Some((List::Solid, index)), middle(&solid.shape, tank));
+        let [thickness, width, _] = sorted_sides(&solid.shape.geometry);
+        if !solid.is_body() || solid.joint().is_some() {
+            judge(Feature::Obstacle, object, (place, width));
+        } else if Unresolved::of(scene, solid, spacing).is_none() {
+            judge(Feature::Plate, object, (place, thickness));
+        }
+    }
+    for (index, drain) in scene.drains.iter().enumerate() {
+        judge(
+            Feature::Drain,
+            Some((List::Drain, index)),
+            (middle(drain, tank), drain_width(drain, tank)),
+        );
+    }
+    for (index, emitter) in scene.emitters.iter().enumerate() {
+        let width = match emitter.opening {
+            Opening::Round { diameter } => diameter,
+            Opening::Rectangle { width, height } => width.min(height),
+        };
+        judge(Feature::Jet, Some((List::Emitter, index)), (emitter.position, width));
+    }
+    for (index, fluid) in scene.fluids.iter().enumerate() {
+        if let Region::Shape(shape) = &fluid.region {
+            let layer = (middle(shape, tank), sorted_sides(&shape.geometry)[0]);
+            judge(Feature::Layer, Some((List::Fluid, index)), layer);
+        }
+    }
+    for (index, inlet) in scene.inlets.iter().enumerate() {
+        judge(Feature::Stream, Some((List::Inlet, index)), critical_flow(scene, inlet, spacing));
+    }
+    if let Some(waves) = &scene.waves {
+        judge(Feature::Wave, None, (Vec3::new(0.0, tank.y, tank.z) / 2.0, waves.height));
+    }
+    found
+}
+
+fn sorted_sides(geometry: &Geometry) -> [f64; 3] {
+    let (low, high) = geometry.bounds();
+    let mut sides: [f64; 3] = (high - low).into();
+    sides.sort_by(f64::total_cmp);
+    sides
+}
+
+/// The corners of a box around the part that is in the tank.
+fn bounds_within(shape: &Shape, tank: Vec3) -> [Vec3; 2] {
+    <[Vec3; 2]>::from(shape.bounds()).map(|corner| corner.sup(&Vec3::zeros()).inf(&tank))
+}
+
+fn middle(shape: &Shape, tank: Vec3) -> Vec3 {
+    bounds_within(shape, tank).iter().sum::<Vec3>() / 2.0
+}
+
+/// A wall mirrors a drain that reaches it, which so needs half as much.
+fn drain_width(drain: &Shape, tank: Vec3) -> f64 {
+    let [low, high] = bounds_within(drain, tank);
+    let width = |axis: usize| match [low[axis] == 0.0, high[axis] == tank[axis]] {
+        [true, true] => f64::MAX,
+        [false, false] => high[axis] - low[axis],
+        _ => 2.0 * (high[axis] - low[axis]),
+    };
+    (0..3).map(width).fold(f64::MAX, f64::min)
+}
