@@ -14,6 +14,8 @@
 // The widest hole, in cells, and how far from a solid one counts as a part of its wake.
 #define HOLE_REACH 16
 #define WAKE_REACH (3.5f * CELL)
+// A cell is in a gap if less than this of its tent is open.
+#define NARROW 0.7f
 
 // Whether air can get here along a level line, against a flow that is not too fast. A siphon's crest
 // has no such line, and so keeps its suction.
@@ -52,6 +54,15 @@ INLINE bool is_enclosed(global const uint* links, global const float4* apertures
     return true;
 }
 
+// Whether a cell is between a body and a side of the tank, where a gap opens faster than particles fill it.
+INLINE bool is_behind_body(const World* world, global const int4* corners, global const uint* links, BOUNDARY, uint i) {
+    if (!BODIES || !is_cut(apertures[i]) || !solids[CUT(i).solids.w].is_body) return false;
+    FOR_AXES(a) FOR_SIDES(s) {
+        if (s * ALONG(CUT(i).nearest, a) > 0.7f && tank_aperture(world, coordinates(corners, i), a, s) == 0.0f) return true;
+    }
+    return false;
+}
+
 kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict transferred,
                          global const float2* restrict pressures) {
     uint i = TILE + get_global_id(0);
@@ -80,13 +91,14 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
     float pooled_fill = pooled.x / fmax(pooled.y, 1e-3f);
     level = fmin(level, 16.0f * fmax(weight.w / fmax(open, 1e-3f), pooled_fill));
     if (pooled_fill > SURELY_WET) level = fmax(level, 1.0f + depth_of(pooled_fill));
-    // Air doesn't come from nowhere: a hole that is under suction, or submerged beside a solid, is no surface.
+    // Air doesn't come from nowhere: a hole is no surface under suction, behind a body, or submerged beside a solid.
     float suction = -pooled_pressure / fmax(pooled.x, 1e-3f) / MASS(MATERIAL_IN(i));
     float usual = SUCTION_DEPTH * flow.acceleration * world.dt + SUCTION_NOISE * norm(transferred[i].xyz);
     bool is_in_wake = aperture.w < WAKE_REACH && flow.up.w > 0.0f;
     bool is_sucked = suction > usual && pooled_fill > 0.02f;
-    if (level < 2.0f && area > 0.0f && (is_sucked || is_in_wake)) {
-        if (is_enclosed(links, apertures, weights, fills, i, flow.up.xyz, is_sucked)) level = 2.0f;
+    bool is_roofed = is_sucked || (open < NARROW && is_behind_body(&world, corners, links, SAME_BOUNDARY, i));
+    if (level < 2.0f && area > 0.0f && (is_roofed || is_in_wake)) {
+        if (is_enclosed(links, apertures, weights, fills, i, flow.up.xyz, is_roofed)) level = 2.0f;
     }
 
     // Water that hangs from a ceiling with no pressure, and is pulled away, is let go as if it were air.

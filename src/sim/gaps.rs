@@ -10,8 +10,8 @@ const POINTS_ALONG: usize = 10;
 const MESH_POINTS: usize = 600;
 /// In spacings. Walls that are nearer than this are taken to touch.
 const TOUCHING: f64 = 0.05;
-/// The cosine of the widest angle between two walls that makes a gap, and no corner.
-const FACING: f64 = 0.98;
+/// Between two walls that make a gap and no corner, in radians.
+const WIDEST_ANGLE: f64 = 0.2;
 
 /// For each solid that leaves one under `widest`: its index, and its narrowest gap's middle and width.
 /// A gap between two solids is given once.
@@ -104,10 +104,13 @@ impl Room<'_> {
         }
         let width = self.touching + self.free_length(start, normal, widest)?;
         let far = point + (width - 0.2 * self.touching) * normal;
-        let faces =
-            gradient(|at| self.clearance(at), far, 0.1 * self.touching).dot(&normal) < -FACING;
+        let lean = gradient(|at| self.clearance(at), far, 0.1 * self.touching) + normal;
         let middle = point + width / 2.0 * normal;
-        (faces && self.is_a_way_through(middle, normal, width)).then_some((middle, width))
+        // Walls that lean a little may yet meet, far along the gap.
+        let near_tip = middle - 0.8 * width * lean / lean.norm_squared().max(1e-9);
+        let is_wedge = lean.norm() > 1e-3 && self.clearance(near_tip).abs() < 0.25 * width;
+        let is_gap = lean.norm() < WIDEST_ANGLE && !is_wedge;
+        (is_gap && self.is_a_way_through(middle, normal, width)).then_some((middle, width))
     }
 
     /// Not the wedge beside a contact, nor a dead end: some line along the walls leads out on both sides.
@@ -117,7 +120,7 @@ impl Room<'_> {
         let narrows = |way: Vec3| {
             let half =
                 |side: f64| self.free_length(middle + 0.25 * width * way, side * normal, width);
-            half(1.0).zip(half(-1.0)).is_some_and(|(a, b)| a + b < FACING * width)
+            half(1.0).zip(half(-1.0)).is_some_and(|(a, b)| a + b < 0.98 * width)
         };
         let is_open = |way: Vec3| self.free_length(middle, way, 2.0 * width).is_none();
         let is_wedge = ways.into_iter().any(|way| narrows(way) || narrows(-way));

@@ -1,6 +1,6 @@
 //! A mark in the picture on each thing that is too small for the spacing.
 
-use egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichText};
+use egui::{Align2, Area, Context, Id, Order, Rect, RichText};
 
 use super::state::Model;
 
@@ -15,12 +15,9 @@ pub fn show(context: &Context, model: &Model, picture: Rect) {
         let Some(position) = position else { continue };
         let area = Area::new(Id::unique(("too small", index))).order(Order::Middle);
         area.pivot(Align2::CENTER_BOTTOM).fixed_pos(position).show(context, |ui| {
-            Frame::popup(ui.style()).inner_margin(2.0).show(ui, |ui| {
-                let mark = RichText::new("⚠").color(ui.visuals().warn_fg_color);
-                ui.add(Label::new(mark).selectable(false))
-                    .on_hover_text(format!("{feature}. More particles make it finer."))
-                    .accessible_name(feature.to_string());
-            });
+            ui.button(RichText::new("⚠").color(ui.visuals().warn_fg_color))
+                .on_hover_text(format!("{feature}. More particles make it finer."))
+                .accessible_name(feature.to_string());
         });
     }
 }

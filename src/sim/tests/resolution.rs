@@ -62,6 +62,7 @@ fn contacts_corners_thin_walls_and_small_bodies_are_not() {
         "{ sphere = { center = [0.4, 0.2, 0.3], radius = 0.2 } }, { box = { min = [0, -1, 0.5], max = [2, 1, 1] } }, { box = { min = [0, -1, -1], max = [2, 1, 0.1] } }",
         "{ box = { min = [0.8, 0, 0], max = [0.805, 0.6, 0.6] } }",
         "{ box = { center = [0.6, -0.2, 0.3], size = [3, 0.4, 2], rotation = [0, 0, 3] } }",
+        "{ box = { center = [0.6, 0.05, 0.3], size = [3, 0.1, 2], rotation = [0, 0, -2] } }",
         "{ box = { min = [0.4, 0, 0], max = [0.6, 0.2, 0.6] } }, { box = { min = [0.6, 0, 0], max = [0.8, 0.1, 0.6] } }",
         "{ sphere = { center = [0.4, 0.5, 0.3], radius = 0.005 }, density = 2600 }",
     ] {
