@@ -20,10 +20,12 @@
 // Whether air can get here along a level line, against a flow that is not too fast. A siphon's crest
 // has no such line, and so keeps its suction.
 INLINE bool is_near_air(global const uint* links, global const float4* apertures, global const float4* weights,
-                        global const float2* fills, uint i, float4 up, float3 velocity) {
+                        global const float2* fills, uint i, float4 up, float3 velocity, float viscosity) {
+    // In a thick liquid it creeps at a film's speed, g h² / 3ν, and not at √(g h).
+    int most = VENT_REACH * fmin(native_sqrt(up.w * CELL) * CELL / (3.0f * viscosity + 1e-9f), 1.0f);
     FOR_AXES(a) FOR_SIDES(s) {
         if (fabs(ALONG(up, a)) > 0.75f) continue;
-        int reach = s * ALONG(velocity, a) > native_sqrt(up.w * CELL) ? 1 : VENT_REACH;
+        int reach = s * ALONG(velocity, a) > native_sqrt(up.w * CELL) ? min(most, 1) : most;
         for (uint j = i; reach > 0; reach--) {
             uint next = beside(links, j, a, s);
             if (ALONG(apertures[s < 0 ? j : next], a) == 0.0f) break;
@@ -111,7 +113,8 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
         bool is_lid = dot(lid, up) > 0.3f;
         if (!is_lid && is_cut(aperture)) velocity -= solid_velocity(solids, impulses, CUT(i).solids.w, centre_of(cell));
         bool is_leaving = -dot(velocity, up) > 0.5f * fall;
-        if (is_leaving && (is_lid || is_near_air(links, apertures, weights, fills, i, flow.up, velocity))) level = 1.0f;
+        float viscosity = VISCOSITY(MATERIAL_IN(i)) / MASS(MATERIAL_IN(i));
+        if (is_leaving && (is_lid || is_near_air(links, apertures, weights, fills, i, flow.up, velocity, viscosity))) level = 1.0f;
     }
     levels[i] = area > 0.0f ? clamp(level, 0.0f, 2.0f) : 0.0f;
 }

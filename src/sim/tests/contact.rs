@@ -273,6 +273,22 @@ fn a_film_of_oil_runs_at_nusselts_speed() {
 }
 
 #[test]
+fn honey_coats_a_drum_that_turns_faster_than_it_runs_down() {
+    let mut simulation = flip(
+        "spacing = 0.005
+        tank.size = [0.3, 0.3, 0.01]
+        materials.honey.viscosity = 50
+        solid = [{ cylinder = { center = [0.15, 0.15, 0.005], radius = 0.14, height = 0.4, rotation = [90, 0, 0] }, hollow = 0.02, spin = [0, 0, 360] }]
+        fluid = [{ material = 'honey', fill = { from = [0.15, 0.06, 0.005], level = 0.12 } }]",
+    );
+    let arms = simulation.run_to(8.0).into_iter().map(|it| it.place().xy().add_scalar(-0.15));
+    let sectors =
+        arms.filter(|it| it.norm() > 0.11).map(|it| (it.y.atan2(it.x) * 18.0 / PI).floor() as i32);
+    let wet = std::collections::BTreeSet::from_iter(sectors).len();
+    assert!(wet >= 32, "{wet} of 36 sectors are wet");
+}
+
+#[test]
 fn a_nozzle_that_moves_lays_an_even_sheet() {
     let mut simulation = flip(
         "spacing = 0.01
