@@ -31,9 +31,9 @@ INLINE float3 own_offset(uint id) {
     return 0x1p-32f * convert_float3(as_int3(r3_sequence(id)));
 }
 
-// The floor or a solid that is no body, if the point is in the layer that touches it.
+// The floor or a solid that is no body, if one is within a cell.
 INLINE Wall bed_under(const World* world, global const Solid* solids, global const float* fields, float3 point) {
-    Wall floor = { axis(1), (float3)(0.0f), fmin(point.y - world->low_wall.y, WALL_LAYER), NO_SOLID };
+    Wall floor = { axis(1), (float3)(0.0f), fmin(point.y - world->low_wall.y, CELL), NO_SOLID };
     Wall bed = nearer_solid(world, solids, fields, point, floor);
     return BODIES && bed.solid != NO_SOLID && solids[bed.solid].is_body ? floor : bed;
 }
@@ -72,6 +72,15 @@ kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global co
         // Where the grid knows nothing, the velocity stays as it was.
         Sampled ahead = sample_all_screened(&world, SAME_SAMPLES, guide, &screen, &stopped_ahead);
         float3 later = FACES(ahead, x) + (1.0f - FACES(ahead, y)) * grid;
+        float depth = CELL * depths[cell_index(&world, finest, slots, here.xyz)];
+        Wall bed = depth > 0.0f ? bed_under(&world, solids, fields, here.xyz) : (Wall){ .gap = CELL };
+        if (bed.gap < CELL) {
+            // The grid lifts a sheet straight up a rising bed, which would add to its speed. The bed pushes along its normal.
+            float lift = (dot(change, flow.up.xyz) - flow.up.w * world.dt) * fmax(1.0f - depth * depth / (CELL * CELL), 0.0f);
+            float3 aside = -lift * (flow.up.xyz - dot(flow.up.xyz, bed.normal) * bed.normal);
+            change += aside, grid += aside, later += aside;
+            if (world.keeps_ledger) enter_push(ledger, party_of(&bed), BY_PRESSURE, here.xyz, -MASS(material) * aside);
+        }
         if (screens(&screen)) {
             float3 wall = velocity_at(solids + screen.solid, here.xyz), braked = stopped * dot(own + change - wall, screen.normal);
             grid -= stopped * dot(grid - wall, screen.normal);
@@ -98,8 +107,6 @@ kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global co
             noise += held * slip;
             decay += grip * fmin(diffusion, 1.0f) * fmin(2.0f - wall.gap / CELL, 1.0f);
         }
-        float depth = CELL * depths[cell_index(&world, finest, slots, here.xyz)];
-        Wall bed = depth > 0.0f ? bed_under(&world, solids, fields, here.xyz) : (Wall){ .gap = WALL_LAYER };
         if (bed.gap < WALL_LAYER && wetness < 1.0f) {
             // However thin, a sheet takes the pressure's push along its bed. The bed itself holds it up.
             float3 support = dot(change, bed.normal) * bed.normal;

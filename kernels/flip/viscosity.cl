@@ -18,6 +18,9 @@
 
 // No open face's centre is taken to be nearer to a wall than this, in cells.
 #define NEAREST_WALL 0.2f
+// A profile bulges, so the line from a wall to the first face is less steep than the profile is there.
+// This much nearer makes up for it in a gap of five to ten cells.
+#define BULGE 0.045f
 
 // Against the liquid's own mass: enough for the thickest thread.
 #define NOZZLE_GRIP 1e4f
@@ -73,7 +76,7 @@ INLINE Hold hold_on(const World* world, global const int4* corners, global const
         hold.velocity = ALONG(velocity_at(solids + hold.solid, centre_of(cell) + 0.5f * CELL * s * axis(b)), a);
     }
     float open = ALONG(apertures[i], a) / fmax(tank_aperture(world, cell, a, -1), SLIVER);
-    float gap = fmax((is_tank && s > 0 ? ALONG(tank_shares(world, cell), b) : open) - 0.5f, NEAREST_WALL);
+    float gap = fmax((is_tank && s > 0 ? ALONG(tank_shares(world, cell), b) : open) - 0.5f - BULGE, NEAREST_WALL);
     hold.drag = FRICTION(material) * mass * diffusion_in(world, material) / gap;
     hold.drag *= share_bearable(solids, hold.solid, hold.drag * CELL);
     return hold;

@@ -32,10 +32,19 @@ pub fn narrowest_gaps(scene: &Scene, spacing: f64, widest: f64) -> Vec<(usize, (
                 (known - width).abs() > room.touching || !borders()
             })
         };
-        let narrowest = gaps.min_by(|a, b| a.1.total_cmp(&b.1)).filter(is_new);
+        let narrowest = narrowest_of(gaps.collect(), room.touching).filter(is_new);
         found.extend(narrowest.map(|gap| (index, gap)));
     }
     found
+}
+
+/// Of those that are as narrow as any, the one in the middle.
+fn narrowest_of(mut gaps: Vec<(Vec3, f64)>, slack: f64) -> Option<(Vec3, f64)> {
+    let least = gaps.iter().map(|(_, width)| *width).fold(f64::MAX, f64::min);
+    gaps.retain(|(_, width)| *width < least + slack);
+    let middle = gaps.iter().map(|(place, _)| place).sum::<Vec3>() / gaps.len() as f64;
+    let places = gaps.into_iter().map(|(place, _)| place);
+    Some((places.min_by(|a, b| (a - middle).norm().total_cmp(&(b - middle).norm()))?, least))
 }
 
 /// With the outward normal at each.
