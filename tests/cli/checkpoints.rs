@@ -71,7 +71,9 @@ fn a_setting_on_resuming_takes_effect_or_is_named_as_ignored() {
             effect > 0.05 && (resumed - unbroken).abs() < 0.2 * effect,
             "{setting}: {resumed}, {unbroken}"
         );
-        assert!(warnings.is_empty(), "{warnings:?}");
+        // The roof does leave narrow gaps at the tank's sides.
+        let is_gap = |warning: &str| warning.contains("leaves a gap");
+        assert!(warnings.iter().all(|it| is_gap(it.as_str().unwrap())), "{warnings:?}");
     }
     assert!(go_on("saved", 0.4, "emitter.0.position=0.5,1.9,0.5").0.len() > flat.len());
     assert!(go_on("saved", 0.4, "tank.size.x=0.5").0.iter().all(|row| row.number("x") < 0.5));
