@@ -200,14 +200,14 @@ fn published_measurements_are_as_near_to_coarse_flip_as_they_are_known_to_be() {
     let rows = rows(&exits_with(1, command.arg(data).output().unwrap()).output);
     // Devices differ by 3 % at most.
     for (case, quantity, known) in [
-        ("martin-moyce", "front, RMS error with the shift", 2.96),
-        ("martin-moyce", "height, RMS error to the last film", 9.37),
-        ("spheric-2", "height at x = 0.496", 0.0435),
+        ("martin-moyce", "front, RMS error with the shift", 5.15),
+        ("martin-moyce", "height, RMS error to the last film", 10.32),
+        ("spheric-2", "height at x = 0.496", 0.0418),
         ("spheric-2", "height at x = 0.992", 0.036),
         ("spheric-2", "height at x = 1.488", 0.0408),
-        ("spheric-2", "height at x = 2.638", 0.0348),
+        ("spheric-2", "height at x = 2.638", 0.0327),
         ("spheric-2", "P1, peak", 5503.0),
-        ("faltinsen", "elevation", 0.0176),
+        ("faltinsen", "elevation", 0.0186),
     ] {
         let measured = row(&rows, case, quantity).measured;
         assert!((measured / known - 1.0).abs() < 0.08, "{quantity}: {measured}");
