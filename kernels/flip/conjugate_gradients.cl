@@ -3,12 +3,15 @@
 // A kernel that needs an inner product adds up the shares that the groups of the one before left. So
 // the sums have one order, and cost no launch of their own.
 
+#include "air/contacts.cl"
 #include "flip/coupling.cl"
 #include "flip/multigrid.cl"
 
 // A group takes `stretch` cells.
 #define FOR_STRETCH(i) \
     for (uint i = TILE + get_group_id(0) * stretch + get_local_id(0); i < min(TILE + ((uint)get_group_id(0) + 1) * stretch, cells); i += GROUP)
+
+#define FOR_POCKETS(k) for (uint k = FIRST_POCKET + get_global_id(0); k < air.regions; k += get_global_size(0))
 
 #define GATHERERS 4
 
@@ -38,7 +41,7 @@ INLINE float2 ratio(float2 a, float2 b) {
 }
 
 // The end of the V-cycle. A share is r·z, the mass, and the mass times the density's error.
-kernel void precondition(GRID, uint stretch, global const float4* restrict matrix, global const float2* restrict residual,
+kernel void precondition(GRID, AIR, uint stretch, global const float4* restrict matrix, global const float2* restrict residual,
                          global const float2* restrict states, global float2* solution, global float4* restrict shares,
                          global Sum* restrict trial) {
     local float4 terms[GROUP + GATHERERS];
@@ -48,13 +51,14 @@ kernel void precondition(GRID, uint stretch, global const float4* restrict matri
         float2 own = solution[i] = prolonged(links, matrix, residual, solution, i), state = states[i];
         sum += (float4)(own * residual[i], state.x, state.x * state.y);
     }
+    FOR_POCKETS(k) sum.xy += pockets[k].inverse * pockets[k].residual * pockets[k].residual;
     for (uint k = get_global_id(0); BODIES && k < 6 * world.solids; k += get_global_size(0)) trial[k] = (Sum){ 0, 0 };
     sum = group_sum(terms, sum);
     if (get_local_id(0) == 0) shares[get_group_id(0)] = sum;
 }
 
 // The next direction, and the matrix times it. `products` keeps the last two sums of `precondition`.
-kernel void turn_direction(GRID, BOUNDARY, uint stretch, uint iteration, global const float4* restrict matrix,
+kernel void turn_direction(GRID, BOUNDARY, AIR, CONTACTS, uint stretch, uint iteration, global const float4* restrict matrix,
                            global const float2* restrict solution, global const float2* restrict old_direction,
                            global const float4* restrict shares, global float4* restrict products,
                            global float2* restrict direction, global float2* restrict image,
@@ -72,6 +76,7 @@ kernel void turn_direction(GRID, BOUNDARY, uint stretch, uint iteration, global 
         direction[i] = own;
         image[i] = own_image;
         sum += own * own_image;
+        flow_into_pockets(SAME_AIR, SAME_CONTACTS, i, own);
         if (is_near_body(links, apertures, cuts, i)) {
             push_through_faces(&world, links, solids, apertures, cuts, TO_BODIES, trial, i, coordinates(corners, i), own.x);
         }
@@ -80,7 +85,7 @@ kernel void turn_direction(GRID, BOUNDARY, uint stretch, uint iteration, global 
     if (get_local_id(0) == 0) curvature_shares[get_group_id(0)] = curvature;
 }
 
-kernel void descend(GRID, BOUNDARY, uint stretch, uint iteration, global const float4* restrict matrix,
+kernel void descend(GRID, BOUNDARY, AIR, CONTACTS, uint stretch, uint iteration, global const float4* restrict matrix,
                     global const float4* restrict products, global const float2* restrict direction,
                     global const float2* restrict image, global const float4* restrict curvature_shares,
                     global const Sum* restrict trial, global float2* restrict pressures, global float2* restrict residual) {
@@ -90,9 +95,10 @@ kernel void descend(GRID, BOUNDARY, uint stretch, uint iteration, global const f
     float2 step = ratio(products[iteration & 1].xy, group_sum(terms, share).xy);
     FOR_STRETCH(i) {
         if (matrix[i].w == 0.0f) continue;
-        float2 own_image = image[i];
+        float2 own_image = image[i] - flow_from_pockets(SAME_AIR, SAME_CONTACTS, i);
         if (is_near_body(links, apertures, cuts, i)) own_image.x += outflow_from(&world, links, solids, apertures, cuts, trial, i, coordinates(corners, i));
         pressures[i] += step * direction[i];
         residual[i] -= step * own_image;
     }
+    FOR_POCKETS(k) pockets[k].rise += step * pockets[k].descent, pockets[k].residual -= step * pockets[k].image;
 }

@@ -46,10 +46,15 @@ INLINE float outflow_from(const World* world, global const uint* links, global c
     return outflow;
 }
 
-// sᵀ J M⁻¹ Jᵀ s for one body, given Jᵀ s.
-INLINE float energy_of(global const Solid* body, global const Sum* sums) {
-    float3 linear = three_sums(sums), angular = three_sums(sums + 3);
+// How fast a body's surface gives way to its impulses, over an area. Both are six sums.
+INLINE float work_of(global const Solid* body, global const Sum* area, global const Sum* impulses) {
+    float3 angular = three_sums(impulses + 3);
     float3 spin = (float3)(dot(body->inverse_inertia_x.xyz, angular), dot(body->inverse_inertia_y.xyz, angular),
                            dot(body->inverse_inertia_z.xyz, angular));
-    return (body->inverse_mass * dot(linear, linear) + dot(spin, angular)) / CELL_VOLUME;
+    return body->inverse_mass * dot(three_sums(area), three_sums(impulses)) + dot(three_sums(area + 3), spin);
+}
+
+// sᵀ J M⁻¹ Jᵀ s for one body, given Jᵀ s.
+INLINE float energy_of(global const Solid* body, global const Sum* sums) {
+    return work_of(body, sums, sums) / CELL_VOLUME;
 }

@@ -146,7 +146,7 @@ kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* re
     }
     // A hole in the liquid counts as liquid, and so does what is in or behind a wall beside it.
     float open = 1.0f - fills[i].x, level = levels[i];
-    float2 pressure = pressure_sample(links, SAME_BOUNDARY, flow, weights, fills, levels, depths, densities, mixtures, changes, pressures, i);
+    float2 pressure = pressure_sample(links, SAME_BOUNDARY, SAME_LIQUID, changes, pressures, i);
     bool is_wall = open < 0.3f || (is_cut(apertures[i]) && weight.w == 0.0f);
     float least = !is_wet(level) ? 0.0f : is_wall ? 1.0f : fill_at(unmarked(level) - 1.0f);
     FOR_AXES(a) FOR_SIDES(s) least = is_wall && is_wet(levels[beside(links, i, a, s)]) ? 1.0f : least;

@@ -50,6 +50,15 @@ INLINE uint tile_number(int4 level, int3 tile) {
     return level.w + (tile.z * level.y + tile.y) * level.x + tile.x;
 }
 
+INLINE int3 tile_of(int4 level, uint number) {
+    int n = number - level.w;
+    return (int3)(n % level.x, n / level.x % level.y, n / level.x / level.y);
+}
+
+INLINE bool has_tile(int4 level, int3 tile) {
+    return all(tile >= 0) && all(tile < level.xyz);
+}
+
 INLINE int3 place_in_tile(uint i) {
     return (int3)(i & 3, i >> 2 & 3, i >> 4 & 3);
 }

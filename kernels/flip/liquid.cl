@@ -6,12 +6,13 @@
 // weights    how much liquid is around each low face, and in w around the centre: 1 in the bulk
 // fills      how much of the centre's surroundings walls take up, and in y a first `level`
 // levels     1 plus the centre's depth under the surface, in cells, up to 2. A film has FILM added
-// depths     of a sheet on a bed, in cells. Zero elsewhere
+// depths     of a sheet on a bed, in cells. MOUTH in that of a drain or an air nozzle, and zero elsewhere
 // densities  of a mixture: at each low face, and in w the cosine of the contact angle
 // mixtures   of a mixture: the mean material
 #define LIQUID \
     const Flow flow, global float4* restrict weights, global float2* restrict fills, global float* restrict levels, \
     global float* restrict depths, global float4* restrict densities, global float4* restrict mixtures
+#define SAME_LIQUID flow, weights, fills, levels, depths, densities, mixtures
 
 #define MATERIAL_IN(i) (MIXTURE ? mixtures[i] : flow.material)
 #define FACE_DENSITY(i, a) (MIXTURE ? ALONG(densities[i], a) : MASS(flow.material))
@@ -20,6 +21,7 @@
 #define NEAREST_SURFACE 0.05f
 // Marks a cell that is wet though its centre is not, since it holds a sheet on its bed.
 #define FILM 4.0f
+#define MOUTH (-1.0f)
 // The cosine of the steepest tilt of gravity at which a column still stands for the depth.
 #define UPRIGHT 0.75f
 
@@ -29,6 +31,16 @@ INLINE bool is_wet(float level) {
 
 INLINE float unmarked(float level) {
     return level > 2.5f ? level - FILM : level;
+}
+
+// The share of a cell's tent that neither walls nor liquid take up.
+INLINE float empty_share(global const float4* weights, global const float2* fills, uint i) {
+    return 1.0f - fills[i].x - weights[i].w;
+}
+
+// Whether the pressure solve's unknown is no higher than a floor, but for the head of the nearest surface.
+INLINE bool is_at_pressure(const World* world, const Flow* flow, float4 material, float unknown, float floor) {
+    return unknown <= 0.999f * floor + NEAREST_SURFACE * MASS(material) * flow->up.w * world->dt;
 }
 
 // How far viscosity spreads momentum in a step, in cells squared.

@@ -4,14 +4,10 @@
 // difference over the density is a change of velocity. y is the potential of a shift that restores
 // the density (Kugelstadt, Longva, Thuerey and Bender 2019).
 
+#include "air/contacts.cl"
 #include "flip/coupling.cl"
 #include "flip/liquid.cl"
 
-// Broken water is swollen with air, which only leaves as it calms. So where the velocity differs
-// across a cell by more than a smooth wave's share of √(g h), holes close more slowly, but for those under
-// suction or behind a solid's corner. The factor is fitted to the bores of SPHERIC 2.
-#define BREAKING_STRAIN 0.2f
-#define ENTRAINMENT 45.0f
 // A trace of compressibility in the change of pressure keeps a sealed space solvable. It is larger
 // beside a moving solid, which can close on water that has no way out.
 #define COMPLIANCE 1e-6f
@@ -31,9 +27,10 @@ typedef struct {
 } Passage;
 
 // The surface is met at its own place between two centres (Gibou, Fedkiw, Cheng and Kang 2002).
-// `rise` is how far the other is above the wet one, in cells.
+// `rise` is how far the other is above the wet one, in cells. `outside` is the unknown of its air, if it is dry.
 INLINE Passage passage(const World* world, const Flow* flow, global const float* levels, global const float* depths,
-                       global const float* jumps, global const float2* pressures, uint wet, uint other, float rise, float density) {
+                       global const float* jumps, global const float2* pressures, uint wet, uint other, float rise,
+                       float density, float2 outside) {
     float own = levels[wet], beyond = levels[other];
     if (is_wet(beyond)) return (Passage){ 1.0f / density, (pressures[wet] - pressures[other]) / density };
     own = unmarked(own);
@@ -49,7 +46,7 @@ INLINE Passage passage(const World* world, const Flow* flow, global const float*
     }
     float gain = 1.0f / (share * density), jump = density * flow->up.w * world->dt * head;
     if (flow->has_tension) jump += mix(jumps[wet], jumps[other], share);
-    return (Passage){ gain, gain * (pressures[wet] - (float2)(jump, 0.0f)) };
+    return (Passage){ gain, gain * (pressures[wet] - outside - (float2)(jump, 0.0f)) };
 }
 
 // By what share a cell at the surface has too many particles. Part of its tent is in the air, but the
@@ -63,7 +60,7 @@ INLINE float surface_error(float level, float3 slope) {
 // `matrix` gets the couplings through the low faces, and in w the diagonal: zero for a dry cell.
 // `residual` is that of the first guess, whose impulses on the bodies are in `trial`. `states` gets the
 // density, and its error.
-kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, global const float2* restrict bends,
+kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* restrict jumps, global const float2* restrict bends,
                      global const float4* restrict driven, global const float2* restrict pressures, global const Sum* restrict trial,
                      global float4* restrict matrix, global float2* restrict residual, global float2* restrict solution,
                      global float2* restrict states) {
@@ -72,6 +69,7 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
     // The samples have been in the memory of slot 0.
     if (i < 2 * TILE) matrix[i - TILE] = 0.0f, residual[i - TILE] = solution[i - TILE] = 0.0f;
     float level = levels[i];
+    if (has_pockets(&air)) touching[i] = 0;
     if (!is_wet(level)) {
         matrix[i] = 0.0f;
         residual[i] = states[i] = 0.0f;
@@ -80,7 +78,7 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
     float4 aperture = apertures[i], weight = weights[i], velocity = driven[i];
     float3 couplings = 0.0f, slope = 0.0f;
     float2 bend = bends[i], outflow = (float2)(-inflow_at(&world, has_inflows, inflows, i).w - bend.x, 0.0f);
-    float diagonal = 0.0f, strain = 0.0f, density = MASS(MATERIAL_IN(i));
+    float diagonal = 0.0f, density = MASS(MATERIAL_IN(i));
     bool is_at_surface = false, is_in_sheet = false;
     FOR_AXES(a) {
         // A face that no particle reaches moves as the one opposite.
@@ -88,13 +86,18 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
         float low_speed = ALONG(velocity, a), high_speed = ALONG(driven[high], a);
         if (ALONG(weight, a) == 0.0f) low_speed = high_speed;
         if (ALONG(weights[high], a) == 0.0f) high_speed = low_speed;
-        strain += fabs(high_speed - low_speed);
         int dry_sides = 0;
         FOR_SIDES(s) {
             float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[high], a);
             if (share == 0.0f) continue;
             uint j = s < 0 ? beside(links, i, a, -1) : high;
-            Passage through = passage(&world, &flow, levels, depths, jumps, pressures, i, j, s * ALONG(flow.up, a), DENSITY_BETWEEN(i, j, s < 0 ? i : high, a));
+            uint region = is_wet(levels[j]) ? ATMOSPHERE : region_of(SAME_AIR, coordinates(corners, i) + s * unit_offset(a));
+            Passage through = passage(&world, &flow, levels, depths, jumps, pressures, i, j, s * ALONG(flow.up, a),
+                                      DENSITY_BETWEEN(i, j, s < 0 ? i : high, a), unknown_of(&world, SAME_AIR, region));
+            if (region != ATMOSPHERE && !pockets[region].is_void) {
+                float2 flow_out = share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
+                touch_pocket(SAME_CONTACTS, i, 2 * a + (s > 0), region, share * through.gain, flow_out);
+            }
             outflow += share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
             diagonal += share * through.gain;
             if (s < 0 && is_wet(levels[j])) couplings = with(couplings, a, share * through.gain);
@@ -119,8 +122,6 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
     float open = 1.0f - fills[i].x;
     float excess = clamp(weight.w / fmax(open, 1e-3f) - 1.0f, is_at_surface ? 0.0f : -1.0f, 1.0f);
     float error = excess + (is_at_surface && !is_in_sheet && open > 0.7f ? surface_error(unmarked(level), slope) : 0.0f);
-    float breaking = strain * native_rsqrt(flow.acceleration * CELL + 1e-6f) - BREAKING_STRAIN;
-    if (error < 0.0f && breaking > 0.0f && pressures[i].x > 0.0f && flow.up.w > 0.0f && aperture.w > 2.0f * CELL) error /= 1.0f + ENTRAINMENT * breaking;
     matrix[i] = (float4)(couplings, diagonal * (1.0f + COMPLIANCE));
     residual[i] = (float2)(0.0f, error * open * CELL) - outflow;
     states[i] = (float2)(density, is_at_surface ? 0.0f : excess * open);
@@ -128,7 +129,7 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, global const float* restrict jumps,
 
 // `changes` and `shifts` get the low faces' own. In w the first has a bit for each that pressure
 // reaches, and the second the density's error.
-kernel void project(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, global const float2* restrict pressures,
+kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict jumps, global const float2* restrict pressures,
                     global const float2* restrict states, global float4* restrict changes, global float4* restrict shifts) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
@@ -140,7 +141,10 @@ kernel void project(GRID, BOUNDARY, LIQUID, global const float* restrict jumps, 
         uint j = beside(links, i, a, -1), wet = is_own_wet ? i : j, other = is_own_wet ? j : i;
         if (ALONG(aperture, a) == 0.0f || !is_wet(levels[wet])) continue;
         float density = DENSITY_BETWEEN(wet, other, i, a);
-        float2 outflow = passage(&world, &flow, levels, depths, jumps, pressures, wet, other, (is_own_wet ? -1.0f : 1.0f) * ALONG(flow.up, a), density).outflow * (is_own_wet ? -1.0f : 1.0f);
+        uint region = is_wet(levels[other]) ? ATMOSPHERE : region_of(SAME_AIR, coordinates(corners, i) - (int)is_own_wet * unit_offset(a));
+        float side = is_own_wet ? -1.0f : 1.0f;
+        float2 outflow = side * passage(&world, &flow, levels, depths, jumps, pressures, wet, other, side * ALONG(flow.up, a),
+                                        density, unknown_of(&world, SAME_AIR, region)).outflow;
         change = with(change, a, outflow.x);
         shift = with(shift, a, outflow.y);
         known |= 1 << a;

@@ -1,68 +1,36 @@
-// Which cells are wet, and how deep. The fill alone would misjudge slivers between walls, holes that
-// particles leave by chance, and water that should let go of a ceiling.
+// Which cells are wet, and how deep. The fill alone would misjudge slivers between walls, and liquid that is
+// about to tear, or to let go of a ceiling.
 
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"
 
 // With this much liquid in and beside it, a cell is under water whatever its own fill.
 #define SURELY_WET 0.6f
-// Suction counts from the head of this many cells, and from what would stop this share of the speed.
-#define SUCTION_DEPTH 0.5f
-#define SUCTION_NOISE 0.025f
-// How far air creeps along a ceiling in a step, in cells.
-#define VENT_REACH 8
-// The widest hole, in cells, and how far from a solid one counts as a part of its wake.
-#define HOLE_REACH 16
-#define WAKE_REACH (3.5f * CELL)
-// A cell is in a gap if less than this of its tent is open.
-#define NARROW 0.7f
+// The cosine of the steepest ceiling that air spreads along. Under a steeper one it rises away as a bubble.
+#define LEVEL_CEILING 0.96f
 
-// Whether air can get here along a level line, against a flow that is not too fast. A siphon's crest
-// has no such line, and so keeps its suction.
-INLINE bool is_near_air(global const uint* links, global const float4* apertures, global const float4* weights,
-                        global const float2* fills, uint i, float4 up, float3 velocity, float viscosity) {
-    // In a thick liquid it creeps at a film's speed, g h² / 3ν, and not at √(g h).
-    int most = VENT_REACH * fmin(native_sqrt(up.w * CELL) * CELL / (3.0f * viscosity + 1e-9f), 1.0f);
-    FOR_AXES(a) FOR_SIDES(s) {
-        if (fabs(ALONG(up, a)) > 0.75f) continue;
-        int reach = s * ALONG(velocity, a) > native_sqrt(up.w * CELL) ? min(most, 1) : most;
-        for (uint j = i; reach > 0; reach--) {
-            uint next = beside(links, j, a, s);
-            if (ALONG(apertures[s < 0 ? j : next], a) == 0.0f) break;
-            j = next;
-            if (weights[j].w < 0.25f * (1.0f - fills[j].x)) return true;
-        }
-    }
-    return false;
+// Whether air at the atmosphere's pressure may come between a cell and its ceiling. It passes the tank's lid
+// anywhere. Under any other it must come from the side, and the regions of air say whether it can.
+INLINE bool has_air_above(const World* world, global const uint* links, BOUNDARY, LIQUID, uint i, int3 cell, float3 walls) {
+    if (!flow.is_sealed && tank_aperture(world, cell, 1, 1) == 0.0f) return true;
+    float3 up = flow.up.xyz;
+    bool is_level = is_cut(apertures[i]) && -dot(CUT(i).nearest.xyz, up) > LEVEL_CEILING;
+    FOR_AXES(a) FOR_SIDES(s) is_level |= s * ALONG(up, a) > LEVEL_CEILING && tank_aperture(world, cell, a, s) == 0.0f;
+    // A thick liquid holds on: its film would drain at g h² / 3ν, and not at √(g h).
+    bool is_thin = 3.0f * VISCOSITY(MATERIAL_IN(i)) / MASS(MATERIAL_IN(i)) < CELL * native_sqrt(flow.up.w * CELL);
+    return is_level && is_thin && dot(walls, up) > 0.3f;
 }
 
-// Whether liquid or a wall is in the way on every side. Above, a wall counts only if `may_be_roofed`.
-INLINE bool is_enclosed(global const uint* links, global const float4* apertures, global const float4* weights,
-                        global const float2* fills, uint i, float3 up, bool may_be_roofed) {
-#pragma unroll 1
-    for (int side = 0; side < 6; side++) {
-        int a = (side / 2 + 1) % 3, s = 1 - side % 2 * 2;
-        for (uint j = i, gone = 0;; gone++) {
-            uint next = beside(links, j, a, s);
-            if (ALONG(apertures[s < 0 ? j : next], a) == 0.0f && (s < 0 || next >= TILE)) {
-                if (!may_be_roofed && s * ALONG(up, a) > 0.5f) return false;
-                break;
-            }
-            if (weights[next].w > 0.5f * (1.0f - fills[next].x)) break;
-            if (gone == HOLE_REACH || next < TILE) return false;
-            j = next;
-        }
+// Whether more would flow out of a cell than in, if there were no pressure.
+INLINE bool is_parting(global const uint* links, BOUNDARY, global const float4* transferred, uint i, int3 cell) {
+    float3 wall = is_cut(apertures[i]) ? solid_velocity(solids, impulses, CUT(i).solids.w, centre_of(cell)) : (float3)(0.0f);
+    float outflow = 0.0f;
+    FOR_AXES(a) {
+        uint high = beside(links, i, a, 1);
+        outflow += ALONG(apertures[high] * transferred[high] - apertures[i] * transferred[i], a);
+        outflow -= ALONG(wall, a) * ALONG(apertures[high] - apertures[i], a);
     }
-    return true;
-}
-
-// Whether a cell is between a body and a side of the tank, where a gap opens faster than particles fill it.
-INLINE bool is_behind_body(const World* world, global const int4* corners, global const uint* links, BOUNDARY, uint i) {
-    if (!BODIES || !is_cut(apertures[i]) || !solids[CUT(i).solids.w].is_body) return false;
-    FOR_AXES(a) FOR_SIDES(s) {
-        if (s * ALONG(CUT(i).nearest, a) > 0.7f && tank_aperture(world, coordinates(corners, i), a, s) == 0.0f) return true;
-    }
-    return false;
+    return outflow > 0.0f;
 }
 
 kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict transferred,
@@ -75,7 +43,6 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
     // The liquid and the room for it, and the levels that the neighbours imply, with their weight.
     float2 pooled = (float2)(weight.w, open), implied = 0.0f;
     float3 walls = 0.0f;
-    float pooled_pressure = weight.w * pressures[i].x;
     FOR_AXES(a) FOR_SIDES(s) {
         uint j = beside(links, i, a, s);
         float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[j], a);
@@ -85,7 +52,6 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
         float room = 1.0f - other.x;
         area += share;
         pooled += (float2)(weights[j].w, room);
-        pooled_pressure += weights[j].w * pressures[j].x;
         implied += room * room * (float2)(other.y + s * ALONG(flow.up, a), 1.0f);
     }
     float level = mix(implied.x / fmax(implied.y, 1e-9f), own.y, smoothstep(0.15f, 0.45f, open));
@@ -93,28 +59,14 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
     float pooled_fill = pooled.x / fmax(pooled.y, 1e-3f);
     level = fmin(level, 16.0f * fmax(weight.w / fmax(open, 1e-3f), pooled_fill));
     if (pooled_fill > SURELY_WET) level = fmax(level, 1.0f + depth_of(pooled_fill));
-    // Air doesn't come from nowhere: a hole is no surface under suction, behind a body, or submerged beside a solid.
-    float suction = -pooled_pressure / fmax(pooled.x, 1e-3f) / MASS(MATERIAL_IN(i));
-    float usual = SUCTION_DEPTH * flow.acceleration * world.dt + SUCTION_NOISE * norm(transferred[i].xyz);
-    bool is_in_wake = aperture.w < WAKE_REACH && flow.up.w > 0.0f;
-    bool is_sucked = suction > usual && pooled_fill > 0.02f;
-    bool is_roofed = is_sucked || (open < NARROW && is_behind_body(&world, corners, links, SAME_BOUNDARY, i));
-    if (level < 2.0f && area > 0.0f && (is_roofed || is_in_wake)) {
-        if (is_enclosed(links, apertures, weights, fills, i, flow.up.xyz, is_roofed)) level = 2.0f;
-    }
 
-    // Water that hangs from a ceiling with no pressure, and is pulled away, is let go as if it were air.
-    float3 up = flow.up.xyz;
-    float fall = flow.up.w * world.dt;
-    if (is_wet(level) && dot(walls, up) > 0.3f && pressures[i].x < 0.05f * MASS(MATERIAL_IN(i)) * fall) {
+    // The pressure is never below that of what can take the liquid's place: air, or else a vacuum. Where it has got
+    // there and the liquid parts, the cell is dry (a separating boundary: Batty, Bertails and Bridson 2007).
+    if (is_wet(level) && is_at_pressure(&world, &flow, MATERIAL_IN(i), pressures[i].x, 0.0f)) {
         int3 cell = coordinates(corners, i);
-        float3 velocity = transferred[i].xyz, lid = 0.0f;
-        FOR_AXES(a) FOR_SIDES(s) lid -= s * tank_aperture(&world, cell, a, s) * axis(a);
-        bool is_lid = dot(lid, up) > 0.3f;
-        if (!is_lid && is_cut(aperture)) velocity -= solid_velocity(solids, impulses, CUT(i).solids.w, centre_of(cell));
-        bool is_leaving = -dot(velocity, up) > 0.5f * fall;
-        float viscosity = VISCOSITY(MATERIAL_IN(i)) / MASS(MATERIAL_IN(i));
-        if (is_leaving && (is_lid || is_near_air(links, apertures, weights, fills, i, flow.up, velocity, viscosity))) level = 1.0f;
+        bool is_free = is_at_pressure(&world, &flow, MATERIAL_IN(i), pressures[i].x, flow.vacuum)
+            || has_air_above(&world, links, SAME_BOUNDARY, SAME_LIQUID, i, cell, walls);
+        if (is_free && is_parting(links, SAME_BOUNDARY, transferred, i, cell)) level = 1.0f;
     }
     levels[i] = area > 0.0f ? clamp(level, 0.0f, 2.0f) : 0.0f;
 }

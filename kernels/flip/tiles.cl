@@ -34,15 +34,6 @@ kernel void mark_tiles(const World world, uint count, int4 finest, int low_margi
     if (gone != 0) atomic_add(reached + finest.x * finest.y * finest.z, gone);
 }
 
-INLINE int3 tile_of(int4 level, uint number) {
-    int n = number - level.w;
-    return (int3)(n % level.x, n / level.x % level.y, n / level.x / level.y);
-}
-
-INLINE bool has_tile(int4 level, int3 tile) {
-    return all(tile >= 0) && all(tile < level.xyz);
-}
-
 kernel void choose_tiles(uint level_count, global const int4* levels, global const uint* reached, global uint* is_used) {
     uint number = get_global_id(0), used = 0;
     int4 finest = levels[0];

@@ -1,6 +1,7 @@
 // From the grid back to the particles. Each takes the grid's change of velocity (FLIP: Brackbill and
 // Ruppel 1986; Zhu and Bridson 2005), which loses no energy, and travels with the grid's velocity.
 
+#include "air/map.cl"
 #include "flip/liquid.cl"
 #include "flip/mixture.cl"
 #include "flip/screens.cl"
@@ -48,7 +49,7 @@ INLINE float3 fill_gradient(const World* world, SAMPLES, float3 point) {
 }
 
 // `velocity` comes with the forces applied, and leaves with the new pressure in w.
-kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global const float4* restrict materials,
+kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, global const float4* restrict materials,
                          global const uint* restrict cell_start, global const uint* restrict id,
                          global const float4* restrict position,
                          global float4* restrict velocity, global float4* restrict transport, global uint* max_speed_bits,
@@ -134,8 +135,10 @@ kernel void to_particles(GRID, LIQUID, SAMPLES, uint count, OBSTACLES, global co
 #endif
         // The centres begin half a cell from the tank's low sides.
         float3 beyond = fmin(here.xyz * (1.0f / CELL) - 0.5f, 0.0f);
-        float pressure = centre.y > 0.0f ? centre.x / centre.y - MASS(material) * dot(change, beyond) : 0.0f;
-        velocity[i] = (float4)(v, wetness * pressure * CELL / world.dt);
+        float share = centre.y > 0.0f ? wetness : 0.0f, pressure = 0.0f;
+        if (share > 0.0f) pressure = share * (centre.x / centre.y - MASS(material) * dot(change, beyond));
+        if (share < 1.0f) pressure += (1.0f - share) * unknown_of(&world, SAME_AIR, region_of(SAME_AIR, cell_at(&world, here.xyz))).x;
+        velocity[i] = (float4)(v, pressure * CELL / world.dt);
         transport[i] = (float4)(travel, 0.0f);
         speed = norm(mix(SPRAY_SHARE * v, grid, wetness * wetness));
     }

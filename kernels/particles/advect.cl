@@ -3,6 +3,7 @@
 #include "common/materials.cl"
 #include "solids/collision.cl"
 #include "solids/crush.cl"
+#include "solids/drains.cl"
 #include "solids/ledger.cl"
 
 // As `stay_in_tank`, and each wall's blow goes into the ledger.
@@ -55,7 +56,7 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
         there = squeezed_out(&world, solids, fields, here.xyz);
         meet_tank(&world, ledger, mass, clearance, &there, &v);
     }
-    is_removed = is_in_any(solids + world.solids, world.drains, fields, there, 0.0f);
+    is_removed = drain_at(&world, solids, fields, there) >= 0;
 #endif
     is_removed |= any(there < 0.0f) || any(there > world.tank_size.xyz);
     new_position[i] = (float4)(there, is_removed ? GONE : here.w);

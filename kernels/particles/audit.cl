@@ -3,8 +3,8 @@
 
 #include "common/forces.cl"
 #include "common/materials.cl"
+#include "solids/drains.cl"
 #include "solids/ledger.cl"
-#include "solids/shapes.cl"
 
 // What a particle holds, in the order of a line.
 INLINE float8 holding(float mass, float3 point, float3 velocity) {
@@ -37,11 +37,8 @@ INLINE void enter_group(global Sum* line, local float* terms, float8 amount) {
 
 // The side or the drain that has taken a particle.
 INLINE int exit_at(const World* world, global const Solid* solids, global const float* fields, float3 point) {
-#if SOLIDS
-    for (uint s = world->solids; s < world->solids + world->drains; s++) {
-        if (is_in_any(solids + s, 1, fields, point, 0.0f)) return FIRST_SOLID + s;
-    }
-#endif
+    int drain = drain_at(world, solids, fields, point);
+    if (drain >= 0) return FIRST_SOLID + world->solids + drain;
     float3 past = fmax(-point, point - world->tank_size.xyz);
     if (past.x >= fmax(past.y, past.z)) return wall_party(0, point.x);
     return past.y >= past.z ? wall_party(1, point.y) : wall_party(2, point.z);

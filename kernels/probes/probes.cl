@@ -76,6 +76,7 @@ kernel void sum_discharge(FLUID, float4 plane) {
 }
 
 // Weights, weighted pressures carried to the point along the hydrostatic gradient, and those as they are.
+// They count from the air's pressure there, which is in the point's w.
 kernel void sum_pressure(FLUID, global const float4* materials, float4 point) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
@@ -84,8 +85,8 @@ kernel void sum_pressure(FLUID, global const float4* materials, float4 point) {
     if (weight == 0.0f) return;
     float head = velocity[i].w != 0.0f ? MASS(material_of(materials, position[i])) * dot(world.gravity.xyz, offset) : 0.0f;
     add_to_sum(sums, weight);
-    add_to_sum(sums + 1, weight * (velocity[i].w + head));
-    add_to_sum(sums + 2, weight * velocity[i].w);
+    add_to_sum(sums + 1, weight * (velocity[i].w - point.w + head));
+    add_to_sum(sums + 2, weight * (velocity[i].w - point.w));
 }
 
 // A histogram of the particles along a direction: the bin is dot(position, line.xyz) + line.w.

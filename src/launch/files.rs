@@ -18,6 +18,7 @@ macro_rules! files {
 }
 
 pub const FILES: &[(&str, &str)] = files! {
+    "air": "areas" "closures" "contacts" "map" "mouths" "pockets" "regions" "solve";
     "common": "forces" "materials" "math" "nozzles" "prefix_sum" "sums";
     "flip": "boundary" "conjugate_gradients" "coupling" "crossings" "cut_cells" "cut_tiles" "extend" "forces" "grid" "inflow"
         "liquid" "loads" "mixture" "multigrid" "nozzles" "paths" "pressure" "samples" "scatter"
@@ -26,7 +27,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "particles": "advect" "audit" "dye" "moment" "snapshot" "sort";
     "present": "arrows" "diffuse" "figures" "grid" "handover" "splats" "volume";
     "probes": "column" "probes" "slab";
-    "solids": "bodies" "collision" "crush" "ledger" "shapes" "tank";
+    "solids": "bodies" "collision" "crush" "drains" "ledger" "shapes" "tank";
     "surface": "bodies" "bulk" "lattice" "meshing" "sheets";
     "trace": "camera" "develop" "film" "noise" "shading" "sky" "spray" "sunlight" "textures" "world";
     "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"

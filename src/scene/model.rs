@@ -18,6 +18,7 @@ pub struct Scene {
     /// Simulated seconds to a second on screen.
     pub time_scale: f64,
     pub tank: Tank,
+    pub air: Air,
     pub solver: Solver,
     /// At most [`MAX_MATERIALS`]. Fluids, emitters and inlets hold indices into this.
     pub materials: Vec<Material>,
@@ -50,6 +51,8 @@ pub struct Tank {
     pub size: Vec3,
     /// Which sides let fluid out, in the order −x, +x, −y, +y, −z, +z.
     pub open: [bool; 6],
+    /// Whether its lid holds air, as well as liquid.
+    pub sealed: bool,
     /// The most fluid there is room for, in m³, when emitters add some. `None`: what the
     /// emitters deliver, up to a limit.
     pub capacity: Option<f64>,
@@ -61,6 +64,14 @@ pub struct Tank {
     pub shake: Oscillation,
     /// Added to the tilt, in degrees.
     pub rock: Oscillation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Air {
+    /// The atmosphere's, in Pa. Zero is a vacuum.
+    pub pressure: f64,
+    /// The exponent of its compression.
+    pub gamma: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +128,8 @@ pub struct Material {
     pub wall_friction: f64,
     /// sRGB, from 0 to 1.
     pub color: [f32; 3],
+    /// Whether it is the scene's air. That has no particles, and none of the properties above.
+    pub is_air: bool,
 }
 
 /// An acceleration that is added to gravity.
@@ -169,11 +182,19 @@ impl Scene {
         self.materials = ordered;
     }
 
-    /// The indices of the materials of its fluids, emitters and inlets, with repeats.
+    /// The indices of the liquids of its fluids, emitters and inlets, with repeats.
     pub fn indices_poured(&self) -> impl Iterator<Item = usize> {
         let fluids = self.fluids.iter().map(|fluid| fluid.material);
         let emitters = self.emitters.iter().map(|emitter| emitter.material);
-        fluids.chain(emitters).chain(self.inlets.iter().map(|inlet| inlet.material))
+        let all = fluids.chain(emitters).chain(self.inlets.iter().map(|inlet| inlet.material));
+        all.filter(|&index| !self.materials[index].is_air)
+    }
+
+    /// Each with its index. Where they overlap, air wins, and then the first one.
+    pub fn fluids_by_precedence(&self) -> Vec<(usize, &Fluid)> {
+        let mut fluids = Vec::from_iter(self.fluids.iter().enumerate());
+        fluids.sort_by_key(|(_, fluid)| !self.materials[fluid.material].is_air);
+        fluids
     }
 
     pub fn materials_poured(&self) -> impl Iterator<Item = &Material> {
@@ -187,7 +208,8 @@ impl Scene {
 
     /// Whether liquid is added while it runs.
     pub fn has_supply(&self) -> bool {
-        !self.emitters.is_empty() || !self.inlets.is_empty()
+        self.emitters.iter().any(|it| !self.materials[it.material].is_air)
+            || !self.inlets.is_empty()
     }
 
     /// The upright sides that have no inlet, outlet or paddle.

@@ -32,6 +32,7 @@ impl Scene {
         Some(match *owner {
             Owner::Top => self,
             Owner::Tank => &mut self.tank,
+            Owner::Air => &mut self.air,
             Owner::Solver => &mut self.solver,
             Owner::Waves => self.waves.as_mut()?,
             Owner::Camera => self.camera.as_mut()?,
@@ -60,13 +61,14 @@ impl Scene {
         let plain = [
             (Owner::Top, ""),
             (Owner::Tank, "tank."),
+            (Owner::Air, "air."),
             (Owner::Solver, "solver."),
             (Owner::Look, "look."),
         ];
         let mut all = Vec::from(plain.map(|(owner, prefix)| (owner, prefix.to_owned())));
         all.extend(self.waves.map(|_| (Owner::Waves, "waves.".into())));
         all.extend(self.camera.map(|_| (Owner::Camera, "camera.".into())));
-        for Material { name, .. } in &self.materials {
+        for Material { name, .. } in self.materials.iter().filter(|it| !it.is_air) {
             all.push((Owner::Material(name.clone()), format!("materials.{name}.")));
         }
         let mut add = |list: List, index: usize, inner: Option<&str>| {

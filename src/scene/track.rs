@@ -46,6 +46,7 @@ pub struct Target {
 pub enum Owner {
     Top,
     Tank,
+    Air,
     Solver,
     Waves,
     Camera,

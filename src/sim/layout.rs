@@ -108,7 +108,7 @@ shared! {
         reach: f32,
         is_body: u32,
         inverse_mass: f32,
-        /// About how many particles can push it from one side.
+        /// About how many particles can push a body from one side. Of a drain, the area that liquid leaves by.
         side_area: f32,
         unused_1: u32,
         unused_2: u32,

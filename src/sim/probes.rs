@@ -100,11 +100,12 @@ impl Probes {
                 )
             }
             Measure::Pressure { position } => {
-                let point = (position / units.length).into();
+                let air = solver.air_pressure(step, position / units.length)?;
+                let point = Float4::new(position / units.length, air / units.pressure());
                 let sums = self.sum(step, particles, sum_pressure { fluid, materials, point })?;
                 // Just above the surface the hydrostatic line is below zero, and that is no suction.
                 let pressure = sums.y.max(sums.z.min(0.0)) / sums.x.max(WETTED_WEIGHT);
-                Reading::Scalar(pressure * units.pressure())
+                Reading::Scalar(air + pressure * units.pressure())
             }
             Measure::Level { x, z } => {
                 Reading::Scalar(self.level(step, fluid, Vec3::new(x, 0.0, z))?)

@@ -392,7 +392,7 @@ impl Simulation {
     }
 
     fn progress(&self) -> Result<Progress> {
-        self.environment.save(&self.launcher.queue, self.solver.save())
+        self.environment.save(&self.launcher.queue, self.solver.save(&self.launcher.queue)?)
     }
 
     /// Takes up a state that no step led to, once its particles are on the device.

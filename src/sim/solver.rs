@@ -11,6 +11,7 @@ use super::solids::Impulse;
 use super::sources::Sites;
 use crate::compute::Queue;
 use crate::launch::{Float4, Launcher, Module};
+use crate::scene::Vec3;
 
 /// A method before it runs: what to build and allocate for it.
 pub trait Method {
@@ -62,8 +63,13 @@ pub trait Solver: Send {
         bail!("forces are read from the ledger, which is not being kept")
     }
 
+    /// That of the air at a point, which is in spacings. It is in Pa above the atmosphere's.
+    fn air_pressure(&self, _: Step, _point: Vec3) -> Result<f64> {
+        Ok(0.0)
+    }
+
     /// Its sections, whose names begin with `solver.`.
-    fn save(&self) -> Sections;
+    fn save(&self, queue: &Queue) -> Result<Sections>;
 
     /// Takes its sections back. If there are none, it starts from the particles.
     fn load(

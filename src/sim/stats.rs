@@ -89,7 +89,10 @@ impl Unsupported {
     pub(super) fn check(scene: &Scene) -> Result<(), Self> {
         let inlet = (!scene.inlets.is_empty()).then(|| "`inlet.0`".into());
         let held = scene.outlets.iter().position(|outlet| outlet.level.is_some());
-        let what = inlet.or(held.map(|index| format!("`outlet.{index}.level`")));
+        let blower = scene.emitters.iter().position(|it| scene.materials[it.material].is_air);
+        let what = (inlet.or(held.map(|index| format!("`outlet.{index}.level`"))))
+            .or(blower.map(|index| format!("the air of `emitter.{index}`")))
+            .or(scene.tank.sealed.then(|| "`tank.sealed`".into()));
         let method = scene.solver.method;
         what.filter(|_| method.is_sph())
             .map_or(Ok(()), |what| Err(Self { what, method: method.name() }))

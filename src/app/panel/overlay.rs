@@ -109,7 +109,9 @@ fn poured(ui: &mut Ui, model: &mut Model) {
     let (materials, presets) = (&model.editor.document.scene.materials, Material::presets());
     let is_new = |preset: &&Material| materials.iter().all(|own| own.name != preset.name);
     ui.horizontal_wrapped(|ui| {
-        for Material { name, .. } in materials.iter().chain(presets.iter().filter(is_new)) {
+        for Material { name, .. } in
+            materials.iter().filter(|it| !it.is_air).chain(presets.iter().filter(is_new))
+        {
             ui.selectable_value(&mut model.editor.tools.material, name.clone(), name)
                 .accessible_name(format!("Pour {name}"));
         }

@@ -23,12 +23,16 @@ pub fn general(ui: &mut Ui, model: &mut Model) {
         }
     });
     keyed(ui, model, Owner::Top, &[]);
+    ui.collapsing("Air", |ui| keyed(ui, model, Owner::Air, &[]));
 }
 
 pub fn materials(ui: &mut Ui, model: &mut Model) {
     for index in 0..model.editor.document.scene.materials.len() {
         ui.push_id(index, |ui| {
             let material = &mut model.editor.document.scene.materials[index];
+            if material.is_air {
+                return;
+            }
             let name = material.name.clone();
             row(ui, &name, "Gives it the properties of a preset", |ui, _| {
                 for preset in Material::presets() {
@@ -47,7 +51,7 @@ pub fn materials(ui: &mut Ui, model: &mut Model) {
     }
     let materials = &mut model.editor.document.scene.materials;
     ui.horizontal(|ui| {
-        for preset in Material::presets() {
+        for preset in Material::presets().into_iter().chain([Material::air()]) {
             let absent = materials.len() < MAX_MATERIALS
                 && materials.iter().all(|known| known.name != preset.name);
             if absent && ui.button(format!("+ {}", preset.name)).clicked() {

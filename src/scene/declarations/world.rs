@@ -3,7 +3,8 @@
 use super::{SHORTEST, described};
 use crate::scene::parameter::{choices, field};
 use crate::scene::{
-    Camera, Described, Look, Material, Method, Oscillation, Parameter, Scene, Solver, Tank, Vec3,
+    Air, Camera, Described, Look, Material, Method, Oscillation, Parameter, Scene, Solver, Tank,
+    Vec3,
 };
 
 const SCENE: &[Parameter<Scene>] = &[
@@ -35,6 +36,9 @@ const TANK: &[Parameter<Tank>] = &[
     Parameter::new("open", "Open sides", field!(Tank.open))
         .sides()
         .help("The sides that let fluid out. What leaves is removed."),
+    Parameter::new("sealed", "Sealed", field!(Tank.sealed))
+        .flag(false)
+        .help("Makes it airtight. Otherwise its lid holds liquid, and lets air pass. FLIP only."),
     Parameter::new("capacity", "Capacity", field!(Tank.capacity))
         .number(1.0, "m³")
         .optional()
@@ -56,6 +60,19 @@ const TANK: &[Parameter<Tank>] = &[
         .angles(30.0)
         .help("How far the tank turns to either side of its tilt."),
     Parameter::new("rock.frequency", "Rock frequency", field!(Tank.rock.frequency)).frequency(),
+];
+
+const AIR: &[Parameter<Air>] = &[
+    Parameter::new("pressure", "Pressure", field!(Air.pressure))
+        .number(101_325.0, "Pa")
+        .limits(0.0, 1e8)
+        .slider(0.0, 2e5)
+        .help("The atmosphere's. Other pressures count from it. 0 is a vacuum, in which bubbles collapse and nothing sucks."),
+    Parameter::new("gamma", "Gamma", field!(Air.gamma))
+        .number(1.4, "")
+        .limits(1.0, 2.0)
+        .slider(1.0, 2.0)
+        .help("Trapped air keeps its pressure times its volume to this power. 1 suits air that is squeezed so slowly that it stays cool."),
 ];
 
 choices!(Method { Flip = "flip", Dfsph = "dfsph", Wcsph = "wcsph" });
@@ -144,6 +161,7 @@ described! {
         gravity: Vec3::zeros(),
         time_scale: 0.0,
         tank: Tank::default(),
+        air: Air::default(),
         solver: Solver::default(),
         materials: Vec::new(),
         fluids: Vec::new(),
@@ -157,19 +175,21 @@ described! {
         forces: Vec::new(),
         probes: Vec::new(),
         tracks: Vec::new(),
- names: Default::default(),
+        names: Default::default(),
         camera: None,
         look: Look::default(),
     };
     Tank by TANK, from Self {
         size: Vec3::zeros(),
         open: [false; 6],
+        sealed: false,
         capacity: None,
         position: Vec3::zeros(),
         tilt: Vec3::zeros(),
         shake: Oscillation::default(),
         rock: Oscillation::default(),
     };
+    Air by AIR, from Self { pressure: 0.0, gamma: 0.0 };
     Solver by SOLVER, from Self {
         method: Method::Flip,
         tolerance: 0.0,
@@ -187,6 +207,7 @@ described! {
         contact_angle: 0.0,
         wall_friction: 0.0,
         color: [0.0; 3],
+        is_air: false,
     };
     Camera by CAMERA, from Self { position: Vec3::zeros(), target: Vec3::zeros(), fov: 0.0 };
 }
@@ -206,6 +227,11 @@ impl Material {
             liquid("oil", 900.0, 0.08, [0.9, 0.78, 0.2]),
             liquid("honey", 1400.0, 10.0, [0.92, 0.55, 0.08]),
         ]
+    }
+
+    /// A scene can name this too, unless it declares a liquid of the same name.
+    pub fn air() -> Self {
+        Self { name: "air".into(), is_air: true, ..Self::default() }
     }
 
     pub fn preset(name: &str) -> Option<Self> {

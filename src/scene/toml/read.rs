@@ -18,13 +18,16 @@ pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     })?;
     let top = Section::top(document.as_table());
     check_version(&top)?;
-    let tables = ["tank", "solver", "materials", "waves", "camera", "look"];
+    let tables = ["tank", "air", "solver", "materials", "waves", "camera", "look"];
     let others = [&["version", "description"][..], &tables, &LISTS].concat();
     let mut scene = top.read(Scene::default(), &others)?;
     scene.description = top.text("description")?.unwrap_or_default().into();
 
     let tank = top.table("tank")?.ok_or_else(|| top.mistake("needs a [tank] with a `size`"))?;
     scene.tank = tank.read(Tank::default(), &[])?;
+    if let Some(air) = top.table("air")? {
+        scene.air = air.read(Air::default(), &[])?;
+    }
     if let Some(solver) = top.table("solver")? {
         scene.solver = solver.read(Solver::default(), &[])?;
     }
@@ -44,7 +47,7 @@ pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     reader.contents(&top)?;
     let Reader { mut scene, declared, .. } = reader;
     scene.materials.extend(declared);
-    if scene.materials.is_empty() {
+    if scene.materials.iter().all(|material| material.is_air) {
         scene.material_index("water");
     }
     if scene.materials.len() > MAX_MATERIALS {
@@ -172,6 +175,11 @@ impl Reader<'_> {
         for section in top.list("inlet", MAX_ITEMS)? {
             let inlet = section.read(Inlet::default(), &["material", "name"])?;
             let material = self.material(&section)?;
+            if self.scene.materials[material].is_air {
+                return Err(
+                    section.mistake_at("material", "must be a liquid; an emitter can blow air")
+                );
+            }
             self.scene.inlets.push(Inlet { material, ..inlet });
         }
         for section in top.list("outlet", MAX_ITEMS)? {
@@ -209,7 +217,8 @@ impl Reader<'_> {
 
     fn material(&mut self, section: &Section) -> Result<usize> {
         let name = section.text("material")?.unwrap_or("water");
-        let (used, presets) = (&mut self.scene.materials, Material::presets());
+        let presets = [&Material::presets()[..], &[Material::air()]].concat();
+        let used = &mut self.scene.materials;
         let find = |list: &[Material]| list.iter().position(|material| material.name == name);
         if let Some(index) = find(used) {
             return Ok(index);
@@ -267,6 +276,9 @@ impl Reader<'_> {
         let blank = if rectangular { Emitter::rectangular() } else { Emitter::default() };
         let mut emitter = section.read(blank, &["material", "width", "height", "name"])?;
         emitter.material = self.material(section)?;
+        if self.scene.materials[emitter.material].is_air && self.scene.air.pressure == 0.0 {
+            return Err(section.mistake_at("material", "is air, and `air.pressure` is 0, a vacuum"));
+        }
         Ok(emitter)
     }
 

@@ -74,7 +74,8 @@ impl Setting {
         } else if is_wcsph && is_solver("tolerance") {
             Some("WCSPH compresses as solver.stiffness lets it")
         } else if scene.solver.method.is_sph()
-            && self.path.last().is_some_and(|key| key == "contact_angle")
+            && (self.is_under(&["air"])
+                || self.path.last().is_some_and(|key| key == "contact_angle"))
         {
             Some("only solver.method=flip uses it")
         } else if !scene.has_supply() && self.is_under(&["tank", "capacity"]) {

@@ -19,6 +19,7 @@ pub fn write(
     set_text(top, "description", &new.description, "");
     update(top, Some(old), new);
     update(edit::headed(top, "tank"), Some(&old.tank), &new.tank);
+    update_table(top, "air", &old.air, &new.air);
     update_table(top, "solver", &old.solver, &new.solver);
     update_materials(top, old, new);
 
@@ -181,7 +182,7 @@ fn update_materials(top: &mut Item, old: &Scene, new: &Scene) {
             edit::remove(&mut top["materials"], &gone.name);
         }
     }
-    for (index, material) in new.materials.iter().enumerate() {
+    for (index, material) in new.materials.iter().enumerate().filter(|(_, it)| !it.is_air) {
         let before = find(old, &material.name).unwrap_or_else(|| Material::named(&material.name));
         let used = new.indices_poured().any(|poured| poured == index);
         if !(used && before == *material && Material::presets().contains(material)) {

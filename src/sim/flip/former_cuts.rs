@@ -26,9 +26,9 @@ pub struct FormerCuts {
 }
 
 /// A solid's shape, the thickness of its shell, and its pose.
-type Placed = (Geometry, Option<f64>, Isometry3<f64>);
+pub type Placed = (Geometry, Option<f64>, Isometry3<f64>);
 
-fn solids(pass: &Pass) -> Vec<Placed> {
+pub fn placed_solids(pass: &Pass) -> Vec<Placed> {
     let environment = pass.step.environment;
     let solids = environment.scene.solids.iter().zip(&environment.solids.states);
     solids.map(|(solid, state)| (solid.shape.geometry.clone(), solid.shell(), state.pose)).collect()
@@ -58,7 +58,7 @@ impl FormerCuts {
     pub fn arguments(&self, pass: &Pass) -> Former<'_> {
         let (world, mut bits) = (pass.step.world, 0u64);
         if self.walls == [world.low_wall, world.high_wall] && self.slots.len() == pass.slots.len() {
-            for (index, (then, now)) in self.solids.iter().zip(solids(pass)).enumerate() {
+            for (index, (then, now)) in self.solids.iter().zip(placed_solids(pass)).enumerate() {
                 bits |= u64::from(*then == now) << index;
             }
         }
@@ -79,7 +79,7 @@ impl FormerCuts {
         }
         queue.copy(pass.slots, &self.slots, pass.slots.len())?;
         queue.copy(pass.grid.links, &self.links, self.links.len())?;
-        (self.walls, self.solids) = ([world.low_wall, world.high_wall], solids(pass));
+        (self.walls, self.solids) = ([world.low_wall, world.high_wall], placed_solids(pass));
         Ok(())
     }
 }

@@ -3,8 +3,10 @@
 
 use anyhow::Result;
 
+use super::air::{Tracker, Wetted};
 use super::boundary::{CutCells, Pushed};
 use super::layout::Flow;
+use super::particles::Samples;
 use super::pressure::{Outcome, Pressure, Problem, Push};
 use super::surface::Surface;
 use super::tiles::{Allocator, Pass, Room};
@@ -56,20 +58,12 @@ impl Grid {
         self.bytes + self.cut_cells.growing_bytes()
     }
 
-    pub fn samples(&self) -> &Buffer<Float4> {
+    fn samples(&self) -> &Buffer<Float4> {
         &self.pressure.samples
     }
 
-    /// As the last transfer left it.
-    pub fn problem<'a>(&'a self, pass: Pass<'a>, flow: Flow) -> Problem<'a> {
-        let (boundary, surface) = (self.cut_cells.arguments(pass.step), &self.surface);
-        Problem {
-            pass,
-            boundary,
-            liquid: surface.arguments(flow),
-            surface,
-            driven: &surface.transferred,
-        }
+    pub fn samples_of<'a>(&'a self, pass: &Pass<'a>) -> Samples<'a> {
+        Samples { finest: pass.finest, slots: pass.slots, samples: self.samples() }
     }
 
     pub fn cut(&mut self, pass: &Pass) -> Result<()> {
@@ -82,16 +76,15 @@ impl Grid {
         pass: Pass<'a>,
         flow: Flow,
         particles: [&Buffer<Float4>; 2],
+        air: &'a mut Tracker,
     ) -> Result<Problem<'a>> {
-        let problem = self.problem(pass, flow);
-        self.surface.find(
-            &pass,
-            problem.boundary,
-            flow,
-            particles,
-            (&self.pressure.pressures, self.samples()),
-        )?;
-        Ok(problem)
+        let (boundary, surface) = (self.cut_cells.arguments(pass.step), &self.surface);
+        let (liquid, pressures) = (surface.arguments(flow), &self.pressure.pressures);
+        let transferred = &surface.transferred;
+        surface.find(&pass, boundary, flow, particles, (pressures, self.samples()))?;
+        let air = air.open(&Wetted { pass, boundary, liquid, transferred, pressures })?;
+        surface.finish(&pass, boundary, flow)?;
+        Ok(Problem { pass, boundary, liquid, air, surface, driven: transferred })
     }
 
     /// Makes samples of what was transferred, and moves nothing.

@@ -35,9 +35,11 @@ shared! {
         has_tension: u32,
         /// Whether viscosity is solved for on the grid.
         is_thick: u32,
-        unused_1: u32,
-        unused_2: u32,
-        unused_3: u32,
+        /// Whether the tank's lid holds air.
+        is_sealed: u32,
+        /// The unknown at an absolute pressure of 0.
+        vacuum: f32,
+        unused: u32,
     }
 
     /// A cell that is near a solid.

@@ -1,5 +1,6 @@
 //! FLIP: particles carry the liquid, and a sparse grid solves for its pressure.
 
+mod air;
 mod boundary;
 mod former_cuts;
 mod grid;

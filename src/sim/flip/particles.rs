@@ -1,5 +1,6 @@
 //! The kernels that run for each particle: forces, the way back from the grid, nozzles and readings.
 
+use super::air::AirMap;
 use super::layout::Flow;
 use super::surface::Liquid;
 use super::tiles::Cells;
@@ -22,7 +23,7 @@ kernels! {
         ledger: [Sum],
     }
     Transfer to_particles {
-        grid: (Cells), liquid: (Liquid), samples: (Samples), count: u32, obstacles: (Obstacles),
+        grid: (Cells), liquid: (Liquid), map: (AirMap), samples: (Samples), count: u32, obstacles: (Obstacles),
         materials: [Float4], cell_start: [u32], id: [u32], position: [Float4], velocity: [Float4],
         transport: [Float4], max_speed_bits: [u32], ledger: [Sum],
     }

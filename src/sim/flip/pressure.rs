@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::air::{AirMap, Contacts, Coupled, PocketSolve};
 use super::boundary::{Boundary, Pushed};
 use super::layout::{PADDED_TILE, TILE};
 use super::multigrid::Multigrid;
@@ -19,21 +20,24 @@ arguments! {
 kernels! {
     PRESSURE in "flip/pressure.cl", "flip/conjugate_gradients.cl", "flip/extend.cl", "flip/loads.cl";
     Pressure assemble {
-        grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], bends: [Float2], driven: [Float4],
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), map: (AirMap), contacts: (Contacts),
+        jumps: [f32], bends: [Float2], driven: [Float4],
         pressures: [Float2], trial: [Sum], matrix: [Float4], residual: [Float2], solution: [Float2],
         states: [Float2],
     }
     Pressure precondition {
-        grid: (Cells), stretch: u32, matrix: [Float4], residual: [Float2], states: [Float2],
+        grid: (Cells), map: (AirMap), stretch: u32, matrix: [Float4], residual: [Float2], states: [Float2],
         solution: [Float2], shares: [Float4], trial: [Sum],
     }
     Pressure turn_direction {
-        grid: (Cells), boundary: (Boundary), stretch: u32, iteration: u32, matrix: [Float4],
+        grid: (Cells), boundary: (Boundary), map: (AirMap), contacts: (Contacts),
+        stretch: u32, iteration: u32, matrix: [Float4],
         solution: [Float2], old_direction: [Float2], shares: [Float4], products: [Float4],
         direction: [Float2], image: [Float2], curvature_shares: [Float4], trial: [Sum],
     }
     Pressure descend {
-        grid: (Cells), boundary: (Boundary), stretch: u32, iteration: u32, matrix: [Float4],
+        grid: (Cells), boundary: (Boundary), map: (AirMap), contacts: (Contacts),
+        stretch: u32, iteration: u32, matrix: [Float4],
         products: [Float4], direction: [Float2], image: [Float2], curvature_shares: [Float4],
         trial: [Sum], pressures: [Float2], residual: [Float2],
     }
@@ -48,7 +52,7 @@ kernels! {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), samples: [Float4], ledger: [Sum],
     }
     Pressure project {
-        grid: (Cells), boundary: (Boundary), liquid: (Liquid), jumps: [f32], pressures: [Float2],
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), map: (AirMap), jumps: [f32], pressures: [Float2],
         states: [Float2], changes: [Float4], shifts: [Float4],
     }
     Transfer make_samples {
@@ -69,6 +73,7 @@ pub struct Problem<'a> {
     pub pass: Pass<'a>,
     pub boundary: Boundary<'a>,
     pub liquid: Liquid<'a>,
+    pub air: Coupled<'a>,
     pub surface: &'a Surface,
     /// The faces' velocities after every force but the pressure.
     pub driven: &'a Buffer<Float4>,
@@ -100,6 +105,8 @@ struct System {
     directions: [Buffer<Float2>; 2],
     image: Buffer<Float2>,
     states: Buffer<Float2>,
+    touching: Buffer<u32>,
+    contacts: Buffer<Float2>,
 }
 
 impl System {
@@ -109,14 +116,14 @@ impl System {
         let (slot, alignment) = (4 * PADDED_TILE, allocator.alignment());
         // In vectors. The samples of slot 0 must stay zero.
         let mut end = slot;
-        let [matrix, residual, solution, direction, other_direction, image, states] =
-            [all, all / 2, all / 2, finest / 2, finest / 2, finest / 2, finest / 2].map(
-                |vectors| {
-                    let offset = (end * size_of::<Float4>()).next_multiple_of(alignment);
-                    end = offset / size_of::<Float4>() + vectors;
-                    offset
-                },
-            );
+        let mut place = |vectors: usize| {
+            let offset = (end * size_of::<Float4>()).next_multiple_of(alignment);
+            end = offset / size_of::<Float4>() + vectors;
+            offset
+        };
+        let [matrix, residual, solution] = [all, all / 2, all / 2].map(&mut place);
+        let [direction, other_direction, image, states] = [finest / 2; 4].map(&mut place);
+        let [touching, contacts] = [finest / 4, 3 * finest].map(place);
         let samples = allocator.exactly(end.max(allocator.room.finest * slot))?;
         let system = Self {
             matrix: samples.part(matrix, all)?,
@@ -125,6 +132,8 @@ impl System {
             directions: [samples.part(direction, finest)?, samples.part(other_direction, finest)?],
             image: samples.part(image, finest)?,
             states: samples.part(states, finest)?,
+            touching: samples.part(touching, finest)?,
+            contacts: samples.part(contacts, 6 * finest)?,
         };
         Ok((system, samples))
     }
@@ -163,10 +172,10 @@ impl Pressure {
     /// Improves the pressures until the velocity's error is within `tolerance`.
     /// With no tolerance it only measures.
     pub fn solve(&self, problem: &Problem, tolerance: Option<f64>) -> Result<Outcome> {
-        let Problem { ref pass, boundary, liquid, surface, driven } = *problem;
+        let Problem { ref pass, boundary, liquid, air, surface, driven } = *problem;
         let Self { pressures, changes, shifts, trial, .. } = self;
         let System { matrix, residual, solution, states, .. } = &self.system;
-        let (grid, jumps) = (pass.grid, &surface.jumps);
+        let (grid, jumps, map, contacts) = (pass.grid, &surface.jumps, air.map, self.contacts(air));
         if pass.step.environment.features.bodies {
             pass.step.launcher.queue.clear(trial)?;
             self.push(problem, Push::Pressure, Pushed::bodies(trial))?;
@@ -175,6 +184,8 @@ impl Pressure {
             grid,
             boundary,
             liquid,
+            map,
+            contacts,
             jumps,
             bends: &surface.bends,
             driven,
@@ -185,14 +196,30 @@ impl Pressure {
             solution,
             states,
         })?;
-        let outcome = self.iterate(pass, boundary, tolerance)?;
-        pass.run(project { grid, boundary, liquid, jumps, pressures, states, changes, shifts })?;
+        PocketSolve { pass, boundary, air }.assemble(contacts, trial, residual)?;
+        let outcome = self.iterate(problem, tolerance)?;
+        pass.run(project {
+            grid,
+            boundary,
+            liquid,
+            map,
+            jumps,
+            pressures,
+            states,
+            changes,
+            shifts,
+        })?;
         Ok(outcome)
+    }
+
+    fn contacts<'a>(&'a self, air: Coupled<'a>) -> Contacts<'a> {
+        let System { touching, contacts, .. } = &self.system;
+        Contacts { tallies: air.tallies, touching, contacts }
     }
 
     /// After a solve, and after its push on the bodies, whose velocity is that of their walls.
     pub fn make_samples(&self, problem: &Problem) -> Result<()> {
-        let Problem { pass, boundary, liquid, surface, driven } = *problem;
+        let Problem { pass, boundary, liquid, surface, driven, .. } = *problem;
         let Self { pressures, changes, shifts, samples, .. } = self;
         let Surface { transferred, bends, .. } = surface;
         let solved = Solved { transferred, driven, changes, shifts, bends };
@@ -201,7 +228,10 @@ impl Pressure {
     }
 
     pub fn push(&self, problem: &Problem, what: Push, pushed: Pushed) -> Result<()> {
-        let (Problem { pass, boundary, liquid, .. }, pressures) = (*problem, &self.pressures);
+        let (Problem { pass, boundary, liquid, air, .. }, pressures) = (*problem, &self.pressures);
+        if what != Push::Weight {
+            PocketSolve { pass: &pass, boundary, air }.push(pushed)?;
+        }
         let [pressure, weight] =
             [Push::Weight, Push::Pressure].map(|other| f32::from(what != other));
         pass.run(push_solids {
@@ -228,8 +258,10 @@ impl Pressure {
         pass.run(push_at_walls { grid: pass.grid, boundary, liquid, samples, ledger })
     }
 
-    fn iterate(&self, pass: &Pass, boundary: Boundary, tolerance: Option<f64>) -> Result<Outcome> {
-        let System { matrix, residual, solution, directions, image, states } = &self.system;
+    fn iterate(&self, problem: &Problem, tolerance: Option<f64>) -> Result<Outcome> {
+        let Problem { ref pass, boundary, air, .. } = *problem;
+        let (map, contacts) = (air.map, self.contacts(air));
+        let System { matrix, residual, solution, directions, image, states, .. } = &self.system;
         let Self { pressures, shares, curvature_shares, products, trial, .. } = self;
         let (grid, launcher, cells) =
             (pass.grid, pass.step.launcher, pass.cells_of(0).len().max(1));
@@ -244,13 +276,25 @@ impl Pressure {
             multigrid.cycle(residual, solution)?;
             launcher.run(
                 items,
-                precondition { grid, stretch, matrix, residual, states, solution, shares, trial },
+                precondition {
+                    grid,
+                    map,
+                    stretch,
+                    matrix,
+                    residual,
+                    states,
+                    solution,
+                    shares,
+                    trial,
+                },
             )?;
             launcher.run(
                 items,
                 turn_direction {
                     grid,
                     boundary,
+                    map,
+                    contacts,
                     stretch,
                     iteration,
                     matrix,
@@ -265,11 +309,15 @@ impl Pressure {
                 },
             )?;
             if tolerance.is_some() {
+                let sums = [products, curvature_shares];
+                PocketSolve { pass, boundary, air }.turn(iteration, sums, trial)?;
                 launcher.run(
                     items,
                     descend {
                         grid,
                         boundary,
+                        map,
+                        contacts,
                         stretch,
                         iteration,
                         matrix,

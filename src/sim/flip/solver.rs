@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::air::{self, Tracker};
 use super::boundary::{self};
 use super::former_cuts::FormerCuts;
 use super::grid::{Grid, Needs};
@@ -10,7 +11,7 @@ use super::layout::{self, CELL, Flow, PADDED_TILE, TILE};
 use super::particles::{
     self, Samples, accelerate, describe_particles, emit_into_grid, sample_densities, to_particles,
 };
-use super::tiles::{self, Pass, Room, Tiles};
+use super::tiles::{self, Room, Tiles};
 use super::unresolved::{self, Coupling};
 use super::{multigrid, pressure, surface, time_step, viscosity, vorticity};
 use crate::compute::{Buffer, Queue};
@@ -35,11 +36,14 @@ const SPEED_ERROR: f64 = 0.2;
 const USUAL_SPREAD: f64 = 3.0;
 const USUAL_CELL_BYTES: u64 = 150;
 
+/// Of the pressure that a pocket may hand to the liquid, as a first guess.
+const MOST_ATMOSPHERES: f64 = 100.0;
+
 pub struct Flip;
 
 impl Method for Flip {
     fn declarations(&self) -> String {
-        layout::declarations()
+        layout::declarations() + &air::declarations()
     }
 
     fn modules(&self) -> [&'static [Module]; 2] {
@@ -56,7 +60,11 @@ impl Method for Flip {
                 tiles::CUT_TILES,
                 boundary::CUT_CELLS,
                 surface::SURFACE,
+                air::CLOSURES,
+                air::REGIONS,
+                air::POCKETS,
                 pressure::PRESSURE,
+                air::SOLVE,
                 viscosity::VISCOSITY,
                 particles::PARTICLES,
             ],
@@ -73,7 +81,9 @@ impl Method for Flip {
         let samples = tiles * (4 * PADDED_TILE * size_of::<Float4>()) as u64;
         // The rest is in many buffers, none of them near the largest.
         let others = [tiles * TILE as u64 * USUAL_CELL_BYTES / 4; 4];
-        [&[samples, dimensions.cells as u64 / 4][..], &others].concat()
+        // Two maps of the air, and what finds them.
+        let air = [dimensions.cells as u64; 5];
+        [&[samples, dimensions.cells as u64 / 4][..], &air, &others].concat()
     }
 
     fn start(&self, queue: &Queue, dimensions: Dimensions) -> Result<Box<dyn Solver>> {
@@ -91,6 +101,7 @@ impl Method for Flip {
         Ok(Box::new(FlipSolver {
             tiles,
             grid: Grid::new(queue, needs)?,
+            air: Tracker::new(queue)?,
             unresolved: Coupling::new(queue)?,
             flow: Flow::default(),
             max_speed: 0.0,
@@ -112,6 +123,7 @@ const SECTION: &str = "solver.flip";
 struct FlipSolver {
     tiles: Tiles,
     grid: Grid,
+    air: Tracker,
     unresolved: Coupling,
     /// That of the step that filled the grid.
     flow: Flow,
@@ -145,12 +157,12 @@ impl FlipSolver {
             self.grid = Grid::new(&step.launcher.queue, Needs { room: Room::LEAST, ..needs })?;
             self.grid = Grid::new(&step.launcher.queue, needs)?;
         }
+        self.air.fit(&self.tiles.pass(step))?;
         self.grid.cut(&self.tiles.pass(step))
     }
 
     fn samples<'a>(&'a self, step: Step<'a>) -> Samples<'a> {
-        let Pass { finest, slots, .. } = self.tiles.pass(step);
-        Samples { finest, slots, samples: self.grid.samples() }
+        self.grid.samples_of(&self.tiles.pass(step))
     }
 }
 
@@ -182,7 +194,8 @@ impl Solver for FlipSolver {
             },
         )?;
 
-        let problem = self.grid.transfer(self.tiles.pass(step), flow, [position, &velocity])?;
+        let pass = self.tiles.pass(step);
+        let problem = self.grid.transfer(pass, flow, [position, &velocity], &mut self.air)?;
         let speed = f64::from(self.max_speed).max(environment.max_speed(dt));
         let error_scale =
             (FALL_ERROR * acceleration(environment) * kick + SPEED_ERROR * speed).max(0.01);
@@ -198,7 +211,8 @@ impl Solver for FlipSolver {
         let launch = to_particles {
             grid: problem.pass.grid,
             liquid: problem.liquid,
-            samples: self.samples(step),
+            map: problem.air.map,
+            samples: self.grid.samples_of(&pass),
             count,
             obstacles,
             materials,
@@ -211,6 +225,7 @@ impl Solver for FlipSolver {
             ledger: &environment.ledger.sums,
         };
         launcher.run(particles.count, launch)?;
+        self.air.close(&pass)?;
         self.max_speed = f32::from_bits(launcher.queue.read(max_speed_bits, 0, 1)?[0]);
         self.compression = outcome.compression;
         Ok(Solution {
@@ -247,7 +262,8 @@ impl Solver for FlipSolver {
     fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64> {
         self.prepare(step, particles)?;
         let fields = [&*particles.fields.position, &particles.fields.velocity];
-        let problem = self.grid.transfer(self.tiles.pass(step), self.flow, fields)?;
+        let problem =
+            self.grid.transfer(self.tiles.pass(step), self.flow, fields, &mut self.air)?;
         Ok(self.grid.measure(&problem)?.compression)
     }
 
@@ -275,10 +291,15 @@ impl Solver for FlipSolver {
         Ok(step.launcher.queue.read(densities, 0, count)?)
     }
 
-    fn save(&self) -> Sections {
+    fn air_pressure(&self, step: Step, point: Vec3) -> Result<f64> {
+        self.air.pressure_at(step, point)
+    }
+
+    fn save(&self, queue: &Queue) -> Result<Sections> {
         let mut sections = Sections::default();
         sections.put(SECTION, &Saved { max_speed: self.max_speed, compression: self.compression });
-        sections
+        self.air.save(queue, &mut sections)?;
+        Ok(sections)
     }
 
     fn load(
@@ -292,11 +313,12 @@ impl Solver for FlipSolver {
         let unsaved = || Saved { max_speed: fastest(), compression: 0.0 };
         let Saved { max_speed, compression } = saved.optional(SECTION)?.unwrap_or_else(unsaved);
         (self.max_speed, self.compression) = (max_speed, compression);
+        self.air.load(saved)?;
         check_range([max_speed.into(), compression])
     }
 
     fn device_bytes(&self) -> u64 {
-        self.tiles.device_bytes() + self.grid.device_bytes()
+        self.tiles.device_bytes() + self.grid.device_bytes() + self.air.device_bytes()
     }
 
     /// For plain water: each particle's fields in each pass, and its share of the cells'.
@@ -323,14 +345,18 @@ fn flow(step: Step, max_speed: f64) -> Flow {
     // No pressure is needed that would do more than stop a column as long as the tank, and hold it up.
     let speed = max_speed.max(environment.max_speed(dt)) + 2.0 * acceleration(environment) * kick;
     let heaviest = environment.materials.most(|material| material.density) / UNIT_DENSITY;
+    let atmosphere = environment.scene.air.pressure / environment.units.pressure() * kick / cell;
     Flow {
         material,
         up: Float4::new(-gravity.try_normalize(1e-9).unwrap_or_else(Vec3::zeros), gravity.norm()),
         wetting,
         acceleration: acceleration(environment) as f32,
-        most_pressure: (heaviest * speed * world.tank_size.xyz().max() / cell) as f32,
+        most_pressure: (heaviest * speed * world.tank_size.xyz().max() / cell
+            + MOST_ATMOSPHERES * atmosphere) as f32,
         has_tension: (environment.strongest_tension() > 0.0).into(),
         is_thick: (viscosity::diffusion(environment, kick) > viscosity::THIN).into(),
+        is_sealed: environment.scene.tank.sealed.into(),
+        vacuum: -atmosphere as f32,
         ..Flow::default()
     }
 }

@@ -76,7 +76,7 @@ impl Surface {
         Liquid { flow, weights, fills, levels, depths, densities, mixtures }
     }
 
-    /// `pressures` gets a first guess, and `samples` is overwritten.
+    /// Finds which cells are wet. `pressures` gets a first guess, and `samples` is overwritten.
     pub fn find(
         &self,
         pass: &Pass,
@@ -85,8 +85,7 @@ impl Surface {
         [position, velocity]: [&Buffer<Float4>; 2],
         (pressures, samples): (&Buffer<Float2>, &Buffer<Float4>),
     ) -> Result<()> {
-        let (Pass { grid, cell_start, .. }, Self { transferred, bends, blurred, jumps, .. }) =
-            (*pass, self);
+        let (Pass { grid, cell_start, .. }, transferred) = (*pass, &self.transferred);
         let (liquid, materials) = (self.arguments(flow), &pass.step.environment.materials);
         let (materials, wetting) = (&materials.table, &materials.wetting);
         let fields = pass.step.environment.solids.arguments().fields;
@@ -108,7 +107,14 @@ impl Surface {
             pressures,
         })?;
         pass.run(find_surface { grid, boundary, liquid, transferred, pressures })?;
-        pass.run(find_sheets { grid, boundary, liquid })?;
+        pass.run(find_sheets { grid, boundary, liquid })
+    }
+
+    /// Finds the pressure equation's other terms, once the holes in the liquid are filled.
+    pub fn finish(&self, pass: &Pass, boundary: Boundary, flow: Flow) -> Result<()> {
+        let (Self { transferred, bends, blurred, jumps, .. }, grid) = (self, pass.grid);
+        let (liquid, fields) =
+            (self.arguments(flow), pass.step.environment.solids.arguments().fields);
         if pass.step.environment.features.bodies {
             let Pass { finest, slots, .. } = *pass;
             pass.run(find_seepage { grid, boundary, liquid, finest, slots, fields })?;

@@ -1,5 +1,6 @@
 //! Solids and drains as the kernels see them.
 
+use std::f64::consts::FRAC_PI_4;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -157,6 +158,11 @@ fn place(entry: &mut layout::Solid, shape: &Shape, shell: Option<f64>, units: Un
     };
     (entry.origin, entry.rotation) = device_pose(shape.pose, units);
     entry.size = Float4::new(high / units.length, shell.unwrap_or(0.0) / units.length);
+    let size = (high - low) / units.length;
+    entry.side_area = match kind {
+        SHAPE_SPHERE | SHAPE_CYLINDER => FRAC_PI_4 * size.x * size.z,
+        _ => size.product() / size.min().max(f64::MIN_POSITIVE),
+    } as f32;
     (entry.shape, entry.reach) =
         (kind, (reach / units.length) as f32 + 2.0 * entry.field_origin.w());
 }

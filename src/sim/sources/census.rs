@@ -63,6 +63,7 @@ impl Census {
     pub fn of(scene: &Scene) -> Self {
         let mut census = Self { blocks: Block::all(scene), emitted: 0.0 };
         let delivered: f64 = (scene.emitters.iter().enumerate())
+            .filter(|(_, emitter)| !scene.materials[emitter.material].is_air)
             .map(|(index, emitter)| {
                 if scene.is_tracked(&Owner::Entry(List::Emitter, index)) {
                     return f64::MAX;
@@ -129,7 +130,7 @@ impl Block {
         const NODES: f64 = 40_000.0;
         let (walls, mut earlier, mut blocks) =
             (Walls::of(scene, f64::INFINITY, |_| true), Vec::new(), Vec::new());
-        for fluid in &scene.fluids {
+        for (_, fluid) in scene.fluids_by_precedence() {
             let (low, high) = bounds_in_tank(scene, fluid);
             let size = high - low;
             let pitch =
@@ -141,7 +142,9 @@ impl Block {
             let samples = grid_points(low, size / SAMPLES as f64, [SAMPLES; 3]);
             let share = samples.filter(|&point| room.depth(point) > 0.0).count() as f64
                 / SAMPLES.pow(3) as f64;
-            blocks.push(Self { size, share, is_layered: is_upright_box(fluid) });
+            if !scene.materials[fluid.material].is_air {
+                blocks.push(Self { size, share, is_layered: is_upright_box(fluid) });
+            }
             earlier.push(own);
         }
         blocks

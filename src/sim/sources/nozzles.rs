@@ -30,6 +30,7 @@ pub struct Nozzle {
     pitch: f64,
     /// In spacings a second.
     pub speed: f64,
+    pub blows_air: bool,
 }
 
 /// How fast tracks move a nozzle's centre and change its jet's velocity, in metres and seconds.
@@ -161,6 +162,7 @@ impl Nozzle {
             pitch: sites.len() as f64 / area,
             sites: queue.upload(&sites)?,
             speed,
+            blows_air: scene.materials[emitter.material].is_air,
         })
     }
 
@@ -174,7 +176,7 @@ impl Nozzle {
 
     /// Those that leave in the next `dt`. `travel` is what it owes, as a length of its jet.
     pub fn layers(&self, births: &mut Births, travel: &mut f64, time: f64, dt: f64) -> Vec<Layer> {
-        let gone = self.speed * self.open_time(time, dt);
+        let gone = if self.blows_air { 0.0 } else { self.speed * self.open_time(time, dt) };
         *travel += gone;
         if gone > 0.0 {
             births.layers(self.jet(), travel, [self.pitch, self.speed], dt)

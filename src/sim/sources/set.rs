@@ -131,8 +131,10 @@ impl Sources {
                     self.units,
                 )?;
             }
-            expected +=
-                emitter.opening.area() * emitter.speed * nozzle.open_time(time, 1e-3) / 1e-3;
+            if !nozzle.blows_air {
+                expected +=
+                    emitter.opening.area() * emitter.speed * nozzle.open_time(time, 1e-3) / 1e-3;
+            }
         }
         let gravity = scene.gravity.norm() / length;
         for (end, inlet) in self.inlets.iter_mut().zip(&scene.inlets) {
@@ -168,9 +170,18 @@ impl Sources {
 
     /// The nozzles that run in the next `dt`, if there are `free` slots.
     pub fn running(&self, time: f64, dt: f64, free: usize) -> impl Iterator<Item = Jet<'_>> {
-        let open =
-            self.nozzles.iter().filter(move |(it, _)| it.speed * it.open_time(time, dt) > 0.0);
-        open.map(|(nozzle, _)| nozzle.jet()).filter(move |jet| jet.count <= free)
+        let pouring = self.open_nozzles(time, dt).filter(|nozzle| !nozzle.blows_air);
+        pouring.map(Nozzle::jet).filter(move |jet| jet.count <= free)
+    }
+
+    /// The nozzles that blow air in the next `dt`.
+    pub fn blowing(&self, time: f64, dt: f64) -> impl Iterator<Item = Jet<'_>> {
+        self.open_nozzles(time, dt).filter(|nozzle| nozzle.blows_air).map(Nozzle::jet)
+    }
+
+    fn open_nozzles(&self, time: f64, dt: f64) -> impl Iterator<Item = &Nozzle> {
+        let nozzles = self.nozzles.iter().map(|(nozzle, _)| nozzle);
+        nozzles.filter(move |nozzle| nozzle.speed * nozzle.open_time(time, dt) > 0.0)
     }
 
     /// Likewise the inlets and the outlets.

@@ -194,10 +194,10 @@ impl Solver for SphSolver {
             .run(fluid.count as usize, sum_force { fluid, materials, obstacles, solid, scale })
     }
 
-    fn save(&self) -> Sections {
+    fn save(&self, _: &Queue) -> Result<Sections> {
         let (max_speed, pressure_speed) = (self.max_speed, self.pressure_speed);
-        SavedSph { max_speed, iteration_rate: self.density_solve.rate, pressure_speed }
-            .to_sections()
+        Ok(SavedSph { max_speed, iteration_rate: self.density_solve.rate, pressure_speed }
+            .to_sections())
     }
 
     fn load(

@@ -1,0 +1,179 @@
+// The air in each pocket, from step to step. A pocket takes its air from the last step's pockets that it
+// overlaps, so air is kept as they move, split and merge. Its pressure is in bars above the atmosphere's, and
+// its volume in cells.
+
+#include "air/map.cl"
+#include "common/sums.cl"
+#include "flip/boundary.cl"
+#include "flip/liquid.cl"
+#include "solids/drains.cl"
+
+// A pocket whose air is more than this many times too much for its room, or too little, has come from the
+// atmosphere or lost its air to it.
+#define MOST_MISMATCH 1.5f
+// The share of the difference between its air and its room that the density's shift sets out to undo.
+#define VOLUME_RELAXATION 0.25f
+// That of a sharp orifice (Kirchhoff 1869).
+#define DISCHARGE_COEFFICIENT 0.611f
+// A vacuum's compliance has no bound.
+#define MOST_COMPLIANCE 1e12f
+
+// The kernels here that run for cells take those of the tiles in a list.
+#define ENCLOSED uint count, global const uint* restrict enclosed, global const uint* restrict slots, global const uint* restrict openings
+
+typedef struct {
+    int3 cell;
+    uint i, region; // `i` is under TILE if there is no grid
+    ulong part;
+} AirCell;
+
+INLINE AirCell own_air_cell(AIR, ENCLOSED) {
+    AirCell own = { .region = ATMOSPHERE };
+    if (get_global_id(0) >= count * TILE) return own;
+    uint tile = enclosed[get_global_id(0) / TILE], bit = get_global_id(0) % TILE;
+    own.cell = 4 * tile_of(air.finest, tile) + place_in_tile(bit), own.i = slots[tile] * TILE + bit;
+    for (uint node = node_of(tile, 0); node < node_of(tile, PARTS); node++) {
+        if (load_mask(parts, node) >> bit & 1) own.region = labels[node], own.part = load_mask(parts, node);
+    }
+    return own;
+}
+
+// How many cells one stands for. Where there is no grid, the first of a part stands for all of it.
+INLINE float cells_counted(const Air* air, global const uint* openings, const AirCell* own) {
+    if (own->i >= TILE) return 1.0f;
+    ulong open = own->part & load_mask(openings, 4 * tile_number(air->finest, own->cell >> 2) + 3);
+    return (open & -open) == 1ul << own->i ? popcount(open) : 0.0f;
+}
+
+// The region that a cell's air was in, a step ago.
+INLINE uint former_region(const World* world, const Air* air, FORMER_AIR, global const float4* transferred, int3 cell, uint i) {
+    if (!air->has_former) return ATMOSPHERE;
+    uint region = region_at(air->finest, former_parts, former_labels, cell);
+    if (region != NO_AIR) return region;
+    float last_step = 2.0f * world->dt - world->drift;
+    return region_at(air->finest, former_parts, former_labels, cell_at(world, centre_of(cell) - last_step * transferred[i].xyz));
+}
+#define SAME_FORMER former_parts, former_labels, former_pockets
+
+// The air in a dry cell's tent, and its share of that in the wet ones beside it.
+INLINE float air_around(global const uint* links, global const float4* apertures, LIQUID, uint i) {
+    float volume = empty_share(weights, fills, i);
+#pragma unroll 1
+    for (int face = 0; face < 6; face++) {
+        uint j = beside(links, i, face / 2, face % 2 * 2 - 1), sharers = 0;
+        if (!is_wet(levels[j]) || ALONG(apertures[face % 2 ? j : i], face / 2) == 0.0f) continue;
+        FOR_AXES(a) FOR_SIDES(s) {
+            uint k = beside(links, j, a, s);
+            sharers += !is_wet(levels[k]) && ALONG(apertures[s < 0 ? j : k], a) > 0.0f;
+        }
+        volume += empty_share(weights, fills, j) / sharers;
+    }
+    return volume;
+}
+
+// Measures the pockets, and counts their claims on the former ones. `drained` gets each drain's pocket.
+kernel void survey_pockets(GRID, BOUNDARY, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const float* restrict fields,
+                           global const float4* restrict transferred, global Tally* tallies, global uint* drained) {
+    AirCell own = own_air_cell(SAME_AIR, count, enclosed, slots, openings);
+    float counted = own.region < FIRST_POCKET ? 0.0f : cells_counted(&air, openings, &own);
+    if (counted == 0.0f) return;
+    global Tally* tally = tallies + own.region;
+    add_to_sum(&tally->room, own.i < TILE ? counted : air_around(links, apertures, SAME_LIQUID, own.i));
+    int drain = depths[own.i] == MOUTH ? drain_of_cell(&world, solids, fields, centre_of(own.cell)) : -1;
+    if (drain >= 0) atomic_max(drained + drain, own.region);
+
+    uint former = former_region(&world, &air, SAME_FORMER, transferred, own.cell, own.i);
+    // Liquid can't take the place of what has no grid.
+    if (former == NO_AIR && own.i < TILE) former = ATMOSPHERE;
+    if (former == NO_AIR) return;
+    add_to_sum(&tally->overlap, counted);
+    if (former == ATMOSPHERE) return;
+    add_to_sum(&tally->overlap_pressure, counted * former_pockets[former].pressure);
+    add_to_sum(&tallies[former].claims, counted);
+}
+
+kernel void inherit_air(const World world, AIR, FORMER_AIR, ENCLOSED, global const float4* restrict transferred, global Tally* tallies) {
+    AirCell own = own_air_cell(SAME_AIR, count, enclosed, slots, openings);
+    float counted = own.region < FIRST_POCKET ? 0.0f : cells_counted(&air, openings, &own);
+    uint former = counted == 0.0f ? NO_AIR : former_region(&world, &air, SAME_FORMER, transferred, own.cell, own.i);
+    if (former == NO_AIR || former == ATMOSPHERE) return;
+    float volume = former_pockets[former].volume * counted / value_of(tallies[former].claims);
+    add_to_sum(&tallies[own.region].air, volume);
+    add_to_sum(&tallies[own.region].air_pressure, volume * former_pockets[former].pressure);
+}
+
+// A drain under water is a plughole: its hollow has the pressure that drives the flow through the drain's
+// area, by Torricelli's law. Returns that flow, and in y its slope.
+INLINE float2 drained_flow(const World* world, const Flow* flow, const Air* air, float area, float pressure) {
+    float density = MASS(flow->material), head = pressure * air->bar / density;
+    float speed = sqrt(2.0f * fabs(head) + 0.1f * flow->acceleration * CELL + 1e-6f);
+    return DISCHARGE_COEFFICIENT * area / (CELL * CELL * speed) * (float2)(2.0f * head, CELL / (density * world->dt));
+}
+
+// Gives each pocket its air, and its terms of the pressure equation.
+kernel void open_pockets(const World world, const Flow flow, AIR, global const Solid* restrict solids,
+                         global const Tally* restrict tallies, global const uint* restrict drained) {
+    uint region = FIRST_POCKET + get_global_id(0);
+    if (region >= air.regions) return;
+    Tally tally = tallies[region];
+    float area = 0.0f;
+    for (uint k = 0; k < world.drains; k++) area += drained[k] == region ? solids[world.solids + k].side_area : 0.0f;
+    float room = fmax(value_of(tally.room), 0.01f), volume = value_of(tally.air), overlap = value_of(tally.overlap);
+    float supply = value_of(tally.supply);
+    if (overlap == 0.0f && supply == 0.0f && area == 0.0f) {
+        // Air doesn't come from nowhere.
+        pockets[region] = (Pocket){ .pressure = -air.pressure, .is_void = 1 };
+        return;
+    }
+    bool is_kept = area == 0.0f && volume < MOST_MISMATCH * room && room < MOST_MISMATCH * volume;
+    float pressure = is_kept ? value_of(tally.air_pressure) / volume : value_of(tally.overlap_pressure) / fmax(overlap, 1.0f);
+    volume = is_kept ? volume : room;
+
+    // The adiabatic law is dp = -γ p dV / V.
+    float stiffness = as_unknown(&world, &air, air.gamma * fmax(air.pressure + pressure, 0.0f)) * world.drift / (CELL * volume);
+    float2 drain = drained_flow(&world, &flow, &air, area, pressure);
+    float compliance = area > 0.0f && air.pressure == 0.0f ? 0.0f : 1.0f / fmax(stiffness, 1.0f / MOST_COMPLIANCE);
+    pockets[region] = (Pocket){
+        .pressure = pressure,
+        .volume = volume + supply * world.drift / CELL,
+        .compliance = compliance + drain.y,
+        .source = (float2)(supply - drain.x, VOLUME_RELAXATION * CELL * (volume - room)),
+    };
+}
+
+// After the solve. The liquid has felt the new pressure, and the volume follows from that.
+kernel void close_pockets(const World world, AIR) {
+    uint region = FIRST_POCKET + get_global_id(0);
+    if (region >= air.regions) return;
+    global Pocket* pocket = pockets + region;
+    float before = air.pressure + pocket->pressure;
+    float change = fmax(pocket->rise.x / as_unknown(&world, &air, 1.0f), -0.9f * before);
+    if (before > 0.0f) pocket->volume *= exp(-log1p(change / before) / air.gamma);
+    pocket->pressure += change;
+    pocket->rise = 0.0f;
+}
+
+// What is too small for a pocket, or has no air, is liquid to the pressure, and the density's shift closes it. Only
+// where the liquid tears does it stay void. `trapped` gets the middle of the air that a tile loses so, and its volume.
+kernel void fill_holes(GRID, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const float4* restrict transferred,
+                       global const float2* restrict pressures, global float4* restrict trapped) {
+    if (get_global_id(0) >= count) return;
+    uint tile = enclosed[get_global_id(0)], slot = slots[tile];
+    float4 lost = 0.0f;
+    for (uint node = node_of(tile, 0); node < node_of(tile, PARTS); node++) {
+        ulong part = load_mask(parts, node);
+        if (part == 0 || labels[node] == ATMOSPHERE || !pockets[labels[node]].is_void) continue;
+        FOR_BITS(slot == 0 ? 0 : part, bit) {
+            uint i = slot * TILE + bit;
+            if (is_at_pressure(&world, &flow, MATERIAL_IN(i), pressures[i].x, flow.vacuum)) continue;
+            part ^= 1ul << bit;
+            levels[i] = 2.0f, depths[i] = 0.0f;
+            int3 cell = coordinates(corners, i);
+            uint former = former_region(&world, &air, SAME_FORMER, transferred, cell, i);
+            bool was_air = former == ATMOSPHERE || (former != NO_AIR && !former_pockets[former].is_void);
+            if (was_air) lost += fmax(empty_share(weights, fills, i), 0.0f) * (float4)(centre_of(cell), 1.0f);
+        }
+        store_mask(parts, node, slot == 0 ? 0 : part);
+    }
+    if (lost.w > 0.0f) trapped[tile] = (float4)(lost.xyz / lost.w, lost.w * CELL * CELL * CELL);
+}

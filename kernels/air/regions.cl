@@ -1,0 +1,179 @@
+// Finding the regions of air. Each tile's air is split into connected parts, and parts that touch are
+// joined by a union-find without locks (Jaiganesh and Burtscher 2018). A region's root is its least node,
+// whatever the order of joining.
+
+#include "air/map.cl"
+#include "flip/boundary.cl"
+#include "flip/liquid.cl"
+
+// Sizes are added up in these shares of a cell.
+#define SIZE_UNITS 4
+
+// What the tank's own sides make of a tile.
+typedef struct {
+    ulong inside, beyond, top; // the cells in the tank, those past an open side, and those under the lid
+    ulong faces[3];            // the low faces that are open
+} Bounds;
+
+INLINE Bounds bounds_of(const World* world, int3 tile) {
+    Bounds bounds = { ULONG_MAX, 0, 0, { ULONG_MAX, ULONG_MAX, ULONG_MAX } };
+    for (int k = 0; k < 4; k++) {
+        int3 cell = 4 * tile + k;
+        float3 shares = tank_shares(world, cell);
+        FOR_AXES(a) {
+            ulong layer = LOW_LAYER(a) << k * STRIDE(a);
+            if (ALONG(shares, a) == 0.0f) bounds.inside &= ~layer;
+            if (ALONG(cell, a) >= ALONG(world->cells, a)) bounds.beyond |= layer;
+            if (ALONG(cell, a) == 0 && ALONG(world->low_wall, a) == 0.0f) bounds.faces[a] &= ~layer;
+        }
+        if (tank_shares(world, cell + 1).y == 0.0f) bounds.top |= LOW_LAYER(1) << k * STRIDE(1);
+    }
+    return bounds;
+}
+
+// The cells that one step through an open face leads to, within the tile.
+INLINE ulong spread(ulong cells, const ulong* faces) {
+    ulong reached = 0;
+    FOR_AXES(a) {
+        ulong inner = faces[a] & ~LOW_LAYER(a);
+        reached |= (cells & inner) >> STRIDE(a) | (cells << STRIDE(a) & inner);
+    }
+    return reached;
+}
+
+// The dry cells of a tile with a grid. It also finds the `faces`.
+INLINE ulong dry_cells(global const uint* links, global const float4* apertures, global const float* levels, uint slot, ulong* faces) {
+    ulong dry = 0;
+    FOR_AXES(a) faces[a] = 0;
+    for (uint bit = 0; bit < TILE; bit++) {
+        uint i = slot * TILE + bit;
+        if (is_wet(levels[i])) continue;
+        float3 low = apertures[i].xyz;
+        float area = total(low);
+        FOR_AXES(a) faces[a] |= (ulong)(ALONG(low, a) > 0.0f) << bit;
+        if (area == 0.0f) FOR_AXES(a) area += ALONG(apertures[beside(links, i, a, 1)], a);
+        dry |= (ulong)(area > 0.0f) << bit;
+    }
+    return dry;
+}
+
+#define CLOSED global const uint* restrict by_fixed, global const uint* restrict by_moving
+
+INLINE ulong4 closed_in(CLOSED, uint tile) {
+    return SOLIDS ? load_masks(by_fixed, tile) | load_masks(by_moving, tile) : (ulong4)(0);
+}
+
+// `openings` gets each tile's open faces and its cells that no solid fills. A part's parent is itself, or a part that
+// it is sure to be joined with. Air that is left over after PARTS parts is too finely divided to count.
+kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AIR, global const uint* restrict slots,
+                       CLOSED, global uint* restrict openings,
+                       global uint* restrict parents, global uint* restrict sizes, global float4* restrict trapped,
+                       global uint* restrict census) {
+    uint number = get_global_id(0);
+    int4 finest = air.finest;
+    if (number >= finest.x * finest.y * finest.z) return;
+    if (number == 0) census[0] = census[1] = 0;
+    trapped[number] = 0.0f;
+    int3 tile = tile_of(finest, number);
+    uint slot = slots[number];
+    Bounds bounds = bounds_of(&world, tile);
+    ulong4 closed = closed_in(by_fixed, by_moving, number);
+    ulong left, faces[3];
+    if (slot != 0) {
+        left = dry_cells(links, apertures, levels, slot, faces);
+    } else {
+        FOR_AXES(a) faces[a] = bounds.faces[a] & bounds.inside & ~ALONG(closed, a);
+        left = bounds.inside & (~closed.w | faces[0] | faces[1] | faces[2] | spread(ULONG_MAX, faces));
+    }
+    FOR_AXES(a) store_mask(openings, 4 * number + a, faces[a]);
+    store_mask(openings, 4 * number + 3, ~closed.w);
+    ulong outside = bounds.beyond | (flow.is_sealed ? 0 : bounds.top & ~closed.w);
+    FOR_AXES(a) outside |= ALONG(tile, a) == 0 ? faces[a] & LOW_LAYER(a) : 0;
+
+    // Most tiles are empty. Hanging each on the one above saves most of the joining.
+    uint above = number + finest.x;
+    bool is_hung = slot == 0 && all(closed == 0) && (bounds.top & bounds.inside) == 0 && tile.y + 1 < finest.y
+        && slots[above] == 0 && all(closed_in(by_fixed, by_moving, above) == 0);
+    for (int k = 0; k < PARTS; k++) {
+        ulong part = left & -left;
+        for (ulong last = 0; part != last;) last = part, part |= spread(part, faces) & left;
+        uint node = node_of(number, k);
+        store_mask(parts, node, part);
+        if (part != 0) parents[node] = (part & outside) != 0 ? 0 : is_hung ? node_of(above, 0) : node, sizes[node] = 0;
+        left &= ~part;
+    }
+    if (slot != 0) FOR_BITS(left, bit) levels[slot * TILE + bit] = 2.0f;
+}
+
+// Other work items change the parents meanwhile, so they are read atomically.
+INLINE uint root_of(global uint* parents, uint node) {
+    uint root = node, steps = 0;
+    for (uint parent; root != 0 && (parent = atomic_or(parents + root, 0)) != root; steps++) root = parent;
+    if (steps > 1) atomic_xchg(parents + node, root);
+    return root;
+}
+
+INLINE void join(global uint* parents, uint a, uint b) {
+    for (;;) {
+        a = root_of(parents, a), b = root_of(parents, b);
+        if (a == b || atomic_cmpxchg(parents + max(a, b), max(a, b), min(a, b)) == max(a, b)) return;
+    }
+}
+
+// Over the parts of a tile, before any has been emptied.
+#define FOR_PARTS(tile, node) for (uint node = node_of(tile, 0); node < node_of(tile, PARTS) && load_mask(parts, node) != 0; node++)
+
+kernel void join_parts(AIR, global const uint* restrict openings, global uint* parents) {
+    uint number = get_global_id(0);
+    if (number >= air.finest.x * air.finest.y * air.finest.z) return;
+    int3 tile = tile_of(air.finest, number);
+    FOR_PARTS(number, node) FOR_AXES(a) {
+        ulong reached = (load_mask(parts, node) & load_mask(openings, 4 * number + a) & LOW_LAYER(a)) << 3 * STRIDE(a);
+        if (reached == 0 || ALONG(tile, a) == 0) continue;
+        FOR_PARTS(tile_number(air.finest, tile - unit_offset(a)), other) {
+            if (load_mask(parts, other) & reached) join(parents, node, other);
+        }
+    }
+}
+
+// `labels` gets the roots. `enclosed` lists the tiles with any air that is not the atmosphere, and `roots` the
+// regions of at least `least` cells, both in any order. `census` counts them.
+kernel void measure_regions(LIQUID, AIR, uint least, global const uint* restrict slots, global const uint* restrict openings,
+                            global uint* parents, global uint* sizes, global uint* restrict enclosed,
+                            global uint* restrict roots, global uint* census) {
+    uint number = get_global_id(0), enough = SIZE_UNITS * least;
+    if (number >= air.finest.x * air.finest.y * air.finest.z) return;
+    uint slot = slots[number];
+    bool is_enclosed = false;
+    FOR_PARTS(number, node) {
+        uint root = labels[node] = root_of(parents, node);
+        if (root == 0) continue;
+        is_enclosed = true;
+        ulong part = load_mask(parts, node);
+        float volume = slot == 0 ? popcount(part & load_mask(openings, 4 * number + 3)) : 0.0f;
+        bool has_mouth = false;
+        FOR_BITS(slot == 0 ? 0 : part, bit) {
+            uint i = slot * TILE + bit;
+            volume += fmax(empty_share(weights, fills, i), 0.0f);
+            has_mouth |= depths[i] == MOUTH;
+        }
+        uint size = has_mouth ? enough : (uint)(SIZE_UNITS * volume + 0.5f), before = atomic_add(sizes + root, size);
+        if (before >= enough || before + size < enough) continue;
+        uint entry = atomic_inc(census + 1);
+        if (entry < MOST_POCKETS) roots[entry] = root;
+    }
+    if (is_enclosed) enclosed[atomic_inc(census)] = number;
+}
+
+// Turns the roots in `labels` into regions. Pockets are numbered in the order of their roots.
+kernel void label_parts(AIR, uint count, global const uint* restrict enclosed, global const uint* restrict roots) {
+    if (get_global_id(0) == 0) pockets[VOID] = (Pocket){ .pressure = -air.pressure, .is_void = 1 };
+    if (get_global_id(0) >= count) return;
+    FOR_PARTS(enclosed[get_global_id(0)], node) {
+        uint root = labels[node], rank = 0;
+        bool is_pocket = false;
+        if (root == 0) continue;
+        for (uint k = 0; k < air.regions - FIRST_POCKET; k++) rank += roots[k] < root, is_pocket |= roots[k] == root;
+        labels[node] = is_pocket ? FIRST_POCKET + rank : VOID;
+    }
+}

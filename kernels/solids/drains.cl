@@ -1,0 +1,32 @@
+// Where drains take liquid. They follow the solids in their table.
+
+#include "solids/shapes.cl"
+
+// In spacings: from any point to the nearest centre of a cell, along one axis.
+#define HALF_CELL 1.0f
+
+// How far out a drain must reach to hold the centre of a cell, wherever it lies. It is zero for all but a small one.
+INLINE float drain_margin(global const Solid* drain) {
+    float round_axes = drain->shape == SHAPE_BOX ? 1.0f : drain->shape == SHAPE_CYLINDER ? 2.0f : 3.0f;
+    return fmax(HALF_CELL * sqrt(round_axes) - fmin(drain->size.x, fmin(drain->size.y, drain->size.z)), 0.0f);
+}
+
+// The index of the drain that keeps a cell dry, or -1.
+INLINE int drain_of_cell(const World* world, global const Solid* solids, global const float* fields, float3 centre) {
+    for (uint k = 0; SOLIDS && k < world->drains; k++) {
+        global const Solid* drain = solids + world->solids + k;
+        if (is_in_any(drain, 1, fields, centre, drain_margin(drain) + 1e-3f)) return k;
+    }
+    return -1;
+}
+
+// The index of the drain that takes a particle, or -1. With FLIP, a small one takes all that is in its cells.
+INLINE int drain_at(const World* world, global const Solid* solids, global const float* fields, float3 point) {
+    float3 centre = 2.0f * HALF_CELL * (floor(point * (0.5f / HALF_CELL)) + 0.5f);
+    for (uint k = 0; SOLIDS && k < world->drains; k++) {
+        global const Solid* drain = solids + world->solids + k;
+        float margin = FLIP ? drain_margin(drain) : 0.0f;
+        if (is_in_any(drain, 1, fields, point, 0.0f) || (margin > 0.0f && is_in_any(drain, 1, fields, centre, margin + 1e-3f))) return k;
+    }
+    return -1;
+}

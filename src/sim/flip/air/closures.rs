@@ -1,0 +1,106 @@
+//! Where solids keep air from passing, for the tiles that have no grid. Those that stay put are
+//! looked at once.
+
+use anyhow::Result;
+
+use super::map::tile_count;
+use crate::compute::Buffer;
+use crate::launch::{Float4, Int4, arguments, kernels};
+use crate::scene::Vec3;
+use crate::sim::flip::former_cuts::{Placed, placed_solids};
+use crate::sim::flip::layout::{CELL, TILE};
+use crate::sim::flip::tiles::{Allocator, Pass};
+use crate::sim::layout::World;
+use crate::sim::solids::Obstacles;
+
+arguments! {
+    /// `CLOSED`.
+    Closed { by_fixed: [u32], by_moving: [u32] }
+}
+
+kernels! {
+    CLOSURES in "air/closures.cl";
+    Surface close_cells {
+        world: World, obstacles: (Obstacles), solid: u32, is_moving: u32, first: Int4, extent: Int4,
+        finest: Int4, slots: [u32], closed: [u32],
+    }
+}
+
+/// A tile's four masks.
+pub const MASK_WORDS: usize = 8;
+
+pub struct Closures {
+    by_fixed: Buffer<u32>,
+    by_moving: Buffer<u32>,
+    /// The tank's size and the solids that `by_fixed` is of. `None` is one that moves.
+    known: (Float4, Vec<Option<Placed>>),
+}
+
+impl Closures {
+    pub fn new(allocator: &mut Allocator, finest: Int4, has_solids: bool) -> Result<Self> {
+        let words = if has_solids { MASK_WORDS * tile_count(finest) } else { 0 };
+        Ok(Self {
+            by_fixed: allocator.exactly(words)?,
+            by_moving: allocator.exactly(words)?,
+            known: Default::default(),
+        })
+    }
+
+    pub fn update(&mut self, pass: &Pass) -> Result<Closed<'_>> {
+        let (queue, environment) = (&pass.step.launcher.queue, pass.step.environment);
+        // The waves' paddle comes after the scene's own.
+        let stays_put = |index| {
+            index < environment.written.solids.len() && environment.written.stays_put(index)
+        };
+        let solids = placed_solids(pass).into_iter().enumerate();
+        let fixed = solids.map(|(index, placed)| stays_put(index).then_some(placed)).collect();
+        let now = (pass.step.world.tank_size, fixed);
+        let is_new = now != self.known;
+        self.known = now;
+        if is_new {
+            queue.clear(&self.by_fixed)?;
+        }
+        if is_new || self.known.1.contains(&None) {
+            queue.clear(&self.by_moving)?;
+        }
+        for (index, fixed) in self.known.1.iter().enumerate() {
+            match fixed {
+                None => close(pass, index, true, &self.by_moving)?,
+                Some(_) if is_new => close(pass, index, false, &self.by_fixed)?,
+                Some(_) => {}
+            }
+        }
+        Ok(Closed { by_fixed: &self.by_fixed, by_moving: &self.by_moving })
+    }
+}
+
+/// Adds one solid, over the tiles within a cell of its bounds.
+fn close(pass: &Pass, index: usize, is_moving: bool, closed: &Buffer<u32>) -> Result<()> {
+    let (Pass { step, finest, slots, .. }, cell) = (*pass, f64::from(CELL));
+    let environment = step.environment;
+    let (low, high) = environment.scene.solids[index].shape.geometry.bounds();
+    let pose = environment.solids.states[index].pose;
+    let middle = pose.transform_point(&((low + high) / 2.0).into()).coords;
+    let half = pose.rotation.to_rotation_matrix().matrix().abs() * (high - low) / 2.0;
+    let tiles = Vec3::from_fn(|axis, _| finest.0[axis].into());
+    let tile_at = |side: f64| {
+        let point = ((middle + side * half) / environment.units.length).add_scalar(side * cell);
+        (point / (4.0 * cell)).map(f64::floor)
+    };
+    let first = tile_at(-1.0).sup(&Vec3::zeros());
+    let extent = (tile_at(1.0).add_scalar(1.0).inf(&tiles) - first).sup(&Vec3::zeros());
+    let [first, extent] =
+        [first, extent].map(|it| Int4([it.x as i32, it.y as i32, it.z as i32, 0]));
+    let launch = close_cells {
+        world: step.world,
+        obstacles: environment.solids.arguments(),
+        solid: index as u32,
+        is_moving: is_moving.into(),
+        first,
+        extent,
+        finest,
+        slots,
+        closed,
+    };
+    step.launcher.run(tile_count(extent) * TILE, launch)
+}

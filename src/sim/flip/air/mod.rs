@@ -1,0 +1,20 @@
+//! The air. It has no grid: each enclosed pocket is one more unknown of the pressure solve.
+//!
+//! Reads which cells are dry, and writes their regions and the pockets' terms of the pressure equation.
+//! Holes that are no pockets are made wet.
+
+mod closures;
+mod layout;
+mod map;
+mod pockets;
+mod regions;
+mod solve;
+mod tracker;
+
+pub use closures::CLOSURES;
+pub use layout::declarations;
+pub use map::AirMap;
+pub use pockets::{POCKETS, Wetted};
+pub use regions::REGIONS;
+pub use solve::{Contacts, PocketSolve, SOLVE};
+pub use tracker::{Coupled, Tracker};

@@ -1,0 +1,150 @@
+//! Gives each pocket its air, and finds what it presses on.
+
+use anyhow::Result;
+
+use super::layout::{FIRST_POCKET, Tally};
+use super::map::{AirMap, FormerAir, MOST_REGIONS};
+use super::regions::Enclosed;
+use crate::compute::Buffer;
+use crate::launch::{Float2, Float4, Int4, arguments, kernels};
+use crate::scene::MAX_ITEMS;
+use crate::sim::flip::boundary::Boundary;
+use crate::sim::flip::layout::{Flow, TILE};
+use crate::sim::flip::surface::Liquid;
+use crate::sim::flip::tiles::{Allocator, Cells, Pass};
+use crate::sim::layout::{Nozzle, Solid, Sum, World};
+
+arguments! {
+    /// `NOZZLE_SITES`.
+    Blower { nozzle: Nozzle, count: u32, sites: [Float4] }
+}
+
+kernels! {
+    POCKETS in "air/mouths.cl", "air/pockets.cl", "air/areas.cl";
+    Surface mark_nozzle { world: World, liquid: (Liquid), finest: Int4, slots: [u32], blower: (Blower) }
+    Surface open_mouths { grid: (Cells), boundary: (Boundary), liquid: (Liquid), fields: [f32] }
+    Surface blow { world: World, map: (AirMap), blower: (Blower), tallies: [Tally] }
+    Surface survey_pockets {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), map: (AirMap), former: (FormerAir),
+        enclosed: (Enclosed), fields: [f32], transferred: [Float4], tallies: [Tally], drained: [u32],
+    }
+    Surface inherit_air {
+        world: World, map: (AirMap), former: (FormerAir), enclosed: (Enclosed), transferred: [Float4],
+        tallies: [Tally],
+    }
+    Surface open_pockets { world: World, flow: Flow, map: (AirMap), solids: [Solid], tallies: [Tally], drained: [u32] }
+    Pressure close_pockets { world: World, map: (AirMap) }
+    Surface fill_holes {
+        grid: (Cells), liquid: (Liquid), map: (AirMap), former: (FormerAir), enclosed: (Enclosed),
+        transferred: [Float4], pressures: [Float2], trapped: [Float4],
+    }
+    Surface measure_areas {
+        grid: (Cells), boundary: (Boundary), map: (AirMap), enclosed: (Enclosed), fields: [f32], areas: [Sum],
+    }
+}
+
+/// The grid, once it is known which cells are wet.
+#[derive(Clone, Copy)]
+pub struct Wetted<'a> {
+    pub pass: Pass<'a>,
+    pub boundary: Boundary<'a>,
+    pub liquid: Liquid<'a>,
+    pub transferred: &'a Buffer<Float4>,
+    /// The particles' own.
+    pub pressures: &'a Buffer<Float2>,
+}
+
+fn blowers<'a>(pass: &Pass<'a>) -> impl Iterator<Item = Blower<'a>> {
+    let environment = pass.step.environment;
+    let jets = environment.sources.blowing(environment.clock.time(), pass.step.dt);
+    jets.map(|jet| Blower { nozzle: jet.nozzle, count: jet.count as u32, sites: jet.sites })
+}
+
+/// Makes the cells of drains and of air nozzles dry.
+pub fn open_all_mouths(&Wetted { pass, boundary, liquid, .. }: &Wetted) -> Result<()> {
+    let Pass { step, grid, finest, slots, .. } = pass;
+    for blower in blowers(&pass) {
+        let launch = mark_nozzle { world: step.world, liquid, finest, slots, blower };
+        step.launcher.run(blower.count as usize, launch)?;
+    }
+    if step.world.drains > 0 || blowers(&pass).next().is_some() {
+        let fields = step.environment.solids.arguments().fields;
+        pass.run(open_mouths { grid, boundary, liquid, fields })?;
+    }
+    Ok(())
+}
+
+pub struct Pockets {
+    pub tallies: Buffer<Tally>,
+    pub areas: Buffer<Sum>,
+    /// The pocket that each drain is in.
+    drained: Buffer<u32>,
+}
+
+impl Pockets {
+    pub fn new(allocator: &mut Allocator, solids: usize) -> Result<Self> {
+        Ok(Self {
+            tallies: allocator.exactly(MOST_REGIONS)?,
+            areas: allocator.exactly(MOST_REGIONS * (6 + solids) * 6)?,
+            drained: allocator.exactly(MAX_ITEMS)?,
+        })
+    }
+
+    /// Once the regions are found, and any is enclosed.
+    pub fn open(
+        &self,
+        &Wetted { pass, boundary, liquid, transferred, pressures }: &Wetted,
+        (map, former): (AirMap, FormerAir),
+        enclosed: Enclosed,
+        trapped: &Buffer<Float4>,
+    ) -> Result<()> {
+        let (Self { tallies, areas, drained }, Pass { step, grid, .. }) = (self, pass);
+        let (launcher, world) = (step.launcher, step.world);
+        let fields = step.environment.solids.arguments().fields;
+        let (tiles, count) = (enclosed.count as usize, (map.air.regions - FIRST_POCKET) as usize);
+        if count > 0 {
+            launcher.queue.clear(tallies)?;
+            if world.drains > 0 {
+                launcher.queue.clear(drained)?;
+            }
+            let survey = survey_pockets {
+                grid,
+                boundary,
+                liquid,
+                map,
+                former,
+                enclosed,
+                fields,
+                transferred,
+                tallies,
+                drained,
+            };
+            launcher.run(tiles * TILE, survey)?;
+            let inherit = inherit_air { world, map, former, enclosed, transferred, tallies };
+            launcher.run(tiles * TILE, inherit)?;
+            for blower in blowers(&pass) {
+                launcher.run(blower.count as usize, blow { world, map, blower, tallies })?;
+            }
+            let (flow, solids) = (liquid.flow, boundary.solids);
+            launcher.run(count, open_pockets { world, flow, map, solids, tallies, drained })?;
+        }
+        let fill =
+            fill_holes { grid, liquid, map, former, enclosed, transferred, pressures, trapped };
+        launcher.run(tiles, fill)?;
+        if count > 0 && (world.solids > 0 || world.keeps_ledger != 0) {
+            launcher.queue.clear(areas)?;
+            let measure = measure_areas { grid, boundary, map, enclosed, fields, areas };
+            launcher.run(tiles * TILE, measure)?;
+        }
+        Ok(())
+    }
+
+    /// After the pressure solve.
+    pub fn close(pass: &Pass, map: AirMap) -> Result<()> {
+        let world = pass.step.world;
+        match map.air.regions.saturating_sub(FIRST_POCKET) {
+            0 => Ok(()),
+            count => pass.step.launcher.run(count as usize, close_pockets { world, map }),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The pockets' share of the pressure solve.
+
+use anyhow::Result;
+
+use super::layout::Tally;
+use super::map::AirMap;
+use super::tracker::Coupled;
+use crate::compute::Buffer;
+use crate::launch::{Float2, Float4, Launch, arguments, kernels};
+use crate::sim::flip::boundary::{Boundary, Pushed};
+use crate::sim::flip::tiles::{Cells, Pass};
+use crate::sim::layout::{Sum, World};
+
+arguments! {
+    /// `CONTACTS`.
+    Contacts { tallies: [Tally], touching: [u32], contacts: [Float2] }
+}
+
+kernels! {
+    SOLVE in "air/solve.cl";
+    Pressure push_with_pockets { world: World, boundary: (Boundary), map: (AirMap), areas: [Sum], pushed: (Pushed) }
+    Pressure assemble_pockets {
+        world: World, boundary: (Boundary), map: (AirMap), tallies: [Tally], areas: [Sum], trial: [Sum],
+    }
+    Pressure share_residuals { grid: (Cells), map: (AirMap), contacts: (Contacts), residual: [Float2] }
+    Pressure turn_pockets {
+        world: World, boundary: (Boundary), map: (AirMap), tallies: [Tally], areas: [Sum], iteration: u32,
+        products: [Float4], curvature_shares: [Float4], trial: [Sum],
+    }
+}
+
+/// With no pocket it launches nothing.
+pub struct PocketSolve<'a> {
+    pub pass: &'a Pass<'a>,
+    pub boundary: Boundary<'a>,
+    pub air: Coupled<'a>,
+}
+
+impl PocketSolve<'_> {
+    fn run(&self, items: usize, launch: impl Launch) -> Result<()> {
+        if self.air.pockets() > 0 { self.pass.step.launcher.run(items, launch) } else { Ok(()) }
+    }
+
+    /// The pockets' present pressures, on solids and on the tank.
+    pub fn push(&self, pushed: Pushed) -> Result<()> {
+        let Self { pass, boundary, air: Coupled { map, areas, .. } } = *self;
+        let world = pass.step.world;
+        self.run(self.air.pockets(), push_with_pockets { world, boundary, map, areas, pushed })
+    }
+
+    /// Once the cells' equations are assembled. `trial` has the first guess's impulses on the bodies.
+    pub fn assemble(
+        &self,
+        contacts: Contacts,
+        trial: &Buffer<Sum>,
+        residual: &Buffer<Float2>,
+    ) -> Result<()> {
+        let Self { pass, boundary, air: Coupled { map, tallies, areas } } = *self;
+        let (world, grid) = (pass.step.world, pass.grid);
+        let launch = assemble_pockets { world, boundary, map, tallies, areas, trial };
+        self.run(self.air.pockets(), launch)?;
+        self.run(pass.cells_of(0).len(), share_residuals { grid, map, contacts, residual })
+    }
+
+    /// Once the cells have their next direction.
+    pub fn turn(
+        &self,
+        iteration: u32,
+        [products, curvature_shares]: [&Buffer<Float4>; 2],
+        trial: &Buffer<Sum>,
+    ) -> Result<()> {
+        let Self { pass, boundary, air: Coupled { map, tallies, areas } } = *self;
+        let launch = turn_pockets {
+            world: pass.step.world,
+            boundary,
+            map,
+            tallies,
+            areas,
+            iteration,
+            products,
+            curvature_shares,
+            trial,
+        };
+        self.run(1, launch)
+    }
+}

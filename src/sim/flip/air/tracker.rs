@@ -1,0 +1,168 @@
+//! Follows the air from step to step.
+
+use anyhow::Result;
+
+use super::closures::Closures;
+use super::layout::{Air, FIRST_POCKET, Tally};
+use super::map::{AirMap, Map, SavedMap, tile_count};
+use super::pockets::{Pockets, Wetted, open_all_mouths};
+use super::regions::Regions;
+use crate::compute::{Buffer, Queue};
+use crate::launch::{Float4, Int4};
+use crate::scene::Vec3;
+use crate::sim::flip::layout::CELL;
+use crate::sim::flip::tiles::{Allocator, Pass, Room};
+use crate::sim::layout::Sum;
+use crate::sim::sections::Sections;
+use crate::sim::solver::Step;
+
+const SECTION: &str = "solver.flip.air";
+/// In Pa.
+const BAR: f64 = 1e5;
+
+/// The pockets as the pressure solve takes them.
+#[derive(Clone, Copy)]
+pub struct Coupled<'a> {
+    pub map: AirMap<'a>,
+    pub tallies: &'a Buffer<Tally>,
+    pub areas: &'a Buffer<Sum>,
+}
+
+impl Coupled<'_> {
+    pub fn pockets(&self) -> usize {
+        self.map.air.regions.saturating_sub(FIRST_POCKET) as usize
+    }
+}
+
+/// What decides the buffers: the tiles along each axis, and the number of solids if they are compiled in.
+type Size = (Int4, Option<usize>);
+
+pub struct Tracker {
+    size: Size,
+    bytes: u64,
+    now: Map,
+    former: Map,
+    has_former: bool,
+    /// What was loaded, until the size of the tank is known.
+    loaded: Option<SavedMap>,
+    closures: Closures,
+    regions: Regions,
+    pockets: Pockets,
+}
+
+impl Tracker {
+    pub fn new(queue: &Queue) -> Result<Self> {
+        Self::sized(queue, Size::default())
+    }
+
+    fn sized(queue: &Queue, size @ (finest, solids): Size) -> Result<Self> {
+        let allocator = &mut Allocator::new(queue, Room::LEAST);
+        Ok(Self {
+            size,
+            now: Map::new(allocator, finest)?,
+            former: Map::new(allocator, finest)?,
+            has_former: false,
+            loaded: None,
+            closures: Closures::new(allocator, finest, solids.is_some())?,
+            regions: Regions::new(allocator, finest)?,
+            pockets: Pockets::new(allocator, solids.unwrap_or(0))?,
+            bytes: allocator.bytes,
+        })
+    }
+
+    /// Makes room for a tank and its solids. The pockets keep their air unless the tank's size has changed.
+    pub fn fit(&mut self, pass: &Pass) -> Result<()> {
+        let (queue, environment) = (&pass.step.launcher.queue, pass.step.environment);
+        let scene = &environment.scene;
+        // In a vacuum only a drain makes a pocket.
+        let is_on = scene.air.pressure > 0.0 || !scene.drains.is_empty();
+        let solids = environment.features.solids.then_some(scene.solids.len());
+        let size = if is_on { (pass.finest, solids) } else { Size::default() };
+        if size != self.size {
+            let loaded = self.loaded.take().map_or_else(|| self.saved(queue), |it| Ok(Some(it)))?;
+            *self = Self { loaded, ..Self::sized(queue, size)? };
+        }
+        if let Some(saved) = self.loaded.take() {
+            self.has_former = self.former.load(queue, &saved)?;
+        }
+        Ok(())
+    }
+
+    fn is_on(&self) -> bool {
+        tile_count(self.size.0) > 0
+    }
+
+    /// Finds the pockets, and makes the holes wet that are none. Nothing is kept until [`close`](Self::close).
+    pub fn open<'a>(&'a mut self, wetted: &Wetted) -> Result<Coupled<'a>> {
+        let (Wetted { pass, boundary, liquid, .. }, air) = (*wetted, self.air(wetted.pass.step));
+        if self.is_on() {
+            open_all_mouths(wetted)?;
+            let walls = (boundary.apertures, self.closures.update(&pass)?);
+            let enclosed = self.regions.find(&pass, walls, liquid, air, &mut self.now)?;
+            if enclosed.count > 0 {
+                let maps = (self.now.arguments(air), self.former.as_former());
+                self.pockets.open(wetted, maps, enclosed, &self.regions.trapped)?;
+            }
+        }
+        let Pockets { tallies, areas, .. } = &self.pockets;
+        Ok(Coupled { map: self.now.arguments(air), tallies, areas })
+    }
+
+    /// Ends a step.
+    pub fn close(&mut self, pass: &Pass) -> Result<()> {
+        Pockets::close(pass, self.now.arguments(self.air(pass.step)))?;
+        std::mem::swap(&mut self.now, &mut self.former);
+        self.has_former = self.is_on();
+        Ok(())
+    }
+
+    fn air(&self, step: Step) -> Air {
+        let (air, units) = (step.environment.scene.air, step.environment.units);
+        Air {
+            bar: (BAR / units.pressure()) as f32,
+            pressure: (air.pressure / BAR) as f32,
+            gamma: air.gamma as f32,
+            has_former: self.has_former.into(),
+            ..Air::default()
+        }
+    }
+
+    /// How many the last step had.
+    pub fn pocket_count(&self) -> usize {
+        self.former.regions.saturating_sub(FIRST_POCKET) as usize * usize::from(self.has_former)
+    }
+
+    /// That of the pocket at a point, above the atmosphere's and in Pa. The point is in spacings.
+    pub fn pressure_at(&self, step: Step, point: Vec3) -> Result<f64> {
+        if !self.has_former {
+            return Ok(0.0);
+        }
+        let cell = std::array::from_fn(|axis| {
+            ((point[axis] / f64::from(CELL)) as usize).min(step.world.cells.0[axis] as usize - 1)
+        });
+        Ok(BAR * self.former.pressure_in(&step.launcher.queue, cell)?)
+    }
+
+    pub fn trapped(&self) -> &Buffer<Float4> {
+        &self.regions.trapped
+    }
+
+    pub fn device_bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    fn saved(&self, queue: &Queue) -> Result<Option<SavedMap>> {
+        self.has_former.then(|| self.former.save(queue)).transpose()
+    }
+
+    pub fn save(&self, queue: &Queue, into: &mut Sections) -> Result<()> {
+        self.saved(queue)?.iter().for_each(|saved| into.put(SECTION, saved));
+        Ok(())
+    }
+
+    /// With no section of its own, every pocket is at the atmosphere's pressure.
+    pub fn load(&mut self, saved: &Sections) -> Result<()> {
+        (self.loaded, self.has_former) = (saved.optional(SECTION)?, false);
+        self.loaded.as_ref().map_or(Ok(()), SavedMap::check)
+    }
+}
