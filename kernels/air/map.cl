@@ -35,6 +35,9 @@ INLINE ulong4 load_masks(global const uint* masks, uint tile) {
     return upsample(words.odd, words.even);
 }
 
+// Over the parts of a tile, before any has been emptied.
+#define FOR_PARTS(tile, node) for (uint node = node_of(tile, 0); node < node_of(tile, PARTS) && load_mask(parts, node) != 0; node++)
+
 INLINE int3 unit_offset(int a) {
     return (int3)(a == 0, a == 1, a == 2);
 }

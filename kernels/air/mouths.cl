@@ -15,7 +15,7 @@ INLINE float3 before_site(const Nozzle* nozzle, float4 site) {
 kernel void mark_nozzle(const World world, LIQUID, int4 finest, global const uint* restrict slots, NOZZLE_SITES) {
     if (get_global_id(0) >= count) return;
     uint i = cell_index(&world, finest, slots, before_site(&nozzle, sites[get_global_id(0)]));
-    if (i >= TILE) depths[i] = MOUTH;
+    if (i >= TILE) atomic_xchg((global uint*)depths + i, as_uint(MOUTH));
 }
 
 kernel void open_mouths(GRID, BOUNDARY, LIQUID, global const float* restrict fields) {

@@ -8,9 +8,9 @@
 #include "flip/liquid.cl"
 #include "solids/drains.cl"
 
-// A pocket whose air is more than this many times too much for its room, or too little, has come from the
-// atmosphere or lost its air to it.
-#define MOST_MISMATCH 1.5f
+// Air and room differ by more than this factor and this many cells only where a pocket has shattered, or is a vacuum.
+#define MOST_MISMATCH 3.0f
+#define ROOM_SLACK 8.0f
 // The share of the difference between its air and its room that the density's shift sets out to undo.
 #define VOLUME_RELAXATION 0.25f
 // That of a sharp orifice (Kirchhoff 1869).
@@ -92,12 +92,27 @@ kernel void survey_pockets(GRID, BOUNDARY, LIQUID, AIR, FORMER_AIR, ENCLOSED, gl
     add_to_sum(&tallies[former].claims, counted);
 }
 
+// For every tile. Counts the cells of the former pockets that are now the atmosphere's.
+kernel void count_vented(AIR, FORMER_AIR, global Tally* tallies) {
+    uint tile = get_global_id(0);
+    if (!air.has_former || tile >= air.finest.x * air.finest.y * air.finest.z) return;
+    for (uint former = node_of(tile, 0); former < node_of(tile, PARTS); former++) {
+        ulong was = load_mask(former_parts, former), open = 0;
+        if (was == 0 || former_labels[former] < FIRST_POCKET) continue;
+        FOR_PARTS(tile, node) open |= labels[node] == ATMOSPHERE ? load_mask(parts, node) : 0;
+        add_to_sum(&tallies[former_labels[former]].vented, popcount(was & open));
+    }
+}
+
+// A pocket keeps all its air unless most of it has gone to the atmosphere: a wall that moves gives that some overlap too.
 kernel void inherit_air(const World world, AIR, FORMER_AIR, ENCLOSED, global const float4* restrict transferred, global Tally* tallies) {
     AirCell own = own_air_cell(SAME_AIR, count, enclosed, slots, openings);
     float counted = own.region < FIRST_POCKET ? 0.0f : cells_counted(&air, openings, &own);
     uint former = counted == 0.0f ? NO_AIR : former_region(&world, &air, SAME_FORMER, transferred, own.cell, own.i);
-    if (former == NO_AIR || former == ATMOSPHERE) return;
-    float volume = former_pockets[former].volume * counted / value_of(tallies[former].claims);
+    if (former == NO_AIR || former == ATMOSPHERE || former_pockets[former].is_void) return;
+    float claims = value_of(tallies[former].claims), vented = value_of(tallies[former].vented);
+    float volume = former_pockets[former].volume * counted / (vented > claims ? claims + vented : claims);
+    add_to_sum(&tallies[own.region].heirs, counted);
     add_to_sum(&tallies[own.region].air, volume);
     add_to_sum(&tallies[own.region].air_pressure, volume * former_pockets[former].pressure);
 }
@@ -125,7 +140,9 @@ kernel void open_pockets(const World world, const Flow flow, AIR, global const S
         pockets[region] = (Pocket){ .pressure = -air.pressure, .is_void = 1 };
         return;
     }
-    bool is_kept = area == 0.0f && volume < MOST_MISMATCH * room && room < MOST_MISMATCH * volume;
+    // One that was mostly the atmosphere's has just been trapped, and has as much air as it has room.
+    bool is_plausible = fmax(volume, room) < MOST_MISMATCH * fmin(volume, room) + ROOM_SLACK;
+    bool is_kept = area == 0.0f && volume > 0.0f && 2.0f * value_of(tally.heirs) > overlap && is_plausible;
     float pressure = is_kept ? value_of(tally.air_pressure) / volume : value_of(tally.overlap_pressure) / fmax(overlap, 1.0f);
     volume = is_kept ? volume : room;
 
@@ -141,13 +158,15 @@ kernel void open_pockets(const World world, const Flow flow, AIR, global const S
     };
 }
 
-// After the solve. The liquid has felt the new pressure, and the volume follows from that.
+// After the solve. The liquid has felt the new pressure, and the volume follows from that. What the density's shift
+// has taken of its room compresses the air too.
 kernel void close_pockets(const World world, AIR) {
     uint region = FIRST_POCKET + get_global_id(0);
     if (region >= air.regions) return;
     global Pocket* pocket = pockets + region;
     float before = air.pressure + pocket->pressure;
-    float change = fmax(pocket->rise.x / as_unknown(&world, &air, 1.0f), -0.9f * before);
+    float rise = pocket->rise.x + RELAXATION * pocket->rise.y / world.drift;
+    float change = fmax(rise / as_unknown(&world, &air, 1.0f), -0.9f * before);
     if (before > 0.0f) pocket->volume *= exp(-log1p(change / before) / air.gamma);
     pocket->pressure += change;
     pocket->rise = 0.0f;

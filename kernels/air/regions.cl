@@ -120,9 +120,6 @@ INLINE void join(global uint* parents, uint a, uint b) {
     }
 }
 
-// Over the parts of a tile, before any has been emptied.
-#define FOR_PARTS(tile, node) for (uint node = node_of(tile, 0); node < node_of(tile, PARTS) && load_mask(parts, node) != 0; node++)
-
 kernel void join_parts(AIR, global const uint* restrict openings, global uint* parents) {
     uint number = get_global_id(0);
     if (number >= air.finest.x * air.finest.y * air.finest.z) return;

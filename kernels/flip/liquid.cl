@@ -17,6 +17,8 @@
 #define MATERIAL_IN(i) (MIXTURE ? mixtures[i] : flow.material)
 #define FACE_DENSITY(i, a) (MIXTURE ? ALONG(densities[i], a) : MASS(flow.material))
 
+// The share of the density's error that a step sets out to undo.
+#define RELAXATION 0.5f
 // No surface is taken to be nearer to a wet centre than this share of a cell.
 #define NEAREST_SURFACE 0.05f
 // Marks a cell that is wet though its centre is not, since it holds a sheet on its bed.

@@ -7,8 +7,6 @@
 #include "flip/screens.cl"
 #include "flip/walls.cl"
 
-// The share of the density's error that a step sets out to undo.
-#define RELAXATION 0.5f
 // How fast full smoothing calms faint noise, against √(g / h).
 #define CALMING 0.3f
 // How fast full smoothing takes away a particle's own velocity, against the rate at which that
@@ -48,11 +46,12 @@ INLINE float3 fill_gradient(const World* world, SAMPLES, float3 point) {
     return gradient;
 }
 
-// `velocity` comes with the forces applied, and leaves with the new pressure in w.
+// `velocity` comes with the forces applied, and leaves with the new pressure in w. `peaks` gets the bits of the
+// highest speed, and whether any pressure would stall a source.
 kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, global const float4* restrict materials,
                          global const uint* restrict cell_start, global const uint* restrict id,
                          global const float4* restrict position,
-                         global float4* restrict velocity, global float4* restrict transport, global uint* max_speed_bits,
+                         global float4* restrict velocity, global float4* restrict transport, global uint* peaks,
                          global Sum* ledger) {
     local uint speeds[GROUP];
     uint i = get_global_id(0);
@@ -139,6 +138,7 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
         if (share > 0.0f) pressure = share * (centre.x / centre.y - MASS(material) * dot(change, beyond));
         if (share < 1.0f) pressure += (1.0f - share) * unknown_of(&world, SAME_AIR, region_of(SAME_AIR, cell_at(&world, here.xyz))).x;
         velocity[i] = (float4)(v, pressure * CELL / world.dt);
+        if (pressure > flow.stall) atomic_or(peaks + 1, 1);
         transport[i] = (float4)(travel, 0.0f);
         speed = norm(mix(SPRAY_SHARE * v, grid, wetness * wetness));
     }
@@ -147,5 +147,5 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) != 0) return;
     for (uint k = 1; k < GROUP; k++) most = max(most, speeds[k]);
-    atomic_max(max_speed_bits, most);
+    atomic_max(peaks, most);
 }

@@ -2,7 +2,8 @@
 // on the fluid and never act on it. Each is a position (w: its size) and a velocity (w: seconds left).
 //
 // One prefix sum over `counts` orders those of the next frame: first each slot's survivor, then
-// what each visible particle emits. So the same run gives the same ones in the same order.
+// what each visible particle emits, and then the bubbles of the air that the solver has trapped.
+// So the same run gives the same ones in the same order.
 
 #include "common/math.cl"
 #include "present/grid.cl"
@@ -14,6 +15,7 @@
 #define AIR_DRAG 0.6f           // 1/s
 #define FADE 0.5f               // s
 #define MAX_EMITTED 64.0f
+#define MAX_BUBBLES 512.0f
 
 // A number in [0, 1) that depends on its arguments alone.
 float random_unit(uint id, uint frame, uint draw)
@@ -26,6 +28,22 @@ float random_unit(uint id, uint frame, uint draw)
 
 // Φ, the paper's equation 1.
 float ramp(float value, float low, float high) { return clamp((value - low) / (high - low), 0.0f, 1.0f); }
+
+// Emission thins out as the slots fill, or the last ones would all go to one corner of the tank.
+float throttle(uint alive, uint slots) { return ramp((float)alive / slots, 1.0f, 0.6f); }
+
+// Three numbers in [-½, ½).
+float3 random_offset(uint id, uint frame, uint draw)
+{
+    return (float3)(random_unit(id, frame, draw), random_unit(id, frame, draw + 1), random_unit(id, frame, draw + 2)) - 0.5f;
+}
+
+// A new one's size, and its seconds to live.
+float2 size_and_life(uint id, uint frame, uint draw)
+{
+    float size = random_unit(id, frame, draw), life = random_unit(id, frame, draw + 1);
+    return (float2)(0.6f + 0.8f * size * size * size, FADE + 2.5f * life * life);
+}
 
 // `open_sides` has a bit for each side of the tank that lets them out.
 kernel void advect_diffuse(
@@ -70,9 +88,9 @@ kernel void advect_diffuse(
 }
 
 // How many diffuse particles each visible particle emits: the paper's equation 8. `max_rate` is the
-// number for a particle whose every potential is one.
+// number for a particle whose every potential is one, and `guessed` the weight of the one for trapped air.
 kernel void count_emissions(
-    uint count, uint slots, Grid grid, float max_rate, uint frame, global const uint* alive,
+    uint count, uint slots, Grid grid, float max_rate, float guessed, uint frame, global const uint* alive,
     global const uint* visible, global const float4* positions, global const float4* velocities,
     global const float4* quantities, global const float4* tints,
     global const uint* heads, global const uint* links, global uint* counts)
@@ -106,10 +124,36 @@ kernel void count_emissions(
     bool advancing = dot(outward, velocity) > 0.6f * length(outward) * length(velocity);
     float crest = advancing ? ramp(around.w / UNIT, 4.5f, 2.5f) * ramp(around.w / UNIT, 0.5f, 1.5f) : 0;
 
-    // Emission thins out as the slots fill, or the last ones would all go to one corner of the tank.
-    float throttle = ramp((float)*alive / slots, 1.0f, 0.6f);
-    float expected = max_rate * throttle * energy * (trapped_air + 0.3f * crest);
+    float expected = max_rate * throttle(*alive, slots) * energy * (guessed * trapped_air + 0.3f * crest);
     counts[slots + slot] = (uint)fmin(expected + random_unit(as_uint(quantities[i].w), frame, 0), MAX_EMITTED);
+}
+
+// `rate` is the number for each unit of a lot's volume.
+kernel void count_bubbles(
+    uint count, uint first, uint slots, float rate, uint frame, global const uint* alive, global const float4* lots,
+    global uint* counts)
+{
+    size_t lot = get_global_id(0);
+    if (lot > count) return;
+    float expected = lot < count ? rate * throttle(*alive, slots) * lots[lot].w : 0;
+    counts[first + lot] = (uint)fmin(expected + random_unit(lot, ~frame, 0), MAX_BUBBLES);
+}
+
+// They fill about the room that their air took up.
+kernel void emit_bubbles(
+    uint count, uint first, uint slots, Grid grid, uint frame, global const uint* offsets, global const float4* lots,
+    global const float4* flow, global float4* next_positions, global float4* next_velocities)
+{
+    size_t lot = get_global_id(0);
+    if (lot >= count) return;
+    for (uint born = offsets[first + lot]; born < min(offsets[first + lot + 1], slots); born++) {
+        uint draw = 1 + 8 * (born - offsets[first + lot]);
+        float3 offset = random_offset(lot, ~frame, draw) + random_offset(lot, ~frame, draw + 3);
+        float3 position = grid.scale.w * (lots[lot].xyz + cbrt(lots[lot].w) * offset);
+        float2 own = size_and_life(lot, ~frame, draw + 6);
+        next_positions[born] = (float4)(position, own.x);
+        next_velocities[born] = (float4)(flow_at(grid, flow, position).xyz, own.y);
+    }
 }
 
 kernel void compact_diffuse(
@@ -136,14 +180,12 @@ kernel void emit_diffuse(
     uint id = as_uint(quantities[i].w), first = offsets[slots + slot], last = min(offsets[slots + slot + 1], slots);
     for (uint born = first; born < last; born++) {
         uint draw = 1 + 8 * (born - first);
-        float3 scatter =
-            (float3)(random_unit(id, frame, draw), random_unit(id, frame, draw + 1), random_unit(id, frame, draw + 2));
-        scatter -= 0.5f;
+        float3 scatter = random_offset(id, frame, draw);
         float earlier = dt * random_unit(id, frame, draw + 3);
-        float size = random_unit(id, frame, draw + 4), life = random_unit(id, frame, draw + 5);
+        float2 own = size_and_life(id, frame, draw + 4);
         float3 velocity = velocities[i].xyz;
         float3 position = positions[i].xyz + 1.5f * spacing * scatter - earlier * velocity;
-        next_positions[born] = (float4)(position, 0.6f + 0.8f * size * size * size);
-        next_velocities[born] = (float4)(velocity + 0.12f * length(velocity) * scatter, FADE + 2.5f * life * life);
+        next_positions[born] = (float4)(position, own.x);
+        next_velocities[born] = (float4)(velocity + 0.12f * length(velocity) * scatter, own.y);
     }
 }

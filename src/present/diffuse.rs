@@ -11,7 +11,7 @@ use super::volume::Volume;
 use crate::compute::{Buffer, Context, DeviceKind, Queue};
 use crate::launch::{Float4, Launcher, PrefixSum, arguments, kernels};
 use crate::scene::{Scene, Style};
-use crate::sim::Snapshot;
+use crate::sim::{Snapshot, TrappedAir};
 
 kernels! {
     DIFFUSE in "present/diffuse.cl";
@@ -20,8 +20,13 @@ kernels! {
         flow: [Float4], now: (Now), counts: [u32],
     }
     Outputs count_emissions {
-        count: u32, slots: u32, grid: Grid, max_rate: f32, frame: u32, alive: [u32], visible: [u32],
+        count: u32, slots: u32, grid: Grid, max_rate: f32, guessed: f32, frame: u32, alive: [u32], visible: [u32],
         fluid: (Fluid), tints: [Float4], heads: [u32], links: [u32], counts: [u32],
+    }
+    Outputs count_bubbles { count: u32, first: u32, slots: u32, rate: f32, frame: u32, alive: [u32], lots: [Float4], counts: [u32] }
+    Outputs emit_bubbles {
+        count: u32, first: u32, slots: u32, grid: Grid, frame: u32, offsets: [u32], lots: [Float4], flow: [Float4],
+        next: (Next),
     }
     Outputs compact_diffuse {
         slots: u32, counted: u32, offsets: [u32], now: (Now), next: (Next), alive: [u32],
@@ -40,6 +45,11 @@ arguments! {
 
 /// What a crest or a splash emits in a second, as a multiple of its even share of the slots.
 const EMISSION_RATE: f64 = 4.5;
+
+/// Trapping this share of the liquid's volume in air would fill every slot.
+const FULLY_AERATED: f64 = 0.02;
+/// Where the solver finds the trapped air, this share of what collisions suggest is added, for air that is finer than its cells.
+const UNRESOLVED_AIR: f32 = 0.5;
 
 /// How many diffuse particles a GPU has room for, and a CPU.
 const MOST_SLOTS: usize = 400_000;
@@ -164,7 +174,8 @@ impl DiffuseParticles {
         self.frame = self.frame.wrapping_add(1);
         let (slot_count, dt, frame) =
             (self.now.positions.len(), elapsed.min(0.1) as f32, self.frame);
-        let counted = slot_count + splats.count;
+        let (trapped, first_lot) = (snapshot.trapped_air.as_ref(), slot_count + splats.count);
+        let counted = first_lot + trapped.map_or(0, |air| air.lots.len());
         reserve(launcher.queue.context(), &mut self.counts, PrefixSum::padded(counted + 1))?;
 
         let &Snapshot { ref positions, ref velocities, ref quantities, spacing, .. } = snapshot;
@@ -189,6 +200,7 @@ impl DiffuseParticles {
             slots,
             grid,
             max_rate: (EMISSION_RATE * scene.look.foam * share) as f32 * dt,
+            guessed: if trapped.is_some() { UNRESOLVED_AIR } else { 1.0 },
             frame,
             alive,
             visible,
@@ -200,12 +212,27 @@ impl DiffuseParticles {
         };
         launcher.run(splats.count + 1, launch)?;
 
+        let first = first_lot as u32;
+        if let Some(TrappedAir { lots, seconds }) = trapped {
+            let share = slot_count as f64 / (FULLY_AERATED * snapshot.count.max(1) as f64);
+            let (count, rate) =
+                (lots.len() as u32, (scene.look.foam * share / seconds) as f32 * dt);
+            let launch = count_bubbles { count, first, slots, rate, frame, alive, lots, counts };
+            launcher.run(lots.len() + 1, launch)?;
+        }
+
         self.prefix_sum.run(launcher, counted + 1, counts, counts)?;
         let (offsets, counted) = (counts, counted as u32);
         launcher.run(slot_count, compact_diffuse { slots, counted, offsets, now, next, alive })?;
         let launch =
             emit_diffuse { count, slots, spacing, dt, frame, visible, offsets, fluid, next };
         launcher.run(splats.count, launch)?;
+        if let Some(TrappedAir { lots, .. }) = trapped {
+            let count = lots.len() as u32;
+            let launch =
+                emit_bubbles { count, first, slots, grid, frame, offsets, lots, flow, next };
+            launcher.run(lots.len(), launch)?;
+        }
         std::mem::swap(&mut self.now, &mut self.next);
         Ok(())
     }

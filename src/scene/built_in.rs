@@ -34,5 +34,7 @@ pub const BUILT_IN: &[BuiltIn] = built_in![
     "moored-boat",
     "glass",
     "ink",
-    "coiling-honey"
+    "coiling-honey",
+    "bottle",
+    "aquarium"
 ];

@@ -48,7 +48,7 @@ pub use probes::Reading;
 pub use resolution::TooSmall;
 pub use sections::Sections;
 pub use simulation::{Mark, Simulation};
-pub use snapshot::Snapshot;
+pub use snapshot::{Snapshot, TrappedAir};
 pub use sources::capacity_for;
 pub use state::State;
 pub use stats::{Stats, Unstable, Unsupported};

@@ -206,6 +206,20 @@ impl Simulation {
         if environment.features.dye {
             dye::mix(launcher, particles, environment.clock.ticks, dt)?;
         }
+        if solution.may_stall || !environment.sources.saved.stalled.is_empty() {
+            self.stall_sources()?;
+        }
+        Ok(())
+    }
+
+    fn stall_sources(&mut self) -> Result<()> {
+        let read = |(source, position)| {
+            Ok((source, self.measure(&Measure::Pressure { position })?.values()[0]))
+        };
+        let pressures =
+            self.environment.sources.mouths().into_iter().map(read).collect::<Result<_>>()?;
+        let Environment { sources, scene, clock, .. } = &mut self.environment;
+        sources.stall(scene, clock.time(), pressures);
         Ok(())
     }
 

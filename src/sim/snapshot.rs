@@ -6,6 +6,7 @@ use nalgebra::Isometry3;
 use super::particles::Particles;
 use super::solver::{Solver, Step};
 use crate::compute::{Buffer, Context};
+use crate::launch::Float4;
 use crate::scene::Vec3;
 
 /// What is needed to draw a moment, in the tank's frame. Particles are in the order of their cells.
@@ -21,12 +22,22 @@ pub struct Snapshot {
     pub quantities: Buffer<[f32; 4]>,
     /// Linear red, green and blue, each times the amount, and the amount. `None` without dye.
     pub dyes: Option<Buffer<[f32; 4]>>,
+    /// `None` if the solver knows no air.
+    pub trapped_air: Option<TrappedAir>,
     /// The pose of each of the scene's solids, and then that of the waves' paddle.
     pub solids: Vec<Isometry3<f64>>,
     /// From the tank's frame to the room's.
     pub tank: Isometry3<f64>,
     /// As felt in the tank.
     pub gravity: Vec3,
+}
+
+/// The air that the last step found too finely divided to simulate.
+pub struct TrappedAir {
+    /// The middle and the volume of each lot, in spacings. Most are empty.
+    pub lots: Buffer<Float4>,
+    /// The step's length.
+    pub seconds: f64,
 }
 
 impl Snapshot {
@@ -44,6 +55,7 @@ impl Snapshot {
             velocities: Buffer::new(context, particles)?,
             quantities: Buffer::new(context, particles)?,
             dyes: None,
+            trapped_air: None,
             solids: Vec::new(),
             tank: Isometry3::identity(),
             gravity: Vec3::zeros(),
@@ -73,6 +85,13 @@ impl Snapshot {
             self.dyes = Some(dyes.cast());
         } else {
             self.dyes = None;
+        }
+        let old = self.trapped_air.take().map(|it| it.lots);
+        if let Some(found) = solver.trapped_air().filter(|_| step.dt > 0.0) {
+            let old = old.filter(|lots| lots.len() == found.len());
+            let lots = old.map_or_else(|| Buffer::new(queue.context(), found.len()), Ok)?;
+            queue.copy(found, &lots, found.len())?;
+            self.trapped_air = Some(TrappedAir { lots, seconds: step.dt });
         }
         let tank = environment.tank_motion_before(ago);
         (self.time, self.count) = (environment.clock.time() - ago, particles.count);

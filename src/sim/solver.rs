@@ -9,7 +9,7 @@ use super::particles::{Interpolation, Lent, ParticleState, Particles, Readout, S
 use super::sections::Sections;
 use super::solids::Impulse;
 use super::sources::Sites;
-use crate::compute::Queue;
+use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher, Module};
 use crate::scene::Vec3;
 
@@ -68,6 +68,12 @@ pub trait Solver: Send {
         Ok(0.0)
     }
 
+    /// For each of some places, the middle and the volume of the air that the last step found too finely
+    /// divided to simulate. `None` if it knows no air.
+    fn trapped_air(&self) -> Option<&Buffer<Float4>> {
+        None
+    }
+
     /// Its sections, whose names begin with `solver.`.
     fn save(&self, queue: &Queue) -> Result<Sections>;
 
@@ -115,6 +121,8 @@ pub struct Solution {
     pub iterations: u32,
     /// False if the pressure solve gave up before it met the tolerance.
     pub converged: bool,
+    /// Whether the pressure anywhere is high enough to stall a source.
+    pub may_stall: bool,
     /// The mean of ρ/ρ₀ − 1 when the step began. FLIP's is negative if the liquid has swollen.
     /// SPH takes no particle's as less than zero.
     pub compression: f64,

@@ -9,6 +9,12 @@ pub fn acceleration(series: &[[f64; 2]]) -> f64 {
     best_sum(series, |time| [1.0, time, time * time / 2.0]).0[2]
 }
 
+/// The slope of the best parabola in its middle, which for even times is that of the best line.
+pub fn speed(series: &[[f64; 2]]) -> f64 {
+    let half = series.last().map_or(0.0, |last| (last[0] - series[0][0]) / 2.0);
+    best_sum(series, |time| [1.0, time, (time - half).powi(2)]).0[1]
+}
+
 /// The share of its amplitude that the best damped wave loses in a period. That period is sought
 /// within 40 % of `period`.
 pub fn loss_per_period(series: &[[f64; 2]], period: f64) -> f64 {
@@ -67,6 +73,7 @@ mod tests {
     #[test]
     fn a_throw_gives_back_its_acceleration() {
         let throw: Series = frames(5.0, 5.3, 9).map(|t| [t, 2.0 + 3.0 * t - 0.3 * t * t]).collect();
+        assert!((speed(&throw) - (3.0 - 0.6 * throw[4][0])).abs() < 1e-8);
         assert!((acceleration(&throw) + 0.6).abs() < 1e-8 && acceleration(&throw[..2]).is_nan());
     }
 }

@@ -11,6 +11,7 @@ mod laboratory;
 mod laws;
 mod series;
 mod trial;
+mod void;
 
 pub use case::{Case, Outcome, Resolution};
 pub use cases::CASES;

@@ -18,8 +18,9 @@ const MAX_BYTES: u64 = 500 * MEGABYTE;
 const MAX_AREA: f64 = 200.0;
 
 /// Each with its format.
-const BUILT_IN: [(&str, &str, &[u8]); 8] = [
+const BUILT_IN: [(&str, &str, &[u8]); 9] = [
     ("boat", "obj", include_bytes!("../../../assets/meshes/boat.obj")),
+    ("bottle", "obj", include_bytes!("../../../assets/meshes/bottle.obj")),
     ("duck", "obj", include_bytes!("../../../assets/meshes/duck.obj")),
     ("glass", "obj", include_bytes!("../../../assets/meshes/glass.obj")),
     ("ring", "obj", include_bytes!("../../../assets/meshes/ring.obj")),

@@ -39,7 +39,8 @@ shared! {
         is_sealed: u32,
         /// The unknown at an absolute pressure of 0.
         vacuum: f32,
-        unused: u32,
+        /// The unknown at which sources stall.
+        stall: f32,
     }
 
     /// A cell that is near a solid.

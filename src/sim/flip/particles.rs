@@ -25,7 +25,7 @@ kernels! {
     Transfer to_particles {
         grid: (Cells), liquid: (Liquid), map: (AirMap), samples: (Samples), count: u32, obstacles: (Obstacles),
         materials: [Float4], cell_start: [u32], id: [u32], position: [Float4], velocity: [Float4],
-        transport: [Float4], max_speed_bits: [u32], ledger: [Sum],
+        transport: [Float4], peaks: [u32], ledger: [Sum],
     }
     Advection emit_into_grid {
         world: World, obstacles: (Obstacles), layer: Layer, sites: (Sites), fields: (FieldArguments),

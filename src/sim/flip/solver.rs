@@ -24,7 +24,7 @@ use crate::sim::layout::Layer;
 use crate::sim::particles::{FieldArguments, Interpolation, ParticleState, Particles, ScratchSize};
 use crate::sim::sections::{Sections, check_range};
 use crate::sim::solver::{Method, Solution, Solver, Step, Workload};
-use crate::sim::sources::Sites;
+use crate::sim::sources::{Sites, stall_pressure};
 use crate::sim::units::UNIT_DENSITY;
 
 /// For each unit of the tolerance, the error that a solve may leave in the velocity: against what a
@@ -35,9 +35,6 @@ const SPEED_ERROR: f64 = 0.2;
 /// The cells that exist for each one that is full, in a splash. It is only for foreseeing memory.
 const USUAL_SPREAD: f64 = 3.0;
 const USUAL_CELL_BYTES: u64 = 150;
-
-/// Of the pressure that a pocket may hand to the liquid, as a first guess.
-const MOST_ATMOSPHERES: f64 = 100.0;
 
 pub struct Flip;
 
@@ -106,7 +103,7 @@ impl Method for Flip {
             flow: Flow::default(),
             max_speed: 0.0,
             compression: 0.0,
-            max_speed_bits: Buffer::new(queue.context(), 1)?,
+            peaks: Buffer::new(queue.context(), 2)?,
         }))
     }
 }
@@ -131,7 +128,8 @@ struct FlipSolver {
     max_speed: f32,
     /// The last step's, which limits it too.
     compression: f64,
-    max_speed_bits: Buffer<u32>,
+    /// The bits of the maximum speed, and whether any pressure would stall a source.
+    peaks: Buffer<u32>,
 }
 
 impl FlipSolver {
@@ -205,9 +203,8 @@ impl Solver for FlipSolver {
             particles.free_slots().len(),
         )?;
 
-        let (transport, max_speed_bits) =
-            (particles.scratch.lend("transport")?, &self.max_speed_bits);
-        launcher.queue.clear(max_speed_bits)?;
+        let (transport, peaks) = (particles.scratch.lend("transport")?, &self.peaks);
+        launcher.queue.clear(peaks)?;
         let launch = to_particles {
             grid: problem.pass.grid,
             liquid: problem.liquid,
@@ -221,12 +218,13 @@ impl Solver for FlipSolver {
             position,
             velocity: &velocity,
             transport: &transport,
-            max_speed_bits,
+            peaks,
             ledger: &environment.ledger.sums,
         };
         launcher.run(particles.count, launch)?;
         self.air.close(&pass)?;
-        self.max_speed = f32::from_bits(launcher.queue.read(max_speed_bits, 0, 1)?[0]);
+        let peaks = launcher.queue.read(peaks, 0, 2)?;
+        self.max_speed = f32::from_bits(peaks[0]);
         self.compression = outcome.compression;
         Ok(Solution {
             impulses: self.unresolved.exchange(step, self.samples(step), particles, &velocity)?,
@@ -234,6 +232,7 @@ impl Solver for FlipSolver {
             transport: Some(transport),
             max_speed: self.max_speed.into(),
             iterations: outcome.iterations,
+            may_stall: peaks[1] != 0,
             converged: outcome.converged,
             compression: outcome.compression,
         })
@@ -295,6 +294,10 @@ impl Solver for FlipSolver {
         self.air.pressure_at(step, point)
     }
 
+    fn trapped_air(&self) -> Option<&Buffer<Float4>> {
+        self.air.trapped()
+    }
+
     fn save(&self, queue: &Queue) -> Result<Sections> {
         let mut sections = Sections::default();
         sections.put(SECTION, &Saved { max_speed: self.max_speed, compression: self.compression });
@@ -342,21 +345,22 @@ fn acceleration(environment: &Environment) -> f64 {
 fn flow(step: Step, max_speed: f64) -> Flow {
     let (Step { environment, world, dt, kick, .. }, cell) = (step, f64::from(CELL));
     let (gravity, (material, wetting)) = (world.gravity.xyz(), environment.materials.first);
-    // No pressure is needed that would do more than stop a column as long as the tank, and hold it up.
+    // No pressure is needed that would do more than stop a column as long as the tank, and hold it up,
+    // on top of what a source can press into a closed space.
     let speed = max_speed.max(environment.max_speed(dt)) + 2.0 * acceleration(environment) * kick;
     let heaviest = environment.materials.most(|material| material.density) / UNIT_DENSITY;
-    let atmosphere = environment.scene.air.pressure / environment.units.pressure() * kick / cell;
+    let as_unknown = |pressure: f64| pressure / environment.units.pressure() * kick / cell;
+    let stall = as_unknown(stall_pressure(&environment.scene));
     Flow {
         material,
         up: Float4::new(-gravity.try_normalize(1e-9).unwrap_or_else(Vec3::zeros), gravity.norm()),
         wetting,
         acceleration: acceleration(environment) as f32,
-        most_pressure: (heaviest * speed * world.tank_size.xyz().max() / cell
-            + MOST_ATMOSPHERES * atmosphere) as f32,
+        most_pressure: (heaviest * speed * world.tank_size.xyz().max() / cell + 2.0 * stall) as f32,
         has_tension: (environment.strongest_tension() > 0.0).into(),
         is_thick: (viscosity::diffusion(environment, kick) > viscosity::THIN).into(),
         is_sealed: environment.scene.tank.sealed.into(),
-        vacuum: -atmosphere as f32,
-        ..Flow::default()
+        vacuum: -as_unknown(environment.scene.air.pressure) as f32,
+        stall: stall as f32,
     }
 }

@@ -114,6 +114,12 @@ impl End {
         })
     }
 
+    /// A spacing before its lowest site.
+    pub fn mouth(&self) -> Vec3 {
+        let lowest = self.section.sites.first().map_or(Vec3::zeros(), |site| site.xyz());
+        self.section.corner + lowest + self.side.inwards()
+    }
+
     pub fn sites(&self) -> Sites<'_> {
         Sites { sites: &self.sites, refused: &self.counter }
     }

@@ -11,9 +11,11 @@ mod packing;
 mod room;
 mod section;
 mod set;
+mod stall;
 
 pub use census::{Census, DEFAULT_FILL, capacity_for};
 pub use ends::ENDS;
 pub use jet::Sites;
 pub use section::critical_flow;
 pub use set::{SavedSources, Source, Sources};
+pub use stall::stall_pressure;

@@ -31,6 +31,7 @@ pub struct Nozzle {
     /// In spacings a second.
     pub speed: f64,
     pub blows_air: bool,
+    pub is_stalled: bool,
 }
 
 /// How fast tracks move a nozzle's centre and change its jet's velocity, in metres and seconds.
@@ -163,11 +164,17 @@ impl Nozzle {
             sites: queue.upload(&sites)?,
             speed,
             blows_air: scene.materials[emitter.material].is_air,
+            is_stalled: false,
         })
     }
 
     pub fn jet(&self) -> Jet<'_> {
         Jet { nozzle: self.device, sites: &self.sites, count: self.sites.len() }
+    }
+
+    /// A spacing before its opening.
+    pub fn mouth(&self) -> Vec3 {
+        self.device.centre.xyz() + self.emitter.direction
     }
 
     pub fn sites<'a>(&'a self, blockage: &'a Blockage) -> Sites<'a> {
@@ -188,7 +195,7 @@ impl Nozzle {
     /// For how much of the step from `time` on it is open.
     pub fn open_time(&self, time: f64, dt: f64) -> f64 {
         let end = self.emitter.stop.map_or(time + dt, |stop| stop.min(time + dt));
-        (end - time.max(self.emitter.start)).max(0.0)
+        if self.is_stalled { 0.0 } else { (end - time.max(self.emitter.start)).max(0.0) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! All of a scene's nozzles, inlets and outlets as they run.
 
+use std::fmt;
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
@@ -9,9 +10,10 @@ use super::ends::{End, inlet_slab};
 use super::jet::{Births, Jet, Sites};
 use super::nozzles::{Blockage, Nozzle, Sweep};
 use super::section::{Section, THIN_SLAB};
+use super::stall::stalls;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher};
-use crate::scene::{Scene, Side};
+use crate::scene::{Scene, Side, Vec3};
 use crate::sim::geometry::Walls;
 use crate::sim::layout::Layer;
 use crate::sim::sections::check_range;
@@ -30,6 +32,9 @@ pub struct SavedSources {
     pub owed: [f64; 6],
     #[serde(default)]
     pub trims: [f64; 6],
+    /// Those that stand still, since the space that they feed is full.
+    #[serde(default)]
+    pub stalled: Vec<Source>,
 }
 
 impl SavedSources {
@@ -48,10 +53,19 @@ impl SavedSources {
 }
 
 /// A nozzle or an inlet, by its index.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Source {
     Nozzle(usize),
     Inlet(usize),
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Nozzle(index) => write!(formatter, "emitter.{index}"),
+            Self::Inlet(index) => write!(formatter, "inlet.{index}"),
+        }
+    }
 }
 
 pub struct Sources {
@@ -64,6 +78,8 @@ pub struct Sources {
     pub saved: SavedSources,
     /// Whether one was held up in the last step, for want of free slots.
     pub are_waiting: bool,
+    /// Those that have said that they stalled.
+    have_stalled: Vec<Source>,
     units: Units,
 }
 
@@ -91,6 +107,7 @@ impl Sources {
             outlets: held.map(|it| Ok((end(it.side, THIN_SLAB)?, 0.0))).collect::<Result<_>>()?,
             saved: SavedSources::default(),
             are_waiting: false,
+            have_stalled: Vec::new(),
             units,
         })
     }
@@ -121,7 +138,9 @@ impl Sources {
     /// Sets every flow for the step from `time` on.
     pub fn regulate(&mut self, queue: &Queue, scene: &Scene, time: f64) -> Result<()> {
         let (length, mut expected) = (self.units.length, 0.0);
-        for ((nozzle, _), emitter) in self.nozzles.iter_mut().zip(&scene.emitters) {
+        for (index, ((nozzle, _), emitter)) in
+            self.nozzles.iter_mut().zip(&scene.emitters).enumerate()
+        {
             if nozzle.emitter != *emitter {
                 *nozzle = Nozzle::new(
                     queue,
@@ -131,15 +150,18 @@ impl Sources {
                     self.units,
                 )?;
             }
+            nozzle.is_stalled = self.saved.stalled.contains(&Source::Nozzle(index));
             if !nozzle.blows_air {
                 expected +=
                     emitter.opening.area() * emitter.speed * nozzle.open_time(time, 1e-3) / 1e-3;
             }
         }
         let gravity = scene.gravity.norm() / length;
-        for (end, inlet) in self.inlets.iter_mut().zip(&scene.inlets) {
-            end.admit(inlet, inlet.discharge / length.powi(3), gravity);
-            expected += inlet.discharge;
+        for (index, (end, inlet)) in self.inlets.iter_mut().zip(&scene.inlets).enumerate() {
+            let is_stalled = self.saved.stalled.contains(&Source::Inlet(index));
+            let discharge = if is_stalled { 0.0 } else { inlet.discharge };
+            end.admit(inlet, discharge / length.powi(3), gravity);
+            expected += discharge;
         }
         let share = expected / length.powi(3) / scene.outlets.len().max(1) as f64;
         for ((end, rate), level) in
@@ -222,6 +244,35 @@ impl Sources {
         match source {
             Source::Nozzle(index) => self.nozzles[index].0.sites(&self.nozzles[index].1),
             Source::Inlet(index) => self.inlets[index].sites(),
+        }
+    }
+
+    /// Each with a point just before its opening, in metres.
+    pub fn mouths(&self) -> Vec<(Source, Vec3)> {
+        let nozzles = self
+            .nozzles
+            .iter()
+            .enumerate()
+            .map(|(index, (it, _))| (Source::Nozzle(index), it.mouth()));
+        let inlets =
+            self.inlets.iter().enumerate().map(|(index, it)| (Source::Inlet(index), it.mouth()));
+        nozzles.chain(inlets).map(|(source, mouth)| (source, mouth * self.units.length)).collect()
+    }
+
+    /// Stops and starts the sources by the pressures at their [`mouths`](Self::mouths), in Pa.
+    pub fn stall(&mut self, scene: &Scene, time: f64, pressures: Vec<(Source, f64)>) {
+        let were_stalled = std::mem::take(&mut self.saved.stalled);
+        for (source, pressure) in pressures {
+            if !stalls(scene, pressure, were_stalled.contains(&source)) {
+                continue;
+            }
+            self.saved.stalled.push(source);
+            if !self.have_stalled.contains(&source) {
+                self.have_stalled.push(source);
+                tracing::warn!(
+                    "`{source}` has stopped at {time:.3} s, since the closed space that it feeds is full"
+                );
+            }
         }
     }
 

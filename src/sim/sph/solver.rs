@@ -139,6 +139,7 @@ impl Solver for SphSolver {
             transport: None,
             max_speed: self.max_speed.into(),
             iterations: status.iterations,
+            may_stall: false,
             converged: status.iterations == 0
                 || status.residual <= dfsph::tolerance(step.environment),
             compression: mean_compression(&status),

@@ -1,13 +1,17 @@
 //! The cases, a file for each.
 
 mod balls;
+mod bottle;
 mod braking;
+mod bubbles;
 mod buoyancy;
 mod cylinder;
 mod dingemans;
 mod draining;
 mod faltinsen;
+mod gas_law;
 mod hard_sloshing;
+mod hysing;
 mod jump;
 mod kramer;
 mod lid;
@@ -26,7 +30,7 @@ mod weir;
 
 use super::case::Case;
 
-pub const CASES: [Case; 25] = [
+pub const CASES: [Case; 32] = [
     still_water::FLAT,
     still_water::SLOPE,
     still_water::MERCURY,
@@ -42,6 +46,13 @@ pub const CASES: [Case; 25] = [
     draining::CASE,
     siphon::CASE,
     lid::CASE,
+    gas_law::CASE,
+    hysing::FLAT,
+    hysing::ROUND,
+    bubbles::CAP,
+    bubbles::LONG,
+    bubbles::KEPT,
+    bottle::CASE,
     braking::CASE,
     weir::CASE,
     jump::CASE,

@@ -67,9 +67,11 @@ shared! {
         /// How many of them were air in the last step, and the same times that air's pressure.
         overlap: Sum,
         overlap_pressure: Sum,
-        /// How many cells of any pocket were those of the last step's pocket with this number.
+        /// Of the last step's pocket with this number: its cells that are now a pocket's, and the atmosphere's.
         claims: Sum,
-        /// The volume that it inherits, and the same times its pressure.
+        vented: Sum,
+        /// Its cells that were a pocket's, the volume that they inherit, and the same times its pressure.
+        heirs: Sum,
         air: Sum,
         air_pressure: Sum,
         /// What nozzles blow into it.

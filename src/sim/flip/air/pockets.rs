@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::layout::{FIRST_POCKET, Tally};
-use super::map::{AirMap, FormerAir, MOST_REGIONS};
+use super::map::{AirMap, FormerAir, MOST_REGIONS, tile_count};
 use super::regions::Enclosed;
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, Int4, arguments, kernels};
@@ -28,6 +28,7 @@ kernels! {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), map: (AirMap), former: (FormerAir),
         enclosed: (Enclosed), fields: [f32], transferred: [Float4], tallies: [Tally], drained: [u32],
     }
+    Surface count_vented { map: (AirMap), former: (FormerAir), tallies: [Tally] }
     Surface inherit_air {
         world: World, map: (AirMap), former: (FormerAir), enclosed: (Enclosed), transferred: [Float4],
         tallies: [Tally],
@@ -120,6 +121,7 @@ impl Pockets {
                 drained,
             };
             launcher.run(tiles * TILE, survey)?;
+            launcher.run(tile_count(pass.finest), count_vented { map, former, tallies })?;
             let inherit = inherit_air { world, map, former, enclosed, transferred, tallies };
             launcher.run(tiles * TILE, inherit)?;
             for blower in blowers(&pass) {

@@ -29,8 +29,8 @@ kernels! {
     Surface label_parts { map: (AirMap), count: u32, enclosed: [u32], roots: [u32] }
 }
 
-/// In cells. A smaller bubble is under three cells across, and the grid can't move it.
-const SMALLEST_POCKET: u32 = 4;
+/// In cells.
+const SMALLEST_POCKET: u32 = 1;
 /// While there are too many pockets, the smallest size doubles, at most this often.
 const MOST_DOUBLINGS: u32 = 20;
 

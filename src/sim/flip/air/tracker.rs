@@ -127,11 +127,6 @@ impl Tracker {
         }
     }
 
-    /// How many the last step had.
-    pub fn pocket_count(&self) -> usize {
-        self.former.regions.saturating_sub(FIRST_POCKET) as usize * usize::from(self.has_former)
-    }
-
     /// That of the pocket at a point, above the atmosphere's and in Pa. The point is in spacings.
     pub fn pressure_at(&self, step: Step, point: Vec3) -> Result<f64> {
         if !self.has_former {
@@ -143,8 +138,8 @@ impl Tracker {
         Ok(BAR * self.former.pressure_in(&step.launcher.queue, cell)?)
     }
 
-    pub fn trapped(&self) -> &Buffer<Float4> {
-        &self.regions.trapped
+    pub fn trapped(&self) -> Option<&Buffer<Float4>> {
+        self.is_on().then_some(&self.regions.trapped)
     }
 
     pub fn device_bytes(&self) -> u64 {

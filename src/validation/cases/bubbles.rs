@@ -1,0 +1,148 @@
+//! Large bubbles in water: how fast they rise (Davies and Taylor 1950), and that they keep their air.
+
+use std::f64::consts::PI;
+
+use anyhow::Result;
+
+use crate::scene::Vec3;
+use crate::validation::case::{Case, G, Outcome, WATER};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::{Figure, Reference};
+use crate::validation::fit::speed;
+use crate::validation::series::{Series, frames};
+use crate::validation::trial::Trial;
+use crate::validation::void::Void;
+
+pub const CAP: Case = Case {
+    name: "cap-bubble",
+    about: "A spherical cap of air rises through open water",
+    length: CAP_DIAMETER,
+    divisions: [4, 6, 10],
+    judged_at: &[20],
+    seconds: 0.6,
+    sources: &[],
+    run: cap,
+};
+
+pub const LONG: Case = Case {
+    name: "long-bubble",
+    about: "Air rises into a full tube that is closed at its top",
+    length: BORE,
+    divisions: [12, 20, 32],
+    judged_at: &[48],
+    seconds: 1.6,
+    sources: &[],
+    run: long,
+};
+
+pub const KEPT: Case = Case {
+    name: "kept-air",
+    about: "A bubble keeps its air while it rises a metre",
+    length: KEPT_DIAMETER,
+    divisions: [6, 9, 16],
+    judged_at: &[24],
+    seconds: 3.0,
+    sources: &[],
+    run: kept,
+};
+
+/// Of a sphere with the same volume.
+const CAP_DIAMETER: f64 = 0.03;
+const KEPT_DIAMETER: f64 = 0.06;
+const BORE: f64 = 0.1;
+const TENSION: &str = "materials.water.surface_tension = 0.072";
+
+/// A round one would become a ring, so it starts as half a ball on the floor.
+fn dome_in_tank(diameter: f64, [width, depth]: [f64; 2]) -> String {
+    let (middle, radius, height) = (width / 2.0, diameter / 2.0 * 2f64.cbrt(), 1.1 * depth);
+    format!(
+        "{TENSION}
+        tank.size = [{width}, {height}, {width}]
+        fluid = [
+            {{ box = {{ min = [0, 0, 0], max = [{width}, {depth}, {width}] }} }},
+            {{ material = 'air', sphere = {{ center = [{middle}, 0, {middle}], radius = {radius} }} }},
+        ]"
+    )
+}
+
+/// The speed is fitted to the second half of the path.
+fn judge_speed(particles: usize, path: Series, expected: f64) -> Outcome {
+    let (late, [end, height]) = (&path[path.len() / 2..], path[path.len() - 1]);
+    Outcome {
+        particles,
+        checks: vec![Check::new("speed", "m/s", expected, speed(late), Tolerance::Share(0.12))],
+        figures: vec![Figure {
+            title: "The bubble's top".into(),
+            axes: ["time, s", "height, m"],
+            reference: Reference::Theory(vec![[0.0, height - expected * end], [end, height]]),
+            simulated: path,
+        }],
+    }
+}
+
+fn cap(trial: &Trial) -> Result<Outcome> {
+    let [width, depth] = [8.0, 11.0].map(|it| it * CAP_DIAMETER);
+    let (mut run, mut path) =
+        (trial.start(&dome_in_tank(CAP_DIAMETER, [width, depth]))?, Series::new());
+    let water = [Vec3::zeros(), Vec3::new(width, depth - CAP_DIAMETER, width)];
+    for time in frames(0.0, CAP.seconds, 20) {
+        path.push([time, Void::within(&run.particles_at(time)?, water, trial.spacing).top]);
+    }
+    Ok(judge_speed(run.count(), path, 0.71 * (G * CAP_DIAMETER).sqrt()))
+}
+
+fn long(trial: &Trial) -> Result<Outcome> {
+    const LENGTH: f64 = 8.0 * BORE;
+    // The tube's lower end is past the tank's open floor, and a dome of air starts the bubble on the axis.
+    let (wall, radius) = (0.2 * BORE, BORE / 2.0);
+    let (outer, height, tube) = (radius + wall, LENGTH + wall, 2.0 * (LENGTH + wall));
+    let mut run = trial.start(&format!(
+        "{TENSION}
+        tank = {{ size = [{0}, {height}, {0}], open = ['-y'] }}
+        solid = [{{ cylinder = {{ center = [{outer}, 0, {outer}], radius = {outer}, height = {tube} }}, hollow = {wall} }}]
+        fluid = [
+            {{ fill = {{ from = [{outer}, {BORE}, {outer}], level = {height} }} }},
+            {{ material = 'air', sphere = {{ center = [{outer}, 0, {outer}], radius = {radius} }} }},
+        ]",
+        2.0 * outer
+    ))?;
+    let (particles, mut path) = (run.count(), Series::new());
+    let reach = radius / 2f64.sqrt();
+    let core = [
+        Vec3::new(outer - reach, 0.0, outer - reach),
+        Vec3::new(outer + reach, LENGTH - wall, outer + reach),
+    ];
+    for time in frames(0.0, LONG.seconds, 32) {
+        path.push([time, Void::within(&run.particles_at(time)?, core, trial.spacing).top]);
+    }
+    Ok(judge_speed(particles, path, 0.35 * (G * BORE).sqrt()))
+}
+
+fn kept(trial: &Trial) -> Result<Outcome> {
+    let [width, depth] = [4.0 * KEPT_DIAMETER, 1.2];
+    let (mut run, mut shares) =
+        (trial.start(&dome_in_tank(KEPT_DIAMETER, [width, depth]))?, Series::new());
+    let (water, air) =
+        ([Vec3::zeros(), Vec3::new(width, depth - KEPT_DIAMETER, width)], run.scene().air);
+    let first = PI / 6.0 * KEPT_DIAMETER.powi(3);
+    for time in frames(0.0, KEPT.seconds, 60) {
+        let void = Void::within(&run.particles_at(time)?, water, trial.spacing);
+        // It began at the atmosphere's pressure.
+        let squeezed = 1.0 + WATER * G * (depth - void.centre.y) / air.pressure;
+        shares.push([time, 100.0 * void.volume * squeezed.powf(1.0 / air.gamma) / first]);
+        if void.top > 1.0 + KEPT_DIAMETER / 2.0 {
+            break;
+        }
+    }
+    let left = shares[shares.len() - 1][1];
+    Ok(Outcome {
+        particles: run.count(),
+        checks: vec![Check::new("air left a metre up", "%", 100.0, left, Tolerance::Amount(3.0))],
+        figures: vec![Figure::of_constant(
+            "The bubble's air",
+            ["time, s", "air, %"],
+            100.0,
+            shares,
+        )],
+    })
+}

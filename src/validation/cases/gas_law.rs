@@ -1,0 +1,76 @@
+//! A head of water presses on the air in the sealed leg of a U-tube, which keeps p V^γ.
+
+use anyhow::Result;
+
+use crate::scene::{Measure, Vec3};
+use crate::validation::case::{Case, G, Outcome, WATER};
+use crate::validation::check::{Check, Tolerance};
+use crate::validation::figure::Figure;
+use crate::validation::series::{mean_between, worst};
+use crate::validation::trial::Trial;
+
+pub const CASE: Case = Case {
+    name: "gas-law",
+    about: "Air under a head of water, in the sealed leg of a U-tube",
+    length: 0.1,
+    divisions: [2, 4, 8],
+    judged_at: &[2],
+    seconds: 30.0,
+    sources: &[],
+    run,
+};
+
+/// The sealed leg's roof, and the first levels in it and in the open one.
+const ROOF: f64 = 3.0;
+const LEVELS: [f64; 2] = [1.0, 6.0];
+
+fn run(trial: &Trial) -> Result<Outcome> {
+    let (depth, [low, high]) = (2.0 * trial.spacing, LEVELS);
+    let mut run = trial.start(&format!(
+        "tank.size = [1.4, 7, {depth}]
+        solid = [
+            {{ box = {{ min = [0.6, 0.5, -1], max = [0.8, 8, 1] }} }},
+            {{ box = {{ min = [-1, {ROOF}, -1], max = [0.7, 3.2, 1] }} }},
+        ]
+        fluid = [
+            {{ box = {{ min = [0, 0, 0], max = [0.8, {low}, {depth}] }} }},
+            {{ box = {{ min = [0.8, 0, 0], max = [1.4, {high}, {depth}] }} }},
+        ]"
+    ))?;
+    let gauge = Measure::Pressure { position: Vec3::new(0.3, ROOF - 0.3, trial.spacing) };
+    let gauges = [gauge, Measure::Height { x: 0.3, z: trial.spacing }];
+    let [pressures, levels] = run.record(gauges, 0.0, CASE.seconds)?;
+
+    let air = run.scene().air;
+    let by_law =
+        |level: f64| air.pressure * (((ROOF - low) / (ROOF - level)).powf(air.gamma) - 1.0);
+    // The level at which the air carries the water, by bisection.
+    let (mut under, mut over) = (low, ROOF);
+    for _ in 0..50 {
+        let level = under.midpoint(over);
+        *if by_law(level) < WATER * G * (high + low - 2.0 * level) {
+            &mut under
+        } else {
+            &mut over
+        } = level;
+    }
+    let settled = |series| mean_between(series, CASE.seconds / 2.0, CASE.seconds);
+    let errors = pressures.iter().zip(&levels).map(|([_, pressure], [_, level])| {
+        100.0 * (pressure - by_law(*level)) / (air.pressure + pressure)
+    });
+    let share = Tolerance::Share(0.03);
+    Ok(Outcome {
+        particles: run.count(),
+        checks: vec![
+            Check::new("pressure at rest", "Pa", by_law(under), settled(&pressures), share),
+            Check::new("rise of the level", "m", under - low, settled(&levels) - low, share),
+            Check::new("worst error of p V^γ", "%", 0.0, worst(errors), Tolerance::Amount(3.0)),
+        ],
+        figures: vec![Figure::of_constant(
+            "The trapped air",
+            ["time, s", "pressure, Pa"],
+            by_law(under),
+            pressures,
+        )],
+    })
+}

@@ -1,0 +1,78 @@
+//! The air in a box of liquid, from where the particles are not.
+
+use super::trial::Particle;
+use crate::scene::Vec3;
+
+pub struct Void {
+    pub volume: f64,
+    pub centre: Vec3,
+    /// The height of its highest point, to a part of a cell.
+    pub top: f64,
+}
+
+impl Void {
+    /// The box must be clear of solids. Cells that are over half empty count, with the cells around them.
+    pub fn within(particles: &[Particle], [low, high]: [Vec3; 2], spacing: f64) -> Self {
+        let counts = (high - low).map(|side| (side / (2.0 * spacing)).round().max(1.0));
+        let (cell, [columns, rows, layers]) =
+            ((high - low).component_div(&counts), counts.map(|it| it as usize).into());
+        let index = |at: Vec3| {
+            let at = at.sup(&Vec3::zeros()).inf(&counts.add_scalar(-1.0)).map(|it| it as usize);
+            (at.z * rows + at.y) * columns + at.x
+        };
+        let offsets = |side: usize| {
+            (0..side.pow(3)).map(move |k| {
+                Vec3::from([k % side, k / side % side, k / side / side].map(|it| it as f64))
+            })
+        };
+
+        let mut empty = vec![1.0; columns * rows * layers];
+        for point in particles.iter().map(|it| it.position).filter(|it| *it > low && *it < high) {
+            let place = (point - low).component_div(&cell).add_scalar(-0.5);
+            for node in offsets(2).map(|offset| place.map(f64::floor) + offset) {
+                let weight = (place - node).map(|it| 1.0 - it.abs()).product();
+                empty[index(node)] -= weight * spacing.powi(3) / cell.product();
+            }
+        }
+
+        let (mut volume, mut moment, mut top) = (0.0, Vec3::zeros(), f64::NAN);
+        for (number, &share) in empty.iter().enumerate() {
+            let at = Vec3::from(
+                [number % columns, number / columns % rows, number / columns / rows]
+                    .map(|it| it as f64),
+            );
+            let centre = low + at.add_scalar(0.5).component_mul(&cell);
+            if offsets(3).any(|offset| empty[index(at + offset.add_scalar(-1.0))] > 0.5) {
+                volume += share * cell.product();
+                moment += share * cell.product() * centre;
+            }
+            let above = empty[index(at + Vec3::y())];
+            if share > 0.5 {
+                let rise = if above < 0.5 { (share - 0.5) / (share - above) } else { 0.5 };
+                top = top.max(centre.y + rise * cell.y);
+            }
+        }
+        Self { volume, centre: moment / volume, top }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::grid_points;
+
+    #[test]
+    fn a_ball_is_found_in_a_lattice() {
+        let (centre, radius) = (Vec3::new(0.21, 0.17, 0.2), 0.08);
+        let points = grid_points(Vec3::zeros(), Vec3::repeat(0.01), [40; 3]);
+        let liquid = points.filter(|at| (at - centre).norm() > radius);
+        let particles = Vec::from_iter(liquid.map(|position| Particle {
+            position,
+            velocity: Vec3::zeros(),
+            pressure: 0.0,
+        }));
+        let void = Void::within(&particles, [Vec3::zeros(), Vec3::repeat(0.4)], 0.01);
+        assert!((void.volume / (4.18879 * radius.powi(3)) - 1.0).abs() < 0.02, "{}", void.volume);
+        assert!((void.centre - centre).norm() < 1e-3 && (void.top - 0.25).abs() < 4e-3);
+    }
+}
