@@ -13,6 +13,7 @@ const float TURBIDITY = 0.028;      // scattering, as a share of full extinction
 const float THIN_TINT = 0.7;
 const vec3 FOAM_SHADE = vec3(0.50, 0.68, 0.80);
 const float CRITICAL_COSINE = 0.661;
+const float BUBBLE_FILL = 0.6;      // over a half, since the volume blurs a small bubble
 const float BEND_KEPT = 0.45;       // of the refraction, by a ray that has left the liquid
 
 // What a pixel shows: some light of its own, and a share of the backdrop along a ray.
@@ -42,15 +43,21 @@ vec3 tangent(vec3 middle, ivec2 offset) {
     return a > 2.0 * b + jump ? behind : b > 2.0 * a + jump ? ahead : ahead + behind;
 }
 
-vec3 liquid_normal(vec3 p, vec3 ray) {
-    vec3 middle = view_point(ivec2(0));
-    vec3 normal = mat3(tank_from_view) * normalize(cross(tangent(middle, ivec2(1, 0)), tangent(middle, ivec2(0, 1))));
-    // Rows of particles leave ridges in the depth, but not in the volume, whose cells hold whole rows.
+// How the volume's fill falls, over two cells.
+vec3 fill_slope(vec3 p) {
     vec3 slope = vec3(0);
     for (int axis = 0; axis < 3; axis++) {
         vec3 offset = cell * vec3(equal(ivec3(axis), ivec3(0, 1, 2)));
         slope[axis] = fluid_at(p - offset).a - fluid_at(p + offset).a;
     }
+    return slope;
+}
+
+vec3 liquid_normal(vec3 p, vec3 ray) {
+    vec3 middle = view_point(ivec2(0));
+    vec3 normal = mat3(tank_from_view) * normalize(cross(tangent(middle, ivec2(1, 0)), tangent(middle, ivec2(0, 1))));
+    // Rows of particles leave ridges in the depth, but not in the volume, whose cells hold whole rows.
+    vec3 slope = fill_slope(p);
     float trust = smoothstep(0.4, 0.6, length(slope)) * smoothstep(0.85, 0.95, dot(normal, slope) / max(length(slope), 1e-6));
     normal = normalize(mix(normal, slope / max(length(slope), 1e-6), trust));
     // Against the glass the liquid is exactly flat.
@@ -140,9 +147,42 @@ vec3 reflected(vec3 p, vec3 ray, float footprint) {
     return backdrop(p, ray, 12.0 * footprint, false);
 }
 
+// Where a ray in the liquid meets a bubble: air with more liquid both behind it and above it.
+bool meets_bubble(inout vec3 p, vec3 ray) {
+    float reach = box_span(p, ray).y, stride = max(cell, reach / float(2 * march_steps));
+    float before = 0.0, entry = -1.0;
+    for (float gone = 0.5 * cell; gone < reach; gone += stride) {
+        float fill = fluid_at(p + gone * ray).a;
+        if (entry < 0.0 && before > BUBBLE_FILL && fill <= BUBBLE_FILL) entry = gone - stride * (BUBBLE_FILL - fill) / (before - fill);
+        if (entry >= 0.0 && fill > BUBBLE_FILL) {
+            vec3 middle = p + 0.5 * (entry + gone) * ray, up = transpose(mat3(world_from_tank))[1];
+            p += entry * ray;
+            for (float height = cell; height < 0.25 * tank_size.y; height *= 1.5) {
+                if (fluid_at(middle + height * up).a > BUBBLE_FILL) return true;
+            }
+            return false;
+        }
+        before = fill;
+    }
+    return false;
+}
+
+// Past the critical angle a bubble is a mirror, which gives it its silver rim. Its middle is a diverging lens.
+void add_bubble(inout Sight sight, vec3 from, vec3 ray, vec3 hue) {
+    vec3 p = clamp(from, box_min, box_max), color;
+    if (!meets_bubble(p, ray) || (has(HAS_SOLIDS) && meets_solid(from, p, color))) return;
+    vec3 normal = -normalize(fill_slope(p) + 1e-6 * ray), mirrored = reflect(ray, normal);
+    vec3 through = refract(ray, normal, INDEX_OF_REFRACTION);
+    if (through != vec3(0)) sight.ray = through;
+    float mirror = mix(0.12, 0.9, smoothstep(CRITICAL_COSINE + 0.2, CRITICAL_COSINE - 0.1, -dot(ray, normal)));
+    color = sky(mirrored) + SKYLIGHT * saturate(0.5 + mirrored.y) + SUNLIGHT * min(glint(normal, ray, 0.05, 0.3), 2.0);
+    cover(sight, color * exp(-hue * (extinction * distance(from, p) + 0.3)), mirror);
+}
+
 Sight liquid(vec3 p, vec3 ray, float footprint, vec4 foam) {
     vec3 normal = liquid_normal(p, ray), hue;
     Sight sight = refracted(p, ray, normal, footprint, hue);
+    if (has(HAS_POCKETS)) add_bubble(sight, p, refract(ray, normal, 1.0 / INDEX_OF_REFRACTION), hue);
     if (foam.z > 0.0) {
         vec3 bubbles = (SKYLIGHT + 0.3 * SUNLIGHT) * exp(-hue * (1.2 + foam.w / foam.z));
         cover(sight, bubbles, 1.0 - exp(-0.45 * foam.z));

@@ -32,7 +32,7 @@ layout(std140) uniform Frame {
 };
 
 const int HAS_SOLIDS = 1, HAS_FLOOR = 2, HAS_SURFACE = 4, HAS_FOAM = 8, HAS_FINE_DETAIL = 16;
-const int HAS_PARALLEL_RAYS = 32, HAS_WHITE_BACKDROP = 64;
+const int HAS_PARALLEL_RAYS = 32, HAS_WHITE_BACKDROP = 64, HAS_POCKETS = 128;
 const float PI = 3.14159265;
 const float NOTHING = 0.99999;              // a stored depth from here on is empty
 const vec4 CLIPPED = vec4(2, 2, 2, 1);

@@ -7,6 +7,7 @@
 #define SAME_AIR air, parts, labels, pockets
 // The same as the last step left it.
 #define FORMER_AIR global const uint* former_parts, global const uint* former_labels, global const Pocket* former_pockets
+#define SAME_FORMER former_parts, former_labels, former_pockets
 
 #define NO_AIR UINT_MAX
 

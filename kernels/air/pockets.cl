@@ -39,10 +39,8 @@ INLINE AirCell own_air_cell(AIR, ENCLOSED) {
 }
 
 // How many cells one stands for. Where there is no grid, the first of a part stands for all of it.
-INLINE float cells_counted(const Air* air, global const uint* openings, const AirCell* own) {
-    if (own->i >= TILE) return 1.0f;
-    ulong open = own->part & load_mask(openings, 4 * tile_number(air->finest, own->cell >> 2) + 3);
-    return (open & -open) == 1ul << own->i ? popcount(open) : 0.0f;
+INLINE float cells_counted(const AirCell* own) {
+    return own->i >= TILE ? 1.0f : (own->part & -own->part) == 1ul << own->i ? popcount(own->part) : 0.0f;
 }
 
 // The region that a cell's air was in, a step ago.
@@ -53,7 +51,6 @@ INLINE uint former_region(const World* world, const Air* air, FORMER_AIR, global
     float last_step = 2.0f * world->dt - world->drift;
     return region_at(air->finest, former_parts, former_labels, cell_at(world, centre_of(cell) - last_step * transferred[i].xyz));
 }
-#define SAME_FORMER former_parts, former_labels, former_pockets
 
 // The air in a dry cell's tent, and its share of that in the wet ones beside it.
 INLINE float air_around(global const uint* links, global const float4* apertures, LIQUID, uint i) {
@@ -71,14 +68,25 @@ INLINE float air_around(global const uint* links, global const float4* apertures
     return volume;
 }
 
+// The room of a cell with no grid. The first of a part counts all of its cells, and the others what walls take of theirs.
+INLINE float room_off_grid(const World* world, global const Solid* solids, global const float* fields, const AirCell* own) {
+    float3 centre = centre_of(own->cell);
+    float share = product(tank_shares(world, own->cell));
+    for (uint s = 0; SOLIDS && s < world->solids; s++) {
+        if (is_within(solids + s, centre, CELL)) share *= clamp(0.5f + placed_surface(solids + s, fields, centre).w / CELL, 0.0f, 1.0f);
+    }
+    return share - 1.0f + cells_counted(own);
+}
+
 // Measures the pockets, and counts their claims on the former ones. `drained` gets each drain's pocket.
 kernel void survey_pockets(GRID, BOUNDARY, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const float* restrict fields,
                            global const float4* restrict transferred, global Tally* tallies, global uint* drained) {
     AirCell own = own_air_cell(SAME_AIR, count, enclosed, slots, openings);
-    float counted = own.region < FIRST_POCKET ? 0.0f : cells_counted(&air, openings, &own);
-    if (counted == 0.0f) return;
+    if (own.region < FIRST_POCKET) return;
     global Tally* tally = tallies + own.region;
-    add_to_sum(&tally->room, own.i < TILE ? counted : air_around(links, apertures, SAME_LIQUID, own.i));
+    add_to_sum(&tally->room, own.i < TILE ? room_off_grid(&world, solids, fields, &own) : air_around(links, apertures, SAME_LIQUID, own.i));
+    float counted = cells_counted(&own);
+    if (counted == 0.0f) return;
     int drain = depths[own.i] == MOUTH ? drain_of_cell(&world, solids, fields, centre_of(own.cell)) : -1;
     if (drain >= 0) atomic_max(drained + drain, own.region);
 
@@ -107,7 +115,7 @@ kernel void count_vented(AIR, FORMER_AIR, global Tally* tallies) {
 // A pocket keeps all its air unless most of it has gone to the atmosphere: a wall that moves gives that some overlap too.
 kernel void inherit_air(const World world, AIR, FORMER_AIR, ENCLOSED, global const float4* restrict transferred, global Tally* tallies) {
     AirCell own = own_air_cell(SAME_AIR, count, enclosed, slots, openings);
-    float counted = own.region < FIRST_POCKET ? 0.0f : cells_counted(&air, openings, &own);
+    float counted = own.region < FIRST_POCKET ? 0.0f : cells_counted(&own);
     uint former = counted == 0.0f ? NO_AIR : former_region(&world, &air, SAME_FORMER, transferred, own.cell, own.i);
     if (former == NO_AIR || former == ATMOSPHERE || former_pockets[former].is_void) return;
     float claims = value_of(tallies[former].claims), vented = value_of(tallies[former].vented);

@@ -8,6 +8,8 @@
 
 // Sizes are added up in these shares of a cell.
 #define SIZE_UNITS 4
+// Air counts this many times where there was a pocket, or a small one would be lost at its first wobble.
+#define PERSISTENCE 4.0f
 
 // What the tank's own sides make of a tile.
 typedef struct {
@@ -133,9 +135,16 @@ kernel void join_parts(AIR, global const uint* restrict openings, global uint* p
     }
 }
 
+INLINE bool had_pocket(const Air* air, FORMER_AIR, uint tile) {
+    for (uint node = node_of(tile, 0); air->has_former && node < node_of(tile, PARTS); node++) {
+        if (load_mask(former_parts, node) != 0 && former_labels[node] >= FIRST_POCKET) return true;
+    }
+    return false;
+}
+
 // `labels` gets the roots. `enclosed` lists the tiles with any air that is not the atmosphere, and `roots` the
 // regions of at least `least` cells, both in any order. `census` counts them.
-kernel void measure_regions(LIQUID, AIR, uint least, global const uint* restrict slots, global const uint* restrict openings,
+kernel void measure_regions(LIQUID, AIR, FORMER_AIR, uint least, global const uint* restrict slots, global const uint* restrict openings,
                             global uint* parents, global uint* sizes, global uint* restrict enclosed,
                             global uint* restrict roots, global uint* census) {
     uint number = get_global_id(0), enough = SIZE_UNITS * least;
@@ -154,6 +163,7 @@ kernel void measure_regions(LIQUID, AIR, uint least, global const uint* restrict
             volume += fmax(empty_share(weights, fills, i), 0.0f);
             has_mouth |= depths[i] == MOUTH;
         }
+        if (had_pocket(&air, SAME_FORMER, number)) volume *= PERSISTENCE;
         uint size = has_mouth ? enough : (uint)(SIZE_UNITS * volume + 0.5f), before = atomic_add(sizes + root, size);
         if (before >= enough || before + size < enough) continue;
         uint entry = atomic_inc(census + 1);

@@ -5,14 +5,16 @@
 
 // How near to a surface a path counts as meeting it, and its shortest stride.
 #define TOUCH 0.05f
+// Of the cosine between the normals on the two sides of a wall.
+#define OPPOSED (-0.3f)
 // A flow past a sharp edge narrows to π / (π + 2) of its opening (Kirchhoff 1869), which one face can't show.
 #define CONTRACTION 0.611f
 
-// In the middle of a thin wall a distance field has no normal. A centre there is moved to one side, and
-// to the same one for each of its faces.
-static float3 off_crease(global const Solid* solid, global const float* fields, float3 point) {
+// In the middle of a thin wall a distance field has no normal, and a path along the wall could cross there
+// unseen. So a centre is moved out of the wall, and to the same side for each of its faces.
+static float3 out_of_wall(global const Solid* solid, global const float* fields, float3 point) {
     float cell = solid->field_origin.w, best = outer_surface(solid, fields, point).w;
-    if (solid->shape != SHAPE_FIELD || best > 0.5f * cell) return point;
+    if (solid->shape != SHAPE_FIELD || best > fmax(0.5f * cell, 2.0f * TOUCH)) return point;
     float3 moved = point;
 #pragma unroll 1
     for (int side = 0; side < 6; side++) {
@@ -20,7 +22,7 @@ static float3 off_crease(global const Solid* solid, global const float* fields, 
         float distance = outer_surface(solid, fields, other).w;
         if (distance > best) best = distance, moved = other;
     }
-    return moved;
+    return moved + fmax(2.0f * TOUCH - best, 0.0f) * outer_surface(solid, fields, moved).xyz;
 }
 
 // The normal where a path first runs into a solid, and in w how far along that is: negative if it
@@ -36,6 +38,21 @@ static float4 first_hit(global const Solid* solid, global const float* fields, f
     return -1.0f;
 }
 
+// Whether a path that goes in and out of a solid only clips an edge of it. Then there is a way round, by a point
+// where the two tangent planes meet. There is none for one that leaves a cup through its corner.
+static bool has_way_round(global const Solid* solid, global const float* fields, float3 from, float3 to, float4 entry, float4 exit) {
+    float cosine = dot(entry.xyz, exit.xyz);
+    if (cosine < OPPOSED || cosine > -2.0f * OPPOSED) return cosine > 0.0f;
+    float3 way_in = mix(from, to, entry.w), way_out = mix(to, from, exit.w), middle = 0.5f * (way_in + way_out);
+    float2 heights = (float2)(dot(entry.xyz, way_in - middle), dot(exit.xyz, way_out - middle)) + 4.0f * TOUCH;
+    float2 steps = (heights - cosine * heights.yx) / (1.0f - cosine * cosine);
+    float3 round = middle + steps.x * entry.xyz + steps.y * exit.xyz;
+    bool is_clear = true;
+#pragma unroll 1
+    for (int leg = 0; leg < 2; leg++) is_clear &= first_hit(solid, fields, leg ? to : from, round).w < 0.0f;
+    return is_clear;
+}
+
 // How far along a path it passes through the middle of a wall, from 0 to 1. Zero if it doesn't.
 static float crossing_of(global const Solid* solid, global const float* fields, float3 from, float3 to) {
     from = to_own_frame(solid->origin, solid->rotation, from);
@@ -47,11 +64,12 @@ static float crossing_of(global const Solid* solid, global const float* fields, 
     }
     if (first.w + last.w > 1.01f * CELL || fmin(first.w, last.w) < -0.75f * CELL) return 0.0f;
     // The normal turns round between the way in and the way out.
-    float3 start = off_crease(solid, fields, from), end = off_crease(solid, fields, from + path);
+    float3 start = out_of_wall(solid, fields, from), end = out_of_wall(solid, fields, from + path);
     float4 entry = first_hit(solid, fields, start, end);
     if (entry.w < 0.0f) return 0.0f;
     float4 exit = first_hit(solid, fields, end, start);
-    if (exit.w < 0.0f || dot(entry.xyz, exit.xyz) > -0.3f) return 0.0f;
+    if (exit.w < 0.0f) return 0.0f;
+    if (solid->shape == SHAPE_FIELD ? has_way_round(solid, fields, start, end, entry, exit) : dot(entry.xyz, exit.xyz) > OPPOSED) return 0.0f;
     return clamp(dot(mix(start, end, 0.5f * (entry.w + 1.0f - exit.w)) - from, path) / dot(path, path), 0.01f, 0.99f);
 }
 

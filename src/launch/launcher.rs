@@ -29,6 +29,7 @@ impl Launcher {
     pub fn stop_timing(&self) -> Result<Vec<(Stage, Duration)>> {
         let mut stages = BTreeMap::<Stage, Duration>::new();
         for (name, duration) in self.queue.stop_timing()? {
+            tracing::trace!("{name} took {duration:?}");
             *stages.entry(self.kernels.by_name[&*name].0.stage).or_default() += duration;
         }
         Ok(stages.into_iter().collect())

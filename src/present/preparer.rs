@@ -115,6 +115,7 @@ impl Preparer {
             cells: [x, y, z],
             splats: visible.count,
             diffuse_slots: diffuse.as_ref().map_or(0, |it| it.positions.len()),
+            has_pockets: snapshot.has_pockets,
         };
         self.pool.push(contents.clone());
         let (tracer, kernels) = (self.tracer.clone(), self.handover_kernels.clone());

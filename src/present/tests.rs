@@ -98,6 +98,7 @@ pub(super) fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) 
     }
     let queue = Queue::new(context).unwrap();
     Snapshot {
+        has_pockets: false,
         trapped_air: None,
         dyes: None,
         time: 0.0,

@@ -28,6 +28,8 @@ pub struct Frame {
     pub splats: usize,
     /// Zero when there is no foam.
     pub diffuse_slots: usize,
+    /// Whether any air is enclosed.
+    pub has_pockets: bool,
 }
 
 #[derive(Clone)]

@@ -72,6 +72,7 @@ impl Uniforms {
             settings.fine_detail,
             view.orbit.is_parallel(),
             look.is_on_white(),
+            frame.has_pockets,
         ];
         let cells = Vec3::from(frame.cells.map(f64::from));
         let matrix = |matrix: Matrix4<f64>| matrix.cast::<f32>().into();

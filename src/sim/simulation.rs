@@ -46,7 +46,7 @@ pub struct Simulation {
     pub(super) environment: Environment,
     pub(super) dimensions: Dimensions,
     pub(super) particles: Particles,
-    solver: Box<dyn Solver>,
+    pub(super) solver: Box<dyn Solver>,
     probes: Probes,
     /// What [`rewind`](Self::rewind) goes back to.
     mark: Option<(Progress, Backup)>,

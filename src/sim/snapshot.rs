@@ -22,6 +22,7 @@ pub struct Snapshot {
     pub quantities: Buffer<[f32; 4]>,
     /// Linear red, green and blue, each times the amount, and the amount. `None` without dye.
     pub dyes: Option<Buffer<[f32; 4]>>,
+    pub has_pockets: bool,
     /// `None` if the solver knows no air.
     pub trapped_air: Option<TrappedAir>,
     /// The pose of each of the scene's solids, and then that of the waves' paddle.
@@ -55,6 +56,7 @@ impl Snapshot {
             velocities: Buffer::new(context, particles)?,
             quantities: Buffer::new(context, particles)?,
             dyes: None,
+            has_pockets: false,
             trapped_air: None,
             solids: Vec::new(),
             tank: Isometry3::identity(),
@@ -86,6 +88,7 @@ impl Snapshot {
         } else {
             self.dyes = None;
         }
+        self.has_pockets = solver.pocket_count() > 0;
         let old = self.trapped_air.take().map(|it| it.lots);
         if let Some(found) = solver.trapped_air().filter(|_| step.dt > 0.0) {
             let old = old.filter(|lots| lots.len() == found.len());

@@ -68,6 +68,11 @@ pub trait Solver: Send {
         Ok(0.0)
     }
 
+    /// How many pockets of air the last step had.
+    fn pocket_count(&self) -> usize {
+        0
+    }
+
     /// For each of some places, the middle and the volume of the air that the last step found too finely
     /// divided to simulate. `None` if it knows no air.
     fn trapped_air(&self) -> Option<&Buffer<Float4>> {

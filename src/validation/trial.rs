@@ -59,11 +59,15 @@ impl fmt::Display for Solver {
 impl Trial<'_> {
     /// `contents` is a scene file without its spacing and its solver.
     pub(super) fn start(&self, contents: &str) -> Result<Run<'_>> {
+        self.start_with(contents, Files::default())
+    }
+
+    pub(super) fn start_with(&self, contents: &str, mut files: Files) -> Result<Run<'_>> {
         let (spacing, Solver(method)) = (self.spacing, self.solver);
         let text = format!(
             "version = 1\nspacing = {spacing}\n{contents}\n[solver]\nmethod = '{method}'\n"
         );
-        let file = SceneFile::from_text("the case", &text, &mut Files::default(), self.settings)?;
+        let file = SceneFile::from_text("the case", &text, &mut files, self.settings)?;
         let simulation = Simulation::new(self.context, &file.scene, &Code::default())?;
         Ok(Run { trial: self, simulation, last_step: 0.0 })
     }
@@ -140,6 +144,12 @@ impl Run<'_> {
     pub fn solid_at(&mut self, time: f64) -> Result<Vec3> {
         self.step_to(time)?;
         Ok(self.simulation.poses(time)[0].translation.vector)
+    }
+
+    /// The same solid's turn about z, in degrees.
+    pub fn roll_at(&mut self, time: f64) -> Result<f64> {
+        self.step_to(time)?;
+        Ok(self.simulation.poses(time)[0].rotation.scaled_axis().z.to_degrees())
     }
 
     /// At the end of the last step. Of a force, this is the part along x.

@@ -1,5 +1,7 @@
 //! The air in a box of liquid, from where the particles are not.
 
+use std::collections::BTreeSet;
+
 use super::trial::Particle;
 use crate::scene::Vec3;
 
@@ -35,23 +37,25 @@ impl Void {
             }
         }
 
-        let (mut volume, mut moment, mut top) = (0.0, Vec3::zeros(), f64::NAN);
-        for (number, &share) in empty.iter().enumerate() {
-            let at = Vec3::from(
+        let place_of = |number: usize| {
+            Vec3::from(
                 [number % columns, number / columns % rows, number / columns / rows]
                     .map(|it| it as f64),
-            );
-            let centre = low + at.add_scalar(0.5).component_mul(&cell);
-            if offsets(3).any(|offset| empty[index(at + offset.add_scalar(-1.0))] > 0.5) {
-                volume += share * cell.product();
-                moment += share * cell.product() * centre;
-            }
-            let above = empty[index(at + Vec3::y())];
-            if share > 0.5 {
-                let rise = if above < 0.5 { (share - 0.5) / (share - above) } else { 0.5 };
-                top = top.max(centre.y + rise * cell.y);
-            }
+            )
+        };
+        let centre_of = |number| low + place_of(number).add_scalar(0.5).component_mul(&cell);
+        let (mut counted, mut top) = (BTreeSet::new(), f64::NAN);
+        for (number, &share) in empty.iter().enumerate().filter(|(_, share)| **share > 0.5) {
+            counted
+                .extend(offsets(3).map(|offset| index(place_of(number) + offset.add_scalar(-1.0))));
+            let above = empty[index(place_of(number) + Vec3::y())];
+            let rise = if above < 0.5 { (share - 0.5) / (share - above) } else { 0.5 };
+            top = top.max(centre_of(number).y + rise * cell.y);
         }
+        let volumes =
+            counted.into_iter().map(|number| (empty[number] * cell.product(), centre_of(number)));
+        let (volume, moment) = volumes
+            .fold((0.0, Vec3::zeros()), |sum, (volume, at)| (sum.0 + volume, sum.1 + volume * at));
         Self { volume, centre: moment / volume, top }
     }
 }

@@ -260,3 +260,23 @@ fn sph_names_the_densities_that_are_beyond_it() {
     let doubt = read(&air).doubts().concat();
     assert!(doubt.starts_with("`materials.water.density` is more than 20 times `materials.air"));
 }
+
+#[test]
+fn air_is_built_in_unless_a_scene_has_a_liquid_of_that_name() {
+    let blown = format!("{SMALLEST}[[emitter]]\nposition = [1, 0.2, 0.5]\nmaterial = 'air'\n");
+    let file = open(&blown, &[]).unwrap();
+    assert!(file.scene.materials[1].is_air && !file.scene.has_supply());
+    assert_eq!(file.text_for(&file.scene).unwrap(), blown);
+    let declared = Scene::parse(&format!("{blown}[materials.air]\ndensity = 50\n")).unwrap();
+    assert!(!declared.materials[1].is_air && declared.materials[1].density == 50.0);
+
+    for (more, cause) in [
+        ("[air]\npressure = 0", "a vacuum"),
+        ("[air]\npressure = -1", "`air.pressure`"),
+        ("[air]\ngamma = 0.5", "`air.gamma`"),
+        ("[[inlet]]\nside = '-x'\ndischarge = 1\nmaterial = 'air'", "must be a liquid"),
+    ] {
+        let error = format!("{:#}", open(&format!("{blown}{more}"), &[]).err().unwrap());
+        assert!(error.contains(cause), "{error}");
+    }
+}

@@ -294,6 +294,10 @@ impl Solver for FlipSolver {
         self.air.pressure_at(step, point)
     }
 
+    fn pocket_count(&self) -> usize {
+        self.air.pocket_count()
+    }
+
     fn trapped_air(&self) -> Option<&Buffer<Float4>> {
         self.air.trapped()
     }

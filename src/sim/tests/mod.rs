@@ -16,6 +16,7 @@ macro_rules! with_both_solvers {
     };
 }
 
+mod air;
 mod bodies;
 mod contact;
 mod dye;

@@ -28,6 +28,15 @@ pub const EVERYTHING: &str = "spacing = 0.1
         { front = {} },
     ]";
 
+/// A sealed tank's air, which holds a body, and a nozzle's bubble.
+const POCKETS: &str = "spacing = 0.1
+    tank = { size = [0.6, 2.4, 0.4], sealed = true }
+    solver.time_step = 0.002
+    fluid = [{ box = { min = [0, 0, 0], max = [0.6, 0.6, 0.4] } }]
+    emitter = [{ position = [0.3, 0.1, 0.2], direction = [0, 1, 0], diameter = 0.2, material = 'air' }]
+    solid = [{ box = { center = [0.3, 1.3, 0.2], size = [0.3, 0.8, 0.2] }, density = 500 }]
+    probe = [{ force = { solid = 0 } }]";
+
 #[test]
 #[ignore = "run by the tests below, on Oclgrind"]
 fn every_kernel() {
@@ -61,6 +70,9 @@ fn every_kernel() {
         simulation.probes().unwrap();
         simulation.energy().unwrap();
     }
+    let mut simulation = Simulation::new(&context, &scene(POCKETS), &code).unwrap();
+    simulation.run_to(0.003);
+    assert_eq!(simulation.solver.pocket_count(), 2);
 }
 
 /// What Oclgrind logged. It exits with 0 whatever it finds.

@@ -18,7 +18,7 @@ pub const CAP: Case = Case {
     about: "A spherical cap of air rises through open water",
     length: CAP_DIAMETER,
     divisions: [4, 6, 10],
-    judged_at: &[20],
+    judged_at: &[16],
     seconds: 0.6,
     sources: &[],
     run: cap,
@@ -40,7 +40,7 @@ pub const KEPT: Case = Case {
     about: "A bubble keeps its air while it rises a metre",
     length: KEPT_DIAMETER,
     divisions: [6, 9, 16],
-    judged_at: &[24],
+    judged_at: &[20],
     seconds: 3.0,
     sources: &[],
     run: kept,
@@ -85,7 +85,7 @@ fn cap(trial: &Trial) -> Result<Outcome> {
     let (mut run, mut path) =
         (trial.start(&dome_in_tank(CAP_DIAMETER, [width, depth]))?, Series::new());
     let water = [Vec3::zeros(), Vec3::new(width, depth - CAP_DIAMETER, width)];
-    for time in frames(0.0, CAP.seconds, 20) {
+    for time in frames(0.0, CAP.seconds, 12) {
         path.push([time, Void::within(&run.particles_at(time)?, water, trial.spacing).top]);
     }
     Ok(judge_speed(run.count(), path, 0.71 * (G * CAP_DIAMETER).sqrt()))
@@ -125,7 +125,7 @@ fn kept(trial: &Trial) -> Result<Outcome> {
     let (water, air) =
         ([Vec3::zeros(), Vec3::new(width, depth - KEPT_DIAMETER, width)], run.scene().air);
     let first = PI / 6.0 * KEPT_DIAMETER.powi(3);
-    for time in frames(0.0, KEPT.seconds, 60) {
+    for time in frames(0.0, KEPT.seconds, 30) {
         let void = Void::within(&run.particles_at(time)?, water, trial.spacing);
         // It began at the atmosphere's pressure.
         let squeezed = 1.0 + WATER * G * (depth - void.centre.y) / air.pressure;

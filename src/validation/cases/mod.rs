@@ -12,6 +12,7 @@ mod faltinsen;
 mod gas_law;
 mod hard_sloshing;
 mod hysing;
+mod janosi;
 mod jump;
 mod kramer;
 mod lid;
@@ -22,6 +23,7 @@ mod sloshing;
 mod spheric;
 mod spinning_blob;
 mod still_water;
+mod sundsdal;
 mod synolakis;
 mod viscous;
 mod wall_pressure;
@@ -30,7 +32,7 @@ mod weir;
 
 use super::case::Case;
 
-pub const CASES: [Case; 32] = [
+pub const CASES: [Case; 34] = [
     still_water::FLAT,
     still_water::SLOPE,
     still_water::MERCURY,
@@ -58,6 +60,8 @@ pub const CASES: [Case; 32] = [
     jump::CASE,
     waves::CASE,
     kramer::CASE,
+    janosi::CASE,
+    sundsdal::CASE,
     martin_moyce::CASE,
     spheric::CASE,
     faltinsen::CASE,

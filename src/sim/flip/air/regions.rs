@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::closures::{Closed, MASK_WORDS};
 use super::layout::{Air, FIRST_POCKET, MOST_POCKETS};
-use super::map::{AirMap, Map, first_node, tile_count};
+use super::map::{AirMap, FormerAir, Map, first_node, tile_count};
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
 use crate::sim::flip::surface::Liquid;
@@ -23,14 +23,14 @@ kernels! {
     }
     Surface join_parts { map: (AirMap), openings: [u32], parents: [u32] }
     Surface measure_regions {
-        liquid: (Liquid), map: (AirMap), least: u32, slots: [u32], openings: [u32], parents: [u32],
+        liquid: (Liquid), map: (AirMap), former: (FormerAir), least: u32, slots: [u32], openings: [u32], parents: [u32],
         sizes: [u32], enclosed: [u32], roots: [u32], census: [u32],
     }
     Surface label_parts { map: (AirMap), count: u32, enclosed: [u32], roots: [u32] }
 }
 
-/// In cells.
-const SMALLEST_POCKET: u32 = 1;
+/// In cells. One that has formed lasts until it is a quarter of this.
+const SMALLEST_POCKET: u32 = 4;
 /// While there are too many pockets, the smallest size doubles, at most this often.
 const MOST_DOUBLINGS: u32 = 20;
 
@@ -65,7 +65,7 @@ impl Regions {
         pass: &Pass<'a>,
         (apertures, closed): (&Buffer<Float4>, Closed),
         liquid: Liquid,
-        air: Air,
+        (air, former): (Air, FormerAir),
         into: &mut Map,
     ) -> Result<Enclosed<'a>> {
         let Self { openings, parents, sizes, enclosed, roots, census, trapped } = self;
@@ -91,6 +91,7 @@ impl Regions {
             let measuring = measure_regions {
                 liquid,
                 map,
+                former,
                 least,
                 slots,
                 openings,

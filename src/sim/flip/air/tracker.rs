@@ -98,7 +98,13 @@ impl Tracker {
         if self.is_on() {
             open_all_mouths(wetted)?;
             let walls = (boundary.apertures, self.closures.update(&pass)?);
-            let enclosed = self.regions.find(&pass, walls, liquid, air, &mut self.now)?;
+            let enclosed = self.regions.find(
+                &pass,
+                walls,
+                liquid,
+                (air, self.former.as_former()),
+                &mut self.now,
+            )?;
             if enclosed.count > 0 {
                 let maps = (self.now.arguments(air), self.former.as_former());
                 self.pockets.open(wetted, maps, enclosed, &self.regions.trapped)?;
@@ -125,6 +131,10 @@ impl Tracker {
             has_former: self.has_former.into(),
             ..Air::default()
         }
+    }
+
+    pub fn pocket_count(&self) -> usize {
+        if self.has_former { self.former.regions.saturating_sub(FIRST_POCKET) as usize } else { 0 }
     }
 
     /// That of the pocket at a point, above the atmosphere's and in Pa. The point is in spacings.
