@@ -5,13 +5,9 @@
 #include "flip/boundary.cl"
 #include "flip/crossings.cl"
 
-INLINE bool is_closed_by(global const Solid* solid, global const float* fields, float3 face, float3 from, float3 to) {
-    return placed_surface(solid, fields, face).w < FIELD_SKIN || crossing_of(solid, fields, from, to) > 0.0f;
-}
-
 // Adds one solid to a box of tiles, whose first one is `first`. A solid that moves does so in each step, and
-// can leave out the tiles that have a grid.
-kernel void close_cells(const World world, OBSTACLES, uint solid, uint is_moving, int4 first, int4 extent, int4 finest,
+// can leave out the tiles that have a grid. `others` has a bit for each solid that it may form a corner with, in x and y.
+kernel void close_cells(const World world, OBSTACLES, uint solid, uint is_moving, int4 others, int4 first, int4 extent, int4 finest,
                         global const uint* restrict slots, global uint* closed) {
     uint number = get_global_id(0) / TILE, bit = get_global_id(0) % TILE;
     if (number >= extent.x * extent.y * extent.z) return;
@@ -22,13 +18,18 @@ kernel void close_cells(const World world, OBSTACLES, uint solid, uint is_moving
     float distance = is_within(solids + solid, centre, CELL) ? placed_surface(solids + solid, fields, centre).w : FLT_MAX;
     if (distance > CELL) return;
 
+    ulong near = 0;
+    FOR_SOLIDS_IN(upsample((uint)others.y, (uint)others.x), s) {
+        if (is_within(solids + s, centre, CELL) && placed_surface(solids + s, fields, centre).w <= CELL) near |= 1ul << s;
+    }
     global uint* words = closed + 8 * tile_number(finest, tile) + bit / 32;
 #pragma unroll 1
     for (int a = 0; a < 4; a++) {
         // The fourth is the way up to the lid.
         float3 face = a < 3 ? with(middle, a, ALONG(centre, a) - 0.5f * CELL) : with(middle, 1, world.tank_size.y);
         float3 beyond = centre + CELL * (a < 3 ? -axis(a) : axis(1));
-        bool is_closed = (a < 3 || is_top) && is_closed_by(solids + solid, fields, face, beyond, centre);
+        bool is_closed = (a < 3 || is_top)
+            && (placed_surface(solids + solid, fields, face).w < FIELD_SKIN || first_crossing(near, solids, fields, beyond, centre).x > 0.0f);
         if (is_closed || (a == 3 && distance < 0.0f)) atomic_or(words + 2 * a, 1u << bit % 32);
     }
 }

@@ -2,7 +2,6 @@
 
 #include "air/map.cl"
 #include "common/sums.cl"
-#include "flip/boundary.cl"
 #include "flip/liquid.cl"
 #include "solids/drains.cl"
 
@@ -18,7 +17,7 @@ kernel void mark_nozzle(const World world, LIQUID, int4 finest, global const uin
     if (i >= TILE) atomic_xchg((global uint*)depths + i, as_uint(MOUTH));
 }
 
-kernel void open_mouths(GRID, BOUNDARY, LIQUID, global const float* restrict fields) {
+kernel void open_mouths(GRID, OBSTACLES, LIQUID) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     if (drain_of_cell(&world, solids, fields, centre_of(coordinates(corners, i))) >= 0) depths[i] = MOUTH;

@@ -11,10 +11,17 @@
 // Air and room differ by more than this factor and this many cells only where a pocket has shattered, or is a vacuum.
 #define MOST_MISMATCH 3.0f
 #define ROOM_SLACK 8.0f
-// The share of the difference between its air and its room that the density's shift sets out to undo.
-#define VOLUME_RELAXATION 0.25f
+// The particles' straight paths don't quite keep a pocket's room. The density's shift undoes that: this share of the
+// difference from its air, and a drift to which each step adds this share (a proportional-integral controller).
+#define PROPORTIONAL_GAIN 1.0f
+#define INTEGRAL_GAIN 0.25f
+// Those are for steps of the usual length, of which a second has at least this many. A shorter one does less, or the
+// noise in a pocket's room would ring in its air.
+#define FEWEST_STEPS 60.0f
 // That of a sharp orifice (Kirchhoff 1869).
 #define DISCHARGE_COEFFICIENT 0.611f
+// Of air in a dry cell.
+#define LEAST_SHARE 0.01f
 // A vacuum's compliance has no bound.
 #define MOST_COMPLIANCE 1e12f
 
@@ -38,9 +45,10 @@ INLINE AirCell own_air_cell(AIR, ENCLOSED) {
     return own;
 }
 
-// How many cells one stands for. Where there is no grid, the first of a part stands for all of it.
-INLINE float cells_counted(const AirCell* own) {
-    return own->i >= TILE ? 1.0f : (own->part & -own->part) == 1ul << own->i ? popcount(own->part) : 0.0f;
+// How many cells of air one stands for. Where there is no grid, the first of a part stands for all of it.
+INLINE float cells_counted(LIQUID, const AirCell* own) {
+    if (own->i >= TILE) return fmax(empty_share(weights, fills, own->i), LEAST_SHARE);
+    return (own->part & -own->part) == 1ul << own->i ? popcount(own->part) : 0.0f;
 }
 
 // The region that a cell's air was in, a step ago.
@@ -68,24 +76,24 @@ INLINE float air_around(global const uint* links, global const float4* apertures
     return volume;
 }
 
-// The room of a cell with no grid. The first of a part counts all of its cells, and the others what walls take of theirs.
-INLINE float room_off_grid(const World* world, global const Solid* solids, global const float* fields, const AirCell* own) {
-    float3 centre = centre_of(own->cell);
-    float share = product(tank_shares(world, own->cell));
+// How much of a cell with no grid the walls take up.
+INLINE float walled_share(const World* world, global const Solid* solids, global const float* fields, int3 cell) {
+    float3 centre = centre_of(cell);
+    float share = product(tank_shares(world, cell));
     for (uint s = 0; SOLIDS && s < world->solids; s++) {
         if (is_within(solids + s, centre, CELL)) share *= clamp(0.5f + placed_surface(solids + s, fields, centre).w / CELL, 0.0f, 1.0f);
     }
-    return share - 1.0f + cells_counted(own);
+    return 1.0f - share;
 }
 
 // Measures the pockets, and counts their claims on the former ones. `drained` gets each drain's pocket.
-kernel void survey_pockets(GRID, BOUNDARY, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const float* restrict fields,
+kernel void survey_pockets(GRID, OBSTACLES, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const float4* restrict apertures,
                            global const float4* restrict transferred, global Tally* tallies, global uint* drained) {
     AirCell own = own_air_cell(SAME_AIR, count, enclosed, slots, openings);
     if (own.region < FIRST_POCKET) return;
     global Tally* tally = tallies + own.region;
-    add_to_sum(&tally->room, own.i < TILE ? room_off_grid(&world, solids, fields, &own) : air_around(links, apertures, SAME_LIQUID, own.i));
-    float counted = cells_counted(&own);
+    float counted = cells_counted(SAME_LIQUID, &own);
+    add_to_sum(&tally->room, own.i < TILE ? counted - walled_share(&world, solids, fields, own.cell) : air_around(links, apertures, SAME_LIQUID, own.i));
     if (counted == 0.0f) return;
     int drain = depths[own.i] == MOUTH ? drain_of_cell(&world, solids, fields, centre_of(own.cell)) : -1;
     if (drain >= 0) atomic_max(drained + drain, own.region);
@@ -113,13 +121,14 @@ kernel void count_vented(AIR, FORMER_AIR, global Tally* tallies) {
 }
 
 // A pocket keeps all its air unless most of it has gone to the atmosphere: a wall that moves gives that some overlap too.
-kernel void inherit_air(const World world, AIR, FORMER_AIR, ENCLOSED, global const float4* restrict transferred, global Tally* tallies) {
+kernel void inherit_air(const World world, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const float4* restrict transferred, global Tally* tallies) {
     AirCell own = own_air_cell(SAME_AIR, count, enclosed, slots, openings);
-    float counted = own.region < FIRST_POCKET ? 0.0f : cells_counted(&own);
+    float counted = own.region < FIRST_POCKET ? 0.0f : cells_counted(SAME_LIQUID, &own);
     uint former = counted == 0.0f ? NO_AIR : former_region(&world, &air, SAME_FORMER, transferred, own.cell, own.i);
     if (former == NO_AIR || former == ATMOSPHERE || former_pockets[former].is_void) return;
     float claims = value_of(tallies[former].claims), vented = value_of(tallies[former].vented);
-    float volume = former_pockets[former].volume * counted / (vented > claims ? claims + vented : claims);
+    float share = counted / (vented > claims ? claims + vented : claims), volume = share * former_pockets[former].volume;
+    add_to_sum(&tallies[own.region].drift, share * former_pockets[former].drift);
     add_to_sum(&tallies[own.region].heirs, counted);
     add_to_sum(&tallies[own.region].air, volume);
     add_to_sum(&tallies[own.region].air_pressure, volume * former_pockets[former].pressure);
@@ -151,8 +160,10 @@ kernel void open_pockets(const World world, const Flow flow, AIR, global const S
     // One that was mostly the atmosphere's has just been trapped, and has as much air as it has room.
     bool is_plausible = fmax(volume, room) < MOST_MISMATCH * fmin(volume, room) + ROOM_SLACK;
     bool is_kept = area == 0.0f && volume > 0.0f && 2.0f * value_of(tally.heirs) > overlap && is_plausible;
-    float pressure = is_kept ? value_of(tally.air_pressure) / volume : value_of(tally.overlap_pressure) / fmax(overlap, 1.0f);
+    float pressure = is_kept ? value_of(tally.air_pressure) / volume : value_of(tally.overlap_pressure) / fmax(overlap, LEAST_SHARE);
     volume = is_kept ? volume : room;
+    float pace = fmin(world.drift * fmax(FEWEST_STEPS, 2.0f * sqrt(flow.acceleration / CELL)), 1.0f);
+    float drift = is_kept ? clamp(value_of(tally.drift) + INTEGRAL_GAIN * pace * (volume - room), -volume, volume) : 0.0f;
 
     // The adiabatic law is dp = -γ p dV / V.
     float stiffness = as_unknown(&world, &air, air.gamma * fmax(air.pressure + pressure, 0.0f)) * world.drift / (CELL * volume);
@@ -161,8 +172,9 @@ kernel void open_pockets(const World world, const Flow flow, AIR, global const S
     pockets[region] = (Pocket){
         .pressure = pressure,
         .volume = volume + supply * world.drift / CELL,
+        .drift = drift,
         .compliance = compliance + drain.y,
-        .source = (float2)(supply - drain.x, VOLUME_RELAXATION * CELL * (volume - room)),
+        .source = (float2)(supply - drain.x, CELL * pace * (PROPORTIONAL_GAIN * (volume - room) + drift)),
     };
 }
 
@@ -192,7 +204,7 @@ kernel void fill_holes(GRID, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const flo
         if (part == 0 || labels[node] == ATMOSPHERE || !pockets[labels[node]].is_void) continue;
         FOR_BITS(slot == 0 ? 0 : part, bit) {
             uint i = slot * TILE + bit;
-            if (is_at_pressure(&world, &flow, MATERIAL_IN(i), pressures[i].x, flow.vacuum)) continue;
+            if (is_at_vacuum(&world, &flow, MATERIAL_IN(i), pressures[i].x)) continue;
             part ^= 1ul << bit;
             levels[i] = 2.0f, depths[i] = 0.0f;
             int3 cell = coordinates(corners, i);

@@ -44,19 +44,24 @@ INLINE ulong spread(ulong cells, const ulong* faces) {
 }
 
 // The dry cells of a tile with a grid. It also finds the `faces`.
-INLINE ulong dry_cells(global const uint* links, global const float4* apertures, global const float* levels, uint slot, ulong* faces) {
+INLINE ulong dry_cells(global const uint* links, global const float4* apertures, global const float* levels, uint slot,
+                       ulong inside, ulong* faces) {
+    // No load waits for a test, as a GPU has few tiles to turn to meanwhile.
     ulong dry = 0;
+#pragma unroll 16
+    for (uint bit = 0; bit < TILE; bit++) dry |= (ulong)!is_wet(levels[slot * TILE + bit]) << bit;
     FOR_AXES(a) faces[a] = 0;
+    if (dry == 0) return 0;
+#pragma unroll 16
     for (uint bit = 0; bit < TILE; bit++) {
-        uint i = slot * TILE + bit;
-        if (is_wet(levels[i])) continue;
-        float3 low = apertures[i].xyz;
-        float area = total(low);
+        float4 low = apertures[slot * TILE + bit];
         FOR_AXES(a) faces[a] |= (ulong)(ALONG(low, a) > 0.0f) << bit;
-        if (area == 0.0f) FOR_AXES(a) area += ALONG(apertures[beside(links, i, a, 1)], a);
-        dry |= (ulong)(area > 0.0f) << bit;
     }
-    return dry;
+    ulong open = faces[0] | faces[1] | faces[2] | spread(ULONG_MAX, faces);
+    FOR_AXES(a) FOR_BITS(dry & ~open & inside & LOW_LAYER(a) << 3 * STRIDE(a), bit) {
+        open |= (ulong)(ALONG(apertures[beside(links, slot * TILE + bit, a, 1)], a) > 0.0f) << bit;
+    }
+    return dry & open;
 }
 
 #define CLOSED global const uint* restrict by_fixed, global const uint* restrict by_moving
@@ -65,7 +70,7 @@ INLINE ulong4 closed_in(CLOSED, uint tile) {
     return SOLIDS ? load_masks(by_fixed, tile) | load_masks(by_moving, tile) : (ulong4)(0);
 }
 
-// `openings` gets each tile's open faces and its cells that no solid fills. A part's parent is itself, or a part that
+// `openings` gets each tile's open faces, and then whether it hangs on the one above. A part's parent is itself, or a part that
 // it is sure to be joined with. Air that is left over after PARTS parts is too finely divided to count.
 kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AIR, global const uint* restrict slots,
                        CLOSED, global uint* restrict openings,
@@ -82,13 +87,12 @@ kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AI
     ulong4 closed = closed_in(by_fixed, by_moving, number);
     ulong left, faces[3];
     if (slot != 0) {
-        left = dry_cells(links, apertures, levels, slot, faces);
+        left = dry_cells(links, apertures, levels, slot, bounds.inside, faces);
     } else {
         FOR_AXES(a) faces[a] = bounds.faces[a] & bounds.inside & ~ALONG(closed, a);
         left = bounds.inside & (~closed.w | faces[0] | faces[1] | faces[2] | spread(ULONG_MAX, faces));
     }
     FOR_AXES(a) store_mask(openings, 4 * number + a, faces[a]);
-    store_mask(openings, 4 * number + 3, ~closed.w);
     ulong outside = bounds.beyond | (flow.is_sealed ? 0 : bounds.top & ~closed.w);
     FOR_AXES(a) outside |= ALONG(tile, a) == 0 ? faces[a] & LOW_LAYER(a) : 0;
 
@@ -96,6 +100,7 @@ kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AI
     uint above = number + finest.x;
     bool is_hung = slot == 0 && all(closed == 0) && (bounds.top & bounds.inside) == 0 && tile.y + 1 < finest.y
         && slots[above] == 0 && all(closed_in(by_fixed, by_moving, above) == 0);
+    store_mask(openings, 4 * number + 3, is_hung);
     for (int k = 0; k < PARTS; k++) {
         ulong part = left & -left;
         for (ulong last = 0; part != last;) last = part, part |= spread(part, faces) & left;
@@ -129,7 +134,10 @@ kernel void join_parts(AIR, global const uint* restrict openings, global uint* p
     FOR_PARTS(number, node) FOR_AXES(a) {
         ulong reached = (load_mask(parts, node) & load_mask(openings, 4 * number + a) & LOW_LAYER(a)) << 3 * STRIDE(a);
         if (reached == 0 || ALONG(tile, a) == 0) continue;
-        FOR_PARTS(tile_number(air.finest, tile - unit_offset(a)), other) {
+        // Two that hang side by side are joined further up.
+        uint low = tile_number(air.finest, tile - unit_offset(a));
+        if (load_mask(openings, 4 * low + 3) && (a == 1 || load_mask(openings, 4 * number + 3))) continue;
+        FOR_PARTS(low, other) {
             if (load_mask(parts, other) & reached) join(parents, node, other);
         }
     }
@@ -144,7 +152,7 @@ INLINE bool had_pocket(const Air* air, FORMER_AIR, uint tile) {
 
 // `labels` gets the roots. `enclosed` lists the tiles with any air that is not the atmosphere, and `roots` the
 // regions of at least `least` cells, both in any order. `census` counts them.
-kernel void measure_regions(LIQUID, AIR, FORMER_AIR, uint least, global const uint* restrict slots, global const uint* restrict openings,
+kernel void measure_regions(LIQUID, AIR, FORMER_AIR, uint least, global const uint* restrict slots,
                             global uint* parents, global uint* sizes, global uint* restrict enclosed,
                             global uint* restrict roots, global uint* census) {
     uint number = get_global_id(0), enough = SIZE_UNITS * least;
@@ -156,7 +164,7 @@ kernel void measure_regions(LIQUID, AIR, FORMER_AIR, uint least, global const ui
         if (root == 0) continue;
         is_enclosed = true;
         ulong part = load_mask(parts, node);
-        float volume = slot == 0 ? popcount(part & load_mask(openings, 4 * number + 3)) : 0.0f;
+        float volume = slot == 0 ? popcount(part) : 0.0f;
         bool has_mouth = false;
         FOR_BITS(slot == 0 ? 0 : part, bit) {
             uint i = slot * TILE + bit;

@@ -61,6 +61,7 @@ kernel void assemble_pockets(const World world, BOUNDARY, AIR, global Tally* tal
     if (region >= air.regions) return;
     global Pocket* pocket = pockets + region;
     float outflow = giving_way(&world, solids, pockets, areas, region, impulses) + giving_way(&world, solids, pockets, areas, region, trial);
+    outflow -= value_of(tallies[region].bend);
     float mobility = 0.0f;
     FOR_WALLS_OF(pocket, s) {
         global const Sum* area = area_sums(&world, areas, region, SIDES + s);

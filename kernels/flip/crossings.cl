@@ -7,40 +7,55 @@
 #define TOUCH 0.05f
 // Of the cosine between the normals on the two sides of a wall.
 #define OPPOSED (-0.3f)
+// How many distances are tried for a way out of a wall, up to a cell.
+#define WAYS_OUT 5
 // A flow past a sharp edge narrows to π / (π + 2) of its opening (Kirchhoff 1869), which one face can't show.
 #define CONTRACTION 0.611f
 
-// In the middle of a thin wall a distance field has no normal, and a path along the wall could cross there
-// unseen. So a centre is moved out of the wall, and to the same side for each of its faces.
-static float3 out_of_wall(global const Solid* solid, global const float* fields, float3 point) {
-    float cell = solid->field_origin.w, best = outer_surface(solid, fields, point).w;
-    if (solid->shape != SHAPE_FIELD || best > fmax(0.5f * cell, 2.0f * TOUCH)) return point;
-    float3 moved = point;
+// The surface of some solids together. Each counts as full.
+static float4 joint_surface(ulong set, global const Solid* solids, global const float* fields, float3 point) {
+    float4 nearest = (float4)(0.0f, 0.0f, 0.0f, FLT_MAX);
+    FOR_SOLIDS_IN(set, s) {
+        float4 surface = outer_surface(solids + s, fields, to_own_frame(solids[s].origin, solids[s].rotation, point));
+        if (surface.w < nearest.w) nearest = (float4)(rotated(solids[s].rotation, surface.xyz), surface.w);
+    }
+    return nearest;
+}
+#define WALLS ulong set, global const Solid* solids, global const float* fields
+#define SAME_WALLS set, solids, fields
+
+// A centre in a wall is moved out of it, and to the same side for each of its faces. In the middle of a thin mesh
+// there is no normal, and at a seam it leads into the next solid, so the way out is sought along the axes.
+static float3 out_of_wall(WALLS, float3 point) {
+    float4 surface = joint_surface(SAME_WALLS, point);
+    if (surface.w > 2.0f * TOUCH) return point;
+    float3 moved = point + (2.0f * TOUCH - surface.w) * surface.xyz;
+    float best = joint_surface(SAME_WALLS, moved).w;
 #pragma unroll 1
-    for (int side = 0; side < 6; side++) {
-        float3 other = point + (side % 2 * 2 - 1) * fmin(1.5f * cell, 0.45f * CELL) * axis(side / 2);
-        float distance = outer_surface(solid, fields, other).w;
+    for (int k = 0; k < 6 * WAYS_OUT && (best < TOUCH || k % 6 != 0); k++) {
+        float3 other = point + (k % 2 * 2 - 1) * (k / 6 + 1) * (CELL / WAYS_OUT) * axis(k / 2 % 3);
+        float distance = joint_surface(SAME_WALLS, other).w;
         if (distance > best) best = distance, moved = other;
     }
-    return moved + fmax(2.0f * TOUCH - best, 0.0f) * outer_surface(solid, fields, moved).xyz;
+    return moved;
 }
 
 // The normal where a path first runs into a solid, and in w how far along that is: negative if it
 // doesn't. A surface that it only runs along, such as the floor beside a wall, doesn't count.
-static float4 first_hit(global const Solid* solid, global const float* fields, float3 from, float3 to) {
+static float4 first_hit(WALLS, float3 from, float3 to) {
     float length = norm(to - from) + 1e-6f;
 #pragma unroll 1
     for (float gone = 0.0f; gone <= length;) {
-        float4 surface = outer_surface(solid, fields, mix(from, to, gone / length));
+        float4 surface = joint_surface(SAME_WALLS, mix(from, to, gone / length));
         if (surface.w < TOUCH && dot(surface.xyz, to - from) < -0.02f * length) return (float4)(surface.xyz, gone / length);
         gone += fmax(fabs(surface.w), TOUCH);
     }
     return -1.0f;
 }
 
-// Whether a path that goes in and out of a solid only clips an edge of it. Then there is a way round, by a point
+// Whether a path that goes in and out of solids only clips an edge. Then there is a way round, by a point
 // where the two tangent planes meet. There is none for one that leaves a cup through its corner.
-static bool has_way_round(global const Solid* solid, global const float* fields, float3 from, float3 to, float4 entry, float4 exit) {
+static bool has_way_round(WALLS, float3 from, float3 to, float4 entry, float4 exit) {
     float cosine = dot(entry.xyz, exit.xyz);
     if (cosine < OPPOSED || cosine > -2.0f * OPPOSED) return cosine > 0.0f;
     float3 way_in = mix(from, to, entry.w), way_out = mix(to, from, exit.w), middle = 0.5f * (way_in + way_out);
@@ -49,37 +64,50 @@ static bool has_way_round(global const Solid* solid, global const float* fields,
     float3 round = middle + steps.x * entry.xyz + steps.y * exit.xyz;
     bool is_clear = true;
 #pragma unroll 1
-    for (int leg = 0; leg < 2; leg++) is_clear &= first_hit(solid, fields, leg ? to : from, round).w < 0.0f;
+    for (int leg = 0; leg < 2; leg++) is_clear &= first_hit(SAME_WALLS, leg ? to : from, round).w < 0.0f;
     return is_clear;
 }
 
-// How far along a path it passes through the middle of a wall, from 0 to 1. Zero if it doesn't.
-static float crossing_of(global const Solid* solid, global const float* fields, float3 from, float3 to) {
-    from = to_own_frame(solid->origin, solid->rotation, from);
-    float3 path = to_own_frame(solid->origin, solid->rotation, to) - from;
-    float4 first = outer_surface(solid, fields, from), last = outer_surface(solid, fields, from + path);
-    if (solid->size.w > 0.0f) {
-        float2 sides = (float2)(first.w, last.w) + 0.5f * solid->size.w;
-        return (sides.x < 0.0f) != (sides.y < 0.0f) ? fmax(sides.x / (sides.x - sides.y), 1e-3f) : 0.0f;
-    }
-    if (first.w + last.w > 1.01f * CELL || fmin(first.w, last.w) < -0.75f * CELL) return 0.0f;
-    // The normal turns round between the way in and the way out.
-    float3 start = out_of_wall(solid, fields, from), end = out_of_wall(solid, fields, from + path);
-    float4 entry = first_hit(solid, fields, start, end);
+// How far along a path it passes through the middle of a wall, from 0 to 1. Zero if it doesn't. One convex solid
+// has no corner to pass, and a normal everywhere.
+static float crossing_of(WALLS, bool is_convex, float3 from, float3 to) {
+    float first = joint_surface(SAME_WALLS, from).w, last = joint_surface(SAME_WALLS, to).w;
+    if (first + last > 1.01f * CELL || fmin(first, last) < -0.75f * CELL) return 0.0f;
+    float3 start = is_convex ? from : out_of_wall(SAME_WALLS, from), end = is_convex ? to : out_of_wall(SAME_WALLS, to);
+    float4 entry = first_hit(SAME_WALLS, start, end);
     if (entry.w < 0.0f) return 0.0f;
-    float4 exit = first_hit(solid, fields, end, start);
+    float4 exit = first_hit(SAME_WALLS, end, start);
     if (exit.w < 0.0f) return 0.0f;
-    if (solid->shape == SHAPE_FIELD ? has_way_round(solid, fields, start, end, entry, exit) : dot(entry.xyz, exit.xyz) > OPPOSED) return 0.0f;
-    return clamp(dot(mix(start, end, 0.5f * (entry.w + 1.0f - exit.w)) - from, path) / dot(path, path), 0.01f, 0.99f);
+    // The normal turns round between the way in and the way out.
+    if (is_convex ? dot(entry.xyz, exit.xyz) > OPPOSED : has_way_round(SAME_WALLS, start, end, entry, exit)) return 0.0f;
+    float3 path = to - from, middle = mix(start, end, 0.5f * (entry.w + 1.0f - exit.w));
+    return clamp(dot(middle - from, path) / dot(path, path), 0.01f, 0.99f);
 }
 
-// The first of some solids that a line between two points passes through, and in x where, as `crossing_of`.
+// The same for a hollow solid.
+INLINE float crossing_of_shell(global const Solid* solids, uint s, global const float* fields, float3 from, float3 to) {
+    float2 sides = (float2)(joint_surface(1ul << s, solids, fields, from).w, joint_surface(1ul << s, solids, fields, to).w);
+    sides += 0.5f * solids[s].size.w;
+    return (sides.x < 0.0f) != (sides.y < 0.0f) ? fmax(sides.x / (sides.x - sides.y), 1e-3f) : 0.0f;
+}
+
+// The first of some solids that a line between two points passes through, and in x where. Where thin ones
+// meet, it can pass through them together and only clip each.
 static float2 first_crossing(ulong near, global const Solid* solids, global const float* fields, float3 from, float3 to) {
+    ulong full = 0;
+    int thin = NO_SOLID;
     FOR_SOLIDS_IN(near, s) {
-        float crossing = is_within(solids + s, to, CELL) ? crossing_of(solids + s, fields, from, to) : 0.0f;
+        if (!is_within(solids + s, to, CELL)) continue;
+        bool is_shell = solids[s].size.w > 0.0f;
+        float crossing = is_shell ? crossing_of_shell(solids, s, fields, from, to)
+                                  : crossing_of(1ul << s, solids, fields, solids[s].shape != SHAPE_FIELD, from, to);
         if (crossing > 0.0f) return (float2)(crossing, s);
+        if (is_shell || solids[s].is_body) continue;
+        full |= 1ul << s;
+        if (thickness_of(solids + s) < 1.75f * CELL) thin = s;
     }
-    return (float2)(0.0f, NO_SOLID);
+    float crossing = thin != NO_SOLID && popcount(full) > 1 ? crossing_of(full, solids, fields, false, from, to) : 0.0f;
+    return (float2)(crossing, crossing > 0.0f ? thin : NO_SOLID);
 }
 
 // Whether a wall ends between the line from one centre to the next and a line beside that. One that only lies

@@ -40,9 +40,20 @@ INLINE float empty_share(global const float4* weights, global const float2* fill
     return 1.0f - fills[i].x - weights[i].w;
 }
 
-// Whether the pressure solve's unknown is no higher than a floor, but for the head of the nearest surface.
-INLINE bool is_at_pressure(const World* world, const Flow* flow, float4 material, float unknown, float floor) {
-    return unknown <= 0.999f * floor + NEAREST_SURFACE * MASS(material) * flow->up.w * world->dt;
+// The pressure solve's unknown under one cell of a liquid.
+INLINE float cell_head(const World* world, const Flow* flow, float4 material) {
+    return MASS(material) * flow->up.w * world->dt;
+}
+
+// Whether a cell's unknown, as its particles have it, is that of the atmosphere or less.
+INLINE bool is_slack(const World* world, const Flow* flow, float4 material, float unknown) {
+    return unknown <= NEAREST_SURFACE * cell_head(world, flow, material);
+}
+
+// The same for a vacuum. The particles of a torn cell read some of the pressure around it, and it must not close for that.
+INLINE bool is_at_vacuum(const World* world, const Flow* flow, float4 material, float unknown) {
+    float margin = fmin(cell_head(world, flow, material), -0.2f * flow->vacuum) - 0.02f * flow->vacuum;
+    return is_slack(world, flow, material, unknown - flow->vacuum - margin);
 }
 
 // How far viscosity spreads momentum in a step, in cells squared.

@@ -3,8 +3,9 @@
 //
 // So the pressure is asked to keep the volume, and to keep the liquid on its walls, at the end of the
 // straight line. That is SHAKE (Ryckaert, Ciccotti and Berendsen 1977), which is of second order and loses
-// no energy. Reads the faces' velocities, and writes two small terms of the pressure equation.
+// no energy. Reads the faces' velocities, and writes small terms of the pressure equation.
 
+#include "air/map.cl"
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"
 
@@ -44,7 +45,7 @@ INLINE float speed_off_wall(const World* world, global const Solid* solid, globa
 }
 
 // `bends` gets the outflow that a cell is to have, and the speed at which its liquid is to leave the wall.
-kernel void bend_paths(GRID, BOUNDARY, LIQUID, global const float* restrict fields, global const float4* restrict transferred,
+kernel void bend_paths(GRID, BOUNDARY, LIQUID, AIR, global Tally* tallies, global const float* restrict fields, global const float4* restrict transferred,
                        global float2* restrict bends) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
@@ -81,5 +82,15 @@ kernel void bend_paths(GRID, BOUNDARY, LIQUID, global const float* restrict fiel
         if (!solid->is_body) off = speed_off_wall(&world, solid, fields, CUT(i).nearest, centre_of(cell), velocity);
     }
     float volume = open * product(tank_shares(&world, cell));
-    bends[i] = (float2)(-step * invariant * volume * trusted_share(0.5f * step * step * size), off);
+    float trust = trusted_share(0.5f * step * step * size);
+    bends[i] = (float2)(-step * invariant * volume * trust, off);
+    if (air.regions <= FIRST_POCKET) return;
+    // That invariant is the divergence of ½ (u ∇·u - u·∇u), whose flux into a pocket takes room from it.
+    FOR_AXES(a) FOR_SIDES(s) {
+        uint j = beside(links, i, a, s), region = is_wet(levels[j]) ? ATMOSPHERE : region_of(SAME_AIR, cell + s * unit_offset(a));
+        if (region < FIRST_POCKET) continue;
+        float flux = 0.0f;
+        FOR_AXES(b) flux += ALONG(velocity, a) * gradient[b][b] - ALONG(velocity, b) * gradient[a][b];
+        add_to_sum(&tallies[region].bend, 0.5f * step * trust * s * ALONG(apertures[s < 0 ? i : j], a) * flux);
+    }
 }

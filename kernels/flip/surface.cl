@@ -62,9 +62,9 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
 
     // The pressure is never below that of what can take the liquid's place: air, or else a vacuum. Where it has got
     // there and the liquid parts, the cell is dry (a separating boundary: Batty, Bertails and Bridson 2007).
-    if (is_wet(level) && is_at_pressure(&world, &flow, MATERIAL_IN(i), pressures[i].x, 0.0f)) {
+    if (is_wet(level) && is_slack(&world, &flow, MATERIAL_IN(i), pressures[i].x)) {
         int3 cell = coordinates(corners, i);
-        bool is_free = is_at_pressure(&world, &flow, MATERIAL_IN(i), pressures[i].x, flow.vacuum)
+        bool is_free = is_at_vacuum(&world, &flow, MATERIAL_IN(i), pressures[i].x)
             || has_air_above(&world, links, SAME_BOUNDARY, SAME_LIQUID, i, cell, walls);
         if (is_free && is_parting(links, SAME_BOUNDARY, transferred, i, cell)) level = 1.0f;
     }

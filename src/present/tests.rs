@@ -136,6 +136,7 @@ pub(super) fn after(
                 quantities: copy(&snapshot.quantities)?,
                 dyes: snapshot.dyes.as_ref().map(copy).transpose()?,
                 solids: snapshot.solids.clone(),
+                trapped_air: None,
                 ..*snapshot
             };
             Ok(())

@@ -11,7 +11,6 @@ use crate::scene::{Geometry, List, Opening, Region, Scene, Shape, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {
     Gap,
-    Drain,
     Jet,
     Layer,
     Stream,
@@ -24,7 +23,7 @@ impl Feature {
     /// How many spacings it needs. docs/flip.md has the evidence.
     fn least_spacings(self) -> f64 {
         match self {
-            Self::Gap | Self::Drain => 4.0,
+            Self::Gap => 4.0,
             Self::Jet | Self::Obstacle => 2.0,
             Self::Layer | Self::Wave | Self::Plate => 1.0,
             Self::Stream => 0.5,
@@ -35,7 +34,6 @@ impl Feature {
     fn words(self) -> [&'static str; 3] {
         match self {
             Self::Gap => ["leaves a gap", "wide", "it may pass too little, or nothing"],
-            Self::Drain => ["is", "across", "it may take too little, or nothing"],
             Self::Jet => ["is", "across", "its jet is a string of drops"],
             Self::Layer => ["is", "thick", "it starts uneven"],
             Self::Stream => ["runs", "deep", "its water is scattered drops"],
@@ -106,13 +104,6 @@ pub fn too_small(scene: &Scene, spacing: f64) -> Vec<TooSmall> {
             judge(Feature::Plate, object, (place, thickness));
         }
     }
-    for (index, drain) in scene.drains.iter().enumerate() {
-        judge(
-            Feature::Drain,
-            Some((List::Drain, index)),
-            (middle(drain, tank), drain_width(drain, tank)),
-        );
-    }
     for (index, emitter) in scene.emitters.iter().enumerate() {
         let width = match emitter.opening {
             Opening::Round { diameter } => diameter,
@@ -149,15 +140,4 @@ fn bounds_within(shape: &Shape, tank: Vec3) -> [Vec3; 2] {
 
 fn middle(shape: &Shape, tank: Vec3) -> Vec3 {
     bounds_within(shape, tank).iter().sum::<Vec3>() / 2.0
-}
-
-/// A wall mirrors a drain that reaches it, which so needs half as much.
-fn drain_width(drain: &Shape, tank: Vec3) -> f64 {
-    let [low, high] = bounds_within(drain, tank);
-    let width = |axis: usize| match [low[axis] == 0.0, high[axis] == tank[axis]] {
-        [true, true] => f64::MAX,
-        [false, false] => high[axis] - low[axis],
-        _ => 2.0 * (high[axis] - low[axis]),
-    };
-    (0..3).map(width).fold(f64::MAX, f64::min)
 }

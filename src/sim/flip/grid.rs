@@ -83,7 +83,7 @@ impl Grid {
         let transferred = &surface.transferred;
         surface.find(&pass, boundary, flow, particles, (pressures, self.samples()))?;
         let air = air.open(&Wetted { pass, boundary, liquid, transferred, pressures })?;
-        surface.finish(&pass, boundary, flow)?;
+        surface.finish(&pass, boundary, flow, air)?;
         Ok(Problem { pass, boundary, liquid, air, surface, driven: transferred })
     }
 

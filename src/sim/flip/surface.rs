@@ -3,6 +3,7 @@
 
 use anyhow::Result;
 
+use super::air::{AirMap, Coupled, Tally};
 use super::boundary::Boundary;
 use super::layout::Flow;
 use super::tiles::{Allocator, Cells, Pass};
@@ -36,7 +37,8 @@ kernels! {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), finest: Int4, slots: [u32], fields: [f32],
     }
     Pressure bend_paths {
-        grid: (Cells), boundary: (Boundary), liquid: (Liquid), fields: [f32], transferred: [Float4], bends: [Float2],
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), map: (AirMap), tallies: [Tally], fields: [f32],
+        transferred: [Float4], bends: [Float2],
     }
     Forces blur_fill { grid: (Cells), liquid: (Liquid), blurred: [f32] }
     Forces measure_curvature { grid: (Cells), boundary: (Boundary), liquid: (Liquid), blurred: [f32], jumps: [f32] }
@@ -111,7 +113,7 @@ impl Surface {
     }
 
     /// Finds the pressure equation's other terms, once the holes in the liquid are filled.
-    pub fn finish(&self, pass: &Pass, boundary: Boundary, flow: Flow) -> Result<()> {
+    pub fn finish(&self, pass: &Pass, boundary: Boundary, flow: Flow, air: Coupled) -> Result<()> {
         let (Self { transferred, bends, blurred, jumps, .. }, grid) = (self, pass.grid);
         let (liquid, fields) =
             (self.arguments(flow), pass.step.environment.solids.arguments().fields);
@@ -119,7 +121,8 @@ impl Surface {
             let Pass { finest, slots, .. } = *pass;
             pass.run(find_seepage { grid, boundary, liquid, finest, slots, fields })?;
         }
-        pass.run(bend_paths { grid, boundary, liquid, fields, transferred, bends })?;
+        let Coupled { map, tallies, .. } = air;
+        pass.run(bend_paths { grid, boundary, liquid, map, tallies, fields, transferred, bends })?;
         if flow.has_tension != 0 {
             pass.run(blur_fill { grid, liquid, blurred })?;
             pass.run(measure_curvature { grid, boundary, liquid, blurred, jumps })?;

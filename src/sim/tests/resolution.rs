@@ -16,11 +16,6 @@ fn each_kind_is_named_with_a_spacing_that_would_do() {
             "solid = [{ box = { min = [0.8, -1, -1], max = [0.81, 1, 0.25] } }, { box = { min = [0.8, -1, 0.35], max = [0.81, 1, 1] } }]",
         ),
         (
-            Feature::Drain,
-            0.05,
-            "drain = [{ cylinder = { center = [0.3, 0, 0.3], radius = 0.025, height = 0.1 } }]",
-        ),
-        (
             Feature::Jet,
             0.05,
             "emitter = [{ position = [1, 0.5, 0.3], diameter = 0.05, speed = 1 }]",

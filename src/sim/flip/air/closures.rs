@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::map::tile_count;
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
-use crate::scene::Vec3;
+use crate::scene::{MAX_SOLIDS, Vec3};
 use crate::sim::flip::former_cuts::{Placed, placed_solids};
 use crate::sim::flip::layout::{CELL, TILE};
 use crate::sim::flip::tiles::{Allocator, Pass};
@@ -21,7 +21,7 @@ arguments! {
 kernels! {
     CLOSURES in "air/closures.cl";
     Surface close_cells {
-        world: World, obstacles: (Obstacles), solid: u32, is_moving: u32, first: Int4, extent: Int4,
+        world: World, obstacles: (Obstacles), solid: u32, is_moving: u32, others: Int4, first: Int4, extent: Int4,
         finest: Int4, slots: [u32], closed: [u32],
     }
 }
@@ -63,10 +63,16 @@ impl Closures {
         if is_new || self.known.1.contains(&None) {
             queue.clear(&self.by_moving)?;
         }
+        let bits = |is_in: fn(&Option<Placed>) -> bool| {
+            let solids = self.known.1.iter().take(MAX_SOLIDS).enumerate();
+            solids.map(|(index, it)| u64::from(is_in(it)) << index).sum()
+        };
         for (index, fixed) in self.known.1.iter().enumerate() {
             match fixed {
-                None => close(pass, index, true, &self.by_moving)?,
-                Some(_) if is_new => close(pass, index, false, &self.by_fixed)?,
+                None => close(pass, (index, true), bits(|_| true), &self.by_moving)?,
+                Some(_) if is_new => {
+                    close(pass, (index, false), bits(Option::is_some), &self.by_fixed)?
+                }
                 Some(_) => {}
             }
         }
@@ -75,7 +81,12 @@ impl Closures {
 }
 
 /// Adds one solid, over the tiles within a cell of its bounds.
-fn close(pass: &Pass, index: usize, is_moving: bool, closed: &Buffer<u32>) -> Result<()> {
+fn close(
+    pass: &Pass,
+    (index, is_moving): (usize, bool),
+    others: u64,
+    closed: &Buffer<u32>,
+) -> Result<()> {
     let (Pass { step, finest, slots, .. }, cell) = (*pass, f64::from(CELL));
     let environment = step.environment;
     let (low, high) = environment.scene.solids[index].shape.geometry.bounds();
@@ -96,6 +107,7 @@ fn close(pass: &Pass, index: usize, is_moving: bool, closed: &Buffer<u32>) -> Re
         obstacles: environment.solids.arguments(),
         solid: index as u32,
         is_moving: is_moving.into(),
+        others: Int4([others as i32, (others >> 32) as i32, 0, 0]),
         first,
         extent,
         finest,

@@ -36,9 +36,12 @@ shared! {
         pressure: f32,
         /// Of its air at that pressure, in cells.
         volume: f32,
+        /// The room that each step has lately been taking from it.
+        drift: f32,
         is_void: u32,
         /// The inflow that raises its unknown by 1.
         compliance: f32,
+        diagonal: f32,
         /// What nozzles add less what drains take, and the room that its air lacks.
         source: Float2,
         /// Of its unknown, in this step.
@@ -53,11 +56,9 @@ shared! {
         inverse: Float2,
         /// What it adds to the unknown that the cells around it see.
         push: Float2,
-        diagonal: f32,
         /// A bit for each solid that it touches.
         first_solids: u32,
         last_solids: u32,
-        unused: u32,
     }
 
     /// What is added up for a pocket.
@@ -70,12 +71,15 @@ shared! {
         /// Of the last step's pocket with this number: its cells that are now a pocket's, and the atmosphere's.
         claims: Sum,
         vented: Sum,
-        /// Its cells that were a pocket's, the volume that they inherit, and the same times its pressure.
+        /// Its cells that were a pocket's, the volume that they inherit, the same times its pressure, and their drift.
         heirs: Sum,
         air: Sum,
         air_pressure: Sum,
+        drift: Sum,
         /// What nozzles blow into it.
         supply: Sum,
+        /// What the bending of the liquid's paths adds to its inflow.
+        bend: Sum,
         /// Over its contacts with the liquid: their gains, and the inflow for each part of the unknown.
         gain: Sum,
         flow: Sum,

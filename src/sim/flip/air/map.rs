@@ -32,8 +32,8 @@ pub struct SavedMap {
     tiles: [i32; 4],
     /// Each part's node, mask and region.
     parts: Vec<(u32, [u32; 2], u32)>,
-    /// Each region's pressure and volume, and whether it is void.
-    regions: Vec<(f32, f32, bool)>,
+    /// Each region's pressure, volume and drift, and whether it is void.
+    regions: Vec<([f32; 3], bool)>,
 }
 
 impl SavedMap {
@@ -44,7 +44,7 @@ impl SavedMap {
             self.regions.len() <= MOST_REGIONS && self.parts.iter().all(|part| is_known(part.2)),
             "the saved air is damaged"
         );
-        check_range(self.regions.iter().flat_map(|it| [it.0, it.1].map(f64::from)))
+        check_range(self.regions.iter().flat_map(|it| it.0.map(f64::from)))
     }
 }
 
@@ -110,7 +110,10 @@ impl Map {
         Ok(SavedMap {
             tiles: self.finest.0,
             parts: parts.filter(|(_, mask, _)| *mask != [0; 2]).collect(),
-            regions: pockets.iter().map(|it| (it.pressure, it.volume, it.is_void != 0)).collect(),
+            regions: pockets
+                .iter()
+                .map(|it| ([it.pressure, it.volume, it.drift], it.is_void != 0))
+                .collect(),
         })
     }
 
@@ -124,9 +127,10 @@ impl Map {
         for &(node, mask, label) in &saved.parts {
             (masks[node as usize], labels[node as usize]) = (mask, label);
         }
-        let pocket = |&(pressure, volume, is_void): &(f32, f32, bool)| Pocket {
+        let pocket = |&([pressure, volume, drift], is_void): &([f32; 3], bool)| Pocket {
             pressure,
             volume,
+            drift,
             is_void: is_void.into(),
             ..Pocket::default()
         };

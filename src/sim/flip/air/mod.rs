@@ -12,7 +12,7 @@ mod solve;
 mod tracker;
 
 pub use closures::CLOSURES;
-pub use layout::declarations;
+pub use layout::{Tally, declarations};
 pub use map::AirMap;
 pub use pockets::{POCKETS, Wetted};
 pub use regions::REGIONS;

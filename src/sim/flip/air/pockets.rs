@@ -13,6 +13,7 @@ use crate::sim::flip::layout::{Flow, TILE};
 use crate::sim::flip::surface::Liquid;
 use crate::sim::flip::tiles::{Allocator, Cells, Pass};
 use crate::sim::layout::{Nozzle, Solid, Sum, World};
+use crate::sim::solids::Obstacles;
 
 arguments! {
     /// `NOZZLE_SITES`.
@@ -22,15 +23,15 @@ arguments! {
 kernels! {
     POCKETS in "air/mouths.cl", "air/pockets.cl", "air/areas.cl";
     Surface mark_nozzle { world: World, liquid: (Liquid), finest: Int4, slots: [u32], blower: (Blower) }
-    Surface open_mouths { grid: (Cells), boundary: (Boundary), liquid: (Liquid), fields: [f32] }
+    Surface open_mouths { grid: (Cells), obstacles: (Obstacles), liquid: (Liquid) }
     Surface blow { world: World, map: (AirMap), blower: (Blower), tallies: [Tally] }
     Surface survey_pockets {
-        grid: (Cells), boundary: (Boundary), liquid: (Liquid), map: (AirMap), former: (FormerAir),
-        enclosed: (Enclosed), fields: [f32], transferred: [Float4], tallies: [Tally], drained: [u32],
+        grid: (Cells), obstacles: (Obstacles), liquid: (Liquid), map: (AirMap), former: (FormerAir),
+        enclosed: (Enclosed), apertures: [Float4], transferred: [Float4], tallies: [Tally], drained: [u32],
     }
     Surface count_vented { map: (AirMap), former: (FormerAir), tallies: [Tally] }
     Surface inherit_air {
-        world: World, map: (AirMap), former: (FormerAir), enclosed: (Enclosed), transferred: [Float4],
+        world: World, liquid: (Liquid), map: (AirMap), former: (FormerAir), enclosed: (Enclosed), transferred: [Float4],
         tallies: [Tally],
     }
     Surface open_pockets { world: World, flow: Flow, map: (AirMap), solids: [Solid], tallies: [Tally], drained: [u32] }
@@ -62,15 +63,14 @@ fn blowers<'a>(pass: &Pass<'a>) -> impl Iterator<Item = Blower<'a>> {
 }
 
 /// Makes the cells of drains and of air nozzles dry.
-pub fn open_all_mouths(&Wetted { pass, boundary, liquid, .. }: &Wetted) -> Result<()> {
+pub fn open_all_mouths(&Wetted { pass, liquid, .. }: &Wetted) -> Result<()> {
     let Pass { step, grid, finest, slots, .. } = pass;
     for blower in blowers(&pass) {
         let launch = mark_nozzle { world: step.world, liquid, finest, slots, blower };
         step.launcher.run(blower.count as usize, launch)?;
     }
     if step.world.drains > 0 || blowers(&pass).next().is_some() {
-        let fields = step.environment.solids.arguments().fields;
-        pass.run(open_mouths { grid, boundary, liquid, fields })?;
+        pass.run(open_mouths { grid, obstacles: step.environment.solids.arguments(), liquid })?;
     }
     Ok(())
 }
@@ -101,7 +101,7 @@ impl Pockets {
     ) -> Result<()> {
         let (Self { tallies, areas, drained }, Pass { step, grid, .. }) = (self, pass);
         let (launcher, world) = (step.launcher, step.world);
-        let fields = step.environment.solids.arguments().fields;
+        let obstacles @ Obstacles { solids, fields, .. } = step.environment.solids.arguments();
         let (tiles, count) = (enclosed.count as usize, (map.air.regions - FIRST_POCKET) as usize);
         if count > 0 {
             launcher.queue.clear(tallies)?;
@@ -110,24 +110,25 @@ impl Pockets {
             }
             let survey = survey_pockets {
                 grid,
-                boundary,
+                obstacles,
                 liquid,
                 map,
                 former,
                 enclosed,
-                fields,
+                apertures: boundary.apertures,
                 transferred,
                 tallies,
                 drained,
             };
             launcher.run(tiles * TILE, survey)?;
             launcher.run(tile_count(pass.finest), count_vented { map, former, tallies })?;
-            let inherit = inherit_air { world, map, former, enclosed, transferred, tallies };
+            let inherit =
+                inherit_air { world, liquid, map, former, enclosed, transferred, tallies };
             launcher.run(tiles * TILE, inherit)?;
             for blower in blowers(&pass) {
                 launcher.run(blower.count as usize, blow { world, map, blower, tallies })?;
             }
-            let (flow, solids) = (liquid.flow, boundary.solids);
+            let flow = liquid.flow;
             launcher.run(count, open_pockets { world, flow, map, solids, tallies, drained })?;
         }
         let fill =

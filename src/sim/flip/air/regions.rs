@@ -23,7 +23,7 @@ kernels! {
     }
     Surface join_parts { map: (AirMap), openings: [u32], parents: [u32] }
     Surface measure_regions {
-        liquid: (Liquid), map: (AirMap), former: (FormerAir), least: u32, slots: [u32], openings: [u32], parents: [u32],
+        liquid: (Liquid), map: (AirMap), former: (FormerAir), least: u32, slots: [u32], parents: [u32],
         sizes: [u32], enclosed: [u32], roots: [u32], census: [u32],
     }
     Surface label_parts { map: (AirMap), count: u32, enclosed: [u32], roots: [u32] }
@@ -94,7 +94,6 @@ impl Regions {
                 former,
                 least,
                 slots,
-                openings,
                 parents,
                 sizes,
                 enclosed,
