@@ -5,10 +5,10 @@
 #include "air/pockets.cl"
 
 // How much of a cell's low face a solid closes.
-INLINE Blocked closed_part(const World* world, global const uint* links, BOUNDARY, global const float* fields, int4 finest,
+INLINE Blocked closed_part(const World* world, global const uint* links, BOUNDARY, global const float* fields, const Air* air,
                            global const uint* slots, global const uint* openings, int3 cell, int a) {
-    if (!SOLIDS || !has_tile(finest, cell >> 2)) return (Blocked){ (float3)(0.0f), NO_SOLID };
-    uint tile = tile_number(finest, cell >> 2), i = slots[tile] * TILE + index_in_tile(cell);
+    if (!SOLIDS || !is_mapped(air, cell >> 2)) return (Blocked){ (float3)(0.0f), NO_SOLID };
+    uint tile = number_in_map(air, cell >> 2), i = slot_at(air, slots, cell >> 2) * TILE + index_in_tile(cell);
     if (i >= TILE) return blocked_part(world, links, apertures, cuts, i, cell, a, -1);
     Blocked part = { -tank_aperture(world, cell, a, -1) * axis(a), NO_SOLID };
     if (load_mask(openings, 4 * tile + a) >> i & 1) return part;
@@ -34,7 +34,7 @@ kernel void measure_areas(GRID, BOUNDARY, AIR, ENCLOSED, global const float* res
             continue;
         }
         int3 owner = own.cell + (s > 0 ? unit_offset(a) : (int3)(0));
-        Blocked part = closed_part(&world, links, SAME_BOUNDARY, fields, air.finest, slots, openings, owner, a);
+        Blocked part = closed_part(&world, links, SAME_BOUNDARY, fields, &air, slots, openings, owner, a);
         if (part.solid == NO_SOLID) continue;
         add_load(area_sums(&world, areas, own.region, SIDES + part.solid), centre - solids[part.solid].centre.xyz, -s * part.area);
         atomic_or(part.solid < 32 ? &pockets[own.region].first_solids : &pockets[own.region].last_solids, 1u << part.solid % 32);

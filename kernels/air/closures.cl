@@ -7,14 +7,14 @@
 
 // Adds one solid to a box of tiles, whose first one is `first`. A solid that moves does so in each step, and
 // can leave out the tiles that have a grid. `others` has a bit for each solid that it may form a corner with, in x and y.
-kernel void close_cells(const World world, OBSTACLES, uint solid, uint is_moving, int4 others, int4 first, int4 extent, int4 finest,
+kernel void close_cells(const World world, OBSTACLES, uint solid, uint is_moving, int4 others, int4 first, int4 extent, const Air air,
                         global const uint* restrict slots, global uint* closed) {
     uint number = get_global_id(0) / TILE, bit = get_global_id(0) % TILE;
     if (number >= extent.x * extent.y * extent.z) return;
     int3 tile = first.xyz + tile_of(extent, number), cell = 4 * tile + place_in_tile(bit);
     float3 centre = centre_of(cell), middle = CELL * (convert_float3(cell) + 0.5f * tank_shares(&world, cell));
     bool is_top = tank_aperture(&world, cell, 1, 1) == 0.0f;
-    if (is_moving && !is_top && slots[tile_number(finest, tile)] != 0) return;
+    if (is_moving && !is_top && slot_at(&air, slots, tile) != 0) return;
     float distance = is_within(solids + solid, centre, CELL) ? placed_surface(solids + solid, fields, centre).w : FLT_MAX;
     if (distance > CELL) return;
 
@@ -22,7 +22,7 @@ kernel void close_cells(const World world, OBSTACLES, uint solid, uint is_moving
     FOR_SOLIDS_IN(upsample((uint)others.y, (uint)others.x), s) {
         if (is_within(solids + s, centre, CELL) && placed_surface(solids + s, fields, centre).w <= CELL) near |= 1ul << s;
     }
-    global uint* words = closed + 8 * tile_number(finest, tile) + bit / 32;
+    global uint* words = closed + 8 * number_in_map(&air, tile) + bit / 32;
 #pragma unroll 1
     for (int a = 0; a < 4; a++) {
         // The fourth is the way up to the lid.

@@ -1,5 +1,7 @@
-// Where the air is, in the whole tank. A tile's 64 cells are the bits of a mask, and its air is up to
-// PARTS masks, each of them connected. A part's label is its region: the atmosphere, the void or a pocket.
+// Where the air is, in a box of tiles around the liquid and the solids. All air beyond that is the atmosphere.
+//
+// A tile's 64 cells are the bits of a mask, and its air is up to PARTS masks, each of them connected. A part's label
+// is its region: the atmosphere, the void or a pocket.
 
 #include "flip/grid.cl"
 
@@ -16,6 +18,27 @@
 #define LOW_LAYER(a) ((a) == 0 ? 0x1111111111111111ul : (a) == 1 ? 0x000F000F000F000Ful : 0xFFFFul)
 
 #define FOR_BITS(mask, bit) for (ulong rest = (mask), bit; bit = 63 - clz(rest & -rest), rest != 0; rest &= rest - 1)
+
+// The map's tiles have numbers of their own.
+INLINE uint tile_count(const Air* air) {
+    return air->extent.x * air->extent.y * air->extent.z;
+}
+
+INLINE int3 mapped_tile(const Air* air, uint number) {
+    return air->first.xyz + tile_of(air->extent, number);
+}
+
+INLINE uint number_in_map(const Air* air, int3 tile) {
+    return tile_number(air->extent, tile - air->first.xyz);
+}
+
+INLINE bool is_mapped(const Air* air, int3 tile) {
+    return has_tile(air->extent, tile - air->first.xyz);
+}
+
+INLINE uint slot_at(const Air* air, global const uint* slots, int3 tile) {
+    return slots[tile_number(air->finest, tile)];
+}
 
 // Node 0 is the atmosphere's.
 INLINE uint node_of(uint tile, int part) {
@@ -43,9 +66,9 @@ INLINE int3 unit_offset(int a) {
     return (int3)(a == 0, a == 1, a == 2);
 }
 
-INLINE uint region_at(int4 finest, global const uint* parts, global const uint* labels, int3 cell) {
-    if (!has_tile(finest, cell >> 2)) return ATMOSPHERE;
-    uint first = node_of(tile_number(finest, cell >> 2), 0);
+INLINE uint region_at(const Air* air, global const uint* parts, global const uint* labels, int3 cell) {
+    if (!is_mapped(air, cell >> 2)) return ATMOSPHERE;
+    uint first = node_of(number_in_map(air, cell >> 2), 0);
     for (uint node = first; node < first + PARTS; node++) {
         if (load_mask(parts, node) >> index_in_tile(cell) & 1) return labels[node];
     }
@@ -54,7 +77,7 @@ INLINE uint region_at(int4 finest, global const uint* parts, global const uint* 
 
 // The region of a dry cell.
 INLINE uint region_of(AIR, int3 cell) {
-    uint region = air.regions == 0 ? NO_AIR : region_at(air.finest, parts, labels, cell);
+    uint region = air.regions == 0 ? NO_AIR : region_at(&air, parts, labels, cell);
     return region == NO_AIR ? ATMOSPHERE : region;
 }
 

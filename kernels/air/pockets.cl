@@ -13,7 +13,7 @@
 #define ROOM_SLACK 8.0f
 // The particles' straight paths don't quite keep a pocket's room. The density's shift undoes that: this share of the
 // difference from its air, and a drift to which each step adds this share (a proportional-integral controller).
-#define PROPORTIONAL_GAIN 1.0f
+#define PROPORTIONAL_GAIN 1.5f
 #define INTEGRAL_GAIN 0.25f
 // Those are for steps of the usual length, of which a second has at least this many. A shorter one does less, or the
 // noise in a pocket's room would ring in its air.
@@ -38,7 +38,7 @@ INLINE AirCell own_air_cell(AIR, ENCLOSED) {
     AirCell own = { .region = ATMOSPHERE };
     if (get_global_id(0) >= count * TILE) return own;
     uint tile = enclosed[get_global_id(0) / TILE], bit = get_global_id(0) % TILE;
-    own.cell = 4 * tile_of(air.finest, tile) + place_in_tile(bit), own.i = slots[tile] * TILE + bit;
+    own.cell = 4 * mapped_tile(&air, tile) + place_in_tile(bit), own.i = slot_at(&air, slots, own.cell >> 2) * TILE + bit;
     for (uint node = node_of(tile, 0); node < node_of(tile, PARTS); node++) {
         if (load_mask(parts, node) >> bit & 1) own.region = labels[node], own.part = load_mask(parts, node);
     }
@@ -54,10 +54,10 @@ INLINE float cells_counted(LIQUID, const AirCell* own) {
 // The region that a cell's air was in, a step ago.
 INLINE uint former_region(const World* world, const Air* air, FORMER_AIR, global const float4* transferred, int3 cell, uint i) {
     if (!air->has_former) return ATMOSPHERE;
-    uint region = region_at(air->finest, former_parts, former_labels, cell);
+    uint region = region_at(air, former_parts, former_labels, cell);
     if (region != NO_AIR) return region;
     float last_step = 2.0f * world->dt - world->drift;
-    return region_at(air->finest, former_parts, former_labels, cell_at(world, centre_of(cell) - last_step * transferred[i].xyz));
+    return region_at(air, former_parts, former_labels, cell_at(world, centre_of(cell) - last_step * transferred[i].xyz));
 }
 
 // The air in a dry cell's tent, and its share of that in the wet ones beside it.
@@ -111,7 +111,7 @@ kernel void survey_pockets(GRID, OBSTACLES, LIQUID, AIR, FORMER_AIR, ENCLOSED, g
 // For every tile. Counts the cells of the former pockets that are now the atmosphere's.
 kernel void count_vented(AIR, FORMER_AIR, global Tally* tallies) {
     uint tile = get_global_id(0);
-    if (!air.has_former || tile >= air.finest.x * air.finest.y * air.finest.z) return;
+    if (!air.has_former || tile >= tile_count(&air)) return;
     for (uint former = node_of(tile, 0); former < node_of(tile, PARTS); former++) {
         ulong was = load_mask(former_parts, former), open = 0;
         if (was == 0 || former_labels[former] < FIRST_POCKET) continue;
@@ -197,7 +197,7 @@ kernel void close_pockets(const World world, AIR) {
 kernel void fill_holes(GRID, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const float4* restrict transferred,
                        global const float2* restrict pressures, global float4* restrict trapped) {
     if (get_global_id(0) >= count) return;
-    uint tile = enclosed[get_global_id(0)], slot = slots[tile];
+    uint tile = enclosed[get_global_id(0)], slot = slot_at(&air, slots, mapped_tile(&air, tile));
     float4 lost = 0.0f;
     for (uint node = node_of(tile, 0); node < node_of(tile, PARTS); node++) {
         ulong part = load_mask(parts, node);

@@ -8,8 +8,14 @@
 
 // Sizes are added up in these shares of a cell.
 #define SIZE_UNITS 4
-// Air counts this many times where there was a pocket, or a small one would be lost at its first wobble.
+// A bit of a small region's size: liquid touches it.
+#define WETTED 0x80000000u
+// In tiles.
+#define MOST_RISE 6
+// Air counts this many times where there was a small pocket, which would else be lost at its first wobble. Small is
+// up to this many times the least size. The crumbs of a larger one would only carry its air off.
 #define PERSISTENCE 4.0f
+#define SMALL_POCKET 8.0f
 
 // What the tank's own sides make of a tile.
 typedef struct {
@@ -70,19 +76,18 @@ INLINE ulong4 closed_in(CLOSED, uint tile) {
     return SOLIDS ? load_masks(by_fixed, tile) | load_masks(by_moving, tile) : (ulong4)(0);
 }
 
-// `openings` gets each tile's open faces, and then whether it hangs on the one above. A part's parent is itself, or a part that
+// `openings` gets each tile's open faces, and then whether it hangs on one above. A part's parent is itself, or a part that
 // it is sure to be joined with. Air that is left over after PARTS parts is too finely divided to count.
 kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AIR, global const uint* restrict slots,
                        CLOSED, global uint* restrict openings,
                        global uint* restrict parents, global uint* restrict sizes, global float4* restrict trapped,
                        global uint* restrict census) {
     uint number = get_global_id(0);
-    int4 finest = air.finest;
-    if (number >= finest.x * finest.y * finest.z) return;
+    if (number >= tile_count(&air)) return;
     if (number == 0) census[0] = census[1] = 0;
     trapped[number] = 0.0f;
-    int3 tile = tile_of(finest, number);
-    uint slot = slots[number];
+    int3 tile = mapped_tile(&air, number), end = air.first.xyz + air.extent.xyz;
+    uint slot = slot_at(&air, slots, tile);
     Bounds bounds = bounds_of(&world, tile);
     ulong4 closed = closed_in(by_fixed, by_moving, number);
     ulong left, faces[3];
@@ -95,18 +100,24 @@ kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AI
     FOR_AXES(a) store_mask(openings, 4 * number + a, faces[a]);
     ulong outside = bounds.beyond | (flow.is_sealed ? 0 : bounds.top & ~closed.w);
     FOR_AXES(a) outside |= ALONG(tile, a) == 0 ? faces[a] & LOW_LAYER(a) : 0;
+    // The map's rim is clear of everything, and so open to the lid.
+    if (any((tile == air.first.xyz && tile > 0) || (tile + 1 == end && end < air.finest.xyz))) outside = ULONG_MAX;
 
-    // Most tiles are empty. Hanging each on the one above saves most of the joining.
-    uint above = number + finest.x;
-    bool is_hung = slot == 0 && all(closed == 0) && (bounds.top & bounds.inside) == 0 && tile.y + 1 < finest.y
-        && slots[above] == 0 && all(closed_in(by_fixed, by_moving, above) == 0);
+    // Most tiles are empty. Hanging each on one further up saves most of the joining.
+    uint hook = number;
+    for (int rise = 1; slot == 0 && all(closed == 0) && rise <= min(MOST_RISE, end.y - 1 - tile.y) && 4 * (tile.y + rise) < world.cells.y - 1; rise++) {
+        uint above = number + rise * air.extent.x;
+        if (slot_at(&air, slots, tile + rise * unit_offset(1)) != 0 || any(closed_in(by_fixed, by_moving, above) != 0)) break;
+        hook = above;
+    }
+    bool is_hung = hook != number;
     store_mask(openings, 4 * number + 3, is_hung);
     for (int k = 0; k < PARTS; k++) {
         ulong part = left & -left;
         for (ulong last = 0; part != last;) last = part, part |= spread(part, faces) & left;
         uint node = node_of(number, k);
         store_mask(parts, node, part);
-        if (part != 0) parents[node] = (part & outside) != 0 ? 0 : is_hung ? node_of(above, 0) : node, sizes[node] = 0;
+        if (part != 0) parents[node] = (part & outside) != 0 ? 0 : is_hung ? node_of(hook, 0) : node, sizes[node] = 0;
         left &= ~part;
     }
     if (slot != 0) FOR_BITS(left, bit) levels[slot * TILE + bit] = 2.0f;
@@ -127,15 +138,17 @@ INLINE void join(global uint* parents, uint a, uint b) {
     }
 }
 
+// For each tile's low side along each axis.
 kernel void join_parts(AIR, global const uint* restrict openings, global uint* parents) {
-    uint number = get_global_id(0);
-    if (number >= air.finest.x * air.finest.y * air.finest.z) return;
-    int3 tile = tile_of(air.finest, number);
-    FOR_PARTS(number, node) FOR_AXES(a) {
+    uint tiles = tile_count(&air), number = get_global_id(0) % tiles;
+    int a = get_global_id(0) / tiles;
+    if (a >= 3) return;
+    int3 tile = mapped_tile(&air, number);
+    FOR_PARTS(number, node) {
         ulong reached = (load_mask(parts, node) & load_mask(openings, 4 * number + a) & LOW_LAYER(a)) << 3 * STRIDE(a);
-        if (reached == 0 || ALONG(tile, a) == 0) continue;
+        if (reached == 0 || ALONG(tile, a) == ALONG(air.first, a)) continue;
         // Two that hang side by side are joined further up.
-        uint low = tile_number(air.finest, tile - unit_offset(a));
+        uint low = number_in_map(&air, tile - unit_offset(a));
         if (load_mask(openings, 4 * low + 3) && (a == 1 || load_mask(openings, 4 * number + 3))) continue;
         FOR_PARTS(low, other) {
             if (load_mask(parts, other) & reached) join(parents, node, other);
@@ -143,21 +156,31 @@ kernel void join_parts(AIR, global const uint* restrict openings, global uint* p
     }
 }
 
-INLINE bool had_pocket(const Air* air, FORMER_AIR, uint tile) {
+INLINE bool had_small_pocket(const Air* air, FORMER_AIR, uint tile, uint least) {
     for (uint node = node_of(tile, 0); air->has_former && node < node_of(tile, PARTS); node++) {
-        if (load_mask(former_parts, node) != 0 && former_labels[node] >= FIRST_POCKET) return true;
+        if (load_mask(former_parts, node) == 0 || former_labels[node] < FIRST_POCKET) continue;
+        if (former_pockets[former_labels[node]].volume < SMALL_POCKET * least) return true;
+    }
+    return false;
+}
+
+INLINE bool touches_liquid(global const uint* links, global const float4* apertures, global const float* levels, uint slot, ulong part) {
+    FOR_BITS(slot == 0 ? 0 : part, bit) FOR_AXES(a) FOR_SIDES(s) {
+        uint i = slot * TILE + bit, j = beside(links, i, a, s);
+        if (is_wet(levels[j]) && ALONG(apertures[s < 0 ? i : j], a) > 0.0f) return true;
     }
     return false;
 }
 
 // `labels` gets the roots. `enclosed` lists the tiles with any air that is not the atmosphere, and `roots` the
 // regions of at least `least` cells, both in any order. `census` counts them.
-kernel void measure_regions(LIQUID, AIR, FORMER_AIR, uint least, global const uint* restrict slots,
+kernel void measure_regions(GRID, global const float4* restrict apertures, LIQUID, AIR, FORMER_AIR, uint least,
+                            global const uint* restrict slots,
                             global uint* parents, global uint* sizes, global uint* restrict enclosed,
                             global uint* restrict roots, global uint* census) {
     uint number = get_global_id(0), enough = SIZE_UNITS * least;
-    if (number >= air.finest.x * air.finest.y * air.finest.z) return;
-    uint slot = slots[number];
+    if (number >= tile_count(&air)) return;
+    uint slot = slot_at(&air, slots, mapped_tile(&air, number));
     bool is_enclosed = false;
     FOR_PARTS(number, node) {
         uint root = labels[node] = root_of(parents, node);
@@ -171,8 +194,10 @@ kernel void measure_regions(LIQUID, AIR, FORMER_AIR, uint least, global const ui
             volume += fmax(empty_share(weights, fills, i), 0.0f);
             has_mouth |= depths[i] == MOUTH;
         }
-        if (had_pocket(&air, SAME_FORMER, number)) volume *= PERSISTENCE;
-        uint size = has_mouth ? enough : (uint)(SIZE_UNITS * volume + 0.5f), before = atomic_add(sizes + root, size);
+        if (had_small_pocket(&air, SAME_FORMER, number, least)) volume *= PERSISTENCE;
+        uint size = has_mouth ? enough : (uint)(SIZE_UNITS * volume + 0.5f);
+        if (size < enough && touches_liquid(links, apertures, levels, slot, part)) atomic_or(sizes + root, WETTED);
+        uint before = atomic_add(sizes + root, min(size, enough)) & ~WETTED;
         if (before >= enough || before + size < enough) continue;
         uint entry = atomic_inc(census + 1);
         if (entry < MOST_POCKETS) roots[entry] = root;
@@ -180,8 +205,10 @@ kernel void measure_regions(LIQUID, AIR, FORMER_AIR, uint least, global const ui
     if (is_enclosed) enclosed[atomic_inc(census)] = number;
 }
 
-// Turns the roots in `labels` into regions. Pockets are numbered in the order of their roots.
-kernel void label_parts(AIR, uint count, global const uint* restrict enclosed, global const uint* restrict roots) {
+// Turns the roots in `labels` into regions. Pockets are numbered in the order of their roots. A small cavity that
+// no liquid touches is no hole in it, and is left to the atmosphere.
+kernel void label_parts(AIR, uint count, global const uint* restrict enclosed, global const uint* restrict roots,
+                        global const uint* restrict sizes) {
     if (get_global_id(0) == 0) pockets[VOID] = (Pocket){ .pressure = -air.pressure, .is_void = 1 };
     if (get_global_id(0) >= count) return;
     FOR_PARTS(enclosed[get_global_id(0)], node) {
@@ -189,6 +216,6 @@ kernel void label_parts(AIR, uint count, global const uint* restrict enclosed, g
         bool is_pocket = false;
         if (root == 0) continue;
         for (uint k = 0; k < air.regions - FIRST_POCKET; k++) rank += roots[k] < root, is_pocket |= roots[k] == root;
-        labels[node] = is_pocket ? FIRST_POCKET + rank : VOID;
+        labels[node] = is_pocket ? FIRST_POCKET + rank : sizes[root] & WETTED ? VOID : ATMOSPHERE;
     }
 }

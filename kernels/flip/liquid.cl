@@ -52,7 +52,7 @@ INLINE bool is_slack(const World* world, const Flow* flow, float4 material, floa
 
 // The same for a vacuum. The particles of a torn cell read some of the pressure around it, and it must not close for that.
 INLINE bool is_at_vacuum(const World* world, const Flow* flow, float4 material, float unknown) {
-    float margin = fmin(cell_head(world, flow, material), -0.2f * flow->vacuum) - 0.02f * flow->vacuum;
+    float margin = fmin(cell_head(world, flow, material), -0.2f * flow->vacuum) - 0.002f * flow->vacuum;
     return is_slack(world, flow, material, unknown - flow->vacuum - margin);
 }
 

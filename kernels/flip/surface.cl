@@ -33,6 +33,16 @@ INLINE bool is_parting(global const uint* links, BOUNDARY, global const float4* 
     return outflow > 0.0f;
 }
 
+// Whether no liquid beside a cell has a much lower pressure. Liquid tears there first, which relieves the rest.
+INLINE bool is_weakest(const World* world, global const uint* links, LIQUID, global const float2* pressures, uint i) {
+    float lowest = pressures[i].x;
+    FOR_AXES(a) FOR_SIDES(s) {
+        uint j = beside(links, i, a, s);
+        if (weights[j].w > 0.0f) lowest = fmin(lowest, pressures[j].x);
+    }
+    return is_slack(world, &flow, MATERIAL_IN(i), pressures[i].x - lowest);
+}
+
 kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict transferred,
                          global const float2* restrict pressures) {
     uint i = TILE + get_global_id(0);
@@ -64,8 +74,8 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
     // there and the liquid parts, the cell is dry (a separating boundary: Batty, Bertails and Bridson 2007).
     if (is_wet(level) && is_slack(&world, &flow, MATERIAL_IN(i), pressures[i].x)) {
         int3 cell = coordinates(corners, i);
-        bool is_free = is_at_vacuum(&world, &flow, MATERIAL_IN(i), pressures[i].x)
-            || has_air_above(&world, links, SAME_BOUNDARY, SAME_LIQUID, i, cell, walls);
+        bool is_torn = is_at_vacuum(&world, &flow, MATERIAL_IN(i), pressures[i].x) && is_weakest(&world, links, SAME_LIQUID, pressures, i);
+        bool is_free = is_torn || has_air_above(&world, links, SAME_BOUNDARY, SAME_LIQUID, i, cell, walls);
         if (is_free && is_parting(links, SAME_BOUNDARY, transferred, i, cell)) level = 1.0f;
     }
     levels[i] = area > 0.0f ? clamp(level, 0.0f, 2.0f) : 0.0f;

@@ -34,9 +34,11 @@ kernel void mark_tiles(const World world, uint count, int4 finest, int low_margi
     if (gone != 0) atomic_add(reached + finest.x * finest.y * finest.z, gone);
 }
 
-kernel void choose_tiles(uint level_count, global const int4* levels, global const uint* reached, global uint* is_used) {
+kernel void choose_tiles(uint level_count, global const int4* levels, global const uint* reached, global uint* is_used,
+                         global uint* census) {
     uint number = get_global_id(0), used = 0;
     int4 finest = levels[0];
+    for (int side = 0; number == 0 && side < 6; side++) census[level_count + 3 + side] = 0;
     if (number >= levels[1].w) return;
     int3 tile = tile_of(finest, number);
     for (int k = 0; k < 27; k++) {
@@ -55,7 +57,8 @@ INLINE uint slot_of(global const uint* used_before, int4 level, int3 tile) {
 }
 
 // Also clears the maps for the next step. `census` gets the first slot of each level, the end of the
-// last, the number of particles that are gone, and a zero for cut_tiles.cl to count from.
+// last, the number of particles that are gone, and a zero for cut_tiles.cl to count from. Then, for each side of the
+// tank, it gets how many tiles lie from the opposite side to the furthest one that is used.
 kernel void link_tiles(uint level_count, uint capacity, global const int4* levels, global const uint* used_before,
                        global uint* reached, global uint* is_used, global uint* slots, global int4* corners,
                        global uint* links, global uint* census) {
@@ -79,6 +82,10 @@ kernel void link_tiles(uint level_count, uint capacity, global const int4* level
     for (int k = 0; k < 8; k++) own[CHILD_LINKS + k] = l == 0 ? 0 : slot_of(used_before, levels[l - 1], 2 * tile + octant(k));
     own[PARENT_LINK] = slot_of(used_before, levels[l + 1], tile >> 1) * TILE + index_in_tile(2 * tile);
     own[CUT_LINK] = 0;
+    FOR_AXES(a) FOR_SIDES(s) {
+        if (l > 0 || own[OWN_LINK + s * (a == 0 ? 1 : a == 1 ? 3 : 9)] != 0) continue;
+        atomic_max(census + level_count + 3 + 2 * a + (s > 0), s > 0 ? ALONG(tile, a) + 1 : ALONG(level, a) - ALONG(tile, a));
+    }
 }
 
 kernel void count_in_cells(const World world, BINS, int4 finest, global const uint* slots, global const float4* position) {

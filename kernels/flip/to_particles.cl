@@ -137,7 +137,7 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
         float share = centre.y > 0.0f ? wetness : 0.0f, pressure = 0.0f;
         if (share > 0.0f) pressure = share * (centre.x / centre.y - MASS(material) * dot(change, beyond));
         if (share < 1.0f) pressure += (1.0f - share) * unknown_of(&world, SAME_AIR, region_of(SAME_AIR, cell_at(&world, here.xyz))).x;
-        velocity[i] = (float4)(v, fmax(pressure, flow.vacuum) * CELL / world.dt);
+        velocity[i] = (float4)(v, pressure * CELL / world.dt);
         if (pressure > flow.stall) atomic_or(peaks + 1, 1);
         transport[i] = (float4)(travel, 0.0f);
         speed = norm(mix(SPRAY_SHARE * v, grid, wetness * wetness));

@@ -89,7 +89,7 @@ fn handle(server: &mut Server, request: impl Fn() -> Request) -> Response {
 
 #[test]
 fn two_hundred_random_changes_leave_a_sound_picture() {
-    change_at_random(EVERYTHING, |scene, change, random| match random.random_range(0..9) {
+    change_at_random(EVERYTHING, |scene, change, random| match random.random_range(0..10) {
         0 => nudge(scene, random),
         1 => nudge(&mut scene.tank, random),
         2 => nudge(&mut scene.solver, random),
@@ -98,6 +98,7 @@ fn two_hundred_random_changes_leave_a_sound_picture() {
         5 => nudge(&mut scene.solids[change % 2], random),
         6 => nudge(&mut scene.solids[change % 2].shape, random),
         7 => nudge(&mut scene.emitters[0], random),
+        8 => nudge(&mut scene.air, random),
         _ => nudge(&mut scene.forces[0], random),
     });
 }
@@ -154,6 +155,12 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
                     Event::Refused(error) if error.to_string().contains("% of the liquid") => {
                         assert!(scene.tank.size.product() < size_before.product());
                         scene.tank.size = size_before;
+                    }
+                    Event::Refused(error)
+                        if error.to_string().contains("`tank.sealed` needs FLIP") =>
+                    {
+                        assert!(scene.solver.method.is_sph());
+                        scene.tank.sealed = false;
                     }
                     Event::DeviceLost(error) | Event::Refused(error) => {
                         panic!("change {change}, of {key}: {error:#}")

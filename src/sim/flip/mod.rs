@@ -10,6 +10,7 @@ mod particles;
 mod pressure;
 mod solver;
 mod surface;
+mod tile_box;
 mod tiles;
 mod time_step;
 mod unresolved;

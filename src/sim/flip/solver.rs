@@ -78,7 +78,7 @@ impl Method for Flip {
         let samples = tiles * (4 * PADDED_TILE * size_of::<Float4>()) as u64;
         // The rest is in many buffers, none of them near the largest.
         let others = [tiles * TILE as u64 * USUAL_CELL_BYTES / 4; 4];
-        // Two maps of the air, and what finds them.
+        // Two maps of the air, and what finds them. At most they take in the whole tank.
         let air = [dimensions.cells as u64; 5];
         [&[samples, dimensions.cells as u64 / 4][..], &air, &others].concat()
     }

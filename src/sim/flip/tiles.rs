@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use anyhow::Result;
 use bytemuck::Pod;
+use nalgebra::Vector3;
 
 use super::layout::{LINKS, MARKED_RUN, TILE};
+use super::tile_box::TileBox;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4, Launch, PrefixSum, arguments, kernels};
 use crate::sim::layout::World;
@@ -21,7 +23,7 @@ arguments! {
 kernels! {
     TILES in "flip/tiles.cl";
     Sort mark_tiles { world: World, count: u32, finest: Int4, low_margin: i32, position: [Float4], reached: [u32] }
-    Sort choose_tiles { level_count: u32, levels: [Int4], reached: [u32], is_used: [u32] }
+    Sort choose_tiles { level_count: u32, levels: [Int4], reached: [u32], is_used: [u32], census: [u32] }
     Sort link_tiles {
         level_count: u32, capacity: u32, levels: [Int4], used_before: [u32], reached: [u32],
         is_used: [u32], slots: [u32], corners: [Int4], links: [u32], census: [u32],
@@ -134,7 +136,7 @@ impl Maps {
             is_used: allocator.exactly(all)?,
             used_before: allocator.exactly(all)?,
             slots: allocator.exactly(finest)?,
-            census: allocator.exactly(levels.len() + 2)?,
+            census: allocator.exactly(levels.len() + 8)?,
             levels,
             bytes: allocator.bytes,
         })
@@ -170,6 +172,7 @@ pub struct Tiles {
     /// Each level's first slot, and the end of the last.
     level_slots: Vec<u32>,
     cut_slots: usize,
+    used: TileBox,
 }
 
 impl Tiles {
@@ -178,6 +181,7 @@ impl Tiles {
         Ok(Self {
             level_slots: vec![1; maps.levels.len()],
             cut_slots: 1,
+            used: TileBox::default(),
             maps,
             pool,
             prefix_sum: PrefixSum::default(),
@@ -204,7 +208,7 @@ impl Tiles {
         launcher.run(count.div_ceil(MARKED_RUN), marking)?;
         launcher.run(
             finest_tiles,
-            choose_tiles { level_count: level_count as u32, levels, reached, is_used },
+            choose_tiles { level_count: level_count as u32, levels, reached, is_used, census },
         )?;
         self.prefix_sum.run(launcher, all_tiles + 1, is_used, used_before)?;
         let link = |Pool { corners, links, .. }: &Pool| {
@@ -247,6 +251,12 @@ impl Tiles {
         loop {
             link(&self.pool)?;
             self.level_slots = queue.read(census, 0, census.len())?;
+            let reaches = self.level_slots.split_off(level_count + 3);
+            let reach = |axis: usize, high: usize| reaches[2 * axis + high] as i32;
+            self.used = TileBox {
+                first: Vector3::from_fn(|axis, _| finest.0[axis] - reach(axis, 0)),
+                end: Vector3::from_fn(|axis, _| reach(axis, 1)),
+            };
             let mut last = || self.level_slots.pop().unwrap_or_default() as usize;
             self.cut_slots = 1 + last();
             // Linking clears this count.
@@ -293,6 +303,7 @@ impl Tiles {
             finest: self.maps.levels[0],
             slots: &self.maps.slots,
             cut_slots: self.cut_slots,
+            used: self.used,
             level_slots: &self.level_slots,
             device_level_slots: &self.maps.census,
         }
@@ -310,6 +321,8 @@ pub struct Pass<'a> {
     pub slots: &'a Buffer<u32>,
     /// How many tiles are near a solid, with slot 0.
     pub cut_slots: usize,
+    /// Holds all the tiles of the finest level.
+    pub used: TileBox,
     level_slots: &'a [u32],
     pub device_level_slots: &'a Buffer<u32>,
 }

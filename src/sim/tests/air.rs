@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use super::*;
 use crate::sim::sections::Sections;
+use crate::sim::solver::Step;
 
 const ATMOSPHERE: f64 = 101_325.0;
 
@@ -239,21 +240,26 @@ fn pockets_go_on_to_the_bit_after_a_save_and_after_going_back() {
     unbroken.rewind().unwrap();
     assert!(unbroken.run_to(0.8) == end);
 
-    // One that was saved with no air has it at the atmosphere's pressure, and so goes on nearly the same.
+    // One that was saved with no air has it at the atmosphere's pressure.
     let mut older = saved.clone();
     older.progress.solver = Sections::default();
     older
         .progress
         .solver
         .put_bytes("solver.flip", saved.progress.solver.bytes("solver.flip").unwrap().into());
-    let [with, without] = [&saved, &older].map(|state| resume(state).run_to(0.4));
-    assert!(with != without);
-    assert_near(
-        "height",
-        mean_of(&without, Particle::place).y,
-        mean_of(&with, Particle::place).y,
-        0.005,
-    );
+    let in_bubble = |state| {
+        let simulation = resume(state);
+        let step = Step::new(&simulation.launcher, &simulation.environment, 0.0);
+        let at = |x: u8, y: u8| {
+            simulation.solver.air_pressure(step, Vec3::new(x.into(), y.into(), 1.0)).unwrap()
+        };
+        (0..40).flat_map(|x| (0..50).map(move |y| at(x, y))).fold(0.0, f64::max)
+    };
+    assert!((1000.0..5000.0).contains(&in_bubble(&saved)), "{} Pa", in_bubble(&saved));
+    assert_eq!(in_bubble(&older), 0.0);
+    let mut older = resume(&older);
+    older.step().unwrap();
+    assert_eq!(older.solver.pocket_count(), resume(&saved).solver.pocket_count());
 }
 
 #[test]

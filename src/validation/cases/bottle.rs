@@ -17,7 +17,7 @@ pub const CASE: Case = Case {
     about: "How long a bottle takes to empty, against Clanet and Searby 2004",
     length: BORE,
     divisions: [16, 32, 48],
-    judged_at: &[48],
+    judged_at: &[80],
     seconds: 20.0,
     sources: &[],
     run,

@@ -9,7 +9,7 @@ use crate::validation::case::{Case, G, Outcome, WATER};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::fit::speed;
-use crate::validation::series::{Series, frames};
+use crate::validation::series::{Series, frames, mean, rms};
 use crate::validation::trial::Trial;
 use crate::validation::void::Void;
 
@@ -49,6 +49,7 @@ pub const KEPT: Case = Case {
 /// Of a sphere with the same volume.
 const CAP_DIAMETER: f64 = 0.03;
 const KEPT_DIAMETER: f64 = 0.06;
+const LAST_READINGS: usize = 8;
 const BORE: f64 = 0.1;
 const TENSION: &str = "materials.water.surface_tension = 0.072";
 
@@ -125,7 +126,7 @@ fn kept(trial: &Trial) -> Result<Outcome> {
     let (water, air) =
         ([Vec3::zeros(), Vec3::new(width, depth - KEPT_DIAMETER, width)], run.scene().air);
     let first = PI / 6.0 * KEPT_DIAMETER.powi(3);
-    for time in frames(0.0, KEPT.seconds, 30) {
+    for time in frames(0.0, KEPT.seconds, 40) {
         let void = Void::within(&run.particles_at(time)?, water, trial.spacing);
         // It began at the atmosphere's pressure.
         let squeezed = 1.0 + WATER * G * (depth - void.centre.y) / air.pressure;
@@ -134,10 +135,21 @@ fn kept(trial: &Trial) -> Result<Outcome> {
             break;
         }
     }
-    let left = shares[shares.len() - 1][1];
+    // The room that the particles leave wavers, so it is a mean over the last readings.
+    let last = Vec::from_iter(shares.iter().rev().take(LAST_READINGS).map(|at| at[1]));
+    let left = mean(last.iter().copied());
     Ok(Outcome {
         particles: run.count(),
-        checks: vec![Check::new("air left a metre up", "%", 100.0, left, Tolerance::Amount(3.0))],
+        checks: vec![
+            Check::new("air left a metre up", "%", 100.0, left, Tolerance::Amount(3.0)),
+            Check::new(
+                "its wavering, RMS",
+                "%",
+                0.0,
+                rms(last.iter().map(|it| it - left)),
+                Tolerance::None,
+            ),
+        ],
         figures: vec![Figure::of_constant(
             "The bubble's air",
             ["time, s", "air, %"],

@@ -19,7 +19,7 @@ pub const CASE: Case = Case {
     name: "sundsdal",
     about: "A ship's section in waves, against Sundsdal et al. 2025",
     length: DRAUGHT,
-    divisions: [5, 10, 20],
+    divisions: [3, 6, 12],
     judged_at: &[32],
     seconds: 75.0,
     sources: &[],

@@ -3,12 +3,13 @@
 
 use anyhow::Result;
 
-use super::map::tile_count;
+use super::layout::Air;
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
-use crate::scene::{MAX_SOLIDS, Vec3};
+use crate::scene::MAX_SOLIDS;
 use crate::sim::flip::former_cuts::{Placed, placed_solids};
 use crate::sim::flip::layout::{CELL, TILE};
+use crate::sim::flip::tile_box::TileBox;
 use crate::sim::flip::tiles::{Allocator, Pass};
 use crate::sim::layout::World;
 use crate::sim::solids::Obstacles;
@@ -22,7 +23,7 @@ kernels! {
     CLOSURES in "air/closures.cl";
     Surface close_cells {
         world: World, obstacles: (Obstacles), solid: u32, is_moving: u32, others: Int4, first: Int4, extent: Int4,
-        finest: Int4, slots: [u32], closed: [u32],
+        air: Air, slots: [u32], closed: [u32],
     }
 }
 
@@ -37,8 +38,8 @@ pub struct Closures {
 }
 
 impl Closures {
-    pub fn new(allocator: &mut Allocator, finest: Int4, has_solids: bool) -> Result<Self> {
-        let words = if has_solids { MASK_WORDS * tile_count(finest) } else { 0 };
+    pub fn new(allocator: &mut Allocator, tiles: TileBox, has_solids: bool) -> Result<Self> {
+        let words = if has_solids { MASK_WORDS * tiles.count() } else { 0 };
         Ok(Self {
             by_fixed: allocator.exactly(words)?,
             by_moving: allocator.exactly(words)?,
@@ -46,7 +47,7 @@ impl Closures {
         })
     }
 
-    pub fn update(&mut self, pass: &Pass) -> Result<Closed<'_>> {
+    pub fn update(&mut self, pass: &Pass, air: Air) -> Result<Closed<'_>> {
         let (queue, environment) = (&pass.step.launcher.queue, pass.step.environment);
         // The waves' paddle comes after the scene's own.
         let stays_put = |index| {
@@ -69,9 +70,9 @@ impl Closures {
         };
         for (index, fixed) in self.known.1.iter().enumerate() {
             match fixed {
-                None => close(pass, (index, true), bits(|_| true), &self.by_moving)?,
+                None => close(pass, air, (index, true), bits(|_| true), &self.by_moving)?,
                 Some(_) if is_new => {
-                    close(pass, (index, false), bits(Option::is_some), &self.by_fixed)?
+                    close(pass, air, (index, false), bits(Option::is_some), &self.by_fixed)?
                 }
                 Some(_) => {}
             }
@@ -80,39 +81,42 @@ impl Closures {
     }
 }
 
-/// Adds one solid, over the tiles within a cell of its bounds.
-fn close(
-    pass: &Pass,
-    (index, is_moving): (usize, bool),
-    others: u64,
-    closed: &Buffer<u32>,
-) -> Result<()> {
-    let (Pass { step, finest, slots, .. }, cell) = (*pass, f64::from(CELL));
-    let environment = step.environment;
+/// The tank's tiles within a cell of a solid's bounds.
+pub fn tiles_around(pass: &Pass, index: usize) -> TileBox {
+    let (environment, cell) = (pass.step.environment, f64::from(CELL));
     let (low, high) = environment.scene.solids[index].shape.geometry.bounds();
     let pose = environment.solids.states[index].pose;
     let middle = pose.transform_point(&((low + high) / 2.0).into()).coords;
     let half = pose.rotation.to_rotation_matrix().matrix().abs() * (high - low) / 2.0;
-    let tiles = Vec3::from_fn(|axis, _| finest.0[axis].into());
     let tile_at = |side: f64| {
         let point = ((middle + side * half) / environment.units.length).add_scalar(side * cell);
-        (point / (4.0 * cell)).map(f64::floor)
+        point.map(|at| (at / (4.0 * cell)).floor().clamp(-2.0, 1e9) as i32)
     };
-    let first = tile_at(-1.0).sup(&Vec3::zeros());
-    let extent = (tile_at(1.0).add_scalar(1.0).inf(&tiles) - first).sup(&Vec3::zeros());
-    let [first, extent] =
-        [first, extent].map(|it| Int4([it.x as i32, it.y as i32, it.z as i32, 0]));
+    let around = TileBox { first: tile_at(-1.0), end: tile_at(1.0).add_scalar(1) };
+    around.intersection(TileBox::of_level(pass.finest))
+}
+
+/// Adds one solid. `others` has a bit for each that it may form a corner with.
+fn close(
+    pass: &Pass,
+    air: Air,
+    (index, is_moving): (usize, bool),
+    others: u64,
+    closed: &Buffer<u32>,
+) -> Result<()> {
+    let (Pass { step, slots, .. }, tiles) = (*pass, tiles_around(pass, index));
+    let [first, extent] = tiles.arguments();
     let launch = close_cells {
         world: step.world,
-        obstacles: environment.solids.arguments(),
+        obstacles: step.environment.solids.arguments(),
         solid: index as u32,
         is_moving: is_moving.into(),
         others: Int4([others as i32, (others >> 32) as i32, 0, 0]),
         first,
         extent,
-        finest,
+        air,
         slots,
         closed,
     };
-    step.launcher.run(tile_count(extent) * TILE, launch)
+    step.launcher.run(tiles.count() * TILE, launch)
 }

@@ -14,8 +14,11 @@ shared! {
     ---
     /// The values that hold for all the air during a step.
     struct Air {
-        /// The tiles along each axis.
+        /// The tank's tiles along each axis.
         finest: Int4,
+        /// The box of them that is mapped.
+        first: Int4,
+        extent: Int4,
         /// A bar, in the solver's units.
         bar: f32,
         /// The atmosphere's, in bars.

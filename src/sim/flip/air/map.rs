@@ -1,11 +1,13 @@
 //! Where the air is at one moment, and what each pocket holds. It is all of the air that is saved.
 
 use anyhow::{Result, ensure};
+use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::layout::{ATMOSPHERE, Air, FIRST_POCKET, MOST_POCKETS, PARTS, Pocket};
 use crate::compute::{Buffer, Queue};
-use crate::launch::{Int4, arguments};
+use crate::launch::arguments;
+use crate::sim::flip::tile_box::TileBox;
 use crate::sim::flip::tiles::Allocator;
 use crate::sim::sections::check_range;
 
@@ -18,10 +20,6 @@ arguments! {
 
 pub const MOST_REGIONS: usize = FIRST_POCKET as usize + MOST_POCKETS;
 
-pub fn tile_count(Int4([x, y, z, _]): Int4) -> usize {
-    (x * y * z) as usize
-}
-
 /// As `node_of` in the kernels, for a tile's first part.
 pub fn first_node(tile: usize) -> usize {
     (tile + 1) * PARTS
@@ -29,19 +27,27 @@ pub fn first_node(tile: usize) -> usize {
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedMap {
-    tiles: [i32; 4],
-    /// Each part's node, mask and region.
+    /// The first tile of its box, and the end of that.
+    tiles: [[i32; 3]; 2],
+    /// Each part's number in the box, its mask and its region.
     parts: Vec<(u32, [u32; 2], u32)>,
     /// Each region's pressure, volume and drift, and whether it is void.
     regions: Vec<([f32; 3], bool)>,
 }
 
 impl SavedMap {
+    pub fn tiles(&self) -> TileBox {
+        TileBox { first: self.tiles[0].into(), end: self.tiles[1].into() }
+    }
+
     /// It comes from a file, and the kernels trust it.
     pub fn check(&self) -> Result<()> {
         let is_known = |region: u32| region == ATMOSPHERE || (region as usize) < self.regions.len();
+        let is_mapped = |part: u32| (part as usize) < PARTS * self.tiles().count();
         ensure!(
-            self.regions.len() <= MOST_REGIONS && self.parts.iter().all(|part| is_known(part.2)),
+            self.tiles.as_flattened().iter().all(|side| (0..1 << 20).contains(side))
+                && self.regions.len() <= MOST_REGIONS
+                && self.parts.iter().all(|part| is_mapped(part.0) && is_known(part.2)),
             "the saved air is damaged"
         );
         check_range(self.regions.iter().flat_map(|it| it.0.map(f64::from)))
@@ -49,7 +55,7 @@ impl SavedMap {
 }
 
 pub struct Map {
-    pub finest: Int4,
+    pub tiles: TileBox,
     /// As in `Air`.
     pub regions: u32,
     parts: Buffer<u32>,
@@ -58,10 +64,10 @@ pub struct Map {
 }
 
 impl Map {
-    pub fn new(allocator: &mut Allocator, finest: Int4) -> Result<Self> {
-        let nodes = first_node(tile_count(finest));
+    pub fn new(allocator: &mut Allocator, tiles: TileBox) -> Result<Self> {
+        let nodes = first_node(tiles.count());
         Ok(Self {
-            finest,
+            tiles,
             regions: 0,
             parts: allocator.exactly(2 * nodes)?,
             labels: allocator.exactly(nodes)?,
@@ -70,8 +76,8 @@ impl Map {
     }
 
     pub fn arguments(&self, air: Air) -> AirMap<'_> {
-        let Self { finest, regions, ref parts, ref labels, ref pockets } = *self;
-        AirMap { air: Air { finest, regions, ..air }, parts, labels, pockets }
+        let Self { regions, ref parts, ref labels, ref pockets, .. } = *self;
+        AirMap { air: Air { regions, ..air }, parts, labels, pockets }
     }
 
     pub fn as_former(&self) -> FormerAir<'_> {
@@ -83,13 +89,13 @@ impl Map {
     }
 
     /// That of the pocket in a cell, in bars above the atmosphere's. Zero if there is none.
-    pub fn pressure_in(&self, queue: &Queue, cell: [usize; 3]) -> Result<f64> {
-        if self.regions <= FIRST_POCKET {
+    pub fn pressure_in(&self, queue: &Queue, cell: Vector3<i32>) -> Result<f64> {
+        let Some(tile) = self.tiles.number_of(cell / 4).filter(|_| self.regions > FIRST_POCKET)
+        else {
             return Ok(0.0);
-        }
-        let ([width, height, ..], [x, y, z]) = (self.finest.0.map(|it| it as usize), cell);
-        let first = first_node((z / 4 * height + y / 4) * width + x / 4);
-        let bit = x % 4 + 4 * (y % 4) + 16 * (z % 4);
+        };
+        let first = first_node(tile);
+        let bit = cell.map(|at| at % 4).dot(&Vector3::new(1, 4, 16)) as usize;
         let masks = queue.read(&self.parts, 2 * first, 2 * PARTS)?;
         let Some(part) = masks.chunks(2).position(|words| words[bit / 32] >> (bit % 32) & 1 == 1)
         else {
@@ -104,11 +110,11 @@ impl Map {
     pub fn save(&self, queue: &Queue) -> Result<SavedMap> {
         let masks = queue.read(&self.parts, 0, self.parts.len())?;
         let labels = queue.read(&self.labels, 0, self.labels.len())?;
-        let parts = (0..).zip(masks.as_chunks().0).zip(labels);
-        let parts = parts.map(|((node, mask), label)| (node, *mask, label));
+        let parts = (0..).zip(&masks.as_chunks().0[PARTS..]).zip(&labels[PARTS..]);
+        let parts = parts.map(|((node, mask), label)| (node, *mask, *label));
         let pockets = queue.read(&self.pockets, 0, self.regions as usize)?;
         Ok(SavedMap {
-            tiles: self.finest.0,
+            tiles: [self.tiles.first, self.tiles.end].map(Into::into),
             parts: parts.filter(|(_, mask, _)| *mask != [0; 2]).collect(),
             regions: pockets
                 .iter()
@@ -117,15 +123,20 @@ impl Map {
         })
     }
 
-    /// Returns whether it is of a tank of this size.
-    pub fn load(&mut self, queue: &Queue, saved: &SavedMap) -> Result<bool> {
-        let nodes = self.labels.len();
-        if saved.tiles != self.finest.0 || saved.parts.iter().any(|it| it.0 as usize >= nodes) {
-            return Ok(false);
+    /// What it has beyond this map's box is left out.
+    pub fn load(&mut self, queue: &Queue, saved: &SavedMap) -> Result<()> {
+        let (mut masks, mut labels) = (vec![[0; 2]; self.labels.len()], vec![0; self.labels.len()]);
+        for number in 0..self.tiles.count() {
+            if saved.tiles().number_of(self.tiles.tile_of(number)).is_none() {
+                masks[first_node(number)] = [u32::MAX; 2];
+            }
         }
-        let (mut masks, mut labels) = (vec![[0; 2]; nodes], vec![0; nodes]);
-        for &(node, mask, label) in &saved.parts {
-            (masks[node as usize], labels[node as usize]) = (mask, label);
+        for &(part, mask, label) in &saved.parts {
+            let (tile, part) =
+                (saved.tiles().tile_of(part as usize / PARTS), part as usize % PARTS);
+            if let Some(node) = self.tiles.number_of(tile).map(|number| first_node(number) + part) {
+                (masks[node], labels[node]) = (mask, label);
+            }
         }
         let pocket = |&([pressure, volume, drift], is_void): &([f32; 3], bool)| Pocket {
             pressure,
@@ -138,6 +149,6 @@ impl Map {
         queue.write(&self.labels, 0, &labels)?;
         queue.write(&self.pockets, 0, &Vec::from_iter(saved.regions.iter().map(pocket)))?;
         self.regions = saved.regions.len() as u32;
-        Ok(true)
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::layout::{FIRST_POCKET, Tally};
-use super::map::{AirMap, FormerAir, MOST_REGIONS, tile_count};
+use super::map::{AirMap, FormerAir, MOST_REGIONS};
 use super::regions::Enclosed;
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, Int4, arguments, kernels};
@@ -121,7 +121,7 @@ impl Pockets {
                 drained,
             };
             launcher.run(tiles * TILE, survey)?;
-            launcher.run(tile_count(pass.finest), count_vented { map, former, tallies })?;
+            launcher.run(trapped.len(), count_vented { map, former, tallies })?;
             let inherit =
                 inherit_air { world, liquid, map, former, enclosed, transferred, tallies };
             launcher.run(tiles * TILE, inherit)?;

@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::closures::{Closed, MASK_WORDS};
 use super::layout::{Air, FIRST_POCKET, MOST_POCKETS};
-use super::map::{AirMap, FormerAir, Map, first_node, tile_count};
+use super::map::{AirMap, FormerAir, Map, first_node};
 use crate::compute::Buffer;
-use crate::launch::{Float4, Int4, arguments, kernels};
+use crate::launch::{Float4, arguments, kernels};
 use crate::sim::flip::surface::Liquid;
 use crate::sim::flip::tiles::{Allocator, Cells, Pass};
 
@@ -23,16 +23,16 @@ kernels! {
     }
     Surface join_parts { map: (AirMap), openings: [u32], parents: [u32] }
     Surface measure_regions {
-        liquid: (Liquid), map: (AirMap), former: (FormerAir), least: u32, slots: [u32], parents: [u32],
+        grid: (Cells), apertures: [Float4], liquid: (Liquid), map: (AirMap), former: (FormerAir), least: u32, slots: [u32], parents: [u32],
         sizes: [u32], enclosed: [u32], roots: [u32], census: [u32],
     }
-    Surface label_parts { map: (AirMap), count: u32, enclosed: [u32], roots: [u32] }
+    Surface label_parts { map: (AirMap), count: u32, enclosed: [u32], roots: [u32], sizes: [u32] }
 }
 
 /// In cells. One that has formed lasts until it is a quarter of this.
 const SMALLEST_POCKET: u32 = 4;
 /// While there are too many pockets, the smallest size doubles, at most this often.
-const MOST_DOUBLINGS: u32 = 20;
+const MOST_DOUBLINGS: u32 = 12;
 
 pub struct Regions {
     openings: Buffer<u32>,
@@ -46,8 +46,7 @@ pub struct Regions {
 }
 
 impl Regions {
-    pub fn new(allocator: &mut Allocator, finest: Int4) -> Result<Self> {
-        let tiles = tile_count(finest);
+    pub fn new(allocator: &mut Allocator, tiles: usize) -> Result<Self> {
         Ok(Self {
             openings: allocator.exactly(MASK_WORDS * tiles)?,
             parents: allocator.exactly(first_node(tiles))?,
@@ -70,7 +69,7 @@ impl Regions {
     ) -> Result<Enclosed<'a>> {
         let Self { openings, parents, sizes, enclosed, roots, census, trapped } = self;
         let (Pass { grid, slots, .. }, launcher) = (*pass, pass.step.launcher);
-        let (map, tiles) = (into.arguments(air), tile_count(pass.finest));
+        let (map, tiles) = (into.arguments(air), into.tiles.count());
         let [mut count, mut pockets] = [0; 2];
         for least in (0..=MOST_DOUBLINGS).map(|doublings| SMALLEST_POCKET << doublings) {
             let splitting = find_parts {
@@ -87,8 +86,10 @@ impl Regions {
                 census,
             };
             launcher.run(tiles, splitting)?;
-            launcher.run(tiles, join_parts { map, openings, parents })?;
+            launcher.run(3 * tiles, join_parts { map, openings, parents })?;
             let measuring = measure_regions {
+                grid,
+                apertures,
                 liquid,
                 map,
                 former,
@@ -110,7 +111,7 @@ impl Regions {
         into.regions = if count == 0 { 0 } else { FIRST_POCKET + pockets.min(MOST_POCKETS as u32) };
         if count > 0 {
             let map = into.arguments(air);
-            launcher.run(count as usize, label_parts { map, count, enclosed, roots })?;
+            launcher.run(count as usize, label_parts { map, count, enclosed, roots, sizes })?;
         }
         Ok(Enclosed { count, enclosed, slots, openings })
     }

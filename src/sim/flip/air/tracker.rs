@@ -1,16 +1,18 @@
 //! Follows the air from step to step.
 
 use anyhow::Result;
+use nalgebra::Vector3;
 
-use super::closures::Closures;
+use super::closures::{Closures, tiles_around};
 use super::layout::{Air, FIRST_POCKET, Tally};
-use super::map::{AirMap, Map, SavedMap, tile_count};
+use super::map::{AirMap, Map, SavedMap};
 use super::pockets::{Pockets, Wetted, open_all_mouths};
 use super::regions::Regions;
 use crate::compute::{Buffer, Queue};
-use crate::launch::{Float4, Int4};
+use crate::launch::Float4;
 use crate::scene::Vec3;
 use crate::sim::flip::layout::CELL;
+use crate::sim::flip::tile_box::TileBox;
 use crate::sim::flip::tiles::{Allocator, Pass, Room};
 use crate::sim::layout::Sum;
 use crate::sim::sections::Sections;
@@ -34,8 +36,26 @@ impl Coupled<'_> {
     }
 }
 
-/// What decides the buffers: the tiles along each axis, and the number of solids if they are compiled in.
-type Size = (Int4, Option<usize>);
+/// What decides the buffers: the tiles that are mapped, and the number of solids if they are compiled in.
+type Size = (TileBox, Option<usize>);
+
+/// The tiles that a step's map must have, and those that a new one gets so that it lasts. They reach from the floor to
+/// a rim around the liquid and the solids, so that all air beyond them is open to the lid.
+fn tiles_to_map(pass: &Pass) -> [TileBox; 2] {
+    let (scene, tank) = (&pass.step.environment.scene, TileBox::of_level(pass.finest));
+    if scene.tank.sealed {
+        return [tank; 2];
+    }
+    let taken = (0..scene.solids.len())
+        .map(|index| tiles_around(pass, index))
+        .fold(pass.used, TileBox::union);
+    let taken = if taken.count() == 0 { TileBox::default() } else { taken };
+    [Vector3::repeat(1), (taken.extent() / 4).add_scalar(2)].map(|margin| {
+        let mut tiles = taken.padded(margin).intersection(tank);
+        tiles.first.y = 0;
+        tiles
+    })
+}
 
 pub struct Tracker {
     size: Size,
@@ -43,7 +63,7 @@ pub struct Tracker {
     now: Map,
     former: Map,
     has_former: bool,
-    /// What was loaded, until the size of the tank is known.
+    /// What was loaded, until there is room for it.
     loaded: Option<SavedMap>,
     closures: Closures,
     regions: Regions,
@@ -55,49 +75,60 @@ impl Tracker {
         Self::sized(queue, Size::default())
     }
 
-    fn sized(queue: &Queue, size @ (finest, solids): Size) -> Result<Self> {
+    fn sized(queue: &Queue, size @ (tiles, solids): Size) -> Result<Self> {
         let allocator = &mut Allocator::new(queue, Room::LEAST);
         Ok(Self {
             size,
-            now: Map::new(allocator, finest)?,
-            former: Map::new(allocator, finest)?,
+            now: Map::new(allocator, tiles)?,
+            former: Map::new(allocator, tiles)?,
             has_former: false,
             loaded: None,
-            closures: Closures::new(allocator, finest, solids.is_some())?,
-            regions: Regions::new(allocator, finest)?,
+            closures: Closures::new(allocator, tiles, solids.is_some())?,
+            regions: Regions::new(allocator, tiles.count())?,
             pockets: Pockets::new(allocator, solids.unwrap_or(0))?,
             bytes: allocator.bytes,
         })
     }
 
-    /// Makes room for a tank and its solids. The pockets keep their air unless the tank's size has changed.
+    /// Makes room for the step. The map only grows, and so is the same in a run that was resumed.
     pub fn fit(&mut self, pass: &Pass) -> Result<()> {
         let (queue, environment) = (&pass.step.launcher.queue, pass.step.environment);
         let scene = &environment.scene;
         // In a vacuum only a drain makes a pocket.
         let is_on = scene.air.pressure > 0.0 || !scene.drains.is_empty();
         let solids = environment.features.solids.then_some(scene.solids.len());
-        let size = if is_on { (pass.finest, solids) } else { Size::default() };
+        let own = if self.has_former { self.size.0 } else { TileBox::default() };
+        let mut tiles = self
+            .loaded
+            .as_ref()
+            .map_or(own, SavedMap::tiles)
+            .intersection(TileBox::of_level(pass.finest));
+        let [needed, roomy] = tiles_to_map(pass);
+        if tiles.union(needed) != tiles {
+            tiles = tiles.union(roomy);
+        }
+        let size = if is_on { (tiles, solids) } else { Size::default() };
         if size != self.size {
             let loaded = self.loaded.take().map_or_else(|| self.saved(queue), |it| Ok(Some(it)))?;
             *self = Self { loaded, ..Self::sized(queue, size)? };
         }
-        if let Some(saved) = self.loaded.take() {
-            self.has_former = self.former.load(queue, &saved)?;
+        if let Some(saved) = self.loaded.take().filter(|_| is_on) {
+            self.former.load(queue, &saved)?;
+            self.has_former = true;
         }
         Ok(())
     }
 
     fn is_on(&self) -> bool {
-        tile_count(self.size.0) > 0
+        self.size.0.count() > 0
     }
 
     /// Finds the pockets, and makes the holes wet that are none. Nothing is kept until [`close`](Self::close).
     pub fn open<'a>(&'a mut self, wetted: &Wetted) -> Result<Coupled<'a>> {
-        let (Wetted { pass, boundary, liquid, .. }, air) = (*wetted, self.air(wetted.pass.step));
+        let (Wetted { pass, boundary, liquid, .. }, air) = (*wetted, self.air(&wetted.pass));
         if self.is_on() {
             open_all_mouths(wetted)?;
-            let walls = (boundary.apertures, self.closures.update(&pass)?);
+            let walls = (boundary.apertures, self.closures.update(&pass, air)?);
             let enclosed = self.regions.find(
                 &pass,
                 walls,
@@ -116,15 +147,19 @@ impl Tracker {
 
     /// Ends a step.
     pub fn close(&mut self, pass: &Pass) -> Result<()> {
-        Pockets::close(pass, self.now.arguments(self.air(pass.step)))?;
+        Pockets::close(pass, self.now.arguments(self.air(pass)))?;
         std::mem::swap(&mut self.now, &mut self.former);
         self.has_former = self.is_on();
         Ok(())
     }
 
-    fn air(&self, step: Step) -> Air {
+    fn air(&self, &Pass { step, finest, .. }: &Pass) -> Air {
+        let [first, extent] = self.size.0.arguments();
         let (air, units) = (step.environment.scene.air, step.environment.units);
         Air {
+            finest,
+            first,
+            extent,
             bar: (BAR / units.pressure()) as f32,
             pressure: (air.pressure / BAR) as f32,
             gamma: air.gamma as f32,
@@ -142,8 +177,8 @@ impl Tracker {
         if !self.has_former {
             return Ok(0.0);
         }
-        let cell = std::array::from_fn(|axis| {
-            ((point[axis] / f64::from(CELL)) as usize).min(step.world.cells.0[axis] as usize - 1)
+        let cell = Vector3::from_fn(|axis, _| {
+            ((point[axis] / f64::from(CELL)) as i32).clamp(0, step.world.cells.0[axis] - 1)
         });
         Ok(BAR * self.former.pressure_in(&step.launcher.queue, cell)?)
     }
