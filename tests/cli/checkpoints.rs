@@ -164,6 +164,15 @@ fn a_checkpoint_keeps_its_method_until_it_is_given_another() {
 }
 
 #[test]
+fn a_checkpoint_keeps_the_air_that_was_pumped_into_its_tank() {
+    let dir = TestDir::new();
+    dir.write("old", include_bytes!("../fixtures/version-2-air.checkpoint"));
+    let table = dir.succeeds("run old --steps 2 --probes -").output;
+    let pressure: f64 = table.trim_end().rsplit(',').next().unwrap().parse().unwrap();
+    assert!((pressure / 25_960.0 - 1.0).abs() < 0.01, "{table}");
+}
+
+#[test]
 fn tables_that_only_an_earlier_release_took_go_on_as_they_did() {
     let dir = TestDir::new();
     dir.write("old", include_bytes!("../fixtures/version-2-tables.checkpoint"));

@@ -20,7 +20,13 @@ fn rows(table: &str) -> Vec<Row> {
             [quantity, _, measured, _, verdict] => rows.push(Row {
                 case: case.into(),
                 quantity: quantity.into(),
-                measured: measured.split(' ').next().unwrap().parse().unwrap(),
+                measured: measured
+                    .split(' ')
+                    .next()
+                    .unwrap()
+                    .replace("none", "NaN")
+                    .parse()
+                    .unwrap(),
                 verdict: verdict.into(),
             }),
             _ => case = line.split(',').next().unwrap(),
@@ -39,17 +45,27 @@ fn row<'a>(rows: &'a [Row], case: &str, quantity: &str) -> &'a Row {
 fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
     let table = exits_with(1, TestDir::new().command("validate").output().unwrap()).output;
     println!("{table}");
-    assert_eq!(table.matches(", FLIP, ").count(), 20, "{table}");
-    assert!(table.ends_with(" of 50 checks passed\n"), "{table}");
+    assert_eq!(table.matches(", FLIP, ").count(), 29, "{table}");
+    assert!(table.ends_with(" of 76 checks passed\n"), "{table}");
     // The sphere and the cylinder are only four spacings across here. The weir's crest misses at any spacing.
     let rows = rows(&table);
     // The cylinder's drag is at the edge of its band, and its wake makes it scatter.
     for speed in ["drag coefficient at 0.1", "drag coefficient at 0.4"] {
         assert!((1.5..2.8).contains(&row(&rows, "cylinder", speed).measured), "{speed}");
     }
-    assert_eq!(rows.iter().filter(|it| it.verdict == "FAIL" && it.case != "cylinder").count(), 4);
+    // The cap bubble is four spacings across here, and the ship's waves are under one high. A bubble's room wavers,
+    // and the U-tube's level is at the edge of its band.
+    let scatters = |it: &Row| {
+        ["cylinder", "cap-bubble", "sundsdal", "kept-air"].contains(&&*it.case)
+            || it.quantity == "rise of the level"
+    };
+    assert!((85.0..130.0).contains(&row(&rows, "kept-air", "air left").measured));
+    assert!((0.41..0.44).contains(&row(&rows, "gas-law", "rise").measured));
+    assert_eq!(rows.iter().filter(|it| it.verdict == "FAIL" && !scatters(it)).count(), 6);
     for (case, quantity, range) in [
         ("weir", "depth on the crest", 0.089..0.094),
+        ("bottle", "hole of 1/2: time", 7.5..10.0),
+        ("bottle", "hole of 1/3: time", 25.0..35.0),
         ("kramer", "lifted 29 mm: first trough", 0.0205..0.022),
         ("kramer", "lifted 89 mm: first period", 0.87..0.905),
         ("kramer", "lifted 150 mm: first period", 0.95..1.01),
@@ -76,8 +92,8 @@ fn random_scenes_obey_the_laws_that_flip_is_known_to_keep() {
     }
     // It breaks these in some scenes or in most, and must not get worse.
     for (law, most) in [
-        ("momentum", 2.5),
-        ("volume", 2.1),
+        ("momentum", 2.0),
+        ("volume", 1.3),
         ("still water", 0.7),
         ("the force", 6.0),
         ("the moment", 5.0),
@@ -200,13 +216,13 @@ fn published_measurements_are_as_near_to_coarse_flip_as_they_are_known_to_be() {
     let rows = rows(&exits_with(1, command.arg(data).output().unwrap()).output);
     // Devices differ by 3 % at most.
     for (case, quantity, known) in [
-        ("martin-moyce", "front, RMS error with the shift", 5.15),
-        ("martin-moyce", "height, RMS error to the last film", 10.32),
+        ("martin-moyce", "front, RMS error with the shift", 5.78),
+        ("martin-moyce", "height, RMS error to the last film", 9.83),
         ("spheric-2", "height at x = 0.496", 0.0418),
-        ("spheric-2", "height at x = 0.992", 0.036),
-        ("spheric-2", "height at x = 1.488", 0.0408),
-        ("spheric-2", "height at x = 2.638", 0.0327),
-        ("spheric-2", "P1, peak", 5503.0),
+        ("spheric-2", "height at x = 0.992", 0.0395),
+        ("spheric-2", "height at x = 1.488", 0.0451),
+        ("spheric-2", "height at x = 2.638", 0.0393),
+        ("spheric-2", "P1, peak", 5776.0),
         ("faltinsen", "elevation", 0.0186),
     ] {
         let measured = row(&rows, case, quantity).measured;

@@ -146,6 +146,7 @@ fn page(ui: &mut Ui, model: &mut Model) {
             section(ui, "Scene", true, world::general);
             section(ui, "Materials", true, world::materials);
             section(ui, "Waves", false, world::waves);
+            section(ui, "Air", false, world::air);
             section(ui, "Tracks", false, world::tracks);
         }
         Page::Objects => objects::show(ui, model),

@@ -23,7 +23,6 @@ pub fn general(ui: &mut Ui, model: &mut Model) {
         }
     });
     keyed(ui, model, Owner::Top, &[]);
-    ui.collapsing("Air", |ui| keyed(ui, model, Owner::Air, &[]));
 }
 
 pub fn materials(ui: &mut Ui, model: &mut Model) {
@@ -59,6 +58,10 @@ pub fn materials(ui: &mut Ui, model: &mut Model) {
             }
         }
     });
+}
+
+pub fn air(ui: &mut Ui, model: &mut Model) {
+    keyed(ui, model, Owner::Air, &[]);
 }
 
 pub fn waves(ui: &mut Ui, model: &mut Model) {
