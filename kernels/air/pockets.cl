@@ -93,7 +93,9 @@ kernel void survey_pockets(GRID, OBSTACLES, LIQUID, AIR, FORMER_AIR, ENCLOSED, g
     if (own.region < FIRST_POCKET) return;
     global Tally* tally = tallies + own.region;
     float counted = cells_counted(SAME_LIQUID, &own);
-    add_to_sum(&tally->room, own.i < TILE ? counted - walled_share(&world, solids, fields, own.cell) : air_around(links, apertures, SAME_LIQUID, own.i));
+    float room = own.i < TILE ? counted - walled_share(&world, solids, fields, own.cell)
+                              : air_around(links, apertures, SAME_LIQUID, own.i);
+    add_to_sum(&tally->room, room);
     if (counted == 0.0f) return;
     int drain = depths[own.i] == MOUTH ? drain_of_cell(&world, solids, fields, centre_of(own.cell)) : -1;
     if (drain >= 0) atomic_max(drained + drain, own.region);
@@ -150,7 +152,7 @@ kernel void open_pockets(const World world, const Flow flow, AIR, global const S
     Tally tally = tallies[region];
     float area = 0.0f;
     for (uint k = 0; k < world.drains; k++) area += drained[k] == region ? solids[world.solids + k].side_area : 0.0f;
-    float room = fmax(value_of(tally.room), 0.01f), volume = value_of(tally.air), overlap = value_of(tally.overlap);
+    float room = fmax(value_of(tally.room), LEAST_SHARE), volume = value_of(tally.air), overlap = value_of(tally.overlap);
     float supply = value_of(tally.supply);
     if (overlap == 0.0f && supply == 0.0f && area == 0.0f) {
         // Air doesn't come from nowhere.

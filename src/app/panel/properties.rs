@@ -18,7 +18,14 @@ pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
         List::Inlet => Some(&mut scene.inlets[index].material),
         _ => None,
     };
-    material.into_iter().for_each(|chosen| choose_material(ui, &scene.materials, chosen));
+    if let Some(chosen) = material {
+        let before = *chosen;
+        choose_material(ui, &scene.materials, chosen);
+        if list == List::Inlet && scene.materials[*chosen].is_air {
+            *chosen = before;
+            model.notices.inform("An inlet takes a liquid. A nozzle can blow air");
+        }
+    }
 
     let (free, before) = (Vec::from_iter(scene.free_sides()), side(scene, object).copied());
     keyed(ui, model, object.owner(), &[]);

@@ -270,8 +270,10 @@ fn air_is_built_in_unless_a_scene_has_a_liquid_of_that_name() {
     let declared = Scene::parse(&format!("{blown}[materials.air]\ndensity = 50\n")).unwrap();
     assert!(!declared.materials[1].is_air && declared.materials[1].density == 50.0);
 
+    let vacuum = Scene::parse(&format!("{blown}[air]\npressure = 0\n")).unwrap();
+    assert!(vacuum.doubts().iter().any(|it| it.contains("no air to blow")));
+
     for (more, cause) in [
-        ("[air]\npressure = 0", "a vacuum"),
         ("[air]\npressure = -1", "`air.pressure`"),
         ("[air]\ngamma = 0.5", "`air.gamma`"),
         ("[[inlet]]\nside = '-x'\ndischarge = 1\nmaterial = 'air'", "must be a liquid"),

@@ -163,6 +163,8 @@ impl Scene {
             doubt(!holds(tank, emitter.position), "emitter", index, &stray);
             let never = emitter.stop.is_some_and(|stop| stop <= emitter.start);
             doubt(never, "emitter", index, "stops before it starts");
+            let is_idle = self.materials[emitter.material].is_air && self.air.pressure == 0.0;
+            doubt(is_idle, "emitter", index, "has no air to blow, since `air.pressure` is 0");
         }
         for (index, outlet) in self.outlets.iter().enumerate() {
             doubt(

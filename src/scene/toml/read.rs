@@ -276,9 +276,6 @@ impl Reader<'_> {
         let blank = if rectangular { Emitter::rectangular() } else { Emitter::default() };
         let mut emitter = section.read(blank, &["material", "width", "height", "name"])?;
         emitter.material = self.material(section)?;
-        if self.scene.materials[emitter.material].is_air && self.scene.air.pressure == 0.0 {
-            return Err(section.mistake_at("material", "is air, and `air.pressure` is 0, a vacuum"));
-        }
         Ok(emitter)
     }
 

@@ -58,8 +58,13 @@ pub struct Wetted<'a> {
 
 fn blowers<'a>(pass: &Pass<'a>) -> impl Iterator<Item = Blower<'a>> {
     let environment = pass.step.environment;
+    let has_air = environment.scene.air.pressure > 0.0;
     let jets = environment.sources.blowing(environment.clock.time(), pass.step.dt);
-    jets.map(|jet| Blower { nozzle: jet.nozzle, count: jet.count as u32, sites: jet.sites })
+    jets.filter(move |_| has_air).map(|jet| Blower {
+        nozzle: jet.nozzle,
+        count: jet.count as u32,
+        sites: jet.sites,
+    })
 }
 
 /// Makes the cells of drains and of air nozzles dry.
