@@ -66,10 +66,10 @@ INLINE float air_around(global const uint* links, global const float4* apertures
 #pragma unroll 1
     for (int face = 0; face < 6; face++) {
         uint j = beside(links, i, face / 2, face % 2 * 2 - 1), sharers = 0;
-        if (!is_wet(levels[j]) || ALONG(apertures[face % 2 ? j : i], face / 2) == 0.0f) continue;
+        if (!is_wet(level_set[j]) || ALONG(apertures[face % 2 ? j : i], face / 2) == 0.0f) continue;
         FOR_AXES(a) FOR_SIDES(s) {
             uint k = beside(links, j, a, s);
-            sharers += !is_wet(levels[k]) && ALONG(apertures[s < 0 ? j : k], a) > 0.0f;
+            sharers += !is_wet(level_set[k]) && ALONG(apertures[s < 0 ? j : k], a) > 0.0f;
         }
         volume += empty_share(weights, fills, j) / sharers;
     }
@@ -208,7 +208,7 @@ kernel void fill_holes(GRID, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const flo
             uint i = slot * TILE + bit;
             if (is_at_vacuum(&world, &flow, MATERIAL_IN(i), pressures[i].x)) continue;
             part ^= 1ul << bit;
-            levels[i] = 2.0f, depths[i] = 0.0f;
+            level_set[i] = 2.0f, depths[i] = 0.0f;
             int3 cell = coordinates(corners, i);
             uint former = former_region(&world, &air, SAME_FORMER, transferred, cell, i);
             bool was_air = former == ATMOSPHERE || (former != NO_AIR && !former_pockets[former].is_void);

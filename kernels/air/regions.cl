@@ -50,12 +50,12 @@ INLINE ulong spread(ulong cells, const ulong* faces) {
 }
 
 // The dry cells of a tile with a grid. It also finds the `faces`.
-INLINE ulong dry_cells(global const uint* links, global const float4* apertures, global const float* levels, uint slot,
+INLINE ulong dry_cells(global const uint* links, global const float4* apertures, global const float* level_set, uint slot,
                        ulong inside, ulong* faces) {
     // No load waits for a test, as a GPU has few tiles to turn to meanwhile.
     ulong dry = 0;
 #pragma unroll 16
-    for (uint bit = 0; bit < TILE; bit++) dry |= (ulong)!is_wet(levels[slot * TILE + bit]) << bit;
+    for (uint bit = 0; bit < TILE; bit++) dry |= (ulong)!is_wet(level_set[slot * TILE + bit]) << bit;
     FOR_AXES(a) faces[a] = 0;
     if (dry == 0) return 0;
 #pragma unroll 16
@@ -92,7 +92,7 @@ kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AI
     ulong4 closed = closed_in(by_fixed, by_moving, number);
     ulong left, faces[3];
     if (slot != 0) {
-        left = dry_cells(links, apertures, levels, slot, bounds.inside, faces);
+        left = dry_cells(links, apertures, level_set, slot, bounds.inside, faces);
     } else {
         FOR_AXES(a) faces[a] = bounds.faces[a] & bounds.inside & ~ALONG(closed, a);
         left = bounds.inside & (~closed.w | faces[0] | faces[1] | faces[2] | spread(ULONG_MAX, faces));
@@ -120,7 +120,7 @@ kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AI
         if (part != 0) parents[node] = (part & outside) != 0 ? 0 : is_hung ? node_of(hook, 0) : node, sizes[node] = 0;
         left &= ~part;
     }
-    if (slot != 0) FOR_BITS(left, bit) levels[slot * TILE + bit] = 2.0f;
+    if (slot != 0) FOR_BITS(left, bit) level_set[slot * TILE + bit] = 2.0f;
 }
 
 // Other work items change the parents meanwhile, so they are read atomically.
@@ -164,10 +164,10 @@ INLINE bool had_small_pocket(const Air* air, FORMER_AIR, uint tile, uint least) 
     return false;
 }
 
-INLINE bool touches_liquid(global const uint* links, global const float4* apertures, global const float* levels, uint slot, ulong part) {
+INLINE bool touches_liquid(global const uint* links, global const float4* apertures, global const float* level_set, uint slot, ulong part) {
     FOR_BITS(slot == 0 ? 0 : part, bit) FOR_AXES(a) FOR_SIDES(s) {
         uint i = slot * TILE + bit, j = beside(links, i, a, s);
-        if (is_wet(levels[j]) && ALONG(apertures[s < 0 ? i : j], a) > 0.0f) return true;
+        if (is_wet(level_set[j]) && ALONG(apertures[s < 0 ? i : j], a) > 0.0f) return true;
     }
     return false;
 }
@@ -196,7 +196,7 @@ kernel void measure_regions(GRID, global const float4* restrict apertures, LIQUI
         }
         if (had_small_pocket(&air, SAME_FORMER, number, least)) volume *= PERSISTENCE;
         uint size = has_mouth ? enough : (uint)(SIZE_UNITS * volume + 0.5f);
-        if (size < enough && touches_liquid(links, apertures, levels, slot, part)) atomic_or(sizes + root, WETTED);
+        if (size < enough && touches_liquid(links, apertures, level_set, slot, part)) atomic_or(sizes + root, WETTED);
         uint before = atomic_add(sizes + root, min(size, enough)) & ~WETTED;
         if (before >= enough || before + size < enough) continue;
         uint entry = atomic_inc(census + 1);

@@ -75,16 +75,16 @@ INLINE float2 motion_in_wall(const World* world, global const uint* links, BOUND
 }
 
 INLINE float4 face_sample(const World* world, global const int4* corners, global const uint* links, BOUNDARY,
-                          global const float4* weights, global const float* levels, SOLVED, uint i, int a) {
+                          global const float4* weights, global const float* level_set, SOLVED, uint i, int a) {
     if (ALONG(weights[i], a) == 0.0f) return 0.0f;
     float old = ALONG(transferred[i], a), own = ALONG(driven[i], a);
     float2 found = (float2)(ALONG(changes[i], a), ALONG(shifts[i], a));
     if (!is_known(changes[i], a)) {
         // A face across a thin wall belongs to the side that its middle is on.
         float crossing = crossing_at(links, apertures, cuts, i, a, -1);
-        bool is_closed = ALONG(apertures[i], a) == 0.0f, is_own_wet = crossing > 0.0f ? crossing < 0.5f : is_wet(levels[i]);
+        bool is_closed = ALONG(apertures[i], a) == 0.0f, is_own_wet = crossing > 0.0f ? crossing < 0.5f : is_wet(level_set[i]);
         uint low = beside(links, i, a, -1), wet = is_own_wet ? i : low;
-        if (is_closed && is_wet(levels[wet]) && !is_buried(world, links, apertures, cuts, wet, coordinates(corners, wet), a, is_own_wet ? -1 : 1)) {
+        if (is_closed && is_wet(level_set[wet]) && !is_buried(world, links, apertures, cuts, wet, coordinates(corners, wet), a, is_own_wet ? -1 : 1)) {
             found = motion_in_wall(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
                                    coordinates(corners, wet), a, is_own_wet ? -1 : 1);
             float4 sample = (float4)(found.x, 1.0f, found.x - old, found.y), beside_wall = 0.0f;
@@ -119,11 +119,11 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
 // read it to first order.
 INLINE float2 pressure_sample(global const uint* links, BOUNDARY, LIQUID, global const float4* changes,
                               global const float2* pressures, uint i) {
-    if (is_wet(levels[i])) return (float2)(pressures[i].x, 1.0f);
+    if (is_wet(level_set[i])) return (float2)(pressures[i].x, 1.0f);
     float2 sum = 0.0f;
     FOR_AXES(a) FOR_SIDES(s) {
         uint j = beside(links, i, a, s), face = s < 0 ? i : j;
-        if (!is_wet(levels[j]) || crossing_at(links, apertures, cuts, i, a, s) > 0.0f) continue;
+        if (!is_wet(level_set[j]) || crossing_at(links, apertures, cuts, i, a, s) > 0.0f) continue;
         if (!is_known(changes[face], a)) face = s < 0 ? j : beside(links, j, a, 1);
         sum += (float2)(pressures[j].x + s * FACE_DENSITY(face, a) * ALONG(changes[face], a), 1.0f);
     }
@@ -142,13 +142,13 @@ kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* re
     }
     FOR_AXES(a) {
         samples[sample_index(slot, a, place)] =
-            face_sample(&world, corners, links, SAME_BOUNDARY, weights, levels, SAME_SOLVED, i, a);
+            face_sample(&world, corners, links, SAME_BOUNDARY, weights, level_set, SAME_SOLVED, i, a);
     }
     // A hole in the liquid counts as liquid, and so does what is in or behind a wall beside it.
-    float open = 1.0f - fills[i].x, level = levels[i];
+    float open = 1.0f - fills[i].x, level = level_set[i];
     float2 pressure = pressure_sample(links, SAME_BOUNDARY, SAME_LIQUID, changes, pressures, i);
     bool is_wall = open < 0.3f || (is_cut(apertures[i]) && weight.w == 0.0f);
     float least = !is_wet(level) ? 0.0f : is_wall ? 1.0f : fill_at(unmarked(level) - 1.0f);
-    FOR_AXES(a) FOR_SIDES(s) least = is_wall && is_wet(levels[beside(links, i, a, s)]) ? 1.0f : least;
+    FOR_AXES(a) FOR_SIDES(s) least = is_wall && is_wet(level_set[beside(links, i, a, s)]) ? 1.0f : least;
     samples[sample_index(slot, CENTRES, place)] = (float4)(pressure, fmax(weight.w / fmax(open, 0.02f), least), shifts[i].w);
 }

@@ -5,14 +5,14 @@
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"
 
-kernel void add_inflow(const World world, int4 finest, global const uint* slots, global const float* levels, Nozzle nozzle,
+kernel void add_inflow(const World world, int4 finest, global const uint* slots, global const float* level_set, Nozzle nozzle,
                        uint count, global const float4* sites, global int4* inflows) {
     uint site = get_global_id(0);
     if (site >= count) return;
     float3 point = nozzle.centre.xyz + sites[site].xyz, along = direction(nozzle.velocity.xyz);
     uint i = cell_index(&world, finest, slots, point + (nozzle.flux > 0.0f ? 0.25f : -0.25f) * along);
-    bool is_backed = nozzle.is_on_wall || is_wet(levels[cell_index(&world, finest, slots, point - 1.5f * CELL * along)]);
-    if (!is_wet(levels[i]) || !is_backed) return;
+    bool is_backed = nozzle.is_on_wall || is_wet(level_set[cell_index(&world, finest, slots, point - 1.5f * CELL * along)]);
+    if (!is_wet(level_set[i]) || !is_backed) return;
 
     float speed = nozzle.flux / (CELL * CELL) * world.dt * INFLOW_UNITS;
     int4 added = convert_int4_sat_rte((float4)(nozzle.is_on_wall ? fabs(speed) * along : 0.0f, speed));

@@ -5,14 +5,14 @@
 
 // weights    how much liquid is around each low face, and in w around the centre: 1 in the bulk
 // fills      how much of the centre's surroundings walls take up, and in y a first `level`
-// levels     1 plus the centre's depth under the surface, in cells, up to 2. A film has FILM added
+// level_set     1 plus the centre's depth under the surface, in cells, up to 2. A film has FILM added
 // depths     of a sheet on a bed, in cells. MOUTH in that of a drain or an air nozzle, and zero elsewhere
 // densities  of a mixture: at each low face, and in w the cosine of the contact angle
 // mixtures   of a mixture: the mean material
 #define LIQUID \
-    const Flow flow, global float4* restrict weights, global float2* restrict fills, global float* restrict levels, \
+    const Flow flow, global float4* restrict weights, global float2* restrict fills, global float* restrict level_set, \
     global float* restrict depths, global float4* restrict densities, global float4* restrict mixtures
-#define SAME_LIQUID flow, weights, fills, levels, depths, densities, mixtures
+#define SAME_LIQUID flow, weights, fills, level_set, depths, densities, mixtures
 
 #define MATERIAL_IN(i) (MIXTURE ? mixtures[i] : flow.material)
 #define FACE_DENSITY(i, a) (MIXTURE ? ALONG(densities[i], a) : MASS(flow.material))

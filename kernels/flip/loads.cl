@@ -10,7 +10,7 @@
 kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float* restrict fields, global const float2* restrict pressures,
                       global Sum* ledger) {
     uint i = TILE + get_global_id(0);
-    if (i >= cells || !is_wet(levels[i])) return;
+    if (i >= cells || !is_wet(level_set[i])) return;
     int3 cell = coordinates(corners, i);
     float3 shares = tank_shares(&world, cell), weight = MASS(MATERIAL_IN(i)) * world.dt * world.gravity.xyz;
     for (int face = 0; face < 6; face++) {
@@ -46,7 +46,7 @@ kernel void push_at_walls(GRID, BOUNDARY, LIQUID, global const float4* restrict 
     for (int a = 0; a < 3; a++) {
         uint low = beside(links, i, a, -1);
         float open = ALONG(apertures[i], a);
-        int wet_cells = is_wet(levels[i]) + is_wet(levels[low]), party;
+        int wet_cells = is_wet(level_set[i]) + is_wet(level_set[low]), party;
         if (product(with(tank_shares(&world, cell), a, 1.0f)) == 0.0f) continue;
         if (tank_aperture(&world, cell, a, -1) == 0.0f) {
             party = wall_party(a, ALONG(cell, a) - 0.5f);

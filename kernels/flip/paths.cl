@@ -50,7 +50,7 @@ kernel void bend_paths(GRID, BOUNDARY, LIQUID, AIR, global Tally* tallies, globa
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     bends[i] = 0.0f;
-    if (!is_wet(levels[i])) return;
+    if (!is_wet(level_set[i])) return;
     // All nine parts come from one stencil, or noise would add up to a source.
     float gradient[3][3], size = 0.0f, invariant = 0.0f;
     float3 velocity = 0.0f;
@@ -87,7 +87,7 @@ kernel void bend_paths(GRID, BOUNDARY, LIQUID, AIR, global Tally* tallies, globa
     if (air.regions <= FIRST_POCKET) return;
     // That invariant is the divergence of ½ (u ∇·u - u·∇u), whose flux into a pocket takes room from it.
     FOR_AXES(a) FOR_SIDES(s) {
-        uint j = beside(links, i, a, s), region = is_wet(levels[j]) ? ATMOSPHERE : region_of(SAME_AIR, cell + s * unit_offset(a));
+        uint j = beside(links, i, a, s), region = is_wet(level_set[j]) ? ATMOSPHERE : region_of(SAME_AIR, cell + s * unit_offset(a));
         if (region < FIRST_POCKET) continue;
         float flux = 0.0f;
         FOR_AXES(b) flux += ALONG(velocity, a) * gradient[b][b] - ALONG(velocity, b) * gradient[a][b];

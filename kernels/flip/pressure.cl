@@ -18,7 +18,7 @@
 
 // A face towards the air that no particle reaches has the wet cell's.
 #define DENSITY_BETWEEN(wet, other, face, a) \
-    (ALONG(weights[face], a) > 0.0f || is_wet(levels[other]) ? FACE_DENSITY(face, a) : MASS(MATERIAL_IN(wet)))
+    (ALONG(weights[face], a) > 0.0f || is_wet(level_set[other]) ? FACE_DENSITY(face, a) : MASS(MATERIAL_IN(wet)))
 
 // From a wet cell through one of its faces.
 typedef struct {
@@ -28,10 +28,10 @@ typedef struct {
 
 // The surface is met at its own place between two centres (Gibou, Fedkiw, Cheng and Kang 2002).
 // `rise` is how far the other is above the wet one, in cells. `outside` is the unknown of its air, if it is dry.
-INLINE Passage passage(const World* world, const Flow* flow, global const float* levels, global const float* depths,
+INLINE Passage passage(const World* world, const Flow* flow, global const float* level_set, global const float* depths,
                        global const float* jumps, global const float2* pressures, uint wet, uint other, float rise,
                        float density, float2 outside) {
-    float own = levels[wet], beyond = levels[other];
+    float own = level_set[wet], beyond = level_set[other];
     if (is_wet(beyond)) return (Passage){ 1.0f / density, (pressures[wet] - pressures[other]) / density };
     own = unmarked(own);
     float share = fmax((own - 1.0f) / fmax(own - beyond, 1e-6f), NEAREST_SURFACE), depth = depths[wet];
@@ -68,7 +68,7 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
     if (i >= cells) return;
     // The samples have been in the memory of slot 0.
     if (i < 2 * TILE) matrix[i - TILE] = 0.0f, residual[i - TILE] = solution[i - TILE] = 0.0f;
-    float level = levels[i];
+    float level = level_set[i];
     if (has_pockets(&air)) touching[i] = 0;
     if (!is_wet(level)) {
         matrix[i] = 0.0f;
@@ -91,8 +91,8 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
             float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[high], a);
             if (share == 0.0f) continue;
             uint j = s < 0 ? beside(links, i, a, -1) : high;
-            uint region = is_wet(levels[j]) ? ATMOSPHERE : region_of(SAME_AIR, coordinates(corners, i) + s * unit_offset(a));
-            Passage through = passage(&world, &flow, levels, depths, jumps, pressures, i, j, s * ALONG(flow.up, a),
+            uint region = is_wet(level_set[j]) ? ATMOSPHERE : region_of(SAME_AIR, coordinates(corners, i) + s * unit_offset(a));
+            Passage through = passage(&world, &flow, level_set, depths, jumps, pressures, i, j, s * ALONG(flow.up, a),
                                       DENSITY_BETWEEN(i, j, s < 0 ? i : high, a), unknown_of(&world, SAME_AIR, region));
             if (region != ATMOSPHERE && !pockets[region].is_void) {
                 float2 flow_out = share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
@@ -100,9 +100,9 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
             }
             outflow += share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
             diagonal += share * through.gain;
-            if (s < 0 && is_wet(levels[j])) couplings = with(couplings, a, share * through.gain);
-            slope = with(slope, a, fmax(ALONG(slope, a), unmarked(level) - unmarked(levels[j])));
-            dry_sides += !is_wet(levels[j]);
+            if (s < 0 && is_wet(level_set[j])) couplings = with(couplings, a, share * through.gain);
+            slope = with(slope, a, fmax(ALONG(slope, a), unmarked(level) - unmarked(level_set[j])));
+            dry_sides += !is_wet(level_set[j]);
         }
         is_at_surface |= dry_sides > 0;
         is_in_sheet |= dry_sides > 1;
@@ -135,15 +135,15 @@ kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict ju
     if (i >= cells) return;
     float4 aperture = apertures[i];
     float3 change = 0.0f, shift = 0.0f;
-    bool is_own_wet = is_wet(levels[i]);
+    bool is_own_wet = is_wet(level_set[i]);
     int known = 0;
     FOR_AXES(a) {
         uint j = beside(links, i, a, -1), wet = is_own_wet ? i : j, other = is_own_wet ? j : i;
-        if (ALONG(aperture, a) == 0.0f || !is_wet(levels[wet])) continue;
+        if (ALONG(aperture, a) == 0.0f || !is_wet(level_set[wet])) continue;
         float density = DENSITY_BETWEEN(wet, other, i, a);
-        uint region = is_wet(levels[other]) ? ATMOSPHERE : region_of(SAME_AIR, coordinates(corners, i) - (int)is_own_wet * unit_offset(a));
+        uint region = is_wet(level_set[other]) ? ATMOSPHERE : region_of(SAME_AIR, coordinates(corners, i) - (int)is_own_wet * unit_offset(a));
         float side = is_own_wet ? -1.0f : 1.0f;
-        float2 outflow = side * passage(&world, &flow, levels, depths, jumps, pressures, wet, other, side * ALONG(flow.up, a),
+        float2 outflow = side * passage(&world, &flow, level_set, depths, jumps, pressures, wet, other, side * ALONG(flow.up, a),
                                         density, unknown_of(&world, SAME_AIR, region)).outflow;
         change = with(change, a, outflow.x);
         shift = with(shift, a, outflow.y);
@@ -157,7 +157,7 @@ kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict ju
 // liquid between those and the solid's true surface weighs; without it a draught would be whole cells.
 kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pressures, float pressure, float weight, PUSHED) {
     uint i = TILE + get_global_id(0);
-    if (i >= cells || !is_cut(apertures[i]) || !is_wet(levels[i])) return;
+    if (i >= cells || !is_cut(apertures[i]) || !is_wet(level_set[i])) return;
     if (cause == TO_BODIES && !is_near_body(links, apertures, cuts, i)) return;
     int3 cell = coordinates(corners, i);
     push_through_faces(&world, links, solids, apertures, cuts, cause, sums, i, cell, pressure * pressures[i].x);
@@ -176,7 +176,7 @@ kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pr
     FOR_AXES(a) {
         uint high = beside(links, i, a, 1);
         float2 crossings = (float2)(crossing_at(links, apertures, cuts, i, a, -1), crossing_at(links, apertures, cuts, i, a, 1));
-        if ((crossings.x == 0.0f || is_wet(levels[beside(links, i, a, -1)])) && (crossings.y == 0.0f || is_wet(levels[high]))) continue;
+        if ((crossings.x == 0.0f || is_wet(level_set[beside(links, i, a, -1)])) && (crossings.y == 0.0f || is_wet(level_set[high]))) continue;
         float2 gaps = crossings > 0.0f ? (float2)(1.0f - crossings.x, crossings.y) : (float2)(0.0f);
         gaps = fmin(gaps, fmax(nearest.w, 0.0f) / CELL / fmax(fabs(ALONG(nearest, a)), 0.01f));
         excess = with(excess, a, -(gaps.x + gaps.y) * product(with(size, a, 1.0f)));

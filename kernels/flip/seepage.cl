@@ -16,7 +16,7 @@ typedef struct {
 } Strip;
 
 // Follows a contact along a wall, whose normal points into the tank, as far as the cells are dry.
-static Strip follow_contact(const World* world, int4 finest, global const uint* slots, global const float* levels,
+static Strip follow_contact(const World* world, int4 finest, global const uint* slots, global const float* level_set,
                             global const Solid* body, global const float* fields, float3 from, float3 along, float3 normal) {
     Strip strip = { 0.0f, 0.0f, true };
     for (float gone = 0.5f;; gone++) {
@@ -28,14 +28,14 @@ static Strip follow_contact(const World* world, int4 finest, global const uint* 
         float4 surface = placed_surface(body, fields, point);
         bool touches = surface.w < 0.0f || (surface.w < WIDEST_CONTACT && dot(surface.xyz, normal) < -FLUSH);
         // It may begin in the second half of the first cell.
-        if (is_wet(levels[cell_index(world, finest, slots, point + 0.5f * normal)]) || (!touches && gone > 1.0f)) return strip;
+        if (is_wet(level_set[cell_index(world, finest, slots, point + 0.5f * normal)]) || (!touches && gone > 1.0f)) return strip;
         if (touches) strip.length++, strip.gaps += fmax(surface.w, 0.0f);
     }
 }
 
 kernel void find_seepage(GRID, BOUNDARY, LIQUID, int4 finest, global const uint* restrict slots, global const float* restrict fields) {
     uint i = TILE + get_global_id(0);
-    if (i >= cells || !is_cut(apertures[i]) || !is_wet(levels[i]) || !solids[CUT(i).solids.w].is_body) return;
+    if (i >= cells || !is_cut(apertures[i]) || !is_wet(level_set[i]) || !solids[CUT(i).solids.w].is_body) return;
     global const Solid* body = solids + CUT(i).solids.w;
     int3 cell = coordinates(corners, i);
     float3 shares = tank_shares(&world, cell), middle = CELL * (convert_float3(cell) + 0.5f * shares);
@@ -47,13 +47,13 @@ kernel void find_seepage(GRID, BOUNDARY, LIQUID, int4 finest, global const uint*
         if (tank_aperture(&world, cell, a, s) > 0.0f || ALONG(world.cells, a) == 1) continue;
         float3 normal = -s * axis(a), along = (k / 2 % 2 * 2 - 1) * axis(b), across = axis(c);
         float3 from = middle + shares * (along - normal + (k % 2 - 0.5f) * across);
-        Strip strip = follow_contact(&world, finest, slots, levels, body, fields, from, along, normal);
+        Strip strip = follow_contact(&world, finest, slots, level_set, body, fields, from, along, normal);
         if (strip.length == 0.0f) continue;
         // The edges that liquid or air can reach share it.
         float edges = 1 + strip.is_open;
         FOR_SIDES(side) {
             float3 centre = from + 0.5f * strip.length * along;
-            edges += follow_contact(&world, finest, slots, levels, body, fields, centre, side * across, normal).is_open;
+            edges += follow_contact(&world, finest, slots, level_set, body, fields, centre, side * across, normal).is_open;
         }
         float to_wall = s < 0 ? 0.5f : ALONG(shares, a) - 0.5f, width = ALONG(shares, c) / (CELL * CELL * edges);
         seepage += width * (float4)(strip.length * normal, strip.length * to_wall - strip.gaps / CELL);

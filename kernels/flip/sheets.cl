@@ -92,8 +92,8 @@ kernel void find_sheets(GRID, BOUNDARY, LIQUID) {
     float sides = apertures[i].x + apertures[i].z + apertures[beside(links, i, 0, 1)].x + apertures[beside(links, i, 2, 1)].z;
     int films = sides == 0.0f ? 2 : 1;
     for (int k = 0; k < height; k++) {
-        float found = mix(levels[column[k]], clamp(1.0f + level - k * flow.up.y, -1.0f, 2.0f), trust);
-        levels[column[k]] = k < films && trust > 0.5f && found < 1.0f + NEAREST_SURFACE ? found + FILM : found;
+        float found = mix(level_set[column[k]], clamp(1.0f + level - k * flow.up.y, -1.0f, 2.0f), trust);
+        level_set[column[k]] = k < films && trust > 0.5f && found < 1.0f + NEAREST_SURFACE ? found + FILM : found;
         depths[column[k]] = trust > 0.5f ? depth : 0.0f;
     }
 }

@@ -78,5 +78,5 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
         bool is_free = is_torn || has_air_above(&world, links, SAME_BOUNDARY, SAME_LIQUID, i, cell, walls);
         if (is_free && is_parting(links, SAME_BOUNDARY, transferred, i, cell)) level = 1.0f;
     }
-    levels[i] = area > 0.0f ? clamp(level, 0.0f, 2.0f) : 0.0f;
+    level_set[i] = area > 0.0f ? clamp(level, 0.0f, 2.0f) : 0.0f;
 }

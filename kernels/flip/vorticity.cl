@@ -4,19 +4,19 @@
 #include "flip/liquid.cl"
 
 // A dry neighbour counts as the cell itself.
-kernel void measure_swirl(GRID, global const float* restrict levels, global const float4* restrict transferred,
+kernel void measure_swirl(GRID, global const float* restrict level_set, global const float4* restrict transferred,
                           global float4* restrict curls) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     float3 curl = 0.0f;
     FOR_AXES(a) FOR_SIDES(s) {
         uint j = beside(links, i, a, s);
-        j = is_wet(levels[j]) ? j : i;
+        j = is_wet(level_set[j]) ? j : i;
         float3 centred = transferred[j].xyz;
         FOR_AXES(b) centred += ALONG(transferred[beside(links, j, b, 1)], b) * axis(b);
         curl += cross(axis(a), centred) * (s / (4.0f * CELL));
     }
-    curls[i] = is_wet(levels[i]) ? (float4)(curl, 1.0f) : (float4)(0.0f);
+    curls[i] = is_wet(level_set[i]) ? (float4)(curl, 1.0f) : (float4)(0.0f);
 }
 
 INLINE float3 curl_of(global const uint* links, global const float4* curls, uint i) {

@@ -9,9 +9,7 @@
 #define MOST_ROUNDS 3
 // The slack keeps a particle that was just put at the clearance from touching again.
 #define TOUCHING (0.96f * CLEARANCE)
-// How far a step moves a particle out of a solid that was put down on it. SPH answers any
-// more with a burst of pressure.
-#define EASING (FLIP ? 0.25f : 0.06f)
+// The method defines EASING: how far a step moves a particle out of a solid that was put down on it.
 
 // Follows a path in the solid's own frame, in strides shorter than the distance to its surface, so
 // that no wall is too thin and no particle too fast. On contact the path slides along the surface.

@@ -20,12 +20,12 @@ INLINE int drain_of_cell(const World* world, global const Solid* solids, global 
     return -1;
 }
 
-// The index of the drain that takes a particle, or -1. With FLIP, a small one takes all that is in its cells.
+// The index of the drain that takes a particle, or -1. On a grid, a small one takes all that is in its cells.
 INLINE int drain_at(const World* world, global const Solid* solids, global const float* fields, float3 point) {
     float3 centre = 2.0f * HALF_CELL * (floor(point * (0.5f / HALF_CELL)) + 0.5f);
     for (uint k = 0; SOLIDS && k < world->drains; k++) {
         global const Solid* drain = solids + world->solids + k;
-        float margin = FLIP ? drain_margin(drain) : 0.0f;
+        float margin = HAS_GRID ? drain_margin(drain) : 0.0f;
         if (is_in_any(drain, 1, fields, point, 0.0f) || (margin > 0.0f && is_in_any(drain, 1, fields, centre, margin + 1e-3f))) return k;
     }
     return -1;

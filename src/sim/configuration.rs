@@ -75,14 +75,16 @@ impl Features {
     }
 
     pub fn defines(self) -> String {
-        defines([
-            ("FLIP", (self.method == Method::Flip).into()),
-            ("WCSPH", (self.method == Method::Wcsph).into()),
-            ("SOLIDS", self.solids.into()),
-            ("BODIES", self.bodies.into()),
-            ("MIXTURE", self.mixture.into()),
-            ("USER_FORCE", self.user_force.into()),
-        ])
+        let easing = if self.method.is_sph() { 0.06 } else { 0.25 };
+        format!("#define EASING {easing}f\n")
+            + &defines([
+                ("HAS_GRID", (self.method == Method::Flip).into()),
+                ("WCSPH", (self.method == Method::Wcsph).into()),
+                ("SOLIDS", self.solids.into()),
+                ("BODIES", self.bodies.into()),
+                ("MIXTURE", self.mixture.into()),
+                ("USER_FORCE", self.user_force.into()),
+            ])
     }
 }
 

@@ -23,7 +23,7 @@ kernels! {
     CUT_CELLS in "flip/cut_cells.cl", "flip/inflow.cl";
     Surface cut_cells { grid: (Cells), boundary: (Boundary), finest: Int4, former: (Former), fields: [f32] }
     Surface add_inflow {
-        world: World, finest: Int4, slots: [u32], levels: [f32], nozzle: Nozzle, count: u32, sites: [Float4],
+        world: World, finest: Int4, slots: [u32], level_set: [f32], nozzle: Nozzle, count: u32, sites: [Float4],
         inflows: [Int4],
     }
 }
@@ -97,7 +97,12 @@ impl CutCells {
     }
 
     /// Once it is known which cells are wet. A nozzle runs only if its particles fit the `free_slots`.
-    pub fn add_inflows(&self, pass: &Pass, levels: &Buffer<f32>, free_slots: usize) -> Result<()> {
+    pub fn add_inflows(
+        &self,
+        pass: &Pass,
+        level_set: &Buffer<f32>,
+        free_slots: usize,
+    ) -> Result<()> {
         let (Pass { step, finest, slots, .. }, inflows) = (*pass, &self.inflows);
         let Step { launcher, environment, world, dt, .. } = step;
         if self.has_inflows {
@@ -111,7 +116,7 @@ impl CutCells {
             let (nozzle, count, sites) = (jet.nozzle, jet.count as u32, jet.sites);
             launcher.run(
                 jet.count,
-                add_inflow { world, finest, slots, levels, nozzle, count, sites, inflows },
+                add_inflow { world, finest, slots, level_set, nozzle, count, sites, inflows },
             )?;
         }
         Ok(())

@@ -101,7 +101,7 @@ impl Grid {
         tolerance: f64,
         free_slots: usize,
     ) -> Result<Outcome> {
-        self.cut_cells.add_inflows(&problem.pass, problem.liquid.levels, free_slots)?;
+        self.cut_cells.add_inflows(&problem.pass, problem.liquid.level_set, free_slots)?;
         let has_bodies = self.needs.features.bodies;
         let bodies = Pushed::bodies(problem.boundary.impulses);
         if let Some(vorticity) = &self.vorticity {

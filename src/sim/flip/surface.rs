@@ -13,7 +13,7 @@ use crate::launch::{Float2, Float4, Int4, arguments, kernels};
 arguments! {
     /// `LIQUID`.
     Liquid {
-        flow: Flow, weights: [Float4], fills: [Float2], levels: [f32], depths: [f32], densities: [Float4],
+        flow: Flow, weights: [Float4], fills: [Float2], level_set: [f32], depths: [f32], densities: [Float4],
         mixtures: [Float4],
     }
 }
@@ -47,7 +47,7 @@ kernels! {
 pub struct Surface {
     weights: Buffer<Float4>,
     fills: Buffer<Float2>,
-    levels: Buffer<f32>,
+    level_set: Buffer<f32>,
     depths: Buffer<f32>,
     densities: Buffer<Float4>,
     mixtures: Buffer<Float4>,
@@ -62,7 +62,7 @@ impl Surface {
         Ok(Self {
             weights: allocator.cells()?,
             fills: allocator.cells()?,
-            levels: allocator.cells()?,
+            level_set: allocator.cells()?,
             depths: allocator.cells()?,
             densities: allocator.cells_if(is_mixture)?,
             mixtures: allocator.cells_if(is_mixture)?,
@@ -74,8 +74,8 @@ impl Surface {
     }
 
     pub fn arguments(&self, flow: Flow) -> Liquid<'_> {
-        let Self { weights, fills, levels, depths, densities, mixtures, .. } = self;
-        Liquid { flow, weights, fills, levels, depths, densities, mixtures }
+        let Self { weights, fills, level_set, depths, densities, mixtures, .. } = self;
+        Liquid { flow, weights, fills, level_set, depths, densities, mixtures }
     }
 
     /// Finds which cells are wet. `pressures` gets a first guess, and `samples` is overwritten.

@@ -10,7 +10,7 @@ use crate::launch::{Float4, kernels};
 
 kernels! {
     VORTICITY in "flip/vorticity.cl";
-    Forces measure_swirl { grid: (Cells), levels: [f32], transferred: [Float4], curls: [Float4] }
+    Forces measure_swirl { grid: (Cells), level_set: [f32], transferred: [Float4], curls: [Float4] }
     Forces restore_swirl { grid: (Cells), viscosity: f32, curls: [Float4], transferred: [Float4], driven: [Float4] }
 }
 
@@ -34,7 +34,7 @@ impl Vorticity {
         let fall = (environment.strongest_acceleration() * f64::from(CELL)).sqrt();
         let viscosity =
             (environment.scene.solver.vorticity * RESTORED * f64::from(CELL) * fall) as f32;
-        pass.run(measure_swirl { grid, levels: liquid.levels, transferred, curls })?;
+        pass.run(measure_swirl { grid, level_set: liquid.level_set, transferred, curls })?;
         pass.run(restore_swirl { grid, viscosity, curls, transferred, driven })
     }
 }
