@@ -5,17 +5,18 @@
 #include "air/pockets.cl"
 
 // How much of a cell's low face a solid closes.
-INLINE Blocked closed_part(const World* world, global const uint* links, BOUNDARY, global const float* fields, const Air* air,
-                           global const uint* slots, global const uint* openings, int3 cell, int a) {
-    if (!SOLIDS || !is_mapped(air, cell >> 2)) return (Blocked){ (float3)(0.0f), NO_SOLID };
+INLINE BlockedArea closed_area(const World* world, global const uint* links, BOUNDARY, global const float* fields,
+                               const Air* air, global const uint* slots, global const uint* openings, int3 cell,
+                               int a) {
+    if (!SOLIDS || !is_mapped(air, cell >> 2)) return (BlockedArea){ (float3)(0.0f), NO_SOLID };
     uint tile = number_in_map(air, cell >> 2), i = slot_at(air, slots, cell >> 2) * TILE + index_in_tile(cell);
-    if (i >= TILE) return blocked_part(world, links, apertures, cuts, i, cell, a, -1);
-    Blocked part = { -tank_aperture(world, cell, a, -1) * axis(a), NO_SOLID };
+    if (i >= TILE) return blocked_area(world, links, apertures, cuts, i, cell, a, -1);
+    BlockedArea part = { -tank_aperture(world, cell, a, -1) * axis(a), NO_SOLID };
     if (load_mask(openings, 4 * tile + a) >> i & 1) return part;
     float3 face = centre_of(cell) - 0.5f * CELL * axis(a);
     float nearest = CELL;
     for (uint s = 0; s < world->solids; s++) {
-        float distance = is_within(solids + s, face, CELL) ? placed_surface(solids + s, fields, face).w : CELL;
+        float distance = is_within(solids + s, face, CELL) ? solid_sdf(solids + s, fields, face).w : CELL;
         if (distance < nearest) nearest = distance, part.solid = s;
     }
     return part;
@@ -29,12 +30,12 @@ kernel void measure_areas(GRID, BOUNDARY, AIR, ENCLOSED, global const float* res
     for (int face = 0; face < 6; face++) {
         int a = face / 2, s = face % 2 * 2 - 1;
         if (tank_aperture(&world, own.cell, a, s) == 0.0f) {
-            float3 area = s * product(with(tank_shares(&world, own.cell), a, 1.0f)) * axis(a);
+            float3 area = s * product(with(tank_fractions(&world, own.cell), a, 1.0f)) * axis(a);
             if (world.keeps_ledger) add_load(area_sums(&world, areas, own.region, face), centre, area);
             continue;
         }
         int3 owner = own.cell + (s > 0 ? unit_offset(a) : (int3)(0));
-        Blocked part = closed_part(&world, links, SAME_BOUNDARY, fields, &air, slots, openings, owner, a);
+        BlockedArea part = closed_area(&world, links, SAME_BOUNDARY, fields, &air, slots, openings, owner, a);
         if (part.solid == NO_SOLID) continue;
         add_load(area_sums(&world, areas, own.region, SIDES + part.solid), centre - solids[part.solid].centre.xyz, -s * part.area);
         atomic_or(part.solid < 32 ? &pockets[own.region].first_solids : &pockets[own.region].last_solids, 1u << part.solid % 32);

@@ -20,7 +20,7 @@ INLINE void add_flow(global Tally* tally, float2 flow) {
 }
 
 // Notes that a wet cell has a pocket beyond a face, and the flow into it at the present unknowns.
-INLINE void touch_pocket(CONTACTS, uint i, int face, uint region, float gain, float2 flow) {
+INLINE void add_contact(CONTACTS, uint i, int face, uint region, float gain, float2 flow) {
     touching[i] |= 1 << face;
     contacts[6 * i + face] = (float2)(gain, region);
     add_to_sum(&tallies[region].gain, gain);

@@ -21,7 +21,7 @@ kernel void open_mouths(GRID, OBSTACLES, LIQUID) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     if (drain_of_cell(&world, solids, fields, centre_of(coordinates(corners, i))) >= 0) depths[i] = MOUTH;
-    if (depths[i] == MOUTH) level_set[i] = fmin(unmarked(level_set[i]), 0.5f);
+    if (depths[i] == MOUTH) level_set[i] = fmin(without_film(level_set[i]), 0.5f);
 }
 
 // Once the regions are known.

@@ -47,12 +47,13 @@ INLINE AirCell own_air_cell(AIR, ENCLOSED) {
 
 // How many cells of air one stands for. Where there is no grid, the first of a part stands for all of it.
 INLINE float cells_counted(LIQUID, const AirCell* own) {
-    if (own->i >= TILE) return fmax(empty_share(weights, fills, own->i), LEAST_SHARE);
+    if (own->i >= TILE) return fmax(air_fraction(weights, fills, own->i), LEAST_SHARE);
     return (own->part & -own->part) == 1ul << own->i ? popcount(own->part) : 0.0f;
 }
 
 // The region that a cell's air was in, a step ago.
-INLINE uint former_region(const World* world, const Air* air, FORMER_AIR, global const float4* transferred, int3 cell, uint i) {
+INLINE uint former_region(const World* world, const Air* air, FORMER_AIR, global const float4* transferred, int3 cell,
+                          uint i) {
     if (!air->has_former) return ATMOSPHERE;
     uint region = region_at(air, former_parts, former_labels, cell);
     if (region != NO_AIR) return region;
@@ -62,26 +63,26 @@ INLINE uint former_region(const World* world, const Air* air, FORMER_AIR, global
 
 // The air in a dry cell's tent, and its share of that in the wet ones beside it.
 INLINE float air_around(global const uint* links, global const float4* apertures, LIQUID, uint i) {
-    float volume = empty_share(weights, fills, i);
+    float volume = air_fraction(weights, fills, i);
 #pragma unroll 1
     for (int face = 0; face < 6; face++) {
-        uint j = beside(links, i, face / 2, face % 2 * 2 - 1), sharers = 0;
+        uint j = neighbour(links, i, face / 2, face % 2 * 2 - 1), sharers = 0;
         if (!is_wet(level_set[j]) || ALONG(apertures[face % 2 ? j : i], face / 2) == 0.0f) continue;
         FOR_AXES(a) FOR_SIDES(s) {
-            uint k = beside(links, j, a, s);
+            uint k = neighbour(links, j, a, s);
             sharers += !is_wet(level_set[k]) && ALONG(apertures[s < 0 ? j : k], a) > 0.0f;
         }
-        volume += empty_share(weights, fills, j) / sharers;
+        volume += air_fraction(weights, fills, j) / sharers;
     }
     return volume;
 }
 
 // How much of a cell with no grid the walls take up.
-INLINE float walled_share(const World* world, global const Solid* solids, global const float* fields, int3 cell) {
+INLINE float wall_fraction(const World* world, global const Solid* solids, global const float* fields, int3 cell) {
     float3 centre = centre_of(cell);
-    float share = product(tank_shares(world, cell));
+    float share = product(tank_fractions(world, cell));
     for (uint s = 0; SOLIDS && s < world->solids; s++) {
-        if (is_within(solids + s, centre, CELL)) share *= clamp(0.5f + placed_surface(solids + s, fields, centre).w / CELL, 0.0f, 1.0f);
+        if (is_within(solids + s, centre, CELL)) share *= clamp(0.5f + solid_sdf(solids + s, fields, centre).w / CELL, 0.0f, 1.0f);
     }
     return 1.0f - share;
 }
@@ -93,7 +94,7 @@ kernel void survey_pockets(GRID, OBSTACLES, LIQUID, AIR, FORMER_AIR, ENCLOSED, g
     if (own.region < FIRST_POCKET) return;
     global Tally* tally = tallies + own.region;
     float counted = cells_counted(SAME_LIQUID, &own);
-    float room = own.i < TILE ? counted - walled_share(&world, solids, fields, own.cell)
+    float room = own.i < TILE ? counted - wall_fraction(&world, solids, fields, own.cell)
                               : air_around(links, apertures, SAME_LIQUID, own.i);
     add_to_sum(&tally->room, room);
     if (counted == 0.0f) return;
@@ -122,8 +123,10 @@ kernel void count_vented(AIR, FORMER_AIR, global Tally* tallies) {
     }
 }
 
-// A pocket keeps all its air unless most of it has gone to the atmosphere: a wall that moves gives that some overlap too.
-kernel void inherit_air(const World world, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const float4* restrict transferred, global Tally* tallies) {
+// A pocket keeps all its air unless most of it has gone to the atmosphere: a wall that moves gives that some
+// overlap too.
+kernel void inherit_air(const World world, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const float4* restrict transferred,
+                        global Tally* tallies) {
     AirCell own = own_air_cell(SAME_AIR, count, enclosed, slots, openings);
     float counted = own.region < FIRST_POCKET ? 0.0f : cells_counted(SAME_LIQUID, &own);
     uint former = counted == 0.0f ? NO_AIR : former_region(&world, &air, SAME_FORMER, transferred, own.cell, own.i);
@@ -187,7 +190,7 @@ kernel void close_pockets(const World world, AIR) {
     if (region >= air.regions) return;
     global Pocket* pocket = pockets + region;
     float before = air.pressure + pocket->pressure;
-    float rise = pocket->rise.x + RELAXATION * pocket->rise.y / world.drift;
+    float rise = pocket->rise.x + DENSITY_RELAXATION * pocket->rise.y / world.drift;
     float change = fmax(rise / as_unknown(&world, &air, 1.0f), -0.9f * before);
     if (before > 0.0f) pocket->volume *= exp(-log1p(change / before) / air.gamma);
     pocket->pressure += change;
@@ -212,7 +215,7 @@ kernel void fill_holes(GRID, LIQUID, AIR, FORMER_AIR, ENCLOSED, global const flo
             int3 cell = coordinates(corners, i);
             uint former = former_region(&world, &air, SAME_FORMER, transferred, cell, i);
             bool was_air = former == ATMOSPHERE || (former != NO_AIR && !former_pockets[former].is_void);
-            if (was_air) lost += fmax(empty_share(weights, fills, i), 0.0f) * (float4)(centre_of(cell), 1.0f);
+            if (was_air) lost += fmax(air_fraction(weights, fills, i), 0.0f) * (float4)(centre_of(cell), 1.0f);
         }
         store_mask(parts, node, slot == 0 ? 0 : part);
     }

@@ -14,7 +14,7 @@
 #define MOST_RISE 6
 // Air counts this many times where there was a small pocket, which would else be lost at its first wobble. Small is
 // up to this many times the least size. The crumbs of a larger one would only carry its air off.
-#define PERSISTENCE 4.0f
+#define HYSTERESIS 4.0f
 #define SMALL_POCKET 8.0f
 
 // What the tank's own sides make of a tile.
@@ -27,14 +27,14 @@ INLINE Bounds bounds_of(const World* world, int3 tile) {
     Bounds bounds = { ULONG_MAX, 0, 0, { ULONG_MAX, ULONG_MAX, ULONG_MAX } };
     for (int k = 0; k < 4; k++) {
         int3 cell = 4 * tile + k;
-        float3 shares = tank_shares(world, cell);
+        float3 shares = tank_fractions(world, cell);
         FOR_AXES(a) {
             ulong layer = LOW_LAYER(a) << k * STRIDE(a);
             if (ALONG(shares, a) == 0.0f) bounds.inside &= ~layer;
             if (ALONG(cell, a) >= ALONG(world->cells, a)) bounds.beyond |= layer;
             if (ALONG(cell, a) == 0 && ALONG(world->low_wall, a) == 0.0f) bounds.faces[a] &= ~layer;
         }
-        if (tank_shares(world, cell + 1).y == 0.0f) bounds.top |= LOW_LAYER(1) << k * STRIDE(1);
+        if (tank_fractions(world, cell + 1).y == 0.0f) bounds.top |= LOW_LAYER(1) << k * STRIDE(1);
     }
     return bounds;
 }
@@ -50,8 +50,8 @@ INLINE ulong spread(ulong cells, const ulong* faces) {
 }
 
 // The dry cells of a tile with a grid. It also finds the `faces`.
-INLINE ulong dry_cells(global const uint* links, global const float4* apertures, global const float* level_set, uint slot,
-                       ulong inside, ulong* faces) {
+INLINE ulong dry_cells(global const uint* links, global const float4* apertures, global const float* level_set,
+                       uint slot, ulong inside, ulong* faces) {
     // No load waits for a test, as a GPU has few tiles to turn to meanwhile.
     ulong dry = 0;
 #pragma unroll 16
@@ -65,7 +65,7 @@ INLINE ulong dry_cells(global const uint* links, global const float4* apertures,
     }
     ulong open = faces[0] | faces[1] | faces[2] | spread(ULONG_MAX, faces);
     FOR_AXES(a) FOR_BITS(dry & ~open & inside & LOW_LAYER(a) << 3 * STRIDE(a), bit) {
-        open |= (ulong)(ALONG(apertures[beside(links, slot * TILE + bit, a, 1)], a) > 0.0f) << bit;
+        open |= (ulong)(ALONG(apertures[neighbour(links, slot * TILE + bit, a, 1)], a) > 0.0f) << bit;
     }
     return dry & open;
 }
@@ -76,8 +76,9 @@ INLINE ulong4 closed_in(CLOSED, uint tile) {
     return SOLIDS ? load_masks(by_fixed, tile) | load_masks(by_moving, tile) : (ulong4)(0);
 }
 
-// `openings` gets each tile's open faces, and then whether it hangs on one above. A part's parent is itself, or a part that
-// it is sure to be joined with. Air that is left over after PARTS parts is too finely divided to count.
+// `openings` gets each tile's open faces, and then whether it hangs on one above. A part's parent is itself, or
+// a part that it is sure to be joined with. Air that is left over after PARTS parts is too finely divided to
+// count.
 kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AIR, global const uint* restrict slots,
                        CLOSED, global uint* restrict openings,
                        global uint* restrict parents, global uint* restrict sizes, global float4* restrict trapped,
@@ -124,16 +125,16 @@ kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AI
 }
 
 // Other work items change the parents meanwhile, so they are read atomically.
-INLINE uint root_of(global uint* parents, uint node) {
+INLINE uint find_root(global uint* parents, uint node) {
     uint root = node, steps = 0;
     for (uint parent; root != 0 && (parent = atomic_or(parents + root, 0)) != root; steps++) root = parent;
     if (steps > 1) atomic_xchg(parents + node, root);
     return root;
 }
 
-INLINE void join(global uint* parents, uint a, uint b) {
+INLINE void unite(global uint* parents, uint a, uint b) {
     for (;;) {
-        a = root_of(parents, a), b = root_of(parents, b);
+        a = find_root(parents, a), b = find_root(parents, b);
         if (a == b || atomic_cmpxchg(parents + max(a, b), max(a, b), min(a, b)) == max(a, b)) return;
     }
 }
@@ -151,7 +152,7 @@ kernel void join_parts(AIR, global const uint* restrict openings, global uint* p
         uint low = number_in_map(&air, tile - unit_offset(a));
         if (load_mask(openings, 4 * low + 3) && (a == 1 || load_mask(openings, 4 * number + 3))) continue;
         FOR_PARTS(low, other) {
-            if (load_mask(parts, other) & reached) join(parents, node, other);
+            if (load_mask(parts, other) & reached) unite(parents, node, other);
         }
     }
 }
@@ -164,9 +165,10 @@ INLINE bool had_small_pocket(const Air* air, FORMER_AIR, uint tile, uint least) 
     return false;
 }
 
-INLINE bool touches_liquid(global const uint* links, global const float4* apertures, global const float* level_set, uint slot, ulong part) {
+INLINE bool touches_liquid(global const uint* links, global const float4* apertures, global const float* level_set,
+                           uint slot, ulong part) {
     FOR_BITS(slot == 0 ? 0 : part, bit) FOR_AXES(a) FOR_SIDES(s) {
-        uint i = slot * TILE + bit, j = beside(links, i, a, s);
+        uint i = slot * TILE + bit, j = neighbour(links, i, a, s);
         if (is_wet(level_set[j]) && ALONG(apertures[s < 0 ? i : j], a) > 0.0f) return true;
     }
     return false;
@@ -183,7 +185,7 @@ kernel void measure_regions(GRID, global const float4* restrict apertures, LIQUI
     uint slot = slot_at(&air, slots, mapped_tile(&air, number));
     bool is_enclosed = false;
     FOR_PARTS(number, node) {
-        uint root = labels[node] = root_of(parents, node);
+        uint root = labels[node] = find_root(parents, node);
         if (root == 0) continue;
         is_enclosed = true;
         ulong part = load_mask(parts, node);
@@ -191,10 +193,10 @@ kernel void measure_regions(GRID, global const float4* restrict apertures, LIQUI
         bool has_mouth = false;
         FOR_BITS(slot == 0 ? 0 : part, bit) {
             uint i = slot * TILE + bit;
-            volume += fmax(empty_share(weights, fills, i), 0.0f);
+            volume += fmax(air_fraction(weights, fills, i), 0.0f);
             has_mouth |= depths[i] == MOUTH;
         }
-        if (had_small_pocket(&air, SAME_FORMER, number, least)) volume *= PERSISTENCE;
+        if (had_small_pocket(&air, SAME_FORMER, number, least)) volume *= HYSTERESIS;
         uint size = has_mouth ? enough : (uint)(SIZE_UNITS * volume + 0.5f);
         if (size < enough && touches_liquid(links, apertures, level_set, slot, part)) atomic_or(sizes + root, WETTED);
         uint before = atomic_add(sizes + root, min(size, enough)) & ~WETTED;

@@ -11,24 +11,24 @@
 #define FOR_WALLS_OF(pocket, s) FOR_SOLIDS_IN(SOLIDS ? upsample((pocket)->last_solids, (pocket)->first_solids) : 0, s)
 
 // Jᵀ for one pocket and one wall, into six sums. The moment is moved from `pivot` to the origin.
-INLINE void press_on(global const Sum* area, float impulse, float3 pivot, global Sum* sums) {
+INLINE void add_pressure_load(global const Sum* area, float impulse, float3 pivot, global Sum* sums) {
     float3 linear = impulse * three_sums(area), angular = impulse * three_sums(area + 3) + cross(pivot, linear);
     FOR_AXES(a) add_to_sum(sums + a, ALONG(linear, a)), add_to_sum(sums + 3 + a, ALONG(angular, a));
 }
 
-INLINE void press_on_bodies(const World* world, global const Solid* solids, global const Pocket* pockets, global Sum* areas,
-                            uint region, float unknown, global Sum* impulses) {
+INLINE void press_on_bodies(const World* world, global const Solid* solids, global const Pocket* pockets,
+                            global Sum* areas, uint region, float unknown, global Sum* impulses) {
     FOR_WALLS_OF(pockets + region, s) {
-        if (solids[s].is_body) press_on(area_sums(world, areas, region, SIDES + s), unknown * CELL_VOLUME, 0.0f, impulses + 6 * s);
+        if (solids[s].is_body) add_pressure_load(area_sums(world, areas, region, SIDES + s), unknown * CELL_VOLUME, 0.0f, impulses + 6 * s);
     }
 }
 
 // J M⁻¹ for one pocket: how fast its walls give way to these impulses.
-INLINE float giving_way(const World* world, global const Solid* solids, global const Pocket* pockets, global Sum* areas, uint region,
-                        global const Sum* impulses) {
+INLINE float pocket_wall_outflow(const World* world, global const Solid* solids, global const Pocket* pockets,
+                                 global Sum* areas, uint region, global const Sum* impulses) {
     float outflow = 0.0f;
     FOR_WALLS_OF(pockets + region, s) {
-        if (solids[s].is_body) outflow += work_of(solids + s, area_sums(world, areas, region, SIDES + s), impulses + 6 * s);
+        if (solids[s].is_body) outflow += body_flux(solids + s, area_sums(world, areas, region, SIDES + s), impulses + 6 * s);
     }
     return outflow;
 }
@@ -42,9 +42,9 @@ kernel void push_with_pockets(const World world, BOUNDARY, AIR, global Sum* area
         return;
     }
     float impulse = LEDGER_SCALE * CELL_VOLUME * unknown;
-    for (int side = 0; side < SIDES; side++) press_on(area_sums(&world, areas, region, side), impulse, 0.0f, line_of(sums, side, cause));
+    for (int side = 0; side < SIDES; side++) add_pressure_load(area_sums(&world, areas, region, side), impulse, 0.0f, line_of(sums, side, cause));
     FOR_WALLS_OF(pockets + region, s) {
-        press_on(area_sums(&world, areas, region, SIDES + s), impulse, solids[s].centre.xyz, line_of(sums, FIRST_SOLID + s, cause));
+        add_pressure_load(area_sums(&world, areas, region, SIDES + s), impulse, solids[s].centre.xyz, line_of(sums, FIRST_SOLID + s, cause));
     }
 }
 
@@ -56,17 +56,18 @@ INLINE float2 take_flow(global Tally* tally) {
 }
 
 // After `assemble`, whose first guess gave the bodies the impulses in `trial`.
-kernel void assemble_pockets(const World world, BOUNDARY, AIR, global Tally* tallies, global Sum* areas, global const Sum* trial) {
+kernel void assemble_pockets(const World world, BOUNDARY, AIR, global Tally* tallies, global Sum* areas,
+                             global const Sum* trial) {
     uint region = FIRST_POCKET + get_global_id(0);
     if (region >= air.regions) return;
     global Pocket* pocket = pockets + region;
-    float outflow = giving_way(&world, solids, pockets, areas, region, impulses) + giving_way(&world, solids, pockets, areas, region, trial);
+    float outflow = pocket_wall_outflow(&world, solids, pockets, areas, region, impulses) + pocket_wall_outflow(&world, solids, pockets, areas, region, trial);
     outflow -= value_of(tallies[region].bend);
     float mobility = 0.0f;
     FOR_WALLS_OF(pocket, s) {
         global const Sum* area = area_sums(&world, areas, region, SIDES + s);
         outflow += dot(three_sums(area), solids[s].velocity.xyz) + dot(three_sums(area + 3), solids[s].spin.xyz);
-        if (solids[s].is_body) mobility += CELL_VOLUME * work_of(solids + s, area, area);
+        if (solids[s].is_body) mobility += CELL_VOLUME * body_flux(solids + s, area, area);
     }
     float2 residual = take_flow(tallies + region) + pocket->source - pocket->compliance * pocket->rise - (float2)(outflow, 0.0f);
     pocket->diagonal = pocket->compliance + value_of(tallies[region].gain) + 1e-9f;
@@ -84,8 +85,9 @@ kernel void share_residuals(GRID, AIR, CONTACTS, global float2* restrict residua
 
 // One group's, between `turn_direction` and `descend`: the pockets' own direction, and the matrix times it.
 kernel void turn_pockets(const World world, BOUNDARY, AIR, global Tally* tallies, global Sum* areas, uint iteration,
-                         global const float4* restrict products, global float4* restrict curvature_shares, global Sum* trial) {
-    local float4 terms[GROUP + GATHERERS];
+                         global const float4* restrict products, global float4* restrict curvature_shares,
+                         global Sum* trial) {
+    local float4 terms[GROUP + REDUCERS];
     float2 kept = iteration == 0 ? (float2)(0.0f) : ratio(products[iteration & 1].xy, products[~iteration & 1].xy), sum = 0.0f;
     for (uint region = FIRST_POCKET + get_local_id(0); region < air.regions; region += GROUP) {
         global Pocket* pocket = pockets + region;
@@ -99,7 +101,7 @@ kernel void turn_pockets(const World world, BOUNDARY, AIR, global Tally* tallies
     barrier(CLK_GLOBAL_MEM_FENCE);
     for (uint region = FIRST_POCKET + get_local_id(0); region < air.regions; region += GROUP) {
         global Pocket* pocket = pockets + region;
-        float2 outflow = (float2)(pocket->is_void ? 0.0f : giving_way(&world, solids, pockets, areas, region, trial), 0.0f);
+        float2 outflow = (float2)(pocket->is_void ? 0.0f : pocket_wall_outflow(&world, solids, pockets, areas, region, trial), 0.0f);
         pocket->image = pocket->diagonal * pocket->direction + outflow;
         pocket->push -= outflow / pocket->diagonal;
     }

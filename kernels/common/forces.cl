@@ -3,7 +3,7 @@
 #include "common/math.cl"
 
 // How fast the hand brings the water in it to its own velocity, in 1/s.
-#define HAND_GRIP 25.0f
+#define HAND_RATE 25.0f
 
 #if USER_FORCE
 // The user's file, in metres and seconds. It comes last, so its errors can't spill into ours.
@@ -25,7 +25,7 @@ INLINE float3 field_acceleration(ForceField field, float3 point) {
 INLINE float3 hand_acceleration(const World* world, float3 point, float3 velocity) {
     float3 inwards = (world->hand.xyz - point) / world->hand.w;
     float hold = fmax(1.0f - dot(inwards, inwards), 0.0f);
-    float grip = fmin(HAND_GRIP, 1.0f / world->dt);
+    float grip = fmin(HAND_RATE, 1.0f / world->dt);
     return hold * (grip * (world->hand_velocity.xyz - velocity) + world->hand_velocity.w * direction(inwards));
 }
 
@@ -36,7 +36,8 @@ INLINE float3 absorber_acceleration(const World* world, float3 point, float3 vel
     return -rate / (1.0f + rate * world->dt) * velocity * (float3)(absorber.w, 1.0f, absorber.w);
 }
 
-INLINE float3 external_acceleration(const World* world, global const ForceField* force_fields, float3 point, float3 velocity) {
+INLINE float3 external_acceleration(const World* world, global const ForceField* force_fields, float3 point,
+                                    float3 velocity) {
     float3 sum = world->gravity.xyz;
     if (world->is_rocking) {
         // The tank is the frame of reference: Euler, Coriolis and centrifugal terms.

@@ -6,12 +6,12 @@
 #define SITES global const float4* sites, global uint* refused
 
 // How far outside the nozzle's pipe an offset from its centre is.
-INLINE float past_rim(const Nozzle* nozzle, float3 offset) {
+INLINE float distance_past_rim(const Nozzle* nozzle, float3 offset) {
     float2 across = fabs((float2)(dot(offset, nozzle->width.xyz), dot(offset, nozzle->height.xyz)));
     return nozzle->is_round ? length(across) - nozzle->width.w : fmax(across.x - nozzle->width.w, across.y - nozzle->height.w);
 }
 
 // From 0 to 1, and evenly spread over any run of ids.
-INLINE float3 scatter(uint id) {
+INLINE float3 jitter(uint id) {
     return 0x1p-32f * convert_float3(r3_sequence(id));
 }

@@ -34,13 +34,14 @@ INLINE uint cut_index(global const uint* links, uint i) {
 #define CUT(i) cuts[cut_index(links, i)]
 
 // Where a wall passes between a cell's centre and a neighbour's, as in `Cut`. Zero if none does.
-INLINE float crossing_at(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i, int a, int s) {
-    uint face = s < 0 ? i : beside(links, i, a, 1);
+INLINE float crossing_at(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i,
+                         int a, int s) {
+    uint face = s < 0 ? i : neighbour(links, i, a, 1);
     return face >= TILE && is_cut(apertures[face]) ? ALONG(CUT(face).crossings, a) : 0.0f;
 }
 
 // How much of a cell is inside the tank, along each axis. Only the high walls can cut one.
-INLINE float3 tank_shares(const World* world, int3 cell) {
+INLINE float3 tank_fractions(const World* world, int3 cell) {
     float3 share = fmin(world->high_wall.xyz * (1.0f / CELL) - convert_float3(cell), 1.0f);
     return share < SLIVER ? (float3)(0.0f) : share;
 }
@@ -48,49 +49,49 @@ INLINE float3 tank_shares(const World* world, int3 cell) {
 // The apertures that a cell's face on one side would have with no solids.
 INLINE float tank_aperture(const World* world, int3 cell, int a, int s) {
     cell += (int3)(a == 0, a == 1, a == 2) * (s > 0 ? 1 : 0);
-    float3 share = tank_shares(world, cell);
+    float3 share = tank_fractions(world, cell);
     bool is_wall = ALONG(share, a) == 0.0f || (ALONG(cell, a) == 0 && ALONG(world->low_wall, a) == 0.0f);
     return is_wall ? 0.0f : product(with(share, a, 1.0f));
 }
 
 // How much of one of a cell's eighths is solid.
-INLINE float solid_share(global const Cut* cut, int3 eighth) {
+INLINE float octant_fraction(global const Cut* cut, int3 eighth) {
     return ((eighth.z ? cut->back_eighths : cut->front_eighths) >> (8 * eighth.x + 16 * eighth.y) & 255) * (1.0f / 255.0f);
 }
 
 // What these sums of impulses add to a solid's velocity.
-INLINE float3 response_to(global const Solid* solids, global const Sum* impulses, int solid, float3 point) {
+INLINE float3 velocity_change(global const Solid* solids, global const Sum* impulses, int solid, float3 point) {
     if (!BODIES || !solids[solid].is_body) return 0.0f;
     return body_response(solids + solid, point, three_sums(impulses + 6 * solid), three_sums(impulses + 6 * solid + 3));
 }
 
 // With all that the fluid has so far done to it in this step.
 INLINE float3 solid_velocity(global const Solid* solids, global const Sum* impulses, int solid, float3 point) {
-    return velocity_at(solids + solid, point) + response_to(solids, impulses, solid, point);
+    return velocity_at(solids + solid, point) + velocity_change(solids, impulses, solid, point);
 }
 
 // The part of a cell's face that a solid covers.
 typedef struct {
     float3 area; // out of the cell
     int solid;
-} Blocked;
+} BlockedArea;
 
-INLINE Blocked blocked_part(const World* world, global const uint* links, global const float4* apertures,
-                            global const Cut* cuts, uint i, int3 cell, int a, int s) {
-    uint face = s < 0 ? i : beside(links, i, a, 1);
+INLINE BlockedArea blocked_area(const World* world, global const uint* links, global const float4* apertures,
+                                global const Cut* cuts, uint i, int3 cell, int a, int s) {
+    uint face = s < 0 ? i : neighbour(links, i, a, 1);
     float4 aperture = apertures[face];
     float area = face >= TILE && is_cut(aperture) ? tank_aperture(world, cell, a, s) - ALONG(aperture, a) : 0.0f;
-    return (Blocked){ s * area * axis(a), area > 1e-4f ? ALONG(CUT(face).solids, a) : NO_SOLID };
+    return (BlockedArea){ s * area * axis(a), area > 1e-4f ? ALONG(CUT(face).solids, a) : NO_SOLID };
 }
 
 // All that a cell's pressure acts on: the six faces, and then what seepage.cl has found.
-#define PRESSED_PARTS (BODIES ? 7 : 6)
+#define PRESSED_AREAS (BODIES ? 7 : 6)
 
-INLINE Blocked pressed_part(const World* world, global const uint* links, global const float4* apertures,
-                            global const Cut* cuts, uint i, int3 cell, int part) {
-    if (part < 6) return blocked_part(world, links, apertures, cuts, i, cell, part / 2, part % 2 * 2 - 1);
+INLINE BlockedArea pressed_area(const World* world, global const uint* links, global const float4* apertures,
+                                global const Cut* cuts, uint i, int3 cell, int part) {
+    if (part < 6) return blocked_area(world, links, apertures, cuts, i, cell, part / 2, part % 2 * 2 - 1);
     float3 area = CUT(i).seepage.xyz;
-    return (Blocked){ area, any(area != 0.0f) ? CUT(i).solids.w : NO_SOLID };
+    return (BlockedArea){ area, any(area != 0.0f) ? CUT(i).solids.w : NO_SOLID };
 }
 
 // Where pushes on solids go: to six sums for each body if `cause` is TO_BODIES, or else to the ledger.

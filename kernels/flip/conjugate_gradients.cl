@@ -13,24 +13,24 @@
 
 #define FOR_POCKETS(k) for (uint k = FIRST_POCKET + get_global_id(0); k < air.regions; k += get_global_size(0))
 
-#define GATHERERS 4
+#define REDUCERS 4
 
 // Every work item must call it, and gets the sum. `terms` has GROUP + GATHERERS entries.
 INLINE float4 group_sum(local float4* terms, float4 term) {
     uint item = get_local_id(0);
     terms[item] = term;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < GATHERERS) {
+    if (item < REDUCERS) {
         float4 sum = 0.0f;
-        for (uint k = item; k < GROUP; k += GATHERERS) sum += terms[k];
+        for (uint k = item; k < GROUP; k += REDUCERS) sum += terms[k];
         terms[GROUP + item] = sum;
     }
-    if (GROUP < GATHERERS && item == 0) for (uint k = GROUP; k < GATHERERS; k++) terms[GROUP + k] = 0.0f;
+    if (GROUP < REDUCERS && item == 0) for (uint k = GROUP; k < REDUCERS; k++) terms[GROUP + k] = 0.0f;
     barrier(CLK_LOCAL_MEM_FENCE);
     return terms[GROUP] + terms[GROUP + 1] + terms[GROUP + 2] + terms[GROUP + 3];
 }
 
-INLINE float4 own_shares(global const float4* shares) {
+INLINE float4 own_partial_sums(global const float4* shares) {
     float4 sum = 0.0f;
     for (uint k = get_local_id(0); k < get_num_groups(0); k += GROUP) sum += shares[k];
     return sum;
@@ -41,14 +41,14 @@ INLINE float2 ratio(float2 a, float2 b) {
 }
 
 // The end of the V-cycle. A share is r·z, the mass, and the mass times the density's error.
-kernel void precondition(GRID, AIR, uint stretch, global const float4* restrict matrix, global const float2* restrict residual,
-                         global const float2* restrict states, global float2* solution, global float4* restrict shares,
-                         global Sum* restrict trial) {
-    local float4 terms[GROUP + GATHERERS];
+kernel void precondition(GRID, AIR, uint stretch, global const float4* restrict matrix,
+                         global const float2* restrict residual, global const float2* restrict states,
+                         global float2* solution, global float4* restrict shares, global Sum* restrict trial) {
+    local float4 terms[GROUP + REDUCERS];
     float4 sum = 0.0f;
     FOR_STRETCH(i) {
         if (matrix[i].w == 0.0f) continue;
-        float2 own = solution[i] = prolonged(links, matrix, residual, solution, i), state = states[i];
+        float2 own = solution[i] = prolong_and_smooth(links, matrix, residual, solution, i), state = states[i];
         sum += (float4)(own * residual[i], state.x, state.x * state.y);
     }
     FOR_POCKETS(k) sum.xy += pockets[k].inverse * pockets[k].residual * pockets[k].residual;
@@ -58,13 +58,14 @@ kernel void precondition(GRID, AIR, uint stretch, global const float4* restrict 
 }
 
 // The next direction, and the matrix times it. `products` keeps the last two sums of `precondition`.
-kernel void turn_direction(GRID, BOUNDARY, AIR, CONTACTS, uint stretch, uint iteration, global const float4* restrict matrix,
-                           global const float2* restrict solution, global const float2* restrict old_direction,
-                           global const float4* restrict shares, global float4* restrict products,
-                           global float2* restrict direction, global float2* restrict image,
-                           global float4* restrict curvature_shares, global Sum* restrict trial) {
-    local float4 terms[GROUP + GATHERERS];
-    float4 inner = group_sum(terms, own_shares(shares));
+kernel void turn_direction(GRID, BOUNDARY, AIR, CONTACTS, uint stretch, uint iteration,
+                           global const float4* restrict matrix, global const float2* restrict solution,
+                           global const float2* restrict old_direction, global const float4* restrict shares,
+                           global float4* restrict products, global float2* restrict direction,
+                           global float2* restrict image, global float4* restrict curvature_shares,
+                           global Sum* restrict trial) {
+    local float4 terms[GROUP + REDUCERS];
+    float4 inner = group_sum(terms, own_partial_sums(shares));
     if (get_global_id(0) == 0) products[iteration & 1] = inner;
     float2 kept = iteration == 0 ? (float2)(0.0f) : ratio(inner.xy, products[~iteration & 1].xy), sum = 0.0f;
 #define DIRECTION(i) (iteration == 0 ? solution[i] : solution[i] + kept * old_direction[i])
@@ -78,7 +79,7 @@ kernel void turn_direction(GRID, BOUNDARY, AIR, CONTACTS, uint stretch, uint ite
         sum += own * own_image;
         flow_into_pockets(SAME_AIR, SAME_CONTACTS, i, own);
         if (is_near_body(links, apertures, cuts, i)) {
-            push_through_faces(&world, links, solids, apertures, cuts, TO_BODIES, trial, i, coordinates(corners, i), own.x);
+            push_with_pressure(&world, links, solids, apertures, cuts, TO_BODIES, trial, i, coordinates(corners, i), own.x);
         }
     }
     float4 curvature = group_sum(terms, (float4)(sum, 0.0f, 0.0f));
@@ -88,15 +89,16 @@ kernel void turn_direction(GRID, BOUNDARY, AIR, CONTACTS, uint stretch, uint ite
 kernel void descend(GRID, BOUNDARY, AIR, CONTACTS, uint stretch, uint iteration, global const float4* restrict matrix,
                     global const float4* restrict products, global const float2* restrict direction,
                     global const float2* restrict image, global const float4* restrict curvature_shares,
-                    global const Sum* restrict trial, global float2* restrict pressures, global float2* restrict residual) {
-    local float4 terms[GROUP + GATHERERS];
-    float4 share = own_shares(curvature_shares);
-    for (uint s = get_local_id(0); BODIES && s < world.solids; s += GROUP) share.x += energy_of(solids + s, trial + 6 * s);
+                    global const Sum* restrict trial, global float2* restrict pressures,
+                    global float2* restrict residual) {
+    local float4 terms[GROUP + REDUCERS];
+    float4 share = own_partial_sums(curvature_shares);
+    for (uint s = get_local_id(0); BODIES && s < world.solids; s += GROUP) share.x += body_quadratic_form(solids + s, trial + 6 * s);
     float2 step = ratio(products[iteration & 1].xy, group_sum(terms, share).xy);
     FOR_STRETCH(i) {
         if (matrix[i].w == 0.0f) continue;
         float2 own_image = image[i] - flow_from_pockets(SAME_AIR, SAME_CONTACTS, i);
-        if (is_near_body(links, apertures, cuts, i)) own_image.x += outflow_from(&world, links, solids, apertures, cuts, trial, i, coordinates(corners, i));
+        if (is_near_body(links, apertures, cuts, i)) own_image.x += body_outflow(&world, links, solids, apertures, cuts, trial, i, coordinates(corners, i));
         pressures[i] += step * direction[i];
         residual[i] -= step * own_image;
     }

@@ -17,14 +17,14 @@ INLINE float3 seeped_volumes(global const Cut* cut) {
 }
 
 // Jᵀ, for one cell.
-INLINE void push_through_faces(const World* world, global const uint* links, global const Solid* solids,
+INLINE void push_with_pressure(const World* world, global const uint* links, global const Solid* solids,
                                global const float4* apertures, global const Cut* cuts, PUSHED, uint i, int3 cell,
                                float pressure) {
-    Blocked sum = { (float3)(0.0f), NO_SOLID };
-    for (int face = 0; face <= PRESSED_PARTS; face++) {
-        Blocked part = { (float3)(0.0f), NO_SOLID };
-        if (face < PRESSED_PARTS) part = pressed_part(world, links, apertures, cuts, i, cell, face);
-        if (face < PRESSED_PARTS && !is_pushed(solids, cause, part.solid)) continue;
+    BlockedArea sum = { (float3)(0.0f), NO_SOLID };
+    for (int face = 0; face <= PRESSED_AREAS; face++) {
+        BlockedArea part = { (float3)(0.0f), NO_SOLID };
+        if (face < PRESSED_AREAS) part = pressed_area(world, links, apertures, cuts, i, cell, face);
+        if (face < PRESSED_AREAS && !is_pushed(solids, cause, part.solid)) continue;
         // Nearly always it is one solid, which is then pushed once.
         if (part.solid == sum.solid) {
             sum.area += part.area;
@@ -36,18 +36,19 @@ INLINE void push_through_faces(const World* world, global const uint* links, glo
 }
 
 // J M⁻¹, for one cell.
-INLINE float outflow_from(const World* world, global const uint* links, global const Solid* solids,
-                          global const float4* apertures, global const Cut* cuts, global const Sum* impulses, uint i, int3 cell) {
+INLINE float body_outflow(const World* world, global const uint* links, global const Solid* solids,
+                          global const float4* apertures, global const Cut* cuts, global const Sum* impulses, uint i,
+                          int3 cell) {
     float outflow = 0.0f;
-    for (int face = 0; face < PRESSED_PARTS; face++) {
-        Blocked part = pressed_part(world, links, apertures, cuts, i, cell, face);
-        if (part.solid != NO_SOLID) outflow += dot(part.area, response_to(solids, impulses, part.solid, centre_of(cell)));
+    for (int face = 0; face < PRESSED_AREAS; face++) {
+        BlockedArea part = pressed_area(world, links, apertures, cuts, i, cell, face);
+        if (part.solid != NO_SOLID) outflow += dot(part.area, velocity_change(solids, impulses, part.solid, centre_of(cell)));
     }
     return outflow;
 }
 
 // How fast a body's surface gives way to its impulses, over an area. Both are six sums.
-INLINE float work_of(global const Solid* body, global const Sum* area, global const Sum* impulses) {
+INLINE float body_flux(global const Solid* body, global const Sum* area, global const Sum* impulses) {
     float3 angular = three_sums(impulses + 3);
     float3 spin = (float3)(dot(body->inverse_inertia_x.xyz, angular), dot(body->inverse_inertia_y.xyz, angular),
                            dot(body->inverse_inertia_z.xyz, angular));
@@ -55,6 +56,6 @@ INLINE float work_of(global const Solid* body, global const Sum* area, global co
 }
 
 // sᵀ J M⁻¹ Jᵀ s for one body, given Jᵀ s.
-INLINE float energy_of(global const Solid* body, global const Sum* sums) {
-    return work_of(body, sums, sums) / CELL_VOLUME;
+INLINE float body_quadratic_form(global const Solid* body, global const Sum* sums) {
+    return body_flux(body, sums, sums) / CELL_VOLUME;
 }

@@ -4,19 +4,19 @@
 #include "flip/shares.cl"
 
 // How near to a surface a path counts as meeting it, and its shortest stride.
-#define TOUCH 0.05f
+#define HIT_DISTANCE 0.05f
 // Of the cosine between the normals on the two sides of a wall.
-#define OPPOSED (-0.3f)
+#define OPPOSED_COSINE (-0.3f)
 // How many distances are tried for a way out of a wall, up to a cell.
 #define WAYS_OUT 5
 // A flow past a sharp edge narrows to π / (π + 2) of its opening (Kirchhoff 1869), which one face can't show.
 #define CONTRACTION 0.611f
 
 // The surface of some solids together. Each counts as full.
-static float4 joint_surface(ulong set, global const Solid* solids, global const float* fields, float3 point) {
+static float4 union_sdf(ulong set, global const Solid* solids, global const float* fields, float3 point) {
     float4 nearest = (float4)(0.0f, 0.0f, 0.0f, FLT_MAX);
     FOR_SOLIDS_IN(set, s) {
-        float4 surface = outer_surface(solids + s, fields, to_own_frame(solids[s].origin, solids[s].rotation, point));
+        float4 surface = filled_sdf(solids + s, fields, to_own_frame(solids[s].origin, solids[s].rotation, point));
         if (surface.w < nearest.w) nearest = (float4)(rotated(solids[s].rotation, surface.xyz), surface.w);
     }
     return nearest;
@@ -27,14 +27,14 @@ static float4 joint_surface(ulong set, global const Solid* solids, global const 
 // A centre in a wall is moved out of it, and to the same side for each of its faces. In the middle of a thin mesh
 // there is no normal, and at a seam it leads into the next solid, so the way out is sought along the axes.
 static float3 out_of_wall(WALLS, float3 point) {
-    float4 surface = joint_surface(SAME_WALLS, point);
-    if (surface.w > 2.0f * TOUCH) return point;
-    float3 moved = point + (2.0f * TOUCH - surface.w) * surface.xyz;
-    float best = joint_surface(SAME_WALLS, moved).w;
+    float4 surface = union_sdf(SAME_WALLS, point);
+    if (surface.w > 2.0f * HIT_DISTANCE) return point;
+    float3 moved = point + (2.0f * HIT_DISTANCE - surface.w) * surface.xyz;
+    float best = union_sdf(SAME_WALLS, moved).w;
 #pragma unroll 1
-    for (int k = 0; k < 6 * WAYS_OUT && (best < TOUCH || k % 6 != 0); k++) {
+    for (int k = 0; k < 6 * WAYS_OUT && (best < HIT_DISTANCE || k % 6 != 0); k++) {
         float3 other = point + (k % 2 * 2 - 1) * (k / 6 + 1) * (CELL / WAYS_OUT) * axis(k / 2 % 3);
-        float distance = joint_surface(SAME_WALLS, other).w;
+        float distance = union_sdf(SAME_WALLS, other).w;
         if (distance > best) best = distance, moved = other;
     }
     return moved;
@@ -46,9 +46,9 @@ static float4 first_hit(WALLS, float3 from, float3 to) {
     float length = norm(to - from) + 1e-6f;
 #pragma unroll 1
     for (float gone = 0.0f; gone <= length;) {
-        float4 surface = joint_surface(SAME_WALLS, mix(from, to, gone / length));
-        if (surface.w < TOUCH && dot(surface.xyz, to - from) < -0.02f * length) return (float4)(surface.xyz, gone / length);
-        gone += fmax(fabs(surface.w), TOUCH);
+        float4 surface = union_sdf(SAME_WALLS, mix(from, to, gone / length));
+        if (surface.w < HIT_DISTANCE && dot(surface.xyz, to - from) < -0.02f * length) return (float4)(surface.xyz, gone / length);
+        gone += fmax(fabs(surface.w), HIT_DISTANCE);
     }
     return -1.0f;
 }
@@ -57,9 +57,9 @@ static float4 first_hit(WALLS, float3 from, float3 to) {
 // where the two tangent planes meet. There is none for one that leaves a cup through its corner.
 static bool has_way_round(WALLS, float3 from, float3 to, float4 entry, float4 exit) {
     float cosine = dot(entry.xyz, exit.xyz);
-    if (cosine < OPPOSED || cosine > -2.0f * OPPOSED) return cosine > 0.0f;
+    if (cosine < OPPOSED_COSINE || cosine > -2.0f * OPPOSED_COSINE) return cosine > 0.0f;
     float3 way_in = mix(from, to, entry.w), way_out = mix(to, from, exit.w), middle = 0.5f * (way_in + way_out);
-    float2 heights = (float2)(dot(entry.xyz, way_in - middle), dot(exit.xyz, way_out - middle)) + 4.0f * TOUCH;
+    float2 heights = (float2)(dot(entry.xyz, way_in - middle), dot(exit.xyz, way_out - middle)) + 4.0f * HIT_DISTANCE;
     float2 steps = (heights - cosine * heights.yx) / (1.0f - cosine * cosine);
     float3 round = middle + steps.x * entry.xyz + steps.y * exit.xyz;
     bool is_clear = true;
@@ -71,7 +71,7 @@ static bool has_way_round(WALLS, float3 from, float3 to, float4 entry, float4 ex
 // How far along a path it passes through the middle of a wall, from 0 to 1. Zero if it doesn't. One convex solid
 // has no corner to pass, and a normal everywhere.
 static float crossing_of(WALLS, bool is_convex, float3 from, float3 to) {
-    float first = joint_surface(SAME_WALLS, from).w, last = joint_surface(SAME_WALLS, to).w;
+    float first = union_sdf(SAME_WALLS, from).w, last = union_sdf(SAME_WALLS, to).w;
     if (first + last > 1.01f * CELL || fmin(first, last) < -0.75f * CELL) return 0.0f;
     float3 start = is_convex ? from : out_of_wall(SAME_WALLS, from), end = is_convex ? to : out_of_wall(SAME_WALLS, to);
     float4 entry = first_hit(SAME_WALLS, start, end);
@@ -79,21 +79,22 @@ static float crossing_of(WALLS, bool is_convex, float3 from, float3 to) {
     float4 exit = first_hit(SAME_WALLS, end, start);
     if (exit.w < 0.0f) return 0.0f;
     // The normal turns round between the way in and the way out.
-    if (is_convex ? dot(entry.xyz, exit.xyz) > OPPOSED : has_way_round(SAME_WALLS, start, end, entry, exit)) return 0.0f;
+    if (is_convex ? dot(entry.xyz, exit.xyz) > OPPOSED_COSINE : has_way_round(SAME_WALLS, start, end, entry, exit)) return 0.0f;
     float3 path = to - from, middle = mix(start, end, 0.5f * (entry.w + 1.0f - exit.w));
     return clamp(dot(middle - from, path) / dot(path, path), 0.01f, 0.99f);
 }
 
 // The same for a hollow solid.
 INLINE float crossing_of_shell(global const Solid* solids, uint s, global const float* fields, float3 from, float3 to) {
-    float2 sides = (float2)(joint_surface(1ul << s, solids, fields, from).w, joint_surface(1ul << s, solids, fields, to).w);
+    float2 sides = (float2)(union_sdf(1ul << s, solids, fields, from).w, union_sdf(1ul << s, solids, fields, to).w);
     sides += 0.5f * solids[s].size.w;
     return (sides.x < 0.0f) != (sides.y < 0.0f) ? fmax(sides.x / (sides.x - sides.y), 1e-3f) : 0.0f;
 }
 
 // The first of some solids that a line between two points passes through, and in x where. Where thin ones
 // meet, it can pass through them together and only clip each.
-static float2 first_crossing(ulong near, global const Solid* solids, global const float* fields, float3 from, float3 to) {
+static float2 first_crossing(ulong near, global const Solid* solids, global const float* fields, float3 from,
+                             float3 to) {
     ulong full = 0;
     int thin = NO_SOLID;
     FOR_SOLIDS_IN(near, s) {
@@ -112,12 +113,13 @@ static float2 first_crossing(ulong near, global const Solid* solids, global cons
 
 // Whether a wall ends between the line from one centre to the next and a line beside that. One that only lies
 // at a slant is crossed on the way from line to line, or the other line ends in a solid.
-static bool is_past_edge(ulong near, global const Solid* solids, global const float* fields, float3 from, float3 to, float3 aside) {
+static bool is_past_edge(ulong near, global const Solid* solids, global const float* fields, float3 from, float3 to,
+                         float3 aside) {
 #pragma unroll 1
     for (int end = 0; end < 2; end++) {
         float3 centre = end ? to : from;
         if (first_crossing(near, solids, fields, centre, centre + aside).x > 0.0f) return false;
-        if (solid_in(near, solids, fields, centre + aside, (float3)(2.0f * TOUCH)).x > 0.0f) return false;
+        if (solid_fraction(near, solids, fields, centre + aside, (float3)(2.0f * HIT_DISTANCE)).x > 0.0f) return false;
     }
     return true;
 }
@@ -128,8 +130,8 @@ INLINE float3 to_quarter(float3 size, int a, int k) {
 }
 
 // The share of that face which thin walls leave open, and in y one of them. `parted` is the centres' `first_crossing`.
-INLINE float2 open_past_walls(ulong near, global const Solid* solids, global const float* fields, float3 centre, float3 size,
-                              int a, float2 parted) {
+INLINE float2 open_past_walls(ulong near, global const Solid* solids, global const float* fields, float3 centre,
+                              float3 size, int a, float2 parted) {
     float3 behind = centre - CELL * axis(a);
     float2 wall = parted;
     int closed = 0;
@@ -145,7 +147,7 @@ INLINE float2 open_past_walls(ulong near, global const Solid* solids, global con
 #pragma unroll 1
     for (int k = 0; k < 4; k++) {
         float3 middle = centre + with(to_quarter(size, a, k), a, (wall.x - 1.0f) * CELL);
-        float taken = solid_in(near, solids, fields, middle, with(size, a, 0.0f)).x;
+        float taken = solid_fraction(near, solids, fields, middle, with(size, a, 0.0f)).x;
         open += 0.25f * (1.0f - (closed >> k & 1 ? fmax(taken, 0.5f) : fmin(taken, 0.5f)));
     }
     return (float2)(CONTRACTION * open, wall.y);

@@ -6,16 +6,16 @@
 
 #if SOLIDS
 // A surface this far from a cell's centre has no part in the cell, or in the paths to its neighbours.
-#define CLEAR (1.75f * CELL)
+#define CUT_MARGIN (1.75f * CELL)
 
 // Fills in the eighths and the faces of a `Cut`, and returns the apertures that are left.
 INLINE float3 cut_cell(const World* world, global const Solid* solids, global const float* fields, int3 cell,
                        float3 aperture, Cut* cut) {
-    float3 corner = convert_float3(cell) * CELL, size = tank_shares(world, cell), centre = centre_of(cell);
+    float3 corner = convert_float3(cell) * CELL, size = tank_fractions(world, cell), centre = centre_of(cell);
     ulong near = upsample(cut->last_near, cut->first_near);
 #pragma unroll 1
     for (int k = 0; k < 8; k++) {
-        float share = solid_in(near, solids, fields, corner + (convert_float3(octant(k)) + 0.5f) * size, size).x;
+        float share = solid_fraction(near, solids, fields, corner + (convert_float3(octant(k)) + 0.5f) * size, size).x;
         uint byte = (uint)(255.0f * share + 0.5f) << 8 * (k & 3);
         cut->front_eighths |= k < 4 ? byte : 0;
         cut->back_eighths |= k < 4 ? 0 : byte;
@@ -30,10 +30,10 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
 #pragma unroll 1
         for (int k = 0; k < 4; k++) {
             float3 middle = centre + to_quarter(size, a, k);
-            float2 taken = solid_in(near, solids, fields, middle, with(size, a, 0.0f));
+            float2 taken = solid_fraction(near, solids, fields, middle, with(size, a, 0.0f));
             // Where a field's floor meets a wall its normal is a blend, and would open a way into the floor.
             for (float side = -0.5f; side < 1.0f && taken.x > 0.0f && taken.x < 1.0f && solids[(int)taken.y].shape == SHAPE_FIELD; side++) {
-                if (solid_in(near, solids, fields, middle + side * axis(a), 1.0f).x > 0.97f) taken.x = 1.0f;
+                if (solid_fraction(near, solids, fields, middle + side * axis(a), 1.0f).x > 0.97f) taken.x = 1.0f;
             }
             open -= 0.25f * taken.x;
             most = taken.x > most.x ? taken : most;
@@ -53,11 +53,12 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
     return aperture;
 }
 
-INLINE void find_near(const World* world, global const Solid* solids, global const float* fields, float3 centre, Cut* cut) {
+INLINE void find_near(const World* world, global const Solid* solids, global const float* fields, float3 centre,
+                      Cut* cut) {
     ulong near = 1ul << cut->solids.w;
     for (uint s = 0; s < world->solids; s++) {
-        bool is_other = s != cut->solids.w && is_within(solids + s, centre, CLEAR);
-        if (is_other && placed_surface(solids + s, fields, centre).w < CLEAR) near |= 1ul << s;
+        bool is_other = s != cut->solids.w && is_within(solids + s, centre, CUT_MARGIN);
+        if (is_other && solid_sdf(solids + s, fields, centre).w < CUT_MARGIN) near |= 1ul << s;
     }
     cut->first_near = (uint)near, cut->last_near = (uint)(near >> 32);
 }
@@ -79,10 +80,10 @@ kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* r
     // A tile with no room for cuts has no solid near.
     for (uint s = 0; s < world.solids && cut_index(links, i) >= TILE; s++) {
         if (!is_within(solids + s, centre_of(cell), cut.nearest.w + CELL)) continue;
-        float4 surface = placed_surface(solids + s, fields, centre_of(cell));
+        float4 surface = solid_sdf(solids + s, fields, centre_of(cell));
         if (surface.w < cut.nearest.w) cut.nearest = surface, cut.solids.w = s;
     }
-    if (cut.nearest.w < -CLEAR) {
+    if (cut.nearest.w < -CUT_MARGIN) {
         CUT(i) = (Cut){ .nearest = cut.nearest, .solids = cut.solids.wwww, .front_eighths = UINT_MAX, .back_eighths = UINT_MAX };
         aperture = 0.0f;
     } else if (is_cut(cut.nearest)) {

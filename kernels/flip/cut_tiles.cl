@@ -7,8 +7,9 @@
 #define TILE_REACH ((2.0f + 1.74f * 2.6f) * CELL)
 
 // `census` counts them at `entry`.
-kernel void find_cut_tiles(const World world, OBSTACLES, int4 finest, uint capacity, uint entry, global const uint* slots,
-                           global const int4* corners, global uint* links, global uint* census) {
+kernel void find_cut_tiles(const World world, OBSTACLES, int4 finest, uint capacity, uint entry,
+                           global const uint* slots, global const int4* corners, global uint* links,
+                           global uint* census) {
     uint number = get_global_id(0), slot = number < finest.x * finest.y * finest.z ? slots[number] : 0;
     if (slot == 0 || slot >= capacity) return;
     float3 middle = convert_float3(corners[slot].xyz + 2) * CELL;

@@ -22,8 +22,8 @@ INLINE bool is_known(float4 change, int a) {
 
 // Whether a wet cell's face is closed only because the nearest wall, which it lies across, leaves a sliver of it.
 // Liquid flows along that wall, and so through the face's place.
-INLINE bool is_buried(const World* world, global const uint* links, global const float4* apertures, global const Cut* cuts,
-                      uint wet, int3 cell, int a, int s) {
+INLINE bool is_buried(const World* world, global const uint* links, global const float4* apertures,
+                      global const Cut* cuts, uint wet, int3 cell, int a, int s) {
     if (!is_cut(apertures[wet]) || tank_aperture(world, cell, a, s) == 0.0f) return false;
     float4 plane = CUT(wet).nearest;
     float lean = s * ALONG(plane, a), tip = plane.w / CELL + 0.5f * (lean + total(fabs(plane.xyz)) - fabs(lean));
@@ -31,11 +31,11 @@ INLINE bool is_buried(const World* world, global const uint* links, global const
 }
 
 // A wet cell's velocity and shift along an axis, from its open faces. `still` stands in if it has none.
-INLINE float2 motion_in_cell(global const uint* links, global const float4* apertures, global const float4* weights, SOLVED,
-                             uint i, int a, float still) {
+INLINE float2 motion_in_cell(global const uint* links, global const float4* apertures, global const float4* weights,
+                             SOLVED, uint i, int a, float still) {
     float3 sum = 1e-6f * (float3)(still, 0.0f, 1.0f);
     FOR_SIDES(s) {
-        uint face = s < 0 ? i : beside(links, i, a, 1);
+        uint face = s < 0 ? i : neighbour(links, i, a, 1);
         float share = ALONG(weights[face], a) > 0.0f ? ALONG(apertures[face], a) : 0.0f;
         sum += share * (float3)(ALONG(driven[face] + changes[face], a), ALONG(shifts[face], a), 1.0f);
     }
@@ -44,16 +44,16 @@ INLINE float2 motion_in_cell(global const uint* links, global const float4* aper
 
 // The velocity and shift on a closed face of a wet cell. The liquid slides freely along the wall, and
 // its motion towards it falls to nothing at the wall's true place, unless liquid passes through there.
-INLINE float2 motion_in_wall(const World* world, global const uint* links, BOUNDARY, global const float4* weights, SOLVED,
-                             uint wet, int3 cell, int a, int s) {
+INLINE float2 ghost_motion(const World* world, global const uint* links, BOUNDARY, global const float4* weights, SOLVED,
+                           uint wet, int3 cell, int a, int s) {
     float4 inflow = inflow_at(world, has_inflows, inflows, wet);
     float2 through = (float2)(s * ALONG(inflow, a) * inflow.w < 0.0f ? ALONG(inflow, a) : 0.0f, 0.0f);
     if (tank_aperture(world, cell, a, s) == 0.0f || !is_cut(apertures[wet])) {
-        float share = s < 0 ? 1.0f : fmax(ALONG(tank_shares(world, cell), a), 0.5f);
+        float share = s < 0 ? 1.0f : fmax(ALONG(tank_fractions(world, cell), a), 0.5f);
         float2 motion = through + (1.0f - 1.0f / share) * (motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, a, 0.0f) - through);
         // Where the flow leaves a wall, no particle comes after. The fill can't see so thin a gap, but
         // the wall's own face can: it should have half as much.
-        float fill = weights[wet].w, on_face = ALONG(weights[s < 0 ? wet : beside(links, wet, a, 1)], a);
+        float fill = weights[wet].w, on_face = ALONG(weights[s < 0 ? wet : neighbour(links, wet, a, 1)], a);
         bool is_plain = through.x == 0.0f && share > 0.99f && fill > 0.9f && !is_cut(apertures[wet]) && ALONG(world->cells, a) > 1;
         return motion + (float2)(0.0f, is_plain ? s * CELL * fmax(0.45f - on_face / fill, 0.0f) : 0.0f);
     }
@@ -83,14 +83,14 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
         // A face across a thin wall belongs to the side that its middle is on.
         float crossing = crossing_at(links, apertures, cuts, i, a, -1);
         bool is_closed = ALONG(apertures[i], a) == 0.0f, is_own_wet = crossing > 0.0f ? crossing < 0.5f : is_wet(level_set[i]);
-        uint low = beside(links, i, a, -1), wet = is_own_wet ? i : low;
+        uint low = neighbour(links, i, a, -1), wet = is_own_wet ? i : low;
         if (is_closed && is_wet(level_set[wet]) && !is_buried(world, links, apertures, cuts, wet, coordinates(corners, wet), a, is_own_wet ? -1 : 1)) {
-            found = motion_in_wall(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
+            found = ghost_motion(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
                                    coordinates(corners, wet), a, is_own_wet ? -1 : 1);
             float4 sample = (float4)(found.x, 1.0f, found.x - old, found.y), beside_wall = 0.0f;
             // At a wall's edge, the liquid that passes through the next face reads this one too.
             for (int side = 0; side < 4; side++) {
-                uint j = beside(links, i, (a + 1 + side / 2) % 3, side % 2 * 2 - 1);
+                uint j = neighbour(links, i, (a + 1 + side / 2) % 3, side % 2 * 2 - 1);
                 if (!is_known(changes[j], a) || ALONG(weights[j], a) == 0.0f) continue;
                 if (crossing_at(links, apertures, cuts, wet, (a + 1 + side / 2) % 3, side % 2 * 2 - 1) > 0.0f) continue;
                 float open = ALONG(apertures[j], a), speed = ALONG(driven[j] + changes[j], a);
@@ -102,7 +102,7 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
         // It keeps the particles' own velocity, and takes the change from its neighbours.
         float3 sum = 0.0f;
         for (int side = 0; side < 6; side++) {
-            uint j = beside(links, i, side / 2, side % 2 * 2 - 1);
+            uint j = neighbour(links, i, side / 2, side % 2 * 2 - 1);
             if (!is_known(changes[j], a) || crossing_at(links, apertures, cuts, wet, side / 2, side % 2 * 2 - 1) > 0.0f) continue;
             float forced = is_closed ? ALONG(driven[j] - transferred[j], a) : 0.0f;
             sum += (float3)(ALONG(changes[j], a) + forced, ALONG(shifts[j], a), 1.0f);
@@ -122,15 +122,16 @@ INLINE float2 pressure_sample(global const uint* links, BOUNDARY, LIQUID, global
     if (is_wet(level_set[i])) return (float2)(pressures[i].x, 1.0f);
     float2 sum = 0.0f;
     FOR_AXES(a) FOR_SIDES(s) {
-        uint j = beside(links, i, a, s), face = s < 0 ? i : j;
+        uint j = neighbour(links, i, a, s), face = s < 0 ? i : j;
         if (!is_wet(level_set[j]) || crossing_at(links, apertures, cuts, i, a, s) > 0.0f) continue;
-        if (!is_known(changes[face], a)) face = s < 0 ? j : beside(links, j, a, 1);
+        if (!is_known(changes[face], a)) face = s < 0 ? j : neighbour(links, j, a, 1);
         sum += (float2)(pressures[j].x + s * FACE_DENSITY(face, a) * ALONG(changes[face], a), 1.0f);
     }
     return sum / fmax(sum.y, 1.0f);
 }
 
-kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* restrict pressures, global float4* restrict samples) {
+kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* restrict pressures,
+                         global float4* restrict samples) {
     uint slot = 1 + get_global_id(0) / PADDED_TILE, entry = get_global_id(0) % PADDED_TILE;
     if (slot * TILE >= cells) return;
     int3 place = (int3)(entry % 5, entry / 5 % 5, entry / 25);
@@ -148,7 +149,7 @@ kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* re
     float open = 1.0f - fills[i].x, level = level_set[i];
     float2 pressure = pressure_sample(links, SAME_BOUNDARY, SAME_LIQUID, changes, pressures, i);
     bool is_wall = open < 0.3f || (is_cut(apertures[i]) && weight.w == 0.0f);
-    float least = !is_wet(level) ? 0.0f : is_wall ? 1.0f : fill_at(unmarked(level) - 1.0f);
-    FOR_AXES(a) FOR_SIDES(s) least = is_wall && is_wet(level_set[beside(links, i, a, s)]) ? 1.0f : least;
+    float least = !is_wet(level) ? 0.0f : is_wall ? 1.0f : fill_at_depth(without_film(level) - 1.0f);
+    FOR_AXES(a) FOR_SIDES(s) least = is_wall && is_wet(level_set[neighbour(links, i, a, s)]) ? 1.0f : least;
     samples[sample_index(slot, CENTRES, place)] = (float4)(pressure, fmax(weight.w / fmax(open, 0.02f), least), shifts[i].w);
 }

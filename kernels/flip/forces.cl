@@ -4,9 +4,10 @@
 #include "common/forces.cl"
 #include "flip/walls.cl"
 
-kernel void accelerate(const World world, const Flow flow, uint count, OBSTACLES, global const float4* restrict materials,
-                       global const ForceField* restrict force_fields, global const float4* restrict position,
-                       global const float4* restrict old_velocity, global float4* restrict velocity, global Sum* ledger) {
+kernel void accelerate(const World world, const Flow flow, uint count, OBSTACLES,
+                       global const float4* restrict materials, global const ForceField* restrict force_fields,
+                       global const float4* restrict position, global const float4* restrict old_velocity,
+                       global float4* restrict velocity, global Sum* ledger) {
     uint i = get_global_id(0);
     if (i >= count) return;
     float4 here = position[i], motion = old_velocity[i];
@@ -18,7 +19,7 @@ kernel void accelerate(const World world, const Flow flow, uint count, OBSTACLES
     } else if (wall.gap < WALL_LAYER) {
         float4 material = material_of(materials, here);
         float3 slip = slip_along(&wall, v);
-        float3 lost = share_lost(&world, solids, &wall, MASS(material), friction_rate(&flow, material, slip, WALL_LAYER)) * slip;
+        float3 lost = slip_loss(&world, solids, &wall, MASS(material), friction_rate(&flow, material, slip, WALL_LAYER)) * slip;
         push_solid(solids, TO_BODIES, impulses, wall.solid, here.xyz, MASS(material) * lost);
         enter_friction(&world, ledger, &wall, here.xyz, MASS(material) * lost);
         v -= lost;

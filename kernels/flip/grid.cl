@@ -83,7 +83,7 @@ INLINE uint offset_cell(global const uint* links, uint i, int3 offset) {
 }
 
 // The cell across a face: along axis `a`, on the side `s` of -1 or 1.
-INLINE uint beside(global const uint* links, uint i, int a, int s) {
+INLINE uint neighbour(global const uint* links, uint i, int a, int s) {
     int stride = s * (1 << 2 * a);
     if ((i >> 2 * a & 3) != (s > 0 ? 3 : 0)) return i + stride;
     return links[i / TILE * LINKS + OWN_LINK + s * (a == 0 ? 1 : a == 1 ? 3 : 9)] * TILE + i % TILE - 3 * stride;

@@ -5,8 +5,8 @@
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"
 
-kernel void add_inflow(const World world, int4 finest, global const uint* slots, global const float* level_set, Nozzle nozzle,
-                       uint count, global const float4* sites, global int4* inflows) {
+kernel void add_inflow(const World world, int4 finest, global const uint* slots, global const float* level_set,
+                       Nozzle nozzle, uint count, global const float4* sites, global int4* inflows) {
     uint site = get_global_id(0);
     if (site >= count) return;
     float3 point = nozzle.centre.xyz + sites[site].xyz, along = direction(nozzle.velocity.xyz);

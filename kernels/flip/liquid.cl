@@ -18,25 +18,25 @@
 #define FACE_DENSITY(i, a) (MIXTURE ? ALONG(densities[i], a) : MASS(flow.material))
 
 // The share of the density's error that a step sets out to undo.
-#define RELAXATION 0.5f
+#define DENSITY_RELAXATION 0.5f
 // No surface is taken to be nearer to a wet centre than this share of a cell.
 #define NEAREST_SURFACE 0.05f
 // Marks a cell that is wet though its centre is not, since it holds a sheet on its bed.
 #define FILM 4.0f
 #define MOUTH (-1.0f)
 // The cosine of the steepest tilt of gravity at which a column still stands for the depth.
-#define UPRIGHT 0.75f
+#define UPRIGHT_COSINE 0.75f
 
 INLINE bool is_wet(float level) {
     return level > 1.0f;
 }
 
-INLINE float unmarked(float level) {
+INLINE float without_film(float level) {
     return level > 2.5f ? level - FILM : level;
 }
 
 // The share of a cell's tent that neither walls nor liquid take up.
-INLINE float empty_share(global const float4* weights, global const float2* fills, uint i) {
+INLINE float air_fraction(global const float4* weights, global const float2* fills, uint i) {
     return 1.0f - fills[i].x - weights[i].w;
 }
 
@@ -46,28 +46,29 @@ INLINE float cell_head(const World* world, const Flow* flow, float4 material) {
 }
 
 // Whether a cell's unknown, as its particles have it, is that of the atmosphere or less.
-INLINE bool is_slack(const World* world, const Flow* flow, float4 material, float unknown) {
+INLINE bool is_unpressurised(const World* world, const Flow* flow, float4 material, float unknown) {
     return unknown <= NEAREST_SURFACE * cell_head(world, flow, material);
 }
 
-// The same for a vacuum. The particles of a torn cell read some of the pressure around it, and it must not close for that.
+// The same for a vacuum. The particles of a torn cell read some of the pressure around it, and it must not
+// close for that.
 INLINE bool is_at_vacuum(const World* world, const Flow* flow, float4 material, float unknown) {
     float margin = fmin(cell_head(world, flow, material), -0.2f * flow->vacuum) - 0.002f * flow->vacuum;
-    return is_slack(world, flow, material, unknown - flow->vacuum - margin);
+    return is_unpressurised(world, flow, material, unknown - flow->vacuum - margin);
 }
 
 // How far viscosity spreads momentum in a step, in cells squared.
-INLINE float diffusion_in(const World* world, float4 material) {
+INLINE float diffusion_number(const World* world, float4 material) {
     return VISCOSITY(material) / MASS(material) * world->dt / (CELL * CELL);
 }
 
 // The fill of a cell whose centre is this deep under a flat surface: the integral of the tent.
-INLINE float fill_at(float depth) {
+INLINE float fill_at_depth(float depth) {
     float left = fmax(1.0f - fabs(depth), 0.0f);
     return depth > 0.0f ? 1.0f - 0.5f * left * left : 0.5f * left * left;
 }
 
 // Its inverse. Taking the fill itself for a distance would make small waves a fifth too slow.
-INLINE float depth_of(float fill) {
+INLINE float depth_at_fill(float fill) {
     return fill > 0.5f ? 1.0f - native_sqrt(2.0f * fmax(1.0f - fill, 0.0f)) : native_sqrt(2.0f * fill) - 1.0f;
 }

@@ -7,12 +7,12 @@
 
 // The pressure is carried from each centre to the wall along the hydrostatic gradient. A fixed solid that
 // stands on the wall takes the wall's place, and so gets no lift from its dry underside.
-kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float* restrict fields, global const float2* restrict pressures,
-                      global Sum* ledger) {
+kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float* restrict fields,
+                      global const float2* restrict pressures, global Sum* ledger) {
     uint i = TILE + get_global_id(0);
     if (i >= cells || !is_wet(level_set[i])) return;
     int3 cell = coordinates(corners, i);
-    float3 shares = tank_shares(&world, cell), weight = MASS(MATERIAL_IN(i)) * world.dt * world.gravity.xyz;
+    float3 shares = tank_fractions(&world, cell), weight = MASS(MATERIAL_IN(i)) * world.dt * world.gravity.xyz;
     for (int face = 0; face < 6; face++) {
         int a = face / 2, s = face % 2 * 2 - 1;
         if (tank_aperture(&world, cell, a, s) > 0.0f) continue;
@@ -23,7 +23,7 @@ kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float* restrict field
         float open = 1.0f;
         for (int k = 0; k < 4 && is_cut(apertures[i]); k++) {
             float3 middle = point + ((k & 1) - 0.5f) * across + ((k >> 1) - 0.5f) * along;
-            float2 taken = solid_in(upsample(CUT(i).last_near, CUT(i).first_near), solids, fields, middle, quarter);
+            float2 taken = solid_fraction(upsample(CUT(i).last_near, CUT(i).first_near), solids, fields, middle, quarter);
             int solid = (int)taken.y;
             if (solid == NO_SOLID || solids[solid].is_body) continue;
             enter_push(ledger, FIRST_SOLID + solid, BY_PRESSURE, point, 0.25f * taken.x * impulse);
@@ -44,10 +44,10 @@ kernel void push_at_walls(GRID, BOUNDARY, LIQUID, global const float4* restrict 
     if (i >= cells) return;
     int3 cell = coordinates(corners, i);
     for (int a = 0; a < 3; a++) {
-        uint low = beside(links, i, a, -1);
+        uint low = neighbour(links, i, a, -1);
         float open = ALONG(apertures[i], a);
         int wet_cells = is_wet(level_set[i]) + is_wet(level_set[low]), party;
-        if (product(with(tank_shares(&world, cell), a, 1.0f)) == 0.0f) continue;
+        if (product(with(tank_fractions(&world, cell), a, 1.0f)) == 0.0f) continue;
         if (tank_aperture(&world, cell, a, -1) == 0.0f) {
             party = wall_party(a, ALONG(cell, a) - 0.5f);
         } else if (is_cut(apertures[i]) && (open == 0.0f || wet_cells == 2)) {

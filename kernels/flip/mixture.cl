@@ -5,9 +5,9 @@
 #include "common/materials.cl"
 #include "flip/grid.cl"
 
-INLINE float3 parting_velocity(const World* world, const Flow* flow, global const uint* links, int4 finest,
-                               global const uint* slots, global const float4* materials, global const float4* mixtures,
-                               global const uint* cell_start, global const float4* position, float4 here) {
+INLINE float3 drift_velocity(const World* world, const Flow* flow, global const uint* links, int4 finest,
+                             global const uint* slots, global const float4* materials, global const float4* mixtures,
+                             global const uint* cell_start, global const float4* position, float4 here) {
     int3 cell = cell_at(world, here.xyz);
     uint own_cell = slots[tile_number(finest, cell >> 2)] * TILE + index_in_tile(cell);
     float4 own = material_of(materials, here), around = mixtures[own_cell];

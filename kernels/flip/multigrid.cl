@@ -7,14 +7,14 @@
 #include "flip/grid.cl"
 
 // The best damping for a Laplacian in three dimensions, 6/7.
-#define DAMPING 0.857f
+#define JACOBI_DAMPING 0.857f
 // Sums of children make a coarse level too stiff, by up to two (Braess 1995).
 #define OVERCORRECTION 1.6f
 
 // Runs `body` for each cell `j` beside `i`, with their `coupling` and j's `other` row.
 #define FOR_COUPLED(i, row, body) \
     FOR_AXES(a) FOR_SIDES(s) { \
-        uint j = beside(links, i, a, s); \
+        uint j = neighbour(links, i, a, s); \
         float4 other = matrix[j]; \
         float coupling = s < 0 ? ALONG(row, a) : ALONG(other, a); \
         body; \
@@ -44,12 +44,13 @@ INLINE void coarsen_cell(global const uint* links, global float4* matrix, uint i
 }
 
 // What a sweep from zero leaves in a cell.
-INLINE float2 swept(float4 row, float2 residual) {
-    return residual * native_divide(DAMPING, larger(row.w, 1e-20f));
+INLINE float2 jacobi_sweep(float4 row, float2 residual) {
+    return residual * native_divide(JACOBI_DAMPING, larger(row.w, 1e-20f));
 }
 
 // The sum of the children's residuals after a sweep. Each is coupled to three siblings and three strangers.
-INLINE float2 restricted(global const uint* links, global const float4* matrix, global const float2* residual, uint i) {
+INLINE float2 restricted_residual(global const uint* links, global const float4* matrix, global const float2* residual,
+                                  uint i) {
     uint first = first_child(links, i), last = first + index_in_tile(1);
     float4 rows[8];
     float2 sum = 0.0f;
@@ -59,27 +60,27 @@ INLINE float2 restricted(global const uint* links, global const float4* matrix, 
         float to_siblings = 0.0f;
         FOR_AXES(a) {
             bool is_high = k >> a & 1;
-            uint j = child + (is_high ? beside(links, last, a, 1) - last : beside(links, first, a, -1) - first);
+            uint j = child + (is_high ? neighbour(links, last, a, 1) - last : neighbour(links, first, a, -1) - first);
             float4 other = matrix[j];
-            sum += ALONG(is_high ? other : rows[k], a) * swept(other, residual[j]);
+            sum += ALONG(is_high ? other : rows[k], a) * jacobi_sweep(other, residual[j]);
             to_siblings += ALONG(rows[k | 1 << a], a);
         }
-        sum += (1.0f - DAMPING) * residual[child] + to_siblings * swept(rows[k], residual[child]);
+        sum += (1.0f - JACOBI_DAMPING) * residual[child] + to_siblings * jacobi_sweep(rows[k], residual[child]);
     }
     return sum;
 }
 
-INLINE float2 prolonged(global const uint* links, global const float4* matrix, global const float2* residual,
-                        global const float2* solution, uint i) {
+INLINE float2 prolong_and_smooth(global const uint* links, global const float4* matrix, global const float2* residual,
+                                 global const float2* solution, uint i) {
     float4 row = matrix[i];
     if (row.w == 0.0f) return 0.0f;
-    float2 own = swept(row, residual[i]) + OVERCORRECTION * solution[parent(links, i)], left = residual[i] - row.w * own;
-    FOR_COUPLED(i, row, left += coupling * (swept(other, residual[j]) + OVERCORRECTION * solution[parent(links, j)]))
-    return own + swept(row, left);
+    float2 own = jacobi_sweep(row, residual[i]) + OVERCORRECTION * solution[parent(links, i)], left = residual[i] - row.w * own;
+    FOR_COUPLED(i, row, left += coupling * (jacobi_sweep(other, residual[j]) + OVERCORRECTION * solution[parent(links, j)]))
+    return own + jacobi_sweep(row, left);
 }
 
 INLINE void restrict_to_cell(global const uint* links, global const float4* matrix, global float2* residual, uint i) {
-    residual[i] = matrix[i].w > 0.0f ? restricted(links, matrix, residual, i) : (float2)(0.0f);
+    residual[i] = matrix[i].w > 0.0f ? restricted_residual(links, matrix, residual, i) : (float2)(0.0f);
 }
 
 #define LEVEL uint first, uint end, global const uint* restrict links, global float4* matrix
@@ -96,7 +97,7 @@ kernel void restrict_residual(LEVEL, global float2* residual) {
 
 kernel void prolong(LEVEL, global const float2* residual, global float2* solution) {
     uint i = first + get_global_id(0);
-    if (i < end) solution[i] = prolonged(links, matrix, residual, solution, i);
+    if (i < end) solution[i] = prolong_and_smooth(links, matrix, residual, solution, i);
 }
 
 // The levels from `first` to `end` are so small that one group is done with them sooner than a
@@ -111,13 +112,14 @@ kernel void coarsen_small_levels(LEVEL, global const uint* level_slots) {
 }
 
 // PoCL 5 crashes on a loop that has a branch before its barrier, so each way has its own.
-kernel void cycle_small_levels(LEVEL, global const uint* level_slots, global float2* residual, global float2* solution) {
+kernel void cycle_small_levels(LEVEL, global const uint* level_slots, global float2* residual,
+                               global float2* solution) {
     for (uint l = first; l < end; l++) {
         FOR_LEVEL(i, l) restrict_to_cell(links, matrix, residual, i);
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
     for (uint l = end; l-- > first;) {
-        FOR_LEVEL(i, l) solution[i] = prolonged(links, matrix, residual, solution, i);
+        FOR_LEVEL(i, l) solution[i] = prolong_and_smooth(links, matrix, residual, solution, i);
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
 }

@@ -12,23 +12,24 @@
 // Both terms are the first of a series in how far the flow turns in a step, in radians. Past this it fails.
 #define SHARPEST_TURN 0.7f
 
-INLINE float trusted_share(float turn_squared) {
+INLINE float series_fade(float turn_squared) {
     float ratio = turn_squared / (SHARPEST_TURN * SHARPEST_TURN);
     return 1.0f / (1.0f + ratio * ratio);
 }
 
 // A cell's mean velocity along an axis, and in y whether particles reach both faces. It fades with their weight.
-INLINE float2 mean_velocity(global const uint* links, global const float4* weights, global const float4* transferred, uint i, int a) {
-    uint high = beside(links, i, a, 1);
+INLINE float2 mean_velocity(global const uint* links, global const float4* weights, global const float4* transferred,
+                            uint i, int a) {
+    uint high = neighbour(links, i, a, 1);
     float2 shares = fmin((float2)(ALONG(weights[i], a), ALONG(weights[high], a)), 0.1f);
     float sum = dot(shares, (float2)(ALONG(transferred[i], a), ALONG(transferred[high], a)));
     return (float2)(sum / fmax(shares.x + shares.y, 1e-9f), fmin(shares.x, shares.y));
 }
 
 // How far past a wall a straight line from it ends. A corner shows on one side only, and is no bend.
-INLINE float sag_along(global const Solid* solid, global const float* fields, float3 foot, float3 way) {
-    float here = placed_surface(solid, fields, foot).w;
-    float ahead = placed_surface(solid, fields, foot + way).w - here, behind = placed_surface(solid, fields, foot - way).w - here;
+INLINE float sagitta(global const Solid* solid, global const float* fields, float3 foot, float3 way) {
+    float here = solid_sdf(solid, fields, foot).w;
+    float ahead = solid_sdf(solid, fields, foot + way).w - here, behind = solid_sdf(solid, fields, foot - way).w - here;
     return ahead * behind <= 0.0f ? 0.0f : fabs(ahead) < fabs(behind) ? ahead : behind;
 }
 
@@ -37,16 +38,16 @@ INLINE float speed_off_wall(const World* world, global const Solid* solid, globa
                             float3 centre, float3 velocity) {
     float3 foot = centre - plane.w * plane.xyz, spin = solid->spin.xyz, slip = velocity - velocity_at(solid, foot);
     slip -= dot(slip, plane.xyz) * plane.xyz;
-    float off = -sag_along(solid, fields, foot, world->drift * slip) / world->drift;
+    float off = -sagitta(solid, fields, foot, world->drift * slip) / world->drift;
     // A wall that turns leaves its own tangent too.
     float turning = dot(plane.xyz, cross(spin, slip + 0.5f * cross(spin, foot - solid->centre.xyz)));
     float turn_squared = 4.0f * off * off / fmax(dot(slip, slip), 1e-9f) + world->drift * world->drift * dot(spin, spin);
-    return (off + world->drift * turning) * trusted_share(turn_squared);
+    return (off + world->drift * turning) * series_fade(turn_squared);
 }
 
 // `bends` gets the outflow that a cell is to have, and the speed at which its liquid is to leave the wall.
-kernel void bend_paths(GRID, BOUNDARY, LIQUID, AIR, global Tally* tallies, global const float* restrict fields, global const float4* restrict transferred,
-                       global float2* restrict bends) {
+kernel void bend_paths(GRID, BOUNDARY, LIQUID, AIR, global Tally* tallies, global const float* restrict fields,
+                       global const float4* restrict transferred, global float2* restrict bends) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     bends[i] = 0.0f;
@@ -60,7 +61,7 @@ kernel void bend_paths(GRID, BOUNDARY, LIQUID, AIR, global Tally* tallies, globa
         FOR_AXES(b) {
             float2 sum = 0.0f;
             FOR_SIDES(s) {
-                uint j = beside(links, i, b, s);
+                uint j = neighbour(links, i, b, s);
                 float2 other = mean_velocity(links, weights, transferred, j, a);
                 sum += other.y * ALONG(apertures[s < 0 ? i : j], b) * (float2)(s * (other.x - own.x), 1.0f);
             }
@@ -76,18 +77,18 @@ kernel void bend_paths(GRID, BOUNDARY, LIQUID, AIR, global Tally* tallies, globa
     int3 cell = coordinates(corners, i);
     float step = world.drift / CELL, open = 1.0f, off = 0.0f;
     if (is_cut(apertures[i])) {
-        FOR_OCTANTS(k) open -= solid_share(&CUT(i), octant(k)) / 8.0f;
+        FOR_OCTANTS(k) open -= octant_fraction(&CUT(i), octant(k)) / 8.0f;
         // A light body would be thrown by a term that grows with the square of its own speed.
         global const Solid* solid = solids + CUT(i).solids.w;
         if (!solid->is_body) off = speed_off_wall(&world, solid, fields, CUT(i).nearest, centre_of(cell), velocity);
     }
-    float volume = open * product(tank_shares(&world, cell));
-    float trust = trusted_share(0.5f * step * step * size);
+    float volume = open * product(tank_fractions(&world, cell));
+    float trust = series_fade(0.5f * step * step * size);
     bends[i] = (float2)(-step * invariant * volume * trust, off);
     if (air.regions <= FIRST_POCKET) return;
     // That invariant is the divergence of ½ (u ∇·u - u·∇u), whose flux into a pocket takes room from it.
     FOR_AXES(a) FOR_SIDES(s) {
-        uint j = beside(links, i, a, s), region = is_wet(level_set[j]) ? ATMOSPHERE : region_of(SAME_AIR, cell + s * unit_offset(a));
+        uint j = neighbour(links, i, a, s), region = is_wet(level_set[j]) ? ATMOSPHERE : region_of(SAME_AIR, cell + s * unit_offset(a));
         if (region < FIRST_POCKET) continue;
         float flux = 0.0f;
         FOR_AXES(b) flux += ALONG(velocity, a) * gradient[b][b] - ALONG(velocity, b) * gradient[a][b];

@@ -14,7 +14,7 @@
 #define PISTON_COMPLIANCE 3e-4f
 
 // The least that a sheet counts as, across itself, in cells.
-#define THINNEST 0.02f
+#define THINNEST_FRACTION 0.02f
 
 // A face towards the air that no particle reaches has the wet cell's.
 #define DENSITY_BETWEEN(wet, other, face, a) \
@@ -24,29 +24,29 @@
 typedef struct {
     float gain;     // the outflow for a unit of difference in the unknown
     float2 outflow; // at the present unknowns
-} Passage;
+} FaceFlux;
 
 // The surface is met at its own place between two centres (Gibou, Fedkiw, Cheng and Kang 2002).
 // `rise` is how far the other is above the wet one, in cells. `outside` is the unknown of its air, if it is dry.
-INLINE Passage passage(const World* world, const Flow* flow, global const float* level_set, global const float* depths,
-                       global const float* jumps, global const float2* pressures, uint wet, uint other, float rise,
-                       float density, float2 outside) {
+INLINE FaceFlux face_flux(const World* world, const Flow* flow, global const float* level_set,
+                          global const float* depths, global const float* jumps, global const float2* pressures,
+                          uint wet, uint other, float rise, float density, float2 outside) {
     float own = level_set[wet], beyond = level_set[other];
-    if (is_wet(beyond)) return (Passage){ 1.0f / density, (pressures[wet] - pressures[other]) / density };
-    own = unmarked(own);
+    if (is_wet(beyond)) return (FaceFlux){ 1.0f / density, (pressures[wet] - pressures[other]) / density };
+    own = without_film(own);
     float share = fmax((own - 1.0f) / fmax(own - beyond, 1e-6f), NEAREST_SURFACE), depth = depths[wet];
     float head = 0.0f;
     if (depth > 0.0f) {
         // A sheet has little inertia across itself, and no edge within a cell's width along itself. So the pressure
         // is set at another place than its surface, to what the hydrostatic line reaches there.
-        bool is_above = rise >= UPRIGHT;
-        share = is_above ? clamp(depth * depth, THINNEST, share) : fmax(share, 1.0f - depth);
+        bool is_above = rise >= UPRIGHT_COSINE;
+        share = is_above ? clamp(depth * depth, THINNEST_FRACTION, share) : fmax(share, 1.0f - depth);
         float fall = is_above ? 0.0f : depths[other] > 0.0f ? own - rise - beyond : clamp(own - rise - beyond, 0.0f, depth);
         head = own - 1.0f - share * (rise + fall);
     }
     float gain = 1.0f / (share * density), jump = density * flow->up.w * world->dt * head;
     if (flow->has_tension) jump += mix(jumps[wet], jumps[other], share);
-    return (Passage){ gain, gain * (pressures[wet] - outside - (float2)(jump, 0.0f)) };
+    return (FaceFlux){ gain, gain * (pressures[wet] - outside - (float2)(jump, 0.0f)) };
 }
 
 // By what share a cell at the surface has too many particles. Part of its tent is in the air, but the
@@ -54,14 +54,15 @@ INLINE Passage passage(const World* world, const Flow* flow, global const float*
 INLINE float surface_error(float level, float3 slope) {
     // An edge of the liquid is steeper than a plane, and is left as it is.
     float steepness = fmin(norm(slope), fmax(fmax(slope.x, slope.y), fmax(slope.z, 1.0f)));
-    return fill_at(level - 1.0f) - fill_at(level - steepness);
+    return fill_at_depth(level - 1.0f) - fill_at_depth(level - steepness);
 }
 
 // `matrix` gets the couplings through the low faces, and in w the diagonal: zero for a dry cell.
 // `residual` is that of the first guess, whose impulses on the bodies are in `trial`. `states` gets the
 // density, and its error.
-kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* restrict jumps, global const float2* restrict bends,
-                     global const float4* restrict driven, global const float2* restrict pressures, global const Sum* restrict trial,
+kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* restrict jumps,
+                     global const float2* restrict bends, global const float4* restrict driven,
+                     global const float2* restrict pressures, global const Sum* restrict trial,
                      global float4* restrict matrix, global float2* restrict residual, global float2* restrict solution,
                      global float2* restrict states) {
     uint i = TILE + get_global_id(0);
@@ -82,7 +83,7 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
     bool is_at_surface = false, is_in_sheet = false;
     FOR_AXES(a) {
         // A face that no particle reaches moves as the one opposite.
-        uint high = beside(links, i, a, 1);
+        uint high = neighbour(links, i, a, 1);
         float low_speed = ALONG(velocity, a), high_speed = ALONG(driven[high], a);
         if (ALONG(weight, a) == 0.0f) low_speed = high_speed;
         if (ALONG(weights[high], a) == 0.0f) high_speed = low_speed;
@@ -90,18 +91,18 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
         FOR_SIDES(s) {
             float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[high], a);
             if (share == 0.0f) continue;
-            uint j = s < 0 ? beside(links, i, a, -1) : high;
+            uint j = s < 0 ? neighbour(links, i, a, -1) : high;
             uint region = is_wet(level_set[j]) ? ATMOSPHERE : region_of(SAME_AIR, coordinates(corners, i) + s * unit_offset(a));
-            Passage through = passage(&world, &flow, level_set, depths, jumps, pressures, i, j, s * ALONG(flow.up, a),
+            FaceFlux through = face_flux(&world, &flow, level_set, depths, jumps, pressures, i, j, s * ALONG(flow.up, a),
                                       DENSITY_BETWEEN(i, j, s < 0 ? i : high, a), unknown_of(&world, SAME_AIR, region));
             if (region != ATMOSPHERE && !pockets[region].is_void) {
                 float2 flow_out = share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
-                touch_pocket(SAME_CONTACTS, i, 2 * a + (s > 0), region, share * through.gain, flow_out);
+                add_contact(SAME_CONTACTS, i, 2 * a + (s > 0), region, share * through.gain, flow_out);
             }
             outflow += share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
             diagonal += share * through.gain;
             if (s < 0 && is_wet(level_set[j])) couplings = with(couplings, a, share * through.gain);
-            slope = with(slope, a, fmax(ALONG(slope, a), unmarked(level) - unmarked(level_set[j])));
+            slope = with(slope, a, fmax(ALONG(slope, a), without_film(level) - without_film(level_set[j])));
             dry_sides += !is_wet(level_set[j]);
         }
         is_at_surface |= dry_sides > 0;
@@ -110,18 +111,18 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
     if (is_cut(aperture)) {
         int3 cell = coordinates(corners, i);
         float piston = 0.0f;
-        for (int face = 0; face < PRESSED_PARTS; face++) {
-            Blocked part = pressed_part(&world, links, apertures, cuts, i, cell, face);
+        for (int face = 0; face < PRESSED_AREAS; face++) {
+            BlockedArea part = pressed_area(&world, links, apertures, cuts, i, cell, face);
             if (part.solid == NO_SOLID) continue;
             float3 centre = centre_of(cell), motion = solid_velocity(solids, impulses, part.solid, centre);
-            outflow.x += dot(part.area, motion + bend.y * CUT(i).nearest.xyz + response_to(solids, trial, part.solid, centre));
+            outflow.x += dot(part.area, motion + bend.y * CUT(i).nearest.xyz + velocity_change(solids, trial, part.solid, centre));
             piston += any(motion != 0.0f) ? norm(part.area) : 0.0f;
         }
         diagonal += PISTON_COMPLIANCE * piston / density;
     }
     float open = 1.0f - fills[i].x;
     float excess = clamp(weight.w / fmax(open, 1e-3f) - 1.0f, is_at_surface ? 0.0f : -1.0f, 1.0f);
-    float error = excess + (is_at_surface && !is_in_sheet && open > 0.7f ? surface_error(unmarked(level), slope) : 0.0f);
+    float error = excess + (is_at_surface && !is_in_sheet && open > 0.7f ? surface_error(without_film(level), slope) : 0.0f);
     matrix[i] = (float4)(couplings, diagonal * (1.0f + COMPLIANCE));
     residual[i] = (float2)(0.0f, error * open * CELL) - outflow;
     states[i] = (float2)(density, is_at_surface ? 0.0f : excess * open);
@@ -129,8 +130,9 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
 
 // `changes` and `shifts` get the low faces' own. In w the first has a bit for each that pressure
 // reaches, and the second the density's error.
-kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict jumps, global const float2* restrict pressures,
-                    global const float2* restrict states, global float4* restrict changes, global float4* restrict shifts) {
+kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict jumps,
+                    global const float2* restrict pressures, global const float2* restrict states,
+                    global float4* restrict changes, global float4* restrict shifts) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     float4 aperture = apertures[i];
@@ -138,12 +140,12 @@ kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict ju
     bool is_own_wet = is_wet(level_set[i]);
     int known = 0;
     FOR_AXES(a) {
-        uint j = beside(links, i, a, -1), wet = is_own_wet ? i : j, other = is_own_wet ? j : i;
+        uint j = neighbour(links, i, a, -1), wet = is_own_wet ? i : j, other = is_own_wet ? j : i;
         if (ALONG(aperture, a) == 0.0f || !is_wet(level_set[wet])) continue;
         float density = DENSITY_BETWEEN(wet, other, i, a);
         uint region = is_wet(level_set[other]) ? ATMOSPHERE : region_of(SAME_AIR, coordinates(corners, i) - (int)is_own_wet * unit_offset(a));
         float side = is_own_wet ? -1.0f : 1.0f;
-        float2 outflow = side * passage(&world, &flow, level_set, depths, jumps, pressures, wet, other, side * ALONG(flow.up, a),
+        float2 outflow = side * face_flux(&world, &flow, level_set, depths, jumps, pressures, wet, other, side * ALONG(flow.up, a),
                                         density, unknown_of(&world, SAME_AIR, region)).outflow;
         change = with(change, a, outflow.x);
         shift = with(shift, a, outflow.y);
@@ -155,28 +157,30 @@ kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict ju
 
 // The force of the pressure on solids. It acts at the cells' centres, so `weight` adds what the
 // liquid between those and the solid's true surface weighs; without it a draught would be whole cells.
-kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pressures, float pressure, float weight, PUSHED) {
+kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pressures, float pressure, float weight,
+                        PUSHED) {
     uint i = TILE + get_global_id(0);
     if (i >= cells || !is_cut(apertures[i]) || !is_wet(level_set[i])) return;
     if (cause == TO_BODIES && !is_near_body(links, apertures, cuts, i)) return;
     int3 cell = coordinates(corners, i);
-    push_through_faces(&world, links, solids, apertures, cuts, cause, sums, i, cell, pressure * pressures[i].x);
+    push_with_pressure(&world, links, solids, apertures, cuts, cause, sums, i, cell, pressure * pressures[i].x);
     if (weight == 0.0f) return;
 
     // The solid's volume in the cell, and its moment about the centre.
     float4 volume = 0.0f;
-    float3 size = tank_shares(&world, cell);
-    FOR_OCTANTS(k) volume += solid_share(&CUT(i), octant(k)) / 8.0f * product(size) * (float4)((convert_float3(octant(k)) + 0.5f) * size - 1.0f, 1.0f);
+    float3 size = tank_fractions(&world, cell);
+    FOR_OCTANTS(k) volume += octant_fraction(&CUT(i), octant(k)) / 8.0f * product(size) * (float4)((convert_float3(octant(k)) + 0.5f) * size - 1.0f, 1.0f);
     float3 excess = 0.0f, counted = 1.0f;
     for (int face = 0; face < 6; face++) {
-        excess -= 0.5f * fabs(blocked_part(&world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1).area);
+        excess -= 0.5f * fabs(blocked_area(&world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1).area);
     }
-    // A thin wall closes a whole face, wherever it is between two centres. With air behind, all that counts as displaced.
+    // A thin wall closes a whole face, wherever it is between two centres. With air behind, all that counts as
+    // displaced.
     float4 nearest = CUT(i).nearest;
     FOR_AXES(a) {
-        uint high = beside(links, i, a, 1);
+        uint high = neighbour(links, i, a, 1);
         float2 crossings = (float2)(crossing_at(links, apertures, cuts, i, a, -1), crossing_at(links, apertures, cuts, i, a, 1));
-        if ((crossings.x == 0.0f || is_wet(level_set[beside(links, i, a, -1)])) && (crossings.y == 0.0f || is_wet(level_set[high]))) continue;
+        if ((crossings.x == 0.0f || is_wet(level_set[neighbour(links, i, a, -1)])) && (crossings.y == 0.0f || is_wet(level_set[high]))) continue;
         float2 gaps = crossings > 0.0f ? (float2)(1.0f - crossings.x, crossings.y) : (float2)(0.0f);
         gaps = fmin(gaps, fmax(nearest.w, 0.0f) / CELL / fmax(fabs(ALONG(nearest, a)), 0.01f));
         excess = with(excess, a, -(gaps.x + gaps.y) * product(with(size, a, 1.0f)));

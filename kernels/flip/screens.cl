@@ -5,58 +5,60 @@
 #include "solids/shapes.cl"
 
 // No tent reaches the middle of a wall that is further away, or more than twice as thick.
-#define SCREEN_REACH (1.5f * CELL)
-#define DEEPEST_MIDDLE CELL
+#define THIN_WALL_REACH (1.5f * CELL)
+#define DEEPEST_MIDPLANE CELL
 // In a corner, only a point just behind a wall is nearer to it than to the next.
 #define SHALLOWEST_TRY 0.1f
 // The least cosine between the normals of its two sides.
-#define OPPOSITE 0.7f
+#define OPPOSITE_COSINE 0.7f
 // A node this near to the middle could belong to either side.
-#define SCREEN_MARGIN 0.05f
+#define MIDPLANE_MARGIN 0.05f
 
 // The nearest thin wall, as a plane.
 typedef struct {
     float3 normal;        // towards the point that it was sought from
     float offset, radius; // of its middle, and from there to its surface
     int solid;
-} Screen;
+} ThinWall;
 
-#define NO_SCREEN (Screen){ (float3)(0.0f), 1.0f, -1.0f, NO_SOLID }
+#define NO_THIN_WALL (ThinWall){ (float3)(0.0f), 1.0f, -1.0f, NO_SOLID }
 
-INLINE bool screens(const Screen* screen) {
-    return SOLIDS && screen->solid != NO_SOLID;
+INLINE bool is_found(const ThinWall* thin_wall) {
+    return SOLIDS && thin_wall->solid != NO_SOLID;
 }
 
-INLINE float before_screen(const Screen* screen, float3 point) {
-    return dot(screen->normal, point) + screen->offset;
+INLINE float midplane_distance(const ThinWall* thin_wall, float3 point) {
+    return dot(thin_wall->normal, point) + thin_wall->offset;
 }
 
 // A wall is thin where its normal turns round a little way in.
-INLINE Screen screen_near(const World* world, global const Solid* solids, global const float* fields, float3 point) {
-    Screen screen = NO_SCREEN;
-    float nearest = SCREEN_REACH;
+INLINE ThinWall thin_wall_near(const World* world, global const Solid* solids, global const float* fields,
+                               float3 point) {
+    ThinWall thin_wall = NO_THIN_WALL;
+    float nearest = THIN_WALL_REACH;
     for (uint s = 0; SOLIDS && s < world->solids; s++) {
         global const Solid* solid = solids + s;
-        bool is_thick = solid->shape != SHAPE_FIELD && thickness_of(solid) > 2.0f * DEEPEST_MIDDLE;
+        bool is_thick = solid->shape != SHAPE_FIELD && thickness_of(solid) > 2.0f * DEEPEST_MIDPLANE;
         if (is_thick || !is_within(solid, point, nearest)) continue;
-        float4 near = placed_surface(solid, fields, point);
+        float4 near = solid_sdf(solid, fields, point);
 #pragma unroll 1
-        for (float depth = DEEPEST_MIDDLE; near.w < nearest && depth > SHALLOWEST_TRY; depth *= 0.4f) {
-            float4 far = placed_surface(solid, fields, point - (near.w + depth) * near.xyz);
-            if (dot(near.xyz, far.xyz) < -OPPOSITE) {
+        for (float depth = DEEPEST_MIDPLANE; near.w < nearest && depth > SHALLOWEST_TRY; depth *= 0.4f) {
+            float4 far = solid_sdf(solid, fields, point - (near.w + depth) * near.xyz);
+            if (dot(near.xyz, far.xyz) < -OPPOSITE_COSINE) {
                 float radius = fmax(0.5f * (depth - far.w), 0.0f);
-                screen = (Screen){ near.xyz, near.w + radius - dot(near.xyz, point), radius, s };
+                thin_wall = (ThinWall){ near.xyz, near.w + radius - dot(near.xyz, point), radius, s };
                 nearest = near.w;
             }
             if (far.w < -0.8f * depth) break;
         }
     }
-    return screen;
+    return thin_wall;
 }
 
 // As `sample`, from the nodes before a screen. `kept` gets the share of their motion towards the wall that is left
 // at the point, if that falls linearly to nothing at the wall.
-INLINE float4 sample_screened(const World* world, SAMPLES, int lattice, float3 point, const Screen* screen, float* kept) {
+INLINE float4 sample_compatible(const World* world, SAMPLES, int lattice, float3 point, const ThinWall* thin_wall,
+                                float* kept) {
     float3 place = lattice_place(world, lattice, point);
     int3 node = convert_int3(place);
     global const float4* at = first_sample(SAME_SAMPLES, lattice, node);
@@ -65,26 +67,27 @@ INLINE float4 sample_screened(const World* world, SAMPLES, int lattice, float3 p
     float2 seen = 0.0f;
     FOR_OCTANTS(k) {
         float3 corner = convert_float3(octant(k));
-        float distance = before_screen(screen, first + CELL * corner);
-        float weight = distance > SCREEN_MARGIN ? product(mix(1.0f - t, t, corner)) : 0.0f;
+        float distance = midplane_distance(thin_wall, first + CELL * corner);
+        float weight = distance > MIDPLANE_MARGIN ? product(mix(1.0f - t, t, corner)) : 0.0f;
         sum += weight * at[octant(k).x + 5 * octant(k).y + 25 * octant(k).z];
-        seen += weight * (float2)(1.0f, distance - screen->radius);
+        seen += weight * (float2)(1.0f, distance - thin_wall->radius);
     }
-    float gap = fmax(before_screen(screen, point) - screen->radius, 0.0f);
+    float gap = fmax(midplane_distance(thin_wall, point) - thin_wall->radius, 0.0f);
     *kept = seen.y > gap * seen.x ? gap * seen.x / seen.y : 1.0f;
     return sum / fmax(seen.x, 1e-6f);
 }
 
 // Of a velocity along the screen's normal, `stopped` is the part that the wall takes away at the point.
-INLINE Sampled sample_all_screened(const World* world, SAMPLES, float3 point, const Screen* screen, float3* stopped) {
+INLINE Sampled sample_all_compatible(const World* world, SAMPLES, float3 point, const ThinWall* thin_wall,
+                                     float3* stopped) {
     *stopped = 0.0f;
-    if (!screens(screen)) return sample_all(world, SAME_SAMPLES, point);
+    if (!is_found(thin_wall)) return sample_all(world, SAME_SAMPLES, point);
     float4 found[4];
     float kept[4];
 #pragma unroll 1
     for (int lattice = 0; lattice < 4; lattice++) {
-        found[lattice] = sample_screened(world, SAME_SAMPLES, lattice, point, screen, kept + lattice);
+        found[lattice] = sample_compatible(world, SAME_SAMPLES, lattice, point, thin_wall, kept + lattice);
     }
-    *stopped = (1.0f - (float3)(kept[0], kept[1], kept[2])) * screen->normal;
+    *stopped = (1.0f - (float3)(kept[0], kept[1], kept[2])) * thin_wall->normal;
     return (Sampled){ found[0], found[1], found[2], found[CENTRES] };
 }

@@ -8,7 +8,7 @@
 // In spacings. Particles fill a wider gap by themselves.
 #define WIDEST_CONTACT 1.25f
 // The cosine of the most that a body's surface may lean from the wall's.
-#define FLUSH 0.7f
+#define FLUSH_COSINE 0.7f
 
 typedef struct {
     float length, gaps; // in spacings, and the sum of the gap's widths along that
@@ -17,7 +17,8 @@ typedef struct {
 
 // Follows a contact along a wall, whose normal points into the tank, as far as the cells are dry.
 static Strip follow_contact(const World* world, int4 finest, global const uint* slots, global const float* level_set,
-                            global const Solid* body, global const float* fields, float3 from, float3 along, float3 normal) {
+                            global const Solid* body, global const float* fields, float3 from, float3 along,
+                            float3 normal) {
     Strip strip = { 0.0f, 0.0f, true };
     for (float gone = 0.5f;; gone++) {
         float3 point = from + gone * along;
@@ -25,20 +26,21 @@ static Strip follow_contact(const World* world, int4 finest, global const uint* 
             strip.is_open = false;
             return strip;
         }
-        float4 surface = placed_surface(body, fields, point);
-        bool touches = surface.w < 0.0f || (surface.w < WIDEST_CONTACT && dot(surface.xyz, normal) < -FLUSH);
+        float4 surface = solid_sdf(body, fields, point);
+        bool touches = surface.w < 0.0f || (surface.w < WIDEST_CONTACT && dot(surface.xyz, normal) < -FLUSH_COSINE);
         // It may begin in the second half of the first cell.
         if (is_wet(level_set[cell_index(world, finest, slots, point + 0.5f * normal)]) || (!touches && gone > 1.0f)) return strip;
         if (touches) strip.length++, strip.gaps += fmax(surface.w, 0.0f);
     }
 }
 
-kernel void find_seepage(GRID, BOUNDARY, LIQUID, int4 finest, global const uint* restrict slots, global const float* restrict fields) {
+kernel void find_seepage(GRID, BOUNDARY, LIQUID, int4 finest, global const uint* restrict slots,
+                         global const float* restrict fields) {
     uint i = TILE + get_global_id(0);
     if (i >= cells || !is_cut(apertures[i]) || !is_wet(level_set[i]) || !solids[CUT(i).solids.w].is_body) return;
     global const Solid* body = solids + CUT(i).solids.w;
     int3 cell = coordinates(corners, i);
-    float3 shares = tank_shares(&world, cell), middle = CELL * (convert_float3(cell) + 0.5f * shares);
+    float3 shares = tank_fractions(&world, cell), middle = CELL * (convert_float3(cell) + 0.5f * shares);
     float4 seepage = 0.0f;
     // For each wall, two lines in each of the four ways along it.
 #pragma unroll 1

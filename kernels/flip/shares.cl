@@ -13,26 +13,26 @@
 #define FOR_SOLIDS_IN(set, s) for (ulong left = (set), s; s = 63 - clz(left & -left), left != 0; left &= left - 1)
 
 // The share of a rectangle that is under a plane. `wide` and `narrow` are its sides along the normal.
-INLINE float share_under(float distance, float wide, float narrow) {
+INLINE float fraction_under_plane(float distance, float wide, float narrow) {
     float depth = clamp(0.5f * (wide + narrow) - distance, 0.0f, wide + narrow), near_end = fmin(depth, wide + narrow - depth);
     float part = (near_end < narrow ? 0.5f * near_end * near_end / narrow : near_end - 0.5f * narrow) / wide;
     return depth == near_end ? part : 1.0f - part;
 }
 
 // The share of a box that is in a slab, whose surface is this far from the box's middle.
-static float share_in_slab(float3 normal, float distance, float thickness, float3 size) {
+static float fraction_in_slab(float3 normal, float distance, float thickness, float3 size) {
     float3 sides = fabs(normal) * size;
     float wide = fmax(fmax(sides.x, sides.y), fmax(sides.z, SKIN / 2.0f));
     float narrow = fmin(native_sqrt(fmax(dot(sides, sides) - wide * wide, 1e-8f)), wide);
-    return share_under(distance - SKIN, wide, narrow) - share_under(distance + thickness + SKIN, wide, narrow);
+    return fraction_under_plane(distance - SKIN, wide, narrow) - fraction_under_plane(distance + thickness + SKIN, wide, narrow);
 }
 
 // A box is the overlap of three slabs, and a cylinder that of a slab and a rod, so edges and small solids
 // come out right. A round surface falls away from its tangent plane by a 24th of its curvature.
-INLINE float share_of_solid(global const Solid* solid, global const float* fields, float3 middle, float3 size) {
+INLINE float fraction_in_solid(global const Solid* solid, global const float* fields, float3 middle, float3 size) {
     if (solid->shape == SHAPE_FIELD || solid->size.w > 0.0f) {
-        float4 surface = placed_surface(solid, fields, middle);
-        return share_in_slab(surface.xyz, surface.w - (solid->shape == SHAPE_FIELD ? FIELD_SKIN : 0.0f), thickness_of(solid), size);
+        float4 surface = solid_sdf(solid, fields, middle);
+        return fraction_in_slab(surface.xyz, surface.w - (solid->shape == SHAPE_FIELD ? FIELD_SKIN : 0.0f), thickness_of(solid), size);
     }
     float3 own = to_own_frame(solid->origin, solid->rotation, middle), half_size = solid->size.xyz;
     float3 is_round = solid->shape == SHAPE_BOX ? (float3)(0.0f) : (float3)(1.0f, solid->shape == SHAPE_SPHERE, 1.0f);
@@ -42,22 +42,23 @@ INLINE float share_of_solid(global const Solid* solid, global const float* field
         is_round = 0.0f;
     } else if (solid->shape != SHAPE_BOX) {
         float distance = norm(own * is_round) - radius + (total(is_round) - 1.0f) / (24.0f * radius);
-        share = share_in_slab(rotated(solid->rotation, direction(own * is_round)), distance, 2.0f * radius, size);
+        share = fraction_in_slab(rotated(solid->rotation, direction(own * is_round)), distance, 2.0f * radius, size);
     }
     FOR_AXES(a) {
         float distance = fabs(ALONG(own, a)) - ALONG(half_size, a);
         if (ALONG(is_round, a) > 0.0f || distance < -1.0f || share == 0.0f) continue;
-        share *= share_in_slab(rotated(solid->rotation, axis(a)), distance, 2.0f * ALONG(half_size, a), size);
+        share *= fraction_in_slab(rotated(solid->rotation, axis(a)), distance, 2.0f * ALONG(half_size, a), size);
     }
     return share;
 }
 
 // The same for several solids, and in y the one that takes most. Shares add up, so that solids which abut
 // leave no crack.
-static float2 solid_in(ulong near, global const Solid* solids, global const float* fields, float3 middle, float3 size) {
+static float2 solid_fraction(ulong near, global const Solid* solids, global const float* fields, float3 middle,
+                             float3 size) {
     float sum = 0.0f, most = 0.0f, owner = NO_SOLID;
     FOR_SOLIDS_IN(near, s) {
-        float share = is_within(solids + s, middle, 1.0f) ? share_of_solid(solids + s, fields, middle, size) : 0.0f;
+        float share = is_within(solids + s, middle, 1.0f) ? fraction_in_solid(solids + s, fields, middle, size) : 0.0f;
         if (share > most) most = share, owner = s;
         sum += share;
     }

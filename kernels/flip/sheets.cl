@@ -36,9 +36,9 @@ INLINE float4 beds_in_row(global const uint* links, global const float4* apertur
 // Runs for each cell on a bed, and corrects the levels of its column. `depths` gets the mean depth.
 kernel void find_sheets(GRID, BOUNDARY, LIQUID) {
     uint i = TILE + get_global_id(0);
-    if (i >= cells || flow.up.y < UPRIGHT || apertures[i].y > 0.0f) return;
+    if (i >= cells || flow.up.y < UPRIGHT_COSINE || apertures[i].y > 0.0f) return;
     uint column[COLUMN] = { i };
-    for (int k = 1; k < COLUMN; k++) column[k] = beside(links, column[k - 1], 1, 1);
+    for (int k = 1; k < COLUMN; k++) column[k] = neighbour(links, column[k - 1], 1, 1);
     if (apertures[column[1]].y == 0.0f || weights[column[COLUMN - 1]].w > 0.3f) return;
     if (is_cut(apertures[i]) && CUT(i).crossings.w != 0.0f) return;
 
@@ -46,7 +46,7 @@ kernel void find_sheets(GRID, BOUNDARY, LIQUID) {
     View view = view_from(&world, links, apertures, cuts, i, cell);
     // The volume, and its moment about the cell's bottom. The tent of the cell below reaches up into this one.
     bool has_foot = view.low.y == -1.0f;
-    float2 liquid = has_foot ? weights[beside(links, i, 1, -1)].w * (float2)(1.0f, -0.5f) : (float2)(0.0f);
+    float2 liquid = has_foot ? weights[neighbour(links, i, 1, -1)].w * (float2)(1.0f, -0.5f) : (float2)(0.0f);
     int height = 0;
     bool is_under_air = false;
     for (; height < COLUMN && column[height] >= TILE && (height == 0 || apertures[column[height]].y > 0.0f); height++) {
@@ -89,7 +89,7 @@ kernel void find_sheets(GRID, BOUNDARY, LIQUID) {
     float trust = (1.0f - smoothstep(SHALLOW, DEEP, liquid.x / fmax(wetted, 1e-3f))) * (1.0f - smoothstep(RESTING, AIRBORNE, lifted));
     if (trust == 0.0f) return;
     // A sliver that is closed at its sides passes no slope on, so the cell above it must.
-    float sides = apertures[i].x + apertures[i].z + apertures[beside(links, i, 0, 1)].x + apertures[beside(links, i, 2, 1)].z;
+    float sides = apertures[i].x + apertures[i].z + apertures[neighbour(links, i, 0, 1)].x + apertures[neighbour(links, i, 2, 1)].z;
     int films = sides == 0.0f ? 2 : 1;
     for (int k = 0; k < height; k++) {
         float found = mix(level_set[column[k]], clamp(1.0f + level - k * flow.up.y, -1.0f, 2.0f), trust);

@@ -30,7 +30,8 @@ kernel void describe_particles(const World world, SAMPLES, SNAPSHOT, global cons
     store_snapshot(SAME_SNAPSHOT, i, world.spacing, materials, 1.0f + centre.w, exposure, norm(curl));
 }
 
-kernel void sample_densities(const World world, SAMPLES, uint count, global const float4* restrict position, global float* restrict densities) {
+kernel void sample_densities(const World world, SAMPLES, uint count, global const float4* restrict position,
+                             global float* restrict densities) {
     uint i = get_global_id(0);
     if (i < count) densities[i] = 1.0f + sample(&world, SAME_SAMPLES, CENTRES, position[i].xyz).w;
 }

@@ -11,7 +11,8 @@
 
 // Whether air at the atmosphere's pressure may come between a cell and its ceiling. It passes the tank's lid
 // anywhere. Under any other it must come from the side, and the regions of air say whether it can.
-INLINE bool has_air_above(const World* world, global const uint* links, BOUNDARY, LIQUID, uint i, int3 cell, float3 walls) {
+INLINE bool has_air_above(const World* world, global const uint* links, BOUNDARY, LIQUID, uint i, int3 cell,
+                          float3 walls) {
     if (!flow.is_sealed && tank_aperture(world, cell, 1, 1) == 0.0f) return true;
     float3 up = flow.up.xyz;
     bool is_level = is_cut(apertures[i]) && -dot(CUT(i).nearest.xyz, up) > LEVEL_CEILING;
@@ -22,11 +23,11 @@ INLINE bool has_air_above(const World* world, global const uint* links, BOUNDARY
 }
 
 // Whether more would flow out of a cell than in, if there were no pressure.
-INLINE bool is_parting(global const uint* links, BOUNDARY, global const float4* transferred, uint i, int3 cell) {
+INLINE bool is_diverging(global const uint* links, BOUNDARY, global const float4* transferred, uint i, int3 cell) {
     float3 wall = is_cut(apertures[i]) ? solid_velocity(solids, impulses, CUT(i).solids.w, centre_of(cell)) : (float3)(0.0f);
     float outflow = 0.0f;
     FOR_AXES(a) {
-        uint high = beside(links, i, a, 1);
+        uint high = neighbour(links, i, a, 1);
         outflow += ALONG(apertures[high] * transferred[high] - apertures[i] * transferred[i], a);
         outflow -= ALONG(wall, a) * ALONG(apertures[high] - apertures[i], a);
     }
@@ -34,13 +35,14 @@ INLINE bool is_parting(global const uint* links, BOUNDARY, global const float4* 
 }
 
 // Whether no liquid beside a cell has a much lower pressure. Liquid tears there first, which relieves the rest.
-INLINE bool is_weakest(const World* world, global const uint* links, LIQUID, global const float2* pressures, uint i) {
+INLINE bool is_pressure_minimum(const World* world, global const uint* links, LIQUID, global const float2* pressures,
+                                uint i) {
     float lowest = pressures[i].x;
     FOR_AXES(a) FOR_SIDES(s) {
-        uint j = beside(links, i, a, s);
+        uint j = neighbour(links, i, a, s);
         if (weights[j].w > 0.0f) lowest = fmin(lowest, pressures[j].x);
     }
-    return is_slack(world, &flow, MATERIAL_IN(i), pressures[i].x - lowest);
+    return is_unpressurised(world, &flow, MATERIAL_IN(i), pressures[i].x - lowest);
 }
 
 kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict transferred,
@@ -54,7 +56,7 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
     float2 pooled = (float2)(weight.w, open), implied = 0.0f;
     float3 walls = 0.0f;
     FOR_AXES(a) FOR_SIDES(s) {
-        uint j = beside(links, i, a, s);
+        uint j = neighbour(links, i, a, s);
         float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[j], a);
         walls -= s * share * axis(a);
         if (share == 0.0f) continue;
@@ -68,15 +70,15 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
     // A wall can put the centre under the level of a surface that isn't there.
     float pooled_fill = pooled.x / fmax(pooled.y, 1e-3f);
     level = fmin(level, 16.0f * fmax(weight.w / fmax(open, 1e-3f), pooled_fill));
-    if (pooled_fill > SURELY_WET) level = fmax(level, 1.0f + depth_of(pooled_fill));
+    if (pooled_fill > SURELY_WET) level = fmax(level, 1.0f + depth_at_fill(pooled_fill));
 
     // The pressure is never below that of what can take the liquid's place: air, or else a vacuum. Where it has got
     // there and the liquid parts, the cell is dry (a separating boundary: Batty, Bertails and Bridson 2007).
-    if (is_wet(level) && is_slack(&world, &flow, MATERIAL_IN(i), pressures[i].x)) {
+    if (is_wet(level) && is_unpressurised(&world, &flow, MATERIAL_IN(i), pressures[i].x)) {
         int3 cell = coordinates(corners, i);
-        bool is_torn = is_at_vacuum(&world, &flow, MATERIAL_IN(i), pressures[i].x) && is_weakest(&world, links, SAME_LIQUID, pressures, i);
+        bool is_torn = is_at_vacuum(&world, &flow, MATERIAL_IN(i), pressures[i].x) && is_pressure_minimum(&world, links, SAME_LIQUID, pressures, i);
         bool is_free = is_torn || has_air_above(&world, links, SAME_BOUNDARY, SAME_LIQUID, i, cell, walls);
-        if (is_free && is_parting(links, SAME_BOUNDARY, transferred, i, cell)) level = 1.0f;
+        if (is_free && is_diverging(links, SAME_BOUNDARY, transferred, i, cell)) level = 1.0f;
     }
     level_set[i] = area > 0.0f ? clamp(level, 0.0f, 2.0f) : 0.0f;
 }

@@ -35,7 +35,8 @@ kernel void blur_fill(GRID, LIQUID, global float* restrict blurred) {
 
 // The curvature is the flux of the surface's normal out of a cell. Through a wall, that is set by the
 // contact angle.
-kernel void measure_curvature(GRID, BOUNDARY, LIQUID, global const float* restrict blurred, global float* restrict jumps) {
+kernel void measure_curvature(GRID, BOUNDARY, LIQUID, global const float* restrict blurred,
+                              global float* restrict jumps) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     jumps[i] = 0.0f;
@@ -51,7 +52,7 @@ kernel void measure_curvature(GRID, BOUNDARY, LIQUID, global const float* restri
         float3 gradient = (float3)(around[next] - around[13],
                                    0.25f * (around[13 + b] - around[13 - b] + around[next + b] - around[next - b]),
                                    0.25f * (around[13 + c] - around[13 - c] + around[next + c] - around[next - c]));
-        float share = ALONG(apertures[s < 0 ? i : beside(links, i, a, 1)], a);
+        float share = ALONG(apertures[s < 0 ? i : neighbour(links, i, a, 1)], a);
         flux -= share * gradient.x * native_rsqrt(dot(gradient, gradient) + 1e-6f);
         walls -= s * share * axis(a);
         area += share;

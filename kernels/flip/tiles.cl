@@ -88,7 +88,8 @@ kernel void link_tiles(uint level_count, uint capacity, global const int4* level
     }
 }
 
-kernel void count_in_cells(const World world, BINS, int4 finest, global const uint* slots, global const float4* position) {
+kernel void count_in_cells(const World world, BINS, int4 finest, global const uint* slots,
+                           global const float4* position) {
     uint i = get_global_id(0);
     if (i >= count) return;
     float4 here = position[i];

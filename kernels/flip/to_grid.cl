@@ -7,23 +7,24 @@
 #define PARTICLES_IN_CELL (CELL * CELL * CELL)
 
 // `pressures` gets a first guess from the particles' own, so that no state but theirs outlives a step.
-kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materials, global const float* restrict wetting,
-                    global const uint* restrict cell_start, global const float4* restrict position,
-                    global const float4* restrict velocity, global const float4* restrict samples, global const float* restrict fields,
+kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materials,
+                    global const float* restrict wetting, global const uint* restrict cell_start,
+                    global const float4* restrict position, global const float4* restrict velocity,
+                    global const float4* restrict samples, global const float* restrict fields,
                     global float4* restrict transferred, global float2* restrict pressures) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     int3 cell = coordinates(corners, i);
     View view = view_from(&world, links, apertures, cuts, i, cell);
-    Screen screen = NO_SCREEN;
-    if (SOLIDS && apertures[i].w < SCREEN_REACH) screen = screen_of(&world, solids, fields, &view, cell);
+    ThinWall thin_wall = NO_THIN_WALL;
+    if (SOLIDS && apertures[i].w < THIN_WALL_REACH) thin_wall = thin_wall_of_cell(&world, solids, fields, &view, cell);
     float3 corner = convert_float3(cell);
     // Which of the three faces and the centre are behind it.
-    int4 is_behind = (float4)(before_screen(&screen, centre_of(cell)) - 0.5f * CELL * screen.normal, 0.0f) < -SCREEN_MARGIN;
+    int4 is_behind = (float4)(midplane_distance(&thin_wall, centre_of(cell)) - 0.5f * CELL * thin_wall.normal, 0.0f) < -MIDPLANE_MARGIN;
     // Each has the three faces, and in w the centre.
     float4 weight = 0.0f, mass = 0.0f, momentum = 0.0f, material = 0.0f;
     float cosine = 0.0f;
-    bool is_scattered = SCATTERS && !view.is_screened;
+    bool is_scattered = SCATTERS && !view.has_thin_wall;
     if (is_scattered) {
         float8 sums = scattered_to(links, (global const float8*)samples, i);
         weight = sums.lo, momentum = sums.hi;
@@ -44,12 +45,12 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
             float4 there = position[j];
             float3 d = there.xyz * (1.0f / CELL) - corner, from_centre = d - 0.5f;
             float4 w = tents_to_weights(face_tents(d), centre_tents(&view, from_centre));
-            if (view.is_screened) {
+            if (view.has_thin_wall) {
                 // A face reaches further than the centre along its own axis.
                 float3 seen = from_centre < view.low || from_centre > view.high ? (float3)(0.0f) : (float3)(1.0f);
                 w *= tents_to_weights(1.0f, seen);
             }
-            if (screens(&screen)) w = is_behind == (int4)(before_screen(&screen, there.xyz) < 0.0f ? -1 : 0) ? w : (float4)(0.0f);
+            if (is_found(&thin_wall)) w = is_behind == (int4)(midplane_distance(&thin_wall, there.xyz) < 0.0f ? -1 : 0) ? w : (float4)(0.0f);
             weight += w;
 #if MIXTURE
             float4 own = material_of(materials, there);
@@ -73,6 +74,6 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
     weights[i] = weight /= PARTICLES_IN_CELL;
 
     // Beside a wall, this is where a level surface would give the open part its fill.
-    float3 open = open_part(links, apertures, cuts, i, view, &screen, centre_of(cell), flow.up.xyz);
-    fills[i] = (float2)(1.0f - open.x, 1.0f + open.y + open.z * depth_of(weight.w / fmax(open.x, 1e-3f)));
+    float3 open = open_moments(links, apertures, cuts, i, view, &thin_wall, centre_of(cell), flow.up.xyz);
+    fills[i] = (float2)(1.0f - open.x, 1.0f + open.y + open.z * depth_at_fill(weight.w / fmax(open.x, 1e-3f)));
 }

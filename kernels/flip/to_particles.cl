@@ -26,7 +26,7 @@
 // A smooth flow would draw the first lattice out into sheets with gaps between them. So a particle
 // travels with a point of its own in the cube that it stands for. Unlike a jittered start, that leaves
 // still water a perfect lattice.
-INLINE float3 own_offset(uint id) {
+INLINE float3 tracer_offset(uint id) {
     return 0x1p-32f * convert_float3(as_int3(r3_sequence(id)));
 }
 
@@ -58,37 +58,38 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
     float speed = 0.0f;
     if (i < count) {
         float4 here = position[i], material = MIXTURE ? material_of(materials, here) : flow.material;
-        Screen screen = screen_near(&world, solids, fields, here.xyz);
+        ThinWall thin_wall = thin_wall_near(&world, solids, fields, here.xyz);
         float3 stopped, stopped_ahead;
-        Sampled around = sample_all_screened(&world, SAME_SAMPLES, here.xyz, &screen, &stopped);
+        Sampled around = sample_all_compatible(&world, SAME_SAMPLES, here.xyz, &thin_wall, &stopped);
         float3 own = velocity[i].xyz, known = FACES(around, y), scale = known < 1e-4f ? (float3)(0.0f) : 1.0f / known;
         float3 grid = known < 1e-4f ? own : scale * FACES(around, x), change = scale * FACES(around, z), shift = scale * FACES(around, w);
         float4 centre = around.centre;
-        float diffusion = diffusion_in(&world, material);
+        float diffusion = diffusion_number(&world, material);
         float thickness = flow.is_thick ? fmin(10.0f * diffusion, 1.0f) : 0.0f;
         float wetness = fmax(smoothstep(SPRAY_FILL, LIQUID_FILL, centre.z), thickness);
 
-        float3 guide = here.xyz + (1.0f - thickness) * own_offset(id[i]);
+        float3 guide = here.xyz + (1.0f - thickness) * tracer_offset(id[i]);
         // Where the grid knows nothing, the velocity stays as it was.
-        Sampled ahead = sample_all_screened(&world, SAME_SAMPLES, guide, &screen, &stopped_ahead);
+        Sampled ahead = sample_all_compatible(&world, SAME_SAMPLES, guide, &thin_wall, &stopped_ahead);
         float3 later = FACES(ahead, x) + (1.0f - FACES(ahead, y)) * grid;
         float depth = CELL * depths[cell_index(&world, finest, slots, here.xyz)];
         Wall bed = depth > 0.0f ? bed_under(&world, solids, fields, here.xyz) : (Wall){ .gap = CELL };
         if (bed.gap < CELL) {
-            // The grid lifts a sheet straight up a rising bed, which would add to its speed. The bed pushes along its normal.
+            // The grid lifts a sheet straight up a rising bed, which would add to its speed. The bed pushes
+            // along its normal.
             float lift = (dot(change, flow.up.xyz) - flow.up.w * world.dt) * fmax(1.0f - depth * depth / (CELL * CELL), 0.0f);
             float3 aside = -lift * (flow.up.xyz - dot(flow.up.xyz, bed.normal) * bed.normal);
             change += aside, grid += aside, later += aside;
             if (world.keeps_ledger) enter_push(ledger, party_of(&bed), BY_PRESSURE, here.xyz, -MASS(material) * aside);
         }
-        if (screens(&screen)) {
-            float3 wall = velocity_at(solids + screen.solid, here.xyz), braked = stopped * dot(own + change - wall, screen.normal);
-            grid -= stopped * dot(grid - wall, screen.normal);
-            later -= stopped_ahead * dot(later - wall, screen.normal);
-            shift -= stopped * dot(shift, screen.normal);
+        if (is_found(&thin_wall)) {
+            float3 wall = velocity_at(solids + thin_wall.solid, here.xyz), braked = stopped * dot(own + change - wall, thin_wall.normal);
+            grid -= stopped * dot(grid - wall, thin_wall.normal);
+            later -= stopped_ahead * dot(later - wall, thin_wall.normal);
+            shift -= stopped * dot(shift, thin_wall.normal);
             change -= braked;
-            if (world.keeps_ledger && !solids[screen.solid].is_body) {
-                enter_push(ledger, FIRST_SOLID + screen.solid, BY_PRESSURE, here.xyz, wetness * MASS(material) * braked);
+            if (world.keeps_ledger && !solids[thin_wall.solid].is_body) {
+                enter_push(ledger, FIRST_SOLID + thin_wall.solid, BY_PRESSURE, here.xyz, wetness * MASS(material) * braked);
             }
         }
         // Blending in the grid's velocity (PIC) diffuses by CELL² / 6, which serves for a thin viscosity.
@@ -120,17 +121,17 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
             float3 pull = COHESION * TENSION(material) / MASS(material) * (OUTER_FILL - centre.z) * world.dt * inwards;
             v += pull, own += pull, later += pull;
         }
-        float3 travel = mix(own, later + RELAXATION / world.drift * shift, wetness);
+        float3 travel = mix(own, later + DENSITY_RELAXATION / world.drift * shift, wetness);
         if (bed.gap < WALL_LAYER && depth < WALL_LAYER) {
             // Fewer particles share the bed's stress than forces.cl has reckoned with.
             float3 slip = slip_along(&bed, v);
             float rate = friction_rate(&flow, material, slip, fmax(depth, THINNEST_SHEET)) - friction_rate(&flow, material, slip, WALL_LAYER);
-            float3 lost = share_lost(&world, solids, &bed, MASS(material), rate) * slip;
+            float3 lost = slip_loss(&world, solids, &bed, MASS(material), rate) * slip;
             enter_friction(&world, ledger, &bed, here.xyz, MASS(material) * lost);
             v -= lost;
         }
 #if MIXTURE
-        travel += parting_velocity(&world, &flow, links, finest, slots, materials, mixtures, cell_start, position, here);
+        travel += drift_velocity(&world, &flow, links, finest, slots, materials, mixtures, cell_start, position, here);
 #endif
         // The centres begin half a cell from the tank's low sides.
         float3 beyond = fmin(here.xyz * (1.0f / CELL) - 0.5f, 0.0f);

@@ -6,7 +6,7 @@
 #include "solids/ledger.cl"
 
 // `around` is a body's centre, and in w how far it reaches.
-INLINE float weight_in(float4 around, float3 point) {
+INLINE float body_weight(float4 around, float3 point) {
     float3 offset = point - around.xyz;
     float left = fmax(1.0f - dot(offset, offset) / (around.w * around.w), 0.0f);
     return left * left;
@@ -22,12 +22,12 @@ kernel void gather_surroundings(const World world, SAMPLES, uint count, global c
     if (i < bodies) {
         Sampled found = sample_all(&world, SAME_SAMPLES, places[i].xyz);
         float4 centre = found.centre;
-        grid_values[2 * i] = (float4)(FACES(found, z) / fmax(FACES(found, y), 1e-4f), CELL * depth_of(centre.z));
+        grid_values[2 * i] = (float4)(FACES(found, z) / fmax(FACES(found, y), 1e-4f), CELL * depth_at_fill(centre.z));
         grid_values[2 * i + 1] = centre.z > 0.5f && centre.y > 0.0f ? CELL * centre.x / centre.y : 0.0f;
     }
     if (i >= count) return;
     for (uint body = 0; body < bodies; body++) {
-        float weight = weight_in(places[body], position[i].xyz);
+        float weight = body_weight(places[body], position[i].xyz);
         if (weight == 0.0f) continue;
         float4 material = material_of(materials, position[i]);
         float mass = weight * MASS(material);
@@ -52,7 +52,7 @@ kernel void recoil(const World world, uint count, global const float4* restrict 
     if (i >= count) return;
     float4 here = position[i];
     for (uint body = 0; body < bodies; body++) {
-        float weight = weight_in(places[body], here.xyz);
+        float weight = body_weight(places[body], here.xyz);
         if (weight == 0.0f) continue;
         float3 change = weight * answers[2 * body].xyz;
         velocity[i] += (float4)(change, 0.0f);

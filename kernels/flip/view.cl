@@ -7,52 +7,53 @@
 #define TENT_VARIANCE 0.1875f
 #define SAMPLE_VARIANCE 0.02f
 // A wall whose normal has less than this along an axis is not the one that a view along that axis meets.
-#define PLANAR 0.2f
+#define PLANAR_COSINE 0.2f
 
 // How far a cell's centre sees each way, in cells: liquid beyond a thin wall is not its own. Towards
 // a neighbour that is walled off its tent doesn't fall. A particle's weights then always add up to
 // one, and the volume doesn't depend on how near to walls the particles keep.
 typedef struct {
     float3 low, high, low_slope, high_slope;
-    bool is_screened; // by a thin wall
+    bool has_thin_wall; // by a thin wall
 } View;
 
 INLINE View view_in_tank(const World* world, int3 cell) {
     float3 centre = centre_of(cell);
     View view = { fmax((world->low_wall.xyz - centre) / CELL, -1.0f), fmin((world->high_wall.xyz - centre) / CELL, 1.0f) };
     view.low_slope = view.low > -1.0f ? (float3)(0.0f) : (float3)(1.0f);
-    view.high_slope = tank_shares(world, cell + 1) == 0.0f ? (float3)(0.0f) : (float3)(1.0f);
+    view.high_slope = tank_fractions(world, cell + 1) == 0.0f ? (float3)(0.0f) : (float3)(1.0f);
     return view;
 }
 
-INLINE View view_from(const World* world, global const uint* links, global const float4* apertures, global const Cut* cuts,
-                      uint i, int3 cell) {
+INLINE View view_from(const World* world, global const uint* links, global const float4* apertures,
+                      global const Cut* cuts, uint i, int3 cell) {
     View view = view_in_tank(world, cell);
     if (!is_cut(apertures[i])) return view;
-    view.is_screened = any(CUT(i).crossings.xyz != 0.0f);
+    view.has_thin_wall = any(CUT(i).crossings.xyz != 0.0f);
     view.low = fmax(view.low, CUT(i).crossings.xyz - 1.0f);
     view.low_slope = view.low > -1.0f ? (float3)(0.0f) : (float3)(1.0f);
     FOR_AXES(a) {
-        uint j = beside(links, i, a, 1);
+        uint j = neighbour(links, i, a, 1);
         float crossing = is_cut(apertures[j]) ? ALONG(CUT(j).crossings, a) : 0.0f;
         if (crossing == 0.0f) continue;
         view.high = with(view.high, a, fmin(ALONG(view.high, a), crossing));
         view.high_slope = with(view.high_slope, a, 0.0f);
-        view.is_screened = true;
+        view.has_thin_wall = true;
     }
     return view;
 }
 
 // The thin wall that is nearest to a cell. A centre in its very middle is on the side that its view is open to.
 // The view is then opened past that wall, as a plane follows it better than a box.
-INLINE Screen screen_of(const World* world, global const Solid* solids, global const float* fields, View* view, int3 cell) {
+INLINE ThinWall thin_wall_of_cell(const World* world, global const Solid* solids, global const float* fields,
+                                  View* view, int3 cell) {
     View whole = view_in_tank(world, cell);
     float3 away = (view->low - whole.low) + (view->high - whole.high);
-    Screen screen = screen_near(world, solids, fields, centre_of(cell) + (any(away != 0.0f) ? 0.3f * direction(away) : 0.0f));
-    view->low = screen.normal > PLANAR ? whole.low : view->low;
-    view->high = screen.normal < -PLANAR ? whole.high : view->high;
-    view->is_screened |= screens(&screen);
-    return screen;
+    ThinWall thin_wall = thin_wall_near(world, solids, fields, centre_of(cell) + (any(away != 0.0f) ? 0.3f * direction(away) : 0.0f));
+    view->low = thin_wall.normal > PLANAR_COSINE ? whole.low : view->low;
+    view->high = thin_wall.normal < -PLANAR_COSINE ? whole.high : view->high;
+    view->has_thin_wall |= is_found(&thin_wall);
+    return thin_wall;
 }
 
 // Along each axis, for a point this far from a cell's low corner, and this far from its centre.
@@ -78,7 +79,8 @@ INLINE float4 sample_tent(const View* view, int a, float4* places) {
 }
 
 // The solid eighths of the three cells in a row: the front ones, and then the back ones.
-INLINE uint8 eighths_of_row(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i, int y, int z) {
+INLINE uint8 eighths_of_row(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i,
+                            int y, int z) {
     uint2 row[3];
     FOR_AXES(x) {
         uint j = offset_cell(links, i, (int3)(x - 1, y, z));
@@ -89,8 +91,8 @@ INLINE uint8 eighths_of_row(global const uint* links, global const float4* apert
 
 // How much of a cell's tent is open to liquid, the mean height of that part in cells, and its spread
 // against the whole tent's.
-INLINE float3 open_part(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i, View view,
-                        const Screen* screen, float3 centre, float3 up) {
+INLINE float3 open_moments(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i,
+                           View view, const ThinWall* thin_wall, float3 centre, float3 up) {
     bool is_near_solid = SOLIDS && apertures[i].w < 2.0f * CELL;
     if (!is_near_solid && all(view.low == -1.0f) && all(view.high == 1.0f)) return (float3)(1.0f, 0.0f, 1.0f);
     float4 x, y, z, along_x = sample_tent(&view, 0, &x), sum = 0.0f, first = 0.0f, second = 0.0f;
@@ -99,8 +101,8 @@ INLINE float3 open_part(global const uint* links, global const float4* apertures
     vstore4(sample_tent(&view, 2, &z), 0, along_z);
     vstore4(y * up.y, 0, heights_y);
     vstore4(z * up.z, 0, heights_z);
-    float3 normal = screen->normal;
-    float4 fronts_x = before_screen(screen, centre) - screen->radius + CELL * x * normal.x;
+    float3 normal = thin_wall->normal;
+    float4 fronts_x = midplane_distance(thin_wall, centre) - thin_wall->radius + CELL * x * normal.x;
     vstore4(CELL * y * normal.y, 0, fronts_y);
     vstore4(CELL * z * normal.z, 0, fronts_z);
     // The tent takes in the cell's own eighths, and the nearer ones of the cells around it.
@@ -112,7 +114,7 @@ INLINE float3 open_part(global const uint* links, global const float4* apertures
             if (m < 0 || m > 3 || n < 0 || n > 3) continue;
             uint4 taken = (k < 2 ? eighths.lo : eighths.hi) >> ((uint4)(8, 0, 8, 0) + 16 * (k & 1)) & 255;
             float4 room = 1.0f - convert_float4(as_int4(taken)) * (1.0f / 255.0f);
-            if (screens(screen)) room = fmin(room, fmax(0.5f + fronts_x + fronts_y[m] + fronts_z[n], 0.0f));
+            if (is_found(thin_wall)) room = fmin(room, fmax(0.5f + fronts_x + fronts_y[m] + fronts_z[n], 0.0f));
             float4 weight = along_x * along_y[m] * along_z[n] * room;
             float4 height = x * up.x + heights_y[m] + heights_z[n];
             sum += weight, first += weight * height, second += weight * height * height;

@@ -23,7 +23,7 @@
 #define BULGE 0.045f
 
 // Against the liquid's own mass: enough for the thickest thread.
-#define NOZZLE_GRIP 1e4f
+#define NOZZLE_DRAG 1e4f
 
 // The first guess is the velocity after the pressure's first say.
 kernel void weigh_faces(GRID, BOUNDARY, LIQUID, global const float4* restrict samples, global float4* restrict masses,
@@ -34,7 +34,7 @@ kernel void weigh_faces(GRID, BOUNDARY, LIQUID, global const float4* restrict sa
     FOR_AXES(a) {
         if (ALONG(apertures[i], a) == 0.0f) continue;
         // Liquid beside a wall is no thinner for the part of its tent that is in the wall.
-        float open = fmax(1.0f - 0.5f * (fills[i].x + fills[beside(links, i, a, -1)].x), 0.3f);
+        float open = fmax(1.0f - 0.5f * (fills[i].x + fills[neighbour(links, i, a, -1)].x), 0.3f);
         mass = with(mass, a, FACE_DENSITY(i, a) * ALONG(weights[i], a) / open);
         velocity = with(velocity, a, samples[sample_index(i / TILE, a, place_in_tile(i))].x);
     }
@@ -46,12 +46,12 @@ kernel void weigh_faces(GRID, BOUNDARY, LIQUID, global const float4* restrict sa
 typedef struct {
     float drag, velocity;
     int solid;
-} Hold;
+} WallDrag;
 
-INLINE Hold hold_on(const World* world, global const int4* corners, global const uint* links, BOUNDARY, float4 material,
-                    float mass, uint i, int a, int b, int s) {
-    Hold hold = { 0.0f, 0.0f, NO_SOLID };
-    uint next = beside(links, i, b, s), crossing = s < 0 ? i : next;
+INLINE WallDrag wall_drag_on(const World* world, global const int4* corners, global const uint* links, BOUNDARY,
+                             float4 material, float mass, uint i, int a, int b, int s) {
+    WallDrag hold = { 0.0f, 0.0f, NO_SOLID };
+    uint next = neighbour(links, i, b, s), crossing = s < 0 ? i : next;
     int3 cell = coordinates(corners, i);
     bool is_tank = tank_aperture(world, cell, b, s) == 0.0f && tank_aperture(world, cell, a, -1) > 0.0f;
     if (a == b) {
@@ -60,14 +60,14 @@ INLINE Hold hold_on(const World* world, global const int4* corners, global const
             hold.solid = CUT(next).solids.w;
             hold.velocity = ALONG(velocity_at(solids + hold.solid, centre_of(cell)), a);
         }
-        hold.drag = 2.0f * mass * diffusion_in(world, material);
-        hold.drag *= share_bearable(solids, hold.solid, hold.drag * CELL);
+        hold.drag = 2.0f * mass * diffusion_number(world, material);
+        hold.drag *= friction_limiter(solids, hold.solid, hold.drag * CELL);
         return hold;
     }
     if (is_tank && is_flat_along(world, b)) return hold;
     if (!is_tank) {
         // A closed face among the edge's other three.
-        uint behind = beside(links, crossing, a, -1);
+        uint behind = neighbour(links, crossing, a, -1);
         if (!SOLIDS || next < TILE || behind < TILE) return hold;
         uint closed = ALONG(apertures[next], a) == 0.0f ? next : ALONG(apertures[crossing], b) == 0.0f ? crossing
                     : ALONG(apertures[behind], b) == 0.0f ? behind : 0;
@@ -76,14 +76,14 @@ INLINE Hold hold_on(const World* world, global const int4* corners, global const
         hold.velocity = ALONG(velocity_at(solids + hold.solid, centre_of(cell) + 0.5f * CELL * s * axis(b)), a);
     }
     float open = ALONG(apertures[i], a) / fmax(tank_aperture(world, cell, a, -1), SLIVER);
-    float gap = fmax((is_tank && s > 0 ? ALONG(tank_shares(world, cell), b) : open) - 0.5f - BULGE, NEAREST_WALL);
-    hold.drag = FRICTION(material) * mass * diffusion_in(world, material) / gap;
-    hold.drag *= share_bearable(solids, hold.solid, hold.drag * CELL);
+    float gap = fmax((is_tank && s > 0 ? ALONG(tank_fractions(world, cell), b) : open) - 0.5f - BULGE, NEAREST_WALL);
+    hold.drag = FRICTION(material) * mass * diffusion_number(world, material) / gap;
+    hold.drag *= friction_limiter(solids, hold.solid, hold.drag * CELL);
     return hold;
 }
 
-#define HOLD_ON(i, a, side) \
-    hold_on(&world, corners, links, SAME_BOUNDARY, MATERIAL_IN(i), ALONG(masses[i], a), i, a, \
+#define WALL_DRAG_ON(i, a, side) \
+    wall_drag_on(&world, corners, links, SAME_BOUNDARY, MATERIAL_IN(i), ALONG(masses[i], a), i, a, \
             (a + 1 + side / 2) % 3, side % 2 * 2 - 1)
 
 // Here `solids` has the velocities that the step began with.
@@ -91,20 +91,20 @@ kernel void weigh_stresses(GRID, BOUNDARY, LIQUID, VISCOUS, global const float4*
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     float3 mass = masses[i].xyz, normal = 0.0f, shear = 0.0f, drag = 0.0f, target = mass * guess[i].xyz;
-    float diffusion = diffusion_in(&world, MATERIAL_IN(i));
+    float diffusion = diffusion_number(&world, MATERIAL_IN(i));
 #pragma unroll 1
     for (int a = 0; a < 3; a++) {
         int b = (a + 1) % 3, c = (a + 2) % 3;
-        normal = with(normal, a, 2.0f * diffusion * fmin(ALONG(mass, a), ALONG(masses[beside(links, i, a, 1)], a)));
-        uint below = beside(links, i, b, -1), behind = beside(links, i, c, -1);
+        normal = with(normal, a, 2.0f * diffusion * fmin(ALONG(mass, a), ALONG(masses[neighbour(links, i, a, 1)], a)));
+        uint below = neighbour(links, i, b, -1), behind = neighbour(links, i, c, -1);
         float least = fmin(fmin(ALONG(mass, b), ALONG(masses[behind], b)), fmin(ALONG(mass, c), ALONG(masses[below], c)));
         if (least > 0.0f) {
-            float others = fmin(diffusion_in(&world, MATERIAL_IN(below)), diffusion_in(&world, MATERIAL_IN(behind)));
+            float others = fmin(diffusion_number(&world, MATERIAL_IN(below)), diffusion_number(&world, MATERIAL_IN(behind)));
             shear = with(shear, a, least * fmin(diffusion, others));
         }
 #pragma unroll 1
         for (int side = 0; side < 6 && ALONG(mass, a) > 0.0f; side++) {
-            Hold hold = HOLD_ON(i, a, side);
+            WallDrag hold = WALL_DRAG_ON(i, a, side);
             drag += hold.drag * axis(a);
             target += hold.drag * hold.velocity * axis(a);
         }
@@ -123,15 +123,16 @@ kernel void hold_in_nozzle(GRID, VISCOUS, Nozzle nozzle) {
     FOR_AXES(a) {
         float3 face = offset - 0.5f * CELL * axis(a);
         float along = dot(face, direction(nozzle.velocity.xyz));
-        if (fabs(along) < CELL && past_rim(&nozzle, face) < CELL) grip = with(grip, a, NOZZLE_GRIP * ALONG(masses[i], a));
+        if (fabs(along) < CELL && distance_past_rim(&nozzle, face) < CELL) grip = with(grip, a, NOZZLE_DRAG * ALONG(masses[i], a));
     }
     drags[i].xyz += grip;
     targets[i].xyz += grip * nozzle.velocity.xyz;
 }
 
-INLINE float bulk_stress(global const uint* links, global const float4* normals, global const float4* velocities, uint i) {
+INLINE float bulk_stress(global const uint* links, global const float4* normals, global const float4* velocities,
+                         uint i) {
     float divergence = -total(velocities[i].xyz);
-    FOR_AXES(a) divergence += ALONG(velocities[beside(links, i, a, 1)], a);
+    FOR_AXES(a) divergence += ALONG(velocities[neighbour(links, i, a, 1)], a);
     return normals[i].w * divergence;
 }
 
@@ -147,14 +148,14 @@ kernel void relax_stresses(GRID, VISCOUS, float gain, float momentum, global con
     }
     float bulk = bulk_stress(links, normals, current, i);
     FOR_AXES(a) {
-        uint low = beside(links, i, a, -1);
+        uint low = neighbour(links, i, a, -1);
         float u = ALONG(own, a);
-        float sum = ALONG(normals[i], a) * (ALONG(current[beside(links, i, a, 1)], a) - u) - ALONG(normals[low], a) * (u - ALONG(current[low], a));
+        float sum = ALONG(normals[i], a) * (ALONG(current[neighbour(links, i, a, 1)], a) - u) - ALONG(normals[low], a) * (u - ALONG(current[low], a));
 #pragma unroll
         for (int turn = 1; turn < 3; turn++) {
             int b = (a + turn) % 3, edge = 3 - a - b;
-            uint up = beside(links, i, b, 1), down = beside(links, i, b, -1);
-            sum += ALONG(shears[up], edge) * (ALONG(current[up], a) - u + ALONG(current[up], b) - ALONG(current[beside(links, up, a, -1)], b));
+            uint up = neighbour(links, i, b, 1), down = neighbour(links, i, b, -1);
+            sum += ALONG(shears[up], edge) * (ALONG(current[up], a) - u + ALONG(current[up], b) - ALONG(current[neighbour(links, up, a, -1)], b));
             sum -= ALONG(shears[i], edge) * (u - ALONG(current[down], a) + ALONG(own, b) - ALONG(current[low], b));
         }
         force = with(force, a, sum + bulk - bulk_stress(links, normals, current, low));
@@ -165,7 +166,8 @@ kernel void relax_stresses(GRID, VISCOUS, float gain, float momentum, global con
 
 // `driven` gets the change that viscosity made, on top of `undriven`, which it may be.
 kernel void drive_by_stresses(GRID, global const float4* restrict masses, global const float4* restrict samples,
-                              global const float4* restrict relaxed, global const float4* undriven, global float4* driven) {
+                              global const float4* restrict relaxed, global const float4* undriven,
+                              global float4* driven) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     float3 change = 0.0f;
@@ -176,14 +178,15 @@ kernel void drive_by_stresses(GRID, global const float4* restrict masses, global
 }
 
 // The other side of the walls' hold.
-kernel void drag_solids(GRID, BOUNDARY, LIQUID, global const float4* restrict masses, global const float4* restrict relaxed, PUSHED) {
+kernel void drag_solids(GRID, BOUNDARY, LIQUID, global const float4* restrict masses,
+                        global const float4* restrict relaxed, PUSHED) {
     uint i = TILE + get_global_id(0);
     if (i >= cells || (apertures[i].w > 2.0f * CELL && cause == TO_BODIES)) return;
 #pragma unroll 1
     for (int k = 0; k < 18; k++) {
         int a = k / 6, side = k % 6;
         if (ALONG(masses[i], a) == 0.0f) continue;
-        Hold hold = HOLD_ON(i, a, side);
+        WallDrag hold = WALL_DRAG_ON(i, a, side);
         float3 impulse = CELL * CELL * CELL * hold.drag * (ALONG(relaxed[i], a) - hold.velocity) * axis(a);
         float3 point = centre_of(coordinates(corners, i));
         if (hold.solid == NO_SOLID && cause != TO_BODIES) {

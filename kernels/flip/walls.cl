@@ -18,17 +18,19 @@ INLINE bool is_flat_along(const World* world, int a) {
     return ALONG(world->cells, a) == 1;
 }
 
-INLINE Wall nearer_solid(const World* world, global const Solid* solids, global const float* fields, float3 point, Wall wall) {
+INLINE Wall nearer_solid(const World* world, global const Solid* solids, global const float* fields, float3 point,
+                         Wall wall) {
     for (uint s = 0; SOLIDS && s < world->solids; s++) {
         if (!is_within(solids + s, point, fmax(wall.gap, 0.0f))) continue;
-        float4 surface = placed_surface(solids + s, fields, point);
+        float4 surface = solid_sdf(solids + s, fields, point);
         if (surface.w < wall.gap) wall = (Wall){ surface.xyz, velocity_at(solids + s, point), surface.w, s };
     }
     return wall;
 }
 
 // Its gap is at most `reach`.
-INLINE Wall nearest_wall(const World* world, global const Solid* solids, global const float* fields, float3 point, float reach) {
+INLINE Wall nearest_wall(const World* world, global const Solid* solids, global const float* fields, float3 point,
+                         float reach) {
     Wall wall = { (float3)(0.0f), (float3)(0.0f), reach, NO_SOLID };
     float3 side, gaps = tank_gaps(world, point, &side);
     FOR_AXES(a) {
@@ -44,7 +46,7 @@ INLINE float3 slip_along(const Wall* wall, float3 velocity) {
 
 // Friction reaches a body a step late, so it must not be more than the body can take. `mass` is
 // what drags on each unit of its area.
-INLINE float share_bearable(global const Solid* solids, int solid, float mass) {
+INLINE float friction_limiter(global const Solid* solids, int solid, float mass) {
     if (!BODIES || solid == NO_SOLID) return 1.0f;
     global const Solid* body = solids + solid;
     float turning = body->inverse_inertia_x.x + body->inverse_inertia_y.y + body->inverse_inertia_z.z;
@@ -62,9 +64,9 @@ INLINE float friction_rate(const Flow* flow, float4 material, float3 slip, float
 }
 
 // The share of its slip that a particle loses in a step, by backward Euler.
-INLINE float share_lost(const World* world, global const Solid* solids, const Wall* wall, float mass, float rate) {
+INLINE float slip_loss(const World* world, global const Solid* solids, const Wall* wall, float mass, float rate) {
     float share = rate * world->dt / (1.0f + rate * world->dt);
-    return share * share_bearable(solids, wall->solid, share * mass);
+    return share * friction_limiter(solids, wall->solid, share * mass);
 }
 
 INLINE int party_of(const Wall* wall) {

@@ -7,7 +7,8 @@
 #include "solids/ledger.cl"
 
 // As `stay_in_tank`, and each wall's blow goes into the ledger.
-INLINE bool meet_tank(const World* world, global Sum* ledger, float mass, float clearance, float3* point, float3* velocity) {
+INLINE bool collide_with_tank(const World* world, global Sum* ledger, float mass, float clearance, float3* point,
+                              float3* velocity) {
     float3 before = *velocity;
     bool is_moved = stay_in_tank(world, clearance, point, velocity);
     if (world->keeps_ledger && is_moved) {
@@ -35,7 +36,7 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
     float3 v = motion.xyz, there = here.xyz + world.drift * transport[i].xyz;
     // Two particles pressed into one point of a corner would never part again.
     float clearance = CLEARANCE + 0.001f * (i % 8), mass = MASS(material_of(materials, here));
-    meet_tank(&world, ledger, mass, clearance, &there, &v);
+    collide_with_tank(&world, ledger, mass, clearance, &there, &v);
     bool is_removed = false;
 #if SOLIDS
     // Sliding along one solid can lead into another, so they and the tank take turns until all are
@@ -45,8 +46,8 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
     for (uint turn = 0, s = 0; content < obstacles && turn < MOST_ROUNDS * obstacles; turn++, s = s < world.solids ? s + 1 : 0) {
         float3 before = v;
         bool changed = s == world.solids
-            ? meet_tank(&world, ledger, mass, clearance, &there, &v)
-            : avoid_solid(SAME_OBSTACLES, s, mass, here.xyz, &there, &v);
+            ? collide_with_tank(&world, ledger, mass, clearance, &there, &v)
+            : collide_with_solid(SAME_OBSTACLES, s, mass, here.xyz, &there, &v);
         if (world.keeps_ledger && changed && s < world.solids) {
             enter_push(ledger, FIRST_SOLID + s, BY_COLLISION, there, mass * (before - v));
         }
@@ -54,7 +55,7 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
     }
     if (content < obstacles) {
         there = squeezed_out(&world, solids, fields, here.xyz);
-        meet_tank(&world, ledger, mass, clearance, &there, &v);
+        collide_with_tank(&world, ledger, mass, clearance, &there, &v);
     }
     is_removed = drain_at(&world, solids, fields, there) >= 0;
 #endif

@@ -7,12 +7,12 @@
 #include "solids/ledger.cl"
 
 // What a particle holds, in the order of a line.
-INLINE float8 holding(float mass, float3 point, float3 velocity) {
+INLINE float8 particle_totals(float mass, float3 point, float3 velocity) {
     return (float8)(mass * velocity, mass * cross(point, velocity), 1.0f, 0.5f * mass * dot(velocity, velocity));
 }
 
 // What an acceleration gives it in a step, in which it goes `way`.
-INLINE float8 given_by(float3 acceleration, float dt, float mass, float3 point, float3 way) {
+INLINE float8 impulse_and_work(float3 acceleration, float dt, float mass, float3 point, float3 way) {
     float3 force = mass * acceleration;
     return (float8)(dt * force, dt * cross(point, force), 0.0f, dot(force, way));
 }
@@ -45,12 +45,12 @@ INLINE int exit_at(const World* world, global const Solid* solids, global const 
 }
 
 // A layer that a source has just added.
-kernel void enter_births(uint first, uint count, int party, global const float4* materials, global const float4* position,
-                         global const float4* velocity, global Sum* ledger) {
+kernel void enter_births(uint first, uint count, int party, global const float4* materials,
+                         global const float4* position, global const float4* velocity, global Sum* ledger) {
     uint i = first + get_global_id(0);
     if (get_global_id(0) >= count || is_gone(position[i])) return;
     float mass = MASS(material_of(materials, position[i]));
-    enter_line(line_of(ledger, party, BY_FLOW), -holding(mass, position[i].xyz, velocity[i].xyz));
+    enter_line(line_of(ledger, party, BY_FLOW), -particle_totals(mass, position[i].xyz, velocity[i].xyz));
 }
 
 // After a step. The particles from `first_born` on are new in it.
@@ -66,13 +66,13 @@ kernel void audit(const World world, uint count, uint first_born, OBSTACLES, glo
         float3 from = old_position[i].xyz, to = position[i].xyz, was = old_velocity[i].xyz;
         bool is_new = i >= first_born;
         // On average a new particle's velocity has had no time to change.
-        gravity = given_by(world.gravity.xyz, is_new ? 0.0f : world.dt, mass, from, to - from);
+        gravity = impulse_and_work(world.gravity.xyz, is_new ? 0.0f : world.dt, mass, from, to - from);
         if (!is_new) {
             float3 others = external_acceleration(&world, force_fields, from, was) - world.gravity.xyz;
-            fields_of_force = given_by(others, world.dt, mass, from, to - from);
-            change = -holding(mass, from, was);
+            fields_of_force = impulse_and_work(others, world.dt, mass, from, to - from);
+            change = -particle_totals(mass, from, was);
         }
-        float8 held = holding(mass, to, velocity[i].xyz);
+        float8 held = particle_totals(mass, to, velocity[i].xyz);
         if (is_gone(position[i])) {
             enter_line(line_of(ledger, exit_at(&world, solids, fields, to), BY_FLOW), held);
         } else {

@@ -4,7 +4,7 @@
 
 #include "common/materials.cl"
 
-#define MIXING 0.1f
+#define SMAGORINSKY_MIXING 0.1f
 #define MIXING_REACH 2.0f
 
 // What one particle gives, the other gets. The runs begin elsewhere in each step.
@@ -17,7 +17,7 @@ kernel void mix_dye(uint count, uint shift, float dt, global const float4* restr
             // Unlike liquids keep their own.
             if (is_gone(here) || here.w != there.w) continue;
             float nearness = fmax(1.0f - norm(there.xyz - here.xyz) / MIXING_REACH, 0.0f);
-            float4 passed = fmin(MIXING * nearness * norm(velocity[j].xyz - velocity[i].xyz) * dt, 0.25f) * (dye[j] - dye[i]);
+            float4 passed = fmin(SMAGORINSKY_MIXING * nearness * norm(velocity[j].xyz - velocity[i].xyz) * dt, 0.25f) * (dye[j] - dye[i]);
             dye[i] += passed;
             dye[j] -= passed;
         }

@@ -11,8 +11,8 @@
 #define SAME_SNAPSHOT count, moment, old_position, new_position, old_velocity, velocity, id, positions, velocities, quantities
 
 // The solver supplies the density, over that at rest, and the exposure and vorticity.
-INLINE void store_snapshot(SNAPSHOT, uint i, float spacing, global const float4* materials, float density, float exposure,
-                           float vorticity) {
+INLINE void store_snapshot(SNAPSHOT, uint i, float spacing, global const float4* materials, float density,
+                           float exposure, float vorticity) {
     float4 here = old_position[i], motion = velocity[i];
     here.w = fmax(here.w, 0.0f);
     positions[i] = (float4)(mix(here.xyz, new_position[i].xyz, moment.blend) * spacing, here.w);

@@ -3,31 +3,33 @@
 
 #include "solids/shapes.cl"
 
-#define BELL_REACH 3.0f
+#define SPLINE_RADIUS 3.0f
 // Particles keep half a spacing from a wall, so a wire on one would read the gap. It stands this far off.
 #define STANDOFF 1.0f
 #define RAYS 32
 
 // A quadratic B-spline, three spacings wide on each side. Where the flow has drawn the
 // lattice out into rows, a tent reads up to 9 % off, and this 2 %.
-INLINE float3 bell(float3 offset) {
+INLINE float3 b_spline(float3 offset) {
     float3 outer = fmax(3.0f - fabs(offset), 0.0f), inner = fmax(1.0f - fabs(offset), 0.0f);
     return (outer * outer - 3.0f * inner * inner) / 16.0f;
 }
 
 // The normal of the nearest solid, and in w the distance, if that is under `reach`.
-INLINE float4 nearest_solid(uint count, global const Solid* solids, global const float* fields, float3 point, float reach) {
+INLINE float4 nearest_solid(uint count, global const Solid* solids, global const float* fields, float3 point,
+                            float reach) {
     float4 nearest = (float4)(0.0f, 0.0f, 0.0f, reach);
     for (uint s = 0; s < count; s++) {
         if (!is_within(solids + s, point, reach)) continue;
-        float4 surface = placed_surface(solids + s, fields, point);
+        float4 surface = solid_sdf(solids + s, fields, point);
         nearest = surface.w < nearest.w ? surface : nearest;
     }
     return nearest;
 }
 
 // How far a ray gets, up to `most`.
-static float free_length(uint count, global const Solid* solids, global const float* fields, float3 from, float3 way, float most) {
+static float free_length(uint count, global const Solid* solids, global const float* fields, float3 from, float3 way,
+                         float most) {
     float gone = 0.0f;
     while (gone < most) {
         float gap = nearest_solid(count, solids, fields, from + gone * way, most).w;
@@ -38,40 +40,41 @@ static float free_length(uint count, global const Solid* solids, global const fl
 }
 
 // The share of the bell around a point that is in its sight.
-INLINE float share_in_sight(uint count, global const Solid* solids, global const float* fields, float3 point) {
+INLINE float visible_fraction(uint count, global const Solid* solids, global const float* fields, float3 point) {
     float2 sums = 0.0f;
 #pragma unroll 1
     for (int k = 0; k < RAYS; k++) {
         float angle = (k + 0.5f) * (2.0f * M_PI_F / RAYS), step = 0.25f;
         float3 way = (float3)(native_cos(angle), 0.0f, native_sin(angle));
-        float free = free_length(count, solids, fields, point, way, M_SQRT2_F * BELL_REACH);
-        for (float r = 0.5f * step; r < M_SQRT2_F * BELL_REACH; r += step) {
-            float3 weight = bell(r * way);
+        float free = free_length(count, solids, fields, point, way, M_SQRT2_F * SPLINE_RADIUS);
+        for (float r = 0.5f * step; r < M_SQRT2_F * SPLINE_RADIUS; r += step) {
+            float3 weight = b_spline(r * way);
             sums += r * weight.x * weight.z * (float2)(clamp((free - r) / step + 0.5f, 0.0f, 1.0f), 1.0f);
         }
     }
     return sums.x / sums.y;
 }
 
-INLINE float weight_on_wire(const World* world, global const Solid* solids, global const float* fields, float3 wire, float3 particle) {
+INLINE float weight_on_wire(const World* world, global const Solid* solids, global const float* fields, float3 wire,
+                            float3 particle) {
     float3 middle = 0.5f * world->tank_size.xyz, open = 1.0f;
     wire = clamp(wire, fmin(world->low_wall.xyz + STANDOFF, middle), fmax(world->high_wall.xyz - STANDOFF, middle));
     wire.y = particle.y;
-    if (any(fabs(particle - wire) > BELL_REACH + STANDOFF)) return 0.0f;
+    if (any(fabs(particle - wire) > SPLINE_RADIUS + STANDOFF)) return 0.0f;
 
     float in_sight = 1.0f;
-    float4 wall = nearest_solid(world->solids, solids, fields, wire, M_SQRT2_F * BELL_REACH);
-    if (wall.w < M_SQRT2_F * BELL_REACH) {
+    float4 wall = nearest_solid(world->solids, solids, fields, wire, M_SQRT2_F * SPLINE_RADIUS);
+    if (wall.w < M_SQRT2_F * SPLINE_RADIUS) {
         // It keeps its place over a bed, which is no wall to stand off from.
         float3 level = (float3)(wall.x, 0.0f, wall.z) * smoothstep(0.7f, 0.9f, 1.0f - wall.y * wall.y);
         if (wall.w < -0.25f * dot(level, level)) return 0.0f;
         wire += fmax(STANDOFF - wall.w, 0.0f) * level;
         float distance = norm(particle - wire);
         if (free_length(world->solids, solids, fields, wire, direction(particle - wire), distance) < distance) return 0.0f;
-        in_sight = fmax(share_in_sight(world->solids, solids, fields, wire), 0.1f);
+        in_sight = fmax(visible_fraction(world->solids, solids, fields, wire), 0.1f);
     }
     // The tank's sides take the place of layers of the lattice.
-    for (float layer = 0.5f; layer < BELL_REACH; layer++) open -= bell(wire - world->low_wall.xyz + layer) + bell(world->high_wall.xyz - wire + layer);
-    float3 weight = bell(particle - wire) / open;
+    for (float layer = 0.5f; layer < SPLINE_RADIUS; layer++) open -= b_spline(wire - world->low_wall.xyz + layer) + b_spline(world->high_wall.xyz - wire + layer);
+    float3 weight = b_spline(particle - wire) / open;
     return weight.x * weight.z / in_sight;
 }

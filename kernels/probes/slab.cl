@@ -3,7 +3,8 @@
 #include "common/materials.cl"
 
 // The slab begins where dot(position, plane.xyz) + plane.w is zero.
-kernel void count_in_slab(uint count, global const float4* position, float4 plane, float thickness, global uint* found) {
+kernel void count_in_slab(uint count, global const float4* position, float4 plane, float thickness,
+                          global uint* found) {
     uint i = get_global_id(0);
     if (i >= count || is_gone(position[i])) return;
     float depth = dot(position[i].xyz, plane.xyz) + plane.w;

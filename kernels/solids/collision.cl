@@ -14,12 +14,13 @@
 // Follows a path in the solid's own frame, in strides shorter than the distance to its surface, so
 // that no wall is too thin and no particle too fast. On contact the path slides along the surface.
 // Returns whether there was any, and then where the path ends and the normal there.
-INLINE bool march(global const Solid* solid, global const float* fields, float3 from, float3* to, float3* normal) {
+INLINE bool sphere_trace(global const Solid* solid, global const float* fields, float3 from, float3* to,
+                         float3* normal) {
     float3 point = from, left = *to - from;
     bool touched = false;
 #pragma unroll 1
     for (int k = 0; k < MOST_MARCHES; k++) {
-        float4 surface = surface_of(solid, fields, point);
+        float4 surface = local_sdf(solid, fields, point);
         float stride = 0.7f * fabs(surface.w), length_left = norm(left);
         if (surface.w < 0.0f && k == 0) {
             float outwards = dot(left, surface.xyz);
@@ -45,13 +46,13 @@ INLINE bool march(global const Solid* solid, global const float* fields, float3 
 }
 
 // Keeps the path from `from` to `*to` out of one solid. Returns whether it had to be changed.
-INLINE bool avoid_solid(OBSTACLES, uint s, float mass, float3 from, float3* to, float3* velocity) {
+INLINE bool collide_with_solid(OBSTACLES, uint s, float mass, float3 from, float3* to, float3* velocity) {
     global const Solid* solid = solids + s;
     float way = dot(fabs(*to - from) + fabs(solid->origin.xyz - solid->old_origin.xyz), 1.0f);
     if (!is_within(solid, from, 2.0f * CLEARANCE + way)) return false;
     float3 start = to_own_frame(solid->old_origin, solid->old_rotation, from);
     float3 end = to_own_frame(solid->origin, solid->rotation, *to), normal = 0.0f;
-    if (!march(solid, fields, start, &end, &normal)) return false;
+    if (!sphere_trace(solid, fields, start, &end, &normal)) return false;
 
     *to = solid->origin.xyz + rotated(solid->rotation, end);
     normal = rotated(solid->rotation, normal);

@@ -7,7 +7,7 @@
 #if SOLIDS
 
 // A particle leaves a gap rather than come nearer to a solid than this.
-#define CRUSHING (0.5f * CLEARANCE)
+#define CRUSH_DISTANCE (0.5f * CLEARANCE)
 #define HEADINGS 8
 #define MOST_STRIDES 1024
 // How often one particle may measure its distance to a solid, since Windows resets a GPU that stays
@@ -23,7 +23,7 @@ typedef struct {
 INLINE Closing closing_on(global const Solid* solid, global const float* fields, float3 point) {
     float3 start = to_own_frame(solid->old_origin, solid->old_rotation, point);
     float3 move = to_own_frame(solid->origin, solid->rotation, point) - start;
-    float4 surface = surface_of(solid, fields, start);
+    float4 surface = local_sdf(solid, fields, start);
     return (Closing){ rotated(solid->old_rotation, surface.xyz), surface.w, surface.w + dot(move, surface.xyz) };
 }
 
@@ -40,10 +40,10 @@ INLINE uint follow_gap(const World* world, global const Solid* solids, global co
             Closing closing = closing_on(solids + s, fields, *point);
             room = fmin(room, closing.before);
             room_after = fmin(room_after, closing.after);
-            if (closing.before < CLEARANCE) way += fmax(CRUSHING - closing.before - dot(way, closing.normal), 0.0f) * closing.normal;
+            if (closing.before < CLEARANCE) way += fmax(CRUSH_DISTANCE - closing.before - dot(way, closing.normal), 0.0f) * closing.normal;
         }
         if (room_after >= CLEARANCE) return strides;
-        if (room < 0.2f * CRUSHING) break;
+        if (room < 0.2f * CRUSH_DISTANCE) break;
         *point += 0.9f * room * direction(way);
         stay_in_tank(world, CLEARANCE, point, &unused);
     }
@@ -52,7 +52,7 @@ INLINE uint follow_gap(const World* world, global const Solid* solids, global co
 
 // Where a particle goes that could not be kept clear of everything.
 INLINE float3 squeezed_out(const World* world, global const Solid* solids, global const float* fields, float3 point) {
-    Closing nearest = { .after = CRUSHING };
+    Closing nearest = { .after = CRUSH_DISTANCE };
     uint crusher = world->solids;
 #pragma unroll 1
     for (uint s = 0; s < world->solids; s++) {
@@ -65,8 +65,8 @@ INLINE float3 squeezed_out(const World* world, global const Solid* solids, globa
     float3 outwards = direction(away - dot(away, nearest.normal) * nearest.normal), across = cross(nearest.normal, outwards);
     // With no gap left to follow, as under a solid that was put down on it, the particle creeps out.
     float3 best = point + 0.8f * CLEARANCE * outwards;
-    if (is_in_any(solids, crusher, fields, best, CRUSHING)
-        || is_in_any(solids + crusher + 1, world->solids - crusher - 1, fields, best, CRUSHING)) best = point;
+    if (is_in_any(solids, crusher, fields, best, CRUSH_DISTANCE)
+        || is_in_any(solids + crusher + 1, world->solids - crusher - 1, fields, best, CRUSH_DISTANCE)) best = point;
 
     uint fewest = min((uint)MOST_STRIDES, MOST_DISTANCES / (HEADINGS * world->solids));
 #pragma unroll 1

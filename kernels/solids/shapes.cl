@@ -17,7 +17,7 @@ INLINE float3 to_own_frame(float4 origin, float4 rotation, float3 point) {
     return rotated((float4)(-rotation.xyz, rotation.w), point - origin.xyz);
 }
 
-INLINE float4 box_surface(float3 half_size, float3 point) {
+INLINE float4 box_sdf(float3 half_size, float3 point) {
     float3 beyond = fabs(point) - half_size, outside = fmax(beyond, 0.0f);
     float nearest = fmax(beyond.x, fmax(beyond.y, beyond.z));
     if (nearest > 1e-6f) return (float4)(copysign(direction(outside), point), norm(outside));
@@ -26,15 +26,15 @@ INLINE float4 box_surface(float3 half_size, float3 point) {
 }
 
 // A cylinder is a rectangle turned about y.
-INLINE float4 cylinder_surface(float radius, float half_height, float3 point) {
+INLINE float4 cylinder_sdf(float radius, float half_height, float3 point) {
     float3 outwards = (float3)(point.x, 0.0f, point.z);
-    float4 flat = box_surface((float3)(radius, half_height, FLT_MAX), (float3)(norm(outwards), point.y, 0.0f));
+    float4 flat = box_sdf((float3)(radius, half_height, FLT_MAX), (float3)(norm(outwards), point.y, 0.0f));
     return (float4)(flat.x * direction(outwards) + (float3)(0.0f, flat.y, 0.0f), flat.w);
 }
 
 // Trilinear interpolation of a mesh's distance field, and its gradient. src/scene/mesh/field.rs has
 // the layout.
-INLINE float4 field_surface(global const Solid* solid, global const float* fields, float3 point) {
+INLINE float4 mesh_sdf(global const Solid* solid, global const float* fields, float3 point) {
     int3 size = solid->field_size.xyz;
     float cell = solid->field_origin.w;
     float3 wanted = (point - solid->field_origin.xyz) / (BRICK * cell);
@@ -67,19 +67,19 @@ INLINE float4 field_surface(global const Solid* solid, global const float* field
 }
 
 // `point` and the normal are in the solid's own frame. This takes a hollow solid as full.
-static float4 outer_surface(global const Solid* solid, global const float* fields, float3 point) {
+static float4 filled_sdf(global const Solid* solid, global const float* fields, float3 point) {
     float4 size = solid->size, surface;
     switch (solid->shape) {
-    case SHAPE_BOX: surface = box_surface(size.xyz, point); break;
+    case SHAPE_BOX: surface = box_sdf(size.xyz, point); break;
     case SHAPE_SPHERE: surface = (float4)(direction(point), norm(point) - size.x); break;
-    case SHAPE_CYLINDER: surface = cylinder_surface(size.x, size.y, point); break;
-    default: surface = field_surface(solid, fields, point);
+    case SHAPE_CYLINDER: surface = cylinder_sdf(size.x, size.y, point); break;
+    default: surface = mesh_sdf(solid, fields, point);
     }
     return surface;
 }
 
-INLINE float4 surface_of(global const Solid* solid, global const float* fields, float3 point) {
-    float4 surface = outer_surface(solid, fields, point);
+INLINE float4 local_sdf(global const Solid* solid, global const float* fields, float3 point) {
+    float4 surface = filled_sdf(solid, fields, point);
     float shell = solid->size.w;
     bool in_hollow = shell > 0.0f && surface.w < -0.5f * shell;
     return in_hollow ? (float4)(-surface.xyz, -surface.w - shell) : surface;
@@ -99,8 +99,8 @@ INLINE bool is_within(global const Solid* solid, float3 point, float margin) {
 }
 
 // `point` and the normal are in the tank's frame.
-INLINE float4 placed_surface(global const Solid* solid, global const float* fields, float3 point) {
-    float4 surface = surface_of(solid, fields, to_own_frame(solid->origin, solid->rotation, point));
+INLINE float4 solid_sdf(global const Solid* solid, global const float* fields, float3 point) {
+    float4 surface = local_sdf(solid, fields, to_own_frame(solid->origin, solid->rotation, point));
     return (float4)(rotated(solid->rotation, surface.xyz), surface.w);
 }
 
@@ -110,7 +110,7 @@ INLINE float3 velocity_at(global const Solid* solid, float3 point) {
 
 INLINE bool is_in_any(global const Solid* shapes, uint count, global const float* fields, float3 point, float margin) {
     for (uint s = 0; s < count; s++) {
-        if (is_within(shapes + s, point, margin) && placed_surface(shapes + s, fields, point).w < margin) return true;
+        if (is_within(shapes + s, point, margin) && solid_sdf(shapes + s, fields, point).w < margin) return true;
     }
     return false;
 }

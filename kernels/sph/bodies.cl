@@ -4,7 +4,7 @@
 #include "solids/bodies.cl"
 
 // How fast the nearest body has come to give way along `contact`, a `Walls.body`.
-INLINE float body_retreat(global const Solid* solids, global const Sum* impulses, float4 contact, float3 point) {
+INLINE float body_recession(global const Solid* solids, global const Sum* impulses, float4 contact, float3 point) {
     if (contact.w < 0.0f) return 0.0f;
     global const Sum* sums = impulses + 6 * (int)contact.w;
     return dot(contact.xyz, body_response(solids + (int)contact.w, point, three_sums(sums), three_sums(sums + 3)));

@@ -16,10 +16,10 @@
 #define LEAST_COMPLIANCE 0.2f // a lattice has 0.44
 #define CLUMP_DENSITY 1.05f
 
-kernel void measure_density(NEIGHBOURHOOD, WALLS, Coefficients coefficients, global const ForceField* restrict force_fields,
-                            global const float4* restrict old_velocity, global float4* restrict velocity,
-                            global float4* restrict push, global float4* restrict noise,
-                            global Density* restrict densities) {
+kernel void measure_density(NEIGHBOURHOOD, WALLS, Coefficients coefficients,
+                            global const ForceField* restrict force_fields, global const float4* restrict old_velocity,
+                            global float4* restrict velocity, global float4* restrict push,
+                            global float4* restrict noise, global Density* restrict densities) {
     local float terms[GROUP];
     uint i = get_global_id(0);
     float compression = 0.0f;
@@ -29,7 +29,7 @@ kernel void measure_density(NEIGHBOURHOOD, WALLS, Coefficients coefficients, glo
         lanes3 gradients = ZERO_LANES3, velocity_differences = ZERO_LANES3;
         FOR_NEIGHBOURS(j, i) {
             lanes4 there = gather(position, j), motion = gather(old_velocity, j);
-            Pairs pairs = pair_up(here.xyz, there.xyz);
+            Pairs pairs = evaluate_kernel(here.xyz, there.xyz);
             lanes3 relative = minus(motion.xyz, old.xyz);
             lanes square = pairs.weight * pairs.weight * dots(pairs.offset, pairs.offset);
 #if MIXTURE

@@ -46,7 +46,8 @@ INLINE lanes3 packed_offsets(float from, lanes to) {
 
 // The iterations keep a velocity in `motions` and its pressure apart, and so fetch neither twice.
 kernel void begin_iterations(global const Status* status, global const float4* position, global const float4* velocity,
-                             global float4* push, global float4* motions, global float* pressure, global Sum* residuals) {
+                             global float4* push, global float4* motions, global float* pressure,
+                             global Sum* residuals) {
     uint i = get_global_id(0);
     if (i < status->count) {
         push[i] = (float4)(position[i].xyz, 0.0f);
@@ -62,7 +63,7 @@ kernel void begin_iterations(global const Status* status, global const float4* p
 
 // Sets the change of pressure that undoes a particle's predicted compression. Returns the
 // compression that the step would leave without it, with credit for a recovery that will go on.
-INLINE float correct(NEIGHBOURHOOD, WALLS, CORRECTION, uint i) {
+INLINE float relax_pressure(NEIGHBOURHOOD, WALLS, CORRECTION, uint i) {
     float4 motion = motions[i], last_push = push[i];
     float3 here = last_push.xyz;
     Density own = densities[i];
@@ -74,10 +75,10 @@ INLINE float correct(NEIGHBOURHOOD, WALLS, CORRECTION, uint i) {
         lanes weight = weight_at(SUPPORT * SUPPORT - PACKED_UNIT * PACKED_UNIT * dots(offset, offset));
         divergences += weight * dots(minus(other.xyz, motion.xyz), offset);
     }
-    float4 wall = known_wall(&world, stored_wall, i, here);
+    float4 wall = wall_terms(&world, stored_wall, i, here);
     float wall_rate = dot(motion.xyz, wall.xyz) - wall.w;
 #if BODIES
-    wall_rate -= body_retreat(solids, impulses, stored_body[i], here);
+    wall_rate -= body_recession(solids, impulses, stored_body[i], here);
 #endif
     float error = own.value - 1.0f, growth = world.dt * wall_rate - (world.dt * PACKED_UNIT) * total(divergences);
     float change = iteration.gain * own.factor * (iteration.recovery * error + growth) + iteration.momentum * last_push.w;
@@ -88,10 +89,10 @@ INLINE float correct(NEIGHBOURHOOD, WALLS, CORRECTION, uint i) {
     return larger(error + (growth < 0.0f ? growth / iteration.recovery : growth), 0.0f);
 }
 
-#define CORRECT(i) correct(SAME_NEIGHBOURHOOD, SAME_WALLS, iteration, motions, densities, pressure, push, i)
+#define RELAX_PRESSURE(i) relax_pressure(SAME_NEIGHBOURHOOD, SAME_WALLS, iteration, motions, densities, pressure, push, i)
 
 kernel void correct_pressure(NEIGHBOURHOOD, WALLS, CORRECTION) {
-    if (get_global_id(0) < status->count) CORRECT(get_global_id(0));
+    if (get_global_id(0) < status->count) RELAX_PRESSURE(get_global_id(0));
 }
 
 // For the iterations that may be the last. Summing is worth saving in the others, and a barrier
@@ -100,7 +101,7 @@ kernel void correct_and_measure(NEIGHBOURHOOD, WALLS, CORRECTION, global Sum* re
     local float terms[GROUP];
     uint i = get_global_id(0);
     bool is_needed = i < status->count && !has_converged(status, residuals, iteration);
-    add_group_to_sum(residuals + iteration.number, terms, is_needed ? CORRECT(i) : 0.0f);
+    add_group_to_sum(residuals + iteration.number, terms, is_needed ? RELAX_PRESSURE(i) : 0.0f);
 }
 
 kernel void apply_pressure(NEIGHBOURHOOD, WALLS, Iteration iteration, global const float4* restrict push,
@@ -116,11 +117,11 @@ kernel void apply_pressure(NEIGHBOURHOOD, WALLS, Iteration iteration, global con
     lanes3 forces = ZERO_LANES3;
     FOR_NEIGHBOURS(j, i) {
         lanes4 other = gather(push, j);
-        Pairs pairs = pair_up(own.xyz, other.xyz);
+        Pairs pairs = evaluate_kernel(own.xyz, other.xyz);
         forces = plus_scaled(forces, (own.w + other.w) * pairs.weight, pairs.offset);
     }
     float mass = MIXTURE ? MASS(material_of(materials, position[i])) : world.lightest_mass;
-    motion.xyz += pushed(&world, SAME_WALLS, i, own, total3(forces), mass);
+    motion.xyz += pressure_kick(&world, SAME_WALLS, i, own, total3(forces), mass);
     motions[i] = motion;
     if (iteration.may_be_last) velocity[i] = (float4)(motion.xyz, pressure[i]);
 }

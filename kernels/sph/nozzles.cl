@@ -16,18 +16,19 @@
 #define WALL_ROOM 0.7f
 // The particles of so thin a jet are born a little off its axis, or they would stack up in a column.
 #define THIN_JET 9
-#define STRAY 0.28f
+#define JET_JITTER 0.28f
 
 INLINE float3 mouth_of(const Nozzle* nozzle) {
     return nozzle->centre.xyz + (nozzle->is_on_wall ? WALL_ROOM : 0.0f) * direction(nozzle->velocity.xyz);
 }
 
-kernel void steer_in_pipe(Nozzle nozzle, global const Status* status, global const float4* position, global float4* velocity) {
+kernel void steer_in_pipe(Nozzle nozzle, global const Status* status, global const float4* position,
+                          global float4* velocity) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
     float3 offset = position[i].xyz - mouth_of(&nozzle), axis = direction(nozzle.velocity.xyz);
     float along = dot(offset, axis);
-    float outside = past_rim(&nozzle, offset);
+    float outside = distance_past_rim(&nozzle, offset);
     if (along < -HOUSING_BACK || along > PIPE_LENGTH || outside > HOUSING_WALL) return;
 
     if (nozzle.is_on_wall) {
@@ -58,7 +59,7 @@ kernel void emit_layer(const World world, OBSTACLES, Layer layer, SITES, global 
     uint site = get_global_id(0), i = layer.first_slot + site;
     if (site >= layer.count) return;
     Nozzle nozzle = layer.nozzle;
-    float3 stray = layer.count < THIN_JET ? STRAY * (scatter(layer.first_id + site) - 0.5f) : 0.0f;
+    float3 stray = layer.count < THIN_JET ? JET_JITTER * (jitter(layer.first_id + site) - 0.5f) : 0.0f;
     float lead = fmax(layer.lead * norm(nozzle.velocity.xyz), nozzle.is_on_wall ? 1.1f * CLEARANCE - WALL_ROOM : -FLT_MAX);
     float3 point = mouth_of(&nozzle) + sites[site].xyz + lead * direction(nozzle.velocity.xyz)
         + stray.x * nozzle.width.xyz + stray.y * nozzle.height.xyz;

@@ -8,11 +8,11 @@
 // Particles under pressure lock together, by more than one of them is buoyant, and a mixture would
 // never part. So unlike neighbours slide past each other, the lighter one upwards, with this share
 // of their pressure. It is equal and opposite, and nothing inside one liquid.
-#define SORTING 1.0f
+#define SEGREGATION 1.0f
 
 // Δv = −dt/m · [Σ (pᵢ + pⱼ) ∇W + pᵢ ∇ψ], where ψ is the walls' density term.
-INLINE float3 pushed(const World* world, WALLS, uint i, float4 own_push, float3 from_neighbours, float mass) {
-    float3 from_walls = own_push.w * known_wall(world, stored_wall, i, own_push.xyz).xyz;
+INLINE float3 pressure_kick(const World* world, WALLS, uint i, float4 own_push, float3 from_neighbours, float mass) {
+    float3 from_walls = own_push.w * wall_terms(world, stored_wall, i, own_push.xyz).xyz;
 #if BODIES
     float4 contact = stored_body[i];
     if (contact.w >= 0.0f) push_body(solids, impulses, (int)contact.w, own_push.xyz, world->dt * own_push.w * contact.xyz);
@@ -32,7 +32,7 @@ kernel void apply_first_pressure(NEIGHBOURHOOD, WALLS, global const float4* rest
     lanes3 forces = ZERO_LANES3, noise_differences = ZERO_LANES3;
     FOR_NEIGHBOURS(j, i) {
         lanes4 other = gather(push, j);
-        Pairs pairs = pair_up(own.xyz, other.xyz);
+        Pairs pairs = evaluate_kernel(own.xyz, other.xyz);
         forces = plus_scaled(forces, (own.w + other.w) * pairs.weight, pairs.offset);
 #if MIXTURE
         lanes other_mass = MASS(materials_of(materials, gather(position, j).w));
@@ -40,6 +40,6 @@ kernel void apply_first_pressure(NEIGHBOURHOOD, WALLS, global const float4* rest
 #endif
         noise_differences = plus_scaled(noise_differences, pairs.weight, minus(gather(noise, j).xyz, own_noise));
     }
-    float3 pressing = total3(forces) + SORTING * total(lifts) * direction(world.gravity.xyz);
-    velocity[i] += (float4)(pushed(&world, SAME_WALLS, i, own, pressing, mass) - total3(noise_differences) / mass, own.w);
+    float3 pressing = total3(forces) + SEGREGATION * total(lifts) * direction(world.gravity.xyz);
+    velocity[i] += (float4)(pressure_kick(&world, SAME_WALLS, i, own, pressing, mass) - total3(noise_differences) / mass, own.w);
 }

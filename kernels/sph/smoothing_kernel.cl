@@ -35,7 +35,7 @@ INLINE lanes weight_at(lanes t) {
     return t * root * root;
 }
 
-INLINE Pairs pair_up(float3 here, lanes3 there) {
+INLINE Pairs evaluate_kernel(float3 here, lanes3 there) {
     lanes3 offset = minus(there, here);
     lanes t = SUPPORT * SUPPORT - offset.x * offset.x - offset.y * offset.y - offset.z * offset.z;
     return (Pairs){ offset, value_at(t), weight_at(t) };

@@ -9,7 +9,7 @@ kernel void take_snapshot(NEIGHBOURHOOD, SNAPSHOT, global const Density* restric
     float4 here = position[i], motion = velocity[i];
     lanes3 gradients = ZERO_LANES3, curls = ZERO_LANES3;
     FOR_NEIGHBOURS(j, i) {
-        Pairs pairs = pair_up(here.xyz, gather(position, j).xyz);
+        Pairs pairs = evaluate_kernel(here.xyz, gather(position, j).xyz);
         gradients = plus_scaled(gradients, pairs.weight, pairs.offset);
         curls = plus_cross(curls, pairs.weight, pairs.offset, minus(gather(velocity, j).xyz, motion.xyz));
     }

@@ -21,7 +21,7 @@
 
 // The smoothing kernel hardly sees past the nearest layer of particles, so a surface layer could
 // peel off unnoticed. This flatter one, 105/256π · (1 − r²/4)², sees the whole support.
-INLINE Pairs pair_up_broadly(float3 here, lanes3 there) {
+INLINE Pairs evaluate_broad_kernel(float3 here, lanes3 there) {
     lanes3 offset = minus(there, here);
     lanes taper = 1.0f - 0.25f * dots(offset, offset), weight = (105.0f / 256.0f * M_1_PI_F) * taper;
     return (Pairs){ offset, weight * taper, weight };
@@ -35,11 +35,11 @@ kernel void find_surface(NEIGHBOURHOOD, WALLS, global float4* restrict surface) 
     lanes3 gradients = ZERO_LANES3;
     FOR_NEIGHBOURS(j, i) {
         lanes4 there = gather(position, j);
-        Pairs pairs = pair_up_broadly(here.xyz, there.xyz);
+        Pairs pairs = evaluate_broad_kernel(here.xyz, there.xyz);
         // Two liquids each supply half of the tension between them.
         gradients = plus_scaled(gradients, there.w == here.w ? pairs.weight : 0.5f * pairs.weight, pairs.offset);
     }
-    float3 gradient = total3(gradients) + WALL_WEIGHT * known_wall(&world, stored_wall, i, here.xyz).xyz;
+    float3 gradient = total3(gradients) + WALL_WEIGHT * wall_terms(&world, stored_wall, i, here.xyz).xyz;
     float steepness = norm(gradient);
     surface[i] = (float4)(direction(gradient), SURFACE_WEIGHT * steepness * smoothstep(BULK_GRADIENT, 2.0f * BULK_GRADIENT, steepness));
 }
@@ -53,7 +53,7 @@ kernel void apply_tension(NEIGHBOURHOOD, global const float4* restrict surface, 
     lanes3 pulls = ZERO_LANES3;
     FOR_NEIGHBOURS(j, i) {
         lanes4 there = gather(position, j), other = gather(surface, j);
-        Pairs pairs = pair_up_broadly(here.xyz, there.xyz);
+        Pairs pairs = evaluate_broad_kernel(here.xyz, there.xyz);
         // The far side of a thin sheet, and the other liquid's side of a boundary, face away.
         lanes weight = pairs.weight * other.w * positive(dots(other.xyz, normal));
         lanes3 along = plus_scaled(pairs.offset, -dots(pairs.offset, normal), normal);

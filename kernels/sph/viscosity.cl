@@ -21,7 +21,7 @@ kernel void relax_viscosity(NEIGHBOURHOOD, WALLS, float extrapolation, uint is_l
         lanes other = VISCOSITY(materials_of(materials, there.w));
         viscosity = 2.0f * viscosity * other / (viscosity + other + 1e-12f);
 #endif
-        lanes coupling = without_own(2.0f * viscosity * pair_up(here.xyz, there.xyz).weight, j, i);
+        lanes coupling = without_own(2.0f * viscosity * evaluate_kernel(here.xyz, there.xyz).weight, j, i);
         couplings += coupling;
         pulls = plus_scaled(pulls, coupling, minus(gather(current, j).xyz, own.xyz));
     }

@@ -11,7 +11,7 @@ kernel void measure_curl(NEIGHBOURHOOD, global const float4* restrict velocity, 
     float3 here = position[i].xyz, own = velocity[i].xyz;
     lanes3 curls = ZERO_LANES3;
     FOR_NEIGHBOURS(j, i) {
-        Pairs pairs = pair_up(here, gather(position, j).xyz);
+        Pairs pairs = evaluate_kernel(here, gather(position, j).xyz);
         curls = plus_cross(curls, pairs.weight, pairs.offset, minus(gather(velocity, j).xyz, own));
     }
     float3 sum = total3(curls);
@@ -19,14 +19,15 @@ kernel void measure_curl(NEIGHBOURHOOD, global const float4* restrict velocity, 
 }
 
 // `speed` is ε times a spacing a second: the acceleration for each unit of curl.
-kernel void confine_vorticity(NEIGHBOURHOOD, float speed, global const float4* restrict curl, global float4* restrict velocity) {
+kernel void confine_vorticity(NEIGHBOURHOOD, float speed, global const float4* restrict curl,
+                              global float4* restrict velocity) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
     float3 here = position[i].xyz;
     float4 own = curl[i];
     lanes3 gradients = ZERO_LANES3;
     FOR_NEIGHBOURS(j, i) {
-        Pairs pairs = pair_up(here, gather(position, j).xyz);
+        Pairs pairs = evaluate_kernel(here, gather(position, j).xyz);
         gradients = plus_scaled(gradients, (gather(curl, j).w - own.w) * pairs.weight, pairs.offset);
     }
     // In proportion to the eddy's own rate, so that faint noise in calm water isn't fed.

@@ -95,7 +95,7 @@ INLINE Walls walls_at(const World* world, global const Solid* solids, global con
     for (uint s = 0; s < world->solids; s++) {
         global const Solid* solid = solids + s;
         if (!is_within(solid, point, WALL_REACH)) continue;
-        float4 surface = placed_surface(solid, fields, point);
+        float4 surface = solid_sdf(solid, fields, point);
         // A particle is only ever inside a solid that was put down on it. It is eased out.
         if (surface.w >= WALL_REACH || surface.w < 0.0f) continue;
 
@@ -122,7 +122,7 @@ INLINE Walls walls_at(const World* world, global const Solid* solids, global con
 }
 
 // The walls' gradient in xyz and their approach in w. The tank alone is cheaper to work out again.
-INLINE float4 known_wall(const World* world, global const float4* stored_wall, uint i, float3 point) {
+INLINE float4 wall_terms(const World* world, global const float4* stored_wall, uint i, float3 point) {
 #if SOLIDS
     return stored_wall[i];
 #else

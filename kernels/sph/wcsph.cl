@@ -6,7 +6,7 @@
 #include "common/math.cl"
 
 // The share of that gap that closes while sound crosses one spacing.
-#define ANCHORING 0.1f
+#define DENSITY_BLEND 0.1f
 // A bulk viscosity, which damps sound and nothing else (Sun et al. 2023).
 #define ACOUSTIC_DAMPING 0.5f
 
@@ -16,7 +16,7 @@ INLINE float2 weakly_compressible_pressure(const World* world, Coefficients flui
     float sound_speed = native_sqrt(fluid.stiffness / mass), crossed = sound_speed * world->dt;
     float integrated = old_pressure + fluid.stiffness * world->dt * density_rate
         + fluid.density_diffusion * crossed * 2.0f * pressure_differences;
-    float pressure = fmax(mix(integrated, fluid.stiffness * (own.value - 1.0f), ANCHORING * crossed), 0.0f);
+    float pressure = fmax(mix(integrated, fluid.stiffness * (own.value - 1.0f), DENSITY_BLEND * crossed), 0.0f);
     float damping = pressure > 0.0f ? ACOUSTIC_DAMPING * mass * sound_speed * density_rate : 0.0f;
     return (float2)(fmax(pressure + damping, 0.0f), pressure);
 }
