@@ -1,4 +1,5 @@
-// Accelerations from outside the fluid.
+// Accelerations from outside the fluid: gravity, the tank's own motion, force fields, the wave absorber, the
+// pointer's hand and the user's force. These functions read the `World` and `force_fields`, and write nothing.
 
 #include "common/math.cl"
 
@@ -24,15 +25,17 @@ INLINE float3 field_acceleration(ForceField field, float3 point) {
 
 INLINE float3 hand_acceleration(const World* world, float3 point, float3 velocity) {
     float3 inwards = (world->hand.xyz - point) / world->hand.w;
-    float hold = fmax(1.0f - dot(inwards, inwards), 0.0f);
-    float grip = fmin(HAND_RATE, 1.0f / world->dt);
-    return hold * (grip * (world->hand_velocity.xyz - velocity) + world->hand_velocity.w * direction(inwards));
+    float falloff = fmax(1.0f - dot(inwards, inwards), 0.0f);
+    float rate = fmin(HAND_RATE, 1.0f / world->dt);
+    float3 lag = world->hand_velocity.xyz - velocity;
+    return falloff * (rate * lag + world->hand_velocity.w * direction(inwards));
 }
 
-// Damping that rises with the square of the way in (Perić and Abdel-Maksoud 2018).
+// Damping that rises with the square of the distance into the absorber (Perić and Abdel-Maksoud 2018).
 INLINE float3 absorber_acceleration(const World* world, float3 point, float3 velocity) {
     float4 absorber = world->absorber;
-    float way = fmax((point.x - absorber.x) * absorber.y, 0.0f), rate = absorber.z * way * way;
+    float penetration = fmax((point.x - absorber.x) * absorber.y, 0.0f);
+    float rate = absorber.z * penetration * penetration;
     return -rate / (1.0f + rate * world->dt) * velocity * (float3)(absorber.w, 1.0f, absorber.w);
 }
 

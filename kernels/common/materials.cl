@@ -1,4 +1,5 @@
-// A material is (mass, viscosity, surface tension, wall friction). A position has its index in w, or GONE.
+// Reading the table of materials. A material is (mass, viscosity, surface tension, wall friction). A particle's
+// position has its material's index in w, or GONE.
 
 #include "common/math.cl"
 

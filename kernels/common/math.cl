@@ -15,7 +15,7 @@ INLINE float norm(float3 a) {
     return native_sqrt(dot(a, a));
 }
 
-// Of unit length, or zero.
+// The unit vector along `a`, or zero if `a` is zero.
 INLINE float3 direction(float3 a) {
     return a * native_rsqrt(dot(a, a) + 1e-20f);
 }

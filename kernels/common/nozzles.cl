@@ -1,4 +1,4 @@
-// What every solver knows of a nozzle.
+// The geometry of a nozzle, which every solver shares. These functions touch no buffer.
 
 #include "common/math.cl"
 
@@ -8,10 +8,11 @@
 // How far outside the nozzle's pipe an offset from its centre is.
 INLINE float distance_past_rim(const Nozzle* nozzle, float3 offset) {
     float2 across = fabs((float2)(dot(offset, nozzle->width.xyz), dot(offset, nozzle->height.xyz)));
-    return nozzle->is_round ? length(across) - nozzle->width.w : fmax(across.x - nozzle->width.w, across.y - nozzle->height.w);
+    return nozzle->is_round ? length(across) - nozzle->width.w
+                            : fmax(across.x - nozzle->width.w, across.y - nozzle->height.w);
 }
 
-// From 0 to 1, and evenly spread over any run of ids.
+// A point in the unit cube. The points of any run of ids are evenly spread.
 INLINE float3 jitter(uint id) {
     return 0x1p-32f * convert_float3(r3_sequence(id));
 }

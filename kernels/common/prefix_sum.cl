@@ -1,8 +1,10 @@
 // An exclusive prefix sum. A work item takes a run of sixteen values, and a group a block of such runs.
+//
+// Reads `values`. `sum_blocks` writes `block_totals`, from which `sum_prefixes` writes `sums`.
 
 #include "common/math.cl"
 
-// Macros, since a CPU without AVX-512 warns of every function that takes or gives a uint16.
+// These are macros, since a CPU without AVX-512 warns of every function that takes or gives a uint16.
 #define OWN_RUN (get_global_id(0) < runs ? ((global const uint16*)values)[get_global_id(0)] : (uint16)(0))
 #define RUN_TOTAL(run) run_total((run).lo + (run).hi)
 
@@ -24,10 +26,11 @@ kernel void sum_blocks(uint runs, global const uint* values, global uint* block_
 
 kernel void sum_prefixes(uint runs, global const uint* values, global const uint* block_totals, global uint* sums) {
     local uint earlier_blocks[GROUP], totals[GROUP];
-    uint item = get_local_id(0), share = 0;
-    for (uint block = item; block < get_group_id(0); block += GROUP) share += block_totals[block];
+    uint item = get_local_id(0);
+    uint partial_sum = 0;
+    for (uint block = item; block < get_group_id(0); block += GROUP) partial_sum += block_totals[block];
     uint16 run = OWN_RUN;
-    earlier_blocks[item] = share;
+    earlier_blocks[item] = partial_sum;
     totals[item] = RUN_TOTAL(run);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_global_id(0) >= runs) return;

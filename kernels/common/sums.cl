@@ -1,5 +1,7 @@
 // Sums over many work items that come out the same on every run. Integer addition doesn't depend
 // on its order, so terms are rounded to fixed point and added atomically.
+//
+// A `Sum` is 64 bits of fixed point, which `add_to_sum` adds to and `value_of` reads.
 
 #include "common/math.cl"
 
@@ -16,7 +18,7 @@ INLINE float value_of(Sum sum) {
     return (float)upsample((int)sum.high, sum.low) / SUM_UNITS;
 }
 
-// One atomic for the whole group. Every work item of the group must call it.
+// Adds the whole group's terms with one atomic. Every work item of the group must call it.
 INLINE void add_group_to_sum(global Sum* sum, local float* terms, float term) {
     terms[get_local_id(0)] = term;
     barrier(CLK_LOCAL_MEM_FENCE);

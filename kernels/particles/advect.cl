@@ -1,4 +1,7 @@
-// The end of a step: moving the fluid without passing through anything.
+// The end of a step: moves the particles without letting them pass through anything.
+//
+// Reads `position` and `transport`. Writes `new_position`, corrects `velocity`, and adds the collisions' impulses to
+// `impulses` and `ledger`.
 
 #include "common/materials.cl"
 #include "solids/collision.cl"
@@ -6,7 +9,7 @@
 #include "solids/drains.cl"
 #include "solids/ledger.cl"
 
-// As `stay_in_tank`, and each wall's blow goes into the ledger.
+// As `stay_in_tank`, and enters the impulse on each wall in the ledger.
 INLINE bool collide_with_tank(const World* world, global Sum* ledger, float mass, float clearance, float3* point,
                               float3* velocity) {
     float3 before = *velocity;
@@ -33,17 +36,21 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
         new_position[i] = here;
         return;
     }
-    float3 v = motion.xyz, there = here.xyz + world.drift * transport[i].xyz;
-    // Two particles pressed into one point of a corner would never part again.
-    float clearance = CLEARANCE + 0.001f * (i % 8), mass = MASS(material_of(materials, here));
+    float3 v = motion.xyz;
+    float3 there = here.xyz + world.drift * transport[i].xyz;
+    // The clearance varies a little, since two particles pressed into one point of a corner would never part again.
+    float clearance = CLEARANCE + 0.001f * (i % 8);
+    float mass = MASS(material_of(materials, here));
     collide_with_tank(&world, ledger, mass, clearance, &there, &v);
     bool is_removed = false;
 #if SOLIDS
-    // Sliding along one solid can lead into another, so they and the tank take turns until all are
-    // content. A particle that finds no way stays put, unless it is being crushed.
-    uint obstacles = world.solids + 1, content = 1;
+    // Sliding along one solid can lead into another, so they and the tank take turns until none changes the
+    // path. A particle that finds no way stays put, unless it is being crushed.
+    uint obstacles = world.solids + 1;
+    uint satisfied = 1;
+    uint s = 0;
 #pragma unroll 1
-    for (uint turn = 0, s = 0; content < obstacles && turn < MOST_ROUNDS * obstacles; turn++, s = s < world.solids ? s + 1 : 0) {
+    for (uint turn = 0; satisfied < obstacles && turn < MOST_ROUNDS * obstacles; turn++) {
         float3 before = v;
         bool changed = s == world.solids
             ? collide_with_tank(&world, ledger, mass, clearance, &there, &v)
@@ -51,9 +58,10 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
         if (world.keeps_ledger && changed && s < world.solids) {
             enter_push(ledger, FIRST_SOLID + s, BY_COLLISION, there, mass * (before - v));
         }
-        content = changed ? 1 : content + 1;
+        satisfied = changed ? 1 : satisfied + 1;
+        s = s < world.solids ? s + 1 : 0;
     }
-    if (content < obstacles) {
+    if (satisfied < obstacles) {
         there = squeezed_out(&world, solids, fields, here.xyz);
         collide_with_tank(&world, ledger, mass, clearance, &there, &v);
     }

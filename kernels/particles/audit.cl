@@ -1,20 +1,22 @@
 // The lines of the ledger that follow from the particles alone: what came, what left, what the outer
 // forces did, and how the whole changed. The pushes of walls are entered where they are made.
+//
+// Reads the particles' positions and velocities before and after a step, and adds to `ledger`.
 
 #include "common/forces.cl"
 #include "common/materials.cl"
 #include "solids/drains.cl"
 #include "solids/ledger.cl"
 
-// What a particle holds, in the order of a line.
+// A particle's momentum, angular momentum, volume and kinetic energy, in the order of a line.
 INLINE float8 particle_totals(float mass, float3 point, float3 velocity) {
     return (float8)(mass * velocity, mass * cross(point, velocity), 1.0f, 0.5f * mass * dot(velocity, velocity));
 }
 
-// What an acceleration gives it in a step, in which it goes `way`.
-INLINE float8 impulse_and_work(float3 acceleration, float dt, float mass, float3 point, float3 way) {
+// What an acceleration adds to those in a step.
+INLINE float8 impulse_and_work(float3 acceleration, float dt, float mass, float3 point, float3 displacement) {
     float3 force = mass * acceleration;
-    return (float8)(dt * force, dt * cross(point, force), 0.0f, dot(force, way));
+    return (float8)(dt * force, dt * cross(point, force), 0.0f, dot(force, displacement));
 }
 
 INLINE void enter_line(global Sum* line, float8 amount) {
@@ -44,7 +46,7 @@ INLINE int exit_at(const World* world, global const Solid* solids, global const 
     return past.y >= past.z ? wall_party(1, point.y) : wall_party(2, point.z);
 }
 
-// A layer that a source has just added.
+// Enters a layer of particles that a source has just added.
 kernel void enter_births(uint first, uint count, int party, global const float4* materials,
                          global const float4* position, global const float4* velocity, global Sum* ledger) {
     uint i = first + get_global_id(0);
@@ -63,20 +65,21 @@ kernel void audit(const World world, uint count, uint first_born, OBSTACLES, glo
     float8 gravity = 0.0f, fields_of_force = 0.0f, change = 0.0f;
     if (i < count && !is_gone(old_position[i])) {
         float mass = MASS(material_of(materials, old_position[i]));
-        float3 from = old_position[i].xyz, to = position[i].xyz, was = old_velocity[i].xyz;
+        float3 from = old_position[i].xyz, to = position[i].xyz;
+        float3 first_velocity = old_velocity[i].xyz;
         bool is_new = i >= first_born;
         // On average a new particle's velocity has had no time to change.
         gravity = impulse_and_work(world.gravity.xyz, is_new ? 0.0f : world.dt, mass, from, to - from);
         if (!is_new) {
-            float3 others = external_acceleration(&world, force_fields, from, was) - world.gravity.xyz;
+            float3 others = external_acceleration(&world, force_fields, from, first_velocity) - world.gravity.xyz;
             fields_of_force = impulse_and_work(others, world.dt, mass, from, to - from);
-            change = -particle_totals(mass, from, was);
+            change = -particle_totals(mass, from, first_velocity);
         }
-        float8 held = particle_totals(mass, to, velocity[i].xyz);
+        float8 totals = particle_totals(mass, to, velocity[i].xyz);
         if (is_gone(position[i])) {
-            enter_line(line_of(ledger, exit_at(&world, solids, fields, to), BY_FLOW), held);
+            enter_line(line_of(ledger, exit_at(&world, solids, fields, to), BY_FLOW), totals);
         } else {
-            change += held;
+            change += totals;
         }
     }
     enter_group(line_of(ledger, GRAVITY_PARTY, BY_FORCE), terms, -gravity);

@@ -1,4 +1,6 @@
 // The state at a moment of the last step, in SI units, for those who draw it.
+//
+// Reads the old and new positions and velocities. Writes `positions`, `velocities` and `quantities`.
 
 #include "common/materials.cl"
 #include "particles/moment.cl"
@@ -8,7 +10,8 @@
     global const float4* old_velocity, global const float4* velocity, global const uint* id, \
     global float4* restrict positions, global float4* restrict velocities, global float4* restrict quantities
 
-#define SAME_SNAPSHOT count, moment, old_position, new_position, old_velocity, velocity, id, positions, velocities, quantities
+#define SAME_SNAPSHOT \
+    count, moment, old_position, new_position, old_velocity, velocity, id, positions, velocities, quantities
 
 // The solver supplies the density, over that at rest, and the exposure and vorticity.
 INLINE void store_snapshot(SNAPSHOT, uint i, float spacing, global const float4* materials, float density,

@@ -3,6 +3,8 @@
 //
 // Each solver numbers the cells its own way, in a kernel that calls `enter_cell`. FIELDS,
 // `load_particle` and `store_particle` come from the table in src/sim/particles/fields.rs.
+//
+// Reads `cell` and the particles' fields. Writes `members`, and then the sorted fields.
 
 #include "common/materials.cl"
 
@@ -25,7 +27,8 @@ kernel void reorder(BINS, global const uint* cell_start, global const uint* memb
     uint i = get_global_id(0);
     if (i >= count || cell[i] == NO_CELL) return;
     Particle particle = load_particle(SAME_FIELDS(), i);
-    uint first = cell_start[cell[i]], end = cell_start[cell[i] + 1], slot = first;
+    uint first = cell_start[cell[i]], end = cell_start[cell[i] + 1];
+    uint slot = first;
     for (uint k = first; k < end; k++) slot += members[k] < particle.id;
     store_particle(SAME_FIELDS(sorted_), slot, particle);
 }

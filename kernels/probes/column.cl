@@ -1,10 +1,12 @@
 // How much a particle counts towards an upright wire gauge. The weights of a full layer add up to one,
 // however much of the wire's surroundings walls take up, and nothing counts from behind a wall.
+//
+// These functions read `solids` and `fields`, and write nothing.
 
 #include "solids/shapes.cl"
 
 #define SPLINE_RADIUS 3.0f
-// Particles keep half a spacing from a wall, so a wire on one would read the gap. It stands this far off.
+// Particles keep half a spacing from a wall, so a wire on one would read that gap. It is moved this far off.
 #define STANDOFF 1.0f
 #define RAYS 32
 
@@ -28,27 +30,28 @@ INLINE float4 nearest_solid(uint count, global const Solid* solids, global const
 }
 
 // How far a ray gets, up to `most`.
-static float free_length(uint count, global const Solid* solids, global const float* fields, float3 from, float3 way,
+static float free_length(uint count, global const Solid* solids, global const float* fields, float3 from, float3 ray,
                          float most) {
-    float gone = 0.0f;
-    while (gone < most) {
-        float gap = nearest_solid(count, solids, fields, from + gone * way, most).w;
-        if (!(gap > 0.03f)) return gone;
-        gone += gap;
+    float travelled = 0.0f;
+    while (travelled < most) {
+        float gap = nearest_solid(count, solids, fields, from + travelled * ray, most).w;
+        if (!(gap > 0.03f)) return travelled;
+        travelled += gap;
     }
     return most;
 }
 
-// The share of the bell around a point that is in its sight.
+// The fraction of the spline's weight around a point that no solid hides from it.
 INLINE float visible_fraction(uint count, global const Solid* solids, global const float* fields, float3 point) {
     float2 sums = 0.0f;
 #pragma unroll 1
     for (int k = 0; k < RAYS; k++) {
-        float angle = (k + 0.5f) * (2.0f * M_PI_F / RAYS), step = 0.25f;
-        float3 way = (float3)(native_cos(angle), 0.0f, native_sin(angle));
-        float free = free_length(count, solids, fields, point, way, M_SQRT2_F * SPLINE_RADIUS);
+        float angle = (k + 0.5f) * (2.0f * M_PI_F / RAYS);
+        float step = 0.25f;
+        float3 ray = (float3)(native_cos(angle), 0.0f, native_sin(angle));
+        float free = free_length(count, solids, fields, point, ray, M_SQRT2_F * SPLINE_RADIUS);
         for (float r = 0.5f * step; r < M_SQRT2_F * SPLINE_RADIUS; r += step) {
-            float3 weight = b_spline(r * way);
+            float3 weight = b_spline(r * ray);
             sums += r * weight.x * weight.z * (float2)(clamp((free - r) / step + 0.5f, 0.0f, 1.0f), 1.0f);
         }
     }
@@ -57,7 +60,7 @@ INLINE float visible_fraction(uint count, global const Solid* solids, global con
 
 INLINE float weight_on_wire(const World* world, global const Solid* solids, global const float* fields, float3 wire,
                             float3 particle) {
-    float3 middle = 0.5f * world->tank_size.xyz, open = 1.0f;
+    float3 middle = 0.5f * world->tank_size.xyz;
     wire = clamp(wire, fmin(world->low_wall.xyz + STANDOFF, middle), fmax(world->high_wall.xyz - STANDOFF, middle));
     wire.y = particle.y;
     if (any(fabs(particle - wire) > SPLINE_RADIUS + STANDOFF)) return 0.0f;
@@ -65,16 +68,20 @@ INLINE float weight_on_wire(const World* world, global const Solid* solids, glob
     float in_sight = 1.0f;
     float4 wall = nearest_solid(world->solids, solids, fields, wire, M_SQRT2_F * SPLINE_RADIUS);
     if (wall.w < M_SQRT2_F * SPLINE_RADIUS) {
-        // It keeps its place over a bed, which is no wall to stand off from.
-        float3 level = (float3)(wall.x, 0.0f, wall.z) * smoothstep(0.7f, 0.9f, 1.0f - wall.y * wall.y);
-        if (wall.w < -0.25f * dot(level, level)) return 0.0f;
-        wire += fmax(STANDOFF - wall.w, 0.0f) * level;
+        // The wire is moved away from upright walls only, and keeps its place over a bed.
+        float3 level_normal = (float3)(wall.x, 0.0f, wall.z) * smoothstep(0.7f, 0.9f, 1.0f - wall.y * wall.y);
+        if (wall.w < -0.25f * dot(level_normal, level_normal)) return 0.0f;
+        wire += fmax(STANDOFF - wall.w, 0.0f) * level_normal;
         float distance = norm(particle - wire);
-        if (free_length(world->solids, solids, fields, wire, direction(particle - wire), distance) < distance) return 0.0f;
+        float clear_length = free_length(world->solids, solids, fields, wire, direction(particle - wire), distance);
+        if (clear_length < distance) return 0.0f;
         in_sight = fmax(visible_fraction(world->solids, solids, fields, wire), 0.1f);
     }
     // The tank's sides take the place of layers of the lattice.
-    for (float layer = 0.5f; layer < SPLINE_RADIUS; layer++) open -= b_spline(wire - world->low_wall.xyz + layer) + b_spline(world->high_wall.xyz - wire + layer);
+    float3 open = 1.0f;
+    for (float layer = 0.5f; layer < SPLINE_RADIUS; layer++) {
+        open -= b_spline(wire - world->low_wall.xyz + layer) + b_spline(world->high_wall.xyz - wire + layer);
+    }
     float3 weight = b_spline(particle - wire) / open;
     return weight.x * weight.z / in_sight;
 }

@@ -1,4 +1,5 @@
-// Measurements of the whole fluid. Each adds to a few sums, which are all that the host reads.
+// Measurements of the whole fluid. Each reads the particles' positions and velocities, and adds to a few `sums` or
+// to `bins`, which are all that the host reads.
 
 #include "common/materials.cl"
 #include "common/sums.cl"
@@ -20,7 +21,8 @@ kernel void sum_energy(FLUID, global const float4* materials, float scale) {
     float2 energy = 0.0f;
     if (IS_PARTICLE(i)) {
         float3 v = VELOCITY(i);
-        energy = scale * MASS(material_of(materials, position[i])) * (float2)(0.5f * dot(v, v), -dot(world.gravity.xyz, position[i].xyz));
+        float scaled_mass = scale * MASS(material_of(materials, position[i]));
+        energy = scaled_mass * (float2)(0.5f * dot(v, v), -dot(world.gravity.xyz, position[i].xyz));
     }
     add_group_to_sum(sums, kinetic, energy.x);
     add_group_to_sum(sums + 1, potential, energy.y);
@@ -42,13 +44,14 @@ kernel void bin_column(FLUID, OBSTACLES, float4 point, global uint* bins) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
     float weight = BIN_UNITS * weight_on_wire(&world, solids, fields, point.xyz, position[i].xyz);
-    float height = clamp(position[i].y - 0.5f, 0.0f, FRONT_BINS - 2.0f), upper = height - floor(height);
+    float height = clamp(position[i].y - 0.5f, 0.0f, FRONT_BINS - 2.0f);
+    float upper = height - floor(height);
     if (weight == 0.0f) return;
     atomic_add(bins + (int)height, (uint)(weight * (1.0f - upper) + 0.5f));
     atomic_add(bins + (int)height + 1, (uint)(weight * upper + 0.5f));
 }
 
-// Weighted velocities, and the weights.
+// Sums the velocities around a point, weighted by the tent, and the weights.
 kernel void sum_velocity(FLUID, float4 point) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
@@ -62,28 +65,34 @@ kernel void sum_velocity(FLUID, float4 point) {
 
 // The mean of that tent over a stretch, from its integral. Over a short one that would be all rounding.
 INLINE float mean_tent(float from, float to) {
-    float2 ends = clamp((float2)(from, to), -2.0f, 2.0f), integral = ends * (0.5f - 0.125f * fabs(ends));
+    float2 ends = clamp((float2)(from, to), -2.0f, 2.0f);
+    float2 integral = ends * (0.5f - 0.125f * fabs(ends));
     return fabs(to - from) < 0.01f ? tent((float3)(0.5f * (from + to))).x : (integral.y - integral.x) / (to - from);
 }
 
-// The volume that passed a plane in the last step, for a second. The plane is where
+// The volume per second that passed a plane in the last step. The plane is where
 // dot(position, plane.xyz) + plane.w is zero. Those that have just left the scene count too.
 kernel void sum_discharge(FLUID, float4 plane) {
     uint i = get_global_id(0);
     if (i >= count || is_gone(old_position[i])) return;
-    float from = dot(old_position[i].xyz, plane.xyz) + plane.w, to = dot(position[i].xyz, plane.xyz) + plane.w;
-    add_to_sum(sums, mean_tent(from, to) * (moment.span > 0.0f ? (to - from) / moment.span : dot(velocity[i].xyz, plane.xyz)));
+    float from = dot(old_position[i].xyz, plane.xyz) + plane.w;
+    float to = dot(position[i].xyz, plane.xyz) + plane.w;
+    float weight = mean_tent(from, to);
+    float normal_speed = moment.span > 0.0f ? (to - from) / moment.span : dot(velocity[i].xyz, plane.xyz);
+    add_to_sum(sums, weight * normal_speed);
 }
 
-// Weights, weighted pressures carried to the point along the hydrostatic gradient, and those as they are.
-// They count from the air's pressure there, which is in the point's w.
+// Three sums: the weights, the weighted pressures carried to the point along the hydrostatic gradient, and the
+// weighted pressures as they are. They count from the air's pressure there, which is in the point's w.
 kernel void sum_pressure(FLUID, global const float4* materials, float4 point) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
-    float3 offset = point.xyz - position[i].xyz, weights = tent(offset);
+    float3 offset = point.xyz - position[i].xyz;
+    float3 weights = tent(offset);
     float weight = weights.x * weights.y * weights.z;
     if (weight == 0.0f) return;
-    float head = velocity[i].w != 0.0f ? MASS(material_of(materials, position[i])) * dot(world.gravity.xyz, offset) : 0.0f;
+    bool has_pressure = velocity[i].w != 0.0f;
+    float head = has_pressure ? MASS(material_of(materials, position[i])) * dot(world.gravity.xyz, offset) : 0.0f;
     add_to_sum(sums, weight);
     add_to_sum(sums + 1, weight * (velocity[i].w - point.w + head));
     add_to_sum(sums + 2, weight * (velocity[i].w - point.w));

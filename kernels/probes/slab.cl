@@ -1,4 +1,6 @@
 // Counts the particles in a slab, which gives the level at an inlet or an outlet.
+//
+// Reads `position`, and adds to `found`.
 
 #include "common/materials.cl"
 

@@ -1,9 +1,9 @@
-// The fluid's push on bodies. Each body has six sums: the linear and the angular impulse that it
-// has taken since the host last moved it.
+// The fluid's push on bodies, and their response. Each body has six sums in `impulses`, which these functions add
+// to: the linear and the angular impulse that it has taken since the host last moved it.
 
 #include "common/sums.cl"
 
-// Adds a push and its moment to six sums.
+// Adds an impulse and its moment to six sums.
 INLINE void add_load(global Sum* sums, float3 arm, float3 impulse) {
     float3 angular = cross(arm, impulse);
     add_to_sum(sums + 0, impulse.x);

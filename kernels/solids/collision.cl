@@ -1,4 +1,4 @@
-// Keeping a particle's path out of a solid.
+// Keeps a particle's path out of a solid. Reads `solids` and `fields`, and adds what a body takes to `impulses`.
 
 #include "solids/bodies.cl"
 #include "solids/shapes.cl"
@@ -7,7 +7,7 @@
 #if SOLIDS
 #define MOST_MARCHES 32
 #define MOST_ROUNDS 3
-// The slack keeps a particle that was just put at the clearance from touching again.
+// This is a little under the clearance, so that a particle that was just put there doesn't touch again.
 #define TOUCHING (0.96f * CLEARANCE)
 // The method defines EASING: how far a step moves a particle out of a solid that was put down on it.
 
@@ -16,29 +16,31 @@
 // Returns whether there was any, and then where the path ends and the normal there.
 INLINE bool sphere_trace(global const Solid* solid, global const float* fields, float3 from, float3* to,
                          float3* normal) {
-    float3 point = from, left = *to - from;
+    float3 point = from;
+    float3 remaining = *to - from;
     bool touched = false;
 #pragma unroll 1
     for (int k = 0; k < MOST_MARCHES; k++) {
         float4 surface = local_sdf(solid, fields, point);
-        float stride = 0.7f * fabs(surface.w), length_left = norm(left);
+        float stride = 0.7f * fabs(surface.w);
+        float remaining_length = norm(remaining);
         if (surface.w < 0.0f && k == 0) {
-            float outwards = dot(left, surface.xyz);
+            float outwards = dot(remaining, surface.xyz);
             *to += fmax(EASING - outwards, 0.0f) * surface.xyz;
             *normal = surface.xyz;
             return outwards < 0.9f * EASING;
         } else if (surface.w < TOUCHING) {
             point += fmin(CLEARANCE - surface.w, fmax(stride, 0.02f)) * surface.xyz;
-            left -= fmin(dot(left, surface.xyz), 0.0f) * surface.xyz;
+            remaining -= fmin(dot(remaining, surface.xyz), 0.0f) * surface.xyz;
             *normal = surface.xyz;
             touched = true;
-        } else if (length_left <= surface.w - TOUCHING) {
-            *to = point + left;
+        } else if (remaining_length <= surface.w - TOUCHING) {
+            *to = point + remaining;
             return touched;
         } else {
-            float3 move = left * fmin(stride / length_left, 1.0f);
+            float3 move = remaining * fmin(stride / remaining_length, 1.0f);
             point += move;
-            left -= move;
+            remaining -= move;
         }
     }
     *to = point;
@@ -48,25 +50,27 @@ INLINE bool sphere_trace(global const Solid* solid, global const float* fields, 
 // Keeps the path from `from` to `*to` out of one solid. Returns whether it had to be changed.
 INLINE bool collide_with_solid(OBSTACLES, uint s, float mass, float3 from, float3* to, float3* velocity) {
     global const Solid* solid = solids + s;
-    float way = dot(fabs(*to - from) + fabs(solid->origin.xyz - solid->old_origin.xyz), 1.0f);
-    if (!is_within(solid, from, 2.0f * CLEARANCE + way)) return false;
+    float travel = dot(fabs(*to - from) + fabs(solid->origin.xyz - solid->old_origin.xyz), 1.0f);
+    if (!is_within(solid, from, 2.0f * CLEARANCE + travel)) return false;
     float3 start = to_own_frame(solid->old_origin, solid->old_rotation, from);
-    float3 end = to_own_frame(solid->origin, solid->rotation, *to), normal = 0.0f;
+    float3 end = to_own_frame(solid->origin, solid->rotation, *to);
+    float3 normal = 0.0f;
     if (!sphere_trace(solid, fields, start, &end, &normal)) return false;
 
     *to = solid->origin.xyz + rotated(solid->rotation, end);
     normal = rotated(solid->rotation, normal);
-    float3 stopped = fmin(dot(*velocity - velocity_at(solid, *to), normal), 0.0f) * normal;
+    float3 lost_velocity = fmin(dot(*velocity - velocity_at(solid, *to), normal), 0.0f) * normal;
 #if BODIES
     if (solid->is_body) {
         // The particles that hit a body at once each meet their share of it (mass splitting: Tonge,
         // Benevolenski and Voroshilov 2012). Nor may they together turn it faster than they came.
-        float crowd = mass * solid->side_area;
-        stopped /= fmax(1.0f + crowd * solid->inverse_mass, crowd * mobility(solid, *to, normal));
-        push_body(solids, impulses, s, *to, mass * stopped);
+        float colliding_mass = mass * solid->side_area;
+        float by_translation = 1.0f + colliding_mass * solid->inverse_mass;
+        lost_velocity /= fmax(by_translation, colliding_mass * mobility(solid, *to, normal));
+        push_body(solids, impulses, s, *to, mass * lost_velocity);
     }
 #endif
-    *velocity -= stopped;
+    *velocity -= lost_velocity;
     return true;
 }
 #endif

@@ -1,5 +1,7 @@
 // A particle that a solid closes on, against the tank or another solid, has no way out along the
 // normal. The film of water that it stands for would shoot out sideways, and so does the particle.
+//
+// These functions read `solids` and `fields`, and write no buffer.
 
 #include "solids/shapes.cl"
 #include "solids/tank.cl"
@@ -34,18 +36,22 @@ INLINE uint follow_gap(const World* world, global const Solid* solids, global co
 #pragma unroll 1
     for (uint strides = 0; strides < most; strides++) {
         float room = CLEARANCE, room_after = CLEARANCE;
-        float3 way = heading, unused = 0.0f;
+        float3 course = heading;
 #pragma unroll 1
         for (uint s = 0; s < world->solids; s++) {
             Closing closing = closing_on(solids + s, fields, *point);
             room = fmin(room, closing.before);
             room_after = fmin(room_after, closing.after);
-            if (closing.before < CLEARANCE) way += fmax(CRUSH_DISTANCE - closing.before - dot(way, closing.normal), 0.0f) * closing.normal;
+            if (closing.before < CLEARANCE) {
+                float deflection = fmax(CRUSH_DISTANCE - closing.before - dot(course, closing.normal), 0.0f);
+                course += deflection * closing.normal;
+            }
         }
         if (room_after >= CLEARANCE) return strides;
         if (room < 0.2f * CRUSH_DISTANCE) break;
-        *point += 0.9f * room * direction(way);
-        stay_in_tank(world, CLEARANCE, point, &unused);
+        *point += 0.9f * room * direction(course);
+        float3 unused_velocity = 0.0f;
+        stay_in_tank(world, CLEARANCE, point, &unused_velocity);
     }
     return most;
 }
@@ -57,12 +63,16 @@ INLINE float3 squeezed_out(const World* world, global const Solid* solids, globa
 #pragma unroll 1
     for (uint s = 0; s < world->solids; s++) {
         Closing closing = closing_on(solids + s, fields, point);
-        if (closing.after < nearest.after) nearest = closing, crusher = s;
+        if (closing.after < nearest.after) {
+            nearest = closing;
+            crusher = s;
+        }
     }
     if (crusher == world->solids) return point;
 
     float3 away = point - solids[crusher].origin.xyz + (float3)(1e-3f, 2e-3f, 3e-3f);
-    float3 outwards = direction(away - dot(away, nearest.normal) * nearest.normal), across = cross(nearest.normal, outwards);
+    float3 outwards = direction(away - dot(away, nearest.normal) * nearest.normal);
+    float3 across = cross(nearest.normal, outwards);
     // With no gap left to follow, as under a solid that was put down on it, the particle creeps out.
     float3 best = point + 0.8f * CLEARANCE * outwards;
     if (is_in_any(solids, crusher, fields, best, CRUSH_DISTANCE)
@@ -72,9 +82,13 @@ INLINE float3 squeezed_out(const World* world, global const Solid* solids, globa
 #pragma unroll 1
     for (int k = 0; k < HEADINGS; k++) {
         float angle = k * (2.0f * M_PI_F / HEADINGS);
+        float3 heading = native_cos(angle) * outwards + native_sin(angle) * across;
         float3 end = point;
-        uint strides = follow_gap(world, solids, fields, native_cos(angle) * outwards + native_sin(angle) * across, fewest, &end);
-        if (strides < fewest) fewest = strides, best = end;
+        uint strides = follow_gap(world, solids, fields, heading, fewest, &end);
+        if (strides < fewest) {
+            fewest = strides;
+            best = end;
+        }
     }
     return best;
 }

@@ -1,8 +1,8 @@
-// Where drains take liquid. They follow the solids in their table.
+// Where drains take liquid. These functions read `solids`, where the drains come after the solids, and `fields`.
 
 #include "solids/shapes.cl"
 
-// In spacings: from any point to the nearest centre of a cell, along one axis.
+// In spacings. Along one axis, no point is further than this from the centre of a cell.
 #define HALF_CELL 1.0f
 
 // How far out a drain must reach to hold the centre of a cell, wherever it lies. It is zero for all but a small one.
@@ -26,7 +26,8 @@ INLINE int drain_at(const World* world, global const Solid* solids, global const
     for (uint k = 0; SOLIDS && k < world->drains; k++) {
         global const Solid* drain = solids + world->solids + k;
         float margin = HAS_GRID ? drain_margin(drain) : 0.0f;
-        if (is_in_any(drain, 1, fields, point, 0.0f) || (margin > 0.0f && is_in_any(drain, 1, fields, centre, margin + 1e-3f))) return k;
+        if (is_in_any(drain, 1, fields, point, 0.0f)) return k;
+        if (margin > 0.0f && is_in_any(drain, 1, fields, centre, margin + 1e-3f)) return k;
     }
     return -1;
 }

@@ -1,6 +1,7 @@
 // The ledger of one step: what the liquid lost to each party, and by what cause. src/sim/ledger has the rest.
 //
-// A line is eight sums: momentum, angular momentum about the tank's origin, volume and kinetic energy.
+// These functions add to `ledger`, which has a line for each party and cause. A line is eight sums: momentum,
+// angular momentum about the tank's origin, volume and kinetic energy.
 
 #include "solids/bodies.cl"
 

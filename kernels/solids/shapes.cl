@@ -1,5 +1,5 @@
-// Signed distances to solids. Each function returns the outward normal in xyz and the distance,
-// negative inside, in w.
+// Signed distance functions (SDFs) of solids. Each `_sdf` function returns the outward normal in xyz and the
+// distance, negative inside, in w. They read `solids` and the meshes' `fields`, and write nothing.
 
 #include "common/math.cl"
 
@@ -43,7 +43,8 @@ INLINE float4 mesh_sdf(global const Solid* solid, global const float* fields, fl
     float3 t = sampled - convert_float3(corner);
 
     global const float* values = fields + solid->field_size.w;
-    int nodes = size.x * size.y * size.z, brick = (int)values[nodes + (corner.z * size.y + corner.y) * size.x + corner.x];
+    int nodes = size.x * size.y * size.z;
+    int brick = (int)values[nodes + (corner.z * size.y + corner.y) * size.x + corner.x];
     if (brick > 0) {
         size = BRICK + 1;
         values += 2 * nodes + (brick - 1) * size.x * size.y * size.z;
@@ -55,9 +56,13 @@ INLINE float4 mesh_sdf(global const Solid* solid, global const float* fields, fl
     float4 front = (float4)(vload2(0, at), vload2(0, at + size.x));
     float4 along_z = (float4)(vload2(0, behind), vload2(0, behind + size.x)) - front;
     float4 square = front + t.z * along_z;
-    float2 along_y = square.hi - square.lo, line = square.lo + t.y * along_y;
+    float2 along_y = square.hi - square.lo;
+    float2 line = square.lo + t.y * along_y;
     float2 line_along_z = mix(along_z.lo, along_z.hi, t.y);
-    float3 normal = direction((float3)(line.y - line.x, mix(along_y.x, along_y.y, t.x), mix(line_along_z.x, line_along_z.y, t.x)));
+    float3 gradient = (float3)(line.y - line.x,
+                               mix(along_y.x, along_y.y, t.x),
+                               mix(line_along_z.x, line_along_z.y, t.x));
+    float3 normal = direction(gradient);
     float gap = mix(line.x, line.y, t.x) * cell;
 
     float3 outside = (wanted - sampled) * (BRICK * cell);
@@ -78,6 +83,7 @@ static float4 filled_sdf(global const Solid* solid, global const float* fields, 
     return surface;
 }
 
+// The same, with a hollow solid taken as a shell.
 INLINE float4 local_sdf(global const Solid* solid, global const float* fields, float3 point) {
     float4 surface = filled_sdf(solid, fields, point);
     float shell = solid->size.w;
@@ -85,13 +91,14 @@ INLINE float4 local_sdf(global const Solid* solid, global const float* fields, f
     return in_hollow ? (float4)(-surface.xyz, -surface.w - shell) : surface;
 }
 
-// A mesh's is not known, and is given as very large.
+// A solid's least thickness. That of a mesh is not known, and is given as very large.
 INLINE float thickness_of(global const Solid* solid) {
     float4 size = solid->size;
     if (size.w > 0.0f) return size.w;
     return solid->shape == SHAPE_FIELD ? 1e6f : 2.0f * fmin(size.x, fmin(size.y, size.z));
 }
 
+// Whether a point is within `margin` of the solid's bounding sphere.
 INLINE bool is_within(global const Solid* solid, float3 point, float margin) {
     float3 offset = point - solid->origin.xyz;
     float reach = solid->reach + margin;

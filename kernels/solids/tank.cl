@@ -1,4 +1,4 @@
-// The tank's own sides, and what holds for every wall.
+// The tank's own sides, and the clearance that holds for every wall. These functions read only the `World`.
 
 #include "common/math.cl"
 
@@ -14,8 +14,9 @@ INLINE float3 tank_gaps(const World* world, float3 point, float3* side) {
 
 // Returns whether the point had to be moved.
 INLINE bool stay_in_tank(const World* world, float clearance, float3* point, float3* velocity) {
-    float3 low = world->low_wall.xyz + clearance, high = world->high_wall.xyz - clearance, was = *point;
-    *velocity = was < low ? fmax(*velocity, 0.0f) : was > high ? fmin(*velocity, 0.0f) : *velocity;
-    *point = fmax(fmin(was, high), low);
-    return any(*point != was);
+    float3 low = world->low_wall.xyz + clearance, high = world->high_wall.xyz - clearance;
+    float3 old_point = *point;
+    *velocity = old_point < low ? fmax(*velocity, 0.0f) : old_point > high ? fmin(*velocity, 0.0f) : *velocity;
+    *point = fmax(fmin(old_point, high), low);
+    return any(*point != old_point);
 }
