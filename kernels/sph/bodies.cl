@@ -1,9 +1,11 @@
 // The pressure solve sees a body answer its impulses at every iteration. If it answered only once a
 // step, a body lighter than water would shake itself apart.
+//
+// These functions read `solids` and `impulses`, and write nothing.
 
 #include "solids/bodies.cl"
 
-// How fast the nearest body has come to give way along `contact`, a `Walls.body`.
+// How fast the impulses so far make the nearest body recede along `contact`, which is a `Walls.body`.
 INLINE float body_recession(global const Solid* solids, global const Sum* impulses, float4 contact, float3 point) {
     if (contact.w < 0.0f) return 0.0f;
     global const Sum* sums = impulses + 6 * (int)contact.w;

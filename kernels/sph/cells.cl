@@ -1,4 +1,5 @@
-// The tank is divided into cubic cells one support wide, numbered with x running fastest.
+// The grid for the neighbour search. The tank is divided into cubic cells one support wide, numbered with x running
+// fastest. `row_range` reads the sort's `cell_start`.
 
 #include "sph/smoothing_kernel.cl"
 

@@ -1,5 +1,8 @@
 // The first pass of a step: everything that follows from the positions and the old velocities.
 // It measures density, applies the explicit forces, and makes the step's first guess of pressure.
+//
+// Reads `position`, `old_velocity` and the neighbour lists. Writes `densities`, `velocity`, `push`, `noise`,
+// the walls' stored terms and the status's compression.
 
 #include "common/forces.cl"
 #include "sph/dfsph.cl"
@@ -24,7 +27,8 @@ kernel void measure_density(NEIGHBOURHOOD, WALLS, Coefficients coefficients,
     uint i = get_global_id(0);
     float compression = 0.0f;
     if (i < status->count) {
-        float4 here = position[i], old = old_velocity[i], material = material_of(materials, here);
+        float4 here = position[i], old = old_velocity[i];
+        float4 material = material_of(materials, here);
         lanes values = 0.0f, divergences = 0.0f, squares = 0.0f, pressure_differences = 0.0f;
         lanes3 gradients = ZERO_LANES3, velocity_differences = ZERO_LANES3;
         FOR_NEIGHBOURS(j, i) {
@@ -58,29 +62,33 @@ kernel void measure_density(NEIGHBOURHOOD, WALLS, Coefficients coefficients,
 #endif
         // In a clump, many particles push the same way, and each must push less.
         float clumping = 1.0f + 2.0f * larger(density - CLUMP_DENSITY, 0.0f);
-        Density own = { density, 1.0f / (larger(compliance, LEAST_COMPLIANCE / MASS(material)) * clumping * clumping) };
+        float factor = 1.0f / (larger(compliance, LEAST_COMPLIANCE / MASS(material)) * clumping * clumping);
+        Density own = { density, factor };
         densities[i] = own;
         compression = fmax(density - 1.0f, 0.0f);
 
 #if WCSPH
-        float2 pressure = weakly_compressible_pressure(&world, coefficients, own, MASS(material), old.w, density_rate, total(pressure_differences));
+        float2 pressure = weakly_compressible_pressure(&world, coefficients, own, MASS(material), old.w, density_rate,
+                                                       total(pressure_differences));
 #else
         float2 pressure = first_pressure(&world, own, old.w, density_rate);
 #endif
         push[i] = (float4)(here.xyz, pressure.x);
 
-        float3 roughness = total3(velocity_differences);
+        float3 laplacian = total3(velocity_differences);
         float ripple_rate = native_sqrt(TENSION(material) / MASS(material));
-        float rate = world.smoothing * (coefficients.settling_rate + ripple_rate + SMOOTHING_BY_NOISE * norm(roughness));
-        noise[i] = (float4)(world.lightest_mass * fmin(rate * world.dt, MOST_SMOOTHING) * roughness, 0.0f);
+        float full_rate = coefficients.settling_rate + ripple_rate + SMOOTHING_BY_NOISE * norm(laplacian);
+        float rate = world.smoothing * full_rate;
+        noise[i] = (float4)(world.lightest_mass * fmin(rate * world.dt, MOST_SMOOTHING) * laplacian, 0.0f);
 
         float3 v = old.xyz + world.dt * external_acceleration(&world, force_fields, here.xyz, old.xyz);
-        v += fmin(world.dt * world.smoothing * RIPPLE_DAMPING * ripple_rate, MOST_SMOOTHING) * 2.0f * roughness;
+        v += fmin(world.dt * world.smoothing * RIPPLE_DAMPING * ripple_rate, MOST_SMOOTHING) * 2.0f * laplacian;
         v += world.dt / MASS(material) * peeling_force(&walls, MASS(material), old);
         if (coefficients.is_thin) {
             // ∇²v = 2 L v (Morris, Fox and Zhu 1997).
-            float per_mass = world.dt / MASS(material), drag = per_mass * wall_drag(&walls, material, v);
-            v = (v + per_mass * VISCOSITY(material) * 2.0f * roughness + drag * walls.velocity) / (1.0f + drag);
+            float per_mass = world.dt / MASS(material);
+            float drag = per_mass * wall_drag(&walls, material, v);
+            v = (v + per_mass * VISCOSITY(material) * 2.0f * laplacian + drag * walls.velocity) / (1.0f + drag);
         }
         // Applying a push adds it to w, which must end as the pressure to carry to the next step.
         velocity[i] = (float4)(v, pressure.y - pressure.x);

@@ -3,6 +3,9 @@
 // The divergence solve is one sweep: the last density solve left a rate of compression that is
 // already within the tolerance. The density solve is Jacobi's iteration, accelerated with Chebyshev
 // polynomials, so that the depth of load that n iterations carry grows as n².
+//
+// Reads `densities` and the neighbour lists. Iterates on `pressure`, `push` and `motions`, adds to `residuals`,
+// and at the end writes `velocity`.
 
 #include "sph/bodies.cl"
 #include "sph/pressure.cl"
@@ -13,10 +16,11 @@
 // A particle thinner than this is at the surface, where closing a gap is no compression.
 #define SURFACE_DENSITY 0.97f
 
-// The pressure to apply first, and the same as the pressure so far.
+// The warm start and the divergence solve. Returns the pressure to apply and the pressure so far, which are equal.
 INLINE float2 first_pressure(const World* world, Density own, float old_pressure, float density_rate) {
-    float against_divergence = own.value > SURFACE_DENSITY ? DIVERGENCE_RELAXATION * own.factor * density_rate / world->dt : 0.0f;
-    return (float2)(fmax(WARM_START * old_pressure + against_divergence, 0.0f));
+    bool is_inside = own.value > SURFACE_DENSITY;
+    float divergence_pressure = is_inside ? DIVERGENCE_RELAXATION * own.factor * density_rate / world->dt : 0.0f;
+    return (float2)(fmax(WARM_START * old_pressure + divergence_pressure, 0.0f));
 }
 
 INLINE float mean_residual(global const Status* status, Sum residual) {
@@ -80,8 +84,10 @@ INLINE float relax_pressure(NEIGHBOURHOOD, WALLS, CORRECTION, uint i) {
 #if BODIES
     wall_rate -= body_recession(solids, impulses, stored_body[i], here);
 #endif
-    float error = own.value - 1.0f, growth = world.dt * wall_rate - (world.dt * PACKED_UNIT) * total(divergences);
-    float change = iteration.gain * own.factor * (iteration.recovery * error + growth) + iteration.momentum * last_push.w;
+    float error = own.value - 1.0f;
+    float growth = world.dt * wall_rate - (world.dt * PACKED_UNIT) * total(divergences);
+    float source = iteration.recovery * error + growth;
+    float change = iteration.gain * own.factor * source + iteration.momentum * last_push.w;
     // Water doesn't pull: the pressure stays at zero or above.
     change = larger(change, -last_pressure);
     push[i] = (float4)(here, change);
@@ -89,14 +95,15 @@ INLINE float relax_pressure(NEIGHBOURHOOD, WALLS, CORRECTION, uint i) {
     return larger(error + (growth < 0.0f ? growth / iteration.recovery : growth), 0.0f);
 }
 
-#define RELAX_PRESSURE(i) relax_pressure(SAME_NEIGHBOURHOOD, SAME_WALLS, iteration, motions, densities, pressure, push, i)
+#define RELAX_PRESSURE(i) \
+    relax_pressure(SAME_NEIGHBOURHOOD, SAME_WALLS, iteration, motions, densities, pressure, push, i)
 
 kernel void correct_pressure(NEIGHBOURHOOD, WALLS, CORRECTION) {
     if (get_global_id(0) < status->count) RELAX_PRESSURE(get_global_id(0));
 }
 
-// For the iterations that may be the last. Summing is worth saving in the others, and a barrier
-// under a condition hangs PoCL.
+// The same with the residual, for the iterations that may be the last. It is a kernel of its own, since the sum
+// is worth saving in the others, and a barrier under a condition hangs PoCL.
 kernel void correct_and_measure(NEIGHBOURHOOD, WALLS, CORRECTION, global Sum* residuals) {
     local float terms[GROUP];
     uint i = get_global_id(0);

@@ -1,4 +1,6 @@
 // The force of pressure and friction on one solid or on the tank, for a probe.
+//
+// Reads `position` and `velocity`, and adds the force and its moment to six `sums`.
 
 #include "probes/probes.cl"
 #include "solids/bodies.cl"
@@ -8,13 +10,17 @@ kernel void sum_force(FLUID, global const float4* materials, OBSTACLES, int soli
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
     World alone = world;
-    if (solid != TANK) alone.low_wall = (float4)(-1e9f), alone.high_wall = (float4)(1e9f);
+    if (solid != TANK) {
+        alone.low_wall = (float4)(-1e9f);
+        alone.high_wall = (float4)(1e9f);
+    }
     alone.solids = solid != TANK;
     Walls walls = walls_at(&alone, solids + max(solid, 0), fields, position[i].xyz);
     if (walls.density == 0.0f) return;
     // Beside another wall the solver scales this one's term down.
     float others = walls_at(&world, solids, fields, position[i].xyz).density - walls.density;
-    float share = solid == TANK ? 1.0f : fmax(1.0f - EDGE_OVERLAP * others / (1.0f - EDGE_OVERLAP * walls.density), 0.0f);
+    float share = solid == TANK ? 1.0f
+                                : fmax(1.0f - EDGE_OVERLAP * others / (1.0f - EDGE_OVERLAP * walls.density), 0.0f);
     float4 motion = velocity[i];
     float4 material = material_of(materials, position[i]);
     float drag = wall_drag(&walls, material, motion.xyz);

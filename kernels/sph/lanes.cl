@@ -1,5 +1,7 @@
 // Neighbours are handled LANES at a time: eight fill a CPU's vector registers, and four keep
 // several of a GPU thread's loads in flight. A `lanes` value holds one number per neighbour.
+//
+// These are the types and the arithmetic for that. Only `gather` and `materials_of` read a buffer.
 
 #include "common/math.cl"
 

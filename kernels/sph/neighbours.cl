@@ -1,4 +1,4 @@
-// Reading the neighbour lists.
+// Reads `neighbour_count` and `neighbour_list`, for the passes that sum over neighbours.
 //
 // A list holds up to LIST_LENGTH indices, ascending, in batches of LANES. Its last batch is filled
 // up with the particle's own index, which adds nothing to any sum of gradients. A particle with
@@ -32,7 +32,8 @@ INLINE uint others_in_range(uint bits, uint i, uint first, uint end) {
 // loop runs once, to declare the cursor.
 #define FOR_NEIGHBOURS(j, i) \
     _Pragma("unroll") for (int is_walking = 1; is_walking >= 0; is_walking--) \
-        for (Cursor cursor = { is_walking ? LIST_LENGTH : 0, neighbour_count[i], 0 }; cursor.count > 0; cursor.count = 0) \
+        for (Cursor cursor = { is_walking ? LIST_LENGTH : 0, neighbour_count[i], 0 }; \
+             cursor.count > 0; cursor.count = 0) \
             for (Batch j; is_walking ? next_walked(&world, position, cell_start, neighbour_list, i, &cursor, &j) \
                                      : next_listed(neighbour_list, i, &cursor, &j);)
 
@@ -99,7 +100,7 @@ INLINE bool next_walked(const World* world, global const float4* position, globa
     return cursor->last != i;
 }
 
-// The values of a batch, without those of its filling.
+// The values of a batch, with zero in the lanes that are padded with the particle's own index.
 INLINE lanes without_own(lanes values, Batch j, uint i) {
     return (lane_uints)(EACH_LANE(j)) != i ? values : (lanes)(0.0f);
 }

@@ -1,4 +1,7 @@
 // Nozzles. Each adds a layer of particles whenever its last one has moved far enough.
+//
+// `steer_in_pipe` updates `velocity`. `emit_layer` reads `sites`, writes the new particles' fields, and counts
+// those with no room in `refused`.
 
 #include "common/nozzles.cl"
 #include "sph/cells.cl"
@@ -26,7 +29,8 @@ kernel void steer_in_pipe(Nozzle nozzle, global const Status* status, global con
                           global float4* velocity) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
-    float3 offset = position[i].xyz - mouth_of(&nozzle), axis = direction(nozzle.velocity.xyz);
+    float3 offset = position[i].xyz - mouth_of(&nozzle);
+    float3 axis = direction(nozzle.velocity.xyz);
     float along = dot(offset, axis);
     float outside = distance_past_rim(&nozzle, offset);
     if (along < -HOUSING_BACK || along > PIPE_LENGTH || outside > HOUSING_WALL) return;
@@ -37,7 +41,8 @@ kernel void steer_in_pipe(Nozzle nozzle, global const Status* status, global con
     } else if (outside < 0.0f && along > -0.01f) {
         velocity[i].xyz = nozzle.velocity.xyz;
     } else if (along < BIRTH_ROOM) {
-        float3 out = outside < 0.0f ? -axis : direction(offset - along * axis), v = velocity[i].xyz;
+        float3 out = outside < 0.0f ? -axis : direction(offset - along * axis);
+        float3 v = velocity[i].xyz;
         velocity[i].xyz = v + fmax(0.25f * norm(nozzle.velocity.xyz) - dot(v, out), 0.0f) * out;
     }
 }
@@ -56,13 +61,15 @@ INLINE bool has_room(const World* world, global const float4* position, global c
 // particle that is gone.
 kernel void emit_layer(const World world, OBSTACLES, Layer layer, SITES, global const uint* cell_start,
                        FIELDS(), global float4* new_velocity, global uint* neighbour_count, global Density* densities) {
-    uint site = get_global_id(0), i = layer.first_slot + site;
+    uint site = get_global_id(0);
+    uint i = layer.first_slot + site;
     if (site >= layer.count) return;
     Nozzle nozzle = layer.nozzle;
-    float3 stray = layer.count < THIN_JET ? JET_JITTER * (jitter(layer.first_id + site) - 0.5f) : 0.0f;
-    float lead = fmax(layer.lead * norm(nozzle.velocity.xyz), nozzle.is_on_wall ? 1.1f * CLEARANCE - WALL_ROOM : -FLT_MAX);
+    float3 off_axis = layer.count < THIN_JET ? JET_JITTER * (jitter(layer.first_id + site) - 0.5f) : 0.0f;
+    float least_lead = nozzle.is_on_wall ? 1.1f * CLEARANCE - WALL_ROOM : -FLT_MAX;
+    float lead = fmax(layer.lead * norm(nozzle.velocity.xyz), least_lead);
     float3 point = mouth_of(&nozzle) + sites[site].xyz + lead * direction(nozzle.velocity.xyz)
-        + stray.x * nozzle.width.xyz + stray.y * nozzle.height.xyz;
+        + off_axis.x * nozzle.width.xyz + off_axis.y * nozzle.height.xyz;
     bool is_free = has_room(&world, position, cell_start, point);
 #if SOLIDS
     is_free = is_free && !is_in_any(solids, world.solids, fields, point, CLEARANCE);

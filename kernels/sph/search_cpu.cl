@@ -1,5 +1,7 @@
 // Building the neighbour lists on a CPU, once a step. A mispredicted branch costs as much as testing
 // 32 particles, so the loops are of fixed length, and what they do in excess is dropped.
+//
+// Reads `position`, `planes` and `cell_start`. Writes `neighbour_count` and `neighbour_list`.
 
 #include "sph/neighbours.cl"
 
@@ -12,7 +14,8 @@ INLINE uint near_bits(global const float* planes, size_t plane_length, float3 he
 #pragma unroll
     for (uint k = 0; k < 32; k += LANES) {
         global const float* x = planes + first + k;
-        lanes3 offset = minus((lanes3){ vload8(0, x), vload8(0, x + plane_length), vload8(0, x + 2 * plane_length) }, here);
+        lanes3 there = { vload8(0, x), vload8(0, x + plane_length), vload8(0, x + 2 * plane_length) };
+        lanes3 offset = minus(there, here);
         bits |= as_uint8(dots(offset, offset) < SUPPORT * SUPPORT) & (uint8)(1, 2, 4, 8, 16, 32, 64, 128) << k;
     }
     uint4 four = bits.lo | bits.hi;
@@ -31,7 +34,8 @@ INLINE void write_indices(uint* to, uint first, uint bits) {
 }
 
 kernel void find_neighbours(SEARCH) {
-    uint i = get_global_id(0), count = status->count;
+    uint i = get_global_id(0);
+    uint count = status->count;
     if (i >= count) return;
     float3 here = position[i].xyz;
     global const float* coordinates = (global const float*)planes;
@@ -43,7 +47,8 @@ kernel void find_neighbours(SEARCH) {
     for (int row = 0; row < ROWS; row++) ranges[row] = row_range(&world, cell_start, cell, row);
     for (int row = 0; row < ROWS; row++) first_bits[row] = near_bits(coordinates, count, here, ranges[row].x);
 
-    uint found = 0, list[LIST_LENGTH + 32];
+    uint found = 0;
+    uint list[LIST_LENGTH + 32];
     for (int row = 0; row < ROWS; row++) {
         uint2 range = ranges[row];
         for (uint first = range.x; first < range.y; first += 32) {

@@ -1,4 +1,6 @@
 // Building the neighbour lists on a GPU, once a step.
+//
+// Reads `position` and `cell_start`. Writes `neighbour_count` and `neighbour_list`.
 
 #include "sph/neighbours.cl"
 

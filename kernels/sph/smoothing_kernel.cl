@@ -9,7 +9,7 @@
 #define SUPPORT 2.0f
 #define OWN_DENSITY 0.34462889f // W₀, such that ΣW = 1 on a cubic lattice
 
-// A particle's view of some neighbours.
+// The kernel between a particle and a batch of its neighbours.
 typedef struct {
     lanes3 offset; // xⱼ − xᵢ
     lanes value;   // W

@@ -1,4 +1,6 @@
-// What a snapshot needs from the neighbours.
+// What a snapshot needs from the neighbours: each particle's density, exposure to the air and vorticity.
+//
+// Reads the particles, `densities` and the neighbour lists, and writes through particles/snapshot.cl.
 
 #include "particles/snapshot.cl"
 #include "sph/neighbours.cl"
@@ -15,7 +17,7 @@ kernel void take_snapshot(NEIGHBOURHOOD, SNAPSHOT, global const Density* restric
     }
     float density = densities[i].value;
     // A flat surface has a gradient of a half. A lone drop has none, but it has no neighbours either.
-    float loneliness = fmax((1.0f - density) / (1.0f - OWN_DENSITY), 1.0f - neighbour_count[i] / 8.0f);
-    float exposure = clamp(fmax(norm(total3(gradients)), loneliness), 0.0f, 1.0f);
+    float isolation = fmax((1.0f - density) / (1.0f - OWN_DENSITY), 1.0f - neighbour_count[i] / 8.0f);
+    float exposure = clamp(fmax(norm(total3(gradients)), isolation), 0.0f, 1.0f);
     store_snapshot(SAME_SNAPSHOT, i, world.spacing, materials, density, exposure, norm(total3(curls)));
 }

@@ -1,4 +1,6 @@
-// The maximum speed and pressure, which limit the next step.
+// The maximum speed and pressure, which limit the next step (the CFL condition).
+//
+// Reads `velocity` and `neighbour_count`, and writes `status`.
 
 #include "common/math.cl"
 

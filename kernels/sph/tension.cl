@@ -1,6 +1,8 @@
 // Surface tension as a force along the surface's normal, σ κ per area (Brackbill, Kothe and Zemach
 // 1992; Morris 2000). The normal is the gradient of c, which is 1 in the particle's own liquid. A
 // wall counts as the same liquid, which makes the contact angle a right angle.
+//
+// `find_surface` reads `position` and writes `surface`, from which `apply_tension` updates `velocity`.
 
 #include "sph/neighbours.cl"
 #include "sph/walls.cl"
@@ -16,14 +18,15 @@
 #define MOST_CURVATURE 2.0f
 // A little attraction between all neighbours keeps single particles from drifting off.
 #define COHESION 0.2f
-// So few neighbours make no surface to speak of.
+// A particle with fewer neighbours than this has no surface, and with twice as many its full share.
 #define FEW_NEIGHBOURS 7.0f
 
 // The smoothing kernel hardly sees past the nearest layer of particles, so a surface layer could
 // peel off unnoticed. This flatter one, 105/256π · (1 − r²/4)², sees the whole support.
 INLINE Pairs evaluate_broad_kernel(float3 here, lanes3 there) {
     lanes3 offset = minus(there, here);
-    lanes taper = 1.0f - 0.25f * dots(offset, offset), weight = (105.0f / 256.0f * M_1_PI_F) * taper;
+    lanes taper = 1.0f - 0.25f * dots(offset, offset);
+    lanes weight = (105.0f / 256.0f * M_1_PI_F) * taper;
     return (Pairs){ offset, weight * taper, weight };
 }
 
@@ -41,7 +44,8 @@ kernel void find_surface(NEIGHBOURHOOD, WALLS, global float4* restrict surface) 
     }
     float3 gradient = total3(gradients) + WALL_WEIGHT * wall_terms(&world, stored_wall, i, here.xyz).xyz;
     float steepness = norm(gradient);
-    surface[i] = (float4)(direction(gradient), SURFACE_WEIGHT * steepness * smoothstep(BULK_GRADIENT, 2.0f * BULK_GRADIENT, steepness));
+    float area = SURFACE_WEIGHT * steepness * smoothstep(BULK_GRADIENT, 2.0f * BULK_GRADIENT, steepness);
+    surface[i] = (float4)(direction(gradient), area);
 }
 
 kernel void apply_tension(NEIGHBOURHOOD, global const float4* restrict surface, global float4* restrict velocity) {

@@ -1,6 +1,9 @@
 // Implicit viscosity and wall friction, for liquids too thick for an explicit step:
 //   m (v − v₀) / dt = Σ 2 μᵢⱼ weight (vⱼ − v) + drag (v_wall − v)      (Morris, Fox and Zhu 1997)
 // One Jacobi sweep, extrapolated from the one before (Chebyshev's semi-iteration; Golub and Varga 1961).
+//
+// Reads v₀ in `start` and the iterates `current` and `earlier`. Writes `next`, and in the last sweep adds the
+// drag on bodies to `impulses`.
 
 #include "solids/bodies.cl"
 #include "sph/neighbours.cl"
@@ -10,7 +13,8 @@ kernel void relax_viscosity(NEIGHBOURHOOD, WALLS, float extrapolation, uint is_l
                             global const float4* current, global const float4* earlier, global float4* next) {
     uint i = get_global_id(0);
     if (i >= status->count) return;
-    float4 here = position[i], own = start[i], material = material_of(materials, here);
+    float4 here = position[i], own = start[i];
+    float4 material = material_of(materials, here);
     lanes couplings = 0.0f;
     lanes3 pulls = ZERO_LANES3;
     FOR_NEIGHBOURS(j, i) {
@@ -33,7 +37,8 @@ kernel void relax_viscosity(NEIGHBOURHOOD, WALLS, float extrapolation, uint is_l
     next[i] = (float4)(v, own.w);
 #if BODIES
     if (is_last && walls.body.w >= 0.0f) {
-        push_body(solids, impulses, (int)walls.body.w, here.xyz, world.dt * drag * walls.body_share * (v - walls.velocity));
+        float3 impulse = world.dt * drag * walls.body_share * (v - walls.velocity);
+        push_body(solids, impulses, (int)walls.body.w, here.xyz, impulse);
     }
 #endif
 }

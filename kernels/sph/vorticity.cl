@@ -1,4 +1,6 @@
 // Vorticity confinement (Fedkiw, Stam and Jensen 2001): spins up the eddies that coarse particles lose.
+//
+// `measure_curl` reads `velocity` and writes `curl`, from which `confine_vorticity` updates `velocity`.
 
 #include "sph/neighbours.cl"
 

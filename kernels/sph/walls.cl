@@ -5,6 +5,8 @@
 // There it equals the density of the layer that the wall replaces, so a block keeps its rest
 // density at faces, edges and corners, and stays put. The slope is chosen so that in still water the
 // particles at a wall have the same pressure as those beside them.
+//
+// These functions read `solids`, `fields` and `stored_wall`, and write nothing.
 
 #include "common/materials.cl"
 #include "solids/shapes.cl"
@@ -51,7 +53,9 @@ INLINE float3 peeling_slope(float3 gap) {
 
 // The density term of the tank's three nearest sides. What two or three of them overlap counts once.
 INLINE float tank_density(float3 gaps) {
-    float3 slope, face = wall_density(gaps, &slope), other_two = face.yzx * face.zxy;
+    float3 slope;
+    float3 face = wall_density(gaps, &slope);
+    float3 other_two = face.yzx * face.zxy;
     return dot(face - EDGE_OVERLAP * other_two, (float3)(1.0f)) + CORNER_OVERLAP * face.x * other_two.x;
 }
 
@@ -63,8 +67,10 @@ INLINE bool is_clear(float3 gaps) {
 #define LEAST_PUSH 0.25f
 
 INLINE float3 tank_gradient(float3 gaps, float3 side) {
-    float3 slope, face = wall_density(gaps, &slope);
-    return side * slope * fmax(1.0f - EDGE_OVERLAP * (face.yzx + face.zxy) + CORNER_OVERLAP * face.yzx * face.zxy, LEAST_PUSH);
+    float3 slope;
+    float3 face = wall_density(gaps, &slope);
+    float3 unshared = 1.0f - EDGE_OVERLAP * (face.yzx + face.zxy) + CORNER_OVERLAP * face.yzx * face.zxy;
+    return side * slope * fmax(unshared, LEAST_PUSH);
 }
 
 // All the walls that a particle touches.
@@ -99,14 +105,16 @@ INLINE Walls walls_at(const World* world, global const Solid* solids, global con
         // A particle is only ever inside a solid that was put down on it. It is eased out.
         if (surface.w >= WALL_REACH || surface.w < 0.0f) continue;
 
-        float3 slope, velocity = velocity_at(solid, point);
+        float3 slope;
+        float3 velocity = velocity_at(solid, point);
         float share = fmax(1.0f - EDGE_OVERLAP * walls.density, 0.0f);
         walls.density += share * wall_density((float3)(surface.w), &slope).x;
         float3 gradient = -share * slope.x * surface.xyz;
         walls.gradient += gradient;
         if (!solid->is_body) walls.peeling += peeling_slope((float3)(surface.w)).x * surface.xyz;
         walls.approach += dot(velocity, gradient);
-        float layer = wall_layer((float3)(surface.w)).x, shear = layer / fmax(surface.w, CLEARANCE);
+        float layer = wall_layer((float3)(surface.w)).x;
+        float shear = layer / fmax(surface.w, CLEARANCE);
         walls.layer += layer;
         walls.shear += shear;
         walls.velocity += shear * velocity;
