@@ -1,5 +1,8 @@
 // Where pockets press on solids and on the tank's sides. For each pocket and each of those, six sums have the
 // area, out of the pocket and in cells, and its moment: about a solid's centre, or else the tank's origin.
+//
+// Reads the map of the air, `openings` and the cut cells. Adds to `areas`, and marks each pocket's solids in
+// `pockets`.
 
 #include "air/contacts.cl"
 #include "air/pockets.cl"
@@ -9,7 +12,8 @@ INLINE BlockedArea closed_area(const World* world, global const uint* links, BOU
                                const Air* air, global const uint* slots, global const uint* openings, int3 cell,
                                int a) {
     if (!SOLIDS || !is_mapped(air, cell >> 2)) return (BlockedArea){ (float3)(0.0f), NO_SOLID };
-    uint tile = number_in_map(air, cell >> 2), i = slot_at(air, slots, cell >> 2) * TILE + index_in_tile(cell);
+    uint tile = number_in_map(air, cell >> 2);
+    uint i = slot_at(air, slots, cell >> 2) * TILE + index_in_tile(cell);
     if (i >= TILE) return blocked_area(world, links, apertures, cuts, i, cell, a, -1);
     BlockedArea part = { -tank_aperture(world, cell, a, -1) * axis(a), NO_SOLID };
     if (load_mask(openings, 4 * tile + a) >> i & 1) return part;
@@ -17,7 +21,10 @@ INLINE BlockedArea closed_area(const World* world, global const uint* links, BOU
     float nearest = CELL;
     for (uint s = 0; s < world->solids; s++) {
         float distance = is_within(solids + s, face, CELL) ? solid_sdf(solids + s, fields, face).w : CELL;
-        if (distance < nearest) nearest = distance, part.solid = s;
+        if (distance < nearest) {
+            nearest = distance;
+            part.solid = s;
+        }
     }
     return part;
 }
@@ -37,7 +44,9 @@ kernel void measure_areas(GRID, BOUNDARY, AIR, ENCLOSED, global const float* res
         int3 owner = own.cell + (s > 0 ? unit_offset(a) : (int3)(0));
         BlockedArea part = closed_area(&world, links, SAME_BOUNDARY, fields, &air, slots, openings, owner, a);
         if (part.solid == NO_SOLID) continue;
-        add_load(area_sums(&world, areas, own.region, SIDES + part.solid), centre - solids[part.solid].centre.xyz, -s * part.area);
-        atomic_or(part.solid < 32 ? &pockets[own.region].first_solids : &pockets[own.region].last_solids, 1u << part.solid % 32);
+        global Sum* sums = area_sums(&world, areas, own.region, SIDES + part.solid);
+        add_load(sums, centre - solids[part.solid].centre.xyz, -s * part.area);
+        global uint* word = part.solid < 32 ? &pockets[own.region].first_solids : &pockets[own.region].last_solids;
+        atomic_or(word, 1u << part.solid % 32);
     }
 }

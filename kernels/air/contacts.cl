@@ -1,10 +1,12 @@
-// Where pockets touch the liquid and the solids, as the pressure solve reads it.
+// Where pockets touch the liquid and the solids, as the pressure solve needs it.
+//
+// These functions write and read `touching` and `contacts`, and add the flow into each pocket to `tallies`.
 
 #include "air/map.cl"
 #include "common/sums.cl"
 
 // `touching` has a bit for each face of a wet cell that has a pocket beyond it. For each of those, `contacts` has the
-// outflow for a unit of difference in the unknown, and the pocket.
+// face's coefficient in the matrix, and the pocket. A tally's `gain` is the sum of those coefficients.
 #define CONTACTS global Tally* tallies, global uint* restrict touching, global float2* restrict contacts
 #define SAME_CONTACTS tallies, touching, contacts
 
@@ -20,10 +22,10 @@ INLINE void add_flow(global Tally* tally, float2 flow) {
 }
 
 // Notes that a wet cell has a pocket beyond a face, and the flow into it at the present unknowns.
-INLINE void add_contact(CONTACTS, uint i, int face, uint region, float gain, float2 flow) {
+INLINE void add_contact(CONTACTS, uint i, int face, uint region, float coefficient, float2 flow) {
     touching[i] |= 1 << face;
-    contacts[6 * i + face] = (float2)(gain, region);
-    add_to_sum(&tallies[region].gain, gain);
+    contacts[6 * i + face] = (float2)(coefficient, region);
+    add_to_sum(&tallies[region].gain, coefficient);
     add_flow(tallies + region, flow);
 }
 

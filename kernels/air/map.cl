@@ -2,13 +2,16 @@
 //
 // A tile's 64 cells are the bits of a mask, and its air is up to PARTS masks, each of them connected. A part's label
 // is its region: the atmosphere, the void or a pocket.
+//
+// These functions look things up in `parts`, `labels` and `pockets`, which regions.cl and pockets.cl write.
 
 #include "flip/grid.cl"
 
 #define AIR const Air air, global uint* parts, global uint* labels, global Pocket* pockets
 #define SAME_AIR air, parts, labels, pockets
 // The same as the last step left it.
-#define FORMER_AIR global const uint* former_parts, global const uint* former_labels, global const Pocket* former_pockets
+#define FORMER_AIR \
+    global const uint* former_parts, global const uint* former_labels, global const Pocket* former_pockets
 #define SAME_FORMER former_parts, former_labels, former_pockets
 
 #define NO_AIR UINT_MAX
@@ -59,8 +62,9 @@ INLINE ulong4 load_masks(global const uint* masks, uint tile) {
     return upsample(words.odd, words.even);
 }
 
-// Over the parts of a tile, before any has been emptied.
-#define FOR_PARTS(tile, node) for (uint node = node_of(tile, 0); node < node_of(tile, PARTS) && load_mask(parts, node) != 0; node++)
+// Loops over the parts of a tile. It stops at an empty one, so it is right only before `fill_holes` has run.
+#define FOR_PARTS(tile, node) \
+    for (uint node = node_of(tile, 0); node < node_of(tile, PARTS) && load_mask(parts, node) != 0; node++)
 
 INLINE int3 unit_offset(int a) {
     return (int3)(a == 0, a == 1, a == 2);

@@ -1,4 +1,6 @@
 // The mouths of drains and of nozzles that blow air. They stay dry, however small they are.
+//
+// Marks them in `depths`, lowers `level_set` there, and adds the air that nozzles supply to `tallies`.
 
 #include "air/map.cl"
 #include "common/sums.cl"
@@ -24,7 +26,7 @@ kernel void open_mouths(GRID, OBSTACLES, LIQUID) {
     if (depths[i] == MOUTH) level_set[i] = fmin(without_film(level_set[i]), 0.5f);
 }
 
-// Once the regions are known.
+// Adds a nozzle's air to the pocket in front of each site. It runs once the regions are known.
 kernel void blow(const World world, AIR, NOZZLE_SITES, global Tally* tallies) {
     if (get_global_id(0) >= count) return;
     uint region = region_of(SAME_AIR, cell_at(&world, before_site(&nozzle, sites[get_global_id(0)])));

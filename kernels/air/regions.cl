@@ -1,6 +1,9 @@
 // Finding the regions of air. Each tile's air is split into connected parts, and parts that touch are
 // joined by a union-find without locks (Jaiganesh and Burtscher 2018). A region's root is its least node,
 // whatever the order of joining.
+//
+// Reads `level_set`, `apertures` and the masks of closures.cl. Writes the map's `parts` and `labels`,
+// `openings`, and the list of `enclosed` tiles. Air that is too finely divided is made liquid in `level_set`.
 
 #include "air/map.cl"
 #include "flip/boundary.cl"
@@ -8,12 +11,12 @@
 
 // Sizes are added up in these shares of a cell.
 #define SIZE_UNITS 4
-// A bit of a small region's size: liquid touches it.
+// This bit is set in a small region's size if liquid touches it.
 #define WETTED 0x80000000u
-// In tiles.
+// How many tiles up an empty tile looks for another to be hooked to.
 #define MOST_RISE 6
-// Air counts this many times where there was a small pocket, which would else be lost at its first wobble. Small is
-// up to this many times the least size. The crumbs of a larger one would only carry its air off.
+// Air counts this many times where there was a small pocket, so that one isn't lost as soon as its size wavers. Small
+// is up to this many times the least size. Fragments of a larger pocket are not kept, as they would carry its air off.
 #define HYSTERESIS 4.0f
 #define SMALL_POCKET 8.0f
 
@@ -40,7 +43,7 @@ INLINE Bounds bounds_of(const World* world, int3 tile) {
 }
 
 // The cells that one step through an open face leads to, within the tile.
-INLINE ulong spread(ulong cells, const ulong* faces) {
+INLINE ulong dilate(ulong cells, const ulong* faces) {
     ulong reached = 0;
     FOR_AXES(a) {
         ulong inner = faces[a] & ~LOW_LAYER(a);
@@ -49,10 +52,10 @@ INLINE ulong spread(ulong cells, const ulong* faces) {
     return reached;
 }
 
-// The dry cells of a tile with a grid. It also finds the `faces`.
+// The dry cells of a tile with a grid. `faces` gets its open low faces.
 INLINE ulong dry_cells(global const uint* links, global const float4* apertures, global const float* level_set,
                        uint slot, ulong inside, ulong* faces) {
-    // No load waits for a test, as a GPU has few tiles to turn to meanwhile.
+    // These loops have no branches, as a GPU has too few tiles to hide the wait for a load.
     ulong dry = 0;
 #pragma unroll 16
     for (uint bit = 0; bit < TILE; bit++) dry |= (ulong)!is_wet(level_set[slot * TILE + bit]) << bit;
@@ -63,7 +66,7 @@ INLINE ulong dry_cells(global const uint* links, global const float4* apertures,
         float4 low = apertures[slot * TILE + bit];
         FOR_AXES(a) faces[a] |= (ulong)(ALONG(low, a) > 0.0f) << bit;
     }
-    ulong open = faces[0] | faces[1] | faces[2] | spread(ULONG_MAX, faces);
+    ulong open = faces[0] | faces[1] | faces[2] | dilate(ULONG_MAX, faces);
     FOR_AXES(a) FOR_BITS(dry & ~open & inside & LOW_LAYER(a) << 3 * STRIDE(a), bit) {
         open |= (ulong)(ALONG(apertures[neighbour(links, slot * TILE + bit, a, 1)], a) > 0.0f) << bit;
     }
@@ -76,9 +79,8 @@ INLINE ulong4 closed_in(CLOSED, uint tile) {
     return SOLIDS ? load_masks(by_fixed, tile) | load_masks(by_moving, tile) : (ulong4)(0);
 }
 
-// `openings` gets each tile's open faces, and then whether it hangs on one above. A part's parent is itself, or
-// a part that it is sure to be joined with. Air that is left over after PARTS parts is too finely divided to
-// count.
+// `openings` gets each tile's open faces, and then whether it is hooked to one above. A part's parent is itself, or
+// a part that it is sure to be joined with. Air that is left over after PARTS parts is too finely divided to count.
 kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AIR, global const uint* restrict slots,
                        CLOSED, global uint* restrict openings,
                        global uint* restrict parents, global uint* restrict sizes, global float4* restrict trapped,
@@ -87,7 +89,8 @@ kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AI
     if (number >= tile_count(&air)) return;
     if (number == 0) census[0] = census[1] = 0;
     trapped[number] = 0.0f;
-    int3 tile = mapped_tile(&air, number), end = air.first.xyz + air.extent.xyz;
+    int3 tile = mapped_tile(&air, number);
+    int3 end = air.first.xyz + air.extent.xyz;
     uint slot = slot_at(&air, slots, tile);
     Bounds bounds = bounds_of(&world, tile);
     ulong4 closed = closed_in(by_fixed, by_moving, number);
@@ -96,7 +99,7 @@ kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AI
         left = dry_cells(links, apertures, level_set, slot, bounds.inside, faces);
     } else {
         FOR_AXES(a) faces[a] = bounds.faces[a] & bounds.inside & ~ALONG(closed, a);
-        left = bounds.inside & (~closed.w | faces[0] | faces[1] | faces[2] | spread(ULONG_MAX, faces));
+        left = bounds.inside & (~closed.w | faces[0] | faces[1] | faces[2] | dilate(ULONG_MAX, faces));
     }
     FOR_AXES(a) store_mask(openings, 4 * number + a, faces[a]);
     ulong outside = bounds.beyond | (flow.is_sealed ? 0 : bounds.top & ~closed.w);
@@ -104,21 +107,30 @@ kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AI
     // The map's rim is clear of everything, and so open to the lid.
     if (any((tile == air.first.xyz && tile > 0) || (tile + 1 == end && end < air.finest.xyz))) outside = ULONG_MAX;
 
-    // Most tiles are empty. Hanging each on one further up saves most of the joining.
+    // Most tiles are empty. Hooking each to one further up saves most of the joining.
     uint hook = number;
-    for (int rise = 1; slot == 0 && all(closed == 0) && rise <= min(MOST_RISE, end.y - 1 - tile.y) && 4 * (tile.y + rise) < world.cells.y - 1; rise++) {
+    for (int rise = 1; slot == 0 && all(closed == 0) && rise <= min(MOST_RISE, end.y - 1 - tile.y); rise++) {
+        if (4 * (tile.y + rise) >= world.cells.y - 1) break;
         uint above = number + rise * air.extent.x;
-        if (slot_at(&air, slots, tile + rise * unit_offset(1)) != 0 || any(closed_in(by_fixed, by_moving, above) != 0)) break;
+        if (slot_at(&air, slots, tile + rise * unit_offset(1)) != 0) break;
+        if (any(closed_in(by_fixed, by_moving, above) != 0)) break;
         hook = above;
     }
-    bool is_hung = hook != number;
-    store_mask(openings, 4 * number + 3, is_hung);
+    bool is_hooked = hook != number;
+    store_mask(openings, 4 * number + 3, is_hooked);
     for (int k = 0; k < PARTS; k++) {
+        // A flood fill from the first cell that is left.
         ulong part = left & -left;
-        for (ulong last = 0; part != last;) last = part, part |= spread(part, faces) & left;
+        for (ulong last = 0; part != last;) {
+            last = part;
+            part |= dilate(part, faces) & left;
+        }
         uint node = node_of(number, k);
         store_mask(parts, node, part);
-        if (part != 0) parents[node] = (part & outside) != 0 ? 0 : is_hung ? node_of(hook, 0) : node, sizes[node] = 0;
+        if (part != 0) {
+            parents[node] = (part & outside) != 0 ? 0 : is_hooked ? node_of(hook, 0) : node;
+            sizes[node] = 0;
+        }
         left &= ~part;
     }
     if (slot != 0) FOR_BITS(left, bit) level_set[slot * TILE + bit] = 2.0f;
@@ -134,21 +146,24 @@ INLINE uint find_root(global uint* parents, uint node) {
 
 INLINE void unite(global uint* parents, uint a, uint b) {
     for (;;) {
-        a = find_root(parents, a), b = find_root(parents, b);
+        a = find_root(parents, a);
+        b = find_root(parents, b);
         if (a == b || atomic_cmpxchg(parents + max(a, b), max(a, b), min(a, b)) == max(a, b)) return;
     }
 }
 
-// For each tile's low side along each axis.
+// Joins the parts that touch across a tile's low side. It runs for each tile and axis.
 kernel void join_parts(AIR, global const uint* restrict openings, global uint* parents) {
-    uint tiles = tile_count(&air), number = get_global_id(0) % tiles;
+    uint tiles = tile_count(&air);
+    uint number = get_global_id(0) % tiles;
     int a = get_global_id(0) / tiles;
     if (a >= 3) return;
     int3 tile = mapped_tile(&air, number);
     FOR_PARTS(number, node) {
-        ulong reached = (load_mask(parts, node) & load_mask(openings, 4 * number + a) & LOW_LAYER(a)) << 3 * STRIDE(a);
+        ulong at_open_faces = load_mask(parts, node) & load_mask(openings, 4 * number + a) & LOW_LAYER(a);
+        ulong reached = at_open_faces << 3 * STRIDE(a);
         if (reached == 0 || ALONG(tile, a) == ALONG(air.first, a)) continue;
-        // Two that hang side by side are joined further up.
+        // Two hooked tiles that are side by side are joined further up.
         uint low = number_in_map(&air, tile - unit_offset(a));
         if (load_mask(openings, 4 * low + 3) && (a == 1 || load_mask(openings, 4 * number + 3))) continue;
         FOR_PARTS(low, other) {
@@ -180,7 +195,8 @@ kernel void measure_regions(GRID, global const float4* restrict apertures, LIQUI
                             global const uint* restrict slots,
                             global uint* parents, global uint* sizes, global uint* restrict enclosed,
                             global uint* restrict roots, global uint* census) {
-    uint number = get_global_id(0), enough = SIZE_UNITS * least;
+    uint number = get_global_id(0);
+    uint enough = SIZE_UNITS * least;
     if (number >= tile_count(&air)) return;
     uint slot = slot_at(&air, slots, mapped_tile(&air, number));
     bool is_enclosed = false;
@@ -214,10 +230,14 @@ kernel void label_parts(AIR, uint count, global const uint* restrict enclosed, g
     if (get_global_id(0) == 0) pockets[VOID] = (Pocket){ .pressure = -air.pressure, .is_void = 1 };
     if (get_global_id(0) >= count) return;
     FOR_PARTS(enclosed[get_global_id(0)], node) {
-        uint root = labels[node], rank = 0;
+        uint root = labels[node];
+        uint rank = 0;
         bool is_pocket = false;
         if (root == 0) continue;
-        for (uint k = 0; k < air.regions - FIRST_POCKET; k++) rank += roots[k] < root, is_pocket |= roots[k] == root;
+        for (uint k = 0; k < air.regions - FIRST_POCKET; k++) {
+            rank += roots[k] < root;
+            is_pocket |= roots[k] == root;
+        }
         labels[node] = is_pocket ? FIRST_POCKET + rank : sizes[root] & WETTED ? VOID : ATMOSPHERE;
     }
 }

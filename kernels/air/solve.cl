@@ -1,25 +1,34 @@
 // Pockets in the pressure solve (Goldade, Aanjaneya and Batty 2020). A pocket has one unknown, and one equation:
 // what flows into it, less what its walls give way, is its compliance times the rise of its pressure.
 //
-// Nearly all of that unknown follows from the cells around it, as their mean by the contacts' gains, and is eliminated
-// (a Schur complement). Only what is left over, which couples it to bodies, is iterated for.
+// Nearly all of that unknown follows from the cells around it, as their mean weighted by the contacts'
+// coefficients, and is eliminated (a Schur complement). Only the rest, which couples it to bodies, is iterated for.
+//
+// Reads `contacts`, `areas` and `tallies`. Writes the pockets' terms of conjugate gradients, and adds to the
+// cells' `residual` and to the impulses on solids.
 
 #include "air/contacts.cl"
 #include "flip/conjugate_gradients.cl"
 #include "flip/shares.cl"
 
-#define FOR_WALLS_OF(pocket, s) FOR_SOLIDS_IN(SOLIDS ? upsample((pocket)->last_solids, (pocket)->first_solids) : 0, s)
+#define FOR_WALLS_OF(pocket, s) \
+    FOR_SOLIDS_IN(SOLIDS ? upsample((pocket)->last_solids, (pocket)->first_solids) : 0, s)
 
 // Jᵀ for one pocket and one wall, into six sums. The moment is moved from `pivot` to the origin.
 INLINE void add_pressure_load(global const Sum* area, float impulse, float3 pivot, global Sum* sums) {
-    float3 linear = impulse * three_sums(area), angular = impulse * three_sums(area + 3) + cross(pivot, linear);
-    FOR_AXES(a) add_to_sum(sums + a, ALONG(linear, a)), add_to_sum(sums + 3 + a, ALONG(angular, a));
+    float3 linear = impulse * three_sums(area);
+    float3 angular = impulse * three_sums(area + 3) + cross(pivot, linear);
+    FOR_AXES(a) {
+        add_to_sum(sums + a, ALONG(linear, a));
+        add_to_sum(sums + 3 + a, ALONG(angular, a));
+    }
 }
 
 INLINE void press_on_bodies(const World* world, global const Solid* solids, global const Pocket* pockets,
                             global Sum* areas, uint region, float unknown, global Sum* impulses) {
     FOR_WALLS_OF(pockets + region, s) {
-        if (solids[s].is_body) add_pressure_load(area_sums(world, areas, region, SIDES + s), unknown * CELL_VOLUME, 0.0f, impulses + 6 * s);
+        if (!solids[s].is_body) continue;
+        add_pressure_load(area_sums(world, areas, region, SIDES + s), unknown * CELL_VOLUME, 0.0f, impulses + 6 * s);
     }
 }
 
@@ -28,7 +37,8 @@ INLINE float pocket_wall_outflow(const World* world, global const Solid* solids,
                                  global Sum* areas, uint region, global const Sum* impulses) {
     float outflow = 0.0f;
     FOR_WALLS_OF(pockets + region, s) {
-        if (solids[s].is_body) outflow += body_flux(solids + s, area_sums(world, areas, region, SIDES + s), impulses + 6 * s);
+        if (!solids[s].is_body) continue;
+        outflow += body_flux(solids + s, area_sums(world, areas, region, SIDES + s), impulses + 6 * s);
     }
     return outflow;
 }
@@ -42,9 +52,12 @@ kernel void push_with_pockets(const World world, BOUNDARY, AIR, global Sum* area
         return;
     }
     float impulse = LEDGER_SCALE * CELL_VOLUME * unknown;
-    for (int side = 0; side < SIDES; side++) add_pressure_load(area_sums(&world, areas, region, side), impulse, 0.0f, line_of(sums, side, cause));
+    for (int side = 0; side < SIDES; side++) {
+        add_pressure_load(area_sums(&world, areas, region, side), impulse, 0.0f, line_of(sums, side, cause));
+    }
     FOR_WALLS_OF(pockets + region, s) {
-        add_pressure_load(area_sums(&world, areas, region, SIDES + s), impulse, solids[s].centre.xyz, line_of(sums, FIRST_SOLID + s, cause));
+        global const Sum* area = area_sums(&world, areas, region, SIDES + s);
+        add_pressure_load(area, impulse, solids[s].centre.xyz, line_of(sums, FIRST_SOLID + s, cause));
     }
 }
 
@@ -61,7 +74,8 @@ kernel void assemble_pockets(const World world, BOUNDARY, AIR, global Tally* tal
     uint region = FIRST_POCKET + get_global_id(0);
     if (region >= air.regions) return;
     global Pocket* pocket = pockets + region;
-    float outflow = pocket_wall_outflow(&world, solids, pockets, areas, region, impulses) + pocket_wall_outflow(&world, solids, pockets, areas, region, trial);
+    float outflow = pocket_wall_outflow(&world, solids, pockets, areas, region, impulses);
+    outflow += pocket_wall_outflow(&world, solids, pockets, areas, region, trial);
     outflow -= value_of(tallies[region].bend);
     float mobility = 0.0f;
     FOR_WALLS_OF(pocket, s) {
@@ -69,7 +83,8 @@ kernel void assemble_pockets(const World world, BOUNDARY, AIR, global Tally* tal
         outflow += dot(three_sums(area), solids[s].velocity.xyz) + dot(three_sums(area + 3), solids[s].spin.xyz);
         if (solids[s].is_body) mobility += CELL_VOLUME * body_flux(solids + s, area, area);
     }
-    float2 residual = take_flow(tallies + region) + pocket->source - pocket->compliance * pocket->rise - (float2)(outflow, 0.0f);
+    float2 inflow = take_flow(tallies + region) + pocket->source;
+    float2 residual = inflow - pocket->compliance * pocket->rise - (float2)(outflow, 0.0f);
     pocket->diagonal = pocket->compliance + value_of(tallies[region].gain) + 1e-9f;
     tallies[region].gain = (Sum){ 0, 0 };
     pocket->residual = pocket->is_void ? (float2)(0.0f) : residual;
@@ -83,15 +98,18 @@ kernel void share_residuals(GRID, AIR, CONTACTS, global float2* restrict residua
     if (i < cells && touching[i] != 0) residual[i] += flow_from_pockets(SAME_AIR, SAME_CONTACTS, i);
 }
 
-// One group's, between `turn_direction` and `descend`: the pockets' own direction, and the matrix times it.
+// The pockets' own search direction, and the matrix times it. One group runs this, between `turn_direction` and
+// `descend`.
 kernel void turn_pockets(const World world, BOUNDARY, AIR, global Tally* tallies, global Sum* areas, uint iteration,
                          global const float4* restrict products, global float4* restrict curvature_shares,
                          global Sum* trial) {
     local float4 terms[GROUP + REDUCERS];
-    float2 kept = iteration == 0 ? (float2)(0.0f) : ratio(products[iteration & 1].xy, products[~iteration & 1].xy), sum = 0.0f;
+    float2 beta = iteration == 0 ? (float2)(0.0f) : ratio(products[iteration & 1].xy, products[~iteration & 1].xy);
+    float2 sum = 0.0f;
     for (uint region = FIRST_POCKET + get_local_id(0); region < air.regions; region += GROUP) {
         global Pocket* pocket = pockets + region;
-        float2 flow = take_flow(tallies + region), own = pocket->inverse * pocket->residual + kept * pocket->direction;
+        float2 flow = take_flow(tallies + region);
+        float2 own = pocket->inverse * pocket->residual + beta * pocket->direction;
         pocket->direction = own;
         pocket->push = flow / pocket->diagonal;
         pocket->descent = own + pocket->push;
@@ -101,7 +119,8 @@ kernel void turn_pockets(const World world, BOUNDARY, AIR, global Tally* tallies
     barrier(CLK_GLOBAL_MEM_FENCE);
     for (uint region = FIRST_POCKET + get_local_id(0); region < air.regions; region += GROUP) {
         global Pocket* pocket = pockets + region;
-        float2 outflow = (float2)(pocket->is_void ? 0.0f : pocket_wall_outflow(&world, solids, pockets, areas, region, trial), 0.0f);
+        float at_walls = pocket->is_void ? 0.0f : pocket_wall_outflow(&world, solids, pockets, areas, region, trial);
+        float2 outflow = (float2)(at_walls, 0.0f);
         pocket->image = pocket->diagonal * pocket->direction + outflow;
         pocket->push -= outflow / pocket->diagonal;
     }
