@@ -1,4 +1,5 @@
-// What the grid knows of walls, once cut_cells.cl has run.
+// The solid boundary as the grid has it. These functions read the `apertures` and `cuts` that cut_cells.cl writes,
+// and add impulses on solids to the bodies' sums or to the ledger.
 
 #include "flip/grid.cl"
 #include "solids/ledger.cl"
@@ -27,7 +28,7 @@ INLINE bool is_cut(float4 aperture) {
     return SOLIDS && aperture.w < CUT_REACH;
 }
 
-// Only tiles near a solid have room for them.
+// The index of a cell's `Cut`. Only tiles near a solid have room for cuts.
 INLINE uint cut_index(global const uint* links, uint i) {
     return links[i / TILE * LINKS + CUT_LINK] + i % TILE;
 }
@@ -56,16 +57,18 @@ INLINE float tank_aperture(const World* world, int3 cell, int a, int s) {
 
 // How much of one of a cell's eighths is solid.
 INLINE float octant_fraction(global const Cut* cut, int3 eighth) {
-    return ((eighth.z ? cut->back_eighths : cut->front_eighths) >> (8 * eighth.x + 16 * eighth.y) & 255) * (1.0f / 255.0f);
+    uint bytes = eighth.z ? cut->back_eighths : cut->front_eighths;
+    return (bytes >> (8 * eighth.x + 16 * eighth.y) & 255) * (1.0f / 255.0f);
 }
 
 // What these sums of impulses add to a solid's velocity.
 INLINE float3 velocity_change(global const Solid* solids, global const Sum* impulses, int solid, float3 point) {
     if (!BODIES || !solids[solid].is_body) return 0.0f;
-    return body_response(solids + solid, point, three_sums(impulses + 6 * solid), three_sums(impulses + 6 * solid + 3));
+    global const Sum* sums = impulses + 6 * solid;
+    return body_response(solids + solid, point, three_sums(sums), three_sums(sums + 3));
 }
 
-// With all that the fluid has so far done to it in this step.
+// A solid's velocity at a point, with all the impulses that the fluid has so far given it in this step.
 INLINE float3 solid_velocity(global const Solid* solids, global const Sum* impulses, int solid, float3 point) {
     return velocity_at(solids + solid, point) + velocity_change(solids, impulses, solid, point);
 }

@@ -1,6 +1,8 @@
 // Bodies inside the pressure solve (Batty, Bertails and Bridson 2007). The matrix gains J M⁻¹ Jᵀ, where
 // Jᵀ sums pressures into impulses, and J turns a body's velocity into the cells' outflow. So a body
-// never answers a step late, and can be as light as it likes.
+// never answers a step late, and is stable however light it is.
+//
+// These functions read the cut cells and `solids`, and read or add to six sums of impulse for each solid.
 
 #include "flip/boundary.cl"
 
@@ -42,12 +44,13 @@ INLINE float body_outflow(const World* world, global const uint* links, global c
     float outflow = 0.0f;
     for (int face = 0; face < PRESSED_AREAS; face++) {
         BlockedArea part = pressed_area(world, links, apertures, cuts, i, cell, face);
-        if (part.solid != NO_SOLID) outflow += dot(part.area, velocity_change(solids, impulses, part.solid, centre_of(cell)));
+        if (part.solid == NO_SOLID) continue;
+        outflow += dot(part.area, velocity_change(solids, impulses, part.solid, centre_of(cell)));
     }
     return outflow;
 }
 
-// How fast a body's surface gives way to its impulses, over an area. Both are six sums.
+// The flux through an area of a body's surface that its impulses cause. Each of the two is six sums.
 INLINE float body_flux(global const Solid* body, global const Sum* area, global const Sum* impulses) {
     float3 angular = three_sums(impulses + 3);
     float3 spin = (float3)(dot(body->inverse_inertia_x.xyz, angular), dot(body->inverse_inertia_y.xyz, angular),

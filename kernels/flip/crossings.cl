@@ -1,18 +1,20 @@
-// Walls that are too thin for a face's area to show them. One closes the face between two centres that it
-// parts, or as much of the face as it reaches.
+// Walls that are too thin for a face's open area to show them. Such a wall closes the face between two centres that
+// it separates, or as much of the face as it reaches.
+//
+// These functions read `solids` and `fields`, and write nothing.
 
 #include "flip/shares.cl"
 
 // How near to a surface a path counts as meeting it, and its shortest stride.
 #define HIT_DISTANCE 0.05f
-// Of the cosine between the normals on the two sides of a wall.
+// Two normals whose cosine is under this are on opposite sides of a wall.
 #define OPPOSED_COSINE (-0.3f)
 // How many distances are tried for a way out of a wall, up to a cell.
 #define WAYS_OUT 5
 // A flow past a sharp edge narrows to π / (π + 2) of its opening (Kirchhoff 1869), which one face can't show.
 #define CONTRACTION 0.611f
 
-// The surface of some solids together. Each counts as full.
+// The signed distance to the union of some solids. A hollow one counts as full.
 static float4 union_sdf(ulong set, global const Solid* solids, global const float* fields, float3 point) {
     float4 nearest = (float4)(0.0f, 0.0f, 0.0f, FLT_MAX);
     FOR_SOLIDS_IN(set, s) {
@@ -35,7 +37,10 @@ static float3 out_of_wall(WALLS, float3 point) {
     for (int k = 0; k < 6 * WAYS_OUT && (best < HIT_DISTANCE || k % 6 != 0); k++) {
         float3 other = point + (k % 2 * 2 - 1) * (k / 6 + 1) * (CELL / WAYS_OUT) * axis(k / 2 % 3);
         float distance = union_sdf(SAME_WALLS, other).w;
-        if (distance > best) best = distance, moved = other;
+        if (distance > best) {
+            best = distance;
+            moved = other;
+        }
     }
     return moved;
 }
@@ -45,10 +50,12 @@ static float3 out_of_wall(WALLS, float3 point) {
 static float4 first_hit(WALLS, float3 from, float3 to) {
     float length = norm(to - from) + 1e-6f;
 #pragma unroll 1
-    for (float gone = 0.0f; gone <= length;) {
-        float4 surface = union_sdf(SAME_WALLS, mix(from, to, gone / length));
-        if (surface.w < HIT_DISTANCE && dot(surface.xyz, to - from) < -0.02f * length) return (float4)(surface.xyz, gone / length);
-        gone += fmax(fabs(surface.w), HIT_DISTANCE);
+    for (float travelled = 0.0f; travelled <= length;) {
+        float4 surface = union_sdf(SAME_WALLS, mix(from, to, travelled / length));
+        if (surface.w < HIT_DISTANCE && dot(surface.xyz, to - from) < -0.02f * length) {
+            return (float4)(surface.xyz, travelled / length);
+        }
+        travelled += fmax(fabs(surface.w), HIT_DISTANCE);
     }
     return -1.0f;
 }
@@ -58,13 +65,15 @@ static float4 first_hit(WALLS, float3 from, float3 to) {
 static bool has_way_round(WALLS, float3 from, float3 to, float4 entry, float4 exit) {
     float cosine = dot(entry.xyz, exit.xyz);
     if (cosine < OPPOSED_COSINE || cosine > -2.0f * OPPOSED_COSINE) return cosine > 0.0f;
-    float3 way_in = mix(from, to, entry.w), way_out = mix(to, from, exit.w), middle = 0.5f * (way_in + way_out);
-    float2 heights = (float2)(dot(entry.xyz, way_in - middle), dot(exit.xyz, way_out - middle)) + 4.0f * HIT_DISTANCE;
+    float3 entry_point = mix(from, to, entry.w), exit_point = mix(to, from, exit.w);
+    float3 middle = 0.5f * (entry_point + exit_point);
+    float2 heights = (float2)(dot(entry.xyz, entry_point - middle), dot(exit.xyz, exit_point - middle));
+    heights += 4.0f * HIT_DISTANCE;
     float2 steps = (heights - cosine * heights.yx) / (1.0f - cosine * cosine);
-    float3 round = middle + steps.x * entry.xyz + steps.y * exit.xyz;
+    float3 detour = middle + steps.x * entry.xyz + steps.y * exit.xyz;
     bool is_clear = true;
 #pragma unroll 1
-    for (int leg = 0; leg < 2; leg++) is_clear &= first_hit(SAME_WALLS, leg ? to : from, round).w < 0.0f;
+    for (int leg = 0; leg < 2; leg++) is_clear &= first_hit(SAME_WALLS, leg ? to : from, detour).w < 0.0f;
     return is_clear;
 }
 
@@ -73,26 +82,31 @@ static bool has_way_round(WALLS, float3 from, float3 to, float4 entry, float4 ex
 static float crossing_of(WALLS, bool is_convex, float3 from, float3 to) {
     float first = union_sdf(SAME_WALLS, from).w, last = union_sdf(SAME_WALLS, to).w;
     if (first + last > 1.01f * CELL || fmin(first, last) < -0.75f * CELL) return 0.0f;
-    float3 start = is_convex ? from : out_of_wall(SAME_WALLS, from), end = is_convex ? to : out_of_wall(SAME_WALLS, to);
+    float3 start = is_convex ? from : out_of_wall(SAME_WALLS, from);
+    float3 end = is_convex ? to : out_of_wall(SAME_WALLS, to);
     float4 entry = first_hit(SAME_WALLS, start, end);
     if (entry.w < 0.0f) return 0.0f;
     float4 exit = first_hit(SAME_WALLS, end, start);
     if (exit.w < 0.0f) return 0.0f;
     // The normal turns round between the way in and the way out.
-    if (is_convex ? dot(entry.xyz, exit.xyz) > OPPOSED_COSINE : has_way_round(SAME_WALLS, start, end, entry, exit)) return 0.0f;
-    float3 path = to - from, middle = mix(start, end, 0.5f * (entry.w + 1.0f - exit.w));
+    if (is_convex ? dot(entry.xyz, exit.xyz) > OPPOSED_COSINE : has_way_round(SAME_WALLS, start, end, entry, exit)) {
+        return 0.0f;
+    }
+    float3 path = to - from;
+    float3 middle = mix(start, end, 0.5f * (entry.w + 1.0f - exit.w));
     return clamp(dot(middle - from, path) / dot(path, path), 0.01f, 0.99f);
 }
 
 // The same for a hollow solid.
 INLINE float crossing_of_shell(global const Solid* solids, uint s, global const float* fields, float3 from, float3 to) {
-    float2 sides = (float2)(union_sdf(1ul << s, solids, fields, from).w, union_sdf(1ul << s, solids, fields, to).w);
+    float2 sides = (float2)(union_sdf(1ul << s, solids, fields, from).w,
+                            union_sdf(1ul << s, solids, fields, to).w);
     sides += 0.5f * solids[s].size.w;
     return (sides.x < 0.0f) != (sides.y < 0.0f) ? fmax(sides.x / (sides.x - sides.y), 1e-3f) : 0.0f;
 }
 
-// The first of some solids that a line between two points passes through, and in x where. Where thin ones
-// meet, it can pass through them together and only clip each.
+// Where a line between two points passes through one of some solids, and in y which one. Where thin solids
+// meet, it can pass through their union and only clip each.
 static float2 first_crossing(ulong near, global const Solid* solids, global const float* fields, float3 from,
                              float3 to) {
     ulong full = 0;
@@ -107,7 +121,8 @@ static float2 first_crossing(ulong near, global const Solid* solids, global cons
         full |= 1ul << s;
         if (thickness_of(solids + s) < 1.75f * CELL) thin = s;
     }
-    float crossing = thin != NO_SOLID && popcount(full) > 1 ? crossing_of(full, solids, fields, false, from, to) : 0.0f;
+    bool may_cross_union = thin != NO_SOLID && popcount(full) > 1;
+    float crossing = may_cross_union ? crossing_of(full, solids, fields, false, from, to) : 0.0f;
     return (float2)(crossing, crossing > 0.0f ? thin : NO_SOLID);
 }
 
@@ -129,26 +144,31 @@ INLINE float3 to_quarter(float3 size, int a, int k) {
     return size * (((k & 1) + 0.5f) * axis((a + 1) % 3) + ((k >> 1) + 0.5f) * axis((a + 2) % 3)) - 1.0f;
 }
 
-// The share of that face which thin walls leave open, and in y one of them. `parted` is the centres' `first_crossing`.
+// The share of that face which thin walls leave open, and in y one of them. `centre_crossing` is the centres'
+// `first_crossing`.
 INLINE float2 open_past_walls(ulong near, global const Solid* solids, global const float* fields, float3 centre,
-                              float3 size, int a, float2 parted) {
+                              float3 size, int a, float2 centre_crossing) {
     float3 behind = centre - CELL * axis(a);
-    float2 wall = parted;
+    float2 wall = centre_crossing;
     int closed = 0;
 #pragma unroll 1
     for (int k = 0; k < 4; k++) {
         float3 aside = with(to_quarter(size, a, k), a, 0.0f);
         float2 own = first_crossing(near, solids, fields, behind + aside, centre + aside);
-        if ((own.x > 0.0f) == (parted.x > 0.0f) || !is_past_edge(near, solids, fields, behind, centre, aside)) own = parted;
-        if (own.x > 0.0f) closed |= 1 << k, wall = own;
+        bool agrees = (own.x > 0.0f) == (centre_crossing.x > 0.0f);
+        if (agrees || !is_past_edge(near, solids, fields, behind, centre, aside)) own = centre_crossing;
+        if (own.x > 0.0f) {
+            closed |= 1 << k;
+            wall = own;
+        }
     }
     if (closed == 0 || closed == 15) return (float2)(closed == 0, wall.y);
     float open = 0.0f;
 #pragma unroll 1
     for (int k = 0; k < 4; k++) {
         float3 middle = centre + with(to_quarter(size, a, k), a, (wall.x - 1.0f) * CELL);
-        float taken = solid_fraction(near, solids, fields, middle, with(size, a, 0.0f)).x;
-        open += 0.25f * (1.0f - (closed >> k & 1 ? fmax(taken, 0.5f) : fmin(taken, 0.5f)));
+        float covered = solid_fraction(near, solids, fields, middle, with(size, a, 0.0f)).x;
+        open += 0.25f * (1.0f - (closed >> k & 1 ? fmax(covered, 0.5f) : fmin(covered, 0.5f)));
     }
     return (float2)(CONTRACTION * open, wall.y);
 }

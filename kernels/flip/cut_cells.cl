@@ -1,5 +1,7 @@
 // How solids cut the cells. A face counts by the share of its area that is open (Ng, Min and Gibou
 // 2009), so a slope is no staircase. crossings.cl has the walls that are too thin for that.
+//
+// Reads `solids`, `fields` and the last step's cuts. Writes `apertures` and `cuts`.
 
 #include "flip/boundary.cl"
 #include "flip/crossings.cl"
@@ -11,11 +13,14 @@
 // Fills in the eighths and the faces of a `Cut`, and returns the apertures that are left.
 INLINE float3 cut_cell(const World* world, global const Solid* solids, global const float* fields, int3 cell,
                        float3 aperture, Cut* cut) {
-    float3 corner = convert_float3(cell) * CELL, size = tank_fractions(world, cell), centre = centre_of(cell);
+    float3 corner = convert_float3(cell) * CELL;
+    float3 size = tank_fractions(world, cell);
+    float3 centre = centre_of(cell);
     ulong near = upsample(cut->last_near, cut->first_near);
 #pragma unroll 1
     for (int k = 0; k < 8; k++) {
-        float share = solid_fraction(near, solids, fields, corner + (convert_float3(octant(k)) + 0.5f) * size, size).x;
+        float3 middle = corner + (convert_float3(octant(k)) + 0.5f) * size;
+        float share = solid_fraction(near, solids, fields, middle, size).x;
         uint byte = (uint)(255.0f * share + 0.5f) << 8 * (k & 3);
         cut->front_eighths |= k < 4 ? byte : 0;
         cut->back_eighths |= k < 4 ? 0 : byte;
@@ -25,27 +30,34 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
     float3 owners = NO_SOLID, crossings = 0.0f;
 #pragma unroll 1
     for (int a = 0; a < 3; a++) {
-        float2 most = (float2)(0.0f, NO_SOLID), parted = first_crossing(near, solids, fields, centre - CELL * axis(a), centre);
+        // The largest fraction of a quarter of the face that is solid, and in y the solid that takes it.
+        float2 most_covered = (float2)(0.0f, NO_SOLID);
+        float2 centre_crossing = first_crossing(near, solids, fields, centre - CELL * axis(a), centre);
         float open = 1.0f;
 #pragma unroll 1
         for (int k = 0; k < 4; k++) {
             float3 middle = centre + to_quarter(size, a, k);
-            float2 taken = solid_fraction(near, solids, fields, middle, with(size, a, 0.0f));
+            float2 covered = solid_fraction(near, solids, fields, middle, with(size, a, 0.0f));
             // Where a field's floor meets a wall its normal is a blend, and would open a way into the floor.
-            for (float side = -0.5f; side < 1.0f && taken.x > 0.0f && taken.x < 1.0f && solids[(int)taken.y].shape == SHAPE_FIELD; side++) {
-                if (solid_fraction(near, solids, fields, middle + side * axis(a), 1.0f).x > 0.97f) taken.x = 1.0f;
+            for (float side = -0.5f;
+                 side < 1.0f && covered.x > 0.0f && covered.x < 1.0f && solids[(int)covered.y].shape == SHAPE_FIELD;
+                 side++) {
+                if (solid_fraction(near, solids, fields, middle + side * axis(a), 1.0f).x > 0.97f) covered.x = 1.0f;
             }
-            open -= 0.25f * taken.x;
-            most = taken.x > most.x ? taken : most;
+            open -= 0.25f * covered.x;
+            most_covered = covered.x > most_covered.x ? covered : most_covered;
         }
-        if (open >= SLIVER && (parted.x > 0.0f || has_thin_wall)) {
-            float2 past = open_past_walls(near, solids, fields, centre, size, a, parted);
-            if (past.x < open) open = past.x, most.y = past.y;
+        if (open >= SLIVER && (centre_crossing.x > 0.0f || has_thin_wall)) {
+            float2 past = open_past_walls(near, solids, fields, centre, size, a, centre_crossing);
+            if (past.x < open) {
+                open = past.x;
+                most_covered.y = past.y;
+            }
         }
-        float crossing = open < SLIVER ? parted.x : 0.0f;
-        if (crossing > 0.0f) most.y = parted.y;
+        float crossing = open < SLIVER ? centre_crossing.x : 0.0f;
+        if (crossing > 0.0f) most_covered.y = centre_crossing.y;
         aperture = with(aperture, a, ALONG(aperture, a) * (open < SLIVER ? 0.0f : open > 0.99f ? 1.0f : open));
-        owners = with(owners, a, most.y);
+        owners = with(owners, a, most_covered.y);
         crossings = with(crossings, a, crossing);
     }
     cut->solids.xyz = convert_int3(owners);
@@ -53,6 +65,7 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
     return aperture;
 }
 
+// Sets a bit in the `Cut` for each solid that has a part in the cell.
 INLINE void find_near(const World* world, global const Solid* solids, global const float* fields, float3 centre,
                       Cut* cut) {
     ulong near = 1ul << cut->solids.w;
@@ -60,7 +73,8 @@ INLINE void find_near(const World* world, global const Solid* solids, global con
         bool is_other = s != cut->solids.w && is_within(solids + s, centre, CUT_MARGIN);
         if (is_other && solid_sdf(solids + s, fields, centre).w < CUT_MARGIN) near |= 1ul << s;
     }
-    cut->first_near = (uint)near, cut->last_near = (uint)(near >> 32);
+    cut->first_near = (uint)near;
+    cut->last_near = (uint)(near >> 32);
 }
 #endif
 
@@ -81,22 +95,33 @@ kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* r
     for (uint s = 0; s < world.solids && cut_index(links, i) >= TILE; s++) {
         if (!is_within(solids + s, centre_of(cell), cut.nearest.w + CELL)) continue;
         float4 surface = solid_sdf(solids + s, fields, centre_of(cell));
-        if (surface.w < cut.nearest.w) cut.nearest = surface, cut.solids.w = s;
+        if (surface.w < cut.nearest.w) {
+            cut.nearest = surface;
+            cut.solids.w = s;
+        }
     }
     if (cut.nearest.w < -CUT_MARGIN) {
-        CUT(i) = (Cut){ .nearest = cut.nearest, .solids = cut.solids.wwww, .front_eighths = UINT_MAX, .back_eighths = UINT_MAX };
+        CUT(i) = (Cut){
+            .nearest = cut.nearest,
+            .solids = cut.solids.wwww,
+            .front_eighths = UINT_MAX,
+            .back_eighths = UINT_MAX,
+        };
         aperture = 0.0f;
     } else if (is_cut(cut.nearest)) {
         find_near(&world, solids, fields, centre_of(cell), &cut);
         bool is_still = ((cut.first_near & ~unchanged.x) | (cut.last_near & ~unchanged.y)) == 0;
         uint j = is_still ? former_slots[tile_number(finest, cell >> 2)] * TILE + i % TILE : 0;
-        global const Cut* former = j >= TILE && is_cut(former_apertures[j]) ? former_cuts + cut_index(former_links, j) : 0;
+        bool was_cut = j >= TILE && is_cut(former_apertures[j]);
+        global const Cut* former = was_cut ? former_cuts + cut_index(former_links, j) : 0;
         if (former != 0 && former->first_near == cut.first_near && former->last_near == cut.last_near) {
-            cut = *former, aperture = former_apertures[j].xyz;
+            cut = *former;
+            aperture = former_apertures[j].xyz;
         } else {
             aperture = cut_cell(&world, solids, fields, cell, aperture, &cut);
         }
-        cut.crossings.w = 0.0f, cut.seepage = 0.0f;
+        cut.crossings.w = 0.0f;
+        cut.seepage = 0.0f;
         FOR_SOLIDS_IN(BODIES ? upsample(cut.last_near, cut.first_near) : 0, s) cut.crossings.w += solids[s].is_body;
         CUT(i) = cut;
     }

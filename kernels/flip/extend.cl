@@ -1,12 +1,14 @@
-// Making the samples. The pressure reaches only the open faces of wet cells, and particles also read
-// those just in the air and just inside walls.
+// Extrapolates the solved velocity and pressure. The pressure reaches only the open faces of wet cells, and particles
+// also read the faces just in the air and just inside walls.
+//
+// Reads the faces' velocities, `changes`, `shifts` and `pressures`. Writes `samples`, which samples.cl describes.
 
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"
 #include "flip/samples.cl"
 
-// A wall that is within 60° of a face's normal stands across it. One that leaves more of the face than this,
-// in cells, is not what has closed it.
+// A wall that is within 60° of a face's normal stands across it. A wall that the face sticks out of by more than
+// BURIED_TIP, in cells, is not what has closed it.
 #define BURIED_LEAN 0.5f
 #define BURIED_TIP 0.35f
 
@@ -26,14 +28,15 @@ INLINE bool is_buried(const World* world, global const uint* links, global const
                       global const Cut* cuts, uint wet, int3 cell, int a, int s) {
     if (!is_cut(apertures[wet]) || tank_aperture(world, cell, a, s) == 0.0f) return false;
     float4 plane = CUT(wet).nearest;
-    float lean = s * ALONG(plane, a), tip = plane.w / CELL + 0.5f * (lean + total(fabs(plane.xyz)) - fabs(lean));
+    float lean = s * ALONG(plane, a);
+    float tip = plane.w / CELL + 0.5f * (lean + total(fabs(plane.xyz)) - fabs(lean));
     return lean > -BURIED_LEAN && tip < BURIED_TIP;
 }
 
-// A wet cell's velocity and shift along an axis, from its open faces. `still` stands in if it has none.
+// A wet cell's velocity and shift along an axis, from its open faces. `fallback` is the velocity if it has none.
 INLINE float2 motion_in_cell(global const uint* links, global const float4* apertures, global const float4* weights,
-                             SOLVED, uint i, int a, float still) {
-    float3 sum = 1e-6f * (float3)(still, 0.0f, 1.0f);
+                             SOLVED, uint i, int a, float fallback) {
+    float3 sum = 1e-6f * (float3)(fallback, 0.0f, 1.0f);
     FOR_SIDES(s) {
         uint face = s < 0 ? i : neighbour(links, i, a, 1);
         float share = ALONG(weights[face], a) > 0.0f ? ALONG(apertures[face], a) : 0.0f;
@@ -50,69 +53,83 @@ INLINE float2 ghost_motion(const World* world, global const uint* links, BOUNDAR
     float2 through = (float2)(s * ALONG(inflow, a) * inflow.w < 0.0f ? ALONG(inflow, a) : 0.0f, 0.0f);
     if (tank_aperture(world, cell, a, s) == 0.0f || !is_cut(apertures[wet])) {
         float share = s < 0 ? 1.0f : fmax(ALONG(tank_fractions(world, cell), a), 0.5f);
-        float2 motion = through + (1.0f - 1.0f / share) * (motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, a, 0.0f) - through);
-        // Where the flow leaves a wall, no particle comes after. The fill can't see so thin a gap, but
-        // the wall's own face can: it should have half as much.
-        float fill = weights[wet].w, on_face = ALONG(weights[s < 0 ? wet : neighbour(links, wet, a, 1)], a);
-        bool is_plain = through.x == 0.0f && share > 0.99f && fill > 0.9f && !is_cut(apertures[wet]) && ALONG(world->cells, a) > 1;
+        float2 ghost_factor = 1.0f - 1.0f / share;
+        float2 in_cell = motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, a, 0.0f);
+        float2 motion = through + ghost_factor * (in_cell - through);
+        // Where the flow leaves a wall, no particle follows it, and a gap opens. The fill can't see so thin a gap,
+        // but the weight on the wall's own face can: it should be half of the cell's.
+        float fill = weights[wet].w;
+        float on_face = ALONG(weights[s < 0 ? wet : neighbour(links, wet, a, 1)], a);
+        bool is_plain = through.x == 0.0f && share > 0.99f && fill > 0.9f && !is_cut(apertures[wet])
+            && ALONG(world->cells, a) > 1;
         return motion + (float2)(0.0f, is_plain ? s * CELL * fmax(0.45f - on_face / fill, 0.0f) : 0.0f);
     }
     float4 plane = CUT(wet).nearest;
     float3 wall = solid_velocity(solids, impulses, CUT(wet).solids.w, centre_of(cell)) + bends[wet].y * plane.xyz;
-    float2 along = 0.0f, towards = 0.0f;
+    float2 along = 0.0f, normal_motion = 0.0f;
     for (int b = 0; b < 3; b++) {
         bool is_sliver = is_buried(world, links, apertures, cuts, wet, cell, b, ALONG(plane, b) > 0.0f ? -1 : 1);
-        float still = is_sliver && ALONG(weights[wet], b) > 0.0f ? ALONG(transferred[wet], b) : ALONG(wall, b);
-        float2 relative = motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, b, still) - (float2)(ALONG(wall, b), 0.0f);
-        towards += ALONG(plane, b) * relative;
+        float fallback = is_sliver && ALONG(weights[wet], b) > 0.0f ? ALONG(transferred[wet], b) : ALONG(wall, b);
+        float2 in_cell = motion_in_cell(links, apertures, weights, SAME_SOLVED, wet, b, fallback);
+        float2 relative = in_cell - (float2)(ALONG(wall, b), 0.0f);
+        normal_motion += ALONG(plane, b) * relative;
         along = b == a ? relative : along;
     }
     float lean = 0.5f * CELL * s * ALONG(plane, a);
     // In a corner the nearest wall may not be the one that closes this face.
     if (lean > -0.1f || through.x != 0.0f) return (float2)(ALONG(wall, a), 0.0f) + through;
-    float left = clamp((plane.w + lean) / fmax(plane.w - lean, 0.5f * CELL), -1.0f, 0.0f);
-    return (float2)(ALONG(wall, a), 0.0f) + along + (left - 1.0f) * ALONG(plane, a) * towards;
+    float mirror = clamp((plane.w + lean) / fmax(plane.w - lean, 0.5f * CELL), -1.0f, 0.0f);
+    return (float2)(ALONG(wall, a), 0.0f) + along + (mirror - 1.0f) * ALONG(plane, a) * normal_motion;
 }
 
+// The sample of a cell's low face along `a`.
 INLINE float4 face_sample(const World* world, global const int4* corners, global const uint* links, BOUNDARY,
                           global const float4* weights, global const float* level_set, SOLVED, uint i, int a) {
     if (ALONG(weights[i], a) == 0.0f) return 0.0f;
     float old = ALONG(transferred[i], a), own = ALONG(driven[i], a);
-    float2 found = (float2)(ALONG(changes[i], a), ALONG(shifts[i], a));
+    float2 change_and_shift = (float2)(ALONG(changes[i], a), ALONG(shifts[i], a));
     if (!is_known(changes[i], a)) {
         // A face across a thin wall belongs to the side that its middle is on.
         float crossing = crossing_at(links, apertures, cuts, i, a, -1);
-        bool is_closed = ALONG(apertures[i], a) == 0.0f, is_own_wet = crossing > 0.0f ? crossing < 0.5f : is_wet(level_set[i]);
-        uint low = neighbour(links, i, a, -1), wet = is_own_wet ? i : low;
-        if (is_closed && is_wet(level_set[wet]) && !is_buried(world, links, apertures, cuts, wet, coordinates(corners, wet), a, is_own_wet ? -1 : 1)) {
-            found = ghost_motion(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
-                                   coordinates(corners, wet), a, is_own_wet ? -1 : 1);
-            float4 sample = (float4)(found.x, 1.0f, found.x - old, found.y), beside_wall = 0.0f;
+        bool is_closed = ALONG(apertures[i], a) == 0.0f;
+        bool is_own_wet = crossing > 0.0f ? crossing < 0.5f : is_wet(level_set[i]);
+        uint low = neighbour(links, i, a, -1);
+        uint wet = is_own_wet ? i : low;
+        if (is_closed && is_wet(level_set[wet])
+            && !is_buried(world, links, apertures, cuts, wet, coordinates(corners, wet), a, is_own_wet ? -1 : 1)) {
+            change_and_shift = ghost_motion(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
+                                            coordinates(corners, wet), a, is_own_wet ? -1 : 1);
+            float4 sample = (float4)(change_and_shift.x, 1.0f, change_and_shift.x - old, change_and_shift.y);
             // At a wall's edge, the liquid that passes through the next face reads this one too.
+            float4 open_faces = 0.0f;
             for (int side = 0; side < 4; side++) {
-                uint j = neighbour(links, i, (a + 1 + side / 2) % 3, side % 2 * 2 - 1);
+                int b = (a + 1 + side / 2) % 3, s = side % 2 * 2 - 1;
+                uint j = neighbour(links, i, b, s);
                 if (!is_known(changes[j], a) || ALONG(weights[j], a) == 0.0f) continue;
-                if (crossing_at(links, apertures, cuts, wet, (a + 1 + side / 2) % 3, side % 2 * 2 - 1) > 0.0f) continue;
-                float open = ALONG(apertures[j], a), speed = ALONG(driven[j] + changes[j], a);
-                beside_wall += open * open * (float4)(speed, 1.0f, speed - ALONG(transferred[j], a), 0.0f);
+                if (crossing_at(links, apertures, cuts, wet, b, s) > 0.0f) continue;
+                float open = ALONG(apertures[j], a);
+                float speed = ALONG(driven[j] + changes[j], a);
+                open_faces += open * open * (float4)(speed, 1.0f, speed - ALONG(transferred[j], a), 0.0f);
             }
-            // It takes the change that they get, and half of their velocity.
-            return sample + (float4)(0.5f, 0.0f, 1.0f, 0.0f) * (beside_wall - beside_wall.y * sample) / fmax(beside_wall.y, 1.0f);
+            // So this face takes the change that those get, and half of their velocity.
+            float4 difference = open_faces - open_faces.y * sample;
+            return sample + (float4)(0.5f, 0.0f, 1.0f, 0.0f) * difference / fmax(open_faces.y, 1.0f);
         }
-        // It keeps the particles' own velocity, and takes the change from its neighbours.
+        // Any other face keeps the particles' own velocity, and takes the change from its neighbours.
         float3 sum = 0.0f;
         for (int side = 0; side < 6; side++) {
-            uint j = neighbour(links, i, side / 2, side % 2 * 2 - 1);
-            if (!is_known(changes[j], a) || crossing_at(links, apertures, cuts, wet, side / 2, side % 2 * 2 - 1) > 0.0f) continue;
+            int b = side / 2, s = side % 2 * 2 - 1;
+            uint j = neighbour(links, i, b, s);
+            if (!is_known(changes[j], a) || crossing_at(links, apertures, cuts, wet, b, s) > 0.0f) continue;
             float forced = is_closed ? ALONG(driven[j] - transferred[j], a) : 0.0f;
             sum += (float3)(ALONG(changes[j], a) + forced, ALONG(shifts[j], a), 1.0f);
         }
-        // In a corner of thin walls, its particles may all be behind one, and have nothing to learn from it.
+        // In a corner of thin walls, a face's particles may all be behind a wall, and must then not read it.
         bool is_unseen = is_cut(apertures[i]) && weights[i].w + weights[low].w == 0.0f;
         if ((is_closed || is_unseen) && sum.z == 0.0f) return 0.0f;
-        found = sum.xy / fmax(sum.z, 1.0f);
+        change_and_shift = sum.xy / fmax(sum.z, 1.0f);
     }
-    return (float4)(own + found.x, 1.0f, own - old + found.x, found.y);
+    return (float4)(own + change_and_shift.x, 1.0f, own - old + change_and_shift.x, change_and_shift.y);
 }
 
 // A dry cell beside wet ones continues their pressure, so that particles near the surface or a wall
@@ -122,7 +139,8 @@ INLINE float2 pressure_sample(global const uint* links, BOUNDARY, LIQUID, global
     if (is_wet(level_set[i])) return (float2)(pressures[i].x, 1.0f);
     float2 sum = 0.0f;
     FOR_AXES(a) FOR_SIDES(s) {
-        uint j = neighbour(links, i, a, s), face = s < 0 ? i : j;
+        uint j = neighbour(links, i, a, s);
+        uint face = s < 0 ? i : j;
         if (!is_wet(level_set[j]) || crossing_at(links, apertures, cuts, i, a, s) > 0.0f) continue;
         if (!is_known(changes[face], a)) face = s < 0 ? j : neighbour(links, j, a, 1);
         sum += (float2)(pressures[j].x + s * FACE_DENSITY(face, a) * ALONG(changes[face], a), 1.0f);
@@ -132,7 +150,8 @@ INLINE float2 pressure_sample(global const uint* links, BOUNDARY, LIQUID, global
 
 kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* restrict pressures,
                          global float4* restrict samples) {
-    uint slot = 1 + get_global_id(0) / PADDED_TILE, entry = get_global_id(0) % PADDED_TILE;
+    uint slot = 1 + get_global_id(0) / PADDED_TILE;
+    uint entry = get_global_id(0) % PADDED_TILE;
     if (slot * TILE >= cells) return;
     int3 place = (int3)(entry % 5, entry / 5 % 5, entry / 25);
     uint i = offset_cell(links, slot * TILE, place);
@@ -146,10 +165,12 @@ kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* re
             face_sample(&world, corners, links, SAME_BOUNDARY, weights, level_set, SAME_SOLVED, i, a);
     }
     // A hole in the liquid counts as liquid, and so does what is in or behind a wall beside it.
-    float open = 1.0f - fills[i].x, level = level_set[i];
+    float open = 1.0f - fills[i].x;
+    float level = level_set[i];
     float2 pressure = pressure_sample(links, SAME_BOUNDARY, SAME_LIQUID, changes, pressures, i);
     bool is_wall = open < 0.3f || (is_cut(apertures[i]) && weight.w == 0.0f);
-    float least = !is_wet(level) ? 0.0f : is_wall ? 1.0f : fill_at_depth(without_film(level) - 1.0f);
-    FOR_AXES(a) FOR_SIDES(s) least = is_wall && is_wet(level_set[neighbour(links, i, a, s)]) ? 1.0f : least;
-    samples[sample_index(slot, CENTRES, place)] = (float4)(pressure, fmax(weight.w / fmax(open, 0.02f), least), shifts[i].w);
+    float least_fill = !is_wet(level) ? 0.0f : is_wall ? 1.0f : fill_at_depth(without_film(level) - 1.0f);
+    FOR_AXES(a) FOR_SIDES(s) least_fill = is_wall && is_wet(level_set[neighbour(links, i, a, s)]) ? 1.0f : least_fill;
+    float fill = fmax(weight.w / fmax(open, 0.02f), least_fill);
+    samples[sample_index(slot, CENTRES, place)] = (float4)(pressure, fill, shifts[i].w);
 }

@@ -1,5 +1,8 @@
 // The forces that act on each particle by itself. They come before the transfer, so that spray, which
 // the grid hardly sees, gets them exactly.
+//
+// Reads `position` and `old_velocity`. Writes `velocity`, and adds the friction on walls to `impulses` and
+// `ledger`.
 
 #include "common/forces.cl"
 #include "flip/walls.cl"
@@ -19,9 +22,11 @@ kernel void accelerate(const World world, const Flow flow, uint count, OBSTACLES
     } else if (wall.gap < WALL_LAYER) {
         float4 material = material_of(materials, here);
         float3 slip = slip_along(&wall, v);
-        float3 lost = slip_loss(&world, solids, &wall, MASS(material), friction_rate(&flow, material, slip, WALL_LAYER)) * slip;
-        push_solid(solids, TO_BODIES, impulses, wall.solid, here.xyz, MASS(material) * lost);
-        enter_friction(&world, ledger, &wall, here.xyz, MASS(material) * lost);
+        float mass = MASS(material);
+        float rate = friction_rate(&flow, material, slip, WALL_LAYER);
+        float3 lost = slip_loss(&world, solids, &wall, mass, rate) * slip;
+        push_solid(solids, TO_BODIES, impulses, wall.solid, here.xyz, mass * lost);
+        enter_friction(&world, ledger, &wall, here.xyz, mass * lost);
         v -= lost;
     }
     velocity[i] = (float4)(v + world.dt * external_acceleration(&world, force_fields, here.xyz, v), motion.w);

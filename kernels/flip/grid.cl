@@ -3,6 +3,9 @@
 // Cells come in tiles of 4³, which exist only near particles. A cell's index is its tile's slot times
 // TILE, plus its place in the tile. Slot 0 stands for every tile that doesn't exist. It is never
 // written, so zero must mean "air, and nothing else" in every buffer.
+//
+// These functions find cells by `corners`, `links` and `slots`, which tiles.cl writes. Throughout, `a` is an
+// axis, `s` a side of -1 or 1, and `i` a cell's index.
 
 #include "common/math.cl"
 
@@ -21,6 +24,7 @@
 #define FOR_SIDES(s) _Pragma("unroll") for (int s = -1; s <= 1; s += 2)
 #define ALONG(v, a) ((a) == 0 ? (v).x : (a) == 1 ? (v).y : (v).z)
 
+// `v` with its component along `a` replaced.
 INLINE float3 with(float3 v, int a, float value) {
     return (float3)(a == 0 ? value : v.x, a == 1 ? value : v.y, a == 2 ? value : v.z);
 }
@@ -46,6 +50,7 @@ INLINE int3 cell_at(const World* world, float3 point) {
     return min(convert_int3(fmin(fmax(point * (1.0f / CELL), 0.0f), 0x1p30f)), world->cells.xyz - 1);
 }
 
+// A level of the multigrid is its number of tiles along each axis, and in w the number of its first.
 INLINE uint tile_number(int4 level, int3 tile) {
     return level.w + (tile.z * level.y + tile.y) * level.x + tile.x;
 }

@@ -1,11 +1,13 @@
-// What the grid knows of the liquid, once to_grid.cl and surface.cl have run.
+// The buffers that describe the liquid on the grid, and functions to read them. to_grid.cl, surface.cl and sheets.cl
+// write them. A cell's tent is the trilinear weight around its centre, and its fill is how much of the tent's open
+// part has liquid in it.
 
 #include "common/materials.cl"
 #include "flip/grid.cl"
 
 // weights    how much liquid is around each low face, and in w around the centre: 1 in the bulk
-// fills      how much of the centre's surroundings walls take up, and in y a first `level`
-// level_set     1 plus the centre's depth under the surface, in cells, up to 2. A film has FILM added
+// fills      how much of the centre's tent walls take up, and in y a first estimate of the level set
+// level_set  1 plus the centre's depth under the surface, in cells, up to 2. A film has FILM added
 // depths     of a sheet on a bed, in cells. MOUTH in that of a drain or an air nozzle, and zero elsewhere
 // densities  of a mixture: at each low face, and in w the cosine of the contact angle
 // mixtures   of a mixture: the mean material
@@ -31,6 +33,7 @@ INLINE bool is_wet(float level) {
     return level > 1.0f;
 }
 
+// A value of the level set without its FILM mark.
 INLINE float without_film(float level) {
     return level > 2.5f ? level - FILM : level;
 }
@@ -40,7 +43,7 @@ INLINE float air_fraction(global const float4* weights, global const float2* fil
     return 1.0f - fills[i].x - weights[i].w;
 }
 
-// The pressure solve's unknown under one cell of a liquid.
+// The hydrostatic pressure under one cell of a liquid, as the pressure solve's unknown.
 INLINE float cell_head(const World* world, const Flow* flow, float4 material) {
     return MASS(material) * flow->up.w * world->dt;
 }
@@ -57,7 +60,7 @@ INLINE bool is_at_vacuum(const World* world, const Flow* flow, float4 material, 
     return is_unpressurised(world, flow, material, unknown - flow->vacuum - margin);
 }
 
-// How far viscosity spreads momentum in a step, in cells squared.
+// ν dt / h²: how far viscosity spreads momentum in a step, in cells squared.
 INLINE float diffusion_number(const World* world, float4 material) {
     return VISCOSITY(material) / MASS(material) * world->dt / (CELL * CELL);
 }

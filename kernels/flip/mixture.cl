@@ -1,6 +1,8 @@
 // The grid moves all the particles in a cell alike, so liquids that are mixed more finely than that
 // would never part. A particle is a drop, though, and rises or sinks at about √(g d Δρ/ρ) through
 // another liquid. Only pairs that are the wrong way up count, so layers that have parted lie still.
+//
+// This function reads `mixtures` and the particles nearby, and returns the drop's velocity through the mixture.
 
 #include "common/materials.cl"
 #include "flip/grid.cl"
@@ -19,14 +21,18 @@ INLINE float3 drift_velocity(const World* world, const Flow* flow, global const 
         uint near = offset_cell(links, own_cell, towards * octant(k));
         for (uint j = cell_start[near]; j < cell_start[near + 1]; j++) {
             float3 offset = here.xyz - position[j].xyz;
-            float other = MASS(material_of(materials, position[j])), heavier = (MASS(own) - other) / fmax(MASS(own), other);
-            // Side by side is not yet parted.
-            float wrongness = clamp(sign(heavier) * dot(offset, flow->up.xyz) + 0.3f, 0.0f, 1.0f);
-            sinking += heavier * native_rsqrt(fabs(heavier) + 1e-9f) * wrongness * fmax(1.0f - dot(offset, offset) / 3.0f, 0.0f);
+            float other = MASS(material_of(materials, position[j]));
+            float contrast = (MASS(own) - other) / fmax(MASS(own), other);
+            // How far the heavier one is on top. Two that are side by side have not yet separated, and count a little.
+            float inversion = clamp(sign(contrast) * dot(offset, flow->up.xyz) + 0.3f, 0.0f, 1.0f);
+            float signed_root = contrast * native_rsqrt(fabs(contrast) + 1e-9f);
+            float nearness = fmax(1.0f - dot(offset, offset) / 3.0f, 0.0f);
+            sinking += signed_root * inversion * nearness;
         }
     }
     // Stokes's law holds a drop back in a thick liquid.
-    float drop_speed = native_sqrt(flow->up.w), kinematic = VISCOSITY(around) / MASS(around);
+    float drop_speed = native_sqrt(flow->up.w);
+    float kinematic = VISCOSITY(around) / MASS(around);
     float speed = clamp(sinking, -1.0f, 1.0f) * drop_speed * drop_speed / (drop_speed + 12.0f * kinematic + 1e-9f);
     return -clamp(speed, -0.5f / world->dt, 0.5f / world->dt) * flow->up.xyz;
 }

@@ -3,6 +3,8 @@
 // its transfer. All levels share the buffers, each in its own slots.
 //
 // A dry cell's residual is zero, and on coarse levels its solution too, so no load waits for a test.
+//
+// Reads the finest level's `matrix` and `residual`. Writes those of the coarser levels, and their `solution`.
 
 #include "flip/grid.cl"
 
@@ -21,8 +23,10 @@
     }
 
 INLINE uint first_child(global const uint* links, uint i) {
-    int3 place = place_in_tile(i), half_tile = place >> 1;
-    return links[i / TILE * LINKS + CHILD_LINKS + half_tile.x + 2 * half_tile.y + 4 * half_tile.z] * TILE + index_in_tile(2 * place);
+    int3 place = place_in_tile(i);
+    int3 half_tile = place >> 1;
+    uint slot = links[i / TILE * LINKS + CHILD_LINKS + half_tile.x + 2 * half_tile.y + 4 * half_tile.z];
+    return slot * TILE + index_in_tile(2 * place);
 }
 
 INLINE uint parent(global const uint* links, uint i) {
@@ -39,16 +43,17 @@ INLINE void coarsen_cell(global const uint* links, global float4* matrix, uint i
         sum += (float4)((1.0f - inner) * row.xyz, row.w - 2.0f * dot(inner, row.xyz));
         diagonals += row.w;
     }
-    // In a sealed space the terms all but cancel, and rounding must not leave less than nothing.
+    // In a sealed space the terms all but cancel, and rounding must not make the diagonal negative.
     matrix[i] = (float4)(sum.xyz, fmax(sum.w, 1e-6f * diagonals));
 }
 
-// What a sweep from zero leaves in a cell.
+// A cell's value after one damped Jacobi sweep that starts from zero.
 INLINE float2 jacobi_sweep(float4 row, float2 residual) {
     return residual * native_divide(JACOBI_DAMPING, larger(row.w, 1e-20f));
 }
 
-// The sum of the children's residuals after a sweep. Each is coupled to three siblings and three strangers.
+// The sum of the children's residuals after a sweep. Each is coupled to three siblings, and to three children of
+// other cells.
 INLINE float2 restricted_residual(global const uint* links, global const float4* matrix, global const float2* residual,
                                   uint i) {
     uint first = first_child(links, i), last = first + index_in_tile(1);
@@ -70,13 +75,18 @@ INLINE float2 restricted_residual(global const uint* links, global const float4*
     return sum;
 }
 
+// A cell's value after the first sweep, the coarse level's correction, and the second sweep.
 INLINE float2 prolong_and_smooth(global const uint* links, global const float4* matrix, global const float2* residual,
                                  global const float2* solution, uint i) {
     float4 row = matrix[i];
     if (row.w == 0.0f) return 0.0f;
-    float2 own = jacobi_sweep(row, residual[i]) + OVERCORRECTION * solution[parent(links, i)], left = residual[i] - row.w * own;
-    FOR_COUPLED(i, row, left += coupling * (jacobi_sweep(other, residual[j]) + OVERCORRECTION * solution[parent(links, j)]))
-    return own + jacobi_sweep(row, left);
+    float2 own = jacobi_sweep(row, residual[i]) + OVERCORRECTION * solution[parent(links, i)];
+    float2 new_residual = residual[i] - row.w * own;
+    FOR_COUPLED(i, row, {
+        float2 other_value = jacobi_sweep(other, residual[j]) + OVERCORRECTION * solution[parent(links, j)];
+        new_residual += coupling * other_value;
+    })
+    return own + jacobi_sweep(row, new_residual);
 }
 
 INLINE void restrict_to_cell(global const uint* links, global const float4* matrix, global float2* residual, uint i) {
@@ -102,7 +112,8 @@ kernel void prolong(LEVEL, global const float2* residual, global float2* solutio
 
 // The levels from `first` to `end` are so small that one group is done with them sooner than a
 // launch for each would be.
-#define FOR_LEVEL(i, l) for (uint i = level_slots[l] * TILE + get_local_id(0); i < level_slots[(l) + 1] * TILE; i += GROUP)
+#define FOR_LEVEL(i, l) \
+    for (uint i = level_slots[l] * TILE + get_local_id(0); i < level_slots[(l) + 1] * TILE; i += GROUP)
 
 kernel void coarsen_small_levels(LEVEL, global const uint* level_slots) {
     for (uint l = first; l < end; l++) {

@@ -1,4 +1,7 @@
 // Nozzles. A step may add several layers, and each flies for as long as it has been out.
+//
+// Reads `sites`. Writes the new particles' fields, `new_velocity` and `transport`, and counts the sites that
+// are in a wall in `refused`.
 
 #include "common/materials.cl"
 #include "common/nozzles.cl"
@@ -8,17 +11,19 @@
 // A site in a wall gives a particle that is gone.
 kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIELDS(),
                            global float4* new_velocity, global float4* transport) {
-    uint site = get_global_id(0), i = layer.first_slot + site;
+    uint site = get_global_id(0);
+    uint i = layer.first_slot + site;
     if (site >= layer.count) return;
     Nozzle nozzle = layer.nozzle;
-    float3 point = nozzle.centre.xyz + sites[site].xyz, ahead = point + 0.5f * direction(nozzle.velocity.xyz);
+    float3 point = nozzle.centre.xyz + sites[site].xyz;
+    float3 ahead = point + 0.5f * direction(nozzle.velocity.xyz);
     bool is_free = all(ahead > world.low_wall.xyz) && all(ahead < world.high_wall.xyz);
 #if SOLIDS
     is_free = is_free && !is_in_any(solids, world.solids, fields, ahead, 0.0f);
 #endif
     if (!is_free) atomic_inc(refused);
-    // Flat layers would part into discs as the jet stretches. The factor is the golden ratio's. At a
-    // wall, this would leave a gap that the grid takes for air.
+    // Flat layers would part into discs as the jet stretches, so particles are staggered along it, by multiples of
+    // the golden ratio. At a wall, this would leave a gap that the grid takes for air.
     float3 stagger = 0x1p-32f * (float)((layer.first_id + site) * 2654435769u) * layer.pitch.xyz;
     if (nozzle.is_on_wall) stagger = 0.0f;
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };
@@ -26,8 +31,8 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIE
     store_particle(SAME_FIELDS(), i, particle);
 
     // The new velocity is that of the step's middle.
-    float out = world.drift + layer.lead;
+    float age = world.drift + layer.lead;
     float3 gravity = world.gravity.xyz;
-    new_velocity[i] = (float4)(nozzle.velocity.xyz + (out - 0.5f * world.drift) * gravity, 0.0f);
-    transport[i] = (float4)((stagger + (nozzle.velocity.xyz + 0.5f * out * gravity) * out) / world.drift, 0.0f);
+    new_velocity[i] = (float4)(nozzle.velocity.xyz + (age - 0.5f * world.drift) * gravity, 0.0f);
+    transport[i] = (float4)((stagger + (nozzle.velocity.xyz + 0.5f * age * gravity) * age) / world.drift, 0.0f);
 }

@@ -1,9 +1,11 @@
-// A particle travels in a straight line, where the liquid's path is bent. If its velocity were along the
-// bend, each step would lose the part that the next one finds across it: a step of first order.
+// Corrects for the curvature of the liquid's paths. A particle travels in a straight line. If its velocity were
+// tangent to the curved path, each step would lose the part that the next finds across it, an error of first order.
 //
 // So the pressure is asked to keep the volume, and to keep the liquid on its walls, at the end of the
 // straight line. That is SHAKE (Ryckaert, Ciccotti and Berendsen 1977), which is of second order and loses
-// no energy. Reads the faces' velocities, and writes small terms of the pressure equation.
+// no energy.
+//
+// Reads the faces' velocities in `transferred`. Writes small terms of the pressure equation to `bends` and `tallies`.
 
 #include "air/map.cl"
 #include "flip/boundary.cl"
@@ -12,6 +14,7 @@
 // Both terms are the first of a series in how far the flow turns in a step, in radians. Past this it fails.
 #define SHARPEST_TURN 0.7f
 
+// A factor that fades those terms out as the turn gets too sharp.
 INLINE float series_fade(float turn_squared) {
     float ratio = turn_squared / (SHARPEST_TURN * SHARPEST_TURN);
     return 1.0f / (1.0f + ratio * ratio);
@@ -27,22 +30,26 @@ INLINE float2 mean_velocity(global const uint* links, global const float4* weigh
 }
 
 // How far past a wall a straight line from it ends. A corner shows on one side only, and is no bend.
-INLINE float sagitta(global const Solid* solid, global const float* fields, float3 foot, float3 way) {
+INLINE float sagitta(global const Solid* solid, global const float* fields, float3 foot, float3 chord) {
     float here = solid_sdf(solid, fields, foot).w;
-    float ahead = solid_sdf(solid, fields, foot + way).w - here, behind = solid_sdf(solid, fields, foot - way).w - here;
+    float ahead = solid_sdf(solid, fields, foot + chord).w - here;
+    float behind = solid_sdf(solid, fields, foot - chord).w - here;
     return ahead * behind <= 0.0f ? 0.0f : fabs(ahead) < fabs(behind) ? ahead : behind;
 }
 
 // How fast liquid must leave a cell's nearest wall, to be on it again after a step.
 INLINE float speed_off_wall(const World* world, global const Solid* solid, global const float* fields, float4 plane,
                             float3 centre, float3 velocity) {
-    float3 foot = centre - plane.w * plane.xyz, spin = solid->spin.xyz, slip = velocity - velocity_at(solid, foot);
+    float3 foot = centre - plane.w * plane.xyz;
+    float3 spin = solid->spin.xyz;
+    float3 slip = velocity - velocity_at(solid, foot);
     slip -= dot(slip, plane.xyz) * plane.xyz;
-    float off = -sagitta(solid, fields, foot, world->drift * slip) / world->drift;
+    float normal_speed = -sagitta(solid, fields, foot, world->drift * slip) / world->drift;
     // A wall that turns leaves its own tangent too.
     float turning = dot(plane.xyz, cross(spin, slip + 0.5f * cross(spin, foot - solid->centre.xyz)));
-    float turn_squared = 4.0f * off * off / fmax(dot(slip, slip), 1e-9f) + world->drift * world->drift * dot(spin, spin);
-    return (off + world->drift * turning) * series_fade(turn_squared);
+    float by_curvature = 4.0f * normal_speed * normal_speed / fmax(dot(slip, slip), 1e-9f);
+    float turn_squared = by_curvature + world->drift * world->drift * dot(spin, spin);
+    return (normal_speed + world->drift * turning) * series_fade(turn_squared);
 }
 
 // `bends` gets the outflow that a cell is to have, and the speed at which its liquid is to leave the wall.
@@ -52,8 +59,9 @@ kernel void bend_paths(GRID, BOUNDARY, LIQUID, AIR, global Tally* tallies, globa
     if (i >= cells) return;
     bends[i] = 0.0f;
     if (!is_wet(level_set[i])) return;
-    // All nine parts come from one stencil, or noise would add up to a source.
-    float gradient[3][3], size = 0.0f, invariant = 0.0f;
+    // All nine components of ∇u come from one stencil, or noise would add up to a source.
+    float gradient[3][3];
+    float norm_squared = 0.0f, invariant = 0.0f;
     float3 velocity = 0.0f;
     FOR_AXES(a) {
         float2 own = mean_velocity(links, weights, transferred, i, a);
@@ -66,7 +74,7 @@ kernel void bend_paths(GRID, BOUNDARY, LIQUID, AIR, global Tally* tallies, globa
                 sum += other.y * ALONG(apertures[s < 0 ? i : j], b) * (float2)(s * (other.x - own.x), 1.0f);
             }
             gradient[a][b] = sum.x / fmax(sum.y, 1e-9f);
-            size += gradient[a][b] * gradient[a][b];
+            norm_squared += gradient[a][b] * gradient[a][b];
         }
     }
     FOR_AXES(a) {
@@ -75,23 +83,28 @@ kernel void bend_paths(GRID, BOUNDARY, LIQUID, AIR, global Tally* tallies, globa
     }
     // The volume is kept if det(1 + dt ∇u) = 1, so the divergence is -dt times the second invariant of ∇u.
     int3 cell = coordinates(corners, i);
-    float step = world.drift / CELL, open = 1.0f, off = 0.0f;
+    float step = world.drift / CELL;
+    float open = 1.0f;
+    float normal_speed = 0.0f;
     if (is_cut(apertures[i])) {
         FOR_OCTANTS(k) open -= octant_fraction(&CUT(i), octant(k)) / 8.0f;
         // A light body would be thrown by a term that grows with the square of its own speed.
         global const Solid* solid = solids + CUT(i).solids.w;
-        if (!solid->is_body) off = speed_off_wall(&world, solid, fields, CUT(i).nearest, centre_of(cell), velocity);
+        if (!solid->is_body) {
+            normal_speed = speed_off_wall(&world, solid, fields, CUT(i).nearest, centre_of(cell), velocity);
+        }
     }
     float volume = open * product(tank_fractions(&world, cell));
-    float trust = series_fade(0.5f * step * step * size);
-    bends[i] = (float2)(-step * invariant * volume * trust, off);
+    float fade = series_fade(0.5f * step * step * norm_squared);
+    bends[i] = (float2)(-step * invariant * volume * fade, normal_speed);
     if (air.regions <= FIRST_POCKET) return;
     // That invariant is the divergence of ½ (u ∇·u - u·∇u), whose flux into a pocket takes room from it.
     FOR_AXES(a) FOR_SIDES(s) {
-        uint j = neighbour(links, i, a, s), region = is_wet(level_set[j]) ? ATMOSPHERE : region_of(SAME_AIR, cell + s * unit_offset(a));
+        uint j = neighbour(links, i, a, s);
+        uint region = is_wet(level_set[j]) ? ATMOSPHERE : region_of(SAME_AIR, cell + s * unit_offset(a));
         if (region < FIRST_POCKET) continue;
         float flux = 0.0f;
         FOR_AXES(b) flux += ALONG(velocity, a) * gradient[b][b] - ALONG(velocity, b) * gradient[a][b];
-        add_to_sum(&tallies[region].bend, 0.5f * step * trust * s * ALONG(apertures[s < 0 ? i : j], a) * flux);
+        add_to_sum(&tallies[region].bend, 0.5f * step * fade * s * ALONG(apertures[s < 0 ? i : j], a) * flux);
     }
 }

@@ -1,8 +1,11 @@
-// The pressure equation, and what its solution does to the faces.
+// The pressure projection: the Poisson equation for the pressure, and what its solution does to the faces.
 //
 // An unknown has two parts, which share the matrix. x is the pressure times dt / CELL, so that its
 // difference over the density is a change of velocity. y is the potential of a shift that restores
 // the density (Kugelstadt, Longva, Thuerey and Bender 2019).
+//
+// Reads the liquid, the boundary, the faces' velocities in `driven`, and `pressures`. `assemble` writes
+// `matrix`, `residual` and `states`, `project` writes `changes` and `shifts`, and `push_solids` adds to `sums`.
 
 #include "air/contacts.cl"
 #include "flip/coupling.cl"
@@ -16,41 +19,46 @@
 // The least that a sheet counts as, across itself, in cells.
 #define THINNEST_FRACTION 0.02f
 
-// A face towards the air that no particle reaches has the wet cell's.
+// The density at a wet cell's face. A face towards the air that no particle reaches has the wet cell's density.
 #define DENSITY_BETWEEN(wet, other, face, a) \
     (ALONG(weights[face], a) > 0.0f || is_wet(level_set[other]) ? FACE_DENSITY(face, a) : MASS(MATERIAL_IN(wet)))
 
-// From a wet cell through one of its faces.
+// What one face of a wet cell adds to the cell's equation, for a unit of open area.
 typedef struct {
-    float gain;     // the outflow for a unit of difference in the unknown
-    float2 outflow; // at the present unknowns
+    float coefficient; // the outflow for a unit of difference in the unknown
+    float2 flux;       // the outflow at the present unknowns
 } FaceFlux;
 
-// The surface is met at its own place between two centres (Gibou, Fedkiw, Cheng and Kang 2002).
-// `rise` is how far the other is above the wet one, in cells. `outside` is the unknown of its air, if it is dry.
+// The ghost fluid method: the surface is met at its own place, `theta` of the way from the wet centre to the dry one
+// (Gibou, Fedkiw, Cheng and Kang 2002). `rise` is how far the other cell is above the wet one, in cells. `outside` is
+// the unknown of its air, if it is dry.
 INLINE FaceFlux face_flux(const World* world, const Flow* flow, global const float* level_set,
                           global const float* depths, global const float* jumps, global const float2* pressures,
                           uint wet, uint other, float rise, float density, float2 outside) {
-    float own = level_set[wet], beyond = level_set[other];
-    if (is_wet(beyond)) return (FaceFlux){ 1.0f / density, (pressures[wet] - pressures[other]) / density };
-    own = without_film(own);
-    float share = fmax((own - 1.0f) / fmax(own - beyond, 1e-6f), NEAREST_SURFACE), depth = depths[wet];
+    float phi = level_set[wet], other_phi = level_set[other];
+    if (is_wet(other_phi)) return (FaceFlux){ 1.0f / density, (pressures[wet] - pressures[other]) / density };
+    phi = without_film(phi);
+    float theta = fmax((phi - 1.0f) / fmax(phi - other_phi, 1e-6f), NEAREST_SURFACE);
+    float depth = depths[wet];
     float head = 0.0f;
     if (depth > 0.0f) {
         // A sheet has little inertia across itself, and no edge within a cell's width along itself. So the pressure
         // is set at another place than its surface, to what the hydrostatic line reaches there.
         bool is_above = rise >= UPRIGHT_COSINE;
-        share = is_above ? clamp(depth * depth, THINNEST_FRACTION, share) : fmax(share, 1.0f - depth);
-        float fall = is_above ? 0.0f : depths[other] > 0.0f ? own - rise - beyond : clamp(own - rise - beyond, 0.0f, depth);
-        head = own - 1.0f - share * (rise + fall);
+        theta = is_above ? clamp(depth * depth, THINNEST_FRACTION, theta) : fmax(theta, 1.0f - depth);
+        float fall = is_above             ? 0.0f
+                   : depths[other] > 0.0f ? phi - rise - other_phi
+                                          : clamp(phi - rise - other_phi, 0.0f, depth);
+        head = phi - 1.0f - theta * (rise + fall);
     }
-    float gain = 1.0f / (share * density), jump = density * flow->up.w * world->dt * head;
-    if (flow->has_tension) jump += mix(jumps[wet], jumps[other], share);
-    return (FaceFlux){ gain, gain * (pressures[wet] - outside - (float2)(jump, 0.0f)) };
+    float coefficient = 1.0f / (theta * density);
+    float jump = density * flow->up.w * world->dt * head;
+    if (flow->has_tension) jump += mix(jumps[wet], jumps[other], theta);
+    return (FaceFlux){ coefficient, coefficient * (pressures[wet] - outside - (float2)(jump, 0.0f)) };
 }
 
-// By what share a cell at the surface has too many particles. Part of its tent is in the air, but the
-// depths must differ by one from cell to cell, and do so by less where particles have spread out.
+// The density's error in a cell at the surface. Part of its tent is in the air, so its weight can't tell. But the
+// level set should change by one from cell to cell, and changes by less where particles have spread out.
 INLINE float surface_error(float level, float3 slope) {
     // An edge of the liquid is steeper than a plane, and is left as it is.
     float steepness = fmin(norm(slope), fmax(fmax(slope.x, slope.y), fmax(slope.z, 1.0f)));
@@ -67,8 +75,11 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
                      global float2* restrict states) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
-    // The samples have been in the memory of slot 0.
-    if (i < 2 * TILE) matrix[i - TILE] = 0.0f, residual[i - TILE] = solution[i - TILE] = 0.0f;
+    // The samples have used this memory, so slot 0 must be cleared again.
+    if (i < 2 * TILE) {
+        matrix[i - TILE] = 0.0f;
+        residual[i - TILE] = solution[i - TILE] = 0.0f;
+    }
     float level = level_set[i];
     if (has_pockets(&air)) touching[i] = 0;
     if (!is_wet(level)) {
@@ -78,8 +89,10 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
     }
     float4 aperture = apertures[i], weight = weights[i], velocity = driven[i];
     float3 couplings = 0.0f, slope = 0.0f;
-    float2 bend = bends[i], outflow = (float2)(-inflow_at(&world, has_inflows, inflows, i).w - bend.x, 0.0f);
-    float diagonal = 0.0f, density = MASS(MATERIAL_IN(i));
+    float2 bend = bends[i];
+    float2 outflow = (float2)(-inflow_at(&world, has_inflows, inflows, i).w - bend.x, 0.0f);
+    float diagonal = 0.0f;
+    float density = MASS(MATERIAL_IN(i));
     bool is_at_surface = false, is_in_sheet = false;
     FOR_AXES(a) {
         // A face that no particle reaches moves as the one opposite.
@@ -89,19 +102,22 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
         if (ALONG(weights[high], a) == 0.0f) high_speed = low_speed;
         int dry_sides = 0;
         FOR_SIDES(s) {
-            float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[high], a);
-            if (share == 0.0f) continue;
+            float area = s < 0 ? ALONG(aperture, a) : ALONG(apertures[high], a);
+            if (area == 0.0f) continue;
             uint j = s < 0 ? neighbour(links, i, a, -1) : high;
-            uint region = is_wet(level_set[j]) ? ATMOSPHERE : region_of(SAME_AIR, coordinates(corners, i) + s * unit_offset(a));
-            FaceFlux through = face_flux(&world, &flow, level_set, depths, jumps, pressures, i, j, s * ALONG(flow.up, a),
-                                      DENSITY_BETWEEN(i, j, s < 0 ? i : high, a), unknown_of(&world, SAME_AIR, region));
+            uint region = ATMOSPHERE;
+            if (!is_wet(level_set[j])) region = region_of(SAME_AIR, coordinates(corners, i) + s * unit_offset(a));
+            float rise = s * ALONG(flow.up, a);
+            float face_density = DENSITY_BETWEEN(i, j, s < 0 ? i : high, a);
+            FaceFlux face = face_flux(&world, &flow, level_set, depths, jumps, pressures, i, j, rise, face_density,
+                                      unknown_of(&world, SAME_AIR, region));
             if (region != ATMOSPHERE && !pockets[region].is_void) {
-                float2 flow_out = share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
-                add_contact(SAME_CONTACTS, i, 2 * a + (s > 0), region, share * through.gain, flow_out);
+                float2 into_pocket = area * (face.flux + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
+                add_contact(SAME_CONTACTS, i, 2 * a + (s > 0), region, area * face.coefficient, into_pocket);
             }
-            outflow += share * (through.outflow + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
-            diagonal += share * through.gain;
-            if (s < 0 && is_wet(level_set[j])) couplings = with(couplings, a, share * through.gain);
+            outflow += area * (face.flux + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
+            diagonal += area * face.coefficient;
+            if (s < 0 && is_wet(level_set[j])) couplings = with(couplings, a, area * face.coefficient);
             slope = with(slope, a, fmax(ALONG(slope, a), without_film(level) - without_film(level_set[j])));
             dry_sides += !is_wet(level_set[j]);
         }
@@ -110,26 +126,29 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
     }
     if (is_cut(aperture)) {
         int3 cell = coordinates(corners, i);
-        float piston = 0.0f;
+        float piston_area = 0.0f;
         for (int face = 0; face < PRESSED_AREAS; face++) {
             BlockedArea part = pressed_area(&world, links, apertures, cuts, i, cell, face);
             if (part.solid == NO_SOLID) continue;
-            float3 centre = centre_of(cell), motion = solid_velocity(solids, impulses, part.solid, centre);
-            outflow.x += dot(part.area, motion + bend.y * CUT(i).nearest.xyz + velocity_change(solids, trial, part.solid, centre));
-            piston += any(motion != 0.0f) ? norm(part.area) : 0.0f;
+            float3 centre = centre_of(cell);
+            float3 motion = solid_velocity(solids, impulses, part.solid, centre);
+            float3 with_bend = motion + bend.y * CUT(i).nearest.xyz;
+            outflow.x += dot(part.area, with_bend + velocity_change(solids, trial, part.solid, centre));
+            piston_area += any(motion != 0.0f) ? norm(part.area) : 0.0f;
         }
-        diagonal += PISTON_COMPLIANCE * piston / density;
+        diagonal += PISTON_COMPLIANCE * piston_area / density;
     }
     float open = 1.0f - fills[i].x;
     float excess = clamp(weight.w / fmax(open, 1e-3f) - 1.0f, is_at_surface ? 0.0f : -1.0f, 1.0f);
-    float error = excess + (is_at_surface && !is_in_sheet && open > 0.7f ? surface_error(without_film(level), slope) : 0.0f);
+    float spreading = is_at_surface && !is_in_sheet && open > 0.7f ? surface_error(without_film(level), slope) : 0.0f;
+    float error = excess + spreading;
     matrix[i] = (float4)(couplings, diagonal * (1.0f + COMPLIANCE));
     residual[i] = (float2)(0.0f, error * open * CELL) - outflow;
     states[i] = (float2)(density, is_at_surface ? 0.0f : excess * open);
 }
 
-// `changes` and `shifts` get the low faces' own. In w the first has a bit for each that pressure
-// reaches, and the second the density's error.
+// `changes` gets the change of velocity on the low faces, and in w a bit for each that the pressure reaches. `shifts`
+// gets the shift on those faces, and in w the density's error.
 kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict jumps,
                     global const float2* restrict pressures, global const float2* restrict states,
                     global float4* restrict changes, global float4* restrict shifts) {
@@ -140,13 +159,19 @@ kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict ju
     bool is_own_wet = is_wet(level_set[i]);
     int known = 0;
     FOR_AXES(a) {
-        uint j = neighbour(links, i, a, -1), wet = is_own_wet ? i : j, other = is_own_wet ? j : i;
+        uint j = neighbour(links, i, a, -1);
+        uint wet = is_own_wet ? i : j, other = is_own_wet ? j : i;
         if (ALONG(aperture, a) == 0.0f || !is_wet(level_set[wet])) continue;
         float density = DENSITY_BETWEEN(wet, other, i, a);
-        uint region = is_wet(level_set[other]) ? ATMOSPHERE : region_of(SAME_AIR, coordinates(corners, i) - (int)is_own_wet * unit_offset(a));
+        uint region = ATMOSPHERE;
+        if (!is_wet(level_set[other])) {
+            region = region_of(SAME_AIR, coordinates(corners, i) - (int)is_own_wet * unit_offset(a));
+        }
         float side = is_own_wet ? -1.0f : 1.0f;
-        float2 outflow = side * face_flux(&world, &flow, level_set, depths, jumps, pressures, wet, other, side * ALONG(flow.up, a),
-                                        density, unknown_of(&world, SAME_AIR, region)).outflow;
+        float rise = side * ALONG(flow.up, a);
+        FaceFlux face = face_flux(&world, &flow, level_set, depths, jumps, pressures, wet, other, rise, density,
+                                  unknown_of(&world, SAME_AIR, region));
+        float2 outflow = side * face.flux;
         change = with(change, a, outflow.x);
         shift = with(shift, a, outflow.y);
         known |= 1 << a;
@@ -169,7 +194,11 @@ kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pr
     // The solid's volume in the cell, and its moment about the centre.
     float4 volume = 0.0f;
     float3 size = tank_fractions(&world, cell);
-    FOR_OCTANTS(k) volume += octant_fraction(&CUT(i), octant(k)) / 8.0f * product(size) * (float4)((convert_float3(octant(k)) + 0.5f) * size - 1.0f, 1.0f);
+    FOR_OCTANTS(k) {
+        float octant_volume = octant_fraction(&CUT(i), octant(k)) / 8.0f * product(size);
+        float3 arm = (convert_float3(octant(k)) + 0.5f) * size - 1.0f;
+        volume += octant_volume * (float4)(arm, 1.0f);
+    }
     float3 excess = 0.0f, counted = 1.0f;
     for (int face = 0; face < 6; face++) {
         excess -= 0.5f * fabs(blocked_area(&world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1).area);
@@ -179,15 +208,21 @@ kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pr
     float4 nearest = CUT(i).nearest;
     FOR_AXES(a) {
         uint high = neighbour(links, i, a, 1);
-        float2 crossings = (float2)(crossing_at(links, apertures, cuts, i, a, -1), crossing_at(links, apertures, cuts, i, a, 1));
-        if ((crossings.x == 0.0f || is_wet(level_set[neighbour(links, i, a, -1)])) && (crossings.y == 0.0f || is_wet(level_set[high]))) continue;
+        float2 crossings = (float2)(crossing_at(links, apertures, cuts, i, a, -1),
+                                    crossing_at(links, apertures, cuts, i, a, 1));
+        bool has_no_air_behind = (crossings.x == 0.0f || is_wet(level_set[neighbour(links, i, a, -1)]))
+                              && (crossings.y == 0.0f || is_wet(level_set[high]));
+        if (has_no_air_behind) continue;
         float2 gaps = crossings > 0.0f ? (float2)(1.0f - crossings.x, crossings.y) : (float2)(0.0f);
         gaps = fmin(gaps, fmax(nearest.w, 0.0f) / CELL / fmax(fabs(ALONG(nearest, a)), 0.01f));
         excess = with(excess, a, -(gaps.x + gaps.y) * product(with(size, a, 1.0f)));
         counted = with(counted, a, 0.0f);
     }
     if (BODIES) excess += seeped_volumes(&CUT(i));
-    float3 lift = -weight * MASS(MATERIAL_IN(i)) * world.dt * CELL_VOLUME * world.gravity.xyz;
-    push_solid(solids, cause, sums, CUT(i).solids.w, centre_of(cell), lift * excess);
-    if (volume.w > 0.0f) push_solid(solids, cause, sums, CUT(i).solids.w, centre_of(cell) + volume.xyz / volume.w, lift * counted * volume.w);
+    float3 buoyancy = -weight * MASS(MATERIAL_IN(i)) * world.dt * CELL_VOLUME * world.gravity.xyz;
+    push_solid(solids, cause, sums, CUT(i).solids.w, centre_of(cell), buoyancy * excess);
+    if (volume.w > 0.0f) {
+        float3 centroid = centre_of(cell) + volume.xyz / volume.w;
+        push_solid(solids, cause, sums, CUT(i).solids.w, centroid, buoyancy * counted * volume.w);
+    }
 }

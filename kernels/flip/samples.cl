@@ -3,6 +3,8 @@
 //
 // There are four lattices. Each axis's faces have (velocity, 1, its change, shift), or zeros where
 // nothing is known. The centres have (pressure, 1, fill, error of density), the first two likewise.
+//
+// These functions interpolate `samples`, which extend.cl writes.
 
 #include "flip/grid.cl"
 
@@ -23,8 +25,11 @@ INLINE global const float4* first_sample(SAMPLES, int lattice, int3 node) {
     return samples + sample_index(slots[tile_number(finest, node >> 2)], lattice, node & 3);
 }
 
+// Trilinear interpolation. In a padded tile, the next node is 1 on along x, 5 along y and 25 along z.
 INLINE float4 interpolate(global const float4* at, float3 t) {
-    return mix(mix(mix(at[0], at[1], t.x), mix(at[5], at[6], t.x), t.y), mix(mix(at[25], at[26], t.x), mix(at[30], at[31], t.x), t.y), t.z);
+    float4 front = mix(mix(at[0], at[1], t.x), mix(at[5], at[6], t.x), t.y);
+    float4 back = mix(mix(at[25], at[26], t.x), mix(at[30], at[31], t.x), t.y);
+    return mix(front, back, t.z);
 }
 
 INLINE float4 sample(const World* world, SAMPLES, int lattice, float3 point) {
@@ -43,19 +48,28 @@ typedef struct {
 #if LANES == 8
 // Four rows of two nodes, each with its weight, and then `x` of the way along them.
 INLINE float4 weigh_rows(global const float4* at, float x, float low, float up, float back, float far) {
-    float8 rows = low * (float8)(at[0], at[1]) + up * (float8)(at[5], at[6]) + (back * (float8)(at[25], at[26]) + far * (float8)(at[30], at[31]));
+    float8 front_rows = low * (float8)(at[0], at[1]) + up * (float8)(at[5], at[6]);
+    float8 back_rows = back * (float8)(at[25], at[26]) + far * (float8)(at[30], at[31]);
+    float8 rows = front_rows + back_rows;
     return rows.lo + x * (rows.hi - rows.lo);
 }
 
 // A CPU finds the four lattices' places at once, one in each lane.
 INLINE Sampled sample_all(const World* world, SAMPLES, float3 point) {
-#define PLACES(a) fmin(fmax(ALONG(point, a) * (1.0f / CELL) - (float4)(with(0.5f, a, 0.0f), 0.5f), 0.0f), (float)ALONG(world->cells, a))
+#define NODE_OFFSETS(a) (float4)(with(0.5f, a, 0.0f), 0.5f)
+#define PLACES(a) fmin(fmax(ALONG(point, a) * (1.0f / CELL) - NODE_OFFSETS(a), 0.0f), (float)ALONG(world->cells, a))
     float4 x = PLACES(0), y = PLACES(1), z = PLACES(2);
     int4 i = convert_int4(x), j = convert_int4(y), k = convert_int4(z);
-    int4 tile = ((k >> 2) * finest.y + (j >> 2)) * finest.x + (i >> 2), node = (i & 3) + 5 * (j & 3) + 25 * (k & 3);
-    x -= convert_float4(i), y -= convert_float4(j), z -= convert_float4(k);
-    float4 far = y * z, up = y - far, back = z - far, low = (1.0f - y) * (1.0f - z);
-#define LANE(n) weigh_rows(samples + sample_index(slots[tile.s##n], n, 0) + node.s##n, x.s##n, low.s##n, up.s##n, back.s##n, far.s##n)
+    int4 tile = ((k >> 2) * finest.y + (j >> 2)) * finest.x + (i >> 2);
+    int4 node = (i & 3) + 5 * (j & 3) + 25 * (k & 3);
+    x -= convert_float4(i);
+    y -= convert_float4(j);
+    z -= convert_float4(k);
+    // The bilinear weights of the four rows.
+    float4 far = y * z;
+    float4 up = y - far, back = z - far, low = (1.0f - y) * (1.0f - z);
+#define FIRST_NODE(n) (samples + sample_index(slots[tile.s##n], n, 0) + node.s##n)
+#define LANE(n) weigh_rows(FIRST_NODE(n), x.s##n, low.s##n, up.s##n, back.s##n, far.s##n)
     return (Sampled){ LANE(0), LANE(1), LANE(2), LANE(3) };
 }
 #else

@@ -1,4 +1,7 @@
-// One work item takes a whole tile, with a particle's eight sums in the lanes of a vector.
+// Scatters particles to the blocks of scatter.cl on a CPU. One work item takes a whole tile, with a particle's eight
+// sums in the lanes of a vector.
+//
+// Reads `position` and `velocity`, and writes the blocks in `samples`.
 
 #include "flip/scatter.cl"
 
@@ -27,17 +30,25 @@ kernel void scatter_tiles(SCATTER) {
         float8 peak[3], rise[3], fall[3];
         int8 axes = (int8)(0, 1, 2, 2, 0, 1, 2, 2);
 #define AROUND(layers, k) (axes == 0 ? layers[place.x + k] : axes == 1 ? layers[place.y + k] : layers[place.z + k])
-        FOR_AXES(k) peak[k] = AROUND(peaks, k), rise[k] = AROUND(rises, k), fall[k] = AROUND(falls, k);
+        FOR_AXES(k) {
+            peak[k] = AROUND(peaks, k);
+            rise[k] = AROUND(rises, k);
+            fall[k] = AROUND(falls, k);
+        }
         for (uint j = cell_start[i]; j < cell_start[i + 1]; j++) {
-            float8 here = position[j].xyzzxyzz * (1.0f / CELL), tents[3];
+            float8 here = position[j].xyzzxyzz * (1.0f / CELL);
+            float8 tents[3];
             FOR_AXES(k) {
-                float8 up = (here - peak[k]) * fall[k], down = (peak[k] - here) * rise[k], tent = 1.0f - (up > down ? up : down);
+                float8 up = (here - peak[k]) * fall[k], down = (peak[k] - here) * rise[k];
+                float8 tent = 1.0f - (up > down ? up : down);
                 tents[k] = tent > 0.0f ? tent : (float8)(0.0f);
             }
             // A face's lattice takes its own tent along its axis, and the centres' along the others.
             float8 load = (float8)((float4)(1.0f), velocity[j]);
             FOR_AXES(z) FOR_AXES(y) FOR_AXES(x) {
-                lowest[x + BLOCK_SIDE * (y + BLOCK_SIDE * z)] += (load * tents[x].s04440444) * (tents[y].s51555155 * tents[z].s66266626);
+                float8 along_x = load * tents[x].s04440444;
+                float8 along_yz = tents[y].s51555155 * tents[z].s66266626;
+                lowest[x + BLOCK_SIDE * (y + BLOCK_SIDE * z)] += along_x * along_yz;
             }
         }
     }

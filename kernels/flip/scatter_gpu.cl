@@ -1,5 +1,7 @@
-// A work item takes a cell, and the block is in local memory. All add to the same neighbour at a time,
-// so no two meet, and the sums have one order.
+// Scatters particles to the blocks of scatter.cl on a GPU. A work item takes a cell, and the block is in local
+// memory. All items add to the neighbour at the same offset at a time, so no two collide, and the sums have one order.
+//
+// Reads `position` and `velocity`, and writes the blocks in `samples`.
 
 #include "flip/scatter.cl"
 
@@ -12,7 +14,8 @@ INLINE void sum_layer(const World* world, int3 cell, uint first, uint end, globa
                       global const float4* velocity, int z, float8* sums) {
     FOR_AXES(y) FOR_AXES(x) sums[x + 3 * y] = 0.0f;
     for (uint j = first; j < end; j++) {
-        float3 within = position[j].xyz * (1.0f / CELL) - convert_float3(cell), to_face[3], to_centre[3];
+        float3 within = position[j].xyz * (1.0f / CELL) - convert_float3(cell);
+        float3 to_face[3], to_centre[3];
         float4 motion = velocity[j];
         FOR_AXES(k) {
             // Mesa 25.0 garbles an array of these, and compilers take them out of the loop anyway.
@@ -29,7 +32,10 @@ INLINE void sum_layer(const World* world, int3 cell, uint first, uint end, globa
 }
 
 INLINE void add_to_planes(local float* at, float4 sums) {
-    at[0] += sums.x, at[PLANE] += sums.y, at[2 * PLANE] += sums.z, at[3 * PLANE] += sums.w;
+    at[0] += sums.x;
+    at[PLANE] += sums.y;
+    at[2 * PLANE] += sums.z;
+    at[3 * PLANE] += sums.w;
 }
 
 kernel void scatter_tiles(SCATTER) {
@@ -47,7 +53,10 @@ kernel void scatter_tiles(SCATTER) {
         FOR_AXES(y) FOR_AXES(x) {
             barrier(CLK_LOCAL_MEM_FENCE);
             local float* at = block + block_index(0, place_in_tile(i) + (int3)(x, y, z) - 1);
-            if (first < end) add_to_planes(at, sums[x + 3 * y].lo), add_to_planes(at + 4 * PLANE, sums[x + 3 * y].hi);
+            if (first < end) {
+                add_to_planes(at, sums[x + 3 * y].lo);
+                add_to_planes(at + 4 * PLANE, sums[x + 3 * y].hi);
+            }
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);

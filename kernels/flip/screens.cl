@@ -1,23 +1,26 @@
-// Thin walls between particles and the grid. A particle gives to and takes from only the nodes on its own
-// side of the wall's middle (compatible particle-in-cell: Hu et al. 2018).
+// Thin walls that screen particles from the grid. A particle gives to and takes from only the nodes on its own side
+// of the wall's midplane, which are the compatible ones (compatible particle-in-cell: Hu et al. 2018).
+//
+// These functions read `solids`, `fields` and `samples`, and write no buffer.
 
 #include "flip/samples.cl"
 #include "solids/shapes.cl"
 
-// No tent reaches the middle of a wall that is further away, or more than twice as thick.
+// No tent reaches the midplane of a wall that is further away than the first, or thicker than twice the second.
 #define THIN_WALL_REACH (1.5f * CELL)
 #define DEEPEST_MIDPLANE CELL
 // In a corner, only a point just behind a wall is nearer to it than to the next.
 #define SHALLOWEST_TRY 0.1f
-// The least cosine between the normals of its two sides.
+// The normals on a thin wall's two sides have a cosine below minus this.
 #define OPPOSITE_COSINE 0.7f
-// A node this near to the middle could belong to either side.
+// A node this near to the midplane could belong to either side.
 #define MIDPLANE_MARGIN 0.05f
 
 // The nearest thin wall, as a plane.
 typedef struct {
     float3 normal;        // towards the point that it was sought from
-    float offset, radius; // of its middle, and from there to its surface
+    float offset;         // of its midplane
+    float half_thickness;
     int solid;
 } ThinWall;
 
@@ -45,8 +48,8 @@ INLINE ThinWall thin_wall_near(const World* world, global const Solid* solids, g
         for (float depth = DEEPEST_MIDPLANE; near.w < nearest && depth > SHALLOWEST_TRY; depth *= 0.4f) {
             float4 far = solid_sdf(solid, fields, point - (near.w + depth) * near.xyz);
             if (dot(near.xyz, far.xyz) < -OPPOSITE_COSINE) {
-                float radius = fmax(0.5f * (depth - far.w), 0.0f);
-                thin_wall = (ThinWall){ near.xyz, near.w + radius - dot(near.xyz, point), radius, s };
+                float half_thickness = fmax(0.5f * (depth - far.w), 0.0f);
+                thin_wall = (ThinWall){ near.xyz, near.w + half_thickness - dot(near.xyz, point), half_thickness, s };
                 nearest = near.w;
             }
             if (far.w < -0.8f * depth) break;
@@ -55,29 +58,31 @@ INLINE ThinWall thin_wall_near(const World* world, global const Solid* solids, g
     return thin_wall;
 }
 
-// As `sample`, from the nodes before a screen. `kept` gets the share of their motion towards the wall that is left
+// As `sample`, from the compatible nodes. `kept` gets the share of their motion towards the wall that is left
 // at the point, if that falls linearly to nothing at the wall.
 INLINE float4 sample_compatible(const World* world, SAMPLES, int lattice, float3 point, const ThinWall* thin_wall,
                                 float* kept) {
     float3 place = lattice_place(world, lattice, point);
     int3 node = convert_int3(place);
     global const float4* at = first_sample(SAME_SAMPLES, lattice, node);
-    float3 t = place - convert_float3(node), first = CELL * (convert_float3(node) + with(0.5f, lattice, 0.0f));
+    float3 t = place - convert_float3(node);
+    float3 first = CELL * (convert_float3(node) + with(0.5f, lattice, 0.0f));
     float4 sum = 0.0f;
+    // The compatible nodes' weight, and their weighted distance from the wall's surface.
     float2 seen = 0.0f;
     FOR_OCTANTS(k) {
         float3 corner = convert_float3(octant(k));
         float distance = midplane_distance(thin_wall, first + CELL * corner);
         float weight = distance > MIDPLANE_MARGIN ? product(mix(1.0f - t, t, corner)) : 0.0f;
         sum += weight * at[octant(k).x + 5 * octant(k).y + 25 * octant(k).z];
-        seen += weight * (float2)(1.0f, distance - thin_wall->radius);
+        seen += weight * (float2)(1.0f, distance - thin_wall->half_thickness);
     }
-    float gap = fmax(midplane_distance(thin_wall, point) - thin_wall->radius, 0.0f);
+    float gap = fmax(midplane_distance(thin_wall, point) - thin_wall->half_thickness, 0.0f);
     *kept = seen.y > gap * seen.x ? gap * seen.x / seen.y : 1.0f;
     return sum / fmax(seen.x, 1e-6f);
 }
 
-// Of a velocity along the screen's normal, `stopped` is the part that the wall takes away at the point.
+// As `sample_all`. Of a unit of velocity along the wall's normal, `stopped` gets what the wall takes away at the point.
 INLINE Sampled sample_all_compatible(const World* world, SAMPLES, float3 point, const ThinWall* thin_wall,
                                      float3* stopped) {
     *stopped = 0.0f;

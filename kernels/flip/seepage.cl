@@ -1,6 +1,8 @@
 // No particle fits between a body and a side of the tank that it lies on, but liquid seeps in, and presses
 // on the body there. That pressure is taken to vary linearly between the edges of the contact, as under a dam
 // (Bligh 1910). So each wet cell at an edge takes on its share of a strip of the contact.
+//
+// Reads `level_set` and the boundary, and writes the `seepage` of each `Cut`.
 
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"
@@ -11,8 +13,9 @@
 #define FLUSH_COSINE 0.7f
 
 typedef struct {
-    float length, gaps; // in spacings, and the sum of the gap's widths along that
-    bool is_open;       // at its far end, which otherwise is at another wall
+    float length; // in spacings
+    float gaps;   // the sum of the gap's widths along that
+    bool is_open; // at its far end, which otherwise is at another wall
 } Strip;
 
 // Follows a contact along a wall, whose normal points into the tank, as far as the cells are dry.
@@ -20,17 +23,21 @@ static Strip follow_contact(const World* world, int4 finest, global const uint* 
                             global const Solid* body, global const float* fields, float3 from, float3 along,
                             float3 normal) {
     Strip strip = { 0.0f, 0.0f, true };
-    for (float gone = 0.5f;; gone++) {
-        float3 point = from + gone * along;
+    for (float travelled = 0.5f;; travelled++) {
+        float3 point = from + travelled * along;
         if (any(point + 0.1f * normal < 0.0f) || any(point + 0.1f * normal > world->tank_size.xyz)) {
             strip.is_open = false;
             return strip;
         }
         float4 surface = solid_sdf(body, fields, point);
         bool touches = surface.w < 0.0f || (surface.w < WIDEST_CONTACT && dot(surface.xyz, normal) < -FLUSH_COSINE);
-        // It may begin in the second half of the first cell.
-        if (is_wet(level_set[cell_index(world, finest, slots, point + 0.5f * normal)]) || (!touches && gone > 1.0f)) return strip;
-        if (touches) strip.length++, strip.gaps += fmax(surface.w, 0.0f);
+        if (is_wet(level_set[cell_index(world, finest, slots, point + 0.5f * normal)])) return strip;
+        // The contact may begin in the second half of the first cell.
+        if (!touches && travelled > 1.0f) return strip;
+        if (touches) {
+            strip.length++;
+            strip.gaps += fmax(surface.w, 0.0f);
+        }
     }
 }
 
@@ -40,24 +47,31 @@ kernel void find_seepage(GRID, BOUNDARY, LIQUID, int4 finest, global const uint*
     if (i >= cells || !is_cut(apertures[i]) || !is_wet(level_set[i]) || !solids[CUT(i).solids.w].is_body) return;
     global const Solid* body = solids + CUT(i).solids.w;
     int3 cell = coordinates(corners, i);
-    float3 shares = tank_fractions(&world, cell), middle = CELL * (convert_float3(cell) + 0.5f * shares);
+    float3 size = tank_fractions(&world, cell);
+    float3 middle = CELL * (convert_float3(cell) + 0.5f * size);
     float4 seepage = 0.0f;
     // For each wall, two lines in each of the four ways along it.
 #pragma unroll 1
     for (int k = 0; k < 6 * 8; k++) {
-        int a = k / 16, s = k / 8 % 2 * 2 - 1, b = (a + 1 + k / 4 % 2) % 3, c = 3 - a - b;
+        // The wall's axis and side, and then the axes along the strip and across it.
+        int a = k / 16, s = k / 8 % 2 * 2 - 1;
+        int b = (a + 1 + k / 4 % 2) % 3, c = 3 - a - b;
         if (tank_aperture(&world, cell, a, s) > 0.0f || ALONG(world.cells, a) == 1) continue;
-        float3 normal = -s * axis(a), along = (k / 2 % 2 * 2 - 1) * axis(b), across = axis(c);
-        float3 from = middle + shares * (along - normal + (k % 2 - 0.5f) * across);
+        float3 normal = -s * axis(a);
+        float3 along = (k / 2 % 2 * 2 - 1) * axis(b);
+        float3 across = axis(c);
+        float3 from = middle + size * (along - normal + (k % 2 - 0.5f) * across);
         Strip strip = follow_contact(&world, finest, slots, level_set, body, fields, from, along, normal);
         if (strip.length == 0.0f) continue;
         // The edges that liquid or air can reach share it.
         float edges = 1 + strip.is_open;
         FOR_SIDES(side) {
             float3 centre = from + 0.5f * strip.length * along;
-            edges += follow_contact(&world, finest, slots, level_set, body, fields, centre, side * across, normal).is_open;
+            float3 aside = side * across;
+            edges += follow_contact(&world, finest, slots, level_set, body, fields, centre, aside, normal).is_open;
         }
-        float to_wall = s < 0 ? 0.5f : ALONG(shares, a) - 0.5f, width = ALONG(shares, c) / (CELL * CELL * edges);
+        float to_wall = s < 0 ? 0.5f : ALONG(size, a) - 0.5f;
+        float width = ALONG(size, c) / (CELL * CELL * edges);
         seepage += width * (float4)(strip.length * normal, strip.length * to_wall - strip.gaps / CELL);
     }
     CUT(i).seepage = seepage;

@@ -1,4 +1,6 @@
-// What snapshots and exports need from the grid.
+// What snapshots and exports need from the grid: each particle's density, exposure to the air and vorticity.
+//
+// Reads `samples` and the particles. Writes through particles/snapshot.cl, or to `densities`.
 
 #include "flip/samples.cl"
 #include "particles/snapshot.cl"
@@ -6,7 +8,8 @@
 
 // The gradient of one component of the velocity.
 INLINE float3 gradient_of(const World* world, SAMPLES, int a, float3 point) {
-    float3 place = lattice_place(world, a, point), gradient = 0.0f;
+    float3 place = lattice_place(world, a, point);
+    float3 gradient = 0.0f;
     int3 node = convert_int3(place);
     global const float4* at = first_sample(SAME_SAMPLES, a, node);
     FOR_AXES(b) {
@@ -21,7 +24,9 @@ INLINE float3 gradient_of(const World* world, SAMPLES, int a, float3 point) {
 kernel void describe_particles(const World world, SAMPLES, SNAPSHOT, global const float4* restrict materials) {
     uint i = get_global_id(0);
     if (i >= count) return;
-    float3 here = old_position[i].xyz, curl = 0.0f, side, gaps = tank_gaps(&world, here, &side);
+    float3 here = old_position[i].xyz;
+    float3 side, gaps = tank_gaps(&world, here, &side);
+    float3 curl = 0.0f;
     FOR_AXES(a) curl += cross(gradient_of(&world, SAME_SAMPLES, a, here), axis(a));
     float4 centre = sample(&world, SAME_SAMPLES, CENTRES, here);
     // The outermost layer has a fill of under 0.7, and the next of more.

@@ -1,5 +1,7 @@
-// Which cells are wet, and how deep. The fill alone would misjudge slivers between walls, and liquid that is
-// about to tear, or to let go of a ceiling.
+// The level set: which cells are wet, and how deep. The fill alone would misjudge slivers between walls, and liquid
+// that is about to tear, or to let go of a ceiling.
+//
+// Reads `weights`, `fills`, the faces' velocities and the first guess in `pressures`. Writes `level_set`.
 
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"
@@ -16,7 +18,9 @@ INLINE bool has_air_above(const World* world, global const uint* links, BOUNDARY
     if (!flow.is_sealed && tank_aperture(world, cell, 1, 1) == 0.0f) return true;
     float3 up = flow.up.xyz;
     bool is_level = is_cut(apertures[i]) && -dot(CUT(i).nearest.xyz, up) > LEVEL_CEILING;
-    FOR_AXES(a) FOR_SIDES(s) is_level |= s * ALONG(up, a) > LEVEL_CEILING && tank_aperture(world, cell, a, s) == 0.0f;
+    FOR_AXES(a) FOR_SIDES(s) {
+        is_level |= s * ALONG(up, a) > LEVEL_CEILING && tank_aperture(world, cell, a, s) == 0.0f;
+    }
     // A thick liquid holds on: its film would drain at g h² / 3ν, and not at √(g h).
     bool is_thin = 3.0f * VISCOSITY(MATERIAL_IN(i)) / MASS(MATERIAL_IN(i)) < CELL * native_sqrt(flow.up.w * CELL);
     return is_level && is_thin && dot(walls, up) > 0.3f;
@@ -24,7 +28,8 @@ INLINE bool has_air_above(const World* world, global const uint* links, BOUNDARY
 
 // Whether more would flow out of a cell than in, if there were no pressure.
 INLINE bool is_diverging(global const uint* links, BOUNDARY, global const float4* transferred, uint i, int3 cell) {
-    float3 wall = is_cut(apertures[i]) ? solid_velocity(solids, impulses, CUT(i).solids.w, centre_of(cell)) : (float3)(0.0f);
+    float3 wall = is_cut(apertures[i]) ? solid_velocity(solids, impulses, CUT(i).solids.w, centre_of(cell))
+                                       : (float3)(0.0f);
     float outflow = 0.0f;
     FOR_AXES(a) {
         uint high = neighbour(links, i, a, 1);
@@ -51,18 +56,21 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
     if (i >= cells) return;
     float4 weight = weights[i], aperture = apertures[i];
     float2 own = fills[i];
-    float open = 1.0f - own.x, area = 0.0f;
-    // The liquid and the room for it, and the levels that the neighbours imply, with their weight.
-    float2 pooled = (float2)(weight.w, open), implied = 0.0f;
+    float open = 1.0f - own.x;
+    float area = 0.0f;
+    // The liquid in the cell and its neighbours, and the room for it.
+    float2 pooled = (float2)(weight.w, open);
+    // The weighted sum of the level set's values that the neighbours imply for this cell, and of the weights.
+    float2 implied = 0.0f;
     float3 walls = 0.0f;
     FOR_AXES(a) FOR_SIDES(s) {
         uint j = neighbour(links, i, a, s);
-        float share = s < 0 ? ALONG(aperture, a) : ALONG(apertures[j], a);
-        walls -= s * share * axis(a);
-        if (share == 0.0f) continue;
+        float face_area = s < 0 ? ALONG(aperture, a) : ALONG(apertures[j], a);
+        walls -= s * face_area * axis(a);
+        if (face_area == 0.0f) continue;
         float2 other = fills[j];
         float room = 1.0f - other.x;
-        area += share;
+        area += face_area;
         pooled += (float2)(weights[j].w, room);
         implied += room * room * (float2)(other.y + s * ALONG(flow.up, a), 1.0f);
     }
@@ -76,7 +84,8 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
     // there and the liquid parts, the cell is dry (a separating boundary: Batty, Bertails and Bridson 2007).
     if (is_wet(level) && is_unpressurised(&world, &flow, MATERIAL_IN(i), pressures[i].x)) {
         int3 cell = coordinates(corners, i);
-        bool is_torn = is_at_vacuum(&world, &flow, MATERIAL_IN(i), pressures[i].x) && is_pressure_minimum(&world, links, SAME_LIQUID, pressures, i);
+        bool is_torn = is_at_vacuum(&world, &flow, MATERIAL_IN(i), pressures[i].x)
+            && is_pressure_minimum(&world, links, SAME_LIQUID, pressures, i);
         bool is_free = is_torn || has_air_above(&world, links, SAME_BOUNDARY, SAME_LIQUID, i, cell, walls);
         if (is_free && is_diverging(links, SAME_BOUNDARY, transferred, i, cell)) level = 1.0f;
     }

@@ -2,6 +2,8 @@
 //
 // A level is its number of tiles along each axis, and in w the number of its first. The maps here
 // have an entry for every tile in the tank, which is one for 512 particles' worth of room.
+//
+// Reads `position`. Writes `slots`, `corners`, `links` and `census`, and each particle's cell for the sort.
 
 #include "flip/grid.cl"
 #include "particles/sort.cl"
@@ -9,7 +11,9 @@
 // The tiles around its own that a particle needs, as a bit for each of the 27. Its weights reach
 // one cell each way, and the high faces of those belong to the next.
 INLINE uint tiles_reached(int3 cell, int low_margin) {
-    int3 place = cell & 3, low = place < low_margin ? (int3)(1) : (int3)(0), high = place >> 1;
+    int3 place = cell & 3;
+    int3 low = place < low_margin ? (int3)(1) : (int3)(0);
+    int3 high = place >> 1;
     return (low.x + 2 + 4 * high.x) * (low.y + 8 + 64 * high.y) * (low.z + 0x200 + 0x40000 * high.z);
 }
 
@@ -17,7 +21,8 @@ INLINE uint tiles_reached(int3 cell, int low_margin) {
 // after the last tile's counts those that are gone.
 kernel void mark_tiles(const World world, uint count, int4 finest, int low_margin, global const float4* position,
                        global uint* reached) {
-    uint first = get_global_id(0) * MARKED_RUN, tile = 0, bits = 0, gone = 0;
+    uint first = get_global_id(0) * MARKED_RUN;
+    uint tile = 0, bits = 0, gone = 0;
     for (uint i = first; i < min(first + MARKED_RUN, count); i++) {
         float4 here = position[i];
         if (is_gone(here)) {
@@ -36,23 +41,26 @@ kernel void mark_tiles(const World world, uint count, int4 finest, int low_margi
 
 kernel void choose_tiles(uint level_count, global const int4* levels, global const uint* reached, global uint* is_used,
                          global uint* census) {
-    uint number = get_global_id(0), used = 0;
+    uint number = get_global_id(0);
     int4 finest = levels[0];
     for (int side = 0; number == 0 && side < 6; side++) census[level_count + 3 + side] = 0;
     if (number >= levels[1].w) return;
     int3 tile = tile_of(finest, number);
+    uint used = 0;
     for (int k = 0; k < 27; k++) {
         int3 other = tile - block_offset(k);
         if (has_tile(finest, other)) used |= reached[tile_number(finest, other)] >> k;
     }
     if ((used & 1) == 0) return;
     is_used[number] = 1;
+    // Marks its ancestors, up to the first that another tile has marked.
     for (uint l = 1; l < level_count && atomic_or(is_used + tile_number(levels[l], tile >> (int)l), 1) == 0;) l++;
 }
 
 INLINE uint slot_of(global const uint* used_before, int4 level, int3 tile) {
     if (!has_tile(level, tile)) return 0;
-    uint number = tile_number(level, tile), after = used_before[number + 1];
+    uint number = tile_number(level, tile);
+    uint after = used_before[number + 1];
     return after > used_before[number] ? after : 0;
 }
 
@@ -62,12 +70,17 @@ INLINE uint slot_of(global const uint* used_before, int4 level, int3 tile) {
 kernel void link_tiles(uint level_count, uint capacity, global const int4* levels, global const uint* used_before,
                        global uint* reached, global uint* is_used, global uint* slots, global int4* corners,
                        global uint* links, global uint* census) {
-    uint number = get_global_id(0), finest_count = levels[1].w, l = 0;
+    uint number = get_global_id(0);
+    uint finest_count = levels[1].w;
     if (number > levels[level_count].w) return;
+    uint l = 0;
     while (l < level_count && number >= levels[l + 1].w) l++;
     int4 level = levels[l];
     if (number == level.w) census[l] = used_before[number] + 1;
-    if (number == finest_count) census[level_count + 1] = reached[number], census[level_count + 2] = 0;
+    if (number == finest_count) {
+        census[level_count + 1] = reached[number];
+        census[level_count + 2] = 0;
+    }
     if (number <= finest_count) reached[number] = 0;
     if (l == level_count) return;
 
@@ -79,12 +92,15 @@ kernel void link_tiles(uint level_count, uint capacity, global const int4* level
     corners[slot] = (int4)(4 * tile, 0);
     global uint* own = links + slot * LINKS;
     for (int k = 0; k < 27; k++) own[k] = slot_of(used_before, level, tile + block_offset(k));
-    for (int k = 0; k < 8; k++) own[CHILD_LINKS + k] = l == 0 ? 0 : slot_of(used_before, levels[l - 1], 2 * tile + octant(k));
+    for (int k = 0; k < 8; k++) {
+        own[CHILD_LINKS + k] = l == 0 ? 0 : slot_of(used_before, levels[l - 1], 2 * tile + octant(k));
+    }
     own[PARENT_LINK] = slot_of(used_before, levels[l + 1], tile >> 1) * TILE + index_in_tile(2 * tile);
     own[CUT_LINK] = 0;
     FOR_AXES(a) FOR_SIDES(s) {
         if (l > 0 || own[OWN_LINK + s * (a == 0 ? 1 : a == 1 ? 3 : 9)] != 0) continue;
-        atomic_max(census + level_count + 3 + 2 * a + (s > 0), s > 0 ? ALONG(tile, a) + 1 : ALONG(level, a) - ALONG(tile, a));
+        int extent = s > 0 ? ALONG(tile, a) + 1 : ALONG(level, a) - ALONG(tile, a);
+        atomic_max(census + level_count + 3 + 2 * a + (s > 0), extent);
     }
 }
 
@@ -94,5 +110,6 @@ kernel void count_in_cells(const World world, BINS, int4 finest, global const ui
     if (i >= count) return;
     float4 here = position[i];
     int3 own = cell_at(&world, here.xyz);
-    enter_cell(cell, cell_count, i, is_gone(here) ? NO_CELL : slots[tile_number(finest, own >> 2)] * TILE + index_in_tile(own));
+    uint index = is_gone(here) ? NO_CELL : slots[tile_number(finest, own >> 2)] * TILE + index_in_tile(own);
+    enter_cell(cell, cell_count, i, index);
 }

@@ -1,5 +1,8 @@
 // From the grid back to the particles. Each takes the grid's change of velocity (FLIP: Brackbill and
 // Ruppel 1986; Zhu and Bridson 2005), which loses no energy, and travels with the grid's velocity.
+//
+// Reads `samples` and `position`. Updates `velocity`, writes the velocity of travel to `transport`, and adds to
+// `peaks` and `ledger`.
 
 #include "air/map.cl"
 #include "flip/liquid.cl"
@@ -15,7 +18,7 @@
 // Between these fills a particle goes from spray, which flies freely, to part of the liquid.
 #define SPRAY_FILL 0.2f
 #define LIQUID_FILL 0.5f
-// Spray may go faster before it shortens the step.
+// Spray's speed counts by this share in the CFL condition, so it may go faster before it shortens the step.
 #define SPRAY_SHARE 0.4f
 // In spacings⁻², for each unit of fill that a particle is outside the surface.
 #define COHESION 2.0f
@@ -38,11 +41,15 @@ INLINE Wall bed_under(const World* world, global const Solid* solids, global con
 }
 
 INLINE float3 fill_gradient(const World* world, SAMPLES, float3 point) {
-    float3 place = lattice_place(world, CENTRES, point), gradient = 0.0f;
+    float3 place = lattice_place(world, CENTRES, point);
     int3 node = convert_int3(place);
     global const float4* at = first_sample(SAME_SAMPLES, CENTRES, node);
     float3 t = place - convert_float3(node);
-    for (int a = 0; a < 3; a++) gradient += (interpolate(at, with(t, a, 1.0f)).z - interpolate(at, with(t, a, 0.0f)).z) * axis(a);
+    float3 gradient = 0.0f;
+    for (int a = 0; a < 3; a++) {
+        float difference = interpolate(at, with(t, a, 1.0f)).z - interpolate(at, with(t, a, 0.0f)).z;
+        gradient += difference * axis(a);
+    }
     return gradient;
 }
 
@@ -57,91 +64,119 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
     uint i = get_global_id(0);
     float speed = 0.0f;
     if (i < count) {
-        float4 here = position[i], material = MIXTURE ? material_of(materials, here) : flow.material;
+        float4 here = position[i];
+        float4 material = MIXTURE ? material_of(materials, here) : flow.material;
         ThinWall thin_wall = thin_wall_near(&world, solids, fields, here.xyz);
-        float3 stopped, stopped_ahead;
+        float3 stopped, stopped_at_tracer;
         Sampled around = sample_all_compatible(&world, SAME_SAMPLES, here.xyz, &thin_wall, &stopped);
-        float3 own = velocity[i].xyz, known = FACES(around, y), scale = known < 1e-4f ? (float3)(0.0f) : 1.0f / known;
-        float3 grid = known < 1e-4f ? own : scale * FACES(around, x), change = scale * FACES(around, z), shift = scale * FACES(around, w);
+        float3 own = velocity[i].xyz;
+        // `pic` is the grid's velocity here, and `own + change` is FLIP's. `advection` is what the particle travels at.
+        // The interpolation counts only the faces that are known, so it is scaled by their weight.
+        float3 known = FACES(around, y);
+        float3 scale = known < 1e-4f ? (float3)(0.0f) : 1.0f / known;
+        float3 pic = known < 1e-4f ? own : scale * FACES(around, x);
+        float3 change = scale * FACES(around, z);
+        float3 shift = scale * FACES(around, w);
         float4 centre = around.centre;
         float diffusion = diffusion_number(&world, material);
-        float thickness = flow.is_thick ? fmin(10.0f * diffusion, 1.0f) : 0.0f;
-        float wetness = fmax(smoothstep(SPRAY_FILL, LIQUID_FILL, centre.z), thickness);
+        float viscous_share = flow.is_thick ? fmin(10.0f * diffusion, 1.0f) : 0.0f;
+        float wetness = fmax(smoothstep(SPRAY_FILL, LIQUID_FILL, centre.z), viscous_share);
 
-        float3 guide = here.xyz + (1.0f - thickness) * tracer_offset(id[i]);
+        float3 tracer = here.xyz + (1.0f - viscous_share) * tracer_offset(id[i]);
         // Where the grid knows nothing, the velocity stays as it was.
-        Sampled ahead = sample_all_compatible(&world, SAME_SAMPLES, guide, &thin_wall, &stopped_ahead);
-        float3 later = FACES(ahead, x) + (1.0f - FACES(ahead, y)) * grid;
+        Sampled at_tracer = sample_all_compatible(&world, SAME_SAMPLES, tracer, &thin_wall, &stopped_at_tracer);
+        float3 advection = FACES(at_tracer, x) + (1.0f - FACES(at_tracer, y)) * pic;
         float depth = CELL * depths[cell_index(&world, finest, slots, here.xyz)];
         Wall bed = depth > 0.0f ? bed_under(&world, solids, fields, here.xyz) : (Wall){ .gap = CELL };
         if (bed.gap < CELL) {
-            // The grid lifts a sheet straight up a rising bed, which would add to its speed. The bed pushes
-            // along its normal.
-            float lift = (dot(change, flow.up.xyz) - flow.up.w * world.dt) * fmax(1.0f - depth * depth / (CELL * CELL), 0.0f);
+            // The grid lifts a sheet straight up a rising bed, which would add to its speed. The bed pushes along its
+            // normal, so the part of that lift along the bed is taken away.
+            float thinness = fmax(1.0f - depth * depth / (CELL * CELL), 0.0f);
+            float lift = (dot(change, flow.up.xyz) - flow.up.w * world.dt) * thinness;
             float3 aside = -lift * (flow.up.xyz - dot(flow.up.xyz, bed.normal) * bed.normal);
-            change += aside, grid += aside, later += aside;
+            change += aside;
+            pic += aside;
+            advection += aside;
             if (world.keeps_ledger) enter_push(ledger, party_of(&bed), BY_PRESSURE, here.xyz, -MASS(material) * aside);
         }
         if (is_found(&thin_wall)) {
-            float3 wall = velocity_at(solids + thin_wall.solid, here.xyz), braked = stopped * dot(own + change - wall, thin_wall.normal);
-            grid -= stopped * dot(grid - wall, thin_wall.normal);
-            later -= stopped_ahead * dot(later - wall, thin_wall.normal);
+            float3 wall = velocity_at(solids + thin_wall.solid, here.xyz);
+            float3 braked = stopped * dot(own + change - wall, thin_wall.normal);
+            pic -= stopped * dot(pic - wall, thin_wall.normal);
+            advection -= stopped_at_tracer * dot(advection - wall, thin_wall.normal);
             shift -= stopped * dot(shift, thin_wall.normal);
             change -= braked;
             if (world.keeps_ledger && !solids[thin_wall.solid].is_body) {
-                enter_push(ledger, FIRST_SOLID + thin_wall.solid, BY_PRESSURE, here.xyz, wetness * MASS(material) * braked);
+                float3 impulse = wetness * MASS(material) * braked;
+                enter_push(ledger, FIRST_SOLID + thin_wall.solid, BY_PRESSURE, here.xyz, impulse);
             }
         }
         // Blending in the grid's velocity (PIC) diffuses by CELL² / 6, which serves for a thin viscosity.
-        float3 noise = own + change - grid;
-        // Against gravity's noise, calming adds only what the viscosity lacks. No viscosity reaches tension's.
+        float3 noise = own + change - pic;
+        // Viscosity already damps the noise that gravity stirs up, so calming adds only what that lacks. The noise
+        // from surface tension is calmed in full.
         float rate = world.dt * world.smoothing * CALMING * native_rsqrt(CELL);
-        float calming = rate * native_sqrt(flow.acceleration) - fmin(rate * native_sqrt(world.acceleration), 6.0f * diffusion);
-        float decay = calming + world.dt * world.smoothing * EDDY_DECAY * norm(noise) / CELL + (flow.is_thick ? 0.0f : 6.0f * diffusion);
-        if (thickness > 0.0f) {
+        float done_by_viscosity = fmin(rate * native_sqrt(world.acceleration), 6.0f * diffusion);
+        float calming = rate * native_sqrt(flow.acceleration) - done_by_viscosity;
+        float eddy_decay = world.dt * world.smoothing * EDDY_DECAY * norm(noise) / CELL;
+        float viscous_decay = flow.is_thick ? 0.0f : 6.0f * diffusion;
+        float decay = calming + eddy_decay + viscous_decay;
+        if (viscous_share > 0.0f) {
             // The grid lets liquid slide within half a cell of a wall, and a thick one doesn't.
             Wall wall = nearest_wall(&world, solids, fields, here.xyz, 2.0f * CELL);
-            float grip = thickness * FRICTION(material), held = grip * (1.0f - clamp(wall.gap / WALL_LAYER, 0.0f, 1.0f));
-            float3 slip = slip_along(&wall, grid);
-            later -= held * slip_along(&wall, later);
-            grid -= held * slip;
-            noise += held * slip;
+            float grip = viscous_share * FRICTION(material);
+            float no_slip = grip * (1.0f - clamp(wall.gap / WALL_LAYER, 0.0f, 1.0f));
+            float3 slip = slip_along(&wall, pic);
+            advection -= no_slip * slip_along(&wall, advection);
+            pic -= no_slip * slip;
+            noise += no_slip * slip;
             decay += grip * fmin(diffusion, 1.0f) * fmin(2.0f - wall.gap / CELL, 1.0f);
         }
         if (bed.gap < WALL_LAYER && wetness < 1.0f) {
             // However thin, a sheet takes the pressure's push along its bed. The bed itself holds it up.
             float3 support = dot(change, bed.normal) * bed.normal;
             own += change - support;
-            if (world.keeps_ledger) enter_push(ledger, party_of(&bed), BY_PRESSURE, here.xyz, (1.0f - wetness) * MASS(material) * support);
+            if (world.keeps_ledger) {
+                enter_push(ledger, party_of(&bed), BY_PRESSURE, here.xyz, (1.0f - wetness) * MASS(material) * support);
+            }
         }
-        float3 v = mix(own, grid + native_exp(-decay) * noise, wetness);
+        float3 v = mix(own, pic + native_exp(-decay) * noise, wetness);
         if (flow.has_tension && centre.z < OUTER_FILL && centre.y > 0.0f) {
             // A particle that sticks out of the surface is a sharp bump, which the grid can't see.
             float3 inwards = direction(fill_gradient(&world, SAME_SAMPLES, here.xyz));
             float3 pull = COHESION * TENSION(material) / MASS(material) * (OUTER_FILL - centre.z) * world.dt * inwards;
-            v += pull, own += pull, later += pull;
+            v += pull;
+            own += pull;
+            advection += pull;
         }
-        float3 travel = mix(own, later + DENSITY_RELAXATION / world.drift * shift, wetness);
+        float3 travel = mix(own, advection + DENSITY_RELAXATION / world.drift * shift, wetness);
         if (bed.gap < WALL_LAYER && depth < WALL_LAYER) {
-            // Fewer particles share the bed's stress than forces.cl has reckoned with.
+            // forces.cl has applied the friction of a full layer. A thinner sheet is braked faster, and gets the rest.
             float3 slip = slip_along(&bed, v);
-            float rate = friction_rate(&flow, material, slip, fmax(depth, THINNEST_SHEET)) - friction_rate(&flow, material, slip, WALL_LAYER);
-            float3 lost = slip_loss(&world, solids, &bed, MASS(material), rate) * slip;
+            float sheet_rate = friction_rate(&flow, material, slip, fmax(depth, THINNEST_SHEET));
+            float layer_rate = friction_rate(&flow, material, slip, WALL_LAYER);
+            float3 lost = slip_loss(&world, solids, &bed, MASS(material), sheet_rate - layer_rate) * slip;
             enter_friction(&world, ledger, &bed, here.xyz, MASS(material) * lost);
             v -= lost;
         }
 #if MIXTURE
-        travel += drift_velocity(&world, &flow, links, finest, slots, materials, mixtures, cell_start, position, here);
+        travel += drift_velocity(&world, &flow, links, finest, slots, materials, mixtures, cell_start, position,
+                                 here);
 #endif
         // The centres begin half a cell from the tank's low sides.
         float3 beyond = fmin(here.xyz * (1.0f / CELL) - 0.5f, 0.0f);
-        float share = centre.y > 0.0f ? wetness : 0.0f, pressure = 0.0f;
+        float share = centre.y > 0.0f ? wetness : 0.0f;
+        float pressure = 0.0f;
         if (share > 0.0f) pressure = share * (centre.x / centre.y - MASS(material) * dot(change, beyond));
-        if (share < 1.0f) pressure += (1.0f - share) * unknown_of(&world, SAME_AIR, region_of(SAME_AIR, cell_at(&world, here.xyz))).x;
+        if (share < 1.0f) {
+            float air_share = 1.0f - share;
+            uint region = region_of(SAME_AIR, cell_at(&world, here.xyz));
+            pressure += air_share * unknown_of(&world, SAME_AIR, region).x;
+        }
         velocity[i] = (float4)(v, pressure * CELL / world.dt);
         if (pressure > flow.stall) atomic_or(peaks + 1, 1);
         transport[i] = (float4)(travel, 0.0f);
-        speed = norm(mix(SPRAY_SHARE * v, grid, wetness * wetness));
+        speed = norm(mix(SPRAY_SHARE * v, pic, wetness * wetness));
     }
     // The bits of non-negative floats order as the floats do, and those of NaN come last of all.
     uint most = speeds[get_local_id(0)] = as_uint(fabs(speed));

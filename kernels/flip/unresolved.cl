@@ -1,5 +1,8 @@
 // The liquid around bodies that are too small for the grid, and its recoil from them.
 // src/sim/solids/unresolved.rs has their law of motion.
+//
+// `gather_surroundings` reads `samples` and the particles, and writes `grid_values` and `sums`. `recoil` reads
+// the host's `answers`, updates `velocity` and adds to `ledger`.
 
 #include "flip/liquid.cl"
 #include "flip/samples.cl"
@@ -8,8 +11,8 @@
 // `around` is a body's centre, and in w how far it reaches.
 INLINE float body_weight(float4 around, float3 point) {
     float3 offset = point - around.xyz;
-    float left = fmax(1.0f - dot(offset, offset) / (around.w * around.w), 0.0f);
-    return left * left;
+    float taper = fmax(1.0f - dot(offset, offset) / (around.w * around.w), 0.0f);
+    return taper * taper;
 }
 
 // `grid_values` gets two for each body: the pressure's change of velocity and in w the depth of the centre
@@ -35,7 +38,9 @@ kernel void gather_surroundings(const World world, SAMPLES, uint count, global c
         Sampled found = sample_all(&world, SAME_SAMPLES, position[i].xyz);
         float3 known = FACES(found, y);
         float3 momentum = mass * (known < 1e-4f ? velocity[i].xyz : FACES(found, x) / known);
-        float terms[SURROUNDING_SUMS] = { momentum.x, momentum.y, momentum.z, mass, weight * mass, weight, weight * VISCOSITY(material) };
+        float terms[SURROUNDING_SUMS] = {
+            momentum.x, momentum.y, momentum.z, mass, weight * mass, weight, weight * VISCOSITY(material),
+        };
         for (int k = 0; k < SURROUNDING_SUMS; k++) add_to_sum(sums + SURROUNDING_SUMS * body + k, terms[k]);
     }
 }
@@ -57,6 +62,7 @@ kernel void recoil(const World world, uint count, global const float4* restrict 
         float3 change = weight * answers[2 * body].xyz;
         velocity[i] += (float4)(change, 0.0f);
         if (!world.keeps_ledger) continue;
-        enter_push(ledger, FIRST_SOLID + (int)answers[2 * body].w, BY_FRICTION, here.xyz, -MASS(material_of(materials, here)) * change);
+        int party = FIRST_SOLID + (int)answers[2 * body].w;
+        enter_push(ledger, party, BY_FRICTION, here.xyz, -MASS(material_of(materials, here)) * change);
     }
 }

@@ -1,4 +1,6 @@
-// The part of a cell's tent that walls leave to it.
+// The part of a cell's tent, its trilinear weight, that walls leave to it.
+//
+// These functions read `apertures`, `cuts` and the solids, and write no buffer.
 
 #include "flip/boundary.cl"
 #include "flip/screens.cl"
@@ -14,12 +16,15 @@
 // one, and the volume doesn't depend on how near to walls the particles keep.
 typedef struct {
     float3 low, high, low_slope, high_slope;
-    bool has_thin_wall; // by a thin wall
+    bool has_thin_wall;
 } View;
 
 INLINE View view_in_tank(const World* world, int3 cell) {
     float3 centre = centre_of(cell);
-    View view = { fmax((world->low_wall.xyz - centre) / CELL, -1.0f), fmin((world->high_wall.xyz - centre) / CELL, 1.0f) };
+    View view = {
+        .low = fmax((world->low_wall.xyz - centre) / CELL, -1.0f),
+        .high = fmin((world->high_wall.xyz - centre) / CELL, 1.0f),
+    };
     view.low_slope = view.low > -1.0f ? (float3)(0.0f) : (float3)(1.0f);
     view.high_slope = tank_fractions(world, cell + 1) == 0.0f ? (float3)(0.0f) : (float3)(1.0f);
     return view;
@@ -49,7 +54,8 @@ INLINE ThinWall thin_wall_of_cell(const World* world, global const Solid* solids
                                   View* view, int3 cell) {
     View whole = view_in_tank(world, cell);
     float3 away = (view->low - whole.low) + (view->high - whole.high);
-    ThinWall thin_wall = thin_wall_near(world, solids, fields, centre_of(cell) + (any(away != 0.0f) ? 0.3f * direction(away) : 0.0f));
+    float3 origin = centre_of(cell) + (any(away != 0.0f) ? 0.3f * direction(away) : 0.0f);
+    ThinWall thin_wall = thin_wall_near(world, solids, fields, origin);
     view->low = thin_wall.normal > PLANAR_COSINE ? whole.low : view->low;
     view->high = thin_wall.normal < -PLANAR_COSINE ? whole.high : view->high;
     view->has_thin_wall |= is_found(&thin_wall);
@@ -75,7 +81,9 @@ INLINE float4 sample_tent(const View* view, int a, float4* places) {
     float4 starts = (float4)(-1.0f, -0.5f, 0.0f, 0.5f);
     float4 from = fmax(starts, ALONG(view->low, a)), to = fmin(starts + 0.5f, ALONG(view->high, a));
     *places = 0.5f * (from + to);
-    return fmax(to - from, 0.0f) * (1.0f - fmax(*places * ALONG(view->high_slope, a), -*places * ALONG(view->low_slope, a)));
+    float4 widths = fmax(to - from, 0.0f);
+    float4 heights = 1.0f - fmax(*places * ALONG(view->high_slope, a), -*places * ALONG(view->low_slope, a));
+    return widths * heights;
 }
 
 // The solid eighths of the three cells in a row: the front ones, and then the back ones.
@@ -95,14 +103,16 @@ INLINE float3 open_moments(global const uint* links, global const float4* apertu
                            View view, const ThinWall* thin_wall, float3 centre, float3 up) {
     bool is_near_solid = SOLIDS && apertures[i].w < 2.0f * CELL;
     if (!is_near_solid && all(view.low == -1.0f) && all(view.high == 1.0f)) return (float3)(1.0f, 0.0f, 1.0f);
-    float4 x, y, z, along_x = sample_tent(&view, 0, &x), sum = 0.0f, first = 0.0f, second = 0.0f;
+    float4 x, y, z;
+    float4 along_x = sample_tent(&view, 0, &x);
+    float4 sum = 0.0f, first_moment = 0.0f, second_moment = 0.0f;
     float along_y[4], along_z[4], heights_y[4], heights_z[4], fronts_y[4], fronts_z[4];
     vstore4(sample_tent(&view, 1, &y), 0, along_y);
     vstore4(sample_tent(&view, 2, &z), 0, along_z);
     vstore4(y * up.y, 0, heights_y);
     vstore4(z * up.z, 0, heights_z);
     float3 normal = thin_wall->normal;
-    float4 fronts_x = midplane_distance(thin_wall, centre) - thin_wall->radius + CELL * x * normal.x;
+    float4 fronts_x = midplane_distance(thin_wall, centre) - thin_wall->half_thickness + CELL * x * normal.x;
     vstore4(CELL * y * normal.y, 0, fronts_y);
     vstore4(CELL * z * normal.z, 0, fronts_z);
     // The tent takes in the cell's own eighths, and the nearer ones of the cells around it.
@@ -112,16 +122,19 @@ INLINE float3 open_moments(global const uint* links, global const float4* apertu
         for (int k = 0; k < 4; k++) {
             int m = 2 * row + (k & 1) - 1, n = 2 * layer + (k >> 1) - 1;
             if (m < 0 || m > 3 || n < 0 || n > 3) continue;
-            uint4 taken = (k < 2 ? eighths.lo : eighths.hi) >> ((uint4)(8, 0, 8, 0) + 16 * (k & 1)) & 255;
-            float4 room = 1.0f - convert_float4(as_int4(taken)) * (1.0f / 255.0f);
+            uint4 covered = (k < 2 ? eighths.lo : eighths.hi) >> ((uint4)(8, 0, 8, 0) + 16 * (k & 1)) & 255;
+            float4 room = 1.0f - convert_float4(as_int4(covered)) * (1.0f / 255.0f);
             if (is_found(thin_wall)) room = fmin(room, fmax(0.5f + fronts_x + fronts_y[m] + fronts_z[n], 0.0f));
             float4 weight = along_x * along_y[m] * along_z[n] * room;
             float4 height = x * up.x + heights_y[m] + heights_z[n];
-            sum += weight, first += weight * height, second += weight * height * height;
+            sum += weight;
+            first_moment += weight * height;
+            second_moment += weight * height * height;
         }
     }
-    float open = dot(sum, 1.0f), mean = dot(first, 1.0f) / fmax(open, 1e-6f);
-    float variance = fmax(dot(second, 1.0f) / fmax(open, 1e-6f) - mean * mean, 0.0f);
+    float open = dot(sum, 1.0f);
+    float mean = dot(first_moment, 1.0f) / fmax(open, 1e-6f);
+    float variance = fmax(dot(second_moment, 1.0f) / fmax(open, 1e-6f) - mean * mean, 0.0f);
     float spread = native_sqrt((variance + SAMPLE_VARIANCE) / (TENT_VARIANCE + SAMPLE_VARIANCE));
     return (float3)(open, mean, dot(up, up) > 0.0f ? spread : 1.0f);
 }

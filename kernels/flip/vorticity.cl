@@ -1,5 +1,7 @@
 // Restoring swirls. Smoothing is a viscosity ν, whose force is −ν ∇×ω, and this gives some of it back
 // to the eddies that the grid resolves. Waves have no curl, and are left alone.
+//
+// `measure_swirl` reads `transferred` and writes `curls`, from which `restore_swirl` writes `driven`.
 
 #include "flip/liquid.cl"
 

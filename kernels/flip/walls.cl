@@ -1,4 +1,6 @@
 // The wall that is nearest to a particle, and its friction.
+//
+// These functions read `solids` and `fields`. `enter_friction` adds to `ledger`.
 
 #include "common/materials.cl"
 #include "flip/boundary.cl"
@@ -28,13 +30,16 @@ INLINE Wall nearer_solid(const World* world, global const Solid* solids, global 
     return wall;
 }
 
-// Its gap is at most `reach`.
+// The nearest solid or side of the tank. If none is within `reach`, the gap is `reach`.
 INLINE Wall nearest_wall(const World* world, global const Solid* solids, global const float* fields, float3 point,
                          float reach) {
     Wall wall = { (float3)(0.0f), (float3)(0.0f), reach, NO_SOLID };
     float3 side, gaps = tank_gaps(world, point, &side);
     FOR_AXES(a) {
-        if (ALONG(gaps, a) < wall.gap && !is_flat_along(world, a)) wall.gap = ALONG(gaps, a), wall.normal = -side * axis(a);
+        if (ALONG(gaps, a) < wall.gap && !is_flat_along(world, a)) {
+            wall.gap = ALONG(gaps, a);
+            wall.normal = -side * axis(a);
+        }
     }
     return nearer_solid(world, solids, fields, point, wall);
 }
@@ -44,13 +49,15 @@ INLINE float3 slip_along(const Wall* wall, float3 velocity) {
     return relative - dot(relative, wall->normal) * wall->normal;
 }
 
-// Friction reaches a body a step late, so it must not be more than the body can take. `mass` is
-// what drags on each unit of its area.
+// A factor that limits the friction on a body. Friction reaches a body a step late, so too much of it would make a
+// light one unstable. `mass` is what drags on each unit of its area.
 INLINE float friction_limiter(global const Solid* solids, int solid, float mass) {
     if (!BODIES || solid == NO_SOLID) return 1.0f;
     global const Solid* body = solids + solid;
-    float turning = body->inverse_inertia_x.x + body->inverse_inertia_y.y + body->inverse_inertia_z.z;
-    return 1.0f / (1.0f + 2.0f * mass * body->side_area * fmax(body->inverse_mass, 0.1f * turning * body->reach * body->reach));
+    float inverse_inertia = body->inverse_inertia_x.x + body->inverse_inertia_y.y + body->inverse_inertia_z.z;
+    float dragging_mass = 2.0f * mass * body->side_area;
+    float inverse_mass = fmax(body->inverse_mass, 0.1f * inverse_inertia * body->reach * body->reach);
+    return 1.0f / (1.0f + dragging_mass * inverse_mass);
 }
 
 // τ = ρ C u², by the law of the wall some 200 wall units out, which is where the first layer of particles
