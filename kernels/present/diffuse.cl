@@ -1,5 +1,6 @@
 // Diffuse particles: spray, foam and bubbles (Ihmsen, Akinci, Akinci and Teschner 2012). They ride
 // on the fluid and never act on it. Each is a position (w: its size) and a velocity (w: seconds left).
+// The kernels read the grid's flow, the visible particles and the trapped air, and write those two buffers.
 //
 // One prefix sum over `counts` orders those of the next frame: first each slot's survivor, then
 // what each visible particle emits, and then the bubbles of the air that the solver has trapped.
@@ -35,10 +36,13 @@ float throttle(uint alive, uint slots) { return ramp((float)alive / slots, 1.0f,
 // Three numbers in [-½, ½).
 float3 random_offset(uint id, uint frame, uint draw)
 {
-    return (float3)(random_unit(id, frame, draw), random_unit(id, frame, draw + 1), random_unit(id, frame, draw + 2)) - 0.5f;
+    float x = random_unit(id, frame, draw);
+    float y = random_unit(id, frame, draw + 1);
+    float z = random_unit(id, frame, draw + 2);
+    return (float3)(x, y, z) - 0.5f;
 }
 
-// A new one's size, and its seconds to live.
+// A new diffuse particle's size, and its lifetime in seconds.
 float2 size_and_life(uint id, uint frame, uint draw)
 {
     float size = random_unit(id, frame, draw), life = random_unit(id, frame, draw + 1);
@@ -56,7 +60,8 @@ kernel void advect_diffuse(
     counts[i] = 0;
     if (i >= *alive) return;
 
-    float4 position = diffuse_positions[i], velocity = diffuse_velocities[i], fluid = flow_at(grid, flow, position.xyz);
+    float4 position = diffuse_positions[i], velocity = diffuse_velocities[i];
+    float4 fluid = flow_at(grid, flow, position.xyz);
     float ageing = 1;
     if (fluid.w < SPRAY_FILL) {
         velocity.xyz = (velocity.xyz + dt * gravity.xyz) / (1 + dt * AIR_DRAG);
@@ -128,7 +133,7 @@ kernel void count_emissions(
     counts[slots + slot] = (uint)fmin(expected + random_unit(as_uint(quantities[i].w), frame, 0), MAX_EMITTED);
 }
 
-// `rate` is the number for each unit of a lot's volume.
+// How many bubbles each lot of trapped air emits. `rate` is the number for each unit of a lot's volume.
 kernel void count_bubbles(
     uint count, uint first, uint slots, float rate, uint frame, global const uint* alive, global const float4* lots,
     global uint* counts)
@@ -139,7 +144,7 @@ kernel void count_bubbles(
     counts[first + lot] = (uint)fmin(expected + random_unit(lot, ~frame, 0), MAX_BUBBLES);
 }
 
-// They fill about the room that their air took up.
+// New bubbles are spread over about the volume that their air took up.
 kernel void emit_bubbles(
     uint count, uint first, uint slots, Grid grid, uint frame, global const uint* offsets, global const float4* lots,
     global const float4* flow, global float4* next_positions, global float4* next_velocities)
@@ -150,9 +155,9 @@ kernel void emit_bubbles(
         uint draw = 1 + 8 * (born - offsets[first + lot]);
         float3 offset = random_offset(lot, ~frame, draw) + random_offset(lot, ~frame, draw + 3);
         float3 position = grid.scale.w * (lots[lot].xyz + cbrt(lots[lot].w) * offset);
-        float2 own = size_and_life(lot, ~frame, draw + 6);
-        next_positions[born] = (float4)(position, own.x);
-        next_velocities[born] = (float4)(flow_at(grid, flow, position).xyz, own.y);
+        float2 size_life = size_and_life(lot, ~frame, draw + 6);
+        next_positions[born] = (float4)(position, size_life.x);
+        next_velocities[born] = (float4)(flow_at(grid, flow, position).xyz, size_life.y);
     }
 }
 
@@ -177,15 +182,16 @@ kernel void emit_diffuse(
     size_t slot = get_global_id(0);
     if (slot >= count) return;
     size_t i = visible[slot];
-    uint id = as_uint(quantities[i].w), first = offsets[slots + slot], last = min(offsets[slots + slot + 1], slots);
+    uint id = as_uint(quantities[i].w);
+    uint first = offsets[slots + slot], last = min(offsets[slots + slot + 1], slots);
     for (uint born = first; born < last; born++) {
         uint draw = 1 + 8 * (born - first);
         float3 scatter = random_offset(id, frame, draw);
         float earlier = dt * random_unit(id, frame, draw + 3);
-        float2 own = size_and_life(id, frame, draw + 4);
+        float2 size_life = size_and_life(id, frame, draw + 4);
         float3 velocity = velocities[i].xyz;
         float3 position = positions[i].xyz + 1.5f * spacing * scatter - earlier * velocity;
-        next_positions[born] = (float4)(position, own.x);
-        next_velocities[born] = (float4)(velocity + 0.12f * length(velocity) * scatter, own.y);
+        next_positions[born] = (float4)(position, size_life.x);
+        next_velocities[born] = (float4)(velocity + 0.12f * length(velocity) * scatter, size_life.y);
     }
 }

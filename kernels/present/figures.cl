@@ -1,4 +1,4 @@
-// For figures: a sample of the particles' values, to fit the colours to.
+// Samples the particles' quantities into `values`, from which the range of a figure's colour map is chosen.
 
 // Speed, pressure, density and vorticity, of particles that are spread evenly over their order.
 kernel void sample_values(

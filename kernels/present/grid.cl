@@ -5,7 +5,7 @@
 #define MAX_SPEED 50.0f     // m/s: more could overflow a sum
 #define END_OF_LIST 0xffffffffu
 
-// Of the nearest cell that there is.
+// The index of a cell, clamped to the grid.
 size_t cell_index(Grid grid, int3 cell)
 {
     cell = clamp(cell, (int3)(0), grid.cells.xyz - 1);

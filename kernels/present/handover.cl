@@ -1,5 +1,5 @@
-// The kernels that make the screen-space passes' data, in OpenGL's own buffers. They run between
-// acquire and release.
+// Makes the screen-space passes' data. Reads the particles, the diffuse particles and the grid, and writes OpenGL's
+// own buffers, so these kernels run between acquire and release.
 
 #include "present/grid.cl"
 
@@ -26,7 +26,7 @@ kernel void shape_liquid(
     float3 wall = select(beyond, -position, position < beyond) / spacing;
     int mirrors = (fabs(wall.x) < REACH) | (fabs(wall.y) < REACH) << 1 | (fabs(wall.z) < REACH) << 2;
 
-    int4 first = 0;
+    int4 moments = 0;
     int3 squares = 0, products = 0;
     FOR_EACH_NEARBY(j, grid, heads, links, position, REACH * spacing) {
         float3 offset = (positions[j].xyz - position) / spacing;
@@ -35,14 +35,14 @@ kernel void shape_liquid(
         for (int image = mirrors;; image = (image - 1) & mirrors) {
             float3 d = select(offset, 2 * wall - offset, ((int3)(image) & (int3)(1, 2, 4)) != 0);
             float q = sqrt(dot(d, d)) / REACH, weight = UNIT * fmax(1 - q * q * q, 0.0f);
-            first += convert_int4(weight * (float4)(d, 1));
+            moments += convert_int4(weight * (float4)(d, 1));
             squares += convert_int3(weight * d * d);
             products += convert_int3(weight * d.xxy * d.yzz);
             if (image == 0) break;
         }
     }
-    float total = fmax((float)first.w, UNIT);
-    float3 mean = convert_float3(first.xyz) / total;
+    float total = fmax((float)moments.w, UNIT);
+    float3 mean = convert_float3(moments.xyz) / total;
     bool covered = total > 0.9f * FULL_WEIGHT * UNIT && dot(mean, mean) < 0.15f * 0.15f;
     // A few stray particles would otherwise swell into a blob with many times their volume.
     float stretch = STRETCH * mix(0.35f, 1.0f, smoothstep(1.0f, 14.0f, total / UNIT));

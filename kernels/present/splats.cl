@@ -1,4 +1,4 @@
-// Picks the particles that can be seen.
+// Culls hidden particles. Reads the particles and the grid's fill, and writes the indices of the visible ones.
 
 #include "present/grid.cl"
 

@@ -1,4 +1,5 @@
-// Fills the grid from the particles: how full each cell is, its colour and flow, and who is in it.
+// Transfers the particles to the picture's grid. Writes each cell's fill, flow, colour and wetness, and the
+// neighbour lists.
 
 #include "present/grid.cl"
 
@@ -51,10 +52,11 @@ kernel void particles_to_grid(
 int4 flow_sums(Grid grid, global const int* sums, size_t i)
 {
     size_t plane = grid.cells.w;
-    return (int4)(sums[i + FLOW_X * plane], sums[i + FLOW_Y * plane], sums[i + FLOW_Z * plane], sums[i + MEMBERS * plane]);
+    int3 velocity = (int3)(sums[i + FLOW_X * plane], sums[i + FLOW_Y * plane], sums[i + FLOW_Z * plane]);
+    return (int4)(velocity, sums[i + MEMBERS * plane]);
 }
 
-// A cell with no particle of its own takes those around it.
+// The mean velocity in a cell. One with no particle of its own averages over the cells around it.
 float3 mean_flow(Grid grid, global const int* sums, uint i)
 {
     float4 sum = convert_float4(flow_sums(grid, sums, i));
@@ -65,7 +67,7 @@ float3 mean_flow(Grid grid, global const int* sums, uint i)
     return sum.xyz / (UNIT * fmax(sum.w, 1.0f));
 }
 
-// Turns the sums into means. `damp` is the wetness that lasts.
+// Turns the sums into means. `damp` keeps the wetness from one frame to the next.
 kernel void resolve_cells(
     Grid grid, uint with_flow, uint with_tints, float4 only_color, float drying, global const int* sums,
     global float* damp, global float4* flow, global float4* colors, global float* wetness)
