@@ -1,13 +1,18 @@
-// The surface of the liquid's bulk: the level at which it fills half of the space that is open to it.
-// Walls and solids count for nothing, so the surface runs level into them.
+// The level set of the liquid's bulk, whose surface is where liquid fills half of the space that is open to it.
+// Walls and solids do not count as space, so the surface meets them without curling. Reads the particles and the
+// solids, and writes `levels` and `agitation` on the coarse lattice.
 
 #include "surface/bodies.cl"
 
 #define COLUMNS 4           // that measure a cell's solid share
-#define MOST_CROSSINGS 16   // of one column through one mesh
+#define MAX_CROSSINGS 16   // of one column through one mesh
 #define BAND 1.7f           // in cells: distances beyond this mean only "far"
 
-INLINE float3 moved(float4 position, float4 velocity, float shift) { return position.xyz + shift * velocity.xyz; }
+// Where a particle is `shift` seconds later.
+INLINE float3 extrapolated(float4 position, float4 velocity, float shift)
+{
+    return position.xyz + shift * velocity.xyz;
+}
 
 // A bit of `viscous` is set for each material whose surface stays smooth however fast it moves.
 kernel void scatter_particles(
@@ -16,10 +21,11 @@ kernel void scatter_particles(
 {
     uint i = get_global_id(0);
     if (i >= count) return;
-    float3 place = within(bulk.nodes, place_of(bulk, moved(positions[i], velocities[i], shift)));
+    float3 place = clamp_place(bulk.nodes, place_of(bulk, extrapolated(positions[i], velocities[i], shift)));
     scatter(bulk.nodes, masses, place, SUM_UNIT);
     if ((viscous >> (uint)positions[i].w) & 1) return;
-    atomic_add(speeds + index_of(bulk.nodes, convert_int3(place + 0.5f)), (int)(SUM_UNIT * fmin(norm(velocities[i].xyz), 20.0f)));
+    int nearest = index_of(bulk.nodes, convert_int3(place + 0.5f));
+    atomic_add(speeds + nearest, (int)(SUM_UNIT * fmin(norm(velocities[i].xyz), 20.0f)));
 }
 
 // `span` counts cells from the lattice's bottom.
@@ -47,24 +53,27 @@ kernel void measure_solids(Lattice bulk, BODIES, global int* solid)
         global const Body* body = bodies + index;
         if (body->flags & NO_OBSTACLE) continue;
         if (body->shape != MESH) {
-            float3 origin = turned_back(body->rotation, foot - body->position.xyz), ray = turned_back(body->rotation, up);
+            float3 origin = unrotated(body->rotation, foot - body->position.xyz);
+            float3 ray = unrotated(body->rotation, up);
             float2 outer = shape_span(body->shape, body->size.xyz, origin, ray) / cell;
             float3 cavity = body->size.xyz - body->size.w;
-            float2 inner = body->size.w > 0 && smallest(cavity) > 0 ? shape_span(body->shape, cavity, origin, ray) / cell : outer.yy;
+            bool is_hollow = body->size.w > 0 && smallest(cavity) > 0;
+            float2 inner = is_hollow ? shape_span(body->shape, cavity, origin, ray) / cell : outer.yy;
             if (inner.x > inner.y) inner = outer.yy;
             if (outer.x >= outer.y) continue;
             fill_column(bulk.nodes, solid, node, (float2)(outer.x, inner.x));
             fill_column(bulk.nodes, solid, node, (float2)(inner.y, outer.y));
         } else if (body->size.w == 0) {
-            // Solid lies under each face that looks up: down to the one before, or in terrain all the way.
+            // The column is solid below each upward face: down to the previous face, or in terrain to the bottom.
             float from = 0;
             bool entered = body->flags & TERRAIN;
-            for (int crossing = 0; crossing < MOST_CROSSINGS; crossing++) {
-                Hit hit = {NOWHERE, -1, 0};
-                meet_body(&all, index, foot + from * up, up, false, &hit);
+            for (int crossing = 0; crossing < MAX_CROSSINGS; crossing++) {
+                Hit hit = {T_MAX, -1, 0};
+                intersect_body(&all, index, foot + from * up, up, false, &hit);
                 if (hit.body < 0) break;
-                float3 smooth;
-                bool leaves = (body->flags & TERRAIN) || normal_at(&all, hit, foot + from * up, up, &smooth).y > 0;
+                float3 shading_normal;
+                bool leaves = (body->flags & TERRAIN)
+                    || normal_at(&all, hit, foot + from * up, up, &shading_normal).y > 0;
                 if (leaves && entered) fill_column(bulk.nodes, solid, node, (float2)(from, from + hit.t) / cell);
                 entered = !leaves;
                 from += hit.t + 1e-3f * cell;
@@ -83,7 +92,8 @@ kernel void resolve_bulk(
     if (i >= bulk.nodes.w) return;
     float3 p = position_of(bulk, node_of(bulk.nodes, i));
     float3 inside = clamp(fmin(p, tank.xyz - p) / bulk.origin.w + 0.5f, 0.0f, 1.0f);
-    float mass = masses[i] * (volume / SUM_UNIT), open = inside.x * inside.y * inside.z * saturated(1 - solid[i] / SUM_UNIT);
+    float mass = masses[i] * (volume / SUM_UNIT);
+    float open = inside.x * inside.y * inside.z * saturated(1 - solid[i] / SUM_UNIT);
     vstore_half4((float4)(mass, open, speeds[i] * (volume / SUM_UNIT), 0), i, (global half*)shares);
     if (mass > 0) masses[i] = speeds[i] = 0;
 }
@@ -103,7 +113,8 @@ kernel void blur_bulk(Lattice bulk, int stride, global const float2* shares, glo
 
 // A blurred step is close to a logistic curve, whose inverse gives the distance to it, in cells.
 // Agitation runs from 0, still, to 1 at `lively` m/s.
-kernel void find_levels(Lattice bulk, float lively, global const float2* shares, global float* levels, global float* agitation)
+kernel void find_levels(
+    Lattice bulk, float lively, global const float2* shares, global float* levels, global float* agitation)
 {
     uint i = get_global_id(0);
     if (i >= bulk.nodes.w) return;
@@ -114,7 +125,7 @@ kernel void find_levels(Lattice bulk, float lively, global const float2* shares,
 }
 
 // A bilateral filter in the surface's own plane. It takes out bumps of the size that the particles'
-// disorder makes, and keeps edges and waves. Where the liquid is lively it works by `lively_share`.
+// disorder makes, and keeps edges and waves. Where the liquid is agitated its strength is `lively_share`.
 kernel void smooth_levels(
     Lattice bulk, float4 tank, float radius, float lively_share, global const float* agitation,
     global const float* levels, global float* smoothed)
@@ -126,18 +137,20 @@ kernel void smooth_levels(
     float share = mix(1.0f, lively_share, ease(0.1f, 0.6f, agitation[i])) * ease(BAND, BAND - 0.3f, fabs(level));
     if (share == 0) return;
 
-    float3 here = convert_float3(node_of(bulk.nodes, i)), u, v;
+    float3 here = convert_float3(node_of(bulk.nodes, i));
     float3 low = place_of(bulk, 0), high = place_of(bulk, tank.xyz);
     int3 node = clamp(convert_int3(here), convert_int3_rtp(low), max(convert_int3(high), 2));
     global const float* at = levels + index_of(bulk.nodes, node);
     int y = bulk.nodes.x, z = y * bulk.nodes.y;
-    basis(direction((float3)(at[1] - at[-1], at[y] - at[-y], at[z] - at[-z])), &u, &v);
+    float3 gradient = (float3)(at[1] - at[-1], at[y] - at[-y], at[z] - at[-z]);
+    float3 u, v;
+    tangent_basis(direction(gradient), &u, &v);
     float sum = 0, total = 0.7f;
     for (int pair = 0; pair < 6; pair++) {
         float angle = pair * (M_PI_F / 6), reach = radius * (pair & 1 ? 1.0f : 0.55f);
         float3 offset = reach * (native_cos(angle) * u + native_sin(angle) * v);
-        float ahead = linear_at(bulk.nodes, levels, clamp(here + offset, low, high));
-        float behind = linear_at(bulk.nodes, levels, clamp(here - offset, low, high));
+        float ahead = trilinear_at(bulk.nodes, levels, clamp(here + offset, low, high));
+        float behind = trilinear_at(bulk.nodes, levels, clamp(here - offset, low, high));
         float bump = 0.5f * (ahead + behind) - level, tilt = 0.5f * (ahead - behind);
         float weight = native_exp(-8 * bump * bump - tilt * tilt);
         sum += weight * bump;

@@ -1,4 +1,5 @@
-// Regular lattices over the tank, and reading between their nodes.
+// Regular lattices over the tank: indexing, interpolation and scattering, with a few small mathematical helpers.
+// The functions read or write only the buffer that they are given.
 
 #include "common/math.cl"
 
@@ -13,17 +14,17 @@ INLINE float ease(float from, float to, float x)
     return t * t * (3 - 2 * t);
 }
 
-INLINE uint scramble(uint h)
+INLINE uint hash_bits(uint h)
 {
     h = (h ^ (h >> 16)) * 0x7FEB352Du;
     h = (h ^ (h >> 15)) * 0x846CA68Bu;
     return h ^ (h >> 16);
 }
 
-INLINE float unit_of(uint bits) { return (bits >> 8) / 16777216.0f; }
+INLINE float unit_float(uint bits) { return (bits >> 8) / 16777216.0f; }
 
-// Two unit vectors across a third (Duff et al. 2017).
-INLINE void basis(float3 n, float3* u, float3* v)
+// Two unit vectors that are perpendicular to `n` and to each other (Duff et al. 2017).
+INLINE void tangent_basis(float3 n, float3* u, float3* v)
 {
     float side = n.y < 0 ? -1.0f : 1.0f, a = -1 / (side + n.y), b = n.x * n.z * a;
     *u = (float3)(1 + side * n.x * n.x * a, -side * n.x, side * b);
@@ -38,30 +39,42 @@ INLINE int3 node_of(int4 nodes, uint index)
     return (int3)(index - row * nodes.x, row % nodes.y, row / nodes.y);
 }
 
-// A place counts nodes, and a position metres.
-INLINE float3 place_of(Lattice lattice, float3 position) { return (position - lattice.origin.xyz) * (1 / lattice.origin.w); }
-INLINE float3 position_of(Lattice lattice, int3 node) { return lattice.origin.xyz + lattice.origin.w * convert_float3(node); }
+// A place is in lattice coordinates, which count nodes. A position is in metres.
+INLINE float3 place_of(Lattice lattice, float3 position)
+{
+    return (position - lattice.origin.xyz) * (1 / lattice.origin.w);
+}
 
-// Moves a place to where it has nodes on every side. It mends a NaN too.
-INLINE float3 within(int4 nodes, float3 place) { return fmin(fmax(place, 0.5f), convert_float3(nodes.xyz) - 1.51f); }
+INLINE float3 position_of(Lattice lattice, int3 node)
+{
+    return lattice.origin.xyz + lattice.origin.w * convert_float3(node);
+}
 
-// Sets `result` to the trilinear mean of `READ(index)`.
+// Clamps a place to where it has nodes on every side. A NaN becomes the lower limit.
+INLINE float3 clamp_place(int4 nodes, float3 place)
+{
+    return fmin(fmax(place, 0.5f), convert_float3(nodes.xyz) - 1.51f);
+}
+
+#define LERP_X(READ, index, t) mix(READ(index), READ(index + 1), t)
+
+// Sets `result` to the trilinear interpolation of `READ(index)`.
 #define TRILINEAR(result, READ, nodes, place)                                                        \
     {                                                                                                \
-        float3 at_ = within(nodes, place);                                                           \
+        float3 at_ = clamp_place(nodes, place);                                                           \
         int3 low_ = convert_int3(at_);                                                               \
         float3 t_ = at_ - convert_float3(low_);                                                      \
         int i_ = index_of(nodes, low_), y_ = (nodes).x, z_ = (nodes).x * (nodes).y;                  \
         result = mix(                                                                                \
-            mix(mix(READ(i_), READ(i_ + 1), t_.x), mix(READ(i_ + y_), READ(i_ + y_ + 1), t_.x), t_.y), \
-            mix(mix(READ(i_ + z_), READ(i_ + z_ + 1), t_.x), mix(READ(i_ + y_ + z_), READ(i_ + y_ + z_ + 1), t_.x), t_.y), \
+            mix(LERP_X(READ, i_, t_.x), LERP_X(READ, i_ + y_, t_.x), t_.y),                          \
+            mix(LERP_X(READ, i_ + z_, t_.x), LERP_X(READ, i_ + y_ + z_, t_.x), t_.y),                \
             t_.z);                                                                                   \
     }
 
 // Sets `result` to the gradient, and in w the value, of the quadratic B-spline over `READ(index)`.
 #define QUADRATIC(result, READ, nodes, place)                                                        \
     {                                                                                                \
-        float3 at_ = within(nodes, place);                                                           \
+        float3 at_ = clamp_place(nodes, place);                                                           \
         int3 middle_ = convert_int3(at_ + 0.5f);                                                     \
         float3 t_ = at_ - convert_float3(middle_);                                                   \
         float3 w_[3] = {0.5f * (0.5f - t_) * (0.5f - t_), 0.75f - t_ * t_, 0.5f * (0.5f + t_) * (0.5f + t_)}; \
@@ -76,7 +89,7 @@ INLINE float3 within(int4 nodes, float3 place) { return fmin(fmax(place, 0.5f), 
         }                                                                                            \
     }
 
-INLINE float linear_at(int4 nodes, global const float* values, float3 place)
+INLINE float trilinear_at(int4 nodes, global const float* values, float3 place)
 {
     float value;
 #define READ(i) values[i]
@@ -88,11 +101,12 @@ INLINE float linear_at(int4 nodes, global const float* values, float3 place)
 // Shares `amount` among the eight nodes around a place. Integers add up alike in any order.
 INLINE void scatter(int4 nodes, global int* sums, float3 place, float amount)
 {
-    float3 at = within(nodes, place), t = at - floor(at);
+    float3 at = clamp_place(nodes, place), t = at - floor(at);
     for (int corner = 0; corner < 8; corner++) {
         int3 high = (int3)(corner & 1, (corner >> 1) & 1, corner >> 2);
         float3 shares = select(1 - t, t, high != 0);
-        atomic_add(sums + index_of(nodes, convert_int3(at) + high), (int)(amount * shares.x * shares.y * shares.z + 0.5f));
+        int index = index_of(nodes, convert_int3(at) + high);
+        atomic_add(sums + index, (int)(amount * shares.x * shares.y * shares.z + 0.5f));
     }
 }
 

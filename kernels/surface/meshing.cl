@@ -1,4 +1,5 @@
-// What a closed mesh of the liquid is made from.
+// Prepares a closed mesh of the liquid. Reads the voxels, the solids and the particles, and writes the signed
+// distances to mesh and the velocities of the mesh's vertices.
 
 #include "surface/sheets.cl"
 
@@ -14,8 +15,8 @@ kernel void cut_voxels(
     TRILINEAR(share, READ, bulk.nodes, place_of(bulk, p))
 #undef READ
     float outside = largest(fmax(-p, p - tank.xyz)) / fine.origin.w;
-    float in_solid = share > 0 ? (share - 0.5f) * bulk.origin.w / fine.origin.w : -NOWHERE;
-    // Never zero, which would be on neither side.
+    float in_solid = share > 0 ? (share - 0.5f) * bulk.origin.w / fine.origin.w : -T_MAX;
+    // The offset keeps a distance from being exactly zero, which would be on neither side.
     distances[i] = fmax(as_short2(voxels[i]).x / VOXEL_UNIT, fmax(outside, in_solid)) + 1e-4f;
 }
 

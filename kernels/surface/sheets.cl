@@ -1,5 +1,6 @@
 // Sheets, threads and drops, which are too thin for the bulk. Each of their particles is a Gaussian
 // that is shaped like its neighbourhood (Yu and Turk 2013). Their sum is joined to the bulk.
+// Reads the particles, the diffuse particles and the bulk's level set, and writes `voxels` and `clearances`.
 
 #include "surface/bulk.cl"
 
@@ -20,7 +21,9 @@ INLINE uint block_index(int3 bucket)
     for (int row_ = 0; row_ < 9; row_++) {                                                             \
         int3 block_ = block_of(position, spacing) + (int3)(0, row_ % 3 - 1, row_ / 3 - 1);             \
         uint next_[3];                                                                                 \
-        _Pragma("unroll") for (int k_ = 0; k_ < 3; k_++) next_[k_] = heads[block_index(block_ + (int3)(k_ - 1, 0, 0))]; \
+        _Pragma("unroll") for (int k_ = 0; k_ < 3; k_++) {                                             \
+            next_[k_] = heads[block_index(block_ + (int3)(k_ - 1, 0, 0))];                             \
+        }                                                                                              \
         while (next_[0] | next_[1] | next_[2]) {                                                       \
             _Pragma("unroll") for (int k_ = 0; k_ < 3; k_++) {                                         \
                 uint j = max(next_[k_], 1u) - 1, link_ = links[j];                                     \
@@ -33,7 +36,8 @@ INLINE uint block_index(int3 bucket)
     }
 
 // Links count from one, so that a cleared table is empty.
-kernel void link_particles(uint count, float spacing, global const float4* positions, global uint* heads, global uint* links)
+kernel void link_particles(
+    uint count, float spacing, global const float4* positions, global uint* heads, global uint* links)
 {
     uint i = get_global_id(0);
     if (i < count) links[i] = atomic_xchg(heads + block_index(block_of(positions[i].xyz, spacing)), i + 1);
@@ -46,36 +50,40 @@ kernel void scatter_sheets(
 {
     uint i = get_global_id(0);
     if (i >= count) return;
-    float3 position = positions[i].xyz, now = moved(positions[i], velocities[i], shift);
+    float3 position = positions[i].xyz, now = extrapolated(positions[i], velocities[i], shift);
     float3 place = place_of(bulk, now);
-    float bare = ease(-0.75f, -0.3f, linear_at(bulk.nodes, levels, place));
-    if (bare == 0) return;
-    // Most of those that are left lie on deep liquid, which is told without a search.
+    float exposure = ease(-0.75f, -0.3f, trilinear_at(bulk.nodes, levels, place));
+    if (exposure == 0) return;
+    // Most exposed particles lie on deep liquid, which the level set shows without a neighbour search.
     float4 spline;
 #define READ(i) levels[i]
     QUADRATIC(spline, READ, bulk.nodes, place)
 #undef READ
-    if (linear_at(bulk.nodes, levels, place - 1.6f * spacing / bulk.origin.w * direction(spline.xyz)) < -1.3f) return;
+    float3 below = place - 1.6f * spacing / bulk.origin.w * direction(spline.xyz);
+    if (trilinear_at(bulk.nodes, levels, below) < -1.3f) return;
 
-    int4 first = 0;
+    int4 moments = 0;
     int3 squares = 0, products = 0;
     FOR_EACH_NEAR(j, position, spacing, {
         float weight = SUM_UNIT * (1 - q * native_sqrt(q));
-        first += convert_int4(weight * (float4)(d, 1));
+        moments += convert_int4(weight * (float4)(d, 1));
         squares += convert_int3(weight * d * d);
         products += convert_int3(weight * d.xxy * d.yzz);
     })
-    float total = fmax((float)first.w, SUM_UNIT), neighbours = total / SUM_UNIT;
-    float3 mean = convert_float3(first.xyz) / total;
-    // On a thick body of liquid it would only be a pimple. At a wall that shows by the depth behind it.
-    float behind = linear_at(bulk.nodes, levels, place_of(bulk, now + 2 * spacing * mean));
-    bare *= ease(24.0f, 17.0f, neighbours) * ease(-1.15f, -0.8f, behind);
-    if (bare == 0) return;
+    float total = fmax((float)moments.w, SUM_UNIT), neighbours = total / SUM_UNIT;
+    float3 mean = convert_float3(moments.xyz) / total;
+    // On thick liquid a Gaussian would only add a bump. At a wall, where neighbours are few, the depth behind shows it.
+    float behind = trilinear_at(bulk.nodes, levels, place_of(bulk, now + 2 * spacing * mean));
+    exposure *= ease(24.0f, 17.0f, neighbours) * ease(-1.15f, -0.8f, behind);
+    if (exposure == 0) return;
 
     // The covariance, in square voxels. Lone drops come in many sizes, down to what a voxel can show.
-    float scale = spacing / fine.origin.w, alone = ease(3.0f, 1.0f, neighbours);
-    float size = mix(1.0f, 0.55f + 0.45f * unit_of(scramble(as_uint(quantities[i].w))), alone);
-    float least = fmax(0.3f * size * scale, 0.56f), stretch = scale * scale * mix(0.3f, 0.62f, ease(1.0f, 8.0f, neighbours));
+    float scale = spacing / fine.origin.w;
+    float alone = ease(3.0f, 1.0f, neighbours);
+    float size = mix(1.0f, 0.55f + 0.45f * unit_float(hash_bits(as_uint(quantities[i].w))), alone);
+    float least = fmax(0.3f * size * scale, 0.56f);
+    float stretch = scale * scale * mix(0.3f, 0.62f, ease(1.0f, 8.0f, neighbours));
+    // `a` is the diagonal, and `b` holds xy, xz and yz.
     float3 a = least * least + stretch * (convert_float3(squares) / total - mean * mean);
     float3 b = stretch * (convert_float3(products) / total - mean.xxy * mean.yzz);
     float3 inverse_a = a.yxx * a.zzy - b.zyx * b.zyx;
@@ -83,19 +91,24 @@ kernel void scatter_sheets(
     float determinant = a.x * inverse_a.x + b.x * inverse_b.x + b.y * inverse_b.y;
     if (!(determinant > 0)) return;
     float volume = pown(fmax(size * scale, 1.0f), 3);
-    float peak = SUM_UNIT * bare * fmax(volume * 0.075f * rsqrt(determinant), 1.7f * alone * pown(least, 3) * rsqrt(determinant));
+    float sheet_peak = volume * 0.075f * rsqrt(determinant);
+    float drop_peak = 1.7f * alone * pown(least, 3) * rsqrt(determinant);
+    float peak = SUM_UNIT * exposure * fmax(sheet_peak, drop_peak);
     inverse_a /= determinant;
     inverse_b *= 2 / determinant;
 
     float3 centre = place_of(fine, now + 0.8f * spacing * mean), extent = sqrt(CUT_OFF * a);
-    int3 low = max(convert_int3_sat_rtp(centre - extent), 0), high = min(convert_int3_sat_rtn(centre + extent), fine.nodes.xyz - 1);
+    int3 low = max(convert_int3_sat_rtp(centre - extent), 0);
+    int3 high = min(convert_int3_sat_rtn(centre + extent), fine.nodes.xyz - 1);
     for (int z = low.z; z <= high.z; z++) {
         for (int y = low.y; y <= high.y; y++) {
             for (int x = low.x; x <= high.x; x++) {
                 float3 d = (float3)(x, y, z) - centre;
                 float q = dot(inverse_a, d * d) + dot(inverse_b, d.xxy * d.yzz);
                 if (q >= CUT_OFF) continue;
-                atomic_add(sheets + index_of(fine.nodes, (int3)(x, y, z)), (int)(peak * (native_exp(-0.5f * q) - exp(-0.5f * CUT_OFF))));
+                int index = index_of(fine.nodes, (int3)(x, y, z));
+                float gaussian = native_exp(-0.5f * q) - exp(-0.5f * CUT_OFF);
+                atomic_add(sheets + index, (int)(peak * gaussian));
             }
         }
     }
@@ -109,20 +122,22 @@ kernel void scatter_foam(
 {
     uint i = get_global_id(0);
     if (i >= *alive) return;
-    float3 place = place_of(bulk, moved(diffuse_positions[i], diffuse_velocities[i], shift));
-    float level = linear_at(bulk.nodes, levels, place), size = fmin(diffuse_positions[i].w, 0.8f);
+    float3 place = place_of(bulk, extrapolated(diffuse_positions[i], diffuse_velocities[i], shift));
+    float level = trilinear_at(bulk.nodes, levels, place), size = fmin(diffuse_positions[i].w, 0.8f);
     float amount = cover * size * size * mix(0.6f, 1.0f, ease(-2.0f, -1.0f, level)) * ease(1.7f, 0.3f, level);
     if (amount > 0) scatter(bulk.nodes, foam, place, SUM_UNIT * amount);
 }
 
-// The finished voxels. The sheets' sums are left zero.
+// Writes the voxels: the smooth union of the bulk and the sheets, and the foam. The sheets' sums are left zero.
 kernel void join_voxels(
-    Lattice bulk, Lattice fine, global const float* levels, global int* sheets, global const int* foam, global int* voxels)
+    Lattice bulk, Lattice fine, global const float* levels, global int* sheets, global const int* foam,
+    global int* voxels)
 {
     uint i = get_global_id(0);
     if (i >= fine.nodes.w) return;
     float3 place = place_of(bulk, position_of(fine, node_of(fine.nodes, i)));
-    float level = levels[index_of(bulk.nodes, convert_int3(within(bulk.nodes, place) + 0.5f))], cloud = 0;
+    float level = levels[index_of(bulk.nodes, convert_int3(clamp_place(bulk.nodes, place) + 0.5f))];
+    float foam_depth = 0;
     if (fabs(level) < 2.05f) {
         float4 spline;
 #define READ(i) levels[i]
@@ -132,13 +147,13 @@ kernel void join_voxels(
     }
     if (level < 2.05f) {
 #define READ(i) (foam[i] / SUM_UNIT)
-        TRILINEAR(cloud, READ, bulk.nodes, place)
+        TRILINEAR(foam_depth, READ, bulk.nodes, place)
 #undef READ
     }
     float ratio = bulk.origin.w / fine.origin.w;
     level *= ratio;
-    // A few bubbles are drawn one by one. Only a crowd of them is a cloud.
-    cloud *= ease(-0.05f, 0.4f, cloud) / ratio;
+    // Sparse bubbles are drawn one by one, so only dense foam is kept as a volume.
+    foam_depth *= ease(-0.05f, 0.4f, foam_depth) / ratio;
 
     int sheet = sheets[i];
     if (sheet != 0) {
@@ -148,7 +163,7 @@ kernel void join_voxels(
         level = fmin(level, thin) - overlap * overlap / (4 * fillet) * ease(0.0f, 0.1f * SUM_UNIT, sheet);
         sheets[i] = 0;
     }
-    voxels[i] = as_int(convert_short2_sat_rte(VOXEL_UNIT * (float2)(level, cloud)));
+    voxels[i] = as_int(convert_short2_sat_rte(VOXEL_UNIT * (float2)(level, foam_depth)));
 }
 
 // A brick's clearances are how many bricks away the nearest surface is, and in the upper four bits the
@@ -157,18 +172,20 @@ kernel void mark_bricks(Lattice fine, int4 bricks, global const int* voxels, glo
 {
     uint i = get_global_id(0);
     if (i >= bricks.w) return;
-    int3 first = BRICK * node_of(bricks, i), last = min(first + BRICK, fine.nodes.xyz - 1);
+    int3 moments = BRICK * node_of(bricks, i), last = min(moments + BRICK, fine.nodes.xyz - 1);
     short2 low = SHRT_MAX, high = SHRT_MIN;
-    for (int z = first.z; z <= last.z; z++) {
-        for (int y = first.y; y <= last.y; y++) {
-            for (int x = first.x; x <= last.x; x++) {
+    for (int z = moments.z; z <= last.z; z++) {
+        for (int y = moments.y; y <= last.y; y++) {
+            for (int x = moments.x; x <= last.x; x++) {
                 short2 voxel = as_short2(voxels[index_of(fine.nodes, (int3)(x, y, z))]);
                 low = min(low, voxel);
                 high = max(high, voxel);
             }
         }
     }
-    clearances[i] = (low.x <= 0 && high.x >= 0 ? 0 : MOST_CLEARANCE) | (high.y > 0.002f * VOXEL_UNIT ? 0 : MOST_CLEARANCE) << 4;
+    uint to_surface = low.x <= 0 && high.x >= 0 ? 0 : MOST_CLEARANCE;
+    uint to_foam = high.y > 0.002f * VOXEL_UNIT ? 0 : MOST_CLEARANCE;
+    clearances[i] = to_surface | to_foam << 4;
 }
 
 // One axis of the Chebyshev distance transform.

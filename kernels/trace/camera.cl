@@ -1,94 +1,119 @@
-// The picture: a tree of rays for each pixel (Whitted 1980). The first
-// sample makes no random choice that would show as noise. Later ones do, and are averaged.
-// Loops stay rolled in all that it includes: the kernel is then quicker to build, and to run.
+// Traces a tree of rays for each pixel (Whitted 1980). Reads the world and the sun's maps, and writes each pixel's
+// accumulated radiance and its first hit. The first sample makes no random choice that would show as noise; later ones
+// do, and are averaged. Loops stay rolled here and in the included files, which is quicker both to build and to run.
 
 #include "trace/shading.cl"
 
-#define WAITING_RAYS 4
-#define BRIGHTEST 24.0f     // of one sample, or a glint would take thousands to average out
+#define RAY_STACK_SIZE 4
+#define FIREFLY_CLAMP 24.0f     // the most radiance in one sample, or a glint would take thousands to average out
 
 // The sun's disc, spread over the ray's cone.
-INLINE float3 sun_disc(const World* world, float3 heading, float spread)
+INLINE float3 sun_disc(const World* world, float3 dir, float spread)
 {
-    float3 apart = heading - world->is.sun.xyz;
-    float square = world->is.sun.w * world->is.sun.w + spread * spread;
+    float3 apart = dir - world->setting.sun.xyz;
+    float square = world->setting.sun.w * world->setting.sun.w + spread * spread;
     return world->sunlight * native_exp(-dot(apart, apart) / square) / square;
 }
 
-// The light along a ray. `front` gets the normal of what it meets first, if that is liquid, and in w how far off it is.
-INLINE float3 trace(const World* world, SUNLIGHT, Ray ray, Dice dice, int most_rays, int shadow_rays, float4* front)
+// The radiance along a ray. `front` gets the first hit's normal if it is on the liquid, and in w its distance.
+INLINE float3 trace(const World* world, SUNLIGHT, Ray ray, Seed seed, int most_rays, int shadow_rays, float4* front)
 {
-    Ray waiting[WAITING_RAYS];
+    Ray stack[RAY_STACK_SIZE];
     int count = 0;
     float3 light = 0;
-    float start = dot(ray.origin, ray.heading), jitter = dice.sample > 0 ? even_pair(dice.pixel, dice.sample, 5).x : 0.5f;
+    float start = dot(ray.origin, ray.dir);
+    float jitter = seed.sample > 0 ? sample_square(seed.pixel, seed.sample, 5).x : 0.5f;
 
     for (int traced = 0;; traced++) {
-        Hit hit = meet_solids(world, ray.origin, ray.heading, 0);
-        Crossing crossing = {NOWHERE, false, 0, 0};
-        if (ray.medium != GLASS) crossing = meet_liquid(world, ray.origin, ray.heading, ray.medium == LIQUID, hit.t, 1 + 0.3f * ray.depth);
-        float3 smooth = world_up(world), flat = hit.body >= 0 ? normal_at(&world->bodies, hit, ray.origin, ray.heading, &smooth) : smooth;
-        if (dot(flat, ray.heading) > 0) flat = -flat, smooth = -smooth;
+        Hit hit = intersect_solids(world, ray.origin, ray.dir, 0);
+        Crossing crossing = {T_MAX, false, 0, 0};
+        if (ray.medium != GLASS) {
+            crossing = intersect_liquid(world, ray.origin, ray.dir, ray.medium == LIQUID, hit.t, 1 + 0.3f * ray.depth);
+        }
+        float3 shading_normal = world_up(world);
+        float3 face_normal =
+            hit.body >= 0 ? normal_at(&world->bodies, hit, ray.origin, ray.dir, &shading_normal) : shading_normal;
+        if (dot(face_normal, ray.dir) > 0) {
+            face_normal = -face_normal;
+            shading_normal = -shading_normal;
+        }
         int flags = hit.body >= 0 ? world->bodies.list[hit.body].flags : 0;
         bool crosses = crossing.t < hit.t;
         if (crosses) {
-            float3 normal = liquid_normal(world, ray.origin + crossing.t * ray.heading, crossing.on_box);
-            crosses = ray.medium != LIQUID || (flags & THIN) || !touches(world, hit.t - crossing.t, ray.heading, normal, flat);
-            if (crosses) flat = smooth = ray.medium == LIQUID ? -normal : normal;
+            float3 normal = liquid_normal(world, ray.origin + crossing.t * ray.dir, crossing.on_box);
+            crosses = ray.medium != LIQUID || (flags & THIN)
+                || !is_contact_gap(world, hit.t - crossing.t, ray.dir, normal, face_normal);
+            if (crosses) face_normal = shading_normal = ray.medium == LIQUID ? -normal : normal;
         }
         float t = crosses ? crossing.t : hit.t;
-        float3 p = ray.origin + t * ray.heading;
-        if (ray.depth == 0) *front = (float4)(crosses ? flat : (float3)(0), t < NOWHERE ? dot(p, ray.heading) - start : NOWHERE);
-        if (ray.medium == AIR && ray.depth < (dice.sample > 0 ? 4 : 1) && world->is.panes) light += pass_panes(world, &ray, t);
-
-        // What the way there scatters and absorbs, and the foam at its end.
-        float4 depth = ray.medium == LIQUID && t < NOWHERE ? optical_depth(world, ray.origin, ray.heading, t, jitter) : 0;
-        float3 glowing = ray.weight * (1 - passed(depth.xyz + depth.w)) * depth.w / (depth.xyz + depth.w + 1e-6f);
-        float3 foaming = crossing.foam > 0 ? ray.weight * crossing.foam * passed(depth.xyz * crossing.foam_t / t) : 0;
-        float3 scattered = foaming + (1 - crossing.foam) * glowing;
-        float3 where = largest(foaming) * (ray.origin + crossing.foam_t * ray.heading);
-        float total = largest(foaming);
-        if (depth.w > 0) {
-            where += largest(glowing) * (ray.origin + t * jitter / (1 + 0.4f * depth.w) * ray.heading);
-            total += largest(glowing);
+        float3 p = ray.origin + t * ray.dir;
+        if (ray.depth == 0) {
+            float3 front_normal = crosses ? face_normal : (float3)(0);
+            *front = (float4)(front_normal, t < T_MAX ? dot(p, ray.dir) - start : T_MAX);
         }
-        ray.weight *= (1 - crossing.foam) * passed(depth.xyz + depth.w);
-        if (t < NOWHERE) ray.width += t * ray.spread;
+        if (ray.medium == AIR && ray.depth < (seed.sample > 0 ? 4 : 1) && world->setting.panes) {
+            light += pass_panes(world, &ray, t);
+        }
+
+        // Scattering and absorption along the segment, and the foam at its end. All the scattering is lit at one
+        // point, which is the weighted mean of where it happens.
+        float4 depth = ray.medium == LIQUID && t < T_MAX ? optical_depth(world, ray.origin, ray.dir, t, jitter) : 0;
+        float3 attenuated = ray.weight * (1 - transmittance(depth.xyz + depth.w));
+        float3 by_liquid = attenuated * depth.w / (depth.xyz + depth.w + 1e-6f);
+        float3 by_foam =
+            crossing.foam > 0 ? ray.weight * crossing.foam * transmittance(depth.xyz * crossing.foam_t / t) : 0;
+        float3 scattered = by_foam + (1 - crossing.foam) * by_liquid;
+        float3 weighted_position = largest(by_foam) * (ray.origin + crossing.foam_t * ray.dir);
+        float total_weight = largest(by_foam);
+        if (depth.w > 0) {
+            weighted_position += largest(by_liquid) * (ray.origin + t * jitter / (1 + 0.4f * depth.w) * ray.dir);
+            total_weight += largest(by_liquid);
+        }
+        ray.weight *= (1 - crossing.foam) * transmittance(depth.xyz + depth.w);
+        if (t < T_MAX) ray.width += t * ray.spread;
         if (crosses && !crossing.on_box) {
-            float foam = voxel_at(world, place_of(world->is.fine, p)).y * world->is.spacing / world->is.fine.origin.w;
+            float foam_per_voxel = voxel_at(world, place_of(world->setting.fine, p)).y;
+            float foam = foam_per_voxel * world->setting.spacing / world->setting.fine.origin.w;
             float holes = 0.45f;
             if (ray.depth == 0 || (ray.depth == 1 && largest(ray.weight) > 0.3f)) {
-                float3 velocity = flow_at(world->is.grid, world->flow, p).xyz;
-                smooth = rippled(world, p, smooth, velocity, ray.width);
+                float3 velocity = flow_at(world->setting.grid, world->flow, p).xyz;
+                shading_normal = ripple_normal(world, p, shading_normal, velocity, ray.width);
                 if (foam > 0.02f) holes = 0;
 #pragma unroll 1
                 for (int layer = 0; layer < 2 && foam > 0.02f; layer++) {
-                    float4 at = carried(world, p, velocity, layer);
-                    holes += at.w * at.w * lace(at.xyz, ray.width * DETAIL / world->is.scale);
+                    float4 at = advected_layer(world, p, velocity, layer);
+                    holes += at.w * at.w * foam_pattern(at.xyz, ray.width * DETAIL / world->setting.scale);
                 }
             }
-            float cover = ease(-0.1f, 0.5f, 1.6f * foam - holes) * (1 - native_exp(-2.2f * foam)) * ease(0.02f, 0.1f, foam);
+            float between_holes = ease(-0.1f, 0.5f, 1.6f * foam - holes);
+            float cover = between_holes * (1 - native_exp(-2.2f * foam)) * ease(0.02f, 0.1f, foam);
             scattered += cover * ray.weight * (1.05f - 0.25f * holes);
-            where += cover * largest(ray.weight) * p;
-            total += cover * largest(ray.weight);
+            weighted_position += cover * largest(ray.weight) * p;
+            total_weight += cover * largest(ray.weight);
             ray.weight *= 1 - cover;
         }
-        if (total > 0.025f) light += scattered * scattered_light(world, shade_depths, caustics, where / total);
-        else light += scattered * (0.7f * world->skylight + 0.5f * world->sunlight);
+        if (total_weight > 0.025f) {
+            light += scattered * scattered_light(world, shade_depths, caustics, weighted_position / total_weight);
+        } else {
+            light += scattered * (0.7f * world->skylight + 0.5f * world->sunlight);
+        }
 
-        // It goes on as up to two rays.
+        // The ray splits into a transmitted and a reflected one, either of which may have no weight.
         Ray through = ray, mirror = ray;
         through.weight = mirror.weight = 0;
         float glass = crosses ? 1 : hit.body >= 0 ? world->bodies.list[hit.body].glass : 0;
-        if (t >= NOWHERE) {
-            float3 beyond = sky_light(world->sky, to_world(world, ray.heading), ray.spread) + sun_disc(world, ray.heading, ray.spread);
-            light += ray.weight * (world->is.environment == WHITE ? (float3)(ray.depth == 0 ? 1.0f : 0.85f) : beyond);
+        if (t >= T_MAX) {
+            float3 sky = sky_radiance(world->sky, to_world(world, ray.dir), ray.spread);
+            float3 beyond = sky + sun_disc(world, ray.dir, ray.spread);
+            bool is_white = world->setting.environment == WHITE;
+            light += ray.weight * (is_white ? (float3)(ray.depth == 0 ? 1.0f : 0.85f) : beyond);
         } else if (glass < 1) {
             int rays = ray.depth == 0 && largest(ray.weight) > 0.25f ? shadow_rays : largest(ray.weight) > 0.06f;
-            light += ray.weight * (1 - glass) * shade_solid(world, shade_depths, caustics, &ray, hit.body, p, flat, smooth, dice, rays, &mirror);
+            light += ray.weight * (1 - glass) * shade_solid(
+                world, shade_depths, caustics, &ray, hit.body, p, face_normal, shading_normal, seed, rays, &mirror);
         }
         if (glass > 0) {
-            smooth = facing(smooth, ray.heading);
+            shading_normal = face_forward(shading_normal, ray.dir);
             float ratio = ray.medium == LIQUID ? WATER_INDEX : 1 / WATER_INDEX;
             float3 tint = 1;
             through.medium = ray.medium == LIQUID ? AIR : LIQUID;
@@ -98,55 +123,60 @@ INLINE float3 trace(const World* world, SUNLIGHT, Ray ray, Dice dice, int most_r
                 ratio = ray.medium == GLASS ? GLASS_INDEX / outside : outside / GLASS_INDEX;
                 tint = glass * native_sqrt(world->bodies.list[hit.body].color.xyz);
             }
-            float reflected = refraction(ray.heading, smooth, ratio, &through.heading);
-            float gap = crosses && !crossing.on_box ? 0.03f * world->is.fine.origin.w : lift(world);
-            through.origin = p - gap * flat;
-            mirror.origin = p + gap * flat;
-            mirror.heading = mirrored(ray.heading, smooth);
+            float reflected = fresnel_refract(ray.dir, shading_normal, ratio, &through.dir);
+            float gap = crosses && !crossing.on_box ? 0.03f * world->setting.fine.origin.w : ray_offset(world);
+            through.origin = p - gap * face_normal;
+            mirror.origin = p + gap * face_normal;
+            mirror.dir = reflection(ray.dir, shading_normal);
             if (!crosses && (flags & THIN)) {
-                // A shell has two faces that mirror, and bends nothing. A marker shows by its rim.
-                float rim = pown(1 - fabs(dot(ray.heading, smooth)), 3);
+                // Both faces of a thin shell reflect, and it does not refract. A marker is visible by its rim.
+                float rim = pown(1 - fabs(dot(ray.dir, shading_normal)), 3);
                 reflected = flags & NO_OBSTACLE ? 0 : 2 * reflected / (1 + reflected);
                 float veil = flags & NO_OBSTACLE ? 0.04f + 0.4f * rim : flags & SELECTED ? 0.1f + rim : 0;
-                light += ray.weight * veil * (flags & SELECTED ? (float3)(1.0f, 0.5f, 0.1f) : world->bodies.list[hit.body].color.xyz);
+                light += ray.weight * veil
+                    * (flags & SELECTED ? SELECTION_COLOR : world->bodies.list[hit.body].color.xyz);
                 tint = flags & NO_OBSTACLE ? (float3)(1 - veil) : mix((float3)(glass), tint, 0.25f + 0.75f * rim);
-                through.heading = ray.heading;
+                through.dir = ray.dir;
                 through.medium = ray.medium;
                 through.depth--;
             } else if (!crossing.on_box || !crosses) {
                 // A curved surface spreads the cone.
-                through.spread += 0.012f * ray.width / world->is.spacing;
-                mirror.spread += 0.02f * ray.width / world->is.spacing;
+                through.spread += 0.012f * ray.width / world->setting.spacing;
+                mirror.spread += 0.02f * ray.width / world->setting.spacing;
             }
             through.weight = ray.weight * tint * (1 - reflected);
-            // A screen has less range than the sky, whose reflection would otherwise be lost against the floor.
-            mirror.weight = ray.weight * glass * (ray.medium == AIR ? reflected * (1 + 0.8f * (1 - reflected)) : reflected);
+            // Reflections in air are boosted: a display has less range than the sky, so they would be lost otherwise.
+            float boosted = ray.medium == AIR ? reflected * (1 + 0.8f * (1 - reflected)) : reflected;
+            mirror.weight = ray.weight * glass * boosted;
         }
         through.depth++;
         mirror.depth++;
 
-        // The stronger goes first. One that is too faint, or comes too late, sees only the surroundings.
+        // The stronger ray is traced first. One that is too faint, or over the budget, only samples the sky.
         bool mirror_first = largest(mirror.weight) > largest(through.weight);
 #pragma unroll 1
         for (int i = 0; i < 2; i++) {
             Ray next = (i == 0) == mirror_first ? through : mirror;
             float strength = largest(next.weight);
             if (!(strength > 0)) continue;
-            bool is_worth = strength > (next.depth < 2 ? 0.004f : 0.5f / most_rays);
-            if (is_worth && count < WAITING_RAYS - 1 + i && traced + count + 2 - i < most_rays) {
-                waiting[count++] = next;
+            bool is_significant = strength > (next.depth < 2 ? 0.004f : 0.5f / most_rays);
+            if (is_significant && count < RAY_STACK_SIZE - 1 + i && traced + count + 2 - i < most_rays) {
+                stack[count++] = next;
             } else {
-                float3 dimmed = next.medium == LIQUID ? 0.7f * passed(optical_depth(world, p, 0, 0.1f * world->is.scale, 0).xyz) : 1;
-                light += next.weight * dimmed * sky_light(world->sky, to_world(world, next.heading), next.spread + 0.05f);
+                float path_length = 0.1f * world->setting.scale;
+                float3 dimmed =
+                    next.medium == LIQUID ? 0.7f * transmittance(optical_depth(world, p, 0, path_length, 0).xyz) : 1;
+                float3 sky = sky_radiance(world->sky, to_world(world, next.dir), next.spread + 0.05f);
+                light += next.weight * dimmed * sky;
             }
         }
         if (count == 0) break;
-        ray = waiting[--count];
+        ray = stack[--count];
     }
     return light;
 }
 
-// Through a point of the picture, in pixels from its bottom left, and a point of the lens.
+// The ray through a point of the picture, in pixels from its bottom left, and through a point of the lens.
 INLINE Ray camera_ray(const World* world, Lens lens, float2 pixel, float2 on_lens)
 {
     float2 at = 2 * pixel / convert_float2(lens.size.xy) - 1 - (float2)(lens.back.w, 0);
@@ -159,28 +189,33 @@ INLINE Ray camera_ray(const World* world, Lens lens, float2 pixel, float2 on_len
         width = spread * lens.eye.w;
         spread = 0;
     }
-    return (Ray){origin, direction(focus - origin), (float3)(1), width, spread, is_in_liquid(world, origin) ? LIQUID : AIR, 0};
+    float3 dir = direction(focus - origin);
+    int medium = is_in_liquid(world, origin) ? LIQUID : AIR;
+    return (Ray){origin, dir, (float3)(1), width, spread, medium, 0};
 }
 
-// Adds `samples` to the `first` that `sums` holds. The first of all clears the specks.
+// Accumulates `samples` more samples in `sums`, which holds `first` already. The first call also clears `specks`.
 kernel void trace_picture(
     WORLD, SUNLIGHT, Lens lens, uint first, uint samples, int most_rays, int shadow_rays, float aperture,
     global float4* sums, global float4* fronts, global int4* specks)
 {
     World whole = GATHER_WORLD, *world = &whole;
-    int2 pixel = tiled(lens.size.x);
+    int2 pixel = tiled_pixel(lens.size.x);
     if (any(pixel >= lens.size.xy)) return;
     int i = pixel.x + lens.size.x * pixel.y;
     float4 sum = first > 0 ? sums[i] : 0;
     for (uint sample = first; sample < first + samples; sample++) {
-        // The same for every pixel, so that edges are even. Later ones reach a little into the neighbours.
-        float2 offset = even_pair(0, sample, 1) + 0.5f;
+        // Every pixel has the same jitter, so that edges are even. The filter is a little wider than a pixel.
+        float2 offset = sample_square(0, sample, 1) + 0.5f;
         offset = (offset - floor(offset) - 0.5f) * 1.15f;
-        Ray ray = camera_ray(world, lens, convert_float2(pixel) + 0.5f + offset, aperture * on_disc(even_pair(pixel, sample, 6)));
+        float2 in_picture = convert_float2(pixel) + 0.5f + offset;
+        float2 on_lens = aperture * sample_disc(sample_square(pixel, sample, 6));
+        Ray ray = camera_ray(world, lens, in_picture, on_lens);
         float4 front;
-        float3 light = fmax(trace(world, shade_depths, caustics, ray, (Dice){pixel, sample}, most_rays, shadow_rays, &front), 0.0f);
-        sum.xyz += light * fmin(BRIGHTEST / fmax(largest(light), 1e-6f), 1.0f);
-        front.w *= -dot(ray.heading, lens.back.xyz);
+        float3 light = trace(world, shade_depths, caustics, ray, (Seed){pixel, sample}, most_rays, shadow_rays, &front);
+        light = fmax(light, 0.0f);
+        sum.xyz += light * fmin(FIREFLY_CLAMP / fmax(largest(light), 1e-6f), 1.0f);
+        front.w *= -dot(ray.dir, lens.back.xyz);
         fronts[i] = front;
         if (sample == 0) sum.w = front.w;
     }
@@ -196,10 +231,10 @@ kernel void probe_pixels(WORLD, Lens lens, uint count, global const float2* pixe
     uint i = get_global_id(0);
     if (i >= count) return;
     Ray ray = camera_ray(world, lens, pixels[i], 0);
-    Hit hit = meet_bodies(&world->bodies, ray.origin, ray.heading, NOWHERE, THIN | SCENERY);
-    Crossing crossing = meet_liquid(world, ray.origin, ray.heading, ray.medium == LIQUID, hit.t, 1);
-    float3 p = ray.origin + fmin(crossing.t, 1e3f * setting.scale) * ray.heading;
+    Hit hit = intersect_bodies(&world->bodies, ray.origin, ray.dir, T_MAX, THIN | SCENERY);
+    Crossing crossing = intersect_liquid(world, ray.origin, ray.dir, ray.medium == LIQUID, hit.t, 1);
+    float3 p = ray.origin + fmin(crossing.t, 1e3f * setting.scale) * ray.dir;
     found[3 * i] = (float4)(p, crossing.t < hit.t ? 0 : -1);
     found[3 * i + 1] = (float4)(liquid_normal(world, p, crossing.on_box), 0);
-    found[3 * i + 2] = (float4)(ray.origin + hit.t * ray.heading, hit.body);
+    found[3 * i + 2] = (float4)(ray.origin + hit.t * ray.dir, hit.body);
 }

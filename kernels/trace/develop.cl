@@ -1,14 +1,15 @@
-// From the light that was traced to the picture in OpenGL's texture.
+// Post-processing: adds bubbles, bloom and a vignette to the mean of the samples, then tone maps, antialiases and
+// dithers it. Reads the accumulated samples, and writes the picture to OpenGL's texture.
 
 #include "trace/noise.cl"
 
-// A colour as it is shown: in sRGB, unless the light itself is wanted.
-INLINE float3 developed(Print print, float3 light)
+// Exposure, tone mapping and sRGB encoding. With AS_LIGHT the result stays linear.
+INLINE float3 tone_map(Print print, float3 light)
 {
     light = fmax(print.brightness * light, 0.0f);
     if (print.medium == AS_LIGHT) return light;
     if (print.medium == ON_FILM) {
-        // A bright colour spills into the others, and so bleaches as it nears white.
+        // Some of each channel spills into the others, so that bright colours desaturate as they near white.
         light = mix(light, dot(light, (float3)(0.3f, 0.55f, 0.15f)), 0.07f);
         float3 raised = light * native_sqrt(light);
         light = 1.015f * raised / (raised + 0.36f);
@@ -17,8 +18,8 @@ INLINE float3 developed(Print print, float3 light)
     return light > 0.0031308f ? 1.055f * native_powr(light, 1 / 2.4f) - 0.055f : 12.92f * light;
 }
 
-// Lays the bubbles and the glow over the mean of the samples. `negative` gets four halves a pixel, the
-// last of which is the depth over `far`.
+// Composites the bubbles and the bloom over the mean of the samples, and tone maps the result. `negative` gets four
+// half floats a pixel: the colour, and the depth divided by `far`.
 kernel void develop_picture(
     int4 sizes, int block, Print print, global const float4* sums, global const int4* specks, global const float4* glow,
     global float2* negative)
@@ -37,45 +38,49 @@ kernel void develop_picture(
 
     float2 from_middle = pixel / convert_float2(sizes.xy) - 0.5f;
     if (print.medium == ON_FILM) light *= 1 - 0.55f * dot(from_middle, from_middle);
-    vstore_half4((float4)(developed(print, light), fmin(sum.w / print.far, 1.0f)), i, (global half*)negative);
+    vstore_half4((float4)(tone_map(print, light), fmin(sum.w / print.far, 1.0f)), i, (global half*)negative);
 }
 
-INLINE float4 pixel_of(global const float2* negative, int2 size, int2 pixel)
+INLINE float4 load_pixel(global const float2* negative, int2 size, int2 pixel)
 {
     pixel = clamp(pixel, (int2)(0), size - 1);
     return vload_half4(pixel.x + size.x * pixel.y, (global const half*)negative);
 }
 
-INLINE float3 color_beside(global const float2* negative, int2 size, int2 pixel, float2 offset)
+INLINE float3 bilinear_color(global const float2* negative, int2 size, int2 pixel, float2 offset)
 {
     float2 t = offset - floor(offset);
     pixel += convert_int2(floor(offset));
-#define AT(x, y) pixel_of(negative, size, pixel + (int2)(x, y)).xyz
+#define AT(x, y) load_pixel(negative, size, pixel + (int2)(x, y)).xyz
     return mix(mix(AT(0, 0), AT(1, 0), t.x), mix(AT(0, 1), AT(1, 1), t.x), t.y);
 #undef AT
 }
 
 // Blurs along an edge, after FXAA (Lottes 2009).
-INLINE float3 without_stairs(global const float2* negative, int2 size, int2 pixel, float3 own)
+INLINE float3 fxaa(global const float2* negative, int2 size, int2 pixel, float3 color)
 {
-    float3 low = own, high = own;
+    float3 low = color, high = color;
     float2 gradient = 0;
 #pragma unroll
     for (int k = 0; k < 4; k++) {
         float2 offset = (float2)(k & 1, k >> 1) - 0.5f;
-        float3 corner = color_beside(negative, size, pixel, offset);
+        float3 corner = bilinear_color(negative, size, pixel, offset);
         gradient += 2 * offset * dot(corner, (float3)(0.299f, 0.587f, 0.114f));
-        low = fmin(low, corner), high = fmax(high, corner);
+        low = fmin(low, corner);
+        high = fmax(high, corner);
     }
     float contrast = native_sqrt(dot(gradient, gradient));
-    if (contrast < 0.04f) return own;
+    if (contrast < 0.04f) return color;
 
     // The closer an edge is to an axis, the longer its stairs.
     float2 along = (float2)(-gradient.y, gradient.x) / contrast;
     along *= fmin(0.6f / (fmin(fabs(along.x), fabs(along.y)) + 0.05f), 2.0f);
     float3 blurred = 0;
-    for (int k = 0; k < 4; k++) blurred += (k % 3 ? 0.3f : 0.2f) * color_beside(negative, size, pixel, (0.8f * k - 1.2f) * along);
-    return mix(own, clamp(blurred, low, high), ease(0.04f, 0.12f, contrast));
+    for (int k = 0; k < 4; k++) {
+        float weight = k % 3 ? 0.3f : 0.2f;
+        blurred += weight * bilinear_color(negative, size, pixel, (0.8f * k - 1.2f) * along);
+    }
+    return mix(color, clamp(blurred, low, high), ease(0.04f, 0.12f, contrast));
 }
 
 kernel void write_picture(int4 sizes, Print print, global const float2* negative, write_only image2d_t gl_picture)
@@ -83,11 +88,11 @@ kernel void write_picture(int4 sizes, Print print, global const float2* negative
     int i = get_global_id(0);
     if (i >= sizes.x * sizes.y) return;
     int2 pixel = (int2)(i % sizes.x, i / sizes.x);
-    float4 own = pixel_of(negative, sizes.xy, pixel);
+    float4 color = load_pixel(negative, sizes.xy, pixel);
     if (print.medium != AS_LIGHT) {
-        if (print.samples < SMOOTH_SAMPLES) own.xyz = without_stairs(negative, sizes.xy, pixel, own.xyz);
-        // Under half a level of noise hides bands.
-        own.xyz += 0.85f / 255 * (random_at((int3)(pixel, 0)) - 0.5f);
+        if (print.samples < SMOOTH_SAMPLES) color.xyz = fxaa(negative, sizes.xy, pixel, color.xyz);
+        // Dithering by less than half a level hides banding.
+        color.xyz += 0.85f / 255 * (random_at((int3)(pixel, 0)) - 0.5f);
     }
-    write_imagef(gl_picture, pixel, own);
+    write_imagef(gl_picture, pixel, color);
 }

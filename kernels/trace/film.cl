@@ -1,4 +1,5 @@
-// What is added to the picture after its rays: single bubbles, and the glow of glints.
+// Effects that are added after tracing: single bubbles, and the bloom around highlights. Reads the diffuse particles,
+// the first hits and the accumulated samples, and writes `specks` and `glow`, which trace/develop.cl composites.
 
 #include "trace/sunlight.cl"
 
@@ -9,7 +10,8 @@ INLINE float3 projected(Lens lens, float3 p)
 {
     float3 from = p - lens.eye.xyz;
     float depth = -dot(from, lens.back.xyz);
-    float2 slope = (float2)(dot(from, lens.right.xyz), dot(from, lens.up.xyz)) / (lens.size.z ? lens.eye.w : depth);
+    float2 across = (float2)(dot(from, lens.right.xyz), dot(from, lens.up.xyz));
+    float2 slope = across / (lens.size.z ? lens.eye.w : depth);
     float2 at = slope / (float2)(lens.right.w, lens.up.w) + (float2)(lens.back.w, 0);
     return (float3)(0.5f * (at + 1) * convert_float2(lens.size.xy), depth);
 }
@@ -37,23 +39,30 @@ kernel void add_bubbles(
     if (pixel < 0 || opacity == 0) return;
 
     float4 front = fronts[pixel];
-    float3 ray = lens.size.z ? -lens.back.xyz : direction(p - lens.eye.xyz), light = scattered_light(world, shade_depths, caustics, p);
-    float under = (at.z - front.w) / -dot(ray, lens.back.xyz), in = -dot(ray, front.xyz);
+    float3 ray = lens.size.z ? -lens.back.xyz : direction(p - lens.eye.xyz);
+    float3 light = scattered_light(world, shade_depths, caustics, p);
+    float under = (at.z - front.w) / -dot(ray, lens.back.xyz);
+    float cos_in = -dot(ray, front.xyz);
     if (under > 0.5f * setting.spacing) {
-        if (in <= 0) return;
-        // Snell's law lifts it towards the surface.
-        float out = native_sqrt(1 - (1 - in * in) / (WATER_INDEX * WATER_INDEX));
-        at = projected(lens, p + front.xyz * under * in * (1 - in / (WATER_INDEX * out)));
+        if (cos_in <= 0) return;
+        // Refraction makes the bubble appear nearer to the surface.
+        float cos_out = native_sqrt(1 - (1 - cos_in * cos_in) / (WATER_INDEX * WATER_INDEX));
+        at = projected(lens, p + front.xyz * under * cos_in * (1 - cos_in / (WATER_INDEX * cos_out)));
         pixel = pixel_under(lens, at);
         if (pixel < 0 || all(fronts[pixel].xyz == 0)) return;
         float foam = 0;
-        for (int step = 0; step < 4; step++) foam += voxel_at(world, place_of(setting.fine, p - (step + 0.5f) / 4 * under * ray)).y;
+        for (int step = 0; step < 4; step++) {
+            float3 on_path = p - (step + 0.5f) / 4 * under * ray;
+            foam += voxel_at(world, place_of(setting.fine, on_path)).y;
+        }
         float4 depth = optical_depth(world, p, -ray, under, 0.5f);
-        light *= passed(depth.xyz);
-        opacity *= 0.8f * native_exp(-depth.w - 0.25f * foam * under / setting.fine.origin.w - 9 * under / setting.scale);
+        light *= transmittance(depth.xyz);
+        float log_transmittance = -depth.w - 0.25f * foam * under / setting.fine.origin.w - 9 * under / setting.scale;
+        opacity *= 0.8f * native_exp(log_transmittance);
     }
 
-    float pixels = size * bubble.w * bubble.w * bubble.w * lens.size.y / (2 * lens.up.w * (lens.size.z ? lens.eye.w : at.z));
+    float world_radius = size * bubble.w * bubble.w * bubble.w;
+    float pixels = world_radius * lens.size.y / (2 * lens.up.w * (lens.size.z ? lens.eye.w : at.z));
     float radius = clamp(pixels, 0.6f, 7.0f);
     opacity *= 0.6f * SPECK_UNIT * samples * fmin(pixels * pixels / (radius * radius), 1.0f);
     int2 low = max(convert_int2(at.xy - radius), 0), high = min(convert_int2(at.xy + radius), lens.size.xy - 1);
@@ -62,7 +71,8 @@ kernel void add_bubbles(
             float2 d = (float2)(x, y) + 0.5f - at.xy;
             float away = native_sqrt(dot(d, d));
             // A bubble is clear in the middle, and brightest at the top of its rim.
-            float cover = opacity * saturated(radius + 0.5f - away) * mix(1.0f, 0.15f + away * away / (radius * radius), ease(1.0f, 2.5f, radius));
+            float disc = opacity * saturated(radius + 0.5f - away);
+            float cover = disc * mix(1.0f, 0.15f + away * away / (radius * radius), ease(1.0f, 2.5f, radius));
             int4 amount = convert_int4(cover * (float4)(light * (1.25f + 0.6f * d.y / radius), 1) + 0.5f);
             if (amount.w == 0) continue;
             global int* speck = (global int*)(specks + x + lens.size.x * y);
@@ -74,7 +84,7 @@ kernel void add_bubbles(
     }
 }
 
-// `sizes` has the picture's size, and the glow's, each of whose texels stands for `block` pixels squared.
+// The bloom's bright pass. `sizes` has the picture's size and the bloom's, whose texels are `block` pixels wide.
 kernel void gather_glow(int4 sizes, int block, uint samples, global const float4* sums, global float4* glow)
 {
     int i = get_global_id(0);
@@ -88,7 +98,7 @@ kernel void gather_glow(int4 sizes, int block, uint samples, global const float4
     glow[i] = (float4)(sum / (block * block), 0);
 }
 
-// A bright core with a wide skirt, as a lens has.
+// One axis of the bloom's blur: a narrow Gaussian plus a wide one, like the point spread function of a lens.
 kernel void blur_glow(int4 sizes, int upright, global const float4* glow, global float4* blurred)
 {
     int i = get_global_id(0);

@@ -1,14 +1,17 @@
-// Spray is too fine for the voxels. These kernels light it, and make OpenGL's vertices of it.
+// Lights the spray, which is too fine for the voxels. Reads the diffuse particles, and writes OpenGL's vertices.
 
 #include "trace/develop.cl"
 #include "trace/sunlight.cl"
 
-// One more than there are slots, which the prefix sum turns into the total.
-kernel void mark_spray(WORLD, uint slots, global const uint* alive, global const float4* diffuse_positions, global uint* marks)
+// Marks the diffuse particles that are spray. There is one extra mark, which the prefix sum turns into the total.
+kernel void mark_spray(
+    WORLD, uint slots, global const uint* alive, global const float4* diffuse_positions, global uint* marks)
 {
     World whole = GATHER_WORLD;
     uint i = get_global_id(0);
-    if (i <= slots) marks[i] = i < *alive && all(diffuse_positions[i].xyz <= setting.box_max.xyz) && airborne(&whole, diffuse_positions[i].xyz) > 0;
+    if (i > slots) return;
+    bool is_in_box = i < *alive && all(diffuse_positions[i].xyz <= setting.box_max.xyz);
+    marks[i] = is_in_box && airborne(&whole, diffuse_positions[i].xyz) > 0;
 }
 
 // Slots beyond the spray get a size of zero, for a GL that can't draw indirectly.
@@ -23,6 +26,7 @@ kernel void make_spray(
     if (i >= total) gl_droplets[i].position = 0;
     if (offsets[i + 1] == offsets[i]) return;
     float4 position = diffuse_positions[i];
-    float3 color = developed(print, 1.25f * scattered_light(&whole, shade_depths, caustics, position.xyz));
-    gl_droplets[offsets[i]] = (Droplet){position, diffuse_velocities[i], (float4)(color, airborne(&whole, position.xyz))};
+    float3 color = tone_map(print, 1.25f * scattered_light(&whole, shade_depths, caustics, position.xyz));
+    gl_droplets[offsets[i]] =
+        (Droplet){position, diffuse_velocities[i], (float4)(color, airborne(&whole, position.xyz))};
 }

@@ -1,28 +1,32 @@
-// The sun's light through the liquid and through glass. Photons start on a square that faces the
-// sun. Each notes the depth at which it was first bent, and is added where it lands, as the sun sees that place.
+// Photon mapping of sunlight through the liquid and glass. Photons start on a square that faces the sun. Reads the
+// world, and writes two maps in light space: `shade_depths`, the depth at which each photon is first refracted, and
+// `caustics`, the power that lands at each texel. The last functions here read those maps.
 
 #include "trace/world.cl"
 
 #define PHOTON_UNIT 4096.0f
-#define MOST_BENDS 5
+#define MAX_BOUNCES 5
 
 #define SUNLIGHT global const float* restrict shade_depths, global const float4* restrict caustics
 
-// In texels of the maps, and in z the depth in metres.
-INLINE float3 seen_from_sun(const World* world, float3 p)
+// A point in light space: in texels of the maps, and in z its depth in metres.
+INLINE float3 to_light_space(const World* world, float3 p)
 {
-    float3 from = p - world->is.map_corner.xyz;
-    return (float3)(dot(from, world->is.map_across.xyz) * world->is.map_across.w,
-                    dot(from, world->is.map_along.xyz) * world->is.map_along.w, -dot(from, world->is.sun.xyz));
+    float3 from = p - world->setting.map_corner.xyz;
+    float x = dot(from, world->setting.map_across.xyz) * world->setting.map_across.w;
+    float y = dot(from, world->setting.map_along.xyz) * world->setting.map_along.w;
+    float depth = -dot(from, world->setting.sun.xyz);
+    return (float3)(x, y, depth);
 }
 
+// The layer of the caustic map that a surface uses: 0 for the ground, 1 for the floor and 2 for other solids.
 INLINE int layer_of(const World* world, int body)
 {
     return body == GROUND ? 0 : world->bodies.list[body].flags & FLOOR ? 1 : 2;
 }
 
-// Groups take square tiles, whose rays stay together.
-INLINE int2 tiled(int width)
+// This work item's pixel. Work groups take square tiles, so that their rays stay coherent.
+INLINE int2 tiled_pixel(int width)
 {
     int tile = get_global_id(0) / 64, within = get_global_id(0) % 64, tiles = (width + 7) / 8;
     return (int2)(tile % tiles * 8 + within % 8, tile / tiles * 8 + within / 8);
@@ -32,41 +36,47 @@ kernel void trace_photons(WORLD, global float* shade_depths, global int* photons
 {
     World whole = GATHER_WORLD, *world = &whole;
     int side = setting.map_side;
-    int2 texel = tiled(side);
+    int2 texel = tiled_pixel(side);
     if (texel.y >= side || texel.x >= side) return;
     float3 ray = -setting.sun.xyz, power = 1;
     float3 origin = setting.map_corner.xyz + setting.map_across.xyz * (texel.x / setting.map_across.w)
         + setting.map_along.xyz * (texel.y / setting.map_along.w);
-    float first = NOWHERE;
+    float first = T_MAX;
     int medium = AIR;
 
-    for (int bend = 0; bend < MOST_BENDS; bend++) {
-        Hit hit = meet_solids(world, origin, ray, THIN);
-        Crossing crossing = {NOWHERE, false, 0, 0};
-        if (medium != GLASS) crossing = meet_liquid(world, origin, ray, medium == LIQUID, hit.t, 2);
-        float3 smooth = world_up(world), normal = hit.body >= 0 ? normal_at(&world->bodies, hit, origin, ray, &smooth) : smooth;
-        float3 p = origin + fmin(crossing.t, hit.t) * ray, surface = 0;
+    for (int bounce = 0; bounce < MAX_BOUNCES; bounce++) {
+        Hit hit = intersect_solids(world, origin, ray, THIN);
+        Crossing crossing = {T_MAX, false, 0, 0};
+        if (medium != GLASS) crossing = intersect_liquid(world, origin, ray, medium == LIQUID, hit.t, 2);
+        float3 shading_normal = world_up(world);
+        float3 normal = hit.body >= 0 ? normal_at(&world->bodies, hit, origin, ray, &shading_normal) : shading_normal;
+        float3 p = origin + fmin(crossing.t, hit.t) * ray;
+        float3 surface = 0;
         bool crosses = crossing.t < hit.t;
         if (crosses) surface = liquid_normal(world, p, crossing.on_box);
-        if (crosses && medium == LIQUID && touches(world, hit.t - crossing.t, ray, surface, dot(normal, ray) < 0 ? normal : -normal)) crosses = false;
+        if (crosses && medium == LIQUID) {
+            float3 solid_normal = dot(normal, ray) < 0 ? normal : -normal;
+            if (is_contact_gap(world, hit.t - crossing.t, ray, surface, solid_normal)) crosses = false;
+        }
         bool is_glass = !crosses && hit.body >= 0 && (bodies[hit.body].flags & CLEAR);
         float t = crosses ? crossing.t : hit.t;
-        if (t >= NOWHERE || (bend == 0 && !crosses && !is_glass)) break;
-        if (bend == 0) first = t;
+        if (t >= T_MAX || (bounce == 0 && !crosses && !is_glass)) break;
+        if (bounce == 0) first = t;
 
         // Most of what foam scatters still goes on down.
         power *= 1 - 0.6f * crossing.foam;
-        if (medium == LIQUID) power *= passed(optical_depth(world, origin, ray, t, 0.5f).xyz);
+        if (medium == LIQUID) power *= transmittance(optical_depth(world, origin, ray, t, 0.5f).xyz);
         p = origin + t * ray;
         if (!crosses && !is_glass) {
-            float2 at = seen_from_sun(world, p).xy, part = at - floor(at);
+            float2 at = to_light_space(world, p).xy, part = at - floor(at);
             int2 low = convert_int2_sat(floor(at));
             if (any(low < 0) || any(low >= side - 1) || dot(normal, ray) * dot(normal, setting.sun.xyz) > 0) break;
             for (int corner = 0; corner < 4; corner++) {
                 int2 high = (int2)(corner & 1, corner >> 1);
                 float2 shares = select(1 - part, part, high != 0);
                 int3 amount = convert_int3(PHOTON_UNIT * shares.x * shares.y * power + 0.5f);
-                global int* sum = photons + 3 * (low.x + high.x + side * (low.y + high.y + side * layer_of(world, hit.body)));
+                int index = low.x + high.x + side * (low.y + high.y + side * layer_of(world, hit.body));
+                global int* sum = photons + 3 * index;
                 atomic_add(sum, amount.x);
                 atomic_add(sum + 1, amount.y);
                 atomic_add(sum + 2, amount.z);
@@ -77,46 +87,53 @@ kernel void trace_photons(WORLD, global float* shade_depths, global int* photons
         float ratio;
         int beyond;
         if (crosses) {
-            if (bend == 0 && !crossing.on_box) {
+            if (bounce == 0 && !crossing.on_box) {
                 float3 velocity = flow_at(setting.grid, flow, p).xyz;
-                surface = rippled(world, p, surface, velocity, 2 / setting.map_across.w);
+                surface = ripple_normal(world, p, surface, velocity, 2 / setting.map_across.w);
             }
-            normal = smooth = medium == LIQUID ? -surface : surface;
+            normal = shading_normal = medium == LIQUID ? -surface : surface;
             beyond = medium == LIQUID ? AIR : LIQUID;
             ratio = medium == LIQUID ? WATER_INDEX : 1 / WATER_INDEX;
         } else {
-            if (dot(normal, ray) > 0) normal = -normal, smooth = -smooth;
+            if (dot(normal, ray) > 0) {
+                normal = -normal;
+                shading_normal = -shading_normal;
+            }
             beyond = medium != GLASS ? GLASS : is_in_liquid(world, p) ? LIQUID : AIR;
             float outside = medium == LIQUID || beyond == LIQUID ? WATER_INDEX : 1;
             ratio = medium == GLASS ? GLASS_INDEX / outside : outside / GLASS_INDEX;
             power *= native_sqrt(bodies[hit.body].color.xyz) * bodies[hit.body].glass;
         }
         float3 bent;
-        smooth = facing(smooth, ray);
-        float reflected = refraction(ray, smooth, ratio, &bent), gap = crosses && !crossing.on_box ? 0.03f * setting.fine.origin.w : lift(world);
+        shading_normal = face_forward(shading_normal, ray);
+        float reflected = fresnel_refract(ray, shading_normal, ratio, &bent);
+        float gap = crosses && !crossing.on_box ? 0.03f * setting.fine.origin.w : ray_offset(world);
         if (reflected < 1) {
             power *= 1 - reflected;
             medium = beyond;
         }
         origin = p + (reflected < 1 ? -gap : gap) * normal;
-        ray = reflected < 1 ? bent : mirrored(ray, smooth);
+        ray = reflected < 1 ? bent : reflection(ray, shading_normal);
     }
     shade_depths[texel.x + side * texel.y] = first;
 }
 
-// One axis of a Gaussian blur: across from the photons, which `along` then clears.
+// The first axis of a separable Gaussian blur of the photons.
 kernel void blur_photons_across(int side, float blur, global const int* photons, global float4* halfway)
 {
     int i = get_global_id(0), x = i % side;
     if (i >= CAUSTIC_LAYERS * side * side) return;
     float4 sum = 0;
     for (int tap = max(-4, -x); tap <= min(4, side - 1 - x); tap++) {
-        sum += native_exp(-0.5f * tap * tap / (blur * blur)) * (float4)(convert_float3(vload3(i + tap, photons)), PHOTON_UNIT);
+        float weight = native_exp(-0.5f * tap * tap / (blur * blur));
+        sum += weight * (float4)(convert_float3(vload3(i + tap, photons)), PHOTON_UNIT);
     }
     halfway[i] = sum / sum.w;
 }
 
-kernel void blur_photons_along(int side, float blur, global const float4* halfway, global int* photons, global float4* caustics)
+// The second axis. It also clears the photons for the next frame.
+kernel void blur_photons_along(
+    int side, float blur, global const float4* halfway, global int* photons, global float4* caustics)
 {
     int i = get_global_id(0), y = i / side % side;
     if (i >= CAUSTIC_LAYERS * side * side) return;
@@ -129,25 +146,25 @@ kernel void blur_photons_along(int side, float blur, global const float4* halfwa
 }
 
 typedef struct {
-    float open;         // the share of the sun that no liquid is in front of
+    float visible;      // the share of the sun that no liquid is in front of
     float depth;        // how far behind the liquid's sunny side it is
     float3 caustic;     // the light that came through
 } Sunlit;
 
-// With a `layer` of −1 there is no caustic. `slack` is how far behind the liquid still counts as in front.
-INLINE Sunlit sunlit_at(const World* world, SUNLIGHT, float3 p, int layer, float slack)
+// Looks up the sun's maps. With a `layer` of −1 there is no caustic. `bias` is the shadow map's depth bias.
+INLINE Sunlit sunlit_at(const World* world, SUNLIGHT, float3 p, int layer, float bias)
 {
     Sunlit lit = {1, 0, (float3)(0)};
-    int side = world->is.map_side;
-    float3 at = seen_from_sun(world, p);
+    int side = world->setting.map_side;
+    float3 at = to_light_space(world, p);
     if (!(fmin(at.x, at.y) >= 1 && fmax(at.x, at.y) < side - 2)) return lit;
     float2 part = at.xy - floor(at.xy);
     int first = (int)at.x + side * (int)at.y;
     // Most points have liquid in front of all four corners, or of none.
     global const float* near = shade_depths + first;
     float4 corners = at.z - (float4)(near[-1 - side], near[2 - side], near[2 * side - 1], near[2 * side + 2]);
-    bool is_edge = any(corners > slack) && !all(corners > slack);
-    if (all(corners > slack)) lit = (Sunlit){0, dot(corners, (float4)(0.25f)), (float3)(0)};
+    bool is_edge = any(corners > bias) && !all(corners > bias);
+    if (all(corners > bias)) lit = (Sunlit){0, dot(corners, (float4)(0.25f)), (float3)(0)};
     // A cubic B-spline, which is about as wide as the photons' blur, so that no seam shows between them.
 #pragma unroll 1
     for (int tap = 0; is_edge && tap < 16; tap++) {
@@ -155,12 +172,12 @@ INLINE Sunlit sunlit_at(const World* world, SUNLIGHT, float3 p, int layer, float
         float2 d = fabs(convert_float2(offset) - part), outer = 2 - d, inner = fmax(1 - d, 0.0f);
         float2 weights = (outer * outer * outer - 4 * inner * inner * inner) / 6;
         float behind = at.z - shade_depths[first + offset.x + side * offset.y];
-        if (behind > slack) {
-            lit.open -= weights.x * weights.y;
+        if (behind > bias) {
+            lit.visible -= weights.x * weights.y;
             lit.depth += weights.x * weights.y * behind;
         }
     }
-    lit.open = saturated(lit.open);
+    lit.visible = saturated(lit.visible);
     if (layer >= 0) {
         global const float4* texel = caustics + first + layer * side * side;
         lit.caustic = mix(mix(texel[0], texel[1], part.x), mix(texel[side], texel[side + 1], part.x), part.y).xyz;
@@ -168,12 +185,14 @@ INLINE Sunlit sunlit_at(const World* world, SUNLIGHT, float3 p, int layer, float
     return lit;
 }
 
-// The light that foam, spray or a cloudy liquid gives back at a point. It is dimmed by the foam
+// The radiance that foam, spray or a cloudy liquid scatters at a point. It is dimmed by the foam
 // towards the sun and the sky, which is what gives a heap of foam its shape.
 INLINE float3 scattered_light(const World* world, SUNLIGHT, float3 p)
 {
-    float3 place = place_of(world->is.fine, p), up = world_up(world), sun = world->is.sun.xyz;
-    float to_sun = 0, to_sky = 0, stride = 0.6f * world->is.spacing / world->is.fine.origin.w, reach = 0;
+    float3 place = place_of(world->setting.fine, p), up = world_up(world), sun = world->setting.sun.xyz;
+    float to_sun = 0, to_sky = 0;
+    float stride = 0.6f * world->setting.spacing / world->setting.fine.origin.w;
+    float reach = 0;
 #pragma unroll 1
     for (int i = 0; i < 3; i++) {
         reach += 1.4f * stride;
@@ -182,7 +201,10 @@ INLINE float3 scattered_light(const World* world, SUNLIGHT, float3 p)
         stride *= 2;
     }
     Sunlit lit = sunlit_at(world, shade_depths, caustics, p, -1, 0);
-    float3 dimmed = passed(optical_depth(world, p, sun, 0.6f * lit.depth, 0.1f).xyz);
-    bool shaded = meet_shade(&world->bodies, p + 0.5f * world->is.spacing * sun, sun, NOWHERE).body >= 0;
-    return (0.2f + 0.8f * dimmed) * (world->skylight * (0.25f + 0.6f / (1 + 0.6f * to_sky)) + (shaded ? 0.05f : 0.66f) * world->sunlight / (1 + 0.9f * to_sun));
+    float3 dimmed = transmittance(optical_depth(world, p, sun, 0.6f * lit.depth, 0.1f).xyz);
+    bool shaded = find_occluder(&world->bodies, p + 0.5f * world->setting.spacing * sun, sun, T_MAX).body >= 0;
+    float3 through_liquid = 0.2f + 0.8f * dimmed;
+    float sky_share = 0.25f + 0.6f / (1 + 0.6f * to_sky);
+    return through_liquid
+        * (world->skylight * sky_share + (shaded ? 0.05f : 0.66f) * world->sunlight / (1 + 0.9f * to_sun));
 }
