@@ -1,4 +1,5 @@
 // Velocity arrows over a finished picture: black, with a white edge that shows on any colour.
+// Reads the arrows that kernels/present/arrows.cl makes, and writes a premultiplied colour.
 
 uniform vec4 parameters;    // xy: the size of the picture
 
@@ -16,7 +17,9 @@ void main() {
     float pixels = length(reach), unit = max(parameters.y / 720.0, 0.7);
     if (pixels < 1.0 || min(from.z, to.z) <= 0.0) return;
     shape = vec3(pixels, min(7.0 * unit, 0.55 * pixels), 0.6 * unit);
-    place = vec2(mix(-3.0, pixels + 3.0, float(gl_VertexID >> 1)), (0.4 * shape.y + 3.0 * unit) * float(2 * (gl_VertexID & 1) - 1));
+    float from_tip = mix(-3.0, pixels + 3.0, float(gl_VertexID >> 1));
+    float half_width = 0.4 * shape.y + 3.0 * unit;
+    place = vec2(from_tip, half_width * float(2 * (gl_VertexID & 1) - 1));
     vec2 pixel = to.xy * parameters.xy + (vec2(-reach.y, reach.x) * place.y - reach * place.x) / pixels;
     gl_Position = vec4(2.0 * pixel / parameters.xy - 1.0, 0, 1);
 }
@@ -28,7 +31,9 @@ out vec4 result;
 void main() {
     float head = max(0.93 * abs(place.y) - 0.37 * place.x, place.x - shape.y);
     float shaft = max(abs(place.y) - shape.z, max(0.5 * shape.y - place.x, place.x - shape.x));
-    float gap = min(head, shaft), ink = saturate(0.5 - gap), edge = 0.75 * saturate(1.5 - gap);
+    float gap = min(head, shaft);   // the signed distance to the arrow, in pixels
+    float ink = saturate(0.5 - gap);
+    float edge = 0.75 * saturate(1.5 - gap);
     result = vec4(vec3(edge * (1.0 - ink)), max(ink, edge));
 }
 #endif

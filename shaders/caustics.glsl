@@ -1,4 +1,4 @@
-// Adds each ray of sunlight to the map at the place where it lands.
+// Splats each photon where it lands. Reads the two textures of photons.glsl, and writes the caustic map.
 
 uniform vec4 parameters;    // x: the size of the map
 

@@ -1,4 +1,5 @@
-// The depth of the liquid. Ellipsoids are clipped to the box, so it lies flat against the glass.
+// Writes the depth of the liquid from its particles' ellipsoids. They are clipped to the box, so that the liquid lies
+// flat against the glass.
 
 #ifdef FRAGMENT
 void main() {

@@ -1,4 +1,5 @@
 // The twelve edges of the tank, as thin smooth lines.
+// Reads the depths of the liquid and the solids, which hide them, and writes a premultiplied colour.
 
 uniform vec4 parameters;    // x: half their width in pixels, y: a bit for each open side
 
@@ -7,8 +8,10 @@ out vec3 position;
 noperspective out float across;
 
 void main() {
-    int edge = gl_VertexID / 6, corner = int[](0, 1, 2, 2, 1, 3)[gl_VertexID % 6];
-    int axis = edge / 4, u = (axis + 1) % 3, v = (axis + 2) % 3, high_u = edge & 1, high_v = (edge >> 1) & 1;
+    int edge = gl_VertexID / 6;
+    int corner = int[](0, 1, 2, 2, 1, 3)[gl_VertexID % 6];
+    int axis = edge / 4, u = (axis + 1) % 3, v = (axis + 2) % 3;
+    int high_u = edge & 1, high_v = (edge >> 1) & 1;
     vec3 unit = vec3(0), along = vec3(0);
     unit[axis] = float(corner >> 1);
     unit[u] = float(high_u);
@@ -36,6 +39,8 @@ void main() {
     if ((has(HAS_SOLIDS) || !has(HAS_SURFACE)) && texelFetch(solid_depth, pixel, 0).r < depth) discard;
     // Behind the liquid an edge would be refracted, so it is not drawn straight.
     if (has(HAS_SURFACE) && texelFetch(liquid_depth, pixel, 0).r < depth) discard;
-    result = (has(HAS_WHITE_BACKDROP) ? vec4(0, 0, 0, 0.7) : 0.42 * vec4(0.90, 0.95, 1.0, 1)) * saturate(parameters.x + 0.5 - abs(across));
+    vec4 color = has(HAS_WHITE_BACKDROP) ? vec4(0, 0, 0, 0.7) : 0.42 * vec4(0.90, 0.95, 1.0, 1);
+    float coverage = saturate(parameters.x + 0.5 - abs(across));
+    result = color * coverage;
 }
 #endif

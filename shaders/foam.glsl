@@ -1,4 +1,5 @@
 // Adds up how much of each pixel spray, foam and bubbles cover.
+// Reads the diffuse particles and the depths of the liquid and the solids, and writes `foam_cover`.
 
 uniform sampler2D liquid_depth;
 uniform sampler2D solid_depth;
@@ -18,7 +19,7 @@ void main() {
     float true_radius = diffuse.w * foam_radius / pixel_size(at.z * far);
     float radius = clamp(true_radius, 1.0, 12.0);
     disc = vec4(at.xy * resolution, radius, at.z);
-    shade = vec2(min(true_radius * true_radius, 1.0), past_solids(diffuse.xyz) * past_nearby_fluid(diffuse.xyz));
+    shade = vec2(min(true_radius * true_radius, 1.0), solid_shadow(diffuse.xyz) * nearby_fluid_shadow(diffuse.xyz));
     gl_Position = vec4(2.0 * at.xy - 1.0, 0, 1);
     gl_PointSize = 2.0 * radius;
 }
@@ -30,10 +31,14 @@ out vec4 result;    // cover above the surface, its sunlit part, cover below, th
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec2 d = (gl_FragCoord.xy - disc.xy) / disc.z;
-    float falloff = saturate(1.0 - dot(d, d)), cover = shade.x * falloff * falloff;
+    float falloff = saturate(1.0 - dot(d, d));
+    float cover = shade.x * falloff * falloff;
     if (has(HAS_SOLIDS) && texelFetch(solid_depth, pixel, 0).r < disc.w) discard;
     float under = max(disc.w - texelFetch(liquid_depth, pixel, 0).r, 0.0) * far;
-    float sunk = smoothstep(spacing, 4.0 * spacing, under), murk = under * extinction;
-    result = cover * vec4((1.0 - sunk) * vec2(1, shade.y), sunk * exp(-0.1 * murk) * vec2(1, murk));
+    float submerged = smoothstep(spacing, 4.0 * spacing, under);
+    float optical_depth = under * extinction;
+    vec2 above = (1.0 - submerged) * vec2(1, shade.y);
+    vec2 below = submerged * exp(-0.1 * optical_depth) * vec2(1, optical_depth);
+    result = cover * vec4(above, below);
 }
 #endif

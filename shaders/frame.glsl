@@ -1,5 +1,5 @@
-// What every pass knows about the frame. Positions are in the tank's frame unless a name says
-// otherwise. A depth is a distance along the view axis, and textures hold it over `far`.
+// The uniforms and helpers that every pass shares. Positions are in the tank's frame unless a name says
+// otherwise. A depth is a distance along the view axis, and textures hold it divided by `far`.
 
 // The same layout as `Uniforms` in src/render/uniforms.rs.
 layout(std140) uniform Frame {
@@ -34,7 +34,7 @@ layout(std140) uniform Frame {
 const int HAS_SOLIDS = 1, HAS_FLOOR = 2, HAS_SURFACE = 4, HAS_FOAM = 8, HAS_FINE_DETAIL = 16;
 const int HAS_PARALLEL_RAYS = 32, HAS_WHITE_BACKDROP = 64, HAS_POCKETS = 128;
 const float PI = 3.14159265;
-const float NOTHING = 0.99999;              // a stored depth from here on is empty
+const float EMPTY_DEPTH = 0.99999;              // a stored depth from here on is empty
 const vec4 CLIPPED = vec4(2, 2, 2, 1);
 
 bool has(int feature) { return (features & feature) != 0; }
@@ -54,7 +54,8 @@ vec3 eye_of(vec2 pixel) { return eye + mat3(tank_from_view) * view_origin(pixel)
 
 vec4 clip_from_view(vec3 p) {
     float near = 1e-4 * far, w = divisor(-p.z);
-    return vec4(p.xy / lens + vec2(lens_shift * w, 0), has(HAS_PARALLEL_RAYS) ? w * (-2.0 * p.z / far - 1.0) : w - 2.0 * near, w);
+    float z = has(HAS_PARALLEL_RAYS) ? w * (-2.0 * p.z / far - 1.0) : w - 2.0 * near;
+    return vec4(p.xy / lens + vec2(lens_shift * w, 0), z, w);
 }
 
 // Texture coordinates and stored depth.
@@ -94,7 +95,7 @@ vec3 srgb(vec3 light) {
 
 // Leaves the mid-tones as they are, so that a colour map matches its legend, and rolls the
 // highlights off towards white. The result is sRGB.
-vec3 develop(vec3 light) {
+vec3 tone_map(vec3 light) {
     const float KNEE = 0.7;
     light = clamp(light, 0.0, 1e4);
     float peak = largest(light);

@@ -1,4 +1,5 @@
-// What must not hide the liquid, laid over the picture: hollow solids, drains and the hand.
+// Draws hollow solids, drains and the hand as transparent, so that they do not hide the liquid. Reads the solids'
+// depth, and writes a premultiplied colour over the picture.
 
 #ifdef FRAGMENT
 uniform sampler2D solid_depth;
@@ -9,10 +10,11 @@ void main() {
     if (has(HAS_SOLIDS) || !has(HAS_SURFACE)) {
         if (texelFetch(solid_depth, ivec2(gl_FragCoord.xy), 0).r < screen_from_tank(position).z) discard;
     }
-    float rim = pow(saturate(1.0 - abs(dot(ray, normal))), 3.0), shine = saturate(glint(normal, ray, 0.06, 0.04));
+    float rim = pow(saturate(1.0 - abs(dot(ray, normal))), 3.0);
+    float shine = saturate(ggx_specular(normal, ray, 0.06, 0.04));
     vec3 color = mix(parameters.rgb * (ambient(normal) + 0.4), sky(reflect(ray, normal)), 0.5 * rim);
     color += 2.0 * shine + parameters.a * vec3(0.6, 0.35, 0.1);
     float opacity = saturate(0.08 + 0.5 * rim + shine);
-    result = vec4(develop(color), 1) * opacity;
+    result = vec4(tone_map(color), 1) * opacity;
 }
 #endif

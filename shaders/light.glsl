@@ -1,4 +1,4 @@
-// The sun and the sky, and how much of each reaches a point.
+// Lighting functions for the other passes. They read the sky, the volume, and the shadow, photon and caustic maps.
 
 uniform sampler3D volume;           // rgb: extinction, a: the share that fluid fills
 uniform sampler2D sky_map;
@@ -21,10 +21,12 @@ float fresnel(float cosine, float head_on) {
 }
 
 // The sun's mirror image on a rough surface: the GGX distribution (Walter et al. 2007).
-float glint(vec3 normal, vec3 ray, float roughness, float head_on) {
+float ggx_specular(vec3 normal, vec3 ray, float roughness, float head_on) {
     vec3 halfway = normalize(sun - ray);
-    float r2 = roughness * roughness, cosine = saturate(dot(normal, halfway));
-    float spread = cosine * cosine * (r2 - 1.0) + 1.0, facing = max(dot(sun, halfway), 0.2);
+    float r2 = roughness * roughness;
+    float cosine = saturate(dot(normal, halfway));
+    float spread = cosine * cosine * (r2 - 1.0) + 1.0;
+    float facing = max(dot(sun, halfway), 0.2);
     return r2 / (4.0 * spread * spread * facing * facing) * fresnel(facing, head_on) * saturate(dot(normal, sun));
 }
 
@@ -39,7 +41,7 @@ vec3 ambient(vec3 normal) {
 }
 
 // The share of the sun that no solid hides.
-float past_solids(vec3 p) {
+float solid_shadow(vec3 p) {
     vec3 at = (light_from_tank * vec4(p, 1)).xyz;
     if (!has(HAS_SOLIDS) || any(greaterThan(abs(at.xy - 0.5), vec2(0.5)))) return 1.0;
     at.z = min(at.z - 0.003, 0.999);
@@ -52,7 +54,7 @@ float past_solids(vec3 p) {
 }
 
 // The share of the sun that passes the fluid: more than one where waves focus it.
-vec3 past_fluid(vec3 p) {
+vec3 fluid_shadow(vec3 p) {
     vec3 at = (light_from_tank * vec4(p, 1)).xyz;
     if (any(greaterThan(abs(at.xy - 0.5), vec2(0.5)))) return vec3(1);
     vec3 light = 1.0 - textureLod(photon_light, at.xy, 0.0).a + textureLod(caustic_map, at.xy, 0.0).rgb;
@@ -61,7 +63,7 @@ vec3 past_fluid(vec3 p) {
 }
 
 // The same for a point at the fluid's own surface, where the maps are too coarse.
-float past_nearby_fluid(vec3 p) {
+float nearby_fluid_shadow(vec3 p) {
     float filled = 0.0;
     for (float reach = 1.5; reach < 14.0; reach *= 2.0) {
         vec3 q = p + sun * reach * cell;

@@ -1,4 +1,4 @@
-// The vertex stage of solids, nozzles and markers.
+// The vertex stage of solids, nozzles and markers. It passes on positions and normals in the tank's frame.
 
 uniform mat4 tank_from_model;
 uniform vec4 parameters;    // rgb: colour, a: how strongly its outline glows
@@ -22,7 +22,7 @@ void main() {
 in vec3 position;
 in vec3 outward;
 
-// Meshes may have flipped faces, so both sides are lit as the outside. A sliver that only stands on edge is left be.
+// Meshes may have flipped faces, so both sides are lit as the outside. A face seen nearly edge-on is not flipped.
 vec3 facing_normal() {
     vec3 normal = normalize(outward), towards_eye = cross(dFdx(position), dFdy(position));
     return dot(normal, towards_eye) < -0.6 * length(towards_eye) ? -normal : normal;

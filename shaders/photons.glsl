@@ -1,5 +1,6 @@
 // Follows one ray of sunlight per texel through the volume: how much of it is absorbed, and where
 // the surface sends it.
+// It writes the textures that light.glsl reads as `photon_light` and `photon_path`.
 
 #ifdef FRAGMENT
 uniform vec4 parameters;    // x: the size of the map
@@ -27,31 +28,31 @@ void main() {
     if (span.x >= span.y) return;
 
     float stride = max(0.8 * cell, (span.y - span.x) / float(light_steps));
-    vec4 passed = vec4(0);
+    vec4 integral = vec4(0);
     float before = fluid_at(origin + span.x * ray).a;
     bool through_wall = before >= SURFACE_FILL;
     float entry = through_wall ? span.x : -1.0;
     for (float t = span.x; t < span.y; t += stride) {
         float h = min(stride, span.y - t);
         vec4 here = fluid_at(origin + (t + h) * ray);
-        passed += here * h;
+        integral += here * h;
         if (entry < 0.0 && here.a >= SURFACE_FILL) entry = t + h * (SURFACE_FILL - before) / (here.a - before);
         before = here.a;
     }
-    float met = 1.0 - exp(-2.0 * passed.a / spacing);
-    light = vec4(0, 0, 0, met);
+    float coverage = 1.0 - exp(-2.0 * integral.a / spacing);
+    light = vec4(0, 0, 0, coverage);
     if (entry >= 0.0) path.z = entry / light_depth;
     if (!has(HAS_SURFACE)) return;
 
     // Spray and sheets too thin to have a surface in the volume scatter their light widely.
-    light.rgb = met * TRANSMITTED * exp(-0.6 * extinction * passed.rgb);
-    light.rgb *= mix(0.45, 1.0, smoothstep(0.0, 1.5 * cell, passed.a));
+    light.rgb = coverage * TRANSMITTED * exp(-0.6 * extinction * integral.rgb);
+    light.rgb *= mix(0.45, 1.0, smoothstep(0.0, 1.5 * cell, integral.a));
     if (entry < 0.0) return;
     vec3 p = origin + entry * ray;
     vec3 normal = through_wall ? entry_face(p, ray) : surface_normal(p);
     vec3 bent = refract(ray, faceforward(normal, ray, normal), 1.0 / INDEX_OF_REFRACTION);
     float fall = p.y / max(-bent.y, 0.2);
-    vec3 landing = p + bent * mix(min(passed.a, fall), fall, 0.25);
+    vec3 landing = p + bent * mix(min(integral.a, fall), fall, 0.25);
     path.xy = (light_from_tank * vec4(landing, 1)).xy - texel;
 }
 #endif

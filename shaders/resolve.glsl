@@ -1,4 +1,4 @@
-// Smooths edges: by averaging where there are samples to spare, and otherwise by blurring along
+// Antialiases `picture` into the final image: by averaging if it is supersampled, and otherwise by blurring along
 // each edge, after FXAA (Lottes 2009).
 
 #ifdef FRAGMENT

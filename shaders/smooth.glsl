@@ -1,5 +1,6 @@
 // One direction of the narrow-range filter (Truong and Yuksel 2018). Samples on a nearer surface
 // are left out, with their mirror images; samples on a farther one are clamped.
+// Reads the liquid's depth, and writes it smoothed.
 
 #ifdef FRAGMENT
 uniform sampler2D liquid_depth;
@@ -16,7 +17,7 @@ float depth_at(vec2 offset) {
 void main() {
     float middle = depth_at(vec2(0));
     result = middle;
-    if (middle >= NOTHING) return;
+    if (middle >= EMPTY_DEPTH) return;
 
     float radius = min(parameters.z * spacing / pixel_size(middle * far), parameters.w);
     float stride = max(radius / float(filter_taps), 1.0);

@@ -1,4 +1,5 @@
 // Particles as lit spheres, coloured by a quantity.
+// Reads the colour map and the lighting, and writes a linear colour and a depth.
 
 #ifdef FRAGMENT
 uniform sampler2D color_map;
@@ -7,16 +8,18 @@ out vec4 result;
 void main() {
     vec3 ray = view_ray(gl_FragCoord.xy);
     float depth = sprite_span(ray).x;
-    vec3 seen = view_origin(gl_FragCoord.xy) + depth * ray, normal = mat3(tank_from_view) * normalize(seen - centre.xyz);
-    vec3 p = (tank_from_view * vec4(seen, 1)).xyz, heading = mat3(tank_from_view) * normalize(ray);
+    vec3 seen = view_origin(gl_FragCoord.xy) + depth * ray;
+    vec3 normal = mat3(tank_from_view) * normalize(seen - centre.xyz);
+    vec3 p = (tank_from_view * vec4(seen, 1)).xyz;
+    vec3 heading = mat3(tank_from_view) * normalize(ray);
 
     vec3 above = p + normal * cell;
     float open = above == clamp(above, box_min, box_max) ? 1.0 - 0.55 * fluid_at(above).a : 1.0;
-    float sunlit = past_solids(p + normal * spacing) * past_nearby_fluid(p);
+    float sunlit = solid_shadow(p + normal * spacing) * nearby_fluid_shadow(p);
     // White light that sums to about one keeps the colours those of the legend.
     float light = open * (0.30 + 0.42 * saturate(-dot(normal, heading))) + 0.5 * sunlit * saturate(dot(normal, sun));
     vec3 color = textureLod(color_map, vec2(centre.w, 0.5), 0.0).rgb;
-    result = vec4(color * light + 0.5 * sunlit * glint(normal, heading, 0.2, 0.04), 1);
+    result = vec4(color * light + 0.5 * sunlit * ggx_specular(normal, heading, 0.2, 0.04), 1);
     gl_FragDepth = depth / far;
 }
 #endif

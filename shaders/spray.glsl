@@ -1,6 +1,8 @@
 // Spray over the traced picture. A droplet is a short streak.
+// Reads the droplets and the traced picture, and writes a premultiplied colour.
 
-uniform vec4 parameters;    // x: how long the shutter is open, y: the lens's radius, z: the depth in focus, w: colours are linear
+// x: how long the shutter is open, y: the lens's radius, z: the depth in focus, w: whether colours are linear.
+uniform vec4 parameters;
 
 #ifdef VERTEX
 // The same layout as `Droplet` in src/present/trace/layout.rs.
@@ -45,8 +47,9 @@ void main() {
     float falloff = saturate(1.0 - dot(d, d));
     // Behind the liquid a droplet is not where it would be seen, but a sheet should not wipe it out.
     vec4 under = texelFetch(traced, ivec2(gl_FragCoord.xy), 0);
-    float cover = 1.0 - exp(-shade.a * falloff * falloff * (1.0 - smoothstep(0.0, 3.0 * spacing, (disc.w - under.a) * far)));
-    // It is light that mixes, which is about the square of sRGB.
+    float visible = 1.0 - smoothstep(0.0, 3.0 * spacing, (disc.w - under.a) * far);
+    float cover = 1.0 - exp(-shade.a * falloff * falloff * visible);
+    // Corrects the coverage so that blending acts as if on linear light, which is about the square of sRGB.
     float own = shade.g + 0.01, other = under.g + 0.01;
     if (parameters.w == 0.0) cover *= (own + other) / (sqrt(mix(other * other, own * own, cover)) + other);
     result = cover * vec4(shade.rgb, 1);

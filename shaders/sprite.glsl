@@ -1,4 +1,5 @@
 // A particle as an ellipsoid, x·S⁻¹x = 1 in spacings, ray-cast inside a quad.
+// Reads the splats of kernels/present/handover.cl. depth.glsl or spheres.glsl follows it, and writes the result.
 
 #ifdef VERTEX
 #define SPRITE flat out
