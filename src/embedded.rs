@@ -1,9 +1,8 @@
 //! Kernels and shaders are built in. While they are being edited, files on disk take their place.
 
 use std::borrow::Cow;
+use std::io::{Error, Result};
 use std::path::Path;
-
-use anyhow::{Context, Result};
 
 /// The name to give in errors, and the text: the file's if `folder` has one, or else `built_in`.
 pub fn source(
@@ -14,7 +13,7 @@ pub fn source(
     let Some(path) = folder.map(|folder| folder.join(name)).filter(|path| path.is_file()) else {
         return Ok((name.into(), built_in.into()));
     };
-    let text =
-        std::fs::read_to_string(&path).with_context(|| format!("can't read {}", path.display()))?;
+    let text = std::fs::read_to_string(&path)
+        .map_err(|error| Error::other(format!("can't read {}: {error}", path.display())))?;
     Ok((path.display().to_string(), text.into()))
 }

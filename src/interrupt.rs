@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 pub use self::system::note_ignored_signals;
-use crate::output::abandon_videos;
+use crate::results::abandon_videos;
 
 static HAS_COME: AtomicBool = AtomicBool::new(false);
 

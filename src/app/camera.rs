@@ -5,7 +5,7 @@ use std::ops::Range;
 use nalgebra::{Point3, Vector2};
 
 use super::camera_path::CameraPath;
-use crate::render::{Orbit, View, corners};
+use crate::picture::{Orbit, View, corners};
 use crate::scene::{self, Keyframer, Owner, Scene, Tunable, Vec3, Viewpoint};
 
 /// The share of the view that the tank may take. The tools lie in the rest.
@@ -84,7 +84,8 @@ impl Camera {
     /// Resets if the scene's camera has been changed. Until it is moved, it keeps the tank in view.
     pub fn follow(&mut self, scene: &Scene) {
         let keeps_up = self.orbit == self.home && !self.is_scripted;
-        let is_edited = (self.basis.camera, self.basis.view) != (scene.camera, scene.look.view);
+        let is_edited = (self.basis.camera, self.basis.view)
+            != (scene.presentation.camera, scene.presentation.look.view);
         if is_edited || (keeps_up && self.basis != self.basis_of(scene)) {
             self.reset(scene);
         }
@@ -99,7 +100,7 @@ impl Camera {
     /// Makes the present view the scene's camera or, where that follows a track, a point of it.
     pub fn keep_in(&self, scene: &mut Scene, time: f64) {
         let view = self.orbit.as_camera();
-        scene.camera.get_or_insert(view);
+        scene.presentation.camera.get_or_insert(view);
         let mut camera = Keyframer::new(scene, Owner::Camera, time);
         view.declared().iter().for_each(|it| camera.tune(it.key, view.value(it.key)));
     }
@@ -123,24 +124,28 @@ impl Camera {
 
     fn basis_of(&self, scene: &Scene) -> Basis {
         Basis {
-            camera: scene.camera,
-            view: scene.look.view,
-            tank: scene.tank.size,
+            camera: scene.presentation.camera,
+            view: scene.presentation.look.view,
+            tank: scene.world.tank.size,
             size: self.size,
             shift: self.shift,
         }
     }
 
     fn first_orbit(&self, scene: &Scene) -> Orbit {
-        if scene.camera.is_some() || scene.look.view != Viewpoint::Camera || self.is_scripted {
+        if scene.presentation.camera.is_some()
+            || scene.presentation.look.view != Viewpoint::Camera
+            || self.is_scripted
+        {
             return View::new(scene, self.size).orbit;
         }
         // The tank alone decides, so that moving what is in it leaves the view still.
-        let empty = Scene { tank: scene.tank.clone(), ..Scene::default() };
+        let mut empty = Scene::default();
+        empty.world.tank = scene.world.tank.clone();
         let mut view = View { shift: self.shift.min(0.8), ..View::new(&empty, self.size) };
         view.orbit.zoom(0.5);
         for _ in 0..8 {
-            let (low, high) = slopes(&view.orbit, scene.tank.size);
+            let (low, high) = slopes(&view.orbit, scene.world.tank.size);
             let room = view.lens().component_mul(&Vector2::new(1.0 - view.shift, 1.0));
             view.orbit.pan(-(low + high) / 2.0 / view.orbit.lens(1.0).y);
             // Half-way, since what is near grows faster than the distance shrinks.
@@ -170,31 +175,31 @@ mod tests {
 
     #[test]
     fn a_moved_camera_stays_until_the_scenes_own_is_edited() {
-        let mut scene = SceneFile::open("dam-break".as_ref(), &[]).unwrap().scene;
+        let mut scene = SceneFile::open("dam-break", &[]).unwrap().scene;
         let mut camera = Camera::new(&scene, [640, 480], false);
         assert_eq!(camera.moved(&scene), None);
         camera.orbit.zoom(2.0);
-        scene.gravity.x = 1.0;
+        scene.world.gravity.x = 1.0;
         camera.follow(&scene);
         assert!(camera.moved(&scene).is_some());
 
         let edited = scene::Camera { position: Vec3::z() * 5.0, target: Vec3::zeros(), fov: 20.0 };
-        scene.camera = Some(edited);
+        scene.presentation.camera = Some(edited);
         camera.follow(&scene);
         assert_eq!((camera.moved(&scene), camera.orbit.as_camera()), (None, edited));
     }
 
     #[test]
     fn the_whole_tank_is_beside_the_panel_and_in_a_screenshot_of_any_shape() {
-        let mut scene = SceneFile::open("dam-break".as_ref(), &[]).unwrap().scene;
-        scene.camera = None;
+        let mut scene = SceneFile::open("dam-break", &[]).unwrap().scene;
+        scene.presentation.camera = None;
         let mut camera = Camera::new(&scene, [1280, 720], false);
         camera.shift = 0.27;
         for tank in [[3.2, 1.6, 1.2], [0.2, 5.0, 0.2], [1.0, 1.0, 9.0], [100.0, 2.0, 100.0]] {
-            scene.tank.size = tank.into();
+            scene.world.tank.size = tank.into();
             camera.follow(&scene);
             assert_eq!(camera.moved(&scene), None);
-            let (low, high) = slopes(&camera.orbit, scene.tank.size);
+            let (low, high) = slopes(&camera.orbit, scene.world.tank.size);
             let share = |size| high.sup(&-low).component_div(&camera.framed(size).lens()).max();
             assert!((0.8..1.0).contains(&share(None)), "{tank:?}: {}", share(None));
             assert!(share(Some([4000, 500])) < 1.0 && share(Some([500, 4000])) < 1.0, "{tank:?}");

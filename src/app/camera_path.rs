@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::render::Orbit;
+use crate::picture::Orbit;
 
 #[derive(Default)]
 pub struct CameraPath {

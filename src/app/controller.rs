@@ -30,8 +30,9 @@ use super::timeline::{Phase, Timeline};
 use super::viewport::Viewport;
 use crate::display::{self, GlWindow};
 use crate::interop::Interop;
-use crate::output::Start;
-use crate::render::{Gl, View};
+use crate::picture::{Gl, View};
+use crate::results::Start;
+use crate::scene::check::lost_ground;
 use crate::scene::{Object, Scene, SceneFile};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -92,8 +93,9 @@ impl<'a> Controller<'a> {
             folder: options.watch,
         };
         let mut reloader = Reloader::new(sources, wake.clone())?;
-        options.opened.warn_of_another_force(reloader.code());
-        let Start { file, state, .. } = options.opened;
+        let Start { file, checkpoint, .. } = options.opened;
+        checkpoint.iter().for_each(|it| it.warn_of_another_force(reloader.code()));
+        let state = checkpoint.map(|it| it.state);
         let (gl, editor) = (Gl::new(window.gl()), Editor::new(file));
         let mut fit = Fit::new(
             interop.context().device(),
@@ -267,7 +269,7 @@ impl<'a> Controller<'a> {
         let (scene, spacing) =
             (&self.editor.document.scene, self.solver.statistics().status.spacing);
         let (advance, budget) = self.playback.next_frame(FrameConditions {
-            time_scale: self.shown_scene().time_scale,
+            time_scale: self.shown_scene().presentation.time_scale,
             has_picture: self.viewport.frame().is_some(),
             hidden,
             recording: self.recorder.is_recording(),
@@ -368,13 +370,13 @@ impl<'a> Controller<'a> {
             Event::Started => {
                 tracing::debug!("the scene has started");
                 notices.clear(&[Problem::Solver, Problem::BlowUp]);
-                notices.set(Problem::Terrain, self.solver.scene().lost_ground());
+                notices.set(Problem::Terrain, lost_ground(self.solver.scene()));
             }
             Event::Applied => {
                 tracing::debug!("a change has been applied");
                 notices.clear(&[Problem::Solver]);
                 if notices.has(Problem::Terrain) {
-                    notices.set(Problem::Terrain, self.solver.scene().lost_ground());
+                    notices.set(Problem::Terrain, lost_ground(self.solver.scene()));
                 }
             }
             // With files being watched, a broken kernel can still be mended.
@@ -463,7 +465,7 @@ impl<'a> Controller<'a> {
             }
             Action::Step => playback.step(),
             Action::StepBack => {
-                let frame = FRAME_SECONDS * document.scene.time_scale;
+                let frame = FRAME_SECONDS * document.scene.presentation.time_scale;
                 let earliest = solver.statistics().kept.as_ref().map_or(0.0, |kept| kept.start);
                 let time = (solver.time() - frame).max(earliest);
                 self.perform(Action::Seek(time), window)?
@@ -509,7 +511,10 @@ impl<'a> Controller<'a> {
                     (Page::Objects, editor.selection().is_some_and(|it| it != Object::Tank))
             }
             Action::Delete => editor.delete(),
-            Action::NextStyle => document.scene.look.style = document.scene.look.style.next(),
+            Action::NextStyle => {
+                document.scene.presentation.look.style =
+                    document.scene.presentation.look.style.next()
+            }
             Action::ResetCamera => camera.reset(&document.scene),
             Action::KeepView => {
                 camera.keep_in(&mut document.scene, solver.statistics().status.time)
@@ -594,7 +599,7 @@ impl<'a> Controller<'a> {
         }
         let start = self.opener.open(source, self.reloader.code())?;
         self.notices.inform(format!("Opened {}", start.file.name));
-        self.replace_scene(start.file, Restart::at(start.state));
+        self.replace_scene(start.file, Restart::at(start.checkpoint.map(|it| it.state)));
         if self.editor.tools.active.has_handles() {
             self.editor.tools.active = Tool::Stir;
         }

@@ -1,16 +1,23 @@
 //! A simulation that is advanced frame by frame, and turned into pictures.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::compute::Context;
+use crate::compute::{self, Context};
 use crate::launch::joined;
-use crate::present::{Picture, PictureKernels, Preparer};
+use crate::picture::{Picture, PictureKernels, Preparer};
 use crate::scene::Scene;
-use crate::sim::{Code, Simulation, State, Stats, capacity_for};
+use crate::sim::{self, Code, Simulation, State, Stats, capacity_for};
+
+/// Whether it is the kernels' source that is wrong, and not the scene.
+pub fn is_build_error(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(compute::Error::Build { .. }))
+        || matches!(error.downcast_ref(), Some(sim::Error::Device(compute::Error::Build { .. })))
+}
 
 /// How far a frame moves the simulation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,8 +48,6 @@ pub struct Engine {
     pub initial_scene: Scene,
     pub simulation: Simulation,
     pub preparer: Preparer,
-    /// The time that is shown, which lies within the last step.
-    time: f64,
     start_time: f64,
     stepping: Duration,
     /// How many particles the scene began with.
@@ -61,10 +66,7 @@ impl Engine {
         let (simulation, kernels) = thread::scope(|scope| {
             let kernels =
                 scope.spawn(|| PictureKernels::build(context, code.kernel_folder.as_deref()));
-            let simulation = match state {
-                Some(state) => Simulation::resume(context, scene, code, state),
-                None => Simulation::new(context, scene, code),
-            };
+            let simulation = Simulation::start(context, scene, code, state);
             (simulation, joined(kernels.join()))
         });
         let simulation = simulation?;
@@ -77,7 +79,6 @@ impl Engine {
             first_count: state
                 .map_or(simulation.count() as u64, |state| state.progress.sources.first_count),
             nominal_particles: simulation.capacity(),
-            time: simulation.time(),
             start_time: simulation.time(),
             simulation,
             preparer: Preparer::new(context, kernels?)?,
@@ -94,7 +95,7 @@ impl Engine {
     pub fn status(&self) -> Status {
         let simulation = &self.simulation;
         Status {
-            time: self.time,
+            time: simulation.time(),
             start_time: self.start_time,
             particles: simulation.count(),
             nominal_particles: self.nominal_particles,
@@ -112,41 +113,42 @@ impl Engine {
         budget: Option<Duration>,
         mut stepped: impl FnMut(&mut Simulation),
     ) -> Result<()> {
-        let (until, most_steps) = match advance {
+        let (end, most_steps) = match advance {
             Advance::None => return Ok(()),
-            Advance::Seconds(seconds) => (self.time + seconds, u32::MAX),
+            Advance::Seconds(seconds) => (self.simulation.time() + seconds, u32::MAX),
             Advance::To(time) => (time, u32::MAX),
+            Advance::Steps(0) => (self.simulation.step_end(), 0),
             Advance::Steps(steps) => (f64::INFINITY, steps),
         };
         let (began, mut aside, mut steps) = (Instant::now(), Duration::ZERO, 0);
-        while self.simulation.time() < until && steps < most_steps {
-            self.simulation.step()?;
+        self.simulation.advance_to(end, |simulation| {
             steps += 1;
             let paused = Instant::now();
-            stepped(&mut self.simulation);
+            stepped(simulation);
             aside += paused.elapsed();
-            if budget.is_some_and(|budget| began.elapsed() > budget) {
-                break;
+            let is_late = budget.is_some_and(|budget| began.elapsed() > budget);
+            if is_late || steps == most_steps {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
             }
-        }
-        self.simulation.finish()?;
+        })?;
         self.stepping += began.elapsed().saturating_sub(aside);
-        self.time = until.min(self.simulation.time());
         Ok(())
     }
 
     /// Goes back to the state that was last marked.
     pub fn rewind(&mut self) -> Result<()> {
         self.simulation.rewind()?;
-        self.time = self.simulation.time();
         self.preparer.forget_the_past();
         Ok(())
     }
 
     /// The present moment, with the look and the camera of `wanted`, and all else as it is being simulated.
     pub fn picture(&mut self, wanted: &Scene) -> Result<Picture> {
-        let scene = Arc::new(self.simulation.scene().shown_like(wanted).at(self.time));
+        let time = self.simulation.time();
+        let scene = Arc::new(self.simulation.scene().shown_like(wanted).at(time));
         let capacity = self.simulation.capacity();
-        self.preparer.prepare(&scene, capacity, |into| self.simulation.snapshot(self.time, into))
+        self.preparer.prepare(&scene, capacity, |into| Ok(self.simulation.snapshot(time, into)?))
     }
 }

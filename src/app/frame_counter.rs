@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::engine::Status;
 use crate::interop::Interop;
-use crate::output::{Report, Work};
+use crate::results::{Report, Work};
 
 /// Frames, and what they cost, counted from the first picture on.
 pub struct FrameCounter {

@@ -24,9 +24,9 @@ use crate::display::{self, GlWindow, Target};
 use crate::interop::Interop;
 use crate::interrupt;
 use crate::launch::joined;
-use crate::output::{Report, save_image};
-use crate::render::{BLANK, Gl, View};
-use crate::sim::sizing;
+use crate::picture::{BLANK, Gl, View};
+use crate::results::{Report, save_image};
+use crate::sim::spacing_for;
 
 /// How soon a picture that can be refined is drawn again.
 const REFINING: Duration = Duration::from_millis(15);
@@ -38,7 +38,7 @@ pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
     // A count needs the meshes' rough fields, which are made while the drivers start.
     let scene = options.opened.file.scene.clone();
     let counting =
-        scene.spacing.is_none().then(|| thread::spawn(move || sizing::spacing_for(&scene, 1)));
+        scene.solver.spacing.is_none().then(|| thread::spawn(move || spacing_for(&scene, 1)));
     let size: Size = match options.size {
         Some([width, height]) => PhysicalSize::new(width, height).into(),
         None => LogicalSize::new(1280, 720).into(),

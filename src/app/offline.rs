@@ -9,8 +9,9 @@ use super::engine::{Advance, Engine};
 use super::frame_counter::FrameCounter;
 use super::viewport::{Effort, Viewport};
 use crate::display::{self, GlOptions, Headless, Target};
-use crate::output::{Movie, Report, Start, path_for_part, save_image, save_light};
-use crate::render::{Gl, View};
+use crate::files::atomic::path_for_part;
+use crate::picture::{Gl, View};
+use crate::results::{Movie, Report, Start, save_image, save_light};
 use crate::scene::{RendererChoice, Scene, Style};
 use crate::sim::Code;
 
@@ -46,9 +47,11 @@ pub fn render(
     mut progress: impl FnMut(f64) -> bool,
 ) -> Result<(Report, Result<()>)> {
     options.opened.check_ready()?;
-    options.opened.warn_of_another_force(&options.code);
-    let RenderOptions { opened: Start { mut file, state, .. }, mut output, seconds, .. } = options;
-    let look = &mut file.scene.look;
+    let RenderOptions { opened: Start { mut file, checkpoint, .. }, mut output, seconds, .. } =
+        options;
+    checkpoint.iter().for_each(|it| it.warn_of_another_force(&options.code));
+    let state = checkpoint.map(|it| it.state);
+    let look = &mut file.scene.presentation.look;
     if options.samples.is_some() {
         if look.style != Style::Surface || look.renderer == RendererChoice::Screen {
             tracing::warn!("--samples has no effect: this look is not traced");
@@ -68,7 +71,8 @@ pub fn render(
 
     // Nobody sees the frames before an image, so slow motion adds none.
     let is_movie = matches!(output, Output::Movie(_));
-    let frame_of = |shown: &Scene| if is_movie { shown.time_scale } else { 1.0 } / options.fps;
+    let frame_of =
+        |shown: &Scene| if is_movie { shown.presentation.time_scale } else { 1.0 } / options.fps;
     let mut counter = FrameCounter::start(&interop);
     let mut picture_times = Vec::new();
     let draw = || {
@@ -103,7 +107,7 @@ pub fn render(
             left -= frame;
         };
         viewport.log_color_scale();
-        if viewport.forgoes_tracing() && scene.look.renderer == RendererChoice::Auto {
+        if viewport.forgoes_tracing() && scene.presentation.look.renderer == RendererChoice::Auto {
             tracing::info!("drawn in screen space; --samples 8 traces it, with its surroundings");
         }
         match output {

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::output::Start;
-use crate::scene::{BUILT_IN, input};
-use crate::sim::{Code, sizing};
+use crate::files::input;
+use crate::results::Start;
+use crate::scene::BUILT_IN;
+use crate::sim::{Code, spacing_for};
 
 /// A mesh is added to the scene. All else replaces it.
 pub fn is_mesh(path: &Path) -> bool {
@@ -24,9 +25,9 @@ impl Opener {
         let mut start = Start::open(source, &[])?;
         let is_built_in = !source.is_file() && BUILT_IN.iter().any(|scene| source == scene.name);
         if let Some(count) = self.particles.filter(|_| is_built_in) {
-            start.file.scene.spacing = Some(sizing::spacing_for(&start.file.scene, count));
+            start.file.scene.solver.spacing = Some(spacing_for(&start.file.scene, count));
         }
-        start.warn_of_another_force(code);
+        start.checkpoint.iter().for_each(|it| it.warn_of_another_force(code));
         Ok(start)
     }
 }

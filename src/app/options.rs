@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::display::GlOptions;
-use crate::output::Start;
+use crate::results::Start;
 use crate::scene::SceneFile;
 use crate::sim::Code;
 

@@ -9,8 +9,9 @@ use super::playback::FRAME_SECONDS;
 use super::screenshot::Screenshot;
 use super::viewport::{Effort, Viewport};
 use crate::compute::Queue;
-use crate::output::{Movie, unused_path};
-use crate::render::View;
+use crate::files::atomic::unused_path;
+use crate::picture::View;
+use crate::results::Movie;
 
 #[derive(Default)]
 pub struct Recorder {

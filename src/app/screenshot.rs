@@ -9,8 +9,8 @@ use anyhow::Result;
 use super::viewport::Viewport;
 use crate::compute::{self, Queue};
 use crate::launch::joined;
-use crate::output::save_image;
-use crate::render::View;
+use crate::picture::View;
+use crate::results::save_image;
 
 pub struct Screenshot {
     path: PathBuf,

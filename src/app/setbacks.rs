@@ -6,7 +6,7 @@ use anyhow::Error;
 
 use super::editor::{self, Document};
 use super::notices::{Notices, Problem};
-use crate::compute;
+use crate::app::engine::is_build_error;
 use crate::scene::Scene;
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ impl Setbacks {
     pub fn refused(&mut self, error: &Error, scene: &Arc<Scene>, notices: &mut Notices) {
         let cause = format!("{error:#}").replace("--particles ", "a particle count of ");
         // It is the code that has to be mended then, and not the scene.
-        if !matches!(error.downcast_ref(), Some(compute::Error::Build { .. })) {
+        if !is_build_error(error) {
             self.refusal = Some((scene.clone(), cause.clone()));
         }
         notices.warn(Problem::Solver, cause);

@@ -9,8 +9,10 @@ use nalgebra::Vector2;
 
 use crate::compute::DeviceKind;
 use crate::interop::Interop;
-use crate::present::{Arrows, Exposure, Handover, Job, Picture, Tracer, TracerProgram};
-use crate::render::{Frame, Gl, Legend, Pick, Renderer, TraceSettings, View, add_labels};
+use crate::picture::{
+    Arrows, Exposure, Frame, Gl, Handover, Job, Legend, Pick, Picture, Renderer, TraceSettings,
+    Tracer, TracerProgram, View, add_labels,
+};
 use crate::scene::{Labels, Look, Quality, Style};
 
 /// How much work goes into a traced picture.
@@ -98,7 +100,8 @@ impl<'a> Viewport<'a> {
 
     /// How the picture is to be traced, if it is.
     fn tracing(&self) -> Option<TraceSettings> {
-        let (look, device) = (&self.frame()?.scene.look, self.interop.context().device());
+        let (look, device) =
+            (&self.frame()?.scene.presentation.look, self.interop.context().device());
         let is_gpu = device.kind() == DeviceKind::Gpu && device.has_images();
         TraceSettings::of(look, is_gpu.then_some(device.name()), self.renderer.name())
             .filter(|_| self.refused.as_ref() != Some(look))
@@ -106,7 +109,7 @@ impl<'a> Viewport<'a> {
 
     /// Whether the picture is of a surface, and is not to be traced.
     pub fn forgoes_tracing(&self) -> bool {
-        self.frame().is_some_and(|it| it.scene.look.style == Style::Surface)
+        self.frame().is_some_and(|it| it.scene.presentation.look.style == Style::Surface)
             && self.tracing().is_none()
     }
 
@@ -131,7 +134,9 @@ impl<'a> Viewport<'a> {
 
     /// Over the picture that has just been drawn.
     fn add_arrows(&mut self) -> Result<()> {
-        if let Some(picture) = self.picture.as_ref().filter(|it| it.frame.scene.look.arrows > 0.0) {
+        if let Some(picture) =
+            self.picture.as_ref().filter(|it| it.frame.scene.presentation.look.arrows > 0.0)
+        {
             let arrows = self.arrows.take().map_or_else(|| Arrows::new(self.interop), Ok)?;
             let (buffer, count) = self.arrows.insert(arrows).make(picture)?;
             self.renderer.draw_arrows(buffer, count);
@@ -186,7 +191,7 @@ impl<'a> Viewport<'a> {
             match self.refine(view) {
                 Ok(has_more) => self.is_refining = has_more,
                 Err(error) => {
-                    self.refused = self.frame().map(|frame| frame.scene.look.clone());
+                    self.refused = self.frame().map(|frame| frame.scene.presentation.look.clone());
                     self.problem = Some(error.context("the picture can't be traced"));
                     self.rasterise(view)?;
                 }
@@ -205,7 +210,9 @@ impl<'a> Viewport<'a> {
         if self.tracing().is_none() {
             // Only what is live has to be quick.
             let is_saved = effort != Effort::Live
-                && self.frame().is_some_and(|it| it.scene.look.quality == Quality::Auto);
+                && self
+                    .frame()
+                    .is_some_and(|it| it.scene.presentation.look.quality == Quality::Auto);
             return self.rasterise(View { is_unhurried: is_saved, ..view });
         }
         self.drawn = None;
@@ -220,8 +227,10 @@ impl<'a> Viewport<'a> {
                     exposure.is_linear = effort == Effort::Light(count);
                     job.settings = job.settings.at_any_size();
                     if count > 1 {
-                        exposure.seconds = scene.look.shutter * scene.time_scale;
-                        exposure.aperture = 0.5 * scene.look.aperture * view.orbit.distance();
+                        exposure.seconds =
+                            scene.presentation.look.shutter * scene.presentation.time_scale;
+                        exposure.aperture =
+                            0.5 * scene.presentation.look.aperture * view.orbit.distance();
                     }
                     (count, 1)
                 }
@@ -238,7 +247,9 @@ impl<'a> Viewport<'a> {
 
     pub fn read(&self, size: [u32; 2]) -> Result<RgbImage> {
         let mut image = self.renderer.capture(size)?;
-        if let Some(frame) = self.frame().filter(|frame| frame.scene.look.labels != Labels::None) {
+        if let Some(frame) =
+            self.frame().filter(|frame| frame.scene.presentation.look.labels != Labels::None)
+        {
             add_labels(&mut image, frame)?;
         }
         Ok(image)
@@ -296,7 +307,8 @@ impl<'a> Viewport<'a> {
 
     /// A saved picture has no legend unless it is asked for, so this says what its colours stand for.
     pub fn log_color_scale(&self) {
-        let frame = self.frame().filter(|frame| frame.scene.look.style != Style::Material);
+        let frame =
+            self.frame().filter(|frame| frame.scene.presentation.look.style != Style::Material);
         if let Some(Legend { title, range: [low, high], .. }) =
             frame.and_then(|it| Legend::of(&it.scene, it.color_range))
         {

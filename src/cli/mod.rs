@@ -24,9 +24,8 @@ use anyhow::Result;
 use clap::CommandFactory;
 
 use crate::display::probe;
-use crate::scene::BadSetting;
 use commands::{Cli, Command};
-use outcome::{WrongCall, print};
+use outcome::{is_wrong_call, print};
 
 /// Runs the program. It exits with 0 on success, 2 for a wrong call, and 1 otherwise.
 pub fn main() -> ExitCode {
@@ -49,7 +48,7 @@ pub fn main() -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // If standard error is closed too, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "error: {error:#}");
-    ExitCode::from(if error.is::<WrongCall>() || error.is::<BadSetting>() { 2 } else { 1 })
+    ExitCode::from(if is_wrong_call(&error) { 2 } else { 1 })
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<()> {

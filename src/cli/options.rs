@@ -8,10 +8,12 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use super::failures::Failures;
 use super::logging;
 use super::outcome::wrong_call;
-use crate::output::{Comparison, Destination, FileKind, Report, Start, check_writable, read_force};
-use crate::scene::measurements::Hints;
+use crate::results::{
+    Comparison, Destination, FileKind, Report, Start, check_writable, read_force,
+};
 use crate::scene::{BUILT_IN, Channel, SceneFile, Setting};
-use crate::sim::{Code, sizing};
+use crate::sim::{Code, spacing_for};
+use crate::tables::Hints;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct SceneOptions {
@@ -38,13 +40,13 @@ impl SceneOptions {
         let source = scene.unwrap_or(Path::new(BUILT_IN[0].name));
         let mut start = Start::open(source, &self.set)?;
         if let Some(particles) = self.particles {
-            if start.state.is_some() {
+            if start.checkpoint.is_some() {
                 return Err(wrong_call("--particles can't change the particles of a checkpoint"));
             }
             for setting in self.set.iter().filter(|setting| setting.is_under(&["spacing"])) {
                 tracing::warn!("{setting} is ignored: --particles picks the spacing");
             }
-            start.file.scene.spacing = Some(sizing::spacing_for(&start.file.scene, particles));
+            start.file.scene.solver.spacing = Some(spacing_for(&start.file.scene, particles));
         }
         Ok(start)
     }
@@ -71,8 +73,7 @@ impl SceneOptions {
     ) -> Result<()> {
         let inputs = (measurements.iter().chain(&self.force).map(PathBuf::as_path))
             .chain(scene.filter(|scene| scene.is_file()))
-            .chain(file.named_paths())
-            .chain(file.scene.look.panorama.as_ref().map(|it| it.path.as_path()));
+            .chain(file.inputs());
         let mut taken: Vec<_> = inputs.map(real_path).collect();
         for path in outputs.iter().copied().flatten().chain(self.report_file()) {
             // A pipe or a device can take several.

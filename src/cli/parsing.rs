@@ -7,7 +7,8 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use super::commands::Cli;
-use crate::scene::{BUILT_IN, input};
+use crate::files::input;
+use crate::scene::BUILT_IN;
 
 /// Exits after a wrong call, and after printing help.
 pub fn parse() -> Cli {

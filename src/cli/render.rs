@@ -10,7 +10,7 @@ use super::progress::Progress;
 use crate::app::{self, Output, RenderOptions};
 use crate::display::GlOptions;
 use crate::interrupt;
-use crate::output::{FileKind, Movie, check_writable, image_format};
+use crate::results::{FileKind, Movie, check_writable, image_format};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::outcome::{print, wrong_call};
-use crate::scene::{BUILT_IN, Scene, input};
+use crate::files::input;
+use crate::scene::{BUILT_IN, Scene};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  millrace scenes\n  millrace scenes dam-break > mine.toml")]
@@ -18,7 +19,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
         let width = names().map(str::len).max().unwrap_or_default();
         let mut list = String::new();
         for scene in BUILT_IN {
-            list += &format!("{:width$}  {}\n", scene.name, Scene::parse(scene.text)?.description);
+            list += &format!(
+                "{:width$}  {}\n",
+                scene.name,
+                Scene::parse(scene.text)?.presentation.description
+            );
         }
         return print(&list);
     };

@@ -8,13 +8,15 @@ use anyhow::{Context as _, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::laws;
+use super::outcome::is_wrong_call;
 use super::outcome::{print, wrong_call};
 use super::progress::Progress;
 use crate::compute::Context;
 use crate::display::choose_device;
-use crate::output::{FileKind, check_writable, write_atomically};
-use crate::scene::{BadSetting, Method, Setting};
-use crate::sim::{Unstable, Unsupported};
+use crate::files::atomic::write_atomically;
+use crate::results::{FileKind, check_writable};
+use crate::scene::{Method, Setting};
+use crate::sim;
 use crate::validation::{
     CASES, Case, Check, Gallery, Laboratory, Outcome, Resolution, Solver, Trial, Verdict,
     millimetres,
@@ -83,7 +85,7 @@ fn spacing(typed: &str) -> Result<f64, &'static str> {
 }
 
 fn solver_setting(typed: &str) -> Result<Setting, String> {
-    let setting = typed.parse()?;
+    let setting = typed.parse::<Setting>().map_err(|error| error.to_string())?;
     match typed.split(['.', '=']).map(str::trim).collect::<Vec<_>>()[..] {
         ["solver", "method", ..] => Err("--solver chooses the method".into()),
         ["solver", _, _, ..] if !typed.contains('{') => Ok(setting),
@@ -140,12 +142,14 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
                         table.add(&title, &outcome)?;
                         gallery.add(solver, spacing, outcome.figures);
                     }
-                    Err(error) if error.is::<Unstable>() => table.add_failure(&title, &error)?,
-                    Err(error) if error.is::<Unsupported>() => {
-                        tracing::info!("{title} is left out: {error}")
-                    }
-                    Err(error) if error.is::<BadSetting>() => return Err(error),
-                    Err(error) => return Err(error.context(title)),
+                    Err(error) if is_wrong_call(&error) => return Err(error),
+                    Err(error) => match error.downcast_ref() {
+                        Some(sim::Error::Unstable { .. }) => table.add_failure(&title, &error)?,
+                        Some(sim::Error::Unsupported { .. }) => {
+                            tracing::info!("{title} is left out: {error}")
+                        }
+                        _ => return Err(error.context(title)),
+                    },
                 }
             }
         }

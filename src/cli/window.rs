@@ -7,8 +7,7 @@ use anyhow::{Result, ensure};
 use super::options::{CompareOptions, SceneOptions, size};
 use crate::app::{self, WindowOptions};
 use crate::display::GlOptions;
-use crate::output::{FileKind, check_writable, image_format};
-use crate::scene::Channel;
+use crate::results::{FileKind, check_writable, image_format};
 use crate::scene::SceneFile;
 
 #[derive(clap::Args)]
@@ -89,7 +88,7 @@ fn comparisons(
     measurements: &CompareOptions,
     scene: &SceneFile,
 ) -> Result<Vec<(String, Vec<[f64; 2]>)>> {
-    let channels = Channel::list(&scene.scene.probes);
+    let channels = scene.scene.world.channels();
     let has_probes = !channels.is_empty();
     ensure!(
         has_probes || measurements.compare.is_empty(),

@@ -65,14 +65,14 @@ impl<T: Pod> Buffer<T> {
     }
 
     /// The same memory, as elements of the same size.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "sim")]
     pub(crate) fn cast<U: Pod>(self) -> Buffer<U> {
         const { assert!(size_of::<U>() == size_of::<T>()) };
         Buffer::over(self.memory, self.len)
     }
 
     /// Another buffer in this one's memory. `offset` is in bytes, and must suit the device's alignment.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "sim")]
     pub(crate) fn part<U: Pod>(&self, offset: usize, len: usize) -> Result<Buffer<U>> {
         let region = cl3::memory::cl_buffer_region { origin: offset, size: len * size_of::<U>() };
         // SAFETY: the buffer is alive, and the driver checks the region against it.

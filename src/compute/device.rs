@@ -44,7 +44,7 @@ pub struct Device {
     pub(crate) memory: u64,
     pub(crate) largest_allocation: u64,
     /// Where a part of a buffer may begin, in bytes.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "sim")]
     pub(crate) alignment: usize,
     pub(crate) largest_work_group: usize,
     local_memory: u64,
@@ -167,7 +167,7 @@ impl Device {
             megahertz: handle.max_clock_frequency().unwrap_or_default(),
             memory: handle.global_mem_size().unwrap_or_default(),
             largest_allocation: handle.max_mem_alloc_size().unwrap_or_default(),
-            #[cfg(feature = "app")]
+            #[cfg(feature = "sim")]
             alignment: (handle.mem_base_addr_align().unwrap_or_default() as usize / 8).max(128),
             largest_work_group: handle.max_work_group_size().unwrap_or(1),
             local_memory: handle.local_mem_size().unwrap_or(u64::MAX),

@@ -25,9 +25,6 @@
 //! handles are plain pointers, as in opencl3 and cl-sys. opencl3's types release the handle that
 //! they are made from, so keep them in a `ManuallyDrop` if they are made from `as_raw`.
 
-// What only the solver asks of this module is unused without it.
-#![cfg_attr(not(feature = "app"), allow(dead_code))]
-
 /// Calls an OpenCL function in the loaded library. A missing one becomes an [`Error`].
 macro_rules! cl {
     ($doing:expr, $call:ident($($argument:expr),* $(,)?)) => {
@@ -74,7 +71,7 @@ pub use program::Program;
 pub use queue::Queue;
 pub use source::Source;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "sim")]
 pub(crate) use advice::installation_advice;
 pub(crate) use cl;
 pub(crate) use error::Doing;

@@ -89,9 +89,6 @@
 //! [`Interop`], its objects and everything made from [`Interop::context`] before the GL context.
 //! [`compute`](crate::compute#what-a-kernel-can-still-do) says what a kernel can still do.
 
-// What only `millrace doctor` asks of this module is unused without it.
-#![cfg_attr(not(feature = "app"), allow(dead_code))]
-
 mod buffer;
 mod context;
 mod error;
@@ -118,7 +115,6 @@ pub use texture::SharedTexture;
 
 pub use crate::compute::Format;
 
-#[cfg(feature = "app")]
 pub(crate) use {
     gl::Gl,
     negotiation::Negotiation,

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
-
-use crate::compute::Source;
+use crate::compute::{Error, Result, Source};
 use crate::embedded;
 
 macro_rules! files {
@@ -24,7 +22,7 @@ pub const FILES: &[(&str, &str)] = files! {
         "liquid" "loads" "mixture" "multigrid" "nozzles" "paths" "pressure" "samples" "scatter"
         "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
         "viscosity" "vorticity" "walls";
-    "particles": "advect" "audit" "dye" "moment" "snapshot" "sort";
+    "particles": "advect" "audit" "dye" "moment" "snapshot" "sort" "vertices";
     "present": "arrows" "diffuse" "figures" "grid" "handover" "splats" "volume";
     "probes": "column" "probes" "slab";
     "solids": "bodies" "collision" "crush" "drains" "ledger" "shapes" "tank";
@@ -54,12 +52,15 @@ impl<'a> Includer<'a> {
             return Ok(());
         }
         let (_, built_in) = (FILES.iter().find(|(known, _)| *known == name))
-            .with_context(|| format!("{name} is not one of the kernels' files"))?;
-        let (shown, text) = embedded::source(self.folder, name, built_in)?;
+            .ok_or_else(|| Error::Refused(format!("{name} is not one of the kernels' files")))?;
+        let (shown, text) = embedded::source(self.folder, name, built_in)
+            .map_err(|error| Error::Refused(error.to_string()))?;
         let mut kept = String::with_capacity(text.len());
         for line in text.lines() {
             match line.strip_prefix("#include \"").and_then(|rest| rest.split_once('"')) {
-                Some((needed, _)) => self.include(needed).with_context(|| format!("in {shown}"))?,
+                Some((needed, _)) => self
+                    .include(needed)
+                    .map_err(|error| Error::Refused(format!("in {shown}: {error}")))?,
                 None => kept += line,
             }
             kept.push('\n');

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::Result;
+use crate::compute::Result;
 
 use super::arguments::{Launch, Stage};
 use super::program::Kernels;

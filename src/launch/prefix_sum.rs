@@ -1,6 +1,6 @@
 //! The exclusive prefix sum.
 
-use anyhow::Result;
+use crate::compute::Result;
 
 use super::arguments::kernels;
 use super::launcher::Launcher;

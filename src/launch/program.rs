@@ -4,11 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::thread;
 
-use anyhow::{Context as _, Result};
-
 use super::arguments::{Launch, Signature};
 use super::files::Includer;
-use crate::compute::{Context, Kernel, Program, Queue, Source};
+use crate::compute::{Context, Error, Kernel, Program, Queue, Result, Source};
 
 /// Some files in `kernels/`, and the kernels that they define. `kernels!` declares one.
 #[derive(Clone, Copy, Debug)]
@@ -123,12 +121,13 @@ impl Kernels {
     ) -> Result<()> {
         let mut arguments = Vec::with_capacity(32);
         launch.bind(&mut arguments);
-        Ok(queue.run_groups(self.kernel::<L>()?, items.max(1), group, &arguments)?)
+        queue.run_groups(self.kernel::<L>()?, items.max(1), group, &arguments)
     }
 
     fn kernel<L: Launch>(&self) -> Result<&Kernel> {
         let name = L::SIGNATURE.name;
-        Ok(&self.by_name.get(name).with_context(|| format!("`{name}` is not built"))?.1)
+        let built = self.by_name.get(name).map(|(_, kernel)| kernel);
+        built.ok_or_else(|| Error::Refused(format!("`{name}` is not built")))
     }
 }
 

@@ -4,45 +4,44 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::input::{self, MAX_TEXT_BYTES};
-use super::{BUILT_IN, Files, Location, Scene, Setting, splishsplash, toml};
+use super::formats::toml::Setting;
+use super::formats::{splishsplash, toml};
+use super::{BUILT_IN, Error, Files, Location, Scene, warnings};
+use crate::files::input::{self, MAX_TEXT_BYTES};
 
+/// A scene, together with the text that it was read from. A checkpoint that is given one keeps the
+/// text's comments and layout.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct SceneFile {
+    /// The scene, with any settings applied.
     pub scene: Scene,
-    /// What it was before `--set`, if there was any and it had no mistake.
+    /// The scene before the settings, if there were any and it had no mistake.
     pub before_settings: Option<Scene>,
-    /// TOML that gives `scene`, with any `--set` written in.
-    pub text: String,
-    /// The built-in name, or the path as it was typed.
+    /// The built-in name, or the path as it was given.
     pub name: String,
+    /// TOML that gives `scene`, with any settings written in.
+    pub(crate) text: String,
     /// Where Save would write. `None` unless it came from a TOML file.
-    pub path: Option<PathBuf>,
+    pub(crate) path: Option<PathBuf>,
     /// The CRC-32 of the text that `path` had when it was read or written.
     checksum: Option<u32>,
-    /// Those that `text` names.
+    /// The files that `text` names.
     files: Files,
 }
 
-/// The scene is sound, and `--set` broke it.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct BadSetting(String);
-
-impl Scene {
-    /// Reads TOML. Meshes are looked for from the current folder.
-    pub fn parse(text: &str) -> Result<Self> {
-        Ok(SceneFile::from_text("scene", text, &mut Files::default(), &[])?.scene)
-    }
-}
-
 impl SceneFile {
-    /// Opens a file or, if there is none of that name, a built-in scene.
-    pub fn open(source: &Path, settings: &[Setting]) -> Result<Self> {
+    /// As [`Scene::load`], and then applies the settings in their order.
+    pub fn open(source: impl AsRef<Path>, settings: &[Setting]) -> Result<Self, Error> {
+        Self::read(source.as_ref(), settings)
+            .map_err(|error| error.downcast().unwrap_or_else(Error::file))
+    }
+
+    fn read(source: &Path, settings: &[Setting]) -> Result<Self> {
         let name = source.to_string_lossy();
         let built_in = BUILT_IN.iter().find(|scene| scene.name == name);
         if let Some(built_in) = built_in.filter(|_| !source.is_file()) {
-            return Self::from_text(&name, built_in.text, &mut Files::default(), settings);
+            return Ok(Self::from_text(&name, built_in.text, &mut Files::default(), settings)?);
         }
         if !source.exists() && source.extension().is_none() && source.components().count() == 1 {
             let nearest = input::nearest(&name, BUILT_IN.iter().map(|scene| scene.name));
@@ -66,13 +65,27 @@ impl SceneFile {
     }
 
     /// An empty tank.
-    pub fn blank() -> Result<Self> {
+    pub(crate) fn blank() -> Result<Self> {
         let text = "version = 1\n\n[tank]\nsize = [2, 1.2, 1]\n";
-        Self::from_text("untitled", text, &mut Files::default(), &[])
+        Ok(Self::from_text("untitled", text, &mut Files::default(), &[])?)
+    }
+
+    /// For a scene that came from no file.
+    pub(crate) fn of(scene: &Scene) -> Result<Self> {
+        let mut file = Self::blank()?;
+        file.text = file.text_for(scene)?;
+        (file.scene, file.files) =
+            (scene.clone(), files_of(scene, Path::new(""), &|it| it.name.into()));
+        Ok(file)
+    }
+
+    /// The scene that the text gives once these settings are written in.
+    pub(super) fn scene_with(&self, settings: &[Setting]) -> Result<Scene> {
+        Ok(change(&self.text, &mut self.files.clone(), settings)?.0)
     }
 
     /// Opens a SPlisHSPlasH scene, whatever its name.
-    pub fn import(path: &Path, settings: &[Setting]) -> Result<Self> {
+    pub(crate) fn import(path: &Path, settings: &[Setting]) -> Result<Self> {
         Self::from_json(path, &input::read_text(path, "scene", MAX_TEXT_BYTES)?, settings)
     }
 
@@ -83,30 +96,30 @@ impl SceneFile {
         for note in imported.notes {
             tracing::info!("{note}");
         }
-        Self::from_text(&name, &imported.text, &mut files, settings)
+        Ok(Self::from_text(&name, &imported.text, &mut files, settings)?)
     }
 
-    pub fn from_text(
+    pub(crate) fn from_text(
         name: &str,
         text: &str,
         files: &mut Files,
         settings: &[Setting],
-    ) -> Result<Self> {
+    ) -> Result<Self, Error> {
         let as_written =
-            toml::read(text, files).map_err(|mistake| anyhow!(mistake.located(name, text)));
+            toml::read(text, files).map_err(|mistake| Error::File(mistake.located(name, text)));
         let before_settings = as_written.as_ref().ok().filter(|_| !settings.is_empty()).cloned();
         let (scene, text) = if settings.is_empty() {
             (as_written?, text.into())
         } else {
             // A setting may mend the file, but is never blamed for the file's own mistake.
             change(text, files, settings).map_err(|error| {
-                as_written.err().unwrap_or_else(|| BadSetting(format!("{error:#}")).into())
+                as_written.err().unwrap_or_else(|| Error::Setting(format!("{error:#}")))
             })?
         };
-        for doubt in scene.doubts() {
-            tracing::warn!("{name}: {doubt}");
+        for warning in warnings::warnings(&scene) {
+            tracing::warn!("{name}: {warning}");
         }
-        for decision in scene.decisions() {
+        for decision in warnings::decisions(&scene) {
             tracing::info!("{name}: {decision}");
         }
         for setting in settings {
@@ -126,36 +139,42 @@ impl SceneFile {
     }
 
     /// The meshes and tables that the scene was made from.
-    pub fn named_paths(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn named_paths(&self) -> impl Iterator<Item = &Path> {
         let tables = self.scene.tables().filter_map(|table| table.path.as_deref());
-        self.scene.models().filter_map(|model| model.path.as_deref()).chain(tables)
+        self.scene.world.models().filter_map(|model| model.path.as_deref()).chain(tables)
+    }
+
+    /// Every file that the scene names: meshes, tables and a panorama.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let panorama = self.scene.presentation.look.panorama.as_ref();
+        self.named_paths().chain(panorama.map(|it| it.path.as_path()))
     }
 
     /// This file's text, changed no more than it takes to give `scene`.
-    pub fn text_for(&self, scene: &Scene) -> Result<String> {
+    pub(crate) fn text_for(&self, scene: &Scene) -> Result<String> {
         self.rewritten(scene, &|file| file.name.into())
     }
 
     /// The same with every path whole, for a copy that is kept away from the user's folders.
-    pub fn text_for_anywhere(&self, scene: &Scene) -> Result<String> {
+    pub(crate) fn text_for_anywhere(&self, scene: &Scene) -> Result<String> {
         self.rewritten(scene, &|file| file.name_from_anywhere())
     }
 
     /// Of the text that its file had when it was read or saved.
-    pub fn checksum(&self) -> Option<u32> {
+    pub(crate) fn checksum(&self) -> Option<u32> {
         self.checksum
     }
 
     /// Whether something else has written other text to its file since it was read or saved.
-    pub fn has_changed_on_disk(&self) -> bool {
+    pub(crate) fn has_changed_on_disk(&self) -> bool {
         let text =
             self.path.as_ref().and_then(|it| input::read_text(it, "scene", MAX_TEXT_BYTES).ok());
         text.is_some_and(|text| Some(crc32fast::hash(text.as_bytes())) != self.checksum)
     }
 
     /// The files that it names which came in a checkpoint, and are not beside it.
-    pub fn missing_files(&self) -> Vec<&str> {
-        let models = self.scene.models().map(|it| Location::from(&**it));
+    pub(crate) fn missing_files(&self) -> Vec<&str> {
+        let models = self.scene.world.models().map(|it| Location::from(&**it));
         let named = models.chain(self.scene.tables().map(|it| Location::from(&**it)));
         let is_missing = |it: &Location| {
             it.path.is_none()
@@ -167,7 +186,7 @@ impl SceneFile {
 
     /// Becomes `scene`, in a file at `path` that `write` is given the text for. Other files are named so
     /// that they are found from there.
-    pub fn save(
+    pub(crate) fn save(
         &mut self,
         scene: &Scene,
         path: &Path,
@@ -181,13 +200,7 @@ impl SceneFile {
             if is_typed && name.starts_with("..") { file.name.into() } else { name }
         };
         let text = self.rewritten(scene, &name_of)?;
-        let mut files = Files::in_folder(folder);
-        for model in scene.models() {
-            files.models.insert(name_of((&**model).into()), model.clone());
-        }
-        for table in scene.tables() {
-            files.tables.insert(name_of((&**table).into()), table.clone());
-        }
+        let mut files = files_of(scene, folder, &name_of);
         toml::read(&text, &mut files)
             .map_err(|mistake| anyhow!("the file would not open again: {}", mistake.cause))?;
         write(&text)?;
@@ -208,9 +221,21 @@ impl SceneFile {
         let written = toml::read(&self.text, &mut self.files.clone())
             .map_err(|mistake| anyhow!(mistake.located(&self.name, &self.text)))?;
         let mut scene = scene.clone();
-        scene.look.panorama.iter_mut().for_each(|it| it.name = name_of(it.location()));
+        scene.presentation.look.panorama.iter_mut().for_each(|it| it.name = name_of(it.location()));
         toml::write(&self.text, &written, &scene, name_of)
     }
+}
+
+/// Stands in for the files that a scene names, under the names that `name_of` gives them.
+fn files_of(scene: &Scene, folder: &Path, name_of: &dyn Fn(Location) -> String) -> Files {
+    let mut files = Files::in_folder(folder);
+    for model in scene.world.models() {
+        files.models.insert(name_of((&**model).into()), model.clone());
+    }
+    for table in scene.tables() {
+        files.tables.insert(name_of((&**table).into()), table.clone());
+    }
+    files
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::mesh::Model;
-use super::{input, measurements};
+use crate::files::input;
+use crate::tables;
 
 /// A table's text, which a checkpoint keeps as it is.
 #[derive(Debug, PartialEq)]
@@ -95,7 +96,7 @@ impl Files {
     pub fn table(&mut self, name: &str) -> Result<Arc<Table>> {
         if !self.tables.contains_key(name) {
             let path = input::find(name, &self.folder);
-            let text = input::read_text(&path, "table", measurements::MAX_BYTES)?;
+            let text = input::read_text(&path, "table", tables::MAX_BYTES)?;
             let table = Table { name: name.into(), path: Some(std::path::absolute(path)?), text };
             self.tables.insert(name.into(), table.into());
         }

@@ -33,8 +33,8 @@ impl<'a> Keyframer<'a> {
     }
 
     fn read(&mut self) {
-        let mut now = self.scene.is_tracked(&self.owner).then(|| self.scene.at(self.time));
-        let owner = now.as_mut().unwrap_or(self.scene).owner(&self.owner);
+        let now = self.scene.is_tracked(&self.owner).then(|| self.scene.at(self.time));
+        let owner = now.as_ref().unwrap_or(self.scene).owner(&self.owner);
         self.values = owner.map_or_else(Vec::new, |owner| {
             let with_value = |it: Parameter<()>| (it.detached(), owner.value(it.key));
             owner.declared().into_iter().map(with_value).collect()
@@ -47,7 +47,7 @@ impl<'a> Keyframer<'a> {
         let can_follow = !parameter.fixed
             && matches!(value, Value::Number(_) | Value::Vector(_))
             && self.owner.can_follow_tracks()
-            && self.scene.why_untrackable(&target).is_none();
+            && target.why_untrackable(self.scene).is_none();
         can_follow.then_some(target)
     }
 
@@ -107,7 +107,7 @@ impl Tunable for Keyframer<'_> {
     fn tune(&mut self, key: &str, value: Value) {
         let (target, kind) = (self.target(key), self.values.iter().find(|(it, _)| it.key == key));
         let is_direction = kind.is_some_and(|(it, _)| it.kind == Kind::Direction);
-        let Some(owner) = self.scene.owner(&self.owner) else { return };
+        let Some(owner) = self.scene.owner_mut(&self.owner) else { return };
         // By way of the owner, which keeps it within its limits.
         let written = owner.value(key);
         owner.tune(key, value);
@@ -128,7 +128,7 @@ impl Tunable for Keyframer<'_> {
                 _ => kept = written,
             }
         }
-        if let Some(owner) = self.scene.owner(&self.owner).filter(|_| kept != value) {
+        if let Some(owner) = self.scene.owner_mut(&self.owner).filter(|_| kept != value) {
             owner.tune(key, kept);
         }
         self.read();

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Vec3;
 use super::files::Location;
 use super::parameter::choices;
-use super::{Vec3, input};
+use crate::files::input;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Look {
@@ -115,14 +116,15 @@ pub enum Cut {
     Z,
 }
 
-/// How a solid's surface takes the light.
+/// How a solid's surface reflects light. [`Scene::set`](super::Scene::set) changes it, by keys such as
+/// `solid.0.roughness`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Finish {
-    pub roughness: f64,
-    pub metal: f64,
-    /// `None`: glass if the solid is hollow and fixed.
-    pub glass: Option<f64>,
-    pub texture: Texture,
+    pub(crate) roughness: f64,
+    pub(crate) metal: f64,
+    /// With `None`, it is glass if the solid is hollow and fixed.
+    pub(crate) glass: Option<f64>,
+    pub(crate) texture: Texture,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,17 +1,37 @@
-//! What a user describes: plain data, parameters, checks and file formats. Nothing here needs a GPU.
+//! What is to be simulated, as plain data. Nothing here needs a GPU.
+//!
+//! A [`Scene`] is loaded from a file, parsed from text, or built in code. Its types follow the tables
+//! of a scene file. Units are SI, angles are in degrees, and y is up. Every position is in the tank's
+//! own frame, which has one corner of the tank at its origin.
+//!
+//! ```
+//! use millrace::scene::{Fluid, Scene, Shape, Solid};
+//!
+//! let mut scene = Scene::new([1.0, 0.8, 0.6]);
+//! scene.world.fluids.push(Fluid::new(Shape::cuboid([0.0, 0.0, 0.0], [1.0, 0.4, 0.6])));
+//! let ball = Shape::sphere([0.5, 0.6, 0.3], 0.1);
+//! scene.world.solids.push(Solid { density: Some(500.0), ..Solid::new(ball) });
+//! scene.check()?;
+//! # Ok::<(), millrace::scene::Error>(())
+//! ```
+//!
+//! Later versions add fields to these structs. So end every struct literal as above, with `..` and
+//! the type's constructor or its default.
 
 mod built_in;
-pub mod cell;
+mod by_text;
+pub(crate) mod check;
+pub(crate) mod clamp;
 mod declarations;
+mod error;
 mod file;
 mod files;
 mod flume;
-pub mod input;
+mod formats;
 mod keyframer;
-mod limits;
+mod keys;
 mod look;
 mod mass;
-pub mod measurements;
 mod mesh;
 mod model;
 mod object;
@@ -21,30 +41,44 @@ mod probe;
 mod shape;
 mod solid;
 mod source;
-mod sph_limits;
-mod splishsplash;
+pub(crate) mod sph_limits;
 #[cfg(test)]
-pub mod tests;
-mod toml;
+pub(crate) mod tests;
 mod track;
+mod tracked;
+mod warnings;
+mod world;
 
-pub use built_in::*;
-pub use file::{BadSetting, SceneFile};
-pub use files::{Files, Location, Table};
-pub use flume::*;
-pub use keyframer::{Keyframer, Keying};
-pub use look::*;
-pub use mass::MassProperties;
-pub use mesh::{BRICK, Detail, DistanceField, Mesh, Model};
-pub use model::*;
-pub use object::*;
-pub use owner::Tunable;
-pub use parameter::{Described, Kind, Parameter, SHORTEST_DIRECTION, SIDES, Value};
-pub use probe::*;
-pub use shape::*;
-pub use solid::*;
-pub use source::*;
-pub use toml::Setting;
-pub use track::*;
+pub use error::{Error, Result};
+pub use file::SceneFile;
+pub use flume::{Inlet, Outlet, Side, WaveKind, Waves, wavenumber};
+pub use formats::toml::Setting;
+pub use look::Finish;
+pub use model::{Method, Scene, Solver};
+pub use probe::{Measure, Probe};
+pub use shape::Shape;
+pub use solid::{Hinge, Oscillation, Rope, Solid};
+pub use source::{Emitter, Fill, Fluid, Opening, Region};
+pub use world::{Air, Force, Material, Tank, World};
 
+pub use crate::tables::Channel;
+
+pub(crate) use {
+    built_in::*,
+    files::{Files, Location, Table},
+    keyframer::{Keyframer, Keying},
+    look::*,
+    mass::MassProperties,
+    mesh::{BRICK, Detail, DistanceField, Mesh, Model},
+    model::{Camera, Presentation},
+    object::*,
+    owner::Tunable,
+    parameter::{Described, Kind, Parameter, SIDES, Value},
+    shape::{Geometry, grid_points},
+    track::*,
+    tracked::TrackedValues,
+    world::{MAX_ITEMS, MAX_MATERIALS, MAX_SOLIDS},
+};
+
+/// A point or a vector. An array of three numbers turns into one with `into()`.
 pub type Vec3 = nalgebra::Vector3<f64>;

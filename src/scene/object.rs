@@ -57,18 +57,68 @@ impl List {
         }
     }
 
+    /// The most entries that it may have.
+    pub fn limit(self) -> usize {
+        if self == Self::Solid { MAX_SOLIDS } else { MAX_ITEMS }
+    }
+
     pub fn len(self, scene: &Scene) -> usize {
         match self {
-            Self::Fluid => scene.fluids.len(),
-            Self::Solid | Self::Shape | Self::Hinge => scene.solids.len(),
-            Self::Rope => scene.ropes.len(),
-            Self::Emitter => scene.emitters.len(),
-            Self::Inlet => scene.inlets.len(),
-            Self::Outlet => scene.outlets.len(),
-            Self::Drain => scene.drains.len(),
-            Self::Force => scene.forces.len(),
-            Self::Probe => scene.probes.len(),
+            Self::Fluid => scene.world.fluids.len(),
+            Self::Solid | Self::Shape | Self::Hinge => scene.world.solids.len(),
+            Self::Rope => scene.world.ropes.len(),
+            Self::Emitter => scene.world.emitters.len(),
+            Self::Inlet => scene.world.inlets.len(),
+            Self::Outlet => scene.world.outlets.len(),
+            Self::Drain => scene.world.drains.len(),
+            Self::Force => scene.world.forces.len(),
+            Self::Probe => scene.world.probes.len(),
         }
+    }
+
+    /// Removes an entry of a list, with the tracks on it. With a solid go its ropes and probes.
+    pub fn remove(self, scene: &mut Scene, index: usize) {
+        match self {
+            List::Solid | List::Shape | List::Hinge => {
+                while let Some(rope) = scene.world.ropes.iter().position(|rope| rope.solid == index)
+                {
+                    List::Rope.remove(scene, rope);
+                }
+                while let Some(probe) =
+                    scene.world.probes.iter().position(|it| it.measure.solid() == Some(index))
+                {
+                    List::Probe.remove(scene, probe);
+                }
+                scene.world.solids.remove(index);
+                let probed =
+                    scene.world.probes.iter_mut().filter_map(|probe| probe.measure.solid_mut());
+                for solid in probed.chain(scene.world.ropes.iter_mut().map(|rope| &mut rope.solid))
+                {
+                    *solid -= usize::from(*solid > index);
+                }
+            }
+            List::Fluid => _ = scene.world.fluids.remove(index),
+            List::Rope => _ = scene.world.ropes.remove(index),
+            List::Emitter => _ = scene.world.emitters.remove(index),
+            List::Inlet => _ = scene.world.inlets.remove(index),
+            List::Outlet => _ = scene.world.outlets.remove(index),
+            List::Drain => _ = scene.world.drains.remove(index),
+            List::Force => _ = scene.world.forces.remove(index),
+            List::Probe => _ = scene.world.probes.remove(index),
+        }
+        scene.presentation.names.remove(&(self, index));
+        let moved_up =
+            |((own, at), name)| ((own, at - usize::from(own == self && at > index)), name);
+        scene.presentation.names =
+            std::mem::take(&mut scene.presentation.names).into_iter().map(moved_up).collect();
+        scene.tracks.retain_mut(|track| match &mut track.target.owner {
+            Owner::Entry(own, at) if own.key() == self.key() => {
+                let stays = *at != index;
+                *at -= usize::from(*at > index);
+                stays
+            }
+            _ => true,
+        });
     }
 
     /// `stem`, or with a number after it if that is taken.
@@ -110,25 +160,25 @@ impl Object {
     pub fn entry(self, scene: &Scene) -> Option<Entry> {
         let Self::Entry(list, index) = self else { return None };
         Some(match list {
-            List::Fluid => Entry::Fluid(scene.fluids.get(index)?.clone()),
+            List::Fluid => Entry::Fluid(scene.world.fluids.get(index)?.clone()),
             List::Solid | List::Shape | List::Hinge => {
-                Entry::Solid(scene.solids.get(index)?.clone().into())
+                Entry::Solid(scene.world.solids.get(index)?.clone().into())
             }
-            List::Rope => Entry::Rope(*scene.ropes.get(index)?),
-            List::Emitter => Entry::Emitter(scene.emitters.get(index)?.clone()),
-            List::Inlet => Entry::Inlet(*scene.inlets.get(index)?),
-            List::Outlet => Entry::Outlet(*scene.outlets.get(index)?),
-            List::Drain => Entry::Drain(scene.drains.get(index)?.clone()),
-            List::Force => Entry::Force(*scene.forces.get(index)?),
-            List::Probe => Entry::Probe(scene.probes.get(index)?.clone()),
+            List::Rope => Entry::Rope(*scene.world.ropes.get(index)?),
+            List::Emitter => Entry::Emitter(scene.world.emitters.get(index)?.clone()),
+            List::Inlet => Entry::Inlet(*scene.world.inlets.get(index)?),
+            List::Outlet => Entry::Outlet(*scene.world.outlets.get(index)?),
+            List::Drain => Entry::Drain(scene.world.drains.get(index)?.clone()),
+            List::Force => Entry::Force(*scene.world.forces.get(index)?),
+            List::Probe => Entry::Probe(scene.world.probes.get(index)?.clone()),
         })
     }
 
     pub fn shape(self, scene: &Scene) -> Option<&Shape> {
         match self {
-            Self::Entry(List::Fluid, index) => scene.fluids.get(index)?.shape(),
-            Self::Entry(List::Solid, index) => Some(&scene.solids.get(index)?.shape),
-            Self::Entry(List::Drain, index) => scene.drains.get(index),
+            Self::Entry(List::Fluid, index) => scene.world.fluids.get(index)?.shape(),
+            Self::Entry(List::Solid, index) => Some(&scene.world.solids.get(index)?.shape),
+            Self::Entry(List::Drain, index) => scene.world.drains.get(index),
             _ => None,
         }
     }
@@ -145,9 +195,11 @@ impl Object {
     pub fn name(self, scene: &Scene) -> Option<&str> {
         match self {
             Self::Tank => None,
-            Self::Entry(List::Solid, index) => scene.solids.get(index)?.name.as_deref(),
-            Self::Entry(List::Probe, index) => Some(&scene.probes.get(index)?.name),
-            Self::Entry(list, index) => scene.names.get(&(list, index)).map(String::as_str),
+            Self::Entry(List::Solid, index) => scene.world.solids.get(index)?.name.as_deref(),
+            Self::Entry(List::Probe, index) => Some(&scene.world.probes.get(index)?.name),
+            Self::Entry(list, index) => {
+                scene.presentation.names.get(&(list, index)).map(String::as_str)
+            }
         }
     }
 
@@ -159,9 +211,9 @@ impl Object {
             list.check_name(scene, name)?;
         }
         match list {
-            List::Solid => scene.solids[index].name = Some(name.into()),
-            List::Probe => scene.probes[index].name = name.into(),
-            _ => _ = scene.names.insert((list, index), name.into()),
+            List::Solid => scene.world.solids[index].name = Some(name.into()),
+            List::Probe => scene.world.probes[index].name = name.into(),
+            _ => _ = scene.presentation.names.insert((list, index), name.into()),
         }
         Ok(())
     }
@@ -194,29 +246,28 @@ impl Entry {
     /// A name or a side that is taken gives way to a free one.
     pub fn add_to(mut self, scene: &mut Scene) -> Result<Object> {
         let list = self.list();
-        let (index, most) =
-            (list.len(scene), if list == List::Solid { MAX_SOLIDS } else { MAX_ITEMS });
+        let (index, most) = (list.len(scene), list.limit());
         ensure!(index < most, "a scene holds at most {most} {}s", list.key());
         if let Self::Inlet(Inlet { side, .. }) | Self::Outlet(Outlet { side, .. }) = &mut self {
-            let Some(free) = scene.free_sides().min_by_key(|free| free != side) else {
+            let Some(free) = scene.world.free_sides().min_by_key(|free| free != side) else {
                 bail!("each side of the tank has an inlet, an outlet or a paddle already")
             };
             *side = free;
         }
         match self {
-            Self::Fluid(fluid) => scene.fluids.push(fluid),
+            Self::Fluid(fluid) => scene.world.fluids.push(fluid),
             Self::Solid(solid) => {
                 let name = solid.name.as_ref().map(|name| list.free_name(scene, name));
-                scene.solids.push(Solid { name, ..*solid })
+                scene.world.solids.push(Solid { name, ..*solid })
             }
-            Self::Rope(rope) => scene.ropes.push(rope),
-            Self::Emitter(emitter) => scene.emitters.push(emitter),
-            Self::Inlet(inlet) => scene.inlets.push(inlet),
-            Self::Outlet(outlet) => scene.outlets.push(outlet),
-            Self::Drain(drain) => scene.drains.push(drain),
-            Self::Force(force) => scene.forces.push(force),
+            Self::Rope(rope) => scene.world.ropes.push(rope),
+            Self::Emitter(emitter) => scene.world.emitters.push(emitter),
+            Self::Inlet(inlet) => scene.world.inlets.push(inlet),
+            Self::Outlet(outlet) => scene.world.outlets.push(outlet),
+            Self::Drain(drain) => scene.world.drains.push(drain),
+            Self::Force(force) => scene.world.forces.push(force),
             Self::Probe(probe) => {
-                scene.probes.push(Probe { name: list.free_name(scene, &probe.name), ..probe })
+                scene.world.probes.push(Probe { name: list.free_name(scene, &probe.name), ..probe })
             }
         }
         Ok(Object::Entry(list, index))

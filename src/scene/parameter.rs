@@ -195,6 +195,26 @@ impl<T> Parameter<T> {
         (self.access.get)(owner)
     }
 
+    /// Refuses a value that is out of range. The error completes a sentence that starts with the key.
+    pub fn check(&self, value: Value) -> Result<(), String> {
+        let numbers = match &value {
+            Value::Number(number) => std::slice::from_ref(number),
+            Value::Vector(vector) => vector.as_slice(),
+            _ => &[],
+        };
+        let (low, high) = self.limits;
+        if let Some(&stray) = numbers.iter().find(|number| !(low..=high).contains(number)) {
+            let range = format!("{} to {} {}", short(low), short(high), self.unit);
+            return Err(format!("must be from {}, not {}", range.trim_end(), short(stray)));
+        }
+        match value {
+            Value::Vector(it) if self.kind == Kind::Direction && it.norm() < SHORTEST_DIRECTION => {
+                Err("has no length, so no direction".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Keeps the owner valid: numbers are clamped to the limits, and what means nothing (a NaN, a
     /// direction of no length) is ignored.
     pub fn set(&self, owner: &mut T, value: Value) {
@@ -217,6 +237,15 @@ impl<T> Parameter<T> {
             other => other,
         };
         (self.access.set)(owner, value);
+    }
+}
+
+/// A number without a long row of zeros.
+pub fn short(number: f64) -> String {
+    if number == 0.0 || (1e-4..1e6).contains(&number.abs()) {
+        number.to_string()
+    } else {
+        format!("{number:e}")
     }
 }
 
@@ -296,6 +325,7 @@ macro_rules! field {
 macro_rules! choices {
     ($type:ident { $($variant:ident = $name:literal),+ $(,)? }) => {
         impl $type {
+            /// The name of each in a scene file.
             pub const NAMES: &[&str] = &[$($name),+];
             const ALL: &[Self] = &[$(Self::$variant),+];
         }

@@ -3,16 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nalgebra::{Isometry3, Point3, Vector2};
+use anyhow::Context;
+use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector2};
 
+use super::Vec3;
+use super::error::{Error, Result};
 use super::mesh::{Detail, Mesh, Model, Sizing, Terrain, Up};
-use super::{Vec3, input};
+use crate::files::input;
 
+/// A box, a sphere, a cylinder or a mesh, at a place in the tank.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
-    pub geometry: Geometry,
+    pub(crate) geometry: Geometry,
     /// From the geometry's own frame to the tank's.
-    pub pose: Isometry3<f64>,
+    pub(crate) pose: Isometry3<f64>,
 }
 
 /// A shape in its own frame, at its final scale.
@@ -33,24 +37,64 @@ pub enum Geometry {
 }
 
 impl Shape {
-    pub fn new(geometry: Geometry, position: Vec3) -> Self {
+    pub(crate) fn new(geometry: Geometry, position: Vec3) -> Self {
         Self { geometry, pose: position.into() }
     }
 
-    pub fn cuboid(min: Vec3, max: Vec3) -> Self {
+    /// A box, by its lowest and its highest corner.
+    pub fn cuboid(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Self {
+        let (min, max) = (min.into(), max.into());
         Self::new(Geometry::Box { half_size: (max - min) / 2.0 }, (min + max) / 2.0)
     }
 
-    pub fn sphere(center: Vec3, radius: f64) -> Self {
-        Self::new(Geometry::Sphere { radius }, center)
+    /// A box, by its centre and the lengths of its sides.
+    pub fn cuboid_around(center: impl Into<Vec3>, size: impl Into<Vec3>) -> Self {
+        Self::new(Geometry::Box { half_size: size.into() / 2.0 }, center.into())
     }
 
-    pub fn cylinder(center: Vec3, radius: f64, height: f64) -> Self {
-        Self::new(Geometry::Cylinder { radius, half_height: height / 2.0 }, center)
+    /// A ball.
+    pub fn sphere(center: impl Into<Vec3>, radius: f64) -> Self {
+        Self::new(Geometry::Sphere { radius }, center.into())
+    }
+
+    /// An upright cylinder.
+    pub fn cylinder(center: impl Into<Vec3>, radius: f64, height: f64) -> Self {
+        Self::new(Geometry::Cylinder { radius, half_height: height / 2.0 }, center.into())
+    }
+
+    /// A mesh. Each face lists three or more indices into `vertices`.
+    pub fn mesh(vertices: &[Vec3], faces: &[impl AsRef<[u32]>]) -> Result<Self> {
+        let model = Model::from_faces(vertices, faces).context("can't make the mesh");
+        model.map(Self::of_model).map_err(Error::file)
+    }
+
+    /// The mesh in an OBJ, STL or PLY file, in the file's own coordinates. The name can also be that
+    /// of a built-in mesh, such as `builtin:duck`.
+    pub fn load_mesh(file: impl AsRef<Path>) -> Result<Self> {
+        let model = Model::open(&file.as_ref().to_string_lossy(), Path::new(""));
+        model.map(Self::of_model).map_err(Error::file)
+    }
+
+    fn of_model(model: Model) -> Self {
+        let mesh = Mesh::new(model.into(), Sizing::default());
+        Self::new(Geometry::Mesh(mesh.clone()), mesh.offset)
+    }
+
+    /// The same shape with its centre, or a mesh's origin, at another place.
+    pub fn at(mut self, position: impl Into<Vec3>) -> Self {
+        self.pose.translation.vector = position.into();
+        self
+    }
+
+    /// The same shape, turned about its position by a rotation vector in degrees: `[0.0, 30.0, 0.0]`
+    /// turns it by 30° about y. It replaces any earlier rotation.
+    pub fn rotated(mut self, degrees: impl Into<Vec3>) -> Self {
+        self.pose.rotation = UnitQuaternion::new(degrees.into().map(f64::to_radians));
+        self
     }
 
     /// The mesh in a file, or `builtin:NAME`, with its middle at `center` and `size` at its longest.
-    pub fn mesh_fitted(file: &Path, center: Vec3, size: f64) -> anyhow::Result<Self> {
+    pub(crate) fn mesh_fitted(file: &Path, center: Vec3, size: f64) -> anyhow::Result<Self> {
         let model = Model::open(&file.to_string_lossy(), Path::new(""))?;
         // STL has no word on it, but comes from CAD programs and slicers, where z is up.
         let up = if input::extension(file) == "stl" { Up::Z } else { Up::Y };
@@ -59,19 +103,19 @@ impl Shape {
     }
 
     /// The heights or the sheet in a file, stretched over the floor of a tank.
-    pub fn terrain_fitted(file: &Path, tank: Vec3) -> anyhow::Result<Self> {
+    pub(crate) fn terrain_fitted(file: &Path, tank: Vec3) -> anyhow::Result<Self> {
         let model = Model::open(&file.to_string_lossy(), Path::new(""))?;
         let terrain = Terrain { size: Some(Vec3::new(tank.x, tank.y / 2.0, tank.z)), floor: 0.0 };
         let sizing = Sizing { terrain: Some(terrain), ..Sizing::default() };
         Ok(Self::new(Geometry::Mesh(Mesh::new(model.into(), sizing)), Vec3::zeros()))
     }
 
-    pub fn mesh(&self) -> Option<&Arc<Mesh>> {
+    pub(crate) fn as_mesh(&self) -> Option<&Arc<Mesh>> {
         if let Geometry::Mesh(mesh) = &self.geometry { Some(mesh) } else { None }
     }
 
-    pub fn is_terrain(&self) -> bool {
-        self.mesh().is_some_and(|mesh| mesh.is_terrain())
+    pub(crate) fn is_terrain(&self) -> bool {
+        self.as_mesh().is_some_and(|mesh| mesh.is_terrain())
     }
 
     /// The lowest and highest corner of a box around it, in the tank's frame.

@@ -2,89 +2,101 @@
 
 use super::{Finish, Shape, Vec3};
 
+/// An obstacle, a vessel or a body. With a `density` or a `mass` it is a body, which the liquid moves.
+/// Otherwise it stays where it is put, or follows its `oscillate` and `spin`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solid {
+    /// A name for keys such as `solid.wheel.density`. It must differ from those of other solids.
     pub name: Option<String>,
+    /// Its shape, at the place where it starts.
     pub shape: Shape,
-    /// The thickness of the shell that is left inside the shape's surface. `None`: filled.
+    /// The thickness of a shell that is left inside the shape's surface. With `None` it is filled.
     pub hollow: Option<f64>,
-    /// kg/m³. Given, the solid is a body that the fluid moves.
+    /// In kg/m³.
     pub density: Option<f64>,
-    /// In kg, in place of a density.
+    /// In kg. It takes the place of a density.
     pub mass: Option<f64>,
-    /// In the shape's own frame. `None`: that of its volume.
+    /// In the shape's own frame. With `None` it is the centre of the volume.
     pub center_of_mass: Option<Vec3>,
-    /// A body's first velocity.
+    /// The velocity that a body starts with.
     pub velocity: Vec3,
-    /// A body with this direction only turns, about the line through its shape's position.
+    /// A body with an axle only turns, about the line in this direction through its shape's position.
     pub axle: Option<Vec3>,
     /// A body starts again when it has left the tank, and at the latest after so many seconds.
     pub respawn: Option<f64>,
-    /// In place of an axle.
+    /// A body with a hinge only turns. It takes the place of an axle.
     pub hinge: Option<Hinge>,
-    /// Displacement of a solid without a density, in metres.
+    /// The motion of a solid that is not a body, in metres.
     pub oscillate: Oscillation,
-    /// Angular velocity about the shape's position, in degrees a second. A body starts with it.
+    /// The angular velocity about the shape's position, in degrees a second. A body only starts with it.
     pub spin: Vec3,
+    /// Red, green and blue in sRGB, from 0 to 1.
     pub color: [f32; 3],
+    /// How its surface is drawn.
     pub finish: Finish,
 }
 
-/// `amplitude · sin(2π · frequency · t)`. A zero amplitude is no motion.
+/// The motion `amplitude · sin(2π · frequency · t)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Oscillation {
+    /// Zero means no motion.
     pub amplitude: Vec3,
+    /// In Hz.
     pub frequency: f64,
 }
 
 /// A line that a body turns about.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hinge {
+    /// Any point on the line.
     pub point: Vec3,
-    /// Of unit length.
+    /// The line's direction.
     pub axis: Vec3,
-    /// In N·m/rad, towards the body's first pose.
+    /// That of a spring which pulls the body back to where it began, in N·m/rad.
     pub stiffness: f64,
     /// In N·m·s/rad.
     pub damping: f64,
 }
 
+/// A rope from a body to a fixed point. It pulls only when it is taut.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rope {
     /// The index of the solid that it holds.
     pub solid: usize,
     /// Where it is tied, in that solid's own frame.
     pub attachment: Vec3,
+    /// Where its fixed end is.
     pub anchor: Vec3,
+    /// Its length when it is not stretched.
     pub length: f64,
-    /// In N/m. `None`: it doesn't stretch.
+    /// In N/m. With `None` it doesn't stretch.
     pub stiffness: Option<f64>,
 }
 
 impl Solid {
     /// The keys that would make terrain move with the water, or hollow it.
-    pub const NOT_FOR_TERRAIN: [&str; 7] =
+    pub(crate) const NOT_FOR_TERRAIN: [&str; 7] =
         ["density", "mass", "center_of_mass", "hollow", "velocity", "axle", "respawn"];
 
     /// Whether the fluid moves it.
-    pub fn is_body(&self) -> bool {
+    pub(crate) fn is_body(&self) -> bool {
         self.density.is_some() || self.mass.is_some()
     }
 
     /// The thickness of what is left inside its surface. A sheet has no inside.
-    pub fn shell(&self) -> Option<f64> {
-        self.hollow.filter(|_| !self.shape.mesh().is_some_and(|mesh| mesh.has_sheets()))
+    pub(crate) fn shell(&self) -> Option<f64> {
+        self.hollow.filter(|_| !self.shape.as_mesh().is_some_and(|mesh| mesh.has_sheets()))
     }
 
     /// A body's hinge, or its axle as one.
-    pub fn joint(&self) -> Option<Hinge> {
+    pub(crate) fn joint(&self) -> Option<Hinge> {
         let point = self.shape.pose.translation.vector;
         let axle = self.axle.map(|axis| Hinge { point, axis, stiffness: 0.0, damping: 0.0 });
         self.hinge.or(axle).filter(|_| self.is_body())
     }
 
     /// Whether it keeps its motion when it is edited into `other`. Otherwise that starts afresh.
-    pub fn goes_on_as(&self, other: &Self) -> bool {
+    pub(crate) fn goes_on_as(&self, other: &Self) -> bool {
         let line = |solid: &Self| solid.joint().map(|hinge| (hinge.point, hinge.axis));
         self.shape.pose == other.shape.pose
             && self.is_body() == other.is_body()

@@ -4,61 +4,96 @@ use nalgebra::{Isometry3, Rotation3};
 
 use super::{Shape, Vec3};
 
+/// Liquid that is in the tank at the start. Solids displace it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fluid {
+    /// Where it is.
     pub region: Region,
+    /// An index into the world's materials.
     pub material: usize,
+    /// The velocity that it starts with.
     pub velocity: Vec3,
-    /// sRGB.
+    /// A colour that it carries and mixes, in sRGB from 0 to 1.
     pub dye: Option<[f32; 3]>,
 }
 
+/// The space that a fluid takes up.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Region {
+    /// The inside of a shape.
     Shape(Shape),
+    /// A flooded space.
     Fill(Fill),
 }
 
-/// All that connects to a point, up to a level.
+/// All the space that connects to a point, up to a level.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fill {
+    /// Any point in the water, or above it.
     pub from: Vec3,
+    /// The y of the surface.
     pub level: f64,
 }
 
 /// A nozzle.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Emitter {
+    /// The middle of its opening.
     pub position: Vec3,
-    /// Of unit length.
+    /// Where it points.
     pub direction: Vec3,
+    /// The shape and size of its opening.
     pub opening: Opening,
+    /// How fast the liquid leaves. The nozzle delivers its area times this speed.
     pub speed: f64,
+    /// An index into the world's materials.
     pub material: usize,
+    /// The time at which it opens.
     pub start: f64,
+    /// The time at which it closes, if it does.
     pub stop: Option<f64>,
+    /// A colour that its liquid carries and mixes, in sRGB from 0 to 1.
     pub dye: Option<[f32; 3]>,
 }
 
+/// The opening of an [`Emitter`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Opening {
+    /// A circle.
     Round {
+        /// Its width.
         diameter: f64,
     },
-    /// The width is level, unless the nozzle points along y: then it is along x.
+    /// A slot.
     Rectangle {
+        /// The side that is level. If the nozzle points along y, it is the side along x.
         width: f64,
+        /// The other side.
         height: f64,
     },
 }
 
+impl From<Shape> for Region {
+    fn from(shape: Shape) -> Self {
+        Self::Shape(shape)
+    }
+}
+
+impl From<Fill> for Region {
+    fn from(fill: Fill) -> Self {
+        Self::Fill(fill)
+    }
+}
+
 impl Fluid {
-    pub fn shape(&self) -> Option<&Shape> {
+    pub(crate) fn shape(&self) -> Option<&Shape> {
         if let Region::Shape(shape) = &self.region { Some(shape) } else { None }
     }
 
     /// The lowest and highest corner of a box that holds it, in a tank of this size.
-    pub fn bounds(&self, tank: Vec3) -> (Vec3, Vec3) {
+    pub(crate) fn bounds(&self, tank: Vec3) -> (Vec3, Vec3) {
         match &self.region {
             Region::Shape(shape) => shape.bounds(),
             Region::Fill(fill) => (Vec3::zeros(), Vec3::new(tank.x, fill.level, tank.z)),
@@ -68,7 +103,7 @@ impl Fluid {
 
 impl Region {
     /// Its key in a scene file.
-    pub fn key(&self) -> &'static str {
+    pub(crate) fn key(&self) -> &'static str {
         match self {
             Self::Shape(shape) => shape.geometry.key(),
             Self::Fill(_) => "fill",
@@ -78,7 +113,7 @@ impl Region {
 
 impl Emitter {
     /// From a frame with the opening's middle at its origin, its width along x and its jet along y.
-    pub fn pose(&self) -> Isometry3<f64> {
+    pub(crate) fn pose(&self) -> Isometry3<f64> {
         let along = self.direction;
         let level = Vec3::y().cross(&along).try_normalize(1e-6).unwrap_or_else(Vec3::x);
         let turn = Rotation3::from_basis_unchecked(&[level, along, level.cross(&along)]);
@@ -88,14 +123,14 @@ impl Emitter {
 
 impl Opening {
     /// Its diameter, or its longer side.
-    pub fn span(self) -> f64 {
+    pub(crate) fn span(self) -> f64 {
         match self {
             Self::Round { diameter } => diameter,
             Self::Rectangle { width, height } => width.max(height),
         }
     }
 
-    pub fn area(self) -> f64 {
+    pub(crate) fn area(self) -> f64 {
         match self {
             Self::Round { diameter } => std::f64::consts::FRAC_PI_4 * diameter * diameter,
             Self::Rectangle { width, height } => width * height,

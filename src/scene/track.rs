@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::measurements::Hints;
 use super::{Table, Vec3};
+use crate::tables::Hints;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Track {
@@ -88,6 +88,9 @@ impl Owner {
 }
 
 impl Track {
+    /// No point is further than this from time zero, in seconds.
+    pub const LATEST: f64 = 1e9;
+
     /// Whether it changes only how the scene is shown.
     pub fn is_for_show(&self) -> bool {
         matches!(self.target.owner, Owner::Camera | Owner::Look) || self.target.key == "time_scale"

@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use super::environment::Environment;
+use super::error::{Error, Result};
 use super::solver::Solution;
-use crate::scene::{self, Method};
 
+/// Several times the speed of sound in water, in m/s. No liquid is meant to get there.
+const RUNAWAY_SPEED: f64 = 1e4;
 /// A violent flow leaves a mean compression of some 0.5 %, whatever the tolerance.
 const MOST_COMPRESSION: f64 = 0.02;
 const MOST_TOLERANCES: f64 = 10.0;
@@ -25,23 +28,22 @@ pub struct Accuracy {
 }
 
 impl Accuracy {
-    /// Takes a step in, and says what is wrong at present. `allowance` is the compression that an
-    /// edit left.
+    /// Takes a step in, and says what is wrong at present.
     pub fn judge(
         &mut self,
-        solver: &scene::Solver,
-        allowance: f64,
+        environment: &Environment,
         (time, dt): (f64, f64),
         solution: &Solution,
     ) -> Option<Inaccuracy> {
+        let (solver, allowance) = (&environment.scene.solver, environment.allowance);
         let weight = (dt / MEMORY).clamp(1.0 / MOST_STEPS, 1.0);
         self.compression += weight * (solution.compression - allowance - self.compression);
         self.unconverged += weight * (f64::from(!solution.converged) - self.unconverged);
 
-        let is_wcsph = solver.method == Method::Wcsph;
-        let tolerance = if is_wcsph { 0.0 } else { solver.tolerance };
+        let is_incompressible = environment.features.scheme.is_incompressible;
+        let tolerance = if is_incompressible { solver.tolerance } else { 0.0 };
         let symptom = if self.compression > MOST_COMPRESSION.max(MOST_TOLERANCES * tolerance) {
-            if is_wcsph { Symptom::Soft } else { Symptom::Compressed }
+            if is_incompressible { Symptom::Compressed } else { Symptom::Soft }
         } else if self.unconverged > MOST_UNCONVERGED {
             Symptom::Unconverged
         } else {
@@ -57,6 +59,34 @@ impl Accuracy {
     }
 }
 
+/// Fails if the solver has blown up, and names the likely cause.
+pub fn check_stability(
+    environment: &Environment,
+    solution: &Solution,
+    inaccuracy: Option<Inaccuracy>,
+) -> Result<()> {
+    // A body that runs away would shorten the steps until time stood still.
+    let speeds = [solution.max_speed, environment.solids.max_speed(&environment.scene.world)];
+    if speeds.iter().all(|speed| speed * environment.units.length < RUNAWAY_SPEED) {
+        return Ok(());
+    }
+    let tank = &environment.scene.world.tank;
+    let cause = if environment.features.user_force {
+        "the force file returned NaN, or an acceleration that is far too large"
+    } else if environment.scene.solver.time_step.is_some() {
+        "solver.time_step is too long for this flow; shorten it, or leave it out"
+    } else if let Some(inaccuracy) = inaccuracy {
+        &inaccuracy.to_string()
+    } else if !environment.scene.world.solids.is_empty() {
+        "a solid crushed fluid that had nowhere to go, or moves too fast"
+    } else if [tank.shake, tank.rock].iter().any(|motion| motion.amplitude.norm() > 0.0) {
+        "tank.shake or tank.rock is too violent for this spacing"
+    } else {
+        "the forces are too strong for this spacing, or the tank is too small for its fluid"
+    };
+    Err(Error::Unstable { time: environment.clock.time(), cause: cause.into() })
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Symptom {
     Soft,
@@ -64,7 +94,7 @@ enum Symptom {
     Unconverged,
 }
 
-/// It shows as a sentence that names the key to change.
+/// Why a simulation's last steps are not to be trusted. It displays as a sentence that names the key to change.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Inaccuracy {
     symptom: Symptom,

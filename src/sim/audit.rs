@@ -1,6 +1,6 @@
 //! Keeping the ledger through a step, and over many.
 
-use anyhow::{Context, Result};
+use crate::sim::error::Result;
 
 use super::layout::{ForceField, Layer, Sum, World};
 use super::ledger::{Ledger, Party};
@@ -47,13 +47,13 @@ impl Audit {
         let launch = enter_births {
             first: layer.first_slot,
             count: layer.count,
-            party: table.place_of(party).context("the ledger lacks a source")? as i32,
+            party: table.place_of(party).expect("the ledger has a place for every source") as i32,
             materials: &step.environment.materials.table,
             position: &particles.fields.position,
             velocity: &particles.fields.velocity,
             ledger: &table.sums,
         };
-        step.launcher.run(layer.count as usize, launch)
+        Ok(step.launcher.run(layer.count as usize, launch)?)
     }
 
     /// Call it when the particles have moved. Those from `first_born` on are new, and the others had

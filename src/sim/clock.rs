@@ -1,12 +1,12 @@
 //! The time, and where the tank is in its oscillations.
 
-use anyhow::{Result, ensure};
+use crate::sim::error::{Result, ensure_sound};
 use serde::{Deserialize, Serialize};
 
 use super::sections::check_range;
 use super::tank::{TankMotion, advance_phase};
 use super::units::seconds;
-use crate::scene::Scene;
+use crate::scene::{Tank, Vec3, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clock {
@@ -28,20 +28,20 @@ impl Clock {
         (self.last_step > 0).then(|| seconds(self.last_step))
     }
 
-    pub fn advance(&mut self, scene: &Scene, ticks: u64) {
+    pub fn advance(&mut self, world: &World, ticks: u64) {
         (self.ticks, self.last_step) = (self.ticks + ticks, ticks);
-        self.shake_phase = advance_phase(scene.tank.shake, self.shake_phase, seconds(ticks));
-        self.rock_phase = advance_phase(scene.tank.rock, self.rock_phase, seconds(ticks));
+        self.shake_phase = advance_phase(world.tank.shake, self.shake_phase, seconds(ticks));
+        self.rock_phase = advance_phase(world.tank.rock, self.rock_phase, seconds(ticks));
     }
 
     /// As it was so many seconds ago.
-    pub fn tank_motion(&self, scene: &Scene, ago: f64) -> TankMotion {
-        let shake_phase = self.shake_phase - ago * scene.tank.shake.frequency;
-        TankMotion::at(scene, shake_phase, self.rock_phase - ago * scene.tank.rock.frequency)
+    pub fn tank_motion(&self, tank: &Tank, gravity: Vec3, ago: f64) -> TankMotion {
+        let shake_phase = self.shake_phase - ago * tank.shake.frequency;
+        TankMotion::at(tank, gravity, shake_phase, self.rock_phase - ago * tank.rock.frequency)
     }
 
     pub fn check(&self) -> Result<()> {
-        ensure!(self.ticks < 1 << 62, "the saved time is out of range");
+        ensure_sound!(self.ticks < 1 << 62, "the saved time is out of range");
         check_range([self.shake_phase, self.rock_phase])
     }
 }

@@ -1,6 +1,6 @@
 //! Mixes the particles' dye. Reads their positions and velocities.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::particles::Particles;
 use crate::launch::{Float4, Launcher, kernels};
@@ -26,8 +26,8 @@ pub fn mix(launcher: &Launcher, particles: &Particles, ticks: u64, dt: f64) -> R
     let (fields, count) = (&particles.fields, particles.count as u32);
     let shift = (ticks.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32 % RUN as u32;
     let (position, velocity, dye) = (&*fields.position, &*fields.velocity, &*fields.dye);
-    launcher.run(
+    Ok(launcher.run(
         particles.count / RUN + 2,
         mix_dye { count, shift, dt: dt as f32, position, velocity, dye },
-    )
+    )?)
 }

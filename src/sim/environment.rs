@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::clock::Clock;
 use super::configuration::{Features, cell_counts};
@@ -13,9 +13,9 @@ use super::ledger::LedgerTable;
 use super::materials::Materials;
 use super::resolution::{TooSmall, too_small};
 use super::sections::Sections;
-use super::solids::{Impulse, Solids};
+use super::solids::{Impulse, Placement, Solids};
 use super::sources::Sources;
-use super::staging::{self, stage};
+use super::staging::{self, restage, stage};
 use super::state::Progress;
 use super::tank::TankMotion;
 use super::units::{UNIT_DENSITY, Units, seconds};
@@ -30,13 +30,18 @@ const FAR: f64 = 1e6;
 const ALLOWANCE_FADE: f64 = 0.1;
 
 pub struct Environment {
+    /// The scene as the user gave it.
     pub written: Scene,
-    /// As it is staged for the present step.
+    /// The scene as it is staged for the present step.
     pub scene: Scene,
+    /// A second staged copy, for looking at other times.
+    ahead: Scene,
     pub units: Units,
     pub features: Features,
     pub materials: Materials,
     pub force_fields: Buffer<ForceField>,
+    /// What `force_fields` was made from.
+    uploaded_forces: Vec<Force>,
     pub hand: Option<Hand>,
     pub clock: Clock,
     pub solids: Solids,
@@ -64,15 +69,17 @@ impl Environment {
         Ok(Self {
             written: written.clone(),
             scene: scene.clone(),
+            ahead: scene.clone(),
             units,
             features,
-            materials: Materials::new(queue, scene, units, materials_in_use)?,
+            materials: Materials::new(queue, &scene.world, units, materials_in_use)?,
             force_fields: force_fields(queue, scene, units)?,
+            uploaded_forces: scene.world.forces.clone(),
             hand: None,
             clock: Clock::default(),
-            solids: Solids::new(queue, scene, units)?,
+            solids: Solids::new(queue, scene, features.scheme, units)?,
             sources: Sources::new(queue, scene, units)?,
-            ledger: LedgerTable::new(queue, scene)?,
+            ledger: LedgerTable::new(queue, &scene.world)?,
             paddle: Paddle::default(),
             tracked_tank: None,
             allowance: 0.0,
@@ -81,7 +88,8 @@ impl Environment {
     }
 
     pub fn too_small(&self) -> Arc<[TooSmall]> {
-        let find = || too_small(&self.written.at(0.0), self.units.length).into();
+        let find =
+            || too_small(&self.written.at(0.0), self.features.scheme, self.units.length).into();
         self.too_small.get_or_init(find).clone()
     }
 
@@ -115,26 +123,38 @@ impl Environment {
     /// Solids get the pose that they have when the step ends, and all else its value at the middle.
     fn follow_tracks(&mut self, queue: &Queue, dt: f64) -> Result<()> {
         let (written, time, units) = (&self.written, self.clock.time(), self.units);
-        let mut scene = stage(written, time + dt / 2.0, self.paddle);
+        let ahead = &mut self.ahead;
+        restage(ahead, written, time + dt / 2.0, self.paddle);
         let paddle =
-            Wavemaker::of(&scene).map_or(self.paddle, |maker| maker.advance(self.paddle, dt));
-        let (now, next) = (stage(written, time, self.paddle), stage(written, time + dt, paddle));
-        self.solids.head_for(queue, [&self.scene, &now, &next], dt)?;
-        self.sources.head_for([&now, &next], dt);
-        if scene.materials != self.scene.materials {
-            self.materials = Materials::new(queue, &scene, units, self.materials.in_use.clone())?;
+            Wavemaker::of(&ahead.world).map_or(self.paddle, |maker| maker.advance(self.paddle, dt));
+
+        restage(ahead, written, time, self.paddle);
+        let solids = Vec::from_iter(ahead.world.solids.iter().map(Placement::of));
+        let emitters = ahead.world.emitters.clone();
+        restage(ahead, written, time + dt, paddle);
+        self.solids.head_for(queue, &solids, [&self.scene, ahead], dt)?;
+        self.sources.head_for([&emitters, &ahead.world.emitters], dt);
+
+        let (scene, forces) = (&mut self.scene, &mut self.uploaded_forces);
+        restage(scene, written, time + dt / 2.0, self.paddle);
+        std::mem::swap(&mut scene.world.solids, &mut ahead.world.solids);
+        if scene.world.materials != self.materials.all {
+            self.materials =
+                Materials::new(queue, &scene.world, units, self.materials.in_use.clone())?;
         }
-        if scene.forces != self.scene.forces {
-            self.force_fields = force_fields(queue, &scene, units)?;
+        if scene.world.forces != *forces {
+            (self.force_fields, *forces) =
+                (force_fields(queue, scene, units)?, scene.world.forces.clone());
         }
         self.tracked_tank = written.is_tracked(&Owner::Tank).then(|| {
-            let last = self.clock.last_step().unwrap_or(0.0);
-            let poses = [last, 0.0, -dt]
-                .map(|ago| self.clock.tank_motion(&stage(written, time - ago, paddle), ago).pose);
-            self.clock.tank_motion(&scene, 0.0).through(poses, [last, dt], scene.gravity)
+            let (last, world) = (self.clock.last_step().unwrap_or(0.0), &self.scene.world);
+            let poses = [last, 0.0, -dt].map(|ago| self.tank_motion_before(ago).pose);
+            self.clock.tank_motion(&world.tank, world.gravity, 0.0).through(
+                poses,
+                [last, dt],
+                world.gravity,
+            )
         });
-        scene.solids = next.solids;
-        self.scene = scene;
         Ok(())
     }
 
@@ -142,32 +162,34 @@ impl Environment {
     pub fn advance(&mut self, queue: &Queue, ticks: u64, taken: &[Impulse]) -> Result<()> {
         let (tank, dt) = (self.tank_motion(), seconds(ticks));
         self.solids.advance(queue, &self.scene, &tank, [self.kick(dt), dt], taken)?;
-        self.clock.advance(&self.scene, ticks);
-        self.paddle = Wavemaker::of(&self.scene)
+        self.clock.advance(&self.scene.world, ticks);
+        self.paddle = Wavemaker::of(&self.scene.world)
             .map_or_else(Paddle::default, |maker| maker.advance(self.paddle, dt));
         self.allowance *= (-dt / ALLOWANCE_FADE).exp();
         Ok(())
     }
 
-    /// How long forces act in a step of `dt` that begins now. FLIP's velocities leap from the middle
-    /// of one step to that of the next.
+    /// How long forces act in a step of `dt` that begins now. In a leapfrog scheme that is from the
+    /// middle of one step to that of the next.
     pub fn kick(&self, dt: f64) -> f64 {
         let last = self.clock.last_step().unwrap_or(0.0);
-        if self.features.method.is_sph() { dt } else { (last + dt) / 2.0 }
+        if self.features.scheme.is_leapfrog { (last + dt) / 2.0 } else { dt }
     }
 
     pub fn tank_motion(&self) -> TankMotion {
-        self.tracked_tank.unwrap_or_else(|| self.clock.tank_motion(&self.scene, 0.0))
+        let world = &self.scene.world;
+        self.tracked_tank.unwrap_or_else(|| self.clock.tank_motion(&world.tank, world.gravity, 0.0))
     }
 
-    /// As it was so many seconds ago, for a picture.
+    /// As it was so many seconds ago.
     pub fn tank_motion_before(&self, ago: f64) -> TankMotion {
-        self.clock.tank_motion(&stage(&self.written, self.clock.time() - ago, self.paddle), ago)
+        let (tank, gravity) = staging::tank_at(&self.written, self.clock.time() - ago);
+        self.clock.tank_motion(&tank, gravity, ago)
     }
 
     /// Of the solids, and of the nozzles that open within `dt`, in spacings a second.
     pub fn max_speed(&self, dt: f64) -> f64 {
-        self.sources.max_speed(self.clock.time(), dt).max(self.solids.max_speed(&self.scene))
+        self.sources.max_speed(self.clock.time(), dt).max(self.solids.max_speed(&self.scene.world))
     }
 
     /// A bound on the steady accelerations, in spacings a second squared.
@@ -176,7 +198,7 @@ impl Environment {
             let (Force::Attractor { strength, .. } | Force::Vortex { strength, .. }) = force;
             strength.abs()
         };
-        let fields: f64 = self.scene.forces.iter().map(strength).sum();
+        let fields: f64 = self.scene.world.forces.iter().map(strength).sum();
         (self.tank_motion().gravity.norm() + fields) / self.units.length
     }
 
@@ -205,18 +227,18 @@ impl Environment {
     /// What the kernels are told of a step that begins now.
     pub fn world(&self, dt: f64) -> World {
         let (scene, length, tank) = (&self.scene, self.units.length, self.tank_motion());
-        let size = scene.tank.size / length;
-        let is_open = |axis: usize, high: usize| scene.tank.open[2 * axis + high];
-        let [x, y, z] = cell_counts(scene, length).map(|count| count as i32).into();
+        let size = scene.world.tank.size / length;
+        let is_open = |axis: usize, high: usize| scene.world.tank.open[2 * axis + high];
+        let [x, y, z] = cell_counts(&scene.world, length).map(|count| count as i32).into();
         let (hand, hand_velocity) = self.hand.map_or_else(Default::default, |hand| {
             let velocity = Float4::new(hand.velocity / length, hand.pull / length);
             (Float4::new(hand.position / length, hand.radius / length), velocity)
         });
         // A current must pass the absorber, which then damps only what rises and falls.
         let absorber =
-            Wavemaker::of(scene).and_then(|maker| maker.absorber()).map(|(reach, rate)| {
+            Wavemaker::of(&scene.world).and_then(|maker| maker.absorber()).map(|(reach, rate)| {
                 let start = Vec3::new(size.x - reach / length, length / reach, rate);
-                Float4::new(start, f64::from(scene.inlets.is_empty()))
+                Float4::new(start, f64::from(scene.world.inlets.is_empty()))
             });
         World {
             absorber: absorber.unwrap_or_default(),
@@ -237,11 +259,12 @@ impl Environment {
             spacing: length as f32,
             smoothing: scene.solver.smoothing as f32,
             lightest_mass: (self.materials.lightest_density() / UNIT_DENSITY) as f32,
-            solids: scene.solids.len() as u32,
-            drains: scene.drains.len() as u32,
-            force_fields: scene.forces.len() as u32,
-            is_rocking: (scene.tank.rock.amplitude != Vec3::zeros() || self.tracked_tank.is_some())
-                .into(),
+            solids: scene.world.solids.len() as u32,
+            drains: scene.world.drains.len() as u32,
+            force_fields: scene.world.forces.len() as u32,
+            is_rocking: (scene.world.tank.rock.amplitude != Vec3::zeros()
+                || self.tracked_tank.is_some())
+            .into(),
             keeps_ledger: self.ledger.is_kept.into(),
             acceleration: self.strongest_acceleration() as f32,
         }
@@ -250,6 +273,6 @@ impl Environment {
 
 fn force_fields(queue: &Queue, scene: &Scene, units: Units) -> Result<Buffer<ForceField>> {
     Ok(queue.upload(&Vec::from_iter(
-        scene.forces.iter().map(|force| forces::device_field(force, units)),
+        scene.world.forces.iter().map(|force| forces::device_field(force, units)),
     ))?)
 }

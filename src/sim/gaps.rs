@@ -19,12 +19,12 @@ pub fn narrowest_gaps(scene: &Scene, spacing: f64, widest: f64) -> Vec<(usize, (
     let room =
         Room { scene, walls: Walls::that_stay_put(scene, spacing), touching: TOUCHING * spacing };
     let mut found: Vec<(usize, (Vec3, f64))> = Vec::new();
-    for (index, solid) in scene.solids.iter().enumerate() {
+    for (index, solid) in scene.world.solids.iter().enumerate() {
         if !scene.stays_put(index) || solid.shape.is_terrain() {
             continue;
         }
         let surface = Surface::of_solid(scene, index, spacing);
-        let gaps = points_on(&surface, scene.tank.size, spacing).into_iter();
+        let gaps = points_on(&surface, scene.world.tank.size, spacing).into_iter();
         let gaps = gaps.filter_map(|(point, normal)| room.gap_before(point, normal, widest));
         let is_new = |&(middle, width): &(Vec3, f64)| {
             found.iter().all(|(other, (_, known))| {
@@ -80,7 +80,7 @@ struct Room<'a> {
 impl Room<'_> {
     /// To the nearest solid or closed side.
     fn clearance(&self, point: Vec3) -> f64 {
-        let tank = &self.scene.tank;
+        let tank = &self.scene.world.tank;
         let to_side = |side: usize| match side % 2 {
             0 => point[side / 2],
             _ => tank.size[side / 2] - point[side / 2],
@@ -107,7 +107,7 @@ impl Room<'_> {
     /// The middle and the width of the gap before a point of a wall.
     fn gap_before(&self, point: Vec3, normal: Vec3, widest: f64) -> Option<(Vec3, f64)> {
         let start = point + self.touching * normal;
-        let is_in_tank = start.min() > 0.0 && (start - self.scene.tank.size).max() < 0.0;
+        let is_in_tank = start.min() > 0.0 && (start - self.scene.world.tank.size).max() < 0.0;
         if !is_in_tank || self.clearance(start) < 0.9 * self.touching {
             return None;
         }

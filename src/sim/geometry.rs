@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use nalgebra::Point3;
 
-use crate::scene::{Detail, DistanceField, Geometry, Scene, Shape, Solid, Vec3};
+use crate::scene::{Detail, DistanceField, Geometry, Scene, Shape, Solid, Vec3, World};
 
 /// A shape in its first pose.
 #[derive(Clone)]
@@ -18,21 +18,22 @@ pub struct Surface {
 impl Surface {
     /// With an infinite spacing it is rough, and quick to make.
     pub fn of_solid(scene: &Scene, index: usize, spacing: f64) -> Self {
-        let solid @ Solid { shape, .. } = &scene.solids[index];
+        let solid @ Solid { shape, .. } = &scene.world.solids[index];
         let tank = Shape {
-            pose: shape.pose.inverse() * nalgebra::Isometry3::from(scene.tank.size / 2.0),
-            ..Shape::cuboid(Vec3::zeros(), scene.tank.size)
+            pose: shape.pose.inverse() * nalgebra::Isometry3::from(scene.world.tank.size / 2.0),
+            ..Shape::cuboid(Vec3::zeros(), scene.world.tank.size)
         };
         let within = scene.stays_put(index).then(|| tank.bounds());
         let field =
-            shape.mesh().map(|mesh| mesh.field(Detail { spacing, within, is_volume: false }));
+            shape.as_mesh().map(|mesh| mesh.field(Detail { spacing, within, is_volume: false }));
         Self { shape: shape.clone(), shell: solid.shell(), field }
     }
 
     /// Of a fluid or a drain.
     pub fn of_volume(shape: &Shape, spacing: f64) -> Self {
-        let field =
-            shape.mesh().map(|mesh| mesh.field(Detail { spacing, within: None, is_volume: true }));
+        let field = shape
+            .as_mesh()
+            .map(|mesh| mesh.field(Detail { spacing, within: None, is_volume: true }));
         Self { shape: shape.clone(), shell: None, field }
     }
 
@@ -48,7 +49,7 @@ impl Surface {
 
     /// If its field is coarser than the spacing: how coarse, and the place that suffers most, which
     /// is that of the face with the least room left before it.
-    pub fn lost_detail(&self, scene: &Scene, spacing: f64) -> Option<(f64, Vec3)> {
+    pub fn lost_detail(&self, world: &World, spacing: f64) -> Option<(f64, Vec3)> {
         const FACES_TRIED: usize = 20_000;
         let (Geometry::Mesh(mesh), Some(field)) = (&self.shape.geometry, &self.field) else {
             return None;
@@ -61,7 +62,7 @@ impl Surface {
                 ((a + b + c) / 3.0, (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_default());
             let room = field.distance(middle + cell * out).max(field.distance(middle - cell * out));
             let place = (self.shape.pose * Point3::from(middle)).coords;
-            let in_tank = place.sup(&Vec3::zeros()).inf(&scene.tank.size);
+            let in_tank = place.sup(&Vec3::zeros()).inf(&world.tank.size);
             (room + (place - in_tank).norm(), in_tank)
         });
         tried.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| (cell, place))
@@ -73,12 +74,13 @@ pub struct Walls(Vec<(Surface, (Vec3, Vec3))>);
 
 impl Walls {
     pub fn of(scene: &Scene, spacing: f64, counts: impl Fn(&Solid) -> bool) -> Self {
-        let indices = (0..scene.solids.len()).filter(|&index| counts(&scene.solids[index]));
+        let indices =
+            (0..scene.world.solids.len()).filter(|&index| counts(&scene.world.solids[index]));
         Self::among(scene, indices, spacing)
     }
 
     pub fn that_stay_put(scene: &Scene, spacing: f64) -> Self {
-        let indices = (0..scene.solids.len()).filter(|&index| scene.stays_put(index));
+        let indices = (0..scene.world.solids.len()).filter(|&index| scene.stays_put(index));
         Self::among(scene, indices, spacing)
     }
 

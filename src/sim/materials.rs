@@ -2,20 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::units::{UNIT_DENSITY, Units};
 use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;
-use crate::scene::{Material, Scene};
+use crate::scene::{Material, World};
 
 /// The materials that the scene pours, and those that `others` already have.
-pub fn in_use(scene: &Scene, others: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
-    scene.indices_poured().chain(others).collect()
+pub fn in_use(world: &World, others: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+    world.indices_poured().chain(others).collect()
 }
 
 pub struct Materials {
-    all: Vec<Material>,
+    pub all: Vec<Material>,
     /// The indices of those that particles may have.
     pub in_use: BTreeSet<usize>,
     /// As `common/materials.cl` reads them.
@@ -29,7 +29,7 @@ pub struct Materials {
 impl Materials {
     pub fn new(
         queue: &Queue,
-        scene: &Scene,
+        world: &World,
         units: Units,
         in_use: BTreeSet<usize>,
     ) -> Result<Self> {
@@ -42,13 +42,13 @@ impl Materials {
             ];
             Float4(values.map(|value| value as f32))
         };
-        let table = queue.upload(&Vec::from_iter(scene.materials.iter().map(entry)))?;
+        let table = queue.upload(&Vec::from_iter(world.materials.iter().map(entry)))?;
         let cosine = |material: &Material| material.contact_angle.to_radians().cos() as f32;
-        let wetting = queue.upload(&Vec::from_iter(scene.materials.iter().map(cosine)))?;
+        let wetting = queue.upload(&Vec::from_iter(world.materials.iter().map(cosine)))?;
         let first =
-            in_use.first().map_or_else(Material::default, |&index| scene.materials[index].clone());
+            in_use.first().map_or_else(Material::default, |&index| world.materials[index].clone());
         Ok(Self {
-            all: scene.materials.clone(),
+            all: world.materials.clone(),
             in_use,
             table,
             wetting,
@@ -68,9 +68,9 @@ impl Materials {
     }
 
     /// The index in `scene` of each: that of its name, or else the nearest.
-    pub fn indices_in(&self, scene: &Scene) -> Vec<usize> {
-        let named = |name: &str| scene.materials.iter().position(|material| material.name == name);
-        let last = scene.materials.len().saturating_sub(1);
+    pub fn indices_in(&self, world: &World) -> Vec<usize> {
+        let named = |name: &str| world.materials.iter().position(|material| material.name == name);
+        let last = world.materials.len().saturating_sub(1);
         let index = |(index, old): (usize, &Material)| named(&old.name).unwrap_or(index.min(last));
         self.all.iter().enumerate().map(index).collect()
     }

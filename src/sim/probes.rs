@@ -1,6 +1,6 @@
 //! Measurements that are taken on the device, so that only their results cross to the host.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::geometry::Walls;
 use super::layout::{BIN_UNITS, FRONT_BINS, Sum, TANK};
@@ -32,17 +32,20 @@ pub struct Energy {
     pub potential: f64,
 }
 
-/// What a probe measured, in SI units.
+/// The result of one measurement, in SI units.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Reading {
+    /// A height, level, pressure, discharge or front.
     Scalar(f64),
+    /// A velocity, force or moment.
     Vector(Vec3),
     /// A position, a velocity, and a rotation vector in degrees.
     Motion([f64; 9]),
 }
 
 impl Reading {
-    /// One for each of its probe's components.
+    /// Its one, three or nine numbers.
     pub fn values(&self) -> &[f64] {
         match self {
             Self::Scalar(number) => std::slice::from_ref(number),
@@ -188,7 +191,7 @@ impl Probes {
 
         let Some(body) = bodies.max_by(|a, b| volume(a).total_cmp(&volume(b))) else {
             let (walls, mut bed) = (Walls::that_stay_put(&environment.scene, spacing), foot);
-            while walls.distance(bed) < 0.0 && bed.y < environment.scene.tank.size.y {
+            while walls.distance(bed) < 0.0 && bed.y < environment.scene.world.tank.size.y {
                 bed.y += (-walls.distance(bed)).max(0.02 * spacing);
             }
             return Ok(bed.y);
@@ -206,7 +209,7 @@ impl Probes {
     /// The foremost particle's leading face, leaving out as many as make one row across the tank.
     fn front(&self, step: Step, fluid: Readout, direction: Vec3) -> Result<f64> {
         let (launcher, spacing) = (step.launcher, step.environment.units.length);
-        let size = step.environment.scene.tank.size / spacing;
+        let size = step.environment.scene.world.tank.size / spacing;
         let reaches = direction.component_mul(&size);
         let (first, extent) = (reaches.inf(&Vec3::zeros()).sum(), reaches.abs().sum());
         let bins_per_spacing = FRONT_BINS as f64 / extent;

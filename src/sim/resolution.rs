@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::gaps::narrowest_gaps;
+use super::scheme::Scheme;
 use super::solids::Unresolved;
 use super::sources::critical_flow;
 use crate::scene::{Geometry, List, Opening, Region, Scene, Shape, Vec3};
@@ -44,17 +45,21 @@ impl Feature {
     }
 }
 
-/// It shows as a sentence that names the spacing that would do.
+/// A gap, jet, layer or body that is too small for the spacing. It displays as a sentence that names
+/// the spacing that would do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TooSmall {
-    pub feature: Feature,
+    pub(crate) feature: Feature,
     /// `None` for the waves.
-    pub object: Option<(List, usize)>,
+    pub(crate) object: Option<(List, usize)>,
+    /// Where it is.
     pub place: Vec3,
+    /// Its width, depth or thickness.
     pub size: f64,
 }
 
 impl TooSmall {
+    /// The largest spacing that resolves it.
     pub fn spacing_needed(&self) -> f64 {
         self.size / self.feature.least_spacings()
     }
@@ -80,12 +85,12 @@ impl fmt::Display for TooSmall {
     }
 }
 
-/// As the scene stands at its start. SPH's limits are other ones, and it gets none.
-pub fn too_small(scene: &Scene, spacing: f64) -> Vec<TooSmall> {
-    if scene.solver.method.is_sph() {
+/// As the scene stands at its start. The limits are those of a grid, so a method without one gets none.
+pub fn too_small(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<TooSmall> {
+    if !scheme.has_grid {
         return Vec::new();
     }
-    let (tank, mut found) = (scene.tank.size, Vec::new());
+    let (tank, mut found) = (scene.world.tank.size, Vec::new());
     let mut judge = |feature: Feature, object, (place, size): (Vec3, f64)| {
         // What is within a hundredth of enough was meant to be.
         if size > 0.0 && size < 0.99 * feature.least_spacings() * spacing {
@@ -95,32 +100,32 @@ pub fn too_small(scene: &Scene, spacing: f64) -> Vec<TooSmall> {
     for (index, gap) in narrowest_gaps(scene, spacing, Feature::Gap.least_spacings() * spacing) {
         judge(Feature::Gap, Some((List::Solid, index)), gap);
     }
-    for (index, solid) in scene.solids.iter().enumerate() {
+    for (index, solid) in scene.world.solids.iter().enumerate() {
         let (object, place) = (Some((List::Solid, index)), middle(&solid.shape, tank));
         let [thickness, width, _] = sorted_sides(&solid.shape.geometry);
         if !solid.is_body() || solid.joint().is_some() {
             judge(Feature::Obstacle, object, (place, width));
-        } else if Unresolved::of(scene, solid, spacing).is_none() {
+        } else if Unresolved::of(scheme, solid, spacing).is_none() {
             judge(Feature::Plate, object, (place, thickness));
         }
     }
-    for (index, emitter) in scene.emitters.iter().enumerate() {
+    for (index, emitter) in scene.world.emitters.iter().enumerate() {
         let width = match emitter.opening {
             Opening::Round { diameter } => diameter,
             Opening::Rectangle { width, height } => width.min(height),
         };
         judge(Feature::Jet, Some((List::Emitter, index)), (emitter.position, width));
     }
-    for (index, fluid) in scene.fluids.iter().enumerate() {
+    for (index, fluid) in scene.world.fluids.iter().enumerate() {
         if let Region::Shape(shape) = &fluid.region {
             let layer = (middle(shape, tank), sorted_sides(&shape.geometry)[0]);
             judge(Feature::Layer, Some((List::Fluid, index)), layer);
         }
     }
-    for (index, inlet) in scene.inlets.iter().enumerate() {
+    for (index, inlet) in scene.world.inlets.iter().enumerate() {
         judge(Feature::Stream, Some((List::Inlet, index)), critical_flow(scene, inlet, spacing));
     }
-    if let Some(waves) = &scene.waves {
+    if let Some(waves) = &scene.world.waves {
         judge(Feature::Wave, None, (Vec3::new(0.0, tank.y, tank.z) / 2.0, waves.height));
     }
     found

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context as _, Result, ensure};
+use crate::sim::error::{Error, Result, ensure_sound};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -29,11 +29,14 @@ impl Sections {
 
     pub fn optional<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         let value = self.bytes(name).map(ciborium::from_reader).transpose();
-        value.with_context(|| format!("it is damaged: its section `{name}` can't be read"))
+        value.map_err(|cause| {
+            Error::BadState(format!("it is damaged: its section `{name}` can't be read: {cause}"))
+        })
     }
 
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        self.optional(name)?.with_context(|| format!("it is damaged: it has no section `{name}`"))
+        self.optional(name)?
+            .ok_or_else(|| Error::BadState(format!("it is damaged: it has no section `{name}`")))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -49,7 +52,7 @@ impl Sections {
 
 /// A state comes from a file, and the kernels trust it.
 pub fn check_range(numbers: impl IntoIterator<Item = f64>) -> Result<()> {
-    ensure!(
+    ensure_sound!(
         numbers.into_iter().all(|number| number.abs() < 1e12),
         "the saved state holds a number that is out of range"
     );

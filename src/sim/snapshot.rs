@@ -1,6 +1,6 @@
 //! The state at any moment of the last step, on the device, for drawing.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 use nalgebra::Isometry3;
 
 use super::particles::Particles;

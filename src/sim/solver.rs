@@ -1,22 +1,36 @@
 //! What a method of solving must do. All else in `sim` knows a method only by these two traits.
 
-use anyhow::{Result, bail};
+use crate::sim::error::{Error, Result};
 
-use super::configuration::Dimensions;
+use super::configuration::{Dimensions, Tuning};
 use super::environment::Environment;
 use super::layout::{Layer, World};
 use super::particles::{Interpolation, Lent, ParticleState, Particles, Readout, ScratchSize};
+use super::scheme::Scheme;
 use super::sections::Sections;
 use super::solids::Impulse;
 use super::sources::Sites;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher, Module};
-use crate::scene::Vec3;
+use crate::scene::{Scene, Vec3};
 
 /// A method before it runs: what to build and allocate for it.
-pub trait Method {
+pub trait Method: Sync {
+    /// What the shared parts of a step need to know of it.
+    fn scheme(&self) -> Scheme;
+
+    /// The first thing in a scene that it can't simulate, by its key.
+    fn unsupported_feature(&self, _: &Scene) -> Option<String> {
+        None
+    }
+
     /// The constants and structs that it shares with its kernels.
-    fn declarations(&self) -> String;
+    fn declarations(&self, tuning: Tuning) -> String;
+
+    /// Switches for those of its kernels that depend on features.
+    fn defines(&self) -> String {
+        String::new()
+    }
 
     /// Its kernels: those that depend on no feature, and the rest.
     fn modules(&self) -> [&'static [Module]; 2];
@@ -60,7 +74,11 @@ pub trait Solver: Send {
     /// Adds the fluid's force on a solid or on the `TANK`, and its moment about the tank's origin, to
     /// six sums, each times `scale`. A method that keeps a ledger has them there.
     fn sum_force(&self, _: Step, _into: Readout, _solid: i32, _scale: f32) -> Result<()> {
-        bail!("forces are read from the ledger, which is not being kept")
+        Err(Error::BadCall(
+            "forces are read from the ledger, which is not being kept: call `keep_ledger`, or give the \
+             scene a force probe"
+                .into(),
+        ))
     }
 
     /// That of the air at a point, which is in spacings. It is in Pa above the atmosphere's.
@@ -128,8 +146,7 @@ pub struct Solution {
     pub converged: bool,
     /// Whether the pressure anywhere is high enough to stall a source.
     pub may_stall: bool,
-    /// The mean of ρ/ρ₀ − 1 when the step began. FLIP's is negative if the liquid has swollen.
-    /// SPH takes no particle's as less than zero.
+    /// The mean of ρ/ρ₀ − 1 when the step began. A method may count swelling as negative, or as zero.
     pub compression: f64,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use crate::sim::error::{Error, Result};
 
 use super::geometry::Walls;
 use super::particles::ParticleState;
@@ -16,11 +16,15 @@ pub fn squeeze(
     old_size: Vec3,
     scene: &Scene,
 ) -> Result<()> {
-    let size = scene.tank.size / spacing;
+    let size = scene.world.tank.size / spacing;
     let limit = size.cast::<f32>();
     let scale = |axis: usize| {
         let is_in_the_way = particles.iter().any(|it| it.position.0[axis] > limit[axis] - 0.25);
-        if is_in_the_way { (scene.tank.size[axis] / old_size[axis]).min(1.0) as f32 } else { 1.0 }
+        if is_in_the_way {
+            (scene.world.tank.size[axis] / old_size[axis]).min(1.0) as f32
+        } else {
+            1.0
+        }
     };
     let (x, z) = (scale(0), scale(2));
     for particle in particles.iter_mut() {
@@ -45,11 +49,9 @@ pub fn squeeze(
         sites.filter(|site| walls.distance(spacing * middle(*site)) > 0.0).take(particles.len()),
     );
     let room = (open.len() as f64).min(size.product().round());
-    ensure!(
-        room >= particles.len() as f64,
-        "a tank of that size has room for {:.0} % of the liquid. Make it larger, or start the scene again",
-        (100.0 * room / particles.len() as f64).floor()
-    );
+    if room < particles.len() as f64 {
+        return Err(Error::TankTooSmall { percent: 100.0 * room / particles.len() as f64 });
+    }
     let site_of =
         |it: &ParticleState| it.position.xyz().component_div(&pitch).map(|at| at as u32).into();
     let taken: HashSet<[u32; 3]> =

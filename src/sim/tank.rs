@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use nalgebra::{Isometry3, UnitQuaternion};
 
-use crate::scene::{Oscillation, Scene, Vec3};
+use crate::scene::{Oscillation, Tank, Vec3};
 
 /// An oscillation's value and its first two derivatives, at a phase in turns.
 pub fn swing(oscillation: Oscillation, phase: f64) -> [Vec3; 3] {
@@ -33,8 +33,7 @@ pub struct TankMotion {
 }
 
 impl TankMotion {
-    pub fn at(scene: &Scene, shake_phase: f64, rock_phase: f64) -> Self {
-        let tank = &scene.tank;
+    pub fn at(tank: &Tank, gravity: Vec3, shake_phase: f64, rock_phase: f64) -> Self {
         let pivot = Vec3::new(tank.size.x, 0.0, tank.size.z) / 2.0;
         let [shift, _, acceleration] = swing(tank.shake, shake_phase);
         let [rock, spin, spin_rate] =
@@ -48,7 +47,7 @@ impl TankMotion {
                 rotation,
             ),
             pivot,
-            gravity: rotation.inverse() * (scene.gravity - acceleration),
+            gravity: rotation.inverse() * (gravity - acceleration),
             spin,
             spin_rate,
         }

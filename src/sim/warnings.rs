@@ -1,7 +1,7 @@
 //! Where the solver's world can't be the drawn one.
 
 use super::geometry::Surface;
-use crate::scene::Scene;
+use crate::scene::{Scene, sph_limits};
 
 /// Logs what is new since the `old` scene, so that a slider doesn't repeat it at each move.
 pub fn log(scene: &Scene, old: Option<&Scene>, spacing: f64) {
@@ -15,9 +15,10 @@ pub fn log(scene: &Scene, old: Option<&Scene>, spacing: f64) {
 
 /// Each with its kind and its solid.
 pub(super) fn all(scene: &Scene, spacing: f64) -> Vec<((&'static str, usize), String)> {
-    let light = scene.raised_densities(spacing).map(|(index, warning)| (("light", index), warning));
-    let coarse = (0..scene.solids.len()).filter_map(|index| {
-        let (cell, place) = Surface::of_solid(scene, index, spacing).lost_detail(scene, spacing)?;
+    let light = sph_limits::raised_densities(scene, spacing)
+        .map(|(index, warning)| (("light", index), warning));
+    let coarse = (0..scene.world.solids.len()).filter_map(|index| {
+        let (cell, place) = Surface::of_solid(scene, index, spacing).lost_detail(&scene.world, spacing)?;
         let [x, y, z] = place.into();
         let warning = format!(
             "`solid.{index}` is too large to follow at this spacing, so the water misses its detail \

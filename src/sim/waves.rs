@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{Scene, Shape, Solid, Vec3, WaveKind, Waves, wavenumber};
+use crate::scene::{Shape, Solid, Vec3, WaveKind, Waves, World, wavenumber};
 
 /// The most of the tank's length that the paddle may cross.
 const LONGEST_STROKE: f64 = 0.45;
@@ -43,9 +43,9 @@ pub struct Wavemaker {
 }
 
 impl Wavemaker {
-    pub fn of(scene: &Scene) -> Option<Self> {
-        let (gravity, tank_length) = (scene.gravity.norm().max(1e-6), scene.tank.size.x);
-        Some(Self { waves: scene.waves?, depth: scene.wave_depth()?, gravity, tank_length })
+    pub fn of(world: &World) -> Option<Self> {
+        let (gravity, tank_length) = (world.gravity.norm().max(1e-6), world.tank.size.x);
+        Some(Self { waves: world.waves?, depth: world.wave_depth()?, gravity, tank_length })
     }
 
     /// The paddle takes its velocity from the signal, and catches up with its place only slowly. So a

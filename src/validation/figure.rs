@@ -2,7 +2,7 @@
 
 use super::series::Series;
 use super::trial::Solver;
-use crate::output::{Chart, Curve, plot};
+use crate::results::{Chart, Curve, plot};
 
 pub struct Figure {
     pub title: String,
@@ -18,7 +18,7 @@ pub enum Reference {
 }
 
 impl Figure {
-    /// Readings that theory says stay at one value.
+    /// Row that theory says stay at one value.
     pub fn of_constant(
         title: &str,
         axes: [&'static str; 2],

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::series::Series;
-use crate::scene::measurements::{Hints, Measurements};
+use crate::tables::{Hints, Measurements};
 
 /// A column of one of the folder's files.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,7 +8,7 @@ use super::laboratory::Laboratory;
 use super::series::Series;
 use crate::compute::Context;
 use crate::scene::{Files, Measure, Method, Scene, SceneFile, Setting, Vec3};
-use crate::sim::{Code, Ledger, Simulation};
+use crate::sim::{Ledger, Simulation};
 
 /// A method, by the name that a scene file gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +68,7 @@ impl Trial<'_> {
             "version = 1\nspacing = {spacing}\n{contents}\n[solver]\nmethod = '{method}'\n"
         );
         let file = SceneFile::from_text("the case", &text, &mut files, self.settings)?;
-        let simulation = Simulation::new(self.context, &file.scene, &Code::default())?;
+        let simulation = Simulation::new(self.context, &file.scene)?;
         Ok(Run { trial: self, simulation, last_step: 0.0 })
     }
 }
@@ -125,14 +125,12 @@ impl Run<'_> {
     }
 
     pub fn edit(&mut self, change: impl FnOnce(&mut Scene)) -> Result<()> {
-        let mut scene = self.simulation.scene().clone();
-        change(&mut scene);
-        self.simulation.apply(self.simulation.prepare(&scene, &Code::default()))
+        Ok(self.simulation.edit(change)?)
     }
 
     pub fn particles_at(&mut self, time: f64) -> Result<Vec<Particle>> {
         self.step_to(time)?;
-        let particles = self.simulation.particles(time)?.into_iter().map(|particle| Particle {
+        let particles = self.simulation.particles_at(time)?.into_iter().map(|particle| Particle {
             position: particle.position.map(f64::from).into(),
             velocity: particle.velocity.map(f64::from).into(),
             pressure: particle.pressure.into(),
@@ -143,13 +141,13 @@ impl Run<'_> {
     /// The position of the scene's first solid.
     pub fn solid_at(&mut self, time: f64) -> Result<Vec3> {
         self.step_to(time)?;
-        Ok(self.simulation.poses(time)[0].translation.vector)
+        Ok(self.simulation.poses_at(time)[0].translation.vector)
     }
 
     /// The same solid's turn about z, in degrees.
     pub fn roll_at(&mut self, time: f64) -> Result<f64> {
         self.step_to(time)?;
-        Ok(self.simulation.poses(time)[0].rotation.scaled_axis().z.to_degrees())
+        Ok(self.simulation.poses_at(time)[0].rotation.scaled_axis().z.to_degrees())
     }
 
     /// At the end of the last step. Of a force, this is the part along x.

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::placement::{free_place, usual_size};
+use crate::files::input;
 use crate::scene::*;
 
 const BODY_COLORS: [[f32; 3]; 4] =
@@ -25,7 +26,7 @@ pub fn kinds(list: List) -> Vec<&'static str> {
 
 /// A new entry of one of the [`kinds`]. A rope or a probe goes on the solid that is selected.
 pub fn make(list: List, kind: &str, scene: &Scene, selected: Option<Object>) -> Result<Entry> {
-    let (tank, side) = (scene.tank.size, usual_size(scene));
+    let (tank, side) = (scene.world.tank.size, usual_size(scene));
     let share = |x, y, z| tank.component_mul(&Vec3::new(x, y, z));
     let placed =
         |side: f64, wanted| shape(kind, free_place(scene, Vec3::repeat(side), wanted), side);
@@ -36,17 +37,15 @@ pub fn make(list: List, kind: &str, scene: &Scene, selected: Option<Object>) -> 
     Ok(match list {
         List::Fluid if kind == "fill" => {
             let from = share(0.5, 0.25, 0.5);
-            Entry::Fluid(Fluid::new(Region::Fill(Fill { from, level: from.y }), 0))
+            Entry::Fluid(Fluid::new(Fill { from, level: from.y }))
         }
-        List::Fluid => {
-            Entry::Fluid(Fluid::new(Region::Shape(placed(2.0 * side, share(0.0, 0.0, 0.5))), 0))
-        }
+        List::Fluid => Entry::Fluid(Fluid::new(placed(2.0 * side, share(0.0, 0.0, 0.5)))),
         List::Solid | List::Shape | List::Hinge => body(placed(side, share(0.5, 0.6, 0.5)), scene),
         List::Rope => {
-            let Some(index) = solid.filter(|index| scene.solids[*index].is_body()) else {
+            let Some(index) = solid.filter(|index| scene.world.solids[*index].is_body()) else {
                 bail!("Select a solid that floats first")
             };
-            let place = scene.solids[index].shape.pose.translation.vector;
+            let place = scene.world.solids[index].shape.pose.translation.vector;
             let (anchor, length) = (Vec3::new(place.x, 0.0, place.z), place.y.max(0.01));
             Entry::Rope(Rope { anchor, length, ..Rope::on(index) })
         }
@@ -60,7 +59,7 @@ pub fn make(list: List, kind: &str, scene: &Scene, selected: Option<Object>) -> 
         }),
         List::Inlet => {
             ensure!(!scene.solver.method.is_sph(), "An inlet needs FLIP");
-            let side = scene.free_sides().next().unwrap_or(Side::LowX);
+            let side = scene.world.free_sides().next().unwrap_or(Side::LowX);
             // A stream a tenth as deep as the tank is high.
             let discharge = tank[2 - side.axis()] * (9.81 * (0.1 * tank.y).powi(3)).sqrt();
             Entry::Inlet(Inlet { side, discharge: f64::from(discharge as f32), ..Inlet::default() })
@@ -68,7 +67,8 @@ pub fn make(list: List, kind: &str, scene: &Scene, selected: Option<Object>) -> 
         List::Outlet => Entry::Outlet(Outlet { side: Side::HighX, ..Outlet::default() }),
         List::Drain => {
             // It belongs under the water.
-            let dry = Scene { fluids: Vec::new(), ..scene.clone() };
+            let mut dry = scene.clone();
+            dry.world.fluids.clear();
             let mut place = free_place(&dry, Vec3::repeat(side), share(0.8, 0.0, 0.5));
             place.y -= side / 2.0;
             Entry::Drain(shape(kind, place, side))
@@ -88,7 +88,7 @@ pub fn make(list: List, kind: &str, scene: &Scene, selected: Option<Object>) -> 
 
 /// A floating body or terrain, named after its file.
 pub fn from_file(path: &Path, scene: &Scene) -> Result<Entry> {
-    let (tank, size) = (scene.tank.size, 1.6 * usual_size(scene));
+    let (tank, size) = (scene.world.tank.size, 1.6 * usual_size(scene));
     let shape = match &*input::extension(path) {
         "asc" | "png" => Shape::terrain_fitted(path, tank)?,
         _ => {
@@ -110,7 +110,7 @@ fn body(shape: Shape, scene: &Scene) -> Entry {
     let mut solid = Solid::new(shape);
     if !solid.shape.is_terrain() {
         solid.density = Some(500.0);
-        solid.color = BODY_COLORS[scene.solids.len() % BODY_COLORS.len()];
+        solid.color = BODY_COLORS[scene.world.solids.len() % BODY_COLORS.len()];
     }
     Entry::Solid(solid.into())
 }

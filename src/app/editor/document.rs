@@ -32,10 +32,11 @@ impl Document {
     pub fn is_unsaved(&self) -> bool {
         let (saved, mut edited) = (&self.file.scene, self.scene.clone());
         if self.file.path.is_none() {
-            (edited.tank.tilt, edited.time_scale) = (saved.tank.tilt, saved.time_scale);
+            (edited.world.tank.tilt, edited.presentation.time_scale) =
+                (saved.world.tank.tilt, saved.presentation.time_scale);
         }
-        while edited.materials.len() > saved.materials.len()
-            && edited.materials.pop_if(|last| Material::presets().contains(last)).is_some()
+        while edited.world.materials.len() > saved.world.materials.len()
+            && edited.world.materials.pop_if(|last| Material::presets().contains(last)).is_some()
         {
         }
         edited != *saved || self.is_missing()
@@ -105,7 +106,7 @@ impl Document {
 
     /// Follows the file after something else has written it. Undo brings back any edits.
     pub fn reload(&mut self, mut file: SceneFile) {
-        file.scene.order_materials_like(&self.scene.materials);
+        file.scene.world.order_materials_like(&self.scene.world.materials);
         self.commit();
         self.scene = file.scene.clone();
         self.file = file;
@@ -119,16 +120,16 @@ mod tests {
 
     #[test]
     fn playing_is_no_edit() {
-        let mut document = Document::new(SceneFile::open("dam-break".as_ref(), &[]).unwrap());
+        let mut document = Document::new(SceneFile::open("dam-break", &[]).unwrap());
         let scene = &mut document.scene;
-        (scene.tank.tilt.z, scene.time_scale) = (9.0, 0.1);
-        scene.material_index("honey");
+        (scene.world.tank.tilt.z, scene.presentation.time_scale) = (9.0, 0.1);
+        scene.world.material_index("honey");
         assert!(!document.is_unsaved());
         let played = document.scene.clone();
-        document.scene.materials[1].viscosity = 3.0;
+        document.scene.world.materials[1].viscosity = 3.0;
         assert!(document.is_unsaved());
         document.scene = played.clone();
-        document.scene.look.foam = 0.3;
+        document.scene.presentation.look.foam = 0.3;
         assert!(document.is_unsaved());
         (document.scene, document.file.path) = (played, Some("Cargo.toml".into()));
         assert!(document.is_unsaved(), "in a file of the user's, the tilt is theirs");

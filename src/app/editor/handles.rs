@@ -116,7 +116,7 @@ impl HandleDrag {
     pub fn follow(&self, to: Pos2, snaps: bool) -> (Scene, String) {
         let mut scene = self.before.clone();
         let mut transform = Transform { scene: &mut scene, object: self.object, time: self.time };
-        let (middle, step) = (self.outline.middle(), grid_step(self.before.tank.size.max()));
+        let (middle, step) = (self.outline.middle(), grid_step(self.before.world.tank.size.max()));
         let step = if snaps { step } else { step / 100.0 };
         let words = match self.grip {
             _ if to == self.from => String::new(),
@@ -163,7 +163,7 @@ impl HandleDrag {
     /// A move in whole steps, or flush with a wall that is nearer than a step.
     fn settled(&self, axis: usize, wanted: f64, step: f64) -> f64 {
         let (middle, reach) = (self.outline.middle()[axis], self.outline.reach()[axis]);
-        let wall = self.before.tank.size[axis];
+        let wall = self.before.world.tank.size[axis];
         let flush = [reach - middle, wall - reach - middle].into_iter();
         let flush = flush.filter(|_| wanted != 0.0).find(|by| (by - wanted).abs() < 0.75 * step);
         let by = flush.unwrap_or((wanted / step).round() * step);
@@ -202,7 +202,7 @@ impl HandleDrag {
             return ((old + 2.0 * grown) / step).round().max(1.0) * step;
         }
         let nearest = outwards.iamax();
-        let wall = if outwards[nearest] > 0.0 { self.before.tank.size[nearest] } else { 0.0 };
+        let wall = if outwards[nearest] > 0.0 { self.before.world.tank.size[nearest] } else { 0.0 };
         let flush = (wall - face[nearest]) / outwards[nearest];
         match self.object != Object::Tank && (flush - grown).abs() < 0.75 * step {
             true => (old + flush).max(step),

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion};
 
-use crate::render::corners;
+use crate::picture::corners;
 use crate::scene::{
     Emitter, Entry, Force, Geometry, Measure, Object, Opening, Region, Scene, Shape, Side, Vec3,
 };
@@ -22,7 +22,7 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(object: Object, scene: &Scene) -> Self {
-        let tank = scene.tank.size;
+        let tank = scene.world.tank.size;
         // The length of an arrow, which has no size of its own.
         let reach = 0.08 * tank.norm();
         let Some(entry) = object.entry(scene) else { return Self::between(Vec3::zeros(), tank) };
@@ -38,7 +38,8 @@ impl Outline {
             Entry::Solid(solid) => Self::of_shape(&solid.shape),
             Entry::Drain(drain) => Self::of_shape(&drain),
             Entry::Rope(rope) => {
-                let tied = scene.solids[rope.solid].shape.pose * Point3::from(rope.attachment);
+                let tied =
+                    scene.world.solids[rope.solid].shape.pose * Point3::from(rope.attachment);
                 Self::at(rope.anchor, reach).with([[rope.anchor, tied.coords]])
             }
             Entry::Emitter(emitter) => Self::of_nozzle(&emitter, reach),
@@ -96,7 +97,7 @@ impl Outline {
     }
 
     fn of_probe(measure: &Measure, scene: &Scene, reach: f64) -> Self {
-        let tank = scene.tank.size;
+        let tank = scene.world.tank.size;
         match *measure {
             Measure::Height { x, z } | Measure::Level { x, z } => {
                 Self::between(Vec3::new(x, 0.0, z), Vec3::new(x, tank.y, z))
@@ -116,7 +117,7 @@ impl Outline {
             }
             _ => {
                 let floor = Vec3::new(tank.x, 0.0, tank.z) / 2.0;
-                let own = |index: usize| scene.solids[index].shape.pose.translation.vector;
+                let own = |index: usize| scene.world.solids[index].shape.pose.translation.vector;
                 Self::at(measure.solid().map_or(floor, own), reach)
             }
         }

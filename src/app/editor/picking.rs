@@ -4,7 +4,7 @@ use egui::Pos2;
 
 use super::outline::Outline;
 use super::projection::{Projection, distance};
-use crate::render::Part;
+use crate::picture::Part;
 use crate::scene::{List, Object, Scene};
 
 /// How near to a line a click must be, in points.

@@ -5,8 +5,8 @@ use crate::scene::{Region, Scene, Shape, Vec3, grid_points};
 
 /// The side of a new object.
 pub fn usual_size(scene: &Scene) -> f64 {
-    let wanted = 0.25 * scene.tank.size.min();
-    let step = grid_step(scene.tank.size.max()).min(grid_step(8.0 * wanted));
+    let wanted = 0.25 * scene.world.tank.size.min();
+    let step = grid_step(scene.world.tank.size.max()).min(grid_step(8.0 * wanted));
     2.0 * step * (0.5 * wanted / step).round()
 }
 
@@ -14,7 +14,7 @@ pub fn usual_size(scene: &Scene) -> f64 {
 /// can be. In a full tank it is the place with the most room.
 pub fn free_place(scene: &Scene, size: Vec3, wanted: Vec3) -> Vec3 {
     const TRIES: usize = 13;
-    let (tank, step) = (scene.tank.size, grid_step(scene.tank.size.max()));
+    let (tank, step) = (scene.world.tank.size, grid_step(scene.world.tank.size.max()));
     let half = size.inf(&tank) / 2.0;
     let inside = |place: Vec3| {
         let on_grid = ((place - half) / step).map(f64::round) * step + half;
@@ -40,11 +40,11 @@ fn room(scene: &Scene, middle: Vec3, half: Vec3) -> f64 {
             gap => gap,
         }
     };
-    let fills = scene.fluids.iter().filter(|fluid| matches!(fluid.region, Region::Fill(_)));
-    let nozzles = scene.emitters.iter().map(|emitter| {
+    let fills = scene.world.fluids.iter().filter(|fluid| matches!(fluid.region, Region::Fill(_)));
+    let nozzles = scene.world.emitters.iter().map(|emitter| {
         let reach = Vec3::repeat(emitter.opening.span());
         (emitter.position - reach, emitter.position + reach)
     });
-    let boxes = fills.map(|fluid| fluid.bounds(scene.tank.size)).chain(nozzles);
-    scene.shapes().map(to_shape).chain(boxes.map(to_box)).fold(f64::INFINITY, f64::min)
+    let boxes = fills.map(|fluid| fluid.bounds(scene.world.tank.size)).chain(nozzles);
+    scene.world.shapes().map(to_shape).chain(boxes.map(to_box)).fold(f64::INFINITY, f64::min)
 }

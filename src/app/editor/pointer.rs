@@ -12,7 +12,7 @@ use super::tools::Tool;
 use crate::app::camera::Camera;
 use crate::app::solver_thread::Pour;
 use crate::app::viewport::Viewport;
-use crate::render::{Frame, Part, Pick, View};
+use crate::picture::{Frame, Part, Pick, View};
 use crate::scene::{Scene, Vec3};
 use crate::sim::Hand;
 
@@ -50,10 +50,10 @@ pub struct Pointer {
 /// The position of what Stir can take hold of: a body or a nozzle. Fixed solids are the scenery.
 fn grip_of(part: Part, scene: &Scene, frame: &Frame) -> Option<Vec3> {
     match part {
-        Part::Solid(index) => (scene.solids.get(index).filter(|solid| solid.is_body()))
+        Part::Solid(index) => (scene.world.solids.get(index).filter(|solid| solid.is_body()))
             .and(frame.solids.get(index))
             .map(|pose| pose.translation.vector),
-        Part::Emitter(index) => scene.emitters.get(index).map(|nozzle| nozzle.position),
+        Part::Emitter(index) => scene.world.emitters.get(index).map(|nozzle| nozzle.position),
     }
 }
 
@@ -76,7 +76,7 @@ impl Pointer {
                 .zoom(f64::from(input.zoom_delta() * (input.smooth_scroll_delta.y / 400.0).exp()));
         }
         if picture.double_clicked() && editor.tools.active == Tool::Tilt {
-            editor.document.scene.tank.tilt = Vec3::zeros();
+            editor.document.scene.world.tank.tilt = Vec3::zeros();
         }
         let Some(frame) = viewport.frame().cloned() else { return };
         let view = View { selected: editor.highlight(), ..camera.view() };
@@ -157,7 +157,7 @@ impl Pointer {
                     + 0.5 * editor.tools.radius(scene, frame.spacing),
             },
             (_, None) => Drag::Water {
-                depth: view.depth((frame.tank * Point3::from(scene.tank.size / 2.0)).coords),
+                depth: view.depth((frame.tank * Point3::from(scene.world.tank.size / 2.0)).coords),
             },
         }
     }
@@ -170,7 +170,7 @@ impl Pointer {
         camera: &mut Camera,
         frame: &Frame,
     ) {
-        let (view, size) = (&camera.view(), frame.scene.tank.size);
+        let (view, size) = (&camera.view(), frame.scene.world.tank.size);
         let inside = |point: Vec3, margin: Vec3| point.sup(&margin).inf(&(size - margin));
         match self.drag {
             None => {}
@@ -178,7 +178,7 @@ impl Pointer {
             Some(Drag::Pan) => camera.orbit.pan(moved),
             Some(Drag::Tilt) => {
                 let right = view.orbit.axes()[0];
-                let tilt = &mut editor.document.scene.tank.tilt;
+                let tilt = &mut editor.document.scene.world.tank.tilt;
                 let turn = 30.0 * (Vec3::y().cross(&right) * moved.x - right * moved.y);
                 if turn != Vec3::zeros() {
                     *tilt = (*tilt + turn).cap_magnitude(MAX_TILT_DEGREES);
@@ -192,7 +192,7 @@ impl Pointer {
                     / view.ray(self.pixel).dot(&normal).min(-0.1);
                 let (scene, tools) = (&mut editor.document.scene, &editor.tools);
                 // A preset that is poured joins the scene's materials, as its particles will stay.
-                scene.material_index(&tools.material);
+                scene.world.material_index(&tools.material);
                 let margin =
                     Vec3::repeat(tools.jet_diameter(scene, frame.spacing)).inf(&(size / 2.0));
                 self.position = inside(self.at_depth(depth, view, frame), margin);
@@ -203,7 +203,7 @@ impl Pointer {
             Some(Drag::Part { part, depth, offset }) => {
                 self.position = self.at_depth(depth, view, frame) + offset;
                 if let Part::Emitter(index) = part
-                    && let Some(nozzle) = editor.document.scene.emitters.get_mut(index)
+                    && let Some(nozzle) = editor.document.scene.world.emitters.get_mut(index)
                     && moved != Vector2::zeros()
                 {
                     nozzle.position = self.position.map(|x| (x * 1e4).round() / 1e4);
@@ -221,11 +221,13 @@ impl Pointer {
     pub fn hand(&mut self, editor: &Editor, spacing: f64) -> Option<Hand> {
         let (position, radius) = self.marker(editor, spacing)?;
         let scene = &editor.document.scene;
-        let gravity = scene.gravity.norm().max(3.0);
+        let gravity = scene.world.gravity.norm().max(3.0);
         let velocity = self.last_hand.map_or(Vec3::zeros(), |(earlier, velocity, when)| {
             let latest = (position - earlier) / when.elapsed().as_secs_f64().max(1e-3);
             // Pointers report unevenly, and a flick must not outrun the solver.
-            velocity.lerp(&latest, 0.5).cap_magnitude((gravity * scene.tank.size.norm()).sqrt())
+            velocity
+                .lerp(&latest, 0.5)
+                .cap_magnitude((gravity * scene.world.tank.size.norm()).sqrt())
         });
         self.last_hand = Some((position, velocity, Instant::now()));
         let pull = match editor.tools.active {
@@ -239,8 +241,8 @@ impl Pointer {
     /// The body that is held, and where it is wanted.
     pub fn held_body(&self, scene: &Scene) -> Option<(usize, Vec3)> {
         let Some(Drag::Part { part: Part::Solid(index), .. }) = self.drag else { return None };
-        let is_body = scene.solids.get(index)?.is_body();
-        is_body.then(|| (index, self.position.sup(&Vec3::zeros()).inf(&scene.tank.size)))
+        let is_body = scene.world.solids.get(index)?.is_body();
+        is_body.then(|| (index, self.position.sup(&Vec3::zeros()).inf(&scene.world.tank.size)))
     }
 
     pub fn pour(&self, editor: &Editor, spacing: f64) -> Option<Pour> {
@@ -248,7 +250,7 @@ impl Pointer {
         matches!(self.drag, Some(Drag::Pour)).then(|| Pour {
             position: self.position,
             diameter: tools.jet_diameter(scene, spacing),
-            speed: 1.1 * scene.tank.size.norm().sqrt(),
+            speed: 1.1 * scene.world.tank.size.norm().sqrt(),
             material: tools.material.clone(),
             dye: tools.is_dyed.then(|| tools.dye.map(|part| f32::from(part) / 255.0)),
         })

@@ -4,7 +4,7 @@ use egui::Pos2;
 use nalgebra::{Isometry3, Point3, Vector2};
 
 use super::outline::Line;
-use crate::render::View;
+use crate::picture::View;
 use crate::scene::Vec3;
 
 #[derive(Clone, Copy)]

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::document::Document;
+use crate::files::atomic::write_atomically;
 use crate::launch::joined;
-use crate::output::{Lock, write_atomically};
+use crate::results::Lock;
 use crate::scene::{BUILT_IN, Scene, SceneFile};
 
 /// How long after a change it is written.
@@ -180,13 +181,13 @@ mod tests {
         fs::write(&mine, "# Mine.\ntank.size = [1, 1, 1]\n").unwrap();
         let files = [
             SceneFile::open(&mine, &[]),
-            SceneFile::open("dam-break".as_ref(), &[]),
-            SceneFile::blank(),
+            SceneFile::open("dam-break", &[]),
+            Ok(SceneFile::blank().unwrap()),
         ];
         for file in files.map(Result::unwrap) {
             let (mut document, mut recovery) =
                 (Document::new(file), Recovery::in_folder(kept.clone()));
-            document.scene.gravity.x = 2.0;
+            document.scene.world.gravity.x = 2.0;
             recovery.flush(&document).unwrap();
             assert!(
                 Recovery::in_folder(kept.clone()).offered.is_none(),
@@ -211,7 +212,7 @@ mod tests {
         let (mine, kept) = (folder.path().join("mine.toml"), folder.path().join("recovery"));
         fs::write(&mine, "tank.size = [1, 1, 1]\n").unwrap();
         let mut document = Document::new(SceneFile::open(&mine, &[]).unwrap());
-        document.scene.gravity.x = 2.0;
+        document.scene.world.gravity.x = 2.0;
         Recovery::in_folder(kept.clone()).flush(&document).unwrap();
         fs::write(&mine, "tank.size = [2, 1, 1]\n").unwrap();
         let (file, scene) = RecoveryFile::find(&kept).unwrap().open().unwrap();

@@ -8,9 +8,9 @@ use anyhow::Result;
 
 use super::document::Document;
 use super::watch::{Watch, Watched, source_folder};
+use crate::app::engine::is_build_error;
 use crate::app::notices::{Notices, Problem};
 use crate::app::viewport::Viewport;
-use crate::compute;
 use crate::scene::SceneFile;
 use crate::sim::Code;
 
@@ -78,7 +78,7 @@ impl Reloader {
     /// Whether saving a watched file could cure this.
     pub fn can_mend(&self, error: &anyhow::Error) -> bool {
         let has_own_code = self.sources.force.is_some() || self.sources.folder.is_some();
-        has_own_code && matches!(error.downcast_ref(), Some(compute::Error::Build { .. }))
+        has_own_code && is_build_error(error)
     }
 
     /// When to call [`Self::reload`] again.
@@ -148,7 +148,7 @@ impl Reloader {
         let Some(path) = &document.file.path else { return };
         let file = match &self.sources.read_scene {
             Some(read) => read(),
-            None => SceneFile::open(path, &[]),
+            None => SceneFile::open(path, &[]).map_err(Into::into),
         };
         let Some(file) = notices.check(Problem::SceneFile, file) else { return };
         // Our own Save comes back here too.

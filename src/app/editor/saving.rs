@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use super::document::Document;
 use crate::app::paths::data_folder;
 use crate::app::solver_thread::{Restart, Task};
-use crate::output::{Start, save_scene, unused_path, write_atomically};
+use crate::files::atomic::{unused_path, write_atomically};
+use crate::results::{Start, save_scene};
 use crate::scene::{Camera, Scene};
 
 /// `view` becomes the camera of a scene that has none.
@@ -21,7 +22,7 @@ pub fn save(document: &mut Document, path: &Path, view: Option<Camera>) -> Resul
          another name, or load it first",
         path.display()
     );
-    document.scene.camera = document.scene.camera.or(view);
+    document.scene.presentation.camera = document.scene.presentation.camera.or(view);
     save_scene(&mut document.file, &document.scene, path)
 }
 
@@ -60,13 +61,14 @@ impl QuickSave {
     pub fn load(&self, document: &mut Document) -> Result<Option<Restart>> {
         let path = Self::path()?;
         ensure!(path.exists(), "there is no quick save yet: F5 makes one");
-        let Start { file, state, .. } = Start::open(&path, &[])?;
+        let Start { file, checkpoint, .. } = Start::open(&path, &[])?;
         // Another window may have saved since.
         let is_ours = |scene: &&Scene| {
-            scene.tank == file.scene.tank && scene.materials == file.scene.materials
+            scene.world.tank == file.scene.world.tank
+                && scene.world.materials == file.scene.world.materials
         };
         let Some(scene) = self.scene.as_ref().filter(is_ours) else { return Ok(None) };
         document.scene = scene.clone();
-        Ok(Some(Restart::at(state)))
+        Ok(Some(Restart::at(checkpoint.map(|it| it.state))))
     }
 }

@@ -10,9 +10,9 @@ use super::saving::QuickSave;
 use super::tools::Tools;
 use super::transform::Transform;
 use crate::app::engine::Status;
-use crate::render::Part;
+use crate::picture::Part;
 use crate::scene::{Entry, List, Object, SceneFile};
-use crate::sim::sizing;
+use crate::sim::spacing_for;
 
 pub struct Editor {
     pub document: Document,
@@ -76,7 +76,7 @@ impl Editor {
         let size = (2.0 * outline.reach()).map(|side| if side > 0.0 { side } else { least });
         let mut by = free_place(scene, size, outline.middle()) - outline.middle();
         if by.norm() < 1e-6 {
-            by.x = least.copysign(scene.tank.size.x / 2.0 - outline.middle().x);
+            by.x = least.copysign(scene.world.tank.size.x / 2.0 - outline.middle().x);
         }
         let (object, scene) = (self.add(entry)?, &mut self.document.scene);
         Transform { scene, object, time: 0.0 }.shift(by);
@@ -94,26 +94,27 @@ impl Editor {
         );
         let scene = &mut self.document.scene;
         let would_thin = is_source
-            && scene.spacing.is_none()
-            && !scene.fluids.is_empty()
+            && scene.solver.spacing.is_none()
+            && !scene.world.fluids.is_empty()
             && running.nominal_particles > 0
-            && sizing::spacing_for(scene, running.nominal_particles) > 1.1 * running.spacing;
+            && spacing_for(scene, running.nominal_particles) > 1.1 * running.spacing;
         if would_thin {
-            scene.spacing = Some(running.spacing.max(sizing::spacing_for(scene, MOST_ROOM)));
+            scene.solver.spacing = Some(running.spacing.max(spacing_for(scene, MOST_ROOM)));
         }
         would_thin
     }
 
     pub fn delete(&mut self) {
         if let Some(Object::Entry(list, index)) = self.selection() {
-            self.document.scene.remove(list, index);
+            list.remove(&mut self.document.scene, index);
             self.select(None);
         }
     }
 
     /// About how many particles the scene has room for at its spacing.
     pub fn particles(&self, running: &Status) -> f64 {
-        let finer = self.document.scene.spacing.map_or(1.0, |spacing| running.spacing / spacing);
+        let finer =
+            self.document.scene.solver.spacing.map_or(1.0, |spacing| running.spacing / spacing);
         running.nominal_particles as f64 * finer.powi(3)
     }
 
@@ -126,6 +127,6 @@ impl Editor {
 
     pub fn set_particles(&mut self, count: f64) {
         let scene = &mut self.document.scene;
-        scene.spacing = Some(sizing::spacing_for(scene, count.max(100.0) as usize));
+        scene.solver.spacing = Some(spacing_for(scene, count.max(100.0) as usize));
     }
 }

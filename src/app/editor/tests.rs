@@ -5,7 +5,7 @@ use nalgebra::Isometry3;
 
 use super::picking::object_at;
 use super::*;
-use crate::render::{Part, View};
+use crate::picture::{Part, View};
 use crate::scene::*;
 
 fn blank() -> Editor {
@@ -86,7 +86,7 @@ fn a_box_is_moved_stretched_and_turned_in_whole_steps() {
         true,
     );
     assert_eq!(bounds(&editor), [[0.4385, 0.0615, 0.0], [0.9615, 0.4615, 0.7]]);
-    let turn = editor.document.scene.fluids[0].shape().unwrap().pose.rotation;
+    let turn = editor.document.scene.world.fluids[0].shape().unwrap().pose.rotation;
     assert!((turn * Vec3::x() - Vec3::y()).norm() < 1e-9, "it turns with the pointer");
 
     drag(&mut editor, Grip::Move(0), 0.0, along(middle, 0, -1.5), true);
@@ -175,15 +175,15 @@ fn a_click_finds_each_object_by_its_outline_its_picture_or_its_inside() {
 
 #[test]
 fn new_objects_and_copies_go_into_free_space() {
-    let mut editor = Editor::new(SceneFile::open("obstacle".as_ref(), &[]).unwrap());
+    let mut editor = Editor::new(SceneFile::open("obstacle", &[]).unwrap());
     for kind in ["box", "sphere", "cylinder"].repeat(3) {
         add(&mut editor, List::Solid, kind);
         editor.duplicate().unwrap();
     }
     let scene = &editor.document.scene;
-    let all = Vec::from_iter(scene.shapes().map(Shape::bounds));
+    let all = Vec::from_iter(scene.world.shapes().map(Shape::bounds));
     for (index, (low, high)) in all.iter().enumerate().skip(all.len() - 18) {
-        assert!(low.min() > -1e-6 && (high - scene.tank.size).max() < 1e-6);
+        assert!(low.min() > -1e-6 && (high - scene.world.tank.size).max() < 1e-6);
         let overlaps = |(from, to): &(Vec3, Vec3)| (high.inf(to) - low.sup(from)).min() > 1e-6;
         assert!(!all[..index].iter().any(overlaps), "{index}");
     }
@@ -234,7 +234,7 @@ fn names_and_tracks_stay_with_their_objects() {
     let text = editor.document.file.text_for(scene).unwrap();
     let setting = ["emitter.cold2.speed=7".parse().unwrap()];
     let changed = SceneFile::from_text("", &text, &mut Files::default(), &setting).unwrap();
-    assert_eq!(changed.scene.emitters[2].speed, 7.0);
+    assert_eq!(changed.scene.world.emitters[2].speed, 7.0);
 }
 
 #[test]
@@ -251,32 +251,32 @@ track = [{ key = 'solid.0.box.center.y', points = [[0, 0.2], [4, 0.6]] }]";
     let points =
         Vec::from_iter(scene.tracks[0].points.iter().map(|(time, value)| [*time, value.x]));
     assert_eq!(points, [[0.0, 0.2], [2.0, 0.7], [4.0, 0.6]]);
-    assert_eq!(scene.solids, editor.document.file.scene.solids);
+    assert_eq!(scene.world.solids, editor.document.file.scene.world.solids);
     assert_reopens(&editor);
 }
 
 #[test]
 fn a_scene_that_is_opened_pours_its_own_material() {
     let mut editor = blank();
-    editor.open(SceneFile::open("honey".as_ref(), &[]).unwrap());
+    editor.open(SceneFile::open("honey", &[]).unwrap());
     assert_eq!(editor.tools.material, "honey");
 }
 
 #[test]
 fn particles_are_doubled_only_once_they_have_been_counted() {
     use crate::app::engine::Status;
-    let mut editor = Editor::new(SceneFile::open("dam-break".as_ref(), &[]).unwrap());
+    let mut editor = Editor::new(SceneFile::open("dam-break", &[]).unwrap());
     editor.refine(2.0, &Status::default());
     assert!(!editor.document.is_unsaved());
     editor.refine(2.0, &Status { nominal_particles: 10_000, ..Status::default() });
     let scene = &editor.document.scene;
-    assert_eq!(scene.spacing, Some(crate::sim::sizing::spacing_for(scene, 20_000)));
+    assert_eq!(scene.solver.spacing, Some(crate::sim::spacing_for(scene, 20_000)));
 }
 
 #[test]
 fn a_new_nozzle_leaves_a_pool_its_particles() {
     use crate::app::engine::Status;
-    use crate::sim::sizing::spacing_for;
+    use crate::sim::spacing_for;
     let text =
         "tank.size = [2, 1.2, 1]\nfluid = [{ box = { min = [0, 0, 0], max = [0.4, 0.4, 0.4] } }]";
     let mut editor =
@@ -288,6 +288,6 @@ fn a_new_nozzle_leaves_a_pool_its_particles() {
     {
         editor.add(catalogue::make(list, kind, &editor.document.scene, None).unwrap()).unwrap();
         assert_eq!(editor.keep_resolution(&running), expected.is_some());
-        assert_eq!(editor.document.scene.spacing, expected);
+        assert_eq!(editor.document.scene.solver.spacing, expected);
     }
 }

@@ -55,7 +55,7 @@ pub struct Tools {
 
 impl Tools {
     pub fn new(scene: &Scene) -> Self {
-        let material = scene.materials.first().map_or("water", |material| &material.name);
+        let material = scene.world.materials.first().map_or("water", |material| &material.name);
         Self {
             active: Tool::Stir,
             size: 0.07,
@@ -74,7 +74,7 @@ impl Tools {
 
     /// How far the tools reach, in metres.
     pub fn radius(&self, scene: &Scene, spacing: f64) -> f64 {
-        (self.size * scene.tank.size.norm()).max(2.0 * spacing)
+        (self.size * scene.world.tank.size.norm()).max(2.0 * spacing)
     }
 
     pub fn jet_diameter(&self, scene: &Scene, spacing: f64) -> f64 {

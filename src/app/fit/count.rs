@@ -58,7 +58,7 @@ impl Count {
 
     pub fn open(&mut self, name: &str, scene: &Scene) {
         self.scene = format!("{name}, {}", scene.solver.method.name());
-        self.haste = scene.time_scale.max(1.0).powf(-EXPONENT);
+        self.haste = scene.presentation.time_scale.max(1.0).powf(-EXPONENT);
         let known = self.memory.of(&self.scene);
         self.chosen = known.or(self.memory.usual()).map(|count| self.within(count * self.haste));
         (self.loads, self.may_restart) = (Vec::new(), known.is_none());

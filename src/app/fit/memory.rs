@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::output::write_atomically;
+use crate::files::atomic::write_atomically;
 
 type Counts = BTreeMap<String, BTreeMap<String, f64>>;
 

@@ -15,8 +15,8 @@ use super::engine::Status;
 use super::notices::Notices;
 use super::paths::data_folder;
 use crate::compute::Device;
-use crate::render::is_software;
-use crate::sim::sizing::lively_particles;
+use crate::picture::is_software;
+use crate::sim::real_time_count;
 
 /// Frames a second. More than the most are not worth a pixel.
 const SOFTWARE_RATE: f64 = 10.0;
@@ -43,7 +43,7 @@ impl Fit {
             meter: Meter::new(rate),
             resolution: Resolution::default(),
             count: folder.map(|folder| {
-                Count::new(&folder, device.name(), device.memory, lively_particles(device))
+                Count::new(&folder, device.name(), device.memory, real_time_count(device))
             }),
             last: None,
         }
@@ -87,7 +87,7 @@ impl Fit {
         let Some((then, before)) = last.filter(|(_, before)| before.time < status.time) else {
             return false;
         };
-        let time_scale = document.scene.time_scale;
+        let time_scale = document.scene.presentation.time_scale;
         let Some(mut load) = self.meter.add(Cost {
             wall: then.elapsed().as_secs_f64(),
             played: (status.time - before.time) / time_scale,
@@ -103,7 +103,7 @@ impl Fit {
         }
         // The count is judged at the speed of life, at least.
         load.stepping /= time_scale.min(1.0);
-        let is_automatic = document.scene.spacing.is_none() && !document.is_unsaved();
+        let is_automatic = document.scene.solver.spacing.is_none() && !document.is_unsaved();
         let count = self.count.as_mut().filter(|_| is_automatic);
         let restarts = count.is_some_and(|count| count.follow(load, status));
         if restarts {

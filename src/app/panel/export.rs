@@ -7,7 +7,7 @@ use super::state::Model;
 use super::widgets::{buttons, row};
 use crate::app::actions::Action;
 use crate::app::solver_thread::ExportSettings;
-use crate::output::Format;
+use crate::results::Format;
 
 pub fn show(ui: &mut Ui, model: &mut Model) {
     let record = if model.activity.recording { "Stop the video" } else { "Record a video" };

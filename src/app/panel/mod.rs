@@ -78,7 +78,7 @@ fn header(ui: &mut Ui, model: &mut Model) {
             + if model.editor.document.is_unsaved() { " •" } else { "" };
         let picker = Button::new(name).right_text("Scenes…").truncate();
         let picker = ui.add_sized([ui.available_width(), 22.0], picker).accessible_name("Scenes");
-        if picker.on_hover_text(&model.editor.document.scene.description).clicked() {
+        if picker.on_hover_text(&model.editor.document.scene.presentation.description).clicked() {
             model.actions.push(Action::AskWhichScene);
         }
     });
@@ -211,7 +211,7 @@ fn look(ui: &mut Ui, model: &mut Model) {
         hidden = &["exposure", "wall_height", "floor", "ripples"];
     }
     keyed(ui, model, Owner::Look, hidden);
-    if model.editor.document.scene.camera.is_some() {
+    if model.editor.document.scene.presentation.camera.is_some() {
         ui.collapsing("Camera", |ui| keyed(ui, model, Owner::Camera, &[]));
     }
     if ui.button("Keep this view").on_hover_text("Makes it the scene's camera").clicked() {

@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
         Some(object) => {
             _ = ui.push_id(object.to_string(), |ui| properties::show(ui, model, object))
         }
-        None if model.editor.document.scene.is_dry() => {
+        None if model.editor.document.scene.world.is_dry() => {
             _ = ui.label("Add a fluid or a nozzle to begin.")
         }
         None => _ = ui.label("Click an object, here or in the picture."),

@@ -8,7 +8,7 @@ use super::number::short;
 use super::state::Model;
 use crate::app::actions::Action;
 use crate::app::editor::{Tool, grid_step};
-use crate::render::Legend;
+use crate::picture::Legend;
 use crate::scene::{Material, Scene, Style};
 
 /// How long a notice takes to read.
@@ -97,7 +97,7 @@ fn tools(ui: &mut Ui, model: &mut Model, room: f32) {
 }
 
 fn snapping(ui: &mut Ui, model: &mut Model) {
-    let step = grid_step(model.editor.document.scene.tank.size.max());
+    let step = grid_step(model.editor.document.scene.world.tank.size.max());
     ui.checkbox(
         &mut model.editor.tools.snaps,
         format!("Snap to {} m, 15° and the walls", step as f32),
@@ -106,7 +106,7 @@ fn snapping(ui: &mut Ui, model: &mut Model) {
 }
 
 fn poured(ui: &mut Ui, model: &mut Model) {
-    let (materials, presets) = (&model.editor.document.scene.materials, Material::presets());
+    let (materials, presets) = (&model.editor.document.scene.world.materials, Material::presets());
     let is_new = |preset: &&Material| materials.iter().all(|own| own.name != preset.name);
     ui.horizontal_wrapped(|ui| {
         for Material { name, .. } in
@@ -127,8 +127,8 @@ fn legend(ui: &mut Ui, legend: &Legend, scene: &Scene) {
     const WIDTH: f32 = 200.0;
     ui.set_width(WIDTH);
     ui.label(legend.title);
-    if scene.look.style == Style::Material {
-        for material in &scene.materials {
+    if scene.presentation.look.style == Style::Material {
+        for material in &scene.world.materials {
             let [red, green, blue] = material.color.map(|channel| (255.0 * channel) as u8);
             ui.colored_label(Color32::from_rgb(red, green, blue), format!("● {}", material.name));
         }

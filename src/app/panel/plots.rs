@@ -113,7 +113,7 @@ pub fn solver(ui: &mut Ui, model: &mut Model) {
 }
 
 pub fn probes(ui: &mut Ui, model: &mut Model) {
-    let probes = &model.editor.document.scene.probes;
+    let probes = &model.editor.document.scene.world.probes;
     if probes.is_empty() {
         ui.weak("Add a probe under Objects.");
     }

@@ -13,21 +13,21 @@ pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
     heading(ui, model, object);
     let scene = &mut model.editor.document.scene;
     let material = match list {
-        List::Fluid => Some(&mut scene.fluids[index].material),
-        List::Emitter => Some(&mut scene.emitters[index].material),
-        List::Inlet => Some(&mut scene.inlets[index].material),
+        List::Fluid => Some(&mut scene.world.fluids[index].material),
+        List::Emitter => Some(&mut scene.world.emitters[index].material),
+        List::Inlet => Some(&mut scene.world.inlets[index].material),
         _ => None,
     };
     if let Some(chosen) = material {
         let before = *chosen;
-        choose_material(ui, &scene.materials, chosen);
-        if list == List::Inlet && scene.materials[*chosen].is_air {
+        choose_material(ui, &scene.world.materials, chosen);
+        if list == List::Inlet && scene.world.materials[*chosen].is_air {
             *chosen = before;
             model.notices.inform("An inlet takes a liquid. A nozzle can blow air");
         }
     }
 
-    let (free, before) = (Vec::from_iter(scene.free_sides()), side(scene, object).copied());
+    let (free, before) = (Vec::from_iter(scene.world.free_sides()), side(scene, object).copied());
     keyed(ui, model, object.owner(), &[]);
     let scene = &mut model.editor.document.scene;
     // A side that is taken can't be chosen.
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
     }
     match list {
         List::Fluid => {
-            parameters(ui, &mut scene.fluids[index]);
+            parameters(ui, &mut scene.world.fluids[index]);
             ui.weak("A change to a fluid starts the scene again.");
         }
         List::Solid => _ = ui.push_id("solid", |ui| solid(ui, model, index)),
@@ -78,8 +78,8 @@ fn heading(ui: &mut Ui, model: &mut Model, object: Object) {
 
 fn side(scene: &mut Scene, object: Object) -> Option<&mut Side> {
     match object {
-        Object::Entry(List::Inlet, index) => Some(&mut scene.inlets[index].side),
-        Object::Entry(List::Outlet, index) => Some(&mut scene.outlets[index].side),
+        Object::Entry(List::Inlet, index) => Some(&mut scene.world.inlets[index].side),
+        Object::Entry(List::Outlet, index) => Some(&mut scene.world.outlets[index].side),
         _ => None,
     }
 }
@@ -94,15 +94,15 @@ fn choose_material(ui: &mut Ui, materials: &[Material], chosen: &mut usize) {
 
 fn solid(ui: &mut Ui, model: &mut Model, index: usize) {
     let (shape, owner) =
-        (&model.editor.document.scene.solids[index].shape, Owner::Entry(List::Solid, index));
+        (&model.editor.document.scene.world.solids[index].shape, Owner::Entry(List::Solid, index));
     if shape.is_terrain() {
         return keyed(ui, model, owner, &Solid::NOT_FOR_TERRAIN);
     }
-    if shape.mesh().is_some_and(|mesh| mesh.sizing.closed.is_none() && mesh.has_sheets()) {
+    if shape.as_mesh().is_some_and(|mesh| mesh.sizing.closed.is_none() && mesh.has_sheets()) {
         ui.weak("It has an opening, so it is a sheet with no inside.");
     }
     keyed(ui, model, owner, &[]);
-    let solid = &mut model.editor.document.scene.solids[index];
+    let solid = &mut model.editor.document.scene.world.solids[index];
     let mut is_hinged = solid.hinge.is_some();
     if (is_hinged || solid.is_body()) && ui.checkbox(&mut is_hinged, "Hinge").changed() {
         let point = solid.shape.pose.translation.vector;

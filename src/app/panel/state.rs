@@ -9,7 +9,7 @@ use crate::app::notices::Notices;
 use crate::app::sharing::Sharing;
 use crate::app::solver_thread::{ExportSettings, Statistics};
 use crate::app::timeline::Trace;
-use crate::output::Format;
+use crate::results::Format;
 use crate::scene::Object;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
         let help = "Forgets what lies ahead, and goes on from here";
         button(ui, Button::new("Continue here"), is_past, help, Action::Branch);
 
-        let time_scale = &mut model.editor.document.scene.time_scale;
+        let time_scale = &mut model.editor.document.scene.presentation.time_scale;
         let is_slow = *time_scale < 1.0;
         if ui
             .add(Button::new("Slow").selected(is_slow))

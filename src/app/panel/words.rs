@@ -39,7 +39,7 @@ pub fn title(object: Object, scene: &Scene) -> String {
 
 /// What tells it from others of its list.
 pub fn kind(object: Object, scene: &Scene) -> String {
-    let material = |index: usize| &scene.materials[index].name;
+    let material = |index: usize| &scene.world.materials[index].name;
     match object.entry(scene) {
         None => String::new(),
         Some(Entry::Fluid(fluid)) => {

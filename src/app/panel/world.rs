@@ -26,9 +26,9 @@ pub fn general(ui: &mut Ui, model: &mut Model) {
 }
 
 pub fn materials(ui: &mut Ui, model: &mut Model) {
-    for index in 0..model.editor.document.scene.materials.len() {
+    for index in 0..model.editor.document.scene.world.materials.len() {
         ui.push_id(index, |ui| {
-            let material = &mut model.editor.document.scene.materials[index];
+            let material = &mut model.editor.document.scene.world.materials[index];
             if material.is_air {
                 return;
             }
@@ -48,7 +48,7 @@ pub fn materials(ui: &mut Ui, model: &mut Model) {
             ui.separator();
         });
     }
-    let materials = &mut model.editor.document.scene.materials;
+    let materials = &mut model.editor.document.scene.world.materials;
     ui.horizontal(|ui| {
         for preset in Material::presets().into_iter().chain([Material::air()]) {
             let absent = materials.len() < MAX_MATERIALS
@@ -67,12 +67,12 @@ pub fn air(ui: &mut Ui, model: &mut Model) {
 pub fn waves(ui: &mut Ui, model: &mut Model) {
     let scene = &mut model.editor.document.scene;
     let (mut are_on, is_free) =
-        (scene.waves.is_some(), scene.free_sides().any(|side| side == Side::LowX));
+        (scene.world.waves.is_some(), scene.world.free_sides().any(|side| side == Side::LowX));
     let switch = ui.add_enabled(are_on || is_free, egui::Checkbox::new(&mut are_on, "Make waves"));
     if switch.on_disabled_hover_text("Their paddle needs the -x side").changed() {
-        scene.waves = are_on.then(Waves::default);
-        let (found, depth) = (scene.wave_depth(), scene.tank.size.y / 4.0);
-        if let Some(waves) = &mut scene.waves {
+        scene.world.waves = are_on.then(Waves::default);
+        let (found, depth) = (scene.world.wave_depth(), scene.world.tank.size.y / 4.0);
+        if let Some(waves) = &mut scene.world.waves {
             waves.height = (200.0 * found.unwrap_or(depth)).ceil() / 1e3;
             waves.depth = found.is_none().then_some(depth);
         }
@@ -85,7 +85,7 @@ pub fn tracks(ui: &mut Ui, model: &mut Model) {
     ui.weak("The diamond beside a parameter makes it follow time.");
     let mut removed = None;
     for index in 0..scene.tracks.len() {
-        let key = scene.keys_of(&scene.tracks[index].target).into_iter().next();
+        let key = scene.tracks[index].target.keys(scene).into_iter().next();
         let track = &mut scene.tracks[index];
         let entry = CollapsingHeader::new(key.unwrap_or_else(|| "nothing".into())).id_salt(index);
         entry.show_unindented(ui, |ui| {

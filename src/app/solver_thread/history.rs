@@ -51,7 +51,7 @@ impl Segment {
 
     /// Takes the present state for its own. The steps may now end at other times, so that can be later.
     fn renew(&mut self, simulation: &mut Simulation) -> Result<()> {
-        self.inputs.iter_mut().for_each(|(from, _)| *from = from.max(simulation.time()));
+        self.inputs.iter_mut().for_each(|(from, _)| *from = from.max(simulation.step_end()));
         self.is_stale = false;
         fill(&mut self.mark, simulation)
     }
@@ -61,7 +61,7 @@ fn fill(mark: &mut Mark, simulation: &mut Simulation) -> Result<()> {
     simulation.swap_mark(mark);
     let outcome = simulation.mark();
     simulation.swap_mark(mark);
-    outcome
+    Ok(outcome?)
 }
 
 pub struct History {
@@ -123,7 +123,7 @@ impl History {
         code: Arc<Code>,
     ) -> Result<()> {
         // A state holds materials by their places, and other code would not repeat it.
-        let (old, new) = (&self.input.scene.materials, &scene.materials);
+        let (old, new) = (&self.input.scene.world.materials, &scene.world.materials);
         let keeps_places =
             old.len() <= new.len() && old.iter().zip(new).all(|(a, b)| a.name == b.name);
         let has_jumped = self.is_replaying() || !keeps_places || !Arc::ptr_eq(&code, &self.code);
@@ -167,7 +167,7 @@ impl History {
         }
         let is_after = |time: f64| time > changed_from - LOOK_AHEAD;
         self.segments.iter_mut().skip(1).for_each(|it| it.is_stale |= is_after(it.start()));
-        self.is_stale |= is_after(simulation.time());
+        self.is_stale |= is_after(simulation.step_end());
         Ok(changed_from)
     }
 
@@ -188,13 +188,13 @@ impl History {
 
     fn note(&mut self, simulation: &Simulation) {
         if let Some(segment) = self.segments.back_mut() {
-            segment.inputs.push((simulation.time(), self.input.clone()));
+            segment.inputs.push((simulation.step_end(), self.input.clone()));
         }
     }
 
     /// Forgets all that lies ahead, and makes this the present.
     pub fn branch(&mut self, engine: &mut Engine) -> Result<()> {
-        let time = engine.simulation.time();
+        let time = engine.simulation.step_end();
         self.segments.retain(|segment| segment.start() < time);
         if let Some(last) = self.segments.back_mut() {
             last.inputs.retain(|(from, _)| *from < time);
@@ -208,8 +208,8 @@ impl History {
         if self.is_replaying() {
             return Ok(());
         }
-        let has_moved =
-            engine.simulation.time() > std::mem::replace(&mut self.end, engine.simulation.time());
+        let has_moved = engine.simulation.step_end()
+            > std::mem::replace(&mut self.end, engine.simulation.step_end());
         if has_moved && engine.status().stepping > self.worked + WORK_BETWEEN_STATES {
             self.keep_state(engine)?;
         }
@@ -234,7 +234,7 @@ impl History {
             mark,
             bytes,
             is_stale: self.is_stale,
-            inputs: vec![(simulation.time(), self.input.clone())],
+            inputs: vec![(simulation.step_end(), self.input.clone())],
         });
         Ok(())
     }
@@ -266,7 +266,7 @@ impl History {
     pub fn replay(&mut self, simulation: &mut Simulation) -> Result<()> {
         while let Some((index, place)) = self.cursor {
             match self.segments[index].inputs.get(place).cloned() {
-                Some((from, _)) if from > simulation.time() => break,
+                Some((from, _)) if from > simulation.step_end() => break,
                 Some((_, input)) => {
                     self.cursor = Some((index, place + 1));
                     self.take_up(simulation, input)?;
@@ -275,7 +275,7 @@ impl History {
                     }
                 }
                 None if index + 1 < self.segments.len() => self.cursor = Some((index + 1, 0)),
-                None if simulation.time() < self.end => break,
+                None if simulation.step_end() < self.end => break,
                 None => self.cursor = None,
             }
         }
@@ -284,9 +284,9 @@ impl History {
 
     fn take_up(&mut self, simulation: &mut Simulation, mut input: Input) -> Result<()> {
         // Later states hold particles of the materials that were added since.
-        let added = &self.input.scene.materials[input.scene.materials.len()..];
+        let added = &self.input.scene.world.materials[input.scene.world.materials.len()..];
         if !added.is_empty() {
-            Arc::make_mut(&mut input.scene).materials.extend_from_slice(added);
+            Arc::make_mut(&mut input.scene).world.materials.extend_from_slice(added);
         }
         if input.scene != self.input.scene {
             simulation.apply(simulation.prepare(&input.scene, &self.code))?;

@@ -7,7 +7,7 @@ use super::messages::{Event, Pour, Request, Restart, Task};
 use super::server::Server;
 use crate::app::engine::{Advance, Engine};
 use crate::compute::{Context, Device};
-use crate::output::Start;
+use crate::results::Start;
 use crate::scene::{Camera, Keyframer, Owner, Scene, SceneFile, Tunable, Value, Vec3};
 use crate::sim::{Code, Hand, State};
 
@@ -20,8 +20,7 @@ struct Player {
 
 impl Player {
     fn new() -> Self {
-        let file =
-            SceneFile::open("dam-break".as_ref(), &["spacing=0.15".parse().unwrap()]).unwrap();
+        let file = SceneFile::open("dam-break", &["spacing=0.15".parse().unwrap()]).unwrap();
         let server = Server::new(Context::new(&Device::choose(None).unwrap()).unwrap());
         let mut player = Self { server, scene: file.scene.clone(), file, code: Arc::default() };
         player.send(|_| ());
@@ -47,7 +46,7 @@ impl Player {
         let folder = tempfile::tempdir().unwrap();
         let (path, file) = (folder.path().join("now"), self.file.clone().into());
         self.send(|request| request.tasks.push(Task::Checkpoint { path: path.clone(), file }));
-        Start::open(&path, &[]).unwrap().state.unwrap()
+        Start::open(&path, &[]).unwrap().checkpoint.unwrap().state
     }
 }
 
@@ -66,7 +65,7 @@ fn a_stretch_with_stirring_pouring_and_edits_plays_again_to_the_bit() {
         material: "water".into(),
     };
     player.send(|request| (request.pour, request.advance) = (Some(pour), Advance::Steps(6)));
-    (player.scene.gravity.x, player.scene.tank.size.x) = (3.0, 2.8);
+    (player.scene.world.gravity.x, player.scene.world.tank.size.x) = (3.0, 2.8);
     let (end, _) = player.step(5);
     let last = player.state();
     assert!(last.particles.len() > first.particles.len());
@@ -97,7 +96,8 @@ fn keying_the_camera_in_the_past_keeps_the_take() {
     let (end, _) = player.step(9);
     let last = player.state();
     player.send(|request| request.seek = Some(early));
-    player.scene.camera = Some(Camera { position: Vec3::z(), target: Vec3::zeros(), fov: 30.0 });
+    player.scene.presentation.camera =
+        Some(Camera { position: Vec3::z(), target: Vec3::zeros(), fov: 30.0 });
     for (owner, key) in
         [(Owner::Camera, "position"), (Owner::Look, "foam"), (Owner::Top, "time_scale")]
     {
@@ -114,7 +114,10 @@ fn keying_the_camera_in_the_past_keeps_the_take() {
         seek: Some(0.0),
         ..Request::still(player.scene.clone().into(), player.code.clone())
     };
-    assert_eq!(player.server.handle(back).picture.unwrap().frame.scene.look.foam, 0.25);
+    assert_eq!(
+        player.server.handle(back).picture.unwrap().frame.scene.presentation.look.foam,
+        0.25
+    );
 }
 
 #[test]
@@ -172,7 +175,7 @@ fn the_oldest_states_make_room() {
     let mut times = Vec::new();
     for _ in 0..5 {
         engine.advance(Advance::Steps(1), None, |_| ()).unwrap();
-        times.push(engine.simulation.time());
+        times.push(engine.simulation.step_end());
         roomy.branch(&mut engine).unwrap();
         tight.branch(&mut engine).unwrap();
     }

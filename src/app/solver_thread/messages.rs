@@ -9,8 +9,8 @@ use anyhow::Result;
 
 use crate::app::engine::{Advance, Status};
 use crate::app::timeline::Phase;
-use crate::output::Format;
-use crate::present::Picture;
+use crate::picture::Picture;
+use crate::results::Format;
 use crate::scene::{Scene, SceneFile, Vec3};
 use crate::sim::{Code, Hand, Ledger, Reading, State, TooSmall};
 
@@ -70,19 +70,25 @@ pub fn without_show(scene: &Scene) -> Scene {
 
 /// Whether a request for the one scene, after the other, starts again with new particles.
 pub fn needs_restart(from: &Scene, to: &Scene) -> bool {
-    from.spacing != to.spacing || from.fluids != to.fluids
+    from.solver.spacing != to.solver.spacing || from.world.fluids != to.world.fluids
 }
 
 /// Whether the two begin with the same water, if they need no restart.
 pub fn fill_alike(one: &Scene, other: &Scene) -> bool {
     let [solids, others] =
-        [one, other].map(|scene| scene.solids.iter().map(|it| (&it.shape, it.hollow)));
+        [one, other].map(|scene| scene.world.solids.iter().map(|it| (&it.shape, it.hollow)));
     // A spacing that is left to the device allows for what nozzles and inlets add.
-    let [added, also_added] = [one, other]
-        .map(|scene| (&scene.emitters, &scene.inlets, &scene.outlets, scene.tank.capacity));
-    one.tank.size == other.tank.size
+    let [added, also_added] = [one, other].map(|scene| {
+        (
+            &scene.world.emitters,
+            &scene.world.inlets,
+            &scene.world.outlets,
+            scene.world.tank.capacity,
+        )
+    });
+    one.world.tank.size == other.world.tank.size
         && solids.eq(others)
-        && (one.spacing.is_some() || added == also_added)
+        && (one.solver.spacing.is_some() || added == also_added)
 }
 
 pub enum Restart {

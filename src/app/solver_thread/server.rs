@@ -14,9 +14,9 @@ use crate::app::engine::{Advance, Engine};
 use crate::app::timeline::Phase;
 use crate::compute::Context;
 use crate::launch::joined;
-use crate::present::PictureKernels;
+use crate::picture::PictureKernels;
 use crate::scene::{Emitter, Opening, Scene, Vec3};
-use crate::sim::{Change, Code, Simulation, Unstable, sizing};
+use crate::sim::{self, Change, Code, Simulation, spacing_for};
 
 /// How often the state is kept for a blow-up, and the stages are timed.
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -44,8 +44,8 @@ pub struct Server {
 fn simulated_scene(request: &Request) -> Scene {
     let mut scene = without_show(&request.scene);
     if let Some(pour) = &request.pour {
-        let material = scene.material_index(&pour.material).unwrap_or(0);
-        scene.emitters.push(Emitter {
+        let material = scene.world.material_index(&pour.material).unwrap_or(0);
+        scene.world.emitters.push(Emitter {
             position: pour.position,
             direction: -Vec3::y(),
             opening: Opening::Round { diameter: pour.diameter },
@@ -61,10 +61,10 @@ fn simulated_scene(request: &Request) -> Scene {
 fn sample(simulation: &mut Simulation, with_energy: bool) -> Result<Sample> {
     let stats = simulation.stats();
     let energy = with_energy.then(|| simulation.energy()).transpose()?;
-    let (readings, ledger) = (simulation.probes()?, simulation.take_ledger());
-    let names = simulation.scene().probes.iter().map(|probe| probe.name.clone());
+    let (readings, ledger) = (simulation.read_each_probe()?, simulation.take_ledger());
+    let names = simulation.scene().world.probes.iter().map(|probe| probe.name.clone());
     Ok(Sample {
-        time: simulation.time(),
+        time: simulation.step_end(),
         energy: energy.map(|energy| [energy.kinetic, energy.potential]),
         ledger,
         compression: stats.last_compression,
@@ -120,8 +120,9 @@ impl Server {
         let keeps_water = self.running.as_ref().is_some_and(|(engine, _)| {
             let first = &engine.initial_scene;
             // Writing down the spacing that was chosen changes nothing.
-            let is_chosen = wanted.spacing == Some(engine.simulation.spacing());
-            !needs_restart(first, &wanted) || (is_chosen && first.fluids == wanted.fluids)
+            let is_chosen = wanted.solver.spacing == Some(engine.simulation.spacing());
+            !needs_restart(first, &wanted)
+                || (is_chosen && first.world.fluids == wanted.world.fluids)
         });
         if request.restart.is_some() || (changed && !keeps_water) {
             self.tried = Some((wanted.clone(), request.code.clone()));
@@ -181,15 +182,16 @@ impl Server {
         self.abandon_build();
         let start = |scene: &Scene| Engine::new(&self.context, scene, &request.code, state);
         let mut engine =
-            match request.particles.filter(|_| scene.spacing.is_none() && state.is_none()) {
+            match request.particles.filter(|_| scene.solver.spacing.is_none() && state.is_none()) {
                 // The user has not asked for this count, so it must not be what keeps a scene shut.
                 Some(count) => {
-                    let spacing = Some(sizing::spacing_for(scene, count));
-                    start(&Scene { spacing, ..scene.clone() }).or_else(|_| start(scene))?
+                    let mut sized = scene.clone();
+                    sized.solver.spacing = Some(spacing_for(scene, count));
+                    start(&sized).or_else(|_| start(scene))?
                 }
                 None => start(scene)?,
             };
-        engine.initial_scene.spacing = scene.spacing;
+        engine.initial_scene.solver.spacing = scene.solver.spacing;
         engine.simulation.mark()?;
         let budget =
             if request.keeps_history { History::budget_on(self.context.device()) } else { 0 };
@@ -247,7 +249,7 @@ impl Server {
         response.spans.push((Phase::Steps, began..Instant::now()));
         let stages = timing.then(|| engine.simulation.stop_timing()).transpose()?;
         match outcome {
-            Err(error) if error.is::<Unstable>() => {
+            Err(error) if matches!(error.downcast_ref(), Some(sim::Error::Unstable { .. })) => {
                 engine.rewind()?;
                 history.branch(engine)?;
                 // In the past it may have had an earlier scene.

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::messages::{ExportSettings, Request, Task};
-use crate::output::{Bookmark, ExportRequest, Exporter, MayReplace, Readings, save_checkpoint};
+use crate::output::Checkpoint;
+use crate::results::{Bookmark, ExportRequest, Exporter, MayReplace, Row};
 use crate::scene::{Scene, SceneFile};
 use crate::sim::{Code, Simulation};
 
@@ -31,7 +32,7 @@ impl Tasks {
                     folder: Path::new(&folder),
                     format: Some(format),
                     fps: Some(fps),
-                    time: simulation.time(),
+                    time: simulation.step_end(),
                     saved: None,
                     may_replace: MayReplace::Nothing,
                 };
@@ -71,9 +72,9 @@ fn checkpoint(
 ) -> Result<String> {
     let (mut scene, mut state) = (simulation.scene().shown_like(edited), simulation.save()?);
     // The nozzle that pours is no part of the scene.
-    scene.emitters.truncate(edited.emitters.len());
-    state.progress.sources.nozzle_travel.truncate(edited.emitters.len());
-    let bookmark = Bookmark::new(0.0, vec![Readings::take(simulation)?], None);
-    save_checkpoint(path, file, &scene, &state, code, bookmark)?;
+    scene.world.emitters.truncate(edited.world.emitters.len());
+    state.progress.sources.nozzle_travel.truncate(edited.world.emitters.len());
+    let bookmark = Bookmark::new(0.0, vec![Row::take(simulation)?], None);
+    Checkpoint::new(file, scene, state, code).with_note(&bookmark)?.save(path)?;
     Ok(format!("Saved {}", path.display()))
 }

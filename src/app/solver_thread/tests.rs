@@ -9,9 +9,9 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use super::messages::{Event, Pour, Request, Response, Restart, Task};
 use super::server::Server;
 use crate::app::engine::Advance;
-use crate::output::Start;
-use crate::present::tests::with_viewport;
-use crate::render::View;
+use crate::picture::View;
+use crate::picture::tests::with_viewport;
+use crate::results::Start;
 use crate::scene::{Described, Kind, Method, Scene, SceneFile, Style, Value, Vec3};
 
 const EVERYTHING: &str = r#"
@@ -91,32 +91,32 @@ fn handle(server: &mut Server, request: impl Fn() -> Request) -> Response {
 fn two_hundred_random_changes_leave_a_sound_picture() {
     change_at_random(EVERYTHING, |scene, change, random| match random.random_range(0..10) {
         0 => nudge(scene, random),
-        1 => nudge(&mut scene.tank, random),
+        1 => nudge(&mut scene.world.tank, random),
         2 => nudge(&mut scene.solver, random),
-        3 => nudge(&mut scene.look, random),
-        4 => nudge(&mut scene.materials[change % 2], random),
-        5 => nudge(&mut scene.solids[change % 2], random),
-        6 => nudge(&mut scene.solids[change % 2].shape, random),
-        7 => nudge(&mut scene.emitters[0], random),
-        8 => nudge(&mut scene.air, random),
-        _ => nudge(&mut scene.forces[0], random),
+        3 => nudge(&mut scene.presentation.look, random),
+        4 => nudge(&mut scene.world.materials[change % 2], random),
+        5 => nudge(&mut scene.world.solids[change % 2], random),
+        6 => nudge(&mut scene.world.solids[change % 2].shape, random),
+        7 => nudge(&mut scene.world.emitters[0], random),
+        8 => nudge(&mut scene.world.air, random),
+        _ => nudge(&mut scene.world.forces[0], random),
     });
 }
 
 #[test]
 fn two_hundred_random_changes_to_a_flume_leave_a_sound_picture() {
     change_at_random(FLUME, |scene, change, random| {
-        let sides = (scene.inlets[0].side, scene.outlets[0].side);
+        let sides = (scene.world.inlets[0].side, scene.world.outlets[0].side);
         let key = match random.random_range(0..7) {
-            0 => nudge(&mut scene.inlets[0], random),
-            1 => nudge(&mut scene.outlets[0], random),
-            2 | 3 => nudge(scene.waves.as_mut().unwrap(), random),
-            4 => nudge(&mut scene.ropes[0], random),
-            5 => nudge(scene.solids[1].hinge.as_mut().unwrap(), random),
+            0 => nudge(&mut scene.world.inlets[0], random),
+            1 => nudge(&mut scene.world.outlets[0], random),
+            2 | 3 => nudge(scene.world.waves.as_mut().unwrap(), random),
+            4 => nudge(&mut scene.world.ropes[0], random),
+            5 => nudge(scene.world.solids[1].hinge.as_mut().unwrap(), random),
             _ => nudge(&mut scene.tracks[change % 2], random),
         };
         // The panel offers only the sides that are free.
-        (scene.inlets[0].side, scene.outlets[0].side) = sides;
+        (scene.world.inlets[0].side, scene.world.outlets[0].side) = sides;
         key
     });
 }
@@ -133,10 +133,11 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
             if is_fresh {
                 scene = first.clone();
             }
-            let size_before = scene.tank.size;
+            let size_before = scene.world.tank.size;
             let key = change_one(&mut scene, change, random);
             // A CPU would take minutes to trace each picture, and arrows are black.
-            (scene.look.renderer, scene.look.arrows) = (crate::scene::RendererChoice::Screen, 0.0);
+            (scene.presentation.look.renderer, scene.presentation.look.arrows) =
+                (crate::scene::RendererChoice::Screen, 0.0);
             if is_fresh {
                 let restart = Some(Restart::Beginning);
                 server.handle(Request {
@@ -153,14 +154,14 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
                 match event {
                     // The window takes such a change back.
                     Event::Refused(error) if error.to_string().contains("% of the liquid") => {
-                        assert!(scene.tank.size.product() < size_before.product());
-                        scene.tank.size = size_before;
+                        assert!(scene.world.tank.size.product() < size_before.product());
+                        scene.world.tank.size = size_before;
                     }
                     Event::Refused(error)
                         if error.to_string().contains("`tank.sealed` needs FLIP") =>
                     {
                         assert!(scene.solver.method.is_sph());
-                        scene.tank.sealed = false;
+                        scene.world.tank.sealed = false;
                     }
                     Event::DeviceLost(error) | Event::Refused(error) => {
                         panic!("change {change}, of {key}: {error:#}")
@@ -176,7 +177,10 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
             // A NaN comes out black, which nothing else does but the end of a colour map.
             let image = viewport.capture(View::new(&scene, [96, 54])).unwrap();
             let has_black = image.pixels().any(|pixel| pixel.0 == [0; 3]);
-            assert!(!has_black || scene.look.style != Style::Surface, "change {change}, of {key}");
+            assert!(
+                !has_black || scene.presentation.look.style != Style::Surface,
+                "change {change}, of {key}"
+            );
         }
         assert!(wet > 150, "only {wet} pictures had water");
     });
@@ -186,7 +190,7 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
 fn a_change_of_solver_keeps_the_water() {
     with_viewport(|context, _| {
         let (mut scene, code) = (Scene::parse(EVERYTHING).unwrap(), Arc::default());
-        scene.emitters.clear();
+        scene.world.emitters.clear();
         let mut server = Server::new(context.clone());
         let mut run = |scene: &Scene, steps| {
             let request = || Request {
@@ -215,9 +219,9 @@ fn an_edit_during_a_build_reaches_a_paused_picture() {
         server.handle(still(&scene));
         scene.solver.method = Method::Wcsph;
         assert!(server.handle(still(&scene)).building);
-        scene.gravity.x = 2.0;
+        scene.world.gravity.x = 2.0;
         let shown = handle(&mut server, || still(&scene)).picture.unwrap().frame.scene;
-        assert_eq!((shown.solver.method, shown.gravity.x), (Method::Wcsph, 2.0));
+        assert_eq!((shown.solver.method, shown.world.gravity.x), (Method::Wcsph, 2.0));
     });
 }
 
@@ -244,8 +248,8 @@ fn a_pour_adds_water_and_leaves_no_emitter_behind() {
         let tasks = vec![Task::Checkpoint { path: path.clone(), file: file.clone().into() }];
         server.handle(Request { tasks, ..pouring() });
         let saved = Start::open(&path, &[]).unwrap();
-        assert_eq!(saved.file.scene.emitters, []);
+        assert_eq!(saved.file.scene.world.emitters, []);
         assert!(saved.simulation(context, &code).unwrap().count() > before);
-        assert_eq!(handle(&mut server, still).picture.unwrap().frame.scene.emitters, []);
+        assert_eq!(handle(&mut server, still).picture.unwrap().frame.scene.world.emitters, []);
     });
 }

@@ -23,12 +23,12 @@ impl<'a> TrackEdit<'a> {
     /// An earlier scene with the same edit, as far as it has those objects.
     pub fn applied_to(&self, earlier: &Scene) -> Scene {
         let (mut scene, mut after) = (earlier.clone(), self.after.clone());
-        for target in self.targets.iter().filter(|it| earlier.keys_of(it) == self.after.keys_of(it))
-        {
+        for target in self.targets.iter().filter(|it| it.keys(earlier) == it.keys(self.after)) {
             scene.tracks.retain(|track| !track.target.is_part_of(target));
             scene.tracks.extend(tracks_of(self.after, target).cloned());
             // A track that goes leaves its last value behind.
-            if let Some((own, new)) = scene.owner(&target.owner).zip(after.owner(&target.owner))
+            if let Some((own, new)) =
+                scene.owner_mut(&target.owner).zip(after.owner_mut(&target.owner))
                 && own.value(target.key) != new.value(target.key)
             {
                 own.tune(target.key, new.value(target.key));
@@ -43,7 +43,8 @@ impl<'a> TrackEdit<'a> {
         let until = |target: &&Target| {
             let [old, new] =
                 [earlier, &later].map(|scene| Vec::from_iter(tracks_of(scene, target)));
-            let start = |scene: &Scene| Some(scene.at(0.0).owner(&target.owner)?.value(target.key));
+            let start =
+                |scene: &Scene| Some(scene.at(0.0).owner_mut(&target.owner)?.value(target.key));
             let is_constant = old.iter().chain(&new).all(|track| track.points.len() == 1);
             match (&old[..], &new[..]) {
                 _ if start(earlier) != start(&later) => 0.0,

@@ -10,7 +10,7 @@ use super::cases::{Length, Trial};
 use crate::cli::progress::Progress;
 use crate::compute::{Buffer, Context, Queue};
 use crate::scene::Scene;
-use crate::sim::{Code, Simulation};
+use crate::sim::Simulation;
 
 /// Timing a step's kernels slows it, so only every this many are timed.
 const TIMED_EVERY: u64 = 25;
@@ -53,7 +53,7 @@ pub fn bandwidth(context: &Context) -> Result<f64> {
 
 /// Runs `portion` of a trial.
 pub fn time(context: &Context, trial: &Trial, portion: f64, bandwidth: f64) -> Result<Timing> {
-    let mut simulation = Simulation::new(context, &Scene::parse(&trial.scene)?, &Code::default())?;
+    let mut simulation = Simulation::new(context, &Scene::parse(&trial.scene)?)?;
     let done = |simulation: &Simulation| match trial.length {
         Length::Seconds(seconds) => (simulation.time() + 1e-9) / (portion * seconds),
         Length::Steps(steps) => simulation.stats().steps as f64 / (portion * steps as f64),

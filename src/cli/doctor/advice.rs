@@ -3,7 +3,7 @@
 use super::diagnosis::Diagnosis;
 use crate::compute::installation_advice;
 use crate::display::USE_GLX;
-use crate::render::is_software;
+use crate::picture::is_software;
 
 pub fn after(diagnosis: &Diagnosis) -> Vec<String> {
     let mut advice = Vec::new();

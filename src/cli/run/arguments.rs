@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cli::options::{CompareOptions, SceneOptions, named_path, number_within};
-use crate::output::{Destination, Extent, Format};
+use crate::results::{Destination, Extent, Format};
 
 const EXAMPLES: &str = "\
 Examples:

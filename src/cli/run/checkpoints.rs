@@ -7,24 +7,24 @@ use anyhow::{Context, Result, ensure};
 
 use super::arguments::Arguments;
 use crate::cli::options::real_path;
-use crate::output::{Bookmark, CheckpointSummary, Lock, MayReplace, Start, save_checkpoint};
+use crate::output::{Checkpoint, Summary};
+use crate::results::{Bookmark, Lock, MayReplace, Start};
 use crate::scene::SceneFile;
-use crate::sim::{Code, Simulation};
+use crate::sim::Simulation;
 
 pub struct Checkpoints<'a> {
     arguments: &'a Arguments,
     every: f64,
     next: f64,
     file: &'a SceneFile,
-    code: &'a Code,
     /// Held while the checkpoint is a periodic one, which the other outputs may be ahead of.
     lock: Option<Lock>,
 }
 
 impl<'a> Checkpoints<'a> {
-    pub fn new(arguments: &'a Arguments, file: &'a SceneFile, code: &'a Code) -> Self {
+    pub fn new(arguments: &'a Arguments, file: &'a SceneFile) -> Self {
         let every = arguments.checkpoint_every.unwrap_or(f64::INFINITY);
-        Self { arguments, every, next: f64::INFINITY, file, code, lock: None }
+        Self { arguments, every, next: f64::INFINITY, file, lock: None }
     }
 
     /// What the run may replace of the probes' table and of the export.
@@ -40,7 +40,7 @@ impl<'a> Checkpoints<'a> {
 
     /// Whether the run saves to the checkpoint that it resumes.
     pub fn goes_on_in_place(arguments: &Arguments) -> bool {
-        Start::is_checkpoint(&arguments.scene)
+        Checkpoint::is_at(&arguments.scene)
             && arguments.checkpoint.as_deref().and_then(real_path) == real_path(&arguments.scene)
     }
 
@@ -54,8 +54,7 @@ impl<'a> Checkpoints<'a> {
             return Ok(());
         }
         let name = path.display();
-        let old =
-            CheckpointSummary::of(path).map_err(|error| anyhow::anyhow!("{error:#}. {CURE}"))?;
+        let old = Summary::read(path).map_err(|error| anyhow::anyhow!("{error:#}. {CURE}"))?;
         ensure!(
             old.time <= start.time(),
             "{name} holds a run up to {} s, and this one starts at {} s. {CURE}. To go on from it: \
@@ -64,7 +63,7 @@ impl<'a> Checkpoints<'a> {
             start.time(),
             shell_word(path)
         );
-        ensure!(old.is_of(&start.file)?, "{name} holds a run of another scene. {CURE}");
+        ensure!(old.is_of(&start.file), "{name} holds a run of another scene. {CURE}");
         Ok(())
     }
 
@@ -145,8 +144,7 @@ impl<'a> Checkpoints<'a> {
     }
 
     fn save(&self, path: &Path, simulation: &mut Simulation, bookmark: Bookmark) -> Result<()> {
-        let state = simulation.save()?;
-        save_checkpoint(path, self.file, simulation.scene(), &state, self.code, bookmark)
+        Ok(Checkpoint::of_file(simulation, self.file)?.with_note(&bookmark)?.save(path)?)
     }
 }
 

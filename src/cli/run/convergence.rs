@@ -7,7 +7,7 @@ use crate::cli::outcome::{print, wrong_call};
 use crate::cli::progress::Progress;
 use crate::compute::Context;
 use crate::display::choose_device;
-use crate::output::Readings;
+use crate::results::Row;
 use crate::scene::Channel;
 use crate::sim::Simulation;
 
@@ -21,10 +21,10 @@ type Curve = [f64; STRETCHES];
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { scene, options, seconds, .. } = arguments;
     let (mut start, code) = (options.load(Some(scene))?, options.code()?);
-    if start.state.is_some() || *seconds == 0.0 {
+    if start.checkpoint.is_some() || *seconds == 0.0 {
         return Err(wrong_call("--converge needs a scene from its beginning, and some --seconds"));
     }
-    let channels = Channel::list(&start.file.scene.probes);
+    let channels = start.file.scene.world.channels();
     ensure!(!channels.is_empty(), "{} has no [[probe]] to read", start.file.name);
     let context = Context::new(&choose_device(options.device.as_deref())?)?;
 
@@ -34,7 +34,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let spacing = simulation.spacing();
         tracing::info!("{} particles, {} m apart", simulation.count(), spacing as f32);
         runs.push((spacing, curves(&mut simulation, *seconds, channels.len())?));
-        start.file.scene.spacing = Some(spacing / RATIO);
+        start.file.scene.solver.spacing = Some(spacing / RATIO);
     }
 
     let width = channels.iter().map(|it| it.name.chars().count()).fold("probe".len(), usize::max);
@@ -42,8 +42,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         runs.iter().map(|(spacing, _)| format!("{:>13}", format!("{} m", rounded(*spacing)))),
     );
     let mut table = format!("{:width$}{spacings}  {:6}  change  order\n", "probe", "unit");
-    let probes = start.file.scene.probes.chunks(1).enumerate();
-    let owners = Vec::from_iter(probes.flat_map(|(at, it)| vec![at; Channel::list(it).len()]));
+    let probes = start.file.scene.world.probes.iter().enumerate();
+    let owners = Vec::from_iter(probes.flat_map(|(at, it)| vec![at; it.channels().len()]));
     for (index, Channel { name, unit }) in channels.iter().enumerate() {
         // A part of a vector that should be zero would seem to change without end against itself.
         let parts = (0..channels.len())
@@ -68,7 +68,7 @@ fn curves(simulation: &mut Simulation, seconds: f64, channels: usize) -> Result<
     while simulation.time() < seconds {
         let from = in_stretches(simulation.time());
         simulation.step()?;
-        let Readings { time, values } = Readings::take(simulation)?;
+        let Row { time, values } = Row::take(simulation)?;
         let to = in_stretches(time);
         for stretch in from as usize..(to.ceil() as usize).min(STRETCHES) {
             let share = to.min(stretch as f64 + 1.0) - from.max(stretch as f64);

@@ -17,7 +17,7 @@ use super::progress::Progress;
 use crate::compute::Context;
 use crate::display::choose_device;
 use crate::interrupt;
-use crate::output::{Report, Work, ledger_to_json};
+use crate::results::{Report, Work, ledger_to_json};
 use crate::sim::Simulation;
 
 pub fn run(arguments: Arguments) -> Result<()> {
@@ -27,7 +27,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let options = &arguments.options;
     let (start, code) = (options.load(Some(&arguments.scene))?, options.code()?);
     let file = start.file.clone();
-    let mut results = Results::prepare(&arguments, &start, &file, &code)?;
+    let mut results = Results::prepare(&arguments, &start, &file)?;
     let device = choose_device(options.device.as_deref())?;
     let mut simulation = start.simulation(&Context::new(&device)?, &code)?;
     drop(start);

@@ -7,9 +7,8 @@ use anyhow::{Result, ensure};
 use super::arguments::Arguments;
 use crate::cli::failures::Failures;
 use crate::cli::outcome::print;
-use crate::output::{
-    Comparison, Destination, EarlierTable, MayReplace, ProbePlot, ProbeTable, Readings, Report,
-    Start,
+use crate::results::{
+    Comparison, Destination, EarlierTable, MayReplace, ProbePlot, ProbeTable, Report, Row, Start,
 };
 use crate::scene::Channel;
 
@@ -35,13 +34,13 @@ impl<'a> Recording<'a> {
         if probes.is_none() && plot.is_none() && measurements.compare.is_empty() {
             return Ok(None);
         }
-        let channels = Channel::list(&start.file.scene.probes);
+        let channels = start.file.scene.world.channels();
         ensure!(!channels.is_empty(), "{} has no [[probe]] to read", start.file.name);
         let comparison = measurements.open(&channels)?;
 
         let holds_any = |path: &&Path| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
         let earlier = match probes.as_ref().and_then(Destination::file).filter(holds_any) {
-            Some(path) if start.state.is_some() => {
+            Some(path) if start.checkpoint.is_some() => {
                 let saved = (start.time(), &start.bookmark.rows[..]);
                 EarlierTable::to_go_on_in(path, &channels, saved, may_replace)?
             }
@@ -54,7 +53,7 @@ impl<'a> Recording<'a> {
     }
 
     /// `rows` are those up to where the run begins that a table may lack. There is at least one.
-    pub fn begin(&mut self, rows: &[Readings]) -> Result<()> {
+    pub fn begin(&mut self, rows: &[Row]) -> Result<()> {
         self.plot = self.arguments.plot.as_ref().map(|it| ProbePlot::new(it, &self.channels));
         let Some(earlier) = self.earlier.take() else {
             let create = |it| ProbeTable::create(it, &self.channels);
@@ -70,12 +69,12 @@ impl<'a> Recording<'a> {
         self.record(&rows[1..])
     }
 
-    pub fn record(&mut self, rows: &[Readings]) -> Result<()> {
+    pub fn record(&mut self, rows: &[Row]) -> Result<()> {
         rows.iter().for_each(|row| self.follow(row));
         self.table.as_mut().map_or(Ok(()), |table| table.add(rows))
     }
 
-    fn follow(&mut self, row: &Readings) {
+    fn follow(&mut self, row: &Row) {
         self.comparison.add(row);
         self.plot.iter_mut().for_each(|plot| plot.add(row));
     }
@@ -86,7 +85,7 @@ impl<'a> Recording<'a> {
     }
 
     /// The table's last row, and those that it lacks.
-    pub fn last_rows(&self) -> Option<Vec<Readings>> {
+    pub fn last_rows(&self) -> Option<Vec<Row>> {
         self.table.as_ref().map(ProbeTable::last_rows)
     }
 

@@ -12,12 +12,12 @@ use super::recording::Recording;
 use crate::cli::failures::Failures;
 use crate::cli::options::real_path;
 use crate::cli::outcome::wrong_call;
-use crate::output::{
+use crate::results::{
     Bookmark, Destination, ExportRequest, Exporter, Extent, FileKind, FolderInUse, MayReplace,
-    Readings, Report, Start, check_writable,
+    Report, Row, Start, check_writable,
 };
 use crate::scene::SceneFile;
-use crate::sim::{Code, Simulation};
+use crate::sim::Simulation;
 
 pub struct Results<'a> {
     arguments: &'a Arguments,
@@ -33,12 +33,7 @@ pub struct Results<'a> {
 
 impl<'a> Results<'a> {
     /// Finds every fault that can be found before the work starts. It changes nothing on the disk.
-    pub fn prepare(
-        arguments: &'a Arguments,
-        start: &Start,
-        file: &'a SceneFile,
-        code: &'a Code,
-    ) -> Result<Self> {
+    pub fn prepare(arguments: &'a Arguments, start: &Start, file: &'a SceneFile) -> Result<Self> {
         check_outputs(arguments, file)?;
         Checkpoints::check_replacing(arguments, start)?;
         let may_replace = Checkpoints::may_replace(arguments);
@@ -50,7 +45,7 @@ impl<'a> Results<'a> {
             },
             may_replace,
             resumed: start.bookmark.clone(),
-            checkpoints: Checkpoints::new(arguments, file, code),
+            checkpoints: Checkpoints::new(arguments, file),
             exporter: None,
             recording: Recording::prepare(arguments, start, may_replace)?,
         };
@@ -85,10 +80,10 @@ impl<'a> Results<'a> {
     }
 
     /// Forces and pressures are found during a step, so until the next one the checkpoint's hold.
-    fn present_rows(&self, simulation: &mut Simulation) -> Result<Vec<Readings>> {
+    fn present_rows(&self, simulation: &mut Simulation) -> Result<Vec<Row>> {
         match simulation.stats().steps == 0 && !self.resumed.rows.is_empty() {
             true => Ok(self.resumed.rows.clone()),
-            false => Ok(vec![Readings::take(simulation)?]),
+            false => Ok(vec![Row::take(simulation)?]),
         }
     }
 
@@ -106,7 +101,7 @@ impl<'a> Results<'a> {
 
     /// Collects what a step has brought.
     pub fn collect(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let recorded = self.recording.as_mut().map(|it| it.record(&[Readings::take(simulation)?]));
+        let recorded = self.recording.as_mut().map(|it| it.record(&[Row::take(simulation)?]));
         self.export(simulation)?;
         recorded.transpose()?;
         if self.checkpoints.is_due(simulation.time()) {

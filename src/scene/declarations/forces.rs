@@ -42,17 +42,17 @@ impl Described for Force {
 }
 
 impl Force {
-    pub fn attractor() -> Self {
+    pub(crate) fn attractor() -> Self {
         Self::Attractor { position: Vec3::zeros(), strength: 0.0, radius: 0.0 }.with_defaults()
     }
 
-    pub fn vortex() -> Self {
+    pub(crate) fn vortex() -> Self {
         let (position, axis) = (Vec3::zeros(), Vec3::zeros());
         Self::Vortex { position, axis, strength: 0.0, radius: 0.0 }.with_defaults()
     }
 
     /// Its key in a scene file.
-    pub fn key(&self) -> &'static str {
+    pub(crate) fn key(&self) -> &'static str {
         match self {
             Self::Attractor { .. } => "attractor",
             Self::Vortex { .. } => "vortex",

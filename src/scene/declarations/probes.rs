@@ -63,7 +63,7 @@ impl Described for Measure {
 
 impl Measure {
     /// One of each kind.
-    pub fn kinds() -> [Self; 9] {
+    pub(crate) fn kinds() -> [Self; 9] {
         [
             Self::Height { x: 0.0, z: 0.0 },
             Self::Level { x: 0.0, z: 0.0 },
@@ -79,7 +79,7 @@ impl Measure {
     }
 
     /// Its key in a scene file.
-    pub fn key(&self) -> &'static str {
+    pub(crate) fn key(&self) -> &'static str {
         match self {
             Self::Height { .. } => "height",
             Self::Level { .. } => "level",

@@ -62,7 +62,7 @@ const MESH_PLACE: Access<Shape> = Access {
 const TERRAIN_PLACE: Access<Shape> = Access {
     get: PLACE.get,
     set: |shape, value| {
-        let (Value::Vector(position), Some(mesh)) = (value, shape.mesh()) else { return };
+        let (Value::Vector(position), Some(mesh)) = (value, shape.as_mesh()) else { return };
         // A place on the map lines it up with meshes that have the same coordinates.
         let is_on_map =
             mesh.offset.amax() > REACH && (position + mesh.offset).norm() < position.norm();
@@ -88,7 +88,7 @@ macro_rules! sizing {
 }
 
 fn sizing(shape: &Shape) -> Sizing {
-    shape.mesh().map_or_else(Sizing::default, |mesh| mesh.sizing)
+    shape.as_mesh().map_or_else(Sizing::default, |mesh| mesh.sizing)
 }
 
 fn resize(shape: &mut Shape, change: impl FnOnce(&mut Sizing)) {
@@ -103,7 +103,7 @@ fn resize(shape: &mut Shape, change: impl FnOnce(&mut Sizing)) {
 
 /// From a mesh's `position` to its own origin, which is in its middle if it has map coordinates.
 fn shift(shape: &Shape) -> Vec3 {
-    let mesh = shape.mesh().filter(|mesh| !mesh.is_terrain());
+    let mesh = shape.as_mesh().filter(|mesh| !mesh.is_terrain());
     mesh.map_or_else(Vec3::zeros, |mesh| shape.pose.rotation * mesh.offset)
 }
 
@@ -195,6 +195,8 @@ const TERRAIN: &[Parameter<Shape>] = &[
         .fixed()
         .help("Where a grid's north-west corner goes at a height of 0, or a sheet's origin."),
 ];
+
+pub const EVERY_KIND: [&[Parameter<Shape>]; 4] = [BOX, CYLINDER, MESH, TERRAIN];
 
 impl Described for Shape {
     fn parameters(&self) -> &'static [Parameter<Self>] {

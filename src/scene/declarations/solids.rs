@@ -5,7 +5,7 @@ use super::look::{GLASS, METAL, ROUGHNESS, TEXTURE};
 use crate::scene::parameter::field;
 use crate::scene::*;
 
-const SOLID: &[Parameter<Solid>] = &[
+pub const SOLID: &[Parameter<Solid>] = &[
     Parameter::new("density", "Density", field!(Solid.density))
         .number(500.0, "kg/m³")
         .optional()
@@ -83,7 +83,7 @@ const HINGE: &[Parameter<Hinge>] = &[
         .help("Brakes its turning."),
 ];
 
-const ROPE: &[Parameter<Rope>] = &[
+pub const ROPE: &[Parameter<Rope>] = &[
     Parameter::new("anchor", "Anchor", field!(Rope.anchor))
         .point()
         .required()
@@ -120,7 +120,7 @@ impl Described for Rope {
 }
 
 impl Solid {
-    /// A fixed solid.
+    /// A fixed solid. With a `density` or a `mass` it becomes a body.
     pub fn new(shape: Shape) -> Self {
         Self {
             name: None,
@@ -143,6 +143,7 @@ impl Solid {
 }
 
 impl Rope {
+    /// A rope on the solid with this index. It needs an `anchor` and a `length`.
     pub fn on(solid: usize) -> Self {
         let (attachment, anchor) = (Vec3::zeros(), Vec3::zeros());
         Self { solid, attachment, anchor, length: 0.0, stiffness: None }.with_defaults()

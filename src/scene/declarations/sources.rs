@@ -4,7 +4,7 @@ use super::{REACH, described};
 use crate::scene::parameter::field;
 use crate::scene::*;
 
-const FLUID: &[Parameter<Fluid>] = &[
+pub const FLUID: &[Parameter<Fluid>] = &[
     Parameter::new("velocity", "Velocity", field!(Fluid.velocity))
         .velocity()
         .help("The velocity that it starts with."),
@@ -90,8 +90,10 @@ impl Described for Emitter {
 }
 
 impl Fluid {
-    pub fn new(region: Region, material: usize) -> Self {
-        Self { region, material, velocity: Vec3::zeros(), dye: None }.with_defaults()
+    /// The scene's first material, at rest, in a [`Shape`] or up to the level of a [`Fill`].
+    pub fn new(region: impl Into<Region>) -> Self {
+        Self { region: region.into(), material: 0, velocity: Vec3::zeros(), dye: None }
+            .with_defaults()
     }
 }
 
@@ -112,7 +114,7 @@ impl Default for Emitter {
 }
 
 impl Emitter {
-    pub fn rectangular() -> Self {
+    pub(crate) fn rectangular() -> Self {
         let opening = Opening::Rectangle { width: 0.0, height: 0.0 };
         Self { opening, ..Self::default() }.with_defaults()
     }

@@ -5,7 +5,7 @@ use crate::scene::*;
 
 choices!(Ease { Linear = "linear", Smooth = "smooth" });
 
-const TRACK: &[Parameter<Track>] = &[
+pub const TRACK: &[Parameter<Track>] = &[
     Parameter::new("ease", "Ease", field!(Track.ease))
         .choice(Ease::NAMES)
         .help("Straight lines between its points, or a curve that starts and ends at rest and never overshoots."),

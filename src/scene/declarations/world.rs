@@ -3,24 +3,24 @@
 use super::{SHORTEST, described};
 use crate::scene::parameter::{choices, field};
 use crate::scene::{
-    Air, Camera, Described, Look, Material, Method, Oscillation, Parameter, Scene, Solver, Tank,
-    Vec3,
+    Air, Camera, Described, Look, Material, Method, Oscillation, Parameter, Presentation, Scene,
+    Solver, Tank, Vec3, World,
 };
 
 const SCENE: &[Parameter<Scene>] = &[
-    Parameter::new("spacing", "Spacing", field!(Scene.spacing))
+    Parameter::new("spacing", "Spacing", field!(Scene.solver.spacing))
         .number(0.03, "m")
         .optional()
         .limits(SHORTEST, 1000.0)
         .log_slider(0.002, 0.2)
         .fixed()
         .help("The side of the cube that a particle stands for. Left out: chosen for the device."),
-    Parameter::new("gravity", "Gravity", field!(Scene.gravity))
+    Parameter::new("gravity", "Gravity", field!(Scene.world.gravity))
         .vector([0.0, -9.81, 0.0], "m/s²")
         .limits(-1e4, 1e4)
         .slider(-20.0, 20.0)
         .help("The acceleration of everything that can move."),
-    Parameter::new("time_scale", "Time scale", field!(Scene.time_scale))
+    Parameter::new("time_scale", "Time scale", field!(Scene.presentation.time_scale))
         .number(1.0, "")
         .limits(1e-4, 100.0)
         .log_slider(0.01, 4.0)
@@ -156,28 +156,31 @@ const CAMERA: &[Parameter<Camera>] = &[
 
 described! {
     Scene by SCENE, from Self {
-        description: String::new(),
-        spacing: None,
-        gravity: Vec3::zeros(),
-        time_scale: 0.0,
-        tank: Tank::default(),
-        air: Air::default(),
+        world: World {
+            gravity: Vec3::zeros(),
+            tank: Tank::default(),
+            air: Air::default(),
+            materials: Vec::new(),
+            fluids: Vec::new(),
+            solids: Vec::new(),
+            ropes: Vec::new(),
+            emitters: Vec::new(),
+            inlets: Vec::new(),
+            outlets: Vec::new(),
+            waves: None,
+            drains: Vec::new(),
+            forces: Vec::new(),
+            probes: Vec::new(),
+        },
         solver: Solver::default(),
-        materials: Vec::new(),
-        fluids: Vec::new(),
-        solids: Vec::new(),
-        ropes: Vec::new(),
-        emitters: Vec::new(),
-        inlets: Vec::new(),
-        outlets: Vec::new(),
-        waves: None,
-        drains: Vec::new(),
-        forces: Vec::new(),
-        probes: Vec::new(),
+        presentation: Presentation {
+            description: String::new(),
+            names: Default::default(),
+            time_scale: 0.0,
+            camera: None,
+            look: Look::default(),
+        },
         tracks: Vec::new(),
-        names: Default::default(),
-        camera: None,
-        look: Look::default(),
     };
     Tank by TANK, from Self {
         size: Vec3::zeros(),
@@ -191,6 +194,7 @@ described! {
     };
     Air by AIR, from Self { pressure: 0.0, gamma: 0.0 };
     Solver by SOLVER, from Self {
+        spacing: None,
         method: Method::Flip,
         tolerance: 0.0,
         time_step: None,
@@ -212,9 +216,19 @@ described! {
     Camera by CAMERA, from Self { position: Vec3::zeros(), target: Vec3::zeros(), fov: 0.0 };
 }
 
+impl Scene {
+    /// An empty tank of this width, height and depth. Water is its only material.
+    pub fn new(tank_size: impl Into<Vec3>) -> Self {
+        let mut scene = Self::default();
+        scene.world.tank.size = tank_size.into();
+        scene.world.materials.push(Material::default());
+        scene
+    }
+}
+
 impl Material {
     /// The materials that a scene can name without declaring them.
-    pub fn presets() -> [Self; 3] {
+    pub(crate) fn presets() -> [Self; 3] {
         let liquid = |name: &str, density, viscosity, color| Self {
             name: name.into(),
             density,
@@ -229,16 +243,16 @@ impl Material {
         ]
     }
 
-    /// A scene can name this too, unless it declares a liquid of the same name.
+    /// Air, for a fluid that is a bubble or an emitter that blows.
     pub fn air() -> Self {
         Self { name: "air".into(), is_air: true, ..Self::default() }
     }
 
-    pub fn preset(name: &str) -> Option<Self> {
+    pub(crate) fn preset(name: &str) -> Option<Self> {
         Self::presets().into_iter().find(|preset| preset.name == name)
     }
 
-    /// The preset of this name, or else water under this name.
+    /// The built-in `water`, `oil` or `honey`. Any other name gets the properties of water.
     pub fn named(name: &str) -> Self {
         Self::preset(name).unwrap_or_else(|| Self { name: name.into(), ..Self::default() })
     }

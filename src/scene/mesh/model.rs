@@ -6,11 +6,12 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::holes::Hole;
+use super::polygons::Polygons;
 use super::terrain::{Heights, esri, png};
 use super::vertices::{bounds, widen};
 use super::{obj, orientation, ply, polygons, sheets, stl};
+use crate::files::input::{self, MEGABYTE};
 use crate::scene::Vec3;
-use crate::scene::input::{self, MEGABYTE};
 
 const MAX_BYTES: u64 = 500 * MEGABYTE;
 
@@ -82,6 +83,23 @@ impl Model {
             "png" => return Self::of_heights(name, png::read(bytes)?),
             _ => bail!("its name must end in .obj, .stl or .ply, or for terrain in .asc or .png"),
         };
+        Self::of_polygons(name, polygons)
+    }
+
+    /// It is named for its contents, since a checkpoint tells its models apart by their names.
+    pub fn from_faces(vertices: &[Vec3], faces: &[impl AsRef<[u32]>]) -> Result<Self> {
+        let mut polygons = Polygons::default();
+        vertices.iter().try_for_each(|&vertex| polygons.add_vertex(vertex.into()).map(drop))?;
+        faces.iter().try_for_each(|face| polygons.add_face(face.as_ref()))?;
+        let model = Self::of_polygons("the mesh", polygons)?;
+        let mut sum = crc32fast::Hasher::new();
+        sum.update(bytemuck::cast_slice(model.origin.as_slice()));
+        sum.update(bytemuck::cast_slice(&model.vertices));
+        sum.update(bytemuck::cast_slice(&model.triangles));
+        Ok(Self { name: format!("mesh-{:08x}.obj", sum.finalize()), ..model })
+    }
+
+    fn of_polygons(name: &str, polygons: Polygons) -> Result<Self> {
         let origin = polygons.origin();
         let (vertices, mut triangles) = polygons.into_triangles(origin)?;
         orientation::make_consistent(&vertices, &mut triangles);

@@ -5,7 +5,7 @@
 use anyhow::{Context, Result};
 
 use super::polygons::{Polygons, read_vertex};
-use crate::scene::input::excerpt;
+use crate::files::input::excerpt;
 
 pub fn read(text: &str) -> Result<Polygons> {
     let (mut polygons, mut statement) = (Polygons::default(), String::new());

@@ -5,7 +5,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::polygons::{Polygons, read_number};
-use crate::scene::input::{self, excerpt};
+use crate::files::input::{self, excerpt};
 
 const CUT: &str = "the file ends here: it is cut, or its header states too many";
 

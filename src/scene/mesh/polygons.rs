@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use earcut::Earcut;
 use earcut::utils3d::project3d_to_2d;
 
+use crate::files::input::excerpt;
 use crate::scene::Vec3;
-use crate::scene::input::excerpt;
 
 /// Vertices, and the faces that index them.
 pub type Triangles = (Vec<[f32; 3]>, Vec<[u32; 3]>);

@@ -5,16 +5,16 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::{EVERYTHING, damaged, open, seeded};
-use crate::scene::input::decode;
+use crate::files::input::decode;
+use crate::scene::formats::splishsplash::{import, tests::UNTIDY};
 use crate::scene::mesh::Sizing;
 use crate::scene::mesh::tests::cube_files;
-use crate::scene::splishsplash::{import, tests::UNTIDY};
 use crate::scene::*;
 
 fn is_finite(scene: &Scene) -> bool {
-    let corners = scene.shapes().flat_map(|shape| <[Vec3; 2]>::from(shape.bounds()));
-    let directions = scene.emitters.iter().map(|emitter| emitter.direction);
-    (corners.chain(directions).chain([scene.gravity, scene.tank.size]))
+    let corners = scene.world.shapes().flat_map(|shape| <[Vec3; 2]>::from(shape.bounds()));
+    let directions = scene.world.emitters.iter().map(|emitter| emitter.direction);
+    (corners.chain(directions).chain([scene.world.gravity, scene.world.tank.size]))
         .all(|vector| vector.norm().is_finite())
 }
 
@@ -48,7 +48,7 @@ proptest! {
     fn settings(setting in "(solid|tank|gravity|materials|probe)(\\.(0|2|x|size|mesh|name|oil)){0,3}=(|nan|1|1,2,3|\\[\\]|\\{\\}|a)") {
         match open(EVERYTHING, &[&setting]) {
             Ok(file) => prop_assert!(is_finite(&file.scene)),
-            Err(error) => prop_assert!(error.is::<BadSetting>()),
+            Err(error) => prop_assert!(matches!(error.downcast_ref(), Some(Error::Setting(_)))),
         }
     }
 

@@ -14,7 +14,7 @@ fn with_solid(solid: &str, obj: &str) -> Scene {
 }
 
 fn volume(solid: &str, obj: &str) -> f64 {
-    MassProperties::of(&with_solid(solid, obj).solids[0]).volume
+    MassProperties::of(&with_solid(solid, obj).world.solids[0]).volume
 }
 
 #[track_caller]
@@ -56,10 +56,10 @@ fn a_mesh_has_the_inertia_of_its_shape_and_overlaps_count_once() {
         .collect::<String>()
         + "f -8 -7 -6 -5\nf -1 -2 -3 -4\nf -8 -4 -3 -7\nf -7 -3 -2 -6\nf -6 -2 -1 -5\nf -5 -1 -4 -8\n";
     let exact = with_solid("box = { center = [0, 0, 0], size = [0.4, 0.2, 0.1] }", &brick);
-    let exact = MassProperties::of(&exact.solids[0]);
+    let exact = MassProperties::of(&exact.world.solids[0]);
     let inner = brick.replace("0.05", "0.02").replace(" 0 ", " 0.01 ");
     for obj in [brick.clone(), brick + &inner] {
-        let found = MassProperties::of(&with_solid("mesh.file = 'a.obj'", &obj).solids[0]);
+        let found = MassProperties::of(&with_solid("mesh.file = 'a.obj'", &obj).world.solids[0]);
         assert_close(found.volume, exact.volume, 0.002);
         assert!((found.centre - Vec3::y() * 0.1).norm() < 2e-4);
         assert!((found.inertia - exact.inertia).norm() < 0.003 * exact.inertia.norm());
@@ -77,7 +77,8 @@ fn an_opening_makes_a_sheet_a_small_hole_does_not_and_the_scene_can_overrule_bot
         (&ball(8), "", false, ""),
     ] {
         let scene = with_solid(&format!("mesh = {{ file = 'a.obj'{closed} }}"), obj);
-        let (solid, decisions) = (&scene.solids[0], String::from_iter(scene.decisions()));
+        let (solid, decisions) =
+            (&scene.world.solids[0], String::from_iter(crate::scene::warnings::decisions(&scene)));
         assert_eq!(solid.shape.geometry.distance(Vec3::y() * -0.5) > 0.0, is_sheet);
         assert!(decisions.contains(said) && decisions.is_empty() == said.is_empty(), "{decisions}");
     }
@@ -87,6 +88,6 @@ fn an_opening_makes_a_sheet_a_small_hole_does_not_and_the_scene_can_overrule_bot
 #[test]
 fn a_body_of_very_many_triangles_has_a_collider() {
     let scene = with_solid("mesh.file = 'a.obj'\ndensity = 500", &ball(256));
-    let collider = scene.solids[0].shape.mesh().unwrap().collider(true).unwrap();
+    let collider = scene.world.solids[0].shape.as_mesh().unwrap().collider(true).unwrap();
     assert!((collider.compute_local_aabb().maxs - 1.0).abs().max_element() < 0.02);
 }

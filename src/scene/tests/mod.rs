@@ -17,14 +17,14 @@ pub const EVERYTHING: &str = include_str!("../../../tests/fixtures/version-1.tom
 
 fn open(text: &str, settings: &[&str]) -> anyhow::Result<SceneFile> {
     let settings: Vec<_> = settings.iter().map(|setting| setting.parse().unwrap()).collect();
-    SceneFile::from_text("test.toml", text, &mut Files::default(), &settings)
+    Ok(SceneFile::from_text("test.toml", text, &mut Files::default(), &settings)?)
 }
 
 /// With a file of this name and contents.
 fn open_with(text: &str, name: &str, bytes: &[u8]) -> anyhow::Result<SceneFile> {
-    let (mut files, extension) = (Files::default(), super::input::extension(name.as_ref()));
+    let (mut files, extension) = (Files::default(), crate::files::input::extension(name.as_ref()));
     files.models.insert(name.into(), Model::read(name, &extension, bytes)?.into());
-    SceneFile::from_text("test.toml", text, &mut files, &[])
+    Ok(SceneFile::from_text("test.toml", text, &mut files, &[])?)
 }
 
 /// The folder of files that other people made, which is not part of the project.

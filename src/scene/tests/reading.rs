@@ -9,45 +9,41 @@ box = { min = [0, 0, 0], max = [1, 0.5, 1] }
 
 #[test]
 fn a_tank_and_some_fluid_are_enough() {
-    let expected = Scene {
-        tank: Tank { size: Vec3::new(2.0, 1.0, 1.0), ..Tank::default() },
-        materials: vec![Material::named("water")],
-        fluids: vec![Fluid::new(
-            Region::Shape(Shape::cuboid(Vec3::zeros(), Vec3::new(1.0, 0.5, 1.0))),
-            0,
-        )],
-        ..Scene::default()
-    };
+    let mut expected = Scene::new([2.0, 1.0, 1.0]);
+    expected.world.fluids.push(Fluid::new(Shape::cuboid([0.0; 3], [1.0, 0.5, 1.0])));
     assert_eq!(Scene::parse(SMALLEST).unwrap(), expected);
-    assert_eq!((expected.gravity.y, expected.solver.tolerance), (-9.81, 0.001));
+    assert_eq!((expected.world.gravity.y, expected.solver.tolerance), (-9.81, 0.001));
 }
 
 #[test]
 fn version_1_keeps_its_meaning() {
     let scene = Scene::parse(EVERYTHING).unwrap();
-    assert_eq!(scene.doubts(), [""; 0]);
-    assert_eq!(scene.tank.open, [false, false, false, true, false, false]);
-    assert_eq!(scene.tank.shake, Oscillation { amplitude: Vec3::x() * 0.01, frequency: 1.0 });
-    let syrup = &scene.materials[scene.emitters[0].material];
+    assert_eq!(scene.warnings(), [""; 0]);
+    assert_eq!(scene.world.tank.open, [false, false, false, true, false, false]);
+    assert_eq!(scene.world.tank.shake, Oscillation { amplitude: Vec3::x() * 0.01, frequency: 1.0 });
+    let syrup = &scene.world.materials[scene.world.emitters[0].material];
     assert_eq!((syrup.density, syrup.color), (1300.0, [1.0, 128.0 / 255.0, 0.0]));
-    assert_eq!(scene.emitters[0].direction, -Vec3::y());
-    assert_eq!(scene.emitters[0].opening, Opening::Round { diameter: 0.12 });
-    let (low, high) = scene.solids[1].shape.bounds();
+    assert_eq!(scene.world.emitters[0].direction, -Vec3::y());
+    assert_eq!(scene.world.emitters[0].opening, Opening::Round { diameter: 0.12 });
+    let (low, high) = scene.world.solids[1].shape.bounds();
     assert!((high - low - Vec3::new(0.1, 0.1, 0.4)).norm() < 1e-12, "it lies along z");
-    let (low, high) = scene.solids[2].shape.bounds();
+    let (low, high) = scene.world.solids[2].shape.bounds();
     assert!((high - low - Vec3::new(0.3, 0.3, 0.15)).norm() < 1e-6);
-    assert_eq!(scene.drains[0].geometry, Geometry::Box { half_size: Vec3::new(0.05, 0.03, 0.05) });
-    let names: Vec<_> = scene.probes.iter().map(|probe| probe.name.as_str()).collect();
+    assert_eq!(
+        scene.world.drains[0].geometry,
+        Geometry::Box { half_size: Vec3::new(0.05, 0.03, 0.05) }
+    );
+    let names: Vec<_> = scene.world.probes.iter().map(|probe| probe.name.as_str()).collect();
     assert_eq!(names, ["depth", "pressure1", "push", "front1"]);
-    assert_eq!(scene.probes[2].measure, Measure::Force { solid: Some(2) });
+    assert_eq!(scene.world.probes[2].measure, Measure::Force { solid: Some(2) });
 }
 
 #[test]
 fn every_built_in_scene_opens_without_a_doubt() {
     for BuiltIn { name, text } in BUILT_IN {
         let scene = Scene::parse(text).unwrap_or_else(|error| panic!("{name}: {error}"));
-        assert_eq!(scene.doubts(), [""; 0], "{name}");
-        assert!(!scene.description.is_empty(), "{name} has no description");
+        assert_eq!(scene.warnings(), [""; 0], "{name}");
+        assert!(!scene.presentation.description.is_empty(), "{name} has no description");
     }
 }
 
@@ -108,11 +104,14 @@ fn settings_reach_any_key() {
     ];
     let file = open(EVERYTHING, &settings).unwrap();
     let scene = &file.scene;
-    assert_eq!((scene.spacing, scene.gravity), (None, Vec3::new(1.0, 2.0, 0.5)));
-    assert_eq!((scene.solver.method, scene.materials[0].viscosity), (Method::Wcsph, 2.0));
-    assert_eq!(scene.solids[2].shape.geometry.bounds().1.x as f32, 0.1);
-    assert_eq!((scene.solids[0].density, scene.forces.len()), (None, 1));
-    assert_eq!((scene.tank.open, scene.tank.tilt), ([true; 6], Vec3::new(0.5, -0.5, 1.0)));
+    assert_eq!((scene.solver.spacing, scene.world.gravity), (None, Vec3::new(1.0, 2.0, 0.5)));
+    assert_eq!((scene.solver.method, scene.world.materials[0].viscosity), (Method::Wcsph, 2.0));
+    assert_eq!(scene.world.solids[2].shape.geometry.bounds().1.x as f32, 0.1);
+    assert_eq!((scene.world.solids[0].density, scene.world.forces.len()), (None, 1));
+    assert_eq!(
+        (scene.world.tank.open, scene.world.tank.tilt),
+        ([true; 6], Vec3::new(0.5, -0.5, 1.0))
+    );
     assert_eq!(Scene::parse(&file.text).unwrap(), *scene);
 }
 
@@ -121,9 +120,9 @@ fn settings_reach_a_lone_table_as_entry_0() {
     let text =
         format!("{SMALLEST}[solid]\nname = 'ball'\nsphere = {{ center = [1, 0, 0], radius = 1 }}");
     for setting in ["solid.0.density=300", "solid.ball.density=300", "solid.density=300"] {
-        assert_eq!(open(&text, &[setting]).unwrap().scene.solids[0].density, Some(300.0));
+        assert_eq!(open(&text, &[setting]).unwrap().scene.world.solids[0].density, Some(300.0));
     }
-    assert_eq!(open(&text, &["solid.0="]).unwrap().scene.solids, []);
+    assert_eq!(open(&text, &["solid.0="]).unwrap().scene.world.solids, []);
 }
 
 #[test]
@@ -144,20 +143,20 @@ fn the_next_index_adds_an_entry_however_the_list_is_written() {
             "tank.open.1=-z".into(),
         ];
         let scene = open(&text, &settings.each_ref().map(String::as_str)).unwrap().scene;
-        assert_eq!(scene.solids.len(), next + 2);
-        assert_eq!(scene.solids[next].shape, Shape::sphere(Vec3::repeat(0.2), 0.05));
-        assert_eq!(scene.solids[next + 1].density, Some(300.0));
-        assert_eq!(scene.tank.open, [false, true, false, false, true, false]);
+        assert_eq!(scene.world.solids.len(), next + 2);
+        assert_eq!(scene.world.solids[next].shape, Shape::sphere(Vec3::repeat(0.2), 0.05));
+        assert_eq!(scene.world.solids[next + 1].density, Some(300.0));
+        assert_eq!(scene.world.tank.open, [false, true, false, false, true, false]);
     }
     let replaced = open(SMALLEST, &[&format!("fluid.0={{ {ball} }}")]).unwrap().scene;
-    assert_eq!(replaced.fluids[0].shape(), Some(&Shape::sphere(Vec3::repeat(0.5), 0.1)));
+    assert_eq!(replaced.world.fluids[0].shape(), Some(&Shape::sphere(Vec3::repeat(0.5), 0.1)));
 }
 
 #[test]
 fn a_drain_outside_the_tank_is_doubted() {
     let doubts = |x: i32| {
         let drain = format!("drain.0.sphere={{ center = [{x}, 0, 0], radius = 0.1 }}");
-        open(SMALLEST, &[&drain]).unwrap().scene.doubts().concat()
+        open(SMALLEST, &[&drain]).unwrap().scene.warnings().concat()
     };
     assert!(doubts(-1).starts_with("`drain.0` is outside the tank") && doubts(0).is_empty());
 }
@@ -177,11 +176,15 @@ fn a_bad_setting_is_blamed_and_a_good_one_is_not() {
         ("spcing=", "doesn't give `spcing`"),
     ] {
         let error = open(SMALLEST, &[setting]).unwrap_err();
-        assert!(error.is::<BadSetting>() && error.to_string().contains(cause), "{error}");
+        assert!(
+            matches!(error.downcast_ref(), Some(Error::Setting(_)))
+                && error.to_string().contains(cause),
+            "{error}"
+        );
     }
     let broken = format!("spacing = -1\n{SMALLEST}");
     assert!(open(&broken, &["gravity=0,0,0"]).unwrap_err().to_string().starts_with("test.toml:1"));
-    assert_eq!(open(&broken, &["spacing=1"]).unwrap().scene.spacing, Some(1.0));
+    assert_eq!(open(&broken, &["spacing=1"]).unwrap().scene.solver.spacing, Some(1.0));
 }
 
 #[test]
@@ -194,7 +197,7 @@ fn a_mesh_in_millimetres_gets_a_hint() {
     );
     let mut doubts = |keys: &str| {
         let text = format!("{SMALLEST}[[solid]]\nmesh = {{ file = \"part\"{keys} }}");
-        SceneFile::from_text("", &text, &mut files, &[]).unwrap().scene.doubts().concat()
+        SceneFile::from_text("", &text, &mut files, &[]).unwrap().scene.warnings().concat()
     };
     assert!(doubts("").contains("millimetres, give it `scale = 0.001`"));
     assert_eq!(doubts(", scale = 0.001"), "");
@@ -206,7 +209,7 @@ fn the_manuals_scenes_open_without_a_doubt() {
     let scenes: Vec<_> = blocks.map(|block| block.split("```").next().unwrap()).collect();
     assert_eq!(scenes.len(), 4);
     for text in scenes {
-        assert_eq!(Scene::parse(text).unwrap().doubts(), [""; 0]);
+        assert_eq!(Scene::parse(text).unwrap().warnings(), [""; 0]);
     }
 }
 
@@ -218,7 +221,7 @@ fn wcsph_is_doubted_where_it_is_too_soft_for_the_depth() {
         };
         let blocks: String = layers.iter().map(block).collect();
         let text = format!("tank.size = [1, 25, 1]\n{blocks}");
-        open(&text, &["solver.method=wcsph", more]).unwrap().scene.doubts().concat()
+        open(&text, &["solver.method=wcsph", more]).unwrap().scene.warnings().concat()
     };
     // ρgh is 196,200 Pa.
     let deep = doubts(&[[0, 20]], "solver.stiffness=1e6");
@@ -239,8 +242,11 @@ fn sph_names_the_densities_that_are_beyond_it() {
     };
     let density = |settings: &[&str], spacing| {
         let scene = read(settings);
-        let taken = scene.simulated_density(&scene.solids[0], spacing);
-        assert_eq!(scene.raised_densities(spacing).count() == 1, taken != scene.solids[0].density);
+        let taken = sph_limits::simulated_density(&scene, &scene.world.solids[0], spacing);
+        assert_eq!(
+            sph_limits::raised_densities(&scene, spacing).count() == 1,
+            taken != scene.world.solids[0].density
+        );
         taken.map(|density| density as f32)
     };
     assert_eq!(density(&[], 0.01), None);
@@ -257,7 +263,7 @@ fn sph_names_the_densities_that_are_beyond_it() {
     );
 
     let air = ["materials.air.density=1.2", "emitter.0={ position = [0, 0, 0], material = 'air' }"];
-    let doubt = read(&air).doubts().concat();
+    let doubt = read(&air).warnings().concat();
     assert!(doubt.starts_with("`materials.water.density` is more than 20 times `materials.air"));
 }
 
@@ -265,13 +271,13 @@ fn sph_names_the_densities_that_are_beyond_it() {
 fn air_is_built_in_unless_a_scene_has_a_liquid_of_that_name() {
     let blown = format!("{SMALLEST}[[emitter]]\nposition = [1, 0.2, 0.5]\nmaterial = 'air'\n");
     let file = open(&blown, &[]).unwrap();
-    assert!(file.scene.materials[1].is_air && !file.scene.has_supply());
+    assert!(file.scene.world.materials[1].is_air && !file.scene.world.has_supply());
     assert_eq!(file.text_for(&file.scene).unwrap(), blown);
     let declared = Scene::parse(&format!("{blown}[materials.air]\ndensity = 50\n")).unwrap();
-    assert!(!declared.materials[1].is_air && declared.materials[1].density == 50.0);
+    assert!(!declared.world.materials[1].is_air && declared.world.materials[1].density == 50.0);
 
     let vacuum = Scene::parse(&format!("{blown}[air]\npressure = 0\n")).unwrap();
-    assert!(vacuum.doubts().iter().any(|it| it.contains("no air to blow")));
+    assert!(vacuum.warnings().iter().any(|it| it.contains("no air to blow")));
 
     for (more, cause) in [
         ("[air]\npressure = -1", "`air.pressure`"),

@@ -9,7 +9,7 @@ use crate::scene::*;
 
 fn read_like(text: &str, tuned: &Scene) -> Scene {
     let mut scene = Scene::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-    scene.order_materials_like(&tuned.materials);
+    scene.world.order_materials_like(&tuned.world.materials);
     scene
 }
 
@@ -25,12 +25,12 @@ fn an_untouched_scene_saves_as_it_was() {
 fn only_what_changed_is_rewritten_and_comments_stay_with_their_subjects() {
     let file = open(EVERYTHING, &[]).unwrap();
     let mut scene = file.scene.clone();
-    scene.spacing = None;
+    scene.solver.spacing = None;
     scene.solver.tolerance = 0.0005;
-    scene.materials[0].viscosity = 0.5;
-    scene.solids[0].shape.pose.translation.x = 0.3;
-    scene.remove(List::Solid, 1);
-    scene.solids.push(Solid::new(Shape::cuboid(Vec3::zeros(), Vec3::new(0.1, 0.2, 0.3))));
+    scene.world.materials[0].viscosity = 0.5;
+    scene.world.solids[0].shape.pose.translation.x = 0.3;
+    List::Solid.remove(&mut scene, 1);
+    scene.world.solids.push(Solid::new(Shape::cuboid(Vec3::zeros(), Vec3::new(0.1, 0.2, 0.3))));
     let text = file.text_for(&scene).unwrap();
 
     let paddle = &EVERYTHING[EVERYTHING.find("# The paddle").unwrap()..];
@@ -56,7 +56,7 @@ fn meshes_are_still_found_after_saving_elsewhere() {
     fs::create_dir(path("second")).unwrap();
     fs::write(path("first/parts/a.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3").unwrap();
     fs::write(path("first/a.toml"), EVERYTHING.replace("builtin:wheel", "parts/a.obj")).unwrap();
-    let mut file = SceneFile::open(&path("first/a.toml"), &[]).unwrap();
+    let mut file = SceneFile::open(path("first/a.toml"), &[]).unwrap();
     let scene = file.scene.clone();
 
     for (name, mesh) in [
@@ -66,7 +66,7 @@ fn meshes_are_still_found_after_saving_elsewhere() {
     ] {
         file.save(&scene, &path(name), |text| Ok(fs::write(path(name), text)?)).unwrap();
         assert!(file.text.contains(mesh), "{}", file.text);
-        assert_eq!(SceneFile::open(&path(name), &[]).unwrap().scene, scene);
+        assert_eq!(SceneFile::open(path(name), &[]).unwrap().scene, scene);
     }
 }
 
@@ -80,17 +80,17 @@ fn a_project_that_is_saved_as_another_can_be_moved() {
     fs::write(path("project/sky.hdr"), "").unwrap();
     let text = "tank.size = [1, 1, 1]\nlook.environment = 'sky.hdr'\ntrack = [{ key = 'gravity.x', file = 'g.csv' }]";
     fs::write(path("project/a.toml"), text).unwrap();
-    let mut file = SceneFile::open(&path("project/a.toml"), &[]).unwrap();
+    let mut file = SceneFile::open(path("project/a.toml"), &[]).unwrap();
     // As a mesh that is dropped on the window is.
     let (mut scene, dropped) = (file.scene.clone(), path("project/a.obj"));
-    scene.solids.push(Solid::new(Shape::mesh_fitted(&dropped, Vec3::zeros(), 0.5).unwrap()));
+    scene.world.solids.push(Solid::new(Shape::mesh_fitted(&dropped, Vec3::zeros(), 0.5).unwrap()));
     let copy = path("project/shots/b.toml");
     file.save(&scene, &copy, |text| Ok(fs::write(&copy, text)?)).unwrap();
 
     fs::rename(path("project"), path("moved")).unwrap();
-    let moved = SceneFile::open(&path("moved/shots/b.toml"), &[]).unwrap();
-    assert!(moved.scene.look.panorama.unwrap().path.exists(), "{}", moved.text);
-    assert_eq!((moved.scene.solids.len(), moved.scene.tracks.len()), (1, 1));
+    let moved = SceneFile::open(path("moved/shots/b.toml"), &[]).unwrap();
+    assert!(moved.scene.presentation.look.panorama.unwrap().path.exists(), "{}", moved.text);
+    assert_eq!((moved.scene.world.solids.len(), moved.scene.tracks.len()), (1, 1));
 }
 
 /// Moves one parameter as a slider would. Rotations get whole degrees, which survive a quaternion.
@@ -118,41 +118,47 @@ fn change(scene: &mut Scene, (kind, entry, which, share): (usize, Index, Index, 
         Shape::cylinder(center, 0.1, share),
         Shape::mesh_fitted(Path::new("builtin:wheel"), center, share).unwrap(),
     ];
-    let (solids, emitters) = (!scene.solids.is_empty(), !scene.emitters.is_empty());
+    let (solids, emitters) = (!scene.world.solids.is_empty(), !scene.world.emitters.is_empty());
     match kind {
         0 => tune(scene, which, share),
-        1 => tune(&mut scene.tank, which, share),
+        1 => tune(&mut scene.world.tank, which, share),
         2 => tune(&mut scene.solver, which, share),
-        3 => tune(&mut scene.look, which, share),
-        4 => tune(entry.get_mut(&mut scene.materials), which, share),
-        5 if solids => tune(entry.get_mut(&mut scene.solids), which, share),
-        6 if solids => tune(&mut entry.get_mut(&mut scene.solids).shape, which, share),
-        7 if solids => scene.remove(List::Solid, entry.index(scene.solids.len())),
+        3 => tune(&mut scene.presentation.look, which, share),
+        4 => tune(entry.get_mut(&mut scene.world.materials), which, share),
+        5 if solids => tune(entry.get_mut(&mut scene.world.solids), which, share),
+        6 if solids => tune(&mut entry.get_mut(&mut scene.world.solids).shape, which, share),
+        7 if solids => List::Solid.remove(scene, entry.index(scene.world.solids.len())),
         8 => {
-            let at = entry.index(scene.solids.len() + 1);
-            scene.solids.insert(at, Solid::new(which.get(&shapes).clone()));
+            let at = entry.index(scene.world.solids.len() + 1);
+            scene.world.solids.insert(at, Solid::new(which.get(&shapes).clone()));
         }
-        9 if emitters => tune(entry.get_mut(&mut scene.emitters), which, share),
-        10 if emitters => drop(scene.emitters.remove(entry.index(scene.emitters.len()))),
+        9 if emitters => tune(entry.get_mut(&mut scene.world.emitters), which, share),
+        10 if emitters => {
+            scene.world.emitters.remove(entry.index(scene.world.emitters.len()));
+        }
         11 => {
             let blank = if share < 0.5 { Emitter::rectangular() } else { Emitter::default() };
-            let material = scene.material_index(&which.get(&Material::presets()).name).unwrap();
-            scene.emitters.push(Emitter { material, ..blank });
+            let material =
+                scene.world.material_index(&which.get(&Material::presets()).name).unwrap();
+            scene.world.emitters.push(Emitter { material, ..blank });
         }
-        12 => scene.forces = vec![*which.get(&[Force::vortex(), Force::attractor()])],
-        13 => scene.drains = vec![which.get(&shapes).clone()],
-        14 => scene.camera = (share < 0.5).then(|| Camera { target: center, ..Camera::default() }),
+        12 => scene.world.forces = vec![*which.get(&[Force::vortex(), Force::attractor()])],
+        13 => scene.world.drains = vec![which.get(&shapes).clone()],
+        14 => {
+            scene.presentation.camera =
+                (share < 0.5).then(|| Camera { target: center, ..Camera::default() })
+        }
         15 if solids => {
-            let solid = entry.get_mut(&mut scene.solids);
+            let solid = entry.get_mut(&mut scene.world.solids);
             solid.hinge = (share < 0.8).then(|| solid.hinge.unwrap_or_default());
             solid.hinge.iter_mut().for_each(|hinge| tune(hinge, which, share));
         }
         16 if solids => {
-            scene.ropes.push(Rope::on(entry.index(scene.solids.len())));
-            tune(entry.get_mut(&mut scene.ropes), which, share);
+            scene.world.ropes.push(Rope::on(entry.index(scene.world.solids.len())));
+            tune(entry.get_mut(&mut scene.world.ropes), which, share);
         }
-        17 => scene.fluids[0].region = Region::Fill(Fill { from: center, level: share }),
-        _ => scene.fluids[0].region = Region::Shape(Shape::cuboid(Vec3::zeros(), center)),
+        17 => scene.world.fluids[0].region = Region::Fill(Fill { from: center, level: share }),
+        _ => scene.world.fluids[0].region = Region::Shape(Shape::cuboid(Vec3::zeros(), center)),
     }
 }
 
@@ -204,8 +210,14 @@ fn a_panorama_is_still_found_after_saving_elsewhere() {
     let mut scene = file.scene.clone();
     file.save(&scene, &second, |text| Ok(std::fs::write(&second, text)?)).unwrap();
     let reopened = SceneFile::open(&second, &[]).unwrap();
-    assert_eq!(std::fs::read(reopened.scene.look.panorama.unwrap().path).unwrap(), b"the sky");
+    assert_eq!(
+        std::fs::read(reopened.scene.presentation.look.panorama.unwrap().path).unwrap(),
+        b"the sky"
+    );
 
-    scene.look.panorama = None;
-    assert_eq!(Scene::parse(&file.text_for(&scene).unwrap()).unwrap().look, scene.look);
+    scene.presentation.look.panorama = None;
+    assert_eq!(
+        Scene::parse(&file.text_for(&scene).unwrap()).unwrap().presentation.look,
+        scene.presentation.look
+    );
 }

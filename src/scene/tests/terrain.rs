@@ -22,7 +22,7 @@ fn ground(name: &str, bytes: &[u8], keys: &str) -> anyhow::Result<Scene> {
 
 /// By bisection, which also shows that it is solid all the way down.
 fn height(scene: &Scene, x: f64, z: f64) -> f64 {
-    let shape = &scene.solids[0].shape;
+    let shape = &scene.world.solids[0].shape;
     let is_solid =
         |y| shape.geometry.distance(Vec3::new(x, y, z) - shape.pose.translation.vector) < 0.0;
     assert!(is_solid(0.0));
@@ -63,7 +63,7 @@ fn every_format_gives_the_same_slope() {
                 (height(&scene, x, z), 1.0 + (x - 5.0) / 10.0 + (z - 5.0) / 5.0);
             assert!((found - expected).abs() < 0.01, "{name}{keys}: {found} at {x}, {z}");
         }
-        assert!((2.0..5.01).contains(&height(&scene, 24.0, 6.0)) && scene.doubts().is_empty());
+        assert!((2.0..5.01).contains(&height(&scene, 24.0, 6.0)) && scene.warnings().is_empty());
     }
 }
 
@@ -88,20 +88,27 @@ fn a_bad_file_names_its_cause() {
     }
     assert!(ground("a.png", &plain, "").unwrap_err().to_string().contains("needs `size`"));
     let high = ground("a.asc", GRID.as_bytes(), ", position = [0, 300, 0]").unwrap();
-    assert!(high.doubts()[0].contains("buries the tank"));
+    assert!(high.warnings()[0].contains("buries the tank"));
 }
 
 #[test]
 fn ground_under_the_floor_is_named_with_the_position_that_lifts_it() {
     let polder = GRID.replace("1 2 3", "-4 2 3");
     let placed = |keys| ground("a.asc", polder.as_bytes(), keys).unwrap();
-    let cause = placed("").lost_ground().unwrap();
+    let cause = crate::scene::check::lost_ground(&placed("")).unwrap();
     assert!(cause.contains("up to 4 m under") && cause.contains("whose y is 4,"), "{cause}");
     for keys in [", position = [0, 4, 0]", ", position = [-15, 0, 0]"] {
-        assert_eq!((placed(keys).lost_ground(), placed(keys).doubts()), (None, vec![]), "{keys}");
+        assert_eq!(
+            (crate::scene::check::lost_ground(&placed(keys)), placed(keys).warnings()),
+            (None, vec![]),
+            "{keys}"
+        );
     }
     let sunk = placed(", position = [0, -1, 0]");
-    assert!(sunk.lost_ground().is_none() && sunk.doubts()[0].contains("up to 5 m under"));
+    assert!(
+        crate::scene::check::lost_ground(&sunk).is_none()
+            && sunk.warnings()[0].contains("up to 5 m under")
+    );
 }
 
 #[test]

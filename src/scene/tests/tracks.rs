@@ -35,16 +35,15 @@ pub fn with_table(track: &str, text: &str) -> anyhow::Result<SceneFile> {
         "a.csv".into(),
         Table { name: "a.csv".into(), path: None, text: text.into() }.into(),
     );
-    SceneFile::from_text("test.toml", &format!("{FLUME}[[track]]\n{track}"), &mut files, &[])
+    Ok(SceneFile::from_text("test.toml", &format!("{FLUME}[[track]]\n{track}"), &mut files, &[])?)
 }
 
 #[test]
 fn points_and_tables_set_their_keys() {
     let scene = open(FLUME, &[]).unwrap().scene.at(1.25);
-    assert_eq!(scene.solids[1].shape.pose.translation.vector, Vec3::new(2.05, 0.4, 0.5));
-    assert_eq!(scene.camera.unwrap().position, Vec3::new(2.5, 1.0, 5.0));
-    let names =
-        Vec::from_iter(Channel::list(&scene.probes).into_iter().map(|channel| channel.name));
+    assert_eq!(scene.world.solids[1].shape.pose.translation.vector, Vec3::new(2.05, 0.4, 0.5));
+    assert_eq!(scene.presentation.camera.unwrap().position, Vec3::new(2.5, 1.0, 5.0));
+    let names = Vec::from_iter(scene.world.channels().into_iter().map(|channel| channel.name));
     assert_eq!((names.len(), &*names[3], &*names[8]), (14, "motion1_vx", "motion1_rz"));
 
     let discharge = "key = 'inlet.0.discharge'\nfile = 'a.csv'";
@@ -52,8 +51,9 @@ fn points_and_tables_set_their_keys() {
         [("", "0,0.002\n2,0.006"), ("\ncolumn = 'Q'", "t (ms);h;q (l/s)\n0;1;2,0\n2000;1;6,0\n")]
     {
         assert_eq!(
-            with_table(&format!("{discharge}{column}"), table).unwrap().scene.at(1.0).inlets[0]
-                .discharge,
+            with_table(&format!("{discharge}{column}"), table).unwrap().scene.at(1.0).world.inlets
+                [0]
+            .discharge,
             0.004
         );
     }
@@ -61,7 +61,7 @@ fn points_and_tables_set_their_keys() {
         "key = 'gravity'\nfile = 'a.csv'\ncolumn = 'g'",
         "time,g_z,g_y,g_x\n0,0,0,0\n2,2,4,6",
     );
-    assert_eq!(gravity.unwrap().scene.at(1.0).gravity, Vec3::new(3.0, 2.0, 1.0));
+    assert_eq!(gravity.unwrap().scene.at(1.0).world.gravity, Vec3::new(3.0, 2.0, 1.0));
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn a_vectors_columns_go_by_their_names() {
             &format!("key = 'gravity'\nfile = 'a.csv'\n{more}"),
             &format!("{header}0,1,3,2\n"),
         );
-        file.map(|it| it.scene.at(0.0).gravity).map_err(|error| error.to_string())
+        file.map(|it| it.scene.at(0.0).world.gravity).map_err(|error| error.to_string())
     };
     let in_order = Ok(Vec3::new(1.0, 2.0, 3.0));
     for header in ["t,c_x,c_z,c_y\n", "t,X,Z,Y\n", "t,ax (m/s2),az (m/s2),ay (m/s2)\n"] {
@@ -89,8 +89,8 @@ fn what_a_track_says_of_its_table_is_used_logged_and_saved() {
     let keys =
         "key = 'inlet.0.discharge'\nfile = 'a.csv'\ntime = 'n'\ntime_unit = 'h'\nunit = 'L/min'";
     let mut file = with_table(keys, "n,Q\n0,0\n2,120\n").unwrap();
-    assert!((file.scene.at(3600.0).inlets[0].discharge - 0.001).abs() < 1e-12);
-    let logged = Vec::from_iter(file.scene.decisions());
+    assert!((file.scene.at(3600.0).world.inlets[0].discharge - 0.001).abs() < 1e-12);
+    let logged = Vec::from_iter(warnings::decisions(&file.scene));
     assert_eq!(logged, ["a.csv: 2 rows from 0 to 7200 s; the time is `n` in h; `Q` in L/min"]);
     let mut scene = file.scene.clone();
     scene.tracks.swap(0, 2);
@@ -139,7 +139,7 @@ fn tracks_go_with_their_solids_through_an_edit_and_a_save() {
     let file = with_table("key = 'waves.height'\nfile = 'a.csv'", "0,0.01\n1,0.02").unwrap();
     assert_eq!(file.text_for(&file.scene).unwrap().trim_end(), file.text);
     let mut scene = file.scene.clone();
-    scene.remove(List::Solid, 0);
+    List::Solid.remove(&mut scene, 0);
     scene.tracks.truncate(2);
     scene.tracks[1].points = [(0.5, Vec3::new(1.0, 2.0, 3.0))].into();
     let saved = file.text_for(&scene).unwrap();
@@ -148,7 +148,7 @@ fn tracks_go_with_their_solids_through_an_edit_and_a_save() {
         "{saved}"
     );
     assert_eq!(open(&saved, &[]).unwrap().scene, scene);
-    assert_eq!((scene.ropes.len(), scene.probes.len()), (0, 3));
-    scene.remove(List::Solid, 0);
+    assert_eq!((scene.world.ropes.len(), scene.world.probes.len()), (0, 3));
+    List::Solid.remove(&mut scene, 0);
     assert_eq!(scene.tracks.len(), 1);
 }

@@ -1,7 +1,7 @@
 //! Walls and solids on the grid. Reads the solids and the nozzles, and writes how much of each face
 //! is open, and what flows in.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::former_cuts::{Former, FormerCuts};
 use super::layout::{Cut, TILE, TO_BODIES};
@@ -72,8 +72,11 @@ impl CutCells {
     pub fn cut(&mut self, pass: &Pass) -> Result<()> {
         let Step { launcher, environment, kick, .. } = pass.step;
         if environment.features.bodies {
-            let foreseen =
-                environment.solids.foresee(&environment.scene, &environment.tank_motion(), kick);
+            let foreseen = environment.solids.foresee(
+                &environment.scene.world,
+                &environment.tank_motion(),
+                kick,
+            );
             launcher.queue.write(&self.foreseen, 0, &foreseen)?;
         }
         let fields = environment.solids.arguments().fields;

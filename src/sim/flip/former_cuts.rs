@@ -1,14 +1,14 @@
 //! The last step's cut cells. Cutting by a mesh is most of a step in a river bed, and gives the
 //! same result for as long as the solids near a cell stay where they are.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 use nalgebra::Isometry3;
 
 use super::layout::{Cut, LINKS};
 use super::tiles::{Allocator, Pass};
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments};
-use crate::scene::{Geometry, Scene};
+use crate::scene::{Geometry, World};
 
 arguments! {
     /// `FORMER`. `unchanged` has a bit for each solid, in x and y.
@@ -30,14 +30,14 @@ pub type Placed = (Geometry, Option<f64>, Isometry3<f64>);
 
 pub fn placed_solids(pass: &Pass) -> Vec<Placed> {
     let environment = pass.step.environment;
-    let solids = environment.scene.solids.iter().zip(&environment.solids.states);
+    let solids = environment.scene.world.solids.iter().zip(&environment.solids.states);
     solids.map(|(solid, state)| (solid.shape.geometry.clone(), solid.shell(), state.pose)).collect()
 }
 
 impl FormerCuts {
     /// They take as much memory again as the cuts do.
-    pub fn are_worth_keeping(scene: &Scene) -> bool {
-        scene.solids.iter().any(|solid| solid.shape.mesh().is_some() && !solid.is_body())
+    pub fn are_worth_keeping(world: &World) -> bool {
+        world.solids.iter().any(|solid| solid.shape.as_mesh().is_some() && !solid.is_body())
     }
 
     pub fn new(allocator: &mut Allocator, are_kept: bool) -> Result<Self> {

@@ -1,7 +1,7 @@
 //! The grid's share of a step, in order. No result depends on what it keeps from the last one, so
 //! it can be made anew whenever it needs more room.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::air::{Tracker, Wetted};
 use super::boundary::{CutCells, Pushed};

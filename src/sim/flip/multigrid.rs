@@ -1,6 +1,6 @@
 //! The coarse levels of the preconditioner. The finest level's last sweep is part of `precondition`.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::layout::TILE;
 use super::tiles::Pass;
@@ -58,9 +58,9 @@ impl<'a> Multigrid<'a> {
         }
         launcher
             .run(1, cycle_small_levels { levels: self.small, level_slots, residual, solution })?;
-        self.large.iter().rev().try_for_each(|&level| {
+        Ok(self.large.iter().rev().try_for_each(|&level| {
             launcher.run(level.cells(), prolong { level, residual, solution })
-        })
+        })?)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The pressure solve. Reads the faces' velocities, and writes the samples that particles read.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::air::{AirMap, Contacts, Coupled, PocketSolve};
 use super::boundary::{Boundary, Pushed};
@@ -224,7 +224,7 @@ impl Pressure {
         let Surface { transferred, bends, .. } = surface;
         let solved = Solved { transferred, driven, changes, shifts, bends };
         let launch = make_samples { grid: pass.grid, boundary, liquid, solved, pressures, samples };
-        pass.step.launcher.run(pass.cells_of(0).len() / TILE * PADDED_TILE, launch)
+        Ok(pass.step.launcher.run(pass.cells_of(0).len() / TILE * PADDED_TILE, launch)?)
     }
 
     pub fn push(&self, problem: &Problem, what: Push, pushed: Pushed) -> Result<()> {

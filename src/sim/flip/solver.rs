@@ -1,6 +1,6 @@
 //! FLIP behind the solvers' traits: the order of its passes, and what it keeps between steps.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 use serde::{Deserialize, Serialize};
 
 use super::air::{self, Tracker};
@@ -18,10 +18,11 @@ use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Module};
 use crate::scene::Vec3;
 use crate::sim::audit::AUDIT;
-use crate::sim::configuration::Dimensions;
+use crate::sim::configuration::{Dimensions, Tuning};
 use crate::sim::environment::Environment;
 use crate::sim::layout::Layer;
 use crate::sim::particles::{FieldArguments, Interpolation, ParticleState, Particles, ScratchSize};
+use crate::sim::scheme::Scheme;
 use crate::sim::sections::{Sections, check_range};
 use crate::sim::solver::{Method, Solution, Solver, Step, Workload};
 use crate::sim::sources::{Sites, stall_pressure};
@@ -39,7 +40,23 @@ const USUAL_CELL_BYTES: u64 = 150;
 pub struct Flip;
 
 impl Method for Flip {
-    fn declarations(&self) -> String {
+    fn scheme(&self) -> Scheme {
+        Scheme {
+            family: "flip",
+            is_leapfrog: true,
+            is_incompressible: true,
+            has_grid: true,
+            keeps_ledger: true,
+            easing: 0.25,
+            // No pressure resists a ball's spin, so the grid's least error would set a very light one
+            // racing. In reality it turns with a skin of liquid.
+            least_turning_density: 0.05,
+            least_gyration: None,
+            most_contact_substeps: 16.0,
+        }
+    }
+
+    fn declarations(&self, _: Tuning) -> String {
         layout::declarations() + &air::declarations()
     }
 
@@ -142,9 +159,10 @@ impl FlipSolver {
         let needs = Needs {
             features: environment.features,
             room: self.tiles.room(),
-            solids: environment.scene.solids.len(),
-            inflows: environment.scene.has_supply() || !environment.scene.outlets.is_empty(),
-            former_cuts: FormerCuts::are_worth_keeping(&environment.scene),
+            solids: environment.scene.world.solids.len(),
+            inflows: environment.scene.world.has_supply()
+                || !environment.scene.world.outlets.is_empty(),
+            former_cuts: FormerCuts::are_worth_keeping(&environment.scene.world),
             tension,
             // It comes and goes with the step's length.
             viscosity: self.flow.is_thick != 0 || self.grid.needs.viscosity,
@@ -255,7 +273,7 @@ impl Solver for FlipSolver {
             new_velocity: &solution.velocity,
             transport: solution.transport.as_ref().unwrap_or(&solution.velocity),
         };
-        step.launcher.run(layer.count as usize, launch)
+        Ok(step.launcher.run(layer.count as usize, launch)?)
     }
 
     fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64> {
@@ -268,10 +286,10 @@ impl Solver for FlipSolver {
 
     fn describe(&self, step: Step, particles: &Particles, into: Interpolation) -> Result<()> {
         let (samples, materials) = (self.samples(step), &step.environment.materials.table);
-        step.launcher.run(
+        Ok(step.launcher.run(
             particles.count,
             describe_particles { world: step.world, samples, into, materials },
-        )
+        )?)
     }
 
     fn densities(&self, step: Step, particles: &Particles) -> Result<Vec<f32>> {
@@ -354,7 +372,7 @@ fn flow(step: Step, max_speed: f64) -> Flow {
     let speed = max_speed.max(environment.max_speed(dt)) + 2.0 * acceleration(environment) * kick;
     let heaviest = environment.materials.most(|material| material.density) / UNIT_DENSITY;
     let as_unknown = |pressure: f64| pressure / environment.units.pressure() * kick / cell;
-    let stall = as_unknown(stall_pressure(&environment.scene));
+    let stall = as_unknown(stall_pressure(&environment.scene.world));
     Flow {
         material,
         up: Float4::new(-gravity.try_normalize(1e-9).unwrap_or_else(Vec3::zeros), gravity.norm()),
@@ -363,8 +381,8 @@ fn flow(step: Step, max_speed: f64) -> Flow {
         most_pressure: (heaviest * speed * world.tank_size.xyz().max() / cell + 2.0 * stall) as f32,
         has_tension: (environment.strongest_tension() > 0.0).into(),
         is_thick: (viscosity::diffusion(environment, kick) > viscosity::THIN).into(),
-        is_sealed: environment.scene.tank.sealed.into(),
-        vacuum: -as_unknown(environment.scene.air.pressure) as f32,
+        is_sealed: environment.scene.world.tank.sealed.into(),
+        vacuum: -as_unknown(environment.scene.world.air.pressure) as f32,
         stall: stall as f32,
     }
 }

@@ -1,7 +1,7 @@
 //! The liquid on the grid. Reads the particles, and writes the faces' velocities, how deep each cell
 //! is, what the paths' bending asks of the pressure, and what tension adds to that at the surface.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::air::{AirMap, Coupled, Tally};
 use super::boundary::Boundary;

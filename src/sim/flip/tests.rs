@@ -82,7 +82,8 @@ fn a_very_light_body_floats_calmly() {
             solid = [{{ sphere = {{ center = [0.3, 0.45, 0.3], radius = 0.12 }}, density = {density} }}]"
         ));
         simulation.run_to(2.0);
-        for (_, ball) in simulation.watch(3.0, |simulation| simulation.environment.solids.states[0])
+        for (_, ball) in
+            simulation.watch(3.0, |simulation| simulation.stepper.environment.solids.states[0])
         {
             let keel = ball.pose.translation.y - 0.12;
             assert!((keel - 0.3).abs() < 0.05 && ball.velocity.norm() < 0.5, "{density}: {ball:?}");
@@ -101,7 +102,8 @@ fn a_very_light_body_that_is_let_go_under_water_comes_up() {
             fluid = [{{ box = {{ min = [0, 0, 0], max = [0.4, 0.4, 0.4] }} }}]
             solid = [{{ {shape} center = [0.2, 0.2, 0.2] }}, density = 0.1 }}]"
         ));
-        let bodies = simulation.watch(2.0, |simulation| simulation.environment.solids.states[0]);
+        let bodies =
+            simulation.watch(2.0, |simulation| simulation.stepper.environment.solids.states[0]);
         let fastest = bodies.iter().map(|(_, body)| body.velocity.norm()).fold(0.0, f64::max);
         let height = bodies[bodies.len() - 1].1.pose.translation.y;
         assert!(fastest < 10.0 && height > 0.35, "{shape} {fastest} m/s, and ends at {height} m");
@@ -205,7 +207,7 @@ fn a_splash_that_changes_solver_goes_on_without_a_burst() {
             energy.kinetic + energy.potential
         };
         let before = energy(&mut simulation);
-        simulation.edit(|scene| scene.solver.method = method);
+        simulation.change(|scene| scene.solver.method = method);
         assert_eq!(simulation.stats().method, method.name());
         let after = simulation.watch(simulation.time() + 1.0, energy);
         let most = after.iter().map(|(_, energy)| *energy).fold(0.0, f64::max);
@@ -261,7 +263,7 @@ fn published_threads_and_sheets_of_a_thick_liquid_fold_as_they_land() {
     for name in ["CoilingModel", "BucklingModel"] {
         let path = samples().join(format!("splishsplash/Scenes/{name}_Weiler2018.json"));
         let scene = SceneFile::open(&path, &[]).unwrap().scene;
-        let mut simulation = Simulation::new(&context(), &scene, &Code::default()).unwrap();
+        let mut simulation = Simulation::new(&context(), &scene).unwrap();
         let (first, last) = (simulation.now(), simulation.run_to(1.6));
         // The middle line, by the pieces of 0.3 m that it began as.
         let foot = first.iter().map(|it| it.place().y).fold(f64::INFINITY, f64::min);

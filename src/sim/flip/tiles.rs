@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
+use crate::sim::error::Result;
 use bytemuck::Pod;
 use nalgebra::Vector3;
 
@@ -274,7 +274,7 @@ impl Tiles {
             particles,
             self.level_slots[1] as usize * TILE,
             |bins, position| {
-                launcher.run(count, count_in_cells { world, bins, finest, slots, position })
+                Ok(launcher.run(count, count_in_cells { world, bins, finest, slots, position })?)
             },
         )?;
         particles.count -= gone;
@@ -338,6 +338,6 @@ impl Pass<'_> {
 
     /// For each cell of the finest level.
     pub fn run(&self, launch: impl Launch) -> Result<()> {
-        self.step.launcher.run(self.cells_of(0).len(), launch)
+        Ok(self.step.launcher.run(self.cells_of(0).len(), launch)?)
     }
 }

@@ -31,7 +31,7 @@ pub fn choose(environment: &Environment, max_speed: f64, compression: f64) -> f6
     let nozzles = environment.sources.max_speed(environment.clock.time(), LONGEST);
     let limits = [
         COURANT * cell / max_speed.max(nozzles),
-        SOLID_COURANT * cell / environment.solids.max_speed(scene),
+        SOLID_COURANT * cell / environment.solids.max_speed(&scene.world),
         FALL_SHARE * (cell / acceleration).sqrt(),
         RIPPLE_SHARE * (cell.powi(3) / (TAU * environment.strongest_tension())).sqrt(),
         viscosity::MOST_DIFFUSION / viscosity::diffusion(environment, 1.0),

@@ -1,6 +1,6 @@
 //! The exchange of momentum between the particles and the bodies that are too small for the grid.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::layout::SURROUNDING_SUMS;
 use super::particles::Samples;
@@ -50,8 +50,11 @@ impl Coupling {
         particles: &Particles,
         velocity: &Buffer<Float4>,
     ) -> Result<Vec<Impulse>> {
-        let found =
-            environment.solids.unresolved(&environment.scene, &environment.tank_motion(), kick);
+        let found = environment.solids.unresolved(
+            &environment.scene.world,
+            &environment.tank_motion(),
+            kick,
+        );
         if found.is_empty() {
             return Ok(Vec::new());
         }
@@ -108,7 +111,7 @@ impl Coupling {
             answers: pairs,
             ledger,
         };
-        launcher.run(items, launch).map(|()| impulses)
+        Ok(launcher.run(items, launch).map(|()| impulses)?)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The implicit solve for a thick liquid. Reads the samples of a first pressure solve, and writes the
 //! velocities that the second starts from.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::boundary::{Boundary, Pushed};
 use super::layout::{BULK_VISCOSITY, CELL};

@@ -1,6 +1,6 @@
 //! Restoring swirls. Reads the faces' velocities, and writes them with the push added.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::layout::CELL;
 use super::pressure::Problem;

@@ -3,44 +3,57 @@
 use std::collections::BTreeMap;
 use std::ops::{Add, Neg};
 
-use crate::scene::Vec3;
+use crate::scene::{List, Object, SIDES, Scene, Vec3};
 
-/// Whom the liquid exchanges something with. A number is an index in the scene's list.
+/// What the liquid exchanges something with. A number is an index into the world's list of that kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Party {
-    /// As it is felt in the tank, and so with the tank's own acceleration.
+    /// Gravity as it is felt in the tank, and so with the tank's own acceleration.
     Gravity,
-    /// Force fields, a force file, the absorber, the pointer, and the turning of the tank.
+    /// Force fields, a force file, the waves' absorber, the pointer, and the turning of the tank.
     Fields,
-    /// One of the tank's sides, in the order -x, +x, -y and so on.
+    /// One of the tank's sides, in the order −x, +x, −y, +y, −z, +z.
     Side(usize),
-    /// The waves' paddle comes after the scene's own.
+    /// A solid. The waves' paddle comes after the scene's own solids.
     Solid(usize),
+    /// A drain.
     Drain(usize),
+    /// An emitter.
     Emitter(usize),
+    /// An inlet.
     Inlet(usize),
 }
 
+/// How something is exchanged with the liquid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Cause {
-    /// Acts all through the liquid.
+    /// A force that acts throughout the liquid.
     Force,
+    /// The pressure on a surface.
     Pressure,
+    /// The viscous stress on a surface.
     Viscosity,
+    /// The friction of a wall or a bed.
     Friction,
-    /// Of single particles, which the pressure has not stopped.
+    /// The blows of single particles that the pressure has not stopped.
     Collision,
-    /// What liquid carries in or out with it.
+    /// Liquid that enters or leaves.
     Flow,
 }
 
+/// What the liquid gains. A loss is negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Amount {
+    /// In m³.
     pub volume: f64,
+    /// In N·s.
     pub momentum: Vec3,
-    /// About the tank's origin.
+    /// About the tank's origin, in N·m·s.
     pub angular_momentum: Vec3,
-    /// Kinetic energy, or work.
+    /// Kinetic energy or work, in joules.
     pub energy: f64,
 }
 
@@ -71,24 +84,45 @@ impl Neg for Amount {
     }
 }
 
-/// Of one step, or of several in a row.
+/// An account of the liquid's volume, momentum and energy, over one step or several in a row.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ledger {
+    /// The time that it covers.
     pub seconds: f64,
+    /// The number of steps that it covers.
     pub steps: u64,
-    /// What each gave to the liquid.
+    /// What each party gave to the liquid, by each cause.
     pub lines: BTreeMap<(Party, Cause), Amount>,
-    /// Of the liquid in the tank.
+    /// How the liquid in the tank changed. This is measured apart from the lines.
     pub change: Amount,
-    /// The liquid's volume at the end by its count of particles, and how much more room it takes up.
+    /// The liquid's volume at the end, by its count of particles.
     pub volume: f64,
+    /// How much more room than that it takes up.
     pub swelling: f64,
     /// Of momentum and of angular momentum: the sizes of what each party gave, added up over the steps.
     exchanged: [f64; 2],
 }
 
+impl Party {
+    /// Its name in a report. An entry of a list is named by its key, such as `solid.wheel`.
+    pub fn name(self, scene: &Scene) -> String {
+        let (list, index) = match self {
+            Self::Gravity => return "gravity".into(),
+            Self::Fields => return "fields".into(),
+            Self::Side(side) => return format!("tank.{}", SIDES[side]),
+            Self::Solid(index) if index >= scene.world.solids.len() => return "waves".into(),
+            Self::Solid(index) => (List::Solid, index),
+            Self::Drain(index) => (List::Drain, index),
+            Self::Emitter(index) => (List::Emitter, index),
+            Self::Inlet(index) => (List::Inlet, index),
+        };
+        let name = Object::Entry(list, index).name(scene).map_or(index.to_string(), Into::into);
+        format!("{}.{name}", list.key())
+    }
+}
+
 impl Ledger {
-    pub fn of_step(
+    pub(crate) fn of_step(
         seconds: f64,
         lines: BTreeMap<(Party, Cause), Amount>,
         change: Amount,
@@ -107,7 +141,7 @@ impl Ledger {
     }
 
     /// Adds the steps that follow.
-    pub fn extend(&mut self, later: &Self) {
+    pub(crate) fn extend(&mut self, later: &Self) {
         for (key, &amount) in &later.lines {
             let line = self.lines.entry(*key).or_default();
             *line = *line + amount;
@@ -118,14 +152,15 @@ impl Ledger {
         self.exchanged = [0, 1].map(|at| self.exchanged[at] + later.exchanged[at]);
     }
 
-    /// The part of the liquid's change that no line explains. That of its energy is what it has not lost.
+    /// The part of the liquid's change that no line explains. Its energy is negative when the liquid
+    /// has lost some.
     pub fn unaccounted(&self) -> Amount {
         let rest = self.lines.values().fold(self.change, |rest, &line| rest + -line);
         Amount { volume: rest.volume + self.swelling, ..rest }
     }
 
-    /// The same for volume, momentum and angular momentum, as shares of the liquid's volume and of what was
-    /// exchanged.
+    /// The unaccounted volume as a share of the liquid's, and the unaccounted momentum and angular momentum
+    /// as shares of what was exchanged.
     pub fn unaccounted_shares(&self) -> [f64; 3] {
         let Amount { volume, momentum, angular_momentum, .. } = self.unaccounted();
         let share = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
@@ -136,7 +171,7 @@ impl Ledger {
         ]
     }
 
-    /// To friction, to viscosity and to the solver's own damping, in joules.
+    /// The energy lost to friction, to viscosity and to the solver's own damping, in joules.
     pub fn energy_lost(&self) -> f64 {
         -self.unaccounted().energy
     }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::book::{Amount, Cause, Party};
 use crate::compute::{Buffer, Queue};
 use crate::launch::shared;
-use crate::scene::{Scene, Vec3};
+use crate::scene::{Vec3, World};
 use crate::sim::layout::Sum;
 use crate::sim::units::Units;
 
@@ -53,15 +53,15 @@ pub struct LedgerTable {
 }
 
 impl LedgerTable {
-    pub fn new(queue: &Queue, scene: &Scene) -> Result<Self> {
+    pub fn new(queue: &Queue, world: &World) -> Result<Self> {
         let mut parties = vec![None; FIRST_SOLID];
         (0..6).for_each(|side| parties[side] = Some(Party::Side(side)));
         (parties[GRAVITY_PARTY], parties[FIELDS_PARTY]) =
             (Some(Party::Gravity), Some(Party::Fields));
-        let lists = ((0..scene.solids.len()).map(Party::Solid))
-            .chain((0..scene.drains.len()).map(Party::Drain))
-            .chain((0..scene.emitters.len()).map(Party::Emitter))
-            .chain((0..scene.inlets.len()).map(Party::Inlet));
+        let lists = ((0..world.solids.len()).map(Party::Solid))
+            .chain((0..world.drains.len()).map(Party::Drain))
+            .chain((0..world.emitters.len()).map(Party::Emitter))
+            .chain((0..world.inlets.len()).map(Party::Inlet));
         parties.extend(lists.map(Some));
         let sums =
             Buffer::new(queue.context(), parties.len() * CAUSES * LEDGER_COPIES * LINE_SUMS)?;

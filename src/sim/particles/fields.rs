@@ -1,7 +1,7 @@
 //! The table of what a particle carries from step to step. Sorting, emitting, rewinding, checkpoints
 //! and exports all follow from it.
 
-use anyhow::{Result, ensure};
+use crate::sim::error::{Result, ensure_sound};
 
 use super::scratch::{Element, Lent, Scratch, ScratchSize};
 use crate::compute::{Argument, Buffer, Queue};
@@ -199,10 +199,10 @@ fn get_column<'a, T: Element>(
     values: impl ExactSizeIterator<Item = &'a mut T>,
 ) -> Result<()> {
     let Some(bytes) = sections.bytes(&format!("particles.{name}")) else {
-        ensure!(!ESSENTIAL.contains(&name), "it is damaged: its particles have no {name}");
+        ensure_sound!(!ESSENTIAL.contains(&name), "it is damaged: its particles have no {name}");
         return Ok(());
     };
-    ensure!(
+    ensure_sound!(
         bytes.len() == values.len() * size_of::<T>(),
         "it is damaged: not every particle has one {name}"
     );

@@ -4,6 +4,7 @@ mod fields;
 mod scratch;
 mod set;
 mod sort;
+pub mod vertices;
 
 pub use fields::{FieldArguments, ParticleState, declarations, extra_columns};
 pub use scratch::{Lent, ScratchSize};

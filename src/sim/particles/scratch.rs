@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context as _, Result};
+use crate::sim::error::{Error, Result};
 use bytemuck::Pod;
 
 use crate::compute::{Buffer, Queue};
@@ -80,7 +80,7 @@ impl Scratch {
             Ok(Arc::new(Mutex::new(Pool { free, borrowers: Vec::new() })))
         }
         let new = |slots, size: ScratchSize, stand_ins| {
-            anyhow::Ok(Self {
+            Ok::<_, Error>(Self {
                 vectors: pool(queue, slots, size.vectors)?,
                 words: pool(queue, slots, size.words)?,
                 stand_ins,
@@ -94,8 +94,9 @@ impl Scratch {
     pub fn lend<T: Element>(&self, name: &'static str) -> Result<Lent<T>> {
         let shared = T::pool(self);
         let mut pool = shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let buffer = pool.free.pop().with_context(|| {
-            format!("no scratch memory is left for {name}: it holds {}", pool.borrowers.join(", "))
+        let buffer = pool.free.pop().ok_or_else(|| {
+            let borrowers = pool.borrowers.join(", ");
+            Error::BadCall(format!("no scratch memory is left for {name}: it holds {borrowers}"))
         })?;
         pool.borrowers.push(name);
         Ok(Lent {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::fields::{EXTRA_COUNT, Fields, ParticleState};
 use super::scratch::{Lent, Scratch, ScratchSize};
@@ -35,16 +35,31 @@ arguments! {
     }
 }
 
-/// One particle, as it is exported.
+/// One particle: a cube of liquid whose side is the spacing.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Particle {
+    /// It stays the same for as long as the particle is in the tank.
     pub id: u32,
+    /// In metres, in the tank's frame.
     pub position: [f32; 3],
+    /// In m/s.
     pub velocity: [f32; 3],
+    /// In kg/m³, during the last step.
     pub density: f32,
+    /// In Pa above the atmosphere's, during the last step.
     pub pressure: f32,
+    /// An index into the world's materials.
     pub material: usize,
-    pub extra: [f32; EXTRA_COUNT],
+    pub(crate) extra: [f32; EXTRA_COUNT],
+}
+
+impl Particle {
+    /// Its further values, such as dye. [`Simulation::extra_columns`](crate::sim::Simulation::extra_columns)
+    /// says which of them a scene has.
+    pub fn extra(&self) -> &[f32] {
+        &self.extra
+    }
 }
 
 pub struct Particles {
@@ -105,7 +120,7 @@ impl Particles {
         let Some(Before { world, .. }) = &self.before else {
             return Moment { blend, ..Moment::default() };
         };
-        let lag = if self.features.method.is_sph() { 0.0 } else { 0.5 };
+        let lag = if self.features.scheme.is_leapfrog { 0.5 } else { 0.0 };
         Moment {
             blend,
             velocity_blend: 1.0 + (blend + lag - 1.0) * world.drift / world.dt,

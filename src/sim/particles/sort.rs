@@ -1,6 +1,6 @@
 //! The counting sort by cell. It replaces the particles' fields, and writes where each cell starts.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::fields::{FieldArguments, Fields};
 use super::set::Particles;

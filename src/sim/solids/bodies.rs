@@ -4,16 +4,11 @@ use nalgebra::{Matrix3, UnitQuaternion};
 
 use super::motion::SolidState;
 use super::unresolved::Unresolved;
-use crate::scene::{MassProperties, Scene, Solid, Vec3};
+use crate::scene::{MassProperties, Solid, Vec3, World};
+use crate::sim::scheme::Scheme;
 
 /// How fast a held body closes the gap to the hand, in 1/s.
 const HOLD_RATE: f64 = 12.0;
-/// A body turns with a skin of liquid, so FLIP takes its inertia at no less than this share of the
-/// liquid's density. No pressure resists a ball's spin, and the grid's least error would set it racing.
-const SKIN_SHARE: f64 = 0.05;
-/// In spacings. SPH's particles rub on a body from this far off, whatever its size. With a smaller
-/// radius of gyration, their explicit friction would overturn its spin at every step, and grow.
-const LEAST_SPH_GYRATION: f64 = 0.5;
 
 /// A solid that the fluid moves. Vectors and matrices are in its own frame.
 #[derive(Clone)]
@@ -33,15 +28,13 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn new(scene: &Scene, solid: &Solid, density: f64, spacing: f64) -> Self {
-        let densest = scene.materials_poured().map(|material| material.density).fold(0.0, f64::max);
-        let skin = if scene.solver.method.is_sph() { 0.0 } else { SKIN_SHARE * densest };
-        let (mut shape, turning_density) = (MassProperties::of(solid), density.max(skin));
-        let (mut moments, least) = (
-            shape.inertia.symmetric_eigen(),
-            shape.volume * (LEAST_SPH_GYRATION * spacing).powi(2),
-        );
-        if scene.solver.method.is_sph() && moments.eigenvalues.min() < least {
+    pub fn new(world: &World, scheme: Scheme, solid: &Solid, density: f64, spacing: f64) -> Self {
+        let densest = world.materials_poured().map(|material| material.density).fold(0.0, f64::max);
+        let turning_density = density.max(scheme.least_turning_density * densest);
+        let mut shape = MassProperties::of(solid);
+        let mut moments = shape.inertia.symmetric_eigen();
+        let least = scheme.least_gyration.map(|radius| shape.volume * (radius * spacing).powi(2));
+        if let Some(least) = least.filter(|least| moments.eigenvalues.min() < *least) {
             moments.eigenvalues.apply(|moment| *moment = moment.max(least));
             shape.inertia = moments.recompose();
         }
@@ -52,7 +45,7 @@ impl Body {
         });
         let (low, high) = solid.shape.geometry.bounds();
         let reach = (low - pivot).abs().sup(&(high - pivot).abs()).norm();
-        let unresolved = Unresolved::of(scene, solid, spacing);
+        let unresolved = Unresolved::of(scheme, solid, spacing);
         Self { shape, density, turning_density, pivot, reach, axle, unresolved }
     }
 

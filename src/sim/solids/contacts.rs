@@ -14,10 +14,10 @@ use super::envelope::{Envelope, Sweep, directions, part_within};
 use super::joints;
 use super::motion::SolidState;
 use super::rapier::{from_pose, from_vector, to_pose, vector};
-use crate::scene::{Geometry, Scene, Solid, Vec3};
+use crate::scene::{Geometry, Scene, Solid, Vec3, World};
+use crate::sim::scheme::Scheme;
 
 const FRICTION: f32 = 0.4;
-const MOST_SUBSTEPS: f64 = 16.0;
 
 fn rigid_body(body: &Body) -> RigidBodyBuilder {
     let (pivot, mass) = (vector(body.pivot), body.mass() as f32);
@@ -57,15 +57,15 @@ pub struct Collider {
 }
 
 /// Without bodies, nothing needs one. A mesh keeps what it has made for its own.
-pub fn colliders(scene: &Scene) -> Vec<Option<Collider>> {
-    let has_bodies = scene.solids.iter().any(Solid::is_body);
-    scene.solids.iter().map(|solid| has_bodies.then(|| Collider::of(scene, solid))?).collect()
+pub fn colliders(world: &World) -> Vec<Option<Collider>> {
+    let has_bodies = world.solids.iter().any(Solid::is_body);
+    world.solids.iter().map(|solid| has_bodies.then(|| Collider::of(world, solid))?).collect()
 }
 
 impl Collider {
-    fn of(scene: &Scene, solid: &Solid) -> Option<Self> {
-        let shape = shape_of(scene, solid)?;
-        let has_ground = solid.is_body() && scene.solids.iter().any(|it| it.shape.is_terrain());
+    fn of(world: &World, solid: &Solid) -> Option<Self> {
+        let shape = shape_of(world, solid)?;
+        let has_ground = solid.is_body() && world.solids.iter().any(|it| it.shape.is_terrain());
         let hull = shape.as_trimesh().filter(|_| has_ground).and_then(|it| hull(it.vertices()));
         let group = if solid.shape.is_terrain() { TERRAIN } else { OTHER };
         Some(Self { envelope: solid.is_body().then(|| Envelope::of(&shape)), shape, hull, group })
@@ -89,7 +89,7 @@ fn hull(points: &[Vector]) -> Option<SharedShape> {
     SharedShape::convex_hull(&Vec::from_iter(corners))
 }
 
-fn shape_of(scene: &Scene, solid: &Solid) -> Option<SharedShape> {
+fn shape_of(world: &World, solid: &Solid) -> Option<SharedShape> {
     let outer = |inset: f64| match &solid.shape.geometry {
         Geometry::Box { half_size } => {
             let half = vector(half_size.add_scalar(-inset));
@@ -108,7 +108,7 @@ fn shape_of(scene: &Scene, solid: &Solid) -> Option<SharedShape> {
         !std::ptr::eq(other, solid) && solid.shape.geometry.distance(own.coords) < 0.0
     };
     let Some(thickness) =
-        solid.hollow.filter(|_| !solid.is_body() || scene.solids.iter().any(holds))
+        solid.hollow.filter(|_| !solid.is_body() || world.solids.iter().any(holds))
     else {
         return outer(0.0);
     };
@@ -169,11 +169,16 @@ fn walls_within(sweep: &Sweep, tank: Vec3) -> Group {
 
 /// Moves the bodies on by `dt`, keeping them out of the tank's walls and of every other solid.
 /// `travel` is how far the fastest part of any solid is going, in spacings.
-pub fn collide(scene: &Scene, spacing: f64, dt: f64, travel: f64, mut solids: Vec<Participant>) {
+pub fn collide(
+    scene: &Scene,
+    scheme: Scheme,
+    spacing: f64,
+    dt: f64,
+    travel: f64,
+    mut solids: Vec<Participant>,
+) {
     // Contacts are found only where solids are, so none may move more than a spacing unseen.
-    // SPH's steps are that short already.
-    let most = if scene.solver.method.is_sph() { 1.0 } else { MOST_SUBSTEPS };
-    let substeps = travel.ceil().clamp(1.0, most) as u32;
+    let substeps = travel.ceil().clamp(1.0, scheme.most_contact_substeps) as u32;
     // A blow can send a light body off at twice the speed of what hit it.
     let margin = ((2.0 * travel + 0.5) * spacing) as f32;
     let sweeps = Vec::from_iter(solids.iter().map(|solid| solid.sweep(margin)));
@@ -182,7 +187,12 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, travel: f64, mut solids: Ve
     world.gravity = Vector::ZERO;
     world.integration_parameters.dt = dt as f32 / substeps as f32;
     // Its springs are implicit, and lose energy in proportion to the length of its own small steps.
-    if scene.solids.iter().any(|solid| solid.joint().is_some_and(|hinge| hinge.stiffness > 0.0)) {
+    if scene
+        .world
+        .solids
+        .iter()
+        .any(|solid| solid.joint().is_some_and(|hinge| hinge.stiffness > 0.0))
+    {
         world.integration_parameters.num_solver_iterations *= 4;
     }
     // rapier's tolerances suit objects of about this size.
@@ -191,11 +201,11 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, travel: f64, mut solids: Ve
     world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
 
     // An outlet that holds a level is a wall only to the pressure.
-    let is_outlet = |side| scene.outlets.iter().any(|outlet| outlet.side.index() == side);
-    for side in (0..6).filter(|&side| !scene.tank.open[side] && !is_outlet(side)) {
+    let is_outlet = |side| scene.world.outlets.iter().any(|outlet| outlet.side.index() == side);
+    for side in (0..6).filter(|&side| !scene.world.tank.open[side] && !is_outlet(side)) {
         let (axis, is_high) = (side / 2, side % 2 == 1);
         let normal = vector(Vec3::ith(axis, if is_high { -1.0 } else { 1.0 }));
-        let position = if is_high { vector(scene.tank.size) } else { Vector::ZERO };
+        let position = if is_high { vector(scene.world.tank.size) } else { Vector::ZERO };
         let wall = ColliderBuilder::new(SharedShape::halfspace(normal)).translation(position);
         let groups = InteractionGroups::all().with_memberships(wall_group(side));
         world.insert_collider(wall.collision_groups(groups).friction(FRICTION), None);
@@ -223,7 +233,8 @@ pub fn collide(scene: &Scene, spacing: f64, dt: f64, travel: f64, mut solids: Ve
                     true,
                 );
             }
-            let walls = sweep.as_ref().map_or(Group::NONE, |it| walls_within(it, scene.tank.size));
+            let walls =
+                sweep.as_ref().map_or(Group::NONE, |it| walls_within(it, scene.world.tank.size));
             let parts =
                 collider.zip(solid.shape(&sweeps)).map(|(it, shape)| it.parts(shape, walls));
             for part in parts.into_iter().flatten() {

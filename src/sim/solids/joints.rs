@@ -12,14 +12,18 @@ use crate::scene::{Hinge, Rope, Scene, Solid};
 
 /// `handles` has one for each of the scene's solids.
 pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle], dt: f64) {
-    let springs = scene.solids.iter().zip(handles).filter_map(|(solid, &handle)| {
+    let springs = scene.world.solids.iter().zip(handles).filter_map(|(solid, &handle)| {
         let hinge = solid.joint().filter(|hinge| hinge.stiffness + hinge.damping > 0.0)?;
         // With its support foreseen, a spring acts half a step early, which would damp it.
         let lag = world.bodies[handle].angvel().dot(vector(hinge.axis)) * dt as f32 / 2.0;
         Some((handle, spring(solid, hinge, lag)))
     });
-    let ropes =
-        scene.ropes.iter().filter(|rope| scene.solids[rope.solid].is_body()).filter_map(|rope| {
+    let ropes = scene
+        .world
+        .ropes
+        .iter()
+        .filter(|rope| scene.world.solids[rope.solid].is_body())
+        .filter_map(|rope| {
             let handle = handles[rope.solid];
             Some((handle, tether(rope, world.bodies[handle].position())?))
         });

@@ -11,6 +11,6 @@ mod table;
 mod unresolved;
 
 pub use contacts::colliders;
-pub use motion::SolidState;
+pub use motion::{Placement, SolidState};
 pub use set::{Obstacles, SavedSolids, Solids};
 pub use unresolved::{Impulse, Surroundings, Unresolved};

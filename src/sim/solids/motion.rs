@@ -3,7 +3,7 @@
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{Hinge, Shape, Solid, Vec3};
+use crate::scene::{Hinge, Oscillation, Shape, Solid, Vec3};
 use crate::sim::tank::{advance_phase, swing};
 
 /// Where a solid is and how it moves.
@@ -23,6 +23,20 @@ pub struct SolidState {
     pub drift: [Vec3; 2],
 }
 
+/// The part of a solid that prescribes its motion at one time.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pose: Isometry3<f64>,
+    oscillate: Oscillation,
+    spin: Vec3,
+}
+
+impl Placement {
+    pub fn of(solid: &Solid) -> Self {
+        Self { pose: solid.shape.pose, oscillate: solid.oscillate, spin: solid.spin }
+    }
+}
+
 impl SolidState {
     pub fn first(solid: &Solid) -> Self {
         let spin = solid.spin.map(f64::to_radians);
@@ -38,15 +52,15 @@ impl SolidState {
         state
     }
 
-    /// Takes on the velocities that carry a solid from what it is `now` to what it is `next`.
-    pub fn head_for(&mut self, now: &Solid, next: &Solid, dt: f64) {
-        if !now.is_body() {
-            let place = |solid: &Solid| {
-                solid.shape.pose.translation.vector + swing(solid.oscillate, self.phase)[0]
-            };
-            let turn = (now.shape.pose.rotation.inverse() * next.shape.pose.rotation).scaled_axis();
+    /// Takes on the velocities that carry a solid from where it is `now` to where it is `next`.
+    pub fn head_for(&mut self, now: Placement, next: &Solid, dt: f64) {
+        if !next.is_body() {
+            let next = Placement::of(next);
+            let place =
+                |at: Placement| at.pose.translation.vector + swing(at.oscillate, self.phase)[0];
+            let turn = (now.pose.rotation.inverse() * next.pose.rotation).scaled_axis();
             self.drift = [(place(next) - place(now)) / dt, self.pose.rotation * turn / dt];
-            self.obey(now);
+            self.follow(now);
         }
     }
 
@@ -88,13 +102,15 @@ impl SolidState {
                 self.velocity = Vec3::zeros();
                 self.spin = axis * self.spin.dot(&axis) / axis.norm_squared();
             }
-            None => {
-                let [shift, velocity, _] = swing(solid.oscillate, self.phase);
-                self.pose.translation.vector = solid.shape.pose.translation.vector + shift;
-                self.velocity = velocity + self.drift[0];
-                self.spin = solid.spin.map(f64::to_radians) + self.drift[1];
-            }
+            None => self.follow(Placement::of(solid)),
         }
+    }
+
+    fn follow(&mut self, placement: Placement) {
+        let [shift, velocity, _] = swing(placement.oscillate, self.phase);
+        self.pose.translation.vector = placement.pose.translation.vector + shift;
+        self.velocity = velocity + self.drift[0];
+        self.spin = placement.spin.map(f64::to_radians) + self.drift[1];
     }
 }
 

@@ -1,19 +1,20 @@
 //! All of a scene's solids as they move. Reads the fluid's impulses, and writes the solids' table.
 
-use anyhow::{Result, ensure};
+use crate::sim::error::{Result, ensure_sound};
 use nalgebra::Isometry3;
 use serde::{Deserialize, Serialize};
 
 use super::bodies::Body;
 use super::contacts::{self, Collider, Participant, colliders};
-use super::motion::SolidState;
+use super::motion::{Placement, SolidState};
 use super::table::SolidTable;
 use super::unresolved::{Foreseen, Immersed, Impulse};
 use crate::compute::{Buffer, Queue};
 use crate::launch::arguments;
-use crate::scene::{Scene, Vec3};
+use crate::scene::{self, Scene, Vec3, World, sph_limits};
 use crate::sim::forces::field_acceleration;
 use crate::sim::layout::{Moment, Solid, Sum};
+use crate::sim::scheme::Scheme;
 use crate::sim::sections::check_range;
 use crate::sim::tank::TankMotion;
 use crate::sim::units::Units;
@@ -33,14 +34,14 @@ pub struct SavedSolids {
 }
 
 impl SavedSolids {
-    pub fn first(scene: &Scene) -> Self {
-        let states = Vec::from_iter(scene.solids.iter().map(SolidState::first));
+    pub fn first(world: &World) -> Self {
+        let states = Vec::from_iter(world.solids.iter().map(SolidState::first));
         Self { impulses: vec![Default::default(); states.len()], states }
     }
 
-    pub fn check(&self, scene: &Scene) -> Result<()> {
-        ensure!(
-            self.states.len() == scene.solids.len() && self.impulses.len() == scene.solids.len(),
+    pub fn check(&self, world: &World) -> Result<()> {
+        ensure_sound!(
+            self.states.len() == world.solids.len() && self.impulses.len() == world.solids.len(),
             "the saved state has other solids than the scene"
         );
         let numbers = self.states.iter().flat_map(|state| {
@@ -64,8 +65,9 @@ impl SavedSolids {
     /// afresh. Returns whether any is new to where it is, and so may have been put down in water.
     pub fn carry_over(&mut self, old: &Scene, new: &Scene) -> bool {
         let saved = std::mem::take(&mut self.states).into_iter().zip(self.impulses.split_off(0));
-        let (mut unclaimed, mut any_is_new) = (Vec::from_iter(old.solids.iter().zip(saved)), false);
-        for solid in &new.solids {
+        let (mut unclaimed, mut any_is_new) =
+            (Vec::from_iter(old.world.solids.iter().zip(saved)), false);
+        for solid in &new.world.solids {
             let same = unclaimed.iter().position(|(was, _)| was.goes_on_as(solid));
             any_is_new |= same.is_none_or(|index| unclaimed[index].0.shape != solid.shape);
             let (mut state, impulses) = same.map_or_else(
@@ -94,11 +96,12 @@ pub struct Solids {
     table: SolidTable,
     impulses: Buffer<Sum>,
     units: Units,
+    scheme: Scheme,
 }
 
 impl Solids {
-    pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
-        let (bodies, colliders) = bodies_and_colliders(scene, units);
+    pub fn new(queue: &Queue, scene: &Scene, scheme: Scheme, units: Units) -> Result<Self> {
+        let (bodies, colliders) = bodies_and_colliders(scene, scheme, units);
         Ok(Self {
             states: Vec::new(),
             old_states: Vec::new(),
@@ -107,8 +110,9 @@ impl Solids {
             bodies,
             colliders,
             table: SolidTable::new(queue, scene, units)?,
-            impulses: Buffer::new(queue.context(), scene.solids.len() * IMPULSES_PER_SOLID)?,
+            impulses: Buffer::new(queue.context(), scene.world.solids.len() * IMPULSES_PER_SOLID)?,
             units,
+            scheme,
         })
     }
 
@@ -136,27 +140,28 @@ impl Solids {
         self.table.upload(queue, &self.bodies, &self.states, &self.states)
     }
 
-    /// Sets them on their way from one scene to the next, which differ by their tracks.
+    /// Sets them on their way from where they are now to where their tracks have them `next`. `last` is
+    /// the scene that their masses were worked out for.
     pub fn head_for(
         &mut self,
         queue: &Queue,
-        [last, now, next]: [&Scene; 3],
+        now: &[Placement],
+        [last, next]: [&Scene; 2],
         dt: f64,
     ) -> Result<()> {
-        let is_only_moved = |(old, new): (&crate::scene::Solid, &crate::scene::Solid)| {
+        let is_only_moved = |(old, new): (&scene::Solid, &scene::Solid)| {
             (&old.shape.geometry, old.hollow, old.density, old.mass, old.center_of_mass)
                 == (&new.shape.geometry, new.hollow, new.density, new.mass, new.center_of_mass)
         };
-        if !last.solids.iter().zip(&next.solids).all(is_only_moved)
-            || last.materials != next.materials
+        if !last.world.solids.iter().zip(&next.world.solids).all(is_only_moved)
+            || last.world.materials != next.world.materials
         {
-            (self.bodies, self.colliders) = bodies_and_colliders(next, self.units);
+            (self.bodies, self.colliders) = bodies_and_colliders(next, self.scheme, self.units);
         }
-        for (state, (now, next)) in self.states.iter_mut().zip(now.solids.iter().zip(&next.solids))
-        {
-            state.head_for(now, next, dt);
+        for (state, (now, next)) in self.states.iter_mut().zip(now.iter().zip(&next.world.solids)) {
+            state.head_for(*now, next, dt);
         }
-        self.table.reshape(queue, next)?;
+        self.table.reshape(queue, &next.world)?;
         self.table.upload(queue, &self.bodies, &self.states, &self.states)
     }
 
@@ -183,8 +188,8 @@ impl Solids {
     }
 
     /// Of any solid that may touch the fluid, in spacings a second.
-    pub fn max_speed(&self, scene: &Scene) -> f64 {
-        self.table.max_speed(scene, &self.states)
+    pub fn max_speed(&self, world: &World) -> f64 {
+        self.table.max_speed(world, &self.states)
     }
 
     /// `blend` runs from 0, the start of the last step, to 1, its end.
@@ -196,9 +201,9 @@ impl Solids {
 
     /// The table, with the velocities that bodies would have after `dt` without the fluid. One that
     /// rests on something is taken to go on doing so.
-    pub fn foresee(&self, scene: &Scene, tank: &TankMotion, dt: f64) -> Vec<Solid> {
+    pub fn foresee(&self, world: &World, tank: &TankMotion, dt: f64) -> Vec<Solid> {
         let states =
-            Vec::from_iter((0..self.states.len()).map(|it| self.foreseen(it, scene, tank, dt)));
+            Vec::from_iter((0..self.states.len()).map(|it| self.foreseen(it, world, tank, dt)));
         let mut table = self.table.posed(&self.bodies, &states, &states);
         if let Some(held) = self.held.and_then(|(index, _)| table.get_mut(index)) {
             held.inverse_mass = 0.0;
@@ -207,11 +212,11 @@ impl Solids {
     }
 
     /// The bodies that are too small for the solver to see, as [`Self::foresee`] has them.
-    pub fn unresolved(&self, scene: &Scene, tank: &TankMotion, dt: f64) -> Vec<Immersed> {
+    pub fn unresolved(&self, world: &World, tank: &TankMotion, dt: f64) -> Vec<Immersed> {
         let immersed = |(solid, body): (usize, &Option<Body>)| {
             let (body, law) = body.as_ref().and_then(|it| Some((it, it.unresolved?)))?;
             let SolidState { pose, velocity, spin, support, .. } =
-                self.foreseen(solid, scene, tank, dt);
+                self.foreseen(solid, world, tank, dt);
             let is_held = self.held.is_some_and(|(held, _)| held == solid);
             let inverse_mass = if is_held { 0.0 } else { body.inverse_mass() };
             Some(Immersed {
@@ -226,9 +231,9 @@ impl Solids {
         self.bodies.iter().enumerate().filter_map(immersed).collect()
     }
 
-    fn foreseen(&self, index: usize, scene: &Scene, tank: &TankMotion, dt: f64) -> SolidState {
+    fn foreseen(&self, index: usize, world: &World, tank: &TankMotion, dt: f64) -> SolidState {
         let mut state = self.states[index];
-        self.drive(index, &mut state, scene, tank, dt);
+        self.drive(index, &mut state, world, tank, dt);
         state.velocity += dt * state.support[0];
         state.spin += dt * state.support[1];
         state
@@ -248,10 +253,12 @@ impl Solids {
         if self.bodies.iter().any(Option::is_some) {
             self.move_bodies(queue, scene, tank, [kick, dt], taken)?;
         }
-        for ((solid, state), before) in scene.solids.iter().zip(&mut self.states).zip(&mut before) {
+        for ((solid, state), before) in
+            scene.world.solids.iter().zip(&mut self.states).zip(&mut before)
+        {
             state.advance(solid, dt);
             // It must not sweep through the water on its way back.
-            if state.respawn(solid, scene.tank.size, dt) {
+            if state.respawn(solid, scene.world.tank.size, dt) {
                 *before = *state;
             }
         }
@@ -292,7 +299,7 @@ impl Solids {
                 self.loads[index] =
                     Some([linear, angular + pivot.cross(&linear)].map(|impulse| impulse / kick));
                 body.kick(state, linear, angular);
-                self.drive(index, state, scene, tank, kick);
+                self.drive(index, state, &scene.world, tank, kick);
             }
         }
         let mut moved = free.clone();
@@ -302,8 +309,8 @@ impl Solids {
             collider: collider.as_ref(),
             state,
         });
-        let travel = self.table.max_speed(scene, &free) * dt;
-        contacts::collide(scene, units.length, dt, travel, participants.collect());
+        let travel = self.table.max_speed(&scene.world, &free) * dt;
+        contacts::collide(scene, self.scheme, units.length, dt, travel, participants.collect());
         for (index, state) in moved.iter_mut().enumerate() {
             if let Some(body) = &self.bodies[index] {
                 state.support =
@@ -319,13 +326,13 @@ impl Solids {
         &self,
         index: usize,
         state: &mut SolidState,
-        scene: &Scene,
+        world: &World,
         tank: &TankMotion,
         dt: f64,
     ) {
         let Some(body) = &self.bodies[index] else { return };
         let centre = state.pose.transform_point(&body.shape.centre.into()).coords;
-        let fields: Vec3 = scene.forces.iter().map(|force| field_acceleration(force, centre)).sum();
+        let fields: Vec3 = world.forces.iter().map(|force| field_acceleration(force, centre)).sum();
         body.accelerate(state, dt * (tank.acceleration(centre, state.velocity) + fields));
         body.tumble(state, dt);
         if let Some((_, target)) = self.held.filter(|(held, _)| *held == index) {
@@ -334,11 +341,14 @@ impl Solids {
     }
 }
 
-fn bodies_and_colliders(scene: &Scene, units: Units) -> (Vec<Option<Body>>, Vec<Option<Collider>>) {
+fn bodies_and_colliders(
+    scene: &Scene,
+    scheme: Scheme,
+    units: Units,
+) -> (Vec<Option<Body>>, Vec<Option<Collider>>) {
     let body = |solid| {
-        scene
-            .simulated_density(solid, units.length)
-            .map(|density| Body::new(scene, solid, density, units.length))
+        sph_limits::simulated_density(scene, solid, units.length)
+            .map(|density| Body::new(&scene.world, scheme, solid, density, units.length))
     };
-    (scene.solids.iter().map(body).collect(), colliders(scene))
+    (scene.world.solids.iter().map(body).collect(), colliders(&scene.world))
 }

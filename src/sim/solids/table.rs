@@ -3,14 +3,14 @@
 use std::f64::consts::FRAC_PI_4;
 use std::sync::Arc;
 
-use anyhow::Result;
+use crate::sim::error::Result;
 use nalgebra::Isometry3;
 
 use super::bodies::Body;
 use super::motion::SolidState;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4};
-use crate::scene::{DistanceField, Geometry, Scene, Shape, Vec3};
+use crate::scene::{DistanceField, Geometry, Scene, Shape, Vec3, World};
 use crate::sim::geometry::Surface;
 use crate::sim::layout::{self, SHAPE_BOX, SHAPE_CYLINDER, SHAPE_FIELD, SHAPE_SPHERE};
 use crate::sim::units::Units;
@@ -39,9 +39,9 @@ impl SolidTable {
     }
 
     /// Follows new sizes and poses. No mesh may have changed.
-    pub fn reshape(&mut self, queue: &Queue, scene: &Scene) -> Result<()> {
-        let solids = scene.solids.iter().map(|solid| (&solid.shape, solid.shell()));
-        let shapes = solids.chain(scene.drains.iter().map(|drain| (drain, None)));
+    pub fn reshape(&mut self, queue: &Queue, world: &World) -> Result<()> {
+        let solids = world.solids.iter().map(|solid| (&solid.shape, solid.shell()));
+        let shapes = solids.chain(world.drains.iter().map(|drain| (drain, None)));
         for (entry, (shape, shell)) in self.entries.iter_mut().zip(shapes) {
             place(entry, shape, shell, self.units);
         }
@@ -94,11 +94,11 @@ impl SolidTable {
     }
 
     /// The speed of the fastest point of any solid that may touch the fluid, in spacings a second.
-    pub fn max_speed(&self, scene: &Scene, states: &[SolidState]) -> f64 {
+    pub fn max_speed(&self, world: &World, states: &[SolidState]) -> f64 {
         let units = self.units;
         let speed = |(entry, state): (&layout::Solid, &SolidState)| {
             let (reach, position) = (f64::from(entry.reach), state.pose.translation.vector);
-            let outside = (-position).sup(&(position - scene.tank.size)).max() / units.length;
+            let outside = (-position).sup(&(position - world.tank.size)).max() / units.length;
             if outside > reach {
                 0.0
             } else {
@@ -121,8 +121,9 @@ fn end_of(stored: &Stored) -> usize {
 }
 
 fn entries(scene: &Scene, units: Units, stored: &mut Stored) -> Vec<layout::Solid> {
-    let solids = (0..scene.solids.len()).map(|index| Surface::of_solid(scene, index, units.length));
-    let drains = scene.drains.iter().map(|drain| Surface::of_volume(drain, units.length));
+    let solids =
+        (0..scene.world.solids.len()).map(|index| Surface::of_solid(scene, index, units.length));
+    let drains = scene.world.drains.iter().map(|drain| Surface::of_volume(drain, units.length));
     solids.chain(drains).map(|surface| entry(&surface, units, stored)).collect()
 }
 

@@ -5,7 +5,8 @@ use std::f64::consts::PI;
 
 use nalgebra::Matrix3;
 
-use crate::scene::{Geometry, MassProperties, Scene, Solid, Vec3};
+use crate::scene::{Geometry, MassProperties, Solid, Vec3};
+use crate::sim::scheme::Scheme;
 
 /// In spacings, of the ball that holds it. A cell is two, and the cut cells of a smaller body give it a
 /// buoyancy that depends on where they fall.
@@ -100,7 +101,7 @@ impl Immersed {
 
 impl Unresolved {
     /// `None` for a solid that the solver sees as it is.
-    pub fn of(scene: &Scene, solid: &Solid, spacing: f64) -> Option<Self> {
+    pub fn of(scheme: Scheme, solid: &Solid, spacing: f64) -> Option<Self> {
         let geometry = &solid.shape.geometry;
         let (low, high) = geometry.bounds();
         let size = high - low;
@@ -108,7 +109,7 @@ impl Unresolved {
         let is_free = solid.is_body() && solid.joint().is_none();
         let is_slender = size.sum() - size.max() - size.min() < THICKEST_ROD * spacing;
         let is_small = width <= 1.001 * WIDEST * spacing || is_slender;
-        if scene.solver.method.is_sph() || !is_free || !is_small {
+        if !scheme.has_grid || !is_free || !is_small {
             return None;
         }
         let area = match geometry {

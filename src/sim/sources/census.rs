@@ -11,14 +11,14 @@ pub const DEFAULT_FILL: f64 = 0.4;
 
 /// Room for the particles that a scene began with, and for all that its emitters may add.
 pub fn capacity_for(scene: &Scene, spacing: f64, first_count: u64) -> f64 {
-    if !scene.has_supply() {
+    if !scene.world.has_supply() {
         return first_count as f64;
     }
     // Nozzles deliver whole layers, so each may overshoot by one.
     let layer = |emitter: &Emitter| {
         (emitter.opening.area() / spacing.powi(2)).max(emitter.opening.span() / spacing).ceil()
     };
-    let layers: f64 = scene.emitters.iter().map(layer).sum();
+    let layers: f64 = scene.world.emitters.iter().map(layer).sum();
     first_count as f64 + Census::of(scene).emitted(spacing) + layers
 }
 
@@ -27,18 +27,18 @@ pub fn capacity_for(scene: &Scene, spacing: f64, first_count: u64) -> f64 {
 fn river_volume(scene: &Scene) -> f64 {
     const SAMPLES: usize = 16;
     let (size, walls) =
-        (scene.tank.size, Walls::of(scene, f64::INFINITY, |solid| !solid.is_body()));
+        (scene.world.tank.size, Walls::of(scene, f64::INFINITY, |solid| !solid.is_body()));
     let flowing = |inlet: &Inlet| {
         let pitch = (size.y.max(size[2 - inlet.side.axis()]) / 100.0)
             .min(size.y / 40.0)
             .max(size.max() / 2000.0);
-        let section = Section::new(scene, &walls, inlet.side, pitch, THIN_SLAB);
-        let level =
-            section.critical_level(inlet.discharge / pitch.powi(3), scene.gravity.norm() / pitch);
+        let section = Section::new(&scene.world, &walls, inlet.side, pitch, THIN_SLAB);
+        let level = section
+            .critical_level(inlet.discharge / pitch.powi(3), scene.world.gravity.norm() / pitch);
         1.5 * section.area(level) * pitch * pitch * size[inlet.side.axis()]
     };
-    let flowing: f64 = scene.inlets.iter().map(flowing).sum();
-    let level = scene.outlets.iter().filter_map(|outlet| outlet.level).fold(0.0, f64::max);
+    let flowing: f64 = scene.world.inlets.iter().map(flowing).sum();
+    let level = scene.world.outlets.iter().filter_map(|outlet| outlet.level).fold(0.0, f64::max);
     let pitch = Vec3::new(size.x, level.min(size.y), size.z) / SAMPLES as f64;
     let open = grid_points(Vec3::zeros(), pitch, [SAMPLES; 3])
         .filter(|&point| walls.distance(point) > 0.0);
@@ -62,8 +62,8 @@ struct Block {
 impl Census {
     pub fn of(scene: &Scene) -> Self {
         let mut census = Self { blocks: Block::all(scene), emitted: 0.0 };
-        let delivered: f64 = (scene.emitters.iter().enumerate())
-            .filter(|(_, emitter)| !scene.materials[emitter.material].is_air)
+        let delivered: f64 = (scene.world.emitters.iter().enumerate())
+            .filter(|(_, emitter)| !scene.world.materials[emitter.material].is_air)
             .map(|(index, emitter)| {
                 if scene.is_tracked(&Owner::Entry(List::Emitter, index)) {
                     return f64::MAX;
@@ -73,15 +73,16 @@ impl Census {
                 emitter.opening.area() * emitter.speed * duration
             })
             .sum();
-        let (start, tank) = (census.full_volume(), scene.tank.size.product());
-        let limit = match scene.tank.capacity {
+        let (start, tank) = (census.full_volume(), scene.world.tank.size.product());
+        let limit = match scene.world.tank.capacity {
             Some(capacity) => capacity.min(tank) - start,
             None if delivered < tank => 0.9 * tank - start,
             None => (DEFAULT_FILL * tank - start).max(0.25 * (tank - start)),
         };
-        census.emitted = match scene.inlets.is_empty() {
+        census.emitted = match scene.world.inlets.is_empty() {
             true => delivered.min(limit).max(0.0),
-            false => (scene.tank.capacity.unwrap_or_else(|| river_volume(scene)).min(tank) - start)
+            false => (scene.world.tank.capacity.unwrap_or_else(|| river_volume(scene)).min(tank)
+                - start)
                 .max(0.0),
         };
         census
@@ -130,19 +131,20 @@ impl Block {
         const NODES: f64 = 40_000.0;
         let (walls, mut earlier, mut blocks) =
             (Walls::of(scene, f64::INFINITY, |_| true), Vec::new(), Vec::new());
-        for (_, fluid) in scene.fluids_by_precedence() {
-            let (low, high) = bounds_in_tank(scene, fluid);
+        for (_, fluid) in scene.world.fluids_by_precedence() {
+            let (low, high) = bounds_in_tank(&scene.world, fluid);
             let size = high - low;
             let pitch =
                 (size.product() / NODES).cbrt().max(size.max() / NODES.sqrt()).min(size.min());
             let (lattice, _) =
-                Lattice::covering(scene, fluid, pitch.max(size.max() / 1000.0).max(1e-9));
-            let own = Volume::new(scene, fluid, lattice, &walls, f64::INFINITY);
-            let room = Room { tank: scene.tank.size, walls: &walls, own: &own, earlier: &earlier };
+                Lattice::covering(&scene.world, fluid, pitch.max(size.max() / 1000.0).max(1e-9));
+            let own = Volume::new(&scene.world, fluid, lattice, &walls, f64::INFINITY);
+            let room =
+                Room { tank: scene.world.tank.size, walls: &walls, own: &own, earlier: &earlier };
             let samples = grid_points(low, size / SAMPLES as f64, [SAMPLES; 3]);
             let share = samples.filter(|&point| room.depth(point) > 0.0).count() as f64
                 / SAMPLES.pow(3) as f64;
-            if !scene.materials[fluid.material].is_air {
+            if !scene.world.materials[fluid.material].is_air {
                 blocks.push(Self { size, share, is_layered: is_upright_box(fluid) });
             }
             earlier.push(own);

@@ -1,13 +1,13 @@
 //! A river's ends: inlets, and outlets that hold a level. To the pressure, each is a wall that liquid
 //! passes at a given speed. That speed follows the level beside it. Lengths are in spacings.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::jet::{Births, Jet, Sites};
 use super::section::{SLAB_START, Section, THIN_SLAB};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher, kernels};
-use crate::scene::{Inlet, Scene, Side, Vec3};
+use crate::scene::{Inlet, Side, Vec3, World};
 use crate::sim::dye;
 use crate::sim::layout::{Layer, Nozzle};
 
@@ -31,8 +31,8 @@ pub struct End {
 
 /// How far in an inlet's level is measured. It feeds up to that level, and so would keep up a wave that
 /// stands against it. The level is therefore a mean over more than such a wave's crest.
-pub fn inlet_slab(scene: &Scene, side: Side, spacing: f64) -> f64 {
-    let size = scene.tank.size / spacing;
+pub fn inlet_slab(world: &World, side: Side, spacing: f64) -> f64 {
+    let size = world.tank.size / spacing;
     (0.15 * size.y).min(0.1 * size[side.axis()]).max(THIN_SLAB)
 }
 

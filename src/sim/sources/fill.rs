@@ -10,24 +10,26 @@ use crate::scene::{Region, Scene, Solid, Vec3};
 use crate::sim::dye;
 use crate::sim::geometry::{Surface, Walls};
 use crate::sim::particles::ParticleState;
+use crate::sim::scheme::Scheme;
 use crate::sim::solids::Unresolved;
 
 /// In the solver's units.
-pub fn particles(scene: &Scene, spacing: f64) -> Vec<ParticleState> {
-    let is_seen = |solid: &Solid| Unresolved::of(scene, solid, spacing).is_none();
+pub fn particles(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<ParticleState> {
+    let is_seen = |solid: &Solid| Unresolved::of(scheme, solid, spacing).is_none();
     let (walls, mut earlier, mut particles) =
         (Walls::of(scene, spacing, is_seen), Vec::new(), Vec::new());
-    for (index, fluid) in scene.fluids_by_precedence() {
-        let (lattice, is_whole) = Lattice::covering(scene, fluid, spacing);
+    for (index, fluid) in scene.world.fluids_by_precedence() {
+        let (lattice, is_whole) = Lattice::covering(&scene.world, fluid, spacing);
         let own = match is_whole {
             true => Volume::Shape(Surface::of_volume(&lattice.shape(), spacing)),
-            false => Volume::new(scene, fluid, lattice, &walls, spacing),
+            false => Volume::new(&scene.world, fluid, lattice, &walls, spacing),
         };
-        if scene.materials[fluid.material].is_air {
+        if scene.world.materials[fluid.material].is_air {
             earlier.push(own);
             continue;
         }
-        let room = Room { tank: scene.tank.size, walls: &walls, own: &own, earlier: &earlier };
+        let room =
+            Room { tank: scene.world.tank.size, walls: &walls, own: &own, earlier: &earlier };
         let mut points = Packing { lattice, room }.points();
         if !earlier.is_empty() {
             drop_crowded(&mut points, &particles, |at| room.clearance(at * spacing) < spacing);

@@ -1,6 +1,6 @@
 //! The cubic lattice that a fluid's particles start on.
 
-use crate::scene::{Fluid, Geometry, Region, Scene, Shape, Vec3};
+use crate::scene::{Fluid, Geometry, Region, Shape, Vec3, World};
 
 /// Keeps a size that is a whole number of spacings from losing a layer to rounding.
 pub const SLACK: f64 = 1e-4;
@@ -17,10 +17,10 @@ pub struct Lattice {
 }
 
 /// The part of a fluid's bounds that is in the tank.
-pub fn bounds_in_tank(scene: &Scene, fluid: &Fluid) -> (Vec3, Vec3) {
-    let (low, high) = fluid.bounds(scene.tank.size);
+pub fn bounds_in_tank(world: &World, fluid: &Fluid) -> (Vec3, Vec3) {
+    let (low, high) = fluid.bounds(world.tank.size);
     let low = low.sup(&Vec3::zeros());
-    (low, high.inf(&scene.tank.size).sup(&low))
+    (low, high.inf(&world.tank.size).sup(&low))
 }
 
 pub fn is_upright_box(fluid: &Fluid) -> bool {
@@ -44,8 +44,8 @@ pub fn enough_layers(size: Vec3, spacing: f64) -> Option<Vec3> {
 impl Lattice {
     /// An upright box has one of its own, and a fill one that ends at its level. Any other shape
     /// takes the tank's. Also says whether the cubes themselves stand for the fluid's shape.
-    pub fn covering(scene: &Scene, fluid: &Fluid, pitch: f64) -> (Self, bool) {
-        let (low, high) = bounds_in_tank(scene, fluid);
+    pub fn covering(world: &World, fluid: &Fluid, pitch: f64) -> (Self, bool) {
+        let (low, high) = bounds_in_tank(world, fluid);
         let cover = |size: Vec3| size.map(|side| (side / pitch - SLACK).ceil().max(0.0));
         let new = |corner, counts: Vec3| Self {
             corner,
@@ -65,7 +65,7 @@ impl Lattice {
         // What doesn't make a whole layer is at a free face, not at one against a wall.
         let corner = Vec3::from_fn(|axis, _| {
             let spare = high[axis] - low[axis] - counts[axis] * pitch;
-            let is_at_far_wall = high[axis] >= scene.tank.size[axis] - SLACK * pitch;
+            let is_at_far_wall = high[axis] >= world.tank.size[axis] - SLACK * pitch;
             let share = if low[axis] > 0.0 {
                 1.0
             } else if whole.is_some() {

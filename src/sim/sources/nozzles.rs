@@ -1,11 +1,11 @@
 //! A nozzle: the pattern of a layer of particles, and where it stands.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::jet::{Births, Jet, Sites};
 use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;
-use crate::scene::{Emitter, Opening, Scene, Vec3};
+use crate::scene::{Emitter, Opening, Vec3, World};
 use crate::sim::dye;
 use crate::sim::geometry::Walls;
 use crate::sim::layout::{self, Layer};
@@ -97,14 +97,14 @@ impl Blockage {
 }
 
 /// Where the nozzle's axis meets a wall that it stands on.
-fn wall_behind(scene: &Scene, walls: &Walls, emitter: &Emitter, units: Units) -> Option<Vec3> {
+fn wall_behind(world: &World, walls: &Walls, emitter: &Emitter, units: Units) -> Option<Vec3> {
     const STEP: f64 = 0.02;
     let is_clear = |point: &Vec3| {
         let in_tank = |side: usize| match side % 2 {
             0 => point[side / 2] > 0.0,
-            _ => point[side / 2] < scene.tank.size[side / 2],
+            _ => point[side / 2] < world.tank.size[side / 2],
         };
-        (0..6).all(|side| scene.tank.open[side] || in_tank(side))
+        (0..6).all(|side| world.tank.open[side] || in_tank(side))
             && walls.distance(*point) > STEP * units.length
     };
     let ([ahead, behind], along) = (WALL_SPAN, emitter.direction * units.length);
@@ -122,12 +122,12 @@ fn wall_behind(scene: &Scene, walls: &Walls, emitter: &Emitter, units: Units) ->
 impl Nozzle {
     pub fn new(
         queue: &Queue,
-        scene: &Scene,
+        world: &World,
         walls: &Walls,
         emitter: &Emitter,
         units: Units,
     ) -> Result<Self> {
-        let wall = wall_behind(scene, walls, emitter, units);
+        let wall = wall_behind(world, walls, emitter, units);
         let level = Vec3::y().cross(&emitter.direction).try_normalize(1e-6).unwrap_or(Vec3::x());
         let upright = emitter.direction.cross(&level);
         let (width, height) = match emitter.opening {
@@ -163,7 +163,7 @@ impl Nozzle {
             pitch: sites.len() as f64 / area,
             sites: queue.upload(&sites)?,
             speed,
-            blows_air: scene.materials[emitter.material].is_air,
+            blows_air: world.materials[emitter.material].is_air,
             is_stalled: false,
         })
     }

@@ -2,7 +2,7 @@
 
 use super::flood::Flood;
 use super::lattice::Lattice;
-use crate::scene::{Fluid, Region, Scene, Vec3};
+use crate::scene::{Fluid, Region, Vec3, World};
 use crate::sim::geometry::{Surface, Walls};
 
 /// A fluid's region.
@@ -14,7 +14,7 @@ pub enum Volume {
 impl Volume {
     /// A fill is found on the lattice. `spacing` says how closely a mesh is followed.
     pub fn new(
-        scene: &Scene,
+        world: &World,
         fluid: &Fluid,
         lattice: Lattice,
         walls: &Walls,
@@ -22,7 +22,7 @@ impl Volume {
     ) -> Self {
         match &fluid.region {
             Region::Shape(shape) => Self::Shape(Surface::of_volume(shape, spacing)),
-            Region::Fill(fill) => Self::Flood(Flood::new(*fill, lattice, scene.tank.size, walls)),
+            Region::Fill(fill) => Self::Flood(Flood::new(*fill, lattice, world.tank.size, walls)),
         }
     }
 

@@ -1,7 +1,7 @@
 //! A channel's cross-section at one of the tank's sides. Lengths are in spacings.
 
 use crate::launch::Float4;
-use crate::scene::{Inlet, Scene, Side, Vec3};
+use crate::scene::{Inlet, Scene, Side, Vec3, World};
 use crate::sim::geometry::Walls;
 
 /// The level is taken from the particles in a slab beside the side. The first layer is left out, since
@@ -25,8 +25,8 @@ pub struct Section {
 }
 
 impl Section {
-    pub fn new(scene: &Scene, walls: &Walls, side: Side, spacing: f64, slab: f64) -> Self {
-        let (size, inwards, across) = (scene.tank.size / spacing, side.inwards(), 2 - side.axis());
+    pub fn new(world: &World, walls: &Walls, side: Side, spacing: f64, slab: f64) -> Self {
+        let (size, inwards, across) = (world.tank.size / spacing, side.inwards(), 2 - side.axis());
         let corner = size.component_mul(&(-inwards).sup(&Vec3::zeros()));
         let columns = size[across].round().max(1.0);
         let site_area = size[across] / columns;
@@ -94,11 +94,11 @@ impl Section {
 /// The middle of an inlet's surface, and its mean depth, if it ran at the speed of its own waves. In metres.
 pub fn critical_flow(scene: &Scene, inlet: &Inlet, spacing: f64) -> (Vec3, f64) {
     let walls = Walls::that_stay_put(scene, spacing);
-    let section = Section::new(scene, &walls, inlet.side, spacing, THIN_SLAB);
-    let gravity = scene.gravity.norm() / spacing;
+    let section = Section::new(&scene.world, &walls, inlet.side, spacing, THIN_SLAB);
+    let gravity = scene.world.gravity.norm() / spacing;
     let level = section.critical_level(inlet.discharge / spacing.powi(3), gravity);
     let across = 2 - inlet.side.axis();
     let place = spacing * (section.corner + level * Vec3::y())
-        + Vec3::ith(across, scene.tank.size[across] / 2.0);
+        + Vec3::ith(across, scene.world.tank.size[across] / 2.0);
     (place, if inlet.discharge > 0.0 { spacing * section.depth(level) } else { 0.0 })
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
+use crate::sim::error::{Result, ensure_sound};
 use serde::{Deserialize, Serialize};
 
 use super::ends::{End, inlet_slab};
@@ -13,7 +13,7 @@ use super::section::{Section, THIN_SLAB};
 use super::stall::stalls;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher};
-use crate::scene::{Scene, Side, Vec3};
+use crate::scene::{Emitter, Scene, Side, Vec3, World};
 use crate::sim::geometry::Walls;
 use crate::sim::layout::Layer;
 use crate::sim::sections::check_range;
@@ -38,14 +38,14 @@ pub struct SavedSources {
 }
 
 impl SavedSources {
-    pub fn first(scene: &Scene, count: usize) -> Self {
-        let nozzle_travel = vec![0.0; scene.emitters.len()];
+    pub fn first(world: &World, count: usize) -> Self {
+        let nozzle_travel = vec![0.0; world.emitters.len()];
         Self { first_count: count as u64, next_id: count as u32, nozzle_travel, ..Self::default() }
     }
 
-    pub fn check(&self, scene: &Scene) -> Result<()> {
-        ensure!(
-            self.nozzle_travel.len() == scene.emitters.len(),
+    pub fn check(&self, world: &World) -> Result<()> {
+        ensure_sound!(
+            self.nozzle_travel.len() == world.emitters.len(),
             "the saved state has other emitters than the scene"
         );
         check_range(self.nozzle_travel.iter().chain(&self.owed).chain(&self.trims).copied())
@@ -91,19 +91,19 @@ impl Sources {
     pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
         let walls = fixed_walls(scene, units);
         let nozzle = |emitter| {
-            Ok((Nozzle::new(queue, scene, &walls, emitter, units)?, Blockage::new(queue)?))
+            Ok((Nozzle::new(queue, &scene.world, &walls, emitter, units)?, Blockage::new(queue)?))
         };
         // A gate that opens later must not shut an end for good.
         let banks = &Walls::that_stay_put(scene, units.length);
         let end = |side, slab| {
-            End::new(queue, side, Section::new(scene, banks, side, units.length, slab))
+            End::new(queue, side, Section::new(&scene.world, banks, side, units.length, slab))
         };
-        let inlet = |side| end(side, inlet_slab(scene, side, units.length));
-        let held = scene.outlets.iter().filter(|outlet| outlet.level.is_some());
+        let inlet = |side| end(side, inlet_slab(&scene.world, side, units.length));
+        let held = scene.world.outlets.iter().filter(|outlet| outlet.level.is_some());
         Ok(Self {
-            nozzles: scene.emitters.iter().map(nozzle).collect::<Result<_>>()?,
-            sweeps: vec![Sweep::default(); scene.emitters.len()],
-            inlets: scene.inlets.iter().map(|it| inlet(it.side)).collect::<Result<_>>()?,
+            nozzles: scene.world.emitters.iter().map(nozzle).collect::<Result<_>>()?,
+            sweeps: vec![Sweep::default(); scene.world.emitters.len()],
+            inlets: scene.world.inlets.iter().map(|it| inlet(it.side)).collect::<Result<_>>()?,
             outlets: held.map(|it| Ok((end(it.side, THIN_SLAB)?, 0.0))).collect::<Result<_>>()?,
             saved: SavedSources::default(),
             are_waiting: false,
@@ -129,9 +129,9 @@ impl Sources {
         ends.try_for_each(|end| end.measure(launcher, count, position))
     }
 
-    /// Sets the nozzles on their way from one scene to the next, which differ by their tracks.
-    pub fn head_for(&mut self, [now, next]: [&Scene; 2], dt: f64) {
-        let pairs = now.emitters.iter().zip(&next.emitters);
+    /// Sets the nozzles on their way from where they are now to where their tracks have them next.
+    pub fn head_for(&mut self, [now, next]: [&[Emitter]; 2], dt: f64) {
+        let pairs = now.iter().zip(next);
         self.sweeps = pairs.map(|(now, next)| Sweep::between(now, next, dt)).collect();
     }
 
@@ -139,12 +139,12 @@ impl Sources {
     pub fn regulate(&mut self, queue: &Queue, scene: &Scene, time: f64) -> Result<()> {
         let (length, mut expected) = (self.units.length, 0.0);
         for (index, ((nozzle, _), emitter)) in
-            self.nozzles.iter_mut().zip(&scene.emitters).enumerate()
+            self.nozzles.iter_mut().zip(&scene.world.emitters).enumerate()
         {
             if nozzle.emitter != *emitter {
                 *nozzle = Nozzle::new(
                     queue,
-                    scene,
+                    &scene.world,
                     &fixed_walls(scene, self.units),
                     emitter,
                     self.units,
@@ -156,19 +156,21 @@ impl Sources {
                     emitter.opening.area() * emitter.speed * nozzle.open_time(time, 1e-3) / 1e-3;
             }
         }
-        let gravity = scene.gravity.norm() / length;
-        for (index, (end, inlet)) in self.inlets.iter_mut().zip(&scene.inlets).enumerate() {
+        let gravity = scene.world.gravity.norm() / length;
+        for (index, (end, inlet)) in self.inlets.iter_mut().zip(&scene.world.inlets).enumerate() {
             let is_stalled = self.saved.stalled.contains(&Source::Inlet(index));
             let discharge = if is_stalled { 0.0 } else { inlet.discharge };
             end.admit(inlet, discharge / length.powi(3), gravity);
             expected += discharge;
         }
-        let share = expected / length.powi(3) / scene.outlets.len().max(1) as f64;
+        let share = expected / length.powi(3) / scene.world.outlets.len().max(1) as f64;
         for ((end, rate), level) in
-            self.outlets.iter_mut().zip(scene.outlets.iter().filter_map(|it| it.level))
+            self.outlets.iter_mut().zip(scene.world.outlets.iter().filter_map(|it| it.level))
         {
-            let (trim, channel) =
-                (self.saved.trims[end.side.index()], scene.tank.size[end.side.axis()] / length);
+            let (trim, channel) = (
+                self.saved.trims[end.side.index()],
+                scene.world.tank.size[end.side.axis()] / length,
+            );
             *rate = end.hold(level / length, share, trim, gravity, channel);
         }
         Ok(())
@@ -260,10 +262,10 @@ impl Sources {
     }
 
     /// Stops and starts the sources by the pressures at their [`mouths`](Self::mouths), in Pa.
-    pub fn stall(&mut self, scene: &Scene, time: f64, pressures: Vec<(Source, f64)>) {
+    pub fn stall(&mut self, world: &World, time: f64, pressures: Vec<(Source, f64)>) {
         let were_stalled = std::mem::take(&mut self.saved.stalled);
         for (source, pressure) in pressures {
-            if !stalls(scene, pressure, were_stalled.contains(&source)) {
+            if !stalls(world, pressure, were_stalled.contains(&source)) {
                 continue;
             }
             self.saved.stalled.push(source);

@@ -5,7 +5,7 @@
 //! step, it would drive those waves and the pressure would flicker. So it is held steady,
 //! and follows the load slowly. More iterations are added only to meet the tolerance.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::layout::{Density, Iteration, MOST_ITERATIONS, Status};
 use super::neighbours::{Neighbourhood, Pass, Walls};

@@ -1,6 +1,6 @@
 //! The density pass, and every force but the density solve's.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::layout::{Coefficients, Density};
 use super::neighbours::{Neighbourhood, Pass, Walls};

@@ -1,6 +1,6 @@
 //! Sorting and the neighbour lists, and what a pass over them is given.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 use bytemuck::{Pod, Zeroable};
 
 use super::layout::{Density, Status};
@@ -45,6 +45,7 @@ kernels! {
 /// What each particle has around it. The search writes the lists, and the density pass the rest.
 pub struct Neighbours {
     pub dimensions: Dimensions,
+    pub list_length: usize,
     sort: Sort,
     pub counts: Buffer<u32>,
     pub lists: Buffer<Neighbour>,
@@ -55,10 +56,12 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
-    pub fn new(queue: &Queue, dimensions: Dimensions) -> Result<Self> {
-        let (context, [slots, entries, walls, bodies]) = (queue.context(), lengths(dimensions));
+    pub fn new(queue: &Queue, dimensions: Dimensions, list_length: usize) -> Result<Self> {
+        let (context, [slots, entries, walls, bodies]) =
+            (queue.context(), lengths(dimensions, list_length));
         Ok(Self {
             dimensions,
+            list_length,
             sort: Sort::new(queue, dimensions.cells)?,
             counts: Buffer::new(context, slots)?,
             lists: Buffer::new(context, entries)?,
@@ -69,8 +72,8 @@ impl Neighbours {
         })
     }
 
-    pub fn buffer_bytes(dimensions: Dimensions) -> Vec<u64> {
-        let [slots, entries, walls, bodies] = lengths(dimensions);
+    pub fn buffer_bytes(dimensions: Dimensions, list_length: usize) -> Vec<u64> {
+        let [slots, entries, walls, bodies] = lengths(dimensions, list_length);
         let own = [
             slots * size_of::<u32>(),
             entries * size_of::<Neighbour>(),
@@ -84,7 +87,7 @@ impl Neighbours {
     pub fn search(&mut self, step: Step, particles: &mut Particles) -> Result<()> {
         let (Step { launcher, world, .. }, count) = (step, particles.count);
         self.sort.run(launcher, particles, self.dimensions.cells, |bins, position| {
-            launcher.run(count, count_cells { world, bins, position })
+            Ok(launcher.run(count, count_cells { world, bins, position })?)
         })?;
         let Neighbourhood { status, position, cell_start, neighbour_count, neighbour_list, .. } =
             self.pass(step, particles).around;
@@ -92,7 +95,7 @@ impl Neighbours {
         // Only a CPU's search reads the planes.
         let items = if self.dimensions.tuning.lanes == 8 { count } else { 1 };
         launcher.run(items, begin_search { world, cell_start, position, planes, status })?;
-        launcher.run(
+        Ok(launcher.run(
             count,
             find_neighbours {
                 world,
@@ -103,7 +106,7 @@ impl Neighbours {
                 neighbour_count,
                 neighbour_list,
             },
-        )
+        )?)
     }
 
     pub fn pass<'a>(&'a self, step: Step<'a>, particles: &'a Particles) -> Pass<'a> {
@@ -123,10 +126,9 @@ impl Neighbours {
     }
 }
 
-fn lengths(dimensions: Dimensions) -> [usize; 4] {
+fn lengths(dimensions: Dimensions, list_length: usize) -> [usize; 4] {
     let (slots, features) = (dimensions.slots(), dimensions.features);
-    [1, dimensions.tuning.list_length, features.solids.into(), features.bodies.into()]
-        .map(|each| slots * each)
+    [1, list_length, features.solids.into(), features.bodies.into()].map(|each| slots * each)
 }
 
 /// All that a kernel over the neighbours may need.
@@ -142,7 +144,7 @@ pub struct Pass<'a> {
 impl Pass<'_> {
     /// For each particle.
     pub fn run(&self, launch: impl Launch) -> Result<()> {
-        self.step.launcher.run(self.particles.count, launch)
+        Ok(self.step.launcher.run(self.particles.count, launch)?)
     }
 
     /// The one wait of an ordinary step.

@@ -1,6 +1,6 @@
 //! SPH behind the solvers' traits: the order of its passes, and what it keeps between steps.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 use serde::{Deserialize, Serialize};
 
 use super::dfsph::{self, DensitySolve};
@@ -9,13 +9,14 @@ use super::neighbours::{self, Neighbourhood, Neighbours, Pass};
 use super::{forces, time_step, viscosity};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Module, kernels};
-use crate::scene;
-use crate::sim::configuration::Dimensions;
+use crate::scene::{Scene, sph_limits};
+use crate::sim::configuration::{Dimensions, Tuning, defines};
 use crate::sim::environment::Environment;
 use crate::sim::layout::{Layer, Nozzle, World};
 use crate::sim::particles::{
     FieldArguments, Interpolation, ParticleState, Particles, Readout, ScratchSize,
 };
+use crate::sim::scheme::Scheme;
 use crate::sim::sections::{Sections, check_range};
 use crate::sim::solids::Obstacles;
 use crate::sim::solver::{Method, Solution, Solver, Step, Workload};
@@ -36,11 +37,49 @@ kernels! {
     Outputs sum_force { fluid: (Readout), materials: [Float4], obstacles: (Obstacles), solid: i32, scale: f32 }
 }
 
-pub struct Sph;
+#[derive(Clone, Copy)]
+pub struct Sph {
+    /// Whether the pressure comes from DFSPH's solve, or else from WCSPH's equation of state.
+    pub is_incompressible: bool,
+    /// The room in a particle's list of neighbours. Water has about 30, and hardly ever over 40.
+    pub list_length: usize,
+}
+
+impl Sph {
+    pub const DFSPH: Self = Self { is_incompressible: true, list_length: 40 };
+    pub const WCSPH: Self = Self { is_incompressible: false, ..Self::DFSPH };
+}
 
 impl Method for Sph {
-    fn declarations(&self) -> String {
-        layout::set_bits_table() + &layout::declarations()
+    fn scheme(&self) -> Scheme {
+        Scheme {
+            family: "sph",
+            is_leapfrog: false,
+            is_incompressible: self.is_incompressible,
+            has_grid: false,
+            keeps_ledger: false,
+            // Any more is answered by a burst of pressure.
+            easing: 0.06,
+            least_turning_density: 0.0,
+            // Particles rub on a body from this far off, whatever its size. With a smaller radius, their
+            // explicit friction would reverse its spin at every step, and grow.
+            least_gyration: Some(0.5),
+            // The steps are short enough already.
+            most_contact_substeps: 1.0,
+        }
+    }
+
+    fn unsupported_feature(&self, scene: &Scene) -> Option<String> {
+        sph_limits::unsupported_feature(&scene.world)
+    }
+
+    fn declarations(&self, tuning: Tuning) -> String {
+        let lists = defines([("LIST_LENGTH", self.list_length), ("LIST_TILE", tuning.interleave)]);
+        layout::set_bits_table() + &layout::declarations() + &lists
+    }
+
+    fn defines(&self) -> String {
+        defines([("WCSPH", (!self.is_incompressible).into())])
     }
 
     fn modules(&self) -> [&'static [Module]; 2] {
@@ -55,12 +94,12 @@ impl Method for Sph {
     }
 
     fn buffer_bytes(&self, dimensions: Dimensions) -> Vec<u64> {
-        Neighbours::buffer_bytes(dimensions)
+        Neighbours::buffer_bytes(dimensions, self.list_length)
     }
 
     fn start(&self, queue: &Queue, dimensions: Dimensions) -> Result<Box<dyn Solver>> {
         let (neighbours, density_solve) =
-            (Neighbours::new(queue, dimensions)?, DensitySolve::new(queue)?);
+            (Neighbours::new(queue, dimensions, self.list_length)?, DensitySolve::new(queue)?);
         Ok(Box::new(SphSolver { neighbours, density_solve, max_speed: 0.0, pressure_speed: 0.0 }))
     }
 }
@@ -88,7 +127,9 @@ impl SavedSph {
     fn first(environment: &Environment, particles: &[ParticleState]) -> Self {
         let (scene, spacing) = (&environment.scene, environment.units.length);
         let potentials = || {
-            particles.iter().map(|particle| scene.gravity.dot(&particle.position.xyz()) / spacing)
+            particles
+                .iter()
+                .map(|particle| scene.world.gravity.dot(&particle.position.xyz()) / spacing)
         };
         let head = potentials().fold(f64::MIN, f64::max) - potentials().fold(f64::MAX, f64::min);
         let pressure_speed = head.max(0.0).sqrt();
@@ -121,9 +162,9 @@ impl Solver for SphSolver {
         let pass = self.neighbours.pass(step, particles);
         let velocity = forces::apply(&pass, forces::measure(&pass)?)?;
         steer_in_pipes(&pass, &velocity)?;
-        let status = match step.environment.features.method {
-            scene::Method::Wcsph => pass.read_status(&velocity)?,
-            _ => self.density_solve.run(&pass, &velocity, adaptation)?,
+        let status = match step.environment.features.scheme.is_incompressible {
+            false => pass.read_status(&velocity)?,
+            true => self.density_solve.run(&pass, &velocity, adaptation)?,
         };
         particles.count = status.count as usize;
         // The pressure solve has had its say, and the nozzle has the last word.
@@ -166,7 +207,7 @@ impl Solver for SphSolver {
             neighbour_count: around.neighbour_count,
             densities,
         };
-        step.launcher.run(layer.count as usize, launch)
+        Ok(step.launcher.run(layer.count as usize, launch)?)
     }
 
     fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64> {
@@ -191,8 +232,9 @@ impl Solver for SphSolver {
     fn sum_force(&self, step: Step, fluid: Readout, solid: i32, scale: f32) -> Result<()> {
         let (materials, obstacles) =
             (&step.environment.materials.table, step.environment.solids.arguments());
-        step.launcher
-            .run(fluid.count as usize, sum_force { fluid, materials, obstacles, solid, scale })
+        Ok(step
+            .launcher
+            .run(fluid.count as usize, sum_force { fluid, materials, obstacles, solid, scale })?)
     }
 
     fn save(&self, _: &Queue) -> Result<Sections> {
@@ -217,7 +259,9 @@ impl Solver for SphSolver {
     }
 
     fn device_bytes(&self) -> u64 {
-        Neighbours::buffer_bytes(self.neighbours.dimensions).iter().sum()
+        Neighbours::buffer_bytes(self.neighbours.dimensions, self.neighbours.list_length)
+            .iter()
+            .sum()
     }
 
     /// For plain DFSPH: the lists and the particle's own fields, once a pass.

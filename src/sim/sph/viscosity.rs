@@ -1,6 +1,6 @@
 //! Choosing between explicit and implicit viscosity, and the sweeps of the implicit solve.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::neighbours::{Neighbourhood, Pass, Walls};
 use crate::launch::{Float4, kernels};

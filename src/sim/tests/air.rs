@@ -192,7 +192,7 @@ fn a_nozzle_stops_when_its_box_is_full_and_goes_on_when_that_is_opened() {
     let full = simulation.run_to(2.0).len();
     assert_near("particles", full as f64, 1800.0, 0.05);
     assert_eq!(simulation.run_to(3.0).len(), full);
-    simulation.edit(|scene| scene.solids.clear());
+    simulation.change(|scene| scene.world.solids.clear());
     assert!(simulation.run_to(3.3).len() > full + 200);
 }
 
@@ -249,9 +249,13 @@ fn pockets_go_on_to_the_bit_after_a_save_and_after_going_back() {
         .put_bytes("solver.flip", saved.progress.solver.bytes("solver.flip").unwrap().into());
     let in_bubble = |state| {
         let simulation = resume(state);
-        let step = Step::new(&simulation.launcher, &simulation.environment, 0.0);
+        let step = Step::new(&simulation.stepper.launcher, &simulation.stepper.environment, 0.0);
         let at = |x: u8, y: u8| {
-            simulation.solver.air_pressure(step, Vec3::new(x.into(), y.into(), 1.0)).unwrap()
+            simulation
+                .stepper
+                .solver
+                .air_pressure(step, Vec3::new(x.into(), y.into(), 1.0))
+                .unwrap()
         };
         (0..40).flat_map(|x| (0..50).map(move |y| at(x, y))).fold(0.0, f64::max)
     };
@@ -259,7 +263,7 @@ fn pockets_go_on_to_the_bit_after_a_save_and_after_going_back() {
     assert_eq!(in_bubble(&older), 0.0);
     let mut older = resume(&older);
     older.step().unwrap();
-    assert_eq!(older.solver.pocket_count(), resume(&saved).solver.pocket_count());
+    assert_eq!(older.stepper.solver.pocket_count(), resume(&saved).stepper.solver.pocket_count());
 }
 
 #[test]
@@ -276,13 +280,13 @@ fn past_the_limit_the_smallest_pockets_are_given_up() {
         let [x, y, ..] = particle.position.0.map(|it| it as u32);
         x % 10 < 4 || y < 4 || (y >= 14 && (y - 4) % 10 < 4)
     });
-    simulation.load(&state).unwrap();
+    simulation.stepper.load(&state).unwrap();
     simulation.step().unwrap();
     let mut snapshot = Snapshot::new(simulation.context()).unwrap();
-    assert_eq!(simulation.solver.pocket_count(), 34);
+    assert_eq!(simulation.stepper.solver.pocket_count(), 34);
     simulation.snapshot(simulation.time(), &mut snapshot).unwrap();
     let lots = snapshot.trapped_air.unwrap().lots;
-    let lots = simulation.launcher.queue.read(&lots, 0, lots.len()).unwrap();
+    let lots = simulation.stepper.launcher.queue.read(&lots, 0, lots.len()).unwrap();
     let volume: f64 = lots.iter().map(|lot| f64::from(lot.w())).sum();
     assert_near("the air that is left to the whitewater", volume, 33.0 * 34.0 * 72.0, 0.25);
 }

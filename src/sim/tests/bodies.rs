@@ -15,7 +15,7 @@ fn pool(method: Method, solid: &str) -> Simulation {
 }
 
 fn height(simulation: &mut Simulation) -> f64 {
-    simulation.environment.solids.states[0].pose.translation.y
+    simulation.stepper.environment.solids.states[0].pose.translation.y
 }
 
 fn a_body_floats_as_deep_as_its_density_says(method: Method) {
@@ -80,8 +80,8 @@ fn water_does_not_get_into_a_thin_shell_that_lands_on_it(method: Method) {
     );
     let particles = simulation.run_to(0.5);
     let shape = Shape {
-        pose: simulation.environment.solids.states[0].pose,
-        ..simulation.scene().solids[0].shape.clone()
+        pose: simulation.stepper.environment.solids.states[0].pose,
+        ..simulation.scene().world.solids[0].shape.clone()
     };
     assert_near("height", height(&mut simulation), 0.1, 0.03);
     assert!(particles.iter().all(|particle| shape_distance(&shape, particle.place()) > 0.0));
@@ -101,7 +101,7 @@ fn momentum_is_kept_between_fluid_and_body(method: Method) {
     assert_eq!(particles.len(), 1000);
     let (fluid, body) = (
         fluid_mass * mean_of(&particles, Particle::motion),
-        body_mass * simulation.environment.solids.states[0].velocity,
+        body_mass * simulation.stepper.environment.solids.states[0].velocity,
     );
     assert!(body.x > 0.2 * fluid_mass * 1.5, "the body took {body}");
     // SPH's forces are in pairs. FLIP's are not, where it carries them on into the air.
@@ -130,7 +130,7 @@ fn bodies_rest_on_each_other_and_on_solids_and_can_be_carried(method: Method) {
     for (index, expected) in [(1, 0.3), (2, 0.5), (4, 0.45)] {
         assert_near(
             "height",
-            simulation.environment.solids.states[index].pose.translation.y,
+            simulation.stepper.environment.solids.states[index].pose.translation.y,
             expected,
             0.02,
         );
@@ -139,7 +139,8 @@ fn bodies_rest_on_each_other_and_on_solids_and_can_be_carried(method: Method) {
     simulation.hold(Some((2, target)));
     simulation.run_to(2.2);
     assert!(
-        (simulation.environment.solids.states[2].pose.translation.vector - target).norm() < 0.01
+        (simulation.stepper.environment.solids.states[2].pose.translation.vector - target).norm()
+            < 0.01
     );
 }
 
@@ -151,7 +152,7 @@ fn a_jet_turns_a_wheel_on_its_axle_and_nothing_else(method: Method) {
         solid = [{ mesh = { file = 'builtin:wheel', position = [0.6, 0.55, 0.25], fit = 0.8 }, density = 600, axle = [0, 0, 1] }]",
     );
     simulation.run_to(1.5);
-    let wheel = simulation.environment.solids.states[0];
+    let wheel = simulation.stepper.environment.solids.states[0];
     assert!(wheel.spin.z < -1.0 && wheel.spin.xy().norm() < 1e-9, "{wheel:?}");
     assert!((wheel.pose.rotation * Vec3::z() - Vec3::z()).norm() < 1e-4);
     assert_eq!(wheel.pose.translation.vector, Vec3::new(0.6, 0.55, 0.25));

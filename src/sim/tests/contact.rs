@@ -48,7 +48,7 @@ fn a_vortex_keeps_its_speed_for_three_turns() {
         let arm = particle.position.xyz() - Vec3::new(34.0, 34.0, 0.0);
         particle.velocity = (TAU * Vec3::z().cross(&arm)).into();
     }
-    simulation.load(&state).unwrap();
+    simulation.stepper.load(&state).unwrap();
     let first = rms_speed(&simulation.now());
     assert_near("speed", rms_speed(&simulation.run_to(3.0)), first, 0.1);
 }

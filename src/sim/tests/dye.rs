@@ -17,10 +17,15 @@ fn dye_mixes_only_when_it_is_stirred_and_none_is_lost(method: Method) {
     let mut simulation = start(method, HALVES);
     let unmixed = |amounts: &[f64]| mean(amounts.iter().map(|amount| (2.0 * amount - 1.0).powi(2)));
     assert!(unmixed(&amounts(&mut simulation, 0.5, 0)) > 0.99);
-    simulation.edit(|scene| {
+    simulation.change(|scene| {
         let nozzle = crate::scene::Emitter::default();
         let (position, dye) = (Vec3::new(0.2, 0.5, 0.12), Some([0.0, 0.0, 1.0]));
-        scene.emitters.push(crate::scene::Emitter { position, dye, stop: Some(0.8), ..nozzle });
+        scene.world.emitters.push(crate::scene::Emitter {
+            position,
+            dye,
+            stop: Some(0.8),
+            ..nozzle
+        });
     });
     let (red, blue) = (amounts(&mut simulation, 2.0, 0), amounts(&mut simulation, 2.0, 2));
     assert_near("red", red.iter().sum(), 640.0, 1e-4);

@@ -55,12 +55,15 @@ fn values_need_no_build_and_features_do(method: Method) {
         simulation.prepare(&scene, &Code::default()).needs_build()
     };
     assert!(!needs_build(|scene| (
-        scene.gravity.y,
-        scene.materials[0].viscosity,
+        scene.world.gravity.y,
+        scene.world.materials[0].viscosity,
         scene.solver.tolerance
     ) = (-1.0, 50.0, 0.01)));
     assert!(needs_build(|scene| scene.solver.method = Method::Wcsph));
-    assert!(needs_build(|scene| scene.solids.push(Solid::new(Shape::sphere(Vec3::zeros(), 0.1)))));
+    assert!(needs_build(|scene| scene
+        .world
+        .solids
+        .push(Solid::new(Shape::sphere(Vec3::zeros(), 0.1)))));
 }
 
 fn edits_keep_the_water_and_do_not_throw_it_about(method: Method) {
@@ -73,14 +76,16 @@ fn edits_keep_the_water_and_do_not_throw_it_about(method: Method) {
         &|scene| scene.solver.method = method,
         &|scene| scene.solver.tolerance = 0.02,
         &|scene| scene.solver.tolerance = 0.0005,
-        &|scene| scene.tank.size.x = 0.55,
-        &|scene| scene.solids.push(Solid::new(Shape::sphere(Vec3::new(0.3, 0.2, 0.16), 0.11))),
-        &|scene| scene.solids.clear(),
-        &|scene| scene.emitters.push(Emitter { start: 100.0, ..Emitter::default() }),
+        &|scene| scene.world.tank.size.x = 0.55,
+        &|scene| {
+            scene.world.solids.push(Solid::new(Shape::sphere(Vec3::new(0.3, 0.2, 0.16), 0.11)))
+        },
+        &|scene| scene.world.solids.clear(),
+        &|scene| scene.world.emitters.push(Emitter { start: 100.0, ..Emitter::default() }),
     ];
     simulation.run_to(0.7);
     for (index, edit) in edits.into_iter().enumerate() {
-        simulation.edit(edit);
+        simulation.change(edit);
         let speeds =
             simulation.watch(simulation.time() + 0.7, |simulation| rms_speed(&simulation.now()));
         let fastest = speeds.iter().map(|(_, speed)| *speed).fold(0.0, f64::max);
@@ -106,12 +111,12 @@ fn a_smaller_tank_keeps_all_the_water_or_is_refused() {
         ]",
     );
     let mut scene = simulation.scene().clone();
-    scene.tank.size.y = 0.24;
+    scene.world.tank.size.y = 0.24;
     let refusal = simulation.apply(simulation.prepare(&scene, &Code::default())).unwrap_err();
     assert!(refusal.to_string().contains("room for 80 % of the liquid"), "{refusal}");
-    assert_eq!((simulation.count(), simulation.scene().tank.size.y), (600, 0.9));
+    assert_eq!((simulation.count(), simulation.scene().world.tank.size.y), (600, 0.9));
 
-    simulation.edit(|scene| scene.tank.size.y = 0.4);
+    simulation.change(|scene| scene.world.tank.size.y = 0.4);
     let particles = simulation.run_to(1.5);
     assert_eq!((particles.len(), simulation.trespassers()), (600, vec![]));
     let middle = mean(particles.iter().map(|it| f64::from(it.position[1])));

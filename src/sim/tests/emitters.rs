@@ -57,7 +57,7 @@ fn so_does_one_on_a_wall_the_floor_the_lid_or_a_solid(method: Method) {
         let seconds = 0.4 / speed;
         simulation.run_to(seconds);
         assert_near(position, simulation.volume(), 0.08 * 0.08 * 0.4, 0.051);
-        assert_eq!(simulation.environment.sources.blocked(), [0; 0]);
+        assert_eq!(simulation.stepper.environment.sources.blocked(), [0; 0]);
     }
 }
 
@@ -75,7 +75,7 @@ fn a_drowned_one_near_a_wall_backs_water_up_behind_a_gate(method: Method) {
     // A jet of 0.6 to 1 times the gate's opening takes these heads.
     assert!((0.16..0.34).contains(&level), "the level is {level} m");
     assert_eq!(
-        (simulation.stats().inaccuracy, simulation.environment.sources.blocked()),
+        (simulation.stats().inaccuracy, simulation.stepper.environment.sources.blocked()),
         (None, vec![])
     );
 }
@@ -105,7 +105,7 @@ fn one_that_is_blocked_says_so(method: Method) {
         ]",
     );
     simulation.run_to(0.1);
-    assert_eq!(simulation.environment.sources.blocked(), [1, 2]);
+    assert_eq!(simulation.stepper.environment.sources.blocked(), [1, 2]);
 }
 
 const TAP: &str = "spacing = 0.03
@@ -134,7 +134,10 @@ fn what_leaves_is_removed_and_its_slot_reused_under_a_new_id(method: Method) {
         assert!(
             later.iter().all(|particle| !first.contains(&particle.id) && particle.place().y >= 0.0)
         );
-        assert!(simulation.environment.sources.saved.next_id as usize > 3 * simulation.capacity());
+        assert!(
+            simulation.stepper.environment.sources.saved.next_id as usize
+                > 3 * simulation.capacity()
+        );
     }
 }
 

@@ -32,7 +32,7 @@ fn fluid_is_never_born_inside_a_solid_or_other_fluid() {
         let gap = gaps.fold(f64::MAX, f64::min);
         assert!(gap > 0.024, "{gap} m at {}", particle.place());
     }
-    for fluid in &scene.fluids {
+    for fluid in &scene.world.fluids {
         assert!(
             particles
                 .iter()
@@ -45,9 +45,11 @@ fn fluid_is_never_born_inside_a_solid_or_other_fluid() {
 
 fn filled(text: &str, files: &[(&str, &str)]) -> (Vec<Vec3>, f64) {
     let scene = scene_with(Method::Flip, text, files);
-    let spacing = scene.spacing.unwrap();
+    let spacing = scene.solver.spacing.unwrap();
     let points = Vec::from_iter(
-        fill::particles(&scene, spacing).iter().map(|it| it.position.xyz() * spacing),
+        fill::particles(&scene, methods::of(scene.solver.method).scheme(), spacing)
+            .iter()
+            .map(|it| it.position.xyz() * spacing),
     );
     assert_near("estimate", Census::of(&scene).initial(spacing), points.len() as f64, 0.1);
     let volume = points.len() as f64 * spacing.powi(3);
@@ -137,7 +139,10 @@ fn a_long_flume_stays_open_and_map_coordinates_change_nothing() {
         solid = [{ mesh = { file = 'flume.obj', position = [10, 0, 0.3] } }]
         fluid = [{ box = { min = [9.6, 0.05, 0.15], max = [10.4, 0.35, 0.45] } }]";
     let scene = scene_with(Method::Flip, flume, &[("flume.obj", &tray([20.0, 0.5, 0.4], 0.05))]);
-    assert_eq!(fill::particles(&scene, 0.025).len(), 32 * 12 * 12);
+    assert_eq!(
+        fill::particles(&scene, methods::of(scene.solver.method).scheme(), 0.025).len(),
+        32 * 12 * 12
+    );
     assert_eq!(warnings::all(&scene, 0.025), []);
 
     let around = |middle: [f64; 3], placing: &str| {

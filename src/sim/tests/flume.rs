@@ -47,7 +47,7 @@ fn a_float_is_carried_out_through_a_held_outlet() {
         solid = [{ box = { center = [0.7, 0.18, 0.12], size = [0.16, 0.08, 0.12] }, density = 500 }]",
     );
     simulation.run_to(2.5);
-    let place = simulation.environment.solids.states[0].pose.translation.vector;
+    let place = simulation.stepper.environment.solids.states[0].pose.translation.vector;
     assert!(place.x > 1.04, "{place}");
     let level = mean_reading(&mut simulation, &Measure::Level { x: 0.8, z: 0.12 }, 4.0);
     assert_near("level", level, 0.18, 0.05);
@@ -95,7 +95,7 @@ fn its_room_grows_and_its_ids_start_again_before_they_run_out() {
     let mut simulation = start(Method::Flip, RIVER);
     let mut state = simulation.save().unwrap();
     state.progress.sources.next_id = u32::MAX - 1000;
-    simulation.load(&state).unwrap();
+    simulation.stepper.load(&state).unwrap();
     simulation.mark().unwrap();
     let (room, particles) = (simulation.capacity(), simulation.run_to(4.0));
     assert!(particles.len() > 2 * room && !simulation.stats().emitters_waiting);
@@ -110,10 +110,7 @@ fn its_room_grows_and_its_ids_start_again_before_they_run_out() {
 fn sph_refuses_an_inlet_and_a_held_level_by_name() {
     let held = "tank.size = [1, 1, 1]\nemitter = [{ position = [0, 1, 0] }]\noutlet = [{ side = '+x', level = 0.1 }]";
     for (text, name) in [(RIVER, "`inlet.0`"), (held, "`outlet.0.level`")] {
-        let refusal =
-            Simulation::new(&context(), &scene_for(Method::Dfsph, text), &Code::default())
-                .err()
-                .unwrap();
+        let refusal = Simulation::new(&context(), &scene_for(Method::Dfsph, text)).err().unwrap();
         assert_eq!(refusal.to_string(), format!("{name} needs FLIP, and solver.method is dfsph"));
     }
 }
@@ -162,9 +159,9 @@ fn the_paddle_never_jumps_and_each_seed_has_its_own_sea() {
         (WaveKind::Irregular, 0.05, 1.0, 0.0),
         (WaveKind::Irregular, 0.05, 1.0, 1.0),
     ] {
-        scene.waves =
-            scene.waves.map(|old| crate::scene::Waves { kind, height, period, seed, ..old });
-        let maker = Wavemaker::of(&scene).unwrap();
+        scene.world.waves =
+            scene.world.waves.map(|old| crate::scene::Waves { kind, height, period, seed, ..old });
+        let maker = Wavemaker::of(&scene.world).unwrap();
         seas.push(maker.advance(Paddle { phase: 3.0, position: 0.0 }, 0.01));
         for _ in 0..330 {
             let next = maker.advance(paddle, 0.01);

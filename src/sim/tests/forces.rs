@@ -20,7 +20,8 @@ fn the_users_force_is_in_si_units_and_adds_to_gravity(method: Method) {
     let code = user_force(
         "return time > 1 ? NAN : (float3)(6.0f * time, position.x > 2.0f ? 3.0f : 0.0f, -2.0f * velocity.z);",
     );
-    let mut simulation = Simulation::new(&context(), &scene_for(method, DROP), &code).unwrap();
+    let mut simulation =
+        Simulation::with_code(&context(), &scene_for(method, DROP), &code).unwrap();
     let velocity = simulation.run_to(0.5)[0].motion();
     assert!((velocity - Vec3::new(0.75, 1.0, (-1.0_f64).exp())).norm() < 0.003, "{velocity}");
 
@@ -28,7 +29,7 @@ fn the_users_force_is_in_si_units_and_adds_to_gravity(method: Method) {
     let marked = simulation.save().unwrap().particles;
     let error =
         std::iter::repeat_with(|| simulation.step()).take(600).find_map(Result::err).unwrap();
-    assert!(error.downcast_ref::<Unstable>().unwrap().cause.contains("force file"));
+    assert!(matches!(error, Error::Unstable { cause, .. } if cause.contains("force file")));
     simulation.rewind().unwrap();
     assert_eq!((simulation.time(), simulation.save().unwrap().particles), (0.5, marked));
 }
@@ -55,7 +56,7 @@ fn fields_act_alike_on_fluid_and_on_bodies(method: Method) {
         assert!(
             (acceleration
                 - super::super::forces::field_acceleration(
-                    &simulation.scene().forces[0],
+                    &simulation.scene().world.forces[0],
                     before.place()
                 ))
             .norm()

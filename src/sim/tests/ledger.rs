@@ -46,7 +46,8 @@ fn what_a_nozzle_gives_leaves_by_a_drain_and_a_side_with_what_a_field_added() {
     );
     ledger_until(&mut simulation, 0.5);
     let ledger = ledger_until(&mut simulation, 1.5);
-    let oil = simulation.scene().materials[simulation.scene().emitters[1].material].density;
+    let oil =
+        simulation.scene().world.materials[simulation.scene().world.emitters[1].material].density;
     for (source, exit, density, discharge, speed, way) in [
         (Party::Emitter(0), Party::Drain(0), 1000.0, 0.0128, 2.0_f64, 0.4),
         (Party::Emitter(1), Party::Side(1), oil, 0.0048, 3.0, 0.7),
@@ -83,7 +84,8 @@ fn a_plate_is_told_of_drops_that_are_too_small_for_the_pressure() {
     let mut last = 0.0;
     let pushes = simulation.watch(0.3, |it| {
         let step = it.stats().time_step;
-        it.probes().unwrap()[0].values()[0] * (std::mem::replace(&mut last, step) + step) / 2.0
+        it.read_each_probe().unwrap()[0].values()[0] * (std::mem::replace(&mut last, step) + step)
+            / 2.0
     });
     assert_near("impulse", pushes.iter().map(|(_, push)| push).sum(), 0.008 * 2.0, 1e-3);
     assert!(
@@ -107,7 +109,7 @@ fn a_body_gets_what_the_ledger_says_that_it_took() {
         let taken = -given(&ledger_until(&mut simulation, 0.5), Party::Solid(0));
         // The blows of the last step are still to be answered.
         let waiting = simulation.save().unwrap().progress.solids.impulses[0][0]
-            * simulation.environment.units.force();
+            * simulation.stepper.environment.units.force();
         let velocity = simulation.solid(0).velocity;
         assert!(velocity.x > 0.2, "it was not struck");
         assert_near("momentum", 6.0 * velocity.x + waiting, taken.momentum.x, 1e-3);

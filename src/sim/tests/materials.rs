@@ -2,6 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
+use nalgebra::Vector2;
+
 use super::*;
 use crate::launch::Float4;
 
@@ -87,7 +89,7 @@ fn a_weightless_cube_becomes_a_ball_that_rings_at_rayleighs_frequency(method: Me
             particle.velocity.w().into(),
         );
     }
-    simulation.load(&state).unwrap();
+    simulation.stepper.load(&state).unwrap();
     let stretches = simulation.watch(2.5, |simulation| {
         let particles = simulation.now();
         let centre = mean_of(&particles, Particle::place);
@@ -116,7 +118,7 @@ fn oil_ends_above_water(method: Method) {
     );
     let particles = simulation.run_to(6.0);
     let is_oil =
-        |particle: &&Particle| simulation.scene().materials[particle.material].name == "oil";
+        |particle: &&Particle| simulation.scene().world.materials[particle.material].name == "oil";
     let (oil, water): (Vec<&Particle>, Vec<_>) = particles.iter().partition(is_oil);
     let above = |liquid: &[&Particle]| {
         mean(liquid.iter().map(|particle| f64::from(u8::from(particle.place().y > 0.24))))
@@ -130,45 +132,44 @@ fn oil_ends_above_water(method: Method) {
     );
 }
 
-fn restoring_vorticity_keeps_water_swirling(method: Method) {
-    let swirl = |vorticity: u32, gravity: f64| {
-        let mut simulation = start(
-            method,
-            &format!(
-                "gravity = [0, {}, 0]\nsolver.vorticity = {vorticity}\n{}",
-                -gravity,
-                water::DAM_BREAK
-            ),
-        );
-        let mut snapshot = Snapshot::new(simulation.launcher.queue.context()).unwrap();
+/// A dam break without and with vorticity confinement: its mean vorticity in the first 2 s, and its
+/// mean speed from 5 s to `end`. `check_calm` is given each run's speed at 5 s.
+fn swirl_and_speed(method: Method, end: f64, check_calm: fn(f64)) -> [Vector2<f64>; 2] {
+    let run = |vorticity: u32, gravity: f64| {
+        let dam_break = water::DAM_BREAK;
+        let text =
+            format!("gravity = [0, {}, 0]\nsolver.vorticity = {vorticity}\n{dam_break}", -gravity);
+        let mut simulation = start(method, &text);
+        let mut snapshot = Snapshot::new(simulation.context()).unwrap();
         let swirls = simulation.watch(2.0, |simulation| {
             simulation.snapshot(simulation.time(), &mut snapshot).unwrap();
-            let quantities =
-                simulation.launcher.queue.read(&snapshot.quantities, 0, snapshot.count).unwrap();
+            let queue = &simulation.stepper.launcher.queue;
+            let quantities = queue.read(&snapshot.quantities, 0, snapshot.count).unwrap();
             mean(quantities.iter().map(|quantity| quantity[2].into()))
         });
         simulation.run_to(5.0);
-        let speeds = simulation.watch(if method.is_sph() { 5.01 } else { 7.0 }, |simulation| {
-            rms_speed(&simulation.now())
-        });
-        assert!(!method.is_sph() || speeds[0].1 < 0.3, "the water still calms down");
-        nalgebra::Vector2::from([swirls, speeds].map(|series| mean(series.iter().map(|at| at.1))))
+        let speeds = simulation.watch(end, |simulation| rms_speed(&simulation.now()));
+        check_calm(speeds[0].1);
+        Vector2::from([swirls, speeds].map(|series| mean(series.iter().map(|at| at.1))))
     };
     // A splash is chaotic: the gain is 15 %, give or take 3 from one to the next.
-    let [plain, restored] = [0, 1].map(|vorticity| {
-        (0..6)
-            .map(|nudge| swirl(vorticity, G + 1e-4 * f64::from(nudge)) / 6.0)
-            .sum::<nalgebra::Vector2<f64>>()
-    });
-    assert!(
-        restored.x > 1.1 * plain.x,
-        "the vorticity is {restored}, and without restoring {plain}"
-    );
-    // FLIP's water is still sloshing then, as real water is.
-    assert!(
-        method.is_sph() || restored.y < 1.3 * plain.y,
-        "restoring feeds the flow: {restored} {plain}"
-    );
+    [0, 1].map(|vorticity| {
+        (0..6).map(|nudge| run(vorticity, G + 1e-4 * f64::from(nudge)) / 6.0).sum()
+    })
+}
+
+#[test]
+fn vorticity_confinement_keeps_flip_swirling_and_feeds_no_flow() {
+    // The water is still sloshing at 5 s, as real water is.
+    let [plain, confined] = swirl_and_speed(Method::Flip, 7.0, |speed| assert!(speed > 0.0));
+    assert!(confined.x > 1.1 * plain.x && confined.y < 1.3 * plain.y, "{confined} against {plain}");
+}
+
+#[test]
+fn vorticity_confinement_keeps_dfsph_swirling_and_lets_it_calm_down() {
+    let [plain, confined] =
+        swirl_and_speed(Method::Dfsph, 5.01, |speed| assert!(speed < 0.3, "{speed}"));
+    assert!(confined.x > 1.1 * plain.x, "{confined} against {plain}");
 }
 
 with_both_solvers! {
@@ -176,5 +177,4 @@ with_both_solvers! {
     without_wall_friction_a_thick_liquid_slides
     a_weightless_cube_becomes_a_ball_that_rings_at_rayleighs_frequency
     oil_ends_above_water
-    restoring_vorticity_keeps_water_swirling
 }

@@ -101,7 +101,7 @@ fn a_ring_drops_over_a_peg_and_a_fine_ball_lands(method: Method) {
     simulation.run_to(1.2);
     let (ring, tube) = (
         simulation.solid(0).pose.translation.vector,
-        simulation.scene().solids[0].shape.geometry.bounds().1.y,
+        simulation.scene().world.solids[0].shape.geometry.bounds().1.y,
     );
     assert!((ring - Vec3::new(0.5, tube, 0.5)).norm() < 0.02, "the ring is at {ring}");
     assert_near("ball", simulation.solid(2).pose.translation.y, 0.15, 0.03);
@@ -124,8 +124,8 @@ fn toys_that_are_thrown_at_the_ground_stay_on_it() {
     let mut simulation = start(Method::Flip, &text);
     simulation.run_to(2.0);
     let ground = Walls::of(simulation.scene(), 0.04, |solid| !solid.is_body());
-    for (toy, solid) in simulation.scene().solids.iter().enumerate().skip(1) {
-        let (pose, mesh) = (simulation.solid(toy).pose, solid.shape.mesh().unwrap());
+    for (toy, solid) in simulation.scene().world.solids.iter().enumerate().skip(1) {
+        let (pose, mesh) = (simulation.solid(toy).pose, solid.shape.as_mesh().unwrap());
         let corners =
             mesh.vertices.iter().map(|at| pose * nalgebra::Point3::from(*at).cast::<f64>());
         let lowest = corners.map(|at| ground.distance(at.coords)).fold(f64::MAX, f64::min);

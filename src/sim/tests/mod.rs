@@ -39,8 +39,10 @@ mod tracks;
 mod unresolved;
 mod water;
 
+use super::configuration::Tuning;
 use super::geometry::Surface;
 use super::solids::Unresolved;
+use super::startup::Startup;
 use super::*;
 use crate::compute::{Context, Device};
 use crate::scene::{Files, Measure, Method, Model, Scene, SceneFile, Shape, Vec3};
@@ -62,7 +64,7 @@ pub fn scene_for(method: Method, text: &str) -> Scene {
 }
 
 pub fn start(method: Method, text: &str) -> Simulation {
-    Simulation::new(&context(), &scene_for(method, text), &Code::default()).unwrap()
+    Simulation::new(&context(), &scene_for(method, text)).unwrap()
 }
 
 /// With meshes, each by its name and its text.
@@ -80,7 +82,7 @@ pub fn scene_with(method: Method, text: &str, meshes: &[(&str, &str)]) -> Scene 
 }
 
 pub fn start_with(method: Method, text: &str, meshes: &[(&str, &str)]) -> Simulation {
-    Simulation::new(&context(), &scene_with(method, text, meshes), &Code::default()).unwrap()
+    Simulation::new(&context(), &scene_with(method, text, meshes)).unwrap()
 }
 
 pub fn shape_distance(shape: &Shape, point: Vec3) -> f64 {
@@ -88,16 +90,16 @@ pub fn shape_distance(shape: &Shape, point: Vec3) -> f64 {
 }
 
 impl Simulation {
-    pub fn volume(&mut self) -> f64 {
+    pub(crate) fn volume(&mut self) -> f64 {
         self.now().len() as f64 * self.spacing().powi(3)
     }
 
-    pub fn solid(&self, index: usize) -> saved::SolidState {
-        self.environment.solids.states[index]
+    pub(crate) fn solid(&self, index: usize) -> saved::SolidState {
+        self.stepper.environment.solids.states[index]
     }
 
     /// The mean of the fluid's force on a solid, from now to `end`.
-    pub fn mean_force(&mut self, solid: usize, end: f64) -> Vec3 {
+    pub(crate) fn mean_force(&mut self, solid: usize, end: f64) -> Vec3 {
         self.keep_ledger(true);
         let read = |it: &mut Self| it.measure(&Measure::Force { solid: Some(solid) }).unwrap();
         let forces =
@@ -108,15 +110,19 @@ impl Simulation {
         forces.iter().sum::<Vec3>() / forces.len() as f64
     }
 
-    pub fn run_to(&mut self, time: f64) -> Vec<Particle> {
+    pub(crate) fn run_to(&mut self, time: f64) -> Vec<Particle> {
         while self.time() < time {
             self.step().unwrap();
         }
-        self.particles(time).unwrap()
+        self.particles_at(time).unwrap()
     }
 
     /// Steps on to `end`, and returns what `look` saw after each step, with its time.
-    pub fn watch<T>(&mut self, end: f64, mut look: impl FnMut(&mut Self) -> T) -> Vec<(f64, T)> {
+    pub(crate) fn watch<T>(
+        &mut self,
+        end: f64,
+        mut look: impl FnMut(&mut Self) -> T,
+    ) -> Vec<(f64, T)> {
         let mut seen = Vec::new();
         while self.time() < end {
             self.step().unwrap();
@@ -125,11 +131,11 @@ impl Simulation {
         seen
     }
 
-    pub fn now(&mut self) -> Vec<Particle> {
+    pub(crate) fn now(&mut self) -> Vec<Particle> {
         self.run_to(self.time())
     }
 
-    pub fn scalar(&self, measure: Measure) -> f64 {
+    pub(crate) fn scalar(&self, measure: Measure) -> f64 {
         let Reading::Scalar(value) = self.measure(&measure).unwrap() else {
             panic!("not a scalar")
         };
@@ -137,15 +143,22 @@ impl Simulation {
     }
 
     /// Where a particle is inside a solid: that solid's index, the place, and the depth in spacings.
-    pub fn trespassers(&mut self) -> Vec<(usize, Vec3, f64)> {
+    pub(crate) fn trespassers(&mut self) -> Vec<(usize, Vec3, f64)> {
         let (particles, mut found) = (self.now(), Vec::new());
-        for (index, state) in self.environment.solids.states.iter().enumerate() {
-            let scene = &self.environment.scene;
+        for (index, state) in self.stepper.environment.solids.states.iter().enumerate() {
+            let scene = &self.stepper.environment.scene;
             // The liquid is meant to flow through these.
-            if Unresolved::of(scene, &scene.solids[index], self.spacing()).is_some() {
+            if Unresolved::of(
+                self.stepper.plan.features.scheme,
+                &scene.world.solids[index],
+                self.spacing(),
+            )
+            .is_some()
+            {
                 continue;
             }
-            let mut surface = Surface::of_solid(&self.environment.scene, index, self.spacing());
+            let mut surface =
+                Surface::of_solid(&self.stepper.environment.scene, index, self.spacing());
             surface.shape.pose = state.pose;
             let depth = |place| -surface.distance(place) / self.spacing();
             let depths =
@@ -155,7 +168,26 @@ impl Simulation {
         found
     }
 
-    pub fn edit(&mut self, edit: impl FnOnce(&mut Scene)) {
+    pub(crate) fn tuned(
+        context: &Context,
+        scene: &Scene,
+        code: &Code,
+        tuning: Tuning,
+    ) -> Result<Self> {
+        Self::from_startup(Startup { tuning, ..Startup::new(context, scene, code) }, None)
+    }
+
+    pub(crate) fn resume(
+        context: &Context,
+        scene: &Scene,
+        code: &Code,
+        state: &State,
+    ) -> Result<Self> {
+        Self::start(context, scene, code, Some(state))
+    }
+
+    /// As the window edits: without the checks that a file must pass.
+    pub(crate) fn change(&mut self, edit: impl FnOnce(&mut Scene)) {
         let mut scene = self.scene().clone();
         edit(&mut scene);
         self.apply(self.prepare(&scene, &Code::default())).unwrap();
@@ -163,11 +195,11 @@ impl Simulation {
 }
 
 impl Particle {
-    pub fn place(&self) -> Vec3 {
+    pub(crate) fn place(&self) -> Vec3 {
         self.position.map(f64::from).into()
     }
 
-    pub fn motion(&self) -> Vec3 {
+    pub(crate) fn motion(&self) -> Vec3 {
         self.velocity.map(f64::from).into()
     }
 }

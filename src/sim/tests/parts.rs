@@ -5,20 +5,23 @@ use crate::compute::Source;
 use crate::launch::Float4;
 use crate::launch::tests::assert_arguments_match;
 use crate::sim::configuration::{Features, Tuning};
+use crate::sim::plan::Plan;
 
 #[test]
 fn every_kernel_takes_the_arguments_that_rust_declares() {
     let context = context();
     for method in [Method::Flip, Method::Dfsph, Method::Wcsph] {
+        let method = methods::of(method);
         let features = Features {
             dye: false,
-            method,
+            scheme: method.scheme(),
             solids: true,
             bodies: true,
             mixture: true,
             user_force: false,
         };
-        let recipe = methods::recipe(Tuning::of(context.device()), features, &Code::default());
+        let recipe = Plan { method, tuning: Tuning::of(context.device()), features }
+            .recipe(&Code::default());
         assert_arguments_match(&context, recipe.unwrap());
     }
 }
@@ -33,7 +36,7 @@ fn a_field_in_the_table_is_sorted_emitted_rewound_saved_and_exported(method: Met
         let [a, b] = marked(particle.id);
         particle.tracer = Float4([a, b, 0.0, 0.0]);
     }
-    simulation.load(&state).unwrap();
+    simulation.stepper.load(&state).unwrap();
     simulation.run_to(0.1);
     simulation.mark().unwrap();
     simulation.run_to(0.2);
@@ -51,11 +54,11 @@ fn a_failed_step_leaves_the_particles_as_it_found_them(method: Method) {
     let text = "float3 force(float3 position, float3 velocity, float time) { return time > 0.1f ? NAN : 0.0f; }";
     let code = Code { force: Some(Source::new("mine.cl", text)), ..Code::default() };
     let mut simulation =
-        Simulation::new(&context(), &scene_for(method, editing::BUSY), &code).unwrap();
+        Simulation::with_code(&context(), &scene_for(method, editing::BUSY), &code).unwrap();
     simulation.run_to(0.1001);
     let before = simulation.save().unwrap().particles;
     for _ in 0..3 {
-        assert!(simulation.step().unwrap_err().is::<Unstable>());
+        assert!(matches!(simulation.step(), Err(Error::Unstable { .. })));
         assert!(simulation.save().unwrap().particles == before);
     }
 }

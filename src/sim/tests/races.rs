@@ -6,7 +6,9 @@ use std::path::Path;
 use std::process::Command;
 
 use super::*;
+use crate::compute::{Buffer, Queue};
 use crate::sim::configuration::Tuning;
+use crate::sim::sph::Sph;
 
 /// Small, and yet it launches every kernel with work to do.
 pub const EVERYTHING: &str = "spacing = 0.1
@@ -55,24 +57,32 @@ fn every_kernel() {
         (scene.solver.method, scene.solver.stiffness) = (method, 1e5);
         if !is_mixture {
             // Only one liquid is scattered.
-            scene.emitters[0].material = scene.fluids[0].material;
+            scene.world.emitters[0].material = scene.world.fluids[0].material;
         }
         // Short lists send many particles down the path that walks the cells.
-        let list_tile = if lanes == 4 { 32 } else { 1 };
-        let tuning = Tuning { lanes, group, list_length: 16, list_tile, ptx: false };
-        let mut simulation = Simulation::tuned(&context, &scene, &code, tuning).unwrap();
+        let interleave = if lanes == 4 { 32 } else { 1 };
+        let tuning = Tuning { lanes, group, interleave, ptx: false };
+        let method: &dyn solver::Method = match method {
+            Method::Flip => &flip::Flip,
+            Method::Dfsph => &Sph { list_length: 16, ..Sph::DFSPH },
+            Method::Wcsph => &Sph { list_length: 16, ..Sph::WCSPH },
+        };
+        let startup = Startup { method, tuning, ..Startup::new(&context, &scene, &code) };
+        let mut simulation = Simulation::from_startup(startup, None).unwrap();
         simulation.run_to(0.003);
         assert!(
-            simulation.environment.sources.saved.next_id
-                > simulation.environment.sources.saved.first_count as u32
+            simulation.stepper.environment.sources.saved.next_id
+                > simulation.stepper.environment.sources.saved.first_count as u32
         );
         simulation.snapshot(0.003, &mut Snapshot::new(&context).unwrap()).unwrap();
-        simulation.probes().unwrap();
+        simulation.read_each_probe().unwrap();
         simulation.energy().unwrap();
+        let vertices = Buffer::new(&context, simulation.count()).unwrap();
+        simulation.write_vertices(&Queue::new(&context).unwrap(), &vertices).unwrap();
     }
-    let mut simulation = Simulation::new(&context, &scene(POCKETS), &code).unwrap();
+    let mut simulation = Simulation::with_code(&context, &scene(POCKETS), &code).unwrap();
     simulation.run_to(0.003);
-    assert_eq!(simulation.solver.pocket_count(), 2);
+    assert_eq!(simulation.stepper.solver.pocket_count(), 2);
 }
 
 /// What Oclgrind logged. It exits with 0 whatever it finds.

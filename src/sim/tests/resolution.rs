@@ -1,7 +1,11 @@
 //! What is named as too small for the spacing, and what is not.
 
 use super::*;
-use crate::sim::resolution::{Feature, too_small};
+use crate::sim::resolution::{self, Feature};
+
+fn too_small(scene: &Scene, spacing: f64) -> Vec<TooSmall> {
+    resolution::too_small(scene, methods::of(Method::Flip).scheme(), spacing)
+}
 
 const POOL: &str = "tank.size = [1.2, 0.6, 0.6]
     fluid = [{ box = { min = [0, 0, 0], max = [0.8, 0.4, 0.6] } }]";

@@ -3,19 +3,21 @@
 use super::*;
 use crate::scene::BUILT_IN;
 
+/// Those that SPH refuses.
+const FOR_FLIP_ONLY: [&str; 2] = ["mill", "aquarium"];
+
 /// Runs a scene for ten seconds, looking for NaN, lost particles and particles inside solids.
 fn check(method: Method, name: &str, text: &str, count: usize) {
     let mut scene = Scene::parse(text).unwrap();
     scene.solver.method = method;
-    scene.spacing = Some(sizing::spacing_for(&scene, count));
-    let mut simulation = match Simulation::new(&context(), &scene, &Code::default()) {
-        Err(error) if error.is::<Unsupported>() && method.is_sph() => return,
-        started => started.unwrap(),
-    };
+    scene.solver.spacing = Some(spacing_for(&scene, count));
+    let mut simulation = Simulation::new(&context(), &scene).unwrap();
     assert_near(name, simulation.capacity() as f64, count as f64, 0.2);
     let (first, is_closed) = (
         simulation.count(),
-        scene.drains.is_empty() && scene.outlets.is_empty() && !scene.tank.open.contains(&true),
+        scene.world.drains.is_empty()
+            && scene.world.outlets.is_empty()
+            && !scene.world.tank.open.contains(&true),
     );
 
     for second in 1..=10 {
@@ -32,7 +34,9 @@ fn check(method: Method, name: &str, text: &str, count: usize) {
                     == first
         );
         let is_sound = |p: &Particle| {
-            p.place() >= Vec3::zeros() && p.place() <= scene.tank.size && p.motion().norm() < 100.0
+            p.place() >= Vec3::zeros()
+                && p.place() <= scene.world.tank.size
+                && p.motion().norm() < 100.0
         };
         assert!(particles.iter().all(is_sound), "{name} after {second} s");
         assert_eq!(simulation.trespassers(), [], "{name} leaks into a solid after {second} s");
@@ -51,12 +55,22 @@ fn every_built_in_scene_runs_ten_seconds_without_nan_or_leak(method: Method) {
         names.split(',').map(named).collect()
     });
     let mut failed = Vec::new();
-    for scene in scenes {
+    for scene in scenes.iter().filter(|it| !(method.is_sph() && FOR_FLIP_ONLY.contains(&it.name))) {
         if std::panic::catch_unwind(|| check(method, scene.name, scene.text, count)).is_err() {
             failed.push(scene.name);
         }
     }
     assert!(failed.is_empty(), "{failed:?}");
+}
+
+#[test]
+fn sph_refuses_the_scenes_that_need_flip() {
+    for name in FOR_FLIP_ONLY {
+        let mut scene = Scene::load(name).unwrap();
+        scene.solver.method = Method::Dfsph;
+        let error = Simulation::new(&context(), &scene).unwrap_err();
+        assert!(matches!(error, Error::Unsupported { .. }), "{name}: {error}");
+    }
 }
 
 with_both_solvers! {

@@ -26,6 +26,7 @@ fn nothing_passes_a_thin_wall_or_a_corner_at_any_speed(method: Method) {
                 furthest = furthest.max(place.x);
                 let sides = simulation
                     .scene()
+                    .world
                     .solids
                     .iter()
                     .map(|solid| solid.shape.pose.inverse_transform_point(&place.into()).x);
@@ -61,8 +62,8 @@ fn a_hollow_solid_holds_its_fluid_while_it_is_shaken_and_spun(method: Method) {
         simulation.run_to(1.05);
         let particles = simulation.now();
         let shape = crate::scene::Shape {
-            pose: simulation.environment.solids.states[0].pose,
-            ..simulation.scene().solids[0].shape.clone()
+            pose: simulation.stepper.environment.solids.states[0].pose,
+            ..simulation.scene().world.solids[0].shape.clone()
         };
         assert_near(
             "shift",
@@ -133,7 +134,7 @@ fn free_fluid_moves_straight_through_the_room_while_the_tank_shakes_and_rocks(me
     let [a, b, c] = [0.0, 0.2, 0.4].map(|time| {
         simulation.run_to(time);
         let place = simulation.now()[0].place();
-        simulation.environment.tank_motion().pose.transform_point(&place.into())
+        simulation.stepper.environment.tank_motion().pose.transform_point(&place.into())
     });
     assert!((b - a).norm() > 0.1 && ((c - b) - (b - a)).norm() < 0.002, "{a} {b} {c}");
 }

@@ -27,7 +27,7 @@ fn a_resumed_run_and_a_rewound_one_follow_their_tracks_to_the_bit(method: Method
     let state = State::from_sections(&simulation.save().unwrap().to_sections()).unwrap();
     let unbroken = simulation.run_to(0.4);
     assert!(unbroken.len() > at_first + 20, "the nozzle delivered nothing");
-    let pose = simulation.poses(0.4)[0];
+    let pose = simulation.poses_at(0.4)[0];
     assert_near("lift", pose.translation.y, 0.5, 1e-9);
     assert_near("turn", pose.rotation.angle().to_degrees(), 40.0, 0.05);
 

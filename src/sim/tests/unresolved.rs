@@ -37,7 +37,7 @@ fn a_ball_starts_with_half_its_displacement_added_and_ends_at_newtons_speed() {
 fn a_pellet_sinks_in_honey_at_stokess_speed() {
     let mut simulation = ball(0.5, 7800.0, 0.5, "honey");
     simulation.run_to(0.5);
-    let honey = &simulation.scene().materials[simulation.scene().fluids[0].material];
+    let honey = &simulation.scene().world.materials[simulation.scene().world.fluids[0].material];
     let expected = (7800.0 - honey.density) * G * 0.01 * 0.01 / (18.0 * honey.viscosity);
     assert_near("speed", -simulation.solid(0).velocity.y, expected, 0.12);
 }

@@ -111,9 +111,9 @@ fn a_dam_break_loses_no_particle_and_gains_no_energy() {
         let particles = simulation.now();
         assert!(particles.iter().map(|particle| particle.id as usize).eq(0..count));
         assert!(
-            particles
-                .iter()
-                .all(|p| p.place() > Vec3::zeros() && p.place() < simulation.scene().tank.size)
+            particles.iter().all(
+                |p| p.place() > Vec3::zeros() && p.place() < simulation.scene().world.tank.size
+            )
         );
     }
 }
@@ -136,9 +136,9 @@ fn water_sloshes_with_the_period_of_theory(method: Method) {
         method,
         "spacing = 0.025\ntank.size = [1.0, 0.6, 0.1]\nfluid = [{ box = { min = [0, 0, 0], max = [1.0, 0.3, 0.1] } }]",
     );
-    simulation.edit(|scene| scene.gravity.x = 0.08 * G);
+    simulation.change(|scene| scene.world.gravity.x = 0.08 * G);
     simulation.run_to(0.65);
-    simulation.edit(|scene| scene.gravity.x = 0.0);
+    simulation.change(|scene| scene.world.gravity.x = 0.0);
     let offsets =
         simulation.watch(4.0, |simulation| mean_of(&simulation.now(), Particle::place).x - 0.5);
     let times = crossings(&offsets);
@@ -148,7 +148,7 @@ fn water_sloshes_with_the_period_of_theory(method: Method) {
 
 fn runs_are_equal_to_the_bit_whatever_is_read_on_the_way(method: Method) {
     let (mut plain, mut watched) = (start(method, DAM_BREAK), start(method, DAM_BREAK));
-    let mut snapshot = Snapshot::new(watched.launcher.queue.context()).unwrap();
+    let mut snapshot = Snapshot::new(watched.stepper.launcher.queue.context()).unwrap();
     for frame in 1..37 {
         let time = f64::from(frame) / 37.0;
         watched.run_to(time);
@@ -169,10 +169,11 @@ fn a_frame_between_steps_is_interpolated_alike_on_host_and_device(method: Method
     assert!(simulation.time() > 0.302);
     assert_near("speed of fall", -mean_of(&particles, Particle::motion).y, G * 0.301, 1e-4);
 
-    let mut snapshot = Snapshot::new(simulation.launcher.queue.context()).unwrap();
+    let mut snapshot = Snapshot::new(simulation.stepper.launcher.queue.context()).unwrap();
     simulation.snapshot(0.301, &mut snapshot).unwrap();
-    let read =
-        |buffer| simulation.launcher.queue.read::<[f32; 4]>(buffer, 0, snapshot.count).unwrap();
+    let read = |buffer| {
+        simulation.stepper.launcher.queue.read::<[f32; 4]>(buffer, 0, snapshot.count).unwrap()
+    };
     let (positions, velocities) = (read(&snapshot.positions), read(&snapshot.velocities));
     for (index, quantity) in read(&snapshot.quantities).iter().enumerate() {
         let particle = particles[quantity[3].to_bits() as usize];
@@ -192,8 +193,10 @@ fn a_spacing_for_few_particles_keeps_the_volume() {
         "tank.size = [1, 1, 0.5]\nfluid = [{ box = { min = [0, 0, 0], max = [1, 0.4, 0.5] } }]",
     );
     for wanted in [1000, 3000, 4000, 10_000, 50_000] {
-        let spacing = sizing::spacing_for(&scene, wanted);
-        let count = sources::fill::particles(&scene, spacing).len() as f64;
+        let spacing = spacing_for(&scene, wanted);
+        let count =
+            sources::fill::particles(&scene, methods::of(scene.solver.method).scheme(), spacing)
+                .len() as f64;
         assert_near("count", count, wanted as f64, 0.15);
         assert_near("volume", count * spacing.powi(3), 0.2, 0.06);
     }
@@ -201,19 +204,17 @@ fn a_spacing_for_few_particles_keeps_the_volume() {
 
 fn a_count_that_does_not_fit_is_refused_with_one_that_does(method: Method) {
     let (context, mut scene) = (context(), scene_for(method, DAM_BREAK));
-    scene.spacing = Some(sizing::spacing_for(&scene, 50_000_000_000));
-    let message = Simulation::new(&context, &scene, &Code::default()).err().unwrap().to_string();
+    scene.solver.spacing = Some(spacing_for(&scene, 50_000_000_000));
+    let message = Simulation::new(&context, &scene).err().unwrap().to_string();
     let advice =
         message.split("--particles ").nth(1).unwrap().split(',').next().unwrap().parse().unwrap();
 
     let fits = |count| {
-        let (spacing, tuning) =
-            (sizing::spacing_for(&scene, count), configuration::Tuning::of(context.device()));
-        let (particles, features) = (
-            sources::Census::of(&scene).capacity(spacing),
-            configuration::Features::of(&scene, &[0].into(), &Code::default()),
-        );
-        sizing::dimensions(context.device(), &scene, spacing, particles, tuning, features).is_some()
+        let (spacing, tuning) = (spacing_for(&scene, count), Tuning::of(context.device()));
+        let plan =
+            plan::Plan::new(methods::of(method), tuning, &scene, &[0].into(), &Code::default());
+        let particles = sources::Census::of(&scene).capacity(spacing);
+        plan.fit(context.device(), &scene.world, spacing, particles).is_some()
     };
     assert!(fits(advice) && !fits(advice + advice / 10), "{message}");
 }

@@ -38,7 +38,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
             solid = [{{ sphere = {{ center = [0.18, {START}, 0.18], radius = 0.08 }} }}]"
         ))?;
         run.step_to(HELD)?;
-        run.edit(|scene| scene.solids[0].density = Some(density))?;
+        run.edit(|scene| scene.world.solids[0].density = Some(density))?;
         let (release, mut path) = (run.time(), Series::new());
         for time in frames(0.0, TIMED, 30) {
             path.push([time, run.solid_at(release + time)?.y - START]);

@@ -40,7 +40,8 @@ fn run(trial: &Trial) -> Result<Outcome> {
             impulse += run.read(&gauge)? * run.last_step();
         }
         let (time, step) = (run.time(), run.last_step());
-        let [before, after] = [time - step, time].map(|time| run.scene().at(time).tank.position.x);
+        let [before, after] =
+            [time - step, time].map(|time| run.scene().at(time).world.tank.position.x);
         // The tank's velocity is that of the step's middle, and so the water's must be.
         let time = time - step / 2.0;
         let own = mean(run.particles_at(time)?.iter().map(|particle| particle.velocity.x));

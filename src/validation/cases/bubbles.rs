@@ -124,7 +124,7 @@ fn kept(trial: &Trial) -> Result<Outcome> {
     let (mut run, mut shares) =
         (trial.start(&dome_in_tank(KEPT_DIAMETER, [width, depth]))?, Series::new());
     let (water, air) =
-        ([Vec3::zeros(), Vec3::new(width, depth - KEPT_DIAMETER, width)], run.scene().air);
+        ([Vec3::zeros(), Vec3::new(width, depth - KEPT_DIAMETER, width)], run.scene().world.air);
     let first = PI / 6.0 * KEPT_DIAMETER.powi(3);
     for time in frames(0.0, KEPT.seconds, 40) {
         let void = Void::within(&run.particles_at(time)?, water, trial.spacing);

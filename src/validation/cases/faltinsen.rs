@@ -50,7 +50,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
     while run.time() < CASE.seconds {
         // The tank moves as a cosine, and `tank.shake` is a sine, so gravity stands in for it.
         let (rate, middle) = (TAU / PERIOD, run.time() + run.last_step() / 2.0);
-        run.edit(|scene| scene.gravity.x = AMPLITUDE * rate * rate * (rate * middle).cos())?;
+        run.edit(|scene| scene.world.gravity.x = AMPLITUDE * rate * rate * (rate * middle).cos())?;
         run.step()?;
         simulated.push([run.time(), run.read(&gauge)? - still]);
     }

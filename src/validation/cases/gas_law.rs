@@ -41,7 +41,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
     let gauges = [gauge, Measure::Height { x: 0.3, z: trial.spacing }];
     let [pressures, levels] = run.record(gauges, 0.0, CASE.seconds)?;
 
-    let air = run.scene().air;
+    let air = run.scene().world.air;
     let by_law =
         |level: f64| air.pressure * (((ROOF - low) / (ROOF - level)).powf(air.gamma) - 1.0);
     // The level at which the air carries the water, by bisection.

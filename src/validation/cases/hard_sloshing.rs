@@ -33,7 +33,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
         fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {WIDTH}] }} }}]"
     ))?;
     run.step_to(PERIODS as f64 * period)?;
-    run.edit(|scene| scene.tank.shake.amplitude = Vec3::zeros())?;
+    run.edit(|scene| scene.world.tank.shake.amplitude = Vec3::zeros())?;
 
     // Means over each period. The energy is for a kilogram, above that of still water.
     let (mut volumes, mut energies) = (Series::new(), Series::new());

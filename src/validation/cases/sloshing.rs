@@ -48,7 +48,7 @@ pub fn pulled<'a>(trial: &'a Trial, share: f64) -> Result<Run<'a>> {
         fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {WIDTH}] }} }}]"
     ))?;
     run.step_to(period() / 2.0)?;
-    run.edit(|scene| scene.gravity.x = 0.0)?;
+    run.edit(|scene| scene.world.gravity.x = 0.0)?;
     Ok(run)
 }
 

@@ -13,7 +13,7 @@ use anyhow::Result;
 use self::draft::Dice;
 pub use self::law::{Finding, Law};
 use super::trial::Trial;
-use crate::sim::Unstable;
+use crate::sim;
 
 /// Makes a scene of one kind, runs it, and says how far it is from each law that it is about.
 type Kind = fn(&Trial, &mut Dice) -> Result<Vec<Finding>>;
@@ -35,7 +35,9 @@ pub fn judge(trial: &Trial, seed: u64) -> Result<Vec<Finding>> {
     let mut dice = Dice::new(seed);
     let trial = Trial { spacing: dice.scale(0.01, 0.1), ..*trial };
     let (mut findings, blows_up) = match KINDS[seed as usize % KINDS.len()](&trial, &mut dice) {
-        Err(error) if error.is::<Unstable>() => (Vec::new(), 1.0),
+        Err(error) if matches!(error.downcast_ref(), Some(sim::Error::Unstable { .. })) => {
+            (Vec::new(), 1.0)
+        }
         other => (other?, 0.0),
     };
     findings.push(Law::NoBlowUp.off_by(blows_up));

@@ -99,7 +99,7 @@ pub fn body_in_a_pool(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
     draft.solid(dice.shape(width), centre, Some(density));
 
     let mut run = draft.start()?;
-    let (low, high) = run.scene().solids[0].shape.geometry.bounds();
+    let (low, high) = run.scene().world.solids[0].shape.geometry.bounds();
     let (excess, way) = (density / WATER - 1.0, WAY * trial.spacing);
     let acceleration = G * excess.abs() / (excess + 1.5);
     // A plate goes broadside on, and so its thickness counts.

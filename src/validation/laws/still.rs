@@ -30,7 +30,7 @@ pub fn solids_in_a_pool(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> 
     }
     let run = draft.start()?;
     let loads = Vec::from_iter(
-        run.scene().solids.iter().map(|it| buoyancy(&it.shape, depth * trial.spacing)),
+        run.scene().world.solids.iter().map(|it| buoyancy(&it.shape, depth * trial.spacing)),
     );
     judge(run, &loads, depth * trial.spacing)
 }
@@ -75,7 +75,7 @@ fn buoyancy(shape: &scene::Shape, level: f64) -> Load {
 
 /// Over about one period of the longest wave, after as long to settle.
 fn judge(mut run: Run, loads: &[Load], depth: f64) -> Result<Vec<Finding>> {
-    let (wave_speed, length) = ((G * depth).sqrt(), run.scene().tank.size.x);
+    let (wave_speed, length) = ((G * depth).sqrt(), run.scene().world.tank.size.x);
     let period = 2.0 * length / wave_speed;
     run.ledger_until(period)?;
     let ledger = run.ledger_until(2.0 * period)?;

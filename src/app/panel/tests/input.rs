@@ -26,7 +26,7 @@ fn a_reset_button_takes_a_real_click_while_the_panel_scrolls() {
     panel.run_steps(5);
     panel.get_by_label("Reset Gravity").click();
     panel.run_steps(3);
-    assert_eq!(panel.state().editor.document.scene.gravity.y, -9.81);
+    assert_eq!(panel.state().editor.document.scene.world.gravity.y, -9.81);
 }
 
 #[test]
@@ -34,8 +34,8 @@ fn no_page_pushes_a_reset_button_under_the_scroll_bar() {
     let mut panel = sized_panel([1280.0, 480.0]);
     add(&mut panel, "Nozzle", "Round");
     let scene = &mut panel.state_mut().editor.document.scene;
-    (scene.emitters[0].speed, scene.time_scale) = (3.0, 0.5);
-    (scene.look.foam, scene.solver.smoothing) = (2.0, 0.9);
+    (scene.world.emitters[0].speed, scene.presentation.time_scale) = (3.0, 0.5);
+    (scene.presentation.look.foam, scene.solver.smoothing) = (2.0, 0.9);
     for page in ["Objects", "World", "Solver", "Look"] {
         click(&mut panel, page);
         let resets = panel.get_all_by_label_contains("Reset ");
@@ -57,13 +57,13 @@ fn a_typed_number_is_taken_or_complained_of() {
         ("1.23", 1.23456, None),
     ] {
         type_into(&mut panel, "Gravity y", typed);
-        assert_eq!(panel.state().editor.document.scene.gravity.y, gravity, "{typed}");
+        assert_eq!(panel.state().editor.document.scene.world.gravity.y, gravity, "{typed}");
         let said = notice(&mut panel);
         assert!(complaint.map_or(said.is_empty(), |text| said.contains(text)), "{typed}: {said}");
     }
     type_into(&mut panel, "Particles", "8k");
     let scene = &panel.state().editor.document.scene;
-    assert_eq!(scene.spacing, Some(crate::sim::sizing::spacing_for(scene, 8000)));
+    assert_eq!(scene.solver.spacing, Some(crate::sim::spacing_for(scene, 8000)));
 }
 
 #[test]
@@ -73,7 +73,10 @@ fn a_direction_is_typed_a_component_at_a_time() {
     for (axis, typed) in [("y", "0"), ("x", "3"), ("z", "4")] {
         type_into(&mut panel, &format!("Direction {axis}"), typed);
     }
-    assert_eq!(panel.state().editor.document.scene.emitters[0].direction, Vec3::new(0.6, 0.0, 0.8));
+    assert_eq!(
+        panel.state().editor.document.scene.world.emitters[0].direction,
+        Vec3::new(0.6, 0.0, 0.8)
+    );
 }
 
 #[test]
@@ -82,7 +85,7 @@ fn options_have_plain_words_and_what_does_not_apply_is_hidden() {
     add(&mut panel, "Solid", "Sphere");
     assert!(shows(&panel, "Velocity") && !shows(&panel, "Oscillation"));
     click(&mut panel, "Density: Fixed");
-    assert_eq!(panel.state().editor.document.scene.solids[0].density, None);
+    assert_eq!(panel.state().editor.document.scene.world.solids[0].density, None);
     assert!(!shows(&panel, "Velocity") && shows(&panel, "Oscillation"));
 
     click(&mut panel, "Solver");
@@ -129,7 +132,7 @@ fn scenes_are_picked_by_picture_and_description() {
     panel.state_mut().panel.dialog = Some(Dialog::Scenes);
     panel.run_steps(5);
     for scene in BUILT_IN {
-        let description = SceneFile::open(scene.name.as_ref(), &[]).unwrap().scene.description;
+        let description = SceneFile::open(scene.name, &[]).unwrap().scene.presentation.description;
         assert!(!description.is_empty() && shows(&panel, &description), "{}", scene.name);
     }
     panel.get_by_label("Open obstacle").click();

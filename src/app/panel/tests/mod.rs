@@ -18,9 +18,9 @@ use crate::app::solver_thread::{Sample, Statistics};
 use crate::app::timeline::{Phase, Trace};
 use crate::compute::{Context, Device};
 use crate::interop::{ObjectRecord, SyncMode};
-use crate::render::View;
+use crate::picture::View;
 use crate::scene::{List, Material, Method, Object, SceneFile, Style, Tunable};
-use crate::sim::{Code, Reading, Simulation};
+use crate::sim::{Reading, Simulation};
 
 /// What the window lends the panel.
 struct Owners {
@@ -39,7 +39,7 @@ impl Owners {
     fn new(scene: &str) -> Self {
         Self {
             panel: PanelState::default(),
-            editor: Editor::new(SceneFile::open(scene.as_ref(), &[]).unwrap()),
+            editor: Editor::new(SceneFile::open(scene, &[]).unwrap()),
             notices: Notices::default(),
             actions: Vec::new(),
             statistics: Statistics::default(),
@@ -53,7 +53,7 @@ impl Owners {
     fn model(&mut self) -> Model<'_> {
         let scene = &self.editor.document.scene;
         Model {
-            color_range: scene.range_of(scene.look.style),
+            color_range: crate::picture::appearance::range_of(scene, scene.presentation.look.style),
             panel: &mut self.panel,
             editor: &mut self.editor,
             notices: &mut self.notices,
@@ -129,21 +129,21 @@ fn every_declared_parameter_that_applies_is_there() {
     let first = scene(&panel);
     let pages: [(_, &dyn Tunable); 4] = [
         ("World", &first),
-        ("World", &first.materials[0]),
+        ("World", &first.world.materials[0]),
         ("Solver", &first.solver),
-        ("Look", &first.look),
+        ("Look", &first.presentation.look),
     ];
     for (page, owner) in pages {
         click(&mut panel, page);
         assert_shown(&panel, owner);
     }
     add(&mut panel, "Nozzle", "Round");
-    assert_shown(&panel, &scene(&panel).emitters[0]);
+    assert_shown(&panel, &scene(&panel).world.emitters[0]);
     add(&mut panel, "Solid", "Cylinder");
-    assert_shown(&panel, &scene(&panel).solids[0]);
-    assert_shown(&panel, &scene(&panel).solids[0].shape);
+    assert_shown(&panel, &scene(&panel).world.solids[0]);
+    assert_shown(&panel, &scene(&panel).world.solids[0].shape);
     click(&mut panel, "Tank");
-    assert_shown(&panel, &first.tank);
+    assert_shown(&panel, &first.world.tank);
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn showing_the_panel_changes_no_scene() {
 #[test]
 fn an_edit_can_be_undone_redone_and_reset() {
     let mut panel = panel();
-    let gravity = |panel: &Panel| panel.state().editor.document.scene.gravity.y;
+    let gravity = |panel: &Panel| panel.state().editor.document.scene.world.gravity.y;
     slide(&mut panel, "Gravity y", -1.5);
     slide(&mut panel, "Gravity y", 4.0);
     assert!(panel.state().editor.document.is_unsaved());
@@ -191,7 +191,7 @@ fn presets_and_choices_reach_the_scene() {
     let mut panel = panel();
     click(&mut panel, "like honey");
     assert_eq!(
-        panel.state().editor.document.scene.materials[0].viscosity,
+        panel.state().editor.document.scene.world.materials[0].viscosity,
         Material::named("honey").viscosity
     );
 
@@ -204,7 +204,7 @@ fn presets_and_choices_reach_the_scene() {
     click(&mut panel, "World");
     slide(&mut panel, "Particles", 20_000.0);
     let scene = &panel.state().editor.document.scene;
-    assert_eq!(scene.spacing, Some(crate::sim::sizing::spacing_for(scene, 20_000)));
+    assert_eq!(scene.solver.spacing, Some(crate::sim::spacing_for(scene, 20_000)));
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn a_solid_is_added_moved_renamed_and_deleted() {
     add(&mut panel, "Solid", "Sphere");
     assert_eq!(panel.state().editor.selected, Some(Object::Entry(List::Solid, 0)));
     slide(&mut panel, "Centre x", 0.25);
-    assert_eq!(panel.state().editor.document.scene.solids[0].shape.pose.translation.x, 0.25);
+    assert_eq!(panel.state().editor.document.scene.world.solids[0].shape.pose.translation.x, 0.25);
 
     panel.get_by_label("Name").click();
     panel.run_steps(3);
@@ -221,19 +221,22 @@ fn a_solid_is_added_moved_renamed_and_deleted() {
     panel.run_steps(2);
     panel.key_press(Key::Enter);
     panel.run_steps(3);
-    assert_eq!(panel.state().editor.document.scene.solids[0].name.as_deref(), Some("buoy 1"));
+    assert_eq!(panel.state().editor.document.scene.world.solids[0].name.as_deref(), Some("buoy 1"));
 
     click(&mut panel, "Delete");
     assert_eq!(panel.state().actions, [Action::Delete]);
     panel.state_mut().editor.delete();
     panel.run_steps(2);
-    assert!(panel.state().editor.document.scene.solids.is_empty() && !shows(&panel, "buoy 1"));
+    assert!(
+        panel.state().editor.document.scene.world.solids.is_empty() && !shows(&panel, "buoy 1")
+    );
 }
 
 #[test]
 fn a_click_on_a_parameter_tracks_it_and_a_change_then_adds_a_point() {
     let mut panel = panel();
-    let gravity = |panel: &Panel, time| panel.state().editor.document.scene.at(time).gravity.y;
+    let gravity =
+        |panel: &Panel, time| panel.state().editor.document.scene.at(time).world.gravity.y;
     panel.state_mut().statistics.status.time = 1.0;
     panel.get_by_label("Track Gravity").click();
     panel.run_steps(3);
@@ -307,7 +310,7 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
 
     let owners = panel.state_mut();
     owners.activity.building = true;
-    owners.editor.document.scene.look.style = Style::Pressure;
+    owners.editor.document.scene.presentation.look.style = Style::Pressure;
     owners.notices.warn(Problem::Solver, "wind.cl:3: error".into());
     owners.panel.comparisons = vec![("height1".into(), vec![[0.0, 0.5]])];
     let probes = vec![("height1".into(), Reading::Scalar(0.4))];
@@ -339,9 +342,9 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
 #[test]
 fn steps_that_are_not_to_be_trusted_are_warned_of() {
     let settings = ["solver.method=wcsph", "solver.stiffness=1000", "spacing=0.2"];
-    let file = SceneFile::open("dam-break".as_ref(), &settings.map(|text| text.parse().unwrap()));
+    let file = SceneFile::open("dam-break", &settings.map(|text| text.parse().unwrap()));
     let context = Context::new(&Device::choose(None).unwrap()).unwrap();
-    let mut simulation = Simulation::new(&context, &file.unwrap().scene, &Code::default()).unwrap();
+    let mut simulation = Simulation::new(&context, &file.unwrap().scene).unwrap();
     let mut panel = panel();
     for is_crushed in [false, true] {
         panel.state_mut().statistics.status.stats = simulation.stats();
@@ -400,7 +403,7 @@ fn what_is_too_small_for_the_spacing_is_marked_in_the_picture() {
         fluid = [{ box = { min = [0, 0, 0], max = [0.5, 0.4, 0.6] } }]
         solid = [{ box = { min = [0.6, 0.02, -1], max = [0.8, 1, 1] } }]",
     );
-    let simulation = Simulation::new(&crate::sim::tests::context(), &scene, &Code::default());
+    let simulation = Simulation::new(&crate::sim::tests::context(), &scene);
     let (owners, view) = (panel.state_mut(), View::new(&scene, [1200, 800]));
     owners.projection =
         Some(Projection { view, tank: nalgebra::Isometry3::identity(), pixels_per_point: 1.0 });

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, ensure};
 
 use super::heights::{Heights, check_size};
+use crate::files::input::excerpt;
 use crate::scene::Vec3;
-use crate::scene::input::excerpt;
 use crate::scene::mesh::polygons::read_number;
 
 const KEYS: [&str; 10] = [

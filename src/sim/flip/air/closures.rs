@@ -1,7 +1,7 @@
 //! Where solids keep air from passing, for the tiles that have no grid. Those that stay put are
 //! looked at once.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::layout::Air;
 use crate::compute::Buffer;
@@ -51,7 +51,7 @@ impl Closures {
         let (queue, environment) = (&pass.step.launcher.queue, pass.step.environment);
         // The waves' paddle comes after the scene's own.
         let stays_put = |index| {
-            index < environment.written.solids.len() && environment.written.stays_put(index)
+            index < environment.written.world.solids.len() && environment.written.stays_put(index)
         };
         let solids = placed_solids(pass).into_iter().enumerate();
         let fixed = solids.map(|(index, placed)| stays_put(index).then_some(placed)).collect();
@@ -84,7 +84,7 @@ impl Closures {
 /// The tank's tiles within a cell of a solid's bounds.
 pub fn tiles_around(pass: &Pass, index: usize) -> TileBox {
     let (environment, cell) = (pass.step.environment, f64::from(CELL));
-    let (low, high) = environment.scene.solids[index].shape.geometry.bounds();
+    let (low, high) = environment.scene.world.solids[index].shape.geometry.bounds();
     let pose = environment.solids.states[index].pose;
     let middle = pose.transform_point(&((low + high) / 2.0).into()).coords;
     let half = pose.rotation.to_rotation_matrix().matrix().abs() * (high - low) / 2.0;
@@ -118,5 +118,5 @@ fn close(
         slots,
         closed,
     };
-    step.launcher.run(tiles.count() * TILE, launch)
+    Ok(step.launcher.run(tiles.count() * TILE, launch)?)
 }

@@ -1,6 +1,6 @@
 //! Where the air is at one moment, and what each pocket holds. It is all of the air that is saved.
 
-use anyhow::{Result, ensure};
+use crate::sim::error::{Result, ensure_sound};
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,7 @@ impl SavedMap {
     pub fn check(&self) -> Result<()> {
         let is_known = |region: u32| region == ATMOSPHERE || (region as usize) < self.regions.len();
         let is_mapped = |part: u32| (part as usize) < PARTS * self.tiles().count();
-        ensure!(
+        ensure_sound!(
             self.tiles.as_flattened().iter().all(|side| (0..1 << 20).contains(side))
                 && self.regions.len() <= MOST_REGIONS
                 && self.parts.iter().all(|part| is_mapped(part.0) && is_known(part.2)),

@@ -1,6 +1,6 @@
 //! Gives each pocket its air, and finds what it presses on.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::layout::{FIRST_POCKET, Tally};
 use super::map::{AirMap, FormerAir, MOST_REGIONS};
@@ -58,7 +58,7 @@ pub struct Wetted<'a> {
 
 fn blowers<'a>(pass: &Pass<'a>) -> impl Iterator<Item = Blower<'a>> {
     let environment = pass.step.environment;
-    let has_air = environment.scene.air.pressure > 0.0;
+    let has_air = environment.scene.world.air.pressure > 0.0;
     let jets = environment.sources.blowing(environment.clock.time(), pass.step.dt);
     jets.filter(move |_| has_air).map(|jet| Blower {
         nozzle: jet.nozzle,
@@ -152,7 +152,7 @@ impl Pockets {
         let world = pass.step.world;
         match map.air.regions.saturating_sub(FIRST_POCKET) {
             0 => Ok(()),
-            count => pass.step.launcher.run(count as usize, close_pockets { world, map }),
+            count => Ok(pass.step.launcher.run(count as usize, close_pockets { world, map })?),
         }
     }
 }

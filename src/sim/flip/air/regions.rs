@@ -1,6 +1,6 @@
 //! Splits the air into connected regions, and numbers those that are large enough to be pockets.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::closures::{Closed, MASK_WORDS};
 use super::layout::{Air, FIRST_POCKET, MOST_POCKETS};

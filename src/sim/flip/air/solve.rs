@@ -1,6 +1,6 @@
 //! The pockets' share of the pressure solve.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 
 use super::layout::Tally;
 use super::map::AirMap;
@@ -38,7 +38,11 @@ pub struct PocketSolve<'a> {
 
 impl PocketSolve<'_> {
     fn run(&self, items: usize, launch: impl Launch) -> Result<()> {
-        if self.air.pockets() > 0 { self.pass.step.launcher.run(items, launch) } else { Ok(()) }
+        if self.air.pockets() > 0 {
+            Ok(self.pass.step.launcher.run(items, launch)?)
+        } else {
+            Ok(())
+        }
     }
 
     /// The pockets' present pressures, on solids and on the tank.

@@ -1,6 +1,6 @@
 //! Follows the air from step to step.
 
-use anyhow::Result;
+use crate::sim::error::Result;
 use nalgebra::Vector3;
 
 use super::closures::{Closures, tiles_around};
@@ -43,10 +43,10 @@ type Size = (TileBox, Option<usize>);
 /// a rim around the liquid and the solids, so that all air beyond them is open to the lid.
 fn tiles_to_map(pass: &Pass) -> [TileBox; 2] {
     let (scene, tank) = (&pass.step.environment.scene, TileBox::of_level(pass.finest));
-    if scene.tank.sealed {
+    if scene.world.tank.sealed {
         return [tank; 2];
     }
-    let taken = (0..scene.solids.len())
+    let taken = (0..scene.world.solids.len())
         .map(|index| tiles_around(pass, index))
         .fold(pass.used, TileBox::union);
     let taken = if taken.count() == 0 { TileBox::default() } else { taken };
@@ -95,8 +95,8 @@ impl Tracker {
         let (queue, environment) = (&pass.step.launcher.queue, pass.step.environment);
         let scene = &environment.scene;
         // In a vacuum only a drain makes a pocket.
-        let is_on = scene.air.pressure > 0.0 || !scene.drains.is_empty();
-        let solids = environment.features.solids.then_some(scene.solids.len());
+        let is_on = scene.world.air.pressure > 0.0 || !scene.world.drains.is_empty();
+        let solids = environment.features.solids.then_some(scene.world.solids.len());
         let own = if self.has_former { self.size.0 } else { TileBox::default() };
         let mut tiles = self
             .loaded
@@ -155,7 +155,7 @@ impl Tracker {
 
     fn air(&self, &Pass { step, finest, .. }: &Pass) -> Air {
         let [first, extent] = self.size.0.arguments();
-        let (air, units) = (step.environment.scene.air, step.environment.units);
+        let (air, units) = (step.environment.scene.world.air, step.environment.units);
         Air {
             finest,
             first,

@@ -36,19 +36,22 @@ fn check(simulation: &mut Simulation, points: &[[f32; 3]]) {
         ParticleState::new(id, Float4([x, y, z, 0.0]), Float4::default())
     };
     state.particles = (0..).zip(points).map(particle).collect();
-    simulation.load(&state).unwrap();
+    simulation.stepper.load(&state).unwrap();
     assert_eq!(
         simulation.save().unwrap().particles,
         state.particles,
         "the sort keeps every particle"
     );
 
-    let (launcher, count, dimensions) = (&simulation.launcher, points.len(), simulation.dimensions);
-    let (queue, Tuning { lanes, list_length, list_tile, .. }) =
-        (&launcher.queue, dimensions.tuning);
-    let (step, particles) =
-        (Step::new(launcher, &simulation.environment, 0.01), &mut simulation.particles);
-    let mut found = Neighbours::new(queue, dimensions).unwrap();
+    let (launcher, count, dimensions) =
+        (&simulation.stepper.launcher, points.len(), simulation.stepper.dimensions);
+    let list_length = crate::sim::sph::Sph::DFSPH.list_length;
+    let (queue, Tuning { lanes, interleave, .. }) = (&launcher.queue, dimensions.tuning);
+    let (step, particles) = (
+        Step::new(launcher, &simulation.stepper.environment, 0.01),
+        &mut simulation.stepper.particles,
+    );
+    let mut found = Neighbours::new(queue, dimensions, list_length).unwrap();
     found.search(step, particles).unwrap();
     forces::measure(&found.pass(step, particles)).unwrap();
     let (ids, counts) = (
@@ -63,7 +66,7 @@ fn check(simulation: &mut Simulation, points: &[[f32; 3]]) {
         let expected: BTreeSet<_> = (0..count).filter(|&j| j != i && distance(j) < 2.0).collect();
         assert_eq!(counts[i] as usize, expected.len());
         let batch = |slot| {
-            ((i / list_tile) * (list_length / lanes) + slot / lanes) * list_tile + i % list_tile
+            ((i / interleave) * (list_length / lanes) + slot / lanes) * interleave + i % interleave
         };
         let listed = (0..expected.len().min(list_length))
             .map(|slot| lists[batch(slot) * lanes + slot % lanes].0 as usize);
@@ -83,8 +86,8 @@ fn check(simulation: &mut Simulation, points: &[[f32; 3]]) {
 #[test]
 fn lists_equal_brute_force_in_both_layouts() {
     let (context, whole_tank) = (context(), [20.0, 13.0, 9.0]);
-    for (lanes, list_tile) in [(4, 32), (8, 1)] {
-        let tuning = Tuning { lanes, list_tile, ptx: false, ..Tuning::of(context.device()) };
+    for (lanes, interleave) in [(4, 32), (8, 1)] {
+        let tuning = Tuning { lanes, interleave, ptx: false, ..Tuning::of(context.device()) };
         let mut simulation =
             Simulation::tuned(&context, &scene_for(Method::Dfsph, TANK), &Code::default(), tuning)
                 .unwrap();
@@ -106,7 +109,7 @@ fn the_way_that_lists_are_stored_and_fetched_changes_no_bit() {
     let (context, dam) =
         (context(), scene_for(Method::Dfsph, &TANK.replace("max = [2.0", "max = [1.0")));
     let usual = Tuning::of(context.device());
-    let [first, second] = [usual, Tuning { list_tile: 8, ptx: false, ..usual }].map(|tuning| {
+    let [first, second] = [usual, Tuning { interleave: 8, ptx: false, ..usual }].map(|tuning| {
         let mut simulation = Simulation::tuned(&context, &dam, &Code::default(), tuning).unwrap();
         simulation.run_to(0.3);
         simulation.save().unwrap().particles

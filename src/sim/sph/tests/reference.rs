@@ -107,8 +107,8 @@ fn step(
 #[test]
 fn density_and_one_pressure_step_agree_with_f64_in_both_layouts() {
     let context = context();
-    for (lanes, list_tile) in [(4, 32), (8, 1)] {
-        check_step(&context, Tuning { lanes, list_tile, ..Tuning::of(context.device()) });
+    for (lanes, interleave) in [(4, 32), (8, 1)] {
+        check_step(&context, Tuning { lanes, interleave, ..Tuning::of(context.device()) });
     }
 }
 
@@ -131,7 +131,7 @@ fn check_step(context: &Context, tuning: Tuning) {
     }
     let saved: SavedSph = state.progress.solver.get(SavedSph::SECTION).unwrap();
     state.progress.solver = SavedSph { iteration_rate: 3.499_999 / dt, ..saved }.to_sections();
-    simulation.load(&state).unwrap();
+    simulation.stepper.load(&state).unwrap();
     simulation.step().unwrap();
     assert_eq!(simulation.stats().last_iterations, 3);
 

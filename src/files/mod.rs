@@ -1,0 +1,4 @@
+//! Reading and writing users' files, whatever they hold.
+
+pub mod atomic;
+pub mod input;

@@ -1,0 +1,44 @@
+//! Where a run's outputs stood when its checkpoint was saved.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::export::ExportState;
+use super::row::Row;
+use crate::output::Checkpoint;
+use crate::scene::SceneFile;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    /// How far the last step went past the time that was asked for.
+    overshoot_nanoseconds: u32,
+    /// The last row that the probes' table has, and any that it lacks. They end at the checkpoint's time.
+    pub rows: Vec<Row>,
+    pub export: Option<ExportState>,
+}
+
+impl Bookmark {
+    pub fn of(checkpoint: &Checkpoint) -> Result<Self> {
+        let mut bookmark: Self = checkpoint.note()?.unwrap_or_default();
+        // The rows are of no use to other probes, and are not believed unless they fit these.
+        let SceneFile { scene, before_settings, .. } = checkpoint.file();
+        let columns = scene.world.channels().len();
+        if before_settings.as_ref().is_some_and(|before| before.world.probes != scene.world.probes)
+            || bookmark.rows.iter().any(|row| row.values.len() != columns)
+            || bookmark.rows.last().is_some_and(|row| row.time != checkpoint.time())
+        {
+            bookmark.rows.clear();
+        }
+        Ok(bookmark)
+    }
+
+    /// `overshoot` is in seconds, and counts as none if it is negative.
+    pub fn new(overshoot: f64, rows: Vec<Row>, export: Option<ExportState>) -> Self {
+        Self { overshoot_nanoseconds: (overshoot * 1e9).round() as u32, rows, export }
+    }
+
+    /// In seconds. A resumed run takes it off its own length, so that two halves make a whole.
+    pub fn overshoot(&self) -> f64 {
+        f64::from(self.overshoot_nanoseconds) / 1e9
+    }
+}

@@ -1,0 +1,191 @@
+//! Particles, or their surface, as a folder of frames. Another thread writes each while the solver goes on.
+
+mod formats;
+mod names;
+mod plan;
+mod state;
+mod surface;
+mod writer;
+
+use std::path::PathBuf;
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use indicatif::DecimalBytes;
+
+pub use self::formats::Format;
+use self::formats::Frame;
+use self::plan::SLACK;
+pub use self::plan::{ExportRequest, FolderInUse};
+pub use self::state::ExportState;
+use self::writer::{Moment, Writer};
+use super::frame_folder::FrameFolder;
+use crate::picture::{Mesher, Whitewater};
+use crate::sim::Simulation;
+
+/// The most that a checkpoint takes along of frames that are not in the folder.
+const MAX_BACKLOG_BYTES: usize = 4_000_000_000;
+
+/// Frame k is the state at k / fps seconds.
+pub struct Exporter {
+    folder: PathBuf,
+    format: Format,
+    fps: f64,
+    /// The time of the last frame that is wanted, or a little more.
+    end: f64,
+    /// The number of the next frame to take from the simulation.
+    next: u64,
+    /// Made for the first surface, with the whitewater of the export that is resumed.
+    mesher: Option<Mesher>,
+    whitewater: Option<Whitewater>,
+    /// The writer is here, or at work on a frame.
+    idle: Option<Writer>,
+    busy: Option<JoinHandle<(Writer, Result<()>)>>,
+    /// The first that has not been told.
+    failure: Option<anyhow::Error>,
+}
+
+impl Exporter {
+    /// It writes the frames up to the time `end`.
+    pub fn start(request: &ExportRequest, end: f64) -> Result<Self> {
+        let locked = FrameFolder::lock(request.folder, "export")?;
+        let mut plan = request.plan()?;
+        let (ExportState { format, fps, .. }, next) = (&plan.state, plan.state.frames_made());
+        let (format, fps, whitewater) = (*format, *fps, plan.state.whitewater.take());
+        let after_end = (((end + SLACK) * fps).floor() + 1.0) as u64;
+        let mut writer = Writer::start(locked, plan, after_end)?;
+        let failure = writer.write_backlog().err();
+        Ok(Self {
+            folder: request.folder.into(),
+            format,
+            fps,
+            end,
+            next,
+            mesher: None,
+            whitewater,
+            idle: Some(writer),
+            busy: None,
+            failure,
+        })
+    }
+
+    /// Warns if the frames from here until `end` are more than the disk has room for.
+    pub fn warn_of_no_room(&self, simulation: &Simulation, end: f64) {
+        let Ok(disk) = fs4::statvfs(&self.folder) else { return };
+        let frames = ((end + SLACK) * self.fps).floor() + 1.0 - self.next as f64;
+        // Emitters may fill all the room that they have.
+        let grows = simulation.scene().world.has_supply();
+        let particles = if grows { simulation.capacity() } else { simulation.count() };
+        let frame = (particles as f64 * self.format.bytes_per_particle()) as u64;
+        let block = disk.allocation_granularity().max(1);
+        let size = (frames * frame.max(1).next_multiple_of(block) as f64) as u64;
+        if size > disk.available_space() {
+            tracing::warn!(
+                "{frames} frames need {} {}, and the disk of {} has {} free. Lower --fps{}",
+                if grows { "up to" } else { "about" },
+                DecimalBytes(size),
+                self.folder.display(),
+                DecimalBytes(disk.available_space()),
+                if self.format.extension() == "ply" { "" } else { ", or take --format ply" }
+            );
+        }
+    }
+
+    /// Whether a frame that has not been taken lies at or before this time.
+    pub fn is_due(&self, time: f64) -> bool {
+        self.next as f64 / self.fps <= time + SLACK
+    }
+
+    /// Hands over the frames of the last step. Call it once before any step too.
+    pub fn catch_up(&mut self, simulation: &mut Simulation) -> Result<()> {
+        while self.failure.is_none() && self.is_due(simulation.step_end().min(self.end)) {
+            self.take_frame(simulation)?;
+        }
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// For a checkpoint of this moment. Every frame up to it is then on the disk, or in what is returned.
+    pub fn save(&mut self, simulation: &mut Simulation) -> Result<ExportState> {
+        while self.is_due(simulation.step_end()) {
+            let backlog = self.writer()?.state.backlog.iter();
+            ensure!(
+                backlog.map(|it| it.frame.len()).sum::<usize>() < MAX_BACKLOG_BYTES,
+                "a resumed run can't go on in {}: over {} of frames are not in it",
+                self.folder.display(),
+                DecimalBytes(MAX_BACKLOG_BYTES as u64)
+            );
+            self.take_frame(simulation)?;
+        }
+        let whitewater =
+            self.mesher.as_ref().map_or(Ok(self.whitewater.clone()), Mesher::whitewater)?;
+        let writer = self.writer()?;
+        let (state, synced) = (ExportState { whitewater, ..writer.state.clone() }, writer.sync());
+        self.failure = self.failure.take().or(synced.err());
+        Ok(state)
+    }
+
+    /// Waits until every frame so far is on the disk.
+    pub fn flush(&mut self) -> Result<()> {
+        let synced = self.writer()?.sync();
+        self.failure.take().map_or(synced, Err)
+    }
+
+    /// The same for the last time. It counts the frames.
+    pub fn finish(mut self) -> Result<usize> {
+        self.close()
+    }
+
+    fn close(&mut self) -> Result<usize> {
+        let flushed = self.flush();
+        let written = self.idle.take().map_or(0, |writer| writer.frames_written);
+        flushed.map(|()| written)
+    }
+
+    fn take_frame(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let (number, time) = (self.next, self.next as f64 / self.fps);
+        let moment = if self.format == Format::Surface {
+            let new = || Mesher::new(simulation.context(), self.whitewater.as_ref());
+            let mesher = self.mesher.take().map_or_else(new, Ok)?;
+            Moment::Surface(self.mesher.insert(mesher).mesh(simulation, time)?.into())
+        } else {
+            let materials =
+                simulation.scene().world.materials.iter().map(|m| m.name.clone()).collect();
+            let solids = simulation.scene().world.solids.iter().enumerate();
+            let names = solids
+                .map(|(index, solid)| solid.name.clone().unwrap_or_else(|| index.to_string()));
+            let (solids, extra) =
+                (names.zip(simulation.poses_at(time)).collect(), simulation.extra_columns());
+            let particles = simulation.particles_at(time)?;
+            Moment::Particles(Frame { number, time, particles, materials, extra, solids })
+        };
+        // The solver waits for the frame before, rather than fill memory.
+        self.writer()?;
+        let mut writer = self.idle.take().context("the export has ended")?;
+        self.busy = Some(thread::Builder::new().name("export".into()).spawn(|| {
+            let outcome = writer.add(moment);
+            (writer, outcome)
+        })?);
+        self.next += 1;
+        Ok(())
+    }
+
+    /// Waits until it has done its frame.
+    fn writer(&mut self) -> Result<&mut Writer> {
+        if let Some(thread) = self.busy.take() {
+            let (writer, outcome) =
+                thread.join().map_err(|_| anyhow!("the export's writer crashed"))?;
+            (self.idle, self.failure) = (Some(writer), self.failure.take().or(outcome.err()));
+        }
+        self.idle.as_mut().context("the export has ended")
+    }
+}
+
+impl Drop for Exporter {
+    fn drop(&mut self) {
+        if (self.idle.is_some() || self.busy.is_some())
+            && let Err(error) = self.close()
+        {
+            tracing::error!("{error:#}");
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Puts encoded frames into the folder in their order, and keeps those that it can't.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::formats::{self, Format, Frame};
+use super::names::ExportFile;
+use super::plan::Plan;
+use super::state::{EncodedFrame, ExportState};
+use super::surface::SurfaceEncoder;
+use crate::files::atomic::write_atomically;
+use crate::picture::Meshed;
+use crate::results::frame_folder::FrameFolder;
+use crate::results::growing::GrowingFile;
+
+const SERIES_HEADER: &str = "{\"file-series-version\":\"1.0\",\"files\":[\n";
+const SERIES_FOOTER: &str = "\n]}\n";
+
+/// One moment, as it comes from the device.
+pub enum Moment {
+    Particles(Frame),
+    Surface(Box<Meshed>),
+}
+
+pub struct Writer {
+    folder: FrameFolder,
+    pub state: ExportState,
+    /// The number of the first frame after the run's end. Those from there on are only kept.
+    end: u64,
+    surfaces: SurfaceEncoder,
+    shapes_written: usize,
+    poses: Option<GrowingFile>,
+    series: Option<GrowingFile>,
+    pub frames_written: usize,
+    has_failed: bool,
+}
+
+impl Writer {
+    pub fn start(folder: FrameFolder, Plan { state, to_delete }: Plan, end: u64) -> Result<Self> {
+        for path in to_delete {
+            fs::remove_file(&path).with_context(|| format!("can't delete {}", path.display()))?;
+        }
+        let reopen = |file: ExportFile, length, footer| {
+            let path = folder.path().join(file.name());
+            (length > 0).then(|| GrowingFile::reopen(&path, length, footer)).transpose()
+        };
+        Ok(Self {
+            poses: reopen(ExportFile::Poses, state.poses_length, "")?,
+            series: reopen(ExportFile::Series, state.series_length, SERIES_FOOTER)?,
+            folder,
+            state,
+            end,
+            surfaces: SurfaceEncoder::default(),
+            shapes_written: 0,
+            frames_written: 0,
+            has_failed: false,
+        })
+    }
+
+    pub fn add(&mut self, moment: Moment) -> Result<()> {
+        let encoded = match moment {
+            Moment::Surface(meshed) => self.surfaces.encode(&meshed, &mut self.state.shapes)?,
+            Moment::Particles(frame) => {
+                let mut bytes = Vec::new();
+                match self.state.format {
+                    Format::Csv => formats::csv(&mut bytes, &frame),
+                    Format::Vtk => formats::vtk(&mut bytes, &frame),
+                    Format::Ply | Format::Surface => formats::ply(&mut bytes, &frame),
+                }?;
+                EncodedFrame {
+                    frame: bytes.into(),
+                    poses: formats::poses(&frame),
+                    companions: None,
+                }
+            }
+        };
+        self.state.backlog.push_back(encoded);
+        self.write_backlog()
+    }
+
+    /// After one failure it writes no more.
+    pub fn write_backlog(&mut self) -> Result<()> {
+        while !self.has_failed
+            && self.state.next < self.end
+            && let Some(encoded) = self.state.backlog.pop_front()
+        {
+            if let Err(error) = self.write(&encoded) {
+                self.state.backlog.push_front(encoded);
+                self.has_failed = true;
+                return Err(error);
+            }
+            let length = |file: &Option<GrowingFile>| file.as_ref().map_or(0, GrowingFile::length);
+            self.state.poses_length = length(&self.poses);
+            self.state.series_length = length(&self.series);
+            self.state.last_checksum = Some(crc32fast::hash(&encoded.frame));
+            self.state.next += 1;
+            self.frames_written += 1;
+        }
+        Ok(())
+    }
+
+    /// Brings the two files that grow onto the disk.
+    pub fn sync(&mut self) -> Result<()> {
+        self.poses.iter_mut().chain(&mut self.series).try_for_each(GrowingFile::publish)
+    }
+
+    fn write(&mut self, encoded: &EncodedFrame) -> Result<()> {
+        let ExportState { next: number, format, fps, .. } = self.state;
+        let path = |file: ExportFile| self.folder.path().join(file.name());
+        let store = |file, bytes: &[u8]| write_atomically(&path(file), |out| out.write_all(bytes));
+        for (index, shape) in self.state.shapes.iter().enumerate().skip(self.shapes_written) {
+            store(ExportFile::Shape(index as u64), shape)?;
+        }
+        self.shapes_written = self.state.shapes.len();
+        if let Some([whitewater, solids]) = &encoded.companions {
+            store(ExportFile::Whitewater(number), whitewater)?;
+            store(ExportFile::Solids(number), solids)?;
+        }
+        // After its companions, so that a frame that is there has them all.
+        let frame = ExportFile::Frame(number, format);
+        store(frame, &encoded.frame)?;
+
+        // With every frame, so that a run can be looked at before it ends, or if it never does.
+        let grow =
+            |growing: &mut Option<GrowingFile>, file, [header, between, footer]: [_; 3], text| {
+                if let Some(growing) = growing {
+                    return growing.append(&format!("{between}{text}"));
+                }
+                let growing = growing.insert(GrowingFile::create(&path(file), footer)?);
+                growing.append(&format!("{header}{text}"))?;
+                growing.publish()
+            };
+        if !encoded.poses.is_empty() {
+            let parts = [formats::POSES_HEADER, "", ""];
+            grow(&mut self.poses, ExportFile::Poses, parts, encoded.poses.clone())?;
+        }
+        if format == Format::Vtk {
+            let entry = json!({ "name": frame.name(), "time": number as f64 / fps }).to_string();
+            grow(
+                &mut self.series,
+                ExportFile::Series,
+                [SERIES_HEADER, ",\n", SERIES_FOOTER],
+                entry,
+            )?;
+        }
+        Ok(())
+    }
+}

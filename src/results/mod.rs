@@ -1,0 +1,52 @@
+//! The files that the program writes (exports, probe tables, plots, pictures and reports), what each
+//! may replace, and how a resumed run goes on in them.
+
+mod bookmark;
+mod comparison;
+mod consent;
+mod destination;
+mod earlier_table;
+mod envelope;
+mod export;
+mod ffmpeg;
+mod frame_folder;
+mod growing;
+mod kind;
+mod ledger;
+mod lock;
+mod movie;
+mod plot;
+mod probe_plot;
+mod probe_table;
+mod report;
+mod row;
+mod start;
+
+use std::path::Path;
+
+pub use bookmark::Bookmark;
+pub use comparison::Comparison;
+pub use consent::MayReplace;
+pub use destination::Destination;
+pub use earlier_table::{EarlierTable, Extent};
+pub use export::{ExportRequest, Exporter, FolderInUse, Format};
+pub use ffmpeg::abandon_videos;
+pub use kind::{FileKind, check_writable};
+pub use ledger::ledger_to_json;
+pub use lock::Lock;
+pub use movie::{Movie, image_format, save_image, save_light};
+pub use plot::{Chart, Curve, plot};
+pub use probe_plot::ProbePlot;
+pub use probe_table::ProbeTable;
+pub use report::{Report, Work};
+pub use row::Row;
+pub use start::{Start, read_force};
+
+use crate::files::atomic::write_atomically;
+use crate::scene::{Scene, SceneFile};
+
+/// Saves a tuned scene, keeping the comments of the file that it came from.
+pub fn save_scene(file: &mut SceneFile, scene: &Scene, path: &Path) -> anyhow::Result<()> {
+    FileKind::Scene.check(path)?;
+    file.save(scene, path, |text| write_atomically(path, |out| out.write_all(text.as_bytes())))
+}

@@ -1,0 +1,88 @@
+//! `--probes`: a row of CSV for each step, written as the run goes.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::destination::Destination;
+use super::earlier_table::EarlierTable;
+use super::growing::GrowingFile;
+use super::row::Row;
+use crate::scene::Channel;
+use crate::tables::own_header;
+
+/// How many cells wait in memory for a file.
+const BATCH: usize = 6000;
+
+pub struct ProbeTable {
+    sink: Sink,
+    /// Until it has been written.
+    header: String,
+    last_written: Option<Row>,
+    waiting: Vec<Row>,
+}
+
+enum Sink {
+    File(GrowingFile),
+    /// Held open, since its reader takes a close for the end.
+    Pipe(File, PathBuf),
+    StandardOutput,
+}
+
+impl ProbeTable {
+    pub fn create(destination: &Destination, channels: &[Channel]) -> Result<Self> {
+        let sink = match destination.file() {
+            Some(path) if destination.is_plain_file() => Sink::File(GrowingFile::create(path, "")?),
+            Some(path) => {
+                let pipe = File::options().write(true).open(path);
+                let pipe = pipe.with_context(|| format!("can't write {}", path.display()))?;
+                Sink::Pipe(pipe, path.into())
+            }
+            None => Sink::StandardOutput,
+        };
+        let header = own_header::write(channels) + "\n";
+        Ok(Self { sink, header, last_written: None, waiting: Vec::new() })
+    }
+
+    /// `last` is the row that the earlier table ends with.
+    pub fn go_on(earlier: &EarlierTable, last: Row) -> Result<Self> {
+        let sink = Sink::File(GrowingFile::reopen(&earlier.path, earlier.length, "")?);
+        Ok(Self { sink, header: String::new(), last_written: Some(last), waiting: Vec::new() })
+    }
+
+    pub fn add(&mut self, rows: &[Row]) -> Result<()> {
+        self.waiting.extend_from_slice(rows);
+        let cells =
+            self.waiting.first().map_or(0, |row| self.waiting.len() * (1 + row.values.len()));
+        if matches!(self.sink, Sink::File(_)) && cells < BATCH { Ok(()) } else { self.send() }
+    }
+
+    /// Puts the rows so far where they were asked for, or as many of them as there is room for.
+    pub fn publish(&mut self) -> Result<()> {
+        let sent = self.send();
+        match &mut self.sink {
+            Sink::File(file) => sent.and(file.publish()),
+            _ => sent,
+        }
+    }
+
+    /// The last row that has been written, and those that have not.
+    pub fn last_rows(&self) -> Vec<Row> {
+        self.last_written.iter().chain(&self.waiting).cloned().collect()
+    }
+
+    fn send(&mut self) -> Result<()> {
+        let text = self.header.clone() + &String::from_iter(self.waiting.iter().map(Row::to_row));
+        match &mut self.sink {
+            Sink::File(file) => file.append(&text),
+            Sink::Pipe(pipe, path) => (pipe.write_all(text.as_bytes()))
+                .with_context(|| format!("can't write {}", path.display())),
+            Sink::StandardOutput => Destination::StandardOutput.write(&text),
+        }?;
+        self.header.clear();
+        self.last_written = self.waiting.drain(..).next_back().or(self.last_written.take());
+        Ok(())
+    }
+}

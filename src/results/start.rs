@@ -1,0 +1,68 @@
+//! What a command starts from: a scene, or a checkpoint, which is accepted wherever a scene is.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::bookmark::Bookmark;
+use crate::compute::{Context, Source};
+use crate::files::input::{self, MAX_TEXT_BYTES};
+use crate::output::Checkpoint;
+use crate::scene::{SceneFile, Setting};
+use crate::sim::{Code, Simulation};
+
+pub struct Start {
+    pub file: SceneFile,
+    pub checkpoint: Option<Checkpoint>,
+    pub bookmark: Bookmark,
+}
+
+impl Start {
+    /// A checkpoint, a scene file of either format, or a built-in name.
+    pub fn open(source: &Path, settings: &[Setting]) -> Result<Self> {
+        if !Checkpoint::is_at(source) {
+            let file = SceneFile::open(source, settings)?;
+            return Ok(Self { file, checkpoint: None, bookmark: Bookmark::default() });
+        }
+        let checkpoint = Checkpoint::open_with(source, settings)?;
+        let (file, bookmark) = (checkpoint.file().clone(), Bookmark::of(&checkpoint)?);
+        Ok(Self { file, checkpoint: Some(checkpoint), bookmark })
+    }
+
+    /// The simulated time that it starts at, in seconds.
+    pub fn time(&self) -> f64 {
+        self.checkpoint.as_ref().map_or(0.0, Checkpoint::time)
+    }
+
+    /// Refuses what only the window opens, since there it can be seen and mended.
+    pub fn check_ready(&self) -> Result<()> {
+        let SceneFile { scene, name, .. } = &self.file;
+        if self.checkpoint.is_some() {
+            return Ok(());
+        }
+        ensure!(
+            !scene.world.is_dry(),
+            "{name} has no fluid: add a [[fluid]], an [[emitter]] or an [[inlet]]"
+        );
+        scene.check().with_context(|| name.clone())
+    }
+
+    pub fn simulation(&self, context: &Context, code: &Code) -> Result<Simulation> {
+        self.check_ready()?;
+        Ok(match &self.checkpoint {
+            Some(checkpoint) => checkpoint.resume_with_code(context, code),
+            None => Simulation::with_code(context, &self.file.scene, code),
+        }?)
+    }
+}
+
+pub fn read_force(path: &Path) -> Result<Source> {
+    let text = input::read_text(path, "force file", MAX_TEXT_BYTES)?;
+    // Otherwise it is the linker that notices, and says little.
+    ensure!(
+        text.contains("force"),
+        "{} must define `float3 force(float3 position, float3 velocity, float time)`",
+        path.display()
+    );
+    Ok(Source::new(path.to_string_lossy().into_owned(), text))
+}

@@ -1,0 +1,79 @@
+//! Making and changing a scene in the words of a scene file.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use super::check::check;
+use super::formats::toml::Setting;
+use super::{Error, Files, Kind, Result, Scene, SceneFile, Shape, Target, Track, Value, Vec3};
+
+impl Scene {
+    /// Opens a scene file or a SPlisHSPlasH file. If there is no such file, `source` is taken as the
+    /// name of a built-in scene, such as `dam-break`.
+    pub fn load(source: impl AsRef<Path>) -> Result<Self> {
+        Ok(SceneFile::open(source, &[])?.scene)
+    }
+
+    /// Reads the text of a scene file. Files that it names are looked for from the current folder.
+    pub fn parse(text: &str) -> Result<Self> {
+        Ok(SceneFile::from_text("scene", text, &mut Files::default(), &[])?.scene)
+    }
+
+    /// The text of a scene file that gives this scene.
+    pub fn to_toml(&self) -> Result<String> {
+        check(self)?;
+        Ok(SceneFile::of(self).map_err(Error::file)?.text)
+    }
+
+    /// Changes one key, as `--set KEY=VALUE` does. After an error the scene is as it was.
+    ///
+    /// ```
+    /// let mut scene = millrace::scene::Scene::load("water-wheel")?;
+    /// scene.set("materials.water.viscosity", 0.5)?;
+    /// scene.set("gravity", "0, -1.62, 0")?;
+    /// # Ok::<(), millrace::scene::Error>(())
+    /// ```
+    pub fn set(&mut self, key: &str, value: impl Display) -> Result<()> {
+        self.apply(&[format!("{key}={value}").parse()?])
+    }
+
+    /// Applies several settings at once. Only the result has to be a sound scene.
+    pub fn apply(&mut self, settings: &[Setting]) -> Result<()> {
+        check(self)?;
+        let file = SceneFile::of(self).map_err(Error::file)?;
+        let rounded = file.scene_with(&[]).map_err(Error::file)?;
+        let mut changed =
+            file.scene_with(settings).map_err(|error| Error::Setting(format!("{error:#}")))?;
+        changed.world.order_materials_like(&self.world.materials);
+        // A file holds rounded angles, and a running body would start afresh if its pose changed.
+        let exact = |shape: &Shape| {
+            let mut pairs = rounded.world.shapes().zip(self.world.shapes());
+            pairs.find(|(rounded, _)| *rounded == shape).map(|(_, exact)| exact.clone())
+        };
+        for solid in &mut changed.world.solids {
+            solid.shape = exact(&solid.shape).unwrap_or_else(|| solid.shape.clone());
+        }
+        *self = changed;
+        Ok(())
+    }
+
+    /// Makes a number follow time, along straight lines through points of a time and a value. The key
+    /// is that of a number, or of one component of a vector, such as `solid.gate.box.center.y`.
+    pub fn add_track(&mut self, key: &str, points: &[(f64, f64)]) -> Result<()> {
+        check(self)?;
+        let (target, parameter) = Target::find(self, key).map_err(Error::Setting)?;
+        let refuse = |cause: &str| Error::Setting(format!("the track of `{key}` {cause}"));
+        if parameter.kind != Kind::Number {
+            return Err(refuse("needs one component of the vector: add .x, .y or .z"));
+        }
+        let is_timely = points.iter().all(|(time, _)| time.abs() <= Track::LATEST);
+        if points.is_empty() || !is_timely || !points.is_sorted_by(|a, b| a.0 < b.0) {
+            return Err(refuse("needs points, in the order of time"));
+        }
+        (points.iter().try_for_each(|(_, value)| parameter.check(Value::Number(*value))))
+            .map_err(|cause| refuse(&format!("has a value that {cause}")))?;
+        let points = points.iter().map(|&(time, value)| (time, Vec3::x() * value));
+        self.tracks.push(Track::new(target, points.collect()));
+        Ok(())
+    }
+}

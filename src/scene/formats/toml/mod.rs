@@ -1,0 +1,26 @@
+//! The scene file's format: reading it, changing one key of it, and writing a scene back into it.
+
+mod edit;
+mod mistake;
+mod read;
+#[cfg(test)]
+mod reference;
+mod section;
+mod setting;
+mod track_table;
+mod tracks;
+mod value_type;
+mod values;
+mod write;
+
+pub use read::read;
+pub use setting::Setting;
+pub use values::tidy;
+pub use write::write;
+
+/// The newest version of the format. Every earlier one stays readable.
+const VERSION: i64 = 1;
+
+/// The keys that hold lists of tables.
+const LISTS: [&str; 10] =
+    ["fluid", "solid", "rope", "emitter", "inlet", "outlet", "drain", "force", "probe", "track"];

@@ -1,0 +1,322 @@
+//! From a scene file's text to a [`Scene`].
+
+use toml_edit::{Document, Item};
+
+use super::mistake::{Mistake, Result};
+use super::section::Section;
+use super::{LISTS, VERSION, tracks, values};
+use crate::files::input::{excerpt, nearest};
+use crate::scene::check::check;
+use crate::scene::mesh::{Sizing, Terrain};
+use crate::scene::*;
+
+const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "mesh"];
+
+pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
+    let document = Document::parse(text).map_err(|error| {
+        let hint = error.span().map_or("", |span| syntax_hint(text, span.start));
+        Mistake::new(error.span(), format!("this is not valid TOML: {}{hint}", error.message()))
+    })?;
+    let top = Section::top(document.as_table());
+    check_version(&top)?;
+    let tables = ["tank", "air", "solver", "materials", "waves", "camera", "look"];
+    let others = [&["version", "description"][..], &tables, &LISTS].concat();
+    let mut scene = top.read(Scene::default(), &others)?;
+    scene.presentation.description = top.text("description")?.unwrap_or_default().into();
+
+    let tank = top.table("tank")?.ok_or_else(|| top.mistake("needs a [tank] with a `size`"))?;
+    scene.world.tank = tank.read(Tank::default(), &[])?;
+    if let Some(air) = top.table("air")? {
+        scene.world.air = air.read(Air::default(), &[])?;
+    }
+    if let Some(solver) = top.table("solver")? {
+        scene.solver = solver.read(scene.solver, &[])?;
+    }
+    if let Some(look) = top.table("look")? {
+        let named = look.get("environment").and_then(|item| item.as_str());
+        let panorama = named.and_then(|name| PanoramaFile::named(name, files.folder()));
+        scene.presentation.look =
+            look.read(Look { panorama, ..Look::default() }, &["environment"])?;
+    }
+    if let Some(waves) = top.table("waves")? {
+        scene.world.waves = Some(waves.read(Waves::default(), &[])?);
+    }
+    if let Some(section) = top.table("camera")? {
+        scene.presentation.camera = Some(section.read(Camera::default(), &[])?);
+    }
+
+    let mut reader = Reader { scene, declared: declared_materials(&top)?, files };
+    reader.contents(&top)?;
+    let Reader { mut scene, declared, .. } = reader;
+    scene.world.materials.extend(declared);
+    if scene.world.materials.iter().all(|material| material.is_air) {
+        scene.world.material_index("water");
+    }
+    if scene.world.materials.len() > MAX_MATERIALS {
+        return Err(too_many_materials(&top));
+    }
+    check(&scene).map_err(|error| top.locate(&error))?;
+    for section in top.list("track", MAX_ITEMS)? {
+        let track = tracks::read(&section, &scene, files)?;
+        scene.tracks.push(track);
+    }
+    Ok(scene)
+}
+
+/// For what word processors and other languages' keyboards do to the line around `place`.
+fn syntax_hint(text: &str, place: usize) -> &'static str {
+    let start = text[..text.floor_char_boundary(place)].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[start..].split(['\n', '#']).next().unwrap_or_default();
+    let decimal_comma = |part: &[u8]| matches!(part, [b'0'..=b'9', b',', b'0'..=b'9']);
+    if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        ". The line has a no-break space or the like; type a plain one"
+    } else if line.contains(['“', '”', '„', '‘', '’', '−', '–']) {
+        ". The line has a typographic quote or dash; type a plain one"
+    } else if !line.contains('[') && line.as_bytes().windows(3).any(decimal_comma) {
+        ". Decimals take a point, not a comma"
+    } else {
+        ""
+    }
+}
+
+fn check_version(top: &Section) -> Result<()> {
+    let Some(item) = top.get("version") else { return Ok(()) };
+    let whole = item.as_float().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+    match item.as_integer().or(whole) {
+        Some(1..=VERSION) => Ok(()),
+        Some(newer) if newer > VERSION => Err(top.mistake_at(
+            "version",
+            format!("is {newer}, and this Millrace reads up to {VERSION}: it needs a newer one"),
+        )),
+        _ => Err(top.mistake_at("version", format!("must be 1, not {}", values::shown(item)))),
+    }
+}
+
+fn too_many_materials(top: &Section) -> Mistake {
+    top.mistake_at("materials", format!("are more than the limit of {MAX_MATERIALS}"))
+}
+
+fn declared_materials(top: &Section) -> Result<Vec<Material>> {
+    let Some(all) = top.table("materials")? else { return Ok(Vec::new()) };
+    if all.keys().count() > MAX_MATERIALS {
+        return Err(too_many_materials(top));
+    }
+    let mut materials = Vec::new();
+    for name in all.keys() {
+        if let Some(section) = all.table(name)? {
+            materials.push(section.read(Material::named(name), &[])?);
+        }
+    }
+    Ok(materials)
+}
+
+struct Reader<'a> {
+    scene: Scene,
+    /// Those that nothing has used yet. The scene's are in the order of their first use.
+    declared: Vec<Material>,
+    files: &'a mut Files,
+}
+
+impl Reader<'_> {
+    fn contents(&mut self, top: &Section) -> Result<()> {
+        let nowhere = || Shape::sphere(Vec3::zeros(), 1.0);
+        let shapes_and = |keys: &[&'static str]| [&SHAPES[..], keys].concat();
+        for section in top.list("fluid", MAX_ITEMS)? {
+            let mut fluid = section
+                .read(Fluid::new(Fill::default()), &shapes_and(&["fill", "material", "name"]))?;
+            fluid.material = self.material(&section)?;
+            fluid.region = match section.one_of(&shapes_and(&["fill"]))? {
+                (kind, _) if kind < SHAPES.len() => Region::Shape(self.shape(&section, &SHAPES)?),
+                (_, fill) => Region::Fill(fill.read(Fill::default(), &[])?),
+            };
+            self.scene.world.fluids.push(fluid);
+        }
+        for section in top.list("solid", MAX_SOLIDS)? {
+            let mut solid =
+                section.read(Solid::new(nowhere()), &shapes_and(&["terrain", "name", "hinge"]))?;
+            solid.name = section.text("name")?.map(Into::into);
+            solid.shape = self.shape(&section, &shapes_and(&["terrain"]))?;
+            solid.hinge =
+                section.table("hinge")?.map(|it| it.read(Hinge::default(), &[])).transpose()?;
+            self.scene.world.solids.push(solid);
+        }
+        for section in top.list("rope", MAX_ITEMS)? {
+            let rope = section.read(Rope::on(0), &["solid", "name"])?;
+            self.scene.world.ropes.push(Rope { solid: self.solid_index(&section)?, ..rope });
+        }
+        for section in top.list("emitter", MAX_ITEMS)? {
+            let emitter = self.emitter(&section)?;
+            self.scene.world.emitters.push(emitter);
+        }
+        for section in top.list("inlet", MAX_ITEMS)? {
+            let inlet = section.read(Inlet::default(), &["material", "name"])?;
+            let material = self.material(&section)?;
+            self.scene.world.inlets.push(Inlet { material, ..inlet });
+        }
+        for section in top.list("outlet", MAX_ITEMS)? {
+            self.scene.world.outlets.push(section.read(Outlet::default(), &["name"])?);
+        }
+        for section in top.list("drain", MAX_ITEMS)? {
+            section.allow(&shapes_and(&["name"]))?;
+            let shape = self.shape(&section, &SHAPES)?;
+            self.scene.world.drains.push(shape);
+        }
+        for section in top.list("force", MAX_ITEMS)? {
+            let kinds = [Force::attractor(), Force::vortex()];
+            let keys = kinds.each_ref().map(Force::key);
+            section.allow(&[&keys[..], &["name"]].concat())?;
+            let (kind, inner) = section.one_of(&keys)?;
+            self.scene.world.forces.push(inner.read(kinds[kind], &[])?);
+        }
+        for section in top.list("probe", MAX_ITEMS)? {
+            let probe = self.probe(&section)?;
+            self.scene.world.probes.push(probe);
+        }
+        self.names(top)
+    }
+
+    fn names(&mut self, top: &Section) -> Result<()> {
+        for list in List::TABLES.into_iter().filter(|it| !matches!(it, List::Solid | List::Probe)) {
+            for (index, section) in top.list(list.key(), MAX_ITEMS)?.iter().enumerate() {
+                let named = section.text("name")?.map(|name| ((list, index), name.into()));
+                self.scene.presentation.names.extend(named);
+            }
+        }
+        Ok(())
+    }
+
+    fn material(&mut self, section: &Section) -> Result<usize> {
+        let name = section.text("material")?.unwrap_or("water");
+        let presets = [&Material::presets()[..], &[Material::air()]].concat();
+        let used = &mut self.scene.world.materials;
+        let find = |list: &[Material]| list.iter().position(|material| material.name == name);
+        if let Some(index) = find(used) {
+            return Ok(index);
+        }
+        let material = match (find(&self.declared), find(&presets)) {
+            (Some(index), _) => self.declared.remove(index),
+            (None, Some(index)) => presets[index].clone(),
+            (None, None) => {
+                let known = used.iter().chain(&self.declared).chain(&presets);
+                let nearest = nearest(name, known.map(|material| material.name.as_str()));
+                let cause = format!(
+                    "\"{}\" is neither built in nor in [materials]; the nearest is \"{}\"",
+                    excerpt(name),
+                    nearest.unwrap_or_default()
+                );
+                return Err(section.mistake_at("material", cause));
+            }
+        };
+        used.push(material);
+        Ok(used.len() - 1)
+    }
+
+    fn shape(&mut self, owner: &Section, kinds: &[&str]) -> Result<Shape> {
+        let (kind, section) = owner.one_of(kinds)?;
+        let origin = Vec3::zeros();
+        match kinds[kind] {
+            "box" => read_box(&section),
+            "sphere" => section.read(Shape::sphere(origin, 1.0), &[]),
+            "cylinder" => section.read(Shape::cylinder(origin, 1.0, 1.0), &[]),
+            kind => self.mesh(&section, (kind == "terrain").then(Terrain::default)),
+        }
+    }
+
+    fn mesh(&mut self, section: &Section, terrain: Option<Terrain>) -> Result<Shape> {
+        let Some(file) = section.text("file")? else {
+            let others = ["position", "rotation", "scale", "fit", "up", "closed", "size", "file"];
+            return section.allow(&others).and(Err(section.mistake("needs `file`")));
+        };
+        let what = if terrain.is_some() { "terrain" } else { "mesh" };
+        let model = (self.files.model(file))
+            .map_err(|error| section.mistake_at("file", format!("gives no {what}: {error:#}")))?;
+        if model.is_picture() && terrain.is_some() && section.get("size").is_none() {
+            return Err(section.mistake("needs `size`, since a picture states no lengths"));
+        }
+        let mesh = Mesh::new(model, Sizing { terrain, ..Sizing::default() });
+        let offset = if terrain.is_some() { Vec3::zeros() } else { mesh.offset };
+        section.read(Shape::new(Geometry::Mesh(mesh), offset), &["file"])
+    }
+
+    fn emitter(&mut self, section: &Section) -> Result<Emitter> {
+        let rectangular = section.get("width").or(section.get("height")).is_some();
+        if rectangular && section.get("diameter").is_some() {
+            return Err(section.mistake_at("diameter", "can't stand beside `width` or `height`"));
+        }
+        let blank = if rectangular { Emitter::rectangular() } else { Emitter::default() };
+        let mut emitter = section.read(blank, &["material", "width", "height", "name"])?;
+        emitter.material = self.material(section)?;
+        Ok(emitter)
+    }
+
+    fn probe(&self, section: &Section) -> Result<Probe> {
+        let kinds = Measure::kinds();
+        let keys = kinds.each_ref().map(Measure::key);
+        section.allow(&[&keys[..], &["name"]].concat())?;
+        let (kind, inner) = section.one_of(&keys)?;
+        let blank = kinds[kind].clone();
+        let others: &[&str] = if blank.has_solid() { &["solid"] } else { &[] };
+        let mut measure = inner.read(blank, others)?;
+        match &mut measure {
+            Measure::Force { solid } | Measure::Moment { solid, .. } => {
+                // A solid may be named so too.
+                let is_tank = inner.get("solid").and_then(Item::as_str) == Some("tank");
+                let index = self.solid_index(&inner);
+                *solid = if is_tank { index.ok() } else { Some(index?) };
+            }
+            Measure::Motion { solid } => *solid = self.solid_index(&inner)?,
+            _ => {}
+        }
+        let taken = || self.scene.world.probes.iter().map(|probe| &probe.name);
+        let name = section.text("name")?.map(Into::into).or_else(|| {
+            let mut numbered = (1..).map(|number| format!("{}{number}", measure.key()));
+            numbered.find(|name| taken().all(|taken| taken != name))
+        });
+        Ok(Probe { name: name.unwrap_or_default(), measure })
+    }
+
+    fn solid_index(&self, section: &Section) -> Result<usize> {
+        let item = section.get("solid").ok_or_else(|| section.mistake("needs `solid`"))?;
+        let solids = &self.scene.world.solids;
+        let by_name = |name| solids.iter().position(|solid| solid.name.as_deref() == Some(name));
+        let by_index = Item::as_integer(item).and_then(|index| usize::try_from(index).ok());
+        (item.as_str().and_then(by_name).or(by_index))
+            .filter(|&index| index < solids.len())
+            .ok_or_else(|| {
+                let cause = format!(
+                    "must be the name, or the index from 0, of one of the {} solids, not {}",
+                    solids.len(),
+                    values::shown(item)
+                );
+                section.mistake_at("solid", cause)
+            })
+    }
+}
+
+/// By its corners, or by its centre and size.
+fn read_box(section: &Section) -> Result<Shape> {
+    section.allow(&["min", "max", "center", "size", "rotation"])?;
+    let blank = Shape::cuboid(Vec3::zeros(), Vec3::repeat(1.0));
+    if section.get("min").or(section.get("max")).is_none() {
+        return section.read(blank, &[]);
+    }
+    if let Some(key) = ["center", "size"].into_iter().find(|key| section.get(key).is_some()) {
+        return Err(section.mistake_at(key, "can't stand beside `min` or `max`"));
+    }
+    let [center, size, rotation] = blank.parameters() else { unreachable!("a box has these") };
+    let corner = |key| match section.value(key, center)? {
+        Some(Value::Vector(corner)) => Ok(corner),
+        _ => Err(section.mistake(format!("needs `{key}`"))),
+    };
+    let (min, max) = (corner("min")?, corner("max")?);
+    if let Some(axis) = (0..3).find(|&axis| max[axis] - min[axis] < size.limits.0) {
+        let (name, min, max) = (["x", "y", "z"][axis], min[axis], max[axis]);
+        let cause = format!("must be above `min` on every axis, but its {name} is {max} to {min}");
+        return Err(section.mistake_at("max", cause));
+    }
+    let mut shape = Shape::cuboid(min, max);
+    if let Some(value) = section.value(rotation.key, rotation)? {
+        rotation.set(&mut shape, value);
+    }
+    Ok(shape)
+}

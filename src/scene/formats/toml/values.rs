@@ -1,0 +1,121 @@
+//! A parameter's value as TOML.
+
+use toml_edit::Item;
+
+use crate::files::input::excerpt;
+use crate::scene::parameter::short;
+use crate::scene::{Kind, Parameter, SIDES, Value, Vec3};
+
+/// The error completes a sentence that starts with the key.
+pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
+    let wrong = |wanted: &str| format!("must be {wanted}, not {}", shown(item));
+    let vector = |wanted: &str| {
+        let parts: Option<Vec<f64>> = match item.as_array() {
+            Some(array) => array.iter().map(number).collect(),
+            None if parameter.key == "scale" => {
+                item.as_value().and_then(number).map(|n| vec![n; 3])
+            }
+            None => None,
+        };
+        match parts.as_deref() {
+            Some(&[x, y, z]) => Ok(Vec3::new(x, y, z)),
+            _ => Err(wrong(wanted)),
+        }
+    };
+
+    let value = match parameter.kind {
+        Kind::Number => {
+            (item.as_value().and_then(number).map(Value::Number)).ok_or_else(|| wrong("a number"))
+        }
+        Kind::Vector | Kind::Direction => vector("three numbers, [x, y, z]").map(Value::Vector),
+        Kind::Color => match item.as_str().and_then(hex_color) {
+            Some(color) => Ok(Value::Vector(color)),
+            None => vector("\"#rrggbb\" or [red, green, blue]").map(Value::Vector),
+        },
+        Kind::Flag => item.as_bool().map(Value::Flag).ok_or_else(|| wrong("true or false")),
+        Kind::Choice(names) => (item.as_str().and_then(|name| position(names, name)))
+            .map(Value::Choice)
+            .ok_or_else(|| wrong(&format!("one of {}", quoted(names)))),
+        Kind::Sides => sides(item)
+            .map(Value::Sides)
+            .ok_or_else(|| wrong(&format!("\"all\" or a list of {}", quoted(&SIDES)))),
+    }?;
+    parameter.check(value).map(|()| value)
+}
+
+/// `None` for what is left out.
+pub fn write(kind: Kind, value: Value) -> Option<toml_edit::Value> {
+    // Through its own shortest spelling, so that 0.8 doesn't become 0.800000011920929.
+    let single = |part: f64| (part as f32).to_string().parse().unwrap_or(part);
+    Some(match (value, kind) {
+        (Value::Number(number), _) => write_number(number),
+        (Value::Vector(color), Kind::Color) => write_vector(color.map(single)),
+        (Value::Vector(vector), _) => write_vector(vector),
+        (Value::Flag(flag), _) => flag.into(),
+        (Value::Choice(index), Kind::Choice(names)) => names[index].into(),
+        (Value::Sides(open), _) => {
+            SIDES.into_iter().zip(open).filter_map(|(side, open)| open.then_some(side)).collect()
+        }
+        (Value::Unset | Value::Choice(_), _) => return None,
+    })
+}
+
+pub fn write_vector(vector: Vec3) -> toml_edit::Value {
+    vector.iter().copied().map(write_number).collect()
+}
+
+pub fn write_number(number: f64) -> toml_edit::Value {
+    short(number + 0.0).parse().unwrap_or_else(|_| number.into())
+}
+
+/// Without the last bits' noise, which arithmetic adds to numbers that a person chose.
+pub fn tidy(number: f64) -> f64 {
+    (number * 1e10).round() / 1e10
+}
+
+pub fn number(value: &toml_edit::Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+fn position(names: &[&str], name: &str) -> Option<usize> {
+    names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()))
+}
+
+fn hex_color(text: &str) -> Option<Vec3> {
+    let digits =
+        text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some(Vec3::new(red.into(), green.into(), blue.into()) / 255.0)
+}
+
+fn sides(item: &Item) -> Option<[bool; 6]> {
+    let mut open = [false; 6];
+    match item.as_str() {
+        Some(name) if name.eq_ignore_ascii_case("all") => open = [true; 6],
+        Some(name) => open[position(&SIDES, name)?] = true,
+        None => {
+            for side in item.as_array()? {
+                open[position(&SIDES, side.as_str()?)?] = true;
+            }
+        }
+    }
+    Some(open)
+}
+
+pub fn quoted(names: &[&str]) -> String {
+    names.iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
+}
+
+/// What a file holds, for a message.
+pub fn shown(item: &Item) -> String {
+    match item {
+        Item::Value(toml_edit::Value::String(text)) => {
+            format!("the text \"{}\"", excerpt(text.value()))
+        }
+        Item::Value(value) if !value.is_inline_table() => {
+            excerpt(&value.clone().decorated("", "").to_string())
+        }
+        Item::ArrayOfTables(_) => "a list of tables".into(),
+        _ => "a table".into(),
+    }
+}

@@ -1,0 +1,403 @@
+//! Writing a scene into a file's text. Only what differs is touched, so comments and layout stay.
+
+use anyhow::Result;
+use toml_edit::{DocumentMut, Item, Table};
+
+use super::values::{self, tidy};
+use super::{edit, tracks};
+use crate::scene::*;
+
+/// `text`, which gives `old`, changed to give `new`.
+pub fn write(
+    text: &str,
+    old: &Scene,
+    new: &Scene,
+    name_of: &dyn Fn(Location) -> String,
+) -> Result<String> {
+    let mut document: DocumentMut = text.parse()?;
+    let top = document.as_item_mut();
+    set_text(top, "description", &new.presentation.description, "");
+    update(top, Some(old), new);
+    update(edit::headed(top, "tank"), Some(&old.world.tank), &new.world.tank);
+    update_table(top, "air", &old.world.air, &new.world.air);
+    update_table(top, "solver", &old.solver, &new.solver);
+    update_materials(top, old, new);
+
+    let material = |table: &mut Item, index: usize| {
+        set_text(table, "material", &new.world.materials[index].name, "water");
+    };
+    let likeness = |a: &Fluid, b: &Fluid| match (&a.region, &b.region) {
+        (Region::Shape(a), Region::Shape(b)) => shape_likeness(a, b),
+        (Region::Fill(a), Region::Fill(b)) => Some(likeness_of(a, b)),
+        _ => None,
+    };
+    update_named(
+        top,
+        (new, List::Fluid),
+        &old.world.fluids,
+        &new.world.fluids,
+        likeness,
+        |table, old, new| {
+            material(table, new.material);
+            match (&new.region, old.map(|old| &old.region)) {
+                (Region::Shape(shape), _) => {
+                    update_shape(table, old.and_then(Fluid::shape), shape, name_of)
+                }
+                (Region::Fill(fill), Some(Region::Fill(old))) => {
+                    update(edit::inline(table, "fill"), Some(old), fill)
+                }
+                (Region::Fill(fill), _) => update(edit::inline(table, "fill"), None, fill),
+            }
+            update(table, old, new);
+        },
+    );
+    let likeness = |a: &Solid, b: &Solid| {
+        let named_alike = usize::from(a.name.is_some() && a.name == b.name);
+        Some(shape_likeness(&a.shape, &b.shape)? + likeness_of(a, b) + 100 * named_alike)
+    };
+    update_named(
+        top,
+        (new, List::Solid),
+        &old.world.solids,
+        &new.world.solids,
+        likeness,
+        |table, old, new| {
+            update_shape(table, old.map(|old| &old.shape), &new.shape, name_of);
+            update(table, old, new);
+            match &new.hinge {
+                Some(hinge) => update(
+                    edit::inline(table, "hinge"),
+                    old.and_then(|old| old.hinge.as_ref()),
+                    hinge,
+                ),
+                None => edit::remove(table, "hinge"),
+            }
+        },
+    );
+    let likeness = |a: &Rope, b: &Rope| Some(likeness_of(a, b));
+    update_named(
+        top,
+        (new, List::Rope),
+        &old.world.ropes,
+        &new.world.ropes,
+        likeness,
+        |table, old, rope| {
+            set_solid(table, new, rope.solid);
+            update(table, old, rope);
+        },
+    );
+    let likeness = |a: &Emitter, b: &Emitter| Some(likeness_of(a, b));
+    update_named(
+        top,
+        (new, List::Emitter),
+        &old.world.emitters,
+        &new.world.emitters,
+        likeness,
+        |table, old, new| {
+            material(table, new.material);
+            update(table, old, new);
+            // It takes one of these keys to make the opening a rectangle.
+            if let Opening::Rectangle { width, .. } = new.opening
+                && table.get("width").is_none()
+            {
+                edit::set(table, "width", width);
+            }
+        },
+    );
+    let likeness = |a: &Inlet, b: &Inlet| Some(likeness_of(a, b));
+    update_named(
+        top,
+        (new, List::Inlet),
+        &old.world.inlets,
+        &new.world.inlets,
+        likeness,
+        |table, old, new| {
+            update(table, old, new);
+            material(table, new.material);
+        },
+    );
+    let likeness = |a: &Outlet, b: &Outlet| Some(likeness_of(a, b));
+    update_named(
+        top,
+        (new, List::Outlet),
+        &old.world.outlets,
+        &new.world.outlets,
+        likeness,
+        update,
+    );
+    match &new.world.waves {
+        Some(waves) => update(edit::headed(top, "waves"), old.world.waves.as_ref(), waves),
+        None => edit::remove(top, "waves"),
+    }
+    update_named(
+        top,
+        (new, List::Drain),
+        &old.world.drains,
+        &new.world.drains,
+        shape_likeness,
+        |table, old, new| {
+            update_shape(table, old, new, name_of);
+        },
+    );
+    let likeness = |a: &Force, b: &Force| (a.key() == b.key()).then(|| likeness_of(a, b));
+    update_named(
+        top,
+        (new, List::Force),
+        &old.world.forces,
+        &new.world.forces,
+        likeness,
+        |table, old, new| {
+            update(edit::inline(table, new.key()), old, new);
+        },
+    );
+    update_probes(top, old, new);
+    let kept =
+        Vec::from_iter(new.tracks.iter().filter(|track| !track.target.is_idle(new)).cloned());
+    let likeness = |a: &Track, b: &Track| {
+        Some(usize::from(a.target == b.target) + usize::from(a.points == b.points))
+    };
+    update_list(top, "track", &old.tracks, &kept, likeness, |table, old, track| {
+        tracks::write(table, old, track, new, name_of);
+        update(table, old, track);
+    });
+
+    match &new.presentation.camera {
+        Some(camera) => {
+            update(edit::headed(top, "camera"), old.presentation.camera.as_ref(), camera)
+        }
+        None => edit::remove(top, "camera"),
+    }
+    if old.presentation.look.panorama.is_some() && new.presentation.look.panorama.is_none() {
+        edit::remove(edit::headed(top, "look"), "environment");
+    }
+    update_table(top, "look", &old.presentation.look, &new.presentation.look);
+    if let Some(panorama) = &new.presentation.look.panorama {
+        set_text(edit::headed(top, "look"), "environment", &panorama.name, "");
+    }
+    Ok(edit::finish(&document))
+}
+
+/// `old` is what the table gives now, or `None` if the table is new.
+fn update<T: Described>(table: &mut Item, old: Option<&T>, new: &T) {
+    let find = |owner: &T, key| owner.parameters().iter().find(|parameter| parameter.key == key);
+    for gone in old.map_or(&[][..], T::parameters).iter().filter(|p| find(new, p.key).is_none()) {
+        edit::remove(table, gone.key);
+    }
+    for parameter in new.parameters() {
+        let before = old.and_then(|old| Some(find(old, parameter.key)?.get(old)));
+        let implied = (!parameter.required).then(|| parameter.default());
+        if before.or(implied) != Some(parameter.get(new)) {
+            set_parameter(table, parameter, parameter.get(new));
+        }
+    }
+}
+
+fn set_parameter<T>(table: &mut Item, parameter: &Parameter<T>, value: Value) {
+    let (table, key) = match parameter.key.split_once('.') {
+        Some((inner, key)) => (edit::inline(table, inner), key),
+        None => (table, parameter.key),
+    };
+    let value = match value {
+        // Degrees have been through a quaternion.
+        Value::Vector(degrees) if key == "rotation" => Value::Vector(degrees.map(tidy)),
+        value => value,
+    };
+    match values::write(parameter.kind, value) {
+        Some(value) => edit::set(table, key, value),
+        None => edit::remove(table, key),
+    }
+}
+
+fn set_text(table: &mut Item, key: &str, text: &str, default: &str) {
+    if table.get(key).and_then(Item::as_str).unwrap_or(default) != text {
+        edit::set(table, key, text);
+    }
+}
+
+fn update_table<T: Described>(top: &mut Item, key: &str, old: &T, new: &T) {
+    if likeness_of(old, new) < new.parameters().len() {
+        update(edit::headed(top, key), Some(old), new);
+    }
+}
+
+fn update_materials(top: &mut Item, old: &Scene, new: &Scene) {
+    let find = |scene: &Scene, name: &str| {
+        scene.world.materials.iter().find(|material| material.name == name).cloned()
+    };
+    for gone in old.world.materials.iter().filter(|material| find(new, &material.name).is_none()) {
+        if top.get("materials").is_some() {
+            edit::remove(&mut top["materials"], &gone.name);
+        }
+    }
+    for (index, material) in new.world.materials.iter().enumerate().filter(|(_, it)| !it.is_air) {
+        let before = find(old, &material.name).unwrap_or_else(|| Material::named(&material.name));
+        let used = new.world.indices_poured().any(|poured| poured == index);
+        if !(used && before == *material && Material::presets().contains(material)) {
+            let table = edit::headed(edit::headed(top, "materials"), &material.name);
+            if let Some(table) = table.as_table_mut().filter(|table| !table.is_dotted()) {
+                table.set_implicit(false);
+            }
+            update(table, Some(&before), material);
+        }
+    }
+}
+
+fn update_shape(
+    owner: &mut Item,
+    old: Option<&Shape>,
+    new: &Shape,
+    name_of: &dyn Fn(Location) -> String,
+) {
+    let table = edit::inline(owner, new.geometry.key());
+    if let Geometry::Mesh(mesh) = &new.geometry {
+        set_text(table, "file", &name_of((&*mesh.model).into()), "");
+    }
+    let has_corners = table.get("min").is_some();
+    let (Geometry::Box { half_size }, [center, size, rotation]) = (&new.geometry, new.parameters())
+    else {
+        return update(table, old, new);
+    };
+    if old == Some(new) || !(has_corners || old.is_none()) {
+        return update(table, old, new);
+    }
+    // Corners are kept as long as round ones give this very box.
+    let middle = new.pose.translation.vector;
+    let (min, max) = ((middle - half_size).map(tidy), (middle + half_size).map(tidy));
+    let from_corners = Shape::cuboid(min, max);
+    if from_corners.geometry == new.geometry && from_corners.pose.translation.vector == middle {
+        edit::set(table, "min", values::write_vector(min));
+        edit::set(table, "max", values::write_vector(max));
+    } else {
+        edit::remove(table, "min");
+        edit::remove(table, "max");
+        set_parameter(table, center, center.get(new));
+        set_parameter(table, size, size.get(new));
+    }
+    if rotation.get(old.unwrap_or(&from_corners)) != rotation.get(new) {
+        set_parameter(table, rotation, rotation.get(new));
+    }
+}
+
+fn update_probes(top: &mut Item, old: &Scene, new: &Scene) {
+    let likeness = |a: &Probe, b: &Probe| {
+        (a.measure.key() == b.measure.key()).then_some(usize::from(a.name == b.name))
+    };
+    let renumbered = old.world.probes.len() != new.world.probes.len();
+    update_list(
+        top,
+        "probe",
+        &old.world.probes,
+        &new.world.probes,
+        likeness,
+        |table, old, probe| {
+            if renumbered || old.is_none_or(|old| old.name != probe.name) {
+                set_text(table, "name", &probe.name, "");
+            }
+            let inner = edit::inline(table, probe.measure.key());
+            update(inner, old.map(|old| &old.measure), &probe.measure);
+            match probe.measure.solid() {
+                Some(solid) => set_solid(inner, new, solid),
+                None if probe.measure.has_solid() => set_text(inner, "solid", "tank", ""),
+                None => {}
+            }
+        },
+    );
+}
+
+/// By its name if it has one, unless the table has the right index already.
+fn set_solid(table: &mut Item, scene: &Scene, index: usize) {
+    if table.get("solid").and_then(Item::as_integer) != Some(index as i64) {
+        match scene.world.solids.get(index).and_then(|solid| solid.name.as_ref()) {
+            Some(name) => set_text(table, "solid", name, ""),
+            None => edit::set(table, "solid", index as i64),
+        }
+    }
+}
+
+/// How many of their parameters are equal.
+fn likeness_of<T: Described>(a: &T, b: &T) -> usize {
+    a.parameters().iter().filter(|parameter| parameter.get(a) == parameter.get(b)).count()
+}
+
+fn shape_likeness(a: &Shape, b: &Shape) -> Option<usize> {
+    (a.geometry.key() == b.geometry.key()).then(|| likeness_of(a, b))
+}
+
+/// [`update_list`] for a list of the new scene whose entries can have names.
+fn update_named<T>(
+    top: &mut Item,
+    (scene, list): (&Scene, List),
+    old: &[T],
+    new: &[T],
+    likeness: impl Fn(&T, &T) -> Option<usize>,
+    mut update: impl FnMut(&mut Item, Option<&T>, &T),
+) {
+    let mut names = (0..).map(|index| Object::Entry(list, index).name(scene));
+    update_list(top, list.key(), old, new, likeness, |table, old, new| {
+        match names.next().flatten() {
+            Some(name) => set_text(table, "name", name, ""),
+            None => edit::remove(table, "name"),
+        }
+        update(table, old, new);
+    });
+}
+
+/// Each new entry takes the table, and so the comments, of the old one that it most likely was.
+fn update_list<T>(
+    top: &mut Item,
+    key: &str,
+    old: &[T],
+    new: &[T],
+    likeness: impl Fn(&T, &T) -> Option<usize>,
+    mut update: impl FnMut(&mut Item, Option<&T>, &T),
+) {
+    let pairs = align(old, new, likeness);
+    if pairs.iter().all(|pair| matches!(pair, (Some(_), Some(_)))) {
+        for (index, (old, new)) in old.iter().zip(new).enumerate() {
+            let lone = top[key].is_table_like();
+            update(if lone { &mut top[key] } else { &mut top[key][index] }, Some(old), new);
+        }
+        return;
+    }
+    let list = edit::list(top, key);
+    let mut tables = std::mem::take(list).into_iter();
+    for (old, new) in pairs {
+        let mut table: Item = old.and_then(|_| tables.next()).unwrap_or_else(Table::new).into();
+        match (new, table.as_table_mut()) {
+            (None, Some(table)) => edit::empty(table),
+            (new, _) => new.into_iter().for_each(|new| update(&mut table, old, new)),
+        }
+        list.extend(table.into_table());
+    }
+}
+
+/// Both lists in order, paired so that the sum of the likenesses is greatest.
+fn align<'a, T>(
+    old: &'a [T],
+    new: &'a [T],
+    likeness: impl Fn(&T, &T) -> Option<usize>,
+) -> Vec<(Option<&'a T>, Option<&'a T>)> {
+    // best[i][j] is the greatest sum for old[i..] and new[j..].
+    let mut best = vec![vec![0; new.len() + 1]; old.len() + 1];
+    let paired = |best: &[Vec<usize>], i: usize, j: usize| {
+        Some(1 + likeness(old.get(i)?, new.get(j)?)? + best[i + 1][j + 1])
+    };
+    for i in (0..old.len()).rev() {
+        for j in (0..new.len()).rev() {
+            best[i][j] = paired(&best, i, j).unwrap_or(0).max(best[i + 1][j]).max(best[i][j + 1]);
+        }
+    }
+    let (mut i, mut j, mut pairs) = (0, 0, Vec::new());
+    while i < old.len() || j < new.len() {
+        let pair = if paired(&best, i, j) == Some(best[i][j]) {
+            (old.get(i), new.get(j))
+        } else if i < old.len() && best[i + 1][j] == best[i][j] {
+            (old.get(i), None)
+        } else {
+            (None, new.get(j))
+        };
+        (i, j) = (i + usize::from(pair.0.is_some()), j + usize::from(pair.1.is_some()));
+        pairs.push(pair);
+    }
+    pairs
+}

@@ -1,0 +1,234 @@
+//! The physical part of a scene: the tank, and all that is in it.
+
+use std::sync::Arc;
+
+use super::{
+    Emitter, Fluid, Geometry, Inlet, Model, Oscillation, Outlet, Probe, Rope, Shape, Side, Solid,
+    Vec3, Waves,
+};
+use crate::tables::Channel;
+
+pub const MAX_MATERIALS: usize = 16;
+pub const MAX_SOLIDS: usize = 64;
+/// The limit on each of a scene's other lists.
+pub const MAX_ITEMS: usize = 256;
+
+/// What is simulated and measured.
+#[derive(Clone, Debug, PartialEq)]
+pub struct World {
+    /// In m/s².
+    pub gravity: Vec3,
+    /// The box that holds everything else.
+    pub tank: Tank,
+    /// The atmosphere, and the air that the liquid traps.
+    pub air: Air,
+    /// Fluids, emitters and inlets hold indices into this list. A new scene has water at index 0.
+    pub materials: Vec<Material>,
+    /// The liquid that is there at the start.
+    pub fluids: Vec<Fluid>,
+    /// Obstacles, vessels and floating bodies. Ropes and probes hold indices into this list.
+    pub solids: Vec<Solid>,
+    /// Ropes that tie bodies to fixed points.
+    pub ropes: Vec<Rope>,
+    /// Nozzles.
+    pub emitters: Vec<Emitter>,
+    /// Sides of the tank through which a river enters.
+    pub inlets: Vec<Inlet>,
+    /// Sides of the tank through which a river leaves.
+    pub outlets: Vec<Outlet>,
+    /// A wave maker at the tank's −x side.
+    pub waves: Option<Waves>,
+    /// Liquid that enters one of these shapes is removed.
+    pub drains: Vec<Shape>,
+    /// Force fields.
+    pub forces: Vec<Force>,
+    /// Measuring instruments. They don't affect the flow.
+    pub probes: Vec<Probe>,
+}
+
+/// The box that holds the liquid. One of its corners is the origin of every position in the scene.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tank {
+    /// Its width, height and depth.
+    pub size: Vec3,
+    /// Which sides let liquid out, in the order −x, +x, −y, +y, −z, +z.
+    pub open: [bool; 6],
+    /// Whether its lid holds air, as well as liquid.
+    pub sealed: bool,
+    /// The volume of liquid at which emitters and inlets wait, in m³. With `None` it is chosen from
+    /// what the emitters deliver.
+    pub capacity: Option<f64>,
+    /// Where it stands in the room.
+    pub position: Vec3,
+    /// A rotation vector about the middle of the floor, in degrees.
+    pub tilt: Vec3,
+    /// A motion to and fro, in metres.
+    pub shake: Oscillation,
+    /// A turning to and fro, in degrees. It is added to the tilt.
+    pub rock: Oscillation,
+}
+
+/// The air above the liquid and in its bubbles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Air {
+    /// The atmosphere's pressure, in Pa. Zero is a vacuum.
+    pub pressure: f64,
+    /// The polytropic exponent: trapped air keeps its pressure times its volume to this power.
+    pub gamma: f64,
+}
+
+/// A kind of liquid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// It must differ from that of every other material in the scene.
+    pub name: String,
+    /// In kg/m³.
+    pub density: f64,
+    /// The dynamic viscosity, in Pa·s.
+    pub viscosity: f64,
+    /// In N/m.
+    pub surface_tension: f64,
+    /// The angle at which its surface meets a wall, in degrees, measured through the liquid.
+    pub contact_angle: f64,
+    /// From 0, free slip, to 1, no slip.
+    pub wall_friction: f64,
+    /// Red, green and blue in sRGB, from 0 to 1.
+    pub color: [f32; 3],
+    /// Whether it stands for the scene's [`Air`], which has no particles and none of the properties above.
+    pub is_air: bool,
+}
+
+/// An acceleration that is added to gravity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Force {
+    /// A planet's gravity. It grows linearly up to the radius, and falls with the inverse square beyond.
+    Attractor {
+        /// Its centre.
+        position: Vec3,
+        /// The acceleration at the radius, in m/s².
+        strength: f64,
+        /// The distance at which it is strongest.
+        radius: f64,
+    },
+    /// A swirl about a line. It grows linearly up to the radius, and fades beyond.
+    Vortex {
+        /// A point on the line.
+        position: Vec3,
+        /// The line's direction. Seen from there, the swirl is anticlockwise.
+        axis: Vec3,
+        /// The acceleration at the radius, in m/s².
+        strength: f64,
+        /// The distance at which it is strongest.
+        radius: f64,
+    },
+}
+
+impl World {
+    /// The index of the material with this name. A preset is added if need be, and there is room.
+    pub(crate) fn material_index(&mut self, name: &str) -> Option<usize> {
+        self.materials.iter().position(|material| material.name == name).or_else(|| {
+            let preset = Material::preset(name)?;
+            (self.materials.len() < MAX_MATERIALS).then(|| {
+                self.materials.push(preset);
+                self.materials.len() - 1
+            })
+        })
+    }
+
+    /// Puts these materials first, in this order, so that particles which carry indices into them
+    /// keep their meaning. Those that it lacks are added, if there is room.
+    pub(crate) fn order_materials_like(&mut self, earlier: &[Material]) {
+        let own = |name: &str| self.materials.iter().find(|material| material.name == name);
+        let is_new = |material: &&Material| earlier.iter().all(|old| old.name != material.name);
+        let kept = earlier.iter().map(|old| own(&old.name).unwrap_or(old));
+        let ordered: Vec<_> = kept.chain(self.materials.iter().filter(is_new)).cloned().collect();
+        if ordered.len() > MAX_MATERIALS {
+            return;
+        }
+        let fluids = self.fluids.iter_mut().map(|fluid| &mut fluid.material);
+        let emitters = self.emitters.iter_mut().map(|emitter| &mut emitter.material);
+        for index in
+            fluids.chain(emitters).chain(self.inlets.iter_mut().map(|inlet| &mut inlet.material))
+        {
+            let name = &self.materials[*index].name;
+            *index = ordered.iter().position(|material| material.name == *name).unwrap_or(0);
+        }
+        self.materials = ordered;
+    }
+
+    /// The indices of the liquids of its fluids, emitters and inlets, with repeats.
+    pub(crate) fn indices_poured(&self) -> impl Iterator<Item = usize> {
+        let fluids = self.fluids.iter().map(|fluid| fluid.material);
+        let emitters = self.emitters.iter().map(|emitter| emitter.material);
+        let all = fluids.chain(emitters).chain(self.inlets.iter().map(|inlet| inlet.material));
+        all.filter(|&index| !self.materials[index].is_air)
+    }
+
+    /// Each with its index. Where they overlap, air wins, and then the first one.
+    pub(crate) fn fluids_by_precedence(&self) -> Vec<(usize, &Fluid)> {
+        let mut fluids = Vec::from_iter(self.fluids.iter().enumerate());
+        fluids.sort_by_key(|(_, fluid)| !self.materials[fluid.material].is_air);
+        fluids
+    }
+
+    pub(crate) fn materials_poured(&self) -> impl Iterator<Item = &Material> {
+        self.indices_poured().map(|index| &self.materials[index])
+    }
+
+    /// The columns that the probes' readings have, in their order.
+    pub fn channels(&self) -> Vec<Channel> {
+        self.probes.iter().flat_map(Probe::channels).collect()
+    }
+
+    /// Whether it has no fluid, emitter or inlet that gives liquid.
+    pub fn is_dry(&self) -> bool {
+        self.indices_poured().next().is_none()
+    }
+
+    /// Whether liquid is added while it runs.
+    pub(crate) fn has_supply(&self) -> bool {
+        self.emitters.iter().any(|it| !self.materials[it.material].is_air)
+            || !self.inlets.is_empty()
+    }
+
+    /// The upright sides that have no inlet, outlet or paddle.
+    pub(crate) fn free_sides(&self) -> impl DoubleEndedIterator<Item = Side> {
+        let is_free = |side: &Side| {
+            self.inlets.iter().all(|inlet| inlet.side != *side)
+                && self.outlets.iter().all(|outlet| outlet.side != *side)
+                && (self.waves.is_none() || *side != Side::LowX)
+        };
+        [Side::LowX, Side::LowZ, Side::HighZ, Side::HighX].into_iter().filter(is_free)
+    }
+
+    /// The depth of the still water at the waves' paddle, if there is any.
+    pub(crate) fn wave_depth(&self) -> Option<f64> {
+        let bounds = self.fluids.iter().map(|fluid| fluid.bounds(self.tank.size));
+        let near = bounds.filter(|(low, _)| low.x < 0.25 * self.tank.size.x);
+        let top = near.map(|(_, high)| high.y.min(self.tank.size.y)).reduce(f64::max);
+        let held = self.outlets.iter().find_map(|outlet| outlet.level);
+        self.waves?.depth.or(top).or(held).filter(|depth| *depth > 0.0)
+    }
+
+    /// The models that its meshes were made from, with repeats.
+    pub(crate) fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
+        self.shapes().filter_map(|shape| match &shape.geometry {
+            Geometry::Mesh(mesh) => Some(&mesh.model),
+            _ => None,
+        })
+    }
+
+    /// The shapes of its fluids, solids and drains.
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        let fluids = self.fluids.iter().filter_map(Fluid::shape);
+        fluids.chain(self.solids.iter().map(|solid| &solid.shape)).chain(&self.drains)
+    }
+}
+
+impl Tank {
+    /// A bit for each open side, as kernels and shaders take them.
+    pub(crate) fn open_sides(&self) -> u32 {
+        self.open.iter().enumerate().map(|(side, &open)| u32::from(open) << side).sum()
+    }
+}
