@@ -54,3 +54,8 @@ mod validation;
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub use cli::main;
+
+/// The manual's programs are tested with the other documentation.
+#[cfg(all(doctest, feature = "sim"))]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -83,3 +83,15 @@ fn the_n_body_and_the_post_process_draw_the_same_shared_or_copied() {
         assert!(mode.starts_with("copied from") && copied_lit == lit, "{mode}, {copied_lit}");
     }
 }
+
+#[cfg(feature = "app")]
+#[test]
+fn the_liquid_example_draws_the_same_dam_break_shared_or_copied() {
+    let (mode, lit) = run(&Rig::new("sound").with_x11(), "liquid_in_gl");
+    assert_eq!(mode, "shared with double (sound)");
+    // The column of water, as points of 4×4 pixels, takes up about an eighth of the window.
+    assert!((30_000..90_000).contains(&lit), "{lit} pixels are lit");
+    let (mode, copied_lit) = run(&Rig::new("blind").with_x11(), "liquid_in_gl");
+    assert!(mode.starts_with("copied from") && copied_lit == lit, "{mode}, {copied_lit}");
+    assert!(include_str!("../../examples/liquid_in_gl.rs").lines().count() < 150);
+}

@@ -76,3 +76,36 @@ with_both_solvers! {
     a_tracked_piston_pushes_the_water_at_its_own_speed
     a_tracked_nozzle_delivers_the_integral_of_its_flow
 }
+
+#[test]
+fn a_scene_that_is_staged_again_and_again_is_one_that_is_staged_afresh() {
+    // The tracks lead into clamping and out of it, and through a direction of no length.
+    let written = scene(
+        "tank = { size = [2, 1, 1], shake = { amplitude = [0.5, 0, 0] } }
+        solver.method = 'dfsph'
+        fluid = [{ box = { min = [0, 0, 0], max = [2, 0.4, 1] } }]
+        solid = [{ box = { center = [1, 0.5, 0.5], size = [0.1, 0.2, 0.3] }, oscillate.amplitude = [1, 0, 0] }]
+        emitter = [{ position = [1, 0.9, 0.5], material = 'oil' }]
+        outlet = [{ side = '+x' }]
+        waves = { height = 0.05 }
+        track = [
+            { key = 'gravity.x', points = [[0, 0], [2, 1]] },
+            { key = 'tank.shake.frequency', points = [[0, 1], [1, 900], [2, 1]] },
+            { key = 'solid.0.oscillate.frequency', points = [[0, 1], [1, 900], [2, 1]] },
+            { key = 'solid.0.box.rotation.y', points = [[0, 0], [2, 300]] },
+            { key = 'materials.water.density', points = [[0, 1000], [1, 90000], [2, 1000]] },
+            { key = 'emitter.0.direction', points = [[0, 1, 0, 0], [2, -1, 0, 0]] },
+        ]",
+    );
+    let paddle = |time: f64| waves::Paddle { position: 0.01 * time, ..Default::default() };
+    let mut staged = staging::stage(&written, 0.0, paddle(0.0));
+    for time in [0.5, 1.0, 2.0, 1.0, 0.0, 1.7] {
+        staging::restage(&mut staged, &written, time, paddle(time));
+        assert_eq!(staged, staging::stage(&written, time, paddle(time)), "at {time} s");
+        assert_eq!(
+            staging::tank_at(&written, time),
+            (staged.world.tank.clone(), staged.world.gravity)
+        );
+        assert_eq!(staged.world.tank.shake.amplitude.x == 0.5, time % 2.0 == 0.0);
+    }
+}
