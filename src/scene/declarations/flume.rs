@@ -1,6 +1,6 @@
 //! The parameters of inlets, outlets and waves.
 
-use super::{REACH, described};
+use super::{MAX_COORDINATE, described};
 use crate::scene::parameter::{choices, field};
 use crate::scene::*;
 
@@ -11,13 +11,13 @@ const INLET: &[Parameter<Inlet>] = &[
     Parameter::new("side", "Side", field!(Inlet.side))
         .choice(Side::NAMES)
         .required()
-        .help("The tank's side that it is."),
+        .help("The side of the tank that the liquid flows in through."),
     Parameter::new("discharge", "Discharge", field!(Inlet.discharge))
         .number(0.01, "m³/s")
         .limits(0.0, 1e7)
         .log_slider(1e-4, 1000.0)
         .required()
-        .help("What comes in, through the wet part of that side."),
+        .help("The volume that flows in each second, through the wet part of that side."),
     Parameter::new("dye", "Dye", field!(Inlet.dye)).dye(),
 ];
 
@@ -25,46 +25,46 @@ const OUTLET: &[Parameter<Outlet>] = &[
     Parameter::new("side", "Side", field!(Outlet.side))
         .choice(Side::NAMES)
         .required()
-        .help("The tank's side that it is."),
+        .help("The side of the tank that the liquid flows out through."),
     Parameter::new("level", "Level", field!(Outlet.level))
         .number(0.2, "m")
-        .limits(0.0, REACH)
+        .limits(0.0, MAX_COORDINATE)
         .slider(0.0, 2.0)
         .optional()
-        .help("The y that it holds the surface at. It lets nothing in. Left out: a free fall."),
+        .help("The height (y) at which the outlet holds the surface. It never lets liquid in. Left out: the liquid falls out freely."),
 ];
 
 const WAVES: &[Parameter<Waves>] = &[
     Parameter::new("kind", "Kind", field!(Waves.kind))
         .choice(WaveKind::NAMES)
-        .help("A train of equal waves, a single hump, or a sea with a JONSWAP spectrum."),
+        .help("The kind of waves: a train of equal waves, a single hump, or a sea with a JONSWAP spectrum."),
     Parameter::new("height", "Height", field!(Waves.height))
         .number(0.08, "m")
         .limits(0.0, 1000.0)
         .slider(0.0, 0.4)
         .required()
-        .help("From trough to crest. Of a solitary wave, over the still level; of irregular ones, the significant height."),
+        .help("The wave height, from trough to crest. For a solitary wave it is the height above still water, and for irregular waves the significant height."),
     Parameter::new("period", "Period", field!(Waves.period))
         .number(1.2, "s")
         .limits(0.01, 1000.0)
         .log_slider(0.4, 10.0)
-        .help("Of irregular waves, that at the spectrum's peak. A solitary wave has none."),
+        .help("The time from one crest to the next. For irregular waves it is the spectrum's peak period. A solitary wave ignores it."),
     Parameter::new("absorb", "Absorb", field!(Waves.absorb))
         .number(1.0, "m")
-        .limits(0.0, REACH)
+        .limits(0.0, MAX_COORDINATE)
         .slider(0.0, 5.0)
         .optional()
-        .help("The length before +x in which they die away. Left out: a wavelength, up to half the tank, and none for a solitary wave."),
+        .help("The length of the zone in front of the +x side that absorbs the waves. Left out: it is one wavelength, up to half the tank, or 0 for a solitary wave."),
     Parameter::new("depth", "Depth", field!(Waves.depth))
         .length(0.4)
         .optional()
-        .help("Of the still water at the paddle. Left out: the top of the fluid there."),
+        .help("The depth of the still water at the paddle. Left out: it is taken from the top of the fluid there."),
     Parameter::new("seed", "Seed", field!(Waves.seed))
         .number(0.0, "")
         .limits(0.0, 1e9)
         .slider(0.0, 100.0)
         .fixed()
-        .help("Each whole number gives other irregular waves."),
+        .help("The random seed of irregular waves. Each whole number gives a different sea."),
 ];
 
 described! {

@@ -10,7 +10,7 @@ const CENTER: Parameter<Force> = Parameter::new(
 )
 .point()
 .required()
-.help("Its centre.");
+.help("The centre of the force field.");
 const STRENGTH: Parameter<Force> = Parameter::new(
     "strength",
     "Strength",
@@ -19,18 +19,18 @@ const STRENGTH: Parameter<Force> = Parameter::new(
 .number(10.0, "m/s²")
 .limits(-1e4, 1e4)
 .slider(-30.0, 30.0)
-.help("The acceleration at the radius. A negative one acts the other way.");
+.help("The acceleration at a distance of one radius. A negative strength reverses the force.");
 const RADIUS: Parameter<Force> = Parameter::new(
     "radius",
     "Radius",
     field!(Force: Force::Attractor { radius, .. } | Force::Vortex { radius, .. } => radius),
 )
 .length(0.5)
-.help("It grows from the centre to here, and fades beyond.");
+.help("The distance from the centre at which the force is strongest. It grows up to there, and fades beyond.");
 const AXIS: Parameter<Force> =
     Parameter::new("axis", "Axis", field!(Force: Force::Vortex { axis, .. } => axis))
         .direction([0.0, 1.0, 0.0])
-        .help("It swirls anticlockwise, seen from this direction.");
+        .help("The axis of the vortex. Seen from this direction, the liquid swirls anticlockwise.");
 
 impl Described for Force {
     fn parameters(&self) -> &'static [Parameter<Self>] {
@@ -51,7 +51,7 @@ impl Force {
         Self::Vortex { position, axis, strength: 0.0, radius: 0.0 }.with_defaults()
     }
 
-    /// Its key in a scene file.
+    /// The key of this kind of force in a scene file.
     pub(crate) fn key(&self) -> &'static str {
         match self {
             Self::Attractor { .. } => "attractor",

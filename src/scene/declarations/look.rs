@@ -9,59 +9,59 @@ use crate::scene::{
 pub const ROUGHNESS: Parameter<Solid> =
     Parameter::new("roughness", "Roughness", field!(Solid.finish.roughness))
         .number(0.4, "")
-        .help("Of its surface, from polished to matt.");
+        .help("The roughness of the surface, from polished (0) to matt (1).");
 pub const METAL: Parameter<Solid> = Parameter::new("metal", "Metal", field!(Solid.finish.metal))
     .number(0.0, "")
-    .help("At 1 it mirrors in its own colour.");
+    .help("How metallic the surface is. At 1 it reflects like a metal of the solid's colour.");
 pub const GLASS: Parameter<Solid> =
     Parameter::new("glass", "Glass", field!(Solid.finish.glass)).number(1.0, "").optional().help(
-        "How much of the light passes into it. Left out: 1 if it is hollow and fixed, or else 0.",
+        "The fraction of light that passes into the solid. Left out: it is 1 for a fixed, hollow solid, and 0 for any other.",
     );
 pub const TEXTURE: Parameter<Solid> =
     Parameter::new("texture", "Texture", field!(Solid.finish.texture))
         .choice(Texture::NAMES)
-        .help("What its colour is varied to look like. Auto is ground for terrain, or else plain.");
+        .help("The pattern that varies the solid's colour. Auto is ground for terrain, and plain for other solids.");
 
 const LOOK: &[Parameter<Look>] = &[
     Parameter::new("environment", "Environment", field!(Look.environment))
         .choice(Environment::NAMES)
         .help(
-            "The surroundings, which light it. A file can name an .hdr or .exr panorama instead.",
+            "The surroundings that light the scene. A scene file can name an .hdr or .exr panorama instead.",
         ),
     Parameter::new("style", "Style", field!(Look.style))
         .choice(Style::NAMES)
-        .help("A liquid's surface, or spheres coloured by a quantity."),
+        .help("How the liquid is drawn: as a surface, or as spheres coloured by a quantity."),
     Parameter::new("quality", "Quality", field!(Look.quality))
         .choice(Quality::NAMES)
-        .help("How much work goes into the picture. Auto picks by the graphics driver."),
+        .help("The level of detail of the picture. Auto chooses it to suit the graphics driver."),
     Parameter::new("renderer", "Renderer", field!(Look.renderer))
         .choice(RendererChoice::NAMES)
         .help(
-            "Whether a surface is traced, or drawn in screen space. Auto traces on a strong GPU.",
+            "Whether the surface is ray traced or drawn in screen space. Auto uses ray tracing on a fast GPU.",
         ),
     Parameter::new("exposure", "Exposure", field!(Look.exposure))
         .number(0.0, "stops")
         .limits(-10.0, 10.0)
         .slider(-2.0, 2.0)
-        .help("Brightens or darkens a traced picture."),
+        .help("Brightens or darkens a ray-traced picture."),
     Parameter::new("walls", "Walls", field!(Look.walls))
         .choice(Walls::NAMES)
-        .help("What the tank's closed sides are traced as."),
+        .help("How the tank's closed sides look in a ray-traced picture."),
     Parameter::new("wall_height", "Basin height", field!(Look.wall_height))
         .number(0.2, "")
         .limits(0.01, 1.0)
-        .help("Of a basin's walls, as a fraction of the tank."),
+        .help("The height of a basin's walls, as a fraction of the tank's height."),
     Parameter::new("floor", "Floor", field!(Look.floor))
         .choice(Texture::NAMES)
-        .help("What the tank's floor is traced as. Auto is tiles."),
+        .help("The texture of the tank's floor in a ray-traced picture. Auto is tiles."),
     Parameter::new("ripples", "Ripples", field!(Look.ripples))
         .number(1.0, "")
         .limits(0.0, 4.0)
-        .help("Waves finer than the particles, painted on a traced surface where it moves."),
+        .help("The strength of the ripples, finer than the particles, that are painted on a ray-traced surface where it moves."),
     Parameter::new("foam", "Foam", field!(Look.foam))
         .number(1.0, "")
         .limits(0.0, 4.0)
-        .help("How much spray, foam and bubbles there is."),
+        .help("The amount of spray, foam and bubbles."),
     Parameter::new("clarity", "Clarity", field!(Look.clarity))
         .number(1.0, "")
         .limits(0.1, 10.0)
@@ -72,52 +72,52 @@ const LOOK: &[Parameter<Look>] = &[
         .optional()
         .limits(1e-6, 1e9)
         .log_slider(0.01, 1e5)
-        .help("The top of the colour scale, in the quantity's unit. Left out: from the scene."),
+        .help("The value at the top of the colour scale, in the unit of the quantity shown. Left out: it is estimated from the scene."),
     Parameter::new("scale", "Scale", field!(Look.scale)).choice(Scale::NAMES).help(
-        "Whether colours and arrows keep a scale that the scene sets, or are fitted to the data.",
+        "Whether the scale of colours and arrows is set by the scene, or fitted to the data.",
     ),
     Parameter::new("labels", "Labels", field!(Look.labels))
         .choice(Labels::NAMES)
-        .help("What is written in a saved picture."),
+        .help("The labels that are drawn on a saved picture."),
     Parameter::new("view", "View", field!(Look.view))
         .choice(Viewpoint::NAMES)
-        .help("The camera's, or without perspective from +z, from above or from +x."),
+        .help("The viewpoint: the camera, or an orthographic view from +z (side), from above (top) or from +x (front)."),
     Parameter::new("arrows", "Arrows", field!(Look.arrows))
         .number(0.0, "")
         .limits(0.0, 200.0)
         .slider(0.0, 80.0)
-        .help("How many velocity arrows there are along the tank's longest side."),
+        .help("The number of velocity arrows along the tank's longest side."),
     Parameter::new("cut", "Cut", field!(Look.cut))
         .choice(Cut::NAMES)
-        .help("Hides the fluid beyond a plane across this axis."),
+        .help("Hides the fluid beyond a plane that is perpendicular to this axis."),
     Parameter::new("cut_at", "Cut at", field!(Look.cut_at))
         .number(0.5, "")
-        .help("Where that plane is, as a fraction of the tank."),
+        .help("The position of the cutting plane, as a fraction of the tank's size."),
     Parameter::new("sun_azimuth", "Sun azimuth", field!(Look.sun_azimuth))
         .number(-125.0, "°")
         .limits(-180.0, 180.0)
-        .help("The sun's bearing."),
+        .help("The direction of the sun, as an angle about the vertical from +z towards +x."),
     Parameter::new("sun_elevation", "Sun elevation", field!(Look.sun_elevation))
         .number(52.0, "°")
         .limits(15.0, 90.0)
-        .help("The sun's height above the horizon. A sunset's is 0.3 of this."),
+        .help("The sun's angle above the horizon. The sunset environment uses 0.3 times this angle."),
     Parameter::new("shutter", "Shutter", field!(Look.shutter))
         .number(0.001, "s")
         .limits(0.0, 0.1)
         .slider(0.0, 0.02)
         .help(
-            "How long `render` exposes a traced frame, in seconds on screen. It blurs what moves.",
+            "The exposure time of a ray-traced frame in `render`, in seconds of playback. A longer time gives more motion blur.",
         ),
     Parameter::new("aperture", "Aperture", field!(Look.aperture))
         .number(0.004, "")
         .limits(0.0, 0.2)
         .slider(0.0, 0.05)
-        .help("The width of `render`'s lens over its distance from the target, which stays sharp."),
+        .help("The width of the lens in `render`, as a fraction of the distance to the camera's target. A wider lens blurs what is nearer or farther than the target."),
 ];
 
 impl Described for Look {
     fn parameters(&self) -> &'static [Parameter<Self>] {
-        // A panorama stands under the key of the environment.
+        // A panorama is saved under the key `environment`, so it replaces that first parameter.
         &LOOK[self.panorama.is_some().into()..]
     }
 }

@@ -12,12 +12,13 @@ mod world;
 
 use super::*;
 
-/// No coordinate is further than this from the origin, in metres.
-const REACH: f64 = 1e5;
-/// No length is shorter than this, in metres.
-const SHORTEST: f64 = 1e-6;
+/// The largest distance of a coordinate from the origin, in metres.
+const MAX_COORDINATE: f64 = 1e5;
+/// The shortest allowed length, in metres.
+const MIN_LENGTH: f64 = 1e-6;
 
-/// The kind of the parameter with this key. The key has no part that picks an entry of a list.
+/// The kind of the parameter with this key. The key must not include the index or name of a list's
+/// entry.
 pub fn kind_of(key: &[&str]) -> Option<Kind> {
     fn find<T>(parameters: &[Parameter<T>], key: &[&str]) -> Option<Kind> {
         parameters.iter().find(|it| it.key.split('.').eq(key.iter().copied())).map(|it| it.kind)
@@ -58,15 +59,15 @@ pub fn kind_of(key: &[&str]) -> Option<Kind> {
 
 impl<T> Parameter<T> {
     const fn point(self) -> Self {
-        self.vector([0.0; 3], "m").limits(-REACH, REACH).slider(-1.0, 5.0)
+        self.vector([0.0; 3], "m").limits(-MAX_COORDINATE, MAX_COORDINATE).slider(-1.0, 5.0)
     }
 
     const fn length(self, default: f64) -> Self {
-        self.number(default, "m").limits(SHORTEST, REACH).log_slider(0.01, 3.0)
+        self.number(default, "m").limits(MIN_LENGTH, MAX_COORDINATE).log_slider(0.01, 3.0)
     }
 
     const fn extent(self, default: [f64; 3]) -> Self {
-        self.vector(default, "m").limits(SHORTEST, REACH).log_slider(0.02, 10.0)
+        self.vector(default, "m").limits(MIN_LENGTH, MAX_COORDINATE).log_slider(0.02, 10.0)
     }
 
     const fn velocity(self) -> Self {
@@ -77,22 +78,26 @@ impl<T> Parameter<T> {
         self.vector([0.0; 3], "°").limits(-360.0, 360.0).slider(-slider, slider)
     }
 
-    const fn sway(self) -> Self {
-        self.vector([0.0; 3], "m").limits(-REACH, REACH).slider(-0.5, 0.5)
+    const fn displacement(self) -> Self {
+        self.vector([0.0; 3], "m").limits(-MAX_COORDINATE, MAX_COORDINATE).slider(-0.5, 0.5)
     }
 
     const fn dye(self) -> Self {
         self.color([0.75, 0.22, 0.17])
             .optional()
-            .help("A colour that the liquid carries, and mixes as it is stirred.")
+            .help("The colour of a dye that the liquid carries. Dyes mix as the liquid is stirred.")
     }
 
     const fn frequency(self) -> Self {
-        self.number(0.5, "Hz").limits(0.0, 1000.0).slider(0.0, 3.0).help("Cycles a second.")
+        self.number(0.5, "Hz")
+            .limits(0.0, 1000.0)
+            .slider(0.0, 3.0)
+            .help("The number of cycles a second.")
     }
 }
 
-/// Gives a type its parameters and its `Default`. The blank only gives those defaults somewhere to go.
+/// Implements `Described` and `Default` for a type. `$blank` can be any value of the type, since
+/// the declared defaults overwrite its parameters.
 macro_rules! described {
     ($($type:ident by $parameters:ident, from $blank:expr;)*) => {$(
         impl Described for $type {

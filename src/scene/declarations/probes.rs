@@ -1,20 +1,20 @@
 //! The parameters of probes.
 
-use super::REACH;
+use super::MAX_COORDINATE;
 use crate::scene::parameter::{Access, field};
 use crate::scene::*;
 
 const fn coordinate(key: &'static str, access: Access<Measure>) -> Parameter<Measure> {
-    Parameter::new(key, key, access).number(0.0, "m").limits(0.0, REACH).slider(0.0, 5.0)
+    Parameter::new(key, key, access).number(0.0, "m").limits(0.0, MAX_COORDINATE).slider(0.0, 5.0)
 }
 
 const ON_THE_FLOOR: &[Parameter<Measure>] = &[
     coordinate("x", field!(Measure: Measure::Height { x, .. } | Measure::Level { x, .. } => x))
         .required()
-        .help("Where on the floor it stands."),
+        .help("The x of the point on the floor where the probe stands."),
     coordinate("z", field!(Measure: Measure::Height { z, .. } | Measure::Level { z, .. } => z))
         .required()
-        .help("Likewise."),
+        .help("The z of the point on the floor where the probe stands."),
 ];
 const AT_A_POINT: &[Parameter<Measure>] = &[Parameter::new(
     "position",
@@ -23,30 +23,30 @@ const AT_A_POINT: &[Parameter<Measure>] = &[Parameter::new(
 )
 .point()
 .required()
-.help("Where it measures.")];
+.help("The point where the probe measures.")];
 const DISCHARGE: &[Parameter<Measure>] = &[
     coordinate("x", field!(Measure: Measure::Discharge { x, .. } => x))
         .optional()
-        .help("It measures through the plane at this x, towards +x."),
+        .help("Measures the flow through the plane at this x. Flow towards +x is positive."),
     coordinate("y", field!(Measure: Measure::Discharge { y, .. } => y))
         .optional()
-        .help("Or at this y."),
+        .help("Measures the flow through the plane at this y. Flow towards +y is positive."),
     coordinate("z", field!(Measure: Measure::Discharge { z, .. } => z))
         .optional()
-        .help("Or at this z."),
+        .help("Measures the flow through the plane at this z. Flow towards +z is positive."),
 ];
 const MOMENT: &[Parameter<Measure>] =
     &[Parameter::new("about", "About", field!(Measure: Measure::Moment { about, .. } => about))
         .point()
         .optional()
-        .help("Left out: the solid's own position, or the middle of the tank's floor.")];
+        .help("The point that the moment is taken about. Left out: it is the solid's position, or for the tank the middle of its floor.")];
 const FRONT: &[Parameter<Measure>] = &[Parameter::new(
     "direction",
     "Direction",
     field!(Measure: Measure::Front { direction } => direction),
 )
 .direction([1.0, 0.0, 0.0])
-.help("The fluid's reach is measured along this, from the origin.")];
+.help("The probe measures how far the fluid reaches from the origin in this direction.")];
 
 impl Described for Measure {
     fn parameters(&self) -> &'static [Parameter<Self>] {
@@ -62,7 +62,7 @@ impl Described for Measure {
 }
 
 impl Measure {
-    /// One of each kind.
+    /// One measure of each kind, with its defaults.
     pub(crate) fn kinds() -> [Self; 9] {
         [
             Self::Height { x: 0.0, z: 0.0 },
@@ -78,7 +78,7 @@ impl Measure {
         .map(Self::with_defaults)
     }
 
-    /// Its key in a scene file.
+    /// The key of this kind of probe in a scene file.
     pub(crate) fn key(&self) -> &'static str {
         match self {
             Self::Height { .. } => "height",

@@ -1,23 +1,23 @@
-//! The parameters of shapes. They are what a user thinks in (whole sizes, degrees), so most are
-//! converted on their way to the geometry.
+//! The parameters of shapes. A user gives full sizes and degrees, while the geometry stores half
+//! sizes and quaternions, so most parameters are converted.
 
 use nalgebra::UnitQuaternion;
 
-use super::REACH;
+use super::MAX_COORDINATE;
 use crate::scene::mesh::{Sizing, Up};
 use crate::scene::parameter::{Access, Field, choices, field};
 use crate::scene::{Described, Geometry, Mesh, Parameter, Shape, Value, Vec3};
 
-/// No map has coordinates past this, in metres.
-const MAP_REACH: f64 = 1e8;
+/// The largest map coordinate, in metres.
+const MAX_MAP_COORDINATE: f64 = 1e8;
 
-const PLACE: Access<Shape> = field!(Shape.pose.translation.vector);
+const TRANSLATION: Access<Shape> = field!(Shape.pose.translation.vector);
 
-const TURN: Access<Shape> = Access {
+const ROTATION_VECTOR: Access<Shape> = Access {
     get: |shape| Value::Vector(shape.pose.rotation.scaled_axis().map(f64::to_degrees)),
     set: |shape, value| {
         if let Value::Vector(degrees) = value {
-            keep_place(shape, |shape| {
+            keep_position(shape, |shape| {
                 shape.pose.rotation = UnitQuaternion::new(degrees.map(f64::to_radians))
             });
         }
@@ -50,7 +50,7 @@ const CYLINDER_HEIGHT: Access<Shape> = Access {
     },
 };
 
-const MESH_PLACE: Access<Shape> = Access {
+const MESH_POSITION: Access<Shape> = Access {
     get: |shape| Value::Vector(shape.pose.translation.vector - shift(shape)),
     set: |shape, value| {
         if let Value::Vector(position) = value {
@@ -59,13 +59,13 @@ const MESH_PLACE: Access<Shape> = Access {
     },
 };
 
-const TERRAIN_PLACE: Access<Shape> = Access {
-    get: PLACE.get,
+const TERRAIN_POSITION: Access<Shape> = Access {
+    get: TRANSLATION.get,
     set: |shape, value| {
         let (Value::Vector(position), Some(mesh)) = (value, shape.as_mesh()) else { return };
-        // A place on the map lines it up with meshes that have the same coordinates.
-        let is_on_map =
-            mesh.offset.amax() > REACH && (position + mesh.offset).norm() < position.norm();
+        // A position in map coordinates lines the terrain up with meshes from the same map.
+        let is_on_map = mesh.offset.amax() > MAX_COORDINATE
+            && (position + mesh.offset).norm() < position.norm();
         shape.pose.translation.vector = if is_on_map { position + mesh.offset } else { position };
         resize(shape, |sizing| sizing.terrain.get_or_insert_default().floor = -position.y);
     },
@@ -92,7 +92,7 @@ fn sizing(shape: &Shape) -> Sizing {
 }
 
 fn resize(shape: &mut Shape, change: impl FnOnce(&mut Sizing)) {
-    keep_place(shape, |shape| {
+    keep_position(shape, |shape| {
         if let Geometry::Mesh(mesh) = &mut shape.geometry {
             let mut sizing = mesh.sizing;
             change(&mut sizing);
@@ -101,13 +101,14 @@ fn resize(shape: &mut Shape, change: impl FnOnce(&mut Sizing)) {
     });
 }
 
-/// From a mesh's `position` to its own origin, which is in its middle if it has map coordinates.
+/// The vector from a mesh's `position` to its local origin. A mesh with map coordinates has its
+/// local origin at its centre.
 fn shift(shape: &Shape) -> Vec3 {
     let mesh = shape.as_mesh().filter(|mesh| !mesh.is_terrain());
     mesh.map_or_else(Vec3::zeros, |mesh| shape.pose.rotation * mesh.offset)
 }
 
-fn keep_place(shape: &mut Shape, change: impl FnOnce(&mut Shape)) {
+fn keep_position(shape: &mut Shape, change: impl FnOnce(&mut Shape)) {
     let position = shape.pose.translation.vector - shift(shape);
     change(shape);
     shape.pose.translation.vector = position + shift(shape);
@@ -115,11 +116,13 @@ fn keep_place(shape: &mut Shape, change: impl FnOnce(&mut Shape)) {
 
 choices!(Up { Y = "y", Z = "z" });
 
-const CENTER: Parameter<Shape> =
-    Parameter::new("center", "Centre", PLACE).point().required().help("Where its middle is.");
-const ROTATION: Parameter<Shape> = Parameter::new("rotation", "Rotation", TURN)
+const CENTER: Parameter<Shape> = Parameter::new("center", "Centre", TRANSLATION)
+    .point()
+    .required()
+    .help("The position of the shape's centre.");
+const ROTATION: Parameter<Shape> = Parameter::new("rotation", "Rotation", ROTATION_VECTOR)
     .angles(180.0)
-    .help("A rotation vector: [0, 30, 0] turns it by 30° about y.");
+    .help("A rotation vector: [0, 30, 0] rotates the shape by 30° about y.");
 const RADIUS: Parameter<Shape> = Parameter::new(
     "radius",
     "Radius",
@@ -127,14 +130,14 @@ const RADIUS: Parameter<Shape> = Parameter::new(
 )
 .length(0.15)
 .required()
-.help("Half its width.");
+.help("The radius, which is half the shape's width.");
 
 const BOX: &[Parameter<Shape>] = &[
     CENTER,
     Parameter::new("size", "Size", BOX_SIZE)
         .extent([0.3; 3])
         .required()
-        .help("Its sides. The corners `min` and `max` can stand for `center` and `size`."),
+        .help("The lengths of the box's sides. A scene file can give the corners `min` and `max` in place of `center` and `size`."),
     ROTATION,
 ];
 
@@ -144,7 +147,7 @@ const CYLINDER: &[Parameter<Shape>] = &[
     Parameter::new("height", "Height", CYLINDER_HEIGHT)
         .length(0.3)
         .required()
-        .help("Its length, along y before it is turned."),
+        .help("The length of the cylinder, which lies along y before it is rotated."),
     ROTATION,
 ];
 
@@ -153,47 +156,47 @@ const SCALE: Parameter<Shape> = Parameter::new("scale", "Scale", sizing!(scale))
     .limits(1e-9, 1e9)
     .log_slider(0.001, 10.0)
     .fixed()
-    .help("Multiplies the file's coordinates. One number serves for all three.");
+    .help("Multiplies the file's coordinates. A single number scales all three axes.");
 const UP: Parameter<Shape> = Parameter::new("up", "Up", sizing!(up))
     .choice(Up::NAMES)
-    .help("The file's axis that points up. CAD programs and maps mostly take z.");
+    .help("The axis that points up in the file. Most CAD programs and maps use z.");
 
 const MESH: &[Parameter<Shape>] = &[
-    Parameter::new("position", "Position", MESH_PLACE)
+    Parameter::new("position", "Position", MESH_POSITION)
         .point()
-        .limits(-MAP_REACH, MAP_REACH)
+        .limits(-MAX_MAP_COORDINATE, MAX_MAP_COORDINATE)
         .slider(-1.0, 5.0)
-        .help("Where the file's origin goes or, with `fit`, the mesh's middle."),
+        .help("The position of the file's origin or, with `fit`, of the mesh's centre."),
     ROTATION,
     SCALE,
     Parameter::new("fit", "Fit", sizing!(fit))
         .length(0.5)
         .optional()
         .fixed()
-        .help("Centres it, and makes its longest side this long, whatever the file's unit."),
+        .help("Centres the mesh and scales it so that its longest side has this length, whatever the file's unit."),
     UP,
     Parameter::new("closed", "Closed", sizing!(closed))
         .flag(true)
         .optional()
-        .help("Whether it has an inside, or is a sheet. Left out: decided from its holes."),
+        .help("Whether the mesh encloses a volume (true) or is a thin sheet (false). Left out: this is decided from the mesh's holes."),
 ];
 
-/// Its place comes last, as that can depend on the others.
+/// `position` is set last, because its meaning can depend on the other parameters.
 const TERRAIN: &[Parameter<Shape>] = &[
     Parameter::new("size", "Size", TERRAIN_SIZE)
         .extent([1.0; 3])
         .log_slider(0.1, 1000.0)
         .optional()
         .fixed()
-        .help("Stretches it to this width, height and depth. A picture needs it: black is 0, and white the height."),
+        .help("Stretches the terrain to this width, height and depth. A PNG height map needs a size: black is 0, and white is the full height."),
     SCALE,
     UP,
-    Parameter::new("position", "Position", TERRAIN_PLACE)
+    Parameter::new("position", "Position", TERRAIN_POSITION)
         .point()
-        .limits(-MAP_REACH, MAP_REACH)
+        .limits(-MAX_MAP_COORDINATE, MAX_MAP_COORDINATE)
         .slider(-100.0, 100.0)
         .fixed()
-        .help("Where a grid's north-west corner goes at a height of 0, or a sheet's origin."),
+        .help("The position of a grid's north-west corner at a height of 0. For terrain from a mesh, it is the position of the mesh's origin."),
 ];
 
 pub const EVERY_KIND: [&[Parameter<Shape>]; 4] = [BOX, CYLINDER, MESH, TERRAIN];

@@ -1,4 +1,4 @@
-//! The parameters of solids, and of what holds them.
+//! The parameters of solids, hinges and ropes.
 
 use super::described;
 use super::look::{GLASS, METAL, ROUGHNESS, TEXTURE};
@@ -11,22 +11,22 @@ pub const SOLID: &[Parameter<Solid>] = &[
         .optional()
         .limits(0.1, 1e5)
         .log_slider(50.0, 10000.0)
-        .help("Given, it is a body that floats or sinks. Left out: the fluid can't move it."),
+        .help("A density makes the solid a body, which floats or sinks. Left out: the fluid can't move the solid, unless it has a mass."),
     Parameter::new("mass", "Mass", field!(Solid.mass))
         .number(1.0, "kg")
         .optional()
         .limits(1e-12, 1e12)
         .log_slider(0.01, 1000.0)
-        .help("Makes it a body of this mass, in place of a density."),
+        .help("A mass makes the solid a body. Give it in place of a density."),
     Parameter::new("center_of_mass", "Centre of mass", field!(Solid.center_of_mass))
-        .sway()
+        .displacement()
         .optional()
-        .help("From its position, along its own axes. Left out: the centre of its volume."),
+        .help("The centre of mass, relative to the body's position and along its own axes. Left out: it is the centre of the body's volume."),
     Parameter::new("hollow", "Hollow", field!(Solid.hollow))
         .length(0.03)
         .optional()
         .log_slider(0.002, 0.3)
-        .help("The thickness of the shell that is left inside its surface, or of a sheet. Left out: filled."),
+        .help("Makes the solid a shell of this thickness, inside its surface. For a sheet, it is the sheet's thickness. Left out: the solid is filled."),
     Parameter::new("velocity", "Velocity", field!(Solid.velocity))
         .velocity()
         .fixed()
@@ -36,25 +36,25 @@ pub const SOLID: &[Parameter<Solid>] = &[
         .optional()
         .limits(0.01, 1e9)
         .slider(1.0, 60.0)
-        .help("A body starts again when it has left the tank, and at the latest after this long. Left out: never."),
+        .help("Returns a body to its start after this time, or sooner if it leaves the tank. Left out: the body never returns."),
     Parameter::new("axle", "Axle", field!(Solid.axle))
         .direction([0.0, 0.0, 1.0])
         .optional()
         .fixed()
-        .help("A body with an axle only turns, about this direction through its position."),
+        .help("The direction of an axle through the body's position. A body with an axle can only rotate about it."),
     Parameter::new("spin", "Spin", field!(Solid.spin))
         .vector([0.0; 3], "°/s")
         .limits(-1e5, 1e5)
         .slider(-720.0, 720.0)
-        .help("Angular velocity about its position. A body only starts with it."),
+        .help("The angular velocity about the solid's position. For a body, it is only the initial value."),
     Parameter::new("oscillate.amplitude", "Oscillation", field!(Solid.oscillate.amplitude))
-        .sway()
-        .help("How far a solid that is no body moves to either side."),
+        .displacement()
+        .help("How far the solid oscillates to either side of its position. It has no effect on a body."),
     Parameter::new("oscillate.frequency", "Frequency", field!(Solid.oscillate.frequency))
         .frequency(),
     Parameter::new("color", "Colour", field!(Solid.color))
         .color([0.8, 0.76, 0.7])
-        .help("The colour of its surface."),
+        .help("The colour of the solid's surface."),
     ROUGHNESS,
     METAL,
     GLASS,
@@ -66,41 +66,41 @@ const HINGE: &[Parameter<Hinge>] = &[
         .point()
         .required()
         .fixed()
-        .help("Any point of its line."),
+        .help("Any point on the hinge's axis."),
     Parameter::new("axis", "Axis", field!(Hinge.axis))
         .direction([0.0, 0.0, 1.0])
         .fixed()
-        .help("The direction of its line."),
+        .help("The direction of the hinge's axis."),
     Parameter::new("stiffness", "Spring", field!(Hinge.stiffness))
         .number(0.0, "N·m/rad")
         .limits(0.0, 1e12)
         .log_slider(0.0, 1000.0)
-        .help("Pulls the body back to where it began, from up to half a turn."),
+        .help("The stiffness of a spring that pulls the body back to its starting angle, from up to half a turn away."),
     Parameter::new("damping", "Damper", field!(Hinge.damping))
         .number(0.0, "N·m·s/rad")
         .limits(0.0, 1e12)
         .log_slider(0.0, 100.0)
-        .help("Brakes its turning."),
+        .help("The damping that slows the body's rotation."),
 ];
 
 pub const ROPE: &[Parameter<Rope>] = &[
     Parameter::new("anchor", "Anchor", field!(Rope.anchor))
         .point()
         .required()
-        .help("Where its fixed end is."),
+        .help("The position of the rope's fixed end."),
     Parameter::new("length", "Length", field!(Rope.length))
         .length(0.5)
         .required()
-        .help("It pulls only when it is taut."),
+        .help("The length of the rope. It pulls only when it is taut."),
     Parameter::new("stiffness", "Stiffness", field!(Rope.stiffness))
         .number(200.0, "N/m")
         .optional()
         .limits(1e-6, 1e12)
         .log_slider(1.0, 1e5)
-        .help("Its pull for each metre of stretch. Left out: it doesn't stretch."),
+        .help("The rope's force for each metre that it is stretched. Left out: the rope doesn't stretch."),
     Parameter::new("attachment", "Attachment", field!(Rope.attachment))
-        .sway()
-        .help("Where it is tied: from the body's position, along the body's own axes."),
+        .displacement()
+        .help("The point where the rope is tied, relative to the body's position and along its own axes."),
 ];
 
 described! {

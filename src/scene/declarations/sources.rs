@@ -1,13 +1,13 @@
 //! The parameters of fluids and emitters.
 
-use super::{REACH, described};
+use super::{MAX_COORDINATE, described};
 use crate::scene::parameter::field;
 use crate::scene::*;
 
 pub const FLUID: &[Parameter<Fluid>] = &[
     Parameter::new("velocity", "Velocity", field!(Fluid.velocity))
         .velocity()
-        .help("The velocity that it starts with."),
+        .help("The velocity that the fluid starts with."),
     Parameter::new("dye", "Dye", field!(Fluid.dye)).dye(),
 ];
 
@@ -15,42 +15,44 @@ const FILL: &[Parameter<Fill>] = &[
     Parameter::new("from", "From", field!(Fill.from))
         .point()
         .required()
-        .help("Any point in the water, or over it."),
+        .help("Any point in or above the space to be filled."),
     Parameter::new("level", "Level", field!(Fill.level))
         .number(0.3, "m")
-        .limits(0.0, REACH)
+        .limits(0.0, MAX_COORDINATE)
         .slider(0.0, 2.0)
         .required()
-        .help("The y of its surface."),
+        .help("The height (y) of the liquid's surface."),
 ];
 
 described! {
     Fill by FILL, from Self { from: Vec3::zeros(), level: 0.0 };
 }
 
-const NOZZLE: Parameter<Emitter> = Parameter::new("position", "Position", field!(Emitter.position))
-    .point()
-    .required()
-    .help("The middle of the opening.");
-const AIM: Parameter<Emitter> = Parameter::new("direction", "Direction", field!(Emitter.direction))
-    .direction([0.0, -1.0, 0.0])
-    .help("Where it points.");
+const POSITION: Parameter<Emitter> =
+    Parameter::new("position", "Position", field!(Emitter.position))
+        .point()
+        .required()
+        .help("The centre of the opening.");
+const DIRECTION: Parameter<Emitter> =
+    Parameter::new("direction", "Direction", field!(Emitter.direction))
+        .direction([0.0, -1.0, 0.0])
+        .help("The direction of the jet.");
 const SPEED: Parameter<Emitter> = Parameter::new("speed", "Speed", field!(Emitter.speed))
     .number(2.0, "m/s")
     .limits(0.0, 1000.0)
     .slider(0.0, 10.0)
-    .help("How fast the fluid leaves. It delivers area × speed.");
+    .help("The speed of the jet. The discharge is this speed times the area of the opening.");
 const START: Parameter<Emitter> = Parameter::new("start", "Start", field!(Emitter.start))
     .number(0.0, "s")
     .limits(0.0, 1e9)
     .slider(0.0, 30.0)
-    .help("When it opens.");
+    .help("The time at which the jet starts.");
 const STOP: Parameter<Emitter> = Parameter::new("stop", "Stop", field!(Emitter.stop))
     .number(10.0, "s")
     .optional()
     .limits(0.0, 1e9)
     .slider(0.0, 60.0)
-    .help("When it closes. Left out: never.");
+    .help("The time at which the jet stops. Left out: it never stops.");
 const DYE: Parameter<Emitter> = Parameter::new("dye", "Dye", field!(Emitter.dye)).dye();
 const DIAMETER: Parameter<Emitter> = Parameter::new(
     "diameter",
@@ -58,21 +60,21 @@ const DIAMETER: Parameter<Emitter> = Parameter::new(
     field!(Emitter: Emitter { opening: Opening::Round { diameter }, .. } => diameter),
 )
 .length(0.15)
-.help("Of a round opening.");
+.help("The diameter of a round opening.");
 const WIDTH: Parameter<Emitter> = Parameter::new(
     "width",
     "Width",
     field!(Emitter: Emitter { opening: Opening::Rectangle { width, .. }, .. } => width),
 )
 .length(0.15)
-.help("Of a rectangular opening: level, or along x if it points along y.");
+.help("The width of a rectangular opening. It is horizontal, and lies along x if the jet is vertical.");
 const HEIGHT: Parameter<Emitter> = Parameter::new(
     "height",
     "Height",
     field!(Emitter: Emitter { opening: Opening::Rectangle { height, .. }, .. } => height),
 )
 .length(0.15)
-.help("Of a rectangular opening.");
+.help("The height of a rectangular opening.");
 
 impl Described for Fluid {
     fn parameters(&self) -> &'static [Parameter<Self>] {
@@ -83,14 +85,17 @@ impl Described for Fluid {
 impl Described for Emitter {
     fn parameters(&self) -> &'static [Parameter<Self>] {
         match self.opening {
-            Opening::Round { .. } => &[NOZZLE, AIM, SPEED, START, STOP, DIAMETER, DYE],
-            Opening::Rectangle { .. } => &[NOZZLE, AIM, SPEED, START, STOP, WIDTH, HEIGHT, DYE],
+            Opening::Round { .. } => &[POSITION, DIRECTION, SPEED, START, STOP, DIAMETER, DYE],
+            Opening::Rectangle { .. } => {
+                &[POSITION, DIRECTION, SPEED, START, STOP, WIDTH, HEIGHT, DYE]
+            }
         }
     }
 }
 
 impl Fluid {
-    /// The scene's first material, at rest, in a [`Shape`] or up to the level of a [`Fill`].
+    /// A fluid of the scene's first material, at rest, in a [`Shape`] or up to the level of a
+    /// [`Fill`].
     pub fn new(region: impl Into<Region>) -> Self {
         Self { region: region.into(), material: 0, velocity: Vec3::zeros(), dye: None }
             .with_defaults()

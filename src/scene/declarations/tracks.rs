@@ -8,10 +8,10 @@ choices!(Ease { Linear = "linear", Smooth = "smooth" });
 pub const TRACK: &[Parameter<Track>] = &[
     Parameter::new("ease", "Ease", field!(Track.ease))
         .choice(Ease::NAMES)
-        .help("Straight lines between its points, or a curve that starts and ends at rest and never overshoots."),
+        .help("How the value moves between points: in straight lines, or along a smooth curve that starts and ends at rest and never overshoots."),
     Parameter::new("repeat", "Repeat", field!(Track.repeat))
         .flag(false)
-        .help("Whether it starts again after its last point. Otherwise that value holds."),
+        .help("Whether the track starts again after its last point. Otherwise it keeps its last value."),
 ];
 
 impl Described for Track {

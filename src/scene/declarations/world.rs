@@ -1,6 +1,6 @@
-//! The parameters of what a scene has one of, and of its materials.
+//! The parameters of the scene as a whole: its tank, air, solver, materials and camera.
 
-use super::{SHORTEST, described};
+use super::{MIN_LENGTH, described};
 use crate::scene::parameter::{choices, field};
 use crate::scene::{
     Air, Camera, Described, Look, Material, Method, Oscillation, Parameter, Presentation, Scene,
@@ -11,20 +11,20 @@ const SCENE: &[Parameter<Scene>] = &[
     Parameter::new("spacing", "Spacing", field!(Scene.solver.spacing))
         .number(0.03, "m")
         .optional()
-        .limits(SHORTEST, 1000.0)
+        .limits(MIN_LENGTH, 1000.0)
         .log_slider(0.002, 0.2)
         .fixed()
-        .help("The side of the cube that a particle stands for. Left out: chosen for the device."),
+        .help("The distance between particles. A smaller spacing gives more detail, and is slower. Left out: it is chosen to suit the device."),
     Parameter::new("gravity", "Gravity", field!(Scene.world.gravity))
         .vector([0.0, -9.81, 0.0], "m/s²")
         .limits(-1e4, 1e4)
         .slider(-20.0, 20.0)
-        .help("The acceleration of everything that can move."),
+        .help("The acceleration due to gravity."),
     Parameter::new("time_scale", "Time scale", field!(Scene.presentation.time_scale))
         .number(1.0, "")
         .limits(1e-4, 100.0)
         .log_slider(0.01, 4.0)
-        .help("Simulated seconds to a second on screen. It changes no result."),
+        .help("The playback speed, in simulated seconds for each second on screen. It doesn't change the results."),
 ];
 
 const TANK: &[Parameter<Tank>] = &[
@@ -32,33 +32,33 @@ const TANK: &[Parameter<Tank>] = &[
         .extent([3.2, 1.6, 1.2])
         .required()
         .fixed()
-        .help("Width, height and depth. One corner is at the origin."),
+        .help("The tank's width, height and depth. One corner is at the origin."),
     Parameter::new("open", "Open sides", field!(Tank.open))
         .sides()
-        .help("The sides that let fluid out. What leaves is removed."),
+        .help("The sides that let fluid out. Fluid that leaves the tank is removed."),
     Parameter::new("sealed", "Sealed", field!(Tank.sealed))
         .flag(false)
-        .help("Makes it airtight. Otherwise its lid holds liquid, and lets air pass. FLIP only."),
+        .help("Makes the tank airtight. Otherwise its lid holds liquid in, but lets air through. FLIP only."),
     Parameter::new("capacity", "Capacity", field!(Tank.capacity))
         .number(1.0, "m³")
         .optional()
         .limits(1e-15, 1e15)
         .log_slider(0.01, 10.0)
         .fixed()
-        .help("The volume of fluid at which emitters and inlets wait. Left out: chosen from the emitters' flow, and no limit for inlets."),
+        .help("Emitters and inlets pause while the tank holds this volume of fluid. Left out: it is chosen from the emitters' flow, and inlets have no limit."),
     Parameter::new("position", "Position", field!(Tank.position))
         .point()
-        .help("Where it is in the room. On a track, this carries it about, and the water feels that."),
+        .help("The tank's position in the world. A track on it moves the tank, and the liquid feels the acceleration."),
     Parameter::new("tilt", "Tilt", field!(Tank.tilt))
         .angles(45.0)
-        .help("A rotation vector about the middle of the floor."),
+        .help("The tank's rotation about the middle of its floor, as a rotation vector."),
     Parameter::new("shake.amplitude", "Shake", field!(Tank.shake.amplitude))
-        .sway()
-        .help("How far the tank moves to either side."),
+        .displacement()
+        .help("How far the tank shakes to either side of its position."),
     Parameter::new("shake.frequency", "Shake frequency", field!(Tank.shake.frequency)).frequency(),
     Parameter::new("rock.amplitude", "Rock", field!(Tank.rock.amplitude))
         .angles(30.0)
-        .help("How far the tank turns to either side of its tilt."),
+        .help("How far the tank rocks to either side of its tilt."),
     Parameter::new("rock.frequency", "Rock frequency", field!(Tank.rock.frequency)).frequency(),
 ];
 
@@ -67,12 +67,12 @@ const AIR: &[Parameter<Air>] = &[
         .number(101_325.0, "Pa")
         .limits(0.0, 1e8)
         .slider(0.0, 2e5)
-        .help("The atmosphere's. Other pressures count from it. 0 is a vacuum, in which bubbles collapse and nothing sucks."),
+        .help("The atmospheric pressure. All other pressures are relative to it. 0 is a vacuum, in which bubbles collapse and there is no suction."),
     Parameter::new("gamma", "Gamma", field!(Air.gamma))
         .number(1.4, "")
         .limits(1.0, 2.0)
         .slider(1.0, 2.0)
-        .help("Trapped air keeps its pressure times its volume to this power. 1 suits air that is squeezed so slowly that it stays cool."),
+        .help("The exponent γ in the gas law of trapped air, which keeps p·V^γ constant. Use 1 for air that is compressed so slowly that it stays cool."),
 ];
 
 choices!(Method { Flip = "flip", Dfsph = "dfsph", Wcsph = "wcsph" });
@@ -80,33 +80,33 @@ choices!(Method { Flip = "flip", Dfsph = "dfsph", Wcsph = "wcsph" });
 const SOLVER: &[Parameter<Solver>] = &[
     Parameter::new("method", "Method", field!(Solver.method))
         .choice(Method::NAMES)
-        .help("Particles and a grid (flip), which is fastest and most like water. Or particles alone: incompressible (dfsph), or weakly compressible (wcsph)."),
+        .help("The solver. FLIP uses particles and a grid, and is the fastest and the most like water. The SPH solvers use only particles: DFSPH is incompressible, and WCSPH is weakly compressible."),
     Parameter::new("tolerance", "Tolerance", field!(Solver.tolerance))
         .number(0.001, "")
         .limits(1e-6, 0.1)
         .log_slider(1e-4, 0.02)
-        .help("The mean compression that a step of FLIP or DFSPH may leave: 0.001 is 0.1 %."),
+        .help("The accuracy of the pressure solve. In FLIP, the remaining error moves the water by about this fraction of a cell in a step. In DFSPH, it is the mean compression that a step may leave: 0.001 is 0.1 %."),
     Parameter::new("time_step", "Time step", field!(Solver.time_step))
         .number(0.002, "s")
         .optional()
         .limits(1e-8, 1.0)
         .log_slider(1e-4, 0.02)
-        .help("A fixed step. Left out: it adapts to the flow."),
+        .help("A fixed time step. Left out: the step adapts to the flow."),
     Parameter::new("smoothing", "Smoothing", field!(Solver.smoothing))
         .number(0.5, "")
-        .help("How strongly particle noise is damped. Numerical, unlike viscosity."),
+        .help("How strongly noise in the particles' motion is damped. Unlike viscosity, this is numerical and not physical."),
     Parameter::new("vorticity", "Vorticity", field!(Solver.vorticity))
         .number(0.0, "")
-        .help("How strongly the swirls that coarse particles lose are restored."),
+        .help("How strongly the solver restores the eddies that are lost at a coarse spacing."),
     Parameter::new("stiffness", "Stiffness", field!(Solver.stiffness))
         .number(1e6, "Pa")
         .limits(1.0, 1e10)
         .log_slider(1e4, 1e8)
-        .help("WCSPH's bulk modulus. Stiffer fluid compresses less, and takes shorter steps."),
+        .help("The bulk modulus in WCSPH. A stiffer fluid compresses less, but needs shorter steps."),
     Parameter::new("density_diffusion", "Density diffusion", field!(Solver.density_diffusion))
         .number(0.1, "")
         .limits(0.0, 0.5)
-        .help("WCSPH's δ, which evens out noise in the pressure."),
+        .help("The density diffusion coefficient δ in WCSPH, which smooths out noise in the pressure."),
 ];
 
 const MATERIAL: &[Parameter<Material>] = &[
@@ -114,7 +114,7 @@ const MATERIAL: &[Parameter<Material>] = &[
         .number(1000.0, "kg/m³")
         .limits(0.1, 1e5)
         .log_slider(100.0, 14000.0)
-        .help("At rest. A lighter liquid rises above a heavier one."),
+        .help("The density at rest. A lighter liquid rises above a heavier one."),
     Parameter::new("viscosity", "Viscosity", field!(Material.viscosity))
         .number(0.001, "Pa·s")
         .limits(0.0, 1e6)
@@ -124,34 +124,34 @@ const MATERIAL: &[Parameter<Material>] = &[
         .number(0.0, "N/m")
         .limits(0.0, 1e4)
         .log_slider(0.0, 50.0)
-        .help("Pulls drops round. Real water's 0.072 matters only below a few centimetres."),
+        .help("The surface tension, which pulls drops into spheres. Real water has 0.072, which matters only at sizes below a few centimetres."),
     Parameter::new("contact_angle", "Contact angle", field!(Material.contact_angle))
         .number(90.0, "°")
         .limits(0.0, 180.0)
         .slider(0.0, 180.0)
-        .help("How a surface with tension meets a wall: under 90 it spreads, and over 90 it beads. FLIP only."),
+        .help("The angle at which the surface meets a wall, if it has surface tension. Below 90° the liquid spreads, and above 90° it forms beads. FLIP only."),
     Parameter::new("wall_friction", "Wall friction", field!(Material.wall_friction))
         .number(1.0, "")
-        .help("From free slip, 0, to no slip, 1. It acts through the viscosity."),
+        .help("The friction at walls, from free slip (0) to no slip (1). It acts through the viscosity."),
     Parameter::new("color", "Colour", field!(Material.color))
         .color([0.16, 0.66, 0.82])
-        .help("The colour of a thick layer."),
+        .help("The colour of a thick layer of the liquid."),
 ];
 
 const CAMERA: &[Parameter<Camera>] = &[
     Parameter::new("position", "Position", field!(Camera.position))
         .point()
         .required()
-        .help("Where the camera is."),
+        .help("The position of the camera."),
     Parameter::new("target", "Target", field!(Camera.target))
         .point()
         .required()
-        .help("The point that it looks at and orbits."),
+        .help("The point that the camera looks at and orbits."),
     Parameter::new("fov", "Field of view", field!(Camera.fov))
         .number(32.0, "°")
         .limits(1.0, 150.0)
         .slider(10.0, 100.0)
-        .help("From the top of the picture to the bottom."),
+        .help("The vertical field of view."),
 ];
 
 described! {

@@ -9,9 +9,14 @@ use crate::scene::*;
 
 const INTRODUCTION: &str = "# Scene reference
 
-Every parameter of a [scene file](scenes.md). A vector's range holds for each component.
-An entry of any list but `[[track]]` can have a `name`, which then serves for its index in keys.
-This page is generated from `src/scene/declarations/`: `UPDATE_DOCS=1 cargo test --lib reference`.
+This page lists every parameter of a [scene file](scenes.md).
+
+- The range of a vector applies to each of its components.
+- \"No track\" marks a parameter that can't follow a [track](time.md#tracks), which changes a value over time.
+- \"Left out:\" says what happens if the file omits the key.
+- An entry of any list except `[[track]]` can have a `name`. A key can use that name in place of the index.
+
+The page is generated from `src/scene/declarations/` by `UPDATE_DOCS=1 cargo test --lib reference`.
 ";
 
 /// One table, with each key that any of the `variants` has.
@@ -52,7 +57,7 @@ fn presets() -> String {
     let row = |material: Material| {
         format!("| {} | {} | {} |\n", material.name, material.density, material.viscosity)
     };
-    "\nBuilt in, and the defaults of a table of the same name:\n\n\
+    "\nThese materials are built in. A table with one of their names starts from their values:\n\n\
      | Name | Density, kg/m³ | Viscosity, Pa·s |\n|---|---|---|\n"
         .to_owned()
         + &Material::presets().map(row).concat()
@@ -67,7 +72,7 @@ fn page() -> String {
     let track = Track::new(Target { owner: Owner::Top, key: "", axis: None }, Vec::new());
     [
         INTRODUCTION.into(),
-        section("Top of the file", "Also `version`, 1, and `description`.", &[Scene::default()]),
+        section("Top of the file", "The file can also have a `description`, and the format's `version`, which is 1.", &[Scene::default()]),
         section("`[tank]`", "", &[Tank::default()]),
         section("`[air]`", "See [Air](air.md). FLIP only.", &[Air::default()]),
         section("`[solver]`", "", &[Solver::default()]),
@@ -75,37 +80,37 @@ fn page() -> String {
         presets(),
         section(
             "`[[fluid]]`",
-            "Also one shape or a `fill`, and `material`, which is `\"water\"` if left out. `\"air\"` keeps every liquid out of the shape.",
+            "A fluid needs one shape or a `fill`. Its `material` is `\"water\"` if left out. The material `\"air\"` keeps every liquid out of the shape.",
             &[Fluid::new(ball.clone())],
         ),
-        section("`[[fluid]]`: `fill`", "All that connects to a point.", &[Fill::default()]),
+        section("`[[fluid]]`: `fill`", "A fill floods all the space that is connected to a point, up to a level.", &[Fill::default()]),
         section(
             "`[[solid]]`",
-            "Also one shape or a `terrain`.",
+            "A solid needs one shape or a `terrain`.",
             &[Solid::new(ball.clone())],
         ),
-        section("`[[solid]]`: `hinge`", "A body with one only turns.", &[Hinge::default()]),
+        section("`[[solid]]`: `hinge`", "A body with a hinge can only rotate about it.", &[Hinge::default()]),
         section(
             "`[[solid]]`: `terrain`",
-            "Also `file`: see [terrain](meshes.md#terrain).",
+            "Terrain needs a `file`: see [terrain](meshes.md#terrain).",
             &[terrain],
         ),
-        section("`[[rope]]`", "Also `solid`: a body's name, or its index from 0.", &[Rope::on(0)]),
+        section("`[[rope]]`", "A rope needs `solid`: the name of the body that it holds, or that solid's index, counting from 0.", &[Rope::on(0)]),
         section(
             "`[[emitter]]`",
-            "Also `material`. With `width` or `height` the opening is a rectangle.",
+            "An emitter can also have a `material`. Its opening is round, unless you give a `width` or a `height`.",
             &[Emitter::default(), Emitter::rectangular()],
         ),
-        section("`[[inlet]]`", "Also `material`. FLIP only.", &[Inlet::default()]),
-        section("`[[outlet]]`", "A level is FLIP's only.", &[Outlet::default()]),
+        section("`[[inlet]]`", "An inlet can also have a `material`. Only FLIP supports inlets.", &[Inlet::default()]),
+        section("`[[outlet]]`", "Only FLIP supports an outlet's `level`.", &[Outlet::default()]),
         section("`[waves]`", "", &[Waves::default()]),
-        section("`[[track]]`", "Also `key`, and `points` or `file`: see [tracks](time.md#tracks). A file takes `column`, `time`, `time_unit`, `unit` and `date_order`: see [tables](tables.md).", &[track]),
-        "\n## `[[drain]]`\n\nOne shape. Fluid that enters it is removed.\n".into(),
+        section("`[[track]]`", "A track needs a `key`, and either `points` or a `file`: see [tracks](time.md#tracks). With a file, it can also have `column`, `time`, `time_unit`, `unit` and `date_order`: see [tables](tables.md).", &[track]),
+        "\n## `[[drain]]`\n\nA drain needs one shape. Fluid that enters the shape is removed.\n".into(),
         section("Shape: `box`", "", &[Shape::cuboid(origin, origin)]),
         section("Shape: `sphere`", "", &[ball]),
         section("Shape: `cylinder`", "", &[Shape::cylinder(origin, 1.0, 1.0)]),
-        section("Shape: `mesh`", "Also `file`: see [meshes](meshes.md).", &[mesh]),
-        section("`[[force]]`: `attractor`", "A planet's gravity.", &[Force::attractor()]),
+        section("Shape: `mesh`", "A mesh needs a `file`: see [meshes](meshes.md).", &[mesh]),
+        section("`[[force]]`: `attractor`", "An attractor pulls towards a point, like a planet's gravity.", &[Force::attractor()]),
         section("`[[force]]`: `vortex`", "", &[Force::vortex()]),
         section("`[[probe]]`: `height`, `level`", "", &[height]),
         section("`[[probe]]`: `pressure`, `velocity`", "", &[pressure]),
@@ -113,12 +118,12 @@ fn page() -> String {
         section("`[[probe]]`: `discharge`", "", &[discharge]),
         section(
             "`[[probe]]`: `force`, `moment`, `motion`",
-            "`solid` is a solid's name, or its index from 0. For a force or a moment it can be `\"tank\"`.",
+            "These probes need `solid`: a solid's name, or its index, counting from 0. For a force or a moment it can also be `\"tank\"`.",
             &[moment],
         ),
         section(
             "`[camera]`",
-            "Left out: one that frames what the tank holds.",
+            "Without this table, the camera frames the contents of the tank.",
             &[Camera::default()],
         ),
         section("`[look]`", "", &[Look::default()]),
