@@ -1,29 +1,33 @@
-//! A mesh as signed distances: a coarse grid everywhere, and fine bricks near the surface.
+//! A mesh's signed distance field: a coarse grid everywhere, and bricks of fine cells near the
+//! surface.
 
 use super::triangle::{Vector, narrow};
 use crate::scene::Vec3;
 
-/// The cells along a brick's side. A brick fills one cell of the coarse grid.
+/// The number of fine cells along a brick's side. A brick fills one cell of the coarse grid.
 pub const BRICK: usize = 4;
-/// A brick has its own copy of the nodes that it shares.
+/// The nodes along each side of a brick. A brick has its own copy of the nodes that it shares with
+/// its neighbours.
 pub(super) const BRICK_SIZE: [usize; 3] = [BRICK + 1; 3];
 pub(super) const BRICK_NODES: usize = (BRICK + 1).pow(3);
 
 #[derive(Debug)]
 pub struct DistanceField {
-    /// The first node.
+    /// The position of the first node.
     pub origin: Vec3,
-    /// A brick's cell, which is the unit of the values too.
+    /// The side of a fine cell, which is also the unit of `values`.
     pub cell: f64,
-    /// The coarse nodes along each axis.
+    /// The number of coarse nodes along each axis.
     pub size: [usize; 3],
-    /// Three tables, each with x running fastest: the coarse nodes' distances, negative inside; for
-    /// each of them the number of the brick that begins there, from 1; and the bricks' distances.
+    /// Three consecutive tables, each with x running fastest. The first has the coarse nodes'
+    /// distances, negative inside. The second has the number of the brick that begins at each
+    /// coarse node, counting from 1, or 0 for none. The third has the bricks' distances.
     pub values: Vec<f32>,
 }
 
 impl DistanceField {
-    /// Interpolated within the grid, and growing with the distance from it beyond.
+    /// The signed distance at a point. Outside the grid, the distance to the grid is added to the
+    /// value at its edge.
     pub fn distance(&self, point: Vec3) -> f64 {
         let position = (point - self.origin) / self.cell;
         let within =
@@ -31,12 +35,12 @@ impl DistanceField {
         (f64::from(self.value(narrow(within))) + (position - within).norm()) * self.cell
     }
 
-    /// The last node, in cells.
+    /// The position of the last node, in cells.
     pub(super) fn extent(&self) -> Vector {
         Vector::from(self.size.map(|nodes| (BRICK * (nodes - 1)) as f32))
     }
 
-    /// In cells, like the position.
+    /// The interpolated distance. Both it and `position` are in cells.
     #[inline]
     pub(super) fn value(&self, position: Vector) -> f32 {
         let (node, shares) = cell_around(self.size, position / BRICK as f32);
@@ -71,7 +75,8 @@ pub(super) fn position_of(size: [usize; 3], index: usize) -> Vector {
     node_of(size, index).map(|along| along as f32).into()
 }
 
-/// The first of the eight nodes around a position, and how far it is between them.
+/// The index of the first of the eight nodes around a position, and the position's offset from that
+/// node.
 #[inline]
 fn cell_around(size: [usize; 3], position: Vector) -> (usize, Vector) {
     let lower = |along: f32, axis: usize| (along as u32 as usize).min(size[axis] - 2);

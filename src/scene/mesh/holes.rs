@@ -1,4 +1,4 @@
-//! A mesh's holes.
+//! Finds the holes in a mesh, and caps them.
 
 use std::collections::BTreeMap;
 
@@ -6,10 +6,11 @@ use rayon::slice::ParallelSliceMut;
 
 use super::triangle::{Triangle, Vector};
 
-/// Edges that hang together, and that faces run along more often one way than the other.
+/// A connected set of boundary edges. A boundary edge is one that faces traverse more often in one
+/// direction than in the other.
 #[derive(Debug)]
 pub struct Hole {
-    /// In the direction that a face which closed the hole would take.
+    /// The edges, in the direction that a face closing the hole would traverse them.
     pub rim: Vec<[u32; 2]>,
 }
 
@@ -38,19 +39,19 @@ impl Hole {
         sum / self.rim.len() as f32
     }
 
-    /// A fan that closes it.
+    /// A fan of triangles that closes the hole.
     pub fn cap(&self, corners: &[Vector]) -> impl Iterator<Item = Triangle> {
         let middle = self.middle(corners);
         self.rim.iter().map(move |&[a, b]| [corners[a as usize], corners[b as usize], middle])
     }
 
-    /// Its normal, times its area.
+    /// The hole's vector area: its normal times its area.
     pub fn area(&self, corners: &[Vector]) -> Vector {
         self.cap(corners).map(|[a, b, middle]| (a - middle).cross(b - middle) / 2.0).sum()
     }
 }
 
-/// For each vertex of a graph, the lowest one that it is linked to.
+/// Labels each vertex of a graph with the lowest vertex of its connected component, by union-find.
 pub fn components(count: usize, links: impl Iterator<Item = [u32; 2]>) -> Vec<u32> {
     let mut parents = Vec::from_iter(0..count as u32);
     for link in links {

@@ -1,4 +1,5 @@
-//! Triangle meshes: read from files, brought to size, and turned into what the solvers need.
+//! Triangle meshes: reading and scaling them, and deriving the distance fields, moments and
+//! collision shapes that the solvers need.
 
 mod collider;
 mod field;
@@ -37,46 +38,50 @@ use self::vertices::{bounds, widen};
 use self::voxelize::Resolution;
 use super::Vec3;
 
-/// A rough one for counting particles, the one in use, and the one before it.
-const FIELDS_KEPT: usize = 3;
-/// How far terrain reaches under the tank's floor, against its longest side.
+/// A mesh caches three distance fields: a rough one for counting particles, the current one, and
+/// the previous one.
+const CACHED_FIELDS: usize = 3;
+/// How far terrain extends below the tank's floor, as a fraction of its longest side.
 const GROUND_DEPTH: f64 = 0.03;
 
-/// A [`Model`] at its size in the scene. What is slow to work out is kept from the first call on.
+/// A [`Model`] at its size in the scene. Slow results are computed on first use, and cached.
 #[derive(Debug)]
 pub struct Mesh {
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
-    /// The lowest and highest corner of the box around it.
+    /// The lowest and the highest corner of the bounding box.
     pub bounds: (Vec3, Vec3),
-    /// Where its own origin is on the file's map. Zero, unless the file has map coordinates.
+    /// The map coordinates of the mesh's local origin. It is zero unless the file has map
+    /// coordinates.
     pub offset: Vec3,
     pub model: Arc<Model>,
     pub sizing: Sizing,
     area: OnceLock<f64>,
     inside: OnceLock<Moments>,
-    /// As a fixed solid, and as a body.
+    /// The collision shapes as a fixed solid and as a body.
     colliders: [OnceLock<Option<SharedShape>>; 2],
     fields: Mutex<Vec<(Detail, Resolution, Arc<DistanceField>)>>,
 }
 
-/// What a distance field is needed for.
+/// The requirements for a distance field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detail {
     pub spacing: f64,
-    /// A box in the mesh's own frame that no fluid can leave.
+    /// A box, in the mesh's own frame, that no fluid can leave. The field need only cover this box.
     pub within: Option<(Vec3, Vec3)>,
-    /// Whether it stands for a volume, and so is closed unless the scene says otherwise.
+    /// Whether the mesh describes a volume, and so counts as closed unless the scene says
+    /// otherwise.
     pub is_volume: bool,
 }
 
 impl Detail {
-    /// Quick, and good for an estimate.
+    /// A field that is quick to build, and good enough for an estimate.
     pub const ROUGH: Self = Self { spacing: f64::INFINITY, within: None, is_volume: false };
 }
 
 impl Mesh {
-    /// Equal meshes are one mesh, so that a copy of a solid or a reloaded scene costs no new field.
+    /// Returns an existing mesh if an equal one is in use, so that a copied solid or a reloaded
+    /// scene shares its cached fields.
     pub fn new(model: Arc<Model>, sizing: Sizing) -> Arc<Self> {
         static IN_USE: Mutex<Vec<Weak<Mesh>>> = Mutex::new(Vec::new());
         let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
@@ -108,7 +113,7 @@ impl Mesh {
         self.sizing.terrain.is_some()
     }
 
-    /// The faces that enclose something, and those of sheets.
+    /// Splits the faces into those of closed parts and those of sheets.
     pub fn faces(&self, is_volume: bool) -> [Vec<[u32; 3]>; 2] {
         let closed = self.sizing.closed.or((is_volume || self.is_terrain()).then_some(true));
         let mut faces = [Vec::new(), Vec::new()];
@@ -119,7 +124,7 @@ impl Mesh {
         faces
     }
 
-    /// Whether, as a solid, some of it has no inside.
+    /// Whether any part of the mesh is a sheet, with no inside, when it is used as a solid.
     pub fn has_sheets(&self) -> bool {
         let is_open = || !self.model.sheets().is_empty();
         !self.is_terrain() && self.sizing.closed.map_or_else(is_open, |closed| !closed)
@@ -129,12 +134,12 @@ impl Mesh {
         face.map(|corner| widen(self.vertices[corner as usize]))
     }
 
-    /// Its faces, or at most so many that stand for them.
+    /// The faces, simplified to at most `most` triangles where that is possible.
     pub fn simplified(&self, most: usize) -> Vec<[u32; 3]> {
         remesh::simplify(&self.vertices, &self.triangles, self.area(), most)
     }
 
-    /// Of what it encloses.
+    /// The moments of the enclosed volume.
     pub fn moments(&self) -> Moments {
         *self.inside.get_or_init(|| Moments::of_inside(&self.vertices, &self.faces(false)[0]))
     }
@@ -152,7 +157,7 @@ impl Mesh {
         self.colliders[usize::from(is_body)].get_or_init(make).clone()
     }
 
-    /// Making a new one is too slow to do within a frame.
+    /// Returns a cached distance field, or builds one. Building is too slow to do within a frame.
     pub fn field(&self, mut detail: Detail) -> Arc<DistanceField> {
         detail.is_volume &= self.has_sheets();
         let fields = || self.fields.lock().unwrap_or_else(PoisonError::into_inner);
@@ -180,7 +185,7 @@ impl Mesh {
         });
         let mut fields = fields();
         fields.insert(0, (detail, resolution, field.clone()));
-        fields.truncate(FIELDS_KEPT);
+        fields.truncate(CACHED_FIELDS);
         field
     }
 

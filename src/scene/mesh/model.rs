@@ -1,4 +1,4 @@
-//! A mesh as its file holds it.
+//! A model is a mesh as read from its file, before it is scaled.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -15,10 +15,11 @@ use crate::scene::Vec3;
 
 const MAX_BYTES: u64 = 500 * MEGABYTE;
 
-/// In squares of the longest side. A cube has 6; much more is finer than a distance field can hold.
+/// The limit on surface area, in squares of the longest side. A cube has 6. Far more than that
+/// means detail too fine for a distance field.
 const MAX_AREA: f64 = 200.0;
 
-/// Each with its format.
+/// The name, format and contents of each built-in mesh.
 const BUILT_IN: [(&str, &str, &[u8]); 9] = [
     ("boat", "obj", include_bytes!("../../../assets/meshes/boat.obj")),
     ("bottle", "obj", include_bytes!("../../../assets/meshes/bottle.obj")),
@@ -33,15 +34,15 @@ const BUILT_IN: [(&str, &str, &[u8]); 9] = [
 
 #[derive(Debug)]
 pub struct Model {
-    /// As the scene spells it.
+    /// The file's name as the scene spells it.
     pub name: String,
-    /// Absolute. `None` if it is built in, or came in a checkpoint.
+    /// The absolute path, or `None` if the model is built in or came from a checkpoint.
     pub path: Option<PathBuf>,
-    /// What the vertices are measured from. Zero, unless the file has map coordinates.
+    /// The point that the vertices are relative to. It is zero unless the file has map coordinates.
     pub origin: Vec3,
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
-    /// That of its middle, if it is a grid whose places are in degrees.
+    /// The latitude of the centre, if the model is a grid with coordinates in degrees.
     pub latitude: Option<f64>,
     holes: OnceLock<Vec<Hole>>,
     sheets: OnceLock<Vec<bool>>,
@@ -86,7 +87,8 @@ impl Model {
         Self::of_polygons(name, polygons)
     }
 
-    /// It is named for its contents, since a checkpoint tells its models apart by their names.
+    /// The model is named by a hash of its contents, because a checkpoint identifies models by
+    /// name.
     pub fn from_faces(vertices: &[Vec3], faces: &[impl AsRef<[u32]>]) -> Result<Self> {
         let mut polygons = Polygons::default();
         vertices.iter().try_for_each(|&vertex| polygons.add_vertex(vertex.into()).map(drop))?;
@@ -104,7 +106,7 @@ impl Model {
         let (vertices, mut triangles) = polygons.into_triangles(origin)?;
         orientation::make_consistent(&vertices, &mut triangles);
         let model = Self::new(name, origin, vertices, triangles)?;
-        if let Some(step) = model.coarse_steps() {
+        if let Some(step) = model.visible_rounding() {
             tracing::warn!(
                 "{name} has map coordinates in single precision, with steps of {step}, and may have lost \
                  its shape when it was saved. Save it as OBJ, or near the origin"
@@ -119,8 +121,9 @@ impl Model {
         Ok(Self { latitude, ..Self::new(name, origin, vertices, triangles)? })
     }
 
-    /// The steps of single precision at its place, if it keeps to them and they would show.
-    fn coarse_steps(&self) -> Option<f32> {
+    /// The resolution of single precision at the model's position, if the vertices were rounded to
+    /// it and the rounding is visible.
+    fn visible_rounding(&self) -> Option<f32> {
         let (far, (low, high)) = (self.origin.amax() as f32, bounds(&self.vertices));
         let step = far.next_up() - far;
         let is_single = |&vertex| {
@@ -131,7 +134,8 @@ impl Model {
             .then_some(step)
     }
 
-    /// Whether its heights are shades of grey, and its places pixels.
+    /// Whether the model is a PNG height map, whose heights are grey levels and whose coordinates
+    /// are pixels.
     pub fn is_picture(&self) -> bool {
         input::extension(Path::new(&self.name)) == "png"
     }
@@ -144,7 +148,7 @@ impl Model {
         self.holes.get_or_init(|| Hole::all(self.vertices.len(), &self.triangles))
     }
 
-    /// For each triangle, whether it is part of a sheet. Empty, if none is.
+    /// Whether each triangle is part of a sheet. The slice is empty if there are no sheets.
     pub(super) fn sheets(&self) -> &[bool] {
         self.sheets.get_or_init(|| sheets::find(&self.vertices, &self.triangles, self.holes()))
     }
@@ -167,7 +171,7 @@ impl Model {
         };
         ensure!(
             triangles.iter().map(area).sum::<f64>() <= MAX_AREA * (high - low).max().powi(2),
-            "its faces are a tangle: their area is over the limit of {MAX_AREA} times the square \
+            "it has too much surface: its area is over the limit of {MAX_AREA} times the square \
              of its longest side"
         );
         Ok(Self {

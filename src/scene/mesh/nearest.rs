@@ -1,20 +1,20 @@
-//! The nearest point of a triangle, and the distances to one from four points at once.
+//! The nearest point on a triangle, and SIMD distances from four points to a triangle or a box.
 
 use rapier3d::glamx::Vec4;
 
 use super::triangle::{Triangle, Vector};
 
-/// A triangle whose normal has a smaller square is only its edges.
-const FLAT: f32 = 1e-8;
+/// A triangle whose normal has a smaller squared length is degenerate, and is treated as its edges.
+const DEGENERATE: f32 = 1e-8;
 
-/// It may be as flat as a line or a point.
+/// The point on a triangle that is nearest to `point`. The triangle may be degenerate.
 pub fn nearest_on(&[a, b, c]: &Triangle, point: Vector) -> Vector {
     let normal = (b - a).cross(c - a);
-    let is_flat = normal.length_squared() < FLAT;
+    let is_degenerate = normal.length_squared() < DEGENERATE;
     let mut best = (f32::INFINITY, a);
     for (from, to) in [(a, b), (b, c), (c, a)] {
         let (edge, offset) = (to - from, point - from);
-        if is_flat || edge.cross(offset).dot(normal) < 0.0 {
+        if is_degenerate || edge.cross(offset).dot(normal) < 0.0 {
             let share = edge.dot(offset) / edge.length_squared().max(f32::MIN_POSITIVE);
             let found = from + edge * share.clamp(0.0, 1.0);
             if found.distance_squared(point) < best.0 {
@@ -25,7 +25,7 @@ pub fn nearest_on(&[a, b, c]: &Triangle, point: Vector) -> Vector {
     if best.0.is_finite() { best.1 } else { point - (point - a).project_onto(normal) }
 }
 
-/// Four points, one in each lane. Its methods give the squares of their distances.
+/// Four points, one in each SIMD lane. `to_box` and `to_triangle` return squared distances.
 #[derive(Clone, Copy)]
 pub struct Lanes([Vec4; 3]);
 
@@ -53,7 +53,7 @@ impl Lanes {
                 to_edges.min(offset.minus(edge, share.max(Vec4::ZERO).min(Vec4::ONE)).squares());
             inwards = inwards.min(offset.dot(normal.cross(edge)));
         }
-        if normal.length_squared() < FLAT {
+        if normal.length_squared() < DEGENERATE {
             return to_edges;
         }
         let height = self.minus(a, Vec4::ONE).dot(normal);
@@ -90,7 +90,7 @@ mod tests {
     proptest! {
         #![proptest_config(seeded(2000))]
 
-        /// A box's corners give lines and points too.
+        /// Choosing among a box's corners also gives degenerate triangles.
         #[test]
         fn four_at_once_are_as_far_as_one_by_one(
             corners: [[bool; 3]; 3],

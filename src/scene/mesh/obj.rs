@@ -35,7 +35,7 @@ fn read_statement(statement: &str, polygons: &mut Polygons) -> Result<()> {
     }
 }
 
-/// `vertex/texture/normal`, where the vertex counts from 1, or back from the latest.
+/// Parses `vertex/texture/normal`. The vertex counts from 1 or, if negative, back from the latest.
 fn read_corner(word: &str, vertex_count: usize) -> Result<u32> {
     let number = word.split('/').next().and_then(|number| number.parse::<i32>().ok());
     let index = number.map(i64::from).map(|n| if n < 0 { vertex_count as i64 + n } else { n - 1 });

@@ -1,4 +1,4 @@
-//! Turning flipped faces round.
+//! Makes the orientation of a mesh's faces consistent.
 
 use super::vertices::widen;
 use crate::scene::Vec3;
@@ -37,7 +37,8 @@ pub fn make_consistent(vertices: &[[f32; 3]], triangles: &mut [[u32; 3]]) {
     }
 }
 
-/// Across each edge that just two triangles share: the other one, and whether it faces the other way.
+/// For each edge that exactly two triangles share, gives the other triangle and whether its
+/// orientation is opposite.
 fn neighbours(triangles: &[[u32; 3]]) -> Vec<[Option<(u32, bool)>; 3]> {
     let mut edges = Vec::with_capacity(3 * triangles.len());
     for (index, triangle) in triangles.iter().enumerate() {
@@ -58,7 +59,8 @@ fn neighbours(triangles: &[[u32; 3]]) -> Vec<[Option<(u32, bool)>; 3]> {
     neighbours
 }
 
-/// Signed, and taken about their own middle, so that it means something for an open patch too.
+/// The signed volume. It is taken about the triangles' centroid, so that it is meaningful for an
+/// open patch too.
 pub fn volume(vertices: &[[f32; 3]], triangles: impl Iterator<Item = [u32; 3]> + Clone) -> f64 {
     let corners = triangles.map(|triangle| triangle.map(|index| widen(vertices[index as usize])));
     let middle = corners.clone().flatten().sum::<Vec3>() / (3 * corners.clone().count()) as f64;

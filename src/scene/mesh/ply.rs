@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::polygons::{Polygons, read_number};
 use crate::files::input::{self, excerpt};
 
-const CUT: &str = "the file ends here: it is cut, or its header states too many";
+const TRUNCATED: &str = "the file ends here: it is cut, or its header states too many";
 
 struct Element {
     name: String,
@@ -17,12 +17,12 @@ struct Element {
 
 struct Property {
     name: String,
-    /// Given for a list.
+    /// The type of the length, if the property is a list.
     length: Option<Scalar>,
     value: Scalar,
 }
 
-/// With its width in bytes.
+/// A number's type, with its width in bytes.
 #[derive(Clone, Copy)]
 enum Scalar {
     Signed(usize),
@@ -137,12 +137,12 @@ fn read_row(element: &Element, body: &mut Body, polygons: &mut Polygons) -> Resu
 impl Body<'_> {
     fn number(&mut self, scalar: Scalar) -> Result<f64> {
         let (rest, big_endian) = match self {
-            Self::Text(words) => return read_number(words.next().context(CUT)?),
+            Self::Text(words) => return read_number(words.next().context(TRUNCATED)?),
             Self::Binary { rest, big_endian } => (rest, *big_endian),
         };
         let (Scalar::Signed(width) | Scalar::Unsigned(width) | Scalar::Float(width)) = scalar;
         let mut bytes = [0; 8];
-        bytes[..width].copy_from_slice(rest.split_off(..width).context(CUT)?);
+        bytes[..width].copy_from_slice(rest.split_off(..width).context(TRUNCATED)?);
         if big_endian {
             bytes[..width].reverse();
         }

@@ -1,4 +1,4 @@
-//! What every mesh format holds, vertices and polygons, and how that becomes triangles.
+//! Collects the vertices and polygons that any mesh format holds, and triangulates them.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,8 @@ pub type Triangles = (Vec<[f32; 3]>, Vec<[u32; 3]>);
 const MAX_TRIANGLES: usize = 5_000_000;
 const MAX_CORNERS: usize = 4096;
 const MAX_COORDINATE: f64 = 1e12;
-/// A mesh has map coordinates if it is this far from the origin in any unit, or against its size.
+/// A mesh has map coordinates if it is farther from the origin than `FAR` in the file's unit, or
+/// than `FAR_IN_SIZES` times its own size.
 const FAR: f64 = 1e4;
 const FAR_IN_SIZES: f64 = 1e3;
 
@@ -36,7 +37,7 @@ pub fn check_vertex(vertex: Vertex) -> Result<()> {
     }
 }
 
-/// The next three words.
+/// Parses the next three words as a vertex.
 pub fn read_vertex<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<Vertex> {
     let mut next = || read_number(words.next().context("a vertex needs three numbers")?);
     Ok([next()?, next()?, next()?])
@@ -76,8 +77,8 @@ impl Polygons {
         Ok(())
     }
 
-    /// The point that its vertices are best measured from: zero, unless it has map coordinates, at
-    /// which single precision has steps of up to a metre.
+    /// The point to store the vertices relative to. It is zero unless the mesh has map coordinates,
+    /// where single precision can be as coarse as a metre.
     pub fn origin(&self) -> Vec3 {
         let used = self.corners.iter().filter_map(|&corner| self.vertices.get(corner as usize));
         let spans = used.map(|&vertex| (Vec3::from(vertex), Vec3::from(vertex)));
@@ -87,7 +88,7 @@ impl Polygons {
         if is_far { middle } else { Vec3::zeros() }
     }
 
-    /// Vertices at the same place become one, and those that no face uses are left out.
+    /// Triangulates the faces. Coincident vertices are merged, and unused ones are dropped.
     pub fn into_triangles(mut self, origin: Vec3) -> Result<Triangles> {
         let (mut vertices, mut by_place) = (Vec::new(), HashMap::new());
         let mut merged = vec![None; self.vertices.len()];
@@ -118,10 +119,10 @@ impl Polygons {
     }
 }
 
-/// Splits a polygon, convex or not. One that has no plane, such as a bow tie, ends as a fan.
+/// Triangulates a polygon, convex or not. One that has no plane, such as a bow tie, becomes a fan.
 fn split(vertices: &[[f32; 3]], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
-    // From here earcut splits a quad between its second and fourth corners. A bent quad's shape
-    // depends on that.
+    // Starting at the second corner makes earcut split a quad between its second and fourth
+    // corners. The shape of a non-planar quad depends on that choice.
     let ring = [&face[1..], &face[..1]].concat();
     let points: Vec<_> = ring.iter().map(|&at| vertices[at as usize].map(f64::from)).collect();
     let (mut flat, mut corners) = (Vec::new(), Vec::<usize>::new());

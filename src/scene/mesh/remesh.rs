@@ -1,11 +1,12 @@
-//! Triangles that a tree of boxes holds well. Scans have far more than a grid can show, and CAD
-//! programs write thousands of long slivers, which no box fits.
+//! Reshapes triangles to suit a bounding volume hierarchy. Scans have far more triangles than a
+//! grid can resolve, and CAD programs write long slivers, which boxes fit badly.
 
 use std::collections::{HashMap, HashSet};
 
 use super::triangle::{Triangle, Vector, longest_first};
 
-/// Makes the corners that share a cube of this side the first of them (Rossignac and Borrel 1993).
+/// Vertex clustering: merges the corners in each cube of this side into the first of them
+/// (Rossignac and Borrel 1993).
 pub fn merge_close_corners(corners: &[Vector], faces: &[[u32; 3]], cube: f32) -> Vec<[u32; 3]> {
     let mut by_cube = HashMap::with_capacity(corners.len());
     let merge = |(index, corner): (u32, &Vector)| {
@@ -16,7 +17,7 @@ pub fn merge_close_corners(corners: &[Vector], faces: &[[u32; 3]], cube: f32) ->
         .map(|face| face.map(|corner| merged[corner as usize]))
         .partition(|[a, b, c]| a != b && b != c && c != a);
 
-    // A wire or a crumb collapses whole, and must stay as a line or a point.
+    // A wire or a tiny part collapses completely, and must be kept as a line or a point.
     let mut is_held = vec![false; corners.len()];
     kept.as_flattened().iter().for_each(|&corner| is_held[corner as usize] = true);
     let mut lines = HashSet::new();
@@ -27,7 +28,7 @@ pub fn merge_close_corners(corners: &[Vector], faces: &[[u32; 3]], cube: f32) ->
     kept
 }
 
-/// Merges corners until the faces, whose `area` it is, are no more than `most`.
+/// Clusters corners until at most `most` faces remain. `area` is the faces' surface area.
 pub fn simplify(
     vertices: &[[f32; 3]],
     faces: &[[u32; 3]],
@@ -36,7 +37,7 @@ pub fn simplify(
 ) -> Vec<[u32; 3]> {
     let corners = Vec::from_iter(vertices.iter().copied().map(Vector::from));
     let (mut faces, mut cube) = (faces.to_vec(), (area / most as f64).sqrt() as f32);
-    // Thousands of loose crumbs never merge.
+    // The passes are limited, because thousands of tiny separate parts would never merge.
     for _ in 0..8 {
         if faces.len() > most {
             (faces, cube) = (merge_close_corners(&corners, &faces, cube), 1.3 * cube);
@@ -49,10 +50,10 @@ pub fn simplify(
 pub fn cut_slivers(triangles: &[Triangle]) -> Vec<Triangle> {
     const THIN: f32 = 2.0;
     const SHORT: f32 = 4.0;
-    const MOST_CUTS: f32 = 2e5;
+    const MAX_CUTS: f32 = 2e5;
     let turned = || triangles.iter().copied().map(longest_first);
     let all_lengths: f32 = turned().map(|[a, b, _]| a.distance(b)).sum();
-    let short = SHORT.max(all_lengths / MOST_CUTS);
+    let short = SHORT.max(all_lengths / MAX_CUTS);
 
     let mut pieces = Vec::with_capacity(triangles.len());
     for [a, b, c] in turned() {
@@ -61,7 +62,7 @@ pub fn cut_slivers(triangles: &[Triangle]) -> Vec<Triangle> {
             pieces.push([a, b, c]);
             continue;
         }
-        // Its height parts it into two needles, each of which is cut across.
+        // The altitude splits the sliver into two right triangles, and each is cut into strips.
         let foot = a + (c - a).project_onto(b - a);
         for (tip, left, right) in [(a, foot, c), (b, c, foot)] {
             let strips = (tip.distance(foot) / short).ceil().max(1.0);

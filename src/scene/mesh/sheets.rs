@@ -1,4 +1,4 @@
-//! Which parts of a mesh have an opening, and so no inside.
+//! Finds the sheets of a mesh: the parts that have an opening, and so no inside.
 
 use std::collections::BTreeSet;
 use std::f32::consts::PI;
@@ -11,17 +11,18 @@ use super::tree::Tree;
 use super::triangle::{self, Vector};
 use super::vertices::bounds;
 
-/// A hole that is more than this share of the mesh's mean cross-section is meant to be there.
+/// A hole larger than this fraction of the mesh's mean cross-section is a deliberate opening.
 const LARGE: f64 = 0.25;
-/// In the mouth of a hole the winding number is about a half. Another hole can cover it, though.
+/// In the mouth of a hole the winding number is about a half, unless another hole covers it. A hole
+/// is open if the number is at least this far from an integer.
 const UNCOVERED: f32 = 0.25;
 
-/// For each face, whether it is part of a sheet. Empty, if none is.
+/// Returns whether each face is part of a sheet. The result is empty if there are no sheets.
 pub fn find(vertices: &[[f32; 3]], faces: &[[u32; 3]], holes: &[Hole]) -> Vec<bool> {
     if holes.is_empty() {
         return Vec::new();
     }
-    // At this size the trees' tolerances suit any mesh.
+    // The mesh is scaled to a standard size, which the tree's tolerances suit.
     let (low, high) = bounds(vertices);
     let scale = 100.0 / (high - low).max();
     let corners = Vec::from_iter(vertices.iter().map(|&at| Vector::from(at) * scale as f32));
@@ -30,7 +31,8 @@ pub fn find(vertices: &[[f32; 3]], faces: &[[u32; 3]], holes: &[Hole]) -> Vec<bo
     let caps = Tree::new(&mut Vec::from_iter(holes.iter().flat_map(|hole| hole.cap(&corners))));
     let mut openings = Vec::from_iter(holes.iter().filter(|hole| {
         let area = hole.area(&corners);
-        // With the caps the winding number is whole, so theirs has the same fraction as the mesh's.
+        // The capped mesh has an integer winding number, so the caps alone give the fractional part
+        // of the mesh's.
         let mouth = hole.middle(&corners) + 0.05 * area / area.length().sqrt();
         let winding = || caps.solid_angle(mouth) / (4.0 * PI);
         f64::from(area.length()) > LARGE * section
@@ -50,7 +52,8 @@ pub fn find(vertices: &[[f32; 3]], faces: &[[u32; 3]], holes: &[Hole]) -> Vec<bo
     if openings.is_empty() { Vec::new() } else { parts.around(&openings) }
 }
 
-/// Modellers push an eye or a leg into a body, and leave out the faces that are hidden there.
+/// Whether a hole lies inside a closed part. Modellers push an eye or a leg into a body, and leave
+/// out the hidden faces.
 fn is_buried(hole: &Hole, corners: &[Vector], closed: &Tree) -> bool {
     let votes = hole.cap(corners).map(|piece @ [a, b, middle]| {
         let is_inside = closed.solid_angle((2.0 * (a + b) + middle) / 5.0).abs() > 2.0 * PI;
@@ -59,9 +62,10 @@ fn is_buried(hole: &Hole, corners: &[Vector], closed: &Tree) -> bool {
     votes.sum::<f32>() > 0.0
 }
 
-/// Faces that hang together by their edges. Parts that only share a corner do so by chance.
+/// The groups of faces that are connected by edges. A shared corner doesn't connect two parts,
+/// since it is usually a coincidence.
 struct Parts {
-    /// Each edge, with a face that has it, in order.
+    /// Each edge with a face that uses it, sorted by edge.
     edges: Vec<([u32; 2], u32)>,
     of_face: Vec<u32>,
 }

@@ -1,4 +1,4 @@
-//! How a model's coordinates become those of its shape.
+//! Transforms a model's coordinates to those of its shape in the scene.
 
 use super::model::Model;
 use super::vertices::{bounds, widen};
@@ -8,9 +8,9 @@ use crate::scene::Vec3;
 pub struct Sizing {
     pub scale: Vec3,
     pub up: Up,
-    /// After scaling it is centred, and its longest side is made this long.
+    /// If set, the scaled mesh is centred, and resized so that its longest side has this length.
     pub fit: Option<f64>,
-    /// Whether it has an inside. `None`: as its holes suggest.
+    /// Whether the mesh has an inside. If `None`, this is decided from its holes.
     pub closed: Option<bool>,
     pub terrain: Option<Terrain>,
 }
@@ -25,9 +25,9 @@ pub enum Up {
 /// A sheet that is solid below.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Terrain {
-    /// It is stretched to fill a box of this size, from the origin on.
+    /// If set, the terrain is stretched to fill a box of this size, with a corner at the origin.
     pub size: Option<Vec3>,
-    /// The height of the tank's floor in its own frame. It reaches down past that.
+    /// The height of the tank's floor in the terrain's frame. The ground extends below it.
     pub floor: f64,
 }
 
@@ -38,7 +38,8 @@ impl Default for Sizing {
 }
 
 impl Sizing {
-    /// The vertices, and where their origin is on the file's map, if the file has map coordinates.
+    /// Returns the transformed vertices, and the map coordinates of their origin if the file has
+    /// map coordinates.
     pub fn apply(&self, model: &Model) -> (Vec<[f32; 3]>, Vec3) {
         let upright = |point: Vec3| match (point.component_mul(&self.scale), self.up) {
             (point, Up::Y) => point,
@@ -51,7 +52,7 @@ impl Sizing {
         let (zero, stretch, offset) = match (self.fit, self.terrain) {
             (Some(size), _) => ((low + high) / 2.0, same * size / sides.max(), Vec3::zeros()),
             (_, Some(Terrain { size: Some(size), .. })) => {
-                // A picture's heights are from black to white, whatever it uses of them.
+                // A height map's range is from black to white, whichever grey levels it uses.
                 let (bottom, height) =
                     if model.is_picture() { (0.0, 1.0) } else { (low.y, sides.y) };
                 let sides = Vec3::new(sides.x, height, sides.z);

@@ -1,6 +1,6 @@
 //! STL, as text or binary.
 //!
-//! `stl_io` drops every solid after the first without a word, and refuses one that has no name.
+//! `stl_io` silently drops every solid after the first, and refuses one that has no name.
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -37,7 +37,7 @@ fn read_binary(body: &[u8]) -> Result<Polygons> {
     let mut polygons = Polygons::default();
     for (number, triangle) in (1..).zip(body.chunks_exact(TRIANGLE_BYTES)) {
         let numbers = triangle.as_chunks().0;
-        // The first three are a normal.
+        // The first three numbers are the normal.
         let mut corner = |first: usize| {
             let vertex = [0, 1, 2].map(|axis| f32::from_le_bytes(numbers[first + axis]).into());
             polygons.add_vertex(vertex).with_context(|| format!("triangle {number}"))

@@ -1,3 +1,5 @@
+//! Tests of reading meshes, and of their distance fields.
+
 use std::fmt::Write;
 use std::path::Path;
 
@@ -20,7 +22,8 @@ const CUBE_VERTICES: [[f32; 3]; 8] = [
 const CUBE_FACES: [[u32; 4]; 6] =
     [[0, 3, 2, 1], [4, 5, 6, 7], [0, 1, 5, 4], [2, 3, 7, 6], [1, 2, 6, 5], [0, 4, 7, 3]];
 
-/// These faces of a unit cube, moved by `place`. Such texts can be joined.
+/// OBJ text for these faces of a unit cube, transformed by `place`. The indices are relative, so
+/// texts can be joined.
 fn cube_obj(faces: &[[u32; 4]], place: impl Fn(Vec3) -> Vec3) -> String {
     let mut text = String::new();
     for [x, y, z] in CUBE_VERTICES.map(|vertex| <[f64; 3]>::from(place(widen(vertex)))) {
@@ -71,7 +74,7 @@ fn mesh(obj: &str) -> Arc<Mesh> {
 }
 
 impl Mesh {
-    /// With about a hundred cells along a mesh of 1 m.
+    /// A distance field with about a hundred cells along the mesh's longest side.
     fn fine(&self) -> Arc<DistanceField> {
         let spacing = (self.bounds.1 - self.bounds.0).max() / 50.0;
         self.field(Detail { spacing, within: None, is_volume: false })
@@ -92,7 +95,8 @@ fn field_volume(field: Arc<DistanceField>) -> f64 {
     nodes(&field).map(share).sum::<f64>() * field.cell.powi(3)
 }
 
-/// The largest difference at any node, in cells. Away from the bricks it counts by the coarse cells.
+/// The largest error at the sampled nodes. It is in fine cells near the surface, and in coarse
+/// cells elsewhere.
 fn worst_error(field: Arc<DistanceField>, truth: impl Fn(Vec3) -> f64) -> f64 {
     let error = |node| {
         let pitch = if truth(node).abs() < 2.0 * field.cell { 1 } else { BRICK };
@@ -108,7 +112,7 @@ fn askew() -> UnitQuaternion<f64> {
 #[test]
 fn a_flat_face_is_exact_without_bricks() {
     let field = mesh(&cube_obj(&CUBE_FACES, |at| askew() * at)).fine();
-    // Bricks all over would make nearly three layers.
+    // Covering the whole surface with bricks would take nearly three layers.
     let layer = 6.0 / (BRICK as f64 * field.cell).powi(2) * field::BRICK_NODES as f64;
     let fine = field.values.len() - 2 * field.size.iter().product::<usize>();
     assert!((fine as f64) < layer, "{fine} values, and {layer} in a layer");
@@ -163,7 +167,7 @@ fn bad_files_name_their_cause() {
     let xyz = "property float x\nproperty float y\nproperty float z\n";
     let lying_stl = [&[0; 80][..], &u32::MAX.to_le_bytes(), &[0; 100]].concat();
     let cases: [(&str, Vec<u8>, &str); 11] = [
-        ("obj", cube_obj(&CUBE_FACES, |at| at).repeat(40).into(), "a tangle"),
+        ("obj", cube_obj(&CUBE_FACES, |at| at).repeat(40).into(), "too much surface"),
         ("obj", "".into(), "it is empty"),
         ("obj", "v 0 0 0\n".into(), "no faces"),
         ("obj", "v 0 0 0\nv 1 nan 0\n".into(), "line 2: NaN is no coordinate"),
@@ -300,7 +304,7 @@ fn sheets_and_thin_walls_have_no_gaps() {
 #[test]
 fn an_opening_that_is_buried_in_a_closed_part_makes_no_sheet() {
     let body = cube_obj(&CUBE_FACES, |at| at);
-    // The first has its mouth in the body and a corner in common with it.
+    // `joined` has its opening inside the body, and shares a corner with it.
     let leg = |at: Vec3| Vec3::new(0.1 + 0.8 * at.x, 0.1 + 0.8 * at.y, 0.8 + at.z);
     let joined = |at: Vec3| if at == Vec3::zeros() { Vec3::z() } else { leg(at) };
     let cup = |at: Vec3| leg(at) + 0.5 * Vec3::z();

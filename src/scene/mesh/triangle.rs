@@ -1,8 +1,8 @@
-//! Triangles by their corners, as the trees, the rays and the voxeliser take them.
+//! Triangles stored as three corners, as the tree, the ray casts and the voxeliser use them.
 
 use crate::scene::Vec3;
 
-/// Held in a SIMD register, and so fast even in a build that is hardly optimised.
+/// This vector fits a SIMD register, so it is fast even in a build with little optimisation.
 pub type Vector = rapier3d::glamx::Vec3A;
 pub type Triangle = [Vector; 3];
 
@@ -14,7 +14,7 @@ pub fn area(&[a, b, c]: &Triangle) -> f32 {
     (b - a).cross(c - a).length() / 2.0
 }
 
-/// What of the triangles is in a box, and a rim around that of up to `slack`.
+/// Crops triangles to a box by subdividing them. The pieces may stick out by up to `slack`.
 pub fn crop(triangles: &[Triangle], (low, high): (Vector, Vector), slack: f32) -> Vec<Triangle> {
     let (mut kept, mut left) = (Vec::new(), Vec::new());
     for &triangle in triangles {
@@ -24,7 +24,7 @@ pub fn crop(triangles: &[Triangle], (low, high): (Vector, Vector), slack: f32) -
             if from.cmpgt(high).any() || to.cmplt(low).any() {
                 continue;
             }
-            // Far from the origin, single precision can't halve a side for ever.
+            // Far from the origin, single precision limits how short a side can become.
             let slack = slack.max(1e-5 * from.abs().max_element());
             if from.cmpge(low - slack).all() && to.cmple(high + slack).all() {
                 kept.push([a, b, c]);

@@ -6,7 +6,7 @@ pub fn widen(vertex: [f32; 3]) -> Vec3 {
     vertex.map(f64::from).into()
 }
 
-/// The lowest and highest corner of the box around them.
+/// The lowest and the highest corner of the vertices' bounding box.
 pub fn bounds(vertices: &[[f32; 3]]) -> (Vec3, Vec3) {
     let nothing = (Vec3::repeat(f64::INFINITY), Vec3::repeat(f64::NEG_INFINITY));
     (vertices.iter().copied().map(widen))

@@ -1,7 +1,7 @@
-//! What is inside a mesh: the points around which its surface winds (Jacobson et al. 2013).
+//! Finds the inside of a mesh from its winding number (Jacobson et al. 2013).
 //!
-//! Along a ray the winding number of a closed surface steps by one at each triangle, and those steps
-//! are cheap to count. So holes are capped, and the caps' own share is then taken off again.
+//! Along a ray, the winding number of a closed surface changes by one at each triangle, which is
+//! cheap to count. So holes are capped, and the caps' contribution is then subtracted.
 
 use std::f32::consts::PI;
 use std::ops::Range;
@@ -12,15 +12,16 @@ use super::holes::Hole;
 use super::tree::Tree;
 use super::triangle::{Triangle, Vector};
 
-/// A little over half, which a flat sheet nears on either side.
+/// The threshold is a little over a half, which the winding number approaches on either side of a
+/// flat sheet.
 const INSIDE: f32 = 0.55;
 
-/// Along rays that run in x, at each whole y and z from 0.
+/// The winding number along rays parallel to x, one at each integer y and z from 0.
 pub struct Winding {
     rays: [usize; 2],
-    /// Each ray's first crossing, and at the end their number.
+    /// The index of each ray's first crossing, followed by the total number of crossings.
     starts: Vec<u32>,
-    /// Where a ray meets a triangle, and the count behind that.
+    /// The x at which a ray crosses a triangle, and the winding number after that crossing.
     crossings: Vec<(f32, i32)>,
     caps: Option<Tree>,
 }
@@ -47,7 +48,7 @@ impl Winding {
         Self { rays, starts, crossings, caps: (!caps.is_empty()).then(|| Tree::new(&mut caps)) }
     }
 
-    /// The point is taken to the nearest ray.
+    /// Tests the point on the nearest ray.
     pub fn is_inside(&self, point: Vector) -> bool {
         let ray = |along: f32, axis: usize| ((along + 0.5) as usize).min(self.rays[axis] - 1);
         let (y, z) = (ray(point.y, 0), ray(point.z, 1));
@@ -56,8 +57,8 @@ impl Winding {
         self.winds(crossings[..passed].last().map_or(0, |&(_, count)| count), point.x, y, z)
     }
 
-    /// The stretches of a ray that are inside.
-    pub fn stretches(&self, y: usize, z: usize) -> impl Iterator<Item = Range<f32>> {
+    /// The intervals of a ray that are inside the mesh.
+    pub fn inside_intervals(&self, y: usize, z: usize) -> impl Iterator<Item = Range<f32>> {
         self.crossings_of(y, z).array_windows().filter_map(move |&[(from, count), (to, _)]| {
             self.winds(count, from.midpoint(to), y, z).then_some(from..to)
         })
@@ -75,10 +76,10 @@ impl Winding {
     }
 }
 
-/// For each ray that meets the triangle: its number, the place, and ±1.
+/// For each ray that crosses the triangle, records the ray's number, the x, and the step of ±1.
 ///
-/// Two triangles find the same points on the edge that they share, to the bit, and every range is
-/// half open. So no ray slips between them, and none counts both.
+/// Two triangles compute bit-identical points on their shared edge, and every range is half open.
+/// So no ray slips between them, and none counts both.
 fn find_crossings([a, b, c]: Triangle, rays: [usize; 2], found: &mut Vec<(u32, f32, i32)>) {
     let rays_between = |low: f32, high: f32, axis: usize| {
         low.ceil() as usize..(high.ceil() as usize).min(rays[axis])
@@ -110,7 +111,7 @@ mod tests {
     const CENTER: f32 = 20.0;
     const RADIUS: f32 = 15.0;
 
-    /// Its corners are nodes, so rows pass exactly through them and through its edges.
+    /// The corners lie on nodes, so rays pass exactly through corners and edges.
     fn octahedron() -> Vec<Triangle> {
         let face = |octant: u32| {
             let corner = |axis: usize| {
@@ -149,9 +150,9 @@ mod tests {
         check_sides(&octahedron()[1..], |position| {
             let position = position - CENTER;
             let beyond = position.abs().element_sum() - RADIUS;
-            // The lid over the missing face sags a little.
-            let under_lid = beyond < 0.0 && position.min_element() >= 0.0 && beyond > -5.0;
-            (beyond != 0.0 && !under_lid).then_some(beyond < 0.0)
+            // The inside stops a little short of the missing face.
+            let under_cap = beyond < 0.0 && position.min_element() >= 0.0 && beyond > -5.0;
+            (beyond != 0.0 && !under_cap).then_some(beyond < 0.0)
         });
     }
 }

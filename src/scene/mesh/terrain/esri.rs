@@ -21,12 +21,13 @@ const KEYS: [&str; 10] = [
     "dy",
     "nodata_value",
 ];
-/// What the format takes for a gap, unless the header names another value.
+/// The value that marks missing data, unless the header names another.
 const NO_DATA: f64 = -9999.0;
-/// In metres. A height past this is a mark for a gap that the header forgot.
-const HIGHEST: f64 = 3e4;
-/// No ground has a steeper mean slope. With cells in degrees, one of 1 in 10,000 seems to.
-const STEEPEST: f64 = 10.0;
+/// A height beyond this many metres is a no-data marker that the header doesn't declare.
+const MAX_HEIGHT: f64 = 3e4;
+/// No real ground has a steeper mean slope. If the cells are in degrees, even a slope of 1 in
+/// 10,000 appears steeper than this.
+const MAX_MEAN_SLOPE: f64 = 10.0;
 
 pub fn read(text: &str) -> Result<Heights> {
     let numbered = (1..).zip(text.lines());
@@ -63,7 +64,7 @@ pub fn read(text: &str) -> Result<Heights> {
     let no_data = header.get("nodata_value").copied().unwrap_or(NO_DATA);
     let height = |word| {
         let height = number(word)?;
-        let is_gap = height as f32 == no_data as f32 || height.abs() > HIGHEST;
+        let is_gap = height as f32 == no_data as f32 || height.abs() > MAX_HEIGHT;
         Ok(if is_gap { f32::NAN } else { height as f32 })
     };
     let mut values = words.map(height).collect::<Result<Vec<_>>>()?;
@@ -74,10 +75,11 @@ pub fn read(text: &str) -> Result<Heights> {
     );
     let is_on_globe =
         west.abs() <= 360.0 && south.abs().max((south + rows as f64 * dy).abs()) <= 91.0;
-    let latitude = (is_on_globe && mean_step(&values, columns) > STEEPEST * dx)
+    let latitude = (is_on_globe && mean_step(&values, columns) > MAX_MEAN_SLOPE * dx)
         .then_some(south + rows as f64 * dy / 2.0);
 
-    // Heights stand for the middles of cells. From a corner, the ground goes on level to the edges.
+    // Heights are at the centres of cells. If the header gives a corner, the ground is extended
+    // level to the grid's edges.
     let has_edges = header.contains_key("xllcorner");
     let places = |count: usize, pitch: f64| {
         let place = |at: usize| match has_edges {

@@ -1,11 +1,12 @@
-//! Closes a sheet downwards, so that it is drawn and met as solid ground.
+//! Extrudes a sheet downwards into a closed block, so that it is drawn and collides as solid
+//! ground.
 
 use std::collections::HashMap;
 
 use crate::scene::mesh::holes::{Hole, components};
 use crate::scene::mesh::triangle::Vector;
 
-/// Each part's largest rim gets walls down to `bottom` and a base. Its other holes are closed over.
+/// Each part's largest rim gets walls down to `bottom`, and a base. Its other holes are capped.
 pub fn close(holes: &[Hole], bottom: f32, vertices: &mut Vec<[f32; 3]>, faces: &mut Vec<[u32; 3]>) {
     let corners = Vec::from_iter(vertices.iter().copied().map(Vector::from));
     let parts = components(vertices.len(), faces.iter().flat_map(|&[a, b, c]| [[a, b], [b, c]]));

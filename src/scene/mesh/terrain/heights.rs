@@ -5,25 +5,26 @@ use anyhow::{Result, ensure};
 use crate::scene::Vec3;
 use crate::scene::mesh::polygons::Triangles;
 
-/// The most columns or rows, and the most heights in all.
+/// The limits on the number of columns or rows, and on the total number of heights.
 const MAX_SIDE: usize = 20_000;
 const MAX_HEIGHTS: usize = 70_000_000;
-/// A grid of more is thinned to these, which make about the most triangles that a mesh may have.
-const MOST_NODES: usize = 2_400_000;
+/// A larger grid is downsampled to this many nodes, which give about the most triangles that a mesh
+/// may have.
+const MAX_NODES: usize = 2_400_000;
 
 pub struct Heights {
     /// The x of each column and the z of each row.
     pub xs: Vec<f32>,
     pub zs: Vec<f32>,
-    /// Row by row. NaN in a gap.
+    /// The heights, row by row. Missing data is NaN.
     pub values: Vec<f32>,
-    /// Where x = z = 0 is on the map.
+    /// The map coordinates of the point x = z = 0.
     pub origin: Vec3,
-    /// That of its middle, if its places are in degrees.
+    /// The latitude of the centre, if the grid's coordinates are in degrees.
     pub latitude: Option<f64>,
 }
 
-/// Before anything of that size is allocated.
+/// Call this before allocating a grid of that size.
 pub fn check_size(columns: usize, rows: usize) -> Result<()> {
     ensure!(columns.min(rows) >= 2, "it is {columns} by {rows}, and terrain needs at least 2 by 2");
     ensure!(
@@ -34,15 +35,15 @@ pub fn check_size(columns: usize, rows: usize) -> Result<()> {
 }
 
 impl Heights {
-    /// What had to be made up or left out is logged under `name`.
+    /// Triangulates the grid. Warnings about downsampling and filled gaps start with `name`.
     pub fn into_triangles(mut self, name: &str) -> Result<Triangles> {
-        let stride = (self.values.len() as f64 / MOST_NODES as f64).sqrt().ceil() as usize;
+        let stride = (self.values.len() as f64 / MAX_NODES as f64).sqrt().ceil() as usize;
         if stride > 1 {
             tracing::warn!(
-                "{name} has more than {MOST_NODES} heights, so only one column and row in {stride} is \
+                "{name} has more than {MAX_NODES} heights, so only one column and row in {stride} is \
                  used, all over it. For its full detail, crop it to what the tank needs"
             );
-            self = self.thinned(stride);
+            self = self.downsampled(stride);
         }
         if let Some(first) = self.values.iter().position(|height| height.is_nan()) {
             let (x, z) = (self.xs[first % self.xs.len()], self.zs[first / self.xs.len()]);
@@ -59,7 +60,8 @@ impl Heights {
             (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |at| row * columns + at));
         let halves = |at: u32| {
             let [a, b, c, d] = [at, at + columns, at + columns + 1, at + 1];
-            // The more level diagonal follows a bank or a ridge, where the other would notch it.
+            // Splitting along the flatter diagonal follows a bank or a ridge. The other diagonal
+            // would cut a notch in it.
             let rise =
                 |from: u32, to: u32| (self.values[from as usize] - self.values[to as usize]).abs();
             if rise(a, c) <= rise(b, d) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
@@ -67,7 +69,7 @@ impl Heights {
         Ok((vertices, firsts.flat_map(halves).collect()))
     }
 
-    fn thinned(self, stride: usize) -> Self {
+    fn downsampled(self, stride: usize) -> Self {
         let kept = |count: usize| Vec::from_iter((0..count - 1).step_by(stride).chain([count - 1]));
         let (width, columns, rows) = (self.xs.len(), kept(self.xs.len()), kept(self.zs.len()));
         let indices = rows.iter().flat_map(|row| columns.iter().map(move |at| row * width + at));
@@ -79,7 +81,8 @@ impl Heights {
         }
     }
 
-    /// From a gap's edge inwards, each node takes the mean of its known neighbours. Returns how many.
+    /// Fills each gap from its edge inwards, giving each node the mean of its known neighbours.
+    /// Returns the number of nodes filled.
     fn fill_gaps(&mut self) -> Result<usize> {
         let (columns, count, values) = (self.xs.len(), self.values.len(), &mut self.values);
         ensure!(values.iter().any(|height| !height.is_nan()), "it has no data at all");

@@ -1,4 +1,4 @@
-//! A greyscale PNG as heights from 0, black, to 1, white. Its pixels are 1 apart.
+//! Reads a greyscale PNG as heights from 0 (black) to 1 (white). Its pixels are 1 apart.
 
 use std::io::Cursor;
 
@@ -8,8 +8,9 @@ use image::{ImageFormat, ImageReader};
 use super::heights::{Heights, check_size};
 use crate::scene::Vec3;
 
-/// Of 65,535. Editors save grey as three channels, which dithering can set a little apart.
-const MOST_TINT: u16 = 1000;
+/// The largest difference between channels that still counts as grey, out of 65,535. Editors save
+/// grey as three channels, and dithering can make them differ a little.
+const MAX_TINT: u16 = 1000;
 
 pub fn read(bytes: &[u8]) -> Result<Heights> {
     const DAMAGED: &str = "it is not a PNG, or it is cut";
@@ -20,7 +21,7 @@ pub fn read(bytes: &[u8]) -> Result<Heights> {
 
     let height = |&image::Rgba([red, green, blue, alpha])| {
         ensure!(
-            alpha == 0 || u16::abs_diff(red, green).max(u16::abs_diff(green, blue)) <= MOST_TINT,
+            alpha == 0 || u16::abs_diff(red, green).max(u16::abs_diff(green, blue)) <= MAX_TINT,
             "it is in colour, and heights must be grey"
         );
         Ok(if alpha == 0 { f32::NAN } else { f32::from(green) / f32::from(u16::MAX) })

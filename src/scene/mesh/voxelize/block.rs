@@ -1,5 +1,5 @@
-//! The nodes of some bricks that lie together. Half of a brick's are its neighbours' too, and are
-//! sought only once. Lengths here are in cells.
+//! Computes the nodes of a block of neighbouring bricks. Half of a brick's nodes are shared with
+//! its neighbours, so the block caches them. Lengths here are in cells.
 
 use std::sync::LazyLock;
 
@@ -8,18 +8,19 @@ use super::surface::{EXACT_REACH, Surface};
 use crate::scene::mesh::field::{BRICK, BRICK_NODES, BRICK_SIZE, index_of, node_of};
 use crate::scene::mesh::triangle::Vector;
 
-/// The bricks along a block's side.
+/// The number of bricks along a block's side.
 const SIDE: usize = 4;
 const SIZE: [usize; 3] = [SIDE * BRICK + 1; 3];
 
-/// A brick's nodes, in an order in which each four lie together. Those on its low sides come first.
+/// A brick's nodes, ordered so that each group of four lies close together. The nodes on its low
+/// sides come first.
 static ORDER: LazyLock<Vec<[usize; 3]>> = LazyLock::new(|| {
     let mut nodes = Vec::from_iter((0..BRICK_NODES).map(|index| node_of(BRICK_SIZE, index)));
     nodes.sort_by_key(|node| (node.map(|along| along.min(1)), node.map(|along| along.div_ceil(2))));
     nodes
 });
 
-/// Of the brick that begins at a coarse node.
+/// The block that contains the brick which begins at this coarse node.
 pub fn block_of([x, y, z]: [usize; 3]) -> [usize; 3] {
     [z, y, x].map(|along| along / SIDE)
 }
@@ -46,7 +47,7 @@ impl<'a> Block<'a> {
             let four: [_; 4] = std::array::from_fn(|k| *some[k % some.len()]);
             let positions = four
                 .map(|node| Vector::from(corner) + Vector::from(node.map(|along| along as f32)));
-            // A node's nearest point bounds the search for the next ones'.
+            // The previous node's nearest point bounds the search for these four.
             let reach = positions
                 .map(|position| last.map_or(EXACT_REACH, |at| at.distance(position) + 0.01));
             for (place, node) in four.into_iter().zip(self.surface.nodes(positions, reach)) {

@@ -1,5 +1,6 @@
-//! Interpolation loses what is thinner than a cell: sheets, walls and spikes. This lowers the nodes
-//! around them until they are within the interpolated solid. Lengths here are in cells.
+//! Preserves features thinner than a cell, such as sheets, walls and spikes, which interpolation
+//! would lose. The distances at the nodes around them are lowered until they lie inside the
+//! interpolated solid. Lengths here are in cells.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -8,19 +9,21 @@ use rayon::prelude::*;
 use crate::scene::mesh::field::{BRICK, BRICK_SIZE, DistanceField, index_of};
 use crate::scene::mesh::triangle::{Triangle, Vector};
 
-const SAMPLES_TO_A_CELL: f32 = 3.0;
-/// How far inside a sheet's middle ends up.
+const SAMPLES_PER_CELL: f32 = 3.0;
+/// The depth inside the solid at which a sheet's mid-surface ends up.
 const SHEET_DEPTH: f32 = 0.25;
-/// With this a cell behind it, a face belongs to a solid, which would only swell.
+/// If the field is below this one cell behind a face, the face bounds a thick solid, which lowering
+/// would only swell.
 const THICK: f32 = -0.1;
-/// A face that reaches no further from its middle is thick all over, with the second value as far behind that.
+/// A face that lies within `SMALL` of its centroid is skipped if the field is below `SURELY_THICK`
+/// at that distance behind it.
 const SMALL: f32 = 2.0;
 const SURELY_THICK: f32 = -1.7;
-/// With this a cell to both sides, it is a sheet.
+/// If the field is above this one cell to both sides of a face, the face is a sheet.
 const CLEAR: f32 = 0.9;
 
 pub fn enclose(triangles: &[Triangle], field: &mut DistanceField) {
-    // The bits of positive floats order as the floats do.
+    // The bits of positive floats sort as the floats do, so an integer `fetch_max` works.
     let lowering: Vec<_> = field.values.par_iter().map(|_| AtomicU32::new(0)).collect();
     let (low, high) = (Vector::splat(2.0), field.extent() - 2.0);
     triangles.par_iter().for_each(|triangle @ &[a, b, c]| {
@@ -46,14 +49,15 @@ pub fn enclose(triangles: &[Triangle], field: &mut DistanceField) {
         .for_each(|(value, lowering)| *value -= f32::from_bits(lowering.into_inner()));
 }
 
-/// How much too high the field is at a point of the face that has this normal and middle.
+/// How far the field must be lowered at a point of the face with this normal and centroid.
 fn excess(field: &DistanceField, point: Vector, normal: Vector, middle: Vector) -> Option<f32> {
     let lower_side = |at: Vector| field.value(at + normal).min(field.value(at - normal));
     let here = field.value(point);
     if here < -0.01 {
         return None;
     }
-    // At an edge the solid is not straight behind, but behind the face further in.
+    // At an edge the solid doesn't lie straight behind the point, so the test is made nearer the
+    // face's centroid.
     let further_in = point.move_towards(middle, 1.0);
     if lower_side(further_in) < THICK && field.value(further_in) > THICK {
         return None;
@@ -61,9 +65,9 @@ fn excess(field: &DistanceField, point: Vector, normal: Vector, middle: Vector) 
     Some(if lower_side(point) > CLEAR { here + SHEET_DEPTH } else { here }).filter(|it| *it > 0.0)
 }
 
-/// Lines of samples run across a triangle, parallel to its shortest side.
+/// Visits sample points on lines across the triangle, parallel to its shortest side.
 fn for_each_sample(&[a, b, c]: &Triangle, mut visit: impl FnMut(Vector)) {
-    let steps = |length: f32| (length * SAMPLES_TO_A_CELL).ceil().max(1.0) as u32;
+    let steps = |length: f32| (length * SAMPLES_PER_CELL).ceil().max(1.0) as u32;
     let mut turns = [[a, b, c], [b, c, a], [c, a, b]];
     turns.sort_by(|[_, p, q], [_, r, s]| p.distance(*q).total_cmp(&r.distance(*s)));
     let [tip, left, right] = turns[0];
@@ -80,7 +84,8 @@ fn for_each_sample(&[a, b, c]: &Triangle, mut visit: impl FnMut(Vector)) {
 
 /// Visits the index of each brick's copy of each of the eight nodes around a point.
 fn for_each_copy_around(field: &DistanceField, point: Vector, mut visit: impl FnMut(usize)) {
-    // Along an axis: each brick that holds one of the two nodes, and the node's place in it.
+    // For each axis, these are the bricks that hold either of the two nodes, with the node's index
+    // in the brick.
     let [xs, ys, zs] = point.to_array().map(|along| {
         let (brick, place) = (along as usize / BRICK, along as usize % BRICK);
         let before = (place == 0).then(|| (brick - 1, BRICK));

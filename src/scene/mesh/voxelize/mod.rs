@@ -1,7 +1,7 @@
-//! From triangles to a distance field. Lengths here are in cells.
+//! Builds a signed distance field from triangles. Lengths here are in cells.
 //!
-//! Near the surface distances are exact, and from there they are spread over the coarse grid. The sign
-//! comes from the winding number, which forgives holes and parts that overlap.
+//! Distances are exact near the surface, and are propagated from there over the coarse grid. The
+//! sign comes from the winding number, which tolerates holes and overlapping parts.
 
 mod block;
 mod enclose;
@@ -23,9 +23,10 @@ use super::triangle::{Vector, crop, narrow};
 use super::vertices::widen;
 use super::winding::Winding;
 
-/// Corners within a cube of this side count as one.
-const GRAIN: f32 = 0.5;
-/// Interpolation lifts the distance to a sheet by up to half a cell, and it must stay below zero.
+/// Corners within a cube of this side are merged.
+const MERGE_CELL: f32 = 0.5;
+/// Interpolation overestimates the distance to a sheet by up to half a cell. Subtracting this keeps
+/// it below zero.
 const SHEET_DEPTH: f32 = 0.55;
 
 /// Only `closed` faces have an inside.
@@ -38,7 +39,7 @@ pub fn field_of(
     let mut field = DistanceField { origin, cell, size, values: Vec::new() };
     let corners = Vec::from_iter(vertices.iter().map(|&at| narrow((widen(at) - origin) / cell)));
     let [closed, sheets] =
-        [closed, sheets].map(|faces| merge_close_corners(&corners, faces, GRAIN));
+        [closed, sheets].map(|faces| merge_close_corners(&corners, faces, MERGE_CELL));
     let triangles = closed.iter().chain(&sheets).map(|face| face.map(|at| corners[at as usize]));
     let around = (Vector::splat(-EXACT_REACH), field.extent() + EXACT_REACH);
     let mut triangles = cut_slivers(&crop(&Vec::from_iter(triangles), around, EXACT_REACH));

@@ -1,20 +1,22 @@
-//! How fine a field is, and what it covers.
+//! Chooses the cell size and the bounds of a distance field.
 
 use crate::scene::Vec3;
 use crate::scene::mesh::field::BRICK;
 use crate::scene::mesh::triangle::{Triangle, area, crop, narrow};
 
-/// In cells. Not whole, so that the flat faces of tidy models don't pass through nodes.
+/// The margin around the mesh, in cells. It is not an integer, so that the flat faces of regular
+/// models don't pass through nodes.
 const MARGIN: f64 = 4.383;
 
-/// Areas, in cells. The first takes a tenth of a second, and is had at any spacing. The second is the
-/// most at two cells to a spacing, and the third the most of all: about 90 MB.
+/// Budgets for the surface area, in square cells. Any spacing gets `CHEAP_AREA`, which takes a
+/// tenth of a second. Up to `FINE_AREA` there are two cells to a spacing. `MAX_AREA` is the limit,
+/// and takes about 90 MB.
 const CHEAP_AREA: f64 = 3e4;
 const FINE_AREA: f64 = 5e5;
-const MOST_AREA: f64 = 1.5e6;
-/// The cells along a thin mesh that are had at any spacing.
+const MAX_AREA: f64 = 1.5e6;
+/// The number of cells along a thin mesh that any spacing gets.
 const CHEAP_LENGTH: f64 = 256.0;
-const MOST_COARSE_NODES: f64 = 4e6;
+const MAX_COARSE_NODES: f64 = 4e6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Resolution {
@@ -23,7 +25,7 @@ pub struct Resolution {
 }
 
 impl Resolution {
-    /// A mesh that is too large is followed only `within` a box, if one is given.
+    /// If the whole mesh is too large to resolve, the field covers only the box `within`, if given.
     pub fn choose(
         triangles: impl Iterator<Item = Triangle>,
         (whole_area, bounds): (f64, (Vec3, Vec3)),
@@ -43,9 +45,9 @@ impl Resolution {
         let cell_for = |cells: f64| (area / cells).sqrt();
         let cheap = cell_for(CHEAP_AREA).max((bounds.1 - bounds.0).max() / CHEAP_LENGTH);
         let wanted = cheap.min(cell_for(FINE_AREA).clamp(spacing / 2.0, spacing));
-        let cell = wanted.max(cell_for(MOST_AREA)).max(f64::MIN_POSITIVE);
+        let cell = wanted.max(cell_for(MAX_AREA)).max(f64::MIN_POSITIVE);
         let mut fitted = Self { cell, bounds };
-        while fitted.nodes().product() > MOST_COARSE_NODES {
+        while fitted.nodes().product() > MAX_COARSE_NODES {
             fitted.cell *= 1.1;
         }
         fitted
@@ -55,7 +57,7 @@ impl Resolution {
         self.bounds.0.add_scalar(-MARGIN * self.cell)
     }
 
-    /// The coarse nodes along each axis.
+    /// The number of coarse nodes along each axis.
     pub fn size(&self) -> [usize; 3] {
         self.nodes().map(|nodes| nodes as usize).into()
     }

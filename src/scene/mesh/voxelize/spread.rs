@@ -1,25 +1,28 @@
-//! Signed distances to the outer surface, at every node of a grid: faces that are buried in the solid
-//! don't count, and the lids over holes do. Lengths here are in cells.
+//! Propagates the signed distance to the outer surface to every node of a grid. Faces that are
+//! buried in the solid are ignored, and the caps over holes count as surface. Lengths here are in
+//! cells.
 
 use crate::scene::mesh::field::{node_of, position_of};
 use crate::scene::mesh::triangle::Vector;
 
 const NOWHERE: Vector = Vector::splat(1e9);
-/// Spread points lie about a node apart, which overstates a short distance by less than this.
+/// Propagated points lie about a node apart, so they overestimate a short distance by less than
+/// this.
 const SLACK: f32 = 0.35;
 
 #[derive(Clone, Copy, Default)]
 pub struct Node {
-    /// The nearest point of any triangle, if one is near.
+    /// The nearest point on any triangle, if one is within reach.
     pub nearest: Option<Vector>,
-    /// To that point, or else a lower bound.
+    /// The distance to `nearest`, or a lower bound if there is none.
     pub distance: f32,
     pub is_inside: bool,
-    /// Whether the solid seems to go on behind that point.
+    /// Whether `nearest` is buried: the solid seems to continue behind it.
     pub is_buried: bool,
 }
 
-/// The nodes are `pitch` apart, from `first` on. `most` bounds a distance that this grid can't tell.
+/// The nodes are `pitch` apart, starting at `first`. `most` gives an upper bound on the distance,
+/// for a surface that this grid doesn't reach.
 pub fn spread(
     nodes: &[Node],
     size: [usize; 3],
@@ -33,10 +36,10 @@ pub fn spread(
     let mut is_exact = nodes.iter().all(|node| own(node).is_some());
     for (axis, step) in [1, size[0], size[0] * size[1]].into_iter().enumerate() {
         for (index, (a, b)) in nodes.iter().zip(&nodes[step..]).enumerate() {
-            let has_lid = a.is_inside != b.is_inside && a.distance + b.distance > 1.01 * pitch;
-            if has_lid && node_of(size, index)[axis] + 1 < size[axis] {
-                let lid = position_of(size, index) + Vector::AXES[axis] / 2.0;
-                (nearest[index], nearest[index + step], is_exact) = (lid, lid, false);
+            let has_cap = a.is_inside != b.is_inside && a.distance + b.distance > 1.01 * pitch;
+            if has_cap && node_of(size, index)[axis] + 1 < size[axis] {
+                let cap = position_of(size, index) + Vector::AXES[axis] / 2.0;
+                (nearest[index], nearest[index + step], is_exact) = (cap, cap, false);
             }
         }
     }
@@ -53,7 +56,7 @@ pub fn spread(
         if own(node).is_some() {
             return signed(node, spread.min(node.distance));
         }
-        // Being interpolated, the bound is too low under an edge.
+        // The bound is interpolated, and so is too low under an edge. Half a cell allows for that.
         let spread = spread.min(most(first + pitch * position).max(node.distance) + 0.5);
         let is_close = node.nearest.is_some() && (spread - node.distance).abs() < SLACK;
         signed(node, if is_close { node.distance } else { spread })
@@ -61,12 +64,13 @@ pub fn spread(
     nodes.iter().zip(nearest).enumerate().map(value).collect()
 }
 
-/// Each node takes the best of the points that its visited neighbours hold (Danielsson 1980).
+/// One pass of a distance transform: each node takes the nearest of the points that its visited
+/// neighbours hold (Danielsson 1980).
 fn sweep(nearest: &mut [Vector], size: [usize; 3], forwards: bool) {
     let [length, rows, layers] = size;
     let all = rows * layers;
     for layer in 0..layers {
-        // Rows go there and back, so that a point can reach the whole layer.
+        // The rows are swept in both directions, so that a point can reach the whole layer.
         for (row, rising) in
             (0..rows).map(|row| (row, true)).chain((0..rows).rev().map(|row| (row, false)))
         {

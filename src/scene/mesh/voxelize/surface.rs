@@ -1,4 +1,5 @@
-//! What the triangles say of a node, and of a coarse cell. Lengths here are in cells.
+//! Queries the triangles for a node's distance and sign, and for whether a coarse cell needs a
+//! brick. Lengths here are in cells.
 
 use super::spread::Node;
 use crate::scene::mesh::field::{BRICK, index_of, node_of, position_of};
@@ -9,9 +10,10 @@ use crate::scene::mesh::winding::Winding;
 pub const PITCH: f32 = BRICK as f32;
 /// How far from the surface the coarse nodes' distances are exact.
 pub const EXACT_REACH: f32 = 10.0;
-/// A coarse cell gets a brick if the surface is this near to its middle: over a cell past its corners.
+/// A coarse cell gets a brick if the surface is this close to its centre, which reaches over a cell
+/// past its corners.
 const BRICK_REACH: f32 = 0.87 * PITCH + 1.2;
-/// How far from a plane is still in it.
+/// A point within this distance of a plane counts as lying in it.
 const FLAT: f32 = 1e-3;
 
 pub struct Surface {
@@ -27,7 +29,7 @@ impl Surface {
 
     fn node(&self, position: Vector, nearest: Option<Vector>, reach: f32) -> Node {
         let is_inside = self.winding.is_inside(position);
-        // The nearest ray is less than this from any point.
+        // Every point is less than 0.9 cells from a ray, so this step gets past the surface.
         let beyond = |nearest: Vector| nearest + 0.9 * (nearest - position).normalize_or_zero();
         Node {
             nearest,
@@ -37,7 +39,8 @@ impl Surface {
         }
     }
 
-    /// Whether the coarse cell from this node on is near a face, or is cut by the lid over a hole.
+    /// Whether the coarse cell that begins at this node is near a face, or is cut by the cap over a
+    /// hole.
     pub fn needs_brick(&self, nodes: &[Node], size: [usize; 3], first: usize) -> bool {
         let [x, y, z] = node_of(size, first);
         if x + 1 == size[0] || y + 1 == size[1] || z + 1 == size[2] {
@@ -49,7 +52,7 @@ impl Surface {
             || (corner(0).nearest.is_some() && self.tree.has_within(middle, BRICK_REACH, &|_| true))
     }
 
-    /// Whether that cell meets only a flat face, which its corners then give exactly.
+    /// Whether the coarse cell meets only one flat face. Interpolating its corners is then exact.
     pub fn is_plane(&self, coarse: &[f32], size: [usize; 3], first: usize) -> bool {
         let offsets: [_; 8] = std::array::from_fn(|k| [k % 2, k / 2 % 2, k / 4]);
         let values = offsets.map(|offset| coarse[first + index_of(size, offset)]);
