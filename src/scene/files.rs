@@ -10,17 +10,17 @@ use super::mesh::Model;
 use crate::files::input;
 use crate::tables;
 
-/// A table's text, which a checkpoint keeps as it is.
+/// The text of a table, which a checkpoint stores unchanged.
 #[derive(Debug, PartialEq)]
 pub struct Table {
-    /// As the scene spells it.
+    /// The file's name as the scene spells it.
     pub name: String,
-    /// Absolute. `None` if it came in a checkpoint.
+    /// The absolute path, or `None` if the table came from a checkpoint.
     pub path: Option<PathBuf>,
     pub text: String,
 }
 
-/// How a scene names a file, and where that is.
+/// A file's name in a scene, and its path on the disk.
 #[derive(Clone, Copy)]
 pub struct Location<'a> {
     pub name: &'a str,
@@ -28,8 +28,9 @@ pub struct Location<'a> {
 }
 
 impl Location<'_> {
-    /// How a scene file in `folder` names it, so that the two can be moved together: as before if that is
-    /// relative and still finds it.
+    /// The name to write in a scene file in `folder`. It is relative where possible, so that the
+    /// two files can be moved together. The existing name is kept if it is relative and still
+    /// valid.
     pub fn name_from(self, folder: &Path) -> String {
         let real = |path: &Path| std::fs::canonicalize(Path::new(".").join(path)).ok();
         let Some(path) = self.path else { return self.name.into() };
@@ -39,7 +40,7 @@ impl Location<'_> {
         {
             return self.name.into();
         }
-        // What shares only the root with it is no part of the same project.
+        // A file that shares only the root with the folder is not part of the same project.
         let is_near = |folder: &PathBuf| {
             folder.ancestors().any(|it| it.parent().is_some() && path.starts_with(it))
         };
@@ -49,7 +50,7 @@ impl Location<'_> {
         }
     }
 
-    /// How a scene file in any folder names it.
+    /// A name that is valid from a scene file in any folder.
     pub fn name_from_anywhere(self) -> String {
         self.path.map_or(self.name.into(), |path| path.to_string_lossy().into())
     }
@@ -67,13 +68,14 @@ impl<'a> From<&'a Table> for Location<'a> {
     }
 }
 
-/// Finds them, and reads each once. What is put in stands in for the file of its name.
+/// Finds a scene's files, and reads each only once. An entry that is inserted beforehand is used in
+/// place of the file with its name.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     folder: PathBuf,
     pub models: HashMap<String, Arc<Model>>,
     pub tables: HashMap<String, Arc<Table>>,
-    /// A checkpoint may hold tables that only an earlier release would take.
+    /// A checkpoint may hold tables that only an earlier release accepts, and these are migrated.
     pub are_from_checkpoint: bool,
 }
 

@@ -1,11 +1,12 @@
-//! Editing at a time: a change to a value that follows a track becomes a point of that track.
+//! Keyframe editing: a change to a parameter that follows a track sets a point of that track at the
+//! current time.
 
 use super::{Ease, Kind, MAX_ITEMS, Owner, Parameter, Scene, Target, Track, Tunable, Value, Vec3};
 
-/// Points lie on whole milliseconds.
+/// The times of points are rounded to whole milliseconds.
 const TICKS_A_SECOND: f64 = 1e3;
 
-/// The parameters of one owner, as they are at one time.
+/// Edits the parameters of one owner at a given time.
 pub struct Keyframer<'a> {
     scene: &'a mut Scene,
     owner: Owner,
@@ -13,14 +14,14 @@ pub struct Keyframer<'a> {
     values: Vec<(Parameter<()>, Value)>,
 }
 
-/// How a parameter stands to the tracks.
+/// Whether a parameter has a track, and whether that track has a point at the current time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keying {
     Impossible,
     Untracked,
     BetweenPoints,
     AtPoint,
-    /// Its points are those of a table, which is not ours to change.
+    /// The track's points come from a table, which can't be edited.
     FromFile,
 }
 
@@ -63,8 +64,8 @@ impl<'a> Keyframer<'a> {
         }
     }
 
-    /// Adds a point with the present value, or takes away the one that is here. A track goes with its
-    /// last point.
+    /// Adds a point with the current value, or removes the point at this time. Removing a track's
+    /// last point removes the track.
     pub fn toggle_point(&mut self, key: &str) {
         let (Some(target), keying, value) = (self.target(key), self.keying(key), self.value(key))
         else {
@@ -108,7 +109,7 @@ impl Tunable for Keyframer<'_> {
         let (target, kind) = (self.target(key), self.values.iter().find(|(it, _)| it.key == key));
         let is_direction = kind.is_some_and(|(it, _)| it.kind == Kind::Direction);
         let Some(owner) = self.scene.owner_mut(&self.owner) else { return };
-        // By way of the owner, which keeps it within its limits.
+        // Setting the value on the owner clamps it to its limits.
         let written = owner.value(key);
         owner.tune(key, value);
         let value = owner.value(key);
@@ -119,7 +120,7 @@ impl Tunable for Keyframer<'_> {
             if track.source.is_none() {
                 set_point(track, self.time, as_point(value, track.target.axis));
             }
-            // What the track overrules stays as it was written.
+            // The scene's own value is restored wherever a track overrides it.
             match (&mut kept, written, track.target.axis) {
                 (_, _, Some(_)) if is_direction => {}
                 (Value::Vector(kept), Value::Vector(written), Some(axis)) => {
@@ -144,7 +145,7 @@ fn as_point(value: Value, axis: Option<usize>) -> Vec3 {
     }
 }
 
-/// The index of the point at this time, or else where it would go.
+/// The index of the point at this time, or else the index at which to insert one.
 fn point_at(track: &Track, time: f64) -> Result<usize, usize> {
     let (time, near) = (track.in_cycle(time), 0.5 / TICKS_A_SECOND);
     let index = track.points.partition_point(|(at, _)| *at < time - near);

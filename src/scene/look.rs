@@ -13,7 +13,7 @@ pub struct Look {
     pub quality: Quality,
     pub renderer: RendererChoice,
     pub environment: Environment,
-    /// It takes the place of the environment.
+    /// A panorama replaces the environment.
     pub panorama: Option<PanoramaFile>,
     pub exposure: f64,
     pub walls: Walls,
@@ -35,10 +35,10 @@ pub struct Look {
     pub aperture: f64,
 }
 
-/// It is read only when a picture is traced, so a scene runs without it.
+/// A panorama's file is read only when a picture is ray traced, so a scene can run without it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PanoramaFile {
-    /// As the scene spells it.
+    /// The file's name as the scene spells it.
     pub name: String,
     pub path: PathBuf,
 }
@@ -58,7 +58,7 @@ pub enum Environment {
     White,
 }
 
-/// Where the colours' range comes from.
+/// Where the range of the colour scale comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
     Scene,
@@ -122,7 +122,7 @@ pub enum Cut {
 pub struct Finish {
     pub(crate) roughness: f64,
     pub(crate) metal: f64,
-    /// With `None`, it is glass if the solid is hollow and fixed.
+    /// If this is `None`, the solid is glass when it is hollow and fixed.
     pub(crate) glass: Option<f64>,
     pub(crate) texture: Texture,
 }
@@ -170,7 +170,7 @@ choices!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high",
 choices!(Cut { None = "none", X = "x", Y = "y", Z = "z" });
 
 impl Look {
-    /// Towards the sun, in the world.
+    /// The unit vector towards the sun, in world coordinates.
     pub fn sun(&self) -> Vec3 {
         let share = if self.environment == Environment::Sunset { 0.3 } else { 1.0 };
         bearing(self.sun_azimuth, share * self.sun_elevation)
@@ -189,7 +189,8 @@ pub fn bearing(azimuth: f64, elevation: f64) -> Vec3 {
 }
 
 impl PanoramaFile {
-    /// The file that a scene in `folder` means, if `name` is that of one.
+    /// Locates a panorama for a scene in `folder`. Returns `None` unless `name` is an .hdr or .exr
+    /// file.
     pub fn named(name: &str, folder: &Path) -> Option<Self> {
         let path = std::path::absolute(input::find(name, folder)).ok()?;
         let extension = path.extension()?.to_ascii_lowercase();
@@ -207,7 +208,7 @@ impl Style {
     }
 }
 
-/// An sRGB component as linear light.
+/// Converts an sRGB component to linear light.
 pub fn linear(channel: f32) -> f32 {
     if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
 }

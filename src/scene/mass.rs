@@ -1,4 +1,4 @@
-//! A body's volume, centre and inertia.
+//! Computes a body's volume, centre of mass and inertia.
 
 use std::f64::consts::PI;
 
@@ -7,19 +7,19 @@ use nalgebra::Matrix3;
 use super::mesh::{Detail, Mesh, Moments};
 use super::{Geometry, Solid, Vec3};
 
-/// A sheet's thickness against its longest side, if the scene gives none.
+/// A sheet's default thickness, as a fraction of its longest side.
 const SHEET_THICKNESS: f64 = 0.01;
-/// Along the longest side of a hollow mesh.
+/// The number of samples along the longest side of a hollow mesh.
 const SAMPLES: f64 = 48.0;
 
-/// For a density of 1, in the solid's own frame.
+/// The mass properties for a density of 1, in the solid's own frame.
 #[derive(Clone, Debug)]
 pub struct MassProperties {
     pub volume: f64,
     pub centre: Vec3,
-    /// About the centre.
+    /// The inertia tensor about the centre of mass.
     pub inertia: Matrix3<f64>,
-    /// The largest side of the box around it.
+    /// The area of the largest face of the bounding box.
     pub side_area: f64,
 }
 
@@ -33,16 +33,16 @@ impl MassProperties {
             (_, Some(thickness)) => inset(geometry, 0.0) + inset(geometry, thickness) * -1.0,
             (_, None) => inset(geometry, 0.0),
         };
-        // A speck keeps a shape that encloses nothing from having no mass at all.
-        let speck = Matrix3::from_diagonal(&size.component_mul(&size)) / 12.0;
-        let speck = Moments::new(1e-9 * size.product(), (low + high) / 2.0, speck);
+        // A tiny minimum volume keeps a shape that encloses nothing from having zero mass.
+        let minimum = Matrix3::from_diagonal(&size.component_mul(&size)) / 12.0;
+        let minimum = Moments::new(1e-9 * size.product(), (low + high) / 2.0, minimum);
         let Moments { volume, first, second } =
-            if moments.volume > speck.volume { moments } else { speck };
-        let spread = second - first * first.transpose() / volume;
+            if moments.volume > minimum.volume { moments } else { minimum };
+        let covariance = second - first * first.transpose() / volume;
         Self {
             volume,
             centre: solid.center_of_mass.unwrap_or(first / volume),
-            inertia: Matrix3::identity() * spread.trace() - spread,
+            inertia: Matrix3::identity() * covariance.trace() - covariance,
             side_area: size.product() / size.min(),
         }
     }
@@ -63,16 +63,16 @@ impl MassProperties {
     }
 }
 
-/// Of a box, a sphere or a cylinder, with its surface moved in by `depth`.
+/// The moments of a box, a sphere or a cylinder whose surface is moved inwards by `depth`.
 fn inset(geometry: &Geometry, depth: f64) -> Moments {
     let half = geometry.bounds().1.map(|half| (half - depth).max(0.0));
-    let (fullness, variances) = match geometry {
+    let (fill_fraction, variances) = match geometry {
         Geometry::Sphere { .. } => (PI / 6.0, Vec3::repeat(1.0 / 5.0)),
         Geometry::Cylinder { .. } => (PI / 4.0, Vec3::new(1.0 / 4.0, 1.0 / 3.0, 1.0 / 4.0)),
         _ => (1.0, Vec3::repeat(1.0 / 3.0)),
     };
-    let spread = Matrix3::from_diagonal(&half.component_mul(&half).component_mul(&variances));
-    Moments::new(fullness * 8.0 * half.product(), Vec3::zeros(), spread)
+    let covariance = Matrix3::from_diagonal(&half.component_mul(&half).component_mul(&variances));
+    Moments::new(fill_fraction * 8.0 * half.product(), Vec3::zeros(), covariance)
 }
 
 fn of_mesh(mesh: &Mesh, hollow: Option<f64>) -> Moments {

@@ -14,7 +14,7 @@ pub enum Object {
     Entry(List, usize),
 }
 
-/// What an entry of a list holds.
+/// A copy of one entry of a scene's list.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Entry {
     Fluid(Fluid),
@@ -29,7 +29,7 @@ pub enum Entry {
 }
 
 impl List {
-    /// Those that are tables of a scene file.
+    /// The lists that have their own tables in a scene file.
     pub const TABLES: [Self; 9] = [
         Self::Fluid,
         Self::Solid,
@@ -42,7 +42,7 @@ impl List {
         Self::Probe,
     ];
 
-    /// The key of its table.
+    /// The list's key in a scene file.
     pub fn key(self) -> &'static str {
         match self {
             Self::Fluid => "fluid",
@@ -57,7 +57,7 @@ impl List {
         }
     }
 
-    /// The most entries that it may have.
+    /// The largest number of entries that the list may have.
     pub fn limit(self) -> usize {
         if self == Self::Solid { MAX_SOLIDS } else { MAX_ITEMS }
     }
@@ -76,7 +76,7 @@ impl List {
         }
     }
 
-    /// Removes an entry of a list, with the tracks on it. With a solid go its ropes and probes.
+    /// Removes an entry and its tracks. Removing a solid also removes its ropes and probes.
     pub fn remove(self, scene: &mut Scene, index: usize) {
         match self {
             List::Solid | List::Shape | List::Hinge => {
@@ -121,7 +121,7 @@ impl List {
         });
     }
 
-    /// `stem`, or with a number after it if that is taken.
+    /// An unused name: `stem`, with a number after it if `stem` is taken.
     pub fn free_name(self, scene: &Scene, stem: &str) -> String {
         let stem: String =
             stem.chars().filter(|sign| !sign.is_control()).take(LONGEST_NAME - 5).collect();
@@ -156,7 +156,7 @@ impl Object {
         !matches!(self, Self::Entry(list, index) if index >= list.len(scene))
     }
 
-    /// A copy of it, unless it is the tank.
+    /// A copy of the object's entry, or `None` for the tank.
     pub fn entry(self, scene: &Scene) -> Option<Entry> {
         let Self::Entry(list, index) = self else { return None };
         Some(match list {
@@ -183,7 +183,7 @@ impl Object {
         }
     }
 
-    /// That of the parameters which say where it is, and how large.
+    /// The owner of the parameters that give the object's position and size.
     pub fn owner(self) -> Owner {
         match self {
             Self::Tank => Owner::Tank,
@@ -243,7 +243,8 @@ impl Entry {
         }
     }
 
-    /// A name or a side that is taken gives way to a free one.
+    /// Adds the entry to the scene. If its name or its side of the tank is taken, it gets a free
+    /// one.
     pub fn add_to(mut self, scene: &mut Scene) -> Result<Object> {
         let list = self.list();
         let (index, most) = (list.len(scene), list.limit());

@@ -1,14 +1,14 @@
-//! What a parameter is. The panel, the scene file, `--set`, range checks and the reference page
-//! all work from a list of these.
+//! The description of a parameter. The panel, the scene file, `--set`, range checks and the
+//! reference page all work from lists of these.
 
 use super::Vec3;
 
-/// Something with parameters.
+/// A type that has parameters.
 pub trait Described: Sized + 'static {
-    /// In the order in which they are shown. An enum has a list for each variant.
+    /// The parameters, in the order in which they are shown. An enum has a list for each variant.
     fn parameters(&self) -> &'static [Parameter<Self>];
 
-    /// The same with every parameter at its default.
+    /// Sets every parameter to its default.
     fn with_defaults(mut self) -> Self {
         for parameter in self.parameters() {
             parameter.set(&mut self, parameter.default());
@@ -18,23 +18,24 @@ pub trait Described: Sized + 'static {
 }
 
 pub struct Parameter<T> {
-    /// Within its owner's table. It may be dotted.
+    /// The key within the owner's table. It may be dotted.
     pub key: &'static str,
     pub label: &'static str,
     pub unit: &'static str,
     pub help: &'static str,
     pub kind: Kind,
-    /// The default or, for an optional parameter, what it starts at when it is switched on.
+    /// The default. For an optional parameter, this is the value that it takes when it is switched
+    /// on.
     pub usual: Value,
-    /// Whether it can be [`Value::Unset`], which then is its default.
+    /// Whether the value can be [`Value::Unset`], which is then the default.
     pub optional: bool,
     /// Whether a file must give it.
     pub required: bool,
-    /// Whether it stays as it is while a scene runs, and so can follow no track.
+    /// Whether the value is constant during a run, and so can't follow a track.
     pub fixed: bool,
-    /// What a file may hold. For a vector, in each component.
+    /// The allowed range. For a vector, it applies to each component.
     pub limits: (f64, f64),
-    /// The part of the limits that is worth a slider's length.
+    /// The range of the panel's slider, which is the useful part of the limits.
     pub slider: (f64, f64),
     pub logarithmic: bool,
     access: Access<T>,
@@ -44,7 +45,7 @@ pub struct Parameter<T> {
 pub enum Kind {
     Number,
     Vector,
-    /// A vector that is brought to unit length.
+    /// A vector that is normalised to unit length.
     Direction,
     /// A vector of sRGB components.
     Color,
@@ -54,7 +55,7 @@ pub enum Kind {
     Sides,
 }
 
-/// A vector shorter than this points nowhere.
+/// A vector shorter than this has no direction.
 pub const SHORTEST_DIRECTION: f64 = 1e-9;
 
 pub const SIDES: [&str; 6] = ["-x", "+x", "-y", "+y", "-z", "+z"];
@@ -152,7 +153,8 @@ impl<T> Parameter<T> {
         Self { help, ..self }
     }
 
-    /// All that it declares, without the way to its owner.
+    /// A copy of the declaration without the accessors, so that its type doesn't depend on the
+    /// owner.
     pub fn detached(&self) -> Parameter<()> {
         let Self {
             key,
@@ -215,8 +217,8 @@ impl<T> Parameter<T> {
         }
     }
 
-    /// Keeps the owner valid: numbers are clamped to the limits, and what means nothing (a NaN, a
-    /// direction of no length) is ignored.
+    /// Sets the value, and keeps the owner valid. Numbers are clamped to the limits, and a NaN or a
+    /// zero-length direction is ignored.
     pub fn set(&self, owner: &mut T, value: Value) {
         let (low, high) = self.limits;
         let value = match value {
@@ -227,7 +229,8 @@ impl<T> Parameter<T> {
                 let vector = vector.map(|part| part.clamp(low, high));
                 match (self.kind, vector.norm()) {
                     (Kind::Direction, ..SHORTEST_DIRECTION) => return,
-                    // Leaving a unit vector alone lets a saved one come back to the bit.
+                    // A unit vector is not normalised again, so that it survives saving and loading
+                    // bit for bit.
                     (Kind::Direction, norm) if (norm - 1.0).abs() > 1e-12 => {
                         Value::Vector(vector / norm)
                     }
@@ -240,7 +243,7 @@ impl<T> Parameter<T> {
     }
 }
 
-/// A number without a long row of zeros.
+/// Formats a number, in scientific notation if it is very large or very small.
 pub fn short(number: f64) -> String {
     if number == 0.0 || (1e-4..1e6).contains(&number.abs()) {
         number.to_string()
@@ -325,7 +328,7 @@ macro_rules! field {
 macro_rules! choices {
     ($type:ident { $($variant:ident = $name:literal),+ $(,)? }) => {
         impl $type {
-            /// The name of each in a scene file.
+            /// The name of each variant in a scene file.
             pub const NAMES: &[&str] = &[$($name),+];
             const ALL: &[Self] = &[$(Self::$variant),+];
         }

@@ -1,4 +1,4 @@
-//! Values that follow time.
+//! Tracks, which change a parameter over time by interpolating between points.
 
 use std::sync::Arc;
 
@@ -8,22 +8,22 @@ use crate::tables::Hints;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Track {
     pub target: Target,
-    /// Times, which ascend, and values. A number is held in x.
+    /// The times, in ascending order, and their values. A scalar is stored in x.
     pub points: Arc<[(f64, Vec3)]>,
-    /// Where the points are from, if not from the scene.
+    /// The table that the points come from, if they are not written in the scene.
     pub source: Option<Arc<TrackSource>>,
     pub ease: Ease,
     pub repeat: bool,
 }
 
-/// A table, and what the scene says of how to read it.
+/// A table, and the scene's keys that say how to read it.
 #[derive(Debug, PartialEq)]
 pub struct TrackSource {
     pub table: Arc<Table>,
-    /// None, one name, or three for a vector.
+    /// The names of the columns: none, one, or three for a vector.
     pub columns: Vec<String>,
     pub hints: Hints,
-    /// How it was read, for the log.
+    /// A line for the log that says how the table was read.
     pub summary: String,
 }
 
@@ -51,12 +51,12 @@ pub enum Owner {
     Waves,
     Camera,
     Look,
-    /// By its name.
+    /// A material, identified by its name.
     Material(String),
     Entry(List, usize),
 }
 
-/// A solid's shape and its hinge go by the solid's index.
+/// A list of objects in a scene. A solid's shape and its hinge use the solid's index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum List {
     /// A fluid's region.
@@ -74,29 +74,30 @@ pub enum List {
 }
 
 impl Target {
-    /// Whether it is the same parameter, whatever the component.
+    /// Whether both targets are the same parameter, ignoring the component.
     pub fn is_part_of(&self, other: &Self) -> bool {
         (&self.owner, self.key) == (&other.owner, other.key)
     }
 }
 
 impl Owner {
-    /// Fluids are only a scene's start.
+    /// Fluids can't follow tracks, because they only describe the initial state.
     pub fn can_follow_tracks(&self) -> bool {
         !matches!(self, Self::Entry(List::Fluid, _))
     }
 }
 
 impl Track {
-    /// No point is further than this from time zero, in seconds.
+    /// The largest distance of a point from time zero, in seconds.
     pub const LATEST: f64 = 1e9;
 
-    /// Whether it changes only how the scene is shown.
+    /// Whether the track changes only how the scene is shown.
     pub fn is_for_show(&self) -> bool {
         matches!(self.target.owner, Owner::Camera | Owner::Look) || self.target.key == "time_scale"
     }
 
-    /// The first value holds until its time, and the last one from then on, unless it repeats.
+    /// The interpolated value. Before the first point it is the first value, and after the last
+    /// point it is the last value, unless the track repeats.
     pub fn value_at(&self, time: f64) -> Vec3 {
         let (points, last, time) = (&*self.points, self.points.len() - 1, self.in_cycle(time));
         let next = points.partition_point(|(at, _)| *at <= time);
@@ -116,7 +117,7 @@ impl Track {
         }
     }
 
-    /// The time among its points that this one repeats.
+    /// Maps a time into the first cycle, if the track repeats.
     pub fn in_cycle(&self, time: f64) -> f64 {
         match *self.points {
             [(first, _), .., (last, _)] if self.repeat && time > last => {
@@ -126,8 +127,9 @@ impl Track {
         }
     }
 
-    /// The harmonic mean of the slopes to either side, with which the curve never overshoots a point
-    /// (Fritsch and Butland 1984). It starts and ends at rest.
+    /// The tangent at a point: the harmonic mean of the slopes on either side, which keeps the
+    /// curve from overshooting (Fritsch and Butland 1984). It is zero at the first and the last
+    /// point.
     fn slope(&self, at: usize) -> Vec3 {
         let Some(&[a, b, c]) = at.checked_sub(1).and_then(|before| self.points.get(before..at + 2))
         else {

@@ -1,4 +1,4 @@
-//! Fluid blocks and models, emitters and rigid bodies.
+//! Imports SPlisHSPlasH's fluid blocks, fluid models, emitters and rigid bodies.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::scene::formats::toml::tidy;
 use crate::scene::mesh::Sizing;
 use crate::scene::*;
 
-/// `axis` is the default one.
+/// `axis` is used if the object has no `rotationAxis`.
 fn pose(source: &Object, axis: Vec3) -> Result<Isometry3<f64>> {
     let axis = Unit::try_new(source.vector("rotationAxis")?.unwrap_or(axis), 1e-12);
     let angle = source.number("rotationAngle")?.unwrap_or(0.0);
@@ -27,7 +27,7 @@ fn scale(source: &Object) -> Result<Vec3> {
     Ok(scale)
 }
 
-/// Adds them to a scene, in the file's own frame.
+/// Adds the file's objects to a scene, in the file's own coordinates.
 pub struct Contents<'a> {
     pub scene: &'a mut Scene,
     pub notes: &'a mut Notes,
@@ -91,7 +91,7 @@ impl Contents<'_> {
         }))
     }
 
-    /// It points along its own x, and its sizes count particles.
+    /// A SPlisHSPlasH emitter points along its local x, and its sizes are numbers of particles.
     fn emitter(&mut self, source: &Object) -> Result<Emitter> {
         let (pose, spacing) = (pose(source, Vec3::z())?, self.spacing);
         let side = |key| anyhow::Ok(tidy(source.number(key)?.unwrap_or(5.0) * spacing));
@@ -132,10 +132,10 @@ impl Contents<'_> {
         })
     }
 
-    /// Adds them as solids, and gives the indices of those that hold the fluid inside them.
+    /// Adds the rigid bodies as solids, and returns the indices of those that contain the fluid.
     pub fn bodies(&mut self, top: &Object, particle_walls: bool) -> Result<Vec<usize>> {
         let mut containers = Vec::new();
-        // One of them becomes the tank.
+        // One body can become the tank, so the limit is one higher.
         for body in top.list("RigidBodies", MAX_SOLIDS + 1)? {
             let mut solid = Solid::new(self.shape(&body, "geometryFile")?);
             if let Some(color) = body.vector("color")? {
@@ -147,7 +147,7 @@ impl Contents<'_> {
                 let spin = body.vector("angularVelocity")?.unwrap_or_default();
                 solid.spin = spin.map(f64::to_degrees);
             }
-            // A wall of particles has two sides, and no need to say which one counts.
+            // A wall of particles blocks both sides, so the file needn't mark it as a container.
             let (low, high) = solid.shape.bounds();
             let within = |point: Vec3| point > low && point < high;
             let fluids = self
@@ -168,13 +168,13 @@ impl Contents<'_> {
         Ok(containers)
     }
 
-    /// The mesh under `key`, or the exact box or sphere that it stands for.
+    /// The mesh that `key` names, or an exact box or sphere if the mesh has that shape.
     fn shape(&mut self, source: &Object, key: &str) -> Result<Shape> {
         let file =
             source.text(key)?.with_context(|| format!("`{}` is missing", source.path_of(key)))?;
         let (pose, scale) = (pose(source, Vec3::x())?, scale(source)?);
         let path = std::path::absolute(self.folder.join(file.replace('\\', "/")))?;
-        // Nearly every scene uses this model, and is often passed on without it.
+        // Nearly every scene uses this model, and scenes are often shared without it.
         if !path.exists() && path.ends_with("UnitBox.obj") {
             return Ok(Shape { geometry: Geometry::Box { half_size: scale / 2.0 }, pose });
         }
@@ -185,7 +185,10 @@ impl Contents<'_> {
         Ok(match primitive(&mesh) {
             Some(geometry) => {
                 let middle = pose
-                    * Point3::from(mesh.offset + (mesh.bounds.0 + mesh.bounds.1).map(single) / 2.0);
+                    * Point3::from(
+                        mesh.offset
+                            + (mesh.bounds.0 + mesh.bounds.1).map(round_to_six_digits) / 2.0,
+                    );
                 Shape { geometry, pose: Isometry3::from_parts(middle.into(), pose.rotation) }
             }
             None => {
@@ -195,14 +198,14 @@ impl Contents<'_> {
     }
 }
 
-/// The short decimal that a length stood for before it was kept in single precision.
-fn single(length: f64) -> f64 {
+/// Rounds a length to six digits, which removes the error of single precision.
+fn round_to_six_digits(length: f64) -> f64 {
     format!("{length:.5e}").parse().unwrap_or(length)
 }
 
 fn primitive(mesh: &Mesh) -> Option<Geometry> {
     let (low, high) = mesh.bounds;
-    let (middle, half_size) = ((low + high) / 2.0, (high - low).map(single) / 2.0);
+    let (middle, half_size) = ((low + high) / 2.0, (high - low).map(round_to_six_digits) / 2.0);
     let mut spokes = mesh.vertices.iter().map(|vertex| Vec3::from(vertex.map(f64::from)) - middle);
     let near = |difference: f64| difference.abs() < 1e-4 * half_size.max();
     let counts = (mesh.vertices.len(), mesh.triangles.len());

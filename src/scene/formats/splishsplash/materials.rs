@@ -1,4 +1,5 @@
-//! Materials. SPlisHSPlasH has many models with coefficients of their own; we have real units.
+//! Imports materials. SPlisHSPlasH has many models, each with its own coefficients, and these are
+//! converted to physical units.
 
 use anyhow::Result;
 
@@ -8,15 +9,15 @@ use crate::files::input::excerpt;
 use crate::scene::formats::toml;
 use crate::scene::{MAX_ITEMS, Scene, Vec3};
 
-/// What the materials say about emitters.
+/// The limits that the materials put on emitters.
 #[derive(Default)]
-pub struct Supply {
+pub struct EmitterLimits {
     pub particles: f64,
-    /// The corners of a box outside of which particles are taken back.
+    /// The corners of a box. Particles that leave it are removed, for the emitters to reuse.
     pub kept_within: Option<(Vec3, Vec3)>,
 }
 
-/// Early versions have no list, but an object at the top for each material.
+/// Lists the materials. Early versions have a top-level object for each, instead of a list.
 pub fn all<'a>(top: &Object<'a>) -> Result<Vec<Object<'a>>> {
     let mut all = top.list("Materials", MAX_ITEMS)?;
     for (key, value) in top.entries().filter(|(key, _)| *key != "Configuration") {
@@ -30,9 +31,9 @@ pub fn all<'a>(top: &Object<'a>) -> Result<Vec<Object<'a>>> {
     Ok(all)
 }
 
-/// Where a coefficient is: in one of the material's objects, one for each model, or in itself.
-/// `preferred` picks between several by their names.
-fn holder<'a>(
+/// Finds the nested object, one for each model, that holds a coefficient. Returns `None` if there
+/// is none, as in the flat layout. `preferred` chooses among several by name.
+fn nested_object_with<'a>(
     material: &Object<'a>,
     key: &str,
     preferred: impl Fn(&str) -> bool,
@@ -49,9 +50,9 @@ pub struct Materials<'a> {
 }
 
 impl Materials<'_> {
-    /// Those that the scene uses.
-    pub fn fill_in(&mut self, top: &Object) -> Result<Supply> {
-        let (mut declared, mut supply) = (Vec::new(), Supply::default());
+    /// Sets the properties of the materials that the scene uses.
+    pub fn fill_in(&mut self, top: &Object) -> Result<EmitterLimits> {
+        let (mut declared, mut limits) = (Vec::new(), EmitterLimits::default());
         for source in all(top)? {
             let implied =
                 if source.path.starts_with("Materials[") { "Fluid" } else { &source.path };
@@ -74,18 +75,18 @@ impl Materials<'_> {
             self.viscosity(&source, index)?;
             self.other_forces(&source, index)?;
             if self.scene.world.emitters.iter().any(|emitter| emitter.material == index) {
-                supply.particles += source.number("maxEmitterParticles")?.unwrap_or(10_000.0);
+                limits.particles += source.number("maxEmitterParticles")?.unwrap_or(10_000.0);
                 if source.flag("emitterReuseParticles")? {
                     let low = source.vector("emitterBoxMin")?.unwrap_or(Vec3::repeat(-1.0));
                     let high = source.vector("emitterBoxMax")?.unwrap_or(Vec3::repeat(1.0));
-                    supply.kept_within = Some((low, high));
+                    limits.kept_within = Some((low, high));
                 }
             }
             self.notes.extend(source.ignored());
         }
         let unused = declared.iter().map(|(_, source)| &source.path);
         self.notes.extend(unused.map(|path| format!("Ignored: {path}, which nothing uses.")));
-        Ok(supply)
+        Ok(limits)
     }
 
     fn viscosity(&mut self, source: &Object, index: usize) -> Result<()> {
@@ -96,7 +97,9 @@ impl Materials<'_> {
             return Ok(());
         }
         let standard = method == 1.0;
-        let nested = holder(source, "viscosity", |name| name.starts_with("Standard") == standard)?;
+        let nested = nested_object_with(source, "viscosity", |name| {
+            name.starts_with("Standard") == standard
+        })?;
         let model = nested.as_ref().unwrap_or(source);
         let kinematic = model.number("viscosity")?.unwrap_or(0.01);
         let at_walls = model.number("viscosityBoundary")?.unwrap_or(0.0);
@@ -119,7 +122,8 @@ impl Materials<'_> {
     fn other_forces(&mut self, source: &Object, index: usize) -> Result<()> {
         source.acknowledge("elasticityMethod");
         if let Some(tension) = self.coefficient(source, "surfaceTension", 0.05)? {
-            // That of Jeske et al. 2023 is for each kilogram of a particle. The factor is an estimate.
+            // The coefficient of Jeske et al. 2023 is per kilogram of a particle. The factor is an
+            // estimate.
             let is_jeske = source
                 .entries()
                 .find(|(_, value)| value.get("surfaceTension").is_some())
@@ -143,12 +147,12 @@ impl Materials<'_> {
         Ok(())
     }
 
-    /// `None` if its method is switched off.
+    /// Reads a coefficient, or returns `None` if its method is switched off.
     fn coefficient(&mut self, source: &Object, key: &str, default: f64) -> Result<Option<f64>> {
         if source.number(&format!("{key}Method"))?.unwrap_or(0.0) == 0.0 {
             return Ok(None);
         }
-        let nested = holder(source, key, |_| true)?;
+        let nested = nested_object_with(source, key, |_| true)?;
         let value = nested.as_ref().unwrap_or(source).number(key)?.unwrap_or(default);
         self.notes.extend(nested.and_then(|nested| nested.ignored()));
         Ok(Some(value))

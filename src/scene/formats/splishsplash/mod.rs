@@ -50,13 +50,13 @@ pub fn import(json: &str, folder: &Path, files: &mut Files) -> Result<Imported> 
     scene.solver.spacing = Some(spacing);
     let (slab, notes) = (Slab::new(configuration.flag("sim2D")?, spacing), &mut all_notes);
     Contents { scene, notes, spacing, slab, folder, files }.fluids(&top)?;
-    let supply = Materials { scene, notes, spacing }.fill_in(&top)?;
+    let limits = Materials { scene, notes, spacing }.fill_in(&top)?;
     configure(scene, &configuration, notes)?;
     let particle_walls = configuration.number("boundaryHandlingMethod")? == Some(0.0);
     let containers =
         Contents { scene, notes, spacing, slab, folder, files }.bodies(&top, particle_walls)?;
     slab.flatten(scene, notes)?;
-    Enclosure { scene, notes, spacing, slab }.enclose(&containers, &supply);
+    Enclosure { scene, notes, spacing, slab }.enclose(&containers, &limits);
     notes.extend([configuration.ignored(), top.ignored()].into_iter().flatten());
     finish(scene, all_notes, files)
 }
@@ -103,7 +103,8 @@ fn configure(scene: &mut Scene, configuration: &Object, notes: &mut Notes) -> Re
     let setting = |key| anyhow::Ok(nested.number(key)?.or(configuration.number(key)?));
 
     if method == "WCSPH" {
-        // Its pressure is stiffness · ((ρ/ρ₀)^exponent − 1), whose slope at rest is ours.
+        // SPlisHSPlasH's pressure is stiffness · ((ρ/ρ₀)^exponent − 1). Its slope at the rest
+        // density is the bulk modulus.
         let slope = setting("stiffness")?.unwrap_or(50.0) * setting("exponent")?.unwrap_or(7.0);
         scene.solver.method = Method::Wcsph;
         scene.solver.stiffness = notes.clamped("`stiffness` × `exponent`", slope, 1.0, 1e10);
@@ -140,7 +141,7 @@ fn finish(scene: &Scene, Notes(notes): Notes, files: &mut Files) -> Result<Impor
     Ok(Imported { text, notes })
 }
 
-/// Wrapped between words.
+/// Formats a note as a word-wrapped TOML comment.
 fn comment(note: &str) -> String {
     const WIDTH: usize = 100;
     let (mut text, mut line_start) = (String::from("# -"), 0);

@@ -15,7 +15,7 @@ impl Notes {
         }
     }
 
-    /// The value within our limits. `what` is listed if that changes it.
+    /// Clamps a value, and adds a note about `what` if that changes it.
     pub fn clamped(&mut self, what: &str, value: f64, low: f64, high: f64) -> f64 {
         let taken = value.clamp(low, high);
         if taken != value {

@@ -1,4 +1,5 @@
-//! A JSON object that remembers which of its keys were asked for, so that none is dropped unsaid.
+//! A JSON object that records which of its keys were read, so that the others can be reported as
+//! ignored.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -11,7 +12,7 @@ use crate::scene::Vec3;
 
 pub struct Object<'a> {
     pub path: String,
-    /// `None` for one that the file leaves out.
+    /// This is `None` if the file leaves the object out.
     keys: Option<&'a Map<String, Value>>,
     asked: RefCell<BTreeSet<String>>,
 }
@@ -52,7 +53,7 @@ impl<'a> Object<'a> {
         self.read(key, "a number", Value::as_f64)
     }
 
-    /// Many files have 1 for true.
+    /// Accepts a number too, since many files write 1 for true.
     pub fn flag(&self, key: &str) -> Result<bool> {
         let truth = |value: &Value| value.as_bool().or(value.as_f64().map(|number| number != 0.0));
         Ok(self.read(key, "true or false", truth)?.unwrap_or(false))
@@ -62,7 +63,7 @@ impl<'a> Object<'a> {
         self.read(key, "text", Value::as_str)
     }
 
-    /// One number serves for all three, and a colour's fourth is left out.
+    /// A single number is used for all three components. A colour's fourth component is dropped.
     pub fn vector(&self, key: &str) -> Result<Option<Vec3>> {
         self.read(key, "three numbers", |value| match value.as_array().map(Vec::as_slice) {
             Some([x, y, z] | [x, y, z, _]) => {
@@ -90,7 +91,7 @@ impl<'a> Object<'a> {
         Ok(list.into_iter().enumerate().map(entry).collect())
     }
 
-    /// A note on the keys that nothing asked for.
+    /// A note that lists the keys which were never read.
     pub fn ignored(&self) -> Option<String> {
         let asked = self.asked.borrow();
         let unasked =

@@ -1,4 +1,5 @@
-//! A 2D scene lies in the plane z = 0. Here it becomes a slab two spacings deep about that plane.
+//! Imports 2D scenes. Such a scene lies in the plane z = 0, and becomes a slab two spacings deep
+//! around that plane.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -11,12 +12,13 @@ use crate::scene::mesh::Sizing;
 use crate::scene::{Geometry, Mesh, Opening, Scene, Shape, Vec3};
 
 const LAYERS: f64 = 2.0;
-/// A body is this share of the slab's depth, so that it doesn't rub on the slab's sides.
+/// A body's depth as a fraction of the slab's. It is below 1 so that the body doesn't rub on the
+/// slab's sides.
 const BODY_DEPTH: f64 = 0.99;
 
 #[derive(Clone, Copy)]
 pub struct Slab {
-    /// `None` in a 3D scene.
+    /// This is `None` in a 3D scene.
     pub depth: Option<f64>,
 }
 
@@ -25,7 +27,8 @@ impl Slab {
         Self { depth: is_2d.then_some(LAYERS * spacing) }
     }
 
-    /// A 2D scene's box has any z, and often none. This gives it the slab's.
+    /// Gives a box the slab's extent in z. In a 2D scene a box's own z is arbitrary, and often
+    /// empty.
     pub fn across(self, (mut low, mut high): (Vec3, Vec3)) -> (Vec3, Vec3) {
         if let Some(depth) = self.depth {
             (low.z, high.z) = (-depth / 2.0, depth / 2.0);
@@ -37,7 +40,7 @@ impl Slab {
     pub fn flatten(self, scene: &mut Scene, notes: &mut Notes) -> Result<()> {
         let Some(depth) = self.depth else { return Ok(()) };
         notes.approximated("the 2D flow runs in a tank two spacings deep");
-        // FLIP knows a flat tank's front and back from its other walls.
+        // FLIP applies no friction at a flat tank's front and back, so only SPH needs this.
         let has_friction =
             scene.world.materials.iter().any(|material| material.wall_friction > 0.0);
         if scene.solver.method.is_sph() && has_friction {
@@ -79,7 +82,8 @@ pub fn slot(direction: Vec3, length: f64, depth: f64) -> Opening {
     }
 }
 
-/// The shape with the same outline and this depth, if one of its own axes lies along z.
+/// A shape with the same outline and the given depth. A box or a mesh must have one of its own axes
+/// along z.
 fn slice(shape: &Shape, depth: f64) -> Option<Shape> {
     let (mut pose, along) = (shape.pose, shape.pose.inverse_transform_vector(&Vec3::z()));
     let axis = (along.amax() > 1.0 - 1e-4).then(|| along.iamax());
@@ -88,7 +92,7 @@ fn slice(shape: &Shape, depth: f64) -> Option<Shape> {
             pose.rotation = UnitQuaternion::new(Vec3::x() * FRAC_PI_2);
             Geometry::Cylinder { radius, half_height: tidy(depth / 2.0) }
         }
-        // No import makes one: a cylinder comes as a mesh.
+        // The importer never makes a cylinder, since the files give cylinders as meshes.
         Geometry::Cylinder { .. } => return None,
         &Geometry::Box { mut half_size } => {
             half_size[axis?] = tidy(depth / 2.0);

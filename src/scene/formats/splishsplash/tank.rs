@@ -1,14 +1,14 @@
-//! SPlisHSPlasH has no tank, only bodies that are turned inside out. This finds one, and moves
-//! everything so that its corner is the origin.
+//! Finds the tank, and moves the scene so that the tank's corner is the origin. SPlisHSPlasH has no
+//! tank, only bodies that are turned inside out.
 
-use super::materials::Supply;
+use super::materials::EmitterLimits;
 use super::notes::Notes;
 use super::plane::Slab;
 use crate::scene::formats::toml::tidy;
 use crate::scene::{Emitter, Fluid, Geometry, Region, Scene, Shape, Solid, Vec3};
 
-/// The most room that a jet is given on each side, in spacings.
-const LONGEST_THROW: f64 = 250.0;
+/// The largest margin that an open tank leaves around a jet, in spacings.
+const MAX_JET_RANGE: f64 = 250.0;
 
 pub struct Enclosure<'a> {
     pub scene: &'a mut Scene,
@@ -18,7 +18,7 @@ pub struct Enclosure<'a> {
 }
 
 impl Enclosure<'_> {
-    pub fn enclose(&mut self, containers: &[usize], supply: &Supply) {
+    pub fn enclose(&mut self, containers: &[usize], limits: &EmitterLimits) {
         let solids = &mut self.scene.world.solids;
         let volume = |&index: &usize| {
             let (low, high) = solids[index].shape.bounds();
@@ -37,7 +37,7 @@ impl Enclosure<'_> {
         let (low, high) = self.slab.across(bounds);
         self.scene.world.tank.size = (high - low).map(tidy);
         if !self.scene.world.emitters.is_empty() {
-            self.limit_emitters(supply, (low, high));
+            self.limit_emitters(limits, (low, high));
         }
         self.move_by(-low);
         let [x, y, z] = low.map(|part| tidy(-part) + 0.0).into();
@@ -52,7 +52,7 @@ impl Enclosure<'_> {
             .reduce(|all, one| (all.0.inf(&one.0), all.1.sup(&one.1)))
             .unwrap_or_default();
         let (fastest, gravity) = (self.fastest_jet(), self.scene.world.gravity.norm());
-        let throw = (fastest * fastest / gravity / self.spacing).min(LONGEST_THROW);
+        let throw = (fastest * fastest / gravity / self.spacing).min(MAX_JET_RANGE);
         let throw = if fastest > 0.0 { throw } else { 0.0 };
         let margin =
             ((high - low).norm() / 4.0 / self.spacing).max(throw).ceil().max(10.0) * self.spacing;
@@ -67,7 +67,7 @@ impl Enclosure<'_> {
         self.scene.world.emitters.iter().map(|emitter| emitter.speed).fold(0.0, f64::max)
     }
 
-    /// The most that can be in the air at once, if there is nothing for the jets to land on.
+    /// The largest volume that can be in flight at once, if the jets have nothing to land on.
     fn in_flight(&self) -> Option<f64> {
         let (scene, gravity) = (&self.scene, self.scene.world.gravity.norm());
         let flow: f64 =
@@ -78,7 +78,7 @@ impl Enclosure<'_> {
             .then_some(flow * seconds)
     }
 
-    fn limit_emitters(&mut self, supply: &Supply, (low, high): (Vec3, Vec3)) {
+    fn limit_emitters(&mut self, limits: &EmitterLimits, (low, high): (Vec3, Vec3)) {
         let volume = |shape: &Shape| {
             let (low, high) = self.slab.across(shape.geometry.bounds());
             (high - low).product()
@@ -87,11 +87,11 @@ impl Enclosure<'_> {
             self.scene.world.fluids.iter().filter_map(Fluid::shape).map(volume).sum();
         let particle = self.spacing.powi(2) * self.slab.depth.unwrap_or(self.spacing);
         let capacity = at_first
-            + (supply.particles.max(1.0) * particle).min(self.in_flight().unwrap_or(f64::MAX));
+            + (limits.particles.max(1.0) * particle).min(self.in_flight().unwrap_or(f64::MAX));
         self.scene.world.tank.capacity = format!("{capacity:.5e}").parse().ok();
         self.notes.approximated("every `maxEmitterParticles` goes into the tank's one capacity");
 
-        let Some(kept) = supply.kept_within else { return };
+        let Some(kept) = limits.kept_within else { return };
         let (kept_low, kept_high) = self.slab.across(kept);
         for axis in 0..3 {
             let with = |mut corner: Vec3, part| {

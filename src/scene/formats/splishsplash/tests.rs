@@ -1,3 +1,5 @@
+//! Tests of importing SPlisHSPlasH scenes.
+
 use std::f64::consts::FRAC_PI_2;
 use std::path::Path;
 
@@ -7,7 +9,8 @@ use super::import;
 use crate::scene::tests::samples;
 use crate::scene::*;
 
-/// With a duplicate key, a misspelt one, an empty list and 1 for true, as real files have.
+/// A scene with the flaws of real files: a duplicate key, a misspelt key, an empty list, and 1 for
+/// true.
 pub const UNTIDY: &str = r#"{
     "Configuration": {
         "particleRadius": 1, "particleRadius": 0.05, "gravitaton": [0, 0, 0], "simulationMethod": 3,

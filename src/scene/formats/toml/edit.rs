@@ -1,12 +1,12 @@
-//! Changing a TOML document so that what a person wrote around the change stays as it was.
+//! Edits a TOML document while keeping its comments and layout.
 
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value};
 
-/// A comment belongs to the key or table below it, and would vanish with it. So what is removed
-/// only gets this mark, and [`finish`] takes its lines out of the text.
+/// Marks an item for removal. `toml_edit` attaches a comment to the item below it, and would remove
+/// both, so [`finish`] deletes the marked lines from the text instead.
 const REMOVED: &str = "__removed__";
 
-/// The table under `key`, which gets a header if it has to be made.
+/// The table under `key`. If it is missing, it is created with a header.
 pub fn headed<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {
     let mut table = Table::new();
     table.set_implicit(true);
@@ -14,7 +14,7 @@ pub fn headed<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {
     parent[key].or_insert(blank)
 }
 
-/// The table under `key`, which is put on one line if it has to be made.
+/// The table under `key`. If it is missing, it is created as an inline table.
 pub fn inline<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {
     if parent.get(key).is_none() {
         set(parent, key, InlineTable::new());
@@ -30,7 +30,7 @@ pub fn set(table: &mut Item, key: &str, value: impl Into<Value>) {
     }
 }
 
-/// Keeps the spaces and the comment around the old value.
+/// Replaces a value, keeping the spaces and the comment around it.
 pub fn replace(item: &mut Item, mut value: Value) {
     if let Some(old) = item.as_value() {
         *value.decor_mut() = old.decor().clone();
@@ -49,13 +49,13 @@ pub fn remove(table: &mut Item, key: &str) {
     respace(table);
 }
 
-/// Removes a table that has a header.
+/// Marks a table that has a header for removal.
 pub fn empty(table: &mut Table) {
     table.clear();
     table.insert(REMOVED, true.into());
 }
 
-/// The tables under `key` as `[[key]]`, however they were written.
+/// The tables under `key`, converted to the `[[key]]` form if they were written in another.
 pub fn list<'a>(parent: &'a mut Item, key: &str) -> &'a mut ArrayOfTables {
     let item = &mut parent[key];
     let inline = item.is_value();
@@ -83,8 +83,8 @@ fn respace(item: &mut Item) {
     }
 }
 
-/// The text. A removed key leaves its comments; a removed table takes those that touch it along,
-/// unless they open the file.
+/// Returns the document's text without the marked items. A removed key's comments stay. The
+/// comments directly above a removed table go with it, unless they start the file.
 pub fn finish(document: &DocumentMut) -> String {
     let text = document.to_string();
     let (removed_key, removed_table) = (format!("\"{REMOVED}\""), format!("{REMOVED} = true"));

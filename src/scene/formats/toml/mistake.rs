@@ -1,4 +1,4 @@
-//! What is wrong with a scene, and where.
+//! An error in a scene file, with its place in the text.
 
 use std::ops::Range;
 
@@ -20,9 +20,9 @@ impl Mistake {
         Self { cause: cause.into(), span }
     }
 
-    /// `name:line: cause`, and the line itself with the place marked.
+    /// Formats the error as `name:line: cause`, followed by the line with the place underlined.
     pub fn located(&self, name: &str, text: &str) -> String {
-        const WIDEST_SHOWN: usize = 200;
+        const MAX_LINE_WIDTH: usize = 200;
         let Some(span) = &self.span else { return format!("{name}: {}", self.cause) };
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
@@ -31,12 +31,13 @@ impl Mistake {
         let mut message = format!("{name}:{number}: {}", self.cause);
 
         let line = &text[line_start..line_end];
-        if line.len() <= WIDEST_SHOWN && !line.contains(|c: char| c.is_control() && c != '\t') {
+        if line.len() <= MAX_LINE_WIDTH && !line.contains(|c: char| c.is_control() && c != '\t') {
             let end = text.floor_char_boundary(span.end.clamp(start, line_end));
             let diagnostic = Diagnostic::error().with_label(Label::primary((), start..end));
             let config = term::Config { chars: term::Chars::ascii(), ..Default::default() };
             let picture = term::emit_into_string(&config, &SimpleFile::new("", text), &diagnostic);
-            // Its heading and the file's name take three lines, which ours has replaced.
+            // The diagnostic's first three lines are a heading and the file's name, which `message`
+            // already gives.
             for line in picture.unwrap_or_default().trim_end().lines().skip(3) {
                 message = message + "\n" + line;
             }

@@ -1,4 +1,4 @@
-//! From a scene file's text to a [`Scene`].
+//! Parses the text of a scene file into a [`Scene`].
 
 use toml_edit::{Document, Item};
 
@@ -63,7 +63,8 @@ pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     Ok(scene)
 }
 
-/// For what word processors and other languages' keyboards do to the line around `place`.
+/// A hint if the line at `place` has a typographic character or a decimal comma, as word processors
+/// and some keyboards produce.
 fn syntax_hint(text: &str, place: usize) -> &'static str {
     let start = text[..text.floor_char_boundary(place)].rfind('\n').map_or(0, |end| end + 1);
     let line = text[start..].split(['\n', '#']).next().unwrap_or_default();
@@ -112,7 +113,8 @@ fn declared_materials(top: &Section) -> Result<Vec<Material>> {
 
 struct Reader<'a> {
     scene: Scene,
-    /// Those that nothing has used yet. The scene's are in the order of their first use.
+    /// The declared materials that nothing has used yet. The scene lists its materials in order of
+    /// first use.
     declared: Vec<Material>,
     files: &'a mut Files,
 }
@@ -259,7 +261,7 @@ impl Reader<'_> {
         let mut measure = inner.read(blank, others)?;
         match &mut measure {
             Measure::Force { solid } | Measure::Moment { solid, .. } => {
-                // A solid may be named so too.
+                // A solid that is named "tank" takes precedence over the tank.
                 let is_tank = inner.get("solid").and_then(Item::as_str) == Some("tank");
                 let index = self.solid_index(&inner);
                 *solid = if is_tank { index.ok() } else { Some(index?) };
@@ -293,7 +295,7 @@ impl Reader<'_> {
     }
 }
 
-/// By its corners, or by its centre and size.
+/// Reads a box from its corners, or from its centre and size.
 fn read_box(section: &Section) -> Result<Shape> {
     section.allow(&["min", "max", "center", "size", "rotation"])?;
     let blank = Shape::cuboid(Vec3::zeros(), Vec3::repeat(1.0));

@@ -1,4 +1,4 @@
-//! One table of a scene file, which knows its name and its place for the sake of messages.
+//! One table of a scene file, with its key and its place in the text for error messages.
 
 use toml_edit::{Item, TableLike};
 
@@ -10,7 +10,7 @@ use crate::scene::{Described, Error, Material, Parameter, Scene, Solver, Tank, V
 #[derive(Clone)]
 pub struct Section<'a> {
     table: &'a dyn TableLike,
-    /// As `--set` spells it. Empty at the top of the file.
+    /// The table's key as `--set` spells it. It is empty at the top of the file.
     path: String,
     span: Span,
 }
@@ -52,7 +52,8 @@ impl<'a> Section<'a> {
         Mistake::new(span, format!("`{}` {}", self.path_of(key), cause.as_ref()))
     }
 
-    /// A mistake that a check has found, at the place in the file that comes nearest to its key.
+    /// Locates an error from the scene's checks at its key, or at the nearest enclosing table that
+    /// the file has.
     pub fn locate(&self, error: &Error) -> Mistake {
         let key = if let Error::Invalid { key, .. } = error { key } else { "" };
         let (mut section, mut span, mut parts) =
@@ -89,7 +90,7 @@ impl<'a> Section<'a> {
         Ok(Some(Self { table, path: self.path_of(key), span: self.span_of_key(key) }))
     }
 
-    /// Each `[[key]]`. A lone `[key]` counts as one.
+    /// The tables written as `[[key]]`. A single `[key]` counts as a list of one.
     pub fn list(&self, key: &str, most: usize) -> Result<Vec<Self>> {
         let tables: Option<Vec<(&dyn TableLike, Span)>> = match self.get(key) {
             None => Some(Vec::new()),
@@ -112,7 +113,7 @@ impl<'a> Section<'a> {
         Ok(tables.into_iter().enumerate().map(section).collect())
     }
 
-    /// Which one of `keys` it has, and the table under that key.
+    /// Requires exactly one of `keys`. Returns its index, and the table under it.
     pub fn one_of(&self, keys: &[&str]) -> Result<(usize, Self)> {
         let mut found: Option<(usize, Self)> = None;
         for (index, key) in keys.iter().enumerate() {
@@ -127,7 +128,7 @@ impl<'a> Section<'a> {
         found.ok_or_else(|| self.mistake(format!("needs one of `{}`", keys.join("`, `"))))
     }
 
-    /// Refuses every key but these, which may be dotted.
+    /// Refuses any key that is not in `known`. Known keys may be dotted.
     pub fn allow(&self, known: &[&str]) -> Result<()> {
         let head = |key: &'_ str| key.split('.').next().unwrap_or_default().to_owned();
         let heads: Vec<String> = known.iter().map(|key| head(key)).collect();
@@ -137,7 +138,7 @@ impl<'a> Section<'a> {
                 if let Some(nearest) = nearest(key, heads.iter().map(String::as_str)) {
                     cause += &format!("; the nearest known one is `{nearest}`");
                 }
-                if let Some(home) = home_of(key) {
+                if let Some(home) = expected_place(key) {
                     cause += &format!(" (`{key}` belongs {home})");
                 }
                 return Err(Mistake::new(self.span_of_key(key), cause));
@@ -155,7 +156,7 @@ impl<'a> Section<'a> {
         Ok(())
     }
 
-    /// Sets the owner's parameters from this table, which may hold `others` too and nothing else.
+    /// Sets the owner's parameters from this table. The only other keys allowed are `others`.
     pub fn read<T: Described>(&self, mut owner: T, others: &[&str]) -> Result<T> {
         let parameters = owner.parameters();
         let keys = parameters.iter().map(|parameter| parameter.key);
@@ -172,7 +173,7 @@ impl<'a> Section<'a> {
         Ok(owner)
     }
 
-    /// The value under a dotted key, checked as one of this parameter's.
+    /// The value under a dotted key, checked against the parameter's kind and limits.
     pub fn value<T>(&self, key: &str, parameter: &Parameter<T>) -> Result<Option<Value>> {
         if let Some((head, rest)) = key.split_once('.') {
             return self.table(head)?.map_or(Ok(None), |inner| inner.value(rest, parameter));
@@ -182,8 +183,8 @@ impl<'a> Section<'a> {
     }
 }
 
-/// Where a key that has strayed should be.
-fn home_of(key: &str) -> Option<&'static str> {
+/// Where a misplaced key belongs, for an error message.
+fn expected_place(key: &str) -> Option<&'static str> {
     fn has<T: Described + Default>(key: &str) -> bool {
         T::default().parameters().iter().any(|parameter| parameter.key == key)
     }

@@ -1,4 +1,4 @@
-//! A track's points, from the columns of a table.
+//! Reads a track's points from the columns of a table.
 
 use std::sync::Arc;
 
@@ -8,11 +8,11 @@ use crate::files::input::excerpt;
 use crate::scene::{Kind, Parameter, Table, TrackSource, Vec3};
 use crate::tables::{Column, Hints, Measurements};
 
-const MOST_POINTS: usize = 1_000_000;
+const MAX_POINTS: usize = 1_000_000;
 
 pub type Points = Vec<(f64, Vec3)>;
 
-/// `columns` are the names that the scene gives: none, one, or for a vector three.
+/// `columns` are the column names that the scene gives: none, one, or three for a vector.
 pub fn read(
     table: Arc<Table>,
     columns: Vec<String>,
@@ -23,7 +23,7 @@ pub fn read(
     let in_file = |error: anyhow::Error| error.context(name.clone());
     let measurements = Measurements::read(&table.text, &hints, &[]).map_err(in_file)?;
     let chosen = choose(&measurements.columns(), &columns, parameter, name)?;
-    if let Some(line) = measurements.disorder() {
+    if let Some(line) = measurements.first_unordered_line() {
         bail!("{name}:{line}: its times must ascend");
     }
     let series = chosen.iter().map(|column| measurements.series(column, parameter.unit, false));
@@ -31,7 +31,7 @@ pub fn read(
 
     let mut points =
         Vec::from_iter(series[0].points.iter().map(|[time, _]| (*time, Vec3::zeros())));
-    ensure!(points.len() <= MOST_POINTS, "{name} has more than the limit of {MOST_POINTS} points");
+    ensure!(points.len() <= MAX_POINTS, "{name} has more than the limit of {MAX_POINTS} points");
     let (low, high) = parameter.limits;
     for (axis, series) in series.iter().enumerate() {
         let times = series.points.iter().map(|[time, _]| *time);
@@ -51,9 +51,9 @@ pub fn read(
     Ok((points, TrackSource { table, columns, hints, summary }))
 }
 
-/// For a checkpoint's table that [`read`] refuses. The release that saved it took what it didn't know
-/// as SI, the first column as the time, and a vector's columns in their order. The source that is
-/// returned says so in keys.
+/// Reads a checkpoint's table that [`read`] refuses, by the rules of the release that saved it:
+/// unknown units are SI, the first column is the time, and a vector's columns are in order. The
+/// returned source states those choices as explicit keys.
 pub fn migrate(
     table: &Arc<Table>,
     columns: &[String],
@@ -86,7 +86,7 @@ pub fn migrate(
     })
 }
 
-/// A number takes one column, and a vector those for x, y and z.
+/// Chooses one column for a number, or the x, y and z columns for a vector.
 fn choose<'a>(
     all: &[&'a Column],
     names: &[String],
@@ -117,7 +117,7 @@ fn choose<'a>(
         [_, ..] => bail!("`column` names {} columns, and the key takes {count}", names.len()),
         [] if all.is_empty() => bail!("{file} has no column of numbers beside its times"),
         [] if all.len() != count => bail!("it needs a `column`, since {file} has {}", listed(all)),
-        // Without a header there is only their order to go by.
+        // Without a header, the columns are taken in order.
         [] if count == 1 || all.iter().all(|it| it.heading.text.starts_with("column ")) => {
             Ok(all.into())
         }
@@ -136,7 +136,7 @@ fn choose<'a>(
     }
 }
 
-/// Of a name such as `c_x`, `vx` or `X`.
+/// The axis in a name such as `c_x`, `vx` or `X`.
 fn axis_of(name: &str) -> Option<char> {
     let name = name.to_lowercase();
     let last = name.rsplit(|c: char| !c.is_alphabetic()).next()?;

@@ -1,4 +1,4 @@
-//! A `[[track]]`: its key, and its points, from the scene or from a table.
+//! Reads and writes a `[[track]]`. Its points come from the scene file or from a table.
 
 use toml_edit::{Array, Item};
 
@@ -30,7 +30,7 @@ pub fn read(section: &Section, scene: &Scene, files: &mut Files) -> Result<Track
     section.read(Track { source, ..Track::new(target, points) }, &keys)
 }
 
-/// Those that say which table is read, and how.
+/// The keys that say which table is read, and how.
 fn table_keys() -> impl Iterator<Item = &'static str> {
     ["file", "column"].into_iter().chain(Hints::KEYS)
 }
@@ -63,7 +63,7 @@ fn read_points(
         let (Some(time), [_, first, rest @ ..]) = (time, &parts[..]) else {
             return Err(wrong("must each be a time and a value, [1.5, 0.3]".into()));
         };
-        // A vector may do without its own brackets.
+        // A vector's own brackets are optional.
         let value =
             if rest.is_empty() { first.clone() } else { Array::from_iter(&parts[1..]).into() };
         let value = values::read(parameter, &value.into())
@@ -78,7 +78,7 @@ fn read_points(
     Ok(points)
 }
 
-/// Its points from a table, and how that was read.
+/// Reads a track's points from a table, and records how the table was read.
 fn read_file(
     section: &Section,
     file: &str,
@@ -109,7 +109,7 @@ fn read_file(
         .map_err(|error| section.mistake_at("file", format!("gives no track: {error:#}")))
 }
 
-/// `old` is what the table gives now.
+/// Updates `table`, which currently describes `old`, so that it describes `new`.
 pub fn write(
     table: &mut Item,
     old: Option<&Track>,
@@ -118,10 +118,11 @@ pub fn write(
     name_of: &dyn Fn(Location) -> String,
 ) {
     let bare = Scene { tracks: Vec::new(), ..scene.clone() };
-    let leads_there = |key: &str| Target::find(&bare, key).is_ok_and(|(to, _)| to == new.target);
-    if !table.get("key").and_then(Item::as_str).is_some_and(leads_there) {
-        // Not every name can stand in a key.
-        let key = new.target.keys(scene).into_iter().find(|key| leads_there(key));
+    let resolves_to_target =
+        |key: &str| Target::find(&bare, key).is_ok_and(|(to, _)| to == new.target);
+    if !table.get("key").and_then(Item::as_str).is_some_and(resolves_to_target) {
+        // Some names can't be used in a key, so this takes the first spelling that resolves.
+        let key = new.target.keys(scene).into_iter().find(|key| resolves_to_target(key));
         edit::set(table, "key", key.unwrap_or_default());
     }
     match &new.source {

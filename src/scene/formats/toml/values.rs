@@ -1,4 +1,4 @@
-//! A parameter's value as TOML.
+//! Converts a parameter's value to and from TOML.
 
 use toml_edit::Item;
 
@@ -43,9 +43,9 @@ pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
     parameter.check(value).map(|()| value)
 }
 
-/// `None` for what is left out.
+/// Returns `None` for an unset value, which a file leaves out.
 pub fn write(kind: Kind, value: Value) -> Option<toml_edit::Value> {
-    // Through its own shortest spelling, so that 0.8 doesn't become 0.800000011920929.
+    // Going through the shortest decimal form keeps 0.8 from becoming 0.800000011920929.
     let single = |part: f64| (part as f32).to_string().parse().unwrap_or(part);
     Some(match (value, kind) {
         (Value::Number(number), _) => write_number(number),
@@ -68,7 +68,8 @@ pub fn write_number(number: f64) -> toml_edit::Value {
     short(number + 0.0).parse().unwrap_or_else(|_| number.into())
 }
 
-/// Without the last bits' noise, which arithmetic adds to numbers that a person chose.
+/// Rounds to ten decimals, which removes the floating-point noise from a number that a person
+/// typed.
 pub fn tidy(number: f64) -> f64 {
     (number * 1e10).round() / 1e10
 }
@@ -106,7 +107,7 @@ pub fn quoted(names: &[&str]) -> String {
     names.iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
 }
 
-/// What a file holds, for a message.
+/// Describes an item for an error message.
 pub fn shown(item: &Item) -> String {
     match item {
         Item::Value(toml_edit::Value::String(text)) => {

@@ -7,7 +7,7 @@ use super::values::{self, tidy};
 use super::{edit, tracks};
 use crate::scene::*;
 
-/// `text`, which gives `old`, changed to give `new`.
+/// Edits `text`, which describes the scene `old`, so that it describes `new`.
 pub fn write(
     text: &str,
     old: &Scene,
@@ -26,9 +26,9 @@ pub fn write(
     let material = |table: &mut Item, index: usize| {
         set_text(table, "material", &new.world.materials[index].name, "water");
     };
-    let likeness = |a: &Fluid, b: &Fluid| match (&a.region, &b.region) {
-        (Region::Shape(a), Region::Shape(b)) => shape_likeness(a, b),
-        (Region::Fill(a), Region::Fill(b)) => Some(likeness_of(a, b)),
+    let similarity = |a: &Fluid, b: &Fluid| match (&a.region, &b.region) {
+        (Region::Shape(a), Region::Shape(b)) => shape_similarity(a, b),
+        (Region::Fill(a), Region::Fill(b)) => Some(similarity_of(a, b)),
         _ => None,
     };
     update_named(
@@ -36,7 +36,7 @@ pub fn write(
         (new, List::Fluid),
         &old.world.fluids,
         &new.world.fluids,
-        likeness,
+        similarity,
         |table, old, new| {
             material(table, new.material);
             match (&new.region, old.map(|old| &old.region)) {
@@ -51,16 +51,16 @@ pub fn write(
             update(table, old, new);
         },
     );
-    let likeness = |a: &Solid, b: &Solid| {
+    let similarity = |a: &Solid, b: &Solid| {
         let named_alike = usize::from(a.name.is_some() && a.name == b.name);
-        Some(shape_likeness(&a.shape, &b.shape)? + likeness_of(a, b) + 100 * named_alike)
+        Some(shape_similarity(&a.shape, &b.shape)? + similarity_of(a, b) + 100 * named_alike)
     };
     update_named(
         top,
         (new, List::Solid),
         &old.world.solids,
         &new.world.solids,
-        likeness,
+        similarity,
         |table, old, new| {
             update_shape(table, old.map(|old| &old.shape), &new.shape, name_of);
             update(table, old, new);
@@ -74,29 +74,29 @@ pub fn write(
             }
         },
     );
-    let likeness = |a: &Rope, b: &Rope| Some(likeness_of(a, b));
+    let similarity = |a: &Rope, b: &Rope| Some(similarity_of(a, b));
     update_named(
         top,
         (new, List::Rope),
         &old.world.ropes,
         &new.world.ropes,
-        likeness,
+        similarity,
         |table, old, rope| {
             set_solid(table, new, rope.solid);
             update(table, old, rope);
         },
     );
-    let likeness = |a: &Emitter, b: &Emitter| Some(likeness_of(a, b));
+    let similarity = |a: &Emitter, b: &Emitter| Some(similarity_of(a, b));
     update_named(
         top,
         (new, List::Emitter),
         &old.world.emitters,
         &new.world.emitters,
-        likeness,
+        similarity,
         |table, old, new| {
             material(table, new.material);
             update(table, old, new);
-            // It takes one of these keys to make the opening a rectangle.
+            // The opening is only read back as a rectangle if the table has `width` or `height`.
             if let Opening::Rectangle { width, .. } = new.opening
                 && table.get("width").is_none()
             {
@@ -104,25 +104,25 @@ pub fn write(
             }
         },
     );
-    let likeness = |a: &Inlet, b: &Inlet| Some(likeness_of(a, b));
+    let similarity = |a: &Inlet, b: &Inlet| Some(similarity_of(a, b));
     update_named(
         top,
         (new, List::Inlet),
         &old.world.inlets,
         &new.world.inlets,
-        likeness,
+        similarity,
         |table, old, new| {
             update(table, old, new);
             material(table, new.material);
         },
     );
-    let likeness = |a: &Outlet, b: &Outlet| Some(likeness_of(a, b));
+    let similarity = |a: &Outlet, b: &Outlet| Some(similarity_of(a, b));
     update_named(
         top,
         (new, List::Outlet),
         &old.world.outlets,
         &new.world.outlets,
-        likeness,
+        similarity,
         update,
     );
     match &new.world.waves {
@@ -134,18 +134,18 @@ pub fn write(
         (new, List::Drain),
         &old.world.drains,
         &new.world.drains,
-        shape_likeness,
+        shape_similarity,
         |table, old, new| {
             update_shape(table, old, new, name_of);
         },
     );
-    let likeness = |a: &Force, b: &Force| (a.key() == b.key()).then(|| likeness_of(a, b));
+    let similarity = |a: &Force, b: &Force| (a.key() == b.key()).then(|| similarity_of(a, b));
     update_named(
         top,
         (new, List::Force),
         &old.world.forces,
         &new.world.forces,
-        likeness,
+        similarity,
         |table, old, new| {
             update(edit::inline(table, new.key()), old, new);
         },
@@ -153,10 +153,10 @@ pub fn write(
     update_probes(top, old, new);
     let kept =
         Vec::from_iter(new.tracks.iter().filter(|track| !track.target.is_idle(new)).cloned());
-    let likeness = |a: &Track, b: &Track| {
+    let similarity = |a: &Track, b: &Track| {
         Some(usize::from(a.target == b.target) + usize::from(a.points == b.points))
     };
-    update_list(top, "track", &old.tracks, &kept, likeness, |table, old, track| {
+    update_list(top, "track", &old.tracks, &kept, similarity, |table, old, track| {
         tracks::write(table, old, track, new, name_of);
         update(table, old, track);
     });
@@ -177,7 +177,8 @@ pub fn write(
     Ok(edit::finish(&document))
 }
 
-/// `old` is what the table gives now, or `None` if the table is new.
+/// Writes the parameters that have changed. `old` is what the table describes now, or `None` for a
+/// new table.
 fn update<T: Described>(table: &mut Item, old: Option<&T>, new: &T) {
     let find = |owner: &T, key| owner.parameters().iter().find(|parameter| parameter.key == key);
     for gone in old.map_or(&[][..], T::parameters).iter().filter(|p| find(new, p.key).is_none()) {
@@ -198,7 +199,7 @@ fn set_parameter<T>(table: &mut Item, parameter: &Parameter<T>, value: Value) {
         None => (table, parameter.key),
     };
     let value = match value {
-        // Degrees have been through a quaternion.
+        // The angles are stored as a quaternion, which adds rounding noise.
         Value::Vector(degrees) if key == "rotation" => Value::Vector(degrees.map(tidy)),
         value => value,
     };
@@ -215,7 +216,7 @@ fn set_text(table: &mut Item, key: &str, text: &str, default: &str) {
 }
 
 fn update_table<T: Described>(top: &mut Item, key: &str, old: &T, new: &T) {
-    if likeness_of(old, new) < new.parameters().len() {
+    if similarity_of(old, new) < new.parameters().len() {
         update(edit::headed(top, key), Some(old), new);
     }
 }
@@ -260,7 +261,7 @@ fn update_shape(
     if old == Some(new) || !(has_corners || old.is_none()) {
         return update(table, old, new);
     }
-    // Corners are kept as long as round ones give this very box.
+    // The box is written by its corners only if the rounded corners reproduce it exactly.
     let middle = new.pose.translation.vector;
     let (min, max) = ((middle - half_size).map(tidy), (middle + half_size).map(tidy));
     let from_corners = Shape::cuboid(min, max);
@@ -279,7 +280,7 @@ fn update_shape(
 }
 
 fn update_probes(top: &mut Item, old: &Scene, new: &Scene) {
-    let likeness = |a: &Probe, b: &Probe| {
+    let similarity = |a: &Probe, b: &Probe| {
         (a.measure.key() == b.measure.key()).then_some(usize::from(a.name == b.name))
     };
     let renumbered = old.world.probes.len() != new.world.probes.len();
@@ -288,7 +289,7 @@ fn update_probes(top: &mut Item, old: &Scene, new: &Scene) {
         "probe",
         &old.world.probes,
         &new.world.probes,
-        likeness,
+        similarity,
         |table, old, probe| {
             if renumbered || old.is_none_or(|old| old.name != probe.name) {
                 set_text(table, "name", &probe.name, "");
@@ -304,7 +305,7 @@ fn update_probes(top: &mut Item, old: &Scene, new: &Scene) {
     );
 }
 
-/// By its name if it has one, unless the table has the right index already.
+/// Refers to a solid by its name, or else by its index. An index that is already correct is kept.
 fn set_solid(table: &mut Item, scene: &Scene, index: usize) {
     if table.get("solid").and_then(Item::as_integer) != Some(index as i64) {
         match scene.world.solids.get(index).and_then(|solid| solid.name.as_ref()) {
@@ -314,26 +315,26 @@ fn set_solid(table: &mut Item, scene: &Scene, index: usize) {
     }
 }
 
-/// How many of their parameters are equal.
-fn likeness_of<T: Described>(a: &T, b: &T) -> usize {
+/// The number of parameters that are equal in both.
+fn similarity_of<T: Described>(a: &T, b: &T) -> usize {
     a.parameters().iter().filter(|parameter| parameter.get(a) == parameter.get(b)).count()
 }
 
-fn shape_likeness(a: &Shape, b: &Shape) -> Option<usize> {
-    (a.geometry.key() == b.geometry.key()).then(|| likeness_of(a, b))
+fn shape_similarity(a: &Shape, b: &Shape) -> Option<usize> {
+    (a.geometry.key() == b.geometry.key()).then(|| similarity_of(a, b))
 }
 
-/// [`update_list`] for a list of the new scene whose entries can have names.
+/// Like [`update_list`], but also writes each entry's name.
 fn update_named<T>(
     top: &mut Item,
     (scene, list): (&Scene, List),
     old: &[T],
     new: &[T],
-    likeness: impl Fn(&T, &T) -> Option<usize>,
+    similarity: impl Fn(&T, &T) -> Option<usize>,
     mut update: impl FnMut(&mut Item, Option<&T>, &T),
 ) {
     let mut names = (0..).map(|index| Object::Entry(list, index).name(scene));
-    update_list(top, list.key(), old, new, likeness, |table, old, new| {
+    update_list(top, list.key(), old, new, similarity, |table, old, new| {
         match names.next().flatten() {
             Some(name) => set_text(table, "name", name, ""),
             None => edit::remove(table, "name"),
@@ -342,16 +343,17 @@ fn update_named<T>(
     });
 }
 
-/// Each new entry takes the table, and so the comments, of the old one that it most likely was.
+/// Updates a list of tables. Each new entry reuses the table, and so the comments, of the old entry
+/// that it matches.
 fn update_list<T>(
     top: &mut Item,
     key: &str,
     old: &[T],
     new: &[T],
-    likeness: impl Fn(&T, &T) -> Option<usize>,
+    similarity: impl Fn(&T, &T) -> Option<usize>,
     mut update: impl FnMut(&mut Item, Option<&T>, &T),
 ) {
-    let pairs = align(old, new, likeness);
+    let pairs = align(old, new, similarity);
     if pairs.iter().all(|pair| matches!(pair, (Some(_), Some(_)))) {
         for (index, (old, new)) in old.iter().zip(new).enumerate() {
             let lone = top[key].is_table_like();
@@ -371,16 +373,16 @@ fn update_list<T>(
     }
 }
 
-/// Both lists in order, paired so that the sum of the likenesses is greatest.
+/// Aligns the two lists in order, pairing entries so that the total similarity is greatest.
 fn align<'a, T>(
     old: &'a [T],
     new: &'a [T],
-    likeness: impl Fn(&T, &T) -> Option<usize>,
+    similarity: impl Fn(&T, &T) -> Option<usize>,
 ) -> Vec<(Option<&'a T>, Option<&'a T>)> {
     // best[i][j] is the greatest sum for old[i..] and new[j..].
     let mut best = vec![vec![0; new.len() + 1]; old.len() + 1];
     let paired = |best: &[Vec<usize>], i: usize, j: usize| {
-        Some(1 + likeness(old.get(i)?, new.get(j)?)? + best[i + 1][j + 1])
+        Some(1 + similarity(old.get(i)?, new.get(j)?)? + best[i + 1][j + 1])
     };
     for i in (0..old.len()).rev() {
         for j in (0..new.len()).rev() {
