@@ -1,6 +1,6 @@
-//! A user's name as a CSV cell that stays text.
+//! Writes a user's name as a CSV cell that a spreadsheet reads as text.
 
-/// A spreadsheet would run a name that looks like a formula.
+/// Puts an apostrophe before a name that a spreadsheet would run as a formula.
 pub fn guarded(name: &str) -> String {
     let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{name}")

@@ -1,4 +1,5 @@
-//! From text to cells, and from cells to numbers, in whichever convention the file keeps.
+//! Splits text into cells and parses their numbers, detecting the file's separator and decimal
+//! mark.
 
 use anyhow::{Context, Result, bail};
 use csv::StringRecord;
@@ -7,11 +8,11 @@ use super::heading::OPENING;
 use super::stamps::Stamp;
 use crate::files::input::excerpt;
 
-/// In the order in which they win a tie, each with its weight: cells may hold spaces and commas, and
-/// hardly the others. A space stands for any run of them.
+/// The separators and their weights, in the order in which they win a tie. Commas and spaces weigh
+/// less, because they also occur within cells. A space stands for any run of spaces.
 const SEPARATORS: [(u8, f64); 5] =
     [(b';', 3.0), (b'\t', 3.0), (b'|', 3.0), (b',', 1.0), (b' ', 1.0)];
-const LARGEST: f64 = 1e30;
+const MAX_MAGNITUDE: f64 = 1e30;
 
 pub struct Row {
     pub line: u64,
@@ -26,7 +27,7 @@ impl Row {
         self.cells.get(0).is_some_and(|first| first.starts_with('#') && !is_error(first))
     }
 
-    /// Its numbers, dates and clock times.
+    /// The cells that are numbers, dates or clock times.
     fn values(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().filter(|cell| !self.is_comment() && is_value(cell))
     }
@@ -39,7 +40,7 @@ impl Row {
         self.values().nth(1).is_some() && self.values().any(is_number)
     }
 
-    /// As a row of data does, and a title with a number in it doesn't.
+    /// This tells a row of data from a title that contains a number.
     pub fn starts_with_value(&self) -> bool {
         !self.is_comment() && self.cells.iter().find(|cell| !is_gap(cell)).is_some_and(is_value)
     }
@@ -50,7 +51,8 @@ impl Row {
     }
 }
 
-/// The rows that aren't blank, by the known separator or the one that best gives rows of values.
+/// Returns the non-blank rows and the separator. Unless it is `known`, the separator is the one
+/// that best gives rows of values.
 pub fn split(text: &str, known: Option<u8>) -> (Vec<Row>, u8) {
     const SAMPLE: usize = 500;
     let share = |row: Row| {
@@ -73,17 +75,17 @@ fn rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
     let row = move |cells: StringRecord| {
-        // A record's position is that of the blank lines before it.
+        // A record's position is that of any blank lines before it, so those are skipped.
         let (line, start) = cells.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
         let blank = text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
         Row { line: line + blank as u64, cells }
     };
-    // Text that is already UTF-8, with rows of any length, can give no error.
+    // The reader can't fail, since the text is valid UTF-8 and rows may have any length.
     let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
     Box::new(records.map(row).filter(|row| row.filled() > 0))
 }
 
-/// A unit in brackets stays with the name before it.
+/// Splits a line at spaces. A unit in brackets stays with the name before it.
 fn words(line: &str) -> Vec<String> {
     let line = line.trim_start();
     let header = line.strip_prefix("# ").filter(|rest| !rest.split_whitespace().any(is_number));
@@ -109,12 +111,14 @@ pub fn is_gap(cell: &str) -> bool {
         .any(|gap| gap.eq_ignore_ascii_case(cell))
 }
 
-/// In either convention. NaN and infinity count, so that they are refused and not passed over.
+/// Accepts either decimal mark. NaN and infinity count as numbers, so that they are refused rather
+/// than skipped.
 pub fn is_number(cell: &str) -> bool {
     parse(cell, '.').is_some() || parse(cell, ',').is_some()
 }
 
-/// Other marks may only part the digits before this one into threes.
+/// Parses a number with the decimal mark `mark`. Other marks are allowed only as thousands
+/// separators.
 fn parse(cell: &str, mark: char) -> Option<f64> {
     if let (Ok(number), true) = (cell.parse(), mark == '.' || !cell.contains('.')) {
         return Some(number);
@@ -135,7 +139,7 @@ fn parse(cell: &str, mark: char) -> Option<f64> {
     format!("{}{point}{fraction}", groups.concat()).parse().ok()
 }
 
-/// The mark that the numbers themselves allow, or else the usual one beside this separator.
+/// The decimal mark that the numbers imply, or else the usual one for this separator.
 pub fn decimal_mark(rows: &[Row], separator: u8) -> Result<char> {
     let (mut point, mut comma, mut either) = (None, None, None);
     for (line, cell) in rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.line, cell))) {
@@ -166,18 +170,18 @@ pub fn decimal_mark(rows: &[Row], separator: u8) -> Result<char> {
     }
 }
 
-/// `None` for a gap.
+/// Parses a cell. Returns `None` for a missing value.
 pub fn number(cell: &str, mark: char) -> Result<Option<f64>> {
     if is_gap(cell) {
         return Ok(None);
     }
-    (parse(cell, mark).filter(|number| number.abs() < LARGEST).map(Some)).with_context(|| {
+    (parse(cell, mark).filter(|number| number.abs() < MAX_MAGNITUDE).map(Some)).with_context(|| {
         format!("`{}` is not a usable number; leave the cell empty for a gap", excerpt(cell))
     })
 }
 
-/// The index of a number that loggers write for a gap, if all the others are far from it.
-pub fn no_data_mark(numbers: &[Option<f64>]) -> Option<usize> {
+/// The index of a logger's no-data marker, such as -9999, if all the other numbers are far from it.
+pub fn no_data_marker(numbers: &[Option<f64>]) -> Option<usize> {
     const MARKS: [f64; 7] = [-99.9, -999.0, -999.9, -9999.0, -9999.9, -99_999.0, -999_999.0];
     let at = numbers.iter().position(|it| it.is_some_and(|it| MARKS.contains(&it)))?;
     let mark = numbers[at]?;

@@ -7,22 +7,22 @@ use crate::files::input::excerpt;
 
 /// Units that are as likely part of a name, as in `Q_min`, `Q_in` and `H_s`.
 const ALSO_WORDS: [&str; 7] = ["min", "in", "s", "h", "d", "us", "l"];
-/// Between a name and its unit.
+/// The characters that can separate a name from its unit.
 const SEPARATORS: [char; 6] = ['_', ' ', '/', ',', '-', '.'];
-/// The wide ones are those of East Asian keyboards.
+/// The full-width brackets come from East Asian keyboards.
 pub const OPENING: [char; 7] = ['(', '[', '{', '<', '（', '［', '【'];
 pub const CLOSING: [char; 7] = [')', ']', '}', '>', '）', '］', '】'];
 /// Longer headings are not searched for a unit without brackets.
-const LONGEST: usize = 200;
+const MAX_LENGTH: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Heading {
     pub text: String,
-    /// The name and the unit, if brackets, a row of units or the file's format part them.
+    /// The name and the unit, if brackets, a row of units or the file's format separate them.
     stated: Option<(String, String)>,
 }
 
-/// How a column's numbers are brought to the unit that is wanted.
+/// The factor that converts a column's numbers to the wanted unit.
 #[derive(Debug, PartialEq)]
 pub struct Conversion {
     pub from: String,
@@ -31,7 +31,7 @@ pub struct Conversion {
 
 impl Heading {
     pub fn new(text: &str) -> Self {
-        let groups = text.match_indices(OPENING).take(LONGEST).filter_map(|(start, bracket)| {
+        let groups = text.match_indices(OPENING).take(MAX_LENGTH).filter_map(|(start, bracket)| {
             let (unit, rest) = text[start + bracket.len()..].split_once(CLOSING)?;
             let name = format!("{}{rest}", text[..start].trim_end_matches(SEPARATORS));
             Some((name, unit.trim().to_owned()))
@@ -44,7 +44,7 @@ impl Heading {
         Self { text: text.into(), stated: Some((name.into(), unit.into())) }
     }
 
-    /// Without any unit that it may end in.
+    /// The heading without its unit.
     pub fn name(&self) -> &str {
         match &self.stated {
             Some((name, _)) => name,
@@ -54,7 +54,8 @@ impl Heading {
         }
     }
 
-    /// Whether it is called this, with or without a unit. Its values are wanted in `wanted`.
+    /// Whether the column has this name, with or without a unit. `wanted` is the unit that its
+    /// values are needed in.
     pub fn is_named(&self, name: &str, wanted: &str) -> bool {
         let is_it = |own: &str| own.to_lowercase() == name.to_lowercase();
         let is_unit = |text: &str, unit: Unit| unit.in_terms_of(wanted).is_some() || !is_word(text);
@@ -69,7 +70,7 @@ impl Heading {
         self.stated.is_some() || self.endings().next().is_some()
     }
 
-    /// `None` if it states no unit.
+    /// The conversion to the unit `wanted`, or `None` if the heading states no unit.
     pub fn conversion(&self, wanted: &str) -> Result<Option<Conversion>> {
         let shown = excerpt(&self.text);
         if let Some((_, unit)) = &self.stated {
@@ -104,20 +105,22 @@ impl Heading {
         Ok(None)
     }
 
-    /// What may be a unit with nothing before it, as in `Qcfs`, `Hcm` and `DepthFt`, but not `left`.
+    /// The endings that could be a unit without a separator, as in `Qcfs`, `Hcm` and `DepthFt`, but
+    /// not `left`.
     fn joined_endings(&self) -> impl Iterator<Item = &str> {
-        let starts = self.text.char_indices().skip(1).take(LONGEST);
+        let starts = self.text.char_indices().skip(1).take(MAX_LENGTH);
         starts.filter_map(|(start, first)| {
             let ending = &self.text[start..];
             let stands_out = start == 1 || first.is_uppercase();
             let least = if stands_out { 2 } else { 3 };
-            (least..LONGEST).contains(&ending.len()).then_some(ending)
+            (least..MAX_LENGTH).contains(&ending.len()).then_some(ending)
         })
     }
 
-    /// Each way to part it into a name and a unit, the longest unit first. A single letter alone is a name.
+    /// Each way to split the heading into a name and a unit, with the longest unit first. A heading
+    /// of one letter is always a name.
     fn endings(&self) -> impl Iterator<Item = (&str, &str, Unit)> {
-        let text = if self.text.len() <= LONGEST { &self.text[..] } else { "" };
+        let text = if self.text.len() <= MAX_LENGTH { &self.text[..] } else { "" };
         let starts = text.match_indices(SEPARATORS).map(|(at, _)| at + 1);
         (text.len() > 1).then_some(0).into_iter().chain(starts).filter_map(move |start| {
             let (name, unit) = text.split_at(start);
@@ -134,18 +137,18 @@ fn is_word(unit: &str) -> bool {
     ALSO_WORDS.iter().any(|word| word.eq_ignore_ascii_case(unit))
 }
 
-/// Whether it is a unit that would change numbers which are wanted in `wanted`.
+/// Whether `word` is a unit whose conversion to `wanted` would change the numbers.
 pub fn would_scale(word: &str, wanted: &str) -> bool {
     let factor = Unit::parse(word).and_then(|unit| unit.in_terms_of(wanted));
     !is_word(word) && factor.is_some_and(|factor| factor != 1.0)
 }
 
-/// The key that states the unit of a column which is wanted in `wanted`.
+/// The key with which the user can state the unit of a column that is needed in `wanted`.
 pub fn unit_key(wanted: &str) -> &'static str {
     if wanted == "s" { "time_unit" } else { "unit" }
 }
 
-/// `column` is for the message.
+/// The conversion from `unit` to `wanted`. `column` names the column in an error.
 pub fn convert(column: &str, unit: &str, wanted: &str) -> Result<Conversion> {
     let (from, to) = (excerpt(unit), if wanted.is_empty() { "plain numbers" } else { wanted });
     match Unit::parse(unit).map(|unit| unit.in_terms_of(wanted)) {

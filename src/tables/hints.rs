@@ -1,4 +1,4 @@
-//! What a user can say about a table that could be read in two ways.
+//! The keys with which a user resolves an ambiguous table.
 
 use anyhow::{Result, bail};
 
@@ -8,7 +8,7 @@ use crate::files::input::excerpt;
 pub struct Hints {
     /// The name of the column of times.
     pub time: Option<String>,
-    /// These two overrule the headings.
+    /// `time_unit` and `unit` override the units in the headings.
     pub time_unit: Option<String>,
     pub unit: Option<String>,
     pub date_order: Option<DateOrder>,
@@ -37,7 +37,7 @@ impl Hints {
         Ok(())
     }
 
-    /// One for each of the [`KEYS`](Self::KEYS).
+    /// The value of each of the [`KEYS`](Self::KEYS).
     pub fn values(&self) -> [Option<&str>; 4] {
         let order = self.date_order.map(|it| if it == DateOrder::DayFirst { "dmy" } else { "mdy" });
         [self.time.as_deref(), self.time_unit.as_deref(), self.unit.as_deref(), order]

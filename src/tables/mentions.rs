@@ -1,5 +1,6 @@
-//! Units that a table names away from its headings: in a title, a comment or a column of their own.
-//! Which column they are of is not certain, so they can only stop a reading.
+//! Finds units that a table mentions outside its headings: in a title, a comment or a column of
+//! units. It is not certain which column they apply to, so they only cause an error, and never a
+//! conversion.
 
 use anyhow::{Result, bail};
 
@@ -8,10 +9,10 @@ use super::heading::{CLOSING, Heading, OPENING, unit_key, would_scale};
 use super::units::Unit;
 use crate::files::input::excerpt;
 
-/// How many words are looked at.
-const MOST: usize = 10_000;
+/// The number of words that are searched.
+const MAX_WORDS: usize = 10_000;
 
-/// Each with its line.
+/// Each unit that is mentioned, with its line number.
 pub struct Mentions(Vec<(u64, String)>);
 
 impl Mentions {
@@ -32,15 +33,15 @@ impl Mentions {
             let words = row.cells.iter().flat_map(|cell| cell.split(parts));
             words.filter(|word| !word.is_empty()).chain([""]).map(|word| (row.line, word))
         });
-        let words = Vec::from_iter([(0, "")].into_iter().chain(words.take(MOST)));
-        // Beside a number it is of that number, as in "a 50 mm pipe" and "Day 3".
+        let words = Vec::from_iter([(0, "")].into_iter().chain(words.take(MAX_WORDS)));
+        // A unit beside a number belongs to that number, as in "a 50 mm pipe" and "Day 3".
         let alone = words.array_windows().filter(|[a, _, b]| !is_number(a.1) && !is_number(b.1));
         found.extend(alone.map(|[_, (line, word), _]| (*line, excerpt(word))));
         found.retain(|(_, word)| Unit::parse(word).is_some());
         Self(found)
     }
 
-    /// For a column that states no unit, and so would be taken to be in `wanted`.
+    /// Refuses a column that states no unit, if the table mentions one that differs from `wanted`.
     pub fn check(&self, heading: &Heading, wanted: &str) -> Result<()> {
         let Some((line, unit)) = self.0.iter().find(|(_, it)| would_scale(it, wanted)) else {
             return Ok(());

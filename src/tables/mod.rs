@@ -1,5 +1,5 @@
-//! A table of measurements, as a spreadsheet, a logger or a person saved it: a column of times,
-//! and one for each gauge. What could be read in two ways is refused until [`Hints`] settle it.
+//! Reads a table of measurements as a spreadsheet, a logger or a person saved it: a column of
+//! times, and a column for each gauge. An ambiguous table is refused unless [`Hints`] resolve it.
 
 pub mod cell;
 mod cells;
@@ -38,17 +38,17 @@ pub struct Measurements {
     unit: Option<String>,
 }
 
-/// One column, in the unit that was wanted.
+/// One column, converted to the wanted unit.
 #[derive(Debug)]
 pub struct Series {
-    /// Time and value, in the order of time.
+    /// The times and values, sorted by time.
     pub points: Vec<[f64; 2]>,
     /// The column's heading, and the unit that it was taken to be in.
     summary: String,
 }
 
 impl Measurements {
-    /// `channels` are those that it will be compared with, if any.
+    /// `channels` are the probes' channels that the table will be compared with, if any.
     pub fn open(path: &Path, hints: &Hints, channels: &[Channel]) -> Result<Self> {
         Self::read(&input::read_text(path, "measurements", MAX_BYTES)?, hints, channels)
             .with_context(|| format!("can't read the measurements {}", path.display()))
@@ -65,7 +65,7 @@ impl Measurements {
         Some(Sheet::read(text, &[]).ok()?.numeric_columns().next()?.heading.text.clone())
     }
 
-    /// Those that hold numbers, but for the times and the rows' numbers.
+    /// The numeric columns, except for the times and the row numbers.
     pub fn columns(&self) -> Vec<&Column> {
         let numbers_rows =
             |it: &Column| it.index == 0 && ROW_NUMBERS.contains(&&*it.heading.text.to_lowercase());
@@ -75,8 +75,8 @@ impl Measurements {
         self.sheet.numeric_columns().filter(is_value).collect()
     }
 
-    /// A column's values in the unit `wanted`. If its whole heading is known to be a name, `is_name`,
-    /// then no part of that need be a unit.
+    /// A column's values in the unit `wanted`. `is_name` says that the whole heading is known to be
+    /// a name, so it needn't contain a valid unit.
     pub fn series(&self, column: &Column, wanted: &str, is_name: bool) -> Result<Series> {
         let name = excerpt(&column.heading.text);
         let conversion = match &self.unit {
@@ -102,12 +102,12 @@ impl Measurements {
     }
 
     /// The first line whose time is not after that of the line before.
-    pub fn disorder(&self) -> Option<u64> {
+    pub fn first_unordered_line(&self) -> Option<u64> {
         let row = self.times.seconds.array_windows().position(|[a, b]| a >= b)?;
         Some(self.sheet.rows[row + 1].line)
     }
 
-    /// One line on how it was read.
+    /// A line for the log that says how the table was read.
     pub fn summary(&self, used: &[Series]) -> String {
         let Sheet { rows, remarks, decimal_mark, .. } = &self.sheet;
         let (first, last) =

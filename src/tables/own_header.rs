@@ -1,5 +1,5 @@
-//! The header that `--probes` writes, and knowing it again. A probe's name may look like a number, a
-//! comment or a name with a unit, which in anybody else's table is what it would be.
+//! Writes the header of a `--probes` table, and recognises it again. This needs its own rules,
+//! because a probe's name may look like a number, a comment or a name with a unit.
 
 use super::Channel;
 use super::cell::{guarded, quoted, text_cell};
@@ -10,7 +10,7 @@ pub fn write(channels: &[Channel]) -> String {
 }
 
 fn line<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    // Quotes tell a probe named `h_mm` from a laboratory's h in millimetres.
+    // Quotes distinguish a probe named `h_mm` from a measured h in millimetres.
     let cell = |name| match Heading::new(name).has_unit() {
         true => quoted(&guarded(name)),
         false => text_cell(name),
@@ -18,12 +18,12 @@ fn line<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.fold("time".into(), |line, name| line + "," + &cell(name))
 }
 
-/// Whether this line is one that [`write`] wrote, for none but these channels.
-pub fn names_only(header: &str, channels: &[Channel]) -> bool {
+/// Whether [`write`] wrote this header, and every column of it is one of these channels.
+pub fn has_only_channels(header: &str, channels: &[Channel]) -> bool {
     read(&format!("{header}0"), channels).is_some_and(|it| it[1..].iter().all(|it| it.1.is_some()))
 }
 
-/// Each heading and its channel, if the text begins exactly as [`write`] would begin it.
+/// Returns each heading and its channel, if the text begins exactly as [`write`] would begin it.
 pub(super) fn read(text: &str, channels: &[Channel]) -> Option<Vec<(Heading, Option<usize>)>> {
     let mut lines = text.lines();
     let (header, first_row) = (lines.next()?, lines.next()?);
@@ -33,7 +33,7 @@ pub(super) fn read(text: &str, channels: &[Channel]) -> Option<Vec<(Heading, Opt
     if line(cells.iter().skip(1)) != header || !first_row.split(',').all(is_number) {
         return None;
     }
-    // Two channels can share a heading: those of a force `load`, and a probe `load_x`.
+    // Two channels can share a heading, such as the x of a force `load` and a probe `load_x`.
     let mut unclaimed: Vec<_> = channels.iter().map(|c| guarded(&c.name)).enumerate().collect();
     let mut headings = vec![(Heading::new("time"), None)];
     for cell in cells.iter().skip(1) {

@@ -1,4 +1,4 @@
-//! A table's text as rows and headed columns, without its titles and remarks.
+//! Splits a table's text into rows and named columns, leaving out titles and remarks.
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -18,7 +18,7 @@ pub struct Sheet {
     pub rows: Vec<Row>,
     pub columns: Vec<Column>,
     pub has_header: bool,
-    /// The lines among the rows that hold only text.
+    /// The numbers of the lines among the data that hold only text.
     pub remarks: Vec<u64>,
     pub decimal_mark: char,
     pub mentions: Mentions,
@@ -29,22 +29,23 @@ pub struct Column {
     pub heading: Heading,
     /// Whether any of its cells is a number.
     pub is_numeric: bool,
-    /// The index of the channel that it was written from, if `--probes` wrote it.
+    /// The index of the column's channel, if `--probes` wrote the table.
     pub channel: Option<usize>,
 }
 
 impl Sheet {
-    /// `channels` are those that it will be compared with, if any.
+    /// `channels` are the probes' channels that the table will be compared with, if any.
     pub fn read(text: &str, channels: &[Channel]) -> Result<Self> {
         let own = own_header::read(text, channels);
         let (mut rows, separator) = cells::split(text, own.as_ref().map(|_| b','));
         usgs::simplify(&mut rows)?;
-        // A Campbell logger's first line describes it, with numbers.
+        // A Campbell logger's first line describes the logger, and contains numbers that aren't
+        // data.
         let skipped =
             usize::from(own.is_some() || rows.first().is_some_and(|it| &it.cells[0] == "TOA5"));
         let full = rows.iter().skip(skipped).position(Row::has_time_and_value);
         let full = skipped + full.context("no line holds both a time and a value")?;
-        // Rows with a gap for each value may come before that one.
+        // Rows whose values are all missing may come before the first full row.
         let first =
             rows[..full].iter().rposition(|row| !row.starts_with_value()).map_or(0, |at| at + 1);
         let data = rows.split_off(first.max(skipped));
@@ -104,14 +105,14 @@ impl Sheet {
         self.rows.iter().map(move |row| &row.cells[index])
     }
 
-    /// One for each row, and `None` for a gap.
+    /// The column's number in each row, or `None` where it is missing.
     pub fn numbers(&self, column: &Column) -> Result<Vec<Option<f64>>> {
         let number = |row: &Row| {
             cells::number(&row.cells[column.index], self.decimal_mark)
                 .with_context(|| format!("line {}", row.line))
         };
         let numbers: Vec<_> = self.rows.iter().map(number).collect::<Result<_>>()?;
-        if let Some(row) = cells::no_data_mark(&numbers).map(|at| &self.rows[at]) {
+        if let Some(row) = cells::no_data_marker(&numbers).map(|at| &self.rows[at]) {
             bail!(
                 "line {}: `{}` looks like a mark for no data; leave the cell empty for a gap",
                 row.line,
@@ -122,12 +123,12 @@ impl Sheet {
     }
 }
 
-/// Whether one of a name's words is "time".
+/// Whether a name contains one of the [`TIME_WORDS`].
 pub fn names_time(name: &str) -> bool {
     name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| TIME_WORDS.contains(&word))
 }
 
-/// Whether it names several columns, one of them for times or dates.
+/// Whether the row names several columns, including one for times or dates.
 fn is_header(row: &Row) -> bool {
     let is_time = |cell: &str| {
         let name = Heading::new(bare(&excerpt(cell))).name().to_lowercase();
@@ -176,7 +177,8 @@ fn heading(name: &str, unit: &str, index: usize) -> Heading {
     Heading::with_unit(&format!("{name} ({unit})"), &name, unit)
 }
 
-/// A header may be a comment, and our own files guard a name with an apostrophe.
+/// Strips the `#` of a header that is a comment, and the apostrophe with which Millrace escapes a
+/// name.
 fn bare(name: &str) -> &str {
     name.trim_start_matches(['#', '\'', ' '])
 }

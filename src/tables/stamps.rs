@@ -1,4 +1,4 @@
-//! Dates and clock times, as seconds since the earliest.
+//! Parses dates and clock times, and converts them to seconds since the earliest.
 
 use anyhow::{Context, Result, bail};
 use jiff::civil::Date;
@@ -8,7 +8,7 @@ use crate::files::input::excerpt;
 
 const DAY: f64 = 86_400.0;
 
-/// Each with the order that it assumes, if the date itself may not show it.
+/// Each date format, with the order of day and month that it assumes if that can be ambiguous.
 const DATE_FORMATS: [(&str, Option<DateOrder>); 19] = [
     ("%Y-%m-%d", None),
     ("%Y/%m/%d", None),
@@ -31,7 +31,7 @@ const DATE_FORMATS: [(&str, Option<DateOrder>); 19] = [
     ("%m-%d-%Y", Some(DateOrder::MonthFirst)),
 ];
 
-/// The names of time zones that gauges use, by their hours ahead of UTC.
+/// The time zones that gauges use, with their offsets from UTC in hours.
 const ZONES: [(&str, i32); 12] = [
     ("Z UTC GMT", 0),
     ("BST CET", 1),
@@ -50,11 +50,12 @@ const ZONES: [(&str, i32); 12] = [
 /// A date, a clock time or both.
 #[derive(Clone, Copy, Default)]
 pub struct Stamp<'a> {
-    /// As it is written, since only all of a column's dates show their format.
+    /// The date as written. It is parsed later, because its format is inferred from the whole
+    /// column.
     pub date: Option<&'a str>,
     /// Seconds since midnight, in UTC if it names a zone. It may be 24:00 or later.
     pub clock: Option<f64>,
-    /// Whether the clock, taken as hours and minutes, could be minutes and seconds.
+    /// Whether the clock time, read as hours and minutes, could also be minutes and seconds.
     pub has_two_parts: bool,
 }
 
@@ -64,7 +65,7 @@ impl<'a> Stamp<'a> {
         Self::split(cell).filter(|stamp| stamp.date.is_none_or(is_date))
     }
 
-    /// The same, without trying the date.
+    /// Like [`parse`](Self::parse), but doesn't check that the date is valid.
     pub fn split(cell: &'a str) -> Option<Self> {
         let Some(colon) = cell.find(':') else {
             // HEC's programs write 01Jan2000 0100.
@@ -104,19 +105,20 @@ impl<'a> Stamp<'a> {
     }
 }
 
-/// Whether a date such as `01 Jan 2000` is whole without what follows it.
+/// Whether a date such as `01 Jan 2000` already has its year, so that a number after it can be a
+/// clock time.
 fn has_year(date: &str) -> bool {
     date.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).count() >= 2
 }
 
-/// `0130`, in seconds.
+/// Converts a four-digit clock time such as `0130` to seconds.
 pub fn military(text: &str) -> Option<f64> {
     let number: u32 =
         text.parse().ok().filter(|it| text.len() == 4 && *it <= 2400 && it % 100 < 60)?;
     Some(f64::from(number / 100 * 3600 + number % 100 * 60))
 }
 
-/// Seconds ahead of UTC, from `EST`, `+01:00` or nothing.
+/// The offset from UTC in seconds, for a zone such as `EST` or `+01:00`. An empty text gives 0.
 pub fn zone(text: &str) -> Option<f64> {
     let named = ZONES.iter().find(|(names, _)| names.split(' ').any(|name| name == text));
     let offset = || military(&format!("{:0<4}", text.get(1..)?.replace(':', "")));
@@ -129,11 +131,12 @@ pub fn zone(text: &str) -> Option<f64> {
 }
 
 fn date(text: &str, format: &str) -> Option<Date> {
-    // `%Y` takes one digit too.
+    // `%Y` also accepts a year with fewer than four digits.
     Date::strptime(format, text).ok().filter(|date| date.year() >= 1000)
 }
 
-/// Each stamp comes with its line. All have a date, or none has.
+/// The seconds since the earliest stamp. Each stamp comes with its line number. Either all have a
+/// date, or none has.
 pub fn elapsed(stamps: &[(u64, Stamp)], order: Option<DateOrder>) -> Result<Vec<f64>> {
     let clocks = stamps.iter().map(|(_, stamp)| stamp.clock.unwrap_or(0.0));
     let mut times = Vec::from_iter(clocks);
@@ -147,11 +150,11 @@ pub fn elapsed(stamps: &[(u64, Stamp)], order: Option<DateOrder>) -> Result<Vec<
         }
     }
     let earliest = times.iter().copied().fold(f64::MAX, f64::min);
-    // The subtraction leaves noise far under a microsecond.
+    // Rounding to microseconds removes the noise of the subtraction.
     Ok(times.iter().map(|time| ((time - earliest) * 1e6).round() / 1e6).collect())
 }
 
-/// Since the first, in the one way that all the dates can be read.
+/// The days since the first date. It is an error if two formats fit all the dates but disagree.
 fn days(stamps: &[(u64, Stamp)], order: Option<DateOrder>) -> Result<Vec<i32>> {
     let (mut found, mut furthest): (Option<Vec<i32>>, _) = (None, 0);
     let allowed = DATE_FORMATS.iter().filter(|(_, own)| own.and(order).is_none() || *own == order);

@@ -1,3 +1,5 @@
+//! Tests of reading tables: their layouts, units, times and errors.
+
 use anyhow::Result;
 use proptest::prelude::*;
 
@@ -56,7 +58,7 @@ const HYDROGRAPHS: [&str; 19] = [
      USGS\t01646500\t2024-11-03 01:00\tEST\t10\tP\nUSGS\t01646500\t2024-11-03 02:00\tEST\t20\tA:e\n",
 ];
 
-/// The name and the points of each column, in these units.
+/// Reads the name and the points of each column, in these units.
 fn read(text: &str, keys: &[(&str, &str)], units: &[&str]) -> Result<Vec<(String, Vec<[f32; 2]>)>> {
     let mut hints = Hints::default();
     keys.iter().for_each(|(key, value)| hints.set(key, value).unwrap());

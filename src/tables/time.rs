@@ -1,5 +1,5 @@
-//! Which of a table's columns give the time. It goes by names, units and stamps, and never by how the
-//! numbers run.
+//! Finds the columns that give a table's time. It decides by names, units and timestamps, and never
+//! by the trend of the numbers.
 
 use std::ops::Range;
 
@@ -12,28 +12,30 @@ use super::sheet::{Column, Sheet, names_time};
 use super::stamps::{self, Stamp};
 use crate::files::input::excerpt;
 
-/// In seconds, as for a track's own points.
-const LATEST: f64 = 1e9;
+/// The largest time in seconds, which is the same as for a track's own points.
+const MAX_TIME: f64 = 1e9;
 
 pub struct Times {
-    /// One for each row.
+    /// The time of each row.
     pub seconds: Vec<f64>,
     /// The indices of the columns that give the time, whether or not they were used.
     pub columns: Vec<usize>,
-    /// How they were found, for the log.
+    /// A phrase for the log that says how the times were found.
     pub summary: String,
 }
 
 pub fn find(sheet: &Sheet, hints: &Hints) -> Result<Times> {
-    let stamped = Stamped::find(sheet, hints.time.as_deref())?;
+    let stamped = StampColumns::find(sheet, hints.time.as_deref())?;
     let is_free = |column: &&Column| !stamped.columns().any(|it| it.index == column.index);
     let numeric =
         Vec::from_iter(sheet.numeric_columns().filter(is_free).filter(|it| it.channel.is_none()));
     let mut readings = Vec::new();
     if let Some(name) = &hints.time {
         let found = numeric.iter().find(|it| it.heading.is_named(name, "s"));
-        let times = found
-            .map_or_else(|| stamped.times(sheet, hints), |it| counted(sheet, it, hints).map(Some));
+        let times = found.map_or_else(
+            || stamped.times(sheet, hints),
+            |it| from_numbers(sheet, it, hints).map(Some),
+        );
         let is_named =
             found.is_some() || stamped.columns().any(|it| it.heading.is_named(name, "s"));
         ensure!(is_named, "it has no column of times that is named `{}`", excerpt(name));
@@ -51,21 +53,21 @@ pub fn find(sheet: &Sheet, hints: &Hints) -> Result<Times> {
              with a colon, or give its unit with the key `time_unit`",
             excerpt(&column.heading.text)
         );
-        readings.push(counted(sheet, column, hints)?);
+        readings.push(from_numbers(sheet, column, hints)?);
     }
-    // The day of an experiment, on each of its rows, is no time.
+    // A date that is the same on every row, such as the day of an experiment, is not the time.
     let tells_rows_apart = |times: &Times| times.seconds.iter().any(|time| *time > 0.0);
     readings.extend(
         stamped.times(sheet, hints)?.filter(|it| readings.is_empty() || tells_rows_apart(it)),
     );
     if readings.is_empty() {
-        return unnamed(sheet, &numeric, hints);
+        return from_first_column(sheet, &numeric, hints);
     }
     let mut first = readings.remove(0);
     for other in readings {
         ensure!(
             agree(&first.seconds, &other.seconds),
-            "it has two times that differ: {}, and {}. Name one column with the key `time`",
+            "it has two time columns that disagree: {}, and {}. Name one column with the key `time`",
             first.summary,
             other.summary
         );
@@ -74,12 +76,12 @@ pub fn find(sheet: &Sheet, hints: &Hints) -> Result<Times> {
     Ok(first)
 }
 
-/// How surely its heading makes it the time: the lower, the surer.
+/// Ranks how likely a heading is to name the time. A lower rank is more certain.
 fn rank(Column { heading, .. }: &Column, is_first: bool) -> Option<u8> {
     let in_time_units = heading.conversion("s");
     match &*heading.name().to_lowercase() {
         "time" => Some(0),
-        // With another unit it is a temperature.
+        // A `T` whose unit isn't one of time is a temperature.
         "t" if in_time_units.is_ok() || heading.name() == "t" => Some(1),
         name if name != "t" && names_time(name) => Some(2),
         _ => {
@@ -89,15 +91,17 @@ fn rank(Column { heading, .. }: &Column, is_first: bool) -> Option<u8> {
     }
 }
 
-/// But for their start, and for what stamps of whole seconds leave out.
+/// Whether two columns give the same times, apart from their start and from rounding to whole
+/// seconds.
 fn agree(one: &[f64], other: &[f64]) -> bool {
     one.iter().zip(other).all(|(a, b)| ((a - one[0]) - (b - other[0])).abs() < 1.0)
 }
 
-/// Only a table without a header has its time in the first column as a matter of course.
-fn unnamed(sheet: &Sheet, numeric: &[&Column], hints: &Hints) -> Result<Times> {
+/// Handles a table in which no column is named as the time. The first column is used only if there
+/// is no header.
+fn from_first_column(sheet: &Sheet, numeric: &[&Column], hints: &Hints) -> Result<Times> {
     let first = numeric.first().context("it has no column of times")?;
-    let (times, name) = (counted(sheet, first, hints), excerpt(&first.heading.text));
+    let (times, name) = (from_numbers(sheet, first, hints), excerpt(&first.heading.text));
     let counts_rows = |times: &Times| {
         times.seconds.iter().copied().eq((1..=sheet.rows.len()).map(|it| it as f64))
     };
@@ -112,8 +116,8 @@ fn unnamed(sheet: &Sheet, numeric: &[&Column], hints: &Hints) -> Result<Times> {
     )
 }
 
-/// From a column of numbers.
-fn counted(sheet: &Sheet, column: &Column, hints: &Hints) -> Result<Times> {
+/// Reads the times from a column of numbers.
+fn from_numbers(sheet: &Sheet, column: &Column, hints: &Hints) -> Result<Times> {
     let name = excerpt(&column.heading.text);
     let conversion = time_unit(&column.heading, hints)?;
     let factor = conversion.as_ref().map_or(1.0, |it| it.factor);
@@ -122,8 +126,8 @@ fn counted(sheet: &Sheet, column: &Column, hints: &Hints) -> Result<Times> {
         let (line, value) =
             (row.line, value.with_context(|| format!("line {} has no time", row.line))?);
         ensure!(
-            (factor * value).abs() <= LATEST,
-            "line {line}: the time {value} is over the limit of {LATEST:e} s. Count from the first row, \
+            (factor * value).abs() <= MAX_TIME,
+            "line {line}: the time {value} is over the limit of {MAX_TIME:e} s. Count from the first row, \
              or write dates"
         );
         seconds.push(factor * value);
@@ -163,19 +167,19 @@ fn time_unit(heading: &Heading, hints: &Hints) -> Result<Option<Conversion>> {
     }
 }
 
-/// The columns that hold a stamp between them. One column may be all three.
+/// The columns that together give a timestamp. One column may hold all three parts.
 #[derive(Default)]
-struct Stamped<'a> {
+struct StampColumns<'a> {
     date: Option<&'a Column>,
     clock: Option<&'a Column>,
     zone: Option<&'a Column>,
 }
 
-impl<'a> Stamped<'a> {
-    /// `named` picks among several.
+impl<'a> StampColumns<'a> {
+    /// `named` is the name that chooses among several candidate columns.
     fn find(sheet: &'a Sheet, named: Option<&str>) -> Result<Self> {
         let stamps = Vec::from_iter(sheet.columns.iter().filter_map(|column| {
-            // A spreadsheet leaves out a time of 0:00.
+            // A spreadsheet leaves out a time of 0:00, so several rows are examined.
             let first = sheet.cells(column).take(100).filter_map(Stamp::parse);
             let stamp = first.max_by_key(|it| it.clock.is_some());
             Some((column, stamp.filter(|_| !column.is_numeric)?))
@@ -219,7 +223,7 @@ impl<'a> Stamped<'a> {
         self.date.into_iter().chain(clock)
     }
 
-    /// `None` if there is no stamp.
+    /// Returns `None` if the table has no timestamps.
     fn times(&self, sheet: &Sheet, hints: &Hints) -> Result<Option<Times>> {
         let Some(first) = self.columns().next() else { return Ok(None) };
         let mut stamps = Vec::new();

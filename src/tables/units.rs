@@ -1,4 +1,4 @@
-//! The units that a table may state: one list, and products and quotients of what it holds.
+//! Parses the units that a table may state: those in a list, and their products and quotients.
 
 use std::f64::consts::{PI, TAU};
 
@@ -26,7 +26,7 @@ const POUND: f64 = 0.453_592_37;
 const GRAVITY: f64 = 9.806_65;
 const DAY: f64 = 86_400.0;
 
-/// The spellings of each, and how many SI units it is.
+/// Each unit's spellings, its size in SI units, and its dimension.
 const UNITS: &[(&str, f64, Dimension)] = &[
     ("s sec secs second seconds", 1.0, TIME),
     ("ms msec millisecond milliseconds", 1e-3, TIME),
@@ -110,7 +110,7 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// Such as `cfs`, `L/min`, `m3 s-1`, `kg_m3` or `cubic feet per second`.
+    /// Parses a unit such as `cfs`, `L/min`, `m3 s-1`, `kg_m3` or `cubic feet per second`.
     pub fn parse(text: &str) -> Option<Self> {
         let plain = [("^", ""), ("**", ""), ("¹", "1"), ("²", "2"), ("³", "3"), ("⁻", "-")];
         let text =
@@ -141,13 +141,14 @@ impl Unit {
 
     const ONE: Self = Self { factor: 1.0, dimension: PURE };
 
-    /// How many of the unit `wanted` it is, if that measures the same. No text is a pure number.
+    /// The size of this unit in the unit `wanted`, if they have the same dimension. An empty
+    /// `wanted` means a pure number.
     pub fn in_terms_of(self, wanted: &str) -> Option<f64> {
         let wanted = if wanted.is_empty() { Self::ONE } else { Self::parse(wanted)? };
         (self.dimension == wanted.dimension).then(|| self.factor / wanted.factor)
     }
 
-    /// Case counts only where it tells two apart, as in MPa and mPa.
+    /// Looks a unit up in [`UNITS`]. Case matters only where it tells two apart, as in MPa and mPa.
     fn listed(text: &str) -> Option<Self> {
         let matching = |is_same: fn(&str, &str) -> bool| {
             let found =
@@ -167,7 +168,7 @@ impl Unit {
     }
 }
 
-/// `m3` or `s-1`, as its unit and its exponent.
+/// Splits a word such as `m3` or `s-1` into its unit and its exponent.
 fn powered(word: &str) -> Option<(Unit, i32)> {
     let (name, exponent) = word.split_at(word.find(['-', '2', '3'])?);
     let exponent = exponent.parse().ok().filter(|it| matches!(it, -3..=-1 | 2 | 3))?;

@@ -1,4 +1,4 @@
-//! What is particular to the river gauges of the U.S. Geological Survey, and their RDB files.
+//! Reads the RDB files of the U.S. Geological Survey's river gauges.
 
 use anyhow::{Result, ensure};
 
@@ -14,7 +14,8 @@ const PARAMETERS: [(&str, &str, &str); 5] = [
     ("00055 72254 72255", "velocity", "ft/s"),
 ];
 
-/// That of a column such as `69928_00060` or `X_00060_00003`, whose second part is its parameter.
+/// The heading of a column such as `69928_00060` or `X_00060_00003`, whose second part is a
+/// parameter code.
 pub fn heading(text: &str) -> Option<Heading> {
     let is_code = |part: &&str| part.len() == 5 && part.bytes().all(|it| it.is_ascii_digit());
     let (series, rest) = text.split_once('_')?;
@@ -32,7 +33,7 @@ fn is_format(row: &Row) -> bool {
     row.cells.iter().all(|cell| cell.strip_suffix(['s', 'd', 'n']).is_some_and(is_width))
 }
 
-/// Makes a plain table of an RDB file's rows, and leaves any others as they are.
+/// Converts an RDB file's rows to a plain table. The rows of any other file are left unchanged.
 pub fn simplify(rows: &mut Vec<Row>) -> Result<()> {
     let Some(at) =
         rows.iter().take(1000).skip(1).position(|row| row.filled() > 2 && is_format(row))
@@ -56,7 +57,7 @@ pub fn simplify(rows: &mut Vec<Row>) -> Result<()> {
                 _ if number == 0 && is_value && heading(name).is_none() => {
                     format!("{name} (the unit that the USGS gives it)")
                 }
-                // Site numbers are no values, and words such as `Ice` stand for those that are missing.
+                // Site numbers are not values, and a word such as `Ice` marks a missing value.
                 _ if number > 0 && is_value != is_number(cell) => String::new(),
                 _ => cell.into(),
             }
