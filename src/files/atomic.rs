@@ -1,4 +1,4 @@
-//! Writing a file so that a kill or a full disk leaves the old one whole.
+//! Atomic file writes: if the program is killed or the disk fills up, the old file stays intact.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-/// Writes beside `path`, and takes its place only once everything is on the disk.
+/// Writes a temporary file beside `path`, and renames it once all of it is on the disk.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -21,7 +21,7 @@ pub fn unused_path(folder: &Path, stem: &str, extension: &str) -> PathBuf {
     paths.find(|path| !path.exists()).unwrap_or_default()
 }
 
-/// Where a result goes that was cut short: never over an older one, which may be whole.
+/// The path for an incomplete result. It never replaces an older file, which may be complete.
 pub fn path_for_part(path: &Path) -> PathBuf {
     if !path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
         return path.into();
@@ -33,13 +33,13 @@ pub fn path_for_part(path: &Path) -> PathBuf {
     part
 }
 
-/// An empty file beside the one that it will replace, and that one's path.
+/// Creates an empty temporary file beside `path`. Returns it, and the path to rename it to.
 pub fn draft_for(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     let permissions = fs::metadata(path).ok().map(|old| old.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
-    // A link stays a link: its target is what gets replaced.
+    // For a symbolic link, the target is replaced and the link is kept.
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let draft = (tempfile::Builder::new().prefix(".millrace-").suffix(".part"))
         .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
@@ -54,7 +54,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         let mut buffer = BufWriter::with_capacity(1 << 16, file);
         write(&mut buffer).and_then(|()| buffer.flush())
     };
-    // A pipe or a device holds nothing to lose, and must not be replaced by a file.
+    // A pipe or a device has no contents to lose, and must not be replaced by a file.
     if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
         return fill(&File::options().write(true).open(path)?);
     }

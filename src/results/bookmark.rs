@@ -1,4 +1,4 @@
-//! Where a run's outputs stood when its checkpoint was saved.
+//! How far a run's outputs had got when its checkpoint was saved.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,8 @@ use crate::scene::SceneFile;
 pub struct Bookmark {
     /// How far the last step went past the time that was asked for.
     overshoot_nanoseconds: u32,
-    /// The last row that the probes' table has, and any that it lacks. They end at the checkpoint's time.
+    /// The last row written to the probe table, followed by any rows not yet written. They end at
+    /// the checkpoint's time.
     pub rows: Vec<Row>,
     pub export: Option<ExportState>,
 }
@@ -20,7 +21,8 @@ pub struct Bookmark {
 impl Bookmark {
     pub fn of(checkpoint: &Checkpoint) -> Result<Self> {
         let mut bookmark: Self = checkpoint.note()?.unwrap_or_default();
-        // The rows are of no use to other probes, and are not believed unless they fit these.
+        // The saved rows are dropped if the probes have changed, or if they don't match the
+        // checkpoint's columns and time.
         let SceneFile { scene, before_settings, .. } = checkpoint.file();
         let columns = scene.world.channels().len();
         if before_settings.as_ref().is_some_and(|before| before.world.probes != scene.world.probes)
@@ -32,12 +34,13 @@ impl Bookmark {
         Ok(bookmark)
     }
 
-    /// `overshoot` is in seconds, and counts as none if it is negative.
+    /// `overshoot` is in seconds. A negative one is stored as 0.
     pub fn new(overshoot: f64, rows: Vec<Row>, export: Option<ExportState>) -> Self {
         Self { overshoot_nanoseconds: (overshoot * 1e9).round() as u32, rows, export }
     }
 
-    /// In seconds. A resumed run takes it off its own length, so that two halves make a whole.
+    /// The overshoot in seconds. A resumed run subtracts it from its duration, so that it ends at
+    /// the same step as an uninterrupted run.
     pub fn overshoot(&self) -> f64 {
         f64::from(self.overshoot_nanoseconds) / 1e9
     }

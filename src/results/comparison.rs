@@ -1,4 +1,4 @@
-//! A user's measurements, laid over what the probes read.
+//! `--compare`: the errors of the probes' readings against a user's measurements.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -11,26 +11,27 @@ use crate::files::input::excerpt;
 use crate::scene::Channel;
 use crate::tables::{Column, Hints, Measurements};
 
-/// It takes the readings as they come, and keeps none but the last.
+/// Accumulates the errors as the readings arrive, and stores only the latest reading.
 pub struct Comparison {
     channels: Vec<Channel>,
     pairs: Vec<Pair>,
     last: Option<Row>,
 }
 
-/// A column of measurements, and the errors of its channel at their own times.
+/// A column of measurements, paired with a channel. The errors are taken at the measurements'
+/// times.
 struct Pair {
     channel: usize,
     points: Vec<[f64; 2]>,
-    /// The points that the run has passed, without those from before it began.
+    /// The range of `points` that lies between the start of the run and its current time.
     passed: Range<usize>,
     sum: f64,
     sum_of_squares: f64,
     largest: f64,
 }
 
-/// Of the simulation from the measurements.
-struct Difference {
+/// The statistics of the error, which is the simulated value minus the measured one.
+struct ErrorStats {
     points: usize,
     rms: f64,
     mean: f64,
@@ -50,16 +51,17 @@ impl Comparison {
         Ok(comparison)
     }
 
-    /// Pairs columns with probes by name. A lone column goes with a lone probe.
+    /// Pairs columns with probes by name. A single column and a single channel are paired whatever
+    /// their names.
     fn pair(&mut self, measurements: &Measurements, file: &str) -> Result<()> {
         let (channels, columns) = (&self.channels, measurements.columns());
         let alone = columns.len() == 1 && channels.len() == 1;
         let (mut indices, mut used, mut unmatched) = (Vec::new(), Vec::new(), Vec::new());
         for column @ Column { heading, .. } in columns {
             let find = |is_it: &dyn Fn(&Channel) -> bool| channels.iter().position(is_it);
-            let namesake = find(&|it| it.name == heading.text)
+            let exact_match = find(&|it| it.name == heading.text)
                 .or_else(|| find(&|it| it.name.to_lowercase() == heading.text.to_lowercase()));
-            let found = (column.channel.or(namesake))
+            let found = (column.channel.or(exact_match))
                 .or_else(|| {
                     find(&|it| it.name == heading.name() && heading.is_named(&it.name, it.unit))
                 })
@@ -69,7 +71,7 @@ impl Comparison {
                     used.push(measurements.series(
                         column,
                         channels[index].unit,
-                        namesake.is_some(),
+                        exact_match.is_some(),
                     )?);
                     indices.push(index);
                 }
@@ -103,7 +105,7 @@ impl Comparison {
         self.pairs.iter().map(|pair| (pair.channel, &pair.points[..]))
     }
 
-    /// The same, within the run's time so far.
+    /// Like [`measured`](Self::measured), but only the points within the run's time so far.
     pub fn compared(&self) -> impl Iterator<Item = (usize, &[[f64; 2]])> {
         self.pairs.iter().map(|pair| (pair.channel, &pair.points[pair.passed.clone()]))
     }
@@ -114,9 +116,9 @@ impl Comparison {
         let mut table = format!("{:width$}  points   RMS error  mean error     largest\n", "probe");
         for pair in &self.pairs {
             let Channel { name, unit } = &self.channels[pair.channel];
-            table += &match pair.difference() {
+            table += &match pair.error_stats() {
                 None => format!("{name:width$}  nothing was measured in this run's time\n"),
-                Some(Difference { points, rms, mean, largest }) => {
+                Some(ErrorStats { points, rms, mean, largest }) => {
                     let digits = (3.0 - largest.log10().floor()).clamp(0.0, 8.0) as usize;
                     let [rms, mean, largest] =
                         [rms, mean, largest].map(|n| format!("{n:12.digits$}"));
@@ -129,7 +131,7 @@ impl Comparison {
 
     pub fn to_json(&self) -> Value {
         let entry = |pair: &Pair| {
-            let (channel, found) = (&self.channels[pair.channel], pair.difference());
+            let (channel, found) = (&self.channels[pair.channel], pair.error_stats());
             json!({
                 "probe": channel.name,
                 "unit": channel.unit,
@@ -148,7 +150,7 @@ impl Pair {
         Self { channel, points, passed: 0..0, sum: 0.0, sum_of_squares: 0.0, largest: 0.0 }
     }
 
-    /// Counts the points between two steps' readings.
+    /// Adds the errors of the points that lie between two consecutive readings.
     fn advance(&mut self, before: Option<&Row>, after: &Row) {
         if before.is_none() {
             let first = self.points.partition_point(|point| point[0] < after.time);
@@ -169,9 +171,9 @@ impl Pair {
         }
     }
 
-    fn difference(&self) -> Option<Difference> {
+    fn error_stats(&self) -> Option<ErrorStats> {
         let points = self.passed.len();
-        (points > 0).then(|| Difference {
+        (points > 0).then(|| ErrorStats {
             points,
             rms: (self.sum_of_squares / points as f64).sqrt(),
             mean: self.sum / points as f64,

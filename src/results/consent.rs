@@ -3,8 +3,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum MayReplace {
     Nothing,
-    /// What a killed run wrote after its last checkpoint, which is the one being resumed.
+    /// The run may replace what a killed run wrote after the checkpoint that is being resumed.
     UnsavedEnd,
-    /// `--overwrite`.
+    /// The user gave `--overwrite`.
     Anything,
 }

@@ -1,4 +1,4 @@
-//! Where the user sends a text: to a file, or with `-` to standard output.
+//! The destination of a text output: a file, or standard output if the user gives `-`.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -28,7 +28,7 @@ impl Destination {
         }
     }
 
-    /// `print!` would panic at a closed pipe or a full disk.
+    /// Returns an error for a closed pipe or a full disk, where `print!` would panic.
     pub fn write(&self, text: &str) -> Result<()> {
         match self {
             Self::File(path) => write_atomically(path, |out| out.write_all(text.as_bytes())),
@@ -40,7 +40,7 @@ impl Destination {
         }
     }
 
-    /// Whether what is written stays to be replaced, as it doesn't in a pipe or a device.
+    /// Whether this is a regular file, which can be rewritten, unlike a pipe or a device.
     pub fn is_plain_file(&self) -> bool {
         self.file().is_some_and(|path| path.is_file() || !path.exists())
     }

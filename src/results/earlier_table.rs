@@ -1,4 +1,4 @@
-//! A table that `--probes` has written before: whether a run goes on in it, or may replace it.
+//! Decides whether a run appends to an existing `--probes` table, or may replace it.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -12,16 +12,16 @@ use crate::files::input::MEGABYTE;
 use crate::scene::Channel;
 use crate::tables::own_header;
 
-/// The table is read a line at a time, so only a line has a limit.
+/// The table is read one line at a time, so only the length of a line is limited.
 const MAX_LINE_BYTES: u64 = MEGABYTE;
 
-/// The part of a table that a resumed run keeps: up to the first of the checkpoint's rows.
+/// The part of a table that a resumed run keeps. It ends with the first of the checkpoint's rows.
 pub struct EarlierTable {
     pub(super) path: PathBuf,
     pub(super) length: u64,
 }
 
-/// How far a run from a scene's beginning is to go.
+/// The length of a run, counted from the start of the scene.
 #[derive(Clone, Copy)]
 pub enum Extent {
     Seconds(f64),
@@ -29,9 +29,9 @@ pub enum Extent {
 }
 
 impl EarlierTable {
-    /// For a run that resumes at `time`. `saved` are the checkpoint's rows, of which an old one has none.
-    /// `None` if the table is to be replaced.
-    pub fn to_go_on_in(
+    /// Finds the part of the table to keep for a run that resumes at `time`, or returns `None` if
+    /// the table is to be replaced. `saved` are the checkpoint's rows; an old checkpoint has none.
+    pub fn to_resume(
         path: &Path,
         channels: &[Channel],
         (time, saved): (f64, &[Row]),
@@ -39,7 +39,7 @@ impl EarlierTable {
     ) -> Result<Option<Self>> {
         let (mut lines, name) = (Lines::open(path)?, path.display());
         let is_first = |row: &str| match saved.first() {
-            Some(first) => first.to_row() == row,
+            Some(first) => first.to_csv() == row,
             None => row.starts_with(&format!("{time},")),
         };
         let has_the_columns = lines.next()? == Some(own_header::write(channels) + "\n");
@@ -48,7 +48,7 @@ impl EarlierTable {
                 continue;
             }
             let length = lines.read;
-            let saved_bytes: usize = saved.iter().skip(1).map(|it| it.to_row().len()).sum();
+            let saved_bytes: usize = saved.iter().skip(1).map(|it| it.to_csv().len()).sum();
             ensure!(
                 path.metadata()?.len() <= length + saved_bytes as u64
                     || may_replace > MayReplace::Nothing,
@@ -68,16 +68,20 @@ impl EarlierTable {
         Ok(None)
     }
 
-    /// A run from the beginning replaces a table of its own probes, unless that goes further.
+    /// Checks that a new run may replace the table. The table must come from the same probes, and
+    /// must not be longer than the run.
     pub fn check_replacing(path: &Path, channels: &[Channel], extent: Extent) -> Result<()> {
-        const CURE: &str = "Choose another file, or have it replaced with --overwrite";
+        const ADVICE: &str = "Choose another file, or have it replaced with --overwrite";
         let (mut lines, name) = (Lines::open(path)?, path.display());
         let header = lines.next()?.unwrap_or_default();
-        ensure!(own_header::names_only(&header, channels), "{name} is of other probes. {CURE}");
+        ensure!(
+            own_header::has_only_channels(&header, channels),
+            "{name} is of other probes. {ADVICE}"
+        );
         let (mut steps, mut has_ended, mut digits) = (0, false, Digits::default());
-        while let Some(readings) = lines.next()?.as_deref().and_then(Row::from_row) {
+        while let Some(readings) = lines.next()?.as_deref().and_then(Row::from_csv) {
             if has_ended {
-                bail!("{name} goes further than this run will. {CURE}");
+                bail!("{name} goes further than this run will. {ADVICE}");
             }
             has_ended = match extent {
                 // The solver counts whole nanoseconds.
@@ -87,48 +91,51 @@ impl EarlierTable {
             steps += 1;
             digits.add(readings.values);
         }
-        ensure!(!digits.are_rounded(), "{name} has round numbers, as measurements do. {CURE}");
+        ensure!(!digits.are_rounded(), "{name} has round numbers, as measurements do. {ADVICE}");
         Ok(())
     }
 
-    /// Gives each row that is kept, but for the last, which is the checkpoint's.
+    /// Visits each kept row except the last, which the checkpoint also holds.
     pub fn for_each_row(&self, columns: usize, mut take: impl FnMut(&Row)) -> Result<()> {
         let mut lines = Lines::open(&self.path)?;
         lines.next()?;
         while let Some(row) = lines.next()?.filter(|_| lines.read < self.length) {
-            let readings = Row::from_row(&row).filter(|it| it.values.len() == columns);
+            let readings = Row::from_csv(&row).filter(|it| it.values.len() == columns);
             take(&readings.with_context(|| format!("{} has a damaged row", self.path.display()))?);
         }
         Ok(())
     }
 }
 
-/// Tells a laboratory's `time,h1` from ours, whose readings keep all the digits of single precision.
+/// Tells a table of measurements from one that Millrace wrote. Measurements are rounded, while
+/// readings have all seven digits of single precision.
 #[derive(Default)]
 struct Digits {
     last: Option<Vec<f32>>,
     changes: usize,
-    has_seven: bool,
+    has_full_precision: bool,
 }
 
 impl Digits {
     fn add(&mut self, values: Vec<f32>) {
-        let has_seven = |it: &f32| it.is_finite() && format!("{it:.5e}").parse() != Ok(*it);
-        self.has_seven = self.has_seven || values.iter().any(has_seven);
+        let has_full_precision =
+            |it: &f32| it.is_finite() && format!("{it:.5e}").parse() != Ok(*it);
+        self.has_full_precision = self.has_full_precision || values.iter().any(has_full_precision);
         self.changes += usize::from(self.last.as_ref().is_some_and(|last| *last != values));
         self.last = Some(values);
     }
 
-    /// Still water reads a round number too, and one reading can by chance.
+    /// The values must change at least twice, because still water reads a round number too, and a
+    /// single reading can be round by chance.
     fn are_rounded(&self) -> bool {
-        self.changes > 1 && !self.has_seven
+        self.changes > 1 && !self.has_full_precision
     }
 }
 
 struct Lines<'a> {
     path: &'a Path,
     file: BufReader<File>,
-    /// In bytes.
+    /// The number of bytes read so far.
     read: u64,
 }
 
@@ -138,7 +145,7 @@ impl<'a> Lines<'a> {
         Ok(Self { path, file: BufReader::new(file), read: 0 })
     }
 
-    /// With its end, if it has one.
+    /// Reads the next line, including any line ending.
     fn next(&mut self) -> Result<Option<String>> {
         let (mut line, name) = (Vec::new(), self.path.display());
         let length = (self.file.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line))

@@ -1,47 +1,48 @@
-//! A curve of any length in bounded memory, for a plot: the lowest and highest point of each stretch.
+//! Downsamples a curve of any length for a plot, in bounded memory, by keeping the lowest and the
+//! highest point of each bin.
 
-/// Several to a pixel of a chart.
-const MOST_STRETCHES: usize = 4096;
+/// This gives several bins for each pixel of a chart.
+const MAX_BINS: usize = 4096;
 
 #[derive(Clone, Default)]
 pub struct Envelope {
-    /// Two points of each, in the order of x.
-    stretches: Vec<[[f64; 2]; 2]>,
-    /// Each stretch but the last stands for 2 to this power of points.
+    /// The lowest and the highest point of each bin, in order of x.
+    bins: Vec<[[f64; 2]; 2]>,
+    /// Each bin but the last covers 2^`halvings` points.
     halvings: u32,
     count: u64,
 }
 
 impl Envelope {
-    /// Points come in the order of x.
+    /// Points must be added in order of x.
     pub fn add(&mut self, point: [f64; 2]) {
         if !point[1].is_finite() {
             return;
         }
-        if self.count == (MOST_STRETCHES as u64) << self.halvings {
-            self.stretches =
-                self.stretches.chunks(2).map(|two| extremes(two.as_flattened())).collect();
+        if self.count == (MAX_BINS as u64) << self.halvings {
+            self.bins = self.bins.chunks(2).map(|two| extremes(two.as_flattened())).collect();
             self.halvings += 1;
         }
-        match self.stretches.get_mut((self.count >> self.halvings) as usize) {
+        match self.bins.get_mut((self.count >> self.halvings) as usize) {
             Some(last) => *last = extremes(&[last[0], last[1], point]),
-            None => self.stretches.push([point; 2]),
+            None => self.bins.push([point; 2]),
         }
         self.count += 1;
     }
 
     pub fn points(&self) -> Vec<[f64; 2]> {
-        let mut points = self.stretches.concat();
+        let mut points = self.bins.concat();
         points.dedup();
         points
     }
 }
 
-/// Of equal points `min_by` takes the first and `max_by` the last, so a level stretch keeps its ends.
+/// The lowest and the highest point, in order of x. On a tie `min_by` takes the first and `max_by`
+/// the last, so a flat bin keeps both its ends.
 fn extremes(points: &[[f64; 2]]) -> [[f64; 2]; 2] {
     let by_y = |a: &&[f64; 2], b: &&[f64; 2]| a[1].total_cmp(&b[1]);
     let [low, high] = [points.iter().min_by(by_y), points.iter().max_by(by_y)]
-        .map(|point| *point.expect("a stretch has points"));
+        .map(|point| *point.expect("a bin has points"));
     if low[0] <= high[0] { [low, high] } else { [high, low] }
 }
 
@@ -63,7 +64,7 @@ mod tests {
 
         curve[8000..].iter().for_each(|point| envelope.add(*point));
         let points = envelope.points();
-        assert!(points.len() <= 2 * MOST_STRETCHES && points.is_sorted_by_key(|point| point[0]));
+        assert!(points.len() <= 2 * MAX_BINS && points.is_sorted_by_key(|point| point[0]));
         assert_eq!(points.iter().filter(|point| point[1].abs() == 9.0).count(), 20);
     }
 }

@@ -13,10 +13,10 @@ use image::RgbImage;
 const NO_FFMPEG: &str = "a video needs ffmpeg, which is not installed or not on the PATH. Install it \
                          (on Debian or Ubuntu: apt install ffmpeg), or render to a folder of frames";
 
-/// Each ffmpeg that runs, and the file that it works on.
+/// Each running ffmpeg process, and the file that it works on.
 static RUNNING: Mutex<Vec<(Weak<Mutex<Child>>, PathBuf)>> = Mutex::new(Vec::new());
 
-/// Ends every ffmpeg and deletes its unfinished file, for a program that is about to exit at once.
+/// Kills every ffmpeg process and deletes its unfinished file. Call it just before an abrupt exit.
 pub fn abandon_videos() {
     for (child, file) in RUNNING.lock().unwrap_or_else(PoisonError::into_inner).iter() {
         let Some(child) = child.upgrade() else { continue };
@@ -40,10 +40,10 @@ impl Encoder {
         command.args(["-y", "-f", "rawvideo", "-pixel_format", "rgb24"]);
         command.arg("-video_size").arg(format!("{width}x{height}"));
         command.arg("-framerate").arg(fps.to_string()).args(["-i", "-"]);
-        // Players want even sides, and take video of this size to be BT.709.
+        // Players need an even width and height, and assume BT.709 for video of this size.
         command.args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709"]);
         command.args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"]);
-        // libx264 goes by -crf. Where ffmpeg lacks it, as Fedora's does, the encoder goes by this.
+        // libx264 uses -crf. Builds of ffmpeg without it, such as Fedora's, use this bit rate.
         let bits_a_second = 0.3 * f64::from(width) * f64::from(height) * fps;
         command.arg("-b:v").arg(format!("{:.0}", bits_a_second.clamp(1e6, 2e8)));
         command.args(["-pix_fmt", "yuv420p", "-crf", "18", "-movflags", "+faststart", "-f", "mp4"]);
@@ -53,25 +53,25 @@ impl Encoder {
         Ok(Self { process: Process::watch(child, file)?, input, file: file.into() })
     }
 
-    /// Returns once all the frames are on the disk, and have been read back from it.
+    /// Encodes the frames, and returns once the video is on the disk and has been verified.
     pub fn encode(self, frames: impl Iterator<Item = RgbImage>) -> Result<()> {
         let Self { process, mut input, file } = self;
         let mut count = 0;
         let written = frames.inspect(|_| count += 1).try_for_each(|frame| input.write_all(&frame));
         drop(input);
-        let (status, said) = process.wait()?;
+        let (status, messages) = process.wait()?;
         ensure!(count > 0, "no frame was recorded");
-        ensure!(status.success() && written.is_ok(), "ffmpeg failed ({status}): {said}");
+        ensure!(status.success() && written.is_ok(), "ffmpeg failed ({status}): {messages}");
         File::options().write(true).open(&file)?.sync_all()?;
-        // ffmpeg 5 exits with 0 when the disk fills as it ends the file.
-        let cause = if said.is_empty() { "is the disk full?" } else { &said };
-        ensure!(whole_frames(&file)? == Some(count), "ffmpeg left the video incomplete: {cause}");
+        // ffmpeg 5 exits with 0 even if the disk fills up while it finishes the file.
+        let cause = if messages.is_empty() { "is the disk full?" } else { &messages };
+        ensure!(count_frames(&file)? == Some(count), "ffmpeg left the video incomplete: {cause}");
         Ok(())
     }
 }
 
-/// How many frames a video holds. `None` if it is cut or damaged.
-fn whole_frames(file: &Path) -> Result<Option<usize>> {
+/// Counts the frames of a video. Returns `None` if the file is truncated or damaged.
+fn count_frames(file: &Path) -> Result<Option<usize>> {
     let mut command = ffmpeg();
     // This lists a line for each frame, and decodes none.
     command.args(["-xerror", "-i"]).arg(file).args(["-c", "copy", "-f", "framecrc", "-"]);
@@ -90,12 +90,13 @@ fn ffmpeg() -> Command {
     command
 }
 
-/// A request to stop is for us, who then end the video properly. A batch queue sends it to every process.
+/// Blocks stop signals in ffmpeg, so that Millrace can handle them and finish the video properly. A
+/// batch queue sends the signal to every process.
 #[cfg(unix)]
 fn shield_from_signals(command: &mut Command) {
     use std::os::unix::process::CommandExt;
     let block = || {
-        // SAFETY: zeros are a valid set, which the calls only fill in and read.
+        // SAFETY: an all-zero `sigset_t` is valid, and the calls only fill it in and read it.
         unsafe {
             let mut signals: libc::sigset_t = std::mem::zeroed();
             libc::sigemptyset(&mut signals);
@@ -110,7 +111,8 @@ fn shield_from_signals(command: &mut Command) {
     unsafe { command.process_group(0).pre_exec(block) };
 }
 
-/// With a console of its own, it hears neither of Ctrl-C in ours nor of its closing.
+/// Gives ffmpeg its own hidden console, so that Ctrl-C or closing Millrace's console doesn't stop
+/// it.
 #[cfg(windows)]
 fn shield_from_signals(command: &mut Command) {
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
@@ -126,7 +128,8 @@ fn spawn(command: &mut Command) -> Result<Child> {
 
 struct Process {
     child: Arc<Mutex<Child>>,
-    /// Read as it comes: a pipe that fills would stall ffmpeg, and a file needs room on a disk.
+    /// A thread reads the log as it comes. A full pipe would stall ffmpeg, and a log file would
+    /// need disk space.
     log: JoinHandle<String>,
 }
 
@@ -140,18 +143,19 @@ impl Process {
         Ok(Self { child, log: thread::spawn(|| read_text(log)) })
     }
 
-    /// How it ended, and its last words.
+    /// Waits for ffmpeg, and returns its exit status and its log.
     fn wait(self) -> Result<(ExitStatus, String)> {
-        // The log ends when ffmpeg does, so the child is free to be killed until then.
-        let said = self.log.join().unwrap_or_default();
+        // The log closes when ffmpeg exits. Waiting for it first leaves the child unlocked, so that
+        // it can still be killed.
+        let messages = self.log.join().unwrap_or_default();
         let status = self.child.lock().unwrap_or_else(PoisonError::into_inner).wait()?;
-        Ok((status, said.trim().into()))
+        Ok((status, messages.trim().into()))
     }
 }
 
 fn read_text(mut pipe: impl Read) -> String {
     let mut bytes = Vec::new();
-    // What came before a failure is all that there is.
+    // After a read error, the text so far is still useful.
     let _ = pipe.read_to_end(&mut bytes);
     String::from_utf8_lossy(&bytes).into()
 }

@@ -13,7 +13,7 @@ pub struct FrameFolder {
 }
 
 impl FrameFolder {
-    /// Makes the folder and locks it. Frames of another `kind` have a lock of their own.
+    /// Creates the folder and locks it. Each `kind` of frames has its own lock.
     pub fn lock(path: &Path, kind: &str) -> Result<Self> {
         let name = path.display();
         fs::create_dir_all(path).with_context(|| format!("can't make the folder {name}"))?;

@@ -1,4 +1,4 @@
-//! A file that is added to, and is whole after each addition.
+//! A file that is appended to, and is valid after each append.
 
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
@@ -9,20 +9,20 @@ use tempfile::TempPath;
 
 use crate::files::atomic::{draft_for, path_for_part};
 
-/// It starts as a draft, so that an older file stays until [`publish`](Self::publish).
+/// A new file starts as a temporary draft, so an older file stays until [`publish`](Self::publish).
 pub struct GrowingFile {
     path: PathBuf,
     file: File,
-    /// With the path that it will take.
+    /// The draft, and the path that it will be renamed to.
     draft: Option<(TempPath, PathBuf)>,
-    /// Without the footer.
+    /// The length in bytes, without the footer.
     length: u64,
     footer: &'static str,
     is_cut_short: bool,
 }
 
 impl GrowingFile {
-    /// `footer` stays at the end, after all that is added.
+    /// `footer` always stays at the end of the file.
     pub fn create(path: &Path, footer: &'static str) -> Result<Self> {
         let (draft, target) = draft_for(path).with_context(|| cant_write(path))?;
         let (file, draft) = draft.into_parts();
@@ -30,7 +30,7 @@ impl GrowingFile {
         Ok(Self { path: path.into(), file, draft, length: 0, footer, is_cut_short: false })
     }
 
-    /// Goes on in a file after its first `length` bytes. What followed those is cut off.
+    /// Opens a file for appending after its first `length` bytes, and discards the rest.
     pub fn reopen(path: &Path, length: u64, footer: &'static str) -> Result<Self> {
         let file = File::options().write(true).open(path).with_context(|| cant_write(path))?;
         file.set_len(length).with_context(|| cant_write(path))?;
@@ -39,7 +39,7 @@ impl GrowingFile {
         growing.append("").map(|()| growing)
     }
 
-    /// In bytes, without the footer.
+    /// The length in bytes, without the footer.
     pub fn length(&self) -> u64 {
         self.length
     }
@@ -51,7 +51,7 @@ impl GrowingFile {
         if written.is_ok() {
             self.length += text.len() as u64;
         } else {
-            // This needs no room that the file didn't have.
+            // Restoring the old length and footer needs no new disk space.
             let _ = self.file.set_len(self.length + self.footer.len() as u64);
             let _ = self.end_with("");
         }
@@ -63,8 +63,8 @@ impl GrowingFile {
         self.file.write_all([text, self.footer].concat().as_bytes())
     }
 
-    /// Brings what has been added onto the disk, and to its place. A draft that was cut short
-    /// replaces no older file, and is kept beside it.
+    /// Flushes the file to the disk, and renames it if it is a draft. An incomplete draft is saved
+    /// beside an older file instead of replacing it.
     pub fn publish(&mut self) -> Result<()> {
         self.file.sync_all().with_context(|| cant_write(&self.path))?;
         let Some((draft, target)) = self.draft.take_if(|_| self.length > 0) else {

@@ -1,4 +1,4 @@
-//! Telling by its first bytes what a file is, so that an output only ever replaces its own kind.
+//! Recognises a file by its first bytes, so that an output only replaces a file of its own kind.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -10,7 +10,7 @@ use super::row::Row;
 use crate::files::atomic::draft_for;
 use crate::files::input;
 
-/// How much of a file is looked at.
+/// The number of bytes that are examined.
 const HEAD_BYTES: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +27,7 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    /// Refuses a file that holds something else. An empty file, a pipe or a device holds nothing.
+    /// Refuses a file of another kind. An empty file, a pipe or a device is accepted.
     pub fn check(self, path: &Path) -> Result<()> {
         if !path.is_file() {
             return Ok(());
@@ -51,7 +51,7 @@ impl FileKind {
             Self::Checkpoint => head.starts_with(b"MILLRACE"),
             Self::ProbeTable => {
                 let mut rows = text.split_inclusive('\n').skip(1).filter(|it| it.ends_with('\n'));
-                text.starts_with("time,") && rows.all(|row| Row::from_row(row).is_some())
+                text.starts_with("time,") && rows.all(|row| Row::from_csv(row).is_some())
             }
             Self::Plot => {
                 text.starts_with("<svg xmlns='") && text.contains("font-size='11'>\n<rect width=")
@@ -88,8 +88,8 @@ impl FileKind {
     }
 }
 
-/// Finds out before the work, and not after it, that its result would have nowhere to go, or would
-/// replace another kind of file.
+/// Checks, before the work starts, that its result can be written and won't replace another kind of
+/// file.
 pub fn check_writable(path: &Path, kind: FileKind) -> Result<()> {
     let check = || match fs::metadata(path) {
         Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),

@@ -1,4 +1,4 @@
-//! A lock file, by which one process says that something is in its use.
+//! A lock file, which shows that a process is using a file or a folder.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-/// The lock is the system's, so it ends with its process. The file goes when this is dropped, so one
-/// that is there and not locked tells of a kill.
+/// The operating system releases the lock when its process ends. Dropping this deletes the file, so
+/// a file that exists but isn't locked means that its process was killed.
 pub struct Lock {
     path: Option<PathBuf>,
     _file: Handle,
 }
 
 impl Lock {
-    /// `None` if another process has it.
+    /// Returns `None` if another process holds the lock.
     pub fn take(path: &Path) -> io::Result<Option<Self>> {
         loop {
             let file = File::options().append(true).read(true).create(true).open(path)?;
@@ -25,7 +25,7 @@ impl Lock {
                     tracing::warn!("can't lock {} against other runs: {error}", path.display())
                 }
             }
-            // A process that has just ended may have deleted the file that was opened.
+            // The previous holder may have deleted the file since it was opened here.
             let file = Handle::from_file(file)?;
             match Handle::from_path(path) {
                 Ok(named) if named == file => {
@@ -37,13 +37,13 @@ impl Lock {
         }
     }
 
-    /// The hidden file that stands for this one.
+    /// The path of the hidden lock file for `file`.
     pub fn path_beside(file: &Path) -> PathBuf {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         file.with_file_name(format!(".millrace-{name}.lock"))
     }
 
-    /// Whether the process that took it ended without giving it up.
+    /// Whether the process that took the lock ended without deleting the file.
     pub fn is_abandoned(path: &Path) -> bool {
         File::open(path).is_ok_and(|file| file.try_lock_shared().is_ok())
     }

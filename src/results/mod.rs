@@ -1,5 +1,5 @@
-//! The files that the program writes (exports, probe tables, plots, pictures and reports), what each
-//! may replace, and how a resumed run goes on in them.
+//! The files that the program writes: exports, probe tables, plots, pictures and reports. This
+//! module also decides what each may replace, and how a resumed run continues them.
 
 mod bookmark;
 mod comparison;

@@ -1,4 +1,4 @@
-//! Pictures: one image, a folder of them, or a video through ffmpeg.
+//! Saves pictures as one image, a folder of images, or a video through ffmpeg.
 
 use std::fs;
 use std::io::Cursor;
@@ -16,7 +16,7 @@ use super::frame_folder::FrameFolder;
 use super::kind::FileKind;
 use crate::files::atomic::{draft_for, path_for_part, write_atomically};
 
-/// PNG or JPEG, by the extension. `None` for any other.
+/// The format that the extension names, if it is PNG or JPEG.
 pub fn image_format(path: &Path) -> Option<ImageFormat> {
     ImageFormat::from_path(path)
         .ok()
@@ -34,25 +34,25 @@ pub fn save_image(image: &RgbImage, path: &Path) -> Result<()> {
     write_atomically(path, |file| file.write_all(bytes.get_ref()))
 }
 
-/// OpenEXR.
+/// Saves an image of linear light as OpenEXR.
 pub fn save_light(image: &Rgb32FImage, path: &Path) -> Result<()> {
     let mut bytes = Cursor::new(Vec::new());
     image.write_to(&mut bytes, ImageFormat::OpenExr)?;
     write_atomically(path, |file| file.write_all(bytes.get_ref()))
 }
 
-/// A run of frames. They are encoded on a thread of their own, while the next is drawn.
+/// A sequence of frames. A second thread encodes each frame while the next is drawn.
 pub struct Movie {
     path: PathBuf,
     size: [u32; 2],
     frames: Option<SyncSender<RgbImage>>,
     writer: Option<JoinHandle<Result<()>>>,
-    /// A video's file, and the one that it is to become.
+    /// A video's temporary file, and the path that it will be renamed to.
     draft: Option<(TempPath, PathBuf)>,
 }
 
 impl Movie {
-    /// `frame_00000.png` and so on. A folder that has such frames already is refused.
+    /// Writes `frame_00000.png` and so on. It refuses a folder that already has such frames.
     pub fn folder(path: &Path, size: [u32; 2]) -> Result<Self> {
         let folder = FrameFolder::lock(path, "pictures")?;
         let is_frame = |name: &str| name.starts_with("frame_") && name.ends_with(".png");
@@ -70,10 +70,10 @@ impl Movie {
         }))
     }
 
-    /// H.264 in an MP4. It takes the place of `path` only once it is whole.
+    /// Writes H.264 in an MP4. The video replaces `path` only once it is complete.
     pub fn video(path: &Path, size: [u32; 2], fps: f64) -> Result<Self> {
         let cant_write = format!("can't write {}", path.display());
-        // ffmpeg goes back to the start of its file, which a pipe or a device can't do.
+        // ffmpeg seeks back to the start of its file, which a pipe or a device doesn't allow.
         ensure!(path.is_file() || !path.exists(), "{cant_write}: it is not a plain file");
         FileKind::Video.check(path)?;
         let (draft, target) = draft_for(path).context(cant_write.clone())?;
@@ -106,12 +106,12 @@ impl Movie {
         }
     }
 
-    /// Waits until everything is written, and returns where.
+    /// Waits until everything is written, and returns the path.
     pub fn finish(mut self) -> Result<PathBuf> {
         self.close(true).map(|()| self.path.clone())
     }
 
-    /// The same for one that has been cut short, which replaces no older video.
+    /// Finishes an interrupted movie, which doesn't replace an older video.
     pub fn finish_early(mut self) -> Result<()> {
         self.close(false)
     }

@@ -10,7 +10,7 @@ pub struct Chart {
 pub struct Curve {
     pub name: String,
     pub points: Vec<[f64; 2]>,
-    /// Dots, as for measurements, or else a line.
+    /// Whether the curve is drawn as dots, like measurements, instead of a line.
     pub dots: bool,
 }
 
@@ -20,10 +20,10 @@ const LEFT: f64 = 68.0;
 const RIGHT: f64 = 462.0;
 const TOP: f64 = 48.0;
 const BOTTOM: f64 = 256.0;
-/// Okabe and Ito's, which the colour-blind can tell apart.
+/// Okabe and Ito's palette, whose colours the colour-blind can tell apart.
 const COLORS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 
-/// The charts, two to a row.
+/// Draws the charts, two to a row.
 pub fn plot(charts: &[Chart]) -> String {
     let width = SIZE[0] * charts.len().clamp(1, 2) as f64;
     let height = SIZE[1] * charts.len().div_ceil(2) as f64;
@@ -63,7 +63,7 @@ impl Chart {
             let mut pixels: Vec<_> = curve.finite().map(place).collect();
             pixels.dedup();
             if !pixels.is_empty() {
-                // A dot is a stroke of next to no length, with round ends.
+                // A dot is drawn as a very short stroke with round caps.
                 let (between, width) = if curve.dots { ("h.01M", 4.0) } else { ("L", 1.5) };
                 svg += &format!(
                     "<path d='M{}h.01' fill='none' stroke='{color}' stroke-width='{width}' \
@@ -85,10 +85,10 @@ impl Curve {
     }
 }
 
-/// From one round number to another, and where on the page they are.
+/// An axis that starts and ends at round numbers, and its extent on the page.
 struct Axis {
     step: f64,
-    /// In steps.
+    /// The two ends of the axis, as multiples of `step`.
     span: [f64; 2],
     page: [f64; 2],
 }
@@ -120,7 +120,7 @@ impl Axis {
 }
 
 fn text(x: f64, y: f64, attributes: &str, words: &str) -> String {
-    // XML can't hold these, even escaped.
+    // XML can't hold these characters, even escaped.
     let is_forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
     let words = words
         .replace(is_forbidden, "\u{fffd}")

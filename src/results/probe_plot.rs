@@ -29,7 +29,7 @@ impl ProbePlot {
         self.rows += 1;
     }
 
-    /// Draws a run that goes on, if it has grown by a tenth since the last time.
+    /// Redraws the plot during a run, if the rows have grown by a tenth since it was last drawn.
     pub fn refresh(&mut self, comparison: &Comparison) -> Result<()> {
         let has_grown = self.rows - self.rows_drawn > self.rows_drawn / 10;
         if has_grown && self.destination.is_plain_file() { self.draw(comparison) } else { Ok(()) }

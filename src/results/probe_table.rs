@@ -13,12 +13,12 @@ use super::row::Row;
 use crate::scene::Channel;
 use crate::tables::own_header;
 
-/// How many cells wait in memory for a file.
+/// The number of cells that are buffered before they are written to a file.
 const BATCH: usize = 6000;
 
 pub struct ProbeTable {
     sink: Sink,
-    /// Until it has been written.
+    /// The header line. It is empty once it has been written.
     header: String,
     last_written: Option<Row>,
     waiting: Vec<Row>,
@@ -26,7 +26,7 @@ pub struct ProbeTable {
 
 enum Sink {
     File(GrowingFile),
-    /// Held open, since its reader takes a close for the end.
+    /// A pipe is held open, because its reader takes a close as the end of the data.
     Pipe(File, PathBuf),
     StandardOutput,
 }
@@ -46,8 +46,8 @@ impl ProbeTable {
         Ok(Self { sink, header, last_written: None, waiting: Vec::new() })
     }
 
-    /// `last` is the row that the earlier table ends with.
-    pub fn go_on(earlier: &EarlierTable, last: Row) -> Result<Self> {
+    /// Appends to an earlier table, whose last row is `last`.
+    pub fn resume(earlier: &EarlierTable, last: Row) -> Result<Self> {
         let sink = Sink::File(GrowingFile::reopen(&earlier.path, earlier.length, "")?);
         Ok(Self { sink, header: String::new(), last_written: Some(last), waiting: Vec::new() })
     }
@@ -59,7 +59,7 @@ impl ProbeTable {
         if matches!(self.sink, Sink::File(_)) && cells < BATCH { Ok(()) } else { self.send() }
     }
 
-    /// Puts the rows so far where they were asked for, or as many of them as there is room for.
+    /// Writes the buffered rows, and flushes a file to the disk even if that write fails.
     pub fn publish(&mut self) -> Result<()> {
         let sent = self.send();
         match &mut self.sink {
@@ -68,13 +68,13 @@ impl ProbeTable {
         }
     }
 
-    /// The last row that has been written, and those that have not.
+    /// The last row written, followed by the rows not yet written.
     pub fn last_rows(&self) -> Vec<Row> {
         self.last_written.iter().chain(&self.waiting).cloned().collect()
     }
 
     fn send(&mut self) -> Result<()> {
-        let text = self.header.clone() + &String::from_iter(self.waiting.iter().map(Row::to_row));
+        let text = self.header.clone() + &String::from_iter(self.waiting.iter().map(Row::to_csv));
         match &mut self.sink {
             Sink::File(file) => file.append(&text),
             Sink::Pipe(pipe, path) => (pipe.write_all(text.as_bytes()))

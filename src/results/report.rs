@@ -7,9 +7,9 @@ use crate::sim::Stats;
 pub struct Work {
     pub particles: usize,
     pub spacing: f64,
-    /// Since the start or the resumption, as `stats` is.
+    /// The time simulated since the run started or resumed. `stats` covers the same period.
     pub simulated_seconds: f64,
-    /// Spent stepping, up to the device's last result.
+    /// The real time spent on steps, until the device had finished the last one.
     pub wall_seconds: f64,
     pub stats: Stats,
 }

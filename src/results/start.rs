@@ -18,7 +18,7 @@ pub struct Start {
 }
 
 impl Start {
-    /// A checkpoint, a scene file of either format, or a built-in name.
+    /// Opens a checkpoint, a TOML or SPlisHSPlasH scene file, or a built-in scene by name.
     pub fn open(source: &Path, settings: &[Setting]) -> Result<Self> {
         if !Checkpoint::is_at(source) {
             let file = SceneFile::open(source, settings)?;
@@ -29,12 +29,13 @@ impl Start {
         Ok(Self { file, checkpoint: Some(checkpoint), bookmark })
     }
 
-    /// The simulated time that it starts at, in seconds.
+    /// The simulated time at the start, in seconds.
     pub fn time(&self) -> f64 {
         self.checkpoint.as_ref().map_or(0.0, Checkpoint::time)
     }
 
-    /// Refuses what only the window opens, since there it can be seen and mended.
+    /// Refuses a scene that can't run. The window still opens such a scene, so that the user can
+    /// fix it.
     pub fn check_ready(&self) -> Result<()> {
         let SceneFile { scene, name, .. } = &self.file;
         if self.checkpoint.is_some() {
@@ -58,7 +59,7 @@ impl Start {
 
 pub fn read_force(path: &Path) -> Result<Source> {
     let text = input::read_text(path, "force file", MAX_TEXT_BYTES)?;
-    // Otherwise it is the linker that notices, and says little.
+    // Without this check the linker would fail, with an unhelpful message.
     ensure!(
         text.contains("force"),
         "{} must define `float3 force(float3 position, float3 velocity, float time)`",

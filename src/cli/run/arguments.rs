@@ -68,7 +68,7 @@ impl Arguments {
         self.steps.map_or(Extent::Seconds(self.seconds), Extent::Steps)
     }
 
-    /// The options that were given `-`.
+    /// The options whose output goes to standard output.
     pub(super) fn to_standard_output(&self) -> Vec<&'static str> {
         [("--probes", &self.probes), ("--plot", &self.plot), ("--report", &self.options.report)]
             .into_iter()

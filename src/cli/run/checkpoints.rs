@@ -1,4 +1,4 @@
-//! When and where a run saves its state.
+//! When and where a run saves its checkpoints.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,8 @@ pub struct Checkpoints<'a> {
     every: f64,
     next: f64,
     file: &'a SceneFile,
-    /// Held while the checkpoint is a periodic one, which the other outputs may be ahead of.
+    /// This lock is held while the checkpoint is a periodic one, so the other outputs may be ahead
+    /// of it. If the run is killed, the lock file tells the next run so.
     lock: Option<Lock>,
 }
 
@@ -27,7 +28,7 @@ impl<'a> Checkpoints<'a> {
         Self { arguments, every, next: f64::INFINITY, file, lock: None }
     }
 
-    /// What the run may replace of the probes' table and of the export.
+    /// How much of an existing probe table and export the run may replace.
     pub fn may_replace(arguments: &Arguments) -> MayReplace {
         if arguments.overwrite {
             MayReplace::Anything
@@ -39,35 +40,37 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// Whether the run saves to the checkpoint that it resumes.
-    pub fn goes_on_in_place(arguments: &Arguments) -> bool {
+    pub fn resumes_in_place(arguments: &Arguments) -> bool {
         Checkpoint::is_at(&arguments.scene)
             && arguments.checkpoint.as_deref().and_then(real_path) == real_path(&arguments.scene)
     }
 
-    /// Refuses to replace a checkpoint that holds work which this run doesn't start from.
+    /// Refuses to replace a checkpoint from a later time or from another scene.
     pub fn check_replacing(arguments: &Arguments, start: &Start) -> Result<()> {
-        const CURE: &str = "Choose another name, or have it replaced with --overwrite";
-        let holds_any =
+        const ADVICE: &str = "Choose another name, or have it replaced with --overwrite";
+        let is_non_empty =
             |path: &&Path| fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() > 0);
-        let Some(path) = arguments.checkpoint.as_deref().filter(holds_any) else { return Ok(()) };
-        if arguments.overwrite || Self::goes_on_in_place(arguments) {
+        let Some(path) = arguments.checkpoint.as_deref().filter(is_non_empty) else {
+            return Ok(());
+        };
+        if arguments.overwrite || Self::resumes_in_place(arguments) {
             return Ok(());
         }
         let name = path.display();
-        let old = Summary::read(path).map_err(|error| anyhow::anyhow!("{error:#}. {CURE}"))?;
+        let old = Summary::read(path).map_err(|error| anyhow::anyhow!("{error:#}. {ADVICE}"))?;
         ensure!(
             old.time <= start.time(),
-            "{name} holds a run up to {} s, and this one starts at {} s. {CURE}. To go on from it: \
+            "{name} holds a run up to {} s, and this one starts at {} s. {ADVICE}. To go on from it: \
              millrace run {}",
             old.time,
             start.time(),
-            shell_word(path)
+            shell_quote(path)
         );
-        ensure!(old.is_of(&start.file), "{name} holds a run of another scene. {CURE}");
+        ensure!(old.is_of(&start.file), "{name} holds a run of another scene. {ADVICE}");
         Ok(())
     }
 
-    /// Call it once the other outputs have been cut back to `time`, where the run begins.
+    /// Call this once the other outputs have been truncated to `time`, where the run begins.
     pub fn begin(&mut self, time: f64) -> Result<()> {
         self.next = time + self.every;
         let (resumed, has_outputs) = (
@@ -77,7 +80,7 @@ impl<'a> Checkpoints<'a> {
         if has_outputs && Lock::is_abandoned(&resumed) {
             let _ = fs::remove_file(resumed);
         }
-        if self.every.is_finite() && Self::goes_on_in_place(self.arguments) {
+        if self.every.is_finite() && Self::resumes_in_place(self.arguments) {
             self.take_lock()?;
         }
         Ok(())
@@ -94,22 +97,22 @@ impl<'a> Checkpoints<'a> {
         path.map_or(Ok(()), |path| self.save(path, simulation, bookmark))
     }
 
-    /// Whether the state is to be saved at the end.
+    /// Whether to save a checkpoint at the end of the run.
     pub fn is_last_wanted(&self, is_early: bool) -> bool {
         is_early || self.arguments.checkpoint.is_some()
     }
 
-    /// The temporary folder takes the state of a run that ended early with no checkpoint asked
-    /// for, and of one whose checkpoint can't be written.
+    /// Saves the final checkpoint. It goes to the temporary folder if the run ended early without
+    /// `--checkpoint`, or if that file can't be written.
     pub fn save_last(&mut self, simulation: &mut Simulation, bookmark: Bookmark) -> Result<()> {
         let asked = (self.arguments.checkpoint.as_deref())
             .map(|path| self.save(path, simulation, bookmark.clone()).map(|()| path))
             .transpose();
-        let hint = |path: &Path| format!("to go on: millrace run {}", shell_word(path));
+        let hint = |path: &Path| format!("to go on: millrace run {}", shell_quote(path));
         match asked {
             Ok(Some(path)) => tracing::info!("saved; {}", hint(path)),
-            // Nobody asked for this file, so even a quiet run names it.
-            _ => match self.rescue(simulation, bookmark) {
+            // The user didn't ask for this file, so a warning names it even in a quiet run.
+            _ => match self.save_to_temp_folder(simulation, bookmark) {
                 Ok(path) => tracing::warn!("saved in the temporary folder; {}", hint(&path)),
                 Err(error) => {
                     tracing::error!("{error:#}");
@@ -118,7 +121,7 @@ impl<'a> Checkpoints<'a> {
             },
         }
         if self.arguments.probes.is_some() || self.arguments.export.is_some() {
-            tracing::info!("given the same --probes and --export, it goes on in them");
+            tracing::info!("resume with the same --probes and --export to append to those outputs");
         }
         asked.map(drop)
     }
@@ -136,7 +139,11 @@ impl<'a> Checkpoints<'a> {
         Ok(())
     }
 
-    fn rescue(&self, simulation: &mut Simulation, bookmark: Bookmark) -> Result<PathBuf> {
+    fn save_to_temp_folder(
+        &self,
+        simulation: &mut Simulation,
+        bookmark: Bookmark,
+    ) -> Result<PathBuf> {
         let file = tempfile::Builder::new().prefix("millrace-").suffix(".checkpoint").tempfile();
         let path = file.context("can't save a checkpoint")?.into_temp_path();
         self.save(&path, simulation, bookmark)?;
@@ -152,13 +159,13 @@ fn lock_path(checkpoint: &Path) -> PathBuf {
     Lock::path_beside(&real_path(checkpoint).unwrap_or_else(|| checkpoint.into()))
 }
 
-/// A path as it is typed for a shell, and so that it is not taken for an option.
-fn shell_word(path: &Path) -> String {
+/// Quotes a path for a shell, in a form that can't be mistaken for an option.
+fn shell_quote(path: &Path) -> String {
     let is_option = path.as_os_str().as_encoded_bytes().starts_with(b"-");
     let path = if is_option { &Path::new(".").join(path) } else { path };
     let text = path.to_string_lossy();
     if cfg!(windows) {
-        // No name holds a double quote there.
+        // A Windows file name can't contain a double quote.
         return format!("\"{text}\"");
     }
     shlex::try_quote(&text).map_or_else(|_| text.to_string(), Into::into)

@@ -1,4 +1,5 @@
-//! `millrace run --converge`: the same scene at three spacings, and how much each probe depends on that.
+//! `millrace run --converge`: runs a scene at three spacings, and reports how much each probe
+//! depends on the spacing.
 
 use anyhow::{Result, ensure};
 
@@ -11,12 +12,14 @@ use crate::results::Row;
 use crate::scene::Channel;
 use crate::sim::Simulation;
 
-/// From one spacing to the next. Roache (1994) asks for 1.1 at least, or noise hides the change.
+/// The refinement ratio between spacings. Roache (1994) asks for at least 1.1, or noise hides the
+/// change.
 const RATIO: f64 = std::f64::consts::SQRT_2;
-/// Curves are compared as their means over so many equal stretches, since the runs' steps differ.
-const STRETCHES: usize = 50;
+/// The runs take different time steps, so their curves are compared as means over this many equal
+/// bins of time.
+const BINS: usize = 50;
 
-type Curve = [f64; STRETCHES];
+type Curve = [f64; BINS];
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { scene, options, seconds, .. } = arguments;
@@ -45,13 +48,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let probes = start.file.scene.world.probes.iter().enumerate();
     let owners = Vec::from_iter(probes.flat_map(|(at, it)| vec![at; it.channels().len()]));
     for (index, Channel { name, unit }) in channels.iter().enumerate() {
-        // A part of a vector that should be zero would seem to change without end against itself.
+        // A component that should be zero has no scale of its own, so the change is measured
+        // against the whole vector.
         let parts = (0..channels.len())
             .filter(|&it| (owners[it], channels[it].unit) == (owners[index], unit));
         let size = parts.flat_map(|it| runs[2].1[it]).map(|it| it * it).sum::<f64>().sqrt();
         let curves = [0, 1, 2].map(|run| &runs[run].1[index]);
         let means = String::from_iter(
-            curves.map(|it| format!("{:>13}", rounded(it.iter().sum::<f64>() / STRETCHES as f64))),
+            curves.map(|it| format!("{:>13}", rounded(it.iter().sum::<f64>() / BINS as f64))),
         );
         let (change, order) = convergence(curves, size);
         let change = change.map_or("-".into(), |it| format!("{:.1} %", 100.0 * it));
@@ -61,29 +65,30 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     print(&table)
 }
 
-/// One for each channel. A reading holds for the step that led to it.
+/// Runs the simulation, and returns a curve for each channel. A reading applies to the whole step
+/// that led to it.
 fn curves(simulation: &mut Simulation, seconds: f64, channels: usize) -> Result<Vec<Curve>> {
-    let (mut curves, mut progress) = (vec![[0.0; STRETCHES]; channels], Progress::start());
-    let in_stretches = |time: f64| time / seconds * STRETCHES as f64;
+    let (mut curves, mut progress) = (vec![[0.0; BINS]; channels], Progress::start());
+    let in_bins = |time: f64| time / seconds * BINS as f64;
     while simulation.time() < seconds {
-        let from = in_stretches(simulation.time());
+        let from = in_bins(simulation.time());
         simulation.step()?;
         let Row { time, values } = Row::take(simulation)?;
-        let to = in_stretches(time);
-        for stretch in from as usize..(to.ceil() as usize).min(STRETCHES) {
-            let share = to.min(stretch as f64 + 1.0) - from.max(stretch as f64);
+        let to = in_bins(time);
+        for bin in from as usize..(to.ceil() as usize).min(BINS) {
+            let share = to.min(bin as f64 + 1.0) - from.max(bin as f64);
             curves
                 .iter_mut()
                 .zip(&values)
-                .for_each(|(curve, &value)| curve[stretch] += share * f64::from(value));
+                .for_each(|(curve, &value)| curve[bin] += share * f64::from(value));
         }
         progress.show(time / seconds, || format!("{time:.2} s"));
     }
     Ok(curves)
 }
 
-/// The RMS change between the two finer curves as a share of `size`, and the apparent order
-/// (Richardson 1911). There is no order unless the changes shrink.
+/// Returns the RMS change between the two finer curves as a fraction of `size`, and the apparent
+/// order of convergence (Richardson 1911). The order is `None` unless the changes shrink.
 fn convergence([coarse, middle, fine]: [&Curve; 3], size: f64) -> (Option<f64>, Option<f64>) {
     let distance = |one: &Curve, other: &Curve| {
         one.iter().zip(other).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt()
@@ -93,7 +98,7 @@ fn convergence([coarse, middle, fine]: [&Curve; 3], size: f64) -> (Option<f64>, 
     (change, Some((first / second).log(RATIO)).filter(|it| it.is_finite() && *it > 0.0))
 }
 
-/// To four digits.
+/// Formats a number to four significant digits.
 fn rounded(number: f64) -> String {
     match number.abs() {
         0.0 => "0".into(),
@@ -118,6 +123,6 @@ mod tests {
             (change.unwrap() - 0.01 / 1.01).abs() < 1e-9 && (order.unwrap() - 2.0).abs() < 1e-9
         );
         assert_eq!(convergence([&fine, &middle, &coarse], size).1, None);
-        assert_eq!(convergence([&[0.0; STRETCHES]; 3], 0.0), (None, None));
+        assert_eq!(convergence([&[0.0; BINS]; 3], 0.0), (None, None));
     }
 }

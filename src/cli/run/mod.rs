@@ -1,4 +1,4 @@
-//! `millrace run`: simulating with no window and no GL.
+//! `millrace run`: simulates a scene without a window or OpenGL.
 
 mod arguments;
 mod checkpoints;
@@ -48,7 +48,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let (mut failures, mut stepping) = (Failures::default(), Duration::ZERO);
     let ending = step_to_the_end(&arguments, &mut simulation, &mut results, &mut stepping);
     let interrupted = interrupt::has_come();
-    // What was measured before the solver failed is worth keeping. The state after it is not.
+    // If the solver failed, its state is not saved. The earlier measurements are still written.
     if let Some(collected) = failures.note(ending) {
         failures.note(collected);
         results.save_last(&mut simulation, interrupted, &mut failures);
@@ -66,8 +66,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-/// The outer error is the solver's, and the inner one an output's, which leaves the state sound.
-/// `stepping` counts the time spent on steps, without that spent on results.
+/// The outer error comes from the solver. The inner one comes from an output, and leaves the
+/// simulation valid. `stepping` accumulates the time spent on steps, without that spent on outputs.
 fn step_to_the_end(
     arguments: &Arguments,
     simulation: &mut Simulation,
@@ -76,10 +76,10 @@ fn step_to_the_end(
 ) -> Result<Result<()>> {
     let (began, end) = (simulation.time(), results.end);
     if end.is_finite() {
-        results.warn_of_no_room(simulation, end);
+        results.warn_of_disk_space(simulation, end);
     }
     let mut collected = results.begin(simulation);
-    let (mut progress, mut said_waiting) = (Progress::start(), false);
+    let (mut progress, mut warned_of_waiting) = (Progress::start(), false);
     loop {
         let (time, stats) = (simulation.time(), simulation.stats());
         let (finished, done) = match arguments.steps {
@@ -95,8 +95,9 @@ fn step_to_the_end(
         }
         simulation.step()?;
         if let (Some(steps), 0) = (arguments.steps, stats.steps) {
-            // The first step shows how long they are.
-            results.warn_of_no_room(simulation, began + steps as f64 * (simulation.time() - began));
+            // The first step gives an estimate of the time at which the run will end.
+            results
+                .warn_of_disk_space(simulation, began + steps as f64 * (simulation.time() - began));
         }
         if results.are_due(simulation.time()) {
             simulation.finish()?;
@@ -107,7 +108,7 @@ fn step_to_the_end(
         }
 
         progress.show(done, || format!("{time:.2} s, {} particles", simulation.count()));
-        if stats.emitters_waiting && !std::mem::replace(&mut said_waiting, true) {
+        if stats.emitters_waiting && !std::mem::replace(&mut warned_of_waiting, true) {
             tracing::warn!(
                 "at {time:.2} s the emitters wait for room; tank.capacity sets how much"
             );

@@ -15,16 +15,17 @@ use crate::scene::Channel;
 pub struct Recording<'a> {
     arguments: &'a Arguments,
     channels: Vec<Channel>,
-    /// The table that a resumed run goes on in.
+    /// The existing table that a resumed run appends to.
     earlier: Option<EarlierTable>,
-    /// Both begin with the first readings, so that a run that has none replaces nothing.
+    /// The table and the plot are created with the first readings, so a run that takes none
+    /// replaces no file.
     table: Option<ProbeTable>,
     plot: Option<ProbePlot>,
     comparison: Comparison,
 }
 
 impl<'a> Recording<'a> {
-    /// `None` if nothing is asked of the probes.
+    /// Returns `None` if no option needs the probes.
     pub fn prepare(
         arguments: &'a Arguments,
         start: &Start,
@@ -38,11 +39,12 @@ impl<'a> Recording<'a> {
         ensure!(!channels.is_empty(), "{} has no [[probe]] to read", start.file.name);
         let comparison = measurements.open(&channels)?;
 
-        let holds_any = |path: &&Path| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
-        let earlier = match probes.as_ref().and_then(Destination::file).filter(holds_any) {
+        let is_non_empty =
+            |path: &&Path| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+        let earlier = match probes.as_ref().and_then(Destination::file).filter(is_non_empty) {
             Some(path) if start.checkpoint.is_some() => {
                 let saved = (start.time(), &start.bookmark.rows[..]);
-                EarlierTable::to_go_on_in(path, &channels, saved, may_replace)?
+                EarlierTable::to_resume(path, &channels, saved, may_replace)?
             }
             Some(path) if may_replace < MayReplace::Anything => {
                 EarlierTable::check_replacing(path, &channels, arguments.extent()).map(|()| None)?
@@ -52,7 +54,8 @@ impl<'a> Recording<'a> {
         Ok(Some(Self { arguments, channels, earlier, table: None, plot: None, comparison }))
     }
 
-    /// `rows` are those up to where the run begins that a table may lack. There is at least one.
+    /// `rows` are the readings up to the start of the run that the table may lack. There must be at
+    /// least one.
     pub fn begin(&mut self, rows: &[Row]) -> Result<()> {
         self.plot = self.arguments.plot.as_ref().map(|it| ProbePlot::new(it, &self.channels));
         let Some(earlier) = self.earlier.take() else {
@@ -60,12 +63,12 @@ impl<'a> Recording<'a> {
             self.table = self.arguments.probes.as_ref().map(create).transpose()?;
             return self.record(rows);
         };
-        // The plot and the comparison are of the whole table.
+        // The plot and the comparison also cover the rows from before this run.
         if self.plot.is_some() || !self.arguments.measurements.compare.is_empty() {
             earlier.for_each_row(self.channels.len(), |row| self.follow(row))?;
         }
         self.follow(&rows[0]);
-        self.table = Some(ProbeTable::go_on(&earlier, rows[0].clone())?);
+        self.table = Some(ProbeTable::resume(&earlier, rows[0].clone())?);
         self.record(&rows[1..])
     }
 
@@ -79,12 +82,12 @@ impl<'a> Recording<'a> {
         self.plot.iter_mut().for_each(|plot| plot.add(row));
     }
 
-    /// Brings the table onto the disk.
+    /// Flushes the table to the disk.
     pub fn publish(&mut self) -> Result<()> {
         self.table.as_mut().map_or(Ok(()), ProbeTable::publish)
     }
 
-    /// The table's last row, and those that it lacks.
+    /// The last row written to the table, followed by the rows not yet written.
     pub fn last_rows(&self) -> Option<Vec<Row>> {
         self.table.as_ref().map(ProbeTable::last_rows)
     }

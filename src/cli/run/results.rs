@@ -1,6 +1,7 @@
-//! Everything that a run leaves behind: frames, readings and checkpoints.
+//! The outputs of a run: exported frames, probe readings and checkpoints.
 //!
-//! A checkpoint is never ahead of the other outputs: what they lack up to its time, it holds itself.
+//! A checkpoint holds any rows and frames up to its time that the other outputs lack, so a resumed
+//! run leaves no gap in them.
 
 use std::path::Path;
 
@@ -21,10 +22,10 @@ use crate::sim::Simulation;
 
 pub struct Results<'a> {
     arguments: &'a Arguments,
-    /// The time that the run is to reach. Infinite, if it goes by steps.
+    /// The time at which the run ends. It is infinite with `--steps`.
     pub end: f64,
     may_replace: MayReplace,
-    /// That of the checkpoint that is resumed.
+    /// The bookmark of the checkpoint that is being resumed.
     resumed: Bookmark,
     checkpoints: Checkpoints<'a>,
     exporter: Option<Exporter>,
@@ -32,7 +33,7 @@ pub struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    /// Finds every fault that can be found before the work starts. It changes nothing on the disk.
+    /// Checks the outputs before the first step, without changing anything on the disk.
     pub fn prepare(arguments: &'a Arguments, start: &Start, file: &'a SceneFile) -> Result<Self> {
         check_outputs(arguments, file)?;
         Checkpoints::check_replacing(arguments, start)?;
@@ -70,7 +71,7 @@ impl<'a> Results<'a> {
         Ok(())
     }
 
-    /// Collects what there is before the first step.
+    /// Records the initial state, before the first step.
     pub fn begin(&mut self, simulation: &mut Simulation) -> Result<()> {
         let rows = self.recording.is_some().then(|| self.present_rows(simulation)).transpose()?;
         let recorded = self.recording.as_mut().zip(rows).map(|(it, rows)| it.begin(&rows));
@@ -79,7 +80,8 @@ impl<'a> Results<'a> {
         self.checkpoints.begin(simulation.time())
     }
 
-    /// Forces and pressures are found during a step, so until the next one the checkpoint's hold.
+    /// The readings at the current time. Forces and pressures are computed during a step, so a
+    /// resumed run uses the checkpoint's rows until its first step.
     fn present_rows(&self, simulation: &mut Simulation) -> Result<Vec<Row>> {
         match simulation.stats().steps == 0 && !self.resumed.rows.is_empty() {
             true => Ok(self.resumed.rows.clone()),
@@ -87,9 +89,9 @@ impl<'a> Results<'a> {
         }
     }
 
-    pub fn warn_of_no_room(&self, simulation: &Simulation, end: f64) {
+    pub fn warn_of_disk_space(&self, simulation: &Simulation, end: f64) {
         if let Some(exporter) = &self.exporter {
-            exporter.warn_of_no_room(simulation, end);
+            exporter.warn_of_disk_space(simulation, end);
         }
     }
 
@@ -99,7 +101,7 @@ impl<'a> Results<'a> {
             || self.exporter.as_ref().is_some_and(|exporter| exporter.is_due(time))
     }
 
-    /// Collects what a step has brought.
+    /// Writes the rows, frames and checkpoint that are due after a step.
     pub fn collect(&mut self, simulation: &mut Simulation) -> Result<()> {
         let recorded = self.recording.as_mut().map(|it| it.record(&[Row::take(simulation)?]));
         self.export(simulation)?;
@@ -118,7 +120,7 @@ impl<'a> Results<'a> {
         self.exporter.as_mut().map_or(Ok(()), |exporter| exporter.catch_up(simulation))
     }
 
-    /// Brings the outputs onto the disk, and says where they stand.
+    /// Flushes the outputs to the disk, and returns how far each has got.
     fn bookmark(&mut self, simulation: &mut Simulation, failures: &mut Failures) -> Bookmark {
         self.publish(failures);
         let rows = self.recording.as_ref().and_then(Recording::last_rows);
@@ -134,14 +136,15 @@ impl<'a> Results<'a> {
         failures.note(self.recording.as_mut().map_or(Ok(()), Recording::publish));
     }
 
-    /// Saves the last state, if it is asked for or if the run has not ended well.
+    /// Saves the final checkpoint, if the user asked for one, the run ended early or an output
+    /// failed.
     pub fn save_last(
         &mut self,
         simulation: &mut Simulation,
         is_early: bool,
         failures: &mut Failures,
     ) {
-        // An output may only now turn out to have failed.
+        // Flushing can reveal that an output has failed, which calls for a checkpoint.
         self.publish(failures);
         failures.note(self.exporter.as_mut().map_or(Ok(()), Exporter::flush));
         if self.checkpoints.is_last_wanted(is_early || !failures.is_empty()) {
@@ -150,7 +153,7 @@ impl<'a> Results<'a> {
         }
     }
 
-    /// Ends each output, whatever becomes of the others, and adds what they found to the report.
+    /// Finishes each output, even if another fails, and adds their results to the report.
     pub fn finish(mut self, mut report: Report, failures: &mut Failures) -> Report {
         self.publish(failures);
         if let Some(recording) = self.recording {
@@ -163,7 +166,8 @@ impl<'a> Results<'a> {
     }
 }
 
-/// Each output must be writable, and must replace no input, no other output and no other kind of file.
+/// Checks that each output is writable, and would not replace an input, another output or a
+/// different kind of file.
 fn check_outputs(arguments: &Arguments, file: &SceneFile) -> Result<()> {
     let Arguments { scene, measurements, options, checkpoint, probes, plot, export, .. } =
         arguments;
@@ -172,7 +176,7 @@ fn check_outputs(arguments: &Arguments, file: &SceneFile) -> Result<()> {
     }
     let [probes, plot] = [probes, plot].map(|text| text.as_ref().and_then(Destination::file));
     let outputs = [checkpoint.as_deref(), probes, plot];
-    let input = (!Checkpoints::goes_on_in_place(arguments)).then_some(scene.as_path());
+    let input = (!Checkpoints::resumes_in_place(arguments)).then_some(scene.as_path());
     options.check_overwrites(input, file, &measurements.compare, &outputs)?;
 
     let export = export.as_deref().and_then(real_path);

@@ -1,4 +1,4 @@
-//! One frame in each format. Every number keeps all the bits that it had.
+//! Encodes a frame of particles as CSV, VTK or PLY, without losing precision.
 
 use std::fmt;
 use std::io::{Result, Write};
@@ -27,7 +27,7 @@ impl Format {
         }
     }
 
-    /// A CSV row's is that of water in motion, and a surface's is a guess.
+    /// The size for CSV is typical of moving water, and the size for a surface is a guess.
     pub(super) fn bytes_per_particle(self) -> f64 {
         match self {
             Self::Csv => 95.0,
@@ -48,9 +48,9 @@ pub struct Frame {
     pub time: f64,
     pub particles: Vec<Particle>,
     pub materials: Vec<String>,
-    /// Which of the particles' extra values are written, and under what names.
+    /// The index and the column name of each extra particle value to write.
     pub extra: Vec<(usize, &'static str)>,
-    /// Each solid's name, or else its index, and its pose.
+    /// Each solid's name (or its index, if it has no name) and its pose.
     pub solids: Vec<(String, Isometry3<f64>)>,
 }
 
@@ -72,7 +72,7 @@ pub fn csv(out: &mut dyn Write, frame: &Frame) -> Result<()> {
     Ok(())
 }
 
-/// The legacy format, binary and so big-endian, with a cell for each particle.
+/// Writes VTK's legacy binary format, which is big-endian, with a vertex cell for each particle.
 pub fn vtk(out: &mut dyn Write, frame: &Frame) -> Result<()> {
     const LONGEST_TITLE: usize = 255;
     const VERTEX_CELL: u32 = 1;
@@ -151,7 +151,7 @@ pub fn poses(frame: &Frame) -> String {
     frame.solids.iter().map(row).collect()
 }
 
-/// Which index is which material, in the ASCII that these headers are limited to.
+/// Lists each material's index and name, escaped because the headers allow only ASCII.
 fn legend(frame: &Frame) -> Vec<String> {
     let entry = |(index, name): (usize, &String)| format!("{index} {}", name.escape_default());
     frame.materials.iter().enumerate().map(entry).collect()

@@ -1,4 +1,5 @@
-//! Particles, or their surface, as a folder of frames. Another thread writes each while the solver goes on.
+//! `--export`: writes the particles, or their surface, as a folder of frames. A second thread
+//! writes each frame while the solver continues.
 
 mod formats;
 mod names;
@@ -15,15 +16,15 @@ use indicatif::DecimalBytes;
 
 pub use self::formats::Format;
 use self::formats::Frame;
-use self::plan::SLACK;
+use self::plan::TIME_TOLERANCE;
 pub use self::plan::{ExportRequest, FolderInUse};
 pub use self::state::ExportState;
-use self::writer::{Moment, Writer};
+use self::writer::{RawFrame, Writer};
 use super::frame_folder::FrameFolder;
 use crate::picture::{Mesher, Whitewater};
 use crate::sim::Simulation;
 
-/// The most that a checkpoint takes along of frames that are not in the folder.
+/// The limit on the unwritten frames that a checkpoint holds.
 const MAX_BACKLOG_BYTES: usize = 4_000_000_000;
 
 /// Frame k is the state at k / fps seconds.
@@ -31,28 +32,28 @@ pub struct Exporter {
     folder: PathBuf,
     format: Format,
     fps: f64,
-    /// The time of the last frame that is wanted, or a little more.
+    /// The time at which the run ends. No later frame is written.
     end: f64,
     /// The number of the next frame to take from the simulation.
     next: u64,
-    /// Made for the first surface, with the whitewater of the export that is resumed.
+    /// The mesher is created for the first surface, from the `whitewater` of a resumed export.
     mesher: Option<Mesher>,
     whitewater: Option<Whitewater>,
-    /// The writer is here, or at work on a frame.
+    /// The writer is either here, or on the `busy` thread with a frame.
     idle: Option<Writer>,
     busy: Option<JoinHandle<(Writer, Result<()>)>>,
-    /// The first that has not been told.
+    /// The first error that has not yet been reported.
     failure: Option<anyhow::Error>,
 }
 
 impl Exporter {
-    /// It writes the frames up to the time `end`.
+    /// Starts an export that writes the frames up to the time `end`.
     pub fn start(request: &ExportRequest, end: f64) -> Result<Self> {
         let locked = FrameFolder::lock(request.folder, "export")?;
         let mut plan = request.plan()?;
         let (ExportState { format, fps, .. }, next) = (&plan.state, plan.state.frames_made());
         let (format, fps, whitewater) = (*format, *fps, plan.state.whitewater.take());
-        let after_end = (((end + SLACK) * fps).floor() + 1.0) as u64;
+        let after_end = (((end + TIME_TOLERANCE) * fps).floor() + 1.0) as u64;
         let mut writer = Writer::start(locked, plan, after_end)?;
         let failure = writer.write_backlog().err();
         Ok(Self {
@@ -69,11 +70,11 @@ impl Exporter {
         })
     }
 
-    /// Warns if the frames from here until `end` are more than the disk has room for.
-    pub fn warn_of_no_room(&self, simulation: &Simulation, end: f64) {
+    /// Warns if the frames from now until `end` won't fit on the disk.
+    pub fn warn_of_disk_space(&self, simulation: &Simulation, end: f64) {
         let Ok(disk) = fs4::statvfs(&self.folder) else { return };
-        let frames = ((end + SLACK) * self.fps).floor() + 1.0 - self.next as f64;
-        // Emitters may fill all the room that they have.
+        let frames = ((end + TIME_TOLERANCE) * self.fps).floor() + 1.0 - self.next as f64;
+        // Emitters may fill the simulation to its capacity.
         let grows = simulation.scene().world.has_supply();
         let particles = if grows { simulation.capacity() } else { simulation.count() };
         let frame = (particles as f64 * self.format.bytes_per_particle()) as u64;
@@ -91,12 +92,12 @@ impl Exporter {
         }
     }
 
-    /// Whether a frame that has not been taken lies at or before this time.
+    /// Whether the next frame lies at or before this time.
     pub fn is_due(&self, time: f64) -> bool {
-        self.next as f64 / self.fps <= time + SLACK
+        self.next as f64 / self.fps <= time + TIME_TOLERANCE
     }
 
-    /// Hands over the frames of the last step. Call it once before any step too.
+    /// Sends the frames of the last step to the writer. Call it once before the first step too.
     pub fn catch_up(&mut self, simulation: &mut Simulation) -> Result<()> {
         while self.failure.is_none() && self.is_due(simulation.step_end().min(self.end)) {
             self.take_frame(simulation)?;
@@ -104,7 +105,8 @@ impl Exporter {
         self.failure.take().map_or(Ok(()), Err)
     }
 
-    /// For a checkpoint of this moment. Every frame up to it is then on the disk, or in what is returned.
+    /// Returns the state for a checkpoint. Every frame up to now is then either on the disk or in
+    /// that state.
     pub fn save(&mut self, simulation: &mut Simulation) -> Result<ExportState> {
         while self.is_due(simulation.step_end()) {
             let backlog = self.writer()?.state.backlog.iter();
@@ -130,7 +132,7 @@ impl Exporter {
         self.failure.take().map_or(synced, Err)
     }
 
-    /// The same for the last time. It counts the frames.
+    /// Flushes and closes the export, and returns the number of frames written.
     pub fn finish(mut self) -> Result<usize> {
         self.close()
     }
@@ -143,10 +145,10 @@ impl Exporter {
 
     fn take_frame(&mut self, simulation: &mut Simulation) -> Result<()> {
         let (number, time) = (self.next, self.next as f64 / self.fps);
-        let moment = if self.format == Format::Surface {
+        let raw = if self.format == Format::Surface {
             let new = || Mesher::new(simulation.context(), self.whitewater.as_ref());
             let mesher = self.mesher.take().map_or_else(new, Ok)?;
-            Moment::Surface(self.mesher.insert(mesher).mesh(simulation, time)?.into())
+            RawFrame::Surface(self.mesher.insert(mesher).mesh(simulation, time)?.into())
         } else {
             let materials =
                 simulation.scene().world.materials.iter().map(|m| m.name.clone()).collect();
@@ -156,20 +158,20 @@ impl Exporter {
             let (solids, extra) =
                 (names.zip(simulation.poses_at(time)).collect(), simulation.extra_columns());
             let particles = simulation.particles_at(time)?;
-            Moment::Particles(Frame { number, time, particles, materials, extra, solids })
+            RawFrame::Particles(Frame { number, time, particles, materials, extra, solids })
         };
-        // The solver waits for the frame before, rather than fill memory.
+        // Waiting for the previous frame keeps frames from piling up in memory.
         self.writer()?;
         let mut writer = self.idle.take().context("the export has ended")?;
         self.busy = Some(thread::Builder::new().name("export".into()).spawn(|| {
-            let outcome = writer.add(moment);
+            let outcome = writer.add(raw);
             (writer, outcome)
         })?);
         self.next += 1;
         Ok(())
     }
 
-    /// Waits until it has done its frame.
+    /// Returns the writer, after waiting for it to finish its frame.
     fn writer(&mut self) -> Result<&mut Writer> {
         if let Some(thread) = self.busy.take() {
             let (writer, outcome) =

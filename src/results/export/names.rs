@@ -6,10 +6,10 @@ use super::formats::Format;
 pub enum ExportFile {
     Frame(u64, Format),
     Whitewater(u64),
-    /// The poses that go with a surface.
+    /// The solids' poses in one frame of a surface export.
     Solids(u64),
     Shape(u64),
-    /// The poses that go with particles.
+    /// The table of the solids' poses in a particle export.
     Poses,
     /// Lists the VTK frames with their times, for ParaView.
     Series,
@@ -35,7 +35,7 @@ impl ExportFile {
         all.find(|file| file.name() == name)
     }
 
-    /// The frame that it belongs to, if it is of one.
+    /// The number of the frame that the file belongs to, if any.
     pub fn frame(self) -> Option<u64> {
         match self {
             Self::Frame(number, _) | Self::Whitewater(number) | Self::Solids(number) => {

@@ -1,4 +1,5 @@
-//! What an export does with the files that its folder holds already: go on after them, or replace them.
+//! Decides what an export does with the files already in its folder: continue after them, or
+//! replace them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,19 +12,19 @@ use super::state::ExportState;
 use crate::results::consent::MayReplace;
 use crate::results::kind::FileKind;
 
-const USUAL_FPS: f64 = 30.0;
-/// Less than the solver's tick, in seconds: it makes up for rounding in `k / fps`.
-pub const SLACK: f64 = 1e-10;
+const DEFAULT_FPS: f64 = 30.0;
+/// Allows for rounding in `k / fps`. It is in seconds, and shorter than the solver's tick.
+pub const TIME_TOLERANCE: f64 = 1e-10;
 
-/// An export, as it is asked for.
+/// The options of an export, and the state that it starts from.
 pub struct ExportRequest<'a> {
     pub folder: &'a Path,
-    /// Left out, these two are those of the export that is resumed, or else CSV at 30 frames a second.
+    /// If `None`, the format and the rate are those of the resumed export, or else CSV at 30 fps.
     pub format: Option<Format>,
     pub fps: Option<f64>,
     /// The time that the simulation starts or resumes at.
     pub time: f64,
-    /// What the checkpoint that is resumed has kept.
+    /// The export's state in the checkpoint that is being resumed.
     pub saved: Option<&'a ExportState>,
     pub may_replace: MayReplace,
 }
@@ -41,7 +42,7 @@ pub struct Plan {
 }
 
 impl ExportRequest<'_> {
-    /// Finds out whether the folder can take it, and changes nothing.
+    /// Checks that the export may write to the folder, without changing anything.
     pub fn check(&self) -> Result<()> {
         self.plan().map(drop)
     }
@@ -50,13 +51,13 @@ impl ExportRequest<'_> {
         let Self { folder, time, may_replace, .. } = *self;
         let mut files = files_in(folder)?;
         let in_use = |what: String| FolderInUse { folder: folder.into(), what };
-        let in_folder = self.saved.filter(|saved| !files.is_empty() && leads_to(folder, saved));
+        let in_folder = self.saved.filter(|saved| !files.is_empty() && holds_export(folder, saved));
         let format = self.format.or(in_folder.map(|it| it.format)).unwrap_or(Format::Csv);
-        let fps = self.fps.or(in_folder.map(|it| it.fps)).unwrap_or(USUAL_FPS);
-        let fresh = ExportState::new(format, fps, ((time - SLACK) * fps).ceil() as u64);
+        let fps = self.fps.or(in_folder.map(|it| it.fps)).unwrap_or(DEFAULT_FPS);
+        let fresh = ExportState::new(format, fps, ((time - TIME_TOLERANCE) * fps).ceil() as u64);
         let fits = |saved: &&ExportState| {
-            // A frame at the very time of the checkpoint has been made.
-            let made = ((time + SLACK) * fps).floor() as u64 + 1;
+            // A frame at exactly the checkpoint's time has already been made.
+            let made = ((time + TIME_TOLERANCE) * fps).floor() as u64 + 1;
             (saved.format, saved.fps, saved.frames_made()) == (format, fps, made)
         };
 
@@ -90,8 +91,8 @@ impl ExportRequest<'_> {
     }
 }
 
-/// Whether the folder holds the export that this was saved from.
-fn leads_to(folder: &Path, saved: &ExportState) -> bool {
+/// Whether the folder holds the export that `saved` came from.
+fn holds_export(folder: &Path, saved: &ExportState) -> bool {
     let path = |file: ExportFile| folder.join(file.name());
     let has_bytes = |file, length| fs::metadata(path(file)).map_or(0, |it| it.len()) >= length;
     let last = saved.next.checked_sub(1).map(|number| ExportFile::Frame(number, saved.format));

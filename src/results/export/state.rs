@@ -1,4 +1,4 @@
-//! What a checkpoint keeps of an export, so that a resumed run can go on in it.
+//! The state of an export that a checkpoint stores, so that a resumed run can continue it.
 
 use std::collections::VecDeque;
 
@@ -14,26 +14,27 @@ pub struct ExportState {
     pub(super) fps: f64,
     /// The number of the first frame that is not in the folder.
     pub(super) next: u64,
-    /// The CRC-32 of the frame before that, by which the folder is known again.
+    /// The CRC-32 of the last frame written, which identifies the folder.
     pub(super) last_checksum: Option<u32>,
-    /// The bytes that the table of poses and ParaView's list of frames have, without a footer.
+    /// The lengths in bytes of the table of poses and of ParaView's list of frames, without any
+    /// footer.
     pub(super) poses_length: u64,
     pub(super) series_length: u64,
-    /// The frames from `next` on that the solver has passed, and so can't make again: those that could
-    /// not be written, and those of the last step that lie after the run's end.
+    /// The frames from `next` on that the solver has passed, and so can't make again. They either
+    /// could not be written, or lie in the last step but after the run's end.
     pub(super) backlog: VecDeque<EncodedFrame>,
-    /// The solids' shapes, as their files hold them.
+    /// The contents of the solids' shape files.
     pub(super) shapes: Vec<ByteBuf>,
     pub(super) whitewater: Option<Whitewater>,
 }
 
-/// All that one frame adds to the folder.
+/// Everything that one frame adds to the folder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct EncodedFrame {
     pub frame: ByteBuf,
-    /// Its rows in the table of poses.
+    /// The frame's rows in the table of poses.
     pub poses: String,
-    /// Of a surface: the whitewater, and the solids' poses.
+    /// For a surface, the files of the whitewater and of the solids' poses.
     pub companions: Option<[ByteBuf; 2]>,
 }
 
@@ -52,7 +53,7 @@ impl ExportState {
         }
     }
 
-    /// The same export, going on in a folder that has none of its frames.
+    /// The state for continuing this export in a folder that has none of its frames.
     pub(super) fn in_empty_folder(self) -> Self {
         Self { last_checksum: None, poses_length: 0, series_length: 0, ..self }
     }

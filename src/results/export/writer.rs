@@ -1,4 +1,5 @@
-//! Puts encoded frames into the folder in their order, and keeps those that it can't.
+//! Encodes frames and writes them to the folder in order. Frames that can't be written stay in a
+//! backlog.
 
 use std::fs;
 
@@ -18,8 +19,8 @@ use crate::results::growing::GrowingFile;
 const SERIES_HEADER: &str = "{\"file-series-version\":\"1.0\",\"files\":[\n";
 const SERIES_FOOTER: &str = "\n]}\n";
 
-/// One moment, as it comes from the device.
-pub enum Moment {
+/// A frame as it comes from the device, before it is encoded.
+pub enum RawFrame {
     Particles(Frame),
     Surface(Box<Meshed>),
 }
@@ -27,7 +28,7 @@ pub enum Moment {
 pub struct Writer {
     folder: FrameFolder,
     pub state: ExportState,
-    /// The number of the first frame after the run's end. Those from there on are only kept.
+    /// The number of the first frame after the run's end. It and later frames stay in the backlog.
     end: u64,
     surfaces: SurfaceEncoder,
     shapes_written: usize,
@@ -59,10 +60,10 @@ impl Writer {
         })
     }
 
-    pub fn add(&mut self, moment: Moment) -> Result<()> {
-        let encoded = match moment {
-            Moment::Surface(meshed) => self.surfaces.encode(&meshed, &mut self.state.shapes)?,
-            Moment::Particles(frame) => {
+    pub fn add(&mut self, raw: RawFrame) -> Result<()> {
+        let encoded = match raw {
+            RawFrame::Surface(meshed) => self.surfaces.encode(&meshed, &mut self.state.shapes)?,
+            RawFrame::Particles(frame) => {
                 let mut bytes = Vec::new();
                 match self.state.format {
                     Format::Csv => formats::csv(&mut bytes, &frame),
@@ -80,7 +81,7 @@ impl Writer {
         self.write_backlog()
     }
 
-    /// After one failure it writes no more.
+    /// Writes the waiting frames. After one failure, it writes no more.
     pub fn write_backlog(&mut self) -> Result<()> {
         while !self.has_failed
             && self.state.next < self.end
@@ -101,7 +102,7 @@ impl Writer {
         Ok(())
     }
 
-    /// Brings the two files that grow onto the disk.
+    /// Flushes the table of poses and ParaView's list of frames to the disk.
     pub fn sync(&mut self) -> Result<()> {
         self.poses.iter_mut().chain(&mut self.series).try_for_each(GrowingFile::publish)
     }
@@ -118,11 +119,11 @@ impl Writer {
             store(ExportFile::Whitewater(number), whitewater)?;
             store(ExportFile::Solids(number), solids)?;
         }
-        // After its companions, so that a frame that is there has them all.
+        // The frame is written last, so that its companion files exist whenever it does.
         let frame = ExportFile::Frame(number, format);
         store(frame, &encoded.frame)?;
 
-        // With every frame, so that a run can be looked at before it ends, or if it never does.
+        // These files grow with every frame, so that an unfinished or killed run can be opened.
         let grow =
             |growing: &mut Option<GrowingFile>, file, [header, between, footer]: [_; 3], text| {
                 if let Some(growing) = growing {
