@@ -5,7 +5,7 @@ use std::fmt;
 use super::types::DeviceType;
 use crate::compute::{Argument, Buffer, Image, Value};
 
-/// What a kernel's time is counted under.
+/// The stage of a step that a kernel's time is counted under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Sort,
@@ -29,7 +29,7 @@ impl fmt::Display for Stage {
 pub trait Parameter {
     fn bind<'a>(&'a self, arguments: &mut Vec<&'a dyn Argument>);
 
-    /// Lists it as OpenCL C would, as in `float4* position`.
+    /// Appends its declaration in OpenCL C, such as `float4* position`.
     fn declare(name: &str, parameters: &mut Vec<String>);
 }
 
@@ -110,8 +110,8 @@ macro_rules! arguments {
 }
 pub(crate) use arguments;
 
-/// Declares a [`Module`](super::Module): its files, and a struct for each of their kernels. That
-/// has the kernel's own name, so one search finds both.
+/// Declares a [`Module`](super::Module): its files, and a struct for each of their kernels. The
+/// struct has the kernel's own name, so one search finds both.
 macro_rules! kernels {
     (
         $module:ident in $($file:literal),+;

@@ -25,7 +25,7 @@ impl Launcher {
         self.kernels.run(&self.queue, items, launch)
     }
 
-    /// The device's time in each stage since the queue began to time, in their order.
+    /// Stops timing, and returns the device's time in each stage, in the stages' order.
     pub fn stop_timing(&self) -> Result<Vec<(Stage, Duration)>> {
         let mut stages = BTreeMap::<Stage, Duration>::new();
         for (name, duration) in self.queue.stop_timing()? {

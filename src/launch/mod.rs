@@ -1,5 +1,5 @@
-//! Between Rust and the files in `kernels/`: shared structs, named arguments, builds and timing.
-//! Nothing here knows of fluids.
+//! The link between Rust and the files in `kernels/`: shared structs, named arguments, builds and
+//! timing. Nothing here is specific to fluids.
 
 mod arguments;
 mod files;

@@ -1,4 +1,4 @@
-//! The exclusive prefix sum.
+//! The exclusive prefix sum (scan) of a buffer on the device.
 
 use crate::compute::Result;
 
@@ -39,7 +39,7 @@ impl PrefixSum {
         self.run_on(&launcher.queue, &launcher.kernels, count, values, sums)
     }
 
-    /// The same on a queue that is borrowed.
+    /// Does what [`run`](Self::run) does, on the caller's queue.
     pub fn run_on(
         &mut self,
         queue: &Queue,

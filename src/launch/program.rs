@@ -1,4 +1,4 @@
-//! From modules to built kernels.
+//! Builds modules into OpenCL programs, and launches their kernels.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -55,7 +55,8 @@ impl Recipe {
     }
 }
 
-/// Faster, and still the same on every run. Unlike `-cl-fast-relaxed-math`, NaN stays visible.
+/// These options are faster, and still give the same bits on every run. Unlike
+/// `-cl-fast-relaxed-math`, they keep NaN detectable.
 const OPTIONS: &str = "-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
 
 const WIDE_GROUP: usize = 256;
@@ -84,7 +85,8 @@ impl Kernels {
                     by_name.insert(signature.name, (*signature, program.kernel(signature.name)?));
                 }
             }
-            // Only a built kernel tells its limit. On Apple's CPUs it is 1 if there is a barrier.
+            // A kernel's largest work-group is known only once it is built. On Apple's CPUs it is 1
+            // if the kernel has a barrier.
             match by_name.values().map(|(_, kernel)| kernel.largest_work_group().max(1)).min() {
                 Some(most) if most < group => group = 1 << most.ilog2(),
                 _ => return Ok(Self { recipe, group, by_name }),
@@ -105,8 +107,8 @@ impl Kernels {
         self.run_in_groups(queue, items, self.group, launch)
     }
 
-    /// The same for a kernel that knows nothing of `GROUP`, and is so short that a GPU would take
-    /// longer to start small groups than to run them.
+    /// Enqueues a kernel in larger work-groups. It suits a kernel that doesn't use `GROUP`, and is
+    /// so short that a GPU would take longer to start small groups than to run them.
     pub fn run_wide<L: Launch>(&self, queue: &Queue, items: usize, launch: L) -> Result<()> {
         let most = self.kernel::<L>()?.largest_work_group().clamp(1, WIDE_GROUP);
         self.run_in_groups(queue, items, 1 << most.ilog2(), launch)
@@ -131,7 +133,7 @@ impl Kernels {
     }
 }
 
-/// What a thread that builds has returned. Its panic goes on in this one.
+/// Returns a build thread's result, or resumes its panic in this thread.
 pub fn joined<T>(outcome: thread::Result<T>) -> T {
     outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

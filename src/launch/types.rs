@@ -70,7 +70,8 @@ macro_rules! shared {
             }
         )*
 
-        /// The same in OpenCL C. It fails to compile if a struct's size differs there.
+        /// The same constants and structs in OpenCL C. The text fails to compile if a struct's size
+        /// differs there.
         pub fn declarations() -> String {
             let mut text = String::new();
             $(
