@@ -1,9 +1,10 @@
-//! The host's side of DFSPH's density solve: how many iterations to enqueue, and their weights.
+//! The host's side of DFSPH's density solve: how many iterations to enqueue, and their weights. It
+//! reads the densities, and updates the velocities and pressures.
 //!
-//! A few iterations reach only a few particles deep, so to long waves the water is elastic, with a
-//! speed of sound in proportion to the iterations a second. If that rate jumped about from step to
-//! step, it would drive those waves and the pressure would flicker. So it is held steady,
-//! and follows the load slowly. More iterations are added only to meet the tolerance.
+//! A few iterations reach only a few particles deep, so for long waves the water is elastic, with a
+//! speed of sound in proportion to the iterations a second. A rate that jumped from step to step
+//! would excite those waves, and the pressure would flicker. The rate therefore follows the load
+//! slowly, and more iterations are added only to meet the tolerance.
 
 use crate::sim::error::Result;
 
@@ -36,26 +37,27 @@ arguments! {
     }
 }
 
-const FEWEST_PLANNED: f64 = 2.0;
-const MOST_PLANNED: f64 = 64.0;
+const MIN_PLANNED: f64 = 2.0;
+const MAX_PLANNED: f64 = 64.0;
 /// A bound on the eigenvalues of the pressure system over its diagonal. A lattice reaches 2.7.
 const SPECTRAL_BOUND: f64 = 3.1;
-/// The share of its compression that a step sets out to undo. At 1, sound would not be damped.
+/// The fraction of the compression that a step aims to remove. At 1, sound would not be damped.
 const RECOVERY: f64 = 0.75;
-/// The rate aims at this share of the tolerance, which leaves room for the unexpected.
-const AIM: f64 = 0.85;
-/// How much of a step's need for more iterations the rate takes on, as an exponent.
-const LEARNING: f64 = 0.2;
+/// The rate aims at this fraction of the tolerance, which leaves a margin for sudden loads.
+const TARGET_RESIDUAL: f64 = 0.85;
+/// When a step needs more iterations than planned, the rate grows by their ratio to this power.
+const RATE_EXPONENT: f64 = 0.2;
 
 /// The weights of the residual and of the last change in iteration `k`. They make Chebyshev
-/// polynomials of the fourth kind (Lottes 2023), which damp every mode wherever they are cut short.
-fn weights(k: u32) -> (f64, f64) {
+/// polynomials of the fourth kind (Lottes 2023), which damp every mode at whichever iteration the
+/// solve stops.
+fn chebyshev_weights(k: u32) -> (f64, f64) {
     let k = f64::from(k);
     ((8.0 * k + 4.0) / (2.0 * k + 3.0) / SPECTRAL_BOUND, (2.0 * k - 1.0) / (2.0 * k + 3.0))
 }
 
 /// The iterations a second that still water needs, from √(p/ρ) at its bottom.
-pub fn first_rate(pressure_speed: f64, tolerance: f64) -> f64 {
+pub fn initial_rate(pressure_speed: f64, tolerance: f64) -> f64 {
     pressure_speed / tolerance.sqrt()
 }
 
@@ -86,11 +88,13 @@ impl DensitySolve {
         let Pass { step, particles, around, walls, densities } = *pass;
         let (dt, wanted) = (step.dt, step.environment.scene.solver.tolerance);
         let tolerance = tolerance(step.environment);
-        // Stiffness goes with the recovery and with (n + ½)², so the one makes up for rounding the other.
-        let ideal = (self.rate * dt).clamp(FEWEST_PLANNED + 0.5, MOST_PLANNED);
+        // The stiffness is proportional to the recovery and to (n + ½)², so the recovery
+        // compensates for rounding the number of iterations n.
+        let ideal = (self.rate * dt).clamp(MIN_PLANNED + 0.5, MAX_PLANNED);
         let planned = (ideal - 0.5).ceil() as u32;
-        let leniency = wanted / f64::from(tolerance);
-        let recovery = (RECOVERY * leniency * (ideal / (f64::from(planned) + 0.5)).powi(2)) as f32;
+        let tolerance_ratio = wanted / f64::from(tolerance);
+        let recovery =
+            (RECOVERY * tolerance_ratio * (ideal / (f64::from(planned) + 0.5)).powi(2)) as f32;
         let most = (3 * planned + 24).min(MOST_ITERATIONS as u32);
 
         let (scratch, residuals) = (&particles.scratch, &self.residuals);
@@ -109,7 +113,7 @@ impl DensitySolve {
         let mut batch = 0..planned;
         let status = loop {
             for number in batch.clone() {
-                let (gain, momentum) = weights(number);
+                let (gain, momentum) = chebyshev_weights(number);
                 let may_be_last = number + 1 >= planned;
                 let iteration = Iteration {
                     number,
@@ -145,10 +149,16 @@ impl DensitySolve {
         };
 
         let shortfall = f64::from(status.iterations) / f64::from(planned);
-        let strain = (f64::from(status.residual / tolerance) / AIM - 1.0).min(1.0);
-        let learnt = ideal / dt * shortfall.powf(LEARNING) * (adaptation * strain).exp();
+        let excess_residual =
+            (f64::from(status.residual / tolerance) / TARGET_RESIDUAL - 1.0).min(1.0);
+        let new_rate =
+            ideal / dt * shortfall.powf(RATE_EXPONENT) * (adaptation * excess_residual).exp();
         // A short step has the fewest iterations whatever the rate, which is no reason to raise it.
-        self.rate = if shortfall > 1.0 || strain > 0.0 { learnt } else { learnt.min(self.rate) };
+        self.rate = if shortfall > 1.0 || excess_residual > 0.0 {
+            new_rate
+        } else {
+            new_rate.min(self.rate)
+        };
         Ok(status)
     }
 }

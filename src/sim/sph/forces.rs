@@ -1,4 +1,7 @@
-//! The density pass, and every force but the density solve's.
+//! The density pass, and every force except the pressure of the density solve.
+//!
+//! Reads the particles and their neighbour lists. Writes the densities and the predicted
+//! velocities.
 
 use crate::sim::error::Result;
 
@@ -29,12 +32,12 @@ kernels! {
     Forces confine_vorticity { around: (Neighbourhood), speed: f32, curl: [Float4], velocity: [Float4] }
 }
 
-/// How fast full smoothing calms faint noise, against the time it takes to fall one spacing.
+/// The rate at which full smoothing damps weak noise, as a multiple of √(g / spacing).
 const SETTLING: f64 = 1.0;
-/// Full vorticity confinement, against the rate at which the fluid falls one spacing.
+/// The strength of full vorticity confinement, as a multiple of √(g / spacing).
 const CONFINEMENT: f64 = 2.0;
 
-/// What the density pass leaves for the next.
+/// The density pass's results, which the next pass reads.
 pub struct FirstGuess {
     velocity: Lent<Float4>,
     push: Lent<Float4>,
@@ -70,7 +73,8 @@ pub fn measure(pass: &Pass) -> Result<FirstGuess> {
     Ok(guess)
 }
 
-/// The velocities that the density solve starts from.
+/// Applies the first guess of the pressure and the remaining forces. Returns the velocities that
+/// the density solve starts from.
 pub fn apply(pass: &Pass, guess: FirstGuess) -> Result<Lent<Float4>> {
     let (Pass { step, around, walls, .. }, FirstGuess { velocity, push, noise }) = (*pass, guess);
     pass.run(apply_first_pressure {

@@ -6,7 +6,7 @@ use crate::sim::layout::Sum;
 shared! {
     const MOST_ITERATIONS: usize = 256;
     ---
-    /// All that the host reads of a step.
+    /// Everything that the host reads back from a step.
     struct Status {
         count: u32,
         iterations: u32,
@@ -16,12 +16,12 @@ shared! {
         max_speed_bits: u32,
         /// The bits of the highest pressure.
         max_pressure_bits: u32,
-        /// Of the positions that the step began with.
+        /// The total compression at the positions that the step began with.
         compression: Sum,
     }
 
     struct Density {
-        /// Over the rest density.
+        /// The density divided by the rest density.
         value: f32,
         /// The pressure that relieves a unit of compression, times dt².
         factor: f32,
@@ -34,7 +34,7 @@ shared! {
         may_stop: u32,
         may_be_last: u32,
         tolerance: f32,
-        /// The share of its compression that a particle is to lose in this step.
+        /// The fraction of its compression that a particle is to lose in this step.
         recovery: f32,
         gain: f32,
         momentum: f32,
@@ -42,7 +42,7 @@ shared! {
 
     /// What the density pass needs beside the `World`.
     struct Coefficients {
-        /// How fast full smoothing calms faint noise, in 1/s.
+        /// How fast full smoothing damps weak noise, in 1/s.
         settling_rate: f32,
         stiffness: f32,
         density_diffusion: f32,

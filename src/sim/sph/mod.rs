@@ -1,4 +1,8 @@
 //! Smoothed particle hydrodynamics: DFSPH and WCSPH.
+//!
+//! `solver` has the order of a step. `neighbours` builds the neighbour lists, `forces` sums the
+//! density and applies the forces, `dfsph` runs the density solve, and `time_step` has the CFL
+//! number.
 
 mod dfsph;
 mod forces;

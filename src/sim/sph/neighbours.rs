@@ -1,4 +1,6 @@
-//! Sorting and the neighbour lists, and what a pass over them is given.
+//! The neighbour search, and the arguments of the passes that loop over neighbours.
+//!
+//! Reads the particles' positions, sorts the particles by cell, and writes their neighbour lists.
 
 use crate::sim::error::Result;
 use bytemuck::{Pod, Zeroable};
@@ -42,7 +44,8 @@ kernels! {
     Advection measure_speed { status: [Status], neighbour_count: [u32], velocity: [Float4] }
 }
 
-/// What each particle has around it. The search writes the lists, and the density pass the rest.
+/// Each particle's neighbours, density and wall terms. The search writes the lists, and the density
+/// pass writes the rest.
 pub struct Neighbours {
     pub dimensions: Dimensions,
     pub list_length: usize,
@@ -142,12 +145,12 @@ pub struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// For each particle.
+    /// Runs a kernel for each particle.
     pub fn run(&self, launch: impl Launch) -> Result<()> {
         Ok(self.step.launcher.run(self.particles.count, launch)?)
     }
 
-    /// The one wait of an ordinary step.
+    /// Reads the status back. An ordinary step waits for the device only here.
     pub fn read_status(&self, velocity: &Buffer<Float4>) -> Result<Status> {
         let Neighbourhood { status, neighbour_count, .. } = self.around;
         self.run(measure_speed { status, neighbour_count, velocity })?;

@@ -1,4 +1,7 @@
-//! SPH behind the solvers' traits: the order of its passes, and what it keeps between steps.
+//! SPH's implementation of the solver traits: the order of its passes, and its saved state.
+//!
+//! A step reads the particles and the environment. It sorts the particles, and writes their new
+//! velocities and the impulses on the bodies.
 
 use crate::sim::error::Result;
 use serde::{Deserialize, Serialize};
@@ -41,7 +44,8 @@ kernels! {
 pub struct Sph {
     /// Whether the pressure comes from DFSPH's solve, or else from WCSPH's equation of state.
     pub is_incompressible: bool,
-    /// The room in a particle's list of neighbours. Water has about 30, and hardly ever over 40.
+    /// The capacity of a particle's neighbour list. Water has about 30 neighbours, and hardly ever
+    /// over 40.
     pub list_length: usize,
 }
 
@@ -58,11 +62,12 @@ impl Method for Sph {
             is_incompressible: self.is_incompressible,
             has_grid: false,
             keeps_ledger: false,
-            // Any more is answered by a burst of pressure.
+            // A higher value causes a burst of pressure.
             easing: 0.06,
             least_turning_density: 0.0,
-            // Particles rub on a body from this far off, whatever its size. With a smaller radius, their
-            // explicit friction would reverse its spin at every step, and grow.
+            // Friction acts on a body from this distance, whatever its size. With a smaller radius
+            // of gyration, the explicit friction would reverse the body's spin at every step, and
+            // be unstable.
             least_gyration: Some(0.5),
             // The steps are short enough already.
             most_contact_substeps: 1.0,
@@ -104,7 +109,7 @@ impl Method for Sph {
     }
 }
 
-/// Speeds are in spacings a second.
+/// SPH's saved state. Speeds are in spacings a second.
 #[derive(Serialize, Deserialize)]
 pub struct SavedSph {
     /// The speed that limits the next step.
@@ -134,7 +139,7 @@ impl SavedSph {
         let head = potentials().fold(f64::MIN, f64::max) - potentials().fold(f64::MAX, f64::min);
         let pressure_speed = head.max(0.0).sqrt();
         let speeds = particles.iter().map(|particle| particle.velocity.xyz().cast::<f32>().norm());
-        let iteration_rate = dfsph::first_rate(pressure_speed, scene.solver.tolerance);
+        let iteration_rate = dfsph::initial_rate(pressure_speed, scene.solver.tolerance);
         Self { max_speed: speeds.fold(0.0, f32::max), iteration_rate, pressure_speed }
     }
 }
@@ -152,8 +157,9 @@ impl Solver for SphSolver {
     }
 
     fn solve(&mut self, step: Step, particles: &mut Particles) -> Result<Solution> {
-        // How far a step moves the values that follow the load. The fluid's own collapse sets the
-        // rate: it is fast enough to follow the flow, and far slower than sound.
+        // The iteration rate and the pressure speed follow the load by this fraction in a step. The
+        // time that the fluid takes to collapse sets it, which is fast enough to follow the flow,
+        // and far slower than sound.
         let collapse =
             step.dt * step.environment.strongest_acceleration() / self.pressure_speed.max(1e-9);
         let adaptation = collapse.clamp(0.001, 0.05);
@@ -167,7 +173,7 @@ impl Solver for SphSolver {
             true => self.density_solve.run(&pass, &velocity, adaptation)?,
         };
         particles.count = status.count as usize;
-        // The pressure solve has had its say, and the nozzle has the last word.
+        // The pressure solve changes the velocities in a nozzle, so they are imposed again.
         steer_in_pipes(&self.neighbours.pass(step, particles), &velocity)?;
 
         let pressure_speed =
@@ -264,7 +270,8 @@ impl Solver for SphSolver {
             .sum()
     }
 
-    /// For plain DFSPH: the lists and the particle's own fields, once a pass.
+    /// Estimates the bytes moved for plain DFSPH: the neighbour list and the particle's own fields,
+    /// once in each pass.
     fn workload(&self, step: Step, particles: &Particles, iterations: f64) -> Result<Workload> {
         const SORT: f64 = 120.0;
         const OWN_FIELDS_IN_OTHER_PASSES: f64 = 344.0;

@@ -1,4 +1,7 @@
 //! Choosing between explicit and implicit viscosity, and the sweeps of the implicit solve.
+//!
+//! The solve reads the neighbour lists and the velocities, and returns the new velocities. It uses
+//! Jacobi sweeps with Chebyshev acceleration.
 
 use crate::sim::error::Result;
 
@@ -15,26 +18,29 @@ kernels! {
     }
 }
 
-/// The sweeps grow with the root of the stiffness, so past this a shorter step is as cheap.
-pub const MOST_STIFFNESS: f64 = 400.0;
-/// Below this an explicit step is accurate as well as stable.
-const THIN: f64 = 0.25;
-/// The diagonal of the particles' Laplacian, with some room for disorder.
+/// The number of sweeps grows as the square root of the stiffness, so above this a shorter step is
+/// as cheap.
+pub const MAX_STIFFNESS: f64 = 400.0;
+/// Below this stiffness, an explicit step is accurate as well as stable.
+const EXPLICIT_LIMIT: f64 = 0.25;
+/// The diagonal of the particles' Laplacian, with a margin for disorder.
 const LAPLACIAN_DIAGONAL: f64 = 5.0;
-/// How much of its error the solve may leave.
-const ACCURACY: f64 = 0.005;
-const MOST_SWEEPS: f64 = 200.0;
+/// The fraction of the initial error that the solve may leave.
+const TOLERANCE: f64 = 0.005;
+const MAX_SWEEPS: f64 = 200.0;
 
-/// How strongly the neighbours' velocities bind a particle's own, over a step.
+/// The stiffness of the viscous term: how strongly a particle's velocity is coupled to its
+/// neighbours' over a step.
 pub fn stiffness(environment: &Environment, dt: f64) -> f64 {
     let kinematic = environment.materials.most(|material| material.viscosity / material.density);
     LAPLACIAN_DIAGONAL * kinematic * dt / environment.units.length.powi(2)
 }
 
-/// Whether the density pass can apply viscosity on its way. It knows one liquid, and no bodies.
+/// Whether the density pass can apply viscosity explicitly. That code handles only one liquid, and
+/// no bodies.
 pub fn is_thin(environment: &Environment, dt: f64) -> bool {
     let features = environment.features;
-    !features.mixture && !features.bodies && stiffness(environment, dt) < THIN
+    !features.mixture && !features.bodies && stiffness(environment, dt) < EXPLICIT_LIMIT
 }
 
 /// The bound on the spectrum gives the number of sweeps beforehand, so nothing is read back.
@@ -43,7 +49,7 @@ pub fn solve(pass: &Pass, start: Lent<Float4>) -> Result<Lent<Float4>> {
     let stiffness = stiffness(step.environment, step.dt);
     let radius = stiffness / (1.0 + stiffness);
     let sweeps =
-        (ACCURACY.recip().acosh() / radius.recip().acosh()).ceil().clamp(1.0, MOST_SWEEPS) as usize;
+        (TOLERANCE.recip().acosh() / radius.recip().acosh()).ceil().clamp(1.0, MAX_SWEEPS) as usize;
 
     let odd = particles.scratch.lend("velocities of odd sweeps")?;
     let even = particles.scratch.lend("velocities of even sweeps")?;
