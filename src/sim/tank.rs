@@ -7,12 +7,13 @@ use nalgebra::{Isometry3, UnitQuaternion};
 use crate::scene::{Oscillation, Tank, Vec3};
 
 /// An oscillation's value and its first two derivatives, at a phase in turns.
-pub fn swing(oscillation: Oscillation, phase: f64) -> [Vec3; 3] {
+pub fn oscillation_at(oscillation: Oscillation, phase: f64) -> [Vec3; 3] {
     let (rate, (sin, cos)) = (TAU * oscillation.frequency, (TAU * phase).sin_cos());
     [sin, rate * cos, -rate * rate * sin].map(|factor| oscillation.amplitude * factor)
 }
 
-/// Phases are added up, not worked out from the time, so that a new frequency causes no jump.
+/// The phase is accumulated, and not computed from the time, so that a new frequency causes no
+/// jump.
 pub fn advance_phase(oscillation: Oscillation, phase: f64, dt: f64) -> f64 {
     if oscillation.amplitude == Vec3::zeros() {
         0.0
@@ -21,10 +22,10 @@ pub fn advance_phase(oscillation: Oscillation, phase: f64, dt: f64) -> f64 {
     }
 }
 
-/// Vectors are in the tank's frame.
+/// The tank's motion at one time. Vectors are in the tank's frame.
 #[derive(Clone, Copy)]
 pub struct TankMotion {
-    /// From the tank's frame to the room's.
+    /// The transform from the tank's frame to the room's.
     pub pose: Isometry3<f64>,
     pub pivot: Vec3,
     pub gravity: Vec3,
@@ -35,10 +36,11 @@ pub struct TankMotion {
 impl TankMotion {
     pub fn at(tank: &Tank, gravity: Vec3, shake_phase: f64, rock_phase: f64) -> Self {
         let pivot = Vec3::new(tank.size.x, 0.0, tank.size.z) / 2.0;
-        let [shift, _, acceleration] = swing(tank.shake, shake_phase);
+        let [shift, _, acceleration] = oscillation_at(tank.shake, shake_phase);
         let [rock, spin, spin_rate] =
-            swing(tank.rock, rock_phase).map(|degrees| degrees.map(f64::to_radians));
-        // Rocking comes first, so its axis is fixed in the tank and its rates need no turning.
+            oscillation_at(tank.rock, rock_phase).map(|degrees| degrees.map(f64::to_radians));
+        // Rocking is applied first, so its axis is fixed in the tank and its rates need no
+        // rotation.
         let rotation =
             UnitQuaternion::new(tank.tilt.map(f64::to_radians)) * UnitQuaternion::new(rock);
         Self {
@@ -53,8 +55,9 @@ impl TankMotion {
         }
     }
 
-    /// With the rates that lead through three poses, for a tank that follows tracks. `spans` are the
-    /// times between them. With no first span, it is taken to have been moving so already.
+    /// Takes the rates from finite differences of three poses, for a tank that follows tracks.
+    /// `spans` are the times between the poses. If the first is zero, the tank is taken to have
+    /// been moving at the same rate already.
     pub fn through(
         self,
         [before, now, next]: [Isometry3<f64>; 3],
@@ -79,7 +82,8 @@ impl TankMotion {
         }
     }
 
-    /// What a free point feels: gravity, and the Euler, Coriolis and centrifugal terms.
+    /// The acceleration of a free point in the tank's frame: gravity, and the Euler, Coriolis and
+    /// centrifugal terms.
     pub fn acceleration(&self, point: Vec3, velocity: Vec3) -> Vec3 {
         let arm = point - self.pivot;
         self.gravity

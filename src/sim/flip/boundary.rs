@@ -1,5 +1,7 @@
-//! Walls and solids on the grid. Reads the solids and the nozzles, and writes how much of each face
-//! is open, and what flows in.
+//! Cut cells: the walls and solids on the grid.
+//!
+//! Reads the solids and the sources. Writes the open fraction of each face, and the inflow to each
+//! cell.
 
 use crate::sim::error::Result;
 
@@ -13,9 +15,9 @@ use crate::sim::ledger::Cause;
 use crate::sim::solver::Step;
 
 arguments! {
-    /// `BOUNDARY`.
+    /// The kernels' `BOUNDARY`: the solids, the cut cells and the inflows.
     Boundary { solids: [Solid], impulses: [Sum], apertures: [Float4], cuts: [Cut], has_inflows: u32, inflows: [Int4] }
-    /// `PUSHED`: where pushes on solids are added up.
+    /// The kernels' `PUSHED`: where the impulses on solids are added up.
     Pushed { cause: i32, sums: [Sum] }
 }
 
@@ -29,12 +31,12 @@ kernels! {
 }
 
 impl<'a> Pushed<'a> {
-    /// Six sums for each solid.
+    /// Sends the impulses to the bodies. `sums` has six entries for each solid.
     pub fn bodies(sums: &'a Buffer<Sum>) -> Self {
         Self { cause: TO_BODIES, sums }
     }
 
-    /// The ledger's lines for a cause, if it is kept.
+    /// Sends the impulses to the ledger under `cause`. Returns `None` if no ledger is kept.
     pub fn ledger(step: Step<'a>, cause: Cause) -> Option<Self> {
         let table = &step.environment.ledger;
         table.is_kept.then_some(Self { cause: cause as i32, sums: &table.sums })
@@ -43,9 +45,9 @@ impl<'a> Pushed<'a> {
 
 pub struct CutCells {
     /// The solids, with the velocities that bodies would reach without the fluid.
-    foreseen: Buffer<Solid>,
+    predicted: Buffer<Solid>,
     apertures: Buffer<Float4>,
-    /// They grow with the tiles that are near a solid.
+    /// This buffer grows with the number of tiles near a solid.
     cuts: Buffer<Cut>,
     former: FormerCuts,
     inflows: Buffer<Int4>,
@@ -60,7 +62,7 @@ impl CutCells {
         keeps_former: bool,
     ) -> Result<Self> {
         Ok(Self {
-            foreseen: allocator.exactly(solids)?,
+            predicted: allocator.exactly(solids)?,
             apertures: allocator.cells()?,
             cuts: allocator.exactly(0)?,
             former: FormerCuts::new(allocator, keeps_former)?,
@@ -72,12 +74,12 @@ impl CutCells {
     pub fn cut(&mut self, pass: &Pass) -> Result<()> {
         let Step { launcher, environment, kick, .. } = pass.step;
         if environment.features.bodies {
-            let foreseen = environment.solids.foresee(
+            let predicted = environment.solids.predicted_table(
                 &environment.scene.world,
                 &environment.tank_motion(),
                 kick,
             );
-            launcher.queue.write(&self.foreseen, 0, &foreseen)?;
+            launcher.queue.write(&self.predicted, 0, &predicted)?;
         }
         let fields = environment.solids.arguments().fields;
         if self.former.are_kept() {
@@ -91,15 +93,16 @@ impl CutCells {
         }
         let (boundary, former) = (self.arguments(pass.step), self.former.arguments(pass));
         pass.run(cut_cells { grid: pass.grid, boundary, finest: pass.finest, former, fields })?;
-        if self.former.are_kept() { self.former.note(pass) } else { Ok(()) }
+        if self.former.are_kept() { self.former.record(pass) } else { Ok(()) }
     }
 
-    /// Beyond what the allocator has counted.
+    /// The size of the buffers that grow on demand, which the allocator doesn't count.
     pub fn growing_bytes(&self) -> u64 {
         ((self.cuts.len() + self.former.cuts.len()) * size_of::<Cut>()) as u64
     }
 
-    /// Once it is known which cells are wet. A nozzle runs only if its particles fit the `free_slots`.
+    /// Adds the source terms of nozzles, inlets and outlets, once the level set is built. A nozzle
+    /// runs only if its particles fit the `free_slots`.
     pub fn add_inflows(
         &self,
         pass: &Pass,
@@ -128,7 +131,7 @@ impl CutCells {
     pub fn arguments<'a>(&'a self, step: Step<'a>) -> Boundary<'a> {
         let obstacles = step.environment.solids.arguments();
         let solids =
-            if step.environment.features.bodies { &self.foreseen } else { obstacles.solids };
+            if step.environment.features.bodies { &self.predicted } else { obstacles.solids };
         Boundary {
             solids,
             impulses: obstacles.impulses,

@@ -1,5 +1,5 @@
-//! The last step's cut cells. Cutting by a mesh is most of a step in a river bed, and gives the
-//! same result for as long as the solids near a cell stay where they are.
+//! A cache of the last step's cut cells. Cutting cells with a mesh takes most of a step in a river
+//! bed, and the result doesn't change while the solids near a cell stay where they are.
 
 use crate::sim::error::Result;
 use nalgebra::Isometry3;
@@ -11,7 +11,7 @@ use crate::launch::{Float4, Int4, arguments};
 use crate::scene::{Geometry, World};
 
 arguments! {
-    /// `FORMER`. `unchanged` has a bit for each solid, in x and y.
+    /// The kernels' `FORMER`: the cached cuts. `unchanged` has a bit for each solid, in x and y.
     Former { unchanged: Int4, former_slots: [u32], former_links: [u32], former_apertures: [Float4], former_cuts: [Cut] }
 }
 
@@ -20,22 +20,22 @@ pub struct FormerCuts {
     pub cuts: Buffer<Cut>,
     slots: Buffer<u32>,
     links: Buffer<u32>,
-    /// What they were cut by.
+    /// The walls and the solids that the cached cells were cut by.
     walls: [Float4; 2],
-    solids: Vec<Placed>,
+    solids: Vec<PlacedSolid>,
 }
 
 /// A solid's shape, the thickness of its shell, and its pose.
-pub type Placed = (Geometry, Option<f64>, Isometry3<f64>);
+pub type PlacedSolid = (Geometry, Option<f64>, Isometry3<f64>);
 
-pub fn placed_solids(pass: &Pass) -> Vec<Placed> {
+pub fn placed_solids(pass: &Pass) -> Vec<PlacedSolid> {
     let environment = pass.step.environment;
     let solids = environment.scene.world.solids.iter().zip(&environment.solids.states);
     solids.map(|(solid, state)| (solid.shape.geometry.clone(), solid.shell(), state.pose)).collect()
 }
 
 impl FormerCuts {
-    /// They take as much memory again as the cuts do.
+    /// The cache doubles the memory of the cuts, so it is kept only if there is a fixed mesh.
     pub fn are_worth_keeping(world: &World) -> bool {
         world.solids.iter().any(|solid| solid.shape.as_mesh().is_some() && !solid.is_body())
     }
@@ -71,8 +71,8 @@ impl FormerCuts {
         }
     }
 
-    /// Notes where the cells that have just been cut are, and what cut them.
-    pub fn note(&mut self, pass: &Pass) -> Result<()> {
+    /// Records where the cells that have just been cut are, and what cut them.
+    pub fn record(&mut self, pass: &Pass) -> Result<()> {
         let (queue, world) = (&pass.step.launcher.queue, pass.step.world);
         if self.slots.len() != pass.slots.len() {
             self.slots = Buffer::new(queue.context(), pass.slots.len())?;

@@ -1,15 +1,18 @@
-//! The grid's share of a step, in order. No result depends on what it keeps from the last one, so
-//! it can be made anew whenever it needs more room.
+//! The grid's passes in one step, in order.
+//!
+//! Reads the sorted particles. Writes the samples that they interpolate, and the impulses on the
+//! bodies. No result depends on what the grid keeps between steps, so it can be reallocated
+//! whenever it must grow.
 
 use crate::sim::error::Result;
 
-use super::air::{Tracker, Wetted};
+use super::air::{Tracker, WetGrid};
 use super::boundary::{CutCells, Pushed};
 use super::layout::Flow;
 use super::particles::Samples;
 use super::pressure::{Outcome, Pressure, Problem, Push};
 use super::surface::Surface;
-use super::tiles::{Allocator, Pass, Room};
+use super::tiles::{Allocator, Capacity, Pass};
 use super::viscosity::Viscosity;
 use super::vorticity::Vorticity;
 use crate::compute::{Buffer, Queue};
@@ -17,11 +20,11 @@ use crate::launch::Float4;
 use crate::sim::configuration::Features;
 use crate::sim::ledger::Cause;
 
-/// What decides the grid's buffers.
+/// Everything that determines the sizes of the grid's buffers.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Needs {
+pub struct GridSpec {
     pub features: Features,
-    pub room: Room,
+    pub capacity: Capacity,
     pub solids: usize,
     pub inflows: bool,
     pub former_cuts: bool,
@@ -31,7 +34,7 @@ pub struct Needs {
 }
 
 pub struct Grid {
-    pub needs: Needs,
+    pub spec: GridSpec,
     bytes: u64,
     cut_cells: CutCells,
     surface: Surface,
@@ -41,15 +44,15 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new(queue: &Queue, needs: Needs) -> Result<Self> {
-        let allocator = &mut Allocator::new(queue, needs.room);
+    pub fn new(queue: &Queue, spec: GridSpec) -> Result<Self> {
+        let allocator = &mut Allocator::new(queue, spec.capacity);
         Ok(Self {
-            cut_cells: CutCells::new(allocator, needs.solids, needs.inflows, needs.former_cuts)?,
-            surface: Surface::new(allocator, needs.features.mixture, needs.tension)?,
-            pressure: Pressure::new(allocator, needs.solids)?,
-            viscosity: needs.viscosity.then(|| Viscosity::new(allocator)).transpose()?,
-            vorticity: needs.vorticity.then(|| Vorticity::new(allocator)).transpose()?,
-            needs,
+            cut_cells: CutCells::new(allocator, spec.solids, spec.inflows, spec.former_cuts)?,
+            surface: Surface::new(allocator, spec.features.mixture, spec.tension)?,
+            pressure: Pressure::new(allocator, spec.solids)?,
+            viscosity: spec.viscosity.then(|| Viscosity::new(allocator)).transpose()?,
+            vorticity: spec.vorticity.then(|| Vorticity::new(allocator)).transpose()?,
+            spec,
             bytes: allocator.bytes,
         })
     }
@@ -70,7 +73,8 @@ impl Grid {
         self.cut_cells.cut(pass)
     }
 
-    /// Takes the particles' positions and velocities, once the cells are cut.
+    /// Transfers the particles' positions and velocities to the grid, and finds the surface and the
+    /// air pockets. The cells must be cut first.
     pub fn transfer<'a>(
         &'a self,
         pass: Pass<'a>,
@@ -82,12 +86,12 @@ impl Grid {
         let (liquid, pressures) = (surface.arguments(flow), &self.pressure.pressures);
         let transferred = &surface.transferred;
         surface.find(&pass, boundary, flow, particles, (pressures, self.samples()))?;
-        let air = air.open(&Wetted { pass, boundary, liquid, transferred, pressures })?;
+        let air = air.begin_step(&WetGrid { pass, boundary, liquid, transferred, pressures })?;
         surface.finish(&pass, boundary, flow, air)?;
         Ok(Problem { pass, boundary, liquid, air, surface, driven: transferred })
     }
 
-    /// Makes samples of what was transferred, and moves nothing.
+    /// Measures the compression and makes the samples, without applying any force.
     pub fn measure(&self, problem: &Problem) -> Result<Outcome> {
         let outcome = self.pressure.solve(problem, None)?;
         self.pressure.make_samples(problem).map(|()| outcome)
@@ -102,7 +106,7 @@ impl Grid {
         free_slots: usize,
     ) -> Result<Outcome> {
         self.cut_cells.add_inflows(&problem.pass, problem.liquid.level_set, free_slots)?;
-        let has_bodies = self.needs.features.bodies;
+        let has_bodies = self.spec.features.bodies;
         let bodies = Pushed::bodies(problem.boundary.impulses);
         if let Some(vorticity) = &self.vorticity {
             vorticity.restore(&problem)?;
@@ -112,7 +116,8 @@ impl Grid {
             self.pressure.push(&problem, Push::Weight, bodies)?;
         }
         let mut outcome = self.pressure.solve(&problem, Some(tolerance))?;
-        // Viscosity must not see the fall that the pressure holds up, and it leaves some divergence.
+        // The pressure is solved before viscosity, which must not see the fall that the pressure
+        // cancels. It is solved again afterwards, since viscosity leaves some divergence.
         if let Some(viscosity) = self.viscosity_of(&problem) {
             self.pressure.make_samples(&problem)?;
             viscosity.solve(&problem, self.samples(), free_slots)?;

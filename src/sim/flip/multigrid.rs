@@ -1,4 +1,7 @@
-//! The coarse levels of the preconditioner. The finest level's last sweep is part of `precondition`.
+//! The coarse levels of the multigrid preconditioner's V-cycle.
+//!
+//! Reads the finest level's matrix and residual. Writes the coarse levels' matrices, residuals and
+//! solutions. The last sweep on the finest level is part of the kernel `precondition`.
 
 use crate::sim::error::Result;
 
@@ -8,7 +11,8 @@ use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, arguments, kernels};
 
 arguments! {
-    /// `LEVEL`: a range of cells, or of levels for the kernels that take several.
+    /// The kernels' `LEVEL`: a range of cells, or a range of levels for the kernels that take
+    /// several.
     Level { first: u32, end: u32, links: [u32], matrix: [Float4] }
 }
 
@@ -21,8 +25,8 @@ kernels! {
     Pressure cycle_small_levels { levels: (Level), level_slots: [u32], residual: [Float2], solution: [Float2] }
 }
 
-/// One group takes all the levels with no more cells than this.
-const SMALL: usize = 4 * TILE;
+/// A single work-group handles all the levels that have no more cells than this.
+const SMALL_LEVEL_CELLS: usize = 4 * TILE;
 
 pub struct Multigrid<'a> {
     pass: &'a Pass<'a>,
@@ -37,7 +41,7 @@ impl<'a> Multigrid<'a> {
         let level = |first, end| Level { first, end, links: pass.grid.links, matrix };
         let coarse = (1..pass.level_count()).map(|level| pass.cells_of(level));
         let large = coarse
-            .take_while(|cells| cells.len() > SMALL)
+            .take_while(|cells| cells.len() > SMALL_LEVEL_CELLS)
             .map(|cells| level(cells.start, cells.end));
         let large = Vec::from_iter(large);
         let (small, launcher) =
@@ -50,8 +54,9 @@ impl<'a> Multigrid<'a> {
         Ok(Self { pass, large, small })
     }
 
-    /// From the finest level's residual to the solution on the next.
-    pub fn cycle(&self, residual: &Buffer<Float2>, solution: &Buffer<Float2>) -> Result<()> {
+    /// Restricts the finest level's residual down the levels, and prolongs the solution back up to
+    /// the second finest.
+    pub fn v_cycle(&self, residual: &Buffer<Float2>, solution: &Buffer<Float2>) -> Result<()> {
         let (launcher, level_slots) = (self.pass.step.launcher, self.pass.device_level_slots);
         for &level in &self.large {
             launcher.run(level.cells(), restrict_residual { level, residual })?;

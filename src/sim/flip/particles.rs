@@ -1,4 +1,7 @@
-//! The kernels that run for each particle: forces, the way back from the grid, nozzles and readings.
+//! The kernels that run for each particle: external forces, the grid-to-particle transfer, emission
+//! and outputs.
+//!
+//! They read the particles and the grid's samples, and write the new velocities and the snapshots.
 
 use super::air::AirMap;
 use super::layout::Flow;
@@ -11,7 +14,7 @@ use crate::sim::solids::Obstacles;
 use crate::sim::sources::Sites;
 
 arguments! {
-    /// `SAMPLES`.
+    /// The kernels' `SAMPLES`: the grid's results, laid out for particles to interpolate.
     Samples { finest: Int4, slots: [u32], samples: [Float4] }
 }
 

@@ -1,8 +1,12 @@
-//! The pressure solve. Reads the faces' velocities, and writes the samples that particles read.
+//! The pressure projection, by conjugate gradients with a multigrid preconditioner.
+//!
+//! Reads the faces' velocities, the level set and the cut cells. Writes the pressures, the impulses
+//! on solids, and the samples that particles interpolate. The unknown has two parts: the pressure,
+//! and the potential of the shift that corrects the density.
 
 use crate::sim::error::Result;
 
-use super::air::{AirMap, Contacts, Coupled, PocketSolve};
+use super::air::{AirMap, Contacts, PocketCoupling, PocketSolve};
 use super::boundary::{Boundary, Pushed};
 use super::layout::{PADDED_TILE, TILE};
 use super::multigrid::Multigrid;
@@ -13,7 +17,7 @@ use crate::launch::{Float2, Float4, arguments, kernels};
 use crate::sim::layout::Sum;
 
 arguments! {
-    /// `SOLVED`.
+    /// The kernels' `SOLVED`: the faces' velocities, and the corrections that the solve found.
     Solved { transferred: [Float4], driven: [Float4], changes: [Float4], shifts: [Float4], bends: [Float2] }
 }
 
@@ -61,19 +65,19 @@ kernels! {
     }
 }
 
-/// The density's shift has no test of its own, and gets at least these.
-const FEWEST_ITERATIONS: u32 = 3;
-const MOST_ITERATIONS: u32 = 100;
-/// Every group adds up the shares of all groups, so there must not be too many.
-const MOST_GROUPS: usize = 1024;
+/// The density correction has no convergence test of its own, so it relies on this many iterations.
+const MIN_ITERATIONS: u32 = 3;
+const MAX_ITERATIONS: u32 = 100;
+/// Every work-group adds up the partial sums of all groups, so there must not be too many.
+const MAX_GROUPS: usize = 1024;
 
-/// What the solve is about.
+/// The inputs of the pressure solve.
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
     pub pass: Pass<'a>,
     pub boundary: Boundary<'a>,
     pub liquid: Liquid<'a>,
-    pub air: Coupled<'a>,
+    pub air: PocketCoupling<'a>,
     pub surface: &'a Surface,
     /// The faces' velocities after every force but the pressure.
     pub driven: &'a Buffer<Float4>,
@@ -83,21 +87,22 @@ pub struct Problem<'a> {
 pub struct Outcome {
     pub iterations: u32,
     pub converged: bool,
-    /// The share of its volume that the liquid lacks, as a whole.
+    /// The fraction by which the liquid as a whole is compressed.
     pub compression: f64,
 }
 
-/// What of the pressure pushes on solids.
+/// Which part of the pressure's force on the solids is applied.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Push {
-    /// That at the cells' centres.
+    /// The pressure at the cells' centres.
     Pressure,
-    /// The weight of the liquid between those and the solids.
+    /// The hydrostatic pressure of the liquid between the cells' centres and the solids.
     Weight,
     Both,
 }
 
-/// What is needed only during a solve. It lies in the samples' memory, which is needed only between them.
+/// The linear system's buffers. They share memory with the samples, which are needed only between
+/// solves.
 struct System {
     matrix: Buffer<Float4>,
     residual: Buffer<Float2>,
@@ -110,11 +115,12 @@ struct System {
 }
 
 impl System {
-    /// Makes the samples too.
+    /// Returns the system, and the samples' buffer that it lies in.
     fn new(allocator: &mut Allocator) -> Result<(Self, Buffer<Float4>)> {
-        let [finest, all] = [allocator.room.finest, allocator.room.all_levels].map(|it| it * TILE);
+        let [finest, all] =
+            [allocator.capacity.finest, allocator.capacity.all_levels].map(|it| it * TILE);
         let (slot, alignment) = (4 * PADDED_TILE, allocator.alignment());
-        // In vectors. The samples of slot 0 must stay zero.
+        // `end` counts `Float4`s. It starts after slot 0, whose samples must stay zero.
         let mut end = slot;
         let mut place = |vectors: usize| {
             let offset = (end * size_of::<Float4>()).next_multiple_of(alignment);
@@ -124,7 +130,7 @@ impl System {
         let [matrix, residual, solution] = [all, all / 2, all / 2].map(&mut place);
         let [direction, other_direction, image, states] = [finest / 2; 4].map(&mut place);
         let [touching, contacts] = [finest / 4, 3 * finest].map(place);
-        let samples = allocator.exactly(end.max(allocator.room.finest * slot))?;
+        let samples = allocator.exactly(end.max(allocator.capacity.finest * slot))?;
         let system = Self {
             matrix: samples.part(matrix, all)?,
             residual: samples.part(residual, all)?,
@@ -141,7 +147,7 @@ impl System {
 
 pub struct Pressure {
     pub pressures: Buffer<Float2>,
-    /// A solve overwrites them.
+    /// A solve overwrites the samples, since `system` shares their memory.
     pub samples: Buffer<Float4>,
     system: System,
     changes: Buffer<Float4>,
@@ -162,15 +168,15 @@ impl Pressure {
             system,
             changes: allocator.cells()?,
             shifts: allocator.cells()?,
-            shares: allocator.exactly(MOST_GROUPS)?,
-            curvature_shares: allocator.exactly(MOST_GROUPS)?,
+            shares: allocator.exactly(MAX_GROUPS)?,
+            curvature_shares: allocator.exactly(MAX_GROUPS)?,
             products: allocator.exactly(2)?,
             trial: allocator.exactly(6 * solids)?,
         })
     }
 
-    /// Improves the pressures until the velocity's error is within `tolerance`.
-    /// With no tolerance it only measures.
+    /// Iterates until the velocity's error is within `tolerance`. With no tolerance it only
+    /// measures the compression.
     pub fn solve(&self, problem: &Problem, tolerance: Option<f64>) -> Result<Outcome> {
         let Problem { ref pass, boundary, liquid, air, surface, driven } = *problem;
         let Self { pressures, changes, shifts, trial, .. } = self;
@@ -212,12 +218,13 @@ impl Pressure {
         Ok(outcome)
     }
 
-    fn contacts<'a>(&'a self, air: Coupled<'a>) -> Contacts<'a> {
+    fn contacts<'a>(&'a self, air: PocketCoupling<'a>) -> Contacts<'a> {
         let System { touching, contacts, .. } = &self.system;
         Contacts { tallies: air.tallies, touching, contacts }
     }
 
-    /// After a solve, and after its push on the bodies, whose velocity is that of their walls.
+    /// Writes the samples. Call it after the solve has pushed the bodies, since the samples at a
+    /// body's wall take that body's velocity.
     pub fn make_samples(&self, problem: &Problem) -> Result<()> {
         let Problem { pass, boundary, liquid, surface, driven, .. } = *problem;
         let Self { pressures, changes, shifts, samples, .. } = self;
@@ -227,6 +234,7 @@ impl Pressure {
         Ok(pass.step.launcher.run(pass.cells_of(0).len() / TILE * PADDED_TILE, launch)?)
     }
 
+    /// Adds the pressure's impulses on the solids to `pushed`.
     pub fn push(&self, problem: &Problem, what: Push, pushed: Pushed) -> Result<()> {
         let (Problem { pass, boundary, liquid, air, .. }, pressures) = (*problem, &self.pressures);
         if what != Push::Weight {
@@ -252,12 +260,14 @@ impl Pressure {
         pass.run(push_tank { grid: pass.grid, boundary, liquid, fields, pressures, ledger })
     }
 
-    /// Enters what the faces at walls gave the liquid, once the samples are made.
+    /// Enters in the ledger the momentum that the faces at walls gave the liquid. The samples must
+    /// be made first.
     pub fn push_at_walls(&self, &Problem { pass, boundary, liquid, .. }: &Problem) -> Result<()> {
         let (samples, ledger) = (&self.samples, &pass.step.environment.ledger.sums);
         pass.run(push_at_walls { grid: pass.grid, boundary, liquid, samples, ledger })
     }
 
+    /// Runs preconditioned conjugate gradients.
     fn iterate(&self, problem: &Problem, tolerance: Option<f64>) -> Result<Outcome> {
         let Problem { ref pass, boundary, air, .. } = *problem;
         let (map, contacts) = (air.map, self.contacts(air));
@@ -265,7 +275,7 @@ impl Pressure {
         let Self { pressures, shares, curvature_shares, products, trial, .. } = self;
         let (grid, launcher, cells) =
             (pass.grid, pass.step.launcher, pass.cells_of(0).len().max(1));
-        let stretch = cells.div_ceil(MOST_GROUPS).next_multiple_of(launcher.group());
+        let stretch = cells.div_ceil(MAX_GROUPS).next_multiple_of(launcher.group());
         let (items, stretch) = (cells.div_ceil(stretch) * launcher.group(), stretch as u32);
 
         let multigrid = Multigrid::build(pass, matrix)?;
@@ -273,7 +283,7 @@ impl Pressure {
         loop {
             let [direction, old_direction] =
                 [0, 1].map(|turn| &directions[(iteration as usize + turn) % 2]);
-            multigrid.cycle(residual, solution)?;
+            multigrid.v_cycle(residual, solution)?;
             launcher.run(
                 items,
                 precondition {
@@ -310,7 +320,7 @@ impl Pressure {
             )?;
             if tolerance.is_some() {
                 let sums = [products, curvature_shares];
-                PocketSolve { pass, boundary, air }.turn(iteration, sums, trial)?;
+                PocketSolve { pass, boundary, air }.next_direction(iteration, sums, trial)?;
                 launcher.run(
                     items,
                     descend {
@@ -332,17 +342,17 @@ impl Pressure {
                 )?;
             }
             iteration += 1;
-            if tolerance.is_some() && iteration < FEWEST_ITERATIONS {
+            if tolerance.is_some() && iteration < MIN_ITERATIONS {
                 continue;
             }
-            // r·z is about the kinetic energy of the error, twice over.
+            // r·z is about twice the kinetic energy of the error.
             let sums = launcher.queue.read(products, (iteration as usize - 1) % 2, 1)?[0];
             let [energy, _, mass, excess] = sums.0.map(f64::from);
             let mass = mass.max(f64::MIN_POSITIVE);
             let error = (energy.abs() / mass).sqrt();
-            // NaN ends it too, and the speeds then show it.
+            // NaN also ends the loop, and is then detected in the speeds.
             let converged = !tolerance.is_some_and(|tolerance| error > tolerance);
-            if converged || iteration == MOST_ITERATIONS {
+            if converged || iteration == MAX_ITERATIONS {
                 return Ok(Outcome {
                     iterations: iteration,
                     converged,

@@ -1,4 +1,7 @@
-//! FLIP behind the solvers' traits: the order of its passes, and what it keeps between steps.
+//! FLIP's implementation of the solver traits: the order of its passes, and its saved state.
+//!
+//! A step reads the particles and the environment. It sorts the particles, and writes their new
+//! velocities and the impulses on the bodies.
 
 use crate::sim::error::Result;
 use serde::{Deserialize, Serialize};
@@ -6,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::air::{self, Tracker};
 use super::boundary::{self};
 use super::former_cuts::FormerCuts;
-use super::grid::{Grid, Needs};
+use super::grid::{Grid, GridSpec};
 use super::layout::{self, CELL, Flow, PADDED_TILE, TILE};
 use super::particles::{
     self, Samples, accelerate, describe_particles, emit_into_grid, sample_densities, to_particles,
 };
-use super::tiles::{self, Room, Tiles};
+use super::tiles::{self, Capacity, Tiles};
 use super::unresolved::{self, Coupling};
 use super::{multigrid, pressure, surface, time_step, viscosity, vorticity};
 use crate::compute::{Buffer, Queue};
@@ -28,14 +31,14 @@ use crate::sim::solver::{Method, Solution, Solver, Step, Workload};
 use crate::sim::sources::{Sites, stall_pressure};
 use crate::sim::units::UNIT_DENSITY;
 
-/// For each unit of the tolerance, the error that a solve may leave in the velocity: against what a
-/// step's fall adds, and against the maximum speed. Either way it then moves the liquid by about
-/// that share of a cell.
+/// The velocity error that a solve may leave, per unit of the tolerance. The first is a multiple of
+/// the speed gained by falling for one step, and the second of the maximum speed. Either error
+/// moves the liquid by about `tolerance` cells in a step.
 const FALL_ERROR: f64 = 10.0;
 const SPEED_ERROR: f64 = 0.2;
-/// The cells that exist for each one that is full, in a splash. It is only for foreseeing memory.
-const USUAL_SPREAD: f64 = 3.0;
-const USUAL_CELL_BYTES: u64 = 150;
+/// A splash allocates about this many cells for each full one. Only the memory estimate uses it.
+const CELLS_PER_FULL_CELL: f64 = 3.0;
+const BYTES_PER_CELL: u64 = 150;
 
 pub struct Flip;
 
@@ -48,8 +51,8 @@ impl Method for Flip {
             has_grid: true,
             keeps_ledger: true,
             easing: 0.25,
-            // No pressure resists a ball's spin, so the grid's least error would set a very light one
-            // racing. In reality it turns with a skin of liquid.
+            // Pressure doesn't resist a ball's spin, so the grid's small errors would set a very
+            // light ball spinning. A real one drags a layer of liquid round with it.
             least_turning_density: 0.05,
             least_gyration: None,
             most_contact_substeps: 16.0,
@@ -91,20 +94,21 @@ impl Method for Flip {
 
     fn buffer_bytes(&self, dimensions: Dimensions) -> Vec<u64> {
         let full = dimensions.particles as f64 / f64::from(CELL).powi(3);
-        let tiles = (USUAL_SPREAD * full).min(1.5 * dimensions.cells as f64) as u64 / TILE as u64;
+        let tiles =
+            (CELLS_PER_FULL_CELL * full).min(1.5 * dimensions.cells as f64) as u64 / TILE as u64;
         let samples = tiles * (4 * PADDED_TILE * size_of::<Float4>()) as u64;
-        // The rest is in many buffers, none of them near the largest.
-        let others = [tiles * TILE as u64 * USUAL_CELL_BYTES / 4; 4];
-        // Two maps of the air, and what finds them. At most they take in the whole tank.
+        // The remaining memory is in many buffers, all much smaller than the largest.
+        let others = [tiles * TILE as u64 * BYTES_PER_CELL / 4; 4];
+        // The air has two maps and their working buffers, which cover the whole tank at most.
         let air = [dimensions.cells as u64; 5];
         [&[samples, dimensions.cells as u64 / 4][..], &air, &others].concat()
     }
 
     fn start(&self, queue: &Queue, dimensions: Dimensions) -> Result<Box<dyn Solver>> {
         let (tiles, features) = (Tiles::new(queue)?, dimensions.features);
-        let needs = Needs {
+        let spec = GridSpec {
             features,
-            room: Room::LEAST,
+            capacity: Capacity::MIN,
             solids: 0,
             inflows: false,
             former_cuts: false,
@@ -114,7 +118,7 @@ impl Method for Flip {
         };
         Ok(Box::new(FlipSolver {
             tiles,
-            grid: Grid::new(queue, needs)?,
+            grid: Grid::new(queue, spec)?,
             air: Tracker::new(queue)?,
             unresolved: Coupling::new(queue)?,
             flow: Flow::default(),
@@ -139,11 +143,11 @@ struct FlipSolver {
     grid: Grid,
     air: Tracker,
     unresolved: Coupling,
-    /// That of the step that filled the grid.
+    /// The constants of the step that last filled the grid.
     flow: Flow,
     /// The speed that limits the next step, in spacings a second.
     max_speed: f32,
-    /// The last step's, which limits it too.
+    /// The last step's compression, which also limits the next step.
     compression: f64,
     /// The bits of the maximum speed, and whether any pressure would stall a source.
     peaks: Buffer<u32>,
@@ -156,24 +160,25 @@ impl FlipSolver {
         self.flow = flow(step, self.max_speed.into());
         let tension = self.flow.has_tension != 0;
         self.tiles.cover(step, particles, if tension { 2 } else { 1 })?;
-        let needs = Needs {
+        let spec = GridSpec {
             features: environment.features,
-            room: self.tiles.room(),
+            capacity: self.tiles.capacity(),
             solids: environment.scene.world.solids.len(),
             inflows: environment.scene.world.has_supply()
                 || !environment.scene.world.outlets.is_empty(),
             former_cuts: FormerCuts::are_worth_keeping(&environment.scene.world),
             tension,
-            // It comes and goes with the step's length.
-            viscosity: self.flow.is_thick != 0 || self.grid.needs.viscosity,
+            // Whether the liquid is thick varies with the time step, so these buffers are kept.
+            viscosity: self.flow.is_thick != 0 || self.grid.spec.viscosity,
             vorticity: environment.scene.solver.vorticity > 0.0,
         };
-        if needs != self.grid.needs {
-            // The old one goes first, or there would have to be room for both.
-            self.grid = Grid::new(&step.launcher.queue, Needs { room: Room::LEAST, ..needs })?;
-            self.grid = Grid::new(&step.launcher.queue, needs)?;
+        if spec != self.grid.spec {
+            // The old grid is freed first, so that the two are never in memory together.
+            self.grid =
+                Grid::new(&step.launcher.queue, GridSpec { capacity: Capacity::MIN, ..spec })?;
+            self.grid = Grid::new(&step.launcher.queue, spec)?;
         }
-        self.air.fit(&self.tiles.pass(step))?;
+        self.air.reserve(&self.tiles.pass(step))?;
         self.grid.cut(&self.tiles.pass(step))
     }
 
@@ -240,7 +245,7 @@ impl Solver for FlipSolver {
             ledger: &environment.ledger.sums,
         };
         launcher.run(particles.count, launch)?;
-        self.air.close(&pass)?;
+        self.air.end_step(&pass)?;
         let peaks = launcher.queue.read(peaks, 0, 2)?;
         self.max_speed = f32::from_bits(peaks[0]);
         self.compression = outcome.compression;
@@ -346,7 +351,8 @@ impl Solver for FlipSolver {
         self.tiles.device_bytes() + self.grid.device_bytes() + self.air.device_bytes()
     }
 
-    /// For plain water: each particle's fields in each pass, and its share of the cells'.
+    /// Estimates the bytes moved for plain water: a particle's fields in each pass, and its share
+    /// of the cells' fields.
     fn workload(&self, step: Step, particles: &Particles, iterations: f64) -> Result<Workload> {
         const PARTICLE: f64 = 360.0;
         const CELL_ONCE: f64 = 600.0;
@@ -359,7 +365,8 @@ impl Solver for FlipSolver {
     }
 }
 
-/// Of gravity, the force fields and tension on the scale of a cell, in spacings a second squared.
+/// The combined acceleration of gravity, the force fields and surface tension at the scale of a
+/// cell, in spacings a second squared.
 fn acceleration(environment: &Environment) -> f64 {
     environment.strongest_acceleration() + environment.strongest_tension() / f64::from(CELL).powi(2)
 }
@@ -367,8 +374,8 @@ fn acceleration(environment: &Environment) -> f64 {
 fn flow(step: Step, max_speed: f64) -> Flow {
     let (Step { environment, world, dt, kick, .. }, cell) = (step, f64::from(CELL));
     let (gravity, (material, wetting)) = (world.gravity.xyz(), environment.materials.first);
-    // No pressure is needed that would do more than stop a column as long as the tank, and hold it up,
-    // on top of what a source can press into a closed space.
+    // The pressure is bounded by what stops and supports a column of liquid as long as the tank,
+    // plus what a source can pump into a closed space.
     let speed = max_speed.max(environment.max_speed(dt)) + 2.0 * acceleration(environment) * kick;
     let heaviest = environment.materials.most(|material| material.density) / UNIT_DENSITY;
     let as_unknown = |pressure: f64| pressure / environment.units.pressure() * kick / cell;
@@ -380,7 +387,7 @@ fn flow(step: Step, max_speed: f64) -> Flow {
         acceleration: acceleration(environment) as f32,
         most_pressure: (heaviest * speed * world.tank_size.xyz().max() / cell + 2.0 * stall) as f32,
         has_tension: (environment.strongest_tension() > 0.0).into(),
-        is_thick: (viscosity::diffusion(environment, kick) > viscosity::THIN).into(),
+        is_thick: (viscosity::diffusion_number(environment, kick) > viscosity::THIN_LIMIT).into(),
         is_sealed: environment.scene.world.tank.sealed.into(),
         vacuum: -as_unknown(environment.scene.world.air.pressure) as f32,
         stall: stall as f32,

@@ -1,9 +1,11 @@
-//! The liquid on the grid. Reads the particles, and writes the faces' velocities, how deep each cell
-//! is, what the paths' bending asks of the pressure, and what tension adds to that at the surface.
+//! The particle-to-grid transfer, and the level set of the free surface.
+//!
+//! Reads the particles. Writes the faces' velocities, the level set, and the pressure equation's
+//! terms for seepage, curved paths and surface tension.
 
 use crate::sim::error::Result;
 
-use super::air::{AirMap, Coupled, Tally};
+use super::air::{AirMap, PocketCoupling, Tally};
 use super::boundary::Boundary;
 use super::layout::Flow;
 use super::tiles::{Allocator, Cells, Pass};
@@ -11,7 +13,7 @@ use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, Int4, arguments, kernels};
 
 arguments! {
-    /// `LIQUID`.
+    /// The kernels' `LIQUID`: the level set, and how much of which liquid each cell holds.
     Liquid {
         flow: Flow, weights: [Float4], fills: [Float2], level_set: [f32], depths: [f32], densities: [Float4],
         mixtures: [Float4],
@@ -78,7 +80,8 @@ impl Surface {
         Liquid { flow, weights, fills, level_set, depths, densities, mixtures }
     }
 
-    /// Finds which cells are wet. `pressures` gets a first guess, and `samples` is overwritten.
+    /// Transfers the particles to the grid, and builds the level set. `pressures` gets a first
+    /// guess, and `samples` is overwritten.
     pub fn find(
         &self,
         pass: &Pass,
@@ -113,7 +116,13 @@ impl Surface {
     }
 
     /// Finds the pressure equation's other terms, once the holes in the liquid are filled.
-    pub fn finish(&self, pass: &Pass, boundary: Boundary, flow: Flow, air: Coupled) -> Result<()> {
+    pub fn finish(
+        &self,
+        pass: &Pass,
+        boundary: Boundary,
+        flow: Flow,
+        air: PocketCoupling,
+    ) -> Result<()> {
         let (Self { transferred, bends, blurred, jumps, .. }, grid) = (self, pass.grid);
         let (liquid, fields) =
             (self.arguments(flow), pass.step.environment.solids.arguments().fields);
@@ -121,7 +130,7 @@ impl Surface {
             let Pass { finest, slots, .. } = *pass;
             pass.run(find_seepage { grid, boundary, liquid, finest, slots, fields })?;
         }
-        let Coupled { map, tallies, .. } = air;
+        let PocketCoupling { map, tallies, .. } = air;
         pass.run(bend_paths { grid, boundary, liquid, map, tallies, fields, transferred, bends })?;
         if flow.has_tension != 0 {
             pass.run(blur_fill { grid, liquid, blurred })?;

@@ -1,10 +1,10 @@
-//! A box of tiles.
+//! An axis-aligned box of tiles.
 
 use nalgebra::Vector3;
 
 use crate::launch::Int4;
 
-/// It is empty if it doesn't end after its first tile along every axis.
+/// `end` is exclusive. The box is empty unless `end` exceeds `first` along every axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TileBox {
     pub first: Vector3<i32>,
@@ -41,7 +41,7 @@ impl TileBox {
         Self { first: self.first - margin, end: self.end + margin }
     }
 
-    /// Counting along x first.
+    /// A tile's index in the box, with x running fastest, or `None` if the tile is outside.
     pub fn number_of(self, tile: Vector3<i32>) -> Option<usize> {
         let ([x, y, z], extent) = ((tile - self.first).into(), self.extent());
         (tile >= self.first && tile < self.end)

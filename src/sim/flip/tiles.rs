@@ -1,4 +1,8 @@
-//! The tiles that the particles need, on every level. Sorts the particles into their cells.
+//! Allocates the sparse grid's tiles on every level of the multigrid, and sorts the particles by
+//! cell.
+//!
+//! Reads the particles' positions and the solids. Writes each tile's *slot*, which is its index in
+//! the grid's buffers, and its links to the neighbouring tiles.
 
 use std::ops::Range;
 
@@ -16,7 +20,7 @@ use crate::sim::solids::Obstacles;
 use crate::sim::solver::Step;
 
 arguments! {
-    /// `GRID`: the finest level.
+    /// The kernels' `GRID`: the finest level.
     Cells { world: World, cells: u32, corners: [Int4], links: [u32] }
 }
 
@@ -39,58 +43,58 @@ kernels! {
     }
 }
 
-/// How much more room is taken than is needed, so that a spreading splash seldom reallocates.
+/// Buffers are this much larger than needed, so that a spreading splash seldom reallocates.
 const HEADROOM: f64 = 1.125;
 
 pub fn with_headroom(slots: usize) -> usize {
     (HEADROOM * slots as f64) as usize
 }
 
-/// How many slots there is room for.
+/// How many slots the buffers hold.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Room {
+pub struct Capacity {
     pub finest: usize,
     pub all_levels: usize,
 }
 
-impl Room {
-    /// For the slot that stands for every tile that doesn't exist.
-    pub const LEAST: Self = Self { finest: 1, all_levels: 1 };
+impl Capacity {
+    /// Holds only slot 0, which stands for every tile that doesn't exist.
+    pub const MIN: Self = Self { finest: 1, all_levels: 1 };
 }
 
 /// Allocates buffers of zeros with a value for each cell, and counts their bytes.
 pub struct Allocator<'a> {
     queue: &'a Queue,
-    pub room: Room,
+    pub capacity: Capacity,
     pub bytes: u64,
 }
 
 impl<'a> Allocator<'a> {
-    pub fn new(queue: &'a Queue, room: Room) -> Self {
-        Self { queue, room, bytes: 0 }
+    pub fn new(queue: &'a Queue, capacity: Capacity) -> Self {
+        Self { queue, capacity, bytes: 0 }
     }
 
-    /// In bytes.
+    /// The device's alignment for sub-buffers, in bytes.
     pub fn alignment(&self) -> usize {
         self.queue.context().device().alignment
     }
 
-    /// Of the finest level.
+    /// Allocates one value for each cell of the finest level.
     pub fn cells<T: Pod>(&mut self) -> Result<Buffer<T>> {
         self.per_slot(TILE)
     }
 
-    /// An empty one, unless it is needed.
+    /// Allocates one value for each cell if `is_needed`, and otherwise an empty buffer.
     pub fn cells_if<T: Pod>(&mut self, is_needed: bool) -> Result<Buffer<T>> {
         self.per_slot(if is_needed { TILE } else { 0 })
     }
 
     pub fn per_slot<T: Pod>(&mut self, count: usize) -> Result<Buffer<T>> {
-        self.exactly(self.room.finest * count)
+        self.exactly(self.capacity.finest * count)
     }
 
     pub fn per_slot_of_any_level<T: Pod>(&mut self, count: usize) -> Result<Buffer<T>> {
-        self.exactly(self.room.all_levels * count)
+        self.exactly(self.capacity.all_levels * count)
     }
 
     pub fn exactly<T: Pod>(&mut self, count: usize) -> Result<Buffer<T>> {
@@ -101,10 +105,11 @@ impl<'a> Allocator<'a> {
     }
 }
 
-/// An entry for every tile in the tank.
-struct Maps {
+/// The dense tables, which have an entry for every tile in the tank.
+struct TileMaps {
     tank_cells: Int4,
-    /// After the coarsest comes one with no tiles, whose w is their number on all levels.
+    /// Each level's tiles along each axis, and in w the index of its first tile. A last entry has
+    /// no tiles, and its w is the total of all levels.
     levels: Vec<Int4>,
     device_levels: Buffer<Int4>,
     reached: Buffer<u32>,
@@ -115,7 +120,7 @@ struct Maps {
     bytes: u64,
 }
 
-impl Maps {
+impl TileMaps {
     fn new(queue: &Queue, tank_cells: Int4) -> Result<Self> {
         // The cell past the last one owns the tank's high faces, and a margin may reach one further.
         let [x, y, z, _] = tank_cells.0;
@@ -128,7 +133,7 @@ impl Maps {
         }
         levels.push(Int4([0, 0, 0, count]));
         let (finest, all) = (levels[1].0[3] as usize, PrefixSum::padded(count as usize + 1));
-        let mut allocator = Allocator::new(queue, Room::LEAST);
+        let mut allocator = Allocator::new(queue, Capacity::MIN);
         Ok(Self {
             tank_cells,
             device_levels: queue.upload(&levels)?,
@@ -143,20 +148,20 @@ impl Maps {
     }
 }
 
-/// An entry for each slot.
-struct Pool {
-    room: Room,
+/// The sparse tables, which have an entry for each slot.
+struct SlotPool {
+    capacity: Capacity,
     corners: Buffer<Int4>,
     links: Buffer<u32>,
     sort: Sort,
     bytes: u64,
 }
 
-impl Pool {
-    fn new(queue: &Queue, room: Room) -> Result<Self> {
-        let (mut allocator, cells) = (Allocator::new(queue, room), room.finest * TILE);
+impl SlotPool {
+    fn new(queue: &Queue, capacity: Capacity) -> Result<Self> {
+        let (mut allocator, cells) = (Allocator::new(queue, capacity), capacity.finest * TILE);
         Ok(Self {
-            room,
+            capacity,
             corners: allocator.per_slot_of_any_level(1)?,
             links: allocator.per_slot_of_any_level(LINKS)?,
             sort: Sort::new(queue, cells)?,
@@ -166,8 +171,8 @@ impl Pool {
 }
 
 pub struct Tiles {
-    maps: Maps,
-    pool: Pool,
+    maps: TileMaps,
+    pool: SlotPool,
     prefix_sum: PrefixSum,
     /// Each level's first slot, and the end of the last.
     level_slots: Vec<u32>,
@@ -177,7 +182,8 @@ pub struct Tiles {
 
 impl Tiles {
     pub fn new(queue: &Queue) -> Result<Self> {
-        let (maps, pool) = (Maps::new(queue, Int4([1; 4]))?, Pool::new(queue, Room::LEAST)?);
+        let (maps, pool) =
+            (TileMaps::new(queue, Int4([1; 4]))?, SlotPool::new(queue, Capacity::MIN)?);
         Ok(Self {
             level_slots: vec![1; maps.levels.len()],
             cut_slots: 1,
@@ -188,16 +194,17 @@ impl Tiles {
         })
     }
 
-    /// `low_margin` is how many cells below a particle's own must exist. Brings the count of
-    /// particles up to date.
+    /// Allocates the tiles around the particles, sorts the particles and updates their count.
+    /// `low_margin` is how many cells below a particle's own must exist.
     pub fn cover(&mut self, step: Step, particles: &mut Particles, low_margin: i32) -> Result<()> {
         let (Step { launcher, world, .. }, count) = (step, particles.count);
         let queue = &launcher.queue;
         if self.maps.tank_cells != world.cells {
-            self.maps = Maps::new(queue, world.cells)?;
+            self.maps = TileMaps::new(queue, world.cells)?;
         }
-        let Maps { levels, device_levels, reached, is_used, used_before, slots, census, .. } =
-            &self.maps;
+        let TileMaps {
+            levels, device_levels, reached, is_used, used_before, slots, census, ..
+        } = &self.maps;
         let (finest, level_count) = (levels[0], levels.len() - 1);
         let (finest_tiles, all_tiles) =
             (levels[1].0[3] as usize, levels[level_count].0[3] as usize);
@@ -211,7 +218,7 @@ impl Tiles {
             choose_tiles { level_count: level_count as u32, levels, reached, is_used, census },
         )?;
         self.prefix_sum.run(launcher, all_tiles + 1, is_used, used_before)?;
-        let link = |Pool { corners, links, .. }: &Pool| {
+        let link = |SlotPool { corners, links, .. }: &SlotPool| {
             let (level_count, capacity) = (level_count as u32, corners.len() as u32);
             launcher.run(
                 all_tiles + 1,
@@ -251,22 +258,22 @@ impl Tiles {
         loop {
             link(&self.pool)?;
             self.level_slots = queue.read(census, 0, census.len())?;
-            let reaches = self.level_slots.split_off(level_count + 3);
-            let reach = |axis: usize, high: usize| reaches[2 * axis + high] as i32;
+            let extents = self.level_slots.split_off(level_count + 3);
+            let extent = |axis: usize, high: usize| extents[2 * axis + high] as i32;
             self.used = TileBox {
-                first: Vector3::from_fn(|axis, _| finest.0[axis] - reach(axis, 0)),
-                end: Vector3::from_fn(|axis, _| reach(axis, 1)),
+                first: Vector3::from_fn(|axis, _| finest.0[axis] - extent(axis, 0)),
+                end: Vector3::from_fn(|axis, _| extent(axis, 1)),
             };
             let mut last = || self.level_slots.pop().unwrap_or_default() as usize;
             self.cut_slots = 1 + last();
-            // Linking clears this count.
+            // `link_tiles` clears this count, so it is added up over the attempts.
             gone += last();
             let needed = [1, level_count].map(|end| self.level_slots[end] as usize);
-            if needed[0] <= self.room().finest && needed[1] <= self.room().all_levels {
+            if needed[0] <= self.capacity().finest && needed[1] <= self.capacity().all_levels {
                 break;
             }
             let [finest, all_levels] = needed.map(with_headroom);
-            self.pool = Pool::new(queue, Room { finest, all_levels })?;
+            self.pool = SlotPool::new(queue, Capacity { finest, all_levels })?;
         }
 
         self.pool.sort.run(
@@ -281,8 +288,8 @@ impl Tiles {
         Ok(())
     }
 
-    pub fn room(&self) -> Room {
-        self.pool.room
+    pub fn capacity(&self) -> Capacity {
+        self.pool.capacity
     }
 
     pub fn device_bytes(&self) -> u64 {
@@ -290,7 +297,7 @@ impl Tiles {
     }
 
     pub fn pass<'a>(&'a self, step: Step<'a>) -> Pass<'a> {
-        let Pool { corners, links, sort, .. } = &self.pool;
+        let SlotPool { corners, links, sort, .. } = &self.pool;
         Pass {
             step,
             grid: Cells {
@@ -310,7 +317,7 @@ impl Tiles {
     }
 }
 
-/// What every kernel over the cells may need.
+/// The grid of one step, with the arguments that kernels over its cells share.
 #[derive(Clone, Copy)]
 pub struct Pass<'a> {
     pub step: Step<'a>,
@@ -319,9 +326,9 @@ pub struct Pass<'a> {
     /// The finest level, and the slot of each of its tiles.
     pub finest: Int4,
     pub slots: &'a Buffer<u32>,
-    /// How many tiles are near a solid, with slot 0.
+    /// The number of tiles near a solid, plus one for slot 0.
     pub cut_slots: usize,
-    /// Holds all the tiles of the finest level.
+    /// The bounding box of the finest level's allocated tiles.
     pub used: TileBox,
     level_slots: &'a [u32],
     pub device_level_slots: &'a Buffer<u32>,
@@ -336,7 +343,7 @@ impl Pass<'_> {
         self.level_slots[level] * TILE as u32..self.level_slots[level + 1] * TILE as u32
     }
 
-    /// For each cell of the finest level.
+    /// Runs a kernel for each cell of the finest level.
     pub fn run(&self, launch: impl Launch) -> Result<()> {
         Ok(self.step.launcher.run(self.cells_of(0).len(), launch)?)
     }

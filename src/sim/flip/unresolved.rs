@@ -1,4 +1,8 @@
 //! The exchange of momentum between the particles and the bodies that are too small for the grid.
+//!
+//! Reads the particles and the grid's samples around each such body. Writes the reaction to the
+//! particles' velocities, and returns the bodies' impulses. `solids/unresolved.rs` has the force
+//! law.
 
 use crate::sim::error::Result;
 
@@ -28,7 +32,7 @@ kernels! {
 pub struct Coupling {
     places: Buffer<Float4>,
     sums: Buffer<Sum>,
-    /// Two for each body: first what the grid has there, and then the answers.
+    /// Two vectors for each body. They hold the grid's values there, and later the host's results.
     pairs: Buffer<Float4>,
 }
 
@@ -42,7 +46,8 @@ impl Coupling {
         })
     }
 
-    /// Changes the particles' new `velocity`, and returns what the bodies take.
+    /// Applies the reaction to the particles' new `velocity`, and returns the impulses on the
+    /// bodies.
     pub fn exchange(
         &self,
         Step { launcher, environment, world, kick, .. }: Step,
@@ -89,13 +94,13 @@ impl Coupling {
         for (body, (sums, grid)) in
             found.iter().zip(gathered.as_chunks().0.iter().zip(grid_values.as_chunks().0))
         {
-            let (mut recoil, mut buoyancy) = (Vec3::zeros(), Vec3::zeros());
+            let (mut reaction, mut buoyancy) = (Vec3::zeros(), Vec3::zeros());
             if let Some((liquid, mass)) = surroundings(sums, grid, up, units) {
-                let exchange = body.law.exchange(&body.foreseen, &liquid, kick);
-                (recoil, buoyancy) = (-exchange.resistance / mass, exchange.buoyancy);
-                impulses.push(body.answer(&exchange, kick));
+                let exchange = body.law.exchange(&body.predicted, &liquid, kick);
+                (reaction, buoyancy) = (-exchange.resistance / mass, exchange.buoyancy);
+                impulses.push(body.impulse(&exchange, kick));
             }
-            let scaled = [recoil / units.length, buoyancy / units.force()];
+            let scaled = [reaction / units.length, buoyancy / units.force()];
             answers.extend(scaled.map(|it| Float4::new(it, body.solid as f64)));
         }
         queue.write(pairs, 0, &answers)?;
@@ -115,7 +120,8 @@ impl Coupling {
     }
 }
 
-/// With the sum of its particles' weighted masses. `None` if there is no liquid to speak of.
+/// Returns the liquid around a body and the weighted sum of its particles' masses, or `None` if
+/// there is almost no liquid.
 fn surroundings(
     sums: &[Sum; SURROUNDING_SUMS],
     [change, pressure]: &[Float4; 2],
@@ -126,7 +132,8 @@ fn surroundings(
     if mass < 1e-3 {
         return None;
     }
-    // The fill only sees a cell down. Deeper, the surface is where the pressure would fall to nothing.
+    // The fill gives depths of only up to a cell. Below that, the depth comes from extrapolating
+    // the pressure to zero.
     let by_pressure = f64::from(pressure.w()) / (mass / volume * change.xyz().norm()).max(1e-9);
     let by_fill = f64::from(change.w());
     let liquid = Surroundings {

@@ -1,5 +1,7 @@
-//! The implicit solve for a thick liquid. Reads the samples of a first pressure solve, and writes the
-//! velocities that the second starts from.
+//! The implicit viscosity solve for a thick liquid, by Chebyshev iteration.
+//!
+//! Reads the samples of a first pressure solve. Writes the velocities that the second solve starts
+//! from, and the viscous drag on solids.
 
 use crate::sim::error::Result;
 
@@ -14,7 +16,7 @@ use crate::sim::environment::Environment;
 use crate::sim::layout::Nozzle;
 
 arguments! {
-    /// `VISCOUS`.
+    /// The kernels' `VISCOUS`: the coefficients of the viscous system.
     Viscous { masses: [Float4], normals: [Float4], shears: [Float4], drags: [Float4], targets: [Float4] }
 }
 
@@ -34,25 +36,27 @@ kernels! {
     }
 }
 
-/// The sweeps grow with the root of the diffusion, so past this a shorter step is as cheap.
-pub const MOST_DIFFUSION: f64 = 100.0;
-/// Below this, viscosity is left to the particles' smoothing.
-pub const THIN: f64 = 0.02;
-/// The stresses' largest eigenvalue for a unit of diffusion, by Gershgorin's theorem.
+/// The number of sweeps grows as the square root of the diffusion number, so above this a shorter
+/// step is as cheap.
+pub const MAX_DIFFUSION_NUMBER: f64 = 100.0;
+/// Below this diffusion number, viscosity is left to the particles' smoothing.
+pub const THIN_LIMIT: f64 = 0.02;
+/// A bound on the stress operator's eigenvalues at a diffusion number of 1, by Gershgorin's
+/// theorem.
 const SPECTRAL_BOUND: f64 = 24.0 + 12.0 * BULK_VISCOSITY as f64;
-/// How much of its error the solve may leave.
-const ACCURACY: f64 = 0.005;
-const MOST_SWEEPS: f64 = 400.0;
+/// The fraction of the initial error that the solve may leave.
+const TOLERANCE: f64 = 0.005;
+const MAX_SWEEPS: f64 = 400.0;
 
-/// ν dt / h² of the thickest liquid.
-pub fn diffusion(environment: &Environment, dt: f64) -> f64 {
+/// The diffusion number ν dt / h² of the most viscous liquid.
+pub fn diffusion_number(environment: &Environment, dt: f64) -> f64 {
     let kinematic = environment.materials.most(|material| material.viscosity / material.density);
     kinematic * dt / (f64::from(CELL) * environment.units.length).powi(2)
 }
 
 pub struct Viscosity {
     coefficients: [Buffer<Float4>; 5],
-    /// The result is in the first.
+    /// The sweeps alternate between these, and the result ends in the first.
     iterates: [Buffer<Float4>; 2],
     pub driven: Buffer<Float4>,
 }
@@ -64,7 +68,8 @@ impl Viscosity {
         Ok(Self { coefficients, iterates: [cells()?, cells()?], driven: cells()? })
     }
 
-    /// The spectrum is from 1 to a known bound, which gives the sweeps beforehand.
+    /// The eigenvalues lie between 1 and a known bound, so the number of sweeps is known in
+    /// advance.
     pub fn solve(
         &self,
         problem: &Problem,
@@ -74,9 +79,9 @@ impl Viscosity {
         let (Problem { pass, liquid, .. }, boundary) = (*problem, present_boundary(problem));
         let [masses, normals, shears, drags, targets] = &self.coefficients;
         let (grid, viscous) = (pass.grid, Viscous { masses, normals, shears, drags, targets });
-        let radius = 0.5 * SPECTRAL_BOUND * diffusion(pass.step.environment, pass.step.kick);
+        let radius = 0.5 * SPECTRAL_BOUND * diffusion_number(pass.step.environment, pass.step.kick);
         let (middle, guess) = (1.0 + radius, &self.iterates[0]);
-        let sweeps = (ACCURACY.recip().acosh() / (middle / radius).acosh()).ceil().min(MOST_SWEEPS);
+        let sweeps = (TOLERANCE.recip().acosh() / (middle / radius).acosh()).ceil().min(MAX_SWEEPS);
 
         pass.run(weigh_faces { grid, boundary, liquid, samples, masses, guess })?;
         pass.run(weigh_stresses { grid, boundary, liquid, viscous, guess })?;
@@ -112,7 +117,8 @@ impl Viscosity {
     }
 }
 
-/// A body's foreseen velocity has gravity in it and no buoyancy, and would drag the liquid down.
+/// The boundary with the bodies' present velocities. A predicted velocity includes gravity but no
+/// buoyancy, and would drag the liquid down.
 fn present_boundary<'a>(problem: &Problem<'a>) -> Boundary<'a> {
     Boundary { solids: problem.pass.step.environment.solids.arguments().solids, ..problem.boundary }
 }

@@ -1,4 +1,6 @@
-//! Restoring swirls. Reads the faces' velocities, and writes them with the push added.
+//! Restores the vorticity that smoothing removes, by a negative viscosity.
+//!
+//! Reads the faces' velocities, and writes them to `driven` with that force added.
 
 use crate::sim::error::Result;
 
@@ -14,8 +16,9 @@ kernels! {
     Forces restore_swirl { grid: (Cells), viscosity: f32, curls: [Float4], transferred: [Float4], driven: [Float4] }
 }
 
-/// The most viscosity that is given back, against h √(g h). With much more, swirls outlive their cause.
-const RESTORED: f64 = 0.17;
+/// The largest viscosity that is cancelled, as a multiple of h √(g h). With much more, eddies
+/// outlive their cause.
+const MAX_CANCELLED_VISCOSITY: f64 = 0.17;
 
 pub struct Vorticity {
     curls: Buffer<Float4>,
@@ -31,9 +34,11 @@ impl Vorticity {
         let (Problem { pass, liquid, driven: transferred, .. }, Self { curls, driven }) =
             (*problem, self);
         let (grid, environment) = (pass.grid, pass.step.environment);
-        let fall = (environment.strongest_acceleration() * f64::from(CELL)).sqrt();
-        let viscosity =
-            (environment.scene.solver.vorticity * RESTORED * f64::from(CELL) * fall) as f32;
+        let fall_speed = (environment.strongest_acceleration() * f64::from(CELL)).sqrt();
+        let viscosity = (environment.scene.solver.vorticity
+            * MAX_CANCELLED_VISCOSITY
+            * f64::from(CELL)
+            * fall_speed) as f32;
         pass.run(measure_swirl { grid, level_set: liquid.level_set, transferred, curls })?;
         pass.run(restore_swirl { grid, viscosity, curls, transferred, driven })
     }

@@ -1,4 +1,4 @@
-//! How a body answers an impulse.
+//! Rigid-body dynamics: a body's mass properties, and its response to impulses.
 
 use nalgebra::{Matrix3, UnitQuaternion};
 
@@ -19,11 +19,11 @@ pub struct Body {
     pub turning_density: f64,
     /// The point that it turns about.
     pub pivot: Vec3,
-    /// No part of it is further from that point.
+    /// No part of the body is further than this from the pivot.
     reach: f64,
-    /// Through that point, if it has a hinge.
+    /// The direction of its hinge's axis, which passes through the pivot.
     pub axle: Option<Vec3>,
-    /// Its law of motion, if it is too small for the solver to see.
+    /// Its law of motion, if it is too small for the grid.
     pub unresolved: Option<Unresolved>,
 }
 
@@ -57,7 +57,7 @@ impl Body {
         if self.axle.is_some() { 0.0 } else { 1.0 / self.mass() }
     }
 
-    /// In the tank's frame, for a body that is turned like this.
+    /// The inertia tensor in the tank's frame, for a body with this rotation.
     pub fn inertia(&self, rotation: UnitQuaternion<f64>) -> Matrix3<f64> {
         let about =
             |axle: Vec3| axle * axle.transpose() * self.shape.moment_about(self.pivot, axle);
@@ -75,7 +75,7 @@ impl Body {
     }
 
     /// Applies an impulse at the pivot, and an angular impulse.
-    pub fn kick(&self, state: &mut SolidState, linear: Vec3, angular: Vec3) {
+    pub fn apply_impulse(&self, state: &mut SolidState, linear: Vec3, angular: Vec3) {
         state.velocity += self.inverse_mass() * linear;
         state.spin += self.inverse_inertia(state.pose.rotation) * angular;
     }
@@ -84,30 +84,32 @@ impl Body {
     pub fn accelerate(&self, state: &mut SolidState, change: Vec3) {
         let impulse = self.mass() * change;
         let arm = state.pose.rotation * (self.shape.centre - self.pivot);
-        self.kick(state, impulse, arm.cross(&impulse));
+        self.apply_impulse(state, impulse, arm.cross(&impulse));
     }
 
-    /// Euler's equations, by the implicit midpoint rule, which keeps the energy at any spin.
-    pub fn tumble(&self, state: &mut SolidState, dt: f64) {
-        /// In radians, for the rule's iteration to converge.
-        const LONGEST_TURN: f64 = 0.25;
-        const MOST_PARTS: f64 = 64.0;
+    /// Integrates Euler's equations by the implicit midpoint rule, which conserves energy at any
+    /// spin.
+    pub fn apply_gyroscopic_torque(&self, state: &mut SolidState, dt: f64) {
+        /// The largest turn in a substep, in radians, for which the rule's iteration converges.
+        const MAX_TURN: f64 = 0.25;
+        const MAX_SUBSTEPS: f64 = 64.0;
         if self.axle.is_some() {
             return;
         }
         let rotation = state.pose.rotation;
         let (inertia, inverse) = (self.inertia(rotation), self.inverse_inertia(rotation));
-        let parts = (state.spin.norm() * dt / LONGEST_TURN).ceil().min(MOST_PARTS);
-        let part = (dt / parts).min(LONGEST_TURN / state.spin.norm());
-        for _ in 0..parts as usize {
-            let change = |spin: Vec3| part * inverse * (inertia * spin).cross(&spin);
+        let substeps = (state.spin.norm() * dt / MAX_TURN).ceil().min(MAX_SUBSTEPS);
+        let substep = (dt / substeps).min(MAX_TURN / state.spin.norm());
+        for _ in 0..substeps as usize {
+            let change = |spin: Vec3| substep * inverse * (inertia * spin).cross(&spin);
             let middle = (0..8).fold(state.spin, |middle, _| state.spin + change(middle) / 2.0);
             state.spin += change(middle);
         }
     }
 
-    /// What contacts did to it in a step, where it was `free` without them. A blow won't come again, so
-    /// this is no more than the step's other forces did.
+    /// The linear and angular acceleration that contacts gave the body in a step. `free` is its
+    /// state without them. An impact doesn't repeat, so the result is limited to what the step's
+    /// other forces did.
     pub fn steady_support(&self, [before, free, after]: [&SolidState; 3], dt: f64) -> [Vec3; 2] {
         let (linear, angular) = (after.velocity - free.velocity, after.spin - free.spin);
         let share = if linear == Vec3::zeros() {
@@ -115,16 +117,17 @@ impl Body {
         } else {
             ((free.velocity - before.velocity).norm() / linear.norm()).min(1.0)
         };
-        // A contact turns it by its force's lever, or holds it on its axle against a moment. Any more is the
-        // error of the last support, which grows from step to step in a body that spins fast.
+        // A contact's torque is at most its force times the body's reach, plus the moment that a
+        // hinge is held against. Any excess is the error of the last support, which would grow at
+        // each step in a body that spins fast.
         let moment = |change: Vec3| (self.inertia(free.pose.rotation) * change).norm();
         let held = if self.axle.is_some() { moment(free.spin - before.spin) } else { 0.0 };
         let most = self.reach * self.mass() * share * linear.norm() + held;
         [linear * share / dt, angular * share.min(most / moment(angular)) / dt]
     }
 
-    /// Carries the body towards a point. It keeps that velocity when it is let go.
-    pub fn carry(&self, state: &mut SolidState, target: Vec3, dt: f64) {
+    /// Drags the body towards a point. It keeps that velocity when it is let go.
+    pub fn drag_towards(&self, state: &mut SolidState, target: Vec3, dt: f64) {
         if self.axle.is_none() {
             state.velocity = HOLD_RATE.min(1.0 / dt) * (target - state.pose.translation.vector);
             state.spin *= (-HOLD_RATE * dt).exp();

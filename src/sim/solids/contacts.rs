@@ -1,7 +1,8 @@
-//! Contacts between solids, through rapier.
+//! Contacts between solids, through rapier. Reads the solids' states, and writes the bodies' poses
+//! and velocities at the end of the step.
 //!
-//! rapier's world is made anew for each step. It then holds no state that a checkpoint, a rewind or
-//! an edit would have to know about, and with so few bodies it costs little.
+//! rapier's world is rebuilt for each step. It therefore holds no state that a checkpoint, a rewind
+//! or an edit would have to know about, and with so few bodies it costs little.
 
 use rapier3d::math::{Matrix, Pose, Rotation, Vector};
 use rapier3d::prelude::{
@@ -10,7 +11,7 @@ use rapier3d::prelude::{
 };
 
 use super::bodies::Body;
-use super::envelope::{Envelope, Sweep, directions, part_within};
+use super::envelope::{Envelope, SweptVolume, directions, part_within};
 use super::joints;
 use super::motion::SolidState;
 use super::rapier::{from_pose, from_vector, to_pose, vector};
@@ -27,7 +28,7 @@ fn rigid_body(body: &Body) -> RigidBodyBuilder {
         let properties = MassProperties::with_inertia_matrix(pivot, mass, inertia);
         return RigidBodyBuilder::dynamic().additional_mass_properties(properties);
     };
-    // To rapier a moment of zero is one that nothing can turn.
+    // rapier treats a moment of inertia of zero as infinite, which locks the other two axes.
     let moments =
         Vector::Y * (body.turning_density * body.shape.moment_about(body.pivot, axle)) as f32;
     let frame = Rotation::from_rotation_arc(Vector::Y, vector(axle));
@@ -38,7 +39,8 @@ fn rigid_body(body: &Body) -> RigidBodyBuilder {
         .lock_translations()
 }
 
-/// Of colliders: a body with a hull meets terrain with that, and all else with its own shape.
+/// Collision groups. A body that has a convex hull meets terrain with the hull, and everything else
+/// with its own shape.
 const TERRAIN: Group = Group::GROUP_1;
 const OTHER: Group = Group::GROUP_2;
 
@@ -46,17 +48,19 @@ fn wall_group(side: usize) -> Group {
     Group::from_bits_retain(Group::GROUP_3.bits() << side)
 }
 
-/// What a solid hits with.
+/// A solid's collision shapes.
 pub struct Collider {
     shape: SharedShape,
-    /// Triangles that pass through the ground's would lock with them for good.
+    /// A mesh body's convex hull, for terrain. Triangles that passed through the terrain's would
+    /// lock with them for good.
     hull: Option<SharedShape>,
     group: Group,
-    /// Of a body.
+    /// Only a body has an envelope.
     envelope: Option<Envelope>,
 }
 
-/// Without bodies, nothing needs one. A mesh keeps what it has made for its own.
+/// Makes each solid's collider, or none if the scene has no bodies. A mesh caches its own collision
+/// shape.
 pub fn colliders(world: &World) -> Vec<Option<Collider>> {
     let has_bodies = world.solids.iter().any(Solid::is_body);
     world.solids.iter().map(|solid| has_bodies.then(|| Collider::of(world, solid))?).collect()
@@ -71,7 +75,8 @@ impl Collider {
         Some(Self { envelope: solid.is_body().then(|| Envelope::of(&shape)), shape, hull, group })
     }
 
-    /// `shape` is its own, or the part of that which matters.
+    /// Builds rapier's colliders. `shape` is the solid's shape, or the part of it that a body can
+    /// reach.
     fn parts(&self, shape: SharedShape, walls: Group) -> impl Iterator<Item = ColliderBuilder> {
         let met = walls | if self.hull.is_some() { OTHER } else { OTHER | TERRAIN };
         let hull = self.hull.iter().map(|hull| (hull.clone(), TERRAIN));
@@ -101,7 +106,7 @@ fn shape_of(world: &World, solid: &Solid) -> Option<SharedShape> {
         }
         Geometry::Mesh(mesh) => mesh.collider(solid.is_body()),
     };
-    // An empty body is better met as a full one, which nothing can get into by mistake.
+    // A hollow body with nothing inside collides as a full one, so that nothing can tunnel into it.
     let holds = |other: &Solid| {
         let own =
             solid.shape.pose.inverse_transform_point(&other.shape.pose.translation.vector.into());
@@ -139,14 +144,15 @@ pub struct Participant<'a> {
 }
 
 impl<'a> Participant<'a> {
-    fn sweep(&self, margin: f32) -> Option<Sweep<'a>> {
+    fn sweep(&self, margin: f32) -> Option<SweptVolume<'a>> {
         let (body, envelope) = (self.body?, self.collider?.envelope.as_ref()?);
         let axle = body.axle.map(|axle| (vector(body.pivot), vector(axle)));
-        Some(Sweep { envelope, pose: to_pose(self.state.pose), margin, axle })
+        Some(SweptVolume { envelope, pose: to_pose(self.state.pose), margin, axle })
     }
 
-    /// Its shape, or of a mesh that is no body as much as a body may meet.
-    fn shape(&self, sweeps: &[Option<Sweep>]) -> Option<SharedShape> {
+    /// The shape to collide with. Of a mesh that is not a body, only the triangles that a body can
+    /// reach are kept.
+    fn shape(&self, sweeps: &[Option<SweptVolume>]) -> Option<SharedShape> {
         let (shape, SolidState { pose, velocity, spin, .. }) = (&self.collider?.shape, *self.state);
         match shape.as_trimesh().filter(|_| self.body.is_none()) {
             Some(mesh) => {
@@ -158,7 +164,7 @@ impl<'a> Participant<'a> {
     }
 }
 
-fn walls_within(sweep: &Sweep, tank: Vec3) -> Group {
+fn walls_within(sweep: &SweptVolume, tank: Vec3) -> Group {
     let (bounds, tank) = (sweep.bounds(&Pose::IDENTITY), vector(tank));
     let is_near = |side: &usize| match side % 2 {
         0 => bounds.mins[side / 2] < 0.0,
@@ -177,16 +183,17 @@ pub fn collide(
     travel: f64,
     mut solids: Vec<Participant>,
 ) {
-    // Contacts are found only where solids are, so none may move more than a spacing unseen.
+    // Collision detection is discrete, so no solid may move more than a spacing in a substep.
     let substeps = travel.ceil().clamp(1.0, scheme.most_contact_substeps) as u32;
-    // A blow can send a light body off at twice the speed of what hit it.
+    // An impact can send a light body off at twice the speed of what hit it.
     let margin = ((2.0 * travel + 0.5) * spacing) as f32;
     let sweeps = Vec::from_iter(solids.iter().map(|solid| solid.sweep(margin)));
 
     let mut world = PhysicsWorld::new();
     world.gravity = Vector::ZERO;
     world.integration_parameters.dt = dt as f32 / substeps as f32;
-    // Its springs are implicit, and lose energy in proportion to the length of its own small steps.
+    // rapier's springs are implicit, and lose energy in proportion to the length of its internal
+    // steps.
     if scene
         .world
         .solids
@@ -197,7 +204,7 @@ pub fn collide(
     }
     // rapier's tolerances suit objects of about this size.
     world.integration_parameters.length_unit = 10.0 * spacing as f32;
-    // It would cap speed and spin against tunnelling, which the substeps see to.
+    // rapier would cap speeds to prevent tunnelling, but the substeps already prevent it.
     world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
 
     // An outlet that holds a level is a wall only to the pressure.
@@ -215,17 +222,20 @@ pub fn collide(
             let builder = body.map_or_else(RigidBodyBuilder::kinematic_velocity_based, rigid_body);
             let placed = builder
                 .allow_fast_rotation(true)
-                // `Body::tumble` has seen to those. Here they would be taken for a contact's support.
+                // `Body::apply_gyroscopic_torque` has applied these. Here they would be mistaken
+                // for a contact's support.
                 .gyroscopic_forces_enabled(false)
                 .pose(to_pose(state.pose))
                 .linvel(vector(state.velocity + dt * state.support[0]))
                 .angvel(vector(state.spin + dt * state.support[1]));
-            // Triangles have no inside to push a body out of, so they must see it coming.
+            // A triangle mesh has no inside to push a body out of, so its contacts are predicted.
             let is_surface = collider.is_some_and(|it| it.shape.as_trimesh().is_some());
-            let foresight = if is_surface && body.is_some() { 2.0 * spacing as f32 } else { 0.0 };
-            let handle = world.insert_body(placed.can_sleep(false).soft_ccd_prediction(foresight));
-            // What a contact or a rope steadily holds against acts all through the step. As one blow at
-            // its start, it would make a body at rest seem to move.
+            let prediction_distance =
+                if is_surface && body.is_some() { 2.0 * spacing as f32 } else { 0.0 };
+            let handle =
+                world.insert_body(placed.can_sleep(false).soft_ccd_prediction(prediction_distance));
+            // The steady load on a contact or a rope is applied as a force throughout the step. As
+            // one impulse at the start, it would make a body at rest seem to move.
             if let Some(body) = body {
                 world.bodies[handle].add_force(vector(-body.mass() * state.support[0]), true);
                 world.bodies[handle].add_torque(

@@ -1,5 +1,6 @@
-//! What a body could touch within a step. rapier would try each of a mesh's triangles against every
-//! wall, and a body against every triangle in its box, which costs more than all the water does.
+//! Collision culling: finds what a body could touch within a step. Otherwise rapier would test each
+//! of a mesh's triangles against every wall, and a body against every triangle in its bounding box,
+//! which costs more than simulating the water.
 
 use rapier3d::math::{Pose, Vector};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -7,7 +8,7 @@ use rapier3d::prelude::{SharedShape, TriMesh};
 
 const DIRECTIONS: u32 = 64;
 
-/// Spread evenly, by Fibonacci's lattice.
+/// Unit vectors spread evenly over the sphere, on a Fibonacci lattice.
 pub fn directions() -> impl Iterator<Item = Vector> {
     (0..DIRECTIONS).map(|n| {
         let (y, turn) = ((2 * n + 1) as f32 / DIRECTIONS as f32 - 1.0, 2.399_963 * n as f32);
@@ -16,19 +17,20 @@ pub fn directions() -> impl Iterator<Item = Vector> {
     })
 }
 
-/// Around a shape, in its own frame.
+/// A convex bound on a shape, in the shape's own frame.
 pub struct Envelope {
     points: Vec<Vector>,
-    /// Each with its outward normal, and its distance from the origin.
+    /// The bounding planes, each as an outward normal and a distance from the origin.
     planes: Vec<(Vector, f32)>,
 }
 
-/// A body, and how far any part of it may go.
-pub struct Sweep<'a> {
+/// The space that a body can reach in a step: its envelope, grown by how far any part of it can
+/// move.
+pub struct SweptVolume<'a> {
     pub envelope: &'a Envelope,
     pub pose: Pose,
     pub margin: f32,
-    /// A point and a direction of its own, if it only turns.
+    /// The pivot and the axis of its hinge in the body's frame, if it has one.
     pub axle: Option<(Vector, Vector)>,
 }
 
@@ -46,14 +48,14 @@ fn furthest(points: &[Vector], measure: impl Fn(Vector) -> f32) -> f32 {
     points.iter().map(|point| measure(*point)).fold(f32::MIN, f32::max)
 }
 
-impl Sweep<'_> {
-    /// In the frame that has this pose.
+impl SweptVolume<'_> {
+    /// The bounding box in the coordinates of `frame`.
     pub fn bounds(&self, frame: &Pose) -> Aabb {
         let pose = frame.inverse() * self.pose;
         Aabb::from_points(self.envelope.points.iter().map(|at| pose * *at)).loosened(self.margin)
     }
 
-    /// The numbers of the triangles that it may meet, of a mesh that has this pose.
+    /// The indices of the triangles that the body may touch, in a mesh that has this pose.
     pub fn triangles_of(&self, mesh: &TriMesh, pose: &Pose, is_still: bool) -> Vec<u32> {
         let Envelope { points, planes } = self.envelope;
         // A wheel stays within a cylinder, however fast it turns.
@@ -69,12 +71,12 @@ impl Sweep<'_> {
                     || out(middle) - furthest(corners, |at| at.distance(middle)) - reach > radius
             }
         });
-        // Of all that is within `reach` of the space between some corners.
+        // Tests whether the body misses everything within `reach` of the corners' convex hull.
         let is_clear = |corners: &[Vector], reach: f32| {
-            let parts = |&(normal, offset): &(Vector, f32)| {
+            let separates = |&(normal, offset): &(Vector, f32)| {
                 corners.iter().all(|at| at.dot(normal) > offset + self.margin + reach)
             };
-            cylinder.is_some_and(|misses| misses(corners, reach)) || planes.iter().any(parts)
+            cylinder.is_some_and(|misses| misses(corners, reach)) || planes.iter().any(separates)
         };
         let (to_own, bounds) = (self.pose.inverse() * *pose, self.bounds(pose));
         let near = mesh.bvh().leaves(|node| {
@@ -89,9 +91,9 @@ impl Sweep<'_> {
     }
 }
 
-/// The part of a mesh that any of them may meet.
+/// The part of a mesh that any of the bodies may touch.
 pub fn part_within(
-    sweeps: &[Option<Sweep>],
+    sweeps: &[Option<SweptVolume>],
     mesh: &TriMesh,
     pose: &Pose,
     is_still: bool,
@@ -125,7 +127,7 @@ mod tests {
                     along,
                     Rotation::from_scaled_axis(2.0 * along.any_orthonormal_vector()),
                 );
-            let sweep = Sweep { envelope: &envelope, pose, margin: 0.03, axle: None };
+            let sweep = SweptVolume { envelope: &envelope, pose, margin: 0.03, axle: None };
             let found = sweep.triangles_of(&mesh, &place, true);
             for (number, triangle) in (0..).zip(mesh.triangles()) {
                 if distance(&pose, &*plank, &place, &triangle).unwrap().distance < 0.029 {

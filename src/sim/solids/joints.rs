@@ -1,5 +1,6 @@
-//! The springs and dampers of hinges, and ropes, as rapier's joints. That a hinged body only turns
-//! is in its mass properties, where the pressure solve sees it too.
+//! Ropes, and the springs and dampers of hinges, as rapier's joints. The hinge itself is not a
+//! joint: the body's mass properties let it only turn, so the pressure solve sees that constraint
+//! too.
 
 use rapier3d::math::{Pose, Rotation, Vector};
 use rapier3d::prelude::{
@@ -10,11 +11,12 @@ use rapier3d::prelude::{
 use super::rapier::{to_pose, vector};
 use crate::scene::{Hinge, Rope, Scene, Solid};
 
-/// `handles` has one for each of the scene's solids.
+/// Adds the joints to rapier's world. `handles` has an entry for each of the scene's solids.
 pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle], dt: f64) {
     let springs = scene.world.solids.iter().zip(handles).filter_map(|(solid, &handle)| {
         let hinge = solid.joint().filter(|hinge| hinge.stiffness + hinge.damping > 0.0)?;
-        // With its support foreseen, a spring acts half a step early, which would damp it.
+        // The predicted support makes a spring act half a step early, which would damp it. Shifting
+        // its rest angle cancels that.
         let lag = world.bodies[handle].angvel().dot(vector(hinge.axis)) * dt as f32 / 2.0;
         Some((handle, spring(solid, hinge, lag)))
     });
@@ -25,7 +27,7 @@ pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle],
         .filter(|rope| scene.world.solids[rope.solid].is_body())
         .filter_map(|rope| {
             let handle = handles[rope.solid];
-            Some((handle, tether(rope, world.bodies[handle].position())?))
+            Some((handle, rope_joint(rope, world.bodies[handle].position())?))
         });
     let joints = Vec::from_iter(springs.chain(ropes));
     if !joints.is_empty() {
@@ -49,8 +51,8 @@ fn spring(solid: &Solid, hinge: Hinge, rest: f32) -> GenericJoint {
         .build()
 }
 
-/// None, for one that stretches and is slack: a spring would push.
-fn tether(rope: &Rope, pose: &Pose) -> Option<GenericJoint> {
+/// Returns `None` for an elastic rope that is slack, since its spring would push.
+fn rope_joint(rope: &Rope, pose: &Pose) -> Option<GenericJoint> {
     let (anchor, attachment, length) =
         (vector(rope.anchor), vector(rope.attachment), rope.length as f32);
     let Some(stiffness) = rope.stiffness else {

@@ -1,4 +1,7 @@
 //! Solids and drains: their distance fields, prescribed motion, bodies and contacts.
+//!
+//! `set` advances them through a step, and `table` describes them to the kernels. `bodies` has the
+//! rigid-body dynamics, `contacts` the collisions, and `unresolved` the drag law of small bodies.
 
 mod bodies;
 mod contacts;

@@ -1,21 +1,22 @@
-//! Where a solid is, and the motion that its scene dictates.
+//! A solid's pose and velocity, and the motion that its scene prescribes.
 
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use serde::{Deserialize, Serialize};
 
 use crate::scene::{Hinge, Oscillation, Shape, Solid, Vec3};
-use crate::sim::tank::{advance_phase, swing};
+use crate::sim::tank::{advance_phase, oscillation_at};
 
 /// Where a solid is and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
 pub struct SolidState {
     pub pose: Isometry3<f64>,
-    /// Of the point that it turns about.
+    /// The velocity of the point that it turns about.
     pub velocity: Vec3,
-    /// In radians a second.
+    /// The angular velocity, in radians a second.
     pub spin: Vec3,
-    /// Of its oscillation, in turns. Of a body that respawns, its age in seconds.
+    /// The phase of its oscillation, in turns. For a body that respawns, this is its age in
+    /// seconds.
     pub phase: f64,
     /// The linear and the angular acceleration that steady contacts gave a body in the last step.
     pub support: [Vec3; 2],
@@ -48,23 +49,25 @@ impl SolidState {
             support: Default::default(),
             drift: Default::default(),
         };
-        state.obey(solid);
+        state.constrain(solid);
         state
     }
 
-    /// Takes on the velocities that carry a solid from where it is `now` to where it is `next`.
+    /// Sets the velocities that carry a solid from where it is `now` to where it is `next`.
     pub fn head_for(&mut self, now: Placement, next: &Solid, dt: f64) {
         if !next.is_body() {
             let next = Placement::of(next);
-            let place =
-                |at: Placement| at.pose.translation.vector + swing(at.oscillate, self.phase)[0];
+            let place = |at: Placement| {
+                at.pose.translation.vector + oscillation_at(at.oscillate, self.phase)[0]
+            };
             let turn = (now.pose.rotation.inverse() * next.pose.rotation).scaled_axis();
             self.drift = [(place(next) - place(now)) / dt, self.pose.rotation * turn / dt];
             self.follow(now);
         }
     }
 
-    /// Goes on by `dt`, unless it is a body, which has been moved already.
+    /// Advances a prescribed motion by `dt`. A body has been moved already, and is only
+    /// constrained.
     pub fn advance(&mut self, solid: &Solid, dt: f64) {
         if !solid.is_body() {
             self.phase = advance_phase(solid.oscillate, self.phase, dt);
@@ -73,14 +76,14 @@ impl SolidState {
                 self.pose.rotation.renormalize();
             }
         }
-        self.obey(solid);
+        self.constrain(solid);
     }
 
-    /// Ages a body by `dt`, and says whether that made it start again.
+    /// Ages a body by `dt`, and returns whether it respawned.
     pub fn respawn(&mut self, solid: &Solid, tank: Vec3, dt: f64) -> bool {
         let Some(lifetime) = solid.respawn.filter(|_| solid.is_body()) else { return false };
         self.phase += dt;
-        // One that falls in from above has not left.
+        // A body above the tank has not left it, since it can still fall in.
         let (low, high) = Shape { pose: self.pose, ..solid.shape.clone() }.bounds();
         let is_over = self.phase >= lifetime || high.min() < 0.0 || (low - tank).xz().max() > 0.0;
         if is_over {
@@ -89,8 +92,8 @@ impl SolidState {
         is_over
     }
 
-    /// Takes on whatever motion the scene dictates.
-    pub fn obey(&mut self, solid: &Solid) {
+    /// Imposes the motion that the scene prescribes, or keeps a hinged body on its hinge.
+    pub fn constrain(&mut self, solid: &Solid) {
         match solid.joint() {
             None if solid.is_body() => {}
             Some(Hinge { point, axis, .. }) => {
@@ -107,18 +110,18 @@ impl SolidState {
     }
 
     fn follow(&mut self, placement: Placement) {
-        let [shift, velocity, _] = swing(placement.oscillate, self.phase);
+        let [shift, velocity, _] = oscillation_at(placement.oscillate, self.phase);
         self.pose.translation.vector = placement.pose.translation.vector + shift;
         self.velocity = velocity + self.drift[0];
         self.spin = placement.spin.map(f64::to_radians) + self.drift[1];
     }
 }
 
-/// As a checkpoint has it, whatever nalgebra's own form may become.
+/// A state as a checkpoint stores it, which doesn't depend on nalgebra's own format.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     position: [f64; 3],
-    /// x, y, z, w.
+    /// A quaternion, in the order x, y, z, w.
     rotation: [f64; 4],
     velocity: [f64; 3],
     spin: [f64; 3],

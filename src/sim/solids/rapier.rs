@@ -1,4 +1,4 @@
-//! Between nalgebra's double precision and rapier's own types.
+//! Conversions between nalgebra's double-precision types and rapier's own.
 
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use rapier3d::math::{Pose, Rotation, Vector};

@@ -1,4 +1,5 @@
-//! All of a scene's solids as they move. Reads the fluid's impulses, and writes the solids' table.
+//! All of a scene's solids as they move. Reads the fluid's impulses, and writes the solids' states
+//! and their table on the device.
 
 use crate::sim::error::{Result, ensure_sound};
 use nalgebra::Isometry3;
@@ -8,7 +9,7 @@ use super::bodies::Body;
 use super::contacts::{self, Collider, Participant, colliders};
 use super::motion::{Placement, SolidState};
 use super::table::SolidTable;
-use super::unresolved::{Foreseen, Immersed, Impulse};
+use super::unresolved::{Immersed, Impulse, PredictedMotion};
 use crate::compute::{Buffer, Queue};
 use crate::launch::arguments;
 use crate::scene::{self, Scene, Vec3, World, sph_limits};
@@ -19,7 +20,7 @@ use crate::sim::sections::check_range;
 use crate::sim::tank::TankMotion;
 use crate::sim::units::Units;
 
-/// Linear and angular, three each.
+/// A solid's impulse has three linear and three angular components.
 const IMPULSES_PER_SOLID: usize = 6;
 
 arguments! {
@@ -29,7 +30,8 @@ arguments! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedSolids {
     pub states: Vec<SolidState>,
-    /// What each has taken from the fluid and not yet answered, in the solver's units.
+    /// The impulse that each solid has received from the fluid and not yet applied, in the solver's
+    /// units.
     pub impulses: Vec<[f64; IMPULSES_PER_SOLID]>,
 }
 
@@ -61,8 +63,9 @@ impl SavedSolids {
         check_range(numbers.chain(self.impulses.as_flattened().iter().copied()))
     }
 
-    /// A solid that an edit left in its place keeps its motion, and one that was moved starts
-    /// afresh. Returns whether any is new to where it is, and so may have been put down in water.
+    /// Carries the states over an edit. A solid that stayed in place keeps its motion, and one that
+    /// was moved starts afresh. Returns whether any solid is new, moved or reshaped, and so may
+    /// overlap the water.
     pub fn carry_over(&mut self, old: &Scene, new: &Scene) -> bool {
         let saved = std::mem::take(&mut self.states).into_iter().zip(self.impulses.split_off(0));
         let (mut unclaimed, mut any_is_new) =
@@ -75,7 +78,7 @@ impl SavedSolids {
                 |index| unclaimed.remove(index).1,
             );
             state.drift = Default::default();
-            state.obey(solid);
+            state.constrain(solid);
             self.states.push(state);
             self.impulses.push(impulses);
         }
@@ -85,9 +88,9 @@ impl SavedSolids {
 
 pub struct Solids {
     pub states: Vec<SolidState>,
-    /// As the last step found them.
+    /// The states at the start of the last step.
     old_states: Vec<SolidState>,
-    /// The body that the pointer carries, and where to.
+    /// The index of the body that the pointer holds, and the point that it is dragged towards.
     pub held: Option<(usize, Vec3)>,
     /// The fluid's force on each body in the last step, and its moment about the tank's origin.
     pub loads: Vec<Option<[Vec3; 2]>>,
@@ -140,8 +143,8 @@ impl Solids {
         self.table.upload(queue, &self.bodies, &self.states, &self.states)
     }
 
-    /// Sets them on their way from where they are now to where their tracks have them `next`. `last` is
-    /// the scene that their masses were worked out for.
+    /// Gives the solids the velocities that take them from `now` to where their tracks put them in
+    /// `next`. `last` is the scene that their masses were computed for.
     pub fn head_for(
         &mut self,
         queue: &Queue,
@@ -172,7 +175,7 @@ impl Solids {
         [pose.translation.vector, self.velocity_of(index, state), turn]
     }
 
-    /// The same, with the velocity at a moment of that step.
+    /// Returns what [`Self::motion`] does, but with a body's velocity at a moment of the last step.
     pub fn motion_at(&self, index: usize, moment: Moment) -> [Vec3; 3] {
         let ([position, mut velocity, turn], length) = (self.motion(index), self.units.length);
         if self.bodies[index].is_some() {
@@ -187,7 +190,7 @@ impl Solids {
         state.velocity + state.spin.cross(&(state.pose.rotation * arm))
     }
 
-    /// Of any solid that may touch the fluid, in spacings a second.
+    /// The highest speed of any solid that may touch the fluid, in spacings a second.
     pub fn max_speed(&self, world: &World) -> f64 {
         self.table.max_speed(world, &self.states)
     }
@@ -199,11 +202,11 @@ impl Solids {
             .collect()
     }
 
-    /// The table, with the velocities that bodies would have after `dt` without the fluid. One that
-    /// rests on something is taken to go on doing so.
-    pub fn foresee(&self, world: &World, tank: &TankMotion, dt: f64) -> Vec<Solid> {
+    /// The solids' table, with the velocities that bodies would have after `dt` without the fluid.
+    /// A body that rests on something is assumed to stay supported.
+    pub fn predicted_table(&self, world: &World, tank: &TankMotion, dt: f64) -> Vec<Solid> {
         let states =
-            Vec::from_iter((0..self.states.len()).map(|it| self.foreseen(it, world, tank, dt)));
+            Vec::from_iter((0..self.states.len()).map(|it| self.predicted(it, world, tank, dt)));
         let mut table = self.table.posed(&self.bodies, &states, &states);
         if let Some(held) = self.held.and_then(|(index, _)| table.get_mut(index)) {
             held.inverse_mass = 0.0;
@@ -211,19 +214,25 @@ impl Solids {
         table
     }
 
-    /// The bodies that are too small for the solver to see, as [`Self::foresee`] has them.
+    /// The bodies that are too small for the grid, with the velocities of
+    /// [`Self::predicted_table`].
     pub fn unresolved(&self, world: &World, tank: &TankMotion, dt: f64) -> Vec<Immersed> {
         let immersed = |(solid, body): (usize, &Option<Body>)| {
             let (body, law) = body.as_ref().and_then(|it| Some((it, it.unresolved?)))?;
             let SolidState { pose, velocity, spin, support, .. } =
-                self.foreseen(solid, world, tank, dt);
+                self.predicted(solid, world, tank, dt);
             let is_held = self.held.is_some_and(|(held, _)| held == solid);
             let inverse_mass = if is_held { 0.0 } else { body.inverse_mass() };
             Some(Immersed {
                 solid,
                 law,
                 centre: pose.transform_point(&body.pivot.into()).coords,
-                foreseen: Foreseen { velocity, support: dt * support[0], inverse_mass, spin },
+                predicted: PredictedMotion {
+                    velocity,
+                    support: dt * support[0],
+                    inverse_mass,
+                    spin,
+                },
                 arm: pose.rotation * (law.centroid - body.pivot),
                 inverse_inertia: body.inverse_inertia(pose.rotation),
             })
@@ -231,9 +240,9 @@ impl Solids {
         self.bodies.iter().enumerate().filter_map(immersed).collect()
     }
 
-    fn foreseen(&self, index: usize, world: &World, tank: &TankMotion, dt: f64) -> SolidState {
+    fn predicted(&self, index: usize, world: &World, tank: &TankMotion, dt: f64) -> SolidState {
         let mut state = self.states[index];
-        self.drive(index, &mut state, world, tank, dt);
+        self.apply_external_forces(index, &mut state, world, tank, dt);
         state.velocity += dt * state.support[0];
         state.spin += dt * state.support[1];
         state
@@ -257,12 +266,14 @@ impl Solids {
             scene.world.solids.iter().zip(&mut self.states).zip(&mut before)
         {
             state.advance(solid, dt);
-            // It must not sweep through the water on its way back.
+            // A body that respawns jumps to its start, and must not sweep through the water on the
+            // way.
             if state.respawn(solid, scene.world.tank.size, dt) {
                 *before = *state;
             }
         }
-        // The device also holds the poses of a step ago, so it must hear of a solid's first rest.
+        // The device also holds the previous poses, so it needs one more upload after the solids
+        // stop.
         if before != self.states || before != self.old_states {
             self.table.upload(queue, &self.bodies, &before, &self.states)?;
         }
@@ -298,8 +309,8 @@ impl Solids {
                 let pivot = state.pose.transform_point(&body.pivot.into()).coords;
                 self.loads[index] =
                     Some([linear, angular + pivot.cross(&linear)].map(|impulse| impulse / kick));
-                body.kick(state, linear, angular);
-                self.drive(index, state, &scene.world, tank, kick);
+                body.apply_impulse(state, linear, angular);
+                self.apply_external_forces(index, state, &scene.world, tank, kick);
             }
         }
         let mut moved = free.clone();
@@ -321,8 +332,8 @@ impl Solids {
         Ok(())
     }
 
-    /// Applies all that moves a body but the fluid and its contacts.
-    fn drive(
+    /// Applies every force on a body except those of the fluid and its contacts.
+    fn apply_external_forces(
         &self,
         index: usize,
         state: &mut SolidState,
@@ -334,9 +345,9 @@ impl Solids {
         let centre = state.pose.transform_point(&body.shape.centre.into()).coords;
         let fields: Vec3 = world.forces.iter().map(|force| field_acceleration(force, centre)).sum();
         body.accelerate(state, dt * (tank.acceleration(centre, state.velocity) + fields));
-        body.tumble(state, dt);
+        body.apply_gyroscopic_torque(state, dt);
         if let Some((_, target)) = self.held.filter(|(held, _)| *held == index) {
-            body.carry(state, target, dt);
+            body.drag_towards(state, target, dt);
         }
     }
 }

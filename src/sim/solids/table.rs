@@ -1,4 +1,7 @@
 //! Solids and drains as the kernels see them.
+//!
+//! Reads their shapes and states. Writes the device's table of solids, and the meshes' signed
+//! distance fields.
 
 use std::f64::consts::FRAC_PI_4;
 use std::sync::Arc;
@@ -15,12 +18,13 @@ use crate::sim::geometry::Surface;
 use crate::sim::layout::{self, SHAPE_BOX, SHAPE_CYLINDER, SHAPE_FIELD, SHAPE_SPHERE};
 use crate::sim::units::Units;
 
-/// Where the kernels are told that a body is, if the liquid is to flow through its place.
-const OUT_OF_SIGHT: f64 = -1e6;
+/// The kernels get this position for a body that is too small for the grid, so that the liquid
+/// flows through it.
+const FAR_AWAY: f64 = -1e6;
 
-/// What is worked out once for a scene's solids.
+/// The device's table of solids and their distance fields, which are built once for a scene.
 pub struct SolidTable {
-    /// The solids and then the drains, as they begin.
+    /// The solids and then the drains, in their initial poses.
     entries: Vec<layout::Solid>,
     units: Units,
     pub table: Buffer<layout::Solid>,
@@ -38,7 +42,7 @@ impl SolidTable {
         Ok(Self { units, table: queue.upload(&entries)?, entries, fields })
     }
 
-    /// Follows new sizes and poses. No mesh may have changed.
+    /// Updates the sizes and poses. No mesh may have changed.
     pub fn reshape(&mut self, queue: &Queue, world: &World) -> Result<()> {
         let solids = world.solids.iter().map(|solid| (&solid.shape, solid.shell()));
         let shapes = solids.chain(world.drains.iter().map(|drain| (drain, None)));
@@ -84,7 +88,7 @@ impl SolidTable {
                 // However small a body is, about four particles push on a side of it.
                 entry.side_area = (body.shape.side_area / units.length.powi(2)).max(4.0) as f32;
                 if body.unresolved.is_some() {
-                    entry.origin = Vec3::repeat(OUT_OF_SIGHT).into();
+                    entry.origin = Vec3::repeat(FAR_AWAY).into();
                     entry.old_origin = entry.origin;
                 }
             }
@@ -127,7 +131,8 @@ fn entries(scene: &Scene, units: Units, stored: &mut Stored) -> Vec<layout::Soli
     solids.chain(drains).map(|surface| entry(&surface, units, stored)).collect()
 }
 
-/// A mesh's distance field is added to those `stored`, unless it is there.
+/// Makes a surface's entry. A mesh's distance field is added to `stored`, unless it is there
+/// already.
 fn entry(
     Surface { shape, shell, field }: &Surface,
     units: Units,

@@ -1,5 +1,7 @@
-//! Where solids keep air from passing, for the tiles that have no grid. Those that stay put are
-//! looked at once.
+//! Finds where solids block the air in the tiles that have no grid.
+//!
+//! Reads the solids, and writes four bit masks for each tile. A stationary solid is examined only
+//! once.
 
 use crate::sim::error::Result;
 
@@ -7,7 +9,7 @@ use super::layout::Air;
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
 use crate::scene::MAX_SOLIDS;
-use crate::sim::flip::former_cuts::{Placed, placed_solids};
+use crate::sim::flip::former_cuts::{PlacedSolid, placed_solids};
 use crate::sim::flip::layout::{CELL, TILE};
 use crate::sim::flip::tile_box::TileBox;
 use crate::sim::flip::tiles::{Allocator, Pass};
@@ -15,7 +17,7 @@ use crate::sim::layout::World;
 use crate::sim::solids::Obstacles;
 
 arguments! {
-    /// `CLOSED`.
+    /// The kernels' `CLOSED`: the masks of the stationary solids, and those of the moving ones.
     Closed { by_fixed: [u32], by_moving: [u32] }
 }
 
@@ -27,14 +29,14 @@ kernels! {
     }
 }
 
-/// A tile's four masks.
+/// The words in a tile's four 64-bit masks.
 pub const MASK_WORDS: usize = 8;
 
 pub struct Closures {
     by_fixed: Buffer<u32>,
     by_moving: Buffer<u32>,
-    /// The tank's size and the solids that `by_fixed` is of. `None` is one that moves.
-    known: (Float4, Vec<Option<Placed>>),
+    /// The tank's size and the solids that `by_fixed` was built for. A moving solid is `None`.
+    known: (Float4, Vec<Option<PlacedSolid>>),
 }
 
 impl Closures {
@@ -49,7 +51,7 @@ impl Closures {
 
     pub fn update(&mut self, pass: &Pass, air: Air) -> Result<Closed<'_>> {
         let (queue, environment) = (&pass.step.launcher.queue, pass.step.environment);
-        // The waves' paddle comes after the scene's own.
+        // The waves' paddle, which moves, comes after the scene's own solids.
         let stays_put = |index| {
             index < environment.written.world.solids.len() && environment.written.stays_put(index)
         };
@@ -64,15 +66,15 @@ impl Closures {
         if is_new || self.known.1.contains(&None) {
             queue.clear(&self.by_moving)?;
         }
-        let bits = |is_in: fn(&Option<Placed>) -> bool| {
+        let bits = |is_in: fn(&Option<PlacedSolid>) -> bool| {
             let solids = self.known.1.iter().take(MAX_SOLIDS).enumerate();
             solids.map(|(index, it)| u64::from(is_in(it)) << index).sum()
         };
         for (index, fixed) in self.known.1.iter().enumerate() {
             match fixed {
-                None => close(pass, air, (index, true), bits(|_| true), &self.by_moving)?,
+                None => add_solid(pass, air, (index, true), bits(|_| true), &self.by_moving)?,
                 Some(_) if is_new => {
-                    close(pass, air, (index, false), bits(Option::is_some), &self.by_fixed)?
+                    add_solid(pass, air, (index, false), bits(Option::is_some), &self.by_fixed)?
                 }
                 Some(_) => {}
             }
@@ -96,8 +98,8 @@ pub fn tiles_around(pass: &Pass, index: usize) -> TileBox {
     around.intersection(TileBox::of_level(pass.finest))
 }
 
-/// Adds one solid. `others` has a bit for each that it may form a corner with.
-fn close(
+/// Adds one solid to the masks. `others` has a bit for each solid that it may form a corner with.
+fn add_solid(
     pass: &Pass,
     air: Air,
     (index, is_moving): (usize, bool),

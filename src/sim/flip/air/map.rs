@@ -1,4 +1,7 @@
-//! Where the air is at one moment, and what each pocket holds. It is all of the air that is saved.
+//! The map of the air: where it is at one moment, and what each pocket holds. No other state of the
+//! air is saved.
+//!
+//! A *part* is a connected component of one tile's air, and has a 64-bit mask of its cells.
 
 use crate::sim::error::{Result, ensure_sound};
 use nalgebra::Vector3;
@@ -12,22 +15,22 @@ use crate::sim::flip::tiles::Allocator;
 use crate::sim::sections::check_range;
 
 arguments! {
-    /// `AIR`.
+    /// The kernels' `AIR`: this step's map.
     AirMap { air: Air, parts: [u32], labels: [u32], pockets: [Pocket] }
-    /// `FORMER_AIR`.
+    /// The kernels' `FORMER_AIR`: the last step's map.
     FormerAir { former_parts: [u32], former_labels: [u32], former_pockets: [Pocket] }
 }
 
 pub const MOST_REGIONS: usize = FIRST_POCKET as usize + MOST_POCKETS;
 
-/// As `node_of` in the kernels, for a tile's first part.
+/// The union-find node of a tile's first part. It must match `node_of` in `air/map.cl`.
 pub fn first_node(tile: usize) -> usize {
     (tile + 1) * PARTS
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedMap {
-    /// The first tile of its box, and the end of that.
+    /// The first tile of the map's box, and the box's exclusive end.
     tiles: [[i32; 3]; 2],
     /// Each part's number in the box, its mask and its region.
     parts: Vec<(u32, [u32; 2], u32)>,
@@ -40,7 +43,7 @@ impl SavedMap {
         TileBox { first: self.tiles[0].into(), end: self.tiles[1].into() }
     }
 
-    /// It comes from a file, and the kernels trust it.
+    /// Validates a map that was read from a file, since the kernels don't check it.
     pub fn check(&self) -> Result<()> {
         let is_known = |region: u32| region == ATMOSPHERE || (region as usize) < self.regions.len();
         let is_mapped = |part: u32| (part as usize) < PARTS * self.tiles().count();
@@ -56,7 +59,7 @@ impl SavedMap {
 
 pub struct Map {
     pub tiles: TileBox,
-    /// As in `Air`.
+    /// The number of regions, or 0 if all air is the atmosphere.
     pub regions: u32,
     parts: Buffer<u32>,
     labels: Buffer<u32>,
@@ -88,7 +91,7 @@ impl Map {
         }
     }
 
-    /// That of the pocket in a cell, in bars above the atmosphere's. Zero if there is none.
+    /// The pressure of the pocket in a cell, in bars above the atmosphere's, or 0 if there is none.
     pub fn pressure_in(&self, queue: &Queue, cell: Vector3<i32>) -> Result<f64> {
         let Some(tile) = self.tiles.number_of(cell / 4).filter(|_| self.regions > FIRST_POCKET)
         else {
@@ -123,7 +126,8 @@ impl Map {
         })
     }
 
-    /// What it has beyond this map's box is left out.
+    /// Loads a saved map. Its tiles outside this map's box are dropped, and the tiles that it lacks
+    /// become atmosphere.
     pub fn load(&mut self, queue: &Queue, saved: &SavedMap) -> Result<()> {
         let (mut masks, mut labels) = (vec![[0; 2]; self.labels.len()], vec![0; self.labels.len()]);
         for number in 0..self.tiles.count() {

@@ -1,7 +1,7 @@
 //! The air. It has no grid: each enclosed pocket is one more unknown of the pressure solve.
 //!
-//! Reads which cells are dry, and writes their regions and the pockets' terms of the pressure equation.
-//! Holes that are no pockets are made wet.
+//! Reads which cells are dry. Writes their connected regions, and the pockets' terms of the
+//! pressure equation. A hole that is not a pocket is marked as liquid.
 
 mod closures;
 mod layout;
@@ -14,7 +14,7 @@ mod tracker;
 pub use closures::CLOSURES;
 pub use layout::{Tally, declarations};
 pub use map::AirMap;
-pub use pockets::{POCKETS, Wetted};
+pub use pockets::{POCKETS, WetGrid};
 pub use regions::REGIONS;
 pub use solve::{Contacts, PocketSolve, SOLVE};
-pub use tracker::{Coupled, Tracker};
+pub use tracker::{PocketCoupling, Tracker};

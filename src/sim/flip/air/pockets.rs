@@ -1,4 +1,7 @@
-//! Gives each pocket its air, and finds what it presses on.
+//! Carries each pocket's air over from the last step, and finds the solids that it presses on.
+//!
+//! Reads this step's map of the air and the last one's. Writes each pocket's pressure, volume and
+//! areas of contact, and fills the holes in the level set that are not pockets.
 
 use crate::sim::error::Result;
 
@@ -16,7 +19,7 @@ use crate::sim::layout::{Nozzle, Solid, Sum, World};
 use crate::sim::solids::Obstacles;
 
 arguments! {
-    /// `NOZZLE_SITES`.
+    /// The kernels' `NOZZLE_SITES`: a nozzle that blows air.
     Blower { nozzle: Nozzle, count: u32, sites: [Float4] }
 }
 
@@ -45,14 +48,14 @@ kernels! {
     }
 }
 
-/// The grid, once it is known which cells are wet.
+/// The grid after its level set has been built.
 #[derive(Clone, Copy)]
-pub struct Wetted<'a> {
+pub struct WetGrid<'a> {
     pub pass: Pass<'a>,
     pub boundary: Boundary<'a>,
     pub liquid: Liquid<'a>,
     pub transferred: &'a Buffer<Float4>,
-    /// The particles' own.
+    /// The pressures that the particles carried to the grid.
     pub pressures: &'a Buffer<Float2>,
 }
 
@@ -68,7 +71,7 @@ fn blowers<'a>(pass: &Pass<'a>) -> impl Iterator<Item = Blower<'a>> {
 }
 
 /// Makes the cells of drains and of air nozzles dry.
-pub fn open_all_mouths(&Wetted { pass, liquid, .. }: &Wetted) -> Result<()> {
+pub fn open_all_mouths(&WetGrid { pass, liquid, .. }: &WetGrid) -> Result<()> {
     let Pass { step, grid, finest, slots, .. } = pass;
     for blower in blowers(&pass) {
         let launch = mark_nozzle { world: step.world, liquid, finest, slots, blower };
@@ -96,10 +99,11 @@ impl Pockets {
         })
     }
 
-    /// Once the regions are found, and any is enclosed.
-    pub fn open(
+    /// Sets up the pockets for the pressure solve, and fills the holes. Call it once the regions
+    /// are found, if any is enclosed.
+    pub fn begin_step(
         &self,
-        &Wetted { pass, boundary, liquid, transferred, pressures }: &Wetted,
+        &WetGrid { pass, boundary, liquid, transferred, pressures }: &WetGrid,
         (map, former): (AirMap, FormerAir),
         enclosed: Enclosed,
         trapped: &Buffer<Float4>,
@@ -147,8 +151,8 @@ impl Pockets {
         Ok(())
     }
 
-    /// After the pressure solve.
-    pub fn close(pass: &Pass, map: AirMap) -> Result<()> {
+    /// Updates each pocket's pressure and volume, after the pressure solve.
+    pub fn end_step(pass: &Pass, map: AirMap) -> Result<()> {
         let world = pass.step.world;
         match map.air.regions.saturating_sub(FIRST_POCKET) {
             0 => Ok(()),

@@ -1,4 +1,7 @@
 //! Splits the air into connected regions, and numbers those that are large enough to be pockets.
+//!
+//! Reads the level set, the faces' open fractions and the closures. Writes the map of the air, by
+//! union-find, and the list of tiles that hold enclosed air.
 
 use crate::sim::error::Result;
 
@@ -11,7 +14,7 @@ use crate::sim::flip::surface::Liquid;
 use crate::sim::flip::tiles::{Allocator, Cells, Pass};
 
 arguments! {
-    /// `ENCLOSED`: the tiles with any air that is not the atmosphere.
+    /// The kernels' `ENCLOSED`: the tiles with any air that is not the atmosphere.
     Enclosed { count: u32, enclosed: [u32], slots: [u32], openings: [u32] }
 }
 
@@ -29,10 +32,10 @@ kernels! {
     Surface label_parts { map: (AirMap), count: u32, enclosed: [u32], roots: [u32], sizes: [u32] }
 }
 
-/// In cells. One that has formed lasts until it is a quarter of this.
-const SMALLEST_POCKET: u32 = 4;
+/// The size that a pocket needs to form, in cells. It then lasts until it is a quarter of this.
+const MIN_POCKET_CELLS: u32 = 4;
 /// While there are too many pockets, the smallest size doubles, at most this often.
-const MOST_DOUBLINGS: u32 = 12;
+const MAX_DOUBLINGS: u32 = 12;
 
 pub struct Regions {
     openings: Buffer<u32>,
@@ -41,7 +44,8 @@ pub struct Regions {
     enclosed: Buffer<u32>,
     roots: Buffer<u32>,
     census: Buffer<u32>,
-    /// For each tile, the middle and the volume of the air that has become too small for a pocket.
+    /// For each tile, the centroid and the volume of the air that has become too small for a
+    /// pocket.
     pub trapped: Buffer<Float4>,
 }
 
@@ -58,7 +62,7 @@ impl Regions {
         })
     }
 
-    /// Fills in `into`.
+    /// Labels the regions in the map `into`, and returns the tiles that hold enclosed air.
     pub fn find<'a>(
         &'a self,
         pass: &Pass<'a>,
@@ -71,7 +75,7 @@ impl Regions {
         let (Pass { grid, slots, .. }, launcher) = (*pass, pass.step.launcher);
         let (map, tiles) = (into.arguments(air), into.tiles.count());
         let [mut count, mut pockets] = [0; 2];
-        for least in (0..=MOST_DOUBLINGS).map(|doublings| SMALLEST_POCKET << doublings) {
+        for least in (0..=MAX_DOUBLINGS).map(|doublings| MIN_POCKET_CELLS << doublings) {
             let splitting = find_parts {
                 grid,
                 apertures,

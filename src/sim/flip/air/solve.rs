@@ -1,10 +1,13 @@
-//! The pockets' share of the pressure solve.
+//! The pockets' equations in the pressure solve.
+//!
+//! Reads the pockets' contacts with the liquid and the solids. Writes their vectors of conjugate
+//! gradients, and adds to the cells' residuals and to the impulses on solids.
 
 use crate::sim::error::Result;
 
 use super::layout::Tally;
 use super::map::AirMap;
-use super::tracker::Coupled;
+use super::tracker::PocketCoupling;
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, Launch, arguments, kernels};
 use crate::sim::flip::boundary::{Boundary, Pushed};
@@ -12,7 +15,7 @@ use crate::sim::flip::tiles::{Cells, Pass};
 use crate::sim::layout::{Sum, World};
 
 arguments! {
-    /// `CONTACTS`.
+    /// The kernels' `CONTACTS`: where the liquid's cells touch the pockets.
     Contacts { tallies: [Tally], touching: [u32], contacts: [Float2] }
 }
 
@@ -29,11 +32,11 @@ kernels! {
     }
 }
 
-/// With no pocket it launches nothing.
+/// Launches the pockets' kernels, or nothing if there is no pocket.
 pub struct PocketSolve<'a> {
     pub pass: &'a Pass<'a>,
     pub boundary: Boundary<'a>,
-    pub air: Coupled<'a>,
+    pub air: PocketCoupling<'a>,
 }
 
 impl PocketSolve<'_> {
@@ -45,35 +48,36 @@ impl PocketSolve<'_> {
         }
     }
 
-    /// The pockets' present pressures, on solids and on the tank.
+    /// Applies the pockets' present pressures to the solids and the tank.
     pub fn push(&self, pushed: Pushed) -> Result<()> {
-        let Self { pass, boundary, air: Coupled { map, areas, .. } } = *self;
+        let Self { pass, boundary, air: PocketCoupling { map, areas, .. } } = *self;
         let world = pass.step.world;
         self.run(self.air.pockets(), push_with_pockets { world, boundary, map, areas, pushed })
     }
 
-    /// Once the cells' equations are assembled. `trial` has the first guess's impulses on the bodies.
+    /// Assembles the pockets' equations, after those of the cells. `trial` has the first guess's
+    /// impulses on the bodies.
     pub fn assemble(
         &self,
         contacts: Contacts,
         trial: &Buffer<Sum>,
         residual: &Buffer<Float2>,
     ) -> Result<()> {
-        let Self { pass, boundary, air: Coupled { map, tallies, areas } } = *self;
+        let Self { pass, boundary, air: PocketCoupling { map, tallies, areas } } = *self;
         let (world, grid) = (pass.step.world, pass.grid);
         let launch = assemble_pockets { world, boundary, map, tallies, areas, trial };
         self.run(self.air.pockets(), launch)?;
         self.run(pass.cells_of(0).len(), share_residuals { grid, map, contacts, residual })
     }
 
-    /// Once the cells have their next direction.
-    pub fn turn(
+    /// Finds the pockets' next search direction, after that of the cells.
+    pub fn next_direction(
         &self,
         iteration: u32,
         [products, curvature_shares]: [&Buffer<Float4>; 2],
         trial: &Buffer<Sum>,
     ) -> Result<()> {
-        let Self { pass, boundary, air: Coupled { map, tallies, areas } } = *self;
+        let Self { pass, boundary, air: PocketCoupling { map, tallies, areas } } = *self;
         let launch = turn_pockets {
             world: pass.step.world,
             boundary,

@@ -1,4 +1,7 @@
 //! Follows the air from step to step.
+//!
+//! Owns this step's map and the last one's, and runs the air's passes in order. It saves the last
+//! map as the section `solver.flip.air`.
 
 use crate::sim::error::Result;
 use nalgebra::Vector3;
@@ -6,52 +9,54 @@ use nalgebra::Vector3;
 use super::closures::{Closures, tiles_around};
 use super::layout::{Air, FIRST_POCKET, Tally};
 use super::map::{AirMap, Map, SavedMap};
-use super::pockets::{Pockets, Wetted, open_all_mouths};
+use super::pockets::{Pockets, WetGrid, open_all_mouths};
 use super::regions::Regions;
 use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;
 use crate::scene::Vec3;
 use crate::sim::flip::layout::CELL;
 use crate::sim::flip::tile_box::TileBox;
-use crate::sim::flip::tiles::{Allocator, Pass, Room};
+use crate::sim::flip::tiles::{Allocator, Capacity, Pass};
 use crate::sim::layout::Sum;
 use crate::sim::sections::Sections;
 use crate::sim::solver::Step;
 
 const SECTION: &str = "solver.flip.air";
-/// In Pa.
+/// One bar, in Pa.
 const BAR: f64 = 1e5;
 
-/// The pockets as the pressure solve takes them.
+/// The pockets' buffers that the pressure solve reads.
 #[derive(Clone, Copy)]
-pub struct Coupled<'a> {
+pub struct PocketCoupling<'a> {
     pub map: AirMap<'a>,
     pub tallies: &'a Buffer<Tally>,
     pub areas: &'a Buffer<Sum>,
 }
 
-impl Coupled<'_> {
+impl PocketCoupling<'_> {
     pub fn pockets(&self) -> usize {
         self.map.air.regions.saturating_sub(FIRST_POCKET) as usize
     }
 }
 
-/// What decides the buffers: the tiles that are mapped, and the number of solids if they are compiled in.
+/// Determines the buffers' sizes: the tiles that are mapped, and the number of solids if their code
+/// is compiled in.
 type Size = (TileBox, Option<usize>);
 
-/// The tiles that a step's map must have, and those that a new one gets so that it lasts. They reach from the floor to
-/// a rim around the liquid and the solids, so that all air beyond them is open to the lid.
+/// Returns the box that this step's map must cover, and a larger one to allocate so that the map
+/// seldom grows. Both reach from the floor to a margin around the liquid and the solids, so all air
+/// outside them is open to the lid.
 fn tiles_to_map(pass: &Pass) -> [TileBox; 2] {
     let (scene, tank) = (&pass.step.environment.scene, TileBox::of_level(pass.finest));
     if scene.world.tank.sealed {
         return [tank; 2];
     }
-    let taken = (0..scene.world.solids.len())
+    let occupied = (0..scene.world.solids.len())
         .map(|index| tiles_around(pass, index))
         .fold(pass.used, TileBox::union);
-    let taken = if taken.count() == 0 { TileBox::default() } else { taken };
-    [Vector3::repeat(1), (taken.extent() / 4).add_scalar(2)].map(|margin| {
-        let mut tiles = taken.padded(margin).intersection(tank);
+    let occupied = if occupied.count() == 0 { TileBox::default() } else { occupied };
+    [Vector3::repeat(1), (occupied.extent() / 4).add_scalar(2)].map(|margin| {
+        let mut tiles = occupied.padded(margin).intersection(tank);
         tiles.first.y = 0;
         tiles
     })
@@ -63,7 +68,7 @@ pub struct Tracker {
     now: Map,
     former: Map,
     has_former: bool,
-    /// What was loaded, until there is room for it.
+    /// A saved map that is waiting for its buffers to be allocated.
     loaded: Option<SavedMap>,
     closures: Closures,
     regions: Regions,
@@ -76,7 +81,7 @@ impl Tracker {
     }
 
     fn sized(queue: &Queue, size @ (tiles, solids): Size) -> Result<Self> {
-        let allocator = &mut Allocator::new(queue, Room::LEAST);
+        let allocator = &mut Allocator::new(queue, Capacity::MIN);
         Ok(Self {
             size,
             now: Map::new(allocator, tiles)?,
@@ -90,8 +95,9 @@ impl Tracker {
         })
     }
 
-    /// Makes room for the step. The map only grows, and so is the same in a run that was resumed.
-    pub fn fit(&mut self, pass: &Pass) -> Result<()> {
+    /// Grows the map if the step needs it. The map never shrinks, so a resumed run has the same
+    /// one.
+    pub fn reserve(&mut self, pass: &Pass) -> Result<()> {
         let (queue, environment) = (&pass.step.launcher.queue, pass.step.environment);
         let scene = &environment.scene;
         // In a vacuum only a drain makes a pocket.
@@ -103,9 +109,9 @@ impl Tracker {
             .as_ref()
             .map_or(own, SavedMap::tiles)
             .intersection(TileBox::of_level(pass.finest));
-        let [needed, roomy] = tiles_to_map(pass);
+        let [needed, with_margin] = tiles_to_map(pass);
         if tiles.union(needed) != tiles {
-            tiles = tiles.union(roomy);
+            tiles = tiles.union(with_margin);
         }
         let size = if is_on { (tiles, solids) } else { Size::default() };
         if size != self.size {
@@ -123,11 +129,12 @@ impl Tracker {
         self.size.0.count() > 0
     }
 
-    /// Finds the pockets, and makes the holes wet that are none. Nothing is kept until [`close`](Self::close).
-    pub fn open<'a>(&'a mut self, wetted: &Wetted) -> Result<Coupled<'a>> {
-        let (Wetted { pass, boundary, liquid, .. }, air) = (*wetted, self.air(&wetted.pass));
+    /// Finds the pockets, and marks the other holes as liquid. Nothing carries over to the next
+    /// step until [`end_step`](Self::end_step).
+    pub fn begin_step<'a>(&'a mut self, wet_grid: &WetGrid) -> Result<PocketCoupling<'a>> {
+        let (WetGrid { pass, boundary, liquid, .. }, air) = (*wet_grid, self.air(&wet_grid.pass));
         if self.is_on() {
-            open_all_mouths(wetted)?;
+            open_all_mouths(wet_grid)?;
             let walls = (boundary.apertures, self.closures.update(&pass, air)?);
             let enclosed = self.regions.find(
                 &pass,
@@ -138,16 +145,16 @@ impl Tracker {
             )?;
             if enclosed.count > 0 {
                 let maps = (self.now.arguments(air), self.former.as_former());
-                self.pockets.open(wetted, maps, enclosed, &self.regions.trapped)?;
+                self.pockets.begin_step(wet_grid, maps, enclosed, &self.regions.trapped)?;
             }
         }
         let Pockets { tallies, areas, .. } = &self.pockets;
-        Ok(Coupled { map: self.now.arguments(air), tallies, areas })
+        Ok(PocketCoupling { map: self.now.arguments(air), tallies, areas })
     }
 
-    /// Ends a step.
-    pub fn close(&mut self, pass: &Pass) -> Result<()> {
-        Pockets::close(pass, self.now.arguments(self.air(pass)))?;
+    /// Updates the pockets from the pressure solve, and keeps this step's map for the next.
+    pub fn end_step(&mut self, pass: &Pass) -> Result<()> {
+        Pockets::end_step(pass, self.now.arguments(self.air(pass)))?;
         std::mem::swap(&mut self.now, &mut self.former);
         self.has_former = self.is_on();
         Ok(())
@@ -172,7 +179,8 @@ impl Tracker {
         if self.has_former { self.former.regions.saturating_sub(FIRST_POCKET) as usize } else { 0 }
     }
 
-    /// That of the pocket at a point, above the atmosphere's and in Pa. The point is in spacings.
+    /// The pressure of the pocket at a point, in Pa above the atmosphere's. The point is in
+    /// spacings.
     pub fn pressure_at(&self, step: Step, point: Vec3) -> Result<f64> {
         if !self.has_former {
             return Ok(0.0);
@@ -200,7 +208,8 @@ impl Tracker {
         Ok(())
     }
 
-    /// With no section of its own, every pocket is at the atmosphere's pressure.
+    /// If the saved state has no section for the air, every pocket starts at the atmosphere's
+    /// pressure.
     pub fn load(&mut self, saved: &Sections) -> Result<()> {
         (self.loaded, self.has_former) = (saved.optional(SECTION)?, false);
         self.loaded.as_ref().map_or(Ok(()), SavedMap::check)
