@@ -1,4 +1,6 @@
 //! The state at any moment of the last step, on the device, for drawing.
+//!
+//! Reads the particles, the solver and the solids, and writes buffers that the snapshot owns.
 
 use crate::sim::error::Result;
 use nalgebra::Isometry3;
@@ -23,26 +25,26 @@ pub struct Snapshot {
     /// Linear red, green and blue, each times the amount, and the amount. `None` without dye.
     pub dyes: Option<Buffer<[f32; 4]>>,
     pub has_pockets: bool,
-    /// `None` if the solver knows no air.
+    /// This is `None` if the solver doesn't simulate air.
     pub trapped_air: Option<TrappedAir>,
     /// The pose of each of the scene's solids, and then that of the waves' paddle.
     pub solids: Vec<Isometry3<f64>>,
-    /// From the tank's frame to the room's.
+    /// The transform from the tank's frame to the room's.
     pub tank: Isometry3<f64>,
-    /// As felt in the tank.
+    /// Gravity as it is felt in the tank's frame.
     pub gravity: Vec3,
 }
 
 /// The air that the last step found too finely divided to simulate.
 pub struct TrappedAir {
-    /// The middle and the volume of each lot, in spacings. Most are empty.
+    /// The centroid and the volume of each tile's trapped air, in spacings. Most tiles have none.
     pub lots: Buffer<Float4>,
     /// The step's length.
     pub seconds: f64,
 }
 
 impl Snapshot {
-    /// An empty one. It grows when it is taken.
+    /// Makes an empty snapshot, whose buffers grow when it is taken.
     pub fn new(context: &Context) -> Result<Self> {
         Self::with_capacity(context, 0)
     }
@@ -80,7 +82,7 @@ impl Snapshot {
 
         let (environment, ago) = (step.environment, (1.0 - blend) * step.dt);
         let (queue, dye) = (&step.launcher.queue, &particles.fields.dye);
-        if dye.is_real() {
+        if dye.is_allocated() {
             let new = || Buffer::new(queue.context(), self.positions.len());
             let dyes = self.dyes.take().map_or_else(new, Ok)?.cast();
             queue.copy(dye, &dyes, particles.count)?;

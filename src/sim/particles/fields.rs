@@ -10,7 +10,7 @@ use crate::sim::configuration::Features;
 use crate::sim::sections::Sections;
 
 struct Entry {
-    /// In OpenCL C.
+    /// The field's type in OpenCL C.
     kind: &'static str,
     name: &'static str,
     is_carried: fn(Features) -> bool,
@@ -39,8 +39,8 @@ macro_rules! fields {
         },)*];
 
         impl Fields {
-            /// Adds the buffers of one set of fields.
-            pub fn count_in(size: &mut ScratchSize, features: Features) {
+            /// Adds the buffers of one set of fields to `size`.
+            pub fn add_buffers_to(size: &mut ScratchSize, features: Features) {
                 $($(#[cfg($cfg)])? { *<$type>::count(size) += usize::from(is_carried(stringify!($name), features)); })*
             }
 
@@ -49,20 +49,20 @@ macro_rules! fields {
             }
 
             pub fn copy_to(&self, queue: &Queue, to: &Self, count: usize) -> Result<()> {
-                $($(#[cfg($cfg)])? if self.$name.is_real() { queue.copy(&self.$name, &to.$name, count)?; })*
+                $($(#[cfg($cfg)])? if self.$name.is_allocated() { queue.copy(&self.$name, &to.$name, count)?; })*
                 Ok(())
             }
 
             pub fn read(&self, queue: &Queue, count: usize) -> Result<Vec<ParticleState>> {
                 let mut particles = vec![ParticleState::default(); count];
-                $($(#[cfg($cfg)])? for (particle, value) in particles.iter_mut().zip(queue.read(&self.$name, 0, if self.$name.is_real() { count } else { 0 })?) {
+                $($(#[cfg($cfg)])? for (particle, value) in particles.iter_mut().zip(queue.read(&self.$name, 0, if self.$name.is_allocated() { count } else { 0 })?) {
                     particle.$name = value;
                 })*
                 Ok(particles)
             }
 
             pub fn write(&self, queue: &Queue, particles: &[ParticleState]) -> Result<()> {
-                $($(#[cfg($cfg)])? if self.$name.is_real() { queue.write(&self.$name, 0, &Vec::from_iter(particles.iter().map(|it| it.$name)))?; })*
+                $($(#[cfg($cfg)])? if self.$name.is_allocated() { queue.write(&self.$name, 0, &Vec::from_iter(particles.iter().map(|it| it.$name)))?; })*
                 Ok(())
             }
 
@@ -72,12 +72,12 @@ macro_rules! fields {
         }
 
         impl ParticleState {
-            /// A section for each field.
+            /// Saves each field as a section of its own.
             pub fn put_all(particles: &[Self], sections: &mut Sections) {
                 $($(#[cfg($cfg)])? put_column(sections, stringify!($name), particles.iter().map(|it| it.$name));)*
             }
 
-            /// A field that the file lacks is zero.
+            /// Loads the particles from their sections. A field that the file lacks is zero.
             pub fn get_all(sections: &Sections) -> Result<Vec<Self>> {
                 let ids = sections.bytes("particles.id");
                 let mut particles = vec![Self::default(); ids.map_or(0, |ids| ids.len() / size_of::<u32>())];
@@ -101,12 +101,12 @@ macro_rules! fields {
 // its floats under those names, after the columns that every export has. With `if`, it exists only
 // in scenes that have that feature.
 fields! {
-    /// With the material's index in w.
+    /// The position in spacings, with the material's index in w.
     position: Float4,
-    /// In spacings a second, with the pressure in w.
+    /// The velocity in spacings a second, with the pressure in w.
     velocity: Float4,
     id: u32,
-    /// Linear red, green and blue, each times the amount, and the amount.
+    /// The dye's linear red, green and blue, each premultiplied by its amount, and then the amount.
     dye: Float4 if dye => ["dye_r", "dye_g", "dye_b", "dye_a"],
     /// Shows that one line here is all that a field needs.
     #[cfg(test)]
@@ -121,7 +121,7 @@ pub const EXTRA_COUNT: usize = {
     count
 };
 
-/// Those that are exported: each with its place among all, and its name.
+/// The extra columns that a scene exports: each one's index among all extra columns, and its name.
 pub fn extra_columns(features: Features) -> Vec<(usize, &'static str)> {
     let all = TABLE.iter().flat_map(|entry| entry.columns.iter().map(move |name| (entry, *name)));
     all.enumerate()
@@ -155,7 +155,7 @@ impl Parameter for FieldArguments<'_> {
     }
 }
 
-/// The table in OpenCL C.
+/// Writes the table out in OpenCL C.
 pub fn declarations(features: Features) -> String {
     let each = |pattern: &str, separator: &str, all: bool| {
         let entries = TABLE.iter().filter(|entry| all || (entry.is_carried)(features));
@@ -180,7 +180,7 @@ pub fn declarations(features: Features) -> String {
 /// A checkpoint may leave any other field out.
 const ESSENTIAL: [&str; 3] = ["position", "velocity", "id"];
 
-/// As little-endian words.
+/// Saves one field as little-endian words. An optional field that is all zero is left out.
 fn put_column<T: Element>(sections: &mut Sections, name: &str, values: impl Iterator<Item = T>) {
     let values = Vec::from_iter(values);
     let words = bytemuck::cast_slice::<T, u32>(&values).iter();

@@ -1,4 +1,4 @@
-//! Memory with a value for each particle, lent under a name for as long as it means one thing.
+//! A pool of per-particle buffers. A pass borrows one under a name, and drops it to give it back.
 
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -13,7 +13,7 @@ use crate::launch::Float4;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ScratchSize {
     pub vectors: usize,
-    /// Of `u32` or `f32`.
+    /// The number of buffers of `u32` or `f32`.
     pub words: usize,
 }
 
@@ -24,8 +24,8 @@ impl ScratchSize {
     }
 }
 
-/// Two for each field that a scene may lack, with some to spare.
-const STAND_INS: ScratchSize = ScratchSize { vectors: 8, words: 8 };
+/// The pool needs two placeholders for each field that a scene may lack. This leaves some to spare.
+const PLACEHOLDERS: ScratchSize = ScratchSize { vectors: 8, words: 8 };
 
 pub struct Pool<T> {
     free: Vec<Buffer<T>>,
@@ -34,12 +34,12 @@ pub struct Pool<T> {
 
 type Shared<T> = Arc<Mutex<Pool<T>>>;
 
-/// It never grows, so a step can't use more memory than its solver stated.
+/// The pool never grows, so a step can't use more memory than its solver stated.
 pub struct Scratch {
     vectors: Shared<Float4>,
     words: Shared<u32>,
-    /// Buffers of one value, which kernels are given for fields that a scene doesn't have.
-    stand_ins: Option<Box<Scratch>>,
+    /// One-element buffers, which kernels are given for the fields that a scene doesn't have.
+    placeholders: Option<Box<Scratch>>,
 }
 
 /// A type that scratch memory comes in.
@@ -79,18 +79,18 @@ impl Scratch {
             }
             Ok(Arc::new(Mutex::new(Pool { free, borrowers: Vec::new() })))
         }
-        let new = |slots, size: ScratchSize, stand_ins| {
+        let new = |slots, size: ScratchSize, placeholders| {
             Ok::<_, Error>(Self {
                 vectors: pool(queue, slots, size.vectors)?,
                 words: pool(queue, slots, size.words)?,
-                stand_ins,
+                placeholders,
             })
         };
-        new(slots, size, Some(new(1, STAND_INS, None)?.into()))
+        new(slots, size, Some(new(1, PLACEHOLDERS, None)?.into()))
     }
 
-    /// A buffer with any contents. The queue runs in order, so it may be dropped as soon as the last
-    /// kernel that needs it is enqueued.
+    /// Lends a buffer with arbitrary contents. The queue runs in order, so the buffer may be
+    /// dropped as soon as the last kernel that needs it is enqueued.
     pub fn lend<T: Element>(&self, name: &'static str) -> Result<Lent<T>> {
         let shared = T::pool(self);
         let mut pool = shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -103,27 +103,27 @@ impl Scratch {
             buffer: Some(buffer.cast()),
             name,
             pool: shared.clone(),
-            is_real: self.stand_ins.is_some(),
+            is_allocated: self.placeholders.is_some(),
         })
     }
 
-    /// A stand-in that takes no memory, unless it is needed.
+    /// Lends a full buffer if `is_needed`, and otherwise a one-element placeholder.
     pub fn lend_if<T: Element>(&self, is_needed: bool, name: &'static str) -> Result<Lent<T>> {
-        self.stand_ins.as_deref().filter(|_| !is_needed).unwrap_or(self).lend(name)
+        self.placeholders.as_deref().filter(|_| !is_needed).unwrap_or(self).lend(name)
     }
 }
 
-/// Goes back to its pool when it is dropped.
+/// A borrowed buffer, which goes back to its pool when it is dropped.
 pub struct Lent<T: Element> {
     buffer: Option<Buffer<T>>,
     name: &'static str,
     pool: Shared<T::Pooled>,
-    is_real: bool,
+    is_allocated: bool,
 }
 
 impl<T: Element> Lent<T> {
-    pub fn is_real(&self) -> bool {
-        self.is_real
+    pub fn is_allocated(&self) -> bool {
+        self.is_allocated
     }
 }
 

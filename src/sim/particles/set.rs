@@ -1,4 +1,7 @@
 //! The particles on the device, now and when the last step began.
+//!
+//! Advection reads a solver's velocities and the solids, and writes the new positions. Outputs
+//! interpolate between the two ends of the step.
 
 use std::ops::Range;
 
@@ -23,12 +26,13 @@ kernels! {
 }
 
 arguments! {
-    /// `FLUID`: what a probe reads, and the sums that it adds to.
+    /// The kernels' `FLUID`: what a probe reads, and the sums that it adds to.
     Readout {
         world: World, count: u32, moment: Moment, old_position: [Float4], position: [Float4],
         old_velocity: [Float4], velocity: [Float4], sums: [Sum],
     }
-    /// `SNAPSHOT`: both ends of the last step, and the buffers for a moment between them.
+    /// The kernels' `SNAPSHOT`: both ends of the last step, and the buffers for a moment between
+    /// them.
     Interpolation {
         count: u32, moment: Moment, old_position: [Float4], new_position: [Float4], old_velocity: [Float4],
         velocity: [Float4], id: [u32], positions: [[f32; 4]], velocities: [[f32; 4]], quantities: [[f32; 4]],
@@ -39,7 +43,7 @@ arguments! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Particle {
-    /// It stays the same for as long as the particle is in the tank.
+    /// The id stays the same for as long as the particle is in the tank.
     pub id: u32,
     /// In metres, in the tank's frame.
     pub position: [f32; 3],
@@ -69,18 +73,18 @@ pub struct Particles {
     pub capacity: usize,
     pub scratch: Scratch,
     pub features: Features,
-    before: Option<Before>,
+    step_start: Option<StepStart>,
 }
 
-/// The same particles in the same order, as the last step found them.
-struct Before {
+/// The same particles in the same order, at the start of the last step.
+struct StepStart {
     position: Lent<Float4>,
     velocity: Lent<Float4>,
     world: World,
     seconds_ago: f64,
 }
 
-/// A copy that stays on the device.
+/// A copy of the particles that stays on the device.
 pub struct Backup {
     fields: Fields,
     count: usize,
@@ -90,34 +94,34 @@ pub struct Backup {
 impl Particles {
     pub fn new(queue: &Queue, dimensions: Dimensions, extra: ScratchSize) -> Result<Self> {
         let Dimensions { particles: capacity, features, .. } = dimensions;
-        let scratch = Scratch::new(queue, dimensions.slots(), with_sort(extra, features))?;
+        let scratch = Scratch::new(queue, dimensions.slots(), with_sort_buffers(extra, features))?;
         Ok(Self {
             fields: Fields::lend(&scratch, features)?,
             count: 0,
             capacity,
             scratch,
             features,
-            before: None,
+            step_start: None,
         })
     }
 
     pub fn buffer_bytes(dimensions: Dimensions, extra: ScratchSize) -> Vec<u64> {
-        with_sort(extra, dimensions.features).buffer_bytes(dimensions.slots())
+        with_sort_buffers(extra, dimensions.features).buffer_bytes(dimensions.slots())
     }
 
     pub fn free_slots(&self) -> Range<usize> {
         self.count..self.capacity
     }
 
-    /// The length of the last step, or 0 if none led here.
+    /// The length of the last step, or 0 if there has been none since the particles were loaded.
     pub fn span(&self) -> f64 {
-        self.before.as_ref().map_or(0.0, |before| before.seconds_ago)
+        self.step_start.as_ref().map_or(0.0, |step_start| step_start.seconds_ago)
     }
 
     /// `blend` runs from 0, the start of the last step, to 1, its end.
     pub fn moment(&self, blend: f64) -> Moment {
         let blend = blend as f32;
-        let Some(Before { world, .. }) = &self.before else {
+        let Some(StepStart { world, .. }) = &self.step_start else {
             return Moment { blend, ..Moment::default() };
         };
         let lag = if self.features.scheme.is_leapfrog { 0.5 } else { 0.0 };
@@ -129,21 +133,21 @@ impl Particles {
         }
     }
 
-    /// Where they were at the last sort.
+    /// The particles' positions at the last sort.
     pub fn sorted_position(&self) -> &Buffer<Float4> {
-        self.before.as_ref().map_or(&self.fields.position, |before| &before.position)
+        self.step_start.as_ref().map_or(&self.fields.position, |step_start| &step_start.position)
     }
 
     pub fn sorted_velocity(&self) -> &Buffer<Float4> {
-        self.before.as_ref().map_or(&self.fields.velocity, |before| &before.velocity)
+        self.step_start.as_ref().map_or(&self.fields.velocity, |step_start| &step_start.velocity)
     }
 
     /// Frees the memory of the last step's start.
     pub(super) fn forget_last_step(&mut self) {
-        self.before = None;
+        self.step_start = None;
     }
 
-    /// Ends a step: moves them, and keeps them out of walls.
+    /// Ends a step: moves the particles, and keeps them out of walls.
     pub fn advect(
         &mut self,
         launcher: &Launcher,
@@ -167,7 +171,7 @@ impl Particles {
             ledger,
         };
         launcher.run(self.count, launch)?;
-        self.before = Some(Before {
+        self.step_start = Some(StepStart {
             position: std::mem::replace(&mut self.fields.position, new_position),
             velocity: std::mem::replace(&mut self.fields.velocity, velocity),
             world,
@@ -210,7 +214,8 @@ impl Particles {
         }
     }
 
-    /// By id, at a moment of the last step. `densities` are over those at rest.
+    /// Reads the particles back at a moment of the last step, sorted by id. `densities` are
+    /// relative to the rest density.
     pub fn export(
         &self,
         queue: &Queue,
@@ -239,7 +244,7 @@ impl Particles {
         Ok(particles)
     }
 
-    /// By id.
+    /// Reads the particles' state back, sorted by id.
     pub fn save(&self, queue: &Queue) -> Result<Vec<ParticleState>> {
         let mut particles = self.fields.read(queue, self.count)?;
         particles.retain(|particle| particle.position.w() != GONE);
@@ -248,7 +253,7 @@ impl Particles {
     }
 
     pub fn load(&mut self, queue: &Queue, particles: &[ParticleState]) -> Result<()> {
-        (self.count, self.before) = (particles.len(), None);
+        (self.count, self.step_start) = (particles.len(), None);
         self.fields.write(queue, particles)
     }
 
@@ -257,7 +262,7 @@ impl Particles {
             Some(backup) => backup.fields,
             None => {
                 let mut size = ScratchSize::default();
-                Fields::count_in(&mut size, self.features);
+                Fields::add_buffers_to(&mut size, self.features);
                 Fields::lend(&Scratch::new(queue, self.capacity, size)?, self.features)?
             }
         };
@@ -266,14 +271,15 @@ impl Particles {
     }
 
     pub fn restore(&mut self, queue: &Queue, backup: &Backup) -> Result<()> {
-        (self.count, self.before) = (backup.count, None);
+        (self.count, self.step_start) = (backup.count, None);
         backup.fields.copy_to(queue, &self.fields, backup.count)
     }
 }
 
-/// The sort holds two sets of fields, each particle's cell and each cell's members.
-fn with_sort(mut size: ScratchSize, features: Features) -> ScratchSize {
-    Fields::count_in(&mut size, features);
-    Fields::count_in(&mut size, features);
+/// Adds the sort's buffers to `size`: two sets of fields, each particle's cell, and each cell's
+/// members.
+fn with_sort_buffers(mut size: ScratchSize, features: Features) -> ScratchSize {
+    Fields::add_buffers_to(&mut size, features);
+    Fields::add_buffers_to(&mut size, features);
     ScratchSize { words: size.words + 2, ..size }
 }

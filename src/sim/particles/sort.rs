@@ -22,7 +22,7 @@ kernels! {
 pub struct Sort {
     /// Each cell's first particle. After the last cell comes the number of particles.
     pub cell_start: Buffer<u32>,
-    /// Zero between sorts.
+    /// These counts are zero between sorts.
     cell_count: Buffer<u32>,
     prefix_sum: PrefixSum,
 }

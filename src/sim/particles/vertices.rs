@@ -1,4 +1,4 @@
-//! The particles as vertices, in a buffer of the caller's.
+//! Writes the particles as vertices into a buffer that the caller owns.
 
 use super::set::Particles;
 use crate::compute::{Buffer, Queue};
@@ -41,7 +41,8 @@ pub fn write(
         velocity: &particles.fields.velocity,
         vertices,
     };
-    // Two queues have no order: the last step must have ended, and the next must not begin too soon.
+    // Two queues are not ordered. The last step must end before this kernel, and the next must wait
+    // for it.
     launcher.queue.finish()?;
     launcher.kernels.run(queue, count, launch)?;
     queue.finish()?;
