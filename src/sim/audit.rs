@@ -1,4 +1,7 @@
-//! Keeping the ledger through a step, and over many.
+//! Keeps the ledger through a step, and totals it over many.
+//!
+//! Reads the particles at both ends of a step, and the device's ledger. Writes `last_step` and
+//! `total`.
 
 use crate::sim::error::Result;
 
@@ -32,7 +35,7 @@ pub struct Audit {
 }
 
 impl Audit {
-    /// Call it once a source has added a layer.
+    /// Enters a new layer of particles in the ledger. Call it once a source has added the layer.
     pub fn enter_births(
         step: Step,
         particles: &Particles,
@@ -47,7 +50,7 @@ impl Audit {
         let launch = enter_births {
             first: layer.first_slot,
             count: layer.count,
-            party: table.place_of(party).expect("the ledger has a place for every source") as i32,
+            party: table.index_of(party).expect("the ledger has a place for every source") as i32,
             materials: &step.environment.materials.table,
             position: &particles.fields.position,
             velocity: &particles.fields.velocity,
@@ -56,8 +59,8 @@ impl Audit {
         Ok(step.launcher.run(layer.count as usize, launch)?)
     }
 
-    /// Call it when the particles have moved. Those from `first_born` on are new, and the others had
-    /// this `compression`.
+    /// Completes the step's ledger, after the particles have moved. The particles from `first_born`
+    /// on are new, and the others had this `compression`.
     pub fn close_step(
         &mut self,
         step: Step,

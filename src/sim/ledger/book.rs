@@ -37,7 +37,7 @@ pub enum Cause {
     Viscosity,
     /// The friction of a wall or a bed.
     Friction,
-    /// The blows of single particles that the pressure has not stopped.
+    /// The impacts of single particles that the pressure has not stopped.
     Collision,
     /// Liquid that enters or leaves.
     Flow,
@@ -51,7 +51,7 @@ pub struct Amount {
     pub volume: f64,
     /// In N·s.
     pub momentum: Vec3,
-    /// About the tank's origin, in N·m·s.
+    /// The angular momentum about the tank's origin, in N·m·s.
     pub angular_momentum: Vec3,
     /// Kinetic energy or work, in joules.
     pub energy: f64,
@@ -93,13 +93,14 @@ pub struct Ledger {
     pub steps: u64,
     /// What each party gave to the liquid, by each cause.
     pub lines: BTreeMap<(Party, Cause), Amount>,
-    /// How the liquid in the tank changed. This is measured apart from the lines.
+    /// How the liquid in the tank changed. This is measured separately from the lines.
     pub change: Amount,
     /// The liquid's volume at the end, by its count of particles.
     pub volume: f64,
-    /// How much more room than that it takes up.
+    /// How much more space the liquid takes up than `volume`.
     pub swelling: f64,
-    /// Of momentum and of angular momentum: the sizes of what each party gave, added up over the steps.
+    /// The magnitudes of what each party gave, summed over the steps: first of momentum, and then
+    /// of angular momentum.
     exchanged: [f64; 2],
 }
 
@@ -128,7 +129,8 @@ impl Ledger {
         change: Amount,
         [volume, swelling]: [f64; 2],
     ) -> Self {
-        // The walls count as one, or their pushes against each other would make any error look small.
+        // The walls count as one party, since their opposing forces would make any error look
+        // small.
         let mut parties = BTreeMap::new();
         for (&(party, cause), &amount) in &lines {
             let is_wall = matches!(party, Party::Side(_)) && cause != Cause::Flow;

@@ -1,7 +1,9 @@
-//! The ledger: what gravity, each source, each solid and each wall gave to the liquid or took from it.
+//! The ledger: what gravity, each source, each solid and each wall gave to the liquid or took from
+//! it.
 //!
-//! Each line is measured where it is made, and the liquid's change is measured apart. So what is left
-//! over is the solver's own error. Only FLIP keeps one, and only when it is asked to.
+//! Each line is measured where the exchange happens, and the liquid's change is measured
+//! separately, so the difference is the solver's own error. Only FLIP keeps a ledger, and only when
+//! it is asked to.
 
 mod book;
 mod table;

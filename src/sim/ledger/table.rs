@@ -1,4 +1,5 @@
-//! The ledger of one step on the device, as `kernels/solids/ledger.cl` writes it.
+//! The ledger of one step on the device. `kernels/solids/ledger.cl` writes its fixed-point sums,
+//! and this file reads them back in SI units.
 
 use std::collections::BTreeMap;
 
@@ -24,7 +25,7 @@ shared! {
     /// The tank's six sides come first.
     const GRAVITY_PARTY: usize = 6;
     const FIELDS_PARTY: usize = 7;
-    /// Its one line is the liquid's own change.
+    /// This party has one line, which is the liquid's own change.
     const LIQUID_PARTY: usize = 8;
     /// Drains follow the solids, as in their table, and then come emitters and inlets.
     const FIRST_SOLID: usize = 9;
@@ -48,7 +49,7 @@ pub struct LedgerTable {
     pub sums: Buffer<Sum>,
     /// Whether the kernels write to it.
     pub is_kept: bool,
-    /// By their place in it. `None` is the liquid.
+    /// The parties in the table's order. `None` is the liquid.
     parties: Vec<Option<Party>>,
 }
 
@@ -68,7 +69,7 @@ impl LedgerTable {
         Ok(Self { sums, is_kept: false, parties })
     }
 
-    pub fn place_of(&self, party: Party) -> Option<usize> {
+    pub fn index_of(&self, party: Party) -> Option<usize> {
         self.parties.iter().position(|it| *it == Some(party))
     }
 
