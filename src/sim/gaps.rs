@@ -1,23 +1,23 @@
-//! Narrow ways for the liquid: between the solids that stay put, and between them and the tank.
+//! Finds the narrow gaps between stationary solids, and between them and the tank.
 
 use nalgebra::Point3;
 
 use super::geometry::{Surface, Walls, gradient};
 use crate::scene::{Geometry, Scene, Vec3, grid_points};
 
-/// The points that are tried along each side of a solid's box, and on a mesh.
+/// The number of sample points along each side of a solid's bounding box, and on a mesh.
 const POINTS_ALONG: usize = 10;
 const MESH_POINTS: usize = 600;
-/// In spacings. Walls that are nearer than this are taken to touch.
+/// Walls that are nearer than this many spacings count as touching.
 const TOUCHING: f64 = 0.05;
-/// Between two walls that make a gap and no corner, in radians.
-const WIDEST_ANGLE: f64 = 0.2;
+/// Two walls at a wider angle than this, in radians, form a corner and not a gap.
+const MAX_ANGLE: f64 = 0.2;
 
-/// For each solid that leaves one under `widest`: its index, and its narrowest gap's middle and width.
-/// A gap between two solids is given once.
+/// For each solid that leaves a gap narrower than `widest`, returns its index and the middle and
+/// width of its narrowest gap. A gap between two solids is given once.
 pub fn narrowest_gaps(scene: &Scene, spacing: f64, widest: f64) -> Vec<(usize, (Vec3, f64))> {
-    let room =
-        Room { scene, walls: Walls::that_stay_put(scene, spacing), touching: TOUCHING * spacing };
+    let finder =
+        GapFinder { scene, walls: Walls::stationary(scene, spacing), touching: TOUCHING * spacing };
     let mut found: Vec<(usize, (Vec3, f64))> = Vec::new();
     for (index, solid) in scene.world.solids.iter().enumerate() {
         if !scene.stays_put(index) || solid.shape.is_terrain() {
@@ -25,20 +25,20 @@ pub fn narrowest_gaps(scene: &Scene, spacing: f64, widest: f64) -> Vec<(usize, (
         }
         let surface = Surface::of_solid(scene, index, spacing);
         let gaps = points_on(&surface, scene.world.tank.size, spacing).into_iter();
-        let gaps = gaps.filter_map(|(point, normal)| room.gap_before(point, normal, widest));
+        let gaps = gaps.filter_map(|(point, normal)| finder.gap_in_front_of(point, normal, widest));
         let is_new = |&(middle, width): &(Vec3, f64)| {
             found.iter().all(|(other, (_, known))| {
                 let borders = || Surface::of_solid(scene, *other, spacing).distance(middle) < width;
-                (known - width).abs() > room.touching || !borders()
+                (known - width).abs() > finder.touching || !borders()
             })
         };
-        let narrowest = narrowest_of(gaps.collect(), room.touching).filter(is_new);
+        let narrowest = narrowest_of(gaps.collect(), finder.touching).filter(is_new);
         found.extend(narrowest.map(|gap| (index, gap)));
     }
     found
 }
 
-/// Of those that are as narrow as any, the one in the middle.
+/// Picks the most central of the gaps that are within `slack` of the narrowest.
 fn narrowest_of(mut gaps: Vec<(Vec3, f64)>, slack: f64) -> Option<(Vec3, f64)> {
     let least = gaps.iter().map(|(_, width)| *width).fold(f64::MAX, f64::min);
     gaps.retain(|(_, width)| *width < least + slack);
@@ -47,7 +47,7 @@ fn narrowest_of(mut gaps: Vec<(Vec3, f64)>, slack: f64) -> Option<(Vec3, f64)> {
     Some((places.min_by(|a, b| (a - middle).norm().total_cmp(&(b - middle).norm()))?, least))
 }
 
-/// With the outward normal at each.
+/// Samples points on a surface, each with its outward normal.
 fn points_on(surface: &Surface, tank: Vec3, spacing: f64) -> Vec<(Vec3, Vec3)> {
     let near: Vec<Vec3> = if let Geometry::Mesh(mesh) = &surface.shape.geometry {
         let faces =
@@ -58,7 +58,7 @@ fn points_on(surface: &Surface, tank: Vec3, spacing: f64) -> Vec<(Vec3, Vec3)> {
         };
         faces.map(|face| before(mesh.corners(face))).collect()
     } else {
-        // Each goes to the nearest side, so a plate's narrow ones get their share.
+        // Each point is projected onto the nearest side, so a plate's narrow sides are sampled too.
         let (low, high) = surface.shape.bounds();
         let (low, high) = (low.sup(&Vec3::zeros()), high.inf(&tank));
         let margin = (high - low) / (POINTS_ALONG - 2) as f64;
@@ -71,14 +71,14 @@ fn points_on(surface: &Surface, tank: Vec3, spacing: f64) -> Vec<(Vec3, Vec3)> {
     projected.collect()
 }
 
-struct Room<'a> {
+struct GapFinder<'a> {
     scene: &'a Scene,
     walls: Walls,
     touching: f64,
 }
 
-impl Room<'_> {
-    /// To the nearest solid or closed side.
+impl GapFinder<'_> {
+    /// The distance to the nearest solid or closed side of the tank.
     fn clearance(&self, point: Vec3) -> f64 {
         let tank = &self.scene.world.tank;
         let to_side = |side: usize| match side % 2 {
@@ -91,21 +91,22 @@ impl Room<'_> {
             .fold(self.walls.distance(point), f64::min)
     }
 
-    /// How far a ray gets, if that is under `most`.
+    /// Sphere-traces a ray. Returns the distance to its hit, or `None` if there is none within
+    /// `most`.
     fn free_length(&self, from: Vec3, along: Vec3, most: f64) -> Option<f64> {
-        let mut gone = 0.0;
-        while gone < most {
-            let clearance = self.clearance(from + gone * along);
+        let mut travelled = 0.0;
+        while travelled < most {
+            let clearance = self.clearance(from + travelled * along);
             if clearance < 0.1 * self.touching {
-                return Some(gone + clearance);
+                return Some(travelled + clearance);
             }
-            gone += clearance.max(0.5 * self.touching);
+            travelled += clearance.max(0.5 * self.touching);
         }
         None
     }
 
-    /// The middle and the width of the gap before a point of a wall.
-    fn gap_before(&self, point: Vec3, normal: Vec3, widest: f64) -> Option<(Vec3, f64)> {
+    /// The middle and the width of the gap in front of a point on a wall.
+    fn gap_in_front_of(&self, point: Vec3, normal: Vec3, widest: f64) -> Option<(Vec3, f64)> {
         let start = point + self.touching * normal;
         let is_in_tank = start.min() > 0.0 && (start - self.scene.world.tank.size).max() < 0.0;
         if !is_in_tank || self.clearance(start) < 0.9 * self.touching {
@@ -115,15 +116,16 @@ impl Room<'_> {
         let far = point + (width - 0.2 * self.touching) * normal;
         let lean = gradient(|at| self.clearance(at), far, 0.1 * self.touching) + normal;
         let middle = point + width / 2.0 * normal;
-        // Walls that lean a little may yet meet, far along the gap.
+        // Walls that are almost parallel may still meet, far along the gap.
         let near_tip = middle - 0.8 * width * lean / lean.norm_squared().max(1e-9);
         let is_wedge = lean.norm() > 1e-3 && self.clearance(near_tip).abs() < 0.25 * width;
-        let is_gap = lean.norm() < WIDEST_ANGLE && !is_wedge;
-        (is_gap && self.is_a_way_through(middle, normal, width)).then_some((middle, width))
+        let is_gap = lean.norm() < MAX_ANGLE && !is_wedge;
+        (is_gap && self.is_passage(middle, normal, width)).then_some((middle, width))
     }
 
-    /// Not the wedge beside a contact, nor a dead end: some line along the walls leads out on both sides.
-    fn is_a_way_through(&self, middle: Vec3, normal: Vec3, width: f64) -> bool {
+    /// Whether a line along the walls leads out of the gap at both ends. That rules out a dead end,
+    /// and the wedge beside a contact.
+    fn is_passage(&self, middle: Vec3, normal: Vec3, width: f64) -> bool {
         let first = normal.cross(&Vec3::ith(normal.iamin(), 1.0)).normalize();
         let ways = [first, normal.cross(&first)];
         let narrows = |way: Vec3| {

@@ -1,4 +1,4 @@
-//! Distances to shapes and solids on the host, as the kernels will find them.
+//! Signed distances to shapes and solids on the host, which match those that the kernels compute.
 
 use std::sync::Arc;
 
@@ -6,17 +6,18 @@ use nalgebra::Point3;
 
 use crate::scene::{Detail, DistanceField, Geometry, Scene, Shape, Solid, Vec3, World};
 
-/// A shape in its first pose.
+/// A shape in its initial pose.
 #[derive(Clone)]
 pub struct Surface {
     pub shape: Shape,
-    /// The thickness of what is left inside it.
+    /// The thickness of its wall, if it is a shell.
     pub shell: Option<f64>,
     pub field: Option<Arc<DistanceField>>,
 }
 
 impl Surface {
-    /// With an infinite spacing it is rough, and quick to make.
+    /// A solid's surface. With an infinite spacing, a mesh's distance field is coarse and quick to
+    /// build.
     pub fn of_solid(scene: &Scene, index: usize, spacing: f64) -> Self {
         let solid @ Solid { shape, .. } = &scene.world.solids[index];
         let tank = Shape {
@@ -29,7 +30,7 @@ impl Surface {
         Self { shape: shape.clone(), shell: solid.shell(), field }
     }
 
-    /// Of a fluid or a drain.
+    /// The surface of a fluid or a drain.
     pub fn of_volume(shape: &Shape, spacing: f64) -> Self {
         let field = shape
             .as_mesh()
@@ -37,7 +38,7 @@ impl Surface {
         Self { shape: shape.clone(), shell: None, field }
     }
 
-    /// Signed, and negative inside.
+    /// The signed distance, which is negative inside.
     pub fn distance(&self, point: Vec3) -> f64 {
         let own = self.shape.pose.inverse_transform_point(&point.into()).coords;
         let outer = self
@@ -47,8 +48,8 @@ impl Surface {
         self.shell.map_or(outer, |thickness| outer.max(-outer - thickness))
     }
 
-    /// If its field is coarser than the spacing: how coarse, and the place that suffers most, which
-    /// is that of the face with the least room left before it.
+    /// If the distance field is coarser than the spacing, returns its cell size and the worst
+    /// place: the face with the least clearance in front of it.
     pub fn lost_detail(&self, world: &World, spacing: f64) -> Option<(f64, Vec3)> {
         const FACES_TRIED: usize = 20_000;
         let (Geometry::Mesh(mesh), Some(field)) = (&self.shape.geometry, &self.field) else {
@@ -69,7 +70,7 @@ impl Surface {
     }
 }
 
-/// Some of a scene's solids, as one. Each has the corners of a box around it.
+/// The union of some of a scene's solids. Each is stored with the corners of its bounding box.
 pub struct Walls(Vec<(Surface, (Vec3, Vec3))>);
 
 impl Walls {
@@ -79,14 +80,14 @@ impl Walls {
         Self::among(scene, indices, spacing)
     }
 
-    pub fn that_stay_put(scene: &Scene, spacing: f64) -> Self {
+    pub fn stationary(scene: &Scene, spacing: f64) -> Self {
         let indices = (0..scene.world.solids.len()).filter(|&index| scene.stays_put(index));
         Self::among(scene, indices, spacing)
     }
 
     fn among(scene: &Scene, indices: impl Iterator<Item = usize>, spacing: f64) -> Self {
         let boxed = |surface: Surface| {
-            // A field swells a sheet, by less than a cell.
+            // A distance field thickens a thin sheet, by less than a cell.
             let swell = surface.field.as_ref().map_or(0.0, |field| field.cell);
             let (low, high) = surface.shape.bounds();
             (surface, (low.add_scalar(-swell), high.add_scalar(swell)))
@@ -101,21 +102,21 @@ impl Walls {
         })
     }
 
-    /// Whether the line between two points keeps at least about `gap` from them.
-    pub fn leave_in_sight(&self, from: Vec3, to: Vec3, gap: f64) -> bool {
-        let (length, mut gone) = ((to - from).norm(), 0.0);
-        while gone < length {
-            let distance = self.distance(from.lerp(&to, gone / length));
+    /// Whether the line between two points stays at least about `gap` from the walls.
+    pub fn has_line_of_sight(&self, from: Vec3, to: Vec3, gap: f64) -> bool {
+        let (length, mut travelled) = ((to - from).norm(), 0.0);
+        while travelled < length {
+            let distance = self.distance(from.lerp(&to, travelled / length));
             if distance < gap {
                 return false;
             }
-            gone += distance;
+            travelled += distance;
         }
         true
     }
 }
 
-/// The direction in which a distance grows, from differences over `reach` to each side.
+/// The unit gradient of a distance, by central differences over `reach` to each side.
 pub fn gradient(distance: impl Fn(Vec3) -> f64, point: Vec3, reach: f64) -> Vec3 {
     let along = |step: Vec3| distance(point + step) - distance(point - step);
     Vec3::from_fn(|axis, _| along(Vec3::ith(axis, reach)))

@@ -1,4 +1,6 @@
 //! Measurements that are taken on the device, so that only their results cross to the host.
+//!
+//! They read the particles, the solids and the ledger, and change none of them.
 
 use crate::sim::error::Result;
 
@@ -24,11 +26,11 @@ kernels! {
     Outputs find_front { bins: [u32], ignored: u32, sums: [Sum] }
 }
 
-/// Of the fluid, in joules.
+/// The fluid's energy, in joules.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Energy {
     pub kinetic: f64,
-    /// In gravity, from the tank's origin.
+    /// The gravitational potential energy, relative to the tank's origin.
     pub potential: f64,
 }
 
@@ -59,7 +61,7 @@ impl Reading {
 const WET_LAYER: f64 = 0.1;
 /// The surface lies within this many layers of the highest wet one.
 const SURFACE_LAYERS: usize = 4;
-/// With less of the weight than this around it, a gauge is partly in the air.
+/// A gauge whose particles' weights add up to less than this is partly in the air.
 const WETTED_WEIGHT: f64 = 0.15;
 
 pub struct Probes {
@@ -106,7 +108,8 @@ impl Probes {
                 let air = solver.air_pressure(step, position / units.length)?;
                 let point = Float4::new(position / units.length, air / units.pressure());
                 let sums = self.sum(step, particles, sum_pressure { fluid, materials, point })?;
-                // Just above the surface the hydrostatic line is below zero, and that is no suction.
+                // Just above the surface, the hydrostatic extrapolation is negative, and must not
+                // be read as suction.
                 let pressure = sums.y.max(sums.z.min(0.0)) / sums.x.max(WETTED_WEIGHT);
                 Reading::Scalar(air + pressure * units.pressure())
             }
@@ -125,7 +128,8 @@ impl Probes {
                 let given =
                     [x, y, z].into_iter().enumerate().find_map(|(axis, at)| Some((axis, at?)));
                 let (axis, at) = given.unwrap_or_default();
-                // At a side of the tank, half of what it weighs would be missing.
+                // The plane is kept away from the tank's sides, where half of the particles that it
+                // weights would be missing.
                 let length = step.world.tank_size.xyz()[axis];
                 let plane = Float4::new(
                     Vec3::ith(axis, 1.0),
@@ -137,7 +141,8 @@ impl Probes {
                 )
             }
             Measure::Force { solid } | Measure::Moment { solid, .. } => {
-                // What moved a body is known, and has the blows of single particles in it too.
+                // The load that moved a body is already known, and includes the impacts of single
+                // particles.
                 let known = || environment.solids.loads[solid?];
                 let [force, moment] = match ledger.map(|it| it.load_on(solid)).or_else(known) {
                     Some(load) => load,
@@ -170,7 +175,7 @@ impl Probes {
         })
     }
 
-    /// The top of the largest body of water on an upright line, or the bed if there is none.
+    /// The top of the largest stretch of water on a vertical line, or the bed if there is none.
     fn level(&self, step: Step, fluid: Readout, foot: Vec3) -> Result<f64> {
         let (Step { launcher, environment, world, .. }, bins) = (step, &self.bins);
         let (spacing, obstacles) = (environment.units.length, environment.solids.arguments());
@@ -190,13 +195,14 @@ impl Probes {
         let bodies = fills.split(|(_, fill)| *fill < WET_LAYER).filter(|body| !body.is_empty());
 
         let Some(body) = bodies.max_by(|a, b| volume(a).total_cmp(&volume(b))) else {
-            let (walls, mut bed) = (Walls::that_stay_put(&environment.scene, spacing), foot);
+            let (walls, mut bed) = (Walls::stationary(&environment.scene, spacing), foot);
             while walls.distance(bed) < 0.0 && bed.y < environment.scene.world.tank.size.y {
                 bed.y += (-walls.distance(bed)).max(0.02 * spacing);
             }
             return Ok(bed.y);
         };
-        // Counting from just under the surface keeps the density of all the rest out of it.
+        // Counting from just under the surface keeps the density error of the deeper water out of
+        // the result.
         let (first, last) = (body[0].0, body[body.len() - 1].0);
         let from = (last + 1).saturating_sub(SURFACE_LAYERS);
         let top = &fills[from.max(first.saturating_sub(1))..(last + 2).min(layers)];
@@ -235,7 +241,7 @@ impl Probes {
         self.read(step, 0)
     }
 
-    /// Three of the sums.
+    /// Reads three of the sums, starting at `first`.
     fn read(&self, step: Step, first: usize) -> Result<Vec3> {
         let sums = step.launcher.queue.read(&self.sums, first, 3)?;
         Ok(Vec3::from_iterator(sums.iter().map(|sum| sum.value())))

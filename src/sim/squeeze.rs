@@ -1,4 +1,6 @@
 //! Fitting all of the liquid into a tank that has been made smaller.
+//!
+//! Reads the new scene, and rewrites the positions of saved particles on the host.
 
 use std::collections::HashSet;
 
@@ -8,8 +10,9 @@ use super::geometry::Walls;
 use super::particles::ParticleState;
 use crate::scene::{Scene, Vec3};
 
-/// Moves the liquid in with the sides, and up by as much, which keeps its volume. What then is over the
-/// lid goes to the highest free places under it. If there are too few, it is an error.
+/// Scales the liquid inwards with the sides, and upwards to keep its volume. Particles that end
+/// above the lid move to the highest free sites under it. It is an error if there are too few
+/// sites.
 pub fn squeeze(
     particles: &mut [ParticleState],
     spacing: f64,
@@ -37,14 +40,14 @@ pub fn squeeze(
     }
 
     let counts = size.map(|side| side.round().max(1.0));
-    let (pitch, walls) = (size.component_div(&counts), Walls::that_stay_put(scene, spacing));
+    let (pitch, walls) = (size.component_div(&counts), Walls::stationary(scene, spacing));
     let [columns, layers, rows] = counts.map(|count| count as u32).into();
     let middle =
         |site: [u32; 3]| Vec3::from(site.map(f64::from)).add_scalar(0.5).component_mul(&pitch);
     let sites = (0..layers)
         .rev()
         .flat_map(|y| (0..rows).flat_map(move |z| (0..columns).map(move |x| [x, y, z])));
-    // As many as there are particles, so that enough of them are free.
+    // With as many open sites as there are particles, enough of them are sure to be free.
     let open = Vec::from_iter(
         sites.filter(|site| walls.distance(spacing * middle(*site)) > 0.0).take(particles.len()),
     );

@@ -1,7 +1,7 @@
-//! How many particles a scene will have.
+//! Estimates how many particles a scene will have, without placing any.
 
 use super::lattice::{Lattice, bounds_in_tank, enough_layers, is_upright_box, whole_layers};
-use super::room::{Room, Volume};
+use super::room::{FluidDomain, Volume};
 use super::section::{Section, THIN_SLAB};
 use crate::scene::{Emitter, Inlet, List, Owner, Scene, Vec3, grid_points};
 use crate::sim::geometry::Walls;
@@ -9,7 +9,8 @@ use crate::sim::geometry::Walls;
 /// Emitters that never stop may fill this much of the tank.
 pub const DEFAULT_FILL: f64 = 0.4;
 
-/// Room for the particles that a scene began with, and for all that its emitters may add.
+/// The number of slots for the particles that a scene began with, and for all that its sources may
+/// add.
 pub fn capacity_for(scene: &Scene, spacing: f64, first_count: u64) -> f64 {
     if !scene.world.has_supply() {
         return first_count as f64;
@@ -22,8 +23,9 @@ pub fn capacity_for(scene: &Scene, spacing: f64, first_count: u64) -> f64 {
     first_count as f64 + Census::of(scene).emitted(spacing) + layers
 }
 
-/// A guess at what a river holds once it is steady: all under a held level, or else half as much again
-/// as its inlet's critical cross-section, all along. It only picks the spacing and the first room, which grows as needed.
+/// Estimates a river's steady volume: the space under a held level, or 1.5 times the inlets'
+/// critical cross-section over the whole length if that is more. It only picks the spacing and the
+/// initial capacity, which grows as needed.
 fn river_volume(scene: &Scene) -> f64 {
     const SAMPLES: usize = 16;
     let (size, walls) =
@@ -54,7 +56,7 @@ pub struct Census {
 
 struct Block {
     size: Vec3,
-    /// The share of the bounds that is this fluid's.
+    /// The fraction of the bounding box that this fluid fills.
     share: f64,
     is_layered: bool,
 }
@@ -103,7 +105,7 @@ impl Census {
         self.blocks.iter().map(|block| block.count(spacing)).sum()
     }
 
-    /// How many of those are not in whole layers.
+    /// How many particles' worth of the fluids is left over after their whole layers.
     pub fn left_over(&self, spacing: f64) -> f64 {
         let spare = |block: &Block| {
             (block.size / spacing).product() - whole_layers(block.size, spacing).product()
@@ -127,7 +129,7 @@ impl Census {
 impl Block {
     fn all(scene: &Scene) -> Vec<Self> {
         const SAMPLES: usize = 24;
-        /// About how many nodes a fill is tried on.
+        /// A flood fill is estimated on a lattice of about this many nodes.
         const NODES: f64 = 40_000.0;
         let (walls, mut earlier, mut blocks) =
             (Walls::of(scene, f64::INFINITY, |_| true), Vec::new(), Vec::new());
@@ -139,10 +141,14 @@ impl Block {
             let (lattice, _) =
                 Lattice::covering(&scene.world, fluid, pitch.max(size.max() / 1000.0).max(1e-9));
             let own = Volume::new(&scene.world, fluid, lattice, &walls, f64::INFINITY);
-            let room =
-                Room { tank: scene.world.tank.size, walls: &walls, own: &own, earlier: &earlier };
+            let domain = FluidDomain {
+                tank: scene.world.tank.size,
+                walls: &walls,
+                own: &own,
+                earlier: &earlier,
+            };
             let samples = grid_points(low, size / SAMPLES as f64, [SAMPLES; 3]);
-            let share = samples.filter(|&point| room.depth(point) > 0.0).count() as f64
+            let share = samples.filter(|&point| domain.depth(point) > 0.0).count() as f64
                 / SAMPLES.pow(3) as f64;
             if !scene.world.materials[fluid.material].is_air {
                 blocks.push(Self { size, share, is_layered: is_upright_box(fluid) });

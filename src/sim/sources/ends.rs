@@ -1,9 +1,12 @@
-//! A river's ends: inlets, and outlets that hold a level. To the pressure, each is a wall that liquid
-//! passes at a given speed. That speed follows the level beside it. Lengths are in spacings.
+//! A river's ends: inlets, and outlets that hold a level.
+//!
+//! The pressure solve sees each as a wall that liquid passes at a given speed. This file reads the
+//! particles' positions to measure the level beside the wall, and sets that speed from it. Lengths
+//! are in spacings.
 
 use crate::sim::error::Result;
 
-use super::jet::{Births, Jet, Sites};
+use super::jet::{Jet, Sites, SlotAllocator};
 use super::section::{SLAB_START, Section, THIN_SLAB};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher, kernels};
@@ -16,27 +19,28 @@ kernels! {
     Advection count_in_slab { count: u32, position: [Float4], plane: Float4, thickness: f32, found: [u32] }
 }
 
-pub struct End {
+pub struct ChannelEnd {
     pub side: Side,
     section: Section,
     sites: Buffer<Float4>,
     /// Counts particles: those in the slab, and afterwards those that found no room.
     counter: Buffer<u32>,
     level: f64,
-    /// For the next step: its sites in use, and their speed.
+    /// The number of sites in use in the next step, and the speed through them.
     count: usize,
     pub speed: f64,
     nozzle: Nozzle,
 }
 
-/// How far in an inlet's level is measured. It feeds up to that level, and so would keep up a wave that
-/// stands against it. The level is therefore a mean over more than such a wave's crest.
+/// The thickness of the slab over which an inlet's level is averaged. An inlet feeds up to that
+/// level, and would sustain a standing wave against it, so the slab is longer than such a wave's
+/// crest.
 pub fn inlet_slab(world: &World, side: Side, spacing: f64) -> f64 {
     let size = world.tank.size / spacing;
     (0.15 * size.y).min(0.1 * size[side.axis()]).max(THIN_SLAB)
 }
 
-impl End {
+impl ChannelEnd {
     pub fn new(queue: &Queue, side: Side, section: Section) -> Result<Self> {
         let (sites, counter) = (queue.upload(&section.sites)?, queue.upload(&[0])?);
         let nozzle = Nozzle { centre: section.corner.into(), is_on_wall: 1, ..Nozzle::default() };
@@ -64,20 +68,22 @@ impl End {
         Ok(())
     }
 
-    /// It delivers through the wet sites. Into a dry or a steep channel it does so at critical depth.
-    pub fn admit(&mut self, inlet: &Inlet, discharge: f64, gravity: f64) {
+    /// Sets an inlet's flow, which enters through the sites under water. Into a dry or a steep
+    /// channel it enters at critical depth.
+    pub fn set_inflow(&mut self, inlet: &Inlet, discharge: f64, gravity: f64) {
         let Section { site_area, sites, .. } = &self.section;
         let area =
             self.section.area(self.level.max(self.section.critical_level(discharge, gravity)));
         let count = ((area / site_area).round() as usize).max(1).min(sites.len());
-        (self.nozzle.material, self.nozzle.dye) = (inlet.material as f32, dye::carried(inlet.dye));
+        (self.nozzle.material, self.nozzle.dye) =
+            (inlet.material as f32, dye::premultiplied(inlet.dye));
         self.set_flow(count, discharge / (count.max(1) as f64 * site_area), self.side.inwards());
     }
 
-    /// It lets out the `expected` discharge, and more as a long wave's own velocity says, so that waves
-    /// pass through it (Flather 1976). `trim` slowly takes up what the expectation got wrong. Returns
-    /// how fast that is to change.
-    pub fn hold(
+    /// Sets an outlet's flow: the `expected` discharge, plus the velocity of a long wave of the
+    /// measured height, so that waves pass out (Flather 1976). `trim` is an integral term that
+    /// corrects the expected discharge. Returns the rate at which `trim` should change.
+    pub fn hold_level(
         &mut self,
         level: f64,
         expected: f64,
@@ -100,12 +106,12 @@ impl End {
             ((speed * way).into(), (speed * self.section.site_area) as f32);
     }
 
-    /// Its volume a second.
+    /// The volume that passes in a second.
     pub fn discharge(&self) -> f64 {
         self.speed * self.count as f64 * self.section.site_area
     }
 
-    /// If anything passes.
+    /// Returns `None` if nothing passes.
     pub fn jet(&self) -> Option<Jet<'_>> {
         (self.discharge() > 0.0).then_some(Jet {
             nozzle: self.nozzle,
@@ -114,7 +120,7 @@ impl End {
         })
     }
 
-    /// A spacing before its lowest site.
+    /// The point one spacing in front of its lowest site.
     pub fn mouth(&self) -> Vec3 {
         let lowest = self.section.sites.first().map_or(Vec3::zeros(), |site| site.xyz());
         self.section.corner + lowest + self.side.inwards()
@@ -124,11 +130,12 @@ impl End {
         Sites { sites: &self.sites, refused: &self.counter }
     }
 
-    /// Those that come in during the next `dt`. `owed` counts particles.
-    pub fn layers(&self, births: &mut Births, owed: &mut f64, dt: f64) -> Vec<Layer> {
+    /// The layers that enter during the next `dt`. `owed` counts the particles that are due but not
+    /// yet emitted.
+    pub fn layers(&self, allocator: &mut SlotAllocator, owed: &mut f64, dt: f64) -> Vec<Layer> {
         *owed += self.discharge() * dt;
         self.jet().map_or_else(Vec::new, |jet| {
-            births.layers(jet, owed, [self.count as f64, self.discharge()], dt)
+            allocator.layers(jet, owed, [self.count as f64, self.discharge()], dt)
         })
     }
 }

@@ -1,10 +1,12 @@
 //! The particles that a scene begins with.
+//!
+//! Reads the scene's fluids and solids, and returns each particle's initial state.
 
 use std::collections::HashMap;
 
 use super::lattice::Lattice;
-use super::packing::{NEAREST, Packing};
-use super::room::{Room, Volume};
+use super::packing::{MIN_SEPARATION, Packing};
+use super::room::{FluidDomain, Volume};
 use crate::launch::Float4;
 use crate::scene::{Region, Scene, Solid, Vec3};
 use crate::sim::dye;
@@ -13,7 +15,7 @@ use crate::sim::particles::ParticleState;
 use crate::sim::scheme::Scheme;
 use crate::sim::solids::Unresolved;
 
-/// In the solver's units.
+/// Fills the scene's fluids with particles, in the solver's units.
 pub fn particles(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<ParticleState> {
     let is_seen = |solid: &Solid| Unresolved::of(scheme, solid, spacing).is_none();
     let (walls, mut earlier, mut particles) =
@@ -28,18 +30,22 @@ pub fn particles(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<ParticleSta
             earlier.push(own);
             continue;
         }
-        let room =
-            Room { tank: scene.world.tank.size, walls: &walls, own: &own, earlier: &earlier };
-        let mut points = Packing { lattice, room }.points();
+        let domain = FluidDomain {
+            tank: scene.world.tank.size,
+            walls: &walls,
+            own: &own,
+            earlier: &earlier,
+        };
+        let mut points = Packing { lattice, domain }.points();
         if !earlier.is_empty() {
-            drop_crowded(&mut points, &particles, |at| room.clearance(at * spacing) < spacing);
+            drop_crowded(&mut points, &particles, |at| domain.clearance(at * spacing) < spacing);
         }
         if points.is_empty() && matches!(fluid.region, Region::Fill(_)) {
             tracing::warn!(
                 "`fluid.{index}` is empty: under its level, `from` is in a solid or in another fluid"
             );
         }
-        let (velocity, dye) = ((fluid.velocity / spacing).into(), dye::carried(fluid.dye));
+        let (velocity, dye) = ((fluid.velocity / spacing).into(), dye::premultiplied(fluid.dye));
         for point in points {
             let position = Float4::new(point, fluid.material as f64);
             particles.push(ParticleState {
@@ -52,7 +58,8 @@ pub fn particles(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<ParticleSta
     particles
 }
 
-/// Where fluids meet, each was packed without seeing the other's particles.
+/// Drops the points that are too near an earlier fluid's particles, since each fluid is packed
+/// separately.
 fn drop_crowded(
     points: &mut Vec<Vec3>,
     earlier: &[ParticleState],
@@ -61,7 +68,8 @@ fn drop_crowded(
     let cube_of = |point: Vec3| point.map(|at| at.floor() as i32);
     let mut outer = HashMap::<_, Vec<usize>>::new();
     for (index, &point) in points.iter().enumerate().filter(|(_, point)| is_outer(**point)) {
-        let [low, high] = [-NEAREST, NEAREST].map(|side| cube_of(point.add_scalar(side)));
+        let [low, high] =
+            [-MIN_SEPARATION, MIN_SEPARATION].map(|side| cube_of(point.add_scalar(side)));
         for z in low.z..=high.z {
             for y in low.y..=high.y {
                 (low.x..=high.x).for_each(|x| outer.entry([x, y, z]).or_default().push(index));
@@ -71,7 +79,7 @@ fn drop_crowded(
     let mut is_kept = vec![true; points.len()];
     for other in earlier.iter().map(|particle| particle.position.xyz()) {
         for &index in outer.get(cube_of(other).as_slice()).into_iter().flatten() {
-            is_kept[index] &= (points[index] - other).norm() >= NEAREST;
+            is_kept[index] &= (points[index] - other).norm() >= MIN_SEPARATION;
         }
     }
     let mut is_kept = is_kept.into_iter();

@@ -1,4 +1,5 @@
-//! What connects to a point under a level: a flood fill over a lattice, which no wall is too thin to stop.
+//! A flood fill over a lattice, which finds the space under a level that connects to a point. Even
+//! the thinnest wall stops it.
 
 use super::lattice::Lattice;
 use crate::scene::{Fill, Vec3};
@@ -25,7 +26,7 @@ impl Flood {
         let (from, gap) = (clear_of(walls, from, lattice.pitch), GAP * lattice.pitch);
         let joins = |from: Vec3, index: usize| {
             let to = lattice.point(index);
-            walls.distance(to) > gap && walls.leave_in_sight(from, to, gap)
+            walls.distance(to) > gap && walls.has_line_of_sight(from, to, gap)
         };
         // The outermost nodes can be past the tank's sides, where they would get round a wall.
         let is_in_tank =
@@ -51,7 +52,7 @@ impl Flood {
         Self { level, lattice, is_wet }
     }
 
-    /// Whether it has a node next to the one at this point.
+    /// Whether a node next to the one at this point is flooded.
     pub fn borders(&self, point: Vec3) -> bool {
         let half = Vec3::repeat(0.5 * self.lattice.pitch);
         [point - half, point + half]
@@ -60,7 +61,8 @@ impl Flood {
             .any(|index| self.is_wet[index])
     }
 
-    /// Whether a point is on its side of every wall. One in a wall goes with the nearest face.
+    /// Whether a point is on the flooded side of every wall. A point inside a wall belongs to the
+    /// side of the nearest face.
     pub fn reaches(&self, mut point: Vec3, walls: &Walls) -> bool {
         let (lattice, pitch) = (&self.lattice, self.lattice.pitch);
         point.y = point.y.min(self.level - 0.5 * pitch);
@@ -71,7 +73,7 @@ impl Flood {
             _ => {
                 let clear = clear_of(walls, point, pitch);
                 wet_around(clear)
-                    .any(|index| walls.leave_in_sight(clear, lattice.point(index), GAP * pitch))
+                    .any(|index| walls.has_line_of_sight(clear, lattice.point(index), GAP * pitch))
             }
         }
     }

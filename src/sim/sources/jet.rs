@@ -21,15 +21,16 @@ pub struct Jet<'a> {
 }
 
 /// Hands out slots and ids to the layers of one step.
-pub struct Births {
+pub struct SlotAllocator {
     pub free: Range<usize>,
     pub next_id: u32,
     /// Whether a layer found no slots.
     pub are_waiting: bool,
 }
 
-impl Births {
-    /// `travel` is what a jet owes, in any unit of which a layer is `pitch` and a second adds `rate`.
+impl SlotAllocator {
+    /// Makes the layers that are due. `travel` is the fluid not yet emitted, in any unit in which a
+    /// layer is `pitch` and a second adds `rate`.
     pub fn layers(
         &mut self,
         jet: Jet,

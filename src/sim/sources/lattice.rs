@@ -3,14 +3,14 @@
 use crate::scene::{Fluid, Geometry, Region, Shape, Vec3, World};
 
 /// Keeps a size that is a whole number of spacings from losing a layer to rounding.
-pub const SLACK: f64 = 1e-4;
+pub const ROUNDING_MARGIN: f64 = 1e-4;
 /// A box is made of whole layers if that loses no more of its volume than this.
-const MOST_LOSS: f64 = 0.015;
+const MAX_VOLUME_LOSS: f64 = 0.015;
 
-/// Its nodes are the middles of cubes, numbered with x running fastest.
+/// The nodes are the centres of cubes, numbered with x running fastest.
 #[derive(Clone, Copy)]
 pub struct Lattice {
-    /// Of the first cube.
+    /// The low corner of the first cube.
     pub corner: Vec3,
     pub pitch: f64,
     pub counts: [usize; 3],
@@ -32,21 +32,21 @@ pub fn is_upright_box(fluid: &Fluid) -> bool {
 
 /// How many spacings each side of a box holds.
 pub fn whole_layers(size: Vec3, spacing: f64) -> Vec3 {
-    size.map(|side| (side / spacing + SLACK).floor())
+    size.map(|side| (side / spacing + ROUNDING_MARGIN).floor())
 }
 
-/// Those, if they are enough for its volume.
+/// The whole layers of a box, or `None` if they would lose too much of its volume.
 pub fn enough_layers(size: Vec3, spacing: f64) -> Option<Vec3> {
     let layers = whole_layers(size, spacing);
-    (layers.product() >= (1.0 - MOST_LOSS) * (size / spacing).product()).then_some(layers)
+    (layers.product() >= (1.0 - MAX_VOLUME_LOSS) * (size / spacing).product()).then_some(layers)
 }
 
 impl Lattice {
-    /// An upright box has one of its own, and a fill one that ends at its level. Any other shape
-    /// takes the tank's. Also says whether the cubes themselves stand for the fluid's shape.
+    /// Chooses a fluid's lattice. It is aligned with an upright box, with a fill's level, or
+    /// otherwise with the tank. Also returns whether the lattice's cubes replace the fluid's shape.
     pub fn covering(world: &World, fluid: &Fluid, pitch: f64) -> (Self, bool) {
         let (low, high) = bounds_in_tank(world, fluid);
-        let cover = |size: Vec3| size.map(|side| (side / pitch - SLACK).ceil().max(0.0));
+        let cover = |size: Vec3| size.map(|side| (side / pitch - ROUNDING_MARGIN).ceil().max(0.0));
         let new = |corner, counts: Vec3| Self {
             corner,
             pitch,
@@ -62,10 +62,10 @@ impl Lattice {
         }
         let whole = enough_layers(high - low, pitch);
         let counts = whole.unwrap_or_else(|| cover(high - low));
-        // What doesn't make a whole layer is at a free face, not at one against a wall.
+        // The remainder after the whole layers goes at a free face, and not against a wall.
         let corner = Vec3::from_fn(|axis, _| {
             let spare = high[axis] - low[axis] - counts[axis] * pitch;
-            let is_at_far_wall = high[axis] >= world.tank.size[axis] - SLACK * pitch;
+            let is_at_far_wall = high[axis] >= world.tank.size[axis] - ROUNDING_MARGIN * pitch;
             let share = if low[axis] > 0.0 {
                 1.0
             } else if whole.is_some() {
@@ -105,7 +105,7 @@ impl Lattice {
         self.corner + self.pitch * Vec3::from(self.node(index).map(|along| along as f64 + 0.5))
     }
 
-    /// Those of the eight nodes around a point that it has.
+    /// The indices of the eight nodes around a point, leaving out any that are outside the lattice.
     pub fn around(&self, point: Vec3) -> impl Iterator<Item = usize> + Clone {
         let [x, y, z] =
             ((point - self.corner) / self.pitch).map(|along| (along - 0.5).floor() as i64).into();

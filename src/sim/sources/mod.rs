@@ -1,4 +1,7 @@
 //! Where particles come from and go: the scene's fluids, its nozzles, its inlets and its outlets.
+//!
+//! `fill` places the initial particles, and `census` estimates their number. `set` runs the
+//! sources: `nozzles` has the emitters, and `ends` has the inlets and outlets.
 
 mod census;
 mod ends;

@@ -2,7 +2,7 @@
 
 use crate::sim::error::Result;
 
-use super::jet::{Births, Jet, Sites};
+use super::jet::{Jet, Sites, SlotAllocator};
 use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;
 use crate::scene::{Emitter, Opening, Vec3, World};
@@ -11,15 +11,15 @@ use crate::sim::geometry::Walls;
 use crate::sim::layout::{self, Layer};
 use crate::sim::units::Units;
 
-/// How far the pipe reaches past the outermost particles of a layer, in spacings.
+/// How far the pipe's rim is beyond the outermost particles of a layer, in spacings.
 const RIM: f64 = 0.2;
-/// A nozzle is set in a wall that is between these distances along its axis, in spacings. Fluid that
-/// got into so small a gap behind it would be crushed.
+/// A nozzle counts as set in a wall if the wall is between these distances along its axis, in
+/// spacings. Fluid that got into so small a gap behind it would be crushed.
 const WALL_SPAN: [f64; 2] = [1.5, -2.5];
 /// The layers until a nozzle is first checked for being blocked, and between later checks.
 const CHECKED_AFTER: [u32; 2] = [4, 24];
-/// The share of its particles that a nozzle may lose without a word.
-const MOST_REFUSED: f64 = 0.1;
+/// The fraction of its particles that a nozzle may lose without a warning.
+const MAX_REFUSED: f64 = 0.1;
 
 pub struct Nozzle {
     pub emitter: Emitter,
@@ -28,7 +28,7 @@ pub struct Nozzle {
     sites: Buffer<Float4>,
     /// How far apart layers are, in spacings. It makes up for a pattern that only nearly fills the opening.
     pitch: f64,
-    /// In spacings a second.
+    /// The jet's speed, in spacings a second.
     pub speed: f64,
     pub blows_air: bool,
     pub is_stalled: bool,
@@ -36,18 +36,19 @@ pub struct Nozzle {
 
 /// How fast tracks move a nozzle's centre and change its jet's velocity, in metres and seconds.
 #[derive(Clone, Copy, Default)]
-pub struct Sweep {
+pub struct NozzleMotion {
     centre: Vec3,
     velocity: Vec3,
 }
 
-impl Sweep {
+impl NozzleMotion {
     pub fn between(now: &Emitter, next: &Emitter, dt: f64) -> Self {
         let turn = next.direction - now.direction;
         Self { centre: (next.position - now.position) / dt, velocity: now.speed * turn / dt }
     }
 
-    /// Takes a layer from where its nozzle is in the middle of a step to where it was as the layer left.
+    /// Moves a layer from the nozzle's place at the middle of the step to its place when the layer
+    /// was emitted.
     pub fn place(self, layer: &mut Layer, units: Units, dt: f64) {
         let (nozzle, later) = (&mut layer.nozzle, -f64::from(layer.lead) - dt / 2.0);
         let (shift, jet) = (self.centre / units.length, nozzle.velocity.xyz());
@@ -62,7 +63,7 @@ pub struct Blockage {
     refused: Buffer<u32>,
     /// The layers and the particles since `refused` was cleared.
     offered: (u32, u32),
-    /// The layers until it is read. `None`, once the nozzle has been found blocked.
+    /// The number of layers between checks, or `None` once the nozzle has been found blocked.
     pub checked_after: Option<u32>,
 }
 
@@ -79,7 +80,7 @@ impl Blockage {
         self.offered = (self.offered.0.wrapping_add(1), self.offered.1.wrapping_add(layer.count));
     }
 
-    /// The share of its flow that is lost, the first time that is found to be too much.
+    /// Returns the fraction of the flow that is lost, the first time that it is over the limit.
     pub fn check(&mut self, queue: &Queue) -> Result<Option<f64>> {
         let (layers, particles) = self.offered;
         if self.checked_after.is_none_or(|due| layers < due) {
@@ -91,8 +92,8 @@ impl Blockage {
             / (f64::from(particles) - spared);
         queue.clear(&self.refused)?;
         (self.offered, self.checked_after) =
-            ((0, 0), (share <= MOST_REFUSED).then_some(CHECKED_AFTER[1]));
-        Ok((share > MOST_REFUSED).then_some(share))
+            ((0, 0), (share <= MAX_REFUSED).then_some(CHECKED_AFTER[1]));
+        Ok((share > MAX_REFUSED).then_some(share))
     }
 }
 
@@ -151,7 +152,7 @@ impl Nozzle {
             velocity: (emitter.direction * speed).into(),
             width: Float4::new(level, rim(|[u, _]| *u)),
             height: Float4::new(upright, rim(|[_, v]| *v)),
-            dye: dye::carried(emitter.dye),
+            dye: dye::premultiplied(emitter.dye),
             is_round: is_round.into(),
             material: emitter.material as f32,
             is_on_wall: wall.is_some().into(),
@@ -172,7 +173,7 @@ impl Nozzle {
         Jet { nozzle: self.device, sites: &self.sites, count: self.sites.len() }
     }
 
-    /// A spacing before its opening.
+    /// The point one spacing in front of its opening.
     pub fn mouth(&self) -> Vec3 {
         self.device.centre.xyz() + self.emitter.direction
     }
@@ -181,18 +182,25 @@ impl Nozzle {
         Sites { sites: &self.sites, refused: &blockage.refused }
     }
 
-    /// Those that leave in the next `dt`. `travel` is what it owes, as a length of its jet.
-    pub fn layers(&self, births: &mut Births, travel: &mut f64, time: f64, dt: f64) -> Vec<Layer> {
+    /// The layers that leave in the next `dt`. `travel` is the fluid that is due but not yet
+    /// emitted, as a length of the jet.
+    pub fn layers(
+        &self,
+        allocator: &mut SlotAllocator,
+        travel: &mut f64,
+        time: f64,
+        dt: f64,
+    ) -> Vec<Layer> {
         let gone = if self.blows_air { 0.0 } else { self.speed * self.open_time(time, dt) };
         *travel += gone;
         if gone > 0.0 {
-            births.layers(self.jet(), travel, [self.pitch, self.speed], dt)
+            allocator.layers(self.jet(), travel, [self.pitch, self.speed], dt)
         } else {
             Vec::new()
         }
     }
 
-    /// For how much of the step from `time` on it is open.
+    /// How long the nozzle is open in the step that starts at `time`.
     pub fn open_time(&self, time: f64, dt: f64) -> f64 {
         let end = self.emitter.stop.map_or(time + dt, |stop| stop.min(time + dt));
         if self.is_stalled { 0.0 } else { (end - time.max(self.emitter.start)).max(0.0) }

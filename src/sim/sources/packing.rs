@@ -1,51 +1,53 @@
-//! Packs a fluid's room with particles, one for each cubic spacing of it.
+//! Packs a fluid's domain with particles, one for each cubic spacing of its volume.
 //!
-//! Inside, they keep to the lattice. The cubes that the boundary cuts add up their shares, and give a
-//! particle for each whole one. Those and their neighbours then push each other apart until they lie
-//! evenly, half a spacing from the boundary (after Colagrossi et al. 2012). Lengths are in spacings.
+//! In the interior, the particles stay on the lattice. The cubes that the boundary cuts add up
+//! their volume fractions, and get a particle for each whole cube. These particles and their
+//! neighbours then repel each other until they lie evenly, half a spacing from the boundary (after
+//! Colagrossi et al. 2012). Lengths are in spacings.
 
 use rayon::prelude::*;
 
 use super::lattice::Lattice;
-use super::room::Room;
+use super::room::FluidDomain;
 use crate::scene::Vec3;
 use crate::sim::geometry::gradient;
 
-/// A cube that is this near to full or empty counts as that, which keeps a lattice that fits whole.
-const NEARLY: f64 = 0.05;
+/// A cube that is this near to full or empty is rounded, so that a lattice that fits stays intact.
+const FRACTION_TOLERANCE: f64 = 0.05;
 /// No particle starts nearer to a wall or another fluid than this.
 const CLEARANCE: f64 = 0.3;
-/// Nor in a narrower crevice, where SPH could never bring it to its density.
-const NARROWEST: f64 = 0.96;
-/// Nor nearer to another than this.
-pub const NEAREST: f64 = 0.6;
-/// How many layers of the lattice make way.
-const GIVING_LAYERS: i64 = 2;
-/// How far particles push each other, and how far one moves for a unit of push.
-const REACH: f64 = 1.3;
+/// No particle starts in a narrower crevice, where SPH could never bring it to its rest density.
+const MIN_CREVICE_WIDTH: f64 = 0.96;
+/// No particle starts nearer to another than this.
+pub const MIN_SEPARATION: f64 = 0.6;
+/// How many layers of the lattice around a cut cube are relaxed.
+const RELAXED_LAYERS: i64 = 2;
+/// The range of the particles' repulsion, and how far one moves for a unit of it.
+const REPULSION_RANGE: f64 = 1.3;
 const MOBILITY: f64 = 0.3;
-const LONGEST_MOVE: f64 = 0.15;
-/// The boundary is looked up anew for each round, and is a plane for its sweeps.
+const MAX_MOVE: f64 = 0.15;
+/// Each round samples the boundary again, and treats it as a plane during that round's sweeps.
 const ROUNDS: usize = 5;
 const SWEEPS: usize = 8;
 
 pub struct Packing<'a> {
     pub lattice: Lattice,
-    pub room: Room<'a>,
+    pub domain: FluidDomain<'a>,
 }
 
-/// The part of a cube that is in the room.
-struct Part {
+/// The part of a cube that is in the domain.
+struct CubePart {
     index: usize,
     share: f64,
-    /// Where its particle can be.
+    /// Where its particle would go, or `None` if there is no space for one.
     place: Option<Vec3>,
-    /// 0 or 1. It differs between the sides of a wall, so that neither gets the other's liquid.
+    /// The side of a nearby wall that it is on, 0 or 1, so that neither side gets the other's
+    /// liquid.
     side: usize,
 }
 
 impl Packing<'_> {
-    /// In the lattice's order.
+    /// The particles' positions, in the lattice's order.
     pub fn points(&self) -> Vec<Vec3> {
         let parts: Vec<_> =
             (0..self.lattice.len()).into_par_iter().filter_map(|index| self.part(index)).collect();
@@ -54,10 +56,10 @@ impl Packing<'_> {
         let mut placed =
             Vec::from_iter(whole.iter().filter_map(|part| Some((part.index, part.place?))));
 
-        // Along this curve, what a cube leaves over goes to one nearby.
+        // In Morton order, a cube's leftover volume goes to a cube nearby.
         cut.par_sort_by_cached_key(|part| morton(self.lattice.node(part.index)));
         let mut owed_by_side = [0.0; 2];
-        for Part { index, share, place, side } in &cut {
+        for CubePart { index, share, place, side } in &cut {
             let owed = &mut owed_by_side[*side];
             *owed = f64::min(*owed + share, 1.5);
             if let Some(place) = place.filter(|_| *owed >= 0.5) {
@@ -68,85 +70,87 @@ impl Packing<'_> {
         placed.par_sort_unstable_by_key(|(index, _)| *index);
         let (indices, mut points): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
 
-        let mut loose: Vec<_> =
+        let mut movable: Vec<_> =
             cut.par_iter().flat_map_iter(|part| self.near(&indices, part.index)).collect();
-        loose.par_sort_unstable();
-        loose.dedup();
-        self.relax(&indices, &loose, &mut points);
+        movable.par_sort_unstable();
+        movable.dedup();
+        self.relax(&indices, &movable, &mut points);
 
-        // In the tip of a wedge two can be left with no room to part.
+        // In the tip of a wedge, two particles may have no space to move apart, so one is dropped.
         let is_crowded = |&own: &u32| {
-            let is_too_near =
-                |other: u32| (points[other as usize] - points[own as usize]).norm() < NEAREST;
+            let is_too_near = |other: u32| {
+                (points[other as usize] - points[own as usize]).norm() < MIN_SEPARATION
+            };
             self.near(&indices, indices[own as usize])
                 .any(|other| other < own && is_too_near(other))
         };
-        let crowded: Vec<_> = loose.into_par_iter().filter(is_crowded).collect();
+        let crowded: Vec<_> = movable.into_par_iter().filter(is_crowded).collect();
         let kept = (0..).zip(points).filter(|(own, _)| crowded.binary_search(own).is_err());
         kept.map(|(_, point)| point).collect()
     }
 
     fn depth(&self, point: Vec3) -> f64 {
-        self.room.depth(point * self.lattice.pitch) / self.lattice.pitch
+        self.domain.depth(point * self.lattice.pitch) / self.lattice.pitch
     }
 
     fn depth_within(&self, point: Vec3) -> f64 {
-        self.room.depth_within(point * self.lattice.pitch) / self.lattice.pitch
+        self.domain.depth_within(point * self.lattice.pitch) / self.lattice.pitch
     }
 
     fn clearance(&self, point: Vec3) -> f64 {
-        self.room.clearance(point * self.lattice.pitch) / self.lattice.pitch
+        self.domain.clearance(point * self.lattice.pitch) / self.lattice.pitch
     }
 
-    fn part(&self, index: usize) -> Option<Part> {
+    fn part(&self, index: usize) -> Option<CubePart> {
         let middle = self.lattice.point(index) / self.lattice.pitch;
         let (depth, whole) =
-            (self.depth(middle), Part { index, share: 1.0, place: Some(middle), side: 0 });
-        if depth > 0.5 - NEARLY {
+            (self.depth(middle), CubePart { index, share: 1.0, place: Some(middle), side: 0 });
+        if depth > 0.5 - FRACTION_TOLERANCE {
             return Some(whole);
         }
         // A cube whose middle is behind a thin wall can still have a side in a fill.
-        if depth < NEARLY - 0.5 && !self.room.borders(middle * self.lattice.pitch) {
+        if depth < FRACTION_TOLERANCE - 0.5 && !self.domain.borders(middle * self.lattice.pitch) {
             return None;
         }
-        let eighths = [0, 1, 2, 3, 4, 5, 6, 7].map(|k| {
+        let octants = [0, 1, 2, 3, 4, 5, 6, 7].map(|k| {
             let point = middle + Vec3::from_fn(|axis, _| f64::from(k >> axis & 1) / 2.0 - 0.25);
             (self.depth(point), point)
         });
         let share =
-            eighths.iter().map(|(depth, _)| (0.5 + 2.0 * depth).clamp(0.0, 1.0)).sum::<f64>() / 8.0;
-        if share > 1.0 - NEARLY && depth > CLEARANCE {
+            octants.iter().map(|(depth, _)| (0.5 + 2.0 * depth).clamp(0.0, 1.0)).sum::<f64>() / 8.0;
+        if share > 1.0 - FRACTION_TOLERANCE && depth > CLEARANCE {
             return Some(whole);
         }
-        let deepest = eighths.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let deepest = octants.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
         let (depth, start) = if depth > 0.05 { (depth, middle) } else { deepest };
-        (share > NEARLY).then(|| Part {
+        (share > FRACTION_TOLERANCE).then(|| CubePart {
             index,
             share: share.min(0.999),
             side: self.side_of_wall(start),
-            // A wall that is nearer than the room may be between them.
-            place: self.off_walls(start).filter(|_| self.clearance(start) > 0.01 - depth),
+            // If a wall is nearer than the domain, it may lie between this point and the domain.
+            place: self.push_off_walls(start).filter(|_| self.clearance(start) > 0.01 - depth),
         })
     }
 
     fn side_of_wall(&self, point: Vec3) -> usize {
-        let distance = |at: Vec3| self.room.walls.distance(at * self.lattice.pitch);
-        // No usual wall is at right angles to this.
+        let distance = |at: Vec3| self.domain.walls.distance(at * self.lattice.pitch);
+        // Walls are seldom parallel to this direction, so it tells their two sides apart.
         let oblique = Vec3::new(0.83, 0.47, 0.3);
         let is_near = distance(point) < self.lattice.pitch;
         usize::from(is_near && gradient(distance, point, 0.02).dot(&oblique) < 0.0)
     }
 
-    /// None, in a crevice that is too narrow.
-    fn off_walls(&self, mut point: Vec3) -> Option<Vec3> {
+    /// Moves a point clear of the walls. Returns `None` in a crevice that is too narrow.
+    fn push_off_walls(&self, mut point: Vec3) -> Option<Vec3> {
         for _ in 0..5 {
             let clearance = self.clearance(point);
-            if clearance > NARROWEST / 2.0 {
+            if clearance > MIN_CREVICE_WIDTH / 2.0 {
                 return Some(point);
             }
             if clearance >= CLEARANCE {
                 let away = gradient(|at| self.clearance(at), point, 0.25);
-                let is_wide = |way: f64| self.clearance(point + way * away) > NARROWEST / 2.0;
+                let is_wide =
+                    |way: f64| self.clearance(point + way * away) > MIN_CREVICE_WIDTH / 2.0;
                 return [0.15, 0.3, 0.6].into_iter().any(is_wide).then_some(point);
             }
             point +=
@@ -155,12 +159,12 @@ impl Packing<'_> {
         None
     }
 
-    /// The particles of the cubes around one, as their places in the sorted `indices`.
+    /// The particles of the cubes around one cube, as positions in the sorted `indices`.
     fn near(&self, indices: &[usize], index: usize) -> impl Iterator<Item = u32> {
-        let ([x, y, z], steps) = (self.lattice.node(index), -GIVING_LAYERS..=GIVING_LAYERS);
+        let ([x, y, z], steps) = (self.lattice.node(index), -RELAXED_LAYERS..=RELAXED_LAYERS);
         let ends = [
-            (x - GIVING_LAYERS).max(0),
-            (x + GIVING_LAYERS).min(self.lattice.counts[0] as i64 - 1),
+            (x - RELAXED_LAYERS).max(0),
+            (x + RELAXED_LAYERS).min(self.lattice.counts[0] as i64 - 1),
         ];
         let rows = steps.clone().flat_map(move |dz| steps.clone().map(move |dy| [y + dy, z + dz]));
         let spans = rows.filter_map(move |[y, z]| {
@@ -176,49 +180,52 @@ impl Packing<'_> {
         spans.flatten()
     }
 
-    fn relax(&self, indices: &[usize], loose: &[u32], points: &mut [Vec3]) {
+    fn relax(&self, indices: &[usize], movable: &[u32], points: &mut [Vec3]) {
         let neighbours = |&own: &u32| {
             let is_close = |&other: &u32| {
-                other != own && (points[other as usize] - points[own as usize]).norm() < REACH + 0.6
+                other != own
+                    && (points[other as usize] - points[own as usize]).norm()
+                        < REPULSION_RANGE + 0.6
             };
             Vec::from_iter(self.near(indices, indices[own as usize]).filter(is_close))
         };
-        let neighbours: Vec<_> = loose.par_iter().map(neighbours).collect();
+        let neighbours: Vec<_> = movable.par_iter().map(neighbours).collect();
         for _ in 0..ROUNDS {
             let planes: Vec<_> =
-                loose.par_iter().map(|&own| self.boundary_near(points[own as usize])).collect();
-            let before = Vec::from_iter(loose.iter().map(|&own| points[own as usize]));
+                movable.par_iter().map(|&own| self.boundary_near(points[own as usize])).collect();
+            let before = Vec::from_iter(movable.iter().map(|&own| points[own as usize]));
             for _ in 0..SWEEPS {
-                let moves = (loose, &neighbours, &planes).into_par_iter().map(
+                let moves = (movable, &neighbours, &planes).into_par_iter().map(
                     |(&own, others, &(normal, offset))| {
                         let here = points[own as usize];
                         let pushes = others.iter().map(|&other| {
                             let away = here - points[other as usize];
-                            away * (1.0 / away.norm().max(1e-6) - 1.0 / REACH).max(0.0)
+                            away * (1.0 / away.norm().max(1e-6) - 1.0 / REPULSION_RANGE).max(0.0)
                         });
                         // The boundary pushes as the particle's mirror image would.
-                        let mirrored =
-                            normal * (1.0 - 2.0 * (here.dot(&normal) + offset) / REACH).max(0.0);
+                        let mirrored = normal
+                            * (1.0 - 2.0 * (here.dot(&normal) + offset) / REPULSION_RANGE).max(0.0);
                         here + (MOBILITY * (pushes.sum::<Vec3>() + mirrored))
-                            .cap_magnitude(LONGEST_MOVE)
+                            .cap_magnitude(MAX_MOVE)
                     },
                 );
                 let moved: Vec<_> = moves.collect();
-                loose.iter().zip(moved).for_each(|(&own, moved)| points[own as usize] = moved);
+                movable.iter().zip(moved).for_each(|(&own, moved)| points[own as usize] = moved);
             }
-            let checked = (loose, &before).into_par_iter().map(|(&own, &before)| {
+            let checked = (movable, &before).into_par_iter().map(|(&own, &before)| {
                 let pitch = self.lattice.pitch;
                 let stays = |to: &Vec3| {
-                    self.room.walls.leave_in_sight(before * pitch, to * pitch, 0.05 * pitch)
+                    self.domain.walls.has_line_of_sight(before * pitch, to * pitch, 0.05 * pitch)
                 };
-                self.off_walls(points[own as usize]).filter(stays).unwrap_or(before)
+                self.push_off_walls(points[own as usize]).filter(stays).unwrap_or(before)
             });
             let checked: Vec<_> = checked.collect();
-            loose.iter().zip(checked).for_each(|(&own, point)| points[own as usize] = point);
+            movable.iter().zip(checked).for_each(|(&own, point)| points[own as usize] = point);
         }
     }
 
-    /// As a normal and an offset. Differences this wide blend the two sides of a corner.
+    /// The nearest boundary as a plane's normal and offset. The wide finite differences blend the
+    /// two sides of a corner.
     fn boundary_near(&self, point: Vec3) -> (Vec3, f64) {
         let depth = self.depth_within(point);
         let normal = if depth < 1.2 {

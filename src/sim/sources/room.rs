@@ -1,4 +1,5 @@
-//! The space that one fluid takes: its region, inside the tank, outside solids and earlier fluids.
+//! A fluid's domain: the part of its region that is inside the tank, and outside the solids and the
+//! earlier fluids.
 
 use super::flood::Flood;
 use super::lattice::Lattice;
@@ -12,7 +13,8 @@ pub enum Volume {
 }
 
 impl Volume {
-    /// A fill is found on the lattice. `spacing` says how closely a mesh is followed.
+    /// A flood fill runs on the `lattice`. `spacing` sets the resolution of a mesh's distance
+    /// field.
     pub fn new(
         world: &World,
         fluid: &Fluid,
@@ -36,20 +38,21 @@ impl Volume {
 }
 
 #[derive(Clone, Copy)]
-pub struct Room<'a> {
+pub struct FluidDomain<'a> {
     pub tank: Vec3,
     pub walls: &'a Walls,
     pub own: &'a Volume,
     pub earlier: &'a [Volume],
 }
 
-impl Room<'_> {
-    /// How far inside it a point is. Outside it is negative, and only roughly the distance.
+impl FluidDomain<'_> {
+    /// How far inside the domain a point is. Outside, the result is negative, and only roughly the
+    /// distance.
     pub fn depth(&self, point: Vec3) -> f64 {
         self.bounded(-self.own.distance(point, self.walls), point)
     }
 
-    /// The same for a point that is known to belong to it, which is quicker.
+    /// A quicker `depth`, for a point that is known to belong to the domain.
     pub fn depth_within(&self, point: Vec3) -> f64 {
         match self.own {
             Volume::Shape(_) => self.depth(point),
@@ -57,7 +60,7 @@ impl Room<'_> {
         }
     }
 
-    /// Whether a fill has a node next to this one.
+    /// Whether the fluid is a fill that has flooded a node next to this point.
     pub fn borders(&self, point: Vec3) -> bool {
         matches!(self.own, Volume::Flood(flood) if flood.borders(point))
     }

@@ -8,19 +8,20 @@ use crate::sim::geometry::Walls;
 /// particles appear and vanish there.
 pub const SLAB_START: f64 = 1.0;
 pub const THIN_SLAB: f64 = 4.0;
-/// The places across the slab at which solids are looked for.
+/// The number of points across the slab's thickness at which solids are sampled.
 const SLAB_SAMPLES: u32 = 4;
 
 pub struct Section {
-    /// The foot of the side, at its low end.
+    /// The side's corner on the floor, at its low end.
     pub corner: Vec3,
-    /// From that corner to each place that solids leave open, row by row from the floor.
+    /// The offset from that corner to each site that solids leave open, row by row from the floor.
     pub sites: Vec<Float4>,
     /// The area that a site stands for.
     pub site_area: f64,
     /// The slab's thickness.
     pub slab: f64,
-    /// For each row: its open sites, and the particles that the slab has room for.
+    /// For each row: the number of open sites, and how many particles its part of the slab can
+    /// hold.
     rows: Vec<(f64, f64)>,
 }
 
@@ -30,7 +31,8 @@ impl Section {
         let corner = size.component_mul(&(-inwards).sup(&Vec3::zeros()));
         let columns = size[across].round().max(1.0);
         let site_area = size[across] / columns;
-        // In the golden ratio's order, any part of a row is spread over all of it.
+        // The columns are in golden-ratio order, so that a partly used row is spread over its whole
+        // width.
         let mut columns = Vec::from_iter((0..columns as u32).map(f64::from));
         columns.sort_by(|a, b| (a * 0.618_034).fract().total_cmp(&(b * 0.618_034).fract()));
         let room = |site: Vec3, depth: f64| {
@@ -55,7 +57,7 @@ impl Section {
         Self { corner, sites, site_area, slab, rows }
     }
 
-    /// Of this many particles in the slab.
+    /// The water level when the slab holds this many particles.
     pub fn level(&self, mut particles: f64) -> f64 {
         let mut level = 0.0;
         for &(_, room) in &self.rows {
@@ -73,13 +75,13 @@ impl Section {
         self.site_area * rows.map(|(y, (open, _))| open * (level - y).clamp(0.0, 1.0)).sum::<f64>()
     }
 
-    /// The mean depth under a level: the area over the surface's width.
+    /// The hydraulic depth at a level: the area divided by the surface's width.
     pub fn depth(&self, level: f64) -> f64 {
         let (open, _) = self.rows[(level as usize).min(self.rows.len() - 1)];
         self.area(level) / (open.max(1.0) * self.site_area)
     }
 
-    /// The level at which a discharge flows with the least energy: at the speed of its own waves.
+    /// The level of critical flow, where a discharge has the least energy and a Froude number of 1.
     pub fn critical_level(&self, discharge: f64, gravity: f64) -> f64 {
         let (mut low, mut high) = (0.0, self.rows.len() as f64);
         for _ in 0..20 {
@@ -91,9 +93,9 @@ impl Section {
     }
 }
 
-/// The middle of an inlet's surface, and its mean depth, if it ran at the speed of its own waves. In metres.
+/// The middle of an inlet's surface and its hydraulic depth, at critical flow. Both are in metres.
 pub fn critical_flow(scene: &Scene, inlet: &Inlet, spacing: f64) -> (Vec3, f64) {
-    let walls = Walls::that_stay_put(scene, spacing);
+    let walls = Walls::stationary(scene, spacing);
     let section = Section::new(&scene.world, &walls, inlet.side, spacing, THIN_SLAB);
     let gravity = scene.world.gravity.norm() / spacing;
     let level = section.critical_level(inlet.discharge / spacing.powi(3), gravity);

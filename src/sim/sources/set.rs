@@ -1,4 +1,7 @@
 //! All of a scene's nozzles, inlets and outlets as they run.
+//!
+//! Reads the scene and the water level at each inlet and outlet. Gives the solvers each source's
+//! flow, and the layers of particles to emit in a step.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,9 +9,9 @@ use std::ops::Range;
 use crate::sim::error::{Result, ensure_sound};
 use serde::{Deserialize, Serialize};
 
-use super::ends::{End, inlet_slab};
-use super::jet::{Births, Jet, Sites};
-use super::nozzles::{Blockage, Nozzle, Sweep};
+use super::ends::{ChannelEnd, inlet_slab};
+use super::jet::{Jet, Sites, SlotAllocator};
+use super::nozzles::{Blockage, Nozzle, NozzleMotion};
 use super::section::{Section, THIN_SLAB};
 use super::stall::stalls;
 use crate::compute::{Buffer, Queue};
@@ -24,15 +27,17 @@ pub struct SavedSources {
     /// How many particles the scene began with.
     pub first_count: u64,
     pub next_id: u32,
-    /// For each emitter, how much fluid it owes, as a length of its jet in spacings.
+    /// For each emitter, the fluid that is due but not yet emitted, as a length of its jet in
+    /// spacings.
     pub nozzle_travel: Vec<f64>,
-    /// For each of the tank's sides: the particles that its inlet owes, or the speed that its outlet
-    /// has learnt to add, in spacings a second.
+    /// For each of the tank's sides, the number of particles that are due at its inlet but not yet
+    /// emitted.
     #[serde(default)]
     pub owed: [f64; 6],
+    /// For each side, the integral term of its outlet's level controller, in spacings a second.
     #[serde(default)]
     pub trims: [f64; 6],
-    /// Those that stand still, since the space that they feed is full.
+    /// The sources that have stopped because the space that they feed is full.
     #[serde(default)]
     pub stalled: Vec<Source>,
 }
@@ -70,16 +75,16 @@ impl fmt::Display for Source {
 
 pub struct Sources {
     nozzles: Vec<(Nozzle, Blockage)>,
-    /// One for each nozzle.
-    sweeps: Vec<Sweep>,
-    inlets: Vec<End>,
-    /// Those that hold a level, each with the rate at which its trim changes.
-    outlets: Vec<(End, f64)>,
+    /// How tracks are moving each nozzle.
+    motions: Vec<NozzleMotion>,
+    inlets: Vec<ChannelEnd>,
+    /// The outlets that hold a level, each with the rate at which its trim changes.
+    outlets: Vec<(ChannelEnd, f64)>,
     pub saved: SavedSources,
-    /// Whether one was held up in the last step, for want of free slots.
+    /// Whether a source had to wait in the last step, because no particle slots were free.
     pub are_waiting: bool,
-    /// Those that have said that they stalled.
-    have_stalled: Vec<Source>,
+    /// The sources whose stall has been reported.
+    reported_stalls: Vec<Source>,
     units: Units,
 }
 
@@ -93,21 +98,26 @@ impl Sources {
         let nozzle = |emitter| {
             Ok((Nozzle::new(queue, &scene.world, &walls, emitter, units)?, Blockage::new(queue)?))
         };
-        // A gate that opens later must not shut an end for good.
-        let banks = &Walls::that_stay_put(scene, units.length);
+        // Only stationary solids count, so that a gate that opens later doesn't shut an end for
+        // good.
+        let banks = &Walls::stationary(scene, units.length);
         let end = |side, slab| {
-            End::new(queue, side, Section::new(&scene.world, banks, side, units.length, slab))
+            ChannelEnd::new(
+                queue,
+                side,
+                Section::new(&scene.world, banks, side, units.length, slab),
+            )
         };
         let inlet = |side| end(side, inlet_slab(&scene.world, side, units.length));
         let held = scene.world.outlets.iter().filter(|outlet| outlet.level.is_some());
         Ok(Self {
             nozzles: scene.world.emitters.iter().map(nozzle).collect::<Result<_>>()?,
-            sweeps: vec![Sweep::default(); scene.world.emitters.len()],
+            motions: vec![NozzleMotion::default(); scene.world.emitters.len()],
             inlets: scene.world.inlets.iter().map(|it| inlet(it.side)).collect::<Result<_>>()?,
             outlets: held.map(|it| Ok((end(it.side, THIN_SLAB)?, 0.0))).collect::<Result<_>>()?,
             saved: SavedSources::default(),
             are_waiting: false,
-            have_stalled: Vec::new(),
+            reported_stalls: Vec::new(),
             units,
         })
     }
@@ -118,7 +128,7 @@ impl Sources {
         ends.filter(|end| end.is_shut()).map(|end| end.side)
     }
 
-    /// Finds the levels at the ends, before a step.
+    /// Measures the water level at each inlet and outlet, before a step.
     pub fn measure(
         &mut self,
         launcher: &Launcher,
@@ -129,10 +139,10 @@ impl Sources {
         ends.try_for_each(|end| end.measure(launcher, count, position))
     }
 
-    /// Sets the nozzles on their way from where they are now to where their tracks have them next.
+    /// Sets the rates that take the nozzles from `now` to where their tracks put them `next`.
     pub fn head_for(&mut self, [now, next]: [&[Emitter]; 2], dt: f64) {
         let pairs = now.iter().zip(next);
-        self.sweeps = pairs.map(|(now, next)| Sweep::between(now, next, dt)).collect();
+        self.motions = pairs.map(|(now, next)| NozzleMotion::between(now, next, dt)).collect();
     }
 
     /// Sets every flow for the step from `time` on.
@@ -160,7 +170,7 @@ impl Sources {
         for (index, (end, inlet)) in self.inlets.iter_mut().zip(&scene.world.inlets).enumerate() {
             let is_stalled = self.saved.stalled.contains(&Source::Inlet(index));
             let discharge = if is_stalled { 0.0 } else { inlet.discharge };
-            end.admit(inlet, discharge / length.powi(3), gravity);
+            end.set_inflow(inlet, discharge / length.powi(3), gravity);
             expected += discharge;
         }
         let share = expected / length.powi(3) / scene.world.outlets.len().max(1) as f64;
@@ -171,12 +181,13 @@ impl Sources {
                 self.saved.trims[end.side.index()],
                 scene.world.tank.size[end.side.axis()] / length,
             );
-            *rate = end.hold(level / length, share, trim, gravity, channel);
+            *rate = end.hold_level(level / length, share, trim, gravity, channel);
         }
         Ok(())
     }
 
-    /// Of those that are open at some time in the next `dt`, in spacings a second.
+    /// The highest speed of the nozzles and inlets that are open in the next `dt`, in spacings a
+    /// second.
     pub fn max_speed(&self, time: f64, dt: f64) -> f64 {
         let open = self.nozzles.iter().filter(|(nozzle, _)| nozzle.open_time(time, dt) > 0.0);
         open.map(|(nozzle, _)| nozzle.speed)
@@ -184,15 +195,15 @@ impl Sources {
             .fold(0.0, f64::max)
     }
 
-    /// More than the particles that the next `dt` can add.
+    /// An upper bound on the number of particles that the next `dt` can add.
     pub fn most_births(&self, dt: f64) -> f64 {
         let nozzles = self.nozzles.iter().map(|(nozzle, _)| nozzle.jet());
-        let jets = nozzles.chain(self.inlets.iter().filter_map(End::jet));
+        let jets = nozzles.chain(self.inlets.iter().filter_map(ChannelEnd::jet));
         jets.map(|jet| jet.count as f64 * (f64::from(jet.nozzle.flux) * dt + 2.0)).sum::<f64>()
             + self.saved.owed.iter().map(|owed| owed.max(0.0)).sum::<f64>()
     }
 
-    /// The nozzles that run in the next `dt`, if there are `free` slots.
+    /// The nozzles that pour liquid in the next `dt`, and whose layer fits the `free` slots.
     pub fn running(&self, time: f64, dt: f64, free: usize) -> impl Iterator<Item = Jet<'_>> {
         let pouring = self.open_nozzles(time, dt).filter(|nozzle| !nozzle.blows_air);
         pouring.map(Nozzle::jet).filter(move |jet| jet.count <= free)
@@ -208,9 +219,10 @@ impl Sources {
         nozzles.filter(move |nozzle| nozzle.speed * nozzle.open_time(time, dt) > 0.0)
     }
 
-    /// Likewise the inlets and the outlets.
+    /// The outlets that are flowing, and the flowing inlets whose layer fits the `free` slots.
     pub fn ends(&self, free: usize) -> impl Iterator<Item = Jet<'_>> {
-        let inlets = self.inlets.iter().filter_map(End::jet).filter(move |jet| jet.count <= free);
+        let inlets =
+            self.inlets.iter().filter_map(ChannelEnd::jet).filter(move |jet| jet.count <= free);
         inlets.chain(self.outlets.iter().filter_map(|(end, _)| end.jet()))
     }
 
@@ -219,26 +231,27 @@ impl Sources {
         self.outlets.iter().filter(|(end, _)| end.speed > 0.0).map(|(end, _)| end.side)
     }
 
-    /// Goes on by `dt`, and returns the layers that leave in it and fit the `free` slots.
+    /// Advances by `dt`, and returns the layers that are emitted in that time and fit the `free`
+    /// slots.
     pub fn advance(&mut self, time: f64, dt: f64, free: Range<usize>) -> Vec<(Source, Layer)> {
         let SavedSources { next_id, nozzle_travel, owed, trims, .. } = &mut self.saved;
-        let (mut births, mut layers) =
-            (Births { free, next_id: *next_id, are_waiting: false }, Vec::new());
+        let (mut allocator, mut layers) =
+            (SlotAllocator { free, next_id: *next_id, are_waiting: false }, Vec::new());
         for (index, ((nozzle, blockage), travel)) in
             self.nozzles.iter_mut().zip(nozzle_travel).enumerate()
         {
-            for mut layer in nozzle.layers(&mut births, travel, time, dt) {
-                self.sweeps[index].place(&mut layer, self.units, dt);
+            for mut layer in nozzle.layers(&mut allocator, travel, time, dt) {
+                self.motions[index].place(&mut layer, self.units, dt);
                 blockage.offer(&layer);
                 layers.push((Source::Nozzle(index), layer));
             }
         }
         for (index, inlet) in self.inlets.iter().enumerate() {
-            let own = inlet.layers(&mut births, &mut owed[inlet.side.index()], dt);
+            let own = inlet.layers(&mut allocator, &mut owed[inlet.side.index()], dt);
             layers.extend(own.into_iter().map(|layer| (Source::Inlet(index), layer)));
         }
         self.outlets.iter().for_each(|(end, rate)| trims[end.side.index()] += rate * dt);
-        (*next_id, self.are_waiting) = (births.next_id, births.are_waiting);
+        (*next_id, self.are_waiting) = (allocator.next_id, allocator.are_waiting);
         layers
     }
 
@@ -249,7 +262,7 @@ impl Sources {
         }
     }
 
-    /// Each with a point just before its opening, in metres.
+    /// Each source, with a point just in front of its opening, in metres.
     pub fn mouths(&self) -> Vec<(Source, Vec3)> {
         let nozzles = self
             .nozzles
@@ -269,8 +282,8 @@ impl Sources {
                 continue;
             }
             self.saved.stalled.push(source);
-            if !self.have_stalled.contains(&source) {
-                self.have_stalled.push(source);
+            if !self.reported_stalls.contains(&source) {
+                self.reported_stalls.push(source);
                 tracing::warn!(
                     "`{source}` has stopped at {time:.3} s, since the closed space that it feeds is full"
                 );
@@ -278,7 +291,7 @@ impl Sources {
         }
     }
 
-    /// Once for each nozzle, after its layers have been emitted.
+    /// Warns once about each blocked nozzle. Call it after the step's layers have been emitted.
     pub fn warn_if_blocked(&mut self, queue: &Queue) -> Result<()> {
         for (index, (_, blockage)) in self.nozzles.iter_mut().enumerate() {
             if let Some(share) = blockage.check(queue)? {
