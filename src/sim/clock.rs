@@ -14,7 +14,7 @@ pub struct Clock {
     pub ticks: u64,
     /// The last step's length in nanoseconds, or 0.
     pub last_step: u64,
-    /// In turns.
+    /// The phases of the tank's shaking and rocking, in turns.
     pub shake_phase: f64,
     pub rock_phase: f64,
 }
@@ -34,7 +34,7 @@ impl Clock {
         self.rock_phase = advance_phase(world.tank.rock, self.rock_phase, seconds(ticks));
     }
 
-    /// As it was so many seconds ago.
+    /// The tank's motion `ago` seconds before now.
     pub fn tank_motion(&self, tank: &Tank, gravity: Vec3, ago: f64) -> TankMotion {
         let shake_phase = self.shake_phase - ago * tank.shake.frequency;
         TankMotion::at(tank, gravity, shake_phase, self.rock_phase - ago * tank.rock.frequency)

@@ -1,16 +1,17 @@
-//! The forces from outside: attractors, vortices and the pointer.
+//! External forces: attractors, vortices and the pointer.
 
 use super::layout::ForceField;
 use super::units::Units;
 use crate::scene::{Force, Vec3};
 
-/// A ball that carries the water in it along, and pulls it in or pushes it out.
+/// The pointer's tool: a ball that carries the water inside it along, and pulls it in or pushes it
+/// out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hand {
     pub position: Vec3,
     pub velocity: Vec3,
     pub radius: f64,
-    /// Towards the centre, in m/s². Negative pushes.
+    /// The acceleration towards the centre, in m/s². A negative value pushes.
     pub pull: f64,
 }
 
@@ -28,7 +29,8 @@ pub fn device_field(force: &Force, units: Units) -> ForceField {
     }
 }
 
-/// For bodies, what `field_acceleration` in `common/forces.cl` is for particles.
+/// A force field's acceleration of a body. It must match `field_acceleration` in
+/// `common/forces.cl`, which acts on particles.
 pub fn field_acceleration(force: &Force, point: Vec3) -> Vec3 {
     match *force {
         Force::Attractor { position, strength, radius } => {

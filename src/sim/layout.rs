@@ -7,18 +7,18 @@ use crate::scene::Vec3;
 shared! {
     /// The material of a particle that has left the scene, until the next sort drops it.
     const GONE: f32 = -1.0;
-    /// How many steps of a [`Sum`] make 1.
+    /// A [`Sum`] counts this many fixed-point units for a value of 1.
     const SUM_UNITS: f32 = 16_777_216.0;
-    /// In kg/m³: the mass of one particle is this times a spacing cubed.
+    /// The mass of one particle of water is this density, in kg/m³, times a spacing cubed.
     const WATER_DENSITY: f32 = UNIT_DENSITY as f32;
     const FRONT_BINS: usize = 8192;
     /// The cells along a side of a distance field's brick.
     const BRICK: i32 = crate::scene::BRICK as i32;
     /// How many particles one work item mixes the dye of.
     const DYE_RUN: usize = 8;
-    /// In place of a solid's index, for a probe on the tank.
+    /// Stands in for a solid's index when a probe is on the tank.
     const TANK: i32 = -2;
-    /// How many steps of a bin of `bin_column` make a full layer.
+    /// A bin of `bin_column` counts this many fixed-point units for a full layer.
     const BIN_UNITS: f32 = 65536.0;
     const SHAPE_BOX: u32 = 0;
     const SHAPE_SPHERE: u32 = 1;
@@ -33,52 +33,55 @@ shared! {
 
     /// The values that hold for every particle during a step.
     struct World {
-        /// Along each axis, and in w their product.
+        /// The number of cells along each axis, and in w their product.
         cells: Int4,
         tank_size: Float4,
-        /// Where the walls are. That of an open side is out of reach.
+        /// The walls' positions. An open side's wall is too far away to reach.
         low_wall: Float4,
         high_wall: Float4,
-        /// As felt in the tank.
+        /// Gravity as it is felt in the tank's frame.
         gravity: Float4,
-        /// The tank's own turning.
+        /// The tank's rotation: its pivot, angular velocity and angular acceleration.
         pivot: Float4,
         spin: Float4,
         spin_rate: Float4,
-        /// With its radius in w: zero for no hand.
+        /// The centre of the pointer's tool, and in w its radius, which is zero if there is none.
         hand: Float4,
-        /// With its pull in w.
+        /// The tool's velocity, and in w its pull.
         hand_velocity: Float4,
-        /// Of waves: the x that it starts at, one over its length, its strongest damping, and the
-        /// share of that which acts on level motion.
+        /// The wave absorber: the x that it starts at, one over its length, its strongest damping,
+        /// and the fraction of that damping that acts on horizontal motion.
         absorber: Float4,
-        /// How long forces act, and how long particles travel. Only FLIP's differ: see `Step`.
+        /// How long forces act, and how long particles travel. They differ only in FLIP: see
+        /// `Step`.
         dt: f32,
         drift: f32,
         time: f32,
-        /// In metres.
+        /// The spacing, in metres.
         spacing: f32,
         smoothing: f32,
         lightest_mass: f32,
         solids: u32,
-        /// These follow the solids in their table.
+        /// The number of drains, which follow the solids in their table.
         drains: u32,
         force_fields: u32,
         is_rocking: u32,
         keeps_ledger: u32,
-        /// A bound on those of gravity and the force fields.
+        /// A bound on the acceleration by gravity and the force fields.
         acceleration: f32,
     }
 
     /// A time within the last step.
     struct Moment {
-        /// From 0, at the positions that the step began with, to 1, at those that it ended with.
+        /// The interpolation weight for positions: 0 at the start of the step, and 1 at its end.
         blend: f32,
-        /// The same for velocities. FLIP's are those of each step's middle, so this can pass 1.
+        /// The weight for velocities. FLIP's belong to the middle of each step, so this can exceed
+        /// 1.
         velocity_blend: f32,
-        /// Past 1, they go on changing by at most this much for each unit. A blow doesn't go on.
+        /// Above a weight of 1, velocities are extrapolated by at most this much for each unit, so
+        /// that an impact is not extended.
         most_change: f32,
-        /// The step's length, or 0 if none led here.
+        /// The step's length, or 0 if there has been no step since the particles were loaded.
         span: f32,
     }
 
@@ -99,16 +102,17 @@ shared! {
         inverse_inertia_z: Float4,
         /// Half sizes, or radius and half height. In w, the thickness of a shell, or zero.
         size: Float4,
-        /// A distance field's first node, and in w a brick's cell.
+        /// The position of a distance field's first node, and in w the width of a brick's cell.
         field_origin: Float4,
-        /// Its coarse nodes along each axis, and in w the index of its first value.
+        /// The field's coarse nodes along each axis, and in w the index of its first value.
         field_size: Int4,
         shape: u32,
-        /// The radius of a ball about the origin that holds it.
+        /// The radius of its bounding ball about the origin.
         reach: f32,
         is_body: u32,
         inverse_mass: f32,
-        /// About how many particles can push a body from one side. Of a drain, the area that liquid leaves by.
+        /// About how many particles can push a body from one side. For a drain, it is the area that
+        /// liquid leaves by.
         side_area: f32,
         unused_1: u32,
         unused_2: u32,
@@ -143,9 +147,9 @@ shared! {
     /// The particles that leave a nozzle side by side.
     struct Layer {
         nozzle: Nozzle,
-        /// From this layer to the one before it.
+        /// The offset from this layer to the one before it.
         pitch: Float4,
-        /// How long they had been on their way when the step began: zero or less.
+        /// The particles' age when the step began, which is zero or negative.
         lead: f32,
         count: u32,
         first_slot: u32,
@@ -154,7 +158,8 @@ shared! {
 }
 
 impl Moment {
-    /// As `velocity_at_moment` in the kernels, and in spacings a second.
+    /// Interpolates a velocity in spacings a second. It must match `velocity_at_moment` in the
+    /// kernels.
     pub fn velocity(self, old: Vec3, new: Vec3) -> Vec3 {
         let (blend, change) = (f64::from(self.velocity_blend), new - old);
         old.lerp(&new, blend.min(1.0))

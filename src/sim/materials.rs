@@ -16,13 +16,14 @@ pub fn in_use(world: &World, others: impl IntoIterator<Item = usize>) -> BTreeSe
 
 pub struct Materials {
     pub all: Vec<Material>,
-    /// The indices of those that particles may have.
+    /// The indices of the materials that particles may have.
     pub in_use: BTreeSet<usize>,
-    /// As `common/materials.cl` reads them.
+    /// Each material's density, viscosity, surface tension and wall friction, for
+    /// `common/materials.cl`.
     pub table: Buffer<Float4>,
-    /// The cosine of each one's contact angle.
+    /// The cosine of each material's contact angle.
     pub wetting: Buffer<f32>,
-    /// The entries of both for the first that is in use.
+    /// The entries of `table` and `wetting` for the first material in use.
     pub first: (Float4, f32),
 }
 
@@ -56,18 +57,19 @@ impl Materials {
         })
     }
 
-    /// The largest value of a property among those in use, or 0.
+    /// The largest value of a property among the materials in use, or 0.
     pub fn most(&self, property: impl Fn(&Material) -> f64) -> f64 {
         self.in_use.iter().map(|index| property(&self.all[*index])).fold(0.0, f64::max)
     }
 
-    /// In kg/m³.
+    /// The lowest density among the materials in use, in kg/m³.
     pub fn lightest_density(&self) -> f64 {
         let densities = self.in_use.iter().map(|index| self.all[*index].density);
         densities.reduce(f64::min).unwrap_or(UNIT_DENSITY)
     }
 
-    /// The index in `scene` of each: that of its name, or else the nearest.
+    /// Maps each material to an index in `world`: the one with the same name, or else the nearest
+    /// index that exists.
     pub fn indices_in(&self, world: &World) -> Vec<usize> {
         let named = |name: &str| world.materials.iter().position(|material| material.name == name);
         let last = world.materials.len().saturating_sub(1);

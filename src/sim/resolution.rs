@@ -1,4 +1,4 @@
-//! What in a scene is too small for FLIP at a spacing.
+//! Finds the features of a scene that are too small for FLIP to resolve at a given spacing.
 
 use std::fmt;
 
@@ -65,7 +65,8 @@ impl TooSmall {
     }
 }
 
-/// Rounded down, but for what is within a thousandth of the next.
+/// Rounds down to two significant digits, unless the length is within a thousandth of the next
+/// value up.
 fn two_digits(length: f64) -> f64 {
     let unit = 10f64.powf(length.log10().floor() - 1.0);
     (1.001 * length / unit).floor() * unit
@@ -85,28 +86,29 @@ impl fmt::Display for TooSmall {
     }
 }
 
-/// As the scene stands at its start. The limits are those of a grid, so a method without one gets none.
+/// Checks the scene as it stands at time 0. The limits are those of a grid, so a method without one
+/// has none.
 pub fn too_small(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<TooSmall> {
     if !scheme.has_grid {
         return Vec::new();
     }
     let (tank, mut found) = (scene.world.tank.size, Vec::new());
-    let mut judge = |feature: Feature, object, (place, size): (Vec3, f64)| {
-        // What is within a hundredth of enough was meant to be.
+    let mut check = |feature: Feature, object, (place, size): (Vec3, f64)| {
+        // A size within 1 % of the limit is taken to meet it.
         if size > 0.0 && size < 0.99 * feature.least_spacings() * spacing {
             found.push(TooSmall { feature, object, place, size });
         }
     };
     for (index, gap) in narrowest_gaps(scene, spacing, Feature::Gap.least_spacings() * spacing) {
-        judge(Feature::Gap, Some((List::Solid, index)), gap);
+        check(Feature::Gap, Some((List::Solid, index)), gap);
     }
     for (index, solid) in scene.world.solids.iter().enumerate() {
         let (object, place) = (Some((List::Solid, index)), middle(&solid.shape, tank));
         let [thickness, width, _] = sorted_sides(&solid.shape.geometry);
         if !solid.is_body() || solid.joint().is_some() {
-            judge(Feature::Obstacle, object, (place, width));
+            check(Feature::Obstacle, object, (place, width));
         } else if Unresolved::of(scheme, solid, spacing).is_none() {
-            judge(Feature::Plate, object, (place, thickness));
+            check(Feature::Plate, object, (place, thickness));
         }
     }
     for (index, emitter) in scene.world.emitters.iter().enumerate() {
@@ -114,19 +116,19 @@ pub fn too_small(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<TooSmall> {
             Opening::Round { diameter } => diameter,
             Opening::Rectangle { width, height } => width.min(height),
         };
-        judge(Feature::Jet, Some((List::Emitter, index)), (emitter.position, width));
+        check(Feature::Jet, Some((List::Emitter, index)), (emitter.position, width));
     }
     for (index, fluid) in scene.world.fluids.iter().enumerate() {
         if let Region::Shape(shape) = &fluid.region {
             let layer = (middle(shape, tank), sorted_sides(&shape.geometry)[0]);
-            judge(Feature::Layer, Some((List::Fluid, index)), layer);
+            check(Feature::Layer, Some((List::Fluid, index)), layer);
         }
     }
     for (index, inlet) in scene.world.inlets.iter().enumerate() {
-        judge(Feature::Stream, Some((List::Inlet, index)), critical_flow(scene, inlet, spacing));
+        check(Feature::Stream, Some((List::Inlet, index)), critical_flow(scene, inlet, spacing));
     }
     if let Some(waves) = &scene.world.waves {
-        judge(Feature::Wave, None, (Vec3::new(0.0, tank.y, tank.z) / 2.0, waves.height));
+        check(Feature::Wave, None, (Vec3::new(0.0, tank.y, tank.z) / 2.0, waves.height));
     }
     found
 }

@@ -18,7 +18,7 @@ impl Sections {
         self.put_bytes(name, bytes);
     }
 
-    /// For arrays that are too long to be worth encoding.
+    /// Stores raw bytes, for arrays that are too long to be worth encoding.
     pub fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {
         self.0.insert(name.into(), bytes.into());
     }
@@ -43,14 +43,15 @@ impl Sections {
         self.0.is_empty()
     }
 
-    /// A copy of those whose names begin alike.
+    /// Copies the sections whose names begin with `prefix`.
     pub fn under(&self, prefix: &str) -> Self {
         let sections = self.0.iter().filter(|(name, _)| name.starts_with(prefix));
         Self(sections.map(|(name, bytes)| (name.clone(), bytes.clone())).collect())
     }
 }
 
-/// A state comes from a file, and the kernels trust it.
+/// Refuses NaN and huge numbers in a state that was read from a file, since the kernels don't check
+/// them.
 pub fn check_range(numbers: impl IntoIterator<Item = f64>) -> Result<()> {
     ensure_sound!(
         numbers.into_iter().all(|number| number.abs() < 1e12),

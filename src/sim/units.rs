@@ -1,4 +1,4 @@
-//! What the solver's units are worth in SI.
+//! Conversions between the solver's units and SI units.
 
 /// The density of a particle whose mass is 1, in kg/m³.
 pub const UNIT_DENSITY: f64 = 1000.0;

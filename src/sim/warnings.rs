@@ -1,4 +1,4 @@
-//! Where the solver's world can't be the drawn one.
+//! Warnings about solids that the solver can't simulate as they are drawn.
 
 use super::geometry::Surface;
 use crate::scene::{Scene, sph_limits};
@@ -13,7 +13,7 @@ pub fn log(scene: &Scene, old: Option<&Scene>, spacing: f64) {
     }
 }
 
-/// Each with its kind and its solid.
+/// Lists every warning, each keyed by its kind and its solid's index.
 pub(super) fn all(scene: &Scene, spacing: f64) -> Vec<((&'static str, usize), String)> {
     let light = sph_limits::raised_densities(scene, spacing)
         .map(|(index, warning)| (("light", index), warning));

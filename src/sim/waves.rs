@@ -1,5 +1,7 @@
 //! The paddle that makes waves, and the stretch that absorbs them. The paddle is a piston: one more
 //! solid, which starts flush with the −x side.
+//!
+//! Reads the scene's waves. Gives the paddle's position in each step, and the absorber's damping.
 
 use std::f64::consts::TAU;
 
@@ -7,24 +9,25 @@ use serde::{Deserialize, Serialize};
 
 use crate::scene::{Shape, Solid, Vec3, WaveKind, Waves, World, wavenumber};
 
-/// The most of the tank's length that the paddle may cross.
-const LONGEST_STROKE: f64 = 0.45;
+/// The largest fraction of the tank's length that the paddle may cross.
+const MAX_STROKE: f64 = 0.45;
 /// The periods over which the waves grow to their height.
-const RAMP: f64 = 2.0;
+const RAMP_PERIODS: f64 = 2.0;
 /// A solitary wave starts this many of its widths before its crest, at a thousandth of its height.
 const SOLITARY_LEAD: f64 = 4.0;
-/// Of an irregular sea, between these multiples of the peak's frequency.
+/// An irregular sea has this many components, between these multiples of the peak frequency.
 const COMPONENTS: u32 = 128;
 const BAND: [f64; 2] = [0.6, 2.6];
-/// The strongest damping, against the rate at which a crest crosses the absorber. In a wavelength
-/// this leaves under 1 % of the wave, and rises gently enough to reflect about as little.
+/// The strongest damping, as a multiple of the rate at which a crest crosses the absorber. An
+/// absorber one wavelength long leaves under 1 % of the wave, and its damping rises gently enough
+/// to reflect about as little.
 const ABSORPTION: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Paddle {
-    /// In periods or, for a solitary wave, in its widths.
+    /// The phase, in periods or, for a solitary wave, in its widths.
     pub phase: f64,
-    /// Of its face, in metres.
+    /// The position of the paddle's face, in metres.
     pub position: f64,
 }
 
@@ -48,39 +51,40 @@ impl Wavemaker {
         Some(Self { waves: world.waves?, depth: world.wave_depth()?, gravity, tank_length })
     }
 
-    /// The paddle takes its velocity from the signal, and catches up with its place only slowly. So a
+    /// The paddle takes its velocity from the signal, and corrects its position only slowly, so a
     /// new height or period causes no jump.
     pub fn advance(&self, paddle: Paddle, dt: f64) -> Paddle {
-        let phase = paddle.phase + self.pace() * dt;
-        let (now, next) = (self.stroke(paddle.phase), self.stroke(phase));
+        let phase = paddle.phase + self.phase_rate() * dt;
+        let (now, next) = (self.displacement(paddle.phase), self.displacement(phase));
         let position = paddle.position + next - now
-            + (now - paddle.position) * (0.5 * self.pace() * dt).min(1.0);
-        Paddle { phase, position: position.min(LONGEST_STROKE * self.tank_length) }
+            + (now - paddle.position) * (0.5 * self.phase_rate() * dt).min(1.0);
+        Paddle { phase, position: position.min(MAX_STROKE * self.tank_length) }
     }
 
     /// The absorber's length, and its strongest damping in 1/s.
     pub fn absorber(&self) -> Option<(f64, f64)> {
         let (speed, wavelength) = match self.waves.kind {
             WaveKind::Solitary => ((self.gravity * self.depth).sqrt(), 0.0),
-            _ => (TAU / self.waves.period / self.number(1.0), TAU / self.number(1.0)),
+            _ => (TAU / self.waves.period / self.wavenumber_at(1.0), TAU / self.wavenumber_at(1.0)),
         };
         let length = self.waves.absorb.unwrap_or(wavelength.min(self.tank_length / 2.0));
         (length > 0.0).then(|| (length, ABSORPTION * speed / length))
     }
 
     /// The phase's growth in a second.
-    fn pace(&self) -> f64 {
+    fn phase_rate(&self) -> f64 {
         match self.waves.kind {
             WaveKind::Solitary => {
-                self.sharpness() * (self.gravity * (self.depth + self.waves.height)).sqrt()
+                self.solitary_wavenumber()
+                    * (self.gravity * (self.depth + self.waves.height)).sqrt()
             }
             _ => 1.0 / self.waves.period,
         }
     }
 
     /// Where the paddle should be.
-    fn stroke(&self, phase: f64) -> f64 {
-        let ramp = (phase / RAMP).min(1.0);
+    fn displacement(&self, phase: f64) -> f64 {
+        let ramp = (phase / RAMP_PERIODS).min(1.0);
         let ramp = ramp * ramp * (3.0 - 2.0 * ramp);
         match self.waves.kind {
             WaveKind::Regular => ramp * self.regular(TAU * phase),
@@ -92,26 +96,29 @@ impl Wavemaker {
     }
 
     /// The wavenumber at a multiple of the waves' own frequency.
-    fn number(&self, multiple: f64) -> f64 {
+    fn wavenumber_at(&self, multiple: f64) -> f64 {
         wavenumber(multiple * TAU / self.waves.period, self.depth, self.gravity)
     }
 
-    /// A wave's height over the piston's stroke (Biésel and Suquet 1951).
-    fn gain(&self, multiple: f64) -> f64 {
-        let kh = self.number(multiple) * self.depth;
+    /// The ratio of a wave's height to the piston's stroke (Biésel and Suquet 1951).
+    fn height_to_stroke(&self, multiple: f64) -> f64 {
+        let kh = self.wavenumber_at(multiple) * self.depth;
         2.0 * kh.tanh() / (1.0 + 2.0 * kh / (2.0 * kh).sinh())
     }
 
-    /// Its second harmonic keeps a free one from running along with long waves (Madsen 1971).
+    /// The displacement for regular waves. Its second harmonic cancels the free harmonic that would
+    /// travel with long waves (Madsen 1971).
     fn regular(&self, angle: f64) -> f64 {
-        let (height, gain, kh) = (self.waves.height, self.gain(1.0), self.number(1.0) * self.depth);
-        let first = height / 2.0 / gain;
+        let (height, height_to_stroke, kh) =
+            (self.waves.height, self.height_to_stroke(1.0), self.wavenumber_at(1.0) * self.depth);
+        let first = height / 2.0 / height_to_stroke;
         let second = height * height / (32.0 * self.depth)
-            * (3.0 / (kh.tanh() * kh.sinh().powi(2)) - 2.0 / gain);
+            * (3.0 / (kh.tanh() * kh.sinh().powi(2)) - 2.0 / height_to_stroke);
         first * (1.0 - angle.cos()) - second.clamp(0.0, first / 4.0) * (2.0 * angle).sin()
     }
 
-    /// A JONSWAP spectrum (Hasselmann et al. 1973). The frequencies are uneven, so it never repeats.
+    /// The displacement for a JONSWAP spectrum (Hasselmann et al. 1973). The frequencies are
+    /// unevenly spaced, so it never repeats.
     fn irregular(&self, angle: f64) -> f64 {
         let (mut energy, mut variance, mut sum) = (0.0, 0.0, 0.0);
         for component in 0..COMPONENTS {
@@ -123,33 +130,36 @@ impl Wavemaker {
             let width = if multiple < 1.0 { 0.07 } else { 0.09 };
             let peak = 3.3_f64.powf((-0.5 * ((multiple - 1.0) / width).powi(2)).exp());
             let density = multiple.powi(-5) * (-1.25 * multiple.powi(-4)).exp() * peak;
-            let amplitude = (2.0 * density).sqrt() / self.gain(multiple);
+            let amplitude = (2.0 * density).sqrt() / self.height_to_stroke(multiple);
             energy += density;
             variance += amplitude * amplitude / 2.0;
             sum += amplitude * (multiple * angle + TAU * draw(1)).cos();
         }
-        // It swings about a place that leaves room for all but the rarest trough.
+        // The paddle's mean position is 3.5 standard deviations out, which leaves space for all but
+        // the rarest trough.
         self.waves.height / 4.0 * (sum + 3.5 * variance.sqrt()) / energy.sqrt()
     }
 
     /// One over a solitary wave's width (Rayleigh 1876).
-    fn sharpness(&self) -> f64 {
+    fn solitary_wavenumber(&self) -> f64 {
         let Self { depth, waves: Waves { height, .. }, .. } = *self;
         (0.75 * height.max(1e-9) / (depth + height)).sqrt() / depth
     }
 
-    /// The paddle moves as the water of such a wave does, at its own place (Goring 1978).
+    /// The displacement for a solitary wave. The paddle moves with the wave's water at the paddle's
+    /// own position (Goring 1978).
     fn solitary(&self, phase: f64) -> f64 {
         let steepness = self.waves.height / self.depth;
         let newton = |x: f64, _| {
             let tanh = (phase - x).tanh();
             x - (x - steepness * tanh) / (1.0 + steepness * (1.0 - tanh * tanh))
         };
-        (0..8).fold(0.0, newton) / self.sharpness()
+        (0..8).fold(0.0, newton) / self.solitary_wavenumber()
     }
 }
 
-/// From 0 to 1, and the same in every release: SplitMix64 (Steele, Lea and Flood 2014).
+/// A random number from 0 to 1 that is the same in every release: SplitMix64 (Steele, Lea and Flood
+/// 2014).
 fn random(seed: u64) -> f64 {
     let mut bits = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     for (shift, factor) in [(30, 0xbf58_476d_1ce4_e5b9_u64), (27, 0x94d0_49bb_1331_11eb)] {
