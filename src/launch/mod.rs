@@ -3,6 +3,7 @@
 
 mod arguments;
 mod files;
+mod isolation;
 mod launcher;
 mod prefix_sum;
 mod program;

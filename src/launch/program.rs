@@ -6,6 +6,7 @@ use std::thread;
 
 use super::arguments::{Launch, Signature};
 use super::files::Includer;
+use super::isolation::barrier;
 use crate::compute::{Context, Error, Kernel, Program, Queue, Result, Source};
 
 /// Some files in `kernels/`, and the kernels that they define. `kernels!` declares one.
@@ -48,7 +49,9 @@ impl Recipe {
         for file in modules.iter().flat_map(|module| module.files) {
             includer.include(file)?;
         }
-        includer.sources.extend(appendix.cloned());
+        if let Some(appendix) = appendix {
+            includer.sources.extend([barrier(&includer.sources), appendix.clone()]);
+        }
         let kernels = modules.iter().flat_map(|module| module.kernels).copied().collect();
         self.programs.push((includer.sources, kernels));
         Ok(())
@@ -57,7 +60,8 @@ impl Recipe {
 
 /// These options are faster, and still give the same bits on every run. Unlike
 /// `-cl-fast-relaxed-math`, they keep NaN detectable.
-const OPTIONS: &str = "-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
+/// Without `-w`, a driver prints its count of warnings to standard error.
+const OPTIONS: &str = "-w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
 
 const WIDE_GROUP: usize = 256;
 

@@ -5,13 +5,20 @@ use std::path::Path;
 
 use super::check::check;
 use super::formats::toml::Setting;
-use super::{Error, Files, Kind, Result, Scene, SceneFile, Shape, Target, Track, Value, Vec3};
+use super::{
+    BUILT_IN, Error, Files, Kind, Result, Scene, SceneFile, Shape, Target, Track, Value, Vec3,
+};
 
 impl Scene {
     /// Opens a scene file or a SPlisHSPlasH file. If there is no such file, `source` is taken as the
     /// name of a built-in scene, such as `dam-break`.
     pub fn load(source: impl AsRef<Path>) -> Result<Self> {
         Ok(SceneFile::open(source, &[])?.scene)
+    }
+
+    /// The names of the built-in scenes. The first is the one that the program opens by default.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|scene| scene.name)
     }
 
     /// Reads the text of a scene file. Files that it names are looked for from the current folder.

@@ -12,7 +12,10 @@ const DROP: &str = "spacing = 0.05
     fluid = [{ box = { min = [2, 2, 2], max = [2.05, 2.05, 2.05] }, velocity = [0, 0, 1] }]";
 
 fn user_force(body: &str) -> Code {
-    let text = format!("float3 force(float3 position, float3 velocity, float time) {{\n{body}\n}}");
+    // Millrace's own kernels have a function, a type and a macro of these names.
+    let own = "typedef float World; constant World CLEARANCE = 1; float norm(float GROUP) { return GROUP; }";
+    let text =
+        format!("{own} float3 force(float3 position, float3 velocity, float time) {{\n{body}\n}}");
     Code { force: Some(Source::new("mine.cl", text)), ..Code::default() }
 }
 
