@@ -1,0 +1,111 @@
+//! A panel without a window, and the gestures that the tests make on it.
+
+use egui::Role;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use crate::app::actions::Action;
+use crate::app::editor::{Editor, Projection, catalogue};
+use crate::app::notices::Notices;
+use crate::app::panel::{self, Activity, Model, PanelState};
+use crate::app::sharing::Sharing;
+use crate::app::solver_thread::Statistics;
+use crate::app::timeline::Trace;
+use crate::scene::SceneFile;
+
+pub const DEFAULT_SIZE: [f32; 2] = [1280.0, 720.0];
+
+/// What the window lends the panel.
+pub struct Owners {
+    pub panel: PanelState,
+    pub editor: Editor,
+    pub notices: Notices,
+    pub actions: Vec<Action>,
+    pub statistics: Statistics,
+    pub activity: Activity,
+    pub sharing: Sharing,
+    pub trace: Option<Trace>,
+    pub projection: Option<Projection>,
+}
+
+impl Owners {
+    pub fn new(scene: &str) -> Self {
+        Self {
+            panel: PanelState::default(),
+            editor: Editor::new(SceneFile::open(scene, &[]).unwrap()),
+            notices: Notices::default(),
+            actions: Vec::new(),
+            statistics: Statistics::default(),
+            activity: Activity::default(),
+            sharing: Sharing { device: "Some GPU".into(), ..Sharing::default() },
+            trace: None,
+            projection: None,
+        }
+    }
+
+    fn model(&mut self) -> Model<'_> {
+        let scene = &self.editor.document.scene;
+        Model {
+            color_range: crate::picture::appearance::range_of(scene, scene.presentation.look.style),
+            panel: &mut self.panel,
+            editor: &mut self.editor,
+            notices: &mut self.notices,
+            actions: &mut self.actions,
+            statistics: &self.statistics,
+            activity: self.activity,
+            stretch: None,
+            projection: self.projection,
+            sharing: &self.sharing,
+            trace: self.trace.as_ref(),
+        }
+    }
+}
+
+pub type Panel = Harness<'static, Owners>;
+
+/// Tall enough for every section.
+pub fn panel() -> Panel {
+    sized_panel([1200.0, 6000.0])
+}
+
+pub fn sized_panel(size: [f32; 2]) -> Panel {
+    let owners = Owners::new("dam-break");
+    // The harness draws at once, and fonts only arrive with the next frame.
+    let mut is_styled = false;
+    let show =
+        move |ui: &mut egui::Ui, owners: &mut Owners| match std::mem::replace(&mut is_styled, true)
+        {
+            true => drop(panel::show(ui, &mut owners.model())),
+            false => panel::set_style(ui.ctx()),
+        };
+    let mut panel = Harness::builder().with_size(size).build_ui_state(show, owners);
+    panel.run_steps(3);
+    panel
+}
+
+pub fn click(panel: &mut Panel, label: &str) {
+    panel.get_by_label(label).click_accesskit();
+    panel.run_steps(4);
+}
+
+/// Through the menu, and then as the window would.
+pub fn add(panel: &mut Panel, menu: &str, kind: &str) {
+    for label in ["Objects", &format!("Add {menu}"), kind] {
+        click(panel, label);
+    }
+    let Owners { editor, actions, .. } = panel.state_mut();
+    let Some(Action::Add(list, kind)) = actions.pop() else { panic!("{kind} is not asked for") };
+    editor
+        .add(catalogue::make(list, kind, &editor.document.scene, editor.selected).unwrap())
+        .unwrap();
+    panel.run_steps(3);
+}
+
+pub fn slide(panel: &mut Panel, label: &str, value: f64) {
+    panel.get_by_role_and_label(Role::Slider, label).set_value_accesskit(value);
+    panel.run_steps(3);
+}
+
+pub fn shows(panel: &Panel, text: &str) -> bool {
+    panel.query_all_by_label_contains(text).next().is_some()
+}
