@@ -14,7 +14,8 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{WindowAttributes, WindowId};
 
 use super::actions::Action;
-use super::controller::{Controller, Exit};
+use super::controller::Controller;
+use super::dispatcher::Exit;
 use super::editor::rescue;
 use super::frame_counter::FrameCounter;
 use super::options::WindowOptions;
@@ -123,17 +124,18 @@ impl FrameLoop<'_> {
             egui.destroy();
         }
         let controller = &mut self.controller;
-        let (document, recovery) = (&controller.editor.document, &mut controller.recovery);
-        let keeps_changes = document.is_unsaved() && controller.exit != Some(Exit::Discarding);
+        let (document, recovery) = (&controller.editor.document, &mut controller.files.recovery);
+        let keeps_changes =
+            document.is_unsaved() && controller.dispatcher.exit != Some(Exit::DiscardChanges);
         // The rescued file is named in a terminal, which may have gone. This one is offered.
         if !keeps_changes {
             recovery.discard();
         } else if let Err(error) = recovery.flush(document) {
             tracing::warn!("{error:#}");
         }
-        let failure = match self.failure.take().or(controller.setbacks.device_error.take()) {
+        let failure = match self.failure.take().or(controller.player.errors.device_error.take()) {
             Some(failure) if self.first_frame.is_none() => return Err(failure),
-            Some(failure) if controller.playback.is_scripted() => Some(failure),
+            Some(failure) if controller.player.playback.is_scripted() => Some(failure),
             Some(failure) => Some(anyhow!("{failure:#}\n{}", rescue(document))),
             None => {
                 if keeps_changes {
@@ -147,7 +149,7 @@ impl FrameLoop<'_> {
         while failure.is_none() && controller.continue_screenshot() {
             thread::sleep(REFINING);
         }
-        let report = self.counter.report(self.interop, &controller.solver.statistics().status);
+        let report = self.counter.report(self.interop, controller.player.status());
         let first_frame = self.first_frame.map(|time| time.as_secs_f64());
         let outcome = match (failure, screenshot) {
             (Some(failure), _) => Err(failure),
@@ -155,8 +157,12 @@ impl FrameLoop<'_> {
                 // The desktop may have given the window another size than was asked for.
                 let view = controller.camera.view();
                 let view = View { size: size.unwrap_or(view.size), ..view };
-                controller.viewport.log_color_scale();
-                controller.viewport.capture(view).and_then(|image| save_image(&image, &path))
+                controller.presenter.viewport.log_color_scale();
+                controller
+                    .presenter
+                    .viewport
+                    .capture(view)
+                    .and_then(|image| save_image(&image, &path))
             }
             (None, None) => Ok(()),
         };
@@ -173,9 +179,9 @@ impl FrameLoop<'_> {
     }
 
     fn is_closing(&self) -> bool {
-        let script_is_done =
-            self.first_frame.is_some() && self.controller.playback.ends_after(self.counter.frames);
-        script_is_done || self.controller.exit.is_some() || self.failure.is_some()
+        let script_is_done = self.first_frame.is_some()
+            && self.controller.player.playback.ends_after(self.counter.frames);
+        script_is_done || self.controller.dispatcher.exit.is_some() || self.failure.is_some()
     }
 
     fn frame(&mut self) -> Result<()> {
@@ -187,7 +193,7 @@ impl FrameLoop<'_> {
         self.counter.frames += u64::from(is_new_frame);
         let is_dragging = self.take_input();
         let had_dialog = self.controller.has_dialog();
-        self.controller.act(self.window.window());
+        self.controller.run_actions(self.window.window());
         if self.controller.has_dialog() != had_dialog {
             self.repaint_by(Instant::now());
         }
@@ -218,13 +224,13 @@ impl FrameLoop<'_> {
             let drawn = Instant::now();
             self.window.swap()?;
             (self.drawing_time, self.drawing_work) = (began.elapsed(), drawn - began);
-            self.controller.timeline.note(Phase::Draw, began..drawn);
-            self.controller.timeline.note(Phase::Swap, drawn..Instant::now());
+            self.controller.presenter.timeline.note(Phase::Draw, began..drawn);
+            self.controller.presenter.timeline.note(Phase::Swap, drawn..Instant::now());
         }
-        if self.controller.timeline.end(self.interop)? {
+        if self.controller.presenter.timeline.end(self.interop)? {
             self.repaint_by(Instant::now());
         }
-        if self.first_frame.is_none() && self.controller.viewport.frame().is_some() {
+        if self.first_frame.is_none() && self.controller.presenter.has_picture() {
             self.note_first_frame();
         }
         Ok(())
@@ -238,7 +244,7 @@ impl FrameLoop<'_> {
         if let Some(picture) = picture {
             self.controller.follow_pointer(&picture);
         }
-        if !self.controller.actions.is_empty() {
+        if !self.controller.dispatcher.queue.is_empty() {
             egui.egui_ctx.request_repaint();
         }
         egui.egui_ctx.input(|input| input.pointer.any_down())
@@ -255,7 +261,7 @@ impl FrameLoop<'_> {
     }
 
     fn request_frame(&mut self, is_dragging: bool) {
-        if !self.controller.playback.ends_after(self.counter.frames)
+        if !self.controller.player.playback.ends_after(self.counter.frames)
             && let Some(when) =
                 self.controller.request_frame(is_dragging, self.is_hidden(), self.drawing_time)
         {
@@ -300,7 +306,8 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
             Signal::Wake => self.repaint_by(Instant::now()),
             Signal::Repaint(when) => self.repaint_by(when),
             Signal::Interrupt => {
-                self.controller.exit = self.controller.exit.or(Some(Exit::Keeping))
+                self.controller.dispatcher.exit =
+                    self.controller.dispatcher.exit.or(Some(Exit::KeepChanges))
             }
         }
     }
@@ -311,12 +318,12 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
             WindowEvent::RedrawRequested => return self.try_frame(),
             WindowEvent::CloseRequested => {
                 // At once: Wayland does not ask a minimised window to draw, nor say that it is one.
-                self.controller.actions.push(Action::Quit);
-                self.controller.act(window);
+                self.controller.dispatcher.queue.push(Action::Quit);
+                self.controller.run_actions(window);
                 return self.repaint_by(Instant::now());
             }
             WindowEvent::DroppedFile(path) => {
-                self.controller.actions.push(Action::Open(path.clone()))
+                self.controller.dispatcher.queue.push(Action::Open(path.clone()))
             }
             WindowEvent::Occluded(occluded) => self.occluded = *occluded,
             WindowEvent::Resized(size) => {
@@ -328,7 +335,7 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
         }
         let wanted =
             self.egui.as_mut().is_some_and(|egui| egui.on_window_event(window, &event).repaint);
-        if wanted || !self.controller.actions.is_empty() {
+        if wanted || !self.controller.dispatcher.queue.is_empty() {
             self.repaint_by(Instant::now());
         }
     }
@@ -339,15 +346,14 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
             self.controller.stop_recording();
             let document = &self.controller.editor.document;
             if document.is_unsaved() {
-                let _ = self.controller.recovery.flush(document);
+                let _ = self.controller.files.recovery.flush(document);
                 tracing::warn!("{}", rescue(document));
             }
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let reloaded = self.controller.reload();
-        self.controller.keep_changes_safe();
+        let reloaded = self.controller.poll_files();
         if self.repaint.take_if(|when| *when <= Instant::now()).is_some() || reloaded {
             // A hidden window is not asked to draw, but must still hear the solver and close.
             if self.is_hidden() { self.try_frame() } else { self.window.window().request_redraw() }
@@ -355,7 +361,7 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
         if self.is_closing() {
             return events.exit();
         }
-        let next = self.repaint.into_iter().chain(self.controller.next_chore()).min();
+        let next = self.repaint.into_iter().chain(self.controller.files.due()).min();
         events.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 }

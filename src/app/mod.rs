@@ -1,33 +1,35 @@
-//! The window, its input and panel, and the frame loop; and drawing without a window.
+//! The interactive window, and rendering to files without one.
 //!
-//! Each frame the window sends the [`solver_thread`] a request, and gets a picture back. The
-//! [`viewport`] hands that over to OpenGL and draws it, and the next request goes out.
+//! For each frame, the [`player`] sends a request to the [`solver_thread`] and gets a picture back.
+//! The [`presenter`] hands the picture to OpenGL and draws it with the [`viewport`]. The [`panel`]
+//! turns keys and clicks into [`actions`], which the [`dispatcher`] carries out.
 //!
-//! The [`frame_loop`] decides when that happens. The [`controller`] owns the parts, and passes
-//! [`actions`] and the solver's events on to them: the [`editor`], the [`panel`], the [`camera`],
-//! [`playback`], the [`fit`], the [`timeline`], the [`recorder`] and the [`notices`]. [`offline`] puts
-//! an [`engine`] and a viewport on one thread.
+//! The [`controller`] owns these parts, and the [`frame_loop`] decides when each of them runs.
+//! [`offline`] needs neither: it runs an [`engine`] and a viewport on one thread.
 
 mod actions;
 mod camera;
 mod camera_path;
 mod controller;
+mod dispatcher;
 mod editor;
 mod engine;
+mod error_recovery;
 mod fit;
 mod frame_counter;
 mod frame_loop;
 mod looping;
 mod notices;
 mod offline;
-mod opening;
 mod options;
 mod panel;
 mod paths;
 mod playback;
+mod player;
+mod presenter;
 mod recorder;
+mod scene_files;
 mod screenshot;
-mod setbacks;
 mod sharing;
 mod solver_thread;
 mod timeline;

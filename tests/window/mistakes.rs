@@ -10,7 +10,7 @@ const PARTICLES: [i32; 2] = [265, 158];
 fn a_refused_count_is_taken_back_and_a_deleted_file_is_rescued() {
     let mut window = Window::open(Folder::new(WEIGHTLESS), "--paused");
     window.enter(PARTICLES, "99999999999");
-    window.hear("That change has been taken back");
+    window.hear("That change was undone");
     assert!(!window.folder.read("log").contains("--particles"));
     window.press("ctrl+s", "Saved scene.toml");
     assert_eq!(window.folder.read("scene.toml"), WEIGHTLESS);

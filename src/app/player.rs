@@ -1,0 +1,174 @@
+//! The player runs the simulation for the window. It decides what to ask of the solver's thread for
+//! each frame, and reacts to the events that come back.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::editor::{Document, Reloader};
+use super::engine::{Advance, Status};
+use super::error_recovery::ErrorRecovery;
+use super::fit::Fit;
+use super::looping::Looping;
+use super::notices::{Notices, Problem};
+use super::playback::{FRAME_SECONDS, FrameConditions, Playback};
+use super::solver_thread::{Client, Event, Request, Restart};
+use crate::scene::Scene;
+use crate::scene::check::lost_ground;
+
+pub struct Player {
+    pub solver: Client,
+    pub playback: Playback,
+    pub looping: Looping,
+    pub fit: Fit,
+    pub errors: ErrorRecovery,
+}
+
+impl Player {
+    pub fn new(solver: Client, playback: Playback, fit: Fit) -> Self {
+        Self { solver, playback, looping: Looping::default(), fit, errors: Default::default() }
+    }
+
+    /// The simulation's status in the frame that is shown.
+    pub fn status(&self) -> &Status {
+        &self.solver.statistics().status
+    }
+
+    /// The document's scene, with its tracks evaluated at the time that is shown.
+    pub fn shown_scene(&self, document: &Document) -> Scene {
+        document.scene.at(self.status().time)
+    }
+
+    pub fn has_lost_device(&self) -> bool {
+        self.errors.device_error.is_some()
+    }
+
+    /// Starts the simulation of a document that has just been opened.
+    pub fn open(&mut self, document: &Document, restart: Restart) {
+        self.fit.open(document);
+        self.solver.queue_restart(restart);
+    }
+
+    /// Pauses, and goes to a time that has been played.
+    pub fn seek(&mut self, time: f64) {
+        self.playback.paused = true;
+        self.solver.queue_seek(time);
+    }
+
+    /// Goes back by one frame, which lasts less simulated time in slow motion.
+    pub fn step_back(&mut self, time_scale: f64) {
+        let earliest = self.solver.statistics().kept.as_ref().map_or(0.0, |kept| kept.start);
+        self.seek((self.solver.time() - FRAME_SECONDS * time_scale).max(earliest));
+    }
+
+    /// Plays an interval repeatedly. `None` stops looping.
+    pub fn set_loop(&mut self, stretch: Option<Range<f64>>) {
+        self.playback.paused &= stretch.is_none();
+        self.looping = Looping::over(stretch, false, &mut self.solver);
+    }
+
+    /// Plays an interval for a video, and pauses at its end.
+    pub fn play_once(&mut self, stretch: Range<f64>) {
+        self.playback.paused = false;
+        self.looping = Looping::over(Some(stretch), true, &mut self.solver);
+    }
+
+    /// Discards the history after the current time, and plays on.
+    pub fn branch(&mut self) {
+        self.playback.paused = false;
+        self.solver.queue_branch();
+    }
+
+    /// Returns to the loop's start if its end is reached. Returns whether that completes a video.
+    pub fn update_loop(&mut self) -> bool {
+        let is_video_complete = self.looping.follow(&mut self.solver, self.playback.paused);
+        self.playback.paused |= is_video_complete;
+        is_video_complete
+    }
+
+    /// Completes a request with how far to advance, and with how many particles to start.
+    pub fn schedule(&mut self, request: &mut Request, now: FrameConditions, is_dragging: bool) {
+        (request.advance, request.budget) = self.playback.next_frame(now);
+        if request.budget.is_none() {
+            self.fit.pause();
+        }
+        if is_dragging {
+            self.fit.keep_the_water();
+        }
+        request.particles = self.fit.particles();
+    }
+
+    /// During a replay, takes out of a request whatever would discard the later history, and pauses
+    /// if there was any. Returns whether the user should now be asked about it.
+    pub fn needs_confirmation(&mut self, request: &mut Request, is_dragging: bool) -> bool {
+        // A dialog must not open in the middle of a drag on a slider or a handle.
+        let is_editing = is_dragging
+            && request.hand.is_none()
+            && request.held.is_none()
+            && request.pour.is_none();
+        let is_withheld = self.solver.hold_back(request);
+        if is_withheld {
+            (self.playback.paused, request.advance) = (true, Advance::None);
+        }
+        is_withheld && !is_editing
+    }
+
+    /// Gives the tuner the cost of a frame, and restarts if it chooses another particle count.
+    pub fn measure_frame(
+        &mut self,
+        advanced: bool,
+        drawing: Duration,
+        document: &Document,
+        notices: &mut Notices,
+    ) {
+        let status = &self.solver.statistics().status;
+        if !(advanced && self.solver.keeps_to_clock()) {
+            self.fit.pause();
+        } else if self.fit.follow(status, drawing, document, notices) {
+            self.solver.queue_restart(Restart::Beginning);
+        }
+    }
+
+    /// Reacts to an event from the solver. Returns an error if the window has to close.
+    pub fn handle(
+        &mut self,
+        event: Event,
+        has_picture: bool,
+        reloader: &Reloader,
+        document: &Document,
+        notices: &mut Notices,
+    ) -> Result<()> {
+        let scripted = self.playback.is_scripted();
+        match event {
+            Event::Started => {
+                tracing::debug!("the scene has started");
+                notices.clear(&[Problem::Solver, Problem::BlowUp]);
+                notices.set(Problem::Terrain, lost_ground(self.solver.scene()));
+            }
+            Event::Applied => {
+                tracing::debug!("a change has been applied");
+                notices.clear(&[Problem::Solver]);
+                if notices.has(Problem::Terrain) {
+                    notices.set(Problem::Terrain, lost_ground(self.solver.scene()));
+                }
+            }
+            // If the first scene fails, the window stays open only for a fix to a watched file.
+            Event::Refused(error) if !has_picture && (scripted || !reloader.can_mend(&error)) => {
+                return Err(error);
+            }
+            Event::Refused(error) => self.errors.on_refused(&error, self.solver.scene(), notices),
+            Event::Unstable(error) | Event::DeviceLost(error) if scripted => return Err(error),
+            Event::Unstable(error) => {
+                ErrorRecovery::on_unstable(&error, notices);
+                self.playback.paused = true;
+            }
+            Event::DeviceLost(error) => {
+                self.errors.on_device_lost(error, document, notices);
+                self.playback.paused = true;
+            }
+            Event::Task(outcome) => notices.report(outcome),
+        }
+        Ok(())
+    }
+}
