@@ -67,8 +67,6 @@ impl Parameter {
     pub(super) fn takes(&self, given: Given) -> bool {
         match (&self.kind, given) {
             (Kind::Buffer, Given::Buffer(_)) | (Kind::Local, Given::Local(_)) => true,
-            // A null pointer.
-            (Kind::Buffer, Given::Value(bytes)) => bytes == [0; size_of::<usize>()],
             (Kind::Image(wanted), Given::Image(image)) => {
                 wanted.is_none_or(|wanted| wanted == image.type_name())
             }

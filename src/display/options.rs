@@ -22,19 +22,19 @@ pub struct GlOptions {
 
 impl GlOptions {
     pub fn for_interop(&self, device: Option<&str>) -> Options {
-        Options {
-            sharing: match self.sharing {
-                SharingChoice::Auto => Sharing::Auto,
-                SharingChoice::Shared => Sharing::Shared,
-                SharingChoice::Copy => Sharing::Copy,
-            },
-            sync: match self.sync {
-                SyncChoice::Auto => None,
-                SyncChoice::Implicit => Some(SyncMode::Implicit),
-                SyncChoice::Finish => Some(SyncMode::Finish),
-            },
-            device: device.map(Into::into),
-            external_memory: true,
+        let options = Options::default().external_memory(true).sharing(match self.sharing {
+            SharingChoice::Auto => Sharing::Auto,
+            SharingChoice::Shared => Sharing::Shared,
+            SharingChoice::Copy => Sharing::Copy,
+        });
+        let options = match self.sync {
+            SyncChoice::Auto => options,
+            SyncChoice::Implicit => options.sync(SyncMode::Implicit),
+            SyncChoice::Finish => options.sync(SyncMode::Finish),
+        };
+        match device {
+            Some(device) => options.device(device),
+            None => options,
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::fmt;
 use std::num::NonZeroU32;
-use std::panic::UnwindSafe;
 use std::rc::Rc;
 
 use bytemuck::Pod;
@@ -34,9 +33,6 @@ pub struct Interop {
     /// The outcome of the self-test for textures, which the first texture sets off.
     texture_test: OnceCell<Verdict>,
 }
-
-// None of the caller's code runs while the pair is half changed.
-impl UnwindSafe for Interop {}
 
 impl Interop {
     pub(super) fn new(pair: Pair, must_share: bool) -> Self {

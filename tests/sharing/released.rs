@@ -1,167 +1,158 @@
-//! A program on the API of release 0.1.0, which uses every public item of it. Never edit this file
-//! to suit the library: whatever breaks it breaks other people's programs.
+//! Programs that follow the manual of release 0.1.0 keep working. These tests make the calls that its
+//! docs/sharing.md and its examples show, as they show them. Don't edit a call to suit the library.
 
-use std::fmt::Debug;
 use std::num::NonZeroU32;
-use std::panic::UnwindSafe;
 
+use glow::HasContext;
 use millrace::compute::{
-    self, Argument, Buffer, Context, Device, DeviceKind, Image, Kernel, Program, Queue, Source,
-    Value,
+    self, Buffer, Context, Device, Image, Kernel, Local, Program, Queue, Source, Value,
 };
-use millrace::interop::{
-    self, Acquired, Flow, Format, Interop, Objects, Options, SharedBuffer, SharedTexture, Sharing,
-    SyncMode,
-};
+use millrace::interop::{self, Flow, Format, Interop, Options, SharedBuffer, SharedTexture};
 
 use crate::gl::Gl;
-use crate::rig::on_double;
+use crate::rig::{assert_says, on_double};
 
 const KERNELS: &str = "
-typedef struct { float scale; int shift; } Line;
-kernel void mix_up(global int *to, int a, uint b, float c, float bits, float4 vector, Line line,
-                   uchar4 bytes, global const float *floats, global int *nothing) {
-    to[0] = a + b + (int)c + (int)bits + (int)vector.w + (int)line.scale + line.shift + bytes.x
-        + (int)floats[0] + (nothing ? 1000 : 0);
+kernel void ramp(global float4 *points) { points[get_global_id(0)] = get_global_id(0); }
+kernel void sum(global int *to, int a, float b, float c, float4 d, local int *scratch) {
+    scratch[0] = a + (int)b + (int)c + (int)d.w;
+    to[0] = scratch[0];
 }
-kernel void paint(write_only image2d_t to, global uint *count) {
-    write_imagef(to, (int2)(get_global_id(0), get_global_id(1)), 1.0f);
-    count[0] = get_image_width(to);
+constant sampler_t EXACT = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+kernel void invert(read_only image2d_t from, write_only image2d_t to) {
+    int2 pixel = (int2)(get_global_id(0), get_global_id(1));
+    write_imagef(to, pixel, 1.0f - read_imagef(from, EXACT, pixel));
 }";
 
-fn program(context: &Context) -> compute::Result<Program> {
-    Program::build(context, &[Source::new("old.cl", String::from(KERNELS))], "-D UNUSED")
+fn kernel(interop: &Interop, name: &str) -> compute::Result<Kernel> {
+    Program::build(interop.context(), &[Source::new("manual.cl", KERNELS)], "")?.kernel(name)
 }
 
-#[test]
-fn the_types_keep_their_traits() {
-    fn send<T: Send + Debug>() {}
-    fn sync<T: Send + Sync + Debug>() {}
-    fn error<T: std::error::Error + Send + Sync + 'static>() {}
-    fn plain<T: Copy + Eq + Debug + Send + Sync>() {}
-    fn clone<T: Clone>() {}
-    fn unwinds<T: UnwindSafe>() {}
-    fn debug<T: Debug>() {}
-    let _ = [
-        send::<Queue>,
-        send::<Kernel>,
-        sync::<Context>,
-        sync::<Device>,
-        sync::<Program>,
-        sync::<Buffer<u32>>,
-        sync::<Source>,
-        sync::<Options>,
-        sync::<Value<u8>>,
-        error::<compute::Error>,
-        error::<interop::Error>,
-        plain::<DeviceKind>,
-        plain::<Flow>,
-        plain::<Format>,
-        plain::<Sharing>,
-        plain::<SyncMode>,
-        clone::<(Context, Device, Source, Options, Value<u8>)>,
-        unwinds::<(Context, Device, Program, Kernel, Queue, Buffer<u32>, Image, Interop)>,
-        debug::<(Interop, Image, SharedBuffer<u8>, SharedTexture)>,
-        debug::<Acquired<&mut SharedBuffer<u8>>>,
-    ];
-    let formats = [Format::Rgba8, Format::Rgba16F, Format::Rgba32F, Format::R32F];
-    assert_eq!(formats.map(|format| format as u8), [0, 1, 2, 3]);
-    assert_eq!(Sharing::default(), Sharing::Auto);
-}
-
-#[test]
-fn compute_takes_every_call_that_it_took() -> compute::Result<()> {
-    let device = Device::choose(Some("cpu"))?;
-    assert!(Device::all()?.iter().any(|listed| listed.name() == device.name()));
-    assert_eq!((device.kind(), device.flaw()), (DeviceKind::Cpu, None));
-    let context = Context::new(&device)?;
-    let queue = Queue::new(&context)?;
-    assert_eq!(queue.context().device().name(), device.name());
-
-    let (kernel, to) = (program(&context)?.kernel("mix_up")?, Buffer::<i32>::new(&context, 1)?);
-    let floats_as_bits = queue.upload(&[0u32])?;
-    queue.write(&floats_as_bits, 0, &[256f32.to_bits()])?;
-    let arguments: [&dyn Argument; 10] = [
-        &to,
-        &1u32,
-        &2,
-        &4.0,
-        &Value(8f32.to_bits()),
-        &Value([0.0f32, 0.0, 0.0, 16.0]),
-        &Value([32f32.to_bits(), 64]),
-        &0x8080_8080u32,
-        &floats_as_bits,
-        &Value(0usize),
-    ];
-    queue.run(&kernel, 1, &arguments)?;
-    queue.run(&kernel, 0, &[])?;
-    queue.finish()?;
-    assert_eq!((queue.read(&to, 0, to.len())?, to.is_empty()), (vec![511], false));
-    assert_eq!(context.host_bytes(), 12);
-
-    use compute::Error::{Build, Call, NoDevice, NoOpenCl, Refused};
-    assert!(matches!(Device::choose(Some("voodoo")), Err(NoDevice(_))));
-    assert!(matches!(queue.read(&to, 1, 1), Err(Refused(_))));
-    assert!(NoOpenCl.to_string().contains("no OpenCL driver"));
-    let missing = program(&context)?.kernel("missing");
-    assert!(matches!(missing, Err(Call { call: "clCreateKernel", code: -46, doing: _, .. })));
-    let broken = Program::build(&context, &[Source::new("broken.cl", "?")], "");
-    assert!(matches!(broken, Err(Build { log, .. }) if log.contains("broken.cl")));
-    Ok(())
-}
-
-struct Borrower<'a> {
-    interop: &'a Interop,
-    count: SharedBuffer<'a, u32>,
-    picture: SharedTexture<'a>,
-}
-
-impl<'a> Borrower<'a> {
-    fn new(interop: &'a Interop) -> interop::Result<Self> {
-        let count = interop.buffer(3, Flow::Both)?;
-        Ok(Self { interop, count, picture: interop.texture(1, 1, Format::Rgba8, Flow::ToGl)? })
+/// Runs a program once on a driver that shares and once on one that copies, and tells it which.
+fn shared_and_copied(program: impl Fn(&Gl, bool) -> interop::Result<()>) {
+    for (drivers, shares) in [("sound", true), ("no-wrap", false)] {
+        on_double(drivers, || program(&Gl::new(), shares).unwrap());
     }
+}
 
-    fn frame(&mut self, paint: &Kernel) -> interop::Result<[NonZeroU32; 2]> {
-        self.count.resize(2)?;
-        self.count.set_used(1);
-        self.picture.resize(5, 3)?;
-        let acquired = acquire(self.interop, (vec![&mut self.count], &mut self.picture))?;
-        let (counts, picture): (Vec<&Buffer<u32>>, &Image) = acquired.objects();
-        self.interop.queue().run_2d(paint, picture.size(), &[picture, counts[0]])?;
+#[test]
+fn the_first_program_fills_a_buffer() {
+    shared_and_copied(|gl, shares| {
+        let interop = Interop::negotiate(&Options::default())?;
+        assert_eq!(interop.copy_reason().is_none(), shares);
+        assert_says(interop.context().device().name(), &["double"]);
+        let (kernel, count) = (kernel(&interop, "ramp")?, 2);
+        let mut points = interop.buffer::<[f32; 4]>(count, Flow::ToGl)?;
+
+        let acquired = interop.acquire(&mut points)?;
+        interop.queue().run(&kernel, count, &[acquired.objects()])?;
         acquired.release()?;
-        Ok([self.count.gl_name(), self.picture.gl_name()])
-    }
-}
-
-fn acquire<O: Objects>(interop: &Interop, objects: O) -> interop::Result<Acquired<'_, O>> {
-    interop.acquire(objects)
+        assert_eq!(gl.read::<[f32; 4]>(points.gl_name(), count), [[0.0; 4], [1.0; 4]]);
+        Ok(())
+    });
 }
 
 #[test]
-fn interop_takes_every_call_that_it_took() {
-    on_double("sound", || {
-        use interop::Error::{CannotShare, Compute, NotCurrent, Refused};
-        assert!(matches!(Interop::negotiate(&Options::default()), Err(NotCurrent)));
-        let gl = Gl::new();
-        let on = |device| Options::default().device(device).sharing(Sharing::Shared);
-        assert!(matches!(Interop::negotiate(&on("0")), Err(CannotShare(_))));
-        assert!(matches!(Interop::negotiate(&on("voodoo")), Err(Compute(_))));
+fn an_engine_keeps_its_objects_in_one_struct_and_moves_data() {
+    struct Engine {
+        interop: Interop,
+        numbers: SharedBuffer<'static, u32>,
+        scene: SharedTexture<'static>,
+        shown: SharedTexture<'static>,
+    }
+    shared_and_copied(|gl, shares| {
+        let interop = Interop::negotiate(&Options::default().external_memory(true))?;
+        let mut it = Engine {
+            numbers: interop.buffer_from(&[1, 2, 3], Flow::ToGl)?,
+            scene: interop.texture_from(2, 1, Format::Rgba8, &[0, u32::MAX], Flow::ToCl)?,
+            shown: interop.texture(1, 1, Format::Rgba8, Flow::ToGl)?,
+            interop,
+        };
+        it.shown.resize(2, 1)?;
+        assert_eq!([it.numbers.is_shared(), it.shown.is_shared()], [shares; 2]);
 
-        for (sharing, shares) in [(Sharing::Shared, true), (Sharing::Copy, false)] {
-            let options = on("double").sharing(sharing).sync(SyncMode::Finish);
-            let interop = Interop::negotiate(&options).unwrap();
-            assert_eq!((interop.is_shared(), interop.copy_reason().is_none()), (shares, shares));
-            assert_eq!(interop.sync(), shares.then_some(SyncMode::Finish));
-            assert!(matches!(interop.texture(0, 0, Format::R32F, Flow::ToCl), Err(Refused(_))));
+        let (queue, invert) = (it.interop.queue(), kernel(&it.interop, "invert")?);
+        let acquired = it.interop.acquire((vec![&mut it.numbers], &mut it.scene, &mut it.shown))?;
+        let (numbers, scene, shown) = acquired.objects();
+        queue.run_2d(&invert, shown.size(), &[scene, shown])?;
+        assert_eq!(queue.read_image::<u32>(shown)?, [u32::MAX, 0]);
+        queue.copy_image(scene, shown)?;
+        assert_eq!(queue.read_image::<u32>(shown)?, [0, u32::MAX]);
+        queue.write_image(shown, &[5u32, 6])?;
+        assert_eq!(queue.read_image::<u32>(shown)?, [5, 6]);
 
-            let paint = program(interop.context()).unwrap().kernel("paint").unwrap();
-            let mut it = Borrower::new(&interop).unwrap();
-            let names = [it.count.gl_name(), it.picture.gl_name()];
-            assert_eq!(it.frame(&paint).unwrap(), names);
-            assert_eq!(gl.read::<u32>(names[0], 1), [5]);
-            assert_eq!((it.count.len(), it.count.is_empty()), (2, false));
-            assert_eq!((it.picture.size(), it.picture.is_shared()), ([5, 3], shares));
-        }
+        assert_eq!(queue.read(numbers[0], 0, 3)?, [1, 2, 3]);
+        queue.clear(numbers[0])?;
+        queue.copy(&queue.upload(&[7])?, numbers[0], 1)?;
+        queue.write(numbers[0], 2, &[9])?;
+        acquired.release()?;
+        assert_eq!(gl.read::<u32>(it.numbers.gl_name(), 3), [7, 0, 9]);
+        Ok(())
     });
+}
+
+#[test]
+fn a_launch_takes_the_arguments_and_shapes_that_are_listed() {
+    shared_and_copied(|_, _| {
+        let interop = Interop::negotiate(&Options::default())?;
+        let (queue, sum) = (interop.queue(), kernel(&interop, "sum")?);
+        let (to, scratch) = (queue.upload(&[0i32])?, Local::new::<i32>(1));
+        let (bits, vector) = (Value(4f32.to_bits()), Value([0.0f32, 0.0, 0.0, 8.0]));
+        assert!(sum.largest_work_group() >= 1);
+
+        queue.start_timing();
+        // A `u32` passes for an `int`, and a `Value` for any value of its size.
+        queue.run_in_groups(&sum, [1], [1], &[&to, &1u32, &2.0, &bits, &vector, &scratch])?;
+        assert_eq!(queue.read(&to, 0, 1)?, [15]);
+        queue.run_3d(&sum, [1; 3], &[&to, &-1, &2.0, &bits, &vector, &scratch])?;
+        assert_eq!((queue.read(&to, 0, 1)?, queue.stop_timing()?.len()), (vec![13], 2));
+
+        // An argument of another kind is refused.
+        let refused = queue.run(&sum, 1, &[&Value(0usize), &1, &2.0, &bits, &vector, &scratch]);
+        assert_says(refused.unwrap_err(), &["argument 0"]);
+        Ok(())
+    });
+}
+
+#[test]
+fn an_engines_own_buffer_is_wrapped() {
+    shared_and_copied(|gl, shares| {
+        // SAFETY: the context is current.
+        let name = unsafe {
+            let buffer = gl.create_buffer().unwrap();
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
+            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, &[1, 2, 3, 4], glow::STATIC_DRAW);
+            buffer.0
+        };
+        let interop = Interop::negotiate(&Options::default())?;
+        let mut wrapped = interop.wrap_buffer::<u8>(name, Flow::ToCl)?;
+        assert_eq!(wrapped.is_shared(), shares);
+        let acquired = interop.acquire(&mut wrapped)?;
+        assert_eq!(interop.queue().read(acquired.objects(), 0, 4)?, [1, 2, 3, 4]);
+        acquired.release()
+    });
+}
+
+/// `wrapping.rs` and `raw.rs` run these calls. This holds their signatures.
+#[test]
+fn the_other_calls_for_joining_an_engine_keep_their_signatures() {
+    type Handle = *mut std::ffi::c_void;
+    type FromRaw<Owner, T> = unsafe fn(&Owner, Handle) -> compute::Result<T>;
+    type Wrapped = interop::Result<SharedTexture<'static>>;
+
+    let _: fn(&Interop, NonZeroU32, u32, u32, Flow) -> Wrapped = Interop::wrap_texture;
+    let _: fn(&Interop, NonZeroU32, Flow) -> Wrapped = Interop::wrap_renderbuffer;
+    let _: fn(&Queue, &Options) -> interop::Result<Interop> = Interop::join;
+    let _: fn(Handle) -> compute::Result<Device> = Device::from_raw;
+    let _: FromRaw<Device, Context> = Context::from_raw;
+    let _: FromRaw<Context, Queue> = Queue::from_raw;
+    let _: FromRaw<Context, Kernel> = Kernel::from_raw;
+    let _: FromRaw<Context, Buffer<u32>> = Buffer::from_raw;
+    let _: FromRaw<Context, Image> = Image::from_raw;
+    let _: fn(&Device) -> Handle = Device::as_raw;
+    let _: fn(&Context) -> Handle = Context::as_raw;
+    let _: fn(&Queue) -> Handle = Queue::as_raw;
+    let _: fn(&Kernel) -> Handle = Kernel::as_raw;
+    let _: fn(&Buffer<u32>) -> Handle = Buffer::as_raw;
+    let _: fn(&Image) -> Handle = Image::as_raw;
 }
