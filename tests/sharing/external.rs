@@ -24,12 +24,12 @@ fn it_is_used_only_by_those_who_ask_and_only_where_gl_sharing_fails() {
         assert_eq!(interop.mechanism(), Some(Mechanism::ExternalMemory), "{interop:?}");
         assert_eq!((interop.sync(), interop.copy_reason()), (Some(SyncMode::Finish), None));
     });
-    let rig = on_double("glx-only+external,external", || {
+    let run = on_double("glx-only+external,external", || {
         let _gl = Gl::new();
         let interop = negotiate(Options::default()).unwrap();
         assert_eq!(interop.mechanism(), Some(Mechanism::GlSharing));
     });
-    assert!(rig.is_none_or(|rig| rig.count("import") == 0));
+    run.check_log(|rig| assert_eq!(rig.count("import"), 0));
 }
 
 #[test]

@@ -4,15 +4,10 @@
 use millrace::interop::{Flow, Interop, Options, Sharing, SyncMode};
 
 use crate::gl::{Gl, kernel};
-use crate::rig::{Rig, assert_says, in_own_process, on_double};
+use crate::rig::{Case, Rig, assert_says, in_own_process, on_double};
 
 /// Negotiates, sees that a kernel's work reaches GL, and hands the result to `check`.
-fn negotiated(
-    drivers: &str,
-    options: Options,
-    device: &str,
-    check: impl Fn(&Interop),
-) -> Option<Rig> {
+fn negotiated(drivers: &str, options: Options, device: &str, check: impl Fn(&Interop)) -> Case {
     let body = || {
         let gl = Gl::new();
         let interop = Interop::negotiate(&options).unwrap();
@@ -26,7 +21,7 @@ fn negotiated(
         acquired.release().unwrap();
         assert_eq!(gl.read::<u32>(buffer.gl_name(), 2), [5, 6]);
     };
-    in_own_process(drivers, &format!("{drivers} {options:?}"), body).inspect(Rig::assert_clean)
+    in_own_process(drivers, &format!("{drivers} {options:?}"), body).check_log(Rig::assert_clean)
 }
 
 fn shares(interop: &Interop) {
@@ -45,11 +40,8 @@ fn a_driver_of_gls_vendor_shares_without_listing_the_extension() {
 #[test]
 fn a_strangers_unadvertised_platform_is_queried_only_when_it_is_named() {
     let never = copies_because(&["does not list cl_khr_gl_sharing"]);
-    if let Some(rig) =
-        negotiated("stranger+unadvertised+crash-query", Options::default(), "double", never)
-    {
-        assert_eq!(rig.count("query"), 0);
-    }
+    negotiated("stranger+unadvertised+crash-query", Options::default(), "double", never)
+        .check_log(|rig| assert_eq!(rig.count("query"), 0));
     negotiated("stranger+unadvertised", Options::default().device("stranger"), "double", shares);
 }
 
@@ -84,9 +76,8 @@ fn a_rusticl_that_does_not_share_is_told_what_it_lacks() {
 #[test]
 fn every_platform_is_tried() {
     let drivers = "wrong-gpu,no-wrap,unavailable,blind,sound";
-    if let Some(rig) = negotiated(drivers, Options::default(), "double (sound)", shares) {
-        assert_eq!(rig.count("query"), 4);
-    }
+    negotiated(drivers, Options::default(), "double (sound)", shares)
+        .check_log(|rig| assert_eq!(rig.count("query"), 4));
 }
 
 #[test]
@@ -127,11 +118,11 @@ fn sync_is_implicit_only_where_it_can_be_trusted_and_can_be_forced() {
         syncs(SyncMode::Finish),
     );
 
-    // The double objects, which shows that nothing was finished.
+    // The double logs breaches, which shows that neither side was finished.
     let forced = in_own_process("sound", "forced", || {
         let _gl = Gl::new();
         let interop = Interop::negotiate(&Options::default().sync(SyncMode::Implicit)).unwrap();
         syncs(SyncMode::Implicit)(&interop);
     });
-    assert!(forced.is_none_or(|rig| rig.count("breach: missing sync") == 2));
+    forced.check_log(|rig| assert_eq!(rig.count("breach: missing sync"), 2));
 }

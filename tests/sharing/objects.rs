@@ -187,7 +187,7 @@ fn one_struct_owns_the_context_and_its_objects_and_drops_them_in_any_order() {
         counts: SharedBuffer<'static, u32>,
         picture: SharedTexture<'static>,
     }
-    let rig = on_double("sound", || {
+    let run = on_double("sound", || {
         let gl = Gl::new();
         let interop = Interop::negotiate(&Options::default()).unwrap();
         let mut engine = Box::new(Engine {
@@ -201,7 +201,7 @@ fn one_struct_owns_the_context_and_its_objects_and_drops_them_in_any_order() {
         drop((acquired, count_from));
         assert_eq!(gl.read::<u32>(engine.counts.gl_name(), 2), [7, 8]);
     });
-    assert!(rig.is_none_or(|rig| rig.count("context egl") == 1));
+    run.check_log(|rig| assert_eq!(rig.count("context egl"), 1));
 }
 
 #[test]
@@ -249,17 +249,17 @@ fn misuse_that_types_cannot_stop_is_refused_before_the_driver_sees_it() {
 
 #[test]
 fn what_outlives_the_gl_context_is_leaked_and_not_freed_under_a_dead_one() {
-    let rig = in_own_process("sound", "late", || {
+    let run = in_own_process("sound", "late", || {
         let gl = Gl::new();
         let interop = Interop::negotiate(&Options::default()).unwrap();
         let _buffer = interop.buffer::<u32>(4, Flow::ToGl).unwrap();
         gl.context.make_not_current_in_place().unwrap();
         drop(gl);
     });
-    if let Some(rig) = rig {
+    run.check_log(|rig| {
         assert_eq!(rig.count("breach: leak: a shared object"), 1);
         assert_eq!(rig.count("breach: leak: a context"), 1);
-    }
+    });
 }
 
 #[test]

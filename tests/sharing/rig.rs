@@ -13,6 +13,8 @@ pub const MILLRACE: &str = env!("CARGO_BIN_EXE_millrace");
 
 /// Set in a test that has been started again on the double.
 const CASE: &str = "SHARING_TEST_CASE";
+/// What that process prints after its case, to prove that it found the case and ran it.
+const CASE_RAN: &str = "the case ran to its end";
 
 /// A machine with PoCL, the double's platforms, and no display unless one is added.
 pub struct Rig {
@@ -149,29 +151,50 @@ impl Rig {
     }
 
     /// Starts the calling test again on the double, and has it run the case of this name.
-    pub fn rerun(&self, case: &str) {
+    fn rerun(&self, case: &str) {
         let test = thread::current().name().unwrap().to_owned();
         let mut command = self.command(env::current_exe().unwrap());
         let (output, _) =
             expect_exit(command.args(["--exact", &test, "--nocapture"]).env(CASE, case), 0);
-        assert!(output.contains("1 passed"), "{output}");
+        assert!(output.contains("1 passed") && output.contains(CASE_RAN), "{case}: {output}");
     }
 }
 
-/// Runs `body` in a process of its own on the double, which must see no breach. Only the test's
-/// first process gets the rig back.
-pub fn on_double(drivers: &str, body: impl FnOnce()) -> Option<Rig> {
-    in_own_process(drivers, drivers, body).inspect(Rig::assert_clean)
+/// A case that has run in a child process. Each child runs the whole test again and skips the other
+/// cases, so only the test's first process has the rig and its log.
+pub struct Case(Option<Rig>);
+
+impl Case {
+    /// Checks the double's log, in the test's first process.
+    pub fn check_log(self, check: impl FnOnce(&Rig)) -> Self {
+        match &self.0 {
+            Some(rig) => {
+                assert!(rig.count("loaded") > 0, "the double was never loaded");
+                check(rig);
+            }
+            None => assert!(env::var_os(CASE).is_some(), "only a child process has no log"),
+        }
+        self
+    }
 }
 
-/// `case` tells apart the calls that one test makes.
-pub fn in_own_process(drivers: &str, case: &str, body: impl FnOnce()) -> Option<Rig> {
-    match env::var(CASE) {
-        Ok(chosen) if chosen == case => body(),
-        Ok(_) => {}
-        Err(_) => return Some(Rig::new(drivers)).inspect(|rig| rig.rerun(case)),
+/// Runs `body` in a child process on the double, which must see no breach.
+pub fn on_double(drivers: &str, body: impl FnOnce()) -> Case {
+    in_own_process(drivers, drivers, body).check_log(Rig::assert_clean)
+}
+
+/// Runs `body` in a child process on the double. `case` tells apart the calls that one test makes.
+pub fn in_own_process(drivers: &str, case: &str, body: impl FnOnce()) -> Case {
+    let Ok(chosen) = env::var(CASE) else {
+        let rig = Rig::new(drivers);
+        rig.rerun(case);
+        return Case(Some(rig));
+    };
+    if chosen == case {
+        body();
+        println!("{CASE_RAN}");
     }
-    None
+    Case(None)
 }
 
 pub fn cargo() -> Command {

@@ -125,13 +125,13 @@ impl Raw {
 #[track_caller]
 fn breaches(rule: &str, program: impl FnOnce()) {
     let case = std::panic::Location::caller().line().to_string();
-    if let Some(rig) = in_own_process("sound", &case, program) {
+    in_own_process("sound", &case, program).check_log(|rig| {
         let breaches = rig.events("breach");
         assert!(
             breaches.len() == 1 && breaches[0].1.starts_with(&format!("breach: {rule}")),
             "{rule}: {breaches:?}"
         );
-    }
+    });
 }
 
 /// [`breaches`], for a program that is correct but for `misdeed`.
@@ -146,7 +146,7 @@ fn breaches_by(rule: &str, misdeed: impl FnOnce(&Raw)) {
 
 #[test]
 fn a_correct_program_is_left_in_peace() {
-    let rig = crate::rig::on_double("sound", || {
+    let run = crate::rig::on_double("sound", || {
         let raw = Raw::new();
         raw.acquire();
         raw.run_kernel(raw.queue);
@@ -154,21 +154,21 @@ fn a_correct_program_is_left_in_peace() {
         raw.draw();
         raw.end();
     });
-    assert!(rig.is_none_or(|rig| rig.count("release") == 1));
+    run.check_log(|rig| assert_eq!(rig.count("release"), 1));
 }
 
 #[test]
 fn handles_that_are_not_the_current_contexts() {
     for (place, value) in [(1, 64), (2, CL_GLX_DISPLAY_KHR), (3, 64)] {
         let case = format!("property {place}");
-        let rig = in_own_process("sound", &case, || {
+        let run = in_own_process("sound", &case, || {
             let raw = Raw::new();
             let mut wrong = properties(&raw.gl);
             wrong[place] = value;
             assert!(create_context(&wrong).0.is_null());
             raw.end();
         });
-        assert!(rig.is_none_or(|rig| rig.count("breach: handles") == 1), "{case}");
+        run.check_log(|rig| assert_eq!(rig.count("breach: handles"), 1, "{case}"));
     }
     breaches(
         "handles: no GL context is current, or its library is not in the global scope",
@@ -264,8 +264,8 @@ fn teardown_in_the_wrong_order_or_not_at_all() {
         drop(gl);
         clReleaseContext(context);
     });
-    if let Some(rig) = in_own_process("sound", "leaks", || std::mem::forget(Raw::new())) {
+    in_own_process("sound", "leaks", || std::mem::forget(Raw::new())).check_log(|rig| {
         let kinds = ["context", "queue", "shared object"];
         assert_eq!(kinds.map(|kind| rig.count(&format!("breach: leak: a {kind}"))), [1; 3]);
-    }
+    });
 }

@@ -257,6 +257,8 @@ impl Window {
             line.split(',').skip(1).take(6).map(|cell| cell.parse().unwrap()).collect()
         };
         let rows: Vec<Vec<f64>> = text.lines().skip(1).map(numbers).collect();
+        // With no particles, any comparison of two counts would pass.
+        assert!(!rows.is_empty(), "the export has no particles");
         Water {
             count: rows.len(),
             centre: [0, 1, 2]

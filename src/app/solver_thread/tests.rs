@@ -126,7 +126,7 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
         let (first, code) = (Scene::parse(text).unwrap(), Arc::default());
         let (mut scene, mut server) = (first.clone(), Server::new(context.clone()));
         let (random, mut wet) = (&mut TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), 0);
-        let mut is_dry = false;
+        let (mut is_dry, mut surfaces) = (false, 0);
         for change in 0..200 {
             // Otherwise the water would soon be gone for good.
             let is_fresh = change % 25 == 0 || is_dry;
@@ -177,12 +177,12 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
             // A NaN comes out black, which nothing else does but the end of a colour map.
             let image = viewport.capture(View::new(&scene, [96, 54])).unwrap();
             let has_black = image.pixels().any(|pixel| pixel.0 == [0; 3]);
-            assert!(
-                !has_black || scene.presentation.look.style != Style::Surface,
-                "change {change}, of {key}"
-            );
+            let is_surface = scene.presentation.look.style == Style::Surface;
+            assert!(!(has_black && is_surface), "change {change}, of {key}");
+            surfaces += usize::from(is_surface);
         }
         assert!(wet > 150, "only {wet} pictures had water");
+        assert!(surfaces > 100, "only {surfaces} pictures were checked for NaNs");
     });
 }
 

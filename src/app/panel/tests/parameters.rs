@@ -14,7 +14,9 @@ use crate::scene::{Material, Method, Object, Tunable};
 fn every_declared_parameter_that_applies_is_there() {
     fn assert_shown(panel: &Panel, owner: &dyn Tunable) {
         let parameters = owner.declared().into_iter().filter(|it| words::applies(owner, it.key));
-        let missing = parameters.map(|it| it.label).filter(|label| !shows(panel, label));
+        let labels = Vec::from_iter(parameters.map(|it| it.label));
+        assert!(!labels.is_empty(), "no parameter applies");
+        let missing = labels.into_iter().filter(|label| !shows(panel, label));
         assert_eq!(BTreeSet::from_iter(missing), BTreeSet::new());
     }
     let mut panel = panel();
