@@ -12,7 +12,7 @@ pub const MEGABYTE: u64 = 1_000_000;
 /// The most that a scene or a file of code may hold.
 pub const MAX_TEXT_BYTES: u64 = 4 * MEGABYTE;
 
-/// A whole file, which is a `what`, unless it has more than `limit` bytes.
+/// Reads a whole file of at most `limit` bytes. `what` names the kind of file in errors.
 pub fn read_bytes(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>> {
     let read = || {
         ensure!(!path.is_dir(), "it is a folder");
@@ -33,10 +33,11 @@ pub fn read_text(path: &Path, what: &str, limit: u64) -> Result<String> {
         .with_context(|| format!("can't read the {what} {}", path.display()))
 }
 
-/// UTF-8, UTF-16 or else Windows-1252, with every line ending turned into `\n`.
+/// Decodes UTF-8, UTF-16 or Windows-1252, and turns every line ending into `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    // A byte-order mark overrides this. Detectors know no UTF-16 without one, and take a short
-    // Windows-1252 text for another code page.
+    // encoding_rs follows a byte-order mark, and needs to be told the encoding if there is none.
+    // A detector can't replace this: chardetng and charset-normalizer-rs both miss UTF-16 without a
+    // mark, and by default misread short Windows-1252 texts, such as "m³/s" as "mł/s".
     let unmarked = match bytes {
         [1..=255, 0, _, 0, ..] => UTF_16LE,
         [0, 1..=255, 0, _, ..] => UTF_16BE,
@@ -73,7 +74,7 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     known.into_iter().min_by(|a, b| likeness(b).total_cmp(&likeness(a)))
 }
 
-/// As much of a file's text as a message can hold, and nothing that would steer a terminal.
+/// Shortens a file's text for a message, and replaces its control characters with spaces.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 60;
     let mut shown: String =
@@ -90,19 +91,26 @@ mod tests {
 
     #[test]
     fn every_encoding_gives_the_same_text() {
-        let saved = "size = 1 # m³\r\nend\r";
-        let units = || saved.encode_utf16();
-        let marked = || [0xfeff].into_iter().chain(units());
-        for bytes in [
-            saved.as_bytes().to_vec(),
-            format!("\u{feff}{saved}").into_bytes(),
-            marked().flat_map(u16::to_le_bytes).collect(),
-            marked().flat_map(u16::to_be_bytes).collect(),
-            units().flat_map(u16::to_le_bytes).collect(),
-            units().flat_map(u16::to_be_bytes).collect(),
-            WINDOWS_1252.encode(saved).0.into_owned(),
+        for (saved, expected) in [
+            ("size = 1 # m³\r\nend\r", "size = 1 # m³\nend\n"),
+            ("time,Q (m³/s)\n0,1.5\n", "time,Q (m³/s)\n0,1.5\n"),
+            ("t;T °C\r\n0;20,5\r\n", "t;T °C\n0;20,5\n"),
+            ("t (µs),h\r0,1\r", "t (µs),h\n0,1\n"),
+            ("name = \"café\"", "name = \"café\""),
         ] {
-            assert_eq!(decode(&bytes).unwrap(), "size = 1 # m³\nend\n");
+            let units = || saved.encode_utf16();
+            let marked = || [0xfeff].into_iter().chain(units());
+            for bytes in [
+                saved.as_bytes().to_vec(),
+                format!("\u{feff}{saved}").into_bytes(),
+                marked().flat_map(u16::to_le_bytes).collect(),
+                marked().flat_map(u16::to_be_bytes).collect(),
+                units().flat_map(u16::to_le_bytes).collect(),
+                units().flat_map(u16::to_be_bytes).collect(),
+                WINDOWS_1252.encode(saved).0.into_owned(),
+            ] {
+                assert_eq!(decode(&bytes).unwrap(), expected);
+            }
         }
     }
 
