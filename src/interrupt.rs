@@ -8,7 +8,7 @@ use std::thread;
 pub use self::system::note_ignored_signals;
 use crate::results::abandon_videos;
 
-static HAS_COME: AtomicBool = AtomicBool::new(false);
+static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// Until this is called, a request ends the program at once. Call it when there is something to save,
 /// and after the drivers have started, since they may take the signals over.
@@ -16,7 +16,7 @@ pub fn listen(wake: impl FnOnce() + Send + 'static) {
     let mut first = Some(wake);
     let listening = system::on_request(move |is_ctrl_c| match first.take() {
         Some(wake) => {
-            HAS_COME.store(true, Ordering::Relaxed);
+            IS_REQUESTED.store(true, Ordering::Relaxed);
             wake();
             // On its own thread, so that a blocked log can't hold up the next request.
             thread::spawn(move || match is_ctrl_c {
@@ -40,7 +40,7 @@ pub fn listen(wake: impl FnOnce() + Send + 'static) {
 }
 
 pub fn has_come() -> bool {
-    HAS_COME.load(Ordering::Relaxed)
+    IS_REQUESTED.load(Ordering::Relaxed)
 }
 
 #[cfg(unix)]

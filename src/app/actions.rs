@@ -1,10 +1,10 @@
-//! What keys and buttons ask for.
+//! The actions that keys, buttons and dialogs ask the window to carry out.
 
 use std::ops::Range;
 use std::path::PathBuf;
 
 use super::editor::Tool;
-use super::sharing::Way;
+use super::sharing::HandoverMode;
 use crate::scene::List;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,24 +13,25 @@ pub enum Action {
     Pause,
     Step,
     StepBack,
-    /// Pauses, at a time that has been played.
+    /// Pauses, and goes to a time that has been played.
     Seek(f64),
-    /// Plays these times again and again, or no longer.
+    /// Plays this interval repeatedly. `None` stops looping.
     Loop(Option<Range<f64>>),
-    /// Plays these times once, into a video.
-    RecordStretch(Range<f64>),
-    /// Forgets what lies ahead, and goes on with the scene as it is now.
+    /// Plays this interval once, and records it as a video.
+    RecordInterval(Range<f64>),
+    /// Discards the history after the current time, and plays on with the scene as it is now.
     Branch,
-    /// The answers to an edit in the past: the same without playing on, and taking the edit back.
-    ForgetAhead,
-    KeepAhead,
+    /// Confirms an edit made in the past, which discards the later history.
+    DiscardFuture,
+    /// Cancels such an edit, and keeps the history.
+    KeepFuture,
     Reset,
     Undo,
     Redo,
     /// Multiplies the number of particles.
     Refine(f64),
     Use(Tool),
-    /// An entry of this list and kind.
+    /// Adds an object of this kind to this list of the scene.
     Add(List, &'static str),
     Duplicate,
     Rename,
@@ -40,8 +41,8 @@ pub enum Action {
     KeepView,
     TogglePanel,
     ToggleSharing,
-    HandOver(Way),
-    NextWay,
+    SetHandoverMode(HandoverMode),
+    NextHandoverMode,
     Help,
     FullScreen,
     LeaveFullScreen,
@@ -56,19 +57,19 @@ pub enum Action {
     AskWhereToSave,
     AskWhatToOpen,
     AskWhichScene,
-    /// Saves, and then does what had to wait for that.
+    /// Saves, and then carries out the action that was waiting for the save.
     SaveAs(PathBuf, Option<Box<Action>>),
-    /// A scene, a checkpoint, a built-in name, or a mesh to add.
+    /// Opens a scene file, a checkpoint or a built-in scene, or adds a mesh.
     Open(PathBuf),
-    /// The answers to a file that has changed under unsaved changes.
-    TakeFile,
+    /// This and the next two resolve a conflict between a changed file and unsaved changes.
+    LoadChangedFile,
     KeepChanges,
-    ChooseLater,
-    /// The answers to the changes that an earlier window left.
+    PostponeConflict,
+    /// This and the next two answer the offer to recover an earlier window's unsaved changes.
     Recover,
     DeleteRecovered,
     RecoverLater,
     Quit,
-    /// Does something although it loses unsaved changes.
+    /// Carries out an action even though it loses unsaved changes.
     Discard(Box<Action>),
 }

@@ -8,7 +8,7 @@ use super::camera_path::CameraPath;
 use crate::picture::{Orbit, View, corners};
 use crate::scene::{self, Keyframer, Owner, Scene, Tunable, Vec3, Viewpoint};
 
-/// The share of the view that the tank may take. The tools lie in the rest.
+/// The share of the view's width and height that the tank may fill. The rest is for the toolbar.
 const FILLED: Vector2<f64> = Vector2::new(0.94, 0.84);
 
 pub struct Camera {
@@ -19,14 +19,14 @@ pub struct Camera {
     pub shift: f64,
     /// Whether a scene without a camera is framed as `millrace render` does it, with its top cropped.
     is_scripted: bool,
-    /// What the last reset went by, and the orbit that it gave.
-    basis: Basis,
+    /// The inputs of the last reset. `home` is the orbit that they gave.
+    framing: Framing,
     home: Orbit,
     path: CameraPath,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Basis {
+struct Framing {
     camera: Option<scene::Camera>,
     view: Viewpoint,
     tank: Vec3,
@@ -42,7 +42,7 @@ impl Camera {
             size,
             shift,
             is_scripted,
-            basis: Basis::default(),
+            framing: Framing::default(),
             home: orbit,
             path: CameraPath::default(),
         };
@@ -63,7 +63,7 @@ impl Camera {
         }
     }
 
-    /// All that is seen beside the panel, in a picture of this size, or else of its own.
+    /// A view that includes everything visible beside the panel, at this size or else at its own.
     pub fn framed(&self, size: Option<[u32; 2]>) -> View {
         let (view, [width, height]) = (self.view(), self.size);
         let own = [((f64::from(width) * (1.0 - self.shift)).round() as u32).max(1), height];
@@ -77,53 +77,55 @@ impl Camera {
     }
 
     pub fn reset(&mut self, scene: &Scene) {
-        (self.basis, self.home) = (self.basis_of(scene), self.first_orbit(scene));
+        (self.framing, self.home) = (self.framing_of(scene), self.initial_orbit(scene));
         self.orbit = self.home;
     }
 
-    /// Resets if the scene's camera has been changed. Until it is moved, it keeps the tank in view.
+    /// Resets the view if the scene's camera has been edited. Until the user moves the view, it
+    /// also keeps the tank framed.
     pub fn follow(&mut self, scene: &Scene) {
         let keeps_up = self.orbit == self.home && !self.is_scripted;
-        let is_edited = (self.basis.camera, self.basis.view)
+        let is_edited = (self.framing.camera, self.framing.view)
             != (scene.presentation.camera, scene.presentation.look.view);
-        if is_edited || (keeps_up && self.basis != self.basis_of(scene)) {
+        if is_edited || (keeps_up && self.framing != self.framing_of(scene)) {
             self.reset(scene);
         }
     }
 
-    /// The present view as a scene's camera, unless the scene would open with it anyway.
+    /// The current view as a scene's camera, or `None` if the scene would open with it anyway.
     pub fn moved(&self, scene: &Scene) -> Option<scene::Camera> {
-        let [now, first] = [self.orbit, self.first_orbit(scene)].map(|orbit| orbit.as_camera());
+        let [now, first] = [self.orbit, self.initial_orbit(scene)].map(|orbit| orbit.as_camera());
         (now != first && !self.orbit.is_parallel()).then_some(now)
     }
 
-    /// Makes the present view the scene's camera or, where that follows a track, a point of it.
-    pub fn keep_in(&self, scene: &mut Scene, time: f64) {
+    /// Makes the current view the scene's camera. If the camera has a track, this sets a point.
+    pub fn store_in(&self, scene: &mut Scene, time: f64) {
         let view = self.orbit.as_camera();
         scene.presentation.camera.get_or_insert(view);
         let mut camera = Keyframer::new(scene, Owner::Camera, time);
         view.declared().iter().for_each(|it| camera.tune(it.key, view.value(it.key)));
     }
 
-    /// Notes the view in which this time is watched.
-    pub fn note_move(&mut self, time: f64, kept: Option<Range<f64>>) {
-        self.path.note(time, self.orbit, kept.unwrap_or(time..time));
+    /// Records the current view for this simulated time, so that a video can repeat it.
+    pub fn record_view(&mut self, time: f64, seekable: Option<Range<f64>>) {
+        self.path.record(time, self.orbit, seekable.unwrap_or(time..time));
     }
 
-    /// Takes the view in which this time was last watched.
-    pub fn repeat_move(&mut self, time: f64) {
+    /// Restores the view that was recorded for this simulated time.
+    pub fn replay_view(&mut self, time: f64) {
         self.orbit = self.path.at(time).unwrap_or(self.orbit);
     }
 
-    /// A view that was chosen after the watching is the one that a video is wanted in.
-    pub fn forget_moves_if_moved_since(&mut self) {
+    /// If the user has moved the camera since the path was recorded, a video should use the new
+    /// view.
+    pub fn discard_path_if_moved(&mut self) {
         if !self.path.ends_with(&self.orbit) {
             self.path = CameraPath::default();
         }
     }
 
-    fn basis_of(&self, scene: &Scene) -> Basis {
-        Basis {
+    fn framing_of(&self, scene: &Scene) -> Framing {
+        Framing {
             camera: scene.presentation.camera,
             view: scene.presentation.look.view,
             tank: scene.world.tank.size,
@@ -132,23 +134,24 @@ impl Camera {
         }
     }
 
-    fn first_orbit(&self, scene: &Scene) -> Orbit {
+    fn initial_orbit(&self, scene: &Scene) -> Orbit {
         if scene.presentation.camera.is_some()
             || scene.presentation.look.view != Viewpoint::Camera
             || self.is_scripted
         {
             return View::new(scene, self.size).orbit;
         }
-        // The tank alone decides, so that moving what is in it leaves the view still.
+        // Only the tank is framed, so that moving an object in it leaves the view still.
         let mut empty = Scene::default();
         empty.world.tank = scene.world.tank.clone();
         let mut view = View { shift: self.shift.min(0.8), ..View::new(&empty, self.size) };
         view.orbit.zoom(0.5);
         for _ in 0..8 {
-            let (low, high) = slopes(&view.orbit, scene.world.tank.size);
+            let (low, high) = corner_tangents(&view.orbit, scene.world.tank.size);
             let room = view.lens().component_mul(&Vector2::new(1.0 - view.shift, 1.0));
             view.orbit.pan(-(low + high) / 2.0 / view.orbit.lens(1.0).y);
-            // Half-way, since what is near grows faster than the distance shrinks.
+            // The square root damps the zoom, because near corners grow faster than the distance
+            // shrinks.
             view.orbit.zoom(
                 (2.0 * room.component_mul(&FILLED)).component_div(&(high - low)).min().sqrt(),
             );
@@ -158,14 +161,14 @@ impl Camera {
 }
 
 /// The least and the greatest tangents at which the tank's corners are seen.
-fn slopes(orbit: &Orbit, tank: Vec3) -> (Vector2<f64>, Vector2<f64>) {
-    let slopes = corners(Vec3::zeros(), tank).map(|corner| {
+fn corner_tangents(orbit: &Orbit, tank: Vec3) -> (Vector2<f64>, Vector2<f64>) {
+    let tangents = corners(Vec3::zeros(), tank).map(|corner| {
         let seen = orbit.view_from_world() * Point3::from(corner);
         seen.coords.xy() / -seen.z
     });
-    slopes
+    tangents
         .iter()
-        .fold((slopes[0], slopes[0]), |(low, high), slope| (low.inf(slope), high.sup(slope)))
+        .fold((tangents[0], tangents[0]), |(low, high), slope| (low.inf(slope), high.sup(slope)))
 }
 
 #[cfg(test)]
@@ -199,7 +202,7 @@ mod tests {
             scene.world.tank.size = tank.into();
             camera.follow(&scene);
             assert_eq!(camera.moved(&scene), None);
-            let (low, high) = slopes(&camera.orbit, scene.world.tank.size);
+            let (low, high) = corner_tangents(&camera.orbit, scene.world.tank.size);
             let share = |size| high.sup(&-low).component_div(&camera.framed(size).lens()).max();
             assert!((0.8..1.0).contains(&share(None)), "{tank:?}: {}", share(None));
             assert!(share(Some([4000, 500])) < 1.0 && share(Some([500, 4000])) < 1.0, "{tank:?}");

@@ -6,23 +6,23 @@ use crate::picture::Orbit;
 
 #[derive(Default)]
 pub struct CameraPath {
-    /// In the order of time.
+    /// Sorted by simulated time.
     views: Vec<(f64, Orbit)>,
-    /// The one that was noted last.
+    /// The view that was recorded last.
     last: Option<(f64, Orbit)>,
 }
 
 impl CameraPath {
-    /// What is watched again replaces what was noted before. Nothing stays from outside `kept`.
-    pub fn note(&mut self, time: f64, orbit: Orbit, kept: Range<f64>) {
+    /// Records a view, replacing any recorded for the same times. Drops views outside `seekable`.
+    pub fn record(&mut self, time: f64, orbit: Orbit, seekable: Range<f64>) {
         let after = |time: f64| self.views.partition_point(|(at, _)| *at <= time);
-        // A longer gap is a jump, over times that were not watched.
+        // A gap of over 0.25 s is a seek, so the views inside it were not watched again and stay.
         let since = self.last.map(|(at, _)| at).filter(|at| (time - 0.25..time).contains(at));
         let watched = after(since.unwrap_or(time.next_down()))..after(time);
         self.views.splice(watched, [(time, orbit)]);
-        self.views.truncate(self.views.partition_point(|(at, _)| *at <= kept.end.max(time)));
-        // In batches, since the rest has to move up.
-        let forgotten = self.views.partition_point(|(at, _)| *at < kept.start);
+        self.views.truncate(self.views.partition_point(|(at, _)| *at <= seekable.end.max(time)));
+        // Old views are dropped in batches, because each removal shifts all the others.
+        let forgotten = self.views.partition_point(|(at, _)| *at < seekable.start);
         if forgotten > self.views.len() / 2 {
             self.views.drain(..forgotten);
         }
@@ -61,7 +61,7 @@ mod tests {
         for (time, factor) in
             [(0.1, 1.0), (0.2, 2.0), (0.3, 3.0), (0.4, 4.0), (0.15, 7.0), (0.25, 9.0)]
         {
-            path.note(time, zoomed(factor), 0.0..0.4);
+            path.record(time, zoomed(factor), 0.0..0.4);
         }
         for (time, factor) in [(0.0, 1.0), (0.2, 8.0), (0.35, 3.5), (9.0, 4.0)] {
             assert!(
@@ -70,7 +70,7 @@ mod tests {
             );
         }
         // After a reset.
-        path.note(0.05, home, 0.0..0.05);
+        path.record(0.05, home, 0.0..0.05);
         assert_eq!(path.at(0.3), Some(home));
     }
 }

@@ -10,18 +10,18 @@ use winit::window::Window;
 use super::camera::Camera;
 use super::dispatcher::{Dispatcher, Targets};
 use super::editor::{Editor, Pointer, Projection, Reloader, Sources};
-use super::fit::Fit;
 use super::notices::Notices;
 use super::options::WindowOptions;
 use super::panel::{self, Activity, Dialog, Model, Page, PanelState};
 use super::playback::{FrameConditions, Playback};
 use super::player::Player;
 use super::presenter::Presenter;
+use super::profiler::Phase;
 use super::recorder::Recorder;
 use super::scene_files::SceneFiles;
-use super::sharing::Sharing;
+use super::sharing::SharingInfo;
 use super::solver_thread::{Client, Request, Restart};
-use super::timeline::Phase;
+use super::tuning::AutoTuner;
 use crate::display::GlWindow;
 use crate::interop::Interop;
 use crate::picture::{Gl, View};
@@ -64,10 +64,11 @@ impl<'a> Controller<'a> {
 
         let monitor = window.window().current_monitor();
         let refresh_rate = monitor.and_then(|monitor| monitor.refresh_rate_millihertz());
-        let mut fit = Fit::new(interop.context().device(), &gl.renderer(), refresh_rate, is_live);
-        fit.open(&editor.document);
+        let mut tuner =
+            AutoTuner::new(interop.context().device(), &gl.renderer(), refresh_rate, is_live);
+        tuner.open(&editor.document);
         let first = Request {
-            particles: fit.particles(),
+            particles: tuner.particles(),
             restart: Some(Restart::at(checkpoint.map(|it| it.state))),
             keeps_history: is_live,
             ..Request::still(Arc::new(file.scene.clone()), reloader.code().clone())
@@ -81,7 +82,7 @@ impl<'a> Controller<'a> {
         reloader.watch(file, &mut notices);
         reloader.reload_shaders(&mut presenter.viewport, &mut notices);
         Ok(Self {
-            player: Player::new(solver, playback, fit),
+            player: Player::new(solver, playback, tuner),
             presenter,
             camera: Camera::new(&file.scene, window.window().inner_size().into(), !is_live),
             editor,
@@ -101,13 +102,13 @@ impl<'a> Controller<'a> {
     /// Takes the solver's response, if it has come. Returns whether it brought a new frame.
     pub fn receive_frame(&mut self, drawing: Duration) -> Result<bool> {
         if self.is_taking_screenshot() {
-            self.player.fit.pause();
+            self.player.tuner.pause();
             return Ok(false);
         }
         let Self { player, presenter, notices, .. } = self;
         let (document, reloader) = (&self.editor.document, &self.files.reloader);
         if self.panel.shows_sharing && !player.has_lost_device() {
-            presenter.timeline.begin(presenter.interop);
+            presenter.profiler.begin(presenter.interop);
         }
         let Some(response) = player.solver.receive()? else { return Ok(false) };
         for event in response.events {
@@ -116,7 +117,7 @@ impl<'a> Controller<'a> {
         let Some(picture) = response.picture else { return Ok(false) };
         let building = response.spans.iter().filter(|(phase, _)| *phase == Phase::Surface);
         let drawing = drawing + building.map(|(_, span)| span.end - span.start).sum();
-        response.spans.into_iter().for_each(|(phase, span)| presenter.timeline.note(phase, span));
+        response.spans.into_iter().for_each(|(phase, span)| presenter.profiler.record(phase, span));
         player.measure_frame(response.advanced, drawing, document, notices);
         if presenter.switch_mode(reloader, notices)? {
             player.solver.queue_picture();
@@ -153,12 +154,12 @@ impl<'a> Controller<'a> {
                 recording: self.recorder.is_recording(),
                 exporting: player.solver.is_exporting(),
                 in_screen_space: self.presenter.viewport.forgoes_tracing(),
-                lowered_to: Some(player.fit.resolution()).filter(|share| *share < 1.0),
+                reduced_resolution: Some(player.tuner.resolution()).filter(|share| *share < 1.0),
             },
             color_range: frame.map_or([0.0; 2], |frame| frame.color_range),
-            stretch: player.looping.stretch(),
-            sharing: &Sharing::of(self.presenter.interop),
-            trace: self.presenter.timeline.shown(),
+            interval: player.looping.interval(),
+            sharing: &SharingInfo::of(self.presenter.interop),
+            profile: self.presenter.profiler.shown(),
         };
         panel::show(ui, &mut model)
     }
@@ -225,7 +226,7 @@ impl<'a> Controller<'a> {
         };
         player.schedule(&mut request, conditions, is_dragging);
         if player.needs_confirmation(&mut request, is_dragging) && self.panel.dialog.is_none() {
-            self.panel.dialog = Some(Dialog::Ahead);
+            self.panel.dialog = Some(Dialog::DiscardFuture);
             return Some(Instant::now());
         }
         player.solver.send(request, is_dragging)
@@ -268,7 +269,7 @@ impl<'a> Controller<'a> {
     /// The camera's view, with the tool's marker and the selection in it.
     fn view(&self) -> View {
         let hand = self.pointer.marker(&self.editor, self.player.status().spacing);
-        let (selected, resolution) = (self.editor.highlight(), self.player.fit.resolution());
+        let (selected, resolution) = (self.editor.highlight(), self.player.tuner.resolution());
         View { hand, selected, resolution, ..self.camera.view() }
     }
 
@@ -288,8 +289,8 @@ impl<'a> Controller<'a> {
     fn record_frame(&mut self) {
         let statistics = self.player.solver.statistics();
         match self.player.looping.records() {
-            true => self.camera.repeat_move(statistics.status.time),
-            false => self.camera.note_move(statistics.status.time, statistics.kept.clone()),
+            true => self.camera.replay_view(statistics.status.time),
+            false => self.camera.record_view(statistics.status.time, statistics.seekable.clone()),
         }
         let view = self.camera.view();
         self.recorder.add_frame(&mut self.presenter.viewport, view, &mut self.notices);

@@ -54,7 +54,7 @@ impl Dispatcher {
         for action in std::mem::take(&mut self.queue) {
             tracing::debug!("{action:?}");
             let kind = std::mem::discriminant(&action);
-            targets.player.fit.keep_the_water();
+            targets.player.tuner.forbid_restart();
             match self.ask_or_perform(action, targets) {
                 Err(error) => {
                     targets.notices.warn(Problem::Action, format!("{error:#}"));
@@ -94,11 +94,11 @@ impl Dispatcher {
             Action::Step => player.playback.step(),
             Action::StepBack => player.step_back(document.scene.presentation.time_scale),
             Action::Seek(time) => player.seek(time),
-            Action::Loop(stretch) => player.set_loop(stretch),
+            Action::Loop(interval) => player.set_loop(interval),
             Action::Branch => player.branch(),
-            Action::ForgetAhead => player.solver.queue_branch(),
-            Action::KeepAhead => {
-                document.go_back_to(player.solver.scene().shown_like(&document.scene))
+            Action::DiscardFuture => player.solver.queue_branch(),
+            Action::KeepFuture => {
+                document.revert_to(player.solver.scene().shown_like(&document.scene))
             }
             Action::Reset => player.solver.queue_restart(Restart::Beginning),
 
@@ -126,18 +126,20 @@ impl Dispatcher {
                 look.style = look.style.next();
             }
             Action::ResetCamera => camera.reset(&document.scene),
-            Action::KeepView => camera.keep_in(&mut document.scene, player.status().time),
+            Action::KeepView => camera.store_in(&mut document.scene, player.status().time),
             Action::TogglePanel => panel.visible = !panel.visible,
             Action::ToggleSharing => {
                 panel.shows_sharing = !panel.shows_sharing;
                 player.solver.queue_picture();
             }
-            Action::HandOver(way) => {
-                presenter.request_mode(way);
+            Action::SetHandoverMode(mode) => {
+                presenter.request_mode(mode);
                 panel.shows_sharing = true;
                 player.solver.queue_picture();
             }
-            Action::NextWay => self.perform(Action::HandOver(presenter.next_mode()), targets)?,
+            Action::NextHandoverMode => {
+                self.perform(Action::SetHandoverMode(presenter.next_mode()), targets)?
+            }
             Action::Help => panel.dialog = Some(Dialog::Keys),
             Action::FullScreen => window.set_fullscreen(
                 window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
@@ -151,10 +153,10 @@ impl Dispatcher {
             Action::CancelScreenshot => recorder.cancel_screenshot(),
             Action::Record if recorder.is_recording() => recorder.stop(notices),
             Action::Record => recorder.start(&document.name(), camera.view().size)?,
-            Action::RecordStretch(stretch) => {
-                camera.forget_moves_if_moved_since();
+            Action::RecordInterval(interval) => {
+                camera.discard_path_if_moved();
                 self.perform(Action::Record, targets)?;
-                targets.player.play_once(stretch);
+                targets.player.play_once(interval);
             }
             Action::Export if player.solver.is_exporting() => {
                 player.solver.queue_task(Task::StopExport)
@@ -196,17 +198,17 @@ impl Dispatcher {
                     targets.panel.dialog = Some(Dialog::Open { path });
                 }
             }
-            Action::TakeFile => files.reloader.load_waiting(document, notices),
+            Action::LoadChangedFile => files.reloader.load_changed_file(document, notices),
             Action::KeepChanges => files.reloader.keep_document(document),
-            Action::ChooseLater => files.reloader.put_off_conflict(),
+            Action::PostponeConflict => files.reloader.postpone_conflict(),
             Action::Recover => {
                 if let Some((file, edited)) = files.recover(notices)? {
                     targets.replace_scene(file, Restart::Beginning);
                     targets.editor.document.scene = edited;
                 }
             }
-            Action::DeleteRecovered => files.recovery.delete_offer(),
-            Action::RecoverLater => files.recovery.offered = None,
+            Action::DeleteRecovered => files.autosave.delete_offer(),
+            Action::RecoverLater => files.autosave.offered = None,
             Action::Quit => self.exit = Some(Exit::KeepChanges),
             Action::Discard(then) if *then == Action::Quit => {
                 self.exit = Some(Exit::DiscardChanges)

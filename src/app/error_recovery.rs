@@ -31,7 +31,7 @@ impl ErrorRecovery {
     /// Undoes the edit that the solver refused, if there is one.
     pub fn revert_refused_edit(&mut self, document: &mut Document, notices: &mut Notices) {
         if let Some((scene, cause)) = self.refusal.take()
-            && document.retract(&scene)
+            && document.revert_refused(&scene)
         {
             notices.clear(&[Problem::Solver]);
             notices.inform(format!("That change was undone: {cause}"));

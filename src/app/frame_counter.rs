@@ -6,7 +6,7 @@ use super::engine::Status;
 use crate::interop::Interop;
 use crate::results::{Report, Work};
 
-/// Frames, and what they cost, counted from the first picture on.
+/// Counts frames and their host transfers, from the first picture on.
 pub struct FrameCounter {
     pub began: Instant,
     host_bytes: u64,

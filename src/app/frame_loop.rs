@@ -20,7 +20,7 @@ use super::editor::rescue;
 use super::frame_counter::FrameCounter;
 use super::options::WindowOptions;
 use super::panel;
-use super::timeline::Phase;
+use super::profiler::Phase;
 use crate::display::{self, GlWindow, Target};
 use crate::interop::Interop;
 use crate::interrupt;
@@ -30,13 +30,14 @@ use crate::results::{Report, save_image};
 use crate::sim::spacing_for;
 
 /// How soon a picture that can be refined is drawn again.
-const REFINING: Duration = Duration::from_millis(15);
+const REFINE_INTERVAL: Duration = Duration::from_millis(15);
 
-/// Runs the window until it is closed. After a first frame there is a report, and beside it how
-/// the window ended.
+/// Runs the window until it closes. Once a frame has been shown, it returns a report even after a
+/// failure, together with that outcome.
 pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
     let launched = Instant::now();
-    // A count needs the meshes' rough fields, which are made while the drivers start.
+    // Choosing a particle count needs the meshes' coarse distance fields, so compute them while the
+    // drivers start.
     let scene = options.opened.file.scene.clone();
     let counting =
         scene.solver.spacing.is_none().then(|| thread::spawn(move || spacing_for(&scene, 1)));
@@ -83,36 +84,36 @@ pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
 
 enum Signal {
     Wake,
-    /// The panel wants drawing again by then.
+    /// The panel needs to be redrawn by this time.
     Repaint(Instant),
     Interrupt,
 }
 
 struct FrameLoop<'a> {
-    // First, so that the solver has stopped before anything else goes.
+    // Declared first, so that the solver's thread stops before anything else is dropped.
     controller: Controller<'a>,
     window: &'a GlWindow,
     interop: &'a Interop,
     proxy: EventLoopProxy<Signal>,
     egui: Option<EguiGlow>,
-    /// As it was last set, since not every window system can be asked.
+    /// The current title. Not every window system can report it.
     title: String,
     launched: Instant,
-    /// How long after the launch it came.
+    /// The time from the launch to the first frame.
     first_frame: Option<Duration>,
     counter: FrameCounter,
-    /// The last frame's, with the swap and without it.
+    /// How long the last frame took to draw. `drawing_work` leaves out the swap.
     drawing_time: Duration,
     drawing_work: Duration,
     repaint: Option<Instant>,
     occluded: bool,
-    /// As its events tell it. Asking takes a trip to the window system.
+    /// Tracked from resize events, since asking the window system takes a round trip.
     has_no_size: bool,
     failure: Option<anyhow::Error>,
 }
 
 impl FrameLoop<'_> {
-    /// Saves what would be lost, takes the screenshot, and reports.
+    /// Saves any unsaved changes, takes the final screenshot, and makes the report.
     fn finish(
         mut self,
         screenshot: Option<PathBuf>,
@@ -124,13 +125,14 @@ impl FrameLoop<'_> {
             egui.destroy();
         }
         let controller = &mut self.controller;
-        let (document, recovery) = (&controller.editor.document, &mut controller.files.recovery);
+        let (document, autosave) = (&controller.editor.document, &mut controller.files.autosave);
         let keeps_changes =
             document.is_unsaved() && controller.dispatcher.exit != Some(Exit::DiscardChanges);
-        // The rescued file is named in a terminal, which may have gone. This one is offered.
+        // The rescued file's name is only logged, and the terminal may have closed. So the backup
+        // is kept too, and the next window offers it.
         if !keeps_changes {
-            recovery.discard();
-        } else if let Err(error) = recovery.flush(document) {
+            autosave.discard();
+        } else if let Err(error) = autosave.flush(document) {
             tracing::warn!("{error:#}");
         }
         let failure = match self.failure.take().or(controller.player.errors.device_error.take()) {
@@ -147,7 +149,7 @@ impl FrameLoop<'_> {
         };
         controller.stop_recording();
         while failure.is_none() && controller.continue_screenshot() {
-            thread::sleep(REFINING);
+            thread::sleep(REFINE_INTERVAL);
         }
         let report = self.counter.report(self.interop, controller.player.status());
         let first_frame = self.first_frame.map(|time| time.as_secs_f64());
@@ -173,7 +175,7 @@ impl FrameLoop<'_> {
         self.occluded || self.has_no_size
     }
 
-    /// Has a frame drawn by then at the latest.
+    /// Schedules a redraw for no later than this time.
     fn repaint_by(&mut self, when: Instant) {
         self.repaint = Some(self.repaint.map_or(when, |other| other.min(when)));
     }
@@ -198,12 +200,12 @@ impl FrameLoop<'_> {
             self.repaint_by(Instant::now());
         }
         if self.controller.continue_screenshot() {
-            self.repaint_by(Instant::now() + REFINING);
+            self.repaint_by(Instant::now() + REFINE_INTERVAL);
         }
         self.update_title();
 
-        // On one GPU, drawing and stepping only take turns. So there the solver starts when the
-        // drawing has ended, and works during the swap, when the GPU would be idle.
+        // A single GPU can't draw and step at once. So when sharing, the solver starts after the
+        // drawing and runs during the swap, while the GPU would be idle.
         let takes_turns = self.interop.is_shared() && !self.is_hidden();
         if !takes_turns {
             self.request_frame(is_dragging);
@@ -211,12 +213,12 @@ impl FrameLoop<'_> {
         if !self.is_hidden() {
             let began = Instant::now();
             if self.controller.show_picture()? {
-                self.repaint_by(began + REFINING);
+                self.repaint_by(began + REFINE_INTERVAL);
             }
             if let Some(egui) = &mut self.egui {
                 egui.paint(self.window.window());
             }
-            // Or the swap would hide what the drawing costs.
+            // Wait here, or the cost of drawing would be counted as part of the swap.
             Gl::new(self.window.gl()).finish();
             if takes_turns {
                 self.request_frame(is_dragging);
@@ -224,19 +226,19 @@ impl FrameLoop<'_> {
             let drawn = Instant::now();
             self.window.swap()?;
             (self.drawing_time, self.drawing_work) = (began.elapsed(), drawn - began);
-            self.controller.presenter.timeline.note(Phase::Draw, began..drawn);
-            self.controller.presenter.timeline.note(Phase::Swap, drawn..Instant::now());
+            self.controller.presenter.profiler.record(Phase::Draw, began..drawn);
+            self.controller.presenter.profiler.record(Phase::Swap, drawn..Instant::now());
         }
-        if self.controller.presenter.timeline.end(self.interop)? {
+        if self.controller.presenter.profiler.end(self.interop)? {
             self.repaint_by(Instant::now());
         }
         if self.first_frame.is_none() && self.controller.presenter.has_picture() {
-            self.note_first_frame();
+            self.on_first_frame();
         }
         Ok(())
     }
 
-    /// Runs the panel and follows the pointer. Says whether a button is down.
+    /// Runs the panel and follows the pointer. Returns whether a mouse button is down.
     fn take_input(&mut self) -> bool {
         let Some(egui) = &mut self.egui else { return false };
         let mut picture = None;
@@ -269,10 +271,10 @@ impl FrameLoop<'_> {
         }
     }
 
-    fn note_first_frame(&mut self) {
+    fn on_first_frame(&mut self) {
         self.first_frame = Some(self.launched.elapsed());
         self.counter.began = Instant::now();
-        // Not earlier: a driver that starts may take the signal over.
+        // Only listen now, because a driver may install its own signal handlers as it starts.
         let proxy = self.proxy.clone();
         interrupt::listen(move || drop(proxy.send_event(Signal::Interrupt)));
         tracing::debug!("the first frame is shown");
@@ -317,7 +319,8 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
         match &event {
             WindowEvent::RedrawRequested => return self.try_frame(),
             WindowEvent::CloseRequested => {
-                // At once: Wayland does not ask a minimised window to draw, nor say that it is one.
+                // Act at once, because Wayland neither redraws a minimised window nor reports that
+                // it is minimised.
                 self.controller.dispatcher.queue.push(Action::Quit);
                 self.controller.run_actions(window);
                 return self.repaint_by(Instant::now());
@@ -346,7 +349,7 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
             self.controller.stop_recording();
             let document = &self.controller.editor.document;
             if document.is_unsaved() {
-                let _ = self.controller.files.recovery.flush(document);
+                let _ = self.controller.files.autosave.flush(document);
                 tracing::warn!("{}", rescue(document));
             }
         }
@@ -355,7 +358,8 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let reloaded = self.controller.poll_files();
         if self.repaint.take_if(|when| *when <= Instant::now()).is_some() || reloaded {
-            // A hidden window is not asked to draw, but must still hear the solver and close.
+            // A hidden window gets no redraw events, but must still receive frames and be able to
+            // close.
             if self.is_hidden() { self.try_frame() } else { self.window.window().request_redraw() }
         }
         if self.is_closing() {

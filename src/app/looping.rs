@@ -1,4 +1,4 @@
-//! A stretch of the past that is played again and again, or once for a video.
+//! Looping: an interval of the history is played repeatedly, or once for a video.
 
 use std::ops::Range;
 
@@ -6,33 +6,34 @@ use super::solver_thread::Client;
 
 #[derive(Default)]
 pub struct Looping {
-    stretch: Option<Range<f64>>,
+    interval: Option<Range<f64>>,
     records: bool,
 }
 
 impl Looping {
-    /// Goes back to the start of the stretch, if there is one.
-    pub fn over(stretch: Option<Range<f64>>, records: bool, solver: &mut Client) -> Self {
-        stretch.iter().for_each(|stretch| solver.queue_seek(stretch.start));
-        Self { stretch, records }
+    /// Seeks to the start of the interval. `None` gives no loop.
+    pub fn start(interval: Option<Range<f64>>, records: bool, solver: &mut Client) -> Self {
+        interval.iter().for_each(|interval| solver.queue_seek(interval.start));
+        Self { interval, records }
     }
 
-    pub fn stretch(&self) -> Option<Range<f64>> {
-        self.stretch.clone()
+    pub fn interval(&self) -> Option<Range<f64>> {
+        self.interval.clone()
     }
 
     pub fn records(&self) -> bool {
         self.records
     }
 
-    /// At the end of the stretch it goes back. Says whether that ends its video.
+    /// Seeks back to the start when the end is reached. Returns whether that completes a video.
     pub fn follow(&mut self, solver: &mut Client, is_paused: bool) -> bool {
-        let Some(stretch) = self.stretch() else { return false };
-        if solver.statistics().kept.as_ref().is_none_or(|kept| kept.end < stretch.end) {
-            // It has been reset, or has gone another way.
+        let Some(interval) = self.interval() else { return false };
+        if solver.statistics().seekable.as_ref().is_none_or(|seekable| seekable.end < interval.end)
+        {
+            // A reset or a branch has discarded part of the interval.
             *self = Self::default();
-        } else if !is_paused && solver.time() >= stretch.end {
-            solver.queue_seek(stretch.start);
+        } else if !is_paused && solver.time() >= interval.end {
+            solver.queue_seek(interval.start);
             return std::mem::take(&mut self.records);
         }
         false

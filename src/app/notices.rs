@@ -1,11 +1,11 @@
-//! What the user is told over the picture, and in the log.
+//! The messages and errors that are shown over the picture. They are also logged.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
 
 use anyhow::Result;
 
-/// What a problem is with.
+/// The source of an error. Each source shows one message at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Problem {
     Device,
@@ -22,9 +22,9 @@ pub enum Problem {
 
 #[derive(Default)]
 pub struct Notices {
-    /// Each keeps its last message until it is mended or dismissed.
+    /// The latest error from each source, until it is fixed or dismissed.
     pub problems: BTreeMap<Problem, String>,
-    /// The last message that is no problem, and when it came. It is shown for a few seconds.
+    /// The latest informational message and its time. It is shown for a few seconds.
     pub info: Option<(String, Instant)>,
 }
 
@@ -42,7 +42,7 @@ impl Notices {
         }
     }
 
-    /// Shows the message, or takes the last one down.
+    /// Shows the message. `None` clears this source's error.
     pub fn set(&mut self, problem: Problem, message: Option<String>) {
         match message {
             Some(message) => self.warn(problem, message),
@@ -58,13 +58,13 @@ impl Notices {
         self.problems.retain(|problem, _| !mended.contains(problem));
     }
 
-    /// Shows the error, or takes the last one down.
+    /// Shows the error. A success clears this source's error.
     pub fn check<T>(&mut self, problem: Problem, outcome: Result<T>) -> Option<T> {
         self.set(problem, outcome.as_ref().err().map(|error| format!("{error:#}")));
         outcome.ok()
     }
 
-    /// Says how something that the user asked for has ended.
+    /// Shows the outcome of something that the user asked for.
     pub fn report(&mut self, outcome: Result<String>) {
         if let Some(message) = self.check(Problem::Action, outcome) {
             self.inform(message);

@@ -1,4 +1,4 @@
-//! What the command line asks of the window.
+//! The window's options, as given on the command line.
 
 use std::path::PathBuf;
 
@@ -23,7 +23,7 @@ pub struct WindowOptions {
     pub gl: GlOptions,
     pub size: Option<[u32; 2]>,
     pub paused: bool,
-    /// With this the window closes by itself, and nothing depends on the clock.
+    /// `--frames`: the window closes after this many, and nothing depends on the clock.
     pub frames: Option<u64>,
     pub steps_per_frame: Option<u32>,
     pub screenshot: Option<PathBuf>,

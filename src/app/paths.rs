@@ -1,4 +1,4 @@
-//! Where files go that the user has not named.
+//! The data folder, which holds quick saves, backups and other files that the user doesn't name.
 
 use std::path::PathBuf;
 

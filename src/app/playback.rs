@@ -1,4 +1,4 @@
-//! Whether simulated time runs, and by how much each frame moves it.
+//! Pausing, single steps, and how much simulated time each frame covers.
 
 use std::time::Duration;
 
@@ -6,17 +6,17 @@ use super::engine::Advance;
 
 /// The length of a frame with `--frames`, and in a video.
 pub const FRAME_SECONDS: f64 = 1.0 / 60.0;
-/// After a longer wait than this, the water does not try to catch up.
+/// A frame covers no more wall time than this, so the solver doesn't race after a stall.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
-/// How long the solver may step for a frame, if drawing takes less.
-const LEAST_BUDGET: Duration = Duration::from_millis(14);
+/// The solver gets at least this much wall time for a frame, however fast drawing is.
+const MIN_BUDGET: Duration = Duration::from_millis(14);
 
 pub struct Playback {
     pub paused: bool,
     /// Single steps that have been asked for and not yet taken.
     steps: u32,
     steps_per_frame: Option<u32>,
-    /// With this the window closes by itself, and nothing depends on the clock.
+    /// `--frames`: the window closes after this many, and nothing depends on the clock.
     frames: Option<u64>,
 }
 
@@ -27,7 +27,7 @@ pub struct FrameConditions {
     pub has_picture: bool,
     pub hidden: bool,
     pub recording: bool,
-    /// Since the last frame was asked for, if that one moved.
+    /// The wall time since the last request, if that one advanced the simulation.
     pub elapsed: Option<Duration>,
     pub drawing_time: Duration,
 }
@@ -51,7 +51,7 @@ impl Playback {
         self.steps += 1;
     }
 
-    /// How far the next frame goes, and the wall time that it may take if it keeps to the clock.
+    /// Returns how far the next frame advances and, in real time, its budget of wall time.
     pub fn next_frame(&mut self, now: FrameConditions) -> (Advance, Option<Duration>) {
         let steps = std::mem::take(&mut self.steps);
         let waits = self.paused || !now.has_picture || (now.hidden && !self.is_scripted());
@@ -63,7 +63,7 @@ impl Playback {
             None if now.recording => Advance::Seconds(FRAME_SECONDS * now.time_scale),
             None => {
                 let elapsed = now.elapsed.map(|time| time.min(LONGEST_FRAME).as_secs_f64());
-                let budget = now.drawing_time.clamp(LEAST_BUDGET, LONGEST_FRAME);
+                let budget = now.drawing_time.clamp(MIN_BUDGET, LONGEST_FRAME);
                 let seconds = elapsed.unwrap_or(FRAME_SECONDS) * now.time_scale;
                 return (Advance::Seconds(seconds), Some(budget));
             }
@@ -89,7 +89,7 @@ mod tests {
     fn only_a_live_window_goes_by_the_clock() {
         let (mut live, mut scripted) =
             (Playback::new(false, None, None), Playback::new(false, None, Some(9)));
-        assert_eq!(live.next_frame(SLOW), (Advance::Seconds(0.05), Some(LEAST_BUDGET)));
+        assert_eq!(live.next_frame(SLOW), (Advance::Seconds(0.05), Some(MIN_BUDGET)));
         let recording = FrameConditions { recording: true, ..SLOW };
         assert_eq!(live.next_frame(recording), (Advance::Seconds(FRAME_SECONDS / 2.0), None));
         let hidden = FrameConditions { hidden: true, ..SLOW };

@@ -9,11 +9,11 @@ use anyhow::Result;
 use super::editor::{Document, Reloader};
 use super::engine::{Advance, Status};
 use super::error_recovery::ErrorRecovery;
-use super::fit::Fit;
 use super::looping::Looping;
 use super::notices::{Notices, Problem};
 use super::playback::{FRAME_SECONDS, FrameConditions, Playback};
 use super::solver_thread::{Client, Event, Request, Restart};
+use super::tuning::AutoTuner;
 use crate::scene::Scene;
 use crate::scene::check::lost_ground;
 
@@ -21,13 +21,13 @@ pub struct Player {
     pub solver: Client,
     pub playback: Playback,
     pub looping: Looping,
-    pub fit: Fit,
+    pub tuner: AutoTuner,
     pub errors: ErrorRecovery,
 }
 
 impl Player {
-    pub fn new(solver: Client, playback: Playback, fit: Fit) -> Self {
-        Self { solver, playback, looping: Looping::default(), fit, errors: Default::default() }
+    pub fn new(solver: Client, playback: Playback, tuner: AutoTuner) -> Self {
+        Self { solver, playback, looping: Looping::default(), tuner, errors: Default::default() }
     }
 
     /// The simulation's status in the frame that is shown.
@@ -46,7 +46,7 @@ impl Player {
 
     /// Starts the simulation of a document that has just been opened.
     pub fn open(&mut self, document: &Document, restart: Restart) {
-        self.fit.open(document);
+        self.tuner.open(document);
         self.solver.queue_restart(restart);
     }
 
@@ -58,20 +58,21 @@ impl Player {
 
     /// Goes back by one frame, which lasts less simulated time in slow motion.
     pub fn step_back(&mut self, time_scale: f64) {
-        let earliest = self.solver.statistics().kept.as_ref().map_or(0.0, |kept| kept.start);
+        let earliest =
+            self.solver.statistics().seekable.as_ref().map_or(0.0, |seekable| seekable.start);
         self.seek((self.solver.time() - FRAME_SECONDS * time_scale).max(earliest));
     }
 
     /// Plays an interval repeatedly. `None` stops looping.
-    pub fn set_loop(&mut self, stretch: Option<Range<f64>>) {
-        self.playback.paused &= stretch.is_none();
-        self.looping = Looping::over(stretch, false, &mut self.solver);
+    pub fn set_loop(&mut self, interval: Option<Range<f64>>) {
+        self.playback.paused &= interval.is_none();
+        self.looping = Looping::start(interval, false, &mut self.solver);
     }
 
     /// Plays an interval for a video, and pauses at its end.
-    pub fn play_once(&mut self, stretch: Range<f64>) {
+    pub fn play_once(&mut self, interval: Range<f64>) {
         self.playback.paused = false;
-        self.looping = Looping::over(Some(stretch), true, &mut self.solver);
+        self.looping = Looping::start(Some(interval), true, &mut self.solver);
     }
 
     /// Discards the history after the current time, and plays on.
@@ -91,12 +92,12 @@ impl Player {
     pub fn schedule(&mut self, request: &mut Request, now: FrameConditions, is_dragging: bool) {
         (request.advance, request.budget) = self.playback.next_frame(now);
         if request.budget.is_none() {
-            self.fit.pause();
+            self.tuner.pause();
         }
         if is_dragging {
-            self.fit.keep_the_water();
+            self.tuner.forbid_restart();
         }
-        request.particles = self.fit.particles();
+        request.particles = self.tuner.particles();
     }
 
     /// During a replay, takes out of a request whatever would discard the later history, and pauses
@@ -107,7 +108,7 @@ impl Player {
             && request.hand.is_none()
             && request.held.is_none()
             && request.pour.is_none();
-        let is_withheld = self.solver.hold_back(request);
+        let is_withheld = self.solver.withhold_edits(request);
         if is_withheld {
             (self.playback.paused, request.advance) = (true, Advance::None);
         }
@@ -123,9 +124,9 @@ impl Player {
         notices: &mut Notices,
     ) {
         let status = &self.solver.statistics().status;
-        if !(advanced && self.solver.keeps_to_clock()) {
-            self.fit.pause();
-        } else if self.fit.follow(status, drawing, document, notices) {
+        if !(advanced && self.solver.is_real_time()) {
+            self.tuner.pause();
+        } else if self.tuner.follow(status, drawing, document, notices) {
             self.solver.queue_restart(Restart::Beginning);
         }
     }
@@ -154,7 +155,7 @@ impl Player {
                 }
             }
             // If the first scene fails, the window stays open only for a fix to a watched file.
-            Event::Refused(error) if !has_picture && (scripted || !reloader.can_mend(&error)) => {
+            Event::Refused(error) if !has_picture && (scripted || !reloader.can_fix(&error)) => {
                 return Err(error);
             }
             Event::Refused(error) => self.errors.on_refused(&error, self.solver.scene(), notices),

@@ -5,8 +5,8 @@ use anyhow::Result;
 
 use super::editor::Reloader;
 use super::notices::{Notices, Problem};
-use super::sharing::{Sharing, Way};
-use super::timeline::Timeline;
+use super::profiler::Profiler;
+use super::sharing::{HandoverMode, SharingInfo};
 use super::viewport::Viewport;
 use crate::display;
 use crate::interop::Interop;
@@ -17,14 +17,14 @@ pub struct Presenter<'a> {
     gl: Gl,
     pub interop: &'a Interop,
     /// A switch of mode waits for the next picture, so that the window is never blank.
-    requested_mode: Option<Way>,
-    pub timeline: Timeline,
+    requested_mode: Option<HandoverMode>,
+    pub profiler: Profiler,
 }
 
 impl<'a> Presenter<'a> {
     pub fn new(gl: Gl, interop: &'a Interop) -> Result<Self> {
         let viewport = Viewport::new(&gl, interop)?;
-        Ok(Self { viewport, gl, interop, requested_mode: None, timeline: Timeline::default() })
+        Ok(Self { viewport, gl, interop, requested_mode: None, profiler: Profiler::default() })
     }
 
     pub fn has_picture(&self) -> bool {
@@ -40,14 +40,14 @@ impl<'a> Presenter<'a> {
         Ok(self.viewport.is_refining())
     }
 
-    pub fn request_mode(&mut self, mode: Way) {
+    pub fn request_mode(&mut self, mode: HandoverMode) {
         self.requested_mode = Some(mode);
     }
 
     /// The available mode that follows the requested one, or else the current one.
-    pub fn next_mode(&self) -> Way {
-        let sharing = Sharing::of(self.interop);
-        sharing.after(self.requested_mode.unwrap_or(sharing.way))
+    pub fn next_mode(&self) -> HandoverMode {
+        let sharing = SharingInfo::of(self.interop);
+        sharing.mode_after(self.requested_mode.unwrap_or(sharing.mode))
     }
 
     /// Switches to the requested mode, and returns whether there was one. Present a picture next,
@@ -62,7 +62,7 @@ impl<'a> Presenter<'a> {
             reloader.reload_shaders(&mut self.viewport, notices);
         }
         // The switch slows this frame, so it is left out of the profile.
-        self.timeline.restart();
+        self.profiler.restart();
         display::log_pairing(self.interop);
         Ok(true)
     }

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::editor::{self, Document, Recovery, Reloader};
+use super::editor::{self, Autosave, Document, Reloader};
 use super::notices::{Notices, Problem};
 use super::panel::Dialog;
 use super::paths::data_folder;
@@ -22,7 +22,7 @@ pub fn is_mesh(path: &Path) -> bool {
 
 pub struct SceneFiles {
     pub reloader: Reloader,
-    pub recovery: Recovery,
+    pub autosave: Autosave,
     /// `--particles`, which applies to every built-in scene that is opened.
     particles: Option<usize>,
 }
@@ -30,11 +30,11 @@ pub struct SceneFiles {
 impl SceneFiles {
     /// Only a live window keeps backups. A scripted one neither writes nor offers them.
     pub fn new(reloader: Reloader, particles: Option<usize>, is_live: bool) -> Self {
-        let recovery = match data_folder() {
-            Ok(folder) if is_live => Recovery::in_folder(folder.join("recovery")),
-            _ => Recovery::default(),
+        let autosave = match data_folder() {
+            Ok(folder) if is_live => Autosave::in_folder(folder.join("recovery")),
+            _ => Autosave::default(),
         };
-        Self { reloader, recovery, particles }
+        Self { reloader, autosave, particles }
     }
 
     /// Reads a scene file, a checkpoint or a built-in scene.
@@ -51,11 +51,11 @@ impl SceneFiles {
 
     /// Reads the backup that is on offer, if any: the original file, and the scene as it was edited.
     pub fn recover(&mut self, notices: &mut Notices) -> Result<Option<(SceneFile, Scene)>> {
-        let Some(offered) = &self.recovery.offered else { return Ok(None) };
-        let (file, scene) = offered.open().inspect_err(|_| self.recovery.offered = None)?;
+        let Some(offered) = &self.autosave.offered else { return Ok(None) };
+        let (file, scene) = offered.open().inspect_err(|_| self.autosave.offered = None)?;
         let hint = if file.path.is_none() { ". Save will ask for a name" } else { "" };
         notices.inform(format!("Recovered your changes to {}{hint}", file.name));
-        self.recovery.adopt_offer();
+        self.autosave.adopt_offer();
         Ok(Some((file, scene)))
     }
 
@@ -87,19 +87,19 @@ impl SceneFiles {
 
     /// Keeps the backup of unsaved changes up to date.
     pub fn back_up(&mut self, document: &Document, notices: &mut Notices) {
-        if let Err(error) = self.recovery.follow(document) {
+        if let Err(error) = self.autosave.follow(document) {
             notices.warn(Problem::Action, format!("can't back up the unsaved changes: {error:#}"));
         }
     }
 
     /// When the next reload or backup is due.
     pub fn due(&self) -> Option<Instant> {
-        self.reloader.due().into_iter().chain(self.recovery.due()).min()
+        self.reloader.due().into_iter().chain(self.autosave.due()).min()
     }
 
     /// The question that the user has yet to answer about a backup or a file that has changed.
     pub fn pending_dialog(&self) -> Option<Dialog> {
-        let offer = self.recovery.offered.as_ref().map(|it| Dialog::Recovery { name: it.name() });
+        let offer = self.autosave.offered.as_ref().map(|it| Dialog::Recover { name: it.name() });
         offer.or(self.reloader.has_conflict().then_some(Dialog::Conflict))
     }
 }

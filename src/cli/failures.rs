@@ -1,4 +1,4 @@
-//! Errors that are put by, so that one output's failure doesn't cost the others.
+//! Collects errors, so that one output's failure doesn't prevent the others from being written.
 
 use anyhow::{Error, Result};
 

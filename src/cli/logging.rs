@@ -1,4 +1,4 @@
-//! Messages, on standard error.
+//! Logging to standard error. Warnings are also collected for the report.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -14,7 +14,7 @@ use tracing_subscriber::registry::LookupSpan;
 use super::progress;
 
 /// A window that is left open can warn without end.
-const MOST_WARNINGS: usize = 100;
+const MAX_WARNINGS: usize = 100;
 
 static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
@@ -33,7 +33,8 @@ pub fn start(verbosity: u8, quiet: bool) {
     let filter = Targets::new()
         .with_default(others)
         .with_target("millrace", ours)
-        // It calls it an error that a window has events before the loop runs.
+        // On macOS, winit logs an error if a window gets events before the loop runs, which is
+        // harmless.
         .with_target("winit::platform_impl::macos::event_handler", LevelFilter::OFF);
     tracing_subscriber::registry().with(lines).with(filter).init();
 }
@@ -45,7 +46,7 @@ pub fn warnings() -> Vec<String> {
 
 fn keep_warning(message: String) {
     let mut warnings = WARNINGS.lock().unwrap_or_else(PoisonError::into_inner);
-    if warnings.len() < MOST_WARNINGS && !warnings.contains(&message) {
+    if warnings.len() < MAX_WARNINGS && !warnings.contains(&message) {
         warnings.push(message);
     }
 }

@@ -27,7 +27,7 @@ use crate::display::probe;
 use commands::{Cli, Command};
 use outcome::{is_wrong_call, print};
 
-/// Runs the program. It exits with 0 on success, 2 for a wrong call, and 1 otherwise.
+/// Runs the program. It exits with 0 on success, 2 for a usage error, and 1 otherwise.
 pub fn main() -> ExitCode {
     crate::interrupt::note_ignored_signals();
     probe::remember_drivers();

@@ -117,7 +117,7 @@ impl CompareOptions {
                 .map_err(|cause| wrong_call(format!("--table {typed}: its key {cause}")))?;
         }
         Comparison::open(&self.compare, &hints, channels).map_err(|error| {
-            // The reader speaks of keys, which a track has in its scene.
+            // The table reader's advice names a track's keys. Here those are given with `--table`.
             anyhow!(
                 "{}",
                 format!("{error:#}").replace("with the key `", "with --table and the key `")
@@ -134,12 +134,12 @@ pub fn named_path() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
-/// The same for every spelling of a path, whether or not its file exists yet.
+/// A canonical path for comparisons, whether or not the file exists yet.
 pub fn real_path(path: &Path) -> Option<PathBuf> {
     path.canonicalize().or_else(|_| std::path::absolute(path)).ok()
 }
 
-/// A parser that lets no NaN through.
+/// A parser for a number in a range. It refuses NaN.
 pub fn number_within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |typed| {
         (typed.parse().ok().filter(|number| (low..=high).contains(number)))

@@ -1,4 +1,4 @@
-//! How a command ends: with a result, or with the caller to blame.
+//! A command's outcome: printing its result, and telling usage errors from other failures.
 
 use anyhow::Result;
 
@@ -7,16 +7,16 @@ use crate::{output, scene};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-struct WrongCall(String);
+struct UsageError(String);
 
-/// An error in the arguments that the parser could not see.
+/// A usage error that the argument parser could not detect. The program exits with 2.
 pub fn wrong_call(message: impl Into<String>) -> anyhow::Error {
-    WrongCall(message.into()).into()
+    UsageError(message.into()).into()
 }
 
-/// Whether the arguments are to blame. A `--set` that breaks a sound scene counts as one of them.
+/// Whether this is a usage error. A `--set` that makes a valid scene invalid is one.
 pub fn is_wrong_call(error: &anyhow::Error) -> bool {
-    error.is::<WrongCall>()
+    error.is::<UsageError>()
         || matches!(error.downcast_ref(), Some(scene::Error::Setting(_)))
         || matches!(error.downcast_ref(), Some(output::Error::Scene(scene::Error::Setting(_))))
 }

@@ -1,4 +1,5 @@
-//! The two mistakes that clap can't see, because a scene may stand where a command does.
+//! Parses the command line. It catches two mistakes that clap misses, because the first word can be
+//! either a scene or a command.
 
 use std::ffi::OsString;
 
@@ -10,7 +11,7 @@ use super::commands::Cli;
 use crate::files::input;
 use crate::scene::BUILT_IN;
 
-/// Exits after a wrong call, and after printing help.
+/// Exits after a usage error, and after printing help.
 pub fn parse() -> Cli {
     let words: Vec<_> = std::env::args_os().collect();
     let mut grammar = Cli::command();
@@ -39,9 +40,9 @@ fn mistyped_command(
     let commands: Vec<_> = listed.map(clap::Command::get_name).collect();
     let known = BUILT_IN.iter().map(|scene| scene.name).chain(commands.iter().copied());
     let nearest = input::nearest(word, known)?;
-    let is_slip = commands.contains(&nearest) && strsim::damerau_levenshtein(word, nearest) <= 2;
+    let is_typo = commands.contains(&nearest) && strsim::damerau_levenshtein(word, nearest) <= 2;
     // Any other word with nothing else wrong is a missing scene, which opening it will report.
-    let is_to_blame = nearest != word && (is_slip || is_refused);
+    let is_to_blame = nearest != word && (is_typo || is_refused);
     is_to_blame.then(|| {
         format!("`{word}` is not a command, a file or a built-in scene; the nearest is `{nearest}`")
     })

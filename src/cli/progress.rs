@@ -1,4 +1,4 @@
-//! How far a long job is, and the time that it has left.
+//! The progress bar of a long job, with its remaining time.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};

@@ -1,4 +1,4 @@
-//! What to install where there is no OpenCL device.
+//! Advice on what to install when there is no OpenCL device.
 
 const RUSTICL: &str = "Mesa's driver, Rusticl, lists no device until it is switched on: set \
                        RUSTICL_ENABLE=radeonsi for AMD, or iris for Intel.";

@@ -1,4 +1,4 @@
-//! What a kernel can be given.
+//! The types that can be passed to a kernel as arguments.
 
 use std::ffi::c_void;
 use std::{fmt, ptr};
@@ -38,23 +38,23 @@ impl Local {
     }
 }
 
-/// Nobody outside can name this, and so nobody can add a kind of argument.
+/// Seals [`Argument`]: other crates can't name this trait, and so can't implement it.
 pub trait Sealed {
-    fn given(&self) -> Given<'_>;
+    fn given(&self) -> ArgumentKind<'_>;
 }
 
 #[derive(Clone, Copy)]
-pub enum Given<'a> {
+pub enum ArgumentKind<'a> {
     Buffer(&'a Memory),
     Image(&'a Image),
-    /// So many bytes.
+    /// Local memory of this many bytes.
     Local(usize),
     Integer(&'a [u8]),
     Float(&'a [u8]),
     Value(&'a [u8]),
 }
 
-impl<'a> Given<'a> {
+impl<'a> ArgumentKind<'a> {
     pub(super) fn memory(self) -> Option<&'a Memory> {
         match self {
             Self::Buffer(memory) | Self::Image(Image { memory, .. }) => Some(memory),
@@ -76,7 +76,7 @@ impl<'a> Given<'a> {
     }
 }
 
-impl fmt::Display for Given<'_> {
+impl fmt::Display for ArgumentKind<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Buffer(_) => formatter.write_str("a buffer"),
@@ -90,35 +90,35 @@ impl fmt::Display for Given<'_> {
 }
 
 impl<T> Sealed for Buffer<T> {
-    fn given(&self) -> Given<'_> {
-        Given::Buffer(&self.memory)
+    fn given(&self) -> ArgumentKind<'_> {
+        ArgumentKind::Buffer(&self.memory)
     }
 }
 
 impl Sealed for Image {
-    fn given(&self) -> Given<'_> {
-        Given::Image(self)
+    fn given(&self) -> ArgumentKind<'_> {
+        ArgumentKind::Image(self)
     }
 }
 
 impl Sealed for Local {
-    fn given(&self) -> Given<'_> {
-        Given::Local(self.bytes)
+    fn given(&self) -> ArgumentKind<'_> {
+        ArgumentKind::Local(self.bytes)
     }
 }
 
 impl<T: Pod> Sealed for Value<T> {
-    fn given(&self) -> Given<'_> {
-        Given::Value(bytes_of(&self.0))
+    fn given(&self) -> ArgumentKind<'_> {
+        ArgumentKind::Value(bytes_of(&self.0))
     }
 }
 
-// With `f64` here too, a caller's `&1.0` would change its type.
+// `f64` is left out, so that a literal such as `&1.0` is inferred as `f32`.
 macro_rules! scalar_arguments {
     ($($scalar:ty => $kind:ident),*) => {$(
         impl Sealed for $scalar {
-            fn given(&self) -> Given<'_> {
-                Given::$kind(bytes_of(self))
+            fn given(&self) -> ArgumentKind<'_> {
+                ArgumentKind::$kind(bytes_of(self))
             }
         }
     )*};

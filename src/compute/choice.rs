@@ -1,9 +1,9 @@
-//! The choice between devices.
+//! Choosing a device: by speed, or by the index, kind or name that the user gives.
 
 use std::cmp::Reverse;
 
 use super::advice::installation_advice;
-use super::{Device, DeviceKind, Error, Maker, Result};
+use super::{Device, DeviceKind, Error, Result, Vendor};
 
 impl Device {
     /// The fastest usable device among those that `wanted` names, or among all. Any GPU counts as
@@ -62,13 +62,13 @@ fn named<'a>(all: &'a [Device], wanted: &str) -> Vec<&'a Device> {
     if let Some(kind) = kinds.into_iter().find(|kind| kind.word() == wanted) {
         return all.iter().filter(|device| device.kind == kind).collect();
     }
-    // AMD signs as "Advanced Micro Devices", and PoCL as "The pocl project".
-    let maker = Maker::named_in(&wanted).filter(|_| !wanted.contains(' '));
+    // Match the vendor too, because AMD's vendor string is "Advanced Micro Devices".
+    let vendor = Vendor::named_in(&wanted).filter(|_| !wanted.contains(' '));
     let matches = |device: &&Device| {
         [&device.name, &device.vendor, &device.platform.name, &device.platform.vendor]
             .iter()
             .any(|text| text.to_lowercase().contains(&wanted))
-            || maker.is_some_and(|maker| Maker::named_in(&device.vendor) == Some(maker))
+            || vendor.is_some_and(|vendor| Vendor::named_in(&device.vendor) == Some(vendor))
     };
     all.iter().filter(matches).collect()
 }

@@ -68,7 +68,7 @@ impl Context {
         Ok(Self::adopt(device, handle))
     }
 
-    /// Takes over a handle, and releases it in the end.
+    /// Takes ownership of a handle, and releases it when dropped.
     pub(crate) fn adopt(device: &Device, handle: cl_context) -> Self {
         Self(Arc::new(Inner { handle, device: device.clone(), host_bytes: AtomicU64::new(0) }))
     }
@@ -92,8 +92,8 @@ impl Context {
         &self.0.device
     }
 
-    /// For a new buffer or image. PoCL allocates at the first use, and aborts if that fails. Asked
-    /// for host memory, which is all that a CPU has, it allocates at once and returns an error.
+    /// The flags for a new buffer or image. By default PoCL allocates at first use, and aborts if
+    /// that fails. With `CL_MEM_ALLOC_HOST_PTR` it allocates at once, and returns an error.
     pub(crate) fn memory_flags(&self) -> cl_mem_flags {
         match self.device().kind() {
             DeviceKind::Cpu => CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
@@ -117,7 +117,7 @@ impl Context {
     }
 
     /// Refuses an object that belongs to the context `owner`, unless that is this one.
-    pub(super) fn must_own(&self, owner: cl_context, object: impl Display) -> Result<()> {
+    pub(super) fn ensure_owns(&self, owner: cl_context, object: impl Display) -> Result<()> {
         if owner != self.as_raw() {
             return Err(Error::Refused(format!("{object} belongs to another OpenCL context")));
         }

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
 
-use super::{Error, Maker, Platform, Result};
+use super::{Error, Platform, Result, Vendor};
 
 /// What sort of processor a device is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl DeviceKind {
 pub struct Device {
     pub(crate) handle: opencl3::device::Device,
     pub(crate) platform: Platform,
-    /// Its place in [`Device::all`].
+    /// Its index in [`Device::all`].
     pub(crate) index: usize,
     pub(crate) name: String,
     pub(crate) vendor: String,
@@ -43,7 +43,7 @@ pub struct Device {
     pub(crate) megahertz: u32,
     pub(crate) memory: u64,
     pub(crate) largest_allocation: u64,
-    /// Where a part of a buffer may begin, in bytes.
+    /// The alignment of a sub-buffer's offset, in bytes.
     #[cfg(feature = "sim")]
     pub(crate) alignment: usize,
     pub(crate) largest_work_group: usize,
@@ -124,16 +124,16 @@ impl Device {
     /// A guess at its arithmetic speed, good to a factor of two or so: lanes times megahertz.
     pub(crate) fn speed(&self) -> u64 {
         // OpenCL does not say how wide a core is.
-        let lanes = match (self.kind, Maker::named_in(&self.vendor)) {
+        let lanes = match (self.kind, Vendor::named_in(&self.vendor)) {
             (DeviceKind::Cpu, _) => 1.0,
-            (_, Some(Maker::Nvidia | Maker::Apple | Maker::Intel)) => 128.0,
-            (_, Some(Maker::Amd)) => 64.0,
+            (_, Some(Vendor::Nvidia | Vendor::Apple | Vendor::Intel)) => 128.0,
+            (_, Some(Vendor::Amd)) => 64.0,
             _ => 16.0,
         };
         (lanes * self.cores()) as u64 * u64::from(self.megahertz.max(1))
     }
 
-    /// One device that answers badly must not hide the others, so nothing here fails.
+    /// A failed query gives a default, so that one broken device doesn't hide the others.
     fn describe(handle: opencl3::device::Device, platform: &Platform, index: usize) -> Self {
         let text = |answer: opencl3::Result<String>| answer.unwrap_or_default().trim().to_owned();
         let kind = match handle.dev_type().unwrap_or_default() {
@@ -158,7 +158,7 @@ impl Device {
             local_memory: handle.local_mem_size().unwrap_or(u64::MAX),
             has_images: handle.image_support().unwrap_or_default(),
             extensions: text(handle.extensions()),
-            flaw: vet(handle)
+            flaw: find_flaw(handle)
                 .unwrap_or_else(|error| Some(format!("clGetDeviceInfo fails on it with {error}"))),
         }
     }
@@ -167,15 +167,15 @@ impl Device {
 fn cores_in_unit(kind: DeviceKind, vendor: &str, name: &str) -> f64 {
     // AMD's own drivers name a device "gfx1031". From gfx10 on, which is RDNA, they count pairs.
     let chip = name.strip_prefix("gfx").and_then(|rest| rest.split(':').next());
-    match (kind, Maker::named_in(vendor)) {
-        (DeviceKind::Gpu, Some(Maker::Amd)) if chip.is_some_and(|chip| chip.len() >= 4) => 2.0,
+    match (kind, Vendor::named_in(vendor)) {
+        (DeviceKind::Gpu, Some(Vendor::Amd)) if chip.is_some_and(|chip| chip.len() >= 4) => 2.0,
         // Intel counts execution units.
-        (DeviceKind::Gpu, Some(Maker::Intel)) => 1.0 / 16.0,
+        (DeviceKind::Gpu, Some(Vendor::Intel)) => 1.0 / 16.0,
         _ => 1.0,
     }
 }
 
-fn vet(device: opencl3::device::Device) -> opencl3::Result<Option<String>> {
+fn find_flaw(device: opencl3::device::Device) -> opencl3::Result<Option<String>> {
     let versions = [device.version()?, device.opencl_c_version().unwrap_or_default()];
     let too_old = versions.iter().find(|text| version_in(text).is_some_and(|has| has < (1, 2)));
     Ok(if !device.available()? {

@@ -140,7 +140,7 @@ impl Image {
         self.region.iter().product::<usize>() * self.pixel_bytes
     }
 
-    pub(super) fn must_have_bytes(&self, bytes: usize) -> Result<()> {
+    pub(super) fn ensure_byte_count(&self, bytes: usize) -> Result<()> {
         if bytes != self.bytes() {
             return Err(Error::Refused(format!("{self} has {} bytes, not {bytes}", self.bytes())));
         }

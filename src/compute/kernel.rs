@@ -9,7 +9,7 @@ use cl3::kernel::{
 };
 use opencl3::types::{cl_context, cl_kernel};
 
-use super::argument::Given;
+use super::argument::ArgumentKind;
 use super::error::log_failed_release;
 use super::parameter::Parameter;
 use super::{Argument, Context, Doing, Error, Result};
@@ -36,7 +36,7 @@ struct Handle(cl_kernel);
 unsafe impl Send for Handle {}
 
 impl Kernel {
-    /// Takes over a handle, and releases it in the end.
+    /// Takes ownership of a handle, and releases it when dropped.
     pub(super) fn adopt(context: &Context, raw: cl_kernel) -> Result<Self> {
         let (handle, device) = (Handle(raw), context.device().as_raw());
         let info = |what| get_kernel_info(raw, what).doing("clGetKernelInfo", EXAMINING);
@@ -44,7 +44,7 @@ impl Kernel {
             get_kernel_work_group_info(raw, device, what)
                 .doing("clGetKernelWorkGroupInfo", EXAMINING)
         };
-        context.must_own(info(CL_KERNEL_CONTEXT)?.to_ptr() as cl_context, "the kernel")?;
+        context.ensure_owns(info(CL_KERNEL_CONTEXT)?.to_ptr() as cl_context, "the kernel")?;
         let parameter =
             |index| Parameter::of(raw, index).inspect_err(|error| tracing::debug!("{error}")).ok();
         Ok(Self {
@@ -97,11 +97,11 @@ impl Kernel {
                     parameter.declaration
                 )));
             }
-            if let Given::Local(bytes) = given {
+            if let ArgumentKind::Local(bytes) = given {
                 local_memory = local_memory.saturating_add(bytes as u64);
             }
-            // PoCL ends the process over too much.
-            self.must_fit(local_memory)?;
+            // PoCL aborts the process if a launch needs more local memory than there is.
+            self.ensure_local_memory_fits(local_memory)?;
             let (size, value) = given.raw();
             cl!(
                 format_args!("setting argument {index} of the kernel `{name}`"),
@@ -111,7 +111,7 @@ impl Kernel {
         Ok(())
     }
 
-    fn must_fit(&self, local_memory: u64) -> Result<()> {
+    fn ensure_local_memory_fits(&self, local_memory: u64) -> Result<()> {
         let device = self.context.device();
         if local_memory > device.local_memory() {
             return Err(Error::Refused(format!(

@@ -22,7 +22,7 @@ unsafe impl Send for Memory {}
 unsafe impl Sync for Memory {}
 
 impl Memory {
-    /// Takes over a handle, and releases it in the end.
+    /// Takes ownership of a handle, and releases it when dropped.
     pub(crate) fn adopt(context: &Context, handle: cl_mem) -> Self {
         Self { handle, only_on: None, context: context.clone() }
     }
@@ -33,7 +33,7 @@ impl Memory {
         cl!("taking a memory object", clRetainMemObject(handle))?;
         let memory = Self::adopt(context, handle);
         let owner = memory.info(CL_MEM_CONTEXT)?.to_ptr() as cl_context;
-        context.must_own(owner, "the memory object")?;
+        context.ensure_owns(owner, "the memory object")?;
         Ok(memory)
     }
 

@@ -1,10 +1,10 @@
-//! What a kernel declares that it takes. Drivers check an argument's size at most, and follow
-//! whatever they are given for a memory object as a pointer.
+//! A kernel's declared parameters, for checking its arguments. A driver checks only an argument's
+//! size, and dereferences whatever it is given for a memory object.
 
 use cl3::kernel::*;
 use opencl3::types::cl_kernel;
 
-use super::argument::Given;
+use super::argument::ArgumentKind;
 use super::{Doing, Result};
 
 #[derive(Debug)]
@@ -18,7 +18,7 @@ pub(super) struct Parameter {
 enum Kind {
     Buffer,
     Local,
-    /// With its type's name, unless a `typedef` hides that.
+    /// An image, with its type's name unless a `typedef` hides that.
     Image(Option<&'static str>),
     Sampler,
     Integer,
@@ -64,15 +64,18 @@ impl Parameter {
         Ok(Self { declaration: format!("{space}{type_name} {name}"), kind })
     }
 
-    pub(super) fn takes(&self, given: Given) -> bool {
+    pub(super) fn takes(&self, given: ArgumentKind) -> bool {
         match (&self.kind, given) {
-            (Kind::Buffer, Given::Buffer(_)) | (Kind::Local, Given::Local(_)) => true,
-            (Kind::Image(wanted), Given::Image(image)) => {
+            (Kind::Buffer, ArgumentKind::Buffer(_)) | (Kind::Local, ArgumentKind::Local(_)) => true,
+            (Kind::Image(wanted), ArgumentKind::Image(image)) => {
                 wanted.is_none_or(|wanted| wanted == image.type_name())
             }
-            (Kind::Integer | Kind::OtherValue, Given::Integer(_) | Given::Value(_))
-            | (Kind::Float | Kind::OtherValue, Given::Float(_))
-            | (Kind::Float, Given::Value(_)) => true,
+            (
+                Kind::Integer | Kind::OtherValue,
+                ArgumentKind::Integer(_) | ArgumentKind::Value(_),
+            )
+            | (Kind::Float | Kind::OtherValue, ArgumentKind::Float(_))
+            | (Kind::Float, ArgumentKind::Value(_)) => true,
             _ => false,
         }
     }

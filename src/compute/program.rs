@@ -26,10 +26,10 @@ impl Program {
     pub fn build(context: &Context, sources: &[Source], options: &str) -> Result<Self> {
         const DOING: &str = "building the kernels";
         let text = source::join(sources);
-        // For OpenCL C 1.2, PoCL 7 forgets to declare the functions of images.
-        let needs_reminder = context.device().platform.is_pocl() && context.device().has_images;
-        let images = if needs_reminder { "-D__opencl_c_images=1" } else { "" };
-        // A launch checks its arguments against what the second option keeps.
+        // With OpenCL C 1.2, PoCL 7 declares the image functions only if this macro is defined.
+        let needs_images_macro = context.device().platform.is_pocl() && context.device().has_images;
+        let images = if needs_images_macro { "-D__opencl_c_images=1" } else { "" };
+        // `-cl-kernel-arg-info` keeps the parameters' types, which each launch checks.
         let options = c_string(&format!("-cl-std=CL1.2 -cl-kernel-arg-info {images} {options}"))?;
         let handle = cl3::program::create_program_with_source(context.as_raw(), &[&text])
             .doing("clCreateProgramWithSource", DOING)?;

@@ -29,14 +29,14 @@ pub struct Queue {
     timed: RefCell<Option<Vec<Timed>>>,
 }
 
-/// With the name of its kernel.
+/// A launch's kernel name and timing.
 type Timed = (Arc<str>, Timing);
 
 // SAFETY: every OpenCL call on a queue or an event is thread-safe.
 unsafe impl Send for Queue {}
 
 impl Queue {
-    /// A new queue. Each thread that enqueues wants its own.
+    /// Creates a queue. Each thread that enqueues commands needs its own.
     pub fn new(context: &Context) -> Result<Self> {
         // On a queue that profiles, Rusticl waits after every command.
         let profiles = !context.device().platform.is_rusticl();
@@ -57,7 +57,7 @@ impl Queue {
         const DOING: &str = "taking a queue";
         let info =
             |what| get_command_queue_info(handle, what).doing("clGetCommandQueueInfo", DOING);
-        context.must_own(info(CL_QUEUE_CONTEXT)?.to_ptr() as cl_context, "the queue")?;
+        context.ensure_owns(info(CL_QUEUE_CONTEXT)?.to_ptr() as cl_context, "the queue")?;
         if info(CL_QUEUE_DEVICE)?.to_ptr() != context.device().as_raw() as isize {
             return Err(Error::Refused(format!("the queue is not on {}", context.device().name)));
         }
@@ -147,10 +147,13 @@ impl Queue {
             return Ok(());
         }
         let name = &kernel.name;
-        self.context.must_own(kernel.context.as_raw(), format_args!("the kernel `{name}`"))?;
+        self.context.ensure_owns(kernel.context.as_raw(), format_args!("the kernel `{name}`"))?;
         for (index, argument) in arguments.iter().enumerate() {
             if let Some(memory) = argument.given().memory() {
-                self.admit(memory, format_args!("argument {index} of the kernel `{name}`"))?;
+                self.ensure_usable(
+                    memory,
+                    format_args!("argument {index} of the kernel `{name}`"),
+                )?;
             }
         }
         kernel.bind(arguments)?;
@@ -204,8 +207,8 @@ impl Queue {
     }
 
     /// Refuses an object that this queue may not use.
-    pub(super) fn admit(&self, memory: &Memory, object: impl Display) -> Result<()> {
-        self.context.must_own(memory.context.as_raw(), object)?;
+    pub(super) fn ensure_usable(&self, memory: &Memory, object: impl Display) -> Result<()> {
+        self.context.ensure_owns(memory.context.as_raw(), object)?;
         // An acquire and its release order the commands of their own queue, and of no other.
         if memory.only_on.is_some_and(|queue| queue != self.handle) {
             return Err(Error::Refused(

@@ -1,4 +1,4 @@
-//! Named files of OpenCL C, joined for the compiler and told apart again in its log.
+//! Named source files. They are joined for the compiler, and its log is mapped back to their lines.
 
 use std::borrow::Cow;
 
@@ -18,7 +18,7 @@ impl Source {
     /// Its part of the joined text: whole lines, of which the first names the file.
     fn section(&self) -> String {
         let name = self.name.replace('\\', "/").replace(['"', '\n'], "'");
-        // A byte-order mark is welcome only at the very start of a compiler's input.
+        // Compilers accept a byte-order mark only at the very start of their input.
         format!("#line 1 \"{name}\"\n{}\n", self.text.trim_start_matches('\u{feff}'))
     }
 }

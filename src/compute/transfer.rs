@@ -100,8 +100,8 @@ impl Queue {
     /// Replaces all of an image's pixels, and waits until they have been taken. They lie row after
     /// row with no gaps, and `T` may be a pixel or a part of one.
     pub fn write_image<T: Pod>(&self, image: &Image, pixels: &[T]) -> Result<()> {
-        self.admit(&image.memory, "the image")?;
-        image.must_have_bytes(size_of_val(pixels))?;
+        self.ensure_usable(&image.memory, "the image")?;
+        image.ensure_byte_count(size_of_val(pixels))?;
         self.context().count_host_bytes(image.bytes());
         let (queue, to, from) = (self.as_raw(), image.as_raw(), pixels.as_ptr().cast());
         let (size, none) = (image.region().as_ptr(), ptr::null_mut());
@@ -114,9 +114,9 @@ impl Queue {
     /// Waits for earlier commands, and returns the pixels as [`write_image`](Self::write_image)
     /// takes them.
     pub fn read_image<T: Pod>(&self, image: &Image) -> Result<Vec<T>> {
-        self.admit(&image.memory, "the image")?;
+        self.ensure_usable(&image.memory, "the image")?;
         let mut pixels = vec![T::zeroed(); image.bytes().div_ceil(size_of::<T>().max(1))];
-        image.must_have_bytes(size_of_val(&pixels[..]))?;
+        image.ensure_byte_count(size_of_val(&pixels[..]))?;
         self.context().count_host_bytes(image.bytes());
         let (queue, from, to) = (self.as_raw(), image.as_raw(), pixels.as_mut_ptr().cast());
         let (size, none) = (image.region().as_ptr(), ptr::null_mut());
@@ -129,7 +129,7 @@ impl Queue {
 
     /// Copies an image to another of the same size and format, on the device.
     pub fn copy_image(&self, from: &Image, to: &Image) -> Result<()> {
-        [from, to].iter().try_for_each(|image| self.admit(&image.memory, "an image"))?;
+        [from, to].iter().try_for_each(|image| self.ensure_usable(&image.memory, "an image"))?;
         if from.region() != to.region() {
             return Err(Error::Refused(format!("{from} cannot be copied to {to}")));
         }
@@ -143,7 +143,7 @@ impl Queue {
 
     /// Fills an image from the start of a buffer, on the device.
     pub fn copy_to_image<T: Pod>(&self, from: &Buffer<T>, to: &Image) -> Result<()> {
-        self.admit_pixels(from, to)?;
+        self.ensure_pixels_fit(from, to)?;
         let (size, none) = (to.region().as_ptr(), ptr::null_mut());
         let (queue, from, to) = (self.as_raw(), from.as_raw(), to.as_raw());
         cl!(
@@ -154,7 +154,7 @@ impl Queue {
 
     /// Copies an image to the start of a buffer, on the device.
     pub fn copy_from_image<T: Pod>(&self, from: &Image, to: &Buffer<T>) -> Result<()> {
-        self.admit_pixels(to, from)?;
+        self.ensure_pixels_fit(to, from)?;
         let (size, none) = (from.region().as_ptr(), ptr::null_mut());
         let (queue, from, to) = (self.as_raw(), from.as_raw(), to.as_raw());
         cl!(
@@ -163,8 +163,8 @@ impl Queue {
         )
     }
 
-    fn admit_pixels<T: Pod>(&self, buffer: &Buffer<T>, image: &Image) -> Result<()> {
-        self.admit(&image.memory, "the image")?;
+    fn ensure_pixels_fit<T: Pod>(&self, buffer: &Buffer<T>, image: &Image) -> Result<()> {
+        self.ensure_usable(&image.memory, "the image")?;
         self.byte_range(buffer, 0, image.bytes().div_ceil(size_of::<T>().max(1))).map(drop)
     }
 
@@ -175,7 +175,7 @@ impl Queue {
         first: usize,
         count: usize,
     ) -> Result<Option<(usize, usize)>> {
-        self.admit(&buffer.memory, "the buffer")?;
+        self.ensure_usable(&buffer.memory, "the buffer")?;
         if first.checked_add(count).is_none_or(|end| end > buffer.len()) {
             return Err(Error::Refused(format!(
                 "{count} elements from index {first} do not fit a buffer of {}",

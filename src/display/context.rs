@@ -1,4 +1,4 @@
-//! What a window's context and a headless one have in common.
+//! Creating and loading a GL context, for a window or for headless use.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! The flags of every command that draws.
+//! The sharing flags of every command that draws.
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::de::IgnoredAny;
 
-use super::probe::{self, DriverNote, Failure, Quarantine, Question, Setup, Step, Target};
+use super::probe::{self, Failure, ProbeCache, Quarantine, Question, Setup, Step, Target};
 use super::{GlApi, GlOptions, USE_GLX};
 use crate::compute::Device;
 use crate::interop::{Interop, Mechanism};
@@ -13,13 +13,13 @@ pub fn share(target: Target, options: &GlOptions, device: Option<&str>) -> Resul
     let setup = Setup { target, options: *options, device: device.map(Into::into) };
     let options = options.for_interop(device);
     let mut negotiation = setup.negotiation(&options)?;
-    let note = DriverNote::of(&format!(
+    let cache = ProbeCache::of(&format!(
         "{setup:?} {} {}",
         negotiation.gl.renderer, negotiation.gl.version
     ));
 
     let (mut crashes, mut quarantine) = (Vec::new(), None);
-    let sharing = match note.take() {
+    let sharing = match cache.take() {
         Some(sharing) => Some(sharing),
         None => {
             let mut outcome;
@@ -39,14 +39,14 @@ pub fn share(target: Target, options: &GlOptions, device: Option<&str>) -> Resul
     negotiation.ask_every_platform |= sharing.as_deref() == Some("shared");
     let interop = negotiation.avoiding(&crashes).run()?;
     if let Some(sharing) = sharing.filter(|_| crashes.is_empty() && quarantine.is_none()) {
-        note.keep(&sharing);
+        cache.keep(&sharing);
     }
 
     log_pairing(&interop);
     Ok(interop)
 }
 
-/// Says whether it shares, and how or why not.
+/// Returns whether it shares, and how or why not.
 pub fn log_pairing(interop: &Interop) {
     let device = interop.context().device().name();
     match (interop.sync(), interop.copy_reason().unwrap_or_default()) {
@@ -72,15 +72,15 @@ pub fn prefer_sharing(options: GlOptions, device: Option<&str>) -> GlOptions {
     }
     let glx = GlOptions { gl_api: GlApi::Glx, ..options };
     let setup = |options| Setup { target: Target::Window, options, device: device.map(Into::into) };
-    let note = DriverNote::of(&format!("the API for {:?}", setup(options)));
-    let needs_glx = note.take().map(|api| api == "glx").unwrap_or_else(|| {
+    let cache = ProbeCache::of(&format!("the API for {:?}", setup(options)));
+    let needs_glx = cache.take().map(|api| api == "glx").unwrap_or_else(|| {
         let reason = match probe::dry_run(&setup(options)).0 {
             Ok(pairing) => pairing.reason.unwrap_or_default(),
             Err(failure) => failure.to_string(),
         };
         reason.contains(USE_GLX) && probe::dry_run(&setup(glx)).0.is_ok_and(|it| it.is_shared())
     });
-    note.keep(if needs_glx { "glx" } else { "auto" });
+    cache.keep(if needs_glx { "glx" } else { "auto" });
     if needs_glx {
         tracing::info!("using XWayland, since only GLX shares. `--gl-api egl` keeps to Wayland");
     }
@@ -89,15 +89,15 @@ pub fn prefer_sharing(options: GlOptions, device: Option<&str>) -> GlOptions {
 
 /// [`Device::choose`] for a command that needs no GL, safe from a driver that crashes as it loads.
 pub fn choose_device(wanted: Option<&str>) -> Result<Device> {
-    let note = DriverNote::of("no GL");
-    if note.take().is_none()
+    let cache = ProbeCache::of("no GL");
+    if cache.take().is_none()
         && let Err(crash @ Failure::Crash { .. }) = probe::ask::<IgnoredAny>(&Question::Platforms)
     {
         impose_quarantine(&crash)?.keep();
         return Ok(Device::choose(wanted)?);
     }
     let device = Device::choose(wanted);
-    note.keep("listed");
+    cache.keep("listed");
     Ok(device?)
 }
 

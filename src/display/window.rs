@@ -215,7 +215,7 @@ fn configure<T>(
     // SAFETY: as above.
     let configs =
         unsafe { display.find_configs(template.with_alpha_size(0).build()) }.context(NO_GL)?;
-    // The plainest: a see-through or multisampled window would only cost.
+    // Take the simplest configuration, since transparency and multisampling would only cost time.
     let plainest = configs.min_by_key(|config| {
         let see_through = config.supports_transparency() == Some(true);
         (!config.hardware_accelerated(), config.num_samples(), see_through)

@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use opencl3::types::cl_mem;
 
 use super::gl::GlBuffer;
-use super::guard::{List, Object, Token};
+use super::guard::{Object, ObjectList, Token};
 use super::link::{Link, Owner};
 use super::pair::{GlObject, Pair};
 use super::record::ObjectRecord;
@@ -20,7 +20,7 @@ use crate::compute::{Buffer, Doing, Memory};
 /// It borrows nothing, so its lifetime can always be `'static`.
 #[derive(Debug)]
 pub struct SharedBuffer<'a, T> {
-    /// GL's store as OpenCL sees it, or else the twin that is copied.
+    /// OpenCL's view of GL's storage or, when copying, a separate OpenCL buffer.
     memory: Option<Buffer<T>>,
     link: Link,
     used: usize,
@@ -44,7 +44,8 @@ impl<T: Pod> SharedBuffer<'_, T> {
                 "the buffer {name} has {bytes} bytes, and so no element of {size}"
             )));
         };
-        // GL gives a size beyond this as this.
+        // GL clamps the size that it reports to `i32::MAX`, so that size may stand for a larger
+        // one.
         Self::within_limit(bytes + 1)?;
         let link = Link::new(pair, GlObject::Buffer(GlBuffer(name)), Owner::Caller, flow, share)?;
         let mut buffer = Self { link, memory: None, used: 0, _lifetime: PhantomData };
@@ -73,8 +74,8 @@ impl<T: Pod> SharedBuffer<'_, T> {
         self.link.is_shared
     }
 
-    /// Says that only the first `count` elements matter, until the next call or resize. When
-    /// copying, the others then stay behind.
+    /// Limits copying to the first `count` elements, until the next call or resize. It has no
+    /// effect on a shared buffer.
     pub fn set_used(&mut self, count: usize) {
         self.used = count.min(self.len());
     }
@@ -82,7 +83,7 @@ impl<T: Pod> SharedBuffer<'_, T> {
     /// Gives it room for `len` elements, whose values are unspecified. A size beyond the limits of
     /// the device, or beyond 2 GiB, is refused and changes nothing. So is a wrapped buffer.
     pub fn resize(&mut self, len: usize) -> Result<()> {
-        self.link.must_be_resizable()?;
+        self.link.ensure_resizable()?;
         let pair = Rc::clone(&self.link.pair);
         // Never 0: OpenCL cannot wrap an empty store.
         let bytes = Self::within_limit(Buffer::<T>::bytes_for(pair.context(), len)?)?;
@@ -93,7 +94,7 @@ impl<T: Pod> SharedBuffer<'_, T> {
             return self.attach(len);
         };
         let buffer = GlBuffer::create(pair.gl.calls()?)?;
-        self.link.renew(GlObject::Buffer(buffer))?;
+        self.link.replace_object(GlObject::Buffer(buffer))?;
         let (exported, memory) = exporter.back_buffer(pair.context(), buffer, bytes as usize)?;
         self.link.exported = Some(exported);
         self.hold(Buffer::over(memory, len));
@@ -106,12 +107,12 @@ impl<T: Pod> SharedBuffer<'_, T> {
         })
     }
 
-    /// Gives GL's store its OpenCL side.
+    /// Creates the OpenCL buffer for GL's storage.
     fn attach(&mut self, len: usize) -> Result<()> {
         let Link { pair, flow, is_shared, .. } = &self.link;
         let (context, name) = (pair.context(), self.gl_name().get());
         let buffer = if *is_shared {
-            // The store must exist by now, and not only be on order.
+            // GL must have finished allocating the storage before OpenCL wraps it.
             pair.gl.calls()?.finish();
             // SAFETY: the context shares with the GL context that owns this buffer.
             let handle = unsafe {
@@ -178,7 +179,7 @@ impl<T: Pod> Object for SharedBuffer<'_, T> {
     }
 }
 
-impl<T: Pod> List for &mut SharedBuffer<'_, T> {
+impl<T: Pod> ObjectList for &mut SharedBuffer<'_, T> {
     fn list<'a>(&'a self, into: &mut Vec<&'a dyn Object>) {
         into.push(&**self);
     }
@@ -197,6 +198,6 @@ impl<T: Pod> Objects for &mut SharedBuffer<'_, T> {
 
 impl<T> Drop for SharedBuffer<'_, T> {
     fn drop(&mut self) {
-        self.link.pair.retire(&mut self.memory);
+        self.link.pair.free_or_leak(&mut self.memory);
     }
 }

@@ -16,10 +16,10 @@ use super::{
 };
 use crate::compute::{Context, Queue};
 
-pub(super) const ASKED_FOR: &str = "copying was asked for";
+pub(super) const COPY_REQUESTED: &str = "copying was asked for";
 
 /// Whether something can be shared, or why not.
-type Verdict = std::result::Result<(), String>;
+type CanShare = std::result::Result<(), String>;
 
 /// An OpenCL context that is paired with a GL context, and the source of shared objects.
 ///
@@ -30,8 +30,8 @@ pub struct Interop {
     pub(crate) gl: Rc<Gl>,
     /// Whether an object that cannot be shared is an error, and not a reason to copy it.
     pub(crate) must_share: bool,
-    /// The outcome of the self-test for textures, which the first texture sets off.
-    texture_test: OnceCell<Verdict>,
+    /// The result of the self-test for textures, which runs when the first texture is made.
+    texture_test: OnceCell<CanShare>,
 }
 
 impl Interop {
@@ -69,7 +69,7 @@ impl Interop {
     pub fn copy_reason(&self) -> Option<&str> {
         match &self.pair.mode {
             Mode::Copy { reason } => Some(reason),
-            _ => self.pair.prefers_copies.get().then_some(ASKED_FOR),
+            _ => self.pair.prefers_copies.get().then_some(COPY_REQUESTED),
         }
     }
 
@@ -102,7 +102,7 @@ impl Interop {
         format: Format,
         flow: Flow,
     ) -> Result<SharedTexture<'static>> {
-        self.must_have_images()?;
+        self.ensure_image_support()?;
         self.shared_or_copied(
             || self.shares_textures(),
             |share| SharedTexture::new(&self.pair, [width, height], format, flow, share),
@@ -135,7 +135,7 @@ impl Interop {
         flow: Flow,
     ) -> Result<SharedBuffer<'static, T>> {
         self.shared_or_copied(
-            || self.wraps(),
+            || self.can_wrap(),
             |share| SharedBuffer::wrap(&self.pair, name, flow, share),
         )
     }
@@ -180,15 +180,15 @@ impl Interop {
         Acquired::new(&self.pair, objects)
     }
 
-    /// Gives up implicit synchronisation.
-    pub(crate) fn finish_both_sides(&mut self) {
+    /// Switches from implicit synchronisation to finishing both sides.
+    pub(crate) fn force_finish_sync(&mut self) {
         if let Mode::GlSharing(sync) = &self.pair.mode {
             sync.set(SyncMode::Finish);
         }
     }
 
     /// Why the context cannot be switched to sharing with this synchronisation, if it cannot.
-    pub(crate) fn obstacle_to(&self, sync: SyncMode) -> Option<&str> {
+    pub(crate) fn why_unavailable(&self, sync: SyncMode) -> Option<&str> {
         match &self.pair.mode {
             Mode::Copy { reason } => Some(reason),
             _ if sync == SyncMode::Finish => None,
@@ -203,8 +203,8 @@ impl Interop {
     /// Shares with this synchronisation from now on, or copies with `None`. An object stays shared
     /// or copied as it was made.
     pub(crate) fn switch_to(&self, sync: Option<SyncMode>) -> Result<()> {
-        if let Some(obstacle) = sync.and_then(|sync| self.obstacle_to(sync)) {
-            return Err(Error::CannotShare(obstacle.into()));
+        if let Some(reason) = sync.and_then(|sync| self.why_unavailable(sync)) {
+            return Err(Error::CannotShare(reason.into()));
         }
         // An implicit release may still be under way.
         self.queue().finish()?;
@@ -216,11 +216,11 @@ impl Interop {
     }
 
     /// Whether the context was created with the GL context's handles.
-    pub(crate) fn names_gl(&self) -> bool {
+    pub(crate) fn has_gl_properties(&self) -> bool {
         matches!(self.pair.mode, Mode::GlSharing(_))
     }
 
-    /// Starts to note every acquire and release.
+    /// Starts to record every acquire and release.
     pub(crate) fn start_recording(&self) {
         self.pair.records.replace(Some(Vec::new()));
     }
@@ -236,12 +236,12 @@ impl Interop {
         flow: Flow,
     ) -> Result<SharedTexture<'static>> {
         const DEPTH: &str = "cl_khr_gl_depth_images";
-        self.must_have_images()?;
+        self.ensure_image_support()?;
         if store.layout.has_stencil() && flow != Flow::ToCl {
             return Err(Error::Refused("kernels can only read depth that has a stencil".into()));
         }
         let can_share = || {
-            self.wraps()?;
+            self.can_wrap()?;
             if store.layout.is_depth() && !self.context().device().has_extension(DEPTH) {
                 return Err(format!("it holds depth, and the device does not list {DEPTH}"));
             }
@@ -249,7 +249,7 @@ impl Interop {
         };
         self.shared_or_copied(can_share, |share| {
             let mut texture = SharedTexture::wrap(&self.pair, object, store, flow, share)?;
-            // The self-test for textures speaks only for the first level of a 2D one.
+            // The self-test for textures covers only the first level of a 2D texture.
             let is_proved = matches!(
                 object,
                 GlObject::Texture(GlTexture { target: glow::TEXTURE_2D, level: 0, .. })
@@ -261,7 +261,7 @@ impl Interop {
         })
     }
 
-    fn must_have_images(&self) -> Result<()> {
+    fn ensure_image_support(&self) -> Result<()> {
         let device = self.context().device();
         device.has_images.then_some(()).ok_or_else(|| {
             Error::Refused(format!(
@@ -271,25 +271,26 @@ impl Interop {
         })
     }
 
-    fn wraps(&self) -> Verdict {
+    fn can_wrap(&self) -> CanShare {
         match self.pair.exporter() {
             Some(_) => Err("only the library's own objects can lie in external memory".into()),
             None => Ok(()),
         }
     }
 
-    fn shares_textures(&self) -> Verdict {
+    fn shares_textures(&self) -> CanShare {
         self.texture_test.get_or_init(|| self_test::of_texture(&self.pair)).clone()
     }
 
-    /// A driver that shares its first buffer may yet fail on textures, on one format, or on a level.
+    /// Makes a shared object, or else a copied one. A driver that shares buffers may still fail on
+    /// textures, on one format, or on one mip level.
     fn shared_or_copied<S>(
         &self,
-        can_share: impl FnOnce() -> Verdict,
+        can_share: impl FnOnce() -> CanShare,
         make: impl Fn(bool) -> Result<S>,
     ) -> Result<S> {
         if self.is_shared() {
-            // Or the self-test would fail, and be remembered.
+            // Check that GL is current first, or the self-test would fail and its result be cached.
             self.gl.calls()?;
             let reason = match can_share().map(|()| make(true)) {
                 Err(reason) => reason,

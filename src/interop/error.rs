@@ -1,4 +1,4 @@
-//! What can go wrong between OpenCL and OpenGL.
+//! The errors of sharing between OpenCL and OpenGL.
 
 use crate::compute;
 

@@ -1,4 +1,4 @@
-//! Handing objects to OpenCL and back.
+//! The guard that acquires objects for OpenCL, and releases them back to OpenGL.
 
 use std::ops::Range;
 use std::ptr;
@@ -21,14 +21,14 @@ pub trait Object {
     fn record(&self) -> ObjectRecord;
 }
 
-/// Nobody outside can name this, and so nobody can add to [`Objects`].
-pub trait List {
+/// Seals [`Objects`]: other crates can't name this trait, and so can't implement it.
+pub trait ObjectList {
     fn list<'a>(&'a self, into: &mut Vec<&'a dyn Object>);
 }
 
 /// What [`acquire`](super::Interop::acquire) takes: `&mut` [`SharedBuffer`](super::SharedBuffer), `&mut`
 /// [`SharedTexture`](super::SharedTexture), or a `Vec` or a tuple of up to six such things.
-pub trait Objects: List {
+pub trait Objects: ObjectList {
     /// The same shape, with a [`Buffer`](crate::compute::Buffer) or an
     /// [`Image`](crate::compute::Image) borrowed for each object.
     type ForKernels<'a>
@@ -98,7 +98,7 @@ impl<O: Objects> Drop for Acquired<'_, O> {
 
 fn acquire(pair: &Pair, objects: &[&dyn Object]) -> Result<()> {
     let gl = pair.gl.calls()?;
-    objects.iter().try_for_each(|object| vet(pair, *object))?;
+    objects.iter().try_for_each(|object| ensure_acquirable(pair, *object))?;
     copied(objects, Flow::ToCl).try_for_each(|object| object.copy_to_cl())?;
     pair.take_from_gl(gl, &shared(objects))?;
     for link in objects.iter().map(|object| object.link()) {
@@ -114,7 +114,7 @@ fn release(pair: &Pair, objects: &[&dyn Object]) -> Result<()> {
     copied(objects, Flow::ToGl).try_for_each(|object| object.copy_to_gl())
 }
 
-fn vet(pair: &Pair, object: &dyn Object) -> Result<()> {
+fn ensure_acquirable(pair: &Pair, object: &dyn Object) -> Result<()> {
     let link = object.link();
     let fault = if !ptr::eq(&*link.pair, pair) {
         "it belongs to another context"
@@ -146,7 +146,7 @@ fn copied<'a>(objects: &[&'a dyn Object], way: Flow) -> impl Iterator<Item = &'a
     })
 }
 
-impl<O: Objects> List for Vec<O> {
+impl<O: Objects> ObjectList for Vec<O> {
     fn list<'a>(&'a self, into: &mut Vec<&'a dyn Object>) {
         self.iter().for_each(|objects| objects.list(into));
     }
@@ -165,7 +165,7 @@ impl<O: Objects> Objects for Vec<O> {
 
 macro_rules! tuple_of_objects {
     ($($member:ident $place:tt),+) => {
-        impl<$($member: Objects),+> List for ($($member,)+) {
+        impl<$($member: Objects),+> ObjectList for ($($member,)+) {
             fn list<'a>(&'a self, into: &mut Vec<&'a dyn Object>) {
                 $(self.$place.list(into);)+
             }

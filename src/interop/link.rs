@@ -1,4 +1,4 @@
-//! What a shared buffer and a shared texture have in common: a hold on one of GL's objects.
+//! The state that shared buffers and textures have in common: their link to a GL object.
 
 use std::cell::Cell;
 use std::num::NonZeroU32;
@@ -23,9 +23,10 @@ pub struct Link {
     pub(super) owner: Owner,
     pub(super) flow: Flow,
     pub(super) is_shared: bool,
-    /// The borrow checker cannot see a guard that was forgotten.
+    /// Checked at run time, because `mem::forget` on a guard ends its borrow without a release.
     pub(super) is_acquired: Cell<bool>,
-    /// Whether its store has yet to be acquired. A copy then starts as GL's, whatever the flow.
+    /// True until the storage is first acquired. A copied object then takes GL's contents, whatever
+    /// its flow.
     pub(super) is_new: Cell<bool>,
     /// The external memory that its store lies in, if it does.
     pub(super) exported: Option<Exported>,
@@ -39,7 +40,7 @@ impl Link {
         flow: Flow,
         is_shared: bool,
     ) -> Result<Self> {
-        // Either of two links could take the store from under the other.
+        // With two links to one object, either could free the storage that the other uses.
         if owner == Owner::Caller && pair.linked.borrow().contains(&object) {
             return Err(Error::Refused("the object is shared with OpenCL already".into()));
         }
@@ -49,8 +50,8 @@ impl Link {
         Ok(Self { pair, object, owner, flow, is_shared, is_acquired, is_new, exported })
     }
 
-    /// Exchanges GL's object for a new one, since a store in external memory is there for good.
-    pub(super) fn renew(&mut self, object: GlObject) -> Result<()> {
+    /// Replaces the GL object with a new one, because storage in external memory is immutable.
+    pub(super) fn replace_object(&mut self, object: GlObject) -> Result<()> {
         *self = Self::new(&self.pair, object, self.owner, self.flow, self.is_shared)?;
         Ok(())
     }
@@ -71,7 +72,7 @@ impl Link {
         ObjectRecord { gl_name: self.gl_name(), description, bytes, is_shared: self.is_shared }
     }
 
-    pub(super) fn must_be_resizable(&self) -> Result<()> {
+    pub(super) fn ensure_resizable(&self) -> Result<()> {
         (self.owner == Owner::Library).then_some(()).ok_or_else(|| {
             let cure = "drop this, give GL's object its new store, and wrap it again";
             Error::Refused(format!("a wrapped object cannot be resized: {cure}"))

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
-use super::context::ASKED_FOR;
+use super::context::COPY_REQUESTED;
 use super::external::Exporter;
 use super::gl::Gl;
 use super::pair::{Mode, Pair};
@@ -13,8 +13,8 @@ use super::{Error, Interop, Options, Result, Sharing, native, self_test};
 use crate::compute::Error::NoDevice;
 use crate::compute::{Context, Device, DeviceKind, Queue};
 
-/// A device must be this many times as fast as the one that shares, for copying to pay.
-const WORTH_COPYING: u64 = 4;
+/// A device that copies is preferred only if it is this many times as fast as the one that shares.
+const MIN_SPEEDUP_TO_COPY: u64 = 4;
 
 impl Interop {
     /// Pairs OpenCL with the GL context that is current on this thread.
@@ -44,7 +44,7 @@ pub(crate) struct Negotiation<'a> {
     pub(super) crashes: &'a [Refusal],
     /// Ends the advice for a driver that refuses EGL.
     pub(crate) how_to_use_glx: &'static str,
-    /// Called before each stage, so that a crash can be laid at the right door.
+    /// Called before each stage, so that a crash can be attributed to its device and stage.
     pub(crate) on_stage: &'a dyn Fn(&Device, NegotiationStage),
 }
 
@@ -68,14 +68,14 @@ impl<'a> Negotiation<'a> {
     pub(crate) fn run(&self) -> Result<Interop> {
         let devices = Device::candidates(self.options.device.as_deref())?;
         if self.options.sharing == Sharing::Copy {
-            return self.copy_on_first(&devices, ASKED_FOR);
+            return self.copy_on_first(&devices, COPY_REQUESTED);
         }
 
         let mut refusals = Vec::new();
         for device in &devices {
             match self.share_on(device) {
                 Ok(shared) => return Ok(self.unless_far_slower(shared, &devices[0])),
-                // Beside a GPU's reason, that of a CPU is noise.
+                // If there is a GPU, the reason why a CPU doesn't share is of no interest.
                 Err(_) if device.kind == DeviceKind::Cpu && devices[0].kind == DeviceKind::Gpu => {}
                 Err(refusal) => refusals.push(format!("{}: {}", device.name, refusal.reason)),
             }
@@ -96,12 +96,13 @@ impl<'a> Negotiation<'a> {
         }
     }
 
-    /// On a hybrid laptop GL starts on the small GPU, and the big one is worth a copy.
+    /// On a hybrid laptop GL starts on the integrated GPU, and copying from the discrete one is
+    /// faster.
     fn unless_far_slower(&self, shared: Interop, fastest: &Device) -> Interop {
         let sharer = shared.context().device();
         if self.options.sharing == Sharing::Shared
             || fastest.kind == DeviceKind::Cpu
-            || fastest.speed() < WORTH_COPYING * sharer.speed()
+            || fastest.speed() < MIN_SPEEDUP_TO_COPY * sharer.speed()
         {
             return shared;
         }
@@ -134,9 +135,8 @@ impl<'a> Negotiation<'a> {
         }
 
         (self.on_stage)(device, NegotiationStage::Query);
-        // Neither the extension string nor a context that was created can be the gate. NVIDIA
-        // shares without listing the extension, and PoCL creates the context and then ends the
-        // process at the first wrap.
+        // Only the query is reliable. NVIDIA shares without listing the extension. PoCL creates the
+        // context, and then aborts at the first wrap.
         query::runs_gl(&self.gl, device, self.ask_every_platform, self.how_to_use_glx)
             .map_err(|why| refuse(NegotiationStage::Query, &why))?;
 
@@ -185,7 +185,7 @@ impl<'a> Negotiation<'a> {
         // SAFETY: the queue is alive.
         let queue = || Ok(unsafe { Queue::from_raw(context, theirs.as_raw()) }?);
         let reason = if self.options.sharing == Sharing::Copy {
-            ASKED_FOR.into()
+            COPY_REQUESTED.into()
         } else if !native::is_named_in(&self.gl.native, &device.platform, &context.properties()?) {
             "the OpenCL context was not created with the current GL context's handles".into()
         } else {

@@ -1,4 +1,4 @@
-//! The choices that a caller has.
+//! The options for negotiation, and the modes of sharing and synchronisation.
 
 use opencl3::memory::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE};
 use opencl3::types::cl_mem_flags;
@@ -51,8 +51,8 @@ impl Options {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mechanism {
-    /// OpenCL's context is created with GL's handles, and wraps GL's objects: `cl_khr_gl_sharing`,
-    /// or Apple's twin of it.
+    /// OpenCL's context is created with GL's handles, and wraps GL's objects: `cl_khr_gl_sharing`
+    /// or `cl_APPLE_gl_sharing`.
     GlSharing,
     /// Vulkan allocates each store, and both sides import it. NVIDIA shares only so under EGL.
     ///
@@ -105,7 +105,7 @@ impl SyncMode {
     }
 }
 
-/// Which way an object's contents travel. When copying, only that way is paid for.
+/// The direction in which an object's contents travel. When copying, only that direction is copied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flow {

@@ -17,7 +17,7 @@ pub struct Pair {
     pub(super) queue: Queue,
     pub(super) gl: Rc<Gl>,
     pub(super) mode: Mode,
-    /// Those of GL's objects that OpenCL has a side of.
+    /// The GL objects that have an OpenCL counterpart.
     pub(super) linked: RefCell<Vec<GlObject>>,
     /// Whether new objects are copied although they could be shared.
     pub(super) prefers_copies: Cell<bool>,
@@ -74,7 +74,7 @@ impl Pair {
             return Ok(());
         }
         if self.sync() == Some(SyncMode::Finish) {
-            // glFlush is not enough: GL's work must be over, and not merely on its way.
+            // glFlush is not enough, because GL's commands must have completed.
             gl.finish();
         }
         if let Some(exporter) = self.exporter() {
@@ -99,14 +99,14 @@ impl Pair {
                 clEnqueueReleaseGLObjects(queue, count, shared.as_ptr(), 0, none, none)
             )?,
         }
-        // The implicit promise holds only for the thread that has the GL context current.
+        // Implicit synchronisation works only on the thread that has the GL context current.
         if self.sync() == Some(SyncMode::Finish) || !self.gl.native.is_current() {
             self.queue.finish()?;
         }
         Ok(())
     }
 
-    /// Ends OpenCL's side of an object, once neither side has work left that might use it.
+    /// Releases an object's OpenCL memory, after waiting for both APIs to finish with it.
     pub(super) fn free<M>(&self, memory: &mut Option<M>) -> Result<()> {
         self.gl.calls()?.finish();
         // After a failure the device runs nothing more, so the object can go all the same.
@@ -116,7 +116,7 @@ impl Pair {
     }
 
     /// [`free`](Self::free) for an object that is being dropped.
-    pub(super) fn retire<M>(&self, memory: &mut Option<M>) {
+    pub(super) fn free_or_leak<M>(&self, memory: &mut Option<M>) {
         if !self.gl.native.is_current() {
             tracing::warn!("a shared object is leaked: drop it while its GL context is current");
             std::mem::forget(memory.take());

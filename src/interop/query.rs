@@ -8,7 +8,7 @@ use super::SyncMode;
 use super::gl::Gl;
 use super::native::{self, WindowSystem};
 use crate::compute::Error::Call;
-use crate::compute::{Device, DeviceKind, Maker};
+use crate::compute::{Device, DeviceKind, Vendor};
 
 /// How to put GL on a hybrid machine's other GPU.
 pub(super) const MOVE_GL: &str = if cfg!(windows) {
@@ -41,9 +41,9 @@ pub(super) fn runs_gl(
 
     // The query itself has crashed drivers that cannot share.
     if !advertised && !ask_anyway {
-        match [&gl.vendor, &device.platform.vendor].map(|name| Maker::named_in(name)) {
+        match [&gl.vendor, &device.platform.vendor].map(|name| Vendor::named_in(name)) {
             [Some(gl), Some(opencl)] if gl == opencl => {}
-            [Some(_), Some(maker)] if device.kind == DeviceKind::Gpu && maker != Maker::Mesa => {
+            [Some(_), Some(vendor)] if device.kind == DeviceKind::Gpu && vendor != Vendor::Mesa => {
                 return Err(elsewhere(&""));
             }
             _ => return Err(never("it does not list cl_khr_gl_sharing")),
@@ -71,8 +71,8 @@ pub(super) fn runs_gl(
 
 pub(super) fn trusted_sync(device: &Device) -> SyncMode {
     // Intel's Linux driver lists the extension, but its import of GL's fences is a stub.
-    let stub =
-        cfg!(target_os = "linux") && Maker::named_in(&device.platform.vendor) == Some(Maker::Intel);
+    let stub = cfg!(target_os = "linux")
+        && Vendor::named_in(&device.platform.vendor) == Some(Vendor::Intel);
     if device.has_extension("cl_khr_gl_event") && !stub {
         SyncMode::Implicit
     } else {

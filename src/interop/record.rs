@@ -1,4 +1,4 @@
-//! What was handed over and when, for a program that shows it.
+//! Records of acquires and releases, for the window's profiler.
 
 use std::num::NonZeroU32;
 use std::ops::Range;
@@ -16,7 +16,7 @@ pub struct ObjectRecord {
 }
 
 impl ObjectRecord {
-    /// A buffer and a texture may have one name.
+    /// The name alone is not enough, because a buffer and a texture can have the same GL name.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         self.gl_name == other.gl_name && self.description == other.description
     }

@@ -24,20 +24,21 @@ kernel void invert(read_only image2d_t from, write_only image2d_t to) {
 
 /// Passes, or says why not.
 pub(super) fn of_buffer(pair: &Rc<Pair>) -> std::result::Result<(), String> {
-    judge("buffer", invert_buffer(pair))
+    check_pattern("buffer", invert_buffer(pair))
 }
 
 /// Passes, or says why not.
 pub(super) fn of_texture(pair: &Rc<Pair>) -> std::result::Result<(), String> {
-    judge("texture", invert_texture(pair))
+    check_pattern("texture", invert_texture(pair))
 }
 
-/// Shows that OpenCL has been given this very level, face or array, and puts its pixels back.
+/// Checks that OpenCL sees this very level, face or array. It restores the pixels afterwards.
 pub(super) fn of_wrapped(pair: &Pair, texture: &mut SharedTexture) -> Result<()> {
     let store = texture.store;
     let mut theirs = vec![0; store.bytes()];
     texture.read_through_gl(&mut theirs)?;
-    // A pixel's bytes are alike, since the driver orders the channels, and make ordinary floats.
+    // All of a pixel's bytes are equal, because the driver may reorder channels. They also form
+    // finite floats.
     let byte = |pixel: usize| 0x10 + ((pixel as u32).wrapping_mul(0x9E37_79B9) >> 26) as u8;
     let pixel_bytes = store.layout.bytes([1; 3]);
     let written: Vec<u8> = (0..theirs.len()).map(|index| byte(index / pixel_bytes)).collect();
@@ -56,7 +57,7 @@ fn pattern() -> [u32; WORDS] {
     std::array::from_fn(|index| (index as u32 + 1).wrapping_mul(0x9E37_79B9))
 }
 
-fn judge(object: &str, seen: Result<[u32; WORDS]>) -> std::result::Result<(), String> {
+fn check_pattern(object: &str, seen: Result<[u32; WORDS]>) -> std::result::Result<(), String> {
     let seen = seen.map_err(Error::reason)?;
     match seen.iter().zip(pattern()).filter(|(seen, written)| **seen != !written).count() {
         0 => Ok(()),

@@ -8,7 +8,7 @@ use cl3::gl::{create_from_gl_render_buffer, create_from_gl_texture};
 use opencl3::types::cl_mem;
 
 use super::gl::{GlRenderbuffer, GlTexture, Layout, Store};
-use super::guard::{List, Object, Token};
+use super::guard::{Object, ObjectList, Token};
 use super::link::{Link, Owner};
 use super::pair::{GlObject, Pair};
 use super::record::ObjectRecord;
@@ -21,7 +21,7 @@ use crate::compute::{Doing, Image, ImageKind, Memory};
 /// It borrows nothing, so its lifetime can always be `'static`.
 #[derive(Debug)]
 pub struct SharedTexture<'a> {
-    /// GL's store as OpenCL sees it, or else the twin that is copied.
+    /// OpenCL's view of GL's storage or, when copying, a separate OpenCL image.
     memory: Option<Image>,
     link: Link,
     pub(super) store: Store,
@@ -76,7 +76,7 @@ impl SharedTexture<'_> {
     /// Gives it a new size, and unspecified contents. An empty size, or one beyond the limits of
     /// either side, is refused and changes nothing. So is a wrapped texture.
     pub fn resize(&mut self, width: usize, height: usize) -> Result<()> {
-        self.link.must_be_resizable()?;
+        self.link.ensure_resizable()?;
         let pair = Rc::clone(&self.link.pair);
         let gl = pair.gl.calls()?;
         let [widest, tallest, _] = (ImageKind::D2.largest_on(pair.context().device()))
@@ -95,7 +95,7 @@ impl SharedTexture<'_> {
             return self.attach();
         };
         let texture = GlTexture::create(gl, self.store.layout)?;
-        self.link.renew(GlObject::Texture(texture))?;
+        self.link.replace_object(GlObject::Texture(texture))?;
         let (exported, memory) = exporter.back_texture(pair.context(), texture, self.store)?;
         self.link.exported = Some(exported);
         self.hold(Image::over(memory, self.store.kind, self.store.size)?);
@@ -109,7 +109,7 @@ impl SharedTexture<'_> {
         }
     }
 
-    /// Gives GL's store its OpenCL side.
+    /// Creates the OpenCL image for GL's storage.
     fn attach(&mut self) -> Result<()> {
         let (Link { pair, is_shared, .. }, Store { kind, size, layout }) = (&self.link, self.store);
         let context = pair.context();
@@ -131,7 +131,7 @@ impl SharedTexture<'_> {
         let Link { pair, flow, .. } = &self.link;
         let (context, flags) = (pair.context().as_raw(), flow.memory_flags());
         let (name, format) = (self.gl_name().get(), self.store.layout.format);
-        // The store must exist by now, and not only be on order.
+        // GL must have finished allocating the storage before OpenCL wraps it.
         pair.gl.calls()?.finish();
         // SAFETY: the context shares with the GL context that owns this object.
         Ok(unsafe {
@@ -194,7 +194,7 @@ impl Object for SharedTexture<'_> {
     }
 }
 
-impl List for &mut SharedTexture<'_> {
+impl ObjectList for &mut SharedTexture<'_> {
     fn list<'a>(&'a self, into: &mut Vec<&'a dyn Object>) {
         into.push(&**self);
     }
@@ -213,6 +213,6 @@ impl Objects for &mut SharedTexture<'_> {
 
 impl Drop for SharedTexture<'_> {
     fn drop(&mut self) {
-        self.link.pair.retire(&mut self.memory);
+        self.link.pair.free_or_leak(&mut self.memory);
     }
 }

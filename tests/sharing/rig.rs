@@ -1,4 +1,4 @@
-//! Runs programs on the test double, and holds them to its log.
+//! Runs programs on the test double, and checks its log for breaches of the protocol.
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};

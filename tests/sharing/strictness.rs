@@ -134,12 +134,12 @@ fn breaches(rule: &str, program: impl FnOnce()) {
     });
 }
 
-/// [`breaches`], for a program that is correct but for `misdeed`.
+/// [`breaches`], for a program that is correct but for `violation`.
 #[track_caller]
-fn breaches_by(rule: &str, misdeed: impl FnOnce(&Raw)) {
+fn breaches_by(rule: &str, violation: impl FnOnce(&Raw)) {
     breaches(rule, || {
         let raw = Raw::new();
-        misdeed(&raw);
+        violation(&raw);
         raw.end();
     });
 }

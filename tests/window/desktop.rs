@@ -241,7 +241,7 @@ impl Window {
         image
     }
 
-    /// Through a quick save, and an export from that.
+    /// Measures the particles, by making a quick save and exporting from it.
     pub fn water(&mut self) -> Water {
         self.press("F5", "quick.checkpoint");
         succeeds(&mut self.folder.millrace(

@@ -1,4 +1,4 @@
-//! Nothing that the user has made is lost: to a signal, a kill, an editor or an edit in the past.
+//! Tests that the user's work survives a signal, a kill, an outside edit and an edit in the past.
 
 use std::process::Command;
 
@@ -6,7 +6,7 @@ use crate::desktop::{Folder, MIDDLE, WEIGHTLESS, Window, succeeds, wait_until, w
 use crate::render::video_frames;
 
 fn signal(window: &Window, signal: &str) {
-    // A batch queue and a logout tell ffmpeg too.
+    // A batch queue or a logout sends the signal to ffmpeg too.
     let children = std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", window.id()));
     let all = format!("kill -s {signal} {} {}", window.id(), children.unwrap());
     succeeds(Command::new("sh").args(["-c", &all]));
@@ -35,7 +35,7 @@ fn after_a_kill_the_changes_are_offered_and_saved_to_their_own_file() {
     window.ended();
 
     let mut window = window.again("--paused --particles 1k dam-break");
-    let offer = "it asks: Recovery { name: \"scene\" }";
+    let offer = "it asks: Recover { name: \"scene\" }";
     wait_until("they are offered", || window.folder.read("log").contains(offer).then_some(()));
     window.press("Return", "Recovered your changes");
     window.press("ctrl+s", "Saved ");
@@ -53,11 +53,11 @@ fn a_file_that_changes_under_unsaved_changes_is_asked_about() {
     window.press("l", "NextStyle");
     window.folder.write("scene.toml", &WEIGHTLESS.replace("0.64", "0.32"));
     window.hear("it asks: Conflict");
-    window.press("Escape", "ChooseLater");
+    window.press("Escape", "PostponeConflict");
     assert_eq!(window.water().count, count);
     window.press("ctrl+s", "it asks: Conflict");
     assert!(window.folder.read("scene.toml").contains("0.32"));
-    window.press("Escape", "ChooseLater");
+    window.press("Escape", "PostponeConflict");
 
     window.folder.write("scene.toml", &WEIGHTLESS.replace("0.64", "0.16"));
     window.hear("it asks: Conflict");
@@ -71,7 +71,7 @@ fn a_file_that_changes_under_unsaved_changes_is_asked_about() {
 
 #[test]
 fn an_edit_or_a_touch_in_the_past_asks_first() {
-    const ASKS: &str = "it asks: Ahead";
+    const ASKS: &str = "it asks: DiscardFuture";
     let mut window = Window::open(Folder::new(WEIGHTLESS), "--paused");
     let count = window.water().count;
     window.press("period period period period period period period period period period 1", "Use(");
@@ -83,12 +83,12 @@ fn an_edit_or_a_touch_in_the_past_asks_first() {
     window.xdotool("mousedown 1");
     window.hear(ASKS);
     window.xdotool("mouseup 1");
-    window.press("Escape", "KeepAhead");
+    window.press("Escape", "KeepFuture");
     window.press("bracketright", ASKS);
-    window.press("Escape", "KeepAhead");
+    window.press("Escape", "KeepFuture");
     assert_eq!(window.water().count, count);
 
-    // It is still in the past, and the edit can be had again.
+    // The window is still in the past, and Redo brings the edit back.
     window.press("ctrl+y", ASKS);
     window.press("Return", "the scene has started");
     assert!(window.water().count > count);

@@ -1,4 +1,4 @@
-//! What a user may do by mistake, and what must come of it.
+//! Tests of how the window responds to a user's mistakes.
 
 use std::process::Command;
 

@@ -1,4 +1,4 @@
-//! Breaking and mending files while the window runs.
+//! Tests that break and fix watched files while the window runs.
 
 use crate::desktop::{Folder, WEIGHTLESS, Window, wait_until};
 

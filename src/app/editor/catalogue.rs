@@ -1,4 +1,4 @@
-//! What can be added to a scene, and how each thing starts out.
+//! The kinds of object that can be added to a scene, and their initial values.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ const BODY_COLORS: [[f32; 3]; 4] =
     [[0.95, 0.42, 0.2], [0.98, 0.78, 0.2], [0.9, 0.9, 0.88], [0.85, 0.25, 0.35]];
 const SHAPES: [&str; 3] = ["box", "sphere", "cylinder"];
 
-/// The kinds of an entry.
+/// The kinds of object that this list can hold.
 pub fn kinds(list: List) -> Vec<&'static str> {
     match list {
         List::Fluid => [&SHAPES[..], &["fill"]].concat(),
@@ -66,7 +66,7 @@ pub fn make(list: List, kind: &str, scene: &Scene, selected: Option<Object>) -> 
         }
         List::Outlet => Entry::Outlet(Outlet { side: Side::HighX, ..Outlet::default() }),
         List::Drain => {
-            // It belongs under the water.
+            // A drain belongs under the water, so fluids don't count as obstacles.
             let mut dry = scene.clone();
             dry.world.fluids.clear();
             let mut place = free_place(&dry, Vec3::repeat(side), share(0.8, 0.0, 0.5));

@@ -7,7 +7,7 @@ use crate::scene::{Material, Scene, SceneFile};
 const MAX_UNDOS: usize = 200;
 
 pub struct Document {
-    /// As it was last opened or saved.
+    /// The file as it was last opened or saved.
     pub file: SceneFile,
     pub scene: Scene,
     /// The scene before the edit that is under way, such as a drag.
@@ -27,8 +27,8 @@ impl Document {
         }
     }
 
-    /// Whether closing it would lose work. Playing is none: pouring a preset, and in a scene that has no
-    /// file, the tilt and the speed.
+    /// Whether closing would lose work. Pouring a preset material doesn't count. Nor do the tilt
+    /// and the time scale, in a scene that has no file.
     pub fn is_unsaved(&self) -> bool {
         let (saved, mut edited) = (&self.file.scene, self.scene.clone());
         if self.file.path.is_none() {
@@ -79,8 +79,8 @@ impl Document {
         }
     }
 
-    /// Takes back for good the edit that led to this scene. Says whether there was one.
-    pub fn retract(&mut self, refused: &Scene) -> bool {
+    /// Undoes the edit that led to the refused scene, with no redo. Returns whether there was one.
+    pub fn revert_refused(&mut self, refused: &Scene) -> bool {
         self.commit();
         let is_edit = self.scene == *refused && *refused != self.file.scene && self.can_undo();
         if is_edit {
@@ -90,8 +90,8 @@ impl Document {
         is_edit
     }
 
-    /// Makes this the scene again. If that undoes the last edit, Redo brings the edit back.
-    pub fn go_back_to(&mut self, scene: Scene) {
+    /// Restores an earlier scene. If that undoes the last edit, Redo brings the edit back.
+    pub fn revert_to(&mut self, scene: Scene) {
         self.commit();
         if self.undos.last() == Some(&scene) { self.undo() } else { self.scene = scene }
     }
@@ -104,7 +104,7 @@ impl Document {
         }
     }
 
-    /// Follows the file after something else has written it. Undo brings back any edits.
+    /// Takes the file's contents after another program has written it. Undo brings back any edits.
     pub fn reload(&mut self, mut file: SceneFile) {
         file.scene.world.order_materials_like(&self.scene.world.materials);
         self.commit();

@@ -6,22 +6,23 @@ use nalgebra::UnitQuaternion;
 use super::outline::{Outline, circle};
 use super::projection::{Projection, distance};
 use super::tools::{Tool, grid_step};
-use super::transform::{Freedom, Transform};
+use super::transform::{DegreesOfFreedom, Transform};
 use crate::scene::{List, Object, Scene, Vec3};
 
-/// In points: the length of an arrow, how near a handle is taken, and how near to the middle one may be.
+/// In points: an arrow's length, the distance within which a click picks a handle, and a handle's
+/// least distance from the object's middle.
 const LENGTH: f64 = 80.0;
-const GRASP: f32 = 9.0;
+const PICK_RADIUS: f32 = 9.0;
 const CLEARANCE: f64 = 30.0;
 const SNAP_DEGREES: f64 = 15.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Grip {
-    /// In the plane that faces the camera.
+    /// Moves in the plane that faces the camera.
     Free,
     Move(usize),
     Turn(usize),
-    /// The face on this side, 1 or −1, of one of the object's own axes.
+    /// Moves the face on this side, 1 or −1, of one of the object's own axes.
     Stretch(usize, f64),
 }
 
@@ -33,10 +34,10 @@ pub struct Handle {
 }
 
 impl Handle {
-    /// Those of the tool or, if the object has no use for it, of another.
+    /// The tool's handles. If the tool doesn't apply to the object, another tool's handles.
     pub fn all(tool: Tool, transform: &mut Transform, projection: &Projection) -> Vec<Self> {
-        let (outline, Freedom { moves, turns, stretches }) =
-            (transform.outline(), transform.freedom());
+        let (outline, DegreesOfFreedom { moves, turns, stretches }) =
+            (transform.outline(), transform.degrees_of_freedom());
         // The tank's lowest corner is the origin.
         let sides: &[f64] = if transform.object == Object::Tank { &[1.0] } else { &[1.0, -1.0] };
         let grips = |tool| match tool {
@@ -83,18 +84,19 @@ impl Handle {
         is_oblique.then(|| Self { grip, knob: Some(knob), lines: vec![[origin, knob]] })
     }
 
-    /// A knob goes before a line.
+    /// The handle under the pointer. Knobs take priority over lines.
     pub fn under(handles: &[Self], pointer: Pos2) -> Option<Grip> {
         let nearest = |measure: &dyn Fn(&Self) -> f32| {
-            let near = handles.iter().map(|it| (measure(it), it.grip)).filter(|it| it.0 < GRASP);
+            let near =
+                handles.iter().map(|it| (measure(it), it.grip)).filter(|it| it.0 < PICK_RADIUS);
             near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, grip)| grip)
         };
-        nearest(&|it| it.knob.map_or(GRASP, |knob| knob.distance(pointer)))
+        nearest(&|it| it.knob.map_or(PICK_RADIUS, |knob| knob.distance(pointer)))
             .or_else(|| nearest(&|it| distance(pointer, it.lines.iter().copied())))
     }
 }
 
-/// A drag of a handle. All of it is measured from how things were at its start.
+/// A drag of a handle. It is always measured from its start, so that rounding doesn't add up.
 pub struct HandleDrag {
     pub grip: Grip,
     object: Object,
@@ -112,13 +114,13 @@ impl HandleDrag {
         Self { grip, object, before, time, outline, projection, from }
     }
 
-    /// The scene with the pointer here, and the change in words.
+    /// Returns the scene with the pointer at `to`, and a caption that gives the change.
     pub fn follow(&self, to: Pos2, snaps: bool) -> (Scene, String) {
         let mut scene = self.before.clone();
         let mut transform = Transform { scene: &mut scene, object: self.object, time: self.time };
         let (middle, step) = (self.outline.middle(), grid_step(self.before.world.tank.size.max()));
         let step = if snaps { step } else { step / 100.0 };
-        let words = match self.grip {
+        let caption = match self.grip {
             _ if to == self.from => String::new(),
             Grip::Free | Grip::Move(_) => {
                 let wanted = match self.grip {
@@ -130,7 +132,7 @@ impl HandleDrag {
                             - self.projection.beside(self.from, middle)
                     }
                 };
-                let by = Vec3::from_fn(|axis, _| self.settled(axis, wanted[axis], step));
+                let by = Vec3::from_fn(|axis, _| self.snapped_move(axis, wanted[axis], step));
                 transform.shift(by);
                 format!("{} m", (by.norm() * 1e4).round() / 1e4)
             }
@@ -147,7 +149,7 @@ impl HandleDrag {
                 format!("{} m", new as f32)
             }
         };
-        (scene, words)
+        (scene, caption)
     }
 
     /// How far the pointer has gone along the line through a point.
@@ -160,21 +162,22 @@ impl HandleDrag {
         nearest(to) - nearest(self.from)
     }
 
-    /// A move in whole steps, or flush with a wall that is nearer than a step.
-    fn settled(&self, axis: usize, wanted: f64, step: f64) -> f64 {
+    /// Snaps a move to the grid, or to a wall that is nearer than a grid step.
+    fn snapped_move(&self, axis: usize, wanted: f64, step: f64) -> f64 {
         let (middle, reach) = (self.outline.middle()[axis], self.outline.reach()[axis]);
         let wall = self.before.world.tank.size[axis];
         let flush = [reach - middle, wall - reach - middle].into_iter();
         let flush = flush.filter(|_| wanted != 0.0).find(|by| (by - wanted).abs() < 0.75 * step);
         let by = flush.unwrap_or((wanted / step).round() * step);
         match self.object {
-            // A gate may be lifted out. Anything else does nothing there.
+            // A solid may leave the tank, as a lifted gate does. Other objects have no effect
+            // outside it.
             Object::Entry(List::Solid | List::Rope, _) => by,
             _ => by.clamp((-middle).min(0.0), (wall - middle).max(0.0)),
         }
     }
 
-    /// In the ring's plane or, if that is seen edge-on, round the middle as the window shows it.
+    /// The angle dragged in the ring's plane. If the ring is seen edge-on, the angle on the screen.
     fn angle(&self, axis: usize, to: Pos2) -> f64 {
         let middle = self.outline.middle();
         let Some(seen) = self.projection.position(middle) else { return 0.0 };

@@ -1,5 +1,6 @@
 //! Editing a scene: the document, undo, the selection, the tools and handles, saving and reloading.
 
+mod autosave;
 pub mod catalogue;
 mod document;
 mod handles;
@@ -8,7 +9,6 @@ mod picking;
 mod placement;
 mod pointer;
 mod projection;
-mod recovery;
 mod reloading;
 mod saving;
 mod state;
@@ -18,12 +18,12 @@ mod tools;
 mod transform;
 mod watch;
 
+pub use autosave::Autosave;
 pub use document::Document;
 pub use handles::{Grip, Handle, HandleDrag};
 pub use outline::Outline;
 pub use pointer::Pointer;
 pub use projection::Projection;
-pub use recovery::Recovery;
 pub use reloading::{Reloader, Sources};
 pub use saving::{QuickSave, rescue, save};
 pub use state::Editor;

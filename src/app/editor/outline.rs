@@ -11,10 +11,10 @@ use crate::scene::{
 
 pub type Line = [Vec3; 2];
 
-/// In the tank's frame.
+/// An object's box and lines, in the tank's frame.
 #[derive(Clone)]
 pub struct Outline {
-    /// Of the box's middle.
+    /// The pose of the box's middle.
     pub pose: Isometry3<f64>,
     pub half_size: Vec3,
     pub lines: Vec<Line>,
@@ -88,7 +88,7 @@ impl Outline {
             .with(arrow(emitter.position, 1.5 * reach * emitter.direction))
     }
 
-    /// Up to a height, with an arrow that leads so far into the tank.
+    /// A side of the tank up to `height`, with an arrow that points `inwards` metres into the tank.
     fn of_side(side: Side, tank: Vec3, height: f64, inwards: f64) -> Self {
         let (axis, mut low, mut high) = (side.axis(), Vec3::zeros(), tank);
         let at = if side.inwards()[axis] > 0.0 { 0.0 } else { tank[axis] };
@@ -173,7 +173,7 @@ fn edges(half_size: Vec3) -> Vec<Line> {
     pairs.map(|(from, to)| [corners[from], corners[to]]).filter(|[from, to]| from != to).collect()
 }
 
-/// About an axis, and `offset` along it.
+/// A circle about an axis, at `offset` along it.
 pub fn circle(axis: usize, radius: f64, offset: f64) -> Vec<Line> {
     const PIECES: u32 = 48;
     let point = |piece: u32| {

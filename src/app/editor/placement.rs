@@ -10,8 +10,8 @@ pub fn usual_size(scene: &Scene) -> f64 {
     2.0 * step * (0.5 * wanted / step).round()
 }
 
-/// The middle of a box of this size that is in the tank and clear of all else, as near to `wanted` as
-/// can be. In a full tank it is the place with the most room.
+/// The middle of the free place nearest to `wanted` for a box of this size. In a full tank, the
+/// place with the most clearance.
 pub fn free_place(scene: &Scene, size: Vec3, wanted: Vec3) -> Vec3 {
     const TRIES: usize = 13;
     let (tank, step) = (scene.world.tank.size, grid_step(scene.world.tank.size.max()));
@@ -23,16 +23,17 @@ pub fn free_place(scene: &Scene, size: Vec3, wanted: Vec3) -> Vec3 {
     let others = grid_points(Vec3::zeros(), tank / TRIES as f64, [TRIES; 3]);
     let mut places = Vec::from_iter(others.chain([wanted]).map(inside));
     places.sort_by(|a, b| (a - wanted).norm().total_cmp(&(b - wanted).norm()));
-    let free = places.iter().find(|place| room(scene, **place, half) > -1e-9);
-    let roomiest = || places.iter().rev().max_by_key(|it| (room(scene, **it, half) / step) as i64);
+    let free = places.iter().find(|place| clearance(scene, **place, half) > -1e-9);
+    let roomiest =
+        || places.iter().rev().max_by_key(|it| (clearance(scene, **it, half) / step) as i64);
     free.or_else(roomiest).copied().unwrap_or(wanted)
 }
 
 /// The gap between a box and the nearest object. It is negative if they overlap.
-fn room(scene: &Scene, middle: Vec3, half: Vec3) -> f64 {
+fn clearance(scene: &Scene, middle: Vec3, half: Vec3) -> f64 {
     let to_box =
         |(low, high): (Vec3, Vec3)| (low - middle - half).sup(&(middle - half - high)).max();
-    // A box is a poor stand-in for terrain.
+    // Terrain's bounding box is mostly empty, so use its distance field.
     let to_shape = |shape: &Shape| {
         let own = || shape.pose.inverse_transform_point(&middle.into()).coords;
         match to_box(shape.bounds()) {

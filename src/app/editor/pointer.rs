@@ -24,11 +24,11 @@ enum Drag {
     Pan,
     Tilt,
     Pour,
-    /// In the water, at a depth along the view.
+    /// Acts on the water, at this depth along the view.
     Water {
         depth: f64,
     },
-    /// `offset` leads from the point that was taken to the part's own position.
+    /// Drags a body or a nozzle. `offset` leads from the grabbed point to the part's position.
     Part {
         part: Part,
         depth: f64,
@@ -36,19 +36,21 @@ enum Drag {
     },
 }
 
-/// Positions are in the tank's frame.
+/// The state of a drag over the picture. Positions are in the tank's frame.
 #[derive(Default)]
 pub struct Pointer {
     drag: Option<Drag>,
     pixel: Vector2<f64>,
-    /// Where the hand or the nozzle is.
+    /// The position of the hand, which is the sphere in which a tool acts, or of the pouring
+    /// nozzle.
     position: Vec3,
-    /// The hand as the solver last had it, and when.
+    /// The position and velocity of the hand that was last sent to the solver, and when it was
+    /// sent.
     last_hand: Option<(Vec3, Vec3, Instant)>,
 }
 
-/// The position of what Stir can take hold of: a body or a nozzle. Fixed solids are the scenery.
-fn grip_of(part: Part, scene: &Scene, frame: &Frame) -> Option<Vec3> {
+/// The position of a part that Stir can grab: a body or a nozzle, but not a fixed solid.
+fn grabbable_position(part: Part, scene: &Scene, frame: &Frame) -> Option<Vec3> {
     match part {
         Part::Solid(index) => (scene.world.solids.get(index).filter(|solid| solid.is_body()))
             .and(frame.solids.get(index))
@@ -58,7 +60,7 @@ fn grip_of(part: Part, scene: &Scene, frame: &Frame) -> Option<Vec3> {
 }
 
 impl Pointer {
-    /// Follows the pointer over the picture, whose response this is.
+    /// Handles the pointer's input. `picture` is egui's response for the picture's area.
     pub fn follow(
         &mut self,
         picture: &Response,
@@ -141,7 +143,7 @@ impl Pointer {
             (Tool::Tilt, _) => Drag::Tilt,
             (Tool::Pour, _) => Drag::Pour,
             (Tool::Stir, Some(Pick { point, part: Some(part), .. }))
-                if let Some(own) = grip_of(part, scene, frame) =>
+                if let Some(own) = grabbable_position(part, scene, frame) =>
             {
                 editor.selected = Some(part.into());
                 let depth = view.depth(point);
@@ -151,7 +153,7 @@ impl Pointer {
                 editor.selected = None;
                 Drag::Orbit
             }
-            // A little way in, or half the hand would be outside the water.
+            // Go below the surface, or half of the hand would be outside the water.
             (_, Some(Pick { point, liquid, .. })) => Drag::Water {
                 depth: view.depth(liquid.unwrap_or(point))
                     + 0.5 * editor.tools.radius(scene, frame.spacing),
@@ -224,7 +226,8 @@ impl Pointer {
         let gravity = scene.world.gravity.norm().max(3.0);
         let velocity = self.last_hand.map_or(Vec3::zeros(), |(earlier, velocity, when)| {
             let latest = (position - earlier) / when.elapsed().as_secs_f64().max(1e-3);
-            // Pointers report unevenly, and a flick must not outrun the solver.
+            // Smooth the velocity because pointer events are uneven, and cap it to keep the solver
+            // stable.
             velocity
                 .lerp(&latest, 0.5)
                 .cap_magnitude((gravity * scene.world.tank.size.norm()).sqrt())
@@ -238,7 +241,7 @@ impl Pointer {
         Some(Hand { position, velocity, radius, pull })
     }
 
-    /// The body that is held, and where it is wanted.
+    /// The index of the body that is held, and its target position.
     pub fn held_body(&self, scene: &Scene) -> Option<(usize, Vec3)> {
         let Some(Drag::Part { part: Part::Solid(index), .. }) = self.drag else { return None };
         let is_body = scene.world.solids.get(index)?.is_body();

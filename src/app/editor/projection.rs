@@ -1,4 +1,4 @@
-//! Between the tank's frame and the window's points.
+//! Converts between positions in the tank's frame and points in the window.
 
 use egui::Pos2;
 use nalgebra::{Isometry3, Point3, Vector2};
@@ -35,7 +35,7 @@ impl Projection {
             .then(|| Pos2::new(pixel.x, pixel.y) / self.pixels_per_point)
     }
 
-    /// The part of a line that lies ahead.
+    /// Projects the part of a line that is in front of the camera.
     pub fn line(&self, [from, to]: Line) -> Option<[Pos2; 2]> {
         let ahead = |end: Vec3, other: Vec3| {
             let (own, others) = (self.depth(end), self.depth(other));
@@ -50,18 +50,18 @@ impl Projection {
         Some([ahead(from, to)?, ahead(to, from)?])
     }
 
-    /// The origin and the unit direction of what a position shows.
+    /// The origin and unit direction of the ray through a position in the window.
     pub fn ray(&self, position: Pos2) -> (Vec3, Vec3) {
         let [origin, further] = [0.0, 1.0].map(|depth| self.at_depth(position, depth));
         (origin, (further - origin).normalize())
     }
 
-    /// What a position shows in the plane through a point that faces the camera.
+    /// Where the ray through `position` meets the plane through `point` that faces the camera.
     pub fn beside(&self, position: Pos2, point: Vec3) -> Vec3 {
         self.at_depth(position, self.depth(point))
     }
 
-    /// The length that a point of the window stands for, at a place.
+    /// The length in metres of one point of the window, at this place in the tank.
     pub fn scale_at(&self, point: Vec3) -> f64 {
         (self.beside(Pos2::new(1.0, 0.0), point) - self.beside(Pos2::ZERO, point)).norm()
     }
@@ -72,7 +72,7 @@ impl Projection {
     }
 }
 
-/// From a position to the nearest of some lines.
+/// The distance from a position to the nearest of the lines.
 pub fn distance(position: Pos2, lines: impl IntoIterator<Item = [Pos2; 2]>) -> f32 {
     let to_line = |[from, to]: [Pos2; 2]| {
         let share = (position - from).dot(to - from) / from.distance_sq(to).max(1e-6);

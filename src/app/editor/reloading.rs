@@ -16,11 +16,12 @@ use crate::sim::Code;
 
 /// The files that the command line names, and how to read them again.
 pub struct Sources {
-    /// With `--set` and `--particles`. `None` once the document has been saved or replaced.
+    /// Reads the scene with `--set` and `--particles`. `None` once the document is saved or
+    /// replaced.
     pub read_scene: Option<Box<dyn Fn() -> Result<SceneFile>>>,
     pub read_force: Box<dyn Fn() -> Result<Code>>,
     pub force: Option<PathBuf>,
-    /// Of kernels and shaders.
+    /// `--watch`: the folder of kernels and shaders.
     pub folder: Option<PathBuf>,
 }
 
@@ -53,8 +54,8 @@ pub struct Reloader {
     sources: Sources,
     code: Arc<Code>,
     watch: Option<Watch>,
-    /// The file as it is now, until the user says whether it replaces unsaved changes.
-    waiting: Option<SceneFile>,
+    /// The file's new contents, until the user decides whether they replace the unsaved changes.
+    changed_file: Option<SceneFile>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
@@ -65,18 +66,18 @@ impl Reloader {
             code: sources.read_code()?,
             sources,
             watch: None,
-            waiting: None,
+            changed_file: None,
             wake: Arc::new(wake),
         })
     }
 
-    /// As it was last read.
+    /// The user's code, as it was last read.
     pub fn code(&self) -> &Arc<Code> {
         &self.code
     }
 
-    /// Whether saving a watched file could cure this.
-    pub fn can_mend(&self, error: &anyhow::Error) -> bool {
+    /// Whether editing a watched file could fix this error.
+    pub fn can_fix(&self, error: &anyhow::Error) -> bool {
         let has_own_code = self.sources.force.is_some() || self.sources.folder.is_some();
         has_own_code && is_build_error(error)
     }
@@ -90,7 +91,7 @@ impl Reloader {
     pub fn watch(&mut self, file: &SceneFile, notices: &mut Notices) {
         let (paths, wake) = (self.sources.paths(file), self.wake.clone());
         let watch = (!paths.is_empty()).then(|| Watch::new(paths, move || wake())).transpose();
-        // The old one goes last, with nothing missed in between.
+        // The new watch starts before the old one ends, so that no change is missed.
         let old =
             std::mem::replace(&mut self.watch, notices.check(Problem::Watch, watch).flatten());
         if let (Some(new), Some(old)) = (&mut self.watch, old) {
@@ -98,14 +99,14 @@ impl Reloader {
         }
     }
 
-    /// Turns to a file that has just been opened or saved.
+    /// Starts to watch a file that has just been opened or saved.
     pub fn switch_to(&mut self, file: &SceneFile, notices: &mut Notices) {
-        (self.sources.read_scene, self.waiting) = (None, None);
+        (self.sources.read_scene, self.changed_file) = (None, None);
         notices.clear(&[Problem::Action, Problem::SceneFile]);
         self.watch(file, notices);
     }
 
-    /// Reloads what has been saved, and says whether there was anything.
+    /// Reloads what has been saved, and returns whether there was anything.
     pub fn reload(
         &mut self,
         document: &mut Document,
@@ -151,37 +152,37 @@ impl Reloader {
             None => SceneFile::open(path, &[]).map_err(Into::into),
         };
         let Some(file) = notices.check(Problem::SceneFile, file) else { return };
-        // Our own Save comes back here too.
+        // Millrace's own saves trigger the watch too, and are ignored.
         if !document.file.has_changed_on_disk() && !mesh_changed {
-            self.waiting = None;
+            self.changed_file = None;
             return;
         }
-        self.waiting = Some(file);
+        self.changed_file = Some(file);
         if !document.is_unsaved() {
-            self.load_waiting(document, notices);
+            self.load_changed_file(document, notices);
         }
     }
 
     /// Whether the file has changed while the document has unsaved changes, so that the user must choose.
     pub fn has_conflict(&self) -> bool {
-        self.waiting.is_some()
+        self.changed_file.is_some()
     }
 
     /// Takes the file's version. Undo brings back any unsaved changes.
-    pub fn load_waiting(&mut self, document: &mut Document, notices: &mut Notices) {
-        let Some(file) = self.waiting.take() else { return };
+    pub fn load_changed_file(&mut self, document: &mut Document, notices: &mut Notices) {
+        let Some(file) = self.changed_file.take() else { return };
         notices.inform(format!("Reloaded {}", file.name));
         document.reload(file);
         self.watch(&document.file, notices);
     }
 
     /// Leaves both versions as they are. The next save asks again.
-    pub fn put_off_conflict(&mut self) {
-        self.waiting = None;
+    pub fn postpone_conflict(&mut self) {
+        self.changed_file = None;
     }
 
     /// Keeps the window's version, which a save then puts in the place of the file's.
     pub fn keep_document(&mut self, document: &mut Document) {
-        document.file = self.waiting.take().unwrap_or_else(|| document.file.clone());
+        document.file = self.changed_file.take().unwrap_or_else(|| document.file.clone());
     }
 }

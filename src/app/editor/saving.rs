@@ -1,4 +1,4 @@
-//! Saving the document: where the user says, after a failure, and with its water as the quick save.
+//! Saving the document: to the user's file, to a rescue file after a failure, and as a quick save.
 
 use std::path::{Path, PathBuf};
 
@@ -26,7 +26,7 @@ pub fn save(document: &mut Document, path: &Path, view: Option<Camera>) -> Resul
     save_scene(&mut document.file, &document.scene, path)
 }
 
-/// Saves the scene where nothing is overwritten, and says how that went.
+/// Saves the scene under a new name in the data folder. Returns a message for the user.
 pub fn rescue(document: &Document) -> String {
     let saved = data_folder().and_then(|folder| {
         let path = unused_path(&folder, &format!("{}-rescued", document.name()), "toml");
@@ -50,14 +50,14 @@ impl QuickSave {
         Ok(data_folder()?.join("quick.checkpoint"))
     }
 
-    /// The task that writes it.
+    /// Returns the task that makes the solver's thread write the quick save.
     pub fn save(&mut self, document: &Document) -> Result<Task> {
         self.scene = Some(document.scene.clone());
         Ok(Task::Checkpoint { path: Self::path()?, file: document.file.clone().into() })
     }
 
-    /// Takes the document back, with its file and its undo history, and returns the water. `None`
-    /// if the quick save is of another document, and so has to be opened.
+    /// Restores the quick save's scene, keeping the document's file and undo history, and returns
+    /// the state to restart from. `None` if the quick save is of another document.
     pub fn load(&self, document: &mut Document) -> Result<Option<Restart>> {
         let path = Self::path()?;
         ensure!(path.exists(), "there is no quick save yet: F5 makes one");

@@ -1,4 +1,4 @@
-//! What is being edited and with what. It needs neither a window nor a device.
+//! The editor's state: the document, the selection and the tools. It needs no window or device.
 
 use anyhow::{Context, Result};
 
@@ -83,11 +83,13 @@ impl Editor {
         name.map_or(Ok(()), |name| object.rename(scene, &name))
     }
 
-    /// An automatic spacing leaves room for all that nozzles and rivers may add, so a new one would thin
-    /// out the water that is there. This fixes the spacing instead, and says whether it had to.
+    /// An automatic spacing leaves room for all that nozzles and inlets may add, so a new one would
+    /// make the existing water coarser. This fixes the spacing instead, and returns whether it had
+    /// to.
     pub fn keep_resolution(&mut self, running: &Status) -> bool {
-        /// In particles. The spacing gives way before the room grows past this.
-        const MOST_ROOM: usize = 5_000_000;
+        /// If the fixed spacing would need room for more particles than this, a coarser one is
+        /// used.
+        const MAX_CAPACITY: usize = 5_000_000;
         let is_source = matches!(
             self.selection(),
             Some(Object::Entry(List::Emitter | List::Inlet | List::Outlet, _))
@@ -99,7 +101,7 @@ impl Editor {
             && running.nominal_particles > 0
             && spacing_for(scene, running.nominal_particles) > 1.1 * running.spacing;
         if would_thin {
-            scene.solver.spacing = Some(running.spacing.max(spacing_for(scene, MOST_ROOM)));
+            scene.solver.spacing = Some(running.spacing.max(spacing_for(scene, MAX_CAPACITY)));
         }
         would_thin
     }
@@ -118,7 +120,7 @@ impl Editor {
         running.nominal_particles as f64 * finer.powi(3)
     }
 
-    /// Multiplies the number of particles, once the scene has started and there is one.
+    /// Multiplies the particle count. It does nothing until the scene has started and has a count.
     pub fn refine(&mut self, factor: f64, running: &Status) {
         if running.nominal_particles > 0 {
             self.set_particles(self.particles(running) * factor);

@@ -1,4 +1,4 @@
-//! Handles, picking and new objects, on every kind of object.
+//! Tests of handles, picking and placement, on every kind of object.
 
 use egui::{Pos2, vec2};
 use nalgebra::Isometry3;
@@ -37,7 +37,7 @@ fn handles(editor: &mut Editor, tool: Tool) -> Vec<Handle> {
     Handle::all(tool, &mut transform(editor, 0.0), &projection)
 }
 
-/// With the pointer on what are these two points of the tank.
+/// Drags a handle from one point of the tank to another.
 fn drag(editor: &mut Editor, grip: Grip, time: f64, points: [Vec3; 2], snaps: bool) {
     let projection = projection(&editor.document.scene);
     let [from, to] = points.map(|point| projection.position(point).unwrap());
@@ -108,7 +108,7 @@ fn each_handle_of_each_kind_of_object_changes_it_and_the_scene_reopens_unchanged
             object.rename(&mut editor.document.scene, "it's [mine]").unwrap();
             let (before, projection) =
                 (editor.document.scene.clone(), projection(&editor.document.scene));
-            // Once, the two that are always there.
+            // The tank and the duck are in every scene, so they are tried only once.
             let others = [Object::Tank, Object::Entry(List::Solid, 0)];
             for object in [object].into_iter().chain(others.into_iter().filter(|_| kind == "fill"))
             {
@@ -125,7 +125,7 @@ fn each_handle_of_each_kind_of_object_changes_it_and_the_scene_reopens_unchanged
                         assert_eq!(drag.follow(from, true).0, before, "a click changes {kind}");
                         editor.document.scene =
                             drag.follow(from + 25.0 * outwards.normalized(), false).0;
-                        // A round jet that is turned about itself.
+                        // Turning an object about its axis of symmetry changes nothing.
                         let is_idle = grip == Grip::Turn(1)
                             && list != List::Solid
                             && object.shape(&before).is_none()

@@ -1,4 +1,4 @@
-//! The tools that the pointer can be, and their settings.
+//! The pointer's tools, and their settings.
 
 use crate::scene::Scene;
 
@@ -27,13 +27,14 @@ impl Tool {
         (Self::Scale, "Scale", "Click anything, and drag its faces"),
     ];
 
-    /// Whether it edits the scene, rather than plays with it.
+    /// Whether the tool edits the scene with handles. The other tools act on the running
+    /// simulation.
     pub fn has_handles(self) -> bool {
         matches!(self, Self::Move | Self::Turn | Self::Scale)
     }
 }
 
-/// A round length, of which 20 to 50 make up this one.
+/// A round grid step that divides `length` into 20 to 50 parts.
 pub fn grid_step(length: f64) -> f64 {
     let most = length / 20.0;
     let ten = 10f64.powf(most.log10().floor());
@@ -49,7 +50,7 @@ pub struct Tools {
     pub is_dyed: bool,
     /// sRGB.
     pub dye: [u8; 3],
-    /// Whether handles go in whole steps.
+    /// Whether handles snap to the grid.
     pub snaps: bool,
 }
 

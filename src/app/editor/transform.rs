@@ -1,5 +1,5 @@
-//! Moving, turning and stretching any object, by way of its declared parameters. So limits hold, and
-//! a tracked value gets a point.
+//! Moving, turning and stretching any object through its declared parameters, so that their limits
+//! apply and a tracked value gets a point.
 
 use nalgebra::UnitQuaternion;
 
@@ -17,17 +17,17 @@ pub struct Transform<'a> {
     pub time: f64,
 }
 
-/// What can be done to an object.
+/// The ways in which an object can be transformed.
 #[derive(Clone, Copy)]
-pub struct Freedom {
+pub struct DegreesOfFreedom {
     pub moves: [bool; 3],
     pub turns: bool,
-    /// Along its own axes.
+    /// Whether it can be stretched along each of its own axes.
     pub stretches: [bool; 3],
 }
 
-/// Without the noise that arithmetic leaves in the last digits.
-fn tidy(number: f64) -> f64 {
+/// Rounds to six decimals, to keep floating-point noise out of the saved scene.
+fn round_off(number: f64) -> f64 {
     (number * 1e6).round() / 1e6
 }
 
@@ -40,13 +40,13 @@ impl Transform<'_> {
         Outline::of(self.object, &self.scene.at(self.time))
     }
 
-    pub fn freedom(&mut self) -> Freedom {
+    pub fn degrees_of_freedom(&mut self) -> DegreesOfFreedom {
         let (is_tank, stretches) =
             (self.object == Object::Tank, [0, 1, 2].map(|axis| self.size_key(axis).is_some()));
         let parameters = self.parameters();
         let has = |key: &str| !is_tank && parameters.value(key) != Value::Unset;
         let has_coordinate = |axis| COORDINATES.iter().any(|&(key, own)| own == axis && has(key));
-        Freedom {
+        DegreesOfFreedom {
             moves: [0, 1, 2].map(|axis| POINTS.into_iter().any(has) || has_coordinate(axis)),
             turns: has("rotation") || DIRECTIONS.into_iter().any(has),
             stretches,
@@ -54,7 +54,7 @@ impl Transform<'_> {
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        if by.map(tidy) == Vec3::zeros() {
+        if by.map(round_off) == Vec3::zeros() {
             return;
         }
         let hinge = match self.object {
@@ -65,45 +65,46 @@ impl Transform<'_> {
             let mut parameters = Keyframer::new(self.scene, owner, self.time);
             for key in POINTS {
                 if let Value::Vector(point) = parameters.value(key) {
-                    parameters.tune(key, Value::Vector((point + by).map(tidy)));
+                    parameters.tune(key, Value::Vector((point + by).map(round_off)));
                 }
             }
             for (key, axis) in COORDINATES {
                 if let Value::Number(coordinate) = parameters.value(key) {
-                    parameters.tune(key, Value::Number(tidy(coordinate + by[axis])));
+                    parameters.tune(key, Value::Number(round_off(coordinate + by[axis])));
                 }
             }
         }
     }
 
-    /// About its middle.
+    /// Rotates the object about its middle.
     pub fn turn(&mut self, by: UnitQuaternion<f64>) {
         let middle = self.outline().middle();
         let mut parameters = self.parameters();
         if let Value::Vector(degrees) = parameters.value("rotation") {
             let turned = by * UnitQuaternion::new(degrees.map(f64::to_radians));
-            let degrees = turned.scaled_axis().map(|angle| tidy(angle.to_degrees()));
+            let degrees = turned.scaled_axis().map(|angle| round_off(angle.to_degrees()));
             parameters.tune("rotation", Value::Vector(degrees));
         }
         for key in DIRECTIONS {
             if let Value::Vector(direction) = parameters.value(key) {
-                parameters.tune(key, Value::Vector((by * direction).map(tidy)));
+                parameters.tune(key, Value::Vector((by * direction).map(round_off)));
             }
         }
         self.shift(middle - self.outline().middle());
     }
 
-    /// A shape keeps the face opposite to this side where it is, and anything else its middle.
+    /// Scales along one axis. A shape's opposite face stays in place, and any other object's middle
+    /// does.
     pub fn stretch(&mut self, axis: usize, side: f64, factor: f64) {
         let (Some(key), kept) = (self.size_key(axis), self.outline().face(axis, -side)) else {
             return;
         };
         let mut parameters = self.parameters();
         let stretched = match parameters.value(key) {
-            Value::Number(length) => Value::Number(tidy(factor * length)),
+            Value::Number(length) => Value::Number(round_off(factor * length)),
             Value::Vector(scale) if key == "scale" => Value::Vector(factor * scale),
             Value::Vector(mut size) => {
-                size[axis] = tidy(factor * size[axis]);
+                size[axis] = round_off(factor * size[axis]);
                 Value::Vector(size)
             }
             other => other,

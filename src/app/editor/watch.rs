@@ -1,4 +1,4 @@
-//! Notices when the scene, the force, the kernels or the shaders are saved.
+//! Watches the scene, the force file, the kernels and the shaders for changes.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
-/// An editor may save in several steps, and the file is read when they have stopped.
-const QUIET: Duration = Duration::from_millis(80);
+/// A text editor may save in several steps, so a file is read only after this long without a
+/// change.
+const DEBOUNCE: Duration = Duration::from_millis(80);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Watched {
@@ -38,7 +39,7 @@ impl Watch {
             .into_iter()
             .filter_map(|(kind, path)| Some((kind, path.canonicalize().ok()?)))
             .collect();
-        // Folders, since an editor replaces a file rather than write into it.
+        // Watch the folders, because text editors often replace a file instead of writing into it.
         let folders = paths
             .iter()
             .filter_map(|(_, path)| if path.is_dir() { Some(&**path) } else { path.parent() });
@@ -70,11 +71,11 @@ impl Watch {
         Ok(Self { _watcher: watcher, events, pending: BTreeSet::new(), due: None })
     }
 
-    /// What has been saved since the last call, once it has gone quiet.
+    /// The kinds of file that have changed, once [`DEBOUNCE`] has passed without another change.
     pub fn changes(&mut self) -> BTreeSet<Watched> {
         for kind in self.events.try_iter() {
             self.pending.insert(kind);
-            self.due = Some(Instant::now() + QUIET);
+            self.due = Some(Instant::now() + DEBOUNCE);
         }
         match self.due.take_if(|due| *due <= Instant::now()) {
             Some(_) => std::mem::take(&mut self.pending),
@@ -86,10 +87,10 @@ impl Watch {
     pub fn take_over(&mut self, mut old: Self) {
         self.pending.append(&mut old.pending);
         self.pending.extend(old.events.try_iter());
-        self.due = (!self.pending.is_empty()).then(|| Instant::now() + QUIET);
+        self.due = (!self.pending.is_empty()).then(|| Instant::now() + DEBOUNCE);
     }
 
-    /// When to ask again.
+    /// When to call [`Self::changes`] again.
     pub fn due(&self) -> Option<Instant> {
         self.due
     }

@@ -1,4 +1,4 @@
-//! Questions that wait for an answer: what to open, where to save, and what to keep.
+//! The modal dialogs: opening, saving, and confirming what would lose work.
 
 use egui::{Context, Grid, Id, Key, Modal, Ui};
 
@@ -43,17 +43,17 @@ pub fn show(context: &Context, model: &mut Model) {
             }
         }
         Dialog::Unsaved { then } => unsaved(ui, model, then),
-        Dialog::Ahead => {
-            let end = model.statistics.kept.as_ref().map_or(0.0, |kept| kept.end);
+        Dialog::DiscardFuture => {
+            let end = model.statistics.seekable.as_ref().map_or(0.0, |seekable| seekable.end);
             let ahead = end - model.statistics.status.time;
-            ui.heading("Go another way from here?");
+            ui.heading("Discard the rest of the timeline?");
             ui.label(format!(
-                "That forgets the {ahead:.2} s that have been played after this moment."
+                "Continuing from here discards the {ahead:.2} s played after this moment."
             ));
             answers(
                 ui,
                 model,
-                [("Continue here", Action::ForgetAhead), ("Cancel", Action::KeepAhead)],
+                [("Continue here", Action::DiscardFuture), ("Cancel", Action::KeepFuture)],
             );
         }
         Dialog::Conflict => {
@@ -63,12 +63,12 @@ pub fn show(context: &Context, model: &mut Model) {
             answers(
                 ui,
                 model,
-                [("Load it", Action::TakeFile), ("Keep my changes", Action::KeepChanges)],
+                [("Load it", Action::LoadChangedFile), ("Keep my changes", Action::KeepChanges)],
             );
         }
-        Dialog::Recovery { name } => {
+        Dialog::Recover { name } => {
             ui.heading(format!("Recover your changes to {name}?"));
-            ui.label("Millrace was ended before they were saved.");
+            ui.label("Millrace closed before they were saved.");
             let choices = [
                 ("Recover", Action::Recover),
                 ("Delete them", Action::DeleteRecovered),
@@ -77,29 +77,29 @@ pub fn show(context: &Context, model: &mut Model) {
             answers(ui, model, choices);
         }
     });
-    let listened = std::mem::take(&mut model.panel.dialog_listens);
+    let listened = std::mem::take(&mut model.panel.dialog_has_focus);
     if !modal.should_close() && model.panel.dialog.is_none() {
         if modal.is_top_modal && !listened {
             tracing::debug!("it asks: {dialog:?}");
         }
-        model.panel.dialog_listens = modal.is_top_modal;
+        model.panel.dialog_has_focus = modal.is_top_modal;
         model.panel.dialog = Some(dialog);
     } else {
         // Escape gives the answer that loses nothing.
         let unanswered = match dialog {
-            Dialog::Ahead => Some(Action::KeepAhead),
-            Dialog::Conflict => Some(Action::ChooseLater),
-            Dialog::Recovery { .. } => Some(Action::RecoverLater),
+            Dialog::DiscardFuture => Some(Action::KeepFuture),
+            Dialog::Conflict => Some(Action::PostponeConflict),
+            Dialog::Recover { .. } => Some(Action::RecoverLater),
             _ => None,
         };
         model.actions.extend(unanswered.filter(|_| !modal.response.should_close()));
         tracing::debug!("the dialog is closed");
-        // Or the next key would still be taken for typing.
+        // Otherwise the next key would still go to the dialog's text field.
         context.memory_mut(|memory| memory.stop_text_input());
     }
 }
 
-/// A button for each. Enter gives the first.
+/// Shows a button for each choice. Enter picks the first.
 fn answers<const N: usize>(ui: &mut Ui, model: &mut Model, choices: [(&str, Action); N]) {
     let mut entered =
         ui.memory(|it| it.focused().is_none()) && ui.input(|it| it.key_pressed(Key::Enter));
@@ -157,7 +157,8 @@ fn unsaved(ui: &mut Ui, model: &mut Model, then: &Action) {
     });
 }
 
-/// Closes the dialog on either button, and says whether it was the first.
+/// Shows a confirming button and Cancel. Either closes the dialog. Returns whether the user
+/// confirmed.
 fn confirmed(ui: &mut Ui, verb: &str, entered: bool) -> bool {
     let (yes, no) = ui
         .horizontal(|ui| (ui.button(verb).clicked() || entered, ui.button("Cancel").clicked()))

@@ -1,4 +1,4 @@
-//! Screenshots, videos, the quick save and exported particles.
+//! The Export page: screenshots, videos, the quick save and exported particles.
 
 use egui::Ui;
 
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
 }
 
 fn screenshot_size(ui: &mut Ui, size: &mut Option<[u32; 2]>) {
-    row(ui, "Screenshot size", "At any size it shows all that the view does", |ui, _| {
+    row(ui, "Screenshot size", "A screenshot of any size includes the whole view", |ui, _| {
         ui.selectable_value(size, None, "As the view");
         if ui
             .selectable_label(size.is_some(), "Set")
@@ -51,7 +51,7 @@ fn screenshot_size(ui: &mut Ui, size: &mut Option<[u32; 2]>) {
 }
 
 fn particles(ui: &mut Ui, export: &mut ExportSettings) {
-    row(ui, "Folder", "Where the particles' frames go", |ui, label| {
+    row(ui, "Folder", "The folder for the exported frames", |ui, label| {
         ui.text_edit_singleline(&mut export.folder).labelled_by(label.id)
     });
     row(ui, "Format", "", |ui, _| {

@@ -1,4 +1,4 @@
-//! The built-in scenes, to pick from by their pictures.
+//! The gallery dialog, which shows a thumbnail of each built-in scene.
 
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ struct Card {
 
 impl Card {
     fn new(context: &Context, name: &'static str, text: &str) -> Self {
-        // Opening the scene would read its meshes too.
+        // Parse only the TOML, because opening the scene would load its meshes too.
         let text = toml_edit::Document::parse(text).ok();
         let description = text.as_ref().and_then(|text| text.get("description")?.as_str());
         let picture = THUMBNAILS.iter().find(|(of, _)| *of == name).and_then(|(_, jpeg)| {
@@ -41,7 +41,7 @@ impl Card {
         Self { name, description: description.unwrap_or_default().into(), picture }
     }
 
-    /// Says whether it was picked.
+    /// Returns whether it was picked.
     fn show(&self, ui: &mut Ui) -> bool {
         ui.set_width(PICTURE.x);
         ui.spacing_mut().button_padding = Vec2::ZERO;

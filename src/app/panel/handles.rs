@@ -7,27 +7,28 @@ use super::style::{AXES, SELECTED, color_of};
 use crate::app::editor::{Editor, Grip, Handle, HandleDrag, Outline, Projection, Transform};
 use crate::scene::{List, Object, Scene, Vec3};
 
-/// Under each line, so that it stands out from any picture.
+/// Drawn under each line, so that the line stands out against any picture.
 const SHADOW: Color32 = Color32::from_black_alpha(110);
 
 pub fn show(picture: &Response, model: &mut Model) {
     let (editor, time) = (&mut *model.editor, model.statistics.status.time);
     let is_editing = editor.tools.active.has_handles() && model.panel.visible;
-    // It outlives its last frame, so that letting go is not taken for a click on what lies behind.
+    // The drag is kept for the frame of the release, so that the release doesn't select what is
+    // behind.
     if !is_editing || !(picture.is_pointer_button_down_on() || picture.clicked()) {
         editor.drag = None;
     }
     let Some(projection) = model.projection.filter(|_| is_editing) else { return };
     let painter = picture.ctx.layer_painter(picture.layer_id).with_clip_rect(picture.rect);
-    let words = follow(picture, editor, time, projection);
+    let caption = follow(picture, editor, time, projection);
 
     outlines(&painter, &editor.document.scene.at(time), editor.selection(), &projection);
     let handles = handles_of(editor, time, &projection);
     let hovered = picture.hover_pos().and_then(|pointer| Handle::under(&handles, pointer));
     let active = editor.drag.as_ref().map(|drag| drag.grip).or(hovered);
     handles.iter().for_each(|it| handle(&painter, it, active == Some(it.grip)));
-    if let Some((words, pointer)) = words.zip(picture.interact_pointer_pos()) {
-        label(&painter, pointer + vec2(34.0, -16.0), &words, Color32::WHITE);
+    if let Some((caption, pointer)) = caption.zip(picture.interact_pointer_pos()) {
+        label(&painter, pointer + vec2(34.0, -16.0), &caption, Color32::WHITE);
     }
     axes(&painter, picture.rect.right_top() + vec2(-50.0, 50.0), &projection);
 }
@@ -38,7 +39,7 @@ fn handles_of(editor: &mut Editor, time: f64, projection: &Projection) -> Vec<Ha
     Handle::all(editor.tools.active, &mut transform, projection)
 }
 
-/// Starts a drag or goes on with it, and says what it has done.
+/// Starts or continues the drag of a handle. Returns a caption that gives the change.
 fn follow(
     picture: &Response,
     editor: &mut Editor,
@@ -54,9 +55,9 @@ fn follow(
         tracing::debug!("{grip:?} is taken");
     }
     let snaps = editor.tools.snaps != modifiers.command;
-    let (scene, words) = editor.drag.as_ref()?.follow(pointer.latest_pos()?, snaps);
+    let (scene, caption) = editor.drag.as_ref()?.follow(pointer.latest_pos()?, snaps);
     editor.document.scene = scene;
-    Some(words)
+    Some(caption)
 }
 
 fn stroke(painter: &Painter, lines: &[[Pos2; 2]], width: f32, color: Color32) {
@@ -77,7 +78,7 @@ fn label(painter: &Painter, position: Pos2, text: &str, color: Color32) {
     }
 }
 
-/// Solids are in the picture already. The selection comes last, and so lies on top.
+/// Outlines every object but the solids, which are visible anyway. The selection is drawn on top.
 fn outlines(painter: &Painter, scene: &Scene, selected: Option<Object>, projection: &Projection) {
     let is_plain = |object: &Object| {
         Some(*object) != selected && !matches!(object, Object::Entry(List::Solid, _))

@@ -1,4 +1,4 @@
-//! Every key, with what it does. The `?` list is made from the same table.
+//! The keyboard shortcuts. The `?` list is made from the same table.
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
@@ -24,15 +24,15 @@ const KEYS: &[(Modifiers, Key, Action, &str)] = &[
     (PLAIN, Key::Num7, Action::Use(Tool::Turn), "Select and turn"),
     (PLAIN, Key::Num8, Action::Use(Tool::Scale), "Select and scale"),
     (COMMAND, Key::D, Action::Duplicate, "Duplicate the selection"),
-    (PLAIN, Key::F2, Action::Rename, "Rename it"),
-    (PLAIN, Key::Delete, Action::Delete, "Delete it"),
-    (PLAIN, Key::CloseBracket, Action::Refine(2.0), "Twice the particles"),
-    (PLAIN, Key::OpenBracket, Action::Refine(0.5), "Half the particles"),
-    (PLAIN, Key::L, Action::NextStyle, "Next look"),
-    (PLAIN, Key::C, Action::ResetCamera, "Put the camera back"),
+    (PLAIN, Key::F2, Action::Rename, "Rename the selection"),
+    (PLAIN, Key::Delete, Action::Delete, "Delete the selection"),
+    (PLAIN, Key::CloseBracket, Action::Refine(2.0), "Double the particle count"),
+    (PLAIN, Key::OpenBracket, Action::Refine(0.5), "Halve the particle count"),
+    (PLAIN, Key::L, Action::NextStyle, "Next drawing style"),
+    (PLAIN, Key::C, Action::ResetCamera, "Reset the camera"),
     (PLAIN, Key::H, Action::TogglePanel, "Hide or show the panel"),
     (PLAIN, Key::S, Action::ToggleSharing, "Show or hide the Sharing view"),
-    (PLAIN, Key::M, Action::NextWay, "Next way to hand frames to OpenGL"),
+    (PLAIN, Key::M, Action::NextHandoverMode, "Switch the sharing mode"),
     (PLAIN, Key::F11, Action::FullScreen, "Full screen"),
     (PLAIN, Key::Escape, Action::LeaveFullScreen, "Leave full screen"),
     (PLAIN, Key::P, Action::Screenshot, "Screenshot"),
@@ -83,7 +83,7 @@ pub fn pressed(context: &egui::Context) -> Vec<Action> {
             {
                 actions.push(action.clone());
             }
-            // It also closes menus.
+            // Escape is passed on, because it also closes menus.
             *key == Key::Escape
         });
     });

@@ -5,7 +5,8 @@ mod export;
 mod gallery;
 mod handles;
 mod keys;
-mod marks;
+mod labels;
+mod markers;
 mod number;
 mod objects;
 mod overlay;
@@ -19,7 +20,6 @@ mod style;
 mod tests;
 mod time_bar;
 mod widgets;
-mod words;
 mod world;
 
 use egui::{Button, CollapsingHeader, Panel, Response, RichText, ScrollArea, Sense, Ui};
@@ -32,7 +32,7 @@ use super::actions::Action;
 use crate::scene::Owner;
 use number::short;
 use style::{ACCENT, GOOD, WIDTH};
-use widgets::{buttons, keyed};
+use widgets::{animatable_parameters, buttons};
 
 /// Shows everything, and returns the response of the picture beside the panel.
 pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
@@ -56,11 +56,11 @@ pub fn show(ui: &mut Ui, model: &mut Model) -> Response {
     }
     let picture = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::CLICK | Sense::DRAG);
     model.panel.shows_hint &= !picture.dragged();
-    if let Some(complaint) = number::take_complaint(&context) {
-        model.notices.inform(complaint);
+    if let Some(error) = number::take_input_error(&context) {
+        model.notices.inform(error);
     }
     handles::show(&picture, model);
-    marks::show(&context, model, picture.rect);
+    markers::show(&context, model, picture.rect);
     overlay::show(&context, model, picture.rect);
     sharing::show(&context, model, picture.rect);
     dialogs::show(&context, model);
@@ -110,7 +110,7 @@ fn header(ui: &mut Ui, model: &mut Model) {
 
 fn tabs(ui: &mut Ui, model: &mut Model) {
     let selected = model.editor.selection();
-    // While playing, a body that is grabbed leaves the page alone.
+    // Selecting with an editing tool opens the Objects page. Grabbing a body with Stir does not.
     if selected.is_some()
         && selected != model.panel.selected
         && model.editor.tools.active.has_handles()
@@ -164,7 +164,7 @@ fn status(ui: &mut Ui, model: &mut Model) {
     let (status, rates) = (&model.statistics.status, model.statistics.rates);
     ui.add_space(4.0);
     let method = status.stats.method.to_uppercase();
-    // The second number is the one under World.
+    // `nominal` is the count that the World page shows.
     let particles = match (status.particles, status.nominal_particles) {
         (now, nominal) if now < nominal => format!("{now} of {nominal} particles"),
         (now, nominal) if now > nominal => {
@@ -183,10 +183,11 @@ fn status(ui: &mut Ui, model: &mut Model) {
             rates.speed
         )
     });
-    let lowered = model.activity.lowered_to.map(|it| format!("{:.0} % resolution · ", 100.0 * it));
+    let lowered =
+        model.activity.reduced_resolution.map(|it| format!("{:.0} % resolution · ", 100.0 * it));
     let device = RichText::new(lowered.unwrap_or_default() + &model.sharing.device);
     ui.add(egui::Label::new(device.weak()).truncate());
-    let state = match model.sharing.way {
+    let state = match model.sharing.mode {
         Some(_) => RichText::new("Shared: OpenCL writes OpenGL's memory…").color(GOOD),
         None => RichText::new("Copied through the host…"),
     };
@@ -198,8 +199,8 @@ fn status(ui: &mut Ui, model: &mut Model) {
 
 fn solver(ui: &mut Ui, model: &mut Model) {
     let method = model.editor.document.scene.solver.method;
-    ui.label(format!("{}. {}", words::choice(method.name()), words::purpose(method)));
-    keyed(ui, model, Owner::Solver, &[]);
+    ui.label(format!("{}. {}", labels::choice(method.name()), labels::purpose(method)));
+    animatable_parameters(ui, model, Owner::Solver, &[]);
 }
 
 fn look(ui: &mut Ui, model: &mut Model) {
@@ -210,11 +211,11 @@ fn look(ui: &mut Ui, model: &mut Model) {
         );
         hidden = &["exposure", "wall_height", "floor", "ripples"];
     }
-    keyed(ui, model, Owner::Look, hidden);
+    animatable_parameters(ui, model, Owner::Look, hidden);
     if model.editor.document.scene.presentation.camera.is_some() {
-        ui.collapsing("Camera", |ui| keyed(ui, model, Owner::Camera, &[]));
+        ui.collapsing("Camera", |ui| animatable_parameters(ui, model, Owner::Camera, &[]));
     }
-    if ui.button("Keep this view").on_hover_text("Makes it the scene's camera").clicked() {
+    if ui.button("Keep this view").on_hover_text("Makes this view the scene's camera").clicked() {
         model.actions.push(Action::KeepView);
     }
 }

@@ -1,4 +1,4 @@
-//! A field for a number, which reads it as people type it, and says so when it can't.
+//! A number field that accepts the forms that people type, and reports those that it can't read.
 
 use std::cell::Cell;
 
@@ -10,7 +10,7 @@ pub struct NumberField<'a> {
     pub name: &'a str,
     pub unit: &'a str,
     pub limits: (f64, f64),
-    /// How much a drag changes it, for each point.
+    /// The change in value for each point that the pointer is dragged.
     pub speed: f64,
     pub is_whole: bool,
 }
@@ -18,18 +18,18 @@ pub struct NumberField<'a> {
 impl NumberField<'_> {
     pub fn show(&self, ui: &mut Ui, number: &mut f64) -> Response {
         let text = |number: f64| if self.is_whole { format!("{number:.0}") } else { short(number) };
-        let (shown, complaint, (low, high)) = (text(*number), Cell::new(None), self.limits);
+        let (shown, error, (low, high)) = (text(*number), Cell::new(None), self.limits);
         let parser = |typed: &str| match parse(typed, self.unit) {
-            // What is shown is rounded, and leaving it as it is must change nothing.
+            // The text is rounded, so confirming it unchanged must not change the value.
             _ if typed == shown => None,
             Ok(number) if (low..=high).contains(&number) => Some(number),
             Ok(number) => {
                 let limits = format!("{} to {} {}", text(low), text(high), self.unit);
-                complaint.set(Some(format!("it goes from {}", limits.trim_end())));
+                error.set(Some(format!("the value must be from {}", limits.trim_end())));
                 Some(number.clamp(low, high))
             }
             Err(cause) => {
-                complaint.set(Some(cause));
+                error.set(Some(cause));
                 None
             }
         };
@@ -46,23 +46,23 @@ impl NumberField<'_> {
         if response.clicked() {
             tracing::debug!("a number is asked for");
         }
-        if let Some(cause) = complaint.take() {
-            ui.data_mut(|data| data.insert_temp(complaint_id(), format!("{}: {cause}", self.name)));
+        if let Some(cause) = error.take() {
+            ui.data_mut(|data| data.insert_temp(error_id(), format!("{}: {cause}", self.name)));
         }
         response.accessible_name(self.name)
     }
 }
 
-fn complaint_id() -> Id {
+fn error_id() -> Id {
     Id::unique("what was wrong with a number")
 }
 
-/// What was wrong with a number that has been typed since the last call.
-pub fn take_complaint(context: &Context) -> Option<String> {
-    context.data_mut(|data| data.remove_temp(complaint_id()))
+/// The error from a number that has been typed since the last call, if any.
+pub fn take_input_error(context: &Context) -> Option<String> {
+    context.data_mut(|data| data.remove_temp(error_id()))
 }
 
-/// Also with a decimal comma, grouped digits, `k` or `M`, and the field's own unit.
+/// Parses a number. It may have a decimal comma, grouped digits, `k` or `M`, and the field's unit.
 fn parse(typed: &str, unit: &str) -> Result<f64, String> {
     let typed = typed.trim();
     let bare = typed.strip_suffix(unit).unwrap_or(typed);

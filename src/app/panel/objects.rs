@@ -1,9 +1,9 @@
-//! The list of the scene's objects, and what adds to it.
+//! The Objects page: the list of the scene's objects, and the menus that add to it.
 
 use egui::{Button, Frame, RichText, ScrollArea, Ui};
 
 use super::state::Model;
-use super::{properties, style, words};
+use super::{labels, properties, style};
 use crate::app::actions::Action;
 use crate::app::editor::catalogue;
 use crate::scene::{List, Object};
@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
 
 fn offer(ui: &mut Ui, model: &mut Model, list: List) {
     for kind in catalogue::kinds(list) {
-        if ui.button(words::choice(kind)).clicked() {
+        if ui.button(labels::choice(kind)).clicked() {
             model.actions.push(Action::Add(list, kind));
         }
     }
@@ -65,9 +65,9 @@ fn list(ui: &mut Ui, model: &mut Model) {
     for object in Object::all(&model.editor.document.scene) {
         let (scene, is_selected) =
             (&model.editor.document.scene, model.editor.selected == Some(object));
-        let (title, color) = (words::title(object, scene), style::color_of(object));
+        let (title, color) = (labels::title(object, scene), style::color_of(object));
         let entry = Button::selectable(is_selected, (RichText::new("●").color(color), &title))
-            .right_text(RichText::new(words::kind(object, scene)).weak())
+            .right_text(RichText::new(labels::kind(object, scene)).weak())
             .truncate();
         let entry = ui.add_sized([ui.available_width(), 18.0], entry).accessible_name(title);
         if entry.clicked() {

@@ -1,4 +1,4 @@
-//! What floats over the picture: the tools, the legend, notices and errors.
+//! The overlays on the picture: the toolbar, the legend, notices and errors.
 
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ fn reading_time(notice: &str) -> Duration {
     Duration::from_secs((notice.len() as u64 / 12).max(5))
 }
 
-fn float(
+fn floating(
     context: &Context,
     name: &str,
     corner: Align2,
@@ -32,24 +32,26 @@ fn float(
 pub fn show(context: &Context, model: &mut Model, picture: Rect) {
     let above_tools = picture.with_max_y(picture.max.y - 42.0);
     if model.panel.visible {
-        float(context, "tools", Align2::CENTER_BOTTOM, picture, |ui| {
+        floating(context, "tools", Align2::CENTER_BOTTOM, picture, |ui| {
             drop(ui.horizontal(|ui| tools(ui, model, picture.width())))
         });
-        // Apart from the tools, which would otherwise move under the pointer.
+        // A tool's options get their own box, or the toolbar would shift under the pointer.
         if model.editor.tools.active == Tool::Pour {
-            float(context, "poured", Align2::CENTER_BOTTOM, above_tools, |ui| poured(ui, model));
+            floating(context, "poured", Align2::CENTER_BOTTOM, above_tools, |ui| {
+                pour_options(ui, model)
+            });
         } else if model.editor.tools.active.has_handles() {
-            float(context, "snapping", Align2::CENTER_BOTTOM, above_tools, |ui| {
+            floating(context, "snapping", Align2::CENTER_BOTTOM, above_tools, |ui| {
                 snapping(ui, model)
             });
         } else if model.panel.shows_hint && model.editor.tools.active == Tool::Stir {
-            float(context, "hint", Align2::CENTER_BOTTOM, above_tools, |ui| {
+            floating(context, "hint", Align2::CENTER_BOTTOM, above_tools, |ui| {
                 ui.label(RichText::new("Drag the water to stir it").size(16.0).strong());
             });
         }
     }
     if let Some(legend) = Legend::of(&model.editor.document.scene, model.color_range) {
-        float(context, "legend", Align2::RIGHT_BOTTOM, above_tools, |ui| {
+        floating(context, "legend", Align2::RIGHT_BOTTOM, above_tools, |ui| {
             self::legend(ui, &legend, &model.editor.document.scene)
         });
     }
@@ -65,7 +67,7 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
         || model.notices.info.is_some()
         || !model.notices.problems.is_empty()
     {
-        float(context, "messages", Align2::CENTER_TOP, picture, |ui| {
+        floating(context, "messages", Align2::CENTER_TOP, picture, |ui| {
             ui.set_max_width((picture.width() - 60.0).clamp(100.0, 760.0));
             messages(ui, model);
         });
@@ -91,7 +93,7 @@ fn tools(ui: &mut Ui, model: &mut Model, room: f32) {
     )
     .on_hover_text("The size of the tool")
     .accessible_name("Tool size");
-    if ui.button("?").on_hover_text("Every key").clicked() {
+    if ui.button("?").on_hover_text("Lists the keyboard shortcuts").clicked() {
         model.actions.push(Action::Help);
     }
 }
@@ -105,7 +107,7 @@ fn snapping(ui: &mut Ui, model: &mut Model) {
     .on_hover_text("Holding Ctrl does the opposite");
 }
 
-fn poured(ui: &mut Ui, model: &mut Model) {
+fn pour_options(ui: &mut Ui, model: &mut Model) {
     let (materials, presets) = (&model.editor.document.scene.world.materials, Material::presets());
     let is_new = |preset: &&Material| materials.iter().all(|own| own.name != preset.name);
     ui.horizontal_wrapped(|ui| {

@@ -5,14 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use egui::{Key, RichText, TextEdit, Ui};
 
-/// The chooser's library gives one answer for Cancel and for there being no chooser.
+/// rfd returns `None` both for Cancel and for a desktop that has no file chooser.
 const NOTHING_CHOSEN: &str =
     "No file was chosen. If no chooser opened, this desktop has none: type or paste the path.";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct PathField {
     text: String,
-    /// It stays until the text is changed.
+    /// The error is shown until the text is changed.
     error: Option<String>,
     /// The file chooser's answer.
     chosen: Arc<OnceLock<Option<PathBuf>>>,
@@ -23,7 +23,7 @@ impl PathField {
         Self { text: path.to_string_lossy().into(), error, chosen: Arc::default() }
     }
 
-    /// Without the quotes that a file manager copies, and with `~` as the home folder.
+    /// The path, without any quotes that a file manager has added, and with `~` expanded.
     pub fn path(&self) -> Option<PathBuf> {
         let text = self.text.trim();
         let unquoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
@@ -33,7 +33,7 @@ impl PathField {
         at_home.or_else(|| Some(path.into())).filter(|path| path != Path::new(""))
     }
 
-    /// Says whether Enter was pressed.
+    /// Returns whether Enter was pressed.
     pub fn show(&mut self, ui: &mut Ui, choose: fn(rfd::FileDialog) -> Option<PathBuf>) -> bool {
         match self.chosen.get().cloned() {
             Some(Some(path)) => *self = Self::new(&path, None),

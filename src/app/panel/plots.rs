@@ -37,7 +37,8 @@ fn axis<'a>(hints: AxisHints<'a>, room: f32, unit: &'a str) -> AxisHints<'a> {
     hints.label_spacing(room / 2.0..=room).formatter(move |mark, _| label(mark))
 }
 
-/// Two to five round values. The plot's own go by tens, which leaves a small one with none.
+/// Two to five ticks at round values. egui_plot's own are powers of ten, so a small plot may get
+/// none.
 fn ticks((low, high): (f64, f64)) -> Vec<GridMark> {
     let least = (high - low) / 5.0;
     let ten = 10f64.powf(least.log10().floor());

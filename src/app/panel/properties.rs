@@ -2,14 +2,16 @@
 
 use egui::{ComboBox, Key, TextEdit, Ui};
 
+use super::labels;
 use super::state::Model;
-use super::widgets::{keyed, parameters, row};
-use super::words;
+use super::widgets::{animatable_parameters, parameters, row};
 use crate::app::actions::Action;
 use crate::scene::{Hinge, List, Material, Object, Owner, Scene, Side, Solid};
 
 pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
-    let Object::Entry(list, index) = object else { return keyed(ui, model, Owner::Tank, &[]) };
+    let Object::Entry(list, index) = object else {
+        return animatable_parameters(ui, model, Owner::Tank, &[]);
+    };
     heading(ui, model, object);
     let scene = &mut model.editor.document.scene;
     let material = match list {
@@ -28,7 +30,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
     }
 
     let (free, before) = (Vec::from_iter(scene.world.free_sides()), side(scene, object).copied());
-    keyed(ui, model, object.owner(), &[]);
+    animatable_parameters(ui, model, object.owner(), &[]);
     let scene = &mut model.editor.document.scene;
     // A side that is taken can't be chosen.
     if let Some((side, before)) = side(scene, object).filter(|it| !free.contains(it)).zip(before) {
@@ -40,7 +42,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
             ui.weak("A change to a fluid starts the scene again.");
         }
         List::Solid => _ = ui.push_id("solid", |ui| solid(ui, model, index)),
-        List::Probe => _ = ui.weak("What it measures is under Plots."),
+        List::Probe => _ = ui.weak("Its readings are on the Plots page."),
         _ => {}
     }
 }
@@ -48,10 +50,10 @@ pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
 fn heading(ui: &mut Ui, model: &mut Model, object: Object) {
     let (scene, id) = (&mut model.editor.document.scene, ui.scope_id().with("name"));
     ui.horizontal(|ui| {
-        // It is the name only once it has been entered.
+        // The typed text is kept apart, and becomes the name only when the field loses focus.
         let typed: Option<String> = ui.data_mut(|data| data.remove_temp(id));
         let mut name = typed.unwrap_or_else(|| object.name(scene).unwrap_or_default().into());
-        let field = TextEdit::singleline(&mut name).id(id).hint_text(words::title(object, scene));
+        let field = TextEdit::singleline(&mut name).id(id).hint_text(labels::title(object, scene));
         let field = ui.add(field.desired_width(180.0)).accessible_name("Name");
         if std::mem::take(&mut model.panel.asks_for_name) {
             field.request_focus();
@@ -66,7 +68,7 @@ fn heading(ui: &mut Ui, model: &mut Model, object: Object) {
             && is_meant
             && let Err(error) = object.rename(scene, &name)
         {
-            model.notices.inform(format!("It keeps its name: {error}"));
+            model.notices.inform(format!("Can't rename the object: {error}"));
         }
         for (label, action) in [("Duplicate", Action::Duplicate), ("Delete", Action::Delete)] {
             if ui.button(label).clicked() {
@@ -96,17 +98,19 @@ fn solid(ui: &mut Ui, model: &mut Model, index: usize) {
     let (shape, owner) =
         (&model.editor.document.scene.world.solids[index].shape, Owner::Entry(List::Solid, index));
     if shape.is_terrain() {
-        return keyed(ui, model, owner, &Solid::NOT_FOR_TERRAIN);
+        return animatable_parameters(ui, model, owner, &Solid::NOT_FOR_TERRAIN);
     }
     if shape.as_mesh().is_some_and(|mesh| mesh.sizing.closed.is_none() && mesh.has_sheets()) {
-        ui.weak("It has an opening, so it is a sheet with no inside.");
+        ui.weak("The mesh is not closed, so it acts as a thin sheet.");
     }
-    keyed(ui, model, owner, &[]);
+    animatable_parameters(ui, model, owner, &[]);
     let solid = &mut model.editor.document.scene.world.solids[index];
     let mut is_hinged = solid.hinge.is_some();
     if (is_hinged || solid.is_body()) && ui.checkbox(&mut is_hinged, "Hinge").changed() {
         let point = solid.shape.pose.translation.vector;
         solid.hinge = is_hinged.then(|| Hinge { point, ..Hinge::default() });
     }
-    ui.push_id("hinge", |ui| keyed(ui, model, Owner::Entry(List::Hinge, index), &[]));
+    ui.push_id("hinge", |ui| {
+        animatable_parameters(ui, model, Owner::Entry(List::Hinge, index), &[])
+    });
 }

@@ -8,8 +8,8 @@ use indicatif::DecimalBytes;
 use super::state::Model;
 use super::style::{ACCENT, GOOD};
 use crate::app::actions::Action;
-use crate::app::sharing::{Sharing, Way};
-use crate::app::timeline::{Phase, Trace};
+use crate::app::profiler::{FrameProfile, Phase};
+use crate::app::sharing::{HandoverMode, SharingInfo};
 use crate::interop::{Mechanism, SyncMode};
 
 const WIDTH: f32 = 430.0;
@@ -17,13 +17,13 @@ const BAR_WIDTH: f32 = 280.0;
 const HANDOVER: Color32 = Color32::from_rgb(250, 180, 80);
 
 const PHASES: [(Phase, &str, Color32, &str); 7] = [
-    (Phase::Steps, "steps", ACCENT, "The solver, on a thread and a queue of its own"),
-    (Phase::Surface, "surface", ACCENT, "That thread prepares the water for drawing"),
-    (Phase::Acquire, "acquire", HANDOVER, "OpenCL takes the objects, with any wait for OpenGL"),
-    (Phase::Kernels, "kernels", ACCENT, "They write the objects. By the device's own clock"),
-    (Phase::Release, "release", HANDOVER, "OpenGL gets them back, with any wait and any copy"),
-    (Phase::Draw, "draw", GOOD, "OpenGL draws from the objects, and then the panel"),
-    (Phase::Swap, "swap", GOOD, "The frame is shown, with any wait for the display"),
+    (Phase::Steps, "steps", ACCENT, "The solver steps, on its own thread and queue"),
+    (Phase::Surface, "surface", ACCENT, "The solver's thread builds the surface to draw"),
+    (Phase::Acquire, "acquire", HANDOVER, "OpenCL acquires the objects, and may wait for OpenGL"),
+    (Phase::Kernels, "kernels", ACCENT, "Kernels write the objects. Timed on the device"),
+    (Phase::Release, "release", HANDOVER, "OpenCL releases the objects, and may wait or copy"),
+    (Phase::Draw, "draw", GOOD, "OpenGL draws the picture, and then the panel"),
+    (Phase::Swap, "swap", GOOD, "The buffers are swapped, which may wait for vsync"),
 ];
 
 pub fn show(context: &Context, model: &mut Model, picture: Rect) {
@@ -37,10 +37,10 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
             ui.set_width(WIDTH);
             switch(ui, model);
             ui.separator();
-            if let Some(trace) = model.trace {
-                timeline(ui, trace);
+            if let Some(profile) = model.profile {
+                timeline(ui, profile);
                 ui.separator();
-                objects(ui, trace);
+                objects(ui, profile);
                 ui.separator();
             }
             pairing(ui, model.sharing);
@@ -48,25 +48,25 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
     model.panel.shows_sharing = is_open;
 }
 
-fn name(way: Way) -> &'static str {
-    match way {
+fn name(mode: HandoverMode) -> &'static str {
+    match mode {
         Some(SyncMode::Implicit) => "Shared, implicit",
         Some(_) => "Shared, finish",
         None => "Copied",
     }
 }
 
-fn explanation(sharing: &Sharing) -> String {
-    let waits = match sharing.way {
-        Some(SyncMode::Implicit) => "The driver orders the two (cl_khr_gl_event).",
+fn explanation(sharing: &SharingInfo) -> String {
+    let waits = match sharing.mode {
+        Some(SyncMode::Implicit) => "The driver synchronises OpenCL and OpenGL (cl_khr_gl_event).",
         _ => "The host calls glFinish before each acquire, and clFinish after each release.",
     };
     match (sharing.mechanism, &sharing.copy_reason) {
         (_, Some(reason)) => format!(
-            "Kernels write twins of OpenGL's objects, which the host reads back and uploads: {reason}."
+            "Kernels write separate OpenCL objects, which the host copies to OpenGL's: {reason}."
         ),
         (Some(Mechanism::ExternalMemory), _) => {
-            format!("Both have imported the same memory, which Vulkan allocated. {waits}")
+            format!("OpenCL and OpenGL import the same memory, which Vulkan allocated. {waits}")
         }
         _ => format!("Kernels write OpenGL's own objects. {waits}"),
     }
@@ -74,26 +74,30 @@ fn explanation(sharing: &Sharing) -> String {
 
 fn switch(ui: &mut Ui, model: &mut Model) {
     ui.horizontal(|ui| {
-        for (way, obstacle) in &model.sharing.ways {
-            let button = Button::new(name(*way)).selected(*way == model.sharing.way);
-            let why_not = format!("Not here: {}", obstacle.as_deref().unwrap_or_default());
-            if ui.add_enabled(obstacle.is_none(), button).on_disabled_hover_text(why_not).clicked()
+        for (mode, why_unavailable) in &model.sharing.modes {
+            let button = Button::new(name(*mode)).selected(*mode == model.sharing.mode);
+            let why_not =
+                format!("Not available: {}", why_unavailable.as_deref().unwrap_or_default());
+            if ui
+                .add_enabled(why_unavailable.is_none(), button)
+                .on_disabled_hover_text(why_not)
+                .clicked()
             {
-                model.actions.push(Action::HandOver(*way));
+                model.actions.push(Action::SetHandoverMode(*mode));
             }
         }
     });
     ui.label(explanation(model.sharing));
 }
 
-fn timeline(ui: &mut Ui, trace: &Trace) {
-    let Some(all) = trace.extent() else { return };
+fn timeline(ui: &mut Ui, profile: &FrameProfile) {
+    let Some(all) = profile.extent() else { return };
     let length = all.end - all.start;
     let milliseconds = |time: std::time::Duration| format!("{:.2} ms", 1e3 * time.as_secs_f64());
     ui.strong(format!(
         "One frame: {}, and {} through the host",
         milliseconds(length),
-        DecimalBytes(trace.host_bytes)
+        DecimalBytes(profile.host_bytes)
     ))
     .on_hover_text("The median of the latest frames. A wait shows in the call that waits.");
     Grid::new("timeline").min_row_height(14.0).show(ui, |ui| {
@@ -101,23 +105,23 @@ fn timeline(ui: &mut Ui, trace: &Trace) {
             ui.label(name).on_hover_text(help);
             let (track, _) = ui.allocate_exact_size(vec2(BAR_WIDTH, 11.0), Sense::hover());
             ui.painter().rect_filled(track, 0.0, ui.visuals().extreme_bg_color);
-            for span in trace.spans_of(phase) {
+            for span in profile.spans_of(phase) {
                 let [left, right] = [span.start, span.end].map(|time| {
                     track.left() + BAR_WIDTH * (time - all.start).div_duration_f32(length)
                 });
                 let bar = Rect::from_x_y_ranges(left..=right.max(left + 1.5), track.y_range());
                 ui.painter().rect_filled(bar, 0.0, color);
             }
-            ui.label(milliseconds(trace.time_in(phase)));
+            ui.label(milliseconds(profile.time_in(phase)));
             ui.end_row();
         }
     });
 }
 
-fn objects(ui: &mut Ui, trace: &Trace) {
+fn objects(ui: &mut Ui, profile: &FrameProfile) {
     ui.strong("What is handed over");
     Grid::new("objects").min_row_height(14.0).spacing([14.0, 3.0]).show(ui, |ui| {
-        for object in &trace.objects {
+        for object in &profile.objects {
             ui.weak(format!("GL {}", object.gl_name));
             ui.label(&object.description);
             ui.label(DecimalBytes(object.bytes as u64).to_string());
@@ -130,7 +134,7 @@ fn objects(ui: &mut Ui, trace: &Trace) {
     });
 }
 
-fn pairing(ui: &mut Ui, sharing: &Sharing) {
+fn pairing(ui: &mut Ui, sharing: &SharingInfo) {
     let sides = [
         ("OpenCL", &sharing.device, &sharing.platform),
         ("OpenGL", &sharing.renderer, &sharing.gl),

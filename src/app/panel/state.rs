@@ -6,9 +6,9 @@ use super::path_field::PathField;
 use crate::app::actions::Action;
 use crate::app::editor::{Document, Editor, Projection};
 use crate::app::notices::Notices;
-use crate::app::sharing::Sharing;
+use crate::app::profiler::FrameProfile;
+use crate::app::sharing::SharingInfo;
 use crate::app::solver_thread::{ExportSettings, Statistics};
-use crate::app::timeline::Trace;
 use crate::results::Format;
 use crate::scene::Object;
 
@@ -41,12 +41,12 @@ pub enum Dialog {
     Unsaved {
         then: Box<Action>,
     },
-    /// An edit or a touch in the past would forget what lies ahead.
-    Ahead,
+    /// Asks before an edit or a tool, used in the past, discards the later history.
+    DiscardFuture,
     /// The file has changed, and so has the scene in the window.
     Conflict,
     /// An earlier window has left changes to the scene of this name.
-    Recovery {
+    Recover {
         name: String,
     },
 }
@@ -63,21 +63,21 @@ impl Dialog {
 pub struct PanelState {
     pub visible: bool,
     pub page: Page,
-    /// The selection as the tabs and the list last saw it, since both go to a new one.
+    /// The selection as the tabs, and as the list, last saw it. Each jumps to a new selection.
     pub selected: Option<Object>,
     pub listed: Option<Object>,
-    /// Until the field for it has taken the keyboard.
+    /// True from F2 until the name field has the keyboard focus.
     pub asks_for_name: bool,
     /// Whether the solver's plots were shown in the last frame.
     pub shows_plots: bool,
     pub shows_sharing: bool,
-    /// Until the picture has been dragged.
+    /// Whether to show the hint on stirring, which ends with the first drag.
     pub shows_hint: bool,
-    /// In pixels. `None`: that of the view.
+    /// In pixels. `None` uses the size of the view.
     pub screenshot_size: Option<[u32; 2]>,
     pub dialog: Option<Dialog>,
-    /// It takes keys only from its second frame on.
-    pub dialog_listens: bool,
+    /// A dialog takes keys only from its second frame on.
+    pub dialog_has_focus: bool,
     pub export: ExportSettings,
     /// A user's measurements, by probe's name.
     pub comparisons: Vec<(String, Vec<[f64; 2]>)>,
@@ -96,7 +96,7 @@ impl Default for PanelState {
             shows_hint: true,
             screenshot_size: None,
             dialog: None,
-            dialog_listens: false,
+            dialog_has_focus: false,
             export: ExportSettings { folder: "frames".into(), format: Format::Vtk, fps: 30.0 },
             comparisons: Vec::new(),
         }
@@ -108,18 +108,18 @@ pub struct Model<'a> {
     pub panel: &'a mut PanelState,
     pub editor: &'a mut Editor,
     pub notices: &'a mut Notices,
-    /// For the window to carry out.
+    /// The queue of actions for the dispatcher.
     pub actions: &'a mut Vec<Action>,
     pub statistics: &'a Statistics,
     pub activity: Activity,
-    /// That of the picture.
+    /// The range of values that the picture's colour map covers.
     pub color_range: [f64; 2],
-    /// Likewise, once there is one.
+    /// The picture's projection, once there is a picture.
     pub projection: Option<Projection>,
-    /// The times that are looped.
-    pub stretch: Option<Range<f64>>,
-    pub sharing: &'a Sharing,
-    pub trace: Option<&'a Trace>,
+    /// The interval that is being looped.
+    pub interval: Option<Range<f64>>,
+    pub sharing: &'a SharingInfo,
+    pub profile: Option<&'a FrameProfile>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -134,5 +134,5 @@ pub struct Activity {
     /// Whether a surface is drawn without the tracer.
     pub in_screen_space: bool,
     /// The picture's resolution, while it is lowered to keep up.
-    pub lowered_to: Option<f64>,
+    pub reduced_resolution: Option<f64>,
 }

@@ -13,10 +13,10 @@ pub const AXES: [Color32; 3] = [
     Color32::from_rgb(134, 220, 60),
     Color32::from_rgb(70, 150, 255),
 ];
-/// In points.
+/// The panel's width in points.
 pub const WIDTH: f32 = 350.0;
 
-/// In the list of objects, and of its outline.
+/// An object's colour, for its entry in the list and for its outline.
 pub fn color_of(object: Object) -> Color32 {
     match object {
         Object::Tank => Color32::from_gray(225),
@@ -34,7 +34,7 @@ pub fn set_style(context: &Context) {
     for (name, bytes) in [("text", UBUNTU_LIGHT), ("code", HACK_REGULAR), ("icons", EMOJI_ICON)] {
         fonts.font_data.insert(name.into(), FontData::from_static(bytes).into());
     }
-    // Each has symbols that the others lack.
+    // Each font has symbols that the others lack.
     fonts
         .families
         .insert(FontFamily::Proportional, ["text", "code", "icons"].map(Into::into).into());

@@ -1,4 +1,4 @@
-//! The bar under the picture: what has been played, and the way back into it.
+//! The time bar under the picture, for seeking, looping and recording what has been played.
 
 use std::ops::Range;
 
@@ -13,8 +13,8 @@ const SLOW: f64 = 0.2;
 
 pub fn show(ui: &mut Ui, model: &mut Model) {
     let now = model.statistics.status.time;
-    let Some(kept) = model.statistics.kept.clone() else {
-        ui.weak("Nothing is kept to go back to.");
+    let Some(seekable) = model.statistics.seekable.clone() else {
+        ui.weak("There is no history to rewind.");
         return;
     };
     ui.horizontal_centered(|ui| {
@@ -23,27 +23,33 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
                 model.actions.push(action);
             }
         };
-        button(ui, Button::new("Back"), now > kept.start, "One frame back (,)", Action::StepBack);
-        // From here to the end, or else all of it.
+        button(
+            ui,
+            Button::new("Back"),
+            now > seekable.start,
+            "One frame back (,)",
+            Action::StepBack,
+        );
+        // In the past, the default interval runs from now to the end. Otherwise it is the whole
+        // history.
         let is_past = model.statistics.is_replaying;
-        let usual = if is_past { now..kept.end } else { kept.clone() };
-        let (is_looping, has_any) = (model.stretch.is_some(), !kept.is_empty());
-        let help =
-            "Plays from here to the end, again and again. Shift+drag on the bar picks a stretch";
+        let usual = if is_past { now..seekable.end } else { seekable.clone() };
+        let (is_looping, has_any) = (model.interval.is_some(), !seekable.is_empty());
+        let help = "Repeats from here to the end. Shift+drag on the bar to choose an interval";
         let toggle = Action::Loop((!is_looping).then(|| usual.clone()));
         button(ui, Button::new("Loop").selected(is_looping), has_any, help, toggle);
-        let (help, stretch) =
-            ("Makes a video of the loop, or from here to the end", model.stretch.clone());
-        let record = Action::RecordStretch(stretch.unwrap_or(usual));
+        let (help, interval) =
+            ("Makes a video of the loop, or from here to the end", model.interval.clone());
+        let record = Action::RecordInterval(interval.unwrap_or(usual));
         button(ui, Button::new("Video"), has_any && !model.activity.recording, help, record);
-        let help = "Forgets what lies ahead, and goes on from here";
+        let help = "Discards the timeline after this moment, and simulates on from here";
         button(ui, Button::new("Continue here"), is_past, help, Action::Branch);
 
         let time_scale = &mut model.editor.document.scene.presentation.time_scale;
         let is_slow = *time_scale < 1.0;
         if ui
             .add(Button::new("Slow").selected(is_slow))
-            .on_hover_text("Sets the time scale")
+            .on_hover_text("Turns slow motion on or off")
             .clicked()
         {
             *time_scale = if is_slow { 1.0 } else { SLOW };
@@ -51,27 +57,33 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let size = vec2(110.0, ui.available_height());
             let share = 100.0 * MEMORY_SHARE;
-            let times = egui::Label::new(format!("{:.2} to {:.2} s", kept.start, kept.end));
-            let help = format!("What is kept: as much as fits {share} % of the device's memory");
+            let times = egui::Label::new(format!("{:.2} to {:.2} s", seekable.start, seekable.end));
+            let help = format!(
+                "The times you can rewind to. The history uses up to {share} % of device memory"
+            );
             if ui.available_width() > 2.0 * size.x {
                 ui.add_sized(size, times).on_hover_text(help);
             }
-            track(ui, model, kept);
+            track(ui, model, seekable);
         });
     });
 }
 
-fn track(ui: &mut Ui, model: &mut Model, kept: Range<f64>) {
+fn track(ui: &mut Ui, model: &mut Model, seekable: Range<f64>) {
     let size = vec2(ui.available_width().max(20.0), ui.available_height());
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Slider, true, "Timeline"));
-    let (rail, length) =
-        (Rect::from_center_size(rect.center(), vec2(size.x - 14.0, 6.0)), kept.end - kept.start);
+    let (rail, length) = (
+        Rect::from_center_size(rect.center(), vec2(size.x - 14.0, 6.0)),
+        seekable.end - seekable.start,
+    );
     let time_at = |point: Pos2| {
-        kept.start + length * f64::from(((point.x - rail.left()) / rail.width()).clamp(0.0, 1.0))
+        seekable.start
+            + length * f64::from(((point.x - rail.left()) / rail.width()).clamp(0.0, 1.0))
     };
     let place = |time: f64| {
-        rail.left() + rail.width() * ((time - kept.start) / length.max(1e-9)).clamp(0.0, 1.0) as f32
+        rail.left()
+            + rail.width() * ((time - seekable.start) / length.max(1e-9)).clamp(0.0, 1.0) as f32
     };
 
     let (origin, is_picking, has_moved) = ui.input(|input| {
@@ -93,18 +105,18 @@ fn track(ui: &mut Ui, model: &mut Model, kept: Range<f64>) {
     let (painter, now) = (ui.painter(), place(model.statistics.status.time));
     painter.rect_filled(rail, 3.0, ui.visuals().widgets.inactive.bg_fill);
     painter.rect_filled(rail.with_max_x(now), 3.0, ui.visuals().selection.bg_fill);
-    if let Some(stretch) = &model.stretch {
+    if let Some(interval) = &model.interval {
         let marked = Rect::from_x_y_ranges(
-            place(stretch.start)..=place(stretch.end),
+            place(interval.start)..=place(interval.end),
             rail.expand(4.0).y_range(),
         );
         painter.rect_filled(marked, 2.0, GOOD.gamma_multiply(0.4));
     }
     let points = model.editor.document.scene.tracks.iter().flat_map(|track| track.points.iter());
     let mut places = Vec::from_iter(
-        points.filter(|(at, _)| kept.contains(at)).map(|(at, _)| place(*at).round()),
+        points.filter(|(at, _)| seekable.contains(at)).map(|(at, _)| place(*at).round()),
     );
-    // A table can have thousands to a pixel.
+    // A track from a table can have thousands of points in one pixel.
     places.dedup();
     for x in places {
         painter.circle_filled(Pos2::new(x, rail.top() - 5.0), 2.0, ui.visuals().warn_fg_color);

@@ -5,36 +5,36 @@ use egui::{
     SliderClamping, Stroke, Ui, WidgetInfo, vec2,
 };
 
+use super::labels;
 use super::number::{NumberField, VALUE_WIDTH};
 use super::state::Model;
-use super::words;
 use crate::app::actions::Action;
 use crate::scene::{Keyframer, Keying, Kind, Owner, Parameter, SIDES, Tunable, Value};
 
-/// The label's column ends in a diamond.
+/// The label's column is followed by the diamond that sets a track's points.
 const LABEL_WIDTH: f32 = 104.0;
 const DIAMOND_WIDTH: f32 = 12.0;
 const RESET_WIDTH: f32 = 18.0;
 
-/// Shows every parameter that has an effect, of something that no track can change.
+/// Shows the parameters that have an effect, for an owner that can't have tracks.
 pub fn parameters(ui: &mut Ui, owner: &mut dyn Tunable) {
     for parameter in owner.declared() {
-        if words::applies(owner, parameter.key) {
+        if labels::applies(owner, parameter.key) {
             ui.push_id(parameter.key, |ui| self::parameter(ui, owner, &parameter));
         }
     }
 }
 
-/// The same for a part of the scene, as it is at the time that is shown.
-pub fn keyed(ui: &mut Ui, model: &mut Model, owner: Owner, hidden: &[&str]) {
+/// Shows the parameters of a part of the scene at the current time, each with its keyframe button.
+pub fn animatable_parameters(ui: &mut Ui, model: &mut Model, owner: Owner, hidden: &[&str]) {
     let mut owner =
         Keyframer::new(&mut model.editor.document.scene, owner, model.statistics.status.time);
     for parameter @ Parameter { key, label, .. } in owner.declared() {
-        if words::applies(&owner, key) && !hidden.contains(&key) {
+        if labels::applies(&owner, key) && !hidden.contains(&key) {
             ui.push_id(key, |ui| {
                 let corner = ui.cursor().min;
                 self::parameter(ui, &mut owner, &parameter);
-                if diamond(ui, corner, label, owner.keying(key)) {
+                if keyframe_button(ui, corner, label, owner.keying(key)) {
                     owner.toggle_point(key);
                 }
             });
@@ -42,19 +42,21 @@ pub fn keyed(ui: &mut Ui, model: &mut Model, owner: Owner, hidden: &[&str]) {
     }
 }
 
-/// In the row that begins at this corner. Says whether it was clicked.
-fn diamond(ui: &Ui, corner: Pos2, label: &str, keying: Keying) -> bool {
+/// Draws the diamond in the row that begins at `corner`. Returns whether it was clicked.
+fn keyframe_button(ui: &Ui, corner: Pos2, label: &str, keying: Keying) -> bool {
     let (tracked, none) = (ui.visuals().warn_fg_color, Color32::TRANSPARENT);
     let (help, fill, edge) = match keying {
         Keying::Impossible => return false,
-        Keying::Untracked => {
-            ("Makes it follow time, with a first point now", none, Color32::from_gray(90))
-        }
+        Keying::Untracked => (
+            "Animates this parameter, with a first point at the current time",
+            none,
+            Color32::from_gray(90),
+        ),
         Keying::BetweenPoints => {
-            ("Adds a point to its track now. So does changing it", none, tracked)
+            ("Adds a point at the current time. Changing the value also adds one", none, tracked)
         }
-        Keying::AtPoint => ("Takes this point out of its track", tracked, tracked),
-        Keying::FromFile => ("It follows a file", Color32::GRAY, tracked),
+        Keying::AtPoint => ("Removes the point at the current time", tracked, tracked),
+        Keying::FromFile => ("This parameter's track is read from a file", Color32::GRAY, tracked),
     };
     let size = vec2(DIAMOND_WIDTH, ui.spacing().interact_size.y);
     let rect = Rect::from_min_size(corner + vec2(LABEL_WIDTH + 3.0, 0.0), size);
@@ -69,7 +71,8 @@ fn diamond(ui: &Ui, corner: Pos2, label: &str, keying: Keying) -> bool {
 }
 
 fn parameter(ui: &mut Ui, owner: &mut dyn Tunable, parameter: &Parameter<()>) {
-    // A direction is typed a component at a time, and stays as typed while it stands for the same.
+    // A direction is normalised, but typed one component at a time. So the typed vector stays on
+    // show for as long as it gives the stored direction.
     let (id, held) = (ui.scope_id().with("as typed"), owner.value(parameter.key));
     let typed = ui.data(|data| data.get_temp::<[Value; 2]>(id)).filter(|[_, gave]| *gave == held);
     let mut value = typed.map_or(held, |[typed, _]| typed);
@@ -134,7 +137,7 @@ pub fn fit_slider(ui: &mut Ui) {
 
 fn edit(ui: &mut Ui, parameter: &Parameter<()>, value: &mut Value) -> bool {
     let before = *value;
-    let help = words::help(parameter.help, parameter.key);
+    let help = labels::help(parameter.help, parameter.key);
     let with_unit = match parameter.unit {
         unit if unit.is_empty() || parameter.kind == Kind::Number => parameter.label.into(),
         unit => format!("{}, {unit}", parameter.label),
@@ -158,7 +161,7 @@ fn edit(ui: &mut Ui, parameter: &Parameter<()>, value: &mut Value) -> bool {
             Value::Choice(chosen) => {
                 let Kind::Choice(names) = parameter.kind else { return };
                 ComboBox::from_id_salt("choice")
-                    .show_index(ui, chosen, names.len(), |index| words::choice(names[index]))
+                    .show_index(ui, chosen, names.len(), |index| labels::choice(names[index]))
                     .labelled_by(label.id);
             }
             Value::Sides(sides) => {
@@ -173,7 +176,7 @@ fn edit(ui: &mut Ui, parameter: &Parameter<()>, value: &mut Value) -> bool {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let reset = ui
                     .add(egui::Button::new("↺").frame(false))
-                    .on_hover_text("Back to the default");
+                    .on_hover_text("Restores the default");
                 if reset.accessible_name(format!("Reset {}", parameter.label)).clicked() {
                     *value = parameter.default();
                 }
@@ -183,7 +186,7 @@ fn edit(ui: &mut Ui, parameter: &Parameter<()>, value: &mut Value) -> bool {
 
     if parameter.optional {
         let label = row(ui, &with_unit, &help, |ui, label| {
-            for (word, is_given) in words::states(parameter.key).into_iter().zip([false, true]) {
+            for (word, is_given) in labels::states(parameter.key).into_iter().zip([false, true]) {
                 let is_chosen = is_given == (*value != Value::Unset);
                 let button = ui.selectable_label(is_chosen, word);
                 if button.accessible_name(format!("{}: {word}", parameter.label)).clicked()

@@ -1,10 +1,10 @@
-//! What holds for the whole scene: its size in particles, its materials, its waves and its tracks.
+//! The World page: the particle count, the materials, the waves, the air and the tracks.
 
 use egui::{CollapsingHeader, Slider, Ui};
 
 use super::number::{NumberField, short};
 use super::state::Model;
-use super::widgets::{fit_slider, keyed, parameters, row};
+use super::widgets::{animatable_parameters, fit_slider, parameters, row};
 use crate::scene::{MAX_MATERIALS, Material, Owner, Side, Waves};
 
 pub fn general(ui: &mut Ui, model: &mut Model) {
@@ -22,7 +22,7 @@ pub fn general(ui: &mut Ui, model: &mut Model) {
             model.editor.set_particles(count);
         }
     });
-    keyed(ui, model, Owner::Top, &[]);
+    animatable_parameters(ui, model, Owner::Top, &[]);
 }
 
 pub fn materials(ui: &mut Ui, model: &mut Model) {
@@ -44,7 +44,7 @@ pub fn materials(ui: &mut Ui, model: &mut Model) {
                     }
                 }
             });
-            keyed(ui, model, Owner::Material(name), &[]);
+            animatable_parameters(ui, model, Owner::Material(name), &[]);
             ui.separator();
         });
     }
@@ -61,7 +61,7 @@ pub fn materials(ui: &mut Ui, model: &mut Model) {
 }
 
 pub fn air(ui: &mut Ui, model: &mut Model) {
-    keyed(ui, model, Owner::Air, &[]);
+    animatable_parameters(ui, model, Owner::Air, &[]);
 }
 
 pub fn waves(ui: &mut Ui, model: &mut Model) {
@@ -69,7 +69,10 @@ pub fn waves(ui: &mut Ui, model: &mut Model) {
     let (mut are_on, is_free) =
         (scene.world.waves.is_some(), scene.world.free_sides().any(|side| side == Side::LowX));
     let switch = ui.add_enabled(are_on || is_free, egui::Checkbox::new(&mut are_on, "Make waves"));
-    if switch.on_disabled_hover_text("Their paddle needs the -x side").changed() {
+    if switch
+        .on_disabled_hover_text("The wave paddle needs the tank's -x side, which is already in use")
+        .changed()
+    {
         scene.world.waves = are_on.then(Waves::default);
         let (found, depth) = (scene.world.wave_depth(), scene.world.tank.size.y / 4.0);
         if let Some(waves) = &mut scene.world.waves {
@@ -77,12 +80,12 @@ pub fn waves(ui: &mut Ui, model: &mut Model) {
             waves.depth = found.is_none().then_some(depth);
         }
     }
-    keyed(ui, model, Owner::Waves, &[]);
+    animatable_parameters(ui, model, Owner::Waves, &[]);
 }
 
 pub fn tracks(ui: &mut Ui, model: &mut Model) {
     let scene = &mut model.editor.document.scene;
-    ui.weak("The diamond beside a parameter makes it follow time.");
+    ui.weak("Click the diamond beside a parameter to animate it.");
     let mut removed = None;
     for index in 0..scene.tracks.len() {
         let key = scene.tracks[index].target.keys(scene).into_iter().next();

@@ -1,4 +1,5 @@
-//! The window's end of the solver's thread: when a request is worth sending, and what came back.
+//! The window's end of the solver's thread. It sends a request when there is work, and takes the
+//! response.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -6,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::messages::{
-    Pour, Request, Response, Restart, Task, fill_alike, needs_restart, without_show,
+    Pour, Request, Response, Restart, Task, needs_restart, same_initial_fill, without_presentation,
 };
 use super::statistics::Statistics;
 use super::thread::SolverThread;
@@ -21,7 +22,7 @@ const BUILD_POLL: Duration = Duration::from_millis(50);
 
 pub struct Client {
     thread: SolverThread,
-    /// This and the tasks wait for the next request.
+    /// This and the next four fields are queued for the next request.
     restart: Option<Restart>,
     tasks: Vec<Task>,
     wants_picture: bool,
@@ -110,7 +111,7 @@ impl Client {
         &self.statistics
     }
 
-    /// That of the last request.
+    /// The scene of the last request.
     pub fn scene(&self) -> &Arc<Scene> {
         &self.sent.scene
     }
@@ -120,8 +121,8 @@ impl Client {
         (self.sent.advance != Advance::None).then(|| self.sent.when.elapsed())
     }
 
-    /// Whether the last request went by the wall's time.
-    pub fn keeps_to_clock(&self) -> bool {
+    /// Whether the last request was paced by the wall clock.
+    pub fn is_real_time(&self) -> bool {
         self.sent.has_budget
     }
 
@@ -148,18 +149,19 @@ impl Client {
         (self.branches, self.wants_picture) = (true, true);
     }
 
-    /// Whether the past is being found anew, after a change to a track.
+    /// Whether the history is being simulated again, after a change to a track.
     pub fn is_catching_up(&self) -> bool {
         self.statistics.is_stale && self.sent.seek.is_some() && self.is_busy()
     }
 
-    /// In the past, takes out of a request what would forget the time ahead, unless that has been asked
-    /// for. Says whether there was anything.
-    pub fn hold_back(&self, request: &mut Request) -> bool {
+    /// During a replay, removes from a request the edits and tools that would discard the later
+    /// history, unless the user has agreed to that. Returns whether it removed anything.
+    pub fn withhold_edits(&self, request: &mut Request) -> bool {
         if !self.statistics.is_replaying || self.branches || self.restart.is_some() {
             return false;
         }
-        let [before, after] = [&self.sent.scene, &request.scene].map(|scene| without_show(scene));
+        let [before, after] =
+            [&self.sent.scene, &request.scene].map(|scene| without_presentation(scene));
         let is_edit = before != after && TrackEdit::between(&before, &after).is_none();
         if is_edit {
             request.scene = self.sent.scene.shown_like(&request.scene).into();
@@ -172,7 +174,7 @@ impl Client {
         is_edit || touches.contains(&true)
     }
 
-    /// Has the next request sent even if nothing has changed.
+    /// Makes the next request go out even if nothing has changed.
     pub fn queue_picture(&mut self) {
         self.wants_picture = true;
     }
@@ -180,7 +182,8 @@ impl Client {
     /// Sends a request with all that is queued, unless nothing would change. Returns when the window
     /// should draw again without waiting for a response. It must not be busy.
     pub fn send(&mut self, mut request: Request, is_dragging: bool) -> Option<Instant> {
-        // Live water goes on as it is. A moment that is looked at must be that of the tracks as they are.
+        // After a track edit, a running simulation simply goes on. A paused or replayed moment is
+        // simulated again, so that it matches the new tracks.
         let is_looked_at = request.advance == Advance::None || self.statistics.is_replaying;
         if self.statistics.is_stale && is_looked_at && !is_dragging && self.seek.is_none() {
             self.queue_seek(self.statistics.status.time);
@@ -188,11 +191,15 @@ impl Client {
         (request.restart, request.seek) = (self.restart.take(), self.seek.take());
         (request.branches, request.keeps_history) =
             (std::mem::take(&mut self.branches), self.keeps_history);
-        // Until it has moved, the water is what the saved scene would begin with.
-        let latest =
-            self.statistics.kept.as_ref().map_or(self.statistics.status.time, |kept| kept.end);
+        // At time 0 an edit refills the tank, so that the user sees what the saved scene will start
+        // with.
+        let latest = self
+            .statistics
+            .seekable
+            .as_ref()
+            .map_or(self.statistics.status.time, |seekable| seekable.end);
         let is_unmoved = latest == 0.0 && !is_dragging;
-        if is_unmoved && !fill_alike(&self.filled, &request.scene) {
+        if is_unmoved && !same_initial_fill(&self.filled, &request.scene) {
             request.restart.get_or_insert(Restart::Beginning);
         }
         request.tasks.append(&mut self.tasks);
@@ -200,7 +207,7 @@ impl Client {
             request.restart.is_some() || needs_restart(&self.sent.scene, &request.scene)
         };
         if is_dragging && request.restart.is_none() && restarts(&request) {
-            // New particles wait for the end of the drag.
+            // A restart waits for the end of the drag.
             request.scene = self.sent.scene.clone();
         }
         let restarts = restarts(&request);

@@ -1,8 +1,8 @@
-//! What has been played, kept so that it can be played again.
+//! The history of a run, for rewinding and replaying it.
 //!
-//! A run repeats to the bit, so it is enough to keep a state now and then, and all that the user did
-//! in between. Any moment is reached by going back to the state before it, and stepping on.
-//! A change to a track holds for the past too: the states after it are then found anew on the way.
+//! A run is deterministic, so it is enough to save a state now and then, and the user's inputs in
+//! between. A seek restores the state before its time, and steps on from there. A change to a track
+//! also applies to the past, so the states after it become stale and are simulated again.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -19,15 +19,15 @@ use crate::sim::{Code, Hand, Mark, Simulation};
 
 /// The states may take this share of the device's memory.
 pub const MEMORY_SHARE: f64 = 0.1;
-/// A CPU's memory is everyone's.
-const MOST_HOST_BYTES: u64 = 1 << 30;
-/// A state is kept after this much work, which is then the longest that a seek takes.
+/// A CPU device shares its memory with every other program, so it has a lower limit.
+const MAX_HOST_BYTES: u64 = 1 << 30;
+/// A state is saved after this much stepping, which bounds how long a seek takes.
 const WORK_BETWEEN_STATES: Duration = Duration::from_millis(200);
 
-/// In seconds. A step goes by its tracks up to this far ahead.
+/// A step reads its tracks up to this many seconds ahead.
 const LOOK_AHEAD: f64 = 1.0 / 30.0;
 
-/// All that decides the next step, beside the state.
+/// Everything besides the state that determines the next step.
 #[derive(Clone, PartialEq)]
 struct Input {
     scene: Arc<Scene>,
@@ -38,9 +38,9 @@ struct Input {
 struct Segment {
     mark: Mark,
     bytes: u64,
-    /// Whether its state is from before a change to a track, which would have led to another.
+    /// Whether its state was computed before a track edit that affects it.
     is_stale: bool,
-    /// Each from its time on. The first is of the mark's own time.
+    /// The inputs, each with the time from which it applies. The first has the time of `mark`.
     inputs: Vec<(f64, Input)>,
 }
 
@@ -49,15 +49,16 @@ impl Segment {
         self.inputs[0].0
     }
 
-    /// Takes the present state for its own. The steps may now end at other times, so that can be later.
-    fn renew(&mut self, simulation: &mut Simulation) -> Result<()> {
+    /// Replaces the stale state with the simulation's. Its time may be later, because a track edit
+    /// can change where steps end.
+    fn refresh(&mut self, simulation: &mut Simulation) -> Result<()> {
         self.inputs.iter_mut().for_each(|(from, _)| *from = from.max(simulation.step_end()));
         self.is_stale = false;
-        fill(&mut self.mark, simulation)
+        save_state(&mut self.mark, simulation)
     }
 }
 
-fn fill(mark: &mut Mark, simulation: &mut Simulation) -> Result<()> {
+fn save_state(mark: &mut Mark, simulation: &mut Simulation) -> Result<()> {
     simulation.swap_mark(mark);
     let outcome = simulation.mark();
     simulation.swap_mark(mark);
@@ -68,15 +69,15 @@ pub struct History {
     segments: VecDeque<Segment>,
     budget: u64,
     code: Arc<Code>,
-    /// What the simulation has now.
+    /// The input that the simulation has now.
     input: Input,
-    /// In the past, the segment and the place of the next input to replay.
+    /// During a replay, the indices of the segment and of its next input.
     cursor: Option<(usize, usize)>,
     /// The end of the last step that was played.
     end: f64,
-    /// The engine's time spent on steps, at the last state.
+    /// The engine's total stepping time when the last state was saved.
     worked: Duration,
-    /// Whether the simulation's own state is, as a segment's can be.
+    /// Whether the simulation's current state was computed before a track edit that affects it.
     is_stale: bool,
 }
 
@@ -84,7 +85,7 @@ impl History {
     /// The bytes that the states may take on a device.
     pub fn budget_on(device: &Device) -> u64 {
         let share = (MEMORY_SHARE * device.memory() as f64) as u64;
-        if device.kind() == DeviceKind::Cpu { share.min(MOST_HOST_BYTES) } else { share }
+        if device.kind() == DeviceKind::Cpu { share.min(MAX_HOST_BYTES) } else { share }
     }
 
     /// `budget` is in bytes. It keeps nothing unless two states fit.
@@ -102,8 +103,8 @@ impl History {
         }
     }
 
-    /// The times that can be gone back to.
-    pub fn kept(&self) -> Option<Range<f64>> {
+    /// The interval within which a seek is possible.
+    pub fn seekable(&self) -> Option<Range<f64>> {
         Some(self.segments.front()?.start()..self.end)
     }
 
@@ -115,14 +116,14 @@ impl History {
         &self.input.scene
     }
 
-    /// Follows a change that has been applied. In the past, what lay ahead is forgotten.
+    /// Records a change that has been applied. During a replay, this discards the later history.
     pub fn changed(
         &mut self,
         engine: &mut Engine,
         scene: Arc<Scene>,
         code: Arc<Code>,
     ) -> Result<()> {
-        // A state holds materials by their places, and other code would not repeat it.
+        // Saved states refer to materials by index, and can only be replayed with the same code.
         let (old, new) = (&self.input.scene.world.materials, &scene.world.materials);
         let keeps_places =
             old.len() <= new.len() && old.iter().zip(new).all(|(a, b)| a.name == b.name);
@@ -134,7 +135,7 @@ impl History {
         if has_jumped {
             return self.branch(engine);
         }
-        self.note(&engine.simulation);
+        self.record_input(&engine.simulation);
         Ok(())
     }
 
@@ -143,13 +144,14 @@ impl History {
         self.is_stale && !self.segments.is_empty()
     }
 
-    /// Makes the change in the simulation, and in all that is kept, ahead too. Returns the time from which
-    /// that differs.
+    /// Applies a track edit to the simulation and to the whole history. Returns the earliest time
+    /// that it affects.
     pub fn edit_tracks(&mut self, simulation: &mut Simulation, edit: &TrackEdit) -> Result<f64> {
         let scene = edit.applied_to(&self.input.scene).into();
-        self.take_up(simulation, Input { scene, ..self.input.clone() })?;
+        self.apply_input(simulation, Input { scene, ..self.input.clone() })?;
 
-        // The oldest state is all that there is to start from, so it keeps its scene, and is edited at once.
+        // The oldest state can't be computed again. So it keeps its scene, and the edit follows as
+        // a second input at the same time.
         if let Some(Segment { inputs, .. }) = self.segments.front_mut()
             && inputs.get(1).is_none_or(|second| second.0 > inputs[0].0)
         {
@@ -157,11 +159,11 @@ impl History {
         }
         let (mut changed_from, mut last) = (f64::INFINITY, None::<(Arc<Scene>, Arc<Scene>, f64)>);
         for (from, input) in self.segments.iter_mut().flat_map(|it| &mut it.inputs).skip(1) {
-            // Most share the scene of the one before.
+            // Most inputs share the scene of the one before, so the edited scene is reused.
             let known = last.take().filter(|(old, ..)| Arc::ptr_eq(old, &input.scene));
             let old = input.scene.clone();
             let (_, new, until) = last.insert(known.unwrap_or_else(|| {
-                (old.clone(), edit.applied_to(&old).into(), edit.alike_until(&old))
+                (old.clone(), edit.applied_to(&old).into(), edit.unchanged_until(&old))
             }));
             (input.scene, changed_from) = (new.clone(), changed_from.min(from.max(*until)));
         }
@@ -171,8 +173,9 @@ impl History {
         Ok(changed_from)
     }
 
-    /// Gives the simulation the pointer, unless it has an earlier one replayed.
-    pub fn touch(
+    /// Passes the hand and the held body to the simulation, and records them. A replay ignores
+    /// them.
+    pub fn set_pointer(
         &mut self,
         simulation: &mut Simulation,
         hand: Option<Hand>,
@@ -182,17 +185,17 @@ impl History {
             (self.input.hand, self.input.held) = (hand, held);
             simulation.set_hand(hand);
             simulation.hold(held);
-            self.note(simulation);
+            self.record_input(simulation);
         }
     }
 
-    fn note(&mut self, simulation: &Simulation) {
+    fn record_input(&mut self, simulation: &Simulation) {
         if let Some(segment) = self.segments.back_mut() {
             segment.inputs.push((simulation.step_end(), self.input.clone()));
         }
     }
 
-    /// Forgets all that lies ahead, and makes this the present.
+    /// Discards the history after the current time, and ends the replay.
     pub fn branch(&mut self, engine: &mut Engine) -> Result<()> {
         let time = engine.simulation.step_end();
         self.segments.retain(|segment| segment.start() < time);
@@ -200,7 +203,7 @@ impl History {
             last.inputs.retain(|(from, _)| *from < time);
         }
         (self.cursor, self.end) = (None, time);
-        self.keep_state(engine)
+        self.start_segment(engine)
     }
 
     /// Call it after each frame.
@@ -211,12 +214,12 @@ impl History {
         let has_moved = engine.simulation.step_end()
             > std::mem::replace(&mut self.end, engine.simulation.step_end());
         if has_moved && engine.status().stepping > self.worked + WORK_BETWEEN_STATES {
-            self.keep_state(engine)?;
+            self.start_segment(engine)?;
         }
         Ok(())
     }
 
-    fn keep_state(&mut self, engine: &mut Engine) -> Result<()> {
+    fn start_segment(&mut self, engine: &mut Engine) -> Result<()> {
         self.worked = engine.status().stepping;
         let (simulation, mut mark) = (&mut engine.simulation, Mark::default());
         let bytes = simulation.mark_bytes();
@@ -227,8 +230,8 @@ impl History {
         while bytes + self.segments.iter().map(|segment| segment.bytes).sum::<u64>() > self.budget {
             self.segments.pop_front();
         }
-        fill(&mut mark, simulation)?;
-        // The oldest state is right by definition.
+        save_state(&mut mark, simulation)?;
+        // The oldest state is the reference for all the others, so it is never stale.
         self.is_stale &= !self.segments.is_empty();
         self.segments.push_back(Segment {
             mark,
@@ -239,21 +242,21 @@ impl History {
         Ok(())
     }
 
-    /// Goes to a state no later than `time`, unless stepping on is the shorter way. Returns what is
-    /// left to replay.
+    /// Restores the last state before `time`, unless stepping on is shorter. Returns the advance
+    /// that remains.
     pub fn seek(&mut self, engine: &mut Engine, time: f64) -> Result<Advance> {
-        let Some(kept) = self.kept() else { return Ok(Advance::None) };
-        let (time, now) = (time.clamp(kept.start, kept.end), engine.status().time);
+        let Some(seekable) = self.seekable() else { return Ok(Advance::None) };
+        let (time, now) = (time.clamp(seekable.start, seekable.end), engine.status().time);
         let is_usable = |segment: &Segment| !segment.is_stale && segment.start() <= time;
         let index = self.segments.iter().rposition(is_usable).unwrap_or(0);
         if self.is_stale || !(self.segments[index].start()..=time).contains(&now) {
-            self.take_up(&mut engine.simulation, self.segments[index].inputs[0].1.clone())?;
+            self.apply_input(&mut engine.simulation, self.segments[index].inputs[0].1.clone())?;
             let mark = &mut self.segments[index].mark;
             engine.simulation.swap_mark(mark);
             let outcome = engine.rewind();
             engine.simulation.swap_mark(mark);
             outcome?;
-            // A blow-up must not go back to the future.
+            // Renew the state for error recovery, or an instability would rewind to a later time.
             engine.simulation.mark()?;
             (self.cursor, self.is_stale, self.segments[index].is_stale) =
                 (Some((index, 0)), false, false);
@@ -262,16 +265,16 @@ impl History {
         Ok(Advance::To(time))
     }
 
-    /// Call it after each step. In the past, it does again what the user did at this time.
+    /// Call this after each step. During a replay, it applies the inputs recorded for this time.
     pub fn replay(&mut self, simulation: &mut Simulation) -> Result<()> {
         while let Some((index, place)) = self.cursor {
             match self.segments[index].inputs.get(place).cloned() {
                 Some((from, _)) if from > simulation.step_end() => break,
                 Some((_, input)) => {
                     self.cursor = Some((index, place + 1));
-                    self.take_up(simulation, input)?;
+                    self.apply_input(simulation, input)?;
                     if place == 0 && self.segments[index].is_stale && !self.is_stale {
-                        self.segments[index].renew(simulation)?;
+                        self.segments[index].refresh(simulation)?;
                     }
                 }
                 None if index + 1 < self.segments.len() => self.cursor = Some((index + 1, 0)),
@@ -282,7 +285,7 @@ impl History {
         Ok(())
     }
 
-    fn take_up(&mut self, simulation: &mut Simulation, mut input: Input) -> Result<()> {
+    fn apply_input(&mut self, simulation: &mut Simulation, mut input: Input) -> Result<()> {
         // Later states hold particles of the materials that were added since.
         let added = &self.input.scene.world.materials[input.scene.world.materials.len()..];
         if !added.is_empty() {

@@ -1,4 +1,4 @@
-//! Going back, and playing again.
+//! Tests of seeking, replaying and branching the history.
 
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ impl Player {
         player
     }
 
-    /// Returns the time, and the end of what is kept.
+    /// Returns the current time, and the end of the history.
     fn send(&mut self, fill: impl FnOnce(&mut Request)) -> (f64, f64) {
         let mut request = Request::still(self.scene.clone().into(), self.code.clone());
         fill(&mut request);
@@ -35,7 +35,7 @@ impl Player {
         let is_sound =
             |event: &Event| matches!(event, Event::Started | Event::Applied | Event::Task(Ok(_)));
         assert!(response.events.iter().all(is_sound) && !response.building);
-        (response.status.unwrap().time, response.kept.unwrap().end)
+        (response.status.unwrap().time, response.seekable.unwrap().end)
     }
 
     fn step(&mut self, steps: u32) -> (f64, f64) {
@@ -78,7 +78,7 @@ fn a_stretch_with_stirring_pouring_and_edits_plays_again_to_the_bit() {
     assert_eq!(player.send(|request| request.seek = Some(99.0)), (end, end));
     assert!(player.state() == last);
 
-    // From the past with the present settings, it goes another way.
+    // Branching from the past with the current scene gives a different run.
     player.send(|request| request.seek = Some(early));
     assert_eq!(player.send(|request| request.branches = true), (early, early));
     player.step(15);
@@ -126,7 +126,7 @@ fn after_a_key_is_set_the_past_is_that_of_the_scene_with_the_key() {
     let play = |player: &mut Player| {
         player.step(10);
         player.send(|request| (request.hand, request.advance) = (Some(hand), Advance::Steps(4)));
-        // A state is kept wherever it goes another way.
+        // A branch always saves a state.
         player.send(|request| request.branches = true);
         player.step(16).0
     };
@@ -179,7 +179,7 @@ fn the_oldest_states_make_room() {
         roomy.branch(&mut engine).unwrap();
         tight.branch(&mut engine).unwrap();
     }
-    assert_eq!((roomy.kept(), tight.kept()), (Some(times[2]..times[4]), None));
+    assert_eq!((roomy.seekable(), tight.seekable()), (Some(times[2]..times[4]), None));
     assert_eq!(roomy.seek(&mut engine, times[3]).unwrap(), Advance::To(times[3]));
     assert_eq!(engine.status().time, times[3]);
 }

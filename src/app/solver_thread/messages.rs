@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::app::engine::{Advance, Status};
-use crate::app::timeline::Phase;
+use crate::app::profiler::Phase;
 use crate::picture::Picture;
 use crate::results::Format;
 use crate::scene::{Scene, SceneFile, Vec3};
@@ -16,27 +16,27 @@ use crate::sim::{Code, Hand, Ledger, Reading, State, TooSmall};
 
 /// What the window wants of the next frame.
 pub struct Request {
-    /// The user's, as it would be saved.
+    /// The user's scene, as it would be saved.
     pub scene: Arc<Scene>,
     /// A new `Arc` means that the files have changed.
     pub code: Arc<Code>,
     pub restart: Option<Restart>,
-    /// How many a scene without a spacing starts with. `None`: a guess from the device's size.
+    /// The particle count for an automatic spacing. `None` guesses it from the device's size.
     pub particles: Option<usize>,
     /// A time that has been played, to go to in place of advancing.
     pub seek: Option<f64>,
-    /// Whether to forget what lies ahead, and go on from here with this scene.
+    /// Whether to discard the later history, and go on from here with this scene.
     pub branches: bool,
-    /// Whether to keep what is played, if the scene starts with this request.
+    /// Whether to record a history. It is only read when the scene starts.
     pub keeps_history: bool,
     pub advance: Advance,
     /// The wall time after which the frame ends early.
     pub budget: Option<Duration>,
     pub hand: Option<Hand>,
-    /// The body that is held, and where it is wanted.
+    /// The index of the body that is held, and its target position.
     pub held: Option<(usize, Vec3)>,
     pub pour: Option<Pour>,
-    /// Whether anybody is looking at the plots.
+    /// Whether the plots are shown, and so need measurements.
     pub measure: bool,
     pub tasks: Vec<Task>,
 }
@@ -63,21 +63,21 @@ impl Request {
     }
 }
 
-/// A scene without what only the window cares about.
-pub fn without_show(scene: &Scene) -> Scene {
+/// The scene without its presentation, which doesn't affect the simulation.
+pub fn without_presentation(scene: &Scene) -> Scene {
     scene.shown_like(&Scene::default())
 }
 
-/// Whether a request for the one scene, after the other, starts again with new particles.
+/// Whether changing from one scene to the other needs a restart with new particles.
 pub fn needs_restart(from: &Scene, to: &Scene) -> bool {
     from.solver.spacing != to.solver.spacing || from.world.fluids != to.world.fluids
 }
 
-/// Whether the two begin with the same water, if they need no restart.
-pub fn fill_alike(one: &Scene, other: &Scene) -> bool {
+/// Whether two scenes start with the same particles, given that [`needs_restart`] is false.
+pub fn same_initial_fill(one: &Scene, other: &Scene) -> bool {
     let [solids, others] =
         [one, other].map(|scene| scene.world.solids.iter().map(|it| (&it.shape, it.hollow)));
-    // A spacing that is left to the device allows for what nozzles and inlets add.
+    // An automatic spacing depends on what nozzles and inlets will add.
     let [added, also_added] = [one, other].map(|scene| {
         (
             &scene.world.emitters,
@@ -103,13 +103,13 @@ impl Restart {
     }
 }
 
-/// A round jet, straight down, for as long as requests have it.
+/// The Pour tool's jet. It is round, points down, and runs for as long as requests include it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pour {
     pub position: Vec3,
     pub diameter: f64,
     pub speed: f64,
-    /// Its name.
+    /// The material's name.
     pub material: String,
     pub dye: Option<[f32; 3]>,
 }
@@ -135,10 +135,10 @@ pub struct Response {
     pub advanced: bool,
     pub status: Option<Status>,
     pub too_small: Arc<[TooSmall]>,
-    /// The times that can be gone back to.
-    pub kept: Option<Range<f64>>,
+    /// The interval within which a seek is possible.
+    pub seekable: Option<Range<f64>>,
     pub is_replaying: bool,
-    /// Whether a changed track would have led to another state than the one shown. A seek finds that.
+    /// Whether the state that is shown predates a track edit that affects it. A seek updates it.
     pub is_stale: bool,
     /// The time from which this request has changed the past.
     pub changed_from: Option<f64>,
@@ -164,7 +164,7 @@ pub struct Sample {
     pub time: f64,
     /// Kinetic and potential.
     pub energy: Option<[f64; 2]>,
-    /// That of the steps since the last sample.
+    /// The ledger of the steps since the last sample.
     pub ledger: Option<Ledger>,
     pub compression: f64,
     pub iterations: f64,
@@ -181,6 +181,6 @@ pub enum Event {
     Unstable(anyhow::Error),
     /// Nothing more can be simulated.
     DeviceLost(anyhow::Error),
-    /// What to tell the user of a task.
+    /// A task's outcome, as a message for the user.
     Task(Result<String>),
 }

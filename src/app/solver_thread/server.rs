@@ -7,18 +7,20 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::history::History;
-use super::messages::{Event, Request, Response, Restart, Sample, needs_restart, without_show};
+use super::messages::{
+    Event, Request, Response, Restart, Sample, needs_restart, without_presentation,
+};
 use super::tasks::Tasks;
 use super::track_edit::TrackEdit;
 use crate::app::engine::{Advance, Engine};
-use crate::app::timeline::Phase;
+use crate::app::profiler::Phase;
 use crate::compute::Context;
 use crate::launch::joined;
 use crate::picture::PictureKernels;
 use crate::scene::{Emitter, Opening, Scene, Vec3};
 use crate::sim::{self, Change, Code, Simulation, spacing_for};
 
-/// How often the state is kept for a blow-up, and the stages are timed.
+/// How often the stages are timed, and a state is saved for recovering from an instability.
 const INTERVAL: Duration = Duration::from_secs(1);
 
 /// A change that is ready, with the picture's kernels if the code is new.
@@ -42,7 +44,7 @@ pub struct Server {
 
 /// The scene to simulate: without what only the window cares about, and with a nozzle for a pour.
 fn simulated_scene(request: &Request) -> Scene {
-    let mut scene = without_show(&request.scene);
+    let mut scene = without_presentation(&request.scene);
     if let Some(pour) = &request.pour {
         let material = scene.world.material_index(&pour.material).unwrap_or(0);
         scene.world.emitters.push(Emitter {
@@ -89,11 +91,12 @@ impl Server {
 
     pub fn handle(&mut self, request: Request) -> Response {
         let mut response = Response::default();
-        match self.synchronise(&request, &mut response) {
+        match self.apply_changes(&request, &mut response) {
             Ok(event) => response.events.extend(event),
             Err(error) => response.events.push(Event::Refused(error)),
         }
-        // What was changed during a build is taken up by the request after it.
+        // An edit made during a build is applied by a later request, so the client must keep
+        // asking.
         response.building = self.building.is_some() || !self.has_tried(&request);
         if let Err(error) = self.run(request, &mut response) {
             response.events.push(Event::DeviceLost(error));
@@ -109,7 +112,11 @@ impl Server {
     }
 
     /// Brings the simulation in line with the request's scene and code.
-    fn synchronise(&mut self, request: &Request, response: &mut Response) -> Result<Option<Event>> {
+    fn apply_changes(
+        &mut self,
+        request: &Request,
+        response: &mut Response,
+    ) -> Result<Option<Event>> {
         let wanted = simulated_scene(request);
         let new_code =
             self.tried.as_ref().is_none_or(|(_, code)| !Arc::ptr_eq(code, &request.code));
@@ -119,7 +126,7 @@ impl Server {
         let changed = !self.has_tried(request) || leaves_past;
         let keeps_water = self.running.as_ref().is_some_and(|(engine, _)| {
             let first = &engine.initial_scene;
-            // Writing down the spacing that was chosen changes nothing.
+            // Fixing the spacing at the value that was chosen automatically needs no restart.
             let is_chosen = wanted.solver.spacing == Some(engine.simulation.spacing());
             !needs_restart(first, &wanted)
                 || (is_chosen && first.world.fluids == wanted.world.fluids)
@@ -183,7 +190,7 @@ impl Server {
         let start = |scene: &Scene| Engine::new(&self.context, scene, &request.code, state);
         let mut engine =
             match request.particles.filter(|_| scene.solver.spacing.is_none() && state.is_none()) {
-                // The user has not asked for this count, so it must not be what keeps a scene shut.
+                // The tuner chose this count, so if it fails, fall back on the default one.
                 Some(count) => {
                     let mut sized = scene.clone();
                     sized.solver.spacing = Some(spacing_for(scene, count));
@@ -196,7 +203,7 @@ impl Server {
         let budget =
             if request.keeps_history { History::budget_on(self.context.device()) } else { 0 };
         let mut history = History::new(scene.clone().into(), request.code.clone(), budget);
-        // The old states make room first.
+        // Free the old history before the new one allocates.
         self.running = None;
         history.branch(&mut engine)?;
         self.running = Some((engine, history));
@@ -223,7 +230,7 @@ impl Server {
                 .extend(self.tasks.run(task, &mut engine.simulation, &request).map(Event::Task));
         }
 
-        // New water is shown before it moves.
+        // After a restart, the initial state is shown before the first step.
         let moves = request.advance != Advance::None && !restarted && seek.is_none();
         let advance = match seek {
             Some(time) => history.seek(engine, time)?,
@@ -236,7 +243,7 @@ impl Server {
             engine.simulation.start_timing();
         }
         engine.simulation.keep_ledger(request.measure);
-        history.touch(&mut engine.simulation, request.hand, request.held);
+        history.set_pointer(&mut engine.simulation, request.hand, request.held);
         let began = Instant::now();
         let mut replayed = Ok(());
         let outcome = engine.advance(advance, request.budget.filter(|_| moves), |simulation| {
@@ -252,7 +259,8 @@ impl Server {
             Err(error) if matches!(error.downcast_ref(), Some(sim::Error::Unstable { .. })) => {
                 engine.rewind()?;
                 history.branch(engine)?;
-                // In the past it may have had an earlier scene.
+                // A replay may have been running an earlier scene, so the current one must be
+                // applied again.
                 if let Some((tried, _)) = self.tried.as_mut().filter(|_| was_replaying) {
                     tried.clone_from(history.scene());
                 }
@@ -268,7 +276,7 @@ impl Server {
         }
 
         history.played(engine)?;
-        (response.kept, response.is_replaying) = (history.kept(), history.is_replaying());
+        (response.seekable, response.is_replaying) = (history.seekable(), history.is_replaying());
         response.is_stale = history.is_stale();
         let status = engine.status();
         if let Some(stages) = stages.filter(|_| status.stats.steps > before.stats.steps) {

@@ -13,8 +13,8 @@ use crate::sim::TooSmall;
 pub struct Statistics {
     pub status: Status,
     pub too_small: Arc<[TooSmall]>,
-    /// The times that can be gone back to.
-    pub kept: Option<Range<f64>>,
+    /// The interval within which a seek is possible.
+    pub seekable: Option<Range<f64>>,
     pub is_replaying: bool,
     /// Whether the state that is shown is from before a change to a track.
     pub is_stale: bool,
@@ -22,7 +22,7 @@ pub struct Statistics {
     /// Seconds a step, by stage.
     pub stage_times: Vec<(String, f64)>,
     pub rates: Rates,
-    /// Where the rates are being counted from, and the frames since.
+    /// The time and status at which the rates' interval began, and the frames since.
     interval: Option<(Instant, Status, u32)>,
 }
 
@@ -44,7 +44,7 @@ impl Statistics {
         }
         if let Some(status) = response.status.take() {
             self.update(status);
-            (self.kept, self.is_replaying) = (response.kept.take(), response.is_replaying);
+            (self.seekable, self.is_replaying) = (response.seekable.take(), response.is_replaying);
             (self.is_stale, self.too_small) = (response.is_stale, response.too_small.clone());
         }
         if let Some(sample) = response.sample.take() {
@@ -56,10 +56,10 @@ impl Statistics {
     }
 
     pub fn record(&mut self, sample: Sample) {
-        const MOST_SAMPLES: usize = 3000;
-        // After a reset or a rewind, what lay ahead never happened.
+        const MAX_SAMPLES: usize = 3000;
+        // After a reset or a rewind, the later samples no longer apply.
         self.history.retain(|old| old.time < sample.time);
-        if self.history.len() == MOST_SAMPLES {
+        if self.history.len() == MAX_SAMPLES {
             self.history.pop_front();
         }
         self.history.push_back(sample);

@@ -1,4 +1,4 @@
-//! What the solver's thread writes for the window: checkpoints and exports.
+//! The files that the solver's thread writes for the window: checkpoints and exports.
 
 use std::path::Path;
 
@@ -52,7 +52,7 @@ impl Tasks {
         Some(Err(error))
     }
 
-    /// Also whenever time jumps, so that one folder never holds two histories.
+    /// Also called after a seek or a restart, so that one folder never mixes two runs.
     pub fn stop_export(&mut self) -> Option<Result<String>> {
         let (exporter, folder) = self.export.take()?;
         Some(exporter.finish().map(|frames| format!("Exported {frames} frames to {folder}")))

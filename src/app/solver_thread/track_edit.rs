@@ -1,4 +1,4 @@
-//! An edit that only changes tracks. Unlike any other it holds for all times, and so for the past too.
+//! An edit that changes only tracks. Unlike other edits, it also applies to the past.
 
 use crate::scene::{Scene, Target, Track};
 
@@ -20,13 +20,13 @@ impl<'a> TrackEdit<'a> {
         (!edit.targets.is_empty() && is_all()).then_some(edit)
     }
 
-    /// An earlier scene with the same edit, as far as it has those objects.
+    /// Applies the edit to an earlier scene, for those of its objects that the scene has.
     pub fn applied_to(&self, earlier: &Scene) -> Scene {
         let (mut scene, mut after) = (earlier.clone(), self.after.clone());
         for target in self.targets.iter().filter(|it| it.keys(earlier) == it.keys(self.after)) {
             scene.tracks.retain(|track| !track.target.is_part_of(target));
             scene.tracks.extend(tracks_of(self.after, target).cloned());
-            // A track that goes leaves its last value behind.
+            // A track that is deleted leaves the parameter at its last value.
             if let Some((own, new)) =
                 scene.owner_mut(&target.owner).zip(after.owner_mut(&target.owner))
                 && own.value(target.key) != new.value(target.key)
@@ -38,7 +38,7 @@ impl<'a> TrackEdit<'a> {
     }
 
     /// A time up to which the edit makes no difference to an earlier scene. Infinite, if it never does.
-    pub fn alike_until(&self, earlier: &Scene) -> f64 {
+    pub fn unchanged_until(&self, earlier: &Scene) -> f64 {
         let later = self.applied_to(earlier);
         let until = |target: &&Target| {
             let [old, new] =

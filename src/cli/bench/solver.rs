@@ -1,4 +1,4 @@
-//! Timing the solver.
+//! The solver's benchmark: time per step and per stage, and memory bandwidth.
 
 use std::fmt::{self, Display, Formatter};
 use std::time::Instant;
@@ -30,7 +30,7 @@ pub struct Timing {
     mean_compression: f64,
     simulated_seconds_per_second: f64,
     bytes_per_particle: f64,
-    /// The bytes that a step can't avoid moving, against what the device could in that time.
+    /// The least memory traffic that a step needs, as a share of the device's bandwidth.
     bandwidth_share: f64,
 }
 

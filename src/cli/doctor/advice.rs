@@ -1,4 +1,4 @@
-//! What to do next.
+//! The doctor's advice on what to do next, derived from its diagnosis.
 
 use super::diagnosis::Diagnosis;
 use crate::compute::installation_advice;
@@ -18,7 +18,7 @@ pub fn after(diagnosis: &Diagnosis) -> Vec<String> {
         let Some(sharing) = &device.sharing else { continue };
         if sharing.crashed {
             advice.push(format!(
-                "Update the driver of {}. Millrace steers round its crash.",
+                "Update the driver of {}. Millrace works around its crash.",
                 device.name
             ));
         }

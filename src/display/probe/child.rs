@@ -1,4 +1,4 @@
-//! The child's side: it takes the risks.
+//! The probe's child process, which makes the driver calls that might crash.
 
 use std::io::Write;
 
@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 use serde_json::{Value, to_value};
 
 use super::findings::{self, Examination, GlFacts, Pairing};
-use super::{Line, MARK, Question, Setup, Step, Target};
+use super::{LINE_PREFIX, Line, Question, Setup, Step, Target};
 use crate::compute::Device;
 use crate::display::{GlWindow, Headless};
 use crate::interop::{Negotiation, NegotiationStage};
@@ -74,5 +74,5 @@ fn announce(step: Step) {
 fn say(line: &Line) {
     let line = serde_json::to_string(line).expect("a line is plain data");
     // If the parent has gone there is nobody to tell.
-    let _ = writeln!(std::io::stdout(), "\n{MARK}{line}");
+    let _ = writeln!(std::io::stdout(), "\n{LINE_PREFIX}{line}");
 }

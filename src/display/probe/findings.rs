@@ -174,11 +174,11 @@ impl Examination {
             found.properties.push(Property { name, value });
         }
         match negotiation.share_on(device) {
-            Ok(interop) => found.try_out(interop, gl),
+            Ok(interop) => found.measure_sharing(interop, gl),
             Err(refusal) => match negotiation.import_on(device) {
                 Some(Ok(interop)) => {
                     found.gl_sharing_reason = Some(refusal.reason);
-                    found.try_out(interop, gl);
+                    found.measure_sharing(interop, gl);
                 }
                 failed => {
                     found.external_memory_reason = failed.and_then(std::result::Result::err);
@@ -193,7 +193,7 @@ impl Examination {
         found
     }
 
-    fn try_out(&mut self, mut interop: Interop, gl: &glow::Context) {
+    fn measure_sharing(&mut self, mut interop: Interop, gl: &glow::Context) {
         self.shares = true;
         self.mechanism = interop.mechanism().map(|mechanism| mechanism.word().into());
         self.sync = interop.sync().map(|sync| sync.word().into());
@@ -204,7 +204,7 @@ impl Examination {
 
         self.record(handover::measure(&interop, gl));
         if interop.sync() == Some(SyncMode::Implicit) {
-            interop.finish_both_sides();
+            interop.force_finish_sync();
             self.record(handover::measure(&interop, gl));
         }
     }

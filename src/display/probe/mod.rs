@@ -3,19 +3,19 @@
 //! The child is this program again. It announces each step on standard output before taking it, so
 //! its last line says where it died.
 
+mod cache;
 mod child;
 mod findings;
 mod handover;
-mod note;
 mod parent;
 mod quarantine;
 
 use serde::{Deserialize, Serialize};
 
+pub use cache::ProbeCache;
 pub use child::serve;
 pub use findings::{DeviceFacts, Examination, GlFacts, Pairing, PlatformFacts};
 pub use handover::Handover;
-pub use note::DriverNote;
 pub use parent::{Failure, ask, dry_run, remember_drivers, this_program};
 pub use quarantine::Quarantine;
 
@@ -26,7 +26,7 @@ use crate::interop::{NegotiationStage, Refusal};
 pub const SUBCOMMAND: &str = "probe-drivers";
 
 /// Starts each of the child's own lines: drivers print to standard output too.
-const MARK: &str = "@probe ";
+const LINE_PREFIX: &str = "@probe ";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Question {

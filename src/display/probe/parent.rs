@@ -1,4 +1,4 @@
-//! The parent's side: it starts the child, and reads its answer or its last words.
+//! The probe's parent process. It starts the child, and reads its answer or how it crashed.
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read};
@@ -10,11 +10,11 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-use super::{Line, MARK, Pairing, Question, SUBCOMMAND, Setup, Step};
+use super::{LINE_PREFIX, Line, Pairing, Question, SUBCOMMAND, Setup, Step};
 use crate::interop::Refusal;
 
 /// How long a child may be silent before its driver counts as hung.
-const PATIENCE: Duration = Duration::from_secs(90);
+const TIMEOUT: Duration = Duration::from_secs(90);
 
 /// Why a question has no answer.
 #[derive(Debug, thiserror::Error)]
@@ -38,7 +38,7 @@ fn doing(step: Step) -> &'static str {
 /// The variable that both ocl-icd and the Khronos loader take their folder from.
 pub(super) const DRIVER_FOLDER: &str = "OCL_ICD_VENDORS";
 
-/// Khronos's loader cuts this list short as it reads it, in the process's own environment.
+/// Khronos's loader truncates this variable in the process's environment as it parses it.
 const DRIVER_FILES: &str = "OCL_ICD_FILENAMES";
 static DRIVER_FILES_AT_START: LazyLock<Option<OsString>> =
     LazyLock::new(|| std::env::var_os(DRIVER_FILES));
@@ -48,16 +48,16 @@ pub fn remember_drivers() {
     LazyLock::force(&DRIVER_FILES_AT_START);
 }
 
-/// This program again.
+/// A command that starts another instance of this program.
 pub fn this_program() -> io::Result<Command> {
     let mut command = Command::new(std::env::current_exe()?);
     command.envs(DRIVER_FILES_AT_START.as_ref().map(|files| (DRIVER_FILES, files)));
     Ok(command)
 }
 
-/// Has a child answer the question.
+/// Starts a child process, and returns its answer to the question.
 pub fn ask<A: DeserializeOwned>(question: &Question) -> Result<A, Failure> {
-    ask_among(question, None)
+    ask_with_drivers(question, None)
 }
 
 /// Negotiates in children until one survives. Returns its result, and where the others crashed.
@@ -76,16 +76,16 @@ pub fn dry_run(setup: &Setup) -> (Result<Pairing, Failure>, Vec<Refusal>) {
 }
 
 /// [`ask`], with the OpenCL loader held to the drivers in a folder.
-pub(super) fn ask_among<A: DeserializeOwned>(
+pub(super) fn ask_with_drivers<A: DeserializeOwned>(
     question: &Question,
     drivers: Option<&Path>,
 ) -> Result<A, Failure> {
-    let answer = converse(question, drivers)
+    let answer = run_child(question, drivers)
         .map_err(|error| Failure::Error(format!("the drivers cannot be probed: {error}")))??;
     serde_json::from_value(answer).map_err(|error| Failure::Error(error.to_string()))
 }
 
-fn converse(
+fn run_child(
     question: &Question,
     drivers: Option<&Path>,
 ) -> io::Result<Result<serde_json::Value, Failure>> {
@@ -99,18 +99,18 @@ fn converse(
         .spawn()?;
 
     let lines = read_in_background(output);
-    let (mut step, mut answer, mut last_words) = (None, None, None);
+    let (mut step, mut answer, mut last_output) = (None, None, None);
     let hung = loop {
-        let line = match lines.recv_timeout(PATIENCE) {
+        let line = match lines.recv_timeout(TIMEOUT) {
             Ok(line) => line,
             Err(end) => break end == RecvTimeoutError::Timeout,
         };
-        match line.strip_prefix(MARK).and_then(|json| serde_json::from_str(json).ok()) {
-            Some(Line::Step(next)) => (step, last_words) = (Some(next), None),
+        match line.strip_prefix(LINE_PREFIX).and_then(|json| serde_json::from_str(json).ok()) {
+            Some(Line::Step(next)) => (step, last_output) = (Some(next), None),
             Some(Line::Answer(given)) => answer = Some(given),
             None => {
                 tracing::debug!("probe: {line}");
-                last_words = Some(line);
+                last_output = Some(line);
             }
         }
     };
@@ -119,8 +119,8 @@ fn converse(
     }
     let status = child.wait()?;
 
-    let ending = if hung { format!("no answer in {PATIENCE:?}") } else { status.to_string() };
-    let how = last_words.map_or(ending.clone(), |words| format!("{ending}, after \"{words}\""));
+    let ending = if hung { format!("no answer in {TIMEOUT:?}") } else { status.to_string() };
+    let how = last_output.map_or(ending.clone(), |words| format!("{ending}, after \"{words}\""));
     Ok(match (answer, step) {
         (Some(answer), _) => answer.map_err(Failure::Error),
         (None, Some(step)) => Err(Failure::Crash { step, how }),

@@ -1,7 +1,8 @@
 //! Keeping a driver that crashes as it loads out of the process.
 //!
-//! The OpenCL loader opens every driver at the first call, so one bad driver, or two that clash over
-//! LLVM, take the others along. On Linux the loader can be pointed at a folder of the sound ones.
+//! The OpenCL loader opens every driver at the first call. So one bad driver, or two that clash
+//! over LLVM, crash the process. On Linux the loader can be given a folder of only the working
+//! ones.
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde::de::IgnoredAny;
 use tempfile::TempDir;
 
-use super::parent::{DRIVER_FOLDER, ask_among};
+use super::parent::{DRIVER_FOLDER, ask_with_drivers};
 use super::{Failure, Question};
 
 /// While this lasts, this process and its children load only the drivers that survive loading.
@@ -33,13 +34,13 @@ impl Quarantine {
             let copy = path.join(driver.file_name().unwrap_or_default());
             if fs::copy(&driver, &copy).is_ok()
                 && let Err(crash @ Failure::Crash { .. }) =
-                    ask_among::<IgnoredAny>(&Question::Platforms, Some(&path))
+                    ask_with_drivers::<IgnoredAny>(&Question::Platforms, Some(&path))
             {
                 fs::remove_file(copy)?;
                 reports.push(format!("{} is left out: {crash}", driver.display()));
             }
         }
-        let alone = ask_among::<IgnoredAny>(&Question::Platforms, Some(&path));
+        let alone = ask_with_drivers::<IgnoredAny>(&Question::Platforms, Some(&path));
         ensure!(
             !reports.is_empty() && !matches!(alone, Err(Failure::Crash { .. })),
             "OpenCL cannot be used: {crash}. Update or remove the driver at fault"

@@ -9,7 +9,7 @@ use crate::compute::{Context, Device, Doing, Memory};
 use crate::interop::gl::{Gl, GlBuffer, GlMemory, GlTexture, MemoryCalls, Store};
 use crate::interop::{Error, Result};
 
-/// The three APIs on one device.
+/// Vulkan, OpenGL and OpenCL, opened on the same device.
 pub(in crate::interop) struct Exporter {
     gl: Rc<Gl>,
     calls: MemoryCalls,
@@ -42,7 +42,7 @@ impl Exporter {
         Ok(Self { gl: Rc::clone(gl), calls, vulkan, opencl })
     }
 
-    /// Gives a buffer that has never had a store one that OpenCL has too.
+    /// Allocates memory for a GL buffer that has no storage yet, and imports it into both APIs.
     pub(in crate::interop) fn back_buffer(
         &self,
         context: &Context,

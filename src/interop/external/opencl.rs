@@ -1,4 +1,4 @@
-//! `cl_khr_external_memory`.
+//! OpenCL's side of external memory: importing it with `cl_khr_external_memory`.
 
 use std::ffi::{CStr, c_void};
 use std::ptr;

@@ -15,7 +15,7 @@ use crate::interop::{Error, Result};
 const HANDLE: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryHandleTypeFlags::OPAQUE_FD;
 
 /// Mesa imports memory only if it reaches a little beyond the buffer.
-const SLACK: u64 = 256;
+const PADDING: u64 = 256;
 
 pub(super) struct Vulkan {
     device: ash::Device,
@@ -98,7 +98,7 @@ impl Allocation {
         let (device, mut it) = (&vulkan.device, Self::empty(vulkan));
         let mut external = vk::ExternalMemoryBufferCreateInfo::default().handle_types(HANDLE);
         let wanted = vk::BufferCreateInfo::default()
-            .size(bytes as u64 + SLACK)
+            .size(bytes as u64 + PADDING)
             .usage(Usage::STORAGE_BUFFER | Usage::VERTEX_BUFFER)
             .push_next(&mut external);
         // SAFETY: the buffer is not empty, and the memory is made for it.

@@ -1,4 +1,4 @@
-//! GL's buffers.
+//! Creating, reading and writing GL buffers.
 
 use std::num::NonZeroU32;
 
@@ -48,14 +48,14 @@ impl GlBuffer {
     }
 
     pub(in crate::interop) fn read(self, gl: Calls, bytes: &mut [u8]) -> Result<()> {
-        self.must_hold(gl, bytes.len())?;
+        self.ensure_capacity(gl, bytes.len())?;
         // SAFETY: the context is current, and GL writes no more than the slice.
         self.bound(gl, TARGET, || unsafe { gl.0.get_buffer_sub_data(TARGET, 0, bytes) });
         Ok(())
     }
 
     pub(in crate::interop) fn write(self, gl: Calls, bytes: &[u8]) -> Result<()> {
-        self.must_hold(gl, bytes.len())?;
+        self.ensure_capacity(gl, bytes.len())?;
         // SAFETY: the context is current, and GL reads no more than the slice.
         self.bound(gl, TARGET, || unsafe { gl.0.buffer_sub_data_u8_slice(TARGET, 0, bytes) });
         Ok(())
@@ -63,7 +63,7 @@ impl GlBuffer {
 
     /// [`write`](Self::write) for a store that may be immutable, which only another buffer can fill.
     pub(in crate::interop) fn write_staged(self, gl: Calls, bytes: &[u8]) -> Result<()> {
-        self.must_hold(gl, bytes.len())?;
+        self.ensure_capacity(gl, bytes.len())?;
         let (staging, source) = (Self::create(gl)?, COPY_READ_BUFFER);
         // SAFETY: the context is current, and GL reads no more than the slice.
         let copy = || unsafe {
@@ -75,13 +75,13 @@ impl GlBuffer {
         Ok(())
     }
 
-    fn must_hold(self, gl: Calls, bytes: usize) -> Result<()> {
+    fn ensure_capacity(self, gl: Calls, bytes: usize) -> Result<()> {
         (self.bytes(gl)? >= bytes).then_some(()).ok_or_else(|| {
             Error::Refused(format!("the buffer {} was given a new store while shared", self.0))
         })
     }
 
-    /// Each of the two targets for copies is also the name of its binding.
+    /// Runs `work` with the buffer bound. Each copy target's constant also queries its binding.
     pub(super) fn bound<R>(self, gl: Calls, target: u32, work: impl FnOnce() -> R) -> R {
         // SAFETY: the context is current.
         unsafe {

@@ -75,7 +75,8 @@ impl Calls<'_> {
         unsafe { self.0.get_parameter_i32(parameter) as u32 }
     }
 
-    /// Refuses a name that GL may have raised an error over, which the caller is not to see twice.
+    /// Makes an error, and clears any GL error from the same cause so that the caller doesn't see
+    /// both.
     pub(super) fn refusal(self, explanation: String) -> Error {
         // SAFETY: the context is current.
         unsafe { self.0.get_error() };

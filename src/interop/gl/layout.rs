@@ -1,4 +1,4 @@
-//! The formats of pixels, in the terms of both sides.
+//! Pixel formats, and how OpenGL's correspond to OpenCL's.
 
 use cl3::memory::*;
 
@@ -39,7 +39,7 @@ impl Layout {
         Self { internal: internal(format), channels, scalar, pixel_bytes: count * bytes, format }
     }
 
-    /// `None` for a format that OpenCL has no twin of.
+    /// `None` if OpenCL has no equivalent of this internal format.
     pub(super) fn of_internal(wanted: u32) -> Option<Self> {
         let layout = match wanted {
             // Some drivers name a format as it was asked for, with no size.

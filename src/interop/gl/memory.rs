@@ -73,7 +73,7 @@ pub(in crate::interop) struct GlMemory {
 }
 
 impl GlMemory {
-    /// A failure shows once the memory is to back an object.
+    /// Imports the memory. A failure is only detected when the memory first backs an object.
     pub(in crate::interop) fn import(
         _: Calls,
         calls: MemoryCalls,
@@ -102,7 +102,7 @@ impl GlMemory {
         buffer.bound(gl, target, || unsafe {
             (self.calls.buffer_storage)(target, bytes as isize, self.name, 0);
         });
-        Self::settle(gl, buffer.bytes(gl)? == bytes)
+        Self::confirm_import(gl, buffer.bytes(gl)? == bytes)
     }
 
     pub(in crate::interop) fn back_texture(
@@ -118,10 +118,10 @@ impl GlMemory {
             (self.calls.texture_storage)(texture.target, 1, format, width, height, self.name, 0);
             Ok(())
         })?;
-        Self::settle(gl, texture.store(gl).is_ok_and(|has| has.size == store.size))
+        Self::confirm_import(gl, texture.store(gl).is_ok_and(|has| has.size == store.size))
     }
 
-    fn settle(gl: Calls, has_store: bool) -> Result<()> {
+    fn confirm_import(gl: Calls, has_store: bool) -> Result<()> {
         gl.finish();
         has_store.then_some(()).ok_or_else(|| {
             Error::CannotShare(gl.refusal("OpenGL cannot import the memory".into()).to_string())

@@ -1,4 +1,4 @@
-//! GL's textures.
+//! Creating, querying, reading and writing GL textures.
 
 use std::num::NonZeroU32;
 
@@ -17,7 +17,7 @@ pub(in crate::interop) struct Store {
 }
 
 impl Store {
-    /// From GL's answers about `object`.
+    /// Takes the size and format that GL reports. `object` names it in errors.
     pub(super) fn new(
         object: &str,
         kind: ImageKind,
@@ -55,8 +55,8 @@ impl GlTexture {
         // SAFETY: the context is current.
         let name = unsafe { gl.0.create_texture() }.map_err(Error::Refused)?.0;
         let texture = Self { name, target: glow::TEXTURE_2D, level: 0 };
-        // OpenCL refuses a texture that is incomplete, as one is that lacks the mipmaps that the
-        // default filter wants, or that blends integers.
+        // OpenCL refuses an incomplete texture. The default filter needs mipmaps, and an integer
+        // texture is complete only with `NEAREST`.
         let filter = if layout.is_integer() { glow::NEAREST } else { glow::LINEAR };
         // SAFETY: the context is current.
         texture.bound(gl, |_| unsafe {
@@ -114,7 +114,7 @@ impl GlTexture {
         let (Self { target, level, .. }, Layout { channels, scalar, .. }) = (self, store.layout);
         // SAFETY: the context is current, and the slice holds all the pixels, tightly packed.
         self.bound(gl, |kind| unsafe {
-            let [x, y, z] = self.must_match(gl, store, pixels.len())?;
+            let [x, y, z] = self.checked_size(gl, store, pixels.len())?;
             let from = PixelUnpackData::Slice(Some(pixels));
             match kind {
                 ImageKind::D2 => {
@@ -131,7 +131,7 @@ impl GlTexture {
         let Layout { channels, scalar, .. } = store.layout;
         // SAFETY: the context is current, and the slice has room for all the pixels, tightly packed.
         self.bound(gl, |_| unsafe {
-            self.must_match(gl, store, pixels.len())?;
+            self.checked_size(gl, store, pixels.len())?;
             let into = PixelPackData::Slice(Some(pixels));
             gl.0.get_tex_image(self.target, self.level, channels, scalar, into);
             Ok(())
@@ -139,7 +139,7 @@ impl GlTexture {
     }
 
     /// The size of the bound texture, which must be that of the pixels on the host.
-    fn must_match(self, gl: Calls, store: Store, bytes: usize) -> Result<[i32; 3]> {
+    fn checked_size(self, gl: Calls, store: Store, bytes: usize) -> Result<[i32; 3]> {
         let size = self.size(gl);
         if size.map(|side| side as usize) != store.size {
             let name = self.name;
@@ -160,7 +160,8 @@ impl GlTexture {
         unsafe { gl.0.get_tex_level_parameter_i32(self.target, self.level, what) }
     }
 
-    /// What it is bound to, the name of that binding, and what a kernel sees.
+    /// The target to bind it to, the query for that binding, and the kind of image that a kernel
+    /// sees.
     fn binding(self) -> Result<(u32, u32, ImageKind)> {
         Ok(match self.target {
             glow::TEXTURE_2D => (self.target, glow::TEXTURE_BINDING_2D, ImageKind::D2),

@@ -1,4 +1,4 @@
-//! What every system's file is built from.
+//! The types and helpers that all the window systems use.
 
 use std::ffi::c_void;
 

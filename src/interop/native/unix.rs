@@ -1,4 +1,4 @@
-//! GLX and EGL.
+//! The current GL context's handles under GLX and EGL.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::LazyLock;

@@ -1,4 +1,4 @@
-//! WGL.
+//! The current GL context's handles under WGL.
 
 use std::ffi::{CStr, c_char, c_void};
 

@@ -15,8 +15,8 @@ fn unsaved_changes_are_saved_discarded_or_kept() {
         panel.state_mut().panel.dialog = Some(Dialog::Unsaved { then: Action::Quit.into() });
         panel.run_steps(3);
         click(&mut panel, answer);
-        let owners = panel.into_state();
-        (owners.actions, owners.panel.dialog)
+        let fixture = panel.into_state();
+        (fixture.actions, fixture.panel.dialog)
     };
     assert_eq!(asked("Cancel"), (vec![], None));
     assert_eq!(asked("Don't save"), (vec![Action::Discard(Action::Quit.into())], None));

@@ -8,27 +8,27 @@ use crate::app::actions::Action;
 use crate::app::editor::{Editor, Projection, catalogue};
 use crate::app::notices::Notices;
 use crate::app::panel::{self, Activity, Model, PanelState};
-use crate::app::sharing::Sharing;
+use crate::app::profiler::FrameProfile;
+use crate::app::sharing::SharingInfo;
 use crate::app::solver_thread::Statistics;
-use crate::app::timeline::Trace;
 use crate::scene::SceneFile;
 
 pub const DEFAULT_SIZE: [f32; 2] = [1280.0, 720.0];
 
-/// What the window lends the panel.
-pub struct Owners {
+/// The state that the window would own, and lend to the panel.
+pub struct Fixture {
     pub panel: PanelState,
     pub editor: Editor,
     pub notices: Notices,
     pub actions: Vec<Action>,
     pub statistics: Statistics,
     pub activity: Activity,
-    pub sharing: Sharing,
-    pub trace: Option<Trace>,
+    pub sharing: SharingInfo,
+    pub profile: Option<FrameProfile>,
     pub projection: Option<Projection>,
 }
 
-impl Owners {
+impl Fixture {
     pub fn new(scene: &str) -> Self {
         Self {
             panel: PanelState::default(),
@@ -37,8 +37,8 @@ impl Owners {
             actions: Vec::new(),
             statistics: Statistics::default(),
             activity: Activity::default(),
-            sharing: Sharing { device: "Some GPU".into(), ..Sharing::default() },
-            trace: None,
+            sharing: SharingInfo { device: "Some GPU".into(), ..SharingInfo::default() },
+            profile: None,
             projection: None,
         }
     }
@@ -53,32 +53,33 @@ impl Owners {
             actions: &mut self.actions,
             statistics: &self.statistics,
             activity: self.activity,
-            stretch: None,
+            interval: None,
             projection: self.projection,
             sharing: &self.sharing,
-            trace: self.trace.as_ref(),
+            profile: self.profile.as_ref(),
         }
     }
 }
 
-pub type Panel = Harness<'static, Owners>;
+pub type Panel = Harness<'static, Fixture>;
 
-/// Tall enough for every section.
+/// A panel that is tall enough to show every section without scrolling.
 pub fn panel() -> Panel {
     sized_panel([1200.0, 6000.0])
 }
 
 pub fn sized_panel(size: [f32; 2]) -> Panel {
-    let owners = Owners::new("dam-break");
+    let fixture = Fixture::new("dam-break");
     // The harness draws at once, and fonts only arrive with the next frame.
     let mut is_styled = false;
-    let show =
-        move |ui: &mut egui::Ui, owners: &mut Owners| match std::mem::replace(&mut is_styled, true)
-        {
-            true => drop(panel::show(ui, &mut owners.model())),
-            false => panel::set_style(ui.ctx()),
-        };
-    let mut panel = Harness::builder().with_size(size).build_ui_state(show, owners);
+    let show = move |ui: &mut egui::Ui, fixture: &mut Fixture| {
+        if std::mem::replace(&mut is_styled, true) {
+            panel::show(ui, &mut fixture.model());
+        } else {
+            panel::set_style(ui.ctx());
+        }
+    };
+    let mut panel = Harness::builder().with_size(size).build_ui_state(show, fixture);
     panel.run_steps(3);
     panel
 }
@@ -88,12 +89,12 @@ pub fn click(panel: &mut Panel, label: &str) {
     panel.run_steps(4);
 }
 
-/// Through the menu, and then as the window would.
+/// Adds an object through the menu, and then carries out the action as the dispatcher would.
 pub fn add(panel: &mut Panel, menu: &str, kind: &str) {
     for label in ["Objects", &format!("Add {menu}"), kind] {
         click(panel, label);
     }
-    let Owners { editor, actions, .. } = panel.state_mut();
+    let Fixture { editor, actions, .. } = panel.state_mut();
     let Some(Action::Add(list, kind)) = actions.pop() else { panic!("{kind} is not asked for") };
     editor
         .add(catalogue::make(list, kind, &editor.document.scene, editor.selected).unwrap())

@@ -7,16 +7,16 @@ use egui_kittest::kittest::Queryable;
 
 use super::harness::*;
 use crate::app::actions::Action;
-use crate::app::panel::{Page, words};
+use crate::app::panel::{Page, labels};
 use crate::scene::{Material, Method, Object, Tunable};
 
 #[test]
 fn every_declared_parameter_that_applies_is_there() {
     fn assert_shown(panel: &Panel, owner: &dyn Tunable) {
-        let parameters = owner.declared().into_iter().filter(|it| words::applies(owner, it.key));
-        let labels = Vec::from_iter(parameters.map(|it| it.label));
-        assert!(!labels.is_empty(), "no parameter applies");
-        let missing = labels.into_iter().filter(|label| !shows(panel, label));
+        let parameters = owner.declared().into_iter().filter(|it| labels::applies(owner, it.key));
+        let expected = Vec::from_iter(parameters.map(|it| it.label));
+        assert!(!expected.is_empty(), "no parameter applies");
+        let missing = expected.into_iter().filter(|label| !shows(panel, label));
         assert_eq!(BTreeSet::from_iter(missing), BTreeSet::new());
     }
     let mut panel = panel();
@@ -47,13 +47,13 @@ fn showing_the_panel_changes_no_scene() {
     click(&mut panel, "Waves");
     click(&mut panel, "Tracks");
     for built_in in crate::scene::BUILT_IN {
-        *panel.state_mut() = Owners::new(built_in.name);
+        *panel.state_mut() = Fixture::new(built_in.name);
         panel.state_mut().statistics.status.time = 3.3;
         let objects = Object::all(&panel.state().editor.document.scene).into_iter();
         let pages = Page::ALL.map(|page| (page, Object::Tank));
         for (page, object) in objects.map(|object| (Page::Objects, object)).chain(pages) {
-            let owners = panel.state_mut();
-            (owners.panel.page, owners.editor.selected) = (page, Some(object));
+            let fixture = panel.state_mut();
+            (fixture.panel.page, fixture.editor.selected) = (page, Some(object));
             panel.run_steps(2);
         }
         let document = &panel.state().editor.document;

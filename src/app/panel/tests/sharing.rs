@@ -4,25 +4,25 @@ use std::time::{Duration, Instant};
 
 use super::harness::*;
 use crate::app::actions::Action;
-use crate::app::timeline::{Phase, Trace};
+use crate::app::profiler::{FrameProfile, Phase};
 use crate::interop::{ObjectRecord, SyncMode};
 
 #[test]
 fn the_sharing_view_shows_a_frame_and_offers_the_ways_that_work() {
     let mut panel = panel();
     click(&mut panel, "Copied through the host…");
-    let (owners, now) = (panel.state_mut(), Instant::now());
-    assert_eq!(std::mem::take(&mut owners.actions), [Action::ToggleSharing]);
-    owners.panel.shows_sharing = true;
-    owners.sharing.copy_reason = Some("it was asked for".into());
-    owners.sharing.properties = vec![("CL_GL_CONTEXT_KHR", 255)];
-    owners.sharing.ways = vec![
+    let (fixture, now) = (panel.state_mut(), Instant::now());
+    assert_eq!(std::mem::take(&mut fixture.actions), [Action::ToggleSharing]);
+    fixture.panel.shows_sharing = true;
+    fixture.sharing.copy_reason = Some("it was asked for".into());
+    fixture.sharing.properties = vec![("CL_GL_CONTEXT_KHR", 255)];
+    fixture.sharing.modes = vec![
         (Some(SyncMode::Implicit), Some("no events".into())),
         (Some(SyncMode::Finish), None),
         (None, None),
     ];
     let span = |from, to| now + Duration::from_millis(from)..now + Duration::from_millis(to);
-    owners.trace = Some(Trace {
+    fixture.profile = Some(FrameProfile {
         spans: vec![(Phase::Steps, span(0, 3)), (Phase::Release, span(4, 9))],
         objects: vec![ObjectRecord {
             gl_name: 7.try_into().unwrap(),
@@ -44,5 +44,5 @@ fn the_sharing_view_shows_a_frame_and_offers_the_ways_that_work() {
     }
     click(&mut panel, "Shared, implicit");
     click(&mut panel, "Shared, finish");
-    assert_eq!(panel.state().actions, [Action::HandOver(Some(SyncMode::Finish))]);
+    assert_eq!(panel.state().actions, [Action::SetHandoverMode(Some(SyncMode::Finish))]);
 }

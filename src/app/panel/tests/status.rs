@@ -16,13 +16,13 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
     add(&mut panel, "Probe", "Height");
     click(&mut panel, "Plots");
 
-    let owners = panel.state_mut();
-    owners.activity.building = true;
-    owners.editor.document.scene.presentation.look.style = Style::Pressure;
-    owners.notices.warn(Problem::Solver, "wind.cl:3: error".into());
-    owners.panel.comparisons = vec![("height1".into(), vec![[0.0, 0.5]])];
+    let fixture = panel.state_mut();
+    fixture.activity.building = true;
+    fixture.editor.document.scene.presentation.look.style = Style::Pressure;
+    fixture.notices.warn(Problem::Solver, "wind.cl:3: error".into());
+    fixture.panel.comparisons = vec![("height1".into(), vec![[0.0, 0.5]])];
     let probes = vec![("height1".into(), Reading::Scalar(0.4))];
-    owners.statistics.record(Sample {
+    fixture.statistics.record(Sample {
         ledger: None,
         time: 0.1,
         energy: Some([1.0, 2.0]),
@@ -72,10 +72,10 @@ fn what_is_too_small_for_the_spacing_is_marked_in_the_picture() {
         solid = [{ box = { min = [0.6, 0.02, -1], max = [0.8, 1, 1] } }]",
     );
     let simulation = Simulation::new(&crate::sim::tests::context(), &scene);
-    let (owners, view) = (panel.state_mut(), View::new(&scene, [1200, 800]));
-    owners.projection =
+    let (fixture, view) = (panel.state_mut(), View::new(&scene, [1200, 800]));
+    fixture.projection =
         Some(Projection { view, tank: nalgebra::Isometry3::identity(), pixels_per_point: 1.0 });
-    owners.statistics.too_small = simulation.unwrap().too_small();
+    fixture.statistics.too_small = simulation.unwrap().too_small();
     panel.run_steps(3);
     assert!(shows(&panel, "leaves a gap 0.02 m wide"));
     panel.state_mut().panel.visible = false;

@@ -9,7 +9,7 @@ use crate::app::actions::Action;
 fn the_time_bar_seeks_loops_and_records() {
     let mut panel = sized_panel(DEFAULT_SIZE);
     let statistics = &mut panel.state_mut().statistics;
-    (statistics.kept, statistics.status.time, statistics.is_replaying) =
+    (statistics.seekable, statistics.status.time, statistics.is_replaying) =
         (Some(2.0..6.0), 3.0, true);
     panel.run_steps(3);
     assert!(shows(&panel, "2.00 to 6.00 s"));
@@ -19,6 +19,6 @@ fn the_time_bar_seeks_loops_and_records() {
     }
     let actions = &panel.state().actions;
     assert!(matches!(actions[0], Action::Seek(time) if (time - 4.0).abs() < 0.01), "{actions:?}");
-    let others = [Action::Loop(Some(3.0..6.0)), Action::RecordStretch(3.0..6.0), Action::Branch];
+    let others = [Action::Loop(Some(3.0..6.0)), Action::RecordInterval(3.0..6.0), Action::Branch];
     assert_eq!(actions[1..], others);
 }

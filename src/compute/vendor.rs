@@ -1,8 +1,8 @@
-//! Who made a driver.
+//! Recognising a driver's vendor from its OpenCL or OpenGL vendor string.
 
-/// The makers whose drivers need telling apart.
+/// The vendors whose drivers need special handling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Maker {
+pub(crate) enum Vendor {
     Nvidia,
     Amd,
     Intel,
@@ -12,11 +12,11 @@ pub(crate) enum Maker {
     Qualcomm,
 }
 
-impl Maker {
-    /// The maker that a vendor string of OpenCL or GL stands for.
+impl Vendor {
+    /// The vendor that an OpenCL or OpenGL vendor string names.
     pub(crate) fn named_in(vendor: &str) -> Option<Self> {
         let vendor = vendor.to_lowercase();
-        // By whole words, since "Corporation" holds "ati".
+        // Match whole words, since "Corporation" contains "ati".
         vendor.split(|letter: char| !letter.is_alphanumeric()).find_map(|word| match word {
             "nvidia" => Some(Self::Nvidia),
             "amd" | "ati" | "advanced" | "authenticamd" => Some(Self::Amd),
@@ -37,15 +37,15 @@ mod tests {
     #[test]
     fn makers_are_known_by_their_gl_and_opencl_names() {
         for (vendor, maker) in [
-            ("NVIDIA Corporation", Some(Maker::Nvidia)),
-            ("Intel(R) Corporation", Some(Maker::Intel)),
-            ("ATI Technologies Inc.", Some(Maker::Amd)),
-            ("Advanced Micro Devices, Inc.", Some(Maker::Amd)),
-            ("Mesa/X.org", Some(Maker::Mesa)),
+            ("NVIDIA Corporation", Some(Vendor::Nvidia)),
+            ("Intel(R) Corporation", Some(Vendor::Intel)),
+            ("ATI Technologies Inc.", Some(Vendor::Amd)),
+            ("Advanced Micro Devices, Inc.", Some(Vendor::Amd)),
+            ("Mesa/X.org", Some(Vendor::Mesa)),
             ("Microsoft Corporation", None),
             ("The pocl project", None),
         ] {
-            assert_eq!(Maker::named_in(vendor), maker, "{vendor}");
+            assert_eq!(Vendor::named_in(vendor), maker, "{vendor}");
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Where the panel departs from the scene file: in its words, and in leaving out what has no effect.
+//! The panel's labels for a scene's keys and values, and the rules that hide parameters with no
+//! effect.
 
 use crate::scene::{Entry, List, Method, Object, SIDES, Scene, Tunable, Value, Walls};
 
@@ -27,7 +28,7 @@ pub fn choice(name: &str) -> String {
     }
 }
 
-/// Its name, or else what it is and its number.
+/// The object's name, or else its kind and number.
 pub fn title(object: Object, scene: &Scene) -> String {
     match (object.name(scene), object) {
         (Some(name), _) => name.into(),
@@ -37,7 +38,7 @@ pub fn title(object: Object, scene: &Scene) -> String {
     }
 }
 
-/// What tells it from others of its list.
+/// A short description that tells the object from others in its list.
 pub fn kind(object: Object, scene: &Scene) -> String {
     let material = |index: usize| &scene.world.materials[index].name;
     match object.entry(scene) {

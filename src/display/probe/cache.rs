@@ -1,4 +1,4 @@
-//! Remembering that these drivers did not crash, so that only the first start pays for a dry run.
+//! Caches that these drivers did not crash, so that only the first start pays for a dry run.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -6,10 +6,10 @@ use std::{env, fs};
 
 use super::quarantine::driver_files;
 
-/// A note in the user's cache about one set of drivers, used in one way.
-pub struct DriverNote(Option<PathBuf>);
+/// An entry in the user's cache folder, for one set of drivers and options.
+pub struct ProbeCache(Option<PathBuf>);
 
-impl DriverNote {
+impl ProbeCache {
     /// `situation` is whatever matters besides the OpenCL drivers that are installed.
     pub fn of(situation: &str) -> Self {
         let mut key = DefaultHasher::new();
@@ -31,8 +31,8 @@ impl DriverNote {
         Self(dirs::cache_dir().map(|cache| cache.join(name)))
     }
 
-    /// Returns its text and removes it. If a driver has changed unseen and now crashes this process,
-    /// the next start makes a dry run again.
+    /// Returns the entry and removes it. So if a driver now crashes this process, the next start
+    /// makes a dry run again.
     pub fn take(&self) -> Option<String> {
         let file = self.0.as_ref()?;
         let text = fs::read_to_string(file).ok()?;

@@ -1,4 +1,4 @@
-//! Where a frame's time goes, from its first step to its swap, for the Sharing view.
+//! The frame profiler. It times each phase from the first step to the swap, for the Sharing view.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::interop::{HandoverRecord, Interop, ObjectRecord};
 
-/// How long one frame stays on show while others follow.
+/// How often the profile that is shown is replaced.
 const INTERVAL: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,17 +21,17 @@ pub enum Phase {
     Swap,
 }
 
-/// One frame.
+/// The measurements of one frame.
 #[derive(Clone, Default)]
-pub struct Trace {
+pub struct FrameProfile {
     pub spans: Vec<(Phase, Range<Instant>)>,
     pub objects: Vec<ObjectRecord>,
-    /// What crossed between host and device since the frame before.
+    /// The bytes transferred between host and device since the previous frame.
     pub host_bytes: u64,
 }
 
-impl Trace {
-    /// From the first beginning to the last end.
+impl FrameProfile {
+    /// The time from the start of the first span to the end of the last.
     pub fn extent(&self) -> Option<Range<Instant>> {
         let spans = || self.spans.iter().map(|(_, span)| span);
         Some(spans().map(|span| span.start).min()?..spans().map(|span| span.end).max()?)
@@ -45,10 +45,11 @@ impl Trace {
         self.spans_of(phase).map(|span| span.end - span.start).sum()
     }
 
-    /// `kernels` is the device's time in all of them, and is shown after the last acquire.
+    /// `kernels` is the total device time of all the hand-overs. It is shown after the last
+    /// acquire.
     fn add_handovers(&mut self, handovers: Vec<HandoverRecord>, kernels: Duration) {
         let Some(HandoverRecord { acquire, release, .. }) = handovers.last() else { return };
-        // A picture may be handed over as part of drawing it.
+        // A hand-over can happen inside the draw call, and must not count as drawing too.
         for (_, draw) in self.spans.iter_mut().filter(|(phase, _)| *phase == Phase::Draw) {
             draw.start = release.end.clamp(draw.start, draw.end);
         }
@@ -65,65 +66,65 @@ impl Trace {
 }
 
 #[derive(Default)]
-pub struct Timeline {
-    /// The frame that is being traced, if anybody is looking.
-    current: Option<Trace>,
-    /// Those since `shown` was chosen.
-    recent: Vec<Trace>,
-    shown: Option<Trace>,
+pub struct Profiler {
+    /// The frame that is being profiled. `None` while the Sharing view is closed.
+    current: Option<FrameProfile>,
+    /// The frames that have been profiled since `shown` was chosen.
+    recent: Vec<FrameProfile>,
+    shown: Option<FrameProfile>,
     chosen: Option<Instant>,
     is_unusual: bool,
     host_bytes: u64,
 }
 
-impl Timeline {
-    /// The median of the latest frames, by length.
-    pub fn shown(&self) -> Option<&Trace> {
+impl Profiler {
+    /// The recent frame of median duration.
+    pub fn shown(&self) -> Option<&FrameProfile> {
         self.shown.as_ref()
     }
 
-    /// Leaves out this frame and those before it, and has the next one shown at once.
+    /// Discards this frame and the earlier ones, so that the next one is shown at once.
     pub fn restart(&mut self) {
         self.recent.clear();
         (self.chosen, self.is_unusual) = (None, true);
     }
 
-    /// Traces until [`end`](Self::end).
+    /// Starts to profile a frame, until [`end`](Self::end).
     pub fn begin(&mut self, interop: &Interop) {
-        self.current = Some(Trace::default());
+        self.current = Some(FrameProfile::default());
         interop.start_recording();
         interop.queue().start_timing();
     }
 
-    pub fn note(&mut self, phase: Phase, span: Range<Instant>) {
-        if let Some(trace) = &mut self.current {
-            trace.spans.push((phase, span));
+    pub fn record(&mut self, phase: Phase, span: Range<Instant>) {
+        if let Some(profile) = &mut self.current {
+            profile.spans.push((phase, span));
         }
     }
 
-    /// Says whether another frame is now shown.
+    /// Ends the frame. Returns whether the profile that is shown has changed.
     pub fn end(&mut self, interop: &Interop) -> Result<bool> {
         let (host_bytes, is_unusual) =
             (interop.context().host_bytes(), std::mem::take(&mut self.is_unusual));
-        let Some(mut trace) = self.current.take() else {
+        let Some(mut profile) = self.current.take() else {
             self.host_bytes = host_bytes;
             return Ok(false);
         };
         let kernels = interop.queue().stop_timing()?.iter().map(|(_, time)| *time).sum();
-        trace.add_handovers(interop.stop_recording(), kernels);
-        // The panel alone was drawn again.
-        if trace.objects.is_empty() {
+        profile.add_handovers(interop.stop_recording(), kernels);
+        // Only the panel was redrawn, so there is nothing to profile.
+        if profile.objects.is_empty() {
             return Ok(false);
         }
-        trace.host_bytes = host_bytes - std::mem::replace(&mut self.host_bytes, host_bytes);
+        profile.host_bytes = host_bytes - std::mem::replace(&mut self.host_bytes, host_bytes);
         if is_unusual {
             return Ok(false);
         }
-        self.recent.push(trace);
+        self.recent.push(profile);
         if self.chosen.is_some_and(|since| since.elapsed() < INTERVAL) {
             return Ok(false);
         }
-        self.recent.sort_by_key(|trace| trace.extent().map(|all| all.end - all.start));
+        self.recent.sort_by_key(|profile| profile.extent().map(|all| all.end - all.start));
         let median = self.recent.swap_remove(self.recent.len() / 2);
         tracing::debug!(
             "a frame has handed over {} shared and {} copied objects, with {} bytes through the host",

@@ -1,15 +1,16 @@
-//! Fits a live window to its machine: the picture's resolution, and the number of particles.
+//! Automatic tuning. It adapts the picture's resolution and the particle count, so that a live
+//! window runs in real time.
 
+mod cache;
 mod count;
 mod load;
-mod memory;
 mod resolution;
 
 use std::time::{Duration, Instant};
 
-use self::count::Count;
-use self::load::{Cost, Meter};
-use self::resolution::Resolution;
+use self::count::CountTuner;
+use self::load::{Cost, LoadMeter};
+use self::resolution::DynamicResolution;
 use super::editor::Document;
 use super::engine::Status;
 use super::notices::Notices;
@@ -18,32 +19,32 @@ use crate::compute::Device;
 use crate::picture::is_software;
 use crate::sim::real_time_count;
 
-/// Frames a second. More than the most are not worth a pixel.
+/// The target frame rates. Resolution is never given up to exceed them.
 const SOFTWARE_RATE: f64 = 10.0;
-const MOST_RATE: f64 = 60.0;
+const MAX_RATE: f64 = 60.0;
 
-pub struct Fit {
-    meter: Meter,
-    resolution: Resolution,
-    /// `None` if nothing may depend on the clock, or can be remembered.
-    count: Option<Count>,
-    /// The last frame, if it kept to the clock.
+pub struct AutoTuner {
+    meter: LoadMeter,
+    resolution: DynamicResolution,
+    /// `None` in a scripted run, and if there is no data folder for the cache.
+    count: Option<CountTuner>,
+    /// The time and status of the last frame, if it ran in real time.
     last: Option<(Instant, Status)>,
 }
 
-impl Fit {
+impl AutoTuner {
     pub fn new(device: &Device, renderer: &str, millihertz: Option<u32>, is_live: bool) -> Self {
         let rate = match millihertz {
             _ if is_software(renderer) => SOFTWARE_RATE,
-            Some(millihertz @ 1..) => (f64::from(millihertz) / 1e3).min(MOST_RATE),
-            _ => MOST_RATE,
+            Some(millihertz @ 1..) => (f64::from(millihertz) / 1e3).min(MAX_RATE),
+            _ => MAX_RATE,
         };
         let folder = is_live.then(data_folder).and_then(Result::ok);
         Self {
-            meter: Meter::new(rate),
-            resolution: Resolution::default(),
+            meter: LoadMeter::new(rate),
+            resolution: DynamicResolution::default(),
             count: folder.map(|folder| {
-                Count::new(&folder, device.name(), device.memory, real_time_count(device))
+                CountTuner::new(&folder, device.name(), device.memory, real_time_count(device))
             }),
             last: None,
         }
@@ -51,31 +52,31 @@ impl Fit {
 
     pub fn open(&mut self, document: &Document) {
         self.count.iter_mut().for_each(|count| count.open(&document.name(), &document.scene));
-        self.resolution = Resolution::default();
+        self.resolution = DynamicResolution::default();
     }
 
-    /// For a scene without a spacing.
+    /// The particle count for a scene whose spacing is automatic.
     pub fn particles(&self) -> Option<usize> {
         self.count.as_ref()?.chosen()
     }
 
-    /// The share of each side at which the picture is drawn. What stands still gets all of it.
+    /// The scale of the picture's width and height. It is 1 unless the scene plays in real time.
     pub fn resolution(&self) -> f64 {
         if self.last.is_some() { self.resolution.share() } else { 1.0 }
     }
 
-    /// The user has begun to play with this water.
-    pub fn keep_the_water(&mut self) {
-        self.count.iter_mut().for_each(Count::keep_the_water);
+    /// Call this when the user interacts, since a restart would lose what they have done.
+    pub fn forbid_restart(&mut self) {
+        self.count.iter_mut().for_each(CountTuner::forbid_restart);
     }
 
-    /// The frames no longer keep to the clock.
+    /// Stops measuring, because frames no longer run in real time.
     pub fn pause(&mut self) {
         self.last = None;
         self.meter.restart();
     }
 
-    /// Takes note of a frame that kept to the clock. Says whether the scene should start again.
+    /// Measures a real-time frame. Returns whether the scene should restart with another count.
     pub fn follow(
         &mut self,
         status: &Status,
@@ -99,17 +100,17 @@ impl Fit {
         tracing::debug!("{load:.2?}, with {} particles", status.particles);
         if self.resolution.follow(load) {
             let percent = 100.0 * self.resolution.share();
-            notices.inform(format!("The picture is at {percent:.0} % of its size, to keep up"));
+            notices.inform(format!("Lowered the resolution to {percent:.0} % to keep up"));
         }
-        // The count is judged at the speed of life, at least.
+        // Slow motion is usually temporary, so the count is chosen for normal speed or faster.
         load.stepping /= time_scale.min(1.0);
         let is_automatic = document.scene.solver.spacing.is_none() && !document.is_unsaved();
         let count = self.count.as_mut().filter(|_| is_automatic);
         let restarts = count.is_some_and(|count| count.follow(load, status));
         if restarts {
-            self.resolution = Resolution::default();
+            self.resolution = DynamicResolution::default();
             notices
-                .inform("Started again, with as many particles as this machine plays in real time");
+                .inform("Restarted with as many particles as this device simulates in real time");
         }
         restarts
     }

@@ -1,4 +1,5 @@
-//! A copy of the unsaved changes that outlasts a kill or a power cut, and is offered at the next start.
+//! Autosave: a backup of the unsaved changes that survives a kill or a power cut, and is offered at
+//! the next start.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,10 +14,10 @@ use crate::launch::joined;
 use crate::results::Lock;
 use crate::scene::{BUILT_IN, Scene, SceneFile};
 
-/// How long after a change it is written.
+/// The delay between a change and its backup.
 const DELAY: Duration = Duration::from_secs(1);
-/// A copy's first line is this, and then as JSON the document's file, or its name if it has none, and
-/// that file's checksum.
+/// A backup starts with this text. The rest of the line is JSON: the document's path, or its name
+/// if it has none, and the file's checksum.
 const ORIGIN: &str = "# Unsaved changes to ";
 
 /// A recovery file that no other window uses.
@@ -50,7 +51,7 @@ impl RecoveryFile {
         Ok(lock.map(|lock| Self { path, _lock: lock }))
     }
 
-    /// That of its scene.
+    /// The name of the scene that it backs up.
     pub fn name(&self) -> String {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         stem.rsplit_once('-').map_or(&*stem, |(name, _)| name).into()
@@ -72,7 +73,7 @@ impl RecoveryFile {
         if origin.is_some() {
             copy.text = rest.into();
         }
-        // With nothing to go back to, all of it is unsaved.
+        // If the original is gone, the whole scene counts as unsaved.
         (copy.name, copy.path, copy.scene) = (self.name(), None, SceneFile::blank()?.scene);
         Ok((original.unwrap_or(copy), scene))
     }
@@ -84,19 +85,19 @@ impl RecoveryFile {
 
 /// Keeps a recovery file for as long as the document has unsaved changes.
 #[derive(Default)]
-pub struct Recovery {
-    /// `None` in a window that keeps none.
+pub struct Autosave {
+    /// `None` if this window keeps no backup.
     folder: Option<PathBuf>,
     file: Option<RecoveryFile>,
     /// What the file holds, or is about to.
     written: Option<Scene>,
     writing: Option<JoinHandle<Result<()>>>,
     due: Option<Instant>,
-    /// One that an earlier window left, while the user is asked about it.
+    /// A backup that an earlier window left, while the user is being asked about it.
     pub offered: Option<RecoveryFile>,
 }
 
-impl Recovery {
+impl Autosave {
     pub fn in_folder(folder: PathBuf) -> Self {
         Self { offered: RecoveryFile::find(&folder), folder: Some(folder), ..Self::default() }
     }
@@ -106,7 +107,8 @@ impl Recovery {
         self.due
     }
 
-    /// Call it after any change. An error is that of an earlier write.
+    /// Call this after any change. Writes run in the background, so an error is from an earlier
+    /// one.
     pub fn follow(&mut self, document: &Document) -> Result<()> {
         if !document.is_unsaved() {
             self.discard();
@@ -126,14 +128,14 @@ impl Recovery {
         self.write(document).and(self.wait())
     }
 
-    /// The changes are saved, or the user has given them up.
+    /// Deletes the backup, once the changes are saved or the user has given them up.
     pub fn discard(&mut self) {
         let _ = self.wait();
         (self.written, self.due) = (None, None);
         self.file.take().into_iter().for_each(RecoveryFile::delete);
     }
 
-    /// Goes on in the file that was offered, whose changes the document now has.
+    /// Takes over the offered file as this window's backup, when its changes have been recovered.
     pub fn adopt_offer(&mut self) {
         self.discard();
         self.file = self.offered.take();
@@ -185,17 +187,17 @@ mod tests {
             Ok(SceneFile::blank().unwrap()),
         ];
         for file in files.map(Result::unwrap) {
-            let (mut document, mut recovery) =
-                (Document::new(file), Recovery::in_folder(kept.clone()));
+            let (mut document, mut autosave) =
+                (Document::new(file), Autosave::in_folder(kept.clone()));
             document.scene.world.gravity.x = 2.0;
-            recovery.flush(&document).unwrap();
+            autosave.flush(&document).unwrap();
             assert!(
-                Recovery::in_folder(kept.clone()).offered.is_none(),
+                Autosave::in_folder(kept.clone()).offered.is_none(),
                 "its window is still open"
             );
-            drop(recovery);
+            drop(autosave);
 
-            let mut next = Recovery::in_folder(kept.clone());
+            let mut next = Autosave::in_folder(kept.clone());
             let (file, scene) = next.offered.as_ref().unwrap().open().unwrap();
             assert!(scene == document.scene && file.scene == document.file.scene);
             assert_eq!((&file.path, &file.name), (&document.file.path, &document.file.name));
@@ -213,7 +215,7 @@ mod tests {
         fs::write(&mine, "tank.size = [1, 1, 1]\n").unwrap();
         let mut document = Document::new(SceneFile::open(&mine, &[]).unwrap());
         document.scene.world.gravity.x = 2.0;
-        Recovery::in_folder(kept.clone()).flush(&document).unwrap();
+        Autosave::in_folder(kept.clone()).flush(&document).unwrap();
         fs::write(&mine, "tank.size = [2, 1, 1]\n").unwrap();
         let (file, scene) = RecoveryFile::find(&kept).unwrap().open().unwrap();
         assert!(file.path.is_none() && scene == document.scene);

@@ -1,9 +1,9 @@
-//! What playing costs, a second at a time. Times are in seconds.
+//! Measures the load of playing, in samples of about a second. Times are in seconds.
 
-const BEAT: f64 = 1.0;
-const LEAST_FRAMES: u32 = 3;
+const SAMPLE_SECONDS: f64 = 1.0;
+const MIN_FRAMES: u32 = 3;
 
-/// That of a frame, or of several.
+/// The cost of one frame, or the sum of several.
 #[derive(Clone, Copy, Default)]
 pub struct Cost {
     pub wall: f64,
@@ -16,39 +16,39 @@ pub struct Cost {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Load {
-    /// The play in a second: 1 in real time.
+    /// The playing time per second of wall time, which is 1 in real time.
     pub pace: f64,
-    /// The solver's work for a second of play.
+    /// The solver's time per second of playing time.
     pub stepping: f64,
-    /// These two are a frame's, in periods of the screen.
+    /// This and `frame` are times per frame, as multiples of the screen's refresh period.
     pub drawing: f64,
     pub frame: f64,
 }
 
-pub struct Meter {
+pub struct LoadMeter {
     period: f64,
     sum: Cost,
     frames: u32,
-    /// The first beat is not told: drivers compile in it.
+    /// The first sample is discarded, because drivers compile during it.
     is_warm: bool,
 }
 
-impl Meter {
-    pub fn new(frames_a_second: f64) -> Self {
-        Self { period: 1.0 / frames_a_second, sum: Cost::default(), frames: 0, is_warm: false }
+impl LoadMeter {
+    pub fn new(frame_rate: f64) -> Self {
+        Self { period: 1.0 / frame_rate, sum: Cost::default(), frames: 0, is_warm: false }
     }
 
     pub fn restart(&mut self) {
         (self.sum, self.frames, self.is_warm) = (Cost::default(), 0, false);
     }
 
-    /// The mean, whenever a beat is full.
+    /// Adds a frame. Returns the mean load whenever a sample is complete.
     pub fn add(&mut self, frame: Cost) -> Option<Load> {
         let sum = &mut self.sum;
         (sum.wall, sum.played) = (sum.wall + frame.wall, sum.played + frame.played);
         (sum.stepping, sum.drawing) = (sum.stepping + frame.stepping, sum.drawing + frame.drawing);
         self.frames += 1;
-        if sum.wall < BEAT || self.frames < LEAST_FRAMES || sum.played <= 0.0 {
+        if sum.wall < SAMPLE_SECONDS || self.frames < MIN_FRAMES || sum.played <= 0.0 {
             return None;
         }
         let periods = f64::from(self.frames) * self.period;
@@ -68,8 +68,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_beat_is_the_mean_of_a_second_of_frames() {
-        let mut meter = Meter::new(16.0);
+    fn a_sample_is_the_mean_of_a_second_of_frames() {
+        let mut meter = LoadMeter::new(16.0);
         let frame = Cost { wall: 0.125, played: 0.0625, stepping: 0.125, drawing: 0.03125 };
         let loads = Vec::from_iter((0..25).filter_map(|_| meter.add(frame)));
         assert_eq!((loads.len(), loads[0].pace), (2, 0.5));

@@ -1,0 +1,177 @@
+//! Chooses the particle count of a scene whose spacing is automatic, from the measured load.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::cache::CountCache;
+use super::load::Load;
+use crate::app::engine::Status;
+use crate::scene::Scene;
+
+/// The target share of wall time for the solver's steps.
+const STEPPING_SHARE: f64 = 0.6;
+/// The count doesn't rise so far that drawing would take more than this share of a frame.
+const DRAWING_SHARE: f64 = 0.5;
+/// A step's cost is proportional to the count, and the number of steps to its cube root. So the
+/// affordable count is the time to the power of 3/4.
+const EXPONENT: f64 = 0.75;
+const MIN_PARTICLES: f64 = 4_000.0;
+const MAX_PARTICLES: f64 = 5e6;
+/// Several times a particle's own size, since the picture and the history need memory too.
+const BYTES_PER_PARTICLE: f64 = 2_000.0;
+/// The count is evaluated after this many load samples: once early, and again as the scene
+/// develops.
+const EVALUATE_AFTER: [usize; 3] = [2, 10, 30];
+/// The cached count is not rewritten for a change of less than this factor.
+const TOLERANCE: f64 = 1.25;
+/// The scene restarts if its first count is wrong by more than this factor.
+const RESTART_FACTOR: f64 = 2.0;
+
+pub struct CountTuner {
+    cache: CountCache,
+    allowed: RangeInclusive<f64>,
+    scene: String,
+    /// Reduces the count if the time scale is above 1. Slow motion doesn't raise it, because users
+    /// soon turn that off.
+    speed_factor: f64,
+    chosen: Option<f64>,
+    loads: Vec<Load>,
+    /// True until the scene has a cached count, or the user has interacted with it.
+    may_restart: bool,
+}
+
+fn differs(one: f64, other: f64, factor: f64) -> bool {
+    one > factor * other || other > factor * one
+}
+
+impl CountTuner {
+    /// `guess` is the count that the device's size suggests.
+    pub fn new(folder: &Path, device: &str, bytes: u64, guess: usize) -> Self {
+        // Far below the guess, a step's fixed costs dominate, so fewer particles would gain
+        // nothing.
+        let fewest = MIN_PARTICLES.max(guess as f64 / 10.0);
+        Self {
+            cache: CountCache { path: folder.join("particles.json"), device: device.into() },
+            allowed: fewest..=(bytes as f64 / BYTES_PER_PARTICLE).min(MAX_PARTICLES).max(fewest),
+            scene: String::new(),
+            speed_factor: 1.0,
+            chosen: None,
+            loads: Vec::new(),
+            may_restart: false,
+        }
+    }
+
+    pub fn open(&mut self, name: &str, scene: &Scene) {
+        self.scene = format!("{name}, {}", scene.solver.method.name());
+        self.speed_factor = scene.presentation.time_scale.max(1.0).powf(-EXPONENT);
+        let known = self.cache.get(&self.scene);
+        self.chosen =
+            known.or(self.cache.median()).map(|count| self.clamped(count * self.speed_factor));
+        (self.loads, self.may_restart) = (Vec::new(), known.is_none());
+    }
+
+    /// `None` if no scene has been measured on this device.
+    pub fn chosen(&self) -> Option<usize> {
+        self.chosen.map(|count| count as usize)
+    }
+
+    pub fn forbid_restart(&mut self) {
+        self.may_restart = false;
+    }
+
+    /// Adds a load sample. Returns whether the scene should restart with another count.
+    pub fn follow(&mut self, load: Load, status: &Status) -> bool {
+        self.loads.push(load);
+        if !EVALUATE_AFTER.contains(&self.loads.len()) {
+            return false;
+        }
+        let present = status.nominal_particles as f64;
+        let mut factors = Vec::from_iter(self.loads.iter().map(affordable_factor));
+        factors.sort_by(f64::total_cmp);
+        // A scene that is still filling will get slower, so its count must not rise.
+        let most = if 2 * status.particles < status.nominal_particles { 1.0 } else { 8.0 };
+        // The lower quartile follows the busy part of the scene, and ignores a single stall.
+        let fitting = self.clamped(present * factors[(factors.len() + 1) / 4].min(most));
+        let known = self.cache.get(&self.scene);
+        if known.is_none_or(|known| differs(known * self.speed_factor, fitting, TOLERANCE))
+            && let Err(error) = self.cache.store(&self.scene, fitting / self.speed_factor)
+        {
+            tracing::warn!("{error:#}");
+        }
+        let restarts = std::mem::take(&mut self.may_restart)
+            && status.start_time == 0.0
+            && differs(present, fitting, RESTART_FACTOR);
+        if restarts {
+            (self.chosen, self.loads) = (Some(fitting), Vec::new());
+        }
+        restarts
+    }
+
+    fn clamped(&self, count: f64) -> f64 {
+        count.clamp(*self.allowed.start(), *self.allowed.end())
+    }
+}
+
+/// The factor by which the count could grow before it uses up its share of the time.
+fn affordable_factor(load: &Load) -> f64 {
+    // The surface grows as the count to the power of 2/3. Slow drawing never lowers the count,
+    // because the dynamic resolution deals with that.
+    let by_drawing = (DRAWING_SHARE / load.drawing).powf(1.5).max(1.0);
+    (STEPPING_SHARE / load.stepping).powf(EXPONENT).min(by_drawing)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::SceneFile;
+
+    /// Plays for a minute on a device that keeps up with `capacity` particles and has a fixed cost
+    /// per step. Returns the count at each start, and the solver's final load.
+    fn launch(folder: &Path, name: &str, capacity: f64, is_touched: bool) -> (Vec<usize>, f64) {
+        let mut count = CountTuner::new(folder, "device", 80 << 30, 30_000);
+        count.open(name, &SceneFile::blank().unwrap().scene);
+        if is_touched {
+            count.forbid_restart();
+        }
+        let (mut counts, mut stepping) = (vec![count.chosen().unwrap_or(150_000)], 0.0);
+        for _ in 0..60 {
+            let particles = counts[counts.len() - 1];
+            let share = particles as f64 / capacity;
+            stepping = (0.1 + 0.9 * share) * share.cbrt();
+            let status = Status { particles, nominal_particles: particles, ..Status::default() };
+            if count.follow(Load { pace: 1.0, stepping, drawing: 0.1, frame: 1.0 }, &status) {
+                counts.extend(count.chosen());
+            }
+        }
+        (counts, stepping)
+    }
+
+    #[test]
+    fn a_bad_guess_is_corrected_once_and_then_cached() {
+        for capacity in [20_000.0, 3e6] {
+            let folder = tempfile::tempdir().unwrap();
+            let (first, load) = launch(folder.path(), "mill", capacity, false);
+            assert!(first.len() == 2 && (0.2..1.0).contains(&load), "{first:?} {load}");
+            let (second, load) = launch(folder.path(), "mill", capacity, false);
+            assert!(second.len() == 1 && (0.4..0.85).contains(&load), "{second:?} {load}");
+            assert_eq!(launch(folder.path(), "mill", capacity, false).0, second);
+            assert_eq!(launch(folder.path(), "another", capacity, false).0, second);
+        }
+    }
+
+    #[test]
+    fn water_that_has_been_touched_stays() {
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(launch(folder.path(), "mill", 20_000.0, true).0, [150_000]);
+        assert!(launch(folder.path(), "mill", 20_000.0, true).0[0] < 20_000);
+    }
+
+    #[test]
+    fn a_damaged_cache_is_measured_again_and_an_absurd_count_is_clamped() {
+        let folder = tempfile::tempdir().unwrap();
+        for (text, first) in [("{\"dev", 150_000), (r#"{"device": {"mill, flip": -1}}"#, 4_000)] {
+            std::fs::write(folder.path().join("particles.json"), text).unwrap();
+            assert_eq!(launch(folder.path(), "mill", 20_000.0, false).0[0], first);
+        }
+    }
+}
