@@ -105,6 +105,11 @@ impl Device {
         self.has_images
     }
 
+    /// The number of its compute units, whose width differs between makers.
+    pub fn compute_units(&self) -> u32 {
+        self.compute_units
+    }
+
     /// The bytes of its global memory.
     pub fn memory(&self) -> u64 {
         self.memory
@@ -113,6 +118,16 @@ impl Device {
     /// The bytes of local memory that a work-group can use.
     pub fn local_memory(&self) -> u64 {
         self.local_memory
+    }
+
+    /// The bytes of the largest buffer or image.
+    pub fn largest_allocation(&self) -> u64 {
+        self.largest_allocation
+    }
+
+    /// The most work items in a group. A [kernel](super::Kernel::largest_work_group) may allow fewer.
+    pub fn largest_work_group(&self) -> usize {
+        self.largest_work_group
     }
 
     /// Its compute units in a measure that holds across makers: a CPU's threads, NVIDIA's SMs,

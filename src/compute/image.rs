@@ -127,9 +127,19 @@ impl Image {
         Ok(Self { memory, kind, region, pixel_bytes, is_depth })
     }
 
+    /// Its dimensions.
+    pub fn kind(&self) -> ImageKind {
+        self.kind
+    }
+
     /// Its width and height in pixels.
     pub fn size(&self) -> [usize; 2] {
         [self.region[0], self.region[1]]
+    }
+
+    /// The number of its layers or slices, which is 1 for [`ImageKind::D2`].
+    pub fn depth(&self) -> usize {
+        self.region[2]
     }
 
     pub(super) fn region(&self) -> &[usize; 3] {

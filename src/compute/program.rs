@@ -1,6 +1,6 @@
 //! Building OpenCL C from named source files.
 
-use std::ffi::CString;
+use std::ffi::{CString, c_void};
 
 use opencl3::error_codes::CL_BUILD_PROGRAM_FAILURE;
 use opencl3::program::CL_PROGRAM_BUILD_LOG;
@@ -52,6 +52,11 @@ impl Program {
         let handle = cl3::kernel::create_kernel(self.handle, &c_string(name)?)
             .doing("clCreateKernel", format_args!("looking for the kernel `{name}`"))?;
         Kernel::adopt(&self.context, handle)
+    }
+
+    /// Its `cl_program`.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.handle
     }
 }
 

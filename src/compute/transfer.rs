@@ -1,5 +1,6 @@
 //! Moving the contents of buffers and images: to the host, from it, and within the device.
 
+use std::ops::Range;
 use std::ptr;
 
 use bytemuck::Pod;
@@ -88,12 +89,24 @@ impl Queue {
 
     /// Copies the first `count` elements, on the device.
     pub fn copy<T: Pod>(&self, from: &Buffer<T>, to: &Buffer<T>, count: usize) -> Result<()> {
-        let (source, target) = (self.byte_range(from, 0, count)?, self.byte_range(to, 0, count)?);
-        let Some((_, size)) = source.and(target) else { return Ok(()) };
+        self.copy_range(from, 0..count, to, 0)
+    }
+
+    /// Copies some elements to index `first` and on, on the device. The two must not overlap.
+    pub fn copy_range<T: Pod>(
+        &self,
+        from: &Buffer<T>,
+        range: Range<usize>,
+        to: &Buffer<T>,
+        first: usize,
+    ) -> Result<()> {
+        let source = self.byte_range(from, range.start, range.len())?;
+        let target = self.byte_range(to, first, range.len())?;
+        let Some(((start, size), (offset, _))) = source.zip(target) else { return Ok(()) };
         let (from, to, none) = (from.as_raw(), to.as_raw(), ptr::null_mut());
         cl!(
             "copying a buffer",
-            clEnqueueCopyBuffer(self.as_raw(), from, to, 0, 0, size, 0, none, none)
+            clEnqueueCopyBuffer(self.as_raw(), from, to, start, offset, size, 0, none, none)
         )
     }
 

@@ -112,9 +112,8 @@ fn groups_have_the_size_and_the_local_memory_that_they_are_given() {
     assert_says(run(8, 3, 4).unwrap_err(), &["[8] work items", "not whole groups of [3]"]);
     assert_says(run(8, 0, 4).unwrap_err(), &["not whole groups of [0]"]);
     let (most, device) = (reverse.largest_work_group(), context.device());
-    let device_limit = opencl3::device::Device::new(device.as_raw()).max_work_group_size().unwrap();
-    assert!((4..=device_limit).contains(&most));
-    let beyond = 2 * device_limit;
+    assert!((4..=device.largest_work_group()).contains(&most));
+    let beyond = 2 * device.largest_work_group();
     assert_says(run(beyond, beyond, 4).unwrap_err(), &[&format!("allows {most} work items")]);
     for len in [device.local_memory() as usize / 4 + 1, usize::MAX] {
         assert_says(run(8, 4, len).unwrap_err(), &["bytes of local memory"]);
@@ -137,15 +136,15 @@ fn copies_move_what_they_are_asked_to_and_never_cross_the_host() {
     let numbers: Vec<u32> = (1..=12).collect();
     let (from, to) = (queue.upload(&numbers).unwrap(), queue.upload(&[9u32; 12]).unwrap());
     queue.clear(&to).unwrap();
-    queue.copy(&from, &to, 2).unwrap();
-    assert_eq!(queue.read(&to, 0, 4).unwrap(), [1, 2, 0, 0]);
-    assert!(matches!(queue.copy(&from, &to, 13), Err(Error::Refused(_))));
+    queue.copy_range(&from, 4..6, &to, 1).unwrap();
+    assert_eq!(queue.read(&to, 0, 4).unwrap(), [0, 5, 6, 0]);
+    assert!(matches!(queue.copy_range(&from, 4..6, &to, 11), Err(Error::Refused(_))));
 
     for (kind, size) in
         [(ImageKind::D2, [4, 3, 1]), (ImageKind::D2Array, [2, 2, 3]), (ImageKind::D3, [3, 2, 2])]
     {
         let [a, b] = [(); 2].map(|()| Image::new(&context, kind, size, Format::R32U).unwrap());
-        assert_eq!(a.size(), size[..2]);
+        assert_eq!((a.kind(), [a.size()[0], a.size()[1], a.depth()]), (kind, size));
         let before = context.host_bytes();
         queue.clear(&to).unwrap();
         queue.copy_to_image(&from, &a).unwrap();

@@ -61,13 +61,12 @@ fn opencl3s_objects_come_in_and_outlive_it() {
     queue.run(&count_from, buffer.len(), &[&buffer, &5u32]).unwrap();
     assert_eq!(queue.read(&buffer, 0, buffer.len()).unwrap(), [5, 6]);
 
-    for (kind, type_name) in [(ImageKind::D2Array, "image2d_array_t"), (ImageKind::D3, "image3d_t")]
-    {
+    for kind in [ImageKind::D2Array, ImageKind::D3] {
         let first = Image::new(queue.context(), kind, [1, 2, 3], Format::R8U).unwrap();
         queue.write_image(&first, b"pixels").unwrap();
         let second = unsafe { Image::from_raw(queue.context(), first.as_raw()) }.unwrap();
         drop(first);
-        assert_says(&second, &[type_name, "of 1×2×3"]);
+        assert_eq!((second.kind(), second.size(), second.depth()), (kind, [1, 2], 3));
         assert_eq!(queue.read_image::<u8>(&second).unwrap(), b"pixels");
     }
 }
