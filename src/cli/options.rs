@@ -11,7 +11,7 @@ use super::outcome::wrong_call;
 use crate::results::{
     Comparison, Destination, FileKind, Report, Start, check_writable, read_force,
 };
-use crate::scene::{BUILT_IN, Channel, SceneFile, Setting};
+use crate::scene::{Channel, Scene, SceneFile, Setting};
 use crate::sim::{Code, spacing_for};
 use crate::tables::Hints;
 
@@ -37,7 +37,7 @@ pub struct SceneOptions {
 impl SceneOptions {
     /// The scene or checkpoint, or else the default scene, with `--set` and `--particles` applied.
     pub fn load(&self, scene: Option<&Path>) -> Result<Start> {
-        let source = scene.unwrap_or(Path::new(BUILT_IN[0].name));
+        let source = scene.unwrap_or(Path::new(Scene::built_in_names().next().unwrap_or_default()));
         let mut start = Start::open(source, &self.set)?;
         if let Some(particles) = self.particles {
             if start.checkpoint.is_some() {

@@ -22,8 +22,6 @@ mod report;
 mod row;
 mod start;
 
-use std::path::Path;
-
 pub use bookmark::Bookmark;
 pub use comparison::Comparison;
 pub use consent::MayReplace;
@@ -41,12 +39,3 @@ pub use probe_table::ProbeTable;
 pub use report::{Report, Work};
 pub use row::Row;
 pub use start::{Start, read_force};
-
-use crate::files::atomic::write_atomically;
-use crate::scene::{Scene, SceneFile};
-
-/// Saves a tuned scene, keeping the comments of the file that it came from.
-pub fn save_scene(file: &mut SceneFile, scene: &Scene, path: &Path) -> anyhow::Result<()> {
-    FileKind::Scene.check(path)?;
-    file.save(scene, path, |text| write_atomically(path, |out| out.write_all(text.as_bytes())))
-}

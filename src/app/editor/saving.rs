@@ -8,7 +8,7 @@ use super::document::Document;
 use crate::app::paths::data_folder;
 use crate::app::solver_thread::{Restart, Task};
 use crate::files::atomic::{unused_path, write_atomically};
-use crate::results::{Start, save_scene};
+use crate::results::{FileKind, Start};
 use crate::scene::{Camera, Scene};
 
 /// `view` becomes the camera of a scene that has none.
@@ -23,7 +23,9 @@ pub fn save(document: &mut Document, path: &Path, view: Option<Camera>) -> Resul
         path.display()
     );
     document.scene.presentation.camera = document.scene.presentation.camera.or(view);
-    save_scene(&mut document.file, &document.scene, path)
+    FileKind::Scene.check(path)?;
+    let write = |text: &str| write_atomically(path, |out| out.write_all(text.as_bytes()));
+    document.file.save(&document.scene, path, write)
 }
 
 /// Saves the scene under a new name in the data folder. Returns a message for the user.
