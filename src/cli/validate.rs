@@ -8,17 +8,16 @@ use anyhow::{Context as _, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::laws;
-use super::outcome::is_wrong_call;
 use super::outcome::{print, wrong_call};
 use super::progress::Progress;
 use crate::compute::Context;
 use crate::display::choose_device;
 use crate::files::atomic::write_atomically;
 use crate::results::{FileKind, check_writable};
-use crate::scene::{Method, Setting};
+use crate::scene::{Method, Scene, Setting, Solver};
 use crate::sim;
 use crate::validation::{
-    CASES, Case, Check, Gallery, Laboratory, Outcome, Resolution, Solver, Trial, Verdict,
+    CASES, Case, Check, Gallery, Laboratory, Outcome, Resolution, Trial, Verdict, method_name,
     millimetres,
 };
 
@@ -47,8 +46,8 @@ pub struct Arguments {
     #[arg(long)]
     device: Option<String>,
     /// The method, or several with commas between them
-    #[arg(long, alias = "method", value_delimiter = ',', default_value = Method::NAMES[0], value_parser = solvers())]
-    solver: Vec<Solver>,
+    #[arg(long, alias = "method", value_delimiter = ',', default_value = Method::Flip.name(), value_parser = methods())]
+    solver: Vec<Method>,
     /// How fine the particles are, or several with commas
     #[arg(long, value_delimiter = ',', default_value = "coarse")]
     resolution: Vec<Resolution>,
@@ -75,8 +74,10 @@ fn case_names() -> PossibleValuesParser {
     PossibleValuesParser::new(cases.chain([laws]))
 }
 
-fn solvers() -> impl TypedValueParser<Value = Solver> {
-    PossibleValuesParser::new(Method::NAMES).try_map(|name| Solver::named(&name).ok_or("unknown"))
+fn methods() -> impl TypedValueParser<Value = Method> {
+    const METHODS: [Method; 3] = [Method::Flip, Method::Dfsph, Method::Wcsph];
+    let named = |name: String| METHODS.into_iter().find(|it| it.name() == name).ok_or("unknown");
+    PossibleValuesParser::new(METHODS.map(Method::name)).try_map(named)
 }
 
 fn spacing(typed: &str) -> Result<f64, &'static str> {
@@ -93,6 +94,22 @@ fn solver_setting(typed: &str) -> Result<Setting, String> {
     }
 }
 
+/// A method with the user's settings. They are applied to an empty scene, because `Scene::apply`
+/// rounds the scene's other numbers as a file would.
+fn solver_with(method: Method, settings: &[Setting]) -> Result<Solver> {
+    let mut scene = Scene::new([1.0; 3]);
+    scene.solver.method = method;
+    if !settings.is_empty() {
+        scene.apply(settings)?;
+    }
+    for setting in settings {
+        if let Some(cause) = setting.why_unused(None, &scene) {
+            tracing::warn!("{setting} has no effect: {cause}");
+        }
+    }
+    Ok(scene.solver)
+}
+
 pub fn run(mut arguments: Arguments) -> Result<()> {
     arguments.solver.sort();
     arguments.solver.dedup();
@@ -100,6 +117,11 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         return try_laws(&arguments);
     }
     let cases = arguments.chosen_cases()?;
+    let solvers: Vec<_> = arguments
+        .solver
+        .iter()
+        .map(|&it| solver_with(it, &arguments.set))
+        .collect::<Result<_>>()?;
     let spacings: Vec<_> =
         cases.iter().map(|case| arguments.spacings_of(case)).collect::<Result<_>>()?;
     let sources = cases.iter().flat_map(|case| case.sources).copied();
@@ -119,7 +141,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let mut table = Table::on(context.device().name());
     for (case, spacings) in cases.into_iter().zip(spacings) {
         let mut gallery = Gallery::default();
-        for &solver in &arguments.solver {
+        for solver in &solvers {
             for &spacing in &spacings {
                 // It starts after the first step, so that building kernels is not in the time left.
                 let progress = RefCell::new((None, 0.0));
@@ -127,7 +149,6 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
                     context: &context,
                     solver,
                     spacing,
-                    settings: &arguments.set,
                     laboratory: &laboratory,
                     on_step: &|seconds| {
                         let (bar, done) = &mut *progress.borrow_mut();
@@ -136,13 +157,12 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
                     },
                 });
                 drop(progress);
-                let title = title(case, solver, spacing);
+                let title = title(case, solver.method, spacing);
                 match outcome {
                     Ok(outcome) => {
                         table.add(&title, &outcome)?;
-                        gallery.add(solver, spacing, outcome.figures);
+                        gallery.add(solver.method, spacing, outcome.figures);
                     }
-                    Err(error) if is_wrong_call(&error) => return Err(error),
                     Err(error) => match error.downcast_ref() {
                         Some(sim::Error::Unstable { .. }) => table.add_failure(&title, &error)?,
                         Some(sim::Error::Unsupported { .. }) => {
@@ -175,18 +195,17 @@ fn try_laws(arguments: &Arguments) -> Result<()> {
         ));
     }
     let trial = Trial {
+        solver: &solver_with(Method::Flip, set)?,
         context: &Context::new(&choose_device(device.as_deref())?)?,
-        solver: solver[0],
         spacing: f64::NAN,
-        settings: set,
         laboratory: &Laboratory::default(),
         on_step: &|_| (),
     };
     laws::run(&trial, u64::from(*seed)..u64::from(*seed) + u64::from(*scenes))
 }
 
-fn title(case: &Case, solver: Solver, spacing: f64) -> String {
-    let title = format!("{}, {solver}, {}", case.name, millimetres(spacing));
+fn title(case: &Case, method: Method, spacing: f64) -> String {
+    let title = format!("{}, {}, {}", case.name, method_name(method), millimetres(spacing));
     match case.spacings(Resolution::Target)[0] {
         target if spacing > target => format!("{title} (targets are for {})", millimetres(target)),
         _ => title,

@@ -1,8 +1,8 @@
-//! The plots of a case: a chart for each figure and solver, with a curve for each spacing.
+//! The plots of a case: a chart for each figure and method, with a curve for each spacing.
 
 use super::series::Series;
-use super::trial::Solver;
 use crate::results::{Chart, Curve, plot};
+use crate::scene::Method;
 
 pub struct Figure {
     pub title: String,
@@ -34,24 +34,26 @@ impl Figure {
 #[derive(Default)]
 pub struct Gallery {
     /// Each with its figure's place in the case. Sorted by these, solvers stand side by side.
-    charts: Vec<((usize, Solver), Chart)>,
+    charts: Vec<((usize, Method), Chart)>,
 }
 
 impl Gallery {
-    pub fn add(&mut self, solver: Solver, spacing: f64, figures: Vec<Figure>) {
+    pub fn add(&mut self, method: Method, spacing: f64, figures: Vec<Figure>) {
         for (index, Figure { title, axes, reference, simulated }) in figures.into_iter().enumerate()
         {
-            let found = self.charts.binary_search_by_key(&(index, solver), |(key, _)| *key);
+            let found = self.charts.binary_search_by_key(&(index, method), |(key, _)| *key);
             if let Err(place) = found {
                 let (name, points, dots) = match reference {
                     Reference::Theory(points) => ("theory".into(), points, false),
                     Reference::Laboratory(points) => ("laboratory".into(), points, true),
                 };
                 let [x_label, y_label] = axes.map(String::from);
-                let (title, curves) =
-                    (format!("{title}, {solver}"), vec![Curve { name, points, dots }]);
+                let (title, curves) = (
+                    format!("{title}, {}", method_name(method)),
+                    vec![Curve { name, points, dots }],
+                );
                 self.charts
-                    .insert(place, ((index, solver), Chart { title, x_label, y_label, curves }));
+                    .insert(place, ((index, method), Chart { title, x_label, y_label, curves }));
             }
             let (Ok(place) | Err(place)) = found;
             let curve = Curve { name: millimetres(spacing), points: simulated, dots: false };
@@ -62,6 +64,10 @@ impl Gallery {
     pub fn into_svg(self) -> String {
         plot(&self.charts.into_iter().map(|(_, chart)| chart).collect::<Vec<_>>())
     }
+}
+
+pub fn method_name(method: Method) -> String {
+    method.name().to_uppercase()
 }
 
 pub fn millimetres(metres: f64) -> String {

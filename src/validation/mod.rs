@@ -1,6 +1,7 @@
 //! The solver against theory and against laboratories, on the user's own device.
 //!
-//! A case describes a tank and what to read from it. None of them touches the solver's settings.
+//! A case builds a scene and says what to read from it. It never changes the solver's settings, and it
+//! uses only the public items of `scene` and `sim`, as another crate would.
 
 mod case;
 mod cases;
@@ -10,13 +11,14 @@ mod fit;
 mod laboratory;
 mod laws;
 mod series;
+mod setup;
 mod trial;
 mod void;
 
 pub use case::{Case, Outcome, Resolution};
 pub use cases::CASES;
 pub use check::{Check, Verdict};
-pub use figure::{Gallery, millimetres};
+pub use figure::{Gallery, method_name, millimetres};
 pub use laboratory::Laboratory;
 pub use laws::{Finding, Law, judge as judge_laws};
-pub use trial::{Solver, Trial};
+pub use trial::Trial;

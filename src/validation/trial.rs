@@ -1,27 +1,20 @@
 //! One run of one case. This is the cases' only way to the solver.
 
-use std::fmt;
-
 use anyhow::Result;
 
 use super::laboratory::Laboratory;
 use super::series::Series;
 use crate::compute::Context;
-use crate::scene::{Files, Measure, Method, Scene, SceneFile, Setting, Vec3};
+use crate::scene::{Measure, Scene, Solver, Vec3};
 use crate::sim::{Ledger, Simulation};
-
-/// A method, by the name that a scene file gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Solver(&'static str);
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub context: &'a Context,
-    pub solver: Solver,
+    /// The method and the user's settings, which are the same for every case.
+    pub solver: &'a Solver,
     /// In metres.
     pub spacing: f64,
-    /// The user's own, for every case alike.
-    pub settings: &'a [Setting],
     pub laboratory: &'a Laboratory,
     /// Is told the length of each step, in seconds.
     pub on_step: &'a dyn Fn(f64),
@@ -40,36 +33,20 @@ pub struct Particle {
     pub pressure: f64,
 }
 
-impl Solver {
-    pub fn named(name: &str) -> Option<Self> {
-        Method::NAMES.iter().copied().find(|known| *known == name).map(Self)
-    }
-
-    pub fn is_sph(self) -> bool {
-        self.0.ends_with("sph")
-    }
-}
-
-impl fmt::Display for Solver {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0.to_uppercase())
-    }
-}
-
 impl Trial<'_> {
-    /// `contents` is a scene file without its spacing and its solver.
-    pub(super) fn start(&self, contents: &str) -> Result<Run<'_>> {
-        self.start_with(contents, Files::default())
+    /// Starts a scene with this trial's solver and spacing.
+    pub(super) fn start(&self, mut scene: Scene) -> Result<Run<'_>> {
+        scene.solver = Solver { spacing: Some(self.spacing), ..self.solver.clone() };
+        tracing::debug!("the scene is:\n{}", scene.to_toml()?);
+        for warning in scene.warnings() {
+            tracing::warn!("the case: {warning}");
+        }
+        let simulation = Simulation::new(self.context, &scene)?;
+        Ok(Run { trial: self, simulation, last_step: 0.0 })
     }
 
-    pub(super) fn start_with(&self, contents: &str, mut files: Files) -> Result<Run<'_>> {
-        let (spacing, Solver(method)) = (self.spacing, self.solver);
-        let text = format!(
-            "version = 1\nspacing = {spacing}\n{contents}\n[solver]\nmethod = '{method}'\n"
-        );
-        let file = SceneFile::from_text("the case", &text, &mut files, self.settings)?;
-        let simulation = Simulation::new(self.context, &file.scene)?;
-        Ok(Run { trial: self, simulation, last_step: 0.0 })
+    pub(super) fn is_sph(&self) -> bool {
+        self.solver.method.is_sph()
     }
 }
 

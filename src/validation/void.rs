@@ -63,12 +63,12 @@ impl Void {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::grid_points;
+    use crate::validation::setup::cell_centres;
 
     #[test]
     fn a_ball_is_found_in_a_lattice() {
         let (centre, radius) = (Vec3::new(0.21, 0.17, 0.2), 0.08);
-        let points = grid_points(Vec3::zeros(), Vec3::repeat(0.01), [40; 3]);
+        let points = cell_centres(Vec3::zeros(), Vec3::repeat(0.01), 40);
         let liquid = points.filter(|at| (at - centre).norm() > radius);
         let particles = Vec::from_iter(liquid.map(|position| Particle {
             position,

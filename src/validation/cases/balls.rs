@@ -3,11 +3,13 @@
 
 use anyhow::Result;
 
+use crate::scene::{Shape, Solid};
 use crate::validation::case::{Case, G, Outcome, WATER};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::fit::acceleration;
 use crate::validation::series::{Series, frames};
+use crate::validation::setup::pool;
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -32,11 +34,9 @@ const TIMED: f64 = 0.3;
 fn run(trial: &Trial) -> Result<Outcome> {
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
     for density in [900.0, 1100.0] {
-        let mut run = trial.start(&format!(
-            "tank.size = [0.36, 0.8, 0.36]
-            fluid = [{{ box = {{ min = [0, 0, 0], max = [0.36, 0.44, 0.36] }} }}]
-            solid = [{{ sphere = {{ center = [0.18, {START}, 0.18], radius = 0.08 }} }}]"
-        ))?;
+        let mut scene = pool([0.36, 0.8, 0.36], 0.44);
+        scene.world.solids.push(Solid::new(Shape::sphere([0.18, START, 0.18], 0.08)));
+        let mut run = trial.start(scene)?;
         run.step_to(HELD)?;
         run.edit(|scene| scene.world.solids[0].density = Some(density))?;
         let (release, mut path) = (run.time(), Series::new());

@@ -5,11 +5,12 @@ use std::f64::consts::PI;
 
 use anyhow::Result;
 
-use crate::scene::{Measure, Vec3};
+use crate::scene::{Fluid, Measure, Scene, Shape, Solid, Vec3};
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::series::{Series, crossings, mean_between};
+use crate::validation::setup::{SURFACE_TENSION, inverted_tube, water};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -26,6 +27,7 @@ pub const CASE: Case = Case {
 const BORE: f64 = 0.174;
 const LENGTH: f64 = 0.4;
 const WALL: f64 = 0.02;
+const OUTER_RADIUS: f64 = BORE / 2.0 + WALL;
 /// The height of the floor's top, and its thickness.
 const FLOOR: f64 = 0.1;
 const PLATE: f64 = 0.003;
@@ -34,35 +36,36 @@ const SIDES: u32 = 12;
 /// The level falls at a steady rate, which is taken until this much is left.
 const LEFT: f64 = 0.2;
 
-fn scene(hole: f64) -> String {
-    let (outer, height, half_turn) =
-        (BORE / 2.0 + WALL, FLOOR + LENGTH + WALL, PI / f64::from(SIDES));
-    let apothem = hole / 2.0 * (half_turn / half_turn.tan()).sqrt();
-    let plates = (0..SIDES).map(|side| {
-        let (angle, reach) = (2.0 * half_turn * f64::from(side), (apothem + outer) / 2.0);
-        let [x, z] = [angle.cos(), -angle.sin()].map(|it| outer + reach * it);
-        let (y, long, wide) = (FLOOR - PLATE / 2.0, outer - apothem, 2.0 * outer * half_turn.tan());
-        let turn = angle.to_degrees();
-        format!("{{ box = {{ center = [{x}, {y}, {z}], size = [{long}, {PLATE}, {wide}], rotation = [0, {turn}, 0] }} }},")
-    });
-    let (plates, width, tube) = (String::from_iter(plates), 2.0 * outer, 2.0 * height);
-    let (radius, middle) = (BORE / 2.0, FLOOR + LENGTH / 2.0);
-    format!(
-        "tank = {{ size = [{width}, {height}, {width}], open = ['-y'] }}
-        materials.water.surface_tension = 0.072
-        solid = [{plates}
-            {{ cylinder = {{ center = [{outer}, 0, {outer}], radius = {outer}, height = {tube} }}, hollow = {WALL} }}]
-        fluid = [{{ cylinder = {{ center = [{outer}, {middle}, {outer}], radius = {radius}, height = {LENGTH} }} }}]"
-    )
+fn scene(hole: f64) -> Scene {
+    let mut scene = inverted_tube(OUTER_RADIUS, FLOOR + LENGTH + WALL, WALL);
+    scene.world.solids.splice(..0, floor_plates(hole));
+    water(&mut scene).surface_tension = SURFACE_TENSION;
+    let middle = [OUTER_RADIUS, FLOOR + LENGTH / 2.0, OUTER_RADIUS];
+    scene.world.fluids.push(Fluid::new(Shape::cylinder(middle, BORE / 2.0, LENGTH)));
+    scene
+}
+
+/// A ring of plates, one for each side of a hole with this diameter.
+fn floor_plates(hole: f64) -> impl Iterator<Item = Solid> {
+    let half_angle = PI / f64::from(SIDES);
+    let apothem = hole / 2.0 * (half_angle / half_angle.tan()).sqrt();
+    let size = [OUTER_RADIUS - apothem, PLATE, 2.0 * OUTER_RADIUS * half_angle.tan()];
+    let from_axis = (apothem + OUTER_RADIUS) / 2.0;
+    (0..SIDES).map(move |side| {
+        let angle = 2.0 * half_angle * f64::from(side);
+        let [x, z] = [angle.cos(), -angle.sin()].map(|it| OUTER_RADIUS + from_axis * it);
+        let plate = Shape::cuboid_around([x, FLOOR - PLATE / 2.0, z], size);
+        Solid::new(plate.rotated([0.0, angle.to_degrees(), 0.0]))
+    })
 }
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
     for narrowing in [2.0_f64, 3.0] {
-        let mut run = trial.start(&scene(BORE / narrowing))?;
+        let mut run = trial.start(scene(BORE / narrowing))?;
         let expected = 3.0 * LENGTH / (G * BORE).sqrt() * narrowing.powf(2.5);
-        let axis = BORE / 2.0 + WALL;
-        let gauge = Measure::Pressure { position: Vec3::new(axis, FLOOR + LENGTH - WALL, axis) };
+        let position = Vec3::new(OUTER_RADIUS, FLOOR + LENGTH - WALL, OUTER_RADIUS);
+        let gauge = Measure::Pressure { position };
         let (full, mut shares, mut pressures) = (run.count(), Series::new(), Series::new());
         while run.time() < 2.0 * expected && run.count() as f64 > LEFT * full as f64 {
             run.step_to(run.time() + 0.01)?;

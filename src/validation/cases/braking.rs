@@ -7,6 +7,7 @@ use crate::validation::case::{Case, Outcome, WATER};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::series::{Series, mean, rms};
+use crate::validation::setup::pool;
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -23,12 +24,26 @@ pub const CASE: Case = Case {
 /// Forces are means over about this many seconds.
 const WINDOW: f64 = 0.1;
 
+/// The points of the tank's track: a time, a position, and the speed that a smooth track has there.
+/// That is zero at its ends, and elsewhere the harmonic mean of the slopes to either side.
+const PATH: [[f64; 3]; 5] =
+    [[-2.0, -2.0, 0.0], [-1.0, -1.0, 1.0], [0.2, 0.2, 1.0], [0.3, 0.3, 2.0 / 3.0], [1.1, 0.7, 0.0]];
+
+/// The cubic Hermite curve through the path. After its last point the tank stands still.
+fn tank_position(time: f64) -> f64 {
+    let Some(&[[t0, x0, v0], [t1, x1, v1]]) = PATH.windows(2).find(|pair| time < pair[1][0]) else {
+        return PATH[PATH.len() - 1][1];
+    };
+    let (s, rise) = ((time - t0) / (t1 - t0), x1 - x0);
+    let [leaving, arriving] = [v0, v1].map(|speed| speed * (t1 - t0) - rise);
+    x0 + s * (rise + (1.0 - s) * ((1.0 - s) * leaving - s * arriving))
+}
+
 fn run(trial: &Trial) -> Result<Outcome> {
-    let mut run = trial.start(
-        "tank.size = [1.2, 0.75, 0.3]
-        fluid = [{ box = { min = [0, 0, 0], max = [1.2, 0.3, 0.3] } }]
-        track = [{ key = 'tank.position.x', ease = 'smooth', points = [[-2, -2], [-1, -1], [0.2, 0.2], [0.3, 0.3], [1.1, 0.7]] }]",
-    )?;
+    let mut scene = pool([1.2, 0.75, 0.3], 0.3);
+    scene.add_track("tank.position.x", &PATH.map(|[time, x, _]| (time, x)))?;
+    scene.set("track.0.ease", "smooth")?;
+    let mut run = trial.start(scene)?;
     run.keep_ledger();
     let (mass, gauge) =
         (WATER * run.count() as f64 * trial.spacing.powi(3), Measure::Force { solid: None });
@@ -40,8 +55,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
             impulse += run.read(&gauge)? * run.last_step();
         }
         let (time, step) = (run.time(), run.last_step());
-        let [before, after] =
-            [time - step, time].map(|time| run.scene().at(time).world.tank.position.x);
+        let [before, after] = [time - step, time].map(tank_position);
         // The tank's velocity is that of the step's middle, and so the water's must be.
         let time = time - step / 2.0;
         let own = mean(run.particles_at(time)?.iter().map(|particle| particle.velocity.x));

@@ -4,12 +4,13 @@ use std::f64::consts::PI;
 
 use anyhow::Result;
 
-use crate::scene::Vec3;
+use crate::scene::{Scene, Shape, Vec3};
 use crate::validation::case::{Case, G, Outcome, WATER};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::fit::speed;
 use crate::validation::series::{Series, frames, mean, rms};
+use crate::validation::setup::{SURFACE_TENSION, add_bubble, flood, inverted_tube, pool, water};
 use crate::validation::trial::Trial;
 use crate::validation::void::Void;
 
@@ -51,19 +52,14 @@ const CAP_DIAMETER: f64 = 0.03;
 const KEPT_DIAMETER: f64 = 0.06;
 const LAST_READINGS: usize = 8;
 const BORE: f64 = 0.1;
-const TENSION: &str = "materials.water.surface_tension = 0.072";
 
 /// A round one would become a ring, so it starts as half a ball on the floor.
-fn dome_in_tank(diameter: f64, [width, depth]: [f64; 2]) -> String {
-    let (middle, radius, height) = (width / 2.0, diameter / 2.0 * 2f64.cbrt(), 1.1 * depth);
-    format!(
-        "{TENSION}
-        tank.size = [{width}, {height}, {width}]
-        fluid = [
-            {{ box = {{ min = [0, 0, 0], max = [{width}, {depth}, {width}] }} }},
-            {{ material = 'air', sphere = {{ center = [{middle}, 0, {middle}], radius = {radius} }} }},
-        ]"
-    )
+fn dome_in_tank(diameter: f64, [width, depth]: [f64; 2]) -> Scene {
+    let mut scene = pool([width, 1.1 * depth, width], depth);
+    water(&mut scene).surface_tension = SURFACE_TENSION;
+    let radius = diameter / 2.0 * 2f64.cbrt();
+    add_bubble(&mut scene, Shape::sphere([width / 2.0, 0.0, width / 2.0], radius));
+    scene
 }
 
 /// The speed is fitted to the second half of the path.
@@ -84,29 +80,24 @@ fn judge_speed(particles: usize, path: Series, expected: f64) -> Outcome {
 fn cap(trial: &Trial) -> Result<Outcome> {
     let [width, depth] = [8.0, 11.0].map(|it| it * CAP_DIAMETER);
     let (mut run, mut path) =
-        (trial.start(&dome_in_tank(CAP_DIAMETER, [width, depth]))?, Series::new());
-    let water = [Vec3::zeros(), Vec3::new(width, depth - CAP_DIAMETER, width)];
+        (trial.start(dome_in_tank(CAP_DIAMETER, [width, depth]))?, Series::new());
+    let submerged = [Vec3::zeros(), Vec3::new(width, depth - CAP_DIAMETER, width)];
     for time in frames(0.0, CAP.seconds, 12) {
-        path.push([time, Void::within(&run.particles_at(time)?, water, trial.spacing).top]);
+        path.push([time, Void::within(&run.particles_at(time)?, submerged, trial.spacing).top]);
     }
     Ok(judge_speed(run.count(), path, 0.71 * (G * CAP_DIAMETER).sqrt()))
 }
 
 fn long(trial: &Trial) -> Result<Outcome> {
     const LENGTH: f64 = 8.0 * BORE;
-    // The tube's lower end is past the tank's open floor, and a dome of air starts the bubble on the axis.
     let (wall, radius) = (0.2 * BORE, BORE / 2.0);
-    let (outer, height, tube) = (radius + wall, LENGTH + wall, 2.0 * (LENGTH + wall));
-    let mut run = trial.start(&format!(
-        "{TENSION}
-        tank = {{ size = [{0}, {height}, {0}], open = ['-y'] }}
-        solid = [{{ cylinder = {{ center = [{outer}, 0, {outer}], radius = {outer}, height = {tube} }}, hollow = {wall} }}]
-        fluid = [
-            {{ fill = {{ from = [{outer}, {BORE}, {outer}], level = {height} }} }},
-            {{ material = 'air', sphere = {{ center = [{outer}, 0, {outer}], radius = {radius} }} }},
-        ]",
-        2.0 * outer
-    ))?;
+    let (outer, height) = (radius + wall, LENGTH + wall);
+    let mut scene = inverted_tube(outer, height, wall);
+    water(&mut scene).surface_tension = SURFACE_TENSION;
+    scene.world.fluids.push(flood([outer, BORE, outer], height));
+    // A dome of air starts the bubble on the axis.
+    add_bubble(&mut scene, Shape::sphere([outer, 0.0, outer], radius));
+    let mut run = trial.start(scene)?;
     let (particles, mut path) = (run.count(), Series::new());
     let reach = radius / 2f64.sqrt();
     let core = [
@@ -122,12 +113,12 @@ fn long(trial: &Trial) -> Result<Outcome> {
 fn kept(trial: &Trial) -> Result<Outcome> {
     let [width, depth] = [4.0 * KEPT_DIAMETER, 1.2];
     let (mut run, mut shares) =
-        (trial.start(&dome_in_tank(KEPT_DIAMETER, [width, depth]))?, Series::new());
-    let (water, air) =
+        (trial.start(dome_in_tank(KEPT_DIAMETER, [width, depth]))?, Series::new());
+    let (submerged, air) =
         ([Vec3::zeros(), Vec3::new(width, depth - KEPT_DIAMETER, width)], run.scene().world.air);
     let first = PI / 6.0 * KEPT_DIAMETER.powi(3);
     for time in frames(0.0, KEPT.seconds, 40) {
-        let void = Void::within(&run.particles_at(time)?, water, trial.spacing);
+        let void = Void::within(&run.particles_at(time)?, submerged, trial.spacing);
         // It began at the atmosphere's pressure.
         let squeezed = 1.0 + WATER * G * (depth - void.centre.y) / air.pressure;
         shares.push([time, 100.0 * void.volume * squeezed.powf(1.0 / air.gamma) / first]);

@@ -2,10 +2,12 @@
 
 use anyhow::Result;
 
+use crate::scene::{Shape, Solid};
 use crate::validation::case::{Case, Outcome, WATER};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{Series, frames, mean_between};
+use crate::validation::setup::pool;
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -26,11 +28,10 @@ const DENSITY: f64 = 500.0;
 
 fn run(trial: &Trial) -> Result<Outcome> {
     // It is let go a third under.
-    let mut run = trial.start(&format!(
-        "tank.size = [{POOL}, {POOL}, {POOL}]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [{POOL}, 0.27, {POOL}] }} }}]
-        solid = [{{ box = {{ center = [0.3, 0.3, 0.3], size = [{SIDE}, {HEIGHT}, {SIDE}] }}, density = {DENSITY} }}]"
-    ))?;
+    let mut scene = pool([POOL; 3], 0.27);
+    let block = Shape::cuboid_around([0.3; 3], [SIDE, HEIGHT, SIDE]);
+    scene.world.solids.push(Solid { density: Some(DENSITY), ..Solid::new(block) });
+    let mut run = trial.start(scene)?;
     let particles = run.count();
     let water = particles as f64 * trial.spacing.powi(3);
     let mut under = Series::new();

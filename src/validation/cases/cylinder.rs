@@ -5,11 +5,12 @@ use std::f64::consts::TAU;
 
 use anyhow::Result;
 
-use crate::scene::Measure;
+use crate::scene::{Measure, Solid};
 use crate::validation::case::{Case, Outcome, WATER};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{Series, frames, mean_between};
+use crate::validation::setup::{cylinder_across, pool};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -32,18 +33,16 @@ const DRAG: f64 = 1.2;
 const SWING: f64 = 100.0;
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    let (width, radius) = (8.0 * trial.spacing, DIAMETER / 2.0);
-    let (middle, span) = (width / 2.0, 2.0 * width);
+    let width = 8.0 * trial.spacing;
+    let shape = cylinder_across([0.25, 0.2, width / 2.0], DIAMETER / 2.0, 2.0 * width);
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
     for speed in SPEEDS {
-        let frequency = speed / (TAU * SWING);
-        let mut run = trial.start(&format!(
-            "tank.size = [1.4, 0.6, {width}]
-            fluid = [{{ box = {{ min = [0, 0, 0], max = [1.4, 0.44, {width}] }} }}]
-            [[solid]]
-            cylinder = {{ center = [0.25, 0.2, {middle}], radius = {radius}, height = {span}, rotation = [90, 0, 0] }}
-            oscillate = {{ amplitude = [{SWING}, 0, 0], frequency = {frequency} }}"
-        ))?;
+        let mut cylinder = Solid::new(shape.clone());
+        cylinder.oscillate.amplitude.x = SWING;
+        cylinder.oscillate.frequency = speed / (TAU * SWING);
+        let mut scene = pool([1.4, 0.6, width], 0.44);
+        scene.world.solids.push(cylinder);
+        let mut run = trial.start(scene)?;
         let end = TRAVEL[1] * DIAMETER / speed;
         run.keep_ledger();
         let [force] = run.record([Measure::Force { solid: Some(0) }], 0.0, end)?;

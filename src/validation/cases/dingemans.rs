@@ -4,12 +4,13 @@ use std::f64::consts::{SQRT_2, TAU};
 
 use anyhow::Result;
 
-use crate::scene::Measure;
+use crate::scene::{Measure, Solid, Waves};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::laboratory::Source;
 use crate::validation::series::{Series, harmonic, rms, value_at};
+use crate::validation::setup::{block, pool, ramp};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -52,27 +53,25 @@ const SOURCES: [Source; 6] = [
 ];
 
 /// A slab whose top joins two points.
-fn slope([from, to]: [[f64; 2]; 2]) -> String {
+fn slope([from, to]: [[f64; 2]; 2]) -> Solid {
     let (run, rise) = (to[0] - from[0], to[1] - from[1]);
     let (length, angle) = (run.hypot(rise), rise.atan2(run));
     let (x, y) =
         (from[0].midpoint(to[0]) + 0.5 * angle.sin(), from[1].midpoint(to[1]) - 0.5 * angle.cos());
-    format!(
-        "{{ box = {{ center = [{x}, {y}, 0], size = [{length}, 1, 2], rotation = [0, 0, {}] }} }}",
-        angle.to_degrees()
-    )
+    ramp([x, y, 0.0], [length, 1.0, 2.0], angle.to_degrees())
 }
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let (width, [foot, rise, fall, end]) = (2.0 * trial.spacing, BAR);
-    let [up, down] =
-        [[[foot, 0.0], [rise, BAR_HEIGHT]], [[fall, BAR_HEIGHT], [end, 0.0]]].map(slope);
-    let mut run = trial.start(&format!(
-        "tank.size = [48, 0.96, {width}]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [48, {DEPTH}, {width}] }} }}]
-        waves = {{ height = 0.04, period = {PERIOD}, absorb = 9 }}
-        solid = [{up}, {down}, {{ box = {{ min = [{rise}, -1, -1], max = [{fall}, {BAR_HEIGHT}, 1] }} }}]"
-    ))?;
+    let mut scene = pool([48.0, 0.96, width], DEPTH);
+    scene.world.waves =
+        Some(Waves { height: 0.04, period: PERIOD, absorb: Some(9.0), ..Default::default() });
+    scene.world.solids = vec![
+        slope([[foot, 0.0], [rise, BAR_HEIGHT]]),
+        slope([[fall, BAR_HEIGHT], [end, 0.0]]),
+        block([rise, -1.0, -1.0], [fall, BAR_HEIGHT, 1.0]),
+    ];
+    let mut run = trial.start(scene)?;
     let from = CASE.seconds - 4.0 * PERIOD - 0.2;
     run.step_to(from - 0.1)?;
     let records =

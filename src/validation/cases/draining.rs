@@ -6,10 +6,12 @@ use std::f64::consts::PI;
 
 use anyhow::Result;
 
+use crate::scene::Scene;
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::series::{Series, crossings, frames, mean, mean_between};
+use crate::validation::setup::{FAR_END, block, liquid, water};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -32,13 +34,12 @@ const JET: f64 = OPENING * PI / (PI + 2.0);
 const TIMED: [f64; 2] = [0.45, 0.25];
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    let (gate_back, end) = (LENGTH + 0.02, LENGTH + 4.0 * OPENING);
-    let mut run = trial.start(&format!(
-        "tank = {{ size = [{end}, 0.6, {WIDTH}], open = ['+x'] }}
-        materials.water.wall_friction = 0
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {WIDTH}] }} }}]
-        solid = [{{ box = {{ min = [{LENGTH}, {OPENING}, -1], max = [{gate_back}, 1, 1] }} }}]"
-    ))?;
+    let mut scene = Scene::new([LENGTH + 4.0 * OPENING, 0.6, WIDTH]);
+    scene.world.tank.open[FAR_END] = true;
+    water(&mut scene).wall_friction = 0.0;
+    scene.world.fluids.push(liquid([0.0; 3], [LENGTH, DEPTH, WIDTH]));
+    scene.world.solids.push(block([LENGTH, OPENING, -1.0], [LENGTH + 0.02, 1.0, 1.0]));
+    let mut run = trial.start(scene)?;
     let first_count = run.count();
     let (mut levels, mut speeds) = (Series::new(), Series::new());
     for time in frames(0.0, CASE.seconds, 40) {

@@ -10,6 +10,7 @@ use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::laboratory::Source;
 use crate::validation::series::{rms, value_at};
+use crate::validation::setup::{pool, water};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -40,11 +41,9 @@ const AMPLITUDE: f64 = 0.029;
 fn run(trial: &Trial) -> Result<Outcome> {
     // A slice of the tank. Its sides are not the real ones, so they have no friction.
     let (width, depth) = (4.0 * trial.spacing, (DEPTH / trial.spacing).round() * trial.spacing);
-    let mut run = trial.start(&format!(
-        "tank.size = [{LENGTH}, 1.3, {width}]
-        materials.water.wall_friction = 0
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {depth}, {width}] }} }}]"
-    ))?;
+    let mut scene = pool([LENGTH, 1.3, width], depth);
+    water(&mut scene).wall_friction = 0.0;
+    let mut run = trial.start(scene)?;
     let gauge = Measure::Height { x: 0.05, z: width / 2.0 };
     let (still, mut simulated) = (run.read(&gauge)?, vec![[0.0, 0.0]]);
     while run.time() < CASE.seconds {

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use crate::scene::{Measure, Vec3};
+use crate::scene::{Measure, Scene, Vec3};
 use crate::validation::case::{Case, G, Outcome, WATER};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{mean_between, worst};
+use crate::validation::setup::{block, liquid};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -26,17 +27,13 @@ const LEVELS: [f64; 2] = [1.0, 6.0];
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let (depth, [low, high]) = (2.0 * trial.spacing, LEVELS);
-    let mut run = trial.start(&format!(
-        "tank.size = [1.4, 7, {depth}]
-        solid = [
-            {{ box = {{ min = [0.6, 0.5, -1], max = [0.8, 8, 1] }} }},
-            {{ box = {{ min = [-1, {ROOF}, -1], max = [0.7, 3.2, 1] }} }},
-        ]
-        fluid = [
-            {{ box = {{ min = [0, 0, 0], max = [0.8, {low}, {depth}] }} }},
-            {{ box = {{ min = [0.8, 0, 0], max = [1.4, {high}, {depth}] }} }},
-        ]"
-    ))?;
+    let mut scene = Scene::new([1.4, 7.0, depth]);
+    let divider = block([0.6, 0.5, -1.0], [0.8, 8.0, 1.0]);
+    let roof = block([-1.0, ROOF, -1.0], [0.7, 3.2, 1.0]);
+    scene.world.solids = vec![divider, roof];
+    scene.world.fluids =
+        vec![liquid([0.0; 3], [0.8, low, depth]), liquid([0.8, 0.0, 0.0], [1.4, high, depth])];
+    let mut run = trial.start(scene)?;
     let gauge = Measure::Pressure { position: Vec3::new(0.3, ROOF - 0.3, trial.spacing) };
     let gauges = [gauge, Measure::Height { x: 0.3, z: trial.spacing }];
     let [pressures, levels] = run.record(gauges, 0.0, CASE.seconds)?;

@@ -9,6 +9,7 @@ use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::series::{Series, frames, mean, worst};
+use crate::validation::setup::pool;
 use crate::validation::trial::{Particle, Trial};
 
 pub const CASE: Case = Case {
@@ -26,12 +27,11 @@ const SETTLING: usize = 4;
 const SHAKE: f64 = 0.03;
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    let (period, frequency) = (period(), period().recip());
-    let mut run = trial.start(&format!(
-        "tank.size = [{LENGTH}, 1, {WIDTH}]
-        tank.shake = {{ amplitude = [{SHAKE}, 0, 0], frequency = {frequency} }}
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {WIDTH}] }} }}]"
-    ))?;
+    let period = period();
+    let mut scene = pool([LENGTH, 1.0, WIDTH], DEPTH);
+    scene.world.tank.shake.amplitude.x = SHAKE;
+    scene.world.tank.shake.frequency = period.recip();
+    let mut run = trial.start(scene)?;
     run.step_to(PERIODS as f64 * period)?;
     run.edit(|scene| scene.world.tank.shake.amplitude = Vec3::zeros())?;
 

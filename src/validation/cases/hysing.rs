@@ -4,11 +4,12 @@
 
 use anyhow::Result;
 
-use crate::scene::Vec3;
+use crate::scene::{Material, Scene, Shape, Vec3};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{Series, frames, peak};
+use crate::validation::setup::{add_bubble, cylinder_across, pool};
 use crate::validation::trial::Trial;
 use crate::validation::void::Void;
 
@@ -36,36 +37,45 @@ pub const ROUND: Case = Case {
 
 const DIAMETER: f64 = 0.5;
 
-/// The real case's floor and lid have no slip. Here all walls are like its sides.
+/// A sealed box that is full of the benchmark's liquid, but for the bubble.
+fn scene(depth: f64, wall_friction: f64, bubble: Shape) -> Scene {
+    let mut scene = pool([1.0, 2.0, depth], 2.0);
+    scene.world.gravity.y = -0.98;
+    scene.world.tank.sealed = true;
+    scene.world.materials = vec![Material {
+        viscosity: 10.0,
+        surface_tension: 1.96,
+        wall_friction,
+        ..Default::default()
+    }];
+    add_bubble(&mut scene, bubble);
+    scene
+}
+
+/// The benchmark has no slip at its floor and lid, and free slip at its sides. Here all walls slip.
 fn flat(trial: &Trial) -> Result<Outcome> {
-    let bubble =
-        "cylinder = { center = [0.5, 0.5, 0], radius = 0.25, height = 1, rotation = [90, 0, 0] }";
-    let (mut outcome, height) =
-        rise(trial, bubble, [2.0 * trial.spacing, 0.0], FLAT.seconds, [0.2502, 0.08])?;
+    let bubble = cylinder_across([0.5, 0.5, 0.0], DIAMETER / 2.0, 1.0);
+    let scene = scene(2.0 * trial.spacing, 0.0, bubble);
+    let (mut outcome, height) = rise(trial, scene, FLAT.seconds, 0.2502, Tolerance::Share(0.08))?;
     outcome.checks.push(Check::new("centre at 3 s", "m", 1.138, height, Tolerance::Share(0.08)));
     Ok(outcome)
 }
 
 fn round(trial: &Trial) -> Result<Outcome> {
-    let bubble = "sphere = { center = [0.5, 0.5, 0.5], radius = 0.25 }";
-    Ok(rise(trial, bubble, [1.0, 1.0], ROUND.seconds, [0.370, 0.12])?.0)
+    let scene = scene(1.0, 1.0, Shape::sphere([0.5; 3], DIAMETER / 2.0));
+    Ok(rise(trial, scene, ROUND.seconds, 0.370, Tolerance::Share(0.12))?.0)
 }
 
-/// Also returns the height of the bubble's centre at the end.
+/// Checks the bubble's top speed. Also returns the height of its centre at the end.
 fn rise(
     trial: &Trial,
-    bubble: &str,
-    [depth, friction]: [f64; 2],
+    scene: Scene,
     seconds: f64,
-    [top_speed, share]: [f64; 2],
+    top_speed: f64,
+    tolerance: Tolerance,
 ) -> Result<(Outcome, f64)> {
-    let mut run = trial.start(&format!(
-        "gravity = [0, -0.98, 0]
-        tank = {{ size = [1, 2, {depth}], sealed = true }}
-        materials.water = {{ viscosity = 10, surface_tension = 1.96, wall_friction = {friction} }}
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [1, 2, {depth}] }} }}, {{ material = 'air', {bubble} }}]"
-    ))?;
-    let (size, mut speeds) = (Vec3::new(1.0, 2.0, depth), Series::new());
+    let size = scene.world.tank.size;
+    let (mut run, mut speeds) = (trial.start(scene)?, Series::new());
     let air = size.product() / trial.spacing.powi(3) - run.count() as f64;
     for time in frames(0.0, seconds, (20.0 * seconds) as u32) {
         // As much liquid goes down as air goes up.
@@ -75,13 +85,7 @@ fn rise(
     let void = Void::within(&run.particles_at(seconds)?, [Vec3::zeros(), size], trial.spacing);
     let outcome = Outcome {
         particles: run.count(),
-        checks: vec![Check::new(
-            "top speed",
-            "m/s",
-            top_speed,
-            peak(&speeds)[1],
-            Tolerance::Share(share),
-        )],
+        checks: vec![Check::new("top speed", "m/s", top_speed, peak(&speeds)[1], tolerance)],
         figures: vec![Figure::of_constant(
             "The bubble's speed",
             ["time, s", "speed, m/s"],

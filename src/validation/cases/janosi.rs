@@ -3,10 +3,12 @@
 
 use anyhow::Result;
 
+use crate::scene::{Scene, Shape, Solid};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::series::{Series, frames, rms, value_at};
+use crate::validation::setup::liquid;
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -36,16 +38,14 @@ const FRONT: [[f64; 2]; 8] = [
 
 fn run(trial: &Trial) -> Result<Outcome> {
     // The channel is cut short where no wave gets in this time. The gate rises at 1.5 m/s.
-    let (width, middle) = (2.0 * trial.spacing, GATE + 0.001);
-    let mut run = trial.start(&format!(
-        "tank.size = [1.52, 0.228, {width}]
-        fluid = [
-            {{ box = {{ min = [0, 0, 0], max = [{GATE}, 0.15, {width}] }} }},
-            {{ box = {{ min = [{GATE}, 0, 0], max = [1.52, {BED}, {width}] }} }},
-        ]
-        solid = [{{ box = {{ center = [{middle}, 0.15, 0], size = [0.002, 0.3, 1] }} }}]
-        track = [{{ key = 'solid.0.box.center.y', points = [[0, 0.15], [0.2, 0.45]] }}]"
-    ))?;
+    let width = 2.0 * trial.spacing;
+    let mut scene = Scene::new([1.52, 0.228, width]);
+    scene.world.fluids =
+        vec![liquid([0.0; 3], [GATE, 0.15, width]), liquid([GATE, 0.0, 0.0], [1.52, BED, width])];
+    let gate = Shape::cuboid_around([GATE + 0.001, 0.15, 0.0], [0.002, 0.3, 1.0]);
+    scene.world.solids.push(Solid::new(gate));
+    scene.add_track("solid.0.box.center.y", &[(0.0, 0.15), (0.2, 0.45)])?;
+    let mut run = trial.start(scene)?;
     let mut fronts = Series::new();
     for time in frames(0.0, CASE.seconds, 70) {
         let particles = run.particles_at(time)?;

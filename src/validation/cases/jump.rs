@@ -3,11 +3,12 @@
 
 use anyhow::Result;
 
-use crate::scene::Measure;
+use crate::scene::{Emitter, Fluid, Measure, Opening, Outlet, Scene, Side, Vec3};
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{Series, mean_between};
+use crate::validation::setup::{liquid, water};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -32,20 +33,32 @@ fn conjugate(depth: f64, speed: f64) -> f64 {
     depth / 2.0 * ((1.0 + 8.0 * speed * speed / (G * depth)).sqrt() - 1.0)
 }
 
+/// The jump starts a third of the way along. `tail` is the depth behind it.
+fn scene(width: f64, tail: f64) -> Scene {
+    let mut scene = Scene::new([LENGTH, 0.6, width]);
+    scene.world.tank.capacity = Some(0.4 * LENGTH * width);
+    water(&mut scene).wall_friction = 0.0;
+    let (fast, slow) = (Vec3::x() * SPEED, Vec3::x() * (STREAM * SPEED / tail));
+    scene.world.fluids = vec![
+        Fluid { velocity: fast, ..liquid([0.0; 3], [1.6, STREAM, width]) },
+        Fluid { velocity: slow, ..liquid([1.6, 0.0, 0.0], [LENGTH, tail, width]) },
+    ];
+    scene.world.emitters.push(Emitter {
+        position: Vec3::new(0.0, STREAM / 2.0, width / 2.0),
+        direction: Vec3::x(),
+        opening: Opening::Rectangle { width, height: STREAM },
+        speed: SPEED,
+        ..Default::default()
+    });
+    #[expect(clippy::needless_update, reason = "later versions may add fields")]
+    let outlet = Outlet { side: Side::HighX, level: Some(tail), ..Default::default() };
+    scene.world.outlets.push(outlet);
+    scene
+}
+
 fn run(trial: &Trial) -> Result<Outcome> {
-    let (width, tail, flow) = (2.0 * trial.spacing, conjugate(STREAM, SPEED), STREAM * SPEED);
-    let (slow, half, middle) = (flow / tail, STREAM / 2.0, width / 2.0);
-    let capacity = 0.4 * LENGTH * width;
-    let mut run = trial.start(&format!(
-        "tank = {{ size = [{LENGTH}, 0.6, {width}], capacity = {capacity} }}
-        materials.water.wall_friction = 0
-        fluid = [
-            {{ box = {{ min = [0, 0, 0], max = [1.6, {STREAM}, {width}] }}, velocity = [{SPEED}, 0, 0] }},
-            {{ box = {{ min = [1.6, 0, 0], max = [{LENGTH}, {tail}, {width}] }}, velocity = [{slow}, 0, 0] }},
-        ]
-        emitter = [{{ position = [0, {half}, {middle}], direction = [1, 0, 0], width = {width}, height = {STREAM}, speed = {SPEED} }}]
-        outlet = [{{ side = '+x', level = {tail} }}]"
-    ))?;
+    let (width, tail) = (2.0 * trial.spacing, conjugate(STREAM, SPEED));
+    let (mut run, middle) = (trial.start(scene(width, tail))?, width / 2.0);
     let (mut ahead, mut behind, mut area) = (Series::new(), Series::new(), Series::new());
     while run.time() < CASE.seconds {
         run.step_to(run.time() + 0.05)?;

@@ -4,10 +4,12 @@
 
 use anyhow::Result;
 
+use crate::scene::{Shape, Solid};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{Series, crossings, frames};
+use crate::validation::setup::pool;
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -32,12 +34,10 @@ const DROPS: [[f64; 3]; 3] = [[0.029, 0.787, 0.025], [0.089, 0.809, 0.076], [0.1
 fn run(trial: &Trial) -> Result<Outcome> {
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
     for [lift, period, trough] in DROPS {
-        let (middle, height, radius) = (BASIN / 2.0, DEPTH + lift, DIAMETER / 2.0);
-        let mut run = trial.start(&format!(
-            "tank.size = [{BASIN}, 1.35, {BASIN}]
-            fluid = [{{ box = {{ min = [0, 0, 0], max = [{BASIN}, {DEPTH}, {BASIN}] }} }}]
-            solid = [{{ sphere = {{ center = [{middle}, {height}, {middle}], radius = {radius} }}, density = 500 }}]"
-        ))?;
+        let mut scene = pool([BASIN, 1.35, BASIN], DEPTH);
+        let sphere = Shape::sphere([BASIN / 2.0, DEPTH + lift, BASIN / 2.0], DIAMETER / 2.0);
+        scene.world.solids.push(Solid { density: Some(500.0), ..Solid::new(sphere) });
+        let mut run = trial.start(scene)?;
         let mut heave = Series::new();
         for time in frames(0.0, SECONDS, 550) {
             heave.push([time, run.solid_at(time)?.y - DEPTH]);

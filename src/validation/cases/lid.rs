@@ -2,10 +2,12 @@
 
 use anyhow::Result;
 
+use crate::scene::Scene;
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::series::{Series, frames, mean};
+use crate::validation::setup::{block, liquid};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -24,17 +26,13 @@ const CEILING: f64 = 0.8;
 const FALL: f64 = 0.3;
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    let lid = format!("tank.size = [0.64, {CEILING}, 0.64]");
-    let overhang = format!(
-        "tank.size = [0.64, 1.04, 0.64]
-        solid = [{{ box = {{ min = [0.08, {CEILING}, 0.08], max = [0.56, 0.88, 0.56] }} }}]"
-    );
+    let lid = Scene::new([0.64, CEILING, 0.64]);
+    let mut overhang = Scene::new([0.64, 1.04, 0.64]);
+    overhang.world.solids.push(block([0.08, CEILING, 0.08], [0.56, 0.88, 0.56]));
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
-    for (name, ceiling) in [("lid", lid), ("overhang", overhang)] {
-        let mut run = trial.start(&format!(
-            "{ceiling}
-            fluid = [{{ box = {{ min = [0.16, 0.72, 0.16], max = [0.48, {CEILING}, 0.48] }} }}]"
-        ))?;
+    for (name, mut scene) in [("lid", lid), ("overhang", overhang)] {
+        scene.world.fluids.push(liquid([0.16, 0.72, 0.16], [0.48, CEILING, 0.48]));
+        let mut run = trial.start(scene)?;
         let (mut speeds, mut particles) = (Series::new(), Vec::new());
         for time in frames(0.0, FALL, 15) {
             particles = run.particles_at(time)?;

@@ -4,12 +4,13 @@ use std::f64::consts::SQRT_2;
 
 use anyhow::Result;
 
-use crate::scene::{Measure, Vec3};
+use crate::scene::{Measure, Scene, Vec3};
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::laboratory::Source;
 use crate::validation::series::{Series, rms, value_at};
+use crate::validation::setup::liquid;
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -46,11 +47,10 @@ const GATE_DELAY: f64 = 0.175;
 
 fn run(trial: &Trial) -> Result<Outcome> {
     // Long enough that nothing comes back from its far end.
-    let (length, roof, top) = (16.0 * WIDTH, 2.5 * WIDTH, 2.0 * WIDTH);
-    let mut run = trial.start(&format!(
-        "tank.size = [{length}, {roof}, {WIDTH}]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [{WIDTH}, {top}, {WIDTH}] }} }}]"
-    ))?;
+    let mut scene = Scene::new([16.0 * WIDTH, 2.5 * WIDTH, WIDTH]);
+    let top = 2.0 * WIDTH;
+    scene.world.fluids.push(liquid([0.0; 3], [WIDTH, top, WIDTH]));
+    let mut run = trial.start(scene)?;
     let gauges =
         [Measure::Front { direction: Vec3::x() }, Measure::Height { x: 0.0, z: WIDTH / 2.0 }];
     let [front, height] = run.record(gauges, 0.002, CASE.seconds)?;
@@ -73,7 +73,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
         check("front, RMS error without it", &unshifted, &real_front, Tolerance::None),
         check("height, RMS error to the last film", &height, &real_height, Tolerance::Amount(6.0)),
     ];
-    if trial.solver.is_sph() {
+    if trial.is_sph() {
         // SPH leaves too thick a film, which would hide a change in the fall before it.
         let front_ends = FRONT.span[1] / SQRT_2;
         let early = real_height.iter().copied().filter(|at| at[0] <= front_ends).collect();

@@ -4,11 +4,12 @@ use std::f64::consts::FRAC_PI_4;
 
 use anyhow::Result;
 
-use crate::scene::Vec3;
+use crate::scene::{Fluid, Scene, Shape, Vec3};
 use crate::validation::case::{Case, G, Outcome, WATER};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{Series, frames, mean, mean_between};
+use crate::validation::setup::{SURFACE_TENSION, water};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -22,7 +23,6 @@ pub const CASE: Case = Case {
     run,
 };
 
-const TENSION: f64 = 0.072;
 const FIRST_HEIGHT: f64 = 0.0056;
 /// The height is read within this radius. The puddle's own is about 11 mm.
 const MIDDLE: f64 = 0.005;
@@ -30,12 +30,13 @@ const MIDDLE: f64 = 0.005;
 const SETTLED: f64 = 0.3;
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    // Twenty times water's viscosity, so that it settles sooner.
-    let mut run = trial.start(&format!(
-        "tank.size = [0.042, 0.014, 0.042]
-        materials.water = {{ surface_tension = {TENSION}, viscosity = 0.02 }}
-        fluid = [{{ cylinder = {{ center = [0.021, 0.0028, 0.021], radius = 0.009, height = {FIRST_HEIGHT} }} }}]"
-    ))?;
+    let mut scene = Scene::new([0.042, 0.014, 0.042]);
+    water(&mut scene).surface_tension = SURFACE_TENSION;
+    // With twenty times water's viscosity, it settles sooner.
+    water(&mut scene).viscosity = 0.02;
+    let disc = Shape::cylinder([0.021, 0.0028, 0.021], 0.009, FIRST_HEIGHT);
+    scene.world.fluids.push(Fluid::new(disc));
+    let mut run = trial.start(scene)?;
     let mut heights = Series::new();
     for time in frames(0.0, CASE.seconds, 50) {
         let positions: Vec<_> = run.particles_at(time)?.iter().map(|at| at.position).collect();
@@ -43,7 +44,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
         let middle = positions.iter().filter(|&at| (at - centre).xz().norm() < MIDDLE);
         heights.push([time, 2000.0 * mean(middle.map(|at| at.y))]);
     }
-    let expected = 2000.0 * (TENSION / (WATER * G)).sqrt() * FRAC_PI_4.sin();
+    let expected = 2000.0 * (SURFACE_TENSION / (WATER * G)).sqrt() * FRAC_PI_4.sin();
     let measured = mean_between(&heights, SETTLED, CASE.seconds);
     Ok(Outcome {
         particles: run.count(),

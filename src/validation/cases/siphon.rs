@@ -3,10 +3,12 @@
 
 use anyhow::Result;
 
+use crate::scene::Scene;
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{Series, frames, mean};
+use crate::validation::setup::{BOTTOM, block, liquid};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -20,26 +22,33 @@ pub const CASE: Case = Case {
     run,
 };
 
-/// The solids are the basin's floor, the weir, and the pipe's inner wall, roof and outer wall.
-const SCENE: &str = "tank = { size = [0.4, 0.5, 0.06], open = ['-y'] }
-    solid = [
-        { box = { min = [0, 0.17, 0], max = [0.26, 0.2, 0.06] } },
-        { box = { min = [0.23, 0.02, 0], max = [0.26, 0.38, 0.06] } },
-        { box = { min = [0.15, 0.24, 0], max = [0.18, 0.46, 0.06] } },
-        { box = { min = [0.15, 0.43, 0], max = [0.34, 0.46, 0.06] } },
-        { box = { min = [0.31, 0.02, 0], max = [0.34, 0.46, 0.06] } },
-    ]
-    fluid = [
-        { box = { min = [0, 0.2, 0], max = [0.18, 0.35, 0.06] } },
-        { box = { min = [0.18, 0.2, 0], max = [0.31, 0.43, 0.06] } },
-        { box = { min = [0.26, 0.02, 0], max = [0.31, 0.2, 0.06] } },
-    ]";
+const WIDTH: f64 = 0.06;
 const FLOOR: f64 = 0.2;
 const BASIN: f64 = 0.15;
 const INLET: f64 = 0.24;
 
+fn scene() -> Scene {
+    let mut scene = Scene::new([0.4, 0.5, WIDTH]);
+    scene.world.tank.open[BOTTOM] = true;
+    scene.world.solids = vec![
+        // The basin's floor, and the wall that the siphon crosses.
+        block([0.0, 0.17, 0.0], [0.26, FLOOR, WIDTH]),
+        block([0.23, 0.02, 0.0], [0.26, 0.38, WIDTH]),
+        // The pipe's inner wall, its roof and its outer wall.
+        block([BASIN, INLET, 0.0], [0.18, 0.46, WIDTH]),
+        block([BASIN, 0.43, 0.0], [0.34, 0.46, WIDTH]),
+        block([0.31, 0.02, 0.0], [0.34, 0.46, WIDTH]),
+    ];
+    scene.world.fluids = vec![
+        liquid([0.0, FLOOR, 0.0], [0.18, 0.35, WIDTH]),
+        liquid([0.18, FLOOR, 0.0], [0.31, 0.43, WIDTH]),
+        liquid([0.26, 0.02, 0.0], [0.31, FLOOR, WIDTH]),
+    ];
+    scene
+}
+
 fn run(trial: &Trial) -> Result<Outcome> {
-    let mut run = trial.start(SCENE)?;
+    let mut run = trial.start(scene())?;
     let (particles, mut levels) = (run.count(), Series::new());
     for time in frames(0.0, CASE.seconds, 75) {
         let positions = run.particles_at(time)?.into_iter().map(|particle| particle.position);

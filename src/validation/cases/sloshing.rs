@@ -11,6 +11,7 @@ use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::fit::loss_per_period;
 use crate::validation::series::{Series, crossings, frames, mean};
+use crate::validation::setup::pool;
 use crate::validation::trial::{Run, Trial};
 
 pub const CASE: Case = Case {
@@ -41,12 +42,9 @@ pub fn period() -> f64 {
 
 /// The tank, just after `share` of the pull has set its water going.
 pub fn pulled<'a>(trial: &'a Trial, share: f64) -> Result<Run<'a>> {
-    let pull = share * PULL;
-    let mut run = trial.start(&format!(
-        "gravity = [{pull}, -{G}, 0]
-        tank.size = [{LENGTH}, 0.6, {WIDTH}]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {WIDTH}] }} }}]"
-    ))?;
+    let mut scene = pool([LENGTH, 0.6, WIDTH], DEPTH);
+    scene.world.gravity.x = share * PULL;
+    let mut run = trial.start(scene)?;
     run.step_to(period() / 2.0)?;
     run.edit(|scene| scene.world.gravity.x = 0.0)?;
     Ok(run)
@@ -54,7 +52,7 @@ pub fn pulled<'a>(trial: &'a Trial, share: f64) -> Result<Run<'a>> {
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let period = period();
-    let tolerance = Tolerance::Share(if trial.solver.is_sph() { 0.03 } else { 0.015 });
+    let tolerance = Tolerance::Share(if trial.is_sph() { 0.03 } else { 0.015 });
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
     for (share, at) in [(1.0, ""), (0.5, " at half the amplitude"), (0.125, " at an eighth")] {
         let (mut run, mut swing) = (pulled(trial, share)?, Series::new());

@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 
-use crate::scene::{Measure, Vec3};
+use crate::scene::{Measure, Scene, Vec3};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::laboratory::Source;
 use crate::validation::series::{Series, mean_between, peak, rms};
+use crate::validation::setup::{block, liquid};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -20,11 +21,6 @@ pub const CASE: Case = Case {
     sources: &SOURCES,
     run,
 };
-
-/// The real tank had no roof, so this one is twice as tall.
-const SCENE: &str = "tank.size = [3.22, 2.0, 1.0]
-    fluid = [{ box = { min = [1.992, 0, 0], max = [3.22, 0.55, 1.0] } }]
-    solid = [{ box = { min = [0.6635, 0, 0.2985], max = [0.8245, 0.161, 0.7015] } }]";
 
 const HEIGHT_GAUGES: [f64; 4] = [0.496, 0.992, 1.488, 2.638];
 const SOURCES: [Source; 5] = [
@@ -48,7 +44,11 @@ const fn heights(column: &'static str) -> Source {
 }
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    let mut run = trial.start(SCENE)?;
+    // The real tank had no roof, so this one is twice as tall.
+    let mut scene = Scene::new([3.22, 2.0, 1.0]);
+    scene.world.fluids.push(liquid([1.992, 0.0, 0.0], [3.22, 0.55, 1.0]));
+    scene.world.solids.push(block([0.6635, 0.0, 0.2985], [0.8245, 0.161, 0.7015]));
+    let mut run = trial.start(scene)?;
     let gauges: [Measure; 5] = std::array::from_fn(|index| match HEIGHT_GAUGES.get(index) {
         Some(&x) => Measure::Height { x, z: 0.5 },
         None => Measure::Pressure { position: Vec3::new(0.8245, 0.021, 0.5) },
@@ -56,7 +56,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
     let records = run.record(gauges, WINDOW / 10.0, CASE.seconds)?;
 
     let (height_tolerance, peak_tolerance) = match trial.spacing {
-        _ if trial.solver.is_sph() => (0.04, 0.25),
+        _ if trial.is_sph() => (0.04, 0.25),
         ..=0.005 => (0.03, 0.2),
         _ => (0.035, 0.2),
     };

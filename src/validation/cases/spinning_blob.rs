@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use crate::scene::Vec3;
+use crate::scene::{Fluid, Material, Scene, Vec3};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::frames;
+use crate::validation::setup::liquid;
 use crate::validation::trial::{Particle, Trial};
 
 pub const CASE: Case = Case {
@@ -20,21 +21,22 @@ pub const CASE: Case = Case {
     run,
 };
 
-/// Its halves start in opposite directions, and end up turning as one.
-const SCENE: &str = "gravity = [0, 0, 0]
-    tank.size = [0.4, 0.4, 0.2]
-    materials.tar = { density = 1000, viscosity = 10 }
-    [[fluid]]
-    material = 'tar'
-    box = { min = [0.14, 0.14, 0.05], max = [0.2, 0.26, 0.15] }
-    velocity = [0, -0.05, 0]
-    [[fluid]]
-    material = 'tar'
-    box = { min = [0.2, 0.14, 0.05], max = [0.26, 0.26, 0.15] }
-    velocity = [0, 0.05, 0]";
+/// The blob's halves start in opposite directions, and end up turning as one.
+fn scene() -> Scene {
+    let mut scene = Scene::new([0.4, 0.4, 0.2]);
+    scene.world.gravity = Vec3::zeros();
+    scene.world.materials =
+        vec![Material { density: 1000.0, viscosity: 10.0, ..Material::named("tar") }];
+    let half = |from: f64, to: f64, speed: f64| Fluid {
+        velocity: Vec3::new(0.0, speed, 0.0),
+        ..liquid([from, 0.14, 0.05], [to, 0.26, 0.15])
+    };
+    scene.world.fluids = vec![half(0.14, 0.2, -0.05), half(0.2, 0.26, 0.05)];
+    scene
+}
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    let mut run = trial.start(SCENE)?;
+    let mut run = trial.start(scene())?;
     let first = angular_momentum(&run.particles_at(0.0)?);
     let (mut history, mut kept) = (vec![[0.0, 100.0]], f64::NAN);
     for time in frames(0.0, CASE.seconds, 20) {

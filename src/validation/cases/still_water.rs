@@ -3,11 +3,12 @@
 
 use anyhow::Result;
 
-use crate::scene::{Measure, Vec3};
+use crate::scene::{Fluid, Material, Measure, Scene, Vec3};
 use crate::validation::case::{Case, G, Outcome, WATER};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::series::{Series, frames, mean, mean_between, rms, worst};
+use crate::validation::setup::{liquid, pool, ramp};
 use crate::validation::trial::{Particle, Run, Trial};
 
 pub const FLAT: Case = Case {
@@ -43,14 +44,10 @@ const CALM: f64 = 0.01;
 const PRESSURE_ERROR: f64 = 3.0;
 
 fn flat(trial: &Trial) -> Result<Outcome> {
-    const WIDTH: f64 = 0.42;
-    let mut run = trial.start(&format!(
-        "tank.size = [{WIDTH}, 0.9, {WIDTH}]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [{WIDTH}, {DEPTH}, {WIDTH}] }} }}]"
-    ))?;
+    let mut run = trial.start(pool([0.42, 0.9, 0.42], DEPTH))?;
     let (profile, particles) = settle(&mut run)?;
     let depth = 2.0 * mean(particles.iter().map(|particle| particle.position.y));
-    let (calm, error) = if trial.solver.is_sph() { (0.08, 5.0) } else { (CALM, PRESSURE_ERROR) };
+    let (calm, error) = if trial.is_sph() { (0.08, 5.0) } else { (CALM, PRESSURE_ERROR) };
     let (pressure, figure) = hydrostatic("Still water", profile, DEPTH, error);
     let depth = Check::new("depth", "m", DEPTH, depth, Tolerance::Share(0.025));
     Ok(Outcome {
@@ -66,11 +63,9 @@ fn slope(trial: &Trial) -> Result<Outcome> {
     // The floor rises from the origin, and comes out of the water before the far wall.
     let (sin, cos) = 20_f64.to_radians().sin_cos();
     let (x, y) = (cos + 0.5 * sin, sin - 0.5 * cos);
-    let mut run = trial.start(&format!(
-        "tank.size = [{LENGTH}, 0.9, {WIDTH}]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {WIDTH}] }} }}]
-        solid = [{{ box = {{ center = [{x}, {y}, 0], size = [4, 1, 1], rotation = [0, 0, 20] }} }}]"
-    ))?;
+    let mut scene = pool([LENGTH, 0.9, WIDTH], DEPTH);
+    scene.world.solids.push(ramp([x, y, 0.0], [4.0, 1.0, 1.0], 20.0));
+    let mut run = trial.start(scene)?;
     let (profile, particles) = settle(&mut run)?;
 
     // No particle is born across the slope, so the level is read and not assumed: the middle of
@@ -94,14 +89,14 @@ fn mercury(trial: &Trial) -> Result<Outcome> {
     const DENSITY: f64 = 13_600.0;
     const LAYER: f64 = 0.16;
     let top = 2.0 * LAYER;
-    let mut run = trial.start(&format!(
-        "tank.size = [0.3, 0.5, 0.2]
-        materials.mercury.density = {DENSITY}
-        fluid = [
-            {{ box = {{ min = [0, 0, 0], max = [0.3, {LAYER}, 0.2] }}, material = 'mercury' }},
-            {{ box = {{ min = [0, {LAYER}, 0], max = [0.3, {top}, 0.2] }} }},
-        ]"
-    ))?;
+    let mut scene = Scene::new([0.3, 0.5, 0.2]);
+    scene.world.materials =
+        vec![Material { density: DENSITY, ..Material::named("mercury") }, Material::named("water")];
+    scene.world.fluids = vec![
+        Fluid { material: 0, ..liquid([0.0; 3], [0.3, LAYER, 0.2]) },
+        Fluid { material: 1, ..liquid([0.0, LAYER, 0.0], [0.3, top, 0.2]) },
+    ];
+    let mut run = trial.start(scene)?;
     let gauges = [("pressure in the mercury", 0.06), ("pressure in the water", 0.22)];
     run.step_to(END - 1.0)?;
     let probes = gauges.map(|(_, y)| Measure::Pressure { position: Vec3::new(0.15, y, 0.1) });

@@ -4,15 +4,15 @@
 //! and the rig's damping is left out.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
-use std::fmt::Write;
 
 use anyhow::Result;
 
-use crate::scene::{Files, Model, wavenumber};
+use crate::scene::{Rope, Scene, Shape, Solid, Vec3, Waves, wavenumber};
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{Series, frames, harmonic};
+use crate::validation::setup::{pool, water};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -36,6 +36,8 @@ const CENTRE: f64 = 0.106;
 const MASS: f64 = 46.8 / 0.586;
 const STIFFNESS: f64 = 60.0 / 0.586;
 const DEPTH: f64 = 1.0;
+/// The height of the centre of mass over the floor, in still water.
+const RESTING_HEIGHT: f64 = DEPTH - DRAUGHT + CENTRE;
 /// From the paddle.
 const PLACE: f64 = 7.0;
 /// The periods that are measured. They end this long after the waves arrive, before any is back from the paddle.
@@ -49,8 +51,8 @@ const RUNS: [[f64; 5]; 4] = [
     [0.897, 0.04, 0.0077, 0.007, 1.9],
 ];
 
-/// As an OBJ file, about its centre of mass.
-fn hull(length: f64) -> String {
+/// A prism with the section's outline. Its origin is its centre of mass.
+fn hull(length: f64) -> Result<Shape> {
     let bilge = (0..=8).map(|step| {
         let (sin, cos) = (FRAC_PI_2 * f64::from(step) / 8.0).sin_cos();
         [BEAM / 2.0 - BILGE * (1.0 - sin), BILGE * (1.0 - cos)]
@@ -58,51 +60,47 @@ fn hull(length: f64) -> String {
     let side = Vec::from_iter(bilge.chain([[BEAM / 2.0, HEIGHT]]));
     let outline =
         Vec::from_iter(side.iter().copied().chain(side.iter().rev().map(|[x, y]| [-x, *y])));
-    let (mut text, count) = (String::new(), outline.len());
-    for z in [length / 2.0, -length / 2.0] {
-        outline.iter().for_each(|[x, y]| _ = writeln!(text, "v {x} {} {z}", y - CENTRE));
-    }
-    let face = |corners: Vec<usize>| {
-        format!("f{}\n", String::from_iter(corners.iter().map(|it| format!(" {}", it + 1))))
-    };
-    text += &(face((0..count).collect()) + &face((count..2 * count).rev().collect()));
-    let sides = (0..count).map(|at| [at, (at + 1) % count]);
-    text.extend(sides.map(|[a, b]| face(vec![a, a + count, b + count, b])));
-    text
+    let end = |z: f64| outline.iter().map(move |&[x, y]| Vec3::new(x, y - CENTRE, z));
+    let vertices = Vec::from_iter(end(length / 2.0).chain(end(-length / 2.0)));
+
+    let count = outline.len() as u32;
+    let mut faces = vec![Vec::from_iter(0..count), Vec::from_iter((count..2 * count).rev())];
+    let edges = (0..count).map(|at| [at, (at + 1) % count]);
+    faces.extend(edges.map(|[a, b]| vec![a, a + count, b + count, b]));
+    Ok(Shape::mesh(&vertices, &faces)?)
+}
+
+/// A slice of the flume. Its sides are not the real ones, so they have no friction.
+fn scene(width: f64, period: f64, height: f64) -> Result<Scene> {
+    let mut scene = pool([13.6, 1.3, width], DEPTH);
+    water(&mut scene).wall_friction = 0.0;
+    scene.world.waves = Some(Waves { height, period, absorb: Some(4.0), ..Default::default() });
+    scene.world.solids.push(Solid {
+        mass: Some(MASS * width),
+        center_of_mass: Some(Vec3::zeros()),
+        ..Solid::new(hull(0.998 * width)?.at([PLACE, RESTING_HEIGHT, width / 2.0]))
+    });
+    // Two stretched ropes stand for the rig's springs.
+    scene.world.ropes.extend([PLACE - 6.0, PLACE + 6.0].map(|x| Rope {
+        anchor: Vec3::new(x, RESTING_HEIGHT, width / 2.0),
+        length: 5.5,
+        stiffness: Some(STIFFNESS * width / 2.0),
+        ..Rope::on(0)
+    }));
+    Ok(scene)
 }
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
-    let width = 6.0 * trial.spacing;
-    let (y, z, mass, stiffness) =
-        (DEPTH - DRAUGHT + CENTRE, width / 2.0, MASS * width, STIFFNESS * width / 2.0);
     for [period, height, sway, heave, roll] in RUNS {
-        let mut files = Files::default();
-        let model = Model::read("hull.obj", "obj", hull(0.998 * width).as_bytes())?;
-        files.models.insert("hull.obj".into(), model.into());
-        // Two stretched ropes are its springs. It is a slice of the flume, whose sides have no friction.
-        let rope = |x: f64| {
-            format!(
-                "{{ solid = 0, anchor = [{x}, {y}, {z}], length = 5.5, stiffness = {stiffness} }}"
-            )
-        };
-        let (before, behind) = (rope(PLACE - 6.0), rope(PLACE + 6.0));
-        let scene = format!(
-            "tank.size = [13.6, 1.3, {width}]
-            materials.water.wall_friction = 0
-            fluid = [{{ box = {{ min = [0, 0, 0], max = [13.6, {DEPTH}, {width}] }} }}]
-            waves = {{ height = {height}, period = {period}, absorb = 4 }}
-            solid = [{{ mesh = {{ file = 'hull.obj', position = [{PLACE}, {y}, {z}] }}, mass = {mass}, center_of_mass = [0, 0, 0] }}]
-            rope = [{before}, {behind}]"
-        );
-        let mut run = trial.start_with(&scene, files)?;
+        let mut run = trial.start(scene(6.0 * trial.spacing, period, height)?)?;
         let number = wavenumber(TAU / period, DEPTH, G);
         let group_speed =
             TAU / period / number * (0.5 + number * DEPTH / (2.0 * number * DEPTH).sinh());
         let (end, mut motions) = (PLACE / group_speed + WAIT, [const { Series::new() }; 3]);
         for time in frames(0.0, end + 0.1, (50.0 * end) as u32) {
             let place = run.solid_at(time)?;
-            let values = [place.x - PLACE, place.y - y, run.roll_at(time)?];
+            let values = [place.x - PLACE, place.y - RESTING_HEIGHT, run.roll_at(time)?];
             motions.iter_mut().zip(values).for_each(|(series, value)| series.push([time, value]));
         }
         let parts = [("sway", "m", sway), ("heave", "m", heave), ("roll", "°", roll)];

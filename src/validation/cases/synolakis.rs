@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 
-use crate::scene::{Measure, Vec3};
+use crate::scene::{Measure, Vec3, WaveKind, Waves};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::laboratory::Source;
 use crate::validation::series::{Series, mean, peak};
+use crate::validation::setup::{pool, ramp};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -49,16 +50,18 @@ fn measured(points: &Series, height: f64) -> f64 {
 fn run(trial: &Trial) -> Result<Outcome> {
     let (width, angle, real) =
         (2.0 * trial.spacing, RUN_PER_RISE.recip().atan(), trial.laboratory.series(RUN_UP)?);
-    let (x, y, degrees) = (TOE + 0.5 * angle.sin(), -0.5 * angle.cos(), angle.to_degrees());
+    let beach = ramp(
+        [TOE + 0.5 * angle.sin(), -0.5 * angle.cos(), 0.0],
+        [20.0, 1.0, 2.0],
+        angle.to_degrees(),
+    );
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
     for share in [0.1, 0.2, 0.3] {
-        let height = share * DEPTH;
-        let mut run = trial.start(&format!(
-            "tank.size = [{LENGTH}, 0.4, {width}]
-            fluid = [{{ box = {{ min = [0, 0, 0], max = [{LENGTH}, {DEPTH}, {width}] }} }}]
-            waves = {{ kind = 'solitary', height = {height} }}
-            solid = [{{ box = {{ center = [{x}, {y}, 0], size = [20, 1, 2], rotation = [0, 0, {degrees}] }} }}]"
-        ))?;
+        let mut scene = pool([LENGTH, 0.4, width], DEPTH);
+        scene.world.waves =
+            Some(Waves { kind: WaveKind::Solitary, height: share * DEPTH, ..Default::default() });
+        scene.world.solids.push(beach.clone());
+        let mut run = trial.start(scene)?;
         let [front] = run.record([Measure::Front { direction: Vec3::x() }], 0.05, SECONDS)?;
         let risen = Series::from_iter(
             front.iter().map(|&[time, x]| [time, (x - TOE) / RUN_PER_RISE / DEPTH - 1.0]),

@@ -2,10 +2,12 @@
 
 use anyhow::Result;
 
+use crate::scene::{Material, Scene, Vec3};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::series::{Series, frames, mean, worst};
+use crate::validation::setup::liquid;
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -31,12 +33,14 @@ const CORE: f64 = 0.03;
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let pull = 8.0 * TOP_SPEED * VISCOSITY / (DENSITY * GAP * GAP);
-    let mut run = trial.start(&format!(
-        "gravity = [{pull}, 0, 0]
-        tank = {{ size = [2.2, {GAP}, 0.2], open = ['-x', '+x', '-z', '+z'] }}
-        materials.honey = {{ density = {DENSITY}, viscosity = {VISCOSITY} }}
-        fluid = [{{ box = {{ min = [0.04, 0, 0.04], max = [2.12, {GAP}, 0.16] }}, material = 'honey' }}]"
-    ))?;
+    let mut scene = Scene::new([2.2, GAP, 0.2]);
+    scene.world.gravity = Vec3::x() * pull;
+    // The floor and the lid are the plates.
+    scene.world.tank.open = [true, true, false, false, true, true];
+    scene.world.materials =
+        vec![Material { density: DENSITY, viscosity: VISCOSITY, ..Material::named("honey") }];
+    scene.world.fluids.push(liquid([0.04, 0.0, 0.04], [2.12, GAP, 0.16]));
+    let mut run = trial.start(scene)?;
     let particles = run.particles_at(CASE.seconds)?;
 
     let centre = [0, 2].map(|axis| mean(particles.iter().map(|at| at.position[axis])));

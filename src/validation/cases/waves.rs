@@ -5,11 +5,12 @@ use std::f64::consts::TAU;
 use anyhow::Result;
 use nalgebra::Complex;
 
-use crate::scene::{Measure, wavenumber};
+use crate::scene::{Measure, Waves, wavenumber};
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{Series, harmonic, mean};
+use crate::validation::setup::pool;
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -34,11 +35,10 @@ const ROW: usize = 4;
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let (width, number) = (2.0 * trial.spacing, wavenumber(TAU / PERIOD, DEPTH, G));
-    let mut run = trial.start(&format!(
-        "tank.size = [15.5, 0.7, {width}]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [15.5, {DEPTH}, {width}] }} }}]
-        waves = {{ height = {HEIGHT}, period = {PERIOD}, absorb = 1.8 }}"
-    ))?;
+    let mut scene = pool([15.5, 0.7, width], DEPTH);
+    scene.world.waves =
+        Some(Waves { height: HEIGHT, period: PERIOD, absorb: Some(1.8), ..Default::default() });
+    let mut run = trial.start(scene)?;
     let place = |gauge: usize| {
         TAU / number * (0.75 + 5.0 * (gauge / ROW) as f64 + (gauge % ROW) as f64 / 8.0)
     };

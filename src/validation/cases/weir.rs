@@ -3,11 +3,12 @@
 
 use anyhow::Result;
 
-use crate::scene::Measure;
+use crate::scene::{Inlet, Measure, Outlet, Scene, Side, Solid};
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::mean_between;
+use crate::validation::setup::{block, cylinder_across, liquid};
 use crate::validation::trial::Trial;
 
 pub const CASE: Case = Case {
@@ -31,17 +32,19 @@ const SETTLED: f64 = 8.0;
 fn run(trial: &Trial) -> Result<Outcome> {
     // A slice of a wide river.
     let (width, [nose, end]) = (2.0 * trial.spacing, SPAN);
-    let discharge = FLOW * width;
-    let mut run = trial.start(&format!(
-        "tank.size = [2.4, 0.6, {width}]
-        fluid = [{{ box = {{ min = [0, 0, 0], max = [{nose}, 0.3, {width}] }} }}]
-        inlet = [{{ side = '-x', discharge = {discharge} }}]
-        outlet = [{{ side = '+x' }}]
-        solid = [
-            {{ cylinder = {{ center = [{nose}, 0, 0], radius = {CREST}, height = 1, rotation = [90, 0, 0] }} }},
-            {{ box = {{ min = [{nose}, -1, -1], max = [{end}, {CREST}, 1] }} }},
-        ]"
-    ))?;
+    let mut scene = Scene::new([2.4, 0.6, width]);
+    scene.world.fluids.push(liquid([0.0; 3], [nose, 0.3, width]));
+    scene.world.inlets.push(Inlet {
+        side: Side::LowX,
+        discharge: FLOW * width,
+        ..Default::default()
+    });
+    scene.world.outlets.push(Outlet { side: Side::HighX, ..Default::default() });
+    scene.world.solids = vec![
+        Solid::new(cylinder_across([nose, 0.0, 0.0], CREST, 1.0)),
+        block([nose, -1.0, -1.0], [end, CREST, 1.0]),
+    ];
+    let mut run = trial.start(scene)?;
     let (level, middle) = (|x| Measure::Level { x, z: width / 2.0 }, nose.midpoint(end));
     let through = Measure::Discharge { x: Some(middle), y: None, z: None };
     let [before, over, passed] =

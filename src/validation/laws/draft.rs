@@ -1,10 +1,11 @@
-//! Making a scene at random. Its lengths are in spacings, until it is written out.
+//! Making a scene at random. Its lengths are given in spacings.
 
 use anyhow::Result;
 use nalgebra::UnitQuaternion;
 
-use crate::scene::Vec3;
+use crate::scene::{self, Emitter, Opening, Scene, Solid, Vec3};
 use crate::validation::case::G;
+use crate::validation::setup::{flood, liquid};
 use crate::validation::trial::{Run, Trial};
 
 pub struct Dice(fastrand::Rng);
@@ -39,7 +40,8 @@ impl Dice {
             1 => Form::Ball(width),
             _ => Form::Cylinder { diameter: longest, height: thin },
         };
-        Shape { form, rotation }
+        let is_ball = matches!(form, Form::Ball(_));
+        Shape { form, rotation: if is_ball { UnitQuaternion::identity() } else { rotation } }
     }
 }
 
@@ -56,6 +58,26 @@ pub enum Form {
     Cylinder { diameter: f64, height: f64 },
 }
 
+impl Form {
+    /// The sides of the box around it, before it is rotated.
+    pub fn size(self) -> Vec3 {
+        match self {
+            Self::Box(size) => size,
+            Self::Ball(diameter) => Vec3::repeat(diameter),
+            Self::Cylinder { diameter, height } => Vec3::new(diameter, height, diameter),
+        }
+    }
+
+    /// Whether it contains a point of that box, which is given from its centre.
+    pub fn contains(self, point: Vec3) -> bool {
+        match self {
+            Self::Box(_) => true,
+            Self::Ball(diameter) => point.norm() < diameter / 2.0,
+            Self::Cylinder { diameter, .. } => point.xz().norm() < diameter / 2.0,
+        }
+    }
+}
+
 impl Shape {
     /// A box that is turned by so many degrees about an axis.
     pub fn slab(size: [f64; 3], axis: Vec3, degrees: f64) -> Self {
@@ -66,15 +88,12 @@ impl Shape {
 
 pub struct Draft<'a> {
     trial: &'a Trial<'a>,
-    text: String,
+    pub scene: Scene,
 }
 
 impl<'a> Draft<'a> {
-    /// `open` is the tank's key of that name, as TOML.
-    pub fn new(trial: &'a Trial<'a>, tank: Vec3, open: &str) -> Self {
-        let mut draft = Self { trial, text: String::new() };
-        draft.text = format!("[tank]\nsize = {}\nopen = {open}\n", draft.metres(tank));
-        draft
+    pub fn new(trial: &'a Trial<'a>, tank: Vec3) -> Self {
+        Self { trial, scene: Scene::new(tank * trial.spacing) }
     }
 
     /// In seconds: √(length / g), for so many spacings.
@@ -83,61 +102,44 @@ impl<'a> Draft<'a> {
     }
 
     pub fn water(&mut self, min: Vec3, max: Vec3) {
-        self.text += &format!(
-            "[[fluid]]\nbox = {{ min = {}, max = {} }}\n",
-            self.metres(min),
-            self.metres(max)
-        );
+        let spacing = self.trial.spacing;
+        self.scene.world.fluids.push(liquid(min * spacing, max * spacing));
     }
 
-    /// All that connects to a point, up to a level.
+    /// Fills all the space that connects to a point, up to a level.
     pub fn flood(&mut self, from: Vec3, level: f64) {
-        let level = level * self.trial.spacing;
-        self.text +=
-            &format!("[[fluid]]\nfill = {{ from = {}, level = {level} }}\n", self.metres(from));
+        let spacing = self.trial.spacing;
+        self.scene.world.fluids.push(flood(from * spacing, level * spacing));
     }
 
     /// The speed is in metres a second.
     pub fn nozzle(&mut self, position: Vec3, direction: Vec3, diameter: f64, speed: f64) {
-        self.text += &format!(
-            "[[emitter]]\nposition = {}\ndirection = {:?}\ndiameter = {}\nspeed = {speed}\n",
-            self.metres(position),
-            direction.as_slice(),
-            diameter * self.trial.spacing
-        );
+        let spacing = self.trial.spacing;
+        self.scene.world.emitters.push(Emitter {
+            position: position * spacing,
+            direction,
+            opening: Opening::Round { diameter: diameter * spacing },
+            speed,
+            ..Default::default()
+        });
     }
 
     /// With a density it is a body.
     pub fn solid(&mut self, Shape { form, rotation }: Shape, centre: Vec3, density: Option<f64>) {
-        let (spacing, centre) = (self.trial.spacing, self.metres(centre));
-        let turned =
-            format!("rotation = {:?}", rotation.scaled_axis().map(f64::to_degrees).as_slice());
+        let (centre, size) = (centre * self.trial.spacing, form.size() * self.trial.spacing);
         let shape = match form {
-            Form::Box(size) => {
-                format!("box = {{ center = {centre}, size = {}, {turned} }}", self.metres(size))
-            }
-            Form::Ball(width) => {
-                format!("sphere = {{ center = {centre}, radius = {} }}", spacing * width / 2.0)
-            }
-            Form::Cylinder { diameter, height } => format!(
-                "cylinder = {{ center = {centre}, radius = {}, height = {}, {turned} }}",
-                spacing * diameter / 2.0,
-                spacing * height
-            ),
+            Form::Box(_) => scene::Shape::cuboid_around(centre, size),
+            Form::Ball(_) => scene::Shape::sphere(centre, size.x / 2.0),
+            Form::Cylinder { .. } => scene::Shape::cylinder(centre, size.x / 2.0, size.y),
         };
-        let density = density.map(|density| format!("density = {density}\n")).unwrap_or_default();
-        self.text += &format!("[[solid]]\n{shape}\n{density}");
+        let shape = shape.rotated(rotation.scaled_axis().map(f64::to_degrees));
+        self.scene.world.solids.push(Solid { density, ..Solid::new(shape) });
     }
 
-    /// It keeps the ledger.
+    /// Starts the scene, with the ledger kept.
     pub fn start(&self) -> Result<Run<'a>> {
-        tracing::debug!("the scene is:\nspacing = {}\n{}", self.trial.spacing, self.text);
-        let mut run = self.trial.start(&self.text)?;
+        let mut run = self.trial.start(self.scene.clone())?;
         run.keep_ledger();
         Ok(run)
-    }
-
-    fn metres(&self, spacings: Vec3) -> String {
-        format!("{:?}", (spacings * self.trial.spacing).as_slice())
     }
 }

@@ -5,9 +5,10 @@ use nalgebra::UnitQuaternion;
 
 use super::draft::{Dice, Draft, Shape};
 use super::law::{Finding, Law};
-use crate::scene::Vec3;
+use crate::scene::{Solver, Vec3};
 use crate::sim::Ledger;
 use crate::validation::case::G;
+use crate::validation::setup::FAR_END;
 use crate::validation::trial::Trial;
 
 /// Where a scene lies among the cells.
@@ -27,7 +28,8 @@ pub fn jet_on_a_plate(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
         (dice.between(3.0, 8.0), dice.scale(0.5, 6.0), dice.between(-30.0, 30.0));
     let (froude, turn) = (dice.between(4.0, 10.0), dice.between(5.0, 85.0));
     let measure = |trial: &Trial, Placing { shift, turn }: Placing| {
-        let mut draft = Draft::new(trial, Vec3::repeat(44.0), "'all'");
+        let mut draft = Draft::new(trial, Vec3::repeat(44.0));
+        draft.scene.world.tank.open = [true; 6];
         let place = |x: f64| Vec3::repeat(22.0) + shift + turn * (Vec3::x() * x);
         let speed = froude * (G * diameter * trial.spacing).sqrt();
         draft.nozzle(place(-12.0), turn * Vec3::x(), diameter, speed);
@@ -46,7 +48,8 @@ pub fn jet_on_a_plate(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
 pub fn gate(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
     let (gap, thickness) = (dice.scale(1.0, 8.0), dice.scale(0.5, 4.0));
     let measure = |trial: &Trial, Placing { shift, .. }: Placing| {
-        let mut draft = Draft::new(trial, Vec3::new(48.0, 24.0, 6.0), "['+x']");
+        let mut draft = Draft::new(trial, Vec3::new(48.0, 24.0, 6.0));
+        draft.scene.world.tank.open[FAR_END] = true;
         // The floor and the back wall are solids, so that they can be shifted too.
         let corner = Vec3::new(2.0 + shift.x, 2.0 + shift.y, 0.0);
         let mut block = |size: [f64; 2], middle: [f64; 2]| {
@@ -79,8 +82,8 @@ fn compare(
     let (plain, ledger) = measure(trial, Placing::default())?;
     let shift = Vec3::from_fn(|_, _| dice.between(0.1, 1.9));
     let turned = turn.map(|it| UnitQuaternion::from_scaled_axis(Vec3::y() * it.to_radians()));
-    let half_step = format!("solver.time_step={}", ledger.seconds / ledger.steps as f64 / 2.0);
-    let settings = [trial.settings, &[half_step.parse().map_err(anyhow::Error::msg)?]].concat();
+    let half_step = ledger.seconds / ledger.steps as f64 / 2.0;
+    let solver = Solver { time_step: Some(half_step), ..trial.solver.clone() };
     let variants = [
         Some((Law::Shifted, *trial, Placing { shift, ..Placing::default() })),
         turned.map(|turn| (Law::Turned, *trial, Placing { turn, ..Placing::default() })),
@@ -89,7 +92,7 @@ fn compare(
             Trial { spacing: trial.spacing * dice.scale(2.0, 20.0), ..*trial },
             Placing::default(),
         )),
-        Some((Law::HalfStep, Trial { settings: &settings, ..*trial }, Placing::default())),
+        Some((Law::HalfStep, Trial { solver: &solver, ..*trial }, Placing::default())),
     ];
     let mut findings = vec![Law::Momentum.off_by(ledger.unaccounted_shares()[1])];
     for (law, trial, placing) in variants.into_iter().flatten() {

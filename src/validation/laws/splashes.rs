@@ -17,7 +17,7 @@ const FASTEST: f64 = 3.0;
 /// 20 to 8,000 kg/m³.
 pub fn dam_break(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
     let tank = Vec3::new(dice.between(36.0, 38.0), 32.0, dice.between(11.0, 13.0));
-    let (mut draft, height) = (Draft::new(trial, tank, "[]"), dice.between(10.0, 18.0));
+    let (mut draft, height) = (Draft::new(trial, tank), dice.between(10.0, 18.0));
     draft.water(Vec3::zeros(), Vec3::new(dice.between(10.0, 15.0), height, tank.z));
     let slope =
         Shape::slab([80.0, dice.scale(0.3, 10.0), 30.0], Vec3::z(), dice.between(0.0, 25.0));
@@ -60,7 +60,7 @@ pub fn dam_break(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
 /// A wall of 0.3 to 6 spacings, at an angle, has waves on one side and still water on the other.
 pub fn harbour(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
     let tank = Vec3::new(40.0, 24.0, dice.between(6.0, 9.0));
-    let (mut draft, depth) = (Draft::new(trial, tank, "[]"), dice.between(6.0, 10.0).round());
+    let (mut draft, depth) = (Draft::new(trial, tank), dice.between(6.0, 10.0).round());
     let middle = Vec3::new(dice.between(22.0, 24.0), 0.0, tank.z / 2.0);
     let wall =
         Shape::slab([dice.scale(0.3, 6.0), 80.0, 40.0], Vec3::y(), dice.between(-40.0, 40.0));
@@ -91,19 +91,20 @@ pub fn harbour(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
 pub fn body_in_a_pool(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
     const WAY: f64 = 3.0;
     let tank = Vec3::new(dice.between(15.0, 17.0), 26.0, dice.between(15.0, 17.0));
-    let mut draft = Draft::new(trial, tank, "[]");
+    let mut draft = Draft::new(trial, tank);
     draft.water(Vec3::zeros(), Vec3::new(tank.x, 22.0, tank.z));
     let densities = [dice.scale(20.0, 900.0), dice.scale(1100.0, 8000.0)];
     let (width, density) = (dice.scale(0.3, 10.0), dice.one_of(&densities));
     let centre = tank / 2.0 + Vec3::from_fn(|_, _| dice.between(-1.0, 1.0)) - 2.0 * Vec3::y();
-    draft.solid(dice.shape(width), centre, Some(density));
+    let shape = dice.shape(width);
+    draft.solid(shape, centre, Some(density));
 
     let mut run = draft.start()?;
-    let (low, high) = run.scene().world.solids[0].shape.geometry.bounds();
+    let thickness = shape.form.size().min() * trial.spacing;
     let (excess, way) = (density / WATER - 1.0, WAY * trial.spacing);
     let acceleration = G * excess.abs() / (excess + 1.5);
     // A plate goes broadside on, and so its thickness counts.
-    let top_speed = (4.0 / 3.0 * G * excess.abs() * (high - low).min()).sqrt();
+    let top_speed = (4.0 / 3.0 * G * excess.abs() * thickness).sqrt();
     let time = (2.0 * way / acceleration).sqrt() + way / top_speed;
     let fallen = centre.y * trial.spacing - run.solid_at(time)?.y;
     Ok(vec![Law::Buoyancy.off_by((1.0 - fallen * excess.signum() / way).max(0.0))])

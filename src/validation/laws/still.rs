@@ -4,9 +4,10 @@ use anyhow::Result;
 
 use super::draft::{Dice, Draft, Shape};
 use super::law::{Finding, Law};
-use crate::scene::{self, Vec3, grid_points};
+use crate::scene::Vec3;
 use crate::validation::case::{G, WATER};
 use crate::validation::series::rms;
+use crate::validation::setup::cell_centres;
 use crate::validation::trial::{Run, Trial};
 
 /// What hydrostatics gives for a solid.
@@ -21,24 +22,23 @@ struct Load {
 /// Two fixed solids of 0.3 to 10 spacings, under the surface or through it.
 pub fn solids_in_a_pool(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
     let tank = Vec3::new(dice.between(26.0, 28.0), 22.0, dice.between(13.0, 15.0));
-    let (mut draft, depth) = (Draft::new(trial, tank, "[]"), dice.between(12.0, 16.0).round());
+    let (mut draft, depth) = (Draft::new(trial, tank), dice.between(12.0, 16.0).round());
     draft.water(Vec3::zeros(), Vec3::new(tank.x, depth, tank.z));
+    let mut loads = Vec::new();
     for x in [0.25, 0.75] {
         let width = dice.scale(0.3, 10.0);
         let centre = Vec3::new(x * tank.x, dice.between(width / 2.0 + 1.0, depth), tank.z / 2.0);
-        draft.solid(dice.shape(width), centre, None);
+        let shape = dice.shape(width);
+        draft.solid(shape, centre, None);
+        loads.push(buoyancy(shape, centre * trial.spacing, depth * trial.spacing, trial.spacing));
     }
-    let run = draft.start()?;
-    let loads = Vec::from_iter(
-        run.scene().world.solids.iter().map(|it| buoyancy(&it.shape, depth * trial.spacing)),
-    );
-    judge(run, &loads, depth * trial.spacing)
+    judge(draft.start()?, &loads, depth * trial.spacing)
 }
 
 /// A wall of 0.3 to 6 spacings stands across the tank at an angle, with water on one side.
 pub fn dam(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
     let tank = Vec3::new(30.0, 18.0, dice.between(8.0, 12.0));
-    let (mut draft, depth) = (Draft::new(trial, tank, "[]"), dice.between(6.0, 14.0).round());
+    let (mut draft, depth) = (Draft::new(trial, tank), dice.between(6.0, 14.0).round());
     let (thickness, middle) =
         (dice.scale(0.3, 6.0), Vec3::new(dice.between(16.0, 18.0), 0.0, tank.z / 2.0));
     let wall = Shape::slab([thickness, 60.0, 40.0], Vec3::y(), dice.between(-40.0, 40.0));
@@ -56,20 +56,17 @@ pub fn dam(trial: &Trial, dice: &mut Dice) -> Result<Vec<Finding>> {
     )
 }
 
-/// Archimedes' force, from points all through the shape.
-fn buoyancy(shape: &scene::Shape, level: f64) -> Load {
+/// Archimedes' force, from sample points all through the shape. `centre` and `level` are in metres.
+fn buoyancy(Shape { form, rotation }: Shape, centre: Vec3, level: f64, spacing: f64) -> Load {
     const SAMPLES: usize = 64;
-    let (low, high) = shape.geometry.bounds();
-    let pitch = (high - low) / SAMPLES as f64;
-    let inside =
-        grid_points(low, pitch, [SAMPLES; 3]).filter(|&it| shape.geometry.distance(it) < 0.0);
-    let wet = Vec::from_iter(
-        inside.map(|it| shape.pose.transform_point(&it.into()).coords).filter(|it| it.y < level),
-    );
+    let size = form.size() * spacing;
+    let cell = size / SAMPLES as f64;
+    let inside = cell_centres(-size / 2.0, cell, SAMPLES).filter(|it| form.contains(it / spacing));
+    let wet = Vec::from_iter(inside.map(|it| centre + rotation * it).filter(|it| it.y < level));
     Load {
-        force: Vec3::y() * WATER * G * wet.len() as f64 * pitch.product(),
+        force: Vec3::y() * WATER * G * wet.len() as f64 * cell.product(),
         through: wet.iter().sum::<Vec3>() / wet.len() as f64,
-        length: (high - low).max(),
+        length: size.max(),
     }
 }
 
