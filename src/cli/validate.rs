@@ -46,7 +46,7 @@ pub struct Arguments {
     #[arg(long)]
     device: Option<String>,
     /// The method, or several with commas between them
-    #[arg(long, alias = "method", value_delimiter = ',', default_value = Method::Flip.name(), value_parser = methods())]
+    #[arg(long, value_delimiter = ',', default_value = Method::Flip.name(), value_parser = methods())]
     solver: Vec<Method>,
     /// How fine the particles are, or several with commas
     #[arg(long, value_delimiter = ',', default_value = "coarse")]
