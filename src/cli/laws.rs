@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::outcome::print;
 use super::progress::Progress;
-use crate::validation::{Finding, Law, Trial, judge_laws};
+use crate::validation::{Finding, Law, Trial, check_laws};
 
 pub fn run(trial: &Trial, seeds: Range<u64>) -> Result<()> {
     let (mut found, mut progress) =
@@ -16,7 +16,7 @@ pub fn run(trial: &Trial, seeds: Range<u64>) -> Result<()> {
     for (done, seed) in seeds.clone().enumerate() {
         progress.show(done as f64 / count as f64, || format!("seed {seed}"));
         for finding in
-            judge_laws(trial, seed).with_context(|| format!("the scene of seed {seed}"))?
+            check_laws(trial, seed).with_context(|| format!("the scene of seed {seed}"))?
         {
             tracing::debug!("seed {seed}: {finding:?}");
             found.entry(finding.law).or_default().push((seed, finding));
@@ -35,9 +35,9 @@ pub fn run(trial: &Trial, seeds: Range<u64>) -> Result<()> {
     );
     let mut broken = 0;
     for (law, findings) in &mut found {
-        // NaN, of either sign, is the worst.
+        // Sorting by magnitude puts a NaN of either sign last, as the worst.
         findings.sort_by(|a, b| a.1.error.abs().total_cmp(&b.1.error.abs()));
-        let ((name, allowed), tried) = (law.terms(), findings.len());
+        let ((name, allowed), tried) = (law.name_and_tolerance(), findings.len());
         let (held, (seed, worst)) =
             (findings.iter().filter(|it| it.1.holds()).count(), findings[tried - 1]);
         broken += usize::from(held < tried);

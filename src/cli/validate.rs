@@ -17,7 +17,7 @@ use crate::results::{FileKind, check_writable};
 use crate::scene::{Method, Scene, Setting, Solver};
 use crate::sim;
 use crate::validation::{
-    CASES, Case, Check, Gallery, Laboratory, Outcome, Resolution, Trial, Verdict, method_name,
+    CASES, Case, Check, Laboratory, Outcome, Plots, Resolution, Trial, Verdict, method_name,
     millimetres,
 };
 
@@ -30,7 +30,7 @@ Examples:
   millrace validate --set solver.smoothing=0.2
   millrace validate laws --scenes 100";
 
-/// It takes the place of the cases.
+/// Given in place of a case's name, this runs the laws.
 const LAWS: &str = "laws";
 
 #[derive(clap::Args)]
@@ -140,10 +140,11 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
 
     let mut table = Table::on(context.device().name());
     for (case, spacings) in cases.into_iter().zip(spacings) {
-        let mut gallery = Gallery::default();
+        let mut plots = Plots::default();
         for solver in &solvers {
             for &spacing in &spacings {
-                // It starts after the first step, so that building kernels is not in the time left.
+                // The bar starts after the first step, so that the time left doesn't count the
+                // kernels' build.
                 let progress = RefCell::new((None, 0.0));
                 let outcome = (case.run)(&Trial {
                     context: &context,
@@ -161,7 +162,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
                 match outcome {
                     Ok(outcome) => {
                         table.add(&title, &outcome)?;
-                        gallery.add(solver.method, spacing, outcome.figures);
+                        plots.add(solver.method, spacing, outcome.figures);
                     }
                     Err(error) => match error.downcast_ref() {
                         Some(sim::Error::Unstable { .. }) => table.add_failure(&title, &error)?,
@@ -174,7 +175,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
             }
         }
         if let Some(path) = arguments.plot_of(case) {
-            write_atomically(&path, |out| out.write_all(gallery.into_svg().as_bytes()))?;
+            write_atomically(&path, |out| out.write_all(plots.into_svg().as_bytes()))?;
         }
     }
     table.finish()
@@ -228,7 +229,7 @@ impl Arguments {
         }
     }
 
-    /// The coarsest first.
+    /// The spacings that a case runs at, with the coarsest first.
     fn spacings_of(&self, case: &Case) -> Result<Vec<f64>> {
         let near = |&wanted: &f64| {
             case.spacing_near(wanted).ok_or_else(|| {
@@ -253,7 +254,7 @@ impl Arguments {
 
 /// Prints each case as soon as it is done, and keeps the score.
 struct Table {
-    /// Held back until there is a row, so that a wrong call prints no result.
+    /// It is held back until there is a row, so that a wrong call prints no result.
     heading: String,
     passed: usize,
     failed: usize,

@@ -7,22 +7,23 @@ use super::figure::Figure;
 use super::laboratory::Source;
 use super::trial::Trial;
 
-/// A scene's gravity and its water's density, where it names neither.
+/// A scene's default gravity, in m/s².
 pub const G: f64 = 9.81;
-pub const WATER: f64 = 1000.0;
+/// The default density of its water, in kg/m³.
+pub const WATER_DENSITY: f64 = 1000.0;
 
 pub struct Case {
     pub name: &'static str,
     pub about: &'static str,
     /// The length that a spacing must divide, so that the water is made of whole layers.
     pub(super) length: f64,
-    /// Into how many spacings, from coarse to fine.
+    /// How many spacings that length has at the coarse, the medium and the fine resolution.
     pub(super) divisions: [u32; 3],
-    /// The same for the spacings that its targets are set for.
-    pub(super) judged_at: &'static [u32],
-    /// How long it simulates in all.
+    /// How many it has at each resolution that the targets are set for.
+    pub(super) target_divisions: &'static [u32],
+    /// The simulated time of all its runs together.
     pub seconds: f64,
-    /// None, if theory gives the answer.
+    /// The laboratory measurements that it reads from files, if any.
     pub sources: &'static [Source],
     pub run: fn(&Trial) -> Result<Outcome>,
 }
@@ -50,10 +51,10 @@ impl Case {
         !self.sources.is_empty()
     }
 
-    /// In metres, the coarsest first.
+    /// The spacings in metres, with the coarsest first.
     pub fn spacings(&self, resolution: Resolution) -> Vec<f64> {
         let divisions = match resolution {
-            Resolution::Target => self.judged_at,
+            Resolution::Target => self.target_divisions,
             _ => std::slice::from_ref(&self.divisions[resolution as usize]),
         };
         divisions.iter().map(|&count| self.divided(count.into())).collect()
@@ -65,7 +66,7 @@ impl Case {
         (count >= 1.0).then(|| self.divided(count))
     }
 
-    /// Without the division's rounding: 0.01, and not 0.010000000000000002.
+    /// The length over a count, rounded so that it is 0.01 and not 0.010000000000000002.
     fn divided(&self, count: f64) -> f64 {
         let spacing = self.length / count;
         format!("{spacing:.14e}").parse().unwrap_or(spacing)

@@ -3,7 +3,7 @@
 pub struct Check {
     pub quantity: String,
     pub unit: &'static str,
-    /// NaN, if no value is the right one.
+    /// It is NaN where there is no single right value.
     pub expected: f64,
     pub measured: f64,
     pub tolerance: Tolerance,
@@ -11,13 +11,13 @@ pub struct Check {
 
 #[derive(Clone, Copy)]
 pub enum Tolerance {
-    /// Of the expected value.
-    Share(f64),
-    /// In the quantity's unit.
-    Amount(f64),
-    /// The least and the most, in the quantity's unit.
+    /// A fraction of the expected value.
+    Relative(f64),
+    /// A difference, in the quantity's unit.
+    Absolute(f64),
+    /// The lowest and the highest value that pass, in the quantity's unit.
     Between(f64, f64),
-    /// Worth knowing, but there is no target for it.
+    /// The quantity is reported, and has no target.
     None,
 }
 
@@ -39,12 +39,12 @@ impl Check {
         Self { quantity: quantity.into(), unit, expected, measured, tolerance }
     }
 
-    /// What could not be measured is NaN, and fails.
+    /// A quantity that could not be measured is NaN, and fails.
     pub fn verdict(&self) -> Verdict {
         let error = (self.measured - self.expected).abs();
         let is_met = match self.tolerance {
-            Tolerance::Share(share) => error <= share * self.expected.abs(),
-            Tolerance::Amount(amount) => error <= amount,
+            Tolerance::Relative(fraction) => error <= fraction * self.expected.abs(),
+            Tolerance::Absolute(amount) => error <= amount,
             Tolerance::Between(least, most) => (least..=most).contains(&self.measured),
             Tolerance::None => return Verdict::NotJudged,
         };
@@ -65,8 +65,8 @@ impl Check {
             }
         };
         let tolerance = match self.tolerance {
-            Tolerance::Share(share) => format!("{} %", (100.0 * share) as f32),
-            Tolerance::Amount(amount) => with_unit(amount.to_string()),
+            Tolerance::Relative(fraction) => format!("{} %", (100.0 * fraction) as f32),
+            Tolerance::Absolute(amount) => with_unit(amount.to_string()),
             Tolerance::Between(least, most) => with_unit(format!("{least} to {most}")),
             Tolerance::None => "-".into(),
         };
@@ -105,7 +105,7 @@ mod tests {
     fn only_a_number_within_the_tolerance_passes() {
         let verdict = |measured, tolerance| Check::new("", "m", 2.0, measured, tolerance).verdict();
         for tolerance in
-            [Tolerance::Share(0.05), Tolerance::Amount(0.1), Tolerance::Between(1.9, 2.1)]
+            [Tolerance::Relative(0.05), Tolerance::Absolute(0.1), Tolerance::Between(1.9, 2.1)]
         {
             for measured in [1.91, 2.09] {
                 assert_eq!(verdict(measured, tolerance), Verdict::Pass);

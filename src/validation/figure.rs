@@ -18,7 +18,7 @@ pub enum Reference {
 }
 
 impl Figure {
-    /// Row that theory says stay at one value.
+    /// A figure of readings that should stay at one value.
     pub fn of_constant(
         title: &str,
         axes: [&'static str; 2],
@@ -32,12 +32,13 @@ impl Figure {
 }
 
 #[derive(Default)]
-pub struct Gallery {
-    /// Each with its figure's place in the case. Sorted by these, solvers stand side by side.
+pub struct Plots {
+    /// They are sorted by the figure's index and then by method, so that methods stand side by
+    /// side.
     charts: Vec<((usize, Method), Chart)>,
 }
 
-impl Gallery {
+impl Plots {
     pub fn add(&mut self, method: Method, spacing: f64, figures: Vec<Figure>) {
         for (index, Figure { title, axes, reference, simulated }) in figures.into_iter().enumerate()
         {

@@ -1,4 +1,4 @@
-//! Measurements from a laboratory, which are not ours to ship and are read from the user's folder.
+//! Laboratory measurements. They are other people's work, so they are read from the user's folder.
 
 use std::path::Path;
 
@@ -11,9 +11,9 @@ use crate::tables::{Hints, Measurements};
 #[derive(Clone, Copy, PartialEq)]
 pub struct Source {
     pub file: &'static str,
-    /// The column that stands for the time, if its name doesn't say so.
+    /// The column of the independent variable, unless that has one of the usual names for time.
     pub against: Option<&'static str>,
-    /// Without its unit.
+    /// The column's name, without its unit.
     pub column: &'static str,
     /// The unit that its values are wanted in.
     pub unit: &'static str,

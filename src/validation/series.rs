@@ -1,15 +1,15 @@
-//! Arithmetic on readings over time. What the readings can't tell is NaN.
+//! Arithmetic on readings over time. A result is NaN if the readings don't cover it.
 
 use std::f64::consts::TAU;
 
 use nalgebra::Complex;
 
-/// Time and value, in the order of time.
+/// Pairs of a time and a value, in the order of time.
 pub type Series = Vec<[f64; 2]>;
 
-/// Times that split a span evenly: its end is one, and its start is not.
-pub fn frames(from: f64, to: f64, count: u32) -> impl Iterator<Item = f64> {
-    (1..=count).map(move |frame| from + (to - from) * f64::from(frame) / f64::from(count))
+/// Evenly spaced times after `from`, of which the last is `to`.
+pub fn sample_times(from: f64, to: f64, count: u32) -> impl Iterator<Item = f64> {
+    (1..=count).map(move |index| from + (to - from) * f64::from(index) / f64::from(count))
 }
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -51,14 +51,15 @@ pub fn mean_between(series: &[[f64; 2]], from: f64, to: f64) -> f64 {
     area / length
 }
 
-/// The amplitude and phase of one frequency, over a span of whole periods: a cos ωt + b sin ωt as a + ib.
+/// The amplitude and phase of one frequency, over a span of whole periods: a cos ωt + b sin ωt as a
+/// + ib.
 pub fn harmonic(series: &[[f64; 2]], period: f64, from: f64, to: f64) -> Complex<f64> {
     const SAMPLES: u32 = 400;
     let term = |time: f64| {
         let (sin, cos) = (TAU * time / period).sin_cos();
         Complex::new(cos, sin) * value_at(series, time)
     };
-    frames(from, to, SAMPLES).map(term).sum::<Complex<f64>>() * 2.0 / f64::from(SAMPLES)
+    sample_times(from, to, SAMPLES).map(term).sum::<Complex<f64>>() * 2.0 / f64::from(SAMPLES)
 }
 
 /// The times at which the readings pass through a level.

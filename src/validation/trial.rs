@@ -1,4 +1,4 @@
-//! One run of one case. This is the cases' only way to the solver.
+//! One case with one solver at one spacing. The cases reach the simulation only through this file.
 
 use anyhow::Result;
 
@@ -16,7 +16,7 @@ pub struct Trial<'a> {
     /// In metres.
     pub spacing: f64,
     pub laboratory: &'a Laboratory,
-    /// Is told the length of each step, in seconds.
+    /// It is called after each step, with the length of that step in seconds.
     pub on_step: &'a dyn Fn(f64),
 }
 
@@ -51,7 +51,7 @@ impl Trial<'_> {
 }
 
 impl Run<'_> {
-    /// At the end of the last step.
+    /// The time at the end of the last step.
     pub fn time(&self) -> f64 {
         self.simulation.time()
     }
@@ -68,7 +68,7 @@ impl Run<'_> {
         self.simulation.count()
     }
 
-    /// A force is read from the ledger, which is kept from here on.
+    /// Keeps the ledger from now on, which measuring a force needs.
     pub fn keep_ledger(&mut self) {
         self.simulation.keep_ledger(true);
     }
@@ -81,7 +81,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// It ends with the step that holds this time.
+    /// Steps until this time is reached. The last step can end after it.
     pub fn step_to(&mut self, time: f64) -> Result<()> {
         while self.time() < time {
             self.step()?;
@@ -89,7 +89,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// That of the steps since the last call, and up to this time.
+    /// Steps to this time, and returns the ledger of the steps since the last call.
     pub fn ledger_until(&mut self, time: f64) -> Result<Ledger> {
         self.step_to(time)?;
         Ok(self.simulation.take_ledger().unwrap_or_default())
@@ -116,18 +116,18 @@ impl Run<'_> {
     }
 
     /// The position of the scene's first solid.
-    pub fn solid_at(&mut self, time: f64) -> Result<Vec3> {
+    pub fn solid_position_at(&mut self, time: f64) -> Result<Vec3> {
         self.step_to(time)?;
         Ok(self.simulation.poses_at(time)[0].translation.vector)
     }
 
-    /// The same solid's turn about z, in degrees.
+    /// The first solid's rotation about z, in degrees.
     pub fn roll_at(&mut self, time: f64) -> Result<f64> {
         self.step_to(time)?;
         Ok(self.simulation.poses_at(time)[0].rotation.scaled_axis().z.to_degrees())
     }
 
-    /// At the end of the last step. Of a force, this is the part along x.
+    /// Reads a gauge at the end of the last step. A vector gives its x component.
     pub fn read(&mut self, gauge: &Measure) -> Result<f64> {
         Ok(self.simulation.measure(gauge)?.values()[0])
     }

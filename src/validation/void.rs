@@ -1,4 +1,4 @@
-//! The air in a box of liquid, from where the particles are not.
+//! Measures the air in a box of liquid, from the void fraction that the particles leave on a grid.
 
 use std::collections::BTreeSet;
 
@@ -8,12 +8,13 @@ use crate::scene::Vec3;
 pub struct Void {
     pub volume: f64,
     pub centre: Vec3,
-    /// The height of its highest point, to a part of a cell.
+    /// The height of its highest point, interpolated between cells.
     pub top: f64,
 }
 
 impl Void {
-    /// The box must be clear of solids. Cells that are over half empty count, with the cells around them.
+    /// The box must be clear of solids. A cell counts if it or a neighbour is more than half empty,
+    /// which leaves out the noise in the liquid.
     pub fn within(particles: &[Particle], [low, high]: [Vec3; 2], spacing: f64) -> Self {
         let counts = (high - low).map(|side| (side / (2.0 * spacing)).round().max(1.0));
         let (cell, [columns, rows, layers]) =
@@ -28,32 +29,33 @@ impl Void {
             })
         };
 
-        let mut empty = vec![1.0; columns * rows * layers];
+        let mut void_fraction = vec![1.0; columns * rows * layers];
         for point in particles.iter().map(|it| it.position).filter(|it| *it > low && *it < high) {
             let place = (point - low).component_div(&cell).add_scalar(-0.5);
             for node in offsets(2).map(|offset| place.map(f64::floor) + offset) {
                 let weight = (place - node).map(|it| 1.0 - it.abs()).product();
-                empty[index(node)] -= weight * spacing.powi(3) / cell.product();
+                void_fraction[index(node)] -= weight * spacing.powi(3) / cell.product();
             }
         }
 
-        let place_of = |number: usize| {
+        let place_of = |slot: usize| {
             Vec3::from(
-                [number % columns, number / columns % rows, number / columns / rows]
-                    .map(|it| it as f64),
+                [slot % columns, slot / columns % rows, slot / columns / rows].map(|it| it as f64),
             )
         };
-        let centre_of = |number| low + place_of(number).add_scalar(0.5).component_mul(&cell);
+        let centre_of = |slot| low + place_of(slot).add_scalar(0.5).component_mul(&cell);
         let (mut counted, mut top) = (BTreeSet::new(), f64::NAN);
-        for (number, &share) in empty.iter().enumerate().filter(|(_, share)| **share > 0.5) {
+        for (slot, &fraction) in
+            void_fraction.iter().enumerate().filter(|(_, fraction)| **fraction > 0.5)
+        {
             counted
-                .extend(offsets(3).map(|offset| index(place_of(number) + offset.add_scalar(-1.0))));
-            let above = empty[index(place_of(number) + Vec3::y())];
-            let rise = if above < 0.5 { (share - 0.5) / (share - above) } else { 0.5 };
-            top = top.max(centre_of(number).y + rise * cell.y);
+                .extend(offsets(3).map(|offset| index(place_of(slot) + offset.add_scalar(-1.0))));
+            let above = void_fraction[index(place_of(slot) + Vec3::y())];
+            let rise = if above < 0.5 { (fraction - 0.5) / (fraction - above) } else { 0.5 };
+            top = top.max(centre_of(slot).y + rise * cell.y);
         }
         let volumes =
-            counted.into_iter().map(|number| (empty[number] * cell.product(), centre_of(number)));
+            counted.into_iter().map(|slot| (void_fraction[slot] * cell.product(), centre_of(slot)));
         let (volume, moment) = volumes
             .fold((0.0, Vec3::zeros()), |sum, (volume, at)| (sum.0 + volume, sum.1 + volume * at));
         Self { volume, centre: moment / volume, top }

@@ -1,4 +1,5 @@
 use std::f64::consts::SQRT_2;
+use std::path::PathBuf;
 
 use crate::support::{TestDir, exits_with};
 
@@ -41,20 +42,27 @@ fn row<'a>(rows: &'a [Row], case: &str, quantity: &str) -> &'a Row {
     found.unwrap_or_else(|| panic!("{case} has no row `{quantity}`"))
 }
 
+/// The tests that read it are ignored unless they are asked for, and fail without it.
+fn laboratory_data() -> PathBuf {
+    let folder = std::env::var_os("MILLRACE_TEST_DATA").expect("MILLRACE_TEST_DATA is not set");
+    std::path::absolute(folder).unwrap().join("validation")
+}
+
 #[test]
 fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
     let table = exits_with(1, TestDir::new().command("validate").output().unwrap()).output;
     println!("{table}");
     assert_eq!(table.matches(", FLIP, ").count(), 29, "{table}");
     assert!(table.ends_with(" of 76 checks passed\n"), "{table}");
-    // The sphere and the cylinder are only four spacings across here. The weir's crest misses at any spacing.
     let rows = rows(&table);
-    // The cylinder's drag is at the edge of its band, and its wake makes it scatter.
+    // The cylinder is only four spacings across here. Its drag is at the edge of its band, and its
+    // wake makes it scatter.
     for speed in ["drag coefficient at 0.1", "drag coefficient at 0.4"] {
         assert!((1.5..2.8).contains(&row(&rows, "cylinder", speed).measured), "{speed}");
     }
-    // The cap bubble is four spacings across here, and the ship's waves are under one high. A bubble's room wavers,
-    // and the U-tube's level is at the edge of its band.
+    // These verdicts can differ between devices. The cap bubble is four spacings across here, the
+    // ship's waves are under one high, a bubble's measured volume fluctuates, and the U-tube's
+    // level is at the edge of its band.
     let scatters = |it: &Row| {
         ["cylinder", "cap-bubble", "sundsdal", "kept-air"].contains(&&*it.case)
             || it.quantity == "rise of the level"
@@ -62,6 +70,7 @@ fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
     assert!((85.0..130.0).contains(&row(&rows, "kept-air", "air left").measured));
     assert!((0.41..0.44).contains(&row(&rows, "gas-law", "rise").measured));
     assert_eq!(rows.iter().filter(|it| it.verdict == "FAIL" && !scatters(it)).count(), 6);
+    // The sphere is only four spacings across here. The weir's crest misses at any spacing.
     for (case, quantity, range) in [
         ("weir", "depth on the crest", 0.089..0.094),
         ("bottle", "hole of 1/2: time", 7.5..10.0),
@@ -80,7 +89,8 @@ fn random_scenes_obey_the_laws_that_flip_is_known_to_keep() {
     let dir = TestDir::new();
     let table = exits_with(1, dir.command("validate laws --scenes 48").output().unwrap()).output;
     println!("{table}");
-    // Of a law: the scenes that it held in, those that it was tried on, and its median error in per cent.
+    // Gives how many scenes a law held in, how many it was tried on, and its median error in per
+    // cent.
     let found = |law: &str| {
         let line = table.lines().find(|it| it.trim_start().starts_with(law)).unwrap();
         let numbers = Vec::from_iter(line.split(' ').filter_map(|it| it.parse::<f64>().ok()));
@@ -90,7 +100,7 @@ fn random_scenes_obey_the_laws_that_flip_is_known_to_keep() {
         let (held, tried, _) = found(law);
         assert!(held == tried && tried >= 6.0, "{law}");
     }
-    // It breaks these in some scenes or in most, and must not get worse.
+    // FLIP breaks these in some scenes or in most, and must not get worse.
     for (law, most) in [
         ("momentum", 2.0),
         ("volume", 1.3),
@@ -122,7 +132,7 @@ fn dfsph_meets_five_known_answers_and_its_misses_count() {
     println!("{}", said.output);
     let rows = rows(&said.output);
     for row in &rows {
-        // It damps every wave, and small ones are too quick.
+        // DFSPH damps every wave, and its small waves are too quick.
         let is_missed = row.case == "sloshing" && row.quantity != "period";
         assert_eq!(row.verdict, if is_missed { "FAIL" } else { "pass" }, "{}", row.quantity);
     }
@@ -157,7 +167,7 @@ fn dfsph_has_no_suction_and_its_viscosity_stops_a_spin() {
 
 #[test]
 fn every_measured_point_is_judged() {
-    // Made up: the column's first height, and then one that no water reaches.
+    // The data is made up: the column's initial height, and then one that no water reaches.
     let dir = TestDir::new();
     dir.write("data/martin_moyce_n2_front.csv", "T,Z\n0.41,1e6\n3.33,1e6\n");
     dir.write("data/martin_moyce_n2_height.csv", "tau,H\n0.56,0.92\n7.4,1e6\n");
@@ -172,12 +182,10 @@ fn every_measured_point_is_judged() {
 #[test]
 #[ignore = "needs other people's files, in MILLRACE_TEST_DATA"]
 fn published_measurements_are_followed_by_coarse_water() {
-    let folder = std::env::var_os("MILLRACE_TEST_DATA").expect("MILLRACE_TEST_DATA is not set");
-    let data = std::path::absolute(folder).unwrap().join("validation");
     let dir = TestDir::new();
     let mut command =
         dir.command("validate martin-moyce spheric-2 --solver dfsph --plots . --data");
-    let ended = command.arg(data).output().unwrap();
+    let ended = command.arg(laboratory_data()).output().unwrap();
     let table = String::from_utf8_lossy(&ended.stdout).into_owned();
     println!("{table}");
     let rows = rows(&table);
@@ -209,11 +217,9 @@ fn published_measurements_are_followed_by_coarse_water() {
 #[test]
 #[ignore = "needs other people's files, in MILLRACE_TEST_DATA"]
 fn published_measurements_are_as_near_to_coarse_flip_as_they_are_known_to_be() {
-    let folder = std::env::var_os("MILLRACE_TEST_DATA").expect("MILLRACE_TEST_DATA is not set");
-    let data = std::path::absolute(folder).unwrap().join("validation");
     let dir = TestDir::new();
     let mut command = dir.command("validate martin-moyce spheric-2 faltinsen --data");
-    let rows = rows(&exits_with(1, command.arg(data).output().unwrap()).output);
+    let rows = rows(&exits_with(1, command.arg(laboratory_data()).output().unwrap()).output);
     // Devices differ by 3 % at most.
     for (case, quantity, known) in [
         ("martin-moyce", "front, RMS error with the shift", 5.78),
@@ -233,11 +239,9 @@ fn published_measurements_are_as_near_to_coarse_flip_as_they_are_known_to_be() {
 #[test]
 #[ignore = "needs other people's files, in MILLRACE_TEST_DATA"]
 fn published_waves_are_compared_though_coarse_ones_miss() {
-    let folder = std::env::var_os("MILLRACE_TEST_DATA").expect("MILLRACE_TEST_DATA is not set");
-    let data = std::path::absolute(folder).unwrap().join("validation");
     let dir = TestDir::new();
     let mut command = dir.command("validate dingemans synolakis --data");
-    let rows = rows(&exits_with(1, command.arg(data).output().unwrap()).output);
+    let rows = rows(&exits_with(1, command.arg(laboratory_data()).output().unwrap()).output);
     // These waves are from half a particle to two particles high.
     assert_eq!(rows.len(), 9);
     assert!((15.0..45.0).contains(&row(&rows, "dingemans", "x = 3.04").measured));
@@ -246,7 +250,7 @@ fn published_waves_are_compared_though_coarse_ones_miss() {
 
 #[test]
 fn a_solver_that_is_wrong_fails() {
-    // Far too soft for water, which is then squeezed by its own weight.
+    // This stiffness is far too low for water, which is then compressed by its own weight.
     let dir = TestDir::new();
     let mut command = dir.command("validate still-water --solver wcsph --set solver.stiffness=2e4");
     let said = exits_with(1, command.output().unwrap());

@@ -1,5 +1,5 @@
-//! A full tube that is closed at its top empties through a sharp hole in its floor. Air must get in by the
-//! same hole, so it glugs, and takes 3.0 L / √(g D) · (D / d)^2.5 (Clanet and Searby 2004).
+//! A full tube that is closed at its top empties through a sharp hole in its floor. Air must get in
+//! by the same hole, so it glugs, and takes 3.0 L / √(g D) · (D / d)^2.5 (Clanet and Searby 2004).
 
 use std::f64::consts::PI;
 
@@ -18,7 +18,7 @@ pub const CASE: Case = Case {
     about: "How long a bottle takes to empty, against Clanet and Searby 2004",
     length: BORE,
     divisions: [16, 32, 48],
-    judged_at: &[80],
+    target_divisions: &[80],
     seconds: 20.0,
     sources: &[],
     run,
@@ -33,8 +33,8 @@ const FLOOR: f64 = 0.1;
 const PLATE: f64 = 0.003;
 /// The hole is a polygon with the circle's area.
 const SIDES: u32 = 12;
-/// The level falls at a steady rate, which is taken until this much is left.
-const LEFT: f64 = 0.2;
+/// The level falls at a steady rate, so a run stops with this fraction left, and is extrapolated.
+const FINAL_FRACTION: f64 = 0.2;
 
 fn scene(hole: f64) -> Scene {
     let mut scene = inverted_tube(OUTER_RADIUS, FLOOR + LENGTH + WALL, WALL);
@@ -61,25 +61,25 @@ fn floor_plates(hole: f64) -> impl Iterator<Item = Solid> {
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
-    for narrowing in [2.0_f64, 3.0] {
-        let mut run = trial.start(scene(BORE / narrowing))?;
-        let expected = 3.0 * LENGTH / (G * BORE).sqrt() * narrowing.powf(2.5);
+    for bore_ratio in [2.0_f64, 3.0] {
+        let mut run = trial.start(scene(BORE / bore_ratio))?;
+        let expected = 3.0 * LENGTH / (G * BORE).sqrt() * bore_ratio.powf(2.5);
         let position = Vec3::new(OUTER_RADIUS, FLOOR + LENGTH - WALL, OUTER_RADIUS);
         let gauge = Measure::Pressure { position };
-        let (full, mut shares, mut pressures) = (run.count(), Series::new(), Series::new());
-        while run.time() < 2.0 * expected && run.count() as f64 > LEFT * full as f64 {
+        let (full, mut fractions_left, mut pressures) = (run.count(), Series::new(), Series::new());
+        while run.time() < 2.0 * expected && run.count() as f64 > FINAL_FRACTION * full as f64 {
             run.step_to(run.time() + 0.01)?;
-            shares.push([run.time(), run.count() as f64 / full as f64]);
+            fractions_left.push([run.time(), run.count() as f64 / full as f64]);
             pressures.push([run.time(), run.read(&gauge)?]);
         }
-        let [time, left] = shares[shares.len() - 1];
+        let [time, left] = fractions_left[fractions_left.len() - 1];
         // A glug swings the air's pressure by more than the head of a tenth of the hole.
         let swings = pressures
             .iter()
             .map(|&[at, value]| [at, value - mean_between(&pressures, at - 0.25, at + 0.25)]);
-        let glugs = crossings(&Vec::from_iter(swings), 100.0 * G * BORE / narrowing).len() / 2;
+        let glugs = crossings(&Vec::from_iter(swings), 100.0 * G * BORE / bore_ratio).len() / 2;
 
-        let name = format!("hole of 1/{narrowing}");
+        let name = format!("hole of 1/{bore_ratio}");
         outcome.particles = full;
         outcome.checks.extend([
             Check::new(
@@ -87,7 +87,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
                 "s",
                 expected,
                 time / (1.0 - left),
-                Tolerance::Share(0.25),
+                Tolerance::Relative(0.25),
             ),
             Check::new(
                 format!("{name}: glugs a second"),
@@ -101,7 +101,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
             title: format!("A {name} of the bore"),
             axes: ["time, s", "share left"],
             reference: Reference::Theory(vec![[0.0, 1.0], [expected, 0.0]]),
-            simulated: shares,
+            simulated: fractions_left,
         });
     }
     Ok(outcome)

@@ -1,9 +1,10 @@
-//! A tank rolls along and is braked. The force on its walls is the water's loss of momentum (Newton).
+//! A tank rolls along and is braked. The force on its walls is the water's loss of momentum
+//! (Newton).
 
 use anyhow::Result;
 
 use crate::scene::Measure;
-use crate::validation::case::{Case, Outcome, WATER};
+use crate::validation::case::{Case, Outcome, WATER_DENSITY};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::series::{Series, mean, rms};
@@ -15,7 +16,7 @@ pub const CASE: Case = Case {
     about: "The force on a tank that a track brakes",
     length: 0.3,
     divisions: [10, 20, 40],
-    judged_at: &[80],
+    target_divisions: &[80],
     seconds: 3.0,
     sources: &[],
     run,
@@ -45,8 +46,10 @@ fn run(trial: &Trial) -> Result<Outcome> {
     scene.set("track.0.ease", "smooth")?;
     let mut run = trial.start(scene)?;
     run.keep_ledger();
-    let (mass, gauge) =
-        (WATER * run.count() as f64 * trial.spacing.powi(3), Measure::Force { solid: None });
+    let (mass, gauge) = (
+        WATER_DENSITY * run.count() as f64 * trial.spacing.powi(3),
+        Measure::Force { solid: None },
+    );
     let (mut on_walls, mut lost, mut momentum) = (Series::new(), Series::new(), None);
     while run.time() < CASE.seconds {
         let (start, mut impulse) = (run.time(), 0.0);
@@ -56,10 +59,11 @@ fn run(trial: &Trial) -> Result<Outcome> {
         }
         let (time, step) = (run.time(), run.last_step());
         let [before, after] = [time - step, time].map(tank_position);
-        // The tank's velocity is that of the step's middle, and so the water's must be.
+        // That difference is the tank's velocity in mid-step, so the water is read then too.
         let time = time - step / 2.0;
-        let own = mean(run.particles_at(time)?.iter().map(|particle| particle.velocity.x));
-        let now = mass * (own + (after - before) / step);
+        let relative_speed =
+            mean(run.particles_at(time)?.iter().map(|particle| particle.velocity.x));
+        let now = mass * (relative_speed + (after - before) / step);
         if let Some(earlier) = momentum.replace(now) {
             on_walls.push([time, impulse / (time - start)]);
             lost.push([time, (earlier - now) / (time - start)]);
@@ -74,7 +78,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
             "%",
             0.0,
             100.0 * error,
-            Tolerance::Amount(3.0),
+            Tolerance::Absolute(3.0),
         )],
         figures: vec![Figure {
             title: "Along the tank".into(),

@@ -1,15 +1,16 @@
-//! Large bubbles in water: how fast they rise (Davies and Taylor 1950), and that they keep their air.
+//! Large bubbles in water: how fast they rise (Davies and Taylor 1950), and that they keep their
+//! air.
 
 use std::f64::consts::PI;
 
 use anyhow::Result;
 
 use crate::scene::{Scene, Shape, Vec3};
-use crate::validation::case::{Case, G, Outcome, WATER};
+use crate::validation::case::{Case, G, Outcome, WATER_DENSITY};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::fit::speed;
-use crate::validation::series::{Series, frames, mean, rms};
+use crate::validation::series::{Series, mean, rms, sample_times};
 use crate::validation::setup::{SURFACE_TENSION, add_bubble, flood, inverted_tube, pool, water};
 use crate::validation::trial::Trial;
 use crate::validation::void::Void;
@@ -19,7 +20,7 @@ pub const CAP: Case = Case {
     about: "A spherical cap of air rises through open water",
     length: CAP_DIAMETER,
     divisions: [4, 6, 10],
-    judged_at: &[16],
+    target_divisions: &[16],
     seconds: 0.6,
     sources: &[],
     run: cap,
@@ -30,7 +31,7 @@ pub const LONG: Case = Case {
     about: "Air rises into a full tube that is closed at its top",
     length: BORE,
     divisions: [12, 20, 32],
-    judged_at: &[48],
+    target_divisions: &[48],
     seconds: 1.6,
     sources: &[],
     run: long,
@@ -41,19 +42,19 @@ pub const KEPT: Case = Case {
     about: "A bubble keeps its air while it rises a metre",
     length: KEPT_DIAMETER,
     divisions: [6, 9, 16],
-    judged_at: &[20],
+    target_divisions: &[20],
     seconds: 3.0,
     sources: &[],
     run: kept,
 };
 
-/// Of a sphere with the same volume.
+/// These two are the diameters of spheres with the same volume.
 const CAP_DIAMETER: f64 = 0.03;
 const KEPT_DIAMETER: f64 = 0.06;
 const LAST_READINGS: usize = 8;
 const BORE: f64 = 0.1;
 
-/// A round one would become a ring, so it starts as half a ball on the floor.
+/// A spherical bubble would become a ring, so this one starts as a hemisphere on the floor.
 fn dome_in_tank(diameter: f64, [width, depth]: [f64; 2]) -> Scene {
     let mut scene = pool([width, 1.1 * depth, width], depth);
     water(&mut scene).surface_tension = SURFACE_TENSION;
@@ -63,11 +64,11 @@ fn dome_in_tank(diameter: f64, [width, depth]: [f64; 2]) -> Scene {
 }
 
 /// The speed is fitted to the second half of the path.
-fn judge_speed(particles: usize, path: Series, expected: f64) -> Outcome {
+fn check_speed(particles: usize, path: Series, expected: f64) -> Outcome {
     let (late, [end, height]) = (&path[path.len() / 2..], path[path.len() - 1]);
     Outcome {
         particles,
-        checks: vec![Check::new("speed", "m/s", expected, speed(late), Tolerance::Share(0.12))],
+        checks: vec![Check::new("speed", "m/s", expected, speed(late), Tolerance::Relative(0.12))],
         figures: vec![Figure {
             title: "The bubble's top".into(),
             axes: ["time, s", "height, m"],
@@ -82,10 +83,10 @@ fn cap(trial: &Trial) -> Result<Outcome> {
     let (mut run, mut path) =
         (trial.start(dome_in_tank(CAP_DIAMETER, [width, depth]))?, Series::new());
     let submerged = [Vec3::zeros(), Vec3::new(width, depth - CAP_DIAMETER, width)];
-    for time in frames(0.0, CAP.seconds, 12) {
+    for time in sample_times(0.0, CAP.seconds, 12) {
         path.push([time, Void::within(&run.particles_at(time)?, submerged, trial.spacing).top]);
     }
-    Ok(judge_speed(run.count(), path, 0.71 * (G * CAP_DIAMETER).sqrt()))
+    Ok(check_speed(run.count(), path, 0.71 * (G * CAP_DIAMETER).sqrt()))
 }
 
 fn long(trial: &Trial) -> Result<Outcome> {
@@ -104,10 +105,10 @@ fn long(trial: &Trial) -> Result<Outcome> {
         Vec3::new(outer - reach, 0.0, outer - reach),
         Vec3::new(outer + reach, LENGTH - wall, outer + reach),
     ];
-    for time in frames(0.0, LONG.seconds, 32) {
+    for time in sample_times(0.0, LONG.seconds, 32) {
         path.push([time, Void::within(&run.particles_at(time)?, core, trial.spacing).top]);
     }
-    Ok(judge_speed(particles, path, 0.35 * (G * BORE).sqrt()))
+    Ok(check_speed(particles, path, 0.35 * (G * BORE).sqrt()))
 }
 
 fn kept(trial: &Trial) -> Result<Outcome> {
@@ -116,23 +117,26 @@ fn kept(trial: &Trial) -> Result<Outcome> {
         (trial.start(dome_in_tank(KEPT_DIAMETER, [width, depth]))?, Series::new());
     let (submerged, air) =
         ([Vec3::zeros(), Vec3::new(width, depth - KEPT_DIAMETER, width)], run.scene().world.air);
-    let first = PI / 6.0 * KEPT_DIAMETER.powi(3);
-    for time in frames(0.0, KEPT.seconds, 40) {
+    let first_volume = PI / 6.0 * KEPT_DIAMETER.powi(3);
+    for time in sample_times(0.0, KEPT.seconds, 40) {
         let void = Void::within(&run.particles_at(time)?, submerged, trial.spacing);
-        // It began at the atmosphere's pressure.
-        let squeezed = 1.0 + WATER * G * (depth - void.centre.y) / air.pressure;
-        shares.push([time, 100.0 * void.volume * squeezed.powf(1.0 / air.gamma) / first]);
+        // The volume is converted to the atmosphere's pressure, at which the bubble began.
+        let pressure_ratio = 1.0 + WATER_DENSITY * G * (depth - void.centre.y) / air.pressure;
+        shares.push([
+            time,
+            100.0 * void.volume * pressure_ratio.powf(1.0 / air.gamma) / first_volume,
+        ]);
         if void.top > 1.0 + KEPT_DIAMETER / 2.0 {
             break;
         }
     }
-    // The room that the particles leave wavers, so it is a mean over the last readings.
+    // The measured volume fluctuates, so the last readings are averaged.
     let last = Vec::from_iter(shares.iter().rev().take(LAST_READINGS).map(|at| at[1]));
     let left = mean(last.iter().copied());
     Ok(Outcome {
         particles: run.count(),
         checks: vec![
-            Check::new("air left a metre up", "%", 100.0, left, Tolerance::Amount(3.0)),
+            Check::new("air left a metre up", "%", 100.0, left, Tolerance::Absolute(3.0)),
             Check::new(
                 "its wavering, RMS",
                 "%",

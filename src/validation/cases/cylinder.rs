@@ -6,10 +6,10 @@ use std::f64::consts::TAU;
 use anyhow::Result;
 
 use crate::scene::{Measure, Solid};
-use crate::validation::case::{Case, Outcome, WATER};
+use crate::validation::case::{Case, Outcome, WATER_DENSITY};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
-use crate::validation::series::{Series, frames, mean_between};
+use crate::validation::series::{Series, mean_between, sample_times};
 use crate::validation::setup::{cylinder_across, pool};
 use crate::validation::trial::Trial;
 
@@ -18,7 +18,7 @@ pub const CASE: Case = Case {
     about: "The drag of a towed cylinder, at two speeds",
     length: DIAMETER / 2.0,
     divisions: [2, 4, 8],
-    judged_at: &[8],
+    target_divisions: &[8],
     seconds: TRAVEL[1] * DIAMETER * (1.0 / SPEEDS[0] + 1.0 / SPEEDS[1]),
     sources: &[],
     run,
@@ -26,11 +26,12 @@ pub const CASE: Case = Case {
 
 const DIAMETER: f64 = 0.08;
 const SPEEDS: [f64; 2] = [0.1, 0.4];
-/// The drag is averaged between these, in diameters.
+/// The drag is averaged between these distances, in diameters.
 const TRAVEL: [f64; 2] = [5.0, 10.0];
 const DRAG: f64 = 1.2;
-/// The start of so wide a swing is a steady tow.
-const SWING: f64 = 100.0;
+/// The cylinder oscillates with this amplitude. It is so large that the speed is steady over the
+/// run.
+const AMPLITUDE: f64 = 100.0;
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let width = 8.0 * trial.spacing;
@@ -38,8 +39,8 @@ fn run(trial: &Trial) -> Result<Outcome> {
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
     for speed in SPEEDS {
         let mut cylinder = Solid::new(shape.clone());
-        cylinder.oscillate.amplitude.x = SWING;
-        cylinder.oscillate.frequency = speed / (TAU * SWING);
+        cylinder.oscillate.amplitude.x = AMPLITUDE;
+        cylinder.oscillate.frequency = speed / (TAU * AMPLITUDE);
         let mut scene = pool([1.4, 0.6, width], 0.44);
         scene.world.solids.push(cylinder);
         let mut run = trial.start(scene)?;
@@ -47,8 +48,9 @@ fn run(trial: &Trial) -> Result<Outcome> {
         run.keep_ledger();
         let [force] = run.record([Measure::Force { solid: Some(0) }], 0.0, end)?;
 
-        let unit = WATER * speed * speed / 2.0 * DIAMETER * width;
-        let drag: Series = force.iter().map(|&[t, x]| [t * speed / DIAMETER, -x / unit]).collect();
+        let reference_force = WATER_DENSITY * speed * speed / 2.0 * DIAMETER * width;
+        let drag: Series =
+            force.iter().map(|&[t, x]| [t * speed / DIAMETER, -x / reference_force]).collect();
         outcome.particles = run.count();
         outcome.checks.push(Check::new(
             format!("drag coefficient at {speed} m/s"),
@@ -58,7 +60,8 @@ fn run(trial: &Trial) -> Result<Outcome> {
             Tolerance::Between(0.4, 2.2),
         ));
         // The jolt of the start would dwarf the rest.
-        let smoothed = frames(1.0, TRAVEL[1], 45).map(|to| [to, mean_between(&drag, to - 0.2, to)]);
+        let smoothed =
+            sample_times(1.0, TRAVEL[1], 45).map(|to| [to, mean_between(&drag, to - 0.2, to)]);
         outcome.figures.push(Figure::of_constant(
             &format!("Towed at {speed} m/s"),
             ["travel, diameters", "drag coefficient"],

@@ -1,4 +1,5 @@
-//! Waves steepen on a submerged bar, and fall apart into their harmonics behind it (Dingemans 1994).
+//! Waves steepen on a submerged bar, and fall apart into their harmonics behind it (Dingemans
+//! 1994).
 
 use std::f64::consts::{SQRT_2, TAU};
 
@@ -18,7 +19,7 @@ pub const CASE: Case = Case {
     about: "Waves over a bar, against Dingemans 1994; needs --data",
     length: DEPTH,
     divisions: [10, 20, 50],
-    judged_at: &[285],
+    target_divisions: &[285],
     seconds: 48.0,
     sources: &SOURCES,
     run,
@@ -27,10 +28,10 @@ pub const CASE: Case = Case {
 const DEPTH: f64 = 0.8;
 const PERIOD: f64 = 2.02 * SQRT_2;
 const GAUGES: [f64; 6] = [3.04, 9.44, 20.04, 26.04, 30.44, 37.04];
-/// Where the bar begins, is level, and ends, and its height.
+/// The x of the bar's foot, of both ends of its level top, and of its far foot.
 const BAR: [f64; 4] = [11.01, 23.04, 27.04, 33.07];
 const BAR_HEIGHT: f64 = 0.6;
-/// Three periods of the measurements, by when they are steady at every gauge.
+/// Three periods of the measurements, late enough for the waves to be steady at every gauge.
 const SPAN: [f64; 2] = [55.0, 55.0 + 3.0 * PERIOD];
 
 const fn source(column: &'static str) -> Source {
@@ -76,7 +77,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
     run.step_to(from - 0.1)?;
     let records =
         run.record(GAUGES.map(|x| Measure::Level { x, z: width / 2.0 }), 0.02, CASE.seconds)?;
-    let real = SOURCES
+    let laboratory = SOURCES
         .iter()
         .map(|source| trial.laboratory.series(*source))
         .collect::<Result<Vec<_>>>()?;
@@ -86,29 +87,29 @@ fn run(trial: &Trial) -> Result<Outcome> {
         let wave = harmonic(series, PERIOD, from, from + 3.0 * PERIOD);
         wave.im.atan2(wave.re) / TAU * PERIOD
     };
-    let lag = phase(&records[0], from) - phase(&real[0], SPAN[0]);
+    let lag = phase(&records[0], from) - phase(&laboratory[0], SPAN[0]);
     let shift = lag + ((from + 0.1 - SPAN[0] - lag) / PERIOD).ceil() * PERIOD;
 
     let mut outcome = Outcome { particles: run.count(), checks: Vec::new(), figures: Vec::new() };
-    for ((x, record), real) in GAUGES.into_iter().zip(records).zip(real) {
+    for ((x, record), laboratory) in GAUGES.into_iter().zip(records).zip(laboratory) {
         let simulated = Series::from_iter(
-            real.iter().map(|&[time, _]| [time, value_at(&record, time + shift) - DEPTH]),
+            laboratory.iter().map(|&[time, _]| [time, value_at(&record, time + shift) - DEPTH]),
         );
-        let error = rms(real.iter().zip(&simulated).map(|(a, b)| a[1] - b[1]))
-            / rms(real.iter().map(|at| at[1]));
-        let most = Tolerance::Amount(if x < foot { 30.0 } else { 50.0 });
+        let error = rms(laboratory.iter().zip(&simulated).map(|(a, b)| a[1] - b[1]))
+            / rms(laboratory.iter().map(|at| at[1]));
+        let tolerance = Tolerance::Absolute(if x < foot { 30.0 } else { 50.0 });
         outcome.checks.push(Check::new(
             format!("x = {x} m: RMS error"),
             "%",
             0.0,
             100.0 * error,
-            most,
+            tolerance,
         ));
         let (title, axes) = (format!("x = {x} m"), ["time, s", "elevation, m"]);
         outcome.figures.push(Figure {
             title,
             axes,
-            reference: Reference::Laboratory(real),
+            reference: Reference::Laboratory(laboratory),
             simulated,
         });
     }

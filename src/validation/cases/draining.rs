@@ -10,7 +10,7 @@ use crate::scene::Scene;
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
-use crate::validation::series::{Series, crossings, frames, mean, mean_between};
+use crate::validation::series::{Series, crossings, mean, mean_between, sample_times};
 use crate::validation::setup::{FAR_END, block, liquid, water};
 use crate::validation::trial::Trial;
 
@@ -19,7 +19,7 @@ pub const CASE: Case = Case {
     about: "Torricelli's law, for a tank with a gate",
     length: WIDTH,
     divisions: [4, 8, 12],
-    judged_at: &[4],
+    target_divisions: &[4],
     seconds: 1.6,
     sources: &[],
     run,
@@ -29,9 +29,10 @@ const LENGTH: f64 = 0.75;
 const WIDTH: f64 = 0.05;
 const DEPTH: f64 = 0.5;
 const OPENING: f64 = 0.1;
-const JET: f64 = OPENING * PI / (PI + 2.0);
-/// The levels between which the flow has got going, and the opening is still well under water.
-const TIMED: [f64; 2] = [0.45, 0.25];
+const JET_DEPTH: f64 = OPENING * PI / (PI + 2.0);
+/// The fall between these levels is timed. The flow is established by then, and the opening is
+/// still well under water.
+const TIMED_LEVELS: [f64; 2] = [0.45, 0.25];
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let mut scene = Scene::new([LENGTH + 4.0 * OPENING, 0.6, WIDTH]);
@@ -42,7 +43,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
     let mut run = trial.start(scene)?;
     let first_count = run.count();
     let (mut levels, mut speeds) = (Series::new(), Series::new());
-    for time in frames(0.0, CASE.seconds, 40) {
+    for time in sample_times(0.0, CASE.seconds, 40) {
         let particles = run.particles_at(time)?;
         let between = |from: f64, to: f64| {
             particles.iter().filter(move |at| (from..to).contains(&at.position.x))
@@ -53,15 +54,16 @@ fn run(trial: &Trial) -> Result<Outcome> {
     }
 
     // The speed is √(2g (h − jet)) and dh/dt = −speed × jet / length, so the speed falls evenly.
-    let [first_speed, last_speed] = TIMED.map(|level| (2.0 * G * (level - JET)).sqrt());
-    let slowing = G * JET / LENGTH;
+    let [first_speed, last_speed] =
+        TIMED_LEVELS.map(|level| (2.0 * G * (level - JET_DEPTH)).sqrt());
+    let deceleration = G * JET_DEPTH / LENGTH;
     let [from, to] =
-        TIMED.map(|level| crossings(&levels, level).first().copied().unwrap_or(f64::NAN));
+        TIMED_LEVELS.map(|level| crossings(&levels, level).first().copied().unwrap_or(f64::NAN));
     let theory = levels.iter().map(|&[time, _]| {
-        [time, JET + (first_speed - slowing * (time - from)).powi(2) / (2.0 * G)]
+        [time, JET_DEPTH + (first_speed - deceleration * (time - from)).powi(2) / (2.0 * G)]
     });
     let (duration, speed) =
-        ((first_speed - last_speed) / slowing, (first_speed + last_speed) / 2.0);
+        ((first_speed - last_speed) / deceleration, (first_speed + last_speed) / 2.0);
     Ok(Outcome {
         particles: first_count,
         checks: vec![
@@ -70,10 +72,16 @@ fn run(trial: &Trial) -> Result<Outcome> {
                 "m/s",
                 speed,
                 mean_between(&speeds, from, to),
-                Tolerance::Share(0.05),
+                Tolerance::Relative(0.05),
             ),
             // The theory leaves out the water's inertia and the waves in the tank.
-            Check::new("time from 0.45 to 0.25 m", "s", duration, to - from, Tolerance::Share(0.1)),
+            Check::new(
+                "time from 0.45 to 0.25 m",
+                "s",
+                duration,
+                to - from,
+                Tolerance::Relative(0.1),
+            ),
         ],
         figures: vec![Figure {
             title: "A draining tank".into(),

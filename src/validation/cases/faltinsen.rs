@@ -18,7 +18,7 @@ pub const CASE: Case = Case {
     about: "A shaken tank, against Faltinsen et al. 2000; needs --data",
     length: LENGTH,
     divisions: [69, 115, 173],
-    judged_at: &[173],
+    target_divisions: &[173],
     seconds: ELEVATION.span[1],
     sources: &[ELEVATION],
     run,
@@ -35,11 +35,12 @@ const ELEVATION: Source = Source {
 const LENGTH: f64 = 1.73;
 const DEPTH: f64 = 0.6;
 const PERIOD: f64 = 1.3;
-/// Uncertain: PySPH's example has 0.032 m, and this fits linear theory better.
+/// The amplitude is uncertain. PySPH's example has 0.032 m, and this value fits linear theory
+/// better.
 const AMPLITUDE: f64 = 0.029;
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    // A slice of the tank. Its sides are not the real ones, so they have no friction.
+    // This is a slice of the tank. Its sides are not the real ones, so they have no friction.
     let (width, depth) = (4.0 * trial.spacing, (DEPTH / trial.spacing).round() * trial.spacing);
     let mut scene = pool([LENGTH, 1.3, width], depth);
     water(&mut scene).wall_friction = 0.0;
@@ -54,15 +55,21 @@ fn run(trial: &Trial) -> Result<Outcome> {
         simulated.push([run.time(), run.read(&gauge)? - still]);
     }
 
-    let real = trial.laboratory.series(ELEVATION)?;
-    let error = rms(real.iter().map(|&[time, value]| value_at(&simulated, time) - value));
+    let laboratory = trial.laboratory.series(ELEVATION)?;
+    let error = rms(laboratory.iter().map(|&[time, value]| value_at(&simulated, time) - value));
     Ok(Outcome {
         particles: run.count(),
-        checks: vec![Check::new("elevation, RMS error", "m", 0.0, error, Tolerance::Amount(0.025))],
+        checks: vec![Check::new(
+            "elevation, RMS error",
+            "m",
+            0.0,
+            error,
+            Tolerance::Absolute(0.025),
+        )],
         figures: vec![Figure {
             title: "Elevation 0.05 m from the wall".into(),
             axes: ["time, s", "elevation, m"],
-            reference: Reference::Laboratory(real),
+            reference: Reference::Laboratory(laboratory),
             simulated,
         }],
     })

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::scene::{Measure, Scene, Vec3};
-use crate::validation::case::{Case, G, Outcome, WATER};
+use crate::validation::case::{Case, G, Outcome, WATER_DENSITY};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
 use crate::validation::series::{mean_between, worst};
@@ -15,14 +15,15 @@ pub const CASE: Case = Case {
     about: "Air under a head of water, in the sealed leg of a U-tube",
     length: 0.1,
     divisions: [2, 4, 8],
-    judged_at: &[2],
+    target_divisions: &[2],
     seconds: 30.0,
     sources: &[],
     run,
 };
 
-/// The sealed leg's roof, and the first levels in it and in the open one.
+/// The height of the sealed leg's roof.
 const ROOF: f64 = 3.0;
+/// The levels at the start, in the sealed leg and in the open one.
 const LEVELS: [f64; 2] = [1.0, 6.0];
 
 fn run(trial: &Trial) -> Result<Outcome> {
@@ -39,34 +40,40 @@ fn run(trial: &Trial) -> Result<Outcome> {
     let [pressures, levels] = run.record(gauges, 0.0, CASE.seconds)?;
 
     let air = run.scene().world.air;
-    let by_law =
+    let gas_pressure =
         |level: f64| air.pressure * (((ROOF - low) / (ROOF - level)).powf(air.gamma) - 1.0);
-    // The level at which the air carries the water, by bisection.
+    // Bisection finds the level at which the air's pressure balances the head of water.
     let (mut under, mut over) = (low, ROOF);
     for _ in 0..50 {
         let level = under.midpoint(over);
-        *if by_law(level) < WATER * G * (high + low - 2.0 * level) {
-            &mut under
+        if gas_pressure(level) < WATER_DENSITY * G * (high + low - 2.0 * level) {
+            under = level;
         } else {
-            &mut over
-        } = level;
+            over = level;
+        }
     }
     let settled = |series| mean_between(series, CASE.seconds / 2.0, CASE.seconds);
     let errors = pressures.iter().zip(&levels).map(|([_, pressure], [_, level])| {
-        100.0 * (pressure - by_law(*level)) / (air.pressure + pressure)
+        100.0 * (pressure - gas_pressure(*level)) / (air.pressure + pressure)
     });
-    let share = Tolerance::Share(0.03);
+    let tolerance = Tolerance::Relative(0.03);
     Ok(Outcome {
         particles: run.count(),
         checks: vec![
-            Check::new("pressure at rest", "Pa", by_law(under), settled(&pressures), share),
-            Check::new("rise of the level", "m", under - low, settled(&levels) - low, share),
-            Check::new("worst error of p V^γ", "%", 0.0, worst(errors), Tolerance::Amount(3.0)),
+            Check::new(
+                "pressure at rest",
+                "Pa",
+                gas_pressure(under),
+                settled(&pressures),
+                tolerance,
+            ),
+            Check::new("rise of the level", "m", under - low, settled(&levels) - low, tolerance),
+            Check::new("worst error of p V^γ", "%", 0.0, worst(errors), Tolerance::Absolute(3.0)),
         ],
         figures: vec![Figure::of_constant(
             "The trapped air",
             ["time, s", "pressure, Pa"],
-            by_law(under),
+            gas_pressure(under),
             pressures,
         )],
     })

@@ -8,7 +8,7 @@ use crate::scene::Vec3;
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
-use crate::validation::series::{Series, frames, mean, worst};
+use crate::validation::series::{Series, mean, sample_times, worst};
 use crate::validation::setup::pool;
 use crate::validation::trial::{Particle, Trial};
 
@@ -20,7 +20,7 @@ pub const CASE: Case = Case {
     ..sloshing::CASE
 };
 
-/// A minute's worth.
+/// This many periods take about a minute.
 const PERIODS: usize = 46;
 /// For this many periods after the shaking, a breaking wave can still hold air.
 const SETTLING: usize = 4;
@@ -35,14 +35,15 @@ fn run(trial: &Trial) -> Result<Outcome> {
     run.step_to(PERIODS as f64 * period)?;
     run.edit(|scene| scene.world.tank.shake.amplitude = Vec3::zeros())?;
 
-    // Means over each period. The energy is for a kilogram, above that of still water.
+    // Both are means over a period. The energy is per kilogram, above that of still water.
     let (mut volumes, mut energies) = (Series::new(), Series::new());
     for start in (PERIODS..2 * PERIODS).map(|count| count as f64 * period) {
         let (mut volume, mut energy) = (Vec::new(), Vec::new());
-        for time in frames(start, start + period, 16) {
+        for time in sample_times(start, start + period, 16) {
             let particles = run.particles_at(time)?;
-            let own = |at: &Particle| at.velocity.norm_squared() / 2.0 + G * at.position.y;
-            energy.push(mean(particles.iter().map(own)) - G * DEPTH / 2.0);
+            let specific_energy =
+                |at: &Particle| at.velocity.norm_squared() / 2.0 + G * at.position.y;
+            energy.push(mean(particles.iter().map(specific_energy)) - G * DEPTH / 2.0);
             volume.push(mean_depth(particles.iter().map(|at| at.position), trial.spacing) / DEPTH);
         }
         volumes.push([start + period / 2.0, 100.0 * mean(volume)]);
@@ -52,12 +53,12 @@ fn run(trial: &Trial) -> Result<Outcome> {
     let change = worst(volumes[SETTLING..].iter().map(|at| at[1] - 100.0));
     let (wave, lowest) = (energies[0][1], lowest_so_far(&energies));
     let rise = worst(energies.iter().zip(&lowest).map(|(now, lowest)| now[1] - lowest[1]));
-    // A standing wave of amplitude a has g a² / 4h.
+    // A standing wave of amplitude a has an energy of g a² / 4h per kilogram.
     let amplitude = (4.0 * DEPTH * wave / G).sqrt();
     Ok(Outcome {
         particles: run.count(),
         checks: vec![
-            Check::new("volume, worst change", "%", 0.0, change, Tolerance::Amount(1.5)),
+            Check::new("volume, worst change", "%", 0.0, change, Tolerance::Absolute(1.5)),
             Check::new(
                 "energy's rise, of the wave's",
                 "%",
@@ -99,20 +100,21 @@ fn lowest_so_far(series: &Series) -> Series {
 }
 
 /// The volume that the particles take up, over the floor's area. A column of water is twice as high
-/// as its centre, however many particles are in it. Spray, above a gap, counts by its number.
+/// as its centre, however many particles are in it. A particle above a gap is spray, and adds its
+/// nominal volume.
 fn mean_depth(positions: impl Iterator<Item = Vec3>, spacing: f64) -> f64 {
     let count = (LENGTH / (2.0 * spacing)).round() as usize;
     let mut columns = vec![Vec::new(); count];
     for position in positions {
         columns[((position.x / LENGTH * count as f64) as usize).min(count - 1)].push(position.y);
     }
-    let drop = spacing.powi(3) * count as f64 / (LENGTH * WIDTH);
+    let depth_per_drop = spacing.powi(3) * count as f64 / (LENGTH * WIDTH);
     mean(columns.into_iter().map(|mut heights| {
         heights.sort_by(f64::total_cmp);
         let Some(water) = heights.chunk_by(|low, high| high - low < 2.0 * spacing).next() else {
             return 0.0;
         };
-        2.0 * mean(water.iter().copied()) + drop * (heights.len() - water.len()) as f64
+        2.0 * mean(water.iter().copied()) + depth_per_drop * (heights.len() - water.len()) as f64
     }))
 }
 
@@ -124,7 +126,7 @@ mod tests {
 
     #[test]
     fn the_volume_is_that_of_the_places_and_not_of_the_count() {
-        // Evenly scattered under a wave, with one drop above it.
+        // The particles are evenly scattered under a wave, with one drop above it.
         let water = |swelling: f64| {
             let scattered = (0..).map(|index| {
                 [0.754_877_666, 0.569_840_291].map(|turn| (turn * f64::from(index)) % 1.0)

@@ -1,6 +1,6 @@
-//! A bubble rises through a thick liquid in a closed box: case 2 of Hysing et al. 2009, and the same in three
-//! dimensions (Adelsberger et al. 2014). The figures are those of other codes, whose gas has a thousandth of the
-//! liquid's density.
+//! A bubble rises through a thick liquid in a closed box: case 2 of Hysing et al. 2009, and the
+//! same in three dimensions (Adelsberger et al. 2014). The figures are those of other codes, whose
+//! gas has a thousandth of the liquid's density.
 
 use anyhow::Result;
 
@@ -8,31 +8,31 @@ use crate::scene::{Material, Scene, Shape, Vec3};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
-use crate::validation::series::{Series, frames, peak};
+use crate::validation::series::{Series, peak, sample_times};
 use crate::validation::setup::{add_bubble, cylinder_across, pool};
 use crate::validation::trial::Trial;
 use crate::validation::void::Void;
 
-pub const FLAT: Case = Case {
+pub const IN_2D: Case = Case {
     name: "hysing",
     about: "A rising bubble in two dimensions, against Hysing et al. 2009",
     length: DIAMETER,
     divisions: [20, 40, 80],
-    judged_at: &[40],
+    target_divisions: &[40],
     seconds: 3.0,
     sources: &[],
-    run: flat,
+    run: run_2d,
 };
 
-pub const ROUND: Case = Case {
+pub const IN_3D: Case = Case {
     name: "hysing-3d",
     about: "The same bubble in three dimensions",
     length: DIAMETER,
     divisions: [10, 18, 32],
-    judged_at: &[40],
+    target_divisions: &[40],
     seconds: 1.05,
     sources: &[],
-    run: round,
+    run: run_3d,
 };
 
 const DIAMETER: f64 = 0.5;
@@ -53,17 +53,18 @@ fn scene(depth: f64, wall_friction: f64, bubble: Shape) -> Scene {
 }
 
 /// The benchmark has no slip at its floor and lid, and free slip at its sides. Here all walls slip.
-fn flat(trial: &Trial) -> Result<Outcome> {
+fn run_2d(trial: &Trial) -> Result<Outcome> {
     let bubble = cylinder_across([0.5, 0.5, 0.0], DIAMETER / 2.0, 1.0);
     let scene = scene(2.0 * trial.spacing, 0.0, bubble);
-    let (mut outcome, height) = rise(trial, scene, FLAT.seconds, 0.2502, Tolerance::Share(0.08))?;
-    outcome.checks.push(Check::new("centre at 3 s", "m", 1.138, height, Tolerance::Share(0.08)));
+    let (mut outcome, height) =
+        rise(trial, scene, IN_2D.seconds, 0.2502, Tolerance::Relative(0.08))?;
+    outcome.checks.push(Check::new("centre at 3 s", "m", 1.138, height, Tolerance::Relative(0.08)));
     Ok(outcome)
 }
 
-fn round(trial: &Trial) -> Result<Outcome> {
+fn run_3d(trial: &Trial) -> Result<Outcome> {
     let scene = scene(1.0, 1.0, Shape::sphere([0.5; 3], DIAMETER / 2.0));
-    Ok(rise(trial, scene, ROUND.seconds, 0.370, Tolerance::Share(0.12))?.0)
+    Ok(rise(trial, scene, IN_3D.seconds, 0.370, Tolerance::Relative(0.12))?.0)
 }
 
 /// Checks the bubble's top speed. Also returns the height of its centre at the end.
@@ -76,11 +77,11 @@ fn rise(
 ) -> Result<(Outcome, f64)> {
     let size = scene.world.tank.size;
     let (mut run, mut speeds) = (trial.start(scene)?, Series::new());
-    let air = size.product() / trial.spacing.powi(3) - run.count() as f64;
-    for time in frames(0.0, seconds, (20.0 * seconds) as u32) {
+    let air_in_particles = size.product() / trial.spacing.powi(3) - run.count() as f64;
+    for time in sample_times(0.0, seconds, (20.0 * seconds) as u32) {
         // As much liquid goes down as air goes up.
         let sinking: f64 = run.particles_at(time)?.iter().map(|it| it.velocity.y).sum();
-        speeds.push([time, -sinking / air]);
+        speeds.push([time, -sinking / air_in_particles]);
     }
     let void = Void::within(&run.particles_at(seconds)?, [Vec3::zeros(), size], trial.spacing);
     let outcome = Outcome {

@@ -1,6 +1,6 @@
-//! A sphere that floats half under is lifted and let go (Kramer et al. 2021). The figures are another
-//! user's reduction of their series, in which the first period is twice the time from the sphere's
-//! first passing of its resting place to its second.
+//! A sphere that floats half under is lifted and let go (Kramer et al. 2021). The expected values
+//! are derived from a third party's copy of their series. The first period is twice the time that
+//! the sphere first spends below its resting position.
 
 use anyhow::Result;
 
@@ -8,7 +8,7 @@ use crate::scene::{Shape, Solid};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
-use crate::validation::series::{Series, crossings, frames};
+use crate::validation::series::{Series, crossings, sample_times};
 use crate::validation::setup::pool;
 use crate::validation::trial::Trial;
 
@@ -17,7 +17,7 @@ pub const CASE: Case = Case {
     about: "A floating sphere that is dropped, against Kramer et al. 2021",
     length: DIAMETER,
     divisions: [4, 8, 15],
-    judged_at: &[56],
+    target_divisions: &[56],
     seconds: 3.0 * SECONDS,
     sources: &[],
     run,
@@ -25,10 +25,10 @@ pub const CASE: Case = Case {
 
 const DIAMETER: f64 = 0.3;
 const DEPTH: f64 = 0.9;
-/// Its waves are not back from the walls before the first crest.
+/// The basin is so wide that no wave returns from its walls before the sphere's first crest.
 const BASIN: f64 = 2.1;
 const SECONDS: f64 = 1.1;
-/// The lift, the first period and the first trough.
+/// Each run's lift, and the laboratory's first period and first trough.
 const DROPS: [[f64; 3]; 3] = [[0.029, 0.787, 0.025], [0.089, 0.809, 0.076], [0.150, 0.867, 0.129]];
 
 fn run(trial: &Trial) -> Result<Outcome> {
@@ -39,8 +39,8 @@ fn run(trial: &Trial) -> Result<Outcome> {
         scene.world.solids.push(Solid { density: Some(500.0), ..Solid::new(sphere) });
         let mut run = trial.start(scene)?;
         let mut heave = Series::new();
-        for time in frames(0.0, SECONDS, 550) {
-            heave.push([time, run.solid_at(time)?.y - DEPTH]);
+        for time in sample_times(0.0, SECONDS, 550) {
+            heave.push([time, run.solid_position_at(time)?.y - DEPTH]);
         }
         let first_period = match crossings(&heave, 0.0)[..] {
             [down, up, ..] => 2.0 * (up - down),
@@ -54,14 +54,14 @@ fn run(trial: &Trial) -> Result<Outcome> {
                 "s",
                 period,
                 first_period,
-                Tolerance::Share(0.04),
+                Tolerance::Relative(0.04),
             ),
             Check::new(
                 format!("{name}: first trough"),
                 "m",
                 trough,
                 deepest,
-                Tolerance::Share(0.12),
+                Tolerance::Relative(0.12),
             ),
         ]);
         outcome.figures.push(Figure::of_constant(&name, ["time, s", "heave, m"], -trough, heave));

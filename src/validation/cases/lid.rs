@@ -6,7 +6,7 @@ use crate::scene::Scene;
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
-use crate::validation::series::{Series, frames, mean};
+use crate::validation::series::{Series, mean, sample_times};
 use crate::validation::setup::{block, liquid};
 use crate::validation::trial::Trial;
 
@@ -15,15 +15,15 @@ pub const CASE: Case = Case {
     about: "Water letting go of the tank's lid, and of an overhang",
     length: 0.08,
     divisions: [4, 8, 12],
-    judged_at: &[4],
-    seconds: 2.0 * FALL,
+    target_divisions: &[4],
+    seconds: 2.0 * FALL_TIME,
     sources: &[],
     run,
 };
 
 const CEILING: f64 = 0.8;
-/// It is still well above the floor by then.
-const FALL: f64 = 0.3;
+/// The water is still well above the floor after this time.
+const FALL_TIME: f64 = 0.3;
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let lid = Scene::new([0.64, CEILING, 0.64]);
@@ -34,7 +34,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
         scene.world.fluids.push(liquid([0.16, 0.72, 0.16], [0.48, CEILING, 0.48]));
         let mut run = trial.start(scene)?;
         let (mut speeds, mut particles) = (Series::new(), Vec::new());
-        for time in frames(0.0, FALL, 15) {
+        for time in sample_times(0.0, FALL_TIME, 15) {
             particles = run.particles_at(time)?;
             speeds.push([time, -mean(particles.iter().map(|particle| particle.velocity.y))]);
         }
@@ -46,16 +46,16 @@ fn run(trial: &Trial) -> Result<Outcome> {
             Check::new(
                 format!("speed 0.3 s from the {name}"),
                 "m/s",
-                G * FALL,
+                G * FALL_TIME,
                 speed,
-                Tolerance::Share(0.05),
+                Tolerance::Relative(0.05),
             ),
-            Check::new(format!("left on the {name}"), "%", 0.0, left, Tolerance::Amount(1.0)),
+            Check::new(format!("left on the {name}"), "%", 0.0, left, Tolerance::Absolute(1.0)),
         ]);
         outcome.figures.push(Figure {
             title: format!("Falling from the {name}"),
             axes: ["time, s", "mean speed, m/s"],
-            reference: Reference::Theory(vec![[0.0, 0.0], [FALL, G * FALL]]),
+            reference: Reference::Theory(vec![[0.0, 0.0], [FALL_TIME, G * FALL_TIME]]),
             simulated: speeds,
         });
     }

@@ -18,13 +18,13 @@ pub const CASE: Case = Case {
     about: "A collapsing column, against Martin and Moyce 1952; needs --data",
     length: WIDTH,
     divisions: [10, 20, 40],
-    judged_at: &[40],
+    target_divisions: &[40],
     seconds: 0.57,
     sources: &[FRONT, HEIGHT],
     run,
 };
 
-/// In widths, over T = t √(2g / width).
+/// The front's position in column widths, against T = t √(2g / width).
 const FRONT: Source = Source {
     file: "martin_moyce_n2_front.csv",
     against: Some("T"),
@@ -32,7 +32,7 @@ const FRONT: Source = Source {
     unit: "",
     span: [0.41, 3.33],
 };
-/// At the wall, as a share of the first height, over τ = t √(g / width).
+/// The height at the wall, as a fraction of the initial height, against τ = t √(g / width).
 const HEIGHT: Source = Source {
     file: "martin_moyce_n2_height.csv",
     against: Some("tau"),
@@ -46,7 +46,7 @@ const WIDTH: f64 = 0.05715;
 const GATE_DELAY: f64 = 0.175;
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    // Long enough that nothing comes back from its far end.
+    // The tank is so long that nothing comes back from its far end.
     let mut scene = Scene::new([16.0 * WIDTH, 2.5 * WIDTH, WIDTH]);
     let top = 2.0 * WIDTH;
     scene.world.fluids.push(liquid([0.0; 3], [WIDTH, top, WIDTH]));
@@ -61,24 +61,25 @@ fn run(trial: &Trial) -> Result<Outcome> {
         scaled.take_while(|at| at[0] < 3.8).collect()
     };
     let height: Series = height.iter().map(|&[time, y]| [time * rate, y / top]).collect();
-    let (real_front, real_height) =
+    let (lab_front, lab_height) =
         (trial.laboratory.series(FRONT)?, trial.laboratory.series(HEIGHT)?);
-    let check = |quantity, simulated: &Series, real: &Series, tolerance| {
-        let errors = real.iter().map(|&[time, value]| value_at(simulated, time) / value - 1.0);
+    let check = |quantity, simulated: &Series, laboratory: &Series, tolerance| {
+        let errors =
+            laboratory.iter().map(|&[time, value]| value_at(simulated, time) / value - 1.0);
         Check::new(quantity, "%", 0.0, 100.0 * rms(errors), tolerance)
     };
     let (shifted, unshifted) = (front_after(GATE_DELAY), front_after(0.0));
     let mut checks = vec![
-        check("front, RMS error with the shift", &shifted, &real_front, Tolerance::Amount(4.0)),
-        check("front, RMS error without it", &unshifted, &real_front, Tolerance::None),
-        check("height, RMS error to the last film", &height, &real_height, Tolerance::Amount(6.0)),
+        check("front, RMS error with the shift", &shifted, &lab_front, Tolerance::Absolute(4.0)),
+        check("front, RMS error without it", &unshifted, &lab_front, Tolerance::None),
+        check("height, RMS error to the last film", &height, &lab_height, Tolerance::Absolute(6.0)),
     ];
     if trial.is_sph() {
         // SPH leaves too thick a film, which would hide a change in the fall before it.
         let front_ends = FRONT.span[1] / SQRT_2;
-        let early = real_height.iter().copied().filter(|at| at[0] <= front_ends).collect();
+        let early = lab_height.iter().copied().filter(|at| at[0] <= front_ends).collect();
         let quantity = "height, RMS error over that time";
-        checks.insert(2, check(quantity, &height, &early, Tolerance::Amount(5.0)));
+        checks.insert(2, check(quantity, &height, &early, Tolerance::Absolute(5.0)));
     }
     Ok(Outcome {
         particles: run.count(),
@@ -87,13 +88,13 @@ fn run(trial: &Trial) -> Result<Outcome> {
             Figure {
                 title: "Front, with the shift".into(),
                 axes: ["t √(2g/a)", "distance from the wall / a"],
-                reference: Reference::Laboratory(real_front),
+                reference: Reference::Laboratory(lab_front),
                 simulated: shifted,
             },
             Figure {
                 title: "Height at the wall".into(),
                 axes: ["t √(g/a)", "height / 2a"],
-                reference: Reference::Laboratory(real_height),
+                reference: Reference::Laboratory(lab_height),
                 simulated: height,
             },
         ],

@@ -7,7 +7,7 @@ use crate::scene::Scene;
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
-use crate::validation::series::{Series, frames, mean};
+use crate::validation::series::{Series, mean, sample_times};
 use crate::validation::setup::{BOTTOM, block, liquid};
 use crate::validation::trial::Trial;
 
@@ -16,7 +16,7 @@ pub const CASE: Case = Case {
     about: "How far a primed siphon drains its basin",
     length: 0.01,
     divisions: [1, 2, 3],
-    judged_at: &[1],
+    target_divisions: &[1],
     seconds: 3.0,
     sources: &[],
     run,
@@ -50,15 +50,15 @@ fn scene() -> Scene {
 fn run(trial: &Trial) -> Result<Outcome> {
     let mut run = trial.start(scene())?;
     let (particles, mut levels) = (run.count(), Series::new());
-    for time in frames(0.0, CASE.seconds, 75) {
+    for time in sample_times(0.0, CASE.seconds, 75) {
         let positions = run.particles_at(time)?.into_iter().map(|particle| particle.position);
         let in_basin = positions.filter(|at| at.x < BASIN && at.y > FLOOR);
         levels.push([time, FLOOR + 2.0 * mean(in_basin.map(|at| at.y - FLOOR))]);
     }
-    // Not the last level: once air is in, what the rising leg holds runs back.
+    // The last level is higher, because the rising leg drains back once air gets in.
     let lowest = levels.iter().map(|at| at[1]).fold(f64::NAN, f64::min);
     // The surface dips towards the inlet, which draws air before the whole basin is down to it.
-    let tolerance = Tolerance::Amount(0.04);
+    let tolerance = Tolerance::Absolute(0.04);
     Ok(Outcome {
         particles,
         checks: vec![Check::new("lowest level, from 0.35 m", "m", INLET, lowest, tolerance)],

@@ -10,7 +10,7 @@ use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
 use crate::validation::fit::loss_per_period;
-use crate::validation::series::{Series, crossings, frames, mean};
+use crate::validation::series::{Series, crossings, mean, sample_times};
 use crate::validation::setup::pool;
 use crate::validation::trial::{Run, Trial};
 
@@ -19,7 +19,7 @@ pub const CASE: Case = Case {
     about: "The period of a tank's first mode and its loss, at three amplitudes",
     length: WIDTH,
     divisions: [4, 8, 12],
-    judged_at: &[4],
+    target_divisions: &[4],
     seconds: 3.0 * END,
     sources: &[],
     run,
@@ -28,11 +28,13 @@ pub const CASE: Case = Case {
 pub const LENGTH: f64 = 1.0;
 pub const DEPTH: f64 = 0.3;
 pub const WIDTH: f64 = 0.1;
-/// Six periods after the pull, which is enough to tell a loss of a few tenths of a per cent.
+/// The run lasts for six periods after the pull, enough to resolve a loss of a few tenths of a per
+/// cent.
 const END: f64 = 8.6;
-/// The period is read before this, while even a strongly damped wave stands out from the noise.
-const TIMED: f64 = 4.0;
-/// A sideways pull for half a period sets the water going. This one raises waves of 6.5 cm.
+/// The period is read before this time, while even a strongly damped wave stands out from the
+/// noise.
+const PERIOD_READ_UNTIL: f64 = 4.0;
+/// A sideways pull for half a period sets the water going.
 const PULL: f64 = 0.08 * G;
 
 pub fn period() -> f64 {
@@ -52,37 +54,39 @@ pub fn pulled<'a>(trial: &'a Trial, share: f64) -> Result<Run<'a>> {
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let period = period();
-    let tolerance = Tolerance::Share(if trial.is_sph() { 0.03 } else { 0.015 });
+    let tolerance = Tolerance::Relative(if trial.is_sph() { 0.03 } else { 0.015 });
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
     for (share, at) in [(1.0, ""), (0.5, " at half the amplitude"), (0.125, " at an eighth")] {
-        let (mut run, mut swing) = (pulled(trial, share)?, Series::new());
-        for time in frames(period / 2.0, END, 240) {
+        let (mut run, mut offsets) = (pulled(trial, share)?, Series::new());
+        for time in sample_times(period / 2.0, END, 240) {
             let centre = mean(run.particles_at(time)?.iter().map(|particle| particle.position.x));
-            swing.push([time, centre - LENGTH / 2.0]);
+            offsets.push([time, centre - LENGTH / 2.0]);
         }
-        let loss = 100.0 * loss_per_period(&swing, period);
+        let loss = 100.0 * loss_per_period(&offsets, period);
         outcome.particles = run.count();
         outcome.checks.extend([
-            Check::new(format!("period{at}"), "s", period, period_of(&swing), tolerance),
+            Check::new(format!("period{at}"), "s", period, period_of(&offsets), tolerance),
             Check::new(format!("loss a period{at}"), "%", 0.0, loss, Tolerance::Between(0.0, 3.0)),
         ]);
 
         // The first mode has 96/π⁴ of the offset under a steady pull, and the pulse doubles it.
-        let size = 2.0 * 96.0 / PI.powi(4) * share * PULL / G * LENGTH.powi(2) / (12.0 * DEPTH);
-        let theory = swing.iter().map(|&[time, _]| [time, -size * (TAU * time / period).cos()]);
+        let amplitude =
+            2.0 * 96.0 / PI.powi(4) * share * PULL / G * LENGTH.powi(2) / (12.0 * DEPTH);
+        let theory =
+            offsets.iter().map(|&[time, _]| [time, -amplitude * (TAU * time / period).cos()]);
         outcome.figures.push(Figure {
             title: format!("Sloshing{at}"),
             axes: ["time, s", "centre of mass, m"],
             reference: Reference::Theory(theory.collect()),
-            simulated: swing,
+            simulated: offsets,
         });
     }
     Ok(outcome)
 }
 
-/// Over whole periods, so that an offset doesn't count.
-fn period_of(swing: &Series) -> f64 {
-    let timed = crossings(swing, 0.0).into_iter().take_while(|&time| time <= TIMED);
+/// The mean time between every second zero crossing, which a constant offset doesn't change.
+fn period_of(offsets: &Series) -> f64 {
+    let timed = crossings(offsets, 0.0).into_iter().take_while(|&time| time <= PERIOD_READ_UNTIL);
     let times: Vec<f64> = timed.step_by(2).collect();
     mean(times.windows(2).map(|pair| pair[1] - pair[0]))
 }
@@ -94,8 +98,8 @@ mod tests {
     #[test]
     fn a_damped_wave_gives_back_its_period() {
         let wave = |time: f64| [time, 0.8_f64.powf(time / 1.3) * (TAU * time / 1.3).cos()];
-        let swing = frames(0.65, END, 240).map(wave).collect();
-        assert!((period_of(&swing) - 1.3).abs() < 1e-3);
+        let offsets = sample_times(0.65, END, 240).map(wave).collect();
+        assert!((period_of(&offsets) - 1.3).abs() < 1e-3);
         assert!(period_of(&vec![[0.0, 1.0], [1.0, -1.0]]).is_nan());
     }
 }

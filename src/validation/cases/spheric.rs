@@ -16,7 +16,7 @@ pub const CASE: Case = Case {
     about: "A dam break against a box, against Kleefsman et al. 2005; needs --data",
     length: 0.55,
     divisions: [11, 22, 55],
-    judged_at: &[55, 110],
+    target_divisions: &[55, 110],
     seconds: 6.0 + WINDOW / 2.0,
     sources: &SOURCES,
     run,
@@ -36,7 +36,7 @@ const SOURCES: [Source; 5] = [
         span: [0.0, 6.0],
     },
 ];
-/// The laboratory's values are means over this long, so ours are too.
+/// The laboratory's values are means over this long, so the simulated ones are too.
 const WINDOW: f64 = 0.02;
 
 const fn heights(column: &'static str) -> Source {
@@ -62,24 +62,31 @@ fn run(trial: &Trial) -> Result<Outcome> {
     };
     let (mut checks, mut figures) = (Vec::new(), Vec::new());
     for (index, (record, source)) in records.iter().zip(SOURCES).enumerate() {
-        let real = trial.laboratory.series(source)?;
+        let laboratory = trial.laboratory.series(source)?;
         let around = |time: f64| mean_between(record, time - WINDOW / 2.0, time + WINDOW / 2.0);
-        let simulated: Series = real.iter().map(|&[time, _]| [time, around(time)]).collect();
-        let error = rms(simulated.iter().zip(&real).map(|(ours, theirs)| ours[1] - theirs[1]));
+        let simulated: Series = laboratory.iter().map(|&[time, _]| [time, around(time)]).collect();
+        let error =
+            rms(simulated.iter().zip(&laboratory).map(|(ours, theirs)| ours[1] - theirs[1]));
         let (title, y_label) = if let Some(x) = HEIGHT_GAUGES.get(index) {
             let quantity = format!("height at x = {x}, RMS error");
-            checks.push(Check::new(quantity, "m", 0.0, error, Tolerance::Amount(height_tolerance)));
+            checks.push(Check::new(
+                quantity,
+                "m",
+                0.0,
+                error,
+                Tolerance::Absolute(height_tolerance),
+            ));
             (format!("Height at x = {x} m"), "height, m")
         } else {
-            let ([real_time, real_peak], [time, peak]) = (peak(&real), peak(&simulated));
+            let ([lab_time, lab_peak], [time, peak]) = (peak(&laboratory), peak(&simulated));
             checks.extend([
-                Check::new("P1, peak", "Pa", real_peak, peak, Tolerance::Share(peak_tolerance)),
-                Check::new("P1, time of the peak", "s", real_time, time, Tolerance::Amount(0.05)),
+                Check::new("P1, peak", "Pa", lab_peak, peak, Tolerance::Relative(peak_tolerance)),
+                Check::new("P1, time of the peak", "s", lab_time, time, Tolerance::Absolute(0.05)),
                 Check::new("P1, RMS error", "Pa", 0.0, error, Tolerance::None),
             ]);
             ("Pressure at P1".into(), "pressure, Pa")
         };
-        let reference = Reference::Laboratory(real);
+        let reference = Reference::Laboratory(laboratory);
         figures.push(Figure { title, axes: ["time, s", y_label], reference, simulated });
     }
     Ok(Outcome { particles: run.count(), checks, figures })

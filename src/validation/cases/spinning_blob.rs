@@ -6,7 +6,7 @@ use crate::scene::{Fluid, Material, Scene, Vec3};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
-use crate::validation::series::frames;
+use crate::validation::series::sample_times;
 use crate::validation::setup::liquid;
 use crate::validation::trial::{Particle, Trial};
 
@@ -15,7 +15,7 @@ pub const CASE: Case = Case {
     about: "The angular momentum of a blob of 10 Pa·s",
     length: 0.02,
     divisions: [2, 4, 6],
-    judged_at: &[2],
+    target_divisions: &[2],
     seconds: 1.0,
     sources: &[],
     run,
@@ -39,11 +39,12 @@ fn run(trial: &Trial) -> Result<Outcome> {
     let mut run = trial.start(scene())?;
     let first = angular_momentum(&run.particles_at(0.0)?);
     let (mut history, mut kept) = (vec![[0.0, 100.0]], f64::NAN);
-    for time in frames(0.0, CASE.seconds, 20) {
+    for time in sample_times(0.0, CASE.seconds, 20) {
         kept = 100.0 * angular_momentum(&run.particles_at(time)?) / first;
         history.push([time, kept]);
     }
-    let check = Check::new("angular momentum after 1 s", "%", 100.0, kept, Tolerance::Amount(5.0));
+    let check =
+        Check::new("angular momentum after 1 s", "%", 100.0, kept, Tolerance::Absolute(5.0));
     let axes = ["time, s", "angular momentum, %"];
     Ok(Outcome {
         particles: run.count(),
@@ -52,7 +53,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
     })
 }
 
-/// About z through the centre, for particles of unit mass.
+/// The component along z, about the centre of mass, for particles of unit mass.
 fn angular_momentum(particles: &[Particle]) -> f64 {
     let centre = particles.iter().map(|at| at.position).sum::<Vec3>() / particles.len() as f64;
     particles.iter().map(|at| (at.position - centre).cross(&at.velocity).z).sum()

@@ -4,10 +4,10 @@
 use anyhow::Result;
 
 use crate::scene::{Fluid, Material, Measure, Scene, Vec3};
-use crate::validation::case::{Case, G, Outcome, WATER};
+use crate::validation::case::{Case, G, Outcome, WATER_DENSITY};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
-use crate::validation::series::{Series, frames, mean, mean_between, rms, worst};
+use crate::validation::series::{Series, mean, mean_between, rms, sample_times, worst};
 use crate::validation::setup::{liquid, pool, ramp};
 use crate::validation::trial::{Particle, Run, Trial};
 
@@ -16,7 +16,7 @@ pub const FLAT: Case = Case {
     about: "Depth, calm and hydrostatic pressure",
     length: 0.06,
     divisions: [2, 4, 6],
-    judged_at: &[2],
+    target_divisions: &[2],
     seconds: END,
     sources: &[],
     run: flat,
@@ -30,7 +30,7 @@ pub const MERCURY: Case = Case {
     about: "Calm and pressure, for water on mercury",
     length: 0.02,
     divisions: [1, 2, 3],
-    judged_at: &[1],
+    target_divisions: &[1],
     run: mercury,
     ..FLAT
 };
@@ -39,20 +39,22 @@ pub const MERCURY: Case = Case {
 const END: f64 = 3.0;
 const DEPTH: f64 = 0.6;
 const LAYERS: usize = 10;
-/// In m/s, and in per cent.
-const CALM: f64 = 0.01;
-const PRESSURE_ERROR: f64 = 3.0;
+/// The largest RMS speed that passes, in m/s.
+const MAX_SPEED: f64 = 0.01;
+/// The largest error that passes, in per cent.
+const MAX_PRESSURE_ERROR: f64 = 3.0;
 
 fn flat(trial: &Trial) -> Result<Outcome> {
     let mut run = trial.start(pool([0.42, 0.9, 0.42], DEPTH))?;
     let (profile, particles) = settle(&mut run)?;
     let depth = 2.0 * mean(particles.iter().map(|particle| particle.position.y));
-    let (calm, error) = if trial.is_sph() { (0.08, 5.0) } else { (CALM, PRESSURE_ERROR) };
+    let (max_speed, error) =
+        if trial.is_sph() { (0.08, 5.0) } else { (MAX_SPEED, MAX_PRESSURE_ERROR) };
     let (pressure, figure) = hydrostatic("Still water", profile, DEPTH, error);
-    let depth = Check::new("depth", "m", DEPTH, depth, Tolerance::Share(0.025));
+    let depth = Check::new("depth", "m", DEPTH, depth, Tolerance::Relative(0.025));
     Ok(Outcome {
         particles: particles.len(),
-        checks: vec![depth, speed(&particles, calm), pressure],
+        checks: vec![depth, speed(&particles, max_speed), pressure],
         figures: vec![figure],
     })
 }
@@ -68,8 +70,8 @@ fn slope(trial: &Trial) -> Result<Outcome> {
     let mut run = trial.start(scene)?;
     let (profile, particles) = settle(&mut run)?;
 
-    // No particle is born across the slope, so the level is read and not assumed: the middle of
-    // the top two layers' worth, away from the shore, is one spacing under it.
+    // Particles that would cross the slope are left out, so the level must be measured. Away from
+    // the shore, the mean height of the top two layers is one spacing below it.
     const OFFSHORE: f64 = 0.9;
     let offshore = particles.iter().filter(|particle| particle.position.x < OFFSHORE);
     let mut heights: Vec<_> = offshore.map(|particle| particle.position.y).collect();
@@ -77,10 +79,10 @@ fn slope(trial: &Trial) -> Result<Outcome> {
     heights.truncate((2.0 * OFFSHORE * WIDTH / trial.spacing.powi(2)).round() as usize);
     let level = mean(heights) + trial.spacing;
 
-    let (pressure, figure) = hydrostatic("On a slope", profile, level, PRESSURE_ERROR);
+    let (pressure, figure) = hydrostatic("On a slope", profile, level, MAX_PRESSURE_ERROR);
     Ok(Outcome {
         particles: particles.len(),
-        checks: vec![speed(&particles, CALM), pressure],
+        checks: vec![speed(&particles, MAX_SPEED), pressure],
         figures: vec![figure],
     })
 }
@@ -102,11 +104,11 @@ fn mercury(trial: &Trial) -> Result<Outcome> {
     let probes = gauges.map(|(_, y)| Measure::Pressure { position: Vec3::new(0.15, y, 0.1) });
     let records = run.record(probes, 0.002, END)?;
 
-    let (mut checks, mut figures) = (vec![speed(&run.particles_at(END)?, CALM)], Vec::new());
+    let (mut checks, mut figures) = (vec![speed(&run.particles_at(END)?, MAX_SPEED)], Vec::new());
     for ((quantity, y), record) in gauges.into_iter().zip(records) {
-        let expected = G * (WATER * (top - y).min(LAYER) + DENSITY * (LAYER - y).max(0.0));
+        let expected = G * (WATER_DENSITY * (top - y).min(LAYER) + DENSITY * (LAYER - y).max(0.0));
         let measured = mean_between(&record, END - 1.0, END);
-        let tolerance = Tolerance::Share(PRESSURE_ERROR / 100.0);
+        let tolerance = Tolerance::Relative(MAX_PRESSURE_ERROR / 100.0);
         checks.push(Check::new(quantity, "Pa", expected, measured, tolerance));
         let title = format!("The {quantity}");
         figures.push(Figure::of_constant(&title, ["time, s", "pressure, Pa"], expected, record));
@@ -117,7 +119,7 @@ fn mercury(trial: &Trial) -> Result<Outcome> {
 /// The mean height and pressure of each layer, and the particles at the end.
 fn settle(run: &mut Run) -> Result<(Series, Vec<Particle>)> {
     let (mut layers, mut particles) = ([const { Vec::new() }; LAYERS], Vec::new());
-    for time in frames(END - 1.0, END, 25) {
+    for time in sample_times(END - 1.0, END, 25) {
         particles = run.particles_at(time)?;
         for Particle { position, pressure, .. } in &particles {
             let layer = (position.y / DEPTH * LAYERS as f64) as usize;
@@ -128,16 +130,16 @@ fn settle(run: &mut Run) -> Result<(Series, Vec<Particle>)> {
     Ok((layers.iter().map(average).collect(), particles))
 }
 
-fn speed(particles: &[Particle], most: f64) -> Check {
+fn speed(particles: &[Particle], limit: f64) -> Check {
     let speed = rms(particles.iter().map(|particle| particle.velocity.norm()));
-    Check::new("RMS speed after 3 s", "m/s", 0.0, speed, Tolerance::Amount(most))
+    Check::new("RMS speed after 3 s", "m/s", 0.0, speed, Tolerance::Absolute(limit))
 }
 
 fn hydrostatic(title: &str, profile: Series, level: f64, percent: f64) -> (Check, Figure) {
-    let theory = |y: f64| WATER * G * (level - y);
+    let theory = |y: f64| WATER_DENSITY * G * (level - y);
     // In the top layer the pressure is hardly more than one particle's own weight.
     let errors = profile[..LAYERS - 1].iter().map(|&[y, pressure]| pressure / theory(y) - 1.0);
-    let (error, tolerance) = (100.0 * worst(errors), Tolerance::Amount(percent));
+    let (error, tolerance) = (100.0 * worst(errors), Tolerance::Absolute(percent));
     let figure = Figure {
         title: title.into(),
         axes: ["height, m", "pressure, Pa"],

@@ -1,7 +1,8 @@
-//! A ship's section sways, heaves and rolls in regular waves (Sundsdal, Greco, Hanssen and Lugni 2025).
+//! A ship's section sways, heaves and rolls in regular waves (Sundsdal, Greco, Hanssen and Lugni
+//! 2025).
 //!
-//! The hull is a box with round bilges. It has its shape's radius of gyration, 0.137 m against the real 0.144,
-//! and the rig's damping is left out.
+//! The hull is a box with round bilges. It has its shape's radius of gyration, 0.137 m against the
+//! real 0.144, and the rig's damping is left out.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
@@ -11,7 +12,7 @@ use crate::scene::{Rope, Scene, Shape, Solid, Vec3, Waves, wavenumber};
 use crate::validation::case::{Case, G, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
-use crate::validation::series::{Series, frames, harmonic};
+use crate::validation::series::{Series, harmonic, sample_times};
 use crate::validation::setup::{pool, water};
 use crate::validation::trial::Trial;
 
@@ -20,7 +21,7 @@ pub const CASE: Case = Case {
     about: "A ship's section in waves, against Sundsdal et al. 2025",
     length: DRAUGHT,
     divisions: [3, 6, 12],
-    judged_at: &[32],
+    target_divisions: &[32],
     seconds: 75.0,
     sources: &[],
     run,
@@ -30,20 +31,22 @@ const BEAM: f64 = 0.4;
 const DRAUGHT: f64 = 0.2;
 const HEIGHT: f64 = 0.256;
 const BILGE: f64 = 0.051;
-/// Of its centre of mass, over the keel.
-const CENTRE: f64 = 0.106;
+/// The height of its centre of mass over the keel.
+const CENTRE_OF_MASS: f64 = 0.106;
 /// Its mass and its springs' stiffness, for each metre of its length.
 const MASS: f64 = 46.8 / 0.586;
 const STIFFNESS: f64 = 60.0 / 0.586;
 const DEPTH: f64 = 1.0;
 /// The height of the centre of mass over the floor, in still water.
-const RESTING_HEIGHT: f64 = DEPTH - DRAUGHT + CENTRE;
-/// From the paddle.
-const PLACE: f64 = 7.0;
-/// The periods that are measured. They end this long after the waves arrive, before any is back from the paddle.
+const RESTING_HEIGHT: f64 = DEPTH - DRAUGHT + CENTRE_OF_MASS;
+/// The hull's distance from the paddle.
+const DISTANCE: f64 = 7.0;
+/// How many periods are measured.
 const PERIODS: f64 = 5.0;
+/// They end this long after the waves arrive, before any reflection returns from the paddle.
 const WAIT: f64 = 11.0;
-/// The waves' period and height, and the amplitudes of sway, of heave by the accelerometers, and of roll in degrees.
+/// The waves' period and height, and the laboratory's amplitudes of sway, heave and roll. The heave
+/// is from the accelerometers, and the roll is in degrees.
 const RUNS: [[f64; 5]; 4] = [
     [1.516, 0.04, 0.0187, 0.025, 4.9],
     [1.21, 0.024, 0.0037, 0.0222, 11.8],
@@ -60,7 +63,7 @@ fn hull(length: f64) -> Result<Shape> {
     let side = Vec::from_iter(bilge.chain([[BEAM / 2.0, HEIGHT]]));
     let outline =
         Vec::from_iter(side.iter().copied().chain(side.iter().rev().map(|[x, y]| [-x, *y])));
-    let end = |z: f64| outline.iter().map(move |&[x, y]| Vec3::new(x, y - CENTRE, z));
+    let end = |z: f64| outline.iter().map(move |&[x, y]| Vec3::new(x, y - CENTRE_OF_MASS, z));
     let vertices = Vec::from_iter(end(length / 2.0).chain(end(-length / 2.0)));
 
     let count = outline.len() as u32;
@@ -78,10 +81,10 @@ fn scene(width: f64, period: f64, height: f64) -> Result<Scene> {
     scene.world.solids.push(Solid {
         mass: Some(MASS * width),
         center_of_mass: Some(Vec3::zeros()),
-        ..Solid::new(hull(0.998 * width)?.at([PLACE, RESTING_HEIGHT, width / 2.0]))
+        ..Solid::new(hull(0.998 * width)?.at([DISTANCE, RESTING_HEIGHT, width / 2.0]))
     });
     // Two stretched ropes stand for the rig's springs.
-    scene.world.ropes.extend([PLACE - 6.0, PLACE + 6.0].map(|x| Rope {
+    scene.world.ropes.extend([DISTANCE - 6.0, DISTANCE + 6.0].map(|x| Rope {
         anchor: Vec3::new(x, RESTING_HEIGHT, width / 2.0),
         length: 5.5,
         stiffness: Some(STIFFNESS * width / 2.0),
@@ -94,25 +97,24 @@ fn run(trial: &Trial) -> Result<Outcome> {
     let mut outcome = Outcome { particles: 0, checks: Vec::new(), figures: Vec::new() };
     for [period, height, sway, heave, roll] in RUNS {
         let mut run = trial.start(scene(6.0 * trial.spacing, period, height)?)?;
-        let number = wavenumber(TAU / period, DEPTH, G);
-        let group_speed =
-            TAU / period / number * (0.5 + number * DEPTH / (2.0 * number * DEPTH).sinh());
-        let (end, mut motions) = (PLACE / group_speed + WAIT, [const { Series::new() }; 3]);
-        for time in frames(0.0, end + 0.1, (50.0 * end) as u32) {
-            let place = run.solid_at(time)?;
-            let values = [place.x - PLACE, place.y - RESTING_HEIGHT, run.roll_at(time)?];
+        let k = wavenumber(TAU / period, DEPTH, G);
+        let group_speed = TAU / period / k * (0.5 + k * DEPTH / (2.0 * k * DEPTH).sinh());
+        let (end, mut motions) = (DISTANCE / group_speed + WAIT, [const { Series::new() }; 3]);
+        for time in sample_times(0.0, end + 0.1, (50.0 * end) as u32) {
+            let place = run.solid_position_at(time)?;
+            let values = [place.x - DISTANCE, place.y - RESTING_HEIGHT, run.roll_at(time)?];
             motions.iter_mut().zip(values).for_each(|(series, value)| series.push([time, value]));
         }
         let parts = [("sway", "m", sway), ("heave", "m", heave), ("roll", "°", roll)];
-        for ((name, unit, real), series) in parts.into_iter().zip(&motions) {
+        for ((name, unit, expected), series) in parts.into_iter().zip(&motions) {
             let found = harmonic(series, period, end - PERIODS * period, end);
             let quantity = format!("waves of {period} s: {name}");
             outcome.checks.push(Check::new(
                 quantity,
                 unit,
-                real,
+                expected,
                 found.re.hypot(found.im),
-                Tolerance::Share(0.2),
+                Tolerance::Relative(0.2),
             ));
         }
         let [.., rolling] = motions;

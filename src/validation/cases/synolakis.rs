@@ -16,7 +16,7 @@ pub const CASE: Case = Case {
     about: "A solitary wave on a beach, against Synolakis 1987; needs --data",
     length: DEPTH,
     divisions: [8, 20, 50],
-    judged_at: &[290],
+    target_divisions: &[290],
     seconds: 3.0 * SECONDS,
     sources: &[RUN_UP],
     run,
@@ -30,7 +30,7 @@ const RUN_UP: Source = Source {
     span: [0.06, 0.4],
 };
 
-/// About that of the measurements at these heights.
+/// The laboratory used about this depth for waves of these heights.
 const DEPTH: f64 = 0.2;
 const RUN_PER_RISE: f64 = 19.85;
 /// Where the beach begins, and the tank's length.
@@ -38,8 +38,9 @@ const TOE: f64 = 15.0 * DEPTH;
 const LENGTH: f64 = 50.0 * DEPTH;
 const SECONDS: f64 = 9.0;
 
-/// The power law that fits the measurements best, at a height. They scatter by about 5 %.
-fn measured(points: &Series, height: f64) -> f64 {
+/// The run-up for a wave height, from a power law fitted to the measurements. They scatter about it
+/// by some 5 %.
+fn fitted_run_up(points: &Series, height: f64) -> f64 {
     let logs = Vec::from_iter(points.iter().map(|point| point.map(f64::ln)));
     let [x, y] = [0, 1].map(|axis| mean(logs.iter().map(|point| point[axis])));
     let power = mean(logs.iter().map(|at| (at[0] - x) * (at[1] - y)))
@@ -48,7 +49,7 @@ fn measured(points: &Series, height: f64) -> f64 {
 }
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    let (width, angle, real) =
+    let (width, angle, laboratory) =
         (2.0 * trial.spacing, RUN_PER_RISE.recip().atan(), trial.laboratory.series(RUN_UP)?);
     let beach = ramp(
         [TOE + 0.5 * angle.sin(), -0.5 * angle.cos(), 0.0],
@@ -63,22 +64,23 @@ fn run(trial: &Trial) -> Result<Outcome> {
         scene.world.solids.push(beach.clone());
         let mut run = trial.start(scene)?;
         let [front] = run.record([Measure::Front { direction: Vec3::x() }], 0.05, SECONDS)?;
-        let risen = Series::from_iter(
+        let run_up = Series::from_iter(
             front.iter().map(|&[time, x]| [time, (x - TOE) / RUN_PER_RISE / DEPTH - 1.0]),
         );
-        let (name, expected) = (format!("run-up of {share} depths"), measured(&real, share));
+        let (name, expected) =
+            (format!("run-up of {share} depths"), fitted_run_up(&laboratory, share));
         outcome.checks.push(Check::new(
             &name,
             "depths",
             expected,
-            peak(&risen)[1],
-            Tolerance::Share(0.15),
+            peak(&run_up)[1],
+            Tolerance::Relative(0.15),
         ));
         outcome.figures.push(Figure::of_constant(
             &name,
             ["time, s", "shoreline, depths"],
             expected,
-            risen,
+            run_up,
         ));
         outcome.particles = run.count();
     }

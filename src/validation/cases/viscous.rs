@@ -6,7 +6,7 @@ use crate::scene::{Material, Scene, Vec3};
 use crate::validation::case::{Case, Outcome};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::{Figure, Reference};
-use crate::validation::series::{Series, frames, mean, worst};
+use crate::validation::series::{Series, mean, sample_times, worst};
 use crate::validation::setup::liquid;
 use crate::validation::trial::Trial;
 
@@ -15,8 +15,8 @@ pub const CASE: Case = Case {
     about: "The profile of honey between two plates",
     length: GAP,
     divisions: [10, 20, 30],
-    judged_at: &[10],
-    // Five times the slowest mode's gap² / (π² ν).
+    target_divisions: &[10],
+    // This is five times the slowest mode's decay time, gap² / (π² ν).
     seconds: 0.7,
     sources: &[],
     run,
@@ -25,10 +25,11 @@ pub const CASE: Case = Case {
 const GAP: f64 = 0.1;
 const DENSITY: f64 = 1400.0;
 const VISCOSITY: f64 = 10.0;
-/// In the middle of the gap, in m/s.
+/// The speed in the middle of the gap, in m/s.
 const TOP_SPEED: f64 = 0.05;
-/// The slab has free edges, so only this much around its middle is read. Its two ends bear no shear,
-/// which speeds all of it up by a quarter of the gap over the length. So it is twenty gaps long.
+/// The slab has free edges, so only this much around its middle is read. Its two ends bear no
+/// shear, which speeds all of it up by a quarter of the gap over the length. So it is twenty gaps
+/// long.
 const CORE: f64 = 0.03;
 
 fn run(trial: &Trial) -> Result<Outcome> {
@@ -59,7 +60,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
     let parabola = |y: f64| 4.0 * TOP_SPEED * y * (GAP - y) / (GAP * GAP);
     let error = worst(profile.iter().map(|&[y, speed]| (speed - parabola(y)) / TOP_SPEED));
     let mean_speed = mean(profile.iter().map(|at| at[1]));
-    let heights = [0.0].into_iter().chain(frames(0.0, GAP, 40));
+    let heights = [0.0].into_iter().chain(sample_times(0.0, GAP, 40));
     Ok(Outcome {
         particles: particles.len(),
         checks: vec![
@@ -68,14 +69,14 @@ fn run(trial: &Trial) -> Result<Outcome> {
                 "m/s",
                 TOP_SPEED * 2.0 / 3.0,
                 mean_speed,
-                Tolerance::Share(0.05),
+                Tolerance::Relative(0.05),
             ),
             Check::new(
                 "worst layer's error, of top speed",
                 "%",
                 0.0,
                 100.0 * error,
-                Tolerance::Amount(5.0),
+                Tolerance::Absolute(5.0),
             ),
         ],
         figures: vec![Figure {

@@ -1,4 +1,5 @@
-//! Regular waves have the height that was asked for, keep it, and are not thrown back by the far end.
+//! Regular waves have the height that was asked for, keep it, and are not thrown back by the far
+//! end.
 
 use std::f64::consts::TAU;
 
@@ -17,9 +18,9 @@ pub const CASE: Case = Case {
     name: "waves",
     about: "Regular waves along a flume, and their absorber",
     length: DEPTH,
-    // With under four particles of height, rounding decides whether it passes.
+    // If a wave is under four spacings high, rounding decides whether it passes.
     divisions: [25, 36, 50],
-    judged_at: &[410],
+    target_divisions: &[410],
     seconds: 24.0,
     sources: &[],
     run,
@@ -28,24 +29,26 @@ pub const CASE: Case = Case {
 const DEPTH: f64 = 0.5;
 const HEIGHT: f64 = 0.08;
 const PERIOD: f64 = 1.2;
-/// The periods at the end that are measured.
+/// How many periods are measured, at the end of the run.
 const PERIODS: u32 = 4;
-/// Each place has a row of gauges over half a wavelength, in which a reflection's pattern cancels.
-const ROW: usize = 4;
+/// Each of two rows has this many gauges over half a wavelength, so that a reflection's standing
+/// pattern cancels in their mean.
+const GAUGES_PER_ROW: usize = 4;
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    let (width, number) = (2.0 * trial.spacing, wavenumber(TAU / PERIOD, DEPTH, G));
+    let (width, k) = (2.0 * trial.spacing, wavenumber(TAU / PERIOD, DEPTH, G));
     let mut scene = pool([15.5, 0.7, width], DEPTH);
     scene.world.waves =
         Some(Waves { height: HEIGHT, period: PERIOD, absorb: Some(1.8), ..Default::default() });
     let mut run = trial.start(scene)?;
     let place = |gauge: usize| {
-        TAU / number * (0.75 + 5.0 * (gauge / ROW) as f64 + (gauge % ROW) as f64 / 8.0)
+        TAU / k
+            * (0.75 + 5.0 * (gauge / GAUGES_PER_ROW) as f64 + (gauge % GAUGES_PER_ROW) as f64 / 8.0)
     };
     let gauges = std::array::from_fn(|gauge| Measure::Level { x: place(gauge), z: width / 2.0 });
     let from = CASE.seconds - f64::from(PERIODS) * PERIOD;
     run.step_to(from - 0.1)?;
-    let records: [Series; 2 * ROW] = run.record(gauges, 0.01, CASE.seconds)?;
+    let records: [Series; 2 * GAUGES_PER_ROW] = run.record(gauges, 0.01, CASE.seconds)?;
 
     let height = |record: &Series| {
         mean((0..PERIODS).map(|wave| {
@@ -59,20 +62,21 @@ fn run(trial: &Trial) -> Result<Outcome> {
             levels().fold(f64::MIN, f64::max) - levels().fold(f64::MAX, f64::min)
         }))
     };
-    let [near, far] = [0, ROW].map(|first| mean(records[first..][..ROW].iter().map(height)));
-    // The wave that travels each way, from the far row (Goda and Suzuki 1976).
-    let travelling = |way: f64| {
+    let [near, far] = [0, GAUGES_PER_ROW]
+        .map(|first| mean(records[first..][..GAUGES_PER_ROW].iter().map(height)));
+    // The far row separates the incident wave from the reflected one (Goda and Suzuki 1976).
+    let travelling = |direction: f64| {
         let term = |gauge: usize| {
-            let (sin, cos) = (-way * number * place(gauge)).sin_cos();
+            let (sin, cos) = (-direction * k * place(gauge)).sin_cos();
             harmonic(&records[gauge], PERIOD, from, CASE.seconds) * Complex::new(cos, sin)
         };
-        let sum: Complex<f64> = (ROW..2 * ROW).map(term).sum();
+        let sum: Complex<f64> = (GAUGES_PER_ROW..2 * GAUGES_PER_ROW).map(term).sum();
         sum.re.hypot(sum.im)
     };
     Ok(Outcome {
         particles: run.count(),
         checks: vec![
-            Check::new("height", "m", HEIGHT, near, Tolerance::Share(0.05)),
+            Check::new("height", "m", HEIGHT, near, Tolerance::Relative(0.05)),
             Check::new(
                 "left five wavelengths on",
                 "%",
@@ -85,10 +89,10 @@ fn run(trial: &Trial) -> Result<Outcome> {
                 "%",
                 0.0,
                 100.0 * travelling(-1.0) / travelling(1.0),
-                Tolerance::Amount(5.0),
+                Tolerance::Absolute(5.0),
             ),
         ],
-        figures: [("Near the paddle", 0), ("Five wavelengths on", ROW)]
+        figures: [("Near the paddle", 0), ("Five wavelengths on", GAUGES_PER_ROW)]
             .map(|(title, gauge)| {
                 Figure::of_constant(title, ["time, s", "level, m"], DEPTH, records[gauge].clone())
             })

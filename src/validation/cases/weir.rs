@@ -16,7 +16,7 @@ pub const CASE: Case = Case {
     about: "A river over a broad-crested weir",
     length: CREST,
     divisions: [10, 25, 60],
-    judged_at: &[360],
+    target_divisions: &[360],
     seconds: 12.0,
     sources: &[],
     run,
@@ -25,12 +25,12 @@ pub const CASE: Case = Case {
 /// The weir's height, and where its level part begins and ends.
 const CREST: f64 = 0.2;
 const SPAN: [f64; 2] = [1.2, 2.2];
-/// In m²/s.
+/// The discharge per unit width, in m²/s.
 const FLOW: f64 = 0.1;
 const SETTLED: f64 = 8.0;
 
 fn run(trial: &Trial) -> Result<Outcome> {
-    // A slice of a wide river.
+    // This is a slice of a wide river.
     let (width, [nose, end]) = (2.0 * trial.spacing, SPAN);
     let mut scene = Scene::new([2.4, 0.6, width]);
     scene.world.fluids.push(liquid([0.0; 3], [nose, 0.3, width]));
@@ -55,7 +55,7 @@ fn run(trial: &Trial) -> Result<Outcome> {
     // The approaching water's own speed is part of its head.
     let head = (0..5)
         .fold(0.0, |head: f64, _| 1.5 * critical - (FLOW / (CREST + head)).powi(2) / (2.0 * G));
-    let within = Tolerance::Share(0.07);
+    let tolerance = Tolerance::Relative(0.07);
     Ok(Outcome {
         particles: run.count(),
         checks: vec![
@@ -64,10 +64,16 @@ fn run(trial: &Trial) -> Result<Outcome> {
                 "m",
                 head,
                 steady(&before) - CREST,
-                within,
+                tolerance,
             ),
-            Check::new("depth on the crest", "m", critical, steady(&over) - CREST, within),
-            Check::new("discharge", "m²/s", FLOW, steady(&passed) / width, Tolerance::Share(0.03)),
+            Check::new("depth on the crest", "m", critical, steady(&over) - CREST, tolerance),
+            Check::new(
+                "discharge",
+                "m²/s",
+                FLOW,
+                steady(&passed) / width,
+                Tolerance::Relative(0.03),
+            ),
         ],
         figures: vec![
             Figure::of_constant("Before the weir", ["time, s", "level, m"], CREST + head, before),

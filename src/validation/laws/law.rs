@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Law {
-    NoBlowUp,
+    Stability,
     Momentum,
     Volume,
     Energy,
@@ -13,7 +13,7 @@ pub enum Law {
     Separation,
     Buoyancy,
     Shifted,
-    Turned,
+    Rotated,
     Scaled,
     HalfStep,
 }
@@ -21,15 +21,14 @@ pub enum Law {
 #[derive(Clone, Copy, Debug)]
 pub struct Finding {
     pub law: Law,
-    /// As a share of what the law measures it against.
+    /// It is relative to the law's own scale, such as the expected force.
     pub error: f64,
 }
 
 impl Law {
-    /// Its name, and the largest error that it allows.
-    pub fn terms(self) -> (&'static str, f64) {
+    pub fn name_and_tolerance(self) -> (&'static str, f64) {
         match self {
-            Self::NoBlowUp => ("it doesn't blow up", 0.0),
+            Self::Stability => ("it doesn't blow up", 0.0),
             Self::Momentum => ("momentum is accounted for", 0.01),
             Self::Volume => ("volume is accounted for", 0.01),
             Self::Energy => ("energy doesn't grow", 0.01),
@@ -40,20 +39,20 @@ impl Law {
             Self::Separation => ("a wall cuts water off", 0.03),
             Self::Buoyancy => ("dense bodies sink, light ones rise", 0.75),
             Self::Shifted => ("the same when shifted", 0.05),
-            Self::Turned => ("the same when turned", 0.05),
+            Self::Rotated => ("the same when turned", 0.05),
             Self::Scaled => ("the same when scaled", 0.05),
             Self::HalfStep => ("the same at half the step", 0.05),
         }
     }
 
-    pub(super) fn off_by(self, error: f64) -> Finding {
+    pub(super) fn with_error(self, error: f64) -> Finding {
         Finding { law: self, error }
     }
 }
 
 impl Finding {
-    /// What could not be measured is NaN, and breaks it.
+    /// An error that could not be measured is NaN, and breaks the law.
     pub fn holds(self) -> bool {
-        self.error <= self.law.terms().1
+        self.error <= self.law.name_and_tolerance().1
     }
 }

@@ -1,8 +1,8 @@
 //! Laws that every scene must obey, tried on small scenes that are made at random from a seed.
 //!
-//! Nothing can be fitted to them: a seed that has not been run is a scene that nobody has seen.
+//! The solver can't be tuned to these scenes, because every new seed gives a new one.
 
-mod draft;
+mod builder;
 mod flows;
 mod law;
 mod splashes;
@@ -10,13 +10,13 @@ mod still;
 
 use anyhow::Result;
 
-use self::draft::Dice;
+use self::builder::Random;
 pub use self::law::{Finding, Law};
 use super::trial::Trial;
 use crate::sim;
 
 /// Makes a scene of one kind, runs it, and says how far it is from each law that it is about.
-type Kind = fn(&Trial, &mut Dice) -> Result<Vec<Finding>>;
+type Kind = fn(&Trial, &mut Random) -> Result<Vec<Finding>>;
 
 /// Seeds take these in turn.
 const KINDS: [Kind; 8] = [
@@ -30,16 +30,17 @@ const KINDS: [Kind; 8] = [
     flows::gate,
 ];
 
-/// The trial's spacing is not used: each scene has its own.
-pub fn judge(trial: &Trial, seed: u64) -> Result<Vec<Finding>> {
-    let mut dice = Dice::new(seed);
-    let trial = Trial { spacing: dice.scale(0.01, 0.1), ..*trial };
-    let (mut findings, blows_up) = match KINDS[seed as usize % KINDS.len()](&trial, &mut dice) {
+/// Runs the scene of one seed. The trial's spacing is not used, because each scene draws its own.
+pub fn check_laws(trial: &Trial, seed: u64) -> Result<Vec<Finding>> {
+    let mut random = Random::new(seed);
+    let trial = Trial { spacing: random.log_uniform(0.01, 0.1), ..*trial };
+    let (mut findings, instability) = match KINDS[seed as usize % KINDS.len()](&trial, &mut random)
+    {
         Err(error) if matches!(error.downcast_ref(), Some(sim::Error::Unstable { .. })) => {
             (Vec::new(), 1.0)
         }
         other => (other?, 0.0),
     };
-    findings.push(Law::NoBlowUp.off_by(blows_up));
+    findings.push(Law::Stability.with_error(instability));
     Ok(findings)
 }

@@ -1,4 +1,4 @@
-//! Making a scene at random. Its lengths are given in spacings.
+//! Builds random scenes. Their lengths are given in spacings.
 
 use anyhow::Result;
 use nalgebra::UnitQuaternion;
@@ -8,57 +8,57 @@ use crate::validation::case::G;
 use crate::validation::setup::{flood, liquid};
 use crate::validation::trial::{Run, Trial};
 
-pub struct Dice(fastrand::Rng);
+pub struct Random(fastrand::Rng);
 
-impl Dice {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(fastrand::Rng::with_seed(seed))
     }
 
-    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+    pub fn uniform(&mut self, low: f64, high: f64) -> f64 {
         low + (high - low) * self.0.f64()
     }
 
     /// Each doubling is as likely as the next.
-    pub fn scale(&mut self, low: f64, high: f64) -> f64 {
-        self.between(low.ln(), high.ln()).exp()
+    pub fn log_uniform(&mut self, low: f64, high: f64) -> f64 {
+        self.uniform(low.ln(), high.ln()).exp()
     }
 
     pub fn one_of<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.0.u32(..choices.len() as u32) as usize]
     }
 
-    /// A box, a ball or a cylinder, turned any way. A ball of this width holds it, and it can be as thin
-    /// as 0.3 spacings.
+    /// A box, a ball or a cylinder with a random rotation. It fits in a ball of this width, and can
+    /// be as thin as 0.3 spacings.
     pub fn shape(&mut self, width: f64) -> Shape {
         let rotation =
-            UnitQuaternion::from_scaled_axis(Vec3::from_fn(|_, _| self.between(-1.8, 1.8)));
+            UnitQuaternion::from_scaled_axis(Vec3::from_fn(|_, _| self.uniform(-1.8, 1.8)));
         let longest = width / 3f64.sqrt();
-        let [thin, middle] = [(); 2].map(|()| self.scale(longest.min(0.3), longest));
-        let form = match self.one_of(&[0, 1, 2]) {
-            0 => Form::Box(Vec3::new(longest, middle.max(thin), middle.min(thin))),
-            1 => Form::Ball(width),
-            _ => Form::Cylinder { diameter: longest, height: thin },
+        let [thin, middle] = [(); 2].map(|()| self.log_uniform(longest.min(0.3), longest));
+        let primitive = match self.one_of(&[0, 1, 2]) {
+            0 => Primitive::Box(Vec3::new(longest, middle.max(thin), middle.min(thin))),
+            1 => Primitive::Ball(width),
+            _ => Primitive::Cylinder { diameter: longest, height: thin },
         };
-        let is_ball = matches!(form, Form::Ball(_));
-        Shape { form, rotation: if is_ball { UnitQuaternion::identity() } else { rotation } }
+        let is_ball = matches!(primitive, Primitive::Ball(_));
+        Shape { primitive, rotation: if is_ball { UnitQuaternion::identity() } else { rotation } }
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Shape {
-    pub form: Form,
+    pub primitive: Primitive,
     pub rotation: UnitQuaternion<f64>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Form {
+pub enum Primitive {
     Box(Vec3),
     Ball(f64),
     Cylinder { diameter: f64, height: f64 },
 }
 
-impl Form {
+impl Primitive {
     /// The sides of the box around it, before it is rotated.
     pub fn size(self) -> Vec3 {
         match self {
@@ -79,24 +79,24 @@ impl Form {
 }
 
 impl Shape {
-    /// A box that is turned by so many degrees about an axis.
+    /// A box that is rotated by so many degrees about an axis.
     pub fn slab(size: [f64; 3], axis: Vec3, degrees: f64) -> Self {
         let rotation = UnitQuaternion::from_scaled_axis(axis * degrees.to_radians());
-        Self { form: Form::Box(size.into()), rotation }
+        Self { primitive: Primitive::Box(size.into()), rotation }
     }
 }
 
-pub struct Draft<'a> {
+pub struct SceneBuilder<'a> {
     trial: &'a Trial<'a>,
     pub scene: Scene,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> SceneBuilder<'a> {
     pub fn new(trial: &'a Trial<'a>, tank: Vec3) -> Self {
         Self { trial, scene: Scene::new(tank * trial.spacing) }
     }
 
-    /// In seconds: √(length / g), for so many spacings.
+    /// √(length / g) in seconds, for a length in spacings.
     pub fn time_scale(&self, length: f64) -> f64 {
         (length * self.trial.spacing / G).sqrt()
     }
@@ -125,12 +125,17 @@ impl<'a> Draft<'a> {
     }
 
     /// With a density it is a body.
-    pub fn solid(&mut self, Shape { form, rotation }: Shape, centre: Vec3, density: Option<f64>) {
-        let (centre, size) = (centre * self.trial.spacing, form.size() * self.trial.spacing);
-        let shape = match form {
-            Form::Box(_) => scene::Shape::cuboid_around(centre, size),
-            Form::Ball(_) => scene::Shape::sphere(centre, size.x / 2.0),
-            Form::Cylinder { .. } => scene::Shape::cylinder(centre, size.x / 2.0, size.y),
+    pub fn solid(
+        &mut self,
+        Shape { primitive, rotation }: Shape,
+        centre: Vec3,
+        density: Option<f64>,
+    ) {
+        let (centre, size) = (centre * self.trial.spacing, primitive.size() * self.trial.spacing);
+        let shape = match primitive {
+            Primitive::Box(_) => scene::Shape::cuboid_around(centre, size),
+            Primitive::Ball(_) => scene::Shape::sphere(centre, size.x / 2.0),
+            Primitive::Cylinder { .. } => scene::Shape::cylinder(centre, size.x / 2.0, size.y),
         };
         let shape = shape.rotated(rotation.scaled_axis().map(f64::to_degrees));
         self.scene.world.solids.push(Solid { density, ..Solid::new(shape) });
