@@ -290,3 +290,23 @@ impl Table {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+
+    fn chosen(call: &[&str]) -> Vec<&'static Case> {
+        let matches = Arguments::augment_args(Command::new("validate")).get_matches_from(call);
+        Arguments::from_arg_matches(&matches).unwrap().chosen_cases().unwrap()
+    }
+
+    #[test]
+    fn without_a_name_every_case_runs_that_there_is_data_for() {
+        let without_data = chosen(&["validate"]);
+        assert_eq!(without_data.len(), 29, "add a new case to tests/cli/validate.rs too");
+        assert!(without_data.iter().all(|case| !case.needs_data()));
+        assert_eq!(chosen(&["validate", "--data", "folder"]).len(), CASES.len());
+    }
+}

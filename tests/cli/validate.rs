@@ -5,6 +5,11 @@ use crate::support::{TestDir, exits_with};
 
 const THEORY: [&str; 5] = ["still-water", "sloshing", "viscous", "buoyancy", "draining"];
 
+/// Every case that needs no data, except `sundsdal`.
+const COARSE_CASES: &str = "still-water slope mercury sloshing hard-sloshing wall-pressure viscous \
+    spinning-blob puddle buoyancy balls cylinder draining siphon lid gas-law hysing hysing-3d \
+    cap-bubble long-bubble kept-air bottle braking weir jump waves kramer janosi";
+
 struct Row {
     case: String,
     quantity: String,
@@ -50,21 +55,21 @@ fn laboratory_data() -> PathBuf {
 
 #[test]
 fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
-    let table = exits_with(1, TestDir::new().command("validate").output().unwrap()).output;
+    let call = format!("validate {COARSE_CASES}");
+    let table = exits_with(1, TestDir::new().command(&call).output().unwrap()).output;
     println!("{table}");
-    assert_eq!(table.matches(", FLIP, ").count(), 29, "{table}");
-    assert!(table.ends_with(" of 76 checks passed\n"), "{table}");
+    assert_eq!(table.matches(", FLIP, ").count(), 28, "{table}");
+    assert!(table.ends_with(" of 64 checks passed\n"), "{table}");
     let rows = rows(&table);
     // The cylinder is only four spacings across here. Its drag is at the edge of its band, and its
     // wake makes it scatter.
     for speed in ["drag coefficient at 0.1", "drag coefficient at 0.4"] {
         assert!((1.5..2.8).contains(&row(&rows, "cylinder", speed).measured), "{speed}");
     }
-    // These verdicts can differ between devices. The cap bubble is four spacings across here, the
-    // ship's waves are under one high, a bubble's measured volume fluctuates, and the U-tube's
-    // level is at the edge of its band.
+    // These verdicts can differ between devices. The cap bubble is four spacings across here, a
+    // bubble's measured volume fluctuates, and the U-tube's level is at the edge of its band.
     let scatters = |it: &Row| {
-        ["cylinder", "cap-bubble", "sundsdal", "kept-air"].contains(&&*it.case)
+        ["cylinder", "cap-bubble", "kept-air"].contains(&&*it.case)
             || it.quantity == "rise of the level"
     };
     assert!((85.0..130.0).contains(&row(&rows, "kept-air", "air left").measured));
@@ -82,6 +87,17 @@ fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
         let row = row(&rows, case, quantity);
         assert!(row.verdict == "FAIL" && range.contains(&row.measured), "{quantity}");
     }
+}
+
+#[test]
+fn the_ship_is_measured_in_each_of_its_waves() {
+    // Even at the coarse resolution its waves are under one spacing high, so no figure is worth
+    // pinning, and the cheapest spacing will do.
+    let dir = TestDir::new();
+    let mut command = dir.command("validate sundsdal --spacing 0.2");
+    let table = exits_with(1, command.output().unwrap()).output;
+    assert!(table.ends_with(" of 12 checks passed\n"), "{table}");
+    assert!(rows(&table).iter().all(|row| row.measured.is_finite()), "{table}");
 }
 
 #[test]
