@@ -111,7 +111,7 @@ fn solver_with(method: Method, settings: &[Setting]) -> Result<Solver> {
 }
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    arguments.solver.sort();
+    arguments.solver.sort_by_key(|method| method.name());
     arguments.solver.dedup();
     if arguments.cases.iter().any(|name| name == LAWS) {
         return try_laws(&arguments);

@@ -35,14 +35,15 @@ impl Figure {
 pub struct Plots {
     /// They are sorted by the figure's index and then by method, so that methods stand side by
     /// side.
-    charts: Vec<((usize, Method), Chart)>,
+    charts: Vec<((usize, &'static str), Chart)>,
 }
 
 impl Plots {
     pub fn add(&mut self, method: Method, spacing: f64, figures: Vec<Figure>) {
         for (index, Figure { title, axes, reference, simulated }) in figures.into_iter().enumerate()
         {
-            let found = self.charts.binary_search_by_key(&(index, method), |(key, _)| *key);
+            let key = (index, method.name());
+            let found = self.charts.binary_search_by_key(&key, |(key, _)| *key);
             if let Err(place) = found {
                 let (name, points, dots) = match reference {
                     Reference::Theory(points) => ("theory".into(), points, false),
@@ -53,8 +54,7 @@ impl Plots {
                     format!("{title}, {}", method_name(method)),
                     vec![Curve { name, points, dots }],
                 );
-                self.charts
-                    .insert(place, ((index, method), Chart { title, x_label, y_label, curves }));
+                self.charts.insert(place, (key, Chart { title, x_label, y_label, curves }));
             }
             let (Ok(place) | Err(place)) = found;
             let curve = Curve { name: millimetres(spacing), points: simulated, dots: false };
