@@ -99,14 +99,7 @@ fn solver_setting(typed: &str) -> Result<Setting, String> {
 fn solver_with(method: Method, settings: &[Setting]) -> Result<Solver> {
     let mut scene = Scene::new([1.0; 3]);
     scene.solver.method = method;
-    if !settings.is_empty() {
-        scene.apply(settings)?;
-    }
-    for setting in settings {
-        if let Some(cause) = setting.why_unused(None, &scene) {
-            tracing::warn!("{setting} has no effect: {cause}");
-        }
-    }
+    scene.apply(settings)?;
     Ok(scene.solver)
 }
 

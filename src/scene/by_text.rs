@@ -60,6 +60,7 @@ impl Scene {
         for solid in &mut changed.world.solids {
             solid.shape = exact(&solid.shape).unwrap_or_else(|| solid.shape.clone());
         }
+        Setting::warn_of_unused(settings, None, &changed);
         *self = changed;
         Ok(())
     }

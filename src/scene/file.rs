@@ -122,11 +122,7 @@ impl SceneFile {
         for decision in warnings::decisions(&scene) {
             tracing::info!("{name}: {decision}");
         }
-        for setting in settings {
-            if let Some(cause) = setting.why_unused(before_settings.as_ref(), &scene) {
-                tracing::warn!("{setting} has no effect: {cause}");
-            }
-        }
+        Setting::warn_of_unused(settings, before_settings.as_ref(), &scene);
         Ok(Self {
             scene,
             before_settings,

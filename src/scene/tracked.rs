@@ -59,7 +59,7 @@ impl<'a> TrackedValues<'a> {
 
 impl Scene {
     /// A copy in which every tracked value is as it is at this time.
-    pub(crate) fn at(&self, time: f64) -> Self {
+    pub fn at(&self, time: f64) -> Self {
         let mut scene = self.clone();
         TrackedValues::at(self, time).apply(&mut scene);
         scene

@@ -25,24 +25,12 @@ pub const CASE: Case = Case {
 /// Forces are means over about this many seconds.
 const WINDOW: f64 = 0.1;
 
-/// The points of the tank's track: a time, a position, and the speed that a smooth track has there.
-/// That is zero at its ends, and elsewhere the harmonic mean of the slopes to either side.
-const PATH: [[f64; 3]; 5] =
-    [[-2.0, -2.0, 0.0], [-1.0, -1.0, 1.0], [0.2, 0.2, 1.0], [0.3, 0.3, 2.0 / 3.0], [1.1, 0.7, 0.0]];
-
-/// The cubic Hermite curve through the path. After its last point the tank stands still.
-fn tank_position(time: f64) -> f64 {
-    let Some(&[[t0, x0, v0], [t1, x1, v1]]) = PATH.windows(2).find(|pair| time < pair[1][0]) else {
-        return PATH[PATH.len() - 1][1];
-    };
-    let (s, rise) = ((time - t0) / (t1 - t0), x1 - x0);
-    let [leaving, arriving] = [v0, v1].map(|speed| speed * (t1 - t0) - rise);
-    x0 + s * (rise + (1.0 - s) * ((1.0 - s) * leaving - s * arriving))
-}
+/// Times, and the tank's position at each.
+const PATH: [(f64, f64); 5] = [(-2.0, -2.0), (-1.0, -1.0), (0.2, 0.2), (0.3, 0.3), (1.1, 0.7)];
 
 fn run(trial: &Trial) -> Result<Outcome> {
     let mut scene = pool([1.2, 0.75, 0.3], 0.3);
-    scene.add_track("tank.position.x", &PATH.map(|[time, x, _]| (time, x)))?;
+    scene.add_track("tank.position.x", &PATH)?;
     scene.set("track.0.ease", "smooth")?;
     let mut run = trial.start(scene)?;
     run.keep_ledger();
@@ -58,7 +46,8 @@ fn run(trial: &Trial) -> Result<Outcome> {
             impulse += run.read(&gauge)? * run.last_step();
         }
         let (time, step) = (run.time(), run.last_step());
-        let [before, after] = [time - step, time].map(tank_position);
+        let [before, after] =
+            [time - step, time].map(|time| run.scene().at(time).world.tank.position.x);
         // That difference is the tank's velocity in mid-step, so the water is read then too.
         let time = time - step / 2.0;
         let relative_speed =

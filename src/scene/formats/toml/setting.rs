@@ -63,6 +63,14 @@ impl Setting {
         self.path.get(..key.len()).is_some_and(|start| start == key)
     }
 
+    pub(crate) fn warn_of_unused(settings: &[Self], before: Option<&Scene>, scene: &Scene) {
+        for setting in settings {
+            if let Some(cause) = setting.why_unused(before, scene) {
+                tracing::warn!("{setting} has no effect: {cause}");
+            }
+        }
+    }
+
     /// Why the scene makes no use of it, if so.
     pub(crate) fn why_unused(&self, before: Option<&Scene>, scene: &Scene) -> Option<&'static str> {
         let key = Vec::from_iter(self.path.iter().map(String::as_str));
