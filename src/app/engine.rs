@@ -1,7 +1,6 @@
 //! A simulation that is advanced frame by frame, and turned into pictures.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -25,7 +24,7 @@ pub enum Advance {
     None,
     Seconds(f64),
     Steps(u32),
-    /// To a time that is no earlier than the one shown.
+    /// Up to a time, which must be no earlier than the one shown.
     To(f64),
 }
 
@@ -36,7 +35,7 @@ pub struct Status {
     /// The time that it started or resumed at.
     pub start_time: f64,
     pub particles: usize,
-    /// What the user's scene has room for, and so without what has been poured.
+    /// The particles that the user's scene has room for. Those that were poured are not counted.
     pub nominal_particles: usize,
     pub spacing: f64,
     pub stats: Stats,
@@ -106,7 +105,7 @@ impl Engine {
     }
 
     /// Moves on by a frame, and calls `stepped` after each step. When `budget` runs out the
-    /// frame ends early, so that under load it is simulated time that slows.
+    /// frame ends early, so that under load simulated time slows and the frame rate holds.
     pub fn advance(
         &mut self,
         advance: Advance,
@@ -140,15 +139,14 @@ impl Engine {
     /// Goes back to the state that was last marked.
     pub fn rewind(&mut self) -> Result<()> {
         self.simulation.rewind()?;
-        self.preparer.forget_the_past();
+        self.preparer.reset();
         Ok(())
     }
 
     /// The present moment, with the look and the camera of `wanted`, and all else as it is being simulated.
     pub fn picture(&mut self, wanted: &Scene) -> Result<Picture> {
         let time = self.simulation.time();
-        let scene = Arc::new(self.simulation.scene().shown_like(wanted).at(time));
-        let capacity = self.simulation.capacity();
-        self.preparer.prepare(&scene, capacity, |into| Ok(self.simulation.snapshot(time, into)?))
+        let scene = self.simulation.scene().shown_like(wanted).at(time);
+        self.preparer.picture_of(&mut self.simulation, scene, time)
     }
 }

@@ -1,4 +1,4 @@
-//! Drawing with no window, as fast as the device allows.
+//! The loop of `millrace render`: it simulates and draws with no window, as fast as the device allows.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -7,15 +7,12 @@ use anyhow::Result;
 
 use super::engine::{Advance, Engine};
 use super::frame_counter::FrameCounter;
-use super::viewport::{Effort, Viewport};
 use crate::display::{self, GlOptions, Headless, Target};
 use crate::files::atomic::path_for_part;
-use crate::picture::{Gl, View};
+use crate::picture::{Gl, Offscreen};
 use crate::results::{Movie, Report, Start, save_image, save_light};
 use crate::scene::{RendererChoice, Scene, Style};
 use crate::sim::Code;
-
-const USUAL_SAMPLES: u32 = 32;
 
 /// What `millrace render` is to make.
 pub struct RenderOptions {
@@ -27,7 +24,7 @@ pub struct RenderOptions {
     /// Simulated time.
     pub seconds: f64,
     pub fps: f64,
-    /// Of a traced picture, in each pixel. Given, the picture is traced on any device.
+    /// The samples for each pixel. If they are given, the picture is traced on any device.
     pub samples: Option<u32>,
     pub output: Output,
 }
@@ -35,13 +32,13 @@ pub struct RenderOptions {
 pub enum Output {
     /// The last frame alone.
     Image(PathBuf),
-    /// The same as linear light, in an EXR file.
+    /// The last frame as linear light, in an EXR file.
     Light(PathBuf),
     Movie(Movie),
 }
 
 /// `progress` is given the simulated seconds done so far, and may end it early with `false`.
-/// Once the scene has started there is a report, and beside it how it ended.
+/// Once the scene has started, it returns a report together with any later error.
 pub fn render(
     options: RenderOptions,
     mut progress: impl FnMut(f64) -> bool,
@@ -59,13 +56,12 @@ pub fn render(
             look.renderer = RendererChoice::Traced;
         }
     }
-    let effort = if matches!(output, Output::Light(_)) { Effort::Light } else { Effort::Samples };
-    let effort = effort(options.samples.unwrap_or(USUAL_SAMPLES));
     let (scene, size) = (&file.scene, options.size);
     let headless = Headless::new()?;
     let interop = display::share(Target::Headless, &options.gl, options.device.as_deref())?;
     let gl = Gl::new(headless.gl());
-    let mut viewport = Viewport::new(&gl, &interop)?;
+    let mut offscreen = Offscreen::new(headless.gl(), &interop)?;
+    options.samples.map(|samples| offscreen.set_samples(samples)).transpose()?;
     let mut engine = Engine::new(interop.context(), scene, &options.code, state.as_ref())?;
     engine.simulation.too_small().iter().for_each(|feature| tracing::warn!("{feature}"));
 
@@ -81,23 +77,21 @@ pub fn render(
             // An image needs the frames before it too, for their foam.
             let began = Instant::now();
             let (picture, status) = (engine.picture(scene)?, engine.status());
-            let (frame, view) =
-                (frame_of(&picture.frame.scene), View::new(&picture.frame.scene, size));
+            let frame = frame_of(&picture.frame.scene);
             let is_whole = left < 1e-6 * frame;
             let is_last = is_whole || !progress(status.time - status.start_time);
             let place = |path: &Path| if is_whole { path.into() } else { path_for_part(path) };
             counter.frames += 1;
             if is_last || is_movie {
-                viewport.present(picture)?;
-                viewport.expose(view, effort)?;
+                offscreen.draw_picture(picture, size, matches!(output, Output::Light(_)))?;
                 gl.finish();
                 picture_times.push(began.elapsed().as_secs_f64());
                 match &mut output {
-                    Output::Image(path) => save_image(&viewport.read(view.size)?, &place(path))?,
+                    Output::Image(path) => save_image(&offscreen.canvas.read(size)?, &place(path))?,
                     Output::Light(path) => {
-                        save_light(&viewport.read_light(view.size)?, &place(path))?
+                        save_light(&offscreen.canvas.read_light(size)?, &place(path))?
                     }
-                    Output::Movie(movie) => movie.add(viewport.read(view.size)?)?,
+                    Output::Movie(movie) => movie.add(offscreen.canvas.read(size)?)?,
                 }
             }
             if is_last {
@@ -106,8 +100,10 @@ pub fn render(
             engine.advance(Advance::Seconds(frame.min(left)), None, |_| ())?;
             left -= frame;
         };
-        viewport.log_color_scale();
-        if viewport.forgoes_tracing() && scene.presentation.look.renderer == RendererChoice::Auto {
+        offscreen.canvas.log_color_scale();
+        if offscreen.canvas.forgoes_tracing()
+            && scene.presentation.look.renderer == RendererChoice::Auto
+        {
             tracing::info!("drawn in screen space; --samples 8 traces it, with its surroundings");
         }
         match output {

@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use super::notices::{Notices, Problem};
 use super::playback::FRAME_SECONDS;
 use super::screenshot::Screenshot;
-use super::viewport::{Effort, Viewport};
+use super::viewport::Viewport;
 use crate::compute::Queue;
 use crate::files::atomic::unused_path;
-use crate::picture::View;
+use crate::picture::{Effort, View};
 use crate::results::Movie;
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl Recorder {
         let Some(movie) = &mut self.movie else { return };
         let view = View { size: movie.size(), ..view };
         let image =
-            viewport.expose(view.plain(), Effort::Live).and_then(|()| viewport.read(view.size));
+            viewport.draw(view.plain(), Effort::Live).and_then(|()| viewport.read(view.size));
         if let Err(error) = image.and_then(|image| movie.add(image)) {
             self.stop(notices);
             notices.warn(Problem::Action, format!("{error:#}"));

@@ -1,5 +1,5 @@
-//! A screenshot in the making. The device traces it, and another thread saves it, while the window
-//! goes on answering.
+//! A screenshot in progress. The device traces it and another thread saves it, so that the window
+//! stays responsive.
 
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::viewport::Viewport;
 use crate::compute::{self, Queue};
 use crate::launch::joined;
-use crate::picture::View;
+use crate::picture::{Effort, View};
 use crate::results::save_image;
 
 pub struct Screenshot {
@@ -17,7 +17,7 @@ pub struct Screenshot {
     view: View,
     /// The share of its samples that the device has been given.
     progress: f64,
-    /// Waits for the device to finish those.
+    /// A thread that waits for the device to finish those samples.
     tracing: Option<JoinHandle<compute::Result<()>>>,
     saving: Option<JoinHandle<Result<()>>>,
 }
@@ -42,12 +42,13 @@ impl Screenshot {
         }
         self.tracing.take().map(|it| joined(it.join())).transpose()?;
         if self.progress < 1.0 && viewport.is_to_be_traced() {
-            self.progress = viewport.add_samples(self.view)?;
+            self.progress = viewport.accumulate(self.view)?;
             // SAFETY: the handle is that of a queue which is alive.
             let queue = unsafe { Queue::from_raw(queue.context(), queue.as_raw()) }?;
             self.tracing = Some(thread::spawn(move || queue.finish()));
         } else {
-            let (image, path) = (viewport.capture_samples(self.view)?, self.path.clone());
+            viewport.draw(self.view, Effort::Accumulated)?;
+            let (image, path) = (viewport.read(self.view.size)?, self.path.clone());
             self.saving = Some(thread::spawn(move || save_image(&image, &path)));
         }
         Ok(None)
@@ -55,7 +56,7 @@ impl Screenshot {
 }
 
 impl Drop for Screenshot {
-    /// Its queue must be gone before the context is.
+    /// The thread's queue must be released before the context is.
     fn drop(&mut self) {
         let _ = self.tracing.take().map(JoinHandle::join);
     }

@@ -23,11 +23,15 @@ pub const FILES: &[(&str, &str)] = files! {
         "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
         "viscosity" "vorticity" "walls";
     "particles": "advect" "audit" "dye" "moment" "snapshot" "sort" "vertices";
-    "present": "arrows" "diffuse" "figures" "grid" "handover" "splats" "volume";
+    "picture": "mesher";
+    "picture/overlay": "arrows";
+    "picture/prepare": "diffuse" "grid" "ranges" "visible" "volume";
+    "picture/raster": "handover";
+    "picture/surface": "bodies" "bulk" "lattice" "sheets";
+    "picture/traced": "bloom" "bubbles" "camera" "noise" "resolve" "shading" "sky" "spray" "sunlight"
+        "textures" "world";
     "probes": "column" "probes" "slab";
     "solids": "bodies" "collision" "crush" "drains" "ledger" "shapes" "tank";
-    "surface": "bodies" "bulk" "lattice" "meshing" "sheets";
-    "trace": "camera" "develop" "film" "noise" "shading" "sky" "spray" "sunlight" "textures" "world";
     "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"
         "search" "search_cpu" "search_gpu" "smoothing_kernel" "snapshot" "speed" "tension"
         "viscosity" "vorticity" "walls" "wcsph";

@@ -10,8 +10,8 @@ use crate::scene::{List, Object, Scene};
 /// How near to a line a click must be, in points.
 const NEAR: f32 = 6.0;
 
-/// `seen` is what the picture shows there. A line goes before it, since lines are drawn on top, and
-/// it goes before the inside of a fluid or a drain.
+/// `seen` is the part that the picture shows there. An outline wins over it, since outlines are drawn
+/// on top. It wins over the inside of a fluid or a drain.
 pub fn object_at(
     position: Pos2,
     seen: Option<Part>,
@@ -21,7 +21,7 @@ pub fn object_at(
     let is_outlined = |object: &Object| !matches!(object, Object::Entry(List::Solid, _));
     let objects = Object::all(scene).into_iter().filter(is_outlined);
     let outlines = Vec::from_iter(objects.map(|object| (object, Outline::of(object, scene))));
-    // From the end, so that the tank loses where something lies along its edge.
+    // The search runs from the end, so that the tank loses where something lies along its edge.
     let nearest = |measure: &dyn Fn(Object, &Outline) -> Option<f64>| {
         let found =
             outlines.iter().rev().filter_map(|(it, outline)| Some((measure(*it, outline)?, *it)));

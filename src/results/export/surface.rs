@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::names::ExportFile;
 use super::state::EncodedFrame;
-use crate::picture::{Drawable, Meshed, Role, View, triangulate};
+use crate::picture::{Drawable, Meshed, Role, triangulate};
 use crate::scene::Geometry;
 
 /// A solid's shape gets one file, however many frames and solids have it.
@@ -27,7 +27,7 @@ impl SurfaceEncoder {
     ) -> io::Result<EncodedFrame> {
         let Meshed { frame, vertices, triangles, whitewater } = meshed;
         let mut solids = Vec::new();
-        for drawable in Drawable::all(frame, &View::new(&frame.scene, [1, 1])) {
+        for drawable in Drawable::all(frame, None) {
             if drawable.role != Role::Marker {
                 let shape = self.index_of(&drawable.geometry, shapes)?;
                 solids.push(json!({

@@ -1,0 +1,4 @@
+//! What is drawn over the picture of either renderer: velocity arrows, the legend and the clock.
+
+pub mod arrows;
+pub mod labels;

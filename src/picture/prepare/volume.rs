@@ -1,0 +1,177 @@
+//! What the picture's grid holds: the liquid's colour, the flow that diffuse particles ride on, what
+//! is wet, and neighbour lists. All are filled from a snapshot.
+
+use anyhow::Result;
+
+use super::buffers::reserve;
+use super::layout::{Grid, SUMS_PER_CELL, VISCOUS_STRENGTH};
+use crate::compute::{Buffer, Context};
+use crate::launch::{Float4, Int4, Launcher, kernels};
+use crate::picture::world::tint;
+use crate::scene::{MAX_MATERIALS, Scene, Style, Vec3};
+use crate::sim::Snapshot;
+
+kernels! {
+    VOLUME in "picture/prepare/volume.cl";
+    Outputs particles_to_grid {
+        count: u32, grid: Grid, with_flow: u32, with_tints: u32, with_dyes: u32,
+        positions: [[f32; 4]], velocities: [[f32; 4]], dyes: [[f32; 4]], tints: [Float4],
+        sums: [i32], heads: [u32], links: [u32],
+    }
+    Outputs resolve_cells {
+        grid: Grid, with_flow: u32, with_tints: u32, uniform_color: Float4, drying: f32, sums: [i32],
+        last_wetness: [f32], flow: [Float4], colors: [Float4], wetness: [f32],
+    }
+}
+
+/// How long a wet surface takes to dry, in seconds.
+const DRYING: f64 = 7.0;
+const MOST_CELLS: f64 = 2.5e6;
+/// Every GL 3.3 driver has 3D textures of this size.
+const LONGEST_SIDE: f64 = 256.0;
+
+fn grid_over(size: Vec3, spacing: f64) -> Grid {
+    // A cell is a whole number of spacings, or a lattice at rest would show as stripes.
+    let least = (size.product() / MOST_CELLS).cbrt().max(size.max() / LONGEST_SIDE);
+    let cell = (least / spacing).ceil().max(2.0) * spacing;
+    let cells = size.map(|side| (side / cell).round().max(1.0));
+    // There are at least four buckets, so that a search never meets the same bucket twice.
+    let buckets = size
+        .map(|side| ((side / (2.0 * spacing)) as u32 + 1).clamp(4, 128).next_power_of_two() as i32);
+    Grid {
+        cells: Int4(cells.push(cells.product()).map(|count| count as i32).into()),
+        scale: Float4::new(cells.component_div(&size), spacing),
+        buckets: Int4(buckets.push(buckets.product()).into()),
+    }
+}
+
+pub struct Volume {
+    pub grid: Grid,
+    pub flow: Buffer<Float4>,
+    /// The extinction in each channel, and in w how much stronger than water's it is, from 0 to 1.
+    pub colors: Buffer<Float4>,
+    /// The colour of all the liquid, if it has only one.
+    pub uniform_color: Option<Float4>,
+    pub wetness: Buffer<f32>,
+    pub heads: Buffer<u32>,
+    pub links: Buffer<u32>,
+}
+
+impl Volume {
+    pub fn empty(context: &Context) -> Result<Self> {
+        Self::on(context, Grid::default())
+    }
+
+    fn on(context: &Context, grid: Grid) -> Result<Self> {
+        let cells = grid.cells.0[3] as usize;
+        Ok(Self {
+            grid,
+            flow: Buffer::new(context, cells)?,
+            colors: Buffer::new(context, cells)?,
+            uniform_color: None,
+            wetness: Buffer::new(context, cells)?,
+            heads: Buffer::new(context, grid.buckets.0[3] as usize)?,
+            links: Buffer::new(context, 0)?,
+        })
+    }
+}
+
+/// Fills volumes, and keeps the wetness from one to the next.
+pub struct VolumeFiller {
+    pub tints: Buffer<Float4>,
+    uploaded_tints: Vec<Float4>,
+    grid: Grid,
+    sums: Buffer<i32>,
+    /// How wet each cell was at `time`.
+    last_wetness: Buffer<f32>,
+    time: f64,
+}
+
+impl VolumeFiller {
+    pub fn new(context: &Context) -> Result<Self> {
+        Ok(Self {
+            tints: Buffer::new(context, MAX_MATERIALS)?,
+            uploaded_tints: Vec::new(),
+            grid: Grid::default(),
+            sums: Buffer::new(context, 0)?,
+            last_wetness: Buffer::new(context, 0)?,
+            time: 0.0,
+        })
+    }
+
+    pub fn dry(&mut self) {
+        self.grid = Grid::default();
+    }
+
+    pub fn fill(
+        &mut self,
+        launcher: &Launcher,
+        scene: &Scene,
+        snapshot: &Snapshot,
+        volume: &mut Volume,
+    ) -> Result<()> {
+        let (queue, &Snapshot { count, time, ref positions, ref velocities, .. }) =
+            (&launcher.queue, snapshot);
+        let (context, grid) =
+            (queue.context(), grid_over(scene.world.tank.size, snapshot.spacing.into()));
+        if volume.grid != grid {
+            *volume = Volume::on(context, grid)?;
+        }
+        if self.grid != grid {
+            self.sums = Buffer::new(context, SUMS_PER_CELL * volume.flow.len())?;
+            self.last_wetness = Buffer::new(context, volume.flow.len())?;
+            queue.clear(&self.last_wetness)?;
+            self.grid = grid;
+        }
+        let tints: Vec<_> = scene.world.materials.iter().map(tint).map(Float4).collect();
+        if tints != self.uploaded_tints {
+            queue.write(&self.tints, 0, &tints)?;
+            self.uploaded_tints = tints;
+        }
+        let dyes = snapshot.dyes.as_ref();
+        let with_tints = scene.world.materials.len() > 1 || dyes.is_some();
+        let Float4([red, green, blue, foams]) =
+            self.uploaded_tints.first().copied().unwrap_or_default();
+        let uniform_color = Float4([red, green, blue, VISCOUS_STRENGTH * (1.0 - foams).powi(2)]);
+        volume.uniform_color = (!with_tints).then_some(uniform_color);
+
+        reserve(context, &mut volume.links, count)?;
+        queue.clear(&volume.heads)?;
+        queue.clear(&self.sums)?;
+        let (Volume { flow, colors, wetness, heads, links, .. }, with_tints) =
+            (&*volume, with_tints.into());
+        let drying = ((time - std::mem::replace(&mut self.time, time)).max(0.0) / DRYING) as f32;
+        let Self { tints, sums, last_wetness, .. } = &*self;
+        let with_flow = (scene.presentation.look.style == Style::Surface
+            || scene.presentation.look.arrows > 0.0)
+            .into();
+        let launch = particles_to_grid {
+            count: count as u32,
+            grid,
+            with_flow,
+            with_tints,
+            with_dyes: dyes.is_some().into(),
+            positions,
+            velocities,
+            dyes: dyes.unwrap_or(positions),
+            tints,
+            sums,
+            heads,
+            links,
+        };
+        launcher.run(count, launch)?;
+        let launch = resolve_cells {
+            grid,
+            with_flow,
+            with_tints,
+            uniform_color,
+            drying,
+            sums,
+            last_wetness,
+            flow,
+            colors,
+            wetness,
+        };
+        Ok(launcher.run(flow.len(), launch)?)
+    }
+}

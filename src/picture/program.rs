@@ -1,0 +1,38 @@
+//! The OpenCL programs that a picture needs, and the thread that each one's kernels go to.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use anyhow::Result;
+
+use super::overlay::arrows::ARROWS;
+use super::prepare::{DIFFUSE, RANGES, VISIBLE, VOLUME, layout};
+use super::raster::handover::HANDOVER;
+use super::traced::TracerProgram;
+use super::world::constants;
+use crate::compute::Context;
+use crate::launch::{Kernels, PREFIX_SUM, Recipe};
+
+pub struct PictureKernels {
+    /// For the solver's thread.
+    pub(super) preparing: Kernels,
+    /// For the GL thread, which gets it with each picture.
+    pub(super) handover: Arc<Mutex<Kernels>>,
+    pub(super) tracer: Arc<TracerProgram>,
+}
+
+impl PictureKernels {
+    /// A file in `folder` replaces the built-in one of its name.
+    pub fn build(context: &Context, folder: Option<&Path>) -> Result<Self> {
+        let mut preparing = Kernels::build(context, recipe(context, folder)?)?;
+        let handover = Arc::new(Mutex::new(preparing.split_off(&[HANDOVER, ARROWS])));
+        Ok(Self { preparing, handover, tracer: Arc::new(TracerProgram::new(context, folder)?) })
+    }
+}
+
+pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
+    let modules = [PREFIX_SUM, VOLUME, VISIBLE, DIFFUSE, RANGES, HANDOVER, ARROWS];
+    let mut recipe = Recipe::new(layout::group_size(context));
+    recipe.add(constants::declarations() + &layout::declarations(), &modules, folder, None)?;
+    Ok(recipe)
+}

@@ -1,0 +1,139 @@
+//! Fills the shared buffers that the passes draw from: one acquire, the kernels, and one release.
+
+use std::sync::PoisonError;
+
+use anyhow::Result;
+
+use crate::compute::{Buffer, Queue};
+use crate::interop::{Flow, Interop, SharedBuffer};
+use crate::launch::{Float2, Float4, Kernels, kernels};
+use crate::picture::prepare::layout::{
+    COMMAND_WORDS, DENSITY, Grid, MATERIAL, PRESSURE, SPEED, Splat, VORTICITY,
+};
+use crate::picture::prepare::{Contents, Volume, fit};
+use crate::picture::renderer::Job;
+use crate::picture::world::Frame;
+use crate::scene::Style;
+use crate::sim::Snapshot;
+
+kernels! {
+    HANDOVER in "picture/raster/handover.cl";
+    Outputs shape_liquid {
+        count: u32, grid: Grid, visible: [u32], positions: [[f32; 4]], heads: [u32], links: [u32],
+        gl_splats: [Splat],
+    }
+    Outputs shape_spheres {
+        count: u32, quantity: u32, range: Float2, visible: [u32], positions: [[f32; 4]],
+        velocities: [[f32; 4]], quantities: [[f32; 4]], gl_splats: [Splat],
+    }
+    Outputs pack_texels { count: u32, flow: [Float4], colors: [Float4], gl_texels: [u32] }
+    Outputs place_diffuse {
+        slots: u32, alive: [u32], diffuse_positions: [Float4], gl_diffuse: [Float4],
+        gl_command: [u32],
+    }
+}
+
+/// GL's names for the buffers of a [`Handover`].
+#[derive(Clone, Copy)]
+pub struct FrameBuffers {
+    pub splats: glow::Buffer,
+    pub texels: glow::Buffer,
+    pub diffuse: glow::Buffer,
+    pub diffuse_command: glow::Buffer,
+}
+
+pub struct Handover {
+    splats: SharedBuffer<'static, Splat>,
+    texels: SharedBuffer<'static, u32>,
+    diffuse: SharedBuffer<'static, Float4>,
+    command: SharedBuffer<'static, u32>,
+}
+
+impl Handover {
+    pub fn new(interop: &Interop) -> Result<Self> {
+        Ok(Self {
+            splats: interop.buffer(0, Flow::ToGl)?,
+            texels: interop.buffer(0, Flow::ToGl)?,
+            diffuse: interop.buffer(0, Flow::ToGl)?,
+            command: interop.buffer(COMMAND_WORDS, Flow::ToGl)?,
+        })
+    }
+
+    /// Makes a picture's splats, texels and diffuse particles in the GL buffers. The host waits only
+    /// if the driver needs it to.
+    pub fn fill(&mut self, Job { interop, world, contents, kernels, .. }: Job) -> Result<()> {
+        let (Volume { flow, colors, .. }, slots) = (&contents.volume, world.frame.diffuse_slots);
+        fit(&mut self.splats, world.frame.splats)?;
+        fit(&mut self.texels, flow.len())?;
+        fit(&mut self.diffuse, slots)?;
+
+        let queue = interop.queue();
+        let kernels = kernels.lock().unwrap_or_else(PoisonError::into_inner);
+        let acquired = interop.acquire((
+            &mut self.splats,
+            &mut self.texels,
+            &mut self.diffuse,
+            &mut self.command,
+        ))?;
+        let (gl_splats, gl_texels, gl_diffuse, gl_command) = acquired.objects();
+        shape(queue, &kernels, &world.frame, contents, gl_splats)?;
+        let count = flow.len() as u32;
+        kernels.run(queue, flow.len(), pack_texels { count, flow, colors, gl_texels })?;
+        if let Some(diffuse) = &contents.diffuse {
+            let launch = place_diffuse {
+                slots: slots as u32,
+                alive: &diffuse.alive,
+                diffuse_positions: &diffuse.positions,
+                gl_diffuse,
+                gl_command,
+            };
+            kernels.run(queue, slots, launch)?;
+        }
+        Ok(acquired.release()?)
+    }
+
+    pub fn buffers(&self) -> FrameBuffers {
+        FrameBuffers {
+            splats: glow::NativeBuffer(self.splats.gl_name()),
+            texels: glow::NativeBuffer(self.texels.gl_name()),
+            diffuse: glow::NativeBuffer(self.diffuse.gl_name()),
+            diffuse_command: glow::NativeBuffer(self.command.gl_name()),
+        }
+    }
+}
+
+/// Gives each visible particle the shape that it is drawn with.
+pub fn shape(
+    queue: &Queue,
+    kernels: &Kernels,
+    frame: &Frame,
+    contents: &Contents,
+    gl_splats: &Buffer<Splat>,
+) -> Result<()> {
+    let Contents { snapshot, volume, visible, .. } = contents;
+    let Snapshot { positions, velocities, quantities, .. } = snapshot;
+    let &Volume { grid, ref heads, ref links, .. } = volume;
+    let (count, visible) = (frame.splats as u32, &visible.indices);
+    let quantity = match frame.scene.presentation.look.style {
+        Style::Surface => {
+            let launch = shape_liquid { count, grid, visible, positions, heads, links, gl_splats };
+            return Ok(kernels.run(queue, frame.splats, launch)?);
+        }
+        Style::Speed => SPEED,
+        Style::Pressure => PRESSURE,
+        Style::Density => DENSITY,
+        Style::Vorticity => VORTICITY,
+        Style::Material => MATERIAL,
+    };
+    let launch = shape_spheres {
+        count,
+        quantity,
+        range: Float2(frame.color_range.map(|end| end as f32)),
+        visible,
+        positions,
+        velocities,
+        quantities,
+        gl_splats,
+    };
+    Ok(kernels.run(queue, frame.splats, launch)?)
+}

@@ -1,0 +1,14 @@
+//! The raster renderer, which draws in screen space with OpenGL 3.3.
+//!
+//! A few kernels fill shared buffers ([`handover`]), and the [`passes`] draw from those.
+
+pub mod handover;
+mod models;
+mod passes;
+mod quality;
+mod renderer;
+mod shaders;
+mod uniforms;
+
+pub use renderer::Raster;
+pub use shaders::Shaders;

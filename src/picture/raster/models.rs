@@ -1,0 +1,93 @@
+//! The vertex buffers of the drawables' shapes, and the calls that draw them.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::picture::gl::{Buffer, Draw, Gl, Vertices};
+use crate::picture::world::{Corner, Drawable, View, cube, cylinder, shade, sphere};
+use crate::scene::{Geometry, Mesh, Vec3, linear};
+
+struct Model {
+    buffer: Buffer,
+    corners: usize,
+}
+
+impl Model {
+    fn new(gl: &Gl, corners: &[Corner]) -> Result<Self> {
+        Ok(Self { buffer: Buffer::new(gl, bytemuck::cast_slice(corners))?, corners: corners.len() })
+    }
+}
+
+/// The vertex buffers of every shape in use.
+pub struct Models {
+    cube: Model,
+    sphere: Model,
+    cylinder: Model,
+    meshes: Vec<(Arc<Mesh>, Model)>,
+    most_triangles: usize,
+}
+
+impl Models {
+    pub fn new(gl: &Gl) -> Result<Self> {
+        Ok(Self {
+            cube: Model::new(gl, &cube())?,
+            sphere: Model::new(gl, &sphere())?,
+            cylinder: Model::new(gl, &cylinder())?,
+            meshes: Vec::new(),
+            most_triangles: 0,
+        })
+    }
+
+    /// Uploads the meshes that are new, and forgets those that are gone.
+    pub fn update(&mut self, gl: &Gl, drawables: &[Drawable], most_triangles: usize) -> Result<()> {
+        let mut old = std::mem::take(&mut self.meshes);
+        if std::mem::replace(&mut self.most_triangles, most_triangles) != most_triangles {
+            old.clear();
+        }
+        for drawable in drawables {
+            if let Geometry::Mesh(mesh) = &drawable.geometry
+                && !self.meshes.iter().any(|(known, _)| Arc::ptr_eq(known, mesh))
+            {
+                self.meshes.push(
+                    match old.iter().position(|(known, _)| Arc::ptr_eq(known, mesh)) {
+                        Some(index) => old.swap_remove(index),
+                        None => {
+                            let corners = shade(mesh, &mesh.simplified(most_triangles));
+                            (mesh.clone(), Model::new(gl, &corners)?)
+                        }
+                    },
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The call that draws a drawable that [`Self::update`] has seen.
+    pub fn draw(&self, drawable: &Drawable, view: &View) -> Draw {
+        let (model, scale) = match &drawable.geometry {
+            Geometry::Box { half_size } => (&self.cube, *half_size),
+            Geometry::Sphere { radius } => (&self.sphere, Vec3::repeat(*radius)),
+            Geometry::Cylinder { radius, half_height } => {
+                (&self.cylinder, Vec3::new(*radius, *half_height, *radius))
+            }
+            Geometry::Mesh(mesh) => {
+                let known = self.meshes.iter().find(|(known, _)| Arc::ptr_eq(known, mesh));
+                (&known.expect("the mesh was uploaded").1, Vec3::repeat(1.0))
+            }
+        };
+        let [red, green, blue] = drawable.color.map(linear);
+        let selected = drawable.part.is_some() && drawable.part == view.selected;
+        Draw {
+            roughness: if drawable.is_ground() {
+                0.9
+            } else {
+                drawable.finish.roughness.max(0.2) as f32
+            },
+            vertices: Vertices::triangles(model.corners).read_from(model.buffer.name(), 2),
+            parameters: [red, green, blue, f32::from(selected)],
+            model: drawable.pose.to_matrix().prepend_nonuniform_scaling(&scale).cast(),
+            ..Draw::default()
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The passes of one picture, in order, and the targets that they draw into.
+
+use std::cell::Cell;
+
+use anyhow::Result;
+use nalgebra::Vector2;
+
+use super::handover::FrameBuffers;
+use super::models::Models;
+use super::quality::QualitySettings;
+use super::shaders::Shaders;
+use super::uniforms::tank_rectangle;
+use crate::picture::gl::{
+    Blend, Depth, Draw, Format, Gl, Program, Slot, Target, Texture, Uniforms, Vertices,
+};
+use crate::picture::world::{Drawable, Legend, World};
+use crate::scene::Walls;
+
+pub struct Targets {
+    settings: QualitySettings,
+    size: [u32; 2],
+    shadows: Target,
+    photons: Target,
+    caustics: Target,
+    solids: Target,
+    solid_backs: Target,
+    splats: Target,
+    smoothed: [Target; 2],
+    foam: Target,
+    composed: Target,
+    pub finished: Target,
+    /// Clearing a target costs as much as a pass, so these record when a clear can be skipped.
+    solids_are_empty: Cell<bool>,
+    smoothed_within: Cell<Option<[i32; 4]>>,
+}
+
+impl Targets {
+    pub fn new(gl: &Gl, settings: QualitySettings, size: [u32; 2]) -> Result<Self> {
+        let samples = settings.samples(size, gl.largest_texture());
+        let screen = |formats: &[Format]| Target::new(gl, samples, formats);
+        Ok(Self {
+            settings,
+            size,
+            shadows: Target::new(gl, [settings.shadow_map; 2], &[Format::Shadow])?,
+            photons: Target::new(gl, [settings.photon_map; 2], &[Format::Halves; 2])?,
+            caustics: Target::new(gl, [settings.photon_map; 2], &[Format::Halves])?,
+            solids: screen(&[Format::Halves, Format::Depth])?,
+            solid_backs: screen(&[Format::Depth])?,
+            splats: screen(&[Format::Depth])?,
+            smoothed: [screen(&[Format::Float])?, screen(&[Format::Float])?],
+            foam: screen(&[Format::Mipmapped])?,
+            composed: screen(&[Format::Bytes])?,
+            finished: Target::new(gl, samples.min(size), &[Format::Bytes])?,
+            solids_are_empty: false.into(),
+            smoothed_within: None.into(),
+        })
+    }
+
+    pub fn suits(&self, settings: &QualitySettings, size: [u32; 2]) -> bool {
+        self.settings == *settings && self.size == size
+    }
+
+    pub fn samples(&self) -> [u32; 2] {
+        self.composed.size
+    }
+
+    /// The stored depths of liquid and solids, at a position from (0, 0), top left, to (1, 1).
+    pub fn depths_at(&self, position: Vector2<f64>) -> (f32, f32) {
+        let [width, height] = self.samples().map(f64::from);
+        let sample = [position.x * width, (1.0 - position.y) * height].map(|at| at as i32);
+        (self.splats.read_depth(sample), self.solids.read_depth(sample))
+    }
+}
+
+pub struct Passes<'a> {
+    pub gl: &'a Gl,
+    pub shaders: &'a Shaders,
+    pub targets: &'a Targets,
+    pub models: &'a Models,
+    pub world: &'a World,
+    pub buffers: FrameBuffers,
+    pub uniforms: &'a Uniforms,
+}
+
+impl Passes<'_> {
+    pub fn run(&self) -> Result<()> {
+        let targets = self.targets;
+        for (slot, texture) in [
+            (Slot::ShadowMap, &targets.shadows.textures[0]),
+            (Slot::PhotonLight, &targets.photons.textures[0]),
+            (Slot::PhotonPath, &targets.photons.textures[1]),
+            (Slot::CausticMap, &targets.caustics.textures[0]),
+            (Slot::SolidColor, &targets.solids.textures[0]),
+            (Slot::SolidDepth, &targets.solids.textures[1]),
+            (Slot::SolidBack, &targets.solid_backs.textures[0]),
+            (Slot::LiquidDepth, &targets.splats.textures[0]),
+            (Slot::FoamCover, &targets.foam.textures[0]),
+            (Slot::Picture, &targets.composed.textures[0]),
+        ] {
+            slot.bind(self.gl, texture);
+        }
+        self.light();
+        self.solids();
+        targets.splats.clear(1.0, 1.0);
+        match &self.world.legend {
+            Some(legend) => self.spheres(legend)?,
+            None => self.surface(),
+        }
+        self.foam();
+        self.compose();
+        Ok(())
+    }
+
+    fn has_solids(&self) -> bool {
+        self.world.drawables.iter().any(|drawable| !drawable.is_glass)
+    }
+
+    fn draw_solids<'p>(&self, program: impl Fn(&Drawable) -> &'p Program, depth: Depth) {
+        for drawable in self.world.drawables.iter().filter(|drawable| !drawable.is_glass) {
+            program(drawable).draw(Draw { depth, ..self.models.draw(drawable, &self.world.view) });
+        }
+    }
+
+    fn splats(&self) -> Draw {
+        let vertices = Vertices::quads(self.world.frame.splats).read_from(self.buffers.splats, 3);
+        Draw { vertices, depth: Depth::Nearest, ..Draw::default() }
+    }
+
+    /// Makes the solids' shadow map, and the liquid's caustics.
+    fn light(&self) {
+        let Self { targets, shaders, .. } = self;
+        if self.has_solids() {
+            targets.shadows.clear(1.0, 1.0);
+            self.draw_solids(|_| &shaders.shadow, Depth::Nearest);
+        }
+        let side = targets.settings.photon_map;
+        let parameters = [side as f32; 4];
+        targets.photons.bind();
+        shaders.photons.draw(Draw { parameters, ..Draw::default() });
+        targets.caustics.clear(0.0, 1.0);
+        let vertices = Vertices::points((side * side) as usize);
+        shaders.caustics.draw(Draw { vertices, parameters, blend: Blend::Add, ..Draw::default() });
+    }
+
+    fn solids(&self) {
+        if !self.targets.solids_are_empty.replace(!self.has_solids()) {
+            self.targets.solids.clear(0.0, 1.0);
+        }
+        self.targets.solids.bind();
+        if self.has_solids() {
+            let Shaders { solid, ground, back, .. } = self.shaders;
+            self.draw_solids(|it| if it.is_ground() { ground } else { solid }, Depth::Nearest);
+            self.targets.solid_backs.clear(0.0, 0.0);
+            self.draw_solids(|_| back, Depth::Farthest);
+        }
+    }
+
+    fn spheres(&self, legend: &Legend) -> Result<()> {
+        let colors = Texture::row(self.gl, &legend.colors)?;
+        Slot::ColorMap.bind(self.gl, &colors);
+        self.targets.solids_are_empty.set(false);
+        self.targets.solids.bind();
+        self.shaders.spheres.draw(self.splats());
+        Ok(())
+    }
+
+    /// Splats the liquid's depth, and smooths it.
+    fn surface(&self) {
+        let Self { targets, shaders, .. } = self;
+        shaders.depth.draw(self.splats());
+        let (rectangle, widest) =
+            (tank_rectangle(self.uniforms), 0.02 * self.uniforms.resolution[1]);
+        if targets.smoothed_within.replace(Some(rectangle)) != Some(rectangle) {
+            targets.smoothed.iter().for_each(|target| target.clear(1.0, 1.0));
+        }
+        for &radius in targets.settings.filter_radii {
+            for (target, [x, y]) in targets.smoothed.iter().zip([[1.0, 0.0], [0.0, 1.0]]) {
+                target.bind();
+                target.scissor(rectangle);
+                shaders
+                    .smooth
+                    .draw(Draw { parameters: [x, y, radius, widest * radius], ..Draw::default() });
+                Slot::LiquidDepth.bind(self.gl, &target.textures[0]);
+            }
+        }
+    }
+
+    fn foam(&self) {
+        if self.world.frame.diffuse_slots > 0 {
+            self.targets.foam.clear(0.0, 1.0);
+            let command = self.gl.draws_indirectly().then_some(self.buffers.diffuse_command);
+            let vertices = Vertices::points(self.world.frame.diffuse_slots)
+                .read_from(self.buffers.diffuse, 1)
+                .counted_by(command);
+            self.shaders.foam.draw(Draw { vertices, blend: Blend::Add, ..Draw::default() });
+            self.targets.foam.textures[0].make_mipmaps();
+        }
+    }
+
+    fn compose(&self) {
+        let Self { targets, shaders, .. } = self;
+        targets.composed.bind();
+        shaders.compose.draw(Draw::default());
+        for drawable in self.world.drawables.iter().filter(|drawable| drawable.is_glass) {
+            shaders
+                .glass
+                .draw(Draw { blend: Blend::Over, ..self.models.draw(drawable, &self.world.view) });
+        }
+        if self.world.tank.walls != Walls::None {
+            let open = self.world.tank.open_sides as f32;
+            let parameters = [(self.uniforms.resolution[1] / 1400.0).max(0.35), open, 0.0, 0.0];
+            let vertices = Vertices::triangles(12 * 6);
+            shaders.edges.draw(Draw {
+                vertices,
+                parameters,
+                blend: Blend::Over,
+                ..Draw::default()
+            });
+        }
+
+        targets.finished.bind();
+        let [width, height] = targets.finished.size.map(|side| side as f32);
+        shaders.resolve.draw(Draw { parameters: [width, height, 0.0, 0.0], ..Draw::default() });
+    }
+}

@@ -1,0 +1,77 @@
+//! The tracer's OpenCL program. It is built only when a picture is first traced, and then on a
+//! thread of its own, since a driver takes seconds over it.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Result, anyhow};
+
+use super::{accumulator, layout, sky, sunlight, world};
+use crate::compute::Context;
+use crate::launch::{Kernels, PREFIX_SUM, Recipe};
+use crate::picture::world::constants;
+use crate::picture::{prepare, surface};
+
+pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
+    let declarations = constants::declarations()
+        + &prepare::layout::declarations()
+        + &surface::layout::declarations()
+        + &layout::declarations();
+    let modules = [
+        PREFIX_SUM,
+        surface::SURFACE,
+        sky::SKY,
+        sunlight::SUNLIGHT,
+        world::WORLD,
+        accumulator::ACCUMULATOR,
+    ];
+    let mut recipe = Recipe::new(prepare::layout::group_size(context));
+    recipe.add(declarations, &modules, folder, None)?;
+    Ok(recipe)
+}
+
+type Built = OnceLock<Result<Mutex<Kernels>>>;
+
+pub struct TracerProgram {
+    context: Context,
+    pub recipe: Recipe,
+    built: Arc<Built>,
+    builder: OnceLock<JoinHandle<()>>,
+}
+
+fn build<'a>(built: &'a Built, context: &Context, recipe: &Recipe) -> &'a Result<Mutex<Kernels>> {
+    built.get_or_init(|| Ok(Mutex::new(Kernels::build(context, recipe.clone())?)))
+}
+
+impl TracerProgram {
+    pub fn new(context: &Context, folder: Option<&Path>) -> Result<Self> {
+        let (recipe, context) = (recipe(context, folder)?, context.clone());
+        Ok(Self { context, recipe, built: Arc::default(), builder: OnceLock::new() })
+    }
+
+    /// Starts the build, and says whether it has ended.
+    pub fn is_ready(&self) -> bool {
+        self.builder.get_or_init(|| {
+            let (built, context, recipe) =
+                (self.built.clone(), self.context.clone(), self.recipe.clone());
+            thread::spawn(move || _ = build(&built, &context, &recipe))
+        });
+        self.built.get().is_some()
+    }
+
+    /// Waits for the build.
+    pub fn kernels(&self) -> Result<MutexGuard<'_, Kernels>> {
+        match build(&self.built, &self.context, &self.recipe) {
+            Ok(kernels) => Ok(kernels.lock().unwrap_or_else(PoisonError::into_inner)),
+            Err(error) => Err(anyhow!("{error:#}")),
+        }
+    }
+}
+
+impl Drop for TracerProgram {
+    /// Drivers crash if the process ends while they compile.
+    fn drop(&mut self) {
+        let _ = self.builder.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,121 @@
+//! Everything that is drawn besides the liquid and the tank: solids, rigging, nozzles and markers.
+
+use nalgebra::{Isometry3, Point3, Translation3};
+
+use super::camera::corners;
+use super::frame::Frame;
+use super::rigging;
+use super::view::Part;
+use crate::scene::{Emitter, Finish, Geometry, Opening, Texture, Vec3};
+
+const METAL: [f32; 3] = [0.78, 0.74, 0.68];
+const DRAIN: [f32; 3] = [0.1, 0.1, 0.12];
+const HAND: [f32; 3] = [1.0, 0.85, 0.55];
+
+/// How a drawable interacts with the liquid and the pointer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Solid,
+    /// It looks solid, but the liquid passes through it.
+    Fitting,
+    /// It only shows where something is.
+    Marker,
+    Floor,
+    Wall,
+}
+
+#[derive(Clone)]
+pub struct Drawable {
+    pub part: Option<Part>,
+    pub role: Role,
+    pub geometry: Geometry,
+    pub pose: Isometry3<f64>,
+    pub hollow: Option<f64>,
+    /// sRGB.
+    pub color: [f32; 3],
+    pub finish: Finish,
+    /// Whether it is transparent. A fixed hollow solid is, so that the liquid inside it shows.
+    pub is_glass: bool,
+}
+
+impl Drawable {
+    /// An opaque fitting, which can't be selected.
+    pub fn plain(geometry: Geometry, pose: Isometry3<f64>, color: [f32; 3]) -> Self {
+        let (role, finish) = (Role::Fitting, Finish { roughness: 0.5, ..Finish::default() });
+        Self { part: None, role, geometry, pose, hollow: None, color, finish, is_glass: false }
+    }
+
+    /// `hand` is the centre and radius of the pointer's hand, if that is shown.
+    pub fn all(frame: &Frame, hand: Option<(Vec3, f64)>) -> Vec<Self> {
+        let scene = &frame.scene;
+        let solids = scene.world.solids.iter().zip(&frame.solids).enumerate().map(
+            |(index, (solid, &pose))| {
+                let is_vessel = solid.hollow.is_some() && !solid.is_body();
+                Self {
+                    part: Some(Part::Solid(index)),
+                    role: Role::Solid,
+                    hollow: solid.hollow,
+                    finish: solid.finish,
+                    is_glass: solid.finish.glass.map_or(is_vessel, |glass| glass > 0.5),
+                    ..Self::plain(solid.shape.geometry.clone(), pose, solid.color)
+                }
+            },
+        );
+        let nozzles = scene
+            .world
+            .emitters
+            .iter()
+            .enumerate()
+            .map(|(index, emitter)| Self::nozzle(index, emitter));
+        let glass = |geometry, pose, color| Self {
+            role: Role::Marker,
+            is_glass: true,
+            ..Self::plain(geometry, pose, color)
+        };
+        let drains =
+            scene.world.drains.iter().map(|drain| glass(drain.geometry.clone(), drain.pose, DRAIN));
+        let hand = hand
+            .map(|(position, radius)| glass(Geometry::Sphere { radius }, position.into(), HAND));
+        let rods = rigging::parts(scene, &frame.solids).into_iter();
+        let rods = rods.map(|rod| Self::plain(rod.geometry, rod.pose, rod.color));
+        solids.chain(rods).chain(nozzles).chain(drains).chain(hand).collect()
+    }
+
+    /// A short pipe that ends at the opening.
+    fn nozzle(index: usize, emitter: &Emitter) -> Self {
+        const WALL: f64 = 0.58;
+        let half_length = 0.5 * emitter.opening.area().sqrt();
+        let geometry = match emitter.opening {
+            Opening::Round { diameter } => {
+                Geometry::Cylinder { radius: WALL * diameter, half_height: half_length }
+            }
+            Opening::Rectangle { width, height } => {
+                let rim = (WALL - 0.5) * width.min(height);
+                Geometry::Box {
+                    half_size: Vec3::new(width / 2.0 + rim, half_length, height / 2.0 + rim),
+                }
+            }
+        };
+        let pose = emitter.pose() * Translation3::new(0.0, -half_length, 0.0);
+        let finish = Finish { roughness: 0.3, metal: 1.0, ..Finish::default() };
+        Self { part: Some(Part::Emitter(index)), finish, ..Self::plain(geometry, pose, METAL) }
+    }
+
+    /// The share of the light that passes into it.
+    pub fn glass(&self) -> f64 {
+        self.finish.glass.unwrap_or(self.is_glass.into())
+    }
+
+    /// Whether it is painted as rock and turf.
+    pub fn is_ground(&self) -> bool {
+        let is_terrain = matches!(&self.geometry, Geometry::Mesh(mesh) if mesh.is_terrain());
+        self.finish.texture == Texture::Ground
+            || (self.finish.texture == Texture::Auto && is_terrain)
+    }
+
+    /// The corners of a box around it.
+    pub fn corners(&self) -> [Vec3; 8] {
+        let (min, max) = self.geometry.bounds();
+        corners(min, max).map(|corner| (self.pose * Point3::from(corner)).coords)
+    }
+}

@@ -1,0 +1,54 @@
+//! One moment of a simulation: its scene, its poses, and the sizes of its data on the device.
+
+use std::sync::Arc;
+
+use nalgebra::Isometry3;
+
+use crate::scene::Scene;
+
+#[derive(Clone)]
+pub struct Frame {
+    pub scene: Arc<Scene>,
+    pub time: f64,
+    pub spacing: f64,
+    /// From the tank's frame to the world's.
+    pub tank: Isometry3<f64>,
+    pub solids: Vec<Isometry3<f64>>,
+    /// The poses of the previous frame, if there was one, for motion blur.
+    pub before: Option<Poses>,
+    /// The values at the two ends of the colour map.
+    pub color_range: [f64; 2],
+    /// The speed at which an arrow reaches the next.
+    pub arrow_speed: f64,
+    /// The volume's cells along each axis.
+    pub cells: [u32; 3],
+    /// The number of visible particles.
+    pub splats: usize,
+    /// Zero when there is no foam.
+    pub diffuse_slots: usize,
+    /// Whether any air is enclosed.
+    pub has_pockets: bool,
+}
+
+#[derive(Clone)]
+pub struct Poses {
+    pub time: f64,
+    pub tank: Isometry3<f64>,
+    pub solids: Vec<Isometry3<f64>>,
+}
+
+impl Frame {
+    /// The frame a moment earlier, with the poses of the tank and the solids interpolated.
+    pub fn earlier(&self, seconds: f64) -> Self {
+        let mut frame = Self { time: self.time - seconds, ..self.clone() };
+        if let Some(before) = self.before.as_ref().filter(|it| seconds > 0.0 && it.time < self.time)
+        {
+            let share = (seconds / (self.time - before.time)).min(1.0);
+            let pairs = frame.solids.iter_mut().zip(&before.solids);
+            for (pose, earlier) in pairs.chain([(&mut frame.tank, &before.tank)]) {
+                *pose = pose.try_lerp_slerp(earlier, share, 1e-9).unwrap_or(*pose);
+            }
+        }
+        frame
+    }
+}

@@ -1,0 +1,126 @@
+//! How a frame is looked at, and what the pointer finds in it.
+
+use nalgebra::{Isometry3, Point3, Vector2};
+
+use super::camera::Orbit;
+use super::frame::Frame;
+use crate::scene::{Scene, Vec3};
+
+/// A part of a scene that can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Solid(usize),
+    Emitter(usize),
+}
+
+/// What lies under a pixel. Points are in the world's frame.
+pub struct Pick {
+    /// On the part if there is one, and otherwise on whatever is nearest.
+    pub point: Vec3,
+    /// The nearest solid or nozzle there, even if liquid covers it.
+    pub part: Option<Part>,
+    /// Where liquid is seen there, if any is.
+    pub liquid: Option<Vec3>,
+}
+
+impl Pick {
+    /// From a ray's first opaque solid, and the liquid in front of it.
+    pub fn of(liquid: Option<Vec3>, solid: Option<Vec3>, part: Option<Part>) -> Option<Self> {
+        let point = if part.is_some() { solid } else { liquid.or(solid) }?;
+        Some(Self { point, part, liquid })
+    }
+}
+
+/// A camera, a picture's size, and what the window adds to the picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub orbit: Orbit,
+    pub size: [u32; 2],
+    /// The share of each side that is drawn, and then stretched.
+    pub resolution: f64,
+    /// How far right of the picture's middle the target appears, in half widths.
+    pub shift: f64,
+    /// The centre and radius of the hand.
+    pub hand: Option<(Vec3, f64)>,
+    pub selected: Option<Part>,
+}
+
+impl View {
+    pub fn new(scene: &Scene, size: [u32; 2]) -> Self {
+        let orbit = Orbit::for_scene(scene, f64::from(size[0]) / f64::from(size[1]));
+        Self { orbit, size, resolution: 1.0, shift: 0.0, hand: None, selected: None }
+    }
+
+    /// The view at full resolution, without the panel's shift, the hand or the selection.
+    pub fn plain(self) -> Self {
+        Self { resolution: 1.0, shift: 0.0, hand: None, selected: None, ..self }
+    }
+
+    /// The tangents of half the field of view. It widens by the shift, so that what fills a whole
+    /// picture also fits beside the panel.
+    pub fn lens(&self) -> Vector2<f64> {
+        self.orbit.lens(self.aspect()) / (1.0 - self.shift.min(0.8))
+    }
+
+    pub fn aspect(&self) -> f64 {
+        f64::from(self.size[0]) / f64::from(self.size[1])
+    }
+
+    /// The point of the world that a pixel shows, at a depth along the view axis.
+    pub fn point(&self, pixel: Vector2<f64>, depth: f64) -> Vec3 {
+        let across = if self.orbit.is_parallel() { self.orbit.distance() } else { depth };
+        self.orbit.eye() + self.ray(pixel) * across + self.orbit.axes()[2] * (across - depth)
+    }
+
+    /// How far a point of the world lies along the view axis.
+    pub fn depth(&self, point: Vec3) -> f64 {
+        (self.orbit.eye() - point).dot(&self.orbit.axes()[2])
+    }
+
+    /// The pixel that shows a point of the world, which must lie ahead.
+    pub fn pixel(&self, point: Vec3) -> Vector2<f64> {
+        let across =
+            if self.orbit.is_parallel() { self.orbit.distance() } else { self.depth(point) };
+        let [right, up, _] = self.orbit.axes().map(|axis| axis.dot(&(point - self.orbit.eye())));
+        let slope = Vector2::new(right, -up) / (across * self.lens().y);
+        (slope + Vector2::new((1.0 + self.shift) * self.aspect(), 1.0)) * f64::from(self.size[1])
+            / 2.0
+    }
+
+    /// The world's ray through a pixel, counted from the top left, scaled to a depth of one.
+    pub fn ray(&self, pixel: Vector2<f64>) -> Vec3 {
+        let half_height = f64::from(self.size[1]) / 2.0;
+        let across = pixel.x / half_height - (1.0 + self.shift) * self.aspect();
+        let widening = self.lens().y / self.orbit.lens(1.0).y;
+        self.orbit.ray(Vector2::new(across, 1.0 - pixel.y / half_height) * widening)
+    }
+}
+
+/// A view's camera in the tank's frame, which is where both renderers work.
+pub struct Camera {
+    pub view_from_tank: Isometry3<f64>,
+    pub eye: Vec3,
+    /// Right, up and backwards.
+    pub axes: [Vec3; 3],
+    /// See [`View::lens`].
+    pub lens: Vector2<f64>,
+    /// See [`View::shift`].
+    pub shift: f64,
+    /// The target's depth. It is in focus, and it sets the scale of a parallel projection.
+    pub focus: f64,
+    pub is_parallel: bool,
+}
+
+impl Camera {
+    pub(super) fn new(frame: &Frame, view: &View) -> Self {
+        Self {
+            view_from_tank: view.orbit.view_from_world() * frame.tank,
+            eye: frame.tank.inverse_transform_point(&Point3::from(view.orbit.eye())).coords,
+            axes: view.orbit.axes().map(|axis| frame.tank.inverse_transform_vector(&axis)),
+            lens: view.lens(),
+            shift: view.shift,
+            focus: view.orbit.distance(),
+            is_parallel: view.orbit.is_parallel(),
+        }
+    }
+}
