@@ -39,4 +39,4 @@ pub use frame_loop::run;
 pub use offline::{Output, RenderOptions, render};
 pub use options::WindowOptions;
 #[cfg(test)]
-pub use viewport::{Effort, Viewport};
+pub use viewport::Viewport;

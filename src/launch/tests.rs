@@ -30,8 +30,11 @@ pub fn assert_arguments_match(context: &Context, recipe: Recipe) {
 fn every_file_in_a_folder_of_kernels_is_built_in() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("kernels");
     let entries = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let folders = entries(&root).filter(|path| path.is_dir());
-    let mut found = Vec::from_iter(folders.flat_map(|folder| entries(&folder)));
+    let mut found = Vec::from_iter(entries(&root).filter(|path| path.is_dir()));
+    while let Some(folder) = found.iter().position(|path| path.is_dir()) {
+        let folder = found.swap_remove(folder);
+        found.extend(entries(&folder));
+    }
     let mut listed = Vec::from_iter(FILES.iter().map(|(name, _)| root.join(name)));
     found.sort();
     listed.sort();

@@ -12,11 +12,11 @@ fn force(acceleration: &str) -> String {
 fn a_broken_kernel_shader_or_scene_names_its_line_and_is_mended() {
     let (kernel, shader) = (
         include_str!("../../kernels/particles/advect.cl"),
-        include_str!("../../shaders/resolve.glsl"),
+        include_str!("../../shaders/picture/raster/resolve.glsl"),
     );
     let folder = Folder::new(WEIGHTLESS);
     folder.write("code/kernels/particles/advect.cl", kernel);
-    folder.write("code/shaders/resolve.glsl", shader);
+    folder.write("code/shaders/picture/raster/resolve.glsl", shader);
     let mut window = Window::open(folder, "--watch code --paused");
     let first = window.screenshot();
 
@@ -24,7 +24,9 @@ fn a_broken_kernel_shader_or_scene_names_its_line_and_is_mended() {
         .folder
         .write("code/kernels/particles/advect.cl", &format!("\n\nnonsense here;\n{kernel}"));
     window.hear("advect.cl:3");
-    window.folder.write("code/shaders/resolve.glsl", &format!("\nnonsense here;\n{shader}"));
+    window
+        .folder
+        .write("code/shaders/picture/raster/resolve.glsl", &format!("\nnonsense here;\n{shader}"));
     window.hear("resolve.glsl:2");
     window.folder.write("scene.toml", &WEIGHTLESS.replace("gravity", "gravitty"));
     window.hear("scene.toml:3");
@@ -34,7 +36,9 @@ fn a_broken_kernel_shader_or_scene_names_its_line_and_is_mended() {
 
     window.folder.write("code/kernels/particles/advect.cl", kernel);
     window.hear("a change has been applied");
-    window.folder.write("code/shaders/resolve.glsl", &shader.replace(".rgb; }", ".bgr; }"));
+    window
+        .folder
+        .write("code/shaders/picture/raster/resolve.glsl", &shader.replace(".rgb; }", ".bgr; }"));
     window.hear("the shaders have been reloaded");
     assert!(window.screenshot() != first, "the new shader is not in use");
     window.folder.write("scene.toml", &WEIGHTLESS.replace("[0, 0, 0]", "[-9, 0, 0]"));

@@ -39,12 +39,14 @@ impl Sources {
         }
         paths.extend(self.force.clone().map(|path| (Watched::Code, path)));
         if let Some(folder) = &self.folder {
-            let kernels = source_folder(folder, "kernels");
-            let stages =
-                kernels.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-            paths.extend(stages.filter(|path| path.is_dir()).map(|stage| (Watched::Code, stage)));
-            paths.push((Watched::Code, kernels));
-            paths.push((Watched::Shaders, source_folder(folder, "shaders")));
+            for (kind, name) in [(Watched::Code, "kernels"), (Watched::Shaders, "shaders")] {
+                let root = source_folder(folder, name);
+                // Only `picture` has folders of its own inside it.
+                let listings = [&root, &root.join("picture")].map(|it| it.read_dir());
+                let inside = listings.into_iter().flatten().flatten().flatten().map(|it| it.path());
+                paths.extend(inside.filter(|path| path.is_dir()).map(|path| (kind, path)));
+                paths.push((kind, root));
+            }
         }
         paths
     }

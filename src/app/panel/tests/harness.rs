@@ -46,7 +46,7 @@ impl Fixture {
     fn model(&mut self) -> Model<'_> {
         let scene = &self.editor.document.scene;
         Model {
-            color_range: crate::picture::appearance::range_of(scene, scene.presentation.look.style),
+            color_range: crate::picture::range_of(scene, scene.presentation.look.style),
             panel: &mut self.panel,
             editor: &mut self.editor,
             notices: &mut self.notices,

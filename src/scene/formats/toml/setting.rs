@@ -72,7 +72,7 @@ impl Setting {
     }
 
     /// Why the scene makes no use of it, if so.
-    pub(crate) fn why_unused(&self, before: Option<&Scene>, scene: &Scene) -> Option<&'static str> {
+    fn why_unused(&self, before: Option<&Scene>, scene: &Scene) -> Option<&'static str> {
         let key = Vec::from_iter(self.path.iter().map(String::as_str));
         if let Some(cause) = sph_limits::why_ignored(scene.solver.method, &key) {
             Some(cause)
