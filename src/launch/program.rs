@@ -50,7 +50,8 @@ impl Recipe {
             includer.include(file)?;
         }
         if let Some(appendix) = appendix {
-            includer.sources.extend([barrier(&includer.sources), appendix.clone()]);
+            let ours = [&[device_defines(self.group, false)], &includer.sources[..]].concat();
+            includer.sources.extend([barrier(&ours), appendix.clone()]);
         }
         let kernels = modules.iter().flat_map(|module| module.kernels).copied().collect();
         self.programs.push((includer.sources, kernels));
@@ -65,6 +66,14 @@ const OPTIONS: &str = "-w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zer
 
 const WIDE_GROUP: usize = 256;
 
+/// They come first in every program.
+fn device_defines(group: usize, is_rusticl: bool) -> Source {
+    Source::new(
+        "device",
+        format!("#define GROUP {group}\n#define RUSTICL {}\n", u8::from(is_rusticl)),
+    )
+}
+
 pub struct Kernels {
     pub recipe: Recipe,
     /// The size of every work-group. The kernels know it as `GROUP`.
@@ -78,11 +87,10 @@ impl Kernels {
     }
 
     pub(super) fn build_with(context: &Context, recipe: Recipe, options: &str) -> Result<Self> {
-        let (mut group, rusticl) = (recipe.group, u8::from(context.device().platform.is_rusticl()));
+        let (mut group, rusticl) = (recipe.group, context.device().platform.is_rusticl());
         loop {
             let mut by_name = HashMap::new();
-            let defines = format!("#define GROUP {group}\n#define RUSTICL {rusticl}\n");
-            let defines = [Source::new("device", defines)];
+            let defines = [device_defines(group, rusticl)];
             for (sources, signatures) in &recipe.programs {
                 let program = Program::build(context, &[&defines, &sources[..]].concat(), options)?;
                 for signature in signatures {

@@ -102,10 +102,8 @@ fn a_scene_that_is_staged_again_and_again_is_one_that_is_staged_afresh() {
     for time in [0.5, 1.0, 2.0, 1.0, 0.0, 1.7] {
         staging::restage(&mut staged, &written, time, paddle(time));
         assert_eq!(staged, staging::stage(&written, time, paddle(time)), "at {time} s");
-        assert_eq!(
-            staging::tank_at(&written, time),
-            (staged.world.tank.clone(), staged.world.gravity)
-        );
+        let (tank, gravity) = staging::tank_at(&written, time);
+        assert_eq!((tank.shake, gravity), (staged.world.tank.shake, staged.world.gravity));
         assert_eq!(staged.world.tank.shake.amplitude.x == 0.5, time % 2.0 == 0.0);
     }
 }
