@@ -122,7 +122,7 @@ impl<'a> Controller<'a> {
         if presenter.switch_mode(reloader, notices)? {
             player.solver.queue_picture();
         }
-        presenter.viewport.present(picture)?;
+        presenter.viewport.canvas.present(picture)?;
         let view = self.view();
         self.presenter.viewport.begin(view);
         self.update_camera();
@@ -138,7 +138,7 @@ impl<'a> Controller<'a> {
     /// Runs the panel, and returns the response of the picture beside it.
     pub fn show_panel(&mut self, ui: &mut egui::Ui) -> egui::Response {
         let (view, pixels_per_point) = (self.camera.view(), ui.ctx().pixels_per_point());
-        let (player, frame) = (&self.player, self.presenter.viewport.frame());
+        let (player, frame) = (&self.player, self.presenter.viewport.canvas.frame());
         let mut model = Model {
             projection: frame.map(|frame| Projection { view, tank: frame.tank, pixels_per_point }),
             panel: &mut self.panel,
@@ -153,7 +153,7 @@ impl<'a> Controller<'a> {
                 screenshot: self.recorder.screenshot_progress(),
                 recording: self.recorder.is_recording(),
                 exporting: player.solver.is_exporting(),
-                in_screen_space: self.presenter.viewport.forgoes_tracing(),
+                in_screen_space: self.presenter.viewport.canvas.forgoes_tracing(),
                 reduced_resolution: Some(player.tuner.resolution()).filter(|share| *share < 1.0),
             },
             color_range: frame.map_or([0.0; 2], |frame| frame.color_range),

@@ -159,11 +159,11 @@ impl FrameLoop<'_> {
                 // The desktop may have given the window another size than was asked for.
                 let view = controller.camera.view();
                 let view = View { size: size.unwrap_or(view.size), ..view };
-                controller.presenter.viewport.log_color_scale();
+                controller.presenter.viewport.canvas.log_color_scale();
                 controller
                     .presenter
                     .viewport
-                    .capture(view)
+                    .canvas.capture(view)
                     .and_then(|image| save_image(&image, &path))
             }
             (None, None) => Ok(()),

@@ -28,7 +28,7 @@ impl<'a> Presenter<'a> {
     }
 
     pub fn has_picture(&self) -> bool {
-        self.viewport.frame().is_some()
+        self.viewport.canvas.frame().is_some()
     }
 
     /// Draws the picture into the window. Returns whether drawing again would refine it.

@@ -66,7 +66,7 @@ impl Recorder {
         let Some(movie) = &mut self.movie else { return };
         let view = View { size: movie.size(), ..view };
         let image =
-            viewport.draw(view.plain(), Effort::Live).and_then(|()| viewport.read(view.size));
+            viewport.canvas.draw(view.plain(), Effort::Live).and_then(|()| viewport.canvas.read(view.size));
         if let Err(error) = image.and_then(|image| movie.add(image)) {
             self.stop(notices);
             notices.warn(Problem::Action, format!("{error:#}"));

@@ -41,14 +41,14 @@ impl Screenshot {
             return Ok(None);
         }
         self.tracing.take().map(|it| joined(it.join())).transpose()?;
-        if self.progress < 1.0 && viewport.is_to_be_traced() {
-            self.progress = viewport.accumulate(self.view)?;
+        if self.progress < 1.0 && viewport.canvas.is_to_be_traced() {
+            self.progress = viewport.canvas.accumulate(self.view)?;
             // SAFETY: the handle is that of a queue which is alive.
             let queue = unsafe { Queue::from_raw(queue.context(), queue.as_raw()) }?;
             self.tracing = Some(thread::spawn(move || queue.finish()));
         } else {
-            viewport.draw(self.view, Effort::Accumulated)?;
-            let (image, path) = (viewport.read(self.view.size)?, self.path.clone());
+            viewport.canvas.draw(self.view, Effort::Accumulated)?;
+            let (image, path) = (viewport.canvas.read(self.view.size)?, self.path.clone());
             self.saving = Some(thread::spawn(move || save_image(&image, &path)));
         }
         Ok(None)

@@ -1,8 +1,6 @@
 //! The picture in the window. It is a [`Canvas`] that is shown in the window's framebuffer, and that
 //! goes on in screen space if tracing fails.
 
-use std::ops::{Deref, DerefMut};
-
 use anyhow::Result;
 
 use crate::interop::Interop;
@@ -10,7 +8,7 @@ use crate::picture::{BLANK, Canvas, Gl, View};
 
 pub struct Viewport<'a> {
     gl: Gl,
-    canvas: Canvas<'a>,
+    pub canvas: Canvas<'a>,
     /// Why tracing failed, until the window takes it to show as a notice.
     pub problem: Option<anyhow::Error>,
     is_refining: bool,
@@ -61,19 +59,5 @@ impl<'a> Viewport<'a> {
     /// Whether [`Self::show`] would improve on its last image.
     pub fn is_refining(&self) -> bool {
         self.is_refining
-    }
-}
-
-impl<'a> Deref for Viewport<'a> {
-    type Target = Canvas<'a>;
-
-    fn deref(&self) -> &Canvas<'a> {
-        &self.canvas
-    }
-}
-
-impl DerefMut for Viewport<'_> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.canvas
     }
 }

@@ -80,14 +80,14 @@ impl Pointer {
         if picture.double_clicked() && editor.tools.active == Tool::Tilt {
             editor.document.scene.world.tank.tilt = Vec3::zeros();
         }
-        let Some(frame) = viewport.frame().cloned() else { return };
+        let Some(frame) = viewport.canvas.frame().cloned() else { return };
         let view = View { selected: editor.highlight(), ..camera.view() };
         let is_free = editor.drag.is_none();
         if editor.tools.active.has_handles()
             && let Some(position) =
                 picture.interact_pointer_pos().filter(|_| is_free && picture.clicked())
         {
-            let seen = viewport.pick(view, pixel(position)).and_then(|pick| pick.part);
+            let seen = viewport.canvas.pick(view, pixel(position)).and_then(|pick| pick.part);
             let projection = Projection { view, tank: frame.tank, pixels_per_point: scale };
             editor.select(object_at(
                 position,
@@ -139,7 +139,7 @@ impl Pointer {
         frame: &Frame,
     ) -> Drag {
         let scene = &editor.document.scene;
-        match (editor.tools.active, viewport.pick(*view, self.pixel)) {
+        match (editor.tools.active, viewport.canvas.pick(*view, self.pixel)) {
             (Tool::Tilt, _) => Drag::Tilt,
             (Tool::Pour, _) => Drag::Pour,
             (Tool::Stir, Some(Pick { point, part: Some(part), .. }))

@@ -135,7 +135,7 @@ impl Reloader {
 
     pub fn reload_shaders(&self, viewport: &mut Viewport, notices: &mut Notices) {
         if let Some(folder) = &self.sources.folder {
-            let outcome = viewport.reload_shaders(&source_folder(folder, "shaders"));
+            let outcome = viewport.canvas.reload_shaders(&source_folder(folder, "shaders"));
             if notices.check(Problem::Shaders, outcome).is_some() {
                 tracing::debug!("the shaders have been reloaded");
             }

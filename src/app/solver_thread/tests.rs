@@ -173,9 +173,9 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
             assert!(picture.is_finite(context), "change {change}, of {key}");
             is_dry = picture.frame.splats <= 100;
             wet += usize::from(!is_dry);
-            viewport.present(picture).unwrap();
+            viewport.canvas.present(picture).unwrap();
             // A NaN comes out black, which nothing else does but the end of a colour map.
-            let image = viewport.capture(View::new(&scene, [96, 54])).unwrap();
+            let image = viewport.canvas.capture(View::new(&scene, [96, 54])).unwrap();
             let has_black = image.pixels().any(|pixel| pixel.0 == [0; 3]);
             let is_surface = scene.presentation.look.style == Style::Surface;
             assert!(!(has_black && is_surface), "change {change}, of {key}");
