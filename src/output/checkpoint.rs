@@ -85,6 +85,11 @@ impl Checkpoint {
             lead: self.lead,
             note: self.note.clone(),
         };
+        ensure!(
+            contents.scene.len() as u64 <= MAX_TEXT_BYTES,
+            "can't write {}: the scene's text is over the limit of 4 MB, so it would not open again",
+            path.display()
+        );
         write_atomically(path, |out| format::write(out, &contents, &self.state))
     }
 

@@ -196,14 +196,14 @@ fn each_look_matches_its_reference_and_no_other() {
             preparer.reset();
             let frames = if churn > 0.0 { 4 } else { 0 };
             viewport
-                .present(after(
+                .canvas.present(after(
                     frames,
                     &mut preparer,
                     &scene,
                     &mut snapshot(context, &scene, 0.04, churn),
                 ))
                 .unwrap();
-            let image = viewport.capture(View::new(&scene, SIZE)).unwrap();
+            let image = viewport.canvas.capture(View::new(&scene, SIZE)).unwrap();
 
             let path = Path::new(env!("CARGO_MANIFEST_DIR"))
                 .join(format!("tests/window/looks/{name}.png"));
@@ -233,13 +233,13 @@ fn calm_water_is_flat_and_the_pointer_finds_it() {
             "{} of 6,240 particles are drawn",
             picture.frame.splats
         );
-        viewport.present(picture).unwrap();
+        viewport.canvas.present(picture).unwrap();
 
         let view = View::new(&scene, [640, 360]);
         let pixels = (0..64 * 36).map(|index| {
             Vector2::new(index % 64, index / 64).cast::<f64>().map(|x| 10.0 * x + 0.5)
         });
-        let picks: Vec<_> = pixels.filter_map(|pixel| viewport.pick(view, pixel)).collect();
+        let picks: Vec<_> = pixels.filter_map(|pixel| viewport.canvas.pick(view, pixel)).collect();
         let on_top = |p: &Vec3| (0.1..0.8).contains(&p.x) && (0.1..0.7).contains(&p.z);
         let heights: Vec<_> =
             picks.iter().map(|pick| pick.point).filter(on_top).map(|p| p.y).collect();
@@ -264,10 +264,10 @@ fn a_figure_has_no_perspective_a_white_backdrop_labels_arrows_and_a_fitted_range
             // Its fastest particles, at the top, do 8 × 0.3 m/s.
             let picture = after(0, &mut preparer, scene, &mut snapshot(context, scene, 1e-3, 0.0));
             let (range, view) = (picture.frame.color_range, View::new(scene, SIZE));
-            viewport.present(picture).unwrap();
+            viewport.canvas.present(picture).unwrap();
             let picks = (0..SIZE[0]).map(|x| Vector2::new(f64::from(x) + 0.5, 90.5));
-            let picks = Vec::from_iter(picks.filter_map(|pixel| viewport.pick(view, pixel)));
-            (viewport.capture(view).unwrap(), range, picks)
+            let picks = Vec::from_iter(picks.filter_map(|pixel| viewport.canvas.pick(view, pixel)));
+            (viewport.canvas.capture(view).unwrap(), range, picks)
         };
 
         // The post is 0.2 m wide however near it is, and the tank fills 94 % of the width or the height.
@@ -326,9 +326,9 @@ fn dye_colours_the_liquid_whether_it_is_traced_or_not() {
                 let mut water = snapshot(context, &scene, 0.0, 0.0);
                 let red = vec![[0.9 * amount, 0.01 * amount, 0.01 * amount, amount]; water.count];
                 water.dyes = Some(Queue::new(context).unwrap().upload(&red).unwrap());
-                viewport.present(after(0, &mut preparer, &scene, &mut water)).unwrap();
-                viewport.draw(View::new(&scene, [64, 36]), Effort::Live).unwrap();
-                viewport.read([64, 36]).unwrap()[(32, 22)].0.map(i32::from)
+                viewport.canvas.present(after(0, &mut preparer, &scene, &mut water)).unwrap();
+                viewport.canvas.draw(View::new(&scene, [64, 36]), Effort::Live).unwrap();
+                viewport.canvas.read([64, 36]).unwrap()[(32, 22)].0.map(i32::from)
             });
             assert!(clear[2] > clear[0] + 20 && dyed[0] > dyed[2] + 20, "{clear:?}, {dyed:?}");
         }
@@ -384,8 +384,8 @@ fn in_screen_space_terrain_has_turf_and_a_saved_picture_has_every_pixel() {
             let mut scene = Scene::parse(text).unwrap();
             scene.presentation.look.quality = quality;
             let mut snapshot = snapshot(context, &scene, 0.0, 0.0);
-            viewport.present(after(0, &mut preparer(context), &scene, &mut snapshot)).unwrap();
-            viewport.capture(View::new(&scene, [1280, 720])).unwrap()
+            viewport.canvas.present(after(0, &mut preparer(context), &scene, &mut snapshot)).unwrap();
+            viewport.canvas.capture(View::new(&scene, [1280, 720])).unwrap()
         });
         let is_green = |pixel: &&image::Rgb<u8>| pixel[1].saturating_sub(pixel[2]) > 30;
         let [whole, simplified] = [&automatic, &low].map(|it| it.pixels().filter(is_green).count());

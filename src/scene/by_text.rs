@@ -37,11 +37,40 @@ impl Scene {
     /// ```
     /// let mut scene = millrace::scene::Scene::load("water-wheel")?;
     /// scene.set("materials.water.viscosity", 0.5)?;
-    /// scene.set("gravity", "0, -1.62, 0")?;
+    /// scene.set("gravity.y", -1.62)?;
+    /// scene.set("tank.tilt", "0, 0, 10")?;
     /// # Ok::<(), millrace::scene::Error>(())
     /// ```
     pub fn set(&mut self, key: &str, value: impl Display) -> Result<()> {
-        self.apply(&[format!("{key}={value}").parse()?])
+        check(self)?;
+        let setting: Setting = format!("{key}={value}").parse()?;
+        // Numbers are set directly: what a file would have to spell out first, a scene already has.
+        let found = Target::look_up(self, key)
+            .filter(|(_, it)| matches!(it.usual, Value::Number(_) | Value::Vector(_)));
+        let Some((value, (target, parameter))) =
+            found.and_then(|it| Some((setting.value_for(&it.1)?, it)))
+        else {
+            let without_flag =
+                |error: Error| Error::Setting(error.to_string().replacen("--set ", "", 1));
+            return self.apply(&[setting]).map_err(without_flag);
+        };
+        let value = value.map_err(|cause| Error::Setting(format!("`{key}` {cause}")))?;
+        let mut changed = self.clone();
+        if let Some(owner) = changed.owner_mut(&target.owner) {
+            let whole = match (target.axis, value, owner.value(target.key), parameter.usual) {
+                (Some(axis), Value::Number(part), Value::Vector(mut whole), _)
+                | (Some(axis), Value::Number(part), _, Value::Vector(mut whole)) => {
+                    whole[axis] = part;
+                    Value::Vector(whole)
+                }
+                _ => value,
+            };
+            owner.tune(target.key, whole);
+        }
+        check(&changed).map_err(|error| Error::Setting(error.to_string()))?;
+        Setting::warn_of_unused(&[setting], None, &changed);
+        *self = changed;
+        Ok(())
     }
 
     /// Applies several settings at once. Only the result has to be a sound scene.

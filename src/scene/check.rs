@@ -68,14 +68,19 @@ fn check_counts(scene: &Scene) -> Result<()> {
     }
 }
 
+fn missing(kind: &str, index: usize, count: usize) -> String {
+    format!(
+        "refers to the {kind} with the index {index}, but the scene's list of {kind}s has a length of {count}"
+    )
+}
+
 fn check_indices(world: &World) -> Result<()> {
     fn within(list: &str, key: &str, indices: Vec<Option<usize>>, count: usize) -> Result<()> {
         let stray = (0..).zip(indices).find_map(|(entry, index)| {
             index.filter(|&index| index >= count).map(|index| (entry, index))
         });
         stray.map_or(Ok(()), |(entry, index): (usize, usize)| {
-            let cause =
-                format!("must be the index from 0 of one of the {count} {key}s, not {index}");
+            let cause = missing(key, index, count);
             Err(Error::invalid(format!("{list}.{entry}.{key}"), cause))
         })
     }
@@ -91,6 +96,10 @@ fn check_indices(world: &World) -> Result<()> {
     within("probe", "solid", probes.iter().map(|it| it.measure.solid()).collect(), solids.len())?;
     if materials.iter().all(|material| material.is_air) {
         return Err(Error::invalid("materials", "must hold at least one liquid"));
+    }
+    // A file knows air only by its name.
+    if materials.iter().any(|material| material.is_air && *material != Material::air()) {
+        return Err(Error::invalid("materials", "can hold air only as `Material::air()` gives it"));
     }
     Ok(())
 }
@@ -135,11 +144,22 @@ fn check_ranges(scene: &Scene) -> Result<()> {
     Ok(())
 }
 
-/// For a probe, or for a measurement that is taken once.
-pub fn check_measure(prefix: &str, measure: &Measure, world: &World) -> Result<()> {
+/// For a measurement that is taken once. A probe outside the tank only gets a warning, since a slider
+/// can put it there.
+pub fn check_single_measure(measure: &Measure, world: &World) -> Result<()> {
+    check_measure("", measure, world)?;
+    match measure.point() {
+        Some(point) if !holds(&world.tank, point) => {
+            Err(Error::invalid(measure.key(), format!("is {}", outside(&world.tank))))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_measure(prefix: &str, measure: &Measure, world: &World) -> Result<()> {
     let (key, solids) = (format!("{prefix}{}", measure.key()), world.solids.len());
-    if measure.solid().is_some_and(|solid| solid >= solids) {
-        return Err(Error::invalid(key, format!("must be on one of the {solids} solids")));
+    if let Some(index) = measure.solid().filter(|&index| index >= solids) {
+        return Err(Error::invalid(key, missing("solid", index, solids)));
     }
     match *measure {
         Measure::Discharge { x, y, z } if [x, y, z].iter().flatten().count() != 1 => {

@@ -51,6 +51,9 @@ impl SceneFile {
                 nearest.unwrap_or_default()
             );
         }
+        if input::extension(source) == "checkpoint" {
+            bail!("{name} is a checkpoint, and not a scene: open it with `Checkpoint::open`");
+        }
         let text = input::read_text(source, "scene", MAX_TEXT_BYTES)?;
         if input::extension(source) == "json" || text.trim_start().starts_with('{') {
             return Self::from_json(source, &text, settings);

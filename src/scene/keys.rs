@@ -52,34 +52,44 @@ pub fn prefixes(scene: &Scene) -> Vec<(Owner, String)> {
     all
 }
 
+/// Every parameter, with its whole key and its owner.
+fn parameters(scene: &Scene) -> impl Iterator<Item = (String, Owner, Parameter<()>)> {
+    prefixes(scene).into_iter().flat_map(|(owner, prefix)| {
+        let declared = scene.owner(&owner).map(|it| it.declared()).unwrap_or_default();
+        declared.into_iter().map(move |it| (format!("{prefix}{}", it.key), owner.clone(), it))
+    })
+}
+
+fn normalised(key: &str) -> String {
+    key.trim().replace('[', ".").replace([']', '"', '\''], "")
+}
+
 impl Target {
+    /// What a key names, and the parameter that limits its values. For one component of a vector, that
+    /// parameter is a number.
+    pub fn look_up(scene: &Scene, key: &str) -> Option<(Self, Parameter<()>)> {
+        const AXES: [&str; 6] = [".x", ".y", ".z", ".0", ".1", ".2"];
+        let spelt = normalised(key);
+        parameters(scene).find_map(|(whole, owner, mut parameter)| {
+            let axis = match spelt.strip_prefix(&whole)? {
+                "" => None,
+                rest if matches!(parameter.usual, Value::Vector(_)) => {
+                    parameter.kind = Kind::Number;
+                    Some(AXES.iter().position(|axis| *axis == rest)? % 3)
+                }
+                _ => return None,
+            };
+            Some((Self { owner, key: parameter.key, axis }, parameter))
+        })
+    }
+
     /// What a new track with this key would act on, and the parameter that limits its values. The error
     /// is a sentence.
     pub fn find(scene: &Scene, key: &str) -> Result<(Self, Parameter<()>), String> {
-        let spelt = key.trim().replace('[', ".").replace([']', '"', '\''], "");
-        let (mut known, mut found) = (Vec::new(), None);
-        for (owner, prefix) in prefixes(scene) {
-            for parameter in scene.owner(&owner).map(|it| it.declared()).unwrap_or_default() {
-                let whole = format!("{prefix}{}", parameter.key);
-                let is_vector = matches!(parameter.usual, Value::Vector(_));
-                let axis = spelt.strip_prefix(&whole).and_then(|rest| match rest {
-                    "" => Some(None),
-                    _ => [".x", ".y", ".z", ".0", ".1", ".2"]
-                        .iter()
-                        .position(|it| is_vector && *it == rest)
-                        .map(|at| Some(at % 3)),
-                });
-                if let Some(axis) = axis.filter(|_| found.is_none()) {
-                    found = Some((
-                        Target { owner: owner.clone(), key: parameter.key, axis },
-                        parameter,
-                    ));
-                }
-                known.push(whole);
-            }
-        }
+        let (spelt, found) = (normalised(key), Self::look_up(scene, key));
         let shown = excerpt(key);
-        let Some((target, mut parameter)) = found else {
+        let Some((target, parameter)) = found else {
+            let known = Vec::from_iter(parameters(scene).map(|(key, ..)| key));
             return Err(match spelt.split('.').next() {
                 Some("fluid") => {
                     format!(
@@ -113,9 +123,6 @@ impl Target {
         } else {
             target.why_untrackable(scene)
         };
-        if target.axis.is_some() {
-            parameter.kind = Kind::Number;
-        }
         cause.map_or(Ok((target, parameter)), |cause| Err(format!("`{shown}` {cause}")))
     }
 

@@ -87,6 +87,16 @@ impl Probe {
 }
 
 impl Measure {
+    /// A point that it measures at, if it has a place.
+    pub(crate) fn point(&self) -> Option<Vec3> {
+        match *self {
+            Self::Height { x, z } | Self::Level { x, z } => Some(Vec3::new(x, 0.0, z)),
+            Self::Pressure { position } | Self::Velocity { position } => Some(position),
+            Self::Discharge { x, y, z } => Some([x, y, z].map(Option::unwrap_or_default).into()),
+            _ => None,
+        }
+    }
+
     /// What each of its values adds to its name, and its unit.
     pub(crate) fn components(&self) -> Vec<(&'static str, &'static str)> {
         let vector = |suffixes: [&'static str; 3], unit| suffixes.map(|suffix| (suffix, unit));

@@ -94,13 +94,12 @@ pub fn warnings(scene: &Scene) -> Vec<String> {
         warn_if(misses(drain.bounds(), tank), "drain", index, &stray);
     }
     for (index, probe) in scene.world.probes.iter().enumerate() {
-        let point = match probe.measure {
-            Measure::Height { x, z } | Measure::Level { x, z } => Vec3::new(x, 0.0, z),
-            Measure::Pressure { position } | Measure::Velocity { position } => position,
-            Measure::Discharge { x, y, z } => [x, y, z].map(Option::unwrap_or_default).into(),
-            _ => continue,
-        };
-        warn_if(!holds(tank, point), "probe", index, &stray);
+        warn_if(
+            probe.measure.point().is_some_and(|point| !holds(tank, point)),
+            "probe",
+            index,
+            &stray,
+        );
     }
     warnings
 }

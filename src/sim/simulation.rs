@@ -25,7 +25,7 @@ use super::stats::Stats;
 use super::stepper::Stepper;
 use crate::compute::{Buffer, Context, Queue};
 use crate::launch::Stage;
-use crate::scene::check::{check, check_measure, with_unit_directions};
+use crate::scene::check::{check, check_single_measure, with_unit_directions};
 use crate::scene::{Measure, Scene, Vec3};
 
 /// A scene that is running on an OpenCL device.
@@ -113,8 +113,8 @@ impl Simulation {
     }
 
     /// Changes the scene while it runs, from the next step on. The liquid stays as it is, so a change
-    /// to the fluids or the spacing has no effect. A body that is moved starts afresh. After an error
-    /// the simulation is as it was.
+    /// to the fluids has no effect, and one to the spacing is refused. A body that is moved starts afresh,
+    /// and a value that has a track goes on following it. After an error the simulation is as it was.
     ///
     /// A change of a value is quick. A new feature, such as the first solid, builds the kernels again.
     pub fn edit(&mut self, edit: impl FnOnce(&mut Scene)) -> Result<()> {
@@ -126,6 +126,11 @@ impl Simulation {
     /// As [`edit`](Self::edit), with a whole scene.
     pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
         check(scene)?;
+        if scene.solver.spacing.is_some_and(|spacing| spacing != self.spacing()) {
+            return Err(Error::BadCall(
+                "the spacing can't change while a scene runs: start a new simulation".into(),
+            ));
+        }
         self.apply(self.prepare(&with_unit_directions(scene), &self.code))
     }
 
@@ -226,10 +231,20 @@ impl Simulation {
         Ok(Readings { time: self.step_end(), channels: self.scene().world.channels(), values })
     }
 
-    /// Measures something at the end of the last step, without a probe in the scene. A force or a
-    /// moment needs [the ledger](Self::keep_ledger).
+    /// Measures something at the end of the last step, without a probe in the scene. With FLIP, a force
+    /// or a moment on anything but a body needs [the ledger](Self::keep_ledger) of that step.
     pub fn measure(&self, measure: &Measure) -> Result<Reading> {
-        check_measure("", measure, &self.scene().world)?;
+        check_single_measure(measure, &self.scene().world)?;
+        let Stepper { audit, stats, .. } = &self.stepper;
+        if measure.is_load()
+            && self.stepper.keeps_ledger()
+            && audit.last_step.steps == 0
+            && stats.steps > 0
+        {
+            return Err(Error::BadCall(
+                "the ledger was not kept in the last step: take a step first".into(),
+            ));
+        }
         match measure {
             Measure::Front { direction } if (direction.norm() - 1.0).abs() > 1e-12 => {
                 self.stepper.measure(&Measure::Front { direction: direction.normalize() })

@@ -87,6 +87,8 @@ impl Stepper {
         environment.ledger.is_kept = keeps_ledger;
         if keeps_ledger {
             launcher.queue.clear(&environment.ledger.sums)?;
+        } else {
+            audit.last_step = Default::default();
         }
         let (time, dt) = (environment.clock.time(), units::seconds(ticks));
 
@@ -184,7 +186,7 @@ impl Stepper {
         self.load(&state)
     }
 
-    fn keeps_ledger(&self) -> bool {
+    pub fn keeps_ledger(&self) -> bool {
         let scene = &self.environment.scene;
         let is_read = scene.world.probes.iter().any(|probe| probe.measure.is_load());
         (self.audit.is_asked_for || is_read) && self.plan.features.scheme.keeps_ledger

@@ -62,11 +62,22 @@ fn a_refused_change_or_call_has_its_own_error_and_changes_nothing() {
         assert!(matches!(simulation.advance(seconds), Err(Error::BadCall(_))));
     }
     assert!(matches!(simulation.measure(&Measure::Motion { solid: 1 }), Err(Error::Scene(_))));
-    assert!(matches!(simulation.measure(&Measure::Force { solid: None }), Err(Error::BadCall(_))));
+    assert!(matches!(simulation.measure(&Measure::Level { x: 5.0, z: 0.3 }), Err(Error::Scene(_))));
+    for is_kept in [false, true] {
+        // The last step kept no ledger either way.
+        simulation.keep_ledger(is_kept);
+        assert!(matches!(
+            simulation.measure(&Measure::Force { solid: None }),
+            Err(Error::BadCall(_))
+        ));
+    }
+    let error = simulation.edit(|scene| scene.solver.spacing = Some(0.05));
+    assert!(matches!(error, Err(Error::BadCall(_))));
 
     simulation.advance(0.05).unwrap();
     untouched.advance(0.1).unwrap();
     assert_eq!(simulation.scene(), &raft_in_a_pool());
+    assert!(simulation.measure(&Measure::Force { solid: None }).unwrap().values()[1] < -1000.0);
     assert!(simulation.particles().unwrap() == untouched.particles().unwrap());
 }
 

@@ -7,10 +7,13 @@ use crate::{raft_in_a_pool, start};
 #[test]
 fn a_scene_made_in_code_has_the_checks_of_a_file() {
     type Mistake = fn(&mut World);
-    let mistakes: [(&str, Mistake); 16] = [
+    let mistakes: [(&str, Mistake); 17] = [
         ("tank.size", |world| world.tank.size.x = -1.0),
         ("gravity", |world| world.gravity.x = f64::INFINITY),
         ("materials", |world| world.materials[0] = Material::air()),
+        ("materials", |world| {
+            world.materials.push(Material { name: "gas".into(), ..Material::air() })
+        }),
         ("materials.water", |world| world.materials.push(Material::default())),
         ("materials.water.density", |world| world.materials[0].density = 0.0),
         ("fluid.0.material", |world| world.fluids[0].material = 1),
@@ -69,12 +72,20 @@ fn set_changes_its_key_and_nothing_else() {
     let mut expected = scene.clone();
     expected.world.solids[0].density = Some(300.0);
     expected.world.gravity = Vec3::new(0.0, -1.62, 0.0);
+    expected.world.solids[0].center_of_mass = Some(Vec3::new(0.0, -0.01, 0.0));
+    expected.world.tank.tilt.z = 10.0;
     expected.solver.method = Method::Dfsph;
     scene.set("solid.raft.density", 300).unwrap();
-    scene.set("gravity", "0, -1.62, 0").unwrap();
+    scene.set("gravity.y", -1.62).unwrap();
+    scene.set("solid.0.center_of_mass.y", -0.01).unwrap();
+    scene.set("tank.tilt", "0, 0, 10").unwrap();
     scene.set("solver.method", "dfsph").unwrap();
     assert_eq!(scene, expected);
 
+    for (key, value) in [("solid.raft.density", "-1"), ("gravity", "1"), ("solver.method", "sph")] {
+        let error = scene.set(key, value).unwrap_err().to_string();
+        assert!(error.contains(key) && !error.contains("--set"), "{error}");
+    }
     let error = scene.set("solid.raft.densty", 300).unwrap_err();
     assert!(
         matches!(&error, Error::Setting(cause) if cause.contains("nearest known one is `density`"))

@@ -34,16 +34,16 @@ fn pool(more: &str) -> Scene {
 
 fn show_still(context: &Context, viewport: &mut Viewport, scene: &Scene) {
     let mut still = snapshot(context, scene, 0.0, 0.0);
-    viewport.present(after(0, &mut preparer(context), scene, &mut still)).unwrap();
+    viewport.canvas.present(after(0, &mut preparer(context), scene, &mut still)).unwrap();
 }
 
 fn take(viewport: &mut Viewport, view: View, effort: Effort) -> RgbImage {
-    viewport.draw(view, effort).unwrap();
-    viewport.read(view.size).unwrap()
+    viewport.canvas.draw(view, effort).unwrap();
+    viewport.canvas.read(view.size).unwrap()
 }
 
 fn probe(viewport: &mut Viewport, view: &View, pixels: &[Vector2<f64>]) -> Vec<PixelHit> {
-    let (job, renderers) = viewport.job(*view).unwrap();
+    let (job, renderers) = viewport.canvas.job(*view).unwrap();
     renderers.traced.with_tracer(job, |tracer, job| tracer.probe(job, pixels)).unwrap()
 }
 
@@ -90,7 +90,7 @@ fn still_water_is_level_up_to_walls_and_solids_and_does_not_flicker() {
             let (scene, capacity) = (scene.clone().into(), simulation.capacity());
             let picture =
                 preparer.prepare(&scene, capacity, |into| Ok(simulation.snapshot(time, into)?));
-            viewport.present(picture.unwrap()).unwrap();
+            viewport.canvas.present(picture.unwrap()).unwrap();
             take(viewport, view, Effort::Live)
         });
         let (tilt, height) = unevenness(viewport, &view);
@@ -138,7 +138,7 @@ fn rays_meet_a_mesh_where_its_triangles_are_and_the_pointer_finds_it() {
         let mut still = snapshot(context, &pool(""), 0.0, 0.0);
         let shape = scene.world.solids[0].shape.clone();
         (still.solids, scene.presentation.look.foam) = (vec![shape.pose], 0.0);
-        viewport.present(after(0, &mut preparer(context), &scene, &mut still)).unwrap();
+        viewport.canvas.present(after(0, &mut preparer(context), &scene, &mut still)).unwrap();
         let crate::scene::Geometry::Mesh(mesh) = &shape.geometry else { panic!() };
 
         let place = |at: u32| (shape.pose * Point3::from(mesh.vertices[at as usize]).cast()).coords;
@@ -161,7 +161,7 @@ fn rays_meet_a_mesh_where_its_triangles_are_and_the_pointer_finds_it() {
             }
         }
         assert!(on_duck.len() > 12);
-        assert_eq!(viewport.pick(view, on_duck[0]).unwrap().part, Some(Part::Solid(0)));
+        assert_eq!(viewport.canvas.pick(view, on_duck[0]).unwrap().part, Some(Part::Solid(0)));
     });
 }
 
@@ -176,9 +176,9 @@ fn a_picture_at_rest_gets_cleaner_then_stops_and_is_the_same_every_time() {
         assert!(few == take(viewport, view, Effort::Samples(6)));
         assert!(difference(&few, &refined).0 < 0.6 * difference(&live, &refined).0);
 
-        let shown = (1..200).find(|_| !viewport.refine(view).unwrap());
+        let shown = (1..200).find(|_| !viewport.canvas.refine(view).unwrap());
         assert_eq!(shown, Some(64));
-        assert!(viewport.read(view.size).unwrap() == refined);
+        assert!(viewport.canvas.read(view.size).unwrap() == refined);
     });
 }
 
@@ -195,7 +195,7 @@ fn an_open_shutter_blurs_what_moves_and_an_aperture_what_is_out_of_focus() {
             let mut ball = snapshot(context, &scene, 0.0, 0.0);
             let velocities = vec![[speed, 0.0, 0.0, 0.0]; ball.count];
             ball.velocities = Queue::new(context).unwrap().upload(&velocities).unwrap();
-            viewport.present(after(0, &mut preparer(context), &scene, &mut ball)).unwrap();
+            viewport.canvas.present(after(0, &mut preparer(context), &scene, &mut ball)).unwrap();
             take(viewport, view, Effort::Samples(8))
         };
         let [resting, flying] = [0.0, 5.0].map(|speed| picture(speed, 0.0, 0.0));

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, Value};
 
 use super::value_type::ValueType;
-use super::{LISTS, edit};
-use crate::scene::{Error, Scene, sph_limits};
+use super::{LISTS, edit, values};
+use crate::scene::{self, Error, Parameter, Scene, sph_limits};
 
 const DEEPEST: usize = 6;
 
@@ -61,6 +61,14 @@ impl Setting {
     /// Whether it changes the key that has these parts, or a key inside that one.
     pub fn is_under(&self, key: &[&str]) -> bool {
         self.path.get(..key.len()).is_some_and(|start| start == key)
+    }
+
+    /// Its value, read as one of this parameter's. The error completes a sentence that starts with the key.
+    pub(crate) fn value_for(
+        &self,
+        parameter: &Parameter<()>,
+    ) -> Option<Result<scene::Value, String>> {
+        self.value.clone().map(|value| values::read(parameter, &value.into()))
     }
 
     pub(crate) fn warn_of_unused(settings: &[Self], before: Option<&Scene>, scene: &Scene) {
