@@ -39,6 +39,8 @@ pub struct Device {
     pub(crate) name: String,
     pub(crate) vendor: String,
     pub(crate) kind: DeviceKind,
+    driver_version: String,
+    has_unified_memory: bool,
     pub(crate) compute_units: u32,
     pub(crate) megahertz: u32,
     pub(crate) memory: u64,
@@ -88,6 +90,16 @@ impl Device {
     /// What sort of processor it is.
     pub fn kind(&self) -> DeviceKind {
         self.kind
+    }
+
+    /// The version of its driver, in the maker's own format.
+    pub fn driver_version(&self) -> &str {
+        &self.driver_version
+    }
+
+    /// Whether its memory is the host's, as it is for a CPU and for a GPU inside a processor.
+    pub fn has_unified_memory(&self) -> bool {
+        self.has_unified_memory
     }
 
     /// Why it cannot run OpenCL C 1.2 kernels on this host's data, if it cannot.
@@ -163,6 +175,8 @@ impl Device {
             name: text(handle.name()),
             vendor: text(handle.vendor()),
             kind,
+            driver_version: text(handle.driver_version()),
+            has_unified_memory: handle.host_unified_memory().unwrap_or(kind == DeviceKind::Cpu),
             compute_units: handle.max_compute_units().unwrap_or(1),
             megahertz: handle.max_clock_frequency().unwrap_or_default(),
             memory: handle.global_mem_size().unwrap_or_default(),

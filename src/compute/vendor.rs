@@ -28,6 +28,12 @@ impl Vendor {
             _ => None,
         })
     }
+
+    /// The maker of the GPU that OpenGL runs on, from `GL_VENDOR`. Software renderers name none.
+    #[cfg(feature = "render")]
+    pub(crate) fn of_gpu(gl_vendor: &str) -> Option<Self> {
+        Self::named_in(gl_vendor).filter(|vendor| *vendor != Self::Mesa)
+    }
 }
 
 #[cfg(test)]
