@@ -29,6 +29,11 @@ impl Platform {
         self.name == "Portable Computing Language"
     }
 
+    /// Whether it is the framework of macOS, whoever made the device.
+    pub(crate) fn is_apple(&self) -> bool {
+        self.name == "Apple"
+    }
+
     /// Whether it is Mesa's driver.
     pub(crate) fn is_rusticl(&self) -> bool {
         self.name == "rusticl"

@@ -239,7 +239,8 @@ impl Queue {
     pub fn stop_timing(&self) -> Result<Vec<(Arc<str>, Duration)>> {
         self.finish()?;
         let launches = self.timed.take().unwrap_or_default();
-        launches.into_iter().map(|(kernel, timing)| Ok((kernel, timing.duration()?))).collect()
+        let platform = &self.context.device().platform;
+        launches.into_iter().map(|(kernel, time)| Ok((kernel, time.duration(platform)?))).collect()
     }
 }
 

@@ -6,6 +6,7 @@ use std::ptr;
 use bytemuck::Pod;
 use opencl3::types::CL_BLOCKING;
 
+use super::error::log_failed_release;
 use super::{Buffer, Error, Image, Queue, Result};
 
 const ORIGIN: *const usize = [0; 3].as_ptr();
@@ -69,22 +70,20 @@ impl Queue {
     /// Sets every byte to zero, on the device.
     pub fn clear<T: Pod>(&self, buffer: &Buffer<T>) -> Result<()> {
         let Some((_, size)) = self.byte_range(buffer, 0, buffer.len())? else { return Ok(()) };
-        let (zero, none) = ([0u8; 4], ptr::null_mut());
-        let width = if size.is_multiple_of(4) { 4 } else { 1 };
+        let (queue, buffer, zero) = (self.as_raw(), buffer.as_raw(), [0u8; 4]);
+        let (pattern, width) = (zero.as_ptr().cast(), if size.is_multiple_of(4) { 4 } else { 1 });
+        // Apple's driver fails a fill that is not asked for its event.
+        let (needs_event, mut event) =
+            (self.context().device().platform.is_apple(), ptr::null_mut());
+        let place = if needs_event { &raw mut event } else { ptr::null_mut() };
         cl!(
             "clearing a buffer",
-            clEnqueueFillBuffer(
-                self.as_raw(),
-                buffer.as_raw(),
-                zero.as_ptr().cast(),
-                width,
-                0,
-                size,
-                0,
-                none,
-                none
-            )
-        )
+            clEnqueueFillBuffer(queue, buffer, pattern, width, 0, size, 0, ptr::null(), place)
+        )?;
+        if needs_event {
+            log_failed_release(cl!("freeing an event", clReleaseEvent(event)));
+        }
+        Ok(())
     }
 
     /// Copies the first `count` elements, on the device.

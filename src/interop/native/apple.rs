@@ -71,7 +71,7 @@ pub(crate) fn properties(gl: &Current, _: &Platform) -> Vec<Property> {
 /// The device of this platform that the GL context runs on, if the platform names one.
 pub(crate) fn device_behind(gl: &Current, platform: &Platform) -> Result<Option<cl_device_id>> {
     // Another loader's platforms know nothing of the framework's contexts.
-    if platform.name != "Apple" {
+    if !platform.is_apple() {
         return Ok(None);
     }
     let context = create_context(gl, platform)?;
