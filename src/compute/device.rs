@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 
+use cl3::device::get_device_data;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
 
 use super::{Error, Platform, Result, Vendor};
@@ -144,8 +145,33 @@ impl Device {
 
     /// Its compute units in a measure that holds across makers: a CPU's threads, NVIDIA's SMs,
     /// AMD's CUs, Apple's cores and Intel's Xe cores.
-    pub(crate) fn cores(&self) -> f64 {
-        f64::from(self.compute_units.max(1)) * cores_in_unit(self.kind, &self.vendor, &self.name)
+    pub fn cores(&self) -> f64 {
+        f64::from(self.compute_units.max(1)) * self.compute_unit().cores()
+    }
+
+    fn compute_unit(&self) -> ComputeUnit {
+        let is_rdna = || {
+            self.has_extension("cl_amd_device_attribute_query")
+                && self.handle.gfxip_major_amd().is_ok_and(|generation| generation >= 10)
+        };
+        match (self.kind, Vendor::named_in(&self.vendor)) {
+            // Rusticl counts whole cores, whoever made them.
+            _ if self.platform.is_rusticl() => ComputeUnit::Core,
+            (DeviceKind::Gpu, Some(Vendor::Amd)) if is_rdna() => ComputeUnit::WorkGroupProcessor,
+            (DeviceKind::Gpu, Some(Vendor::Intel)) => {
+                ComputeUnit::ExecutionUnit { lanes: self.smallest_intel_sub_group().unwrap_or(8) }
+            }
+            _ => ComputeUnit::Core,
+        }
+    }
+
+    /// This is the width of an execution unit. The number of units in a sub-slice would not tell,
+    /// because it is 8 on both Gen9 and Xe2.
+    fn smallest_intel_sub_group(&self) -> Option<usize> {
+        const CL_DEVICE_SUB_GROUP_SIZES_INTEL: u32 = 0x4108;
+        self.has_extension("cl_intel_required_subgroup_size").then_some(())?;
+        let sizes = get_device_data(self.as_raw(), CL_DEVICE_SUB_GROUP_SIZES_INTEL).ok()?;
+        sizes.as_chunks().0.iter().copied().map(usize::from_ne_bytes).min()
     }
 
     /// A guess at its arithmetic speed, good to a factor of two or so: lanes times megahertz.
@@ -193,14 +219,24 @@ impl Device {
     }
 }
 
-fn cores_in_unit(kind: DeviceKind, vendor: &str, name: &str) -> f64 {
-    // AMD's own drivers name a device "gfx1031". From gfx10 on, which is RDNA, they count pairs.
-    let chip = name.strip_prefix("gfx").and_then(|rest| rest.split(':').next());
-    match (kind, Vendor::named_in(vendor)) {
-        (DeviceKind::Gpu, Some(Vendor::Amd)) if chip.is_some_and(|chip| chip.len() >= 4) => 2.0,
-        // Intel counts execution units.
-        (DeviceKind::Gpu, Some(Vendor::Intel)) => 1.0 / 16.0,
-        _ => 1.0,
+/// What a driver counts as one compute unit.
+enum ComputeUnit {
+    Core,
+    /// AMD's pair of CUs, from RDNA on.
+    WorkGroupProcessor,
+    /// Intel's, which has 8 lanes before Xe2 and 16 from then on. An Xe core has 128.
+    ExecutionUnit {
+        lanes: usize,
+    },
+}
+
+impl ComputeUnit {
+    fn cores(self) -> f64 {
+        match self {
+            Self::Core => 1.0,
+            Self::WorkGroupProcessor => 2.0,
+            Self::ExecutionUnit { lanes } => lanes as f64 / 128.0,
+        }
     }
 }
 
@@ -227,21 +263,6 @@ fn version_in(text: &str) -> Option<(u32, u32)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn compute_units_become_the_cores_of_the_data_sheets() {
-        let (amd, intel) = ("Advanced Micro Devices, Inc.", "Intel(R) Corporation");
-        for (vendor, name, units, cores) in [
-            (intel, "Intel(R) Iris(R) Xe Graphics", 96.0, 6.0),
-            (amd, "gfx1031", 20.0, 40.0),
-            (amd, "gfx90a:sramecc+:xnack-", 104.0, 104.0),
-            ("AMD", "AMD Radeon RX 6700 XT (radeonsi, navi22)", 40.0, 40.0),
-            ("NVIDIA Corporation", "NVIDIA H100", 132.0, 132.0),
-        ] {
-            assert_eq!(units * cores_in_unit(DeviceKind::Gpu, vendor, name), cores, "{name}");
-        }
-        assert_eq!(cores_in_unit(DeviceKind::Cpu, intel, "Intel(R) Core(TM) i7"), 1.0);
-    }
 
     #[test]
     fn the_version_is_the_first_number() {
