@@ -38,7 +38,7 @@ impl SharingInfo {
             mode: interop.sync(),
             mechanism: interop.mechanism(),
             copy_reason: interop.copy_reason().map(String::from),
-            modes: [Some(SyncMode::Implicit), Some(SyncMode::Finish), None]
+            modes: [Some(interop.device_sync()), Some(SyncMode::Finish), None]
                 .map(|mode| (mode, why_unavailable(mode)))
                 .into(),
         }

@@ -9,7 +9,7 @@ mod setup;
 mod window;
 
 pub use headless::Headless;
-pub use options::{GlApi, GlOptions};
+pub use options::{GlApi, GlOptions, SyncChoice};
 pub use pairing::{choose_device, log_pairing, prefer_sharing, share};
 pub use setup::{Target, USE_GLX};
 pub use window::GlWindow;

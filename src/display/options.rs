@@ -30,6 +30,7 @@ impl GlOptions {
         let options = match self.sync {
             SyncChoice::Auto => options,
             SyncChoice::Implicit => options.sync(SyncMode::Implicit),
+            SyncChoice::Semaphores => options.sync(SyncMode::Semaphores),
             SyncChoice::Finish => options.sync(SyncMode::Finish),
         };
         match device {
@@ -52,11 +53,13 @@ pub enum SharingChoice {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 pub enum SyncChoice {
-    /// Implicit where the driver can be trusted with it
+    /// Implicit or semaphores, where the driver can be trusted with them
     #[default]
     Auto,
     /// Leave it to the driver
     Implicit,
+    /// Share through external memory, and order the two sides with semaphores
+    Semaphores,
     /// Finish each side before the other starts
     Finish,
 }

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use bytemuck::Pod;
 use opencl3::types::cl_mem;
 
-use super::gl::GlBuffer;
+use super::gl::{GlBuffer, GlObject};
 use super::guard::{Object, ObjectList, Token};
 use super::link::{Link, Owner};
-use super::pair::{GlObject, Pair};
+use super::pair::Pair;
 use super::record::ObjectRecord;
 use super::{Error, Flow, Objects, Result};
 use crate::compute::{Buffer, Doing, Memory};
@@ -137,7 +137,11 @@ impl<T: Pod> SharedBuffer<'_, T> {
     }
 
     pub(super) fn read_through_gl(&self, values: &mut [T]) -> Result<()> {
-        GlBuffer(self.gl_name()).read(self.link.pair.gl.calls()?, bytemuck::cast_slice_mut(values))
+        let (gl, buffer) = (self.link.pair.gl.calls()?, GlBuffer(self.gl_name()));
+        match self.link.is_external() {
+            true => buffer.read_staged(gl, bytemuck::cast_slice_mut(values)),
+            false => buffer.read(gl, bytemuck::cast_slice_mut(values)),
+        }
     }
 
     pub(super) fn write_through_gl(&self, values: &[T]) -> Result<()> {

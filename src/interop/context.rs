@@ -7,12 +7,12 @@ use std::rc::Rc;
 
 use bytemuck::Pod;
 
-use super::gl::{Gl, GlRenderbuffer, GlTexture, Store};
-use super::pair::{GlObject, Mode, Pair};
+use super::gl::{Gl, GlObject, GlRenderbuffer, GlTexture, Store};
+use super::pair::{Mode, Pair};
 use super::record::HandoverRecord;
 use super::{
     Acquired, Error, Flow, Format, Mechanism, Objects, Result, SharedBuffer, SharedTexture,
-    SyncMode, query, self_test,
+    SyncMode, self_test,
 };
 use crate::compute::{Context, Queue};
 
@@ -59,8 +59,8 @@ impl Interop {
     pub fn mechanism(&self) -> Option<Mechanism> {
         match self.pair.mode {
             _ if self.pair.prefers_copies.get() => None,
-            Mode::GlSharing(_) => Some(Mechanism::GlSharing),
-            Mode::ExternalMemory(_) => Some(Mechanism::ExternalMemory),
+            Mode::GlSharing => Some(Mechanism::GlSharing),
+            Mode::ExternalMemory(..) => Some(Mechanism::ExternalMemory),
             Mode::Copy { .. } => None,
         }
     }
@@ -180,11 +180,9 @@ impl Interop {
         Acquired::new(&self.pair, objects)
     }
 
-    /// Switches from implicit synchronisation to finishing both sides.
-    pub(crate) fn force_finish_sync(&mut self) {
-        if let Mode::GlSharing(sync) = &self.pair.mode {
-            sync.set(SyncMode::Finish);
-        }
+    /// The way of synchronising in which the host does not wait, whether or not it is available.
+    pub(crate) fn device_sync(&self) -> SyncMode {
+        self.pair.mode.device_sync()
     }
 
     /// Why the context cannot be switched to sharing with this synchronisation, if it cannot.
@@ -192,11 +190,8 @@ impl Interop {
         match &self.pair.mode {
             Mode::Copy { reason } => Some(reason),
             _ if sync == SyncMode::Finish => None,
-            Mode::ExternalMemory(_) => Some("with external memory, both sides always finish"),
-            Mode::GlSharing(now) => {
-                let trusted = [now.get(), query::trusted_sync(self.context().device())];
-                (!trusted.contains(&sync)).then_some("the driver has no working cl_khr_gl_event")
-            }
+            mode if sync != mode.device_sync() => Some("it belongs to the other mechanism"),
+            _ => self.pair.must_finish.get().map(String::as_str),
         }
     }
 
@@ -206,10 +201,10 @@ impl Interop {
         if let Some(reason) = sync.and_then(|sync| self.why_unavailable(sync)) {
             return Err(Error::CannotShare(reason.into()));
         }
-        // An implicit release may still be under way.
+        // A release may still be under way.
         self.queue().finish()?;
-        if let (Mode::GlSharing(now), Some(sync)) = (&self.pair.mode, sync) {
-            now.set(sync);
+        if let Some(sync) = sync {
+            self.pair.sync.set(sync);
         }
         self.pair.prefers_copies.set(sync.is_none());
         Ok(())
@@ -217,7 +212,7 @@ impl Interop {
 
     /// Whether the context was created with the GL context's handles.
     pub(crate) fn has_gl_properties(&self) -> bool {
-        matches!(self.pair.mode, Mode::GlSharing(_))
+        matches!(self.pair.mode, Mode::GlSharing)
     }
 
     /// Starts to record every acquire and release.

@@ -7,7 +7,7 @@ use std::time::Instant;
 use opencl3::types::cl_mem;
 
 use super::link::Link;
-use super::pair::Pair;
+use super::pair::{Pair, Shared};
 use super::record::{HandoverRecord, ObjectRecord};
 use super::{Error, Flow, Result};
 
@@ -68,7 +68,7 @@ impl<'a, O: Objects> Acquired<'a, O> {
     /// Gives the objects back to GL, whose later commands see what the kernels wrote. Dropping the
     /// guard does the same, but can only log an error.
     ///
-    /// With [implicit synchronisation](super::SyncMode::Implicit) the kernels may still be running on return.
+    /// The kernels may still be running on return, except with [`Finish`](super::SyncMode::Finish).
     pub fn release(mut self) -> Result<()> {
         self.end()
     }
@@ -134,8 +134,9 @@ fn listed(objects: &impl Objects) -> Vec<&dyn Object> {
     list
 }
 
-fn shared(objects: &[&dyn Object]) -> Vec<cl_mem> {
-    objects.iter().filter(|object| object.link().is_shared).filter_map(|o| o.memory()).collect()
+fn shared(objects: &[&dyn Object]) -> Vec<Shared> {
+    let shared = objects.iter().filter(|object| object.link().is_shared);
+    shared.filter_map(|object| Some((object.memory()?, object.link().object))).collect()
 }
 
 /// The objects whose contents must be copied in this direction.

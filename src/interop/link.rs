@@ -5,7 +5,8 @@ use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use super::external::Exported;
-use super::pair::{GlObject, Pair};
+use super::gl::GlObject;
+use super::pair::Pair;
 use super::record::ObjectRecord;
 use super::{Error, Flow, Result};
 

@@ -95,6 +95,7 @@ mod error;
 mod external;
 mod gl;
 mod guard;
+mod handle;
 mod link;
 mod native;
 mod negotiation;

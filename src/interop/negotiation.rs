@@ -9,7 +9,7 @@ use super::gl::Gl;
 use super::pair::{Mode, Pair};
 use super::query::{self, MOVE_GL};
 use super::stage::{NegotiationStage, Refusal};
-use super::{Error, Interop, Options, Result, Sharing, native, self_test};
+use super::{Error, Interop, Mechanism, Options, Result, Sharing, SyncMode, native, self_test};
 use crate::compute::Error::NoDevice;
 use crate::compute::{Context, Device, DeviceKind, Queue};
 
@@ -37,7 +37,7 @@ impl Interop {
 /// The search for the best way to pair OpenCL with the current GL context.
 pub(crate) struct Negotiation<'a> {
     pub(crate) gl: Rc<Gl>,
-    pub(super) options: &'a Options,
+    pub(crate) options: &'a Options,
     /// Whether to query platforms that show no sign of sharing, at the risk of a crash.
     pub(crate) ask_every_platform: bool,
     /// Where drivers are known to crash, from a trial in another process.
@@ -72,27 +72,45 @@ impl<'a> Negotiation<'a> {
         }
 
         let mut refusals = Vec::new();
-        for device in &devices {
-            match self.share_on(device) {
-                Ok(shared) => return Ok(self.unless_far_slower(shared, &devices[0])),
-                // If there is a GPU, the reason why a CPU doesn't share is of no interest.
-                Err(_) if device.kind == DeviceKind::Cpu && devices[0].kind == DeviceKind::Gpu => {}
-                Err(refusal) => refusals.push(format!("{}: {}", device.name, refusal.reason)),
-            }
-        }
-        for device in &devices {
-            match self.import_on(device) {
-                Some(Ok(shared)) => return Ok(self.unless_far_slower(shared, &devices[0])),
-                Some(Err(why)) => {
-                    refusals.push(format!("{}, through external memory: {why}", device.name));
+        for mechanism in self.mechanisms() {
+            for device in &devices {
+                match self.try_mechanism(mechanism, device, &devices[0]) {
+                    Ok(shared) => return Ok(self.unless_far_slower(shared, &devices[0])),
+                    Err(refusal) => refusals.extend(refusal),
                 }
-                None => {}
             }
         }
         let reason = refusals.join("; ");
         match self.options.sharing {
             Sharing::Shared => Err(Error::CannotShare(reason)),
             _ => self.copy_on_first(&devices, &reason),
+        }
+    }
+
+    /// In the order in which they are tried.
+    fn mechanisms(&self) -> [Mechanism; 2] {
+        match self.options.prefers_external_memory() {
+            true => [Mechanism::ExternalMemory, Mechanism::GlSharing],
+            false => [Mechanism::GlSharing, Mechanism::ExternalMemory],
+        }
+    }
+
+    /// A failure comes with its reason, if that is of any interest.
+    fn try_mechanism(
+        &self,
+        mechanism: Mechanism,
+        device: &Device,
+        fastest: &Device,
+    ) -> std::result::Result<Interop, Option<String>> {
+        let name = &device.name;
+        match mechanism {
+            Mechanism::GlSharing => self.share_on(device).map_err(|refusal| {
+                // If there is a GPU, nobody asks why a CPU doesn't share.
+                let is_moot = device.kind == DeviceKind::Cpu && fastest.kind == DeviceKind::Gpu;
+                (!is_moot).then(|| format!("{name}: {}", refusal.reason))
+            }),
+            Mechanism::ExternalMemory => (self.import_on(device).ok_or(None)?)
+                .map_err(|why| Some(format!("{name}, through external memory: {why}"))),
         }
     }
 
@@ -142,8 +160,12 @@ impl<'a> Negotiation<'a> {
 
         (self.on_stage)(device, NegotiationStage::SharedContext);
         let queue = open().map_err(|why| refuse(NegotiationStage::SharedContext, &why))?;
-        let sync = self.options.sync.unwrap_or_else(|| query::trusted_sync(device));
-        let interop = self.pair(queue, Mode::GlSharing(sync.into()));
+        let interop = self.pair(queue, Mode::GlSharing);
+        if self.options.sync != Some(SyncMode::Implicit) && !query::has_gl_events(device) {
+            interop.pair.fall_back_to_finish("the driver has no working cl_khr_gl_event".into());
+        } else if self.options.sync == Some(SyncMode::Finish) {
+            interop.pair.sync.set(SyncMode::Finish);
+        }
 
         (self.on_stage)(device, NegotiationStage::SelfTest);
         self_test::of_buffer(&interop.pair)
@@ -163,12 +185,25 @@ impl<'a> Negotiation<'a> {
             return Some(Err(crash.reason.clone()));
         }
         (self.on_stage)(device, NegotiationStage::ExternalMemory);
-        let open = || {
-            let mode = Mode::ExternalMemory(Exporter::new(&self.gl, device)?);
-            Ok(self.pair(Queue::new(&Context::new(device)?)?, mode))
-        };
         let prove = |interop: Interop| self_test::of_buffer(&interop.pair).map(|()| interop);
-        Some(open().map_err(Error::reason).and_then(prove))
+        Some(self.open_external(device).map_err(Error::reason).and_then(prove))
+    }
+
+    fn open_external(&self, device: &Device) -> Result<Interop> {
+        let exporter = Exporter::new(&self.gl, device)?;
+        let queue = Queue::new(&Context::new(device)?)?;
+        let semaphores = match self.options.sync {
+            // None are made, so that this is a way round a driver that crashes on them.
+            Some(SyncMode::Finish) => Err("finishing was asked for at the start".into()),
+            _ => exporter.semaphores(queue.context()).map(Box::new).map_err(Error::reason),
+        };
+        let lack = semaphores.as_ref().err().cloned();
+        let interop = self.pair(queue, Mode::ExternalMemory(exporter, semaphores.ok()));
+        if let Some(reason) = lack {
+            tracing::debug!("external memory has no semaphores: {reason}");
+            interop.pair.fall_back_to_finish(reason);
+        }
+        Ok(interop)
     }
 
     fn crash(

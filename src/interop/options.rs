@@ -25,8 +25,12 @@ impl Options {
         Self { sharing, ..self }
     }
 
-    /// Forces a way to synchronise [`Mechanism::GlSharing`]. By default it is implicit where the
-    /// driver can be trusted.
+    /// Asks for a way to synchronise. By default the host does not wait, wherever the driver can be
+    /// trusted with that. [`SyncMode::Semaphores`] also has [external
+    /// memory](Self::external_memory) tried first, if that is allowed.
+    ///
+    /// A way that the mechanism lacks counts as the default. One that fails the self-test gives way
+    /// to [`SyncMode::Finish`].
     #[must_use]
     pub fn sync(self, sync: SyncMode) -> Self {
         Self { sync: Some(sync), ..self }
@@ -45,6 +49,10 @@ impl Options {
     pub fn external_memory(self, external_memory: bool) -> Self {
         Self { external_memory, ..self }
     }
+
+    pub(crate) fn prefers_external_memory(&self) -> bool {
+        self.sync == Some(SyncMode::Semaphores)
+    }
 }
 
 /// How OpenCL comes to work on GL's memory.
@@ -57,7 +65,7 @@ pub enum Mechanism {
     /// Vulkan allocates each store, and both sides import it. NVIDIA shares only so under EGL.
     ///
     /// Such a store is immutable, so a resize makes a new GL object with a new name. Objects that
-    /// you made are copied, and synchronisation is always [`SyncMode::Finish`].
+    /// you made are copied. It synchronises by [`SyncMode::Semaphores`] where the drivers have them.
     ///
     /// From the host, reach such a buffer through OpenCL, or by a GL copy to or from another buffer.
     /// NVIDIA answers `glGetBufferSubData` from a cache that knows nothing of kernels.
@@ -94,6 +102,9 @@ pub enum SyncMode {
     Implicit,
     /// `glFinish` before each acquire and `clFinish` after each release: right on every driver.
     Finish,
+    /// Each side signals a semaphore that the other waits for on the device, and the host does not
+    /// wait. Only [`Mechanism::ExternalMemory`] has it.
+    Semaphores,
 }
 
 impl SyncMode {
@@ -101,6 +112,7 @@ impl SyncMode {
         match self {
             Self::Implicit => "implicit",
             Self::Finish => "finish",
+            Self::Semaphores => "semaphores",
         }
     }
 }

@@ -1,13 +1,13 @@
 //! An OpenCL queue and the GL context that it is paired with.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::{fmt, ptr};
 
 use opencl3::types::cl_mem;
 
-use super::external::Exporter;
-use super::gl::{Calls, Gl, GlBuffer, GlRenderbuffer, GlTexture};
+use super::external::{Exporter, Semaphores};
+use super::gl::{Calls, Gl, GlObject};
 use super::record::HandoverRecord;
 use super::{Result, SyncMode};
 use crate::compute::{Context, Queue, cl};
@@ -17,6 +17,10 @@ pub struct Pair {
     pub(super) queue: Queue,
     pub(super) gl: Rc<Gl>,
     pub(super) mode: Mode,
+    /// How shared objects change hands at present.
+    pub(super) sync: Cell<SyncMode>,
+    /// Why nothing but finishing works, once that is known.
+    pub(super) must_finish: OnceCell<String>,
     /// The GL objects that have an OpenCL counterpart.
     pub(super) linked: RefCell<Vec<GlObject>>,
     /// Whether new objects are copied although they could be shared.
@@ -27,22 +31,35 @@ pub struct Pair {
 
 #[derive(Debug)]
 pub(super) enum Mode {
-    GlSharing(Cell<SyncMode>),
-    ExternalMemory(Exporter),
+    GlSharing,
+    ExternalMemory(Exporter, Option<Box<Semaphores>>),
     Copy { reason: String },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum GlObject {
-    Buffer(GlBuffer),
-    Texture(GlTexture),
-    Renderbuffer(GlRenderbuffer),
+impl Mode {
+    /// Its way of synchronising in which the host does not wait.
+    pub(super) fn device_sync(&self) -> SyncMode {
+        match self {
+            Self::ExternalMemory(..) => SyncMode::Semaphores,
+            _ => SyncMode::Implicit,
+        }
+    }
 }
+
+/// A shared object, as OpenCL and as GL know it.
+pub(super) type Shared = (cl_mem, GlObject);
 
 impl Pair {
     pub(super) fn new(gl: &Rc<Gl>, queue: Queue, mode: Mode) -> Self {
-        let (linked, prefers_copies, records) = Default::default();
-        Self { queue, gl: Rc::clone(gl), mode, linked, prefers_copies, records }
+        let (gl, sync) = (Rc::clone(gl), mode.device_sync().into());
+        let (must_finish, linked, prefers_copies, records) = Default::default();
+        Self { queue, gl, mode, sync, must_finish, linked, prefers_copies, records }
+    }
+
+    /// Finishes both sides at every hand-over from now on.
+    pub(super) fn fall_back_to_finish(&self, reason: String) {
+        self.sync.set(SyncMode::Finish);
+        self.must_finish.get_or_init(|| reason);
     }
 
     pub(super) fn context(&self) -> &Context {
@@ -50,11 +67,7 @@ impl Pair {
     }
 
     pub(super) fn sync(&self) -> Option<SyncMode> {
-        match &self.mode {
-            Mode::GlSharing(sync) => Some(sync.get()),
-            Mode::ExternalMemory(_) => Some(SyncMode::Finish),
-            Mode::Copy { .. } => None,
-        }
+        (!matches!(self.mode, Mode::Copy { .. })).then(|| self.sync.get())
     }
 
     /// Whether a new object is to be shared.
@@ -64,43 +77,58 @@ impl Pair {
 
     pub(super) fn exporter(&self) -> Option<&Exporter> {
         match &self.mode {
-            Mode::ExternalMemory(exporter) => Some(exporter),
+            Mode::ExternalMemory(exporter, _) => Some(exporter),
             _ => None,
         }
     }
 
-    pub(super) fn take_from_gl(&self, gl: Calls, shared: &[cl_mem]) -> Result<()> {
+    /// The semaphores, if they are in use.
+    fn semaphores(&self) -> Option<&Semaphores> {
+        match (&self.mode, self.sync.get()) {
+            (Mode::ExternalMemory(_, semaphores), SyncMode::Semaphores) => semaphores.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn take_from_gl(&self, gl: Calls, shared: &[Shared]) -> Result<()> {
         if shared.is_empty() {
             return Ok(());
         }
-        if self.sync() == Some(SyncMode::Finish) {
+        let (in_cl, in_gl): (Vec<_>, Vec<_>) = shared.iter().copied().unzip();
+        if let Some(semaphores) = self.semaphores() {
+            semaphores.pass_to_cl(&self.queue, &in_gl)?;
+        } else if self.sync.get() != SyncMode::Implicit {
             // glFlush is not enough, because GL's commands must have completed.
             gl.finish();
         }
         if let Some(exporter) = self.exporter() {
-            return exporter.opencl.acquire(&self.queue, shared);
+            return exporter.opencl.acquire(&self.queue, &in_cl);
         }
-        let (queue, count, none) = (self.queue.as_raw(), shared.len() as u32, ptr::null_mut());
+        let (queue, count, none) = (self.queue.as_raw(), in_cl.len() as u32, ptr::null_mut());
         Ok(cl!(
             "taking objects from OpenGL",
-            clEnqueueAcquireGLObjects(queue, count, shared.as_ptr(), 0, none, none)
+            clEnqueueAcquireGLObjects(queue, count, in_cl.as_ptr(), 0, none, none)
         )?)
     }
 
-    pub(super) fn give_to_gl(&self, shared: &[cl_mem]) -> Result<()> {
+    pub(super) fn give_to_gl(&self, shared: &[Shared]) -> Result<()> {
         if shared.is_empty() {
             return Ok(());
         }
-        let (queue, count, none) = (self.queue.as_raw(), shared.len() as u32, ptr::null_mut());
+        let (in_cl, in_gl): (Vec<_>, Vec<_>) = shared.iter().copied().unzip();
+        let (queue, count, none) = (self.queue.as_raw(), in_cl.len() as u32, ptr::null_mut());
         match self.exporter() {
-            Some(exporter) => exporter.opencl.release(&self.queue, shared)?,
+            Some(exporter) => exporter.opencl.release(&self.queue, &in_cl)?,
             None => cl!(
                 "giving objects back to OpenGL",
-                clEnqueueReleaseGLObjects(queue, count, shared.as_ptr(), 0, none, none)
+                clEnqueueReleaseGLObjects(queue, count, in_cl.as_ptr(), 0, none, none)
             )?,
         }
+        if let Some(semaphores) = self.semaphores() {
+            return semaphores.pass_to_gl(&self.queue, &in_gl);
+        }
         // Implicit synchronisation works only on the thread that has the GL context current.
-        if self.sync() == Some(SyncMode::Finish) || !self.gl.native.is_current() {
+        if self.sync.get() != SyncMode::Implicit || !self.gl.native.is_current() {
             self.queue.finish()?;
         }
         Ok(())
@@ -133,6 +161,8 @@ impl fmt::Debug for Pair {
             .field("device", &self.context().device().name())
             .field("renderer", &self.gl.renderer)
             .field("mode", &self.mode)
+            .field("sync", &self.sync())
+            .field("must_finish", &self.must_finish.get())
             .finish_non_exhaustive()
     }
 }

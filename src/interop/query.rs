@@ -4,7 +4,6 @@ use std::fmt::Display;
 
 use opencl3::error_codes::{CL_INVALID_CONTEXT, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR};
 
-use super::SyncMode;
 use super::gl::Gl;
 use super::native::{self, WindowSystem};
 use crate::compute::Error::Call;
@@ -69,13 +68,10 @@ pub(super) fn runs_gl(
     }
 }
 
-pub(super) fn trusted_sync(device: &Device) -> SyncMode {
+/// Whether the driver is expected to order GL and OpenCL by itself.
+pub(super) fn has_gl_events(device: &Device) -> bool {
     // Intel's Linux driver lists the extension, but its import of GL's fences is a stub.
     let stub = cfg!(target_os = "linux")
         && Vendor::named_in(&device.platform.vendor) == Some(Vendor::Intel);
-    if device.has_extension("cl_khr_gl_event") && !stub {
-        SyncMode::Implicit
-    } else {
-        SyncMode::Finish
-    }
+    device.has_extension("cl_khr_gl_event") && !stub
 }

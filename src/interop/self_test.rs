@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use super::pair::Pair;
-use super::{Acquired, Error, Flow, Format, Result, SharedBuffer, SharedTexture};
+use super::{Acquired, Error, Flow, Format, Result, SharedBuffer, SharedTexture, SyncMode};
 use crate::compute::{Kernel, Program, Source};
 
 const SIDE: usize = 16;
@@ -24,12 +24,31 @@ kernel void invert(read_only image2d_t from, write_only image2d_t to) {
 
 /// Passes, or says why not.
 pub(super) fn of_buffer(pair: &Rc<Pair>) -> std::result::Result<(), String> {
-    check_pattern("buffer", invert_buffer(pair))
+    or_with_finish(pair, || check_pattern("buffer", invert_buffer(pair)))
 }
 
 /// Passes, or says why not.
 pub(super) fn of_texture(pair: &Rc<Pair>) -> std::result::Result<(), String> {
-    check_pattern("texture", invert_texture(pair))
+    or_with_finish(pair, || check_pattern("texture", invert_texture(pair)))
+}
+
+/// A driver can list a way to synchronise and not honour it. Finishing is still far cheaper than
+/// copying, so a test that fails is run again that way, and the pair keeps to it if that passes.
+fn or_with_finish(
+    pair: &Pair,
+    test: impl Fn() -> std::result::Result<(), String>,
+) -> std::result::Result<(), String> {
+    let sync = pair.sync.get();
+    let failure = match test() {
+        Err(failure) if sync != SyncMode::Finish => failure,
+        outcome => return outcome,
+    };
+    pair.sync.set(SyncMode::Finish);
+    test().inspect_err(|_| pair.sync.set(sync))?;
+    let reason = format!("with the sync mode `{}`, {failure}", sync.word());
+    tracing::warn!("both sides will finish at each hand-over: {reason}");
+    pair.fall_back_to_finish(reason);
+    Ok(())
 }
 
 /// Checks that OpenCL sees this very level, face or array. It restores the pixels afterwards.

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use cl3::gl::{create_from_gl_render_buffer, create_from_gl_texture};
 use opencl3::types::cl_mem;
 
-use super::gl::{GlRenderbuffer, GlTexture, Layout, Store};
+use super::gl::{GlObject, GlRenderbuffer, GlTexture, Layout, Store};
 use super::guard::{Object, ObjectList, Token};
 use super::link::{Link, Owner};
-use super::pair::{GlObject, Pair};
+use super::pair::Pair;
 use super::record::ObjectRecord;
 use super::{Error, Flow, Format, Objects, Result};
 use crate::compute::{Doing, Image, ImageKind, Memory};

@@ -51,7 +51,8 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
 fn name(mode: HandoverMode) -> &'static str {
     match mode {
         Some(SyncMode::Implicit) => "Shared, implicit",
-        Some(_) => "Shared, finish",
+        Some(SyncMode::Semaphores) => "Shared, semaphores",
+        Some(SyncMode::Finish) => "Shared, finish",
         None => "Copied",
     }
 }
@@ -59,6 +60,7 @@ fn name(mode: HandoverMode) -> &'static str {
 fn explanation(sharing: &SharingInfo) -> String {
     let waits = match sharing.mode {
         Some(SyncMode::Implicit) => "The driver synchronises OpenCL and OpenGL (cl_khr_gl_event).",
+        Some(SyncMode::Semaphores) => "Each signals a semaphore that the other waits for.",
         _ => "The host calls glFinish before each acquire, and clFinish after each release.",
     };
     match (sharing.mechanism, &sharing.copy_reason) {

@@ -1,14 +1,13 @@
-//! Timing what needs OpenGL. It all runs in child processes, as a process has only one event loop.
+//! Timing the window. It runs in child processes, as a process has only one event loop.
 
 use std::fmt::{self, Display, Formatter};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::compute::{Device, DeviceKind};
-use crate::display::GlOptions;
-use crate::display::probe::{self, Examination, Handover, Question, Setup, Target};
+use crate::display::probe;
 
 const FRAMES: f64 = 600.0;
 const SCENE_FRAMES: f64 = 400.0;
@@ -74,21 +73,6 @@ pub fn time_scene(
     Ok(SceneTiming { scene, size, particles: particles as u64, fps, ms_per_step })
 }
 
-#[derive(Serialize)]
-pub struct Handovers(Vec<Handover>);
-
-pub fn time_handovers(device: &Device) -> Result<Handovers> {
-    let examine = |target| {
-        let setup = Setup { target, options: GlOptions::default(), device: None };
-        probe::ask::<Examination>(&Question::Examine(setup, device.index))
-    };
-    let found = examine(Target::Window)
-        .or_else(|_| examine(Target::Headless))
-        .map_err(|failure| anyhow!("{failure}"))?;
-    ensure!(!found.handovers.is_empty(), "{}", found.errors.join("; "));
-    Ok(Handovers(found.handovers))
-}
-
 impl Display for WindowTiming {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         writeln!(out, "window")?;
@@ -107,16 +91,5 @@ impl Display for SceneTiming {
         writeln!(out, "{scene} in the window: {particles} particles, {size}")?;
         writeln!(out, "  frames      {fps:.1} a second, of which 60 are real time")?;
         writeln!(out, "  step        {ms_per_step:.3} ms")
-    }
-}
-
-impl Display for Handovers {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        writeln!(out, "handover of a million particles")?;
-        self.0.iter().try_for_each(|Handover { mode, ms_per_frame, .. }| {
-            let how =
-                if mode == "copy" { "copied".into() } else { format!("shared, with {mode} sync") };
-            writeln!(out, "  {ms_per_frame:.2} ms {how}")
-        })
     }
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod drawing;
+mod handover;
 mod solver;
 
 use std::fmt::Display;
@@ -78,7 +79,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
                     )?;
                 }
             }
-            Case::Handover => results.add("handover", drawing::time_handovers(&device))?,
+            Case::Handover => results.add("handover", handover::time(&device))?,
             _ => {
                 for trial in case.trials() {
                     results.add(&trial.name, solver::time(&context, &trial, portion, bandwidth))?;

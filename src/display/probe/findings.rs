@@ -85,6 +85,9 @@ impl DeviceFacts {
             "cl_APPLE_gl_sharing",
             "cl_khr_gl_event",
             "cl_khr_external_memory_opaque_fd",
+            "cl_khr_external_memory_win32",
+            "cl_khr_external_semaphore_opaque_fd",
+            "cl_khr_external_semaphore_win32",
         ];
         Self {
             index: device.index,
@@ -155,6 +158,8 @@ pub struct Examination {
     pub shares_textures: bool,
     pub textures_reason: Option<String>,
     pub sync: Option<String>,
+    /// Why both sides have to finish at each hand-over, if they do.
+    pub finish_reason: Option<String>,
     pub handovers: Vec<Handover>,
     /// Errors from measuring the hand-overs.
     pub errors: Vec<String>,
@@ -173,18 +178,8 @@ impl Examination {
             let (name, value) = (property.name.into(), format!("{:#x}", property.value));
             found.properties.push(Property { name, value });
         }
-        match negotiation.share_on(device) {
-            Ok(interop) => found.measure_sharing(interop, gl),
-            Err(refusal) => match negotiation.import_on(device) {
-                Some(Ok(interop)) => {
-                    found.gl_sharing_reason = Some(refusal.reason);
-                    found.measure_sharing(interop, gl);
-                }
-                failed => {
-                    found.external_memory_reason = failed.and_then(std::result::Result::err);
-                    (found.failed_at, found.reason) = (Some(refusal.stage), Some(refusal.reason));
-                }
-            },
+        if let Some(interop) = found.open(negotiation, device) {
+            found.measure_sharing(interop, gl);
         }
         let copying = negotiation.copy_on(device, "to measure it");
         found.record(
@@ -193,19 +188,42 @@ impl Examination {
         found
     }
 
+    /// Tries the mechanisms in the order of a negotiation, and notes why each that fails does.
+    fn open(&mut self, negotiation: &Negotiation, device: &Device) -> Option<Interop> {
+        let mut import = || {
+            let imported = negotiation.import_on(device)?;
+            imported.map_err(|reason| self.external_memory_reason = Some(reason)).ok()
+        };
+        let imports_first = negotiation.options.prefers_external_memory();
+        if imports_first && let Some(interop) = import() {
+            return Some(interop);
+        }
+        let refusal = match negotiation.share_on(device) {
+            Ok(interop) => return Some(interop),
+            Err(refusal) => refusal,
+        };
+        let interop = if imports_first { None } else { import() };
+        match interop {
+            Some(_) => self.gl_sharing_reason = Some(refusal.reason),
+            None => (self.failed_at, self.reason) = (Some(refusal.stage), Some(refusal.reason)),
+        }
+        interop
+    }
+
     fn measure_sharing(&mut self, mut interop: Interop, gl: &glow::Context) {
         self.shares = true;
         self.mechanism = interop.mechanism().map(|mechanism| mechanism.word().into());
-        self.sync = interop.sync().map(|sync| sync.word().into());
         interop.must_share = true;
         self.textures_reason =
             interop.texture(1, 1, Format::Rgba8, Flow::ToGl).err().map(|error| error.to_string());
         self.shares_textures = self.textures_reason.is_none();
+        self.sync = interop.sync().map(|sync| sync.word().into());
+        self.finish_reason = interop.why_unavailable(interop.device_sync()).map(Into::into);
 
         self.record(handover::measure(&interop, gl));
-        if interop.sync() == Some(SyncMode::Implicit) {
-            interop.force_finish_sync();
-            self.record(handover::measure(&interop, gl));
+        if interop.sync() != Some(SyncMode::Finish) {
+            let switched = interop.switch_to(Some(SyncMode::Finish)).map_err(Into::into);
+            self.record(switched.and_then(|()| handover::measure(&interop, gl)));
         }
     }
 

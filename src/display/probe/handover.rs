@@ -37,7 +37,7 @@ void main() { colour = vec4(1.0); }";
 
 #[derive(Serialize, Deserialize)]
 pub struct Handover {
-    /// `implicit`, `finish` or `copy`.
+    /// `implicit`, `semaphores`, `finish` or `copy`.
     pub mode: String,
     pub particles: u32,
     pub frames: u32,

@@ -3,10 +3,13 @@
 use std::fmt;
 use std::rc::Rc;
 
+use super::allocation::Allocation;
 use super::opencl::Importer;
-use super::vulkan::{Allocation, Vulkan};
+use super::semaphores::Semaphores;
+use super::vulkan::Vulkan;
 use crate::compute::{Context, Device, Doing, Memory};
 use crate::interop::gl::{Gl, GlBuffer, GlMemory, GlTexture, MemoryCalls, Store};
+use crate::interop::handle::fd_or_win32;
 use crate::interop::{Error, Result};
 
 /// Vulkan, OpenGL and OpenCL, opened on the same device.
@@ -27,19 +30,27 @@ pub(in crate::interop) struct Exported {
 
 impl Exporter {
     /// The extension that a device must list.
-    pub(in crate::interop) const EXTENSION: &str = "cl_khr_external_memory_opaque_fd";
+    pub(in crate::interop) const EXTENSION: &str =
+        fd_or_win32("cl_khr_external_memory_opaque_fd", "cl_khr_external_memory_win32");
 
     pub(in crate::interop) fn new(gl: &Rc<Gl>, device: &Device) -> Result<Self> {
         let calls = MemoryCalls::load(gl)?;
+        let uuids = calls.uuids(gl.calls()?);
+        // OpenCL's driver UUID cannot be compared: NVIDIA repeats the device's UUID there, and Intel
+        // spells out its version.
         let uuid = device.handle.uuid_khr().doing("clGetDeviceInfo", "asking for its UUID")?;
-        if calls.device_uuid(gl.calls()?) != uuid {
+        if uuid != uuids.device {
             return Err(Error::CannotShare(format!(
                 "OpenGL runs on another device, {}",
                 gl.renderer
             )));
         }
-        let (vulkan, opencl) = (Vulkan::of(uuid)?, Importer::new(device)?);
+        let (vulkan, opencl) = (Vulkan::of(uuids)?, Importer::new(device));
         Ok(Self { gl: Rc::clone(gl), calls, vulkan, opencl })
+    }
+
+    pub(in crate::interop) fn semaphores(&self, context: &Context) -> Result<Semaphores> {
+        Semaphores::new(self.vulkan, &self.gl, context)
     }
 
     /// Allocates memory for a GL buffer that has no storage yet, and imports it into both APIs.
@@ -70,8 +81,8 @@ impl Exporter {
     }
 
     fn import(&self, allocation: Allocation) -> Result<Exported> {
-        let gl = self.gl.calls()?;
-        let in_gl = GlMemory::import(gl, self.calls, allocation.export()?, allocation.bytes);
+        let Allocation { handle, bytes, is_dedicated, .. } = &allocation;
+        let in_gl = GlMemory::import(self.gl.calls()?, self.calls, handle, *bytes, *is_dedicated)?;
         Ok(Exported { gl: Rc::clone(&self.gl), in_gl, allocation: Some(allocation) })
     }
 }

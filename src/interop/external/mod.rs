@@ -1,8 +1,12 @@
-//! Sharing without `cl_khr_gl_sharing`: Vulkan allocates memory and exports two file descriptors
-//! for it, and GL and OpenCL each import one. Neither GL nor OpenCL can export.
+//! Sharing without `cl_khr_gl_sharing`: Vulkan creates memory and semaphores and exports them, and GL
+//! and OpenCL each import them. GL cannot export either, and OpenCL cannot export memory.
 
+mod allocation;
 mod exporter;
 mod opencl;
+mod opencl_semaphore;
+mod semaphores;
 mod vulkan;
 
 pub(super) use exporter::{Exported, Exporter};
+pub(super) use semaphores::Semaphores;

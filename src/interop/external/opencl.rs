@@ -6,11 +6,12 @@ use std::ptr;
 use cl3::memory::{CL_MEM_READ_WRITE, create_buffer_with_properties, create_image_with_properties};
 use opencl3::types::{cl_command_queue, cl_event, cl_mem};
 
-use super::vulkan::Allocation;
+use super::allocation::Allocation;
 use crate::compute::{self, Context, Device, Doing, Format, ImageKind, Memory, Queue, runtime};
 use crate::interop::Result;
+use crate::interop::handle::fd_or_win32;
 
-const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR: u64 = 0x2060;
+const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_KHR: u64 = fd_or_win32(0x2060, 0x2061);
 
 type HandOver = unsafe extern "system" fn(
     cl_command_queue,
@@ -28,17 +29,14 @@ pub(in crate::interop) struct Importer {
 }
 
 impl Importer {
-    pub(super) fn new(device: &Device) -> Result<Self> {
-        let (runtime, platform) = (runtime()?, device.platform.handle.id());
-        let find = |name: &CStr| {
-            let address = runtime.clGetExtensionFunctionAddressForPlatform(platform, name.as_ptr());
-            // SAFETY: the type is that of cl_ext.h.
-            unsafe { std::mem::transmute::<*mut c_void, Option<HandOver>>(address?) }
-        };
-        Ok(Self {
-            acquire: find(c"clEnqueueAcquireExternalMemObjectsKHR"),
-            release: find(c"clEnqueueReleaseExternalMemObjectsKHR"),
-        })
+    pub(super) fn new(device: &Device) -> Self {
+        // SAFETY: the types are those of cl_ext.h.
+        unsafe {
+            Self {
+                acquire: function(device, c"clEnqueueAcquireExternalMemObjectsKHR"),
+                release: function(device, c"clEnqueueReleaseExternalMemObjectsKHR"),
+            }
+        }
     }
 
     pub(super) fn buffer(context: &Context, allocation: &Allocation) -> Result<Memory> {
@@ -76,16 +74,26 @@ impl Importer {
     }
 }
 
+/// A function of one of the device's extensions.
+///
+/// # Safety
+/// `F` must be the type of the function of that name.
+pub(super) unsafe fn function<F>(device: &Device, name: &CStr) -> Option<F> {
+    let (runtime, platform) = (runtime().ok()?, device.platform.handle.id());
+    let address = runtime.clGetExtensionFunctionAddressForPlatform(platform, name.as_ptr())?;
+    // SAFETY: the caller vouches for the type.
+    (!address.is_null()).then(|| unsafe { std::mem::transmute_copy::<*mut c_void, F>(&address) })
+}
+
 fn import(
     context: &Context,
     allocation: &Allocation,
     create: impl FnOnce(*const u64) -> compute::Result<cl_mem>,
 ) -> Result<Memory> {
-    let file = allocation.export()?;
-    let handle = create([CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, file.0 as u64, 0].as_ptr())?;
-    // An import that succeeds takes the descriptor over.
-    std::mem::forget(file);
-    Ok(Memory::adopt(context, handle))
+    allocation.handle.lend(|handle| {
+        let list = [CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_KHR, handle as u64, 0];
+        Ok(Memory::adopt(context, create(list.as_ptr())?))
+    })
 }
 
 fn hand_over(

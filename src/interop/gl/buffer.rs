@@ -54,6 +54,22 @@ impl GlBuffer {
         Ok(())
     }
 
+    /// [`read`](Self::read) for a store in external memory. NVIDIA answers a direct read from a
+    /// cache that knows nothing of kernels.
+    pub(in crate::interop) fn read_staged(self, gl: Calls, bytes: &mut [u8]) -> Result<()> {
+        self.ensure_capacity(gl, bytes.len())?;
+        let (staging, source, size) = (Self::create(gl)?, COPY_READ_BUFFER, bytes.len() as i32);
+        // SAFETY: the context is current, and GL writes no more than the slice.
+        let copy = || unsafe {
+            gl.0.buffer_data_size(TARGET, size, glow::STREAM_READ);
+            gl.0.copy_buffer_sub_data(source, TARGET, 0, 0, size);
+            gl.0.get_buffer_sub_data(TARGET, 0, bytes);
+        };
+        staging.bound(gl, TARGET, || self.bound(gl, source, copy));
+        staging.delete(gl);
+        Ok(())
+    }
+
     pub(in crate::interop) fn write(self, gl: Calls, bytes: &[u8]) -> Result<()> {
         self.ensure_capacity(gl, bytes.len())?;
         // SAFETY: the context is current, and GL reads no more than the slice.

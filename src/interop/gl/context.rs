@@ -1,5 +1,7 @@
 //! The GL context that OpenCL is paired with.
 
+use std::ffi::{CStr, c_void};
+
 use glow::HasContext;
 
 use crate::compute::Platform;
@@ -48,6 +50,22 @@ impl Gl {
     /// What `clCreateContext` is given to share with this context, without the final 0.
     pub(crate) fn properties(&self, platform: &Platform) -> Vec<Property> {
         native::properties(&self.native, platform)
+    }
+
+    /// Loads the functions of an extension that glow does not have.
+    pub(super) fn extension<T>(&self, name: &str, load: impl FnOnce() -> Option<T>) -> Result<T> {
+        let is_listed = self.calls()?.0.supported_extensions().contains(name);
+        (is_listed.then(load).flatten())
+            .ok_or_else(|| Error::CannotShare(format!("OpenGL does not list {name}")))
+    }
+
+    /// # Safety
+    /// `F` must be the type of the function of that name.
+    pub(super) unsafe fn function<F>(&self, name: &CStr) -> Option<F> {
+        let address = self.native.gl_function(name);
+        // SAFETY: the caller vouches for the type.
+        (!address.is_null())
+            .then(|| unsafe { std::mem::transmute_copy::<*const c_void, F>(&address) })
     }
 
     /// The calls, if the context is still current.

@@ -1,68 +1,62 @@
-//! `GL_EXT_memory_object_fd`, which glow does not have.
+//! `GL_EXT_memory_object`, which glow does not have.
 
-use std::ffi::{CStr, c_void};
-
-use glow::HasContext;
+use std::ffi::CStr;
 
 use super::{Calls, Gl, GlBuffer, GlTexture, Store};
+use crate::interop::handle::{Handle, RawHandle, fd_or_win32};
 use crate::interop::{Error, Result};
 
-const EXTENSION: &str = "GL_EXT_memory_object_fd";
-const HANDLE_TYPE_OPAQUE_FD_EXT: u32 = 0x9586;
+const EXTENSION: &str = fd_or_win32("GL_EXT_memory_object_fd", "GL_EXT_memory_object_win32");
+const IMPORT: &CStr = fd_or_win32(c"glImportMemoryFdEXT", c"glImportMemoryWin32HandleEXT");
+pub(super) const HANDLE_TYPE_OPAQUE_EXT: u32 = fd_or_win32(0x9586, 0x9587);
+const DEDICATED_MEMORY_OBJECT_EXT: u32 = 0x9581;
 const DEVICE_UUID_EXT: u32 = 0x9597;
+const DRIVER_UUID_EXT: u32 = 0x9598;
 
-/// An open file descriptor. Unlike `OwnedFd`, it compiles for systems that have none.
-pub(in crate::interop) struct Descriptor(pub(in crate::interop) i32);
-
-impl Drop for Descriptor {
-    fn drop(&mut self) {
-        // SAFETY: it is open, and nobody else has it.
-        #[cfg(unix)]
-        drop(unsafe { <std::os::fd::OwnedFd as std::os::fd::FromRawFd>::from_raw_fd(self.0) });
-    }
+/// An opaque handle means something only to the device and the driver that exported it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::interop) struct Uuids {
+    pub(in crate::interop) device: [u8; 16],
+    pub(in crate::interop) driver: [u8; 16],
 }
 
 #[derive(Clone, Copy)]
 pub(in crate::interop) struct MemoryCalls {
-    get_bytes: unsafe extern "system" fn(u32, u32, *mut u8),
+    get_bytes: unsafe extern "system" fn(u32, *mut u8),
+    get_indexed_bytes: unsafe extern "system" fn(u32, u32, *mut u8),
     create: unsafe extern "system" fn(i32, *mut u32),
     delete: unsafe extern "system" fn(i32, *const u32),
-    import: unsafe extern "system" fn(u32, u64, u32, i32),
+    set: unsafe extern "system" fn(u32, u32, *const i32),
+    import: unsafe extern "system" fn(u32, u64, u32, RawHandle),
     buffer_storage: unsafe extern "system" fn(u32, isize, u32, u64),
     texture_storage: unsafe extern "system" fn(u32, i32, u32, i32, i32, u32, u64),
 }
 
 impl MemoryCalls {
     pub(in crate::interop) fn load(gl: &Gl) -> Result<Self> {
-        /// # Safety
-        /// `F` must be the type of the function of that name.
-        unsafe fn function<F>(gl: &Gl, name: &CStr) -> Option<F> {
-            let address = gl.native.gl_function(name);
-            // SAFETY: the caller vouches for the type.
-            (!address.is_null())
-                .then(|| unsafe { std::mem::transmute_copy::<*const c_void, F>(&address) })
-        }
         // SAFETY: the types are those of glext.h.
-        let load = || unsafe {
+        gl.extension(EXTENSION, || unsafe {
             Some(Self {
-                get_bytes: function(gl, c"glGetUnsignedBytei_vEXT")?,
-                create: function(gl, c"glCreateMemoryObjectsEXT")?,
-                delete: function(gl, c"glDeleteMemoryObjectsEXT")?,
-                import: function(gl, c"glImportMemoryFdEXT")?,
-                buffer_storage: function(gl, c"glBufferStorageMemEXT")?,
-                texture_storage: function(gl, c"glTexStorageMem2DEXT")?,
+                get_bytes: gl.function(c"glGetUnsignedBytevEXT")?,
+                get_indexed_bytes: gl.function(c"glGetUnsignedBytei_vEXT")?,
+                create: gl.function(c"glCreateMemoryObjectsEXT")?,
+                delete: gl.function(c"glDeleteMemoryObjectsEXT")?,
+                set: gl.function(c"glMemoryObjectParameterivEXT")?,
+                import: gl.function(IMPORT)?,
+                buffer_storage: gl.function(c"glBufferStorageMemEXT")?,
+                texture_storage: gl.function(c"glTexStorageMem2DEXT")?,
             })
-        };
-        let is_listed = gl.calls()?.0.supported_extensions().contains(EXTENSION);
-        (is_listed.then(load).flatten())
-            .ok_or_else(|| Error::CannotShare(format!("OpenGL does not list {EXTENSION}")))
+        })
     }
 
-    pub(in crate::interop) fn device_uuid(self, _: Calls) -> [u8; 16] {
-        let mut uuid = [0; 16];
+    pub(in crate::interop) fn uuids(self, _: Calls) -> Uuids {
+        let mut uuids = Uuids { device: [0; 16], driver: [0; 16] };
         // SAFETY: the context is current, and a UUID has 16 bytes.
-        unsafe { (self.get_bytes)(DEVICE_UUID_EXT, 0, uuid.as_mut_ptr()) };
-        uuid
+        unsafe {
+            (self.get_indexed_bytes)(DEVICE_UUID_EXT, 0, uuids.device.as_mut_ptr());
+            (self.get_bytes)(DRIVER_UUID_EXT, uuids.driver.as_mut_ptr());
+        }
+        uuids
     }
 }
 
@@ -73,22 +67,23 @@ pub(in crate::interop) struct GlMemory {
 }
 
 impl GlMemory {
-    /// Imports the memory. A failure is only detected when the memory first backs an object.
+    /// Imports the memory. GL's refusal is only detected when the memory first backs an object.
     pub(in crate::interop) fn import(
         _: Calls,
         calls: MemoryCalls,
-        file: Descriptor,
+        handle: &Handle,
         bytes: u64,
-    ) -> Self {
+        is_dedicated: bool,
+    ) -> Result<Self> {
         let mut name = 0;
-        // SAFETY: the context is current, and the descriptor stands for so many bytes.
-        unsafe {
+        // SAFETY: the context is current, and the handle stands for so many bytes.
+        handle.lend(|handle| unsafe {
             (calls.create)(1, &mut name);
-            (calls.import)(name, bytes, HANDLE_TYPE_OPAQUE_FD_EXT, file.0);
-        }
-        // GL has taken it over.
-        std::mem::forget(file);
-        Self { calls, name }
+            // The import makes the object's parameters immutable.
+            (calls.set)(name, DEDICATED_MEMORY_OBJECT_EXT, &i32::from(is_dedicated));
+            (calls.import)(name, bytes, HANDLE_TYPE_OPAQUE_EXT, handle);
+            Ok(Self { calls, name })
+        })
     }
 
     pub(in crate::interop) fn back_buffer(
