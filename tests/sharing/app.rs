@@ -23,7 +23,7 @@ fn with_scene(rig: &Rig, mut app: Command, flags: &str) -> Command {
     app
 }
 
-fn app(rig: &Rig, flags: &str) -> Command {
+pub fn app(rig: &Rig, flags: &str) -> Command {
     with_scene(rig, rig.command(MILLRACE), flags)
 }
 
@@ -102,6 +102,11 @@ fn glx_egl_and_a_copy_give_the_same_picture() {
     assert_says(log, &["shares with OpenGL through external memory"]);
     assert!(glx == image::open(external.path("external.png")).unwrap().into_rgb8());
 
+    let external = Rig::new(crate::external::WITH_SEMAPHORES).with_x11();
+    play(&external, "--gl-api egl --screenshot external.png");
+    assert!(external.count("signal") >= 12 && external.count("context egl") == 0);
+    assert!(glx == image::open(external.path("external.png")).unwrap().into_rgb8());
+
     play(&rig, "--set gravity=[0,0,0] --screenshot still.png");
     assert!(glx != image::open(rig.path("still.png")).unwrap().into_rgb8(), "no water is seen");
 }
@@ -113,6 +118,15 @@ fn it_shares_under_weston() {
     assert_eq!([&report["device"], &report["sharing"]], ["double (events)", "shared"]);
     assert_says(log, &["sync: implicit"]);
     assert!(rig.count("context egl") > 0 && rig.count("release") >= 6);
+}
+
+#[test]
+fn it_shares_through_external_memory_and_semaphores_under_weston() {
+    let rig = Rig::new(crate::external::WITH_SEMAPHORES).with_wayland();
+    let (report, _) = play(&rig, "");
+    assert_eq!([&report["sharing"], &report["mechanism"]], ["shared", "external_memory"]);
+    assert!(rig.count("release") >= 6);
+    assert_eq!(rig.count("signal"), 2 * rig.count("release"));
 }
 
 #[test]
@@ -212,6 +226,7 @@ fn a_hundred_live_switches_break_no_rule() {
 fn the_live_switch_keeps_to_the_ways_that_the_driver_has() {
     assert_eq!(switch_live("intel", "glx", 4), [0, 2, 2]);
     assert_eq!(switch_live(crate::external::DRIVER, "egl", 4), [0, 2, 2]);
+    assert_eq!(switch_live(crate::external::WITH_SEMAPHORES, "egl", 6), [0, 4, 2]);
 }
 
 #[test]
@@ -242,6 +257,25 @@ fn the_children_of_bench_still_find_the_sound_drivers() {
     let results: Value = serde_json::from_str(&output).unwrap();
     assert_eq!(results["measured"]["handover"][0]["mode"], "finish");
     assert_eq!(fs::read_dir(rig.path("tmp")).unwrap().count(), 0);
+}
+
+#[test]
+fn bench_measures_both_mechanisms_where_a_driver_has_both() {
+    let rig = Rig::new("events+external+semaphores");
+    let (output, _) = rig.run(rig.command(MILLRACE).args(["bench", "handover", "--json"]), 0);
+    let results: Value = serde_json::from_str(&output).unwrap();
+    let ways = results["measured"]["handover"].as_array().unwrap();
+    assert!(ways.iter().all(|way| way["stale_frames"] == 0), "{output}");
+    assert_eq!(
+        Vec::from_iter(ways.iter().map(|way| format!("{} {}", way["mechanism"], way["mode"]))),
+        [
+            r#""gl_sharing" "implicit""#,
+            r#""gl_sharing" "finish""#,
+            r#""external_memory" "semaphores""#,
+            r#""external_memory" "finish""#,
+            r#"null "copy""#,
+        ]
+    );
 }
 
 #[test]

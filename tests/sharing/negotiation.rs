@@ -1,7 +1,7 @@
 //! Negotiation, against each way in which a real driver has misbehaved. PoCL is always platform 0,
 //! and ends the process if it is ever asked to wrap a buffer.
 
-use millrace::interop::{Flow, Interop, Options, Sharing, SyncMode};
+use millrace::interop::{Flow, Format, Interop, Options, Sharing, SyncMode};
 
 use crate::gl::{Gl, kernel};
 use crate::rig::{Case, Rig, assert_says, in_own_process, on_double};
@@ -105,6 +105,22 @@ fn demanding_to_share_fails_rather_than_copy() {
 fn asking_to_copy_never_tries_to_share() {
     let options = Options::default().sharing(Sharing::Copy);
     negotiated("crash-query", options, "double", copies_because(&["asked for"]));
+}
+
+#[test]
+fn a_driver_that_lists_events_and_ignores_them_shares_by_finishing() {
+    negotiated("events+unordered", Options::default(), "double", |interop| {
+        assert_eq!(interop.sync(), Some(SyncMode::Finish), "{interop:?}");
+    });
+    negotiated("events+blind", Options::default(), "double", copies_because(&["256 of 256"]));
+}
+
+#[test]
+fn textures_that_fail_either_way_leave_buffers_their_implicit_sync() {
+    negotiated("events+no-textures", Options::default(), "double", |interop| {
+        assert!(!interop.texture(1, 1, Format::Rgba8, Flow::ToGl).unwrap().is_shared());
+        assert_eq!(interop.sync(), Some(SyncMode::Implicit));
+    });
 }
 
 #[test]

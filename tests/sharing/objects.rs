@@ -23,7 +23,8 @@ pub fn in_every_mode(test: impl Fn(&Gl, &Interop)) {
 /// The same, and through external memory.
 fn by_every_mechanism(test: impl Fn(&Gl, &Interop)) {
     in_every_mode(&test);
-    on(crate::external::DRIVER, Some(SyncMode::Finish), test);
+    on(crate::external::DRIVER, Some(SyncMode::Finish), &test);
+    on(crate::external::WITH_SEMAPHORES, Some(SyncMode::Semaphores), test);
 }
 
 fn on(drivers: &str, sync: Option<SyncMode>, test: impl Fn(&Gl, &Interop)) {

@@ -1,13 +1,14 @@
 //! OpenCL's commands: each may use only the shared objects that its own queue holds.
 
 use std::ffi::c_void;
-use std::ptr::null_mut;
 
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::*;
 
-use crate::ledger::{Holder, breach, ledger};
-use crate::quirks::Quirk;
+use crate::ledger::{Holder, breach, ledger, note};
+use crate::limits;
+use crate::quirks::{Driver, Quirk};
+use crate::semaphores::{self, Side};
 
 fn uses(call: &str, queue: cl_command_queue, memory: usize) {
     if let Some(wrapped) = ledger().wrapped.get(&memory)
@@ -19,10 +20,18 @@ fn uses(call: &str, queue: cl_command_queue, memory: usize) {
 
 fn waited_for(queue: cl_command_queue) {
     for wrapped in ledger().wrapped.values_mut() {
-        if wrapped.holder == Holder::Leaving(queue as usize) {
+        if let Holder::Leaving(from) | Holder::Returning { queue: from, .. } = wrapped.holder
+            && from == queue as usize
+        {
             wrapped.holder = Holder::Gl;
         }
     }
+    semaphores::finished(Side::Queue(queue as usize));
+}
+
+unsafe extern "C" fn flush(queue: cl_command_queue) -> i32 {
+    semaphores::flushed(Side::Queue(queue as usize));
+    next!(clFlush(queue))
 }
 
 unsafe extern "C" fn finish(queue: cl_command_queue) -> i32 {
@@ -32,10 +41,7 @@ unsafe extern "C" fn finish(queue: cl_command_queue) -> i32 {
 
 unsafe extern "C" fn wait_for_events(count: u32, events: *const cl_event) -> i32 {
     for event in std::slice::from_raw_parts(events, count as usize) {
-        let mut queue: cl_command_queue = null_mut();
-        let (capacity, into) = (size_of_val(&queue), (&raw mut queue).cast());
-        next!(clGetEventInfo(*event, CL_EVENT_COMMAND_QUEUE, capacity, into, null_mut()));
-        waited_for(queue);
+        waited_for(info!(clGetEventInfo(*event, CL_EVENT_COMMAND_QUEUE)));
     }
     next!(clWaitForEvents(count, events))
 }
@@ -71,16 +77,45 @@ unsafe extern "C" fn launch(
     if is_losable && std::path::Path::new("lost").exists() {
         return CL_OUT_OF_RESOURCES;
     }
+    if let Some(code) = limits::refusal_of_launch(queue, kernel, dimensions, group) {
+        return code;
+    }
     let slots = (kernel as usize, 0)..=(kernel as usize, u32::MAX);
     let arguments: Vec<usize> =
         ledger().arguments.range(slots).map(|(_, memory)| *memory).collect();
     arguments.into_iter().for_each(|memory| uses("a kernel", queue, memory));
-    next!(clEnqueueNDRangeKernel(
+    let code = next!(clEnqueueNDRangeKernel(
         queue, kernel, dimensions, offset, items, group, waits, events, event
-    ))
+    ));
+    let properties: u64 = info!(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES));
+    if properties & CL_QUEUE_PROFILING_ENABLE != 0 && Driver::behind_has(queue, Quirk::Rusticl) {
+        note("stall");
+        next!(clFinish(queue));
+    }
+    code
+}
+
+unsafe extern "C" fn fill(
+    queue: cl_command_queue,
+    to: cl_mem,
+    pattern: *const c_void,
+    width: usize,
+    offset: usize,
+    size: usize,
+    waits: u32,
+    events: *const cl_event,
+    event: *mut cl_event,
+) -> i32 {
+    uses("clEnqueueFillBuffer", queue, to as usize);
+    if event.is_null() && Driver::behind_has(queue, Quirk::FillNeedsEvent) {
+        return CL_INVALID_OPERATION;
+    }
+    next!(clEnqueueFillBuffer(queue, to, pattern, width, offset, size, waits, events, event))
 }
 
 pub fn install(table: &mut cl_icd_dispatch) {
+    table.clFlush = Some(flush);
+    table.clEnqueueFillBuffer = Some(fill);
     table.clFinish = Some(finish);
     table.clWaitForEvents = Some(wait_for_events);
     table.clSetKernelArg = Some(set_argument);
@@ -108,7 +143,6 @@ pub fn install(table: &mut cl_icd_dispatch) {
         clEnqueueReadBuffer([from], wait: u32, offset: usize, size: usize, to: *mut c_void);
         clEnqueueWriteBuffer([to], wait: u32, offset: usize, size: usize, from: *const c_void);
         clEnqueueCopyBuffer([from, to], from_offset: usize, to_offset: usize, size: usize);
-        clEnqueueFillBuffer([to], pattern: *const c_void, width: usize, offset: usize, size: usize);
         clEnqueueCopyImage([from, to], from_at: Triple, to_at: Triple, size: Triple);
         clEnqueueCopyBufferToImage([from, to], offset: usize, at: Triple, size: Triple);
         clEnqueueCopyImageToBuffer([from, to], at: Triple, size: Triple, offset: usize);

@@ -41,6 +41,11 @@ unsafe fn names_current_context(properties: &Properties, driver: &Driver) -> boo
     *properties == right
 }
 
+unsafe fn is_gl_robust() -> bool {
+    let strategy = Current::find().map(|gl| gl.number(glow::RESET_NOTIFICATION_STRATEGY));
+    strategy == Some(glow::LOSE_CONTEXT_ON_RESET)
+}
+
 pub unsafe extern "C" fn query(
     list: *const isize,
     what: u32,
@@ -85,9 +90,9 @@ unsafe extern "C" fn create_context(
     driver.crash_if(Quirk::CrashContext);
     let properties = parse(list);
     let gl_context = properties.get(&(CL_GL_CONTEXT_KHR));
-    if gl_context.is_some()
-        && (!names_current_context(&properties, driver) || driver.has(Quirk::NoContext))
-    {
+    let is_refused =
+        || driver.has(Quirk::NoContext) || driver.has(Quirk::NoRobust) && is_gl_robust();
+    if gl_context.is_some() && (!names_current_context(&properties, driver) || is_refused()) {
         return refuse(code, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
     }
     let context = next!(clCreateContext(null(), count, devices, callback, user, code));
@@ -154,7 +159,7 @@ fn retained(handle: *mut c_void) {
     ledger().parts.entry(handle as usize).and_modify(|part| part.references += 1);
 }
 
-fn released(handle: *mut c_void) {
+pub fn released(handle: *mut c_void) {
     let (mut ledger, key) = (ledger(), handle as usize);
     let Some(part) = ledger.parts.get_mut(&key) else { return };
     part.references -= 1;
@@ -186,8 +191,8 @@ pub fn install(table: &mut cl_icd_dispatch) {
         "queue" clCreateCommandQueue(device: cl_device_id, flags: u64);
         "queue" clCreateCommandQueueWithProperties(device: cl_device_id, list: *const u64);
         "program" clCreateProgramWithSource(count: u32, texts: *mut *const c_char, lengths: *const usize);
+        "program" clCreateProgramWithBinary(count: u32, devices: *const cl_device_id, lengths: *const usize, binaries: *mut *const u8, statuses: *mut i32);
         "kernel" clCreateKernel(name: *const c_char);
-        "buffer" clCreateBuffer(flags: u64, size: usize, host: *mut c_void);
         "image" clCreateImage(flags: u64, format: *const cl_image_format, shape: *const cl_image_desc, host: *mut c_void);
     }
 

@@ -19,6 +19,21 @@ pub fn install(table: &mut cl_icd_dispatch) {
     table.clCreateImageWithProperties = Some(import_image);
 }
 
+pub fn gl_sets(memory: u32, parameter: u32, value: i32) {
+    const DEDICATED_MEMORY_OBJECT_EXT: u32 = 0x9581;
+    if parameter == DEDICATED_MEMORY_OBJECT_EXT && value != 0 {
+        ledger().gl_dedicated.insert(memory);
+    }
+}
+
+pub fn gl_imports(memory: u32, inode: Option<u64>) {
+    let (mut ledger, Some(inode)) = (ledger(), inode) else { return };
+    ledger.gl_memories.insert(memory, inode);
+    if ledger.gl_dedicated.remove(&memory) != ledger.dedicated_exports.contains(&inode) {
+        breach("dedicated", "GL and Vulkan differ on whether the memory is dedicated");
+    }
+}
+
 unsafe extern "C" fn import_buffer(
     context: cl_context,
     list: *const u64,

@@ -8,13 +8,15 @@ use std::fs::File;
 use std::mem::{ManuallyDrop, transmute};
 use std::os::fd::FromRawFd;
 use std::os::unix::fs::MetadataExt;
-use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 use glow::HasContext;
 
 use crate::gl_side::Current;
 use crate::ledger::{Holder, breach, ledger};
+use crate::quirks::{Quirk, any_driver_has};
+use crate::semaphores::{self, Side};
 use crate::stores::{GlObject, binding_of};
+use crate::{external, gl_strings, vulkan_hooks};
 
 pub unsafe fn real_dlsym(library: *mut c_void, name: *const c_char) -> *mut c_void {
     type Dlsym = unsafe extern "C" fn(*mut c_void, *const c_char) -> *mut c_void;
@@ -31,26 +33,7 @@ pub unsafe fn real_dlsym(library: *mut c_void, name: *const c_char) -> *mut c_vo
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dlsym(library: *mut c_void, name: *const c_char) -> *mut c_void {
-    substitute(name, real_dlsym(library, name))
-}
-
-/// Declares `substitute`. A hook runs its check, calls the real function, and may change the result.
-macro_rules! hooks {
-    ($($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $check:block $(=> $after:expr;)?)*) => {
-        unsafe fn substitute(name: *const c_char, real: *mut c_void) -> *mut c_void {
-            $(if !real.is_null() && CStr::from_ptr(name).to_bytes() == stringify!($name).as_bytes() {
-                static REAL: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
-                unsafe extern "C" fn hook($($argument: $type),*) $(-> $result)? {
-                    $check
-                    let real = transmute::<*mut c_void, unsafe extern "C" fn($($type),*) $(-> $result)?>(REAL.load(Relaxed));
-                    $(($after))?(real($($argument),*))
-                }
-                REAL.store(real, Relaxed);
-                return hook as *mut c_void;
-            })*
-            real
-        }
-    };
+    substitute(name, vulkan_hooks::substitute(name, real_dlsym(library, name)))
 }
 
 type Pointer = *mut c_void;
@@ -59,10 +42,24 @@ hooks! {
     glXGetProcAddress(name: *const c_char) -> Pointer {} => |real| substitute(name, real);
     glXGetProcAddressARB(name: *const c_char) -> Pointer {} => |real| substitute(name, real);
     eglGetProcAddress(name: *const c_char) -> Pointer {} => |real| substitute(name, real);
+    glXCreateContextAttribsARB(display: Pointer, config: Pointer, other: Pointer, direct: i32, attributes: *const [u32; 2]) -> Pointer {
+        if any_driver_has(Quirk::PlainGl) { attributes = without_reset_strategy(attributes); }
+    }
     glXDestroyContext(display: Pointer, context: Pointer) { destroys(context) }
     eglDestroyContext(display: Pointer, context: Pointer) -> u32 { destroys(context) }
 
-    glFinish() { ledger().gl_is_busy = false }
+    glGetString(what: u32) -> *const c_char {} => |real| gl_strings::name(what).unwrap_or(real);
+    glGetIntegerv(what: u32, into: *mut i32) {} => |()| gl_strings::count_extensions(what, into);
+    glGetStringi(what: u32, index: u32) -> *const c_char {
+        if let Some(name) = gl_strings::added_extension(what, index) { return name; }
+    }
+    glGetUnsignedBytevEXT(what: u32, into: *mut u8) {} => |()| gl_strings::change_driver_uuid(what, into);
+
+    glFlush() { semaphores::flushed(Side::Gl) }
+    glFinish() {
+        ledger().gl_is_busy = false;
+        semaphores::finished(Side::Gl);
+    }
 
     glBufferData(target: u32, size: isize, data: Pointer, usage: u32) { replaces(|gl| vec![bound(gl, target)]) }
     glTexImage2D(target: u32, level: i32, internal: i32, width: i32, height: i32, border: i32, channels: u32, scalar: u32, data: Pointer) {
@@ -73,9 +70,30 @@ hooks! {
     glDeleteTextures(count: i32, names: *const u32) { replaces(|_| each(count, names, GlObject::Texture)) }
     glDeleteRenderbuffers(count: i32, names: *const u32) { replaces(|_| each(count, names, GlObject::Renderbuffer)) }
 
-    glImportMemoryFdEXT(memory: u32, size: u64, kind: u32, file: i32) { ledger().gl_memories.extend(inode(file).map(|it| (memory, it))) }
+    glGenSemaphoresEXT(count: i32, names: *mut u32) {
+        if emulates_semaphores() { return semaphores::gl_create(std::slice::from_raw_parts_mut(names, count as usize)); }
+    }
+    glDeleteSemaphoresEXT(count: i32, names: *const u32) {
+        if emulates_semaphores() { return semaphores::gl_delete(slice(count, names)); }
+    }
+    glImportSemaphoreFdEXT(name: u32, kind: u32, file: i32) {
+        if emulates_semaphores() { return semaphores::gl_import(name, kind, file); }
+    }
+    glSignalSemaphoreEXT(name: u32, buffer_count: i32, buffers: *const u32, count: i32, textures: *const u32, layouts: *const u32) {
+        if emulates_semaphores() {
+            return semaphores::gl_signal(name, &barriers(buffer_count, buffers, count, textures, layouts));
+        }
+    }
+    glWaitSemaphoreEXT(name: u32, buffer_count: i32, buffers: *const u32, count: i32, textures: *const u32, layouts: *const u32) {
+        if emulates_semaphores() {
+            return semaphores::gl_wait(name, &barriers(buffer_count, buffers, count, textures, layouts));
+        }
+    }
+
+    glMemoryObjectParameterivEXT(memory: u32, what: u32, value: *const i32) { external::gl_sets(memory, what, *value) }
+    glImportMemoryFdEXT(memory: u32, size: u64, kind: u32, file: i32) { external::gl_imports(memory, inode(file)) }
     glDeleteMemoryObjectsEXT(count: i32, names: *const u32) {
-        ledger().gl_memories.retain(|name, _| !std::slice::from_raw_parts(names, count as usize).contains(name));
+        ledger().gl_memories.retain(|name, _| !slice(count, names).contains(name));
     }
     glBufferStorageMemEXT(target: u32, size: isize, memory: u32, offset: u64) { backs(memory, target) }
     glTexStorageMem2DEXT(target: u32, levels: i32, internal: u32, width: i32, height: i32, memory: u32, offset: u64) { backs(memory, target) }
@@ -108,7 +126,34 @@ hooks! {
     glDrawElementsInstanced(mode: u32, count: i32, scalar: u32, indices: Pointer, instances: i32) { touches(drawn) }
 }
 
-/// What tells one exported memory from another.
+unsafe fn without_reset_strategy(attributes: *const [u32; 2]) -> *const [u32; 2] {
+    let entries = (0..).map(|place| attributes.add(place));
+    let entries = entries.take_while(|entry| *entry.cast::<u32>() != 0).map(|entry| *entry);
+    let kept = entries.filter(|[key, _]| *key != glow::RESET_NOTIFICATION_STRATEGY);
+    Vec::from_iter(kept.chain([[0; 2]])).leak().as_ptr()
+}
+
+fn emulates_semaphores() -> bool {
+    any_driver_has(Quirk::Semaphores)
+}
+
+/// The objects that a signal or a wait names.
+unsafe fn barriers(
+    buffer_count: i32,
+    buffers: *const u32,
+    count: i32,
+    textures: *const u32,
+    layouts: *const u32,
+) -> Vec<GlObject> {
+    const LAYOUT_GENERAL_EXT: u32 = 0x958D;
+    if slice(count, layouts).iter().any(|layout| *layout != LAYOUT_GENERAL_EXT) {
+        breach("semaphore", "OpenCL uses a texture only in the general layout");
+    }
+    [each(buffer_count, buffers, GlObject::Buffer), each(count, textures, GlObject::Texture)]
+        .concat()
+}
+
+/// What tells one exported memory or semaphore from another.
 pub unsafe fn inode(descriptor: i32) -> Option<u64> {
     Some(ManuallyDrop::new(File::from_raw_fd(descriptor)).metadata().ok()?.ino())
 }
@@ -137,16 +182,22 @@ unsafe fn check(involved: impl Fn(&Current) -> Vec<GlObject>, judge: impl Fn(GlO
         && let Some(gl) = Current::find()
     {
         for object in involved(&gl) {
-            ledger.holder_of(object).inspect(|holder| judge(object, *holder));
+            if let Some(holder) = ledger.holder_of(object) {
+                judge(object, *holder);
+                // A signal covers only the work that came before it.
+                if let Holder::Offered(_) | Holder::Arriving(_) = holder {
+                    *holder = Holder::Gl;
+                }
+            }
         }
     }
 }
 
 unsafe fn touches(involved: impl Fn(&Current) -> Vec<GlObject>) {
     check(involved, |object, holder| match holder {
-        Holder::Gl => {}
+        Holder::Gl | Holder::Offered(_) | Holder::Arriving(_) => {}
         Holder::Queue(_) => breach("use while acquired", format_args!("GL uses {object:?}")),
-        Holder::Leaving(_) => {
+        Holder::Leaving(_) | Holder::Returning { .. } => {
             breach("missing sync", format_args!("GL uses {object:?} before its release has ended"))
         }
     });
@@ -159,7 +210,12 @@ unsafe fn replaces(involved: impl Fn(&Current) -> Vec<GlObject>) {
 }
 
 unsafe fn each(count: i32, names: *const u32, kind: fn(u32) -> GlObject) -> Vec<GlObject> {
-    std::slice::from_raw_parts(names, count as usize).iter().copied().map(kind).collect()
+    slice(count, names).iter().copied().map(kind).collect()
+}
+
+/// An empty list may be null.
+unsafe fn slice<'a>(count: i32, first: *const u32) -> &'a [u32] {
+    if count == 0 { &[] } else { std::slice::from_raw_parts(first, count as usize) }
 }
 
 /// The object that is bound to a target, with the name 0 for none.

@@ -1,12 +1,13 @@
 //! What exists, who holds it, and the log.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{c_char, c_void};
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::{Mutex, MutexGuard};
 
 use crate::quirks::Driver;
+use crate::semaphores::{Semaphore, State};
 use crate::stores::{GlObject, Store};
 
 pub type Callback = unsafe extern "C" fn(*const c_char, *const c_void, usize, *mut c_void);
@@ -23,6 +24,17 @@ pub struct Ledger {
     pub gl_memories: BTreeMap<u32, u64>,
     /// By inode, the GL objects in imported memory that OpenCL has yet to import.
     pub backed: BTreeMap<u64, GlObject>,
+    /// Whether each of Vulkan's allocations is dedicated.
+    pub allocations: BTreeMap<u64, bool>,
+    /// The inodes of the dedicated ones.
+    pub dedicated_exports: BTreeSet<u64>,
+    /// The memory objects that GL has been told are dedicated, and has yet to import.
+    pub gl_dedicated: BTreeSet<u32>,
+    pub semaphores: BTreeMap<Semaphore, State>,
+    /// Whether each of Vulkan's semaphores can be exported.
+    pub vulkan_semaphores: BTreeMap<u64, bool>,
+    /// By name, what each of GL's semaphores has imported.
+    pub gl_semaphores: BTreeMap<u32, Option<Semaphore>>,
     /// Whether GL has been given work since the last `glFinish`.
     pub gl_is_busy: bool,
     pub releases: u64,
@@ -57,9 +69,18 @@ pub struct Wrapped {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Holder {
     Gl,
+    /// GL has named it in a signal, and has not used it since.
+    Offered(Semaphore),
+    /// This queue has then waited for that signal.
+    Arriving(usize),
     Queue(usize),
     /// Released on this queue, which nobody has waited for since.
     Leaving(usize),
+    /// That queue has then signalled this semaphore, which GL has yet to wait for.
+    Returning {
+        queue: usize,
+        semaphore: Semaphore,
+    },
 }
 
 static LEDGER: Mutex<Ledger> = Mutex::new(Ledger {
@@ -69,6 +90,12 @@ static LEDGER: Mutex<Ledger> = Mutex::new(Ledger {
     arguments: BTreeMap::new(),
     gl_memories: BTreeMap::new(),
     backed: BTreeMap::new(),
+    allocations: BTreeMap::new(),
+    dedicated_exports: BTreeSet::new(),
+    gl_dedicated: BTreeSet::new(),
+    semaphores: BTreeMap::new(),
+    vulkan_semaphores: BTreeMap::new(),
+    gl_semaphores: BTreeMap::new(),
     gl_is_busy: false,
     releases: 0,
 });
@@ -83,8 +110,8 @@ impl Ledger {
         self.contexts.get(&self.parts.get(&(part as usize))?.context).copied()
     }
 
-    pub fn holder_of(&self, object: GlObject) -> Option<Holder> {
-        self.wrapped.values().find(|wrapped| wrapped.object == object).map(|wrapped| wrapped.holder)
+    pub fn holder_of(&mut self, object: GlObject) -> Option<&mut Holder> {
+        self.wrapped.values_mut().find(|it| it.object == object).map(|it| &mut it.holder)
     }
 }
 
@@ -105,9 +132,12 @@ pub fn breach(rule: &str, detail: impl Display) {
 /// Runs as the process ends.
 pub extern "C" fn close() {
     let ledger = ledger();
-    let contexts = ledger.contexts.values().map(|_| "context");
-    let contexts = contexts.chain(ledger.gl_memories.keys().map(|_| "memory object of GL's"));
-    for kind in ledger.parts.values().map(|part| part.kind).chain(contexts) {
+    let kinds = (ledger.parts.values().map(|part| part.kind))
+        .chain(ledger.contexts.values().map(|_| "context"))
+        .chain(ledger.gl_memories.keys().map(|_| "memory object of GL's"))
+        .chain(ledger.gl_semaphores.keys().map(|_| "semaphore of GL's"))
+        .chain(ledger.vulkan_semaphores.keys().map(|_| "semaphore of Vulkan's"));
+    for kind in kinds {
         breach("leak", format_args!("a {kind} was never released"));
     }
 }

@@ -2,12 +2,12 @@
 //!
 //! It is an OpenCL layer over PoCL, so it is reached however a program finds the loader. It emulates
 //! sharing by copying at each acquire and release, and reports every breach of the rules, on either
-//! side: it is preloaded too, and so sees the program's GL calls.
+//! side: it is preloaded too, and so sees the program's GL and Vulkan calls.
 //!
 //! | Variable | Value |
 //! |---|---|
 //! | `LD_PRELOAD`, `OPENCL_LAYERS` | this library |
-//! | `OPENCL_DOUBLE` | the platforms to add, such as `sound,fast+wrong-gpu`: see [`quirks`] |
+//! | `OPENCL_DOUBLE` | the platforms to add, such as `sound,fast+wrong-gpu`: see [`quirks`] and [`personalities`] |
 //! | `POCL_DEVICES` | `pthread` once for PoCL itself, which stays platform 0, and once for each |
 //! | `OPENCL_DOUBLE_LOG` | a file that gets a line for each event, and for each `breach:` |
 //!
@@ -24,16 +24,52 @@ macro_rules! next {
     };
 }
 
+/// Asks the driver underneath for one value. It is zero if the call fails.
+macro_rules! info {
+    ($call:ident($($argument:expr),*)) => {
+        $crate::ask(|capacity, into| next!($call($($argument,)* capacity, into, std::ptr::null_mut())))
+    };
+}
+
+/// Declares `substitute`, which swaps a function of another API for its hook. A hook runs its check,
+/// which may change the arguments or return early, calls the real function, and may change the result.
+macro_rules! hooks {
+    ($($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $check:block $(=> $after:expr;)?)*) => {
+        pub unsafe fn substitute(name: *const std::ffi::c_char, real: *mut std::ffi::c_void) -> *mut std::ffi::c_void {
+            use std::ffi::{CStr, c_void};
+            use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+            $(if !real.is_null() && CStr::from_ptr(name).to_bytes() == stringify!($name).as_bytes() {
+                static REAL: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
+                #[allow(unused_mut, reason = "few checks change an argument")]
+                unsafe extern "C" fn hook($(mut $argument: $type),*) $(-> $result)? {
+                    $check
+                    let real = std::mem::transmute::<*mut c_void, unsafe extern "C" fn($($type),*) $(-> $result)?>(REAL.load(Relaxed));
+                    $(($after))?(real($($argument),*))
+                }
+                REAL.store(real, Relaxed);
+                return hook as *mut c_void;
+            })*
+            real
+        }
+    };
+}
+
 mod commands;
 mod contexts;
 mod external;
 mod gl_hooks;
 mod gl_side;
+mod gl_strings;
 mod ledger;
+mod limits;
 mod objects;
+mod personalities;
 mod platforms;
 mod quirks;
+mod semaphores;
 mod stores;
+mod timing;
+mod vulkan_hooks;
 
 use std::ffi::c_void;
 use std::sync::OnceLock;
@@ -81,10 +117,18 @@ pub unsafe extern "C" fn clInitLayer(
         objects::install(&mut table);
         external::install(&mut table);
         commands::install(&mut table);
+        limits::install(&mut table);
+        timing::install(&mut table);
         table
     });
     libc::atexit(ledger::close);
     CL_SUCCESS
+}
+
+unsafe fn ask<T>(call: impl FnOnce(usize, *mut c_void) -> i32) -> T {
+    let mut value: T = std::mem::zeroed();
+    call(size_of::<T>(), (&raw mut value).cast());
+    value
 }
 
 /// Answers a `clGet…Info` call.

@@ -166,9 +166,15 @@ pub unsafe extern "C" fn acquire<const IMPORTED: bool>(
         }
         return -9999;
     }
-    if ledger().gl_is_busy && (IMPORTED || !context.driver.has(Quirk::Events)) {
-        breach("missing sync", "GL was not finished before an acquire");
+    let is_gl_busy = ledger().gl_is_busy;
+    let is_ordered = match IMPORTED {
+        true => objects.iter().all(|(_, it)| it.holder == Holder::Arriving(queue as usize)),
+        false => context.driver.has(Quirk::Events),
+    };
+    if is_gl_busy && !is_ordered {
+        breach("missing sync", "GL was not finished before an acquire, and was not waited for");
     }
+    let is_too_early = is_gl_busy && context.driver.has(Quirk::Unordered);
     for (twin, wrapped) in objects {
         if let Holder::Queue(_) = hand(twin, Holder::Queue(queue as usize)) {
             breach("double acquire", format_args!("{:?} is acquired already", wrapped.object));
@@ -176,8 +182,8 @@ pub unsafe extern "C" fn acquire<const IMPORTED: bool>(
         let is_mipmap = matches!(wrapped.store, Store::Pixels { level: (_, 1..), .. });
         if !context.driver.has(if is_mipmap { Quirk::BlindMipmaps } else { Quirk::Blind }) {
             let mut bytes = gl.read(wrapped.object, wrapped.store);
-            if wrapped.flags & CL_MEM_WRITE_ONLY != 0 {
-                // A driver may discard what kernels have promised not to read.
+            // A driver may discard what kernels have promised not to read.
+            if is_too_early || wrapped.flags & CL_MEM_WRITE_ONLY != 0 {
                 bytes.fill(0xCD);
             }
             transfer(queue, twin, wrapped.store, &mut bytes, true);

@@ -9,8 +9,9 @@ use opencl_sys::*;
 
 use crate::gl_side::Current;
 use crate::ledger::note;
+use crate::personalities::Personality;
 use crate::quirks::{DRIVERS, Driver, Quirk};
-use crate::{contexts, objects, put, reply};
+use crate::{contexts, objects, put, reply, semaphores};
 
 pub fn install(table: &mut cl_icd_dispatch) {
     table.clGetPlatformIDs = Some(platform_ids);
@@ -55,6 +56,14 @@ impl Driver {
         DRIVERS.iter().find(|driver| driver.device() == device)
     }
 
+    pub unsafe fn behind(queue: cl_command_queue) -> Option<&'static Self> {
+        Self::of_device(info!(clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE)))
+    }
+
+    pub unsafe fn behind_has(queue: cl_command_queue, quirk: Quirk) -> bool {
+        Self::behind(queue).is_some_and(|driver| driver.has(quirk))
+    }
+
     pub fn platform(&self) -> cl_platform_id {
         ptr::from_ref(self).cast_mut().cast()
     }
@@ -73,15 +82,53 @@ impl Driver {
     }
 
     fn extensions(&self) -> String {
-        let sharing = if self.has(Quirk::Unadvertised) { "" } else { " cl_khr_gl_sharing" };
-        let lists_events = self.has(Quirk::Events) || self.has(Quirk::Intel);
-        let depth = if self.has(Quirk::Depth) { " cl_khr_gl_depth_images" } else { "" };
-        let imports =
-            if self.has(Quirk::External) { " cl_khr_external_memory_opaque_fd" } else { "" };
-        format!(
-            "cl_khr_icd{sharing}{depth}{imports}{}",
-            if lists_events { " cl_khr_gl_event" } else { "" }
-        )
+        if let Some(personality) = self.personality {
+            return personality.extensions.into();
+        }
+        let all = [
+            ("cl_khr_icd", true),
+            ("cl_khr_gl_sharing", !self.has(Quirk::Unadvertised)),
+            ("cl_khr_gl_event", self.has(Quirk::Events) || self.has(Quirk::Intel)),
+            ("cl_khr_gl_depth_images", self.has(Quirk::Depth)),
+            ("cl_khr_external_memory cl_khr_external_memory_opaque_fd", self.has(Quirk::External)),
+            ("cl_khr_semaphore cl_khr_external_semaphore", self.has(Quirk::Semaphores)),
+            ("cl_khr_external_semaphore_opaque_fd", self.has(Quirk::Semaphores)),
+        ];
+        Vec::from_iter(all.iter().filter(|(_, is_listed)| *is_listed).map(|it| it.0)).join(" ")
+    }
+}
+
+impl Personality {
+    /// Answers `clGetDeviceInfo`, where the personality has an answer of its own.
+    unsafe fn info(
+        &self,
+        what: u32,
+        capacity: usize,
+        into: *mut c_void,
+        size: *mut usize,
+    ) -> Option<i32> {
+        let text = |text: &str| reply(format!("{text}\0").as_bytes(), capacity, into, size);
+        let number = |number: u32| reply(&[number], capacity, into, size);
+        let long = |number: u64| reply(&[number], capacity, into, size);
+        let sizes = |sizes: &[usize]| reply(sizes, capacity, into, size);
+        Some(match what {
+            CL_DEVICE_NAME => text(self.device),
+            CL_DEVICE_VENDOR => text(self.vendor),
+            CL_DEVICE_VERSION => text(self.version),
+            CL_DRIVER_VERSION => text(self.driver_version),
+            CL_DEVICE_TYPE => long(CL_DEVICE_TYPE_GPU),
+            CL_DEVICE_MAX_COMPUTE_UNITS => number(self.compute_units),
+            CL_DEVICE_MAX_CLOCK_FREQUENCY => number(self.megahertz),
+            CL_DEVICE_HOST_UNIFIED_MEMORY => number(self.has_unified_memory.into()),
+            CL_DEVICE_GLOBAL_MEM_SIZE => long(self.memory),
+            CL_DEVICE_MAX_MEM_ALLOC_SIZE => long(self.largest_allocation),
+            CL_DEVICE_LOCAL_MEM_SIZE => long(self.local_memory),
+            CL_DEVICE_MAX_WORK_GROUP_SIZE => sizes(&[self.largest_work_group]),
+            CL_DEVICE_MEM_BASE_ADDR_ALIGN => number(8 * self.alignment as u32),
+            CL_DEVICE_GFXIP_MAJOR_AMD => number(self.amd_generation?),
+            CL_DEVICE_SUB_GROUP_SIZES_INTEL => sizes(self.intel_sub_groups?),
+            _ => return None,
+        })
     }
 }
 
@@ -115,8 +162,12 @@ unsafe extern "C" fn device_ids(
     into: *mut cl_device_id,
     count: *mut u32,
 ) -> i32 {
-    let device = Driver::of_platform(platform).map_or(POCL.1[0] as cl_device_id, Driver::device);
-    list(&[device], capacity, into, count)
+    let driver = Driver::of_platform(platform);
+    let is_off = std::env::var_os("RUSTICL_ENABLE").is_none();
+    if is_off && driver.is_some_and(|driver| driver.has(Quirk::OffByDefault)) {
+        return CL_DEVICE_NOT_FOUND;
+    }
+    list(&[driver.map_or(POCL.1[0] as cl_device_id, Driver::device)], capacity, into, count)
 }
 
 unsafe extern "C" fn platform_info(
@@ -128,6 +179,11 @@ unsafe extern "C" fn platform_info(
 ) -> i32 {
     let text = |text: &str| reply(format!("{text}\0").as_bytes(), capacity, into, size);
     match (Driver::of_platform(platform), what) {
+        (Some(Driver { personality: Some(it), .. }), CL_PLATFORM_NAME) => text(it.platform),
+        (Some(Driver { personality: Some(it), .. }), CL_PLATFORM_VENDOR) => {
+            text(it.platform_vendor)
+        }
+        (Some(Driver { personality: Some(it), .. }), CL_PLATFORM_VERSION) => text(it.version),
         (Some(driver), CL_PLATFORM_NAME) if driver.has(Quirk::Rusticl) => text("rusticl"),
         (Some(_), CL_PLATFORM_NAME) => text("Test double"),
         (Some(driver), CL_PLATFORM_VENDOR) => text(driver.vendor()),
@@ -145,6 +201,9 @@ unsafe extern "C" fn device_info(
 ) -> i32 {
     let as_it_is = || next!(clGetDeviceInfo(device, what, capacity, into, size));
     let Some(driver) = Driver::of_device(device) else { return as_it_is() };
+    if let Some(code) = driver.personality.and_then(|it| it.info(what, capacity, into, size)) {
+        return code;
+    }
     let text = |text: &str| reply(format!("{text}\0").as_bytes(), capacity, into, size);
     let number = |number: u32| reply(&[number], capacity, into, size);
     match what {
@@ -180,6 +239,10 @@ unsafe extern "C" fn function_address(
         Some(b"clGetGLContextInfoKHR") => contexts::query as *mut c_void,
         Some(b"clEnqueueAcquireExternalMemObjectsKHR") => objects::acquire::<true> as *mut c_void,
         Some(b"clEnqueueReleaseExternalMemObjectsKHR") => objects::release::<true> as *mut c_void,
+        Some(b"clCreateSemaphoreWithPropertiesKHR") => semaphores::cl_create as *mut c_void,
+        Some(b"clReleaseSemaphoreKHR") => semaphores::cl_release as *mut c_void,
+        Some(b"clEnqueueSignalSemaphoresKHR") => semaphores::cl_enqueue::<true> as *mut c_void,
+        Some(b"clEnqueueWaitSemaphoresKHR") => semaphores::cl_enqueue::<false> as *mut c_void,
         _ => next!(clGetExtensionFunctionAddressForPlatform(pocl(), name)),
     }
 }

@@ -1,6 +1,9 @@
-//! The ways in which real drivers misbehave. A platform's quirks are joined by `+`.
+//! The ways in which real drivers misbehave. A platform's quirks are joined by `+`, and a
+//! [personality](crate::personalities) may stand among them.
 
 use std::sync::LazyLock;
+
+use crate::personalities::{PERSONALITIES, Personality};
 
 macro_rules! quirks {
     ($($(#[$doc:meta])* $quirk:ident $word:literal,)*) => {
@@ -29,6 +32,26 @@ quirks! {
     GlxOnly "glx-only",
     /// As NVIDIA: it imports memory that Vulkan exports. The quirks of wrapping hold for that too.
     External "external",
+    /// As NVIDIA: Vulkan exports semaphores, and GL and OpenCL import them.
+    Semaphores "semaphores",
+    /// It lists semaphores, and fails to import one.
+    NoSemaphoreImport "no-semaphore-import",
+    /// Whatever it lists, kernels see what GL wrote only after a `glFinish`.
+    Unordered "unordered",
+    /// Vulkan requires a dedicated allocation for each object.
+    Dedicated "dedicated",
+    /// GL's driver UUID is not Vulkan's.
+    OtherDriver "other-driver",
+    /// As AMD on Windows: it cannot create a context with the handles of a robust one.
+    NoRobust "no-robust",
+    /// GLX makes a plain context in place of a robust one, which is what the app asks for on Windows.
+    PlainGl "plain-gl",
+    /// As Apple: `clEnqueueFillBuffer` fails unless it is asked for its event.
+    FillNeedsEvent "fill-needs-event",
+    /// As Apple: profiling times are in Mach ticks.
+    MachTicks "mach-ticks",
+    /// As Rusticl: it has no device unless `RUSTICL_ENABLE` is set.
+    OffByDefault "off-by-default",
     /// Its vendor is not GL's.
     Stranger "stranger",
     /// It is a GPU, and far faster than the others.
@@ -39,7 +62,7 @@ quirks! {
     OtherMaker "other-maker",
     /// As ROCm up to 2024: the query fails unless Mesa's own GLX library is in the global scope.
     Rocm "rocm",
-    /// Its platform has the name of Mesa's.
+    /// Its platform has the name of Mesa's, and a queue that profiles stalls at every launch.
     Rusticl "rusticl",
     /// It cannot create a context with GL's handles.
     NoContext "no-context",
@@ -82,19 +105,35 @@ quirks! {
 /// One of the platforms that the double adds. Its address is its `cl_platform_id`.
 pub struct Driver {
     pub description: String,
+    pub personality: Option<&'static Personality>,
     quirks: Vec<Quirk>,
 }
 
 pub static DRIVERS: LazyLock<Vec<Driver>> = LazyLock::new(|| {
     let wanted = std::env::var("OPENCL_DOUBLE").unwrap_or_else(|_| "sound".into());
-    let driver = |words: &str| Driver {
-        description: words.into(),
-        quirks: words.split('+').map(quirk).collect(),
-    };
-    wanted.split(',').map(driver).collect()
+    wanted.split(',').map(Driver::new).collect()
 });
 
+/// For the quirks of GL and Vulkan, which all platforms have in common.
+pub fn any_driver_has(quirk: Quirk) -> bool {
+    DRIVERS.iter().any(|driver| driver.has(quirk))
+}
+
 impl Driver {
+    fn new(words: &str) -> Self {
+        let mut driver = Self { description: words.into(), personality: None, quirks: Vec::new() };
+        for word in words.split('+') {
+            match PERSONALITIES.iter().find(|personality| personality.word == word) {
+                Some(personality) => {
+                    driver.personality = Some(personality);
+                    driver.quirks.extend(personality.quirks);
+                }
+                None => driver.quirks.push(quirk(word)),
+            }
+        }
+        driver
+    }
+
     pub fn has(&self, quirk: Quirk) -> bool {
         self.quirks.contains(&quirk)
     }
