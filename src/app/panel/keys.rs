@@ -26,6 +26,8 @@ const KEYS: &[(Modifiers, Key, Action, &str)] = &[
     (COMMAND, Key::D, Action::Duplicate, "Duplicate the selection"),
     (PLAIN, Key::F2, Action::Rename, "Rename the selection"),
     (PLAIN, Key::Delete, Action::Delete, "Delete the selection"),
+    // A Mac's delete key sends Backspace.
+    (PLAIN, Key::Backspace, Action::Delete, "Delete the selection"),
     (PLAIN, Key::CloseBracket, Action::Refine(2.0), "Double the particle count"),
     (PLAIN, Key::OpenBracket, Action::Refine(0.5), "Halve the particle count"),
     (PLAIN, Key::L, Action::NextStyle, "Next drawing style"),
@@ -33,6 +35,8 @@ const KEYS: &[(Modifiers, Key, Action, &str)] = &[
     (PLAIN, Key::H, Action::TogglePanel, "Hide or show the panel"),
     (PLAIN, Key::S, Action::ToggleSharing, "Show or hide the Sharing view"),
     (PLAIN, Key::M, Action::NextHandoverMode, "Switch the sharing mode"),
+    // macOS keeps F11 for itself.
+    (PLAIN, Key::F, Action::FullScreen, "Full screen"),
     (PLAIN, Key::F11, Action::FullScreen, "Full screen"),
     (PLAIN, Key::Escape, Action::LeaveFullScreen, "Leave full screen"),
     (PLAIN, Key::P, Action::Screenshot, "Screenshot"),
@@ -90,14 +94,14 @@ pub fn pressed(context: &egui::Context) -> Vec<Action> {
     actions
 }
 
-/// Each gesture and key as this system writes it, with what it does.
+/// Each gesture and key as this system writes it, with what it does. Neighbours in the table that
+/// do the same share a line.
 pub fn list(context: &egui::Context) -> Vec<(String, &'static str)> {
-    let keys = KEYS.iter().map(|(modifiers, key, _, help)| {
-        let name = match *modifiers {
-            PLAIN => key.symbol_or_name().to_owned(),
-            _ => context.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)),
-        };
-        (name, *help)
-    });
+    let name = |(modifiers, key, ..): &(Modifiers, Key, Action, &str)| match *modifiers {
+        PLAIN => key.symbol_or_name().to_owned(),
+        _ => context.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)),
+    };
+    let keys = (KEYS.chunk_by(|(.., help), (.., next)| help == next))
+        .map(|alike| (Vec::from_iter(alike.iter().map(name)).join(", "), alike[0].3));
     POINTER.iter().map(|&(gesture, help)| (gesture.to_owned(), help)).chain(keys).collect()
 }

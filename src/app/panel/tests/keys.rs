@@ -43,3 +43,18 @@ fn keys_work_on_a_french_keyboard_and_all_are_listed_in_sight() {
         assert!(corner.x < DEFAULT_SIZE[0] - 40.0 && corner.y < DEFAULT_SIZE[1] - 40.0, "{label}");
     }
 }
+
+#[test]
+fn a_macs_keyboard_can_delete_and_go_full_screen() {
+    let mut panel = panel();
+    for key in [Key::Backspace, Key::Delete, Key::F, Key::F11] {
+        panel.key_press(key);
+    }
+    panel.run_steps(2);
+    let actions = [Action::Delete, Action::Delete, Action::FullScreen, Action::FullScreen];
+    assert_eq!(panel.state().actions, actions);
+
+    panel.state_mut().panel.dialog = Some(Dialog::Keys);
+    panel.run_steps(2);
+    assert!(shows(&panel, "Delete, Backspace") && shows(&panel, "F, F11"));
+}
