@@ -12,6 +12,7 @@ use image::RgbImage;
 
 const NO_FFMPEG: &str = "a video needs ffmpeg, which is not installed or not on the PATH. Install it \
                          (on Debian or Ubuntu: apt install ffmpeg), or render to a folder of frames";
+const NEEDS_H264: &str = "\nA video needs an ffmpeg with an H.264 encoder: libx264 or OpenH264.";
 
 /// Each running ffmpeg process, and the file that it works on.
 static RUNNING: Mutex<Vec<(Weak<Mutex<Child>>, PathBuf)>> = Mutex::new(Vec::new());
@@ -41,9 +42,16 @@ impl Encoder {
         command.arg("-video_size").arg(format!("{width}x{height}"));
         command.arg("-framerate").arg(fps.to_string()).args(["-i", "-"]);
         // Players need an even width and height, and assume BT.709 for video of this size.
-        command.args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709"]);
+        // From ffmpeg 7.1 on, the frames' own colour tags win over the output's options.
+        command.arg("-vf").arg(
+            "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,\
+             setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709",
+        );
         command.args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"]);
-        // libx264 uses -crf. Builds of ffmpeg without it, such as Fedora's, use this bit rate.
+        // This picks libx264, or else the build's next H.264 encoder. Left to itself, a build
+        // without libx264 would write MPEG-4 Part 2, which browsers don't play.
+        command.args(["-c:v", "h264"]);
+        // libx264 uses -crf. Other encoders, such as Fedora's OpenH264, use this bit rate.
         let bits_a_second = 0.3 * f64::from(width) * f64::from(height) * fps;
         command.arg("-b:v").arg(format!("{:.0}", bits_a_second.clamp(1e6, 2e8)));
         command.args(["-pix_fmt", "yuv420p", "-crf", "18", "-movflags", "+faststart", "-f", "mp4"]);
@@ -61,7 +69,8 @@ impl Encoder {
         drop(input);
         let (status, messages) = process.wait()?;
         ensure!(count > 0, "no frame was recorded");
-        ensure!(status.success() && written.is_ok(), "ffmpeg failed ({status}): {messages}");
+        let hint = if messages.contains("encoder") { NEEDS_H264 } else { "" };
+        ensure!(status.success() && written.is_ok(), "ffmpeg failed ({status}): {messages}{hint}");
         File::options().write(true).open(&file)?.sync_all()?;
         // ffmpeg 5 exits with 0 even if the disk fills up while it finishes the file.
         let cause = if messages.is_empty() { "is the disk full?" } else { &messages };
@@ -158,4 +167,30 @@ fn read_text(mut pipe: impl Read) -> String {
     // After a read error, the text so far is still useful.
     let _ = pipe.read_to_end(&mut bytes);
     String::from_utf8_lossy(&bytes).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_video_is_h264_with_bt709_tags_and_keeps_its_colour() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, colour) = (folder.path().join("video"), [200, 60, 30]);
+        let frames = std::iter::repeat_n(RgbImage::from_pixel(63, 35, colour.into()), 3);
+        Encoder::start(&file, [63, 35], 25.0).unwrap().encode(frames).unwrap();
+
+        let mut probe = Command::new("ffprobe");
+        probe.args(["-v", "error", "-of", "csv=p=0", "-show_entries"]);
+        probe.arg("stream=codec_name,width,height,color_space,color_transfer,color_primaries");
+        let tags = String::from_utf8(probe.arg(&file).output().unwrap().stdout).unwrap();
+        assert_eq!(tags.trim(), "h264,64,36,bt709,bt709,bt709");
+
+        let mut decode = ffmpeg();
+        decode.arg("-i").arg(&file).args(["-f", "rawvideo", "-pix_fmt", "rgb24", "-"]);
+        let pixels = decode.output().unwrap().stdout;
+        // With BT.601's matrix on one side, the red would be off by 13.
+        let seen = &pixels[3 * (64 * 16 + 32)..][..3];
+        assert!(seen.iter().zip(colour).all(|(seen, sent)| seen.abs_diff(sent) <= 4), "{seen:?}");
+    }
 }

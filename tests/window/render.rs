@@ -92,6 +92,7 @@ fn a_video_that_is_not_whole_replaces_nothing_whatever_ffmpeg_says() {
     for (script, cause) in [
         (full, "File too large"),
         (cut, "left the video incomplete"),
+        ("echo \"Unknown encoder 'h264'\" >&2; exit 1", "libx264 or OpenH264"),
         (r"printf 'caf\351 closed' >&2; exit 3", "caf\u{fffd} closed"),
     ] {
         let (code, said) = fails(&mut with_encoder(&folder, script, "--seconds 0.05 --size 64x36"));
