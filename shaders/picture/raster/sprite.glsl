@@ -43,7 +43,8 @@ void main() {
     products = vec3(quadric[0][1], quadric[0][2], quadric[1][2]);
 }
 #else
-#ifdef GL_ARB_conservative_depth
+#ifdef CONSERVATIVE_DEPTH
+// The quad lies in front of the ellipsoid, so hidden fragments can still be rejected early.
 layout(depth_greater) out float gl_FragDepth;
 #endif
 

@@ -74,6 +74,24 @@ impl Program {
     /// Joins `files`, each a name and a text, and compiles them once with `VERTEX` defined and once
     /// with `FRAGMENT`. Their `Frame` block must be `frame_bytes` long.
     pub fn build(gl: &Gl, files: &[(&str, &str)], frame_bytes: usize) -> Result<Self> {
+        if uses_conservative_depth(files)
+            && gl.0.supported_extensions().contains("GL_ARB_conservative_depth")
+        {
+            // It only saves time, and a compiler that follows glslang refuses it before GLSL 4.20.
+            match Self::build_after(CONSERVATIVE_DEPTH, gl, files, frame_bytes) {
+                Ok(program) => return Ok(program),
+                Err(error) => tracing::debug!("building without conservative depth: {error}"),
+            }
+        }
+        Self::build_after(PLAIN, gl, files, frame_bytes)
+    }
+
+    fn build_after(
+        preamble: &str,
+        gl: &Gl,
+        files: &[(&str, &str)],
+        frame_bytes: usize,
+    ) -> Result<Self> {
         let context = &gl.0;
         // SAFETY: the context is current.
         unsafe {
@@ -84,7 +102,7 @@ impl Program {
                 [(glow::VERTEX_SHADER, "VERTEX"), (glow::FRAGMENT_SHADER, "FRAGMENT")]
             {
                 let shader = context.create_shader(kind).map_err(Error::msg)?;
-                context.shader_source(shader, &join(stage, files));
+                context.shader_source(shader, &join(preamble, stage, files));
                 context.compile_shader(shader);
                 context.attach_shader(name, shader);
                 // GL keeps an attached shader until its program is deleted.
@@ -139,11 +157,17 @@ impl Drop for Program {
 /// Drivers disagree about `#line`'s file number, so each file has a range of line numbers instead.
 const LINES_PER_FILE: usize = 10_000;
 
-fn join(stage: &str, files: &[(&str, &str)]) -> String {
-    let mut text = format!(
-        "#version 330 core\n#ifdef GL_ARB_conservative_depth\n\
-         #extension GL_ARB_conservative_depth : enable\n#endif\n#define {stage}\n"
-    );
+/// Every program must build with this preamble.
+pub(super) const PLAIN: &str = "#version 330 core";
+pub(super) const CONSERVATIVE_DEPTH: &str =
+    "#version 330 core\n#extension GL_ARB_conservative_depth : enable\n#define CONSERVATIVE_DEPTH";
+
+pub(super) fn uses_conservative_depth(files: &[(&str, &str)]) -> bool {
+    files.iter().any(|(_, text)| text.contains("CONSERVATIVE_DEPTH"))
+}
+
+pub(super) fn join(preamble: &str, stage: &str, files: &[(&str, &str)]) -> String {
+    let mut text = format!("{preamble}\n#define {stage}\n");
     for (index, (_, file)) in files.iter().enumerate() {
         text += &format!("#line {}\n{file}\n", (index + 1) * LINES_PER_FILE + 1);
     }
@@ -151,7 +175,7 @@ fn join(stage: &str, files: &[(&str, &str)]) -> String {
 }
 
 /// Rewrites the places in a compiler's log, `0:20012` or `0(20012)`, as `file:12`.
-fn name_files(log: &str, files: &[(&str, &str)]) -> String {
+pub(super) fn name_files(log: &str, files: &[(&str, &str)]) -> String {
     let rename = |line: &str| {
         let start = ["0:", "0("].iter().filter_map(|mark| line.find(mark)).min()?;
         let rest = &line[start + 2..];

@@ -24,13 +24,20 @@ macro_rules! programs {
                 folder: Option<&std::path::Path>,
             ) -> anyhow::Result<Self> {
                 Ok(Self {$(
-                    $pass: $crate::picture::gl::build_program(gl, folder, &[$((
-                        concat!("picture/", $file, ".glsl"),
-                        include_str!(concat!("../../../shaders/picture/", $file, ".glsl")),
-                    ),)+])?,
+                    $pass: $crate::picture::gl::build_program(gl, folder, programs!(@files $($file)+))?,
                 )+})
             }
+
+            /// The files of each program.
+            #[cfg(test)]
+            pub const FILES: &[&[(&str, &str)]] = &[$(programs!(@files $($file)+),)+];
         }
+    };
+    (@files $($file:literal)+) => {
+        &[$((
+            concat!("picture/", $file, ".glsl"),
+            include_str!(concat!("../../../shaders/picture/", $file, ".glsl")),
+        ),)+]
     };
 }
 pub(crate) use programs;
@@ -44,11 +51,23 @@ pub fn build_program(
     folder: Option<&Path>,
     files: &[(&str, &'static str)],
 ) -> Result<Program> {
-    let mut sources: Vec<(String, Cow<str>)> =
-        vec![("declarations".into(), constants::declarations().into())];
+    let sources = sources(folder, files)?;
+    Program::build(gl, &borrowed(&sources), size_of::<Uniforms>())
+}
+
+type Source = (String, Cow<'static, str>);
+
+fn sources(folder: Option<&Path>, files: &[(&str, &'static str)]) -> Result<Vec<Source>> {
+    let mut sources = vec![("declarations".into(), constants::declarations().into())];
     for &(name, built_in) in [FRAME].iter().chain(files) {
         sources.push(embedded::source(folder, name, built_in)?);
     }
-    let files = Vec::from_iter(sources.iter().map(|(name, text)| (&**name, &**text)));
-    Program::build(gl, &files, size_of::<Uniforms>())
+    Ok(sources)
 }
+
+fn borrowed(sources: &[Source]) -> Vec<(&str, &str)> {
+    sources.iter().map(|(name, text)| (&**name, &**text)).collect()
+}
+
+#[cfg(test)]
+mod tests;
