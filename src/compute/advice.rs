@@ -3,19 +3,38 @@
 const RUSTICL: &str = "Mesa's driver, Rusticl, lists no device until it is switched on: set \
                        RUSTICL_ENABLE=radeonsi for AMD, or iris for Intel.";
 
-/// What to install on this system to get an OpenCL device.
-pub(crate) fn installation_advice() -> String {
-    let release = std::fs::read_to_string("/etc/os-release").unwrap_or_default();
-    advice_for(std::env::consts::OS, &release)
+/// The text of `/etc/os-release`, which names a Linux distribution.
+pub(super) struct OsRelease(pub String);
+
+impl OsRelease {
+    pub fn read() -> Self {
+        Self(std::fs::read_to_string("/etc/os-release").unwrap_or_default())
+    }
+
+    /// Whether it is this distribution, or derives from it.
+    pub fn is(&self, family: &str) -> bool {
+        self.has(|key| key == "ID" || key == "ID_LIKE", family)
+    }
+
+    /// Whether it is the release of Debian or Ubuntu with this code name, or derives from it.
+    pub fn is_release(&self, name: &str) -> bool {
+        self.has(|key| key.ends_with("_CODENAME"), name)
+    }
+
+    fn has(&self, is_key: fn(&str) -> bool, word: &str) -> bool {
+        (self.0.lines().filter_map(|line| line.split_once('=')))
+            .filter(|(key, _)| is_key(key))
+            .any(|(_, words)| words.split(['"', '\'', ' ']).any(|it| it == word))
+    }
 }
 
-fn advice_for(system: &str, os_release: &str) -> String {
-    let families: Vec<&str> = os_release
-        .lines()
-        .filter_map(|line| line.strip_prefix("ID=").or_else(|| line.strip_prefix("ID_LIKE=")))
-        .flat_map(|names| names.trim_matches(['"', '\'']).split_whitespace())
-        .collect();
-    let is = |family| families.contains(&family);
+/// What to install on this system to get an OpenCL device.
+pub(crate) fn installation_advice() -> String {
+    advice_for(std::env::consts::OS, &OsRelease::read())
+}
+
+fn advice_for(system: &str, release: &OsRelease) -> String {
+    let is = |family| release.is(family);
     let (pocl, gpu) = match system {
         "macos" => {
             return "macOS comes with OpenCL, except in most virtual machines. PoCL runs on any \
@@ -26,7 +45,7 @@ fn advice_for(system: &str, os_release: &str) -> String {
         "windows" => ("see https://portablecl.org", "the maker's current graphics driver"),
         _ if is("debian") || is("ubuntu") => (
             "sudo apt install pocl-opencl-icd",
-            "NVIDIA's own driver, intel-opencl-icd, or mesa-opencl-icd for AMD",
+            "NVIDIA's own driver, intel-opencl-icd, or mesa-opencl-icd for AMD and Intel",
         ),
         _ if is("fedora") || is("rhel") => (
             "sudo dnf install pocl ocl-icd",
@@ -48,7 +67,7 @@ fn advice_for(system: &str, os_release: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::advice_for;
+    use super::{OsRelease, advice_for};
 
     #[test]
     fn advice_fits_the_system() {
@@ -61,7 +80,7 @@ mod tests {
             ("windows", "", "graphics driver"),
             ("macos", "", "brew install pocl"),
         ] {
-            let advice = advice_for(system, release);
+            let advice = advice_for(system, &OsRelease(release.into()));
             assert!(advice.contains(command) && advice.contains("PoCL"), "{advice}");
             assert_eq!(advice.contains("RUSTICL_ENABLE=radeonsi"), system == "linux", "{advice}");
         }

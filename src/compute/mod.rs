@@ -46,6 +46,8 @@ mod context;
 mod device;
 mod error;
 mod format;
+#[cfg(feature = "app")]
+mod gpu_driver;
 mod image;
 mod kernel;
 mod memory;
@@ -75,6 +77,8 @@ pub use source::Source;
 pub(crate) use advice::installation_advice;
 pub(crate) use cl;
 pub(crate) use error::Doing;
+#[cfg(feature = "app")]
+pub(crate) use gpu_driver::{GpuDriver, gpu_driver_advice};
 pub(crate) use memory::Memory;
 pub(crate) use platform::Platform;
 pub(crate) use runtime::runtime;

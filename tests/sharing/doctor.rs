@@ -134,6 +134,35 @@ fn with_no_opencl_it_says_what_to_install() {
 }
 
 #[test]
+fn it_names_the_driver_that_the_gpu_of_opengl_lacks() {
+    let rig = Rig::new("sound");
+    let doctor = |gl_vendor: &str, flags: &[&str]| {
+        let mut doctor = rig.plain_command(MILLRACE);
+        // Mesa gives this as GL_VENDOR, and the loader sees PoCL alone.
+        doctor.env("force_gl_vendor", gl_vendor);
+        doctor.env("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd");
+        doctor.arg("doctor").args(flags);
+        doctor
+    };
+    let (text, _) = expect_exit(&mut doctor("Intel", &[]), 0);
+    assert_says(&text, &["OpenGL is on Intel's GPU, but OpenCL is not", "Millrace will use"]);
+    assert!(!text.contains("runs as it is"), "{text}");
+
+    let json = |command: &mut Command, code| -> Value {
+        serde_json::from_str(&expect_exit(command, code).0).unwrap()
+    };
+    let in_software = json(&mut doctor("Mesa", &["--quick", "--json"]), 0);
+    assert_eq!(in_software["gl"]["vendor"], "Mesa");
+    let untried = &device(&in_software, 0)["sharing"];
+    assert!(in_software["gpu_driver"].is_null() && untried.is_null(), "{in_software}");
+
+    let mut without_opencl = doctor("NVIDIA Corporation", &["--quick", "--json"]);
+    let diagnosis = json(without_opencl.env("OCL_ICD_VENDORS", rig.folder.path()), 1);
+    assert_says(&diagnosis["gpu_driver"]["advice"], &["NVIDIA's GPU"]);
+    assert_eq!(diagnosis["advice"][0], diagnosis["gpu_driver"]["advice"]);
+}
+
+#[test]
 fn the_program_does_not_link_opencl_and_so_starts_without_a_loader() {
     let (libraries, _) = expect_exit(Command::new("ldd").arg(MILLRACE), 0);
     assert!(libraries.contains("libc.so") && !libraries.contains("OpenCL"), "{libraries}");

@@ -1,15 +1,15 @@
 //! The doctor's advice on what to do next, derived from its diagnosis.
 
 use super::diagnosis::Diagnosis;
-use crate::compute::installation_advice;
+use crate::compute::{Vendor, installation_advice};
 use crate::display::USE_GLX;
-use crate::picture::is_software;
 
 pub fn after(diagnosis: &Diagnosis) -> Vec<String> {
     let mut advice = Vec::new();
     if !diagnosis.left_out.is_empty() {
         advice.push("Update or remove the drivers that crash as they load.".into());
     }
+    advice.extend(diagnosis.gpu_driver.iter().map(|driver| driver.advice.clone()));
     if !diagnosis.devices().any(|device| device.usable) {
         advice.push(format!("Install an OpenCL driver. {}", installation_advice()));
     }
@@ -54,8 +54,7 @@ fn on_gl(diagnosis: &Diagnosis) -> Option<String> {
 
 fn on_choice(diagnosis: &Diagnosis) -> Option<String> {
     let (gl, choice) = (diagnosis.gl.as_ref()?, diagnosis.choice.as_ref()?);
-    let in_software = is_software(&gl.renderer);
-    let has_gpu = diagnosis.devices().any(|device| device.usable && device.kind == "gpu");
+    let in_software = Vendor::of_gpu(&gl.vendor).is_none();
     let sharer =
         diagnosis.devices().find(|device| device.sharing.as_ref().is_some_and(|it| it.shares));
     Some(match sharer {
@@ -63,10 +62,11 @@ fn on_choice(diagnosis: &Diagnosis) -> Option<String> {
         Some(device) => {
             format!("To share with {}, pass `--device {} --sharing shared`.", device.name, device.index)
         }
+        None if diagnosis.gpu_driver.is_some() => return None,
         None if gl.display != "none" && choice.reason.as_ref().is_some_and(|why| why.contains(USE_GLX)) => {
             format!("To share, {USE_GLX}.")
         }
-        None if in_software && has_gpu => {
+        None if in_software && diagnosis.has_gpu() => {
             "OpenGL runs in software, which nothing shares with. Install the GPU's graphics driver, \
              or use its own display."
                 .into()
@@ -75,9 +75,6 @@ fn on_choice(diagnosis: &Diagnosis) -> Option<String> {
             "Without a GPU nothing shares, and copying costs little beside drawing in software. \
              Millrace runs as it is."
                 .into()
-        }
-        None if !has_gpu => {
-            format!("Install the OpenCL driver for {}. {}", gl.renderer, installation_advice())
         }
         None => "Millrace runs as it is, by copying. Each device's reason above says what keeps it \
                  from sharing, and docs/sharing.md has a table of cures."

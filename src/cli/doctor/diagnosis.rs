@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::compute::GpuDriver;
 use crate::display::probe::{
     self, DeviceFacts, Examination, Failure, GlFacts, Pairing, PlatformFacts, Quarantine, Question,
     Setup, Step, Target,
@@ -24,12 +25,23 @@ pub struct Diagnosis {
     /// What the app would do with these flags.
     pub choice: Option<Pairing>,
     pub choice_error: Option<String>,
+    /// The driver to install, if GL is on a GPU and OpenCL has none.
+    pub gpu_driver: Option<GpuDriver>,
     pub advice: Vec<String>,
 }
 
 impl Diagnosis {
     pub fn devices(&self) -> impl Iterator<Item = &DeviceFacts> {
         self.platforms.iter().flat_map(|platform| &platform.devices)
+    }
+
+    pub fn has_gpu(&self) -> bool {
+        self.devices().any(|device| device.usable && device.kind == "gpu")
+    }
+
+    pub fn missing_gpu_driver(&self) -> Option<GpuDriver> {
+        let gl = self.gl.as_ref().filter(|_| !self.has_gpu())?;
+        GpuDriver::for_gl(&gl.vendor, self.platforms.iter().any(|it| it.name == "rusticl"))
     }
 
     pub fn list_platforms(&mut self) -> Option<Quarantine> {

@@ -21,6 +21,9 @@ pub struct Arguments {
     /// List the OpenCL devices, and leave OpenGL and sharing alone
     #[arg(long)]
     no_gl: bool,
+    /// List OpenGL, the devices and any missing driver, and leave sharing alone
+    #[arg(long)]
+    quick: bool,
     /// The device to ask for in the end: INDEX, NAME, VENDOR, gpu, cpu or accelerator
     #[arg(long)]
     device: Option<String>,
@@ -40,7 +43,8 @@ pub fn run(arguments: Arguments, verbose: bool) -> Result<()> {
         let options = crate::display::prefer_sharing(arguments.gl, arguments.device.as_deref());
         Setup { target: Target::Window, options, device: arguments.device }
     });
-    let setup = setup.and_then(|setup| diagnosis.open_gl(setup));
+    let setup = setup.and_then(|setup| diagnosis.open_gl(setup)).filter(|_| !arguments.quick);
+    diagnosis.gpu_driver = diagnosis.missing_gpu_driver();
 
     let devices = diagnosis.platforms.iter_mut().flat_map(|platform| &mut platform.devices);
     for device in devices.filter(|device| device.usable) {
