@@ -14,7 +14,7 @@ use glutin_winit::GlWindow as _;
 use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoop;
 use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawWindowHandle};
-use winit::window::{Window, WindowAttributes};
+use winit::window::{Icon, Window, WindowAttributes};
 
 use super::options::word;
 use super::{GlApi, context};
@@ -37,7 +37,7 @@ impl GlWindow {
         vsync: bool,
     ) -> Result<(EventLoop<T>, Self)> {
         let events = event_loop(api)?;
-        let (window, config) = create_window(&events, attributes, api)?;
+        let (window, config) = create_window(&events, identified(attributes), api)?;
         let display = config.display();
         let context = context::create(&config, Some(window.window_handle()?.as_raw()))?;
         let attributes = window.build_surface_attributes(Default::default())?;
@@ -124,6 +124,27 @@ impl GlWindow {
             && unsafe { std::mem::transmute::<*const std::ffi::c_void, Status>(address)() }
                 != glow::NO_ERROR
     }
+}
+
+/// Adds the icon, and the name by which a Linux desktop finds `millrace.desktop`.
+fn identified(attributes: WindowAttributes) -> WindowAttributes {
+    // Wayland's app id and X11's class are one setting.
+    #[cfg(not(any(windows, target_os = "macos")))]
+    let attributes =
+        winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "millrace", "millrace");
+    let icon = attributes.visible.then(icon).flatten();
+    #[cfg(windows)]
+    let attributes = winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(
+        attributes,
+        icon.clone(),
+    );
+    attributes.with_window_icon(icon)
+}
+
+fn icon() -> Option<Icon> {
+    const SIDE: u32 = 128;
+    let picture = image::load_from_memory(include_bytes!("../../assets/icon.png")).ok()?;
+    Icon::from_rgba(picture.thumbnail_exact(SIDE, SIDE).into_rgba8().into_raw(), SIDE, SIDE).ok()
 }
 
 fn event_loop<T>(api: GlApi) -> Result<EventLoop<T>> {
@@ -221,4 +242,14 @@ fn configure<T>(
         (!config.hardware_accelerated(), config.num_samples(), see_through)
     });
     plainest.context(NO_GL)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_that_is_shown_has_the_icon() {
+        assert!(identified(WindowAttributes::default()).window_icon.is_some());
+    }
 }
