@@ -44,7 +44,8 @@ fn advice_for(system: &str, release: &OsRelease) -> String {
         }
         "windows" => ("see https://portablecl.org", "the maker's current graphics driver"),
         _ if is("debian") || is("ubuntu") => (
-            "sudo apt install pocl-opencl-icd",
+            // PoCL's package does not depend on the loader.
+            "sudo apt install pocl-opencl-icd ocl-icd-libopencl1",
             "NVIDIA's own driver, intel-opencl-icd, or mesa-opencl-icd for AMD and Intel",
         ),
         _ if is("fedora") || is("rhel") => (
@@ -73,6 +74,7 @@ mod tests {
     fn advice_fits_the_system() {
         for (system, release, command) in [
             ("linux", "ID=linuxmint\nID_LIKE=\"ubuntu debian\"", "apt install pocl-opencl-icd"),
+            ("linux", "ID=debian", "ocl-icd-libopencl1"),
             ("linux", "NAME=Fedora\nID=fedora", "dnf install pocl"),
             ("linux", "ID=manjaro\nID_LIKE=arch", "pacman -S pocl"),
             ("linux", "ID=\"opensuse-leap\"\nID_LIKE=\"suse opensuse\"", "zypper install pocl"),

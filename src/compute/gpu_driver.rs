@@ -108,7 +108,7 @@ impl GpuDriver {
     }
 }
 
-/// A distribution's packages of OpenCL drivers.
+/// A distribution's packages of OpenCL drivers, with the loader where they may not depend on it.
 struct Packages {
     manager: &'static str,
     nvidia: Option<String>,
@@ -125,7 +125,8 @@ impl Packages {
         let has_old_mesa = is_any(&["buster", "bullseye", "bookworm", "bionic", "focal", "jammy"]);
         let apt_rusticl = (!has_old_mesa).then_some("mesa-opencl-icd");
         let (manager, nvidia, intel, rusticl) = if release.is("ubuntu") {
-            let nvidia = branch().map(|branch| format!("libnvidia-compute-{branch}"));
+            let nvidia =
+                branch().map(|branch| format!("libnvidia-compute-{branch} ocl-icd-libopencl1"));
             ("apt install", nvidia, Some("intel-opencl-icd"), apt_rusticl)
         } else if release.is("debian") {
             // Debian 13 has dropped Intel's own driver.
@@ -136,7 +137,12 @@ impl Packages {
             ("dnf install", nvidia, Some("intel-compute-runtime"), Some("mesa-libOpenCL"))
         } else if release.is("arch") {
             let nvidia = Some("opencl-nvidia".into());
-            ("pacman -S", nvidia, Some("intel-compute-runtime"), Some("opencl-mesa"))
+            (
+                "pacman -S --needed ocl-icd",
+                nvidia,
+                Some("intel-compute-runtime"),
+                Some("opencl-mesa"),
+            )
         } else if release.is("suse") {
             let is_g06 = branch().is_some_and(|branch| (500..590).contains(&branch));
             let nvidia = is_g06.then(|| "nvidia-compute-G06".into());
@@ -171,10 +177,10 @@ mod tests {
             (DEBIAN_13, Intel, "apt install mesa-opencl-icd", Some("iris")),
             (DEBIAN_13, Amd, "apt install mesa-opencl-icd", Some("radeonsi")),
             (DEBIAN_13, Nvidia, "apt install nvidia-opencl-icd", None),
-            (MINT_21, Nvidia, "apt install libnvidia-compute-580", None),
+            (MINT_21, Nvidia, "apt install libnvidia-compute-580 ocl-icd-libopencl1", None),
             (UBUNTU_24, Intel, "apt install intel-opencl-icd", None),
             ("ID=fedora", Amd, "dnf install mesa-libOpenCL", Some("radeonsi")),
-            ("ID=manjaro\nID_LIKE=arch", Nvidia, "pacman -S opencl-nvidia", None),
+            ("ID=manjaro\nID_LIKE=arch", Nvidia, "pacman -S --needed ocl-icd opencl-nvidia", None),
             (SUSE, Nvidia, "zypper install nvidia-compute-G06", None),
         ] {
             let driver = GpuDriver::on(maker, &linux(release)).unwrap();
