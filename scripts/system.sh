@@ -18,6 +18,7 @@ NEEDS_TO_RUN=(
 )
 NEEDS_FOR_XVFB=(program:Xvfb:xvfb program:xvfb-run:xvfb program:xauth:xauth)
 NEED_POCL='file:/etc/OpenCL/vendors/pocl*.icd:pocl-opencl-icd'
+NEED_VENV='file:/usr/lib*/python3*/ensurepip:python3-venv'
 
 say() { echo "$*" >&2; }
 
@@ -52,15 +53,15 @@ provide() {
         say "Debian has them in: ${packages[*]}. Install your system's equivalents if what follows fails."
         return
     fi
-    local root=()
+    local as_root=()
     if [ "$(id -u)" != 0 ]; then
         command -v sudo >/dev/null || die "as root, run: apt-get install ${packages[*]}"
-        root=(sudo)
+        as_root=(sudo)
     fi
     say "Installing the missing packages: ${packages[*]}"
     # One broken source should not stop an installation from the others.
-    "${root[@]}" apt-get update -qq >&2 || true
-    "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
         -o DPkg::Lock::Timeout=300 "${packages[@]}" >/dev/null
 }
 
@@ -68,6 +69,33 @@ require_rust() {
     PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
     command -v cargo >/dev/null ||
         die "Rust $(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml) or later is needed: see https://rustup.rs"
+}
+
+# Whether Rust has its standard library for each of these targets.
+has_std() {
+    local target
+    for target; do
+        [ -d "$(rustc --print target-libdir --target "$target")" ] || return 1
+    done
+}
+
+# Installs these packages from conda-forge in a folder, unless it has them already.
+provide_conda() {
+    local folder=$1
+    shift
+    [ "$(cat "$folder/provided" 2>/dev/null)" = "$*" ] && return
+    command -v micromamba >/dev/null || die "micromamba is needed, to get $* from conda-forge"
+    say "Installing $* from conda-forge, in $folder"
+    micromamba create -q -y -p "$folder" -c conda-forge "$@" >&2
+    echo "$*" >"$folder/provided"
+}
+
+# Makes a folder a Python environment with the packages that a requirements file lists.
+provide_python() {
+    cmp -s "$2" "$1/requirements.txt" && return
+    python3 -m venv --clear "$1"
+    "$1/bin/pip" install --quiet --disable-pip-version-check --requirement "$2"
+    cp "$2" "$1/requirements.txt"
 }
 
 # Runs a command on a virtual display of its own.
