@@ -4,6 +4,8 @@
 // water. So a particle's volume is 1.
 
 #define INLINE static inline __attribute__((always_inline))
+// A GPU's compiler inlines every other function. For a large one with many callers, that takes many seconds.
+#define NOINLINE static __attribute__((noinline))
 
 // Unlike `fmax` it makes no promise about NaN, and so is one instruction everywhere.
 INLINE float larger(float a, float b) {

@@ -15,7 +15,7 @@
 #define CONTRACTION 0.611f
 
 // The signed distance to the union of some solids. A hollow one counts as full.
-static float4 union_sdf(ulong set, global const Solid* solids, global const float* fields, float3 point) {
+NOINLINE float4 union_sdf(ulong set, global const Solid* solids, global const float* fields, float3 point) {
     float4 nearest = (float4)(0.0f, 0.0f, 0.0f, FLT_MAX);
     FOR_SOLIDS_IN(set, s) {
         float4 surface = filled_sdf(solids + s, fields, to_own_frame(solids[s].origin, solids[s].rotation, point));
@@ -107,8 +107,8 @@ INLINE float crossing_of_shell(global const Solid* solids, uint s, global const 
 
 // Where a line between two points passes through one of some solids, and in y which one. Where thin solids
 // meet, it can pass through their union and only clip each.
-static float2 first_crossing(ulong near, global const Solid* solids, global const float* fields, float3 from,
-                             float3 to) {
+NOINLINE float2 first_crossing(ulong near, global const Solid* solids, global const float* fields, float3 from,
+                               float3 to) {
     ulong full = 0;
     int thin = NO_SOLID;
     FOR_SOLIDS_IN(near, s) {

@@ -64,8 +64,8 @@ INLINE float fraction_in_solid(global const Solid* solid, global const float* fi
 
 // The same for several solids, and in y the one that takes most. Shares add up, so that solids which abut
 // leave no crack.
-static float2 solid_fraction(ulong near, global const Solid* solids, global const float* fields, float3 middle,
-                             float3 size) {
+NOINLINE float2 solid_fraction(ulong near, global const Solid* solids, global const float* fields, float3 middle,
+                               float3 size) {
     float sum = 0.0f, most = 0.0f, owner = NO_SOLID;
     FOR_SOLIDS_IN(near, s) {
         bool is_near = is_within(solids + s, middle, 1.0f);

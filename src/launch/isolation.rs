@@ -12,7 +12,7 @@ pub fn barrier(ours: &[Source]) -> Source {
             return Some(format!("#undef {}\n", rest.split(is_separator).next()?));
         }
         let name = match line.split(' ').next()? {
-            "INLINE" | "static" | "kernel" => last_word(line.split_once('(')?.0),
+            "INLINE" | "NOINLINE" | "static" | "kernel" => last_word(line.split_once('(')?.0),
             "constant" => last_word(line.split(['[', '=']).next()?.trim_end()),
             "}" | "typedef" => last_word(line.strip_suffix(';')?),
             _ => None,
