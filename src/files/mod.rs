@@ -1,4 +1,5 @@
 //! Reading and writing users' files, whatever they hold.
 
 pub mod atomic;
+pub mod cache;
 pub mod input;

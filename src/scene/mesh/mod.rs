@@ -1,6 +1,7 @@
 //! Triangle meshes: reading and scaling them, and deriving the distance fields, moments and
 //! collision shapes that the solvers need.
 
+mod cached_field;
 mod collider;
 mod field;
 mod holes;
@@ -178,7 +179,7 @@ impl Mesh {
         let field = alike.unwrap_or_else(|| {
             let [closed, sheets] = self.faces(detail.is_volume);
             let began = Instant::now();
-            let field = voxelize::field_of(&self.vertices, [&closed, &sheets], resolution);
+            let field = cached_field::get(&self.vertices, [&closed, &sheets], resolution);
             let (name, cell) = (&self.model.name, field.cell);
             tracing::debug!("{name} took {:.2?} for cells of {cell:.4} m", began.elapsed());
             field.into()
