@@ -2,7 +2,7 @@
 
 use clap::{ArgAction, Parser, Subcommand};
 
-use super::{bench, doctor, import, render, run, scenes, validate, window};
+use super::{bench, build_worker, doctor, import, render, run, scenes, validate, window};
 use crate::display::probe;
 
 const EXAMPLES: &str = "\
@@ -50,4 +50,6 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     #[command(name = probe::SUBCOMMAND, hide = true)]
     Probe { question: String },
+    #[command(name = build_worker::SUBCOMMAND, hide = true)]
+    BuildWorker { device: usize },
 }

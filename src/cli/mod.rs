@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand.
 
 mod bench;
+mod build_worker;
 mod commands;
 mod doctor;
 mod failures;
@@ -24,6 +25,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 
 use crate::display::probe;
+use crate::files::cache::Cache;
 use commands::{Cli, Command};
 use outcome::{is_wrong_call, print};
 
@@ -33,10 +35,26 @@ pub fn main() -> ExitCode {
     probe::remember_drivers();
     let cli = parsing::parse();
     logging::start(cli.verbose, cli.quiet);
-    let outcome = match cli.command {
+    let Err(error) = run(cli) else { return ExitCode::SUCCESS };
+    // If standard error is closed too, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::from(if is_wrong_call(&error) { 2 } else { 1 })
+}
+
+fn run(cli: Cli) -> Result<()> {
+    if let Some(folder) = dirs::cache_dir() {
+        Cache::open(folder.join("millrace").join("builds"));
+    }
+    // Workers would disturb the times that `bench` measures.
+    let _workers = match cli.command {
+        Some(Command::Bench(_) | Command::BuildWorker { .. }) => None,
+        _ => Some(build_worker::enable(cli.command.is_none() && cli.window.is_live())?),
+    };
+    match cli.command {
         None => window::run(cli.window),
         Some(Command::Doctor(arguments)) => doctor::run(arguments, cli.verbose > 0),
         Some(Command::Probe { question }) => probe::serve(&question),
+        Some(Command::BuildWorker { device }) => build_worker::run(device),
         Some(Command::Run(arguments)) => run::run(*arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Scenes(arguments)) => scenes::run(arguments),
@@ -44,11 +62,7 @@ pub fn main() -> ExitCode {
         Some(Command::Validate(arguments)) => validate::run(arguments),
         Some(Command::Import(arguments)) => import::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),
-    };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    // If standard error is closed too, there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "error: {error:#}");
-    ExitCode::from(if is_wrong_call(&error) { 2 } else { 1 })
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<()> {

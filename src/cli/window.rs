@@ -40,6 +40,13 @@ pub struct Arguments {
     gl: GlOptions,
 }
 
+impl Arguments {
+    /// Whether a person is watching, and may switch anything on.
+    pub fn is_live(&self) -> bool {
+        self.frames.is_none()
+    }
+}
+
 pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments {
         scene,

@@ -113,6 +113,17 @@ impl<T: Pod> Sealed for Value<T> {
     }
 }
 
+/// A value whose type is known only at run time.
+#[cfg(feature = "sim")]
+pub(crate) struct Bytes(pub Vec<u8>);
+
+#[cfg(feature = "sim")]
+impl Sealed for Bytes {
+    fn given(&self) -> ArgumentKind<'_> {
+        ArgumentKind::Value(&self.0)
+    }
+}
+
 // `f64` is left out, so that a literal such as `&1.0` is inferred as `f32`.
 macro_rules! scalar_arguments {
     ($($scalar:ty => $kind:ident),*) => {$(

@@ -75,6 +75,8 @@ pub use source::Source;
 
 #[cfg(feature = "sim")]
 pub(crate) use advice::installation_advice;
+#[cfg(feature = "sim")]
+pub(crate) use argument::Bytes;
 pub(crate) use cl;
 pub(crate) use error::Doing;
 #[cfg(feature = "app")]

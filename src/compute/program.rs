@@ -9,6 +9,8 @@ use opencl3::types::cl_program;
 use super::error::log_failed_release;
 use super::{Context, Doing, Error, Kernel, Result, Source, source};
 
+const BUILDING: &str = "building the kernels";
+
 /// A built program.
 #[derive(Debug)]
 pub struct Program {
@@ -24,18 +26,43 @@ unsafe impl Sync for Program {}
 impl Program {
     /// Compiles the sources, in order, as one unit of OpenCL C 1.2. `options` go to the compiler.
     pub fn build(context: &Context, sources: &[Source], options: &str) -> Result<Self> {
-        const DOING: &str = "building the kernels";
         let text = source::join(sources);
+        let handle = cl3::program::create_program_with_source(context.as_raw(), &[&text])
+            .doing("clCreateProgramWithSource", BUILDING)?;
+        Self { handle, context: context.clone() }.finish_building(sources, options)
+    }
+
+    /// Loads what [`binary`](Self::binary) gave for the same device and driver.
+    #[cfg(feature = "sim")]
+    pub(crate) fn from_binary(context: &Context, binary: &[u8], options: &str) -> Result<Self> {
+        let devices = [context.device().as_raw()];
+        // SAFETY: the device is the context's own.
+        let handle = unsafe {
+            cl3::program::create_program_with_binary(context.as_raw(), &devices, &[binary])
+        }
+        .doing("clCreateProgramWithBinary", BUILDING)?;
+        Self { handle, context: context.clone() }.finish_building(&[], options)
+    }
+
+    /// The compiled program, in the driver's own format.
+    #[cfg(feature = "sim")]
+    pub(crate) fn binary(&self) -> Result<Vec<u8>> {
+        let binaries =
+            cl3::program::get_program_info(self.handle, cl3::program::CL_PROGRAM_BINARIES)
+                .doing("clGetProgramInfo", "reading a program's binary")?;
+        // Apple's shared context has every device, and only the one that was built for has a binary.
+        let binary = binaries.to_vec_vec_uchar().into_iter().find(|binary| !binary.is_empty());
+        binary.ok_or_else(|| Error::Refused("the driver gives no binaries".into()))
+    }
+
+    fn finish_building(self, sources: &[Source], options: &str) -> Result<Self> {
+        let (handle, device) = (self.handle, self.context.device());
         // With OpenCL C 1.2, PoCL 7 declares the image functions only if this macro is defined.
-        let needs_images_macro = context.device().platform.is_pocl() && context.device().has_images;
+        let needs_images_macro = device.platform.is_pocl() && device.has_images;
         let images = if needs_images_macro { "-D__opencl_c_images=1" } else { "" };
         // `-cl-kernel-arg-info` keeps the parameters' types, which each launch checks.
         let options = c_string(&format!("-cl-std=CL1.2 -cl-kernel-arg-info {images} {options}"))?;
-        let handle = cl3::program::create_program_with_source(context.as_raw(), &[&text])
-            .doing("clCreateProgramWithSource", DOING)?;
-        let program = Self { handle, context: context.clone() };
-
-        let device = context.device().handle.id();
+        let device = device.handle.id();
         match cl3::program::build_program(handle, &[device], &options, None, std::ptr::null_mut()) {
             Err(CL_BUILD_PROGRAM_FAILURE) => {
                 let log =
@@ -43,7 +70,7 @@ impl Program {
                         .doing("clGetProgramBuildInfo", "reading the compiler's log")?;
                 Err(Error::Build { log: source::relocate(&String::from(log), sources) })
             }
-            built => built.doing("clBuildProgram", DOING).map(|()| program),
+            built => built.doing("clBuildProgram", BUILDING).map(|()| self),
         }
     }
 

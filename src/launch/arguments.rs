@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::types::DeviceType;
 use crate::compute::{Argument, Buffer, Image, Value};
 
@@ -29,8 +31,15 @@ impl fmt::Display for Stage {
 pub trait Parameter {
     fn bind<'a>(&'a self, arguments: &mut Vec<&'a dyn Argument>);
 
-    /// Appends its declaration in OpenCL C, such as `float4* position`.
-    fn declare(name: &str, parameters: &mut Vec<String>);
+    /// Appends its declaration in OpenCL C, such as `float4* position`, and its kind.
+    fn declare(name: &str, parameters: &mut Vec<(String, Kind)>);
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Kind {
+    Value { bytes: usize },
+    Buffer,
+    Image,
 }
 
 impl<T: DeviceType> Parameter for T {
@@ -38,8 +47,8 @@ impl<T: DeviceType> Parameter for T {
         arguments.push(Value::from_ref(self));
     }
 
-    fn declare(name: &str, parameters: &mut Vec<String>) {
-        parameters.push(format!("{} {name}", T::NAME));
+    fn declare(name: &str, parameters: &mut Vec<(String, Kind)>) {
+        parameters.push((format!("{} {name}", T::NAME), Kind::Value { bytes: size_of::<T>() }));
     }
 }
 
@@ -48,8 +57,8 @@ impl<T: DeviceType> Parameter for Buffer<T> {
         arguments.push(self);
     }
 
-    fn declare(name: &str, parameters: &mut Vec<String>) {
-        parameters.push(format!("{}* {name}", T::NAME));
+    fn declare(name: &str, parameters: &mut Vec<(String, Kind)>) {
+        parameters.push((format!("{}* {name}", T::NAME), Kind::Buffer));
     }
 }
 
@@ -58,8 +67,8 @@ impl Parameter for Image {
         arguments.push(self);
     }
 
-    fn declare(name: &str, parameters: &mut Vec<String>) {
-        parameters.push(format!("image2d_t {name}"));
+    fn declare(name: &str, parameters: &mut Vec<(String, Kind)>) {
+        parameters.push((format!("image2d_t {name}"), Kind::Image));
     }
 }
 
@@ -72,8 +81,17 @@ pub trait Launch: Parameter {
 pub struct Signature {
     pub name: &'static str,
     pub stage: Stage,
-    #[cfg_attr(not(test), expect(dead_code, reason = "a test holds it against the driver's"))]
-    pub declare: fn(&str, &mut Vec<String>),
+    /// Whether most scenes start without it, so that its build can wait.
+    pub is_deferred: bool,
+    pub declare: fn(&str, &mut Vec<(String, Kind)>),
+}
+
+impl Signature {
+    pub fn parameters(&self) -> Vec<(String, Kind)> {
+        let mut parameters = Vec::new();
+        (self.declare)(self.name, &mut parameters);
+        parameters
+    }
 }
 
 /// In the two macros below, `[T]` is a buffer of `T`, `{Image}` an image, `(Name)` a group, and
@@ -102,7 +120,7 @@ macro_rules! arguments {
                 $(self.$field.bind(arguments);)*
             }
 
-            fn declare(_: &str, parameters: &mut Vec<String>) {
+            fn declare(_: &str, parameters: &mut Vec<(String, $crate::launch::Kind)>) {
                 $(<$crate::launch::parameter!(kind $type)>::declare(stringify!($field), parameters);)*
             }
         }
@@ -111,11 +129,12 @@ macro_rules! arguments {
 pub(crate) use arguments;
 
 /// Declares a [`Module`](super::Module): its files, and a struct for each of their kernels. The
-/// struct has the kernel's own name, so one search finds both.
+/// struct has the kernel's own name, so one search finds both. `#[deferred]` marks a kernel that
+/// most scenes start without: see [`Signature::is_deferred`].
 macro_rules! kernels {
     (
         $module:ident in $($file:literal),+;
-        $($stage:ident $name:ident { $($field:ident: $type:tt),* $(,)? })*
+        $($(#[$deferred:ident])? $stage:ident $name:ident { $($field:ident: $type:tt),* $(,)? })*
     ) => {
         pub const $module: $crate::launch::Module = $crate::launch::Module {
             files: &[$($file),+],
@@ -131,6 +150,7 @@ macro_rules! kernels {
                 const SIGNATURE: $crate::launch::Signature = $crate::launch::Signature {
                     name: stringify!($name),
                     stage: $crate::launch::Stage::$stage,
+                    is_deferred: matches!(concat!($(stringify!($deferred))?).as_bytes(), b"deferred"),
                     declare: <Self as $crate::launch::Parameter>::declare,
                 };
             }

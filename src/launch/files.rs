@@ -25,7 +25,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "particles": "advect" "audit" "dye" "moment" "snapshot" "sort" "vertices";
     "picture": "mesher";
     "picture/overlay": "arrows";
-    "picture/prepare": "diffuse" "grid" "ranges" "visible" "volume";
+    "picture/prepare": "diffuse" "grid" "neighbours" "ranges" "visible" "volume";
     "picture/raster": "handover";
     "picture/surface": "bodies" "bulk" "lattice" "sheets";
     "picture/traced": "bloom" "bubbles" "camera" "noise" "resolve" "shading" "sky" "spray" "sunlight"

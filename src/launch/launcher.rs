@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::compute::Result;
 
 use super::arguments::{Launch, Stage};
-use super::program::Kernels;
+use super::kernel_set::Kernels;
 use crate::compute::Queue;
 
 pub struct Launcher {
@@ -30,7 +30,7 @@ impl Launcher {
         let mut stages = BTreeMap::<Stage, Duration>::new();
         for (name, duration) in self.queue.stop_timing()? {
             tracing::trace!("{name} took {duration:?}");
-            *stages.entry(self.kernels.by_name[&*name].0.stage).or_default() += duration;
+            *stages.entry(self.kernels.by_name[&*name].signature.stage).or_default() += duration;
         }
         Ok(stages.into_iter().collect())
     }

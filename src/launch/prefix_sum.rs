@@ -3,8 +3,8 @@
 use crate::compute::Result;
 
 use super::arguments::kernels;
+use super::kernel_set::Kernels;
 use super::launcher::Launcher;
-use super::program::Kernels;
 use crate::compute::{Buffer, Queue};
 
 kernels! {

@@ -3,16 +3,20 @@ use std::path::Path;
 use opencl3::kernel::{CL_KERNEL_ARG_NAME, CL_KERNEL_ARG_TYPE_NAME, CL_KERNEL_NUM_ARGS};
 
 use super::files::FILES;
+use super::job::WarmUp;
+use super::kernel_set::Kernels;
 use super::launcher::Launcher;
+use super::part::{Part, Pipeline};
 use super::prefix_sum::{PREFIX_SUM, PrefixSum};
-use super::program::{Kernels, Recipe};
+use super::recipe::Recipe;
 use crate::compute::{Context, Device, Queue};
 
 /// Holds each kernel's arguments, as Rust declares them, against what the driver compiled.
 pub fn assert_arguments_match(context: &Context, recipe: Recipe) {
-    let kernels = Kernels::build_with(context, recipe, "-cl-kernel-arg-info").unwrap();
+    let kernels = Kernels::build(context, recipe).unwrap();
     assert!(!kernels.by_name.is_empty());
-    for (name, (signature, kernel)) in &kernels.by_name {
+    for (name, entry) in &kernels.by_name {
+        let kernel = entry.kernel().unwrap();
         let count = cl3::kernel::get_kernel_info(kernel.as_raw(), CL_KERNEL_NUM_ARGS).unwrap();
         let compiled = (0..count.to_uint()).map(|index| {
             [CL_KERNEL_ARG_TYPE_NAME, CL_KERNEL_ARG_NAME]
@@ -20,9 +24,20 @@ pub fn assert_arguments_match(context: &Context, recipe: Recipe) {
                 .map(String::from)
                 .join(" ")
         });
-        let mut declared = Vec::new();
-        (signature.declare)(name, &mut declared);
+        let declared =
+            Vec::from_iter(entry.signature.parameters().into_iter().map(|(text, _)| text));
         assert_eq!(declared, Vec::from_iter(compiled), "the arguments of `{name}`");
+    }
+}
+
+/// Launches each kernel as a build worker does. A kernel that doesn't end with zeros for arguments
+/// hangs here, and under Oclgrind one that leaves its buffers is logged.
+pub fn warm_up_all(context: &Context, recipe: &Recipe) {
+    let queue = Queue::new(context).unwrap();
+    for part in Part::split(Pipeline::AtLaunch, context, recipe, recipe.group, false) {
+        for signature in &part.kernels {
+            WarmUp::of(signature, recipe.group).run(&queue, part.program().unwrap()).unwrap();
+        }
     }
 }
 

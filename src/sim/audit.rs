@@ -15,10 +15,12 @@ use crate::launch::{Float4, kernels};
 
 kernels! {
     AUDIT in "particles/audit.cl";
+    #[deferred]
     Outputs enter_births {
         first: u32, count: u32, party: i32, materials: [Float4], position: [Float4], velocity: [Float4],
         ledger: [Sum],
     }
+    #[deferred]
     Outputs audit {
         world: World, count: u32, first_born: u32, obstacles: (Obstacles), materials: [Float4],
         force_fields: [ForceField], old_position: [Float4], old_velocity: [Float4], position: [Float4],

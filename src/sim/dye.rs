@@ -8,6 +8,7 @@ use crate::scene::linear;
 
 kernels! {
     DYE in "particles/dye.cl";
+    #[deferred]
     Advection mix_dye { count: u32, shift: u32, dt: f32, position: [Float4], velocity: [Float4], dye: [Float4] }
 }
 

@@ -16,13 +16,21 @@ use crate::scene::{Measure, Vec3};
 
 kernels! {
     PROBES in "probes/probes.cl";
+    #[deferred]
     Outputs sum_energy { fluid: (Readout), materials: [Float4], scale: f32 }
+    #[deferred]
     Outputs sum_column { fluid: (Readout), obstacles: (Obstacles), point: Float4 }
+    #[deferred]
     Outputs bin_column { fluid: (Readout), obstacles: (Obstacles), point: Float4, bins: [u32] }
+    #[deferred]
     Outputs sum_velocity { fluid: (Readout), point: Float4 }
+    #[deferred]
     Outputs sum_discharge { fluid: (Readout), plane: Float4 }
+    #[deferred]
     Outputs sum_pressure { fluid: (Readout), materials: [Float4], point: Float4 }
+    #[deferred]
     Outputs bin_along { fluid: (Readout), line: Float4, bins: [u32] }
+    #[deferred]
     Outputs find_front { bins: [u32], ignored: u32, sums: [Sum] }
 }
 

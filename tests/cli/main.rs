@@ -1,6 +1,7 @@
 //! The program as a user or a script calls it, on a real OpenCL device and with no display.
 
 mod bench;
+mod cache;
 mod calls;
 mod checkpoints;
 mod exports;

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::rig::{MILLRACE, Process, Rig, assert_says, expect_exit, wait_until};
 
-const SCENE: &str = "
+pub const SCENE: &str = "
 spacing = 0.1
 tank.size = [0.8, 0.6, 0.4]
 look.quality = 'low'
@@ -346,4 +346,13 @@ fn what_is_missing_is_named() {
     assert_says(refusal(&no_display, ""), &["there is no display", "`millrace run`"]);
     assert_says(refusal(&display, ""), &["no OpenCL driver is installed", "PoCL runs on any CPU"]);
     assert_says(refusal(&display, "--gl-api wgl"), &["--gl-api can be glx or egl"]);
+}
+
+#[test]
+fn the_window_names_the_driver_that_a_gpu_lacks() {
+    let (rig, advice) =
+        (Rig::new("sound").with_x11(), "OpenGL is on Intel's GPU, but OpenCL is not");
+    let (_, log) = rig.run(app(&rig, "--frames 0").env("force_gl_vendor", "Intel"), 0);
+    assert_says(log, &[advice, "intel-opencl-icd"]);
+    assert!(!rig.run(&mut app(&rig, "--frames 0"), 0).1.contains("but OpenCL is not"));
 }

@@ -6,6 +6,8 @@
 
 #[cfg(feature = "app")]
 mod app;
+#[cfg(feature = "app")]
+mod builds;
 mod compute;
 #[cfg(feature = "app")]
 mod doctor;

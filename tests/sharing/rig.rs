@@ -84,6 +84,7 @@ impl Rig {
         }
         command
             .env("XDG_CACHE_HOME", self.path("cache"))
+            .env("MILLRACE_BUILD_WORKERS", "0")
             .env("XDG_RUNTIME_DIR", self.folder.path())
             .env("LIBGL_ALWAYS_SOFTWARE", "1")
             .env("__GLX_VENDOR_LIBRARY_NAME", "mesa")

@@ -10,6 +10,7 @@ use crate::sim::Snapshot;
 
 kernels! {
     RANGES in "picture/prepare/ranges.cl";
+    #[deferred]
     Outputs sample_values {
         count: u32, samples: u32, velocities: [[f32; 4]], quantities: [[f32; 4]], values: [Float4],
     }

@@ -49,9 +49,11 @@ kernels! {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), pressures: [Float2], pressure: f32,
         weight: f32, pushed: (Pushed),
     }
+    #[deferred]
     Outputs push_tank {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), fields: [f32], pressures: [Float2], ledger: [Sum],
     }
+    #[deferred]
     Outputs push_at_walls {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), samples: [Float4], ledger: [Sum],
     }

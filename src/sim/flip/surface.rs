@@ -42,7 +42,9 @@ kernels! {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), map: (AirMap), tallies: [Tally], fields: [f32],
         transferred: [Float4], bends: [Float2],
     }
+    #[deferred]
     Forces blur_fill { grid: (Cells), liquid: (Liquid), blurred: [f32] }
+    #[deferred]
     Forces measure_curvature { grid: (Cells), boundary: (Boundary), liquid: (Liquid), blurred: [f32], jumps: [f32] }
 }
 

@@ -22,15 +22,21 @@ arguments! {
 
 kernels! {
     VISCOSITY in "flip/viscosity.cl";
+    #[deferred]
     Forces weigh_faces {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), samples: [Float4], masses: [Float4], guess: [Float4],
     }
+    #[deferred]
     Forces weigh_stresses { grid: (Cells), boundary: (Boundary), liquid: (Liquid), viscous: (Viscous), guess: [Float4] }
+    #[deferred]
     Forces hold_in_nozzle { grid: (Cells), viscous: (Viscous), nozzle: Nozzle }
+    #[deferred]
     Forces relax_stresses { grid: (Cells), viscous: (Viscous), gain: f32, momentum: f32, current: [Float4], next: [Float4] }
+    #[deferred]
     Forces drive_by_stresses {
         grid: (Cells), masses: [Float4], samples: [Float4], relaxed: [Float4], undriven: [Float4], driven: [Float4],
     }
+    #[deferred]
     Forces drag_solids {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), masses: [Float4], relaxed: [Float4], pushed: (Pushed),
     }

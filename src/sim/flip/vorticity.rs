@@ -12,7 +12,9 @@ use crate::launch::{Float4, kernels};
 
 kernels! {
     VORTICITY in "flip/vorticity.cl";
+    #[deferred]
     Forces measure_swirl { grid: (Cells), level_set: [f32], transferred: [Float4], curls: [Float4] }
+    #[deferred]
     Forces restore_swirl { grid: (Cells), viscosity: f32, curls: [Float4], transferred: [Float4], driven: [Float4] }
 }
 

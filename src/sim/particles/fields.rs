@@ -5,7 +5,7 @@ use crate::sim::error::{Result, ensure_sound};
 
 use super::scratch::{Element, Lent, Scratch, ScratchSize};
 use crate::compute::{Argument, Buffer, Queue};
-use crate::launch::{DeviceType, Float4, Parameter};
+use crate::launch::{DeviceType, Float4, Kind, Parameter};
 use crate::sim::configuration::Features;
 use crate::sim::sections::Sections;
 
@@ -148,10 +148,11 @@ impl Parameter for FieldArguments<'_> {
         self.0.bind(arguments);
     }
 
-    fn declare(name: &str, parameters: &mut Vec<String>) {
+    fn declare(name: &str, parameters: &mut Vec<(String, Kind)>) {
         let prefix = if name == "fields" { String::new() } else { format!("{name}_") };
-        parameters
-            .extend(TABLE.iter().map(|Entry { kind, name, .. }| format!("{kind}* {prefix}{name}")));
+        let declared =
+            TABLE.iter().map(|Entry { kind, name, .. }| format!("{kind}* {prefix}{name}"));
+        parameters.extend(declared.map(|text| (text, Kind::Buffer)));
     }
 }
 

@@ -8,6 +8,7 @@ use crate::sim::layout::Moment;
 
 kernels! {
     VERTICES in "particles/vertices.cl";
+    #[deferred]
     Outputs write_vertices {
         count: u32, moment: Moment, spacing: f32, old_position: [Float4], position: [Float4],
         old_velocity: [Float4], velocity: [Float4], vertices: [[f32; 4]],

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use super::*;
 use crate::compute::{Buffer, Queue};
+use crate::launch::tests::warm_up_all;
 use crate::sim::configuration::Tuning;
 use crate::sim::sph::Sph;
 
@@ -79,6 +80,7 @@ fn every_kernel() {
         simulation.energy().unwrap();
         let vertices = Buffer::new(&context, simulation.count()).unwrap();
         simulation.write_vertices(&Queue::new(&context).unwrap(), &vertices).unwrap();
+        warm_up_all(&context, &simulation.stepper.launcher.kernels.recipe);
     }
     let mut simulation = Simulation::with_code(&context, &scene(POCKETS), &code).unwrap();
     simulation.run_to(0.003);

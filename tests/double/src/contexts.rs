@@ -190,8 +190,6 @@ pub fn install(table: &mut cl_icd_dispatch) {
     count_births! {
         "queue" clCreateCommandQueue(device: cl_device_id, flags: u64);
         "queue" clCreateCommandQueueWithProperties(device: cl_device_id, list: *const u64);
-        "program" clCreateProgramWithSource(count: u32, texts: *mut *const c_char, lengths: *const usize);
-        "program" clCreateProgramWithBinary(count: u32, devices: *const cl_device_id, lengths: *const usize, binaries: *mut *const u8, statuses: *mut i32);
         "kernel" clCreateKernel(name: *const c_char);
         "image" clCreateImage(flags: u64, format: *const cl_image_format, shape: *const cl_image_desc, host: *mut c_void);
     }

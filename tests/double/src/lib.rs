@@ -65,6 +65,7 @@ mod limits;
 mod objects;
 mod personalities;
 mod platforms;
+mod programs;
 mod quirks;
 mod semaphores;
 mod stores;
@@ -114,6 +115,7 @@ pub unsafe extern "C" fn clInitLayer(
         let mut table = table();
         platforms::install(&mut table);
         contexts::install(&mut table);
+        programs::install(&mut table);
         objects::install(&mut table);
         external::install(&mut table);
         commands::install(&mut table);

@@ -100,6 +100,8 @@ quirks! {
     /// It has OpenCL 1.1.
     Old "old",
     NoImages "no-images",
+    /// It refuses the program binaries that it has made.
+    NoBinaries "no-binaries",
 }
 
 /// One of the platforms that the double adds. Its address is its `cl_platform_id`.

@@ -25,24 +25,33 @@ arguments! {
 
 kernels! {
     POCKETS in "air/mouths.cl", "air/pockets.cl", "air/areas.cl";
+    #[deferred]
     Surface mark_nozzle { world: World, liquid: (Liquid), finest: Int4, slots: [u32], blower: (Blower) }
+    #[deferred]
     Surface open_mouths { grid: (Cells), obstacles: (Obstacles), liquid: (Liquid) }
+    #[deferred]
     Surface blow { world: World, map: (AirMap), blower: (Blower), tallies: [Tally] }
+    #[deferred]
     Surface survey_pockets {
         grid: (Cells), obstacles: (Obstacles), liquid: (Liquid), map: (AirMap), former: (FormerAir),
         enclosed: (Enclosed), apertures: [Float4], transferred: [Float4], tallies: [Tally], drained: [u32],
     }
+    #[deferred]
     Surface count_vented { map: (AirMap), former: (FormerAir), tallies: [Tally] }
+    #[deferred]
     Surface inherit_air {
         world: World, liquid: (Liquid), map: (AirMap), former: (FormerAir), enclosed: (Enclosed), transferred: [Float4],
         tallies: [Tally],
     }
+    #[deferred]
     Surface open_pockets { world: World, flow: Flow, map: (AirMap), solids: [Solid], tallies: [Tally], drained: [u32] }
+    #[deferred]
     Pressure close_pockets { world: World, map: (AirMap) }
     Surface fill_holes {
         grid: (Cells), liquid: (Liquid), map: (AirMap), former: (FormerAir), enclosed: (Enclosed),
         transferred: [Float4], pressures: [Float2], trapped: [Float4],
     }
+    #[deferred]
     Surface measure_areas {
         grid: (Cells), boundary: (Boundary), map: (AirMap), enclosed: (Enclosed), fields: [f32], areas: [Sum],
     }

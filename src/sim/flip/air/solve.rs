@@ -21,11 +21,15 @@ arguments! {
 
 kernels! {
     SOLVE in "air/solve.cl";
+    #[deferred]
     Pressure push_with_pockets { world: World, boundary: (Boundary), map: (AirMap), areas: [Sum], pushed: (Pushed) }
+    #[deferred]
     Pressure assemble_pockets {
         world: World, boundary: (Boundary), map: (AirMap), tallies: [Tally], areas: [Sum], trial: [Sum],
     }
+    #[deferred]
     Pressure share_residuals { grid: (Cells), map: (AirMap), contacts: (Contacts), residual: [Float2] }
+    #[deferred]
     Pressure turn_pockets {
         world: World, boundary: (Boundary), map: (AirMap), tallies: [Tally], areas: [Sum], iteration: u32,
         products: [Float4], curvature_shares: [Float4], trial: [Sum],
