@@ -21,13 +21,14 @@ INLINE float3 gradient_of(const World* world, SAMPLES, int a, float3 point) {
     return gradient;
 }
 
-kernel void describe_particles(const World world, SAMPLES, SNAPSHOT, global const float4* restrict materials) {
+kernel void describe_particles(const World world, SAMPLES, SNAPSHOT, global const float4* restrict materials,
+                               uint with_vorticity) {
     uint i = get_global_id(0);
     if (i >= count) return;
     float3 here = old_position[i].xyz;
     float3 side, gaps = tank_gaps(&world, here, &side);
     float3 curl = 0.0f;
-    FOR_AXES(a) curl += cross(gradient_of(&world, SAME_SAMPLES, a, here), axis(a));
+    if (with_vorticity) FOR_AXES(a) curl += cross(gradient_of(&world, SAME_SAMPLES, a, here), axis(a));
     float4 centre = sample(&world, SAME_SAMPLES, CENTRES, here);
     // The outermost layer has a fill of under 0.7, and the next of more.
     float exposure = fmax(clamp((0.72f - centre.z) * 8.0f, 0.0f, 0.5f), 1.0f - 1.5f * centre.z);

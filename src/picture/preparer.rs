@@ -10,7 +10,7 @@ use super::traced::TracerProgram;
 use super::world::{Frame, Poses};
 use crate::compute::{Context, Queue};
 use crate::launch::{Kernels, Launcher};
-use crate::scene::Scene;
+use crate::scene::{Scene, Style};
 use crate::sim::{Simulation, Snapshot};
 
 /// A frame, its data on the device, and the kernels that draw it. The preparer reuses the data's
@@ -101,6 +101,7 @@ impl Preparer {
         };
         let Contents { snapshot, volume, visible, diffuse } =
             Arc::get_mut(&mut contents).context("a picture is still in use")?;
+        snapshot.wants_vorticity = scene.presentation.look.style == Style::Vorticity;
         take(snapshot)?;
         self.filler.fill(launcher, scene, snapshot, volume)?;
         visible.find(launcher, scene, snapshot, volume)?;

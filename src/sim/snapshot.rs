@@ -22,6 +22,8 @@ pub struct Snapshot {
     pub velocities: Buffer<[f32; 4]>,
     /// Pressure, density, vorticity, and the bits of the id.
     pub quantities: Buffer<[f32; 4]>,
+    /// Whether the next snapshot is to have the vorticity, which doubles its cost.
+    pub wants_vorticity: bool,
     /// Linear red, green and blue, each times the amount, and the amount. `None` without dye.
     pub dyes: Option<Buffer<[f32; 4]>>,
     pub has_pockets: bool,
@@ -57,6 +59,7 @@ impl Snapshot {
             positions: Buffer::new(context, particles)?,
             velocities: Buffer::new(context, particles)?,
             quantities: Buffer::new(context, particles)?,
+            wants_vorticity: true,
             dyes: None,
             has_pockets: false,
             trapped_air: None,
@@ -75,10 +78,16 @@ impl Snapshot {
         blend: f64,
     ) -> Result<()> {
         if self.positions.len() < particles.count {
-            *self = Self::with_capacity(step.launcher.queue.context(), particles.capacity)?;
+            let larger = Self::with_capacity(step.launcher.queue.context(), particles.capacity)?;
+            *self = Self { wants_vorticity: self.wants_vorticity, ..larger };
         }
         let into = [&self.positions, &self.velocities, &self.quantities];
-        solver.describe(step, particles, particles.interpolation(blend, into))?;
+        solver.describe(
+            step,
+            particles,
+            particles.interpolation(blend, into),
+            self.wants_vorticity,
+        )?;
 
         let (environment, ago) = (step.environment, (1.0 - blend) * step.dt);
         let (queue, dye) = (&step.launcher.queue, &particles.fields.dye);

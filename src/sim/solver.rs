@@ -65,8 +65,14 @@ pub trait Solver: Send {
     /// Gets ready to describe particles that no step led to. Returns their mean compression.
     fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64>;
 
-    /// Fills a snapshot's buffers.
-    fn describe(&self, step: Step, particles: &Particles, into: Interpolation) -> Result<()>;
+    /// Fills a snapshot's buffers. Without `with_vorticity`, it may leave that at zero.
+    fn describe(
+        &self,
+        step: Step,
+        particles: &Particles,
+        into: Interpolation,
+        with_vorticity: bool,
+    ) -> Result<()>;
 
     /// Each particle's density over that at rest, in the last step.
     fn densities(&self, step: Step, particles: &Particles) -> Result<Vec<f32>>;

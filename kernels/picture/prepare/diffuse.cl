@@ -6,8 +6,7 @@
 // what each visible particle emits, and then the bubbles of the air that the solver has trapped.
 // So the same run gives the same ones in the same order.
 
-#include "common/math.cl"
-#include "picture/prepare/grid.cl"
+#include "picture/prepare/neighbours.cl"
 
 #define SPRAY_FILL 0.2f         // a particle in emptier space than this is spray
 #define BUBBLE_FILL 0.85f       // one in fuller space is a bubble, and one in between is foam
@@ -97,8 +96,7 @@ kernel void advect_diffuse(
 kernel void count_emissions(
     uint count, uint slots, Grid grid, float max_rate, float air_weight, uint frame, global const uint* alive,
     global const uint* visible, global const float4* positions, global const float4* velocities,
-    global const float4* quantities, global const float4* tints,
-    global const uint* heads, global const uint* links, global uint* counts)
+    global const float4* quantities, global const float4* tints, NEIGHBOURS, global uint* counts)
 {
     size_t slot = get_global_id(0);
     if (slot > count) return;
@@ -111,23 +109,26 @@ kernel void count_emissions(
     if (energy == 0) return;
 
     float support = 2 * grid.scale.w;
-    int closing = 0;
-    int4 around = 0;
-    FOR_EACH_NEARBY(j, grid, heads, links, position, support) {
-        float3 apart = (position - positions[j].xyz) * (1 / support);
-        if (dot(apart, apart) >= 1 || j == i) continue;
-        float3 relative = velocity - velocities[j].xyz;
-        float weight = UNIT * (1 - norm(apart));
+    int8 closing = 0, weights = 0, x = 0, y = 0, z = 0;
+    FOR_EACH_EIGHT(run, position, support) {
+        Vectors apart = load_eight(SAME_NEIGHBOURS, run.x, 0, position, -1 / support);
+        Vectors relative = load_eight(SAME_NEIGHBOURS, run.x, 3, velocity, -1);
+        float8 distance = native_sqrt(dot_eight(apart, apart)), weight = UNIT * (1 - distance);
+        int8 is_near = IN_RUN(run) & (distance > 0) & (distance < 1);
         // Equation 2: |v| (1 − v̂·x̂) W, which is largest where particles collide.
-        closing += (int)(weight * fmin(norm(relative) - dot(relative, direction(apart)), MAX_SPEED));
-        around += convert_int4(weight * (float4)(apart, 1));
+        float8 speed = native_sqrt(dot_eight(relative, relative)) - dot_eight(relative, apart) / distance;
+        closing += terms(is_near, weight * (speed < MAX_SPEED ? speed : (float8)(MAX_SPEED)));
+        weights += terms(is_near, weight);
+        x += terms(is_near, weight * apart.x);
+        y += terms(is_near, weight * apart.y);
+        z += terms(is_near, weight * apart.z);
     }
+    float4 around = (float4)(sum_of_eight(x), sum_of_eight(y), sum_of_eight(z), sum_of_eight(weights)) / UNIT;
     // Differences of velocity shrink with the distance that they are taken over.
-    float trapped_air = ramp(closing / UNIT * rsqrt(grid.scale.w / 0.01f), 1.2f, 6.0f);
+    float trapped_air = ramp(sum_of_eight(closing) / UNIT * rsqrt(grid.scale.w / 0.01f), 1.2f, 6.0f);
     // A crest has fewer neighbours than a flat surface, and moves the way it faces.
-    float3 outward = convert_float3(around.xyz) / UNIT;
-    bool advancing = dot(outward, velocity) > 0.6f * length(outward) * length(velocity);
-    float crest = advancing ? ramp(around.w / UNIT, 4.5f, 2.5f) * ramp(around.w / UNIT, 0.5f, 1.5f) : 0;
+    bool advancing = dot(around.xyz, velocity) > 0.6f * length(around.xyz) * length(velocity);
+    float crest = advancing ? ramp(around.w, 4.5f, 2.5f) * ramp(around.w, 0.5f, 1.5f) : 0;
 
     float expected = max_rate * throttle(*alive, slots) * energy * (air_weight * trapped_air + 0.3f * crest);
     counts[slots + slot] = (uint)fmin(expected + random_unit(as_uint(quantities[i].w), frame, 0), MAX_EMITTED);

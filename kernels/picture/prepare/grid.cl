@@ -1,9 +1,8 @@
-// Reading the picture's own grid over the tank: the flow in its cells, and its neighbour lists.
+// Reading the picture's own grid over the tank: the flow in its cells.
 // Every sum is of integers, so the order of the work items does not matter.
 
 #define UNIT 4096.0f        // the weight of one particle
 #define MAX_SPEED 50.0f     // m/s: more could overflow a sum
-#define END_OF_LIST 0xffffffffu
 
 // The index of a cell, clamped to the grid.
 size_t cell_index(Grid grid, int3 cell)
@@ -57,22 +56,3 @@ float wetness_at(Grid grid, global const float* wetness, float3 position)
     }
     return sum;
 }
-
-int3 bucket_of(Grid grid, float3 position)
-{
-    return convert_int3_sat(clamp(position / (2 * grid.scale.w), 0.0f, 1e6f));
-}
-
-size_t bucket_index(Grid grid, int3 bucket)
-{
-    int3 b = bucket & (grid.buckets.xyz - 1);
-    return b.x + grid.buckets.x * (b.y + (size_t)grid.buckets.y * b.z);
-}
-
-// Runs the statement after it for each particle `j` in the buckets within `radius` of `centre`.
-// Links count from one, so that a cleared table is empty.
-#define FOR_EACH_NEARBY(j, grid, heads, links, centre, radius)                                  \
-    for (int3 low = bucket_of(grid, (centre) - (radius)), high = bucket_of(grid, (centre) + (radius)), b = low; \
-         b.z <= high.z; b = b.x < high.x ? b + (int3)(1, 0, 0)                                  \
-                          : b.y < high.y ? (int3)(low.x, b.y + 1, b.z) : (int3)(low.xy, b.z + 1)) \
-        for (uint j = heads[bucket_index(grid, b)] - 1; j != END_OF_LIST; j = links[j] - 1)

@@ -1,7 +1,7 @@
-// Transfers the particles to the picture's grid. Writes each cell's fill, flow, colour and wetness, and the
-// neighbour lists.
+// Transfers the particles to the picture's grid. Writes each cell's fill, flow, colour and wetness, and
+// sorts the particles into buckets.
 
-#include "picture/prepare/grid.cl"
+#include "picture/prepare/neighbours.cl"
 
 // Each sum has its own plane of the buffer, so that unused sums cost no memory traffic.
 enum { WEIGHT, MEMBERS, FLOW_X, FLOW_Y, FLOW_Z, RED, GREEN, BLUE, STRENGTH };
@@ -11,12 +11,12 @@ enum { WEIGHT, MEMBERS, FLOW_X, FLOW_Y, FLOW_Z, RED, GREEN, BLUE, STRENGTH };
 kernel void particles_to_grid(
     uint count, Grid grid, uint with_flow, uint with_tints, uint with_dyes, global const float4* positions,
     global const float4* velocities, global const float4* dyes, global const float4* tints, global int* sums,
-    global uint* heads, global uint* links)
+    global uint* bucket_counts, global uint* ranks)
 {
     size_t i = get_global_id(0), plane = grid.cells.w;
     if (i >= count) return;
     float4 position = positions[i];
-    links[i] = atomic_xchg(&heads[bucket_index(grid, bucket_of(grid, position.xyz))], (uint)i + 1);
+    ranks[i] = atomic_inc(&bucket_counts[bucket_index(grid, bucket_of(grid, position.xyz))]);
 
     if (with_flow) {
         // The velocity goes only to the particle's own cell, since atomics dominate the cost.
@@ -46,6 +46,19 @@ kernel void particles_to_grid(
             atomic_add(cell + STRENGTH * plane, (int)(weight * tint.w));
         }
     }
+}
+
+// Completes the counting sort. `starts` is the prefix sum of the buckets' counts.
+kernel void fill_buckets(
+    uint count, Grid grid, global const float4* positions, global const float4* velocities, global const uint* ranks,
+    uint plane, global const uint* starts, global float* sorted)
+{
+    size_t i = get_global_id(0);
+    if (i >= count) return;
+    float8 both = (float8)(positions[i], velocities[i]);
+    global float* at = sorted + starts[bucket_index(grid, bucket_of(grid, both.s012))] + ranks[i];
+    float values[] = {both.s0, both.s1, both.s2, both.s4, both.s5, both.s6};
+    for (size_t k = 0; k < 6; k++) at[k * plane] = values[k];
 }
 
 // The velocities of a cell's particles, and in w their number.

@@ -1,7 +1,7 @@
 // Makes the raster renderer's data. Reads the particles, the diffuse particles and the grid, and writes OpenGL's
 // own buffers, so these kernels run between acquire and release.
 
-#include "picture/prepare/grid.cl"
+#include "picture/prepare/neighbours.cl"
 
 #define REACH 2.6f              // of the neighbourhood that shapes a particle, in spacings
 #define FULL_WEIGHT 36.8f       // the sum of the weights inside the fluid: ⅔π·REACH³
@@ -13,8 +13,8 @@
 // Smoothed centres and anisotropic shapes (Yu and Turk 2013). S is the neighbours' covariance plus
 // a droplet, which needs no eigenvectors and changes smoothly from a ball to a sheet to a thread.
 kernel void shape_liquid(
-    uint count, Grid grid, global const uint* visible, global const float4* positions,
-    global const uint* heads, global const uint* links, global Splat* gl_splats)
+    uint count, Grid grid, global const uint* visible, global const float4* positions, NEIGHBOURS,
+    global Splat* gl_splats)
 {
     size_t slot = get_global_id(0);
     if (slot >= count) return;
@@ -26,30 +26,42 @@ kernel void shape_liquid(
     float3 wall = select(beyond, -position, position < beyond) / spacing;
     int mirrors = (fabs(wall.x) < REACH) | (fabs(wall.y) < REACH) << 1 | (fabs(wall.z) < REACH) << 2;
 
-    int4 moments = 0;
-    int3 squares = 0, products = 0;
-    FOR_EACH_NEARBY(j, grid, heads, links, position, REACH * spacing) {
-        float3 offset = (positions[j].xyz - position) / spacing;
-        if (dot(offset, offset) >= REACH * REACH) continue;
-        // Counts down through the subsets of the mirrors, to none.
-        for (int image = mirrors;; image = (image - 1) & mirrors) {
-            float3 d = select(offset, 2 * wall - offset, ((int3)(image) & (int3)(1, 2, 4)) != 0);
-            float q = sqrt(dot(d, d)) / REACH, weight = UNIT * fmax(1 - q * q * q, 0.0f);
-            moments += convert_int4(weight * (float4)(d, 1));
-            squares += convert_int3(weight * d * d);
-            products += convert_int3(weight * d.xxy * d.yzz);
-            if (image == 0) break;
+    // The sums of the weight, and of it times x, y, z, xx, yy, zz, xy, xz and yz.
+    int8 weights = 0, x = 0, y = 0, z = 0, xx = 0, yy = 0, zz = 0, xy = 0, xz = 0, yz = 0;
+    // Counts down through the subsets of the mirrors, to none. The particles' images lie around this one
+    // as they themselves lie around its image.
+    for (int image = mirrors;; image = (image - 1) & mirrors) {
+        int3 is_mirrored = ((int3)(image) & (int3)(1, 2, 4)) != 0;
+        float3 centre = select(position, position + 2 * spacing * wall, is_mirrored);
+        float3 scale = select((float3)(1), (float3)(-1), is_mirrored) / spacing;
+        FOR_EACH_EIGHT(run, centre, REACH * spacing) {
+            Vectors d = load_eight(SAME_NEIGHBOURS, run.x, 0, centre, scale);
+            float8 q2 = dot_eight(d, d) * (1 / (REACH * REACH)), weight = UNIT * (1 - q2 * native_sqrt(q2));
+            int8 counts = IN_RUN(run) & (q2 < 1);
+            weights += terms(counts, weight);
+            x += terms(counts, weight * d.x);
+            y += terms(counts, weight * d.y);
+            z += terms(counts, weight * d.z);
+            xx += terms(counts, weight * d.x * d.x);
+            yy += terms(counts, weight * d.y * d.y);
+            zz += terms(counts, weight * d.z * d.z);
+            xy += terms(counts, weight * d.x * d.y);
+            xz += terms(counts, weight * d.x * d.z);
+            yz += terms(counts, weight * d.y * d.z);
         }
+        if (image == 0) break;
     }
-    float total = fmax((float)moments.w, UNIT);
-    float3 mean = convert_float3(moments.xyz) / total;
+    float total = fmax(sum_of_eight(weights), UNIT);
+    float3 mean = (float3)(sum_of_eight(x), sum_of_eight(y), sum_of_eight(z)) / total;
+    float3 squares = (float3)(sum_of_eight(xx), sum_of_eight(yy), sum_of_eight(zz));
+    float3 products = (float3)(sum_of_eight(xy), sum_of_eight(xz), sum_of_eight(yz));
     bool covered = total > 0.9f * FULL_WEIGHT * UNIT && dot(mean, mean) < 0.15f * 0.15f;
     // A few stray particles would otherwise swell into a blob with many times their volume.
     float stretch = STRETCH * mix(0.35f, 1.0f, smoothstep(1.0f, 14.0f, total / UNIT));
     gl_splats[slot] = (Splat){
         (float4)(position + SMOOTHING * spacing * mean, 0),
-        (float4)(DROPLET + stretch * (convert_float3(squares) / total - mean * mean), covered ? 1.0f : 0.0f),
-        (float4)(stretch * (convert_float3(products) / total - mean.xxy * mean.yzz), 0),
+        (float4)(DROPLET + stretch * (squares / total - mean * mean), covered ? 1.0f : 0.0f),
+        (float4)(stretch * (products / total - mean.xxy * mean.yzz), 0),
     };
 }
 

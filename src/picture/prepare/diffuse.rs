@@ -4,6 +4,7 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::buckets::Neighbours;
 use super::buffers::reserve;
 use super::layout::Grid;
 use super::visible::Visible;
@@ -21,7 +22,7 @@ kernels! {
     }
     Outputs count_emissions {
         count: u32, slots: u32, grid: Grid, max_rate: f32, air_weight: f32, frame: u32,
-        alive: [u32], visible: [u32], fluid: (Fluid), tints: [Float4], heads: [u32], links: [u32],
+        alive: [u32], visible: [u32], fluid: (Fluid), tints: [Float4], neighbours: (Neighbours),
         counts: [u32],
     }
     Outputs count_bubbles {
@@ -168,7 +169,7 @@ impl DiffuseParticles {
         launcher: &Launcher,
         scene: &Scene,
         snapshot: &Snapshot,
-        &Volume { grid, ref flow, ref heads, ref links, .. }: &Volume,
+        &Volume { grid, ref flow, ref buckets, .. }: &Volume,
         tints: &Buffer<Float4>,
         splats: &Visible,
     ) -> Result<()> {
@@ -211,8 +212,7 @@ impl DiffuseParticles {
             visible,
             fluid,
             tints,
-            heads,
-            links,
+            neighbours: buckets.arguments(),
             counts,
         };
         launcher.run(splats.count + 1, launch)?;

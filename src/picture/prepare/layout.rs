@@ -25,8 +25,8 @@ shared! {
         cells: Int4,
         /// Cells a metre, and in w the particles' spacing.
         scale: Float4,
-        /// The neighbour lists' buckets along each axis, and in w their number. They are two
-        /// spacings wide, and wrap around.
+        /// The buckets along each axis, and in w their number. They are two spacings wide, and
+        /// wrap around along y and z.
         buckets: Int4,
     }
 

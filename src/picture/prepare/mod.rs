@@ -3,6 +3,7 @@
 //! That is a [`volume`] of colour and flow, a list of the [`visible`] particles, the [`diffuse`]
 //! particles, and the [`ranges`] of the colours and arrows.
 
+mod buckets;
 mod buffers;
 mod contents;
 mod diffuse;
@@ -11,6 +12,7 @@ mod ranges;
 mod visible;
 mod volume;
 
+pub use buckets::Neighbours;
 pub use buffers::{fit, reserve};
 pub use contents::Contents;
 pub use diffuse::{DIFFUSE, Diffuse, DiffuseParticles, Whitewater};

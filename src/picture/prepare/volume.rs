@@ -1,12 +1,13 @@
 //! What the picture's grid holds: the liquid's colour, the flow that diffuse particles ride on, what
-//! is wet, and neighbour lists. All are filled from a snapshot.
+//! is wet, and the particles in buckets. All are filled from a snapshot.
 
 use anyhow::Result;
 
+use super::buckets::{Buckets, Neighbours, buckets_over};
 use super::buffers::reserve;
 use super::layout::{Grid, SUMS_PER_CELL, VISCOUS_STRENGTH};
 use crate::compute::{Buffer, Context};
-use crate::launch::{Float4, Int4, Launcher, kernels};
+use crate::launch::{Float4, Int4, Launcher, PrefixSum, kernels};
 use crate::picture::world::tint;
 use crate::scene::{MAX_MATERIALS, Scene, Style, Vec3};
 use crate::sim::Snapshot;
@@ -16,7 +17,11 @@ kernels! {
     Outputs particles_to_grid {
         count: u32, grid: Grid, with_flow: u32, with_tints: u32, with_dyes: u32,
         positions: [[f32; 4]], velocities: [[f32; 4]], dyes: [[f32; 4]], tints: [Float4],
-        sums: [i32], heads: [u32], links: [u32],
+        sums: [i32], bucket_counts: [u32], ranks: [u32],
+    }
+    Outputs fill_buckets {
+        count: u32, grid: Grid, positions: [[f32; 4]], velocities: [[f32; 4]], ranks: [u32],
+        neighbours: (Neighbours),
     }
     Outputs resolve_cells {
         grid: Grid, with_flow: u32, with_tints: u32, uniform_color: Float4, drying: f32, sums: [i32],
@@ -35,13 +40,10 @@ fn grid_over(size: Vec3, spacing: f64) -> Grid {
     let least = (size.product() / MOST_CELLS).cbrt().max(size.max() / LONGEST_SIDE);
     let cell = (least / spacing).ceil().max(2.0) * spacing;
     let cells = size.map(|side| (side / cell).round().max(1.0));
-    // There are at least four buckets, so that a search never meets the same bucket twice.
-    let buckets = size
-        .map(|side| ((side / (2.0 * spacing)) as u32 + 1).clamp(4, 128).next_power_of_two() as i32);
     Grid {
         cells: Int4(cells.push(cells.product()).map(|count| count as i32).into()),
         scale: Float4::new(cells.component_div(&size), spacing),
-        buckets: Int4(buckets.push(buckets.product()).into()),
+        buckets: buckets_over(size, spacing),
     }
 }
 
@@ -53,8 +55,7 @@ pub struct Volume {
     /// The colour of all the liquid, if it has only one.
     pub uniform_color: Option<Float4>,
     pub wetness: Buffer<f32>,
-    pub heads: Buffer<u32>,
-    pub links: Buffer<u32>,
+    pub buckets: Buckets,
 }
 
 impl Volume {
@@ -70,8 +71,7 @@ impl Volume {
             colors: Buffer::new(context, cells)?,
             uniform_color: None,
             wetness: Buffer::new(context, cells)?,
-            heads: Buffer::new(context, grid.buckets.0[3] as usize)?,
-            links: Buffer::new(context, 0)?,
+            buckets: Buckets::new(context, grid.buckets)?,
         })
     }
 }
@@ -82,6 +82,9 @@ pub struct VolumeFiller {
     uploaded_tints: Vec<Float4>,
     grid: Grid,
     sums: Buffer<i32>,
+    /// Each particle's place within its bucket.
+    ranks: Buffer<u32>,
+    prefix_sum: PrefixSum,
     /// How wet each cell was at `time`.
     last_wetness: Buffer<f32>,
     time: f64,
@@ -94,6 +97,8 @@ impl VolumeFiller {
             uploaded_tints: Vec::new(),
             grid: Grid::default(),
             sums: Buffer::new(context, 0)?,
+            ranks: Buffer::new(context, 0)?,
+            prefix_sum: PrefixSum::default(),
             last_wetness: Buffer::new(context, 0)?,
             time: 0.0,
         })
@@ -135,13 +140,14 @@ impl VolumeFiller {
         let uniform_color = Float4([red, green, blue, VISCOUS_STRENGTH * (1.0 - foams).powi(2)]);
         volume.uniform_color = (!with_tints).then_some(uniform_color);
 
-        reserve(context, &mut volume.links, count)?;
-        queue.clear(&volume.heads)?;
+        reserve(context, &mut self.ranks, count)?;
+        volume.buckets.clear(queue, count)?;
         queue.clear(&self.sums)?;
-        let (Volume { flow, colors, wetness, heads, links, .. }, with_tints) =
+        let (Volume { flow, colors, wetness, buckets, .. }, with_tints) =
             (&*volume, with_tints.into());
         let drying = ((time - std::mem::replace(&mut self.time, time)).max(0.0) / DRYING) as f32;
-        let Self { tints, sums, last_wetness, .. } = &*self;
+        let Self { tints, sums, last_wetness, ranks, prefix_sum, .. } = self;
+        let Buckets { starts, .. } = buckets;
         let with_flow = (scene.presentation.look.style == Style::Surface
             || scene.presentation.look.arrows > 0.0)
             .into();
@@ -156,9 +162,14 @@ impl VolumeFiller {
             dyes: dyes.unwrap_or(positions),
             tints,
             sums,
-            heads,
-            links,
+            bucket_counts: starts,
+            ranks,
         };
+        launcher.run(count, launch)?;
+        prefix_sum.run(launcher, grid.buckets.0[3] as usize + 1, starts, starts)?;
+        let neighbours = buckets.arguments();
+        let launch =
+            fill_buckets { count: count as u32, grid, positions, velocities, ranks, neighbours };
         launcher.run(count, launch)?;
         let launch = resolve_cells {
             grid,

@@ -10,7 +10,7 @@ use crate::launch::{Float2, Float4, Kernels, kernels};
 use crate::picture::prepare::layout::{
     COMMAND_WORDS, DENSITY, Grid, MATERIAL, PRESSURE, SPEED, Splat, VORTICITY,
 };
-use crate::picture::prepare::{Contents, Volume, fit};
+use crate::picture::prepare::{Contents, Neighbours, Volume, fit};
 use crate::picture::renderer::Job;
 use crate::picture::world::Frame;
 use crate::scene::Style;
@@ -19,7 +19,7 @@ use crate::sim::Snapshot;
 kernels! {
     HANDOVER in "picture/raster/handover.cl";
     Outputs shape_liquid {
-        count: u32, grid: Grid, visible: [u32], positions: [[f32; 4]], heads: [u32], links: [u32],
+        count: u32, grid: Grid, visible: [u32], positions: [[f32; 4]], neighbours: (Neighbours),
         gl_splats: [Splat],
     }
     Outputs shape_spheres {
@@ -112,11 +112,12 @@ pub fn shape(
 ) -> Result<()> {
     let Contents { snapshot, volume, visible, .. } = contents;
     let Snapshot { positions, velocities, quantities, .. } = snapshot;
-    let &Volume { grid, ref heads, ref links, .. } = volume;
+    let &Volume { grid, ref buckets, .. } = volume;
     let (count, visible) = (frame.splats as u32, &visible.indices);
     let quantity = match frame.scene.presentation.look.style {
         Style::Surface => {
-            let launch = shape_liquid { count, grid, visible, positions, heads, links, gl_splats };
+            let neighbours = buckets.arguments();
+            let launch = shape_liquid { count, grid, visible, positions, neighbours, gl_splats };
             return Ok(kernels.run(queue, frame.splats, launch)?);
         }
         Style::Speed => SPEED,

@@ -38,6 +38,9 @@ kernels! {
 
 kernels! {
     SNAPSHOT in "flip/snapshot.cl";
-    Outputs describe_particles { world: World, samples: (Samples), into: (Interpolation), materials: [Float4] }
+    Outputs describe_particles {
+        world: World, samples: (Samples), into: (Interpolation), materials: [Float4], with_vorticity: u32,
+    }
+    #[deferred]
     Outputs sample_densities { world: World, samples: (Samples), count: u32, position: [Float4], densities: [f32] }
 }

@@ -289,11 +289,23 @@ impl Solver for FlipSolver {
         Ok(self.grid.measure(&problem)?.compression)
     }
 
-    fn describe(&self, step: Step, particles: &Particles, into: Interpolation) -> Result<()> {
+    fn describe(
+        &self,
+        step: Step,
+        particles: &Particles,
+        into: Interpolation,
+        with_vorticity: bool,
+    ) -> Result<()> {
         let (samples, materials) = (self.samples(step), &step.environment.materials.table);
         Ok(step.launcher.run(
             particles.count,
-            describe_particles { world: step.world, samples, into, materials },
+            describe_particles {
+                world: step.world,
+                samples,
+                into,
+                materials,
+                with_vorticity: with_vorticity.into(),
+            },
         )?)
     }
 

@@ -225,7 +225,13 @@ impl Solver for SphSolver {
         Ok(mean_compression(&status))
     }
 
-    fn describe(&self, step: Step, particles: &Particles, into: Interpolation) -> Result<()> {
+    fn describe(
+        &self,
+        step: Step,
+        particles: &Particles,
+        into: Interpolation,
+        _: bool,
+    ) -> Result<()> {
         let pass = self.neighbours.pass(step, particles);
         pass.run(take_snapshot { around: pass.around, into, densities: pass.densities })
     }
