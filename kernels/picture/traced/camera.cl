@@ -196,11 +196,11 @@ INLINE Ray camera_ray(const World* world, Lens lens, float2 pixel, float2 on_len
 
 // Accumulates `samples` more samples in `sums`, which holds `first` already. The first call also clears `bubble_sums`.
 kernel void trace_picture(
-    WORLD, SUNLIGHT, Lens lens, uint first, uint samples, int max_rays, int shadow_rays, float aperture,
+    WORLD, SUNLIGHT, Lens lens, int4 band, uint first, uint samples, int max_rays, int shadow_rays, float aperture,
     global float4* sums, global float4* first_hits, global int4* bubble_sums)
 {
     World whole = GATHER_WORLD, *world = &whole;
-    int2 pixel = tiled_pixel(lens.size.x);
+    int2 pixel = tiled_pixel(lens.size.x, band);
     if (any(pixel >= lens.size.xy)) return;
     int i = pixel.x + lens.size.x * pixel.y;
     float4 sum = first > 0 ? sums[i] : 0;

@@ -25,18 +25,21 @@ INLINE int layer_of(const World* world, int body)
     return body == GROUND ? 0 : world->bodies.list[body].flags & FLOOR ? 1 : 2;
 }
 
-// This work item's pixel. Work groups take square tiles, so that their rays stay coherent.
-INLINE int2 tiled_pixel(int width)
+// This work item's pixel. Work groups take square tiles, so that their rays stay coherent. A launch takes
+// a band of the rows of tiles: see src/picture/traced/bands.rs. Past its end, the pixel is outside the picture.
+INLINE int2 tiled_pixel(int width, int4 band)
 {
-    int tile = get_global_id(0) / 64, within = get_global_id(0) % 64, tiles = (width + 7) / 8;
-    return (int2)(tile % tiles * 8 + within % 8, tile / tiles * 8 + within / 8);
+    int tile = get_global_id(0) / 64, within = get_global_id(0) % 64, tiles = max((width + 7) / 8, 1);
+    int place = band.x + tile / tiles;
+    int row = place < band.y ? place * band.z % band.w : band.w;
+    return (int2)(tile % tiles * 8 + within % 8, row * 8 + within / 8);
 }
 
-kernel void trace_photons(WORLD, global float* shadow_depths, global int* photons)
+kernel void trace_photons(WORLD, int4 band, global float* shadow_depths, global int* photons)
 {
     World whole = GATHER_WORLD, *world = &whole;
     int side = params.map_side;
-    int2 texel = tiled_pixel(side);
+    int2 texel = tiled_pixel(side, band);
     if (texel.y >= side || texel.x >= side) return;
     float3 ray = -params.sun.xyz, power = 1;
     float3 origin = params.map_corner.xyz + params.map_across.xyz * (texel.x / params.map_across.w)

@@ -12,7 +12,7 @@ kernels! {
     ACCUMULATOR in "picture/traced/camera.cl", "picture/traced/bubbles.cl", "picture/traced/bloom.cl",
         "picture/traced/resolve.cl";
     Outputs trace_picture {
-        world: (WorldArguments), maps: (Maps), lens: Lens, first: u32, samples: u32, max_rays: i32,
+        world: (WorldArguments), maps: (Maps), lens: Lens, band: Int4, first: u32, samples: u32, max_rays: i32,
         shadow_rays: i32, aperture: f32, sums: [Float4], first_hits: [Float4], bubble_sums: [Int4],
     }
     Outputs add_bubbles {

@@ -2,6 +2,7 @@
 //! shared vertex buffer. OpenGL only draws the spray over the result.
 
 mod accumulator;
+mod bands;
 mod composite;
 mod layout;
 mod panorama;

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
+use super::bands::{Band, Bands};
 use super::layout::{CAUSTIC_LAYERS, LaunchParams};
 use crate::compute::{Buffer, Queue};
-use crate::launch::{Float4, Kernels, arguments, kernels};
+use crate::launch::{Float4, Int4, Kernels, arguments, kernels};
 use crate::picture::surface::BodyArguments;
 
 arguments! {
@@ -18,7 +19,7 @@ arguments! {
 
 kernels! {
     SUNLIGHT in "picture/traced/sunlight.cl";
-    Outputs trace_photons { world: (WorldArguments), shadow_depths: [f32], photons: [i32] }
+    Outputs trace_photons { world: (WorldArguments), band: Int4, shadow_depths: [f32], photons: [i32] }
     Outputs blur_photons_across { side: i32, blur: f32, photons: [i32], halfway: [Float4] }
     Outputs blur_photons_along {
         side: i32, blur: f32, halfway: [Float4], photons: [i32], caustics: [Float4],
@@ -56,6 +57,7 @@ impl Sunlight {
     /// `blur` is in texels.
     pub fn trace(
         &self,
+        bands: &mut Bands,
         queue: &Queue,
         kernels: &Kernels,
         world: WorldArguments,
@@ -63,7 +65,9 @@ impl Sunlight {
     ) -> Result<()> {
         let (Self { shadow_depths, photons, halfway, caustics, .. }, side) =
             (self, self.side as i32);
-        kernels.run(queue, shadow_depths.len(), trace_photons { world, shadow_depths, photons })?;
+        bands.trace(queue, [self.side; 2], 1, |Band { rows: band, items }| {
+            kernels.run(queue, items, trace_photons { world, band, shadow_depths, photons })
+        })?;
         kernels.run_wide(
             queue,
             halfway.len(),

@@ -7,10 +7,10 @@ use nalgebra::{Point3, Vector2};
 
 use super::panorama::Panorama;
 use super::program::recipe;
-use super::tracer::PixelHit;
+use super::tracer::{PixelHit, TraceJob, Tracer};
 use crate::app::Viewport;
 use crate::compute::{Context, Device, Queue};
-use crate::launch::tests::assert_arguments_match;
+use crate::launch::tests::{assert_arguments_match, warm_up_all};
 use crate::picture::tests::{after, difference, preparer, snapshot, with_viewport};
 use crate::picture::{Effort, Part, PictureKernels, Preparer, View};
 use crate::scene::tests::{damaged, seeded};
@@ -255,4 +255,34 @@ fn an_hdr_lights_as_an_exr_does_and_a_damaged_one_is_sound_or_refused() {
 fn every_kernel_takes_the_arguments_that_rust_declares() {
     let context = Context::new(&Device::choose(None).unwrap()).unwrap();
     assert_arguments_match(&context, recipe(&context, None).unwrap());
+}
+
+#[test]
+fn every_kernel_can_be_warmed_up() {
+    let context = Context::new(&Device::choose(None).unwrap()).unwrap();
+    warm_up_all(&context, &recipe(&context, None).unwrap());
+}
+
+#[test]
+fn a_picture_in_bands_is_the_same_to_the_bit() {
+    with_viewport(|context, viewport| {
+        let scene = pool("[[solid]]\nsphere = { center = [0.6, 0.3, 0.4], radius = 0.15 }");
+        let view = View::new(&scene, [150, 101]);
+        show_still(context, viewport, &scene);
+        let [whole, row_by_row] = [None, Some(1e-9)].map(|band_seconds| {
+            let (job, renderers) = viewport.canvas.job(view).unwrap();
+            let limit = |tracer: &mut Tracer, _: TraceJob| {
+                tracer.bands.iter_mut().for_each(|bands| bands.band_seconds = band_seconds);
+                Ok(())
+            };
+            renderers.traced.with_tracer(job, limit).unwrap();
+            viewport.canvas.job(view).unwrap().0.interop.queue().start_timing();
+            let image = take(viewport, view, Effort::Samples(2));
+            let launches =
+                viewport.canvas.job(view).unwrap().0.interop.queue().stop_timing().unwrap();
+            (image, launches.iter().filter(|(name, _)| &**name == "trace_picture").count())
+        });
+        assert_eq!([whole.1, row_by_row.1], [2, 2 * 13]);
+        assert!(whole.0 == row_by_row.0);
+    });
 }

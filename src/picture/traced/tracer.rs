@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use nalgebra::{Point3, Vector2};
 
 use super::accumulator::{Accumulator, add_bubbles, trace_picture};
+use super::bands::{Band, Bands};
 use super::layout::Droplet;
 use super::params::{self, low_discrepancy};
 use super::quality::TraceSettings;
@@ -67,6 +68,8 @@ pub struct Tracer {
     rounds: u32,
     samples: u32,
     accumulator: Accumulator,
+    /// For the sun's photons, and for the camera's rays.
+    pub(super) bands: [Bands; 2],
     marks: Buffer<u32>,
     prefix_sum: PrefixSum,
     picture: SharedTexture<'static>,
@@ -84,6 +87,7 @@ impl Tracer {
             rounds: 0,
             samples: 0,
             accumulator: Accumulator::new(interop.context(), [1, 1])?,
+            bands: std::array::from_fn(|_| Bands::new(interop.queue())),
             marks: Buffer::new(interop.context(), 0)?,
             prefix_sum: PrefixSum::default(),
             picture: interop.texture(1, 1, Format::Rgba16F, Flow::ToGl)?,
@@ -125,7 +129,7 @@ impl Tracer {
         let device_world = self.device_world.as_mut().context("there is nothing to trace")?;
         let is_relit = round > 0 || !self.has_first_light;
         if is_relit {
-            device_world.light(queue, kernels, shown, contents, round)?;
+            device_world.light(&mut self.bands[0], queue, kernels, shown, contents, round)?;
             self.has_first_light = round == 0;
         }
         let (maps, world) = (device_world.sunlight.maps(), device_world.arguments(contents));
@@ -136,11 +140,13 @@ impl Tracer {
         }
         let Accumulator { sums, first_hits, bubble_sums, .. } = &self.accumulator;
         let lens = params::lens(&shown.camera, size);
-        let launch = trace_picture {
+        let first = self.samples;
+        let launch = |band| trace_picture {
             world,
             maps,
             lens,
-            first: self.samples,
+            band,
+            first,
             samples,
             max_rays: if round == 0 { settings.max_rays } else { 2 * settings.max_rays },
             shadow_rays: if round == 0 { settings.shadow_rays } else { 1 },
@@ -149,7 +155,9 @@ impl Tracer {
             first_hits,
             bubble_sums,
         };
-        kernels.run(queue, width.next_multiple_of(8) * height.next_multiple_of(8), launch)?;
+        self.bands[1].trace(queue, [width, height], samples, |Band { rows, items }| {
+            kernels.run(queue, items, launch(rows))
+        })?;
         if let Some(diffuse) = &contents.diffuse {
             let launch = add_bubbles {
                 world,

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::bands::Bands;
 use super::layout::{Droplet, LaunchParams, Lens, ToneMapping};
 use super::quality::TraceSettings;
 use super::sky::Sky;
@@ -91,6 +92,7 @@ impl DeviceWorld {
     /// Traces the sun's photons. Rounds after the first are averaged, and so need less blur.
     pub fn light(
         &mut self,
+        bands: &mut Bands,
         queue: &Queue,
         kernels: &Kernels,
         world: &World,
@@ -99,7 +101,7 @@ impl DeviceWorld {
     ) -> Result<()> {
         params::aim_sun(&mut self.params, world, &self.sky, self.sunlight.side, round);
         let blur = if round == 0 { 1.3 } else { 0.7 };
-        self.sunlight.trace(queue, kernels, self.arguments(contents), blur)
+        self.sunlight.trace(bands, queue, kernels, self.arguments(contents), blur)
     }
 
     pub fn arguments<'a>(&'a self, contents: &'a Contents) -> WorldArguments<'a> {
