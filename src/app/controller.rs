@@ -10,7 +10,7 @@ use winit::window::Window;
 use super::camera::Camera;
 use super::dispatcher::{Dispatcher, Targets};
 use super::editor::{Editor, Pointer, Projection, Reloader, Sources};
-use super::notices::Notices;
+use super::notices::{Notices, Problem};
 use super::options::WindowOptions;
 use super::panel::{self, Activity, Dialog, Model, Page, PanelState};
 use super::playback::{FrameConditions, Playback};
@@ -22,9 +22,10 @@ use super::scene_files::SceneFiles;
 use super::sharing::SharingInfo;
 use super::solver_thread::{Client, Request, Restart};
 use super::tuning::AutoTuner;
+use crate::compute::gpu_driver_advice;
 use crate::display::GlWindow;
 use crate::interop::Interop;
-use crate::picture::{Gl, View};
+use crate::picture::{Gl, Hardware, Preview, View};
 use crate::results::Start;
 
 pub struct Controller<'a> {
@@ -47,6 +48,7 @@ impl<'a> Controller<'a> {
         options: WindowOptions,
         window: &GlWindow,
         interop: &'a Interop,
+        preview: Option<Preview>,
         wake: impl Fn() + Clone + Send + Sync + 'static,
     ) -> Result<Self> {
         let is_live = options.frames.is_none();
@@ -64,8 +66,8 @@ impl<'a> Controller<'a> {
 
         let monitor = window.window().current_monitor();
         let refresh_rate = monitor.and_then(|monitor| monitor.refresh_rate_millihertz());
-        let mut tuner =
-            AutoTuner::new(interop.context().device(), &gl.renderer(), refresh_rate, is_live);
+        let device = interop.context().device();
+        let mut tuner = AutoTuner::new(device, &Hardware::new(&gl, device), refresh_rate, is_live);
         tuner.open(&editor.document);
         let first = Request {
             particles: tuner.particles(),
@@ -76,9 +78,10 @@ impl<'a> Controller<'a> {
         // The solver starts first, so that its kernels build while the shaders compile.
         let solver = Client::start(interop.context().clone(), first, wake)?;
         let playback = Playback::new(options.paused, options.steps_per_frame, options.frames);
-        let mut presenter = Presenter::new(gl, interop)?;
-
         let mut notices = Notices::default();
+        notices.set(Problem::Driver, gpu_driver_advice(&gl.vendor(), device));
+        let mut presenter = Presenter::new(gl, interop, preview)?;
+
         reloader.watch(file, &mut notices);
         reloader.reload_shaders(&mut presenter.viewport, &mut notices);
         Ok(Self {
@@ -118,10 +121,14 @@ impl<'a> Controller<'a> {
         let building = response.spans.iter().filter(|(phase, _)| *phase == Phase::Surface);
         let drawing = drawing + building.map(|(_, span)| span.end - span.start).sum();
         response.spans.into_iter().for_each(|(phase, span)| presenter.profiler.record(phase, span));
+        let canvas = &presenter.viewport.canvas;
+        let drawing = (canvas.is_traced_now() == canvas.is_to_be_traced()).then_some(drawing);
+        player.tuner.follow_look(&picture.frame.scene.presentation.look);
         player.measure_frame(response.advanced, drawing, document, notices);
         if presenter.switch_mode(reloader, notices)? {
             player.solver.queue_picture();
         }
+        presenter.viewport.canvas.tier = player.tuner.tier();
         presenter.viewport.canvas.present(picture)?;
         let view = self.view();
         self.presenter.viewport.begin(view);
@@ -148,12 +155,13 @@ impl<'a> Controller<'a> {
             statistics: player.solver.statistics(),
             activity: Activity {
                 paused: player.playback.paused,
-                building: player.solver.is_building(),
+                building: player.solver.build_progress(),
                 catching_up: player.solver.is_catching_up(),
                 screenshot: self.recorder.screenshot_progress(),
                 recording: self.recorder.is_recording(),
                 exporting: player.solver.is_exporting(),
                 in_screen_space: self.presenter.viewport.canvas.forgoes_tracing(),
+                tier: player.tuner.tier(),
                 reduced_resolution: Some(player.tuner.resolution()).filter(|share| *share < 1.0),
             },
             color_range: frame.map_or([0.0; 2], |frame| frame.color_range),
@@ -223,6 +231,7 @@ impl<'a> Controller<'a> {
             recording: self.recorder.is_recording(),
             elapsed: player.solver.since_last_advance(),
             drawing_time,
+            period: player.tuner.period(),
         };
         player.schedule(&mut request, conditions, is_dragging);
         if player.needs_confirmation(&mut request, is_dragging) && self.panel.dialog.is_none() {
@@ -237,6 +246,9 @@ impl<'a> Controller<'a> {
         let view = self.view();
         if self.is_taking_screenshot() {
             self.presenter.viewport.show_last(view.size);
+            return Ok(false);
+        }
+        if self.presenter.show_preview(&self.editor.document.scene, view)? {
             return Ok(false);
         }
         // While the water moves, a new frame is more use than a refined one.

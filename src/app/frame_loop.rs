@@ -14,18 +14,19 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{WindowAttributes, WindowId};
 
 use super::actions::Action;
+use super::camera::Camera;
 use super::controller::Controller;
 use super::dispatcher::Exit;
 use super::editor::rescue;
 use super::frame_counter::FrameCounter;
+use super::milestones::Milestones;
 use super::options::WindowOptions;
 use super::panel;
 use super::profiler::Phase;
 use crate::display::{self, GlWindow, Target};
 use crate::interop::Interop;
 use crate::interrupt;
-use crate::launch::joined;
-use crate::picture::{BLANK, Gl, View};
+use crate::picture::{BLANK, Gl, Preview, View};
 use crate::results::{Report, save_image};
 use crate::sim::spacing_for;
 
@@ -36,11 +37,6 @@ const REFINE_INTERVAL: Duration = Duration::from_millis(15);
 /// failure, together with that outcome.
 pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
     let launched = Instant::now();
-    // Choosing a particle count needs the meshes' coarse distance fields, so compute them while the
-    // drivers start.
-    let scene = options.opened.file.scene.clone();
-    let counting =
-        scene.solver.spacing.is_none().then(|| thread::spawn(move || spacing_for(&scene, 1)));
     let size: Size = match options.size {
         Some([width, height]) => PhysicalSize::new(width, height).into(),
         None => LogicalSize::new(1280, 720).into(),
@@ -54,22 +50,30 @@ pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
     }
     Gl::new(window.gl()).clear_window(BLANK);
     window.swap()?;
-
-    let interop = display::share(Target::Window, &options.gl, options.device.as_deref())?;
-    counting.map(|thread| joined(thread.join()));
+    let device = options.device.as_deref();
+    let (interop, (preview, milestones)) =
+        display::share_while(Target::Window, &options.gl, device, || {
+            let is_live = options.frames.is_none();
+            let preview = is_live.then(|| show_preview(&window, &options)).transpose();
+            let milestones = Milestones::new(launched, is_live);
+            // Choosing a particle count needs the meshes' coarse distance fields, which this makes.
+            let scene = &options.opened.file.scene;
+            scene.solver.spacing.is_none().then(|| spacing_for(scene, 1));
+            (preview, milestones)
+        })?;
+    let preview = preview?;
     let (screenshot, screenshot_size) = (options.screenshot.take(), options.size);
     let proxy = events.create_proxy();
     // An error means that the window has closed.
     let wake = move || drop(proxy.send_event(Signal::Wake));
     let mut frame_loop = FrameLoop {
-        controller: Controller::new(options, &window, &interop, wake)?,
+        controller: Controller::new(options, &window, &interop, preview, wake)?,
         window: &window,
         interop: &interop,
         proxy: events.create_proxy(),
         egui: None,
         title: String::new(),
-        launched,
-        first_frame: None,
+        milestones,
         counter: FrameCounter::start(&interop),
         drawing_time: Duration::ZERO,
         drawing_work: Duration::ZERO,
@@ -80,6 +84,19 @@ pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
     };
     events.run_app_on_demand(&mut frame_loop)?;
     frame_loop.finish(screenshot, screenshot_size)
+}
+
+/// Draws the scene at rest, while OpenCL loads.
+fn show_preview(window: &GlWindow, options: &WindowOptions) -> Result<Preview> {
+    let (scene, size) = (&options.opened.file.scene, window.window().inner_size());
+    let mut camera = Camera::new(scene, size.into(), false);
+    let panel_width = f64::from(panel::WIDTH) * window.window().scale_factor();
+    camera.shift = (panel_width / f64::from(size.width.max(1))).min(1.0);
+    camera.follow(scene);
+    let mut preview = Preview::new(&Gl::new(window.gl()), options.opened.checkpoint.is_none())?;
+    preview.show(scene, camera.view())?;
+    window.swap()?;
+    Ok(preview)
 }
 
 enum Signal {
@@ -98,9 +115,7 @@ struct FrameLoop<'a> {
     egui: Option<EguiGlow>,
     /// The current title. Not every window system can report it.
     title: String,
-    launched: Instant,
-    /// The time from the launch to the first frame.
-    first_frame: Option<Duration>,
+    milestones: Milestones,
     counter: FrameCounter,
     /// How long the last frame took to draw. `drawing_work` leaves out the swap.
     drawing_time: Duration,
@@ -136,7 +151,7 @@ impl FrameLoop<'_> {
             tracing::warn!("{error:#}");
         }
         let failure = match self.failure.take().or(controller.player.errors.device_error.take()) {
-            Some(failure) if self.first_frame.is_none() => return Err(failure),
+            Some(failure) if !self.milestones.has_first_frame() => return Err(failure),
             Some(failure) if controller.player.playback.is_scripted() => Some(failure),
             Some(failure) => Some(anyhow!("{failure:#}\n{}", rescue(document))),
             None => {
@@ -152,7 +167,6 @@ impl FrameLoop<'_> {
             thread::sleep(REFINE_INTERVAL);
         }
         let report = self.counter.report(self.interop, controller.player.status());
-        let first_frame = self.first_frame.map(|time| time.as_secs_f64());
         let outcome = match (failure, screenshot) {
             (Some(failure), _) => Err(failure),
             (None, Some(path)) => {
@@ -163,12 +177,13 @@ impl FrameLoop<'_> {
                 controller
                     .presenter
                     .viewport
-                    .canvas.capture(view)
+                    .canvas
+                    .capture(view)
                     .and_then(|image| save_image(&image, &path))
             }
             (None, None) => Ok(()),
         };
-        Ok((report.with("first_frame_seconds", first_frame), outcome))
+        Ok((self.milestones.add_to(report), outcome))
     }
 
     fn is_hidden(&self) -> bool {
@@ -181,7 +196,7 @@ impl FrameLoop<'_> {
     }
 
     fn is_closing(&self) -> bool {
-        let script_is_done = self.first_frame.is_some()
+        let script_is_done = self.milestones.has_first_frame()
             && self.controller.player.playback.ends_after(self.counter.frames);
         script_is_done || self.controller.dispatcher.exit.is_some() || self.failure.is_some()
     }
@@ -189,7 +204,7 @@ impl FrameLoop<'_> {
     fn frame(&mut self) -> Result<()> {
         ensure!(!self.window.was_reset(), "the graphics driver was reset");
         let is_new_frame = self.controller.receive_frame(self.drawing_work)?;
-        if self.first_frame.is_none() {
+        if !self.milestones.has_first_frame() {
             self.counter = FrameCounter::start(self.interop);
         }
         self.counter.frames += u64::from(is_new_frame);
@@ -232,8 +247,11 @@ impl FrameLoop<'_> {
         if self.controller.presenter.profiler.end(self.interop)? {
             self.repaint_by(Instant::now());
         }
-        if self.first_frame.is_none() && self.controller.presenter.has_picture() {
+        if !self.milestones.has_first_frame() && self.controller.presenter.has_picture() {
             self.on_first_frame();
+        }
+        if is_new_frame {
+            self.milestones.reach_first_motion();
         }
         Ok(())
     }
@@ -272,7 +290,7 @@ impl FrameLoop<'_> {
     }
 
     fn on_first_frame(&mut self) {
-        self.first_frame = Some(self.launched.elapsed());
+        self.milestones.reach_first_frame();
         self.counter.began = Instant::now();
         // Only listen now, because a driver may install its own signal handlers as it starts.
         let proxy = self.proxy.clone();

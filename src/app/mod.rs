@@ -18,6 +18,7 @@ mod error_recovery;
 mod frame_counter;
 mod frame_loop;
 mod looping;
+mod milestones;
 mod notices;
 mod offline;
 mod options;

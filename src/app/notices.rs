@@ -9,6 +9,8 @@ use anyhow::Result;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Problem {
     Device,
+    /// The GPU has no OpenCL driver.
+    Driver,
     BlowUp,
     Solver,
     SceneFile,

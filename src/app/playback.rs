@@ -8,8 +8,8 @@ use super::engine::Advance;
 pub const FRAME_SECONDS: f64 = 1.0 / 60.0;
 /// A frame covers no more wall time than this, so the solver doesn't race after a stall.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
-/// The solver gets at least this much wall time for a frame, however fast drawing is.
-const MIN_BUDGET: Duration = Duration::from_millis(14);
+/// The solver gets at least this share of a frame's period, however fast drawing is.
+const MIN_BUDGET: f64 = 0.85;
 
 pub struct Playback {
     pub paused: bool,
@@ -30,6 +30,8 @@ pub struct FrameConditions {
     /// The wall time since the last request, if that one advanced the simulation.
     pub elapsed: Option<Duration>,
     pub drawing_time: Duration,
+    /// The time that a frame is meant to take.
+    pub period: Duration,
 }
 
 impl Playback {
@@ -63,7 +65,8 @@ impl Playback {
             None if now.recording => Advance::Seconds(FRAME_SECONDS * now.time_scale),
             None => {
                 let elapsed = now.elapsed.map(|time| time.min(LONGEST_FRAME).as_secs_f64());
-                let budget = now.drawing_time.clamp(MIN_BUDGET, LONGEST_FRAME);
+                let budget =
+                    now.drawing_time.max(now.period.mul_f64(MIN_BUDGET)).min(LONGEST_FRAME);
                 let seconds = elapsed.unwrap_or(FRAME_SECONDS) * now.time_scale;
                 return (Advance::Seconds(seconds), Some(budget));
             }
@@ -83,13 +86,17 @@ mod tests {
         recording: false,
         elapsed: Some(Duration::from_secs(3)),
         drawing_time: Duration::ZERO,
+        period: Duration::from_millis(20),
     };
 
     #[test]
     fn only_a_live_window_goes_by_the_clock() {
         let (mut live, mut scripted) =
             (Playback::new(false, None, None), Playback::new(false, None, Some(9)));
-        assert_eq!(live.next_frame(SLOW), (Advance::Seconds(0.05), Some(MIN_BUDGET)));
+        assert_eq!(
+            live.next_frame(SLOW),
+            (Advance::Seconds(0.05), Some(SLOW.period.mul_f64(MIN_BUDGET)))
+        );
         let recording = FrameConditions { recording: true, ..SLOW };
         assert_eq!(live.next_frame(recording), (Advance::Seconds(FRAME_SECONDS / 2.0), None));
         let hidden = FrameConditions { hidden: true, ..SLOW };

@@ -119,7 +119,7 @@ impl Player {
     pub fn measure_frame(
         &mut self,
         advanced: bool,
-        drawing: Duration,
+        drawing: Option<Duration>,
         document: &Document,
         notices: &mut Notices,
     ) {

@@ -10,7 +10,8 @@ use super::sharing::{HandoverMode, SharingInfo};
 use super::viewport::Viewport;
 use crate::display;
 use crate::interop::Interop;
-use crate::picture::{Gl, View};
+use crate::picture::{Gl, Preview, View};
+use crate::scene::Scene;
 
 pub struct Presenter<'a> {
     pub viewport: Viewport<'a>,
@@ -19,16 +20,33 @@ pub struct Presenter<'a> {
     /// A switch of mode waits for the next picture, so that the window is never blank.
     requested_mode: Option<HandoverMode>,
     pub profiler: Profiler,
+    /// What a live window shows until its first picture comes.
+    preview: Option<Preview>,
 }
 
 impl<'a> Presenter<'a> {
-    pub fn new(gl: Gl, interop: &'a Interop) -> Result<Self> {
+    pub fn new(gl: Gl, interop: &'a Interop, preview: Option<Preview>) -> Result<Self> {
         let viewport = Viewport::new(&gl, interop)?;
-        Ok(Self { viewport, gl, interop, requested_mode: None, profiler: Profiler::default() })
+        Ok(Self {
+            viewport,
+            gl,
+            interop,
+            requested_mode: None,
+            profiler: Profiler::default(),
+            preview,
+        })
     }
 
     pub fn has_picture(&self) -> bool {
         self.viewport.canvas.frame().is_some()
+    }
+
+    /// Draws the scene at rest into the window, if there is no picture yet. Returns whether it did.
+    pub fn show_preview(&mut self, scene: &Scene, view: View) -> Result<bool> {
+        if self.has_picture() {
+            self.preview = None;
+        }
+        Ok(self.preview.as_mut().map(|preview| preview.show(scene, view)).transpose()?.is_some())
     }
 
     /// Draws the picture into the window. Returns whether drawing again would refine it.

@@ -65,8 +65,10 @@ impl Recorder {
     pub fn add_frame(&mut self, viewport: &mut Viewport, view: View, notices: &mut Notices) {
         let Some(movie) = &mut self.movie else { return };
         let view = View { size: movie.size(), ..view };
-        let image =
-            viewport.canvas.draw(view.plain(), Effort::Live).and_then(|()| viewport.canvas.read(view.size));
+        let image = viewport
+            .canvas
+            .draw(view.plain(), Effort::Live)
+            .and_then(|()| viewport.canvas.read(view.size));
         if let Err(error) = image.and_then(|image| movie.add(image)) {
             self.stop(notices);
             notices.warn(Problem::Action, format!("{error:#}"));

@@ -10,6 +10,6 @@ mod window;
 
 pub use headless::Headless;
 pub use options::{GlApi, GlOptions, SyncChoice};
-pub use pairing::{choose_device, log_pairing, prefer_sharing, share};
+pub use pairing::{choose_device, log_pairing, prefer_sharing, share, share_while};
 pub use setup::{Target, USE_GLX};
 pub use window::GlWindow;

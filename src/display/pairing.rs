@@ -1,5 +1,7 @@
 //! Opening OpenCL for the app, after a dry run in a child process has shown where drivers crash.
 
+use std::thread;
+
 use anyhow::Result;
 use serde::de::IgnoredAny;
 
@@ -7,9 +9,20 @@ use super::probe::{self, Failure, ProbeCache, Quarantine, Question, Setup, Step,
 use super::{GlApi, GlOptions, USE_GLX};
 use crate::compute::Device;
 use crate::interop::{Interop, Mechanism};
+use crate::launch::joined;
 
 /// Pairs OpenCL with the current GL context, and logs how.
 pub fn share(target: Target, options: &GlOptions, device: Option<&str>) -> Result<Interop> {
+    share_while(target, options, device, || ()).map(|(interop, ())| interop)
+}
+
+/// As [`share`], and calls `meanwhile` on this thread while the drivers load.
+pub fn share_while<T>(
+    target: Target,
+    options: &GlOptions,
+    device: Option<&str>,
+    meanwhile: impl FnOnce() -> T,
+) -> Result<(Interop, T)> {
     let setup = Setup { target, options: *options, device: device.map(Into::into) };
     let options = options.for_interop(device);
     let mut negotiation = setup.negotiation(&options)?;
@@ -18,12 +31,20 @@ pub fn share(target: Target, options: &GlOptions, device: Option<&str>) -> Resul
         negotiation.gl.renderer, negotiation.gl.version
     ));
 
+    let known = cache.take();
+    let (made, first_run) = thread::scope(|scope| {
+        let loading = scope.spawn(|| match known {
+            Some(_) => Device::all().ok().and(None),
+            None => Some(probe::dry_run(&setup)),
+        });
+        (meanwhile(), joined(loading.join()))
+    });
     let (mut crashes, mut quarantine) = (Vec::new(), None);
-    let sharing = match cache.take() {
-        Some(sharing) => Some(sharing),
-        None => {
+    let sharing = match first_run {
+        None => known,
+        Some(first_run) => {
             let mut outcome;
-            (outcome, crashes) = probe::dry_run(&setup);
+            (outcome, crashes) = first_run;
             if let Err(crash @ Failure::Crash { step: Step::ListingDevices, .. }) = &outcome {
                 quarantine = Some(impose_quarantine(crash)?);
                 (outcome, crashes) = probe::dry_run(&setup);
@@ -41,17 +62,20 @@ pub fn share(target: Target, options: &GlOptions, device: Option<&str>) -> Resul
     if let Some(sharing) = sharing.filter(|_| crashes.is_empty() && quarantine.is_none()) {
         cache.keep(&sharing);
     }
+    // Build workers load the drivers too.
+    quarantine.into_iter().for_each(Quarantine::keep);
 
     log_pairing(&interop);
-    Ok(interop)
+    Ok((interop, made))
 }
 
 /// Returns whether it shares, and how or why not.
 pub fn log_pairing(interop: &Interop) {
     let device = interop.context().device().name();
     match (interop.sync(), interop.copy_reason().unwrap_or_default()) {
-        (Some(_), _) if interop.mechanism() == Some(Mechanism::ExternalMemory) => {
-            tracing::info!("{device} shares with OpenGL through external memory")
+        (Some(sync), _) if interop.mechanism() == Some(Mechanism::ExternalMemory) => {
+            let sync = sync.word();
+            tracing::info!("{device} shares with OpenGL through external memory (sync: {sync})")
         }
         (Some(sync), _) => {
             tracing::info!("{device} shares with OpenGL (sync: {})", sync.word())

@@ -15,7 +15,7 @@ use super::preparer::Picture;
 use super::raster::{self, Raster};
 use super::renderer::{Effort, Image, Job, Renderer};
 use super::traced::{self, Traced};
-use super::world::{Frame, Legend, Pick, View, World};
+use super::world::{Frame, Legend, Pick, Tier, View, World};
 use crate::interop::Interop;
 use crate::scene::{Labels, Look, Quality, RendererChoice, Style};
 
@@ -26,9 +26,9 @@ enum Kind {
 }
 
 /// The renderer that a look gets. The styles with spheres are never traced.
-fn choose(look: &Look, hardware: &Hardware) -> Kind {
+fn choose(look: &Look, tier: Tier) -> Kind {
     let is_traced = match look.renderer {
-        RendererChoice::Auto => hardware.has_fast_gpu && look.quality != Quality::Low,
+        RendererChoice::Auto => tier == Tier::Traced && look.quality != Quality::Low,
         RendererChoice::Traced => true,
         RendererChoice::Screen => false,
     };
@@ -73,7 +73,9 @@ impl Renderers {
 pub struct Canvas<'a> {
     gl: Gl,
     interop: &'a Interop,
-    hardware: Hardware,
+    pub hardware: Hardware,
+    /// The tier that a live window has measured its way to.
+    pub tier: Option<Tier>,
     renderers: Renderers,
     /// It is dropped after the renderers, whose shared objects wait for the kernels that read it.
     picture: Option<Picture>,
@@ -90,6 +92,7 @@ impl<'a> Canvas<'a> {
             gl: gl.clone(),
             interop,
             hardware: Hardware::new(gl, interop.context().device()),
+            tier: None,
             renderers: Renderers {
                 raster: Raster::new(gl, interop)?,
                 traced: Traced::new(gl)?,
@@ -136,7 +139,7 @@ impl<'a> Canvas<'a> {
     /// The renderer that the picture is meant to have.
     fn chosen(&self) -> Kind {
         let look = self.look().filter(|&look| self.untraceable.as_ref() != Some(look));
-        look.map_or(Kind::Raster, |look| choose(look, &self.hardware))
+        look.map_or(Kind::Raster, |look| choose(look, self.tier.unwrap_or(self.hardware.tier)))
     }
 
     /// The renderer that can draw now. The raster one stands in while the tracer's kernels build.
@@ -167,6 +170,7 @@ impl<'a> Canvas<'a> {
 
     /// The picture in a view. Its world is worked out again only if one of the two has changed.
     pub(super) fn job(&mut self, view: View) -> Result<(Job<'_>, &mut Renderers)> {
+        let view = View { tier: self.tier, ..view };
         let Self { gl, interop, hardware, renderers, picture, world, .. } = self;
         let Picture { frame, contents, kernels, .. } =
             picture.as_ref().context("there is no picture yet")?;
@@ -274,8 +278,8 @@ mod tests {
     use crate::scene::Scene;
 
     #[test]
-    fn a_surface_is_traced_when_asked_for_or_on_a_fast_gpu() {
-        for (look, has_fast_gpu, is_traced) in [
+    fn a_surface_is_traced_when_asked_for_or_in_the_top_tier() {
+        for (look, is_top, is_traced) in [
             ("", true, true),
             ("", false, false),
             ("quality = 'low'", true, false),
@@ -285,9 +289,9 @@ mod tests {
         ] {
             let fluid = "fluid = [{ box = { min = [0, 0, 0], max = [1, 0.5, 1] } }]";
             let text = format!("tank.size = [1, 1, 1]\nlook = {{ {look} }}\n{fluid}");
-            let hardware = Hardware { renderer: String::new(), has_fast_gpu, largest_texture: 0 };
-            let kind = choose(&Scene::parse(&text).unwrap().presentation.look, &hardware);
-            assert_eq!(kind == Kind::Traced, is_traced, "{look}, with a fast GPU: {has_fast_gpu}");
+            let tier = if is_top { Tier::Traced } else { Tier::High };
+            let kind = choose(&Scene::parse(&text).unwrap().presentation.look, tier);
+            assert_eq!(kind == Kind::Traced, is_traced, "{look}, {tier:?}");
         }
     }
 }

@@ -1,26 +1,43 @@
-//! What the devices can afford. It goes by their names and not by timing, so that pictures are repeatable.
+//! What the devices can afford, by what they report. It uses no timing, so that pictures are repeatable.
 
 use super::error::{Error, Result};
 use super::gl::Gl;
-use crate::compute::{Device, DeviceKind};
+use super::world::Tier;
+use crate::compute::{Device, DeviceKind, Vendor};
+
+/// In the measure of [`Device::speed`]: about 4 TFLOP/s. A GPU that shares the host's memory must
+/// have this much to count as fast.
+const FAST_SPEED: u64 = 2_000_000;
 
 pub struct Hardware {
     /// The name of the GL renderer.
     pub renderer: String,
-    /// Whether OpenCL runs on a GPU that can trace in real time.
-    pub has_fast_gpu: bool,
+    /// Whether OpenGL runs on a GPU, and not in software.
+    pub draws_on_gpu: bool,
+    /// Whether OpenCL runs on a GPU that has what the tracer needs.
+    pub can_trace_live: bool,
+    /// The tier of a picture whose cost is not measured.
+    pub tier: Tier,
     pub largest_texture: u32,
 }
 
 impl Hardware {
     pub fn new(gl: &Gl, device: &Device) -> Self {
-        let renderer = gl.renderer();
-        let is_gpu = device.kind() == DeviceKind::Gpu && device.has_images();
-        let is_discrete =
-            !is_integrated(device.name()) || !is_integrated(&renderer) && !is_software(&renderer);
+        let draws_on_gpu = Vendor::of_gpu(&gl.vendor()).is_some();
+        let is_gpu = device.kind() == DeviceKind::Gpu;
+        let is_fast = is_gpu && (!device.has_unified_memory() || device.speed() >= FAST_SPEED);
+        let tier = match (is_fast, device.has_images(), is_gpu || draws_on_gpu) {
+            (true, true, _) => Tier::Traced,
+            (true, false, _) => Tier::High,
+            (false, _, true) => Tier::Medium,
+            (false, _, false) => Tier::Low,
+        };
+        tracing::debug!("the devices suit the tier {tier:?}");
         Self {
-            renderer,
-            has_fast_gpu: is_gpu && is_discrete,
+            renderer: gl.renderer(),
+            draws_on_gpu,
+            can_trace_live: is_gpu && device.has_images(),
+            tier,
             largest_texture: gl.largest_texture(),
         }
     }
@@ -33,66 +50,5 @@ impl Hardware {
             )));
         }
         Ok(())
-    }
-}
-
-const SOFTWARE: &[&str] =
-    &["llvmpipe", "softpipe", "software", "swiftshader", "basic render", "swr"];
-const INTEGRATED: &[&str] = &["intel", "mali", "adreno", "v3d", "virgl", "svga"];
-
-fn names_any(renderer: &str, names: &[&str]) -> bool {
-    names.iter().any(|name| renderer.to_lowercase().contains(name))
-}
-
-/// Whether the GL renderer of this name is a small GPU inside a processor, or a virtual one.
-pub fn is_integrated(renderer: &str) -> bool {
-    let name = renderer.to_lowercase().replace("(tm)", " ");
-    let words: Vec<&str> =
-        name.split([' ', '(', ')', ',']).filter(|word| !word.is_empty()).collect();
-    let after = |word| words.iter().skip_while(|it| **it != word).nth(1).copied();
-    let has = |names: &[&str]| words.iter().any(|word| names.contains(word));
-    match (after("arc"), after("radeon"), after("apple")) {
-        // Intel's cards are "Arc A770" or "Arc Pro B60", and the others "Arc Graphics" or "Arc 140V".
-        (Some(model), ..) => !model.starts_with(['a', 'b', 'p']),
-        // AMD's cards are "RX" or "Pro", and the others "Graphics", "Vega 8" or "780M".
-        (_, Some(model), _) => {
-            ["graphics", "vega"].contains(&model) || model.len() == 4 && model.ends_with('m')
-        }
-        (.., Some(_)) => !has(&["pro", "max", "ultra"]),
-        _ => names_any(renderer, INTEGRATED),
-    }
-}
-
-/// Whether the GL renderer of this name draws on the CPU.
-pub fn is_software(renderer: &str) -> bool {
-    names_any(renderer, SOFTWARE)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn small_gpus_are_told_from_cards_of_the_same_make() {
-        for small in [
-            "Apple M1",
-            "AMD Radeon(TM) Graphics",
-            "AMD Radeon Graphics (renoir, LLVM 15.0.6, DRM 3.49, 6.1.0)",
-            "AMD Radeon(TM) Vega 8 Graphics",
-            "AMD Radeon 780M (radeonsi, phoenix)",
-            "Mesa Intel(R) Arc(tm) Graphics (MTL)",
-            "Intel(R) Arc(TM) 140V GPU (16GB)",
-        ] {
-            assert!(is_integrated(small), "{small}");
-        }
-        for big in [
-            "Apple M2 Max",
-            "AMD Radeon RX 6700 XT (navi22)",
-            "AMD Radeon Pro 5500M OpenGL Engine",
-            "Mesa Intel(R) Arc(tm) A770 Graphics (DG2)",
-            "Intel(R) Arc(TM) B580 Graphics",
-        ] {
-            assert!(!is_integrated(big), "{big}");
-        }
     }
 }

@@ -45,13 +45,14 @@ pub use offscreen::Offscreen;
 pub(crate) use {
     canvas::Canvas,
     gl::{BLANK, Gl},
-    hardware::is_software,
+    hardware::Hardware,
     mesher::{Meshed, Mesher},
     prepare::Whitewater,
     preparer::{Picture, Preparer},
     program::PictureKernels,
+    raster::Preview,
     renderer::Effort,
-    world::{Drawable, Frame, Legend, Orbit, Part, Pick, Role, View, corners, triangulate},
+    world::{Drawable, Frame, Legend, Orbit, Part, Pick, Role, Tier, View, corners, triangulate},
 };
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use nalgebra::Vector2;
 use super::gl::{Format, Gl, Target};
 use super::hardware::Hardware;
 use super::prepare::Contents;
-use super::world::{Pick, World};
+use super::world::{Pick, Tier, World};
 use crate::interop::Interop;
 use crate::launch::Kernels;
 use crate::scene::linear;
@@ -60,6 +60,12 @@ pub struct Job<'a> {
     pub contents: &'a Contents,
     /// The kernels that fill vertex buffers from the contents.
     pub kernels: &'a Mutex<Kernels>,
+}
+
+impl Job<'_> {
+    pub fn tier(&self) -> Tier {
+        self.world.view.tier.unwrap_or(self.hardware.tier)
+    }
 }
 
 /// How much work goes into a picture.

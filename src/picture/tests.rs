@@ -7,13 +7,15 @@ use image::RgbImage;
 use nalgebra::{Isometry3, Vector2};
 
 use super::raster::handover;
+use super::renderer::Image;
 use super::{
-    Effort, Error, Gl, Offscreen, Part, Pick, Picture, PictureKernels, Preparer, View, program,
+    Effort, Error, Gl, Offscreen, Part, Pick, Picture, PictureKernels, Preparer, Preview, View,
+    program,
 };
 use crate::app::{self, Output, RenderOptions, Viewport};
 use crate::compute::{Buffer, Context, Device, Queue};
 use crate::display::{self, GlOptions, Headless, Target};
-use crate::launch::tests::assert_arguments_match;
+use crate::launch::tests::{assert_arguments_match, warm_up_all};
 use crate::results::Start;
 use crate::scene::{
     Cut, Environment, Labels, Quality, RendererChoice, Scale, Scene, Style, Vec3, Viewpoint,
@@ -113,6 +115,7 @@ pub(super) fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) 
     }
     let queue = Queue::new(context).unwrap();
     Snapshot {
+        wants_vorticity: true,
         has_pockets: false,
         trapped_air: None,
         dyes: None,
@@ -196,7 +199,8 @@ fn each_look_matches_its_reference_and_no_other() {
             preparer.reset();
             let frames = if churn > 0.0 { 4 } else { 0 };
             viewport
-                .canvas.present(after(
+                .canvas
+                .present(after(
                     frames,
                     &mut preparer,
                     &scene,
@@ -374,6 +378,37 @@ fn every_kernel_takes_the_arguments_that_rust_declares() {
 }
 
 #[test]
+fn every_kernel_can_be_warmed_up() {
+    let context = Context::new(&Device::choose(None).unwrap()).unwrap();
+    warm_up_all(&context, &program::recipe(&context, None).unwrap());
+    warm_up_all(&context, &super::mesher::recipe(&context).unwrap());
+}
+
+#[test]
+fn the_preview_is_near_to_the_first_picture_and_follows_the_scene() {
+    let scene = Scene::parse(POOL).unwrap();
+    let view = View::new(&scene, SIZE);
+    let mut first = RgbImage::default();
+    with_viewport(|context, viewport| {
+        let mut still = snapshot(context, &scene, 0.0, 0.0);
+        viewport.canvas.present(after(0, &mut preparer(context), &scene, &mut still)).unwrap();
+        first = viewport.canvas.capture(view).unwrap();
+    });
+    let _turn = take_turn();
+    let headless = Headless::new().unwrap();
+    let gl = Gl::new(headless.gl());
+    let distance = |scene: &Scene, shows_fluids| {
+        let target = Preview::new(&gl, shows_fluids).unwrap().draw(scene, view).unwrap();
+        difference(&Image { target: &target, is_linear: false }.read(&gl, SIZE).unwrap(), &first).0
+    };
+    let mut bare = scene.clone();
+    bare.world.solids.clear();
+    let [whole, dry, bare] =
+        [distance(&scene, true), distance(&scene, false), distance(&bare, true)];
+    assert!(whole < 0.6 * dry && whole < bare, "{whole}; dry {dry}; without the solid {bare}");
+}
+
+#[test]
 fn in_screen_space_terrain_has_turf_and_a_saved_picture_has_every_pixel() {
     let text = "tank.size = [1.6, 0.8, 0.8]
         look.renderer = 'screen'
@@ -384,7 +419,10 @@ fn in_screen_space_terrain_has_turf_and_a_saved_picture_has_every_pixel() {
             let mut scene = Scene::parse(text).unwrap();
             scene.presentation.look.quality = quality;
             let mut snapshot = snapshot(context, &scene, 0.0, 0.0);
-            viewport.canvas.present(after(0, &mut preparer(context), &scene, &mut snapshot)).unwrap();
+            viewport
+                .canvas
+                .present(after(0, &mut preparer(context), &scene, &mut snapshot))
+                .unwrap();
             viewport.canvas.capture(View::new(&scene, [1280, 720])).unwrap()
         });
         let is_green = |pixel: &&image::Rgb<u8>| pixel[1].saturating_sub(pixel[2]) > 30;

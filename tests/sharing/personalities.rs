@@ -105,6 +105,21 @@ mod app {
     }
 
     #[test]
+    fn a_scripted_picture_goes_by_what_the_devices_report() {
+        for (personality, tier) in [
+            ("sound", "Low"),
+            ("apple", "Medium"),
+            ("amd-windows", "Medium"),
+            ("intel-xe2", "Medium"),
+            ("amd-linux", "Traced"),
+        ] {
+            let rig = Rig::new(personality).with_x11();
+            let (_, log) = rig.run(&mut app(&rig, "--frames 0 -v"), 0);
+            assert_says(log, &[&format!("the devices suit the tier {tier}")]);
+        }
+    }
+
+    #[test]
     fn on_apple() {
         shares("apple", &[], "Apple M1", "implicit");
     }

@@ -53,6 +53,18 @@ fn frames_show_moving_fluid_and_repeat_to_the_bit() {
 }
 
 #[test]
+fn a_live_window_shows_the_scene_at_rest_before_its_water_moves() {
+    let mut window = Window::open(Folder::new(DAM), "--report report.json");
+    window.hear("the water moves");
+    succeeds(std::process::Command::new("kill").args(["-INT", &window.id().to_string()]));
+    window.ended();
+    let report: Value = serde_json::from_str(&window.folder.read("report.json")).unwrap();
+    let times = ["preview", "first_frame", "first_motion"]
+        .map(|what| report[format!("{what}_seconds")].as_f64().unwrap());
+    assert!(times.is_sorted(), "{times:?}");
+}
+
+#[test]
 fn bad_calls_are_refused_before_a_window_opens() {
     let folder = Folder::new(DAM);
     for (arguments, code, message) in [

@@ -26,12 +26,13 @@ use egui::{Button, CollapsingHeader, Panel, Response, RichText, ScrollArea, Sens
 
 pub use path_field::PathField;
 pub use state::{Activity, Dialog, Model, Page, PanelState};
-pub use style::set_style;
+pub use style::{WIDTH, set_style};
 
 use super::actions::Action;
-use crate::scene::Owner;
+use crate::picture::Tier;
+use crate::scene::{Owner, Quality, Style};
 use number::short;
-use style::{ACCENT, GOOD, WIDTH};
+use style::{ACCENT, GOOD};
 use widgets::{animatable_parameters, buttons};
 
 /// Shows everything, and returns the response of the picture beside the panel.
@@ -183,9 +184,7 @@ fn status(ui: &mut Ui, model: &mut Model) {
             rates.speed
         )
     });
-    let lowered =
-        model.activity.reduced_resolution.map(|it| format!("{:.0} % resolution · ", 100.0 * it));
-    let device = RichText::new(lowered.unwrap_or_default() + &model.sharing.device);
+    let device = RichText::new(chosen_picture(model) + &model.sharing.device);
     ui.add(egui::Label::new(device.weak()).truncate());
     let state = match model.sharing.mode {
         Some(_) => RichText::new("Shared: OpenCL writes OpenGL's memory…").color(GOOD),
@@ -195,6 +194,21 @@ fn status(ui: &mut Ui, model: &mut Model) {
         model.actions.push(Action::ToggleSharing);
     }
     ui.add_space(4.0);
+}
+
+/// What the window has chosen for the picture, where the scene leaves it a choice.
+fn chosen_picture(model: &Model) -> String {
+    let (look, activity) = (&model.editor.document.scene.presentation.look, model.activity);
+    let picture = match activity.tier {
+        _ if model.projection.is_none() => return String::new(),
+        _ if look.style == Style::Surface && !activity.in_screen_space => "Traced",
+        Some(Tier::Low) if look.quality == Quality::Auto => "Low quality",
+        Some(Tier::Medium) if look.quality == Quality::Auto => "Medium quality",
+        Some(_) if look.quality == Quality::Auto => "High quality",
+        _ => "Screen space",
+    };
+    let lowered = activity.reduced_resolution.map(|it| format!(", {:.0} %", 100.0 * it));
+    format!("{picture}{} · ", lowered.unwrap_or_default())
 }
 
 fn solver(ui: &mut Ui, model: &mut Model) {

@@ -11,6 +11,9 @@ use crate::app::editor::{Tool, grid_step};
 use crate::picture::Legend;
 use crate::scene::{Material, Scene, Style};
 
+/// How often a build's progress is drawn. Drawing more often would take cores from the compiler.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(400);
+
 /// How long a notice takes to read.
 fn reading_time(notice: &str) -> Duration {
     Duration::from_secs((notice.len() as u64 / 12).max(5))
@@ -44,7 +47,10 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
             floating(context, "snapping", Align2::CENTER_BOTTOM, above_tools, |ui| {
                 snapping(ui, model)
             });
-        } else if model.panel.shows_hint && model.editor.tools.active == Tool::Stir {
+        } else if model.panel.shows_hint
+            && model.activity.building.is_none()
+            && model.editor.tools.active == Tool::Stir
+        {
             floating(context, "hint", Align2::CENTER_BOTTOM, above_tools, |ui| {
                 ui.label(RichText::new("Drag the water to stir it").size(16.0).strong());
             });
@@ -58,7 +64,7 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
 
     model.notices.info.take_if(|(notice, since)| since.elapsed() >= reading_time(notice));
     let waiting = model.statistics.status.stats.emitters_waiting;
-    if model.activity.building
+    if model.activity.building.is_some()
         || model.activity.catching_up
         || model.activity.screenshot.is_some()
         || model.activity.recording
@@ -147,8 +153,10 @@ fn legend(ui: &mut Ui, legend: &Legend, scene: &Scene) {
 
 fn messages(ui: &mut Ui, model: &mut Model) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-    if model.activity.building {
+    if let Some(progress) = model.activity.building {
         ui.label("Building kernels…");
+        ui.add(egui::ProgressBar::new(progress as f32).desired_width(220.0).desired_height(6.0));
+        ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
     }
     if model.activity.catching_up {
         ui.label("Simulating up to here with the changed track…");

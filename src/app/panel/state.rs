@@ -9,6 +9,7 @@ use crate::app::notices::Notices;
 use crate::app::profiler::FrameProfile;
 use crate::app::sharing::SharingInfo;
 use crate::app::solver_thread::{ExportSettings, Statistics};
+use crate::picture::Tier;
 use crate::results::Format;
 use crate::scene::Object;
 
@@ -125,7 +126,8 @@ pub struct Model<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Activity {
     pub paused: bool,
-    pub building: bool,
+    /// How far a build of kernels has come, from 0 to 1.
+    pub building: Option<f64>,
     pub catching_up: bool,
     /// How far a screenshot has come, from 0 to 1.
     pub screenshot: Option<f64>,
@@ -133,6 +135,8 @@ pub struct Activity {
     pub exporting: bool,
     /// Whether a surface is drawn without the tracer.
     pub in_screen_space: bool,
+    /// The picture that a live window has chosen by measuring.
+    pub tier: Option<Tier>,
     /// The picture's resolution, while it is lowered to keep up.
     pub reduced_resolution: Option<f64>,
 }

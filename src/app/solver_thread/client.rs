@@ -14,6 +14,7 @@ use super::thread::SolverThread;
 use super::track_edit::TrackEdit;
 use crate::app::engine::Advance;
 use crate::compute::Context;
+use crate::launch::BuildProgress;
 use crate::scene::Scene;
 use crate::sim::Code;
 
@@ -32,7 +33,8 @@ pub struct Client {
     sent: Sent,
     /// The scene at the last restart.
     filled: Arc<Scene>,
-    building: bool,
+    /// It follows the kernels that the solver is waiting for, if it is.
+    building: Option<BuildProgress>,
     exporting: bool,
     statistics: Statistics,
 }
@@ -46,6 +48,7 @@ struct Sent {
     advance: Advance,
     has_budget: bool,
     when: Instant,
+    progress: BuildProgress,
 }
 
 impl Sent {
@@ -58,6 +61,7 @@ impl Sent {
             advance: request.advance,
             has_budget: request.budget.is_some(),
             when: Instant::now(),
+            progress: BuildProgress::from_now(),
         }
     }
 
@@ -76,7 +80,7 @@ impl Client {
         wake: impl Fn() + Send + 'static,
     ) -> Result<Self> {
         let (mut thread, sent) = (SolverThread::spawn(context, wake)?, Sent::now(&first));
-        let keeps_history = first.keeps_history;
+        let (keeps_history, building) = (first.keeps_history, Some(sent.progress));
         thread.send(first);
         Ok(Self {
             thread,
@@ -88,7 +92,7 @@ impl Client {
             keeps_history,
             filled: sent.scene.clone(),
             sent,
-            building: true,
+            building,
             exporting: false,
             statistics: Statistics::default(),
         })
@@ -99,8 +103,9 @@ impl Client {
         self.thread.is_busy()
     }
 
-    pub fn is_building(&self) -> bool {
-        self.building
+    /// From 0 to 1, while a start or a change waits for its kernels.
+    pub fn build_progress(&self) -> Option<f64> {
+        self.building.map(BuildProgress::share)
     }
 
     pub fn is_exporting(&self) -> bool {
@@ -215,7 +220,7 @@ impl Client {
             || request.advance != Advance::None
             || !request.tasks.is_empty();
         if !restarts && !has_work && !self.sent.differs_from(&request) {
-            let poll = self.building.then_some(self.sent.when + BUILD_POLL);
+            let poll = self.building.map(|_| self.sent.when + BUILD_POLL);
             if poll.is_none_or(|poll| Instant::now() < poll) {
                 return poll;
             }
@@ -224,15 +229,16 @@ impl Client {
             self.filled = request.scene.clone();
         }
         self.sent = Sent::now(&request);
+        self.building = self.building.or(restarts.then_some(self.sent.progress));
         self.thread.send(request);
-        self.building |= restarts;
         restarts.then_some(self.sent.when)
     }
 
     /// The response, if it has come. Its measurements have gone into the statistics.
     pub fn receive(&mut self) -> Result<Option<Response>> {
         let Some(mut response) = self.thread.receive()? else { return Ok(None) };
-        (self.building, self.exporting) = (response.building, response.exporting);
+        self.building = response.building.then(|| self.building.unwrap_or(self.sent.progress));
+        self.exporting = response.exporting;
         self.statistics.take_from(&mut response);
         Ok(Some(response))
     }

@@ -6,7 +6,9 @@ use std::path::Path;
 use super::cache::CountCache;
 use super::load::Load;
 use crate::app::engine::Status;
+use crate::compute::{Device, DeviceKind};
 use crate::scene::Scene;
+use crate::sim::real_time_count;
 
 /// The target share of wall time for the solver's steps.
 const STEPPING_SHARE: f64 = 0.6;
@@ -15,6 +17,11 @@ const DRAWING_SHARE: f64 = 0.5;
 /// A step's cost is proportional to the count, and the number of steps to its cube root. So the
 /// affordable count is the time to the power of 3/4.
 const EXPONENT: f64 = 0.75;
+/// Where a CPU starts. Much of a small step's time is spent on waking the threads, however few the
+/// particles are, so a measurement at a low count says little about a high one.
+const PARTICLES_PER_THREAD: f64 = 12_000.0;
+/// A scene with meshes starts with this share of that count, since its steps cost more.
+const SHARE_WITH_MESHES: f64 = 0.3;
 const MIN_PARTICLES: f64 = 4_000.0;
 const MAX_PARTICLES: f64 = 5e6;
 /// Several times a particle's own size, since the picture and the history need memory too.
@@ -26,10 +33,14 @@ const EVALUATE_AFTER: [usize; 3] = [2, 10, 30];
 const TOLERANCE: f64 = 1.25;
 /// The scene restarts if its first count is wrong by more than this factor.
 const RESTART_FACTOR: f64 = 2.0;
+/// It also restarts if the solver alone takes this share of the time, and so can't keep up.
+const OVERLOADED_SHARE: f64 = 0.85;
 
 pub struct CountTuner {
     cache: CountCache,
     allowed: RangeInclusive<f64>,
+    /// The count to start with, if it is not the scene's default.
+    first: Option<f64>,
     scene: String,
     /// Reduces the count if the time scale is above 1. Slow motion doesn't raise it, because users
     /// soon turn that off.
@@ -45,14 +56,21 @@ fn differs(one: f64, other: f64, factor: f64) -> bool {
 }
 
 impl CountTuner {
+    pub fn for_device(folder: &Path, device: &Device) -> Self {
+        let first =
+            (device.kind() == DeviceKind::Cpu).then(|| PARTICLES_PER_THREAD * device.cores());
+        Self { first, ..Self::new(folder, device.name(), device.memory, real_time_count(device)) }
+    }
+
     /// `guess` is the count that the device's size suggests.
-    pub fn new(folder: &Path, device: &str, bytes: u64, guess: usize) -> Self {
+    fn new(folder: &Path, device: &str, bytes: u64, guess: usize) -> Self {
         // Far below the guess, a step's fixed costs dominate, so fewer particles would gain
         // nothing.
         let fewest = MIN_PARTICLES.max(guess as f64 / 10.0);
         Self {
             cache: CountCache { path: folder.join("particles.json"), device: device.into() },
             allowed: fewest..=(bytes as f64 / BYTES_PER_PARTICLE).min(MAX_PARTICLES).max(fewest),
+            first: None,
             scene: String::new(),
             speed_factor: 1.0,
             chosen: None,
@@ -65,12 +83,16 @@ impl CountTuner {
         self.scene = format!("{name}, {}", scene.solver.method.name());
         self.speed_factor = scene.presentation.time_scale.max(1.0).powf(-EXPONENT);
         let known = self.cache.get(&self.scene);
-        self.chosen =
-            known.or(self.cache.median()).map(|count| self.clamped(count * self.speed_factor));
+        let has_meshes = scene.world.solids.iter().any(|solid| solid.shape.as_mesh().is_some());
+        let first = self.first.map(|it| if has_meshes { SHARE_WITH_MESHES * it } else { it });
+        self.chosen = known
+            .or(first)
+            .or(self.cache.median())
+            .map(|count| self.clamped(count * self.speed_factor));
         (self.loads, self.may_restart) = (Vec::new(), known.is_none());
     }
 
-    /// `None` if no scene has been measured on this device.
+    /// `None` leaves it to the scene's default.
     pub fn chosen(&self) -> Option<usize> {
         self.chosen.map(|count| count as usize)
     }
@@ -98,9 +120,10 @@ impl CountTuner {
         {
             tracing::warn!("{error:#}");
         }
+        let is_overloaded = load.stepping > OVERLOADED_SHARE && present > TOLERANCE * fitting;
         let restarts = std::mem::take(&mut self.may_restart)
             && status.start_time == 0.0
-            && differs(present, fitting, RESTART_FACTOR);
+            && (differs(present, fitting, RESTART_FACTOR) || is_overloaded);
         if restarts {
             (self.chosen, self.loads) = (Some(fitting), Vec::new());
         }
@@ -157,6 +180,13 @@ mod tests {
             assert_eq!(launch(folder.path(), "mill", capacity, false).0, second);
             assert_eq!(launch(folder.path(), "another", capacity, false).0, second);
         }
+    }
+
+    #[test]
+    fn a_count_that_is_only_a_little_too_high_for_real_time_is_corrected_too() {
+        let folder = tempfile::tempdir().unwrap();
+        let (counts, load) = launch(folder.path(), "mill", 130_000.0, false);
+        assert!(counts.len() == 2 && (0.5..0.75).contains(&load), "{counts:?} {load}");
     }
 
     #[test]

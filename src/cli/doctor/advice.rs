@@ -24,7 +24,7 @@ pub fn after(diagnosis: &Diagnosis) -> Vec<String> {
         }
         for handover in sharing.handovers.iter().filter(|handover| handover.stale_frames > 0) {
             let cure = match handover.mode.as_str() {
-                "implicit" => "pass `--sync finish`",
+                "implicit" | "semaphores" => "pass `--sync finish`",
                 "finish" => "pass `--sharing copy`",
                 _ => "choose another with `--device`",
             };

@@ -89,6 +89,7 @@ fn sharing(out: &mut Formatter, found: &Examination) -> fmt::Result {
     }
     row(out, "shares", verdict(found.reason.as_deref(), "yes: a buffer passed the self-test"))?;
     rows(out, "mechanism", &found.mechanism)?;
+    rows(out, "finishes", &found.finish_reason)?;
     rows(out, "gl_sharing", found.gl_sharing_reason.iter().map(|why| format!("no: {why}")))?;
     rows(out, "external", found.external_memory_reason.iter().map(|why| format!("no: {why}")))?;
     if found.shares {
@@ -106,7 +107,7 @@ fn sharing(out: &mut Formatter, found: &Examination) -> fmt::Result {
             out,
             "",
             format_args!(
-                "{how:<22}{ms_per_frame:>7.2} ms a frame, {stale_frames} of {frames} frames stale"
+                "{how:<24}{ms_per_frame:>7.2} ms a frame, {stale_frames} of {frames} frames stale"
             ),
         )?;
     }

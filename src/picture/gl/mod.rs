@@ -39,6 +39,11 @@ impl Gl {
         unsafe { self.0.get_parameter_string(glow::RENDERER) }
     }
 
+    pub fn vendor(&self) -> String {
+        // SAFETY: the context is current.
+        unsafe { self.0.get_parameter_string(glow::VENDOR) }
+    }
+
     pub fn largest_texture(&self) -> u32 {
         // SAFETY: the context is current.
         unsafe { self.0.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32 }

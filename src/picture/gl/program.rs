@@ -22,9 +22,10 @@ pub enum Slot {
     ColorMap,
     Picture,
     Traced,
+    Thickness,
 }
 
-const SAMPLERS: [(Slot, &str); 14] = [
+const SAMPLERS: [(Slot, &str); 15] = [
     (Slot::Volume, "volume"),
     (Slot::SkyMap, "sky_map"),
     (Slot::ShadowMap, "shadow_map"),
@@ -39,6 +40,7 @@ const SAMPLERS: [(Slot, &str); 14] = [
     (Slot::ColorMap, "color_map"),
     (Slot::Picture, "picture"),
     (Slot::Traced, "traced"),
+    (Slot::Thickness, "liquid_thickness"),
 ];
 
 impl Slot {

@@ -5,10 +5,12 @@
 pub mod handover;
 mod models;
 mod passes;
+pub(super) mod preview;
 mod quality;
 mod renderer;
 mod shaders;
 mod uniforms;
 
+pub use preview::Preview;
 pub use renderer::Raster;
 pub use shaders::Shaders;

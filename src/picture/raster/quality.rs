@@ -1,6 +1,6 @@
 //! What the raster renderer spends at each level of quality.
 
-use crate::picture::hardware::{is_integrated, is_software};
+use crate::picture::world::Tier;
 use crate::scene::Quality;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,15 +73,12 @@ const ULTRA: QualitySettings = QualitySettings {
 };
 
 impl QualitySettings {
-    /// `renderer` is the name of the GL renderer, which decides what `Auto` means.
-    pub fn of(quality: Quality, renderer: &str) -> Self {
-        match quality {
-            Quality::Auto if is_software(renderer) => LOW,
-            Quality::Auto if is_integrated(renderer) => MEDIUM,
-            Quality::Low => LOW,
-            Quality::Medium => MEDIUM,
-            Quality::Auto | Quality::High => HIGH,
-            Quality::Ultra => ULTRA,
+    pub fn of(quality: Quality, tier: Tier) -> Self {
+        match (quality, tier) {
+            (Quality::Low, _) | (Quality::Auto, Tier::Low) => LOW,
+            (Quality::Medium, _) | (Quality::Auto, Tier::Medium) => MEDIUM,
+            (Quality::Auto | Quality::High, _) => HIGH,
+            (Quality::Ultra, _) => ULTRA,
         }
     }
 
@@ -89,6 +86,10 @@ impl QualitySettings {
     pub fn reduced(self, share: f64) -> Self {
         let most_samples = self.most_samples * share * share;
         Self { oversampling: self.oversampling * share, most_samples, ..self }
+    }
+
+    pub fn at_most(self, most_samples: f64) -> Self {
+        Self { most_samples, ..self }
     }
 
     /// With as many pixels and triangles as `high`, for a picture that is saved.
@@ -112,11 +113,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn auto_spares_software_and_integrated_renderers() {
-        assert_eq!(QualitySettings::of(Quality::Auto, "llvmpipe (LLVM 15.0.6, 256 bits)"), LOW);
-        assert_eq!(QualitySettings::of(Quality::Auto, "Mesa Intel(R) UHD Graphics 620"), MEDIUM);
-        assert_eq!(QualitySettings::of(Quality::Auto, "NVIDIA H100 80GB HBM3/PCIe/SSE2"), HIGH);
-        assert_eq!(QualitySettings::of(Quality::Ultra, "llvmpipe"), ULTRA);
+    fn auto_follows_the_tier_and_the_size_stays_within_the_limits() {
+        assert_eq!(QualitySettings::of(Quality::Auto, Tier::Low), LOW);
+        assert_eq!(QualitySettings::of(Quality::Auto, Tier::Medium), MEDIUM);
+        assert_eq!(QualitySettings::of(Quality::Auto, Tier::Traced), HIGH);
+        assert_eq!(QualitySettings::of(Quality::Ultra, Tier::Low), ULTRA);
         assert_eq!(LOW.samples([3840, 2160], 16384), [640, 360]);
         assert_eq!(LOW.reduced(0.5).samples([3840, 2160], 16384), [320, 180]);
         assert_eq!(HIGH.reduced(0.5).samples([1280, 720], 16384), [640, 360]);

@@ -106,8 +106,7 @@ impl Renderer for Raster {
             self.handover.fill(job)?;
             self.is_handed_over = true;
         }
-        let settings =
-            QualitySettings::of(quality, &job.hardware.renderer).reduced(view.resolution);
+        let settings = QualitySettings::of(quality, job.tier()).reduced(view.resolution);
         self.drawn = None;
         self.run_passes(job, if is_for_saving { settings.for_saving() } else { settings })?;
         self.drawn = Some((view, is_for_saving));

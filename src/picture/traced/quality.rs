@@ -1,5 +1,6 @@
 //! What the tracer spends at each level of quality.
 
+use crate::picture::world::Tier;
 use crate::scene::Quality;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +18,7 @@ pub struct TraceSettings {
 }
 
 impl TraceSettings {
-    pub fn of(quality: Quality, has_fast_gpu: bool) -> Self {
+    pub fn of(quality: Quality, tier: Tier) -> Self {
         let settings = |most_pixels: u32,
                         most_voxels,
                         photon_map,
@@ -29,7 +30,7 @@ impl TraceSettings {
         };
         match quality {
             Quality::Low => settings(960 * 540, 1 << 20, 256, 1, 8, 1),
-            Quality::Auto if !has_fast_gpu => settings(1280 * 720, 1 << 22, 512, 1, 8, 2),
+            Quality::Auto if tier < Tier::High => settings(1280 * 720, 1 << 22, 512, 1, 8, 2),
             Quality::Medium => settings(1280 * 720, 1 << 22, 512, 1, 8, 2),
             Quality::Auto | Quality::High => settings(2560 * 1440, 12 << 20, 640, 1, 8, 2),
             Quality::Ultra => settings(5120 * 2880, 48 << 20, 1280, 4, 16, 2),

@@ -107,7 +107,7 @@ impl Renderer for Traced {
 }
 
 fn settings(job: Job) -> TraceSettings {
-    TraceSettings::of(job.world.frame.scene.presentation.look.quality, job.hardware.has_fast_gpu)
+    TraceSettings::of(job.world.frame.scene.presentation.look.quality, job.tier())
 }
 
 fn trace(tracer: &mut Tracer, mut job: TraceJob, effort: Effort) -> Result<Resolved> {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use nalgebra::Isometry3;
+use nalgebra::{Isometry3, Translation3, UnitQuaternion};
 
-use crate::scene::Scene;
+use crate::scene::{Scene, Vec3};
 
 #[derive(Clone)]
 pub struct Frame {
@@ -38,6 +38,29 @@ pub struct Poses {
 }
 
 impl Frame {
+    /// A scene at its start, with no particles.
+    pub fn at_rest(scene: &Scene) -> Self {
+        let scene = Arc::new(scene.at(0.0));
+        let tank = &scene.world.tank;
+        let pivot = Vec3::new(tank.size.x / 2.0, 0.0, tank.size.z / 2.0);
+        let tilt = UnitQuaternion::new(tank.tilt.map(f64::to_radians));
+        Self {
+            time: 0.0,
+            spacing: tank.size.max() / 200.0,
+            tank: Translation3::from(tank.position)
+                * Isometry3::rotation_wrt_point(tilt, pivot.into()),
+            solids: scene.world.solids.iter().map(|solid| solid.shape.pose).collect(),
+            before: None,
+            color_range: [0.0, 1.0],
+            arrow_speed: 1.0,
+            cells: [100; 3],
+            splats: 0,
+            diffuse_slots: 0,
+            has_pockets: false,
+            scene,
+        }
+    }
+
     /// The frame a moment earlier, with the poses of the tank and the solids interpolated.
     pub fn earlier(&self, seconds: f64) -> Self {
         let mut frame = Self { time: self.time - seconds, ..self.clone() };

@@ -23,7 +23,7 @@ pub use light::Light;
 pub use liquid::{Liquid, foam_radius, tint};
 pub use meshes::{Corner, cube, cylinder, shade, sphere, triangulate};
 pub use tank::{Tank, uncut_size};
-pub use view::{Camera, Part, Pick, View};
+pub use view::{Camera, Part, Pick, Tier, View};
 
 /// Everything that a picture shows, except the particles, which stay on the device.
 pub struct World {

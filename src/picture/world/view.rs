@@ -31,6 +31,16 @@ impl Pick {
     }
 }
 
+/// What the look's `auto` settings stand for, from the cheapest picture to the finest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Tier {
+    Low,
+    Medium,
+    High,
+    /// As `High`, and ray traced.
+    Traced,
+}
+
 /// A camera, a picture's size, and what the window adds to the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
@@ -38,6 +48,8 @@ pub struct View {
     pub size: [u32; 2],
     /// The share of each side that is drawn, and then stretched.
     pub resolution: f64,
+    /// The canvas fills this in. `None` leaves it to what the devices report.
+    pub tier: Option<Tier>,
     /// How far right of the picture's middle the target appears, in half widths.
     pub shift: f64,
     /// The centre and radius of the hand.
@@ -48,7 +60,7 @@ pub struct View {
 impl View {
     pub fn new(scene: &Scene, size: [u32; 2]) -> Self {
         let orbit = Orbit::for_scene(scene, f64::from(size[0]) / f64::from(size[1]));
-        Self { orbit, size, resolution: 1.0, shift: 0.0, hand: None, selected: None }
+        Self { orbit, size, resolution: 1.0, tier: None, shift: 0.0, hand: None, selected: None }
     }
 
     /// The view at full resolution, without the panel's shift, the hand or the selection.

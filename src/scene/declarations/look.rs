@@ -33,7 +33,7 @@ const LOOK: &[Parameter<Look>] = &[
         .help("How the liquid is drawn: as a surface, or as spheres coloured by a quantity."),
     Parameter::new("quality", "Quality", field!(Look.quality))
         .choice(Quality::NAMES)
-        .help("The level of detail of the picture. Auto chooses it to suit the graphics driver."),
+        .help("The level of detail of the picture. Auto chooses it to suit the device."),
     Parameter::new("renderer", "Renderer", field!(Look.renderer))
         .choice(RendererChoice::NAMES)
         .help(

@@ -17,7 +17,7 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
     click(&mut panel, "Plots");
 
     let fixture = panel.state_mut();
-    fixture.activity.building = true;
+    fixture.activity.building = Some(0.5);
     fixture.editor.document.scene.presentation.look.style = Style::Pressure;
     fixture.notices.warn(Problem::Solver, "wind.cl:3: error".into());
     fixture.panel.comparisons = vec![("height1".into(), vec![[0.0, 0.5]])];

@@ -35,8 +35,13 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 fn glslang_accepts_every_program() {
     // glslang knows conservative depth only as the part of GLSL 4.20 that it became.
     let conservative = CONSERVATIVE_DEPTH.replace("330", "420");
-    let programs =
-        [raster::Shaders::FILES, traced::Shaders::FILES, overlay::arrows::Shaders::FILES].concat();
+    let programs = [
+        raster::Shaders::FILES,
+        raster::preview::Shaders::FILES,
+        traced::Shaders::FILES,
+        overlay::arrows::Shaders::FILES,
+    ]
+    .concat();
     for program in &programs {
         let sources = sources(None, program).unwrap();
         let files = borrowed(&sources);
