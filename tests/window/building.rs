@@ -38,6 +38,8 @@ fn a_scene_is_built_from_nothing_with_the_handles_and_reopens_unchanged() {
     add(&mut window, ADD_NOZZLE);
     window.tool = 6;
     window.drag(1, [1043, 171], [70, 4]);
+    // Saving waits for the solver, so the solid is then in the picture, where a click can find it.
+    window.water();
     window.tool = 7;
     window.click([820, 262]);
     window.drag(1, [878, 211], [-55, -30]);
