@@ -35,13 +35,13 @@ pub fn main() -> ExitCode {
     probe::remember_drivers();
     let cli = parsing::parse();
     logging::start(cli.verbose, cli.quiet);
-    let Err(error) = run(cli) else { return ExitCode::SUCCESS };
+    let Err(error) = dispatch(cli) else { return ExitCode::SUCCESS };
     // If standard error is closed too, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "error: {error:#}");
     ExitCode::from(if is_wrong_call(&error) { 2 } else { 1 })
 }
 
-fn run(cli: Cli) -> Result<()> {
+fn dispatch(cli: Cli) -> Result<()> {
     if let Some(folder) = dirs::cache_dir() {
         Cache::open(folder.join("millrace").join("builds"));
     }

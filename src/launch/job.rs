@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::arguments::{Kind, Signature};
-use crate::compute::{Argument, Buffer, Bytes, Context, Device, Program, Queue, Result, Source};
+use crate::compute::{
+    Argument, Buffer, Bytes, Context, Device, Error, Program, Queue, Result, Source,
+};
 use crate::files::cache::{Cache, Key};
 
 /// These options are faster, and still give the same bits on every run. Unlike
@@ -83,8 +85,7 @@ impl WarmUp {
                     queue.clear(&buffer)?;
                     Box::new(buffer)
                 }
-                // The one kernel that takes an image is small.
-                Kind::Image => return Ok(()),
+                Kind::Image => return Err(Error::Refused("an image can't be left blank".into())),
             });
         }
         let arguments = Vec::from_iter(arguments.iter().map(Box::as_ref));

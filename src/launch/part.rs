@@ -35,7 +35,8 @@ pub struct Part {
     pipeline: Pipeline,
     unit: Arc<Unit>,
     key: Key,
-    group: usize,
+    /// The size of a work-group, if workers may warm its kernels up.
+    warm_up_group: Option<usize>,
     pub kernels: Vec<Signature>,
     pub is_deferred: bool,
     program: OnceLock<Program>,
@@ -59,7 +60,7 @@ impl Part {
                     pipeline,
                     key: unit.key(context.device()),
                     unit,
-                    group,
+                    warm_up_group: (recipe.can_warm_up && !recipe.is_edited).then_some(group),
                     kernels: kernels.to_vec(),
                     is_deferred,
                     program: OnceLock::new(),
@@ -93,12 +94,13 @@ impl Part {
             offer(self.key, None, self.is_deferred);
             return;
         }
+        let Some(group) = self.warm_up_group else { return };
         // This process starts at the other end, so the two seldom compile the same kernel at once.
         for signature in self.kernels.iter().rev() {
             // The driver's cache can't be seen from here, so an empty entry stands for a kernel in it.
             // A worker makes that entry, unless this process is about to launch the kernel anyway.
             let (key, warm_up) =
-                (Key::of((self.key, signature.name)), WarmUp::of(signature, self.group));
+                (Key::of((self.key, signature.name)), WarmUp::of(signature, group));
             if offer(key, Some(warm_up), signature.is_deferred) && !signature.is_deferred {
                 cache.put(key, &[]);
             }

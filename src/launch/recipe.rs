@@ -21,6 +21,8 @@ pub struct Recipe {
     pub(super) programs: Vec<(Vec<Source>, Vec<Signature>)>,
     /// Whether files on disk may replace the built-in ones, and so any kernel may have a mistake.
     pub(super) is_edited: bool,
+    /// Whether every kernel does no harm if all its arguments are zero, so that workers may launch it.
+    pub(super) can_warm_up: bool,
 }
 
 impl PartialEq for Recipe {
@@ -33,7 +35,12 @@ impl PartialEq for Recipe {
 impl Recipe {
     /// `group` is the size of work-group that is wanted, a power of two.
     pub fn new(group: usize) -> Self {
-        Self { group, programs: Vec::new(), is_edited: false }
+        Self { group, programs: Vec::new(), is_edited: false, can_warm_up: false }
+    }
+
+    /// Lets workers warm the kernels up. The test `warm_up_all` must pass on the recipe.
+    pub fn with_warm_up(self) -> Self {
+        Self { can_warm_up: true, ..self }
     }
 
     /// Adds a program. Files in `folder` replace the built-in ones, and `appendix` comes last.

@@ -17,6 +17,8 @@ use crate::files::cache::Key;
 
 /// An idle worker stays for this long, since the ray tracer's jobs come soon after the solver's.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// A GPU's driver opens one context at a time. Workers that all ask at once all get theirs last.
+const STAGGER: Duration = Duration::from_millis(120);
 /// Each worker has an OpenCL context and a compiler of its own.
 const DEVICE_BYTES_PER_WORKER: u64 = 1 << 30;
 
@@ -89,9 +91,10 @@ pub(super) fn offer(device: &Device, job: Job, is_deferred: bool) {
     let jobs = pool.running.len() + pool.queues.iter().map(VecDeque::len).sum::<usize>();
     let affordable = (device.memory() / DEVICE_BYTES_PER_WORKER) as usize;
     if pool.workers < options.most.min(affordable).min(jobs) {
+        let (command, delay) = ((options.command)(device.index), STAGGER * pool.workers as u32);
         pool.workers += 1;
-        let command = (options.command)(device.index);
         thread::spawn(move || {
+            thread::sleep(delay);
             if let Err(error) = command.and_then(supervise) {
                 tracing::debug!("a build worker has ended: {error}");
             }
@@ -114,7 +117,7 @@ pub(super) fn withdraw(key: Key) {
 /// Starts a worker, and feeds it jobs until there are no more.
 fn supervise(mut command: Command) -> io::Result<()> {
     let mut pool = pool();
-    if pool.is_stopped {
+    if pool.is_stopped || pool.queues.iter().all(VecDeque::is_empty) {
         return Ok(());
     }
     let mut child =

@@ -32,7 +32,7 @@ impl PictureKernels {
 
 pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
     let modules = [PREFIX_SUM, VOLUME, VISIBLE, DIFFUSE, RANGES, HANDOVER, ARROWS];
-    let mut recipe = Recipe::new(layout::group_size(context));
+    let mut recipe = Recipe::new(layout::group_size(context)).with_warm_up();
     recipe.add(constants::declarations() + &layout::declarations(), &modules, folder, None)?;
     Ok(recipe)
 }

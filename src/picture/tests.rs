@@ -381,7 +381,6 @@ fn every_kernel_takes_the_arguments_that_rust_declares() {
 fn every_kernel_can_be_warmed_up() {
     let context = Context::new(&Device::choose(None).unwrap()).unwrap();
     warm_up_all(&context, &program::recipe(&context, None).unwrap());
-    warm_up_all(&context, &super::mesher::recipe(&context).unwrap());
 }
 
 #[test]

@@ -59,7 +59,7 @@ impl Plan {
         ]
         .concat();
 
-        let mut recipe = Recipe::new(tuning.group);
+        let mut recipe = Recipe::new(tuning.group).with_warm_up();
         // These depend only on the particles' fields, so a driver's cache serves them to most scenes.
         let shared = [
             PREFIX_SUM,

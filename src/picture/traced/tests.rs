@@ -10,7 +10,7 @@ use super::program::recipe;
 use super::tracer::{PixelHit, TraceJob, Tracer};
 use crate::app::Viewport;
 use crate::compute::{Context, Device, Queue};
-use crate::launch::tests::{assert_arguments_match, warm_up_all};
+use crate::launch::tests::assert_arguments_match;
 use crate::picture::tests::{after, difference, preparer, snapshot, with_viewport};
 use crate::picture::{Effort, Part, PictureKernels, Preparer, View};
 use crate::scene::tests::{damaged, seeded};
@@ -255,12 +255,6 @@ fn an_hdr_lights_as_an_exr_does_and_a_damaged_one_is_sound_or_refused() {
 fn every_kernel_takes_the_arguments_that_rust_declares() {
     let context = Context::new(&Device::choose(None).unwrap()).unwrap();
     assert_arguments_match(&context, recipe(&context, None).unwrap());
-}
-
-#[test]
-fn every_kernel_can_be_warmed_up() {
-    let context = Context::new(&Device::choose(None).unwrap()).unwrap();
-    warm_up_all(&context, &recipe(&context, None).unwrap());
 }
 
 #[test]

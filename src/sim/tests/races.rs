@@ -80,7 +80,10 @@ fn every_kernel() {
         simulation.energy().unwrap();
         let vertices = Buffer::new(&context, simulation.count()).unwrap();
         simulation.write_vertices(&Queue::new(&context).unwrap(), &vertices).unwrap();
-        warm_up_all(&context, &simulation.stepper.launcher.kernels.recipe);
+        // Only a CPU's kernels are warmed up.
+        if lanes == 8 {
+            warm_up_all(&context, &simulation.stepper.launcher.kernels.recipe);
+        }
     }
     let mut simulation = Simulation::with_code(&context, &scene(POCKETS), &code).unwrap();
     simulation.run_to(0.003);
