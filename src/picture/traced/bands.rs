@@ -16,8 +16,8 @@ const BAND_SECONDS: f64 = 0.05;
 const MEASURABLE: f64 = 0.2;
 /// A picture that takes less than that is measured only once in so many, since measuring waits.
 const MEASURE_EVERY: u32 = 32;
-/// While it measures, a band has at most this many times the rows of the one before.
-const MAX_GROWTH: usize = 4;
+/// At least one row in so many is measured, so that the costly part of the picture is among them.
+const MEASURED_ROWS: usize = 8;
 /// The side of the square of pixels that 64 work items take. A row is a row of these tiles.
 const TILE: usize = 8;
 
@@ -92,17 +92,16 @@ impl Bands {
         let mut count = self.sample_seconds.map_or(1, |cost| rows_in(measurable, cost));
         self.unmeasured += 1;
         let mut is_timed = count < rows || self.unmeasured >= MEASURE_EVERY;
-        let mut first = 0;
+        let (mut first, mut measured) = (0, 0.0);
         while first < rows {
             count = count.min(rows - first);
-            let seconds = run(band(first, count), is_timed)?;
+            measured += run(band(first, count), is_timed)?;
             first += count;
             if is_timed {
-                let cost = seconds / (count as f64 * row_samples);
+                let cost = measured / (first as f64 * row_samples);
                 (self.sample_seconds, self.unmeasured) = (Some(cost), 0);
-                is_timed = seconds < 0.5 * measurable;
-                let most = if is_timed { MAX_GROWTH * count } else { rows };
-                count = rows_in(band_seconds, cost).min(most);
+                is_timed = measured < 0.5 * measurable || first < rows / MEASURED_ROWS;
+                count = rows_in(band_seconds, cost).min(if is_timed { first } else { rows });
             }
         }
         Ok(())
