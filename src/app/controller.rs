@@ -67,7 +67,9 @@ impl<'a> Controller<'a> {
         let monitor = window.window().current_monitor();
         let refresh_rate = monitor.and_then(|monitor| monitor.refresh_rate_millihertz());
         let device = interop.context().device();
-        let mut tuner = AutoTuner::new(device, &Hardware::new(&gl, device), refresh_rate, is_live);
+        let hardware = Hardware::new(&gl, device);
+        tracing::debug!("the devices suit the tier {:?}", hardware.tier);
+        let mut tuner = AutoTuner::new(device, &hardware, refresh_rate, is_live);
         tuner.open(&editor.document);
         let first = Request {
             particles: tuner.particles(),

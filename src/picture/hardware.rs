@@ -32,7 +32,6 @@ impl Hardware {
             (false, _, true) => Tier::Medium,
             (false, _, false) => Tier::Low,
         };
-        tracing::debug!("the devices suit the tier {tier:?}");
         Self {
             renderer: gl.renderer(),
             draws_on_gpu,

@@ -17,9 +17,11 @@ const DRAWING_SHARE: f64 = 0.5;
 /// A step's cost is proportional to the count, and the number of steps to its cube root. So the
 /// affordable count is the time to the power of 3/4.
 const EXPONENT: f64 = 0.75;
-/// Where a CPU starts. Much of a small step's time is spent on waking the threads, however few the
-/// particles are, so a measurement at a low count says little about a high one.
-const PARTICLES_PER_THREAD: f64 = 12_000.0;
+/// Where a step's fixed costs matter the power is higher, and two measurements show by how much.
+const MAX_EXPONENT: f64 = 2.0;
+/// Where a CPU of one thread starts. Much of a small step's time is spent on waking the threads,
+/// however few the particles are, so a measurement at a low count says little about a high one.
+const FIRST_CPU_COUNT: f64 = 14_000.0;
 /// A scene with meshes starts with this share of that count, since its steps cost more.
 const SHARE_WITH_MESHES: f64 = 0.3;
 const MIN_PARTICLES: f64 = 4_000.0;
@@ -33,8 +35,10 @@ const EVALUATE_AFTER: [usize; 3] = [2, 10, 30];
 const TOLERANCE: f64 = 1.25;
 /// The scene restarts if its first count is wrong by more than this factor.
 const RESTART_FACTOR: f64 = 2.0;
-/// It also restarts if the solver alone takes this share of the time, and so can't keep up.
+/// It also restarts if the solver alone takes this share of the time, and so can't keep up. That
+/// can take more than one restart.
 const OVERLOADED_SHARE: f64 = 0.85;
+const MAX_RESTARTS: u32 = 3;
 
 pub struct CountTuner {
     cache: CountCache,
@@ -47,8 +51,10 @@ pub struct CountTuner {
     speed_factor: f64,
     chosen: Option<f64>,
     loads: Vec<Load>,
-    /// True until the scene has a cached count, or the user has interacted with it.
-    may_restart: bool,
+    /// There are none once the scene has a cached count, or the user has interacted with it.
+    restarts_left: u32,
+    /// The count and the solver's load before the last restart.
+    earlier: Option<(f64, f64)>,
 }
 
 fn differs(one: f64, other: f64, factor: f64) -> bool {
@@ -57,8 +63,8 @@ fn differs(one: f64, other: f64, factor: f64) -> bool {
 
 impl CountTuner {
     pub fn for_device(folder: &Path, device: &Device) -> Self {
-        let first =
-            (device.kind() == DeviceKind::Cpu).then(|| PARTICLES_PER_THREAD * device.cores());
+        let first = (device.kind() == DeviceKind::Cpu)
+            .then(|| FIRST_CPU_COUNT * device.cores().powf(EXPONENT));
         Self { first, ..Self::new(folder, device.name(), device.memory, real_time_count(device)) }
     }
 
@@ -75,7 +81,8 @@ impl CountTuner {
             speed_factor: 1.0,
             chosen: None,
             loads: Vec::new(),
-            may_restart: false,
+            restarts_left: 0,
+            earlier: None,
         }
     }
 
@@ -89,7 +96,8 @@ impl CountTuner {
             .or(first)
             .or(self.cache.median())
             .map(|count| self.clamped(count * self.speed_factor));
-        (self.loads, self.may_restart) = (Vec::new(), known.is_none());
+        (self.loads, self.earlier) = (Vec::new(), None);
+        self.restarts_left = if known.is_none() { MAX_RESTARTS } else { 0 };
     }
 
     /// `None` leaves it to the scene's default.
@@ -98,7 +106,7 @@ impl CountTuner {
     }
 
     pub fn forbid_restart(&mut self) {
-        self.may_restart = false;
+        self.restarts_left = 0;
     }
 
     /// Adds a load sample. Returns whether the scene should restart with another count.
@@ -108,7 +116,9 @@ impl CountTuner {
             return false;
         }
         let present = status.nominal_particles as f64;
-        let mut factors = Vec::from_iter(self.loads.iter().map(affordable_factor));
+        let exponent = self.exponent(present, load.stepping);
+        let mut factors =
+            Vec::from_iter(self.loads.iter().map(|it| affordable_factor(it, exponent)));
         factors.sort_by(f64::total_cmp);
         // A scene that is still filling will get slower, so its count must not rise.
         let most = if 2 * status.particles < status.nominal_particles { 1.0 } else { 8.0 };
@@ -121,13 +131,22 @@ impl CountTuner {
             tracing::warn!("{error:#}");
         }
         let is_overloaded = load.stepping > OVERLOADED_SHARE && present > TOLERANCE * fitting;
-        let restarts = std::mem::take(&mut self.may_restart)
-            && status.start_time == 0.0
-            && (differs(present, fitting, RESTART_FACTOR) || is_overloaded);
+        let is_far_off = self.earlier.is_none() && differs(present, fitting, RESTART_FACTOR);
+        let restarts =
+            self.restarts_left > 0 && status.start_time == 0.0 && (is_far_off || is_overloaded);
+        self.restarts_left = if restarts { self.restarts_left - 1 } else { 0 };
         if restarts {
             (self.chosen, self.loads) = (Some(fitting), Vec::new());
+            self.earlier = Some((present, load.stepping));
         }
         restarts
+    }
+
+    /// The power of the solver's time that the count goes with, by the secant through two counts.
+    fn exponent(&self, count: f64, stepping: f64) -> f64 {
+        let Some((count_before, stepping_before)) = self.earlier else { return EXPONENT };
+        let slope = (stepping / stepping_before).ln() / (count / count_before).ln();
+        slope.max(MAX_EXPONENT.recip()).recip().max(EXPONENT)
     }
 
     fn clamped(&self, count: f64) -> f64 {
@@ -136,11 +155,11 @@ impl CountTuner {
 }
 
 /// The factor by which the count could grow before it uses up its share of the time.
-fn affordable_factor(load: &Load) -> f64 {
+fn affordable_factor(load: &Load, exponent: f64) -> f64 {
     // The surface grows as the count to the power of 2/3. Slow drawing never lowers the count,
     // because the dynamic resolution deals with that.
     let by_drawing = (DRAWING_SHARE / load.drawing).powf(1.5).max(1.0);
-    (STEPPING_SHARE / load.stepping).powf(EXPONENT).min(by_drawing)
+    (STEPPING_SHARE / load.stepping).powf(exponent).min(by_drawing)
 }
 
 #[cfg(test)]
@@ -151,6 +170,16 @@ mod tests {
     /// Plays for a minute on a device that keeps up with `capacity` particles and has a fixed cost
     /// per step. Returns the count at each start, and the solver's final load.
     fn launch(folder: &Path, name: &str, capacity: f64, is_touched: bool) -> (Vec<usize>, f64) {
+        launch_with(0.1, folder, name, capacity, is_touched)
+    }
+
+    fn launch_with(
+        fixed: f64,
+        folder: &Path,
+        name: &str,
+        capacity: f64,
+        is_touched: bool,
+    ) -> (Vec<usize>, f64) {
         let mut count = CountTuner::new(folder, "device", 80 << 30, 30_000);
         count.open(name, &SceneFile::blank().unwrap().scene);
         if is_touched {
@@ -160,7 +189,7 @@ mod tests {
         for _ in 0..60 {
             let particles = counts[counts.len() - 1];
             let share = particles as f64 / capacity;
-            stepping = (0.1 + 0.9 * share) * share.cbrt();
+            stepping = (fixed + (1.0 - fixed) * share) * share.cbrt();
             let status = Status { particles, nominal_particles: particles, ..Status::default() };
             if count.follow(Load { pace: 1.0, stepping, drawing: 0.1, frame: 1.0 }, &status) {
                 counts.extend(count.chosen());
@@ -187,6 +216,13 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (counts, load) = launch(folder.path(), "mill", 130_000.0, false);
         assert!(counts.len() == 2 && (0.5..0.75).contains(&load), "{counts:?} {load}");
+    }
+
+    #[test]
+    fn it_gets_to_real_time_where_most_of_a_step_is_a_fixed_cost() {
+        let folder = tempfile::tempdir().unwrap();
+        let (counts, load) = launch_with(0.9, folder.path(), "mill", 50_000.0, false);
+        assert!(counts.len() == 3 && (0.5..0.85).contains(&load), "{counts:?} {load}");
     }
 
     #[test]

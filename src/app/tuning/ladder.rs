@@ -92,11 +92,9 @@ impl Ladder {
         if let Some(unit) = self.unit.take() {
             costs[*at] = Some(load.drawing / unit);
         }
-        let (here, cost) = (*at, *costs[*at].get_or_insert(1.0));
-        let predict = |rung: usize| {
-            let guess = || cost * GUESSED_RATIO.powi(here as i32 - rung as i32);
-            load.drawing * costs[rung].unwrap_or_else(guess) / cost
-        };
+        let guess = estimate(costs, *at);
+        let (here, cost) = (*at, *costs[*at].get_or_insert(guess));
+        let predict = |rung: usize| load.drawing * estimate(costs, rung) / cost;
         // A solver that is too slow by itself can't be helped by a worse picture.
         let room = 1.0 - load.stepping.min(0.75);
         let is_behind = load.frame > 1.15 || load.pace < 0.9;
@@ -112,6 +110,21 @@ impl Ladder {
         let Some(next) = next.filter(|next| *next != here) else { return false };
         (*at, self.unit) = (next, Some(load.drawing / cost));
         true
+    }
+}
+
+/// A rung's measured cost, or else a guess from the nearest measured ones above and below it.
+fn estimate(costs: &[Option<f64>], rung: usize) -> f64 {
+    let nearest = |(distance, cost): (i32, &Option<f64>)| Some((distance, (*cost)?));
+    let above = (0..).zip(costs[..=rung].iter().rev()).find_map(nearest);
+    let below = (0..).zip(&costs[rung..]).find_map(nearest);
+    match (above, below) {
+        (Some((distance, above)), below) => {
+            // Screen space can cost more than tracing, and is then no floor for it.
+            let floor = below.map(|(_, below)| below).filter(|below| *below <= above);
+            (above / GUESSED_RATIO.powi(distance)).max(floor.unwrap_or(0.0))
+        }
+        (None, below) => below.map_or(1.0, |(distance, it)| it * GUESSED_RATIO.powi(distance)),
     }
 }
 

@@ -123,13 +123,6 @@ impl Texture {
         Ok(texture)
     }
 
-    /// A volume of one texel, which is zero.
-    pub fn empty_volume(gl: &Gl) -> Result<Self> {
-        let (texture, zero) = (Self::volume(gl, [1; 3])?, super::Buffer::new(gl, &[0; 4])?);
-        texture.unpack(zero.name());
-        Ok(texture)
-    }
-
     pub fn make_mipmaps(&self) {
         // SAFETY: the context is current.
         unsafe {

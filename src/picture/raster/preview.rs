@@ -77,8 +77,9 @@ impl Preview {
 
         // The solids' shaders read the liquid's light and volume, which are empty here.
         let (nothing, volume) =
-            (Target::new(gl, [1; 2], &[Format::Halves])?, Texture::empty_volume(gl)?);
+            (Target::new(gl, [1; 2], &[Format::Halves])?, Texture::volume(gl, [1; 3])?);
         nothing.clear(0.0, 1.0);
+        volume.unpack(Buffer::new(gl, &[0; 4])?.name());
         let shadows = Target::new(gl, [2 * settings.shadow_map; 2], &[Format::Shadow])?;
         let solids = Target::new(gl, size, &[Format::Halves, Format::Depth])?;
         let thickness = Target::new(gl, size, &[Format::Halves])?;
