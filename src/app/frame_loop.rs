@@ -26,6 +26,7 @@ use super::profiler::Phase;
 use crate::display::{self, GlWindow, Target};
 use crate::interop::Interop;
 use crate::interrupt;
+use crate::launch::Workers;
 use crate::picture::{BLANK, Gl, Preview, View};
 use crate::results::{Report, save_image};
 use crate::sim::spacing_for;
@@ -302,6 +303,13 @@ impl FrameLoop<'_> {
         if !self.is_closing() {
             self.failure = self.frame().err();
         }
+    }
+}
+
+impl Drop for FrameLoop<'_> {
+    /// The threads that build kernels are joined next, and should not finish their work first.
+    fn drop(&mut self) {
+        Workers::stop();
     }
 }
 

@@ -15,14 +15,14 @@ const VARIABLE: &str = "MILLRACE_BUILD_WORKERS";
 /// More would spend longer on opening the device than they save.
 const MAX_WORKERS: usize = 8;
 
-pub fn enable(builds_deferred: bool) -> Result<Workers> {
+pub fn enable(take_deferred: bool) -> Result<Workers> {
     let most = match std::env::var(VARIABLE) {
         Ok(text) => text.trim().parse().with_context(|| format!("{VARIABLE} must be a count"))?,
         Err(_) => {
             (std::thread::available_parallelism().map_or(1, usize::from) / 2).min(MAX_WORKERS)
         }
     };
-    Ok(Workers::enable(WorkerOptions { command, most, builds_deferred }))
+    Ok(Workers::enable(WorkerOptions { command, most, take_deferred }))
 }
 
 /// A worker has a low priority, so that it leaves the running water alone.

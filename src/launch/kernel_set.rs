@@ -9,6 +9,7 @@ use super::arguments::{Launch, Signature};
 use super::part::{Part, Pipeline};
 use super::progress::Pending;
 use super::recipe::{Module, Recipe};
+use super::workers;
 use crate::compute::{Context, Error, Kernel, Queue, Result};
 
 const WIDE_GROUP: usize = 256;
@@ -30,6 +31,11 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    #[cfg(test)]
+    pub fn is_built(&self) -> bool {
+        self.kernel.get().is_some()
+    }
+
     pub fn kernel(&self) -> Result<&Kernel> {
         if let Some(kernel) = self.kernel.get() {
             return Ok(kernel);
@@ -40,18 +46,23 @@ impl Entry {
 }
 
 impl Kernels {
-    /// Builds what a scene needs to start. The deferred kernels are built when they are first
-    /// launched, unless a worker has built them by then.
+    /// In a live window, this leaves the deferred kernels to the workers. One that is launched before
+    /// they have got to it is built then.
     pub fn build(context: &Context, recipe: Recipe) -> Result<Self> {
-        Self::build_for(Pipeline::of(context.device()), context, recipe)
+        Self::build_for(Pipeline::of(context.device()), workers::take_deferred(), context, recipe)
     }
 
-    pub(super) fn build_for(pipeline: Pipeline, context: &Context, recipe: Recipe) -> Result<Self> {
+    pub(super) fn build_for(
+        pipeline: Pipeline,
+        defers: bool,
+        context: &Context,
+        recipe: Recipe,
+    ) -> Result<Self> {
         let mut group = recipe.group;
         loop {
             // A mistake in an edited kernel must show at once. So must a kernel's need for smaller
             // work-groups, on a device where another has had that need.
-            let may_defer = !recipe.is_edited && group == recipe.group;
+            let may_defer = defers && !recipe.is_edited && group == recipe.group;
             let parts = Part::split(pipeline, context, &recipe, group, may_defer);
             let by_name = build_parts(pipeline, &parts)?;
             // A kernel's largest work-group is known only once it is built. On Apple's CPUs it is 1
@@ -111,7 +122,11 @@ fn build_parts(pipeline: Pipeline, parts: &[Arc<Part>]) -> Result<HashMap<&'stat
     let mut by_name = HashMap::new();
     for part in parts {
         for &signature in &part.kernels {
-            let pending = (!signature.is_deferred).then(Pending::new);
+            let is_awaited = match pipeline {
+                Pipeline::AtBuild => !part.is_deferred,
+                Pipeline::AtLaunch => !signature.is_deferred,
+            };
+            let pending = is_awaited.then(Pending::new);
             let entry = Entry { signature, part: part.clone(), kernel: OnceCell::new(), pending };
             by_name.insert(signature.name, entry);
         }

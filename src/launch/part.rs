@@ -11,6 +11,8 @@ use crate::files::cache::{Cache, Key};
 
 /// Each program costs a driver some time of its own, and the largest decides when all are done.
 const KERNELS_IN_PART: usize = 3;
+/// Most deferred kernels are small.
+const DEFERRED_IN_PART: usize = 8;
 
 /// When a driver makes a kernel's machine code.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,7 +73,7 @@ impl Part {
                 continue;
             }
             let (deferred, first): (Vec<_>, Vec<_>) = kernels.iter().partition(|it| it.is_deferred);
-            for kernels in first.chunks(KERNELS_IN_PART).chain(deferred.chunks(KERNELS_IN_PART)) {
+            for kernels in first.chunks(KERNELS_IN_PART).chain(deferred.chunks(DEFERRED_IN_PART)) {
                 let sources = Vec::from_iter(sources.iter().map(|it| keep_only(kernels, it)));
                 add(&sources, kernels, may_defer && kernels[0].is_deferred);
             }
@@ -118,7 +120,7 @@ impl Part {
         let program = match self.pipeline {
             Pipeline::AtLaunch => self.unit.compile(&self.context)?,
             Pipeline::AtBuild => {
-                workers::withdraw(self.key);
+                workers::withdraw(self.key)?;
                 self.unit.load_or_compile(&self.context)?
             }
         };

@@ -2,13 +2,14 @@ use std::path::Path;
 
 use opencl3::kernel::{CL_KERNEL_ARG_NAME, CL_KERNEL_ARG_TYPE_NAME, CL_KERNEL_NUM_ARGS};
 
+use super::arguments::Signature;
 use super::files::FILES;
 use super::job::WarmUp;
 use super::kernel_set::Kernels;
 use super::launcher::Launcher;
 use super::part::{Part, Pipeline};
 use super::prefix_sum::{PREFIX_SUM, PrefixSum};
-use super::recipe::Recipe;
+use super::recipe::{Module, Recipe};
 use crate::compute::{Context, Device, Queue};
 
 /// Holds each kernel's arguments, as Rust declares them, against what the driver compiled.
@@ -71,4 +72,25 @@ fn the_prefix_sum_equals_the_hosts_in_place_too() {
         let sums = values.iter().scan(0, |sum, value| Some(std::mem::replace(sum, *sum + value)));
         assert!(sums.take(count).eq(launcher.queue.read(&buffer, 0, count).unwrap()), "{count}");
     }
+}
+
+#[test]
+fn a_deferred_kernel_is_built_when_it_is_first_launched() {
+    const DEFERRED: Module = Module {
+        kernels: &[PREFIX_SUM.kernels[0], Signature { is_deferred: true, ..PREFIX_SUM.kernels[1] }],
+        ..PREFIX_SUM
+    };
+    let context = Context::new(&Device::choose(None).unwrap()).unwrap();
+    let mut recipe = Recipe::new(32);
+    recipe.add(String::new(), &[DEFERRED], None, None).unwrap();
+    let built =
+        |kernels: &Kernels| ["sum_blocks", "sum_prefixes"].map(|it| kernels.by_name[it].is_built());
+    let build = |defers| Kernels::build_for(Pipeline::AtBuild, defers, &context, recipe.clone());
+    assert_eq!(built(&build(false).unwrap()), [true, true]);
+
+    let launcher = Launcher { queue: Queue::new(&context).unwrap(), kernels: build(true).unwrap() };
+    assert_eq!(built(&launcher.kernels), [true, false]);
+    let buffer = launcher.queue.upload(&[2u32; 16]).unwrap();
+    PrefixSum::default().run(&launcher, 16, &buffer, &buffer).unwrap();
+    assert_eq!(launcher.queue.read(&buffer, 15, 1).unwrap(), [30]);
 }

@@ -12,8 +12,8 @@ use std::thread;
 use std::time::Duration;
 
 use super::job::{Job, READY};
-use crate::compute::Device;
-use crate::files::cache::Key;
+use crate::compute::{Device, Error, Result};
+use crate::files::cache::{Cache, Key};
 
 /// An idle worker stays for this long, since the ray tracer's jobs come soon after the solver's.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -26,9 +26,9 @@ pub struct WorkerOptions {
     /// The command that calls [`serve`](super::serve) for the device with an index.
     pub command: fn(usize) -> io::Result<Command>,
     pub most: usize,
-    /// Whether to build the deferred kernels too. That suits a window, where anything may be
-    /// switched on at any moment.
-    pub builds_deferred: bool,
+    /// Whether they build the deferred kernels behind the running water. Elsewhere than in a live
+    /// window, that would disturb the times that are reported.
+    pub take_deferred: bool,
 }
 
 struct Pool {
@@ -67,22 +67,31 @@ impl Workers {
     pub fn are_busy() -> bool {
         !pool().running.is_empty()
     }
-}
 
-impl Drop for Workers {
-    fn drop(&mut self) {
+    /// Ends the workers, and makes the builds that are under way fail soon, for the program's end.
+    pub fn stop() {
         let mut pool = pool();
         pool.is_stopped = true;
         pool.children.drain(..).for_each(end);
     }
 }
 
+impl Drop for Workers {
+    fn drop(&mut self) {
+        Self::stop();
+    }
+}
+
+pub(super) fn take_deferred() -> bool {
+    are_enabled() && OPTIONS.get().is_some_and(|options| options.take_deferred)
+}
+
 pub(super) fn are_enabled() -> bool {
-    OPTIONS.get().is_some_and(|options| options.most > 0)
+    Cache::shared().is_some() && OPTIONS.get().is_some_and(|options| options.most > 0)
 }
 
 pub(super) fn offer(device: &Device, job: Job, is_deferred: bool) {
-    let Some(options) = OPTIONS.get().filter(|it| it.builds_deferred || !is_deferred) else {
+    let Some(options) = OPTIONS.get().filter(|it| it.take_deferred || !is_deferred) else {
         return;
     };
     let mut pool = pool();
@@ -108,10 +117,14 @@ pub(super) fn is_running(key: Key) -> bool {
 }
 
 /// Takes a job back. If a worker has already begun it, this waits until that is done.
-pub(super) fn withdraw(key: Key) {
+pub(super) fn withdraw(key: Key) -> Result<()> {
     let mut pool = pool();
     pool.queues.iter_mut().for_each(|queue| queue.retain(|job| job.key != key));
-    drop(CHANGED.wait_while(pool, |pool| pool.running.contains(&key)));
+    let pool = CHANGED.wait_while(pool, |pool| pool.running.contains(&key));
+    if pool.is_ok_and(|pool| pool.is_stopped) {
+        return Err(Error::Refused("the program is ending".into()));
+    }
+    Ok(())
 }
 
 /// Starts a worker, and feeds it jobs until there are no more.
@@ -133,7 +146,7 @@ fn supervise(mut command: Command) -> io::Result<()> {
 }
 
 fn feed(mut input: impl Write, output: impl BufRead) -> io::Result<()> {
-    let mut lines = output.split(b'\n').map_while(Result::ok);
+    let mut lines = output.split(b'\n').map_while(io::Result::ok);
     let mut wait_until_ready = || match lines.any(|line| line.trim_ascii() == READY.as_bytes()) {
         true => Ok(()),
         false => Err(io::Error::from(io::ErrorKind::UnexpectedEof)),
