@@ -115,16 +115,17 @@ impl Ladder {
 
 /// A rung's measured cost, or else a guess from the nearest measured ones above and below it.
 fn estimate(costs: &[Option<f64>], rung: usize) -> f64 {
-    let nearest = |(distance, cost): (i32, &Option<f64>)| Some((distance, (*cost)?));
+    let nearest =
+        |(distance, cost): (i32, &Option<f64>)| Some((GUESSED_RATIO.powi(distance), (*cost)?));
     let above = (0..).zip(costs[..=rung].iter().rev()).find_map(nearest);
     let below = (0..).zip(&costs[rung..]).find_map(nearest);
     match (above, below) {
-        (Some((distance, above)), below) => {
-            // Screen space can cost more than tracing, and is then no floor for it.
-            let floor = below.map(|(_, below)| below).filter(|below| *below <= above);
-            (above / GUESSED_RATIO.powi(distance)).max(floor.unwrap_or(0.0))
+        (Some((down, above)), Some((up, below))) if below <= above => {
+            (above / down).min(below * up).max(below)
         }
-        (None, below) => below.map_or(1.0, |(distance, it)| it * GUESSED_RATIO.powi(distance)),
+        // Screen space can cost more than tracing, and then says nothing about it.
+        (Some((down, above)), _) => above / down,
+        (None, below) => below.map_or(1.0, |(up, below)| below * up),
     }
 }
 
