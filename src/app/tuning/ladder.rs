@@ -98,10 +98,11 @@ impl Ladder {
         // A solver that is too slow by itself can't be helped by a worse picture.
         let room = 1.0 - load.stepping.min(0.75);
         let is_behind = load.frame > 1.15 || load.pace < 0.9;
-        let all = 0..costs.len();
         let next = if is_behind && load.drawing > room {
-            let least = all.clone().map(predict).fold(f64::INFINITY, f64::min);
-            all.clone().find(|&rung| predict(rung) <= room.max(least / MAX_COST_RATIO))
+            // It goes up only to what has proved to cost no more.
+            let mut open = (0..costs.len()).filter(|&rung| rung > here || costs[rung].is_some());
+            let least = open.clone().map(predict).fold(f64::INFINITY, f64::min);
+            open.find(|&rung| predict(rung) <= room.max(least / MAX_COST_RATIO))
         } else {
             // A guess is good for one rung only.
             let is_known = |rung: &usize| rung + 1 == here || costs[*rung].is_some();

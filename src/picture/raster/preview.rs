@@ -20,6 +20,7 @@ programs! {
     ground: "raster/light" "raster/mesh" "raster/ground" "raster/solid";
     fluid: "raster/mesh" "raster/preview_fluid";
     compose: "gl/screen" "raster/tone_map" "raster/light" "raster/backdrop" "raster/preview";
+    glass: "raster/tone_map" "raster/light" "raster/mesh" "raster/glass";
     edges: "raster/edges";
 }
 
@@ -134,6 +135,9 @@ impl Preview {
 
         image.bind();
         shaders.compose.draw(Draw::default());
+        for it in world.drawables.iter().filter(|it| it.is_glass) {
+            shaders.glass.draw(Draw { blend: Blend::Over, ..models.draw(it, &view) });
+        }
         if world.tank.walls != Walls::None {
             let parameters = [0.5, world.tank.open_sides as f32, 0.0, 0.0];
             let vertices = Vertices::triangles(12 * 6);
