@@ -94,7 +94,13 @@ impl Ladder {
         }
         let guess = estimate(costs, *at);
         let (here, cost) = (*at, *costs[*at].get_or_insert(guess));
-        let predict = |rung: usize| load.drawing * estimate(costs, rung) / cost;
+        let predict = |rung: usize| {
+            let (ratio, [own, other]) =
+                (estimate(costs, rung) / cost, [here, rung].map(|it| self.rungs[it]));
+            // More pixels cost no more than in proportion, whatever a passing load made it seem.
+            let by_pixels = (other.resolution / own.resolution).powi(2).max(1.0);
+            load.drawing * if other.tier == own.tier { ratio.min(by_pixels) } else { ratio }
+        };
         // A solver that is too slow by itself can't be helped by a worse picture.
         let room = 1.0 - load.stepping.min(0.75);
         let is_behind = load.frame > 1.15 || load.pace < 0.9;
@@ -178,6 +184,13 @@ mod tests {
     fn it_goes_back_to_tracing_where_screen_space_is_slower_still() {
         let drawing = [1.2, 0.8, 3.0, 2.9, 2.5, 2.5, 2.5];
         assert_eq!(play(&mut ladder(Tier::Traced), 0.5, drawing)[8..], [1; 12]);
+    }
+
+    #[test]
+    fn the_full_size_comes_back_after_a_passing_load() {
+        let mut ladder = ladder(Tier::Traced);
+        assert!(ladder.follow(Load { pace: 0.5, stepping: 0.1, drawing: 1.6, frame: 2.0 }));
+        assert_eq!(play(&mut ladder, 0.1, [0.25, 0.18, 0.3, 0.3, 0.3, 0.3, 0.3])[1..], [0; 19]);
     }
 
     #[test]
