@@ -109,9 +109,3 @@ INLINE void scatter(int4 nodes, global int* sums, float3 place, float amount)
         atomic_add(sums + index, (int)(amount * shares.x * shares.y * shares.z + 0.5f));
     }
 }
-
-// A voxel's distance to the surface, in voxels and negative inside, and the foam's optical depth across it.
-INLINE float2 unpack_voxel(int bits)
-{
-    return convert_float2(as_short2(bits)) * (1.0f / VOXEL_UNIT);
-}

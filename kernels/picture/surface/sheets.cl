@@ -163,6 +163,7 @@ kernel void join_voxels(
         level = fmin(level, thin) - overlap * overlap / (4 * fillet) * ease(0.0f, 0.1f * SUM_UNIT, sheet);
         sheets[i] = 0;
     }
+    // The distance to the surface, in voxels and negative inside, and the foam's optical depth across the voxel.
     voxels[i] = as_int(convert_short2_sat_rte(VOXEL_UNIT * (float2)(level, foam_depth)));
 }
 
