@@ -147,7 +147,8 @@ impl<'a> Controller<'a> {
     /// Runs the panel, and returns the response of the picture beside it.
     pub fn show_panel(&mut self, ui: &mut egui::Ui) -> egui::Response {
         let (view, pixels_per_point) = (self.camera.view(), ui.ctx().pixels_per_point());
-        let (player, frame) = (&self.player, self.presenter.viewport.canvas.frame());
+        let (player, starting) = (&self.player, self.is_starting());
+        let frame = self.presenter.viewport.canvas.frame().filter(|_| !starting);
         let mut model = Model {
             projection: frame.map(|frame| Projection { view, tank: frame.tank, pixels_per_point }),
             panel: &mut self.panel,
@@ -157,6 +158,7 @@ impl<'a> Controller<'a> {
             statistics: player.solver.statistics(),
             activity: Activity {
                 paused: player.playback.paused,
+                starting,
                 building: player.solver.build_progress(),
                 catching_up: player.solver.is_catching_up(),
                 screenshot: self.recorder.screenshot_progress(),
@@ -250,7 +252,7 @@ impl<'a> Controller<'a> {
             self.presenter.viewport.show_last(view.size);
             return Ok(false);
         }
-        if self.presenter.show_preview(&self.editor.document.scene, view)? {
+        if self.is_starting() && self.presenter.show_preview(&self.editor.document.scene, view)? {
             return Ok(false);
         }
         // While the water moves, a new frame is more use than a refined one.
@@ -285,6 +287,11 @@ impl<'a> Controller<'a> {
         let hand = self.pointer.marker(&self.editor, self.player.status().spacing);
         let (selected, resolution) = (self.editor.highlight(), self.player.tuner.resolution());
         View { hand, selected, resolution, ..self.camera.view() }
+    }
+
+    /// Whether there is no picture of the document's scene yet.
+    fn is_starting(&self) -> bool {
+        !self.presenter.has_picture() || self.player.is_slow_to_open()
     }
 
     /// A screenshot needs the viewport to itself, so the picture must not change until it is done.

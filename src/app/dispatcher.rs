@@ -147,6 +147,9 @@ impl Dispatcher {
             Action::LeaveFullScreen => window.set_fullscreen(None),
 
             // Screenshots, videos and exports.
+            Action::Screenshot if !presenter.has_picture() => {
+                notices.inform("A screenshot can be taken once the scene has started")
+            }
             Action::Screenshot => {
                 recorder.start_screenshot(&document.name(), camera.framed(panel.screenshot_size))?
             }

@@ -94,7 +94,7 @@ fn show_preview(window: &GlWindow, options: &WindowOptions) -> Result<Preview> {
     let panel_width = f64::from(panel::WIDTH) * window.window().scale_factor();
     camera.shift = (panel_width / f64::from(size.width.max(1))).min(1.0);
     camera.follow(scene);
-    let mut preview = Preview::new(&Gl::new(window.gl()), options.opened.checkpoint.is_none())?;
+    let mut preview = Preview::new(&Gl::new(window.gl()))?;
     preview.show(scene, camera.view())?;
     window.swap()?;
     Ok(preview)
@@ -308,7 +308,9 @@ impl FrameLoop<'_> {
 
 impl Drop for FrameLoop<'_> {
     /// The threads that build kernels are joined next, and should not finish their work first.
+    /// A driver may still take seconds over what it has begun, so the window goes now.
     fn drop(&mut self) {
+        self.window.window().set_visible(false);
         Workers::stop();
     }
 }

@@ -2,7 +2,7 @@
 //! each frame, and reacts to the events that come back.
 
 use std::ops::Range;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -17,17 +17,28 @@ use super::tuning::AutoTuner;
 use crate::scene::Scene;
 use crate::scene::check::lost_ground;
 
+const NOTICEABLE: Duration = Duration::from_millis(300);
+
 pub struct Player {
     pub solver: Client,
     pub playback: Playback,
     pub looping: Looping,
     pub tuner: AutoTuner,
     pub errors: ErrorRecovery,
+    /// When another scene was opened, until it has started.
+    opened: Option<Instant>,
 }
 
 impl Player {
     pub fn new(solver: Client, playback: Playback, tuner: AutoTuner) -> Self {
-        Self { solver, playback, looping: Looping::default(), tuner, errors: Default::default() }
+        Self {
+            solver,
+            playback,
+            looping: Looping::default(),
+            tuner,
+            errors: Default::default(),
+            opened: None,
+        }
     }
 
     /// The simulation's status in the frame that is shown.
@@ -48,6 +59,12 @@ impl Player {
     pub fn open(&mut self, document: &Document, restart: Restart) {
         self.tuner.open(document);
         self.solver.queue_restart(restart);
+        self.opened = Some(Instant::now());
+    }
+
+    /// Whether the picture is still that of the scene before, and has been for a noticeable time.
+    pub fn is_slow_to_open(&self) -> bool {
+        self.opened.is_some_and(|when| when.elapsed() > NOTICEABLE)
     }
 
     /// Pauses, and goes to a time that has been played.
@@ -141,6 +158,10 @@ impl Player {
         notices: &mut Notices,
     ) -> Result<()> {
         let scripted = self.playback.is_scripted();
+        if matches!(event, Event::Started | Event::Refused(_)) && !self.solver.has_queued_restart()
+        {
+            self.opened = None;
+        }
         match event {
             Event::Started => {
                 tracing::debug!("the scene has started");

@@ -20,7 +20,7 @@ pub struct Presenter<'a> {
     /// A switch of mode waits for the next picture, so that the window is never blank.
     requested_mode: Option<HandoverMode>,
     pub profiler: Profiler,
-    /// What a live window shows until its first picture comes.
+    /// What a live window shows while a scene starts.
     preview: Option<Preview>,
 }
 
@@ -41,11 +41,8 @@ impl<'a> Presenter<'a> {
         self.viewport.canvas.frame().is_some()
     }
 
-    /// Draws the scene at rest into the window, if there is no picture yet. Returns whether it did.
+    /// Draws the scene at rest into the window, if this is a live one. Returns whether it did.
     pub fn show_preview(&mut self, scene: &Scene, view: View) -> Result<bool> {
-        if self.has_picture() {
-            self.preview = None;
-        }
         Ok(self.preview.as_mut().map(|preview| preview.show(scene, view)).transpose()?.is_some())
     }
 

@@ -51,5 +51,5 @@ pub enum Command {
     #[command(name = probe::SUBCOMMAND, hide = true)]
     Probe { question: String },
     #[command(name = build_worker::SUBCOMMAND, hide = true)]
-    BuildWorker { device: usize },
+    BuildWorker { device: usize, niceness: i32 },
 }

@@ -54,7 +54,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         None => window::run(cli.window),
         Some(Command::Doctor(arguments)) => doctor::run(arguments, cli.verbose > 0),
         Some(Command::Probe { question }) => probe::serve(&question),
-        Some(Command::BuildWorker { device }) => build_worker::run(device),
+        Some(Command::BuildWorker { device, niceness }) => build_worker::run(device, niceness),
         Some(Command::Run(arguments)) => run::run(*arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Scenes(arguments)) => scenes::run(arguments),

@@ -1,5 +1,11 @@
 //! Advice on what to install when there is no OpenCL device.
 
+use opencl3::device::CL_DEVICE_TYPE_ALL;
+
+use super::Platform;
+
+const IDLE_POCL: &str = "PoCL is installed, but lists no device. It does that if it can't write to its \
+                         cache in ~/.cache/pocl: set POCL_CACHE_DIR to a folder that you can write to.";
 const RUSTICL: &str = "Mesa's driver, Rusticl, lists no device until it is switched on: set \
                        RUSTICL_ENABLE=radeonsi for AMD, or iris for Intel.";
 
@@ -30,7 +36,15 @@ impl OsRelease {
 
 /// What to install on this system to get an OpenCL device.
 pub(crate) fn installation_advice() -> String {
-    advice_for(std::env::consts::OS, &OsRelease::read())
+    let advice = advice_for(std::env::consts::OS, &OsRelease::read());
+    let is_idle_pocl = |platform: &Platform| {
+        platform.is_pocl()
+            && platform.handle.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default().is_empty()
+    };
+    match Platform::all().is_ok_and(|all| all.iter().any(is_idle_pocl)) {
+        true => format!("{IDLE_POCL}\n{advice}"),
+        false => advice,
+    }
 }
 
 fn advice_for(system: &str, release: &OsRelease) -> String {

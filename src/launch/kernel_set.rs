@@ -111,7 +111,9 @@ impl Kernels {
         let name = L::SIGNATURE.name;
         let entry = self.by_name.get(name);
         let entry = entry.ok_or_else(|| Error::Refused(format!("`{name}` is not built")))?;
-        entry.pending.iter().for_each(Pending::finish);
+        if entry.pending.as_ref().is_some_and(Pending::finish) {
+            workers::ensure_going_on()?;
+        }
         entry.kernel()
     }
 }
@@ -139,7 +141,7 @@ fn build_parts(pipeline: Pipeline, parts: &[Arc<Part>]) -> Result<HashMap<&'stat
             let entry = &by_name[signature.name];
             entry.kernel()?;
             if pipeline == Pipeline::AtBuild {
-                entry.pending.iter().for_each(Pending::finish);
+                entry.pending.as_ref().map(Pending::finish);
             }
         }
     }

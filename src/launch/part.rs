@@ -117,12 +117,11 @@ impl Part {
         if let Some(program) = self.program.get() {
             return Ok(program);
         }
+        workers::withdraw(self.key);
+        workers::ensure_going_on()?;
         let program = match self.pipeline {
             Pipeline::AtLaunch => self.unit.compile(&self.context)?,
-            Pipeline::AtBuild => {
-                workers::withdraw(self.key)?;
-                self.unit.load_or_compile(&self.context)?
-            }
+            Pipeline::AtBuild => self.unit.load_or_compile(&self.context)?,
         };
         Ok(self.program.get_or_init(|| program))
     }

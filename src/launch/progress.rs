@@ -16,10 +16,13 @@ impl Pending {
         Self(Cell::new(true))
     }
 
-    pub fn finish(&self) {
-        if self.0.take() {
+    /// Returns whether it was still pending.
+    pub fn finish(&self) -> bool {
+        let was_pending = self.0.take();
+        if was_pending {
             COMPILED.fetch_add(1, Relaxed);
         }
+        was_pending
     }
 }
 

@@ -23,8 +23,8 @@ const STAGGER: Duration = Duration::from_millis(120);
 const DEVICE_BYTES_PER_WORKER: u64 = 1 << 30;
 
 pub struct WorkerOptions {
-    /// The command that calls [`serve`](super::serve) for the device with an index.
-    pub command: fn(usize) -> io::Result<Command>,
+    /// The command that calls [`serve`](super::serve) for a device.
+    pub command: fn(&Device) -> io::Result<Command>,
     pub most: usize,
     /// Whether they build the deferred kernels behind the running water. Elsewhere than in a live
     /// window, that would disturb the times that are reported.
@@ -63,11 +63,6 @@ impl Workers {
         Self(())
     }
 
-    /// Whether any is compiling, and so takes processor time.
-    pub fn are_busy() -> bool {
-        !pool().running.is_empty()
-    }
-
     /// Ends the workers, and makes the builds that are under way fail soon, for the program's end.
     pub fn stop() {
         let mut pool = pool();
@@ -100,7 +95,7 @@ pub(super) fn offer(device: &Device, job: Job, is_deferred: bool) {
     let jobs = pool.running.len() + pool.queues.iter().map(VecDeque::len).sum::<usize>();
     let affordable = (device.memory() / DEVICE_BYTES_PER_WORKER) as usize;
     if pool.workers < options.most.min(affordable).min(jobs) {
-        let (command, delay) = ((options.command)(device.index), STAGGER * pool.workers as u32);
+        let (command, delay) = ((options.command)(device), STAGGER * pool.workers as u32);
         pool.workers += 1;
         thread::spawn(move || {
             thread::sleep(delay);
@@ -112,19 +107,20 @@ pub(super) fn offer(device: &Device, job: Job, is_deferred: bool) {
     }
 }
 
+/// Fails once the program is ending, so that no more is compiled.
+pub(super) fn ensure_going_on() -> Result<()> {
+    if pool().is_stopped { Err(Error::Refused("the program is ending".into())) } else { Ok(()) }
+}
+
 pub(super) fn is_running(key: Key) -> bool {
     pool().running.contains(&key)
 }
 
 /// Takes a job back. If a worker has already begun it, this waits until that is done.
-pub(super) fn withdraw(key: Key) -> Result<()> {
+pub(super) fn withdraw(key: Key) {
     let mut pool = pool();
     pool.queues.iter_mut().for_each(|queue| queue.retain(|job| job.key != key));
-    let pool = CHANGED.wait_while(pool, |pool| pool.running.contains(&key));
-    if pool.is_ok_and(|pool| pool.is_stopped) {
-        return Err(Error::Refused("the program is ending".into()));
-    }
-    Ok(())
+    drop(CHANGED.wait_while(pool, |pool| pool.running.contains(&key)));
 }
 
 /// Starts a worker, and feeds it jobs until there are no more.

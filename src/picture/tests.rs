@@ -396,14 +396,14 @@ fn the_preview_is_near_to_the_first_picture_and_follows_the_scene() {
     let _turn = take_turn();
     let headless = Headless::new().unwrap();
     let gl = Gl::new(headless.gl());
-    let distance = |scene: &Scene, shows_fluids| {
-        let target = Preview::new(&gl, shows_fluids).unwrap().draw(scene, view).unwrap();
+    let distance = |scene: &Scene| {
+        let target = Preview::new(&gl).unwrap().draw(scene, view).unwrap();
         difference(&Image { target: &target, is_linear: false }.read(&gl, SIZE).unwrap(), &first).0
     };
-    let mut bare = scene.clone();
+    let [mut dry, mut bare] = [scene.clone(), scene.clone()];
+    dry.world.fluids.clear();
     bare.world.solids.clear();
-    let [whole, dry, bare] =
-        [distance(&scene, true), distance(&scene, false), distance(&bare, true)];
+    let [whole, dry, bare] = [&scene, &dry, &bare].map(distance);
     assert!(whole < 0.6 * dry && whole < bare, "{whole}; dry {dry}; without the solid {bare}");
 }
 

@@ -167,3 +167,15 @@ fn the_program_does_not_link_opencl_and_so_starts_without_a_loader() {
     let (libraries, _) = expect_exit(Command::new("ldd").arg(MILLRACE), 0);
     assert!(libraries.contains("libc.so") && !libraries.contains("OpenCL"), "{libraries}");
 }
+
+#[test]
+fn a_cache_that_pocl_cannot_write_to_is_named_as_the_cause() {
+    let rig = Rig::new("sound");
+    std::fs::write(rig.path("file"), "").unwrap();
+    let mut command = rig.plain_command(MILLRACE);
+    command.args(["run", "droplet"]).env("POCL_CACHE_DIR", rig.path("file/cache"));
+    assert_says(
+        expect_exit(command.env("OCL_ICD_VENDORS", "pocl.icd"), 1).1,
+        &["set POCL_CACHE_DIR"],
+    );
+}

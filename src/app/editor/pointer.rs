@@ -80,7 +80,8 @@ impl Pointer {
         if picture.double_clicked() && editor.tools.active == Tool::Tilt {
             editor.document.scene.world.tank.tilt = Vec3::zeros();
         }
-        let Some(frame) = viewport.canvas.frame().cloned() else { return };
+        let at_rest = || Frame::at_rest(&editor.document.scene);
+        let frame = viewport.canvas.frame().cloned().unwrap_or_else(at_rest);
         let view = View { selected: editor.highlight(), ..camera.view() };
         let is_free = editor.drag.is_none();
         if editor.tools.active.has_handles()

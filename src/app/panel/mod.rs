@@ -173,9 +173,14 @@ fn status(ui: &mut Ui, model: &mut Model) {
         }
         (now, _) => format!("{now} particles"),
     };
-    ui.label(format!("{method} · {particles} · {:.2} s", status.time));
+    ui.label(match model.activity.starting {
+        true => "Starting…".into(),
+        false => format!("{method} · {particles} · {:.2} s", status.time),
+    });
     ui.label(if model.activity.paused {
         "Paused".into()
+    } else if model.activity.starting {
+        String::new()
     } else {
         format!(
             "{:.0} fps · {} ms a step · {:.2} simulated s a second",

@@ -126,6 +126,8 @@ pub struct Model<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Activity {
     pub paused: bool,
+    /// Whether the scene has yet to start, so that the statistics are not its own.
+    pub starting: bool,
     /// How far a build of kernels has come, from 0 to 1.
     pub building: Option<f64>,
     pub catching_up: bool,

@@ -9,6 +9,9 @@ use crate::scene::{MAX_MATERIALS, Material, Owner, Side, Waves};
 
 pub fn general(ui: &mut Ui, model: &mut Model) {
     row(ui, "Particles", "Sets the spacing, and starts the scene again.", |ui, label| {
+        if model.activity.starting {
+            return drop(ui.weak("Starting…"));
+        }
         let mut count = model.editor.particles(&model.statistics.status).round();
         fit_slider(ui);
         let slider = Slider::new(&mut count, 1e3..=4e6)

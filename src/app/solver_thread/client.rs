@@ -135,6 +135,10 @@ impl Client {
         self.restart = Some(restart);
     }
 
+    pub fn has_queued_restart(&self) -> bool {
+        self.restart.is_some()
+    }
+
     pub fn queue_task(&mut self, task: Task) {
         self.tasks.push(task);
     }

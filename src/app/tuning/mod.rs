@@ -17,7 +17,6 @@ use super::notices::Notices;
 use super::paths::data_folder;
 use crate::compute::{Device, DeviceKind};
 use crate::files::cache::{Cache, Key};
-use crate::launch::Workers;
 use crate::picture::{Hardware, Tier};
 use crate::scene::Look;
 
@@ -145,8 +144,7 @@ impl AutoTuner {
         let Some((then, before)) = last.filter(|(_, before)| before.time < status.time) else {
             return false;
         };
-        // Compiling takes cores from the water, and not for long.
-        let Some(drawing) = drawing.filter(|_| !Workers::are_busy()) else {
+        let Some(drawing) = drawing else {
             self.meter.restart();
             return false;
         };

@@ -11,7 +11,10 @@ pub fn after(diagnosis: &Diagnosis) -> Vec<String> {
     }
     advice.extend(diagnosis.gpu_driver.iter().map(|driver| driver.advice.clone()));
     if !diagnosis.devices().any(|device| device.usable) {
-        advice.push(format!("Install an OpenCL driver. {}", installation_advice()));
+        advice.push(format!(
+            "Install an OpenCL driver, or mend the one that is there. {}",
+            installation_advice()
+        ));
     }
     advice.extend(on_gl(diagnosis));
     for device in diagnosis.devices() {

@@ -30,21 +30,18 @@ pub struct Preview {
     settings: QualitySettings,
     models: Models,
     sky: Target,
-    /// Whether to draw the fluids. Those of a resumed scene are no longer where they started.
-    shows_fluids: bool,
     /// The last image, and what it shows.
     drawn: Option<(Target, Scene, View)>,
 }
 
 impl Preview {
-    pub fn new(gl: &Gl, shows_fluids: bool) -> Result<Self> {
+    pub fn new(gl: &Gl) -> Result<Self> {
         let preview = Self {
             gl: gl.clone(),
             shaders: Shaders::build(gl, None)?,
             settings: QualitySettings::of(Quality::Auto, Tier::Low).at_most(1280.0 * 720.0),
             models: Models::new(gl)?,
             sky: Target::new(gl, [128; 2], &[Format::Halves])?,
-            shows_fluids,
             drawn: None,
         };
         let blank = Buffer::new(gl, &[])?;
@@ -114,7 +111,7 @@ impl Preview {
         thickness.clear(0.0, 1.0);
         surface.clear(0.0, 1.0);
         let scene = &world.frame.scene;
-        for fluid in scene.world.fluids.iter().filter(|_| self.shows_fluids) {
+        for fluid in &scene.world.fluids {
             let Some((geometry, pose)) = shape_of(scene, fluid) else { continue };
             let (points, triangles) = triangulate(&geometry);
             let corner = |index: &u32| points[*index as usize].into_iter().chain([1.0; 5]);

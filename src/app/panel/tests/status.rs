@@ -82,3 +82,12 @@ fn what_is_too_small_for_the_spacing_is_marked_in_the_picture() {
     panel.run_steps(3);
     assert!(!shows(&panel, "leaves a gap"));
 }
+
+#[test]
+fn a_scene_that_is_starting_shows_no_figures() {
+    let mut panel = panel();
+    assert!(shows(&panel, " particles · "));
+    panel.state_mut().activity.starting = true;
+    panel.run_steps(2);
+    assert!(shows(&panel, "Starting…") && !shows(&panel, " particles · "));
+}
