@@ -82,6 +82,7 @@ pub(crate) use {
     sources::capacity_for,
     spacing::real_time_count,
     state::State,
+    tank::TankMotion,
 };
 
 /// The parts of a [`State`], for migrating one that an earlier version saved.

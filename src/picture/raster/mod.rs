@@ -2,6 +2,7 @@
 //!
 //! A few kernels fill shared buffers ([`handover`]), and the [`passes`] draw from those.
 
+mod glass;
 pub mod handover;
 mod models;
 mod passes;

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use anyhow::Result;
 use nalgebra::Vector2;
 
+use super::glass;
 use super::handover::FrameBuffers;
 use super::models::Models;
 use super::quality::QualitySettings;
@@ -14,7 +15,6 @@ use crate::picture::gl::{
     Blend, Depth, Draw, Format, Gl, Program, Slot, Target, Texture, Uniforms, Vertices,
 };
 use crate::picture::world::{Drawable, Legend, World};
-use crate::scene::Walls;
 
 pub struct Targets {
     settings: QualitySettings,
@@ -201,22 +201,8 @@ impl Passes<'_> {
         let Self { targets, shaders, .. } = self;
         targets.composed.bind();
         shaders.compose.draw(Draw::default());
-        for drawable in self.world.drawables.iter().filter(|drawable| drawable.is_glass) {
-            shaders
-                .glass
-                .draw(Draw { blend: Blend::Over, ..self.models.draw(drawable, &self.world.view) });
-        }
-        if self.world.tank.walls != Walls::None {
-            let open = self.world.tank.open_sides as f32;
-            let parameters = [(self.uniforms.resolution[1] / 1400.0).max(0.35), open, 0.0, 0.0];
-            let vertices = Vertices::triangles(12 * 6);
-            shaders.edges.draw(Draw {
-                vertices,
-                parameters,
-                blend: Blend::Over,
-                ..Draw::default()
-            });
-        }
+        let half_width = (self.uniforms.resolution[1] / 1400.0).max(0.35);
+        glass::draw(&shaders.glass, &shaders.edges, self.models, self.world, half_width);
 
         targets.finished.bind();
         let [width, height] = targets.finished.size.map(|side| side as f32);

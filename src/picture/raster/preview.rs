@@ -6,12 +6,12 @@ use nalgebra::Isometry3;
 
 use super::models::Models;
 use super::quality::QualitySettings;
-use super::uniforms;
+use super::{glass, uniforms};
 use crate::picture::gl::{
     Blend, Buffer, Depth, Draw, Format, Gl, Slot, Target, Texture, Uniforms, Vertices, programs,
 };
 use crate::picture::world::{Drawable, Frame, Tier, View, World, tint, triangulate};
-use crate::scene::{Fluid, Geometry, Quality, Region, Scene, Solid, Vec3, Walls};
+use crate::scene::{Fluid, Geometry, Quality, Region, Scene, Solid, Vec3};
 
 programs! {
     sky: "gl/screen" "raster/sky";
@@ -132,19 +132,7 @@ impl Preview {
 
         image.bind();
         shaders.compose.draw(Draw::default());
-        for it in world.drawables.iter().filter(|it| it.is_glass) {
-            shaders.glass.draw(Draw { blend: Blend::Over, ..models.draw(it, &view) });
-        }
-        if world.tank.walls != Walls::None {
-            let parameters = [0.5, world.tank.open_sides as f32, 0.0, 0.0];
-            let vertices = Vertices::triangles(12 * 6);
-            shaders.edges.draw(Draw {
-                vertices,
-                parameters,
-                blend: Blend::Over,
-                ..Draw::default()
-            });
-        }
+        glass::draw(&shaders.glass, &shaders.edges, models, &world, 0.5);
         Ok(image)
     }
 }

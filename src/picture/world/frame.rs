@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use nalgebra::{Isometry3, Translation3, UnitQuaternion};
+use nalgebra::Isometry3;
 
-use crate::scene::{Scene, Vec3};
+use crate::scene::Scene;
+use crate::sim::TankMotion;
 
 #[derive(Clone)]
 pub struct Frame {
@@ -42,13 +43,10 @@ impl Frame {
     pub fn at_rest(scene: &Scene) -> Self {
         let scene = Arc::new(scene.at(0.0));
         let tank = &scene.world.tank;
-        let pivot = Vec3::new(tank.size.x / 2.0, 0.0, tank.size.z / 2.0);
-        let tilt = UnitQuaternion::new(tank.tilt.map(f64::to_radians));
         Self {
             time: 0.0,
             spacing: tank.size.max() / 200.0,
-            tank: Translation3::from(tank.position)
-                * Isometry3::rotation_wrt_point(tilt, pivot.into()),
+            tank: TankMotion::at(tank, scene.world.gravity, 0.0, 0.0).pose,
             solids: scene.world.solids.iter().map(|solid| solid.shape.pose).collect(),
             before: None,
             color_range: [0.0, 1.0],
