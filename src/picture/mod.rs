@@ -56,6 +56,8 @@ pub(crate) use {
 };
 
 #[cfg(test)]
-pub(crate) mod tests;
+pub(crate) mod fixtures;
+#[cfg(test)]
+mod tests;
 #[cfg(test)]
 pub(crate) use world::range_of;

@@ -1,179 +1,22 @@
 //! Kernels and shaders together, on made-up snapshots, so that no change to the solver moves them.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use image::RgbImage;
-use nalgebra::{Isometry3, Vector2};
+use nalgebra::Vector2;
 
-use super::raster::handover;
-use super::renderer::Image;
-use super::{
-    Effort, Error, Gl, Offscreen, Part, Pick, Picture, PictureKernels, Preparer, Preview, View,
-    program,
+use super::fixtures::{
+    POOL, SIZE, SPACING, after, difference, preparer, snapshot, take_turn, with_viewport,
 };
-use crate::app::{self, Output, RenderOptions, Viewport};
-use crate::compute::{Buffer, Context, Device, Queue};
-use crate::display::{self, GlOptions, Headless, Target};
+use super::renderer::Image;
+use super::{Effort, Gl, Part, Pick, Preview, View, program};
+use crate::compute::{Context, Device, Queue};
+use crate::display::Headless;
 use crate::launch::tests::{assert_arguments_match, warm_up_all};
-use crate::results::Start;
 use crate::scene::{
     Cut, Environment, Labels, Quality, RendererChoice, Scale, Scene, Style, Vec3, Viewpoint,
 };
-use crate::sim::{Code, Simulation, Snapshot};
-
-const SPACING: f64 = 0.04;
-const SIZE: [u32; 2] = [320, 180];
-const POOL: &str = r#"
-    tank.size = [1.6, 0.8, 0.8]
-    look.quality = "medium"
-    look.renderer = "screen"
-    materials.water.color = [0.25, 0.62, 0.85]
-    materials.oil.color = [0.9, 0.78, 0.2]
-    [[fluid]]
-    box = { min = [0, 0, 0], max = [1.6, 0.32, 0.8] }
-    [[fluid]]
-    material = "oil"
-    sphere = { center = [0.4, 0.62, 0.4], radius = 0.14 }
-    [[solid]]
-    cylinder = { center = [1.1, 0.3, 0.4], radius = 0.1, height = 0.6 }
-    color = [0.9, 0.3, 0.2]
-"#;
-
-/// Tests take turns, since closing one EGL display closes it for every thread.
-fn take_turn() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    TURN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub fn with_viewport(test: impl FnOnce(&Context, &mut Viewport)) {
-    let _turn = take_turn();
-    let headless = Headless::new().unwrap();
-    let interop = display::share(Target::Headless, &GlOptions::default(), None).unwrap();
-    test(interop.context(), &mut Viewport::new(&Gl::new(headless.gl()), &interop).unwrap());
-}
-
-impl Picture {
-    fn diffuse(&self, context: &Context) -> Vec<[f32; 4]> {
-        let Some(diffuse) = &self.contents.diffuse else { return Vec::new() };
-        let queue = Queue::new(context).unwrap();
-        let count = queue.read(&diffuse.alive, 0, 1).unwrap()[0];
-        queue.read(&diffuse.positions, 0, count as usize).unwrap().iter().map(|it| it.0).collect()
-    }
-
-    pub fn is_finite(&self, context: &Context) -> bool {
-        let queue = Queue::new(context).unwrap();
-        let splats = Buffer::new(context, self.frame.splats).unwrap();
-        handover::shape(
-            &queue,
-            &self.kernels.lock().unwrap(),
-            &self.frame,
-            &self.contents,
-            &splats,
-        )
-        .unwrap();
-        let splats = queue.read(&splats, 0, self.frame.splats).unwrap();
-        let vectors = [bytemuck::cast_slice(&splats), &self.diffuse(context)[..]].concat();
-        let mut poses = self.frame.solids.iter().chain([&self.frame.tank]);
-        vectors.as_flattened().iter().all(|value| value.is_finite())
-            && poses.all(|pose| pose.to_matrix().iter().all(|value| value.is_finite()))
-    }
-}
-
-fn noise(id: usize, draw: usize) -> Vec3 {
-    Vec3::from_fn(|axis, _| ((id * 12 + draw * 3 + axis) as f64 * 12.9898).sin() * 43758.5453)
-        .map(|x| x - x.floor() - 0.5)
-}
-
-/// The scene's fluids on a shaken lattice, with a wave on them, and `churn` m/s of random motion.
-pub(super) fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) -> Snapshot {
-    let (mut positions, mut velocities, mut quantities) = (Vec::new(), Vec::new(), Vec::new());
-    let [nx, ny, nz] = scene.world.tank.size.map(|side| (side / SPACING).round() as usize).into();
-    for id in 0..nx * ny * nz {
-        let cell = Vec3::new((id % nx) as f64, (id / nx % ny) as f64, (id / nx / ny) as f64);
-        let mut p = (cell.add_scalar(0.5) + 0.2 * noise(id, 0)) * SPACING;
-        let holds = |shape: &crate::scene::Shape| {
-            shape.geometry.distance(p - shape.pose.translation.vector) < 0.0
-        };
-        let fluid = scene.world.fluids.iter().find(|fluid| fluid.shape().is_some_and(holds));
-        let Some(fluid) =
-            fluid.filter(|_| !scene.world.solids.iter().any(|solid| holds(&solid.shape)))
-        else {
-            continue;
-        };
-        let (depth, phase) = (0.32 - p.y, 9.0 * p.x + 4.0 * p.z);
-        p.y += wave * phase.sin() * p.y.min(0.32) / 0.32;
-        let velocity =
-            Vec3::x() * 8.0 * p.y * phase.sin() * wave.min(1e-3) * 1e3 + churn * noise(id, 1);
-        let floats = |vector: Vec3, last: f32| <[f32; 4]>::from(vector.cast::<f32>().push(last));
-        positions.push(floats(p, fluid.material as f32));
-        velocities.push(floats(velocity, f32::from(depth < SPACING)));
-        quantities.push(floats(
-            Vec3::new(9810.0 * depth, 990.0 + 50.0 * depth, 25.0 * p.x),
-            f32::from_bits(id as u32),
-        ));
-    }
-    let queue = Queue::new(context).unwrap();
-    Snapshot {
-        wants_vorticity: true,
-        has_pockets: false,
-        trapped_air: None,
-        dyes: None,
-        time: 0.0,
-        count: positions.len(),
-        spacing: SPACING as f32,
-        positions: queue.upload(&positions).unwrap(),
-        velocities: queue.upload(&velocities).unwrap(),
-        quantities: queue.upload(&quantities).unwrap(),
-        solids: scene.world.solids.iter().map(|solid| solid.shape.pose).collect(),
-        tank: Isometry3::identity(),
-        gravity: scene.world.gravity,
-    }
-}
-
-pub(super) fn preparer(context: &Context) -> Preparer {
-    Preparer::new(context, PictureKernels::build(context, None).unwrap()).unwrap()
-}
-
-/// The picture after some frames in which the particles stay as they are, and only foam moves.
-pub(super) fn after(
-    frames: usize,
-    preparer: &mut Preparer,
-    scene: &Scene,
-    snapshot: &mut Snapshot,
-) -> Picture {
-    let scene = Arc::new(scene.clone());
-    let context = preparer.context().clone();
-    let mut prepare = |snapshot: &mut Snapshot| {
-        let copy = |into: &mut Snapshot| {
-            let queue = Queue::new(&context)?;
-            let copy = |from| queue.upload(&queue.read(from, 0, snapshot.count)?);
-            *into = Snapshot {
-                positions: copy(&snapshot.positions)?,
-                velocities: copy(&snapshot.velocities)?,
-                quantities: copy(&snapshot.quantities)?,
-                dyes: snapshot.dyes.as_ref().map(copy).transpose()?,
-                solids: snapshot.solids.clone(),
-                trapped_air: None,
-                ..*snapshot
-            };
-            Ok(())
-        };
-        preparer.prepare(&scene, snapshot.count, copy).unwrap()
-    };
-    for _ in 0..frames {
-        prepare(snapshot);
-        snapshot.time += 1.0 / 30.0;
-    }
-    prepare(snapshot)
-}
-
-/// The mean difference of two images, and the share of values that differ plainly.
-pub(super) fn difference(a: &RgbImage, b: &RgbImage) -> (f64, f64) {
-    let differences = a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b)));
-    let plain = differences.clone().filter(|&difference| difference > 24.0).count();
-    (differences.sum::<f64>() / a.len() as f64, plain as f64 / a.len() as f64)
-}
+use crate::sim::Snapshot;
 
 /// `UPDATE_LOOKS=1` rewrites the references, which are then to be looked at.
 #[test]
@@ -434,64 +277,4 @@ fn in_screen_space_terrain_has_turf_and_a_saved_picture_has_every_pixel() {
         };
         assert!(sharpness(&automatic) > 2.0 * sharpness(&low));
     });
-}
-
-#[test]
-fn the_library_draws_what_the_render_command_saves() {
-    const FRAME: f64 = 1.0 / 32.0;
-    let (_turn, folder, size) = (take_turn(), tempfile::tempdir().unwrap(), [64, 36]);
-    let [source, saved] = ["pool.toml", "pool.png"].map(|name| folder.path().join(name));
-    let pictures = ["screen", "traced"].map(|renderer| {
-        let text = POOL.replace("screen", renderer).replace("medium", "low");
-        std::fs::write(&source, format!("spacing = 0.06\n{text}")).unwrap();
-        let options = RenderOptions {
-            opened: Start::open(&source, &[]).unwrap(),
-            code: Code::default(),
-            device: None,
-            gl: GlOptions::default(),
-            size,
-            seconds: 8.0 * FRAME,
-            fps: FRAME.recip(),
-            samples: Some(2),
-            output: Output::Image(saved.clone()),
-        };
-        app::render(options, |_| true).unwrap().1.unwrap();
-
-        let headless = Headless::new().unwrap();
-        let interop = display::share(Target::Headless, &GlOptions::default(), None).unwrap();
-        let scene = Scene::load(&source).unwrap();
-        let mut simulation = Simulation::new(interop.context(), &scene).unwrap();
-        let mut offscreen = Offscreen::new(headless.gl(), &interop).unwrap();
-        offscreen.set_samples(2).unwrap();
-        for _ in 0..8 {
-            offscreen.skip(&mut simulation).unwrap();
-            simulation.advance(FRAME).unwrap();
-        }
-        let pixels = offscreen.draw(&mut simulation, size).unwrap();
-        assert!(pixels == *image::open(&saved).unwrap().into_rgb8(), "{renderer} differs");
-        let is_post = |[red, green, blue]: &[u8; 3]| *red > green.max(blue).saturating_add(40);
-        assert!(pixels.as_chunks().0.iter().any(is_post), "{renderer} shows no red post");
-        pixels
-    });
-    assert!(pictures[0] != pictures[1]);
-}
-
-#[test]
-fn the_library_refuses_a_bad_call_and_goes_on() {
-    let (_turn, headless) = (take_turn(), Headless::new().unwrap());
-    let interop = display::share(Target::Headless, &GlOptions::default(), None).unwrap();
-    let scene = Scene::parse(&format!("spacing = 0.06\n{POOL}")).unwrap();
-    let other_context = Context::new(interop.context().device()).unwrap();
-    let [mut own, mut other] =
-        [interop.context(), &other_context].map(|it| Simulation::new(it, &scene).unwrap());
-    let mut offscreen = Offscreen::new(headless.gl(), &interop).unwrap();
-    for (error, cause) in [
-        (offscreen.set_samples(0).unwrap_err(), "one sample"),
-        (offscreen.draw(&mut own, [0, 8]).unwrap_err(), "0x8"),
-        (offscreen.draw(&mut own, [1 << 20, 8]).unwrap_err(), "too large"),
-        (offscreen.draw(&mut other, [8, 8]).unwrap_err(), "context"),
-    ] {
-        assert!(matches!(&error, Error::BadCall(message) if message.contains(cause)), "{error}");
-    }
-    assert_eq!(offscreen.draw(&mut own, [7, 5]).unwrap().len(), 3 * 7 * 5);
 }

@@ -10,7 +10,7 @@ use super::messages::{Event, Pour, Request, Response, Restart, Task};
 use super::server::Server;
 use crate::app::engine::Advance;
 use crate::picture::View;
-use crate::picture::tests::with_viewport;
+use crate::picture::fixtures::with_viewport;
 use crate::results::Start;
 use crate::scene::{Described, Kind, Method, Scene, SceneFile, Style, Value, Vec3};
 

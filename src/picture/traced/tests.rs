@@ -11,7 +11,7 @@ use super::tracer::{PixelHit, TraceJob, Tracer};
 use crate::app::Viewport;
 use crate::compute::{Context, Device, Queue};
 use crate::launch::tests::assert_arguments_match;
-use crate::picture::tests::{after, difference, preparer, snapshot, with_viewport};
+use crate::picture::fixtures::{after, difference, preparer, snapshot, with_viewport};
 use crate::picture::{Effort, Part, PictureKernels, Preparer, View};
 use crate::scene::tests::{damaged, seeded};
 use crate::scene::{Region, Scene, Shape, Vec3, bearing};

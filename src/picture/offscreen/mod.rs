@@ -108,3 +108,6 @@ impl fmt::Debug for Offscreen<'_> {
         shown.field("time", &self.time).field("samples", &self.samples).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests;
