@@ -22,9 +22,12 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIE
     is_free = is_free && !is_in_any(solids, world.solids, fields, ahead, 0.0f);
 #endif
     if (!is_free) atomic_inc(refused);
-    // Flat layers would part into discs as the jet stretches, so particles are staggered along it, by multiples of
-    // the golden ratio. At a wall, this would leave a gap that the grid takes for air.
-    float3 stagger = 0x1p-32f * (float)((layer.first_id + site) * 2654435769u) * layer.pitch.xyz;
+    // Flat layers would part into discs as the jet stretches, so its sites are staggered along it, by multiples of the
+    // golden ratio. That counts from a plane across a moving nozzle's path, so that it lays an even sheet. At a wall,
+    // this would leave a gap that the grid takes for air.
+    float3 along = direction(nozzle.velocity.xyz), sweep = layer.pitch.xyz - dot(layer.pitch.xyz, along) * along;
+    float phase = 0x1p-32f * (float)(site * 2654435769u) - dot(sites[site].xyz, sweep) / fmax(dot(sweep, sweep), 1.0f);
+    float3 stagger = (phase - floor(phase)) * layer.pitch.xyz;
     if (nozzle.is_on_wall) stagger = 0.0f;
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };
     particle.dye = nozzle.dye;

@@ -301,6 +301,6 @@ fn a_nozzle_that_moves_lays_an_even_sheet() {
     for start in (25..85).map(|bin| 0.02 * f64::from(bin)) {
         let count =
             particles.iter().filter(|it| (start..start + 0.02).contains(&it.place().x)).count();
-        assert_near("count", count as f64, PI * 9.0 * 200.0 * 0.02 / 5.0, 0.4);
+        assert_near("count", count as f64, PI * 9.0 * 200.0 * 0.02 / 5.0, 0.1);
     }
 }
