@@ -11,6 +11,7 @@
 #define OPPOSED_COSINE (-0.3f)
 // How many distances are tried for a way out of a wall, up to a cell.
 #define WAYS_OUT 5
+#define BISECTIONS 4
 // A flow past a sharp edge narrows to π / (π + 2) of its opening (Kirchhoff 1869), which one face can't show.
 #define CONTRACTION 0.611f
 
@@ -49,13 +50,18 @@ static float3 out_of_wall(WALLS, float3 point) {
 // doesn't. A surface that it only runs along, such as the floor beside a wall, doesn't count.
 static float4 first_hit(WALLS, float3 from, float3 to) {
     float length = norm(to - from) + 1e-6f;
+    float4 last = 0.0f;
 #pragma unroll 1
     for (float travelled = 0.0f; travelled <= length;) {
         float4 surface = union_sdf(SAME_WALLS, mix(from, to, travelled / length));
-        if (surface.w < HIT_DISTANCE && dot(surface.xyz, to - from) < -0.02f * length) {
-            return (float4)(surface.xyz, travelled / length);
+        // A stride can end in the middle of a thin mesh, where the normal is already that of the far side.
+        bool has_turned = last.w >= HIT_DISTANCE && dot(surface.xyz, last.xyz) < OPPOSED_COSINE;
+        float3 normal = has_turned ? last.xyz : surface.xyz;
+        if (surface.w < HIT_DISTANCE && dot(normal, to - from) < -0.02f * length) {
+            return (float4)(normal, travelled / length);
         }
         travelled += fmax(fabs(surface.w), HIT_DISTANCE);
+        last = surface;
     }
     return -1.0f;
 }
@@ -93,16 +99,27 @@ static float crossing_of(WALLS, bool is_convex, float3 from, float3 to) {
         return 0.0f;
     }
     float3 path = to - from;
+    // An end that is still in the wall is past the way in or out.
+    if (is_convex && first < 0.0f && entry.w == 0.0f) entry.w = -first / dot(entry.xyz, path);
+    if (is_convex && last < 0.0f && exit.w == 0.0f) exit.w = last / dot(exit.xyz, path);
     float3 middle = mix(start, end, 0.5f * (entry.w + 1.0f - exit.w));
     return clamp(dot(middle - from, path) / dot(path, path), 0.01f, 0.99f);
 }
 
-// The same for a hollow solid.
+// The same for a hollow solid. Near a corner the distance is not linear along the path, so the place is found by
+// bisection.
 INLINE float crossing_of_shell(global const Solid* solids, uint s, global const float* fields, float3 from, float3 to) {
-    float2 sides = (float2)(union_sdf(1ul << s, solids, fields, from).w,
-                            union_sdf(1ul << s, solids, fields, to).w);
-    sides += 0.5f * solids[s].size.w;
-    return (sides.x < 0.0f) != (sides.y < 0.0f) ? fmax(sides.x / (sides.x - sides.y), 1e-3f) : 0.0f;
+    float2 ends = (float2)(0.0f, 1.0f), sides = 0.0f;
+#pragma unroll 1
+    for (int k = 0; k < 2 + BISECTIONS; k++) {
+        float along = k < 2 ? k : 0.5f * (ends.x + ends.y);
+        float side = union_sdf(1ul << s, solids, fields, mix(from, to, along)).w + 0.5f * solids[s].size.w;
+        bool is_first = k == 0 || (side < 0.0f) == (sides.x < 0.0f);
+        if (k == 1 && is_first) return 0.0f;
+        ends = is_first ? (float2)(along, ends.y) : (float2)(ends.x, along);
+        sides = is_first ? (float2)(side, sides.y) : (float2)(sides.x, side);
+    }
+    return fmax(mix(ends.x, ends.y, sides.x / (sides.x - sides.y)), 1e-3f);
 }
 
 // Where a line between two points passes through one of some solids, and in y which one. Where thin solids

@@ -73,6 +73,8 @@ fn afloat(method: Method, hull: &str, solids: &str) -> Simulation {
 fn a_tray_of_thin_steel_floats_by_the_weight_of_its_metal(method: Method) {
     let mut simulation = afloat(method, &tray([0.4, 0.15, 0.3], 0.001), "density = 7800");
     assert_near("lift", simulation.mean_force(0, 2.3).y, 25.1, 0.02);
+    // That is a draught of 21 mm, in water that has fallen by 6 mm.
+    assert_near("keel", simulation.solid(0).pose.translation.y, 0.113, 0.08);
 }
 
 fn a_boat_carries_its_cargo(method: Method) {
