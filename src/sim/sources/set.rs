@@ -13,7 +13,7 @@ use super::ends::{ChannelEnd, inlet_slab};
 use super::jet::{Jet, Sites, SlotAllocator};
 use super::nozzles::{Blockage, Nozzle, NozzleMotion};
 use super::section::{Section, THIN_SLAB};
-use super::stall::stalls;
+use super::stall::{RELIEF_STEPS, is_relieved, stall_pressure};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher};
 use crate::scene::{Emitter, Scene, Side, Vec3, World};
@@ -40,6 +40,9 @@ pub struct SavedSources {
     /// The sources that have stopped because the space that they feed is full.
     #[serde(default)]
     pub stalled: Vec<Source>,
+    /// For how many steps in a row one of those has been relieved.
+    #[serde(default)]
+    pub relief_steps: u32,
 }
 
 impl SavedSources {
@@ -277,8 +280,21 @@ impl Sources {
     /// Stops and starts the sources by the pressures at their [`mouths`](Self::mouths), in Pa.
     pub fn stall(&mut self, world: &World, time: f64, pressures: Vec<(Source, f64)>) {
         let were_stalled = std::mem::take(&mut self.saved.stalled);
-        for (source, pressure) in pressures {
-            if !stalls(world, pressure, were_stalled.contains(&source)) {
+        let has_room = |&(source, pressure): &(Source, f64)| {
+            were_stalled.contains(&source) && is_relieved(world, pressure)
+        };
+        let steps = if pressures.iter().any(has_room) {
+            self.saved.relief_steps.saturating_add(1)
+        } else {
+            0
+        };
+        self.saved.relief_steps = if steps < RELIEF_STEPS { steps } else { 0 };
+        for reading @ (source, pressure) in pressures {
+            let is_stalled = match were_stalled.contains(&source) {
+                true => steps < RELIEF_STEPS || !has_room(&reading),
+                false => pressure > stall_pressure(world),
+            };
+            if !is_stalled {
                 continue;
             }
             self.saved.stalled.push(source);

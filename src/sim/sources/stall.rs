@@ -6,6 +6,9 @@ use crate::scene::World;
 const STALL_PRESSURE: f64 = 5e6;
 /// A bound on the pressure of a jet's own impact, as a multiple of ρ v².
 const IMPACT_FACTOR: f64 = 4.0;
+/// Sources restart after this many steps of relief. In a space with no air left the pressure drifts,
+/// and can pass through any value on its way to a vacuum.
+pub const RELIEF_STEPS: u32 = 12;
 
 /// The pressure at which sources stall, in Pa. It is far above what the liquid's weight or a jet's
 /// speed could cause.
@@ -16,8 +19,8 @@ pub fn stall_pressure(world: &World) -> f64 {
     STALL_PRESSURE + world.air.pressure + density * head
 }
 
-/// Whether a source is stopped at this pressure. A stalled source restarts at half the stall
-/// pressure.
-pub fn stalls(world: &World, pressure: f64, is_stalled: bool) -> bool {
-    pressure > stall_pressure(world) * if is_stalled { 0.5 } else { 1.0 }
+/// Whether a stalled source's space has room again, going by this one reading.
+pub fn is_relieved(world: &World, pressure: f64) -> bool {
+    let is_near_vacuum = world.air.pressure > 0.0 && pressure < -0.5 * world.air.pressure;
+    pressure < 0.5 * stall_pressure(world) && !is_near_vacuum
 }

@@ -189,11 +189,13 @@ fn a_nozzle_stops_when_its_box_is_full_and_goes_on_when_that_is_opened() {
         solid = [{ box = { center = [0.5, 0.3, 0.01], size = [0.36, 0.36, 0.3] }, hollow = 0.03 }]
         emitter = [{ position = [0.5, 0.4, 0.01], width = 0.06, height = 0.02, speed = 1 }]",
     );
-    let full = simulation.run_to(2.0).len();
+    assert_near("particles", simulation.run_to(2.0).len() as f64, 1800.0, 0.05);
+    // The last of the air may dissolve, and its room is then filled too.
+    let full = simulation.run_to(4.0).len();
     assert_near("particles", full as f64, 1800.0, 0.05);
-    assert_eq!(simulation.run_to(3.0).len(), full);
+    assert_eq!(simulation.run_to(6.0).len(), full);
     simulation.change(|scene| scene.world.solids.clear());
-    assert!(simulation.run_to(3.3).len() > full + 200);
+    assert!(simulation.run_to(6.5).len() > full + 200);
 }
 
 #[test]
