@@ -33,6 +33,10 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
         // The largest fraction of a quarter of the face that is solid, and in y the solid that takes it.
         float2 most_covered = (float2)(0.0f, NO_SOLID);
         float2 centre_crossing = first_crossing(near, solids, fields, centre - CELL * axis(a), centre);
+        // A wall behind the tank's own separates nothing.
+        float crossed_at = ALONG(centre, a) - CELL * (1.0f - centre_crossing.x);
+        bool is_outside = crossed_at <= ALONG(world->low_wall, a) || crossed_at >= ALONG(world->high_wall, a);
+        if (is_outside && ALONG(aperture, a) == 0.0f) centre_crossing.x = 0.0f;
         float open = 1.0f;
 #pragma unroll 1
         for (int k = 0; k < 4; k++) {

@@ -11,6 +11,8 @@
 // BURIED_TIP, in cells, is not what has closed it.
 #define BURIED_LEAN 0.5f
 #define BURIED_TIP 0.35f
+// The particles that weigh on a closed face are, on average, this share of the way from the wall to the next face.
+#define CENTROID (1.0f / 3.0f)
 
 // `driven` is `transferred` after any forces on the grid.
 #define SOLVED \
@@ -47,7 +49,9 @@ INLINE float2 motion_in_cell(global const uint* links, global const float4* aper
 
 // The velocity and shift on a closed face of a wet cell. The liquid slides freely along the wall, and
 // its motion towards it falls to nothing at the wall's true place, unless liquid passes through there.
-INLINE float2 ghost_motion(const World* world, global const uint* links, BOUNDARY, global const float4* weights, SOLVED,
+// In z is the mean velocity that the face's particles are to have. They are not at the wall, and would bounce off it
+// if they were all given its velocity.
+INLINE float3 ghost_motion(const World* world, global const uint* links, BOUNDARY, global const float4* weights, SOLVED,
                            uint wet, int3 cell, int a, int s) {
     float4 inflow = inflow_at(world, has_inflows, inflows, wet);
     float2 through = (float2)(s * ALONG(inflow, a) * inflow.w < 0.0f ? ALONG(inflow, a) : 0.0f, 0.0f);
@@ -62,7 +66,8 @@ INLINE float2 ghost_motion(const World* world, global const uint* links, BOUNDAR
         float on_face = ALONG(weights[s < 0 ? wet : neighbour(links, wet, a, 1)], a);
         bool is_plain = through.x == 0.0f && share > 0.99f && fill > 0.9f && !is_cut(apertures[wet])
             && ALONG(world->cells, a) > 1;
-        return motion + (float2)(0.0f, is_plain ? s * CELL * fmax(0.45f - on_face / fill, 0.0f) : 0.0f);
+        motion.y += is_plain ? s * CELL * fmax(0.45f - on_face / fill, 0.0f) : 0.0f;
+        return (float3)(motion, through.x + CENTROID * (in_cell.x - through.x));
     }
     float4 plane = CUT(wet).nearest;
     float3 wall = solid_velocity(solids, impulses, CUT(wet).solids.w, centre_of(cell)) + bends[wet].y * plane.xyz;
@@ -77,9 +82,10 @@ INLINE float2 ghost_motion(const World* world, global const uint* links, BOUNDAR
     }
     float lean = 0.5f * CELL * s * ALONG(plane, a);
     // In a corner the nearest wall may not be the one that closes this face.
-    if (lean > -0.1f || through.x != 0.0f) return (float2)(ALONG(wall, a), 0.0f) + through;
+    if (lean > -0.1f || through.x != 0.0f) return (float3)(1.0f, 0.0f, 1.0f) * (ALONG(wall, a) + through.x);
     float mirror = clamp((plane.w + lean) / fmax(plane.w - lean, 0.5f * CELL), -1.0f, 0.0f);
-    return (float2)(ALONG(wall, a), 0.0f) + along + (mirror - 1.0f) * ALONG(plane, a) * normal_motion;
+    float3 towards = (float3)((mirror - 1.0f) * normal_motion, (CENTROID - 1.0f) * normal_motion.x);
+    return (float3)(1.0f, 0.0f, 1.0f) * ALONG(wall, a) + along.xyx + ALONG(plane, a) * towards;
 }
 
 // The sample of a cell's low face along `a`.
@@ -97,9 +103,9 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
         uint wet = is_own_wet ? i : low;
         if (is_closed && is_wet(level_set[wet])
             && !is_buried(world, links, apertures, cuts, wet, coordinates(corners, wet), a, is_own_wet ? -1 : 1)) {
-            change_and_shift = ghost_motion(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
+            float3 ghost = ghost_motion(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
                                             coordinates(corners, wet), a, is_own_wet ? -1 : 1);
-            float4 sample = (float4)(change_and_shift.x, 1.0f, change_and_shift.x - old, change_and_shift.y);
+            float4 sample = (float4)(ghost.x, 1.0f, ghost.z - old, ghost.y);
             // At a wall's edge, the liquid that passes through the next face reads this one too.
             float4 open_faces = 0.0f;
             for (int side = 0; side < 4; side++) {

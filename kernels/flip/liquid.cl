@@ -9,20 +9,27 @@
 // fills      how much of the centre's tent walls take up, and in y a first estimate of the level set
 // level_set  1 plus the centre's depth under the surface, in cells, up to 2. A film has FILM added
 // depths     of a sheet on a bed, in cells. MOUTH in that of a drain or an air nozzle, and zero elsewhere
+// supports   of a cell at the surface: 1 if the pressure holds its liquid up, and 0 in free fall
 // densities  of a mixture: at each low face, and in w the cosine of the contact angle
 // mixtures   of a mixture: the mean material
 #define LIQUID \
     const Flow flow, global float4* restrict weights, global float2* restrict fills, global float* restrict level_set, \
-    global float* restrict depths, global float4* restrict densities, global float4* restrict mixtures
-#define SAME_LIQUID flow, weights, fills, level_set, depths, densities, mixtures
+    global float* restrict depths, global float* restrict supports, global float4* restrict densities, \
+    global float4* restrict mixtures
+#define SAME_LIQUID flow, weights, fills, level_set, depths, supports, densities, mixtures
 
 #define MATERIAL_IN(i) (MIXTURE ? mixtures[i] : flow.material)
 #define FACE_DENSITY(i, a) (MIXTURE ? ALONG(densities[i], a) : MASS(flow.material))
 
 // The share of the density's error that a step sets out to undo.
 #define DENSITY_RELAXATION 0.5f
-// No surface is taken to be nearer to a wet centre than this share of a cell.
+// The least mass of a face at the surface, as a share of a cell's. The faces past it take its change too, and with
+// less, still water whose surface is at the cells' centres stirs itself up.
+#define LEAST_INERTIA 0.25f
+// No sheet's surface is taken to be nearer to a wet centre than this share of a cell.
 #define NEAREST_SURFACE 0.05f
+// The least that a sheet counts as, across itself, in cells.
+#define THINNEST_FRACTION 0.02f
 // Marks a cell that is wet though its centre is not, since it holds a sheet on its bed.
 #define FILM 4.0f
 #define MOUTH (-1.0f)
@@ -74,4 +81,20 @@ INLINE float fill_at_depth(float depth) {
 // Its inverse. Taking the fill itself for a distance would make small waves a fifth too slow.
 INLINE float depth_at_fill(float fill) {
     return fill > 0.5f ? 1.0f - native_sqrt(2.0f * fmax(1.0f - fill, 0.0f)) : native_sqrt(2.0f * fill) - 1.0f;
+}
+
+// How far the surface is from a wet centre to a dry one.
+INLINE float surface_fraction(float level, float dry_level) {
+    return (level - 1.0f) / fmax(level - dry_level, 1e-6f);
+}
+
+// The mass that the pressure solve gives the face between those, as a share of a cell's. `weight` is the particles' on
+// it. `depth` is that of a sheet, and `rise` is how far the dry centre is above the wet one, in cells.
+INLINE float face_inertia(float level, float dry_level, float weight, float depth, float rise) {
+    float theta = surface_fraction(level, dry_level);
+    // A face with less mass than the particles that take its change would give them energy.
+    if (depth <= 0.0f) return fmax(theta, clamp(weight, LEAST_INERTIA, 1.0f));
+    // A sheet has little inertia across itself, and no edge within a cell's width along itself.
+    theta = fmax(theta, NEAREST_SURFACE);
+    return rise >= UPRIGHT_COSINE ? clamp(depth * depth, THINNEST_FRACTION, theta) : fmax(theta, 1.0f - depth);
 }

@@ -5,7 +5,7 @@
 // the density (Kugelstadt, Longva, Thuerey and Bender 2019).
 //
 // Reads the liquid, the boundary, the faces' velocities in `driven`, and `pressures`. `assemble` writes
-// `matrix`, `residual` and `states`, `project` writes `changes` and `shifts`, and `push_solids` adds to `sums`.
+// `matrix`, `residual` and `states`, and `project` writes `changes` and `shifts`.
 
 #include "air/contacts.cl"
 #include "flip/coupling.cl"
@@ -15,9 +15,6 @@
 // beside a moving solid, which can close on water that has no way out.
 #define COMPLIANCE 1e-6f
 #define PISTON_COMPLIANCE 3e-4f
-
-// The least that a sheet counts as, across itself, in cells.
-#define THINNEST_FRACTION 0.02f
 
 // The density at a wet cell's face. A face towards the air that no particle reaches has the wet cell's density.
 #define DENSITY_BETWEEN(wet, other, face, a) \
@@ -32,28 +29,24 @@ typedef struct {
 // The ghost fluid method: the surface is met at its own place, `theta` of the way from the wet centre to the dry one
 // (Gibou, Fedkiw, Cheng and Kang 2002). `rise` is how far the other cell is above the wet one, in cells. `outside` is
 // the unknown of its air, if it is dry.
-INLINE FaceFlux face_flux(const World* world, const Flow* flow, global const float* level_set,
-                          global const float* depths, global const float* jumps, global const float2* pressures,
-                          uint wet, uint other, float rise, float density, float2 outside) {
+INLINE FaceFlux face_flux(const World* world, LIQUID, global const float* jumps, global const float2* pressures,
+                          uint wet, uint other, float rise, float weight, float density, float2 outside) {
     float phi = level_set[wet], other_phi = level_set[other];
     if (is_wet(other_phi)) return (FaceFlux){ 1.0f / density, (pressures[wet] - pressures[other]) / density };
     phi = without_film(phi);
-    float theta = fmax((phi - 1.0f) / fmax(phi - other_phi, 1e-6f), NEAREST_SURFACE);
     float depth = depths[wet];
-    float head = 0.0f;
+    float to_surface = surface_fraction(phi, other_phi), theta = face_inertia(phi, other_phi, weight, depth, rise);
+    // Where `theta` is not at the surface, the pressure there is what the hydrostatic line reaches.
+    float head = supports[wet] * rise * (to_surface - theta);
     if (depth > 0.0f) {
-        // A sheet has little inertia across itself, and no edge within a cell's width along itself. So the pressure
-        // is set at another place than its surface, to what the hydrostatic line reaches there.
-        bool is_above = rise >= UPRIGHT_COSINE;
-        theta = is_above ? clamp(depth * depth, THINNEST_FRACTION, theta) : fmax(theta, 1.0f - depth);
-        float fall = is_above             ? 0.0f
-                   : depths[other] > 0.0f ? phi - rise - other_phi
-                                          : clamp(phi - rise - other_phi, 0.0f, depth);
+        float fall = rise >= UPRIGHT_COSINE ? 0.0f
+                   : depths[other] > 0.0f   ? phi - rise - other_phi
+                                            : clamp(phi - rise - other_phi, 0.0f, depth);
         head = phi - 1.0f - theta * (rise + fall);
     }
     float coefficient = 1.0f / (theta * density);
-    float jump = density * flow->up.w * world->dt * head;
-    if (flow->has_tension) jump += mix(jumps[wet], jumps[other], theta);
+    float jump = density * flow.up.w * world->dt * head;
+    if (flow.has_tension) jump += mix(jumps[wet], jumps[other], clamp(to_surface, 0.0f, 1.0f));
     return (FaceFlux){ coefficient, coefficient * (pressures[wet] - outside - (float2)(jump, 0.0f)) };
 }
 
@@ -62,7 +55,10 @@ INLINE FaceFlux face_flux(const World* world, const Flow* flow, global const flo
 INLINE float surface_error(float level, float3 slope) {
     // An edge of the liquid is steeper than a plane, and is left as it is.
     float steepness = fmin(norm(slope), fmax(fmax(slope.x, slope.y), fmax(slope.z, 1.0f)));
-    return fill_at_depth(level - 1.0f) - fill_at_depth(level - steepness);
+    // Where liquid only just reaches the dry cell's tent, that cell's level shows where its few particles happen to be.
+    // Acting on it would raise the crests of small waves, a little late, and so drive them.
+    float reliability = smoothstep(0.25f, 0.6f, level - steepness);
+    return reliability * (fill_at_depth(level - 1.0f) - fill_at_depth(level - steepness));
 }
 
 // `matrix` gets the couplings through the low faces, and in w the diagonal: zero for a dry cell.
@@ -109,7 +105,8 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
             if (!is_wet(level_set[j])) region = region_of(SAME_AIR, coordinates(corners, i) + s * unit_offset(a));
             float rise = s * ALONG(flow.up, a);
             float face_density = DENSITY_BETWEEN(i, j, s < 0 ? i : high, a);
-            FaceFlux face = face_flux(&world, &flow, level_set, depths, jumps, pressures, i, j, rise, face_density,
+            FaceFlux face = face_flux(&world, SAME_LIQUID, jumps, pressures, i, j, rise,
+                                      ALONG(weights[s < 0 ? i : high], a), face_density,
                                       unknown_of(&world, SAME_AIR, region));
             if (region != ATMOSPHERE && !pockets[region].is_void) {
                 float2 into_pocket = area * (face.flux + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
@@ -169,8 +166,8 @@ kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict ju
         }
         float side = is_own_wet ? -1.0f : 1.0f;
         float rise = side * ALONG(flow.up, a);
-        FaceFlux face = face_flux(&world, &flow, level_set, depths, jumps, pressures, wet, other, rise, density,
-                                  unknown_of(&world, SAME_AIR, region));
+        FaceFlux face = face_flux(&world, SAME_LIQUID, jumps, pressures, wet, other, rise, ALONG(weights[i], a),
+                                  density, unknown_of(&world, SAME_AIR, region));
         float2 outflow = side * face.flux;
         change = with(change, a, outflow.x);
         shift = with(shift, a, outflow.y);
@@ -178,51 +175,4 @@ kernel void project(GRID, BOUNDARY, LIQUID, AIR, global const float* restrict ju
     }
     changes[i] = (float4)(change, known);
     shifts[i] = (float4)(shift, states[i].y);
-}
-
-// The force of the pressure on solids. It acts at the cells' centres, so `weight` adds what the
-// liquid between those and the solid's true surface weighs; without it a draught would be whole cells.
-kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pressures, float pressure, float weight,
-                        PUSHED) {
-    uint i = TILE + get_global_id(0);
-    if (i >= cells || !is_cut(apertures[i]) || !is_wet(level_set[i])) return;
-    if (cause == TO_BODIES && !is_near_body(links, apertures, cuts, i)) return;
-    int3 cell = coordinates(corners, i);
-    push_with_pressure(&world, links, solids, apertures, cuts, cause, sums, i, cell, pressure * pressures[i].x);
-    if (weight == 0.0f) return;
-
-    // The solid's volume in the cell, and its moment about the centre.
-    float4 volume = 0.0f;
-    float3 size = tank_fractions(&world, cell);
-    FOR_OCTANTS(k) {
-        float octant_volume = octant_fraction(&CUT(i), octant(k)) / 8.0f * product(size);
-        float3 arm = (convert_float3(octant(k)) + 0.5f) * size - 1.0f;
-        volume += octant_volume * (float4)(arm, 1.0f);
-    }
-    float3 excess = 0.0f, counted = 1.0f;
-    for (int face = 0; face < 6; face++) {
-        excess -= 0.5f * fabs(blocked_area(&world, links, apertures, cuts, i, cell, face / 2, face % 2 * 2 - 1).area);
-    }
-    // A thin wall closes a whole face, wherever it is between two centres. With air behind, all that counts as
-    // displaced.
-    float4 nearest = CUT(i).nearest;
-    FOR_AXES(a) {
-        uint high = neighbour(links, i, a, 1);
-        float2 crossings = (float2)(crossing_at(links, apertures, cuts, i, a, -1),
-                                    crossing_at(links, apertures, cuts, i, a, 1));
-        bool has_no_air_behind = (crossings.x == 0.0f || is_wet(level_set[neighbour(links, i, a, -1)]))
-                              && (crossings.y == 0.0f || is_wet(level_set[high]));
-        if (has_no_air_behind) continue;
-        float2 gaps = crossings > 0.0f ? (float2)(1.0f - crossings.x, crossings.y) : (float2)(0.0f);
-        gaps = fmin(gaps, fmax(nearest.w, 0.0f) / CELL / fmax(fabs(ALONG(nearest, a)), 0.01f));
-        excess = with(excess, a, -(gaps.x + gaps.y) * product(with(size, a, 1.0f)));
-        counted = with(counted, a, 0.0f);
-    }
-    if (BODIES) excess += seeped_volumes(&CUT(i));
-    float3 buoyancy = -weight * MASS(MATERIAL_IN(i)) * world.dt * CELL_VOLUME * world.gravity.xyz;
-    push_solid(solids, cause, sums, CUT(i).solids.w, centre_of(cell), buoyancy * excess);
-    if (volume.w > 0.0f) {
-        float3 centroid = centre_of(cell) + volume.xyz / volume.w;
-        push_solid(solids, cause, sums, CUT(i).solids.w, centroid, buoyancy * counted * volume.w);
-    }
 }

@@ -40,6 +40,7 @@ INLINE float4 sample(const World* world, SAMPLES, int lattice, float3 point) {
 
 typedef struct {
     float4 x, y, z, centre;
+    float3 coverage; // the weight of the faces that were read, along each axis. A thin wall hides some
 } Sampled;
 
 // One part of all three faces' samples.
@@ -70,11 +71,11 @@ INLINE Sampled sample_all(const World* world, SAMPLES, float3 point) {
     float4 up = y - far, back = z - far, low = (1.0f - y) * (1.0f - z);
 #define FIRST_NODE(n) (samples + sample_index(slots[tile.s##n], n, 0) + node.s##n)
 #define LANE(n) weigh_rows(FIRST_NODE(n), x.s##n, low.s##n, up.s##n, back.s##n, far.s##n)
-    return (Sampled){ LANE(0), LANE(1), LANE(2), LANE(3) };
+    return (Sampled){ LANE(0), LANE(1), LANE(2), LANE(3), (float3)(1.0f) };
 }
 #else
 INLINE Sampled sample_all(const World* world, SAMPLES, float3 point) {
 #define LATTICE(n) sample(world, SAME_SAMPLES, n, point)
-    return (Sampled){ LATTICE(0), LATTICE(1), LATTICE(2), LATTICE(CENTRES) };
+    return (Sampled){ LATTICE(0), LATTICE(1), LATTICE(2), LATTICE(CENTRES), (float3)(1.0f) };
 }
 #endif

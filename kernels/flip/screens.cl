@@ -59,9 +59,9 @@ INLINE ThinWall thin_wall_near(const World* world, global const Solid* solids, g
 }
 
 // As `sample`, from the compatible nodes. `kept` gets the share of their motion towards the wall that is left
-// at the point, if that falls linearly to nothing at the wall.
+// at the point, if that falls linearly to nothing at the wall. `coverage` gets their weight.
 INLINE float4 sample_compatible(const World* world, SAMPLES, int lattice, float3 point, const ThinWall* thin_wall,
-                                float* kept) {
+                                float* kept, float* coverage) {
     float3 place = lattice_place(world, lattice, point);
     int3 node = convert_int3(place);
     global const float4* at = first_sample(SAME_SAMPLES, lattice, node);
@@ -79,6 +79,7 @@ INLINE float4 sample_compatible(const World* world, SAMPLES, int lattice, float3
     }
     float gap = fmax(midplane_distance(thin_wall, point) - thin_wall->half_thickness, 0.0f);
     *kept = seen.y > gap * seen.x ? gap * seen.x / seen.y : 1.0f;
+    *coverage = seen.x;
     return sum / fmax(seen.x, 1e-6f);
 }
 
@@ -88,11 +89,12 @@ INLINE Sampled sample_all_compatible(const World* world, SAMPLES, float3 point, 
     *stopped = 0.0f;
     if (!is_found(thin_wall)) return sample_all(world, SAME_SAMPLES, point);
     float4 found[4];
-    float kept[4];
+    float kept[4], coverages[4];
 #pragma unroll 1
     for (int lattice = 0; lattice < 4; lattice++) {
-        found[lattice] = sample_compatible(world, SAME_SAMPLES, lattice, point, thin_wall, kept + lattice);
+        found[lattice] = sample_compatible(world, SAME_SAMPLES, lattice, point, thin_wall, kept + lattice,
+                                           coverages + lattice);
     }
     *stopped = (1.0f - (float3)(kept[0], kept[1], kept[2])) * thin_wall->normal;
-    return (Sampled){ found[0], found[1], found[2], found[CENTRES] };
+    return (Sampled){ found[0], found[1], found[2], found[CENTRES], vload3(0, coverages) };
 }

@@ -5,7 +5,8 @@
 #include "flip/grid.cl"
 #include "solids/shapes.cl"
 
-// Solids are grown by this much, so that a face which lies in a surface is closed. A distance field is less exact.
+// For an area, solids are grown by this much, so that a face which lies in a surface is closed. A distance field is
+// less exact. A volume has no skin, which would add to a thin solid's buoyancy.
 #define SKIN 0.002f
 #define FIELD_SKIN 0.015f
 // In spacings. A round solid of a smaller radius counts as a square one of the same size.
@@ -22,13 +23,18 @@ INLINE float fraction_under_plane(float distance, float wide, float narrow) {
     return depth == near_end ? part : 1.0f - part;
 }
 
+INLINE bool is_area(float3 size) {
+    return product(size) == 0.0f;
+}
+
 // The share of a box that is in a slab, whose surface is this far from the box's middle.
 static float fraction_in_slab(float3 normal, float distance, float thickness, float3 size) {
     float3 sides = fabs(normal) * size;
     float wide = fmax(fmax(sides.x, sides.y), fmax(sides.z, SKIN / 2.0f));
     float narrow = fmin(native_sqrt(fmax(dot(sides, sides) - wide * wide, 1e-8f)), wide);
-    float under_top = fraction_under_plane(distance - SKIN, wide, narrow);
-    float under_bottom = fraction_under_plane(distance + thickness + SKIN, wide, narrow);
+    float skin = is_area(size) ? SKIN : 0.0f;
+    float under_top = fraction_under_plane(distance - skin, wide, narrow);
+    float under_bottom = fraction_under_plane(distance + thickness + skin, wide, narrow);
     return under_top - under_bottom;
 }
 
@@ -37,7 +43,7 @@ static float fraction_in_slab(float3 normal, float distance, float thickness, fl
 INLINE float fraction_in_solid(global const Solid* solid, global const float* fields, float3 middle, float3 size) {
     if (solid->shape == SHAPE_FIELD || solid->size.w > 0.0f) {
         float4 surface = solid_sdf(solid, fields, middle);
-        float distance = surface.w - (solid->shape == SHAPE_FIELD ? FIELD_SKIN : 0.0f);
+        float distance = surface.w - (solid->shape == SHAPE_FIELD && is_area(size) ? FIELD_SKIN : 0.0f);
         return fraction_in_slab(surface.xyz, distance, thickness_of(solid), size);
     }
     float3 own = to_own_frame(solid->origin, solid->rotation, middle);

@@ -1,7 +1,8 @@
 // The level set: which cells are wet, and how deep. The fill alone would misjudge slivers between walls, and liquid
 // that is about to tear, or to let go of a ceiling.
 //
-// Reads `weights`, `fills`, the faces' velocities and the first guess in `pressures`. Writes `level_set`.
+// Reads `weights`, `fills`, the faces' velocities and the first guess in `pressures`. Writes `level_set` and
+// `supports`.
 
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"
@@ -50,6 +51,21 @@ INLINE bool is_pressure_minimum(const World* world, global const uint* links, LI
     return is_unpressurised(world, &flow, MATERIAL_IN(i), pressures[i].x - lowest);
 }
 
+// Whether the pressure holds a cell's liquid up, from 0 in free fall to 1. It is exactly 1 in any wave: the pressure is
+// the last step's, and a value that followed it would feed the wave.
+INLINE float support(const World* world, global const uint* links, global const float4* apertures, LIQUID,
+                     global const float2* pressures, uint i) {
+    float head = cell_head(world, &flow, MATERIAL_IN(i));
+    float2 sums = 0.0f;
+    FOR_AXES(a) FOR_SIDES(s) {
+        uint j = neighbour(links, i, a, s);
+        float fall = -s * ALONG(flow.up, a), open = ALONG(apertures[s < 0 ? i : j], a);
+        sums += open * weights[j].w * fall * (float2)(pressures[j].x - pressures[i].x, fall * head);
+        if (fall > 0.0f) sums += (1.0f - open) * fall * fall * head;
+    }
+    return smoothstep(0.2f, 0.45f, sums.x / fmax(sums.y, 1e-20f));
+}
+
 kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict transferred,
                          global const float2* restrict pressures) {
     uint i = TILE + get_global_id(0);
@@ -89,5 +105,7 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
         bool is_free = is_torn || has_air_above(&world, links, SAME_BOUNDARY, SAME_LIQUID, i, cell, walls);
         if (is_free && is_diverging(links, SAME_BOUNDARY, transferred, i, cell)) level = 1.0f;
     }
+    bool is_under_surface = is_wet(level) && level < 1.9f;
+    supports[i] = is_under_surface ? support(&world, links, apertures, SAME_LIQUID, pressures, i) : 0.0f;
     level_set[i] = area > 0.0f ? clamp(level, 0.0f, 2.0f) : 0.0f;
 }

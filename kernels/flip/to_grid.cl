@@ -19,6 +19,7 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
     if (i >= cells) return;
     int3 cell = coordinates(corners, i);
     View view = view_from(&world, links, apertures, cuts, i, cell);
+    View tank_view = view_in_tank(&world, cell);
     ThinWall thin_wall = NO_THIN_WALL;
     if (SOLIDS && apertures[i].w < THIN_WALL_REACH) thin_wall = thin_wall_of_cell(&world, solids, fields, &view, cell);
     float3 corner = convert_float3(cell);
@@ -53,8 +54,10 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
             float4 there = position[j];
             float3 from_corner = there.xyz * (1.0f / CELL) - corner;
             float3 from_centre = from_corner - 0.5f;
-            float4 w = tents_to_weights(face_tents(from_corner), centre_tents(&view, from_centre));
+            float4 w = tents_to_weights(face_tents(from_corner), centre_tents(&tank_view, from_centre));
             if (view.has_thin_wall) {
+                // Only the fill's tent is flat towards the wall. The faces' weights are those that particles read by.
+                w.w = product(centre_tents(&view, from_centre));
                 // A face reaches further than the centre along its own axis.
                 float3 seen = from_centre < view.low || from_centre > view.high ? (float3)(0.0f) : (float3)(1.0f);
                 w *= tents_to_weights(1.0f, seen);

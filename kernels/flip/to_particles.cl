@@ -2,19 +2,15 @@
 // Ruppel 1986; Zhu and Bridson 2005), which loses no energy, and travels with the grid's velocity.
 //
 // Reads `samples` and `position`. Updates `velocity`, writes the velocity of travel to `transport`, and adds to
-// `peaks` and `ledger`.
+// `peaks`, `impulses` and `ledger`.
 
 #include "air/map.cl"
+#include "flip/eddies.cl"
 #include "flip/liquid.cl"
 #include "flip/mixture.cl"
+#include "flip/reactions.cl"
 #include "flip/screens.cl"
-#include "flip/walls.cl"
 
-// How fast full smoothing calms faint noise, against √(g / h).
-#define CALMING 0.3f
-// How fast full smoothing takes away a particle's own velocity, against the rate at which that
-// would carry it through a cell. Small eddies die at about this rate.
-#define EDDY_DECAY 2.0f
 // Between these fills a particle goes from spray, which flies freely, to part of the liquid.
 #define SPRAY_FILL 0.2f
 #define LIQUID_FILL 0.5f
@@ -61,8 +57,11 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
                          global float4* restrict velocity, global float4* restrict transport, global uint* peaks,
                          global Sum* ledger) {
     local uint speeds[GROUP];
+    local float4 momenta[GROUP];
     uint i = get_global_id(0);
     float speed = 0.0f;
+    Eddy eddy;
+    float4 new_velocity, momentum = 0.0f;
     if (i < count) {
         float4 here = position[i];
         float4 material = MIXTURE ? material_of(materials, here) : flow.material;
@@ -77,6 +76,7 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
         float3 pic = known < 1e-4f ? own : scale * FACES(around, x);
         float3 change = scale * FACES(around, z);
         float3 shift = scale * FACES(around, w);
+        float3 grid_change = change;
         float4 centre = around.centre;
         float diffusion = diffusion_number(&world, material);
         float viscous_share = flow.is_thick ? fmin(10.0f * diffusion, 1.0f) : 0.0f;
@@ -86,7 +86,8 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
         // Where the grid knows nothing, the velocity stays as it was.
         Sampled at_tracer = sample_all_compatible(&world, SAME_SAMPLES, tracer, &thin_wall, &stopped_at_tracer);
         float3 advection = FACES(at_tracer, x) + (1.0f - FACES(at_tracer, y)) * pic;
-        float depth = CELL * depths[cell_index(&world, finest, slots, here.xyz)];
+        uint cell = cell_index(&world, finest, slots, here.xyz);
+        float depth = CELL * depths[cell];
         Wall bed = depth > 0.0f ? bed_under(&world, solids, fields, here.xyz) : (Wall){ .gap = CELL };
         if (bed.gap < CELL) {
             // The grid lifts a sheet straight up a rising bed, which would add to its speed. The bed pushes along its
@@ -97,7 +98,6 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
             change += aside;
             pic += aside;
             advection += aside;
-            if (world.keeps_ledger) enter_push(ledger, party_of(&bed), BY_PRESSURE, here.xyz, -MASS(material) * aside);
         }
         if (is_found(&thin_wall)) {
             float3 wall = velocity_at(solids + thin_wall.solid, here.xyz);
@@ -106,21 +106,16 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
             advection -= stopped_at_tracer * dot(advection - wall, thin_wall.normal);
             shift -= stopped * dot(shift, thin_wall.normal);
             change -= braked;
-            if (world.keeps_ledger && !solids[thin_wall.solid].is_body) {
-                float3 impulse = wetness * MASS(material) * braked;
-                enter_push(ledger, FIRST_SOLID + thin_wall.solid, BY_PRESSURE, here.xyz, impulse);
-            }
         }
         // Blending in the grid's velocity (PIC) diffuses by CELL² / 6, which serves for a thin viscosity.
         float3 noise = own + change - pic;
-        // Viscosity already damps the noise that gravity stirs up, so calming adds only what that lacks. The noise
-        // from surface tension is calmed in full.
-        float rate = world.dt * world.smoothing * CALMING * native_rsqrt(CELL);
-        float done_by_viscosity = fmin(rate * native_sqrt(world.acceleration), 6.0f * diffusion);
-        float calming = rate * native_sqrt(flow.acceleration) - done_by_viscosity;
-        float eddy_decay = world.dt * world.smoothing * EDDY_DECAY * norm(noise) / CELL;
-        float viscous_decay = flow.is_thick ? 0.0f : 6.0f * diffusion;
-        float decay = calming + eddy_decay + viscous_decay;
+        float decay = flow.is_thick ? 0.0f : 6.0f * diffusion;
+        if (flow.has_tension) {
+            // Errors of curvature stir up the shortest capillary waves. Full smoothing damps them in their own time
+            // (an artificial viscosity: Denner, Evrard, Serfaty and van Wachem 2017).
+            float frequency = native_sqrt(TENSION(material) / MASS(material) / (CELL * CELL * CELL));
+            decay += world.dt * world.smoothing * frequency;
+        }
         if (viscous_share > 0.0f) {
             // The grid lets liquid slide within half a cell of a wall, and a thick one doesn't.
             Wall wall = nearest_wall(&world, solids, fields, here.xyz, 2.0f * CELL);
@@ -132,15 +127,21 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
             noise += no_slip * slip;
             decay += grip * fmin(diffusion, 1.0f) * fmin(2.0f - wall.gap / CELL, 1.0f);
         }
-        if (bed.gap < WALL_LAYER && wetness < 1.0f) {
-            // However thin, a sheet takes the pressure's push along its bed. The bed itself holds it up.
-            float3 support = dot(change, bed.normal) * bed.normal;
-            own += change - support;
-            if (world.keeps_ledger) {
-                enter_push(ledger, party_of(&bed), BY_PRESSURE, here.xyz, (1.0f - wetness) * MASS(material) * support);
-            }
+        // However thin, a sheet takes the pressure's push along its bed. The bed itself holds it up.
+        float3 along_bed = bed.gap < WALL_LAYER ? change - dot(change, bed.normal) * bed.normal : (float3)(0.0f);
+        own += along_bed;
+        // loads.cl has counted that the particle takes each face's change by that face's weight.
+        float3 counted = known * around.coverage;
+        bool takes_otherwise = wetness < 1.0f || bed.gap < CELL || is_found(&thin_wall) || any(counted < 0.999f);
+        if (takes_otherwise && wants_reaction(&world, solids, here.xyz, 0.0f)) {
+            float3 gain = mix(along_bed, change, wetness) - counted * grid_change
+                + (1.0f - counted) * held_fall(&world, &flow, grid_change);
+            react(&world, SAME_OBSTACLES, ledger, here.xyz, MASS(material) * gain);
         }
-        float3 v = mix(own, pic + native_exp(-decay) * noise, wetness);
+        noise *= native_exp(-decay);
+        eddy = eddy_of(&world, noise, wetness, cell);
+        momentum = shared_momentum(&eddy, MASS(material));
+        float3 v = mix(own, pic + noise, wetness);
         if (flow.has_tension && centre.z < OUTER_FILL && centre.y > 0.0f) {
             // A particle that sticks out of the surface is a sharp bump, which the grid can't see.
             float3 inwards = direction(fill_gradient(&world, SAME_SAMPLES, here.xyz));
@@ -173,14 +174,16 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
             uint region = region_of(SAME_AIR, cell_at(&world, here.xyz));
             pressure += air_share * unknown_of(&world, SAME_AIR, region).x;
         }
-        velocity[i] = (float4)(v, pressure * CELL / world.dt);
+        new_velocity = (float4)(v, pressure * CELL / world.dt);
         if (pressure > flow.stall) atomic_or(peaks + 1, 1);
         transport[i] = (float4)(travel, 0.0f);
         speed = norm(mix(SPRAY_SHARE * v, pic, wetness * wetness));
     }
     // The bits of non-negative floats order as the floats do, and those of NaN come last of all.
     uint most = speeds[get_local_id(0)] = as_uint(fabs(speed));
+    momenta[get_local_id(0)] = momentum;
     barrier(CLK_LOCAL_MEM_FENCE);
+    if (i < count) velocity[i] = new_velocity + (float4)(eddy_damping(&eddy, cell_start, momenta), 0.0f);
     if (get_local_id(0) != 0) return;
     for (uint k = 1; k < GROUP; k++) most = max(most, speeds[k]);
     atomic_max(peaks, most);

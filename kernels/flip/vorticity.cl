@@ -1,13 +1,13 @@
-// Restoring swirls. Smoothing is a viscosity ν, whose force is −ν ∇×ω, and this gives some of it back
+// Restoring swirls. The transfers act as a viscosity ν, whose force is −ν ∇×ω, and this gives some of it back
 // to the eddies that the grid resolves. Waves have no curl, and are left alone.
 //
 // `measure_swirl` reads `transferred` and writes `curls`, from which `restore_swirl` writes `driven`.
 
 #include "flip/liquid.cl"
 
-// A dry neighbour counts as the cell itself.
-kernel void measure_swirl(GRID, global const float* restrict level_set, global const float4* restrict transferred,
-                          global float4* restrict curls) {
+// A dry neighbour counts as the cell itself. No curl counts as more than `most`.
+kernel void measure_swirl(GRID, float most, global const float* restrict level_set,
+                          global const float4* restrict transferred, global float4* restrict curls) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     float3 curl = 0.0f;
@@ -18,6 +18,7 @@ kernel void measure_swirl(GRID, global const float* restrict level_set, global c
         FOR_AXES(b) centred += ALONG(transferred[neighbour(links, j, b, 1)], b) * axis(b);
         curl += cross(axis(a), centred) * (s / (4.0f * CELL));
     }
+    curl *= fmin(most / fmax(norm(curl), 1e-9f), 1.0f);
     curls[i] = is_wet(level_set[i]) ? (float4)(curl, 1.0f) : (float4)(0.0f);
 }
 

@@ -96,6 +96,7 @@ impl Stored for SolidState {
             phase: take(input)?,
             drift: Default::default(),
             support: Default::default(),
+            pending: Default::default(),
         })
     }
 }

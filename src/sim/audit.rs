@@ -6,7 +6,7 @@
 use crate::sim::error::Result;
 
 use super::layout::{ForceField, Layer, Sum, World};
-use super::ledger::{Ledger, Party};
+use super::ledger::{Cause, Ledger, Party};
 use super::particles::Particles;
 use super::solids::Obstacles;
 use super::solver::Step;
@@ -87,12 +87,10 @@ impl Audit {
         };
         launcher.run(particles.count, launch)?;
         let (mut lines, change) = table.read(&launcher.queue, units)?;
-        for (&(party, _), line) in &mut lines {
+        for (&(party, cause), line) in &mut lines {
             if let Party::Solid(index) = party {
-                let ([place, velocity, _], spin) =
-                    (environment.solids.motion(index), environment.solids.states[index].spin);
-                line.energy = line.momentum.dot(&(velocity - spin.cross(&place)))
-                    + line.angular_momentum.dot(&spin);
+                let impulse = [line.momentum, line.angular_momentum];
+                line.energy = environment.solids.work(index, impulse, cause == Cause::Collision);
             }
         }
         let before = first_born as f64 * units.length.powi(3);

@@ -80,7 +80,7 @@ impl Features {
     pub fn defines(self) -> String {
         format!("#define EASING {:?}f\n", self.scheme.easing)
             + &defines([
-                ("HAS_GRID", self.scheme.has_grid.into()),
+                ("HAS_GRID", self.scheme.cell.is_some().into()),
                 ("SOLIDS", self.solids.into()),
                 ("BODIES", self.bodies.into()),
                 ("MIXTURE", self.mixture.into()),

@@ -114,9 +114,10 @@ shared! {
         /// About how many particles can push a body from one side. For a drain, it is the area that
         /// liquid leaves by.
         side_area: f32,
+        /// The share of the liquid's reaction that it is given, which is under 1 for a very light body.
+        reaction_share: f32,
         unused_1: u32,
         unused_2: u32,
-        unused_3: u32,
     }
 
     /// An attractor or a vortex.

@@ -89,7 +89,7 @@ impl fmt::Display for TooSmall {
 /// Checks the scene as it stands at time 0. The limits are those of a grid, so a method without one
 /// has none.
 pub fn too_small(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<TooSmall> {
-    if !scheme.has_grid {
+    if scheme.cell.is_none() {
         return Vec::new();
     }
     let (tank, mut found) = (scene.world.tank.size, Vec::new());
@@ -105,9 +105,12 @@ pub fn too_small(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<TooSmall> {
     for (index, solid) in scene.world.solids.iter().enumerate() {
         let (object, place) = (Some((List::Solid, index)), middle(&solid.shape, tank));
         let [thickness, width, _] = sorted_sides(&solid.shape.geometry);
+        if Unresolved::of(scheme, solid, spacing).is_some() {
+            continue;
+        }
         if !solid.is_body() || solid.joint().is_some() {
             check(Feature::Obstacle, object, (place, width));
-        } else if Unresolved::of(scheme, solid, spacing).is_none() {
+        } else {
             check(Feature::Plate, object, (place, thickness));
         }
     }

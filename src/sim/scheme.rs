@@ -8,8 +8,9 @@ pub struct Scheme {
     pub is_leapfrog: bool,
     /// Whether a pressure solve holds the compression to `solver.tolerance`.
     pub is_incompressible: bool,
-    /// Whether it solves on a grid. Things of a few cells then get sub-grid models, or warnings.
-    pub has_grid: bool,
+    /// The width of its cells in spacings, if it solves on a grid. Things of a few cells then get
+    /// sub-grid models, or warnings.
+    pub cell: Option<f64>,
     /// Whether it enters what the liquid gains and loses in the ledger.
     pub keeps_ledger: bool,
     /// How far a step moves a particle out of a solid that was put down on it, in spacings.

@@ -61,25 +61,22 @@ fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
     assert_eq!(table.matches(", FLIP, ").count(), 28, "{table}");
     assert!(table.ends_with(" of 64 checks passed\n"), "{table}");
     let rows = rows(&table);
-    // The cylinder is only four spacings across here. Its drag is at the edge of its band, and its
-    // wake makes it scatter.
+    // The cylinder is only four spacings across here. Its wake makes its drag scatter.
     for speed in ["drag coefficient at 0.1", "drag coefficient at 0.4"] {
-        assert!((1.5..2.8).contains(&row(&rows, "cylinder", speed).measured), "{speed}");
+        assert!((1.0..2.2).contains(&row(&rows, "cylinder", speed).measured), "{speed}");
     }
     // These verdicts can differ between devices. The cap bubble is four spacings across here, a
-    // bubble's measured volume fluctuates, and the U-tube's level is at the edge of its band.
-    let scatters = |it: &Row| {
-        ["cylinder", "cap-bubble", "kept-air"].contains(&&*it.case)
-            || it.quantity == "rise of the level"
-    };
-    assert!((85.0..130.0).contains(&row(&rows, "kept-air", "air left").measured));
-    assert!((0.41..0.44).contains(&row(&rows, "gas-law", "rise").measured));
+    // bubble's measured volume fluctuates, and the waves' reflection is at the edge of its band.
+    let scatters =
+        |it: &Row| ["cap-bubble", "kept-air"].contains(&&*it.case) || it.quantity == "reflected";
+    assert!((60.0..130.0).contains(&row(&rows, "kept-air", "air left").measured));
+    assert!(row(&rows, "waves", "reflected").measured < 6.0);
     assert_eq!(rows.iter().filter(|it| it.verdict == "FAIL" && !scatters(it)).count(), 6);
     // The sphere is only four spacings across here. The weir's crest misses at any spacing.
     for (case, quantity, range) in [
         ("weir", "depth on the crest", 0.089..0.094),
         ("bottle", "hole of 1/2: time", 7.5..10.0),
-        ("bottle", "hole of 1/3: time", 25.0..35.0),
+        ("bottle", "hole of 1/3: time", 30.0..42.0),
         ("kramer", "lifted 29 mm: first trough", 0.0205..0.022),
         ("kramer", "lifted 89 mm: first period", 0.87..0.905),
         ("kramer", "lifted 150 mm: first period", 0.95..1.01),
@@ -112,22 +109,22 @@ fn random_scenes_obey_the_laws_that_flip_is_known_to_keep() {
         let numbers = Vec::from_iter(line.split(' ').filter_map(|it| it.parse::<f64>().ok()));
         (numbers[1], numbers[2], numbers[3])
     };
-    for law in ["it doesn't blow up", "energy", "nothing outruns", "dense bodies"] {
+    for law in
+        ["it doesn't blow up", "energy", "nothing outruns", "still water", "a wall", "dense bodies"]
+    {
         let (held, tried, _) = found(law);
         assert!(held == tried && tried >= 6.0, "{law}");
     }
-    // FLIP breaks these in some scenes or in most, and must not get worse.
+    // FLIP breaks these in some scenes, and must not get worse.
     for (law, most) in [
-        ("momentum", 2.0),
-        ("volume", 1.3),
-        ("still water", 0.7),
-        ("the force", 6.0),
-        ("the moment", 5.0),
-        ("a wall", 7.0),
-        ("the same when shifted", 9.0),
-        ("the same when turned", 11.0),
-        ("the same when scaled", 5.0),
-        ("the same at half", 6.0),
+        ("momentum", 0.9),
+        ("volume", 1.2),
+        ("the force", 1.0),
+        ("the moment", 1.0),
+        ("the same when shifted", 4.5),
+        ("the same when turned", 3.0),
+        ("the same when scaled", 2.5),
+        ("the same at half", 2.5),
     ] {
         assert!(found(law).2 < most, "{law}");
     }

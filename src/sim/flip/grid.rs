@@ -138,6 +138,8 @@ impl Grid {
         if let Some(ledger) = Pushed::ledger(problem.pass.step, Cause::Pressure) {
             self.pressure.push(&problem, Push::Both, ledger)?;
             self.pressure.push_tank(&problem)?;
+        }
+        if has_bodies || problem.pass.step.environment.ledger.is_kept {
             self.pressure.push_at_walls(&problem)?;
         }
         Ok(outcome)

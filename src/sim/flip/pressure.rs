@@ -53,9 +53,9 @@ kernels! {
     Outputs push_tank {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), fields: [f32], pressures: [Float2], ledger: [Sum],
     }
-    #[deferred]
-    Outputs push_at_walls {
-        grid: (Cells), boundary: (Boundary), liquid: (Liquid), samples: [Float4], ledger: [Sum],
+    Pressure push_at_walls {
+        grid: (Cells), boundary: (Boundary), liquid: (Liquid), fields: [f32], transferred: [Float4],
+        driven: [Float4], samples: [Float4], ledger: [Sum],
     }
     Pressure project {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), map: (AirMap), jumps: [f32], pressures: [Float2],
@@ -262,11 +262,24 @@ impl Pressure {
         pass.run(push_tank { grid: pass.grid, boundary, liquid, fields, pressures, ledger })
     }
 
-    /// Enters in the ledger the momentum that the faces at walls gave the liquid. The samples must
-    /// be made first.
-    pub fn push_at_walls(&self, &Problem { pass, boundary, liquid, .. }: &Problem) -> Result<()> {
+    /// Gives the bodies and the ledger the reaction of the momentum that the faces at walls gave the
+    /// liquid. The samples must be made first.
+    pub fn push_at_walls(&self, problem: &Problem) -> Result<()> {
+        let Problem {
+            pass, boundary, liquid, surface: Surface { transferred, .. }, driven, ..
+        } = *problem;
         let (samples, ledger) = (&self.samples, &pass.step.environment.ledger.sums);
-        pass.run(push_at_walls { grid: pass.grid, boundary, liquid, samples, ledger })
+        let fields = pass.step.environment.solids.arguments().fields;
+        pass.run(push_at_walls {
+            grid: pass.grid,
+            boundary,
+            liquid,
+            fields,
+            transferred,
+            driven,
+            samples,
+            ledger,
+        })
     }
 
     /// Runs preconditioned conjugate gradients.

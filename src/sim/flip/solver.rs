@@ -48,7 +48,7 @@ impl Method for Flip {
             family: "flip",
             is_leapfrog: true,
             is_incompressible: true,
-            has_grid: true,
+            cell: Some(CELL.into()),
             keeps_ledger: true,
             easing: 0.25,
             // Pressure doesn't resist a ball's spin, so the grid's small errors would set a very

@@ -15,8 +15,8 @@ use crate::launch::{Float2, Float4, Int4, arguments, kernels};
 arguments! {
     /// The kernels' `LIQUID`: the level set, and how much of which liquid each cell holds.
     Liquid {
-        flow: Flow, weights: [Float4], fills: [Float2], level_set: [f32], depths: [f32], densities: [Float4],
-        mixtures: [Float4],
+        flow: Flow, weights: [Float4], fills: [Float2], level_set: [f32], depths: [f32], supports: [f32],
+        densities: [Float4], mixtures: [Float4],
     }
 }
 
@@ -53,6 +53,7 @@ pub struct Surface {
     fills: Buffer<Float2>,
     level_set: Buffer<f32>,
     depths: Buffer<f32>,
+    supports: Buffer<f32>,
     densities: Buffer<Float4>,
     mixtures: Buffer<Float4>,
     blurred: Buffer<f32>,
@@ -68,6 +69,7 @@ impl Surface {
             fills: allocator.cells()?,
             level_set: allocator.cells()?,
             depths: allocator.cells()?,
+            supports: allocator.cells()?,
             densities: allocator.cells_if(is_mixture)?,
             mixtures: allocator.cells_if(is_mixture)?,
             blurred: allocator.cells_if(has_tension)?,
@@ -78,8 +80,8 @@ impl Surface {
     }
 
     pub fn arguments(&self, flow: Flow) -> Liquid<'_> {
-        let Self { weights, fills, level_set, depths, densities, mixtures, .. } = self;
-        Liquid { flow, weights, fills, level_set, depths, densities, mixtures }
+        let Self { weights, fills, level_set, depths, supports, densities, mixtures, .. } = self;
+        Liquid { flow, weights, fills, level_set, depths, supports, densities, mixtures }
     }
 
     /// Transfers the particles to the grid, and builds the level set. `pressures` gets a first

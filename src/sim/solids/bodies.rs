@@ -3,12 +3,14 @@
 use nalgebra::{Matrix3, UnitQuaternion};
 
 use super::motion::SolidState;
-use super::unresolved::Unresolved;
 use crate::scene::{MassProperties, Solid, Vec3, World};
 use crate::sim::scheme::Scheme;
 
 /// How fast a held body closes the gap to the hand, in 1/s.
 const HOLD_RATE: f64 = 12.0;
+/// A body gets all of the liquid's reaction while its virtual mass is under this many times its own.
+/// It then takes about as many steps to do so.
+const MAX_VIRTUAL_MASS_RATIO: f64 = 4.0;
 
 /// A solid that the fluid moves. Vectors and matrices are in its own frame.
 #[derive(Clone)]
@@ -21,10 +23,10 @@ pub struct Body {
     pub pivot: Vec3,
     /// No part of the body is further than this from the pivot.
     reach: f64,
+    /// The mass of liquid that a grid moves with it, outside the pressure solve.
+    virtual_mass: f64,
     /// The direction of its hinge's axis, which passes through the pivot.
     pub axle: Option<Vec3>,
-    /// Its law of motion, if it is too small for the grid.
-    pub unresolved: Option<Unresolved>,
 }
 
 impl Body {
@@ -45,8 +47,9 @@ impl Body {
         });
         let (low, high) = solid.shape.geometry.bounds();
         let reach = (low - pivot).abs().sup(&(high - pivot).abs()).norm();
-        let unresolved = Unresolved::of(scheme, solid, spacing);
-        Self { shape, density, turning_density, pivot, reach, axle, unresolved }
+        // That is a layer half a cell thick on each side.
+        let virtual_mass = densest * shape.side_area * scheme.cell.unwrap_or(0.0) * spacing;
+        Self { shape, density, turning_density, pivot, reach, virtual_mass, axle }
     }
 
     pub fn mass(&self) -> f64 {
@@ -78,6 +81,30 @@ impl Body {
     pub fn apply_impulse(&self, state: &mut SolidState, linear: Vec3, angular: Vec3) {
         state.velocity += self.inverse_mass() * linear;
         state.spin += self.inverse_inertia(state.pose.rotation) * angular;
+    }
+
+    /// Returns the part of the liquid's reaction that the body takes in this step, and keeps the rest
+    /// for later ones. That liquid was moved at the body's old velocity, so a light body that took
+    /// it all at once would be unstable (virtual mass: Schwarz, Kempe and Fröhlich 2015).
+    pub fn take_reaction(&self, state: &mut SolidState, reaction: [Vec3; 2]) -> [Vec3; 2] {
+        let share = self.mass_share() / self.reaction_share();
+        let owed = [0, 1].map(|part| state.pending[part] + reaction[part]);
+        state.pending = owed.map(|it| (1.0 - share) * it);
+        owed.map(|it| share * it)
+    }
+
+    /// The share of the reaction that it is given at all. A very light body would be thrown by the
+    /// whole, long after it had left the liquid.
+    pub fn reaction_share(&self) -> f64 {
+        let share = self.mass_share();
+        share / share.max(1.0 - MAX_VIRTUAL_MASS_RATIO * share)
+    }
+
+    /// Its mass as a share of that and the virtual mass, along the motion that it resists least.
+    fn mass_share(&self) -> f64 {
+        let inverse_inertia = self.inverse_inertia(UnitQuaternion::identity()).trace();
+        let mobility = self.inverse_mass().max(inverse_inertia * self.reach * self.reach / 10.0);
+        1.0 / (1.0 + self.virtual_mass * mobility)
     }
 
     /// Applies a change of velocity at the centre of mass, which an axle turns into spin.

@@ -22,6 +22,8 @@ pub struct SolidState {
     pub support: [Vec3; 2],
     /// The part of its velocity and its spin that comes from a track.
     pub drift: [Vec3; 2],
+    /// The linear and the angular impulse of the liquid's reaction that a body has yet to take.
+    pub pending: [Vec3; 2],
 }
 
 /// The part of a solid that prescribes its motion at one time.
@@ -48,9 +50,16 @@ impl SolidState {
             phase: 0.0,
             support: Default::default(),
             drift: Default::default(),
+            pending: Default::default(),
         };
         state.constrain(solid);
         state
+    }
+
+    /// With the velocities that steady contacts add in `dt`.
+    pub fn supported(self, dt: f64) -> Self {
+        let [linear, angular] = self.support;
+        Self { velocity: self.velocity + dt * linear, spin: self.spin + dt * angular, ..self }
     }
 
     /// Sets the velocities that carry a solid from where it is `now` to where it is `next`.
@@ -130,6 +139,8 @@ struct Stored {
     support: [[f64; 3]; 2],
     #[serde(default)]
     drift: [[f64; 3]; 2],
+    #[serde(default)]
+    pending: [[f64; 3]; 2],
 }
 
 impl From<SolidState> for Stored {
@@ -142,6 +153,7 @@ impl From<SolidState> for Stored {
             phase: state.phase,
             support: state.support.map(Into::into),
             drift: state.drift.map(Into::into),
+            pending: state.pending.map(Into::into),
         }
     }
 }
@@ -163,6 +175,7 @@ impl TryFrom<Stored> for SolidState {
             phase: stored.phase,
             support: stored.support.map(Into::into),
             drift: stored.drift.map(Into::into),
+            pending: stored.pending.map(Into::into),
         })
     }
 }

@@ -2,14 +2,14 @@
 //! and their table on the device.
 
 use crate::sim::error::{Result, ensure_sound};
-use nalgebra::Isometry3;
+use nalgebra::{Isometry3, Matrix3};
 use serde::{Deserialize, Serialize};
 
 use super::bodies::Body;
 use super::contacts::{self, Collider, Participant, colliders};
 use super::motion::{Placement, SolidState};
 use super::table::SolidTable;
-use super::unresolved::{Immersed, Impulse, PredictedMotion};
+use super::unresolved::{Immersed, Impulse, PredictedMotion, Unresolved};
 use crate::compute::{Buffer, Queue};
 use crate::launch::arguments;
 use crate::scene::{self, Scene, Vec3, World, sph_limits};
@@ -47,18 +47,10 @@ impl SavedSolids {
             "the saved state has other solids than the scene"
         );
         let numbers = self.states.iter().flat_map(|state| {
-            let ([linear, angular], [drift, turning]) = (state.support, state.drift);
-            let vectors = [
-                state.pose.translation.vector,
-                state.velocity,
-                state.spin,
-                linear,
-                angular,
-                drift,
-                turning,
-            ];
+            let motion = [state.pose.translation.vector, state.velocity, state.spin];
+            let vectors = [state.support, state.drift, state.pending].into_iter().flatten();
             let others = [state.pose.rotation.coords.norm(), state.phase];
-            vectors.map(|vector| vector.norm()).into_iter().chain(others)
+            vectors.chain(motion).map(|vector| vector.norm()).chain(others)
         });
         check_range(numbers.chain(self.impulses.as_flattened().iter().copied()))
     }
@@ -90,6 +82,8 @@ pub struct Solids {
     pub states: Vec<SolidState>,
     /// The states at the start of the last step.
     old_states: Vec<SolidState>,
+    /// The states that the fluid met in the last step, which is before any impact on another solid.
+    solved_states: Vec<SolidState>,
     /// The index of the body that the pointer holds, and the point that it is dragged towards.
     pub held: Option<(usize, Vec3)>,
     /// The fluid's force on each body in the last step, and its moment about the tank's origin.
@@ -97,6 +91,7 @@ pub struct Solids {
     bodies: Vec<Option<Body>>,
     colliders: Vec<Option<Collider>>,
     table: SolidTable,
+    /// Each solid's impulse, and then each one's reaction, which is zero between steps.
     impulses: Buffer<Sum>,
     units: Units,
     scheme: Scheme,
@@ -108,12 +103,16 @@ impl Solids {
         Ok(Self {
             states: Vec::new(),
             old_states: Vec::new(),
+            solved_states: Vec::new(),
             held: None,
             loads: Vec::new(),
             bodies,
             colliders,
-            table: SolidTable::new(queue, scene, units)?,
-            impulses: Buffer::new(queue.context(), scene.world.solids.len() * IMPULSES_PER_SOLID)?,
+            table: SolidTable::new(queue, scene, scheme, units)?,
+            impulses: Buffer::new(
+                queue.context(),
+                2 * scene.world.solids.len() * IMPULSES_PER_SOLID,
+            )?,
             units,
             scheme,
         })
@@ -132,11 +131,14 @@ impl Solids {
     }
 
     pub fn save(&self, queue: &Queue) -> Result<SavedSolids> {
-        Ok(SavedSolids { states: self.states.clone(), impulses: self.read_impulses(queue)? })
+        let mut impulses = self.read_impulses(queue)?;
+        impulses.truncate(self.states.len());
+        Ok(SavedSolids { states: self.states.clone(), impulses })
     }
 
     pub fn load(&mut self, queue: &Queue, saved: &SavedSolids) -> Result<()> {
         let sums = Vec::from_iter(saved.impulses.as_flattened().iter().copied().map(Sum::of));
+        queue.clear(&self.impulses)?;
         queue.write(&self.impulses, 0, &sums)?;
         self.loads = vec![None; saved.states.len()];
         (self.states, self.old_states) = (saved.states.clone(), saved.states.clone());
@@ -185,6 +187,15 @@ impl Solids {
         [position, velocity, turn]
     }
 
+    /// The work that a solid did in the last step, by an impulse and its moment about the tank's
+    /// origin. Particles collide with a solid after it has moved.
+    pub fn work(&self, index: usize, [linear, angular]: [Vec3; 2], is_collision: bool) -> f64 {
+        let state = if is_collision { &self.states[index] } else { &self.solved_states[index] };
+        let at_origin =
+            self.velocity_of(index, state) - state.spin.cross(&state.pose.translation.vector);
+        linear.dot(&at_origin) + angular.dot(&state.spin)
+    }
+
     fn velocity_of(&self, index: usize, state: &SolidState) -> Vec3 {
         let arm = self.bodies[index].as_ref().map_or(Vec3::zeros(), |body| -body.pivot);
         state.velocity + state.spin.cross(&(state.pose.rotation * arm))
@@ -214,38 +225,45 @@ impl Solids {
         table
     }
 
-    /// The bodies that are too small for the grid, with the velocities of
+    /// The solids that are too small for the grid, with the velocities of
     /// [`Self::predicted_table`].
     pub fn unresolved(&self, world: &World, tank: &TankMotion, dt: f64) -> Vec<Immersed> {
-        let immersed = |(solid, body): (usize, &Option<Body>)| {
-            let (body, law) = body.as_ref().and_then(|it| Some((it, it.unresolved?)))?;
+        let immersed = |(solid, law): (usize, &Option<Unresolved>)| {
+            let (law, body) = ((*law)?, self.bodies[solid].as_ref());
             let SolidState { pose, velocity, spin, support, .. } =
                 self.predicted(solid, world, tank, dt);
             let is_held = self.held.is_some_and(|(held, _)| held == solid);
-            let inverse_mass = if is_held { 0.0 } else { body.inverse_mass() };
+            let free = body.filter(|_| !is_held);
+            let pivot = body.map_or(law.centroid, |it| it.pivot);
+            // The state of a solid that is no body has the velocity of its origin.
+            let swing =
+                spin.cross(&(pose.rotation * if body.is_some() { Vec3::zeros() } else { pivot }));
+            let centre = pose.transform_point(&pivot.into()).coords;
+            // Whatever holds a solid bears all of its weight.
+            let support =
+                free.map_or(-external_acceleration(world, tank, centre, velocity), |_| support[0]);
             Some(Immersed {
                 solid,
                 law,
-                centre: pose.transform_point(&body.pivot.into()).coords,
+                centre,
                 predicted: PredictedMotion {
-                    velocity,
-                    support: dt * support[0],
-                    inverse_mass,
+                    velocity: velocity + swing,
+                    support: dt * support,
+                    inverse_mass: free.map_or(0.0, Body::inverse_mass),
                     spin,
                 },
-                arm: pose.rotation * (law.centroid - body.pivot),
-                inverse_inertia: body.inverse_inertia(pose.rotation),
+                arm: pose.rotation * (law.centroid - pivot),
+                inverse_inertia: body
+                    .map_or(Matrix3::zeros(), |it| it.inverse_inertia(pose.rotation)),
             })
         };
-        self.bodies.iter().enumerate().filter_map(immersed).collect()
+        self.table.unresolved.iter().enumerate().filter_map(immersed).collect()
     }
 
     fn predicted(&self, index: usize, world: &World, tank: &TankMotion, dt: f64) -> SolidState {
         let mut state = self.states[index];
         self.apply_external_forces(index, &mut state, world, tank, dt);
-        state.velocity += dt * state.support[0];
-        state.spin += dt * state.support[1];
-        state
+        state.supported(dt)
     }
 
     /// Moves every solid to the end of the step, once the fluid has pushed the bodies. Forces act
@@ -259,6 +277,7 @@ impl Solids {
         taken: &[Impulse],
     ) -> Result<()> {
         let mut before = self.states.clone();
+        self.solved_states.clone_from(&self.states);
         if self.bodies.iter().any(Option::is_some) {
             self.move_bodies(queue, scene, tank, [kick, dt], taken)?;
         }
@@ -300,17 +319,22 @@ impl Solids {
         let mut free = self.states.clone();
         for (index, state) in free.iter_mut().enumerate() {
             if let Some(body) = &self.bodies[index] {
-                let [linear, angular] =
-                    [0, 3].map(|first| Vec3::from_row_slice(&impulses[index][first..][..3]));
-                let (linear, angular) = match taken.iter().find(|it| it.solid == index) {
-                    Some(impulse) => (impulse.linear, impulse.angular),
-                    None => (linear * units.force(), angular * units.energy()),
+                let [direct, reaction] = [index, self.states.len() + index].map(|at| {
+                    let [linear, angular] =
+                        [0, 3].map(|first| Vec3::from_row_slice(&impulses[at][first..][..3]));
+                    [linear * units.force(), angular * units.energy()]
+                });
+                let reaction = body.take_reaction(state, reaction);
+                let [linear, angular] = match taken.iter().find(|it| it.solid == index) {
+                    Some(impulse) => [impulse.linear, impulse.angular],
+                    None => [0, 1].map(|part| direct[part] + reaction[part]),
                 };
                 let pivot = state.pose.transform_point(&body.pivot.into()).coords;
                 self.loads[index] =
                     Some([linear, angular + pivot.cross(&linear)].map(|impulse| impulse / kick));
                 body.apply_impulse(state, linear, angular);
                 self.apply_external_forces(index, state, &scene.world, tank, kick);
+                self.solved_states[index] = state.supported(kick);
             }
         }
         let mut moved = free.clone();
@@ -343,13 +367,17 @@ impl Solids {
     ) {
         let Some(body) = &self.bodies[index] else { return };
         let centre = state.pose.transform_point(&body.shape.centre.into()).coords;
-        let fields: Vec3 = world.forces.iter().map(|force| field_acceleration(force, centre)).sum();
-        body.accelerate(state, dt * (tank.acceleration(centre, state.velocity) + fields));
+        body.accelerate(state, dt * external_acceleration(world, tank, centre, state.velocity));
         body.apply_gyroscopic_torque(state, dt);
         if let Some((_, target)) = self.held.filter(|(held, _)| *held == index) {
             body.drag_towards(state, target, dt);
         }
     }
+}
+
+fn external_acceleration(world: &World, tank: &TankMotion, point: Vec3, velocity: Vec3) -> Vec3 {
+    let fields: Vec3 = world.forces.iter().map(|force| field_acceleration(force, point)).sum();
+    tank.acceleration(point, velocity) + fields
 }
 
 fn bodies_and_colliders(

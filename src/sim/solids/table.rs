@@ -11,14 +11,16 @@ use nalgebra::Isometry3;
 
 use super::bodies::Body;
 use super::motion::SolidState;
+use super::unresolved::Unresolved;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4};
 use crate::scene::{DistanceField, Geometry, Scene, Shape, Vec3, World};
 use crate::sim::geometry::Surface;
 use crate::sim::layout::{self, SHAPE_BOX, SHAPE_CYLINDER, SHAPE_FIELD, SHAPE_SPHERE};
+use crate::sim::scheme::Scheme;
 use crate::sim::units::Units;
 
-/// The kernels get this position for a body that is too small for the grid, so that the liquid
+/// The kernels get this position for a solid that is too small for the grid, so that the liquid
 /// flows through it.
 const FAR_AWAY: f64 = -1e6;
 
@@ -26,20 +28,24 @@ const FAR_AWAY: f64 = -1e6;
 pub struct SolidTable {
     /// The solids and then the drains, in their initial poses.
     entries: Vec<layout::Solid>,
+    /// The force law of each solid that is too small for the grid.
+    pub unresolved: Vec<Option<Unresolved>>,
+    scheme: Scheme,
     units: Units,
     pub table: Buffer<layout::Solid>,
     pub fields: Buffer<f32>,
 }
 
 impl SolidTable {
-    pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
+    pub fn new(queue: &Queue, scene: &Scene, scheme: Scheme, units: Units) -> Result<Self> {
         let mut stored = Vec::new();
         let entries = entries(scene, units, &mut stored);
         let fields = Buffer::new(queue.context(), end_of(&stored))?;
         for (field, first) in &stored {
             queue.write(&fields, *first, &field.values)?;
         }
-        Ok(Self { units, table: queue.upload(&entries)?, entries, fields })
+        let unresolved = unresolved(&scene.world, scheme, units);
+        Ok(Self { unresolved, scheme, units, table: queue.upload(&entries)?, entries, fields })
     }
 
     /// Updates the sizes and poses. No mesh may have changed.
@@ -49,6 +55,7 @@ impl SolidTable {
         for (entry, (shape, shell)) in self.entries.iter_mut().zip(shapes) {
             place(entry, shape, shell, self.units);
         }
+        self.unresolved = unresolved(world, self.scheme, self.units);
         Ok(queue.write(&self.table, 0, &self.entries)?)
     }
 
@@ -77,6 +84,7 @@ impl SolidTable {
             entry.centre = entry.origin;
             entry.velocity = (now.velocity / units.length).into();
             entry.spin = now.spin.into();
+            entry.reaction_share = bodies[index].as_ref().map_or(1.0, Body::reaction_share) as f32;
             if let Some(body) = &bodies[index] {
                 let inverse_inertia = body.inverse_inertia(now.pose.rotation) * units.energy();
                 [entry.inverse_inertia_x, entry.inverse_inertia_y, entry.inverse_inertia_z] =
@@ -87,10 +95,10 @@ impl SolidTable {
                 entry.inverse_mass = (body.inverse_mass() * units.mass()) as f32;
                 // However small a body is, about four particles push on a side of it.
                 entry.side_area = (body.shape.side_area / units.length.powi(2)).max(4.0) as f32;
-                if body.unresolved.is_some() {
-                    entry.origin = Vec3::repeat(FAR_AWAY).into();
-                    entry.old_origin = entry.origin;
-                }
+            }
+            if self.unresolved[index].is_some() {
+                entry.origin = Vec3::repeat(FAR_AWAY).into();
+                entry.old_origin = entry.origin;
             }
             entry
         };
@@ -111,6 +119,10 @@ impl SolidTable {
         };
         self.entries.iter().zip(states).map(speed).fold(0.0, f64::max)
     }
+}
+
+fn unresolved(world: &World, scheme: Scheme, units: Units) -> Vec<Option<Unresolved>> {
+    world.solids.iter().map(|solid| Unresolved::of(scheme, solid, units.length)).collect()
 }
 
 fn device_pose(pose: Isometry3<f64>, units: Units) -> (Float4, Float4) {

@@ -1,4 +1,4 @@
-//! Bodies that are too small for FLIP's grid. The liquid flows through them, and moves them by the
+//! Solids that are too small for FLIP's grid. The liquid flows through them, and pushes them by the
 //! pressure gradient, added mass and drag (Maxey and Riley 1983). Everything here is in SI units.
 
 use std::f64::consts::PI;
@@ -8,10 +8,12 @@ use nalgebra::Matrix3;
 use crate::scene::{Geometry, MassProperties, Solid, Vec3};
 use crate::sim::scheme::Scheme;
 
-/// The largest diameter of such a body's bounding ball, in spacings. A cell is two spacings wide,
+/// The largest diameter of a free body's bounding ball, in spacings. A cell is two spacings wide,
 /// and on the grid a smaller body's buoyancy would depend on where the cells fall.
 const MAX_WIDTH: f64 = 4.0;
-/// A rod thinner than this, in spacings, is left off the grid at any length. It can slip between
+/// The same for a solid that is no body. A larger one may be meant to stop the liquid.
+const MAX_FIXED_WIDTH: f64 = 2.0;
+/// A free rod thinner than this, in spacings, is left off the grid at any length. It can slip between
 /// the faces, which then don't hold it back.
 const MAX_ROD_THICKNESS: f64 = 1.0;
 /// A body samples the liquid within this many spacings of its centre, plus its own width.
@@ -110,10 +112,12 @@ impl Unresolved {
         let (low, high) = geometry.bounds();
         let size = high - low;
         let width = if let Geometry::Sphere { .. } = geometry { size.x } else { size.norm() };
-        let is_free = solid.is_body() && solid.joint().is_none();
         let is_slender = size.sum() - size.max() - size.min() < MAX_ROD_THICKNESS * spacing;
-        let is_small = width <= 1.001 * MAX_WIDTH * spacing || is_slender;
-        if !scheme.has_grid || !is_free || !is_small {
+        let is_small = match solid.is_body() {
+            true => width <= 1.001 * MAX_WIDTH * spacing || is_slender,
+            false => width <= 1.001 * MAX_FIXED_WIDTH * spacing,
+        };
+        if scheme.cell.is_none() || !is_small || solid.joint().is_some() {
             return None;
         }
         let area = match geometry {

@@ -36,7 +36,7 @@ pub fn particles(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<ParticleSta
             own: &own,
             earlier: &earlier,
         };
-        let mut points = Packing { lattice, domain }.points();
+        let mut points = Packing { lattice, domain, cell: scheme.cell }.points();
         if !earlier.is_empty() {
             drop_crowded(&mut points, &particles, |at| domain.clearance(at * spacing) < spacing);
         }

@@ -11,6 +11,7 @@ mod jet;
 mod lattice;
 mod nozzles;
 mod packing;
+mod quadrature;
 mod room;
 mod section;
 mod set;

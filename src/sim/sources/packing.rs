@@ -3,11 +3,13 @@
 //! In the interior, the particles stay on the lattice. The cubes that the boundary cuts add up
 //! their volume fractions, and get a particle for each whole cube. These particles and their
 //! neighbours then repel each other until they lie evenly, half a spacing from the boundary (after
-//! Colagrossi et al. 2012). Lengths are in spacings.
+//! Colagrossi et al. 2012). For a solver with a grid, they are then fitted to its cells. Lengths are
+//! in spacings.
 
 use rayon::prelude::*;
 
 use super::lattice::Lattice;
+use super::quadrature::Quadrature;
 use super::room::FluidDomain;
 use crate::scene::Vec3;
 use crate::sim::geometry::gradient;
@@ -24,21 +26,30 @@ pub const MIN_SEPARATION: f64 = 0.6;
 const RELAXED_LAYERS: i64 = 2;
 /// The range of the particles' repulsion, and how far one moves for a unit of it.
 const REPULSION_RANGE: f64 = 1.3;
+/// While they are fitted to a grid, they repel each other only within this distance.
+const FITTED_SEPARATION: f64 = 0.8;
 const MOBILITY: f64 = 0.3;
 const MAX_MOVE: f64 = 0.15;
 /// Each round samples the boundary again, and treats it as a plane during that round's sweeps.
 const ROUNDS: usize = 5;
+const FITTING_ROUNDS: usize = 2;
 const SWEEPS: usize = 8;
+
+/// A normal and an offset.
+type Plane = (Vec3, f64);
 
 pub struct Packing<'a> {
     pub lattice: Lattice,
     pub domain: FluidDomain<'a>,
+    /// The width of the solver's cells, if it has any.
+    pub cell: Option<f64>,
 }
 
 /// The part of a cube that is in the domain.
 struct CubePart {
     index: usize,
     share: f64,
+    centroid: Vec3,
     /// Where its particle would go, or `None` if there is no space for one.
     place: Option<Vec3>,
     /// The side of a nearby wall that it is on, 0 or 1, so that neither side gets the other's
@@ -59,7 +70,7 @@ impl Packing<'_> {
         // In Morton order, a cube's leftover volume goes to a cube nearby.
         cut.par_sort_by_cached_key(|part| morton(self.lattice.node(part.index)));
         let mut owed_by_side = [0.0; 2];
-        for CubePart { index, share, place, side } in &cut {
+        for CubePart { index, share, place, side, .. } in &cut {
             let owed = &mut owed_by_side[*side];
             *owed = f64::min(*owed + share, 1.5);
             if let Some(place) = place.filter(|_| *owed >= 0.5) {
@@ -74,7 +85,20 @@ impl Packing<'_> {
             cut.par_iter().flat_map_iter(|part| self.near(&indices, part.index)).collect();
         movable.par_sort_unstable();
         movable.dedup();
-        self.relax(&indices, &movable, &mut points);
+        let neighbours = self.neighbours(&indices, &movable, &points);
+        self.relax(&movable, &neighbours, &mut points);
+        if let Some(cell) = self.cell.filter(|_| !cut.is_empty()) {
+            let (pitch, ends) = (self.lattice.pitch, [0, self.lattice.len() - 1]);
+            let bounds = ends.map(|index| self.lattice.point(index) / pitch);
+            let mut quadrature = Quadrature::new(cell, bounds, self.domain.tank / pitch);
+            let moved = movable.iter().filter_map(|&own| {
+                whole.binary_search_by_key(&indices[own as usize], |part| part.index).ok()
+            });
+            for part in moved.map(|at| &whole[at]).chain(&cut) {
+                quadrature.add_volume(part.centroid, part.share);
+            }
+            self.fit(&quadrature, &movable, &neighbours, &mut points);
+        }
 
         // In the tip of a wedge, two particles may have no space to move apart, so one is dropped.
         let is_crowded = |&own: &u32| {
@@ -103,8 +127,10 @@ impl Packing<'_> {
 
     fn part(&self, index: usize) -> Option<CubePart> {
         let middle = self.lattice.point(index) / self.lattice.pitch;
-        let (depth, whole) =
-            (self.depth(middle), CubePart { index, share: 1.0, place: Some(middle), side: 0 });
+        let (depth, whole) = (
+            self.depth(middle),
+            CubePart { index, share: 1.0, centroid: middle, place: Some(middle), side: 0 },
+        );
         if depth > 0.5 - FRACTION_TOLERANCE {
             return Some(whole);
         }
@@ -116,19 +142,21 @@ impl Packing<'_> {
             let point = middle + Vec3::from_fn(|axis, _| f64::from(k >> axis & 1) / 2.0 - 0.25);
             (self.depth(point), point)
         });
-        let share =
-            octants.iter().map(|(depth, _)| (0.5 + 2.0 * depth).clamp(0.0, 1.0)).sum::<f64>() / 8.0;
+        let shares = octants.map(|(depth, _)| (0.5 + 2.0 * depth).clamp(0.0, 1.0) / 8.0);
+        let share: f64 = shares.iter().sum();
         if share > 1.0 - FRACTION_TOLERANCE && depth > CLEARANCE {
             return Some(whole);
         }
         let deepest = octants.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
         let (depth, start) = if depth > 0.05 { (depth, middle) } else { deepest };
-        (share > FRACTION_TOLERANCE).then(|| CubePart {
-            index,
-            share: share.min(0.999),
-            side: self.side_of_wall(start),
+        (share > FRACTION_TOLERANCE).then(|| {
             // If a wall is nearer than the domain, it may lie between this point and the domain.
-            place: self.push_off_walls(start).filter(|_| self.clearance(start) > 0.01 - depth),
+            let is_own =
+                |place: &Vec3| self.clearance(start) > 0.01 - depth || self.depth(*place) > 0.0;
+            let place = self.push_off_walls(start).filter(is_own);
+            let side = self.side_of_wall(place.unwrap_or(start));
+            let moment: Vec3 = octants.iter().zip(shares).map(|((_, at), share)| at * share).sum();
+            CubePart { index, share: share.min(0.999), centroid: moment / share, side, place }
         })
     }
 
@@ -180,7 +208,8 @@ impl Packing<'_> {
         spans.flatten()
     }
 
-    fn relax(&self, indices: &[usize], movable: &[u32], points: &mut [Vec3]) {
+    /// For each movable particle, those that it may come to touch.
+    fn neighbours(&self, indices: &[usize], movable: &[u32], points: &[Vec3]) -> Vec<Vec<u32>> {
         let neighbours = |&own: &u32| {
             let is_close = |&other: &u32| {
                 other != own
@@ -189,44 +218,74 @@ impl Packing<'_> {
             };
             Vec::from_iter(self.near(indices, indices[own as usize]).filter(is_close))
         };
-        let neighbours: Vec<_> = movable.par_iter().map(neighbours).collect();
+        movable.par_iter().map(neighbours).collect()
+    }
+
+    fn relax(&self, movable: &[u32], neighbours: &[Vec<u32>], points: &mut [Vec3]) {
         for _ in 0..ROUNDS {
-            let planes: Vec<_> =
-                movable.par_iter().map(|&own| self.boundary_near(points[own as usize])).collect();
-            let before = Vec::from_iter(movable.iter().map(|&own| points[own as usize]));
-            for _ in 0..SWEEPS {
-                let moves = (movable, &neighbours, &planes).into_par_iter().map(
-                    |(&own, others, &(normal, offset))| {
-                        let here = points[own as usize];
-                        let pushes = others.iter().map(|&other| {
-                            let away = here - points[other as usize];
-                            away * (1.0 / away.norm().max(1e-6) - 1.0 / REPULSION_RANGE).max(0.0)
-                        });
-                        // The boundary pushes as the particle's mirror image would.
-                        let mirrored = normal
-                            * (1.0 - 2.0 * (here.dot(&normal) + offset) / REPULSION_RANGE).max(0.0);
-                        here + (MOBILITY * (pushes.sum::<Vec3>() + mirrored))
-                            .cap_magnitude(MAX_MOVE)
-                    },
-                );
-                let moved: Vec<_> = moves.collect();
-                movable.iter().zip(moved).for_each(|(&own, moved)| points[own as usize] = moved);
-            }
-            let checked = (movable, &before).into_par_iter().map(|(&own, &before)| {
-                let pitch = self.lattice.pitch;
-                let stays = |to: &Vec3| {
-                    self.domain.walls.has_line_of_sight(before * pitch, to * pitch, 0.05 * pitch)
+            self.round(movable, points, |points, planes| {
+                let moved = |(&own, others, &(normal, offset)): (&u32, &Vec<u32>, &Plane)| {
+                    let here = points[own as usize];
+                    // The boundary pushes as the particle's mirror image would.
+                    let mirrored = normal
+                        * (1.0 - 2.0 * (here.dot(&normal) + offset) / REPULSION_RANGE).max(0.0);
+                    let push = repulsion(here, others, points, REPULSION_RANGE) + mirrored;
+                    here + (MOBILITY * push).cap_magnitude(MAX_MOVE)
                 };
-                self.push_off_walls(points[own as usize]).filter(stays).unwrap_or(before)
+                (movable, neighbours, planes).into_par_iter().map(moved).collect()
             });
-            let checked: Vec<_> = checked.collect();
-            movable.iter().zip(checked).for_each(|(&own, point)| points[own as usize] = point);
         }
     }
 
-    /// The nearest boundary as a plane's normal and offset. The wide finite differences blend the
-    /// two sides of a corner.
-    fn boundary_near(&self, point: Vec3) -> (Vec3, f64) {
+    fn fit(
+        &self,
+        quadrature: &Quadrature,
+        movable: &[u32],
+        neighbours: &[Vec<u32>],
+        points: &mut [Vec3],
+    ) {
+        for _ in 0..FITTING_ROUNDS {
+            self.round(movable, points, |points, planes| {
+                let places = Vec::from_iter(movable.iter().map(|&own| points[own as usize]));
+                let moved =
+                    |(step, &here, others, &(normal, offset)): (Vec3, &Vec3, &Vec<u32>, &Plane)| {
+                        let there =
+                            here + step + 0.5 * repulsion(here, others, points, FITTED_SEPARATION);
+                        there + normal * (CLEARANCE + 0.02 - there.dot(&normal) - offset).max(0.0)
+                    };
+                let steps = quadrature.corrections(&places);
+                (steps, &places, neighbours, planes).into_par_iter().map(moved).collect()
+            });
+        }
+    }
+
+    /// Repeats a `sweep`, which gets all the points and the movable ones' boundaries, and returns
+    /// the movable ones' new places. A move that passes a wall is taken back.
+    fn round(
+        &self,
+        movable: &[u32],
+        points: &mut [Vec3],
+        sweep: impl Fn(&[Vec3], &[Plane]) -> Vec<Vec3>,
+    ) {
+        let before = Vec::from_iter(movable.iter().map(|&own| points[own as usize]));
+        let planes: Vec<_> = before.par_iter().map(|&point| self.boundary_near(point)).collect();
+        for _ in 0..SWEEPS {
+            let moved = sweep(points, &planes);
+            movable.iter().zip(moved).for_each(|(&own, moved)| points[own as usize] = moved);
+        }
+        let checked = (movable, &before).into_par_iter().map(|(&own, &before)| {
+            let pitch = self.lattice.pitch;
+            let stays = |to: &Vec3| {
+                self.domain.walls.has_line_of_sight(before * pitch, to * pitch, 0.05 * pitch)
+            };
+            self.push_off_walls(points[own as usize]).filter(stays).unwrap_or(before)
+        });
+        let checked: Vec<_> = checked.collect();
+        movable.iter().zip(checked).for_each(|(&own, point)| points[own as usize] = point);
+    }
+
+    /// The nearest boundary. The wide finite differences blend the two sides of a corner.
+    fn boundary_near(&self, point: Vec3) -> Plane {
         let depth = self.depth_within(point);
         let normal = if depth < 1.2 {
             gradient(|at| self.depth_within(at), point, 0.25)
@@ -235,6 +294,15 @@ impl Packing<'_> {
         };
         (normal, depth - point.dot(&normal))
     }
+}
+
+/// The push on a point from the others that are within `range`.
+fn repulsion(here: Vec3, others: &[u32], points: &[Vec3], range: f64) -> Vec3 {
+    let push = |&other: &u32| {
+        let away = here - points[other as usize];
+        away * (1.0 / away.norm().max(1e-6) - 1.0 / range).max(0.0)
+    };
+    others.iter().map(push).sum()
 }
 
 fn morton(node: [i64; 3]) -> u64 {

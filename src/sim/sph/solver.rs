@@ -60,7 +60,7 @@ impl Method for Sph {
             family: "sph",
             is_leapfrog: false,
             is_incompressible: self.is_incompressible,
-            has_grid: false,
+            cell: None,
             keeps_ledger: false,
             // A higher value causes a burst of pressure.
             easing: 0.06,

@@ -46,10 +46,10 @@ fn a_float_is_carried_out_through_a_held_outlet() {
         outlet = [{ side = '+x', level = 0.18 }]
         solid = [{ box = { center = [0.7, 0.18, 0.12], size = [0.16, 0.08, 0.12] }, density = 500 }]",
     );
-    simulation.run_to(2.5);
+    simulation.run_to(3.2);
     let place = simulation.stepper.environment.solids.states[0].pose.translation.vector;
     assert!(place.x > 1.04, "{place}");
-    let level = mean_reading(&mut simulation, &Measure::Level { x: 0.8, z: 0.12 }, 4.0);
+    let level = mean_reading(&mut simulation, &Measure::Level { x: 0.8, z: 0.12 }, 4.7);
     assert_near("level", level, 0.18, 0.05);
 }
 

@@ -107,11 +107,12 @@ fn a_body_gets_what_the_ledger_says_that_it_took() {
             ),
         );
         let taken = -given(&ledger_until(&mut simulation, 0.5), Party::Solid(0));
-        // The blows of the last step are still to be answered.
+        // The blows and reactions of the last steps are still to be answered.
         let waiting = simulation.save().unwrap().progress.solids.impulses[0][0]
-            * simulation.stepper.environment.units.force();
+            * simulation.stepper.environment.units.force()
+            + simulation.solid(0).pending[0].x;
         let velocity = simulation.solid(0).velocity;
-        assert!(velocity.x > 0.2, "it was not struck");
+        assert!(velocity.x > 0.15, "it was not struck");
         assert_near("momentum", 6.0 * velocity.x + waiting, taken.momentum.x, 1e-3);
     }
 }
