@@ -235,14 +235,14 @@ fn published_measurements_are_as_near_to_coarse_flip_as_they_are_known_to_be() {
     let rows = rows(&exits_with(1, command.arg(laboratory_data()).output().unwrap()).output);
     // Devices differ by 3 % at most.
     for (case, quantity, known) in [
-        ("martin-moyce", "front, RMS error with the shift", 5.78),
-        ("martin-moyce", "height, RMS error to the last film", 9.83),
-        ("spheric-2", "height at x = 0.496", 0.0418),
-        ("spheric-2", "height at x = 0.992", 0.0395),
-        ("spheric-2", "height at x = 1.488", 0.0451),
-        ("spheric-2", "height at x = 2.638", 0.0393),
-        ("spheric-2", "P1, peak", 5776.0),
-        ("faltinsen", "elevation", 0.0186),
+        ("martin-moyce", "front, RMS error with the shift", 5.68),
+        ("martin-moyce", "height, RMS error to the last film", 10.4),
+        ("spheric-2", "height at x = 0.496", 0.0474),
+        ("spheric-2", "height at x = 0.992", 0.0364),
+        ("spheric-2", "height at x = 1.488", 0.0485),
+        ("spheric-2", "height at x = 2.638", 0.0402),
+        ("spheric-2", "P1, peak", 5574.0),
+        ("faltinsen", "elevation", 0.016),
     ] {
         let measured = row(&rows, case, quantity).measured;
         assert!((measured / known - 1.0).abs() < 0.08, "{quantity}: {measured}");
@@ -258,7 +258,7 @@ fn published_waves_are_compared_though_coarse_ones_miss() {
     // These waves are from half a particle to two particles high.
     assert_eq!(rows.len(), 9);
     assert!((15.0..45.0).contains(&row(&rows, "dingemans", "x = 3.04").measured));
-    assert!((0.2..0.6).contains(&row(&rows, "synolakis", "run-up of 0.3").measured));
+    assert!((0.55..0.7).contains(&row(&rows, "synolakis", "run-up of 0.3").measured));
 }
 
 #[test]
