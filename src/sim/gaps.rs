@@ -3,6 +3,8 @@
 use nalgebra::Point3;
 
 use super::geometry::{Surface, Walls, gradient};
+use super::scheme::Scheme;
+use super::solids::Unresolved;
 use crate::scene::{Geometry, Scene, Vec3, grid_points};
 
 /// The number of sample points along each side of a solid's bounding box, and on a mesh.
@@ -15,12 +17,22 @@ const MAX_ANGLE: f64 = 0.2;
 
 /// For each solid that leaves a gap narrower than `widest`, returns its index and the middle and
 /// width of its narrowest gap. A gap between two solids is given once.
-pub fn narrowest_gaps(scene: &Scene, spacing: f64, widest: f64) -> Vec<(usize, (Vec3, f64))> {
-    let finder =
-        GapFinder { scene, walls: Walls::stationary(scene, spacing), touching: TOUCHING * spacing };
+pub fn narrowest_gaps(
+    scene: &Scene,
+    scheme: Scheme,
+    spacing: f64,
+    widest: f64,
+) -> Vec<(usize, (Vec3, f64))> {
+    // The liquid flows through a solid that is too small for the grid.
+    let is_wall = |&index: &usize| {
+        scene.stays_put(index)
+            && Unresolved::of(scheme, &scene.world.solids[index], spacing).is_none()
+    };
+    let walls = Walls::among(scene, (0..scene.world.solids.len()).filter(is_wall), spacing);
+    let finder = GapFinder { scene, walls, touching: TOUCHING * spacing };
     let mut found: Vec<(usize, (Vec3, f64))> = Vec::new();
     for (index, solid) in scene.world.solids.iter().enumerate() {
-        if !scene.stays_put(index) || solid.shape.is_terrain() {
+        if !is_wall(&index) || solid.shape.is_terrain() {
             continue;
         }
         let surface = Surface::of_solid(scene, index, spacing);

@@ -85,7 +85,7 @@ impl Walls {
         Self::among(scene, indices, spacing)
     }
 
-    fn among(scene: &Scene, indices: impl Iterator<Item = usize>, spacing: f64) -> Self {
+    pub fn among(scene: &Scene, indices: impl Iterator<Item = usize>, spacing: f64) -> Self {
         let boxed = |surface: Surface| {
             // A distance field thickens a thin sheet, by less than a cell.
             let swell = surface.field.as_ref().map_or(0.0, |field| field.cell);

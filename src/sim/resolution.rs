@@ -99,7 +99,9 @@ pub fn too_small(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<TooSmall> {
             found.push(TooSmall { feature, object, place, size });
         }
     };
-    for (index, gap) in narrowest_gaps(scene, spacing, Feature::Gap.least_spacings() * spacing) {
+    for (index, gap) in
+        narrowest_gaps(scene, scheme, spacing, Feature::Gap.least_spacings() * spacing)
+    {
         check(Feature::Gap, Some((List::Solid, index)), gap);
     }
     for (index, solid) in scene.world.solids.iter().enumerate() {

@@ -64,6 +64,7 @@ fn contacts_corners_thin_walls_and_small_bodies_are_not() {
         "{ box = { center = [0.6, 0.05, 0.3], size = [3, 0.1, 2], rotation = [0, 0, -2] } }",
         "{ box = { min = [0.4, 0, 0], max = [0.6, 0.2, 0.6] } }, { box = { min = [0.6, 0, 0], max = [0.8, 0.1, 0.6] } }",
         "{ sphere = { center = [0.4, 0.5, 0.3], radius = 0.005 }, density = 2600 }",
+        "{ sphere = { center = [0.4, 0.09, 0.3], radius = 0.03 } }, { box = { min = [0.49, -1, -1], max = [1, 0.4, 1] } }",
     ] {
         assert_eq!(too_small(&scene(&format!("{POOL}\nsolid = [{solids}]")), 0.04), [], "{solids}");
     }
