@@ -47,6 +47,11 @@ INLINE float3 tank_fractions(const World* world, int3 cell) {
     return share < SLIVER ? (float3)(0.0f) : share;
 }
 
+// From a cell's centre to one of its sides, in cells. `size` is the cell's share of the tank.
+INLINE float to_side(float3 size, int a, int s) {
+    return s < 0 ? 0.5f : ALONG(size, a) - 0.5f;
+}
+
 // The apertures that a cell's face on one side would have with no solids.
 INLINE float tank_aperture(const World* world, int3 cell, int a, int s) {
     cell += (int3)(a == 0, a == 1, a == 2) * (s > 0 ? 1 : 0);

@@ -104,7 +104,7 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
         if (is_closed && is_wet(level_set[wet])
             && !is_buried(world, links, apertures, cuts, wet, coordinates(corners, wet), a, is_own_wet ? -1 : 1)) {
             float3 ghost = ghost_motion(world, links, SAME_BOUNDARY, weights, SAME_SOLVED, wet,
-                                            coordinates(corners, wet), a, is_own_wet ? -1 : 1);
+                                        coordinates(corners, wet), a, is_own_wet ? -1 : 1);
             float4 sample = (float4)(ghost.x, 1.0f, ghost.z - old, ghost.y);
             // At a wall's edge, the liquid that passes through the next face reads this one too.
             float4 open_faces = 0.0f;

@@ -8,11 +8,6 @@
 #include "flip/samples.cl"
 #include "flip/shares.cl"
 
-// From a cell's centre to one of its sides, in cells. `size` is the cell's share of the tank.
-INLINE float to_side(float3 size, int a, int s) {
-    return s < 0 ? 0.5f : ALONG(size, a) - 0.5f;
-}
-
 // The solid's volume in a cell, in w, and its moment about the centre. The low and the high half along an axis count
 // by `halves`.
 INLINE float4 solid_volume(global const Cut* cut, float3 size, int a, float2 halves) {

@@ -70,7 +70,7 @@ kernel void find_seepage(GRID, BOUNDARY, LIQUID, int4 finest, global const uint*
             float3 aside = side * across;
             edges += follow_contact(&world, finest, slots, level_set, body, fields, centre, aside, normal).is_open;
         }
-        float to_wall = s < 0 ? 0.5f : ALONG(size, a) - 0.5f;
+        float to_wall = to_side(size, a, s);
         float width = ALONG(size, c) / (CELL * CELL * edges);
         seepage += width * (float4)(strip.length * normal, strip.length * to_wall - strip.gaps / CELL);
     }

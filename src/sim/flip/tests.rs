@@ -8,12 +8,8 @@ use nalgebra::Vector2;
 use crate::scene::tests::samples;
 use crate::scene::{Measure, Method, SceneFile, Vec3};
 use crate::sim::configuration::Tuning;
-use crate::sim::tests::{G, assert_near, context, mean, mean_of, rms_speed, scene_for, start};
+use crate::sim::tests::{G, assert_near, context, flip, mean, mean_of, rms_speed, scene_for};
 use crate::sim::{Code, Particle, Simulation};
-
-fn flip(text: &str) -> Simulation {
-    start(Method::Flip, text)
-}
 
 #[test]
 fn a_particle_takes_under_150_bytes_with_a_solid_in_the_tank() {

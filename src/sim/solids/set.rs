@@ -162,6 +162,7 @@ impl Solids {
             || last.world.materials != next.world.materials
         {
             (self.bodies, self.colliders) = bodies_and_colliders(next, self.scheme, self.units);
+            self.table.find_unresolved(&next.world, self.scheme);
         }
         for (state, (now, next)) in self.states.iter_mut().zip(now.iter().zip(&next.world.solids)) {
             state.head_for(*now, next, dt);

@@ -30,7 +30,6 @@ pub struct SolidTable {
     entries: Vec<layout::Solid>,
     /// The force law of each solid that is too small for the grid.
     pub unresolved: Vec<Option<Unresolved>>,
-    scheme: Scheme,
     units: Units,
     pub table: Buffer<layout::Solid>,
     pub fields: Buffer<f32>,
@@ -45,7 +44,7 @@ impl SolidTable {
             queue.write(&fields, *first, &field.values)?;
         }
         let unresolved = unresolved(&scene.world, scheme, units);
-        Ok(Self { unresolved, scheme, units, table: queue.upload(&entries)?, entries, fields })
+        Ok(Self { unresolved, units, table: queue.upload(&entries)?, entries, fields })
     }
 
     /// Updates the sizes and poses. No mesh may have changed.
@@ -55,8 +54,12 @@ impl SolidTable {
         for (entry, (shape, shell)) in self.entries.iter_mut().zip(shapes) {
             place(entry, shape, shell, self.units);
         }
-        self.unresolved = unresolved(world, self.scheme, self.units);
         Ok(queue.write(&self.table, 0, &self.entries)?)
+    }
+
+    /// Decides again which solids are too small for the grid, after one's shape or mass has changed.
+    pub fn find_unresolved(&mut self, world: &World, scheme: Scheme) {
+        self.unresolved = unresolved(world, scheme, self.units);
     }
 
     /// Tells the device where the solids were when the step began, and where they are.

@@ -8,10 +8,6 @@ use crate::sim::solver::Step;
 
 const ATMOSPHERE: f64 = 101_325.0;
 
-fn flip(text: &str) -> Simulation {
-    start(Method::Flip, text)
-}
-
 fn pressure_at(simulation: &Simulation, position: [f64; 3]) -> f64 {
     simulation.scalar(Measure::Pressure { position: position.into() })
 }

@@ -4,10 +4,6 @@ use std::f64::consts::{PI, TAU};
 
 use super::*;
 
-fn flip(text: &str) -> Simulation {
-    start(Method::Flip, text)
-}
-
 /// Of a probe's first value, over the steps from `start` to `end`.
 fn mean_reading(simulation: &mut Simulation, measure: Measure, [start, end]: [f64; 2]) -> f64 {
     simulation.run_to(start);

@@ -4,10 +4,6 @@ use std::f64::consts::PI;
 
 use super::*;
 
-fn flip(text: &str) -> Simulation {
-    start(Method::Flip, text)
-}
-
 #[test]
 fn a_jet_pushes_a_thin_plate_at_a_slant_with_its_normal_momentum() {
     for (thickness, degrees, x) in

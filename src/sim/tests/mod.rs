@@ -69,6 +69,10 @@ pub fn start(method: Method, text: &str) -> Simulation {
     Simulation::new(&context(), &scene_for(method, text)).unwrap()
 }
 
+pub fn flip(text: &str) -> Simulation {
+    start(Method::Flip, text)
+}
+
 /// With meshes, each by its name and its text.
 pub fn scene_with(method: Method, text: &str, meshes: &[(&str, &str)]) -> Scene {
     let mut files = Files::default();

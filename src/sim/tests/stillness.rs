@@ -4,10 +4,6 @@ use std::f64::consts::{PI, TAU};
 
 use super::*;
 
-fn flip(text: &str) -> Simulation {
-    start(Method::Flip, text)
-}
-
 #[test]
 fn water_beside_a_slanted_wall_starts_calm_and_stays_so() {
     // The odd depths have their surface at the cells' centres.
