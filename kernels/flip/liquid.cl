@@ -23,8 +23,8 @@
 
 // The share of the density's error that a step sets out to undo.
 #define DENSITY_RELAXATION 0.5f
-// The least mass of a face at the surface, as a share of a cell's. The faces past it take its change too, and with
-// less, still water whose surface is at the cells' centres stirs itself up.
+// The least mass of a face at the surface, as a share of a cell's. The faces past it take its change too, so it
+// moves more liquid than its own particles.
 #define LEAST_INERTIA 0.25f
 // No sheet's surface is taken to be nearer to a wet centre than this share of a cell.
 #define NEAREST_SURFACE 0.05f
