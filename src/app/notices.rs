@@ -15,6 +15,7 @@ pub enum Problem {
     Solver,
     SceneFile,
     Terrain,
+    Panorama,
     ForceFile,
     Shaders,
     Watch,

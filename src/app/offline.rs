@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::engine::{Advance, Engine};
 use super::frame_counter::FrameCounter;
 use crate::display::{self, GlOptions, Headless, Target};
 use crate::files::atomic::path_for_part;
-use crate::picture::{Gl, Offscreen};
-use crate::results::{Movie, Report, Start, save_image, save_light};
+use crate::picture::{Gl, Offscreen, Pass};
+use crate::results::{Movie, Report, Start, Still};
 use crate::scene::{RendererChoice, Scene, Style};
 use crate::sim::Code;
 
@@ -26,14 +26,14 @@ pub struct RenderOptions {
     pub fps: f64,
     /// The samples for each pixel. If they are given, the picture is traced on any device.
     pub samples: Option<u32>,
+    /// If it is given, the frames are EXR files of linear light, with these passes.
+    pub passes: Option<Vec<Pass>>,
     pub output: Output,
 }
 
 pub enum Output {
     /// The last frame alone.
     Image(PathBuf),
-    /// The last frame as linear light, in an EXR file.
-    Light(PathBuf),
     Movie(Movie),
 }
 
@@ -49,6 +49,12 @@ pub fn render(
     checkpoint.iter().for_each(|it| it.warn_of_another_force(&options.code));
     let state = checkpoint.map(|it| it.state);
     let look = &mut file.scene.presentation.look;
+    let has_passes = options.passes.as_ref().is_some_and(|passes| !passes.is_empty());
+    if has_passes {
+        ensure!(look.style == Style::Surface, "--passes needs `look.style = \"surface\"`");
+        // The passes are traced, and must lie over the picture exactly.
+        look.renderer = RendererChoice::Traced;
+    }
     if options.samples.is_some() {
         if look.style != Style::Surface || look.renderer == RendererChoice::Screen {
             tracing::warn!("--samples has no effect: this look is not traced");
@@ -83,15 +89,18 @@ pub fn render(
             let place = |path: &Path| if is_whole { path.into() } else { path_for_part(path) };
             counter.frames += 1;
             if is_last || is_movie {
-                offscreen.draw_picture(picture, size, matches!(output, Output::Light(_)))?;
+                let view = offscreen.draw_picture(picture, size, options.passes.is_some())?;
                 gl.finish();
                 picture_times.push(began.elapsed().as_secs_f64());
-                match &mut output {
-                    Output::Image(path) => save_image(&offscreen.canvas.read(size)?, &place(path))?,
-                    Output::Light(path) => {
-                        save_light(&offscreen.canvas.read_light(size)?, &place(path))?
+                let still = match &options.passes {
+                    Some(passes) => {
+                        Still::Channels(offscreen.canvas.read_channels(view, passes, frame)?)
                     }
-                    Output::Movie(movie) => movie.add(offscreen.canvas.read(size)?)?,
+                    None => Still::Pixels(offscreen.canvas.read_with_alpha(size)?),
+                };
+                match &mut output {
+                    Output::Image(path) => still.save(&place(path))?,
+                    Output::Movie(movie) => movie.add(still)?,
                 }
             }
             if is_last {
@@ -104,7 +113,7 @@ pub fn render(
         if offscreen.canvas.forgoes_tracing()
             && scene.presentation.look.renderer == RendererChoice::Auto
         {
-            tracing::info!("drawn in screen space; --samples 8 traces it, with its surroundings");
+            tracing::info!("drawn in screen space; --samples 8 traces it");
         }
         match output {
             Output::Movie(movie) if is_whole => movie.finish().map(drop),

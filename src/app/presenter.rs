@@ -22,6 +22,7 @@ pub struct Presenter<'a> {
     pub profiler: Profiler,
     /// What a live window shows while a scene starts.
     preview: Option<Preview>,
+    panorama_problem: Option<String>,
 }
 
 impl<'a> Presenter<'a> {
@@ -34,6 +35,7 @@ impl<'a> Presenter<'a> {
             requested_mode: None,
             profiler: Profiler::default(),
             preview,
+            panorama_problem: None,
         })
     }
 
@@ -51,6 +53,11 @@ impl<'a> Presenter<'a> {
         self.viewport.show(view)?;
         if let Some(error) = self.viewport.problem.take() {
             notices.warn(Problem::Action, format!("{error:#}"));
+        }
+        // It is only said when it changes, so that it can be dismissed.
+        let problem = self.viewport.canvas.problem().map(String::from);
+        if std::mem::replace(&mut self.panorama_problem, problem.clone()) != problem {
+            notices.set(Problem::Panorama, problem);
         }
         Ok(self.viewport.is_refining())
     }

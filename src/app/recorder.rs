@@ -11,7 +11,7 @@ use super::viewport::Viewport;
 use crate::compute::Queue;
 use crate::files::atomic::unused_path;
 use crate::picture::{Effort, View};
-use crate::results::Movie;
+use crate::results::{Codec, Movie, Still};
 
 #[derive(Default)]
 pub struct Recorder {
@@ -57,7 +57,7 @@ impl Recorder {
 
     pub fn start(&mut self, name: &str, size: [u32; 2]) -> Result<()> {
         let path = unused_path(&current_dir()?, name, "mp4");
-        self.movie = Some(Movie::video(&path, size, FRAME_SECONDS.recip())?);
+        self.movie = Some(Movie::video(&path, size, FRAME_SECONDS.recip(), Codec::H264)?);
         Ok(())
     }
 
@@ -69,7 +69,7 @@ impl Recorder {
             .canvas
             .draw(view.plain(), Effort::Live)
             .and_then(|()| viewport.canvas.read(view.size));
-        if let Err(error) = image.and_then(|image| movie.add(image)) {
+        if let Err(error) = image.and_then(|image| movie.add(Still::Pixels(image.into()))) {
             self.stop(notices);
             notices.warn(Problem::Action, format!("{error:#}"));
         }

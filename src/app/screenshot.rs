@@ -48,7 +48,8 @@ impl Screenshot {
             self.tracing = Some(thread::spawn(move || queue.finish()));
         } else {
             viewport.canvas.draw(self.view, Effort::Accumulated)?;
-            let (image, path) = (viewport.canvas.read(self.view.size)?, self.path.clone());
+            let (image, path) =
+                (viewport.canvas.read_with_alpha(self.view.size)?, self.path.clone());
             self.saving = Some(thread::spawn(move || save_image(&image, &path)));
         }
         Ok(None)

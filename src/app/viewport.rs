@@ -4,10 +4,9 @@
 use anyhow::Result;
 
 use crate::interop::Interop;
-use crate::picture::{BLANK, Canvas, Gl, View};
+use crate::picture::{Canvas, Gl, View};
 
 pub struct Viewport<'a> {
-    gl: Gl,
     pub canvas: Canvas<'a>,
     /// Why tracing failed, until the window takes it to show as a notice.
     pub problem: Option<anyhow::Error>,
@@ -16,12 +15,7 @@ pub struct Viewport<'a> {
 
 impl<'a> Viewport<'a> {
     pub fn new(gl: &Gl, interop: &'a Interop) -> Result<Self> {
-        Ok(Self {
-            gl: gl.clone(),
-            canvas: Canvas::new(gl, interop)?,
-            problem: None,
-            is_refining: false,
-        })
+        Ok(Self { canvas: Canvas::new(gl, interop)?, problem: None, is_refining: false })
     }
 
     /// Has the device start on the picture, which [`Self::show`] finishes.
@@ -50,10 +44,7 @@ impl<'a> Viewport<'a> {
 
     /// Fills the window with the last image, and draws no new one.
     pub fn show_last(&self, size: [u32; 2]) {
-        match self.canvas.image() {
-            Some(image) => image.target.blit(None, size),
-            None => self.gl.clear_window(BLANK),
-        }
+        self.canvas.show(size);
     }
 
     /// Whether [`Self::show`] would improve on its last image.

@@ -10,20 +10,22 @@ use super::progress::Progress;
 use crate::app::{self, Output, RenderOptions};
 use crate::display::GlOptions;
 use crate::interrupt;
-use crate::results::{FileKind, Movie, check_writable, image_format};
+use crate::picture::Pass;
+use crate::results::{Codec, FileKind, Movie, check_writable};
 
 const EXAMPLES: &str = "\
 Examples:
   millrace render dam-break --seconds 1.2 --output splash.png
   millrace render fountain --particles 1M --seconds 8 --size 1920x1080 --output fountain.mp4
-  millrace render mine.toml --set look.style=pressure --fps 30 --output frames/";
+  millrace render mine.toml --set look.style=pressure --fps 30 --output frames/
+  millrace render glass --set look.transparent=true --passes depth,masks --output shot.exr";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A scene file, a checkpoint, or the name of a built-in scene
     scene: PathBuf,
-    /// A .png, .jpg or .exr of the last moment, an .mp4, or a folder/ of frames
+    /// A .png, .jpg or .exr of the last moment, an .mp4 or .mov, or a folder/ of frames
     #[arg(short, long, value_name = "FILE|DIR/", value_parser = named_path())]
     output: PathBuf,
     /// How much time to simulate
@@ -38,18 +40,53 @@ pub struct Arguments {
     /// Trace each pixel this often, on any device. Left out: 32, on a GPU that traces
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65536))]
     samples: Option<u32>,
+    /// The format of a folder's frames
+    #[arg(long, value_enum, default_value_t = FrameFormat::Png)]
+    format: FrameFormat,
+    /// What an EXR carries besides the light, with commas between. They are traced, on any device
+    #[arg(long, value_name = "LIST", value_enum, value_delimiter = ',')]
+    passes: Vec<Pass>,
     #[command(flatten)]
     options: SceneOptions,
     #[command(flatten)]
     gl: GlOptions,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum FrameFormat {
+    Png,
+    Exr,
+}
+
+impl clap::ValueEnum for Pass {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Depth, Self::Normal, Self::Motion, Self::Masks]
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(["depth", "normal", "motion", "masks"][*self as usize].into())
+    }
+}
+
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { scene, output, seconds, size, fps, samples, options, gl } = arguments;
+    let Arguments { scene, output, seconds, size, fps, samples, format, passes, options, gl } =
+        arguments;
     let (opened, code) = (options.load(Some(&scene))?, options.code()?);
     options.check_overwrites(Some(&scene), &opened.file, &[], &[Some(&output)])?;
     options.check_report()?;
-    let output = open_output(&output, size, fps)?;
+    let kind = OutputKind::of(&output, format)?;
+    if !passes.is_empty() && !kind.is_exr() {
+        return Err(wrong_call("--passes needs an .exr file, or a folder/ with --format exr"));
+    }
+    if opened.file.scene.has_alpha()
+        && matches!(kind, OutputKind::Jpeg | OutputKind::Video(Codec::H264))
+    {
+        tracing::warn!(
+            "{} has no alpha, so what is transparent will be black. A .png, .exr or .mov keeps it",
+            output.display()
+        );
+    }
+    let output = kind.open(&output, size, fps)?;
     let job = RenderOptions {
         opened,
         code,
@@ -59,6 +96,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         seconds,
         fps,
         samples,
+        passes: kind.is_exr().then_some(passes),
         output,
     };
 
@@ -78,22 +116,50 @@ pub fn run(arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-fn open_output(path: &Path, size: [u32; 2], fps: f64) -> Result<Output> {
-    let is_folder = path.to_string_lossy().ends_with(is_separator) || path.is_dir();
-    match path.extension().filter(|_| !is_folder) {
-        None => Movie::folder(path, size).map(Output::Movie),
-        Some(extension) if extension.eq_ignore_ascii_case("mp4") => {
-            Movie::video(path, size, fps).map(Output::Movie)
+#[derive(Clone, Copy, PartialEq)]
+enum OutputKind {
+    Png,
+    Jpeg,
+    Exr,
+    Video(Codec),
+    Folder(FrameFormat),
+}
+
+impl OutputKind {
+    fn of(path: &Path, format: FrameFormat) -> Result<Self> {
+        let is_folder = path.to_string_lossy().ends_with(is_separator) || path.is_dir();
+        let Some(extension) = path.extension().filter(|_| !is_folder) else {
+            return Ok(Self::Folder(format));
+        };
+        let kind = match &*extension.to_string_lossy().to_ascii_lowercase() {
+            "png" => Self::Png,
+            "jpg" | "jpeg" | "jfif" => Self::Jpeg,
+            "exr" => Self::Exr,
+            "mp4" => Self::Video(Codec::H264),
+            "mov" => Self::Video(Codec::ProRes),
+            _ => {
+                return Err(wrong_call(format!(
+                    "--output {} must end in .png, .jpg, .exr, .mp4, .mov or /",
+                    path.display()
+                )));
+            }
+        };
+        if format == FrameFormat::Exr && kind != Self::Exr {
+            return Err(wrong_call("--format is for a folder/ of frames"));
         }
-        Some(extension) if extension.eq_ignore_ascii_case("exr") => {
-            check_writable(path, FileKind::Picture).map(|()| Output::Light(path.into()))
+        Ok(kind)
+    }
+
+    fn is_exr(self) -> bool {
+        matches!(self, Self::Exr | Self::Folder(FrameFormat::Exr))
+    }
+
+    fn open(self, path: &Path, size: [u32; 2], fps: f64) -> Result<Output> {
+        match self {
+            Self::Folder(_) => Movie::folder(path, size, if self.is_exr() { "exr" } else { "png" })
+                .map(Output::Movie),
+            Self::Video(codec) => Movie::video(path, size, fps, codec).map(Output::Movie),
+            _ => check_writable(path, FileKind::Picture).map(|()| Output::Image(path.into())),
         }
-        Some(_) if image_format(path).is_some() => {
-            check_writable(path, FileKind::Picture).map(|()| Output::Image(path.into()))
-        }
-        Some(_) => Err(wrong_call(format!(
-            "--output {} must end in .png, .jpg, .exr, .mp4 or /",
-            path.display()
-        ))),
     }
 }

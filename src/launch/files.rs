@@ -25,11 +25,13 @@ pub const FILES: &[(&str, &str)] = files! {
     "particles": "advect" "audit" "dye" "moment" "snapshot" "sort" "vertices";
     "picture": "mesher";
     "picture/overlay": "arrows";
-    "picture/prepare": "diffuse" "grid" "neighbours" "ranges" "visible" "volume";
+    "picture/prepare": "diffuse" "edges" "grid" "ink" "neighbours" "ranges" "visible" "volume";
     "picture/raster": "handover";
     "picture/surface": "bodies" "bulk" "lattice" "sheets";
-    "picture/traced": "bloom" "bubbles" "camera" "noise" "resolve" "shading" "sky" "spray" "sunlight"
-        "textures" "world";
+    "picture/traced": "bloom" "bubbles" "camera" "lens" "lighting" "liquid" "occlusion" "panes" "passes" "resolve"
+        "sampling" "shading" "sky" "spray" "sunlight" "world";
+    "picture/world": "dialect" "distance" "ground" "lamps" "liquid" "math" "noise" "reflectance" "sky" "textures"
+        "tone" "waves";
     "probes": "column" "probes" "slab";
     "solids": "bodies" "collision" "crush" "drains" "ledger" "shapes" "tank";
     "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"
@@ -59,6 +61,18 @@ impl<'a> Includer<'a> {
             .ok_or_else(|| Error::Refused(format!("{name} is not one of the kernels' files")))?;
         let (shown, text) = embedded::source(self.folder, name, built_in)
             .map_err(|error| Error::Refused(error.to_string()))?;
+        let kept = self.resolve(&shown, &text)?;
+        self.sources.push(Source::new(shown, kept));
+        Ok(())
+    }
+
+    /// Leaves a file out, whatever includes it.
+    pub fn skip(&mut self, name: &str) {
+        self.seen.insert(name.into());
+    }
+
+    /// Includes what a text asks for, and returns the text with those lines blank.
+    pub fn resolve(&mut self, shown: &str, text: &str) -> Result<String> {
         let mut kept = String::with_capacity(text.len());
         for line in text.lines() {
             match line.strip_prefix("#include \"").and_then(|rest| rest.split_once('"')) {
@@ -69,7 +83,6 @@ impl<'a> Includer<'a> {
             }
             kept.push('\n');
         }
-        self.sources.push(Source::new(shown, kept));
-        Ok(())
+        Ok(kept)
     }
 }

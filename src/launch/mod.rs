@@ -20,6 +20,7 @@ mod types;
 mod workers;
 
 pub use arguments::{Kind, Launch, Parameter, Signature, Stage};
+pub use files::Includer;
 pub use job::serve;
 pub use kernel_set::{Kernels, joined};
 pub use launcher::Launcher;

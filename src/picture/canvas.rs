@@ -3,19 +3,20 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use image::{Rgb32FImage, RgbImage};
+use anyhow::{Context, Result, bail};
+use image::{DynamicImage, RgbImage, RgbaImage, buffer::ConvertBuffer};
 use nalgebra::Vector2;
 
-use super::gl::Gl;
+use super::gl::{BLANK, Gl};
 use super::hardware::Hardware;
 use super::overlay::arrows::{self, Arrows};
-use super::overlay::labels;
+use super::overlay::{chequer, labels};
+use super::passes::{self, Channels, Pass};
 use super::preparer::Picture;
 use super::raster::{self, Raster};
 use super::renderer::{Effort, Image, Job, Renderer};
 use super::traced::{self, Traced};
-use super::world::{Frame, Legend, Pick, Tier, View, World};
+use super::world::{Frame, Legend, Pick, Tier, View, World, WorldCache};
 use crate::interop::Interop;
 use crate::scene::{Labels, Look, Quality, RendererChoice, Style};
 
@@ -81,6 +82,8 @@ pub struct Canvas<'a> {
     picture: Option<Picture>,
     /// The picture in the view that was last asked for.
     world: Option<World>,
+    cache: WorldCache,
+    chequer: chequer::Shaders,
     /// A look that could not be traced, so that it is not tried again at every frame.
     untraceable: Option<Look>,
 }
@@ -100,6 +103,8 @@ impl<'a> Canvas<'a> {
             },
             picture: None,
             world: None,
+            cache: WorldCache::default(),
+            chequer: chequer::Shaders::build(gl, None)?,
             untraceable: None,
         })
     }
@@ -127,10 +132,11 @@ impl<'a> Canvas<'a> {
     /// Takes shaders from a copy of `shaders/`. If one fails to build, all the old ones stay.
     pub fn reload_shaders(&mut self, folder: &Path) -> Result<()> {
         let (gl, folder) = (&self.gl, Some(folder));
-        let raster = raster::Shaders::build(gl, folder)?;
+        let raster = raster::Programs::build(gl, folder)?;
         let traced = traced::Shaders::build(gl, folder)?;
-        self.renderers.arrows.shaders = arrows::Shaders::build(gl, folder)?;
-        self.renderers.raster.set_shaders(raster);
+        (self.renderers.arrows.shaders, self.chequer) =
+            (arrows::Shaders::build(gl, folder)?, chequer::Shaders::build(gl, folder)?);
+        self.renderers.raster.programs = raster;
         self.renderers.traced.set_shaders(traced);
         self.renderers.invalidate();
         Ok(())
@@ -171,11 +177,11 @@ impl<'a> Canvas<'a> {
     /// The picture in a view. Its world is worked out again only if one of the two has changed.
     pub(super) fn job(&mut self, view: View) -> Result<(Job<'_>, &mut Renderers)> {
         let view = View { tier: self.tier, ..view };
-        let Self { gl, interop, hardware, renderers, picture, world, .. } = self;
+        let Self { gl, interop, hardware, renderers, picture, world, cache, .. } = self;
         let Picture { frame, contents, kernels, .. } =
             picture.as_ref().context("there is no picture yet")?;
         world.take_if(|world| world.view != view);
-        let world = world.get_or_insert_with(|| World::new(frame.clone(), view));
+        let world = world.get_or_insert_with(|| World::new(frame.clone(), view, cache));
         Ok((Job { gl, interop, hardware, world, contents, kernels }, renderers))
     }
 }
@@ -210,6 +216,22 @@ impl Canvas<'_> {
         Ok(renderers.get(kind).progress(job))
     }
 
+    /// Fills the window with the last image.
+    pub fn show(&self, size: [u32; 2]) {
+        match self.image() {
+            Some(image) if self.has_alpha() => {
+                chequer::show(&self.gl, &self.chequer, image.target, size)
+            }
+            Some(image) => image.target.blit(None, size),
+            None => self.gl.clear_window(BLANK),
+        }
+    }
+
+    /// Why the look's panorama can't be read. Its built-in environment is then drawn instead.
+    pub fn problem(&self) -> Option<&str> {
+        self.cache.problem()
+    }
+
     /// What a view shows at a pixel.
     pub fn pick(&mut self, view: View, pixel: Vector2<f64>) -> Option<Pick> {
         let kind = self.available();
@@ -228,6 +250,10 @@ impl Canvas<'_> {
     pub fn draw(&mut self, view: View, effort: Effort) -> Result<()> {
         self.hardware.check_size(view.size)?;
         let kind = self.chosen();
+        self.job(view)?;
+        if let Some(problem) = self.problem() {
+            bail!("{problem}");
+        }
         let (job, renderers) = self.job(view)?;
         renderers.draw(kind, job, effort)
     }
@@ -237,8 +263,12 @@ impl Canvas<'_> {
         self.renderers.traced.image().or(self.renderers.raster.image())
     }
 
-    /// Reads the last image back as sRGB, with the labels that the look asks for.
-    pub fn read(&self, size: [u32; 2]) -> Result<RgbImage> {
+    fn has_alpha(&self) -> bool {
+        self.frame().is_some_and(|frame| frame.scene.has_alpha())
+    }
+
+    /// The last image as premultiplied sRGB, with the labels that the look asks for.
+    fn read_premultiplied(&self, size: [u32; 2]) -> Result<RgbaImage> {
         let mut pixels =
             self.image().context("nothing has been drawn yet")?.read(&self.gl, size)?;
         if let Some(frame) =
@@ -249,15 +279,50 @@ impl Canvas<'_> {
         Ok(pixels)
     }
 
-    /// Reads the last image back as linear light.
-    pub fn read_light(&self, size: [u32; 2]) -> Result<Rgb32FImage> {
-        self.image().context("nothing has been drawn yet")?.read_light(&self.gl, size)
+    /// Reads the last image back as sRGB. What is transparent is black.
+    pub fn read(&self, size: [u32; 2]) -> Result<RgbImage> {
+        Ok(self.read_premultiplied(size)?.convert())
+    }
+
+    /// The same with straight alpha, if the scene has any.
+    pub fn read_with_alpha(&self, size: [u32; 2]) -> Result<DynamicImage> {
+        if !self.has_alpha() {
+            return self.read(size).map(Into::into);
+        }
+        let mut pixels = self.read_premultiplied(size)?;
+        for image::Rgba([colors @ .., alpha]) in pixels.pixels_mut() {
+            *colors =
+                colors.map(|it| (255.0 * f32::from(it) / f32::from(*alpha).max(1.0)).round() as u8);
+        }
+        Ok(pixels.into())
+    }
+
+    /// Reads the last image back as linear light, with some passes, which are traced on any device.
+    /// Motion is over the `seconds` between two frames.
+    pub fn read_channels(&mut self, view: View, passes: &[Pass], seconds: f64) -> Result<Channels> {
+        let light =
+            self.image().context("nothing has been drawn yet")?.read_light(&self.gl, view.size)?;
+        let names = &["R", "G", "B", "A"][..3 + usize::from(self.has_alpha())];
+        let channel = |(index, name): (usize, &&str)| {
+            (name.to_string(), light.pixels().map(|it| it[index]).collect())
+        };
+        let mut channels = Vec::from_iter(names.iter().enumerate().map(channel));
+        if !passes.is_empty() {
+            let (job, renderers) = self.job(view)?;
+            channels.extend(passes::channels(
+                passes,
+                job.world,
+                &renderers.traced.survey(job)?,
+                seconds,
+            ));
+        }
+        Ok(Channels { size: view.size, channels })
     }
 
     /// Draws and reads the refined picture, in the view's [plain](View::plain) form.
-    pub fn capture(&mut self, view: View) -> Result<RgbImage> {
+    pub fn capture(&mut self, view: View) -> Result<DynamicImage> {
         self.draw(view.plain(), Effort::Refined)?;
-        self.read(view.size)
+        self.read_with_alpha(view.size)
     }
 
     /// Logs what the colours stand for, since a saved picture has no legend unless one is asked for.

@@ -30,6 +30,7 @@ mod hardware;
 mod mesher;
 mod offscreen;
 mod overlay;
+mod passes;
 mod prepare;
 mod preparer;
 mod program;
@@ -47,6 +48,7 @@ pub(crate) use {
     gl::{BLANK, Gl},
     hardware::Hardware,
     mesher::{Meshed, Mesher},
+    passes::{Channels, Pass},
     prepare::Whitewater,
     preparer::{Picture, Preparer},
     program::PictureKernels,

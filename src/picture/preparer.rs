@@ -4,12 +4,14 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context as _, Result};
 
-use super::prepare::{Contents, DiffuseParticles, RangeFitter, VolumeFiller, Whitewater};
+use super::prepare::{
+    Contents, DiffuseParticles, RangeFitter, VolumeFiller, Whitewater, measure_edges,
+};
 use super::program::PictureKernels;
 use super::traced::TracerProgram;
 use super::world::{Frame, Poses};
 use crate::compute::{Context, Queue};
-use crate::launch::{Kernels, Launcher};
+use crate::launch::{Int4, Kernels, Launcher};
 use crate::scene::{Scene, Style};
 use crate::sim::{Simulation, Snapshot};
 
@@ -62,7 +64,7 @@ impl Preparer {
     /// Drops the foam, the wetness and the last poses, for when time has jumped.
     pub fn reset(&mut self) {
         (self.diffuse, self.last_poses) = (None, None);
-        self.filler.dry();
+        self.filler.reset();
     }
 
     pub fn whitewater(&self) -> Result<Option<Whitewater>> {
@@ -110,17 +112,29 @@ impl Preparer {
         if DiffuseParticles::are_wanted(scene) {
             let mut particles =
                 old.map_or_else(|| DiffuseParticles::new(queue, capacity, snapshot.time), Ok)?;
-            particles.advance(launcher, scene, snapshot, volume, &self.filler.tints, visible)?;
+            particles.advance(
+                launcher,
+                scene,
+                snapshot,
+                volume,
+                &self.filler.mixer.tints,
+                visible,
+            )?;
             *diffuse = Some(particles.copy(queue, old_copy)?);
             self.diffuse = Some(particles);
         }
         let (arrow_speed, color_range) = self.ranges.fit(launcher, scene, snapshot)?;
+        let edges = measure_edges(launcher, scene, snapshot, volume)?.map(Arc::new);
         // The GL thread reads the contents on another queue, so they must be complete.
         queue.finish()?;
 
-        let poses =
-            Poses { time: snapshot.time, tank: snapshot.tank, solids: snapshot.solids.clone() };
-        let [x, y, z, _] = volume.grid.cells.0.map(|count| count as u32);
+        let poses = Poses {
+            time: snapshot.time,
+            tank: snapshot.tank,
+            solids: snapshot.solids.clone(),
+            camera: scene.presentation.camera,
+        };
+        let sides = |Int4([x, y, z, _])| [x, y, z].map(|count| count as u32);
         let frame = Frame {
             scene: scene.clone(),
             time: snapshot.time,
@@ -130,7 +144,9 @@ impl Preparer {
             before: self.last_poses.replace(poses),
             color_range,
             arrow_speed,
-            cells: [x, y, z],
+            cells: sides(volume.grid.cells),
+            optics_cells: volume.mixture.cells.map(sides),
+            edges,
             splats: visible.count,
             diffuse_slots: diffuse.as_ref().map_or(0, |it| it.positions.len()),
             has_pockets: snapshot.has_pockets,

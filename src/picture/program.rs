@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 
 use super::overlay::arrows::ARROWS;
-use super::prepare::{DIFFUSE, RANGES, VISIBLE, VOLUME, layout};
+use super::prepare::{DIFFUSE, EDGES, INK, MIXTURE, RANGES, VISIBLE, VOLUME, layout};
 use super::raster::handover::HANDOVER;
 use super::traced::TracerProgram;
-use super::world::constants;
+use super::world;
 use crate::compute::Context;
 use crate::launch::{Kernels, PREFIX_SUM, Recipe};
 
@@ -31,8 +31,9 @@ impl PictureKernels {
 }
 
 pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
-    let modules = [PREFIX_SUM, VOLUME, VISIBLE, DIFFUSE, RANGES, HANDOVER, ARROWS];
+    let modules =
+        [PREFIX_SUM, VOLUME, MIXTURE, INK, EDGES, VISIBLE, DIFFUSE, RANGES, HANDOVER, ARROWS];
     let mut recipe = Recipe::new(layout::group_size(context)).with_warm_up();
-    recipe.add(constants::declarations() + &layout::declarations(), &modules, folder, None)?;
+    recipe.add(world::layout::declarations() + &layout::declarations(), &modules, folder, None)?;
     Ok(recipe)
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
-use image::{Rgb32FImage, RgbImage};
+use anyhow::{Context, Result, ensure};
+use image::{Rgba32FImage, RgbaImage};
 use nalgebra::Vector2;
 
 use super::gl::{Format, Gl, Target};
@@ -12,7 +12,6 @@ use super::prepare::Contents;
 use super::world::{Pick, Tier, World};
 use crate::interop::Interop;
 use crate::launch::Kernels;
-use crate::scene::linear;
 
 /// A way to draw a [`World`] into an OpenGL target. It lives on the GL thread.
 ///
@@ -93,20 +92,17 @@ pub struct Image<'a> {
 }
 
 impl Image<'_> {
-    /// Reads it back as sRGB.
-    pub fn read(&self, gl: &Gl, size: [u32; 2]) -> Result<RgbImage> {
+    /// Reads it back as premultiplied sRGB.
+    pub fn read(&self, gl: &Gl, size: [u32; 2]) -> Result<RgbaImage> {
         let colors = self.stretched(gl, size, Format::Bytes)?.read_colors();
-        RgbImage::from_raw(size[0], size[1], colors).context("the picture is incomplete")
+        RgbaImage::from_raw(size[0], size[1], colors).context("the picture is incomplete")
     }
 
-    /// Reads it back as linear light. Only a linear image has any that is brighter than white.
-    pub fn read_light(&self, gl: &Gl, size: [u32; 2]) -> Result<Rgb32FImage> {
-        let light = if self.is_linear {
-            self.stretched(gl, size, Format::Halves)?.read_colors()
-        } else {
-            self.read(gl, size)?.iter().map(|&it| linear(f32::from(it) / 255.0)).collect()
-        };
-        Rgb32FImage::from_raw(size[0], size[1], light).context("the picture is incomplete")
+    /// Reads a linear image back, as premultiplied light.
+    pub fn read_light(&self, gl: &Gl, size: [u32; 2]) -> Result<Rgba32FImage> {
+        ensure!(self.is_linear, "the picture has been tone mapped");
+        let light = self.stretched(gl, size, Format::Halves)?.read_colors();
+        Rgba32FImage::from_raw(size[0], size[1], light).context("the picture is incomplete")
     }
 
     fn stretched(&self, gl: &Gl, size: [u32; 2], format: Format) -> Result<Target> {

@@ -8,7 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use image::RgbImage;
+use image::DynamicImage;
+
+use super::still::over_black;
 
 const NO_FFMPEG: &str = "a video needs ffmpeg, which is not installed or not on the PATH. Install it \
                          (on Debian or Ubuntu: apt install ffmpeg), or render to a folder of frames";
@@ -28,48 +30,86 @@ pub fn abandon_videos() {
     }
 }
 
-/// Writes H.264 in an MP4.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Codec {
+    /// In an MP4, which every player shows. What is transparent is black.
+    H264,
+    /// ProRes 4444 in a QuickTime file, with straight alpha, which every editor reads.
+    ProRes,
+}
+
 pub struct Encoder {
+    codec: Codec,
     process: Process,
     input: ChildStdin,
     file: PathBuf,
 }
 
 impl Encoder {
-    pub fn start(file: &Path, [width, height]: [u32; 2], fps: f64) -> Result<Self> {
+    pub fn start(file: &Path, [width, height]: [u32; 2], fps: f64, codec: Codec) -> Result<Self> {
         let mut command = ffmpeg();
-        command.args(["-y", "-f", "rawvideo", "-pixel_format", "rgb24"]);
+        let (pixels, padding) = match codec {
+            Codec::H264 => ("rgb24", "pad=ceil(iw/2)*2:ceil(ih/2)*2,"),
+            Codec::ProRes => ("rgba", ""),
+        };
+        command.args(["-y", "-f", "rawvideo", "-pixel_format", pixels]);
         command.arg("-video_size").arg(format!("{width}x{height}"));
         command.arg("-framerate").arg(fps.to_string()).args(["-i", "-"]);
         // Players need an even width and height, and assume BT.709 for video of this size.
         // From ffmpeg 7.1 on, the frames' own colour tags win over the output's options.
-        command.arg("-vf").arg(
-            "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,\
+        command.arg("-vf").arg(format!(
+            "{padding}scale=out_color_matrix=bt709,\
              setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709",
-        );
+        ));
         command.args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"]);
-        // This picks libx264, or else the build's next H.264 encoder. Left to itself, a build
-        // without libx264 would write MPEG-4 Part 2, which browsers don't play.
-        command.args(["-c:v", "h264"]);
-        // libx264 uses -crf. Other encoders, such as Fedora's OpenH264, use this bit rate.
-        let bits_a_second = 0.3 * f64::from(width) * f64::from(height) * fps;
-        command.arg("-b:v").arg(format!("{:.0}", bits_a_second.clamp(1e6, 2e8)));
-        command.args(["-pix_fmt", "yuv420p", "-crf", "18", "-movflags", "+faststart", "-f", "mp4"]);
+        if codec == Codec::ProRes {
+            command.args([
+                "-c:v",
+                "prores_ks",
+                "-profile:v",
+                "4444",
+                "-pix_fmt",
+                "yuva444p10le",
+                "-f",
+                "mov",
+            ]);
+        } else {
+            // This picks libx264, or else the build's next H.264 encoder. Left to itself, a build
+            // without libx264 would write MPEG-4 Part 2, which browsers don't play.
+            command.args(["-c:v", "h264"]);
+            // libx264 uses -crf. Other encoders, such as Fedora's OpenH264, use this bit rate.
+            let bits_a_second = 0.3 * f64::from(width) * f64::from(height) * fps;
+            command.arg("-b:v").arg(format!("{:.0}", bits_a_second.clamp(1e6, 2e8)));
+            command.args([
+                "-pix_fmt",
+                "yuv420p",
+                "-crf",
+                "18",
+                "-movflags",
+                "+faststart",
+                "-f",
+                "mp4",
+            ]);
+        }
         command.arg(file).stdin(Stdio::piped()).stdout(Stdio::null());
         let mut child = spawn(&mut command)?;
         let input = child.stdin.take().context("ffmpeg takes no input")?;
-        Ok(Self { process: Process::watch(child, file)?, input, file: file.into() })
+        Ok(Self { codec, process: Process::watch(child, file)?, input, file: file.into() })
     }
 
     /// Encodes the frames, and returns once the video is on the disk and has been verified.
-    pub fn encode(self, frames: impl Iterator<Item = RgbImage>) -> Result<()> {
-        let Self { process, mut input, file } = self;
+    pub fn encode(self, frames: impl Iterator<Item = DynamicImage>) -> Result<()> {
+        let Self { codec, process, mut input, file } = self;
         let mut count = 0;
-        let written = frames.inspect(|_| count += 1).try_for_each(|frame| input.write_all(&frame));
+        let written = frames.inspect(|_| count += 1).try_for_each(|frame| match codec {
+            Codec::H264 => input.write_all(&over_black(&frame)),
+            Codec::ProRes => input.write_all(&frame.into_rgba8()),
+        });
         drop(input);
         let (status, messages) = process.wait()?;
         ensure!(count > 0, "no frame was recorded");
-        let hint = if messages.contains("encoder") { NEEDS_H264 } else { "" };
+        let hint =
+            if codec == Codec::H264 && messages.contains("encoder") { NEEDS_H264 } else { "" };
         ensure!(status.success() && written.is_ok(), "ffmpeg failed ({status}): {messages}{hint}");
         File::options().write(true).open(&file)?.sync_all()?;
         // ffmpeg 5 exits with 0 even if the disk fills up while it finishes the file.
@@ -177,8 +217,9 @@ mod tests {
     fn a_video_is_h264_with_bt709_tags_and_keeps_its_colour() {
         let folder = tempfile::tempdir().unwrap();
         let (file, colour) = (folder.path().join("video"), [200, 60, 30]);
-        let frames = std::iter::repeat_n(RgbImage::from_pixel(63, 35, colour.into()), 3);
-        Encoder::start(&file, [63, 35], 25.0).unwrap().encode(frames).unwrap();
+        let frames =
+            std::iter::repeat_n(image::RgbImage::from_pixel(63, 35, colour.into()).into(), 3);
+        Encoder::start(&file, [63, 35], 25.0, Codec::H264).unwrap().encode(frames).unwrap();
 
         let mut probe = Command::new("ffprobe");
         probe.args(["-v", "error", "-of", "csv=p=0", "-show_entries"]);

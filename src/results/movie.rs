@@ -1,61 +1,35 @@
-//! Saves pictures as one image, a folder of images, or a video through ffmpeg.
+//! Saves pictures as a folder of images, or as a video through ffmpeg.
 
 use std::fs;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use image::codecs::jpeg::JpegEncoder;
-use image::{ImageFormat, Rgb32FImage, RgbImage};
 use tempfile::TempPath;
 
-use super::ffmpeg::Encoder;
+use super::ffmpeg::{Codec, Encoder};
 use super::frame_folder::FrameFolder;
 use super::kind::FileKind;
-use crate::files::atomic::{draft_for, path_for_part, write_atomically};
-
-/// The format that the extension names, if it is PNG or JPEG.
-pub fn image_format(path: &Path) -> Option<ImageFormat> {
-    ImageFormat::from_path(path)
-        .ok()
-        .filter(|format| [ImageFormat::Png, ImageFormat::Jpeg].contains(format))
-}
-
-pub fn save_image(image: &RgbImage, path: &Path) -> Result<()> {
-    let mut bytes = Cursor::new(Vec::new());
-    match image_format(path) {
-        Some(ImageFormat::Jpeg) => {
-            image.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 90))
-        }
-        _ => image.write_to(&mut bytes, ImageFormat::Png),
-    }?;
-    write_atomically(path, |file| file.write_all(bytes.get_ref()))
-}
-
-/// Saves an image of linear light as OpenEXR.
-pub fn save_light(image: &Rgb32FImage, path: &Path) -> Result<()> {
-    let mut bytes = Cursor::new(Vec::new());
-    image.write_to(&mut bytes, ImageFormat::OpenExr)?;
-    write_atomically(path, |file| file.write_all(bytes.get_ref()))
-}
+use super::still::Still;
+use crate::files::atomic::{draft_for, path_for_part};
 
 /// A sequence of frames. A second thread encodes each frame while the next is drawn.
 pub struct Movie {
     path: PathBuf,
     size: [u32; 2],
-    frames: Option<SyncSender<RgbImage>>,
+    frames: Option<SyncSender<Still>>,
     writer: Option<JoinHandle<Result<()>>>,
     /// A video's temporary file, and the path that it will be renamed to.
     draft: Option<(TempPath, PathBuf)>,
 }
 
 impl Movie {
-    /// Writes `frame_00000.png` and so on. It refuses a folder that already has such frames.
-    pub fn folder(path: &Path, size: [u32; 2]) -> Result<Self> {
+    /// Writes `frame_00000.png` and so on, or with another extension. It refuses a folder that already has such frames.
+    pub fn folder(path: &Path, size: [u32; 2], extension: &'static str) -> Result<Self> {
         let folder = FrameFolder::lock(path, "pictures")?;
-        let is_frame = |name: &str| name.starts_with("frame_") && name.ends_with(".png");
+        let is_frame =
+            |name: &str| name.starts_with("frame_") && name.ends_with(&format!(".{extension}"));
         ensure!(
             !fs::read_dir(path)?
                 .flatten()
@@ -65,22 +39,27 @@ impl Movie {
         );
         Ok(Self::start(path, size, move |frames| {
             (frames.into_iter().enumerate()).try_for_each(|(index, frame)| {
-                save_image(&frame, &folder.path().join(format!("frame_{index:05}.png")))
+                frame.save(&folder.path().join(format!("frame_{index:05}.{extension}")))
             })
         }))
     }
 
-    /// Writes H.264 in an MP4. The video replaces `path` only once it is complete.
-    pub fn video(path: &Path, size: [u32; 2], fps: f64) -> Result<Self> {
+    /// The video replaces `path` only once it is complete.
+    pub fn video(path: &Path, size: [u32; 2], fps: f64, codec: Codec) -> Result<Self> {
         let cant_write = format!("can't write {}", path.display());
         // ffmpeg seeks back to the start of its file, which a pipe or a device doesn't allow.
         ensure!(path.is_file() || !path.exists(), "{cant_write}: it is not a plain file");
         FileKind::Video.check(path)?;
         let (draft, target) = draft_for(path).context(cant_write.clone())?;
         let draft = draft.into_temp_path();
-        let encoder = Encoder::start(&draft, size, fps)?;
-        let mut movie =
-            Self::start(path, size, |frames| encoder.encode(frames).context(cant_write));
+        let encoder = Encoder::start(&draft, size, fps, codec)?;
+        let mut movie = Self::start(path, size, |frames| {
+            let images = frames.filter_map(|frame| match frame {
+                Still::Pixels(image) => Some(image),
+                Still::Channels(_) => None,
+            });
+            encoder.encode(images).context(cant_write)
+        });
         movie.draft = Some((draft, target));
         Ok(movie)
     }
@@ -88,7 +67,7 @@ impl Movie {
     fn start(
         path: &Path,
         size: [u32; 2],
-        write: impl FnOnce(&mut dyn Iterator<Item = RgbImage>) -> Result<()> + Send + 'static,
+        write: impl FnOnce(&mut dyn Iterator<Item = Still>) -> Result<()> + Send + 'static,
     ) -> Self {
         let (frames, incoming) = mpsc::sync_channel(4);
         let writer = thread::spawn(move || write(&mut incoming.into_iter()));
@@ -99,7 +78,7 @@ impl Movie {
         self.size
     }
 
-    pub fn add(&mut self, frame: RgbImage) -> Result<()> {
+    pub fn add(&mut self, frame: Still) -> Result<()> {
         match self.frames.as_ref().map(|frames| frames.send(frame)) {
             Some(Ok(())) => Ok(()),
             _ => self.close(false),

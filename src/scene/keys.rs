@@ -49,6 +49,9 @@ pub fn prefixes(scene: &Scene) -> Vec<(Owner, String)> {
     for (index, probe) in scene.world.probes.iter().enumerate() {
         add(List::Probe, index, Some(probe.measure.key()));
     }
+    for (index, lamp) in scene.presentation.lamps.iter().enumerate() {
+        add(List::Lamp, index, Some(lamp.kind.key()));
+    }
     all
 }
 

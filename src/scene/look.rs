@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Vec3;
 use super::files::Location;
-use super::parameter::choices;
+use super::parameter::{Field, choices};
+use super::{Value, Vec3};
 use crate::files::input;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,10 +15,14 @@ pub struct Look {
     pub environment: Environment,
     /// A panorama replaces the environment.
     pub panorama: Option<PanoramaFile>,
+    /// The factor on the light of the environment and its sun.
+    pub environment_strength: f64,
+    pub surroundings: Surroundings,
+    pub transparent: bool,
     pub exposure: f64,
     pub walls: Walls,
     pub wall_height: f64,
-    pub floor: Texture,
+    pub floor: Floor,
     pub foam: f64,
     pub ripples: f64,
     pub clarity: f64,
@@ -35,7 +39,7 @@ pub struct Look {
     pub aperture: f64,
 }
 
-/// A panorama's file is read only when a picture is ray traced, so a scene can run without it.
+/// A panorama's file is read only when a picture is drawn, so a scene can run without it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PanoramaFile {
     /// The file's name as the scene spells it.
@@ -55,7 +59,27 @@ pub enum Environment {
     Day,
     Sunset,
     Studio,
+    Room,
     White,
+}
+
+/// What lies around the tank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surroundings {
+    /// Land if the scene has terrain, and otherwise the stage.
+    Auto,
+    /// The environment's own ground.
+    Stage,
+    Sea,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Floor {
+    Textured(Texture),
+    /// Neither the tank's floor nor any ground is drawn.
+    None,
+    /// As `None`, but shadows and caustics still fall there.
+    Shadows,
 }
 
 /// Where the range of the colour scale comes from.
@@ -125,6 +149,8 @@ pub struct Finish {
     /// If this is `None`, the solid is glass when it is hollow and fixed.
     pub(crate) glass: Option<f64>,
     pub(crate) texture: Texture,
+    pub(crate) hidden: bool,
+    pub(crate) holdout: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -153,7 +179,8 @@ choices!(Texture {
     Planks = "planks",
 });
 choices!(RendererChoice { Auto = "auto", Traced = "traced", Screen = "screen" });
-choices!(Environment { Day = "day", Sunset = "sunset", Studio = "studio", White = "white" });
+choices!(Environment { Day = "day", Sunset = "sunset", Studio = "studio", Room = "room", White = "white" });
+choices!(Surroundings { Auto = "auto", Stage = "stage", Sea = "sea" });
 choices!(Scale { Scene = "scene", Data = "data" });
 choices!(Labels { None = "none", Legend = "legend", Clock = "clock", Both = "both" });
 choices!(Viewpoint { Camera = "camera", Side = "side", Top = "top", Front = "front" });
@@ -169,6 +196,32 @@ choices!(Style {
 choices!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high", Ultra = "ultra" });
 choices!(Cut { None = "none", X = "x", Y = "y", Z = "z" });
 
+impl Floor {
+    /// The textures' names, and then its own.
+    pub const NAMES: &[&str] = &{
+        let mut names = ["none"; Texture::NAMES.len() + 2];
+        names.split_at_mut(Texture::NAMES.len()).0.copy_from_slice(Texture::NAMES);
+        names[Texture::NAMES.len() + 1] = "shadows";
+        names
+    };
+}
+
+impl Field for Floor {
+    fn value(&self) -> Value {
+        match self {
+            Self::Textured(texture) => texture.value(),
+            Self::None => Value::Choice(Texture::ALL.len()),
+            Self::Shadows => Value::Choice(Texture::ALL.len() + 1),
+        }
+    }
+
+    fn assign(&mut self, value: Value) {
+        let textured = Texture::ALL.iter().map(|&texture| Self::Textured(texture));
+        let mut all = textured.chain([Self::None, Self::Shadows]);
+        *self = all.find(|floor| floor.value() == value).unwrap_or(*self);
+    }
+}
+
 impl Look {
     /// The unit vector towards the sun, in world coordinates.
     pub fn sun(&self) -> Vec3 {
@@ -176,8 +229,10 @@ impl Look {
         bearing(self.sun_azimuth, share * self.sun_elevation)
     }
 
-    pub fn is_on_white(&self) -> bool {
-        self.environment == Environment::White && self.panorama.is_none()
+    /// Whether the scene stands under a sky, and not in a room or on a white page.
+    pub fn is_outdoors(&self) -> bool {
+        self.panorama.is_some()
+            || matches!(self.environment, Environment::Day | Environment::Sunset)
     }
 }
 

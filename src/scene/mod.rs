@@ -30,6 +30,7 @@ mod flume;
 mod formats;
 mod keyframer;
 mod keys;
+mod lamp;
 mod look;
 mod mass;
 mod mesh;
@@ -67,9 +68,10 @@ pub(crate) use {
     built_in::*,
     files::{Files, Location, Table},
     keyframer::{Keyframer, Keying},
+    lamp::*,
     look::*,
     mass::MassProperties,
-    mesh::{BRICK, Detail, DistanceField, Mesh, Model},
+    mesh::{BRICK, Detail, DistanceField, Mesh, Model, Sizing},
     model::{Camera, Presentation},
     object::*,
     owner::Tunable,

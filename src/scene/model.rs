@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{List, Look, Owner, Table, Track, Vec3, World};
+use super::{Lamp, List, Look, Owner, Table, Track, Vec3, World};
 
 /// All that describes a simulation before it runs.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +62,7 @@ pub struct Presentation {
     /// With `None`, a camera frames what the tank holds.
     pub camera: Option<Camera>,
     pub look: Look,
+    pub lamps: Vec<Lamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,6 +96,11 @@ impl Scene {
             || emitters.iter().any(|emitter| emitter.dye.is_some())
             || inlets.iter().any(|inlet| inlet.dye.is_some())
             || self.tracks.iter().any(|track| track.target.key == "dye")
+    }
+
+    /// Whether any of its picture may be transparent.
+    pub(crate) fn has_alpha(&self) -> bool {
+        self.presentation.look.transparent || self.world.solids.iter().any(|it| it.finish.holdout)
     }
 
     pub(crate) fn is_tracked(&self, owner: &Owner) -> bool {

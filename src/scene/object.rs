@@ -26,11 +26,12 @@ pub enum Entry {
     Drain(Shape),
     Force(Force),
     Probe(Probe),
+    Lamp(Lamp),
 }
 
 impl List {
     /// The lists that have their own tables in a scene file.
-    pub const TABLES: [Self; 9] = [
+    pub const TABLES: [Self; 10] = [
         Self::Fluid,
         Self::Solid,
         Self::Rope,
@@ -40,6 +41,7 @@ impl List {
         Self::Drain,
         Self::Force,
         Self::Probe,
+        Self::Lamp,
     ];
 
     /// The list's key in a scene file.
@@ -54,12 +56,17 @@ impl List {
             Self::Drain => "drain",
             Self::Force => "force",
             Self::Probe => "probe",
+            Self::Lamp => "lamp",
         }
     }
 
     /// The largest number of entries that the list may have.
     pub fn limit(self) -> usize {
-        if self == Self::Solid { MAX_SOLIDS } else { MAX_ITEMS }
+        match self {
+            Self::Solid => MAX_SOLIDS,
+            Self::Lamp => MAX_LAMPS,
+            _ => MAX_ITEMS,
+        }
     }
 
     pub fn len(self, scene: &Scene) -> usize {
@@ -73,6 +80,7 @@ impl List {
             Self::Drain => scene.world.drains.len(),
             Self::Force => scene.world.forces.len(),
             Self::Probe => scene.world.probes.len(),
+            Self::Lamp => scene.presentation.lamps.len(),
         }
     }
 
@@ -105,6 +113,7 @@ impl List {
             List::Drain => _ = scene.world.drains.remove(index),
             List::Force => _ = scene.world.forces.remove(index),
             List::Probe => _ = scene.world.probes.remove(index),
+            List::Lamp => _ = scene.presentation.lamps.remove(index),
         }
         scene.presentation.names.remove(&(self, index));
         let moved_up =
@@ -171,6 +180,7 @@ impl Object {
             List::Drain => Entry::Drain(scene.world.drains.get(index)?.clone()),
             List::Force => Entry::Force(*scene.world.forces.get(index)?),
             List::Probe => Entry::Probe(scene.world.probes.get(index)?.clone()),
+            List::Lamp => Entry::Lamp(*scene.presentation.lamps.get(index)?),
         })
     }
 
@@ -240,6 +250,7 @@ impl Entry {
             Self::Drain(_) => List::Drain,
             Self::Force(_) => List::Force,
             Self::Probe(_) => List::Probe,
+            Self::Lamp(_) => List::Lamp,
         }
     }
 
@@ -267,6 +278,7 @@ impl Entry {
             Self::Outlet(outlet) => scene.world.outlets.push(outlet),
             Self::Drain(drain) => scene.world.drains.push(drain),
             Self::Force(force) => scene.world.forces.push(force),
+            Self::Lamp(lamp) => scene.presentation.lamps.push(lamp),
             Self::Probe(probe) => {
                 scene.world.probes.push(Probe { name: list.free_name(scene, &probe.name), ..probe })
             }

@@ -57,6 +57,7 @@ macro_rules! find_owner {
                 List::Drain => world.drains.$iter().nth(index)?,
                 List::Force => world.forces.$iter().nth(index)?,
                 List::Probe => &$($mut)? world.probes.$iter().nth(index)?.measure,
+                List::Lamp => presentation.lamps.$iter().nth(index)?,
             },
         })
     }};

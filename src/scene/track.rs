@@ -71,6 +71,7 @@ pub enum List {
     Drain,
     Force,
     Probe,
+    Lamp,
 }
 
 impl Target {
@@ -93,7 +94,8 @@ impl Track {
 
     /// Whether the track changes only how the scene is shown.
     pub fn is_for_show(&self) -> bool {
-        matches!(self.target.owner, Owner::Camera | Owner::Look) || self.target.key == "time_scale"
+        matches!(self.target.owner, Owner::Camera | Owner::Look | Owner::Entry(List::Lamp, _))
+            || self.target.key == "time_scale"
     }
 
     /// The interpolated value. Before the first point it is the first value, and after the last

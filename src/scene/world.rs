@@ -94,6 +94,10 @@ pub struct Material {
     pub wall_friction: f64,
     /// Red, green and blue in sRGB, from 0 to 1.
     pub color: [f32; 3],
+    /// How far light gets in it before it scatters, in metres. With `None` it is clear.
+    pub opacity: Option<f64>,
+    /// How strongly it bends light.
+    pub refractive_index: f64,
     /// Whether it stands for the scene's [`Air`], which has no particles and none of the properties above.
     pub is_air: bool,
 }

@@ -96,7 +96,7 @@ kernel void advect_diffuse(
 kernel void count_emissions(
     uint count, uint slots, Grid grid, float max_rate, float air_weight, uint frame, global const uint* alive,
     global const uint* visible, global const float4* positions, global const float4* velocities,
-    global const float4* quantities, global const float4* tints, NEIGHBOURS, global uint* counts)
+    global const float4* quantities, global const Tint* tints, NEIGHBOURS, global uint* counts)
 {
     size_t slot = get_global_id(0);
     if (slot > count) return;
@@ -105,7 +105,7 @@ kernel void count_emissions(
 
     size_t i = visible[slot];
     float3 position = positions[i].xyz, velocity = velocities[i].xyz;
-    float energy = ramp(dot(velocity, velocity), 0.3f, 5.0f) * tints[(uint)positions[i].w].w;
+    float energy = ramp(dot(velocity, velocity), 0.3f, 5.0f) * tints[(uint)positions[i].w].foams;
     if (energy == 0) return;
 
     float support = 2 * grid.scale.w;

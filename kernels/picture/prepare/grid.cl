@@ -33,25 +33,22 @@ float4 flow_at(Grid grid, global const float4* flow, float3 position)
     return (float4)(sum.xyz / fmax(sum.w, 1e-6f), sum.w);
 }
 
-float4 color_at(Grid grid, global const float4* flow, global const float4* colors, float3 position)
+// Interpolates cells of four half floats. `place` counts from the middle of the first.
+float4 half_cells_at(int4 cells, global const float2* values, float3 place)
 {
-    float4 sum = 0;
-    float total = 1e-9f;
-    for (int corner = 0; corner < 8; corner++) {
-        float weight;
-        size_t cell = corner_cell(grid, position, corner, &weight);
-        weight *= flow[cell].w;
-        sum += weight * colors[cell];
-        total += weight;
-    }
-    return sum / total;
+    float3 at = clamp(place, (float3)(0), convert_float3(cells.xyz - 1)), t = at - floor(at);
+    int3 low = convert_int3(at), next = (min(low + 1, cells.xyz - 1) - low) * (int3)(1, cells.x, cells.x * cells.y);
+    global const half* first = (global const half*)(values + low.x + cells.x * (low.y + cells.y * low.z));
+#define ALONG_X(offset) mix(vload_half4(offset, first), vload_half4(offset + next.x, first), t.x)
+    return mix(mix(ALONG_X(0), ALONG_X(next.y), t.y), mix(ALONG_X(next.z), ALONG_X(next.y + next.z), t.y), t.z);
+#undef ALONG_X
 }
 
-float wetness_at(Grid grid, global const float* wetness, float3 position)
+float scalar_at(Grid grid, global const float* values, float3 position)
 {
     float sum = 0;
     for (int corner = 0; corner < 8; corner++) {
-        float weight, here = wetness[corner_cell(grid, position, corner, &weight)];
+        float weight, here = values[corner_cell(grid, position, corner, &weight)];
         sum += weight * here;
     }
     return sum;

@@ -1,16 +1,30 @@
-// Transfers the particles to the picture's grid. Writes each cell's fill, flow, colour and wetness, and
+// Transfers the particles to the picture's grid. Writes each cell's fill, flow, optics and wetness, and
 // sorts the particles into buckets.
 
 #include "picture/prepare/neighbours.cl"
 
-// Each sum has its own plane of the buffer, so that unused sums cost no memory traffic.
-enum { WEIGHT, MEMBERS, FLOW_X, FLOW_Y, FLOW_Z, RED, GREEN, BLUE, STRENGTH };
+// Each sum has its own plane of the buffer, so that unused sums cost no memory traffic. The optics and the ink take four.
+enum { WEIGHT, MEMBERS, FLOW_X, FLOW_Y, FLOW_Z, INDEX, OPTICS, INK = OPTICS + 4 };
 
-// `tints` holds each material's extinction, and in w how readily it foams. `dyes` holds each
-// particle's colour times its amount, and in w the amount.
+void add_four(global int* sums, size_t plane, float4 values)
+{
+    int4 terms = convert_int4(values + 0.5f);
+    atomic_add(sums, terms.x);
+    atomic_add(sums + plane, terms.y);
+    atomic_add(sums + 2 * plane, terms.z);
+    atomic_add(sums + 3 * plane, terms.w);
+}
+
+float4 read_four(global const int* sums, size_t plane)
+{
+    return (float4)(sums[0], sums[plane], sums[2 * plane], sums[3 * plane]);
+}
+
+// `planes` is how many sums are wanted. `dyes` holds each particle's colour times its amount, and in w the amount.
+// Milk scatters thousands of times as much as water absorbs, so the optics are summed in the finer `unit`.
 kernel void particles_to_grid(
-    uint count, Grid grid, uint with_flow, uint with_tints, uint with_dyes, global const float4* positions,
-    global const float4* velocities, global const float4* dyes, global const float4* tints, global int* sums,
+    uint count, Grid grid, uint with_flow, uint planes, float unit, global const float4* positions,
+    global const float4* velocities, global const float4* dyes, global const Tint* tints, global int* sums,
     global uint* bucket_counts, global uint* ranks)
 {
     size_t i = get_global_id(0), plane = grid.cells.w;
@@ -27,24 +41,23 @@ kernel void particles_to_grid(
         atomic_add(cell + FLOW_Y * plane, velocity.y);
         atomic_add(cell + FLOW_Z * plane, velocity.z);
     }
-    float4 tint = tints[(uint)position.w];
-    tint.w = VISCOUS_STRENGTH * (1 - tint.w) * (1 - tint.w);
-    if (with_dyes && dyes[i].w > 0) {
-        float3 ink = clamp(-log(dyes[i].xyz / dyes[i].w) / MAX_OPTICAL_DEPTH, 0.0f, 1.0f);
-        // A little ink outweighs the water's own faint colour.
-        tint = (float4)(mix(tint.xyz, ink, 8 * dyes[i].w / (1 + 7 * dyes[i].w)), mix(tint.w, 1.0f, dyes[i].w));
+    Tint tint = tints[(uint)position.w];
+    float4 ink = 0;
+    if (planes > INK && dyes[i].w > 0) {
+        ink = dyes[i].w * (float4)(clamp(-log(dyes[i].xyz / dyes[i].w) / MAX_OPTICAL_DEPTH, 0.0f, 1.0f), 1);
     }
     for (int corner = 0; corner < 8; corner++) {
         float weight;
         global int* cell = sums + corner_cell(grid, position.xyz, corner, &weight);
-        weight *= UNIT;
-        atomic_add(cell, (int)(weight + 0.5f));
-        if (with_tints) {
-            atomic_add(cell + RED * plane, (int)(weight * tint.x));
-            atomic_add(cell + GREEN * plane, (int)(weight * tint.y));
-            atomic_add(cell + BLUE * plane, (int)(weight * tint.z));
-            atomic_add(cell + STRENGTH * plane, (int)(weight * tint.w));
+        // Every sum has the same rounded weight, so that one liquid alone gets its own values back.
+        weight = floor(UNIT * weight + 0.5f);
+        atomic_add(cell, (int)weight);
+        weight *= unit / UNIT;
+        if (planes > INDEX) {
+            atomic_add(cell + INDEX * plane, (int)(weight * tint.index / MAX_INDEX));
+            add_four(cell + OPTICS * plane, plane, weight * tint.optics);
         }
+        if (ink.w > 0) add_four(cell + INK * plane, plane, weight * ink);
     }
 }
 
@@ -82,20 +95,37 @@ float3 mean_flow(Grid grid, global const int* sums, uint i)
 
 // Turns the sums into means. `last_wetness` keeps the wetness from one frame to the next.
 kernel void resolve_cells(
-    Grid grid, uint with_flow, uint with_tints, float4 uniform_color, float drying, global const int* sums,
-    global float* last_wetness, global float4* flow, global float4* colors, global float* wetness)
+    Grid grid, uint with_flow, float drying, global const int* sums, global float* last_wetness, global float4* flow,
+    global float* wetness)
+{
+    size_t i = get_global_id(0);
+    if (i >= grid.cells.w) return;
+    float3 particles = grid.scale.xyz * grid.scale.w;
+    float weight = sums[i], fill = fmin(weight / UNIT * particles.x * particles.y * particles.z, 1.0f);
+    wetness[i] = last_wetness[i] = fmax(last_wetness[i] - drying, fmin(3 * fill, 1.0f));
+    flow[i] = (float4)(with_flow && weight > 0 ? mean_flow(grid, sums, i) : (float3)(0), fill);
+}
+
+// The same for a mixture. `optics` gets four half floats a cell, for a length of one spacing: a tint of one stands for
+// `largest`. An empty cell takes its neighbours' values, since the surface lies partly in it, or else the first liquid's.
+kernel void resolve_mixture(
+    Grid grid, uint planes, float unit, float largest, global const Tint* tints, global const int* sums,
+    global float2* optics, global float* indices, global float2* inks)
 {
     size_t i = get_global_id(0), plane = grid.cells.w;
     if (i >= plane) return;
-    global const int* cell = sums + i;
-    float3 particles = grid.scale.xyz * grid.scale.w;
-    float weight = *cell, fill = fmin(weight / UNIT * particles.x * particles.y * particles.z, 1.0f);
-    wetness[i] = last_wetness[i] = fmax(last_wetness[i] - drying, fmin(3 * fill, 1.0f));
-    if (weight == 0) {
-        flow[i] = colors[i] = 0;
-        return;
+    int3 own = (int3)(i % grid.cells.x, i / grid.cells.x % grid.cells.y, i / grid.cells.x / grid.cells.y);
+    float4 tint = 0, ink = 0;
+    float weight = 0, index = 0;
+    for (int k = 0; k < (sums[i] > 0 ? 1 : 27); k++) {
+        global const int* cell = sums + (sums[i] > 0 ? i : cell_index(grid, own + (int3)(k % 3, k / 3 % 3, k / 9) - 1));
+        if (*cell == 0) continue;
+        weight += *cell * (unit / UNIT);
+        index += cell[INDEX * plane];
+        tint += read_four(cell + OPTICS * plane, plane);
+        if (planes > INK) ink += read_four(cell + INK * plane, plane);
     }
-    flow[i] = (float4)(with_flow ? mean_flow(grid, sums, i) : (float3)(0), fill);
-    float4 tints = (float4)(cell[RED * plane], cell[GREEN * plane], cell[BLUE * plane], cell[STRENGTH * plane]);
-    colors[i] = with_tints ? tints / weight : uniform_color;
+    vstore_half4(largest * (weight > 0 ? tint / weight : tints[0].optics), i, (global half*)optics);
+    indices[i] = weight > 0 ? MAX_INDEX * index / weight : tints[0].index;
+    if (planes > INK) vstore_half4(weight > 0 ? ink / weight : 0, i, (global half*)inks);
 }

@@ -82,11 +82,16 @@ kernel void shape_spheres(
     gl_splats[slot] = (Splat){(float4)(positions[i].xyz, along), (float4)(BALL, BALL, BALL, 0), (float4)(0)};
 }
 
-// The texels that the shaders march through: the extinction times the cell's fill, and in alpha the fill.
-kernel void pack_texels(uint count, global const float4* flow, global const float4* colors, global uint* gl_texels)
+// The texels that the shaders march through: the refractive index, the wetness, the speed as a share of
+// `agitated_speed`, and the fill.
+kernel void pack_texels(
+    uint count, uint is_mixture, float agitated_speed, global const float4* flow, global const float* indices,
+    global const float* wetness, global uint* gl_texels)
 {
     size_t i = get_global_id(0);
-    if (i < count) gl_texels[i] = as_uint(convert_uchar4_sat_rte(255 * flow[i].w * (float4)(colors[i].xyz, 1)));
+    if (i >= count) return;
+    float4 texel = (float4)(is_mixture ? indices[i] / MAX_INDEX : 0, wetness[i], norm(flow[i].xyz) / agitated_speed, flow[i].w);
+    gl_texels[i] = as_uint(convert_uchar4_sat_rte(255 * texel));
 }
 
 // Dead slots get a size of zero, for a GL that can't draw indirectly.

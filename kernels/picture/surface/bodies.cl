@@ -130,6 +130,13 @@ INLINE Hit find_occluder(const Bodies* bodies, float3 origin, float3 ray, float 
     return traverse_bodies(bodies, origin, ray, limit, THIN | CLEAR, true);
 }
 
+// Ten bits for each component, in a float's place.
+INLINE float pack_normal(float3 normal)
+{
+    uint3 bits = convert_uint3(511 * normal + 511.5f);
+    return as_float(bits.x | bits.y << 10 | bits.z << 20 | 1u << 30);
+}
+
 INLINE float3 unpack_normal(float bits)
 {
     return convert_float3(((uint3)(as_uint(bits)) >> (uint3)(0, 10, 20)) & 1023) - 511;

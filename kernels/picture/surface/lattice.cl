@@ -1,27 +1,7 @@
-// Regular lattices over the tank: indexing, interpolation and scattering, with a few small mathematical helpers.
+// Regular lattices over the tank: indexing, interpolation and scattering.
 // The functions read or write only the buffer that they are given.
 
-#include "common/math.cl"
-
-INLINE float saturated(float x) { return clamp(x, 0.0f, 1.0f); }
-INLINE float largest(float3 v) { return fmax(v.x, fmax(v.y, v.z)); }
-INLINE float smallest(float3 v) { return fmin(v.x, fmin(v.y, v.z)); }
-
-// Unlike `smoothstep`, it may fall as well as rise.
-INLINE float ease(float from, float to, float x)
-{
-    float t = saturated((x - from) / (to - from));
-    return t * t * (3 - 2 * t);
-}
-
-INLINE uint hash_bits(uint h)
-{
-    h = (h ^ (h >> 16)) * 0x7FEB352Du;
-    h = (h ^ (h >> 15)) * 0x846CA68Bu;
-    return h ^ (h >> 16);
-}
-
-INLINE float unit_float(uint bits) { return (bits >> 8) / 16777216.0f; }
+#include "picture/world/math.cl"
 
 // Two unit vectors that are perpendicular to `n` and to each other (Duff et al. 2017).
 INLINE void tangent_basis(float3 n, float3* u, float3* v)

@@ -90,9 +90,9 @@ kernel void scatter_sheets(
     float3 inverse_b = (float3)(b.y * b.z - a.z * b.x, b.x * b.z - a.y * b.y, b.x * b.y - a.x * b.z);
     float determinant = a.x * inverse_a.x + b.x * inverse_b.x + b.y * inverse_b.y;
     if (!(determinant > 0)) return;
-    float volume = pown(fmax(size * scale, 1.0f), 3);
+    float volume = pown(size * scale, 3);
     float sheet_peak = volume * 0.075f * rsqrt(determinant);
-    float drop_peak = 1.7f * alone * pown(least, 3) * rsqrt(determinant);
+    float drop_peak = scale < FINEST_DROP ? 0 : 1.7f * alone * pown(least, 3) * rsqrt(determinant);
     float peak = SUM_UNIT * exposure * fmax(sheet_peak, drop_peak);
     inverse_a /= determinant;
     inverse_b *= 2 / determinant;

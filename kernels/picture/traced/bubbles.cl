@@ -1,24 +1,8 @@
 // Splats single bubbles after tracing. Reads the diffuse particles and each pixel's first hit, and writes
 // `bubble_sums`, which resolve.cl composites.
 
-#include "picture/traced/sunlight.cl"
-
-// A point's place in the picture, in pixels, and its depth.
-INLINE float3 projected(Lens lens, float3 p)
-{
-    float3 from = p - lens.eye.xyz;
-    float depth = -dot(from, lens.back.xyz);
-    float2 across = (float2)(dot(from, lens.right.xyz), dot(from, lens.up.xyz));
-    float2 slope = across / (lens.size.z ? lens.eye.w : depth);
-    float2 at = slope / (float2)(lens.right.w, lens.up.w) + (float2)(lens.back.w, 0);
-    return (float3)(0.5f * (at + 1) * convert_float2(lens.size.xy), depth);
-}
-
-INLINE int pixel_under(Lens lens, float3 at)
-{
-    bool is_seen = at.z > 0 && all(at.xy >= 0) && all(at.xy < convert_float2(lens.size.xy));
-    return is_seen ? (int)at.x + lens.size.x * (int)at.y : -1;
-}
+#include "picture/traced/lens.cl"
+#include "picture/traced/lighting.cl"
 
 // Bubbles and flecks of foam are finer than a voxel. Each is added where it is seen through the
 // surface in front of it, taken as flat. `first_hits` has that surface's normal and depth for each pixel.
@@ -38,7 +22,7 @@ kernel void add_bubbles(
 
     float4 front = first_hits[pixel];
     float3 ray = lens.size.z ? -lens.back.xyz : direction(p - lens.eye.xyz);
-    float3 light = scattered_light(world, shadow_depths, caustics, p);
+    float3 light = foam_light(world, shadow_depths, caustics, p);
     float under = (at.z - front.w) / -dot(ray, lens.back.xyz);
     float cos_in = -dot(ray, front.xyz);
     if (under > 0.5f * params.spacing) {
@@ -53,8 +37,8 @@ kernel void add_bubbles(
             float3 on_path = p - (step + 0.5f) / 4 * under * ray;
             foam += voxel_at(world, place_of(params.fine, on_path)).y;
         }
-        float4 depth = optical_depth(world, p, -ray, under, 0.5f);
-        light *= transmittance(depth.xyz);
+        float4 depth = optical_depth(world, p, -ray, under);
+        light *= native_exp(-depth.xyz);
         float log_transmittance = -depth.w - 0.25f * foam * under / params.fine.origin.w - 9 * under / params.scale;
         opacity *= 0.8f * native_exp(log_transmittance);
     }

@@ -2,7 +2,7 @@
 // world, and writes two maps in light space: `shadow_depths`, the depth at which each photon is first refracted, and
 // `caustics`, the power that lands at each texel. The last functions here read those maps.
 
-#include "picture/traced/world.cl"
+#include "picture/traced/liquid.cl"
 
 #define PHOTON_UNIT 4096.0f
 #define MAX_BOUNCES 5
@@ -25,16 +25,6 @@ INLINE int layer_of(const World* world, int body)
     return body == GROUND ? 0 : world->bodies.list[body].flags & FLOOR ? 1 : 2;
 }
 
-// This work item's pixel. Work groups take square tiles, so that their rays stay coherent. A launch takes
-// a band of the rows of tiles: see src/picture/traced/bands.rs. Past its end, the pixel is outside the picture.
-INLINE int2 tiled_pixel(int width, int4 band)
-{
-    int tile = get_global_id(0) / 64, within = get_global_id(0) % 64, tiles = max((width + 7) / 8, 1);
-    int place = band.x + tile / tiles;
-    int row = place < band.y ? place * band.z % band.w : band.w;
-    return (int2)(tile % tiles * 8 + within % 8, row * 8 + within / 8);
-}
-
 kernel void trace_photons(WORLD, int4 band, global float* shadow_depths, global int* photons)
 {
     World whole = GATHER_WORLD, *world = &whole;
@@ -44,6 +34,7 @@ kernel void trace_photons(WORLD, int4 band, global float* shadow_depths, global 
     float3 ray = -params.sun.xyz, power = 1;
     float3 origin = params.map_corner.xyz + params.map_across.xyz * (texel.x / params.map_across.w)
         + params.map_along.xyz * (texel.y / params.map_along.w);
+    float3 drift = 0;
     float first = T_MAX;
     int medium = AIR;
 
@@ -68,10 +59,16 @@ kernel void trace_photons(WORLD, int4 band, global float* shadow_depths, global 
 
         // Most of what foam scatters still goes on down.
         power *= 1 - 0.6f * crossing.foam;
-        if (medium == LIQUID) power *= transmittance(optical_depth(world, origin, ray, t, 0.5f).xyz);
+        if (medium == LIQUID) {
+            float4 depth = optical_depth(world, origin, ray, t);
+            power *= diffuse_transmittance(depth);
+            // Scattered light has no focus, so it is put where it would have landed with no waves.
+            float focused = native_exp(-depth.w);
+            if (!crosses && !is_glass) drift = (1 - focused) * t * (direction(mix(-params.sun.xyz, -world_up(world), 0.3f)) - ray);
+        }
         p = origin + t * ray;
         if (!crosses && !is_glass) {
-            float2 at = to_light_space(world, p).xy, part = at - floor(at);
+            float2 at = to_light_space(world, p + drift).xy, part = at - floor(at);
             int2 low = convert_int2_sat(floor(at));
             if (any(low < 0) || any(low >= side - 1) || dot(normal, ray) * dot(normal, params.sun.xyz) > 0) break;
             for (int corner = 0; corner < 4; corner++) {
@@ -87,7 +84,7 @@ kernel void trace_photons(WORLD, int4 band, global float* shadow_depths, global 
             break;
         }
 
-        float ratio;
+        float ratio, index = index_at(world, p);
         int beyond;
         if (crosses) {
             if (bounce == 0 && !crossing.on_box) {
@@ -96,27 +93,27 @@ kernel void trace_photons(WORLD, int4 band, global float* shadow_depths, global 
             }
             normal = shading_normal = medium == LIQUID ? -surface : surface;
             beyond = medium == LIQUID ? AIR : LIQUID;
-            ratio = medium == LIQUID ? WATER_INDEX : 1 / WATER_INDEX;
+            ratio = medium == LIQUID ? index : 1 / index;
         } else {
             if (dot(normal, ray) > 0) {
                 normal = -normal;
                 shading_normal = -shading_normal;
             }
             beyond = medium != GLASS ? GLASS : is_in_liquid(world, p) ? LIQUID : AIR;
-            float outside = medium == LIQUID || beyond == LIQUID ? WATER_INDEX : 1;
+            float outside = medium == LIQUID || beyond == LIQUID ? index : 1;
             ratio = medium == GLASS ? GLASS_INDEX / outside : outside / GLASS_INDEX;
             power *= native_sqrt(bodies[hit.body].color.xyz) * bodies[hit.body].glass;
         }
-        float3 bent;
         shading_normal = face_forward(shading_normal, ray);
-        float reflected = fresnel_refract(ray, shading_normal, ratio, &bent);
+        float4 bent = refraction(ray, shading_normal, ratio);
+        float reflected = bent.w;
         float gap = crosses && !crossing.on_box ? 0.03f * params.fine.origin.w : ray_offset(world);
         if (reflected < 1) {
             power *= 1 - reflected;
             medium = beyond;
         }
         origin = p + (reflected < 1 ? -gap : gap) * normal;
-        ray = reflected < 1 ? bent : reflection(ray, shading_normal);
+        ray = reflected < 1 ? bent.xyz : reflection(ray, shading_normal);
     }
     shadow_depths[texel.x + side * texel.y] = first;
 }
@@ -160,7 +157,10 @@ INLINE Sunlit sunlit_at(const World* world, SUNLIGHT, float3 p, int layer, float
     Sunlit lit = {1, 0, (float3)(0)};
     int side = world->params.map_side;
     float3 at = to_light_space(world, p);
-    if (!(fmin(at.x, at.y) >= 1 && fmax(at.x, at.y) < side - 2)) return lit;
+    if (!(fmin(at.x, at.y) >= 1 && fmax(at.x, at.y) < side - 2)) {
+        float under = open_water_depth(world, p) / fmax(world->params.sun.y, 0.2f);
+        return under > 0 ? (Sunlit){0, under, diffuse_transmittance(under * world->params.liquids.optics)} : lit;
+    }
     float2 part = at.xy - floor(at.xy);
     int first = (int)at.x + side * (int)at.y;
     // Most points have liquid in front of all four corners, or of none.
@@ -186,28 +186,4 @@ INLINE Sunlit sunlit_at(const World* world, SUNLIGHT, float3 p, int layer, float
         lit.caustic = mix(mix(texel[0], texel[1], part.x), mix(texel[side], texel[side + 1], part.x), part.y).xyz;
     }
     return lit;
-}
-
-// The radiance that foam, spray or a cloudy liquid scatters at a point. It is dimmed by the foam
-// towards the sun and the sky, which is what gives a heap of foam its shape.
-INLINE float3 scattered_light(const World* world, SUNLIGHT, float3 p)
-{
-    float3 place = place_of(world->params.fine, p), up = world_up(world), sun = world->params.sun.xyz;
-    float to_sun = 0, to_sky = 0;
-    float stride = 0.6f * world->params.spacing / world->params.fine.origin.w;
-    float reach = 0;
-#pragma unroll 1
-    for (int i = 0; i < 3; i++) {
-        reach += 1.4f * stride;
-        to_sun += stride * voxel_at(world, place + reach * sun).y;
-        to_sky += stride * voxel_at(world, place + reach * up).y;
-        stride *= 2;
-    }
-    Sunlit lit = sunlit_at(world, shadow_depths, caustics, p, -1, 0);
-    float3 dimmed = transmittance(optical_depth(world, p, sun, 0.6f * lit.depth, 0.1f).xyz);
-    bool shaded = find_occluder(&world->bodies, p + 0.5f * world->params.spacing * sun, sun, T_MAX).body >= 0;
-    float3 through_liquid = 0.2f + 0.8f * dimmed;
-    float sky_share = 0.25f + 0.6f / (1 + 0.6f * to_sky);
-    return through_liquid
-        * (world->skylight * sky_share + (shaded ? 0.05f : 0.66f) * world->sunlight / (1 + 0.9f * to_sun));
 }

@@ -32,8 +32,8 @@ void main() {
     float head = max(0.93 * abs(place.y) - 0.37 * place.x, place.x - shape.y);
     float shaft = max(abs(place.y) - shape.z, max(0.5 * shape.y - place.x, place.x - shape.x));
     float gap = min(head, shaft);   // the signed distance to the arrow, in pixels
-    float ink = saturate(0.5 - gap);
-    float edge = 0.75 * saturate(1.5 - gap);
+    float ink = saturated(0.5 - gap);
+    float edge = 0.75 * saturated(1.5 - gap);
     result = vec4(vec3(edge * (1.0 - ink)), max(ink, edge));
 }
 #endif

@@ -1,53 +1,64 @@
-// The tank's floor, the ground and the sky. They are traced, not rasterised, so that a refracted
-// or reflected ray finds them wherever it goes.
-// This is a library for compose.glsl. It reads the sky and the sun's maps through light.glsl.
+// The tank's floor, the ground and the sky. They are traced, not rasterised, so that a refracted ray finds them
+// wherever it goes. This is a library for the passes that put the picture together. It reads the ground's map, and
+// the sky and the sun's maps through light.glsl.
 
-const vec3 GROUND_DARK = vec3(0.017, 0.034, 0.062), GROUND_LIGHT = vec3(0.020, 0.040, 0.071);
-const vec3 TILE_DARK = vec3(0.22, 0.28, 0.30), TILE_LIGHT = vec3(0.33, 0.36, 0.35), GROUT = vec3(0.09, 0.14, 0.17);
+#include "picture/world/distance.cl"
+#include "picture/world/tone.cl"
 
-// A chessboard of unit squares, averaged over a box of side `blur`.
-float chequer(vec2 p, float blur) {
-    vec2 wave = (abs(fract((p - 0.5 * blur) * 0.5) - 0.5) - abs(fract((p + 0.5 * blur) * 0.5) - 0.5)) * 2.0 / blur;
-    return 0.5 - 0.5 * wave.x * wave.y;
+#ifdef FRAGMENT
+uniform sampler2D ground_map;
+
+// The map's texel at a place on the floor, or on the ground in the world's frame. `blur` is in metres.
+vec4 ground_texel(vec2 at, bool on_floor, float blur) {
+    vec2 sides = floor_max.xz - floor_min.xz;
+    float reach = GROUND_MAP_REACH * stage.tank_size.w, rows = float(textureSize(ground_map, 0).y);
+    vec2 from_middle = (at - 0.5 * tank_size.xz) / reach, stretch = 1.0 + abs(from_middle);
+    vec2 uv = on_floor ? (at - floor_min.xz) / sides : 0.5 + 0.5 * from_middle / stretch;
+    float level = log2(max(blur * rows / (on_floor ? max(sides.x, sides.y) : 2.0 * reach * stretch.x * stretch.y), 1.0));
+    uv = clamp(uv, exp2(level) / rows, 1.0 - exp2(level) / rows);
+    return textureLod(ground_map, vec2(0.5 * (uv.x + float(on_floor)), uv.y), level);
 }
 
-// Lines of a width between unit squares, likewise.
-float joints(vec2 p, float width, float blur) {
-    vec2 a = p + 0.5 * (width + blur), b = p + 0.5 * (width - blur);
-    vec2 line = ((floor(a) - floor(b)) * width + min(fract(a), width) - min(fract(b), width)) / blur;
-    return line.x + line.y - line.x * line.y;
-}
-
-// `footprint` is the width that the pixel covers at `origin`. Software GL runs both sides of every
-// branch, so floor and ground share one lookup of the light.
-vec3 backdrop(vec3 origin, vec3 ray, float footprint, bool shadows) {
+// What a ray of a weight gets, and in alpha what it leaves transparent. `footprint` is the width that the pixel covers
+// at `origin`. Software GL runs both sides of every branch, so floor and ground share each lookup.
+vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_submerged) {
     vec3 start = (world_from_tank * vec4(origin, 1)).xyz, heading = mat3(world_from_tank) * ray;
-    float reach = max(-origin.y / min(ray.y, -1e-5), 0.0);
-    vec2 at = origin.xz + reach * ray.xz;
-    bool on_floor = has(HAS_FLOOR) && ray.y < -1e-5 && origin.y > -cell && at == clamp(at, vec2(0), tank_size.xz);
-    bool on_ground = !on_floor && !has(HAS_WHITE_BACKDROP) && heading.y < -1e-4 && start.y > ground - cell;
+    vec2 slab = span_within(floor_min, floor_max, origin, ray);
+    bool on_floor = has(HAS_FLOOR) && slab.y > max(slab.x, 0.0), is_catcher = stage.surroundings == CATCHER;
+    bool on_ground = !on_floor && (stage.surroundings == STAGE || is_catcher) && heading.y < -1e-4 && start.y > stage.ground - cell;
+    float reach = max(on_floor ? slab.x : on_ground ? (stage.ground - start.y) / heading.y : 0.0, 0.0);
+    vec3 p = origin + reach * ray, normal = on_floor ? vec3(0, 1, 0) : vec3(0, 1, 0) * mat3(world_from_tank);
+    vec2 at = on_floor ? p.xz : start.xz + reach * heading.xz;
+    float cosine = -dot(ray, normal);
+    vec4 texel = ground_texel(at, on_floor, (footprint + pixel_size(reach)) / sqrt(max(cosine, 0.02)));
 
-    vec3 color = vec3(0);
-    vec3 normal = vec3(0, 1, 0);
-    vec3 clear = vec3(on_floor);    // how much of the surface shows through the haze
-    if (on_floor) {
-        vec2 tiles = round(max(tank_size.xz / tile, 1.0)) * at / tank_size.xz;
-        float blur = max((footprint + pixel_size(reach)) / (tile * sqrt(-ray.y)), 1e-3);
-        color = mix(mix(TILE_DARK, TILE_LIGHT, chequer(tiles, blur)), GROUT, joints(tiles, 0.035, blur));
-    } else if (on_ground) {
-        reach = max((ground - start.y) / heading.y, 0.0);
-        at = start.xz + reach * heading.xz;
-        normal = normal * mat3(world_from_tank);
-        float blur = clamp((footprint + pixel_size(reach)) / (4.0 * tile * -heading.y), 1e-3, 2.0);
-        float away = distance(at, 0.5 * tank_size.xz) / length(tank_size);
-        // The ground is brighter near the tank. Haze, which affects blue most, fades it into the horizon.
-        color = mix(GROUND_DARK, GROUND_LIGHT, chequer(at / (4.0 * tile), blur));
-        color *= 0.6 + 0.9 * exp(-3.0 * away * away);
-        clear = exp(-vec3(0.004, 0.008, 0.015) * away * away / (1.0 + 0.04 * away));
+    Material material = plain_material(vec4(texel.rgb * texel.rgb, texel.a), 0.0);
+    bool is_beyond = on_ground && !is_catcher && is_beyond_terrace(stage, at), is_lake = is_beyond && stage.environment == SUNSET;
+    if (is_beyond && stage.environment == DAY) material.color *= grass_sheen(cosine);
+    if (on_floor && p.y < 0.02 * floor_min.y) material = plain_material(vec4(vec3(0.6 * FLOOR_EDGE_ALBEDO), 1), 0.0);
+    if (is_lake) normal = normalize(vec3(0.25 * texel.x - 0.125, 1, 0.25 * texel.y - 0.125)) * mat3(world_from_tank);
+    material = wetted(material, float(is_submerged), is_submerged);
+    float alpha = material.roughness * material.roughness;
+    bool is_glossy = on_floor || (on_ground && !is_catcher && stage.environment == SUNSET);
+    vec3 seen = is_glossy ? sky(reflect(ray, normal), 2.0 * alpha + 0.04) : sky(ray, footprint > 0.0 ? 0.02 : 0.0);
+    if (stage.environment == WHITE && !on_floor) seen = vec3(footprint > 0.0 ? 0.85 : 1.0);
+
+    // Much of the light that enters the tank stays in it, behind the mirrors that its walls are from inside.
+    vec3 sunlight = SUNLIGHT * solid_shadow(p) * fluid_shadow(p, on_floor || is_catcher ? 1.0 : 0.35);
+    Reflectance reflectance = reflectance_of(material, cosine, is_submerged);
+    vec3 light = reflectance.diffuse * SKYLIGHT * (is_submerged ? 0.25 + 0.75 * weight : vec3(1))
+        + reflectance.specular * (is_glossy ? seen : SKYLIGHT) + sunlight * reflected_share(reflectance, normal, ray, sun, alpha + 0.02)
+        + lamplight(reflectance, p, normal, ray, alpha);
+    if (is_lake) light = lake_radiance(ray, normal, seen, SKYLIGHT);
+    if (on_floor) return vec4(weight * light, 0);
+
+    bool is_transparent = has(HAS_TRANSPARENT_BACKGROUND);
+    if (on_ground && is_catcher) {
+        float height = saturated(dot(normal, sun));
+        vec3 unshadowed = SKYLIGHT + SUNLIGHT * height + 1e-9, share = (SKYLIGHT + sunlight * height + 1e-9) / unshadowed;
+        vec3 caustic = max(share - 1.0, 0.0) * (is_transparent ? CATCHER_ALBEDO * unshadowed : seen);
+        return over_background(weight * min(share, 1.0), seen, is_transparent) + vec4(weight * caustic, 0);
     }
-    vec3 p = origin + reach * ray;
-    vec3 direct = SUNLIGHT * saturate(dot(normal, sun));
-    if (shadows && (on_floor || on_ground)) direct *= solid_shadow(p) * fluid_shadow(p);
-    vec3 beyond = on_ground ? normalize(vec3(heading.x, 0, heading.z + 1e-6)) * mat3(world_from_tank) : ray;
-    return mix(sky(beyond), color * (SKYLIGHT + direct), clear);
+    return over_background(weight, on_ground ? mix(seen, light, is_glossy ? 1.0 : ground_presence(stage, at)) : seen, is_transparent);
 }
+#endif

@@ -1,6 +1,9 @@
 // The twelve edges of the tank, as thin smooth lines.
 // Reads the depths of the liquid and the solids, which hide them, and writes a premultiplied colour.
 
+#include "picture/world/reflectance.cl"
+#include "picture/world/tone.cl"
+
 uniform vec4 parameters;    // x: half their width in pixels, y: a bit for each open side
 
 #ifdef VERTEX
@@ -39,8 +42,9 @@ void main() {
     if ((has(HAS_SOLIDS) || !has(HAS_SURFACE)) && texelFetch(solid_depth, pixel, 0).r < depth) discard;
     // Behind the liquid an edge would be refracted, so it is not drawn straight.
     if (has(HAS_SURFACE) && texelFetch(liquid_depth, pixel, 0).r < depth) discard;
-    vec4 color = has(HAS_WHITE_BACKDROP) ? vec4(0, 0, 0, 0.7) : 0.42 * vec4(0.90, 0.95, 1.0, 1);
-    float coverage = saturate(parameters.x + 0.5 - abs(across));
+    vec4 color = stage.environment == WHITE ? vec4(0, 0, 0, 0.7)
+        : 0.6 * vec4(tone_map(film, glass_edge_glow(stage, ambient_cube[3].rgb)), 1);
+    float coverage = saturated(parameters.x + 0.5 - abs(across));
     result = color * coverage;
 }
 #endif

@@ -26,19 +26,18 @@ void main() {
 #else
 flat in vec4 disc;
 flat in vec2 shade;
-out vec4 result;    // cover above the surface, its sunlit part, cover below, and that times its optical depth
+out vec4 result;    // cover above the surface, its sunlit part, cover below, and that times its depth
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec2 d = (gl_FragCoord.xy - disc.xy) / disc.z;
-    float falloff = saturate(1.0 - dot(d, d));
+    float falloff = saturated(1.0 - dot(d, d));
     float cover = shade.x * falloff * falloff;
     if (has(HAS_SOLIDS) && texelFetch(solid_depth, pixel, 0).r < disc.w) discard;
     float under = max(disc.w - texelFetch(liquid_depth, pixel, 0).r, 0.0) * far;
     float submerged = smoothstep(spacing, 4.0 * spacing, under);
-    float optical_depth = under * extinction;
     vec2 above = (1.0 - submerged) * vec2(1, shade.y);
-    vec2 below = submerged * exp(-0.1 * optical_depth) * vec2(1, optical_depth);
+    vec2 below = submerged * exp(-3.0 * under / stage.tank_size.w) * vec2(1, under);
     result = cover * vec4(above, below);
 }
 #endif

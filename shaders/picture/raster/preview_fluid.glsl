@@ -1,9 +1,10 @@
 // A fluid's shape in the preview, clipped to the tank. Reads the solids' depth.
-// If parameters.a is 0, each face adds to the length of the ray that is in the liquid: a back face its depth, and a
+// `finish` has its optics. If parameters.a is 0, each face adds to the length of the ray that is in the liquid: a back face its depth, and a
 // front face minus its depth. Otherwise the nearest face writes its normal and depth.
 
 #ifdef FRAGMENT
 uniform sampler2D solid_depth;
+uniform vec4 finish;
 out vec4 result;
 
 void main() {
@@ -17,8 +18,8 @@ void main() {
     depth = clamp(depth, span.x, span.y);
 
     // Measuring from the tank's side keeps the sums small enough for half floats.
-    float share = (gl_FrontFacing ? -1.0 : 1.0) * (depth - max(span.x, 0.0)) / far;
-    result = parameters.a == 0.0 ? share * vec4(parameters.rgb, 1) : vec4(normal, 1);
+    float share = (gl_FrontFacing ? -1.0 : 1.0) * (depth - max(span.x, 0.0)) / stage.tank_size.w;
+    result = parameters.a == 0.0 ? share * vec4(finish.rgb * stage.tank_size.w, 1) : vec4(normal, finish.a * spacing);
     gl_FragDepth = depth / far;
 }
 #endif

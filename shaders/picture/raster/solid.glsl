@@ -1,32 +1,48 @@
 // Shades an opaque solid. Reads the lighting of light.glsl, and writes a linear colour and a depth.
 
+#include "picture/world/distance.cl"
+
 #ifdef FRAGMENT
-uniform float model_roughness;
+uniform vec4 finish;    // its roughness, metal and texture, and whether it is held out
 out vec4 result;
 
 void main() {
-    vec3 ray = normalize(position - eye_of(gl_FragCoord.xy)), normal = facing_normal();
-    if ((world_from_tank * vec4(position, 1)).y < ground) discard;
-    vec3 lifted = position + normal * 0.004 * light_depth;
-    vec3 albedo = parameters.rgb;
-    float mirroring = 0.5;
-#ifdef IS_GROUND
-    albedo = ground_albedo(albedo, position, pixel_size(far * screen_from_tank(position).z), normal);
-    mirroring = 0.0;
+    vec3 ray = normalize(position - eye_of(gl_FragCoord.xy)), face_normal = facing_normal(), normal = face_normal;
+    if (stage.surroundings != LAND && stage.surroundings != SEA && (world_from_tank * vec4(position, 1)).y < stage.ground) discard;
+    float depth = screen_from_tank(position).z;
+    vec3 beside = position + 0.5 * spacing * normal;
+    vec4 fluid = beside == clamp(beside, vec3(-spacing), tank_size + spacing) ? fluid_at(beside) : vec4(0);
+    float wet = ease(0.2, 0.55, fluid.g);
+    bool is_submerged = fluid.a > 0.4;
+
+    Material material = plain_material(vec4(parameters.rgb, finish.x), finish.y);
+    float presence = 1.0;
+#ifdef TEXTURE
+    mat3 turn = mat3(normalize(tank_from_model[0].xyz), normalize(tank_from_model[1].xyz), normalize(tank_from_model[2].xyz));
+    float blur = pixel_size(far * depth) / (tile * sqrt(max(-dot(normal, ray), 0.02)));
+    if (!has(HAS_FINE_DETAIL)) blur = max(blur, 0.1);
+    material = apply_texture(TEXTURE, material, (position - tank_from_model[3].xyz) * turn / tile, normal * turn, blur, wet);
+    normal = face_forward(tilted(normal, turn * material.tilt), ray);
+    if (stage.surroundings == LAND) presence = ground_presence(stage, position.xz);
 #endif
-    vec3 sunlight = SUNLIGHT * solid_shadow(lifted) * fluid_shadow(lifted);
+    material = wetted(material, wet, is_submerged);
+
+    vec3 lifted = position + face_normal * 0.004 * light_depth;
+    float under = depth_from_sun(lifted);
+    vec3 sunlight = SUNLIGHT * solid_shadow(lifted) * mix(vec3(1), fluid_shadow(lifted, 1.0), smoothstep(0.0, 3.0 * cell, under));
     // The floor hides part of the sky from whatever is close to it.
     float clearance = abs(position.y) / tile + max(normal.y, 0.0);
-    float open = has(HAS_FLOOR) ? mix(0.6, 1.0, smoothstep(0.0, 1.5, clearance)) : 1.0;
-    // A soft light beside the camera keeps the side that faces it from going flat.
-    float fill = 0.5 * saturate(dot(normal, mat3(tank_from_view) * vec3(-0.6, 0.4, 0.69)));
-    vec3 light = open * (1.1 * ambient(normal) + fill * SUNLIGHT) + sunlight * saturate(dot(normal, sun));
-    vec3 mirrored = reflect(ray, normal);
-    vec3 surroundings = mix(BOUNCED_LIGHT, sky(mirrored), smoothstep(-0.1, 0.1, mirrored.y));
-    vec3 color = mix(0.6 * albedo * light, surroundings, mirroring * fresnel(-dot(ray, normal), SOLID_REFLECTANCE));
-    color += sunlight * ggx_specular(normal, ray, model_roughness * model_roughness, SOLID_REFLECTANCE);
-    color += parameters.a * vec3(1.0, 0.6, 0.15) * (0.12 + pow(saturate(1.0 - abs(dot(ray, normal))), 2.0));
-    result = vec4(color, 1);
-    gl_FragDepth = screen_from_tank(position).z;
+    float open = 0.9 * (has(HAS_FLOOR) ? mix(0.6, 1.0, smoothstep(0.0, 1.5, clearance)) : 1.0);
+    vec3 dimmed = is_submerged ? 0.25 + 0.75 * diffuse_transmittance(0.7 * under * liquids.optics) : vec3(1);
+    Reflectance reflectance = reflectance_of(material, -dot(ray, normal), is_submerged);
+    float alpha = material.roughness * material.roughness;
+    // The haze and the gloss share one lookup of the sky, since what is far away is matt.
+    vec3 seen = presence < 1.0 ? sky(haze_direction(ray), 0.2) : sky(reflect(ray, normal), 2.0 * alpha);
+    vec3 color = open * dimmed * (reflectance.diffuse * ambient(normal) + reflectance.specular * seen)
+        + sunlight * reflected_share(reflectance, normal, ray, sun, alpha + 0.02)
+        + lamplight(reflectance, position, normal, ray, alpha);
+    color = mix(seen, color, presence) + parameters.a * selection_glow(dot(ray, normal));
+    result = vec4(color, finish.w > 0.0 ? IS_HELD_OUT : IS_SOLID);
+    gl_FragDepth = depth;
 }
 #endif

@@ -17,9 +17,9 @@ void main() {
     float open = above == clamp(above, box_min, box_max) ? 1.0 - 0.55 * fluid_at(above).a : 1.0;
     float sunlit = solid_shadow(p + normal * spacing) * nearby_fluid_shadow(p);
     // White light that sums to about one keeps the colours those of the legend.
-    float light = open * (0.30 + 0.42 * saturate(-dot(normal, heading))) + 0.5 * sunlit * saturate(dot(normal, sun));
+    float light = open * (0.30 + 0.42 * saturated(-dot(normal, heading))) + 0.5 * sunlit * saturated(dot(normal, sun));
     vec3 color = textureLod(color_map, vec2(centre.w, 0.5), 0.0).rgb;
-    result = vec4(color * light + 0.5 * sunlit * ggx_specular(normal, heading, 0.2, 0.04), 1);
+    result = vec4(color * light + 0.02 * sunlit * ggx_specular(normal, heading, sun, 0.2), IS_SPHERE);
     gl_FragDepth = depth / far;
 }
 #endif

@@ -19,6 +19,7 @@ pub fn kinds(list: List) -> Vec<&'static str> {
         List::Solid | List::Drain => SHAPES.into(),
         List::Emitter => vec!["round", "rectangular"],
         List::Force => vec!["attractor", "vortex"],
+        List::Lamp => LampKind::ALL.map(LampKind::key).into(),
         List::Probe => Measure::kinds().iter().map(Measure::key).collect(),
         _ => vec![list.key()],
     }
@@ -79,6 +80,18 @@ pub fn make(list: List, kind: &str, scene: &Scene, selected: Option<Object>) -> 
             | Force::Vortex { position, radius, .. }) = &mut force;
             (*position, *radius) = (tank / 2.0, tank.min() / 2.0);
             Entry::Force(force)
+        }
+        List::Lamp => {
+            let kind = LampKind::ALL.into_iter().find(|it| it.key() == kind);
+            let mut lamp = Lamp::new(kind.unwrap_or(LampKind::Point));
+            // It lights the floor about as the sun does.
+            let watts_at_a_metre = if lamp.kind == LampKind::Area { 18.0 } else { 70.0 };
+            (lamp.position, lamp.power) =
+                (share(0.5, 1.0, 0.5), watts_at_a_metre * tank.y * tank.y);
+            for (key, length) in [("radius", 0.1 * side), ("width", side), ("height", side)] {
+                lamp.tune(key, Value::Number(length));
+            }
+            Entry::Lamp(lamp)
         }
         List::Probe => {
             Entry::Probe(Probe { name: format!("{kind}1"), measure: measure(kind, tank, solid)? })

@@ -6,7 +6,8 @@ use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion};
 
 use crate::picture::corners;
 use crate::scene::{
-    Emitter, Entry, Force, Geometry, Measure, Object, Opening, Region, Scene, Shape, Side, Vec3,
+    Emitter, Entry, Force, Geometry, Lamp, LampKind, Measure, Object, Opening, Region, Scene,
+    Shape, Side, Vec3,
 };
 
 pub type Line = [Vec3; 2];
@@ -56,7 +57,24 @@ impl Outline {
                     .with(arrow(position, reach * axis))
             }
             Entry::Probe(probe) => Self::of_probe(&probe.measure, scene, reach),
+            Entry::Lamp(lamp) => Self::of_lamp(&lamp, reach),
         }
+    }
+
+    fn of_lamp(
+        &Lamp { kind, position, direction, radius, width, height, .. }: &Lamp,
+        reach: f64,
+    ) -> Self {
+        let outline = if kind == LampKind::Area {
+            let half_size = Vec3::new(width, 0.0, height) / 2.0;
+            let pose = Emitter { position, direction, ..Emitter::default() }.pose();
+            Self::posed(pose, half_size, edges(half_size))
+        } else {
+            Self::of_shape(&Shape::sphere(position, radius)).with(cross(position, reach))
+        };
+        outline.with(
+            arrow(position, reach * direction).into_iter().filter(|_| kind != LampKind::Point),
+        )
     }
 
     fn of_shape(shape: &Shape) -> Self {

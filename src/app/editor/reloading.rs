@@ -127,6 +127,8 @@ impl Reloader {
                     {
                         self.code = code;
                     }
+                    // The shaders include some of the kernels' files.
+                    self.reload_shaders(viewport, notices);
                 }
             }
         }

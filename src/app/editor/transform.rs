@@ -121,6 +121,9 @@ impl Transform<'_> {
             (Object::Entry(List::Emitter, _), 0) => &["diameter", "width"],
             (Object::Entry(List::Emitter, _), 1) => &[],
             (Object::Entry(List::Emitter, _), _) => &["diameter", "height"],
+            (Object::Entry(List::Lamp, _), 0) => &["radius", "width"],
+            (Object::Entry(List::Lamp, _), 1) => &["radius"],
+            (Object::Entry(List::Lamp, _), _) => &["radius", "height"],
             (_, 1) => &["size", "fit", "scale", "height", "radius"],
             _ => &["size", "fit", "scale", "radius"],
         };

@@ -58,6 +58,7 @@ pub fn kind(object: Object, scene: &Scene) -> String {
         Some(Entry::Outlet(outlet)) => format!("out at {}", SIDES[outlet.side.index()]),
         Some(Entry::Drain(drain)) => drain.geometry.key().into(),
         Some(Entry::Force(force)) => force.key().into(),
+        Some(Entry::Lamp(lamp)) => format!("{} lamp", lamp.kind.key()),
         Some(Entry::Probe(probe)) => format!("{} probe", probe.measure.key()),
     }
 }

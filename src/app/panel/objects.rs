@@ -15,7 +15,7 @@ const MENUS: [(&str, &[List]); 7] = [
     ("Drain", &[List::Drain]),
     ("Force", &[List::Force]),
     ("Probe", &[List::Probe]),
-    ("More", &[List::Rope, List::Inlet, List::Outlet]),
+    ("More", &[List::Rope, List::Inlet, List::Outlet, List::Lamp]),
 ];
 /// In points. It is fixed, so that the properties below stay where they are.
 const LIST_HEIGHT: f32 = 126.0;
@@ -50,7 +50,8 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
 
 fn offer(ui: &mut Ui, model: &mut Model, list: List) {
     for kind in catalogue::kinds(list) {
-        if ui.button(labels::choice(kind)).clicked() {
+        let noun = if list == List::Lamp { " lamp" } else { "" };
+        if ui.button(labels::choice(kind) + noun).clicked() {
             model.actions.push(Action::Add(list, kind));
         }
     }

@@ -25,6 +25,7 @@ pub fn color_of(object: Object) -> Color32 {
         Object::Entry(List::Drain | List::Outlet, _) => Color32::from_rgb(245, 125, 125),
         Object::Entry(List::Force, _) => Color32::from_rgb(205, 150, 250),
         Object::Entry(List::Probe, _) => Color32::from_rgb(245, 235, 130),
+        Object::Entry(List::Lamp, _) => Color32::from_rgb(255, 245, 215),
         Object::Entry(..) => Color32::from_rgb(200, 175, 145),
     }
 }

@@ -101,7 +101,8 @@ pub struct Draw {
     pub depth: Depth,
     pub parameters: [f32; 4],
     pub model: Matrix4<f32>,
-    pub roughness: f32,
+    /// More about a surface than `parameters` holds.
+    pub finish: [f32; 4],
 }
 
 impl Default for Draw {
@@ -112,7 +113,7 @@ impl Default for Draw {
             depth: Depth::Ignore,
             parameters: [0.0; 4],
             model: Matrix4::identity(),
-            roughness: 0.0,
+            finish: [0.0; 4],
         }
     }
 }
@@ -127,7 +128,7 @@ impl Program {
             gl.use_program(Some(self.name));
             gl.uniform_4_f32_slice(self.parameters.as_ref(), &draw.parameters);
             gl.uniform_matrix_4_f32_slice(self.model.as_ref(), false, draw.model.as_slice());
-            gl.uniform_1_f32(self.roughness.as_ref(), draw.roughness);
+            gl.uniform_4_f32_slice(self.finish.as_ref(), &draw.finish);
             gl.enable(glow::PROGRAM_POINT_SIZE);
 
             gl.enable(glow::BLEND);

@@ -54,6 +54,16 @@ impl Gl {
             || self.0.supported_extensions().contains("GL_ARB_draw_indirect")
     }
 
+    /// Makes the window what is drawn into.
+    pub fn bind_window(&self, [width, height]: [u32; 2]) {
+        // SAFETY: the context is current.
+        unsafe {
+            self.0.bind_framebuffer(glow::FRAMEBUFFER, None);
+            self.0.viewport(0, 0, width as i32, height as i32);
+            self.0.disable(glow::SCISSOR_TEST);
+        }
+    }
+
     /// Fills the window with a colour.
     pub fn clear_window(&self, [red, green, blue]: [f32; 3]) {
         // SAFETY: the context is current.

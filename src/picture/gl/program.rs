@@ -23,9 +23,13 @@ pub enum Slot {
     Picture,
     Traced,
     Thickness,
+    Mixture,
+    GroundMap,
+    WaterGrid,
+    OpenWaterDepth,
 }
 
-const SAMPLERS: [(Slot, &str); 15] = [
+const SAMPLERS: [(Slot, &str); 19] = [
     (Slot::Volume, "volume"),
     (Slot::SkyMap, "sky_map"),
     (Slot::ShadowMap, "shadow_map"),
@@ -41,6 +45,10 @@ const SAMPLERS: [(Slot, &str); 15] = [
     (Slot::Picture, "picture"),
     (Slot::Traced, "traced"),
     (Slot::Thickness, "liquid_thickness"),
+    (Slot::Mixture, "mixture"),
+    (Slot::GroundMap, "ground_map"),
+    (Slot::WaterGrid, "water_grid"),
+    (Slot::OpenWaterDepth, "open_water_depth"),
 ];
 
 impl Slot {
@@ -69,7 +77,7 @@ pub struct Program {
     pub(super) name: glow::Program,
     pub(super) parameters: Option<glow::UniformLocation>,
     pub(super) model: Option<glow::UniformLocation>,
-    pub(super) roughness: Option<glow::UniformLocation>,
+    pub(super) finish: Option<glow::UniformLocation>,
 }
 
 impl Program {
@@ -99,7 +107,7 @@ impl Program {
         unsafe {
             let name = context.create_program().map_err(Error::msg)?;
             let mut program =
-                Self { gl: gl.clone(), name, parameters: None, model: None, roughness: None };
+                Self { gl: gl.clone(), name, parameters: None, model: None, finish: None };
             for (kind, stage) in
                 [(glow::VERTEX_SHADER, "VERTEX"), (glow::FRAGMENT_SHADER, "FRAGMENT")]
             {
@@ -143,7 +151,7 @@ impl Program {
             }
             program.parameters = context.get_uniform_location(name, "parameters");
             program.model = context.get_uniform_location(name, "tank_from_model");
-            program.roughness = context.get_uniform_location(name, "model_roughness");
+            program.finish = context.get_uniform_location(name, "finish");
             Ok(program)
         }
     }

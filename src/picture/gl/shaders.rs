@@ -7,10 +7,11 @@ use anyhow::Result;
 
 use super::{Gl, Program, Uniforms};
 use crate::embedded;
-use crate::picture::world::constants;
+use crate::launch::Includer;
+use crate::picture::world::layout;
 
 /// Defines `Shaders`, which has a program for each pass. A program is `gl/frame.glsl` followed by
-/// the files that are listed for it.
+/// the files that are listed for it, after the kernels' files that those include.
 macro_rules! programs {
     ($($pass:ident: $($file:literal)+;)+) => {
         pub struct Shaders {
@@ -45,6 +46,9 @@ pub(crate) use programs;
 const FRAME: (&str, &str) =
     ("picture/gl/frame.glsl", include_str!("../../../shaders/picture/gl/frame.glsl"));
 
+const DIALECT: (&str, &str) =
+    ("picture/gl/dialect.glsl", include_str!("../../../shaders/picture/gl/dialect.glsl"));
+
 /// Each file is a name and its built-in text.
 pub fn build_program(
     gl: &Gl,
@@ -58,11 +62,34 @@ pub fn build_program(
 type Source = (String, Cow<'static, str>);
 
 fn sources(folder: Option<&Path>, files: &[(&str, &'static str)]) -> Result<Vec<Source>> {
-    let mut sources = vec![("declarations".into(), constants::declarations().into())];
+    let kernels = folder.map(|shaders| shaders.with_file_name("kernels"));
+    let (mut includer, mut own) = (Includer::new(kernels.as_deref()), Vec::new());
+    includer.skip("picture/world/dialect.cl");
     for &(name, built_in) in [FRAME].iter().chain(files) {
-        sources.push(embedded::source(folder, name, built_in)?);
+        let (shown, text) = embedded::source(folder, name, built_in)?;
+        let text = includer.resolve(&shown, &text)?;
+        own.push((shown, text.into()));
     }
-    Ok(sources)
+    let first = [
+        embedded::source(folder, DIALECT.0, DIALECT.1)?,
+        ("declarations".into(), declarations().into()),
+    ];
+    let shared =
+        includer.sources.into_iter().map(|it| (it.name.to_string(), it.text.to_string().into()));
+    Ok(first.into_iter().chain(shared).chain(own).collect())
+}
+
+/// The world's constants and structs. GLSL has no `typedef`.
+fn declarations() -> String {
+    let in_glsl = |line: &str| match line.strip_prefix("typedef ") {
+        None => Some(format!("{line}\n")),
+        Some(rest) => {
+            let (fields, name) =
+                rest.strip_prefix("struct ")?.strip_suffix(';')?.rsplit_once(' ')?;
+            Some(format!("struct {name} {fields};\n"))
+        }
+    };
+    layout::declarations().lines().filter_map(in_glsl).collect()
 }
 
 fn borrowed(sources: &[Source]) -> Vec<(&str, &str)> {

@@ -107,7 +107,7 @@ impl Target {
         }
     }
 
-    /// Its first colours, from the top row down. `T` is a byte or a float.
+    /// Its first colours with their alpha, from the top row down. `T` is a byte or a float.
     pub fn read_colors<T: Pod>(&self) -> Vec<T> {
         let kind = if size_of::<T>() == 1 { glow::UNSIGNED_BYTE } else { glow::FLOAT };
         const { assert!(size_of::<T>() == 1 || size_of::<T>() == 4) };
@@ -117,9 +117,7 @@ impl Target {
         let into = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut values)));
         // SAFETY: the context is current, and the slice has four values for each pixel.
         unsafe { self.gl.0.read_pixels(0, 0, width, height, glow::RGBA, kind, into) };
-        let pixels =
-            values.chunks_exact(4 * width as usize).rev().flat_map(|row| row.as_chunks().0);
-        pixels.flat_map(|&[red, green, blue, _]| [red, green, blue]).collect()
+        values.rchunks_exact(4 * width as usize).flatten().copied().collect()
     }
 
     pub fn read_depth(&self, [x, y]: [i32; 2]) -> f32 {

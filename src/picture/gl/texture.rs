@@ -4,6 +4,7 @@ use anyhow::{Error, Result};
 use glow::{HasContext, PixelUnpackData};
 
 use super::Gl;
+use crate::launch::Float4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -12,7 +13,12 @@ pub enum Format {
     Halves,
     /// Half floats with mipmaps, which [`Texture::make_mipmaps`] fills.
     Mipmapped,
+    /// As `Mipmapped`, down to the coarsest level, and repeating across.
+    Panorama,
+    /// Bytes with every mipmap level.
+    Pattern,
     Float,
+    Floats,
     Depth,
     /// Depth that is compared and filtered when it is sampled.
     Shadow,
@@ -22,9 +28,12 @@ impl Format {
     /// The internal format, the channels and their type.
     fn describe(self) -> (u32, u32, u32) {
         match self {
-            Self::Bytes => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
+            Self::Bytes | Self::Pattern => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
             Self::Srgb => (glow::SRGB8_ALPHA8, glow::RGBA, glow::UNSIGNED_BYTE),
-            Self::Halves | Self::Mipmapped => (glow::RGBA16F, glow::RGBA, glow::FLOAT),
+            Self::Halves | Self::Mipmapped | Self::Panorama => {
+                (glow::RGBA16F, glow::RGBA, glow::FLOAT)
+            }
+            Self::Floats => (glow::RGBA32F, glow::RGBA, glow::FLOAT),
             Self::Float => (glow::R32F, glow::RED, glow::FLOAT),
             Self::Depth | Self::Shadow => {
                 (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT)
@@ -41,6 +50,7 @@ pub struct Texture {
     gl: Gl,
     pub(super) name: glow::Texture,
     pub(super) kind: u32,
+    format: Format,
     pub size: [u32; 3],
 }
 
@@ -58,14 +68,16 @@ impl Texture {
             for wrap in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T, glow::TEXTURE_WRAP_R] {
                 set(wrap, glow::CLAMP_TO_EDGE);
             }
-            if format == Format::Mipmapped {
+            if matches!(format, Format::Mipmapped | Format::Panorama | Format::Pattern) {
                 set(glow::TEXTURE_MIN_FILTER, glow::LINEAR_MIPMAP_LINEAR);
-                set(glow::TEXTURE_MAX_LEVEL, 4);
             }
-            if format == Format::Shadow {
-                set(glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE);
+            match format {
+                Format::Mipmapped => set(glow::TEXTURE_MAX_LEVEL, 4),
+                Format::Panorama => set(glow::TEXTURE_WRAP_S, glow::REPEAT),
+                Format::Shadow => set(glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE),
+                _ => {}
             }
-            Ok(Self { gl: gl.clone(), name, kind, size })
+            Ok(Self { gl: gl.clone(), name, kind, format, size })
         }
     }
 
@@ -78,7 +90,7 @@ impl Texture {
         let texture = Self::bound(gl, glow::TEXTURE_2D, format, [width, height, 1])?;
         let (internal, channels, kind) = format.describe();
         let (width, height, bytes) = (width as i32, height as i32, PixelUnpackData::Slice(bytes));
-        // SAFETY: the context is current, and `row`, the one caller with bytes, has four a texel.
+        // SAFETY: the context is current, and the callers with bytes have a whole texel for each.
         unsafe {
             gl.0.tex_image_2d(
                 glow::TEXTURE_2D,
@@ -100,10 +112,16 @@ impl Texture {
         Self::flat(gl, Format::Srgb, [colors.len() as u32, 1], Some(colors.as_flattened()))
     }
 
-    /// A 3D texture of bytes.
-    pub fn volume(gl: &Gl, size: [u32; 3]) -> Result<Self> {
-        let texture = Self::bound(gl, glow::TEXTURE_3D, Format::Bytes, size)?;
-        let (internal, channels, kind) = Format::Bytes.describe();
+    /// Of a format that has four floats.
+    pub fn of_floats(gl: &Gl, format: Format, size: [u32; 2], texels: &[Float4]) -> Result<Self> {
+        assert_eq!(texels.len(), size[0] as usize * size[1] as usize);
+        Self::flat(gl, format, size, Some(bytemuck::cast_slice(texels)))
+    }
+
+    /// A 3D texture of bytes, or of half floats.
+    pub fn volume(gl: &Gl, format: Format, size: [u32; 3]) -> Result<Self> {
+        let texture = Self::bound(gl, glow::TEXTURE_3D, format, size)?;
+        let (internal, channels, kind) = format.describe();
         let ([x, y, z], nothing) = (size.map(|side| side as i32), PixelUnpackData::Slice(None));
         // SAFETY: the context is current, and no data is given.
         unsafe {
@@ -134,24 +152,14 @@ impl Texture {
     /// Fills a volume from a buffer, without leaving the GPU.
     pub fn unpack(&self, texels: glow::Buffer) {
         let (gl, [x, y, z]) = (&self.gl.0, self.size.map(|side| side as i32));
+        let kind =
+            if self.format == Format::Bytes { glow::UNSIGNED_BYTE } else { glow::HALF_FLOAT };
         let from = PixelUnpackData::BufferOffset(0);
         // SAFETY: the context is current, and GL refuses to read past the buffer's end.
         unsafe {
             gl.bind_texture(self.kind, Some(self.name));
             gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, Some(texels));
-            gl.tex_sub_image_3d(
-                self.kind,
-                0,
-                0,
-                0,
-                0,
-                x,
-                y,
-                z,
-                glow::RGBA,
-                glow::UNSIGNED_BYTE,
-                from,
-            );
+            gl.tex_sub_image_3d(self.kind, 0, 0, 0, 0, x, y, z, glow::RGBA, kind, from);
             gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
         }
     }

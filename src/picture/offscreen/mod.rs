@@ -54,13 +54,24 @@ impl<'a> Offscreen<'a> {
     /// The simulation must run in the [context](Interop::context) of the `Interop`. Drawing changes
     /// none of its results. The first call builds kernels, which can take some seconds.
     pub fn draw(&mut self, simulation: &mut Simulation, size: [u32; 2]) -> Result<Vec<u8>> {
+        self.draw_on_canvas(simulation, size)?;
+        Ok(self.canvas.read(size).map_err(Error::of)?.into_raw())
+    }
+
+    /// As [`draw`](Self::draw), with a fourth byte for each pixel: its alpha, by which the colours are
+    /// not multiplied. The scene's `look.transparent` and its solids' `holdout` make pixels transparent.
+    pub fn draw_rgba(&mut self, simulation: &mut Simulation, size: [u32; 2]) -> Result<Vec<u8>> {
+        self.draw_on_canvas(simulation, size)?;
+        Ok(self.canvas.read_with_alpha(size).map_err(Error::of)?.into_rgba8().into_raw())
+    }
+
+    fn draw_on_canvas(&mut self, simulation: &mut Simulation, size: [u32; 2]) -> Result<()> {
         if size.contains(&0) {
             return Err(Error::BadCall(format!("a picture can't be {}x{}", size[0], size[1])));
         }
         self.interop.gl.calls()?;
         let picture = self.prepare(simulation)?;
-        self.draw_picture(picture, size, false).map_err(Error::of)?;
-        Ok(self.canvas.read(size).map_err(Error::of)?.into_raw())
+        self.draw_picture(picture, size, false).map(drop).map_err(Error::of)
     }
 
     /// Moves the foam on to the simulation's present moment, and draws nothing.
@@ -88,17 +99,17 @@ impl<'a> Offscreen<'a> {
         preparer.picture_of(simulation, scene, time).map_err(Error::of)
     }
 
-    /// Draws a picture that is already prepared, and leaves it on the canvas to be read.
+    /// Draws a picture that is already prepared, and leaves it on the canvas to be read. Returns its view.
     pub(crate) fn draw_picture(
         &mut self,
         picture: Picture,
         size: [u32; 2],
         is_linear: bool,
-    ) -> anyhow::Result<()> {
+    ) -> anyhow::Result<View> {
         let view = View::new(&picture.frame.scene, size);
         let effort = if is_linear { Effort::Light } else { Effort::Samples };
         self.canvas.present(picture)?;
-        self.canvas.draw(view, effort(self.samples))
+        self.canvas.draw(view, effort(self.samples)).map(|()| view)
     }
 }
 

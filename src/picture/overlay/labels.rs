@@ -2,7 +2,7 @@
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use anyhow::Result;
-use image::RgbImage;
+use image::RgbaImage;
 
 use crate::picture::world::{Frame, Legend};
 use crate::scene::{Labels, Style};
@@ -12,7 +12,7 @@ const BACKGROUND: [u8; 3] = [255; 3];
 
 /// Lengths are in lines of text, from the picture's top left.
 struct Painter<'a> {
-    image: &'a mut RgbImage,
+    image: &'a mut RgbaImage,
     font: FontRef<'static>,
     /// Pixels to a line.
     line: f32,
@@ -22,7 +22,11 @@ impl Painter<'_> {
     fn blend(&mut self, x: f32, y: f32, color: [u8; 3], share: f32) {
         let pixel =
             (x >= 0.0 && y >= 0.0).then(|| self.image.get_pixel_mut_checked(x as u32, y as u32));
-        for (old, new) in pixel.flatten().into_iter().flat_map(|it| it.0.iter_mut().zip(color)) {
+        for (old, new) in pixel
+            .flatten()
+            .into_iter()
+            .flat_map(|it| it.0.iter_mut().zip(color.into_iter().chain([255])))
+        {
             *old = (f32::from(*old) + share * (f32::from(new) - f32::from(*old))).round() as u8;
         }
     }
@@ -67,8 +71,8 @@ impl Painter<'_> {
     }
 }
 
-/// Draws the labels that the frame's look asks for.
-pub fn add(image: &mut RgbImage, frame: &Frame) -> Result<()> {
+/// Draws the labels that the frame's look asks for, on premultiplied colours.
+pub fn add(image: &mut RgbaImage, frame: &Frame) -> Result<()> {
     let (scene, look) = (&frame.scene, &frame.scene.presentation.look);
     let line = (image.height().max(image.width() * 9 / 16) as f32 / 32.0).max(11.0);
     let right = image.width() as f32 / line - 1.0;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::buckets::Neighbours;
 use super::buffers::reserve;
-use super::layout::Grid;
+use super::layout::{Grid, Tint};
 use super::visible::Visible;
 use super::volume::Volume;
 use crate::compute::{Buffer, Context, DeviceKind, Queue};
@@ -22,7 +22,7 @@ kernels! {
     }
     Outputs count_emissions {
         count: u32, slots: u32, grid: Grid, max_rate: f32, air_weight: f32, frame: u32,
-        alive: [u32], visible: [u32], fluid: (Fluid), tints: [Float4], neighbours: (Neighbours),
+        alive: [u32], visible: [u32], fluid: (Fluid), tints: [Tint], neighbours: (Neighbours),
         counts: [u32],
     }
     Outputs count_bubbles {
@@ -170,7 +170,7 @@ impl DiffuseParticles {
         scene: &Scene,
         snapshot: &Snapshot,
         &Volume { grid, ref flow, ref buckets, .. }: &Volume,
-        tints: &Buffer<Float4>,
+        tints: &Buffer<Tint>,
         splats: &Visible,
     ) -> Result<()> {
         let elapsed = snapshot.time - std::mem::replace(&mut self.time, snapshot.time);

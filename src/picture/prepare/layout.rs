@@ -1,16 +1,13 @@
 //! The constants and structs that Rust shares with the kernels that write or read a prepared frame.
 
 use crate::compute::Context;
-use crate::launch::{Float4, Int4, shared};
+use crate::launch::{Float2, Float4, Int4, shared};
 
 shared! {
-    /// The weight, the particles and their flow, the colour and its strength.
-    const SUMS_PER_CELL: usize = 9;
     /// The length of the command that `glDrawArraysIndirect` reads.
     const COMMAND_WORDS: usize = 4;
-
-    /// A liquid too thick to foam has a colour of this strength. Water's is 0, and a dye's 1.
-    const VISCOUS_STRENGTH: f32 = 0.5;
+    /// The liquid's height is measured at so many places along each side of the tank.
+    const EDGE_SAMPLES: usize = 96;
 
     // What a sphere's colour stands for.
     const SPEED: u32 = 0;
@@ -28,6 +25,16 @@ shared! {
         /// The buckets along each axis, and in w their number. They are two spacings wide, and
         /// wrap around along y and z.
         buckets: Int4,
+    }
+
+    /// A material, as the picture sees it.
+    struct Tint {
+        /// Its absorption and scattering, as shares of the largest that any material has.
+        optics: Float4,
+        index: f32,
+        /// How readily it foams.
+        foams: f32,
+        spare: Float2,
     }
 
     struct Arrow {

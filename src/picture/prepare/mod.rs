@@ -1,13 +1,16 @@
 //! What both renderers need from a snapshot. It is made on the solver's thread, and stays on the device.
 //!
-//! That is a [`volume`] of colour and flow, a list of the [`visible`] particles, the [`diffuse`]
+//! That is a [`volume`] of flow, the [`mixture`] and [`ink`] in it and its [`edges`], a list of the [`visible`] particles, the [`diffuse`]
 //! particles, and the [`ranges`] of the colours and arrows.
 
 mod buckets;
 mod buffers;
 mod contents;
 mod diffuse;
+mod edges;
+mod ink;
 pub mod layout;
+mod mixture;
 mod ranges;
 mod visible;
 mod volume;
@@ -16,6 +19,9 @@ pub use buckets::Neighbours;
 pub use buffers::{fit, reserve};
 pub use contents::Contents;
 pub use diffuse::{DIFFUSE, Diffuse, DiffuseParticles, Whitewater};
+pub use edges::{EDGES, measure_edges};
+pub use ink::INK;
+pub use mixture::MIXTURE;
 pub use ranges::{RANGES, RangeFitter};
 pub use visible::VISIBLE;
 pub use volume::{VOLUME, Volume, VolumeFiller};

@@ -1,22 +1,22 @@
-//! What the picture's grid holds: the liquid's colour, the flow that diffuse particles ride on, what
+//! What the picture's grid holds: the liquid's optics, the flow that diffuse particles ride on, what
 //! is wet, and the particles in buckets. All are filled from a snapshot.
 
 use anyhow::Result;
 
 use super::buckets::{Buckets, Neighbours, buckets_over};
 use super::buffers::reserve;
-use super::layout::{Grid, SUMS_PER_CELL, VISCOUS_STRENGTH};
+use super::layout::{Grid, Tint};
+use super::mixture::{Mixer, Mixture, Sums};
 use crate::compute::{Buffer, Context};
 use crate::launch::{Float4, Int4, Launcher, PrefixSum, kernels};
-use crate::picture::world::tint;
-use crate::scene::{MAX_MATERIALS, Scene, Style, Vec3};
+use crate::scene::{Scene, Style, Vec3};
 use crate::sim::Snapshot;
 
 kernels! {
     VOLUME in "picture/prepare/volume.cl";
     Outputs particles_to_grid {
-        count: u32, grid: Grid, with_flow: u32, with_tints: u32, with_dyes: u32,
-        positions: [[f32; 4]], velocities: [[f32; 4]], dyes: [[f32; 4]], tints: [Float4],
+        count: u32, grid: Grid, with_flow: u32, planes: u32, unit: f32,
+        positions: [[f32; 4]], velocities: [[f32; 4]], dyes: [[f32; 4]], tints: [Tint],
         sums: [i32], bucket_counts: [u32], ranks: [u32],
     }
     Outputs fill_buckets {
@@ -24,8 +24,8 @@ kernels! {
         neighbours: (Neighbours),
     }
     Outputs resolve_cells {
-        grid: Grid, with_flow: u32, with_tints: u32, uniform_color: Float4, drying: f32, sums: [i32],
-        last_wetness: [f32], flow: [Float4], colors: [Float4], wetness: [f32],
+        grid: Grid, with_flow: u32, drying: f32, sums: [i32], last_wetness: [f32], flow: [Float4],
+        wetness: [f32],
     }
 }
 
@@ -50,10 +50,7 @@ fn grid_over(size: Vec3, spacing: f64) -> Grid {
 pub struct Volume {
     pub grid: Grid,
     pub flow: Buffer<Float4>,
-    /// The extinction in each channel, and in w how much stronger than water's it is, from 0 to 1.
-    pub colors: Buffer<Float4>,
-    /// The colour of all the liquid, if it has only one.
-    pub uniform_color: Option<Float4>,
+    pub mixture: Mixture,
     pub wetness: Buffer<f32>,
     pub buckets: Buckets,
 }
@@ -68,8 +65,7 @@ impl Volume {
         Ok(Self {
             grid,
             flow: Buffer::new(context, cells)?,
-            colors: Buffer::new(context, cells)?,
-            uniform_color: None,
+            mixture: Mixture::new(context)?,
             wetness: Buffer::new(context, cells)?,
             buckets: Buckets::new(context, grid.buckets)?,
         })
@@ -78,8 +74,7 @@ impl Volume {
 
 /// Fills volumes, and keeps the wetness from one to the next.
 pub struct VolumeFiller {
-    pub tints: Buffer<Float4>,
-    uploaded_tints: Vec<Float4>,
+    pub mixer: Mixer,
     grid: Grid,
     sums: Buffer<i32>,
     /// Each particle's place within its bucket.
@@ -93,8 +88,7 @@ pub struct VolumeFiller {
 impl VolumeFiller {
     pub fn new(context: &Context) -> Result<Self> {
         Ok(Self {
-            tints: Buffer::new(context, MAX_MATERIALS)?,
-            uploaded_tints: Vec::new(),
+            mixer: Mixer::new(context)?,
             grid: Grid::default(),
             sums: Buffer::new(context, 0)?,
             ranks: Buffer::new(context, 0)?,
@@ -104,8 +98,10 @@ impl VolumeFiller {
         })
     }
 
-    pub fn dry(&mut self) {
+    /// Forgets the wetness and the ink's detail.
+    pub fn reset(&mut self) {
         self.grid = Grid::default();
+        self.mixer.reset();
     }
 
     pub fn fill(
@@ -123,30 +119,22 @@ impl VolumeFiller {
             *volume = Volume::on(context, grid)?;
         }
         if self.grid != grid {
-            self.sums = Buffer::new(context, SUMS_PER_CELL * volume.flow.len())?;
             self.last_wetness = Buffer::new(context, volume.flow.len())?;
             queue.clear(&self.last_wetness)?;
             self.grid = grid;
         }
-        let tints: Vec<_> = scene.world.materials.iter().map(tint).map(Float4).collect();
-        if tints != self.uploaded_tints {
-            queue.write(&self.tints, 0, &tints)?;
-            self.uploaded_tints = tints;
+        let Sums { planes, unit } = self.mixer.begin(queue, scene, snapshot, grid)?;
+        if self.sums.len() != planes as usize * volume.flow.len() {
+            self.sums = Buffer::new(context, planes as usize * volume.flow.len())?;
         }
-        let dyes = snapshot.dyes.as_ref();
-        let with_tints = scene.world.materials.len() > 1 || dyes.is_some();
-        let Float4([red, green, blue, foams]) =
-            self.uploaded_tints.first().copied().unwrap_or_default();
-        let uniform_color = Float4([red, green, blue, VISCOUS_STRENGTH * (1.0 - foams).powi(2)]);
-        volume.uniform_color = (!with_tints).then_some(uniform_color);
 
         reserve(context, &mut self.ranks, count)?;
         volume.buckets.clear(queue, count)?;
         queue.clear(&self.sums)?;
-        let (Volume { flow, colors, wetness, buckets, .. }, with_tints) =
-            (&*volume, with_tints.into());
+        let Volume { flow, mixture, wetness, buckets, .. } = volume;
+        let (flow, wetness, buckets) = (&*flow, &*wetness, &*buckets);
         let drying = ((time - std::mem::replace(&mut self.time, time)).max(0.0) / DRYING) as f32;
-        let Self { tints, sums, last_wetness, ranks, prefix_sum, .. } = self;
+        let Self { mixer, sums, last_wetness, ranks, prefix_sum, .. } = self;
         let Buckets { starts, .. } = buckets;
         let with_flow = (scene.presentation.look.style == Style::Surface
             || scene.presentation.look.arrows > 0.0)
@@ -155,12 +143,12 @@ impl VolumeFiller {
             count: count as u32,
             grid,
             with_flow,
-            with_tints,
-            with_dyes: dyes.is_some().into(),
+            planes,
+            unit,
             positions,
             velocities,
-            dyes: dyes.unwrap_or(positions),
-            tints,
+            dyes: snapshot.dyes.as_ref().unwrap_or(positions),
+            tints: &mixer.tints,
             sums,
             bucket_counts: starts,
             ranks,
@@ -171,18 +159,8 @@ impl VolumeFiller {
         let launch =
             fill_buckets { count: count as u32, grid, positions, velocities, ranks, neighbours };
         launcher.run(count, launch)?;
-        let launch = resolve_cells {
-            grid,
-            with_flow,
-            with_tints,
-            uniform_color,
-            drying,
-            sums,
-            last_wetness,
-            flow,
-            colors,
-            wetness,
-        };
-        Ok(launcher.run(flow.len(), launch)?)
+        let launch = resolve_cells { grid, with_flow, drying, sums, last_wetness, flow, wetness };
+        launcher.run(flow.len(), launch)?;
+        mixer.resolve(launcher, scene, snapshot, (grid, sums, flow), mixture)
     }
 }

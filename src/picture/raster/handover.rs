@@ -12,7 +12,7 @@ use crate::picture::prepare::layout::{
 };
 use crate::picture::prepare::{Contents, Neighbours, Volume, fit};
 use crate::picture::renderer::Job;
-use crate::picture::world::Frame;
+use crate::picture::world::{Frame, agitated_speed};
 use crate::scene::Style;
 use crate::sim::Snapshot;
 
@@ -26,7 +26,10 @@ kernels! {
         count: u32, quantity: u32, range: Float2, visible: [u32], positions: [[f32; 4]],
         velocities: [[f32; 4]], quantities: [[f32; 4]], gl_splats: [Splat],
     }
-    Outputs pack_texels { count: u32, flow: [Float4], colors: [Float4], gl_texels: [u32] }
+    Outputs pack_texels {
+        count: u32, is_mixture: u32, agitated_speed: f32, flow: [Float4], indices: [f32], wetness: [f32],
+        gl_texels: [u32],
+    }
     Outputs place_diffuse {
         slots: u32, alive: [u32], diffuse_positions: [Float4], gl_diffuse: [Float4],
         gl_command: [u32],
@@ -38,6 +41,7 @@ kernels! {
 pub struct FrameBuffers {
     pub splats: glow::Buffer,
     pub texels: glow::Buffer,
+    pub optics: glow::Buffer,
     pub diffuse: glow::Buffer,
     pub diffuse_command: glow::Buffer,
 }
@@ -45,6 +49,7 @@ pub struct FrameBuffers {
 pub struct Handover {
     splats: SharedBuffer<'static, Splat>,
     texels: SharedBuffer<'static, u32>,
+    optics: SharedBuffer<'static, Float2>,
     diffuse: SharedBuffer<'static, Float4>,
     command: SharedBuffer<'static, u32>,
 }
@@ -54,6 +59,7 @@ impl Handover {
         Ok(Self {
             splats: interop.buffer(0, Flow::ToGl)?,
             texels: interop.buffer(0, Flow::ToGl)?,
+            optics: interop.buffer(0, Flow::ToGl)?,
             diffuse: interop.buffer(0, Flow::ToGl)?,
             command: interop.buffer(COMMAND_WORDS, Flow::ToGl)?,
         })
@@ -62,10 +68,13 @@ impl Handover {
     /// Makes a picture's splats, texels and diffuse particles in the GL buffers. The host waits only
     /// if the driver needs it to.
     pub fn fill(&mut self, Job { interop, world, contents, kernels, .. }: Job) -> Result<()> {
-        let (Volume { flow, colors, .. }, slots) = (&contents.volume, world.frame.diffuse_slots);
+        let (Volume { flow, mixture, wetness, .. }, slots) =
+            (&contents.volume, world.frame.diffuse_slots);
         fit(&mut self.splats, world.frame.splats)?;
         fit(&mut self.texels, flow.len())?;
         fit(&mut self.diffuse, slots)?;
+        let mixed_cells = mixture.cells.map(|cells| cells.0[3] as usize);
+        fit(&mut self.optics, mixed_cells.unwrap_or(0))?;
 
         let queue = interop.queue();
         let kernels = kernels.lock().unwrap_or_else(PoisonError::into_inner);
@@ -74,11 +83,23 @@ impl Handover {
             &mut self.texels,
             &mut self.diffuse,
             &mut self.command,
+            Vec::from_iter(mixed_cells.map(|_| &mut self.optics)),
         ))?;
-        let (gl_splats, gl_texels, gl_diffuse, gl_command) = acquired.objects();
+        let (gl_splats, gl_texels, gl_diffuse, gl_command, gl_optics) = acquired.objects();
         shape(queue, &kernels, &world.frame, contents, gl_splats)?;
-        let count = flow.len() as u32;
-        kernels.run(queue, flow.len(), pack_texels { count, flow, colors, gl_texels })?;
+        let launch = pack_texels {
+            count: flow.len() as u32,
+            is_mixture: mixed_cells.is_some().into(),
+            agitated_speed: agitated_speed(&world.frame.scene),
+            flow,
+            indices: &mixture.indices,
+            wetness,
+            gl_texels,
+        };
+        kernels.run(queue, flow.len(), launch)?;
+        for (gl_optics, count) in gl_optics.into_iter().zip(mixed_cells) {
+            queue.copy(&mixture.optics, gl_optics, count)?;
+        }
         if let Some(diffuse) = &contents.diffuse {
             let launch = place_diffuse {
                 slots: slots as u32,
@@ -96,6 +117,7 @@ impl Handover {
         FrameBuffers {
             splats: glow::NativeBuffer(self.splats.gl_name()),
             texels: glow::NativeBuffer(self.texels.gl_name()),
+            optics: glow::NativeBuffer(self.optics.gl_name()),
             diffuse: glow::NativeBuffer(self.diffuse.gl_name()),
             diffuse_command: glow::NativeBuffer(self.command.gl_name()),
         }

@@ -2,7 +2,7 @@
 //!
 //! A few kernels fill shared buffers ([`handover`]), and the [`passes`] draw from those.
 
-mod glass;
+pub(super) mod backdrop;
 pub mod handover;
 mod models;
 mod passes;
@@ -10,8 +10,10 @@ pub(super) mod preview;
 mod quality;
 mod renderer;
 mod shaders;
+pub(super) mod solids;
 mod uniforms;
 
 pub use preview::Preview;
-pub use renderer::Raster;
+pub use renderer::{Programs, Raster};
+#[cfg(test)]
 pub use shaders::Shaders;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::picture::gl::{Buffer, Draw, Gl, Vertices};
-use crate::picture::world::{Corner, Drawable, View, cube, cylinder, shade, sphere};
-use crate::scene::{Geometry, Mesh, Vec3, linear};
+use crate::picture::world::{Corner, Drawable, Role, View, cube, cylinder, shade, sphere};
+use crate::scene::{Finish, Geometry, Mesh, Vec3, linear};
 
 struct Model {
     buffer: Buffer,
@@ -53,7 +53,12 @@ impl Models {
                     match old.iter().position(|(known, _)| Arc::ptr_eq(known, mesh)) {
                         Some(index) => old.swap_remove(index),
                         None => {
-                            let corners = shade(mesh, &mesh.simplified(most_triangles));
+                            let is_land = drawable.role == Role::Land;
+                            let corners = shade(
+                                mesh,
+                                &mesh.simplified(if is_land { usize::MAX } else { most_triangles }),
+                                is_land,
+                            );
                             (mesh.clone(), Model::new(gl, &corners)?)
                         }
                     },
@@ -77,13 +82,10 @@ impl Models {
             }
         };
         let [red, green, blue] = drawable.color.map(linear);
+        let Finish { roughness, metal, holdout, .. } = drawable.finish;
         let selected = drawable.part.is_some() && drawable.part == view.selected;
         Draw {
-            roughness: if drawable.is_ground() {
-                0.9
-            } else {
-                drawable.finish.roughness.max(0.2) as f32
-            },
+            finish: [roughness as f32, metal as f32, drawable.texture() as f32, holdout.into()],
             vertices: Vertices::triangles(model.corners).read_from(model.buffer.name(), 2),
             parameters: [red, green, blue, f32::from(selected)],
             model: drawable.pose.to_matrix().prepend_nonuniform_scaling(&scale).cast(),

@@ -1,30 +1,33 @@
 //! The passes of one picture, in order, and the targets that they draw into.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use anyhow::Result;
 use nalgebra::Vector2;
 
-use super::glass;
 use super::handover::FrameBuffers;
-use super::models::Models;
 use super::quality::QualitySettings;
 use super::shaders::Shaders;
+use super::solids::Solids;
 use super::uniforms::tank_rectangle;
 use crate::picture::gl::{
-    Blend, Depth, Draw, Format, Gl, Program, Slot, Target, Texture, Uniforms, Vertices,
+    Blend, Depth, Draw, Format, Gl, Slot, Target, Texture, Uniforms, Vertices,
 };
-use crate::picture::world::{Drawable, Legend, World};
+use crate::picture::world::layout::WATER_NODES;
+use crate::picture::world::{Legend, World};
 
 pub struct Targets {
     settings: QualitySettings,
     size: [u32; 2],
+    pub is_linear: bool,
     shadows: Target,
     photons: Target,
     caustics: Target,
     solids: Target,
     solid_backs: Target,
     splats: Target,
+    /// It is made when open water is first drawn.
+    open_water: OnceCell<Target>,
     smoothed: [Target; 2],
     foam: Target,
     composed: Target,
@@ -35,12 +38,20 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn new(gl: &Gl, settings: QualitySettings, size: [u32; 2]) -> Result<Self> {
+    pub fn new(
+        gl: &Gl,
+        settings: QualitySettings,
+        size: [u32; 2],
+        is_linear: bool,
+    ) -> Result<Self> {
         let samples = settings.samples(size, gl.largest_texture());
         let screen = |formats: &[Format]| Target::new(gl, samples, formats);
+        let colors = if is_linear { Format::Halves } else { Format::Bytes };
         Ok(Self {
             settings,
             size,
+            is_linear,
+            open_water: OnceCell::new(),
             shadows: Target::new(gl, [settings.shadow_map; 2], &[Format::Shadow])?,
             photons: Target::new(gl, [settings.photon_map; 2], &[Format::Halves; 2])?,
             caustics: Target::new(gl, [settings.photon_map; 2], &[Format::Halves])?,
@@ -49,15 +60,15 @@ impl Targets {
             splats: screen(&[Format::Depth])?,
             smoothed: [screen(&[Format::Float])?, screen(&[Format::Float])?],
             foam: screen(&[Format::Mipmapped])?,
-            composed: screen(&[Format::Bytes])?,
-            finished: Target::new(gl, samples.min(size), &[Format::Bytes])?,
+            composed: screen(&[colors])?,
+            finished: Target::new(gl, samples.min(size), &[colors])?,
             solids_are_empty: false.into(),
             smoothed_within: None.into(),
         })
     }
 
-    pub fn suits(&self, settings: &QualitySettings, size: [u32; 2]) -> bool {
-        self.settings == *settings && self.size == size
+    pub fn suits(&self, settings: &QualitySettings, size: [u32; 2], is_linear: bool) -> bool {
+        self.settings == *settings && self.size == size && self.is_linear == is_linear
     }
 
     pub fn samples(&self) -> [u32; 2] {
@@ -76,7 +87,7 @@ pub struct Passes<'a> {
     pub gl: &'a Gl,
     pub shaders: &'a Shaders,
     pub targets: &'a Targets,
-    pub models: &'a Models,
+    pub solids: &'a Solids,
     pub world: &'a World,
     pub buffers: FrameBuffers,
     pub uniforms: &'a Uniforms,
@@ -106,19 +117,14 @@ impl Passes<'_> {
             Some(legend) => self.spheres(legend)?,
             None => self.surface(),
         }
+        self.open_water()?;
         self.foam();
         self.compose();
         Ok(())
     }
 
-    fn has_solids(&self) -> bool {
-        self.world.drawables.iter().any(|drawable| !drawable.is_glass)
-    }
-
-    fn draw_solids<'p>(&self, program: impl Fn(&Drawable) -> &'p Program, depth: Depth) {
-        for drawable in self.world.drawables.iter().filter(|drawable| !drawable.is_glass) {
-            program(drawable).draw(Draw { depth, ..self.models.draw(drawable, &self.world.view) });
-        }
+    fn is_mixture(&self) -> bool {
+        self.world.frame.optics_cells.is_some()
     }
 
     fn splats(&self) -> Draw {
@@ -129,29 +135,29 @@ impl Passes<'_> {
     /// Makes the solids' shadow map, and the liquid's caustics.
     fn light(&self) {
         let Self { targets, shaders, .. } = self;
-        if self.has_solids() {
+        if self.solids.are_any() {
             targets.shadows.clear(1.0, 1.0);
-            self.draw_solids(|_| &shaders.shadow, Depth::Nearest);
+            self.solids.draw_shadows(self.world);
         }
         let side = targets.settings.photon_map;
         let parameters = [side as f32; 4];
         targets.photons.bind();
-        shaders.photons.draw(Draw { parameters, ..Draw::default() });
+        let photons = if self.is_mixture() { &shaders.mixed_photons } else { &shaders.photons };
+        photons.draw(Draw { parameters, ..Draw::default() });
         targets.caustics.clear(0.0, 1.0);
         let vertices = Vertices::points((side * side) as usize);
         shaders.caustics.draw(Draw { vertices, parameters, blend: Blend::Add, ..Draw::default() });
     }
 
     fn solids(&self) {
-        if !self.targets.solids_are_empty.replace(!self.has_solids()) {
+        if !self.targets.solids_are_empty.replace(!self.solids.are_any()) {
             self.targets.solids.clear(0.0, 1.0);
         }
         self.targets.solids.bind();
-        if self.has_solids() {
-            let Shaders { solid, ground, back, .. } = self.shaders;
-            self.draw_solids(|it| if it.is_ground() { ground } else { solid }, Depth::Nearest);
+        if self.solids.are_any() {
+            self.solids.draw_colors(self.world);
             self.targets.solid_backs.clear(0.0, 0.0);
-            self.draw_solids(|_| back, Depth::Farthest);
+            self.solids.draw_backs(self.world);
         }
     }
 
@@ -185,6 +191,30 @@ impl Passes<'_> {
         }
     }
 
+    fn open_water(&self) -> Result<()> {
+        let Self { gl, targets, .. } = self;
+        if self.world.scenery.water.is_none() {
+            return Ok(());
+        }
+        let target = match targets.open_water.get() {
+            Some(target) => target,
+            None => {
+                let target = Target::new(gl, targets.samples(), &[Format::Depth])?;
+                targets.open_water.get_or_init(|| target)
+            }
+        };
+        target.clear(1.0, 1.0);
+        let stride = if targets.settings.fine_detail { 1 } else { 2 };
+        self.shaders.open_water.draw(Draw {
+            vertices: Vertices::triangles(6 * ((WATER_NODES - 1) / stride).pow(2)),
+            depth: Depth::Nearest,
+            parameters: [stride as f32; 4],
+            ..Draw::default()
+        });
+        Slot::OpenWaterDepth.bind(gl, &target.textures[0]);
+        Ok(())
+    }
+
     fn foam(&self) {
         if self.world.frame.diffuse_slots > 0 {
             self.targets.foam.clear(0.0, 1.0);
@@ -200,9 +230,17 @@ impl Passes<'_> {
     fn compose(&self) {
         let Self { targets, shaders, .. } = self;
         targets.composed.bind();
-        shaders.compose.draw(Draw::default());
+        shaders.dry.draw(Draw::default());
+        if self.world.legend.is_none() {
+            if self.world.scenery.water.is_none() {
+                targets.composed.scissor(tank_rectangle(self.uniforms));
+            }
+            if self.is_mixture() { &shaders.mixed_liquid } else { &shaders.liquid }
+                .draw(Draw::default());
+            targets.composed.bind();
+        }
         let half_width = (self.uniforms.resolution[1] / 1400.0).max(0.35);
-        glass::draw(&shaders.glass, &shaders.edges, self.models, self.world, half_width);
+        self.solids.draw_glass(self.world, half_width);
 
         targets.finished.bind();
         let [width, height] = targets.finished.size.map(|side| side as f32);

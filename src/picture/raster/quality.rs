@@ -16,9 +16,12 @@ pub struct QualitySettings {
     pub filter_radii: &'static [f32],
     pub photon_map: u32,
     pub shadow_map: u32,
+    /// The texels across the sky's map, and down the ground's.
+    pub sky_width: u32,
+    pub ground_rows: u32,
     /// The limit for one mesh. Software GL shades 16 pixels for a triangle, however small it is.
     pub most_triangles: usize,
-    /// Soft shadows, and solids mirrored in the liquid.
+    /// Soft shadows, ripples, and solids mirrored in the liquid.
     pub fine_detail: bool,
 }
 
@@ -31,6 +34,8 @@ const LOW: QualitySettings = QualitySettings {
     filter_radii: &[2.4, 0.7],
     photon_map: 128,
     shadow_map: 512,
+    sky_width: 1024,
+    ground_rows: 512,
     most_triangles: 12_000,
     fine_detail: false,
 };
@@ -43,6 +48,8 @@ const MEDIUM: QualitySettings = QualitySettings {
     filter_radii: &[3.0, 1.2],
     photon_map: 320,
     shadow_map: 1024,
+    sky_width: 2048,
+    ground_rows: 2048,
     most_triangles: 500_000,
     fine_detail: true,
     ..LOW
@@ -69,6 +76,7 @@ const ULTRA: QualitySettings = QualitySettings {
     filter_radii: &[3.0, 1.8, 0.6],
     photon_map: 1024,
     shadow_map: 2048,
+    ground_rows: 4096,
     ..HIGH
 };
 
@@ -88,13 +96,19 @@ impl QualitySettings {
         Self { oversampling: self.oversampling * share, most_samples, ..self }
     }
 
-    pub fn at_most(self, most_samples: f64) -> Self {
-        Self { most_samples, ..self }
+    /// What is quickest to start with.
+    pub fn for_preview() -> Self {
+        Self { most_samples: 1280.0 * 720.0, sky_width: 256, ground_rows: 256, ..LOW }
     }
 
-    /// With as many pixels and triangles as `high`, for a picture that is saved.
+    pub fn has_fine_land(&self) -> bool {
+        self.most_triangles > LOW.most_triangles
+    }
+
+    /// With as many pixels, triangles and texels as `high`, for a picture that is saved.
     pub fn for_saving(self) -> Self {
-        Self { most_samples: HIGH.most_samples, most_triangles: HIGH.most_triangles, ..self }
+        let Self { most_samples, most_triangles, sky_width, ground_rows, .. } = HIGH;
+        Self { most_samples, most_triangles, sky_width, ground_rows, ..self }
     }
 
     /// The size at which a picture is shaded.

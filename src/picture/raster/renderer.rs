@@ -1,86 +1,121 @@
 //! The raster renderer's state from frame to frame, and its side of [`Renderer`].
 
+use std::path::Path;
+
 use anyhow::Result;
 use nalgebra::{Point3, Vector2};
 
+use super::backdrop::Backdrop;
 use super::handover::Handover;
-use super::models::Models;
 use super::passes::{Passes, Targets};
 use super::quality::QualitySettings;
 use super::shaders::Shaders;
+use super::solids::Solids;
 use super::uniforms;
 use crate::interop::Interop;
-use crate::picture::gl::{Buffer, Draw, Format, Gl, Slot, Target, Texture, Uniforms};
+use crate::picture::gl::{Buffer, Format, Gl, Slot, Texture, Uniforms};
 use crate::picture::renderer::{Effort, Image, Job, Renderer};
+use crate::picture::world::layout::WATER_NODES;
 use crate::picture::world::{Part, Pick, View, World};
 use crate::scene::{Quality, Vec3};
 
-pub struct Raster {
+/// All that is built from the shaders' files.
+pub struct Programs {
     shaders: Shaders,
+    backdrop: Backdrop,
+    solids: Solids,
+}
+
+impl Programs {
+    /// `folder` is a copy of `shaders/`, whose files replace the built-in ones.
+    pub fn build(gl: &Gl, folder: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            shaders: Shaders::build(gl, folder)?,
+            backdrop: Backdrop::new(gl, folder)?,
+            solids: Solids::new(gl, folder)?,
+        })
+    }
+}
+
+pub struct Raster {
+    pub programs: Programs,
     handover: Handover,
     /// Whether the shared buffers hold the present frame.
     is_handed_over: bool,
-    models: Models,
     uniforms: Buffer,
-    sky: Target,
     volume: Texture,
+    mixture: Texture,
     targets: Option<Targets>,
-    /// The view that the targets show the present frame in, and whether that was drawn for saving.
-    drawn: Option<(View, bool)>,
+    /// The view that the targets show the present frame in, and whether that was for saving, and linear.
+    drawn: Option<(View, bool, bool)>,
     /// The depth that the targets store as one.
     far: f64,
 }
 
 impl Raster {
     pub fn new(gl: &Gl, interop: &Interop) -> Result<Self> {
-        let raster = Self {
-            shaders: Shaders::build(gl, None)?,
+        Ok(Self {
+            programs: Programs::build(gl, None)?,
             handover: Handover::new(interop)?,
             is_handed_over: false,
-            models: Models::new(gl)?,
             uniforms: Buffer::new(gl, &[0; size_of::<Uniforms>()])?,
-            sky: Target::new(gl, [512; 2], &[Format::Halves])?,
-            volume: Texture::volume(gl, [1; 3])?,
+            volume: Texture::volume(gl, Format::Bytes, [1; 3])?,
+            mixture: Texture::volume(gl, Format::Halves, [1; 3])?,
             targets: None,
             drawn: None,
             far: 1.0,
-        };
-        raster.paint_sky();
-        Ok(raster)
+        })
     }
 
-    pub fn set_shaders(&mut self, shaders: Shaders) {
-        self.shaders = shaders;
-        self.paint_sky();
-    }
-
-    fn paint_sky(&self) {
-        self.uniforms.set_as_frame_block(&[0; size_of::<Uniforms>()]);
-        self.sky.bind();
-        self.shaders.sky.draw(Draw { parameters: [self.sky.size[0] as f32; 4], ..Draw::default() });
-    }
-
-    fn run_passes(&mut self, Job { gl, world, .. }: Job, settings: QualitySettings) -> Result<()> {
+    fn run_passes(
+        &mut self,
+        Job { gl, world, .. }: Job,
+        settings: QualitySettings,
+        is_linear: bool,
+    ) -> Result<()> {
         let (size, buffers) = (world.view.size, self.handover.buffers());
-        let targets = match self.targets.take().filter(|old| old.suits(&settings, size)) {
+        let targets = match self.targets.take().filter(|old| old.suits(&settings, size, is_linear))
+        {
             Some(targets) => targets,
-            None => Targets::new(gl, settings, size)?,
+            None => Targets::new(gl, settings, size, is_linear)?,
         };
         let targets = self.targets.insert(targets);
 
-        if self.volume.size != world.frame.cells {
-            self.volume = Texture::volume(gl, world.frame.cells)?;
+        for (slot, texture, format, cells, buffer) in [
+            (
+                Slot::Volume,
+                &mut self.volume,
+                Format::Bytes,
+                Some(world.frame.cells),
+                buffers.texels,
+            ),
+            (
+                Slot::Mixture,
+                &mut self.mixture,
+                Format::Halves,
+                world.frame.optics_cells,
+                buffers.optics,
+            ),
+        ] {
+            let Some(cells) = cells else { continue };
+            if texture.size != cells {
+                *texture = Texture::volume(gl, format, cells)?;
+            }
+            texture.unpack(buffer);
+            slot.bind(gl, texture);
         }
-        self.volume.unpack(buffers.texels);
-        self.models.update(gl, &world.drawables, settings.most_triangles)?;
-        let uniforms = &uniforms::of(world, &settings, targets.samples());
-        self.uniforms.set_as_frame_block(bytemuck::bytes_of(uniforms));
-        self.far = uniforms.far.into();
+        let nodes = world.scenery.water.as_ref().map(|water| &water.nodes);
+        let water_grid = nodes
+            .map(|nodes| Texture::of_floats(gl, Format::Floats, [WATER_NODES as u32; 2], nodes))
+            .transpose()?;
+        water_grid.iter().for_each(|grid| Slot::WaterGrid.bind(gl, grid));
 
-        Slot::Volume.bind(gl, &self.volume);
-        Slot::SkyMap.bind(gl, &self.sky.textures[0]);
-        let (shaders, models) = (&self.shaders, &self.models);
-        Passes { gl, shaders, targets, models, world, buffers, uniforms }.run()
+        let Programs { shaders, backdrop, solids } = &mut self.programs;
+        solids.update(gl, world, &settings)?;
+        let uniforms = &uniforms::of(world, solids, &settings, targets.samples(), is_linear);
+        backdrop.bind(gl, world, &settings, *uniforms, &self.uniforms)?;
+        self.far = uniforms.far.into();
+        Passes { gl, shaders, targets, solids, world, buffers, uniforms }.run()
     }
 }
 
@@ -98,7 +133,8 @@ impl Renderer for Raster {
         // A saved picture doesn't have to be quick, so automatic quality gives it more.
         let is_for_saving =
             quality == Quality::Auto && !matches!(effort, Effort::Live | Effort::Progressive);
-        if self.drawn == Some((view, is_for_saving)) {
+        let is_linear = matches!(effort, Effort::Light(_));
+        if self.drawn == Some((view, is_for_saving, is_linear)) {
             return Ok(false);
         }
         job.hardware.check_size(view.size)?;
@@ -108,13 +144,19 @@ impl Renderer for Raster {
         }
         let settings = QualitySettings::of(quality, job.tier()).reduced(view.resolution);
         self.drawn = None;
-        self.run_passes(job, if is_for_saving { settings.for_saving() } else { settings })?;
-        self.drawn = Some((view, is_for_saving));
+        self.run_passes(
+            job,
+            if is_for_saving { settings.for_saving() } else { settings },
+            is_linear,
+        )?;
+        self.drawn = Some((view, is_for_saving, is_linear));
         Ok(true)
     }
 
     fn image(&self) -> Option<Image<'_>> {
-        self.targets.as_ref().map(|targets| Image { target: &targets.finished, is_linear: false })
+        self.targets
+            .as_ref()
+            .map(|targets| Image { target: &targets.finished, is_linear: targets.is_linear })
     }
 
     /// Reads the depth buffers, so the job's world must be the one that was last drawn.

@@ -1,21 +1,20 @@
-//! The program of each pass, and the files in `shaders/picture` that it is made of.
+//! The program of each of the liquid's passes, and the files in `shaders/picture` that it is made of.
 
 use crate::picture::gl::programs;
 
 programs! {
-    sky: "gl/screen" "raster/sky";
-    shadow: "raster/shadow" "raster/mesh";
     photons: "gl/screen" "raster/light" "raster/photons";
+    mixed_photons: "gl/screen" "raster/mixture" "raster/light" "raster/photons";
     caustics: "raster/light" "raster/caustics";
-    solid: "raster/light" "raster/mesh" "raster/solid";
-    ground: "raster/light" "raster/mesh" "raster/ground" "raster/solid";
-    back: "raster/mesh" "raster/back";
     spheres: "raster/light" "raster/sprite" "raster/spheres";
     depth: "raster/sprite" "raster/depth";
     smooth: "gl/screen" "raster/smooth";
+    open_water: "raster/open_water";
     foam: "raster/light" "raster/foam";
-    compose: "gl/screen" "raster/tone_map" "raster/light" "raster/backdrop" "raster/compose";
-    glass: "raster/tone_map" "raster/light" "raster/mesh" "raster/glass";
-    edges: "raster/edges";
+    dry: "gl/screen" "raster/light" "raster/backdrop" "raster/compose" "raster/dry";
+    liquid: "gl/screen" "raster/light" "raster/backdrop" "raster/compose" "raster/normals"
+        "raster/refraction" "raster/liquid";
+    mixed_liquid: "gl/screen" "raster/mixture" "raster/light" "raster/backdrop" "raster/compose"
+        "raster/normals" "raster/refraction" "raster/liquid";
     resolve: "gl/screen" "raster/resolve";
 }

@@ -4,20 +4,31 @@
 use nalgebra::{Isometry3, Matrix4, Point3, Vector2};
 
 use super::quality::QualitySettings;
+use super::solids::Solids;
 use crate::picture::gl::{HAS_FINE_DETAIL, HAS_PARALLEL_RAYS, HAS_SOLIDS, Uniforms};
 use crate::picture::world::{Drawable, World, corners};
 use crate::scene::Vec3;
 
-pub fn of(world: &World, settings: &QualitySettings, samples: [u32; 2]) -> Uniforms {
-    let World { camera, light, tank, drawables, .. } = world;
-    let solids =
-        Vec::from_iter(drawables.iter().filter(|it| !it.is_glass).flat_map(Drawable::corners));
+pub fn of(
+    world: &World,
+    solids: &Solids,
+    settings: &QualitySettings,
+    samples: [u32; 2],
+    is_linear: bool,
+) -> Uniforms {
+    let World { camera, light, tank, scenery, .. } = world;
+    let solids = Vec::from_iter(solids.casters().flat_map(Drawable::corners));
     let points = [&corners(Vec3::zeros(), tank.size)[..], &solids].concat();
     let farthest = points.iter().map(|point| (point - camera.eye).norm()).fold(0.0, f64::max);
     let (light_from_tank, light_depth) =
-        fit_light(tank.pose.inverse_transform_vector(&light.sun), &points);
+        fit_light(tank.pose.inverse_transform_vector(&light.sky.sun), &points);
 
-    let common = Uniforms::new(world, samples, tank.diagonal + farthest);
+    let common = Uniforms::new(
+        world,
+        samples,
+        (1.0 + scenery.reach()) * tank.diagonal + farthest,
+        is_linear,
+    );
     Uniforms {
         light_from_tank: light_from_tank.cast::<f32>().into(),
         tank_from_light: light_from_tank.try_inverse().unwrap_or_default().cast::<f32>().into(),

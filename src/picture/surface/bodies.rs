@@ -11,7 +11,7 @@ use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, arguments};
 use crate::picture::prepare::reserve;
 use crate::picture::world::{Drawable, Part, Role, shade};
-use crate::scene::{Geometry, Mesh, Texture, Vec3, linear};
+use crate::scene::{Geometry, Mesh, Vec3, linear};
 
 arguments! {
     BodyArguments {
@@ -81,23 +81,23 @@ impl Bodies {
 
     fn update_meshes(&mut self, queue: &Queue, drawables: &[Drawable]) -> Result<()> {
         let meshes = drawables.iter().filter_map(|drawable| match &drawable.geometry {
-            Geometry::Mesh(mesh) => Some(mesh),
+            Geometry::Mesh(mesh) => Some((mesh, drawable.role == Role::Land)),
             _ => None,
         });
-        if meshes.clone().all(|mesh| self.first_node(mesh).is_some()) {
+        if meshes.clone().all(|(mesh, _)| self.first_node(mesh).is_some()) {
             return Ok(());
         }
         self.meshes.clear();
         self.uploaded.clear();
         let (mut known, mut nodes, mut corners) = (Vec::new(), Vec::new(), Vec::new());
-        for mesh in meshes {
+        for (mesh, is_land) in meshes {
             if known.iter().any(|(other, _)| Arc::ptr_eq(other, mesh)) {
                 continue;
             }
             let bounds = |triangle: &[u32; 3]| around(triangle.map(|i| mesh.vertices[i as usize]));
             let boxes = Vec::from_iter(mesh.triangles.iter().map(bounds));
             let (tree, shaded) =
-                (Tree::over(&boxes, 3, corners.len() / 3), shade(mesh, &mesh.triangles));
+                (Tree::over(&boxes, 3, corners.len() / 3), shade(mesh, &mesh.triangles, is_land));
             known.push((mesh.clone(), nodes.len()));
             nodes.extend(tree.nodes);
             let in_order = tree.order.iter().flat_map(|&at| &shaded[3 * at as usize..][..3]);
@@ -125,7 +125,10 @@ impl Bodies {
             (THIN, is_thin),
             (CLEAR, glass > 0.5 && !is_thin),
             (SELECTED, selected.is_some() && drawable.part == selected),
-            (SCENERY, matches!(role, Role::Floor | Role::Wall)),
+            (SCENERY, matches!(role, Role::Floor | Role::Wall | Role::Land)),
+            (HOLDOUT, finish.holdout),
+            (MARKER, role == Role::Marker),
+            (DISTANT, role == Role::Land),
             (FLOOR, role == Role::Floor),
         ];
         Body {
@@ -140,17 +143,7 @@ impl Bodies {
             glass: glass as f32,
             shape,
             flags: flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum(),
-            texture: match finish.texture {
-                Texture::Auto if is_terrain => TERRAIN_SOIL,
-                Texture::Auto | Texture::Plain => PLAIN,
-                Texture::Wood => WOOD,
-                Texture::Stone => STONE,
-                Texture::Sand => SAND,
-                Texture::Ground => TERRAIN_SOIL,
-                Texture::Tiles => TILES,
-                Texture::Paving => PAVING,
-                Texture::Planks => PLANKS,
-            },
+            texture: drawable.texture(),
             first_node: first_node.unwrap_or(0) as i32,
             ..Body::default()
         }

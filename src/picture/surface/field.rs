@@ -4,10 +4,11 @@ use anyhow::Result;
 use bytemuck::Pod;
 
 use super::bodies::{Bodies, BodyArguments};
-use super::layout::{BRICK, BUCKETS, Lattice};
+use super::layout::{BRICK, BUCKETS, FINEST_DROP, Lattice};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float2, Float4, Int4, Kernels, kernels};
 use crate::picture::prepare::{Diffuse, reserve};
+use crate::picture::world::agitated_speed;
 use crate::scene::{Scene, Vec3};
 use crate::sim::Snapshot;
 
@@ -104,6 +105,11 @@ pub struct Surface {
 }
 
 impl Surface {
+    /// Whether the voxels are too wide to show a drop of one particle at its size.
+    pub fn drops_strays(&self, spacing: f64) -> bool {
+        spacing < f64::from(FINEST_DROP * self.fine.origin.w())
+    }
+
     /// Keeps the old one if it still fits.
     pub fn fit(
         old: Option<Self>,
@@ -199,8 +205,7 @@ impl Surface {
             let (shares, blurred) = (&self.shares[pass % 2], &self.shares[1 - pass % 2]);
             kernels.run_wide(queue, nodes, blur_bulk { bulk, stride, shares, blurred })?;
         }
-        // The speed of a fall through a fiftieth of the tank, on Earth.
-        let agitated_speed = (0.4 * scene.world.tank.size.norm()).sqrt() as f32;
+        let agitated_speed = agitated_speed(scene);
         let (shares, level_set) = (&self.shares[1], &self.level_set[0]);
         kernels.run_wide(
             queue,

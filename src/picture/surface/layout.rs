@@ -13,6 +13,8 @@ shared! {
     /// The neighbour lists' buckets along each axis. They wrap around.
     const BUCKETS: usize = 128;
     const TREE_DEPTH: usize = 32;
+    /// With fewer voxels than this to a spacing, a lone particle is left out of the surface, and drawn as spray.
+    const FINEST_DROP: f32 = 1.5;
 
     // A body's shape.
     const BOX: i32 = 0;
@@ -32,16 +34,12 @@ shared! {
     /// The pointer goes through it.
     const SCENERY: i32 = 32;
     const FLOOR: i32 = 64;
-
-    // Its texture.
-    const PLAIN: i32 = 0;
-    const WOOD: i32 = 1;
-    const STONE: i32 = 2;
-    const SAND: i32 = 3;
-    const TERRAIN_SOIL: i32 = 4;
-    const TILES: i32 = 5;
-    const PAVING: i32 = 6;
-    const PLANKS: i32 = 7;
+    /// The picture is transparent where it is.
+    const HOLDOUT: i32 = 128;
+    /// It only shows where something is.
+    const MARKER: i32 = 256;
+    /// The land around the terrain.
+    const DISTANT: i32 = 512;
     ---
     struct Lattice {
         /// Along each axis, and in w their number.

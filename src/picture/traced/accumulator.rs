@@ -3,18 +3,21 @@
 
 use anyhow::Result;
 
-use super::layout::{Lens, ToneMapping};
+use super::layout::{Lens, Occlusion};
 use super::sunlight::{Maps, WorldArguments};
 use crate::compute::{Buffer, Context, Image, Queue};
 use crate::launch::{Float2, Float4, Int4, Kernels, kernels};
+use crate::picture::world::layout::Film;
 
 kernels! {
     ACCUMULATOR in "picture/traced/camera.cl", "picture/traced/bubbles.cl", "picture/traced/bloom.cl",
         "picture/traced/resolve.cl";
     Outputs trace_picture {
-        world: (WorldArguments), maps: (Maps), lens: Lens, band: Int4, first: u32, samples: u32, max_rays: i32,
-        shadow_rays: i32, aperture: f32, sums: [Float4], first_hits: [Float4], bubble_sums: [Int4],
+        world: (WorldArguments), maps: (Maps), lens: Lens, band: Int4, sample: u32, max_rays: i32,
+        shadow_rays: i32, aperture: f32, sums: [Float4], first_hits: [Float4], occlusions: [Occlusion],
+        bubble_sums: [Int4],
     }
+    Outputs smooth_occlusion { size: Int4, reach: f32, occlusions: [Occlusion], sums: [Float4] }
     Outputs add_bubbles {
         world: (WorldArguments), maps: (Maps), lens: Lens, shift: f32, size: f32, samples: u32,
         alive: [u32], diffuse_positions: [Float4], diffuse_velocities: [Float4], first_hits: [Float4],
@@ -23,10 +26,10 @@ kernels! {
     Outputs extract_bloom { sizes: Int4, block: i32, samples: u32, sums: [Float4], bloom: [Float4] }
     Outputs blur_bloom { sizes: Int4, is_vertical: i32, bloom: [Float4], blurred: [Float4] }
     Outputs tone_map_picture {
-        sizes: Int4, block: i32, mapping: ToneMapping, sums: [Float4], bubble_sums: [Int4], bloom: [Float4],
+        sizes: Int4, block: i32, film: Film, samples: u32, sums: [Float4], bubble_sums: [Int4], bloom: [Float4],
         mapped: [Float2],
     }
-    Outputs write_picture { sizes: Int4, mapping: ToneMapping, mapped: [Float2], gl_picture: {Image} }
+    Outputs write_picture { sizes: Int4, film: Film, samples: u32, mapped: [Float2], gl_picture: {Image} }
 }
 
 /// The bloom has about so many rows, so that it looks alike at any size.
@@ -34,16 +37,17 @@ const BLOOM_ROWS: u32 = 270;
 
 pub struct Accumulator {
     pub size: [u32; 2],
-    /// Light, and in w the first sample's depth.
+    /// Light, and in w how much is transparent.
     pub sums: Buffer<Float4>,
-    /// The normal of the liquid that the last sample met first, or zero, and in w its depth.
+    /// The normal of the liquid or glass that the last sample met first, or zero, and in w its depth.
     pub first_hits: Buffer<Float4>,
+    pub occlusions: Buffer<Occlusion>,
     /// The light of single bubbles, and in w how much they cover.
     pub bubble_sums: Buffer<Int4>,
     bloom: [Buffer<Float4>; 2],
     /// The pixels along the side of one texel of the bloom.
     block: u32,
-    /// The tone-mapped colour and the depth, as four half floats.
+    /// The tone-mapped colour and its alpha, as four half floats.
     mapped: Buffer<Float2>,
 }
 
@@ -55,6 +59,7 @@ impl Accumulator {
             size,
             sums: Buffer::new(context, count(1))?,
             first_hits: Buffer::new(context, count(1))?,
+            occlusions: Buffer::new(context, count(1))?,
             bubble_sums: Buffer::new(context, count(1))?,
             bloom: [Buffer::new(context, count(block))?, Buffer::new(context, count(block))?],
             block,
@@ -67,7 +72,8 @@ impl Accumulator {
         &self,
         queue: &Queue,
         kernels: &Kernels,
-        mapping: ToneMapping,
+        film: Film,
+        samples: u32,
         gl_picture: &Image,
     ) -> Result<()> {
         let Self {
@@ -80,18 +86,18 @@ impl Accumulator {
             ..
         } = self;
         let sizes = [*width, *height, width.div_ceil(*block), height.div_ceil(*block)];
-        let (sizes, block, samples) =
-            (Int4(sizes.map(|side| side as i32)), *block as i32, mapping.samples);
+        let (sizes, block) = (Int4(sizes.map(|side| side as i32)), *block as i32);
         kernels.run(queue, bloom.len(), extract_bloom { sizes, block, samples, sums, bloom })?;
         for (is_vertical, bloom, blurred) in [(0, bloom, halfway), (1, halfway, bloom)] {
             kernels.run(queue, bloom.len(), blur_bloom { sizes, is_vertical, bloom, blurred })?;
         }
-        let launch = tone_map_picture { sizes, block, mapping, sums, bubble_sums, bloom, mapped };
+        let launch =
+            tone_map_picture { sizes, block, film, samples, sums, bubble_sums, bloom, mapped };
         kernels.run_wide(queue, sums.len(), launch)?;
         Ok(kernels.run_wide(
             queue,
             sums.len(),
-            write_picture { sizes, mapping, mapped, gl_picture },
+            write_picture { sizes, film, samples, mapped, gl_picture },
         )?)
     }
 }

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::params;
 use super::tracer::Resolved;
 use crate::picture::gl::{
     Blend, Buffer, Draw, Format, Gl, Slot, Target, Uniforms, Vertices, programs,
@@ -40,25 +39,24 @@ impl Compositor {
     }
 
     pub fn draw(&mut self, gl: &Gl, world: &World, resolved: &Resolved) -> Result<()> {
-        let &Resolved { picture, droplets, command, size, exposure } = resolved;
+        let &Resolved { picture, droplets, command, droplet_slots, size, exposure } = resolved;
         let is_linear = exposure.is_linear;
         let format = if is_linear { Format::Halves } else { Format::Bytes };
         let target = match self.finished.take() {
             Some((old, was_linear)) if (old.size, was_linear) == (size, is_linear) => old,
             _ => Target::new(gl, size, &[format])?,
         };
-        let uniforms = Uniforms::new(world, size, params::far(world));
+        let uniforms = Uniforms::new(world, size, world.tank.diagonal, is_linear);
         self.uniforms.set_as_frame_block(bytemuck::bytes_of(&uniforms));
         Slot::Traced.bind_shared(gl, picture);
         target.bind();
         self.shaders.copy.draw(Draw::default());
-        if world.frame.diffuse_slots > 0 {
-            let vertices = Vertices::points(world.frame.diffuse_slots)
+        if droplet_slots > 0 {
+            let vertices = Vertices::points(droplet_slots)
                 .read_from(droplets, 3)
                 .counted_by(gl.draws_indirectly().then_some(command));
             let parameters =
-                [exposure.seconds, exposure.aperture, world.camera.focus, is_linear.into()]
-                    .map(|it| it as f32);
+                [exposure.seconds, exposure.aperture, world.camera.focus, 0.0].map(|it| it as f32);
             self.shaders.spray.draw(Draw {
                 vertices,
                 blend: Blend::Over,

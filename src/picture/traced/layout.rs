@@ -3,31 +3,24 @@
 use crate::launch::{Float2, Float4, Int4, shared};
 use crate::picture::prepare::layout::Grid;
 use crate::picture::surface::layout::Lattice;
+use crate::picture::world::layout::{Liquids, Stage, WaterGrid};
 
 shared! {
-    /// The panorama is half as high as it is wide.
-    const SKY_WIDTH: usize = 2048;
     const SKY_LEVELS: usize = 9;
     const IRRADIANCE_WIDTH: usize = 32;
     /// The caustic map has a layer each for the ground, the floor and the solids.
     const CAUSTIC_LAYERS: usize = 3;
-
-    // The environment.
-    const DAY: i32 = 0;
-    const SUNSET: i32 = 1;
-    const STUDIO: i32 = 2;
-    const WHITE: i32 = 3;
-    const PANORAMA: i32 = 4;
 
     /// What a bubble that covers a pixel adds to its sums, for each sample.
     const BUBBLE_UNIT: f32 = 512.0;
     /// With fewer samples than this, edges are smoothed afterwards.
     const FXAA_BELOW_SAMPLES: u32 = 4;
 
-    // The tone curve. The clamped one keeps a white background white, and the linear one is for EXR files.
-    const FILMIC_CURVE: i32 = 0;
-    const CLAMPED_CURVE: i32 = 1;
-    const LINEAR_CURVE: i32 = 2;
+    /// The rays within a pixel that the masks are made from, and what one meets if that is not a body.
+    const MASK_SAMPLES: usize = 16;
+    const LIQUID_OBJECT: u16 = 65533;
+    const GROUND_OBJECT: u16 = 65534;
+    const NO_OBJECT: u16 = 65535;
     ---
     /// The world's values, which every kernel that traces takes as one argument.
     struct LaunchParams {
@@ -35,7 +28,11 @@ shared! {
         fine: Lattice,
         bricks: Int4,
         grid: Grid,
-        tank_size: Float4,
+        stage: Stage,
+        liquids: Liquids,
+        water: WaterGrid,
+        /// The cells of a mixture's optics.
+        optics_cells: Int4,
         /// The tank's pose in the world.
         tank_position: Float4,
         tank_rotation: Float4,
@@ -44,30 +41,20 @@ shared! {
         box_max: Float4,
         /// The direction towards the sun, and in w its angular radius.
         sun: Float4,
-        /// A panorama's own sun, and in w the sine of any sun's elevation.
-        sun_color: Float4,
         /// Where the sun's maps begin, and their two sides, with texels a metre in w.
         map_corner: Float4,
         map_across: Float4,
         map_along: Float4,
-        /// The colour of all the liquid. A negative w means that it varies.
-        uniform_color: Float4,
         map_side: i32,
-        environment: i32,
+        lamp_count: i32,
+        is_transparent: i32,
         /// A bit for each side that is of glass.
         panes: u32,
         /// The tank's diagonal.
         scale: f32,
         spacing: f32,
-        /// The ground's height in the world.
-        ground: f32,
-        /// The extinction of a colour of one, in 1/m.
-        extinction: f32,
-        ripples: f32,
         time: f32,
-        /// How far the terrace reaches beyond the tank.
-        terrace: f32,
-        spare: Float2,
+        spare: f32,
     }
 
     struct Lens {
@@ -82,18 +69,32 @@ shared! {
         size: Int4,
     }
 
-    /// How the sums of the samples become a picture.
-    struct ToneMapping {
-        samples: u32,
-        exposure: f32,
-        curve: i32,
-        /// The depth that is stored as one.
-        far: f32,
+    /// The shadows on the surface that counts most in a pixel.
+    struct Occlusion {
+        /// With its packed normal in w.
+        place: Float4,
+        /// How the pixel's light grows with each part of `visible`, as four half floats.
+        by_sun: Float2,
+        by_sky: Float2,
+        /// The shares of the sun and of the sky that its rays found, or −1 if there is no surface.
+        visible: Float2,
+        spare: Float2,
+    }
+
+    /// What a pixel's ray meets first.
+    struct FirstSurface {
+        position: Float4,
+        normal: Float4,
+        /// Of the liquid.
+        velocity: Float4,
+        /// Each sample's body, or `LIQUID_OBJECT` and so on, in 16 bits.
+        objects: Int4,
+        more_objects: Int4,
     }
 
     /// A vertex of the spray.
     struct Droplet {
-        /// With its size in w.
+        /// With its radius in w.
         position: Float4,
         velocity: Float4,
         /// With its opacity in w.

@@ -5,13 +5,13 @@ mod accumulator;
 mod bands;
 mod composite;
 mod layout;
-mod panorama;
 mod params;
+mod passes;
 mod program;
 mod quality;
 mod renderer;
-mod scenery;
 mod sky;
+mod spray;
 mod sunlight;
 #[cfg(test)]
 mod tests;

@@ -7,14 +7,13 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
 
-use super::{accumulator, layout, sky, sunlight, world};
+use super::{accumulator, layout, passes, sky, spray, sunlight};
 use crate::compute::Context;
 use crate::launch::{Kernels, PREFIX_SUM, Recipe};
-use crate::picture::world::constants;
-use crate::picture::{prepare, surface};
+use crate::picture::{prepare, surface, world};
 
 pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
-    let declarations = constants::declarations()
+    let declarations = world::layout::declarations()
         + &prepare::layout::declarations()
         + &surface::layout::declarations()
         + &layout::declarations();
@@ -23,7 +22,8 @@ pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
         surface::SURFACE,
         sky::SKY,
         sunlight::SUNLIGHT,
-        world::WORLD,
+        passes::PASSES,
+        spray::SPRAY,
         accumulator::ACCUMULATOR,
     ];
     let mut recipe = Recipe::new(prepare::layout::group_size(context));

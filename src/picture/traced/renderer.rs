@@ -6,10 +6,12 @@ use anyhow::{Context, Result};
 use nalgebra::Vector2;
 
 use super::composite::{Compositor, Shaders};
+use super::passes;
 use super::program::TracerProgram;
 use super::quality::TraceSettings;
 use super::tracer::{Exposure, Resolved, TraceJob, Tracer};
 use crate::picture::gl::Gl;
+use crate::picture::passes::Seen;
 use crate::picture::renderer::{Effort, Image, Job, Renderer};
 use crate::picture::world::Pick;
 
@@ -44,6 +46,11 @@ impl Traced {
     /// Starts to build the kernels, and says whether that has ended.
     pub fn is_ready(&self) -> bool {
         self.program.as_ref().is_some_and(|program| program.is_ready())
+    }
+
+    /// What every pixel shows, row by row from the top.
+    pub fn survey(&mut self, job: Job) -> Result<Vec<Seen>> {
+        self.with_tracer(job, |tracer, job| passes::survey(tracer.device_world(job)?, job))
     }
 
     /// Waits for the kernels, and gives `work` the tracer.
@@ -102,7 +109,7 @@ impl Renderer for Traced {
     }
 
     fn pick(&mut self, job: Job, pixel: Vector2<f64>) -> Result<Option<Pick>> {
-        self.with_tracer(job, |tracer, job| tracer.pick(job, pixel))
+        self.with_tracer(job, |tracer, job| passes::pick(tracer.device_world(job)?, job, pixel))
     }
 }
 

@@ -1,21 +1,16 @@
-//! The environment map on the device, and the sun that goes with it.
-
-use std::path::PathBuf;
+//! The environment map on the device.
 
 use anyhow::Result;
 
-use super::layout::{
-    DAY, IRRADIANCE_WIDTH, PANORAMA, SKY_LEVELS, SKY_WIDTH, STUDIO, SUNSET, WHITE,
-};
-use super::panorama::Panorama;
+use super::layout::{IRRADIANCE_WIDTH, SKY_LEVELS};
 use crate::compute::{Buffer, Context, Queue};
 use crate::launch::{Float4, Kernels, kernels};
-use crate::picture::world::Light;
-use crate::scene::{Environment, Vec3, bearing};
+use crate::picture::world::layout::SKY_WIDTH;
+use crate::picture::world::{Sky, World};
 
 kernels! {
     SKY in "picture/traced/sky.cl";
-    Outputs paint_sky { environment: i32, sun: Float4, sky: [Float4] }
+    Outputs paint_sky { environment: i32, surroundings: i32, sun: Float4, strength: f32, sky: [Float4] }
     Outputs downsample_sky { level: i32, sky: [Float4] }
     Outputs convolve_irradiance { sky: [Float4] }
 }
@@ -24,62 +19,36 @@ const fn texels(width: usize) -> usize {
     width * width / 2
 }
 
-pub struct Sky {
+pub struct SkyMap {
     pub texels: Buffer<Float4>,
-    /// −1 until it is painted.
-    pub environment: i32,
-    /// The direction towards the sun, in the world's frame.
-    pub sun: Vec3,
-    /// The last file that was read.
-    panorama: Option<(PathBuf, Panorama)>,
+    /// What it shows, and above which surroundings.
+    painted: Option<(Sky, i32)>,
 }
 
-impl Sky {
+impl SkyMap {
     pub fn new(context: &Context) -> Result<Self> {
         let levels: usize = (0..SKY_LEVELS).map(|level| texels(SKY_WIDTH >> level)).sum();
-        let texels = Buffer::new(context, levels + texels(IRRADIANCE_WIDTH))?;
-        Ok(Self { texels, environment: -1, sun: Vec3::y(), panorama: None })
-    }
-
-    /// In radians. It is wider than the real sun, whose shadows look too hard on a screen.
-    pub fn sun_radius(&self) -> f64 {
-        match self.environment {
-            STUDIO | WHITE => 0.05,
-            _ => 0.016,
-        }
-    }
-
-    pub fn panorama_sun(&self) -> Vec3 {
-        self.panorama.as_ref().map_or(Vec3::zeros(), |(_, panorama)| panorama.sun_color)
+        Ok(Self { texels: Buffer::new(context, levels + texels(IRRADIANCE_WIDTH))?, painted: None })
     }
 
     /// Paints the map again if the environment or the sun has changed.
-    pub fn update(&mut self, queue: &Queue, kernels: &Kernels, light: &Light) -> Result<()> {
-        let wanted = light.panorama.as_ref();
-        if wanted != self.panorama.as_ref().map(|(path, _)| path) {
-            (self.environment, self.panorama) = (-1, None);
-            if let Some(path) = wanted {
-                self.panorama = Some((path.clone(), Panorama::open(path)?));
-            }
-        }
-        let panorama = self.panorama.as_ref().map(|(_, panorama)| panorama);
-        let environment = match light.environment {
-            _ if panorama.is_some() => PANORAMA,
-            Environment::Day => DAY,
-            Environment::Sunset => SUNSET,
-            Environment::Studio => STUDIO,
-            Environment::White => WHITE,
-        };
-        let sun = panorama.map_or(light.sun, |it| bearing(light.sun_azimuth, it.sun_elevation()));
-        if (environment, sun) == (self.environment, self.sun) {
+    pub fn update(&mut self, queue: &Queue, kernels: &Kernels, world: &World) -> Result<()> {
+        let wanted = (world.light.sky.clone(), world.scenery.surroundings);
+        if self.painted.as_ref() == Some(&wanted) {
             return Ok(());
         }
-
-        let sky = &self.texels;
-        match panorama {
-            Some(panorama) => queue.write(sky, 0, &panorama.turned(light.sun_azimuth))?,
+        let (&(Sky { environment, sun, strength, .. }, surroundings), sky) =
+            (&wanted, &self.texels);
+        match wanted.0.texels() {
+            Some(panorama) => queue.write(sky, 0, &panorama)?,
             None => {
-                let launch = paint_sky { environment, sun: sun.into(), sky };
+                let launch = paint_sky {
+                    environment,
+                    surroundings,
+                    sun: sun.into(),
+                    strength: strength as f32,
+                    sky,
+                };
                 kernels.run(queue, texels(SKY_WIDTH), launch)?;
             }
         }
@@ -91,7 +60,7 @@ impl Sky {
             )?;
         }
         kernels.run(queue, texels(IRRADIANCE_WIDTH), convolve_irradiance { sky })?;
-        (self.environment, self.sun) = (environment, sun);
+        self.painted = Some(wanted);
         Ok(())
     }
 }

@@ -5,14 +5,15 @@ use anyhow::Result;
 use super::bands::{Band, Bands};
 use super::layout::{CAUSTIC_LAYERS, LaunchParams};
 use crate::compute::{Buffer, Queue};
-use crate::launch::{Float4, Int4, Kernels, arguments, kernels};
+use crate::launch::{Float2, Float4, Int4, Kernels, arguments, kernels};
 use crate::picture::surface::BodyArguments;
+use crate::picture::world::layout::LampLight;
 
 arguments! {
     WorldArguments {
         params: LaunchParams, bodies: (BodyArguments), voxels: [i32], clearances: [u8],
-        agitation: [f32], solid: [i32], flow: [Float4], colors: [Float4], wetness: [f32],
-        sky: [Float4],
+        agitation: [f32], solid: [i32], flow: [Float4], optics: [Float2], indices: [f32],
+        wetness: [f32], open_water: [Float4], lamps: [LampLight], sky: [Float4],
     }
     Maps { shadow_depths: [f32], caustics: [Float4] }
 }

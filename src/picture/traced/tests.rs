@@ -1,20 +1,17 @@
 //! The traced picture, measured.
 
-use std::f64::consts::PI;
-
-use image::{Rgb32FImage, RgbImage};
+use image::RgbImage;
 use nalgebra::{Point3, Vector2};
 
-use super::panorama::Panorama;
+use super::passes::{self, PixelHit};
 use super::program::recipe;
-use super::tracer::{PixelHit, TraceJob, Tracer};
+use super::tracer::{TraceJob, Tracer};
 use crate::app::Viewport;
 use crate::compute::{Context, Device, Queue};
 use crate::launch::tests::assert_arguments_match;
 use crate::picture::fixtures::{after, difference, preparer, snapshot, with_viewport};
 use crate::picture::{Effort, Part, PictureKernels, Preparer, View};
-use crate::scene::tests::{damaged, seeded};
-use crate::scene::{Region, Scene, Shape, Vec3, bearing};
+use crate::scene::{Region, Scene, Shape, Vec3};
 use crate::sim::Simulation;
 
 const LEVEL: f64 = 0.32;
@@ -44,7 +41,10 @@ fn take(viewport: &mut Viewport, view: View, effort: Effort) -> RgbImage {
 
 fn probe(viewport: &mut Viewport, view: &View, pixels: &[Vector2<f64>]) -> Vec<PixelHit> {
     let (job, renderers) = viewport.canvas.job(*view).unwrap();
-    renderers.traced.with_tracer(job, |tracer, job| tracer.probe(job, pixels)).unwrap()
+    renderers
+        .traced
+        .with_tracer(job, |tracer, job| passes::probe(tracer.device_world(job)?, job, pixels))
+        .unwrap()
 }
 
 fn every_pixel([width, height]: [u32; 2]) -> Vec<Vector2<f64>> {
@@ -203,51 +203,6 @@ fn an_open_shutter_blurs_what_moves_and_an_aperture_what_is_out_of_focus() {
         let (moving, _) = difference(&flying, &picture(5.0, 0.04, 0.0));
         let (wide, _) = difference(&resting, &picture(0.0, 0.0, 0.2));
         assert!(still < 0.1 && moving > 0.5 && wide > 0.5, "{still}, {moving}, {wide}");
-    });
-}
-
-#[test]
-fn a_panoramas_sun_is_found_and_none_of_its_light_is_lost() {
-    let sun = bearing(40.0, 30.0);
-    let image = Rgb32FImage::from_fn(1024, 512, |x, y| {
-        let [across, down] = [x, y].map(|at| 360.0 * (f64::from(at) + 0.5) / 1024.0);
-        let is_sun = bearing(360.0 - across, 90.0 - down).angle(&sun) < 0.03;
-        image::Rgb(if is_sun { [9000.0; 3] } else { [3.0; 3] })
-    });
-    let panorama = Panorama::of(&image).unwrap();
-    assert!((panorama.sun_elevation() - 30.0).abs() < 0.2);
-    let turned = panorama.turned(-90.0);
-    let ratio = panorama.sun_color.x / f64::from(turned[0].0[0]);
-    assert!((ratio / (3000.0 * 0.03 * 0.03) - 1.0).abs() < 0.05, "{ratio}");
-    // What is left of the sun is now towards −x, a quarter of the way across.
-    let brightest = (0..turned.len()).max_by(|&a, &b| turned[a].0[0].total_cmp(&turned[b].0[0]));
-    let column = (brightest.unwrap() % 2048) as f64;
-    assert!((column / 2048.0 - 0.25).abs() < 0.03 / PI, "{column}");
-
-    for (image, cause) in [(Rgb32FImage::new(64, 32), "black"), (Rgb32FImage::new(9, 9), "twice")] {
-        assert!(Panorama::of(&image).err().unwrap().to_string().contains(cause));
-    }
-}
-
-#[test]
-fn an_hdr_lights_as_an_exr_does_and_a_damaged_one_is_sound_or_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let image =
-        Rgb32FImage::from_fn(16, 8, |x, y| image::Rgb([1.0 + x as f32, 8.0, 9.0 - y as f32]));
-    let [hdr, exr] = ["a.hdr", "a.exr"].map(|name| folder.path().join(name));
-    let [one, other] = [&hdr, &exr].map(|path| {
-        image.save(path).unwrap();
-        Panorama::open(path).unwrap().turned(0.0)
-    });
-    assert!(one.iter().zip(other).all(|(a, b)| (a.xyz() - b.xyz()).norm() < 0.01 * b.xyz().norm()));
-
-    let file = damaged(std::fs::read(&hdr).unwrap());
-    proptest::proptest!(seeded(12), |(bytes in file)| {
-        std::fs::write(&hdr, bytes).unwrap();
-        match Panorama::open(&hdr) {
-            Ok(panorama) => assert!(panorama.turned(0.0).iter().all(|it| it.xyz().norm().is_finite())),
-            Err(error) => assert!(error.to_string().contains("a.hdr"), "{error}"),
-        }
     });
 }
 

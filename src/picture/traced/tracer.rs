@@ -1,21 +1,19 @@
 //! Tracing a picture into OpenGL's objects, one round of samples at a time.
 
 use anyhow::{Context, Result};
-use nalgebra::{Point3, Vector2};
 
-use super::accumulator::{Accumulator, add_bubbles, trace_picture};
+use super::accumulator::{Accumulator, add_bubbles, smooth_occlusion, trace_picture};
 use super::bands::{Band, Bands};
-use super::layout::Droplet;
 use super::params::{self, low_discrepancy};
 use super::quality::TraceSettings;
-use super::world::{DeviceWorld, make_spray, mark_spray, probe_pixels};
-use crate::compute::{Buffer, Format};
-use crate::interop::{Flow, Interop, SharedBuffer, SharedTexture};
-use crate::launch::{Float2, Float4, Kernels, PrefixSum};
+use super::spray::{Drops, Spray, make_spray};
+use super::world::DeviceWorld;
+use crate::compute::Format;
+use crate::interop::{Flow, Interop, SharedTexture};
+use crate::launch::{Int4, Kernels};
+use crate::picture::prepare::Contents;
 use crate::picture::prepare::layout::COMMAND_WORDS;
-use crate::picture::prepare::{Contents, Diffuse, fit, reserve};
-use crate::picture::world::{Pick, View, World};
-use crate::scene::Vec3;
+use crate::picture::world::{View, World, foam_radius};
 
 /// The camera's shutter and aperture. The default has neither motion blur nor depth of field.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,21 +26,15 @@ pub struct Exposure {
     pub is_linear: bool,
 }
 
-/// What the ray through a pixel meets, in the tank's frame.
-pub struct PixelHit {
-    /// The point, and the normal there.
-    pub liquid: Option<(Vec3, Vec3)>,
-    /// The point, and the body's index.
-    pub solid: Option<(Vec3, usize)>,
-}
-
 /// The GL objects that the samples have been resolved into.
 pub struct Resolved {
-    /// The colours, and in alpha the depth divided by [`params::far`].
+    /// Premultiplied colours.
     pub picture: glow::Texture,
     pub droplets: glow::Buffer,
     /// The indirect draw command for the droplets.
     pub command: glow::Buffer,
+    /// The most droplets that there may be.
+    pub droplet_slots: usize,
     pub size: [u32; 2],
     pub exposure: Exposure,
 }
@@ -70,11 +62,9 @@ pub struct Tracer {
     accumulator: Accumulator,
     /// For the sun's photons, and for the camera's rays.
     pub(super) bands: [Bands; 2],
-    marks: Buffer<u32>,
-    prefix_sum: PrefixSum,
     picture: SharedTexture<'static>,
-    droplets: SharedBuffer<'static, Droplet>,
-    command: SharedBuffer<'static, u32>,
+    spray: Spray,
+    droplet_slots: usize,
 }
 
 impl Tracer {
@@ -88,11 +78,9 @@ impl Tracer {
             samples: 0,
             accumulator: Accumulator::new(interop.context(), [1, 1])?,
             bands: std::array::from_fn(|_| Bands::new(interop.queue())),
-            marks: Buffer::new(interop.context(), 0)?,
-            prefix_sum: PrefixSum::default(),
             picture: interop.texture(1, 1, Format::Rgba16F, Flow::ToGl)?,
-            droplets: interop.buffer(0, Flow::ToGl)?,
-            command: interop.buffer(COMMAND_WORDS, Flow::ToGl)?,
+            spray: Spray::new(interop)?,
+            droplet_slots: 0,
         })
     }
 
@@ -109,12 +97,12 @@ impl Tracer {
     /// Adds a round of `samples` to each pixel, and resolves the picture. The host waits only if the
     /// driver needs it to.
     pub fn trace(&mut self, job: TraceJob, exposure: Exposure, samples: u32) -> Result<Resolved> {
-        let is_relit = self.accumulate(job, exposure, samples)?;
-        self.resolve(job, is_relit && self.rounds == 1)
+        self.accumulate(job, exposure, samples)?;
+        self.resolve(job, self.rounds == 1)
     }
 
-    /// Enqueues a round of samples. Returns whether the sun's maps were made again for it.
-    pub fn accumulate(&mut self, job: TraceJob, exposure: Exposure, samples: u32) -> Result<bool> {
+    /// Enqueues a round of samples.
+    pub fn accumulate(&mut self, job: TraceJob, exposure: Exposure, samples: u32) -> Result<()> {
         let TraceJob { interop, kernels, contents, settings, .. } = job;
         let (queue, view) = (interop.queue(), job.world.view);
         if self.accumulated.take() != Some((view, exposure)) {
@@ -127,8 +115,7 @@ impl Tracer {
         let shown = moment.as_ref().unwrap_or(job.world);
         self.build(TraceJob { world: shown, ..job }, moment.is_some())?;
         let device_world = self.device_world.as_mut().context("there is nothing to trace")?;
-        let is_relit = round > 0 || !self.has_first_light;
-        if is_relit {
+        if round > 0 || !self.has_first_light {
             device_world.light(&mut self.bands[0], queue, kernels, shown, contents, round)?;
             self.has_first_light = round == 0;
         }
@@ -138,33 +125,41 @@ impl Tracer {
         if self.accumulator.size != size {
             self.accumulator = Accumulator::new(queue.context(), size)?;
         }
-        let Accumulator { sums, first_hits, bubble_sums, .. } = &self.accumulator;
+        let Accumulator { sums, first_hits, occlusions, bubble_sums, .. } = &self.accumulator;
         let lens = params::lens(&shown.camera, size);
-        let first = self.samples;
-        let launch = |band| trace_picture {
+        let launch = |band, sample| trace_picture {
             world,
             maps,
             lens,
             band,
-            first,
-            samples,
+            sample,
             max_rays: if round == 0 { settings.max_rays } else { 2 * settings.max_rays },
             shadow_rays: if round == 0 { settings.shadow_rays } else { 1 },
             aperture: exposure.aperture as f32,
             sums,
             first_hits,
+            occlusions,
             bubble_sums,
         };
-        self.bands[1].trace(queue, [width, height], samples, |Band { rows, items }| {
-            kernels.run(queue, items, launch(rows))
-        })?;
+        for sample in self.samples..self.samples + samples {
+            self.bands[1].trace(queue, [width, height], 1, |Band { rows, items }| {
+                kernels.run(queue, items, launch(rows, sample))
+            })?;
+            let (size, reach) =
+                (Int4([width as i32, height as i32, 0, 0]), 0.2 * shown.tank.diagonal as f32);
+            kernels.run_wide(
+                queue,
+                sums.len(),
+                smooth_occlusion { size, reach, occlusions, sums },
+            )?;
+        }
         if let Some(diffuse) = &contents.diffuse {
             let launch = add_bubbles {
                 world,
                 maps,
                 lens,
                 shift: -earlier as f32,
-                size: 0.3 * shown.liquid.foam_radius as f32,
+                size: 0.3 * foam_radius(&shown.frame) as f32,
                 samples,
                 alive: &diffuse.alive,
                 diffuse_positions: &diffuse.positions,
@@ -176,7 +171,7 @@ impl Tracer {
         }
         (self.rounds, self.samples) = (round + 1, self.samples + samples);
         self.accumulated = Some((view, exposure));
-        Ok(is_relit)
+        Ok(())
     }
 
     /// Resolves the samples so far into OpenGL's objects. The droplets are kept unless `makes_spray`.
@@ -190,41 +185,39 @@ impl Tracer {
         if self.picture.size() != [width, height] {
             self.picture.resize(width, height)?;
         }
-        let slots = job.world.frame.diffuse_slots;
-        fit(&mut self.droplets, slots)?;
-        let spray = contents.diffuse.as_ref().filter(|_| makes_spray);
-        if let Some(Diffuse { positions: diffuse_positions, alive, .. }) = spray {
-            reserve(queue.context(), &mut self.marks, PrefixSum::padded(slots + 1))?;
-            let (marks, count) = (&self.marks, slots + 1);
-            let launch = mark_spray { world, slots: slots as u32, alive, diffuse_positions, marks };
-            kernels.run(queue, count, launch)?;
-            self.prefix_sum.run_on(queue, kernels, count, marks, marks)?;
+        let with_strays = device_world.surface.drops_strays(job.world.frame.spacing);
+        if makes_spray {
+            self.droplet_slots = self.spray.count(queue, kernels, world, contents, with_strays)?;
         }
 
-        let mapping = params::tone_mapping(job.world, self.samples, exposure.is_linear);
-        let vertices = Vec::from_iter(spray.map(|_| (&mut self.droplets, &mut self.command)));
+        let film = job.world.light.film(exposure.is_linear);
+        let Spray { marks, droplets, command, nothing, .. } = &mut self.spray;
+        let vertices =
+            Vec::from_iter((makes_spray && self.droplet_slots > 0).then_some((droplets, command)));
         let acquired = interop.acquire((&mut self.picture, vertices))?;
         let (picture, vertices) = acquired.objects();
-        for (diffuse, (gl_droplets, gl_command)) in spray.into_iter().zip(vertices) {
+        for (gl_droplets, gl_command) in vertices {
             let launch = make_spray {
                 world,
                 maps,
-                mapping,
-                slots: slots as u32,
-                offsets: &self.marks,
-                diffuse_positions: &diffuse.positions,
-                diffuse_velocities: &diffuse.velocities,
+                drops: Drops::of(contents, with_strays, nothing),
+                film,
+                lens: params::lens(&job.world.camera, size),
+                size: 0.3 * foam_radius(&job.world.frame) as f32,
+                first_hits: &self.accumulator.first_hits,
+                offsets: marks,
                 gl_droplets,
                 gl_command,
             };
-            kernels.run(queue, slots, launch)?;
+            kernels.run(queue, self.droplet_slots.max(COMMAND_WORDS), launch)?;
         }
-        self.accumulator.resolve(queue, kernels, mapping, picture)?;
+        self.accumulator.resolve(queue, kernels, film, self.samples, picture)?;
         acquired.release()?;
         Ok(Resolved {
             picture: glow::NativeTexture(self.picture.gl_name()),
-            droplets: glow::NativeBuffer(self.droplets.gl_name()),
-            command: glow::NativeBuffer(self.command.gl_name()),
+            droplets: glow::NativeBuffer(self.spray.droplets.gl_name()),
+            command: glow::NativeBuffer(self.spray.command.gl_name()),
+            droplet_slots: self.droplet_slots,
             size,
             exposure,
         })
@@ -249,37 +242,9 @@ impl Tracer {
         Ok(())
     }
 
-    /// Traces one ray through each pixel. Pixels are counted from the top left.
-    pub fn probe(&mut self, job: TraceJob, pixels: &[Vector2<f64>]) -> Result<Vec<PixelHit>> {
+    /// The device's world, brought up to date for the job.
+    pub fn device_world(&mut self, job: TraceJob) -> Result<&DeviceWorld> {
         self.build(job, false)?;
-        let device_world = self.device_world.as_ref().context("there is nothing to trace")?;
-        let (queue, view) = (job.interop.queue(), &job.world.view);
-        let flip =
-            |pixel: &Vector2<f64>| Float2([pixel.x as f32, view.size[1] as f32 - pixel.y as f32]);
-        let (count, found) = (pixels.len(), Buffer::new(queue.context(), 3 * pixels.len())?);
-        let launch = probe_pixels {
-            world: device_world.arguments(job.contents),
-            lens: params::lens(&job.world.camera, view.size),
-            count: count as u32,
-            pixels: &queue.upload(&Vec::from_iter(pixels.iter().map(flip)))?,
-            found: &found,
-        };
-        job.kernels.run(queue, count, launch)?;
-        let hit = |[liquid, normal, solid]: &[Float4; 3]| PixelHit {
-            liquid: (liquid.w() >= 0.0).then(|| (liquid.xyz(), normal.xyz())),
-            solid: (solid.w() >= 0.0).then(|| (solid.xyz(), solid.w() as usize)),
-        };
-        Ok(queue.read(&found, 0, 3 * count)?.as_chunks().0.iter().map(hit).collect())
-    }
-
-    pub fn pick(&mut self, job: TraceJob, pixel: Vector2<f64>) -> Result<Option<Pick>> {
-        let Some(PixelHit { liquid, solid }) = self.probe(job, &[pixel])?.pop() else {
-            return Ok(None);
-        };
-        let part =
-            solid.and_then(|(_, body)| *self.device_world.as_ref()?.bodies.parts.get(body)?);
-        let in_world = |point: Vec3| (job.world.tank.pose * Point3::from(point)).coords;
-        let liquid = liquid.map(|(point, _)| in_world(point));
-        Ok(Pick::of(liquid, solid.map(|(point, _)| in_world(point)), part))
+        self.device_world.as_ref().context("there is nothing to trace")
     }
 }

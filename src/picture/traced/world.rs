@@ -3,37 +3,25 @@
 use anyhow::Result;
 
 use super::bands::Bands;
-use super::layout::{Droplet, LaunchParams, Lens, ToneMapping};
+use super::layout::LaunchParams;
+use super::params;
 use super::quality::TraceSettings;
-use super::sky::Sky;
-use super::sunlight::{Maps, Sunlight, WorldArguments};
-use super::{params, scenery};
-use crate::compute::Queue;
-use crate::launch::{Float2, Float4, Kernels, kernels};
-use crate::picture::prepare::Contents;
+use super::sky::SkyMap;
+use super::sunlight::{Sunlight, WorldArguments};
+use crate::compute::{Buffer, Queue};
+use crate::launch::{Float4, Kernels};
+use crate::picture::prepare::{Contents, reserve};
 use crate::picture::surface::{Bodies, Particles, Surface};
-use crate::picture::world::World;
-
-kernels! {
-    WORLD in "picture/traced/camera.cl", "picture/traced/spray.cl";
-    Outputs probe_pixels {
-        world: (WorldArguments), lens: Lens, count: u32, pixels: [Float2], found: [Float4],
-    }
-    Outputs mark_spray {
-        world: (WorldArguments), slots: u32, alive: [u32], diffuse_positions: [Float4], marks: [u32],
-    }
-    Outputs make_spray {
-        world: (WorldArguments), maps: (Maps), mapping: ToneMapping, slots: u32, offsets: [u32],
-        diffuse_positions: [Float4], diffuse_velocities: [Float4], gl_droplets: [Droplet],
-        gl_command: [u32],
-    }
-}
+use crate::picture::world::layout::LampLight;
+use crate::picture::world::{Scenery, World};
 
 pub struct DeviceWorld {
     pub bodies: Bodies,
     pub sunlight: Sunlight,
-    sky: Sky,
-    surface: Surface,
+    pub surface: Surface,
+    sky: SkyMap,
+    open_water: Buffer<Float4>,
+    lamps: Buffer<LampLight>,
     params: LaunchParams,
 }
 
@@ -45,9 +33,24 @@ impl DeviceWorld {
         world: &World,
         settings: &TraceSettings,
     ) -> Result<Self> {
-        let (bodies, sky, surface, sunlight) = match old {
-            Some(old) => (old.bodies, old.sky, Some(old.surface), Some(old.sunlight)),
-            None => (Bodies::new(queue)?, Sky::new(queue.context())?, None, None),
+        let context = queue.context();
+        let (bodies, sky, open_water, lamps, surface, sunlight) = match old {
+            Some(old) => (
+                old.bodies,
+                old.sky,
+                old.open_water,
+                old.lamps,
+                Some(old.surface),
+                Some(old.sunlight),
+            ),
+            None => (
+                Bodies::new(queue)?,
+                SkyMap::new(context)?,
+                Buffer::new(context, 0)?,
+                Buffer::new(context, 0)?,
+                None,
+                None,
+            ),
         };
         let (size, spacing, side) = (world.tank.size, world.frame.spacing, settings.photon_map);
         let mut fitted = Self {
@@ -55,15 +58,19 @@ impl DeviceWorld {
             sunlight: (sunlight.filter(|old| old.side == side))
                 .map_or_else(|| Sunlight::new(queue, side), Ok)?,
             sky,
+            open_water,
+            lamps,
             surface: Surface::fit(surface, queue, size, spacing, settings.most_voxels)?,
             params: LaunchParams::default(),
         };
         fitted.place_bodies(queue, world).map(|()| fitted)
     }
 
-    /// Uploads the world's drawables, and the tank's floor and walls.
+    /// Uploads the world's drawables, and its scenery.
     pub fn place_bodies(&mut self, queue: &Queue, world: &World) -> Result<()> {
-        let drawables = [world.drawables.clone(), scenery::of(&world.frame.scene)].concat();
+        let Scenery { floor, basin, land, .. } = &*world.scenery;
+        let scenery = floor.iter().chain(basin).chain(land.iter().map(|[_, fine]| fine));
+        let drawables = Vec::from_iter(world.drawables.iter().chain(scenery).cloned());
         self.bodies.update(queue, &drawables, world.view.selected)
     }
 
@@ -77,7 +84,13 @@ impl DeviceWorld {
     ) -> Result<()> {
         let (scene, snapshot, diffuse) =
             (&*world.frame.scene, &contents.snapshot, contents.diffuse.as_ref());
-        self.sky.update(queue, kernels, &world.light)?;
+        self.sky.update(queue, kernels, world)?;
+        if let Some(water) = &world.scenery.water {
+            reserve(queue.context(), &mut self.open_water, water.nodes.len())?;
+            queue.write(&self.open_water, 0, &water.nodes)?;
+        }
+        reserve(queue.context(), &mut self.lamps, world.light.lamps.len())?;
+        queue.write(&self.lamps, 0, &world.light.lamps)?;
         let shift = (world.frame.time - snapshot.time) as f32;
         self.surface.build(
             queue,
@@ -85,7 +98,7 @@ impl DeviceWorld {
             &Particles { scene, snapshot, diffuse, shift },
             &self.bodies,
         )?;
-        self.params = params::of(world, &self.surface, &contents.volume, &self.sky);
+        self.params = params::of(world, &self.surface, &contents.volume);
         Ok(())
     }
 
@@ -99,7 +112,7 @@ impl DeviceWorld {
         contents: &Contents,
         round: u32,
     ) -> Result<()> {
-        params::aim_sun(&mut self.params, world, &self.sky, self.sunlight.side, round);
+        params::aim_sun(&mut self.params, world, self.sunlight.side, round);
         let blur = if round == 0 { 1.3 } else { 0.7 };
         self.sunlight.trace(bands, queue, kernels, self.arguments(contents), blur)
     }
@@ -113,8 +126,11 @@ impl DeviceWorld {
             agitation: &self.surface.agitation,
             solid: &self.surface.solid,
             flow: &contents.volume.flow,
-            colors: &contents.volume.colors,
+            optics: &contents.volume.mixture.optics,
+            indices: &contents.volume.mixture.indices,
             wetness: &contents.volume.wetness,
+            open_water: &self.open_water,
+            lamps: &self.lamps,
             sky: &self.sky.texels,
         }
     }

@@ -4,6 +4,7 @@ use nalgebra::{Isometry3, Point3, Translation3};
 
 use super::camera::corners;
 use super::frame::Frame;
+use super::layout::*;
 use super::rigging;
 use super::view::Part;
 use crate::scene::{Emitter, Finish, Geometry, Opening, Texture, Vec3};
@@ -22,6 +23,8 @@ pub enum Role {
     Marker,
     Floor,
     Wall,
+    /// What goes on from the terrain.
+    Land,
 }
 
 #[derive(Clone)]
@@ -46,7 +49,7 @@ impl Drawable {
     }
 
     /// `hand` is the centre and radius of the pointer's hand, if that is shown.
-    pub fn all(frame: &Frame, hand: Option<(Vec3, f64)>) -> Vec<Self> {
+    pub fn all(frame: &Frame, hand: Option<(Vec3, f64)>, shows_paddle: bool) -> Vec<Self> {
         let scene = &frame.scene;
         let solids = scene.world.solids.iter().zip(&frame.solids).enumerate().map(
             |(index, (solid, &pose))| {
@@ -56,7 +59,8 @@ impl Drawable {
                     role: Role::Solid,
                     hollow: solid.hollow,
                     finish: solid.finish,
-                    is_glass: solid.finish.glass.map_or(is_vessel, |glass| glass > 0.5),
+                    is_glass: !solid.finish.holdout
+                        && solid.finish.glass.map_or(is_vessel, |glass| glass > 0.5),
                     ..Self::plain(solid.shape.geometry.clone(), pose, solid.color)
                 }
             },
@@ -66,7 +70,7 @@ impl Drawable {
             .emitters
             .iter()
             .enumerate()
-            .map(|(index, emitter)| Self::nozzle(index, emitter));
+            .map(|(index, emitter)| Self::nozzle(index, emitter, frame.spacing));
         let glass = |geometry, pose, color| Self {
             role: Role::Marker,
             is_glass: true,
@@ -76,15 +80,16 @@ impl Drawable {
             scene.world.drains.iter().map(|drain| glass(drain.geometry.clone(), drain.pose, DRAIN));
         let hand = hand
             .map(|(position, radius)| glass(Geometry::Sphere { radius }, position.into(), HAND));
-        let rods = rigging::parts(scene, &frame.solids).into_iter();
+        let rods = rigging::parts(scene, &frame.solids, shows_paddle).into_iter();
         let rods = rods.map(|rod| Self::plain(rod.geometry, rod.pose, rod.color));
         solids.chain(rods).chain(nozzles).chain(drains).chain(hand).collect()
     }
 
-    /// A short pipe that ends at the opening.
-    fn nozzle(index: usize, emitter: &Emitter) -> Self {
+    /// A short pipe. It ends a little past the opening, where the surface of its jet has its full width.
+    fn nozzle(index: usize, emitter: &Emitter, spacing: f64) -> Self {
         const WALL: f64 = 0.58;
-        let half_length = 0.5 * emitter.opening.area().sqrt();
+        let (inner, outer) = (emitter.opening.area().sqrt(), spacing.min(emitter.opening.span()));
+        let half_length = (inner + outer) / 2.0;
         let geometry = match emitter.opening {
             Opening::Round { diameter } => {
                 Geometry::Cylinder { radius: WALL * diameter, half_height: half_length }
@@ -96,21 +101,33 @@ impl Drawable {
                 }
             }
         };
-        let pose = emitter.pose() * Translation3::new(0.0, -half_length, 0.0);
+        let pose = emitter.pose() * Translation3::new(0.0, outer - half_length, 0.0);
         let finish = Finish { roughness: 0.3, metal: 1.0, ..Finish::default() };
         Self { part: Some(Part::Emitter(index)), finish, ..Self::plain(geometry, pose, METAL) }
     }
 
     /// The share of the light that passes into it.
     pub fn glass(&self) -> f64 {
-        self.finish.glass.unwrap_or(self.is_glass.into())
+        if self.finish.holdout { 0.0 } else { self.finish.glass.unwrap_or(self.is_glass.into()) }
     }
 
-    /// Whether it is painted as rock and turf.
-    pub fn is_ground(&self) -> bool {
-        let is_terrain = matches!(&self.geometry, Geometry::Mesh(mesh) if mesh.is_terrain());
-        self.finish.texture == Texture::Ground
-            || (self.finish.texture == Texture::Auto && is_terrain)
+    pub fn is_terrain(&self) -> bool {
+        matches!(&self.geometry, Geometry::Mesh(mesh) if mesh.is_terrain())
+    }
+
+    /// Its texture, as the kernels and shaders know it.
+    pub fn texture(&self) -> i32 {
+        match self.finish.texture {
+            Texture::Auto if self.is_terrain() => TERRAIN_SOIL,
+            Texture::Auto | Texture::Plain => PLAIN,
+            Texture::Wood => WOOD,
+            Texture::Stone => STONE,
+            Texture::Sand => SAND,
+            Texture::Ground => TERRAIN_SOIL,
+            Texture::Tiles => TILES,
+            Texture::Paving => PAVING,
+            Texture::Planks => PLANKS,
+        }
     }
 
     /// The corners of a box around it.

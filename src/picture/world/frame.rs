@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use nalgebra::Isometry3;
 
-use crate::scene::Scene;
+use super::open_water::Edges;
+use crate::scene::{Camera, Scene};
 use crate::sim::TankMotion;
 
 #[derive(Clone)]
@@ -15,7 +16,7 @@ pub struct Frame {
     /// From the tank's frame to the world's.
     pub tank: Isometry3<f64>,
     pub solids: Vec<Isometry3<f64>>,
-    /// The poses of the previous frame, if there was one, for motion blur.
+    /// The poses of the previous frame, if there was one, for motion blur and motion vectors.
     pub before: Option<Poses>,
     /// The values at the two ends of the colour map.
     pub color_range: [f64; 2],
@@ -23,6 +24,10 @@ pub struct Frame {
     pub arrow_speed: f64,
     /// The volume's cells along each axis.
     pub cells: [u32; 3],
+    /// Those of its optics, if these vary from place to place.
+    pub optics_cells: Option<[u32; 3]>,
+    /// The liquid's heights around the tank, if it goes on beyond that.
+    pub edges: Option<Arc<Edges>>,
     /// The number of visible particles.
     pub splats: usize,
     /// Zero when there is no foam.
@@ -36,6 +41,7 @@ pub struct Poses {
     pub time: f64,
     pub tank: Isometry3<f64>,
     pub solids: Vec<Isometry3<f64>>,
+    pub camera: Option<Camera>,
 }
 
 impl Frame {
@@ -52,11 +58,18 @@ impl Frame {
             color_range: [0.0, 1.0],
             arrow_speed: 1.0,
             cells: [100; 3],
+            optics_cells: None,
+            edges: None,
             splats: 0,
             diffuse_slots: 0,
             has_pockets: false,
             scene,
         }
+    }
+
+    /// The time for moving textures. It wraps, so that a float can still tell one frame from the next.
+    pub fn wrapped_time(&self) -> f32 {
+        self.time.rem_euclid(3600.0) as f32
     }
 
     /// The frame a moment earlier, with the poses of the tank and the solids interpolated.

@@ -79,9 +79,9 @@ pub fn triangulate(geometry: &Geometry) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
 }
 
 /// Faces that meet at a shallow angle are shaded as one curved surface, and creases stay sharp.
-pub fn shade(mesh: &Mesh, triangles: &[[u32; 3]]) -> Vec<Corner> {
+pub fn shade(mesh: &Mesh, triangles: &[[u32; 3]], is_land: bool) -> Vec<Corner> {
     // Terrain is smoothed across sharper angles, since a height grid makes a cliff jagged.
-    let crease_cosine = if mesh.is_terrain() { 0.3 } else { 0.8 };
+    let crease_cosine = if mesh.is_terrain() || is_land { 0.3 } else { 0.8 };
     // Simplified terrain has upright slivers, which would show as creases.
     let has_creases = !mesh.is_terrain() || triangles.len() == mesh.triangles.len();
     // Keeps a vertex that thousands of faces share from taking quadratic time.

@@ -17,7 +17,7 @@ pub struct Piece {
 }
 
 /// `poses` has one for each of the scene's solids, and then the paddle's.
-pub fn parts(scene: &Scene, poses: &[Isometry3<f64>]) -> Vec<Piece> {
+pub fn parts(scene: &Scene, poses: &[Isometry3<f64>], shows_paddle: bool) -> Vec<Piece> {
     let ropes = scene
         .world
         .ropes
@@ -26,11 +26,12 @@ pub fn parts(scene: &Scene, poses: &[Isometry3<f64>]) -> Vec<Piece> {
     let paddle = scene
         .world
         .waves
+        .filter(|_| shows_paddle)
         .and(poses.get(scene.world.solids.len()))
         .map(|pose| paddle(scene.world.tank.size, pose));
     ropes
         .flatten()
-        .chain(scene.world.solids.iter().filter_map(pin))
+        .chain(scene.world.solids.iter().filter(|it| !it.finish.hidden).filter_map(pin))
         .chain(paddle.into_iter().flatten())
         .collect()
 }

@@ -4,7 +4,7 @@ use nalgebra::{Isometry3, Point3};
 
 use super::camera::corners;
 use super::frame::Frame;
-use crate::scene::{Cut, Scene, Vec3, Walls};
+use crate::scene::{Cut, Scene, Vec3};
 
 pub struct Tank {
     /// From the tank's frame to the world's.
@@ -14,11 +14,9 @@ pub struct Tank {
     pub diagonal: f64,
     /// See [`uncut_size`].
     pub uncut_size: Vec3,
-    pub walls: Walls,
     /// A bit for each open side.
     pub open_sides: u32,
-    pub has_floor: bool,
-    /// The ground's height, in the world's frame.
+    /// The height of the floor's lowest point, in the world's frame.
     pub ground: f64,
 }
 
@@ -30,9 +28,7 @@ impl Tank {
             size: tank.size,
             diagonal: tank.size.norm(),
             uncut_size: uncut_size(&frame.scene),
-            walls: frame.scene.presentation.look.walls,
             open_sides: tank.open_sides(),
-            has_floor: !tank.open[2],
             ground: ground_height(frame),
         }
     }
@@ -54,6 +50,5 @@ fn ground_height(frame: &Frame) -> f64 {
         corners(-pivot, tank.size - pivot).map(|corner| (Isometry3::rotation(tilt) * corner).y)
     });
     let now = corners(Vec3::zeros(), tank.size).map(|corner| (frame.tank * Point3::from(corner)).y);
-    let lowest = dips.map(|dip| dip - tank.shake.amplitude.y.abs()).chain(now).fold(0.0, f64::min);
-    lowest - 1e-3 * tank.size.norm()
+    dips.map(|dip| dip - tank.shake.amplitude.y.abs()).chain(now).fold(0.0, f64::min)
 }

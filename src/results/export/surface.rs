@@ -27,8 +27,8 @@ impl SurfaceEncoder {
     ) -> io::Result<EncodedFrame> {
         let Meshed { frame, vertices, triangles, whitewater } = meshed;
         let mut solids = Vec::new();
-        for drawable in Drawable::all(frame, None) {
-            if drawable.role != Role::Marker {
+        for drawable in Drawable::all(frame, None, true) {
+            if drawable.role != Role::Marker && !drawable.finish.hidden {
                 let shape = self.index_of(&drawable.geometry, shapes)?;
                 solids.push(json!({
                     "file": ExportFile::Shape(shape as u64).name(),

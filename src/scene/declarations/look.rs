@@ -2,8 +2,8 @@
 
 use crate::scene::parameter::field;
 use crate::scene::{
-    Cut, Described, Environment, Labels, Look, Parameter, Quality, RendererChoice, Scale, Solid,
-    Style, Texture, Viewpoint, Walls,
+    Cut, Described, Environment, Floor, Labels, Look, Parameter, Quality, RendererChoice, Scale,
+    Solid, Style, Surroundings, Texture, Viewpoint, Walls,
 };
 
 pub const ROUGHNESS: Parameter<Solid> =
@@ -21,6 +21,13 @@ pub const TEXTURE: Parameter<Solid> =
     Parameter::new("texture", "Texture", field!(Solid.finish.texture))
         .choice(Texture::NAMES)
         .help("The pattern that varies the solid's colour. Auto is ground for terrain, and plain for other solids.");
+pub const HIDDEN: Parameter<Solid> =
+    Parameter::new("hidden", "Hidden", field!(Solid.finish.hidden))
+        .flag(false)
+        .help("Leaves the solid out of the picture. The liquid still meets it.");
+pub const HOLDOUT: Parameter<Solid> = Parameter::new("holdout", "Held out", field!(Solid.finish.holdout))
+    .flag(false)
+    .help("Makes the picture transparent where the solid is. It still casts shadows, and shows in reflections.");
 
 const LOOK: &[Parameter<Look>] = &[
     Parameter::new("environment", "Environment", field!(Look.environment))
@@ -28,6 +35,14 @@ const LOOK: &[Parameter<Look>] = &[
         .help(
             "The surroundings that light the scene. A scene file can name an .hdr or .exr panorama instead.",
         ),
+    Parameter::new("environment_strength", "Strength", field!(Look.environment_strength))
+        .number(1.0, "")
+        .limits(0.0, 100.0)
+        .slider(0.0, 2.0)
+        .help("The brightness of the environment and its sun. Lower it to light a scene by lamps."),
+    Parameter::new("surroundings", "Surroundings", field!(Look.surroundings))
+        .choice(Surroundings::NAMES)
+        .help("What lies around the tank: the environment's own ground (stage), or open water to the horizon (sea). Auto carries terrain on into the distance, and is otherwise the stage."),
     Parameter::new("style", "Style", field!(Look.style))
         .choice(Style::NAMES)
         .help("How the liquid is drawn: as a surface, or as spheres coloured by a quantity."),
@@ -43,21 +58,24 @@ const LOOK: &[Parameter<Look>] = &[
         .number(0.0, "stops")
         .limits(-10.0, 10.0)
         .slider(-2.0, 2.0)
-        .help("Brightens or darkens a ray-traced picture."),
+        .help("Brightens or darkens the picture."),
+    Parameter::new("transparent", "Transparent", field!(Look.transparent))
+        .flag(false)
+        .help("Makes the sky and the ground transparent, for compositing."),
     Parameter::new("walls", "Walls", field!(Look.walls))
         .choice(Walls::NAMES)
-        .help("How the tank's closed sides look in a ray-traced picture."),
+        .help("How the tank's closed sides look."),
     Parameter::new("wall_height", "Basin height", field!(Look.wall_height))
         .number(0.2, "")
         .limits(0.01, 1.0)
         .help("The height of a basin's walls, as a fraction of the tank's height."),
     Parameter::new("floor", "Floor", field!(Look.floor))
-        .choice(Texture::NAMES)
-        .help("The texture of the tank's floor in a ray-traced picture. Auto is tiles."),
+        .choice(Floor::NAMES)
+        .help("The texture of the tank's floor. Auto is tiles. None hides the floor and the ground, and shadows shows only what falls on them."),
     Parameter::new("ripples", "Ripples", field!(Look.ripples))
         .number(1.0, "")
         .limits(0.0, 4.0)
-        .help("The strength of the ripples, finer than the particles, that are painted on a ray-traced surface where it moves."),
+        .help("The strength of the ripples, finer than the particles, that are painted on the surface where it moves."),
     Parameter::new("foam", "Foam", field!(Look.foam))
         .number(1.0, "")
         .limits(0.0, 4.0)
@@ -66,7 +84,7 @@ const LOOK: &[Parameter<Look>] = &[
         .number(1.0, "")
         .limits(0.1, 10.0)
         .log_slider(0.1, 10.0)
-        .help("How far one can see into the liquid."),
+        .help("How far one can see into a clear liquid."),
     Parameter::new("range", "Range", field!(Look.range))
         .number(5.0, "")
         .optional()
@@ -130,10 +148,13 @@ impl Default for Look {
             renderer: RendererChoice::Auto,
             environment: Environment::Day,
             panorama: None,
+            environment_strength: 0.0,
+            surroundings: Surroundings::Auto,
+            transparent: false,
             exposure: 0.0,
             walls: Walls::Glass,
             wall_height: 0.0,
-            floor: Texture::Auto,
+            floor: Floor::None,
             ripples: 0.0,
             arrows: 0.0,
             scale: Scale::Scene,

@@ -35,6 +35,9 @@ pub fn kind_of(key: &[&str]) -> Option<Kind> {
         ["inlet", rest @ ..] => of::<Inlet>(rest),
         ["outlet", rest @ ..] => of::<Outlet>(rest),
         ["force", _, rest @ ..] => find(Force::vortex().parameters(), rest),
+        ["lamp", _, rest @ ..] => {
+            LampKind::ALL.iter().find_map(|&kind| find(Lamp::new(kind).parameters(), rest))
+        }
         ["probe", _, rest @ ..] => {
             Measure::kinds().iter().find_map(|it| find(it.parameters(), rest))
         }

@@ -2,6 +2,7 @@
 
 mod flume;
 mod forces;
+mod lamps;
 mod look;
 mod lookup;
 mod probes;

@@ -1,7 +1,7 @@
 //! The parameters of solids, hinges and ropes.
 
 use super::described;
-use super::look::{GLASS, METAL, ROUGHNESS, TEXTURE};
+use super::look::{GLASS, HIDDEN, HOLDOUT, METAL, ROUGHNESS, TEXTURE};
 use crate::scene::parameter::field;
 use crate::scene::*;
 
@@ -59,6 +59,8 @@ pub const SOLID: &[Parameter<Solid>] = &[
     METAL,
     GLASS,
     TEXTURE,
+    HIDDEN,
+    HOLDOUT,
 ];
 
 const HINGE: &[Parameter<Hinge>] = &[

@@ -136,6 +136,16 @@ const MATERIAL: &[Parameter<Material>] = &[
     Parameter::new("color", "Colour", field!(Material.color))
         .color([0.16, 0.66, 0.82])
         .help("The colour of a thick layer of the liquid."),
+    Parameter::new("opacity", "Opacity", field!(Material.opacity))
+        .number(0.01, "m")
+        .optional()
+        .limits(1e-6, 1e4)
+        .log_slider(1e-4, 10.0)
+        .help("How far light gets before it scatters: about 0.3 in a cloudy river, and 0.001 in milk or paint. Left out: the liquid is clear."),
+    Parameter::new("refractive_index", "Refractive index", field!(Material.refractive_index))
+        .number(1.333, "")
+        .limits(1.0, 2.5)
+        .help("How strongly the liquid bends light."),
 ];
 
 const CAMERA: &[Parameter<Camera>] = &[
@@ -179,6 +189,7 @@ described! {
             time_scale: 0.0,
             camera: None,
             look: Look::default(),
+            lamps: Vec::new(),
         },
         tracks: Vec::new(),
     };
@@ -211,6 +222,8 @@ described! {
         contact_angle: 0.0,
         wall_friction: 0.0,
         color: [0.0; 3],
+        opacity: None,
+        refractive_index: 0.0,
         is_air: false,
     };
     Camera by CAMERA, from Self { position: Vec3::zeros(), target: Vec3::zeros(), fov: 0.0 };
@@ -228,18 +241,24 @@ impl Scene {
 
 impl Material {
     /// The materials that a scene can name without declaring them.
-    pub(crate) fn presets() -> [Self; 3] {
-        let liquid = |name: &str, density, viscosity, color| Self {
+    pub(crate) fn presets() -> [Self; 4] {
+        let liquid = |name: &str, density, viscosity, color, refractive_index| Self {
             name: name.into(),
             density,
             viscosity,
             color,
+            refractive_index,
             ..Self::default()
         };
         [
             Self::default(),
-            liquid("oil", 900.0, 0.08, [0.9, 0.78, 0.2]),
-            liquid("honey", 1400.0, 10.0, [0.92, 0.55, 0.08]),
+            liquid("oil", 900.0, 0.08, [0.9, 0.78, 0.2], 1.47),
+            liquid("honey", 1400.0, 10.0, [0.92, 0.62, 0.1], 1.49),
+            // It flows as water does, since a stored scene's own `[materials.milk]` starts from water.
+            Self {
+                opacity: Some(0.001),
+                ..liquid("milk", 1000.0, 0.001, [0.96, 0.95, 0.91], 1.35)
+            },
         ]
     }
 
@@ -252,7 +271,7 @@ impl Material {
         Self::presets().into_iter().find(|preset| preset.name == name)
     }
 
-    /// The built-in `water`, `oil` or `honey`. Any other name gets the properties of water.
+    /// The built-in `water`, `oil`, `honey` or `milk`. Any other name gets the properties of water.
     pub fn named(name: &str) -> Self {
         Self::preset(name).unwrap_or_else(|| Self { name: name.into(), ..Self::default() })
     }

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{FRAME, borrowed, sources};
+use super::{DIALECT, FRAME, borrowed, sources};
 use crate::picture::gl::program::{
     CONSERVATIVE_DEPTH, PLAIN, join, name_files, uses_conservative_depth,
 };
@@ -37,6 +37,9 @@ fn glslang_accepts_every_program() {
     let conservative = CONSERVATIVE_DEPTH.replace("330", "420");
     let programs = [
         raster::Shaders::FILES,
+        raster::backdrop::Shaders::FILES,
+        raster::solids::Shaders::FILES,
+        overlay::chequer::Shaders::FILES,
         raster::preview::Shaders::FILES,
         traced::Shaders::FILES,
         overlay::arrows::Shaders::FILES,
@@ -55,7 +58,8 @@ fn glslang_accepts_every_program() {
     }
 
     let shaders = Path::new(REPOSITORY).join("shaders");
-    let checked = programs.concat().into_iter().chain([FRAME]).map(|(name, _)| shaders.join(name));
+    let checked =
+        programs.concat().into_iter().chain([DIALECT, FRAME]).map(|(name, _)| shaders.join(name));
     assert_eq!(BTreeSet::from_iter(checked), BTreeSet::from_iter(files_under(&shaders)));
 }
 

@@ -22,5 +22,7 @@ pub use write::write;
 const VERSION: i64 = 1;
 
 /// The keys that hold lists of tables.
-const LISTS: [&str; 10] =
-    ["fluid", "solid", "rope", "emitter", "inlet", "outlet", "drain", "force", "probe", "track"];
+const LISTS: [&str; 11] = [
+    "fluid", "solid", "rope", "emitter", "inlet", "outlet", "drain", "force", "probe", "lamp",
+    "track",
+];

@@ -174,6 +174,12 @@ impl Reader<'_> {
             let probe = self.probe(&section)?;
             self.scene.world.probes.push(probe);
         }
+        for section in top.list("lamp", MAX_LAMPS)? {
+            let keys = LampKind::ALL.map(LampKind::key);
+            section.allow(&[&keys[..], &["name"]].concat())?;
+            let (kind, inner) = section.one_of(&keys)?;
+            self.scene.presentation.lamps.push(inner.read(Lamp::new(LampKind::ALL[kind]), &[])?);
+        }
         self.names(top)
     }
 

@@ -127,6 +127,7 @@ fn page() -> String {
             &[Camera::default()],
         ),
         section("`[look]`", "", &[Look::default()]),
+        section("`[[lamp]]`: `point`, `spot`, `area`", "See [lamps](looks.md#lamps).", &LampKind::ALL.map(Lamp::new)),
     ]
     .concat()
 }

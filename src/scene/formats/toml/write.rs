@@ -151,6 +151,15 @@ pub fn write(
         },
     );
     update_probes(top, old, new);
+    let similarity = |a: &Lamp, b: &Lamp| (a.kind == b.kind).then(|| similarity_of(a, b));
+    update_named(
+        top,
+        (new, List::Lamp),
+        &old.presentation.lamps,
+        &new.presentation.lamps,
+        similarity,
+        |table, old, new| update(edit::inline(table, new.kind.key()), old, new),
+    );
     let kept =
         Vec::from_iter(new.tracks.iter().filter(|track| !track.target.is_idle(new)).cloned());
     let similarity = |a: &Track, b: &Track| {

@@ -28,13 +28,20 @@ pub struct Panorama {
     sun: Vec3,
 }
 
-/// As `texel_direction` in sky.cl, with the solid angle of the texel.
+/// As `panorama_direction` in the kernels, with the solid angle of the texel.
 fn direction(index: usize) -> (Vec3, f64) {
     let step = TAU / SKY_WIDTH as f64;
     let [azimuth, polar] =
         [index % SKY_WIDTH, index / SKY_WIDTH].map(|at| step * (at as f64 + 0.5));
     let ((sin_a, cos_a), (sin_p, cos_p)) = ((azimuth - PI).sin_cos(), polar.sin_cos());
     (Vec3::new(sin_a * sin_p, cos_p, -cos_a * sin_p), step * step * sin_p)
+}
+
+/// A file is read once, so a panorama is only equal to itself.
+impl PartialEq for Panorama {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 impl Panorama {
@@ -105,5 +112,62 @@ impl Panorama {
         let rows = self.texels.chunks(SKY_WIDTH);
         rows.flat_map(|row| row[columns..].iter().chain(&row[..columns]).map(|&it| it.into()))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::bearing;
+    use crate::scene::tests::{damaged, seeded};
+
+    #[test]
+    fn a_panoramas_sun_is_found_and_none_of_its_light_is_lost() {
+        let sun = bearing(40.0, 30.0);
+        let image = Rgb32FImage::from_fn(1024, 512, |x, y| {
+            let [across, down] = [x, y].map(|at| 360.0 * (f64::from(at) + 0.5) / 1024.0);
+            let is_sun = bearing(360.0 - across, 90.0 - down).angle(&sun) < 0.03;
+            image::Rgb(if is_sun { [9000.0; 3] } else { [3.0; 3] })
+        });
+        let panorama = Panorama::of(&image).unwrap();
+        assert!((panorama.sun_elevation() - 30.0).abs() < 0.2);
+        let turned = panorama.turned(-90.0);
+        let ratio = panorama.sun_color.x / f64::from(turned[0].0[0]);
+        assert!((ratio / (3000.0 * 0.03 * 0.03) - 1.0).abs() < 0.05, "{ratio}");
+        // What is left of the sun is now towards −x, a quarter of the way across.
+        let brightest =
+            (0..turned.len()).max_by(|&a, &b| turned[a].0[0].total_cmp(&turned[b].0[0]));
+        let column = (brightest.unwrap() % 2048) as f64;
+        assert!((column / 2048.0 - 0.25).abs() < 0.03 / PI, "{column}");
+
+        for (image, cause) in
+            [(Rgb32FImage::new(64, 32), "black"), (Rgb32FImage::new(9, 9), "twice")]
+        {
+            assert!(Panorama::of(&image).err().unwrap().to_string().contains(cause));
+        }
+    }
+
+    #[test]
+    fn an_hdr_lights_as_an_exr_does_and_a_damaged_one_is_sound_or_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let image =
+            Rgb32FImage::from_fn(16, 8, |x, y| image::Rgb([1.0 + x as f32, 8.0, 9.0 - y as f32]));
+        let [hdr, exr] = ["a.hdr", "a.exr"].map(|name| folder.path().join(name));
+        let [one, other] = [&hdr, &exr].map(|path| {
+            image.save(path).unwrap();
+            Panorama::open(path).unwrap().turned(0.0)
+        });
+        assert!(
+            one.iter().zip(other).all(|(a, b)| (a.xyz() - b.xyz()).norm() < 0.01 * b.xyz().norm())
+        );
+
+        let file = damaged(std::fs::read(&hdr).unwrap());
+        proptest::proptest!(seeded(12), |(bytes in file)| {
+            std::fs::write(&hdr, bytes).unwrap();
+            match Panorama::open(&hdr) {
+                Ok(panorama) => assert!(panorama.turned(0.0).iter().all(|it| it.xyz().norm().is_finite())),
+                Err(error) => assert!(error.to_string().contains("a.hdr"), "{error}"),
+            }
+        });
     }
 }

@@ -1,0 +1,97 @@
+//! Dye in finer detail than the particles have. It reads the volume, and never changes the solver's dye.
+
+use anyhow::Result;
+
+use super::layout::Grid;
+use crate::compute::{Buffer, DeviceKind, Queue};
+use crate::launch::{Float2, Float4, Int4, Launcher, kernels};
+
+kernels! {
+    INK in "picture/prepare/ink.cl";
+    Outputs advect_ink {
+        grid: Grid, cells: Int4, ratio: i32, dt: f32, time: f32, flow: [Float4], target: [Float2],
+        ink: [Float2], moves: [Float2], advected: [Float2],
+    }
+    Outputs correct_ink { cells: Int4, ink: [Float2], moves: [Float2], advected: [Float2], corrected: [Float2] }
+    Outputs average_ink { grid: Grid, cells: Int4, ratio: i32, ink: [Float2], means: [Float2] }
+    Outputs guide_ink {
+        grid: Grid, cells: Int4, ratio: i32, rate: f32, strength: Float4, target: [Float2], means: [Float2],
+        corrected: [Float2], coarse_optics: [Float2], ink: [Float2], optics: [Float2],
+    }
+}
+
+/// The most fine cells on a GPU, and on a CPU.
+const MOST_CELLS: [i32; 2] = [14_000_000, 600_000];
+/// The time in which the fine ink is drawn back to the particles' dye, in seconds.
+const RELAXATION: f64 = 0.4;
+
+/// Every buffer has four half floats for each cell.
+pub struct Ink {
+    pub grid: Grid,
+    /// The fine cells, of which `ratio` lie along each side of one of the grid's.
+    pub cells: Int4,
+    ratio: i32,
+    /// The particles' dye and the liquids' own optics, on the grid.
+    pub target: Buffer<Float2>,
+    pub coarse_optics: Buffer<Float2>,
+    means: Buffer<Float2>,
+    ink: Buffer<Float2>,
+    scratch: [Buffer<Float2>; 2],
+    /// `None` until it has first been filled.
+    time: Option<f64>,
+}
+
+impl Ink {
+    pub fn new(queue: &Queue, grid: Grid) -> Result<Self> {
+        let (context, [x, y, z, count]) = (queue.context(), grid.cells.0);
+        let most = MOST_CELLS[usize::from(context.device().kind() == DeviceKind::Cpu)];
+        let ratio = (2..=4).rfind(|ratio: &i32| count * ratio.pow(3) <= most).unwrap_or(1);
+        let cells = Int4([ratio * x, ratio * y, ratio * z, count * ratio.pow(3)]);
+        let [coarse, fine] =
+            [count, cells.0[3]].map(|count| move || Buffer::new(context, count as usize));
+        let ink = fine()?;
+        queue.clear(&ink)?;
+        let (target, coarse_optics, means, scratch) =
+            (coarse()?, coarse()?, coarse()?, [fine()?, fine()?]);
+        Ok(Self { grid, cells, ratio, target, coarse_optics, means, ink, scratch, time: None })
+    }
+
+    /// Moves it on to a time, and writes the liquids' optics with the ink's into `optics`.
+    pub fn advance(
+        &mut self,
+        launcher: &Launcher,
+        now: f64,
+        flow: &Buffer<Float4>,
+        strength: Float4,
+        optics: &Buffer<Float2>,
+    ) -> Result<()> {
+        let elapsed = self.time.replace(now).map_or(f64::INFINITY, |time| (now - time).max(0.0));
+        let &mut Self {
+            grid, cells, ratio, ref target, ref coarse_optics, ref means, ref ink, ..
+        } = self;
+        let ([moves, advected], count) = (&self.scratch, ink.len());
+        let (dt, time) = (elapsed.min(0.1) as f32, now.rem_euclid(3600.0) as f32);
+        launcher.run(
+            count,
+            advect_ink { grid, cells, ratio, dt, time, flow, target, ink, moves, advected },
+        )?;
+        // Each cell reads only its own move, so that buffer can take the result.
+        launcher.run(count, correct_ink { cells, ink, moves, advected, corrected: moves })?;
+        launcher.run(means.len(), average_ink { grid, cells, ratio, ink: moves, means })?;
+        let rate = (elapsed / RELAXATION).min(1.0) as f32;
+        let launch = guide_ink {
+            grid,
+            cells,
+            ratio,
+            rate,
+            strength,
+            target,
+            means,
+            corrected: moves,
+            coarse_optics,
+            ink,
+            optics,
+        };
+        Ok(launcher.run(count, launch)?)
+    }
+}

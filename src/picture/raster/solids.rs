@@ -1,0 +1,105 @@
+//! Draws the solids and the scenery: their shadows, their colours, their far sides, and the glass.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::models::Models;
+use super::quality::QualitySettings;
+use crate::picture::gl::{Blend, Depth, Draw, Gl, Vertices, programs};
+use crate::picture::world::layout::{PLAIN, TERRAIN_SOIL};
+use crate::picture::world::{Drawable, Role, World};
+use crate::scene::Walls;
+
+programs! {
+    shadow: "raster/shadow" "raster/mesh";
+    plain: "raster/light" "raster/mesh" "raster/solid";
+    textured: "raster/textured" "raster/light" "raster/mesh" "raster/solid";
+    terrain: "raster/terrain" "raster/light" "raster/mesh" "raster/solid";
+    back: "raster/mesh" "raster/back";
+    glass: "raster/light" "raster/mesh" "raster/glass";
+    edges: "raster/edges";
+}
+
+/// Its methods draw into the bound target.
+pub struct Solids {
+    shaders: Shaders,
+    models: Models,
+    /// The world's drawables, and then its scenery but for the floor, which is in the backdrop.
+    all: Vec<Drawable>,
+}
+
+impl Solids {
+    pub fn new(gl: &Gl, folder: Option<&Path>) -> Result<Self> {
+        Ok(Self { shaders: Shaders::build(gl, folder)?, models: Models::new(gl)?, all: Vec::new() })
+    }
+
+    pub fn update(&mut self, gl: &Gl, world: &World, settings: &QualitySettings) -> Result<()> {
+        let land =
+            world.scenery.land.iter().map(|both| &both[usize::from(settings.has_fine_land())]);
+        self.all =
+            world.drawables.iter().chain(&world.scenery.basin).chain(land).cloned().collect();
+        self.models.update(gl, &self.all, settings.most_triangles)
+    }
+
+    /// Those that cast shadows. The land is too wide for the shadow map.
+    pub fn casters(&self) -> impl Iterator<Item = &Drawable> {
+        self.all.iter().filter(|it| !it.is_glass && it.role != Role::Land)
+    }
+
+    pub fn are_any(&self) -> bool {
+        self.casters().next().is_some()
+    }
+
+    pub fn draw_shadows(&self, world: &World) {
+        for drawable in self.casters() {
+            self.shaders
+                .shadow
+                .draw(Draw { depth: Depth::Nearest, ..self.models.draw(drawable, &world.view) });
+        }
+    }
+
+    pub fn draw_colors(&self, world: &World) {
+        for drawable in self.all.iter().filter(|it| !it.is_glass) {
+            let program = match drawable.texture() {
+                _ if drawable.role == Role::Land && drawable.texture() != TERRAIN_SOIL => {
+                    &self.shaders.textured
+                }
+                PLAIN => &self.shaders.plain,
+                TERRAIN_SOIL => &self.shaders.terrain,
+                _ => &self.shaders.textured,
+            };
+            program.draw(Draw { depth: Depth::Nearest, ..self.models.draw(drawable, &world.view) });
+        }
+    }
+
+    pub fn draw_backs(&self, world: &World) {
+        for drawable in self.casters() {
+            self.shaders
+                .back
+                .draw(Draw { depth: Depth::Farthest, ..self.models.draw(drawable, &world.view) });
+        }
+    }
+
+    /// Blends the glass and the tank's edges over a picture. `half_width` is that of an edge, in pixels.
+    pub fn draw_glass(&self, world: &World, half_width: f32) {
+        for drawable in self.all.iter().filter(|it| it.is_glass) {
+            let finish = [0.0, 0.0, 0.0, f32::from(drawable.role == Role::Marker)];
+            self.shaders.glass.draw(Draw {
+                blend: Blend::Over,
+                finish,
+                ..self.models.draw(drawable, &world.view)
+            });
+        }
+        if world.scenery.walls == Walls::Glass {
+            let parameters = [half_width, world.tank.open_sides as f32, 0.0, 0.0];
+            let vertices = Vertices::triangles(12 * 6);
+            self.shaders.edges.draw(Draw {
+                vertices,
+                parameters,
+                blend: Blend::Over,
+                ..Draw::default()
+            });
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The parts of a world that are slow to make, and so are kept from one frame to the next.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::land::Land;
+use super::panorama::Panorama;
+use crate::scene::{Look, Shape};
+
+#[derive(Default)]
+pub struct WorldCache {
+    /// With the file's path and the time when it was written.
+    panorama: Option<((PathBuf, Option<SystemTime>), Result<Arc<Panorama>, String>)>,
+    /// With the terrain and the sides that rivers cross.
+    land: Option<((Shape, [bool; 4]), Option<Arc<Land>>)>,
+}
+
+impl WorldCache {
+    /// `None` if the look has none, or if that has a [problem](Self::problem).
+    pub(super) fn panorama(&mut self, look: &Look) -> Option<Arc<Panorama>> {
+        let key = (look.panorama.as_ref())
+            .map(|it| (it.path.clone(), it.path.metadata().and_then(|it| it.modified()).ok()));
+        self.panorama.take_if(|(known, _)| key.as_ref() != Some(known));
+        let key = key?;
+        let open = || Panorama::open(&key.0).map(Arc::new).map_err(|error| format!("{error:#}"));
+        self.panorama.get_or_insert_with(|| (key.clone(), open())).1.clone().ok()
+    }
+
+    /// Why the last world's panorama could not be read.
+    pub fn problem(&self) -> Option<&str> {
+        self.panorama.as_ref()?.1.as_ref().err().map(String::as_str)
+    }
+
+    pub(super) fn land(&mut self, terrain: &Shape, has_river: [bool; 4]) -> Option<Arc<Land>> {
+        let key = (terrain.clone(), has_river);
+        self.land.take_if(|(known, _)| *known != key);
+        let make = || Land::around(terrain.as_mesh()?, &terrain.pose, has_river).map(Arc::new);
+        self.land.get_or_insert_with(|| (key, make())).1.clone()
+    }
+}
