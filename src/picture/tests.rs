@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use image::RgbImage;
+use image::buffer::ConvertBuffer;
 use nalgebra::Vector2;
 
 use super::fixtures::{
@@ -50,7 +51,7 @@ fn each_look_matches_its_reference_and_no_other() {
                     &mut snapshot(context, &scene, 0.04, churn),
                 ))
                 .unwrap();
-            let image = viewport.canvas.capture(View::new(&scene, SIZE)).unwrap();
+            let image = viewport.canvas.capture(View::new(&scene, SIZE)).unwrap().into_rgb8();
 
             let path = Path::new(env!("CARGO_MANIFEST_DIR"))
                 .join(format!("tests/window/looks/{name}.png"));
@@ -114,7 +115,7 @@ fn a_figure_has_no_perspective_a_white_backdrop_labels_arrows_and_a_fitted_range
             viewport.canvas.present(picture).unwrap();
             let picks = (0..SIZE[0]).map(|x| Vector2::new(f64::from(x) + 0.5, 90.5));
             let picks = Vec::from_iter(picks.filter_map(|pixel| viewport.canvas.pick(view, pixel)));
-            (viewport.canvas.capture(view).unwrap(), range, picks)
+            (viewport.canvas.capture(view).unwrap().into_rgb8(), range, picks)
         };
 
         // The post is 0.2 m wide however near it is, and the tank fills 94 % of the width or the height.
@@ -234,14 +235,18 @@ fn the_preview_is_near_to_the_first_picture_and_follows_the_scene() {
     with_viewport(|context, viewport| {
         let mut still = snapshot(context, &scene, 0.0, 0.0);
         viewport.canvas.present(after(0, &mut preparer(context), &scene, &mut still)).unwrap();
-        first = viewport.canvas.capture(view).unwrap();
+        first = viewport.canvas.capture(view).unwrap().into_rgb8();
     });
     let _turn = take_turn();
     let headless = Headless::new().unwrap();
     let gl = Gl::new(headless.gl());
     let distance = |scene: &Scene| {
         let target = Preview::new(&gl).unwrap().draw(scene, view).unwrap();
-        difference(&Image { target: &target, is_linear: false }.read(&gl, SIZE).unwrap(), &first).0
+        difference(
+            &Image { target: &target, is_linear: false }.read(&gl, SIZE).unwrap().convert(),
+            &first,
+        )
+        .0
     };
     let [mut dry, mut bare] = [scene.clone(), scene.clone()];
     dry.world.fluids.clear();
@@ -265,7 +270,7 @@ fn in_screen_space_terrain_has_turf_and_a_saved_picture_has_every_pixel() {
                 .canvas
                 .present(after(0, &mut preparer(context), &scene, &mut snapshot))
                 .unwrap();
-            viewport.canvas.capture(View::new(&scene, [1280, 720])).unwrap()
+            viewport.canvas.capture(View::new(&scene, [1280, 720])).unwrap().into_rgb8()
         });
         let is_green = |pixel: &&image::Rgb<u8>| pixel[1].saturating_sub(pixel[2]) > 30;
         let [whole, simplified] = [&automatic, &low].map(|it| it.pixels().filter(is_green).count());

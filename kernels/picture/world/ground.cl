@@ -21,7 +21,7 @@ INLINE float2 lake_slopes(float3 p, float blur)
 INLINE float4 ground_color(Stage stage)
 {
     if (stage.environment == STUDIO) return vec4(0.03f, 0.037f, 0.048f, 0.7f);
-    if (stage.environment == ROOM) return vec4(0.3f, 0.19f, 0.1f, 0.5f);
+    if (stage.environment == ROOM) return vec4(0.105f, 0.058f, 0.03f, 0.5f);
     return stage.environment == SUNSET ? vec4(0.095f, 0.073f, 0.06f, 0.62f) : vec4(0.1f, 0.092f, 0.08f, 0.8f);
 }
 

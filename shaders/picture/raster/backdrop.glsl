@@ -35,7 +35,7 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     Material material = plain_material(vec4(texel.rgb * texel.rgb, texel.a), 0.0);
     bool is_beyond = on_ground && !is_catcher && is_beyond_terrace(stage, at), is_lake = is_beyond && stage.environment == SUNSET;
     if (is_beyond && stage.environment == DAY) material.color *= grass_sheen(cosine);
-    if (on_floor && p.y < 0.02 * floor_min.y) material = plain_material(vec4(vec3(0.6 * FLOOR_EDGE_ALBEDO), 1), 0.0);
+    if (on_floor && p.y < 0.02 * floor_min.y) material = plain_material(vec4(vec3(0.3 * FLOOR_EDGE_ALBEDO), 1), 0.0);
     if (is_lake) normal = normalize(vec3(0.25 * texel.x - 0.125, 1, 0.25 * texel.y - 0.125)) * mat3(world_from_tank);
     material = wetted(material, float(is_submerged), is_submerged);
     float alpha = material.roughness * material.roughness;

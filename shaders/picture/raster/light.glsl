@@ -9,7 +9,7 @@ uniform sampler2D sky_map;
 uniform sampler2DShadow shadow_map; // the solids, from the sun
 uniform sampler2D photon_light;     // rgb: what passes the fluid, a: the share that meets it
 uniform sampler2D photon_path;      // xy: how far it is bent, z: the depth at which it enters
-uniform sampler2D caustic_map;
+uniform sampler2D caustic_map;      // a: the optical depth of glass
 
 #define SUNLIGHT stage.sunlight.rgb
 #define SKYLIGHT ambient_cube[3].rgb
@@ -77,7 +77,8 @@ float depth_from_sun(vec3 p) {
 vec3 fluid_shadow(vec3 p, float kept) {
     vec3 at = (light_from_tank * vec4(p, 1)).xyz;
     if (any(greaterThan(abs(at.xy - 0.5), vec2(0.5)))) return vec3(1);
-    return 1.0 - textureLod(photon_light, at.xy, 0.0).a + kept * textureLod(caustic_map, at.xy, 0.0).rgb;
+    vec4 caustic = textureLod(caustic_map, at.xy, 0.0);
+    return (1.0 - textureLod(photon_light, at.xy, 0.0).a + kept * caustic.rgb) * exp(-caustic.a);
 }
 
 // The share of the sun that reaches the fluid's own surface, where the maps are too coarse.

@@ -18,7 +18,7 @@ void main() {
     gl_Position = clip_from_view((view_from_tank * vec4(position, 1)).xyz);
 #endif
 }
-#else
+#elif !defined(FROM_THE_SUN)
 in vec3 position;
 in vec3 outward;
 

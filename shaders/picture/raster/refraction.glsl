@@ -50,7 +50,7 @@ void advance(inout Path path, float stride, float fill) {
 }
 
 // The ray that enters at `p` is marched through the volume in growing strides, and straightens as it leaves the first
-// body of liquid. Beyond the tank, open water is taken to be deep.
+// body of liquid. The sea is taken to be deep.
 Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
     bool is_open = has_open_water(water);
     vec3 wider = is_open ? vec3(1e9, stage.surroundings == SEA ? 1e9 : 0.0, 1e9) : vec3(0);
@@ -104,7 +104,13 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
         stride += growth;
     }
     path.is_submerged = inside > 0.5;
-    if (is_open && path.is_submerged && path.solid.a == 0.0) advance(path, 1e-3 * spacing, 1e5 * stage.tank_size.w / spacing);
+    if (path.solid.a == 0.0 && stage.surroundings == LAND) {
+        // The bed that it meets is hidden from the camera, or outside the picture.
+        path.solid = vec4(0.04 * (SKYLIGHT + 0.5 * SUNLIGHT), IS_SOLID);
+        path.length = min(path.length, tile);
+    } else if (path.solid.a == 0.0 && is_open && path.is_submerged) {
+        advance(path, 1e-3 * spacing, 1e5 * stage.tank_size.w / spacing);
+    }
 #ifndef IS_MIXTURE
     path.attenuation = attenuated(path.attenuation, liquids.optics, liquids.haze, 0.0, path.length);
 #endif

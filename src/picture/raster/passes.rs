@@ -147,6 +147,7 @@ impl Passes<'_> {
         targets.caustics.clear(0.0, 1.0);
         let vertices = Vertices::points((side * side) as usize);
         shaders.caustics.draw(Draw { vertices, parameters, blend: Blend::Add, ..Draw::default() });
+        self.solids.draw_glass_shadows(self.world);
     }
 
     fn solids(&self) {

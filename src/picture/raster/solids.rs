@@ -13,6 +13,7 @@ use crate::scene::Walls;
 
 programs! {
     shadow: "raster/shadow" "raster/mesh";
+    glass_shadow: "raster/glass_shadow" "raster/mesh";
     plain: "raster/light" "raster/mesh" "raster/solid";
     textured: "raster/textured" "raster/light" "raster/mesh" "raster/solid";
     terrain: "raster/terrain" "raster/light" "raster/mesh" "raster/solid";
@@ -56,6 +57,18 @@ impl Solids {
             self.shaders
                 .shadow
                 .draw(Draw { depth: Depth::Nearest, ..self.models.draw(drawable, &world.view) });
+        }
+    }
+
+    pub fn draw_glass_shadows(&self, world: &World) {
+        for drawable in self
+            .all
+            .iter()
+            .filter(|it| it.is_glass && it.role == Role::Solid && it.hollow.is_none())
+        {
+            self.shaders
+                .glass_shadow
+                .draw(Draw { blend: Blend::Add, ..self.models.draw(drawable, &world.view) });
         }
     }
 
