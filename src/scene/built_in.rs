@@ -36,5 +36,6 @@ pub const BUILT_IN: &[BuiltIn] = built_in![
     "ink",
     "coiling-honey",
     "bottle",
-    "aquarium"
+    "aquarium",
+    "milk"
 ];

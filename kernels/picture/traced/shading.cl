@@ -91,7 +91,7 @@ INLINE Shading shade_solid(
     } else if (!submerged && (flags & DISTANT)) {
         wet = ease(-2 * world->params.spacing, 0.0f, open_water_depth(world, p));
     }
-    material = apply_texture(texture, material, local_p / tile, unrotated(rotation, face_normal), blur, wet);
+    material = apply_texture(texture, material, local_p / tile, unrotated(rotation, face_normal), blur, wet, 4);
     material = wetted(material, wet, submerged);
     if (!is_catcher) normal = face_forward(tilted(normal, rotated(rotation, material.tilt)), ray->dir);
 

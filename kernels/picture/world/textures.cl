@@ -19,8 +19,8 @@ INLINE float2 on_face(float3 p, float3 normal)
     return n.y >= largest(n) ? p.xz : n.x > n.z ? p.zy : p.xy;
 }
 
-// `wet` runs from 0 to 1, and turns the turf of terrain into a bank.
-INLINE Material apply_texture(int texture, Material material, float3 p, float3 normal, float blur, float wet)
+// `wet` runs from 0 to 1, and turns the turf of terrain into a bank. Each noise has at most 4 `octaves`.
+INLINE Material apply_texture(int texture, Material material, float3 p, float3 normal, float blur, float wet, int octaves)
 {
     if (texture == PLAIN) return material;
 
@@ -41,8 +41,8 @@ INLINE Material apply_texture(int texture, Material material, float3 p, float3 n
     float broad_scale = is_soil ? 0.8f : is_wood ? 1.6f : 0.45f;
     float grain_scale = is_wood ? 22.0f : 11.0f;
     float3 squeeze = is_wood ? vec3(0.07f, 1, 1) : vec3(1);
-    float4 humps = fbm_gradient(q * squeeze * broad_scale, 4, is_soil ? 0.5f : 0.6f, blur * broad_scale, is_soil);
-    float4 pits = fbm_gradient(q * squeeze * grain_scale, 3, 0.75f, blur * grain_scale, false);
+    float4 humps = fbm_gradient(q * squeeze * broad_scale, octaves, is_soil ? 0.5f : 0.6f, blur * broad_scale, is_soil);
+    float4 pits = fbm_gradient(q * squeeze * grain_scale, octaves - 1, 0.75f, blur * grain_scale, false);
     float broad = humps.w, grain = pits.w, roughness = material.roughness;
     float3 color = material.color;
 
@@ -66,7 +66,7 @@ INLINE Material apply_texture(int texture, Material material, float3 p, float3 n
         material.tilt = vec3(0.13f * ridge, 0, 0.05f * ridge + 0.1f * grain);
     } else if (is_soil) {
         // Moss and turf hold where it is level, and in the creases. Lichen spots the bare rock.
-        float patches = fbm(0.07f * p, 4, 0.75f, 0.07f * blur);
+        float patches = fbm(0.07f * p, octaves, 0.75f, 0.07f * blur);
         float steep = 1 - fabs(normal.y) + 0.3f * broad + 0.14f * grain + 0.15f * patches;
         float bare = ease(0.14f, 0.24f, steep);
         float dryness = saturated(0.45f + 0.9f * broad - 1.2f * patches);

@@ -1,5 +1,5 @@
-// What dry.glsl and liquid.glsl share. Between them they put the picture together, and each leaves the other's pixels
-// at once. Reads the depths and the foam's cover.
+// What background.glsl, opaque.glsl and liquid.glsl share. Between them they put the picture together.
+// Reads the depths and the foam's cover.
 
 #include "picture/world/tone.cl"
 #include "picture/world/waves.cl"
@@ -20,10 +20,9 @@ vec2 depths() {
     return vec2(wet, has(HAS_SOLIDS) || !has(HAS_SURFACE) ? texelFetch(solid_depth, pixel, 0).r : 1.0);
 }
 
-bool shows_liquid(vec2 depths) { return depths.x < min(depths.y, EMPTY_DEPTH); }
-
 // Diffuse particles only sample the foam: where they are dense they merge, and stray ones fade.
 vec4 foam_at() {
+    if (!has(HAS_FOAM)) return vec4(0);
     float level = clamp(log2(1.6 * foam_radius / pixel_size(distance(eye, 0.5 * tank_size))), 0.5, 4.0);
     vec4 around = vec4(0);
     for (int i = 0; i < 4; i++) {

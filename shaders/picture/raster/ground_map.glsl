@@ -19,7 +19,7 @@ void main() {
     vec3 p = vec3(at.x, is_floor ? 0.5 * (floor_max.y - floor_min.y) : 0.0, at.y) / tile, up = vec3(0, 1, 0);
 
     Material material = plain_material(is_floor ? finish : ground_color(stage), 0.0);
-    material = apply_texture(is_floor ? int(parameters.y) : ground_texture(stage), material, p, up, blur, 0.0);
+    material = apply_texture(is_floor ? int(parameters.y) : ground_texture(stage), material, p, up, blur, 0.0, 4);
     // Its bumps are lit once, from where the sun is.
     vec3 to_sun = mat3(world_from_tank) * sun;
     material.color *= 1.0 + 0.7 * (saturated(dot(tilted(up, material.tilt), to_sun)) / max(to_sun.y, 0.1) - 1.0);

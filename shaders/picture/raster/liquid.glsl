@@ -52,11 +52,10 @@ vec4 bubble(vec3 from, vec3 ray, float index, inout Path path) {
 
 void main() {
     vec2 depths = depths();
-    if (!shows_liquid(depths)) discard;
     vec3 reach = mat3(tank_from_view) * view_ray(gl_FragCoord.xy), ray = normalize(reach);
     vec3 p = eye_of(gl_FragCoord.xy) + depths.x * far * reach;
     float footprint = pixel_size(depths.x * far);
-    vec4 here = fluid_at(p), foam = has(HAS_FOAM) ? foam_at() : vec4(0);
+    vec4 here = fluid_at(p), foam = foam_at();
     vec3 normal = liquid_normal(p, ray, here.b, footprint);
     float index = index_of(here);
     vec4 bent = refraction(ray, normal, 1.0 / index);

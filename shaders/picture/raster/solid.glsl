@@ -20,8 +20,8 @@ void main() {
 #ifdef TEXTURE
     mat3 turn = mat3(normalize(tank_from_model[0].xyz), normalize(tank_from_model[1].xyz), normalize(tank_from_model[2].xyz));
     float blur = pixel_size(far * depth) / (tile * sqrt(max(-dot(normal, ray), 0.02)));
-    if (!has(HAS_FINE_DETAIL)) blur = max(blur, 0.1);
-    material = apply_texture(TEXTURE, material, (position - tank_from_model[3].xyz) * turn / tile, normal * turn, blur, wet);
+    vec3 in_tiles = (position - tank_from_model[3].xyz) * turn / tile;
+    material = apply_texture(TEXTURE, material, in_tiles, normal * turn, blur, wet, has(HAS_FINE_DETAIL) ? 4 : 2);
     normal = face_forward(tilted(normal, turn * material.tilt), ray);
     if (stage.surroundings == LAND) presence = ground_presence(stage, position.xz);
 #endif

@@ -58,6 +58,7 @@ pub enum Depth {
     Ignore,
     Nearest,
     Farthest,
+    Equal,
 }
 
 #[derive(Clone, Copy)]
@@ -141,6 +142,7 @@ impl Program {
             match draw.depth {
                 Depth::Ignore => gl.disable(glow::DEPTH_TEST),
                 Depth::Nearest => gl.depth_func(glow::LESS),
+                Depth::Equal => gl.depth_func(glow::EQUAL),
                 Depth::Farthest => gl.depth_func(glow::GREATER),
             }
 

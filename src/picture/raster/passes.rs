@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use anyhow::Result;
-use nalgebra::Vector2;
+use nalgebra::{Matrix4, Vector2, Vector3};
 
 use super::handover::FrameBuffers;
 use super::quality::QualitySettings;
@@ -60,7 +60,7 @@ impl Targets {
             splats: screen(&[Format::Depth])?,
             smoothed: [screen(&[Format::Float])?, screen(&[Format::Float])?],
             foam: screen(&[Format::Mipmapped])?,
-            composed: screen(&[colors])?,
+            composed: screen(&[colors, Format::Depth])?,
             finished: Target::new(gl, samples.min(size), &[colors])?,
             solids_are_empty: false.into(),
             smoothed_within: None.into(),
@@ -230,15 +230,14 @@ impl Passes<'_> {
 
     fn compose(&self) {
         let Self { targets, shaders, .. } = self;
-        targets.composed.bind();
-        shaders.dry.draw(Draw::default());
-        if self.world.legend.is_none() {
-            if self.world.scenery.water.is_none() {
-                targets.composed.scissor(tank_rectangle(self.uniforms));
-            }
-            if self.is_mixture() { &shaders.mixed_liquid } else { &shaders.liquid }
-                .draw(Draw::default());
-            targets.composed.bind();
+        const KINDS: [f32; 4] = [0.25, 0.5, 0.75, 0.0];
+        targets.composed.clear(0.0, 1.0);
+        shaders.classify.draw(Draw { parameters: KINDS, depth: Depth::Nearest, ..Draw::default() });
+        let liquid = if self.is_mixture() { &shaders.mixed_liquid } else { &shaders.liquid };
+        for (program, kind) in [&shaders.background, &shaders.opaque, liquid].into_iter().zip(KINDS)
+        {
+            let model = Matrix4::new_translation(&(kind * Vector3::z()));
+            program.draw(Draw { model, depth: Depth::Equal, ..Draw::default() });
         }
         let half_width = (self.uniforms.resolution[1] / 1400.0).max(0.35);
         self.solids.draw_glass(self.world, half_width);

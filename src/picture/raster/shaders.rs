@@ -11,7 +11,9 @@ programs! {
     smooth: "gl/screen" "raster/smooth";
     open_water: "raster/open_water";
     foam: "raster/light" "raster/foam";
-    dry: "gl/screen" "raster/light" "raster/backdrop" "raster/compose" "raster/dry";
+    classify: "gl/screen" "raster/light" "raster/compose" "raster/classify";
+    background: "gl/screen" "raster/light" "raster/backdrop" "raster/compose" "raster/background";
+    opaque: "gl/screen" "raster/light" "raster/compose" "raster/opaque";
     liquid: "gl/screen" "raster/light" "raster/backdrop" "raster/compose" "raster/normals"
         "raster/refraction" "raster/liquid";
     mixed_liquid: "gl/screen" "raster/mixture" "raster/light" "raster/backdrop" "raster/compose"
