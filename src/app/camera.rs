@@ -52,7 +52,16 @@ impl Camera {
 
     pub fn view(&self) -> View {
         let Self { orbit, size, shift, .. } = *self;
-        View { orbit, size, resolution: 1.0, tier: None, shift, hand: None, selected: None }
+        View {
+            orbit,
+            size,
+            resolution: 1.0,
+            tier: None,
+            shift,
+            hand: None,
+            selected: None,
+            shows_drains: true,
+        }
     }
 
     /// A view that includes everything visible beside the panel, at this size or else at its own.

@@ -27,7 +27,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "picture/overlay": "arrows";
     "picture/prepare": "diffuse" "edges" "grid" "ink" "neighbours" "ranges" "visible" "volume";
     "picture/raster": "handover";
-    "picture/surface": "bodies" "bulk" "lattice" "sheets";
+    "picture/surface": "bodies" "bulk" "lattice" "sheets" "smear";
     "picture/traced": "bloom" "bubbles" "camera" "lens" "lighting" "liquid" "occlusion" "panes" "passes" "resolve"
         "sampling" "shading" "sky" "spray" "sunlight" "world";
     "picture/world": "dialect" "distance" "ground" "lamps" "liquid" "math" "noise" "reflectance" "sky" "textures"

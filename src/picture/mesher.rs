@@ -76,7 +76,7 @@ impl Mesher {
         let picture = self.preparer.picture_of(simulation, scene, time)?;
         let (Launcher { queue, kernels }, frame) = (&self.launcher, picture.frame);
         let (snapshot, size) = (&picture.contents.snapshot, frame.scene.world.tank.size);
-        self.bodies.update(queue, &Drawable::all(&frame, None, true), None)?;
+        self.bodies.update(queue, &Drawable::all(&frame, true), None)?;
         let surface = Surface::fit(self.surface.take(), queue, size, frame.spacing, MOST_VOXELS)?;
         let surface = self.surface.insert(surface);
         let particles = Particles { scene: &frame.scene, snapshot, diffuse: None, shift: 0.0 };

@@ -54,7 +54,7 @@ pub(crate) use {
     program::PictureKernels,
     raster::Preview,
     renderer::Effort,
-    world::{Drawable, Frame, Legend, Orbit, Part, Pick, Role, Tier, View, corners, triangulate},
+    world::{Drawable, Frame, Legend, Orbit, Part, Pick, Tier, View, corners, triangulate},
 };
 
 #[cfg(test)]

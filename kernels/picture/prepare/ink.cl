@@ -8,6 +8,7 @@
 
 #define TRACE 2e-4f         // less ink than this doesn't show
 #define TURBULENCE 0.9f     // the small eddies' speed, as a share of the flow's difference across a cell
+#define SHEETS 4.0f         // how close they lie: radians for each factor of e in the amount
 
 #define LOAD(buffer, index) vload_half4(index, (global const half*)(buffer))
 #define STORE(value, index, buffer) vstore_half4(value, index, (global half*)(buffer))
@@ -97,12 +98,12 @@ kernel void guide_ink(
         // Fresh ink is strong, and has an edge where the target is half full.
         float fresh = ease(0.3f, 0.6f, wanted.w) * saturated(1 - 1.3f * mean.w / (wanted.w + TRACE));
         value = mix(value, wanted / fmax(wanted.w, 0.6f), fresh);
-        // Thinning the weaker ink and feeding the stronger undoes the blur of the advection.
-        float contrast = native_powr((value.w + TRACE) / (mean.w + TRACE), 0.5f);
-        float4 factor = clamp((wanted + TRACE) / (mean + TRACE), 0.0f, 3.0f) * fmin(contrast, 1.5f);
+        float4 factor = clamp((wanted + TRACE) / (mean + TRACE), 0.0f, 3.0f);
         value = mix(value, value * factor + 0.15f * fmax(wanted - 3 * mean, 0.0f), rate);
         value = rate >= 1 ? wanted : value / fmax(value.w, 1.0f);
     }
     STORE(value, i, ink);
+    // Real ink lies in sheets far thinner than a cell. Contours of the amount move as those do, so it is gathered on them.
+    value *= 0.2f + 2.9f * pown(0.5f + 0.5f * native_cos(SHEETS * native_log(value.w + TRACE)), 4);
     STORE(half_cells_at(grid.cells, coarse_optics, place) + strength * value, i, optics);
 }

@@ -2,6 +2,7 @@
 // own buffers, so these kernels run between acquire and release.
 
 #include "picture/prepare/neighbours.cl"
+#include "picture/surface/smear.cl"
 
 #define REACH 2.6f              // of the neighbourhood that shapes a particle, in spacings
 #define FULL_WEIGHT 36.8f       // the sum of the weights inside the fluid: ⅔π·REACH³
@@ -13,8 +14,8 @@
 // Smoothed centres and anisotropic shapes (Yu and Turk 2013). S is the neighbours' covariance plus
 // a droplet, which needs no eigenvectors and changes smoothly from a ball to a sheet to a thread.
 kernel void shape_liquid(
-    uint count, Grid grid, global const uint* visible, global const float4* positions, NEIGHBOURS,
-    global Splat* gl_splats)
+    uint count, Grid grid, float nozzle_speed, global const uint* visible, global const float4* positions,
+    global const float4* velocities, NEIGHBOURS, global Splat* gl_splats)
 {
     size_t slot = get_global_id(0);
     if (slot >= count) return;
@@ -58,10 +59,14 @@ kernel void shape_liquid(
     bool covered = total > 0.9f * FULL_WEIGHT * UNIT && dot(mean, mean) < 0.15f * 0.15f;
     // A few stray particles would otherwise swell into a blob with many times their volume.
     float stretch = STRETCH * mix(0.35f, 1.0f, smoothstep(1.0f, 14.0f, total / UNIT));
+    float3 a = squares / total - mean * mean, b = products / total - mean.xxy * mean.yzz;
+    // A sheet whose particles have drawn apart stays whole.
+    stretch += 1.3f * sheetness(a, b) * ease(1.5f, 2.5f, total / UNIT) * ease(11.0f, 4.0f, total / UNIT);
+    float3 smear = 0.4f * ease(1.0f, 3.0f, total / UNIT) * ease(16.0f, 10.0f, total / UNIT) * smear_of(velocities[visible[slot]].xyz, nozzle_speed);
     gl_splats[slot] = (Splat){
         (float4)(position + SMOOTHING * spacing * mean, 0),
-        (float4)(DROPLET + stretch * (squares / total - mean * mean), covered ? 1.0f : 0.0f),
-        (float4)(stretch * (products / total - mean.xxy * mean.yzz), 0),
+        (float4)(DROPLET + stretch * a + smear * smear, covered ? 1.0f : 0.0f),
+        (float4)(stretch * b + smear.xxy * smear.yzz, 0),
     };
 }
 

@@ -3,6 +3,7 @@
 // solids, and writes `level_set` and `agitation` on the coarse lattice.
 
 #include "picture/surface/bodies.cl"
+#include "picture/surface/smear.cl"
 
 #define COLUMNS 4           // vertical rays that measure a cell's solid share
 #define MAX_CROSSINGS 16    // of one column through one mesh
@@ -16,13 +17,17 @@ INLINE float3 extrapolated(float4 position, float4 velocity, float shift)
 
 // A bit of `viscous` is set for each material whose surface stays smooth however fast it moves.
 kernel void scatter_particles(
-    uint count, Lattice bulk, float shift, uint viscous, global const float4* positions,
-    global const float4* velocities, global int* masses, global int* speeds)
+    uint count, Lattice bulk, float shift, float spacing, float nozzle_speed, uint viscous,
+    global const float4* positions, global const float4* velocities, global int* masses, global int* speeds)
 {
     uint i = get_global_id(0);
     if (i >= count) return;
     float3 place = clamp_place(bulk.nodes, place_of(bulk, extrapolated(positions[i], velocities[i], shift)));
-    scatter(bulk.nodes, masses, place, SUM_UNIT);
+    float3 smear = smear_of(velocities[i].xyz, nozzle_speed) * spacing / bulk.origin.w;
+    int parts = clamp((int)(norm(smear) + 0.5f), 1, 4);
+    for (int part = 0; part < parts; part++) {
+        scatter(bulk.nodes, masses, place + ((part + 0.5f) / parts - 0.5f) * smear, SUM_UNIT / parts);
+    }
     if ((viscous >> (uint)positions[i].w) & 1) return;
     int nearest = index_of(bulk.nodes, convert_int3(place + 0.5f));
     atomic_add(speeds + nearest, (int)(SUM_UNIT * fmin(norm(velocities[i].xyz), 20.0f)));

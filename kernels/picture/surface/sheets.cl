@@ -44,9 +44,9 @@ kernel void link_particles(
 }
 
 kernel void scatter_sheets(
-    uint count, Lattice bulk, Lattice fine, float spacing, float shift, global const float4* positions,
-    global const float4* velocities, global const float4* quantities, global const uint* heads,
-    global const uint* links, global const float* level_set, global int* sheets)
+    uint count, Lattice bulk, Lattice fine, float spacing, float shift, float nozzle_speed,
+    global const float4* positions, global const float4* velocities, global const float4* quantities,
+    global const uint* heads, global const uint* links, global const float* level_set, global int* sheets)
 {
     uint i = get_global_id(0);
     if (i >= count) return;
@@ -82,16 +82,20 @@ kernel void scatter_sheets(
     float alone = ease(3.0f, 1.0f, neighbours);
     float size = mix(1.0f, 0.55f + 0.45f * unit_float(hash_bits(as_uint(quantities[i].w))), alone);
     float least = fmax(0.3f * size * scale, 0.56f);
-    float stretch = scale * scale * mix(0.3f, 0.62f, ease(1.0f, 8.0f, neighbours));
     // `a` is the diagonal, and `b` holds xy, xz and yz.
-    float3 a = least * least + stretch * (convert_float3(squares) / total - mean * mean);
-    float3 b = stretch * (convert_float3(products) / total - mean.xxy * mean.yzz);
+    float3 a = convert_float3(squares) / total - mean * mean, b = convert_float3(products) / total - mean.xxy * mean.yzz;
+    // A sheet gets thinner as it spreads, and would tear where its particles have drawn apart. So they are widened there.
+    float sparse = sheetness(a, b) * ease(1.5f, 2.5f, neighbours) * ease(11.0f, 4.0f, neighbours);
+    float stretch = scale * scale * (mix(0.3f, 0.62f, ease(1.0f, 8.0f, neighbours)) + 0.6f * sparse);
+    float3 smear = (1 - alone) * scale * smear_of(velocities[i].xyz, nozzle_speed);
+    a = least * least + stretch * a + smear * smear / 12;
+    b = stretch * b + smear.xxy * smear.yzz / 12;
     float3 inverse_a = a.yxx * a.zzy - b.zyx * b.zyx;
     float3 inverse_b = (float3)(b.y * b.z - a.z * b.x, b.x * b.z - a.y * b.y, b.x * b.y - a.x * b.z);
     float determinant = a.x * inverse_a.x + b.x * inverse_b.x + b.y * inverse_b.y;
     if (!(determinant > 0)) return;
     float volume = pown(size * scale, 3);
-    float sheet_peak = volume * 0.075f * rsqrt(determinant);
+    float sheet_peak = volume * 0.075f * (1 + 1.6f * sparse) * rsqrt(determinant);
     float drop_peak = scale < FINEST_DROP ? 0 : 1.7f * alone * pown(least, 3) * rsqrt(determinant);
     float peak = SUM_UNIT * exposure * fmax(sheet_peak, drop_peak);
     inverse_a /= determinant;

@@ -47,5 +47,7 @@ kernel void make_spray(
     float3 at = projected(lens, position.xyz);
     int pixel = pixel_under(lens, at);
     float seen = pixel < 0 ? 1 : ease(3 * params.spacing, 0.0f, at.z - first_hits[pixel].w);
+    // A particle that is larger than any real drop stands for a mist.
+    if (is_stray) seen *= clamp(0.005f / params.spacing, 0.12f, 0.6f);
     gl_droplets[offsets[i]] = (Droplet){position, velocity, (float4)(color, seen * airborne(&whole, position.xyz))};
 }

@@ -12,15 +12,15 @@ use crate::picture::prepare::layout::{
 };
 use crate::picture::prepare::{Contents, Neighbours, Volume, fit};
 use crate::picture::renderer::Job;
-use crate::picture::world::{Frame, agitated_speed};
+use crate::picture::world::{Frame, agitated_speed, nozzle_speed};
 use crate::scene::Style;
 use crate::sim::Snapshot;
 
 kernels! {
     HANDOVER in "picture/raster/handover.cl";
     Outputs shape_liquid {
-        count: u32, grid: Grid, visible: [u32], positions: [[f32; 4]], neighbours: (Neighbours),
-        gl_splats: [Splat],
+        count: u32, grid: Grid, nozzle_speed: f32, visible: [u32], positions: [[f32; 4]],
+        velocities: [[f32; 4]], neighbours: (Neighbours), gl_splats: [Splat],
     }
     Outputs shape_spheres {
         count: u32, quantity: u32, range: Float2, visible: [u32], positions: [[f32; 4]],
@@ -139,7 +139,16 @@ pub fn shape(
     let quantity = match frame.scene.presentation.look.style {
         Style::Surface => {
             let neighbours = buckets.arguments();
-            let launch = shape_liquid { count, grid, visible, positions, neighbours, gl_splats };
+            let launch = shape_liquid {
+                count,
+                grid,
+                nozzle_speed: nozzle_speed(&frame.scene),
+                visible,
+                positions,
+                velocities,
+                neighbours,
+                gl_splats,
+            };
             return Ok(kernels.run(queue, frame.splats, launch)?);
         }
         Style::Speed => SPEED,

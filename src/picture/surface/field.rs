@@ -8,14 +8,14 @@ use super::layout::{BRICK, BUCKETS, FINEST_DROP, Lattice};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float2, Float4, Int4, Kernels, kernels};
 use crate::picture::prepare::{Diffuse, reserve};
-use crate::picture::world::agitated_speed;
+use crate::picture::world::{agitated_speed, nozzle_speed};
 use crate::scene::{Scene, Vec3};
 use crate::sim::Snapshot;
 
 kernels! {
     SURFACE in "picture/surface/bulk.cl", "picture/surface/sheets.cl";
     Outputs scatter_particles {
-        count: u32, bulk: Lattice, shift: f32, viscous: u32, positions: [[f32; 4]],
+        count: u32, bulk: Lattice, shift: f32, spacing: f32, nozzle_speed: f32, viscous: u32, positions: [[f32; 4]],
         velocities: [[f32; 4]], masses: [i32], speeds: [i32],
     }
     Outputs measure_solids { bulk: Lattice, bodies: (BodyArguments), solid: [i32] }
@@ -35,7 +35,7 @@ kernels! {
         count: u32, spacing: f32, positions: [[f32; 4]], heads: [u32], links: [u32],
     }
     Outputs scatter_sheets {
-        count: u32, bulk: Lattice, fine: Lattice, spacing: f32, shift: f32, positions: [[f32; 4]],
+        count: u32, bulk: Lattice, fine: Lattice, spacing: f32, shift: f32, nozzle_speed: f32, positions: [[f32; 4]],
         velocities: [[f32; 4]], quantities: [[f32; 4]], heads: [u32], links: [u32], level_set: [f32],
         sheets: [i32],
     }
@@ -184,6 +184,8 @@ impl Surface {
             count: count as u32,
             bulk,
             shift,
+            spacing,
+            nozzle_speed: nozzle_speed(scene),
             viscous,
             positions,
             velocities,
@@ -242,6 +244,7 @@ impl Surface {
             fine,
             spacing,
             shift,
+            nozzle_speed: nozzle_speed(particles.scene),
             positions,
             velocities,
             quantities,

@@ -225,7 +225,7 @@ impl Tracer {
 
     /// Brings the device's world up to date. One that `is_temporary` is used for a single round.
     pub fn build(&mut self, job: TraceJob, is_temporary: bool) -> Result<()> {
-        let markers = |view: &View| (view.hand, view.selected);
+        let markers = |view: &View| (view.hand, view.selected, view.shows_drains);
         let (TraceJob { kernels, world, contents, settings, .. }, queue) =
             (job, job.interop.queue());
         match (self.built.take().filter(|_| !is_temporary), &mut self.device_world) {

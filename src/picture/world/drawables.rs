@@ -6,8 +6,8 @@ use super::camera::corners;
 use super::frame::Frame;
 use super::layout::*;
 use super::rigging;
-use super::view::Part;
-use crate::scene::{Emitter, Finish, Geometry, Opening, Texture, Vec3};
+use super::view::{Part, View};
+use crate::scene::{Emitter, Finish, Geometry, Opening, Scene, Texture, Vec3};
 
 const METAL: [f32; 3] = [0.78, 0.74, 0.68];
 const DRAIN: [f32; 3] = [0.1, 0.1, 0.12];
@@ -48,8 +48,8 @@ impl Drawable {
         Self { part: None, role, geometry, pose, hollow: None, color, finish, is_glass: false }
     }
 
-    /// `hand` is the centre and radius of the pointer's hand, if that is shown.
-    pub fn all(frame: &Frame, hand: Option<(Vec3, f64)>, shows_paddle: bool) -> Vec<Self> {
+    /// The solids, their rigging and the nozzles.
+    pub fn all(frame: &Frame, shows_paddle: bool) -> Vec<Self> {
         let scene = &frame.scene;
         let solids = scene.world.solids.iter().zip(&frame.solids).enumerate().map(
             |(index, (solid, &pose))| {
@@ -71,18 +71,28 @@ impl Drawable {
             .iter()
             .enumerate()
             .map(|(index, emitter)| Self::nozzle(index, emitter, frame.spacing));
+        let rods = rigging::parts(scene, &frame.solids, shows_paddle).into_iter();
+        let rods = rods.map(|rod| Self::plain(rod.geometry, rod.pose, rod.color));
+        solids.chain(rods).chain(nozzles).collect()
+    }
+
+    /// The drains and the hand, if a view shows them.
+    pub fn markers(scene: &Scene, view: &View) -> Vec<Self> {
         let glass = |geometry, pose, color| Self {
             role: Role::Marker,
             is_glass: true,
             ..Self::plain(geometry, pose, color)
         };
-        let drains =
-            scene.world.drains.iter().map(|drain| glass(drain.geometry.clone(), drain.pose, DRAIN));
-        let hand = hand
+        let drains = scene
+            .world
+            .drains
+            .iter()
+            .filter(|_| view.shows_drains)
+            .map(|drain| glass(drain.geometry.clone(), drain.pose, DRAIN));
+        let hand = view
+            .hand
             .map(|(position, radius)| glass(Geometry::Sphere { radius }, position.into(), HAND));
-        let rods = rigging::parts(scene, &frame.solids, shows_paddle).into_iter();
-        let rods = rods.map(|rod| Self::plain(rod.geometry, rod.pose, rod.color));
-        solids.chain(rods).chain(nozzles).chain(drains).chain(hand).collect()
+        drains.chain(hand).collect()
     }
 
     /// A short pipe. It ends a little past the opening, where the surface of its jet has its full width.

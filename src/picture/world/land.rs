@@ -173,7 +173,7 @@ impl Relief {
             let (slope, shape) = if length < diagonal {
                 (self.roughness, noise.abs())
             } else {
-                (self.roughness.min(0.3), noise + 0.2)
+                (self.roughness.min(0.3), noise - 0.15)
             };
             0.45 * slope
                 * length

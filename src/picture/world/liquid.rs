@@ -65,6 +65,16 @@ pub fn agitated_speed(scene: &Scene) -> f32 {
     (0.4 * scene.world.tank.size.norm()).sqrt() as f32
 }
 
+/// The speed of the slowest nozzle that pours liquid, or zero.
+pub fn nozzle_speed(scene: &Scene) -> f32 {
+    let pouring = scene
+        .world
+        .emitters
+        .iter()
+        .filter(|it| it.speed > 0.0 && !scene.world.materials[it.material].is_air);
+    pouring.map(|emitter| emitter.speed).reduce(f64::min).unwrap_or(0.0) as f32
+}
+
 /// How readily a material foams, from 0 to 1.
 pub fn foaminess(material: &Material) -> f64 {
     (1.0 - (material.viscosity / 0.05).sqrt()).max(0.0)

@@ -27,7 +27,7 @@ pub use colors::{Legend, range_of};
 pub use drawables::{Drawable, Role};
 pub use frame::{Frame, Poses};
 pub use light::{Light, Sky};
-pub use liquid::{absorption_scale, agitated_speed, foam_radius, foaminess, optics};
+pub use liquid::{absorption_scale, agitated_speed, foam_radius, foaminess, nozzle_speed, optics};
 pub use meshes::{Corner, cube, cylinder, shade, sphere, triangulate};
 pub use open_water::Edges;
 pub use scenery::{Scenery, surroundings};
@@ -63,7 +63,8 @@ impl World {
     }
 
     fn within(frame: Frame, view: View, light: Arc<Light>, scenery: Arc<Scenery>) -> Self {
-        let mut drawables = Drawable::all(&frame, view.hand, scenery.surroundings != SEA);
+        let mut drawables = Drawable::all(&frame, scenery.surroundings != SEA);
+        drawables.extend(Drawable::markers(&frame.scene, &view));
         drawables.retain(|drawable| !drawable.finish.hidden);
         Self {
             camera: Camera::new(&frame, &view),

@@ -55,17 +55,35 @@ pub struct View {
     /// The centre and radius of the hand.
     pub hand: Option<(Vec3, f64)>,
     pub selected: Option<Part>,
+    /// Whether drains are drawn, which are no real things.
+    pub shows_drains: bool,
 }
 
 impl View {
     pub fn new(scene: &Scene, size: [u32; 2]) -> Self {
         let orbit = Orbit::for_scene(scene, f64::from(size[0]) / f64::from(size[1]));
-        Self { orbit, size, resolution: 1.0, tier: None, shift: 0.0, hand: None, selected: None }
+        Self {
+            orbit,
+            size,
+            resolution: 1.0,
+            tier: None,
+            shift: 0.0,
+            hand: None,
+            selected: None,
+            shows_drains: false,
+        }
     }
 
-    /// The view at full resolution, without the panel's shift, the hand or the selection.
+    /// The view at full resolution, without the panel's shift, the hand, the selection or the drains.
     pub fn plain(self) -> Self {
-        Self { resolution: 1.0, shift: 0.0, hand: None, selected: None, ..self }
+        Self {
+            resolution: 1.0,
+            shift: 0.0,
+            hand: None,
+            selected: None,
+            shows_drains: false,
+            ..self
+        }
     }
 
     /// The tangents of half the field of view. It widens by the shift, so that what fills a whole

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::names::ExportFile;
 use super::state::EncodedFrame;
-use crate::picture::{Drawable, Meshed, Role, triangulate};
+use crate::picture::{Drawable, Meshed, triangulate};
 use crate::scene::Geometry;
 
 /// A solid's shape gets one file, however many frames and solids have it.
@@ -27,8 +27,8 @@ impl SurfaceEncoder {
     ) -> io::Result<EncodedFrame> {
         let Meshed { frame, vertices, triangles, whitewater } = meshed;
         let mut solids = Vec::new();
-        for drawable in Drawable::all(frame, None, true) {
-            if drawable.role != Role::Marker && !drawable.finish.hidden {
+        for drawable in Drawable::all(frame, true) {
+            if !drawable.finish.hidden {
                 let shape = self.index_of(&drawable.geometry, shapes)?;
                 solids.push(json!({
                     "file": ExportFile::Shape(shape as u64).name(),
