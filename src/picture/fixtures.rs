@@ -2,15 +2,15 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use image::RgbImage;
+use image::{RgbImage, Rgba32FImage};
 use nalgebra::Isometry3;
 
 use super::raster::handover;
-use super::{Gl, Picture, PictureKernels, Preparer};
+use super::{Canvas, Effort, Gl, Picture, PictureKernels, Preparer, View};
 use crate::app::Viewport;
 use crate::compute::{Buffer, Context, Queue};
 use crate::display::{self, GlOptions, Headless, Target};
-use crate::scene::{Scene, Vec3};
+use crate::scene::{RendererChoice, Scene, Vec3};
 use crate::sim::Snapshot;
 
 pub(super) const SPACING: f64 = 0.04;
@@ -71,7 +71,7 @@ impl Picture {
     }
 }
 
-fn noise(id: usize, draw: usize) -> Vec3 {
+pub(super) fn noise(id: usize, draw: usize) -> Vec3 {
     Vec3::from_fn(|axis, _| ((id * 12 + draw * 3 + axis) as f64 * 12.9898).sin() * 43758.5453)
         .map(|x| x - x.floor() - 0.5)
 }
@@ -104,6 +104,24 @@ pub(super) fn snapshot(context: &Context, scene: &Scene, wave: f64, churn: f64) 
             f32::from_bits(id as u32),
         ));
     }
+    upload(context, scene, [positions, velocities, quantities])
+}
+
+/// Particles of the first material, each with a position and a velocity.
+pub(super) fn particles(context: &Context, scene: &Scene, particles: &[(Vec3, Vec3)]) -> Snapshot {
+    let floats = |vector: &Vec3, last: f32| <[f32; 4]>::from(vector.cast::<f32>().push(last));
+    let positions = particles.iter().map(|(position, _)| floats(position, 0.0)).collect();
+    let velocities = particles.iter().map(|(_, velocity)| floats(velocity, 0.7)).collect();
+    let ids =
+        (0..particles.len()).map(|id| floats(&Vec3::zeros(), f32::from_bits(id as u32))).collect();
+    upload(context, scene, [positions, velocities, ids])
+}
+
+fn upload(
+    context: &Context,
+    scene: &Scene,
+    [positions, velocities, quantities]: [Vec<[f32; 4]>; 3],
+) -> Snapshot {
     let queue = Queue::new(context).unwrap();
     Snapshot {
         wants_vorticity: true,
@@ -157,6 +175,55 @@ pub(super) fn after(
         snapshot.time += 1.0 / 30.0;
     }
     prepare(snapshot)
+}
+
+/// A canvas with a preparer, which shows scenes with their liquids at rest.
+pub(super) struct Studio<'a, 'b> {
+    pub context: &'a Context,
+    pub canvas: &'a mut Canvas<'b>,
+    pub preparer: Preparer,
+}
+
+pub(super) const RENDERERS: [RendererChoice; 2] = [RendererChoice::Screen, RendererChoice::Traced];
+
+pub(super) fn with_studio(test: impl FnOnce(&mut Studio)) {
+    with_viewport(|context, viewport| {
+        test(&mut Studio { context, canvas: &mut viewport.canvas, preparer: preparer(context) })
+    });
+}
+
+impl Studio<'_, '_> {
+    pub fn show(&mut self, scene: &Scene, renderer: RendererChoice, mut snapshot: Snapshot) {
+        let mut scene = scene.clone();
+        scene.presentation.look.renderer = renderer;
+        self.preparer.reset();
+        self.canvas.present(after(0, &mut self.preparer, &scene, &mut snapshot)).unwrap();
+    }
+
+    /// The linear light of a scene at rest, premultiplied.
+    pub fn light(
+        &mut self,
+        scene: &Scene,
+        renderer: RendererChoice,
+        size: [u32; 2],
+    ) -> Rgba32FImage {
+        self.show(scene, renderer, snapshot(self.context, scene, 0.0, 0.0));
+        let view = View::new(scene, size);
+        self.canvas.draw(view, Effort::Light(1)).unwrap();
+        let channels = self.canvas.read_channels(view, &[], 0.0).unwrap().channels;
+        let value = |channel: usize, at: u32| {
+            channels.get(channel).map_or(1.0, |(_, values)| values[at as usize])
+        };
+        Rgba32FImage::from_fn(size[0], size[1], |x, y| {
+            image::Rgba([0, 1, 2, 3].map(|it| value(it, x + size[0] * y)))
+        })
+    }
+}
+
+/// The pixel that shows a point, in the scene's own view.
+pub(super) fn pixel_at(scene: &Scene, size: [u32; 2], point: [f64; 3]) -> (u32, u32) {
+    let pixel = View::new(scene, size).pixel(point.into());
+    (pixel.x as u32, pixel.y as u32)
 }
 
 /// The mean difference of two images, and the share of values that differ plainly.

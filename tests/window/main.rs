@@ -3,6 +3,7 @@
 #![cfg(all(feature = "app", target_os = "linux"))]
 
 mod building;
+mod compositing;
 mod desktop;
 mod editing;
 mod frames;

@@ -7,8 +7,8 @@
 #include "picture/world/noise.cl"
 
 #define TRACE 2e-4f         // less ink than this doesn't show
-#define TURBULENCE 0.9f     // the small eddies' speed, as a share of the flow's difference across a cell
-#define SHEETS 4.0f         // how close they lie: radians for each factor of e in the amount
+#define TURBULENCE 1.0f     // the small eddies' speed, as a share of the flow's difference across a cell
+#define SHEETS 2.0f         // how close they lie: radians for each factor of e in the amount
 
 #define LOAD(buffer, index) vload_half4(index, (global const half*)(buffer))
 #define STORE(value, index, buffer) vstore_half4(value, index, (global half*)(buffer))
@@ -18,13 +18,21 @@ int3 cell_of(int4 cells, uint i) { return (int3)(i % cells.x, i / cells.x % cell
 // The middle of a fine cell, as a place among the grid's cells.
 float3 coarse_place(int3 cell, int ratio) { return (convert_float3(cell) + 0.5f) / ratio - 0.5f; }
 
-// Curl noise (Bridson, Hourihan and Nordenstam 2007), in two octaves with Kolmogorov's falloff (Kim et al. 2008).
+// Kinematic turbulence (Kraichnan 1970): shear waves in evenly spread directions, with Kolmogorov's spectrum.
 float3 small_eddies(float3 place, float time)
 {
     float3 sum = 0;
-    for (int octave = 0; octave < 2; octave++) {
-        float3 at = place * (octave ? 0.9f : 0.4f) + 0.4f * time * (float3)(0.5f, 0.7f, -0.5f);
-        sum += (octave ? 0.56f : 1) * cross(value_noise(at).xyz, value_noise(at.zxy + 31.4f).xyz);
+    float wavenumber = 0.6f, amplitude = 0.5f;
+#pragma unroll
+    for (int mode = 0; mode < 12; mode++) {
+        float3 along = direction(unit_float3(hash_bits(mode + 1)) - 0.5f);
+        float3 across = direction(cross(along, unit_float3(hash_bits(mode + 99)) - 0.5f));
+        float phase = wavenumber * (dot(along, place) + 0.5f * time) + mode;
+        phase -= 2 * M_PI_F * floor(phase / (2 * M_PI_F));
+        // A helical wave curls the ink, where a plane one would only shear it.
+        sum += amplitude * (native_cos(phase) * across + native_sin(phase) * cross(along, across));
+        wavenumber *= 1.17f;
+        amplitude *= 0.949f;
     }
     return sum;
 }
@@ -99,11 +107,11 @@ kernel void guide_ink(
         float fresh = ease(0.3f, 0.6f, wanted.w) * saturated(1 - 1.3f * mean.w / (wanted.w + TRACE));
         value = mix(value, wanted / fmax(wanted.w, 0.6f), fresh);
         float4 factor = clamp((wanted + TRACE) / (mean + TRACE), 0.0f, 3.0f);
-        value = mix(value, value * factor + 0.15f * fmax(wanted - 3 * mean, 0.0f), rate);
+        value = mix(value, value * factor + 0.1f * fmax(wanted - 4 * mean, 0.0f), rate);
         value = rate >= 1 ? wanted : value / fmax(value.w, 1.0f);
     }
     STORE(value, i, ink);
-    // Real ink lies in sheets far thinner than a cell. Contours of the amount move as those do, so it is gathered on them.
-    value *= 0.2f + 2.9f * pown(0.5f + 0.5f * native_cos(SHEETS * native_log(value.w + TRACE)), 4);
+    // Real ink lies in sheets far thinner than a cell. Contours of the amount move as those do, so some is gathered on them.
+    value *= 0.55f + 1.65f * pown(0.5f + 0.5f * native_cos(SHEETS * native_log(value.w + TRACE)), 4);
     STORE(half_cells_at(grid.cells, coarse_optics, place) + strength * value, i, optics);
 }

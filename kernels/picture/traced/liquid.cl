@@ -129,6 +129,12 @@ INLINE Crossing intersect_liquid(
     const World* world, float3 origin, float3 ray, bool inside, float limit, float coarseness)
 {
     float to_open = has_open_water(world->params.water) ? intersect_open_water(world, origin, ray, inside, limit) : T_MAX;
+    if (has_open_water(world->params.water) && !inside) {
+        // Where the tank's water stands a little below the open water, a ray can leave the tank under that.
+        float2 span = box_span(world->params.box_min.xyz, world->params.box_max.xyz, origin, reciprocal(ray));
+        bool leaves = fmax(span.x, 0.0f) < span.y && span.y < fmin(limit, to_open);
+        if (leaves && open_water_depth(world, origin + span.y * ray) > 0) to_open = span.y;
+    }
     Crossing crossing = intersect_voxels(world, origin, ray, inside, fmin(limit, to_open), coarseness);
     if (to_open < crossing.t) crossing.t = to_open;
     // Where the tank's water stands a little above the open water, its side is a seam and not a wall.

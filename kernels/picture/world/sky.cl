@@ -28,6 +28,7 @@ INLINE float3 with_land(float3 light, float3 d, float3 haze, float3 woods, float
         float above_ridge = d.y - height - 0.003f * range * fbm(60 * around, 2, 0.6f, 0);
         light = mix(color, light, ease(-0.002f, 0.002f, above_ridge));
     }
+    if (surroundings == SEA) ground = 0.15f * haze;
     return mix(is_open ? mix(ground, 0.7f * haze, ease(-0.15f, 0.0f, d.y)) : ground, light, ease(-0.006f, 0.0f, d.y));
 }
 

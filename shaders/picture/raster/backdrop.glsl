@@ -30,7 +30,7 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     vec3 p = origin + reach * ray, normal = on_floor ? vec3(0, 1, 0) : vec3(0, 1, 0) * mat3(world_from_tank);
     vec2 at = on_floor ? p.xz : start.xz + reach * heading.xz;
     float cosine = -dot(ray, normal);
-    vec4 texel = ground_texel(at, on_floor, (footprint + pixel_size(reach)) / sqrt(max(cosine, 0.02)));
+    vec4 texel = ground_texel(at, on_floor, (footprint + pixel_size(reach)) * pow(max(cosine, 0.02), -0.75));
 
     Material material = plain_material(vec4(texel.rgb * texel.rgb, texel.a), 0.0);
     bool is_beyond = on_ground && !is_catcher && is_beyond_terrace(stage, at), is_lake = is_beyond && stage.environment == SUNSET;
@@ -44,7 +44,9 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     if (stage.environment == WHITE && !on_floor) seen = vec3(footprint > 0.0 ? 0.85 : 1.0);
 
     // Much of the light that enters the tank stays in it, behind the mirrors that its walls are from inside.
-    vec3 sunlight = SUNLIGHT * solid_shadow(p) * fluid_shadow(p, on_floor || is_catcher ? 1.0 : 0.35);
+    vec3 sunlight = SUNLIGHT * solid_shadow(p) * fluid_shadow(p, on_floor || is_catcher ? 1.0 : 0.25);
+    vec2 to_slab = span_within(floor_min, floor_max, p, sun);
+    if (has(HAS_FLOOR) && on_ground && to_slab.y > max(to_slab.x, 0.0)) sunlight = vec3(0);
     Reflectance reflectance = reflectance_of(material, cosine, is_submerged);
     vec3 light = reflectance.diffuse * SKYLIGHT * (is_submerged ? 0.25 + 0.75 * weight : vec3(1))
         + reflectance.specular * (is_glossy ? seen : SKYLIGHT) + sunlight * reflected_share(reflectance, normal, ray, sun, alpha + 0.02)

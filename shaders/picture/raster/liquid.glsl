@@ -24,9 +24,9 @@ vec3 scattered(Path path, vec3 p, vec3 bent, vec3 normal, float unshaded, float 
 
 vec3 reflected(vec3 p, vec3 ray, float blur) {
     vec4 solid;
-    if (has(HAS_SOLIDS) && has(HAS_FINE_DETAIL)) {
+    if (has(HAS_SOLIDS)) {
         vec3 from = p + ray * spacing;
-        for (float stride = 0.15 * tile; stride < 2.0 * tile; stride *= 1.4) {
+        for (float stride = 0.15 * tile; stride < 2.0 * tile; stride *= has(HAS_FINE_DETAIL) ? 1.4 : 2.4) {
             if (hits_solid(from, from + ray * stride, solid)) return solid.rgb;
             from += ray * stride;
         }
@@ -69,9 +69,10 @@ void main() {
         : backdrop(path.end, path.heading, blurred, through, path.is_submerged);
     float unshaded = solid_shadow(p + normal * spacing), sunlit = inset_in(water, p.xz) < 0.0 && has_open_water(water) ? 1.0 : nearby_fluid_shadow(p);
     light.rgb += scattered(path, p, bent.xyz, normal, unshaded, sunlit);
-    // The far side of a sheet or a drop mirrors the sky as well.
-    float thinness = exp(-path.length / (1.5 * spacing)) * float(!path.is_submerged) * smallest(through);
-    light = mix(light, vec4(1.2 * SKYLIGHT * through, 0), 0.3 * thinness * (1.0 + 0.7 * dot(ray, normal)));
+    // The far side of a sheet or a drop mirrors the sky as well, and so does that of any rim.
+    float rim = pown(1.0 + dot(ray, normal), 2), thinness = exp(-path.thickness / (2.0 * spacing));
+    float from_behind = float(!path.is_submerged && abs(normal.y) > 0.02) * smallest(through) * (0.15 * thinness + 0.6 * rim);
+    light = mix(light, vec4(through * sky(reflect(bent.xyz, normal), 0.1), 0), from_behind);
     light = mix(light, vec4(in_bubble.rgb, 0), in_bubble.a);
     if (foam.z > 0.0) {
         vec4 depth = liquids.optics * foam.w / foam.z;

@@ -57,7 +57,7 @@ vec3 liquid_normal(vec3 p, vec3 ray, float agitation, float footprint) {
         float share = openness(water, open, p, spacing);
         normal = normalize(mix(normal, normalize(vec3(-open.z, 1, -open.w)), share));
         rippled *= 1.0 - share;
-        slope = wind_slope(p.xz, time, liquids.longest_wave, width, has(HAS_FINE_DETAIL) ? 14 : 6);
+        slope = wind_slope(p.xz, time, liquids.longest_wave, width, has(HAS_FINE_DETAIL) ? 16 : 12);
         slope *= stage.surroundings == SEA ? 1.0 : share;
     }
     // The volume has no velocity to carry them, so they move on the spot.

@@ -21,7 +21,8 @@ void main() {
     vec2 within = clamp(vec2(node - WATER_MARGIN), 0.0, float(WATER_CELLS)), beyond = vec2(node - WATER_MARGIN) - within;
     vec2 cells = within + sign(beyond) * (exp(water.growth * abs(beyond)) - 1.0);
     position.xz = mix(water.bounds.xy, water.bounds.zw, cells / float(WATER_CELLS));
-    position.y = texel.x;
+    // Its inner edge dips under the tank's water, so that no gap shows between them.
+    position.y = texel.x - (inset_in(water, position.xz) > 1e-4 * stage.tank_size.w ? 1.5 * spacing : 0.0);
     wetness = texel.y;
     bool is_inside = all(greaterThan(first, ivec2(WATER_MARGIN))) && all(lessThan(first + stride, ivec2(WATER_MARGIN + WATER_CELLS)));
     gl_Position = is_inside || wettest < 0.5 ? CLIPPED : clip_from_view((view_from_tank * vec4(position, 1)).xyz);
@@ -31,7 +32,7 @@ in vec3 position;
 in float wetness;
 
 void main() {
-    if (wetness < 0.5 || inset_in(water, position.xz) > spacing) discard;
+    if (wetness < 0.5) discard;
     gl_FragDepth = screen_from_tank(position).z;
 }
 #endif

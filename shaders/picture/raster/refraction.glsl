@@ -16,7 +16,7 @@ bool hits_solid(vec3 from, vec3 to, out vec4 color) {
     color = vec4(0);
     if (behind_solid(b) < 0.0) return false;
     vec3 a = screen_from_tank(from);
-    // The land around the tank has no far side.
+    // The ground has no far side.
     float back = textureLod(solid_back, b.xy, 0.0).r;
     if (back > 0.0 && a.z > back + spacing / far) return false;
     // Far behind a solid's face, the far side may be that of another, which it hides.
@@ -31,7 +31,7 @@ bool hits_solid(vec3 from, vec3 to, out vec4 color) {
 
 struct Path {
     Attenuation attenuation;
-    float length;       // within the liquid
+    float thickness;    // of the liquid along it
     vec3 end, heading;
     vec4 solid;         // the pixel of `solid_color` that it ends in, or zero
     bool is_submerged;  // whether it ends in the liquid
@@ -43,9 +43,9 @@ void advance(inout Path path, float stride, float fill) {
     int samples = clamp(int(stride / optics_cell) + 1, 1, march_steps / 3);
     vec4 optics = vec4(0);
     for (int i = 0; i < samples; i++) optics += optics_at(path.end + (float(i) + 0.5) / float(samples) * stride * path.heading);
-    path.attenuation = attenuated(path.attenuation, optics / float(samples), liquids.haze, path.length, fill * stride);
+    path.attenuation = attenuated(path.attenuation, optics / float(samples), liquids.haze, path.thickness, fill * stride);
 #endif
-    path.length += fill * stride;
+    path.thickness += fill * stride;
     path.end += stride * path.heading;
 }
 
@@ -107,12 +107,12 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
     if (path.solid.a == 0.0 && stage.surroundings == LAND) {
         // The bed that it meets is hidden from the camera, or outside the picture.
         path.solid = vec4(0.04 * (SKYLIGHT + 0.5 * SUNLIGHT), IS_SOLID);
-        path.length = min(path.length, tile);
+        path.thickness = min(path.thickness, tile);
     } else if (path.solid.a == 0.0 && is_open && path.is_submerged) {
         advance(path, 1e-3 * spacing, 1e5 * stage.tank_size.w / spacing);
     }
 #ifndef IS_MIXTURE
-    path.attenuation = attenuated(path.attenuation, liquids.optics, liquids.haze, 0.0, path.length);
+    path.attenuation = attenuated(path.attenuation, liquids.optics, liquids.haze, 0.0, path.thickness);
 #endif
     return path;
 }

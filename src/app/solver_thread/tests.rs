@@ -176,7 +176,7 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
             viewport.canvas.present(picture).unwrap();
             // A NaN comes out black, which nothing else does but the end of a colour map.
             let image = viewport.canvas.capture(View::new(&scene, [96, 54])).unwrap();
-            let has_black = image.pixels().any(|pixel| pixel.0 == [0; 3]);
+            let has_black = image.into_rgba8().pixels().any(|pixel| pixel.0 == [0, 0, 0, 255]);
             let is_surface = scene.presentation.look.style == Style::Surface;
             assert!(!(has_black && is_surface), "change {change}, of {key}");
             surfaces += usize::from(is_surface);

@@ -26,6 +26,7 @@ fn the_library_draws_what_the_render_command_saves() {
             seconds: 8.0 * FRAME,
             fps: FRAME.recip(),
             samples: Some(2),
+            passes: None,
             output: Output::Image(saved.clone()),
         };
         app::render(options, |_| true).unwrap().1.unwrap();

@@ -242,3 +242,11 @@ impl DiffuseParticles {
         Ok(())
     }
 }
+
+#[cfg(test)]
+impl Whitewater {
+    /// Each particle is a position with its size, and a velocity with its seconds left.
+    pub fn of(particles: Vec<[[f32; 4]; 2]>) -> Self {
+        Self { slots: 1000, particles, time: 0.0, frame: 0 }
+    }
+}

@@ -20,10 +20,10 @@ kernels! {
     }
 }
 
-/// The most fine cells on a GPU, and on a CPU.
-const MOST_CELLS: [i32; 2] = [14_000_000, 600_000];
+/// The most fine cells on a CPU, on a GPU that shares its memory, and on any other.
+const MOST_CELLS: [i64; 3] = [700_000, 2_500_000, 14_000_000];
 /// The time in which the fine ink is drawn back to the particles' dye, in seconds.
-const RELAXATION: f64 = 0.4;
+const RELAXATION: f64 = 1.6;
 
 /// Every buffer has four half floats for each cell.
 pub struct Ink {
@@ -44,8 +44,15 @@ pub struct Ink {
 impl Ink {
     pub fn new(queue: &Queue, grid: Grid) -> Result<Self> {
         let (context, [x, y, z, count]) = (queue.context(), grid.cells.0);
-        let most = MOST_CELLS[usize::from(context.device().kind() == DeviceKind::Cpu)];
-        let ratio = (2..=4).rfind(|ratio: &i32| count * ratio.pow(3) <= most).unwrap_or(1);
+        let device = context.device();
+        let most = MOST_CELLS[if device.kind() == DeviceKind::Cpu {
+            0
+        } else {
+            2 - usize::from(device.has_unified_memory())
+        }];
+        let ratio = (2..=8)
+            .rfind(|ratio: &i32| i64::from(count) * i64::from(ratio.pow(3)) <= most)
+            .unwrap_or(1);
         let cells = Int4([ratio * x, ratio * y, ratio * z, count * ratio.pow(3)]);
         let [coarse, fine] =
             [count, cells.0[3]].map(|count| move || Buffer::new(context, count as usize));
@@ -54,6 +61,11 @@ impl Ink {
         let (target, coarse_optics, means, scratch) =
             (coarse()?, coarse()?, coarse()?, [fine()?, fine()?]);
         Ok(Self { grid, cells, ratio, target, coarse_optics, means, ink, scratch, time: None })
+    }
+
+    /// Has the next step start again from the particles' dye.
+    pub fn forget(&mut self) {
+        self.time = None;
     }
 
     /// Moves it on to a time, and writes the liquids' optics with the ink's into `optics`.
@@ -65,7 +77,11 @@ impl Ink {
         strength: Float4,
         optics: &Buffer<Float2>,
     ) -> Result<()> {
-        let elapsed = self.time.replace(now).map_or(f64::INFINITY, |time| (now - time).max(0.0));
+        let elapsed = self
+            .time
+            .replace(now)
+            .filter(|&time| time <= now)
+            .map_or(f64::INFINITY, |time| now - time);
         let &mut Self {
             grid, cells, ratio, ref target, ref coarse_optics, ref means, ref ink, ..
         } = self;

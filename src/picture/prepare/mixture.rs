@@ -135,6 +135,11 @@ impl Mixer {
         launcher.run(flow.len(), launch)?;
         let strength =
             DYE_STRENGTH.map(|it| (it * absorption_scale(scene)) as f32 * snapshot.spacing);
+        // Like ripples, its detail is painted, and `ripples = 0` asks for the solver's result alone.
+        self.ink
+            .iter_mut()
+            .filter(|_| scene.presentation.look.ripples == 0.0)
+            .for_each(Ink::forget);
         self.ink.as_mut().map_or(Ok(()), |ink| {
             ink.advance(launcher, snapshot.time, flow, Float4(strength), optics)
         })

@@ -25,7 +25,8 @@ pub struct Models {
     sphere: Model,
     cylinder: Model,
     meshes: Vec<(Arc<Mesh>, Model)>,
-    most_triangles: usize,
+    /// The most triangles of a mesh, and whether land hides the sides of terrain.
+    detail: (usize, bool),
 }
 
 impl Models {
@@ -35,14 +36,15 @@ impl Models {
             sphere: Model::new(gl, &sphere())?,
             cylinder: Model::new(gl, &cylinder())?,
             meshes: Vec::new(),
-            most_triangles: 0,
+            detail: (0, false),
         })
     }
 
     /// Uploads the meshes that are new, and forgets those that are gone.
     pub fn update(&mut self, gl: &Gl, drawables: &[Drawable], most_triangles: usize) -> Result<()> {
         let mut old = std::mem::take(&mut self.meshes);
-        if std::mem::replace(&mut self.most_triangles, most_triangles) != most_triangles {
+        let has_land = drawables.iter().any(|drawable| drawable.role == Role::Land);
+        if std::mem::replace(&mut self.detail, (most_triangles, has_land)) != self.detail {
             old.clear();
         }
         for drawable in drawables {
@@ -54,11 +56,15 @@ impl Models {
                         Some(index) => old.swap_remove(index),
                         None => {
                             let is_land = drawable.role == Role::Land;
-                            let corners = shade(
-                                mesh,
-                                &mesh.simplified(if is_land { usize::MAX } else { most_triangles }),
-                                is_land,
-                            );
+                            let mut triangles =
+                                mesh.simplified(if is_land { usize::MAX } else { most_triangles });
+                            if has_land && mesh.is_terrain() {
+                                // The sides would darken the top's rim. Their lower corners come after the model's own.
+                                triangles.retain(|it| {
+                                    it.iter().all(|&at| (at as usize) < mesh.model.vertices.len())
+                                });
+                            }
+                            let corners = shade(mesh, &triangles, is_land);
                             (mesh.clone(), Model::new(gl, &corners)?)
                         }
                     },

@@ -86,8 +86,9 @@ impl Solids {
         }
     }
 
+    /// The ground has none.
     pub fn draw_backs(&self, world: &World) {
-        for drawable in self.casters() {
+        for drawable in self.casters().filter(|it| !it.is_terrain()) {
             self.shaders
                 .back
                 .draw(Draw { depth: Depth::Farthest, ..self.models.draw(drawable, &world.view) });

@@ -15,6 +15,9 @@ use crate::picture::prepare::Contents;
 use crate::picture::prepare::layout::COMMAND_WORDS;
 use crate::picture::world::{View, World, foam_radius};
 
+/// A bubble of size one has at least this radius, in metres, however small the tank is.
+const SMALLEST_BUBBLE: f64 = 3e-4;
+
 /// The camera's shutter and aperture. The default has neither motion blur nor depth of field.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Exposure {
@@ -159,7 +162,7 @@ impl Tracer {
                 maps,
                 lens,
                 shift: -earlier as f32,
-                size: 0.3 * foam_radius(&shown.frame) as f32,
+                size: (0.3 * foam_radius(&shown.frame)).max(SMALLEST_BUBBLE) as f32,
                 samples,
                 alive: &diffuse.alive,
                 diffuse_positions: &diffuse.positions,

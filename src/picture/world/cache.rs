@@ -8,12 +8,15 @@ use super::land::Land;
 use super::panorama::Panorama;
 use crate::scene::{Look, Shape};
 
+/// A file's path, and the time when it was written.
+type FileKey = (PathBuf, Option<SystemTime>);
+/// The terrain, and the sides that rivers cross.
+type TerrainKey = (Shape, [bool; 4]);
+
 #[derive(Default)]
 pub struct WorldCache {
-    /// With the file's path and the time when it was written.
-    panorama: Option<((PathBuf, Option<SystemTime>), Result<Arc<Panorama>, String>)>,
-    /// With the terrain and the sides that rivers cross.
-    land: Option<((Shape, [bool; 4]), Option<Arc<Land>>)>,
+    panorama: Option<(FileKey, Result<Arc<Panorama>, String>)>,
+    land: Option<(TerrainKey, Option<Arc<Land>>)>,
 }
 
 impl WorldCache {

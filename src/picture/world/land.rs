@@ -33,7 +33,7 @@ impl Land {
         };
         let [a, b, c, d] = [0, 1, 2, 3].map(|side| section(&points, &mesh.triangles, bounds, side));
         let relief = Relief::new(bounds, [a?, b?, c?, d?], has_river);
-        let [coarse, fine] = [24, 128].map(|per_side| relief.triangulate(per_side));
+        let [coarse, fine] = [32, 128].map(|per_side| relief.triangulate(per_side));
         Some(Self { geometries: [coarse?, fine?], relief })
     }
 

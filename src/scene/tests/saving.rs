@@ -157,6 +157,12 @@ fn change(scene: &mut Scene, (kind, entry, which, share): (usize, Index, Index, 
             scene.world.ropes.push(Rope::on(entry.index(scene.world.solids.len())));
             tune(entry.get_mut(&mut scene.world.ropes), which, share);
         }
+        18 => {
+            let mut lamp = Lamp::new(*entry.get(&LampKind::ALL));
+            tune(&mut lamp, which, share);
+            scene.presentation.lamps.truncate(2);
+            scene.presentation.lamps.insert(0, lamp);
+        }
         17 => scene.world.fluids[0].region = Region::Fill(Fill { from: center, level: share }),
         _ => scene.world.fluids[0].region = Region::Shape(Shape::cuboid(Vec3::zeros(), center)),
     }
@@ -187,7 +193,7 @@ proptest! {
     #[test]
     fn any_tuned_scene_comes_back_exactly(
         text in prop::sample::select(&[EVERYTHING, OTHER_LAYOUT][..]),
-        changes in prop::collection::vec((0..19_usize, any::<Index>(), any::<Index>(), 0.01..0.99), 1..12),
+        changes in prop::collection::vec((0..20_usize, any::<Index>(), any::<Index>(), 0.01..0.99), 1..12),
     ) {
         let file = open(text, &[]).unwrap();
         let mut scene = file.scene.clone();

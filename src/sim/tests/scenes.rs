@@ -76,3 +76,26 @@ fn sph_refuses_the_scenes_that_need_flip() {
 with_both_solvers! {
     every_built_in_scene_runs_ten_seconds_without_nan_or_leak
 }
+
+#[test]
+fn a_duck_that_has_been_turned_over_rights_itself() {
+    for name in ["floating-toys", "mill"] {
+        let solids = Scene::load(name).unwrap().world.solids;
+        let mut duck = solids.into_iter().find(|it| it.name.as_deref() == Some("duck")).unwrap();
+        let length = (duck.shape.geometry.bounds().1 * 2.0).max();
+        let size = Vec3::new(1.6, 1.5, 1.6) * length;
+        duck.shape.pose = nalgebra::Isometry3::new(
+            size.component_mul(&Vec3::new(0.5, 0.65, 0.5)),
+            Vec3::x() * 2.9,
+        );
+        let mut scene = Scene::new(size);
+        scene.solver.spacing = Some(length / 14.0);
+        let water = Shape::cuboid(Vec3::zeros(), Vec3::new(size.x, 0.8 * length, size.z));
+        (scene.world.fluids, scene.world.solids) =
+            (vec![crate::scene::Fluid::new(water)], vec![duck]);
+        let mut simulation = Simulation::new(&context(), &scene).unwrap();
+        simulation.run_to(5.0 * length.sqrt());
+        let up = simulation.poses()[0] * Vec3::y();
+        assert!(up.y > 0.8, "{name}'s duck points its back to {up}");
+    }
+}

@@ -1,5 +1,12 @@
 //! Kernels and shaders together, on made-up snapshots, so that no change to the solver moves them.
 
+mod compositing;
+mod lamps;
+mod liquids;
+mod parity;
+mod places;
+mod thin;
+
 use std::path::Path;
 
 use image::RgbImage;
@@ -174,6 +181,7 @@ fn dye_colours_the_liquid_whether_it_is_traced_or_not() {
                 let mut water = snapshot(context, &scene, 0.0, 0.0);
                 let red = vec![[0.9 * amount, 0.01 * amount, 0.01 * amount, amount]; water.count];
                 water.dyes = Some(Queue::new(context).unwrap().upload(&red).unwrap());
+                preparer.reset();
                 viewport.canvas.present(after(0, &mut preparer, &scene, &mut water)).unwrap();
                 viewport.canvas.draw(View::new(&scene, [64, 36]), Effort::Live).unwrap();
                 viewport.canvas.read([64, 36]).unwrap()[(32, 22)].0.map(i32::from)

@@ -1,0 +1,38 @@
+//! The two renderers against each other.
+
+use crate::picture::fixtures::{RENDERERS, difference, with_studio};
+use crate::picture::{Effort, View};
+use crate::scene::{BUILT_IN, Quality, Scene};
+use crate::sim::{Simulation, spacing_for};
+
+/// In levels of 255. The same renderer differs by about 2 between its first sample and its last.
+const MOST_DIFFERENCE: f64 = 8.0;
+
+#[test]
+fn every_built_in_scene_looks_the_same_in_both_at_the_size_of_its_thumbnail() {
+    with_studio(|studio| {
+        let differences = BUILT_IN.iter().map(|built_in| {
+            let mut scene = Scene::parse(built_in.text).unwrap();
+            scene.presentation.look.quality = Quality::Low;
+            scene.solver.spacing = Some(spacing_for(&scene, 6000));
+            let mut simulation = Simulation::new(studio.context, &scene).unwrap();
+            // Time enough for a fall through the tank.
+            simulation.advance((scene.world.tank.size.y / 9.81).sqrt()).unwrap();
+            let [raster, traced] = RENDERERS.map(|renderer| {
+                let (time, view) = (simulation.time(), View::new(&scene, [320, 180]));
+                scene.presentation.look.renderer = renderer;
+                studio.preparer.reset();
+                let picture =
+                    studio.preparer.picture_of(&mut simulation, scene.at(time), time).unwrap();
+                studio.canvas.present(picture).unwrap();
+                studio.canvas.draw(view, Effort::Live).unwrap();
+                studio.canvas.read(view.size).unwrap()
+            });
+            assert!(raster != traced);
+            (built_in.name, difference(&raster, &traced).0)
+        });
+        let differences = Vec::from_iter(differences);
+        println!("{differences:.1?}");
+        assert!(differences.iter().all(|(_, mean)| *mean < MOST_DIFFERENCE), "{differences:.1?}");
+    });
+}
