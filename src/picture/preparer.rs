@@ -27,7 +27,7 @@ pub struct Picture {
 pub struct Preparer {
     launcher: Launcher,
     handover_kernels: Arc<Mutex<Kernels>>,
-    tracer: Arc<TracerProgram>,
+    tracers: [Arc<TracerProgram>; 2],
     /// Contents that no picture holds are reused.
     pool: Vec<Arc<Contents>>,
     filler: VolumeFiller,
@@ -42,7 +42,7 @@ impl Preparer {
         Ok(Self {
             launcher: Launcher { queue, kernels: kernels.preparing },
             handover_kernels: kernels.handover,
-            tracer: kernels.tracer,
+            tracers: kernels.tracers,
             pool: Vec::new(),
             filler: VolumeFiller::new(context)?,
             ranges: RangeFitter::default(),
@@ -58,7 +58,7 @@ impl Preparer {
 
     pub fn set_kernels(&mut self, kernels: PictureKernels) {
         (self.launcher.kernels, self.handover_kernels) = (kernels.preparing, kernels.handover);
-        self.tracer = kernels.tracer;
+        self.tracers = kernels.tracers;
     }
 
     /// Drops the foam, the wetness and the last poses, for when time has jumped.
@@ -152,7 +152,8 @@ impl Preparer {
             has_pockets: snapshot.has_pockets,
         };
         self.pool.push(contents.clone());
-        let (tracer, kernels) = (self.tracer.clone(), self.handover_kernels.clone());
+        let (tracer, kernels) =
+            (self.tracers[usize::from(frame.is_plain())].clone(), self.handover_kernels.clone());
         Ok(Picture { frame, contents, tracer, kernels })
     }
 }

@@ -18,7 +18,8 @@ pub struct PictureKernels {
     pub(super) preparing: Kernels,
     /// For the GL thread, which gets it with each picture.
     pub(super) handover: Arc<Mutex<Kernels>>,
-    pub(super) tracer: Arc<TracerProgram>,
+    /// For any frame, and for a plain one.
+    pub(super) tracers: [Arc<TracerProgram>; 2],
 }
 
 impl PictureKernels {
@@ -26,7 +27,8 @@ impl PictureKernels {
     pub fn build(context: &Context, folder: Option<&Path>) -> Result<Self> {
         let mut preparing = Kernels::build(context, recipe(context, folder)?)?;
         let handover = Arc::new(Mutex::new(preparing.split_off(&[HANDOVER, ARROWS])));
-        Ok(Self { preparing, handover, tracer: Arc::new(TracerProgram::new(context, folder)?) })
+        let tracer = |is_plain| TracerProgram::new(context, folder, is_plain).map(Arc::new);
+        Ok(Self { preparing, handover, tracers: [tracer(false)?, tracer(true)?] })
     }
 }
 

@@ -61,10 +61,11 @@ kernel void shape_liquid(
     float stretch = STRETCH * mix(0.35f, 1.0f, smoothstep(1.0f, 14.0f, total / UNIT));
     float3 a = squares / total - mean * mean, b = products / total - mean.xxy * mean.yzz;
     // A sheet whose particles have drawn apart stays whole.
-    stretch += 1.9f * sheetness(a, b) * ease(1.5f, 2.5f, total / UNIT) * ease(11.0f, 4.0f, total / UNIT);
-    float3 smear = 0.55f * ease(1.0f, 3.0f, total / UNIT) * ease(16.0f, 10.0f, total / UNIT) * smear_of(velocities[visible[slot]].xyz, nozzle_speed);
+    float sparse = sparseness(a, b, total / UNIT);
+    stretch += 2.2f * sparse;
+    float3 smear = 0.78f * ease(1.0f, 3.0f, total / UNIT) * ease(16.0f, 10.0f, total / UNIT) * smear_of(velocities[visible[slot]].xyz, nozzle_speed);
     gl_splats[slot] = (Splat){
-        (float4)(position + SMOOTHING * spacing * mean, 0),
+        (float4)(position + SMOOTHING * (1 - 0.8f * sparse) * spacing * mean, 0),
         (float4)(DROPLET + stretch * a + smear * smear, covered ? 1.0f : 0.0f),
         (float4)(stretch * b + smear.xxy * smear.yzz, 0),
     };

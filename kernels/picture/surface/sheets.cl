@@ -52,7 +52,7 @@ kernel void scatter_sheets(
     if (i >= count) return;
     float3 position = positions[i].xyz, now = extrapolated(positions[i], velocities[i], shift);
     float3 place = place_of(bulk, now);
-    float exposure = ease(-0.75f, -0.3f, trilinear_at(bulk.nodes, level_set, place));
+    float level = trilinear_at(bulk.nodes, level_set, place), exposure = ease(-0.75f, -0.3f, level);
     if (exposure == 0) return;
     // Most exposed particles lie on deep liquid, which the level set shows without a neighbour search.
     float4 spline;
@@ -74,7 +74,9 @@ kernel void scatter_sheets(
     float3 mean = convert_float3(moments.xyz) / total;
     // On thick liquid a Gaussian would only add a bump. At a wall, where neighbours are few, the depth behind shows it.
     float behind = trilinear_at(bulk.nodes, level_set, place_of(bulk, now + 2 * spacing * mean));
-    exposure *= ease(24.0f, 17.0f, neighbours) * ease(-1.15f, -0.8f, behind);
+    // Where the bulk's cells are several spacings wide, it misses even a stream that has all its neighbours.
+    float missed = bulk.origin.w > 1.5f * spacing ? ease(-0.2f, 0.2f, level) : 0;
+    exposure *= fmax(ease(24.0f, 17.0f, neighbours), missed) * ease(-1.15f, -0.8f, behind);
     if (exposure == 0) return;
 
     // The covariance, in square voxels. Lone drops come in many sizes, down to what a voxel can show.
@@ -85,23 +87,24 @@ kernel void scatter_sheets(
     // `a` is the diagonal, and `b` holds xy, xz and yz.
     float3 a = convert_float3(squares) / total - mean * mean, b = convert_float3(products) / total - mean.xxy * mean.yzz;
     // A sheet gets thinner as it spreads, and would tear where its particles have drawn apart. So they are widened there.
-    float sparse = sheetness(a, b) * ease(1.5f, 2.5f, neighbours) * ease(11.0f, 4.0f, neighbours);
-    float stretch = scale * scale * (mix(0.3f, 0.62f, ease(1.0f, 8.0f, neighbours)) + 0.6f * sparse);
+    float sparse = sparseness(a, b, neighbours);
+    float stretch = scale * scale * (mix(0.3f, 0.62f, ease(1.0f, 8.0f, neighbours)) + 0.8f * sparse);
+    // Gaussians must overlap more than boxes do for their sum to be even.
     float3 smear = (1 - alone) * scale * smear_of(velocities[i].xyz, nozzle_speed);
-    a = least * least + stretch * a + smear * smear / 12;
-    b = stretch * b + smear.xxy * smear.yzz / 12;
+    a = least * least + stretch * a + smear * smear / 5;
+    b = stretch * b + smear.xxy * smear.yzz / 5;
     float3 inverse_a = a.yxx * a.zzy - b.zyx * b.zyx;
     float3 inverse_b = (float3)(b.y * b.z - a.z * b.x, b.x * b.z - a.y * b.y, b.x * b.y - a.x * b.z);
     float determinant = a.x * inverse_a.x + b.x * inverse_b.x + b.y * inverse_b.y;
     if (!(determinant > 0)) return;
     float volume = pown(size * scale, 3);
-    float sheet_peak = volume * 0.075f * (1 + 1.6f * sparse) * rsqrt(determinant);
+    float sheet_peak = volume * 0.075f * (1 + 2.6f * sparse) * rsqrt(determinant);
     float drop_peak = scale < FINEST_DROP ? 0 : 1.7f * alone * pown(least, 3) * rsqrt(determinant);
     float peak = SUM_UNIT * exposure * fmax(sheet_peak, drop_peak);
     inverse_a /= determinant;
     inverse_b *= 2 / determinant;
 
-    float3 centre = place_of(fine, now + 0.8f * spacing * mean), extent = sqrt(CUT_OFF * a);
+    float3 centre = place_of(fine, now + 0.8f * (1 - sparse) * spacing * mean), extent = sqrt(CUT_OFF * a);
     int3 low = max(convert_int3_sat_rtp(centre - extent), 0);
     int3 high = min(convert_int3_sat_rtn(centre + extent), fine.nodes.xyz - 1);
     for (int z = low.z; z <= high.z; z++) {

@@ -90,6 +90,7 @@ INLINE float3 scatter_along(const World* world, SUNLIGHT, Ray* ray, Boundary* en
     float length = end->t < T_MAX ? end->t : has_open_water(world->params.water) ? 100 * world->params.scale : 0;
     Attenuation liquid = unattenuated();
     if (ray->medium == LIQUID) liquid = attenuation_along(world, ray, length, jitter);
+    if (IS_PLAIN) liquid.by_cloud = 0;
     float foam = end->crossing.foam, scattered = liquid.moments.x + 1e-9f;
 
     float3 by_foam = 0;
@@ -112,7 +113,10 @@ INLINE float3 scatter_along(const World* world, SUNLIGHT, Ray* ray, Boundary* en
     }
 
     if (moments.y < 0.025f) return (by_foam + by_haze + by_cloud) * (0.7f * world->skylight + 0.5f * world->sunlight);
-    float translucent = largest(by_cloud) > 0 ? fmin(translucency(liquid.moments.z / scattered, world->params.spacing), 0.999f) : 1;
+    float translucent = 1;
+    if (!IS_PLAIN && largest(by_cloud) > 0) {
+        translucent = fmin(translucency(liquid.moments.z / scattered, world->params.spacing), 0.999f);
+    }
     float2 on_lamp = seed.sample > 0 ? 2 * sample_square(seed.pixel, seed.sample, 7) - 1 : 0;
     float3 p = ray->origin + moments.x / moments.y * ray->dir;
     Scattered light = scattered_light(world, shadow_depths, caustics, p, ray, translucent, on_lamp);

@@ -50,7 +50,11 @@ INLINE float3 pass_panes(const World* world, Ray* ray, float limit)
         float3 drop = wet > 0 ? clinging_drop(density * on_face(p, normal), wet, density * width) : 0;
         if (drop.z > 0) {
             float3 bent = direction(ray->dir - 0.9f * (float3)(normal.z * drop.x, drop.y, normal.x * drop.x));
-            light += ray->weight * 0.8f * drop.z * fmin(sky_radiance(world->sky, to_world(world, bent), 0.2f), 0.9f);
+            float3 seen = fmin(sky_radiance(world->sky, to_world(world, bent), 0.2f), 0.9f);
+            // A drop of a cloudy liquid has its colour.
+            float4 own = world->params.liquids.optics;
+            float3 cloudy = diffuse_albedo(own) * (world->skylight + 0.3f * world->sunlight);
+            light += ray->weight * 0.8f * drop.z * mix(cloudy, seen, native_exp(-0.5f * own.w / density));
             ray->weight *= 1 - 0.8f * drop.z;
         }
         ray->weight *= (1 - reflected) * (1 - 0.7f * edge) * (float3)(0.975f, 0.995f, 0.988f);

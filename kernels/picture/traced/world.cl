@@ -16,8 +16,8 @@
     global const float4* restrict flow, global const float2* restrict optics, global const float* restrict indices, \
     global const float* restrict wetness, global const float4* restrict open_water, \
     global const LampLight* restrict lamps, global const float4* restrict sky
-#define GATHER_WORLD {params, GATHER_BODIES, voxels, clearances, agitation, solid, flow, optics, indices, wetness, \
-    open_water, lamps, sky, params.stage.sunlight.xyz, sky[level_start(SKY_LEVELS)].xyz}
+#define GATHER_WORLD {specialised(params), GATHER_BODIES, voxels, clearances, agitation, solid, flow, optics, indices, \
+    wetness, open_water, lamps, sky, params.stage.sunlight.xyz, sky[level_start(SKY_LEVELS)].xyz}
 
 typedef struct {
     LaunchParams params;
@@ -35,6 +35,19 @@ typedef struct {
     global const float4* sky;
     float3 sunlight, skylight;      // the radiance of a white diffuse surface that faces each
 } World;
+
+// The program is built twice: see src/picture/traced/program.rs. These constants let the compiler leave out of the
+// plain one what a plain world lacks.
+INLINE LaunchParams specialised(LaunchParams params)
+{
+#if IS_PLAIN
+    params.lamp_count = params.liquids.is_mixture = 0;
+    params.liquids.indices = params.liquids.indices.x;
+    params.liquids.optics.w = 0;
+    params.water.growth = 0;
+#endif
+    return params;
+}
 
 enum { AIR, LIQUID, GLASS };
 

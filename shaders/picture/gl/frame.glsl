@@ -43,7 +43,7 @@ layout(std140) uniform Frame {
 };
 
 const int HAS_SOLIDS = 1, HAS_FLOOR = 2, HAS_SURFACE = 4, HAS_FOAM = 8, HAS_FINE_DETAIL = 16;
-const int HAS_PARALLEL_RAYS = 32, HAS_TRANSPARENT_BACKGROUND = 64, HAS_POCKETS = 128;
+const int HAS_PARALLEL_RAYS = 32, HAS_TRANSPARENT_BACKGROUND = 64, HAS_POCKETS = 128, HAS_PANES = 256;
 const float EMPTY_DEPTH = 0.99999;              // a stored depth from here on is empty
 const vec4 CLIPPED = vec4(2, 2, 2, 1);
 

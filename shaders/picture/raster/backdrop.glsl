@@ -39,18 +39,23 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     if (is_lake) normal = normalize(vec3(0.25 * texel.x - 0.125, 1, 0.25 * texel.y - 0.125)) * mat3(world_from_tank);
     material = wetted(material, float(is_submerged), is_submerged);
     float alpha = material.roughness * material.roughness;
-    bool is_glossy = on_floor || (on_ground && !is_catcher && stage.environment == SUNSET);
+    // The one lookup of the sky gives the gloss nearby, and far away what the ground fades into.
+    float presence = stage.environment == SUNSET ? 1.0 : ground_presence(stage, at);
+    bool is_glossy = on_floor || (on_ground && !is_catcher && presence == 1.0 && material.roughness < 0.7);
     vec3 seen = is_glossy ? sky(reflect(ray, normal), 2.0 * alpha + 0.04) : sky(ray, footprint > 0.0 ? 0.02 : 0.0);
     if (stage.environment == WHITE && !on_floor) seen = vec3(footprint > 0.0 ? 0.85 : 1.0);
 
     // Much of the light that enters the tank stays in it, behind the mirrors that its walls are from inside.
-    vec3 sunlight = SUNLIGHT * solid_shadow(p) * fluid_shadow(p, on_floor || is_catcher ? 1.0 : 0.25);
+    bool is_in_tank = on_floor || (is_catcher && p.xz == clamp(p.xz, vec2(0), tank_size.xz));
+    float unshaded = solid_shadow(p);
+    vec3 sunlight = SUNLIGHT * unshaded * fluid_shadow(p, is_in_tank ? 1.0 : 0.25);
     vec2 to_slab = span_within(floor_min, floor_max, p, sun);
     if (has(HAS_FLOOR) && on_ground && to_slab.y > max(to_slab.x, 0.0)) sunlight = vec3(0);
     Reflectance reflectance = reflectance_of(material, cosine, is_submerged);
-    vec3 light = reflectance.diffuse * SKYLIGHT * (is_submerged ? 0.25 + 0.75 * weight : vec3(1))
+    // What hides the sun also hides some of the sky.
+    vec3 light = reflectance.diffuse * SKYLIGHT * (0.75 + 0.25 * unshaded) * (is_submerged ? 0.25 + 0.75 * weight : vec3(1))
         + reflectance.specular * (is_glossy ? seen : SKYLIGHT) + sunlight * reflected_share(reflectance, normal, ray, sun, alpha + 0.02)
-        + lamplight(reflectance, p, normal, ray, alpha);
+        + lamplight(reflectance, p, normal, ray, alpha) * (is_submerged ? weight : vec3(1));
     if (is_lake) light = lake_radiance(ray, normal, seen, SKYLIGHT);
     if (on_floor) return vec4(weight * light, 0);
 
@@ -61,6 +66,6 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
         vec3 caustic = max(share - 1.0, 0.0) * (is_transparent ? CATCHER_ALBEDO * unshadowed : seen);
         return over_background(weight * min(share, 1.0), seen, is_transparent) + vec4(weight * caustic, 0);
     }
-    return over_background(weight, on_ground ? mix(seen, light, is_glossy ? 1.0 : ground_presence(stage, at)) : seen, is_transparent);
+    return over_background(weight, on_ground ? mix(seen, light, presence) : seen, is_transparent);
 }
 #endif

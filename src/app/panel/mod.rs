@@ -223,14 +223,7 @@ fn solver(ui: &mut Ui, model: &mut Model) {
 }
 
 fn look(ui: &mut Ui, model: &mut Model) {
-    let mut hidden = &[][..];
-    if model.activity.in_screen_space {
-        ui.label(
-            "Drawn in screen space. For surroundings, walls and floors, pick the traced renderer.",
-        );
-        hidden = &["exposure", "wall_height", "floor", "ripples"];
-    }
-    animatable_parameters(ui, model, Owner::Look, hidden);
+    animatable_parameters(ui, model, Owner::Look, &[]);
     if model.editor.document.scene.presentation.camera.is_some() {
         ui.collapsing("Camera", |ui| animatable_parameters(ui, model, Owner::Camera, &[]));
     }

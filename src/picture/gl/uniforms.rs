@@ -8,7 +8,7 @@ use crate::picture::world::layout::{
     Film, LampLight, Liquids, MAX_LAMPS, Stage, TILES_PER_DIAGONAL, WaterGrid,
 };
 use crate::picture::world::{World, foam_radius};
-use crate::scene::Vec3;
+use crate::scene::{Vec3, Walls};
 
 // The bits of `features`.
 pub const HAS_SOLIDS: i32 = 1;
@@ -19,6 +19,7 @@ pub const HAS_FINE_DETAIL: i32 = 16;
 pub const HAS_PARALLEL_RAYS: i32 = 32;
 const HAS_TRANSPARENT_BACKGROUND: i32 = 64;
 const HAS_POCKETS: i32 = 128;
+const HAS_PANES: i32 = 256;
 
 type Mat4 = [[f32; 4]; 4];
 
@@ -75,6 +76,10 @@ impl Uniforms {
             (HAS_FOAM, frame.diffuse_slots > 0),
             (HAS_PARALLEL_RAYS, camera.is_parallel),
             (HAS_TRANSPARENT_BACKGROUND, light.is_transparent),
+            (
+                HAS_PANES,
+                scenery.walls == Walls::Glass && tank.open_sides & 0b11_00_11 != 0b11_00_11,
+            ),
             (HAS_POCKETS, frame.has_pockets),
         ];
         let cell = |cells: [u32; 3]| {

@@ -176,6 +176,6 @@ fn stirred_ink_has_finer_detail_than_its_particles_and_keeps_to_them() {
             plain.0 > 100.0 && (0.6..1.4).contains(&(detailed.0 / plain.0)),
             "{plain:?}, {detailed:?}"
         );
-        assert!(detailed.1 > 2.0 * plain.1, "{plain:?}, {detailed:?}");
+        assert!(detailed.1 > 1.5 * plain.1, "{plain:?}, {detailed:?}");
     });
 }

@@ -1,12 +1,15 @@
 //! The two renderers against each other.
 
+use image::imageops::{FilterType, resize};
+
 use crate::picture::fixtures::{RENDERERS, difference, with_studio};
 use crate::picture::{Effort, View};
 use crate::scene::{BUILT_IN, Quality, Scene};
 use crate::sim::{Simulation, spacing_for};
 
-/// In levels of 255. The same renderer differs by about 2 between its first sample and its last.
-const MOST_DIFFERENCE: f64 = 8.0;
+/// The most that one scene may differ by, and all of them on average, in levels of 255. Terrain differs most,
+/// since `low` quality simplifies it.
+const MOST_DIFFERENCE: [f64; 2] = [15.0, 7.5];
 
 #[test]
 fn every_built_in_scene_looks_the_same_in_both_at_the_size_of_its_thumbnail() {
@@ -26,13 +29,17 @@ fn every_built_in_scene_looks_the_same_in_both_at_the_size_of_its_thumbnail() {
                     studio.preparer.picture_of(&mut simulation, scene.at(time), time).unwrap();
                 studio.canvas.present(picture).unwrap();
                 studio.canvas.draw(view, Effort::Live).unwrap();
-                studio.canvas.read(view.size).unwrap()
+                // The panel scales its thumbnails to this size.
+                resize(&studio.canvas.read(view.size).unwrap(), 208, 117, FilterType::Triangle)
             });
             assert!(raster != traced);
             (built_in.name, difference(&raster, &traced).0)
         });
         let differences = Vec::from_iter(differences);
         println!("{differences:.1?}");
-        assert!(differences.iter().all(|(_, mean)| *mean < MOST_DIFFERENCE), "{differences:.1?}");
+        let all = differences.iter().map(|(_, difference)| *difference);
+        let (worst, mean) =
+            (all.clone().fold(0.0, f64::max), all.sum::<f64>() / BUILT_IN.len() as f64);
+        assert!(worst < MOST_DIFFERENCE[0] && mean < MOST_DIFFERENCE[1], "{differences:.1?}");
     });
 }

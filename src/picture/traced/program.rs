@@ -1,5 +1,8 @@
 //! The tracer's OpenCL program. It is built only when a picture is first traced, and then on a
 //! thread of its own, since a driver takes seconds over it.
+//!
+//! There are two: one for a [plain](crate::picture::world::Frame::is_plain) frame, and one with
+//! everything. Code that never runs still takes a GPU's registers, and slows it by a tenth.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -12,11 +15,12 @@ use crate::compute::Context;
 use crate::launch::{Kernels, PREFIX_SUM, Recipe};
 use crate::picture::{prepare, surface, world};
 
-pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
+pub fn recipe(context: &Context, folder: Option<&Path>, is_plain: bool) -> Result<Recipe> {
     let declarations = world::layout::declarations()
         + &prepare::layout::declarations()
         + &surface::layout::declarations()
-        + &layout::declarations();
+        + &layout::declarations()
+        + &format!("#define IS_PLAIN {}\n", u8::from(is_plain));
     let modules = [
         PREFIX_SUM,
         surface::SURFACE,
@@ -45,8 +49,8 @@ fn build<'a>(built: &'a Built, context: &Context, recipe: &Recipe) -> &'a Result
 }
 
 impl TracerProgram {
-    pub fn new(context: &Context, folder: Option<&Path>) -> Result<Self> {
-        let (recipe, context) = (recipe(context, folder)?, context.clone());
+    pub fn new(context: &Context, folder: Option<&Path>, is_plain: bool) -> Result<Self> {
+        let (recipe, context) = (recipe(context, folder, is_plain)?, context.clone());
         Ok(Self { context, recipe, built: Arc::default(), builder: OnceLock::new() })
     }
 

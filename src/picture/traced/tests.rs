@@ -209,7 +209,7 @@ fn an_open_shutter_blurs_what_moves_and_an_aperture_what_is_out_of_focus() {
 #[test]
 fn every_kernel_takes_the_arguments_that_rust_declares() {
     let context = Context::new(&Device::choose(None).unwrap()).unwrap();
-    assert_arguments_match(&context, recipe(&context, None).unwrap());
+    assert_arguments_match(&context, recipe(&context, None, false).unwrap());
 }
 
 #[test]

@@ -67,6 +67,15 @@ impl Frame {
         }
     }
 
+    /// Whether it has one clear liquid, no open water and no lamps.
+    pub fn is_plain(&self) -> bool {
+        let is_clear = self.scene.world.materials.iter().all(|it| it.opacity.is_none());
+        is_clear
+            && self.optics_cells.is_none()
+            && self.edges.is_none()
+            && self.scene.presentation.lamps.is_empty()
+    }
+
     /// The time for moving textures. It wraps, so that a float can still tell one frame from the next.
     pub fn wrapped_time(&self) -> f32 {
         self.time.rem_euclid(3600.0) as f32
