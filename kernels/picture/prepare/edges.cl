@@ -11,7 +11,9 @@ kernel void edge_heights(Grid grid, float4 bounds, global const float4* flow, gl
     float along = (float)(i % EDGE_SAMPLES) / (EDGE_SAMPLES - 1), cell = 1 / grid.scale.y;
     float2 at = mix(bounds.xy, bounds.zw, side < 2 ? (float2)(side, along) : (float2)(along, side - 2));
     float fullest = 0, above = 0;
-    for (int y = 0; y < grid.cells.y; y++) fullest = fmax(fullest, flow_at(grid, flow, (float3)(at.x, (y + 0.5f) * cell, at.y)).w);
+    for (int y = 0; y < grid.cells.y; y++) {
+        fullest = fmax(fullest, flow_at(grid, flow, (float3)(at.x, (y + 0.5f) * cell, at.y)).w);
+    }
     heights[i] = -1;
     for (int y = grid.cells.y - 1; y >= 0 && fullest > 0.25f; y--) {
         float fill = flow_at(grid, flow, (float3)(at.x, (y + 0.5f) * cell, at.y)).w;

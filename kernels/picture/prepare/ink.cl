@@ -58,7 +58,8 @@ kernel void advect_ink(
 
 // The second half, which takes out half of the error of going there and back, within the bounds of what it came from.
 kernel void correct_ink(
-    int4 cells, global const float2* ink, global const float2* moves, global const float2* advected, global float2* corrected)
+    int4 cells, global const float2* ink, global const float2* moves, global const float2* advected,
+    global float2* corrected)
 {
     uint i = get_global_id(0);
     if (i >= cells.w) return;
@@ -94,8 +95,9 @@ kernel void average_ink(Grid grid, int4 cells, int ratio, global const float2* i
 // Scales the ink towards the target by the share `rate`, which keeps its pattern, and adds what is new. Then it joins
 // the liquids' optics, as `strength` for each unit of it.
 kernel void guide_ink(
-    Grid grid, int4 cells, int ratio, float rate, float4 strength, global const float2* target, global const float2* means,
-    global const float2* corrected, global const float2* coarse_optics, global float2* ink, global float2* optics)
+    Grid grid, int4 cells, int ratio, float rate, float4 strength, global const float2* target,
+    global const float2* means, global const float2* corrected, global const float2* coarse_optics,
+    global float2* ink, global float2* optics)
 {
     uint i = get_global_id(0);
     if (i >= cells.w) return;
@@ -111,7 +113,7 @@ kernel void guide_ink(
         value = rate >= 1 ? wanted : value / fmax(value.w, 1.0f);
     }
     STORE(value, i, ink);
-    // Real ink lies in sheets far thinner than a cell. Contours of the amount move as those do, so some is gathered on them.
+    // Real ink lies in sheets far thinner than a cell. Contours of the amount move as those do, so some gathers on them.
     value *= 0.55f + 1.65f * pown(0.5f + 0.5f * native_cos(SHEETS * native_log(value.w + TRACE)), 4);
     STORE(half_cells_at(grid.cells, coarse_optics, place) + strength * value, i, optics);
 }

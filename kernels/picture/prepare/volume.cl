@@ -3,7 +3,7 @@
 
 #include "picture/prepare/neighbours.cl"
 
-// Each sum has its own plane of the buffer, so that unused sums cost no memory traffic. The optics and the ink take four.
+// Each sum has its own plane of the buffer, so that unused sums cost no memory traffic. Optics and ink take four.
 enum { WEIGHT, MEMBERS, FLOW_X, FLOW_Y, FLOW_Z, INDEX, OPTICS, INK = OPTICS + 4 };
 
 void add_four(global int* sums, size_t plane, float4 values)
@@ -107,7 +107,8 @@ kernel void resolve_cells(
 }
 
 // The same for a mixture. `optics` gets four half floats a cell, for a length of one spacing: a tint of one stands for
-// `largest`. An empty cell takes its neighbours' values, since the surface lies partly in it, or else the first liquid's.
+// `largest`. An empty cell takes its neighbours' values, since the surface lies partly in it, or else the first
+// liquid's.
 kernel void resolve_mixture(
     Grid grid, uint planes, float unit, float largest, global const Tint* tints, global const int* sums,
     global float2* optics, global float* indices, global float2* inks)

@@ -63,7 +63,8 @@ kernel void shape_liquid(
     // A sheet whose particles have drawn apart stays whole.
     float sparse = sparseness(a, b, total / UNIT);
     stretch += 2.2f * sparse;
-    float3 smear = 0.78f * ease(1.0f, 3.0f, total / UNIT) * ease(16.0f, 10.0f, total / UNIT) * smear_of(velocities[visible[slot]].xyz, nozzle_speed);
+    float3 smear = 0.78f * ease(1.0f, 3.0f, total / UNIT) * ease(16.0f, 10.0f, total / UNIT)
+        * smear_of(velocities[visible[slot]].xyz, nozzle_speed);
     gl_splats[slot] = (Splat){
         (float4)(position + SMOOTHING * (1 - 0.8f * sparse) * spacing * mean, 0),
         (float4)(DROPLET + stretch * a + smear * smear, covered ? 1.0f : 0.0f),
@@ -96,7 +97,8 @@ kernel void pack_texels(
 {
     size_t i = get_global_id(0);
     if (i >= count) return;
-    float4 texel = (float4)(is_mixture ? indices[i] / MAX_INDEX : 0, wetness[i], norm(flow[i].xyz) / agitated_speed, flow[i].w);
+    float4 texel =
+        (float4)(is_mixture ? indices[i] / MAX_INDEX : 0, wetness[i], norm(flow[i].xyz) / agitated_speed, flow[i].w);
     gl_texels[i] = as_uint(convert_uchar4_sat_rte(255 * texel));
 }
 

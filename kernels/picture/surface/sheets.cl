@@ -85,8 +85,9 @@ kernel void scatter_sheets(
     float size = mix(1.0f, 0.55f + 0.45f * unit_float(hash_bits(as_uint(quantities[i].w))), alone);
     float least = fmax(0.3f * size * scale, 0.56f);
     // `a` is the diagonal, and `b` holds xy, xz and yz.
-    float3 a = convert_float3(squares) / total - mean * mean, b = convert_float3(products) / total - mean.xxy * mean.yzz;
-    // A sheet gets thinner as it spreads, and would tear where its particles have drawn apart. So they are widened there.
+    float3 a = convert_float3(squares) / total - mean * mean;
+    float3 b = convert_float3(products) / total - mean.xxy * mean.yzz;
+    // A sheet would tear where its particles have drawn apart, so they are widened there.
     float sparse = sparseness(a, b, neighbours);
     float stretch = scale * scale * (mix(0.3f, 0.62f, ease(1.0f, 8.0f, neighbours)) + 0.8f * sparse);
     // Gaussians must overlap more than boxes do for their sum to be even.

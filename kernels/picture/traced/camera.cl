@@ -26,7 +26,8 @@ INLINE Boundary find_boundary(const World* world, const Ray* ray)
     Hit hit = intersect_solids(world, ray->origin, ray->dir, 0);
     Boundary end = {hit.t, 0, world_up(world), world_up(world), hit.body, 0, false, false, {T_MAX, false, 0, 0}};
     if (ray->medium != GLASS) {
-        end.crossing = intersect_liquid(world, ray->origin, ray->dir, ray->medium == LIQUID, hit.t, 1 + 0.3f * ray->depth);
+        end.crossing =
+            intersect_liquid(world, ray->origin, ray->dir, ray->medium == LIQUID, hit.t, 1 + 0.3f * ray->depth);
     }
     if (hit.body >= 0) {
         end.face_normal = normal_at(&world->bodies, hit, ray->origin, ray->dir, &end.shading_normal);
@@ -96,7 +97,9 @@ INLINE float3 scatter_along(const World* world, SUNLIGHT, Ray* ray, Boundary* en
     float3 by_foam = 0;
     if (foam > 0) {
         by_foam = ray->weight * foam;
-        if (ray->medium == LIQUID) by_foam *= native_powr(liquid.transmitted + 1e-9f, end->crossing.foam_t / fmax(length, 1e-9f));
+        if (ray->medium == LIQUID) {
+            by_foam *= native_powr(liquid.transmitted + 1e-9f, end->crossing.foam_t / fmax(length, 1e-9f));
+        }
     }
     float3 by_haze = ray->weight * (1 - foam) * liquid.by_haze, by_cloud = ray->weight * (1 - foam) * liquid.by_cloud;
     // Foam in a cloudy liquid has its colour.
@@ -125,14 +128,16 @@ INLINE float3 scatter_along(const World* world, SUNLIGHT, Ray* ray, Boundary* en
 
 // What a pixel gets from an opaque surface, and in w what it leaves transparent. If `occlusion` is given, it is set.
 INLINE float4 see_solid(
-    const World* world, const Ray* ray, const Boundary* end, Shading shading, float3 weight, global Occlusion* occlusion)
+    const World* world, const Ray* ray, const Boundary* end, Shading shading, float3 weight,
+    global Occlusion* occlusion)
 {
     bool is_cut_out = ray->is_direct && (end->body == GROUND ? world->params.is_transparent : end->flags & HOLDOUT);
     float4 light, by_sun, by_sky;
     if (end->body == GROUND && world->params.stage.surroundings == CATCHER) {
         float3 behind = background(world, ray);
         light = over_background(weight * fmin(shading.light, 1.0f), behind, is_cut_out);
-        float3 plate = is_cut_out ? CATCHER_ALBEDO * (world->skylight + world->sunlight * world->params.stage.sunlight.w) : behind;
+        float3 plate = is_cut_out
+            ? CATCHER_ALBEDO * (world->skylight + world->sunlight * world->params.stage.sunlight.w) : behind;
         light.xyz += weight * fmax(shading.light - 1, 0.0f) * plate;
         by_sun = over_background(weight * shading.by_sun, behind, is_cut_out);
         by_sky = over_background(weight * shading.by_sky, behind, is_cut_out);
@@ -185,7 +190,8 @@ INLINE float3 split_ray(const World* world, const Ray* ray, const Boundary* end,
         mirror->spread += 0.02f * curvature;
     }
     through->weight = ray->weight * tint * (1 - reflected);
-    mirror->weight = ray->weight * glass * (ray->medium == AIR ? sky_reflectance(world->params.stage, reflected) : reflected);
+    mirror->weight = ray->weight * glass
+        * (ray->medium == AIR ? sky_reflectance(world->params.stage, reflected) : reflected);
     return ray->weight * light;
 }
 
@@ -202,7 +208,8 @@ INLINE float4 trace(
 
     for (int traced = 0;; traced++) {
         Boundary end = find_boundary(world, &ray);
-        float glass = end.is_liquid ? 1 : end.body >= 0 && !(end.flags & HOLDOUT) ? world->bodies.list[end.body].glass : 0;
+        float glass = end.body >= 0 && !(end.flags & HOLDOUT) ? world->bodies.list[end.body].glass : 0;
+        if (end.is_liquid) glass = 1;
         if (ray.depth == 0) {
             *front = (float4)(glass > 0 ? end.face_normal : 0, end.t < T_MAX ? dot(end.p, ray.dir) - start : T_MAX);
         }
@@ -220,12 +227,15 @@ INLINE float4 trace(
         through.weight = mirror.weight = 0;
         float strength = largest(ray.weight);
         if (end.t >= T_MAX) {
-            light += over_background(ray.weight, background(world, &ray), ray.is_direct && world->params.is_transparent);
+            bool is_cut_out = ray.is_direct && world->params.is_transparent;
+            light += over_background(ray.weight, background(world, &ray), is_cut_out);
         } else if (glass < 1 && strength > 0.002f) {
             int rays = ray.depth == 0 && strength > 0.25f ? shadow_rays : strength > 0.06f;
             Shading shading = shade_solid(
-                world, shadow_depths, caustics, &ray, end.body, end.p, end.face_normal, end.shading_normal, seed, rays, &mirror);
-            float4 seen = see_solid(world, &ray, &end, shading, ray.weight * (1 - glass), strength > strongest ? occlusion : 0);
+                world, shadow_depths, caustics, &ray, end.body, end.p, end.face_normal, end.shading_normal, seed, rays,
+                &mirror);
+            float4 seen =
+                see_solid(world, &ray, &end, shading, ray.weight * (1 - glass), strength > strongest ? occlusion : 0);
             strongest = fmax(strongest, strength);
             mirror.weight *= 1 - seen.w / strength;
             light += seen;
@@ -248,7 +258,8 @@ INLINE float4 trace(
                 continue;
             }
             if (next.medium == LIQUID) {
-                Attenuation rest = attenuated(unattenuated(), optics_at(world, end.p), 0, 0, 0.1f * world->params.scale);
+                Attenuation rest =
+                    attenuated(unattenuated(), optics_at(world, end.p), 0, 0, 0.1f * world->params.scale);
                 light.xyz += next.weight * rest.by_cloud * (0.7f * world->skylight + 0.5f * world->sunlight);
                 next.weight *= 0.7f * rest.transmitted;
             }
@@ -275,7 +286,8 @@ kernel void trace_picture(
     Ray ray = camera_ray(world, lens, convert_float2(pixel) + pixel_jitter(sample), on_lens);
     float4 front;
     Seed seed = {pixel, sample};
-    float4 light = fmax(trace(world, shadow_depths, caustics, ray, seed, max_rays, shadow_rays, &front, occlusions + i), 0.0f);
+    float4 light =
+        fmax(trace(world, shadow_depths, caustics, ray, seed, max_rays, shadow_rays, &front, occlusions + i), 0.0f);
     light.xyz *= fmin(FIREFLY_CLAMP / fmax(largest(light.xyz), 1e-6f), 1.0f);
     front.w *= -dot(ray.dir, lens.back.xyz);
     first_hits[i] = front;

@@ -18,7 +18,8 @@ INLINE Ray camera_ray(const World* world, Lens lens, float2 pixel, float2 on_len
     float3 dir = direction(focus - origin);
     bool is_under = is_in_liquid(world, origin);
     float index = is_under ? index_at(world, origin) : 1;
-    return (Ray){origin, dir, (float3)(1), width, spread, index, pack_normal(world_up(world)), is_under ? LIQUID : AIR, 0, true};
+    return (Ray){origin, dir, (float3)(1), width, spread, index, pack_normal(world_up(world)), is_under ? LIQUID : AIR,
+        0, true};
 }
 
 // A point's place in the picture, in pixels, and its depth.

@@ -80,7 +80,8 @@ typedef struct {
 
 // Foam is dimmed by the foam towards the sun and the sky, which is what gives a heap of it its shape. A cloudy liquid
 // is lit through the surface that `ray` came in by, and less like a solid the more `translucent` it is.
-INLINE Scattered scattered_light(const World* world, SUNLIGHT, float3 p, const Ray* ray, float translucent, float2 on_lamp)
+INLINE Scattered scattered_light(
+    const World* world, SUNLIGHT, float3 p, const Ray* ray, float translucent, float2 on_lamp)
 {
     float3 up = world_up(world), sun = world->params.sun.xyz;
     float3 normal = translucent < 1 ? direction(unpack_normal(ray->entry)) : up;
@@ -116,10 +117,12 @@ INLINE Scattered scattered_light(const World* world, SUNLIGHT, float3 p, const R
         float3 ambient = sky_irradiance(world->sky, to_world(world, direction(mix(normal, up, 0.7f * translucent))));
         ambient += bounced_light(world->params.stage, dot(normal, up));
         // What shades it in front lets light through from behind.
-        float3 sunlit = mix(0.4f * dimmed, (float3)(cloud_cosine(normal, sun, translucent)), fmax(lit.visible, translucent));
+        float3 sunlit =
+            mix(0.4f * dimmed, (float3)(cloud_cosine(normal, sun, translucent)), fmax(lit.visible, translucent));
         if (ray->is_behind_glass) sunlit = cloud_cosine(normal, sun, translucent);
-        light.cloud = ambient * (1 - 0.12f * enclosed * (1 - translucent)) * mix((float3)(1), dimmed, 0.5f * translucent)
-            + world->sunlight * sunlit * mix((float3)(1), dimmed, translucent) * (shaded ? 0.3f * translucent + 0.05f : 1);
+        ambient *= (1 - 0.12f * enclosed * (1 - translucent)) * mix((float3)(1), dimmed, 0.5f * translucent);
+        sunlit *= mix((float3)(1), dimmed, translucent) * (shaded ? 0.3f * translucent + 0.05f : 1);
+        light.cloud = ambient + world->sunlight * sunlit;
     }
 #pragma unroll 1
     for (int lamp = 0; lamp < world->params.lamp_count; lamp++) {

@@ -98,8 +98,11 @@ INLINE float intersect_open_water(const World* world, float3 origin, float3 ray,
 {
     WaterGrid grid = world->params.water;
     float2 span = (grid.heights - origin.y) * reciprocal(ray).y;
-    float from = fmax(fmin(span.x, span.y), 0.0f), to = fmin(fmax(span.x, span.y), fmin(limit, 1e4f * world->params.scale));
-    if (from >= to || fmin(inset_in(grid, origin.xz + from * ray.xz), inset_in(grid, origin.xz + to * ray.xz)) > 0) return T_MAX;
+    float from = fmax(fmin(span.x, span.y), 0.0f);
+    float to = fmin(fmax(span.x, span.y), fmin(limit, 1e4f * world->params.scale));
+    if (from >= to || fmin(inset_in(grid, origin.xz + from * ray.xz), inset_in(grid, origin.xz + to * ray.xz)) > 0) {
+        return T_MAX;
+    }
 
     // It marches until it has stepped across the surface, and then narrows that step down by regula falsi.
     float2 low = (float2)(from, 0), high = (float2)(T_MAX, 0);
@@ -128,7 +131,8 @@ INLINE float intersect_open_water(const World* world, float3 origin, float3 ray,
 INLINE Crossing intersect_liquid(
     const World* world, float3 origin, float3 ray, bool inside, float limit, float coarseness)
 {
-    float to_open = has_open_water(world->params.water) ? intersect_open_water(world, origin, ray, inside, limit) : T_MAX;
+    float to_open = has_open_water(world->params.water)
+        ? intersect_open_water(world, origin, ray, inside, limit) : T_MAX;
     if (has_open_water(world->params.water) && !inside) {
         // Where the tank's water stands a little below the open water, a ray can leave the tank under that.
         float2 span = box_span(world->params.box_min.xyz, world->params.box_max.xyz, origin, reciprocal(ray));
@@ -192,7 +196,8 @@ INLINE float3 liquid_normal(const World* world, float3 p, bool on_box)
 // The share of the tank's own foam and ripples that a point has. They end where the open water begins.
 INLINE float simulated_share(const World* world, float3 p)
 {
-    return has_open_water(world->params.water) ? ease(0.0f, 4 * world->params.spacing, inset_in(world->params.water, p.xz)) : 1;
+    return has_open_water(world->params.water)
+        ? ease(0.0f, 4 * world->params.spacing, inset_in(world->params.water, p.xz)) : 1;
 }
 
 INLINE float agitation_at(const World* world, float3 p)

@@ -28,10 +28,13 @@ kernel void smooth_occlusion(int4 size, float reach, global const Occlusion* occ
         global const Occlusion* other = occlusions + at.x + size.x * at.y;
         float3 apart = other->place.xyz - own->place.xyz;
         float distance = norm(apart);
-        if (other->visible.x < 0 || distance > reach || fabs(dot(apart, normal)) > 0.5f * distance + 1e-3f * reach) continue;
+        if (other->visible.x < 0 || distance > reach || fabs(dot(apart, normal)) > 0.5f * distance + 1e-3f * reach) {
+            continue;
+        }
         // The outer taps have the same rays as those opposite, and so count half.
         float weight = (abs(offset.x) == 2 ? 0.5f : 1) * (abs(offset.y) == 2 ? 0.5f : 1);
-        sum += weight * ease(0.5f, 0.8f, dot(normal, unpack_normal(other->place.w)) / 511) * (float3)(other->visible, 1);
+        sum += weight * ease(0.5f, 0.8f, dot(normal, unpack_normal(other->place.w)) / 511)
+            * (float3)(other->visible, 1);
     }
     float2 change = sum.xy / sum.z - own->visible;
     sums[i] += change.x * vload_half4(0, (global const half*)&own->by_sun)

@@ -32,7 +32,9 @@ kernel void trace_passes(WORLD, Lens lens, int4 band, global FirstSurface* surfa
         Ray ray = camera_ray(world, lens, convert_float2(pixel) + pixel_jitter(sample), 0);
         Hit hit = intersect_solids(world, ray.origin, ray.dir, MARKER);
         Crossing crossing = intersect_liquid(world, ray.origin, ray.dir, ray.medium == LIQUID, hit.t, 1);
-        int object = crossing.t < hit.t ? LIQUID_OBJECT : hit.body == GROUND ? GROUND_OBJECT : hit.body < 0 ? NO_OBJECT : hit.body;
+        int object = crossing.t < hit.t ? LIQUID_OBJECT
+            : hit.body == GROUND ? GROUND_OBJECT
+            : hit.body < 0 ? NO_OBJECT : hit.body;
         ((global ushort*)&surface->objects)[sample] = object;
         if (sample > 0) continue;
 
@@ -41,6 +43,7 @@ kernel void trace_passes(WORLD, Lens lens, int4 band, global FirstSurface* surfa
         else if (hit.body >= 0) normal_at(&world->bodies, hit, ray.origin, ray.dir, &normal);
         surface->position = (float4)(p, 0);
         surface->normal = (float4)(dot(normal, ray.dir) > 0 ? -normal : normal, 0);
-        surface->velocity = object == LIQUID_OBJECT ? flow_at(params.grid, flow, p - 0.5f * params.spacing * normal) : 0;
+        surface->velocity = object == LIQUID_OBJECT
+            ? flow_at(params.grid, flow, p - 0.5f * params.spacing * normal) : 0;
     }
 }

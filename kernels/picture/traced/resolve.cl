@@ -15,13 +15,15 @@ kernel void tone_map_picture(
     float2 pixel = (float2)(i % sizes.x, i / sizes.x) + 0.5f;
     float4 light = sums[i] / samples, bubble_sum = convert_float4(bubble_sums[i]);
     if (bubble_sum.w > 0) {
-        light = mix((float4)(bubble_sum.xyz / bubble_sum.w, 0), light, native_exp(-bubble_sum.w / (BUBBLE_UNIT * samples)));
+        light =
+            mix((float4)(bubble_sum.xyz / bubble_sum.w, 0), light, native_exp(-bubble_sum.w / (BUBBLE_UNIT * samples)));
     }
 
     float2 at = fmax(pixel / block - 0.5f, 0.0f), t = at - floor(at);
     int2 low = convert_int2(at), high = min(low + 1, sizes.zw - 1);
     global const float4 *below = bloom + sizes.z * low.y, *above = bloom + sizes.z * high.y;
-    light.xyz += film.bloom * mix(mix(below[low.x], below[high.x], t.x), mix(above[low.x], above[high.x], t.x), t.y).xyz;
+    light.xyz += film.bloom
+        * mix(mix(below[low.x], below[high.x], t.x), mix(above[low.x], above[high.x], t.x), t.y).xyz;
     light.xyz *= vignette(film, pixel / convert_float2(sizes.xy));
     vstore_half4(tone_map_with_alpha(film, light.xyz, saturated(1 - light.w)), i, (global half*)mapped);
 }
@@ -68,7 +70,8 @@ INLINE float4 fxaa(global const float2* mapped, int2 size, int2 pixel, float4 co
     return mix(color, clamp(blurred, low, high), ease(0.04f, 0.12f, contrast));
 }
 
-kernel void write_picture(int4 sizes, Film film, uint samples, global const float2* mapped, write_only image2d_t gl_picture)
+kernel void write_picture(
+    int4 sizes, Film film, uint samples, global const float2* mapped, write_only image2d_t gl_picture)
 {
     int i = get_global_id(0);
     if (i >= sizes.x * sizes.y) return;

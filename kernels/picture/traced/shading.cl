@@ -103,7 +103,8 @@ INLINE Shading shade_solid(
     bool sees_sun = dot(normal, sun) > 0 && (lit.visible > 0 || layer == 2);
     bool is_coarse = (flags & TERRAIN) && in_tank && seed.sample == 0;
     shading.visible = visibility(world, above, face_normal, normal, seed, rays, sees_sun, is_coarse);
-    float3 ambient = sky_irradiance(world->sky, to_world(world, normal)) + bounced_light(stage, dot(normal, world_up(world)));
+    float3 ambient = sky_irradiance(world->sky, to_world(world, normal))
+        + bounced_light(stage, dot(normal, world_up(world)));
     float3 unshadowed = ambient + world->sunlight * saturated(dot(normal, sun));
     if (submerged) ambient *= 0.25f + 0.75f * diffuse_transmittance(optical_depth(world, above, sun, 0.7f * lit.depth));
 
@@ -114,7 +115,8 @@ INLINE Shading shade_solid(
     mirror->dir = reflection(ray->dir, normal);
     mirror->dir = direction(mirror->dir - face_normal * fmin(dot(mirror->dir, face_normal) - 0.01f, 0.0f));
     // The share `sharp` of the reflection is traced. The rest reflects only the blurred sky and the lights.
-    float sharp = ease(0.45f, 0.25f, material.roughness - 0.2f * material.metal) * (ray->depth < 2 || material.metal > 0);
+    float sharp = ease(0.45f, 0.25f, material.roughness - 0.2f * material.metal)
+        * (ray->depth < 2 || material.metal > 0);
     if (material.metal == 0 && (is_simplified || submerged)) sharp = 0;
     float3 gloss = material.metal > 0 || !(is_simplified || submerged || material.roughness > 0.7f)
         ? sky_radiance(world->sky, to_world(world, mirror->dir), 2 * alpha + ray->spread)
@@ -125,7 +127,8 @@ INLINE Shading shade_solid(
     if (seed.sample > 0) mirror->dir = sample_cone(mirror->dir, alpha, sample_square(seed.pixel, seed.sample, 4));
 
     reflectance.head_on *= 1 - sharp;
-    float3 of_sun = world->sunlight * reflected_share(reflectance, normal, ray->dir, sun, alpha + 0.5f * world->params.sun.w);
+    float3 of_sun = world->sunlight
+        * reflected_share(reflectance, normal, ray->dir, sun, alpha + 0.5f * world->params.sun.w);
     shading.by_sun = sees_sun ? of_sun * (lit.visible + (layer == 2 ? lit.caustic : 0)) : 0;
     shading.by_sky = reflectance.diffuse * ambient + reflectance.specular * (1 - sharp) * gloss;
     shading.light = shading.by_sun * shading.visible.x + shading.by_sky * shading.visible.y;
@@ -145,7 +148,8 @@ INLINE Shading shade_solid(
     } else if (index == GROUND || (flags & DISTANT)) {
         float3 dir = to_world(world, ray->dir);
         kept = ground_presence(stage, local_p.xz);
-        veil = (1 - kept) * (index == GROUND ? sky_radiance(world->sky, dir, ray->spread) : sky_radiance(world->sky, haze_direction(dir), 0.2f));
+        bool is_hazy = index != GROUND;
+        veil = (1 - kept) * sky_radiance(world->sky, is_hazy ? haze_direction(dir) : dir, is_hazy ? 0.2f : ray->spread);
     } else if (flags & SELECTED) {
         veil = selection_glow(dot(ray->dir, normal));
     }

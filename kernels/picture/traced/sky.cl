@@ -45,7 +45,8 @@ kernel void paint_sky(int environment, int surroundings, float4 sun, float stren
 {
     int i = get_global_id(0);
     if (i >= level_start(1)) return;
-    sky[i] = (float4)(strength * environment_radiance(environment, surroundings, texel_direction(i, SKY_WIDTH), sun.xyz), 0);
+    sky[i] =
+        (float4)(strength * environment_radiance(environment, surroundings, texel_direction(i, SKY_WIDTH), sun.xyz), 0);
 }
 
 // Makes a mipmap level from the one before, with a tent filter, so that the coarsest levels show no blocks.

@@ -25,8 +25,8 @@ kernel void mark_spray(WORLD, DROPS, global uint* marks)
 // `size` is the radius of a diffuse particle of size one. Slots beyond the spray get a radius of zero, for a GL that
 // can't draw indirectly.
 kernel void make_spray(
-    WORLD, SUNLIGHT, DROPS, Film film, Lens lens, float size, global const float4* first_hits, global const uint* offsets,
-    global Droplet* gl_droplets, global uint* gl_command)
+    WORLD, SUNLIGHT, DROPS, Film film, Lens lens, float size, global const float4* first_hits,
+    global const uint* offsets, global Droplet* gl_droplets, global uint* gl_command)
 {
     World whole = GATHER_WORLD;
     uint i = get_global_id(0), total = offsets[slots + strays];

@@ -64,7 +64,9 @@ kernel void trace_photons(WORLD, int4 band, global float* shadow_depths, global 
             power *= diffuse_transmittance(depth);
             // Scattered light has no focus, so it is put where it would have landed with no waves.
             float focused = native_exp(-depth.w);
-            if (!crosses && !is_glass) drift = (1 - focused) * t * (direction(mix(-params.sun.xyz, -world_up(world), 0.3f)) - ray);
+            if (!crosses && !is_glass) {
+                drift = (1 - focused) * t * (direction(mix(-params.sun.xyz, -world_up(world), 0.3f)) - ray);
+            }
         }
         p = origin + t * ray;
         if (!crosses && !is_glass) {

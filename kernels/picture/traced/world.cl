@@ -133,7 +133,10 @@ INLINE float4 optics_at(const World* world, float3 p)
     return half_cells_at(cells, world->optics, place) / world->params.spacing;
 }
 
-INLINE bool has_interfaces(const World* world) { return world->params.liquids.indices.w > world->params.liquids.indices.x; }
+INLINE bool has_interfaces(const World* world)
+{
+    return world->params.liquids.indices.w > world->params.liquids.indices.x;
+}
 
 INLINE float blended_index(const World* world, float3 p) { return scalar_at(world->params.grid, world->indices, p); }
 
@@ -146,7 +149,8 @@ INLINE float index_at(const World* world, float3 p)
 // The optical depths of a stretch of liquid, from a few samples.
 INLINE float4 optical_depth(const World* world, float3 origin, float3 ray, float length)
 {
-    int steps = world->params.liquids.is_mixture ? clamp((int)(0.7f * length * world->params.grid.scale.x) + 1, 1, 12) : 1;
+    int steps = world->params.liquids.is_mixture
+        ? clamp((int)(0.7f * length * world->params.grid.scale.x) + 1, 1, 12) : 1;
     float4 sum = 0;
 #pragma unroll 1
     for (int i = 0; i < steps; i++) sum += optics_at(world, origin + (i + 0.5f) * length / steps * ray);

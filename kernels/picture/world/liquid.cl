@@ -21,7 +21,7 @@ INLINE float3 diffuse_transmittance(float4 depth)
 // What becomes of a ray on its way through the liquid.
 STRUCT(Attenuation) {
     float3 transmitted;
-    float3 by_haze;     // the shares that come back: by the faint haze of every liquid, and by a cloudy one's scattering
+    float3 by_haze;     // the shares that come back: by every liquid's faint haze, and by a cloudy one's scattering
     float3 by_cloud;
     float3 moments;     // how much is scattered, and that times the distance and times the scattering there
 };

@@ -99,7 +99,8 @@ INLINE float3 room_sky(float3 d, float3 sun)
     float3 around = vec3(3.2f * d.x, 2.2f * d.y, 3.2f * d.z);
     float3 plaster = vec3(0.5f, 0.47f, 0.42f) * (1 + 0.5f * dot(d, sun) + 0.5f * fbm(around + 7, 2, 0.5f, 0));
     float furniture = ease(0.1f, -0.12f, d.y + 0.12f + 0.55f * fbm(1.6f * around, 2, 0.45f, 0));
-    float3 wood = mix(vec3(0.07f, 0.085f, 0.09f), vec3(0.24f, 0.16f, 0.09f), ease(-0.2f, 0.2f, fbm(around + 3, 2, 0.5f, 0)));
+    float3 wood =
+        mix(vec3(0.07f, 0.085f, 0.09f), vec3(0.24f, 0.16f, 0.09f), ease(-0.2f, 0.2f, fbm(around + 3, 2, 0.5f, 0)));
     return mix(plaster, wood, 0.85f * furniture) + 5 * window(d, key, 0.45f, vec2(0.42f, 0.36f))
         + 3 * window(d, key + 2.6f, 0.35f, vec2(0.25f, 0.3f));
 }

@@ -20,14 +20,17 @@ INLINE float2 on_face(float3 p, float3 normal)
 }
 
 // `wet` runs from 0 to 1, and turns the turf of terrain into a bank. Each noise has at most 4 `octaves`.
-INLINE Material apply_texture(int texture, Material material, float3 p, float3 normal, float blur, float wet, int octaves)
+INLINE Material apply_texture(
+    int texture, Material material, float3 p, float3 normal, float blur, float wet, int octaves)
 {
     if (texture == PLAIN) return material;
 
     // Slabs, planks and tiles: their size, the joints between them, and a random number for each.
     float2 size = texture == TILES ? vec2(0.5f) : texture == PLANKS ? vec2(13, 0.95f) : vec2(6, 4);
     float2 at = on_face(p, normal) / size;
-    if (texture != TILES) at.x += texture == PLANKS ? random_at(ivec3(0, convert_int(floor(at.y)), 7)) : 0.5f * floor(at.y);
+    if (texture != TILES) {
+        at.x += texture == PLANKS ? random_at(ivec3(0, convert_int(floor(at.y)), 7)) : 0.5f * floor(at.y);
+    }
     bool has_joints = texture == TILES || texture == PLANKS || texture == PAVING;
     uint piece = has_joints ? hash_of(ivec3(convert_int2(floor(at)), 3)) : 0u;
     float3 random = has_joints ? (unit_float3(piece) - 0.5f) * saturated(1.5f - blur / size.y) : vec3(0);

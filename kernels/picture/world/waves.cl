@@ -63,5 +63,6 @@ INLINE float2 water_node(WaterGrid grid, float2 at)
 INLINE float openness(WaterGrid grid, float4 water, float3 p, float spacing)
 {
     float inset = inset_in(grid, p.xz);
-    return inset < 0 ? 1.0f : ease(5.0f, 0.5f, inset / spacing) * ease(4.0f, 2.0f, fabs(p.y - water.x) / spacing) * water.y;
+    if (inset < 0) return 1.0f;
+    return ease(5.0f, 0.5f, inset / spacing) * ease(4.0f, 2.0f, fabs(p.y - water.x) / spacing) * water.y;
 }

@@ -14,7 +14,8 @@ vec4 ground_texel(vec2 at, bool on_floor, float blur) {
     float reach = GROUND_MAP_REACH * stage.tank_size.w, rows = float(textureSize(ground_map, 0).y);
     vec2 from_middle = (at - 0.5 * tank_size.xz) / reach, stretch = 1.0 + abs(from_middle);
     vec2 uv = on_floor ? (at - floor_min.xz) / sides : 0.5 + 0.5 * from_middle / stretch;
-    float level = log2(max(blur * rows / (on_floor ? max(sides.x, sides.y) : 2.0 * reach * stretch.x * stretch.y), 1.0));
+    float level =
+        log2(max(blur * rows / (on_floor ? max(sides.x, sides.y) : 2.0 * reach * stretch.x * stretch.y), 1.0));
     uv = clamp(uv, exp2(level) / rows, 1.0 - exp2(level) / rows);
     return textureLod(ground_map, vec2(0.5 * (uv.x + float(on_floor)), uv.y), level);
 }
@@ -25,7 +26,8 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     vec3 start = (world_from_tank * vec4(origin, 1)).xyz, heading = mat3(world_from_tank) * ray;
     vec2 slab = span_within(floor_min, floor_max, origin, ray);
     bool on_floor = has(HAS_FLOOR) && slab.y > max(slab.x, 0.0), is_catcher = stage.surroundings == CATCHER;
-    bool on_ground = !on_floor && (stage.surroundings == STAGE || is_catcher) && heading.y < -1e-4 && start.y > stage.ground - cell;
+    bool on_ground = !on_floor && (stage.surroundings == STAGE || is_catcher) && heading.y < -1e-4
+        && start.y > stage.ground - cell;
     float reach = max(on_floor ? slab.x : on_ground ? (stage.ground - start.y) / heading.y : 0.0, 0.0);
     vec3 p = origin + reach * ray, normal = on_floor ? vec3(0, 1, 0) : vec3(0, 1, 0) * mat3(world_from_tank);
     vec2 at = on_floor ? p.xz : start.xz + reach * heading.xz;
@@ -33,7 +35,8 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     vec4 texel = ground_texel(at, on_floor, (footprint + pixel_size(reach)) * pow(max(cosine, 0.02), -0.75));
 
     Material material = plain_material(vec4(texel.rgb * texel.rgb, texel.a), 0.0);
-    bool is_beyond = on_ground && !is_catcher && is_beyond_terrace(stage, at), is_lake = is_beyond && stage.environment == SUNSET;
+    bool is_beyond = on_ground && !is_catcher && is_beyond_terrace(stage, at);
+    bool is_lake = is_beyond && stage.environment == SUNSET;
     if (is_beyond && stage.environment == DAY) material.color *= grass_sheen(cosine);
     if (on_floor && p.y < 0.02 * floor_min.y) material = plain_material(vec4(vec3(0.3 * FLOOR_EDGE_ALBEDO), 1), 0.0);
     if (is_lake) normal = normalize(vec3(0.25 * texel.x - 0.125, 1, 0.25 * texel.y - 0.125)) * mat3(world_from_tank);
@@ -53,8 +56,9 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     if (has(HAS_FLOOR) && on_ground && to_slab.y > max(to_slab.x, 0.0)) sunlight = vec3(0);
     Reflectance reflectance = reflectance_of(material, cosine, is_submerged);
     // What hides the sun also hides some of the sky.
-    vec3 light = reflectance.diffuse * SKYLIGHT * (0.75 + 0.25 * unshaded) * (is_submerged ? 0.25 + 0.75 * weight : vec3(1))
-        + reflectance.specular * (is_glossy ? seen : SKYLIGHT) + sunlight * reflected_share(reflectance, normal, ray, sun, alpha + 0.02)
+    vec3 skylight = SKYLIGHT * (0.75 + 0.25 * unshaded) * (is_submerged ? 0.25 + 0.75 * weight : vec3(1));
+    vec3 light = reflectance.diffuse * skylight + reflectance.specular * (is_glossy ? seen : SKYLIGHT)
+        + sunlight * reflected_share(reflectance, normal, ray, sun, alpha + 0.02)
         + lamplight(reflectance, p, normal, ray, alpha) * (is_submerged ? weight : vec3(1));
     if (is_lake) light = lake_radiance(ray, normal, seen, SKYLIGHT);
     if (on_floor) return vec4(weight * light, 0);
@@ -62,7 +66,8 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     bool is_transparent = has(HAS_TRANSPARENT_BACKGROUND);
     if (on_ground && is_catcher) {
         float height = saturated(dot(normal, sun));
-        vec3 unshadowed = SKYLIGHT + SUNLIGHT * height + 1e-9, share = (SKYLIGHT + sunlight * height + 1e-9) / unshadowed;
+        vec3 unshadowed = SKYLIGHT + SUNLIGHT * height + 1e-9;
+        vec3 share = (SKYLIGHT + sunlight * height + 1e-9) / unshadowed;
         vec3 caustic = max(share - 1.0, 0.0) * (is_transparent ? CATCHER_ALBEDO * unshadowed : seen);
         return over_background(weight * min(share, 1.0), seen, is_transparent) + vec4(weight * caustic, 0);
     }

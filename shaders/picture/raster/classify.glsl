@@ -6,6 +6,7 @@ uniform vec4 parameters;    // x: the backdrop, y: a solid, z: the liquid
 
 void main() {
     vec2 depths = depths();
-    gl_FragDepth = depths.x < min(depths.y, EMPTY_DEPTH) ? parameters.z : depths.y < EMPTY_DEPTH ? parameters.y : parameters.x;
+    gl_FragDepth = depths.x < min(depths.y, EMPTY_DEPTH) ? parameters.z
+        : depths.y < EMPTY_DEPTH ? parameters.y : parameters.x;
 }
 #endif

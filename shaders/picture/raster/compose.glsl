@@ -35,7 +35,9 @@ vec4 foam_at() {
 
 // Adds the foam over a light whose alpha is its transparency, and gives the pixel's colour.
 vec4 developed(vec4 light, vec4 foam, Film film) {
-    if (foam.x > 0.0) light = mix(vec4(0.75 * SKYLIGHT + 0.6 * SUNLIGHT * foam.y / foam.x, 0), light, exp(-0.8 * foam.x));
+    if (foam.x > 0.0) {
+        light = mix(vec4(0.75 * SKYLIGHT + 0.6 * SUNLIGHT * foam.y / foam.x, 0), light, exp(-0.8 * foam.x));
+    }
     vec4 color = tone_map_with_alpha(film, light.rgb * vignette(film, gl_FragCoord.xy / resolution), 1.0 - light.a);
     // Dithering by less than half a level hides banding in the sky.
     float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;

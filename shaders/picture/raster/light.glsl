@@ -4,7 +4,7 @@
 #include "picture/world/liquid.cl"
 #include "picture/world/reflectance.cl"
 
-uniform sampler3D volume;           // see `pack_texels` in kernels/picture/raster/handover.cl; a: the share that fluid fills
+uniform sampler3D volume;           // a: the share that fluid fills; see `pack_texels` in handover.cl
 uniform sampler2D sky_map;
 uniform sampler2DShadow shadow_map; // the solids, from the sun
 uniform sampler2D photon_light;     // rgb: what passes the fluid, a: the share that meets it
@@ -37,7 +37,8 @@ vec3 sky(vec3 ray, float blur) {
 vec3 ambient(vec3 normal) {
     vec3 n = mat3(world_from_tank) * normal, high = max(n, 0.0), low = min(n, 0.0);
     return mat3(ambient_cube[0].rgb, ambient_cube[2].rgb, ambient_cube[4].rgb) * (low * low)
-        + mat3(ambient_cube[1].rgb, ambient_cube[3].rgb, ambient_cube[5].rgb) * (high * high) + bounced_light(stage, n.y);
+        + mat3(ambient_cube[1].rgb, ambient_cube[3].rgb, ambient_cube[5].rgb) * (high * high)
+        + bounced_light(stage, n.y);
 }
 
 // The lamps' light that a surface sends back along a ray. They cast no shadows here.
@@ -45,7 +46,8 @@ vec3 lamplight(Reflectance reflectance, vec3 p, vec3 normal, vec3 ray, float alp
     vec3 light = vec3(0);
     for (int i = 0; i < lamp_count; i++) {
         Incident incident = lamp_light(lamps[i], p, vec2(0));
-        light += incident.light * reflected_share(reflectance, normal, ray, incident.to_lamp, alpha + 0.5 * incident.spread);
+        light += incident.light
+            * reflected_share(reflectance, normal, ray, incident.to_lamp, alpha + 0.5 * incident.spread);
     }
     return light;
 }

@@ -12,7 +12,8 @@ vec3 scattered(Path path, vec3 p, vec3 bent, vec3 normal, float unshaded, float 
 
     float translucent = translucency(means.y, spacing);
     vec3 direct = mix(0.4 * dimmed, vec3(cloud_cosine(normal, sun, translucent)), max(sunlit, translucent));
-    vec3 cloud = ambient(normalize(mix(normal, vec3(0, 1, 0), 0.7 * translucent))) * mix(vec3(1), dimmed, 0.5 * translucent)
+    vec3 cloud = ambient(normalize(mix(normal, vec3(0, 1, 0), 0.7 * translucent)))
+        * mix(vec3(1), dimmed, 0.5 * translucent)
         + SUNLIGHT * direct * mix(vec3(1), dimmed, translucent) * mix(0.3 * translucent + 0.05, 1.0, unshaded);
     for (int i = 0; i < lamp_count; i++) {
         Incident incident = lamp_light(lamps[i], p, vec2(0));
@@ -45,7 +46,8 @@ vec4 bubble(vec3 from, vec3 ray, float index, inout Path path) {
     vec3 normal = -normalize(fill_slope(p) + 1e-6 * ray), mirrored = reflect(ray, normal);
     path.heading = refraction(path.heading, normal, index).xyz;
     float mirror = mix(0.12, 0.9, smoothstep(CRITICAL_COSINE + 0.2, CRITICAL_COSINE - 0.1, -dot(ray, normal)));
-    vec3 color = ambient(mirrored) * (1.0 + saturated(mirrored.y)) + SUNLIGHT * min(0.3 * ggx_specular(normal, ray, sun, 0.05), 2.0);
+    vec3 color = ambient(mirrored) * (1.0 + saturated(mirrored.y))
+        + SUNLIGHT * min(0.3 * ggx_specular(normal, ray, sun, 0.05), 2.0);
     vec4 depth = liquids.optics * distance(from, p);
     return vec4(color * exp(-depth.rgb), mirror * exp(-depth.a));
 }
@@ -67,16 +69,19 @@ void main() {
     vec3 through = path.attenuation.transmitted;
     vec4 light = path.solid.a > 0.0 ? over_background(through, path.solid.rgb, path.solid.a == IS_HELD_OUT)
         : backdrop(path.end, path.heading, blurred, through, path.is_submerged);
-    float unshaded = solid_shadow(p + normal * spacing), sunlit = inset_in(water, p.xz) < 0.0 && has_open_water(water) ? 1.0 : nearby_fluid_shadow(p);
+    float unshaded = solid_shadow(p + normal * spacing);
+    float sunlit = inset_in(water, p.xz) < 0.0 && has_open_water(water) ? 1.0 : nearby_fluid_shadow(p);
     light.rgb += scattered(path, p, bent.xyz, normal, unshaded, sunlit);
     // The far side of a sheet or a drop mirrors the sky as well, and so does that of any rim.
     float rim = pown(1.0 + dot(ray, normal), 2), thinness = exp(-path.thickness / (2.0 * spacing));
-    float from_behind = float(!path.is_submerged && abs(normal.y) > 0.02) * smallest(through) * (0.15 * thinness + 0.6 * rim);
+    float from_behind = float(!path.is_submerged && abs(normal.y) > 0.02) * smallest(through)
+        * (0.15 * thinness + 0.6 * rim);
     light = mix(light, vec4(through * sky(reflect(bent.xyz, normal), 0.1), 0), from_behind);
     light = mix(light, vec4(in_bubble.rgb, 0), in_bubble.a);
     if (foam.z > 0.0) {
         vec4 depth = liquids.optics * foam.w / foam.z;
-        light = mix(light, vec4((0.8 * SKYLIGHT + 0.5 * SUNLIGHT) * exp(-1.5 * depth.rgb), 0), (1.0 - exp(-0.45 * foam.z)) * exp(-depth.a));
+        light = mix(light, vec4((0.8 * SKYLIGHT + 0.5 * SUNLIGHT) * exp(-1.5 * depth.rgb), 0),
+            (1.0 - exp(-0.45 * foam.z)) * exp(-depth.a));
     }
 
     float blur = 0.02 * min(1.0 + footprint / spacing, 8.0);
@@ -84,7 +89,8 @@ void main() {
     if (has_open_water(water)) mirrored.y = abs(mirrored.y);
     light *= 1.0 - bent.w;
     light.rgb += sky_reflectance(stage, bent.w) * reflected(p, mirrored, blur);
-    light.rgb += SUNLIGHT * unshaded * sunlit * min(sky_reflectance(stage, bent.w) * ggx_specular(normal, ray, sun, blur), 4.0);
+    light.rgb += SUNLIGHT * unshaded * sunlit
+        * min(sky_reflectance(stage, bent.w) * ggx_specular(normal, ray, sun, blur), 4.0);
     result = developed(light, foam, film);
 }
 #endif

@@ -61,7 +61,9 @@ vec3 liquid_normal(vec3 p, vec3 ray, float agitation, float footprint) {
         slope *= stage.surroundings == SEA ? 1.0 : share;
     }
     // The volume has no velocity to carry them, so they move on the spot.
-    if (has(HAS_FINE_DETAIL)) slope += rippled * ripple_slope(scale * p, 12.0 * time / sqrt(stage.tank_size.w), scale * width, 6);
+    if (has(HAS_FINE_DETAIL)) {
+        slope += rippled * ripple_slope(scale * p, 12.0 * time / sqrt(stage.tank_size.w), scale * width, 6);
+    }
     return face_forward(tilted(normal, liquids.ripples * slope), ray);
 }
 #endif

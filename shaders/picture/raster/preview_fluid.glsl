@@ -1,6 +1,6 @@
 // A fluid's shape in the preview, clipped to the tank. Reads the solids' depth.
-// `finish` has its optics. If parameters.a is 0, each face adds to the length of the ray that is in the liquid: a back face its depth, and a
-// front face minus its depth. Otherwise the nearest face writes its normal and depth.
+// `finish` has its optics. If parameters.a is 0, each face adds to the length of the ray that is in the liquid: a back
+// face its depth, and a front face minus its depth. Otherwise the nearest face writes its normal and depth.
 
 #ifdef FRAGMENT
 uniform sampler2D solid_depth;

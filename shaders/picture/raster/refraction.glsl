@@ -42,8 +42,11 @@ void advance(inout Path path, float stride, float fill) {
 #ifdef IS_MIXTURE
     int samples = clamp(int(stride / optics_cell) + 1, 1, march_steps / 3);
     vec4 optics = vec4(0);
-    for (int i = 0; i < samples; i++) optics += optics_at(path.end + (float(i) + 0.5) / float(samples) * stride * path.heading);
-    path.attenuation = attenuated(path.attenuation, optics / float(samples), liquids.haze, path.thickness, fill * stride);
+    for (int i = 0; i < samples; i++) {
+        optics += optics_at(path.end + (float(i) + 0.5) / float(samples) * stride * path.heading);
+    }
+    path.attenuation =
+        attenuated(path.attenuation, optics / float(samples), liquids.haze, path.thickness, fill * stride);
 #endif
     path.thickness += fill * stride;
     path.end += stride * path.heading;
@@ -81,7 +84,8 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
         float next = index_of(here);
         if (next != index && here.a > 0.7) {
             vec3 shift = vec3(cell, 0, 0);
-            vec3 across = vec3(fluid_at(middle + shift).r, fluid_at(middle + shift.yxy).r, fluid_at(middle + shift.yyx).r) - here.r;
+            vec3 across = vec3(fluid_at(middle + shift).r, fluid_at(middle + shift.yxy).r,
+                fluid_at(middle + shift.yyx).r) - here.r;
             across = direction(across + 1e-4 * (next - index) * bent);
             vec4 onward = refraction(bent, faceforward(across, bent, across), index / next);
             bent = onward.w < 1.0 ? onward.xyz : reflect(bent, across);

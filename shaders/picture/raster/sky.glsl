@@ -8,6 +8,7 @@ out vec4 result;
 
 void main() {
     vec3 d = panorama_direction(gl_FragCoord.xy / parameters.x);
-    result = vec4(parameters.y * environment_radiance(stage.environment, stage.surroundings, d, mat3(world_from_tank) * sun), 1);
+    vec3 radiance = environment_radiance(stage.environment, stage.surroundings, d, mat3(world_from_tank) * sun);
+    result = vec4(parameters.y * radiance, 1);
 }
 #endif

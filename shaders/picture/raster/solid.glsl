@@ -8,7 +8,8 @@ out vec4 result;
 
 void main() {
     vec3 ray = normalize(position - eye_of(gl_FragCoord.xy)), face_normal = facing_normal(), normal = face_normal;
-    if (stage.surroundings != LAND && stage.surroundings != SEA && (world_from_tank * vec4(position, 1)).y < stage.ground) discard;
+    bool has_ground = stage.surroundings != LAND && stage.surroundings != SEA;
+    if (has_ground && (world_from_tank * vec4(position, 1)).y < stage.ground) discard;
     float depth = screen_from_tank(position).z;
     vec3 beside = position + 0.5 * spacing * normal;
     vec4 fluid = beside == clamp(beside, vec3(-spacing), tank_size + spacing) ? fluid_at(beside) : vec4(0);
@@ -18,7 +19,8 @@ void main() {
     Material material = plain_material(vec4(parameters.rgb, finish.x), finish.y);
     float presence = 1.0;
 #ifdef TEXTURE
-    mat3 turn = mat3(normalize(tank_from_model[0].xyz), normalize(tank_from_model[1].xyz), normalize(tank_from_model[2].xyz));
+    mat3 turn =
+        mat3(normalize(tank_from_model[0].xyz), normalize(tank_from_model[1].xyz), normalize(tank_from_model[2].xyz));
     float blur = pixel_size(far * depth) / (tile * sqrt(max(-dot(normal, ray), 0.02)));
     vec3 in_tiles = (position - tank_from_model[3].xyz) * turn / tile;
     material = apply_texture(TEXTURE, material, in_tiles, normal * turn, blur, wet, has(HAS_FINE_DETAIL) ? 4 : 2);
@@ -29,7 +31,8 @@ void main() {
 
     vec3 lifted = position + face_normal * 0.004 * light_depth;
     float under = depth_from_sun(lifted);
-    vec3 sunlight = SUNLIGHT * solid_shadow(lifted) * mix(vec3(1), fluid_shadow(lifted, 1.0), smoothstep(0.0, 3.0 * cell, under));
+    vec3 sunlight = SUNLIGHT * solid_shadow(lifted)
+        * mix(vec3(1), fluid_shadow(lifted, 1.0), smoothstep(0.0, 3.0 * cell, under));
     // The floor hides part of the sky from whatever is close to it.
     float clearance = abs(position.y) / tile + max(normal.y, 0.0);
     float open = 0.9 * (has(HAS_FLOOR) ? mix(0.6, 1.0, smoothstep(0.0, 1.5, clearance)) : 1.0);

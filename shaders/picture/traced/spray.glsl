@@ -49,7 +49,9 @@ void main() {
     float cover = 1.0 - exp(-shade.a * falloff * falloff);
     // Corrects the coverage so that blending acts as if on linear light, which is about the square of sRGB.
     float own = shade.g + 0.01, other = under.g + 0.01;
-    if (film.curve != LINEAR_CURVE && under.a == 1.0) cover *= (own + other) / (sqrt(mix(other * other, own * own, cover)) + other);
+    if (film.curve != LINEAR_CURVE && under.a == 1.0) {
+        cover *= (own + other) / (sqrt(mix(other * other, own * own, cover)) + other);
+    }
     result = cover * vec4(shade.rgb, 1);
 }
 #endif
