@@ -36,9 +36,8 @@ fn a_broken_kernel_shader_or_scene_names_its_line_and_is_mended() {
 
     window.folder.write("code/kernels/particles/advect.cl", kernel);
     window.hear("a change has been applied");
-    window
-        .folder
-        .write("code/shaders/picture/raster/resolve.glsl", &shader.replace(".rgb; }", ".bgr; }"));
+    let swapped = shader.replace("0.0); }", "0.0).bgra; }");
+    window.folder.write("code/shaders/picture/raster/resolve.glsl", &swapped);
     window.hear("the shaders have been reloaded");
     assert!(window.screenshot() != first, "the new shader is not in use");
     window.folder.write("scene.toml", &WEIGHTLESS.replace("[0, 0, 0]", "[-9, 0, 0]"));

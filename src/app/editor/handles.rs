@@ -170,9 +170,9 @@ impl HandleDrag {
         let flush = flush.filter(|_| wanted != 0.0).find(|by| (by - wanted).abs() < 0.75 * step);
         let by = flush.unwrap_or((wanted / step).round() * step);
         match self.object {
-            // A solid may leave the tank, as a lifted gate does. Other objects have no effect
-            // outside it.
-            Object::Entry(List::Solid | List::Rope, _) => by,
+            // A solid may leave the tank, as a lifted gate does, and so may a lamp. Other objects
+            // have no effect outside it.
+            Object::Entry(List::Solid | List::Rope | List::Lamp, _) => by,
             _ => by.clamp((-middle).min(0.0), (wall - middle).max(0.0)),
         }
     }

@@ -135,9 +135,10 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
             }
             let size_before = scene.world.tank.size;
             let key = change_one(&mut scene, change, random);
-            // A CPU would take minutes to trace each picture, and arrows are black.
-            (scene.presentation.look.renderer, scene.presentation.look.arrows) =
-                (crate::scene::RendererChoice::Screen, 0.0);
+            // A CPU would take minutes to trace each picture. Arrows are black, as is an unlit scene.
+            let look = &mut scene.presentation.look;
+            (look.renderer, look.arrows) = (crate::scene::RendererChoice::Screen, 0.0);
+            look.environment_strength = look.environment_strength.max(0.2);
             if is_fresh {
                 let restart = Some(Restart::Beginning);
                 server.handle(Request {
