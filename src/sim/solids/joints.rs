@@ -1,4 +1,4 @@
-//! Ropes, and the springs and dampers of hinges, as rapier's joints. The hinge itself is not a
+//! Ropes, and the springs, dampers and shafts of hinges, as rapier's joints. The hinge itself is not a
 //! joint: the body's mass properties let it only turn, so the pressure solve sees that constraint
 //! too.
 
@@ -9,7 +9,7 @@ use rapier3d::prelude::{
 };
 
 use super::rapier::{to_pose, vector};
-use crate::scene::{Hinge, Rope, Scene, Solid};
+use crate::scene::{Hinge, Rope, Scene, Solid, Vec3};
 
 /// Adds the joints to rapier's world. `handles` has an entry for each of the scene's solids.
 pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle], dt: f64) {
@@ -36,6 +36,36 @@ pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle],
             world.insert_impulse_joint(tank, handle, joint);
         }
     }
+    let solids = || scene.world.solids.iter().zip(handles.iter().copied());
+    for (body, own) in solids().filter(|(solid, _)| solid.joint().is_some()) {
+        for (_, shaft) in solids().filter(|(other, _)| is_shaft_of(body, other)) {
+            let joint = GenericJointBuilder::new(JointAxesMask::empty()).contacts_enabled(false);
+            world.insert_impulse_joint(shaft, own, joint);
+        }
+    }
+}
+
+/// Whether the axis of a body's hinge runs inside both it and a fixed solid. They are then the two
+/// parts of the joint, and don't collide: no contact could part them.
+fn is_shaft_of(body: &Solid, other: &Solid) -> bool {
+    const SAMPLES: i32 = 64;
+    let Some(hinge) = body.joint().filter(|_| !other.is_body() && !other.shape.is_terrain()) else {
+        return false;
+    };
+    // A flap that is hinged on a solid's face must still meet that solid.
+    let holds = |solid: &Solid, point: Vec3| {
+        let (low, high) = solid.shape.geometry.bounds();
+        let own = solid.shape.pose.inverse_transform_point(&point.into());
+        let distance = solid.shape.geometry.distance(own.coords);
+        distance < -0.02 * (high - low).min() && solid.hollow.is_none_or(|wall| distance > -wall)
+    };
+    let ((low, high), axis) = (body.shape.geometry.bounds(), hinge.axis.normalize());
+    let centre = body.shape.pose.transform_point(&low.lerp(&high, 0.5).into()).coords;
+    let middle = hinge.point + axis * axis.dot(&(centre - hinge.point));
+    let reach = 0.5 * (high - low).dot(&(body.shape.pose.inverse() * axis).abs());
+    (-SAMPLES..=SAMPLES)
+        .map(|step| middle + axis * reach * f64::from(step) / f64::from(SAMPLES))
+        .any(|point| holds(other, point) && holds(body, point))
 }
 
 fn spring(solid: &Solid, hinge: Hinge, rest: f32) -> GenericJoint {

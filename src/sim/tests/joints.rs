@@ -90,7 +90,50 @@ fn a_body_respawns_when_it_has_left_or_its_time_is_up() {
     assert_eq!([0, 1].map(|body| seen.iter().filter(|(_, is_back)| is_back[body]).count()), [4, 2]);
 }
 
+fn a_wheel_turns_freely_on_a_shaft_and_a_flap_lands_on_the_block_that_bears_it(method: Method) {
+    let wheels = [
+        "mesh = { file = 'builtin:wheel', fit = 0.7, position",
+        "box = { size = [0.6, 0.2, 0.35], center",
+    ];
+    for (turn, radius, beside) in [(0.0_f64, 0.04, 0.0), (25.0, 0.01, 0.3), (-70.0, 0.08, -0.35)] {
+        let rotation = nalgebra::UnitQuaternion::new(Vec3::y() * turn.to_radians());
+        let (axis, middle) = (rotation * Vec3::z(), Vec3::new(1.0, 1.2, 0.5));
+        let upright = rotation * nalgebra::UnitQuaternion::new(Vec3::x() * TAU / 4.0);
+        let [axle, spin, center, lying] =
+            [axis, 90.0 * axis, middle + beside * axis, upright.scaled_axis().map(f64::to_degrees)]
+                .map(<[f64; 3]>::from);
+        for wheel in wheels {
+            let mut simulation = in_air(method, &format!(
+                "[[solid]]
+                {wheel} = [1, 1.2, 0.5], rotation = [0, {turn}, 0] }}
+                density = 600
+                axle = {axle:?}
+                spin = {spin:?}
+                [[solid]]
+                cylinder = {{ center = {center:?}, radius = {radius}, height = 0.5, rotation = {lying:?} }}"
+            ));
+            simulation.run_to(1.0);
+            assert_near(wheel, simulation.solid(0).spin.dot(&axis), TAU / 4.0, 0.02);
+        }
+    }
+
+    let mut simulation = in_air(
+        method,
+        "[[solid]]
+        box = { min = [0.99, 1, 0.3], max = [1.01, 1.4, 0.7] }
+        density = 600
+        spin = [0, 0, -90]
+        hinge = { point = [1, 1, 0], axis = [0, 0, 1] }
+        [[solid]]
+        box = { min = [0.5, 0.5, 0], max = [1.6, 1, 1] }",
+    );
+    for (time, angle) in simulation.watch(1.5, |it| it.solid(0).pose.rotation.angle()) {
+        assert!(angle < 1.65, "it has turned by {angle} at {time} s");
+    }
+}
+
 with_both_solvers! {
+    a_wheel_turns_freely_on_a_shaft_and_a_flap_lands_on_the_block_that_bears_it
     a_hinged_body_swings_by_its_weight_and_its_spring_and_a_damper_calms_it
     a_rope_is_slack_until_it_is_taut_and_an_offset_mass_turns_a_body
     a_buoy_stretches_its_rope_by_its_lift
