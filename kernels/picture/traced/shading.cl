@@ -147,7 +147,7 @@ INLINE Shading shade_solid(
         kept = 1 / (unshadowed + 1e-9f);
     } else if (index == GROUND || (flags & DISTANT)) {
         float3 dir = to_world(world, ray->dir);
-        kept = ground_presence(stage, local_p.xz);
+        kept = ground_presence(stage, index == GROUND ? local_p.xz : p.xz);
         bool is_hazy = index != GROUND;
         veil = (1 - kept) * sky_radiance(world->sky, is_hazy ? haze_direction(dir) : dir, is_hazy ? 0.2f : ray->spread);
     } else if (flags & SELECTED) {

@@ -17,6 +17,8 @@ const SAMPLES: usize = 256;
 
 pub struct Land {
     relief: Relief,
+    /// The terrain's, so that their textures join.
+    pose: Isometry3<f64>,
     /// With few triangles, for software GL, and with many.
     geometries: [Geometry; 2],
 }
@@ -33,8 +35,8 @@ impl Land {
         };
         let [a, b, c, d] = [0, 1, 2, 3].map(|side| section(&points, &mesh.triangles, bounds, side));
         let relief = Relief::new(bounds, [a?, b?, c?, d?], has_river);
-        let [coarse, fine] = [32, 128].map(|per_side| relief.triangulate(per_side));
-        Some(Self { geometries: [coarse?, fine?], relief })
+        let [coarse, fine] = [32, 128].map(|per_side| relief.triangulate(per_side, pose));
+        Some(Self { geometries: [coarse?, fine?], pose: *pose, relief })
     }
 
     pub fn bounds(&self) -> Outskirts {
@@ -50,7 +52,7 @@ impl Land {
         };
         let plain = Drawable::plain(
             self.geometries[usize::from(is_fine)].clone(),
-            Isometry3::identity(),
+            self.pose,
             terrain.color,
         );
         Drawable { role: Role::Land, finish: Finish { texture, ..terrain.finish }, ..plain }
@@ -185,12 +187,13 @@ impl Relief {
     }
 
     /// Rings of `per_side` squares to a side, each wider than the last.
-    fn triangulate(&self, per_side: usize) -> Option<Geometry> {
+    fn triangulate(&self, per_side: usize, pose: &Isometry3<f64>) -> Option<Geometry> {
         let Outskirts { low, high } = self.bounds;
         let (count, size) = (4 * per_side, self.bounds.size());
         let step_at = |distance: f64| (size.mean() + 4.0 * distance) / per_side as f64;
-        // The first ring lies under the terrain, so that no crack shows between them.
-        let mut rings = vec![-step_at(0.0), 0.0];
+        // The first ring lies under the terrain, so that no crack shows between them. It is
+        // steep enough to be a crease, and so leaves the edge's normals alone.
+        let mut rings = vec![-0.1 * step_at(0.0), 0.0];
         while let Some(&last) = rings.last().filter(|&&last| last < LAND_REACH * size.norm()) {
             rings.push(last + step_at(last) * (1.0 + last / size.norm()).min(3.0));
         }
@@ -201,8 +204,8 @@ impl Relief {
                 .lerp(&corners[index / per_side + 1], (index % per_side) as f64 / per_side as f64);
             let place = low.add_scalar(-distance)
                 + share.component_mul(&(high - low).add_scalar(2.0 * distance));
-            let height = self.height(place, step_at(distance)) + distance.min(0.0);
-            [place.x, height, place.y].map(|it| it as f32)
+            let height = self.height(place, step_at(distance)) + 20.0 * distance.min(0.0);
+            pose.inverse_transform_point(&Point3::new(place.x, height, place.y)).cast().into()
         };
         let vertices =
             rings.iter().flat_map(|&distance| (0..count).map(move |index| vertex(distance, index)));

@@ -253,7 +253,7 @@ impl Material {
         [
             Self::default(),
             liquid("oil", 900.0, 0.08, [0.9, 0.78, 0.2], 1.47),
-            liquid("honey", 1400.0, 10.0, [0.92, 0.62, 0.1], 1.49),
+            liquid("honey", 1400.0, 10.0, [0.86, 0.59, 0.1], 1.49),
             // It flows as water does, since a stored scene's own `[materials.milk]` starts from water.
             Self {
                 opacity: Some(0.001),
