@@ -25,7 +25,9 @@ bool hits_solid(vec3 from, vec3 to, out vec4 color) {
         vec3 middle = 0.5 * (a + b);
         if (behind_solid(middle) < 0.0) a = middle; else b = middle;
     }
-    color = texelFetch(solid_color, ivec2(clamp(b.xy * resolution, vec2(0), resolution - 1.0)), 0);
+    // Beyond its border the picture is mirrored, since clamping would draw streaks.
+    vec2 mirrored = 1.0 - abs(1.0 - abs(b.xy));
+    color = texelFetch(solid_color, ivec2(clamp(mirrored * resolution, vec2(0), resolution - 1.0)), 0);
     return true;
 }
 

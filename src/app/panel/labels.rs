@@ -8,6 +8,7 @@ pub fn states(key: &str) -> [&'static str; 2] {
     match key {
         "density" => ["Fixed", "Floats"],
         "hollow" => ["Filled", "Hollow"],
+        "opacity" => ["Clear", "Cloudy"],
         "level" => ["Free fall", "Held"],
         "x" | "y" | "z" => ["No", "At"],
         "stop" | "respawn" => ["Never", "At a time"],

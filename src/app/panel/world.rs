@@ -37,15 +37,15 @@ pub fn materials(ui: &mut Ui, model: &mut Model) {
             }
             let name = material.name.clone();
             row(ui, &name, "Gives it the properties of a preset", |ui, _| {
-                for preset in Material::presets() {
-                    let like = Material { name: name.clone(), ..preset.clone() };
-                    if ui
-                        .selectable_label(*material == like, format!("like {}", preset.name))
-                        .clicked()
-                    {
-                        *material = like;
+                ui.horizontal_wrapped(|ui| {
+                    for preset in Material::presets() {
+                        let like = Material { name: name.clone(), ..preset.clone() };
+                        let label = format!("like {}", preset.name);
+                        if ui.selectable_label(*material == like, label).clicked() {
+                            *material = like;
+                        }
                     }
-                }
+                });
             });
             animatable_parameters(ui, model, Owner::Material(name), &[]);
             ui.separator();

@@ -191,9 +191,9 @@ impl Relief {
         let Outskirts { low, high } = self.bounds;
         let (count, size) = (4 * per_side, self.bounds.size());
         let step_at = |distance: f64| (size.mean() + 4.0 * distance) / per_side as f64;
-        // The first ring lies under the terrain, so that no crack shows between them. It is
-        // steep enough to be a crease, and so leaves the edge's normals alone.
-        let mut rings = vec![-0.1 * step_at(0.0), 0.0];
+        // The first ring lies under the terrain, so that no crack shows between them. A
+        // steeper dip would show as a line.
+        let mut rings = vec![-step_at(0.0), 0.0];
         while let Some(&last) = rings.last().filter(|&&last| last < LAND_REACH * size.norm()) {
             rings.push(last + step_at(last) * (1.0 + last / size.norm()).min(3.0));
         }
@@ -204,7 +204,7 @@ impl Relief {
                 .lerp(&corners[index / per_side + 1], (index % per_side) as f64 / per_side as f64);
             let place = low.add_scalar(-distance)
                 + share.component_mul(&(high - low).add_scalar(2.0 * distance));
-            let height = self.height(place, step_at(distance)) + 20.0 * distance.min(0.0);
+            let height = self.height(place, step_at(distance)) + 0.15 * distance.min(0.0);
             pose.inverse_transform_point(&Point3::new(place.x, height, place.y)).cast().into()
         };
         let vertices =

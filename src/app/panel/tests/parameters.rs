@@ -7,7 +7,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::harness::*;
 use crate::app::actions::Action;
-use crate::app::panel::{Page, labels};
+use crate::app::panel::{Page, WIDTH, labels};
 use crate::scene::{Material, Method, Object, Tunable};
 
 #[test]
@@ -79,6 +79,21 @@ fn an_edit_can_be_undone_redone_and_reset() {
     click(&mut panel, "Reset Gravity");
     assert_eq!(gravity(&panel), -9.81);
     assert!(!panel.state().editor.document.is_unsaved());
+}
+
+#[test]
+fn no_page_is_wider_than_the_panel() {
+    let mut panel = panel();
+    for page in ["World", "Objects", "Solver", "Look", "Plots", "Export"] {
+        click(&mut panel, page);
+        let rects = Vec::from_iter(
+            [Role::Button, Role::SpinButton, Role::ComboBox]
+                .into_iter()
+                .flat_map(|role| panel.query_all_by_role(role).map(|it| it.rect())),
+        );
+        let cut = rects.iter().find(|it| it.x_range().shrink(1.0).contains(WIDTH));
+        assert!(rects.len() > 10 && cut.is_none(), "{page}: {cut:?}");
+    }
 }
 
 #[test]
