@@ -54,6 +54,19 @@ void advance(inout Path path, float stride, float fill) {
     path.end += stride * path.heading;
 }
 
+// A blob is a lens, whose far side refracts the ray again, or mirrors it (after Wyman 2005). The volume has that side's
+// normal only if the blob is a few cells `across`.
+void bend_at_far_side(inout Path path, vec3 exit, vec3 bent, float index, float across) {
+    vec3 slope = fill_slope(exit), normal = direction(slope + 1e-6 * bent);
+    vec3 to_walls = min(exit - box_min, box_max - exit);
+    float trust = smoothstep(1.5, 3.0, across / cell) * smoothstep(0.2, 0.4, length(slope))
+        * smoothstep(1.0, 2.0, smallest(to_walls) / cell);
+    if (path.is_submerged || path.solid.a > 0.0 || trust == 0.0) return;
+    vec4 onward = refraction(bent, -normal, index);
+    path.heading = normalize(mix(path.heading, onward.w < 1.0 ? onward.xyz : reflect(bent, normal), trust));
+    path.end = mix(path.end, exit, trust);
+}
+
 // The ray that enters at `p` is marched through the volume in growing strides, and straightens as it leaves the first
 // body of liquid. The sea is taken to be deep.
 Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
@@ -65,6 +78,7 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
     advance(path, 1e-3 * spacing, 500.0);
     float steps = float(march_steps), stride = 0.6 * cell, inside = 1.0, before = 0.0;
     float growth = max(2.0 * (0.8 * stage.tank_size.w / steps - stride) / steps, 0.0);
+    vec3 exit = p;
     for (int i = 0; i < march_steps; i++) {
         float h = clamp(span_within(low, high, path.end, path.heading).y, 0.0, stride);
         vec3 middle = path.end + 0.5 * h * path.heading;
@@ -79,6 +93,8 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
             continue;
         }
         advance(path, h, here.a);
+        // A ray leaves about where it would if all that it has passed were solid liquid.
+        exit += inside * here.a * h * bent;
         inside = min(inside, smoothstep(0.05, 0.4, here.a));
         before = here.a;
         if (is_blocked) break;
@@ -110,6 +126,7 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
         stride += growth;
     }
     path.is_submerged = inside > 0.5;
+    if (has(HAS_FINE_DETAIL)) bend_at_far_side(path, exit, bent, index, distance(p, exit));
     if (path.solid.a == 0.0 && stage.surroundings == LAND) {
         // The bed that it meets is hidden from the camera, or outside the picture.
         path.solid = vec4(0.04 * (SKYLIGHT + 0.5 * SUNLIGHT), IS_SOLID);

@@ -48,6 +48,7 @@ pub enum Blend {
     #[default]
     Replace,
     Add,
+    Multiply,
     /// Of premultiplied colours.
     Over,
 }
@@ -136,6 +137,7 @@ impl Program {
             match draw.blend {
                 Blend::Replace => gl.disable(glow::BLEND),
                 Blend::Add => gl.blend_func(glow::ONE, glow::ONE),
+                Blend::Multiply => gl.blend_func(glow::ZERO, glow::SRC_COLOR),
                 Blend::Over => gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA),
             }
             gl.enable(glow::DEPTH_TEST);

@@ -98,12 +98,24 @@ impl Solids {
     /// Blends the glass and the tank's edges over a picture. `half_width` is that of an edge, in pixels.
     pub fn draw_glass(&self, world: &World, half_width: f32) {
         for drawable in self.all.iter().filter(|it| it.is_glass) {
-            let finish = [0.0, 0.0, 0.0, f32::from(drawable.role == Role::Marker)];
-            self.shaders.glass.draw(Draw {
-                blend: Blend::Over,
-                finish,
-                ..self.models.draw(drawable, &world.view)
-            });
+            let (is_marker, draw) =
+                (drawable.role == Role::Marker, self.models.draw(drawable, &world.view));
+            let finish = |tints: bool| {
+                [
+                    drawable.glass() as f32,
+                    drawable.hollow.is_some().into(),
+                    tints.into(),
+                    is_marker.into(),
+                ]
+            };
+            if !is_marker {
+                self.shaders.glass.draw(Draw {
+                    blend: Blend::Multiply,
+                    finish: finish(true),
+                    ..draw
+                });
+            }
+            self.shaders.glass.draw(Draw { blend: Blend::Over, finish: finish(false), ..draw });
         }
         if world.scenery.walls == Walls::Glass {
             let parameters = [half_width, world.tank.open_sides as f32, 0.0, 0.0];
