@@ -10,7 +10,7 @@
 #include "picture/world/tone.cl"
 
 #define RAY_STACK_SIZE 4
-#define FIREFLY_CLAMP 24.0f     // the most radiance in one sample, or a glint would take thousands to average out
+#define FIREFLY_CLAMP 24.0f     // the most exposed light in one sample, or a glint would take thousands to average out
 
 // Where a segment of a ray ends.
 typedef struct {
@@ -275,7 +275,7 @@ INLINE float4 trace(
 
 // Adds one more sample to `sums`. The first also clears `bubble_sums`.
 kernel void trace_picture(
-    WORLD, SUNLIGHT, Lens lens, int4 band, uint sample, int max_rays, int shadow_rays, float aperture,
+    WORLD, SUNLIGHT, Lens lens, int4 band, uint sample, int max_rays, int shadow_rays, float aperture, float gain,
     global float4* sums, global float4* first_hits, global Occlusion* occlusions, global int4* bubble_sums)
 {
     World whole = GATHER_WORLD, *world = &whole;
@@ -288,7 +288,7 @@ kernel void trace_picture(
     Seed seed = {pixel, sample};
     float4 light =
         fmax(trace(world, shadow_depths, caustics, ray, seed, max_rays, shadow_rays, &front, occlusions + i), 0.0f);
-    light.xyz *= fmin(FIREFLY_CLAMP / fmax(largest(light.xyz), 1e-6f), 1.0f);
+    light.xyz *= fmin(FIREFLY_CLAMP / fmax(gain * largest(light.xyz), 1e-6f), 1.0f);
     front.w *= -dot(ray.dir, lens.back.xyz);
     first_hits[i] = front;
     sums[i] = sample > 0 ? sums[i] + light : light;

@@ -96,8 +96,10 @@ INLINE Scattered scattered_light(
         reach += 1.4f * stride;
         to_sun += stride * voxel_at(world, place + reach * sun).y;
         to_sky += stride * voxel_at(world, place + reach * up).y;
-        if (translucent < 1 && !ray->is_behind_glass) {
-            enclosed += ease(2.0f, -2.0f, voxel_at(world, place + 2 * reach * direction(normal + 0.5f * up)).x);
+        float3 ahead = p + 2 * reach * world->params.fine.origin.w * direction(normal + 0.5f * up);
+        bool is_in_box = all(ahead > world->params.box_min.xyz) && all(ahead < world->params.box_max.xyz);
+        if (translucent < 1 && !ray->is_behind_glass && is_in_box) {
+            enclosed += ease(2.0f, -2.0f, voxel_at(world, place_of(world->params.fine, ahead)).x);
         }
         stride *= 2;
     }

@@ -221,7 +221,7 @@ INLINE float4 advected_layer(const World* world, float3 p, float3 velocity, int 
 INLINE float3 ripple_normal(const World* world, float3 p, float3 normal, float3 velocity, float width)
 {
     Liquids liquids = world->params.liquids;
-    float simulated = simulated_share(world, p), strength = simulated * ease(0.03f, 0.5f, agitation_at(world, p));
+    float strength = simulated_share(world, p) * ease(0.03f, 0.5f, agitation_at(world, p));
     float3 slope = 0;
 #pragma unroll 1
     for (int layer = 0; layer < 2 && strength * liquids.ripples > 0; layer++) {
@@ -229,8 +229,7 @@ INLINE float3 ripple_normal(const World* world, float3 p, float3 normal, float3 
         slope += strength * at.w * ripple_slope(at.xyz, 3 * at.w, width * DETAIL / world->params.scale, 8);
     }
     if (has_open_water(world->params.water)) {
-        float windy = world->params.stage.surroundings == SEA ? 1 : 1 - simulated;
-        slope += windy * wind_slope(p.xz, world->params.time, liquids.longest_wave, width, 16);
+        slope += wind_slope(p.xz, world->params.time, liquids.longest_wave, width, 16);
     }
     return tilted(normal, liquids.ripples * slope);
 }

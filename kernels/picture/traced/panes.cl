@@ -44,7 +44,8 @@ INLINE float3 pass_panes(const World* world, Ray* ray, float limit)
         light += ray->weight * mix(reflected * fmin(image, 1.5f), glow, 0.7f * edge);
 
         // Each drop is a lens, which shows the surroundings upside down.
-        bool shows_drops = ray->depth == 0 && t < limit - ray_offset(world) * 50;
+        bool shows_drops = ray->depth == 0 && t < limit - ray_offset(world) * 50
+            && all(p < world->params.box_max.xyz + thickness);
         float wet = shows_drops ? scalar_at(world->params.grid, world->wetness, p) : 0;
         float density = 0.9f * DETAIL / world->params.scale;
         float3 drop = wet > 0 ? clinging_drop(density * on_face(p, normal), wet, density * width) : 0;

@@ -39,10 +39,11 @@ kernel void trace_passes(WORLD, Lens lens, int4 band, global FirstSurface* surfa
         if (sample > 0) continue;
 
         float3 p = ray.origin + fmin(fmin(crossing.t, hit.t), 1e4f * params.scale) * ray.dir, normal = world_up(world);
-        if (object == LIQUID_OBJECT) normal = liquid_normal(world, p, crossing.on_box);
-        else if (hit.body >= 0) normal_at(&world->bodies, hit, ray.origin, ray.dir, &normal);
+        float3 face_normal = normal;
+        if (object == LIQUID_OBJECT) face_normal = normal = liquid_normal(world, p, crossing.on_box);
+        else if (hit.body >= 0) face_normal = normal_at(&world->bodies, hit, ray.origin, ray.dir, &normal);
         surface->position = (float4)(p, 0);
-        surface->normal = (float4)(dot(normal, ray.dir) > 0 ? -normal : normal, 0);
+        surface->normal = (float4)(dot(face_normal, ray.dir) > 0 ? -normal : normal, 0);
         surface->velocity = object == LIQUID_OBJECT
             ? flow_at(params.grid, flow, p - 0.5f * params.spacing * normal) : 0;
     }

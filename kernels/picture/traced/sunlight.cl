@@ -41,7 +41,12 @@ kernel void trace_photons(WORLD, int4 band, global float* shadow_depths, global 
     for (int bounce = 0; bounce < MAX_BOUNCES; bounce++) {
         Hit hit = intersect_solids(world, origin, ray, THIN);
         Crossing crossing = {T_MAX, false, 0, 0};
-        if (medium != GLASS) crossing = intersect_liquid(world, origin, ray, medium == LIQUID, hit.t, 2);
+        // Liquid behind a solid counts for the map too, or light would leak in around the edge of the solid's shadow.
+        bool looks_past = bounce == 0 && hit.body >= 0 && !(bodies[hit.body].flags & (CLEAR | TERRAIN | SCENERY));
+        if (medium != GLASS) {
+            crossing = intersect_liquid(world, origin, ray, medium == LIQUID, looks_past ? T_MAX : hit.t, 2);
+        }
+        if (looks_past) first = crossing.t;
         float3 shading_normal = world_up(world);
         float3 normal = hit.body >= 0 ? normal_at(&world->bodies, hit, origin, ray, &shading_normal) : shading_normal;
         float3 p = origin + fmin(crossing.t, hit.t) * ray;

@@ -3,9 +3,10 @@
 #include "picture/world/lamps.cl"
 #include "picture/world/liquid.cl"
 #include "picture/world/reflectance.cl"
+#include "picture/world/waves.cl"
 
 uniform sampler3D volume;           // a: the share that fluid fills; see `pack_texels` in handover.cl
-uniform sampler2D sky_map;
+uniform sampler2D sky_map, water_grid;
 uniform sampler2DShadow shadow_map; // the solids, from the sun
 uniform sampler2D photon_light;     // rgb: what passes the fluid, a: the share that meets it
 uniform sampler2D photon_path;      // xy: how far it is bent, z: the depth at which it enters
@@ -18,6 +19,9 @@ uniform sampler2D caustic_map;      // a: the optical depth of glass
 const float IS_SOLID = 1.0, IS_HELD_OUT = 2.0, IS_SPHERE = 3.0;
 
 vec4 fluid_at(vec3 p) { return textureLod(volume, p / tank_size, 0.0); }
+
+// Its height and wetness, and then its slopes.
+vec4 open_water_at(vec3 p) { return textureLod(water_grid, (water_node(water, p.xz) + 0.5) / float(WATER_NODES), 0.0); }
 
 #ifdef IS_MIXTURE
 uniform sampler3D mixture;          // the optics, for a length of one spacing

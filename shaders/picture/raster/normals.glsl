@@ -1,8 +1,6 @@
 // The liquid's normal, for liquid.glsl. Reads its smoothed depth, the volume and the open water's grid.
 
 #ifdef FRAGMENT
-uniform sampler2D water_grid;
-
 vec3 view_point(ivec2 offset) {
     vec2 pixel = gl_FragCoord.xy + vec2(offset);
     ivec2 texel = ivec2(clamp(pixel, vec2(0), resolution - 1.0));
@@ -44,9 +42,6 @@ vec3 particle_normal(vec3 p, vec3 ray) {
     return normalize(mix(normal, face, flatness));
 }
 
-// Its height and wetness, and then its slopes.
-vec4 open_water_at(vec3 p) { return textureLod(water_grid, (water_node(water, p.xz) + 0.5) / float(WATER_NODES), 0.0); }
-
 // With the painted waves. `agitation` runs from 0 to 1, and `footprint` is the width of a pixel there.
 vec3 liquid_normal(vec3 p, vec3 ray, float agitation, float footprint) {
     vec3 normal = particle_normal(p, ray), slope = vec3(0);
@@ -58,7 +53,6 @@ vec3 liquid_normal(vec3 p, vec3 ray, float agitation, float footprint) {
         normal = normalize(mix(normal, normalize(vec3(-open.z, 1, -open.w)), share));
         rippled *= 1.0 - share;
         slope = wind_slope(p.xz, time, liquids.longest_wave, width, has(HAS_FINE_DETAIL) ? 16 : 12);
-        slope *= stage.surroundings == SEA ? 1.0 : share;
     }
     // The volume has no velocity to carry them, so they move on the spot.
     if (has(HAS_FINE_DETAIL)) {

@@ -13,8 +13,15 @@ void main() {
     float depth = screen_from_tank(position).z;
     vec3 beside = position + 0.5 * spacing * normal;
     vec4 fluid = beside == clamp(beside, vec3(-spacing), tank_size + spacing) ? fluid_at(beside) : vec4(0);
-    float wet = ease(0.2, 0.55, fluid.g);
-    bool is_submerged = fluid.a > 0.4;
+    float sunk = -far;      // under the open water
+#ifdef TEXTURE
+    if (has_open_water(water) && inset_in(water, position.xz) < 0.0) {
+        vec4 open = open_water_at(position);
+        if (open.y > 0.5) sunk = open.x - position.y;
+    }
+#endif
+    float wet = max(ease(0.2, 0.55, fluid.g), ease(-2.0 * spacing, 0.0, sunk));
+    bool is_submerged = fluid.a > 0.4 || sunk > 0.0;
 
     Material material = plain_material(vec4(parameters.rgb, finish.x), finish.y);
     float presence = 1.0;
@@ -33,6 +40,10 @@ void main() {
     float under = depth_from_sun(lifted);
     vec3 sunlight = SUNLIGHT * solid_shadow(lifted)
         * mix(vec3(1), fluid_shadow(lifted, 1.0), smoothstep(0.0, 3.0 * cell, under));
+    if (sunk > 0.0) {
+        under = sunk / max(sun.y, 0.2);
+        sunlight = SUNLIGHT * solid_shadow(lifted) * diffuse_transmittance(under * liquids.optics);
+    }
     // The floor hides part of the sky from whatever is close to it.
     float clearance = abs(position.y) / tile + max(normal.y, 0.0);
     float open = 0.9 * (has(HAS_FLOOR) ? mix(0.6, 1.0, smoothstep(0.0, 1.5, clearance)) : 1.0);

@@ -56,3 +56,19 @@ fn a_traced_lamp_casts_a_shadow() {
         assert!(shaded == 0.0 && lit > 0.5, "{shaded}, {lit}");
     });
 }
+
+#[test]
+fn a_stronger_lamp_and_a_shorter_exposure_give_the_same_picture() {
+    with_studio(|studio| {
+        for renderer in RENDERERS {
+            let [dim, bright] = [0, 10].map(|stops| {
+                let lamp =
+                    format!("point = {{ position = [0.8, 0.7, 0.8], power = {} }}", 10 << stops);
+                let mut scene = slab(&lamp, "");
+                scene.presentation.look.exposure = -f64::from(stops);
+                studio.light(&scene, renderer, SIZE)[pixel_at(&scene, SIZE, [0.8, 0.2, 0.8])][1]
+            });
+            assert!((bright / dim - 1.0).abs() < 0.01, "{renderer:?}: {bright} against {dim}");
+        }
+    });
+}

@@ -179,3 +179,38 @@ fn stirred_ink_has_finer_detail_than_its_particles_and_keeps_to_them() {
         assert!(detailed.1 > 1.5 * plain.1, "{plain:?}, {detailed:?}");
     });
 }
+
+#[test]
+fn coloured_glass_tints_what_is_behind_it() {
+    let mut scene = pool("color = '#ffffff', opacity = 0.001", "#ffffff");
+    let pane = "tank.size = [1.2, 0.6, 0.8]
+        solid = [{ box = { min = [0.1, 0.45, 0.2], max = [0.5, 0.5, 0.6] }, glass = 1, color = '#ff6060' }]";
+    scene.world.solids = Scene::parse(pane).unwrap().world.solids;
+    with_studio(|studio| {
+        for renderer in RENDERERS {
+            let light = studio.light(&scene, renderer, SIZE);
+            let [red, green, ..] = light[pixel_at(&scene, SIZE, [0.3, 0.5, 0.4])].0;
+            assert!(red > 0.6 && (0.05..0.3).contains(&green), "{renderer:?}: {red}, {green}");
+        }
+    });
+}
+
+#[test]
+fn no_sun_gets_through_paint_beside_a_rod_that_stands_in_it() {
+    let scene = Scene::parse(
+        "tank.size = [0.8, 0.8, 0.8]
+        look = { environment = 'studio', view = 'top', walls = 'none', quality = 'medium', floor = 'plain', sun_elevation = 45, sun_azimuth = -90 }
+        materials.water.opacity = 0.001
+        fluid = [{ box = { min = [0, 0, 0], max = [0.32, 0.48, 0.8] } }]
+        solid = [{ cylinder = { center = [0.16, 0.4, 0.4], radius = 0.06, height = 0.7 } }]",
+    )
+    .unwrap();
+    with_studio(|studio| {
+        let size = [160, 160];
+        let light = studio.light(&scene, RendererChoice::Traced, size);
+        let row =
+            (20..60).map(|z| light[pixel_at(&scene, size, [0.7, 0.0, 0.01 * f64::from(z)])][1]);
+        let (least, most) = row.fold((f32::MAX, 0_f32), |(a, b), it| (a.min(it), b.max(it)));
+        assert!(most < 1.3 * least, "the shadow runs from {least} to {most}");
+    });
+}

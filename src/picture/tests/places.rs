@@ -117,6 +117,15 @@ fn a_river_goes_on_beyond_the_tank_at_its_level() {
 }
 
 #[test]
+fn under_the_sea_the_terrain_goes_on_and_falls_away() {
+    let world = world_of(&valley("stream", [4.8, 1.5, 2.1], "look.surroundings = 'sea'"));
+    let Some([_, bed]) = &world.scenery.land else { panic!("the terrain ends at the tank") };
+    let Geometry::Mesh(bed) = &bed.geometry else { panic!() };
+    let far_off = Vec::from_iter(bed.vertices.iter().filter(|[x, _, z]| x.hypot(*z) > 20.0));
+    assert!(far_off.len() > 100 && far_off.iter().all(|[_, y, _]| *y < -5.0));
+}
+
+#[test]
 fn the_sea_is_level_with_the_tanks_water_out_to_the_horizon() {
     const SIZE: [u32; 2] = [48, 96];
     let scene = Scene::parse(

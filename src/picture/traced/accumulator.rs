@@ -14,8 +14,8 @@ kernels! {
         "picture/traced/resolve.cl";
     Outputs trace_picture {
         world: (WorldArguments), maps: (Maps), lens: Lens, band: Int4, sample: u32, max_rays: i32,
-        shadow_rays: i32, aperture: f32, sums: [Float4], first_hits: [Float4], occlusions: [Occlusion],
-        bubble_sums: [Int4],
+        shadow_rays: i32, aperture: f32, gain: f32, sums: [Float4], first_hits: [Float4],
+        occlusions: [Occlusion], bubble_sums: [Int4],
     }
     Outputs smooth_occlusion { size: Int4, reach: f32, occlusions: [Occlusion], sums: [Float4] }
     Outputs add_bubbles {

@@ -139,6 +139,7 @@ impl Tracer {
             max_rays: if round == 0 { settings.max_rays } else { 2 * settings.max_rays },
             shadow_rays: if round == 0 { settings.shadow_rays } else { 1 },
             aperture: exposure.aperture as f32,
+            gain: shown.light.film(true).exposure,
             sums,
             first_hits,
             occlusions,

@@ -4,14 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::land::Land;
+use super::land::{Land, Setting};
 use super::panorama::Panorama;
 use crate::scene::{Look, Shape};
 
 /// A file's path, and the time when it was written.
 type FileKey = (PathBuf, Option<SystemTime>);
-/// The terrain, and the sides that rivers cross.
-type TerrainKey = (Shape, [bool; 4]);
+type TerrainKey = (Shape, Setting);
 
 #[derive(Default)]
 pub struct WorldCache {
@@ -35,10 +34,10 @@ impl WorldCache {
         self.panorama.as_ref()?.1.as_ref().err().map(String::as_str)
     }
 
-    pub(super) fn land(&mut self, terrain: &Shape, has_river: [bool; 4]) -> Option<Arc<Land>> {
-        let key = (terrain.clone(), has_river);
+    pub(super) fn land(&mut self, terrain: &Shape, setting: Setting) -> Option<Arc<Land>> {
+        let key = (terrain.clone(), setting);
         self.land.take_if(|(known, _)| *known != key);
-        let make = || Land::around(terrain.as_mesh()?, &terrain.pose, has_river).map(Arc::new);
+        let make = || Land::around(terrain.as_mesh()?, &terrain.pose, setting).map(Arc::new);
         self.land.get_or_insert_with(|| (key, make())).1.clone()
     }
 }

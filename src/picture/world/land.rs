@@ -15,6 +15,14 @@ pub const LAND_REACH: f64 = 60.0;
 /// The heights along each side.
 const SAMPLES: usize = 256;
 
+#[derive(Clone, Copy, PartialEq)]
+pub struct Setting {
+    /// The sides that water may cross.
+    pub has_river: [bool; 4],
+    /// Whether it is the bed of the sea, which falls away into the deep.
+    pub is_sea_bed: bool,
+}
+
 pub struct Land {
     relief: Relief,
     /// The terrain's, so that their textures join.
@@ -24,8 +32,8 @@ pub struct Land {
 }
 
 impl Land {
-    /// `has_river` says which sides water may cross. `None` if the terrain's outline is not an upright rectangle.
-    pub fn around(mesh: &Mesh, pose: &Isometry3<f64>, has_river: [bool; 4]) -> Option<Self> {
+    /// `None` if the terrain's outline is not an upright rectangle.
+    pub fn around(mesh: &Mesh, pose: &Isometry3<f64>, setting: Setting) -> Option<Self> {
         let placed = |&vertex: &[f32; 3]| (pose * Point3::from(vertex).cast()).coords;
         let points = Vec::from_iter(mesh.vertices.iter().map(placed));
         let places = || points.iter().map(|point| point.xz());
@@ -34,7 +42,7 @@ impl Land {
             high: places().reduce(|a, b| a.sup(&b))?,
         };
         let [a, b, c, d] = [0, 1, 2, 3].map(|side| section(&points, &mesh.triangles, bounds, side));
-        let relief = Relief::new(bounds, [a?, b?, c?, d?], has_river);
+        let relief = Relief::new(bounds, [a?, b?, c?, d?], setting);
         let [coarse, fine] = [32, 128].map(|per_side| relief.triangulate(per_side, pose));
         Some(Self { geometries: [coarse?, fine?], pose: *pose, relief })
     }
@@ -111,10 +119,12 @@ struct Relief {
     hilliness: [Vec<f64>; 4],
     /// The mean slope along the edge.
     roughness: f64,
+    is_sea_bed: bool,
 }
 
 impl Relief {
-    fn new(bounds: Outskirts, edges: [Vec<f64>; 4], has_river: [bool; 4]) -> Self {
+    fn new(bounds: Outskirts, edges: [Vec<f64>; 4], setting: Setting) -> Self {
+        let Setting { has_river, is_sea_bed } = setting;
         let [left, right, back, front] = &edges;
         let round = || left.iter().chain(front).chain(right.iter().rev()).chain(back.iter().rev());
         let running = round().scan(0.0, |sum, height| {
@@ -137,7 +147,7 @@ impl Relief {
         let coarse = Vec::from_iter(round().step_by(SAMPLES / 32));
         let climb: f64 = coarse.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum();
         let roughness = (climb / (2.0 * bounds.size().sum())).clamp(0.02, 0.6);
-        Self { bounds, edges, sums, hilliness, roughness }
+        Self { bounds, edges, sums, hilliness, roughness, is_sea_bed }
     }
 
     /// The mean height of the edge within a distance of a point on it.
@@ -183,7 +193,9 @@ impl Relief {
                 * ease(0.0, 1.5 * length, distance)
                 * ease(step, 2.0 * step + 1e-9, length)
         });
-        base + hilliness * hills.sum::<f64>()
+        let fall =
+            if self.is_sea_bed { distance * ease(0.0, 1.5 * diagonal, distance) } else { 0.0 };
+        base + hilliness * hills.sum::<f64>() - fall
     }
 
     /// Rings of `per_side` squares to a side, each wider than the last.

@@ -3,7 +3,7 @@
 use super::cache::WorldCache;
 use super::drawables::{Drawable, Role};
 use super::frame::Frame;
-use super::land::LAND_REACH;
+use super::land::{LAND_REACH, Setting};
 use super::layout::{CATCHER, LAND, NO_GROUND, SEA, STAGE};
 use super::open_water::{OpenWater, SEA_REACH};
 use super::view::Camera;
@@ -64,22 +64,26 @@ impl Scenery {
     pub(super) fn new(frame: &Frame, camera: &Camera, cache: &mut WorldCache) -> Self {
         let (scene, world) = (&*frame.scene, &frame.scene.world);
         let (mut surroundings, mut land, mut water) = (surroundings(scene), None, None);
-        if surroundings == SEA {
+        let is_sea = surroundings == SEA;
+        if is_sea {
             water = frame.edges.as_ref().map(|edges| OpenWater::sea(edges, world.waves.is_some()));
-        } else if let Some(terrain) = terrain(scene).filter(|_| surroundings == LAND) {
+        }
+        if let Some(terrain) = terrain(scene).filter(|_| is_sea || surroundings == LAND) {
             let sides =
                 world.inlets.iter().map(|it| it.side).chain(world.outlets.iter().map(|it| it.side));
             let mut has_river = [0, 1, 4, 5].map(|side| world.tank.open[side]);
             sides.for_each(|side| has_river[side.axis() + side.index() % 2] = true);
+            let found = cache.land(&terrain.shape, Setting { has_river, is_sea_bed: is_sea });
             // From under the land there would be nothing to see.
             let target = camera.eye - camera.focus * camera.axes[2];
-            match cache.land(&terrain.shape, has_river).filter(|it| !it.hides(camera.eye, target)) {
+            match found.filter(|it| !it.hides(camera.eye, target)) {
                 Some(found) => {
-                    let meets_tank = found.bounds().size() <= 1.04 * world.tank.size.xz();
-                    water =
-                        frame.edges.as_deref().filter(|_| meets_tank).and_then(OpenWater::rivers);
+                    if !is_sea && found.bounds().size() <= 1.04 * world.tank.size.xz() {
+                        water = frame.edges.as_deref().and_then(OpenWater::rivers);
+                    }
                     land = Some([false, true].map(|is_fine| found.drawable(terrain, is_fine)));
                 }
+                None if is_sea => {}
                 None => surroundings = STAGE,
             }
         }

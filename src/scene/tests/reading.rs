@@ -54,6 +54,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
     for (added, line, cause) in [
         ("velocty = [1, 0, 0]", 5, "`fluid.0.velocty`; the nearest known one is `velocity`"),
         ("spacing = 0.1", 5, "`spacing` belongs at the top"),
+        ("[[lamp]]\nposition = [0, 1, 0]", 5, "needs one of `point`, `spot`, `area`"),
         ("material = \"hony\"", 5, "the nearest is \"honey\""),
         ("velocity = [1, 0]", 5, "must be three numbers, [x, y, z], not [1, 0]"),
         ("velocity = [nan, 0, 0]", 5, "must be from -1000 to 1000 m/s, not NaN"),

@@ -176,8 +176,8 @@ impl Reader<'_> {
         }
         for section in top.list("lamp", MAX_LAMPS)? {
             let keys = LampKind::ALL.map(LampKind::key);
-            section.allow(&[&keys[..], &["name"]].concat())?;
             let (kind, inner) = section.one_of(&keys)?;
+            section.allow(&[&keys[..], &["name"]].concat())?;
             self.scene.presentation.lamps.push(inner.read(Lamp::new(LampKind::ALL[kind]), &[])?);
         }
         self.names(top)
