@@ -56,8 +56,10 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     if (has(HAS_FLOOR) && on_ground && to_slab.y > max(to_slab.x, 0.0)) sunlight = vec3(0);
     Reflectance reflectance = reflectance_of(material, cosine, is_submerged);
     // What hides the sun also hides some of the sky.
+    // The gloss is gone by where the ground begins to fade.
+    float gloss = float(is_glossy) * (on_floor ? 1.0 : ground_presence(stage, mix(0.5 * tank_size.xz, at, 1.4)));
     vec3 skylight = SKYLIGHT * (0.75 + 0.25 * unshaded) * (is_submerged ? 0.25 + 0.75 * weight : vec3(1));
-    vec3 light = reflectance.diffuse * skylight + reflectance.specular * (is_glossy ? seen : SKYLIGHT)
+    vec3 light = reflectance.diffuse * skylight + reflectance.specular * mix(SKYLIGHT, seen, gloss)
         + sunlight * reflected_share(reflectance, normal, ray, sun, alpha + 0.02)
         + lamplight(reflectance, p, normal, ray, alpha) * (is_submerged ? weight : vec3(1));
     if (is_lake) light = lake_radiance(ray, normal, seen, SKYLIGHT);

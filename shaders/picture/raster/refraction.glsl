@@ -126,7 +126,7 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
         stride += growth;
     }
     path.is_submerged = inside > 0.5;
-    if (has(HAS_FINE_DETAIL)) bend_at_far_side(path, exit, bent, index, distance(p, exit));
+    bend_at_far_side(path, exit, bent, index, distance(p, exit));
     if (path.solid.a == 0.0 && stage.surroundings == LAND) {
         // The bed that it meets is hidden from the camera, or outside the picture.
         path.solid = vec4(0.04 * (SKYLIGHT + 0.5 * SUNLIGHT), IS_SOLID);

@@ -109,9 +109,10 @@ impl Mixer {
         mixture: &mut Mixture,
     ) -> Result<()> {
         let (Sums { planes, unit }, context) = (self.sums, launcher.queue.context());
-        self.ink.take_if(|ink| planes < PLANES[2] || ink.grid != grid);
+        let ratio = Ink::ratio_for(context.device(), grid, scene.presentation.look.renderer);
+        self.ink.take_if(|ink| planes < PLANES[2] || (ink.grid, ink.ratio) != (grid, ratio));
         if planes == PLANES[2] && self.ink.is_none() {
-            self.ink = Some(Ink::new(&launcher.queue, grid)?);
+            self.ink = Some(Ink::new(&launcher.queue, grid, ratio)?);
         }
         mixture.cells =
             (planes > PLANES[0]).then(|| self.ink.as_ref().map_or(grid.cells, |ink| ink.cells));
