@@ -11,9 +11,10 @@
 INLINE float sky_behind(float away) { return 0.25f + 0.75f * away; }
 
 // The sky's visibility, from the lattice of solids. That has no detail, but among terrain's many
-// triangles it is much quicker than rays.
+// triangles it is much quicker than rays. Outside the tank it is judged by the slope alone.
 INLINE float coarse_sky_visibility(const World* world, float3 p, float3 normal, Seed seed)
 {
+    if (any(p.xz < 0) || any(p.xz > world->params.stage.tank_size.xz)) return 0.68f + 0.3f * normal.y;
     Lattice bulk = world->params.bulk;
     float2 pair = sample_interleaved(seed.pixel, seed.sample, 3);
     float3 start = place_of(bulk, p) + 1.5f * normal;

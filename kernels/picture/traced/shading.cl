@@ -101,7 +101,8 @@ INLINE Shading shade_solid(
     Sunlit lit = sunlit_at(world, shadow_depths, caustics, p, layer, shadow_bias);
     // The photons that reach the ground or the floor have the solids' shadows in them.
     bool sees_sun = dot(normal, sun) > 0 && (lit.visible > 0 || layer == 2);
-    bool is_coarse = (flags & TERRAIN) && in_tank && seed.sample == 0;
+    bool is_coarse = (flags & (TERRAIN | DISTANT)) && seed.sample == 0;
+    if (is_coarse) rays = min(rays, 1);
     shading.visible = visibility(world, above, face_normal, normal, seed, rays, sees_sun, is_coarse);
     float3 ambient = sky_irradiance(world->sky, to_world(world, normal))
         + bounced_light(stage, dot(normal, world_up(world)));

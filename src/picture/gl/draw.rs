@@ -101,6 +101,8 @@ pub struct Draw {
     pub vertices: Vertices,
     pub blend: Blend,
     pub depth: Depth,
+    /// Whether triangles that face away are left out.
+    pub is_one_sided: bool,
     pub parameters: [f32; 4],
     pub model: Matrix4<f32>,
     /// More about a surface than `parameters` holds.
@@ -113,6 +115,7 @@ impl Default for Draw {
             vertices: Vertices::triangles(3),
             blend: Blend::Replace,
             depth: Depth::Ignore,
+            is_one_sided: false,
             parameters: [0.0; 4],
             model: Matrix4::identity(),
             finish: [0.0; 4],
@@ -146,6 +149,12 @@ impl Program {
                 Depth::Nearest => gl.depth_func(glow::LESS),
                 Depth::Equal => gl.depth_func(glow::EQUAL),
                 Depth::Farthest => gl.depth_func(glow::GREATER),
+            }
+
+            if draw.is_one_sided {
+                gl.enable(glow::CULL_FACE)
+            } else {
+                gl.disable(glow::CULL_FACE)
             }
 
             // A fresh array cannot keep a shared buffer's old store alive after it is resized.

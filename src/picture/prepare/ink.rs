@@ -25,8 +25,9 @@ kernels! {
     }
 }
 
-/// The most fine cells for each core of a CPU, on a device that shares the host's memory, and on any other.
-const MOST_CELLS: [i64; 3] = [110_000, 2_500_000, 14_000_000];
+/// The most fine cells for each of a device's compute units, and for a picture in screen space.
+const CELLS_PER_UNIT: i64 = 110_000;
+const MODEST_CELLS: i64 = 2_500_000;
 /// The time in which the fine ink is drawn back to the particles' dye, in seconds.
 const RELAXATION: f64 = 1.6;
 
@@ -49,14 +50,15 @@ pub struct Ink {
 }
 
 impl Ink {
-    /// How many times finer than the grid the device can afford it. A CPU that traces is slow anyway.
+    /// How many times finer than the grid the device can afford it. A small one that traces is slow anyway.
     pub fn ratio_for(device: &Device, grid: Grid, renderer: RendererChoice) -> i32 {
-        let [per_core, shared, own] = MOST_CELLS;
-        let most = match device.kind() {
-            DeviceKind::Cpu if renderer == RendererChoice::Traced => shared,
-            DeviceKind::Cpu => shared.min(per_core * i64::from(device.compute_units())),
-            _ if device.has_unified_memory() => shared,
-            _ => own,
+        let affordable = CELLS_PER_UNIT * i64::from(device.compute_units().min(128));
+        // A GPU inside a processor counts much smaller units.
+        let is_small = device.kind() == DeviceKind::Cpu || device.has_unified_memory();
+        let most = match renderer {
+            RendererChoice::Traced if is_small => MODEST_CELLS,
+            _ if is_small || renderer == RendererChoice::Screen => affordable.min(MODEST_CELLS),
+            _ => affordable,
         };
         let fits = |ratio: &i32| i64::from(grid.cells.0[3]) * i64::from(ratio.pow(3)) <= most;
         (2..=8).rfind(fits).unwrap_or(1)

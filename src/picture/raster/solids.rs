@@ -82,7 +82,14 @@ impl Solids {
                 TERRAIN_SOIL => &self.shaders.terrain,
                 _ => &self.shaders.textured,
             };
-            program.draw(Draw { depth: Depth::Nearest, ..self.models.draw(drawable, &world.view) });
+            // The far slopes of hills would cost as much to shade as the near ones.
+            let is_one_sided = world.scenery.land.is_some()
+                && (drawable.is_terrain() || drawable.role == Role::Land);
+            program.draw(Draw {
+                depth: Depth::Nearest,
+                is_one_sided,
+                ..self.models.draw(drawable, &world.view)
+            });
         }
     }
 
