@@ -32,6 +32,8 @@ vec3 particle_normal(vec3 p, vec3 ray) {
     // Rows of particles leave ridges in the depth, but not in the volume, whose cells hold whole rows.
     vec3 slope = fill_slope(p);
     float agreement = dot(normal, slope) / max(length(slope), 1e-6);
+    // On an opaque liquid every step in the depth would show as a dark line.
+    if (optics_at(p).a * spacing > 1.0) agreement = 1.0;
     float trust = smoothstep(0.4, 0.6, length(slope)) * smoothstep(0.85, 0.95, agreement);
     normal = normalize(mix(normal, slope / max(length(slope), 1e-6), trust));
     // Against the glass the liquid is exactly flat.

@@ -42,7 +42,7 @@ struct Path {
 // Adds a stride of the path, of which the liquid fills the share `fill`.
 void advance(inout Path path, float stride, float fill) {
 #ifdef IS_MIXTURE
-    int samples = clamp(int(stride / optics_cell) + 1, 1, march_steps / 3);
+    int samples = clamp(int(stride / optics_cell) + 1, 1, max(march_steps / 16, 2));
     vec4 optics = vec4(0);
     for (int i = 0; i < samples; i++) {
         optics += optics_at(path.end + (float(i) + 0.5) / float(samples) * stride * path.heading);

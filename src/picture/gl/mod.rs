@@ -21,7 +21,7 @@ pub use target::Target;
 pub use texture::{Format, Texture};
 pub use uniforms::{HAS_FINE_DETAIL, HAS_PARALLEL_RAYS, HAS_SOLIDS, Uniforms};
 
-pub(super) use shaders::{build_programs, programs};
+pub(super) use shaders::{build_program, programs};
 
 /// The colour of a framebuffer that has no picture yet.
 pub const BLANK: [f32; 3] = [0.09, 0.11, 0.14];

@@ -80,35 +80,34 @@ pub struct Program {
     pub(super) finish: Option<glow::UniformLocation>,
 }
 
-/// A program that the driver has been asked to build. Nothing waits for it yet, so a driver that has
-/// threads builds several at once.
-pub struct Linking<'a> {
-    program: Program,
-    stages: Vec<glow::Shader>,
-    files: &'a [(&'a str, &'a str)],
-    preamble: &'static str,
-}
-
-impl<'a> Linking<'a> {
+impl Program {
     /// Joins `files`, each a name and a text, and compiles them once with `VERTEX` defined and once
-    /// with `FRAGMENT`.
-    pub fn start(gl: &Gl, files: &'a [(&'a str, &'a str)]) -> Result<Self> {
-        let is_conservative = uses_conservative_depth(files)
-            && gl.0.supported_extensions().contains("GL_ARB_conservative_depth");
-        Self::start_after(if is_conservative { CONSERVATIVE_DEPTH } else { PLAIN }, gl, files)
+    /// with `FRAGMENT`. Their `Frame` block must be `frame_bytes` long.
+    pub fn build(gl: &Gl, files: &[(&str, &str)], frame_bytes: usize) -> Result<Self> {
+        if uses_conservative_depth(files)
+            && gl.0.supported_extensions().contains("GL_ARB_conservative_depth")
+        {
+            // It only saves time, and a compiler that follows glslang refuses it before GLSL 4.20.
+            match Self::build_after(CONSERVATIVE_DEPTH, gl, files, frame_bytes) {
+                Ok(program) => return Ok(program),
+                Err(error) => tracing::debug!("building without conservative depth: {error}"),
+            }
+        }
+        Self::build_after(PLAIN, gl, files, frame_bytes)
     }
 
-    fn start_after(
-        preamble: &'static str,
+    fn build_after(
+        preamble: &str,
         gl: &Gl,
-        files: &'a [(&'a str, &'a str)],
+        files: &[(&str, &str)],
+        frame_bytes: usize,
     ) -> Result<Self> {
-        let (context, mut stages) = (&gl.0, Vec::new());
+        let context = &gl.0;
         // SAFETY: the context is current.
         unsafe {
             let name = context.create_program().map_err(Error::msg)?;
-            let program =
-                Program { gl: gl.clone(), name, parameters: None, model: None, finish: None };
+            let mut program =
+                Self { gl: gl.clone(), name, parameters: None, model: None, finish: None };
             for (kind, stage) in
                 [(glow::VERTEX_SHADER, "VERTEX"), (glow::FRAGMENT_SHADER, "FRAGMENT")]
             {
@@ -118,35 +117,15 @@ impl<'a> Linking<'a> {
                 context.attach_shader(name, shader);
                 // GL keeps an attached shader until its program is deleted.
                 context.delete_shader(shader);
-                stages.push(shader);
-            }
-            context.link_program(name);
-            Ok(Self { program, stages, files, preamble })
-        }
-    }
-
-    /// Waits for the program, whose `Frame` block must be `frame_bytes` long.
-    pub fn finish(self, frame_bytes: usize) -> Result<Program> {
-        let (gl, files, preamble) = (self.program.gl.clone(), self.files, self.preamble);
-        self.checked(frame_bytes).or_else(|error| {
-            ensure!(preamble != PLAIN, error);
-            // It only saves time, and a compiler that follows glslang refuses it before GLSL 4.20.
-            tracing::debug!("building without conservative depth: {error}");
-            Self::start_after(PLAIN, &gl, files)?.checked(frame_bytes)
-        })
-    }
-
-    fn checked(self, frame_bytes: usize) -> Result<Program> {
-        let Self { mut program, stages, files, .. } = self;
-        let (context, name) = (program.gl.0.clone(), program.name);
-        // SAFETY: the context is current.
-        unsafe {
-            if let Some(&shader) = stages.iter().find(|&&it| !context.get_shader_compile_status(it))
-            {
-                let log = name_files(&context.get_shader_info_log(shader), files);
-                bail!("a shader did not compile:\n{log}");
+                if !context.get_shader_compile_status(shader) {
+                    bail!(
+                        "a shader did not compile:\n{}",
+                        name_files(&context.get_shader_info_log(shader), files)
+                    );
+                }
             }
             let last = files.last().map_or("", |(name, _)| name);
+            context.link_program(name);
             if !context.get_program_link_status(name) {
                 bail!("{last} did not link:\n{}", context.get_program_info_log(name).trim());
             }

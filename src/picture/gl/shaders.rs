@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::program::Linking;
 use super::{Gl, Program, Uniforms};
 use crate::embedded;
 use crate::launch::Includer;
@@ -25,11 +24,13 @@ macro_rules! programs {
                 gl: &$crate::picture::gl::Gl,
                 folder: Option<&std::path::Path>,
             ) -> anyhow::Result<Self> {
-                let mut built = $crate::picture::gl::build_programs(gl, folder, Self::FILES)?.into_iter();
-                Ok(Self { $($pass: built.next().expect("there is a program for each pass"),)+ })
+                Ok(Self {$(
+                    $pass: $crate::picture::gl::build_program(gl, folder, programs!(@files $($file)+))?,
+                )+})
             }
 
             /// The files of each program.
+            #[cfg(test)]
             pub const FILES: &[&[(&str, &str)]] = &[$(programs!(@files $($file)+),)+];
         }
     };
@@ -49,17 +50,13 @@ const DIALECT: (&str, &str) =
     ("picture/gl/dialect.glsl", include_str!("../../../shaders/picture/gl/dialect.glsl"));
 
 /// Each file is a name and its built-in text.
-pub fn build_programs(
+pub fn build_program(
     gl: &Gl,
     folder: Option<&Path>,
-    programs: &[&[(&str, &'static str)]],
-) -> Result<Vec<Program>> {
-    let sources: Vec<_> =
-        programs.iter().map(|files| sources(folder, files)).collect::<Result<_>>()?;
-    let texts = Vec::from_iter(sources.iter().map(|sources| borrowed(sources)));
-    let started: Vec<_> =
-        texts.iter().map(|files| Linking::start(gl, files)).collect::<Result<_>>()?;
-    started.into_iter().map(|program| program.finish(size_of::<Uniforms>())).collect()
+    files: &[(&str, &'static str)],
+) -> Result<Program> {
+    let sources = sources(folder, files)?;
+    Program::build(gl, &borrowed(&sources), size_of::<Uniforms>())
 }
 
 type Source = (String, Cow<'static, str>);
