@@ -10,10 +10,6 @@ pub fn source(
     name: &str,
     built_in: &'static str,
 ) -> Result<(String, Cow<'static, str>)> {
-    let scratch = std::env::var("K")
-        .ok()
-        .map(|k| Path::new(&k).join(if name.ends_with(".cl") { "kernels" } else { "shaders" }));
-    let folder = folder.or(scratch.as_deref());
     let Some(path) = folder.map(|folder| folder.join(name)).filter(|path| path.is_file()) else {
         return Ok((name.into(), built_in.into()));
     };

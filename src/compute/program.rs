@@ -61,10 +61,7 @@ impl Program {
         let needs_images_macro = device.platform.is_pocl() && device.has_images;
         let images = if needs_images_macro { "-D__opencl_c_images=1" } else { "" };
         // `-cl-kernel-arg-info` keeps the parameters' types, which each launch checks.
-        let options = c_string(&format!(
-            "-cl-std=CL1.2 -cl-kernel-arg-info {images} {options} {}",
-            std::env::var("CLOPT").unwrap_or_default()
-        ))?;
+        let options = c_string(&format!("-cl-std=CL1.2 -cl-kernel-arg-info {images} {options}"))?;
         let device = device.handle.id();
         match cl3::program::build_program(handle, &[device], &options, None, std::ptr::null_mut()) {
             Err(CL_BUILD_PROGRAM_FAILURE) => {

@@ -109,14 +109,6 @@ impl<'a> Offscreen<'a> {
         let view = View::new(&picture.frame.scene, size);
         let effort = if is_linear { Effort::Light } else { Effort::Samples };
         self.canvas.present(picture)?;
-        if std::env::var("T").is_ok() {
-            self.interop.queue().start_timing();
-            self.canvas.draw(view, effort(self.samples))?;
-            for (k, t) in self.interop.queue().stop_timing()? {
-                eprintln!("@{k} {}", t.as_secs_f64() * 1e3);
-            }
-            return Ok(view);
-        } // SCRATCH
         self.canvas.draw(view, effort(self.samples)).map(|()| view)
     }
 }
