@@ -249,7 +249,7 @@ impl<'a> Controller<'a> {
     pub fn show_picture(&mut self) -> Result<bool> {
         let view = self.view();
         if self.is_taking_screenshot() {
-            self.presenter.viewport.show_last(view.size);
+            self.presenter.viewport.show_last(view.size)?;
             return Ok(false);
         }
         if self.is_starting() && self.presenter.show_preview(&self.editor.document.scene, view)? {

@@ -104,7 +104,7 @@ impl<'a> Canvas<'a> {
             picture: None,
             world: None,
             cache: WorldCache::default(),
-            chequer: chequer::Shaders::build(gl, None)?,
+            chequer: chequer::Shaders::new(gl, None)?,
             untraceable: None,
         })
     }
@@ -132,10 +132,10 @@ impl<'a> Canvas<'a> {
     /// Takes shaders from a copy of `shaders/`. If one fails to build, all the old ones stay.
     pub fn reload_shaders(&mut self, folder: &Path) -> Result<()> {
         let (gl, folder) = (&self.gl, Some(folder));
-        let raster = raster::Programs::build(gl, folder)?;
-        let traced = traced::Shaders::build(gl, folder)?;
+        let raster = raster::Programs::new(gl, folder)?;
+        let traced = traced::Shaders::new(gl, folder)?;
         (self.renderers.arrows.shaders, self.chequer) =
-            (arrows::Shaders::build(gl, folder)?, chequer::Shaders::build(gl, folder)?);
+            (arrows::Shaders::new(gl, folder)?, chequer::Shaders::new(gl, folder)?);
         self.renderers.raster.programs = raster;
         self.renderers.traced.set_shaders(traced);
         self.renderers.invalidate();
@@ -217,14 +217,15 @@ impl Canvas<'_> {
     }
 
     /// Fills the window with the last image.
-    pub fn show(&self, size: [u32; 2]) {
+    pub fn show(&self, size: [u32; 2]) -> Result<()> {
         match self.image() {
             Some(image) if self.has_alpha() => {
-                chequer::show(&self.gl, &self.chequer, image.target, size)
+                chequer::show(&self.gl, &self.chequer, image.target, size)?
             }
             Some(image) => image.target.blit(None, size),
             None => self.gl.clear_window(BLANK),
         }
+        Ok(())
     }
 
     /// Why the look's panorama can't be read. Its built-in environment is then drawn instead.

@@ -13,17 +13,21 @@ INLINE float2 clouds(float3 d, float3 sun, float cover)
     return vec2(opacity, shadow);
 }
 
+// The radiance of the open sky along a direction, and the colours of the land below it.
+STRUCT(Outdoors) { float3 sky, haze, woods, ground; };
+
 // Puts three ranges in front of the sky: far hills in the haze, nearer ones, and woods. Where the land or the sea
 // is drawn, only the farthest is left.
-INLINE float3 with_land(float3 light, float3 d, float3 haze, float3 woods, float3 ground, int surroundings)
+INLINE float3 with_land(Outdoors outdoors, float3 d, int surroundings)
 {
+    float3 light = outdoors.sky, haze = outdoors.haze, ground = outdoors.ground;
     if (d.y > 0.2f) return light;
     float3 around = direction(vec3(d.x, 0, d.z));
     bool is_open = surroundings == LAND || surroundings == SEA;
     for (int range = 0; range < (is_open ? 1 : 3); range++) {
         float mean_height = surroundings == SEA ? 0.06f * fbm(1.7f * around + 3, 2, 0.5f, 0) : 0.05f - 0.017f * range;
         float height = mean_height * (1 + 1.1f * fbm((3 + 2 * range) * around + 5.5f * range, 5, 0.5f, 0));
-        float3 trees = woods * (1 + 1.6f * fbm(70 * d, 3, 0.7f, 0));
+        float3 trees = outdoors.woods * (1 + 1.6f * fbm(70 * d, 3, 0.7f, 0));
         float3 color = mix(trees, haze, range == 0 ? 0.7f : range == 1 ? 0.33f : 0.06f);
         float above_ridge = d.y - height - 0.003f * range * fbm(60 * around, 2, 0.6f, 0);
         light = mix(color, light, ease(-0.002f, 0.002f, above_ridge));
@@ -32,35 +36,35 @@ INLINE float3 with_land(float3 light, float3 d, float3 haze, float3 woods, float
     return mix(is_open ? mix(ground, 0.7f * haze, ease(-0.15f, 0.0f, d.y)) : ground, light, ease(-0.006f, 0.0f, d.y));
 }
 
-INLINE float3 day_sky(float3 d, float3 sun, int surroundings)
+INLINE Outdoors day(float3 d, float3 sun, float2 cloud)
 {
     float height = fmax(d.y, 0.0f), towards = dot(d, sun);
     float3 clear = mix(vec3(0.07f, 0.2f, 0.58f), vec3(0.62f, 0.82f, 1.08f), exp(-6.5f * height));
     clear += vec3(1.0f, 0.93f, 0.8f) * (0.35f * exp(5 * (towards - 1)) + 1.2f * exp(60 * (towards - 1)));
-    float2 cloud = clouds(d, sun, -0.08f);
     float3 cloud_color = mix(vec3(2.3f, 2.2f, 2.05f), vec3(0.55f, 0.63f, 0.78f), cloud.y);
     float forward_scattering = 1 + 0.9f * ease(0.15f, 0.5f, d.y) * exp(1.5f * (towards - 1));
-    float3 lit = cloud_color * forward_scattering;
-    float3 haze = vec3(0.36f, 0.5f, 0.68f);
-    float3 woods = vec3(0.035f, 0.06f, 0.025f);
-    float3 ground = vec3(0.08f, 0.11f, 0.08f);
-    return with_land(mix(clear, lit, cloud.x), d, haze, woods, ground, surroundings);
+    Outdoors outdoors;
+    outdoors.sky = mix(clear, cloud_color * forward_scattering, cloud.x);
+    outdoors.haze = vec3(0.36f, 0.5f, 0.68f);
+    outdoors.woods = vec3(0.035f, 0.06f, 0.025f);
+    outdoors.ground = vec3(0.08f, 0.11f, 0.08f);
+    return outdoors;
 }
 
-INLINE float3 sunset_sky(float3 d, float3 sun, int surroundings)
+INLINE Outdoors sunset(float3 d, float3 sun, float2 cloud)
 {
     float height = fmax(d.y, 0.0f), towards = dot(d, sun), glow = exp(2.2f * (towards - 1));
     float3 horizon = mix(vec3(0.55f, 0.42f, 0.48f), vec3(2.6f, 1.15f, 0.35f), glow);
     float3 clear = mix(vec3(0.11f, 0.19f, 0.42f), horizon, exp(-(5.5f - 2 * glow) * height));
     clear += vec3(2.5f, 1.5f, 0.6f) * exp(45 * (towards - 1));
-    float2 cloud = clouds(d, sun, -0.02f);
     float3 sunlit_cloud = mix(vec3(1.0f, 0.55f, 0.45f), vec3(3.6f, 1.8f, 0.7f), glow);
     float3 lit = mix(sunlit_cloud, vec3(0.24f, 0.21f, 0.3f), cloud.y);
-    float3 sky = mix(clear, lit, cloud.x);
-    float3 haze = 0.3f * horizon + vec3(0.03f, 0.05f, 0.12f);
-    float3 woods = vec3(0.014f);
-    float3 ground = vec3(0.07f, 0.055f, 0.05f);
-    return with_land(sky, d, haze, woods, ground, surroundings);
+    Outdoors outdoors;
+    outdoors.sky = mix(clear, lit, cloud.x);
+    outdoors.haze = 0.3f * horizon + vec3(0.03f, 0.05f, 0.12f);
+    outdoors.woods = vec3(0.014f);
+    outdoors.ground = vec3(0.07f, 0.055f, 0.05f);
+    return outdoors;
 }
 
 // How bright a rectangular lamp is in a direction, up to 1. `size` holds the tangents of half its width and height.
@@ -108,8 +112,11 @@ INLINE float3 room_sky(float3 d, float3 sun)
 // The radiance from a direction, under a sun.
 INLINE float3 environment_radiance(int environment, int surroundings, float3 d, float3 sun)
 {
-    if (environment == DAY) return day_sky(d, sun, surroundings);
-    if (environment == SUNSET) return sunset_sky(d, sun, surroundings);
+    if (environment == DAY || environment == SUNSET) {
+        // They share the calls with noise in them, each of which is slow to compile.
+        float2 cloud = clouds(d, sun, environment == DAY ? -0.08f : -0.02f);
+        return with_land(environment == DAY ? day(d, sun, cloud) : sunset(d, sun, cloud), d, surroundings);
+    }
     if (environment == STUDIO) return studio_sky(d, sun);
     return environment == ROOM ? room_sky(d, sun) : vec3(0.8f);
 }

@@ -47,6 +47,8 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     bool is_glossy = on_floor || (on_ground && !is_catcher && presence == 1.0 && material.roughness < 0.7);
     vec3 seen = is_glossy ? sky(reflect(ray, normal), 2.0 * alpha + 0.04) : sky(ray, footprint > 0.0 ? 0.02 : 0.0);
     if (stage.environment == WHITE && !on_floor) seen = vec3(footprint > 0.0 ? 0.85 : 1.0);
+    bool is_transparent = has(HAS_TRANSPARENT_BACKGROUND);
+    if (!on_floor && !on_ground) return over_background(weight, seen, is_transparent);
 
     // Much of the light that enters the tank stays in it, behind the mirrors that its walls are from inside.
     bool is_in_tank = on_floor || (is_catcher && p.xz == clamp(p.xz, vec2(0), tank_size.xz));
@@ -65,14 +67,13 @@ vec4 backdrop(vec3 origin, vec3 ray, float footprint, vec3 weight, bool is_subme
     if (is_lake) light = lake_radiance(ray, normal, seen, SKYLIGHT);
     if (on_floor) return vec4(weight * light, 0);
 
-    bool is_transparent = has(HAS_TRANSPARENT_BACKGROUND);
-    if (on_ground && is_catcher) {
+    if (is_catcher) {
         float height = saturated(dot(normal, sun));
         vec3 unshadowed = SKYLIGHT + SUNLIGHT * height + 1e-9;
         vec3 share = (SKYLIGHT + sunlight * height + 1e-9) / unshadowed;
         vec3 caustic = max(share - 1.0, 0.0) * (is_transparent ? CATCHER_ALBEDO * unshadowed : seen);
         return over_background(weight * min(share, 1.0), seen, is_transparent) + vec4(weight * caustic, 0);
     }
-    return over_background(weight, on_ground ? mix(seen, light, presence) : seen, is_transparent);
+    return over_background(weight, mix(seen, light, presence), is_transparent);
 }
 #endif

@@ -76,7 +76,7 @@ void main() {
     float rim = pown(1.0 + dot(ray, normal), 2), thinness = exp(-path.thickness / (2.0 * spacing));
     float from_behind = float(!path.is_submerged && abs(normal.y) > 0.02) * smallest(through)
         * (0.15 * thinness + 0.6 * rim);
-    light = mix(light, vec4(through * sky(reflect(bent.xyz, normal), 0.1), 0), from_behind);
+    if (from_behind > 0.0) light = mix(light, vec4(through * sky(reflect(bent.xyz, normal), 0.1), 0), from_behind);
     light = mix(light, vec4(in_bubble.rgb, 0), in_bubble.a);
     if (foam.z > 0.0) {
         vec4 depth = liquids.optics * foam.w / foam.z;

@@ -26,6 +26,13 @@ vec3 fill_slope(vec3 p) {
 }
 
 vec3 particle_normal(vec3 p, vec3 ray) {
+    // Against the glass the liquid is exactly flat.
+    vec3 start = eye_of(gl_FragCoord.xy);
+    vec3 on_glass = start + box_span(start, ray).x * ray;
+    vec3 face = entry_face(on_glass, ray);
+    float flatness = 1.0 - smoothstep(0.12 * spacing, 0.35 * spacing, abs(dot(on_glass - p, face)));
+    if (flatness == 1.0) return face;
+
     vec3 middle = view_point(ivec2(0));
     vec3 view_normal = normalize(cross(tangent(middle, ivec2(1, 0)), tangent(middle, ivec2(0, 1))));
     vec3 normal = mat3(tank_from_view) * view_normal;
@@ -36,11 +43,6 @@ vec3 particle_normal(vec3 p, vec3 ray) {
     if (optics_at(p).a * spacing > 1.0) agreement = 1.0;
     float trust = smoothstep(0.4, 0.6, length(slope)) * smoothstep(0.85, 0.95, agreement);
     normal = normalize(mix(normal, slope / max(length(slope), 1e-6), trust));
-    // Against the glass the liquid is exactly flat.
-    vec3 start = eye_of(gl_FragCoord.xy);
-    vec3 on_glass = start + box_span(start, ray).x * ray;
-    vec3 face = entry_face(on_glass, ray);
-    float flatness = 1.0 - smoothstep(0.12 * spacing, 0.35 * spacing, abs(dot(on_glass - p, face)));
     return normalize(mix(normal, face, flatness));
 }
 
@@ -57,7 +59,7 @@ vec3 liquid_normal(vec3 p, vec3 ray, float agitation, float footprint) {
         slope = wind_slope(p.xz, time, liquids.longest_wave, width, has(HAS_FINE_DETAIL) ? 16 : 12);
     }
     // The volume has no velocity to carry them, so they move on the spot.
-    if (has(HAS_FINE_DETAIL)) {
+    if (has(HAS_FINE_DETAIL) && rippled > 0.0) {
         slope += rippled * ripple_slope(scale * p, 12.0 * time / sqrt(stage.tank_size.w), scale * width, 6);
     }
     return face_forward(tilted(normal, liquids.ripples * slope), ray);

@@ -5,6 +5,7 @@ uniform sampler2D solid_back;   // the depth of the solids' far side
 
 const float CRITICAL_COSINE = 0.661;
 const float BUBBLE_FILL = 0.6;      // over a half, since the volume blurs a small bubble
+const float CLEAR_DEPTH = 0.1;      // a stretch with less optical depth of scattering counts as clear
 const float BEND_KEPT = 0.45;       // the share of the refraction that a ray keeps after it leaves by the free surface
 
 // How far a point lies behind the solid that the picture shows in its place.
@@ -34,10 +35,24 @@ bool hits_solid(vec3 from, vec3 to, out vec4 color) {
 struct Path {
     Attenuation attenuation;
     float thickness;    // of the liquid along it
+    float settled;      // how much of that `attenuation` accounts for
+    vec4 unsettled;     // the optical depth of the rest, in a mixture
     vec3 end, heading;
     vec4 solid;         // the pixel of `solid_color` that it ends in, or zero
     bool is_submerged;  // whether it ends in the liquid
 };
+
+void settle(inout Path path) {
+    float stretch = path.thickness - path.settled;
+#ifdef IS_MIXTURE
+    vec4 optics = path.unsettled / max(stretch, 1e-6 * spacing);
+#else
+    vec4 optics = liquids.optics;
+#endif
+    path.attenuation = attenuated(path.attenuation, optics, liquids.haze, path.settled, stretch);
+    path.settled = path.thickness;
+    path.unsettled = vec4(0);
+}
 
 // Adds a stride of the path, of which the liquid fills the share `fill`.
 void advance(inout Path path, float stride, float fill) {
@@ -47,8 +62,10 @@ void advance(inout Path path, float stride, float fill) {
     for (int i = 0; i < samples; i++) {
         optics += optics_at(path.end + (float(i) + 0.5) / float(samples) * stride * path.heading);
     }
-    path.attenuation =
-        attenuated(path.attenuation, optics / float(samples), liquids.haze, path.thickness, fill * stride);
+    vec4 depth = fill * stride / float(samples) * optics;
+    // Absorption adds up in any order, so strides are settled one by one only where they scatter.
+    if (path.unsettled.a + depth.a > CLEAR_DEPTH) settle(path);
+    path.unsettled += depth;
 #endif
     path.thickness += fill * stride;
     path.end += stride * path.heading;
@@ -57,11 +74,11 @@ void advance(inout Path path, float stride, float fill) {
 // A blob is a lens, whose far side refracts the ray again, or mirrors it (after Wyman 2005). The volume has that side's
 // normal only if the blob is a few cells `across`.
 void bend_at_far_side(inout Path path, vec3 exit, vec3 bent, float index, float across) {
-    vec3 slope = fill_slope(exit), normal = direction(slope + 1e-6 * bent);
     vec3 to_walls = min(exit - box_min, box_max - exit);
-    float trust = smoothstep(1.5, 3.0, across / cell) * smoothstep(0.2, 0.4, length(slope))
-        * smoothstep(1.0, 2.0, smallest(to_walls) / cell);
+    float trust = smoothstep(1.5, 3.0, across / cell) * smoothstep(1.0, 2.0, smallest(to_walls) / cell);
     if (path.is_submerged || path.solid.a > 0.0 || trust == 0.0) return;
+    vec3 slope = fill_slope(exit), normal = direction(slope + 1e-6 * bent);
+    trust *= smoothstep(0.2, 0.4, length(slope));
     vec4 onward = refraction(bent, -normal, index);
     path.heading = normalize(mix(path.heading, onward.w < 1.0 ? onward.xyz : reflect(bent, normal), trust));
     path.end = mix(path.end, exit, trust);
@@ -73,14 +90,15 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
     bool is_open = has_open_water(water);
     vec3 wider = is_open ? vec3(1e9, stage.surroundings == SEA ? 1e9 : 0.0, 1e9) : vec3(0);
     vec3 low = box_min - wider, high = box_max + wider * vec3(1, 0, 1), straightened = mix(ray, bent, BEND_KEPT);
-    Path path = Path(unattenuated(), 0.0, clamp(p, low, high), bent, vec4(0), true);
+    Path path = Path(unattenuated(), 0.0, 0.0, vec4(0), clamp(p, low, high), bent, vec4(0), true);
     // A sheet or a drop is thinner than the volume can show.
     advance(path, 1e-3 * spacing, 500.0);
     float steps = float(march_steps), stride = 0.6 * cell, inside = 1.0, before = 0.0;
     float growth = max(2.0 * (0.8 * stage.tank_size.w / steps - stride) / steps, 0.0);
+    float to_wall = span_within(low, high, path.end, bent).y;
     vec3 exit = p;
     for (int i = 0; i < march_steps; i++) {
-        float h = clamp(span_within(low, high, path.end, path.heading).y, 0.0, stride);
+        float h = clamp(to_wall, 0.0, stride);
         vec3 middle = path.end + 0.5 * h * path.heading;
         vec4 here = fluid_at(middle);
         if (is_open && (inset_in(water, middle.xz) < 0.0 || middle.y < cell)) here.a = inside;
@@ -90,11 +108,14 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
             bent.y = -bent.y;
             straightened.y = -straightened.y;
             path.heading = bent;
+            to_wall = span_within(low, high, path.end, bent).y;
             continue;
         }
         advance(path, h, here.a);
         // A ray leaves about where it would if all that it has passed were solid liquid.
         exit += inside * here.a * h * bent;
+        to_wall -= h;
+        bool turns = h < stride || (here.a < 0.4 && inside > 0.0);
         inside = min(inside, smoothstep(0.05, 0.4, here.a));
         before = here.a;
         if (is_blocked) break;
@@ -108,6 +129,7 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
             vec4 onward = refraction(bent, faceforward(across, bent, across), index / next);
             bent = onward.w < 1.0 ? onward.xyz : reflect(bent, across);
             index = next;
+            turns = true;
         }
 #endif
         if (h < stride) {
@@ -122,7 +144,10 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
             bent = reflect(bent, wall);
             straightened = reflect(straightened, wall);
         }
-        path.heading = normalize(mix(straightened, bent, inside));
+        if (turns) {
+            path.heading = normalize(mix(straightened, bent, inside));
+            to_wall = span_within(low, high, path.end, path.heading).y;
+        }
         stride += growth;
     }
     path.is_submerged = inside > 0.5;
@@ -130,13 +155,11 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
     if (path.solid.a == 0.0 && stage.surroundings == LAND) {
         // The bed that it meets is hidden from the camera, or outside the picture.
         path.solid = vec4(0.04 * (SKYLIGHT + 0.5 * SUNLIGHT), IS_SOLID);
-        path.thickness = min(path.thickness, tile);
+        path.thickness = min(path.thickness, path.settled + tile);
     } else if (path.solid.a == 0.0 && is_open && path.is_submerged) {
         advance(path, 1e-3 * spacing, 1e5 * stage.tank_size.w / spacing);
     }
-#ifndef IS_MIXTURE
-    path.attenuation = attenuated(path.attenuation, liquids.optics, liquids.haze, 0.0, path.thickness);
-#endif
+    settle(path);
     return path;
 }
 

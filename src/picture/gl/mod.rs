@@ -17,11 +17,12 @@ use glow::HasContext;
 
 pub use draw::{Blend, Buffer, Depth, Draw, Vertices};
 pub use program::{Program, Slot};
+pub use shaders::LazyProgram;
 pub use target::Target;
 pub use texture::{Format, Texture};
 pub use uniforms::{HAS_FINE_DETAIL, HAS_PARALLEL_RAYS, HAS_SOLIDS, Uniforms};
 
-pub(super) use shaders::{build_program, programs};
+pub(super) use shaders::programs;
 
 /// The colour of a framebuffer that has no picture yet.
 pub const BLANK: [f32; 3] = [0.09, 0.11, 0.14];

@@ -1,11 +1,12 @@
 //! Building programs from the files in `shaders/picture`.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Gl, Program, Uniforms};
+use super::{Draw, Gl, Program, Uniforms};
 use crate::embedded;
 use crate::launch::Includer;
 use crate::picture::world::layout;
@@ -15,17 +16,17 @@ use crate::picture::world::layout;
 macro_rules! programs {
     ($($pass:ident: $($file:literal)+;)+) => {
         pub struct Shaders {
-            $(pub $pass: $crate::picture::gl::Program,)+
+            $(pub $pass: $crate::picture::gl::LazyProgram,)+
         }
 
         impl Shaders {
-            /// Builds them all. `folder` is a copy of `shaders/`, whose files replace the built-in ones.
-            pub fn build(
+            /// `folder` is a copy of `shaders/`, whose files replace the built-in ones.
+            pub fn new(
                 gl: &$crate::picture::gl::Gl,
                 folder: Option<&std::path::Path>,
             ) -> anyhow::Result<Self> {
                 Ok(Self {$(
-                    $pass: $crate::picture::gl::build_program(gl, folder, programs!(@files $($file)+))?,
+                    $pass: $crate::picture::gl::LazyProgram::new(gl, folder, programs!(@files $($file)+))?,
                 )+})
             }
 
@@ -49,14 +50,44 @@ const FRAME: (&str, &str) =
 const DIALECT: (&str, &str) =
     ("picture/gl/dialect.glsl", include_str!("../../../shaders/picture/gl/dialect.glsl"));
 
-/// Each file is a name and its built-in text.
-pub fn build_program(
-    gl: &Gl,
-    folder: Option<&Path>,
-    files: &[(&str, &'static str)],
-) -> Result<Program> {
-    let sources = sources(folder, files)?;
-    Program::build(gl, &borrowed(&sources), size_of::<Uniforms>())
+/// A program that is built when it first draws. A scene uses about half of them, and a driver with
+/// an empty cache takes up to a second over one.
+pub struct LazyProgram {
+    gl: Gl,
+    /// Each is a name and its built-in text.
+    files: &'static [(&'static str, &'static str)],
+    program: OnceCell<Program>,
+}
+
+impl LazyProgram {
+    /// A program from a `folder` is built at once, so that its errors are known before it replaces another.
+    pub fn new(
+        gl: &Gl,
+        folder: Option<&Path>,
+        files: &'static [(&'static str, &'static str)],
+    ) -> Result<Self> {
+        let program = match folder {
+            Some(_) => build(gl, folder, files)?.into(),
+            None => OnceCell::new(),
+        };
+        Ok(Self { gl: gl.clone(), files, program })
+    }
+
+    pub fn built(&self) -> Result<&Program> {
+        if let Some(program) = self.program.get() {
+            return Ok(program);
+        }
+        let program = build(&self.gl, None, self.files)?;
+        Ok(self.program.get_or_init(|| program))
+    }
+
+    pub fn draw(&self, draw: Draw) -> Result<()> {
+        self.built().map(|program| program.draw(draw))
+    }
+}
+
+fn build(gl: &Gl, folder: Option<&Path>, files: &[(&str, &'static str)]) -> Result<Program> {
+    Program::build(gl, &borrowed(&sources(folder, files)?), size_of::<Uniforms>())
 }
 
 type Source = (String, Cow<'static, str>);

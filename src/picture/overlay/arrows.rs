@@ -32,7 +32,7 @@ pub struct Arrows {
 
 impl Arrows {
     pub fn new(gl: &Gl) -> Result<Self> {
-        Ok(Self { shaders: Shaders::build(gl, None)?, vertices: None })
+        Ok(Self { shaders: Shaders::new(gl, None)?, vertices: None })
     }
 
     /// Draws any arrows that the look asks for. It uses the uniforms of the renderer that has just
@@ -47,7 +47,7 @@ impl Arrows {
                 blend: Blend::Over,
                 parameters: [width, height, 0.0, 0.0],
                 ..Draw::default()
-            });
+            })?;
         }
         Ok(())
     }

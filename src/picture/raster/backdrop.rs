@@ -31,7 +31,7 @@ pub struct Backdrop {
 
 impl Backdrop {
     pub fn new(gl: &Gl, folder: Option<&Path>) -> Result<Self> {
-        Ok(Self { shaders: Shaders::build(gl, folder)?, sky: None, ground: None })
+        Ok(Self { shaders: Shaders::new(gl, folder)?, sky: None, ground: None })
     }
 
     /// Binds the maps, and fills `block` with the uniforms and the sky's ambient light.
@@ -82,7 +82,7 @@ impl Backdrop {
             None => {
                 let map = Target::new(gl, [2 * rows, rows], &[Format::Pattern])?;
                 map.bind();
-                self.shaders.ground_map.draw(Draw { parameters, finish, ..Draw::default() });
+                self.shaders.ground_map.draw(Draw { parameters, finish, ..Draw::default() })?;
                 map.textures[0].make_mipmaps();
                 (key, map)
             }
@@ -105,7 +105,7 @@ impl Backdrop {
                 self.shaders.sky.draw(Draw {
                     parameters: [width as f32, sky.strength as f32, 0.0, 0.0],
                     ..Draw::default()
-                });
+                })?;
                 target.textures.remove(0)
             }
         };
@@ -117,7 +117,7 @@ impl Backdrop {
         let faces = Target::new(gl, [6, 1], &[Format::Floats])?;
         Slot::SkyMap.bind(gl, sky);
         faces.bind();
-        self.shaders.irradiance.draw(Draw::default());
+        self.shaders.irradiance.draw(Draw::default())?;
         let light = faces.read_colors::<f32>();
         Ok(std::array::from_fn(|face| Float4(light.as_chunks().0[face])))
     }

@@ -110,17 +110,16 @@ impl Passes<'_> {
         ] {
             slot.bind(self.gl, texture);
         }
-        self.light();
-        self.solids();
+        self.light()?;
+        self.solids()?;
         targets.splats.clear(1.0, 1.0);
         match &self.world.legend {
             Some(legend) => self.spheres(legend)?,
-            None => self.surface(),
+            None => self.surface()?,
         }
         self.open_water()?;
-        self.foam();
-        self.compose();
-        Ok(())
+        self.foam()?;
+        self.compose()
     }
 
     fn is_mixture(&self) -> bool {
@@ -133,33 +132,39 @@ impl Passes<'_> {
     }
 
     /// Makes the solids' shadow map, and the liquid's caustics.
-    fn light(&self) {
+    fn light(&self) -> Result<()> {
         let Self { targets, shaders, .. } = self;
         if self.solids.are_any() {
             targets.shadows.clear(1.0, 1.0);
-            self.solids.draw_shadows(self.world);
+            self.solids.draw_shadows(self.world)?;
         }
         let side = targets.settings.photon_map;
         let parameters = [side as f32; 4];
         targets.photons.bind();
         let photons = if self.is_mixture() { &shaders.mixed_photons } else { &shaders.photons };
-        photons.draw(Draw { parameters, ..Draw::default() });
+        photons.draw(Draw { parameters, ..Draw::default() })?;
         targets.caustics.clear(0.0, 1.0);
         let vertices = Vertices::points((side * side) as usize);
-        shaders.caustics.draw(Draw { vertices, parameters, blend: Blend::Add, ..Draw::default() });
-        self.solids.draw_glass_shadows(self.world);
+        shaders.caustics.draw(Draw {
+            vertices,
+            parameters,
+            blend: Blend::Add,
+            ..Draw::default()
+        })?;
+        self.solids.draw_glass_shadows(self.world)
     }
 
-    fn solids(&self) {
+    fn solids(&self) -> Result<()> {
         if !self.targets.solids_are_empty.replace(!self.solids.are_any()) {
             self.targets.solids.clear(0.0, 1.0);
         }
         self.targets.solids.bind();
         if self.solids.are_any() {
-            self.solids.draw_colors(self.world);
+            self.solids.draw_colors(self.world)?;
             self.targets.solid_backs.clear(0.0, 0.0);
-            self.solids.draw_backs(self.world);
+            self.solids.draw_backs(self.world)?;
         }
+        Ok(())
     }
 
     fn spheres(&self, legend: &Legend) -> Result<()> {
@@ -167,14 +172,13 @@ impl Passes<'_> {
         Slot::ColorMap.bind(self.gl, &colors);
         self.targets.solids_are_empty.set(false);
         self.targets.solids.bind();
-        self.shaders.spheres.draw(self.splats());
-        Ok(())
+        self.shaders.spheres.draw(self.splats())
     }
 
     /// Splats the liquid's depth, and smooths it.
-    fn surface(&self) {
+    fn surface(&self) -> Result<()> {
         let Self { targets, shaders, .. } = self;
-        shaders.depth.draw(self.splats());
+        shaders.depth.draw(self.splats())?;
         let (rectangle, widest) =
             (tank_rectangle(self.uniforms), 0.02 * self.uniforms.resolution[1]);
         if targets.smoothed_within.replace(Some(rectangle)) != Some(rectangle) {
@@ -184,12 +188,14 @@ impl Passes<'_> {
             for (target, [x, y]) in targets.smoothed.iter().zip([[1.0, 0.0], [0.0, 1.0]]) {
                 target.bind();
                 target.scissor(rectangle);
-                shaders
-                    .smooth
-                    .draw(Draw { parameters: [x, y, radius, widest * radius], ..Draw::default() });
+                shaders.smooth.draw(Draw {
+                    parameters: [x, y, radius, widest * radius],
+                    ..Draw::default()
+                })?;
                 Slot::LiquidDepth.bind(self.gl, &target.textures[0]);
             }
         }
+        Ok(())
     }
 
     fn open_water(&self) -> Result<()> {
@@ -211,39 +217,44 @@ impl Passes<'_> {
             depth: Depth::Nearest,
             parameters: [stride as f32; 4],
             ..Draw::default()
-        });
+        })?;
         Slot::OpenWaterDepth.bind(gl, &target.textures[0]);
         Ok(())
     }
 
-    fn foam(&self) {
+    fn foam(&self) -> Result<()> {
         if self.world.frame.diffuse_slots > 0 {
             self.targets.foam.clear(0.0, 1.0);
             let command = self.gl.draws_indirectly().then_some(self.buffers.diffuse_command);
             let vertices = Vertices::points(self.world.frame.diffuse_slots)
                 .read_from(self.buffers.diffuse, 1)
                 .counted_by(command);
-            self.shaders.foam.draw(Draw { vertices, blend: Blend::Add, ..Draw::default() });
+            self.shaders.foam.draw(Draw { vertices, blend: Blend::Add, ..Draw::default() })?;
             self.targets.foam.textures[0].make_mipmaps();
         }
+        Ok(())
     }
 
-    fn compose(&self) {
+    fn compose(&self) -> Result<()> {
         let Self { targets, shaders, .. } = self;
         const KINDS: [f32; 4] = [0.25, 0.5, 0.75, 0.0];
         targets.composed.clear(0.0, 1.0);
-        shaders.classify.draw(Draw { parameters: KINDS, depth: Depth::Nearest, ..Draw::default() });
+        shaders.classify.draw(Draw {
+            parameters: KINDS,
+            depth: Depth::Nearest,
+            ..Draw::default()
+        })?;
         let liquid = if self.is_mixture() { &shaders.mixed_liquid } else { &shaders.liquid };
         for (program, kind) in [&shaders.background, &shaders.opaque, liquid].into_iter().zip(KINDS)
         {
             let model = Matrix4::new_translation(&(kind * Vector3::z()));
-            program.draw(Draw { model, depth: Depth::Equal, ..Draw::default() });
+            program.draw(Draw { model, depth: Depth::Equal, ..Draw::default() })?;
         }
         let half_width = (self.uniforms.resolution[1] / 1400.0).max(0.35);
-        self.solids.draw_glass(self.world, half_width);
+        self.solids.draw_glass(self.world, half_width)?;
 
         targets.finished.bind();
         let [width, height] = targets.finished.size.map(|side| side as f32);
-        shaders.resolve.draw(Draw { parameters: [width, height, 0.0, 0.0], ..Draw::default() });
+        shaders.resolve.draw(Draw { parameters: [width, height, 0.0, 0.0], ..Draw::default() })
     }
 }

@@ -16,6 +16,7 @@ use crate::scene::{Fluid, Geometry, Region, Scene, Solid, Vec3};
 
 programs! {
     fluid: "raster/mesh" "raster/preview_fluid";
+    shadow: "raster/preview_shadow" "raster/mesh";
     compose: "gl/screen" "raster/light" "raster/backdrop" "raster/preview";
 }
 
@@ -33,7 +34,7 @@ impl Preview {
     pub fn new(gl: &Gl) -> Result<Self> {
         Ok(Self {
             gl: gl.clone(),
-            shaders: Shaders::build(gl, None)?,
+            shaders: Shaders::new(gl, None)?,
             backdrop: Backdrop::new(gl, None)?,
             solids: Solids::new(gl, None)?,
             cache: WorldCache::default(),
@@ -72,7 +73,7 @@ impl Preview {
             &block,
         )?;
 
-        // The solids' shaders read the liquid's light and volume, which are empty here.
+        // The solids' shaders read the sunlight's path and the liquid's volume, which are empty here.
         let (nothing, volume) = (
             Target::new(gl, [1; 2], &[Format::Halves])?,
             Texture::volume(gl, Format::Bytes, [1; 3])?,
@@ -80,6 +81,7 @@ impl Preview {
         nothing.clear(0.0, 1.0);
         volume.unpack(Buffer::new(gl, &[0; 4])?.name());
         let shadows = Target::new(gl, [2 * settings.shadow_map; 2], &[Format::Shadow])?;
+        let photons = Target::new(gl, [2 * settings.photon_map; 2], &[Format::Halves; 2])?;
         let opaque = Target::new(gl, size, &[Format::Halves, Format::Depth])?;
         let thickness = Target::new(gl, size, &[Format::Halves])?;
         let surface = Target::new(gl, size, &[Format::Halves, Format::Depth])?;
@@ -87,9 +89,9 @@ impl Preview {
         for (slot, texture) in [
             (Slot::Volume, &volume),
             (Slot::ShadowMap, &shadows.textures[0]),
-            (Slot::PhotonLight, &nothing.textures[0]),
+            (Slot::PhotonLight, &photons.textures[0]),
             (Slot::PhotonPath, &nothing.textures[0]),
-            (Slot::CausticMap, &nothing.textures[0]),
+            (Slot::CausticMap, &photons.textures[1]),
             (Slot::SolidColor, &opaque.textures[0]),
             (Slot::SolidDepth, &opaque.textures[1]),
             (Slot::LiquidDepth, &surface.textures[1]),
@@ -100,9 +102,10 @@ impl Preview {
         }
 
         shadows.clear(1.0, 1.0);
-        solids.draw_shadows(&world);
+        solids.draw_shadows(&world)?;
+        photons.clear(0.0, 1.0);
         opaque.clear(0.0, 1.0);
-        solids.draw_colors(&world);
+        solids.draw_colors(&world)?;
 
         thickness.clear(0.0, 1.0);
         surface.clear(0.0, 1.0);
@@ -122,15 +125,17 @@ impl Preview {
                 model: pose.to_matrix().cast(),
                 ..Draw::default()
             };
+            photons.bind();
+            shaders.shadow.draw(call(0.0))?;
             thickness.bind();
-            shaders.fluid.draw(Draw { blend: Blend::Add, ..call(0.0) });
+            shaders.fluid.draw(Draw { blend: Blend::Add, ..call(0.0) })?;
             surface.bind();
-            shaders.fluid.draw(Draw { depth: Depth::Nearest, ..call(1.0) });
+            shaders.fluid.draw(Draw { depth: Depth::Nearest, ..call(1.0) })?;
         }
 
         image.bind();
-        shaders.compose.draw(Draw::default());
-        solids.draw_glass(&world, 0.5);
+        shaders.compose.draw(Draw::default())?;
+        solids.draw_glass(&world, 0.5)?;
         Ok(image)
     }
 }

@@ -28,9 +28,9 @@ pub struct Programs {
 
 impl Programs {
     /// `folder` is a copy of `shaders/`, whose files replace the built-in ones.
-    pub fn build(gl: &Gl, folder: Option<&Path>) -> Result<Self> {
+    pub fn new(gl: &Gl, folder: Option<&Path>) -> Result<Self> {
         Ok(Self {
-            shaders: Shaders::build(gl, folder)?,
+            shaders: Shaders::new(gl, folder)?,
             backdrop: Backdrop::new(gl, folder)?,
             solids: Solids::new(gl, folder)?,
         })
@@ -54,8 +54,11 @@ pub struct Raster {
 
 impl Raster {
     pub fn new(gl: &Gl, interop: &Interop) -> Result<Self> {
+        let programs = Programs::new(gl, None)?;
+        // The slowest to build is wanted by nearly every scene, and now the kernels are building too.
+        programs.shaders.liquid.built()?;
         Ok(Self {
-            programs: Programs::build(gl, None)?,
+            programs,
             handover: Handover::new(interop)?,
             is_handed_over: false,
             uniforms: Buffer::new(gl, &[0; size_of::<Uniforms>()])?,

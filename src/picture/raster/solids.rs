@@ -32,7 +32,7 @@ pub struct Solids {
 
 impl Solids {
     pub fn new(gl: &Gl, folder: Option<&Path>) -> Result<Self> {
-        Ok(Self { shaders: Shaders::build(gl, folder)?, models: Models::new(gl)?, all: Vec::new() })
+        Ok(Self { shaders: Shaders::new(gl, folder)?, models: Models::new(gl)?, all: Vec::new() })
     }
 
     pub fn update(&mut self, gl: &Gl, world: &World, settings: &QualitySettings) -> Result<()> {
@@ -52,15 +52,16 @@ impl Solids {
         self.casters().next().is_some()
     }
 
-    pub fn draw_shadows(&self, world: &World) {
+    pub fn draw_shadows(&self, world: &World) -> Result<()> {
         for drawable in self.casters() {
             self.shaders
                 .shadow
-                .draw(Draw { depth: Depth::Nearest, ..self.models.draw(drawable, &world.view) });
+                .draw(Draw { depth: Depth::Nearest, ..self.models.draw(drawable, &world.view) })?;
         }
+        Ok(())
     }
 
-    pub fn draw_glass_shadows(&self, world: &World) {
+    pub fn draw_glass_shadows(&self, world: &World) -> Result<()> {
         for drawable in self
             .all
             .iter()
@@ -68,11 +69,12 @@ impl Solids {
         {
             self.shaders
                 .glass_shadow
-                .draw(Draw { blend: Blend::Add, ..self.models.draw(drawable, &world.view) });
+                .draw(Draw { blend: Blend::Add, ..self.models.draw(drawable, &world.view) })?;
         }
+        Ok(())
     }
 
-    pub fn draw_colors(&self, world: &World) {
+    pub fn draw_colors(&self, world: &World) -> Result<()> {
         for drawable in self.all.iter().filter(|it| !it.is_glass) {
             let program = match drawable.texture() {
                 _ if drawable.role == Role::Land && drawable.texture() != TERRAIN_SOIL => {
@@ -89,21 +91,23 @@ impl Solids {
                 depth: Depth::Nearest,
                 is_one_sided,
                 ..self.models.draw(drawable, &world.view)
-            });
+            })?;
         }
+        Ok(())
     }
 
     /// The ground has none.
-    pub fn draw_backs(&self, world: &World) {
+    pub fn draw_backs(&self, world: &World) -> Result<()> {
         for drawable in self.casters().filter(|it| !it.is_terrain()) {
             self.shaders
                 .back
-                .draw(Draw { depth: Depth::Farthest, ..self.models.draw(drawable, &world.view) });
+                .draw(Draw { depth: Depth::Farthest, ..self.models.draw(drawable, &world.view) })?;
         }
+        Ok(())
     }
 
     /// Blends the glass and the tank's edges over a picture. `half_width` is that of an edge, in pixels.
-    pub fn draw_glass(&self, world: &World, half_width: f32) {
+    pub fn draw_glass(&self, world: &World, half_width: f32) -> Result<()> {
         for drawable in self.all.iter().filter(|it| it.is_glass) {
             let (is_marker, draw) =
                 (drawable.role == Role::Marker, self.models.draw(drawable, &world.view));
@@ -120,9 +124,9 @@ impl Solids {
                     blend: Blend::Multiply,
                     finish: finish(true),
                     ..draw
-                });
+                })?;
             }
-            self.shaders.glass.draw(Draw { blend: Blend::Over, finish: finish(false), ..draw });
+            self.shaders.glass.draw(Draw { blend: Blend::Over, finish: finish(false), ..draw })?;
         }
         if world.scenery.walls == Walls::Glass {
             let parameters = [half_width, world.tank.open_sides as f32, 0.0, 0.0];
@@ -132,7 +136,8 @@ impl Solids {
                 parameters,
                 blend: Blend::Over,
                 ..Draw::default()
-            });
+            })?;
         }
+        Ok(())
     }
 }

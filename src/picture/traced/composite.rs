@@ -24,7 +24,7 @@ pub struct Compositor {
 impl Compositor {
     pub fn new(gl: &Gl) -> Result<Self> {
         Ok(Self {
-            shaders: Shaders::build(gl, None)?,
+            shaders: Shaders::new(gl, None)?,
             uniforms: Buffer::new(gl, &[0; size_of::<Uniforms>()])?,
             finished: None,
         })
@@ -50,7 +50,7 @@ impl Compositor {
         self.uniforms.set_as_frame_block(bytemuck::bytes_of(&uniforms));
         Slot::Traced.bind_shared(gl, picture);
         target.bind();
-        self.shaders.copy.draw(Draw::default());
+        self.shaders.copy.draw(Draw::default())?;
         if droplet_slots > 0 {
             let vertices = Vertices::points(droplet_slots)
                 .read_from(droplets, 3)
@@ -62,7 +62,7 @@ impl Compositor {
                 blend: Blend::Over,
                 parameters,
                 ..Draw::default()
-            });
+            })?;
         }
         self.finished = Some((target, is_linear));
         Ok(())
