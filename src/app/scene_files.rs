@@ -12,12 +12,12 @@ use super::panel::Dialog;
 use super::paths::data_folder;
 use crate::files::input;
 use crate::results::Start;
-use crate::scene::{BUILT_IN, Camera, Scene, SceneFile};
+use crate::scene::{BUILT_IN, Camera, Model, Scene, SceneFile};
 use crate::sim::spacing_for;
 
 /// Whether opening this file adds a mesh or terrain to the scene. Other files replace the scene.
 pub fn is_mesh(path: &Path) -> bool {
-    matches!(&*input::extension(path), "obj" | "stl" | "ply" | "asc" | "png")
+    matches!(&*input::extension(path), "obj" | "stl" | "ply") || Model::is_grid(path)
 }
 
 pub struct SceneFiles {

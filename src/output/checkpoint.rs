@@ -69,12 +69,13 @@ impl Checkpoint {
         let scene = &self.file.scene;
         let mut models: Vec<_> = scene.world.models().collect();
         models.sort_by_key(|model| &model.name);
-        models.dedup_by_key(|model| &model.name);
+        models.dedup_by_key(|model| (&model.name, model.crop()));
         let stored = |model: &&Arc<Model>| StoredModel {
             name: model.name.clone(),
             origin: model.origin.into(),
             vertices: model.vertices.clone(),
             triangles: model.triangles.clone(),
+            georeference: model.georeference.clone(),
         };
         let contents = Contents {
             scene: stored_text(&self.file)?,
@@ -223,10 +224,12 @@ fn take_files(contents: &mut Contents) -> anyhow::Result<Files> {
     ensure!(contents.scene.len() as u64 <= MAX_TEXT_BYTES, "its scene is too long");
     let mut files = Files::default();
     files.are_from_checkpoint = true;
-    for StoredModel { name, origin, vertices, triangles } in contents.models.drain(..) {
-        let model = Model::new(&name, origin.into(), vertices, triangles)
+    for StoredModel { name, origin, vertices, triangles, georeference } in contents.models.drain(..)
+    {
+        let mut model = Model::new(&name, origin.into(), vertices, triangles)
             .context("a mesh in it is damaged")?;
-        files.models.insert(name, model.into());
+        model.georeference = georeference;
+        files.add_model(name, model.into());
     }
     for (name, text) in std::mem::take(&mut contents.tables) {
         files.tables.insert(name.clone(), Table { name, path: None, text }.into());

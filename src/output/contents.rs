@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use crate::scene::Georeference;
 use crate::sim::Sections;
 
 #[derive(Debug, PartialEq)]
@@ -31,6 +32,8 @@ pub struct StoredModel {
     pub origin: [f64; 3],
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub georeference: Option<Georeference>,
 }
 
 impl Contents {

@@ -75,6 +75,7 @@ impl Stored for StoredModel {
             origin: [0.0; 3],
             vertices: take(input)?,
             triangles: take(input)?,
+            georeference: None,
         })
     }
 }

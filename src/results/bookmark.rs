@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::export::ExportState;
+use super::maps::SavedMaps;
 use super::row::Row;
 use crate::output::Checkpoint;
 use crate::scene::SceneFile;
@@ -16,6 +17,8 @@ pub struct Bookmark {
     /// the checkpoint's time.
     pub rows: Vec<Row>,
     pub export: Option<ExportState>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub maps: Option<SavedMaps>,
 }
 
 impl Bookmark {
@@ -36,7 +39,7 @@ impl Bookmark {
 
     /// `overshoot` is in seconds. A negative one is stored as 0.
     pub fn new(overshoot: f64, rows: Vec<Row>, export: Option<ExportState>) -> Self {
-        Self { overshoot_nanoseconds: (overshoot * 1e9).round() as u32, rows, export }
+        Self { overshoot_nanoseconds: (overshoot * 1e9).round() as u32, rows, export, maps: None }
     }
 
     /// The overshoot in seconds. A resumed run subtracts it from its duration, so that it ends at

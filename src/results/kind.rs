@@ -19,6 +19,7 @@ pub enum FileKind {
     Checkpoint,
     ProbeTable,
     Plot,
+    Map,
     Report,
     Picture,
     Video,
@@ -56,6 +57,7 @@ impl FileKind {
             Self::Plot => {
                 text.starts_with("<svg xmlns='") && text.contains("font-size='11'>\n<rect width=")
             }
+            Self::Map => super::geotiff::description_of(path).is_some(),
             Self::Report => text.starts_with("{\n") && text.contains("\n  \"millrace\": \""),
             Self::Picture => image::guess_format(head)
                 .is_ok_and(|found| image::ImageFormat::from_path(path).is_ok_and(|it| it == found)),
@@ -80,6 +82,7 @@ impl FileKind {
             Self::Checkpoint => "a checkpoint",
             Self::ProbeTable => "a table that --probes wrote",
             Self::Plot => "a plot that Millrace drew",
+            Self::Map => "a map that Millrace wrote",
             Self::Report => "a report that Millrace wrote",
             Self::Picture => "a picture in the format that its name says",
             Self::Video => "a video",

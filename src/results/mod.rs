@@ -1,5 +1,5 @@
-//! The files that the program writes: exports, probe tables, plots, pictures and reports. This
-//! module also decides what each may replace, and how a resumed run continues them.
+//! The files that the program writes: exports, probe tables, plots, maps, pictures and reports.
+//! This module also decides what each may replace, and how a resumed run continues them.
 
 mod bookmark;
 mod comparison;
@@ -10,10 +10,12 @@ mod envelope;
 mod export;
 mod ffmpeg;
 mod frame_folder;
+mod geotiff;
 mod growing;
 mod kind;
 mod ledger;
 mod lock;
+mod maps;
 mod movie;
 mod plot;
 mod probe_plot;
@@ -33,6 +35,7 @@ pub use ffmpeg::{Codec, abandon_videos};
 pub use kind::{FileKind, check_writable};
 pub use ledger::ledger_to_json;
 pub use lock::Lock;
+pub use maps::Maps;
 pub use movie::Movie;
 pub use plot::{Chart, Curve, plot};
 pub use probe_plot::ProbePlot;

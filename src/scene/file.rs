@@ -229,7 +229,7 @@ impl SceneFile {
 fn files_of(scene: &Scene, folder: &Path, name_of: &dyn Fn(Location) -> String) -> Files {
     let mut files = Files::in_folder(folder);
     for model in scene.world.models() {
-        files.models.insert(name_of((&**model).into()), model.clone());
+        files.add_model(name_of((&**model).into()), model.clone());
     }
     for table in scene.tables() {
         files.tables.insert(name_of((&**table).into()), table.clone());

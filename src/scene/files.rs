@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::mesh::Model;
+use super::{Bounds, Model};
 use crate::files::input;
 use crate::tables;
 
@@ -73,7 +73,8 @@ impl<'a> From<&'a Table> for Location<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     folder: PathBuf,
-    pub models: HashMap<String, Arc<Model>>,
+    /// Each with its name. A raster has one for each crop.
+    models: Vec<(String, Arc<Model>)>,
     pub tables: HashMap<String, Arc<Table>>,
     /// A checkpoint may hold tables that only an earlier release accepts, and these are migrated.
     pub are_from_checkpoint: bool,
@@ -88,11 +89,19 @@ impl Files {
         &self.folder
     }
 
-    pub fn model(&mut self, name: &str) -> Result<Arc<Model>> {
-        if !self.models.contains_key(name) {
-            self.models.insert(name.into(), Model::open(name, &self.folder)?.into());
+    pub fn add_model(&mut self, name: String, model: Arc<Model>) {
+        self.models.push((name, model));
+    }
+
+    pub fn model(&mut self, name: &str, crop: Option<Bounds>) -> Result<Arc<Model>> {
+        if let Some((_, model)) =
+            self.models.iter().find(|(own, model)| own == name && model.crop() == crop)
+        {
+            return Ok(model.clone());
         }
-        Ok(self.models[name].clone())
+        let model = Arc::new(Model::open(name, &self.folder, crop)?);
+        self.add_model(name.into(), model.clone());
+        Ok(model)
     }
 
     pub fn table(&mut self, name: &str) -> Result<Arc<Table>> {

@@ -28,6 +28,7 @@ mod file;
 mod files;
 mod flume;
 mod formats;
+mod georeference;
 mod keyframer;
 mod keys;
 mod lamp;
@@ -67,6 +68,7 @@ pub use crate::tables::Channel;
 pub(crate) use {
     built_in::*,
     files::{Files, Location, Table},
+    georeference::{Bounds, GeoKeys, Georeference, MapFrame},
     keyframer::{Keyframer, Keying},
     lamp::*,
     look::*,

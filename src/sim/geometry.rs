@@ -102,6 +102,22 @@ impl Walls {
         })
     }
 
+    /// The y of the lowest open space over a point of the floor, or `top` if there is none under that.
+    pub fn bed(&self, x: f64, z: f64, top: f64, spacing: f64) -> f64 {
+        // A solid that stands on the floor or on another leaves a seam, at which the distance is zero.
+        const SEAM: f64 = 0.25;
+        let distance = |y| self.distance(Vec3::new(x, y, z));
+        let (mut solid, mut open) = (0.0, 0.0);
+        while open < top && distance(open).min(distance(open + SEAM * spacing)) < 0.0 {
+            (solid, open) = (open, open + (-distance(open)).max(SEAM * spacing));
+        }
+        while open - solid > 1e-3 * spacing {
+            let middle = (solid + open) / 2.0;
+            *(if distance(middle) < 0.0 { &mut solid } else { &mut open }) = middle;
+        }
+        open.min(top)
+    }
+
     /// Whether the line between two points stays at least about `gap` from the walls.
     pub fn has_line_of_sight(&self, from: Vec3, to: Vec3, gap: f64) -> bool {
         let (length, mut travelled) = ((to - from).norm(), 0.0);

@@ -27,6 +27,7 @@ mod dye;
 mod environment;
 mod error;
 mod flip;
+mod flood_maps;
 mod forces;
 mod gaps;
 mod geometry;
@@ -75,6 +76,7 @@ pub use stats::Stats;
 
 pub(crate) use {
     change::{Change, change_saved},
+    flood_maps::{FloodMaps, Peaks},
     forces::Hand,
     mark::Mark,
     sections::Sections,

@@ -203,11 +203,10 @@ impl Probes {
         let bodies = fills.split(|(_, fill)| *fill < WET_LAYER).filter(|body| !body.is_empty());
 
         let Some(body) = bodies.max_by(|a, b| volume(a).total_cmp(&volume(b))) else {
-            let (walls, mut bed) = (Walls::stationary(&environment.scene, spacing), foot);
-            while walls.distance(bed) < 0.0 && bed.y < environment.scene.world.tank.size.y {
-                bed.y += (-walls.distance(bed)).max(0.02 * spacing);
-            }
-            return Ok(bed.y);
+            let top = environment.scene.world.tank.size.y;
+            return Ok(
+                Walls::stationary(&environment.scene, spacing).bed(foot.x, foot.z, top, spacing)
+            );
         };
         // Counting from just under the surface keeps the density error of the deeper water out of
         // the result.

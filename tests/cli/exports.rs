@@ -1,9 +1,8 @@
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::support::{FALLING, TestDir, exits_with, mean};
+use crate::support::{FALLING, TestDir, exits_with, mean, python_tools};
 
 #[test]
 fn frame_k_is_the_state_at_k_over_fps() {
@@ -89,13 +88,6 @@ fn a_materials_name_stays_text() {
         dir.succeeds(&format!("run named.toml --steps 0 --export {index}"));
         assert_eq!(dir.table(&format!("{index}/frame_00000.csv"))[0].0["material"], cell);
     }
-}
-
-/// The programs of the Python environment that `scripts/test` makes from `requirements.txt`.
-fn python_tools() -> PathBuf {
-    let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
-    assert!(home.is_dir(), "{} is missing: scripts/test installs it", home.display());
-    home.join(if cfg!(windows) { "Scripts" } else { "bin" })
 }
 
 #[test]

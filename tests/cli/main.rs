@@ -7,7 +7,9 @@ mod checkpoints;
 mod exports;
 mod failures;
 mod limits;
+mod maps;
 mod probes;
+mod rasters;
 mod replacing;
 mod resuming;
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -71,6 +71,13 @@ impl TestDir {
         command
     }
 
+    /// Runs `gis.py`, and returns what it printed.
+    pub fn gis(&self, verb: &str, argument: &str) -> String {
+        let script = ["-c", include_str!("gis.py"), verb, argument];
+        exits_with(0, self.tool(python_tools().join("python")).args(script).output().unwrap())
+            .output
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.tool(PROGRAM);
         // A run that ends early leaves its state in the temporary folder.
@@ -99,6 +106,13 @@ impl TestDir {
 }
 
 #[track_caller]
+/// The programs of the Python environment that `scripts/test` makes from `requirements.txt`.
+pub fn python_tools() -> PathBuf {
+    let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
+    assert!(home.is_dir(), "{} is missing: scripts/test installs it", home.display());
+    home.join(if cfg!(windows) { "Scripts" } else { "bin" })
+}
+
 pub fn exits_with(code: i32, ended: Output) -> Said {
     let text = |bytes| String::from_utf8(bytes).unwrap();
     let said = Said { output: text(ended.stdout), messages: text(ended.stderr) };

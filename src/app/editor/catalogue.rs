@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::placement::{free_place, usual_size};
-use crate::files::input;
 use crate::scene::*;
 
 const BODY_COLORS: [[f32; 3]; 4] =
@@ -102,9 +101,9 @@ pub fn make(list: List, kind: &str, scene: &Scene, selected: Option<Object>) -> 
 /// A floating body or terrain, named after its file.
 pub fn from_file(path: &Path, scene: &Scene) -> Result<Entry> {
     let (tank, size) = (scene.world.tank.size, 1.6 * usual_size(scene));
-    let shape = match &*input::extension(path) {
-        "asc" | "png" => Shape::terrain_fitted(path, tank)?,
-        _ => {
+    let shape = match Model::is_grid(path) {
+        true => Shape::terrain_fitted(path, tank)?,
+        false => {
             let mut shape = Shape::mesh_fitted(path, Vec3::zeros(), size)?;
             let ((low, high), wanted) =
                 (shape.bounds(), Vec3::new(tank.x, 1.2 * tank.y, tank.z) / 2.0);

@@ -11,6 +11,7 @@ Examples:
   millrace run mine.toml --seconds 5 --export frames --format vtk --fps 60
   millrace run mine.toml --seconds 60 --checkpoint mine.checkpoint --checkpoint-every 5
   millrace run mine.checkpoint --seconds 10
+  millrace run valley.toml --seconds 600 --maps maps
   millrace run flume.toml --seconds 6 --probes probes.csv --compare gauges.csv --plot gauges.svg
   millrace run flume.toml --seconds 6 --converge";
 
@@ -27,7 +28,7 @@ pub struct Arguments {
     pub(super) steps: Option<u64>,
     #[command(flatten)]
     pub(super) options: SceneOptions,
-    /// Replace the checkpoint, table and frames of another run, or of this one from a later time
+    /// Replace the checkpoint, table, frames and maps of another run, or of this one from a later time
     #[arg(long)]
     pub(super) overwrite: bool,
 
@@ -40,6 +41,9 @@ pub struct Arguments {
     /// Frames to a simulated second. Left out: 30, or as in the export that is resumed
     #[arg(long, value_name = "F", value_parser = number_within(1e-3, 1e6), help_heading = "Export")]
     pub(super) fps: Option<f64>,
+    /// Write the greatest depth, level and speed, and the time of arrival, into this folder as GeoTIFFs
+    #[arg(long, value_name = "DIR", value_parser = named_path(), help_heading = "Export")]
+    pub(super) maps: Option<PathBuf>,
 
     /// Save the whole state here at the end, and when the run is told to stop
     #[arg(long, value_name = "FILE", value_parser = named_path(), help_heading = "Checkpoints")]
@@ -59,7 +63,7 @@ pub struct Arguments {
     pub(super) plot: Option<Destination>,
     /// Run at the scene's spacing and at two finer ones, and print how much each probe changes
     #[arg(long, help_heading = "Probes")]
-    #[arg(conflicts_with_all = ["steps", "export", "checkpoint", "probes", "compare", "plot", "report"])]
+    #[arg(conflicts_with_all = ["steps", "export", "maps", "checkpoint", "probes", "compare", "plot", "report"])]
     pub(super) converge: bool,
 }
 

@@ -44,11 +44,13 @@ pub fn run(arguments: Arguments) -> Result<()> {
     interrupt::listen(|| ());
 
     let began = simulation.time();
+    results.start_maps(&simulation, &file)?;
     results.start_export(began)?;
     let (mut failures, mut stepping) = (Failures::default(), Duration::ZERO);
     let ending = step_to_the_end(&arguments, &mut simulation, &mut results, &mut stepping);
     let interrupted = interrupt::has_come();
     // If the solver failed, its state is not saved. The earlier measurements are still written.
+    failures.note(results.write_maps(&simulation));
     if let Some(collected) = failures.note(ending) {
         failures.note(collected);
         results.save_last(&mut simulation, interrupted, &mut failures);
@@ -94,6 +96,7 @@ fn step_to_the_end(
             return Ok(collected);
         }
         simulation.step()?;
+        results.update_maps(simulation)?;
         if let (Some(steps), 0) = (arguments.steps, stats.steps) {
             // The first step gives an estimate of the time at which the run will end.
             results

@@ -1,4 +1,4 @@
-//! The outputs of a run: exported frames, probe readings and checkpoints.
+//! The outputs of a run: exported frames, probe readings, maps and checkpoints.
 //!
 //! A checkpoint holds any rows and frames up to its time that the other outputs lack, so a resumed
 //! run leaves no gap in them.
@@ -14,8 +14,8 @@ use crate::cli::failures::Failures;
 use crate::cli::options::real_path;
 use crate::cli::outcome::wrong_call;
 use crate::results::{
-    Bookmark, Destination, ExportRequest, Exporter, Extent, FileKind, FolderInUse, MayReplace,
-    Report, Row, Start, check_writable,
+    Bookmark, Destination, ExportRequest, Exporter, Extent, FileKind, FolderInUse, Maps,
+    MayReplace, Report, Row, Start, check_writable,
 };
 use crate::scene::SceneFile;
 use crate::sim::Simulation;
@@ -30,6 +30,7 @@ pub struct Results<'a> {
     checkpoints: Checkpoints<'a>,
     exporter: Option<Exporter>,
     recording: Option<Recording<'a>>,
+    maps: Option<Maps>,
 }
 
 impl<'a> Results<'a> {
@@ -38,6 +39,7 @@ impl<'a> Results<'a> {
         check_outputs(arguments, file)?;
         Checkpoints::check_replacing(arguments, start)?;
         let may_replace = Checkpoints::may_replace(arguments);
+        arguments.maps.iter().try_for_each(|folder| Maps::check(folder, start, may_replace))?;
         let results = Self {
             arguments,
             end: match arguments.extent() {
@@ -48,6 +50,7 @@ impl<'a> Results<'a> {
             resumed: start.bookmark.clone(),
             checkpoints: Checkpoints::new(arguments, file),
             exporter: None,
+            maps: None,
             recording: Recording::prepare(arguments, start, may_replace)?,
         };
         let checked = results.export_request(start.time()).as_ref().map(ExportRequest::check);
@@ -69,6 +72,25 @@ impl<'a> Results<'a> {
         self.exporter = request.map(|it| Exporter::start(&it, self.end)).transpose()?;
         self.resumed.export.take_if(|_| self.exporter.is_some());
         Ok(())
+    }
+
+    /// A checkpoint's maps go on even without `--maps`, so that a later run can still write them whole.
+    pub fn start_maps(&mut self, simulation: &Simulation, file: &SceneFile) -> Result<()> {
+        self.arguments.maps.as_deref().map(Maps::make_folder).transpose()?;
+        let saved = self.resumed.maps.take().filter(|_| !simulation.scene().solver.method.is_sph());
+        let are_wanted = self.arguments.maps.is_some() || saved.is_some();
+        self.maps = are_wanted.then(|| Maps::start(simulation, file, saved)).transpose()?;
+        Ok(())
+    }
+
+    /// Call it after every step. It doesn't wait for the device.
+    pub fn update_maps(&self, simulation: &Simulation) -> Result<()> {
+        self.maps.as_ref().map_or(Ok(()), |maps| maps.update(simulation))
+    }
+
+    pub fn write_maps(&self, simulation: &Simulation) -> Result<()> {
+        let asked = self.maps.as_ref().zip(self.arguments.maps.as_deref());
+        asked.map_or(Ok(()), |(maps, folder)| maps.write(folder, simulation))
     }
 
     /// Records the initial state, before the first step.
@@ -129,7 +151,10 @@ impl<'a> Results<'a> {
             Some(exporter) => failures.note(exporter.save(simulation)),
             None => self.resumed.export.take().filter(|_| simulation.stats().steps == 0),
         };
-        Bookmark::new(simulation.time() - self.end, rows.unwrap_or_default(), export)
+        let mut bookmark =
+            Bookmark::new(simulation.time() - self.end, rows.unwrap_or_default(), export);
+        bookmark.maps = self.maps.as_ref().and_then(|maps| failures.note(maps.save(simulation)));
+        bookmark
     }
 
     fn publish(&mut self, failures: &mut Failures) {
@@ -169,7 +194,7 @@ impl<'a> Results<'a> {
 /// Checks that each output is writable, and would not replace an input, another output or a
 /// different kind of file.
 fn check_outputs(arguments: &Arguments, file: &SceneFile) -> Result<()> {
-    let Arguments { scene, measurements, options, checkpoint, probes, plot, export, .. } =
+    let Arguments { scene, measurements, options, checkpoint, probes, plot, export, maps, .. } =
         arguments;
     if let [first, second, ..] = arguments.to_standard_output()[..] {
         return Err(wrong_call(format!("{first} and {second} can't both go to standard output")));
@@ -177,7 +202,9 @@ fn check_outputs(arguments: &Arguments, file: &SceneFile) -> Result<()> {
     let [probes, plot] = [probes, plot].map(|text| text.as_ref().and_then(Destination::file));
     let outputs = [checkpoint.as_deref(), probes, plot];
     let input = (!Checkpoints::resumes_in_place(arguments)).then_some(scene.as_path());
-    options.check_overwrites(input, file, &measurements.compare, &outputs)?;
+    let maps = Vec::from_iter(maps.as_deref().into_iter().flat_map(Maps::paths));
+    let all = Vec::from_iter(outputs.into_iter().chain(maps.iter().map(|path| Some(&**path))));
+    options.check_overwrites(input, file, &measurements.compare, &all)?;
 
     let export = export.as_deref().and_then(real_path);
     let is_made_by_export = |path: &Path| {

@@ -7,17 +7,20 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::holes::Hole;
 use super::polygons::Polygons;
-use super::terrain::{Heights, esri, png};
+use super::terrain::{Heights, esri, geotiff, png, xyz};
 use super::vertices::{bounds, widen};
 use super::{obj, orientation, ply, polygons, sheets, stl};
 use crate::files::input::{self, MEGABYTE};
-use crate::scene::Vec3;
+use crate::scene::{Bounds, Georeference, Vec3};
 
 const MAX_BYTES: u64 = 500 * MEGABYTE;
 
 /// The limit on surface area, in squares of the longest side. A cube has 6. Far more than that
 /// means detail too fine for a distance field.
 const MAX_AREA: f64 = 200.0;
+
+/// The extensions of the files that hold a grid of heights on a map.
+const RASTERS: [&str; 4] = ["asc", "tif", "tiff", "xyz"];
 
 /// The name, format and contents of each built-in mesh.
 const BUILT_IN: [(&str, &str, &[u8]); 9] = [
@@ -42,8 +45,10 @@ pub struct Model {
     pub origin: Vec3,
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
-    /// The latitude of the centre, if the model is a grid with coordinates in degrees.
+    /// The latitude of the centre, if the model is a grid that seems to be in degrees, and doesn't say.
     pub latitude: Option<f64>,
+    /// `None` unless it comes from a raster.
+    pub georeference: Option<Georeference>,
     holes: OnceLock<Vec<Hole>>,
     sheets: OnceLock<Vec<bool>>,
 }
@@ -52,6 +57,7 @@ impl PartialEq for Model {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
             || (self.origin == other.origin
+                && self.georeference == other.georeference
                 && self.vertices == other.vertices
                 && self.triangles == other.triangles)
     }
@@ -59,30 +65,50 @@ impl PartialEq for Model {
 
 impl Model {
     /// `name` is a path from `folder`, or `builtin:NAME`.
-    pub fn open(name: &str, folder: &Path) -> Result<Self> {
+    pub fn open(name: &str, folder: &Path, crop: Option<Bounds>) -> Result<Self> {
         if let Some(wanted) = name.strip_prefix("builtin:") {
             let Some((_, format, bytes)) = BUILT_IN.iter().find(|(name, ..)| *name == wanted)
             else {
                 bail!("the built-in meshes are {}", BUILT_IN.map(|(name, ..)| name).join(", "));
             };
-            return Self::read(name, format, bytes);
+            return Self::read_part(name, format, bytes, crop);
         }
         let path = input::find(name, folder);
-        let bytes = input::read_bytes(&path, "mesh", MAX_BYTES)?;
-        let model = Self::read(name, &input::extension(&path), &bytes)
-            .with_context(|| format!("can't read the mesh {}", path.display()))?;
+        let what = if Self::is_grid(&path) { "terrain" } else { "mesh" };
+        let bytes = input::read_bytes(&path, what, MAX_BYTES)?;
+        let model = Self::read_part(name, &input::extension(&path), &bytes, crop)
+            .with_context(|| format!("can't read the {what} {}", path.display()))?;
         Ok(Self { path: Some(std::path::absolute(path)?), ..model })
     }
 
+    /// Whether a file of this name is a raster or a picture of heights.
+    pub fn is_grid(path: &Path) -> bool {
+        let extension = input::extension(path);
+        extension == "png" || RASTERS.contains(&&*extension)
+    }
+
+    #[cfg(test)]
     pub fn read(name: &str, extension: &str, bytes: &[u8]) -> Result<Self> {
+        Self::read_part(name, extension, bytes, None)
+    }
+
+    fn read_part(name: &str, extension: &str, bytes: &[u8], crop: Option<Bounds>) -> Result<Self> {
         ensure!(!bytes.is_empty(), "it is empty");
+        ensure!(
+            crop.is_none() || RASTERS.contains(&extension),
+            "only a GeoTIFF, an .asc or an .xyz file can be cropped"
+        );
         let polygons = match extension {
             "obj" => obj::read(&input::decode(bytes)?)?,
             "stl" => stl::read(bytes)?,
             "ply" => ply::read(bytes)?,
-            "asc" => return Self::of_heights(name, esri::read(&input::decode(bytes)?)?),
+            "asc" => return Self::of_heights(name, esri::read(&input::decode(bytes)?, crop)?),
+            "xyz" => return Self::of_heights(name, xyz::read(&input::decode(bytes)?, crop)?),
+            "tif" | "tiff" => return Self::of_heights(name, geotiff::read(name, bytes, crop)?),
             "png" => return Self::of_heights(name, png::read(bytes)?),
-            _ => bail!("its name must end in .obj, .stl or .ply, or for terrain in .asc or .png"),
+            _ => bail!(
+                "its name must end in .obj, .stl or .ply, or for terrain in .tif, .asc, .xyz or .png"
+            ),
         };
         Self::of_polygons(name, polygons)
     }
@@ -116,9 +142,14 @@ impl Model {
     }
 
     fn of_heights(name: &str, heights: Heights) -> Result<Self> {
-        let Heights { origin, latitude, .. } = heights;
+        let (origin, latitude, georeference) =
+            (heights.origin, heights.latitude, heights.georeference.clone());
         let (vertices, triangles) = heights.into_triangles(name)?;
-        Ok(Self { latitude, ..Self::new(name, origin, vertices, triangles)? })
+        Ok(Self { latitude, georeference, ..Self::new(name, origin, vertices, triangles)? })
+    }
+
+    pub fn crop(&self) -> Option<Bounds> {
+        self.georeference.as_ref()?.crop
     }
 
     /// The resolution of single precision at the model's position, if the vertices were rounded to
@@ -181,6 +212,7 @@ impl Model {
             vertices,
             triangles,
             latitude: None,
+            georeference: None,
             holes: OnceLock::new(),
             sheets: OnceLock::new(),
         })

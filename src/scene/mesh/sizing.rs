@@ -37,14 +37,37 @@ impl Default for Sizing {
     }
 }
 
+/// Where a model's scaled and upright vertices go: `zero` is taken from each, and the rest is stretched.
+pub struct Placement {
+    pub zero: Vec3,
+    pub stretch: Vec3,
+    /// The map coordinates of `zero`, if the file has map coordinates.
+    offset: Vec3,
+}
+
 impl Sizing {
     /// Returns the transformed vertices, and the map coordinates of their origin if the file has
     /// map coordinates.
     pub fn apply(&self, model: &Model) -> (Vec<[f32; 3]>, Vec3) {
-        let upright = |point: Vec3| match (point.component_mul(&self.scale), self.up) {
+        let Placement { zero, stretch, offset } = self.placement(model);
+        let placed =
+            |&at| (self.upright(widen(at)) - zero).component_mul(&stretch).cast::<f32>().into();
+        (model.vertices.iter().map(placed).collect(), offset)
+    }
+
+    pub fn is_upright_terrain(&self) -> bool {
+        self.terrain.is_some() && self.up == Up::Y
+    }
+
+    fn upright(&self, point: Vec3) -> Vec3 {
+        match (point.component_mul(&self.scale), self.up) {
             (point, Up::Y) => point,
             (point, Up::Z) => Vec3::new(point.x, point.z, -point.y),
-        };
+        }
+    }
+
+    pub fn placement(&self, model: &Model) -> Placement {
+        let upright = |point| self.upright(point);
         let (low, high) = bounds(&model.vertices);
         let (low, high) = (upright(low).inf(&upright(high)), upright(low).sup(&upright(high)));
         let (sides, origin, same) = (high - low, upright(model.origin), Vec3::repeat(1.0));
@@ -66,7 +89,6 @@ impl Sizing {
             }
             _ => (Vec3::zeros(), same, origin),
         };
-        let placed = |&at| (upright(widen(at)) - zero).component_mul(&stretch).cast::<f32>().into();
-        (model.vertices.iter().map(placed).collect(), offset)
+        Placement { zero, stretch, offset }
     }
 }

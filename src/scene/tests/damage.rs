@@ -23,6 +23,16 @@ fn damaged_mesh() -> impl Strategy<Value = (&'static str, Vec<u8>)> {
         .prop_flat_map(|(extension, bytes)| (Just(extension), damaged(bytes)))
 }
 
+fn damaged_raster() -> impl Strategy<Value = (&'static str, Vec<u8>)> {
+    let files = vec![
+        ("asc", super::terrain::GRID.into()),
+        ("xyz", super::rasters::POINTS.into()),
+        ("tif", super::rasters::geotiff(32632)),
+    ];
+    prop::sample::select(files)
+        .prop_flat_map(|(extension, bytes)| (Just(extension), damaged(bytes)))
+}
+
 proptest! {
     #![proptest_config(seeded(2000))]
 
@@ -61,8 +71,8 @@ proptest! {
     }
 
     #[test]
-    fn grids(bytes in damaged(super::terrain::GRID.into())) {
-        if let Ok(model) = Model::read("", "asc", &bytes) {
+    fn grids((extension, bytes) in damaged_raster()) {
+        if let Ok(model) = Model::read("", extension, &bytes) {
             prop_assert!(model.vertices.as_flattened().iter().all(|part| part.is_finite()));
         }
     }

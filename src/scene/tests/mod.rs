@@ -1,6 +1,7 @@
 mod damage;
 mod mass;
 pub mod models;
+mod rasters;
 mod reading;
 mod saving;
 mod terrain;
@@ -23,7 +24,7 @@ fn open(text: &str, settings: &[&str]) -> anyhow::Result<SceneFile> {
 /// With a file of this name and contents.
 fn open_with(text: &str, name: &str, bytes: &[u8]) -> anyhow::Result<SceneFile> {
     let (mut files, extension) = (Files::default(), crate::files::input::extension(name.as_ref()));
-    files.models.insert(name.into(), Model::read(name, &extension, bytes)?.into());
+    files.add_model(name.into(), Model::read(name, &extension, bytes)?.into());
     Ok(SceneFile::from_text("test.toml", text, &mut files, &[])?)
 }
 

@@ -192,7 +192,7 @@ fn a_bad_setting_is_blamed_and_a_good_one_is_not() {
 fn a_mesh_in_millimetres_gets_a_hint() {
     let mut files = Files::default();
     let vertices = vec![[0.0; 3], [300.0, 0.0, 0.0], [0.0, 200.0, 50.0]];
-    files.models.insert(
+    files.add_model(
         "part".into(),
         Model::new("part", Vec3::zeros(), vertices, vec![[0, 1, 2]]).unwrap().into(),
     );

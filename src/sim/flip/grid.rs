@@ -69,6 +69,10 @@ impl Grid {
         Samples { finest: pass.finest, slots: pass.slots, samples: self.samples() }
     }
 
+    pub fn level_set(&self, flow: Flow) -> &Buffer<f32> {
+        self.surface.arguments(flow).level_set
+    }
+
     pub fn cut(&mut self, pass: &Pass) -> Result<()> {
         self.cut_cells.cut(pass)
     }

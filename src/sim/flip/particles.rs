@@ -1,13 +1,14 @@
 //! The kernels that run for each particle: external forces, the grid-to-particle transfer, emission
 //! and outputs.
 //!
-//! They read the particles and the grid's samples, and write the new velocities and the snapshots.
+//! They read the particles and the grid's samples, and write the new velocities, the snapshots and the maps.
 
 use super::air::AirMap;
 use super::layout::Flow;
 use super::surface::Liquid;
 use super::tiles::Cells;
 use crate::launch::{Float4, Int4, arguments, kernels};
+use crate::sim::flood_maps::Columns;
 use crate::sim::layout::{ForceField, Layer, Sum, World};
 use crate::sim::particles::{FieldArguments, Interpolation};
 use crate::sim::solids::Obstacles;
@@ -37,10 +38,12 @@ kernels! {
 }
 
 kernels! {
-    SNAPSHOT in "flip/snapshot.cl";
+    SNAPSHOT in "flip/snapshot.cl", "flip/maps.cl";
     Outputs describe_particles {
         world: World, samples: (Samples), into: (Interpolation), materials: [Float4], with_vorticity: u32,
     }
     #[deferred]
     Outputs sample_densities { world: World, samples: (Samples), count: u32, position: [Float4], densities: [f32] }
+    #[deferred]
+    Outputs update_maps { world: World, samples: (Samples), level_set: [f32], columns: (Columns) }
 }

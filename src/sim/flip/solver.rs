@@ -13,6 +13,7 @@ use super::grid::{Grid, GridSpec};
 use super::layout::{self, CELL, Flow, PADDED_TILE, TILE};
 use super::particles::{
     self, Samples, accelerate, describe_particles, emit_into_grid, sample_densities, to_particles,
+    update_maps,
 };
 use super::tiles::{self, Capacity, Tiles};
 use super::unresolved::{self, Coupling};
@@ -23,6 +24,7 @@ use crate::scene::Vec3;
 use crate::sim::audit::AUDIT;
 use crate::sim::configuration::{Dimensions, Tuning};
 use crate::sim::environment::Environment;
+use crate::sim::flood_maps::Columns;
 use crate::sim::layout::Layer;
 use crate::sim::particles::{FieldArguments, Interpolation, ParticleState, Particles, ScratchSize};
 use crate::sim::scheme::Scheme;
@@ -323,6 +325,14 @@ impl Solver for FlipSolver {
             },
         )?;
         Ok(step.launcher.queue.read(densities, 0, count)?)
+    }
+
+    fn update_maps(&self, step: Step, columns: Columns) -> Result<()> {
+        let (samples, level_set) = (self.samples(step), self.grid.level_set(self.flow));
+        Ok(step.launcher.run(
+            columns.beds.len(),
+            update_maps { world: step.world, samples, level_set, columns },
+        )?)
     }
 
     fn air_pressure(&self, step: Step, point: Vec3) -> Result<f64> {

@@ -78,9 +78,10 @@ pub fn scene_with(method: Method, text: &str, meshes: &[(&str, &str)]) -> Scene 
     let mut files = Files::default();
     for (name, text) in meshes {
         let extension = name.rsplit('.').next().unwrap();
-        files
-            .models
-            .insert((*name).into(), Model::read(name, extension, text.as_bytes()).unwrap().into());
+        files.add_model(
+            (*name).into(),
+            Model::read(name, extension, text.as_bytes()).unwrap().into(),
+        );
     }
     let mut scene = SceneFile::from_text("scene", text, &mut files, &[]).unwrap().scene;
     scene.solver.method = method;

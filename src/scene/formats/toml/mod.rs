@@ -2,11 +2,13 @@
 
 mod edit;
 mod mistake;
+mod on_map;
 mod read;
 #[cfg(test)]
 mod reference;
 mod section;
 mod setting;
+mod shapes;
 mod track_table;
 mod tracks;
 mod value_type;

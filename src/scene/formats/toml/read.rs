@@ -4,10 +4,10 @@ use toml_edit::{Document, Item};
 
 use super::mistake::{Mistake, Result};
 use super::section::Section;
+use super::shapes::{read_box, read_mesh, read_terrains, tank_for};
 use super::{LISTS, VERSION, tracks, values};
 use crate::files::input::{excerpt, nearest};
 use crate::scene::check::check;
-use crate::scene::mesh::{Sizing, Terrain};
 use crate::scene::*;
 
 const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "mesh"];
@@ -24,7 +24,11 @@ pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     let mut scene = top.read(Scene::default(), &others)?;
     scene.presentation.description = top.text("description")?.unwrap_or_default().into();
 
-    let tank = top.table("tank")?.ok_or_else(|| top.mistake("needs a [tank] with a `size`"))?;
+    let terrains = read_terrains(&top, files)?;
+    let Some(tank) = top.table("tank")? else {
+        let hint = terrains.first().map_or(String::new(), tank_for);
+        return Err(top.mistake(format!("needs a [tank] with a `size`{hint}")));
+    };
     scene.world.tank = tank.read(Tank::default(), &[])?;
     if let Some(air) = top.table("air")? {
         scene.world.air = air.read(Air::default(), &[])?;
@@ -45,7 +49,8 @@ pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
         scene.presentation.camera = Some(section.read(Camera::default(), &[])?);
     }
 
-    let mut reader = Reader { scene, declared: declared_materials(&top)?, files };
+    let frame = terrains.iter().find_map(MapFrame::of_terrain);
+    let mut reader = Reader { scene, declared: declared_materials(&top)?, files, terrains, frame };
     reader.contents(&top)?;
     let Reader { mut scene, declared, .. } = reader;
     scene.world.materials.extend(declared);
@@ -117,6 +122,9 @@ struct Reader<'a> {
     /// first use.
     declared: Vec<Material>,
     files: &'a mut Files,
+    /// They are read first, since other tables may be placed on their map. Each is taken out for its solid.
+    terrains: Vec<Shape>,
+    frame: Option<MapFrame>,
 }
 
 impl Reader<'_> {
@@ -129,7 +137,9 @@ impl Reader<'_> {
             fluid.material = self.material(&section)?;
             fluid.region = match section.one_of(&shapes_and(&["fill"]))? {
                 (kind, _) if kind < SHAPES.len() => Region::Shape(self.shape(&section, &SHAPES)?),
-                (_, fill) => Region::Fill(fill.read(Fill::default(), &[])?),
+                (_, fill) => Region::Fill(
+                    fill.on_map("fill", self.frame.as_ref())?.read(Fill::default(), &[])?,
+                ),
             };
             self.scene.world.fluids.push(fluid);
         }
@@ -147,7 +157,7 @@ impl Reader<'_> {
             self.scene.world.ropes.push(Rope { solid: self.solid_index(&section)?, ..rope });
         }
         for section in top.list("emitter", MAX_ITEMS)? {
-            let emitter = self.emitter(&section)?;
+            let emitter = self.emitter(&section.on_map("emitter", self.frame.as_ref())?)?;
             self.scene.world.emitters.push(emitter);
         }
         for section in top.list("inlet", MAX_ITEMS)? {
@@ -221,29 +231,14 @@ impl Reader<'_> {
 
     fn shape(&mut self, owner: &Section, kinds: &[&str]) -> Result<Shape> {
         let (kind, section) = owner.one_of(kinds)?;
-        let origin = Vec3::zeros();
+        let (section, origin) = (section.on_map(kinds[kind], self.frame.as_ref())?, Vec3::zeros());
         match kinds[kind] {
             "box" => read_box(&section),
             "sphere" => section.read(Shape::sphere(origin, 1.0), &[]),
             "cylinder" => section.read(Shape::cylinder(origin, 1.0, 1.0), &[]),
-            kind => self.mesh(&section, (kind == "terrain").then(Terrain::default)),
+            "terrain" => Ok(self.terrains.remove(0)),
+            _ => read_mesh(&section, self.files),
         }
-    }
-
-    fn mesh(&mut self, section: &Section, terrain: Option<Terrain>) -> Result<Shape> {
-        let Some(file) = section.text("file")? else {
-            let others = ["position", "rotation", "scale", "fit", "up", "closed", "size", "file"];
-            return section.allow(&others).and(Err(section.mistake("needs `file`")));
-        };
-        let what = if terrain.is_some() { "terrain" } else { "mesh" };
-        let model = (self.files.model(file))
-            .map_err(|error| section.mistake_at("file", format!("gives no {what}: {error:#}")))?;
-        if model.is_picture() && terrain.is_some() && section.get("size").is_none() {
-            return Err(section.mistake("needs `size`, since a picture states no lengths"));
-        }
-        let mesh = Mesh::new(model, Sizing { terrain, ..Sizing::default() });
-        let offset = if terrain.is_some() { Vec3::zeros() } else { mesh.offset };
-        section.read(Shape::new(Geometry::Mesh(mesh), offset), &["file"])
     }
 
     fn emitter(&mut self, section: &Section) -> Result<Emitter> {
@@ -262,7 +257,7 @@ impl Reader<'_> {
         let keys = kinds.each_ref().map(Measure::key);
         section.allow(&[&keys[..], &["name"]].concat())?;
         let (kind, inner) = section.one_of(&keys)?;
-        let blank = kinds[kind].clone();
+        let (inner, blank) = (inner.on_map(keys[kind], self.frame.as_ref())?, kinds[kind].clone());
         let others: &[&str] = if blank.has_solid() { &["solid"] } else { &[] };
         let mut measure = inner.read(blank, others)?;
         match &mut measure {
@@ -299,32 +294,4 @@ impl Reader<'_> {
                 section.mistake_at("solid", cause)
             })
     }
-}
-
-/// Reads a box from its corners, or from its centre and size.
-fn read_box(section: &Section) -> Result<Shape> {
-    section.allow(&["min", "max", "center", "size", "rotation"])?;
-    let blank = Shape::cuboid(Vec3::zeros(), Vec3::repeat(1.0));
-    if section.get("min").or(section.get("max")).is_none() {
-        return section.read(blank, &[]);
-    }
-    if let Some(key) = ["center", "size"].into_iter().find(|key| section.get(key).is_some()) {
-        return Err(section.mistake_at(key, "can't stand beside `min` or `max`"));
-    }
-    let [center, size, rotation] = blank.parameters() else { unreachable!("a box has these") };
-    let corner = |key| match section.value(key, center)? {
-        Some(Value::Vector(corner)) => Ok(corner),
-        _ => Err(section.mistake(format!("needs `{key}`"))),
-    };
-    let (min, max) = (corner("min")?, corner("max")?);
-    if let Some(axis) = (0..3).find(|&axis| max[axis] - min[axis] < size.limits.0) {
-        let (name, min, max) = (["x", "y", "z"][axis], min[axis], max[axis]);
-        let cause = format!("must be above `min` on every axis, but its {name} is {max} to {min}");
-        return Err(section.mistake_at("max", cause));
-    }
-    let mut shape = Shape::cuboid(min, max);
-    if let Some(value) = section.value(rotation.key, rotation)? {
-        rotation.set(&mut shape, value);
-    }
-    Ok(shape)
 }

@@ -3,9 +3,9 @@
 use toml_edit::{Item, TableLike};
 
 use super::mistake::{Mistake, Result, Span};
-use super::{LISTS, values};
+use super::{LISTS, on_map, values};
 use crate::files::input::{excerpt, nearest};
-use crate::scene::{Described, Error, Material, Parameter, Scene, Solver, Tank, Value};
+use crate::scene::{Described, Error, MapFrame, Material, Parameter, Scene, Solver, Tank, Value};
 
 #[derive(Clone)]
 pub struct Section<'a> {
@@ -13,11 +13,12 @@ pub struct Section<'a> {
     /// The table's key as `--set` spells it. It is empty at the top of the file.
     path: String,
     span: Span,
+    placed: on_map::Placed,
 }
 
 impl<'a> Section<'a> {
     pub fn top(table: &'a dyn TableLike) -> Self {
-        Self { table, path: String::new(), span: None }
+        Self { table, path: String::new(), span: None, placed: Vec::new() }
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -87,7 +88,12 @@ impl<'a> Section<'a> {
         let Some(item) = self.get(key) else { return Ok(None) };
         let wrong = || format!("must be one table, not {}", values::shown(item));
         let table = item.as_table_like().ok_or_else(|| self.mistake_at(key, wrong()))?;
-        Ok(Some(Self { table, path: self.path_of(key), span: self.span_of_key(key) }))
+        Ok(Some(Self {
+            table,
+            path: self.path_of(key),
+            span: self.span_of_key(key),
+            placed: Vec::new(),
+        }))
     }
 
     /// The tables written as `[[key]]`. A single `[key]` counts as a list of one.
@@ -109,8 +115,27 @@ impl<'a> Section<'a> {
             let cause = format!("{} of [[{key}]] are more than the limit of {most}", tables.len());
             return Err(Mistake::new(span.clone(), cause));
         }
-        let section = |(index, (table, span))| Self { table, path: format!("{key}.{index}"), span };
+        let section = |(index, (table, span))| Self {
+            table,
+            path: format!("{key}.{index}"),
+            span,
+            placed: Vec::new(),
+        };
         Ok(tables.into_iter().enumerate().map(section).collect())
+    }
+
+    /// Reads the table's `map`, if it has one. `name` is the table's own key.
+    pub fn on_map(self, name: &str, frame: Option<&MapFrame>) -> Result<Self> {
+        let Some(item) = self.get(on_map::KEY).filter(|_| on_map::is_allowed(name)) else {
+            return Ok(self);
+        };
+        let placed =
+            on_map::read(name, item, frame).map_err(|cause| self.mistake_at(on_map::KEY, cause))?;
+        let mut replaced = placed.iter().map(|(key, _)| *key).chain(["min", "max"]);
+        match replaced.find(|key| self.get(key).is_some()) {
+            Some(key) => Err(self.mistake_at(key, "can't stand beside `map`")),
+            None => Ok(Self { placed, ..self }),
+        }
     }
 
     /// Requires exactly one of `keys`. Returns its index, and the table under it.
@@ -132,7 +157,7 @@ impl<'a> Section<'a> {
     pub fn allow(&self, known: &[&str]) -> Result<()> {
         let head = |key: &'_ str| key.split('.').next().unwrap_or_default().to_owned();
         let heads: Vec<String> = known.iter().map(|key| head(key)).collect();
-        for key in self.keys() {
+        for key in self.keys().filter(|key| *key != on_map::KEY || self.placed.is_empty()) {
             if !heads.iter().any(|known| known == key) {
                 let mut cause = format!("unknown key `{}`", self.path_of(key));
                 if let Some(nearest) = nearest(key, heads.iter().map(String::as_str)) {
@@ -177,6 +202,14 @@ impl<'a> Section<'a> {
     pub fn value<T>(&self, key: &str, parameter: &Parameter<T>) -> Result<Option<Value>> {
         if let Some((head, rest)) = key.split_once('.') {
             return self.table(head)?.map_or(Ok(None), |inner| inner.value(rest, parameter));
+        }
+        if let Some(&(_, value)) = self.placed.iter().find(|(own, _)| *own == key) {
+            let outside =
+                |cause| format!("is not on the terrain, or not in the tank: its `{key}` {cause}");
+            return parameter
+                .check(value)
+                .map(|()| Some(value))
+                .map_err(|cause| self.mistake_at(on_map::KEY, outside(cause)));
         }
         let value = self.get(key).map(|item| values::read(parameter, item));
         value.transpose().map_err(|cause| self.mistake_at(key, cause))

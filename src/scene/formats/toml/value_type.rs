@@ -47,7 +47,9 @@ impl ValueType {
         Some(match path {
             ["version"] => Self::Number,
             ["description"] | [_, "name" | "material"] | [_, _, "file"] => Self::Text,
-            [_, "box", "min" | "max"] => Self::Numbers,
+            [_, "box", "min" | "max"] | ["solid", "terrain", "crop"] | [_, .., "map"] => {
+                Self::Numbers
+            }
             [_, .., "solid"] => Self::Solid,
             ["track", "column"] => Self::Texts,
             ["track", "points", ..] => Self::Toml,

@@ -11,7 +11,7 @@ pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
     let wrong = |wanted: &str| format!("must be {wanted}, not {}", shown(item));
     let vector = |wanted: &str| {
         let parts: Option<Vec<f64>> = match item.as_array() {
-            Some(array) => array.iter().map(number).collect(),
+            Some(_) => numbers(item),
             None if parameter.key == "scale" => {
                 item.as_value().and_then(number).map(|n| vec![n; 3])
             }
@@ -76,6 +76,10 @@ pub fn tidy(number: f64) -> f64 {
 
 pub fn number(value: &toml_edit::Value) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+pub fn numbers(item: &Item) -> Option<Vec<f64>> {
+    item.as_array()?.iter().map(number).collect()
 }
 
 fn position(names: &[&str], name: &str) -> Option<usize> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use toml_edit::{DocumentMut, Item, Table};
 
 use super::values::{self, tidy};
-use super::{edit, tracks};
+use super::{edit, on_map, tracks};
 use crate::scene::*;
 
 /// Edits `text`, which describes the scene `old`, so that it describes `new`.
@@ -16,6 +16,7 @@ pub fn write(
 ) -> Result<String> {
     let mut document: DocumentMut = text.parse()?;
     let top = document.as_item_mut();
+    on_map::expand(top, MapFrame::of(&old.world).as_ref());
     set_text(top, "description", &new.presentation.description, "");
     update(top, Some(old), new);
     update(edit::headed(top, "tank"), Some(&old.world.tank), &new.world.tank);
@@ -183,6 +184,7 @@ pub fn write(
     if let Some(panorama) = &new.presentation.look.panorama {
         set_text(edit::headed(top, "look"), "environment", &panorama.name, "");
     }
+    on_map::contract(top, MapFrame::of(&new.world).as_ref());
     Ok(edit::finish(&document))
 }
 
@@ -261,6 +263,15 @@ fn update_shape(
     let table = edit::inline(owner, new.geometry.key());
     if let Geometry::Mesh(mesh) = &new.geometry {
         set_text(table, "file", &name_of((&*mesh.model).into()), "");
+        match mesh.model.crop() {
+            crop if crop == old.and_then(|old| old.as_mesh()?.model.crop()) => {}
+            Some(Bounds(edges)) => edit::set(
+                table,
+                "crop",
+                toml_edit::Value::from_iter(edges.map(values::write_number)),
+            ),
+            None => edit::remove(table, "crop"),
+        }
     }
     let has_corners = table.get("min").is_some();
     let (Geometry::Box { half_size }, [center, size, rotation]) = (&new.geometry, new.parameters())

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use crate::scene::Vec3;
 use crate::scene::mesh::polygons::Triangles;
+use crate::scene::{Georeference, Vec3};
 
 /// The limits on the number of columns or rows, and on the total number of heights.
 const MAX_SIDE: usize = 20_000;
@@ -20,8 +20,9 @@ pub struct Heights {
     pub values: Vec<f32>,
     /// The map coordinates of the point x = z = 0.
     pub origin: Vec3,
-    /// The latitude of the centre, if the grid's coordinates are in degrees.
+    /// The latitude of the centre, if the grid's coordinates seem to be in degrees, and its file doesn't say.
     pub latitude: Option<f64>,
+    pub georeference: Option<Georeference>,
 }
 
 /// Call this before allocating a grid of that size.
@@ -29,7 +30,8 @@ pub fn check_size(columns: usize, rows: usize) -> Result<()> {
     ensure!(columns.min(rows) >= 2, "it is {columns} by {rows}, and terrain needs at least 2 by 2");
     ensure!(
         columns.max(rows) <= MAX_SIDE && columns * rows <= MAX_HEIGHTS,
-        "it is {columns} by {rows}, and the limit is {MAX_SIDE} on a side and {MAX_HEIGHTS} in all"
+        "it is {columns} by {rows}, and the limit is {MAX_SIDE} on a side and {MAX_HEIGHTS} in all. \
+         `crop` takes a part of a raster"
     );
     Ok(())
 }
@@ -41,7 +43,7 @@ impl Heights {
         if stride > 1 {
             tracing::warn!(
                 "{name} has more than {MAX_NODES} heights, so only one column and row in {stride} is \
-                 used, all over it. For its full detail, crop it to what the tank needs"
+                 used, all over it. For its full detail, `crop` it to what the tank needs"
             );
             self = self.downsampled(stride);
         }

@@ -1,8 +1,12 @@
-//! Terrain: grids of heights, and the block of ground under a sheet.
+//! Terrain: rasters and pictures of heights, and the block of ground under a sheet.
 
+mod crs;
 pub mod esri;
+pub mod geotiff;
 pub mod ground;
 mod heights;
 pub mod png;
+mod raster;
+pub mod xyz;
 
 pub use heights::Heights;

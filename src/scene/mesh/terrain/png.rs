@@ -28,5 +28,5 @@ pub fn read(bytes: &[u8]) -> Result<Heights> {
     };
     let [xs, zs] = [columns, rows].map(|count| (0..count).map(|at| at as f32).collect());
     let values = picture.pixels().map(height).collect::<Result<_>>()?;
-    Ok(Heights { xs, zs, values, origin: Vec3::zeros(), latitude: None })
+    Ok(Heights { xs, zs, values, origin: Vec3::zeros(), latitude: None, georeference: None })
 }

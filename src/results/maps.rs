@@ -1,0 +1,157 @@
+//! A run's flood maps: the files that they may replace, how a checkpoint carries them, and how they are written.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::consent::MayReplace;
+use super::geotiff::{self, Layout};
+use super::kind::{FileKind, check_writable};
+use super::start::Start;
+use crate::scene::{MapFrame, SceneFile, Vec3};
+use crate::sim::{FloodMaps, Peaks, Simulation};
+
+struct Map {
+    file: &'static str,
+    title: &'static str,
+    value: fn(Peaks, &MapFrame) -> f64,
+}
+
+const MAPS: [Map; 4] = [
+    Map { file: "depth.tif", title: "The greatest depth in m", value: |peaks, _| peaks.depth },
+    Map {
+        file: "level.tif",
+        title: "The highest level in the terrain's heights",
+        value: |peaks, frame| frame.to_map(peaks.level * Vec3::y()).z,
+    },
+    Map { file: "speed.tif", title: "The greatest speed in m/s", value: |peaks, _| peaks.speed },
+    Map { file: "arrival.tif", title: "The time of arrival in s", value: |peaks, _| peaks.arrival },
+];
+
+/// The maps as a checkpoint holds them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedMaps {
+    run: Run,
+    size: [usize; 2],
+    #[serde(with = "serde_bytes")]
+    peaks: Vec<u8>,
+}
+
+/// What tells the maps of one run from those of another. Resuming keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Run {
+    id: u32,
+    began: f64,
+}
+
+impl Run {
+    fn description(self, title: &str, end: f64) -> String {
+        format!("{title}, in run {:08x}, from {} s to {end} s", self.id, self.began)
+    }
+
+    /// Whether a map with this description holds nothing that the run didn't have by `time`.
+    fn includes(self, description: &str, time: f64) -> bool {
+        let end =
+            description.split_once(&format!("run {:08x}, from {} s to ", self.id, self.began));
+        end.and_then(|(_, end)| end.strip_suffix(" s")?.parse::<f64>().ok())
+            .is_some_and(|end| end <= time)
+    }
+}
+
+pub struct Maps {
+    run: Run,
+    maps: FloodMaps,
+}
+
+impl Maps {
+    pub fn paths(folder: &Path) -> [PathBuf; 4] {
+        MAPS.map(|map| folder.join(map.file))
+    }
+
+    /// Refuses a folder in which the maps would replace anything but an earlier part of themselves.
+    pub fn check(folder: &Path, start: &Start, may_replace: MayReplace) -> Result<()> {
+        let method = start.file.scene.solver.method;
+        ensure!(
+            !method.is_sph(),
+            "--maps needs the solver \"flip\", and not \"{}\"",
+            method.name()
+        );
+        ensure!(
+            folder.is_dir() || !folder.exists(),
+            "--maps needs a folder, and {} is a file",
+            folder.display()
+        );
+        for path in Self::paths(folder).iter().filter(|_| folder.exists()) {
+            check_writable(path, FileKind::Map)?;
+            let is_earlier = |description: String| {
+                start
+                    .bookmark
+                    .maps
+                    .as_ref()
+                    .is_some_and(|saved| saved.run.includes(&description, start.time()))
+            };
+            ensure!(
+                may_replace == MayReplace::Anything
+                    || geotiff::description_of(path).is_none_or(is_earlier),
+                "{} is the map of another run, or of a later time. Choose another folder, or have it replaced with \
+                 --overwrite",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+
+    /// Makes the folder, so that a run doesn't find out at its end that it can't.
+    pub fn make_folder(folder: &Path) -> Result<()> {
+        fs::create_dir_all(folder)
+            .with_context(|| format!("can't make the folder {}", folder.display()))
+    }
+
+    pub fn start(
+        simulation: &Simulation,
+        file: &SceneFile,
+        saved: Option<SavedMaps>,
+    ) -> Result<Self> {
+        let (maps, began) = (FloodMaps::new(simulation)?, simulation.time());
+        if let Some(saved) = saved.filter(|saved| saved.size == maps.size) {
+            maps.load(simulation, &saved.peaks)?;
+            return Ok(Self { run: saved.run, maps });
+        }
+        if began > 0.0 {
+            tracing::warn!(
+                "the checkpoint holds no maps of this tank, so they begin at {began:.3} s"
+            );
+        }
+        let scene = file.text_for(simulation.scene())?;
+        let id = crc32fast::hash(format!("{scene}{}", simulation.spacing()).as_bytes());
+        Ok(Self { run: Run { id, began }, maps })
+    }
+
+    pub fn update(&self, simulation: &Simulation) -> Result<()> {
+        Ok(self.maps.update(simulation)?)
+    }
+
+    pub fn save(&self, simulation: &Simulation) -> Result<SavedMaps> {
+        Ok(SavedMaps { run: self.run, size: self.maps.size, peaks: self.maps.save(simulation)? })
+    }
+
+    pub fn write(&self, folder: &Path, simulation: &Simulation) -> Result<()> {
+        let frame = &MapFrame::of(&simulation.scene().world).unwrap_or_else(MapFrame::local);
+        let (layout, peaks) = (
+            Layout { size: self.maps.size, cell: self.maps.cell, frame },
+            self.maps.read(simulation)?,
+        );
+        for Map { file, title, value } in MAPS {
+            let values = peaks.iter().map(|peaks| peaks.map(|it| value(it, frame)));
+            geotiff::write(
+                &folder.join(file),
+                &layout,
+                &self.run.description(title, simulation.time()),
+                values,
+            )?;
+        }
+        Ok(())
+    }
+}
