@@ -23,7 +23,7 @@ kernel void accelerate(const World world, const Flow flow, uint count, OBSTACLES
         float4 material = material_of(materials, here);
         float3 slip = slip_along(&wall, v);
         float mass = MASS(material);
-        float rate = friction_rate(&flow, material, slip, WALL_LAYER);
+        float rate = friction_rate(&flow, material, slip, WALL_LAYER, manning_of(&world, solids, &wall));
         float3 lost = slip_loss(&world, solids, &wall, mass, rate) * slip;
         push_solid(solids, TO_BODIES, impulses, wall.solid, here.xyz, mass * lost);
         enter_friction(&world, ledger, &wall, here.xyz, mass * lost);

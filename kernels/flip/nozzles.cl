@@ -15,7 +15,7 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIE
     uint i = layer.first_slot + site;
     if (site >= layer.count) return;
     Nozzle nozzle = layer.nozzle;
-    float3 point = nozzle.centre.xyz + sites[site].xyz;
+    float3 offset = sites[layer.first_site + site].xyz, point = nozzle.centre.xyz + offset;
     float3 ahead = point + 0.5f * direction(nozzle.velocity.xyz);
     bool is_free = all(ahead > world.low_wall.xyz) && all(ahead < world.high_wall.xyz);
 #if SOLIDS
@@ -26,7 +26,7 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIE
     // golden ratio. That counts from a plane across a moving nozzle's path, so that it lays an even sheet. At a wall,
     // this would leave a gap that the grid takes for air.
     float3 along = direction(nozzle.velocity.xyz), sweep = layer.pitch.xyz - dot(layer.pitch.xyz, along) * along;
-    float phase = 0x1p-32f * (float)(site * 2654435769u) - dot(sites[site].xyz, sweep) / fmax(dot(sweep, sweep), 1.0f);
+    float phase = 0x1p-32f * (float)(site * 2654435769u) - dot(offset, sweep) / fmax(dot(sweep, sweep), 1.0f);
     float3 stagger = (phase - floor(phase)) * layer.pitch.xyz;
     if (nozzle.is_on_wall) stagger = 0.0f;
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };

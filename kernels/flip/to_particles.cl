@@ -154,8 +154,9 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
         if (bed.gap < WALL_LAYER && depth < WALL_LAYER) {
             // forces.cl has applied the friction of a full layer. A thinner sheet is braked faster, and gets the rest.
             float3 slip = slip_along(&bed, v);
-            float sheet_rate = friction_rate(&flow, material, slip, fmax(depth, THINNEST_SHEET));
-            float layer_rate = friction_rate(&flow, material, slip, WALL_LAYER);
+            float manning = manning_of(&world, solids, &bed);
+            float sheet_rate = friction_rate(&flow, material, slip, fmax(depth, THINNEST_SHEET), manning);
+            float layer_rate = friction_rate(&flow, material, slip, WALL_LAYER, manning);
             float3 lost = slip_loss(&world, solids, &bed, MASS(material), sheet_rate - layer_rate) * slip;
             enter_friction(&world, ledger, &bed, here.xyz, MASS(material) * lost);
             v -= lost;

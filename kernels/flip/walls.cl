@@ -64,10 +64,20 @@ INLINE float friction_limiter(global const Solid* solids, int solid, float mass)
 // is in a bore on a laboratory's scale.
 #define TURBULENT_FRICTION 0.003f
 
-// How fast a wall brakes a layer of this depth. A thick liquid has its shear on the grid.
-INLINE float friction_rate(const Flow* flow, float4 material, float3 slip, float depth) {
+// A wall is a bed if the cosine of its slope is more than this.
+#define BED_COSINE 0.5f
+
+// Manning's n of a rough bed, which is negative if it varies. It is zero for any other wall.
+INLINE float manning_of(const World* world, global const Solid* solids, const Wall* wall) {
+    if (wall->normal.y <= BED_COSINE) return 0.0f;
+    return SOLIDS && wall->solid != NO_SOLID ? solids[wall->solid].manning : world->tank_size.w;
+}
+
+// How fast a wall brakes a layer of this depth. A thick liquid has its shear on the grid, and a rough bed has its
+// turbulent part in manning.cl.
+INLINE float friction_rate(const Flow* flow, float4 material, float3 slip, float depth, float manning) {
     float laminar = flow->is_thick ? 0.0f : VISCOSITY(material) / MASS(material) / (0.5f * depth);
-    return FRICTION(material) * (TURBULENT_FRICTION * norm(slip) + laminar) / depth;
+    return FRICTION(material) * ((manning == 0.0f ? TURBULENT_FRICTION : 0.0f) * norm(slip) + laminar) / depth;
 }
 
 // The share of its slip that a particle loses in a step, by backward Euler.

@@ -92,6 +92,10 @@ fn check_indices(world: &World) -> Result<()> {
     ] {
         within(list, "material", indices, materials.len())?;
     }
+    let is_liquid = |rain: Rain| materials.get(rain.material).is_some_and(|it| !it.is_air);
+    if !world.rain.is_none_or(is_liquid) {
+        return Err(Error::invalid("rain.material", "must be one of the scene's liquids"));
+    }
     within("rope", "solid", ropes.iter().map(|it| Some(it.solid)).collect(), solids.len())?;
     within("probe", "solid", probes.iter().map(|it| it.measure.solid()).collect(), solids.len())?;
     if materials.iter().all(|material| material.is_air) {
@@ -179,6 +183,10 @@ fn check_parameters(prefix: &str, owner: &dyn Tunable) -> Result<()> {
 fn check_terrain(index: usize, solid: &Solid) -> Result<()> {
     /// Metres to a degree of latitude, on a sphere of the Earth's mean radius.
     const DEGREE: f64 = 111_195.0;
+    if let Some(map) = &solid.manning_map {
+        map.check(&solid.shape)
+            .map_err(|cause| Error::invalid(format!("solid.{index}.manning"), cause))?;
+    }
     let Some(Mesh { model, sizing, .. }) = solid.shape.as_mesh().map(|it| &**it) else {
         return Ok(());
     };
@@ -206,10 +214,10 @@ fn check_terrain(index: usize, solid: &Solid) -> Result<()> {
 /// If there is liquid, some must be in the tank. Any more that isn't only gets a warning, since a
 /// slider can cause that.
 fn check_sources(world: &World) -> Result<()> {
-    let World { tank, fluids, emitters, inlets, .. } = world;
+    let World { tank, fluids, emitters, .. } = world;
     if fluids.iter().any(|fluid| !misses(fluid.bounds(tank.size), tank))
         || emitters.iter().any(|emitter| holds(tank, emitter.position))
-        || !inlets.is_empty()
+        || world.has_endless_supply()
     {
         return Ok(());
     }

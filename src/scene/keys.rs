@@ -19,6 +19,7 @@ pub fn prefixes(scene: &Scene) -> Vec<(Owner, String)> {
         (Owner::Look, "look."),
     ];
     let mut all = Vec::from(plain.map(|(owner, prefix)| (owner, prefix.to_owned())));
+    all.extend(scene.world.rain.map(|_| (Owner::Rain, "rain.".into())));
     all.extend(scene.world.waves.map(|_| (Owner::Waves, "waves.".into())));
     all.extend(scene.presentation.camera.map(|_| (Owner::Camera, "camera.".into())));
     for Material { name, .. } in scene.world.materials.iter().filter(|it| !it.is_air) {
@@ -99,7 +100,7 @@ impl Target {
                         "`{shown}` can't change while the scene runs: fluids are only its start"
                     )
                 }
-                Some(table @ ("camera" | "waves"))
+                Some(table @ ("camera" | "rain" | "waves"))
                     if !known.iter().any(|it| it.starts_with(table)) =>
                 {
                     format!("`{shown}` needs a [{table}] to start from")

@@ -38,6 +38,7 @@ macro_rules! find_owner {
             Owner::Tank => &$($mut)? world.tank,
             Owner::Air => &$($mut)? world.air,
             Owner::Solver => solver,
+            Owner::Rain => world.rain.$iter().next()?,
             Owner::Waves => world.waves.$iter().next()?,
             Owner::Camera => presentation.camera.$iter().next()?,
             Owner::Look => &$($mut)? presentation.look,

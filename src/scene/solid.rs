@@ -1,6 +1,6 @@
 //! Solids, and what holds them.
 
-use super::{Finish, Shape, Vec3};
+use super::{Finish, ManningMap, Shape, Vec3};
 
 /// An obstacle, a vessel or a body. With a `density` or a `mass` it is a body, which the liquid moves.
 /// Otherwise it stays where it is put, or follows its `oscillate` and `spin`.
@@ -30,6 +30,10 @@ pub struct Solid {
     pub oscillate: Oscillation,
     /// The angular velocity about the shape's position, in degrees a second. A body only starts with it.
     pub spin: Vec3,
+    /// Its roughness as a bed, as Manning's n. With `None` it is smooth. A body is always smooth.
+    pub manning: Option<f64>,
+    /// For terrain, a raster that takes the place of `manning`.
+    pub manning_map: Option<ManningMap>,
     /// Red, green and blue in sRGB, from 0 to 1.
     pub color: [f32; 3],
     /// How its surface is drawn.
@@ -81,6 +85,10 @@ impl Solid {
     /// Whether the fluid moves it.
     pub(crate) fn is_body(&self) -> bool {
         self.density.is_some() || self.mass.is_some()
+    }
+
+    pub(crate) fn is_rough(&self) -> bool {
+        (self.manning.is_some() || self.manning_map.is_some()) && !self.is_body()
     }
 
     /// The thickness of what is left inside its surface. A sheet has no inside.

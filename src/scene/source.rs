@@ -57,6 +57,22 @@ pub struct Emitter {
     pub dye: Option<[f32; 3]>,
 }
 
+/// Rain, which falls evenly on the whole tank. It is laid at rest on whatever is uppermost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rain {
+    /// The depth that falls in an hour, in millimetres.
+    pub mm_per_hour: f64,
+    /// An index into the world's materials.
+    pub material: usize,
+}
+
+impl Rain {
+    /// The volume that falls on a tank of this size, in m³/s.
+    pub(crate) fn discharge(self, tank: Vec3) -> f64 {
+        self.mm_per_hour / 3.6e6 * tank.x * tank.z
+    }
+}
+
 /// The opening of an [`Emitter`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -19,6 +19,13 @@ pub fn unsupported_feature(world: &World) -> Option<String> {
     (inlet.or(held.map(|index| format!("`outlet.{index}.level`"))))
         .or(blower.map(|index| format!("the air of `emitter.{index}`")))
         .or(world.tank.sealed.then(|| "`tank.sealed`".into()))
+        .or(world.rain.map(|_| "`rain`".into()))
+        .or(world.tank.manning.map(|_| "`tank.manning`".into()))
+        .or(world
+            .solids
+            .iter()
+            .position(Solid::is_rough)
+            .map(|index| format!("`solid.{index}.manning`")))
 }
 
 /// Why a method makes no use of the key with these parts, if so.

@@ -48,6 +48,7 @@ pub enum Owner {
     Tank,
     Air,
     Solver,
+    Rain,
     Waves,
     Camera,
     Look,

@@ -144,6 +144,7 @@ fn solid_warnings(solid: &Solid, tank: &Tank, stays_put: bool) -> Vec<String> {
     ] {
         warn_if(!body && is_given, &format!("has no `density`, so its `{key}` does nothing"));
     }
+    warn_if(body && solid.manning.is_some(), "is a body, so its `manning` does nothing");
     warn_if(body && swings, "has a `density`, so its `oscillate` does nothing");
     warn_if(solid.mass.and(solid.density).is_some(), "has a `mass`, so its `density` does nothing");
     warn_if(solid.hinge.and(solid.axle).is_some(), "has a `hinge`, so its `axle` does nothing");

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Emitter, Fluid, Geometry, Inlet, Model, Oscillation, Outlet, Probe, Rope, Shape, Side, Solid,
-    Vec3, Waves,
+    Emitter, Fluid, Inlet, Model, Oscillation, Outlet, Probe, Rain, Rope, Shape, Side, Solid, Vec3,
+    Waves,
 };
 use crate::tables::Channel;
 
@@ -22,7 +22,7 @@ pub struct World {
     pub tank: Tank,
     /// The atmosphere, and the air that the liquid traps.
     pub air: Air,
-    /// Fluids, emitters and inlets hold indices into this list. A new scene has water at index 0.
+    /// Fluids, emitters, inlets and rain hold indices into this list. A new scene has water at index 0.
     pub materials: Vec<Material>,
     /// The liquid that is there at the start.
     pub fluids: Vec<Fluid>,
@@ -36,6 +36,8 @@ pub struct World {
     pub inlets: Vec<Inlet>,
     /// Sides of the tank through which a river leaves.
     pub outlets: Vec<Outlet>,
+    /// Rain on the whole tank.
+    pub rain: Option<Rain>,
     /// A wave maker at the tank's −x side.
     pub waves: Option<Waves>,
     /// Liquid that enters one of these shapes is removed.
@@ -55,9 +57,11 @@ pub struct Tank {
     pub open: [bool; 6],
     /// Whether its lid holds air, as well as liquid.
     pub sealed: bool,
-    /// The volume of liquid at which emitters and inlets wait, in m³. With `None` it is chosen from
+    /// The volume of liquid at which emitters, inlets and rain wait, in m³. With `None` it is chosen from
     /// what the emitters deliver.
     pub capacity: Option<f64>,
+    /// The floor's roughness, as Manning's n. With `None` it is smooth.
+    pub manning: Option<f64>,
     /// Where it stands in the room.
     pub position: Vec3,
     /// A rotation vector about the middle of the floor, in degrees.
@@ -152,8 +156,11 @@ impl World {
         }
         let fluids = self.fluids.iter_mut().map(|fluid| &mut fluid.material);
         let emitters = self.emitters.iter_mut().map(|emitter| &mut emitter.material);
-        for index in
-            fluids.chain(emitters).chain(self.inlets.iter_mut().map(|inlet| &mut inlet.material))
+        let inlets = self.inlets.iter_mut().map(|inlet| &mut inlet.material);
+        for index in fluids
+            .chain(emitters)
+            .chain(inlets)
+            .chain(self.rain.as_mut().map(|rain| &mut rain.material))
         {
             let name = &self.materials[*index].name;
             *index = ordered.iter().position(|material| material.name == *name).unwrap_or(0);
@@ -161,12 +168,13 @@ impl World {
         self.materials = ordered;
     }
 
-    /// The indices of the liquids of its fluids, emitters and inlets, with repeats.
+    /// The indices of the liquids of its fluids, emitters, inlets and rain, with repeats.
     pub(crate) fn indices_poured(&self) -> impl Iterator<Item = usize> {
         let fluids = self.fluids.iter().map(|fluid| fluid.material);
         let emitters = self.emitters.iter().map(|emitter| emitter.material);
         let all = fluids.chain(emitters).chain(self.inlets.iter().map(|inlet| inlet.material));
-        all.filter(|&index| !self.materials[index].is_air)
+        all.chain(self.rain.map(|rain| rain.material))
+            .filter(|&index| !self.materials[index].is_air)
     }
 
     /// Each with its index. Where they overlap, air wins, and then the first one.
@@ -185,7 +193,7 @@ impl World {
         self.probes.iter().flat_map(Probe::channels).collect()
     }
 
-    /// Whether it has no fluid, emitter or inlet that gives liquid.
+    /// Whether it has no fluid, emitter, inlet or rain that gives liquid.
     pub fn is_dry(&self) -> bool {
         self.indices_poured().next().is_none()
     }
@@ -193,7 +201,17 @@ impl World {
     /// Whether liquid is added while it runs.
     pub(crate) fn has_supply(&self) -> bool {
         self.emitters.iter().any(|it| !self.materials[it.material].is_air)
-            || !self.inlets.is_empty()
+            || self.has_endless_supply()
+    }
+
+    /// Whether it has a river or rain, whose particles get more room as they need it.
+    pub(crate) fn has_endless_supply(&self) -> bool {
+        !self.inlets.is_empty() || self.rain.is_some()
+    }
+
+    /// Whether the floor or a fixed solid has a Manning's n.
+    pub(crate) fn has_rough_bed(&self) -> bool {
+        self.tank.manning.is_some() || self.solids.iter().any(Solid::is_rough)
     }
 
     /// The upright sides that have no inlet, outlet or paddle.
@@ -215,12 +233,10 @@ impl World {
         self.waves?.depth.or(top).or(held).filter(|depth| *depth > 0.0)
     }
 
-    /// The models that its meshes were made from, with repeats.
+    /// The models that its meshes and its rasters of roughness were made from, with repeats.
     pub(crate) fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
-        self.shapes().filter_map(|shape| match &shape.geometry {
-            Geometry::Mesh(mesh) => Some(&mesh.model),
-            _ => None,
-        })
+        let rasters = self.solids.iter().filter_map(|solid| Some(&solid.manning_map.as_ref()?.0));
+        self.shapes().filter_map(|shape| Some(&shape.as_mesh()?.model)).chain(rasters)
     }
 
     /// The shapes of its fluids, solids and drains.

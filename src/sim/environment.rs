@@ -243,7 +243,7 @@ impl Environment {
         World {
             absorber: absorber.unwrap_or_default(),
             cells: Int4([x, y, z, x * y * z]),
-            tank_size: size.into(),
+            tank_size: Float4::new(size, scene.world.tank.manning.unwrap_or(0.0)),
             low_wall: Vec3::from_fn(|axis, _| if is_open(axis, 0) { -FAR } else { 0.0 }).into(),
             high_wall: Vec3::from_fn(|axis, _| if is_open(axis, 1) { FAR } else { size[axis] })
                 .into(),

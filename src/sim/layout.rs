@@ -35,6 +35,7 @@ shared! {
     struct World {
         /// The number of cells along each axis, and in w their product.
         cells: Int4,
+        /// In w, the floor's Manning's n, or 0.
         tank_size: Float4,
         /// The walls' positions. An open side's wall is too far away to reach.
         low_wall: Float4,
@@ -116,8 +117,10 @@ shared! {
         side_area: f32,
         /// The share of the liquid's reaction that it is given, which is under 1 for a very light body.
         reaction_share: f32,
-        unused_1: u32,
-        unused_2: u32,
+        /// Manning's n, or 0 if it is smooth. If it is negative, each column of cells has its own n among the
+        /// fields, from the index `manning_map` on.
+        manning: f32,
+        manning_map: u32,
     }
 
     /// An attractor or a vortex.
@@ -155,6 +158,11 @@ shared! {
         count: u32,
         first_slot: u32,
         first_id: u32,
+        /// The site of its first particle. It is 0 unless the nozzle drips.
+        first_site: u32,
+        unused_1: u32,
+        unused_2: u32,
+        unused_3: u32,
     }
 }
 

@@ -63,6 +63,11 @@ pub trait Solver: Send {
         sites: Sites,
     ) -> Result<()>;
 
+    /// Puts the sites of a layer of rain on whatever is uppermost. A method that refuses rain needs none.
+    fn place_rain(&self, _: Step, _: Layer, _: Sites) -> Result<()> {
+        Ok(())
+    }
+
     /// Gets ready to describe particles that no step led to. Returns their mean compression.
     fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64>;
 

@@ -10,6 +10,7 @@ use super::particles::{ParticleState, Particles};
 use super::plan::Plan;
 use super::probes::{Probes, Reading};
 use super::solver::{Solver, Step};
+use super::sources::Source;
 use super::state::{Progress, State};
 use super::stats::Stats;
 use super::units;
@@ -101,7 +102,11 @@ impl Stepper {
         let first_born = particles.count;
         for (source, layer) in environment.sources.advance(time, dt, particles.free_slots()) {
             let step = Step { launcher, environment, world, dt, kick };
-            solver.emit(step, particles, &solution, layer, environment.sources.sites(source))?;
+            let sites = environment.sources.sites(source);
+            if source == Source::Rain {
+                solver.place_rain(step, layer, sites)?;
+            }
+            solver.emit(step, particles, &solution, layer, sites)?;
             particles.count += layer.count as usize;
             if keeps_ledger {
                 Audit::enter_births(step, particles, source, layer)?;
@@ -154,13 +159,13 @@ impl Stepper {
         Ok(ticks)
     }
 
-    /// Gives a river more slots when it needs them, and starts the ids again before they run out.
+    /// Gives a river or rain more slots when it needs them, and starts the ids again before they run out.
     fn make_room(&mut self, dt: f64) -> Result<()> {
         let (Environment { written: scene, sources, .. }, old) =
             (&self.environment, self.dimensions);
         let births = sources.most_births(dt);
         let needed = self.particles.count as f64 + births;
-        let may_grow = !scene.world.inlets.is_empty()
+        let may_grow = scene.world.has_endless_supply()
             && scene.world.tank.capacity.is_none()
             && needed > old.particles as f64;
         let device = self.launcher.queue.context().device();

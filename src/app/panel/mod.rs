@@ -146,6 +146,7 @@ fn page(ui: &mut Ui, model: &mut Model) {
         Page::World => {
             section(ui, "Scene", true, world::general);
             section(ui, "Materials", true, world::materials);
+            section(ui, "Rain", false, world::rain);
             section(ui, "Waves", false, world::waves);
             section(ui, "Air", false, world::air);
             section(ui, "Tracks", false, world::tracks);

@@ -1,11 +1,11 @@
-//! The World page: the particle count, the materials, the waves, the air and the tracks.
+//! The World page: the particle count, the materials, the rain, the waves, the air and the tracks.
 
 use egui::{CollapsingHeader, Slider, Ui};
 
 use super::number::{NumberField, short};
 use super::state::Model;
 use super::widgets::{animatable_parameters, fit_slider, parameters, row};
-use crate::scene::{MAX_MATERIALS, Material, Owner, Side, Waves};
+use crate::scene::{MAX_MATERIALS, Material, Owner, Rain, Side, Waves};
 
 pub fn general(ui: &mut Ui, model: &mut Model) {
     row(ui, "Particles", "Sets the spacing, and starts the scene again.", |ui, label| {
@@ -65,6 +65,16 @@ pub fn materials(ui: &mut Ui, model: &mut Model) {
 
 pub fn air(ui: &mut Ui, model: &mut Model) {
     animatable_parameters(ui, model, Owner::Air, &[]);
+}
+
+pub fn rain(ui: &mut Ui, model: &mut Model) {
+    let world = &mut model.editor.document.scene.world;
+    let mut is_on = world.rain.is_some();
+    if ui.checkbox(&mut is_on, "Let it rain").changed() {
+        let material = is_on.then(|| world.material_index("water")).flatten();
+        world.rain = material.map(|material| Rain { material, ..Rain::default() });
+    }
+    animatable_parameters(ui, model, Owner::Rain, &[]);
 }
 
 pub fn waves(ui: &mut Ui, model: &mut Model) {

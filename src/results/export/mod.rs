@@ -76,7 +76,7 @@ impl Exporter {
         let frames = ((end + TIME_TOLERANCE) * self.fps).floor() + 1.0 - self.next as f64;
         // Emitters may fill the simulation to its capacity.
         let world = &simulation.scene().world;
-        let grows = !world.emitters.is_empty() || !world.inlets.is_empty();
+        let grows = !world.emitters.is_empty() || world.has_endless_supply();
         let particles = if grows { simulation.capacity() } else { simulation.count() };
         let frame = (particles as f64 * self.format.bytes_per_particle()) as u64;
         let block = disk.allocation_granularity().max(1);

@@ -18,6 +18,7 @@ pub fn kind_of(key: &[&str]) -> Option<Kind> {
         ["air", rest @ ..] => of::<Air>(rest),
         ["solver", rest @ ..] => of::<Solver>(rest),
         ["materials", rest @ ..] => of::<Material>(rest),
+        ["rain", rest @ ..] => of::<Rain>(rest),
         ["waves", rest @ ..] => of::<Waves>(rest),
         ["camera", rest @ ..] => of::<Camera>(rest),
         ["look", rest @ ..] => of::<Look>(rest),

@@ -14,6 +14,7 @@ mod world;
 
 pub use lookup::kind_of;
 
+use super::manning::MANNING_RANGE;
 use super::parameter::Parameter;
 
 /// The largest distance of a coordinate from the origin, in metres.
@@ -50,6 +51,14 @@ impl<T> Parameter<T> {
         self.color([0.75, 0.22, 0.17])
             .optional()
             .help("The colour of a dye that the liquid carries. Dyes mix as the liquid is stirred.")
+    }
+
+    const fn manning(self) -> Self {
+        self.number(0.03, "s/m^(1/3)")
+            .optional()
+            .limits(MANNING_RANGE.0, MANNING_RANGE.1)
+            .log_slider(0.008, 0.2)
+            .fixed()
     }
 
     const fn frequency(self) -> Self {

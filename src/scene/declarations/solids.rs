@@ -5,6 +5,7 @@ use super::look::{GLASS, HIDDEN, HOLDOUT, METAL, ROUGHNESS, TEXTURE};
 use crate::scene::parameter::field;
 use crate::scene::*;
 
+/// `manning` is last, since a solid that has a raster in its place goes without it.
 pub const SOLID: &[Parameter<Solid>] = &[
     Parameter::new("density", "Density", field!(Solid.density))
         .number(500.0, "kg/m³")
@@ -61,6 +62,9 @@ pub const SOLID: &[Parameter<Solid>] = &[
     TEXTURE,
     HIDDEN,
     HOLDOUT,
+    Parameter::new("manning", "Manning's n", field!(Solid.manning))
+        .manning()
+        .help("The roughness of a fixed solid as a bed, as Manning's n. On terrain it can be a raster: `{ file = \"n.tif\" }`. Left out: the solid is smooth. FLIP only."),
 ];
 
 const HINGE: &[Parameter<Hinge>] = &[
@@ -111,7 +115,7 @@ described! {
 
 impl Described for Solid {
     fn parameters(&self) -> &'static [Parameter<Self>] {
-        SOLID
+        &SOLID[..SOLID.len() - usize::from(self.manning_map.is_some())]
     }
 }
 
@@ -137,6 +141,8 @@ impl Solid {
             hinge: None,
             oscillate: Oscillation::default(),
             spin: Vec3::zeros(),
+            manning: None,
+            manning_map: None,
             color: [0.0; 3],
             finish: Default::default(),
         }

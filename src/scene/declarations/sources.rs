@@ -1,4 +1,4 @@
-//! The parameters of fluids and emitters.
+//! The parameters of fluids, emitters and rain.
 
 use super::{MAX_COORDINATE, described};
 use crate::scene::parameter::field;
@@ -24,7 +24,16 @@ const FILL: &[Parameter<Fill>] = &[
         .help("The height (y) of the liquid's surface."),
 ];
 
+const RAIN: &[Parameter<Rain>] =
+    &[Parameter::new("mm_per_hour", "Intensity", field!(Rain.mm_per_hour))
+        .number(50.0, "mm/h")
+        .limits(0.0, 1e6)
+        .log_slider(1.0, 1e5)
+        .required()
+        .help("The depth of rain that falls in an hour, all over the tank.")];
+
 described! {
+    Rain by RAIN, from Self { mm_per_hour: 0.0, material: 0 };
     Fill by FILL, from Self { from: Vec3::zeros(), level: 0.0 };
 }
 

@@ -45,7 +45,10 @@ const TANK: &[Parameter<Tank>] = &[
         .limits(1e-15, 1e15)
         .log_slider(0.01, 10.0)
         .fixed()
-        .help("Emitters and inlets pause while the tank holds this volume of fluid. Left out: it is chosen from the emitters' flow, and inlets have no limit."),
+        .help("Emitters, inlets and rain pause while the tank holds this volume of fluid. Left out: it is chosen from the emitters' flow, and inlets and rain have no limit."),
+    Parameter::new("manning", "Manning's n", field!(Tank.manning))
+        .manning()
+        .help("The roughness of the floor, as Manning's n. Left out: the floor is smooth. FLIP only."),
     Parameter::new("position", "Position", field!(Tank.position))
         .point()
         .help("The tank's position in the world. A track on it moves the tank, and the liquid feels the acceleration."),
@@ -177,6 +180,7 @@ described! {
             emitters: Vec::new(),
             inlets: Vec::new(),
             outlets: Vec::new(),
+            rain: None,
             waves: None,
             drains: Vec::new(),
             forces: Vec::new(),
@@ -198,6 +202,7 @@ described! {
         open: [false; 6],
         sealed: false,
         capacity: None,
+        manning: None,
         position: Vec3::zeros(),
         tilt: Vec3::zeros(),
         shake: Oscillation::default(),

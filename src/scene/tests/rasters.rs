@@ -147,6 +147,52 @@ fn saving_keeps_map_coordinates_until_their_subject_or_the_terrain_moves() {
     }
 }
 
+#[test]
+fn a_raster_of_roughness_is_checked_and_saved_and_so_is_rain() {
+    let open = |text: &str, roughness: &str| {
+        let mut files = Files::default();
+        files.add_model("a.asc".into(), Model::read("a.asc", "asc", GRID.as_bytes())?.into());
+        files.add_model("n.xyz".into(), Model::read("n.xyz", "xyz", roughness.as_bytes())?.into());
+        anyhow::Ok(SceneFile::from_text("test.toml", text, &mut files, &[])?)
+    };
+    let text = "tank.size = [30, 20, 20]\nrain = { mm_per_hour = 20, material = 'oil' }\n\n[[solid]]\nterrain.file = 'a.asc'\nmanning.file = 'n.xyz'\n";
+    let roughness = POINTS.replace('\n', "e-2\n");
+    let file = open(text, &roughness).unwrap();
+    let sample = file.scene.world.solids[0].manning_map.as_ref().unwrap().sampler();
+    assert_eq!(
+        [[512_009.0, 5_412_011.0], [512_011.0, 5_412_009.0]]
+            .map(|[x, y]| sample(Vec3::new(x, y, 0.0))),
+        [0.01, 0.04]
+    );
+    assert_eq!(file.text_for(&file.scene).unwrap(), text);
+
+    let mut smooth = file.scene.clone();
+    (smooth.world.solids[0].manning_map, smooth.world.solids[0].manning) = (None, Some(0.02));
+    smooth.world.rain.as_mut().unwrap().mm_per_hour = 5.0;
+    let edited = open(&file.text_for(&smooth).unwrap(), &roughness).unwrap();
+    assert_eq!(edited.scene, smooth);
+    for other in [edited, SceneFile::of(&file.scene).unwrap()] {
+        assert_eq!(
+            open(&other.text_for(&file.scene).unwrap(), &roughness).unwrap().scene,
+            file.scene
+        );
+    }
+
+    for (text, roughness, cause) in [
+        (text, POINTS, "has the value 2, and Manning's n must be from 0.001 to 1"),
+        (text, &roughness.replace("5120", "6120"), "not all of the terrain's"),
+        (&text.replace("terrain.file", "mesh.file"), &roughness, "only on terrain"),
+        (
+            &text.replace("oil", "air"),
+            &roughness,
+            "`rain.material` must be one of the scene's liquids",
+        ),
+    ] {
+        let message = open(text, roughness).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
 /// The figures are GDAL's.
 #[test]
 #[ignore = "needs other people's files, in MILLRACE_TEST_DATA"]

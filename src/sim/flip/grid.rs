@@ -9,7 +9,7 @@ use crate::sim::error::Result;
 use super::air::{Tracker, WetGrid};
 use super::boundary::{CutCells, Pushed};
 use super::layout::Flow;
-use super::particles::Samples;
+use super::particles::{LevelSet, Samples};
 use super::pressure::{Outcome, Pressure, Problem, Push};
 use super::surface::Surface;
 use super::tiles::{Allocator, Capacity, Pass};
@@ -69,8 +69,12 @@ impl Grid {
         Samples { finest: pass.finest, slots: pass.slots, samples: self.samples() }
     }
 
-    pub fn level_set(&self, flow: Flow) -> &Buffer<f32> {
-        self.surface.arguments(flow).level_set
+    pub fn level_set<'a>(&'a self, pass: &Pass<'a>, flow: Flow) -> LevelSet<'a> {
+        LevelSet {
+            finest: pass.finest,
+            slots: pass.slots,
+            level_set: self.surface.arguments(flow).level_set,
+        }
     }
 
     pub fn cut(&mut self, pass: &Pass) -> Result<()> {

@@ -1,5 +1,5 @@
-//! The kernels that run for each particle: external forces, the grid-to-particle transfer, emission
-//! and outputs.
+//! The kernels that run for each particle: external forces, the grid-to-particle transfer, the
+//! friction of rough beds, emission and outputs.
 //!
 //! They read the particles and the grid's samples, and write the new velocities, the snapshots and the maps.
 
@@ -19,8 +19,13 @@ arguments! {
     Samples { finest: Int4, slots: [u32], samples: [Float4] }
 }
 
+arguments! {
+    /// The kernels' `LEVEL_SET`, for finding the surface over any point.
+    LevelSet { finest: Int4, slots: [u32], level_set: [f32] }
+}
+
 kernels! {
-    PARTICLES in "flip/forces.cl", "flip/to_particles.cl", "flip/nozzles.cl";
+    PARTICLES in "flip/forces.cl", "flip/to_particles.cl", "flip/nozzles.cl", "flip/rain.cl", "flip/manning.cl";
     Forces accelerate {
         world: World, flow: Flow, count: u32, obstacles: (Obstacles), materials: [Float4],
         force_fields: [ForceField], position: [Float4], old_velocity: [Float4], velocity: [Float4],
@@ -34,6 +39,13 @@ kernels! {
     Advection emit_into_grid {
         world: World, obstacles: (Obstacles), layer: Layer, sites: (Sites), fields: (FieldArguments),
         new_velocity: [Float4], transport: [Float4],
+    }
+    #[deferred]
+    Advection place_rain { world: World, surface: (LevelSet), obstacles: (Obstacles), layer: Layer, sites: [Float4] }
+    #[deferred]
+    Forces brake_on_beds {
+        world: World, flow: Flow, surface: (LevelSet), depths: [f32], count: u32, obstacles: (Obstacles),
+        materials: [Float4], position: [Float4], velocity: [Float4], ledger: [Sum],
     }
 }
 

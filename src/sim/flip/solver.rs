@@ -12,8 +12,8 @@ use super::former_cuts::FormerCuts;
 use super::grid::{Grid, GridSpec};
 use super::layout::{self, CELL, Flow, PADDED_TILE, TILE};
 use super::particles::{
-    self, Samples, accelerate, describe_particles, emit_into_grid, sample_densities, to_particles,
-    update_maps,
+    self, Samples, accelerate, brake_on_beds, describe_particles, emit_into_grid, place_rain,
+    sample_densities, to_particles, update_maps,
 };
 use super::tiles::{self, Capacity, Tiles};
 use super::unresolved::{self, Coupling};
@@ -247,6 +247,21 @@ impl Solver for FlipSolver {
             ledger: &environment.ledger.sums,
         };
         launcher.run(particles.count, launch)?;
+        if environment.scene.world.has_rough_bed() {
+            let launch = brake_on_beds {
+                world,
+                flow,
+                surface: self.grid.level_set(&pass, flow),
+                depths: problem.liquid.depths,
+                count,
+                obstacles,
+                materials,
+                position,
+                velocity: &velocity,
+                ledger: &environment.ledger.sums,
+            };
+            launcher.run(particles.count, launch)?;
+        }
         self.air.end_step(&pass)?;
         let peaks = launcher.queue.read(peaks, 0, 2)?;
         self.max_speed = f32::from_bits(peaks[0]);
@@ -281,6 +296,17 @@ impl Solver for FlipSolver {
             transport: solution.transport.as_ref().unwrap_or(&solution.velocity),
         };
         Ok(step.launcher.run(layer.count as usize, launch)?)
+    }
+
+    fn place_rain(&self, step: Step, layer: Layer, Sites { sites, .. }: Sites) -> Result<()> {
+        let (surface, obstacles) = (
+            self.grid.level_set(&self.tiles.pass(step), self.flow),
+            step.environment.solids.arguments(),
+        );
+        Ok(step.launcher.run(
+            layer.count as usize,
+            place_rain { world: step.world, surface, obstacles, layer, sites },
+        )?)
     }
 
     fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64> {
@@ -328,7 +354,8 @@ impl Solver for FlipSolver {
     }
 
     fn update_maps(&self, step: Step, columns: Columns) -> Result<()> {
-        let (samples, level_set) = (self.samples(step), self.grid.level_set(self.flow));
+        let (samples, level_set) =
+            (self.samples(step), self.grid.level_set(&self.tiles.pass(step), self.flow).level_set);
         Ok(step.launcher.run(
             columns.beds.len(),
             update_maps { world: step.world, samples, level_set, columns },

@@ -23,6 +23,8 @@ pub enum Party {
     Emitter(usize),
     /// An inlet.
     Inlet(usize),
+    /// The rain.
+    Rain,
 }
 
 /// How something is exchanged with the liquid.
@@ -110,6 +112,7 @@ impl Party {
         let (list, index) = match self {
             Self::Gravity => return "gravity".into(),
             Self::Fields => return "fields".into(),
+            Self::Rain => return "rain".into(),
             Self::Side(side) => return format!("tank.{}", SIDES[side]),
             Self::Solid(index) if index >= scene.world.solids.len() => return "waves".into(),
             Self::Solid(index) => (List::Solid, index),

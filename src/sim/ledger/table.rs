@@ -27,7 +27,7 @@ shared! {
     const FIELDS_PARTY: usize = 7;
     /// This party has one line, which is the liquid's own change.
     const LIQUID_PARTY: usize = 8;
-    /// Drains follow the solids, as in their table, and then come emitters and inlets.
+    /// Drains follow the solids, as in their table, and then come emitters, inlets and rain.
     const FIRST_SOLID: usize = 9;
     const LINE_SUMS: usize = 8;
     const LEDGER_COPIES: usize = 8;
@@ -62,7 +62,8 @@ impl LedgerTable {
         let lists = ((0..world.solids.len()).map(Party::Solid))
             .chain((0..world.drains.len()).map(Party::Drain))
             .chain((0..world.emitters.len()).map(Party::Emitter))
-            .chain((0..world.inlets.len()).map(Party::Inlet));
+            .chain((0..world.inlets.len()).map(Party::Inlet))
+            .chain(world.rain.map(|_| Party::Rain));
         parties.extend(lists.map(Some));
         let sums =
             Buffer::new(queue.context(), parties.len() * CAUSES * LEDGER_COPIES * LINE_SUMS)?;

@@ -14,7 +14,10 @@ use super::motion::SolidState;
 use super::unresolved::Unresolved;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4};
-use crate::scene::{DistanceField, Geometry, Scene, Shape, Vec3, World};
+use crate::scene::{
+    DistanceField, Geometry, MapFrame, Scene, Shape, Solid, Vec3, World, grid_points,
+};
+use crate::sim::configuration::cell_counts;
 use crate::sim::geometry::Surface;
 use crate::sim::layout::{self, SHAPE_BOX, SHAPE_CYLINDER, SHAPE_FIELD, SHAPE_SPHERE};
 use crate::sim::scheme::Scheme;
@@ -38,8 +41,21 @@ pub struct SolidTable {
 impl SolidTable {
     pub fn new(queue: &Queue, scene: &Scene, scheme: Scheme, units: Units) -> Result<Self> {
         let mut stored = Vec::new();
-        let entries = entries(scene, units, &mut stored);
-        let fields = Buffer::new(queue.context(), end_of(&stored))?;
+        let mut entries = entries(scene, units, &mut stored);
+        let mut roughness = Vec::new();
+        for (entry, solid) in
+            entries.iter_mut().zip(&scene.world.solids).filter(|(_, solid)| solid.is_rough())
+        {
+            let columns = manning_by_column(&scene.world, solid, scheme, units);
+            entry.manning =
+                if columns.is_some() { -1.0 } else { solid.manning.unwrap_or(0.0) as f32 };
+            entry.manning_map = (end_of(&stored) + roughness.len()) as u32;
+            roughness.extend(columns.into_iter().flatten());
+        }
+        let fields = Buffer::new(queue.context(), end_of(&stored) + roughness.len())?;
+        if !roughness.is_empty() {
+            queue.write(&fields, end_of(&stored), &roughness)?;
+        }
         for (field, first) in &stored {
             queue.write(&fields, *first, &field.values)?;
         }
@@ -126,6 +142,21 @@ impl SolidTable {
 
 fn unresolved(world: &World, scheme: Scheme, units: Units) -> Vec<Option<Unresolved>> {
     world.solids.iter().map(|solid| Unresolved::of(scheme, solid, units.length)).collect()
+}
+
+/// A terrain's raster of Manning's n, at the centre of each column of cells.
+fn manning_by_column(
+    world: &World,
+    solid: &Solid,
+    scheme: Scheme,
+    units: Units,
+) -> Option<Vec<f32>> {
+    let (sample, frame) =
+        (solid.manning_map.as_ref()?.sampler(), MapFrame::of_terrain(&solid.shape)?);
+    let (counts, cell) =
+        (cell_counts(world, units.length), Vec3::repeat(scheme.cell? * units.length));
+    let centres = grid_points(Vec3::zeros(), cell, [counts.x as usize, 1, counts.z as usize]);
+    Some(centres.map(|centre| sample(frame.to_map(centre))).collect())
 }
 
 fn device_pose(pose: Isometry3<f64>, units: Units) -> (Float4, Float4) {

@@ -3,7 +3,7 @@
 use super::lattice::{Lattice, bounds_in_tank, enough_layers, is_upright_box, whole_layers};
 use super::room::{FluidDomain, Volume};
 use super::section::{Section, THIN_SLAB};
-use crate::scene::{Emitter, Inlet, List, Owner, Scene, Vec3, grid_points};
+use crate::scene::{Emitter, Inlet, List, Owner, Rain, Scene, Vec3, grid_points};
 use crate::sim::geometry::Walls;
 
 /// Emitters that never stop may fill this much of the tank.
@@ -47,10 +47,23 @@ fn river_volume(scene: &Scene) -> f64 {
     flowing.max(open.count() as f64 * pitch.product())
 }
 
+/// An hour of the heaviest rain that the scene has. Like a river's volume, it only picks the spacing and the initial
+/// capacity.
+fn rain_volume(scene: &Scene) -> f64 {
+    let tracks = scene.tracks.iter().filter(|track| track.target.owner == Owner::Rain);
+    let tracked = tracks.flat_map(|track| track.points.iter()).map(|(_, value)| value.x);
+    let (size, rain) = (scene.world.tank.size, scene.world.rain);
+    let heaviest =
+        rain.map(|rain| Rain { mm_per_hour: tracked.fold(rain.mm_per_hour, f64::max), ..rain });
+    heaviest.map_or(0.0, |rain| {
+        (3600.0 * rain.discharge(size)).clamp(1e-6 * size.product(), DEFAULT_FILL * size.product())
+    })
+}
+
 /// An estimate of a scene's fluid that costs the same at any spacing.
 pub struct Census {
     blocks: Vec<Block>,
-    /// The volume that emitters and inlets may add, in m³.
+    /// The volume that emitters, inlets and rain may add, in m³.
     emitted: f64,
 }
 
@@ -81,11 +94,12 @@ impl Census {
             None if delivered < tank => 0.9 * tank - start,
             None => (DEFAULT_FILL * tank - start).max(0.25 * (tank - start)),
         };
-        census.emitted = match scene.world.inlets.is_empty() {
-            true => delivered.min(limit).max(0.0),
-            false => (scene.world.tank.capacity.unwrap_or_else(|| river_volume(scene)).min(tank)
-                - start)
-                .max(0.0),
+        let nozzles = delivered.min(limit).max(0.0);
+        census.emitted = match (scene.world.has_endless_supply(), scene.world.tank.capacity) {
+            (false, _) => nozzles,
+            (true, Some(capacity)) => (capacity.min(tank) - start).max(0.0),
+            (true, None) if scene.world.inlets.is_empty() => nozzles + rain_volume(scene),
+            (true, None) => (river_volume(scene).min(tank) - start).max(0.0) + rain_volume(scene),
         };
         census
     }

@@ -41,22 +41,53 @@ impl SlotAllocator {
         let mut layers = Vec::new();
         // A layer's middle leaves the nozzle when half of its volume has.
         while *travel > pitch / 2.0 {
-            if jet.count > self.free.len() {
-                (self.are_waiting, *travel) = (true, pitch / 2.0);
+            let Some(layer) = self.layer(jet.nozzle, jet.count) else {
+                *travel = pitch / 2.0;
                 break;
-            }
+            };
             layers.push(Layer {
-                nozzle: jet.nozzle,
-                pitch: jet.nozzle.velocity.xyz().try_normalize(0.0).unwrap_or_default().into(),
                 lead: (((*travel - pitch / 2.0) / rate).min(dt) - dt) as f32,
-                count: jet.count as u32,
-                first_slot: self.free.start as u32,
-                first_id: self.next_id,
+                ..layer
             });
-            self.free.start += jet.count;
-            self.next_id += jet.count as u32;
             *travel -= pitch;
         }
         layers
+    }
+
+    /// Makes the single particles that are due, in layers that take the jet's sites in turn from `next_site` on.
+    /// `owed` counts the particles not yet emitted.
+    pub fn drops(&mut self, jet: Jet, owed: &mut f64, next_site: &mut usize) -> Vec<Layer> {
+        let mut layers = Vec::new();
+        while *owed > 0.5 {
+            *next_site %= jet.count;
+            let count =
+                (owed.round() as usize).min(jet.count - *next_site).min(self.free.len().max(1));
+            let Some(layer) = self.layer(jet.nozzle, count) else {
+                *owed = 0.5;
+                break;
+            };
+            layers.push(Layer { first_site: *next_site as u32, ..layer });
+            (*owed, *next_site) = (*owed - count as f64, *next_site + count);
+        }
+        layers
+    }
+
+    /// `None` if there are too few slots.
+    fn layer(&mut self, nozzle: Nozzle, count: usize) -> Option<Layer> {
+        if count > self.free.len() {
+            self.are_waiting = true;
+            return None;
+        }
+        let layer = Layer {
+            nozzle,
+            pitch: nozzle.velocity.xyz().try_normalize(0.0).unwrap_or_default().into(),
+            count: count as u32,
+            first_slot: self.free.start as u32,
+            first_id: self.next_id,
+            ..Layer::default()
+        };
+        self.free.start += count;
+        self.next_id += count as u32;
+        Some(layer)
     }
 }

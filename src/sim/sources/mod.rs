@@ -1,7 +1,7 @@
-//! Where particles come from and go: the scene's fluids, its nozzles, its inlets and its outlets.
+//! Where particles come from and go: the scene's fluids, its nozzles, its inlets, its outlets and its rain.
 //!
 //! `fill` places the initial particles, and `census` estimates their number. `set` runs the
-//! sources: `nozzles` has the emitters, and `ends` has the inlets and outlets.
+//! sources: `nozzles` has the emitters, `ends` has the inlets and outlets, and `rain` has the rain.
 
 mod census;
 mod ends;
@@ -12,6 +12,7 @@ mod lattice;
 mod nozzles;
 mod packing;
 mod quadrature;
+mod rain;
 mod room;
 mod section;
 mod set;

@@ -5,7 +5,7 @@ use crate::sim::error::Result;
 use super::jet::{Jet, Sites, SlotAllocator};
 use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;
-use crate::scene::{Emitter, Opening, Vec3, World};
+use crate::scene::{Emitter, Opening, Scene, Vec3, World};
 use crate::sim::dye;
 use crate::sim::geometry::Walls;
 use crate::sim::layout::{self, Layer};
@@ -16,6 +16,9 @@ const RIM: f64 = 0.2;
 /// A nozzle counts as set in a wall if the wall is between these distances along its axis, in
 /// spacings. Fluid that got into so small a gap behind it would be crushed.
 const WALL_SPAN: [f64; 2] = [1.5, -2.5];
+/// A nozzle drips if it is slower than this share of √(g × spacing). Its layers would fall one by one, and a wide
+/// one would give nothing for a long time.
+const DRIP_SPEED: f64 = 0.1;
 /// The layers until a nozzle is first checked for being blocked, and between later checks.
 const CHECKED_AFTER: [u32; 2] = [4, 24];
 /// The fraction of its particles that a nozzle may lose without a warning.
@@ -30,6 +33,8 @@ pub struct Nozzle {
     pitch: f64,
     /// The jet's speed, in spacings a second.
     pub speed: f64,
+    /// Whether it gives its particles singly, and not in whole layers.
+    drips: bool,
     pub blows_air: bool,
     pub is_stalled: bool,
 }
@@ -123,11 +128,12 @@ fn wall_behind(world: &World, walls: &Walls, emitter: &Emitter, units: Units) ->
 impl Nozzle {
     pub fn new(
         queue: &Queue,
-        world: &World,
+        scene: &Scene,
         walls: &Walls,
         emitter: &Emitter,
         units: Units,
     ) -> Result<Self> {
+        let world = &scene.world;
         let wall = wall_behind(world, walls, emitter, units);
         let level = Vec3::y().cross(&emitter.direction).try_normalize(1e-6).unwrap_or(Vec3::x());
         let upright = emitter.direction.cross(&level);
@@ -137,7 +143,12 @@ impl Nozzle {
         };
         let area = emitter.opening.area() / units.length.powi(2);
         let is_round = matches!(emitter.opening, Opening::Round { .. });
-        let pattern = if is_round { disc(area) } else { rectangle(width, height) };
+        let mut pattern = if is_round { disc(area) } else { rectangle(width, height) };
+        let drips = !scene.solver.method.is_sph()
+            && emitter.speed < DRIP_SPEED * (world.gravity.norm() * units.length).sqrt();
+        if drips {
+            spread_evenly(&mut pattern);
+        }
         let sites: Vec<Float4> =
             pattern.iter().map(|[u, v]| (*u * level + *v * upright).into()).collect();
 
@@ -164,6 +175,7 @@ impl Nozzle {
             pitch: sites.len() as f64 / area,
             sites: queue.upload(&sites)?,
             speed,
+            drips,
             blows_air: world.materials[emitter.material].is_air,
             is_stalled: false,
         })
@@ -183,17 +195,23 @@ impl Nozzle {
     }
 
     /// The layers that leave in the next `dt`. `travel` is the fluid that is due but not yet
-    /// emitted, as a length of the jet.
+    /// emitted, as a length of the jet. `next_site` is where the next drop forms.
     pub fn layers(
         &self,
         allocator: &mut SlotAllocator,
-        travel: &mut f64,
+        (travel, next_site): (&mut f64, &mut usize),
         time: f64,
         dt: f64,
     ) -> Vec<Layer> {
         let gone = if self.blows_air { 0.0 } else { self.speed * self.open_time(time, dt) };
         *travel += gone;
-        if gone > 0.0 {
+        if gone > 0.0 && self.drips {
+            let length = self.pitch / self.sites.len() as f64;
+            let mut owed = *travel / length;
+            let layers = allocator.drops(self.jet(), &mut owed, next_site);
+            *travel = owed * length;
+            layers
+        } else if gone > 0.0 {
             allocator.layers(self.jet(), travel, [self.pitch, self.speed], dt)
         } else {
             Vec::new()
@@ -205,6 +223,12 @@ impl Nozzle {
         let end = self.emitter.stop.map_or(time + dt, |stop| stop.min(time + dt));
         if self.is_stalled { 0.0 } else { (end - time.max(self.emitter.start)).max(0.0) }
     }
+}
+
+/// Orders sites so that any run of them covers the whole opening, by the R2 sequence as a dither mask (Roberts 2018).
+fn spread_evenly(sites: &mut [[f64; 2]]) {
+    let phase = |[u, v]: &[f64; 2]| (0.754_877_666 * u + 0.569_840_291 * v).rem_euclid(1.0);
+    sites.sort_by(|a, b| phase(a).total_cmp(&phase(b)));
 }
 
 fn centred_grid(columns: usize, rows: usize, pitch: [f64; 2]) -> Vec<[f64; 2]> {

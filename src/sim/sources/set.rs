@@ -1,4 +1,4 @@
-//! All of a scene's nozzles, inlets and outlets as they run.
+//! All of a scene's nozzles, inlets, outlets and rain as they run.
 //!
 //! Reads the scene and the water level at each inlet and outlet. Gives the solvers each source's
 //! flow, and the layers of particles to emit in a step.
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::ends::{ChannelEnd, inlet_slab};
 use super::jet::{Jet, Sites, SlotAllocator};
 use super::nozzles::{Blockage, Nozzle, NozzleMotion};
+use super::rain::Rainfall;
 use super::section::{Section, THIN_SLAB};
 use super::stall::{RELIEF_STEPS, is_relieved, stall_pressure};
 use crate::compute::{Buffer, Queue};
@@ -30,6 +31,12 @@ pub struct SavedSources {
     /// For each emitter, the fluid that is due but not yet emitted, as a length of its jet in
     /// spacings.
     pub nozzle_travel: Vec<f64>,
+    /// For each emitter that drips, the site of its next drop.
+    #[serde(default)]
+    pub next_sites: Vec<usize>,
+    /// The particles of rain that are due but not yet emitted.
+    #[serde(default)]
+    pub rain_owed: f64,
     /// For each of the tank's sides, the number of particles that are due at its inlet but not yet
     /// emitted.
     #[serde(default)]
@@ -56,15 +63,23 @@ impl SavedSources {
             self.nozzle_travel.len() == world.emitters.len(),
             "the saved state has other emitters than the scene"
         );
-        check_range(self.nozzle_travel.iter().chain(&self.owed).chain(&self.trims).copied())
+        check_range(
+            self.nozzle_travel
+                .iter()
+                .chain(&self.owed)
+                .chain(&self.trims)
+                .copied()
+                .chain([self.rain_owed]),
+        )
     }
 }
 
-/// A nozzle or an inlet, by its index.
+/// A nozzle or an inlet, by its index, or the rain.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Source {
     Nozzle(usize),
     Inlet(usize),
+    Rain,
 }
 
 impl fmt::Display for Source {
@@ -72,6 +87,7 @@ impl fmt::Display for Source {
         match self {
             Self::Nozzle(index) => write!(formatter, "emitter.{index}"),
             Self::Inlet(index) => write!(formatter, "inlet.{index}"),
+            Self::Rain => write!(formatter, "rain"),
         }
     }
 }
@@ -83,6 +99,7 @@ pub struct Sources {
     inlets: Vec<ChannelEnd>,
     /// The outlets that hold a level, each with the rate at which its trim changes.
     outlets: Vec<(ChannelEnd, f64)>,
+    rain: Option<Rainfall>,
     pub saved: SavedSources,
     /// Whether a source had to wait in the last step, because no particle slots were free.
     pub are_waiting: bool,
@@ -99,7 +116,7 @@ impl Sources {
     pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
         let walls = fixed_walls(scene, units);
         let nozzle = |emitter| {
-            Ok((Nozzle::new(queue, &scene.world, &walls, emitter, units)?, Blockage::new(queue)?))
+            Ok((Nozzle::new(queue, scene, &walls, emitter, units)?, Blockage::new(queue)?))
         };
         // Only stationary solids count, so that a gate that opens later doesn't shut an end for
         // good.
@@ -118,6 +135,7 @@ impl Sources {
             motions: vec![NozzleMotion::default(); scene.world.emitters.len()],
             inlets: scene.world.inlets.iter().map(|it| inlet(it.side)).collect::<Result<_>>()?,
             outlets: held.map(|it| Ok((end(it.side, THIN_SLAB)?, 0.0))).collect::<Result<_>>()?,
+            rain: scene.world.rain.map(|_| Rainfall::new(queue)).transpose()?,
             saved: SavedSources::default(),
             are_waiting: false,
             reported_stalls: Vec::new(),
@@ -157,7 +175,7 @@ impl Sources {
             if nozzle.emitter != *emitter {
                 *nozzle = Nozzle::new(
                     queue,
-                    &scene.world,
+                    scene,
                     &fixed_walls(scene, self.units),
                     emitter,
                     self.units,
@@ -169,6 +187,7 @@ impl Sources {
                     emitter.opening.area() * emitter.speed * nozzle.open_time(time, 1e-3) / 1e-3;
             }
         }
+        self.rain.iter_mut().for_each(|rain| rain.regulate(&scene.world, self.units));
         let gravity = scene.world.gravity.norm() / length;
         for (index, (end, inlet)) in self.inlets.iter_mut().zip(&scene.world.inlets).enumerate() {
             let is_stalled = self.saved.stalled.contains(&Source::Inlet(index));
@@ -204,6 +223,7 @@ impl Sources {
         let jets = nozzles.chain(self.inlets.iter().filter_map(ChannelEnd::jet));
         jets.map(|jet| jet.count as f64 * (f64::from(jet.nozzle.flux) * dt + 2.0)).sum::<f64>()
             + self.saved.owed.iter().map(|owed| owed.max(0.0)).sum::<f64>()
+            + self.rain.as_ref().map_or(0.0, |rain| rain.rate * dt + 1.0)
     }
 
     /// The nozzles that pour liquid in the next `dt`, and whose layer fits the `free` slots.
@@ -237,13 +257,15 @@ impl Sources {
     /// Advances by `dt`, and returns the layers that are emitted in that time and fit the `free`
     /// slots.
     pub fn advance(&mut self, time: f64, dt: f64, free: Range<usize>) -> Vec<(Source, Layer)> {
-        let SavedSources { next_id, nozzle_travel, owed, trims, .. } = &mut self.saved;
+        let SavedSources { next_id, nozzle_travel, next_sites, rain_owed, owed, trims, .. } =
+            &mut self.saved;
+        next_sites.resize(nozzle_travel.len(), 0);
         let (mut allocator, mut layers) =
             (SlotAllocator { free, next_id: *next_id, are_waiting: false }, Vec::new());
-        for (index, ((nozzle, blockage), travel)) in
-            self.nozzles.iter_mut().zip(nozzle_travel).enumerate()
+        for (index, ((nozzle, blockage), saved)) in
+            self.nozzles.iter_mut().zip(nozzle_travel.iter_mut().zip(next_sites)).enumerate()
         {
-            for mut layer in nozzle.layers(&mut allocator, travel, time, dt) {
+            for mut layer in nozzle.layers(&mut allocator, saved, time, dt) {
                 self.motions[index].place(&mut layer, self.units, dt);
                 blockage.offer(&layer);
                 layers.push((Source::Nozzle(index), layer));
@@ -253,6 +275,8 @@ impl Sources {
             let own = inlet.layers(&mut allocator, &mut owed[inlet.side.index()], dt);
             layers.extend(own.into_iter().map(|layer| (Source::Inlet(index), layer)));
         }
+        let drops = self.rain.iter().flat_map(|rain| rain.layers(&mut allocator, rain_owed, dt));
+        layers.extend(drops.map(|layer| (Source::Rain, layer)));
         self.outlets.iter().for_each(|(end, rate)| trims[end.side.index()] += rate * dt);
         (*next_id, self.are_waiting) = (allocator.next_id, allocator.are_waiting);
         layers
@@ -262,6 +286,7 @@ impl Sources {
         match source {
             Source::Nozzle(index) => self.nozzles[index].0.sites(&self.nozzles[index].1),
             Source::Inlet(index) => self.inlets[index].sites(),
+            Source::Rain => self.rain.as_ref().expect("only rain makes layers of rain").sites(),
         }
     }
 

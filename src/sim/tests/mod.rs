@@ -23,6 +23,7 @@ mod dye;
 mod editing;
 mod emitters;
 mod filling;
+mod floods;
 mod flume;
 mod forces;
 mod joints;

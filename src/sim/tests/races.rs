@@ -40,6 +40,15 @@ const POCKETS: &str = "spacing = 0.1
     solid = [{ box = { center = [0.3, 1.3, 0.2], size = [0.3, 0.8, 0.2] }, density = 500 }]
     probe = [{ force = { solid = 0 } }]";
 
+/// Rain and a drip on rough beds, and water up to the lid.
+const FLOOD: &str = "spacing = 0.1
+    tank = { size = [0.9, 0.6, 0.3], manning = 0.03 }
+    solver.time_step = 0.004
+    rain.mm_per_hour = 1e6
+    fluid = [{ box = { min = [0, 0, 0], max = [0.5, 0.6, 0.3] } }]
+    emitter = [{ position = [0.7, 0.5, 0.15], diameter = 1.5, speed = 0.09 }]
+    solid = [{ box = { min = [0.3, 0, 0], max = [0.9, 0.2, 0.3] }, manning = 0.05 }]";
+
 #[test]
 #[ignore = "run by the tests below, on Oclgrind"]
 fn every_kernel() {
@@ -88,6 +97,14 @@ fn every_kernel() {
     let mut simulation = Simulation::with_code(&context, &scene(POCKETS), &code).unwrap();
     simulation.run_to(0.003);
     assert_eq!(simulation.stepper.solver.pocket_count(), 2);
+
+    let mut simulation = Simulation::with_code(&context, &scene(FLOOD), &code).unwrap();
+    let (maps, count) = (FloodMaps::new(&simulation).unwrap(), simulation.count());
+    simulation.run_to(0.003);
+    maps.update(&simulation).unwrap();
+    assert!(
+        simulation.count() > count && maps.read(&simulation).unwrap().iter().any(Option::is_some)
+    );
 }
 
 /// What Oclgrind logged. It exits with 0 whatever it finds.

@@ -42,6 +42,16 @@ fn every_declared_parameter_that_applies_is_there() {
 }
 
 #[test]
+fn rain_is_switched_on_and_off() {
+    let mut panel = panel();
+    click(&mut panel, "Rain");
+    click(&mut panel, "Let it rain");
+    assert_eq!(panel.state().editor.document.scene.world.rain.unwrap().mm_per_hour, 50.0);
+    click(&mut panel, "Let it rain");
+    assert_eq!(panel.state().editor.document.scene.world.rain, None);
+}
+
+#[test]
 fn showing_the_panel_changes_no_scene() {
     let mut panel = panel();
     click(&mut panel, "Waves");

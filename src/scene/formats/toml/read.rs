@@ -19,7 +19,7 @@ pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     })?;
     let top = Section::top(document.as_table());
     check_version(&top)?;
-    let tables = ["tank", "air", "solver", "materials", "waves", "camera", "look"];
+    let tables = ["tank", "air", "solver", "materials", "rain", "waves", "camera", "look"];
     let others = [&["version", "description"][..], &tables, &LISTS].concat();
     let mut scene = top.read(Scene::default(), &others)?;
     scene.presentation.description = top.text("description")?.unwrap_or_default().into();
@@ -144,8 +144,9 @@ impl Reader<'_> {
             self.scene.world.fluids.push(fluid);
         }
         for section in top.list("solid", MAX_SOLIDS)? {
+            let blank = Solid { manning_map: self.manning_map(&section)?, ..Solid::new(nowhere()) };
             let mut solid =
-                section.read(Solid::new(nowhere()), &shapes_and(&["terrain", "name", "hinge"]))?;
+                section.read(blank, &shapes_and(&["terrain", "name", "hinge", "manning"]))?;
             solid.name = section.text("name")?.map(Into::into);
             solid.shape = self.shape(&section, &shapes_and(&["terrain"]))?;
             solid.hinge =
@@ -164,6 +165,10 @@ impl Reader<'_> {
             let inlet = section.read(Inlet::default(), &["material", "name"])?;
             let material = self.material(&section)?;
             self.scene.world.inlets.push(Inlet { material, ..inlet });
+        }
+        if let Some(section) = top.table("rain")? {
+            let rain = section.read(Rain::default(), &["material"])?;
+            self.scene.world.rain = Some(Rain { material: self.material(&section)?, ..rain });
         }
         for section in top.list("outlet", MAX_ITEMS)? {
             self.scene.world.outlets.push(section.read(Outlet::default(), &["name"])?);
@@ -239,6 +244,19 @@ impl Reader<'_> {
             "terrain" => Ok(self.terrains.remove(0)),
             _ => read_mesh(&section, self.files),
         }
+    }
+
+    /// It is cropped as the solid's terrain is.
+    fn manning_map(&mut self, solid: &Section) -> Result<Option<ManningMap>> {
+        let Ok(Some(section)) = solid.table("manning") else { return Ok(None) };
+        section.allow(&["file"])?;
+        let file = section
+            .text("file")?
+            .ok_or_else(|| section.mistake("needs `file`, or must be a number"))?;
+        let terrain = solid.get("terrain").and(self.terrains.first()).and_then(Shape::as_mesh);
+        let model = (self.files.model(file, terrain.and_then(|it| it.model.crop())))
+            .map_err(|error| section.mistake_at("file", format!("gives no raster: {error:#}")))?;
+        Ok(Some(ManningMap(model)))
     }
 
     fn emitter(&mut self, section: &Section) -> Result<Emitter> {

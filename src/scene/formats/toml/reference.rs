@@ -92,7 +92,7 @@ fn page() -> String {
         section("`[[solid]]`: `hinge`", "A body with a hinge can only rotate about it.", &[Hinge::default()]),
         section(
             "`[[solid]]`: `terrain`",
-            "Terrain needs a `file`: see [terrain](meshes.md#terrain).",
+            "Terrain needs a `file`: see [terrain](meshes.md#terrain). A raster can also have a `crop`, and then other tables can be placed with `map`: see [floods](floods.md).",
             &[terrain],
         ),
         section("`[[rope]]`", "A rope needs `solid`: the name of the body that it holds, or that solid's index, counting from 0.", &[Rope::on(0)]),
@@ -103,6 +103,7 @@ fn page() -> String {
         ),
         section("`[[inlet]]`", "An inlet can also have a `material`. Only FLIP supports inlets.", &[Inlet::default()]),
         section("`[[outlet]]`", "Only FLIP supports an outlet's `level`.", &[Outlet::default()]),
+        section("`[rain]`", "Rain can also have a `material`. Only FLIP supports it: see [floods](floods.md#rain).", &[Rain::default()]),
         section("`[waves]`", "", &[Waves::default()]),
         section("`[[track]]`", "A track needs a `key`, and either `points` or a `file`: see [tracks](time.md#tracks). With a file, it can also have `column`, `time`, `time_unit`, `unit` and `date_order`: see [tables](tables.md).", &[track]),
         "\n## `[[drain]]`\n\nA drain needs one shape. Fluid that enters the shape is removed.\n".into(),

@@ -64,7 +64,16 @@ pub fn write(
         similarity,
         |table, old, new| {
             update_shape(table, old.map(|old| &old.shape), &new.shape, name_of);
+            if old.is_some_and(|old| old.manning_map.is_some()) && new.manning_map.is_none() {
+                edit::remove(table, "manning");
+            }
             update(table, old, new);
+            if let Some(ManningMap(model)) = &new.manning_map {
+                if !table.get("manning").is_some_and(Item::is_table_like) {
+                    edit::set(table, "manning", toml_edit::InlineTable::new());
+                }
+                set_text(&mut table["manning"], "file", &name_of((&**model).into()), "");
+            }
             match &new.hinge {
                 Some(hinge) => update(
                     edit::inline(table, "hinge"),
@@ -126,6 +135,13 @@ pub fn write(
         similarity,
         update,
     );
+    match &new.world.rain {
+        Some(rain) => {
+            update(edit::headed(top, "rain"), old.world.rain.as_ref(), rain);
+            material(edit::headed(top, "rain"), rain.material);
+        }
+        None => edit::remove(top, "rain"),
+    }
     match &new.world.waves {
         Some(waves) => update(edit::headed(top, "waves"), old.world.waves.as_ref(), waves),
         None => edit::remove(top, "waves"),
