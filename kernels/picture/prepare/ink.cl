@@ -153,7 +153,8 @@ kernel void guide_ink(
         float4 factor = clamp((wanted + TRACE) / (mean + TRACE), 0.0f, 3.0f);
         value = mix(value, value * factor + 0.1f * fmax(wanted - 4 * mean, 0.0f), rate);
         value = rate >= 1 ? wanted : value / fmax(value.w, 1.0f);
-        // Real ink lies in sheets far thinner than a cell. Contours of the amount move like those, so some gathers there.
+        // Real ink lies in sheets far thinner than a cell. Contours of the amount move like those, so some
+        // gathers there.
         float sheet = 0.5f + 0.5f * wave_at(SHEETS * native_log(value.w + TRACE)).y;
         liquid += strength * value * (rate >= 1 ? 1 : 0.55f + 1.65f * sheet * sheet * sheet * sheet);
     }

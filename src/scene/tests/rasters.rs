@@ -133,7 +133,8 @@ fn map_coordinates_follow_the_terrain() {
 fn saving_keeps_map_coordinates_until_their_subject_or_the_terrain_moves() {
     let file = open_with(ON_THE_MAP, "a.asc", GRID.as_bytes()).unwrap();
     assert_eq!(file.text_for(&file.scene).unwrap(), ON_THE_MAP);
-    let edits: [(fn(&mut World), usize); 3] = [
+    type Edit = fn(&mut World);
+    let edits: [(Edit, usize); 3] = [
         (|world| world.emitters[0].speed = 5.0, 4),
         (|world| world.emitters[0].position.x += 0.25, 3),
         (|world| world.solids[0].shape.pose.translation.x += 1.0, 0),
