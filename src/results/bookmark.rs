@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::export::ExportState;
-use super::maps::SavedMaps;
 use super::row::Row;
+use super::saved_maps::SavedMaps;
 use crate::output::Checkpoint;
 use crate::scene::SceneFile;
 

@@ -1,14 +1,14 @@
-//! A run's flood maps: the files that they may replace, how a checkpoint carries them, and how they are written.
+//! A run's flood maps: the files that they may replace, and how they are written.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 
 use super::consent::MayReplace;
 use super::geotiff::{self, Layout};
 use super::kind::{FileKind, check_writable};
+use super::saved_maps::{Run, SavedMaps};
 use super::start::Start;
 use crate::scene::{MapFrame, SceneFile, Vec3};
 use crate::sim::{FloodMaps, Peaks, Simulation};
@@ -29,36 +29,6 @@ const MAPS: [Map; 4] = [
     Map { file: "speed.tif", title: "The greatest speed in m/s", value: |peaks, _| peaks.speed },
     Map { file: "arrival.tif", title: "The time of arrival in s", value: |peaks, _| peaks.arrival },
 ];
-
-/// The maps as a checkpoint holds them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SavedMaps {
-    run: Run,
-    size: [usize; 2],
-    #[serde(with = "serde_bytes")]
-    peaks: Vec<u8>,
-}
-
-/// What tells the maps of one run from those of another. Resuming keeps it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Run {
-    id: u32,
-    began: f64,
-}
-
-impl Run {
-    fn description(self, title: &str, end: f64) -> String {
-        format!("{title}, in run {:08x}, from {} s to {end} s", self.id, self.began)
-    }
-
-    /// Whether a map with this description holds nothing that the run didn't have by `time`.
-    fn includes(self, description: &str, time: f64) -> bool {
-        let end =
-            description.split_once(&format!("run {:08x}, from {} s to ", self.id, self.began));
-        end.and_then(|(_, end)| end.strip_suffix(" s")?.parse::<f64>().ok())
-            .is_some_and(|end| end <= time)
-    }
-}
 
 pub struct Maps {
     run: Run,

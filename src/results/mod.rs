@@ -22,6 +22,7 @@ mod probe_plot;
 mod probe_table;
 mod report;
 mod row;
+mod saved_maps;
 mod start;
 mod still;
 

@@ -34,6 +34,7 @@ mod keys;
 mod lamp;
 mod look;
 mod manning;
+mod map_frame;
 mod mass;
 mod mesh;
 mod model;
@@ -70,10 +71,11 @@ pub use crate::tables::Channel;
 pub(crate) use {
     built_in::*,
     files::{Files, Location, Table},
-    georeference::{Bounds, GeoKeys, Georeference, MapFrame},
+    georeference::{Bounds, GeoKeys, Georeference},
     keyframer::{Keyframer, Keying},
     lamp::*,
     look::*,
+    map_frame::MapFrame,
     mass::MassProperties,
     mesh::{BRICK, Detail, DistanceField, Mesh, Model, Sizing},
     model::{Camera, Presentation},
