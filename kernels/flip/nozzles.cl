@@ -15,7 +15,10 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIE
     uint i = layer.first_slot + site;
     if (site >= layer.count) return;
     Nozzle nozzle = layer.nozzle;
-    float3 offset = sites[layer.first_site + site].xyz, point = nozzle.centre.xyz + offset;
+    float4 own = sites[layer.first_site + site];
+    float3 offset = own.xyz, point = nozzle.centre.xyz + offset;
+    // Each site of an open side has a speed of its own.
+    if (own.w > 0.0f) nozzle.velocity *= own.w;
     float3 ahead = point + 0.5f * direction(nozzle.velocity.xyz);
     bool is_free = all(ahead > world.low_wall.xyz) && all(ahead < world.high_wall.xyz);
 #if SOLIDS

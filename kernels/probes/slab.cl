@@ -1,4 +1,4 @@
-// Counts the particles in a slab, which gives the level at an inlet or an outlet.
+// Counts the particles in a slab, which gives the level at an inlet.
 //
 // Reads `position`, and adds to `found`.
 

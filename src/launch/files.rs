@@ -19,7 +19,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "air": "areas" "closures" "contacts" "map" "mouths" "pockets" "regions" "solve";
     "common": "forces" "materials" "math" "nozzles" "prefix_sum" "sums";
     "flip": "boundary" "columns" "conjugate_gradients" "coupling" "crossings" "cut_cells" "cut_tiles" "eddies" "extend" "forces" "grid" "inflow"
-        "liquid" "loads" "manning" "maps" "mixture" "multigrid" "nozzles" "paths" "pressure" "rain" "reactions" "samples" "scatter"
+        "liquid" "loads" "manning" "maps" "mixture" "multigrid" "nozzles" "open_side" "paths" "pressure" "rain" "reactions" "samples" "scatter"
         "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
         "viscosity" "vorticity" "walls";
     "particles": "advect" "audit" "dye" "moment" "snapshot" "sort" "vertices";

@@ -43,7 +43,7 @@ impl Start {
         }
         ensure!(
             !scene.world.is_dry(),
-            "{name} has no fluid: add a [[fluid]], an [[emitter]], an [[inlet]] or [rain]"
+            "{name} has no fluid: add a [[fluid]], an [[emitter]], an [[inlet]], a [[sea]] or [rain]"
         );
         scene.check().with_context(|| name.clone())
     }

@@ -84,11 +84,12 @@ fn check_indices(world: &World) -> Result<()> {
             Err(Error::invalid(format!("{list}.{entry}.{key}"), cause))
         })
     }
-    let World { materials, fluids, solids, ropes, emitters, inlets, probes, .. } = world;
+    let World { materials, fluids, solids, ropes, emitters, inlets, seas, probes, .. } = world;
     for (list, indices) in [
         ("fluid", Vec::from_iter(fluids.iter().map(|it| Some(it.material)))),
         ("emitter", Vec::from_iter(emitters.iter().map(|it| Some(it.material)))),
         ("inlet", Vec::from_iter(inlets.iter().map(|it| Some(it.material)))),
+        ("sea", Vec::from_iter(seas.iter().map(|it| Some(it.material)))),
     ] {
         within(list, "material", indices, materials.len())?;
     }
@@ -235,18 +236,19 @@ fn check_sources(world: &World) -> Result<()> {
 
 /// A side of the tank has only one use, and waves need water.
 fn check_flume(world: &World) -> Result<()> {
-    if let Some(index) = world.inlets.iter().position(|it| world.materials[it.material].is_air) {
+    let is_air = |material: usize| world.materials[material].is_air;
+    let inlet = world.inlets.iter().position(|it| is_air(it.material)).map(|at| ("inlet", at));
+    let sea = world.seas.iter().position(|it| is_air(it.material)).map(|at| ("sea", at));
+    if let Some((list, index)) = inlet.or(sea) {
         let cause = "must be a liquid; an emitter can blow air";
-        return Err(Error::invalid(format!("inlet.{index}.material"), cause));
+        return Err(Error::invalid(format!("{list}.{index}.material"), cause));
     }
     let mut taken = Vec::from_iter(world.waves.map(|_| (Side::LowX, "has the waves' paddle")));
-    let inlets = world.inlets.iter().enumerate().map(|(index, it)| ("inlet", index, it.side));
-    let outlets = world.outlets.iter().enumerate().map(|(index, it)| ("outlet", index, it.side));
-    for (list, index, side) in inlets.chain(outlets) {
+    for (list, index, side) in world.open_ends() {
         if let Some((_, cause)) = taken.iter().find(|(other, _)| *other == side) {
-            return Err(Error::invalid(format!("{list}.{index}.side"), *cause));
+            return Err(Error::invalid(format!("{}.{index}.side", list.key()), *cause));
         }
-        taken.push((side, "is taken by another inlet or outlet"));
+        taken.push((side, "is taken by another inlet, outlet or sea"));
     }
     if world.waves.is_some() && world.wave_depth().is_none() {
         return Err(Error::invalid("waves", "need a fluid near the -x side, or a `depth`"));

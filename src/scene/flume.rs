@@ -1,4 +1,4 @@
-//! What turns a tank into a flume: inlets and outlets on its sides, and waves.
+//! What turns a tank into a flume: inlets, outlets and seas on its sides, and waves.
 
 use super::Vec3;
 
@@ -35,6 +35,30 @@ pub struct Outlet {
     pub side: Side,
     /// The y at which it holds the surface, which needs FLIP. With `None` the liquid falls freely.
     pub level: Option<f64>,
+}
+
+/// A side of the tank with open water beyond it, which flows in and out. It needs FLIP.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sea {
+    /// Which side it is.
+    pub side: Side,
+    /// The y of its surface.
+    pub level: f64,
+    /// An index into the world's materials.
+    pub material: usize,
+    /// A colour that its liquid carries and mixes, in sRGB from 0 to 1.
+    pub dye: Option<[f32; 3]>,
+}
+
+/// A sea, or an outlet that has a level.
+#[derive(Clone, Copy)]
+pub(crate) struct HeldLevel {
+    pub side: Side,
+    pub level: f64,
+    pub material: usize,
+    pub dye: Option<[f32; 3]>,
+    /// Whether it can give more than it has taken.
+    pub is_sea: bool,
 }
 
 /// Waves that a paddle makes at the tank's −x side.

@@ -38,7 +38,7 @@ pub fn prefixes(scene: &Scene) -> Vec<(Owner, String)> {
         add(List::Shape, index, Some(solid.shape.geometry.key()));
         solid.hinge.iter().for_each(|_| add(List::Hinge, index, Some("hinge")));
     }
-    for list in [List::Rope, List::Emitter, List::Inlet, List::Outlet] {
+    for list in [List::Rope, List::Emitter, List::Inlet, List::Outlet, List::Sea] {
         (0..list.len(scene)).for_each(|index| add(list, index, None));
     }
     for (index, drain) in scene.world.drains.iter().enumerate() {

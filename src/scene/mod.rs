@@ -55,7 +55,8 @@ mod world;
 
 pub use error::{Error, Result};
 pub use file::SceneFile;
-pub use flume::{Inlet, Outlet, Side, WaveKind, Waves, wavenumber};
+pub(crate) use flume::HeldLevel;
+pub use flume::{Inlet, Outlet, Sea, Side, WaveKind, Waves, wavenumber};
 pub use formats::toml::Setting;
 pub use look::Finish;
 pub use manning::ManningMap;

@@ -90,11 +90,21 @@ impl Method {
 }
 
 impl Scene {
+    /// The most that the `level` of a sea or an outlet ever is.
+    pub(crate) fn highest_level(&self, list: List, index: usize, written: f64) -> f64 {
+        let is_own = |track: &&Track| {
+            track.target.owner == Owner::Entry(list, index) && track.target.key == "level"
+        };
+        let points = self.tracks.iter().filter(is_own).flat_map(|track| track.points.iter());
+        points.map(|(_, value)| value.x).reduce(f64::max).unwrap_or(written)
+    }
+
     pub(crate) fn has_dye(&self) -> bool {
-        let World { fluids, emitters, inlets, .. } = &self.world;
+        let World { fluids, emitters, inlets, seas, .. } = &self.world;
         fluids.iter().any(|fluid| fluid.dye.is_some())
             || emitters.iter().any(|emitter| emitter.dye.is_some())
             || inlets.iter().any(|inlet| inlet.dye.is_some())
+            || seas.iter().any(|sea| sea.dye.is_some())
             || self.tracks.iter().any(|track| track.target.key == "dye")
     }
 

@@ -23,6 +23,7 @@ pub enum Entry {
     Emitter(Emitter),
     Inlet(Inlet),
     Outlet(Outlet),
+    Sea(Sea),
     Drain(Shape),
     Force(Force),
     Probe(Probe),
@@ -31,13 +32,14 @@ pub enum Entry {
 
 impl List {
     /// The lists that have their own tables in a scene file.
-    pub const TABLES: [Self; 10] = [
+    pub const TABLES: [Self; 11] = [
         Self::Fluid,
         Self::Solid,
         Self::Rope,
         Self::Emitter,
         Self::Inlet,
         Self::Outlet,
+        Self::Sea,
         Self::Drain,
         Self::Force,
         Self::Probe,
@@ -53,6 +55,7 @@ impl List {
             Self::Emitter => "emitter",
             Self::Inlet => "inlet",
             Self::Outlet => "outlet",
+            Self::Sea => "sea",
             Self::Drain => "drain",
             Self::Force => "force",
             Self::Probe => "probe",
@@ -77,6 +80,7 @@ impl List {
             Self::Emitter => scene.world.emitters.len(),
             Self::Inlet => scene.world.inlets.len(),
             Self::Outlet => scene.world.outlets.len(),
+            Self::Sea => scene.world.seas.len(),
             Self::Drain => scene.world.drains.len(),
             Self::Force => scene.world.forces.len(),
             Self::Probe => scene.world.probes.len(),
@@ -110,6 +114,7 @@ impl List {
             List::Emitter => _ = scene.world.emitters.remove(index),
             List::Inlet => _ = scene.world.inlets.remove(index),
             List::Outlet => _ = scene.world.outlets.remove(index),
+            List::Sea => _ = scene.world.seas.remove(index),
             List::Drain => _ = scene.world.drains.remove(index),
             List::Force => _ = scene.world.forces.remove(index),
             List::Probe => _ = scene.world.probes.remove(index),
@@ -177,6 +182,7 @@ impl Object {
             List::Emitter => Entry::Emitter(scene.world.emitters.get(index)?.clone()),
             List::Inlet => Entry::Inlet(*scene.world.inlets.get(index)?),
             List::Outlet => Entry::Outlet(*scene.world.outlets.get(index)?),
+            List::Sea => Entry::Sea(*scene.world.seas.get(index)?),
             List::Drain => Entry::Drain(scene.world.drains.get(index)?.clone()),
             List::Force => Entry::Force(*scene.world.forces.get(index)?),
             List::Probe => Entry::Probe(scene.world.probes.get(index)?.clone()),
@@ -247,6 +253,7 @@ impl Entry {
             Self::Emitter(_) => List::Emitter,
             Self::Inlet(_) => List::Inlet,
             Self::Outlet(_) => List::Outlet,
+            Self::Sea(_) => List::Sea,
             Self::Drain(_) => List::Drain,
             Self::Force(_) => List::Force,
             Self::Probe(_) => List::Probe,
@@ -260,9 +267,12 @@ impl Entry {
         let list = self.list();
         let (index, most) = (list.len(scene), list.limit());
         ensure!(index < most, "a scene holds at most {most} {}s", list.key());
-        if let Self::Inlet(Inlet { side, .. }) | Self::Outlet(Outlet { side, .. }) = &mut self {
+        if let Self::Inlet(Inlet { side, .. })
+        | Self::Outlet(Outlet { side, .. })
+        | Self::Sea(Sea { side, .. }) = &mut self
+        {
             let Some(free) = scene.world.free_sides().min_by_key(|free| free != side) else {
-                bail!("each side of the tank has an inlet, an outlet or a paddle already")
+                bail!("each side of the tank has an inlet, an outlet, a sea or a paddle already")
             };
             *side = free;
         }
@@ -276,6 +286,7 @@ impl Entry {
             Self::Emitter(emitter) => scene.world.emitters.push(emitter),
             Self::Inlet(inlet) => scene.world.inlets.push(inlet),
             Self::Outlet(outlet) => scene.world.outlets.push(outlet),
+            Self::Sea(sea) => scene.world.seas.push(sea),
             Self::Drain(drain) => scene.world.drains.push(drain),
             Self::Force(force) => scene.world.forces.push(force),
             Self::Lamp(lamp) => scene.presentation.lamps.push(lamp),

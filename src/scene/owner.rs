@@ -55,6 +55,7 @@ macro_rules! find_owner {
                 List::Emitter => world.emitters.$iter().nth(index)?,
                 List::Inlet => world.inlets.$iter().nth(index)?,
                 List::Outlet => world.outlets.$iter().nth(index)?,
+                List::Sea => world.seas.$iter().nth(index)?,
                 List::Drain => world.drains.$iter().nth(index)?,
                 List::Force => world.forces.$iter().nth(index)?,
                 List::Probe => &$($mut)? world.probes.$iter().nth(index)?.measure,

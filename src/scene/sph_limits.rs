@@ -17,6 +17,7 @@ pub fn unsupported_feature(world: &World) -> Option<String> {
     let held = world.outlets.iter().position(|outlet| outlet.level.is_some());
     let blower = world.emitters.iter().position(|it| world.materials[it.material].is_air);
     (inlet.or(held.map(|index| format!("`outlet.{index}.level`"))))
+        .or((!world.seas.is_empty()).then(|| "`sea.0`".into()))
         .or(blower.map(|index| format!("the air of `emitter.{index}`")))
         .or(world.tank.sealed.then(|| "`tank.sealed`".into()))
         .or(world.rain.map(|_| "`rain`".into()))

@@ -69,6 +69,7 @@ pub enum List {
     Emitter,
     Inlet,
     Outlet,
+    Sea,
     Drain,
     Force,
     Probe,
@@ -118,6 +119,18 @@ impl Track {
                     + share * (rise + (1.0 - share) * ((1.0 - share) * leaving - share * arriving))
             }
         }
+    }
+
+    /// The shortest time from one point to the next, of those that lie in or across the `span` after `time`.
+    pub(crate) fn shortest_gap(&self, time: f64, span: f64) -> f64 {
+        let within = |from: f64, to: f64| {
+            let first = self.points.partition_point(|(at, _)| *at <= from).saturating_sub(1);
+            let pairs = self.points[first..].windows(2).take_while(|pair| pair[0].0 < to);
+            pairs.map(|pair| pair[1].0 - pair[0].0).fold(f64::INFINITY, f64::min)
+        };
+        // A track that repeats may begin again within the span.
+        let [start, end] = [time, time + span].map(|at| self.in_cycle(at));
+        within(start, start + span).min(within(end - span, end))
     }
 
     /// Maps a time into the first cycle, if the track repeats.

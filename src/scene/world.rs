@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Emitter, Fluid, Inlet, Model, Oscillation, Outlet, Probe, Rain, Rope, Shape, Side, Solid, Vec3,
-    Waves,
+    Emitter, Fluid, HeldLevel, Inlet, List, Model, Oscillation, Outlet, Probe, Rain, Rope, Sea,
+    Shape, Side, Solid, Vec3, Waves,
 };
 use crate::tables::Channel;
 
@@ -22,7 +22,7 @@ pub struct World {
     pub tank: Tank,
     /// The atmosphere, and the air that the liquid traps.
     pub air: Air,
-    /// Fluids, emitters, inlets and rain hold indices into this list. A new scene has water at index 0.
+    /// Fluids, emitters, inlets, seas and rain hold indices into this list. A new scene has water at index 0.
     pub materials: Vec<Material>,
     /// The liquid that is there at the start.
     pub fluids: Vec<Fluid>,
@@ -36,6 +36,8 @@ pub struct World {
     pub inlets: Vec<Inlet>,
     /// Sides of the tank through which a river leaves.
     pub outlets: Vec<Outlet>,
+    /// Sides of the tank with open water beyond them.
+    pub seas: Vec<Sea>,
     /// Rain on the whole tank.
     pub rain: Option<Rain>,
     /// A wave maker at the tank's −x side.
@@ -57,7 +59,7 @@ pub struct Tank {
     pub open: [bool; 6],
     /// Whether its lid holds air, as well as liquid.
     pub sealed: bool,
-    /// The volume of liquid at which emitters, inlets and rain wait, in m³. With `None` it is chosen from
+    /// The volume of liquid at which emitters, inlets, seas and rain wait, in m³. With `None` it is chosen from
     /// what the emitters deliver.
     pub capacity: Option<f64>,
     /// The floor's roughness, as Manning's n. With `None` it is smooth.
@@ -160,6 +162,7 @@ impl World {
         for index in fluids
             .chain(emitters)
             .chain(inlets)
+            .chain(self.seas.iter_mut().map(|sea| &mut sea.material))
             .chain(self.rain.as_mut().map(|rain| &mut rain.material))
         {
             let name = &self.materials[*index].name;
@@ -168,12 +171,13 @@ impl World {
         self.materials = ordered;
     }
 
-    /// The indices of the liquids of its fluids, emitters, inlets and rain, with repeats.
+    /// The indices of the liquids of its fluids, emitters, inlets, seas and rain, with repeats.
     pub(crate) fn indices_poured(&self) -> impl Iterator<Item = usize> {
         let fluids = self.fluids.iter().map(|fluid| fluid.material);
         let emitters = self.emitters.iter().map(|emitter| emitter.material);
         let all = fluids.chain(emitters).chain(self.inlets.iter().map(|inlet| inlet.material));
-        all.chain(self.rain.map(|rain| rain.material))
+        all.chain(self.seas.iter().map(|sea| sea.material))
+            .chain(self.rain.map(|rain| rain.material))
             .filter(|&index| !self.materials[index].is_air)
     }
 
@@ -193,7 +197,7 @@ impl World {
         self.probes.iter().flat_map(Probe::channels).collect()
     }
 
-    /// Whether it has no fluid, emitter, inlet or rain that gives liquid.
+    /// Whether it has no fluid, emitter, inlet, sea or rain that gives liquid.
     pub fn is_dry(&self) -> bool {
         self.indices_poured().next().is_none()
     }
@@ -204,9 +208,9 @@ impl World {
             || self.has_endless_supply()
     }
 
-    /// Whether it has a river or rain, whose particles get more room as they need it.
+    /// Whether it has a river, a sea or rain, whose particles get more room as they need it.
     pub(crate) fn has_endless_supply(&self) -> bool {
-        !self.inlets.is_empty() || self.rain.is_some()
+        !self.inlets.is_empty() || !self.seas.is_empty() || self.rain.is_some()
     }
 
     /// Whether the floor or a fixed solid has a Manning's n.
@@ -214,11 +218,36 @@ impl World {
         self.tank.manning.is_some() || self.solids.iter().any(Solid::is_rough)
     }
 
-    /// The upright sides that have no inlet, outlet or paddle.
+    /// The side of each inlet, outlet and sea, with its list and its index there.
+    pub(crate) fn open_ends(&self) -> impl Iterator<Item = (List, usize, Side)> {
+        let inlets = self.inlets.iter().enumerate().map(|(at, it)| (List::Inlet, at, it.side));
+        let outlets = self.outlets.iter().enumerate().map(|(at, it)| (List::Outlet, at, it.side));
+        let seas = self.seas.iter().enumerate().map(|(at, it)| (List::Sea, at, it.side));
+        inlets.chain(outlets).chain(seas)
+    }
+
+    /// The outlets that have a level, and then the seas. An outlet gives back the heaviest liquid, which is the one
+    /// that lies deepest.
+    pub(crate) fn held_levels(&self) -> impl Iterator<Item = HeldLevel> {
+        let density = |index: &usize| self.materials[*index].density;
+        let heaviest = self.indices_poured().max_by(|a, b| density(a).total_cmp(&density(b)));
+        let material = heaviest.unwrap_or(0);
+        let outlets = self.outlets.iter().filter_map(move |&Outlet { side, level }| {
+            Some(HeldLevel { side, level: level?, material, dye: None, is_sea: false })
+        });
+        outlets.chain(self.seas.iter().map(|&Sea { side, level, material, dye }| HeldLevel {
+            side,
+            level,
+            material,
+            dye,
+            is_sea: true,
+        }))
+    }
+
+    /// The upright sides that have no inlet, outlet, sea or paddle.
     pub(crate) fn free_sides(&self) -> impl DoubleEndedIterator<Item = Side> {
         let is_free = |side: &Side| {
-            self.inlets.iter().all(|inlet| inlet.side != *side)
-                && self.outlets.iter().all(|outlet| outlet.side != *side)
+            self.open_ends().all(|(.., taken)| taken != *side)
                 && (self.waves.is_none() || *side != Side::LowX)
         };
         [Side::LowX, Side::LowZ, Side::HighZ, Side::HighX].into_iter().filter(is_free)
@@ -229,7 +258,7 @@ impl World {
         let bounds = self.fluids.iter().map(|fluid| fluid.bounds(self.tank.size));
         let near = bounds.filter(|(low, _)| low.x < 0.25 * self.tank.size.x);
         let top = near.map(|(_, high)| high.y.min(self.tank.size.y)).reduce(f64::max);
-        let held = self.outlets.iter().find_map(|outlet| outlet.level);
+        let held = self.held_levels().next().map(|held| held.level);
         self.waves?.depth.or(top).or(held).filter(|depth| *depth > 0.0)
     }
 

@@ -48,6 +48,7 @@ impl Audit {
         let party = match source {
             Source::Nozzle(index) => Party::Emitter(index),
             Source::Inlet(index) => Party::Inlet(index),
+            Source::Side(side) => Party::Side(side),
             Source::Rain => Party::Rain,
         };
         let launch = enter_births {

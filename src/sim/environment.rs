@@ -78,7 +78,7 @@ impl Environment {
             hand: None,
             clock: Clock::default(),
             solids: Solids::new(queue, scene, features.scheme, units)?,
-            sources: Sources::new(queue, scene, units)?,
+            sources: Sources::new(queue, scene, features.scheme, units)?,
             ledger: LedgerTable::new(queue, &scene.world)?,
             paddle: Paddle::default(),
             tracked_tank: None,
@@ -213,7 +213,7 @@ impl Environment {
             / self.units.length.powi(3)
     }
 
-    /// The world of the particles' travel, in which outlets are open.
+    /// The world of the particles' travel, in which the sides that they leave by are open.
     pub fn with_exits(&self, mut world: World) -> World {
         for side in self.sources.exits() {
             let is_low = side.index().is_multiple_of(2);
@@ -238,7 +238,10 @@ impl Environment {
         let absorber =
             Wavemaker::of(&scene.world).and_then(|maker| maker.absorber()).map(|(reach, rate)| {
                 let start = Vec3::new(size.x - reach / length, length / reach, rate);
-                Float4::new(start, f64::from(scene.world.inlets.is_empty()))
+                Float4::new(
+                    start,
+                    f64::from(scene.world.inlets.is_empty() && scene.world.seas.is_empty()),
+                )
             });
         World {
             absorber: absorber.unwrap_or_default(),

@@ -144,8 +144,28 @@ shared! {
         material: f32,
         /// Whether it is set in a wall, so that nothing can be behind it.
         is_on_wall: u32,
-        /// The volume that each site adds in a second. An outlet's is negative.
+        /// The volume that each site adds in a second.
         flux: f32,
+    }
+
+    /// The water beyond a sea's or an outlet's side.
+    struct Outside {
+        inwards: Float4,
+        level: f32,
+        /// Its inward speed, over that of a long wave.
+        froude: f32,
+        gravity: f32,
+        may_enter: u32,
+    }
+
+    /// What passes one column of cells along such a side.
+    struct ColumnFlow {
+        /// Inwards.
+        speed: f32,
+        depth: f32,
+        /// The surface's height over the level, or zero if the speed doesn't depend on it.
+        rise: f32,
+        unused: u32,
     }
 
     /// The particles that leave a nozzle side by side.
@@ -158,7 +178,7 @@ shared! {
         count: u32,
         first_slot: u32,
         first_id: u32,
-        /// The site of its first particle. It is 0 unless the nozzle drips.
+        /// The site of its first particle. It is 0 unless the particles come singly.
         first_site: u32,
         unused_1: u32,
         unused_2: u32,

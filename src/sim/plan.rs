@@ -66,7 +66,7 @@ impl Plan {
             particles::SORT,
             probes::PROBES,
             dye::DYE,
-            sources::ENDS,
+            sources::INLETS,
             particles::vertices::VERTICES,
         ];
         recipe.add(declarations.clone(), &[&shared, plain].concat(), folder, None)?;

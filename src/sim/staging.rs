@@ -16,12 +16,12 @@ pub fn restage(staged: &mut Scene, written: &Scene, time: f64, paddle: Paddle) {
     unstage(&mut staged.world, written);
     TrackedValues::at(written, time).apply(staged);
     clamp(staged);
-    let World { tank, inlets, outlets, waves, solids, .. } = &mut staged.world;
+    let World { tank, inlets, outlets, seas, waves, solids, .. } = &mut staged.world;
     for outlet in outlets {
         tank.open[outlet.side.index()] = outlet.level.is_none();
     }
-    for inlet in inlets {
-        tank.open[inlet.side.index()] = false;
+    for side in inlets.iter().map(|it| it.side).chain(seas.iter().map(|it| it.side)) {
+        tank.open[side.index()] = false;
     }
     if waves.is_some() {
         let mut solid = waves::solid(tank.size);

@@ -16,7 +16,7 @@ use super::stats::Stats;
 use super::units;
 use crate::compute::Queue;
 use crate::launch::Launcher;
-use crate::scene::{Measure, SIDES};
+use crate::scene::Measure;
 
 /// The step that is looked ahead by before any has been taken, in seconds.
 const FIRST_LOOK: f64 = 1e-3;
@@ -69,12 +69,7 @@ impl Stepper {
         })?;
         stepper.step()?;
         (stepper.stats, stepper.accuracy, stepper.audit) = Default::default();
-        for side in stepper.environment.sources.shut_sides() {
-            tracing::warn!(
-                "solids cover all of the {} side, so nothing passes it",
-                SIDES[side.index()]
-            );
-        }
+        stepper.environment.sources.warn_if_covered();
         stepper.load(state)?;
         Ok(stepper)
     }
@@ -100,7 +95,9 @@ impl Stepper {
         stats.inaccuracy = accuracy.judge(environment, (time, dt), &solution);
 
         let first_born = particles.count;
-        for (source, layer) in environment.sources.advance(time, dt, particles.free_slots()) {
+        let layers =
+            environment.sources.advance(&launcher.queue, time, dt, particles.free_slots())?;
+        for (source, layer) in layers {
             let step = Step { launcher, environment, world, dt, kick };
             let sites = environment.sources.sites(source);
             if source == Source::Rain {
@@ -159,7 +156,7 @@ impl Stepper {
         Ok(ticks)
     }
 
-    /// Gives a river or rain more slots when it needs them, and starts the ids again before they run out.
+    /// Gives a river, a sea or rain more slots when it needs them, and starts the ids again before they run out.
     fn make_room(&mut self, dt: f64) -> Result<()> {
         let (Environment { written: scene, sources, .. }, old) =
             (&self.environment, self.dimensions);

@@ -65,6 +65,10 @@ pub fn make(list: List, kind: &str, scene: &Scene, selected: Option<Object>) -> 
             Entry::Inlet(Inlet { side, discharge: f64::from(discharge as f32), ..Inlet::default() })
         }
         List::Outlet => Entry::Outlet(Outlet { side: Side::HighX, ..Outlet::default() }),
+        List::Sea => {
+            ensure!(!scene.solver.method.is_sph(), "A sea needs FLIP");
+            Entry::Sea(Sea { level: f64::from((0.25 * tank.y) as f32), ..Sea::default() })
+        }
         List::Drain => {
             // A drain belongs under the water, so fluids don't count as obstacles.
             let mut dry = scene.clone();

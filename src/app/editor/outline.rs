@@ -45,6 +45,7 @@ impl Outline {
             }
             Entry::Emitter(emitter) => Self::of_nozzle(&emitter, reach),
             Entry::Inlet(inlet) => Self::of_side(inlet.side, tank, tank.y, reach),
+            Entry::Sea(sea) => Self::of_side(sea.side, tank, sea.level, reach),
             Entry::Outlet(outlet) => {
                 Self::of_side(outlet.side, tank, outlet.level.unwrap_or(tank.y), -reach)
             }

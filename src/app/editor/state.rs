@@ -92,7 +92,7 @@ impl Editor {
         const MAX_CAPACITY: usize = 5_000_000;
         let is_source = matches!(
             self.selection(),
-            Some(Object::Entry(List::Emitter | List::Inlet | List::Outlet, _))
+            Some(Object::Entry(List::Emitter | List::Inlet | List::Outlet | List::Sea, _))
         );
         let scene = &mut self.document.scene;
         let would_thin = is_source

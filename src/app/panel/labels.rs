@@ -56,6 +56,7 @@ pub fn kind(object: Object, scene: &Scene) -> String {
         }
         Some(Entry::Emitter(emitter)) => format!("jet of {}", material(emitter.material)),
         Some(Entry::Inlet(inlet)) => format!("in at {}", SIDES[inlet.side.index()]),
+        Some(Entry::Sea(sea)) => format!("beyond {}", SIDES[sea.side.index()]),
         Some(Entry::Outlet(outlet)) => format!("out at {}", SIDES[outlet.side.index()]),
         Some(Entry::Drain(drain)) => drain.geometry.key().into(),
         Some(Entry::Force(force)) => force.key().into(),

@@ -15,7 +15,7 @@ const MENUS: [(&str, &[List]); 7] = [
     ("Drain", &[List::Drain]),
     ("Force", &[List::Force]),
     ("Probe", &[List::Probe]),
-    ("More", &[List::Rope, List::Inlet, List::Outlet, List::Lamp]),
+    ("More", &[List::Rope, List::Inlet, List::Outlet, List::Sea, List::Lamp]),
 ];
 /// In points. It is fixed, so that the properties below stay where they are.
 const LIST_HEIGHT: f32 = 126.0;

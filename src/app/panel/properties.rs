@@ -18,14 +18,15 @@ pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
         List::Fluid => Some(&mut scene.world.fluids[index].material),
         List::Emitter => Some(&mut scene.world.emitters[index].material),
         List::Inlet => Some(&mut scene.world.inlets[index].material),
+        List::Sea => Some(&mut scene.world.seas[index].material),
         _ => None,
     };
     if let Some(chosen) = material {
         let before = *chosen;
         choose_material(ui, &scene.world.materials, chosen);
-        if list == List::Inlet && scene.world.materials[*chosen].is_air {
+        if matches!(list, List::Inlet | List::Sea) && scene.world.materials[*chosen].is_air {
             *chosen = before;
-            model.notices.inform("An inlet takes a liquid. A nozzle can blow air");
+            model.notices.inform("An inlet or a sea takes a liquid. A nozzle can blow air");
         }
     }
 
@@ -82,6 +83,7 @@ fn side(scene: &mut Scene, object: Object) -> Option<&mut Side> {
     match object {
         Object::Entry(List::Inlet, index) => Some(&mut scene.world.inlets[index].side),
         Object::Entry(List::Outlet, index) => Some(&mut scene.world.outlets[index].side),
+        Object::Entry(List::Sea, index) => Some(&mut scene.world.seas[index].side),
         _ => None,
     }
 }

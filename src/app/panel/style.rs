@@ -21,7 +21,7 @@ pub fn color_of(object: Object) -> Color32 {
     match object {
         Object::Tank => Color32::from_gray(225),
         Object::Entry(List::Fluid, _) => ACCENT,
-        Object::Entry(List::Emitter | List::Inlet, _) => GOOD,
+        Object::Entry(List::Emitter | List::Inlet | List::Sea, _) => GOOD,
         Object::Entry(List::Drain | List::Outlet, _) => Color32::from_rgb(245, 125, 125),
         Object::Entry(List::Force, _) => Color32::from_rgb(205, 150, 250),
         Object::Entry(List::Probe, _) => Color32::from_rgb(245, 235, 130),

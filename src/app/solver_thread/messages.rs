@@ -77,12 +77,13 @@ pub fn needs_restart(from: &Scene, to: &Scene) -> bool {
 pub fn same_initial_fill(one: &Scene, other: &Scene) -> bool {
     let [solids, others] =
         [one, other].map(|scene| scene.world.solids.iter().map(|it| (&it.shape, it.hollow)));
-    // An automatic spacing depends on what nozzles, inlets and rain will add.
+    // An automatic spacing depends on what nozzles, inlets, seas and rain will add.
     let [added, also_added] = [one, other].map(|scene| {
         (
             &scene.world.emitters,
             &scene.world.inlets,
             &scene.world.outlets,
+            &scene.world.seas,
             scene.world.rain,
             scene.world.tank.capacity,
         )

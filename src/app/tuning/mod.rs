@@ -15,6 +15,7 @@ use super::editor::Document;
 use super::engine::Status;
 use super::notices::Notices;
 use super::paths::data_folder;
+use super::playback::FRAME_SECONDS;
 use crate::compute::{Device, DeviceKind};
 use crate::files::cache::{Cache, Key};
 use crate::picture::{Hardware, Tier};
@@ -162,6 +163,8 @@ impl AutoTuner {
         let picture_load = Load { stepping, ..load };
         // Slow motion is usually temporary, so the count is chosen for normal speed or faster.
         load.stepping /= time_scale.min(1.0);
+        // A step that lasts for several frames must still be made within one, or the water would jerk.
+        load.stepping *= (status.stats.time_step / (FRAME_SECONDS * time_scale.max(1.0))).max(1.0);
         let is_automatic = document.scene.solver.spacing.is_none() && !document.is_unsaved();
         let count = self.count.as_mut().filter(|_| is_automatic);
         let restarts = count.is_some_and(|count| count.follow(load, status));

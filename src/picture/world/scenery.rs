@@ -69,8 +69,7 @@ impl Scenery {
             water = frame.edges.as_ref().map(|edges| OpenWater::sea(edges, world.waves.is_some()));
         }
         if let Some(terrain) = terrain(scene).filter(|_| is_sea || surroundings == LAND) {
-            let sides =
-                world.inlets.iter().map(|it| it.side).chain(world.outlets.iter().map(|it| it.side));
+            let sides = world.open_ends().map(|(.., side)| side);
             let mut has_river = [0, 1, 4, 5].map(|side| world.tank.open[side]);
             sides.for_each(|side| has_river[side.axis() + side.index() % 2] = true);
             let found = cache.land(&terrain.shape, Setting { has_river, is_sea_bed: is_sea });

@@ -1,4 +1,4 @@
-//! The parameters of inlets, outlets and waves.
+//! The parameters of inlets, outlets, seas and waves.
 
 use super::{MAX_COORDINATE, described};
 use crate::scene::parameter::{choices, field};
@@ -31,7 +31,21 @@ const OUTLET: &[Parameter<Outlet>] = &[
         .limits(0.0, MAX_COORDINATE)
         .slider(0.0, 2.0)
         .optional()
-        .help("The height (y) at which the outlet holds the surface. It never lets liquid in. Left out: the liquid falls out freely."),
+        .help("The height (y) at which the outlet holds the surface. It lets back in only what has left by it. Left out: the liquid falls out freely."),
+];
+
+const SEA: &[Parameter<Sea>] = &[
+    Parameter::new("side", "Side", field!(Sea.side))
+        .choice(Side::NAMES)
+        .required()
+        .help("The side of the tank that the sea lies beyond."),
+    Parameter::new("level", "Level", field!(Sea.level))
+        .number(0.2, "m")
+        .limits(0.0, MAX_COORDINATE)
+        .slider(0.0, 2.0)
+        .required()
+        .help("The height (y) of the surface at that side. A track makes it a tide, or a measured wave."),
+    Parameter::new("dye", "Dye", field!(Sea.dye)).dye(),
 ];
 
 const WAVES: &[Parameter<Waves>] = &[
@@ -70,5 +84,6 @@ const WAVES: &[Parameter<Waves>] = &[
 described! {
     Inlet by INLET, from Self { side: Side::LowX, discharge: 0.0, material: 0, dye: None };
     Outlet by OUTLET, from Self { side: Side::LowX, level: None };
+    Sea by SEA, from Self { side: Side::HighX, level: 0.0, material: 0, dye: None };
     Waves by WAVES, from Self { kind: WaveKind::Regular, height: 0.0, period: 0.0, absorb: None, depth: None, seed: 0.0 };
 }

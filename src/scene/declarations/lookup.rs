@@ -35,6 +35,7 @@ pub fn kind_of(key: &[&str]) -> Option<Kind> {
         }
         ["inlet", rest @ ..] => of::<Inlet>(rest),
         ["outlet", rest @ ..] => of::<Outlet>(rest),
+        ["sea", rest @ ..] => of::<Sea>(rest),
         ["force", _, rest @ ..] => find(Force::vortex().parameters(), rest),
         ["lamp", _, rest @ ..] => {
             LampKind::ALL.iter().find_map(|&kind| find(Lamp::new(kind).parameters(), rest))

@@ -23,7 +23,7 @@ const SCENE: &[Parameter<Scene>] = &[
     Parameter::new("time_scale", "Time scale", field!(Scene.presentation.time_scale))
         .number(1.0, "")
         .limits(1e-4, 100.0)
-        .log_slider(0.01, 4.0)
+        .log_slider(0.01, 100.0)
         .help("The playback speed, in simulated seconds for each second on screen. It doesn't change the results."),
 ];
 
@@ -45,7 +45,7 @@ const TANK: &[Parameter<Tank>] = &[
         .limits(1e-15, 1e15)
         .log_slider(0.01, 10.0)
         .fixed()
-        .help("Emitters, inlets and rain pause while the tank holds this volume of fluid. Left out: it is chosen from the emitters' flow, and inlets and rain have no limit."),
+        .help("Emitters, inlets, seas and rain pause while the tank holds this volume of fluid. Left out: it is chosen from the emitters' flow, and the others have no limit."),
     Parameter::new("manning", "Manning's n", field!(Tank.manning))
         .manning()
         .help("The roughness of the floor, as Manning's n. Left out: the floor is smooth. FLIP only."),
@@ -180,6 +180,7 @@ described! {
             emitters: Vec::new(),
             inlets: Vec::new(),
             outlets: Vec::new(),
+            seas: Vec::new(),
             rain: None,
             waves: None,
             drains: Vec::new(),

@@ -152,3 +152,31 @@ fn tracks_go_with_their_solids_through_an_edit_and_a_save() {
     List::Solid.remove(&mut scene, 0);
     assert_eq!(scene.tracks.len(), 1);
 }
+
+#[test]
+fn a_sea_is_checked_saved_and_warned_of() {
+    let text = "tank.size = [4, 1, 1]
+        materials.brine.density = 1025
+        sea = [{ side = '+x', level = 0.4, material = 'brine' }]
+        outlet = [{ side = '-x' }]";
+    let mut scene = open(text, &["sea.0.level=0.5"]).unwrap().scene;
+    let brine = scene.world.material_index("brine").unwrap();
+    assert_eq!(
+        scene.world.seas,
+        [Sea { side: Side::HighX, level: 0.5, material: brine, dye: None }]
+    );
+    assert_eq!(Scene::parse(&scene.to_toml().unwrap()).unwrap().world, scene.world);
+    assert_eq!(scene.warnings(), Vec::<String>::new());
+    scene.world.seas[0].level = 1.0;
+    assert!(scene.warnings()[0].contains("`sea.0` rises to the lid"));
+
+    for (setting, cause) in
+        [("sea.0.side=-x", "is taken"), ("sea.0.material=air", "must be a liquid")]
+    {
+        let error = open(text, &[setting]).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    let error =
+        open("tank.size = [4, 1, 1]\nsea = [{ side = '+x' }]", &[]).unwrap_err().to_string();
+    assert!(error.contains("level"), "{error}");
+}

@@ -10,7 +10,7 @@ use super::layout::{Cut, TILE, TO_BODIES};
 use super::tiles::{Allocator, Cells, Pass, with_headroom};
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
-use crate::sim::layout::{Nozzle, Solid, Sum, World};
+use crate::sim::layout::{ColumnFlow, Nozzle, Outside, Solid, Sum, World};
 use crate::sim::ledger::Cause;
 use crate::sim::solver::Step;
 
@@ -22,11 +22,17 @@ arguments! {
 }
 
 kernels! {
-    CUT_CELLS in "flip/cut_cells.cl", "flip/inflow.cl";
+    CUT_CELLS in "flip/cut_cells.cl", "flip/inflow.cl", "flip/open_side.cl";
     Surface cut_cells { grid: (Cells), boundary: (Boundary), finest: Int4, former: (Former), fields: [f32] }
     Surface add_inflow {
         world: World, finest: Int4, slots: [u32], level_set: [f32], nozzle: Nozzle, count: u32, sites: [Float4],
         inflows: [Int4],
+    }
+    #[deferred]
+    Surface pass_open_side {
+        world: World, finest: Int4, slots: [u32], level_set: [f32], links: [u32], solids: [Solid],
+        impulses: [Sum], apertures: [Float4], cuts: [Cut], velocities: [Float4], outside: Outside,
+        count: u32, beds: [Float4], flows: [ColumnFlow], inflows: [Int4],
     }
 }
 
@@ -101,12 +107,13 @@ impl CutCells {
         ((self.cuts.len() + self.former.cuts.len()) * size_of::<Cut>()) as u64
     }
 
-    /// Adds the source terms of nozzles, inlets and outlets, once the level set is built. A nozzle
-    /// runs only if its particles fit the `free_slots`.
+    /// Adds the source terms of nozzles, inlets and open sides, once the level set is built. Liquid
+    /// enters only if its particles fit the `free_slots`.
     pub fn add_inflows(
         &self,
         pass: &Pass,
         level_set: &Buffer<f32>,
+        velocities: &Buffer<Float4>,
         free_slots: usize,
     ) -> Result<()> {
         let (Pass { step, finest, slots, .. }, inflows) = (*pass, &self.inflows);
@@ -117,13 +124,35 @@ impl CutCells {
         let sources = &environment.sources;
         for jet in sources
             .running(environment.clock.time(), dt, free_slots)
-            .chain(sources.ends(free_slots))
+            .chain(sources.inlets(free_slots))
         {
             let (nozzle, count, sites) = (jet.nozzle, jet.count as u32, jet.sites);
             launcher.run(
                 jet.count,
                 add_inflow { world, finest, slots, level_set, nozzle, count, sites, inflows },
             )?;
+        }
+        let Boundary { solids, impulses, apertures, cuts, .. } = self.arguments(step);
+        for side in sources.open_sides() {
+            let may_enter = side.outside.may_enter & u32::from(free_slots > 0);
+            let launch = pass_open_side {
+                world,
+                finest,
+                slots,
+                level_set,
+                links: pass.grid.links,
+                solids,
+                impulses,
+                apertures,
+                cuts,
+                velocities,
+                outside: Outside { may_enter, ..side.outside },
+                count: side.beds.len() as u32,
+                beds: &side.beds,
+                flows: &side.device_flows,
+                inflows,
+            };
+            launcher.run(side.beds.len(), launch)?;
         }
         Ok(())
     }

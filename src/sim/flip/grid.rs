@@ -113,7 +113,12 @@ impl Grid {
         tolerance: f64,
         free_slots: usize,
     ) -> Result<Outcome> {
-        self.cut_cells.add_inflows(&problem.pass, problem.liquid.level_set, free_slots)?;
+        self.cut_cells.add_inflows(
+            &problem.pass,
+            problem.liquid.level_set,
+            problem.driven,
+            free_slots,
+        )?;
         let has_bodies = self.spec.features.bodies;
         let bodies = Pushed::bodies(problem.boundary.impulses);
         if let Some(vorticity) = &self.vorticity {

@@ -5,9 +5,16 @@ use std::f64::consts::TAU;
 
 use super::layout::CELL;
 use super::viscosity;
+use crate::scene::{Scene, Vec3};
 use crate::sim::environment::Environment;
 
-const MAX_STEP: f64 = 1.0 / 60.0;
+/// A scene of a room's size gets a step in every frame, so that it answers an edit at once.
+const FRAME: f64 = 1.0 / 60.0;
+/// From cells of this width on, in metres, the longest step grows with the cell. By 1 m it is over gravity's own limit.
+const WIDEST_CELL_FOR_FRAMES: f64 = 0.1;
+/// A step that is longer than a frame still divides a period, or the time between a track's points, into so many.
+const STEPS_IN_A_PERIOD: f64 = 32.0;
+const STEPS_BETWEEN_POINTS: f64 = 4.0;
 /// The CFL number: how many cells the liquid may move in a step.
 const CFL_NUMBER: f64 = 3.0;
 /// A solid's limit is lower, since the pressure solve sees it only where the step began.
@@ -30,7 +37,8 @@ const MIN_STEP_FRACTION: f64 = 1.0 / 3.0;
 pub fn choose(environment: &Environment, max_speed: f64, compression: f64) -> f64 {
     let (cell, scene) = (f64::from(CELL), &environment.scene);
     let acceleration = environment.strongest_acceleration() + environment.hand_pull();
-    let nozzles = environment.sources.max_speed(environment.clock.time(), MAX_STEP);
+    let longest = longest_step(environment);
+    let nozzles = environment.sources.max_speed(environment.clock.time(), longest);
     let limits = [
         CFL_NUMBER * cell / max_speed.max(nozzles),
         SOLID_CFL_NUMBER * cell / environment.solids.max_speed(&scene.world),
@@ -38,11 +46,30 @@ pub fn choose(environment: &Environment, max_speed: f64, compression: f64) -> f6
         CAPILLARY_FACTOR * (cell.powi(3) / (TAU * environment.strongest_tension())).sqrt(),
         viscosity::MAX_DIFFUSION_NUMBER / viscosity::diffusion_number(environment, 1.0),
     ];
-    let limit = limits.into_iter().fold(MAX_STEP, f64::min);
+    let limit = limits.into_iter().fold(longest, f64::min);
     let excess = (compression - environment.allowance) / MAX_COMPRESSION;
     let growth = MAX_GROWTH / excess.max(1.0).sqrt();
     let grown = environment.clock.last_step().map_or(FIRST_STEP_FRACTION * limit, |last| {
         (growth * last).max((MIN_STEP_FRACTION * limit).min(MAX_GROWTH * last))
     });
     scene.solver.time_step.unwrap_or(limit.min(grown))
+}
+
+/// The longest step that still follows all that drives the scene.
+fn longest_step(environment: &Environment) -> f64 {
+    let Scene { world, tracks, .. } = &environment.written;
+    let widths = f64::from(CELL) * environment.units.length / WIDEST_CELL_FOR_FRAMES;
+    // Nothing tells how fast a force file changes.
+    if widths <= 1.0 || environment.features.user_force {
+        return FRAME;
+    }
+    let (time, longest) = (environment.clock.time(), widths * FRAME);
+    let staged = &environment.scene.world;
+    let swings = staged.solids.iter().map(|solid| solid.oscillate);
+    let swings = swings.chain([staged.tank.shake, staged.tank.rock]);
+    let periods = swings.filter(|it| it.amplitude != Vec3::zeros()).map(|it| it.frequency.recip());
+    let periods = periods.chain(world.waves.map(|waves| waves.period));
+    let tracks = tracks.iter().filter(|track| !track.is_for_show());
+    let gaps = tracks.map(|track| track.shortest_gap(time, longest) / STEPS_BETWEEN_POINTS);
+    periods.map(|period| period / STEPS_IN_A_PERIOD).chain(gaps).fold(longest, f64::min).max(FRAME)
 }

@@ -15,7 +15,7 @@ use super::envelope::{Envelope, SweptVolume, directions, part_within};
 use super::joints;
 use super::motion::SolidState;
 use super::rapier::{from_pose, from_vector, to_pose, vector};
-use crate::scene::{Geometry, Scene, Solid, Vec3, World};
+use crate::scene::{Geometry, List, Scene, Solid, Vec3, World};
 use crate::sim::scheme::Scheme;
 
 const FRICTION: f32 = 0.4;
@@ -207,9 +207,11 @@ pub fn collide(
     // rapier would cap speeds to prevent tunnelling, but the substeps already prevent it.
     world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
 
-    // An outlet that holds a level is a wall only to the pressure.
-    let is_outlet = |side| scene.world.outlets.iter().any(|outlet| outlet.side.index() == side);
-    for side in (0..6).filter(|&side| !scene.world.tank.open[side] && !is_outlet(side)) {
+    // A sea, or an outlet that holds a level, is a wall only to the pressure.
+    let is_exit = |side| {
+        scene.world.open_ends().any(|(list, _, own)| list != List::Inlet && own.index() == side)
+    };
+    for side in (0..6).filter(|&side| !scene.world.tank.open[side] && !is_exit(side)) {
         let (axis, is_high) = (side / 2, side % 2 == 1);
         let normal = vector(Vec3::ith(axis, if is_high { -1.0 } else { 1.0 }));
         let position = if is_high { vector(scene.world.tank.size) } else { Vector::ZERO };

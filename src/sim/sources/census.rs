@@ -23,7 +23,7 @@ pub fn capacity_for(scene: &Scene, spacing: f64, first_count: u64) -> f64 {
     first_count as f64 + Census::of(scene).emitted(spacing) + layers
 }
 
-/// Estimates a river's steady volume: the space under a held level, or 1.5 times the inlets'
+/// Estimates a river's steady volume: the space under a held level or the highest tide, or 1.5 times the inlets'
 /// critical cross-section over the whole length if that is more. It only picks the spacing and the
 /// initial capacity, which grows as needed.
 fn river_volume(scene: &Scene) -> f64 {
@@ -40,7 +40,10 @@ fn river_volume(scene: &Scene) -> f64 {
         1.5 * section.area(level) * pitch * pitch * size[inlet.side.axis()]
     };
     let flowing: f64 = scene.world.inlets.iter().map(flowing).sum();
-    let level = scene.world.outlets.iter().filter_map(|outlet| outlet.level).fold(0.0, f64::max);
+    let seas = scene.world.seas.iter().enumerate();
+    let tides = seas.map(|(index, sea)| scene.highest_level(List::Sea, index, sea.level));
+    let level =
+        scene.world.outlets.iter().filter_map(|it| it.level).chain(tides).fold(0.0, f64::max);
     let pitch = Vec3::new(size.x, level.min(size.y), size.z) / SAMPLES as f64;
     let open = grid_points(Vec3::zeros(), pitch, [SAMPLES; 3])
         .filter(|&point| walls.distance(point) > 0.0);
@@ -63,7 +66,7 @@ fn rain_volume(scene: &Scene) -> f64 {
 /// An estimate of a scene's fluid that costs the same at any spacing.
 pub struct Census {
     blocks: Vec<Block>,
-    /// The volume that emitters, inlets and rain may add, in m³.
+    /// The volume that emitters, inlets, seas and rain may add, in m³.
     emitted: f64,
 }
 
@@ -98,7 +101,9 @@ impl Census {
         census.emitted = match (scene.world.has_endless_supply(), scene.world.tank.capacity) {
             (false, _) => nozzles,
             (true, Some(capacity)) => (capacity.min(tank) - start).max(0.0),
-            (true, None) if scene.world.inlets.is_empty() => nozzles + rain_volume(scene),
+            (true, None) if scene.world.inlets.is_empty() && scene.world.seas.is_empty() => {
+                nozzles + rain_volume(scene)
+            }
             (true, None) => (river_volume(scene).min(tank) - start).max(0.0) + rain_volume(scene),
         };
         census

@@ -72,6 +72,19 @@ impl SlotAllocator {
         layers
     }
 
+    /// Makes `count` particles with a site each, which enter evenly during `dt`. The fastest goes `travel` spacings
+    /// in that time, and there is a layer for each of those.
+    pub fn stream(&mut self, nozzle: Nozzle, count: usize, travel: f64, dt: f64) -> Vec<Layer> {
+        let layers = (travel.ceil() as usize).clamp(1, count.max(1));
+        let layer = |index: usize| {
+            let [first, end] = [index, index + 1].map(|it| it * count / layers);
+            let lead = -(index as f64 + 0.5) / layers as f64 * dt;
+            let layer = self.layer(nozzle, end - first)?;
+            Some(Layer { lead: lead as f32, first_site: first as u32, ..layer })
+        };
+        (0..layers).filter_map(layer).collect()
+    }
+
     /// `None` if there are too few slots.
     fn layer(&mut self, nozzle: Nozzle, count: usize) -> Option<Layer> {
         if count > self.free.len() {

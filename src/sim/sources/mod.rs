@@ -1,15 +1,17 @@
-//! Where particles come from and go: the scene's fluids, its nozzles, its inlets, its outlets and its rain.
+//! Where particles come from and go: the scene's fluids, nozzles, inlets, outlets, seas and rain.
 //!
 //! `fill` places the initial particles, and `census` estimates their number. `set` runs the
-//! sources: `nozzles` has the emitters, `ends` has the inlets and outlets, and `rain` has the rain.
+//! sources: `nozzles`, `inlet`, `rain`, and `open_side` for seas and for outlets that hold a level.
 
+mod basin;
 mod census;
-mod ends;
 pub mod fill;
 mod flood;
+mod inlet;
 mod jet;
 mod lattice;
 mod nozzles;
+mod open_side;
 mod packing;
 mod quadrature;
 mod rain;
@@ -17,9 +19,10 @@ mod room;
 mod section;
 mod set;
 mod stall;
+mod tide;
 
 pub use census::{Census, DEFAULT_FILL, capacity_for};
-pub use ends::ENDS;
+pub use inlet::INLETS;
 pub use jet::Sites;
 pub use section::critical_flow;
 pub use set::{SavedSources, Source, Sources};

@@ -1,6 +1,6 @@
-//! All of a scene's nozzles, inlets, outlets and rain as they run.
+//! All of a scene's nozzles, inlets, outlets, seas and rain as they run.
 //!
-//! Reads the scene and the water level at each inlet and outlet. Gives the solvers each source's
+//! Reads the scene and the water level at each inlet and open side. Gives the solvers each source's
 //! flow, and the layers of particles to emit in a step.
 
 use std::fmt;
@@ -9,17 +9,21 @@ use std::ops::Range;
 use crate::sim::error::{Result, ensure_sound};
 use serde::{Deserialize, Serialize};
 
-use super::ends::{ChannelEnd, inlet_slab};
+use super::basin::Basin;
+use super::inlet::{InletFlow, inlet_slab};
 use super::jet::{Jet, Sites, SlotAllocator};
 use super::nozzles::{Blockage, Nozzle, NozzleMotion};
+use super::open_side::OpenSide;
 use super::rain::Rainfall;
-use super::section::{Section, THIN_SLAB};
+use super::section::Section;
 use super::stall::{RELIEF_STEPS, is_relieved, stall_pressure};
+use super::tide::Tide;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher};
-use crate::scene::{Emitter, Scene, Side, Vec3, World};
+use crate::scene::{Emitter, SIDES, Scene, Side, Vec3, World};
 use crate::sim::geometry::Walls;
 use crate::sim::layout::Layer;
+use crate::sim::scheme::Scheme;
 use crate::sim::sections::check_range;
 use crate::sim::units::Units;
 
@@ -37,13 +41,16 @@ pub struct SavedSources {
     /// The particles of rain that are due but not yet emitted.
     #[serde(default)]
     pub rain_owed: f64,
-    /// For each of the tank's sides, the number of particles that are due at its inlet but not yet
+    /// For each of the tank's sides, the number of particles that are due there but not yet
     /// emitted.
     #[serde(default)]
     pub owed: [f64; 6],
-    /// For each side, the integral term of its outlet's level controller, in spacings a second.
+    /// For each side, the outward current that the integral term of its level's controller adds, in spacings a
+    /// second.
     #[serde(default)]
     pub trims: [f64; 6],
+    #[serde(default)]
+    pub tides: [Tide; 6],
     /// The sources that have stopped because the space that they feed is full.
     #[serde(default)]
     pub stalled: Vec<Source>,
@@ -69,17 +76,20 @@ impl SavedSources {
                 .chain(&self.owed)
                 .chain(&self.trims)
                 .copied()
-                .chain([self.rain_owed]),
+                .chain([self.rain_owed])
+                .chain(self.tides.iter().flat_map(|tide| tide.slow).flatten())
+                .chain(self.tides.iter().map(|tide| tide.lost.signum())),
         )
     }
 }
 
-/// A nozzle or an inlet, by its index, or the rain.
+/// A nozzle, an inlet or an open side of the tank, by its index, or the rain.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Source {
     Nozzle(usize),
     Inlet(usize),
     Rain,
+    Side(usize),
 }
 
 impl fmt::Display for Source {
@@ -88,6 +98,7 @@ impl fmt::Display for Source {
             Self::Nozzle(index) => write!(formatter, "emitter.{index}"),
             Self::Inlet(index) => write!(formatter, "inlet.{index}"),
             Self::Rain => write!(formatter, "rain"),
+            Self::Side(side) => write!(formatter, "tank.{}", SIDES[*side]),
         }
     }
 }
@@ -96,9 +107,10 @@ pub struct Sources {
     nozzles: Vec<(Nozzle, Blockage)>,
     /// How tracks are moving each nozzle.
     motions: Vec<NozzleMotion>,
-    inlets: Vec<ChannelEnd>,
-    /// The outlets that hold a level, each with the rate at which its trim changes.
-    outlets: Vec<(ChannelEnd, f64)>,
+    inlets: Vec<InletFlow>,
+    /// In the order of the world's held levels.
+    open_sides: Vec<OpenSide>,
+    basin: Basin,
     rain: Option<Rainfall>,
     pub saved: SavedSources,
     /// Whether a source had to wait in the last step, because no particle slots were free.
@@ -113,7 +125,7 @@ fn fixed_walls(scene: &Scene, units: Units) -> Walls {
 }
 
 impl Sources {
-    pub fn new(queue: &Queue, scene: &Scene, units: Units) -> Result<Self> {
+    pub fn new(queue: &Queue, scene: &Scene, scheme: Scheme, units: Units) -> Result<Self> {
         let walls = fixed_walls(scene, units);
         let nozzle = |emitter| {
             Ok((Nozzle::new(queue, scene, &walls, emitter, units)?, Blockage::new(queue)?))
@@ -121,20 +133,25 @@ impl Sources {
         // Only stationary solids count, so that a gate that opens later doesn't shut an end for
         // good.
         let banks = &Walls::stationary(scene, units.length);
-        let end = |side, slab| {
-            ChannelEnd::new(
-                queue,
-                side,
-                Section::new(&scene.world, banks, side, units.length, slab),
-            )
+        let (world, length) = (&scene.world, units.length);
+        let inlet = |side| {
+            let slab = inlet_slab(world, side, length);
+            InletFlow::new(queue, side, Section::new(world, banks, side, length, slab))
         };
-        let inlet = |side| end(side, inlet_slab(&scene.world, side, units.length));
-        let held = scene.world.outlets.iter().filter(|outlet| outlet.level.is_some());
+        let lengths = [length, scheme.cell.unwrap_or(1.0)];
+        let open_sides =
+            world.held_levels().map(|it| OpenSide::new(queue, world, banks, it, lengths));
+        let open_sides = open_sides.collect::<Result<Vec<_>>>()?;
         Ok(Self {
             nozzles: scene.world.emitters.iter().map(nozzle).collect::<Result<_>>()?,
             motions: vec![NozzleMotion::default(); scene.world.emitters.len()],
             inlets: scene.world.inlets.iter().map(|it| inlet(it.side)).collect::<Result<_>>()?,
-            outlets: held.map(|it| Ok((end(it.side, THIN_SLAB)?, 0.0))).collect::<Result<_>>()?,
+            basin: if open_sides.is_empty() {
+                Basin::default()
+            } else {
+                Basin::new(world, banks, length)
+            },
+            open_sides,
             rain: scene.world.rain.map(|_| Rainfall::new(queue)).transpose()?,
             saved: SavedSources::default(),
             are_waiting: false,
@@ -143,21 +160,28 @@ impl Sources {
         })
     }
 
-    /// The sides of the inlets and outlets that solids cover.
-    pub fn shut_sides(&self) -> impl Iterator<Item = Side> {
-        let ends = self.inlets.iter().chain(self.outlets.iter().map(|(end, _)| end));
-        ends.filter(|end| end.is_shut()).map(|end| end.side)
+    /// Warns of the inlets and open sides that solids cover.
+    pub fn warn_if_covered(&self) {
+        for inlet in self.inlets.iter().filter(|inlet| inlet.is_shut()) {
+            let side = SIDES[inlet.side.index()];
+            tracing::warn!("solids cover all of the {side} side, so nothing passes it");
+        }
+        for open in self.open_sides.iter().filter(|open| open.is_covered) {
+            let side = SIDES[open.side.index()];
+            tracing::warn!(
+                "solids cover all of the {side} side at its level, so that can't be held"
+            );
+        }
     }
 
-    /// Measures the water level at each inlet and outlet, before a step.
+    /// Measures the water level at each inlet, before a step.
     pub fn measure(
         &mut self,
         launcher: &Launcher,
         count: usize,
         position: &Buffer<Float4>,
     ) -> Result<()> {
-        let mut ends = self.inlets.iter_mut().chain(self.outlets.iter_mut().map(|(end, _)| end));
-        ends.try_for_each(|end| end.measure(launcher, count, position))
+        self.inlets.iter_mut().try_for_each(|inlet| inlet.measure(launcher, count, position))
     }
 
     /// Sets the rates that take the nozzles from `now` to where their tracks put them `next`.
@@ -195,17 +219,29 @@ impl Sources {
             end.set_inflow(inlet, discharge / length.powi(3), gravity);
             expected += discharge;
         }
-        let share = expected / length.powi(3) / scene.world.outlets.len().max(1) as f64;
-        for ((end, rate), level) in
-            self.outlets.iter_mut().zip(scene.world.outlets.iter().filter_map(|it| it.level))
-        {
-            let (trim, channel) = (
-                self.saved.trims[end.side.index()],
-                scene.world.tank.size[end.side.axis()] / length,
-            );
-            *rate = end.hold_level(level / length, share, trim, gravity, channel);
-        }
+        self.regulate_open_sides(&scene.world, expected / length.powi(3), gravity);
         Ok(())
+    }
+
+    /// `supply` is what the other sources add in a second, which the outlets and seas share.
+    fn regulate_open_sides(&mut self, world: &World, supply: f64, gravity: f64) {
+        let length = self.units.length;
+        // Liquid that is pushed against the lid would have nowhere to go.
+        let highest = world.tank.size.y / length - 1.0;
+        for (open, held) in self.open_sides.iter_mut().zip(world.held_levels()) {
+            open.set_level(held, (held.level / length).min(highest), gravity.max(1e-9));
+        }
+        let mouths = self.open_sides.iter().map(|open| open.mouth.width * open.mouth.wave_speed);
+        let admittance = mouths.sum::<f64>().max(1e-9);
+        let share = supply / (world.outlets.len() + world.seas.len()).max(1) as f64;
+        for open in &mut self.open_sides {
+            let (side, mouth) = (open.side.index(), &mut open.mouth);
+            mouth.filling_time = self.basin.area(mouth.level) / admittance;
+            let river = (share / (mouth.width * mouth.depth).max(1.0)).min(mouth.wave_speed);
+            let tide = self.saved.tides[side];
+            let current = tide.current(mouth) - river - self.saved.trims[side];
+            open.set_current(current, tide.lost);
+        }
     }
 
     /// The highest speed of the nozzles and inlets that are open in the next `dt`, in spacings a
@@ -220,10 +256,11 @@ impl Sources {
     /// An upper bound on the number of particles that the next `dt` can add.
     pub fn most_births(&self, dt: f64) -> f64 {
         let nozzles = self.nozzles.iter().map(|(nozzle, _)| nozzle.jet());
-        let jets = nozzles.chain(self.inlets.iter().filter_map(ChannelEnd::jet));
+        let jets = nozzles.chain(self.inlets.iter().filter_map(InletFlow::jet));
         jets.map(|jet| jet.count as f64 * (f64::from(jet.nozzle.flux) * dt + 2.0)).sum::<f64>()
             + self.saved.owed.iter().map(|owed| owed.max(0.0)).sum::<f64>()
             + self.rain.as_ref().map_or(0.0, |rain| rain.rate * dt + 1.0)
+            + self.open_sides.iter().map(|open| open.most_inflow() * dt).sum::<f64>()
     }
 
     /// The nozzles that pour liquid in the next `dt`, and whose layer fits the `free` slots.
@@ -242,23 +279,32 @@ impl Sources {
         nozzles.filter(move |nozzle| nozzle.speed * nozzle.open_time(time, dt) > 0.0)
     }
 
-    /// The outlets that are flowing, and the flowing inlets whose layer fits the `free` slots.
-    pub fn ends(&self, free: usize) -> impl Iterator<Item = Jet<'_>> {
-        let inlets =
-            self.inlets.iter().filter_map(ChannelEnd::jet).filter(move |jet| jet.count <= free);
-        inlets.chain(self.outlets.iter().filter_map(|(end, _)| end.jet()))
+    /// The flowing inlets whose layer fits the `free` slots.
+    pub fn inlets(&self, free: usize) -> impl Iterator<Item = Jet<'_>> {
+        self.inlets.iter().filter_map(InletFlow::jet).filter(move |jet| jet.count <= free)
+    }
+
+    pub fn open_sides(&self) -> &[OpenSide] {
+        &self.open_sides
     }
 
     /// The sides that are walls to the pressure, and that particles leave through.
     pub fn exits(&self) -> impl Iterator<Item = Side> {
-        self.outlets.iter().filter(|(end, _)| end.speed > 0.0).map(|(end, _)| end.side)
+        self.open_sides.iter().filter(|open| open.has_outflow()).map(|open| open.side)
     }
 
-    /// Advances by `dt`, and returns the layers that are emitted in that time and fit the `free`
-    /// slots.
-    pub fn advance(&mut self, time: f64, dt: f64, free: Range<usize>) -> Vec<(Source, Layer)> {
-        let SavedSources { next_id, nozzle_travel, next_sites, rain_owed, owed, trims, .. } =
-            &mut self.saved;
+    /// Advances by the `dt` that has just been solved, and returns the layers that are emitted in that time and fit
+    /// the `free` slots.
+    pub fn advance(
+        &mut self,
+        queue: &Queue,
+        time: f64,
+        dt: f64,
+        free: Range<usize>,
+    ) -> Result<Vec<(Source, Layer)>> {
+        let SavedSources {
+            next_id, nozzle_travel, next_sites, rain_owed, owed, trims, tides, ..
+        } = &mut self.saved;
         next_sites.resize(nozzle_travel.len(), 0);
         let (mut allocator, mut layers) =
             (SlotAllocator { free, next_id: *next_id, are_waiting: false }, Vec::new());
@@ -277,9 +323,17 @@ impl Sources {
         }
         let drops = self.rain.iter().flat_map(|rain| rain.layers(&mut allocator, rain_owed, dt));
         layers.extend(drops.map(|layer| (Source::Rain, layer)));
-        self.outlets.iter().for_each(|(end, rate)| trims[end.side.index()] += rate * dt);
+        for open in &mut self.open_sides {
+            let side = open.side.index();
+            open.read_flows(queue)?;
+            let own = open.layers(queue, &mut allocator, &mut owed[side], dt)?;
+            layers.extend(own.into_iter().map(|layer| (Source::Side(side), layer)));
+            trims[side] += open.mouth.trim_rate(open.rise()) * dt;
+            tides[side].advance(&open.mouth, dt);
+            tides[side].lost -= open.discharges().sum::<f64>() * dt;
+        }
         (*next_id, self.are_waiting) = (allocator.next_id, allocator.are_waiting);
-        layers
+        Ok(layers)
     }
 
     pub fn sites(&self, source: Source) -> Sites<'_> {
@@ -287,6 +341,10 @@ impl Sources {
             Source::Nozzle(index) => self.nozzles[index].0.sites(&self.nozzles[index].1),
             Source::Inlet(index) => self.inlets[index].sites(),
             Source::Rain => self.rain.as_ref().expect("only rain makes layers of rain").sites(),
+            Source::Side(side) => {
+                let open = self.open_sides.iter().find(|open| open.side.index() == side);
+                open.expect("only an open side makes layers of its own").sites()
+            }
         }
     }
 

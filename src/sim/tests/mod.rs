@@ -36,6 +36,7 @@ mod probes;
 mod races;
 mod resolution;
 mod scenes;
+mod sea;
 mod solids;
 mod stillness;
 mod tracks;

@@ -40,11 +40,12 @@ const POCKETS: &str = "spacing = 0.1
     solid = [{ box = { center = [0.3, 1.3, 0.2], size = [0.3, 0.8, 0.2] }, density = 500 }]
     probe = [{ force = { solid = 0 } }]";
 
-/// Rain and a drip on rough beds, and water up to the lid.
+/// Rain and a drip on rough beds, water up to the lid, and two seas.
 const FLOOD: &str = "spacing = 0.1
     tank = { size = [0.9, 0.6, 0.3], manning = 0.03 }
     solver.time_step = 0.004
     rain.mm_per_hour = 1e6
+    sea = [{ side = '+x', level = 0.5 }, { side = '-z', level = 0.3 }]
     fluid = [{ box = { min = [0, 0, 0], max = [0.5, 0.6, 0.3] } }]
     emitter = [{ position = [0.7, 0.5, 0.15], diameter = 1.5, speed = 0.09 }]
     solid = [{ box = { min = [0.3, 0, 0], max = [0.9, 0.2, 0.3] }, manning = 0.05 }]";

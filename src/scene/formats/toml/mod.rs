@@ -24,7 +24,7 @@ pub use write::write;
 const VERSION: i64 = 1;
 
 /// The keys that hold lists of tables.
-const LISTS: [&str; 11] = [
-    "fluid", "solid", "rope", "emitter", "inlet", "outlet", "drain", "force", "probe", "lamp",
-    "track",
+const LISTS: [&str; 12] = [
+    "fluid", "solid", "rope", "emitter", "inlet", "outlet", "sea", "drain", "force", "probe",
+    "lamp", "track",
 ];

@@ -173,6 +173,11 @@ impl Reader<'_> {
         for section in top.list("outlet", MAX_ITEMS)? {
             self.scene.world.outlets.push(section.read(Outlet::default(), &["name"])?);
         }
+        for section in top.list("sea", MAX_ITEMS)? {
+            let sea = section.read(Sea::default(), &["material", "name"])?;
+            let material = self.material(&section)?;
+            self.scene.world.seas.push(Sea { material, ..sea });
+        }
         for section in top.list("drain", MAX_ITEMS)? {
             section.allow(&shapes_and(&["name"]))?;
             let shape = self.shape(&section, &SHAPES)?;

@@ -103,6 +103,7 @@ fn page() -> String {
         ),
         section("`[[inlet]]`", "An inlet can also have a `material`. Only FLIP supports inlets.", &[Inlet::default()]),
         section("`[[outlet]]`", "Only FLIP supports an outlet's `level`.", &[Outlet::default()]),
+        section("`[[sea]]`", "A sea can also have a `material`. Only FLIP supports seas.", &[Sea::default()]),
         section("`[rain]`", "Rain can also have a `material`. Only FLIP supports it: see [floods](floods.md#rain).", &[Rain::default()]),
         section("`[waves]`", "", &[Waves::default()]),
         section("`[[track]]`", "A track needs a `key`, and either `points` or a `file`: see [tracks](time.md#tracks). With a file, it can also have `column`, `time`, `time_unit`, `unit` and `date_order`: see [tables](tables.md).", &[track]),

@@ -135,6 +135,18 @@ pub fn write(
         similarity,
         update,
     );
+    let similarity = |a: &Sea, b: &Sea| Some(similarity_of(a, b));
+    update_named(
+        top,
+        (new, List::Sea),
+        &old.world.seas,
+        &new.world.seas,
+        similarity,
+        |table, old, new| {
+            update(table, old, new);
+            material(table, new.material);
+        },
+    );
     match &new.world.rain {
         Some(rain) => {
             update(edit::headed(top, "rain"), old.world.rain.as_ref(), rain);

@@ -1,6 +1,6 @@
-//! A river's ends: inlets, and outlets that hold a level.
+//! An inlet: a side through which a river enters.
 //!
-//! The pressure solve sees each as a wall that liquid passes at a given speed. This file reads the
+//! The pressure solve sees it as a wall that liquid passes at a given speed. This file reads the
 //! particles' positions to measure the level beside the wall, and sets that speed from it. Lengths
 //! are in spacings.
 
@@ -15,11 +15,11 @@ use crate::sim::dye;
 use crate::sim::layout::{Layer, Nozzle};
 
 kernels! {
-    ENDS in "probes/slab.cl";
+    INLETS in "probes/slab.cl";
     Advection count_in_slab { count: u32, position: [Float4], plane: Float4, thickness: f32, found: [u32] }
 }
 
-pub struct ChannelEnd {
+pub struct InletFlow {
     pub side: Side,
     section: Section,
     sites: Buffer<Float4>,
@@ -40,7 +40,7 @@ pub fn inlet_slab(world: &World, side: Side, spacing: f64) -> f64 {
     (0.15 * size.y).min(0.1 * size[side.axis()]).max(THIN_SLAB)
 }
 
-impl ChannelEnd {
+impl InletFlow {
     pub fn new(queue: &Queue, side: Side, section: Section) -> Result<Self> {
         let (sites, counter) = (queue.upload(&section.sites)?, queue.upload(&[0])?);
         let nozzle = Nozzle { centre: section.corner.into(), is_on_wall: 1, ..Nozzle::default() };
@@ -77,33 +77,9 @@ impl ChannelEnd {
         let count = ((area / site_area).round() as usize).max(1).min(sites.len());
         (self.nozzle.material, self.nozzle.dye) =
             (inlet.material as f32, dye::premultiplied(inlet.dye));
-        self.set_flow(count, discharge / (count.max(1) as f64 * site_area), self.side.inwards());
-    }
-
-    /// Sets an outlet's flow: the `expected` discharge, plus the velocity of a long wave of the
-    /// measured height, so that waves pass out (Flather 1976). `trim` is an integral term that
-    /// corrects the expected discharge. Returns the rate at which `trim` should change.
-    pub fn hold_level(
-        &mut self,
-        level: f64,
-        expected: f64,
-        trim: f64,
-        gravity: f64,
-        channel_length: f64,
-    ) -> f64 {
-        let (area, depth) = (self.section.area(level).max(1.0), self.section.depth(level).max(1.0));
-        let wave_speed = (gravity * depth).sqrt();
-        let rise = (self.level - level) * wave_speed / depth;
-        let speed = (expected / area).min(wave_speed) + trim + rise;
-        self.set_flow(self.section.sites.len(), speed.max(0.0), -self.side.inwards());
-        self.nozzle.flux *= -1.0;
-        if speed > 0.0 || rise > 0.0 { rise * wave_speed / (2.0 * channel_length) } else { 0.0 }
-    }
-
-    fn set_flow(&mut self, count: usize, speed: f64, way: Vec3) {
-        (self.count, self.speed) = (count, speed);
+        (self.count, self.speed) = (count, discharge / (count.max(1) as f64 * site_area));
         (self.nozzle.velocity, self.nozzle.flux) =
-            ((speed * way).into(), (speed * self.section.site_area) as f32);
+            ((self.speed * self.side.inwards()).into(), (self.speed * site_area) as f32);
     }
 
     /// The volume that passes in a second.
