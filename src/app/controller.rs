@@ -169,6 +169,7 @@ impl<'a> Controller<'a> {
                 reduced_resolution: Some(player.tuner.resolution()).filter(|share| *share < 1.0),
             },
             color_range: frame.map_or([0.0; 2], |frame| frame.color_range),
+            map_since: frame.map_or(0.0, |frame| frame.map_since()),
             interval: player.looping.interval(),
             sharing: &SharingInfo::of(self.presenter.interop),
             profile: self.presenter.profiler.shown(),

@@ -330,9 +330,7 @@ impl Canvas<'_> {
     pub fn log_color_scale(&self) {
         let frame =
             self.frame().filter(|frame| frame.scene.presentation.look.style != Style::Material);
-        if let Some(Legend { title, range: [low, high], .. }) =
-            frame.and_then(|it| Legend::of(&it.scene, it.color_range))
-        {
+        if let Some(Legend { title, range: [low, high], .. }) = frame.and_then(Frame::legend) {
             tracing::info!("{title}: the colours run from {} to {}", low as f32, high as f32);
         }
     }

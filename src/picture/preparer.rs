@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context as _, Result};
 
 use super::prepare::{
-    Contents, DiffuseParticles, RangeFitter, VolumeFiller, Whitewater, measure_edges,
+    Contents, DiffuseParticles, RangeFitter, VolumeFiller, Whitewater, map_tiles, measure_edges,
 };
 use super::program::PictureKernels;
 use super::traced::TracerProgram;
@@ -86,7 +86,13 @@ impl Preparer {
         time: f64,
     ) -> Result<Picture> {
         let (scene, capacity) = (Arc::new(scene), simulation.capacity());
-        self.prepare(&scene, capacity, |into| Ok(simulation.snapshot(time, into)?))
+        let mut picture =
+            self.prepare(&scene, capacity, |into| Ok(simulation.snapshot(time, into)?))?;
+        if let Some(map) = map_tiles(simulation, scene.presentation.look.style)? {
+            picture.frame.color_range = self.ranges.fit_map(&scene, &map);
+            picture.frame.map = Some(map.into());
+        }
+        Ok(picture)
     }
 
     /// `capacity` is the most particles that the simulation can hold. `take` fills in the snapshot.
@@ -147,9 +153,10 @@ impl Preparer {
             cells: sides(volume.grid.cells),
             optics_cells: volume.mixture.cells.map(sides),
             edges,
-            splats: visible.count,
+            splats: if scene.presentation.look.style.is_map() { 0 } else { visible.count },
             diffuse_slots: diffuse.as_ref().map_or(0, |it| it.positions.len()),
             has_pockets: snapshot.has_pockets,
+            map: None,
         };
         self.pool.push(contents.clone());
         let (tracer, kernels) =

@@ -121,6 +121,10 @@ pub enum Style {
     Density,
     Vorticity,
     Material,
+    DepthMap,
+    LevelMap,
+    SpeedMap,
+    ArrivalMap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,6 +196,10 @@ choices!(Style {
     Density = "density",
     Vorticity = "vorticity",
     Material = "material",
+    DepthMap = "depth-map",
+    LevelMap = "level-map",
+    SpeedMap = "speed-map",
+    ArrivalMap = "arrival-map",
 });
 choices!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high", Ultra = "ultra" });
 choices!(Cut { None = "none", X = "x", Y = "y", Z = "z" });
@@ -258,8 +266,15 @@ impl PanoramaFile {
 }
 
 impl Style {
+    /// The next that shows the particles.
     pub fn next(self) -> Self {
-        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+        let later = Self::ALL.get(self as usize + 1).filter(|style| !style.is_map());
+        later.copied().unwrap_or(Self::Surface)
+    }
+
+    /// Whether it shows what the liquid has done so far, in place of the liquid.
+    pub fn is_map(self) -> bool {
+        matches!(self, Self::DepthMap | Self::LevelMap | Self::SpeedMap | Self::ArrivalMap)
     }
 }
 

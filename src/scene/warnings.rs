@@ -32,6 +32,9 @@ pub fn warnings(scene: &Scene) -> Vec<String> {
             "`tank.capacity` is more than the tank holds, and is taken as {volume} m³"
         ));
     }
+    if scene.presentation.look.style.is_map() && scene.solver.method.is_sph() {
+        warnings.push("`look.style` is a map, which only FLIP makes, so it shows no liquid".into());
+    }
     warnings.extend(
         clamp(&mut scene.clone())
             .into_iter()
@@ -89,6 +92,10 @@ pub fn warnings(scene: &Scene) -> Vec<String> {
             index,
             "holds a level over the lid",
         );
+    }
+    for (index, sea) in scene.world.seas.iter().enumerate() {
+        let is_too_high = scene.highest_level(List::Sea, index, sea.level) >= tank.size.y;
+        warn_if(is_too_high, "sea", index, "rises to the lid, and is held just under it");
     }
     for (index, drain) in scene.world.drains.iter().enumerate() {
         warn_if(misses(drain.bounds(), tank), "drain", index, &stray);

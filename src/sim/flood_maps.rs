@@ -32,6 +32,8 @@ pub struct FloodMaps {
     pub size: [usize; 2],
     /// The side of one, in metres.
     pub cell: f64,
+    /// The time at which they were begun.
+    pub since: f64,
     beds: Buffer<f32>,
     peaks: Buffer<Float4>,
 }
@@ -65,7 +67,20 @@ impl FloodMaps {
             &stepper.launcher.queue,
         );
         let peaks = queue.upload(&vec![Float4::default(); beds.len()])?;
-        Ok(Self { size: [columns, rows], cell, beds: queue.upload(&beds)?, peaks })
+        Ok(Self {
+            size: [columns, rows],
+            cell,
+            since: simulation.time(),
+            beds: queue.upload(&beds)?,
+            peaks,
+        })
+    }
+
+    /// Begins them again at the present time.
+    pub fn restart(&mut self, simulation: &Simulation) -> Result<()> {
+        self.since = simulation.time();
+        simulation.stepper.launcher.queue.clear(&self.peaks)?;
+        self.update(simulation)
     }
 
     /// Call it after every step. It doesn't wait for the device.

@@ -10,6 +10,7 @@ use nalgebra::Isometry3;
 use super::change::Change;
 use super::configuration::Code;
 use super::error::{Error, Result};
+use super::flood_maps::FloodMaps;
 use super::forces::Hand;
 use super::ledger::Ledger;
 use super::mark::Mark;
@@ -26,7 +27,7 @@ use super::stepper::Stepper;
 use crate::compute::{Buffer, Context, Queue};
 use crate::launch::Stage;
 use crate::scene::check::{check, check_single_measure, with_unit_directions};
-use crate::scene::{Measure, Scene, Vec3};
+use crate::scene::{Measure, Scene, Vec3, World};
 
 /// A scene that is running on an OpenCL device.
 ///
@@ -41,6 +42,8 @@ pub struct Simulation {
     pub(crate) lead: f64,
     /// What [`rewind`](Self::rewind) goes back to.
     mark: Mark,
+    /// Those that a picture shows, once one has asked for them.
+    maps: Option<FloodMaps>,
 }
 
 /// Starting, advancing and changing.
@@ -69,7 +72,18 @@ impl Simulation {
 
     pub(super) fn from_startup(startup: Startup, saved: Option<&State>) -> Result<Self> {
         let (code, stepper) = (startup.code.clone(), startup.run(saved)?);
-        Ok(Self { time: stepper.time(), stepper, code, lead: 0.0, mark: Mark::default() })
+        let mut simulation = Self {
+            time: stepper.time(),
+            stepper,
+            code,
+            lead: 0.0,
+            mark: Mark::default(),
+            maps: None,
+        };
+        if simulation.scene().presentation.look.style.is_map() {
+            simulation.keep_maps()?;
+        }
+        Ok(simulation)
     }
 
     /// Moves the present time on by so many seconds, and takes as many steps as that needs.
@@ -104,7 +118,7 @@ impl Simulation {
     pub fn step(&mut self) -> Result<()> {
         self.stepper.step()?;
         (self.time, self.lead) = (self.step_end(), 0.0);
-        Ok(())
+        self.maps.as_ref().map_or(Ok(()), |maps| maps.update(self))
     }
 
     /// Waits for the device to finish the last step. Only timing needs this: reading waits by itself.
@@ -293,8 +307,34 @@ impl Simulation {
     }
 
     pub(crate) fn apply(&mut self, change: Change) -> Result<()> {
-        let code = change.code.clone();
-        change.apply(&mut self.stepper, &mut self.mark).map(|()| self.code = code)
+        let ground = |scene: &Scene| {
+            let World { tank, solids, .. } = &scene.world;
+            let fixed =
+                solids.iter().filter(|it| !it.is_body()).map(|it| (it.shape.clone(), it.hollow));
+            (scene.solver.method, tank.size, Vec::from_iter(fixed))
+        };
+        let (code, before) = (change.code.clone(), ground(self.scene()));
+        change.apply(&mut self.stepper, &mut self.mark)?;
+        self.code = code;
+        if ground(self.scene()) != before {
+            self.maps = None;
+        }
+        Ok(())
+    }
+
+    /// Has every step from now on update the [`maps`](Self::maps), if the method makes any. A change of the ground
+    /// ends that.
+    pub(crate) fn keep_maps(&mut self) -> Result<()> {
+        if self.maps.is_none() && self.stepper.plan.features.scheme.cell.is_some() {
+            let maps = FloodMaps::new(self)?;
+            maps.update(self)?;
+            self.maps = Some(maps);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn maps(&self) -> Option<&FloodMaps> {
+        self.maps.as_ref()
     }
 
     /// Remembers the present state on the device, for [`rewind`](Self::rewind).
@@ -314,7 +354,14 @@ impl Simulation {
 
     /// Goes back to the last [`mark`](Self::mark). The scene stays as it is now.
     pub(crate) fn rewind(&mut self) -> Result<()> {
-        self.mark.restore(&mut self.stepper).map(|()| self.time = self.stepper.time())
+        self.mark.restore(&mut self.stepper)?;
+        self.time = self.stepper.time();
+        // They would hold what has not yet happened.
+        if let Some(mut maps) = self.maps.take() {
+            maps.restart(self)?;
+            self.maps = Some(maps);
+        }
+        Ok(())
     }
 
     pub(crate) fn set_hand(&mut self, hand: Option<Hand>) {

@@ -16,7 +16,7 @@ uniform sampler2D caustic_map;      // a: the optical depth of glass
 #define SKYLIGHT ambient_cube[3].rgb
 
 // What a pixel of `solid_color` shows, in its alpha.
-const float IS_SOLID = 1.0, IS_HELD_OUT = 2.0, IS_SPHERE = 3.0;
+const float IS_SOLID = 1.0, IS_HELD_OUT = 2.0, IS_FALSE_COLOR = 3.0;
 
 vec4 fluid_at(vec3 p) { return textureLod(volume, p / tank_size, 0.0); }
 

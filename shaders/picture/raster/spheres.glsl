@@ -19,7 +19,7 @@ void main() {
     // White light that sums to about one keeps the colours those of the legend.
     float light = open * (0.30 + 0.42 * saturated(-dot(normal, heading))) + 0.5 * sunlit * saturated(dot(normal, sun));
     vec3 color = textureLod(color_map, vec2(centre.w, 0.5), 0.0).rgb;
-    result = vec4(color * light + 0.02 * sunlit * ggx_specular(normal, heading, sun, 0.2), IS_SPHERE);
+    result = vec4(color * light + 0.02 * sunlit * ggx_specular(normal, heading, sun, 0.2), IS_FALSE_COLOR);
     gl_FragDepth = depth / far;
 }
 #endif

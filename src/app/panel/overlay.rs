@@ -56,7 +56,9 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
             });
         }
     }
-    if let Some(legend) = Legend::of(&model.editor.document.scene, model.color_range) {
+    if let Some(legend) =
+        Legend::of(&model.editor.document.scene, model.color_range, model.map_since)
+    {
         floating(context, "legend", Align2::RIGHT_BOTTOM, above_tools, |ui| {
             self::legend(ui, &legend, &model.editor.document.scene)
         });
@@ -134,7 +136,7 @@ fn pour_options(ui: &mut Ui, model: &mut Model) {
 fn legend(ui: &mut Ui, legend: &Legend, scene: &Scene) {
     const WIDTH: f32 = 200.0;
     ui.set_width(WIDTH);
-    ui.label(legend.title);
+    ui.label(&legend.title);
     if scene.presentation.look.style == Style::Material {
         for material in &scene.world.materials {
             let [red, green, blue] = material.color.map(|channel| (255.0 * channel) as u8);

@@ -115,6 +115,8 @@ pub struct Model<'a> {
     pub activity: Activity,
     /// The range of values that the picture's colour map covers.
     pub color_range: [f64; 2],
+    /// The time at which the flood map that is shown was begun.
+    pub map_since: f64,
     /// The picture's projection, once there is a picture.
     pub projection: Option<Projection>,
     /// The interval that is being looped.

@@ -91,7 +91,7 @@ pub fn add(image: &mut RgbaImage, frame: &Frame) -> Result<()> {
 
     const WIDTH: f32 = 11.0;
     let (left, mut top) = (right - WIDTH, 0.7);
-    match Legend::of(scene, frame.color_range) {
+    match frame.legend() {
         Some(_) if look.style == Style::Material => {
             for material in &scene.world.materials {
                 painter.background([left, top, WIDTH, 1.0]);
@@ -103,7 +103,7 @@ pub fn add(image: &mut RgbaImage, frame: &Frame) -> Result<()> {
         }
         Some(Legend { title, range: [low, high], colors }) => {
             painter.background([left, top, WIDTH, 3.0]);
-            painter.write(title, left, top);
+            painter.write(&title, left, top);
             painter.fill([left, top + 1.15, WIDTH, 0.7], 1.0, |along| {
                 let [red, green, blue, _] = colors[(along * colors.len() as f32) as usize];
                 [red, green, blue]

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::compute::Buffer;
 use crate::launch::{Float4, Launcher, kernels};
-use crate::picture::world::range_of;
+use crate::picture::world::{MapTiles, range_of};
 use crate::scene::{Scale, Scene, Style};
 use crate::sim::Snapshot;
 
@@ -25,6 +25,7 @@ const OUTLIERS: f64 = 0.01;
 pub struct RangeFitter {
     speeds: Option<[f64; 2]>,
     colors: Option<(Style, [f64; 2])>,
+    map: Option<(Style, [f64; 2])>,
 }
 
 impl RangeFitter {
@@ -37,7 +38,7 @@ impl RangeFitter {
     ) -> Result<(f64, [f64; 2])> {
         let look = &scene.presentation.look;
         if look.scale == Scale::Scene || count == 0 {
-            *self = Self::default();
+            (self.speeds, self.colors) = (None, None);
             return Ok((range_of(scene, Style::Speed)[1], range_of(scene, look.style)));
         }
         let samples = count.min(SAMPLES);
@@ -66,14 +67,32 @@ impl RangeFitter {
         let old = self.colors.take().filter(|(style, _)| *style == look.style).map(|(_, old)| old);
         let colors = match look.style {
             _ if look.range.is_some() => range_of(scene, look.style),
-            Style::Material => range_of(scene, look.style),
             Style::Surface | Style::Speed => speeds,
             Style::Pressure => refit(old, from_zero(1, Style::Pressure)),
             Style::Density => refit(old, spread(2)),
             Style::Vorticity => refit(old, from_zero(3, Style::Vorticity)),
+            _ => range_of(scene, look.style),
         };
         self.colors = Some((look.style, colors));
         Ok((speeds[1], colors))
+    }
+
+    /// The two ends of a flood map's colours. No scene tells them, so they always follow the data.
+    pub fn fit_map(&mut self, scene: &Scene, map: &MapTiles) -> [f64; 2] {
+        let look = &scene.presentation.look;
+        let values = map.tiles.iter().map(|tile| f64::from(tile.value));
+        let low = values
+            .clone()
+            .reduce(f64::min)
+            .filter(|_| look.style == Style::LevelMap)
+            .unwrap_or(0.0);
+        let old = self.map.take().filter(|(style, _)| *style == look.style).map(|(_, old)| old);
+        let [low, high] = match values.reduce(f64::max).filter(|high| *high > 0.0) {
+            Some(high) => refit(old, [low, high]),
+            None => range_of(scene, look.style),
+        };
+        self.map = Some((look.style, [low, high]));
+        look.range.map_or([low, high], |top| [if low < top { low } else { 0.0 }, top])
     }
 }
 

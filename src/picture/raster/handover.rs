@@ -156,6 +156,7 @@ pub fn shape(
         Style::Density => DENSITY,
         Style::Vorticity => VORTICITY,
         Style::Material => MATERIAL,
+        Style::DepthMap | Style::LevelMap | Style::SpeedMap | Style::ArrivalMap => return Ok(()),
     };
     let launch = shape_spheres {
         count,

@@ -11,7 +11,7 @@ use super::shaders::Shaders;
 use super::solids::Solids;
 use super::uniforms::tank_rectangle;
 use crate::picture::gl::{
-    Blend, Depth, Draw, Format, Gl, Slot, Target, Texture, Uniforms, Vertices,
+    Blend, Buffer, Depth, Draw, Format, Gl, Slot, Target, Texture, Uniforms, Vertices,
 };
 use crate::picture::world::layout::WATER_NODES;
 use crate::picture::world::{Legend, World};
@@ -114,7 +114,7 @@ impl Passes<'_> {
         self.solids()?;
         targets.splats.clear(1.0, 1.0);
         match &self.world.legend {
-            Some(legend) => self.spheres(legend)?,
+            Some(legend) => self.false_colors(legend)?,
             None => self.surface()?,
         }
         self.open_water()?;
@@ -167,12 +167,25 @@ impl Passes<'_> {
         Ok(())
     }
 
-    fn spheres(&self, legend: &Legend) -> Result<()> {
+    /// Draws a flood map, or else the particles as spheres.
+    fn false_colors(&self, legend: &Legend) -> Result<()> {
         let colors = Texture::row(self.gl, &legend.colors)?;
         Slot::ColorMap.bind(self.gl, &colors);
         self.targets.solids_are_empty.set(false);
         self.targets.solids.bind();
-        self.shaders.spheres.draw(self.splats())
+        let Some(map) = &self.world.frame.map else {
+            return self.shaders.spheres.draw(self.splats());
+        };
+        let tiles = Buffer::new(self.gl, bytemuck::cast_slice(&map.tiles))?;
+        let [low, high] = legend.range.map(|end| end as f32);
+        [0.0, 1.0, 2.0].into_iter().try_for_each(|axis| {
+            self.shaders.map.draw(Draw {
+                vertices: Vertices::quads(map.tiles.len()).read_from(tiles.name(), 2),
+                depth: Depth::Nearest,
+                parameters: [axis, low, high, 0.0],
+                ..Draw::default()
+            })
+        })
     }
 
     /// Splats the liquid's depth, and smooths it.

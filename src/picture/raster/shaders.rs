@@ -7,6 +7,7 @@ programs! {
     mixed_photons: "gl/screen" "raster/mixture" "raster/light" "raster/photons";
     caustics: "raster/light" "raster/caustics";
     spheres: "raster/light" "raster/sprite" "raster/spheres";
+    map: "raster/light" "raster/map";
     depth: "raster/sprite" "raster/depth";
     smooth: "gl/screen" "raster/smooth";
     open_water: "raster/open_water";

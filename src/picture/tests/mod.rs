@@ -3,6 +3,7 @@
 mod compositing;
 mod lamps;
 mod liquids;
+mod maps;
 mod parity;
 mod places;
 mod thin;

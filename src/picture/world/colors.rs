@@ -4,15 +4,15 @@ use crate::scene::{MAX_MATERIALS, Scene, Style};
 
 /// What the colours stand for.
 pub struct Legend {
-    pub title: &'static str,
+    pub title: String,
     /// The values at the two ends.
     pub range: [f64; 2],
     pub colors: Vec<[u8; 4]>,
 }
 
 impl Legend {
-    /// `None` for the liquid surface.
-    pub fn of(scene: &Scene, range: [f64; 2]) -> Option<Self> {
+    /// `None` for the liquid surface. A map was begun at the time `since`.
+    pub fn of(scene: &Scene, range: [f64; 2], since: f64) -> Option<Self> {
         const STEPS: usize = 256;
         let (title, gradient) = match scene.presentation.look.style {
             Style::Surface => return None,
@@ -20,6 +20,10 @@ impl Legend {
             Style::Pressure => ("Pressure, Pa", colorous::PLASMA),
             Style::Density => ("Density, kg/m³", colorous::CIVIDIS),
             Style::Vorticity => ("Vorticity, 1/s", colorous::INFERNO),
+            Style::DepthMap => ("Greatest depth, m", colorous::YELLOW_GREEN_BLUE),
+            Style::LevelMap => ("Highest level, m", colorous::CIVIDIS),
+            Style::SpeedMap => ("Greatest speed, m/s", colorous::VIRIDIS),
+            Style::ArrivalMap => ("Time of arrival, s", colorous::PLASMA),
             Style::Material => {
                 let color = |index: usize| {
                     let color = scene
@@ -31,12 +35,13 @@ impl Legend {
                     [red, green, blue, 255]
                 };
                 let colors = (0..STEPS).map(|step| color(step * MAX_MATERIALS / STEPS)).collect();
-                return Some(Self { title: "Material", range, colors });
+                return Some(Self { title: "Material".into(), range, colors });
             }
         };
         let colors = (0..STEPS)
             .map(|step| gradient.eval_rational(step, STEPS))
             .map(|c| [c.r, c.g, c.b, 255]);
+        let title = if since > 0.0 { format!("{title}, from {since:.1} s") } else { title.into() };
         Some(Self { title, range, colors: colors.collect() })
     }
 }
@@ -60,7 +65,9 @@ pub fn range_of(scene: &Scene, style: Style) -> [f64; 2] {
         given.unwrap_or((usual / digit).round() * digit)
     };
     match style {
-        Style::Surface | Style::Speed => [0.0, top(speed)],
+        Style::Surface | Style::Speed | Style::SpeedMap => [0.0, top(speed)],
+        Style::DepthMap | Style::LevelMap => [0.0, top(height)],
+        Style::ArrivalMap => [0.0, top(1.0)],
         Style::Pressure => [0.0, top(heaviest * head)],
         Style::Vorticity => [0.0, top(10.0 * speed / height)],
         Style::Density => {

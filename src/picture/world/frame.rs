@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use nalgebra::Isometry3;
 
+use super::colors::Legend;
 use super::open_water::Edges;
 use crate::scene::{Camera, Scene};
 use crate::sim::TankMotion;
@@ -34,6 +35,24 @@ pub struct Frame {
     pub diffuse_slots: usize,
     /// Whether any air is enclosed.
     pub has_pockets: bool,
+    pub map: Option<Arc<MapTiles>>,
+}
+
+/// A flood map, with a tile for each column that has been wet.
+pub struct MapTiles {
+    pub tiles: Vec<MapTile>,
+    /// The time at which it was begun.
+    pub since: f64,
+}
+
+/// A block from the bed to the highest level.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct MapTile {
+    pub low: [f32; 3],
+    pub value: f32,
+    pub high: [f32; 3],
+    pub unused: f32,
 }
 
 #[derive(Clone)]
@@ -63,8 +82,19 @@ impl Frame {
             splats: 0,
             diffuse_slots: 0,
             has_pockets: false,
+            map: None,
             scene,
         }
+    }
+
+    /// What its colours stand for.
+    pub fn legend(&self) -> Option<Legend> {
+        Legend::of(&self.scene, self.color_range, self.map_since())
+    }
+
+    /// The time at which its map was begun, or zero.
+    pub fn map_since(&self) -> f64 {
+        self.map.as_ref().map_or(0.0, |map| map.since)
     }
 
     /// Whether it has one clear liquid, no open water and no lamps.

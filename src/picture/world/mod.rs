@@ -25,7 +25,7 @@ pub use cache::WorldCache;
 pub use camera::{Orbit, corners};
 pub use colors::{Legend, range_of};
 pub use drawables::{Drawable, Role};
-pub use frame::{Frame, Poses};
+pub use frame::{Frame, MapTile, MapTiles, Poses};
 pub use light::{Light, Sky};
 pub use liquid::{absorption_scale, agitated_speed, foam_radius, foaminess, nozzle_speed, optics};
 pub use meshes::{Corner, cube, cylinder, shade, sphere, triangulate};
@@ -73,7 +73,7 @@ impl World {
             liquids: liquid::liquids(&frame),
             scenery,
             drawables,
-            legend: Legend::of(&frame.scene, frame.color_range),
+            legend: frame.legend(),
             frame,
             view,
         }

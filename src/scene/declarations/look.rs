@@ -45,7 +45,7 @@ const LOOK: &[Parameter<Look>] = &[
         .help("What lies around the tank: the environment's own ground (stage), or open water to the horizon (sea). Auto carries terrain on into the distance, and is otherwise the stage."),
     Parameter::new("style", "Style", field!(Look.style))
         .choice(Style::NAMES)
-        .help("How the liquid is drawn: as a surface, or as spheres coloured by a quantity."),
+        .help("How the liquid is drawn: as a surface, as spheres coloured by a quantity, or as a map of the flood so far."),
     Parameter::new("quality", "Quality", field!(Look.quality))
         .choice(Quality::NAMES)
         .help("The level of detail of the picture. Auto chooses it to suit the device."),

@@ -46,6 +46,7 @@ impl Fixture {
     fn model(&mut self) -> Model<'_> {
         let scene = &self.editor.document.scene;
         Model {
+            map_since: 0.0,
             color_range: crate::picture::range_of(scene, scene.presentation.look.style),
             panel: &mut self.panel,
             editor: &mut self.editor,
