@@ -45,7 +45,7 @@ kernel void measure_areas(GRID, BOUNDARY, AIR, ENCLOSED, global const float* res
         BlockedArea part = closed_area(&world, links, SAME_BOUNDARY, fields, &air, slots, openings, owner, a);
         if (part.solid == NO_SOLID) continue;
         global Sum* sums = area_sums(&world, areas, own.region, SIDES + part.solid);
-        add_load(sums, centre - solids[part.solid].centre.xyz, -s * part.area);
+        add_load(sums, arm_to(solids + part.solid, centre), -s * part.area);
         global uint* word = part.solid < 32 ? &pockets[own.region].first_solids : &pockets[own.region].last_solids;
         atomic_or(word, 1u << part.solid % 32);
     }

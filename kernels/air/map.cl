@@ -32,15 +32,15 @@ INLINE int3 mapped_tile(const Air* air, uint number) {
 }
 
 INLINE uint number_in_map(const Air* air, int3 tile) {
-    return tile_number(air->extent, tile - air->first.xyz);
+    return tile_number(air->extent, wrapped_tile(air->period, air->finest, tile) - air->first.xyz);
 }
 
 INLINE bool is_mapped(const Air* air, int3 tile) {
-    return has_tile(air->extent, tile - air->first.xyz);
+    return has_tile(air->extent, wrapped_tile(air->period, air->finest, tile) - air->first.xyz);
 }
 
 INLINE uint slot_at(const Air* air, global const uint* slots, int3 tile) {
-    return slots[tile_number(air->finest, tile)];
+    return slots[tile_number(air->finest, wrapped_tile(air->period, air->finest, tile))];
 }
 
 // Node 0 is the atmosphere's.

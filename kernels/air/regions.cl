@@ -103,7 +103,7 @@ kernel void find_parts(GRID, global const float4* restrict apertures, LIQUID, AI
     }
     FOR_AXES(a) store_mask(openings, 4 * number + a, faces[a]);
     ulong outside = bounds.beyond | (flow.is_sealed ? 0 : bounds.top & ~closed.w);
-    FOR_AXES(a) outside |= ALONG(tile, a) == 0 ? faces[a] & LOW_LAYER(a) : 0;
+    FOR_AXES(a) outside |= ALONG(tile, a) == 0 && ALONG(air.period, a) == 0.0f ? faces[a] & LOW_LAYER(a) : 0;
     // The map's rim is clear of everything, and so open to the lid.
     if (any((tile == air.first.xyz && tile > 0) || (tile + 1 == end && end < air.finest.xyz))) outside = ULONG_MAX;
 
@@ -162,7 +162,7 @@ kernel void join_parts(AIR, global const uint* restrict openings, global uint* p
     FOR_PARTS(number, node) {
         ulong at_open_faces = load_mask(parts, node) & load_mask(openings, 4 * number + a) & LOW_LAYER(a);
         ulong reached = at_open_faces << 3 * STRIDE(a);
-        if (reached == 0 || ALONG(tile, a) == ALONG(air.first, a)) continue;
+        if (reached == 0 || !is_mapped(&air, tile - unit_offset(a))) continue;
         // Two hooked tiles that are side by side are joined further up.
         uint low = number_in_map(&air, tile - unit_offset(a));
         if (load_mask(openings, 4 * low + 3) && (a == 1 || load_mask(openings, 4 * number + 3))) continue;

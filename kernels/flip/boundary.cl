@@ -114,6 +114,6 @@ INLINE void push_solid(global const Solid* solids, PUSHED, int solid, float3 poi
     if (cause == TO_BODIES) {
         push_body(solids, sums, solid, point, impulse);
     } else {
-        enter_push(sums, FIRST_SOLID + solid, cause, point, impulse);
+        enter_push(sums, FIRST_SOLID + solid, cause, image_at(solids + solid, point), impulse);
     }
 }

@@ -7,17 +7,18 @@
 // These functions find cells by `corners`, `links` and `slots`, which tiles.cl writes. Throughout, `a` is an
 // axis, `s` a side of -1 or 1, and `i` a cell's index.
 
-#include "common/math.cl"
+#include "common/periodic.cl"
 
 // `cells` is the end of the finest level's indices. `corners` has each slot's first cell.
 #define GRID const World world, uint cells, global const int4* restrict corners, global const uint* restrict links
 
 // A slot's links: the 27 tiles around it, its 8 children on the finer level, the index of its
-// first cell's parent on the coarser one, and that of its first cell's `Cut`.
+// first cell's parent on the coarser one, and that of its first cell's `Cut`. The last is for `ring_neighbour`.
 #define OWN_LINK 13
 #define CHILD_LINKS 27
 #define PARENT_LINK 35
 #define CUT_LINK 36
+#define RING_LINK 37
 
 #define FOR_AXES(a) _Pragma("unroll") for (int a = 0; a < 3; a++)
 #define FOR_OCTANTS(k) _Pragma("unroll") for (int k = 0; k < 8; k++)
@@ -47,6 +48,7 @@ INLINE float3 centre_of(int3 cell) {
 
 // `fmax` takes NaN to 0.
 INLINE int3 cell_at(const World* world, float3 point) {
+    point = wrapped(world->period, point);
     return min(convert_int3(fmin(fmax(point * (1.0f / CELL), 0.0f), 0x1p30f)), world->cells.xyz - 1);
 }
 
@@ -62,6 +64,11 @@ INLINE int3 tile_of(int4 level, uint number) {
 
 INLINE bool has_tile(int4 level, int3 tile) {
     return all(tile >= 0) && all(tile < level.xyz);
+}
+
+// The tile that lies where one just past a periodic side would.
+INLINE int3 wrapped_tile(float4 period, int4 level, int3 tile) {
+    return PERIODIC ? (period.xyz > 0.0f ? (tile + level.xyz) % level.xyz : tile) : tile;
 }
 
 INLINE int3 place_in_tile(uint i) {
@@ -87,11 +94,26 @@ INLINE uint offset_cell(global const uint* links, uint i, int3 offset) {
     return links[i / TILE * LINKS + OWN_LINK + tile.x + 3 * tile.y + 9 * tile.z] * TILE + index_in_tile(place);
 }
 
+// The slot of the tile across a side.
+INLINE uint next_slot(global const uint* links, uint i, int a, int s) {
+    return links[i / TILE * LINKS + OWN_LINK + s * (a == 0 ? 1 : a == 1 ? 3 : 9)];
+}
+
 // The cell across a face: along axis `a`, on the side `s` of -1 or 1.
 INLINE uint neighbour(global const uint* links, uint i, int a, int s) {
     int stride = s * (1 << 2 * a);
     if ((i >> 2 * a & 3) != (s > 0 ? 3 : 0)) return i + stride;
-    return links[i / TILE * LINKS + OWN_LINK + s * (a == 0 ? 1 : a == 1 ? 3 : 9)] * TILE + i % TILE - 3 * stride;
+    return next_slot(links, i, a, s) * TILE + i % TILE - 3 * stride;
+}
+
+// The same on any level of the multigrid. On a coarse one, a period may end part of the way through a tile. So
+// RING_LINK has the index of the tile's last cell, and in its second byte the same for the tiles before it.
+INLINE uint ring_neighbour(global const uint* links, uint i, int a, int s) {
+    if (!PERIODIC) return neighbour(links, i, a, s);
+    uint stride = 1 << 2 * a, place = i & 3 * stride;
+    uint last = links[i / TILE * LINKS + RING_LINK] >> (s > 0 ? 0 : 8) & 3 * stride;
+    if (s > 0 ? place < last : place > 0) return i + s * stride;
+    return next_slot(links, i, a, s) * TILE + i % TILE - place + (s > 0 ? 0 : last);
 }
 
 // The offsets of a 3³ block, for `k` from 0 to 26.

@@ -142,7 +142,7 @@ kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float* restrict field
             }
             int solid = (int)covered.y;
             if (solid == NO_SOLID || solids[solid].is_body) continue;
-            enter_push(ledger, FIRST_SOLID + solid, BY_PRESSURE, point, 0.25f * covered.x * impulse);
+            push_solid(solids, BY_PRESSURE, ledger, solid, point, 0.25f * covered.x * impulse);
             open -= 0.25f * covered.x;
         }
         enter_push(ledger, wall_party(a, s), BY_PRESSURE, point, open * impulse);

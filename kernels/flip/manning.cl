@@ -55,8 +55,10 @@ kernel void brake_on_beds(const World world, const Flow flow, LEVEL_SET, global 
     float depth = fmax(height * bed.normal.y, LONE_DEPTH);
     // n is in SI units, and the rest in spacings.
     float drag = flow.up.w * n * n * cbrt(world.spacing * world.spacing / depth);
+    // No bed is smoother than a smooth wall.
+    drag = fmax(drag, smooth_drag(material, norm(slip), depth));
     float rate = FRICTION(material) * drag * norm(slip) / depth;
     float3 lost = (1.0f - native_exp(-rate * world.dt)) * slip;
-    enter_friction(&world, ledger, &bed, here.xyz, MASS(material) * lost);
+    enter_friction(&world, solids, ledger, &bed, here.xyz, MASS(material) * lost);
     velocity[i] -= (float4)(lost, 0.0f);
 }

@@ -20,7 +20,7 @@ INLINE float3 drift_velocity(const World* world, const Flow* flow, global const 
     for (int k = 0; k < 8; k++) {
         uint near = offset_cell(links, own_cell, towards * octant(k));
         for (uint j = cell_start[near]; j < cell_start[near + 1]; j++) {
-            float3 offset = here.xyz - position[j].xyz;
+            float3 offset = here.xyz - image_near(world->period, position[j].xyz, here.xyz);
             float other = MASS(material_of(materials, position[j]));
             float contrast = (MASS(own) - other) / fmax(MASS(own), other);
             // How far the heavier one is on top. Two that are side by side have not yet separated, and count a little.

@@ -16,7 +16,7 @@
 // Runs `body` for each cell `j` beside `i`, with their `coupling` and j's `other` row.
 #define FOR_COUPLED(i, row, body) \
     FOR_AXES(a) FOR_SIDES(s) { \
-        uint j = neighbour(links, i, a, s); \
+        uint j = ring_neighbour(links, i, a, s); \
         float4 other = matrix[j]; \
         float coupling = s < 0 ? ALONG(row, a) : ALONG(other, a); \
         body; \
@@ -43,6 +43,10 @@ INLINE void coarsen_cell(global const uint* links, global float4* matrix, uint i
         sum += (float4)((1.0f - inner) * row.xyz, row.w - 2.0f * dot(inner, row.xyz));
         diagonals += row.w;
     }
+    FOR_AXES(a) {
+        // In a period of one cell, a face has that cell on both sides.
+        if (PERIODIC && ring_neighbour(links, i, a, 1) == i) sum -= ALONG(sum, a) * (float4)(axis(a), 2.0f);
+    }
     // In a sealed space the terms all but cancel, and rounding must not make the diagonal negative.
     matrix[i] = (float4)(sum.xyz, fmax(sum.w, 1e-6f * diagonals));
 }
@@ -65,7 +69,8 @@ INLINE float2 restricted_residual(global const uint* links, global const float4*
         float to_siblings = 0.0f;
         FOR_AXES(a) {
             bool is_high = k >> a & 1;
-            uint j = child + (is_high ? neighbour(links, last, a, 1) - last : neighbour(links, first, a, -1) - first);
+            uint outer = is_high ? last : first;
+            uint j = child + ring_neighbour(links, outer, a, is_high ? 1 : -1) - outer;
             float4 other = matrix[j];
             sum += ALONG(is_high ? other : rows[k], a) * jacobi_sweep(other, residual[j]);
             to_siblings += ALONG(rows[k | 1 << a], a);

@@ -46,7 +46,7 @@ INLINE float speed_off_wall(const World* world, global const Solid* solid, globa
     slip -= dot(slip, plane.xyz) * plane.xyz;
     float normal_speed = -sagitta(solid, fields, foot, world->drift * slip) / world->drift;
     // A wall that turns leaves its own tangent too.
-    float turning = dot(plane.xyz, cross(spin, slip + 0.5f * cross(spin, foot - solid->centre.xyz)));
+    float turning = dot(plane.xyz, cross(spin, slip + 0.5f * cross(spin, arm_to(solid, foot))));
     float by_curvature = 4.0f * normal_speed * normal_speed / fmax(dot(slip, slip), 1e-9f);
     float turn_squared = by_curvature + world->drift * world->drift * dot(spin, spin);
     return (normal_speed + world->drift * turning) * series_fade(turn_squared);

@@ -18,7 +18,8 @@ INLINE uint sample_index(uint slot, int lattice, int3 place) {
 
 // Where a point is among a lattice's nodes, which carry on unchanged past the tank's low sides.
 INLINE float3 lattice_place(const World* world, int lattice, float3 point) {
-    return fmin(fmax(point * (1.0f / CELL) - with(0.5f, lattice, 0.0f), 0.0f), convert_float3(world->cells.xyz));
+    float3 place = wrapped(world->period * (1.0f / CELL), point * (1.0f / CELL) - with(0.5f, lattice, 0.0f));
+    return fmin(fmax(place, 0.0f), convert_float3(world->cells.xyz));
 }
 
 INLINE global const float4* first_sample(SAMPLES, int lattice, int3 node) {
@@ -46,7 +47,7 @@ typedef struct {
 // One part of all three faces' samples.
 #define FACES(sampled, part) (float3)((sampled).x.part, (sampled).y.part, (sampled).z.part)
 
-#if LANES == 8
+#if LANES == 8 && !PERIODIC
 // Four rows of two nodes, each with its weight, and then `x` of the way along them.
 INLINE float4 weigh_rows(global const float4* at, float x, float low, float up, float back, float far) {
     float8 front_rows = low * (float8)(at[0], at[1]) + up * (float8)(at[5], at[6]);

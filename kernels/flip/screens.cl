@@ -66,7 +66,7 @@ INLINE float4 sample_compatible(const World* world, SAMPLES, int lattice, float3
     int3 node = convert_int3(place);
     global const float4* at = first_sample(SAME_SAMPLES, lattice, node);
     float3 t = place - convert_float3(node);
-    float3 first = CELL * (convert_float3(node) + with(0.5f, lattice, 0.0f));
+    float3 first = image_near(world->period, CELL * (convert_float3(node) + with(0.5f, lattice, 0.0f)), point);
     float4 sum = 0.0f;
     // The compatible nodes' weight, and their weighted distance from the wall's surface.
     float2 seen = 0.0f;

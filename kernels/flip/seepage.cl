@@ -25,7 +25,8 @@ static Strip follow_contact(const World* world, int4 finest, global const uint* 
     Strip strip = { 0.0f, 0.0f, true };
     for (float travelled = 0.5f;; travelled++) {
         float3 point = from + travelled * along;
-        if (any(point + 0.1f * normal < 0.0f) || any(point + 0.1f * normal > world->tank_size.xyz)) {
+        float3 inner = wrapped(world->period, point + 0.1f * normal);
+        if (any(inner < 0.0f) || any(inner > world->tank_size.xyz) || travelled > total(world->tank_size.xyz)) {
             strip.is_open = false;
             return strip;
         }

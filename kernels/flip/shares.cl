@@ -46,7 +46,7 @@ INLINE float fraction_in_solid(global const Solid* solid, global const float* fi
         float distance = surface.w - (solid->shape == SHAPE_FIELD && is_area(size) ? FIELD_SKIN : 0.0f);
         return fraction_in_slab(surface.xyz, distance, thickness_of(solid), size);
     }
-    float3 own = to_own_frame(solid->origin, solid->rotation, middle);
+    float3 own = own_image(solid, to_own_frame(solid->origin, solid->rotation, middle));
     float3 half_size = solid->size.xyz;
     float3 is_round = solid->shape == SHAPE_BOX ? (float3)(0.0f) : (float3)(1.0f, solid->shape == SHAPE_SPHERE, 1.0f);
     float fraction = 1.0f;

@@ -33,7 +33,7 @@ kernel void describe_particles(const World world, SAMPLES, SNAPSHOT, global cons
     // The outermost layer has a fill of under 0.7, and the next of more.
     float exposure = fmax(clamp((0.72f - centre.z) * 8.0f, 0.0f, 0.5f), 1.0f - 1.5f * centre.z);
     if (any(gaps < 1.0f)) exposure = fmax(exposure, 0.5f);
-    store_snapshot(SAME_SNAPSHOT, i, world.spacing, materials, 1.0f + centre.w, exposure, norm(curl));
+    store_snapshot(SAME_SNAPSHOT, i, &world, materials, 1.0f + centre.w, exposure, norm(curl));
 }
 
 kernel void sample_densities(const World world, SAMPLES, uint count, global const float4* restrict position,

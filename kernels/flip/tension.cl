@@ -13,7 +13,7 @@
 
 // An offset, cut short where it would leave the tank.
 INLINE int3 in_tank(const World* world, int3 cell, int3 offset) {
-    return clamp(cell + offset, (int3)(0), world->cells.xyz - 1) - cell;
+    return world->period.xyz > 0.0f ? offset : clamp(cell + offset, (int3)(0), world->cells.xyz - 1) - cell;
 }
 
 // Curvature takes two derivatives, so the particles' noise must go first. Walls count for nothing.

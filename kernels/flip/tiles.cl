@@ -39,8 +39,8 @@ kernel void mark_tiles(const World world, uint count, int4 finest, int low_margi
     if (gone != 0) atomic_add(reached + finest.x * finest.y * finest.z, gone);
 }
 
-kernel void choose_tiles(uint level_count, global const int4* levels, global const uint* reached, global uint* is_used,
-                         global uint* census) {
+kernel void choose_tiles(float4 period, uint level_count, global const int4* levels, global const uint* reached,
+                         global uint* is_used, global uint* census) {
     uint number = get_global_id(0);
     int4 finest = levels[0];
     for (int side = 0; number == 0 && side < 6; side++) census[level_count + 3 + side] = 0;
@@ -48,7 +48,7 @@ kernel void choose_tiles(uint level_count, global const int4* levels, global con
     int3 tile = tile_of(finest, number);
     uint used = 0;
     for (int k = 0; k < 27; k++) {
-        int3 other = tile - block_offset(k);
+        int3 other = wrapped_tile(period, finest, tile - block_offset(k));
         if (has_tile(finest, other)) used |= reached[tile_number(finest, other)] >> k;
     }
     if ((used & 1) == 0) return;
@@ -64,12 +64,18 @@ INLINE uint slot_of(global const uint* used_before, int4 level, int3 tile) {
     return after > used_before[number] ? after : 0;
 }
 
+// The index of a tile's last cell, on the level `l`.
+INLINE uint last_cell(float4 period, uint l, int3 tile) {
+    int3 last = (convert_int3(period.xyz / CELL) - 1) >> (int)l;
+    return index_in_tile(period.xyz > 0.0f ? min(last - 4 * tile, 3) : (int3)(3));
+}
+
 // Also clears the maps for the next step. `census` gets the first slot of each level, the end of the
 // last, the number of particles that are gone, and a zero for cut_tiles.cl to count from. Then, for each side of the
 // tank, it gets how many tiles lie from the opposite side to the furthest one that is used.
-kernel void link_tiles(uint level_count, uint capacity, global const int4* levels, global const uint* used_before,
-                       global uint* reached, global uint* is_used, global uint* slots, global int4* corners,
-                       global uint* links, global uint* census) {
+kernel void link_tiles(float4 period, uint level_count, uint capacity, global const int4* levels,
+                       global const uint* used_before, global uint* reached, global uint* is_used, global uint* slots,
+                       global int4* corners, global uint* links, global uint* census) {
     uint number = get_global_id(0);
     uint finest_count = levels[1].w;
     if (number > levels[level_count].w) return;
@@ -91,12 +97,17 @@ kernel void link_tiles(uint level_count, uint capacity, global const int4* level
     if (slot == 0 || slot >= capacity) return;
     corners[slot] = (int4)(4 * tile, 0);
     global uint* own = links + slot * LINKS;
-    for (int k = 0; k < 27; k++) own[k] = slot_of(used_before, level, tile + block_offset(k));
+    for (int k = 0; k < 27; k++) {
+        own[k] = slot_of(used_before, level, wrapped_tile(period, level, tile + block_offset(k)));
+    }
     for (int k = 0; k < 8; k++) {
         own[CHILD_LINKS + k] = l == 0 ? 0 : slot_of(used_before, levels[l - 1], 2 * tile + octant(k));
     }
     own[PARENT_LINK] = slot_of(used_before, levels[l + 1], tile >> 1) * TILE + index_in_tile(2 * tile);
     own[CUT_LINK] = 0;
+    if (PERIODIC) {
+        own[RING_LINK] = last_cell(period, l, tile) | last_cell(period, l, wrapped_tile(period, level, tile - 1)) << 8;
+    }
     FOR_AXES(a) FOR_SIDES(s) {
         if (l > 0 || own[OWN_LINK + s * (a == 0 ? 1 : a == 1 ? 3 : 9)] != 0) continue;
         int extent = s > 0 ? ALONG(tile, a) + 1 : ALONG(level, a) - ALONG(tile, a);

@@ -52,6 +52,7 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
         for (uint k = 0; k < inside + outside; k++) {
             uint j = k + (k < inside ? first : jump);
             float4 there = position[j];
+            there.xyz = image_near(world.period, there.xyz, centre_of(cell));
             float3 from_corner = there.xyz * (1.0f / CELL) - corner;
             float3 from_centre = from_corner - 0.5f;
             float4 w = tents_to_weights(face_tents(from_corner), centre_tents(&tank_view, from_centre));

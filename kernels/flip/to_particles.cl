@@ -158,7 +158,7 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
             float sheet_rate = friction_rate(&flow, material, slip, fmax(depth, THINNEST_SHEET), manning);
             float layer_rate = friction_rate(&flow, material, slip, WALL_LAYER, manning);
             float3 lost = slip_loss(&world, solids, &bed, MASS(material), sheet_rate - layer_rate) * slip;
-            enter_friction(&world, ledger, &bed, here.xyz, MASS(material) * lost);
+            enter_friction(&world, solids, ledger, &bed, here.xyz, MASS(material) * lost);
             v -= lost;
         }
 #if MIXTURE
@@ -166,7 +166,7 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
                                  here);
 #endif
         // The centres begin half a cell from the tank's low sides.
-        float3 beyond = fmin(here.xyz * (1.0f / CELL) - 0.5f, 0.0f);
+        float3 beyond = fmin((here.xyz + world.period.xyz) * (1.0f / CELL) - 0.5f, 0.0f);
         float share = centre.y > 0.0f ? wetness : 0.0f;
         float pressure = 0.0f;
         if (share > 0.0f) pressure = share * (centre.x / centre.y - MASS(material) * dot(change, beyond));

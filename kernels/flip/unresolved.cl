@@ -30,7 +30,7 @@ kernel void gather_surroundings(const World world, SAMPLES, uint count, global c
     }
     if (i >= count) return;
     for (uint body = 0; body < bodies; body++) {
-        float weight = body_weight(places[body], position[i].xyz);
+        float weight = body_weight(places[body], image_near(world.period, position[i].xyz, places[body].xyz));
         if (weight == 0.0f) continue;
         float4 material = material_of(materials, position[i]);
         float mass = weight * MASS(material);
@@ -57,12 +57,13 @@ kernel void recoil(const World world, uint count, global const float4* restrict 
     if (i >= count) return;
     float4 here = position[i];
     for (uint body = 0; body < bodies; body++) {
-        float weight = body_weight(places[body], here.xyz);
+        float3 point = image_near(world.period, here.xyz, places[body].xyz);
+        float weight = body_weight(places[body], point);
         if (weight == 0.0f) continue;
         float3 change = weight * answers[2 * body].xyz;
         velocity[i] += (float4)(change, 0.0f);
         if (!world.keeps_ledger) continue;
         int party = FIRST_SOLID + (int)answers[2 * body].w;
-        enter_push(ledger, party, BY_FRICTION, here.xyz, -MASS(material_of(materials, here)) * change);
+        enter_push(ledger, party, BY_FRICTION, point, -MASS(material_of(materials, here)) * change);
     }
 }

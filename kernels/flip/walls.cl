@@ -60,9 +60,20 @@ INLINE float friction_limiter(global const Solid* solids, int solid, float mass)
     return 1.0f / (1.0f + dragging_mass * inverse_mass);
 }
 
-// τ = ρ C u², by the law of the wall some 200 wall units out, which is where the first layer of particles
-// is in a bore on a laboratory's scale.
-#define TURBULENT_FRICTION 0.003f
+// The law of the wall is u / u* = ln(E y u* / ν) / κ. It meets the viscous sublayer at this value of u y / ν.
+#define KARMAN 0.41f
+#define SMOOTH_WALL_E 8.4f
+#define SUBLAYER_REYNOLDS 122.0f
+
+// C in τ = ρ C u², for a turbulent layer of this depth on a smooth wall. The layer moves as its middle does. The law is
+// solved by the first terms of Lambert's W (Corless et al. 1996).
+INLINE float smooth_drag(float4 material, float speed, float depth) {
+    float reynolds = 0.5f * depth * speed * MASS(material) / fmax(VISCOSITY(material), 1e-20f);
+    float first = native_log(KARMAN * SMOOTH_WALL_E * clamp(reynolds, SUBLAYER_REYNOLDS, 1e9f));
+    float second = native_log(first);
+    float root = KARMAN / (first - second + second / first);
+    return root * root;
+}
 
 // A wall is a bed if the cosine of its slope is more than this.
 #define BED_COSINE 0.5f
@@ -73,11 +84,12 @@ INLINE float manning_of(const World* world, global const Solid* solids, const Wa
     return SOLIDS && wall->solid != NO_SOLID ? solids[wall->solid].manning : world->tank_size.w;
 }
 
-// How fast a wall brakes a layer of this depth. A thick liquid has its shear on the grid, and a rough bed has its
-// turbulent part in manning.cl.
+// How fast a wall brakes a layer of this depth: by the greater of the viscous and the turbulent stress (Launder and
+// Spalding 1974). A thick liquid has the first on the grid, and a rough bed has the second in manning.cl.
 INLINE float friction_rate(const Flow* flow, float4 material, float3 slip, float depth, float manning) {
-    float laminar = flow->is_thick ? 0.0f : VISCOSITY(material) / MASS(material) / (0.5f * depth);
-    return FRICTION(material) * ((manning == 0.0f ? TURBULENT_FRICTION : 0.0f) * norm(slip) + laminar) / depth;
+    float laminar = VISCOSITY(material) / MASS(material) / (0.5f * depth);
+    float turbulent = manning == 0.0f ? smooth_drag(material, norm(slip), depth) * norm(slip) : 0.0f;
+    return FRICTION(material) * (fmax(laminar, turbulent) - (flow->is_thick ? laminar : 0.0f)) / depth;
 }
 
 // The share of its slip that a particle loses in a step, by backward Euler.
@@ -90,6 +102,8 @@ INLINE int party_of(const Wall* wall) {
     return wall->solid == NO_SOLID ? wall_facing(-wall->normal) : FIRST_SOLID + wall->solid;
 }
 
-INLINE void enter_friction(const World* world, global Sum* ledger, const Wall* wall, float3 point, float3 impulse) {
+INLINE void enter_friction(const World* world, global const Solid* solids, global Sum* ledger, const Wall* wall,
+                           float3 point, float3 impulse) {
+    if (wall->solid != NO_SOLID) point = image_at(solids + wall->solid, point);
     if (world->keeps_ledger) enter_push(ledger, party_of(wall), BY_FRICTION, point, impulse);
 }

@@ -56,7 +56,7 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
             ? collide_with_tank(&world, ledger, mass, clearance, &there, &v)
             : collide_with_solid(SAME_OBSTACLES, s, mass, here.xyz, &there, &v);
         if (world.keeps_ledger && changed && s < world.solids) {
-            enter_push(ledger, FIRST_SOLID + s, BY_COLLISION, there, mass * (before - v));
+            enter_push(ledger, FIRST_SOLID + s, BY_COLLISION, image_at(solids + s, there), mass * (before - v));
         }
         satisfied = changed ? 1 : satisfied + 1;
         s = s < world.solids ? s + 1 : 0;
@@ -67,6 +67,7 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
     }
     is_removed = drain_at(&world, solids, fields, there) >= 0;
 #endif
+    there = wrapped(world.period, there);
     is_removed |= any(there < 0.0f) || any(there > world.tank_size.xyz);
     new_position[i] = (float4)(there, is_removed ? GONE : here.w);
     velocity[i] = (float4)(v, motion.w);

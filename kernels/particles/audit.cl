@@ -66,13 +66,14 @@ kernel void audit(const World world, uint count, uint first_born, OBSTACLES, glo
     if (i < count && !is_gone(old_position[i])) {
         float mass = MASS(material_of(materials, old_position[i]));
         float3 from = old_position[i].xyz, to = position[i].xyz;
+        float3 way = image_near(world.period, to, from) - from;
         float3 first_velocity = old_velocity[i].xyz;
         bool is_new = i >= first_born;
         // On average a new particle's velocity has had no time to change.
-        gravity = impulse_and_work(world.gravity.xyz, is_new ? 0.0f : world.dt, mass, from, to - from);
+        gravity = impulse_and_work(world.gravity.xyz, is_new ? 0.0f : world.dt, mass, from, way);
         if (!is_new) {
             float3 others = external_acceleration(&world, force_fields, from, first_velocity) - world.gravity.xyz;
-            fields_of_force = impulse_and_work(others, world.dt, mass, from, to - from);
+            fields_of_force = impulse_and_work(others, world.dt, mass, from, way);
             change = -particle_totals(mass, from, first_velocity);
         }
         float8 totals = particle_totals(mass, to, velocity[i].xyz);

@@ -63,6 +63,7 @@ INLINE float weight_on_wire(const World* world, global const Solid* solids, glob
     float3 middle = 0.5f * world->tank_size.xyz;
     wire = clamp(wire, fmin(world->low_wall.xyz + STANDOFF, middle), fmax(world->high_wall.xyz - STANDOFF, middle));
     wire.y = particle.y;
+    particle = image_near(world->period, particle, wire);
     if (any(fabs(particle - wire) > SPLINE_RADIUS + STANDOFF)) return 0.0f;
 
     float in_sight = 1.0f;

@@ -55,7 +55,7 @@ kernel void bin_column(FLUID, OBSTACLES, float4 point, global uint* bins) {
 kernel void sum_velocity(FLUID, float4 point) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
-    float3 weights = tent(point.xyz - position[i].xyz);
+    float3 weights = tent(point.xyz - image_near(world.period, position[i].xyz, point.xyz));
     float4 terms = weights.x * weights.y * weights.z * (float4)(VELOCITY(i), 1.0f);
     add_to_sum(sums, terms.x);
     add_to_sum(sums + 1, terms.y);
@@ -75,8 +75,10 @@ INLINE float mean_tent(float from, float to) {
 kernel void sum_discharge(FLUID, float4 plane) {
     uint i = get_global_id(0);
     if (i >= count || is_gone(old_position[i])) return;
-    float from = dot(old_position[i].xyz, plane.xyz) + plane.w;
-    float to = dot(position[i].xyz, plane.xyz) + plane.w;
+    float3 way = image_near(world.period, position[i].xyz, old_position[i].xyz) - old_position[i].xyz;
+    float3 start = image_near(world.period, old_position[i].xyz, -plane.w * plane.xyz - 0.5f * way);
+    float from = dot(start, plane.xyz) + plane.w;
+    float to = from + dot(way, plane.xyz);
     float weight = mean_tent(from, to);
     float normal_speed = moment.span > 0.0f ? (to - from) / moment.span : dot(velocity[i].xyz, plane.xyz);
     add_to_sum(sums, weight * normal_speed);
@@ -87,7 +89,7 @@ kernel void sum_discharge(FLUID, float4 plane) {
 kernel void sum_pressure(FLUID, global const float4* materials, float4 point) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
-    float3 offset = point.xyz - position[i].xyz;
+    float3 offset = point.xyz - image_near(world.period, position[i].xyz, point.xyz);
     float3 weights = tent(offset);
     float weight = weights.x * weights.y * weights.z;
     if (weight == 0.0f) return;

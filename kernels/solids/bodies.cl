@@ -2,6 +2,7 @@
 // to: the linear and the angular impulse that it has taken since the host last moved it.
 
 #include "common/sums.cl"
+#include "solids/shapes.cl"
 
 // Adds an impulse and its moment to six sums.
 INLINE void add_load(global Sum* sums, float3 arm, float3 impulse) {
@@ -15,7 +16,7 @@ INLINE void add_load(global Sum* sums, float3 arm, float3 impulse) {
 }
 
 INLINE void push_body(global const Solid* solids, global Sum* impulses, int body, float3 point, float3 impulse) {
-    add_load(impulses + 6 * body, point - solids[body].centre.xyz, impulse);
+    add_load(impulses + 6 * body, arm_to(solids + body, point), impulse);
 }
 
 INLINE float3 three_sums(global const Sum* sums) {
@@ -26,10 +27,10 @@ INLINE float3 three_sums(global const Sum* sums) {
 INLINE float3 body_response(global const Solid* body, float3 point, float3 linear, float3 angular) {
     float3 spin = (float3)(dot(body->inverse_inertia_x.xyz, angular), dot(body->inverse_inertia_y.xyz, angular),
                            dot(body->inverse_inertia_z.xyz, angular));
-    return body->inverse_mass * linear + cross(spin, point - body->centre.xyz);
+    return body->inverse_mass * linear + cross(spin, arm_to(body, point));
 }
 
 // How much a unit of impulse at a point changes the velocity there, along itself.
 INLINE float mobility(global const Solid* body, float3 point, float3 along) {
-    return dot(along, body_response(body, point, along, cross(point - body->centre.xyz, along)));
+    return dot(along, body_response(body, point, along, cross(arm_to(body, point), along)));
 }

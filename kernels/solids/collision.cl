@@ -52,12 +52,13 @@ INLINE bool collide_with_solid(OBSTACLES, uint s, float mass, float3 from, float
     global const Solid* solid = solids + s;
     float travel = dot(fabs(*to - from) + fabs(solid->origin.xyz - solid->old_origin.xyz), 1.0f);
     if (!is_within(solid, from, 2.0f * CLEARANCE + travel)) return false;
-    float3 start = to_own_frame(solid->old_origin, solid->old_rotation, from);
-    float3 end = to_own_frame(solid->origin, solid->rotation, *to);
+    float3 to_image = image_at(solid, from) - from;
+    float3 start = to_own_frame(solid->old_origin, solid->old_rotation, from + to_image);
+    float3 end = to_own_frame(solid->origin, solid->rotation, *to + to_image);
     float3 normal = 0.0f;
     if (!sphere_trace(solid, fields, start, &end, &normal)) return false;
 
-    *to = solid->origin.xyz + rotated(solid->rotation, end);
+    *to = solid->origin.xyz + rotated(solid->rotation, end) - to_image;
     normal = rotated(solid->rotation, normal);
     float3 lost_velocity = fmin(dot(*velocity - velocity_at(solid, *to), normal), 0.0f) * normal;
 #if BODIES

@@ -23,6 +23,7 @@ typedef struct {
 } Closing;
 
 INLINE Closing closing_on(global const Solid* solid, global const float* fields, float3 point) {
+    point = image_at(solid, point);
     float3 start = to_own_frame(solid->old_origin, solid->old_rotation, point);
     float3 move = to_own_frame(solid->origin, solid->rotation, point) - start;
     float4 surface = local_sdf(solid, fields, start);
@@ -70,7 +71,7 @@ INLINE float3 squeezed_out(const World* world, global const Solid* solids, globa
     }
     if (crusher == world->solids) return point;
 
-    float3 away = point - solids[crusher].origin.xyz + (float3)(1e-3f, 2e-3f, 3e-3f);
+    float3 away = image_at(solids + crusher, point) - solids[crusher].origin.xyz + (float3)(1e-3f, 2e-3f, 3e-3f);
     float3 outwards = direction(away - dot(away, nearest.normal) * nearest.normal);
     float3 across = cross(nearest.normal, outwards);
     // With no gap left to follow, as under a solid that was put down on it, the particle creeps out.

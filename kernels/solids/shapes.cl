@@ -1,7 +1,7 @@
 // Signed distance functions (SDFs) of solids. Each `_sdf` function returns the outward normal in xyz and the
 // distance, negative inside, in w. They read `solids` and the meshes' `fields`, and write nothing.
 
-#include "common/math.cl"
+#include "common/periodic.cl"
 
 // What every kernel that meets solids is given: their table, their meshes' distance fields, and the
 // sums of bodies.cl.
@@ -15,6 +15,26 @@ INLINE float3 rotated(float4 quaternion, float3 v) {
 
 INLINE float3 to_own_frame(float4 origin, float4 rotation, float3 point) {
     return rotated((float4)(-rotation.xyz, rotation.w), point - origin.xyz);
+}
+
+// The image of a point that is to be compared with a solid.
+INLINE float3 image_at(global const Solid* solid, float3 point) {
+    return image_near(solid->period, point, solid->window.xyz);
+}
+
+// The same in the solid's own frame. It keeps off the ends of one that goes all the way round, or they would show
+// as a crack.
+INLINE float3 own_image(global const Solid* solid, float3 own) {
+    if (!PERIODIC) return own;
+    float3 point = solid->origin.xyz + rotated(solid->rotation, own);
+    float3 middle = solid->window.xyz, half_size = solid->half_window.xyz;
+    float3 image = clamp(image_at(solid, point), middle - half_size, middle + half_size);
+    return own + to_own_frame((float4)(point, 0.0f), solid->rotation, image);
+}
+
+// From the point that a solid turns about.
+INLINE float3 arm_to(global const Solid* solid, float3 point) {
+    return image_at(solid, point) - solid->centre.xyz;
 }
 
 INLINE float4 box_sdf(float3 half_size, float3 point) {
@@ -74,6 +94,7 @@ INLINE float4 mesh_sdf(global const Solid* solid, global const float* fields, fl
 // `point` and the normal are in the solid's own frame. This takes a hollow solid as full.
 static float4 filled_sdf(global const Solid* solid, global const float* fields, float3 point) {
     float4 size = solid->size, surface;
+    point = own_image(solid, point);
     switch (solid->shape) {
     case SHAPE_BOX: surface = box_sdf(size.xyz, point); break;
     case SHAPE_SPHERE: surface = (float4)(direction(point), norm(point) - size.x); break;
@@ -100,7 +121,7 @@ INLINE float thickness_of(global const Solid* solid) {
 
 // Whether a point is within `margin` of the solid's bounding sphere.
 INLINE bool is_within(global const Solid* solid, float3 point, float margin) {
-    float3 offset = point - solid->origin.xyz;
+    float3 offset = image_at(solid, point) - solid->origin.xyz;
     float reach = solid->reach + margin;
     return dot(offset, offset) < reach * reach;
 }
@@ -112,7 +133,7 @@ INLINE float4 solid_sdf(global const Solid* solid, global const float* fields, f
 }
 
 INLINE float3 velocity_at(global const Solid* solid, float3 point) {
-    return solid->velocity.xyz + cross(solid->spin.xyz, point - solid->centre.xyz);
+    return solid->velocity.xyz + cross(solid->spin.xyz, arm_to(solid, point));
 }
 
 INLINE bool is_in_any(global const Solid* shapes, uint count, global const float* fields, float3 point, float margin) {

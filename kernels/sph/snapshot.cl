@@ -19,5 +19,5 @@ kernel void take_snapshot(NEIGHBOURHOOD, SNAPSHOT, global const Density* restric
     // A flat surface has a gradient of a half. A lone drop has none, but it has no neighbours either.
     float isolation = fmax((1.0f - density) / (1.0f - OWN_DENSITY), 1.0f - neighbour_count[i] / 8.0f);
     float exposure = clamp(fmax(norm(total3(gradients)), isolation), 0.0f, 1.0f);
-    store_snapshot(SAME_SNAPSHOT, i, world.spacing, materials, density, exposure, norm(total3(curls)));
+    store_snapshot(SAME_SNAPSHOT, i, &world, materials, density, exposure, norm(total3(curls)));
 }

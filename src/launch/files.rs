@@ -17,7 +17,7 @@ macro_rules! files {
 
 pub const FILES: &[(&str, &str)] = files! {
     "air": "areas" "closures" "contacts" "map" "mouths" "pockets" "regions" "solve";
-    "common": "forces" "materials" "math" "nozzles" "prefix_sum" "sums";
+    "common": "forces" "materials" "math" "nozzles" "periodic" "prefix_sum" "sums";
     "flip": "boundary" "columns" "conjugate_gradients" "coupling" "crossings" "cut_cells" "cut_tiles" "eddies" "extend" "forces" "grid" "inflow"
         "liquid" "loads" "manning" "maps" "mixture" "multigrid" "nozzles" "open_side" "paths" "pressure" "rain" "reactions" "samples" "scatter"
         "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"

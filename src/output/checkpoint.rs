@@ -18,7 +18,7 @@ use crate::compute::Context;
 use crate::files::atomic::write_atomically;
 use crate::files::input::{self, MAX_TEXT_BYTES};
 use crate::scene::{Files, Material, Model, Scene, SceneFile, Setting, Table};
-use crate::sim::{self, Code, Simulation, State, change_saved};
+use crate::sim::{self, Code, Simulation, State, change_saved, given_spacing};
 
 /// A simulation as it was at the end of a step, with its scene, meshes and tables.
 ///
@@ -112,7 +112,7 @@ impl Checkpoint {
         let mut file = SceneFile::from_text(&name, &text, &mut files, settings)?;
         let materials: Vec<_> = materials.iter().map(|name| Material::named(name)).collect();
         file.scene.world.order_materials_like(&materials);
-        if file.scene.solver.spacing.is_some_and(|spacing| spacing != state.spacing) {
+        if given_spacing(&file.scene).is_some_and(|spacing| spacing != state.spacing) {
             return Err(Error::Read(format!(
                 "{name} holds particles at a spacing of {} m, which can't be changed",
                 state.spacing

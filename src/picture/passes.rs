@@ -3,7 +3,7 @@
 use nalgebra::{Isometry3, Point3};
 
 use super::world::{Orbit, Part, View, World};
-use crate::scene::{List, Object, Vec3};
+use crate::scene::{List, Object, Shape, Vec3};
 
 /// The depth of the sky, as Blender writes it.
 const SKY_DEPTH: f32 = 1e10;
@@ -166,10 +166,14 @@ impl<'a> Motion<'a> {
             }
             Subject::Solid(index) => {
                 let index = usize::from(index);
-                moved(
-                    &(self.tank * self.solids[index] * self.world.frame.solids[index].inverse()),
-                    seen.position,
-                )
+                let (frame, before) = (&self.world.frame, self.solids[index]);
+                // A periodic tank may show a second image of the solid.
+                let pose = frame.solids[index];
+                let bounds =
+                    Shape { pose, ..frame.scene.world.solids[index].shape.clone() }.bounds();
+                let image = frame.scene.world.tank.periods().window(bounds).image(seen.position);
+                let earlier = moved(&(before * pose.inverse()), image);
+                moved(&self.tank, earlier + seen.position - image)
             }
             _ => moved(&self.tank, seen.position - self.elapsed * seen.velocity),
         };

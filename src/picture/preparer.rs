@@ -147,7 +147,10 @@ impl Preparer {
             spacing: snapshot.spacing.into(),
             tank: snapshot.tank,
             solids: snapshot.solids.clone(),
-            before: self.last_poses.replace(poses),
+            before: self
+                .last_poses
+                .replace(poses)
+                .map(|it| it.beside(&snapshot.solids, &scene.world.tank)),
             color_range,
             arrow_speed,
             cells: sides(volume.grid.cells),

@@ -39,6 +39,7 @@ pub fn check(scene: &Scene) -> Result<()> {
     }
     (0..).zip(&scene.world.solids).try_for_each(|(index, solid)| check_terrain(index, solid))?;
     check_sources(&scene.world)?;
+    periodic::check(&scene.world)?;
     check_flume(&scene.world)
 }
 

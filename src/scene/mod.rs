@@ -41,6 +41,7 @@ mod model;
 mod object;
 mod owner;
 mod parameter;
+mod periodic;
 mod probe;
 mod shape;
 mod solid;
@@ -83,6 +84,7 @@ pub(crate) use {
     object::*,
     owner::Tunable,
     parameter::{Described, Kind, Parameter, SIDES, Value},
+    periodic::{PERIODIC_AXES, Periods, Window},
     shape::{Geometry, grid_points},
     track::*,
     tracked::TrackedValues,

@@ -51,8 +51,8 @@ pub enum Kind {
     Color,
     Flag,
     Choice(&'static [&'static str]),
-    /// Any of [`SIDES`].
-    Sides,
+    /// Any number of these names, of which there are at most six.
+    Flags(&'static [&'static str]),
 }
 
 /// A vector shorter than this has no direction.
@@ -67,7 +67,7 @@ pub enum Value {
     Vector(Vec3),
     Flag(bool),
     Choice(usize),
-    Sides([bool; 6]),
+    Flags([bool; 6]),
 }
 
 pub struct Access<T> {
@@ -121,8 +121,8 @@ impl<T> Parameter<T> {
         Self { kind: Kind::Choice(names), usual: Value::Choice(0), ..self }
     }
 
-    pub const fn sides(self) -> Self {
-        Self { kind: Kind::Sides, usual: Value::Sides([false; 6]), ..self }
+    pub const fn flags(self, names: &'static [&'static str]) -> Self {
+        Self { kind: Kind::Flags(names), usual: Value::Flags([false; 6]), ..self }
     }
 
     pub const fn limits(self, low: f64, high: f64) -> Self {
@@ -274,7 +274,19 @@ macro_rules! plain_fields {
     )*};
 }
 
-plain_fields!(f64 => Number, Vec3 => Vector, bool => Flag, [bool; 6] => Sides);
+plain_fields!(f64 => Number, Vec3 => Vector, bool => Flag);
+
+impl<const N: usize> Field for [bool; N] {
+    fn value(&self) -> Value {
+        Value::Flags(std::array::from_fn(|index| self.get(index) == Some(&true)))
+    }
+
+    fn assign(&mut self, value: Value) {
+        if let Value::Flags(flags) = value {
+            self.copy_from_slice(&flags[..N]);
+        }
+    }
+}
 
 impl Field for [f32; 3] {
     fn value(&self) -> Value {

@@ -20,6 +20,7 @@ pub fn unsupported_feature(world: &World) -> Option<String> {
         .or((!world.seas.is_empty()).then(|| "`sea.0`".into()))
         .or(blower.map(|index| format!("the air of `emitter.{index}`")))
         .or(world.tank.sealed.then(|| "`tank.sealed`".into()))
+        .or(world.tank.periods().any().then(|| "`tank.periodic`".into()))
         .or(world.rain.map(|_| "`rain`".into()))
         .or(world.tank.manning.map(|_| "`tank.manning`".into()))
         .or(world

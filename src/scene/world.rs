@@ -57,6 +57,8 @@ pub struct Tank {
     pub size: Vec3,
     /// Which sides let liquid out, in the order −x, +x, −y, +y, −z, +z.
     pub open: [bool; 6],
+    /// Along x and along z, whether what leaves by one side comes in by the other.
+    pub periodic: [bool; 2],
     /// Whether its lid holds air, as well as liquid.
     pub sealed: bool,
     /// The volume of liquid at which emitters, inlets, seas and rain wait, in m³. With `None` it is chosen from
@@ -244,10 +246,11 @@ impl World {
         }))
     }
 
-    /// The upright sides that have no inlet, outlet, sea or paddle.
+    /// The upright sides that are not periodic, and have no inlet, outlet, sea or paddle.
     pub(crate) fn free_sides(&self) -> impl DoubleEndedIterator<Item = Side> {
         let is_free = |side: &Side| {
             self.open_ends().all(|(.., taken)| taken != *side)
+                && !self.tank.is_periodic(side.index())
                 && (self.waves.is_none() || *side != Side::LowX)
         };
         [Side::LowX, Side::LowZ, Side::HighZ, Side::HighX].into_iter().filter(is_free)
@@ -276,8 +279,13 @@ impl World {
 }
 
 impl Tank {
-    /// A bit for each open side, as kernels and shaders take them.
+    /// Whether a side, by its index, is neither open nor periodic.
+    pub(crate) fn has_wall(&self, side: usize) -> bool {
+        !self.open[side] && !self.is_periodic(side)
+    }
+
+    /// A bit for each side that has no wall, as kernels and shaders take them.
     pub(crate) fn open_sides(&self) -> u32 {
-        self.open.iter().enumerate().map(|(side, &open)| u32::from(open) << side).sum()
+        (0..6).map(|side| u32::from(!self.has_wall(side)) << side).sum()
     }
 }

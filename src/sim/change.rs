@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::configuration::Code;
 use super::environment::Environment;
-use super::error::Result;
+use super::error::{Error, Result};
 use super::mark::Mark;
 use super::memory_check::MemoryCheck;
 use super::plan::Plan;
@@ -65,6 +65,7 @@ impl Change {
     pub(super) fn apply(mut self, running: &mut Stepper, mark: &mut Mark) -> Result<()> {
         let Consequences { material_indices, materials_in_use, plan } = self.consequences(running);
         plan.check_support(&self.scene)?;
+        check_periods([&running.environment.written, &self.scene])?;
         let kernels = self.take_kernels(running)?;
         let (queue, old) = (&running.launcher.queue, &running.environment);
         let (scene, spacing, compression) =
@@ -149,6 +150,7 @@ impl Change {
 
 /// Makes a saved state follow a change of its scene, as a running simulation would.
 pub fn change_saved(state: &mut State, [old, new]: [&Scene; 2]) -> Result<()> {
+    check_periods([old, new])?;
     // Nothing has measured the compression yet.
     let is_bounded = methods::of(old.solver.method).scheme().is_incompressible;
     let compression = if is_bounded { old.solver.tolerance } else { BURIAL_ALLOWANCE };
@@ -157,6 +159,16 @@ pub fn change_saved(state: &mut State, [old, new]: [&Scene; 2]) -> Result<()> {
         squeeze(&mut state.particles, state.spacing, old.world.tank.size, new)?;
     }
     Ok(())
+}
+
+/// The spacing was fitted to the periods.
+fn check_periods([old, new]: [&Scene; 2]) -> Result<()> {
+    if old.world.tank.periods() == new.world.tank.periods() {
+        return Ok(());
+    }
+    Err(Error::BadCall(
+        "a tank's periods can't change once a scene has begun: start it again".into(),
+    ))
 }
 
 /// The change was made while the liquid had this mean compression.

@@ -56,6 +56,7 @@ pub struct Features {
     pub mixture: bool,
     pub dye: bool,
     pub user_force: bool,
+    pub periodic: bool,
 }
 
 impl Features {
@@ -74,6 +75,7 @@ impl Features {
             bodies: scene.world.solids.iter().any(Solid::is_body),
             mixture: materials_in_use.len() > 1,
             user_force: code.force.is_some(),
+            periodic: scene.world.tank.periods().any(),
         }
     }
 
@@ -112,5 +114,8 @@ impl Dimensions {
 
 /// The cells along each axis of the tank, each two spacings wide, however many that is.
 pub fn cell_counts(world: &World, spacing: f64) -> Vec3 {
-    world.tank.size.map(|side| (side / (2.0 * spacing)).ceil().max(1.0))
+    let counts = world.tank.size / (2.0 * spacing);
+    // A period is whole but for rounding.
+    let whole = |count: f64, period| if period > 0.0 { count.round() } else { count.ceil() };
+    counts.zip_map(&world.tank.periods().0, whole).sup(&Vec3::repeat(1.0))
 }

@@ -114,6 +114,7 @@ impl Environment {
     /// Sets all that follows time, or the levels at a river's ends, for a step of `dt`. It can be
     /// called again with another.
     pub fn look_ahead(&mut self, queue: &Queue, dt: f64) -> Result<()> {
+        self.solids.come_round(queue, &self.scene.world)?;
         if staging::changes(&self.written) {
             self.follow_tracks(queue, dt)?;
         }
@@ -228,7 +229,7 @@ impl Environment {
     pub fn world(&self, dt: f64) -> World {
         let (scene, length, tank) = (&self.scene, self.units.length, self.tank_motion());
         let size = scene.world.tank.size / length;
-        let is_open = |axis: usize, high: usize| scene.world.tank.open[2 * axis + high];
+        let is_open = |axis: usize, high: usize| !scene.world.tank.has_wall(2 * axis + high);
         let [x, y, z] = cell_counts(&scene.world, length).map(|count| count as i32).into();
         let (hand, hand_velocity) = self.hand.map_or_else(Default::default, |hand| {
             let velocity = Float4::new(hand.velocity / length, hand.pull / length);
@@ -250,6 +251,7 @@ impl Environment {
             low_wall: Vec3::from_fn(|axis, _| if is_open(axis, 0) { -FAR } else { 0.0 }).into(),
             high_wall: Vec3::from_fn(|axis, _| if is_open(axis, 1) { FAR } else { size[axis] })
                 .into(),
+            period: self.units.periods(scene.world.tank.periods()),
             gravity: (tank.gravity / length).into(),
             pivot: (tank.pivot / length).into(),
             spin: tank.spin.into(),

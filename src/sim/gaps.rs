@@ -98,7 +98,7 @@ impl GapFinder<'_> {
             _ => tank.size[side / 2] - point[side / 2],
         };
         (0..6)
-            .filter(|&side| !tank.open[side])
+            .filter(|&side| tank.has_wall(side))
             .map(to_side)
             .fold(self.walls.distance(point), f64::min)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use nalgebra::Point3;
 
-use crate::scene::{Detail, DistanceField, Geometry, Scene, Shape, Solid, Vec3, World};
+use crate::scene::{Detail, DistanceField, Geometry, Scene, Shape, Solid, Vec3, Window, World};
 
 /// A shape in its initial pose.
 #[derive(Clone)]
@@ -24,7 +24,9 @@ impl Surface {
             pose: shape.pose.inverse() * nalgebra::Isometry3::from(scene.world.tank.size / 2.0),
             ..Shape::cuboid(Vec3::zeros(), scene.world.tank.size)
         };
-        let within = scene.stays_put(index).then(|| tank.bounds());
+        // What sticks out of a periodic tank comes in again.
+        let is_cropped = scene.stays_put(index) && !scene.world.tank.periods().any();
+        let within = is_cropped.then(|| tank.bounds());
         let field =
             shape.as_mesh().map(|mesh| mesh.field(Detail { spacing, within, is_volume: false }));
         Self { shape: shape.clone(), shell: solid.shell(), field }
@@ -70,8 +72,8 @@ impl Surface {
     }
 }
 
-/// The union of some of a scene's solids. Each is stored with the corners of its bounding box.
-pub struct Walls(Vec<(Surface, (Vec3, Vec3))>);
+/// The union of some of a scene's solids. Each is stored with the corners of its bounding box, and its window.
+pub struct Walls(Vec<(Surface, (Vec3, Vec3), Window)>);
 
 impl Walls {
     pub fn of(scene: &Scene, spacing: f64, counts: impl Fn(&Solid) -> bool) -> Self {
@@ -90,13 +92,15 @@ impl Walls {
             // A distance field thickens a thin sheet, by less than a cell.
             let swell = surface.field.as_ref().map_or(0.0, |field| field.cell);
             let (low, high) = surface.shape.bounds();
-            (surface, (low.add_scalar(-swell), high.add_scalar(swell)))
+            let window = scene.world.tank.periods().window((low, high));
+            (surface, (low.add_scalar(-swell), high.add_scalar(swell)), window)
         };
         Self(indices.map(|index| boxed(Surface::of_solid(scene, index, spacing))).collect())
     }
 
     pub fn distance(&self, point: Vec3) -> f64 {
-        self.0.iter().fold(f64::MAX, |least, (surface, (low, high))| {
+        self.0.iter().fold(f64::MAX, |least, (surface, (low, high), window)| {
+            let point = window.image(point);
             let is_far = (low - point).sup(&(point - high)).max() > least.max(0.0);
             if is_far { least } else { least.min(surface.distance(point)) }
         })

@@ -37,9 +37,11 @@ shared! {
         cells: Int4,
         /// In w, the floor's Manning's n, or 0.
         tank_size: Float4,
-        /// The walls' positions. An open side's wall is too far away to reach.
+        /// The walls' positions. That of an open or a periodic side is too far away to reach.
         low_wall: Float4,
         high_wall: Float4,
+        /// The tank's length along a periodic axis, and zero along any other.
+        period: Float4,
         /// Gravity as it is felt in the tank's frame.
         gravity: Float4,
         /// The tank's rotation: its pivot, angular velocity and angular acceleration.
@@ -107,6 +109,11 @@ shared! {
         field_origin: Float4,
         /// The field's coarse nodes along each axis, and in w the index of its first value.
         field_size: Int4,
+        /// The tank's periods, and the middle of the stretch of one period in which the solid is looked up.
+        period: Float4,
+        window: Float4,
+        /// How far from that middle it may be looked up.
+        half_window: Float4,
         shape: u32,
         /// The radius of its bounding ball about the origin.
         reach: f32,

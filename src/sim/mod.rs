@@ -71,6 +71,7 @@ pub use probes::Reading;
 pub use readings::Readings;
 pub use resolution::TooSmall;
 pub use simulation::Simulation;
+pub(crate) use spacing::given_spacing;
 pub use spacing::spacing_for;
 pub use stats::Stats;
 

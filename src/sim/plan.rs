@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::configuration::{Code, Dimensions, Features, Tuning, cell_counts};
+use super::configuration::{Code, Dimensions, Features, Tuning, cell_counts, defines};
 use super::error::{Error, Result};
 use super::particles::{self, Particles};
 use super::solver::Method;
@@ -56,11 +56,12 @@ impl Plan {
             particles::declarations(features),
             method.declarations(tuning),
             tuning.defines(),
+            defines([("PERIODIC", features.periodic.into())]),
         ]
         .concat();
 
         let mut recipe = Recipe::new(tuning.group).with_warm_up();
-        // These depend only on the particles' fields, so a driver's cache serves them to most scenes.
+        // These depend on few of the features, so a driver's cache serves them to most scenes.
         let shared = [
             PREFIX_SUM,
             particles::SORT,

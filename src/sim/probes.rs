@@ -139,10 +139,9 @@ impl Probes {
                 // The plane is kept away from the tank's sides, where half of the particles that it
                 // weights would be missing.
                 let length = step.world.tank_size.xyz()[axis];
-                let plane = Float4::new(
-                    Vec3::ith(axis, 1.0),
-                    -(at / units.length).min(length - 2.0).max(2.0),
-                );
+                let margin = if step.world.period.0[axis] > 0.0 { 0.0 } else { 2.0 };
+                let at = (at / units.length).min(length - margin).max(margin);
+                let plane = Float4::new(Vec3::ith(axis, 1.0), -at);
                 Reading::Scalar(
                     self.sum(step, particles, sum_discharge { fluid, plane })?.x
                         * units.length.powi(3),

@@ -20,6 +20,7 @@ use super::readings::Readings;
 use super::resolution::TooSmall;
 use super::snapshot::Snapshot;
 use super::solver::Workload;
+use super::spacing::given_spacing;
 use super::startup::Startup;
 use super::state::State;
 use super::stats::Stats;
@@ -140,7 +141,7 @@ impl Simulation {
     /// As [`edit`](Self::edit), with a whole scene.
     pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
         check(scene)?;
-        if scene.solver.spacing.is_some_and(|spacing| spacing != self.spacing()) {
+        if given_spacing(scene).is_some_and(|spacing| spacing != self.spacing()) {
             return Err(Error::BadCall(
                 "the spacing can't change while a scene runs: start a new simulation".into(),
             ));

@@ -2,11 +2,30 @@
 
 use super::sources::{Census, DEFAULT_FILL};
 use crate::compute::{Device, DeviceKind};
-use crate::scene::Scene;
+use crate::scene::{Scene, Tank};
 
 /// Past this share, particles that make no whole layer count this many times as much as a missed count.
 const TOLERATED_LEFT_OVER: f64 = 0.015;
 const LEFT_OVER_WEIGHT: f64 = 3.0;
+
+/// A period is made of whole tiles of FLIP's grid, each of so many spacings.
+const TILE_WIDTH: f64 = 8.0;
+
+/// The greatest spacing up to this one that fits the tank's periods.
+pub fn fitted_spacing(tank: &Tank, spacing: f64) -> f64 {
+    // A spacing that was written down with five digits still fits.
+    const ROUNDING: f64 = 1e-4;
+    tank.periods().common_length().map_or(spacing, |length| {
+        let tiles = length / (TILE_WIDTH * spacing);
+        let is_whole = (tiles.round() - tiles).abs() < ROUNDING * tiles;
+        length / (TILE_WIDTH * if is_whole { tiles.round() } else { tiles.ceil() })
+    })
+}
+
+/// The spacing that a scene runs at, if it gives one.
+pub fn given_spacing(scene: &Scene) -> Option<f64> {
+    scene.solver.spacing.map(|spacing| fitted_spacing(&scene.world.tank, spacing))
+}
 
 /// A count that this device simulates in about real time.
 pub fn real_time_count(device: &Device) -> usize {
@@ -25,6 +44,9 @@ pub fn spacing_for(scene: &Scene, particles: usize) -> f64 {
     let (wanted, volume) = (particles.max(1) as f64, census.full_volume());
     let volume = if volume > 0.0 { volume } else { DEFAULT_FILL * scene.world.tank.size.product() };
     let plain = (volume / wanted).cbrt();
+    if let Some(length) = scene.world.tank.periods().common_length() {
+        return length / (TILE_WIDTH * (length / (TILE_WIDTH * plain)).round().max(1.0));
+    }
     let fitting = census.layered_sides().flat_map(|side| {
         (0..4).map(move |more| side / ((side / plain).floor() + f64::from(more)).max(1.0))
     });

@@ -13,7 +13,7 @@ use super::scheme::Scheme;
 use super::solids::colliders;
 use super::solver::Method;
 use super::sources::{capacity_for, fill};
-use super::spacing::{real_time_count, spacing_for};
+use super::spacing::{given_spacing, real_time_count, spacing_for};
 use super::state::State;
 use super::stepper::Stepper;
 use super::units::Units;
@@ -40,7 +40,7 @@ impl<'a> Startup<'a> {
         let Self { context, scene, code, method, tuning } = self;
         let device = context.device();
         saved.map_or(Ok(()), |state| state.check(scene))?;
-        let spacing = (saved.map(|state| state.spacing).or(scene.solver.spacing))
+        let spacing = (saved.map(|state| state.spacing).or(given_spacing(scene)))
             .unwrap_or_else(|| spacing_for(scene, real_time_count(device)));
 
         // What to build. Saved particles may have materials and dye that the scene no longer pours.

@@ -7,6 +7,7 @@ use super::particles::ParticleState;
 use super::sections::{Sections, check_range};
 use super::solids::SavedSolids;
 use super::sources::SavedSources;
+use super::spacing::fitted_spacing;
 use super::staging::stage;
 use super::waves::Paddle;
 use crate::scene::Scene;
@@ -82,6 +83,10 @@ impl State {
         ensure_sound!(
             self.spacing.is_normal() && self.spacing > 0.0,
             "the saved spacing is not a length"
+        );
+        ensure_sound!(
+            fitted_spacing(&scene.world.tank, self.spacing) == self.spacing,
+            "the saved spacing doesn't fit the tank's periods"
         );
         clock.check()?;
         check_range([*allowance, paddle.phase, paddle.position])?;

@@ -1,5 +1,8 @@
 //! Conversions between the solver's units and SI units.
 
+use crate::launch::Float4;
+use crate::scene::Periods;
+
 /// The density of a particle whose mass is 1, in kg/m³.
 pub const UNIT_DENSITY: f64 = 1000.0;
 
@@ -35,6 +38,11 @@ impl Units {
     /// Also the unit of dynamic viscosity.
     pub fn pressure(self) -> f64 {
         UNIT_DENSITY * self.length.powi(2)
+    }
+
+    /// They are whole numbers of spacings.
+    pub(crate) fn periods(self, periods: Periods) -> Float4 {
+        periods.0.map(|period| (period / self.length).round()).into()
     }
 
     pub fn surface_tension(self) -> f64 {

@@ -1,4 +1,4 @@
-//! Warnings about solids that the solver can't simulate as they are drawn.
+//! Warnings about what the solver can't simulate as it is written.
 
 use super::geometry::Surface;
 use crate::scene::{Scene, sph_limits};
@@ -27,5 +27,11 @@ pub(super) fn all(scene: &Scene, spacing: f64) -> Vec<((&'static str, usize), St
         );
         Some((("coarse", index), warning))
     });
-    light.chain(coarse).collect()
+    let refined = scene.solver.spacing.filter(|given| *given > 1.001 * spacing).map(|given| {
+        let (given, used) = (given as f32, spacing as f32);
+        let warning =
+            format!("the spacing is {used} m and not {given}, so that it fits `tank.periodic`");
+        (("refined", 0), warning)
+    });
+    light.chain(coarse).chain(refined.filter(|_| scene.world.tank.periods().any())).collect()
 }

@@ -48,9 +48,9 @@ float2 size_and_life(uint id, uint frame, uint draw)
     return (float2)(0.6f + 0.8f * size * size * size, FADE + 2.5f * life * life);
 }
 
-// `open_sides` has a bit for each side of the tank that lets them out.
+// `open_sides` has a bit for each side of the tank that lets them out. `period` is zero but along a periodic axis.
 kernel void advect_diffuse(
-    uint slots, Grid grid, float dt, float4 gravity, uint open_sides, global const uint* alive,
+    uint slots, Grid grid, float dt, float4 gravity, uint open_sides, float4 period, global const uint* alive,
     global const float4* flow, global float4* diffuse_positions, global float4* diffuse_velocities,
     global uint* counts)
 {
@@ -73,6 +73,7 @@ kernel void advect_diffuse(
         velocity.xyz = fluid.xyz - gravity.xyz * (fluid.w - 0.5f) * fmin(0.05f, 0.1f * grid.scale.w / dt);
     }
     position.xyz += dt * velocity.xyz;
+    position.xyz -= period.xyz * floor(position.xyz / fmax(period.xyz, 1e-9f));
 
     float3 size = convert_float3(grid.cells.xyz) / grid.scale.xyz;
     uint crossed = (position.x < 0) | (position.x > size.x) << 1 | (position.y < 0) << 2 | (position.y > size.y) << 3
@@ -82,7 +83,7 @@ kernel void advect_diffuse(
     position.xyz = clamp(position.xyz, 1e-4f * size, 0.9999f * size);
 
     // Foam is swept against the walls, and would pile up there.
-    float3 gaps = fmin(position.xyz, size - position.xyz);
+    float3 gaps = fmin(position.xyz, size - position.xyz) + period.xyz;
     if (fmin(gaps.x, fmin(gaps.y, gaps.z)) < grid.scale.w) ageing = 3;
     float left = velocity.w - ageing * dt;
     position.w *= sqrt(ramp(left, 0, FADE) / fmax(ramp(velocity.w, 0, FADE), 1e-6f));

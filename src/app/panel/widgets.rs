@@ -9,7 +9,7 @@ use super::labels;
 use super::number::{NumberField, VALUE_WIDTH};
 use super::state::Model;
 use crate::app::actions::Action;
-use crate::scene::{Keyframer, Keying, Kind, Owner, Parameter, SIDES, Tunable, Value};
+use crate::scene::{Keyframer, Keying, Kind, Owner, Parameter, Tunable, Value};
 
 /// The label's column is followed by the diamond that sets a track's points.
 const LABEL_WIDTH: f32 = 104.0;
@@ -164,12 +164,13 @@ fn edit(ui: &mut Ui, parameter: &Parameter<()>, value: &mut Value) -> bool {
                     .show_index(ui, chosen, names.len(), |index| labels::choice(names[index]))
                     .labelled_by(label.id);
             }
-            Value::Sides(sides) => {
+            Value::Flags(flags) => {
+                let Kind::Flags(names) = parameter.kind else { return };
                 ui.spacing_mut().item_spacing.x = 2.0;
-                sides
+                flags
                     .iter_mut()
-                    .zip(SIDES)
-                    .for_each(|(open, side)| drop(ui.toggle_value(open, side)));
+                    .zip(names)
+                    .for_each(|(flag, name)| drop(ui.toggle_value(flag, *name)));
             }
         }
         if *value != parameter.default() && !parameter.required && !parameter.optional {

@@ -70,7 +70,12 @@ pub fn without_presentation(scene: &Scene) -> Scene {
 
 /// Whether changing from one scene to the other needs a restart with new particles.
 pub fn needs_restart(from: &Scene, to: &Scene) -> bool {
-    from.solver.spacing != to.solver.spacing || from.world.fluids != to.world.fluids
+    from.solver.spacing != to.solver.spacing || has_other_liquid(from, to)
+}
+
+/// The same, whatever their spacings.
+pub fn has_other_liquid(from: &Scene, to: &Scene) -> bool {
+    from.world.fluids != to.world.fluids || from.world.tank.periods() != to.world.tank.periods()
 }
 
 /// Whether two scenes start with the same particles, given that [`needs_restart`] is false.

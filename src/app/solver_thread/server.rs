@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use super::history::History;
 use super::messages::{
-    Event, Request, Response, Restart, Sample, needs_restart, without_presentation,
+    Event, Request, Response, Restart, Sample, has_other_liquid, needs_restart,
+    without_presentation,
 };
 use super::tasks::Tasks;
 use super::track_edit::TrackEdit;
@@ -128,8 +129,7 @@ impl Server {
             let first = &engine.initial_scene;
             // Fixing the spacing at the value that was chosen automatically needs no restart.
             let is_chosen = wanted.solver.spacing == Some(engine.simulation.spacing());
-            !needs_restart(first, &wanted)
-                || (is_chosen && first.world.fluids == wanted.world.fluids)
+            !needs_restart(first, &wanted) || (is_chosen && !has_other_liquid(first, &wanted))
         });
         if request.restart.is_some() || (changed && !keeps_water) {
             self.tried = Some((wanted.clone(), request.code.clone()));

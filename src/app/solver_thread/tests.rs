@@ -54,9 +54,9 @@ const FLUME: &str = "spacing = 0.08
 
 /// Moves one slider to either end or anywhere between, and returns its key.
 fn nudge<T: Described>(owner: &mut T, random: &mut TestRng) -> &'static str {
-    // A new spacing is a new scene, and the rest only make the test slow.
-    let usable =
-        owner.parameters().iter().filter(|p| !["spacing", "quality", "capacity"].contains(&p.key));
+    // A new spacing or period is a new scene, and the rest only make the test slow.
+    let left_out = ["spacing", "periodic", "quality", "capacity"];
+    let usable = owner.parameters().iter().filter(|p| !left_out.contains(&p.key));
     let usable: Vec<_> = usable.collect();
     let parameter = usable[random.random_range(0..usable.len())];
     let (low, high) = parameter.slider;
@@ -71,7 +71,7 @@ fn nudge<T: Described>(owner: &mut T, random: &mut TestRng) -> &'static str {
         }
         Kind::Flag => Value::Flag(random.random_bool(0.5)),
         Kind::Choice(names) => Value::Choice(random.random_range(0..names.len())),
-        Kind::Sides => Value::Sides([(); 6].map(|()| random.random_bool(0.2))),
+        Kind::Flags(_) => Value::Flags([(); 6].map(|()| random.random_bool(0.2))),
     };
     parameter.set(owner, value);
     parameter.key

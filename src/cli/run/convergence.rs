@@ -18,6 +18,8 @@ const RATIO: f64 = std::f64::consts::SQRT_2;
 /// The runs take different time steps, so their curves are compared as means over this many equal
 /// bins of time.
 const BINS: usize = 50;
+/// The orders that are looked for.
+const ORDERS: [f64; 2] = [1e-3, 30.0];
 
 type Curve = [f64; BINS];
 
@@ -57,7 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let means = String::from_iter(
             curves.map(|it| format!("{:>13}", rounded(it.iter().sum::<f64>() / BINS as f64))),
         );
-        let (change, order) = convergence(curves, size);
+        let (change, order) = convergence(curves, [0, 1, 2].map(|run| runs[run].0), size);
         let change = change.map_or("-".into(), |it| format!("{:.1} %", 100.0 * it));
         let order = order.map_or("none".into(), |it| format!("{it:.1}"));
         table += &format!("{name:width$}{means}  {unit:6}{change:>8}{order:>7}\n");
@@ -89,13 +91,26 @@ fn curves(simulation: &mut Simulation, seconds: f64, channels: usize) -> Result<
 
 /// Returns the RMS change between the two finer curves as a fraction of `size`, and the apparent
 /// order of convergence (Richardson 1911). The order is `None` unless the changes shrink.
-fn convergence([coarse, middle, fine]: [&Curve; 3], size: f64) -> (Option<f64>, Option<f64>) {
+fn convergence(
+    [coarse, middle, fine]: [&Curve; 3],
+    spacings: [f64; 3],
+    size: f64,
+) -> (Option<f64>, Option<f64>) {
     let distance = |one: &Curve, other: &Curve| {
         one.iter().zip(other).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt()
     };
     let (first, second) = (distance(coarse, middle), distance(middle, fine));
     let change = Some(second / size).filter(|it| it.is_finite());
-    (change, Some((first / second).log(RATIO)).filter(|it| it.is_finite() && *it > 0.0))
+    // A periodic tank takes only some spacings, so their ratios can differ, and the order is found by bisection.
+    let shrinking = |order: f64| {
+        let [coarse, middle, fine] = spacings.map(|it| it.powf(order));
+        (coarse - middle) / (middle - fine)
+    };
+    let [low, high] = (0..60).fold(ORDERS, |[low, high], _| match (low + high) / 2.0 {
+        order if shrinking(order) < first / second => [order, high],
+        order => [low, order],
+    });
+    (change, Some(low).filter(|_| low > ORDERS[0] && high < ORDERS[1]))
 }
 
 /// Formats a number to four significant digits.
@@ -116,13 +131,16 @@ mod tests {
         let at = |spacing: f64| -> Curve {
             std::array::from_fn(|k| (k as f64).sin() * (1.0 + spacing * spacing))
         };
-        let [coarse, middle, fine] = [0.2, 0.2 / RATIO, 0.1].map(at);
+        let spacings = [0.2, 0.2 / RATIO, 0.1];
+        let [coarse, middle, fine] = spacings.map(at);
         let size = fine.iter().map(|it| it * it).sum::<f64>().sqrt();
-        let (change, order) = convergence([&coarse, &middle, &fine], size);
+        let (change, order) = convergence([&coarse, &middle, &fine], spacings, size);
         assert!(
             (change.unwrap() - 0.01 / 1.01).abs() < 1e-9 && (order.unwrap() - 2.0).abs() < 1e-9
         );
-        assert_eq!(convergence([&fine, &middle, &coarse], size).1, None);
-        assert_eq!(convergence([&[0.0; BINS]; 3], 0.0), (None, None));
+        assert_eq!(convergence([&fine, &middle, &coarse], spacings, size).1, None);
+        let uneven = convergence([&coarse, &at(0.12), &fine], [0.2, 0.12, 0.1], size);
+        assert!((uneven.1.unwrap() - 2.0).abs() < 1e-9);
+        assert_eq!(convergence([&[0.0; BINS]; 3], spacings, 0.0), (None, None));
     }
 }

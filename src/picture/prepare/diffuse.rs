@@ -17,7 +17,7 @@ use crate::sim::{Snapshot, TrappedAir};
 kernels! {
     DIFFUSE in "picture/prepare/diffuse.cl";
     Outputs advect_diffuse {
-        slots: u32, grid: Grid, dt: f32, gravity: Float4, open_sides: u32, alive: [u32],
+        slots: u32, grid: Grid, dt: f32, gravity: Float4, open_sides: u32, period: Float4, alive: [u32],
         flow: [Float4], now: (Now), counts: [u32],
     }
     Outputs count_emissions {
@@ -196,8 +196,19 @@ impl DiffuseParticles {
         let (alive, counts, visible) = (&self.alive, &self.counts, &splats.indices);
 
         let (gravity, open_sides) = (snapshot.gravity.into(), scene.world.tank.open_sides());
-        let launch =
-            advect_diffuse { slots, grid, dt, gravity, open_sides, alive, flow, now, counts };
+        let period = scene.world.tank.periods().0.into();
+        let launch = advect_diffuse {
+            slots,
+            grid,
+            dt,
+            gravity,
+            open_sides,
+            period,
+            alive,
+            flow,
+            now,
+            counts,
+        };
         launcher.run(slot_count, launch)?;
 
         let share = slot_count as f64 / (snapshot.count.max(1) as f64).powf(2.0 / 3.0);

@@ -7,7 +7,7 @@ use super::frame::Frame;
 use super::layout::*;
 use super::rigging;
 use super::view::{Part, View};
-use crate::scene::{Emitter, Finish, Geometry, Opening, Scene, Texture, Vec3};
+use crate::scene::{Emitter, Finish, Geometry, Opening, Scene, Shape, Tank, Texture, Vec3};
 
 const METAL: [f32; 3] = [0.78, 0.74, 0.68];
 const DRAIN: [f32; 3] = [0.1, 0.1, 0.12];
@@ -73,7 +73,20 @@ impl Drawable {
             .map(|(index, emitter)| Self::nozzle(index, emitter, frame.spacing));
         let rods = rigging::parts(scene, &frame.solids, shows_paddle).into_iter();
         let rods = rods.map(|rod| Self::plain(rod.geometry, rod.pose, rod.color));
-        solids.chain(rods).chain(nozzles).collect()
+        solids
+            .flat_map(|solid| solid.images(&scene.world.tank))
+            .chain(rods)
+            .chain(nozzles)
+            .collect()
+    }
+
+    /// Itself, and in a periodic tank again where it comes in by the other side.
+    fn images(self, tank: &Tank) -> impl Iterator<Item = Self> + use<> {
+        let bounds = Shape { geometry: self.geometry.clone(), pose: self.pose }.bounds();
+        let shifts = tank.periods().window(bounds).images(bounds, (Vec3::zeros(), tank.size));
+        shifts
+            .into_iter()
+            .map(move |shift| Self { pose: Translation3::from(shift) * self.pose, ..self.clone() })
     }
 
     /// The drains and the hand, if a view shows them.

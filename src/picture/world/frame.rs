@@ -6,7 +6,7 @@ use nalgebra::Isometry3;
 
 use super::colors::Legend;
 use super::open_water::Edges;
-use crate::scene::{Camera, Scene};
+use crate::scene::{Camera, Scene, Tank};
 use crate::sim::TankMotion;
 
 #[derive(Clone)]
@@ -61,6 +61,17 @@ pub struct Poses {
     pub tank: Isometry3<f64>,
     pub solids: Vec<Isometry3<f64>>,
     pub camera: Option<Camera>,
+}
+
+impl Poses {
+    /// A solid that has since come round a periodic tank did not go back through it.
+    pub fn beside(mut self, later: &[Isometry3<f64>], tank: &Tank) -> Self {
+        for (pose, later) in self.solids.iter_mut().zip(later) {
+            let position = &mut pose.translation.vector;
+            *position += tank.periods().shift(*position, later.translation.vector);
+        }
+        self
+    }
 }
 
 impl Frame {

@@ -70,7 +70,7 @@ impl Scenery {
         }
         if let Some(terrain) = terrain(scene).filter(|_| is_sea || surroundings == LAND) {
             let sides = world.open_ends().map(|(.., side)| side);
-            let mut has_river = [0, 1, 4, 5].map(|side| world.tank.open[side]);
+            let mut has_river = [0, 1, 4, 5].map(|side| !world.tank.has_wall(side));
             sides.for_each(|side| has_river[side.axis() + side.index() % 2] = true);
             let found = cache.land(&terrain.shape, Setting { has_river, is_sea_bed: is_sea });
             // From under the land there would be nothing to see.
@@ -138,8 +138,8 @@ fn slabs(scene: &Scene, walls: Walls) -> (Option<Drawable>, Vec<Drawable>) {
     let rim = if walls == Walls::Basin { 4.0 } else { 0.3 } * thickness;
     let (mut min, mut max) = (Vec3::repeat(-rim), tank.size.add_scalar(rim));
     for axis in [0, 2] {
-        min[axis] *= f64::from(!tank.open[2 * axis]);
-        max[axis] -= rim * f64::from(tank.open[2 * axis + 1]);
+        min[axis] *= f64::from(tank.has_wall(2 * axis));
+        max[axis] -= rim * f64::from(!tank.has_wall(2 * axis + 1));
     }
     (min.y, max.y) = (-thickness, 0.0);
     let floor = match look.floor {
@@ -149,7 +149,7 @@ fn slabs(scene: &Scene, walls: Walls) -> (Option<Drawable>, Vec<Drawable>) {
     let mut slabs = Vec::new();
     if walls == Walls::Basin {
         (min.y, max.y) = (0.0, look.wall_height * tank.size.y);
-        for side in [0, 1, 4, 5].into_iter().filter(|&side| !tank.open[side]) {
+        for side in [0, 1, 4, 5].into_iter().filter(|&side| tank.has_wall(side)) {
             let (mut min, mut max, axis) = (min, max, side / 2);
             if side % 2 == 0 {
                 max[axis] = 0.0

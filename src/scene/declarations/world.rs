@@ -3,8 +3,8 @@
 use super::{MIN_LENGTH, described};
 use crate::scene::parameter::{choices, field};
 use crate::scene::{
-    Air, Camera, Described, Look, Material, Method, Oscillation, Parameter, Presentation, Scene,
-    Solver, Tank, Vec3, World,
+    Air, Camera, Described, Look, Material, Method, Oscillation, PERIODIC_AXES, Parameter,
+    Presentation, SIDES, Scene, Solver, Tank, Vec3, World,
 };
 
 const SCENE: &[Parameter<Scene>] = &[
@@ -34,8 +34,12 @@ const TANK: &[Parameter<Tank>] = &[
         .fixed()
         .help("The tank's width, height and depth. One corner is at the origin."),
     Parameter::new("open", "Open sides", field!(Tank.open))
-        .sides()
+        .flags(&SIDES)
         .help("The sides that let fluid out. Fluid that leaves the tank is removed."),
+    Parameter::new("periodic", "Periodic", field!(Tank.periodic))
+        .flags(&PERIODIC_AXES)
+        .fixed()
+        .help("Along these axes, what leaves by one side comes in by the other. The spacing is reduced, if need be, to make the tank a multiple of eight spacings long. FLIP only."),
     Parameter::new("sealed", "Sealed", field!(Tank.sealed))
         .flag(false)
         .help("Makes the tank airtight. Otherwise its lid holds liquid in, but lets air through. FLIP only."),
@@ -201,6 +205,7 @@ described! {
     Tank by TANK, from Self {
         size: Vec3::zeros(),
         open: [false; 6],
+        periodic: [false; 2],
         sealed: false,
         capacity: None,
         manning: None,

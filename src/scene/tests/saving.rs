@@ -105,7 +105,7 @@ fn tune<T: Described>(owner: &mut T, which: Index, share: f64) {
         Kind::Vector | Kind::Direction | Kind::Color => Value::Vector(Vec3::new(number, high, low)),
         Kind::Flag => Value::Flag(share < 0.6),
         Kind::Choice(names) => Value::Choice((share * names.len() as f64) as usize),
-        Kind::Sides => Value::Sides([0.1, 0.3, 0.5, 0.6, 0.7, 0.9].map(|bar| share > bar)),
+        Kind::Flags(_) => Value::Flags([0.1, 0.3, 0.5, 0.6, 0.7, 0.9].map(|bar| share > bar)),
     };
     parameter.set(owner, value);
 }

@@ -9,7 +9,7 @@ shared! {
     const TILE: usize = 64;
     const PADDED_TILE: usize = 125;
     /// The entries that a slot has in the table of links.
-    const LINKS: usize = 37;
+    const LINKS: usize = 38;
     /// How many particles one work item marks the tiles of.
     const MARKED_RUN: usize = 8;
     /// The bulk viscosity as a multiple of the shear viscosity. It makes a thread narrow as it

@@ -27,9 +27,9 @@ arguments! {
 kernels! {
     TILES in "flip/tiles.cl";
     Sort mark_tiles { world: World, count: u32, finest: Int4, low_margin: i32, position: [Float4], reached: [u32] }
-    Sort choose_tiles { level_count: u32, levels: [Int4], reached: [u32], is_used: [u32], census: [u32] }
+    Sort choose_tiles { period: Float4, level_count: u32, levels: [Int4], reached: [u32], is_used: [u32], census: [u32] }
     Sort link_tiles {
-        level_count: u32, capacity: u32, levels: [Int4], used_before: [u32], reached: [u32],
+        period: Float4, level_count: u32, capacity: u32, levels: [Int4], used_before: [u32], reached: [u32],
         is_used: [u32], slots: [u32], corners: [Int4], links: [u32], census: [u32],
     }
     Sort count_in_cells { world: World, bins: (Bins), finest: Int4, slots: [u32], position: [Float4] }
@@ -107,7 +107,8 @@ impl<'a> Allocator<'a> {
 
 /// The dense tables, which have an entry for every tile in the tank.
 struct TileMaps {
-    tank_cells: Int4,
+    /// The coordinates of the last cell.
+    last_cell: [i32; 3],
     /// Each level's tiles along each axis, and in w the index of its first tile. A last entry has
     /// no tiles, and its w is the total of all levels.
     levels: Vec<Int4>,
@@ -121,10 +122,8 @@ struct TileMaps {
 }
 
 impl TileMaps {
-    fn new(queue: &Queue, tank_cells: Int4) -> Result<Self> {
-        // The cell past the last one owns the tank's high faces, and a margin may reach one further.
-        let [x, y, z, _] = tank_cells.0;
-        let (mut last, mut levels, mut count) = ([x + 1, y + 1, z + 1], Vec::new(), 0);
+    fn new(queue: &Queue, last_cell: [i32; 3]) -> Result<Self> {
+        let (mut last, mut levels, mut count) = (last_cell, Vec::new(), 0);
         while levels.is_empty() || last != [0; 3] {
             last = if levels.is_empty() { last } else { last.map(|cell| cell / 2) };
             let [x, y, z] = last.map(|cell| cell / 4 + 1);
@@ -135,7 +134,7 @@ impl TileMaps {
         let (finest, all) = (levels[1].0[3] as usize, PrefixSum::padded(count as usize + 1));
         let mut allocator = Allocator::new(queue, Capacity::MIN);
         Ok(Self {
-            tank_cells,
+            last_cell,
             device_levels: queue.upload(&levels)?,
             reached: allocator.exactly(finest + 1)?,
             is_used: allocator.exactly(all)?,
@@ -182,8 +181,7 @@ pub struct Tiles {
 
 impl Tiles {
     pub fn new(queue: &Queue) -> Result<Self> {
-        let (maps, pool) =
-            (TileMaps::new(queue, Int4([1; 4]))?, SlotPool::new(queue, Capacity::MIN)?);
+        let (maps, pool) = (TileMaps::new(queue, [2; 3])?, SlotPool::new(queue, Capacity::MIN)?);
         Ok(Self {
             level_slots: vec![1; maps.levels.len()],
             cut_slots: 1,
@@ -199,8 +197,11 @@ impl Tiles {
     pub fn cover(&mut self, step: Step, particles: &mut Particles, low_margin: i32) -> Result<()> {
         let (Step { launcher, world, .. }, count) = (step, particles.count);
         let queue = &launcher.queue;
-        if self.maps.tank_cells != world.cells {
-            self.maps = TileMaps::new(queue, world.cells)?;
+        // The cell past the tank's last one owns its high faces, and a margin may reach one further.
+        let (cells, period) = (world.cells.0, world.period);
+        let last_cell = [0, 1, 2].map(|at| cells[at] + if period.0[at] > 0.0 { -1 } else { 1 });
+        if self.maps.last_cell != last_cell {
+            self.maps = TileMaps::new(queue, last_cell)?;
         }
         let TileMaps {
             levels, device_levels, reached, is_used, used_before, slots, census, ..
@@ -215,7 +216,14 @@ impl Tiles {
         launcher.run(count.div_ceil(MARKED_RUN), marking)?;
         launcher.run(
             finest_tiles,
-            choose_tiles { level_count: level_count as u32, levels, reached, is_used, census },
+            choose_tiles {
+                period,
+                level_count: level_count as u32,
+                levels,
+                reached,
+                is_used,
+                census,
+            },
         )?;
         self.prefix_sum.run(launcher, all_tiles + 1, is_used, used_before)?;
         let link = |SlotPool { corners, links, .. }: &SlotPool| {
@@ -223,6 +231,7 @@ impl Tiles {
             launcher.run(
                 all_tiles + 1,
                 link_tiles {
+                    period,
                     level_count,
                     capacity,
                     levels,
@@ -259,7 +268,10 @@ impl Tiles {
             link(&self.pool)?;
             self.level_slots = queue.read(census, 0, census.len())?;
             let extents = self.level_slots.split_off(level_count + 3);
-            let extent = |axis: usize, high: usize| extents[2 * axis + high] as i32;
+            let extent = |axis: usize, high: usize| match period.0[axis] > 0.0 {
+                true => finest.0[axis],
+                false => extents[2 * axis + high] as i32,
+            };
             self.used = TileBox {
                 first: Vector3::from_fn(|axis, _| finest.0[axis] - extent(axis, 0)),
                 end: Vector3::from_fn(|axis, _| extent(axis, 1)),
@@ -328,7 +340,7 @@ pub struct Pass<'a> {
     pub slots: &'a Buffer<u32>,
     /// The number of tiles near a solid, plus one for slot 0.
     pub cut_slots: usize,
-    /// The bounding box of the finest level's allocated tiles.
+    /// The bounding box of the finest level's allocated tiles. It spans a periodic axis.
     pub used: TileBox,
     level_slots: &'a [u32],
     pub device_level_slots: &'a Buffer<u32>,
@@ -341,6 +353,14 @@ impl Pass<'_> {
 
     pub fn cells_of(&self, level: usize) -> Range<u32> {
         self.level_slots[level] * TILE as u32..self.level_slots[level + 1] * TILE as u32
+    }
+
+    /// Stretches a box over the whole of each periodic axis.
+    pub fn all_the_way_round(&self, mut tiles: TileBox) -> TileBox {
+        for (axis, _) in self.step.environment.scene.world.tank.periods().axes() {
+            (tiles.first[axis], tiles.end[axis]) = (0, self.finest.0[axis]);
+        }
+        tiles
     }
 
     /// Runs a kernel for each cell of the finest level.

@@ -17,6 +17,8 @@ const STEPS_IN_A_PERIOD: f64 = 32.0;
 const STEPS_BETWEEN_POINTS: f64 = 4.0;
 /// The CFL number: how many cells the liquid may move in a step.
 const CFL_NUMBER: f64 = 3.0;
+/// The same as a share of a period. Even spray must go under half of one, or its way round is in doubt.
+const SHARE_OF_PERIOD: f64 = 1.0 / 6.0;
 /// A solid's limit is lower, since the pressure solve sees it only where the step began.
 const SOLID_CFL_NUMBER: f64 = 1.0;
 /// The longest step as a multiple of √(h / g). The shortest gravity wave is unstable from 1.1.
@@ -39,8 +41,10 @@ pub fn choose(environment: &Environment, max_speed: f64, compression: f64) -> f6
     let acceleration = environment.strongest_acceleration() + environment.hand_pull();
     let longest = longest_step(environment);
     let nozzles = environment.sources.max_speed(environment.clock.time(), longest);
+    let period = scene.world.tank.periods().shortest().unwrap_or(f64::INFINITY);
+    let longest_way = (CFL_NUMBER * cell).min(SHARE_OF_PERIOD * period / environment.units.length);
     let limits = [
-        CFL_NUMBER * cell / max_speed.max(nozzles),
+        longest_way / max_speed.max(nozzles),
         SOLID_CFL_NUMBER * cell / environment.solids.max_speed(&scene.world),
         ACCELERATION_FACTOR * (cell / acceleration).sqrt(),
         CAPILLARY_FACTOR * (cell.powi(3) / (TAU * environment.strongest_tension())).sqrt(),

@@ -12,6 +12,7 @@ use rapier3d::prelude::{
 
 use super::bodies::Body;
 use super::envelope::{Envelope, SweptVolume, directions, part_within};
+use super::images::Image;
 use super::joints;
 use super::motion::SolidState;
 use super::rapier::{from_pose, from_vector, to_pose, vector};
@@ -138,9 +139,10 @@ fn shape_of(world: &World, solid: &Solid) -> Option<SharedShape> {
 
 /// One solid, as the contacts see it.
 pub struct Participant<'a> {
+    pub image: Image,
     pub body: Option<&'a Body>,
     pub collider: Option<&'a Collider>,
-    pub state: &'a mut SolidState,
+    pub state: SolidState,
 }
 
 impl<'a> Participant<'a> {
@@ -153,7 +155,7 @@ impl<'a> Participant<'a> {
     /// The shape to collide with. Of a mesh that is not a body, only the triangles that a body can
     /// reach are kept.
     fn shape(&self, sweeps: &[Option<SweptVolume>]) -> Option<SharedShape> {
-        let (shape, SolidState { pose, velocity, spin, .. }) = (&self.collider?.shape, *self.state);
+        let (shape, SolidState { pose, velocity, spin, .. }) = (&self.collider?.shape, self.state);
         match shape.as_trimesh().filter(|_| self.body.is_none()) {
             Some(mesh) => {
                 let is_still = [velocity, spin] == [Vec3::zeros(); 2];
@@ -173,6 +175,12 @@ fn walls_within(sweep: &SweptVolume, tank: Vec3) -> Group {
     (0..6).filter(is_near).map(wall_group).collect()
 }
 
+/// How far from its place a body may touch something in a step. An impact can send a light one off at twice the
+/// speed of what hit it.
+pub fn margin(travel: f64, spacing: f64) -> f64 {
+    (2.0 * travel + 0.5) * spacing
+}
+
 /// Moves the bodies on by `dt`, keeping them out of the tank's walls and of every other solid.
 /// `travel` is how far the fastest part of any solid is going, in spacings.
 pub fn collide(
@@ -181,12 +189,11 @@ pub fn collide(
     spacing: f64,
     dt: f64,
     travel: f64,
-    mut solids: Vec<Participant>,
+    solids: &mut [Participant],
 ) {
     // Collision detection is discrete, so no solid may move more than a spacing in a substep.
     let substeps = travel.ceil().clamp(1.0, scheme.most_contact_substeps) as u32;
-    // An impact can send a light body off at twice the speed of what hit it.
-    let margin = ((2.0 * travel + 0.5) * spacing) as f32;
+    let margin = margin(travel, spacing) as f32;
     let sweeps = Vec::from_iter(solids.iter().map(|solid| solid.sweep(margin)));
 
     let mut world = PhysicsWorld::new();
@@ -211,7 +218,7 @@ pub fn collide(
     let is_exit = |side| {
         scene.world.open_ends().any(|(list, _, own)| list != List::Inlet && own.index() == side)
     };
-    for side in (0..6).filter(|&side| !scene.world.tank.open[side] && !is_exit(side)) {
+    for side in (0..6).filter(|&side| scene.world.tank.has_wall(side) && !is_exit(side)) {
         let (axis, is_high) = (side / 2, side % 2 == 1);
         let normal = vector(Vec3::ith(axis, if is_high { -1.0 } else { 1.0 }));
         let position = if is_high { vector(scene.world.tank.size) } else { Vector::ZERO };
@@ -220,7 +227,7 @@ pub fn collide(
         world.insert_collider(wall.collision_groups(groups).friction(FRICTION), None);
     }
     let handles: Vec<_> = (solids.iter().zip(&sweeps))
-        .map(|(solid @ Participant { body, collider, state }, sweep)| {
+        .map(|(solid @ Participant { body, collider, state, .. }, sweep)| {
             let builder = body.map_or_else(RigidBodyBuilder::kinematic_velocity_based, rigid_body);
             let placed = builder
                 .allow_fast_rotation(true)
@@ -256,7 +263,8 @@ pub fn collide(
         })
         .collect();
 
-    joints::add(&mut world, scene, &handles, dt);
+    let images = Vec::from_iter(solids.iter().map(|it| it.image).zip(handles.iter().copied()));
+    joints::add(&mut world, scene, &images, dt);
     for _ in 0..substeps {
         world.step();
     }

@@ -8,12 +8,15 @@ use rapier3d::prelude::{
     RigidBodyBuilder, RigidBodyHandle, RopeJointBuilder, SpringJointBuilder,
 };
 
+use super::images::Image;
 use super::rapier::{to_pose, vector};
 use crate::scene::{Hinge, Rope, Scene, Solid, Vec3};
 
-/// Adds the joints to rapier's world. `handles` has an entry for each of the scene's solids.
-pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle], dt: f64) {
-    let springs = scene.world.solids.iter().zip(handles).filter_map(|(solid, &handle)| {
+/// Adds the joints to rapier's world. `images` has one entry for each body.
+pub fn add(world: &mut PhysicsWorld, scene: &Scene, images: &[(Image, RigidBodyHandle)], dt: f64) {
+    let solids =
+        || images.iter().map(|(image, handle)| (&scene.world.solids[image.solid], *handle));
+    let springs = solids().filter_map(|(solid, handle)| {
         let hinge = solid.joint().filter(|hinge| hinge.stiffness + hinge.damping > 0.0)?;
         // The predicted support makes a spring act half a step early, which would damp it. Shifting
         // its rest angle cancels that.
@@ -26,8 +29,8 @@ pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle],
         .iter()
         .filter(|rope| scene.world.solids[rope.solid].is_body())
         .filter_map(|rope| {
-            let handle = handles[rope.solid];
-            Some((handle, rope_joint(rope, world.bodies[handle].position())?))
+            let &(image, handle) = images.iter().find(|(image, _)| image.solid == rope.solid)?;
+            Some((handle, rope_joint(rope, image.shift, world.bodies[handle].position())?))
         });
     let joints = Vec::from_iter(springs.chain(ropes));
     if !joints.is_empty() {
@@ -36,7 +39,6 @@ pub fn add(world: &mut PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle],
             world.insert_impulse_joint(tank, handle, joint);
         }
     }
-    let solids = || scene.world.solids.iter().zip(handles.iter().copied());
     for (body, own) in solids().filter(|(solid, _)| solid.joint().is_some()) {
         for (_, shaft) in solids().filter(|(other, _)| is_shaft_of(body, other)) {
             let joint = GenericJointBuilder::new(JointAxesMask::empty()).contacts_enabled(false);
@@ -82,9 +84,9 @@ fn spring(solid: &Solid, hinge: Hinge, rest: f32) -> GenericJoint {
 }
 
 /// Returns `None` for an elastic rope that is slack, since its spring would push.
-fn rope_joint(rope: &Rope, pose: &Pose) -> Option<GenericJoint> {
+fn rope_joint(rope: &Rope, shift: Vec3, pose: &Pose) -> Option<GenericJoint> {
     let (anchor, attachment, length) =
-        (vector(rope.anchor), vector(rope.attachment), rope.length as f32);
+        (vector(rope.anchor + shift), vector(rope.attachment), rope.length as f32);
     let Some(stiffness) = rope.stiffness else {
         return Some(
             RopeJointBuilder::new(length).local_anchor1(anchor).local_anchor2(attachment).into(),

@@ -6,6 +6,7 @@
 mod bodies;
 mod contacts;
 mod envelope;
+mod images;
 mod joints;
 mod motion;
 mod rapier;

@@ -3,7 +3,7 @@
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{Hinge, Oscillation, Shape, Solid, Vec3};
+use crate::scene::{Hinge, Oscillation, Shape, Solid, Tank, Vec3};
 use crate::sim::tank::{advance_phase, oscillation_at};
 
 /// Where a solid is and how it moves.
@@ -62,6 +62,11 @@ impl SolidState {
         Self { velocity: self.velocity + dt * linear, spin: self.spin + dt * angular, ..self }
     }
 
+    pub fn shifted(mut self, shift: Vec3) -> Self {
+        self.pose.translation.vector += shift;
+        self
+    }
+
     /// Sets the velocities that carry a solid from where it is `now` to where it is `next`.
     pub fn head_for(&mut self, now: Placement, next: &Solid, dt: f64) {
         if !next.is_body() {
@@ -89,12 +94,14 @@ impl SolidState {
     }
 
     /// Ages a body by `dt`, and returns whether it respawned.
-    pub fn respawn(&mut self, solid: &Solid, tank: Vec3, dt: f64) -> bool {
+    pub fn respawn(&mut self, solid: &Solid, tank: &Tank, dt: f64) -> bool {
         let Some(lifetime) = solid.respawn.filter(|_| solid.is_body()) else { return false };
         self.phase += dt;
         // A body above the tank has not left it, since it can still fall in.
         let (low, high) = Shape { pose: self.pose, ..solid.shape.clone() }.bounds();
-        let is_over = self.phase >= lifetime || high.min() < 0.0 || (low - tank).xz().max() > 0.0;
+        let home = tank.periods().shift_home((low + high) / 2.0);
+        let has_left = (high + home).min() < 0.0 || (low + home - tank.size).xz().max() > 0.0;
+        let is_over = self.phase >= lifetime || has_left;
         if is_over {
             *self = Self::first(solid);
         }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bodies::Body;
 use super::contacts::{self, Collider, Participant, colliders};
+use super::images;
 use super::motion::{Placement, SolidState};
 use super::table::SolidTable;
 use super::unresolved::{Immersed, Impulse, PredictedMotion, Unresolved};
@@ -143,6 +144,25 @@ impl Solids {
         self.loads = vec![None; saved.states.len()];
         (self.states, self.old_states) = (saved.states.clone(), saved.states.clone());
         self.table.upload(queue, &self.bodies, &self.states, &self.states)
+    }
+
+    /// Brings in each free body that has left by a periodic side. That is done between steps, so that all of a
+    /// step's moments are about one image of it.
+    pub fn come_round(&mut self, queue: &Queue, world: &World) -> Result<()> {
+        let mut has_moved = false;
+        for (index, solid) in world.solids.iter().enumerate() {
+            let is_tied = solid.joint().is_some() || world.ropes.iter().any(|it| it.solid == index);
+            let shift = world.tank.periods().shift_home(self.states[index].pose.translation.vector);
+            if solid.is_body() && !is_tied && shift != Vec3::zeros() {
+                self.states[index].pose.translation.vector += shift;
+                self.old_states[index].pose.translation.vector += shift;
+                has_moved = true;
+            }
+        }
+        if !has_moved {
+            return Ok(());
+        }
+        self.table.upload(queue, &self.bodies, &self.old_states, &self.states)
     }
 
     /// Gives the solids the velocities that take them from `now` to where their tracks put them in
@@ -288,7 +308,7 @@ impl Solids {
             state.advance(solid, dt);
             // A body that respawns jumps to its start, and must not sweep through the water on the
             // way.
-            if state.respawn(solid, scene.world.tank.size, dt) {
+            if state.respawn(solid, &scene.world.tank, dt) {
                 *before = *state;
             }
         }
@@ -338,15 +358,20 @@ impl Solids {
                 self.solved_states[index] = state.supported(kick);
             }
         }
-        let mut moved = free.clone();
-        let participants = moved.iter_mut().zip(self.bodies.iter().zip(&self.colliders));
-        let participants = participants.map(|(state, (body, collider))| Participant {
-            body: body.as_ref(),
-            collider: collider.as_ref(),
-            state,
-        });
         let travel = self.table.max_speed(&scene.world, &free) * dt;
-        contacts::collide(scene, self.scheme, units.length, dt, travel, participants.collect());
+        let images =
+            images::side_by_side(&scene.world, &free, contacts::margin(travel, units.length));
+        let mut participants = Vec::from_iter(images.into_iter().map(|image| Participant {
+            image,
+            body: self.bodies[image.solid].as_ref(),
+            collider: self.colliders[image.solid].as_ref(),
+            state: free[image.solid].shifted(image.shift),
+        }));
+        contacts::collide(scene, self.scheme, units.length, dt, travel, &mut participants);
+        let mut moved = free.clone();
+        for Participant { image, state, .. } in participants.iter().filter(|it| it.body.is_some()) {
+            moved[image.solid] = state.shifted(-image.shift);
+        }
         for (index, state) in moved.iter_mut().enumerate() {
             if let Some(body) = &self.bodies[index] {
                 state.support =

@@ -15,7 +15,8 @@ use super::unresolved::Unresolved;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4};
 use crate::scene::{
-    DistanceField, Geometry, MapFrame, Scene, Shape, Solid, Vec3, World, grid_points,
+    DistanceField, Geometry, MapFrame, Periods, Scene, Shape, Solid, Vec3, Window, World,
+    grid_points,
 };
 use crate::sim::configuration::cell_counts;
 use crate::sim::geometry::Surface;
@@ -26,6 +27,8 @@ use crate::sim::units::Units;
 /// The kernels get this position for a solid that is too small for the grid, so that the liquid
 /// flows through it.
 const FAR_AWAY: f64 = -1e6;
+/// A solid that goes all the way round a periodic tank is not looked up within this many spacings of its ends.
+const END_MARGIN: f64 = 1.0;
 
 /// The device's table of solids and their distance fields, which are built once for a scene.
 pub struct SolidTable {
@@ -33,6 +36,9 @@ pub struct SolidTable {
     entries: Vec<layout::Solid>,
     /// The force law of each solid that is too small for the grid.
     pub unresolved: Vec<Option<Unresolved>>,
+    /// The solids' shapes, for their windows in a periodic tank.
+    shapes: Vec<Shape>,
+    periods: Periods,
     units: Units,
     pub table: Buffer<layout::Solid>,
     pub fields: Buffer<f32>,
@@ -60,7 +66,9 @@ impl SolidTable {
             queue.write(&fields, *first, &field.values)?;
         }
         let unresolved = unresolved(&scene.world, scheme, units);
-        Ok(Self { unresolved, units, table: queue.upload(&entries)?, entries, fields })
+        let (shapes, periods) = (shapes_of(&scene.world), scene.world.tank.periods());
+        let table = queue.upload(&entries)?;
+        Ok(Self { unresolved, shapes, periods, units, table, entries, fields })
     }
 
     /// Updates the sizes and poses. No mesh may have changed.
@@ -69,7 +77,9 @@ impl SolidTable {
         let shapes = solids.chain(world.drains.iter().map(|drain| (drain, None)));
         for (entry, (shape, shell)) in self.entries.iter_mut().zip(shapes) {
             place(entry, shape, shell, self.units);
+            set_window(entry, world.tank.periods(), shape, self.units);
         }
+        self.shapes = shapes_of(world);
         Ok(queue.write(&self.table, 0, &self.entries)?)
     }
 
@@ -115,6 +125,10 @@ impl SolidTable {
                 // However small a body is, about four particles push on a side of it.
                 entry.side_area = (body.shape.side_area / units.length.powi(2)).max(4.0) as f32;
             }
+            if self.periods.any() {
+                let shape = Shape { pose: now.pose, ..self.shapes[index].clone() };
+                set_window(&mut entry, self.periods, &shape, units);
+            }
             if self.unresolved[index].is_some() {
                 entry.origin = Vec3::repeat(FAR_AWAY).into();
                 entry.old_origin = entry.origin;
@@ -129,6 +143,7 @@ impl SolidTable {
         let units = self.units;
         let speed = |(entry, state): (&layout::Solid, &SolidState)| {
             let (reach, position) = (f64::from(entry.reach), state.pose.translation.vector);
+            let position = position + self.periods.shift_home(position);
             let outside = (-position).sup(&(position - world.tank.size)).max() / units.length;
             if outside > reach {
                 0.0
@@ -174,7 +189,12 @@ fn entries(scene: &Scene, units: Units, stored: &mut Stored) -> Vec<layout::Soli
     let solids =
         (0..scene.world.solids.len()).map(|index| Surface::of_solid(scene, index, units.length));
     let drains = scene.world.drains.iter().map(|drain| Surface::of_volume(drain, units.length));
-    solids.chain(drains).map(|surface| entry(&surface, units, stored)).collect()
+    let entry = |surface: Surface| {
+        let mut entry = entry(&surface, units, stored);
+        set_window(&mut entry, scene.world.tank.periods(), &surface.shape, units);
+        entry
+    };
+    solids.chain(drains).map(entry).collect()
 }
 
 /// Makes a surface's entry. A mesh's distance field is added to `stored`, unless it is there
@@ -196,6 +216,19 @@ fn entry(
     }
     place(&mut entry, shape, *shell, units);
     entry
+}
+
+fn shapes_of(world: &World) -> Vec<Shape> {
+    world.solids.iter().map(|solid| solid.shape.clone()).collect()
+}
+
+fn set_window(entry: &mut layout::Solid, periods: Periods, shape: &Shape, units: Units) {
+    let Window { middle, ends, .. } = periods.window(shape.bounds());
+    // The ends of a hollow solid are walls.
+    let margin = if entry.size.w() > 0.0 { 0.0 } else { END_MARGIN };
+    entry.period = units.periods(periods);
+    entry.window = (middle / units.length).into();
+    entry.half_window = ends.map(|end| (end / units.length - margin).min(1e30)).into();
 }
 
 /// Gives an entry a shape's size, and its pose at rest.

@@ -2,7 +2,7 @@
 //! the thinnest wall stops it.
 
 use super::lattice::Lattice;
-use crate::scene::{Fill, Vec3};
+use crate::scene::{Fill, Tank, Vec3};
 use crate::sim::geometry::{Walls, gradient};
 
 /// How near to a wall a line between two nodes may come, in pitches.
@@ -18,7 +18,7 @@ impl Flood {
     pub fn new(
         Fill { mut from, level }: Fill,
         lattice: Lattice,
-        tank: Vec3,
+        tank: &Tank,
         walls: &Walls,
     ) -> Self {
         let mut is_wet = vec![false; lattice.len()];
@@ -29,8 +29,9 @@ impl Flood {
             walls.distance(to) > gap && walls.has_line_of_sight(from, to, gap)
         };
         // The outermost nodes can be past the tank's sides, where they would get round a wall.
-        let is_in_tank =
-            |&index: &usize| lattice.point(index) > Vec3::zeros() && lattice.point(index) < tank;
+        let is_in_tank = |&index: &usize| {
+            lattice.point(index) > Vec3::zeros() && lattice.point(index) < tank.size
+        };
         let seeds = lattice.around(from).filter(is_in_tank);
         let mut front = Vec::from_iter(seeds.filter(|&index| joins(from, index)));
         front.iter().for_each(|&index| is_wet[index] = true);
@@ -40,9 +41,13 @@ impl Flood {
             for side in 0..6 {
                 let mut next = node;
                 next[side / 2] += if side % 2 == 0 { -1 } else { 1 };
+                if tank.is_periodic(side) {
+                    next[side / 2] = next[side / 2].rem_euclid(lattice.counts[side / 2] as _);
+                }
                 if let Some(next) = lattice.index(next).filter(is_in_tank)
                     && !is_wet[next]
-                    && (is_open || joins(point, next))
+                    && (is_open
+                        || joins(point + tank.periods().shift(point, lattice.point(next)), next))
                 {
                     is_wet[next] = true;
                     front.push(next);

@@ -110,7 +110,7 @@ fn wall_behind(world: &World, walls: &Walls, emitter: &Emitter, units: Units) ->
             0 => point[side / 2] > 0.0,
             _ => point[side / 2] < world.tank.size[side / 2],
         };
-        (0..6).all(|side| world.tank.open[side] || in_tank(side))
+        (0..6).all(|side| !world.tank.has_wall(side) || in_tank(side))
             && walls.distance(*point) > STEP * units.length
     };
     let ([ahead, behind], along) = (WALL_SPAN, emitter.direction * units.length);

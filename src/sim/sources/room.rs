@@ -24,7 +24,7 @@ impl Volume {
     ) -> Self {
         match &fluid.region {
             Region::Shape(shape) => Self::Shape(Surface::of_volume(shape, spacing)),
-            Region::Fill(fill) => Self::Flood(Flood::new(*fill, lattice, world.tank.size, walls)),
+            Region::Fill(fill) => Self::Flood(Flood::new(*fill, lattice, &world.tank, walls)),
         }
     }
 

@@ -140,8 +140,12 @@ fn a_trickle_runs_at_the_speed_at_which_friction_balances_its_weight() {
         assert_near("discharge", mean_reading(&mut simulation, gauge, [5.0, 8.0]), 6e-5, 0.05);
         let mut far = simulation.now();
         far.retain(|it| (1.5..1.9).contains(&it.place().x));
-        // g h sin α = C u², and q = u h.
-        let speed = (G * 3e-3 * degrees.to_radians().sin() / 0.003).cbrt();
+        // g h sin α = u*², q = u h, and in a smooth channel u / u* = 3.25 + 5.75 log(h u* / ν) (Keulegan 1938).
+        let speed = (0..20).fold(1.0, |speed: f64, _| {
+            let depth = 3e-3 / speed;
+            let shear = (G * depth * degrees.to_radians().sin()).sqrt();
+            shear * (3.25 + 5.75 * (depth * shear / 1e-8).log10())
+        });
         assert_near("speed", mean_of(&far, Particle::motion).x, speed, 0.1);
     }
 }

@@ -32,6 +32,7 @@ mod loads;
 mod materials;
 mod meshes;
 mod parts;
+mod periodic;
 mod probes;
 mod races;
 mod resolution;

@@ -13,6 +13,7 @@ fn every_kernel_takes_the_arguments_that_rust_declares() {
     for method in [Method::Flip, Method::Dfsph, Method::Wcsph] {
         let method = methods::of(method);
         let features = Features {
+            periodic: false,
             dye: false,
             scheme: method.scheme(),
             solids: true,

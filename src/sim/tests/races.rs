@@ -50,6 +50,17 @@ const FLOOD: &str = "spacing = 0.1
     emitter = [{ position = [0.7, 0.5, 0.15], diameter = 1.5, speed = 0.09 }]
     solid = [{ box = { min = [0.3, 0, 0], max = [0.9, 0.2, 0.3] }, manning = 0.05 }]";
 
+/// A period of one tile, and one of three. A body, a sealed tank's air and two liquids across the joins.
+const PERIODIC: &str = "spacing = 0.1
+    tank = { size = [2.4, 0.9, 0.8], periodic = ['x', 'z'], sealed = true }
+    solver.time_step = 0.002
+    fluid = [
+        { box = { min = [1.9, 0, 0], max = [2.4, 0.3, 0.8] }, velocity = [40, 0, -40] },
+        { box = { min = [0, 0, 0], max = [0.2, 0.3, 0.8] }, material = 'honey' },
+    ]
+    solid = [{ box = { center = [0, 0.4, 0], size = [0.5, 0.3, 0.3] }, density = 500 }]
+    probe = [{ height = { x = 0, z = 0 } }, { force = { solid = 0 } }]";
+
 #[test]
 #[ignore = "run by the tests below, on Oclgrind"]
 fn every_kernel() {
@@ -98,6 +109,11 @@ fn every_kernel() {
     let mut simulation = Simulation::with_code(&context, &scene(POCKETS), &code).unwrap();
     simulation.run_to(0.003);
     assert_eq!(simulation.stepper.solver.pocket_count(), 2);
+
+    let mut simulation = Simulation::with_code(&context, &scene(PERIODIC), &code).unwrap();
+    let count = simulation.count();
+    assert_eq!(simulation.run_to(0.003).len(), count);
+    simulation.read_each_probe().unwrap();
 
     let mut simulation = Simulation::with_code(&context, &scene(FLOOD), &code).unwrap();
     let (maps, count) = (FloodMaps::new(&simulation).unwrap(), simulation.count());

@@ -42,7 +42,7 @@ fn section<T: Described>(heading: &str, note: &str, variants: &[T]) -> String {
             Kind::Color => "0 to 1, or \"#rrggbb\"".into(),
             Kind::Flag => "true or false".into(),
             Kind::Choice(names) => quoted(names),
-            Kind::Sides => format!("any of {}, or \"all\"", quoted(&SIDES)),
+            Kind::Flags(names) => format!("any of {}, or \"all\"", quoted(names)),
         };
         assert!(!help.is_empty(), "`{key}` has no help");
         let help = if parameter.fixed { format!("{help} No track.") } else { (*help).into() };

@@ -41,7 +41,7 @@ impl ValueType {
                 Kind::Color => Self::Color,
                 Kind::Flag => Self::Flag,
                 Kind::Choice(_) => Self::Text,
-                Kind::Sides => Self::Texts,
+                Kind::Flags(_) => Self::Texts,
             });
         }
         Some(match path {

@@ -4,7 +4,7 @@ use toml_edit::Item;
 
 use crate::files::input::excerpt;
 use crate::scene::parameter::short;
-use crate::scene::{Kind, Parameter, SIDES, Value, Vec3};
+use crate::scene::{Kind, Parameter, Value, Vec3};
 
 /// The error completes a sentence that starts with the key.
 pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
@@ -36,9 +36,9 @@ pub fn read<T>(parameter: &Parameter<T>, item: &Item) -> Result<Value, String> {
         Kind::Choice(names) => (item.as_str().and_then(|name| position(names, name)))
             .map(Value::Choice)
             .ok_or_else(|| wrong(&format!("one of {}", quoted(names)))),
-        Kind::Sides => sides(item)
-            .map(Value::Sides)
-            .ok_or_else(|| wrong(&format!("\"all\" or a list of {}", quoted(&SIDES)))),
+        Kind::Flags(names) => flags(names, item)
+            .map(Value::Flags)
+            .ok_or_else(|| wrong(&format!("\"all\" or a list of {}", quoted(names)))),
     }?;
     parameter.check(value).map(|()| value)
 }
@@ -53,10 +53,10 @@ pub fn write(kind: Kind, value: Value) -> Option<toml_edit::Value> {
         (Value::Vector(vector), _) => write_vector(vector),
         (Value::Flag(flag), _) => flag.into(),
         (Value::Choice(index), Kind::Choice(names)) => names[index].into(),
-        (Value::Sides(open), _) => {
-            SIDES.into_iter().zip(open).filter_map(|(side, open)| open.then_some(side)).collect()
+        (Value::Flags(flags), Kind::Flags(names)) => {
+            names.iter().zip(flags).filter_map(|(name, is_set)| is_set.then_some(*name)).collect()
         }
-        (Value::Unset | Value::Choice(_), _) => return None,
+        (Value::Unset | Value::Choice(_) | Value::Flags(_), _) => return None,
     })
 }
 
@@ -93,18 +93,18 @@ fn hex_color(text: &str) -> Option<Vec3> {
     Some(Vec3::new(red.into(), green.into(), blue.into()) / 255.0)
 }
 
-fn sides(item: &Item) -> Option<[bool; 6]> {
-    let mut open = [false; 6];
+fn flags(names: &[&str], item: &Item) -> Option<[bool; 6]> {
+    let mut flags = [false; 6];
     match item.as_str() {
-        Some(name) if name.eq_ignore_ascii_case("all") => open = [true; 6],
-        Some(name) => open[position(&SIDES, name)?] = true,
+        Some(name) if name.eq_ignore_ascii_case("all") => flags[..names.len()].fill(true),
+        Some(name) => flags[position(names, name)?] = true,
         None => {
-            for side in item.as_array()? {
-                open[position(&SIDES, side.as_str()?)?] = true;
+            for name in item.as_array()? {
+                flags[position(names, name.as_str()?)?] = true;
             }
         }
     }
-    Some(open)
+    Some(flags)
 }
 
 pub fn quoted(names: &[&str]) -> String {

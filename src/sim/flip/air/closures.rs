@@ -83,7 +83,7 @@ impl Closures {
     }
 }
 
-/// The tank's tiles within a cell of a solid's bounds.
+/// The tank's tiles within a cell of a solid's bounds, and of its images.
 pub fn tiles_around(pass: &Pass, index: usize) -> TileBox {
     let (environment, cell) = (pass.step.environment, f64::from(CELL));
     let (low, high) = environment.scene.world.solids[index].shape.geometry.bounds();
@@ -95,7 +95,7 @@ pub fn tiles_around(pass: &Pass, index: usize) -> TileBox {
         point.map(|at| (at / (4.0 * cell)).floor().clamp(-2.0, 1e9) as i32)
     };
     let around = TileBox { first: tile_at(-1.0), end: tile_at(1.0).add_scalar(1) };
-    around.intersection(TileBox::of_level(pass.finest))
+    pass.all_the_way_round(around).intersection(TileBox::of_level(pass.finest))
 }
 
 /// Adds one solid to the masks. `others` has a bit for each solid that it may form a corner with.

@@ -1,6 +1,6 @@
 //! What Rust and the air's kernels share.
 
-use crate::launch::{Float2, Int4, shared};
+use crate::launch::{Float2, Float4, Int4, shared};
 use crate::sim::layout::Sum;
 
 shared! {
@@ -17,6 +17,8 @@ shared! {
     struct Air {
         /// The tank's tiles along each axis.
         finest: Int4,
+        /// As in `World`.
+        period: Float4,
         /// The box of tiles that the map covers.
         first: Int4,
         extent: Int4,

@@ -165,6 +165,7 @@ impl Tracker {
         let (air, units) = (step.environment.scene.world.air, step.environment.units);
         Air {
             finest,
+            period: step.world.period,
             first,
             extent,
             bar: (BAR / units.pressure()) as f32,
