@@ -8,6 +8,22 @@
 #include "flip/boundary.cl"
 #include "flip/columns.cl"
 
+// The y of the surface in the first column, from a point inwards, that no body is near. It is negative if there is none.
+INLINE float surface_clear_of_bodies(const World* world, LEVEL_SET, global const uint* links,
+                                     global const Solid* solids, global const float4* apertures,
+                                     global const Cut* cuts, float3 point, float3 inwards) {
+    for (; all(point >= 0.0f) && all(point <= world->tank_size.xyz); point += CELL * inwards) {
+        float surface = surface_over(world, SAME_LEVEL_SET, point);
+        bool is_clear = surface > point.y;
+        for (float y = point.y; is_clear && y < surface + CELL; y += CELL) {
+            uint i = cell_index(world, finest, slots, with(point, 1, y));
+            is_clear = i < TILE || !is_cut(apertures[i]) || !solids[CUT(i).solids.w].is_body;
+        }
+        if (is_clear) return surface;
+    }
+    return -1.0f;
+}
+
 // `beds` has a point of the side at the foot of each column of cells.
 kernel void pass_open_side(const World world, LEVEL_SET, global const uint* restrict links,
                            global const Solid* restrict solids, global const Sum* restrict impulses,
@@ -35,23 +51,30 @@ kernel void pass_open_side(const World world, LEVEL_SET, global const uint* rest
         is_roofed = apertures[neighbour(links, i, 1, 1)].y < 0.5f * tank_aperture(&world, cell, 1, 1);
     }
 
-    // Under a roof, or beside a body, the surface doesn't show the level.
-    bool is_hidden = is_roofed || has_body;
+    // Under a roof, or beside a body, the surface doesn't show the level. Behind a body it does again.
+    bool is_hidden = is_roofed;
+    float level_depth = depth;
+    if (has_body) {
+        float3 start = bed + 0.49f * CELL * inwards + 0.5f * depth * axis(1);
+        float surface = surface_clear_of_bodies(&world, SAME_LEVEL_SET, links, solids, apertures, cuts, start, inwards);
+        is_hidden = surface < 0.0f;
+        level_depth = surface - bed.y;
+    }
     float outer_depth = fmax(outside.level - bed.y, 0.0f);
-    float wave_speed = sqrt(outside.gravity * (is_hidden ? outer_depth : depth));
+    float wave_speed = sqrt(outside.gravity * (is_hidden ? outer_depth : level_depth));
     float invariant = (2.0f + outside.froude) * sqrt(outside.gravity * outer_depth);
     // Faster than its waves, an outflow doesn't feel the outside, and an inflow doesn't feel the inside.
     float least = -fmax(wave_speed, arriving.x / fmax(arriving.y, 1e-6f));
     float most = outside.may_enter ? invariant / 3.0f : 0.0f;
     float wanted = invariant - 2.0f * wave_speed, speed = clamp(wanted, least, most);
-    bool is_critical_inflow = wanted > most && !is_hidden;
+    bool is_critical_inflow = wanted > most && !is_hidden && !has_body;
     flows[column] = (ColumnFlow){
         .speed = speed,
         .depth = is_critical_inflow ? fmax(depth, speed * speed / outside.gravity) : depth,
-        .rise = speed == wanted && outer_depth > 0.0f && !is_hidden ? depth - outer_depth : 0.0f,
+        .rise = speed == wanted && outer_depth > 0.0f && !is_hidden ? level_depth - outer_depth : 0.0f,
     };
 
-    if (is_hidden) top = max(top, cell_at(&world, bed + outer_depth * axis(1)).y);
+    if (is_hidden || has_body) top = max(top, cell_at(&world, bed + fmax(outer_depth, level_depth) * axis(1)).y);
     for (cell = lowest; cell.y <= top; cell.y++) {
         uint i = cell_index(&world, finest, slots, centre_of(cell));
         if (!is_wet(level_set[i])) continue;

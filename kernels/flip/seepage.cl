@@ -2,7 +2,7 @@
 // on the body there. That pressure is taken to vary linearly between the edges of the contact, as under a dam
 // (Bligh 1910). So each wet cell at an edge takes on its share of a strip of the contact.
 //
-// Reads `level_set` and the boundary, and writes the `seepage` of each `Cut`.
+// Reads `level_set`, the boundary and the first guess of `pressures`, and writes the `seepage` of each `Cut`.
 
 #include "flip/boundary.cl"
 #include "flip/liquid.cl"
@@ -18,12 +18,14 @@ typedef struct {
     bool is_open; // at its far end, which otherwise is at another wall
 } Strip;
 
-// Follows a contact along a wall, whose normal points into the tank, as far as the cells are dry.
+// Follows a contact along a wall, whose normal points into the tank, as far as the cells are dry. It ends at
+// the length `most`.
 static Strip follow_contact(const World* world, int4 finest, global const uint* slots, global const float* level_set,
                             global const Solid* body, global const float* fields, float3 from, float3 along,
-                            float3 normal) {
+                            float3 normal, float most) {
     Strip strip = { 0.0f, 0.0f, true };
     for (float travelled = 0.5f;; travelled++) {
+        if (travelled > most) return strip;
         float3 point = from + travelled * along;
         float3 inner = wrapped(world->period, point + 0.1f * normal);
         if (any(inner < 0.0f) || any(inner > world->tank_size.xyz) || travelled > total(world->tank_size.xyz)) {
@@ -43,7 +45,7 @@ static Strip follow_contact(const World* world, int4 finest, global const uint* 
 }
 
 kernel void find_seepage(GRID, BOUNDARY, LIQUID, int4 finest, global const uint* restrict slots,
-                         global const float* restrict fields) {
+                         global const float* restrict fields, global const float2* restrict pressures) {
     uint i = TILE + get_global_id(0);
     if (i >= cells || !is_cut(apertures[i]) || !is_wet(level_set[i]) || !solids[CUT(i).solids.w].is_body) return;
     global const Solid* body = solids + CUT(i).solids.w;
@@ -51,6 +53,7 @@ kernel void find_seepage(GRID, BOUNDARY, LIQUID, int4 finest, global const uint*
     float3 size = tank_fractions(&world, cell);
     float3 middle = CELL * (convert_float3(cell) + 0.5f * size);
     float4 seepage = 0.0f;
+    float head = CELL * pressures[i].x / fmax(cell_head(&world, &flow, MATERIAL_IN(i)), 1e-9f);
     // For each wall, two lines in each of the four ways along it.
 #pragma unroll 1
     for (int k = 0; k < 6 * 8; k++) {
@@ -62,14 +65,19 @@ kernel void find_seepage(GRID, BOUNDARY, LIQUID, int4 finest, global const uint*
         float3 along = (k / 2 % 2 * 2 - 1) * axis(b);
         float3 across = axis(c);
         float3 from = middle + size * (along - normal + (k % 2 - 0.5f) * across);
-        Strip strip = follow_contact(&world, finest, slots, level_set, body, fields, from, along, normal);
+        // Liquid seeps no higher than its pressure lifts it.
+        float rise = dot(along, flow.up.xyz);
+        float most = rise > UPRIGHT_COSINE ? (head - dot(from - centre_of(cell), flow.up.xyz)) / rise : FLT_MAX;
+        Strip strip = follow_contact(&world, finest, slots, level_set, body, fields, from, along, normal, most);
         if (strip.length == 0.0f) continue;
         // The edges that liquid or air can reach share it.
         float edges = 1 + strip.is_open;
         FOR_SIDES(side) {
             float3 centre = from + 0.5f * strip.length * along;
             float3 aside = side * across;
-            edges += follow_contact(&world, finest, slots, level_set, body, fields, centre, aside, normal).is_open;
+            Strip sideways = follow_contact(&world, finest, slots, level_set, body, fields, centre, aside, normal,
+                                            FLT_MAX);
+            edges += sideways.is_open;
         }
         float to_wall = to_side(size, a, s);
         float width = ALONG(size, c) / (CELL * CELL * edges);

@@ -69,7 +69,7 @@ impl Checkpoint {
         let scene = &self.file.scene;
         let mut models: Vec<_> = scene.world.models().collect();
         models.sort_by_key(|model| &model.name);
-        models.dedup_by_key(|model| (&model.name, model.crop()));
+        models.dedup_by_key(|model| (&model.name, model.cutout()));
         let stored = |model: &&Arc<Model>| StoredModel {
             name: model.name.clone(),
             origin: model.origin.into(),

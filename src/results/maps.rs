@@ -10,7 +10,7 @@ use super::geotiff::{self, Layout};
 use super::kind::{FileKind, check_writable};
 use super::saved_maps::{Run, SavedMaps};
 use super::start::Start;
-use crate::scene::{MapFrame, SceneFile, Vec3};
+use crate::scene::{MapFrame, Vec3};
 use crate::sim::{FloodMaps, Peaks, Simulation};
 
 struct Map {
@@ -32,7 +32,6 @@ const MAPS: [Map; 4] = [
 
 pub struct Maps {
     run: Run,
-    maps: FloodMaps,
 }
 
 impl Maps {
@@ -79,40 +78,32 @@ impl Maps {
             .with_context(|| format!("can't make the folder {}", folder.display()))
     }
 
-    pub fn start(
-        simulation: &Simulation,
-        file: &SceneFile,
-        saved: Option<SavedMaps>,
-    ) -> Result<Self> {
-        let (maps, began) = (FloodMaps::new(simulation)?, simulation.time());
+    pub fn start(simulation: &mut Simulation, saved: Option<SavedMaps>) -> Result<Self> {
+        simulation.keep_maps()?;
+        let (mut maps, began) = (maps_of(simulation)?, simulation.time());
         if let Some(saved) = saved.filter(|saved| saved.size == maps.size) {
-            maps.load(simulation, &saved.peaks)?;
-            return Ok(Self { run: saved.run, maps });
+            saved.copy_to(&mut maps);
+            simulation.restore_maps(&maps)?;
+            return Ok(Self { run: saved.run });
         }
         if began > 0.0 {
             tracing::warn!(
                 "the checkpoint holds no maps of this tank, so they begin at {began:.3} s"
             );
         }
-        let scene = file.text_for(simulation.scene())?;
+        let scene = simulation.scene().to_toml()?;
         let id = crc32fast::hash(format!("{scene}{}", simulation.spacing()).as_bytes());
-        Ok(Self { run: Run { id, began }, maps })
-    }
-
-    pub fn update(&self, simulation: &Simulation) -> Result<()> {
-        Ok(self.maps.update(simulation)?)
+        Ok(Self { run: Run { id, began } })
     }
 
     pub fn save(&self, simulation: &Simulation) -> Result<SavedMaps> {
-        Ok(SavedMaps { run: self.run, size: self.maps.size, peaks: self.maps.save(simulation)? })
+        Ok(SavedMaps::new(self.run, &maps_of(simulation)?))
     }
 
     pub fn write(&self, folder: &Path, simulation: &Simulation) -> Result<()> {
-        let frame = &MapFrame::of(&simulation.scene().world).unwrap_or_else(MapFrame::local);
-        let (layout, peaks) = (
-            Layout { size: self.maps.size, cell: self.maps.cell, frame },
-            self.maps.read(simulation)?,
-        );
+        let frame = &simulation.scene().world.map_frame().unwrap_or_else(MapFrame::local);
+        let FloodMaps { size, cell, peaks, .. } = maps_of(simulation)?;
+        let layout = Layout { size, cell, frame };
         for Map { file, title, value } in MAPS {
             let values = peaks.iter().map(|peaks| peaks.map(|it| value(it, frame)));
             geotiff::write(
@@ -124,4 +115,8 @@ impl Maps {
         }
         Ok(())
     }
+}
+
+fn maps_of(simulation: &Simulation) -> Result<FloodMaps> {
+    simulation.maps()?.context("the simulation keeps no maps")
 }

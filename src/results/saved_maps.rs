@@ -2,12 +2,36 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::sim::{FloodMaps, Peaks};
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedMaps {
     pub run: Run,
     pub size: [usize; 2],
+    /// Four floats for each column. Lengths are in cells, where single precision loses nothing.
     #[serde(with = "serde_bytes")]
     pub peaks: Vec<u8>,
+}
+
+impl SavedMaps {
+    pub fn new(run: Run, maps: &FloodMaps) -> Self {
+        let cell = maps.cell;
+        let in_cells = |it: Peaks| [it.depth / cell, it.level / cell, it.speed / cell, it.arrival];
+        let numbers = maps.peaks.iter().flat_map(|peaks| peaks.map(in_cells).unwrap_or_default());
+        Self {
+            run,
+            size: maps.size,
+            peaks: numbers.flat_map(|it| (it as f32).to_le_bytes()).collect(),
+        }
+    }
+
+    pub fn copy_to(&self, maps: &mut FloodMaps) {
+        for (peaks, bytes) in maps.peaks.iter_mut().zip(self.peaks.as_chunks::<16>().0) {
+            let number = |at: usize| f64::from(f32::from_le_bytes(bytes.as_chunks().0[at]));
+            let [depth, level, speed] = [0, 1, 2].map(|at| number(at) * maps.cell);
+            *peaks = (depth > 0.0).then_some(Peaks { depth, level, speed, arrival: number(3) });
+        }
+    }
 }
 
 /// What tells the maps of one run from those of another. Resuming keeps it.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Bounds, Model};
+use super::{Cutout, Model};
 use crate::files::input;
 use crate::tables;
 
@@ -73,7 +73,7 @@ impl<'a> From<&'a Table> for Location<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     folder: PathBuf,
-    /// Each with its name. A raster has one for each crop.
+    /// Each with its name. A raster has one for each cutout.
     models: Vec<(String, Arc<Model>)>,
     pub tables: HashMap<String, Arc<Table>>,
     /// A checkpoint may hold tables that only an earlier release accepts, and these are migrated.
@@ -93,13 +93,13 @@ impl Files {
         self.models.push((name, model));
     }
 
-    pub fn model(&mut self, name: &str, crop: Option<Bounds>) -> Result<Arc<Model>> {
+    pub fn model(&mut self, name: &str, cutout: Cutout) -> Result<Arc<Model>> {
         if let Some((_, model)) =
-            self.models.iter().find(|(own, model)| own == name && model.crop() == crop)
+            self.models.iter().find(|(own, model)| own == name && model.cutout() == cutout)
         {
             return Ok(model.clone());
         }
-        let model = Arc::new(Model::open(name, &self.folder, crop)?);
+        let model = Arc::new(Model::open(name, &self.folder, cutout)?);
         self.add_model(name.into(), model.clone());
         Ok(model)
     }

@@ -6,6 +6,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds(pub [f64; 4]);
 
+/// How a scene asks for a raster.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cutout {
+    pub crop: Option<Bounds>,
+    /// Whether there is a wall wherever it has no data.
+    pub is_walled: bool,
+}
+
 /// What a model keeps of the raster that it was made from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Georeference {
@@ -14,6 +22,8 @@ pub struct Georeference {
     pub keys: GeoKeys,
     /// The part of the raster that was asked for.
     pub crop: Option<Bounds>,
+    #[serde(default)]
+    pub is_walled: bool,
 }
 
 /// A GeoTIFF's three tags that name its coordinate system. They are empty for any other raster.
@@ -21,26 +31,28 @@ pub struct Georeference {
 pub struct GeoKeys {
     /// Rows of four numbers: a header, and then a key, the tag with its value, a count, and the value or its index.
     pub directory: Vec<u16>,
+    /// The keys' real numbers.
     pub doubles: Vec<f64>,
+    /// The keys' names.
     pub text: String,
 }
 
 impl GeoKeys {
     /// Its value says whether a position is that of a cell's corner, or of its centre.
-    pub const RASTER_TYPE: u16 = 1025;
-    pub const PIXEL_IS_AREA: u16 = 1;
-    pub const PIXEL_IS_POINT: u16 = 2;
+    pub(crate) const RASTER_TYPE: u16 = 1025;
+    pub(crate) const PIXEL_IS_AREA: u16 = 1;
+    pub(crate) const PIXEL_IS_POINT: u16 = 2;
 
     fn row(&self, key: u16) -> Option<&[u16; 4]> {
         self.directory.as_chunks().0.iter().skip(1).find(|row| row[0] == key)
     }
 
     /// The value of a key that holds a code.
-    pub fn code(&self, key: u16) -> Option<u16> {
+    pub(crate) fn code(&self, key: u16) -> Option<u16> {
         self.row(key).filter(|row| row[1] == 0).map(|row| row[3])
     }
 
-    pub fn number(&self, key: u16) -> Option<f64> {
+    pub(crate) fn number(&self, key: u16) -> Option<f64> {
         self.doubles.get(usize::from(self.row(key)?[3])).copied()
     }
 

@@ -16,7 +16,8 @@ pub struct ManningMap(pub(crate) Arc<Model>);
 impl ManningMap {
     /// Reads a GeoTIFF, an `.asc` or an `.xyz` file.
     pub fn open(file: impl AsRef<Path>) -> Result<Self> {
-        let model = Model::open(&file.as_ref().to_string_lossy(), Path::new(""), None);
+        let model =
+            Model::open(&file.as_ref().to_string_lossy(), Path::new(""), Default::default());
         Ok(Self(model.map_err(Error::file)?.into()))
     }
 

@@ -1,7 +1,7 @@
 //! How a map's coordinates become the tank's.
 
 use super::georeference::GeoKeys;
-use super::{Mesh, Shape, Vec3, World};
+use super::{Mesh, Shape, Vec3};
 
 /// Converts between the tank's frame and a map's, where a place is its east, its north and its height.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,16 +10,12 @@ pub struct MapFrame {
     origin: Vec3,
     /// The tank's metres in one unit of the map, along each of the map's axes.
     metres: Vec3,
+    /// The map's coordinate system.
     pub keys: GeoKeys,
 }
 
 impl MapFrame {
-    /// That of the first terrain that comes from a raster.
-    pub fn of(world: &World) -> Option<Self> {
-        world.solids.iter().find_map(|solid| Self::of_terrain(&solid.shape))
-    }
-
-    pub fn of_terrain(shape: &Shape) -> Option<Self> {
+    pub(crate) fn of_terrain(shape: &Shape) -> Option<Self> {
         let (Mesh { model, sizing, .. }, position) =
             (&**shape.as_mesh()?, shape.pose.translation.vector);
         let georeference = model.georeference.as_ref().filter(|_| sizing.is_upright_terrain())?;
@@ -40,11 +36,13 @@ impl MapFrame {
         Self { origin: Vec3::zeros(), metres: Vec3::repeat(1.0), keys: GeoKeys::default() }
     }
 
+    /// The point of the tank at a place on the map.
     pub fn to_tank(&self, place: Vec3) -> Vec3 {
         let [east, north, up] = (place - self.origin).component_mul(&self.metres).into();
         Vec3::new(east, up, -north)
     }
 
+    /// The place on the map of a point of the tank.
     pub fn to_map(&self, point: Vec3) -> Vec3 {
         self.origin + map_axes(point).component_div(&self.metres)
     }

@@ -59,8 +59,10 @@ pub use file::SceneFile;
 pub(crate) use flume::HeldLevel;
 pub use flume::{Inlet, Outlet, Sea, Side, WaveKind, Waves, wavenumber};
 pub use formats::toml::Setting;
+pub use georeference::GeoKeys;
 pub use look::Finish;
 pub use manning::ManningMap;
+pub use map_frame::MapFrame;
 pub use model::{Method, Scene, Solver};
 pub use probe::{Measure, Probe};
 pub use shape::Shape;
@@ -73,11 +75,10 @@ pub use crate::tables::Channel;
 pub(crate) use {
     built_in::*,
     files::{Files, Location, Table},
-    georeference::{Bounds, GeoKeys, Georeference},
+    georeference::{Bounds, Cutout, Georeference},
     keyframer::{Keyframer, Keying},
     lamp::*,
     look::*,
-    map_frame::MapFrame,
     mass::MassProperties,
     mesh::{BRICK, Detail, DistanceField, Mesh, Model, Sizing},
     model::{Camera, Presentation},

@@ -71,7 +71,8 @@ impl Shape {
     /// The mesh in an OBJ, STL or PLY file, in the file's own coordinates. The name can also be that
     /// of a built-in mesh, such as `builtin:duck`.
     pub fn load_mesh(file: impl AsRef<Path>) -> Result<Self> {
-        let model = Model::open(&file.as_ref().to_string_lossy(), Path::new(""), None);
+        let model =
+            Model::open(&file.as_ref().to_string_lossy(), Path::new(""), Default::default());
         model.map(Self::of_model).map_err(Error::file)
     }
 
@@ -95,7 +96,7 @@ impl Shape {
 
     /// The mesh in a file, or `builtin:NAME`, with its middle at `center` and `size` at its longest.
     pub(crate) fn mesh_fitted(file: &Path, center: Vec3, size: f64) -> anyhow::Result<Self> {
-        let model = Model::open(&file.to_string_lossy(), Path::new(""), None)?;
+        let model = Model::open(&file.to_string_lossy(), Path::new(""), Default::default())?;
         // STL has no word on it, but comes from CAD programs and slicers, where z is up.
         let up = if input::extension(file) == "stl" { Up::Z } else { Up::Y };
         let sizing = Sizing { fit: Some(size), up, ..Sizing::default() };
@@ -104,7 +105,7 @@ impl Shape {
 
     /// The heights or the sheet in a file, stretched over the floor of a tank.
     pub(crate) fn terrain_fitted(file: &Path, tank: Vec3) -> anyhow::Result<Self> {
-        let model = Model::open(&file.to_string_lossy(), Path::new(""), None)?;
+        let model = Model::open(&file.to_string_lossy(), Path::new(""), Default::default())?;
         let terrain = Terrain { size: Some(Vec3::new(tank.x, tank.y / 2.0, tank.z)), floor: 0.0 };
         let sizing = Sizing { terrain: Some(terrain), ..Sizing::default() };
         Ok(Self::new(Geometry::Mesh(Mesh::new(model.into(), sizing)), Vec3::zeros()))

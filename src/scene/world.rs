@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Emitter, Fluid, HeldLevel, Inlet, List, Model, Oscillation, Outlet, Probe, Rain, Rope, Sea,
-    Shape, Side, Solid, Vec3, Waves,
+    Emitter, Fluid, HeldLevel, Inlet, List, MapFrame, Model, Oscillation, Outlet, Probe, Rain,
+    Rope, Sea, Shape, Side, Solid, Vec3, Waves,
 };
 use crate::tables::Channel;
 
@@ -211,8 +211,13 @@ impl World {
     }
 
     /// Whether it has a river, a sea or rain, whose particles get more room as they need it.
-    pub(crate) fn has_endless_supply(&self) -> bool {
+    pub fn has_endless_supply(&self) -> bool {
         !self.inlets.is_empty() || !self.seas.is_empty() || self.rain.is_some()
+    }
+
+    /// The map of the first terrain that comes from a raster.
+    pub fn map_frame(&self) -> Option<MapFrame> {
+        self.solids.iter().find_map(|solid| MapFrame::of_terrain(&solid.shape))
     }
 
     /// Whether the floor or a fixed solid has a Manning's n.

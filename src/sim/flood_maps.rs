@@ -4,29 +4,30 @@
 
 use rayon::prelude::*;
 
-use super::Simulation;
 use super::error::{Error, Result};
 use super::geometry::Walls;
+use super::solver::Columns;
+use super::stepper::Stepper;
 use crate::compute::Buffer;
-use crate::launch::{Float4, arguments};
-
-arguments! {
-    /// The time at which the last step began, and each column's bed and peaks, in spacings and seconds.
-    Columns { time: f32, beds: [f32], peaks: [Float4] }
-}
+use crate::launch::Float4;
+use crate::scene::Vec3;
 
 /// What the liquid has done in one column, in SI units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Peaks {
+    /// The greatest depth.
     pub depth: f64,
-    /// The y of the surface.
+    /// The highest y of the surface.
     pub level: f64,
-    /// That of the horizontal velocity's mean over the depth.
+    /// The greatest speed of the horizontal velocity's mean over the depth.
     pub speed: f64,
+    /// The time at which the liquid first came.
     pub arrival: f64,
 }
 
-/// The columns are in rows along x, from the tank's origin.
+/// The peaks of a flood, in square columns over the tank's floor.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct FloodMaps {
     /// The number of columns along x and along z.
     pub size: [usize; 2],
@@ -34,13 +35,22 @@ pub struct FloodMaps {
     pub cell: f64,
     /// The time at which they were begun.
     pub since: f64,
+    /// In rows along x, from the tank's origin. A column that has never been wet has `None`.
+    pub peaks: Vec<Option<Peaks>>,
+}
+
+/// Keeps [`FloodMaps`] on the device.
+pub struct MapKeeper {
+    size: [usize; 2],
+    cell: f64,
+    since: f64,
     beds: Buffer<f32>,
     peaks: Buffer<Float4>,
 }
 
-impl FloodMaps {
-    pub fn new(simulation: &Simulation) -> Result<Self> {
-        let (stepper, spacing) = (&simulation.stepper, simulation.spacing());
+impl MapKeeper {
+    pub fn new(stepper: &Stepper, since: f64) -> Result<Self> {
+        let spacing = stepper.spacing();
         let cell = stepper
             .plan
             .features
@@ -67,60 +77,44 @@ impl FloodMaps {
             &stepper.launcher.queue,
         );
         let peaks = queue.upload(&vec![Float4::default(); beds.len()])?;
-        Ok(Self {
-            size: [columns, rows],
-            cell,
-            since: simulation.time(),
-            beds: queue.upload(&beds)?,
-            peaks,
-        })
+        Ok(Self { size: [columns, rows], cell, since, beds: queue.upload(&beds)?, peaks })
     }
 
     /// Begins them again at the present time.
-    pub fn restart(&mut self, simulation: &Simulation) -> Result<()> {
-        self.since = simulation.time();
-        simulation.stepper.launcher.queue.clear(&self.peaks)?;
-        self.update(simulation)
+    pub fn restart(&mut self, stepper: &Stepper, time: f64) -> Result<()> {
+        self.since = time;
+        stepper.launcher.queue.clear(&self.peaks)?;
+        self.update(stepper)
     }
 
     /// Call it after every step. It doesn't wait for the device.
-    pub fn update(&self, simulation: &Simulation) -> Result<()> {
-        let (stepper, Self { beds, peaks, .. }) = (&simulation.stepper, self);
-        let step = stepper.last_step();
+    pub fn update(&self, stepper: &Stepper) -> Result<()> {
+        let Self { beds, peaks, .. } = self;
         let time =
             (stepper.time() - stepper.environment.clock.last_step().unwrap_or_default()) as f32;
-        stepper.solver.update_maps(step, Columns { time, beds, peaks })
+        stepper.solver.update_maps(stepper.last_step(), Columns { time, beds, peaks })
     }
 
-    /// `None` for a column that has never been wet.
-    pub fn read(&self, simulation: &Simulation) -> Result<Vec<Option<Peaks>>> {
-        let peaks = |Float4(values)| {
+    pub fn read(&self, stepper: &Stepper) -> Result<FloodMaps> {
+        let in_si = |Float4(values)| {
             let ([depth, level, speed, _], arrival) =
-                (values.map(|it| f64::from(it) * simulation.spacing()), values[3].into());
+                (values.map(|it| f64::from(it) * stepper.spacing()), values[3].into());
             (depth > 0.0).then_some(Peaks { depth, level, speed, arrival })
         };
-        Ok(self.on_host(simulation)?.into_iter().map(peaks).collect())
+        let peaks = stepper.launcher.queue.read(&self.peaks, 0, self.peaks.len())?;
+        let Self { size, cell, since, .. } = *self;
+        Ok(FloodMaps { size, cell, since, peaks: peaks.into_iter().map(in_si).collect() })
     }
 
-    pub fn save(&self, simulation: &Simulation) -> Result<Vec<u8>> {
-        Ok(self
-            .on_host(simulation)?
-            .iter()
-            .flat_map(|it| it.0)
-            .flat_map(f32::to_le_bytes)
-            .collect())
-    }
-
-    /// Takes back what [`save`](Self::save) gave for maps of the same size.
-    pub fn load(&self, simulation: &Simulation, saved: &[u8]) -> Result<()> {
-        let numbers = Vec::from_iter(saved.as_chunks().0.iter().copied().map(f32::from_le_bytes));
-        let peaks = Vec::from_iter(
-            numbers.as_chunks().0.iter().copied().map(Float4).take(self.peaks.len()),
-        );
-        Ok(simulation.stepper.launcher.queue.write(&self.peaks, 0, &peaks)?)
-    }
-
-    fn on_host(&self, simulation: &Simulation) -> Result<Vec<Float4>> {
-        Ok(simulation.stepper.launcher.queue.read(&self.peaks, 0, self.peaks.len())?)
+    pub fn restore(&mut self, stepper: &Stepper, maps: &FloodMaps) -> Result<()> {
+        if maps.size != self.size || maps.peaks.len() != self.peaks.len() {
+            return Err(Error::BadCall("these maps are of another tank or spacing".into()));
+        }
+        let in_spacings = |Peaks { depth, level, speed, arrival }| {
+            Float4::new(Vec3::new(depth, level, speed) / stepper.spacing(), arrival)
+        };
+        let peaks = maps.peaks.iter().map(|peaks| peaks.map(in_spacings).unwrap_or_default());
+        self.since = maps.since;
+        Ok(stepper.launcher.queue.write(&self.peaks, 0, &Vec::from_iter(peaks))?)
     }
 }

@@ -65,6 +65,7 @@ mod waves;
 pub use accuracy::Inaccuracy;
 pub use configuration::Code;
 pub use error::{Error, Result};
+pub use flood_maps::{FloodMaps, Peaks};
 pub use ledger::{Amount, Cause, Ledger, Party};
 pub use particles::Particle;
 pub use probes::Reading;
@@ -77,7 +78,6 @@ pub use stats::Stats;
 
 pub(crate) use {
     change::{Change, change_saved},
-    flood_maps::{FloodMaps, Peaks},
     forces::Hand,
     mark::Mark,
     sections::Sections,

@@ -10,7 +10,7 @@ use nalgebra::Isometry3;
 use super::change::Change;
 use super::configuration::Code;
 use super::error::{Error, Result};
-use super::flood_maps::FloodMaps;
+use super::flood_maps::{FloodMaps, MapKeeper};
 use super::forces::Hand;
 use super::ledger::Ledger;
 use super::mark::Mark;
@@ -44,7 +44,7 @@ pub struct Simulation {
     /// What [`rewind`](Self::rewind) goes back to.
     mark: Mark,
     /// Those that a picture shows, once one has asked for them.
-    maps: Option<FloodMaps>,
+    maps: Option<MapKeeper>,
 }
 
 /// Starting, advancing and changing.
@@ -119,7 +119,29 @@ impl Simulation {
     pub fn step(&mut self) -> Result<()> {
         self.stepper.step()?;
         (self.time, self.lead) = (self.step_end(), 0.0);
-        self.maps.as_ref().map_or(Ok(()), |maps| maps.update(self))
+        self.maps.as_ref().map_or(Ok(()), |maps| maps.update(&self.stepper))
+    }
+
+    /// Has every step from now on update the [`maps`](Self::maps), which only FLIP makes. An edit of the
+    /// tank's size or of a fixed solid ends them.
+    pub fn keep_maps(&mut self) -> Result<()> {
+        if self.maps.is_none() && self.stepper.plan.features.scheme.cell.is_some() {
+            let maps = MapKeeper::new(&self.stepper, self.time)?;
+            maps.update(&self.stepper)?;
+            self.maps = Some(maps);
+        }
+        Ok(())
+    }
+
+    /// The flood's peaks so far, or `None` if none are [kept](Self::keep_maps).
+    pub fn maps(&self) -> Result<Option<FloodMaps>> {
+        self.maps.as_ref().map(|maps| maps.read(&self.stepper)).transpose()
+    }
+
+    /// Keeps maps, and goes on from these, which an earlier part of the same run gave.
+    pub fn restore_maps(&mut self, maps: &FloodMaps) -> Result<()> {
+        self.keep_maps()?;
+        self.maps.as_mut().map_or(Ok(()), |own| own.restore(&self.stepper, maps))
     }
 
     /// Waits for the device to finish the last step. Only timing needs this: reading waits by itself.
@@ -323,21 +345,6 @@ impl Simulation {
         Ok(())
     }
 
-    /// Has every step from now on update the [`maps`](Self::maps), if the method makes any. A change of the ground
-    /// ends that.
-    pub(crate) fn keep_maps(&mut self) -> Result<()> {
-        if self.maps.is_none() && self.stepper.plan.features.scheme.cell.is_some() {
-            let maps = FloodMaps::new(self)?;
-            maps.update(self)?;
-            self.maps = Some(maps);
-        }
-        Ok(())
-    }
-
-    pub(crate) fn maps(&self) -> Option<&FloodMaps> {
-        self.maps.as_ref()
-    }
-
     /// Remembers the present state on the device, for [`rewind`](Self::rewind).
     pub(crate) fn mark(&mut self) -> Result<()> {
         self.mark.take(&self.stepper)
@@ -358,9 +365,8 @@ impl Simulation {
         self.mark.restore(&mut self.stepper)?;
         self.time = self.stepper.time();
         // They would hold what has not yet happened.
-        if let Some(mut maps) = self.maps.take() {
-            maps.restart(self)?;
-            self.maps = Some(maps);
+        if let Some(maps) = &mut self.maps {
+            maps.restart(&self.stepper, self.time)?;
         }
         Ok(())
     }

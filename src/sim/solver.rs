@@ -4,7 +4,6 @@ use crate::sim::error::{Error, Result};
 
 use super::configuration::{Dimensions, Tuning};
 use super::environment::Environment;
-use super::flood_maps::Columns;
 use super::layout::{Layer, World};
 use super::particles::{Interpolation, Lent, ParticleState, Particles, Readout, ScratchSize};
 use super::scheme::Scheme;
@@ -12,8 +11,13 @@ use super::sections::Sections;
 use super::solids::Impulse;
 use super::sources::Sites;
 use crate::compute::{Buffer, Queue};
-use crate::launch::{Float4, Launcher, Module};
+use crate::launch::{Float4, Launcher, Module, arguments};
 use crate::scene::{Scene, Vec3};
+
+arguments! {
+    /// The time at which the last step began, and each column's bed and peaks, in spacings and seconds.
+    Columns { time: f32, beds: [f32], peaks: [Float4] }
+}
 
 /// A method before it runs: what to build and allocate for it.
 pub trait Method: Sync {

@@ -20,7 +20,7 @@ pub struct Trial<'a> {
     pub on_step: &'a dyn Fn(f64),
 }
 
-/// A case's scene, running. A step can be as long as 1/60 s, and is never cut short.
+/// A case's scene, running. A step can be as long as a frame or more, and is never cut short.
 pub struct Run<'a> {
     trial: &'a Trial<'a>,
     simulation: Simulation,

@@ -6,14 +6,14 @@ use millrace::sim::{Error, Simulation};
 
 use crate::{DEPTH, context, raft_in_a_pool, start};
 
-/// The mean over two seconds, in which the raft bobs.
+/// The mean over five seconds, in which the raft bobs.
 fn draught(simulation: &mut Simulation) -> f64 {
     let mut read = |_| {
         simulation.advance(0.02).unwrap();
         let probes = simulation.probes().unwrap();
         probes.get("level").unwrap() - (probes.get("raft_y").unwrap() - 0.075)
     };
-    (0..100).map(&mut read).sum::<f64>() / 100.0
+    (0..250).map(&mut read).sum::<f64>() / 250.0
 }
 
 #[test]

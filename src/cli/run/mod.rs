@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     interrupt::listen(|| ());
 
     let began = simulation.time();
-    results.start_maps(&simulation, &file)?;
+    results.start_maps(&mut simulation)?;
     results.start_export(began)?;
     let (mut failures, mut stepping) = (Failures::default(), Duration::ZERO);
     let ending = step_to_the_end(&arguments, &mut simulation, &mut results, &mut stepping);
@@ -96,7 +96,6 @@ fn step_to_the_end(
             return Ok(collected);
         }
         simulation.step()?;
-        results.update_maps(simulation)?;
         if let (Some(steps), 0) = (arguments.steps, stats.steps) {
             // The first step gives an estimate of the time at which the run will end.
             results

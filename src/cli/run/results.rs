@@ -75,19 +75,15 @@ impl<'a> Results<'a> {
     }
 
     /// A checkpoint's maps go on even without `--maps`, so that a later run can still write them whole.
-    pub fn start_maps(&mut self, simulation: &Simulation, file: &SceneFile) -> Result<()> {
+    pub fn start_maps(&mut self, simulation: &mut Simulation) -> Result<()> {
         self.arguments.maps.as_deref().map(Maps::make_folder).transpose()?;
         let saved = self.resumed.maps.take().filter(|_| !simulation.scene().solver.method.is_sph());
         let are_wanted = self.arguments.maps.is_some() || saved.is_some();
-        self.maps = are_wanted.then(|| Maps::start(simulation, file, saved)).transpose()?;
+        self.maps = are_wanted.then(|| Maps::start(simulation, saved)).transpose()?;
         Ok(())
     }
 
     /// Call it after every step. It doesn't wait for the device.
-    pub fn update_maps(&self, simulation: &Simulation) -> Result<()> {
-        self.maps.as_ref().map_or(Ok(()), |maps| maps.update(simulation))
-    }
-
     pub fn write_maps(&self, simulation: &Simulation) -> Result<()> {
         let asked = self.maps.as_ref().zip(self.arguments.maps.as_deref());
         asked.map_or(Ok(()), |(maps, folder)| maps.write(folder, simulation))

@@ -16,7 +16,7 @@ pub fn map_tiles(simulation: &mut Simulation, style: Style) -> Result<Option<Map
         _ => return Ok(None),
     };
     simulation.keep_maps()?;
-    let Some(maps) = simulation.maps() else { return Ok(None) };
+    let Some(maps) = simulation.maps()? else { return Ok(None) };
     let (columns, size) = (maps.size[0], simulation.scene().world.tank.size);
     let tile = |(index, peaks): (usize, Option<Peaks>)| {
         let (peaks, [x, z]) =
@@ -26,6 +26,6 @@ pub fn map_tiles(simulation: &mut Simulation, style: Style) -> Result<Option<Map
         let [low, high] = [low, high].map(|corner| corner.map(|it| it as f32));
         Some(MapTile { low, value: value(&peaks) as f32, high, unused: 0.0 })
     };
-    let tiles = maps.read(simulation)?.into_iter().enumerate().filter_map(tile).collect();
+    let tiles = maps.peaks.iter().copied().enumerate().filter_map(tile).collect();
     Ok(Some(MapTiles { tiles, since: maps.since }))
 }

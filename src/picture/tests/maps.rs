@@ -54,8 +54,8 @@ fn a_map_has_the_legends_colour_for_what_the_water_did_and_says_since_when() {
         is_near(pond, 0.5, 0.02);
         assert_eq!((dry, title.as_str()), (None, "Greatest depth, m"));
 
-        let maps = simulation.maps().unwrap();
-        let channel = maps.read(&simulation).unwrap()[2 * maps.size[0] + 24].unwrap();
+        let maps = simulation.maps().unwrap().unwrap();
+        let channel = maps.peaks[2 * maps.size[0] + 24].unwrap();
         assert!(channel.speed > 2.0 && channel.arrival > 0.3, "{channel:?}");
         for (style, expected) in [
             (Style::LevelMap, channel.level),

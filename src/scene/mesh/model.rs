@@ -11,7 +11,7 @@ use super::terrain::{Heights, esri, geotiff, png, xyz};
 use super::vertices::{bounds, widen};
 use super::{obj, orientation, ply, polygons, sheets, stl};
 use crate::files::input::{self, MEGABYTE};
-use crate::scene::{Bounds, Georeference, Vec3};
+use crate::scene::{Cutout, Georeference, Vec3};
 
 const MAX_BYTES: u64 = 500 * MEGABYTE;
 
@@ -65,18 +65,18 @@ impl PartialEq for Model {
 
 impl Model {
     /// `name` is a path from `folder`, or `builtin:NAME`.
-    pub fn open(name: &str, folder: &Path, crop: Option<Bounds>) -> Result<Self> {
+    pub fn open(name: &str, folder: &Path, cutout: Cutout) -> Result<Self> {
         if let Some(wanted) = name.strip_prefix("builtin:") {
             let Some((_, format, bytes)) = BUILT_IN.iter().find(|(name, ..)| *name == wanted)
             else {
                 bail!("the built-in meshes are {}", BUILT_IN.map(|(name, ..)| name).join(", "));
             };
-            return Self::read_part(name, format, bytes, crop);
+            return Self::read_part(name, format, bytes, cutout);
         }
         let path = input::find(name, folder);
         let what = if Self::is_grid(&path) { "terrain" } else { "mesh" };
         let bytes = input::read_bytes(&path, what, MAX_BYTES)?;
-        let model = Self::read_part(name, &input::extension(&path), &bytes, crop)
+        let model = Self::read_part(name, &input::extension(&path), &bytes, cutout)
             .with_context(|| format!("can't read the {what} {}", path.display()))?;
         Ok(Self { path: Some(std::path::absolute(path)?), ..model })
     }
@@ -89,22 +89,26 @@ impl Model {
 
     #[cfg(test)]
     pub fn read(name: &str, extension: &str, bytes: &[u8]) -> Result<Self> {
-        Self::read_part(name, extension, bytes, None)
+        Self::read_part(name, extension, bytes, Cutout::default())
     }
 
-    fn read_part(name: &str, extension: &str, bytes: &[u8], crop: Option<Bounds>) -> Result<Self> {
+    fn read_part(name: &str, extension: &str, bytes: &[u8], cutout: Cutout) -> Result<Self> {
         ensure!(!bytes.is_empty(), "it is empty");
+        let Cutout { crop, is_walled } = cutout;
         ensure!(
-            crop.is_none() || RASTERS.contains(&extension),
-            "only a GeoTIFF, an .asc or an .xyz file can be cropped"
+            cutout == Cutout::default() || RASTERS.contains(&extension),
+            "only a GeoTIFF, an .asc or an .xyz file can be cropped or walled"
         );
+        let of_raster = |heights: Heights| {
+            Self::of_heights(name, if is_walled { heights.walled() } else { heights })
+        };
         let polygons = match extension {
             "obj" => obj::read(&input::decode(bytes)?)?,
             "stl" => stl::read(bytes)?,
             "ply" => ply::read(bytes)?,
-            "asc" => return Self::of_heights(name, esri::read(&input::decode(bytes)?, crop)?),
-            "xyz" => return Self::of_heights(name, xyz::read(&input::decode(bytes)?, crop)?),
-            "tif" | "tiff" => return Self::of_heights(name, geotiff::read(name, bytes, crop)?),
+            "asc" => return of_raster(esri::read(&input::decode(bytes)?, crop)?),
+            "xyz" => return of_raster(xyz::read(&input::decode(bytes)?, crop)?),
+            "tif" | "tiff" => return of_raster(geotiff::read(name, bytes, crop)?),
             "png" => return Self::of_heights(name, png::read(bytes)?),
             _ => bail!(
                 "its name must end in .obj, .stl or .ply, or for terrain in .tif, .asc, .xyz or .png"
@@ -148,8 +152,9 @@ impl Model {
         Ok(Self { latitude, georeference, ..Self::new(name, origin, vertices, triangles)? })
     }
 
-    pub fn crop(&self) -> Option<Bounds> {
-        self.georeference.as_ref()?.crop
+    pub fn cutout(&self) -> Cutout {
+        let of = |&Georeference { crop, is_walled, .. }: &Georeference| Cutout { crop, is_walled };
+        self.georeference.as_ref().map(of).unwrap_or_default()
     }
 
     /// The resolution of single precision at the model's position, if the vertices were rounded to

@@ -348,7 +348,8 @@ fn built_in_meshes_are_solid_where_they_should_be() {
         ("boat", [0.0, -0.1, 0.0], [0.1, 0.1, 0.0]),
         ("duck", [0.0, -0.1, 0.0], [-0.2, 0.3, 0.0]),
     ] {
-        let model = Model::open(&format!("builtin:{name}"), Path::new(""), None).unwrap();
+        let model =
+            Model::open(&format!("builtin:{name}"), Path::new(""), Default::default()).unwrap();
         let mesh = Mesh::new(model.into(), Sizing::default());
         assert!(mesh.fine().distance(inside.into()) < 0.0, "{name}");
         assert!(mesh.fine().distance(outside.into()) > 0.0, "{name}");
@@ -370,7 +371,10 @@ fn published_meshes_keep_their_volume() {
         ("meshes/wallhole.obj", 66),
         ("splishsplash/models/Dragon_50k.obj", 50_000),
     ] {
-        let mesh = Mesh::new(Model::open(name, &samples, None).unwrap().into(), Sizing::default());
+        let mesh = Mesh::new(
+            Model::open(name, &samples, Default::default()).unwrap().into(),
+            Sizing::default(),
+        );
         assert_eq!(mesh.triangles.len(), triangles, "{name}");
         let ratio = field_volume(mesh.fine()) / enclosed_volume(&mesh.model);
         assert!((ratio - 1.0).abs() < 0.03, "{name}: {ratio}");

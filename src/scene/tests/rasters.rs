@@ -31,6 +31,24 @@ fn cause(extension: &str, bytes: &[u8]) -> String {
 }
 
 #[test]
+fn a_walled_raster_has_walls_in_its_gaps_and_keeps_them_when_it_is_saved() {
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::write(dir.path().join("a.xyz"), POINTS.replace("512015 5412005 4\n", "")).unwrap();
+    let path = dir.path().join("a.toml");
+    let text = "tank.size = [30, 9, 20]
+        solid = [{ terrain = { file = 'a.xyz' } }, { terrain = { file = 'a.xyz', walled = true } }]";
+    std::fs::write(&path, text).unwrap();
+    let file = SceneFile::open(&path, &[]).unwrap();
+    let tops = |scene: &Scene| [0, 1].map(|at| scene.world.solids[at].shape.bounds().1.y);
+    assert_eq!(tops(&file.scene), [5.0, 25.0]);
+
+    let mut swapped = file.scene.clone();
+    swapped.world.solids.swap(0, 1);
+    std::fs::write(&path, file.text_for(&swapped).unwrap()).unwrap();
+    assert_eq!(tops(&SceneFile::open(&path, &[]).unwrap().scene), [25.0, 5.0]);
+}
+
+#[test]
 fn points_give_the_same_ground_however_they_are_written() {
     let expected = Model::read("", "asc", GRID.as_bytes()).unwrap();
     let each = |line: fn([&str; 3]) -> String| {
@@ -205,7 +223,7 @@ fn published_geotiffs_read_as_in_gdal() {
         ("zion_srtm_uint16_degrees.tif", [457, 465], [1024.0, 2892.0], 1612.0),
         ("texas_int16_tiled_degrees.tif", [359, 367], [147.0, 298.0], 182.0),
     ] {
-        let model = Model::open(name, &samples().join("geotiff"), None).unwrap();
+        let model = Model::open(name, &samples().join("geotiff"), Default::default()).unwrap();
         // The ground has a node more at each edge.
         let heights = Vec::from_iter(model.vertices.iter().map(|vertex| vertex[1]));
         assert_eq!(heights.len(), (rows + 2) * (columns + 2), "{name}");

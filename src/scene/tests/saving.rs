@@ -198,6 +198,10 @@ proptest! {
         let file = open(text, &[]).unwrap();
         let mut scene = file.scene.clone();
         changes.into_iter().for_each(|what| change(&mut scene, what));
+        // Not every tank can be periodic.
+        if periodic::check(&scene.world).is_err() {
+            scene.world.tank.periodic = [false; 2];
+        }
         let saved = file.text_for(&scene).unwrap();
         prop_assert!(read_like(&saved, &scene) == scene, "{saved}");
         prop_assert!(saved.contains(text.lines().next().unwrap()), "{saved}");

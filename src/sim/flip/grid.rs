@@ -95,7 +95,7 @@ impl Grid {
         let transferred = &surface.transferred;
         surface.find(&pass, boundary, flow, particles, (pressures, self.samples()))?;
         let air = air.begin_step(&WetGrid { pass, boundary, liquid, transferred, pressures })?;
-        surface.finish(&pass, boundary, flow, air)?;
+        surface.finish(&pass, boundary, flow, air, pressures)?;
         Ok(Problem { pass, boundary, liquid, air, surface, driven: transferred })
     }
 

@@ -8,10 +8,10 @@ use super::layout::Flow;
 use super::surface::Liquid;
 use super::tiles::Cells;
 use crate::launch::{Float4, Int4, arguments, kernels};
-use crate::sim::flood_maps::Columns;
 use crate::sim::layout::{ForceField, Layer, Sum, World};
 use crate::sim::particles::{FieldArguments, Interpolation};
 use crate::sim::solids::Obstacles;
+use crate::sim::solver::Columns;
 use crate::sim::sources::Sites;
 
 arguments! {

@@ -24,12 +24,11 @@ use crate::scene::Vec3;
 use crate::sim::audit::AUDIT;
 use crate::sim::configuration::{Dimensions, Tuning};
 use crate::sim::environment::Environment;
-use crate::sim::flood_maps::Columns;
 use crate::sim::layout::Layer;
 use crate::sim::particles::{FieldArguments, Interpolation, ParticleState, Particles, ScratchSize};
 use crate::sim::scheme::Scheme;
 use crate::sim::sections::{Sections, check_range};
-use crate::sim::solver::{Method, Solution, Solver, Step, Workload};
+use crate::sim::solver::{Columns, Method, Solution, Solver, Step, Workload};
 use crate::sim::sources::{Sites, stall_pressure};
 use crate::sim::units::UNIT_DENSITY;
 

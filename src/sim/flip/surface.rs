@@ -37,6 +37,7 @@ kernels! {
     Surface find_sheets { grid: (Cells), boundary: (Boundary), liquid: (Liquid) }
     Surface find_seepage {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), finest: Int4, slots: [u32], fields: [f32],
+        pressures: [Float2],
     }
     Pressure bend_paths {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), map: (AirMap), tallies: [Tally], fields: [f32],
@@ -126,13 +127,14 @@ impl Surface {
         boundary: Boundary,
         flow: Flow,
         air: PocketCoupling,
+        pressures: &Buffer<Float2>,
     ) -> Result<()> {
         let (Self { transferred, bends, blurred, jumps, .. }, grid) = (self, pass.grid);
         let (liquid, fields) =
             (self.arguments(flow), pass.step.environment.solids.arguments().fields);
         if pass.step.environment.features.bodies {
             let Pass { finest, slots, .. } = *pass;
-            pass.run(find_seepage { grid, boundary, liquid, finest, slots, fields })?;
+            pass.run(find_seepage { grid, boundary, liquid, finest, slots, fields, pressures })?;
         }
         let PocketCoupling { map, tallies, .. } = air;
         pass.run(bend_paths { grid, boundary, liquid, map, tallies, fields, transferred, bends })?;

@@ -10,8 +10,8 @@ use crate::sim::environment::Environment;
 
 /// A scene of a room's size gets a step in every frame, so that it answers an edit at once.
 const FRAME: f64 = 1.0 / 60.0;
-/// From cells of this width on, in metres, the longest step grows with the cell. By 1 m it is over gravity's own limit.
-const WIDEST_CELL_FOR_FRAMES: f64 = 0.1;
+/// From cells of this width on, in metres, the longest step grows with the cell. By 4 m it is over gravity's own limit.
+const WIDEST_CELL_FOR_FRAMES: f64 = 0.2;
 /// A step that is longer than a frame still divides a period, or the time between a track's points, into so many.
 const STEPS_IN_A_PERIOD: f64 = 32.0;
 const STEPS_BETWEEN_POINTS: f64 = 4.0;

@@ -19,7 +19,7 @@ kernels! {
 }
 
 /// The negative viscosity at the full setting, as a multiple of h √(g h).
-const MAX_VISCOSITY: f64 = 0.85;
+const MAX_VISCOSITY: f64 = 0.8;
 /// Its stress stops growing at this vorticity, as a multiple of √(g / h). Strong eddies would
 /// otherwise feed themselves, and outlive their cause.
 const MAX_VORTICITY: f64 = 0.035;

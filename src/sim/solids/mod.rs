@@ -9,6 +9,7 @@ mod envelope;
 mod images;
 mod joints;
 mod motion;
+mod outer_water;
 mod rapier;
 mod set;
 mod table;

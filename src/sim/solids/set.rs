@@ -9,6 +9,7 @@ use super::bodies::Body;
 use super::contacts::{self, Collider, Participant, colliders};
 use super::images;
 use super::motion::{Placement, SolidState};
+use super::outer_water;
 use super::table::SolidTable;
 use super::unresolved::{Immersed, Impulse, PredictedMotion, Unresolved};
 use crate::compute::{Buffer, Queue};
@@ -382,7 +383,7 @@ impl Solids {
         Ok(())
     }
 
-    /// Applies every force on a body except those of the fluid and its contacts.
+    /// Applies every force on a body except those of the fluid in the tank and of its contacts.
     fn apply_external_forces(
         &self,
         index: usize,
@@ -394,6 +395,7 @@ impl Solids {
         let Some(body) = &self.bodies[index] else { return };
         let centre = state.pose.transform_point(&body.shape.centre.into()).coords;
         body.accelerate(state, dt * external_acceleration(world, tank, centre, state.velocity));
+        outer_water::push(world, &world.solids[index].shape.geometry, body, state, dt);
         body.apply_gyroscopic_torque(state, dt);
         if let Some((_, target)) = self.held.filter(|(held, _)| *held == index) {
             body.drag_towards(state, target, dt);

@@ -152,7 +152,7 @@ fn swirl_and_speed(method: Method, end: f64, check_calm: fn(f64)) -> [Vector2<f6
         check_calm(speeds[0].1);
         Vector2::from([swirls, speeds].map(|series| mean(series.iter().map(|at| at.1))))
     };
-    // A splash is chaotic: the gain is 15 %, give or take 3 from one to the next.
+    // A splash is chaotic: the gain is 12 to 15 %, give or take 3 from one to the next.
     [0, 1].map(|vorticity| {
         (0..6).map(|nudge| run(vorticity, G + 1e-4 * f64::from(nudge)) / 6.0).sum()
     })

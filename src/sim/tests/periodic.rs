@@ -51,8 +51,8 @@ fn a_hump_at_one_end_makes_a_wave_as_long_as_the_tank() {
     // Between walls, it would make one twice as long.
     let (length, depth) = (1.2, 0.3);
     let mut simulation = flip(&format!(
-        "spacing = 0.025
-        tank = {{ size = [{length}, 0.5, 0.05], periodic = ['x'] }}
+        "spacing = 0.0125
+        tank = {{ size = [{length}, 0.5, 0.025], periodic = ['x'] }}
         fluid = [
             {{ box = {{ min = [0, 0, 0], max = [{length}, 0.275, 0.05] }} }},
             {{ box = {{ min = [0, 0.275, 0], max = [0.6, 0.325, 0.05] }} }},
@@ -122,14 +122,17 @@ fn a_pier_and_a_float_behave_the_same_wherever_the_join_is() {
             at(0.3),
         ));
         let (count, force) = (simulation.count(), simulation.mean_force(0, 1.0));
-        let moment = vector(&simulation, Measure::Moment { solid: Some(1), about: None });
+        // With the wrong image, the float's weight of 11 N would have an arm of a whole period.
+        let moment = Measure::Moment { solid: Some(1), about: None };
+        let moments = simulation.watch(2.0, |it| vector(it, moment.clone()).norm());
+        assert!(moments.iter().all(|(_, moment)| *moment < 1.0), "{moments:?}");
         assert_eq!(simulation.now().len(), count);
         let place = simulation.solid(1).pose.translation.vector;
-        assert!((0.0..1.28).contains(&place.x) && moment.norm() < 0.1, "{place} {moment}");
+        assert!((0.0..1.28).contains(&place.x), "{place}");
         [count as f64, force.x, (place.x - at(0.3)).rem_euclid(1.28), place.y]
     };
     let inside = run(0.0);
-    // The pier stands on the join. The float crosses it, or starts on it.
+    // The pier stands on the join, and the float crosses it. Then the float starts on it.
     for across in [0.64, 0.96].map(run) {
         assert_near("count", across[0], inside[0], 0.002);
         assert_near("drag", across[1], inside[1], 0.05);

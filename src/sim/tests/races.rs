@@ -116,12 +116,11 @@ fn every_kernel() {
     simulation.read_each_probe().unwrap();
 
     let mut simulation = Simulation::with_code(&context, &scene(FLOOD), &code).unwrap();
-    let (maps, count) = (FloodMaps::new(&simulation).unwrap(), simulation.count());
+    let count = simulation.count();
+    simulation.keep_maps().unwrap();
     simulation.run_to(0.003);
-    maps.update(&simulation).unwrap();
-    assert!(
-        simulation.count() > count && maps.read(&simulation).unwrap().iter().any(Option::is_some)
-    );
+    let maps = simulation.maps().unwrap().unwrap();
+    assert!(simulation.count() > count && maps.peaks.iter().any(Option::is_some));
 }
 
 /// What Oclgrind logged. It exits with 0 whatever it finds.

@@ -148,15 +148,20 @@ fn a_sea_brings_its_own_liquid_lets_a_float_out_and_resumes_to_the_bit() {
         solid = [{ box = { center = [0.6, 0.24, 0.15], size = [0.2, 0.1, 0.15] }, density = 500 }]
         sea = [{ side = '-x', level = 0.3, material = 'brine', dye = '#ff0000' }, { side = '+x', level = 0.22 }]";
     let mut simulation = flip(text);
+    let count = simulation.count();
     simulation.run_to(1.0);
     let mut resumed = Checkpoint::of(&simulation).unwrap().resume(&context()).unwrap();
     let particles = simulation.run_to(4.0);
     assert_eq!(particles, resumed.run_to(4.0));
     let brine = simulation.scene().world.seas[0].material;
-    let near = Vec::from_iter(particles.iter().filter(|it| it.place().x < 0.2));
+    let came =
+        Vec::from_iter(particles.iter().filter(|it| it.id as usize >= count && it.place().x < 0.2));
     assert_eq!(simulation.scene().world.materials[brine].density, 1025.0);
-    assert!(near.len() > 300 && near.iter().all(|it| it.material == brine));
-    assert!(simulation.solid(0).pose.translation.x > 0.95);
+    assert!(came.len() > 300 && came.iter().all(|it| it.material == brine));
+    // It floats on, upright, at the level of the sea that it has left by.
+    let pose = simulation.solid(0).pose;
+    assert!(pose.translation.x > 1.0 && (pose.translation.y - 0.22).abs() < 0.01, "{pose}");
+    assert!((pose.rotation * Vec3::y()).y > 0.98, "{pose}");
 
     let refusal = Simulation::new(&context(), &scene_for(Method::Dfsph, text)).unwrap_err();
     assert!(refusal.to_string().contains("`sea.0` needs FLIP"), "{refusal}");

@@ -6,7 +6,7 @@ use crate::scene::{Measure, Scene, Vec3};
 use crate::validation::case::{Case, G, Outcome, WATER_DENSITY};
 use crate::validation::check::{Check, Tolerance};
 use crate::validation::figure::Figure;
-use crate::validation::series::{mean_between, worst};
+use crate::validation::series::{mean, mean_between, worst};
 use crate::validation::setup::{block, liquid};
 use crate::validation::trial::Trial;
 
@@ -36,8 +36,14 @@ fn run(trial: &Trial) -> Result<Outcome> {
         vec![liquid([0.0; 3], [0.8, low, depth]), liquid([0.8, 0.0, 0.0], [1.4, high, depth])];
     let mut run = trial.start(scene)?;
     let gauge = Measure::Pressure { position: Vec3::new(0.3, ROOF - 0.3, trial.spacing) };
-    let gauges = [gauge, Measure::Height { x: 0.3, z: trial.spacing }];
-    let [pressures, levels] = run.record(gauges, 0.0, CASE.seconds)?;
+    // The bobbing raises ripples across the leg, so the air's volume needs the mean of several gauges.
+    let gauges = std::array::from_fn::<_, 7, _>(|index| match index {
+        0 => gauge.clone(),
+        _ => Measure::Height { x: 0.1 * index as f64 - 0.05, z: trial.spacing },
+    });
+    let [pressures, heights @ ..] = run.record(gauges, 0.0, CASE.seconds)?;
+    let level = |step: usize| [heights[0][step][0], mean(heights.iter().map(|it| it[step][1]))];
+    let levels = Vec::from_iter((0..pressures.len()).map(level));
 
     let air = run.scene().world.air;
     let gas_pressure =

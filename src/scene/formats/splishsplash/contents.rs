@@ -179,7 +179,7 @@ impl Contents<'_> {
             return Ok(Shape { geometry: Geometry::Box { half_size: scale / 2.0 }, pose });
         }
         let path = path.canonicalize().unwrap_or(path);
-        let model = (self.files.model(&path.to_string_lossy(), None))
+        let model = (self.files.model(&path.to_string_lossy(), Default::default()))
             .with_context(|| format!("`{}`", source.path_of(key)))?;
         let mesh = Mesh::new(model, Sizing { scale, ..Sizing::default() });
         Ok(match primitive(&mesh) {

@@ -259,7 +259,8 @@ impl Reader<'_> {
             .text("file")?
             .ok_or_else(|| section.mistake("needs `file`, or must be a number"))?;
         let terrain = solid.get("terrain").and(self.terrains.first()).and_then(Shape::as_mesh);
-        let model = (self.files.model(file, terrain.and_then(|it| it.model.crop())))
+        let crop = terrain.and_then(|it| it.model.cutout().crop);
+        let model = (self.files.model(file, Cutout { crop, is_walled: false }))
             .map_err(|error| section.mistake_at("file", format!("gives no raster: {error:#}")))?;
         Ok(Some(ManningMap(model)))
     }

@@ -92,7 +92,7 @@ fn page() -> String {
         section("`[[solid]]`: `hinge`", "A body with a hinge can only rotate about it.", &[Hinge::default()]),
         section(
             "`[[solid]]`: `terrain`",
-            "Terrain needs a `file`: see [terrain](meshes.md#terrain). A raster can also have a `crop`, and then other tables can be placed with `map`: see [floods](floods.md).",
+            "Terrain needs a `file`: see [terrain](meshes.md#terrain). A raster can also have a `crop` or be `walled`, and other tables can be placed with `map`: see [floods](floods.md).",
             &[terrain],
         ),
         section("`[[rope]]`", "A rope needs `solid`: the name of the body that it holds, or that solid's index, counting from 0.", &[Rope::on(0)]),

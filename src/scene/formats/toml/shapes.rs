@@ -35,7 +35,7 @@ pub fn read_box(section: &Section) -> Result<Shape> {
 }
 
 pub fn read_mesh(section: &Section, files: &mut Files) -> Result<Shape> {
-    let model = (files.model(file_of(section)?, None))
+    let model = (files.model(file_of(section)?, Cutout::default()))
         .map_err(|error| section.mistake_at("file", format!("gives no mesh: {error:#}")))?;
     let mesh = Mesh::new(model, Sizing::default());
     let offset = mesh.offset;
@@ -52,17 +52,24 @@ pub fn read_terrains(top: &Section, files: &mut Files) -> Result<Vec<Shape>> {
 }
 
 fn read_terrain(section: &Section, files: &mut Files) -> Result<Shape> {
-    let model = (files.model(file_of(section)?, read_crop(section)?))
-        .map_err(|error| section.mistake_at("file", format!("gives no terrain: {error:#}")))?;
+    let flag = |item: &toml_edit::Item| {
+        let cause = || format!("must be true or false, not {}", values::shown(item));
+        item.as_bool().ok_or_else(|| section.mistake_at("walled", cause()))
+    };
+    let is_walled = section.get("walled").map_or(Ok(false), flag)?;
+    let model =
+        (files.model(file_of(section)?, Cutout { crop: read_crop(section)?, is_walled }))
+            .map_err(|error| section.mistake_at("file", format!("gives no terrain: {error:#}")))?;
     if model.is_picture() && section.get("size").is_none() {
         return Err(section.mistake("needs `size`, since a picture states no lengths"));
     }
     let mesh = Mesh::new(model, Sizing { terrain: Some(Terrain::default()), ..Sizing::default() });
-    section.read(Shape::new(Geometry::Mesh(mesh), Vec3::zeros()), &["file", "crop"])
+    section.read(Shape::new(Geometry::Mesh(mesh), Vec3::zeros()), &["file", "crop", "walled"])
 }
 
 fn file_of<'a>(section: &Section<'a>) -> Result<&'a str> {
-    let others = ["position", "rotation", "scale", "fit", "up", "closed", "size", "crop", "file"];
+    let others =
+        ["position", "rotation", "scale", "fit", "up", "closed", "size", "crop", "walled", "file"];
     section
         .text("file")?
         .map_or_else(|| section.allow(&others).and(Err(section.mistake("needs `file`"))), Ok)

@@ -50,6 +50,7 @@ impl ValueType {
             [_, "box", "min" | "max"] | ["solid", "terrain", "crop"] | [_, .., "map"] => {
                 Self::Numbers
             }
+            ["solid", "terrain", "walled"] => Self::Flag,
             [_, .., "solid"] => Self::Solid,
             ["track", "column"] => Self::Texts,
             ["track", "points", ..] => Self::Toml,

@@ -16,7 +16,7 @@ pub fn write(
 ) -> Result<String> {
     let mut document: DocumentMut = text.parse()?;
     let top = document.as_item_mut();
-    on_map::expand(top, MapFrame::of(&old.world).as_ref());
+    on_map::expand(top, old.world.map_frame().as_ref());
     set_text(top, "description", &new.presentation.description, "");
     update(top, Some(old), new);
     update(edit::headed(top, "tank"), Some(&old.world.tank), &new.world.tank);
@@ -212,7 +212,7 @@ pub fn write(
     if let Some(panorama) = &new.presentation.look.panorama {
         set_text(edit::headed(top, "look"), "environment", &panorama.name, "");
     }
-    on_map::contract(top, MapFrame::of(&new.world).as_ref());
+    on_map::contract(top, new.world.map_frame().as_ref());
     Ok(edit::finish(&document))
 }
 
@@ -291,8 +291,13 @@ fn update_shape(
     let table = edit::inline(owner, new.geometry.key());
     if let Geometry::Mesh(mesh) = &new.geometry {
         set_text(table, "file", &name_of((&*mesh.model).into()), "");
-        match mesh.model.crop() {
-            crop if crop == old.and_then(|old| old.as_mesh()?.model.crop()) => {}
+        let was = old.and_then(Shape::as_mesh).map(|old| old.model.cutout()).unwrap_or_default();
+        let Cutout { crop, is_walled } = mesh.model.cutout();
+        if is_walled != was.is_walled {
+            edit::set(table, "walled", is_walled);
+        }
+        match crop {
+            crop if crop == was.crop => {}
             Some(Bounds(edges)) => edit::set(
                 table,
                 "crop",

@@ -37,6 +37,17 @@ pub fn check_size(columns: usize, rows: usize) -> Result<()> {
 }
 
 impl Heights {
+    /// Raises each gap above the highest ground, by a fifth of the relief or by two cells, if that is more.
+    pub fn walled(mut self) -> Self {
+        let cell = self.xs.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f32::max);
+        let [low, high] =
+            [f32::min, f32::max].map(|pick| self.values.iter().copied().fold(f32::NAN, pick));
+        let top = high + (0.2 * (high - low)).max(2.0 * cell);
+        self.values.iter_mut().filter(|height| height.is_nan()).for_each(|height| *height = top);
+        self.georeference.iter_mut().for_each(|it| it.is_walled = true);
+        self
+    }
+
     /// Triangulates the grid. Warnings about downsampling and filled gaps start with `name`.
     pub fn into_triangles(mut self, name: &str) -> Result<Triangles> {
         let stride = (self.values.len() as f64 / MAX_NODES as f64).sqrt().ceil() as usize;
@@ -52,7 +63,7 @@ impl Heights {
             let share = 100.0 * self.fill_gaps()? as f64 / self.values.len() as f64;
             tracing::warn!(
                 "{name} has no data for {share:.2} % of its ground, first at x = {x}, z = {z}. The gaps \
-                 are filled from the heights around them"
+                 are filled from the heights around them. With a raster, `walled = true` makes them walls"
             );
         }
         let (columns, rows) = (self.xs.len() as u32, self.zs.len() as u32);

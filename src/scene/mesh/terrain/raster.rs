@@ -148,7 +148,7 @@ impl Raster {
             values,
             origin: Vec3::new((west + inset[0]) * metres[0], 0.0, (inset[1] - north) * metres[1]),
             latitude: seems_in_degrees.then_some(middle),
-            georeference: Some(Georeference { metres, keys, crop }),
+            georeference: Some(Georeference { metres, keys, crop, is_walled: false }),
         })
     }
 }
