@@ -247,10 +247,10 @@ fn published_measurements_are_as_near_to_coarse_flip_as_they_are_known_to_be() {
     for (case, quantity, known) in [
         ("martin-moyce", "front, RMS error with the shift", 5.68),
         ("martin-moyce", "height, RMS error to the last film", 10.4),
-        ("spheric-2", "height at x = 0.496", 0.0474),
-        ("spheric-2", "height at x = 0.992", 0.0364),
-        ("spheric-2", "height at x = 1.488", 0.0485),
-        ("spheric-2", "height at x = 2.638", 0.0402),
+        ("spheric-2", "height at x = 0.496", 0.0441),
+        ("spheric-2", "height at x = 0.992", 0.0403),
+        ("spheric-2", "height at x = 1.488", 0.0444),
+        ("spheric-2", "height at x = 2.638", 0.0369),
         ("spheric-2", "P1, peak", 5574.0),
         ("faltinsen", "elevation", 0.016),
     ] {
