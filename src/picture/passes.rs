@@ -3,7 +3,7 @@
 use nalgebra::{Isometry3, Point3};
 
 use super::world::{Orbit, Part, View, World};
-use crate::scene::{List, Object, Shape, Vec3};
+use crate::scene::{List, Object, Vec3};
 
 /// The depth of the sky, as Blender writes it.
 const SKY_DEPTH: f32 = 1e10;
@@ -169,8 +169,7 @@ impl<'a> Motion<'a> {
                 let (frame, before) = (&self.world.frame, self.solids[index]);
                 // A periodic tank may show a second image of the solid.
                 let pose = frame.solids[index];
-                let bounds =
-                    Shape { pose, ..frame.scene.world.solids[index].shape.clone() }.bounds();
+                let bounds = frame.scene.world.solids[index].shape.geometry.bounds_at(pose);
                 let image = frame.scene.world.tank.periods().window(bounds).image(seen.position);
                 let earlier = moved(&(before * pose.inverse()), image);
                 moved(&self.tank, earlier + seen.position - image)

@@ -103,6 +103,11 @@ impl Side {
     pub(crate) fn inwards(self) -> Vec3 {
         Vec3::ith(self.axis(), if self.index().is_multiple_of(2) { 1.0 } else { -1.0 })
     }
+
+    /// Its lowest corner, in a tank of this size.
+    pub(crate) fn corner(self, size: Vec3) -> Vec3 {
+        size.component_mul(&(-self.inwards()).sup(&Vec3::zeros()))
+    }
 }
 
 /// The wavenumber k of linear wave theory, from ω² = g k tanh kh. `rate` is the angular frequency ω.

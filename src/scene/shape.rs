@@ -121,10 +121,7 @@ impl Shape {
 
     /// The lowest and highest corner of a box around it, in the tank's frame.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        let (low, high) = self.geometry.bounds();
-        let middle = self.pose * Point3::from((low + high) / 2.0);
-        let reach = self.pose.rotation.to_rotation_matrix().matrix().abs() * (high - low) / 2.0;
-        (middle.coords - reach, middle.coords + reach)
+        self.geometry.bounds_at(self.pose)
     }
 }
 
@@ -165,6 +162,14 @@ impl Geometry {
             Self::Mesh(mesh) => return mesh.bounds,
         };
         (-half_size, half_size)
+    }
+
+    /// The same once it is put in a pose.
+    pub fn bounds_at(&self, pose: Isometry3<f64>) -> (Vec3, Vec3) {
+        let (low, high) = self.bounds();
+        let middle = pose * Point3::from((low + high) / 2.0);
+        let reach = pose.rotation.to_rotation_matrix().matrix().abs() * (high - low) / 2.0;
+        (middle.coords - reach, middle.coords + reach)
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Simulation {
     pub(crate) lead: f64,
     /// What [`rewind`](Self::rewind) goes back to.
     mark: Mark,
-    /// Those that a picture shows, once one has asked for them.
+    /// The flood maps, once they have been asked for.
     maps: Option<MapKeeper>,
 }
 

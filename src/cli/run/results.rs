@@ -83,7 +83,6 @@ impl<'a> Results<'a> {
         Ok(())
     }
 
-    /// Call it after every step. It doesn't wait for the device.
     pub fn write_maps(&self, simulation: &Simulation) -> Result<()> {
         let asked = self.maps.as_ref().zip(self.arguments.maps.as_deref());
         asked.map_or(Ok(()), |(maps, folder)| maps.write(folder, simulation))

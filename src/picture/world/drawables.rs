@@ -7,7 +7,7 @@ use super::frame::Frame;
 use super::layout::*;
 use super::rigging;
 use super::view::{Part, View};
-use crate::scene::{Emitter, Finish, Geometry, Opening, Scene, Shape, Tank, Texture, Vec3};
+use crate::scene::{Emitter, Finish, Geometry, Opening, Scene, Tank, Texture, Vec3};
 
 const METAL: [f32; 3] = [0.78, 0.74, 0.68];
 const DRAIN: [f32; 3] = [0.1, 0.1, 0.12];
@@ -82,7 +82,7 @@ impl Drawable {
 
     /// Itself, and in a periodic tank again where it comes in by the other side.
     fn images(self, tank: &Tank) -> impl Iterator<Item = Self> + use<> {
-        let bounds = Shape { geometry: self.geometry.clone(), pose: self.pose }.bounds();
+        let bounds = self.geometry.bounds_at(self.pose);
         let shifts = tank.periods().window(bounds).images(bounds, (Vec3::zeros(), tank.size));
         shifts
             .into_iter()

@@ -5,7 +5,7 @@
 //! contact that it hides deepens, and so moves the cut elsewhere.
 
 use super::motion::SolidState;
-use crate::scene::{Shape, Vec3, World};
+use crate::scene::{Vec3, World};
 
 /// A solid, moved by whole periods.
 #[derive(Clone, Copy)]
@@ -20,8 +20,7 @@ pub fn side_by_side(world: &World, states: &[SolidState], margin: f64) -> Vec<Im
     if !periods.any() {
         return solids.map(|solid| Image { solid, shift: Vec3::zeros() }).collect();
     }
-    let bounds =
-        |at: usize| Shape { pose: states[at].pose, ..world.solids[at].shape.clone() }.bounds();
+    let bounds = |at: usize| world.solids[at].shape.geometry.bounds_at(states[at].pose);
     let bodies =
         Vec::from_iter(solids.clone().filter(|&at| world.solids[at].is_body()).map(bounds));
     let mut middle = Vec3::zeros();

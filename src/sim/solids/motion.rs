@@ -3,7 +3,7 @@
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{Hinge, Oscillation, Shape, Solid, Tank, Vec3};
+use crate::scene::{Hinge, Oscillation, Solid, Tank, Vec3};
 use crate::sim::tank::{advance_phase, oscillation_at};
 
 /// Where a solid is and how it moves.
@@ -98,7 +98,7 @@ impl SolidState {
         let Some(lifetime) = solid.respawn.filter(|_| solid.is_body()) else { return false };
         self.phase += dt;
         // A body above the tank has not left it, since it can still fall in.
-        let (low, high) = Shape { pose: self.pose, ..solid.shape.clone() }.bounds();
+        let (low, high) = solid.shape.geometry.bounds_at(self.pose);
         let home = tank.periods().shift_home((low + high) / 2.0);
         let has_left = (high + home).min() < 0.0 || (low + home - tank.size).xz().max() > 0.0;
         let is_over = self.phase >= lifetime || has_left;

@@ -7,7 +7,7 @@ use nalgebra::{Matrix6, Vector6};
 
 use super::bodies::Body;
 use super::motion::SolidState;
-use crate::scene::{Geometry, HeldLevel, Shape, Vec3, World, grid_points};
+use crate::scene::{Geometry, HeldLevel, Vec3, World, grid_points};
 
 /// The samples along each side of a body.
 const SAMPLES: usize = 8;
@@ -15,10 +15,9 @@ const SAMPLES: usize = 8;
 /// Changes a free body's velocities by what that water does in `dt`. Beyond an outlet there is water only for a body
 /// that still reaches into the tank.
 pub fn push(world: &World, geometry: &Geometry, body: &Body, state: &mut SolidState, dt: f64) {
-    let (low, high) = Shape { geometry: geometry.clone(), pose: state.pose }.bounds();
+    let (low, high) = geometry.bounds_at(state.pose);
     let beyond = |held: &HeldLevel, point: Vec3| {
-        let inwards = held.side.inwards();
-        (world.tank.size.component_mul(&(-inwards).sup(&Vec3::zeros())) - point).dot(&inwards)
+        (held.side.corner(world.tank.size) - point).dot(&held.side.inwards())
     };
     let reaches = |held: &HeldLevel| {
         let [a, b] = [low, high].map(|corner| beyond(held, corner));

@@ -77,7 +77,7 @@ impl SolidTable {
         let shapes = solids.chain(world.drains.iter().map(|drain| (drain, None)));
         for (entry, (shape, shell)) in self.entries.iter_mut().zip(shapes) {
             place(entry, shape, shell, self.units);
-            set_window(entry, world.tank.periods(), shape, self.units);
+            set_window(entry, self.periods, shape.bounds(), self.units);
         }
         self.shapes = shapes_of(world);
         Ok(queue.write(&self.table, 0, &self.entries)?)
@@ -126,8 +126,8 @@ impl SolidTable {
                 entry.side_area = (body.shape.side_area / units.length.powi(2)).max(4.0) as f32;
             }
             if self.periods.any() {
-                let shape = Shape { pose: now.pose, ..self.shapes[index].clone() };
-                set_window(&mut entry, self.periods, &shape, units);
+                let bounds = self.shapes[index].geometry.bounds_at(now.pose);
+                set_window(&mut entry, self.periods, bounds, units);
             }
             if self.unresolved[index].is_some() {
                 entry.origin = Vec3::repeat(FAR_AWAY).into();
@@ -191,7 +191,7 @@ fn entries(scene: &Scene, units: Units, stored: &mut Stored) -> Vec<layout::Soli
     let drains = scene.world.drains.iter().map(|drain| Surface::of_volume(drain, units.length));
     let entry = |surface: Surface| {
         let mut entry = entry(&surface, units, stored);
-        set_window(&mut entry, scene.world.tank.periods(), &surface.shape, units);
+        set_window(&mut entry, scene.world.tank.periods(), surface.shape.bounds(), units);
         entry
     };
     solids.chain(drains).map(entry).collect()
@@ -222,8 +222,8 @@ fn shapes_of(world: &World) -> Vec<Shape> {
     world.solids.iter().map(|solid| solid.shape.clone()).collect()
 }
 
-fn set_window(entry: &mut layout::Solid, periods: Periods, shape: &Shape, units: Units) {
-    let Window { middle, ends, .. } = periods.window(shape.bounds());
+fn set_window(entry: &mut layout::Solid, periods: Periods, bounds: (Vec3, Vec3), units: Units) {
+    let Window { middle, ends, .. } = periods.window(bounds);
     // The ends of a hollow solid are walls.
     let margin = if entry.size.w() > 0.0 { 0.0 } else { END_MARGIN };
     entry.period = units.periods(periods);

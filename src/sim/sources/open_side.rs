@@ -46,7 +46,7 @@ impl OpenSide {
     ) -> Result<Self> {
         let (side, size) = (held.side, world.tank.size / spacing);
         let (inwards, across) = (side.inwards(), 2 - side.axis());
-        let corner = size.component_mul(&(-inwards).sup(&Vec3::zeros()));
+        let corner = side.corner(size);
         let column = |index: u32| {
             let start = f64::from(index) * cell;
             let width = (size[across] - start).min(cell);

@@ -28,7 +28,7 @@ pub struct Section {
 impl Section {
     pub fn new(world: &World, walls: &Walls, side: Side, spacing: f64, slab: f64) -> Self {
         let (size, inwards, across) = (world.tank.size / spacing, side.inwards(), 2 - side.axis());
-        let corner = size.component_mul(&(-inwards).sup(&Vec3::zeros()));
+        let corner = side.corner(size);
         let columns = size[across].round().max(1.0);
         let site_area = size[across] / columns;
         // The columns are in golden-ratio order, so that a partly used row is spread over its whole

@@ -8,7 +8,7 @@ use crate::sim::error::Result;
 use super::layout::Air;
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
-use crate::scene::MAX_SOLIDS;
+use crate::scene::{MAX_SOLIDS, Vec3};
 use crate::sim::flip::former_cuts::{PlacedSolid, placed_solids};
 use crate::sim::flip::layout::{CELL, TILE};
 use crate::sim::flip::tile_box::TileBox;
@@ -86,15 +86,13 @@ impl Closures {
 /// The tank's tiles within a cell of a solid's bounds, and of its images.
 pub fn tiles_around(pass: &Pass, index: usize) -> TileBox {
     let (environment, cell) = (pass.step.environment, f64::from(CELL));
-    let (low, high) = environment.scene.world.solids[index].shape.geometry.bounds();
-    let pose = environment.solids.states[index].pose;
-    let middle = pose.transform_point(&((low + high) / 2.0).into()).coords;
-    let half = pose.rotation.to_rotation_matrix().matrix().abs() * (high - low) / 2.0;
-    let tile_at = |side: f64| {
-        let point = ((middle + side * half) / environment.units.length).add_scalar(side * cell);
+    let geometry = &environment.scene.world.solids[index].shape.geometry;
+    let (low, high) = geometry.bounds_at(environment.solids.states[index].pose);
+    let tile_at = |corner: Vec3, margin: f64| {
+        let point = (corner / environment.units.length).add_scalar(margin);
         point.map(|at| (at / (4.0 * cell)).floor().clamp(-2.0, 1e9) as i32)
     };
-    let around = TileBox { first: tile_at(-1.0), end: tile_at(1.0).add_scalar(1) };
+    let around = TileBox { first: tile_at(low, -cell), end: tile_at(high, cell).add_scalar(1) };
     pass.all_the_way_round(around).intersection(TileBox::of_level(pass.finest))
 }
 
