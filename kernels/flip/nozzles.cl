@@ -34,6 +34,7 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIE
     if (nozzle.is_on_wall) stagger = 0.0f;
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };
     particle.dye = nozzle.dye;
+    particle.heat = nozzle.heat;
     store_particle(SAME_FIELDS(), i, particle);
 
     // The new velocity is that of the step's middle.

@@ -4,6 +4,7 @@
 // Reads the particles, or their scattered sums in `samples`. Writes the faces' velocities to `transferred`, a
 // first guess to `pressures`, and all the buffers of LIQUID but `level_set`.
 
+#include "common/substances.cl"
 #include "flip/liquid.cl"
 #include "flip/scatter.cl"
 
@@ -11,9 +12,10 @@
 
 // `pressures` gets a first guess from the particles' own, so that no state but theirs outlives a step.
 kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materials,
-                    global const float* restrict wetting, global const uint* restrict cell_start,
+                    global const float* restrict wetting, global const Substance* restrict substances,
+                    global const uint* restrict cell_start,
                     global const float4* restrict position, global const float4* restrict velocity,
-                    global const float4* restrict samples, global const float* restrict fields,
+                    global const float4* restrict heat, global const float4* restrict samples, global const float* restrict fields,
                     global float4* restrict transferred, global float2* restrict pressures) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
@@ -70,6 +72,7 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
             weight += w;
 #if MIXTURE
             float4 own = material_of(materials, there);
+            MASS(own) *= density_ratio(substances, heat, there, j);
             material += w.w * own;
             cosine += w.w * wetting[(int)there.w];
             w.xyz *= MASS(own);

@@ -4,6 +4,7 @@
 // `gather_surroundings` reads `samples` and the particles, and writes `grid_values` and `sums`. `recoil` reads
 // the host's `answers`, updates `velocity` and adds to `ledger`.
 
+#include "common/substances.cl"
 #include "flip/liquid.cl"
 #include "flip/samples.cl"
 #include "solids/ledger.cl"
@@ -18,6 +19,7 @@ INLINE float body_weight(float4 around, float3 point) {
 // `grid_values` gets two for each body: the pressure's change of velocity and in w the depth of the centre
 // by the fill, and then the pressure where that is under water.
 kernel void gather_surroundings(const World world, SAMPLES, uint count, global const float4* restrict materials,
+                                global const Substance* restrict substances, uint has_heat, global const float4* restrict heat,
                                 global const float4* restrict position, global const float4* restrict velocity,
                                 uint bodies, global const float4* restrict places, global Sum* sums,
                                 global float4* restrict grid_values) {
@@ -38,8 +40,15 @@ kernel void gather_surroundings(const World world, SAMPLES, uint count, global c
         Sampled found = sample_all(&world, SAME_SAMPLES, position[i].xyz);
         float3 known = FACES(found, y);
         float3 momentum = mass * (known < 1e-4f ? velocity[i].xyz : FACES(found, x) / known);
+        // Grains bear at least the weight of their own layer.
+        global const Substance* substance = substance_of(substances, position[i]);
+        float strength = substance->yield_stress + (has_heat ? solid_share(substance, heat[i]) * substance->strength : 0.0f);
+        if (substance->friction > 0.0f) {
+            strength += substance->cohesion + substance->friction * fmax(velocity[i].w, MASS(material) * world.acceleration);
+        }
         float terms[SURROUNDING_SUMS] = {
             momentum.x, momentum.y, momentum.z, mass, weight * mass, weight, weight * VISCOSITY(material),
+            weight * fmin(strength, 1e9f),
         };
         for (int k = 0; k < SURROUNDING_SUMS; k++) add_to_sum(sums + SURROUNDING_SUMS * body + k, terms[k]);
     }

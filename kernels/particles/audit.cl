@@ -4,7 +4,7 @@
 // Reads the particles' positions and velocities before and after a step, and adds to `ledger`.
 
 #include "common/forces.cl"
-#include "common/materials.cl"
+#include "common/substances.cl"
 #include "solids/drains.cl"
 #include "solids/ledger.cl"
 
@@ -48,15 +48,17 @@ INLINE int exit_at(const World* world, global const Solid* solids, global const 
 
 // Enters a layer of particles that a source has just added.
 kernel void enter_births(uint first, uint count, int party, global const float4* materials,
+                         global const Substance* substances, global const float4* heat,
                          global const float4* position, global const float4* velocity, global Sum* ledger) {
     uint i = first + get_global_id(0);
     if (get_global_id(0) >= count || is_gone(position[i])) return;
-    float mass = MASS(material_of(materials, position[i]));
+    float mass = MASS(material_of(materials, position[i])) * density_ratio(substances, heat, position[i], i);
     enter_line(line_of(ledger, party, BY_FLOW), -particle_totals(mass, position[i].xyz, velocity[i].xyz));
 }
 
 // After a step. The particles from `first_born` on are new in it.
 kernel void audit(const World world, uint count, uint first_born, OBSTACLES, global const float4* restrict materials,
+                  global const Substance* restrict substances, global const float4* restrict heat,
                   global const ForceField* restrict force_fields, global const float4* restrict old_position,
                   global const float4* restrict old_velocity, global const float4* restrict position,
                   global const float4* restrict velocity, global Sum* ledger) {
@@ -64,7 +66,7 @@ kernel void audit(const World world, uint count, uint first_born, OBSTACLES, glo
     uint i = get_global_id(0);
     float8 gravity = 0.0f, fields_of_force = 0.0f, change = 0.0f;
     if (i < count && !is_gone(old_position[i])) {
-        float mass = MASS(material_of(materials, old_position[i]));
+        float mass = MASS(material_of(materials, old_position[i])) * density_ratio(substances, heat, old_position[i], i);
         float3 from = old_position[i].xyz, to = position[i].xyz;
         float3 way = image_near(world.period, to, from) - from;
         float3 first_velocity = old_velocity[i].xyz;

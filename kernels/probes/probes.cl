@@ -63,6 +63,17 @@ kernel void sum_velocity(FLUID, float4 point) {
     add_to_sum(sums + 3, terms.w);
 }
 
+// The same for the temperature and the salinity.
+kernel void sum_heat(FLUID, global const float4* heat, float4 point) {
+    uint i = get_global_id(0);
+    if (!IS_PARTICLE(i)) return;
+    float3 weights = tent(point.xyz - image_near(world.period, position[i].xyz, point.xyz));
+    float3 terms = weights.x * weights.y * weights.z * (float3)(heat[i].xy, 1.0f);
+    add_to_sum(sums, terms.x);
+    add_to_sum(sums + 1, terms.y);
+    add_to_sum(sums + 2, terms.z);
+}
+
 // The mean of that tent over a stretch, from its integral. Over a short one that would be all rounding.
 INLINE float mean_tent(float from, float to) {
     float2 ends = clamp((float2)(from, to), -2.0f, 2.0f);

@@ -9,14 +9,14 @@ use super::outcome::print;
 use super::progress::Progress;
 use crate::validation::{Finding, Law, Trial, check_laws};
 
-pub fn run(trial: &Trial, seeds: Range<u64>) -> Result<()> {
+pub fn run(trial: &Trial, seeds: Range<u64>, with_materials: bool) -> Result<()> {
     let (mut found, mut progress) =
         (BTreeMap::<Law, Vec<(u64, Finding)>>::new(), Progress::start());
     let count = seeds.end - seeds.start;
     for (done, seed) in seeds.clone().enumerate() {
         progress.show(done as f64 / count as f64, || format!("seed {seed}"));
-        for finding in
-            check_laws(trial, seed).with_context(|| format!("the scene of seed {seed}"))?
+        for finding in check_laws(trial, seed, with_materials)
+            .with_context(|| format!("the scene of seed {seed}"))?
         {
             tracing::debug!("seed {seed}: {finding:?}");
             found.entry(finding.law).or_default().push((seed, finding));

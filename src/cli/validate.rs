@@ -66,6 +66,9 @@ pub struct Arguments {
     /// For laws: the seed of the first. With -v each scene is printed
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
+    /// For laws: scenes of pastes, sand and what melts, with heat and salt
+    #[arg(long)]
+    materials: bool,
 }
 
 fn case_names() -> PossibleValuesParser {
@@ -175,8 +178,19 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
 }
 
 fn try_laws(arguments: &Arguments) -> Result<()> {
-    let Arguments { cases, solver, spacing, resolution, plots, data, set, scenes, seed, device } =
-        arguments;
+    let Arguments {
+        cases,
+        solver,
+        spacing,
+        resolution,
+        plots,
+        data,
+        set,
+        scenes,
+        seed,
+        materials,
+        device,
+    } = arguments;
     let is_sized = !spacing.is_empty() || resolution[..] != [Resolution::Coarse];
     if cases.len() > 1
         || is_sized
@@ -185,7 +199,7 @@ fn try_laws(arguments: &Arguments) -> Result<()> {
         || solver.iter().any(|it| it.is_sph())
     {
         return Err(wrong_call(
-            "laws runs by itself and with FLIP, and takes only --scenes, --seed, --set and --device",
+            "laws runs by itself and with FLIP, and takes only --scenes, --seed, --materials, --set and --device",
         ));
     }
     let trial = Trial {
@@ -195,7 +209,7 @@ fn try_laws(arguments: &Arguments) -> Result<()> {
         laboratory: &Laboratory::default(),
         on_step: &|_| (),
     };
-    laws::run(&trial, u64::from(*seed)..u64::from(*seed) + u64::from(*scenes))
+    laws::run(&trial, u64::from(*seed)..u64::from(*seed) + u64::from(*scenes), *materials)
 }
 
 fn title(case: &Case, method: Method, spacing: f64) -> String {

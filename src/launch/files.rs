@@ -17,20 +17,20 @@ macro_rules! files {
 
 pub const FILES: &[(&str, &str)] = files! {
     "air": "areas" "closures" "contacts" "map" "mouths" "pockets" "regions" "solve";
-    "common": "forces" "materials" "math" "nozzles" "periodic" "prefix_sum" "sums";
+    "common": "forces" "materials" "math" "nozzles" "periodic" "prefix_sum" "substances" "sums";
     "flip": "boundary" "columns" "conjugate_gradients" "coupling" "crossings" "cut_cells" "cut_tiles" "eddies" "extend" "forces" "grid" "inflow"
         "liquid" "loads" "manning" "maps" "mixture" "multigrid" "nozzles" "open_side" "paths" "pressure" "rain" "reactions" "samples" "scatter"
         "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
-        "viscosity" "vorticity" "walls";
+        "vorticity" "wall_drag" "walls" "heat" "pores" "rheology" "stress" "stress_memory" "stress_results" "stress_system" "stress_weights";
     "particles": "advect" "audit" "dye" "moment" "snapshot" "sort" "vertices";
     "picture": "mesher";
     "picture/overlay": "arrows";
-    "picture/prepare": "diffuse" "edges" "grid" "ink" "neighbours" "ranges" "visible" "volume";
+    "picture/prepare": "coats" "diffuse" "edges" "grid" "ink" "neighbours" "ranges" "visible" "volume";
     "picture/raster": "handover";
     "picture/surface": "bodies" "bulk" "lattice" "sheets" "smear";
     "picture/traced": "bloom" "bubbles" "camera" "lens" "lighting" "liquid" "occlusion" "panes" "passes" "resolve"
         "sampling" "shading" "sky" "spray" "sunlight" "world";
-    "picture/world": "dialect" "distance" "ground" "lamps" "liquid" "math" "noise" "reflectance" "sky" "textures"
+    "picture/world": "coat" "dialect" "distance" "ground" "lamps" "liquid" "math" "noise" "reflectance" "sky" "textures"
         "tone" "waves";
     "probes": "column" "probes" "slab";
     "solids": "bodies" "collision" "crush" "drains" "ledger" "shapes" "tank";

@@ -128,6 +128,8 @@ fn upload(
         has_pockets: false,
         trapped_air: None,
         dyes: None,
+        heats: None,
+        wetness: None,
         time: 0.0,
         count: positions.len(),
         spacing: SPACING as f32,
@@ -156,12 +158,19 @@ pub(super) fn after(
     let mut prepare = |snapshot: &mut Snapshot| {
         let copy = |into: &mut Snapshot| {
             let queue = Queue::new(&context)?;
-            let copy = |from| queue.upload(&queue.read(from, 0, snapshot.count)?);
+            macro_rules! copy {
+                () => {
+                    |from| queue.upload(&queue.read(from, 0, snapshot.count)?)
+                };
+            }
+            let copy = copy!();
             *into = Snapshot {
                 positions: copy(&snapshot.positions)?,
                 velocities: copy(&snapshot.velocities)?,
                 quantities: copy(&snapshot.quantities)?,
                 dyes: snapshot.dyes.as_ref().map(copy).transpose()?,
+                heats: snapshot.heats.as_ref().map(copy!()).transpose()?,
+                wetness: snapshot.wetness.as_ref().map(copy!()).transpose()?,
                 solids: snapshot.solids.clone(),
                 trapped_air: None,
                 ..*snapshot

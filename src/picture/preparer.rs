@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context as _, Result};
 
 use super::prepare::{
-    Contents, DiffuseParticles, RangeFitter, VolumeFiller, Whitewater, map_tiles, measure_edges,
+    Contents, DiffuseParticles, RangeFitter, VolumeFiller, Whitewater, has_coats, map_tiles,
+    measure_edges,
 };
 use super::program::PictureKernels;
 use super::traced::TracerProgram;
@@ -155,6 +156,7 @@ impl Preparer {
             arrow_speed,
             cells: sides(volume.grid.cells),
             optics_cells: volume.mixture.cells.map(sides),
+            has_coats: has_coats(scene, snapshot),
             edges,
             splats: if scene.presentation.look.style.is_map() { 0 } else { visible.count },
             diffuse_slots: diffuse.as_ref().map_or(0, |it| it.positions.len()),

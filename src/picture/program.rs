@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 
 use super::overlay::arrows::ARROWS;
-use super::prepare::{DIFFUSE, EDGES, INK, MIXTURE, RANGES, VISIBLE, VOLUME, layout};
+use super::prepare::{COATS, DIFFUSE, EDGES, INK, MIXTURE, RANGES, VISIBLE, VOLUME, layout};
 use super::raster::handover::HANDOVER;
 use super::traced::TracerProgram;
 use super::world;
@@ -33,8 +33,9 @@ impl PictureKernels {
 }
 
 pub fn recipe(context: &Context, folder: Option<&Path>) -> Result<Recipe> {
-    let modules =
-        [PREFIX_SUM, VOLUME, MIXTURE, INK, EDGES, VISIBLE, DIFFUSE, RANGES, HANDOVER, ARROWS];
+    let modules = [
+        PREFIX_SUM, VOLUME, MIXTURE, COATS, INK, EDGES, VISIBLE, DIFFUSE, RANGES, HANDOVER, ARROWS,
+    ];
     let mut recipe = Recipe::new(layout::group_size(context)).with_warm_up();
     recipe.add(world::layout::declarations() + &layout::declarations(), &modules, folder, None)?;
     Ok(recipe)

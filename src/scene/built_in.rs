@@ -37,5 +37,8 @@ pub const BUILT_IN: &[BuiltIn] = built_in![
     "coiling-honey",
     "bottle",
     "aquarium",
-    "milk"
+    "milk",
+    "hourglass",
+    "sandcastle",
+    "lava"
 ];

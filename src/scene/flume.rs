@@ -26,6 +26,10 @@ pub struct Inlet {
     pub material: usize,
     /// A colour that its liquid carries and mixes, in sRGB from 0 to 1.
     pub dye: Option<[f32; 3]>,
+    /// In °C. With `None` it is the material's.
+    pub temperature: Option<f64>,
+    /// The salt that its liquid carries, in g/kg.
+    pub salinity: Option<f64>,
 }
 
 /// A side of the tank through which a river leaves.
@@ -48,6 +52,10 @@ pub struct Sea {
     pub material: usize,
     /// A colour that its liquid carries and mixes, in sRGB from 0 to 1.
     pub dye: Option<[f32; 3]>,
+    /// In °C. With `None` it is the material's.
+    pub temperature: Option<f64>,
+    /// The salt that its liquid carries, in g/kg.
+    pub salinity: Option<f64>,
 }
 
 /// A sea, or an outlet that has a level.
@@ -57,6 +65,8 @@ pub(crate) struct HeldLevel {
     pub level: f64,
     pub material: usize,
     pub dye: Option<[f32; 3]>,
+    pub temperature: Option<f64>,
+    pub salinity: Option<f64>,
     /// Whether it can give more than it has taken.
     pub is_sea: bool,
 }

@@ -1,11 +1,11 @@
 //! The dotted keys, such as `solid.wheel.density`, by which tracks and messages name parameters.
 
+use super::Material;
 use super::model::Scene;
 use super::object::Object;
 use super::owner::Tunable;
 use super::parameter::{Kind, Parameter, Value};
 use super::track::{List, Owner, Target, Track};
-use super::world::Material;
 use crate::files::input::{excerpt, nearest};
 
 /// Each owner, with the text that its keys begin with. An owner that has a name comes twice: first by

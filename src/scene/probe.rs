@@ -40,6 +40,16 @@ pub enum Measure {
         /// Where it is measured.
         position: Vec3,
     },
+    /// The liquid's temperature, in °C. Where there is no liquid it is the air's.
+    Temperature {
+        /// Where it is measured.
+        position: Vec3,
+    },
+    /// The liquid's salinity, in g/kg.
+    Salinity {
+        /// Where it is measured.
+        position: Vec3,
+    },
     /// The flow through a plane, in m³/s. Give one of the three coordinates.
     Discharge {
         /// The plane is at this x, and flow towards +x counts as positive.
@@ -91,7 +101,10 @@ impl Measure {
     pub(crate) fn point(&self) -> Option<Vec3> {
         match *self {
             Self::Height { x, z } | Self::Level { x, z } => Some(Vec3::new(x, 0.0, z)),
-            Self::Pressure { position } | Self::Velocity { position } => Some(position),
+            Self::Pressure { position }
+            | Self::Velocity { position }
+            | Self::Temperature { position }
+            | Self::Salinity { position } => Some(position),
             Self::Discharge { x, y, z } => Some([x, y, z].map(Option::unwrap_or_default).into()),
             _ => None,
         }
@@ -104,6 +117,8 @@ impl Measure {
         match self {
             Self::Height { .. } | Self::Level { .. } | Self::Front { .. } => vec![("", "m")],
             Self::Pressure { .. } => vec![("", "Pa")],
+            Self::Temperature { .. } => vec![("", "°C")],
+            Self::Salinity { .. } => vec![("", "g/kg")],
             Self::Discharge { .. } => vec![("", "m³/s")],
             Self::Velocity { .. } => plain("m/s").into(),
             Self::Force { .. } => plain("N").into(),

@@ -34,6 +34,10 @@ pub struct Solid {
     pub manning: Option<f64>,
     /// For terrain, a raster that takes the place of `manning`.
     pub manning_map: Option<ManningMap>,
+    /// The temperature that its surface is held at, in °C. With `None` it passes no heat.
+    pub temperature: Option<f64>,
+    /// The salinity that its surface is held at, in g/kg. With `None` it passes no salt.
+    pub salinity: Option<f64>,
     /// Red, green and blue in sRGB, from 0 to 1.
     pub color: [f32; 3],
     /// How its surface is drawn.

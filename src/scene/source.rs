@@ -15,6 +15,10 @@ pub struct Fluid {
     pub velocity: Vec3,
     /// A colour that it carries and mixes, in sRGB from 0 to 1.
     pub dye: Option<[f32; 3]>,
+    /// In °C. With `None` it is the material's.
+    pub temperature: Option<f64>,
+    /// The salt that its liquid carries, in g/kg.
+    pub salinity: Option<f64>,
 }
 
 /// The space that a fluid takes up.
@@ -55,6 +59,10 @@ pub struct Emitter {
     pub stop: Option<f64>,
     /// A colour that its liquid carries and mixes, in sRGB from 0 to 1.
     pub dye: Option<[f32; 3]>,
+    /// In °C. With `None` it is the material's.
+    pub temperature: Option<f64>,
+    /// The salt that its liquid carries, in g/kg.
+    pub salinity: Option<f64>,
 }
 
 /// Rain, which falls evenly on the whole tank. It is laid at rest on whatever is uppermost.

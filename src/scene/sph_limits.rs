@@ -28,6 +28,15 @@ pub fn unsupported_feature(world: &World) -> Option<String> {
             .iter()
             .position(Solid::is_rough)
             .map(|index| format!("`solid.{index}.manning`")))
+        .or(world.materials_poured().find_map(|it| {
+            let keys = [
+                ("friction_angle", it.is_granular()),
+                ("yield_stress", it.yield_stress > 0.0),
+                ("flow_index", it.flow_index != 1.0),
+            ];
+            Some(format!("`materials.{}.{}`", it.name, keys.iter().find(|key| key.1)?.0))
+        }))
+        .or(world.first_heat().map(|key| format!("`{key}`")))
 }
 
 /// Why a method makes no use of the key with these parts, if so.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Emitter, Fluid, HeldLevel, Inlet, List, MapFrame, Model, Oscillation, Outlet, Probe, Rain,
-    Rope, Sea, Shape, Side, Solid, Vec3, Waves,
+    Emitter, Fluid, HeldLevel, Inlet, List, MapFrame, Material, Model, Oscillation, Outlet, Probe,
+    Rain, Rope, Sea, Shape, Side, Solid, Vec3, Waves,
 };
 use crate::tables::Channel;
 
@@ -83,31 +83,10 @@ pub struct Air {
     pub pressure: f64,
     /// The polytropic exponent: trapped air keeps its pressure times its volume to this power.
     pub gamma: f64,
-}
-
-/// A kind of liquid.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Material {
-    /// It must differ from that of every other material in the scene.
-    pub name: String,
-    /// In kg/m³.
-    pub density: f64,
-    /// The dynamic viscosity, in Pa·s.
-    pub viscosity: f64,
-    /// In N/m.
-    pub surface_tension: f64,
-    /// The angle at which its surface meets a wall, in degrees, measured through the liquid.
-    pub contact_angle: f64,
-    /// From 0, free slip, to 1, no slip.
-    pub wall_friction: f64,
-    /// Red, green and blue in sRGB, from 0 to 1.
-    pub color: [f32; 3],
-    /// How far light gets in it before it scatters, in metres. With `None` it is clear.
-    pub opacity: Option<f64>,
-    /// How strongly it bends light.
-    pub refractive_index: f64,
-    /// Whether it stands for the scene's [`Air`], which has no particles and none of the properties above.
-    pub is_air: bool,
+    /// In °C.
+    pub temperature: f64,
+    /// The coefficient of heat transfer between it and a liquid's surface, in W/(m²·K).
+    pub heat_transfer: f64,
 }
 
 /// An acceleration that is added to gravity.
@@ -240,15 +219,27 @@ impl World {
         let heaviest = self.indices_poured().max_by(|a, b| density(a).total_cmp(&density(b)));
         let material = heaviest.unwrap_or(0);
         let outlets = self.outlets.iter().filter_map(move |&Outlet { side, level }| {
-            Some(HeldLevel { side, level: level?, material, dye: None, is_sea: false })
+            Some(HeldLevel {
+                side,
+                level: level?,
+                material,
+                dye: None,
+                temperature: None,
+                salinity: None,
+                is_sea: false,
+            })
         });
-        outlets.chain(self.seas.iter().map(|&Sea { side, level, material, dye }| HeldLevel {
-            side,
-            level,
-            material,
-            dye,
-            is_sea: true,
-        }))
+        outlets.chain(self.seas.iter().map(
+            |&Sea { side, level, material, dye, temperature, salinity }| HeldLevel {
+                side,
+                level,
+                material,
+                dye,
+                temperature,
+                salinity,
+                is_sea: true,
+            },
+        ))
     }
 
     /// The upright sides that are not periodic, and have no inlet, outlet, sea or paddle.

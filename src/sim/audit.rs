@@ -5,7 +5,7 @@
 
 use crate::sim::error::Result;
 
-use super::layout::{ForceField, Layer, Sum, World};
+use super::layout::{ForceField, Layer, Substance, Sum, World};
 use super::ledger::{Cause, Ledger, Party};
 use super::particles::Particles;
 use super::solids::Obstacles;
@@ -17,12 +17,13 @@ kernels! {
     AUDIT in "particles/audit.cl";
     #[deferred]
     Outputs enter_births {
-        first: u32, count: u32, party: i32, materials: [Float4], position: [Float4], velocity: [Float4],
+        first: u32, count: u32, party: i32, materials: [Float4], substances: [Substance], heat: [Float4], position: [Float4], velocity: [Float4],
         ledger: [Sum],
     }
     #[deferred]
     Outputs audit {
-        world: World, count: u32, first_born: u32, obstacles: (Obstacles), materials: [Float4],
+        world: World, count: u32, first_born: u32, obstacles: (Obstacles), materials: [Float4], substances: [Substance], heat: [Float4],
+
         force_fields: [ForceField], old_position: [Float4], old_velocity: [Float4], position: [Float4],
         velocity: [Float4], ledger: [Sum],
     }
@@ -56,6 +57,8 @@ impl Audit {
             count: layer.count,
             party: table.index_of(party).expect("the ledger has a place for every source") as i32,
             materials: &step.environment.materials.table,
+            substances: &step.environment.materials.substances,
+            heat: &particles.fields.heat,
             position: &particles.fields.position,
             velocity: &particles.fields.velocity,
             ledger: &table.sums,
@@ -80,6 +83,8 @@ impl Audit {
             first_born: first_born as u32,
             obstacles: environment.solids.arguments(),
             materials: &environment.materials.table,
+            substances: &environment.materials.substances,
+            heat: &particles.fields.heat,
             force_fields: &environment.force_fields,
             old_position: particles.sorted_position(),
             old_velocity: particles.sorted_velocity(),

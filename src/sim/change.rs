@@ -130,7 +130,7 @@ impl Change {
         );
         let method = methods::of(scene.solver.method);
         let mut plan = Plan::new(method, running.plan.tuning, scene, &materials_in_use, code);
-        plan.features.dye |= running.plan.features.dye;
+        plan.features.keep_fields(running.plan.features.dye, running.plan.features.heat);
         Consequences { material_indices, materials_in_use, plan }
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::scheme::Scheme;
 use crate::compute::{Device, DeviceKind, Source};
-use crate::scene::{Scene, Solid, Vec3, World};
+use crate::scene::{Material, Scene, Solid, Vec3, World};
 
 /// Kernels that load several particles at once may read this far past the last one.
 const OVERRUN: usize = 32;
@@ -55,6 +55,10 @@ pub struct Features {
     pub bodies: bool,
     pub mixture: bool,
     pub dye: bool,
+    /// Whether particles have a temperature and a salinity. Their densities then differ, so they are a mixture.
+    pub heat: bool,
+    /// Whether there are grains, and a liquid that can soak them.
+    pub soaking: bool,
     pub user_force: bool,
     pub periodic: bool,
 }
@@ -66,17 +70,31 @@ impl Features {
         materials_in_use: &BTreeSet<usize>,
         code: &Code,
     ) -> Self {
+        let in_use = || materials_in_use.iter().map(|&index| &scene.world.materials[index]);
+        // Only a grid carries heat.
+        let heat = scheme.cell.is_some()
+            && (scene.has_heat()
+                || in_use().any(|it| it.melting_point.or(it.temperature).is_some()));
         Self {
             scheme,
+            heat,
+            soaking: in_use().any(Material::is_granular) && !in_use().all(Material::is_granular),
             solids: !scene.world.solids.is_empty()
                 || !scene.world.drains.is_empty()
                 || scene.world.waves.is_some(),
             dye: scene.has_dye(),
             bodies: scene.world.solids.iter().any(Solid::is_body),
-            mixture: materials_in_use.len() > 1,
+            mixture: materials_in_use.len() > 1 || heat,
             user_force: code.force.is_some(),
             periodic: scene.world.tank.periods().any(),
         }
+    }
+
+    /// Keeps the fields that particles already carry, though the scene may no longer pour them.
+    pub fn keep_fields(&mut self, dye: bool, heat: bool) {
+        self.dye |= dye;
+        self.heat |= heat && self.scheme.cell.is_some();
+        self.mixture |= self.heat;
     }
 
     pub fn defines(self) -> String {
@@ -86,6 +104,8 @@ impl Features {
                 ("SOLIDS", self.solids.into()),
                 ("BODIES", self.bodies.into()),
                 ("MIXTURE", self.mixture.into()),
+                ("HEAT", self.heat.into()),
+                ("SOAKING", self.soaking.into()),
                 ("USER_FORCE", self.user_force.into()),
             ])
     }

@@ -22,7 +22,7 @@ use super::units::{UNIT_DENSITY, Units, seconds};
 use super::waves::{Paddle, Wavemaker};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4};
-use crate::scene::{Force, Owner, Scene, Vec3};
+use crate::scene::{Force, Material, Owner, Scene, Vec3};
 
 /// Further from the tank than any wall's reach, in spacings.
 const FAR: f64 = 1e6;
@@ -206,6 +206,12 @@ impl Environment {
     /// In spacings a second squared.
     pub fn hand_pull(&self) -> f64 {
         self.hand.map_or(0.0, |hand| hand.pull.abs() / self.units.length)
+    }
+
+    /// The atmosphere's pressure, as the solver has it. Air passes between dry grains, so to them it is a vacuum.
+    pub fn air_pressure(&self) -> f64 {
+        let is_porous = self.materials.any(Material::is_granular) && !self.features.soaking;
+        if is_porous { 0.0 } else { self.scene.world.air.pressure }
     }
 
     /// The largest σ/ρ, in cubic spacings a second squared.

@@ -11,6 +11,8 @@ shared! {
     const SUM_UNITS: f32 = 16_777_216.0;
     /// The mass of one particle of water is this density, in kg/m³, times a spacing cubed.
     const WATER_DENSITY: f32 = UNIT_DENSITY as f32;
+    /// Kernels count temperatures from this, in °C, so that a particle with none has the room's.
+    const ROOM_TEMPERATURE: f32 = crate::scene::ROOM_TEMPERATURE as f32;
     const FRONT_BINS: usize = 8192;
     /// The cells along a side of a distance field's brick.
     const BRICK: i32 = crate::scene::BRICK as i32;
@@ -114,6 +116,8 @@ shared! {
         window: Float4,
         /// How far from that middle it may be looked up.
         half_window: Float4,
+        /// The temperature and the salinity that it is held at, and for each a 1 if it has one.
+        supply: Float4,
         shape: u32,
         /// The radius of its bounding ball about the origin.
         reach: f32,
@@ -128,6 +132,31 @@ shared! {
         /// fields, from the index `manning_map` on.
         manning: f32,
         manning_map: u32,
+    }
+
+    /// How a material flows and takes heat, beyond the four numbers of `common/materials.cl`. Heat is counted in
+    /// what warms a particle of water by a kelvin.
+    struct Substance {
+        yield_stress: f32,
+        flow_index: f32,
+        /// The tangent of the friction angle, or 0.
+        friction: f32,
+        cohesion: f32,
+        grain: f32,
+        strength: f32,
+        /// The one that its density and viscosity are given for.
+        temperature: f32,
+        thinning: f32,
+        expansion: f32,
+        heat_capacity: f32,
+        conductivity: f32,
+        salt_diffusivity: f32,
+        melting_point: f32,
+        /// It is 0 unless it melts.
+        latent_heat: f32,
+        melts: u32,
+        /// Whether its viscosity is the same everywhere.
+        is_simple: u32,
     }
 
     /// An attractor or a vortex.
@@ -147,6 +176,7 @@ shared! {
         width: Float4,
         height: Float4,
         dye: Float4,
+        heat: Float4,
         is_round: u32,
         material: f32,
         /// Whether it is set in a wall, so that nothing can be behind it.

@@ -12,7 +12,7 @@ use super::solids::Obstacles;
 use super::solver::{Solver, Step};
 use crate::compute::{Buffer, Context};
 use crate::launch::{Float4, Launch, kernels};
-use crate::scene::{Measure, Vec3};
+use crate::scene::{Measure, ROOM_TEMPERATURE, Vec3};
 
 kernels! {
     PROBES in "probes/probes.cl";
@@ -24,6 +24,8 @@ kernels! {
     Outputs bin_column { fluid: (Readout), obstacles: (Obstacles), point: Float4, bins: [u32] }
     #[deferred]
     Outputs sum_velocity { fluid: (Readout), point: Float4 }
+    #[deferred]
+    Outputs sum_heat { fluid: (Readout), heat: [Float4], point: Float4 }
     #[deferred]
     Outputs sum_discharge { fluid: (Readout), plane: Float4 }
     #[deferred]
@@ -46,7 +48,7 @@ pub struct Energy {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Reading {
-    /// A height, level, pressure, discharge or front.
+    /// A height, level, pressure, temperature, salinity, discharge or front.
     Scalar(f64),
     /// A velocity, force or moment.
     Vector(Vec3),
@@ -71,6 +73,8 @@ const WET_LAYER: f64 = 0.1;
 const SURFACE_LAYERS: usize = 4;
 /// A gauge whose particles' weights add up to less than this is partly in the air.
 const WETTED_WEIGHT: f64 = 0.15;
+/// With less than this, it touches no liquid.
+const TOUCHED_WEIGHT: f64 = 0.01;
 
 pub struct Probes {
     sums: Buffer<Sum>,
@@ -131,6 +135,22 @@ impl Probes {
                     sum_velocity { fluid, point: (position / units.length).into() },
                 )?;
                 Reading::Vector(sums / self.read(step, 3)?.x.max(WETTED_WEIGHT) * units.length)
+            }
+            Measure::Temperature { position } | Measure::Salinity { position } => {
+                let air = environment.scene.world.air.temperature;
+                let [temperature, salinity] = if environment.features.heat {
+                    let (heat, point) = (&*particles.fields.heat, (position / units.length).into());
+                    let sums = self.sum(step, particles, sum_heat { fluid, heat, point })?;
+                    let in_liquid = [ROOM_TEMPERATURE + sums.x / sums.z, sums.y / sums.z];
+                    if sums.z > TOUCHED_WEIGHT { in_liquid } else { [air, 0.0] }
+                } else {
+                    [ROOM_TEMPERATURE, 0.0]
+                };
+                Reading::Scalar(if matches!(measure, Measure::Salinity { .. }) {
+                    salinity
+                } else {
+                    temperature
+                })
             }
             Measure::Discharge { x, y, z } => {
                 let given =

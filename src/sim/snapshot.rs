@@ -5,9 +5,9 @@
 use crate::sim::error::Result;
 use nalgebra::Isometry3;
 
-use super::particles::Particles;
+use super::particles::{Element, Lent, Particles};
 use super::solver::{Solver, Step};
-use crate::compute::{Buffer, Context};
+use crate::compute::{Buffer, Context, Queue};
 use crate::launch::Float4;
 use crate::scene::Vec3;
 
@@ -26,6 +26,10 @@ pub struct Snapshot {
     pub wants_vorticity: bool,
     /// Linear red, green and blue, each times the amount, and the amount. `None` without dye.
     pub dyes: Option<Buffer<[f32; 4]>>,
+    /// The temperature over that of the room, the salinity, and the share that is solid. `None` without heat.
+    pub heats: Option<Buffer<Float4>>,
+    /// From 0 for a dry grain to 1 for a soaked one. `None` unless there are both grains and a liquid.
+    pub wetness: Option<Buffer<f32>>,
     pub has_pockets: bool,
     /// This is `None` if the solver doesn't simulate air.
     pub trapped_air: Option<TrappedAir>,
@@ -61,6 +65,8 @@ impl Snapshot {
             quantities: Buffer::new(context, particles)?,
             wants_vorticity: true,
             dyes: None,
+            heats: None,
+            wetness: None,
             has_pockets: false,
             trapped_air: None,
             solids: Vec::new(),
@@ -90,15 +96,12 @@ impl Snapshot {
         )?;
 
         let (environment, ago) = (step.environment, (1.0 - blend) * step.dt);
-        let (queue, dye) = (&step.launcher.queue, &particles.fields.dye);
-        if dye.is_allocated() {
-            let new = || Buffer::new(queue.context(), self.positions.len());
-            let dyes = self.dyes.take().map_or_else(new, Ok)?.cast();
-            queue.copy(dye, &dyes, particles.count)?;
-            self.dyes = Some(dyes.cast());
-        } else {
-            self.dyes = None;
-        }
+        let (queue, fields) = (&step.launcher.queue, &particles.fields);
+        let sizes = [particles.count, self.positions.len()];
+        self.dyes =
+            copy(queue, &fields.dye, self.dyes.take().map(Buffer::cast), sizes)?.map(Buffer::cast);
+        self.heats = copy(queue, &fields.heat, self.heats.take(), sizes)?;
+        self.wetness = copy(queue, &fields.wetness, self.wetness.take(), sizes)?;
         self.has_pockets = solver.pocket_count() > 0;
         let old = self.trapped_air.take().map(|it| it.lots);
         if let Some(found) = solver.trapped_air().filter(|_| step.dt > 0.0) {
@@ -113,4 +116,19 @@ impl Snapshot {
         (self.tank, self.gravity) = (tank.pose, tank.gravity);
         Ok(())
     }
+}
+
+/// Copies a field that the particles may not have, into the old copy's buffer if there is one.
+fn copy<T: Element>(
+    queue: &Queue,
+    field: &Lent<T>,
+    old: Option<Buffer<T>>,
+    [count, capacity]: [usize; 2],
+) -> Result<Option<Buffer<T>>> {
+    if !field.is_allocated() {
+        return Ok(None);
+    }
+    let copy = old.map_or_else(|| Buffer::new(queue.context(), capacity), Ok)?;
+    queue.copy(field, &copy, count)?;
+    Ok(Some(copy))
 }

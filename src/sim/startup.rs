@@ -43,11 +43,14 @@ impl<'a> Startup<'a> {
         let spacing = (saved.map(|state| state.spacing).or(given_spacing(scene)))
             .unwrap_or_else(|| spacing_for(scene, real_time_count(device)));
 
-        // What to build. Saved particles may have materials and dye that the scene no longer pours.
+        // What to build. Saved particles may have materials, dye and heat that the scene no longer pours.
         let present = saved.map_or(&[][..], |state| &state.particles);
         let in_use = materials::in_use(&scene.world, present.iter().map(ParticleState::material));
         let mut plan = Plan::new(method, tuning, scene, &in_use, code);
-        plan.features.dye |= present.iter().any(|particle| particle.dye.w() > 0.0);
+        plan.features.keep_fields(
+            present.iter().any(|particle| particle.dye.w() > 0.0),
+            present.iter().any(|particle| particle.heat != Default::default()),
+        );
         plan.check_support(scene)?;
 
         // An estimate refuses a scene that is too large, before filling it takes the host's memory.

@@ -100,9 +100,15 @@ impl State {
             self.particles.last().is_none_or(|last| last.id < sources.next_id),
             "the next id is already taken"
         );
-        for particle @ ParticleState { id, position, velocity, dye, .. } in &self.particles {
+        for particle @ ParticleState { id, position, velocity, dye, heat, wetness, .. } in
+            &self.particles
+        {
             ensure_sound!(
-                position.0.iter().chain(&velocity.0).chain(&dye.0).all(|number| number.is_finite()),
+                [position, velocity, dye, heat]
+                    .iter()
+                    .flat_map(|it| &it.0)
+                    .chain([wetness])
+                    .all(|number| number.is_finite()),
                 "particle {id} holds NaN or infinity"
             );
             ensure_sound!(

@@ -6,6 +6,9 @@ use crate::scene::Periods;
 /// The density of a particle whose mass is 1, in kg/m³.
 pub const UNIT_DENSITY: f64 = 1000.0;
 
+/// The heat that warms a cubic metre of water by a kelvin, in joules.
+pub const UNIT_HEAT_CAPACITY: f64 = 4186.0 * UNIT_DENSITY;
+
 /// Time is counted in whole ticks, so that it never drifts.
 pub const TICKS_PER_SECOND: f64 = 1e9;
 
@@ -43,6 +46,10 @@ impl Units {
     /// They are whole numbers of spacings.
     pub(crate) fn periods(self, periods: Periods) -> Float4 {
         periods.0.map(|period| (period / self.length).round()).into()
+    }
+
+    pub fn conductivity(self) -> f64 {
+        UNIT_HEAT_CAPACITY * self.length.powi(2)
     }
 
     pub fn surface_tension(self) -> f64 {

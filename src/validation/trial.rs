@@ -6,7 +6,7 @@ use super::laboratory::Laboratory;
 use super::series::Series;
 use crate::compute::Context;
 use crate::scene::{Measure, Scene, Solver, Vec3};
-use crate::sim::{Ledger, Simulation};
+use crate::sim::{self, Ledger, Simulation};
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
@@ -27,10 +27,16 @@ pub struct Run<'a> {
     last_step: f64,
 }
 
+#[derive(Default)]
 pub struct Particle {
     pub position: Vec3,
     pub velocity: Vec3,
     pub pressure: f64,
+    pub material: usize,
+    /// These are NaN in a scene with no heat.
+    pub temperature: f64,
+    pub salinity: f64,
+    pub solid: f64,
 }
 
 impl Trial<'_> {
@@ -107,10 +113,19 @@ impl Run<'_> {
 
     pub fn particles_at(&mut self, time: f64) -> Result<Vec<Particle>> {
         self.step_to(time)?;
+        let columns = self.simulation.extra_columns();
+        let extra = |particle: &sim::Particle, name: &str| {
+            let column = columns.iter().find(|(_, own)| *own == name);
+            column.map_or(f64::NAN, |(index, _)| particle.extra()[*index].into())
+        };
         let particles = self.simulation.particles_at(time)?.into_iter().map(|particle| Particle {
             position: particle.position.map(f64::from).into(),
             velocity: particle.velocity.map(f64::from).into(),
             pressure: particle.pressure.into(),
+            material: particle.material,
+            temperature: extra(&particle, "temperature"),
+            salinity: extra(&particle, "salinity"),
+            solid: extra(&particle, "solid"),
         });
         Ok(particles.collect())
     }

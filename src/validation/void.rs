@@ -72,11 +72,8 @@ mod tests {
         let (centre, radius) = (Vec3::new(0.21, 0.17, 0.2), 0.08);
         let points = cell_centres(Vec3::zeros(), Vec3::repeat(0.01), 40);
         let liquid = points.filter(|at| (at - centre).norm() > radius);
-        let particles = Vec::from_iter(liquid.map(|position| Particle {
-            position,
-            velocity: Vec3::zeros(),
-            pressure: 0.0,
-        }));
+        let particles =
+            Vec::from_iter(liquid.map(|position| Particle { position, ..Particle::default() }));
         let void = Void::within(&particles, [Vec3::zeros(), Vec3::repeat(0.4)], 0.01);
         assert!((void.volume / (4.18879 * radius.powi(3)) - 1.0).abs() < 0.02, "{}", void.volume);
         assert!((void.centre - centre).norm() < 1e-3 && (void.top - 0.25).abs() < 4e-3);

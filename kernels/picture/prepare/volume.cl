@@ -95,14 +95,14 @@ float3 mean_flow(Grid grid, global const int* sums, uint i)
 
 // Turns the sums into means. `last_wetness` keeps the wetness from one frame to the next.
 kernel void resolve_cells(
-    Grid grid, uint with_flow, float drying, global const int* sums, global float* last_wetness, global float4* flow,
-    global float* wetness)
+    Grid grid, uint with_flow, float drying, float wetting, global const int* sums, global float* last_wetness,
+    global float4* flow, global float* wetness)
 {
     size_t i = get_global_id(0);
     if (i >= grid.cells.w) return;
     float3 particles = grid.scale.xyz * grid.scale.w;
     float weight = sums[i], fill = fmin(weight / UNIT * particles.x * particles.y * particles.z, 1.0f);
-    wetness[i] = last_wetness[i] = fmax(last_wetness[i] - drying, fmin(3 * fill, 1.0f));
+    wetness[i] = last_wetness[i] = fmax(last_wetness[i] - drying, fmin(3 * fill, wetting));
     flow[i] = (float4)(with_flow && weight > 0 ? mean_flow(grid, sums, i) : (float3)(0), fill);
 }
 

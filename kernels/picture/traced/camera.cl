@@ -7,6 +7,7 @@
 #include "picture/traced/occlusion.cl"
 #include "picture/traced/panes.cl"
 #include "picture/traced/shading.cl"
+#include "picture/world/coat.cl"
 #include "picture/world/tone.cl"
 
 #define RAY_STACK_SIZE 4
@@ -150,7 +151,28 @@ INLINE float4 see_solid(
     return light;
 }
 
-// Splits a ray at the liquid or at glass. Returns the light of a marker's or a selection's veil.
+// Gives the two rays that leave the liquid's surface its coat, and returns the glow.
+INLINE float3 coat_rays(const World* world, const Ray* ray, const Boundary* end, Ray* through, Ray* mirror)
+{
+    Grid grid = world->params.grid;
+    float spacing = world->params.spacing;
+    float3 under = end->p - (end->is_interface ? 1.2f : 0.3f) * spacing * end->face_normal;
+    float4 coat = half_cells_at(grid.cells, world->coats, under * grid.scale.xyz - 0.5f);
+    // Grains that move show as a blur, in which no pattern lasts from one frame to the next.
+    float3 shift = flow_at(grid, world->flow, end->p).xyz * 0.02f;
+    Finish finish = finish_of(coat, end->p, end->face_normal, ray->width, world->params.liquids, spacing, shift);
+    if (!end->is_interface || coat.x > 0.5f) through->entry = pack_normal(finish.normal);
+    if (end->is_liquid) {
+        through->weight += (1 - finish.gloss) * mirror->weight;
+        mirror->weight *= finish.gloss;
+        mirror->spread += 0.2f * (1 - finish.gloss);
+    }
+    float3 glow = through->weight * finish.glow;
+    through->weight *= finish.shade;
+    return glow;
+}
+
+// Splits a ray at the liquid or at glass. Returns the light of a marker's or a selection's veil, and of a glow.
 INLINE float3 split_ray(const World* world, const Ray* ray, const Boundary* end, float glass, Ray* through, Ray* mirror)
 {
     float3 normal = face_forward(end->shading_normal, ray->dir), tint = 1, light = 0;
@@ -192,7 +214,10 @@ INLINE float3 split_ray(const World* world, const Ray* ray, const Boundary* end,
     through->weight = ray->weight * tint * (1 - reflected);
     mirror->weight = ray->weight * glass
         * (ray->medium == AIR ? sky_reflectance(world->params.stage, reflected) : reflected);
-    return ray->weight * light;
+    light *= ray->weight;
+    bool enters_liquid = through->medium == LIQUID && (end->is_liquid || ray->medium == GLASS);
+    if (world->params.liquids.has_coats && enters_liquid) light += coat_rays(world, ray, end, through, mirror);
+    return light;
 }
 
 // The radiance along a ray, and in w the share of it that is transparent. `front` gets the first hit's normal if that

@@ -14,10 +14,11 @@
     LaunchParams params, BODIES, global const int* restrict voxels, global const uchar* restrict clearances, \
     global const float* restrict agitation, global const int* restrict solid, \
     global const float4* restrict flow, global const float2* restrict optics, global const float* restrict indices, \
-    global const float* restrict wetness, global const float4* restrict open_water, \
+    global const float2* restrict coats, global const float* restrict wetness, \
+    global const float4* restrict open_water, \
     global const LampLight* restrict lamps, global const float4* restrict sky
 #define GATHER_WORLD {specialised(params), GATHER_BODIES, voxels, clearances, agitation, solid, flow, optics, indices, \
-    wetness, open_water, lamps, sky, params.stage.sunlight.xyz, sky[level_start(SKY_LEVELS)].xyz}
+    coats, wetness, open_water, lamps, sky, params.stage.sunlight.xyz, sky[level_start(SKY_LEVELS)].xyz}
 
 typedef struct {
     LaunchParams params;
@@ -29,6 +30,7 @@ typedef struct {
     global const float4* flow;
     global const float2* optics;
     global const float* indices;
+    global const float2* coats;
     global const float* wetness;
     global const float4* open_water;
     global const LampLight* lamps;
@@ -41,7 +43,7 @@ typedef struct {
 INLINE LaunchParams specialised(LaunchParams params)
 {
 #if IS_PLAIN
-    params.lamp_count = params.liquids.is_mixture = 0;
+    params.lamp_count = params.liquids.is_mixture = params.liquids.has_coats = 0;
     params.liquids.indices = params.liquids.indices.x;
     params.liquids.optics.w = 0;
     params.water.growth = 0;

@@ -1,7 +1,22 @@
 // The pixels that show the liquid: what it refracts, scatters and reflects, and its bubbles and foam.
 // Reads the earlier passes' textures, and writes the tone-mapped colour.
 
+#include "picture/world/coat.cl"
+
 #ifdef FRAGMENT
+#ifdef IS_MIXTURE
+uniform sampler3D coats;
+
+// See `coat_rays` in the tracer. There is no velocity here, so the speed alone shifts the grains.
+Finish finish_at(vec3 p, vec3 normal, float footprint) {
+    if (liquids.has_coats == 0) return Finish(normal, vec3(0), 1.0, 1.0);
+    vec4 coat = textureLod(coats, (p - 0.3 * spacing * normal) / tank_size, 0.0);
+    return finish_of(coat, p, normal, footprint, liquids, spacing, vec3(0, -0.02 * fluid_at(p).b, 0));
+}
+#else
+Finish finish_at(vec3 p, vec3 normal, float footprint) { return Finish(normal, vec3(0), 1.0, 1.0); }
+#endif
+
 // The light that the liquid scatters back along a path, which came in at `p`. See `scattered_light` in the tracer.
 vec3 scattered(Path path, vec3 p, vec3 bent, vec3 normal, float unshaded, float sunlit) {
     vec2 means = path.attenuation.moments.yz / (path.attenuation.moments.x + 1e-9);
@@ -71,7 +86,16 @@ void main() {
         : backdrop(path.end, path.heading, blurred, through, path.is_submerged);
     float unshaded = solid_shadow(p + normal * spacing);
     float sunlit = inset_in(water, p.xz) < 0.0 && has_open_water(water) ? 1.0 : nearby_fluid_shadow(p);
-    light.rgb += scattered(path, p, bent.xyz, normal, unshaded, sunlit);
+    Finish finish = finish_at(p, normal, footprint);
+    bent.w *= finish.gloss;
+#ifdef IS_MIXTURE
+    if (liquids.has_coats != 0 && finish.gloss > 0.5 && finish.glow.r == 0.0) {
+        // Under a clear liquid, grains have a surface of their own.
+        vec3 bed = p + path.attenuation.moments.y / (path.attenuation.moments.x + 1e-9) * bent.xyz;
+        finish.shade = finish_at(bed + 1.5 * spacing * bent.xyz, normal, footprint).shade;
+    }
+#endif
+    light.rgb += finish.shade * scattered(path, p, bent.xyz, finish.normal, unshaded, sunlit) + finish.glow;
     // The far side of a sheet or a drop mirrors the sky as well, and so does that of any rim.
     float rim = pown(1.0 + dot(ray, normal), 2), thinness = exp(-path.thickness / (2.0 * spacing));
     float from_behind = float(!path.is_submerged && abs(normal.y) > 0.02) * smallest(through)

@@ -147,6 +147,8 @@ fn measure(kind: &str, tank: Vec3, solid: Option<usize>) -> Result<Measure> {
         ("level", _) => Measure::Level { x, z },
         ("pressure", _) => Measure::Pressure { position },
         ("velocity", _) => Measure::Velocity { position },
+        ("temperature", _) => Measure::Temperature { position },
+        ("salinity", _) => Measure::Salinity { position },
         ("discharge", _) => Measure::Discharge { x: Some(x), y: None, z: None },
         ("force", _) => Measure::Force { solid },
         ("moment", _) => Measure::Moment { solid, about: None },

@@ -123,6 +123,8 @@ impl Outline {
             }
             Measure::Pressure { position }
             | Measure::Velocity { position }
+            | Measure::Temperature { position }
+            | Measure::Salinity { position }
             | Measure::Moment { about: Some(position), .. } => Self::at(position, reach),
             Measure::Discharge { x, y, z } => {
                 let at = |axis: usize, usual| [x, y, z][axis].unwrap_or(usual);

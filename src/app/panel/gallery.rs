@@ -18,7 +18,7 @@ macro_rules! thumbnails {
 const THUMBNAILS: &[(&str, &[u8])] = thumbnails![
     "dam-break" "double-dam-break" "obstacle" "wave-tank" "fountain" "floating-toys" "water-wheel"
     "oil-on-water" "honey" "droplet" "planet" "stirrer" "sloshing" "mill" "flood"
-    "moored-boat" "glass" "ink" "coiling-honey" "bottle" "aquarium" "milk"
+    "moored-boat" "glass" "ink" "coiling-honey" "bottle" "aquarium" "milk" "hourglass" "sandcastle" "lava"
 ];
 
 struct Card {

@@ -14,6 +14,10 @@ pub enum Case {
     LaboratoryFine,
     /// The same with 43,000 particles
     LaboratoryCoarse,
+    /// 100 steps of that dam break with 43,000 particles each of water, honey, mud, tar and sand
+    Thick,
+    /// The same with 3.1 million particles
+    ThickFine,
     /// DFSPH: a dam break of 32,768 particles with a fixed step, for 1 s
     Small,
     /// 50 steps each with 1, 10 and 50 million particles
@@ -48,13 +52,14 @@ impl Case {
                 Self::DamBreak,
                 Self::Laboratory,
                 Self::LaboratoryFine,
+                Self::ThickFine,
                 Self::Scaling,
                 Self::Room,
                 Self::Window,
                 Self::Scenes,
                 Self::Handover,
             ],
-            _ => &[Self::LaboratoryCoarse, Self::Small, Self::Handover],
+            _ => &[Self::LaboratoryCoarse, Self::Thick, Self::Small, Self::Handover],
         }
     }
 
@@ -67,7 +72,23 @@ impl Case {
         let laboratory = |name, spacing: f64| {
             vec![trial(name, Length::Seconds(4.0), &format!("spacing = {spacing}\n{LABORATORY}"))]
         };
+        let thick = |name: &str, spacing: f64| {
+            let materials = [
+                ("water", ""),
+                ("honey", "like = 'honey'"),
+                ("mud", "like = 'mud'"),
+                ("tar", "viscosity = 5000"),
+                ("sand", "like = 'sand'"),
+            ];
+            Vec::from_iter(materials.map(|(material, table)| {
+                let scene =
+                    format!("spacing = {spacing}\nmaterials.water = {{ {table} }}\n{LABORATORY}");
+                trial(&format!("{name}-{material}"), Length::Steps(100), &scene)
+            }))
+        };
         match self {
+            Self::Thick => thick("thick", 0.025),
+            Self::ThickFine => thick("thick-fine", 0.006),
             Self::DamBreak => vec![trial("dam-break", Length::Seconds(2.0), DAM_BREAK)],
             Self::Laboratory => laboratory("laboratory", 0.01),
             Self::LaboratoryFine => laboratory("laboratory-fine", 0.004),

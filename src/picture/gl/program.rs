@@ -24,12 +24,13 @@ pub enum Slot {
     Traced,
     Thickness,
     Mixture,
+    Coats,
     GroundMap,
     WaterGrid,
     OpenWaterDepth,
 }
 
-const SAMPLERS: [(Slot, &str); 19] = [
+const SAMPLERS: [(Slot, &str); 20] = [
     (Slot::Volume, "volume"),
     (Slot::SkyMap, "sky_map"),
     (Slot::ShadowMap, "shadow_map"),
@@ -46,6 +47,7 @@ const SAMPLERS: [(Slot, &str); 19] = [
     (Slot::Traced, "traced"),
     (Slot::Thickness, "liquid_thickness"),
     (Slot::Mixture, "mixture"),
+    (Slot::Coats, "coats"),
     (Slot::GroundMap, "ground_map"),
     (Slot::WaterGrid, "water_grid"),
     (Slot::OpenWaterDepth, "open_water_depth"),

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::buffers::reserve;
+use super::coats::has_coats;
 use super::ink::Ink;
 use super::layout::{Grid, Tint};
 use crate::compute::{Buffer, Context, Queue};
@@ -91,7 +92,9 @@ impl Mixer {
             queue.write(&self.tints, 0, &tints)?;
             self.uploaded = tints;
         }
-        let is_mixed = materials.iter().filter(|material| !material.is_air).count() > 1;
+        let is_mixed = materials.iter().filter(|material| !material.is_air).count() > 1
+ // Only the shaders for a mixture draw coats.
+ || has_coats(scene, snapshot);
         let kind = if snapshot.dyes.is_some() { 2 } else { usize::from(is_mixed) };
         let planes = PLANES[if scene.presentation.look.style == Style::Surface { kind } else { 0 }];
         // There is room for a cell that is sixteen times too full.

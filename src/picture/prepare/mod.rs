@@ -1,10 +1,11 @@
 //! What both renderers need from a snapshot. It is made on the solver's thread, and stays on the device.
 //!
-//! That is a [`volume`] of flow, the [`mixture`] and [`ink`] in it and its [`edges`], a list of the [`visible`] particles, the [`diffuse`]
+//! That is a [`volume`] of flow, the [`mixture`] and [`ink`] in it, its [`coats`] and its [`edges`], a list of the [`visible`] particles, the [`diffuse`]
 //! particles, and the [`ranges`] of the colours and arrows. Only a flood [`map`] goes by way of the host.
 
 mod buckets;
 mod buffers;
+mod coats;
 mod contents;
 mod diffuse;
 mod edges;
@@ -18,6 +19,7 @@ mod volume;
 
 pub use buckets::Neighbours;
 pub use buffers::{fit, reserve};
+pub use coats::{COATS, has_coats};
 pub use contents::Contents;
 pub use diffuse::{DIFFUSE, Diffuse, DiffuseParticles, Whitewater};
 pub use edges::{EDGES, measure_edges};

@@ -71,6 +71,7 @@ impl RangeFitter {
             Style::Pressure => refit(old, from_zero(1, Style::Pressure)),
             Style::Density => refit(old, spread(2)),
             Style::Vorticity => refit(old, from_zero(3, Style::Vorticity)),
+            Style::Temperature | Style::Salinity => refit(old, spread(3)),
             _ => range_of(scene, look.style),
         };
         self.colors = Some((look.style, colors));

@@ -5,11 +5,12 @@ use anyhow::Result;
 
 use super::buckets::{Buckets, Neighbours, buckets_over};
 use super::buffers::reserve;
+use super::coats::Coater;
 use super::layout::{Grid, Tint};
 use super::mixture::{Mixer, Mixture, Sums};
 use crate::compute::{Buffer, Context};
-use crate::launch::{Float4, Int4, Launcher, PrefixSum, kernels};
-use crate::scene::{Scene, Style, Vec3};
+use crate::launch::{Float2, Float4, Int4, Launcher, PrefixSum, kernels};
+use crate::scene::{Material, Scene, Style, Vec3};
 use crate::sim::Snapshot;
 
 kernels! {
@@ -24,7 +25,7 @@ kernels! {
         neighbours: (Neighbours),
     }
     Outputs resolve_cells {
-        grid: Grid, with_flow: u32, drying: f32, sums: [i32], last_wetness: [f32], flow: [Float4],
+        grid: Grid, with_flow: u32, drying: f32, wetting: f32, sums: [i32], last_wetness: [f32], flow: [Float4],
         wetness: [f32],
     }
 }
@@ -51,6 +52,7 @@ pub struct Volume {
     pub grid: Grid,
     pub flow: Buffer<Float4>,
     pub mixture: Mixture,
+    pub coats: Buffer<Float2>,
     pub wetness: Buffer<f32>,
     pub buckets: Buckets,
 }
@@ -66,6 +68,7 @@ impl Volume {
             grid,
             flow: Buffer::new(context, cells)?,
             mixture: Mixture::new(context)?,
+            coats: Buffer::new(context, 0)?,
             wetness: Buffer::new(context, cells)?,
             buckets: Buckets::new(context, grid.buckets)?,
         })
@@ -75,6 +78,7 @@ impl Volume {
 /// Fills volumes, and keeps the wetness from one to the next.
 pub struct VolumeFiller {
     pub mixer: Mixer,
+    coater: Coater,
     grid: Grid,
     sums: Buffer<i32>,
     /// Each particle's place within its bucket.
@@ -89,6 +93,7 @@ impl VolumeFiller {
     pub fn new(context: &Context) -> Result<Self> {
         Ok(Self {
             mixer: Mixer::new(context)?,
+            coater: Coater::new(context)?,
             grid: Grid::default(),
             sums: Buffer::new(context, 0)?,
             ranks: Buffer::new(context, 0)?,
@@ -128,6 +133,7 @@ impl VolumeFiller {
             self.sums = Buffer::new(context, planes as usize * volume.flow.len())?;
         }
 
+        self.coater.run(launcher, scene, snapshot, grid, &mut volume.coats)?;
         reserve(context, &mut self.ranks, count)?;
         volume.buckets.clear(queue, count)?;
         queue.clear(&self.sums)?;
@@ -159,7 +165,11 @@ impl VolumeFiller {
         let launch =
             fill_buckets { count: count as u32, grid, positions, velocities, ranks, neighbours };
         launcher.run(count, launch)?;
-        let launch = resolve_cells { grid, with_flow, drying, sums, last_wetness, flow, wetness };
+        // Neither grains nor what melts leave a wet mark.
+        let wets = |it: &Material| !it.is_granular() && it.melting_point.is_none();
+        let wetting = scene.world.materials.iter().any(|it| !it.is_air && wets(it)).into();
+        let launch =
+            resolve_cells { grid, with_flow, drying, wetting, sums, last_wetness, flow, wetness };
         launcher.run(flow.len(), launch)?;
         mixer.resolve(launcher, scene, snapshot, (grid, sums, flow), mixture)
     }

@@ -42,6 +42,7 @@ pub struct FrameBuffers {
     pub splats: glow::Buffer,
     pub texels: glow::Buffer,
     pub optics: glow::Buffer,
+    pub coats: glow::Buffer,
     pub diffuse: glow::Buffer,
     pub diffuse_command: glow::Buffer,
 }
@@ -50,6 +51,7 @@ pub struct Handover {
     splats: SharedBuffer<'static, Splat>,
     texels: SharedBuffer<'static, u32>,
     optics: SharedBuffer<'static, Float2>,
+    coats: SharedBuffer<'static, Float2>,
     diffuse: SharedBuffer<'static, Float4>,
     command: SharedBuffer<'static, u32>,
 }
@@ -60,6 +62,7 @@ impl Handover {
             splats: interop.buffer(0, Flow::ToGl)?,
             texels: interop.buffer(0, Flow::ToGl)?,
             optics: interop.buffer(0, Flow::ToGl)?,
+            coats: interop.buffer(0, Flow::ToGl)?,
             diffuse: interop.buffer(0, Flow::ToGl)?,
             command: interop.buffer(COMMAND_WORDS, Flow::ToGl)?,
         })
@@ -68,13 +71,17 @@ impl Handover {
     /// Makes a picture's splats, texels and diffuse particles in the GL buffers. The host waits only
     /// if the driver needs it to.
     pub fn fill(&mut self, Job { interop, world, contents, kernels, .. }: Job) -> Result<()> {
-        let (Volume { flow, mixture, wetness, .. }, slots) =
+        let (Volume { flow, mixture, coats, wetness, .. }, slots) =
             (&contents.volume, world.frame.diffuse_slots);
         fit(&mut self.splats, world.frame.splats)?;
         fit(&mut self.texels, flow.len())?;
         fit(&mut self.diffuse, slots)?;
         let mixed_cells = mixture.cells.map(|cells| cells.0[3] as usize);
         fit(&mut self.optics, mixed_cells.unwrap_or(0))?;
+
+        let coated_cells = world.frame.has_coats.then_some(flow.len());
+        fit(&mut self.coats, coated_cells.unwrap_or(0))?;
+        let copied = [(&mixture.optics, mixed_cells), (coats, coated_cells)];
 
         let queue = interop.queue();
         let kernels = kernels.lock().unwrap_or_else(PoisonError::into_inner);
@@ -83,9 +90,15 @@ impl Handover {
             &mut self.texels,
             &mut self.diffuse,
             &mut self.command,
-            Vec::from_iter(mixed_cells.map(|_| &mut self.optics)),
+            // There are coats only where there are optics.
+            Vec::from_iter(
+                [&mut self.optics, &mut self.coats]
+                    .into_iter()
+                    .zip(copied)
+                    .filter_map(|(to, (_, count))| count.map(|_| to)),
+            ),
         ))?;
-        let (gl_splats, gl_texels, gl_diffuse, gl_command, gl_optics) = acquired.objects();
+        let (gl_splats, gl_texels, gl_diffuse, gl_command, gl_copies) = acquired.objects();
         shape(queue, &kernels, &world.frame, contents, gl_splats)?;
         let launch = pack_texels {
             count: flow.len() as u32,
@@ -97,8 +110,8 @@ impl Handover {
             gl_texels,
         };
         kernels.run(queue, flow.len(), launch)?;
-        for (gl_optics, count) in gl_optics.into_iter().zip(mixed_cells) {
-            queue.copy(&mixture.optics, gl_optics, count)?;
+        for (to, (from, count)) in gl_copies.into_iter().zip(copied) {
+            queue.copy(from, to, count.unwrap_or(0))?;
         }
         if let Some(diffuse) = &contents.diffuse {
             let launch = place_diffuse {
@@ -118,6 +131,7 @@ impl Handover {
             splats: glow::NativeBuffer(self.splats.gl_name()),
             texels: glow::NativeBuffer(self.texels.gl_name()),
             optics: glow::NativeBuffer(self.optics.gl_name()),
+            coats: glow::NativeBuffer(self.coats.gl_name()),
             diffuse: glow::NativeBuffer(self.diffuse.gl_name()),
             diffuse_command: glow::NativeBuffer(self.command.gl_name()),
         }
@@ -154,7 +168,7 @@ pub fn shape(
         Style::Speed => SPEED,
         Style::Pressure => PRESSURE,
         Style::Density => DENSITY,
-        Style::Vorticity => VORTICITY,
+        Style::Vorticity | Style::Temperature | Style::Salinity => VORTICITY,
         Style::Material => MATERIAL,
         Style::DepthMap | Style::LevelMap | Style::SpeedMap | Style::ArrivalMap => return Ok(()),
     };

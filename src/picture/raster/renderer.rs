@@ -45,6 +45,7 @@ pub struct Raster {
     uniforms: Buffer,
     volume: Texture,
     mixture: Texture,
+    coats: Texture,
     targets: Option<Targets>,
     /// The view that the targets show the present frame in, and whether that was for saving, and linear.
     drawn: Option<(View, bool, bool)>,
@@ -64,6 +65,7 @@ impl Raster {
             uniforms: Buffer::new(gl, &[0; size_of::<Uniforms>()])?,
             volume: Texture::volume(gl, Format::Bytes, [1; 3])?,
             mixture: Texture::volume(gl, Format::Halves, [1; 3])?,
+            coats: Texture::volume(gl, Format::Halves, [1; 3])?,
             targets: None,
             drawn: None,
             far: 1.0,
@@ -99,8 +101,18 @@ impl Raster {
                 world.frame.optics_cells,
                 buffers.optics,
             ),
+            (
+                Slot::Coats,
+                &mut self.coats,
+                Format::Halves,
+                world.frame.has_coats.then_some(world.frame.cells),
+                buffers.coats,
+            ),
         ] {
-            let Some(cells) = cells else { continue };
+            let Some(cells) = cells else {
+                slot.bind(gl, texture);
+                continue;
+            };
             if texture.size != cells {
                 *texture = Texture::volume(gl, format, cells)?;
             }

@@ -179,7 +179,9 @@ impl Surface {
         let ([x, y, z, _], nodes, tank) =
             (bulk.nodes.0, bulk.count(), scene.world.tank.size.into());
         let materials = scene.world.materials.iter().enumerate();
-        let viscous = materials.map(|(bit, it)| u32::from(it.viscosity > VISCOUS) << bit).sum();
+        let viscous = materials
+            .map(|(bit, it)| u32::from(it.viscosity > VISCOUS || it.can_yield()) << bit)
+            .sum();
         let launch = scatter_particles {
             count: count as u32,
             bulk,

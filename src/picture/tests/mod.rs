@@ -1,5 +1,6 @@
 //! Kernels and shaders together, on made-up snapshots, so that no change to the solver moves them.
 
+mod coats;
 mod compositing;
 mod lamps;
 mod liquids;

@@ -13,7 +13,7 @@ arguments! {
     WorldArguments {
         params: LaunchParams, bodies: (BodyArguments), voxels: [i32], clearances: [u8],
         agitation: [f32], solid: [i32], flow: [Float4], optics: [Float2], indices: [f32],
-        wetness: [f32], open_water: [Float4], lamps: [LampLight], sky: [Float4],
+        coats: [Float2], wetness: [f32], open_water: [Float4], lamps: [LampLight], sky: [Float4],
     }
     Maps { shadow_depths: [f32], caustics: [Float4] }
 }

@@ -128,6 +128,7 @@ impl DeviceWorld {
             flow: &contents.volume.flow,
             optics: &contents.volume.mixture.optics,
             indices: &contents.volume.mixture.indices,
+            coats: &contents.volume.coats,
             wetness: &contents.volume.wetness,
             open_water: &self.open_water,
             lamps: &self.lamps,

@@ -20,6 +20,8 @@ impl Legend {
             Style::Pressure => ("Pressure, Pa", colorous::PLASMA),
             Style::Density => ("Density, kg/m³", colorous::CIVIDIS),
             Style::Vorticity => ("Vorticity, 1/s", colorous::INFERNO),
+            Style::Temperature => ("Temperature, °C", colorous::INFERNO),
+            Style::Salinity => ("Salinity, g/kg", colorous::VIRIDIS),
             Style::DepthMap => ("Greatest depth, m", colorous::YELLOW_GREEN_BLUE),
             Style::LevelMap => ("Highest level, m", colorous::CIVIDIS),
             Style::SpeedMap => ("Greatest speed, m/s", colorous::VIRIDIS),
@@ -73,6 +75,11 @@ pub fn range_of(scene: &Scene, style: Style) -> [f64; 2] {
         Style::Density => {
             let top = given.unwrap_or(1.01 * heaviest);
             [(0.98 * lightest).min(0.99 * top), top]
+        }
+        Style::Temperature | Style::Salinity => {
+            let [low, high] = scene.world.heat_ranges()[usize::from(style == Style::Salinity)];
+            let high = given.unwrap_or(if high > low { high } else { low + 1.0 });
+            [if low < high { low } else { high - 1.0 }, high]
         }
         Style::Material => [-0.5, MAX_MATERIALS as f64 - 0.5],
     }

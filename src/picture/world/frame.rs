@@ -27,6 +27,8 @@ pub struct Frame {
     pub cells: [u32; 3],
     /// Those of its optics, if these vary from place to place.
     pub optics_cells: Option<[u32; 3]>,
+    /// Whether it has grains or heat to draw.
+    pub has_coats: bool,
     /// The liquid's heights around the tank, if it goes on beyond that.
     pub edges: Option<Arc<Edges>>,
     /// The number of visible particles.
@@ -89,6 +91,7 @@ impl Frame {
             arrow_speed: 1.0,
             cells: [100; 3],
             optics_cells: None,
+            has_coats: false,
             edges: None,
             splats: 0,
             diffuse_slots: 0,

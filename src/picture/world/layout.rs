@@ -61,6 +61,8 @@ shared! {
     const POINT_LAMP: f32 = 0.0;
     const SPOT_LAMP: f32 = 1.0;
     const AREA_LAMP: f32 = 2.0;
+    /// How matt a liquid is once it has set. Grains are 1.
+    const SET_MATT: f32 = 0.65;
     ---
     struct Stage {
         /// With its diagonal in w.
@@ -94,6 +96,12 @@ shared! {
         longest_wave: f32,
         /// Whether the optics vary from place to place.
         is_mixture: i32,
+        /// Whether it has grains or heat to draw, and the width of its largest grain.
+        has_coats: i32,
+        grain: f32,
+        /// Whether it has a melt that sets into rock.
+        is_rocky: i32,
+        unused: f32,
     }
 
     /// All zero if there is no open water.

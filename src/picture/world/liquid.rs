@@ -7,6 +7,8 @@ use crate::scene::{Material, Scene, Vec3, linear};
 
 /// Light scatters at most so many times in a spacing. More would look no different.
 const MOST_SCATTERING: f64 = 30.0;
+/// What melts above this, in °C, is drawn as rock once it has set.
+const GLOWING_MELT: f64 = 500.0;
 
 /// What the scene's liquids have in common, and the first one's own [`optics`].
 pub fn liquids(frame: &Frame) -> Liquids {
@@ -26,6 +28,10 @@ pub fn liquids(frame: &Frame) -> Liquids {
         ripples: scene.presentation.look.ripples as f32,
         longest_wave: 0.25 * scene.world.tank.size.norm() as f32,
         is_mixture: frame.optics_cells.is_some().into(),
+        has_coats: frame.has_coats.into(),
+        grain: all().filter(|it| it.is_granular()).map(|it| it.grain).fold(1e-6, f64::max) as f32,
+        is_rocky: all().any(|it| it.melting_point.is_some_and(|point| point > GLOWING_MELT)).into(),
+        unused: 0.0,
     }
 }
 
@@ -77,7 +83,7 @@ pub fn nozzle_speed(scene: &Scene) -> f32 {
 
 /// How readily a material foams, from 0 to 1.
 pub fn foaminess(material: &Material) -> f64 {
-    (1.0 - (material.viscosity / 0.05).sqrt()).max(0.0)
+    if material.can_yield() { 0.0 } else { (1.0 - (material.viscosity / 0.05).sqrt()).max(0.0) }
 }
 
 /// The radius of a diffuse particle of size one. Fewer particles are larger, so that foam covers

@@ -19,6 +19,8 @@ const INLET: &[Parameter<Inlet>] = &[
         .required()
         .help("The volume that flows in each second, through the wet part of that side."),
     Parameter::new("dye", "Dye", field!(Inlet.dye)).dye(),
+    Parameter::new("temperature", "Temperature", field!(Inlet.temperature)).poured_temperature(),
+    Parameter::new("salinity", "Salinity", field!(Inlet.salinity)).poured_salinity(),
 ];
 
 const OUTLET: &[Parameter<Outlet>] = &[
@@ -46,6 +48,8 @@ const SEA: &[Parameter<Sea>] = &[
         .required()
         .help("The height (y) of the surface at that side. A track makes it a tide, or a measured wave."),
     Parameter::new("dye", "Dye", field!(Sea.dye)).dye(),
+    Parameter::new("temperature", "Temperature", field!(Sea.temperature)).poured_temperature(),
+    Parameter::new("salinity", "Salinity", field!(Sea.salinity)).poured_salinity(),
 ];
 
 const WAVES: &[Parameter<Waves>] = &[
@@ -82,8 +86,8 @@ const WAVES: &[Parameter<Waves>] = &[
 ];
 
 described! {
-    Inlet by INLET, from Self { side: Side::LowX, discharge: 0.0, material: 0, dye: None };
+    Inlet by INLET, from Self { side: Side::LowX, discharge: 0.0, material: 0, dye: None, temperature: None, salinity: None };
     Outlet by OUTLET, from Self { side: Side::LowX, level: None };
-    Sea by SEA, from Self { side: Side::HighX, level: 0.0, material: 0, dye: None };
+    Sea by SEA, from Self { side: Side::HighX, level: 0.0, material: 0, dye: None, temperature: None, salinity: None };
     Waves by WAVES, from Self { kind: WaveKind::Regular, height: 0.0, period: 0.0, absorb: None, depth: None, seed: 0.0 };
 }

@@ -5,6 +5,7 @@ mod forces;
 mod lamps;
 mod look;
 mod lookup;
+mod materials;
 mod probes;
 mod shapes;
 mod solids;
@@ -21,6 +22,8 @@ use super::parameter::Parameter;
 const MAX_COORDINATE: f64 = 1e5;
 /// The shortest allowed length, in metres.
 const MIN_LENGTH: f64 = 1e-6;
+/// In °C.
+const TEMPERATURES: (f64, f64) = (-273.15, 5000.0);
 
 impl<T> Parameter<T> {
     const fn point(self) -> Self {
@@ -51,6 +54,25 @@ impl<T> Parameter<T> {
         self.color([0.75, 0.22, 0.17])
             .optional()
             .help("The colour of a dye that the liquid carries. Dyes mix as the liquid is stirred.")
+    }
+
+    const fn temperature(self) -> Self {
+        self.number(60.0, "°C")
+            .optional()
+            .limits(TEMPERATURES.0, TEMPERATURES.1)
+            .slider(-20.0, 120.0)
+    }
+
+    const fn salinity(self) -> Self {
+        self.number(35.0, "g/kg").optional().limits(0.0, 400.0).slider(0.0, 100.0)
+    }
+
+    const fn poured_temperature(self) -> Self {
+        self.temperature().help("The temperature that the liquid starts with. Left out: it is the material's. FLIP only.")
+    }
+
+    const fn poured_salinity(self) -> Self {
+        self.salinity().help("The salt that the liquid carries, which makes it heavier. The sea has 35. Left out: it has none. FLIP only.")
     }
 
     const fn manning(self) -> Self {

@@ -19,7 +19,7 @@ const ON_THE_FLOOR: &[Parameter<Measure>] = &[
 const AT_A_POINT: &[Parameter<Measure>] = &[Parameter::new(
     "position",
     "Position",
-    field!(Measure: Measure::Pressure { position } | Measure::Velocity { position } => position),
+    field!(Measure: Measure::Pressure { position } | Measure::Velocity { position } | Measure::Temperature { position } | Measure::Salinity { position } => position),
 )
 .point()
 .required()
@@ -52,7 +52,10 @@ impl Described for Measure {
     fn parameters(&self) -> &'static [Parameter<Self>] {
         match self {
             Self::Height { .. } | Self::Level { .. } => ON_THE_FLOOR,
-            Self::Pressure { .. } | Self::Velocity { .. } => AT_A_POINT,
+            Self::Pressure { .. }
+            | Self::Velocity { .. }
+            | Self::Temperature { .. }
+            | Self::Salinity { .. } => AT_A_POINT,
             Self::Discharge { .. } => DISCHARGE,
             Self::Force { .. } | Self::Motion { .. } => &[],
             Self::Moment { .. } => MOMENT,
@@ -63,12 +66,14 @@ impl Described for Measure {
 
 impl Measure {
     /// One measure of each kind, with its defaults.
-    pub(crate) fn kinds() -> [Self; 9] {
+    pub(crate) fn kinds() -> [Self; 11] {
         [
             Self::Height { x: 0.0, z: 0.0 },
             Self::Level { x: 0.0, z: 0.0 },
             Self::Pressure { position: Vec3::zeros() },
             Self::Velocity { position: Vec3::zeros() },
+            Self::Temperature { position: Vec3::zeros() },
+            Self::Salinity { position: Vec3::zeros() },
             Self::Discharge { x: None, y: None, z: None },
             Self::Force { solid: None },
             Self::Moment { solid: None, about: None },
@@ -85,6 +90,8 @@ impl Measure {
             Self::Level { .. } => "level",
             Self::Pressure { .. } => "pressure",
             Self::Velocity { .. } => "velocity",
+            Self::Temperature { .. } => "temperature",
+            Self::Salinity { .. } => "salinity",
             Self::Discharge { .. } => "discharge",
             Self::Force { .. } => "force",
             Self::Moment { .. } => "moment",

@@ -53,6 +53,12 @@ pub const SOLID: &[Parameter<Solid>] = &[
         .help("How far the solid oscillates to either side of its position. It has no effect on a body."),
     Parameter::new("oscillate.frequency", "Frequency", field!(Solid.oscillate.frequency))
         .frequency(),
+    Parameter::new("temperature", "Temperature", field!(Solid.temperature))
+        .temperature()
+        .help("Holds the solid at this temperature, so that it heats or cools the liquid that touches it. Left out: it passes no heat. FLIP only."),
+    Parameter::new("salinity", "Salinity", field!(Solid.salinity))
+        .salinity()
+        .help("Holds the liquid at the solid's surface at this salinity. Left out: it passes no salt. FLIP only."),
     Parameter::new("color", "Colour", field!(Solid.color))
         .color([0.8, 0.76, 0.7])
         .help("The colour of the solid's surface."),
@@ -143,6 +149,8 @@ impl Solid {
             spin: Vec3::zeros(),
             manning: None,
             manning_map: None,
+            temperature: None,
+            salinity: None,
             color: [0.0; 3],
             finish: Default::default(),
         }

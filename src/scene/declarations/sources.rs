@@ -9,6 +9,8 @@ pub const FLUID: &[Parameter<Fluid>] = &[
         .velocity()
         .help("The velocity that the fluid starts with."),
     Parameter::new("dye", "Dye", field!(Fluid.dye)).dye(),
+    Parameter::new("temperature", "Temperature", field!(Fluid.temperature)).poured_temperature(),
+    Parameter::new("salinity", "Salinity", field!(Fluid.salinity)).poured_salinity(),
 ];
 
 const FILL: &[Parameter<Fill>] = &[
@@ -63,6 +65,10 @@ const STOP: Parameter<Emitter> = Parameter::new("stop", "Stop", field!(Emitter.s
     .slider(0.0, 60.0)
     .help("The time at which the jet stops. Left out: it never stops.");
 const DYE: Parameter<Emitter> = Parameter::new("dye", "Dye", field!(Emitter.dye)).dye();
+const TEMPERATURE: Parameter<Emitter> =
+    Parameter::new("temperature", "Temperature", field!(Emitter.temperature)).poured_temperature();
+const SALINITY: Parameter<Emitter> =
+    Parameter::new("salinity", "Salinity", field!(Emitter.salinity)).poured_salinity();
 const DIAMETER: Parameter<Emitter> = Parameter::new(
     "diameter",
     "Diameter",
@@ -94,10 +100,21 @@ impl Described for Fluid {
 impl Described for Emitter {
     fn parameters(&self) -> &'static [Parameter<Self>] {
         match self.opening {
-            Opening::Round { .. } => &[POSITION, DIRECTION, SPEED, START, STOP, DIAMETER, DYE],
-            Opening::Rectangle { .. } => {
-                &[POSITION, DIRECTION, SPEED, START, STOP, WIDTH, HEIGHT, DYE]
+            Opening::Round { .. } => {
+                &[POSITION, DIRECTION, SPEED, START, STOP, DIAMETER, DYE, TEMPERATURE, SALINITY]
             }
+            Opening::Rectangle { .. } => &[
+                POSITION,
+                DIRECTION,
+                SPEED,
+                START,
+                STOP,
+                WIDTH,
+                HEIGHT,
+                DYE,
+                TEMPERATURE,
+                SALINITY,
+            ],
         }
     }
 }
@@ -106,8 +123,15 @@ impl Fluid {
     /// A fluid of the scene's first material, at rest, in a [`Shape`] or up to the level of a
     /// [`Fill`].
     pub fn new(region: impl Into<Region>) -> Self {
-        Self { region: region.into(), material: 0, velocity: Vec3::zeros(), dye: None }
-            .with_defaults()
+        Self {
+            region: region.into(),
+            material: 0,
+            velocity: Vec3::zeros(),
+            dye: None,
+            temperature: None,
+            salinity: None,
+        }
+        .with_defaults()
     }
 }
 
@@ -122,6 +146,8 @@ impl Default for Emitter {
             start: 0.0,
             stop: None,
             dye: None,
+            temperature: None,
+            salinity: None,
         }
         .with_defaults()
     }

@@ -1,10 +1,10 @@
-//! The parameters of the scene as a whole: its tank, air, solver, materials and camera.
+//! The parameters of the scene as a whole: its tank, air, solver and camera.
 
-use super::{MIN_LENGTH, described};
+use super::{MIN_LENGTH, TEMPERATURES, described};
 use crate::scene::parameter::{choices, field};
 use crate::scene::{
     Air, Camera, Described, Look, Material, Method, Oscillation, PERIODIC_AXES, Parameter,
-    Presentation, SIDES, Scene, Solver, Tank, Vec3, World,
+    Presentation, ROOM_TEMPERATURE, SIDES, Scene, Solver, Tank, Vec3, World,
 };
 
 const SCENE: &[Parameter<Scene>] = &[
@@ -80,6 +80,16 @@ const AIR: &[Parameter<Air>] = &[
         .limits(1.0, 2.0)
         .slider(1.0, 2.0)
         .help("The exponent γ in the gas law of trapped air, which keeps p·V^γ constant. Use 1 for air that is compressed so slowly that it stays cool."),
+    Parameter::new("temperature", "Temperature", field!(Air.temperature))
+        .number(ROOM_TEMPERATURE, "°C")
+        .limits(TEMPERATURES.0, TEMPERATURES.1)
+        .slider(-40.0, 100.0)
+        .help("The temperature of the surroundings, which a liquid's surface trades heat with."),
+    Parameter::new("heat_transfer", "Heat transfer", field!(Air.heat_transfer))
+        .number(10.0, "W/(m²·K)")
+        .limits(0.0, 1e8)
+        .log_slider(0.0, 1e5)
+        .help("How fast the air takes heat from a surface: about 10 in still air, and 100 in a strong wind. Radiation comes on top of it."),
 ];
 
 choices!(Method { Flip = "flip", Dfsph = "dfsph", Wcsph = "wcsph" });
@@ -114,45 +124,6 @@ const SOLVER: &[Parameter<Solver>] = &[
         .number(0.1, "")
         .limits(0.0, 0.5)
         .help("The density diffusion coefficient δ in WCSPH, which smooths out noise in the pressure."),
-];
-
-const MATERIAL: &[Parameter<Material>] = &[
-    Parameter::new("density", "Density", field!(Material.density))
-        .number(1000.0, "kg/m³")
-        .limits(0.1, 1e5)
-        .log_slider(100.0, 14000.0)
-        .help("The density at rest. A lighter liquid rises above a heavier one."),
-    Parameter::new("viscosity", "Viscosity", field!(Material.viscosity))
-        .number(0.001, "Pa·s")
-        .limits(0.0, 1e6)
-        .log_slider(0.001, 1000.0)
-        .help("Dynamic viscosity: how thick the liquid is."),
-    Parameter::new("surface_tension", "Surface tension", field!(Material.surface_tension))
-        .number(0.0, "N/m")
-        .limits(0.0, 1e4)
-        .log_slider(0.0, 50.0)
-        .help("The surface tension, which pulls drops into spheres. Real water has 0.072, which matters only at sizes below a few centimetres."),
-    Parameter::new("contact_angle", "Contact angle", field!(Material.contact_angle))
-        .number(90.0, "°")
-        .limits(0.0, 180.0)
-        .slider(0.0, 180.0)
-        .help("The angle at which the surface meets a wall, if it has surface tension. Below 90° the liquid spreads, and above 90° it forms beads. FLIP only."),
-    Parameter::new("wall_friction", "Wall friction", field!(Material.wall_friction))
-        .number(1.0, "")
-        .help("The friction at walls, from free slip (0) to no slip (1). It acts through the viscosity."),
-    Parameter::new("color", "Colour", field!(Material.color))
-        .color([0.16, 0.66, 0.82])
-        .help("The colour of a thick layer of the liquid."),
-    Parameter::new("opacity", "Opacity", field!(Material.opacity))
-        .number(0.01, "m")
-        .optional()
-        .limits(1e-6, 1e4)
-        .log_slider(1e-4, 10.0)
-        .help("How far light gets before it scatters: about 0.3 in a cloudy river, and 0.001 in milk or paint. Left out: the liquid is clear."),
-    Parameter::new("refractive_index", "Refractive index", field!(Material.refractive_index))
-        .number(1.333, "")
-        .limits(1.0, 2.5)
-        .help("How strongly the liquid bends light."),
 ];
 
 const CAMERA: &[Parameter<Camera>] = &[
@@ -214,7 +185,7 @@ described! {
         shake: Oscillation::default(),
         rock: Oscillation::default(),
     };
-    Air by AIR, from Self { pressure: 0.0, gamma: 0.0 };
+    Air by AIR, from Self { pressure: 0.0, gamma: 0.0, temperature: 0.0, heat_transfer: 0.0 };
     Solver by SOLVER, from Self {
         spacing: None,
         method: Method::Flip,
@@ -224,18 +195,6 @@ described! {
         vorticity: 0.0,
         stiffness: 0.0,
         density_diffusion: 0.0,
-    };
-    Material by MATERIAL, from Self {
-        name: "water".into(),
-        density: 0.0,
-        viscosity: 0.0,
-        surface_tension: 0.0,
-        contact_angle: 0.0,
-        wall_friction: 0.0,
-        color: [0.0; 3],
-        opacity: None,
-        refractive_index: 0.0,
-        is_air: false,
     };
     Camera by CAMERA, from Self { position: Vec3::zeros(), target: Vec3::zeros(), fov: 0.0 };
 }
@@ -247,43 +206,5 @@ impl Scene {
         scene.world.tank.size = tank_size.into();
         scene.world.materials.push(Material::default());
         scene
-    }
-}
-
-impl Material {
-    /// The materials that a scene can name without declaring them.
-    pub(crate) fn presets() -> [Self; 4] {
-        let liquid = |name: &str, density, viscosity, color, refractive_index| Self {
-            name: name.into(),
-            density,
-            viscosity,
-            color,
-            refractive_index,
-            ..Self::default()
-        };
-        [
-            Self::default(),
-            liquid("oil", 900.0, 0.08, [0.9, 0.78, 0.2], 1.47),
-            liquid("honey", 1400.0, 10.0, [0.86, 0.59, 0.1], 1.49),
-            // It flows as water does, since a stored scene's own `[materials.milk]` starts from water.
-            Self {
-                opacity: Some(0.001),
-                ..liquid("milk", 1000.0, 0.001, [0.96, 0.95, 0.91], 1.35)
-            },
-        ]
-    }
-
-    /// Air, for a fluid that is a bubble or an emitter that blows.
-    pub fn air() -> Self {
-        Self { name: "air".into(), is_air: true, ..Self::default() }
-    }
-
-    pub(crate) fn preset(name: &str) -> Option<Self> {
-        Self::presets().into_iter().find(|preset| preset.name == name)
-    }
-
-    /// The built-in `water`, `oil`, `honey` or `milk`. Any other name gets the properties of water.
-    pub fn named(name: &str) -> Self {
-        Self::preset(name).unwrap_or_else(|| Self { name: name.into(), ..Self::default() })
     }
 }

@@ -23,11 +23,12 @@ const MAX_AREA: f64 = 200.0;
 const RASTERS: [&str; 4] = ["asc", "tif", "tiff", "xyz"];
 
 /// The name, format and contents of each built-in mesh.
-const BUILT_IN: [(&str, &str, &[u8]); 9] = [
+const BUILT_IN: [(&str, &str, &[u8]); 10] = [
     ("boat", "obj", include_bytes!("../../../assets/meshes/boat.obj")),
     ("bottle", "obj", include_bytes!("../../../assets/meshes/bottle.obj")),
     ("duck", "obj", include_bytes!("../../../assets/meshes/duck.obj")),
     ("glass", "obj", include_bytes!("../../../assets/meshes/glass.obj")),
+    ("hourglass", "obj", include_bytes!("../../../assets/meshes/hourglass.obj")),
     ("ring", "obj", include_bytes!("../../../assets/meshes/ring.obj")),
     ("spoked-wheel", "obj", include_bytes!("../../../assets/meshes/spoked-wheel.obj")),
     ("wheel", "obj", include_bytes!("../../../assets/meshes/wheel.obj")),

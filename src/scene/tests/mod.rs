@@ -1,5 +1,6 @@
 mod damage;
 mod mass;
+mod materials;
 pub mod models;
 mod rasters;
 mod reading;

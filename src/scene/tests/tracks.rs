@@ -163,7 +163,7 @@ fn a_sea_is_checked_saved_and_warned_of() {
     let brine = scene.world.material_index("brine").unwrap();
     assert_eq!(
         scene.world.seas,
-        [Sea { side: Side::HighX, level: 0.5, material: brine, dye: None }]
+        [Sea { side: Side::HighX, level: 0.5, material: brine, ..Sea::default() }]
     );
     assert_eq!(Scene::parse(&scene.to_toml().unwrap()).unwrap().world, scene.world);
     assert_eq!(scene.warnings(), Vec::<String>::new());

@@ -8,17 +8,19 @@ use crate::sim::error::Result;
 
 use super::air::{Tracker, WetGrid};
 use super::boundary::{CutCells, Pushed};
+use super::heat::Conduction;
 use super::layout::Flow;
 use super::particles::{LevelSet, Samples};
 use super::pressure::{Outcome, Pressure, Problem, Push};
+use super::stress::{StressMemory, StressSolve};
 use super::surface::Surface;
 use super::tiles::{Allocator, Capacity, Pass};
-use super::viscosity::Viscosity;
 use super::vorticity::Vorticity;
 use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;
 use crate::sim::configuration::Features;
 use crate::sim::ledger::Cause;
+use crate::sim::particles::Particles;
 
 /// Everything that determines the sizes of the grid's buffers.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +31,7 @@ pub struct GridSpec {
     pub inflows: bool,
     pub former_cuts: bool,
     pub tension: bool,
-    pub viscosity: bool,
+    pub stress: bool,
     pub vorticity: bool,
 }
 
@@ -39,7 +41,8 @@ pub struct Grid {
     cut_cells: CutCells,
     surface: Surface,
     pressure: Pressure,
-    viscosity: Option<Viscosity>,
+    stress: Option<StressSolve>,
+    conduction: Option<Conduction>,
     vorticity: Option<Vorticity>,
 }
 
@@ -50,7 +53,8 @@ impl Grid {
             cut_cells: CutCells::new(allocator, spec.solids, spec.inflows, spec.former_cuts)?,
             surface: Surface::new(allocator, spec.features.mixture, spec.tension)?,
             pressure: Pressure::new(allocator, spec.solids)?,
-            viscosity: spec.viscosity.then(|| Viscosity::new(allocator)).transpose()?,
+            stress: spec.stress.then(|| StressSolve::new(allocator, spec.solids)).transpose()?,
+            conduction: spec.features.heat.then(|| Conduction::new(allocator)).transpose()?,
             vorticity: spec.vorticity.then(|| Vorticity::new(allocator)).transpose()?,
             spec,
             bytes: allocator.bytes,
@@ -87,7 +91,7 @@ impl Grid {
         &'a self,
         pass: Pass<'a>,
         flow: Flow,
-        particles: [&Buffer<Float4>; 2],
+        particles: [&Buffer<Float4>; 3],
         air: &'a mut Tracker,
     ) -> Result<Problem<'a>> {
         let (boundary, surface) = (self.cut_cells.arguments(pass.step), &self.surface);
@@ -105,20 +109,21 @@ impl Grid {
         self.pressure.make_samples(problem).map(|()| outcome)
     }
 
-    /// Applies the grid's forces, pushes the bodies, and makes the samples. A nozzle runs only if
-    /// its particles fit the `free_slots`.
+    /// Applies the grid's forces, pushes the bodies, makes the samples, and conducts heat.
     pub fn solve<'a>(
         &'a self,
         mut problem: Problem<'a>,
         tolerance: f64,
-        free_slots: usize,
+        particles: &Particles,
+        memory: &mut StressMemory,
     ) -> Result<Outcome> {
         self.cut_cells.add_inflows(
             &problem.pass,
             problem.liquid.level_set,
             problem.driven,
-            free_slots,
+            particles.free_slots().len(),
         )?;
+        self.conduction.iter().try_for_each(|it| it.run(&problem, particles))?;
         let has_bodies = self.spec.features.bodies;
         let bodies = Pushed::bodies(problem.boundary.impulses);
         if let Some(vorticity) = &self.vorticity {
@@ -129,18 +134,18 @@ impl Grid {
             self.pressure.push(&problem, Push::Weight, bodies)?;
         }
         let mut outcome = self.pressure.solve(&problem, Some(tolerance))?;
-        // The pressure is solved before viscosity, which must not see the fall that the pressure
-        // cancels. It is solved again afterwards, since viscosity leaves some divergence.
-        if let Some(viscosity) = self.viscosity_of(&problem) {
+        // The pressure is solved before the stress, which must not see the fall that the pressure
+        // cancels. It is solved again afterwards, since the stress leaves some divergence.
+        if let Some(stress) = self.stress.as_ref().filter(|_| problem.liquid.flow.is_thick != 0) {
             self.pressure.make_samples(&problem)?;
-            viscosity.solve(&problem, self.samples(), free_slots)?;
+            stress.solve(&problem, &self.pressure, particles, memory)?;
             if has_bodies {
-                viscosity.drag(&problem, bodies)?;
+                stress.drag(&problem, bodies)?;
             }
             if let Some(ledger) = Pushed::ledger(problem.pass.step, Cause::Viscosity) {
-                viscosity.drag(&problem, ledger)?;
+                stress.drag(&problem, ledger)?;
             }
-            problem.driven = &viscosity.driven;
+            problem.driven = &stress.driven;
             let second = self.pressure.solve(&problem, Some(tolerance))?;
             outcome = Outcome { iterations: outcome.iterations + second.iterations, ..second };
         }
@@ -158,7 +163,8 @@ impl Grid {
         Ok(outcome)
     }
 
-    fn viscosity_of(&self, problem: &Problem) -> Option<&Viscosity> {
-        self.viscosity.as_ref().filter(|_| problem.liquid.flow.is_thick != 0)
+    /// What particles learn of the stress solve. They don't read it in a step that had none.
+    pub fn firmness(&self) -> &Buffer<Float4> {
+        self.stress.as_ref().map_or(&self.surface.transferred, |stress| &stress.firmness)
     }
 }

@@ -1,6 +1,6 @@
 //! What Rust and the FLIP kernels share.
 
-use crate::launch::{Float4, Int4, shared};
+use crate::launch::{Float2, Float4, Int4, shared};
 
 shared! {
     /// A cell's width in spacings. It is the width of the cells that `World` counts.
@@ -12,11 +12,10 @@ shared! {
     const LINKS: usize = 38;
     /// How many particles one work item marks the tiles of.
     const MARKED_RUN: usize = 8;
-    /// The bulk viscosity as a multiple of the shear viscosity. It makes a thread narrow as it
-    /// stretches, even if the thread is too thin to have a pressure.
-    const BULK_VISCOSITY: f32 = 2.0;
+    /// The vectors that the stress solve keeps of each cell from one step to the next.
+    const REMEMBERED: usize = 4;
     /// The number of sums over the liquid around a body that is too small for the grid.
-    const SURROUNDING_SUMS: usize = 7;
+    const SURROUNDING_SUMS: usize = 8;
     const NO_SOLID: i32 = -1;
     /// Stands in for a ledger cause, to send impulses to the bodies instead.
     const TO_BODIES: i32 = -1;
@@ -34,7 +33,7 @@ shared! {
         /// A bound on the first guess of the pressure, in the solve's units.
         most_pressure: f32,
         has_tension: u32,
-        /// Whether viscosity is solved for on the grid.
+        /// Whether the stress is solved for on the grid.
         is_thick: u32,
         /// Whether the tank's lid holds air.
         is_sealed: u32,
@@ -62,5 +61,76 @@ shared! {
         /// A bit for each solid that has a part in the cell.
         first_near: u32,
         last_near: u32,
+    }
+
+    /// The walls of a cell, in the stress solve. The vectors have a part for each of its low faces.
+    struct WallStress {
+        /// The face's mass, times the number of walls beside it.
+        masses: Float4,
+        /// The sum of that mass over each wall's distance.
+        grips: Float4,
+        /// The weight of the drag's step in a sweep.
+        steps: Float4,
+        /// The walls' mean velocity, and the share that `body` has in it.
+        velocity: Float4,
+        body_share: Float4,
+        /// The speed towards the walls that gravity gives in a step.
+        bearings: Float4,
+        /// Along each axis, what walls and sources add to the cell's outflow, and the area that `body` covers.
+        outflow: Float4,
+        body_area: Float4,
+        /// The drag at which the face slides, and what each unit of slip then adds.
+        limits: Float4,
+        viscosities: Float4,
+        drag: Float4,
+        /// The drag and the normal stresses that the liquid's velocity has taken so far.
+        felt_drag: Float4,
+        felt_normal: Float4,
+        /// The body that moves with the solve.
+        body: i32,
+        unused_1: u32,
+        unused_2: u32,
+        unused_3: u32,
+    }
+
+    /// The mean substance of a cell's particles.
+    struct Blend {
+        /// It is zero if the cell has only its neighbours' particles to go by.
+        count: f32,
+        density: f32,
+        consistency: f32,
+        flow_index: f32,
+        yield_stress: f32,
+        wall_friction: f32,
+        /// The density under its tent, which has some of the neighbours' particles too.
+        wide_density: f32,
+        /// The yield stress that what is solid adds.
+        strength: f32,
+        /// The share that is grains. Their cohesion is less where they are too few to touch.
+        grains: f32,
+        friction: f32,
+        cohesion: f32,
+        grain: f32,
+    }
+
+    /// The heat and the salt of a cell's particles. Each pair has one number for either.
+    struct Reservoir {
+        /// The centroid of the heat capacity from the cell's centre, and in w the spread of the velocities.
+        centroid: Float4,
+        /// That of the particles, and in w the area that they have on solids with a temperature.
+        mean_place: Float4,
+        capacities: Float2,
+        means: Float2,
+        conductivities: Float2,
+        /// The conductance to the air and the solids, and the mean of their values.
+        transfers: Float2,
+        surroundings: Float2,
+        /// The heat that would melt all of it, and how much of that it has.
+        latent_heat: f32,
+        melt: f32,
+        melting_point: f32,
+        unused_1: u32,
+        unused_2: u32,
+        unused_3: u32,
     }
 }

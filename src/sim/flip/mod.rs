@@ -2,24 +2,26 @@
 //!
 //! `solver` has the order of a step. `tiles` allocates the sparse grid, `boundary` cuts its cells,
 //! `surface` does the particle-to-grid transfer and builds the level set, and `pressure` and
-//! `multigrid` project the velocity. `particles` has the grid-to-particle transfer, and `time_step`
+//! `multigrid` project the velocity. `stress` solves for thick liquids, pastes and grains, and `heat`
+//! conducts heat and salt. `particles` has the grid-to-particle transfer, and `time_step`
 //! the CFL number.
 
 mod air;
 mod boundary;
 mod former_cuts;
 mod grid;
+mod heat;
 mod layout;
 mod multigrid;
 mod particles;
 mod pressure;
 mod solver;
+mod stress;
 mod surface;
 mod tile_box;
 mod tiles;
 mod time_step;
 mod unresolved;
-mod viscosity;
 mod vorticity;
 
 pub use solver::Flip;

@@ -8,7 +8,7 @@ use super::layout::Flow;
 use super::surface::Liquid;
 use super::tiles::Cells;
 use crate::launch::{Float4, Int4, arguments, kernels};
-use crate::sim::layout::{ForceField, Layer, Sum, World};
+use crate::sim::layout::{ForceField, Layer, Substance, Sum, World};
 use crate::sim::particles::{FieldArguments, Interpolation};
 use crate::sim::solids::Obstacles;
 use crate::sim::solver::Columns;
@@ -33,7 +33,8 @@ kernels! {
     }
     Transfer to_particles {
         grid: (Cells), liquid: (Liquid), map: (AirMap), samples: (Samples), count: u32, obstacles: (Obstacles),
-        materials: [Float4], cell_start: [u32], id: [u32], position: [Float4], velocity: [Float4],
+        materials: [Float4], substances: [Substance], firmness: [Float4], cell_start: [u32],
+        id: [u32], position: [Float4], velocity: [Float4],
         transport: [Float4], peaks: [u32], ledger: [Sum],
     }
     Advection emit_into_grid {

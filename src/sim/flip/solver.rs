@@ -15,9 +15,10 @@ use super::particles::{
     self, Samples, accelerate, brake_on_beds, describe_particles, emit_into_grid, place_rain,
     sample_densities, to_particles, update_maps,
 };
+use super::stress::{self, StressMemory};
 use super::tiles::{self, Capacity, Tiles};
 use super::unresolved::{self, Coupling};
-use super::{multigrid, pressure, surface, time_step, viscosity, vorticity};
+use super::{heat, multigrid, pressure, surface, time_step, vorticity};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Module};
 use crate::scene::Vec3;
@@ -83,7 +84,9 @@ impl Method for Flip {
                 air::POCKETS,
                 pressure::PRESSURE,
                 air::SOLVE,
-                viscosity::VISCOSITY,
+                stress::STRESS,
+                stress::MEMORY,
+                heat::HEAT,
                 particles::PARTICLES,
             ],
         ]
@@ -114,13 +117,14 @@ impl Method for Flip {
             inflows: false,
             former_cuts: false,
             tension: false,
-            viscosity: false,
+            stress: false,
             vorticity: false,
         };
         Ok(Box::new(FlipSolver {
             tiles,
             grid: Grid::new(queue, spec)?,
             air: Tracker::new(queue)?,
+            stress: StressMemory::default(),
             unresolved: Coupling::new(queue)?,
             flow: Flow::default(),
             max_speed: 0.0,
@@ -143,6 +147,7 @@ struct FlipSolver {
     tiles: Tiles,
     grid: Grid,
     air: Tracker,
+    stress: StressMemory,
     unresolved: Coupling,
     /// The constants of the step that last filled the grid.
     flow: Flow,
@@ -170,7 +175,7 @@ impl FlipSolver {
             former_cuts: FormerCuts::are_worth_keeping(&environment.scene.world),
             tension,
             // Whether the liquid is thick varies with the time step, so these buffers are kept.
-            viscosity: self.flow.is_thick != 0 || self.grid.spec.viscosity,
+            stress: self.flow.is_thick != 0 || self.grid.spec.stress,
             vorticity: environment.scene.solver.vorticity > 0.0,
         };
         if spec != self.grid.spec {
@@ -217,14 +222,20 @@ impl Solver for FlipSolver {
         )?;
 
         let pass = self.tiles.pass(step);
-        let problem = self.grid.transfer(pass, flow, [position, &velocity], &mut self.air)?;
+        let problem = self.grid.transfer(
+            pass,
+            flow,
+            [position, &velocity, &particles.fields.heat],
+            &mut self.air,
+        )?;
         let speed = f64::from(self.max_speed).max(environment.max_speed(dt));
         let error_scale =
             (FALL_ERROR * acceleration(environment) * kick + SPEED_ERROR * speed).max(0.01);
         let outcome = self.grid.solve(
             problem,
             environment.scene.solver.tolerance * error_scale,
-            particles.free_slots().len(),
+            particles,
+            &mut self.stress,
         )?;
 
         let (transport, peaks) = (particles.scratch.lend("transport")?, &self.peaks);
@@ -237,6 +248,8 @@ impl Solver for FlipSolver {
             count,
             obstacles,
             materials,
+            substances: &environment.materials.substances,
+            firmness: self.grid.firmness(),
             cell_start: problem.pass.cell_start,
             id: &particles.fields.id,
             position,
@@ -263,6 +276,7 @@ impl Solver for FlipSolver {
         }
         self.air.end_step(&pass)?;
         let peaks = launcher.queue.read(peaks, 0, 2)?;
+        self.stress.end_step(&launcher.queue, flow.is_thick != 0)?;
         self.max_speed = f32::from_bits(peaks[0]);
         self.compression = outcome.compression;
         Ok(Solution {
@@ -310,7 +324,8 @@ impl Solver for FlipSolver {
 
     fn settle(&mut self, step: Step, particles: &mut Particles) -> Result<f64> {
         self.prepare(step, particles)?;
-        let fields = [&*particles.fields.position, &particles.fields.velocity];
+        let fields =
+            [&*particles.fields.position, &particles.fields.velocity, &particles.fields.heat];
         let problem =
             self.grid.transfer(self.tiles.pass(step), self.flow, fields, &mut self.air)?;
         Ok(self.grid.measure(&problem)?.compression)
@@ -377,6 +392,7 @@ impl Solver for FlipSolver {
         let mut sections = Sections::default();
         sections.put(SECTION, &Saved { max_speed: self.max_speed, compression: self.compression });
         self.air.save(queue, &mut sections)?;
+        self.stress.save(queue, &mut sections)?;
         Ok(sections)
     }
 
@@ -392,11 +408,15 @@ impl Solver for FlipSolver {
         let Saved { max_speed, compression } = saved.optional(SECTION)?.unwrap_or_else(unsaved);
         (self.max_speed, self.compression) = (max_speed, compression);
         self.air.load(saved)?;
+        self.stress.load(saved)?;
         check_range([max_speed.into(), compression])
     }
 
     fn device_bytes(&self) -> u64 {
-        self.tiles.device_bytes() + self.grid.device_bytes() + self.air.device_bytes()
+        self.tiles.device_bytes()
+            + self.grid.device_bytes()
+            + self.air.device_bytes()
+            + self.stress.device_bytes()
     }
 
     /// Estimates the bytes moved for plain water: a particle's fields in each pass, and its share
@@ -435,9 +455,9 @@ fn flow(step: Step, max_speed: f64) -> Flow {
         acceleration: acceleration(environment) as f32,
         most_pressure: (heaviest * speed * world.tank_size.xyz().max() / cell + 2.0 * stall) as f32,
         has_tension: (environment.strongest_tension() > 0.0).into(),
-        is_thick: (viscosity::diffusion_number(environment, kick) > viscosity::THIN_LIMIT).into(),
+        is_thick: stress::is_thick(environment, kick).into(),
         is_sealed: environment.scene.world.tank.sealed.into(),
-        vacuum: -as_unknown(environment.scene.world.air.pressure) as f32,
+        vacuum: -as_unknown(environment.air_pressure()) as f32,
         stall: stall as f32,
     }
 }

@@ -11,6 +11,7 @@ use super::layout::Flow;
 use super::tiles::{Allocator, Cells, Pass};
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, Int4, arguments, kernels};
+use crate::sim::layout::Substance;
 
 arguments! {
     /// The kernels' `LIQUID`: the level set, and how much of which liquid each cell holds.
@@ -28,7 +29,8 @@ kernels! {
     }
     Transfer to_grid {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), materials: [Float4], wetting: [f32],
-        cell_start: [u32], position: [Float4], velocity: [Float4], samples: [Float4], fields: [f32],
+        substances: [Substance], cell_start: [u32], position: [Float4], velocity: [Float4], heat: [Float4],
+        samples: [Float4], fields: [f32],
         transferred: [Float4], pressures: [Float2],
     }
     Surface find_surface {
@@ -92,12 +94,13 @@ impl Surface {
         pass: &Pass,
         boundary: Boundary,
         flow: Flow,
-        [position, velocity]: [&Buffer<Float4>; 2],
+        [position, velocity, heat]: [&Buffer<Float4>; 3],
         (pressures, samples): (&Buffer<Float2>, &Buffer<Float4>),
     ) -> Result<()> {
         let (Pass { grid, cell_start, .. }, transferred) = (*pass, &self.transferred);
         let (liquid, materials) = (self.arguments(flow), &pass.step.environment.materials);
-        let (materials, wetting) = (&materials.table, &materials.wetting);
+        let (materials, wetting, substances) =
+            (&materials.table, &materials.wetting, &materials.substances);
         let fields = pass.step.environment.solids.arguments().fields;
         if !pass.step.environment.features.mixture {
             pass.run(scatter_tiles { grid, cell_start, position, velocity, samples })?;
@@ -108,6 +111,8 @@ impl Surface {
             liquid,
             materials,
             wetting,
+            substances,
+            heat,
             cell_start,
             position,
             velocity,
@@ -118,6 +123,28 @@ impl Surface {
         })?;
         pass.run(find_surface { grid, boundary, liquid, transferred, pressures })?;
         pass.run(find_sheets { grid, boundary, liquid })
+    }
+
+    /// Finds how the paths curve again, from the faces' velocities after the stress solve. The first estimate has
+    /// gravity's fall in it, which would stir a material that stands still.
+    pub fn bend_again(
+        &self,
+        pass: &Pass,
+        boundary: Boundary,
+        flow: Flow,
+        PocketCoupling { map, tallies, .. }: PocketCoupling,
+        velocities: &Buffer<Float4>,
+    ) -> Result<()> {
+        pass.run(bend_paths {
+            grid: pass.grid,
+            boundary,
+            liquid: self.arguments(flow),
+            map: map.without_pockets(),
+            tallies,
+            fields: pass.step.environment.solids.arguments().fields,
+            transferred: velocities,
+            bends: &self.bends,
+        })
     }
 
     /// Finds the pressure equation's other terms, once the holes in the liquid are filled.

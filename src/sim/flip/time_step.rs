@@ -3,8 +3,8 @@
 
 use std::f64::consts::TAU;
 
+use super::heat;
 use super::layout::CELL;
-use super::viscosity;
 use crate::scene::{Scene, Vec3};
 use crate::sim::environment::Environment;
 
@@ -48,7 +48,7 @@ pub fn choose(environment: &Environment, max_speed: f64, compression: f64) -> f6
         SOLID_CFL_NUMBER * cell / environment.solids.max_speed(&scene.world),
         ACCELERATION_FACTOR * (cell / acceleration).sqrt(),
         CAPILLARY_FACTOR * (cell.powi(3) / (TAU * environment.strongest_tension())).sqrt(),
-        viscosity::MAX_DIFFUSION_NUMBER / viscosity::diffusion_number(environment, 1.0),
+        heat::longest_step(environment),
     ];
     let limit = limits.into_iter().fold(longest, f64::min);
     let excess = (compression - environment.allowance) / MAX_COMPRESSION;

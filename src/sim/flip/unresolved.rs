@@ -11,7 +11,7 @@ use super::particles::Samples;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, kernels};
 use crate::scene::{MAX_SOLIDS, Vec3};
-use crate::sim::layout::{Sum, World};
+use crate::sim::layout::{Substance, Sum, World};
 use crate::sim::particles::Particles;
 use crate::sim::solids::{Impulse, Surroundings};
 use crate::sim::solver::Step;
@@ -20,8 +20,8 @@ use crate::sim::units::{UNIT_DENSITY, Units};
 kernels! {
     UNRESOLVED in "flip/unresolved.cl";
     Forces gather_surroundings {
-        world: World, samples: (Samples), count: u32, materials: [Float4], position: [Float4],
-        velocity: [Float4], bodies: u32, places: [Float4], sums: [Sum], grid_values: [Float4],
+        world: World, samples: (Samples), count: u32, materials: [Float4], substances: [Substance], has_heat: u32,
+        heat: [Float4], position: [Float4], velocity: [Float4], bodies: u32, places: [Float4], sums: [Sum], grid_values: [Float4],
     }
     Forces recoil {
         world: World, count: u32, materials: [Float4], position: [Float4], velocity: [Float4],
@@ -78,6 +78,9 @@ impl Coupling {
             samples,
             count,
             materials,
+            substances: &environment.materials.substances,
+            has_heat: environment.features.heat.into(),
+            heat: &particles.fields.heat,
             position,
             velocity,
             bodies,
@@ -128,7 +131,7 @@ fn surroundings(
     up: Vec3,
     units: Units,
 ) -> Option<(Surroundings, f64)> {
-    let [x, y, z, mass, squared, volume, viscosity] = sums.map(Sum::value);
+    let [x, y, z, mass, squared, volume, viscosity, strength] = sums.map(Sum::value);
     if mass < 1e-3 {
         return None;
     }
@@ -141,6 +144,7 @@ fn surroundings(
         change: change.xyz() * units.length,
         density: UNIT_DENSITY * mass / volume,
         viscosity: viscosity / volume * units.pressure(),
+        strength: strength / volume * units.pressure(),
         inverse_mass: squared / (mass * mass * units.mass()),
         depth: units.length * if by_pressure > 0.0 { by_fill.max(by_pressure) } else { by_fill },
         up,

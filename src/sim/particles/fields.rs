@@ -108,6 +108,11 @@ fields! {
     id: u32,
     /// The dye's linear red, green and blue, each premultiplied by its amount, and then the amount.
     dye: Float4 if dye => ["dye_r", "dye_g", "dye_b", "dye_a"],
+    /// The temperature over [`ROOM_TEMPERATURE`](crate::scene::ROOM_TEMPERATURE), the salinity in g/kg, and the
+    /// share that is solid.
+    heat: Float4 if heat => ["temperature", "salinity", "solid"],
+    /// From 0 for a dry grain to 1 for a soaked one.
+    wetness: f32 if soaking => ["wetness"],
     /// Shows that one line here is all that a field needs.
     #[cfg(test)]
     tracer: Float4 => ["tracer_a", "tracer_b"],

@@ -7,6 +7,6 @@ mod sort;
 pub mod vertices;
 
 pub use fields::{FieldArguments, ParticleState, declarations, extra_columns};
-pub use scratch::{Lent, ScratchSize};
+pub use scratch::{Element, Lent, ScratchSize};
 pub use set::{ADVECT, Backup, Interpolation, Particle, Particles, Readout};
 pub use sort::{Bins, SORT, Sort};

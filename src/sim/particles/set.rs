@@ -11,7 +11,7 @@ use super::fields::{EXTRA_COUNT, Fields, ParticleState};
 use super::scratch::{Lent, Scratch, ScratchSize};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher, arguments, kernels};
-use crate::scene::{Material, Vec3};
+use crate::scene::{Material, ROOM_TEMPERATURE, Vec3};
 use crate::sim::configuration::{Dimensions, Features};
 use crate::sim::layout::{GONE, Moment, Sum, World};
 use crate::sim::solids::Obstacles;
@@ -235,7 +235,7 @@ impl Particles {
             density: densities[i] * materials[state.material()].density as f32,
             pressure: state.velocity.w() * units.pressure() as f32,
             material: state.material(),
-            extra: state.extra_columns(),
+            extra: in_celsius(*state).extra_columns(),
         };
         let states = self.fields.read(queue, self.count)?;
         let present = states.iter().enumerate().filter(|(_, state)| state.position.w() != GONE);
@@ -274,6 +274,11 @@ impl Particles {
         (self.count, self.step_start) = (backup.count, None);
         backup.fields.copy_to(queue, &self.fields, backup.count)
     }
+}
+
+fn in_celsius(mut state: ParticleState) -> ParticleState {
+    state.heat.0[0] += ROOM_TEMPERATURE as f32;
+    state
 }
 
 /// Adds the sort's buffers to `size`: two sets of fields, each particle's cell, and each cell's

@@ -48,6 +48,7 @@ impl SolidTable {
     pub fn new(queue: &Queue, scene: &Scene, scheme: Scheme, units: Units) -> Result<Self> {
         let mut stored = Vec::new();
         let mut entries = entries(scene, units, &mut stored);
+        set_supplies(&mut entries, &scene.world);
         let mut roughness = Vec::new();
         for (entry, solid) in
             entries.iter_mut().zip(&scene.world.solids).filter(|(_, solid)| solid.is_rough())
@@ -71,7 +72,7 @@ impl SolidTable {
         Ok(Self { unresolved, shapes, periods, units, table, entries, fields })
     }
 
-    /// Updates the sizes and poses. No mesh may have changed.
+    /// Updates the sizes, poses and temperatures. No mesh may have changed.
     pub fn reshape(&mut self, queue: &Queue, world: &World) -> Result<()> {
         let solids = world.solids.iter().map(|solid| (&solid.shape, solid.shell()));
         let shapes = solids.chain(world.drains.iter().map(|drain| (drain, None)));
@@ -79,6 +80,7 @@ impl SolidTable {
             place(entry, shape, shell, self.units);
             set_window(entry, self.periods, shape.bounds(), self.units);
         }
+        set_supplies(&mut self.entries, world);
         self.shapes = shapes_of(world);
         Ok(queue.write(&self.table, 0, &self.entries)?)
     }
@@ -152,6 +154,16 @@ impl SolidTable {
             }
         };
         self.entries.iter().zip(states).map(speed).fold(0.0, f64::max)
+    }
+}
+
+fn set_supplies(entries: &mut [layout::Solid], world: &World) {
+    for (entry, solid) in entries.iter_mut().zip(&world.solids) {
+        let held =
+            [solid.temperature.map(|it| it - crate::scene::ROOM_TEMPERATURE), solid.salinity];
+        let [[heat, has_heat], [salt, has_salt]] =
+            held.map(|it| it.map_or([0.0; 2], |value| [value as f32, 1.0]));
+        entry.supply = crate::launch::Float4([heat, salt, has_heat, has_salt]);
     }
 }
 

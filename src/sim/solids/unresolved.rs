@@ -42,6 +42,8 @@ pub struct Surroundings {
     pub change: Vec3,
     pub density: f64,
     pub viscosity: f64,
+    /// Its yield stress, with that of friction between grains.
+    pub strength: f64,
     /// The change of that velocity for a unit of impulse.
     pub inverse_mass: f64,
     /// The depth of the body's centre under the surface, along `up`.
@@ -178,10 +180,18 @@ impl Unresolved {
             resistance = (added * growth + drag * slip) / (1.0 + (added + drag) * mobility);
             speed = (speed + (slip - mobility * resistance).norm()) / 2.0;
         }
+        // A yield stress holds the body up to a force of 14π r² τ (Beris et al. 1985). What is held bears the load on
+        // its own bed, and so doesn't recoil.
+        let hold = wet * dt * 14.0 * PI * self.radius.powi(2) * liquid.strength;
+        if hold > 0.0 {
+            let mobility = if body.inverse_mass > 0.0 { body.inverse_mass } else { mobility };
+            resistance += (slip / mobility - resistance).cap_magnitude(hold);
+        }
         // Torque relates to drag as it does in Stokes flow.
         let arm_squared = 4.0 / 3.0 * self.radius * self.radius;
         let angular_drag =
-            wet * dt * arm_squared * self.drag(body.spin.norm() * self.radius, liquid);
+            wet * dt * arm_squared * self.drag(body.spin.norm() * self.radius, liquid)
+                + hold * self.radius / body.spin.norm().max(1e-3);
         Exchange { buoyancy, resistance, angular_drag }
     }
 

@@ -11,6 +11,7 @@ use crate::launch::Float4;
 use crate::scene::{Region, Scene, Solid, Vec3};
 use crate::sim::dye;
 use crate::sim::geometry::{Surface, Walls};
+use crate::sim::materials::heat_of;
 use crate::sim::particles::ParticleState;
 use crate::sim::scheme::Scheme;
 use crate::sim::solids::Unresolved;
@@ -46,10 +47,13 @@ pub fn particles(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<ParticleSta
             );
         }
         let (velocity, dye) = ((fluid.velocity / spacing).into(), dye::premultiplied(fluid.dye));
+        let heat =
+            heat_of(&scene.world.materials[fluid.material], fluid.temperature, fluid.salinity);
         for point in points {
             let position = Float4::new(point, fluid.material as f64);
             particles.push(ParticleState {
                 dye,
+                heat,
                 ..ParticleState::new(particles.len() as u32, position, velocity)
             });
         }

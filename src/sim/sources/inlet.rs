@@ -10,9 +10,10 @@ use super::jet::{Jet, Sites, SlotAllocator};
 use super::section::{SLAB_START, Section, THIN_SLAB};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher, kernels};
-use crate::scene::{Inlet, Side, Vec3, World};
+use crate::scene::{Inlet, Material, Side, Vec3, World};
 use crate::sim::dye;
 use crate::sim::layout::{Layer, Nozzle};
+use crate::sim::materials::heat_of;
 
 kernels! {
     INLETS in "probes/slab.cl";
@@ -70,13 +71,20 @@ impl InletFlow {
 
     /// Sets an inlet's flow, which enters through the sites under water. Into a dry or a steep
     /// channel it enters at critical depth.
-    pub fn set_inflow(&mut self, inlet: &Inlet, discharge: f64, gravity: f64) {
+    pub fn set_inflow(
+        &mut self,
+        inlet: &Inlet,
+        materials: &[Material],
+        discharge: f64,
+        gravity: f64,
+    ) {
         let Section { site_area, sites, .. } = &self.section;
         let area =
             self.section.area(self.level.max(self.section.critical_level(discharge, gravity)));
         let count = ((area / site_area).round() as usize).max(1).min(sites.len());
         (self.nozzle.material, self.nozzle.dye) =
             (inlet.material as f32, dye::premultiplied(inlet.dye));
+        self.nozzle.heat = heat_of(&materials[inlet.material], inlet.temperature, inlet.salinity);
         (self.count, self.speed) = (count, discharge / (count.max(1) as f64 * site_area));
         (self.nozzle.velocity, self.nozzle.flux) =
             ((self.speed * self.side.inwards()).into(), (self.speed * site_area) as f32);

@@ -9,6 +9,7 @@ use crate::scene::{Emitter, Opening, Scene, Vec3, World};
 use crate::sim::dye;
 use crate::sim::geometry::Walls;
 use crate::sim::layout::{self, Layer};
+use crate::sim::materials::heat_of;
 use crate::sim::units::Units;
 
 /// How far the pipe's rim is beyond the outermost particles of a layer, in spacings.
@@ -164,6 +165,11 @@ impl Nozzle {
             width: Float4::new(level, rim(|[u, _]| *u)),
             height: Float4::new(upright, rim(|[_, v]| *v)),
             dye: dye::premultiplied(emitter.dye),
+            heat: heat_of(
+                &world.materials[emitter.material],
+                emitter.temperature,
+                emitter.salinity,
+            ),
             is_round: is_round.into(),
             material: emitter.material as f32,
             is_on_wall: wall.is_some().into(),

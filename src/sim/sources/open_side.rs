@@ -7,11 +7,12 @@ use super::jet::{Sites, SlotAllocator};
 use super::tide::Mouth;
 use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;
-use crate::scene::{HeldLevel, Side, Vec3, World};
+use crate::scene::{HeldLevel, Material, Side, Vec3, World};
 use crate::sim::dye;
 use crate::sim::error::Result;
 use crate::sim::geometry::Walls;
 use crate::sim::layout::{ColumnFlow, Layer, Nozzle, Outside};
+use crate::sim::materials::heat_of;
 
 struct Column {
     /// The middle of its foot, on the side.
@@ -79,7 +80,7 @@ impl OpenSide {
     }
 
     /// Takes the level and the liquid of the next step. The mouth's filling time is left to the caller.
-    pub fn set_level(&mut self, held: HeldLevel, level: f64, gravity: f64) {
+    pub fn set_level(&mut self, held: HeldLevel, materials: &[Material], level: f64, gravity: f64) {
         let wet = self.columns.iter().filter(|column| column.bed.y < level);
         let width: f64 = wet.clone().map(|column| column.width).sum();
         let area: f64 = wet.map(|column| column.width * (level - column.bed.y)).sum();
@@ -88,6 +89,7 @@ impl OpenSide {
         self.mouth = Mouth { level, width, depth, wave_speed, filling_time: 0.0 };
         (self.nozzle.material, self.nozzle.dye) =
             (held.material as f32, dye::premultiplied(held.dye));
+        self.nozzle.heat = heat_of(&materials[held.material], held.temperature, held.salinity);
     }
 
     /// Sets the speed at which the water outside flows inwards. An outlet gives back no more than the tank has `lost`

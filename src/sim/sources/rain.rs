@@ -6,6 +6,7 @@ use crate::launch::Float4;
 use crate::scene::World;
 use crate::sim::error::Result;
 use crate::sim::layout::{Layer, Nozzle};
+use crate::sim::materials::heat_of;
 use crate::sim::units::Units;
 
 /// The most particles that are placed at once. More take several turns.
@@ -29,6 +30,7 @@ impl Rainfall {
         let Some(rain) = world.rain else { return };
         self.rate = rain.discharge(world.tank.size) / units.length.powi(3);
         self.nozzle.material = rain.material as f32;
+        self.nozzle.heat = heat_of(&world.materials[rain.material], None, None);
     }
 
     pub fn sites(&self) -> Sites<'_> {

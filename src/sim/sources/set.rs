@@ -216,7 +216,7 @@ impl Sources {
         for (index, (end, inlet)) in self.inlets.iter_mut().zip(&scene.world.inlets).enumerate() {
             let is_stalled = self.saved.stalled.contains(&Source::Inlet(index));
             let discharge = if is_stalled { 0.0 } else { inlet.discharge };
-            end.set_inflow(inlet, discharge / length.powi(3), gravity);
+            end.set_inflow(inlet, &scene.world.materials, discharge / length.powi(3), gravity);
             expected += discharge;
         }
         self.regulate_open_sides(&scene.world, expected / length.powi(3), gravity);
@@ -229,7 +229,12 @@ impl Sources {
         // Liquid that is pushed against the lid would have nowhere to go.
         let highest = world.tank.size.y / length - 1.0;
         for (open, held) in self.open_sides.iter_mut().zip(world.held_levels()) {
-            open.set_level(held, (held.level / length).min(highest), gravity.max(1e-9));
+            open.set_level(
+                held,
+                &world.materials,
+                (held.level / length).min(highest),
+                gravity.max(1e-9),
+            );
         }
         let mouths = self.open_sides.iter().map(|open| open.mouth.width * open.mouth.wave_speed);
         let admittance = mouths.sum::<f64>().max(1e-9);

@@ -15,6 +15,8 @@ fn every_kernel_takes_the_arguments_that_rust_declares() {
         let features = Features {
             periodic: false,
             dye: false,
+            heat: true,
+            soaking: true,
             scheme: method.scheme(),
             solids: true,
             bodies: true,

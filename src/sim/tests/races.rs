@@ -61,6 +61,21 @@ const PERIODIC: &str = "spacing = 0.1
     solid = [{ box = { center = [0, 0.4, 0], size = [0.5, 0.3, 0.3] }, density = 500 }]
     probe = [{ height = { x = 0, z = 0 } }, { force = { solid = 0 } }]";
 
+/// Damp sand, water and a melt, around a hot body and a pebble.
+const SUBSTANCES: &str = "spacing = 0.1
+    tank.size = [0.7, 0.7, 0.4]
+    solver.time_step = 0.002
+    fluid = [
+        { box = { min = [0, 0, 0], max = [0.3, 0.3, 0.4] }, material = 'sand' },
+        { box = { min = [0.3, 0, 0], max = [0.5, 0.2, 0.4] }, material = 'chocolate', salinity = 5 },
+        { box = { min = [0, 0, 0], max = [0.7, 0.3, 0.4] } },
+    ]
+    solid = [
+        { box = { center = [0.3, 0.35, 0.2], size = [0.4, 0.2, 0.3] }, density = 500, temperature = 90 },
+        { sphere = { center = [0.1, 0.1, 0.1], radius = 0.05 }, density = 5000 },
+    ]
+    probe = [{ temperature = { position = [0.2, 0.1, 0.2] } }, { force = { solid = 0 } }]";
+
 #[test]
 #[ignore = "run by the tests below, on Oclgrind"]
 fn every_kernel() {
@@ -113,6 +128,10 @@ fn every_kernel() {
     let mut simulation = Simulation::with_code(&context, &scene(PERIODIC), &code).unwrap();
     let count = simulation.count();
     assert_eq!(simulation.run_to(0.003).len(), count);
+    simulation.read_each_probe().unwrap();
+
+    let mut simulation = Simulation::with_code(&context, &scene(SUBSTANCES), &code).unwrap();
+    assert!(rms_speed(&simulation.run_to(0.001)).is_finite());
     simulation.read_each_probe().unwrap();
 
     let mut simulation = Simulation::with_code(&context, &scene(FLOOD), &code).unwrap();

@@ -4,7 +4,7 @@ use super::*;
 use crate::scene::BUILT_IN;
 
 /// Those that SPH refuses.
-const FOR_FLIP_ONLY: [&str; 2] = ["mill", "aquarium"];
+const FOR_FLIP_ONLY: [&str; 5] = ["mill", "aquarium", "hourglass", "sandcastle", "lava"];
 
 /// Runs a scene for ten seconds, looking for NaN, lost particles and particles inside solids.
 fn check(method: Method, name: &str, text: &str, count: usize) {

@@ -1,16 +1,21 @@
 //! The cases, a file for each.
 
 mod balls;
+mod bingham;
 mod bottle;
 mod braking;
 mod bubbles;
 mod buoyancy;
+mod cavity;
+mod columns;
 mod cylinder;
 mod dingemans;
 mod draining;
 mod faltinsen;
 mod gas_law;
 mod hard_sloshing;
+mod heap;
+mod hourglass;
 mod hysing;
 mod janosi;
 mod jump;
@@ -20,8 +25,10 @@ mod martin_moyce;
 mod puddle;
 mod siphon;
 mod sloshing;
+mod slump;
 mod spheric;
 mod spinning_blob;
+mod stefan;
 mod still_water;
 mod sundsdal;
 mod synolakis;
@@ -32,7 +39,7 @@ mod weir;
 
 use super::case::Case;
 
-pub const CASES: [Case; 34] = [
+pub const CASES: [Case; 42] = [
     still_water::FLAT,
     still_water::SLOPE,
     still_water::MERCURY,
@@ -62,9 +69,17 @@ pub const CASES: [Case; 34] = [
     kramer::CASE,
     janosi::CASE,
     sundsdal::CASE,
+    bingham::CASE,
+    slump::PLANE,
+    slump::ROUND,
+    heap::CASE,
+    hourglass::CASE,
+    cavity::CASE,
+    stefan::CASE,
     martin_moyce::CASE,
     spheric::CASE,
     faltinsen::CASE,
     dingemans::CASE,
     synolakis::CASE,
+    columns::CASE,
 ];

@@ -16,6 +16,9 @@ pub enum Law {
     Rotated,
     Scaled,
     HalfStep,
+    Heat,
+    Salt,
+    Rest,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +45,9 @@ impl Law {
             Self::Rotated => ("the same when turned", 0.05),
             Self::Scaled => ("the same when scaled", 0.05),
             Self::HalfStep => ("the same at half the step", 0.05),
+            Self::Heat => ("heat is kept", 0.01),
+            Self::Salt => ("salt is kept", 0.01),
+            Self::Rest => ("what can't yield doesn't creep", 0.01),
         }
     }
 

@@ -5,6 +5,7 @@
 mod builder;
 mod flows;
 mod law;
+mod materials;
 mod splashes;
 mod still;
 
@@ -30,11 +31,16 @@ const KINDS: [Kind; 8] = [
     flows::gate,
 ];
 
+/// And these, for the scenes with more than water in them.
+const WITH_MATERIALS: [Kind; 3] =
+    [materials::layered_dam_break, materials::standing_block, materials::layered_dam_break];
+
 /// Runs the scene of one seed. The trial's spacing is not used, because each scene draws its own.
-pub fn check_laws(trial: &Trial, seed: u64) -> Result<Vec<Finding>> {
+pub fn check_laws(trial: &Trial, seed: u64, with_materials: bool) -> Result<Vec<Finding>> {
+    let kinds = if with_materials { &WITH_MATERIALS[..] } else { &KINDS };
     let mut random = Random::new(seed);
     let trial = Trial { spacing: random.log_uniform(0.01, 0.1), ..*trial };
-    let (mut findings, instability) = match KINDS[seed as usize % KINDS.len()](&trial, &mut random)
+    let (mut findings, instability) = match kinds[seed as usize % kinds.len()](&trial, &mut random)
     {
         Err(error) if matches!(error.downcast_ref(), Some(sim::Error::Unstable { .. })) => {
             (Vec::new(), 1.0)

@@ -7,7 +7,7 @@ use super::law::{Finding, Law};
 use crate::scene::Vec3;
 use crate::validation::case::{G, WATER_DENSITY};
 use crate::validation::series::rms;
-use crate::validation::trial::{Particle, Trial};
+use crate::validation::trial::{Particle, Run, Trial};
 
 /// The largest speed allowed, as a multiple of that of a fall through the whole tank. A dam break's
 /// front has √2 times the speed of its own fall (Ritter 1892), and a jet from its impact about
@@ -17,6 +17,12 @@ const MAX_SPEED_RATIO: f64 = 3.0;
 /// A column collapses onto a slope and an obstacle, under up to three bodies of 0.3 to 10 spacings
 /// and 20 to 8,000 kg/m³.
 pub fn dam_break(trial: &Trial, random: &mut Random) -> Result<Vec<Finding>> {
+    let (builder, height) = dam_and_obstacles(trial, random);
+    check_collapse(&mut builder.start()?, height, trial.spacing)
+}
+
+/// The scene of [`dam_break`], and the column's height in metres.
+pub fn dam_and_obstacles<'a>(trial: &'a Trial, random: &mut Random) -> (SceneBuilder<'a>, f64) {
     let tank = Vec3::new(random.uniform(36.0, 38.0), 32.0, random.uniform(11.0, 13.0));
     let (mut builder, height) = (SceneBuilder::new(trial, tank), random.uniform(10.0, 18.0));
     builder.water(Vec3::zeros(), Vec3::new(random.uniform(10.0, 15.0), height, tank.z));
@@ -29,18 +35,20 @@ pub fn dam_break(trial: &Trial, random: &mut Random) -> Result<Vec<Finding>> {
     let (width, centre) =
         (random.log_uniform(0.3, 10.0), Vec3::new(22.0, 4.0, random.uniform(0.0, tank.z)));
     builder.solid(random.shape(width), centre, None);
-    let bodies = 2..2 + random.one_of(&[0, 1, 2, 3]);
-    for body in bodies.clone() {
+    for body in 2..2 + random.one_of(&[0, 1, 2, 3]) {
         let (width, centre) = (
             random.log_uniform(0.3, 10.0),
             Vec3::new(12.0 * body as f64 - 18.0, 24.0, tank.z / 2.0),
         );
         builder.solid(random.shape(width), centre, Some(random.log_uniform(20.0, 8000.0)));
     }
+    (builder, height * trial.spacing)
+}
 
-    let mut run = builder.start()?;
-    let (height, top) = (height * trial.spacing, tank.y * trial.spacing);
-    let energy = WATER_DENSITY * run.count() as f64 * trial.spacing.powi(3) * G * height / 2.0;
+/// Runs that scene until it has calmed down.
+pub fn check_collapse(run: &mut Run, height: f64, spacing: f64) -> Result<Vec<Finding>> {
+    let (bodies, top) = (2..run.scene().world.solids.len(), run.scene().world.tank.size.y);
+    let energy = WATER_DENSITY * run.count() as f64 * spacing.powi(3) * G * height / 2.0;
     let (mut most_lost, mut gained, mut fastest, mut volume_error) =
         (0.0_f64, 0.0_f64, 0.0_f64, 0.0_f64);
     let mut ledger = run.ledger_until(0.0)?;

@@ -128,7 +128,7 @@ impl Contents<'_> {
             material: self.material_of(source)?,
             start: source.number("emitStartTime")?.unwrap_or(0.0),
             stop: source.number("emitEndTime")?.filter(|&end| end < 1e9),
-            dye: None,
+            ..Emitter::default()
         })
     }
 

@@ -1,6 +1,7 @@
 //! The scene file's format: reading it, changing one key of it, and writing a scene back into it.
 
 mod edit;
+mod materials;
 mod mistake;
 mod on_map;
 mod read;

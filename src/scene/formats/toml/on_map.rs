@@ -19,7 +19,9 @@ fn keys_of(table: &str, point: Vec3) -> Placed {
     match table {
         "height" | "level" => vec![("x", Value::Number(point.x)), ("z", Value::Number(point.z))],
         "fill" => vec![("from", Value::Vector(point)), ("level", Value::Number(point.y))],
-        "emitter" | "pressure" | "velocity" => vec![("position", Value::Vector(point))],
+        "emitter" | "pressure" | "velocity" | "temperature" | "salinity" => {
+            vec![("position", Value::Vector(point))]
+        }
         "box" | "sphere" | "cylinder" => vec![("center", Value::Vector(point))],
         _ => Vec::new(),
     }

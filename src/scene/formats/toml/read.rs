@@ -2,6 +2,7 @@
 
 use toml_edit::{Document, Item};
 
+use super::materials::{LIKE, implied_start};
 use super::mistake::{Mistake, Result};
 use super::section::Section;
 use super::shapes::{read_box, read_mesh, read_terrains, tank_for};
@@ -110,7 +111,17 @@ fn declared_materials(top: &Section) -> Result<Vec<Material>> {
     let mut materials = Vec::new();
     for name in all.keys() {
         if let Some(section) = all.table(name)? {
-            materials.push(section.read(Material::named(name), &[])?);
+            let start = match section.text(LIKE)? {
+                None => Material::named(implied_start(name, section.keys())),
+                Some(like) => Material::preset(like).ok_or_else(|| {
+                    let names = Material::presets().map(|it| it.name).join(", ");
+                    section.mistake_at(
+                        LIKE,
+                        format!("must be one of {names}, not \"{}\"", excerpt(like)),
+                    )
+                })?,
+            };
+            materials.push(section.read(Material { name: name.into(), ..start }, &[LIKE])?);
         }
     }
     Ok(materials)

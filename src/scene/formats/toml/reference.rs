@@ -55,10 +55,24 @@ fn section<T: Described>(heading: &str, note: &str, variants: &[T]) -> String {
 
 fn presets() -> String {
     let row = |material: Material| {
-        format!("| {} | {} | {} |\n", material.name, material.density, material.viscosity)
+        let water = Material::default();
+        let others = material.parameters().iter().filter_map(|it| match it.get(&material) {
+            value @ Value::Number(number)
+                if value != it.get(&water) && !["density", "viscosity"].contains(&it.key) =>
+            {
+                Some(format!("`{}` {number}", it.key))
+            }
+            _ => None,
+        });
+        let others = Vec::from_iter(others).join(", ");
+        format!(
+            "| {} | {} | {} | {others} |\n",
+            material.name, material.density, material.viscosity
+        )
     };
-    "\nThese materials are built in. A table with one of their names starts from their values:\n\n\
-     | Name | Density, kg/m³ | Viscosity, Pa·s |\n|---|---|---|\n"
+    "\nThese materials are built in. A table [starts from](materials.md#your-own-materials) the one of its name, or \
+     the one that its `like` names:\n\n\
+     | Name | Density, kg/m³ | Viscosity, Pa·s | Other numbers that differ from water's |\n|---|---|---|---|\n"
         .to_owned()
         + &Material::presets().map(row).concat()
 }
@@ -68,7 +82,7 @@ fn page() -> String {
     let ball = Shape::sphere(origin, 1.0);
     let mesh = Shape::mesh_fitted(Path::new("builtin:ring"), origin, 1.0).unwrap();
     let terrain = Shape::terrain_fitted(Path::new("builtin:ring"), Vec3::repeat(1.0)).unwrap();
-    let [height, _, pressure, _, discharge, _, moment, _, front] = Measure::kinds();
+    let [height, _, pressure, _, _, _, discharge, _, moment, _, front] = Measure::kinds();
     let track = Track::new(Target { owner: Owner::Top, key: "", axis: None }, Vec::new());
     [
         INTRODUCTION.into(),
@@ -115,7 +129,7 @@ fn page() -> String {
         section("`[[force]]`: `attractor`", "An attractor pulls towards a point, like a planet's gravity.", &[Force::attractor()]),
         section("`[[force]]`: `vortex`", "", &[Force::vortex()]),
         section("`[[probe]]`: `height`, `level`", "", &[height]),
-        section("`[[probe]]`: `pressure`, `velocity`", "", &[pressure]),
+        section("`[[probe]]`: `pressure`, `velocity`, `temperature`, `salinity`", "", &[pressure]),
         section("`[[probe]]`: `front`", "", &[front]),
         section("`[[probe]]`: `discharge`", "", &[discharge]),
         section(

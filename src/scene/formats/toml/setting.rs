@@ -100,6 +100,11 @@ impl Setting {
 
     fn apply(&self, mut item: &mut Item) -> Result<()> {
         let mut path = self.path.clone();
+        if let [table, name, _, ..] = &path[..]
+            && table == "materials"
+        {
+            super::materials::pin_start(item, name);
+        }
         if names_lone_entry(item, &path) {
             path.remove(1);
         } else if let [list, entry, ..] = &path[..]

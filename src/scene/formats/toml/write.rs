@@ -273,11 +273,24 @@ fn update_materials(top: &mut Item, old: &Scene, new: &Scene) {
         let before = find(old, &material.name).unwrap_or_else(|| Material::named(&material.name));
         let used = new.world.indices_poured().any(|poured| poured == index);
         if !(used && before == *material && Material::presets().contains(material)) {
+            let is_written =
+                top.get("materials").is_some_and(|all| all.get(&material.name).is_some());
             let table = edit::headed(edit::headed(top, "materials"), &material.name);
             if let Some(table) = table.as_table_mut().filter(|table| !table.is_dotted()) {
                 table.set_implicit(false);
             }
+            if is_written && before == *material {
+                continue;
+            }
+            let start = super::materials::choose_start(table, material);
             update(table, Some(&before), material);
+            for parameter in material.parameters() {
+                if table.get(parameter.key).is_none()
+                    && parameter.get(&start) != parameter.get(material)
+                {
+                    set_parameter(table, parameter, parameter.get(material));
+                }
+            }
         }
     }
 }

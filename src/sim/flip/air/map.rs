@@ -66,6 +66,13 @@ pub struct Map {
     pockets: Buffer<Pocket>,
 }
 
+impl AirMap<'_> {
+    /// The same map, for a pass that is to leave the pockets alone.
+    pub fn without_pockets(self) -> Self {
+        Self { air: Air { regions: 0, ..self.air }, ..self }
+    }
+}
+
 impl Map {
     pub fn new(allocator: &mut Allocator, tiles: TileBox) -> Result<Self> {
         let nodes = first_node(tiles.count());

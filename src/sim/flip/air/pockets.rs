@@ -70,7 +70,7 @@ pub struct WetGrid<'a> {
 
 fn blowers<'a>(pass: &Pass<'a>) -> impl Iterator<Item = Blower<'a>> {
     let environment = pass.step.environment;
-    let has_air = environment.scene.world.air.pressure > 0.0;
+    let has_air = environment.air_pressure() > 0.0;
     let jets = environment.sources.blowing(environment.clock.time(), pass.step.dt);
     jets.filter(move |_| has_air).map(|jet| Blower {
         nozzle: jet.nozzle,

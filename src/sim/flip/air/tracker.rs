@@ -101,7 +101,7 @@ impl Tracker {
         let (queue, environment) = (&pass.step.launcher.queue, pass.step.environment);
         let scene = &environment.scene;
         // In a vacuum only a drain makes a pocket.
-        let is_on = scene.world.air.pressure > 0.0 || !scene.world.drains.is_empty();
+        let is_on = environment.air_pressure() > 0.0 || !scene.world.drains.is_empty();
         let solids = environment.features.solids.then_some(scene.world.solids.len());
         let own = if self.has_former { self.size.0 } else { TileBox::default() };
         let mut tiles = self
@@ -169,7 +169,7 @@ impl Tracker {
             first,
             extent,
             bar: (BAR / units.pressure()) as f32,
-            pressure: (air.pressure / BAR) as f32,
+            pressure: (step.environment.air_pressure() / BAR) as f32,
             gamma: air.gamma as f32,
             has_former: self.has_former.into(),
             ..Air::default()
