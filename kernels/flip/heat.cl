@@ -76,17 +76,19 @@ kernel void gather_heat(GRID, BOUNDARY, LIQUID, HEATED, global const float* rest
         mean_place += place;
         motion += (float4)(slip, dot(slip, slip)) / (end - first);
         if (!SOLIDS || apertures[i].w > 2.0f * CELL) continue;
-        Wall wall = nearer_solid(&world, solids, fields, position[j].xyz, (Wall){ .gap = 2.0f * CELL, .solid = NO_SOLID });
+        Wall wall = { .gap = 2.0f * CELL, .solid = NO_SOLID };
+        wall = nearer_solid(&world, solids, fields, position[j].xyz, wall);
         gaps += wall.gap;
         if (wall.solid == NO_SOLID) continue;
-        // Each particle of the first layer stands for a unit of the solid's area.
-        float2 area = clamp(1.5f - wall.gap, 0.0f, 1.0f) * solids[wall.solid].supply.zw;
+        // Each particle of the first two layers stands for half a unit of the solid's area.
+        float2 area = 0.5f * clamp(2.5f - wall.gap, 0.0f, 1.0f) * solids[wall.solid].supply.zw;
         touching += area;
         cell.surroundings += area * solids[wall.solid].supply.xy;
     }
     cell.means = base + cell.means / cell.capacities;
     cell.melting_point /= fmax(cell.latent_heat, 1e-20f);
-    cell.centroid = (float4)(centroid / cell.capacities.x, native_sqrt(fmax(motion.w - dot(motion.xyz, motion.xyz), 0.0f)));
+    float spread = native_sqrt(fmax(motion.w - dot(motion.xyz, motion.xyz), 0.0f));
+    cell.centroid = (float4)(centroid / cell.capacities.x, spread);
     cell.mean_place = (float4)(mean_place / (end - first), touching.x);
     float2 per_area = cell.conductivities / fmax(gaps / (end - first), 0.25f);
     float melt;
@@ -114,16 +116,21 @@ kernel void conduct(GRID, BOUNDARY, LIQUID, global const Reservoir* restrict res
     Reservoir cell = reservoirs[i];
     float4 level = levels[i];
     if (cell.capacities.y > 0.0f) {
-        float2 gain = fmin(cell.transfers * dt, 2.0f * MOST_EXCHANGE * cell.capacities) * (cell.surroundings - level.xy);
+        float2 transfer = fmin(cell.transfers * dt, 2.0f * MOST_EXCHANGE * cell.capacities);
+        float2 gain = transfer * (cell.surroundings - level.xy);
         FOR_AXES(a) FOR_SIDES(s) {
             uint j = neighbour(links, i, a, s), face = s < 0 ? i : j;
             global const Reservoir* other = reservoirs + j;
             float open = fmax(1.0f - 0.5f * (fills[i].x + fills[j].x), 0.3f);
-            float area = CELL * CELL * ALONG(apertures[face], a) * fmin(1.25f * ALONG(weights[face], a) / open, 1.0f);
+            // Under the surface, a face's weight shows only how the particles happen to lie.
+            bool is_deep = fmin(without_film(level_set[i]), without_film(level_set[j])) > 1.5f;
+            float fill = is_deep ? 1.0f : ALONG(weights[face], a) / open;
+            float area = CELL * CELL * ALONG(apertures[face], a) * fmin(fill, 1.0f);
             float2 in_series = 2.0f * cell.conductivities * other->conductivities
                 / fmax(cell.conductivities + other->conductivities, 1e-30f);
             float2 conductance = in_series * area / distance_across(reservoirs + i, other, a, s);
-            gain += fmin(conductance * dt, MOST_EXCHANGE * fmin(cell.capacities, other->capacities)) * (levels[j] - level).xy;
+            float2 most = MOST_EXCHANGE * fmin(cell.capacities, other->capacities);
+            gain += fmin(conductance * dt, most) * (levels[j] - level).xy;
         }
         float melt;
         level.zw += gain;
@@ -143,7 +150,7 @@ INLINE float4 warmed(global const Substance* substance, float4 heat, float gain)
     float melt = clamp((TEMPERATURE(heat) - substance->melting_point) * capacity + old_melt + gain, 0.0f, latent);
     float temperature = TEMPERATURE(heat) + (gain + old_melt - melt) / capacity;
     if (melt > 0.0f) temperature = fmax(temperature, substance->melting_point);
-    if (melt < latent) temperature = melt > 0.0f ? substance->melting_point : fmin(temperature, substance->melting_point);
+    if (melt < latent) temperature = fmin(temperature, substance->melting_point);
     return (float4)(temperature, SALINITY(heat), 1.0f - melt / latent, 0.0f);
 }
 
@@ -174,7 +181,8 @@ kernel void spread_heat(GRID, BOUNDARY, HEATED, global const float4* restrict le
         heat_slope = with(heat_slope, a, slope.x);
         salt_slope = with(salt_slope, a, slope.y);
     }
-    float2 diffusivity = cell.conductivities * cell.capacities.y / cell.capacities + EDDY_DIFFUSION * CELL * cell.centroid.w;
+    float2 diffusivity = cell.conductivities * cell.capacities.y / cell.capacities;
+    diffusivity += EDDY_DIFFUSION * CELL * cell.centroid.w;
     float2 evening = 1.0f - exp(-SUBGRID_RATE * diffusivity * world.drift / (CELL * CELL));
     float3 centre = centre_of(coordinates(corners, i));
     float liquid = melt / fmax(cell.latent_heat, 1e-20f);
@@ -182,7 +190,8 @@ kernel void spread_heat(GRID, BOUNDARY, HEATED, global const float4* restrict le
         global const Substance* substance = substance_of(substances, position[j]);
         float3 place = position[j].xyz - centre;
         float4 own = heat[j];
-        float2 even = level + (float2)(dot(heat_slope, place - cell.centroid.xyz), dot(salt_slope, place - cell.mean_place.xyz));
+        float2 even = level + (float2)(dot(heat_slope, place - cell.centroid.xyz),
+                                       dot(salt_slope, place - cell.mean_place.xyz));
         float2 capacity = (float2)(substance->heat_capacity, 1.0f);
         float2 lack = capacity * (even - own.xy);
         lack.x += substance->latent_heat * (liquid - 1.0f + solid_share(substance, own));

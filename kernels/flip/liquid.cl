@@ -21,10 +21,6 @@
 #define MATERIAL_IN(i) (MIXTURE ? mixtures[i] : flow.material)
 #define FACE_DENSITY(i, a) (MIXTURE ? ALONG(densities[i], a) : MASS(flow.material))
 
-// The stress solve leaves a `firmness` for each cell: the pressure that it has added, the diffusion number, its grip,
-// and the plastic strain of the step. The grip is 0 with no yield stress, and from 1 for loose grains to 2 for what
-// holds together under its own weight.
-
 // The share of the density's error that a step sets out to undo.
 #define DENSITY_RELAXATION 0.5f
 // The least mass of a face at the surface, as a share of a cell's. The faces past it take its change too, so it

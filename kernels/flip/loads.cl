@@ -3,7 +3,7 @@
 // Reads `pressures`, `samples`, the liquid and the boundary. Adds to the bodies' sums or to the ledger.
 
 #include "flip/coupling.cl"
-#include "flip/liquid.cl"
+#include "flip/firmness.cl"
 #include "flip/reactions.cl"
 #include "flip/samples.cl"
 #include "flip/shares.cl"
@@ -156,16 +156,17 @@ kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float* restrict field
 // The faces' part of reactions.cl. to_particles.cl enters what a particle takes of a face's change, less that change.
 kernel void push_at_walls(GRID, BOUNDARY, LIQUID, global const float* restrict fields,
                           global const float4* transferred, global const float4* driven,
-                          global const float4* restrict samples, global Sum* ledger) {
+                          global const float4* restrict samples, global const float4* firmness, global Sum* ledger) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     float3 centre = centre_of(coordinates(corners, i));
     if (!wants_reaction(&world, solids, centre, 0.5f * CELL)) return;
     if (!world.keeps_ledger && apertures[i].w > REACTION_REACH + CELL) return;
-    float3 change = 0.0f, is_known = 0.0f;
+    float3 change = 0.0f, is_known = 0.0f, velocity = 0.0f;
     FOR_AXES(a) {
         float4 sample = samples[sample_index(i / TILE, a, place_in_tile(i))];
         change = with(change, a, sample.z);
+        velocity = with(velocity, a, sample.x);
         is_known = with(is_known, a, sample.y);
     }
     // Viscosity keeps its own account.
@@ -184,6 +185,7 @@ kernel void push_at_walls(GRID, BOUNDARY, LIQUID, global const float* restrict f
                                    rise);
         }
         float mass = CELL_VOLUME * FACE_DENSITY(i, a) * (ALONG(weights[i], a) - solved);
-        react(&world, SAME_OBSTACLES, ledger, centre - 0.5f * CELL * axis(a), mass * change * axis(a));
+        float share = flow.is_thick && firmness[i].z + firmness[low].z > 0.0f ? unrest(&world, velocity) : 1.0f;
+        react(&world, SAME_OBSTACLES, ledger, centre - 0.5f * CELL * axis(a), mass * change * axis(a), share);
     }
 }

@@ -28,12 +28,14 @@ INLINE bool wants_reaction(const World* world, global const Solid* solids, float
 }
 
 // Enters momentum that the liquid gained at a point. Each wall in reach gave the part along its own normal, the
-// nearest first. What is left is the solver's error.
-INLINE void react(const World* world, OBSTACLES, global Sum* ledger, float3 point, float3 gain) {
+// nearest first. What is left is the solver's error. A body gets its part after the solve, so a paste or sand at
+// rest gives it no `share`: it would be pushed a little further in at every step.
+INLINE void react(const World* world, OBSTACLES, global Sum* ledger, float3 point, float3 gain, float share) {
     float3 side, gaps = tank_gaps(world, point, &side);
     Wall wall = nearer_solid(world, solids, fields, point, (Wall){ .gap = REACTION_REACH, .solid = NO_SOLID });
     float3 from_solid = dot(gaps < fmax(wall.gap, 0.01f) ? (float3)(0.0f) : gain, wall.normal) * wall.normal;
     float3 reaction = wall.solid == NO_SOLID ? (float3)(0.0f) : -solids[wall.solid].reaction_share * from_solid;
+    if (BODIES && wall.solid != NO_SOLID && solids[wall.solid].is_body) reaction *= share;
     push_solid(solids, TO_BODIES, impulses + 6 * world->solids, wall.solid, point, reaction);
     if (!world->keeps_ledger) return;
     push_solid(solids, BY_PRESSURE, ledger, wall.solid, point, reaction);

@@ -4,8 +4,8 @@
 // Reads the particles, STRESSES and `pores`. Writes `blends`, `cell_laws` and LAWS.
 
 #include "common/substances.cl"
-#include "flip/liquid.cl"
 #include "flip/boundary.cl"
+#include "flip/liquid.cl"
 #include "flip/stress_system.cl"
 
 // μ(I) rises by this much in fast flow, and is half way there at this I (Lagrée, Staron and Popinet 2011).
@@ -46,7 +46,8 @@ INLINE void add_particle(Totals* sum, float4 material, global const Substance* s
     sum->wall_friction += FRICTION(material);
     sum->solid += solid;
     sum->strength += solid * substance->strength;
-    if (substance->friction > 0.0f) sum->grains += (float4)(1.0f, substance->friction, substance->cohesion, substance->grain);
+    if (substance->friction <= 0.0f) return;
+    sum->grains += (float4)(1.0f, substance->friction, substance->cohesion, substance->grain);
 }
 
 // Sums up each cell's particles, and if it has none, those of the cells around it.
@@ -131,7 +132,8 @@ kernel void find_cell_laws(GRID, BOUNDARY, const Flow flow, STRESSES, LAWS, glob
         rate = fmax(rate, least);
         token = TOKEN_STRENGTH;
         // A thickening liquid's rate would swing ever wider if it were taken as it comes.
-        if (blend.flow_index > 1.0f) rate *= native_powr(fmax(shears[i].w, least) / rate, 1.0f - 1.0f / blend.flow_index);
+        float lag = 1.0f - 1.0f / blend.flow_index;
+        if (lag > 0.0f) rate *= native_powr(fmax(shears[i].w, least) / rate, lag);
         viscosity *= native_powr(rate / CELL, blend.flow_index - 1.0f);
     }
     shears[i].w = rate;
@@ -140,7 +142,6 @@ kernel void find_cell_laws(GRID, BOUNDARY, const Flow flow, STRESSES, LAWS, glob
     float cohesion = (blend.yield_stress + blend.strength + (1.0f - soaked) * blend.cohesion) * to_specific;
     float3 weight = normal_weights[i].xyz;
     float fill = total(weight) / (3.0f * blend.density), limit = cohesion, pressure = 0.0f;
-    float most_tension = MOST_BULK_STRESS * flow.most_pressure;
     float diffusion = viscosity * to_specific / CELL;
     if (blend.friction > 0.0f) {
         if (blend.grains >= 0.5f) {
@@ -152,8 +153,8 @@ kernel void find_cell_laws(GRID, BOUNDARY, const Flow flow, STRESSES, LAWS, glob
         limit += blend.friction * bearing / fmax(fill, 1e-9f);
         float confined_rate = HALF_INERTIAL_NUMBER * CELL * native_sqrt(bearing * CELL / world.dt) / blend.grain;
         diffusion += FRICTION_RISE * bearing / (rate + confined_rate + 1e-9f);
-        most_tension = fmax(shear_weights[i].w, 0.0f) + cohesion * fill * blend.density / blend.friction;
     }
+    float most_tension = MOST_BULK_STRESS * flow.most_pressure;
     if (is_loose(shear_weights[i]) && limit > 0.0f) most_tension = fmin(most_tension, limit * fill * blend.density);
     diffusion = fmin(diffusion, RIGID);
     // A thin liquid beside a firm one must keep its volume here too. Otherwise it would flow on as if the other had

@@ -13,8 +13,8 @@
 #include "flip/coupling.cl"
 #include "flip/stress_system.cl"
 
-// A stress yields or thins by the size of the whole tensor, whose parts lie in different places. So each sweep leaves its
-// specific trial stresses for the next: zero where there is no yield stress.
+// A stress yields or thins by the size of the whole tensor, whose parts lie in different places. So each sweep leaves
+// its specific trial stresses for the next: zero where there is no yield stress.
 //
 // trials       on the edges, and in w the size of the normal stresses' deviator
 // centred      their means at the centres, with the same w
@@ -36,15 +36,16 @@ INLINE float4 mean_of_present(float4 a, float4 b, float4 c, float4 d) {
 }
 
 // Updates the drag on a cell's low faces, and returns the rate at which they slide.
-INLINE float strain_wall(global WallStress* wall, TRIALS, const Stencil near, uint i, float3 velocity, float step) {
-    float3 stiffness = step * wall->steps.xyz;
+INLINE float strain_wall(global WallStress* wall, TRIALS, const Stencil near, uint i, float3 velocity, float stride) {
+    float3 stiffness = stride * wall->steps.xyz;
     float3 trial = wall->drag.xyz + stiffness * (velocity - wall->velocity.xyz);
     float3 size = fabs(trial);
     if (is_nonlinear) {
         float3 own = wall_centred[i].xyz;
         float3 x = 0.5f * (own + wall_centred[AT(-1, 0, 0)].xyz), y = 0.5f * (own + wall_centred[AT(0, -1, 0)].xyz);
         float3 z = 0.5f * (own + wall_centred[AT(0, 0, -1)].xyz);
-        float3 others = (float3)(dot(x.yz, x.yz), dot(y.xz, y.xz), dot(z.xy, z.xy)) * wall->masses.xyz * wall->masses.xyz;
+        float3 others = (float3)(dot(x.yz, x.yz), dot(y.xz, y.xz), dot(z.xy, z.xy));
+        others *= wall->masses.xyz * wall->masses.xyz;
         size = native_sqrt(trial * trial + others);
         wall_trials[i] = (float4)(over(trial, wall->masses.xyz), 0.0f);
     }
@@ -54,7 +55,8 @@ INLINE float strain_wall(global WallStress* wall, TRIALS, const Stencil near, ui
     return fmax(rate.x, fmax(rate.y, rate.z));
 }
 
-kernel void strain_stresses(GRID, BOUNDARY, STRESSES, LAWS, TRIALS, global const Sum* restrict pushes, float step) {
+kernel void strain_stresses(GRID, BOUNDARY, STRESSES, LAWS, TRIALS, global const Sum* restrict pushes,
+                            float stride) {
     uint i = TILE + get_global_id(0);
     if (i >= cells || masses[i].w == EMPTY_CELL) return;
     Stencil near = stencil_of(links, i);
@@ -69,16 +71,16 @@ kernel void strain_stresses(GRID, BOUNDARY, STRESSES, LAWS, TRIALS, global const
         }
         stretch = ACROSS(apertures, 1) * high - apertures[i].xyz * own + wall->outflow.xyz + wall->body_area.xyz * body;
         wall_rate = strain_wall(wall, is_nonlinear, trials, centred, wall_trials, wall_centred, near, i,
-                                own - wall->body_share.xyz * body, step);
+                                own - wall->body_share.xyz * body, stride);
     }
     float3 along_x = own - velocities[AT(-1, 0, 0)].xyz, along_y = own - velocities[AT(0, -1, 0)].xyz;
     float3 along_z = own - velocities[AT(0, 0, -1)].xyz;
     float3 slide = (float3)(along_y.z + along_z.y, along_z.x + along_x.z, along_x.y + along_y.x);
 
     float3 shear_weight = shear_weights[i].xyz;
-    float3 shear = over(shears[i].xyz, shear_weight) + (shear_weight > 0.0f ? step * slide : (float3)(0.0f));
+    float3 shear = over(shears[i].xyz, shear_weight) + (shear_weight > 0.0f ? stride * slide : (float3)(0.0f));
     float3 weight = normal_weights[i].xyz;
-    float normal_step = step * normal_weights[i].w;
+    float normal_step = stride * normal_weights[i].w;
     float3 normal = normals[i].xyz + 2.0f * normal_step * weight * stretch;
     // The part that keeps the volume. A light face can bear little, so it weighs most in this mean.
     float3 lightness = weight.yzx * weight.zxy;
@@ -102,7 +104,7 @@ kernel void strain_stresses(GRID, BOUNDARY, STRESSES, LAWS, TRIALS, global const
         shear_size = native_sqrt(shear * shear + others);
         size = native_sqrt(size * size + dot(here.xyz, here.xyz));
     }
-    shears[i].xyz = shear_weight * shear * (1.0f - relaxed_share(shear_size, limit, step, edge_diffusions[i].xyz));
+    shears[i].xyz = shear_weight * shear * (1.0f - relaxed_share(shear_size, limit, stride, edge_diffusions[i].xyz));
     float relaxed = relaxed_share(size, law.x, normal_step, law.y).x;
     tension = clamp(tension * native_divide(law.z, law.z + normal_step), -edge_diffusions[i].w, law.w);
     normal = weight > 0.0f ? tension + (1.0f - relaxed) * deviator : (float3)(0.0f);

@@ -27,7 +27,8 @@ kernel void recall_stresses(GRID, STRESSES, int4 finest, global const uint* rest
         float3 whole = floor(back), part = back - whole;
         FOR_OCTANTS(k) {
             float weight = product(octant(k) != 0 ? part : 1.0f - part);
-            global const float4* at = memory_of(&world, finest, former_slots, memory, cell + convert_int3(whole) + octant(k));
+            int3 corner = cell + convert_int3(whole) + octant(k);
+            global const float4* at = memory_of(&world, finest, former_slots, memory, corner);
             normal += weight * at[0];
             shear += weight * at[1];
             drag += weight * at[2];

@@ -7,10 +7,10 @@
 #include "flip/samples.cl"
 #include "flip/wall_drag.cl"
 
-// `driven` gets `undriven` plus the change that the stresses made. liquid.cl describes `firmness`.
+// `driven` gets `undriven` plus the change that the stresses made. firmness.cl describes `firmness`.
 kernel void drive_by_stresses(GRID, STRESSES, global const Blend* restrict blends,
-                              global const float4* restrict cell_laws, global const float4* restrict samples, global const float4* undriven,
-                              global float4* driven, global float4* restrict firmness) {
+                              global const float4* restrict cell_laws, global const float4* restrict samples,
+                              global const float4* undriven, global float4* driven, global float4* restrict firmness) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     float3 change = 0.0f;
@@ -36,14 +36,17 @@ kernel void drag_solids(GRID, BOUNDARY, STRESSES, PUSHED) {
     global const WallStress* wall = walls + i;
 #pragma unroll 1
     for (int a = 0; a < 3; a++) {
-        float3 drag = CELL_VOLUME * wall->felt_drag.xyz * axis(a), normal = CELL_VOLUME * wall->felt_normal.xyz * axis(a);
+        float3 drag = CELL_VOLUME * wall->felt_drag.xyz * axis(a);
+        float3 normal = CELL_VOLUME * wall->felt_normal.xyz * axis(a);
         float nearness = 0.0f;
         FOR_FACE_SIDES(a, b, s) nearness += wall_beside(&world, corners, links, SAME_BOUNDARY, i, a, b, s).nearness;
         FOR_FACE_SIDES(a, b, s) {
             WallSide beside = wall_beside(&world, corners, links, SAME_BOUNDARY, i, a, b, s);
             if (beside.nearness == 0.0f) continue;
             float3 impulse = beside.nearness / nearness * drag;
-            if (beside.solid == NO_SOLID && cause != TO_BODIES) enter_push(sums, wall_party(b, s), cause, centre, impulse);
+            if (beside.solid == NO_SOLID && cause != TO_BODIES) {
+                enter_push(sums, wall_party(b, s), cause, centre, impulse);
+            }
             push_solid(solids, cause, sums, beside.solid, centre, impulse);
         }
         for (int s = -1; s <= 1; s += 2) {

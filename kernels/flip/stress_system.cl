@@ -20,7 +20,7 @@
 
 // normal_laws       the yield stress, the diffusion numbers of shear and bulk viscosity, and the most tension
 // edge_limits       the shear stresses' yield stresses
-// edge_diffusions   and their diffusion numbers
+// edge_diffusions   their diffusion numbers, and in w the most pressure that the centre can add
 // Yield stresses are specific.
 #define LAWS \
     global float4* restrict normal_laws, global float4* restrict edge_limits, global float4* restrict edge_diffusions

@@ -9,7 +9,7 @@
 #include "flip/stress_system.cl"
 #include "flip/wall_drag.cl"
 
-// How many times heavier a face in a nozzle is made. It is enough to hold the thickest thread.
+// The mass that a face in a nozzle is given. It is enough to hold the thickest thread.
 #define NOZZLE_MASS 1e4f
 // A face with less liquid than this is left out, since products of three weights must not underflow.
 #define LEAST_WEIGHT 1e-6f
@@ -122,7 +122,7 @@ kernel void hold_in_nozzle(GRID, global float4* restrict masses, global float4* 
         float3 face = offset - 0.5f * CELL * axis(a);
         float along = dot(face, direction(nozzle.velocity.xyz));
         if (ALONG(masses[i], a) == 0.0f || fabs(along) >= CELL || distance_past_rim(&nozzle, face) >= CELL) continue;
-        masses[i].xyz = with(masses[i].xyz, a, NOZZLE_MASS * fmin(ALONG(masses[i], a), NOZZLE_MASS));
+        masses[i].xyz = with(masses[i].xyz, a, NOZZLE_MASS);
         starts[i].xyz = with(starts[i].xyz, a, ALONG(nozzle.velocity, a));
     }
 }

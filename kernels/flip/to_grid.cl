@@ -15,8 +15,9 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
                     global const float* restrict wetting, global const Substance* restrict substances,
                     global const uint* restrict cell_start,
                     global const float4* restrict position, global const float4* restrict velocity,
-                    global const float4* restrict heat, global const float4* restrict samples, global const float* restrict fields,
-                    global float4* restrict transferred, global float2* restrict pressures) {
+                    global const float4* restrict heat, global const float4* restrict samples,
+                    global const float* restrict fields, global float4* restrict transferred,
+                    global float2* restrict pressures) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     int3 cell = coordinates(corners, i);

@@ -5,9 +5,8 @@
 // `peaks`, `impulses` and `ledger`.
 
 #include "air/map.cl"
-#include "common/substances.cl"
 #include "flip/eddies.cl"
-#include "flip/liquid.cl"
+#include "flip/firmness.cl"
 #include "flip/mixture.cl"
 #include "flip/reactions.cl"
 #include "flip/screens.cl"
@@ -20,8 +19,6 @@
 // In spacings⁻², for each unit of fill that a particle is outside the surface.
 #define COHESION 2.0f
 #define OUTER_FILL 0.6f
-// From this plastic strain in a step on, a paste's particles are free to shift.
-#define FLOWING_STRAIN 0.01f
 // In spacings: about the depth that the grid finds around a lone particle.
 #define THINNEST_SHEET 0.15f
 
@@ -37,11 +34,6 @@ INLINE Wall bed_under(const World* world, global const Solid* solids, global con
     Wall floor = { axis(1), (float3)(0.0f), fmin(point.y - world->low_wall.y, CELL), NO_SOLID };
     Wall bed = nearer_solid(world, solids, fields, point, floor);
     return BODIES && bed.solid != NO_SOLID && solids[bed.solid].is_body ? floor : bed;
-}
-
-// From 0 for a cell that doesn't yield to 1 for one that flows. In the first there are no eddies, and no drops sink.
-INLINE float fluidity_of(float4 firmness) {
-    return firmness.z > 0.0f ? smoothstep(0.0f, FLOWING_STRAIN, firmness.w) : 1.0f;
 }
 
 INLINE float3 fill_gradient(const World* world, SAMPLES, float3 point) {
@@ -87,20 +79,10 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
         float3 shift = scale * FACES(around, w);
         float3 grid_change = change;
         float4 centre = around.centre;
-        float diffusion = diffusion_number(&world, material);
         uint cell = cell_index(&world, finest, slots, here.xyz);
-        float4 firm = flow.is_thick ? firmness[cell] : (float4)(0.0f);
-        bool varies = flow.is_thick && !substance_of(substances, here)->is_simple;
-        bool is_grain = varies && substance_of(substances, here)->friction > 0.0f;
-        if (varies) diffusion = firm.y;
-        float viscous_share = !flow.is_thick ? 0.0f : varies && firm.z > 0.0f ? 1.0f : fmin(10.0f * diffusion, 1.0f);
-        float fluidity = fluidity_of(firm);
-
-        // Loose grains fly like spray, but for those that lie on a wall.
-        if (is_grain) viscous_share = 1.0f;
-        if (is_grain && nearest_wall(&world, solids, fields, here.xyz, WALL_LAYER).gap >= WALL_LAYER) {
-            viscous_share = fmax(firm.z - 1.0f, 0.0f);
-        }
+        Firmness firm = firmness_at(&world, &flow, solids, fields, substance_of(substances, here), material,
+                                    firmness + cell, here.xyz);
+        float diffusion = firm.diffusion, viscous_share = firm.on_grid;
         float wetness = fmax(smoothstep(SPRAY_FILL, LIQUID_FILL, centre.z), viscous_share);
 
         float3 tracer = here.xyz + (1.0f - viscous_share) * tracer_offset(id[i]);
@@ -136,7 +118,7 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
             float frequency = native_sqrt(TENSION(material) / MASS(material) / (CELL * CELL * CELL));
             decay += world.dt * world.smoothing * frequency;
         }
-        if (viscous_share > 0.0f && !is_grain) {
+        if (viscous_share > 0.0f && !firm.is_grain) {
             // The grid lets liquid slide within half a cell of a wall, and a thick one doesn't.
             Wall wall = nearest_wall(&world, solids, fields, here.xyz, 2.0f * CELL);
             float grip = viscous_share * FRICTION(material);
@@ -145,7 +127,7 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
             advection -= no_slip * slip_along(&wall, advection);
             pic -= no_slip * slip;
             noise += no_slip * slip;
-            if (!varies) decay += grip * fmin(diffusion, 1.0f) * fmin(2.0f - wall.gap / CELL, 1.0f);
+            if (!firm.varies) decay += grip * fmin(diffusion, 1.0f) * fmin(2.0f - wall.gap / CELL, 1.0f);
         }
         // However thin, a sheet takes the pressure's push along its bed. The bed itself holds it up.
         float3 along_bed = bed.gap < WALL_LAYER ? change - dot(change, bed.normal) * bed.normal : (float3)(0.0f);
@@ -156,13 +138,13 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
         if (takes_otherwise && wants_reaction(&world, solids, here.xyz, 0.0f)) {
             float3 gain = mix(along_bed, change, wetness) - counted * grid_change
                 + (1.0f - counted) * held_fall(&world, &flow, grid_change);
-            react(&world, SAME_OBSTACLES, ledger, here.xyz, MASS(material) * gain);
+            float share = firm.has_strength ? unrest(&world, pic) : 1.0f;
+            react(&world, SAME_OBSTACLES, ledger, here.xyz, MASS(material) * gain, share);
         }
-        // At rest, a solid's particles take the grid's velocity. In motion that would slow its spin.
-        if (fluidity < 1.0f) noise *= fmax(fluidity, smoothstep(0.0f, 5.0f * FLOWING_STRAIN * CELL, norm(pic) * world.dt));
+        if (firm.fluidity < 1.0f) noise *= kept_noise(&world, &firm, pic);
         noise *= native_exp(-decay);
         eddy = eddy_of(&world, noise, wetness, cell);
-        if (fluidity < 1.0f) eddy.decay = mix(wetness, eddy.decay, fluidity);
+        if (firm.fluidity < 1.0f) eddy.decay = mix(wetness, eddy.decay, firm.fluidity);
         momentum = shared_momentum(&eddy, MASS(material));
         float3 v = mix(own, pic + noise, wetness);
         if (flow.has_tension && centre.z < OUTER_FILL && centre.y > 0.0f) {
@@ -185,18 +167,21 @@ kernel void to_particles(GRID, LIQUID, AIR, SAMPLES, uint count, OBSTACLES, glob
             v -= lost;
         }
 #if MIXTURE
-        // A drop that lies on something firm has sunk as far as it can.
+        float fluidity = firm.fluidity;
         if (flow.is_thick) {
-            fluidity = fmin(fluidity, fluidity_of(firmness[cell_index(&world, finest, slots, here.xyz - CELL * flow.up.xyz)]));
+            // A drop that lies on something firm has sunk as far as it can.
+            uint below = cell_index(&world, finest, slots, here.xyz - CELL * flow.up.xyz);
+            fluidity = fmin(fluidity, fluidity_of(firmness[below]));
         }
-        travel += fluidity * drift_velocity(&world, &flow, links, finest, slots, materials, mixtures, cell_start, position,
-                                 here);
+        travel += fluidity * drift_velocity(&world, &flow, links, finest, slots, materials, mixtures, cell_start,
+                                            position, here);
 #endif
         // The centres begin half a cell from the tank's low sides.
         float3 beyond = fmin((here.xyz + world.period.xyz) * (1.0f / CELL) - 0.5f, 0.0f);
         float share = centre.y > 0.0f ? wetness : 0.0f;
         float pressure = 0.0f;
-        if (share > 0.0f) pressure = share * (centre.x / centre.y + firm.x - MASS(material) * dot(change, beyond));
+        if (share > 0.0f) pressure = share * (centre.x / centre.y - MASS(material) * dot(change, beyond));
+        if (flow.is_thick) pressure += share * firm.pressure;
         if (share < 1.0f) {
             float air_share = 1.0f - share;
             uint region = region_of(SAME_AIR, cell_at(&world, here.xyz));

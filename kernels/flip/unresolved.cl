@@ -19,9 +19,10 @@ INLINE float body_weight(float4 around, float3 point) {
 // `grid_values` gets two for each body: the pressure's change of velocity and in w the depth of the centre
 // by the fill, and then the pressure where that is under water.
 kernel void gather_surroundings(const World world, SAMPLES, uint count, global const float4* restrict materials,
-                                global const Substance* restrict substances, uint has_heat, global const float4* restrict heat,
-                                global const float4* restrict position, global const float4* restrict velocity,
-                                uint bodies, global const float4* restrict places, global Sum* sums,
+                                global const Substance* restrict substances, uint has_heat,
+                                global const float4* restrict heat, global const float4* restrict position,
+                                global const float4* restrict velocity, uint bodies,
+                                global const float4* restrict places, global Sum* sums,
                                 global float4* restrict grid_values) {
     uint i = get_global_id(0);
     if (i < bodies) {
@@ -42,9 +43,11 @@ kernel void gather_surroundings(const World world, SAMPLES, uint count, global c
         float3 momentum = mass * (known < 1e-4f ? velocity[i].xyz : FACES(found, x) / known);
         // Grains bear at least the weight of their own layer.
         global const Substance* substance = substance_of(substances, position[i]);
-        float strength = substance->yield_stress + (has_heat ? solid_share(substance, heat[i]) * substance->strength : 0.0f);
+        float strength = substance->yield_stress;
+        if (has_heat) strength += solid_share(substance, heat[i]) * substance->strength;
         if (substance->friction > 0.0f) {
-            strength += substance->cohesion + substance->friction * fmax(velocity[i].w, MASS(material) * world.acceleration);
+            float bearing = fmax(velocity[i].w, MASS(material) * world.acceleration);
+            strength += substance->cohesion + substance->friction * bearing;
         }
         float terms[SURROUNDING_SUMS] = {
             momentum.x, momentum.y, momentum.z, mass, weight * mass, weight, weight * VISCOSITY(material),

@@ -66,7 +66,8 @@ kernel void audit(const World world, uint count, uint first_born, OBSTACLES, glo
     uint i = get_global_id(0);
     float8 gravity = 0.0f, fields_of_force = 0.0f, change = 0.0f;
     if (i < count && !is_gone(old_position[i])) {
-        float mass = MASS(material_of(materials, old_position[i])) * density_ratio(substances, heat, old_position[i], i);
+        float mass = MASS(material_of(materials, old_position[i]));
+        mass *= density_ratio(substances, heat, old_position[i], i);
         float3 from = old_position[i].xyz, to = position[i].xyz;
         float3 way = image_near(world.period, to, from) - from;
         float3 first_velocity = old_velocity[i].xyz;

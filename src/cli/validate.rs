@@ -312,7 +312,7 @@ mod tests {
     #[test]
     fn without_a_name_every_case_runs_that_there_is_data_for() {
         let without_data = chosen(&["validate"]);
-        assert_eq!(without_data.len(), 29, "add a new case to tests/cli/validate.rs too");
+        assert_eq!(without_data.len(), 36, "add a new case to tests/cli/validate.rs too");
         assert!(without_data.iter().all(|case| !case.needs_data()));
         assert_eq!(chosen(&["validate", "--data", "folder"]).len(), CASES.len());
     }

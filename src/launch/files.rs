@@ -18,10 +18,13 @@ macro_rules! files {
 pub const FILES: &[(&str, &str)] = files! {
     "air": "areas" "closures" "contacts" "map" "mouths" "pockets" "regions" "solve";
     "common": "forces" "materials" "math" "nozzles" "periodic" "prefix_sum" "substances" "sums";
-    "flip": "boundary" "columns" "conjugate_gradients" "coupling" "crossings" "cut_cells" "cut_tiles" "eddies" "extend" "forces" "grid" "inflow"
-        "liquid" "loads" "manning" "maps" "mixture" "multigrid" "nozzles" "open_side" "paths" "pressure" "rain" "reactions" "samples" "scatter"
-        "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
-        "vorticity" "wall_drag" "walls" "heat" "pores" "rheology" "stress" "stress_memory" "stress_results" "stress_system" "stress_weights";
+    "flip": "boundary" "columns" "conjugate_gradients" "coupling" "crossings" "cut_cells" "cut_tiles" "eddies" "extend" "firmness"
+        "forces" "grid" "heat" "inflow"
+        "liquid" "loads" "manning" "maps" "mixture" "multigrid" "nozzles" "open_side" "paths" "pores" "pressure" "rain" "reactions" "rheology"
+        "samples" "scatter"
+        "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot"
+        "stress" "stress_memory" "stress_results" "stress_system" "stress_weights" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
+        "vorticity" "wall_drag" "walls";
     "particles": "advect" "audit" "dye" "moment" "snapshot" "sort" "vertices";
     "picture": "mesher";
     "picture/overlay": "arrows";

@@ -173,6 +173,16 @@ fn a_checkpoint_keeps_the_air_that_was_pumped_into_its_tank() {
 }
 
 #[test]
+fn a_checkpoint_keeps_the_heat_and_the_salt_that_its_liquid_has_taken_up() {
+    let dir = TestDir::new();
+    dir.write("old", include_bytes!("../fixtures/version-2-materials.checkpoint"));
+    let table = dir.succeeds("run old --steps 2 --probes -").output;
+    let last = table.lines().last().unwrap().split(',').skip(1);
+    let readings = Vec::from_iter(last.map(|it| it.parse::<f64>().unwrap()));
+    assert!((readings[0] - 30.4).abs() < 0.5 && (readings[1] - 4.6).abs() < 0.2, "{table}");
+}
+
+#[test]
 fn tables_that_only_an_earlier_release_took_go_on_as_they_did() {
     let dir = TestDir::new();
     dir.write("old", include_bytes!("../fixtures/version-2-tables.checkpoint"));

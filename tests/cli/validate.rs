@@ -5,7 +5,7 @@ use crate::support::{TestDir, exits_with};
 
 const THEORY: [&str; 5] = ["still-water", "sloshing", "viscous", "buoyancy", "draining"];
 
-/// Every case that needs no data, except `sundsdal`.
+/// Every case of water that needs no data, except `sundsdal`.
 const COARSE_CASES: &str = "still-water slope mercury sloshing hard-sloshing wall-pressure viscous \
     spinning-blob puddle buoyancy balls cylinder draining siphon lid gas-law hysing hysing-3d \
     cap-bubble long-bubble kept-air bottle braking weir jump waves kramer janosi";
@@ -83,6 +83,44 @@ fn flip_is_the_default_and_misses_only_what_it_is_known_to() {
         let row = row(&rows, case, quantity);
         assert!(row.verdict == "FAIL" && range.contains(&row.measured), "{quantity}");
     }
+}
+
+#[test]
+fn pastes_sand_and_heat_meet_their_benchmarks_but_for_one_run_out() {
+    let call = "validate bingham slump round-slump heap hourglass cavity stefan";
+    let table = exits_with(1, TestDir::new().command(call).output().unwrap()).output;
+    assert!(table.ends_with("13 of 14 checks passed\n"), "{table}");
+    // Thin-layer theory has 1.408 m. The lock is not thin.
+    let rows = rows(&table);
+    let run_out = row(&rows, "slump", "run-out");
+    assert!(run_out.verdict == "FAIL" && (1.2..1.24).contains(&run_out.measured), "{table}");
+}
+
+#[test]
+fn random_scenes_of_other_materials_keep_their_heat_and_salt_and_do_not_creep() {
+    let output = TestDir::new().command("validate laws --materials --scenes 6").output().unwrap();
+    let table = String::from_utf8(output.stdout).unwrap();
+    for law in [
+        "it doesn't blow up",
+        "energy",
+        "nothing outruns",
+        "heat is",
+        "salt is",
+        "what can't yield",
+    ] {
+        let line = table.lines().find(|it| it.trim_start().starts_with(law)).expect(&table);
+        // The last column has the seed of a scene that broke the law.
+        assert!(line.ends_with(" -"), "{table}");
+    }
+}
+
+#[test]
+#[ignore = "needs other people's files, in MILLRACE_TEST_DATA"]
+fn published_columns_of_grains_end_in_the_same_heaps() {
+    let dir = TestDir::new();
+    let mut command = dir.command("validate columns --data");
+    let table = exits_with(0, command.arg(laboratory_data()).output().unwrap()).output;
+    assert!(table.ends_with("3 of 3 checks passed\n"), "{table}");
 }
 
 #[test]

@@ -19,8 +19,8 @@ kernel void scatter_coats(
     uint hash = as_uint(quantities[i].w) * 0x9E3779B1u;
     hash = (hash ^ hash >> 15) * 0x2C1B3C6Du;
     hash = (hash ^ hash >> 13) * 0x297A2D39u;
-    float4 coat = (float4)(is_grain ? 1 : SET_MATT * heat.z, is_grain && has_wetness ? 1 - (1 - WET_SHADE) * wetness[i] : 1,
-                           1e-3f * heat.x, hash >> 31 ? 1 : -1);
+    float shade = is_grain && has_wetness ? 1 - (1 - WET_SHADE) * wetness[i] : 1;
+    float4 coat = (float4)(is_grain ? 1 : SET_MATT * heat.z, shade, 1e-3f * heat.x, hash >> 31 ? 1 : -1);
     for (int corner = 0; corner < 8; corner++) {
         float weight;
         global int* cell = sums + corner_cell(grid, position.xyz, corner, &weight);

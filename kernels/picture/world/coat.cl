@@ -33,8 +33,8 @@ INLINE Finish finish_of(float4 coat, float3 p, float3 normal, float width, Liqui
     if (grains > 0) {
         // Grains that are under a pixel would blur away, so their clumps are shown in two sizes that never are.
         float level = log2(fmax(1.4f * width / liquids.grain, 1.0f)), blend = level - floor(level);
-        float3 place = (p - shift) / (liquids.grain * exp2(floor(level)));
-        float4 speckle = mix(value_noise(to_next_octave(place) / 2.2f), value_noise(to_next_octave(place) / 4.4f), blend);
+        float3 place = to_next_octave(p - shift) / (liquids.grain * exp2(floor(level)));
+        float4 speckle = mix(value_noise(place / 2.2f), value_noise(place / 4.4f), blend);
         float4 lumps = fbm_gradient(to_next_octave(p) / (3 * spacing), 2, 0.7f, width / spacing, false);
         finish.shade *= 1 + grains * (0.42f * speckle.w / (1 + 0.2f * level) + 0.1f * lumps.w);
         slope += grains * (0.3f * speckle.xyz + 0.1f * lumps.xyz);

@@ -52,7 +52,7 @@ pub fn materials(ui: &mut Ui, model: &mut Model) {
         });
     }
     let materials = &mut model.editor.document.scene.world.materials;
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         for preset in Material::presets().into_iter().chain([Material::air()]) {
             let absent = materials.len() < MAX_MATERIALS
                 && materials.iter().all(|known| known.name != preset.name);

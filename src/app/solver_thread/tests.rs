@@ -158,11 +158,9 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
                         assert!(scene.world.tank.size.product() < size_before.product());
                         scene.world.tank.size = size_before;
                     }
-                    Event::Refused(error)
-                        if error.to_string().contains("`tank.sealed` needs FLIP") =>
-                    {
+                    Event::Refused(error) if error.to_string().contains("` needs FLIP") => {
                         assert!(scene.solver.method.is_sph());
-                        scene.world.tank.sealed = false;
+                        scene.solver.method = crate::scene::Method::Flip;
                     }
                     Event::DeviceLost(error) | Event::Refused(error) => {
                         panic!("change {change}, of {key}: {error:#}")

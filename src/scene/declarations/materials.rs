@@ -40,7 +40,7 @@ const MATERIAL: &[Parameter<Material>] = &[
         .number(0.0005, "m")
         .limits(1e-6, 10.0)
         .log_slider(1e-4, 0.05)
-        .help("The diameter of a grain. Large grains have more friction in a fast flow, and sink faster."),
+        .help("The diameter of a grain. Large grains have more friction in a fast flow, and are drawn larger."),
     Parameter::new("surface_tension", "Surface tension", field!(Material.surface_tension))
         .number(0.0, "N/m")
         .limits(0.0, 1e4)

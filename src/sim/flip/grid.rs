@@ -158,7 +158,7 @@ impl Grid {
             self.pressure.push_tank(&problem)?;
         }
         if has_bodies || problem.pass.step.environment.ledger.is_kept {
-            self.pressure.push_at_walls(&problem)?;
+            self.pressure.push_at_walls(&problem, self.firmness())?;
         }
         Ok(outcome)
     }

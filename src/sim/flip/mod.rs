@@ -8,6 +8,7 @@
 
 mod air;
 mod boundary;
+mod flow;
 mod former_cuts;
 mod grid;
 mod heat;

@@ -55,7 +55,7 @@ kernels! {
     }
     Pressure push_at_walls {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), fields: [f32], transferred: [Float4],
-        driven: [Float4], samples: [Float4], ledger: [Sum],
+        driven: [Float4], samples: [Float4], firmness: [Float4], ledger: [Sum],
     }
     Pressure project {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), map: (AirMap), jumps: [f32], pressures: [Float2],
@@ -264,7 +264,7 @@ impl Pressure {
 
     /// Gives the bodies and the ledger the reaction of the momentum that the faces at walls gave the
     /// liquid. The samples must be made first.
-    pub fn push_at_walls(&self, problem: &Problem) -> Result<()> {
+    pub fn push_at_walls(&self, problem: &Problem, firmness: &Buffer<Float4>) -> Result<()> {
         let Problem {
             pass, boundary, liquid, surface: Surface { transferred, .. }, driven, ..
         } = *problem;
@@ -278,6 +278,7 @@ impl Pressure {
             transferred,
             driven,
             samples,
+            firmness,
             ledger,
         })
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::air::{self, Tracker};
 use super::boundary::{self};
+use super::flow::{acceleration, flow};
 use super::former_cuts::FormerCuts;
 use super::grid::{Grid, GridSpec};
 use super::layout::{self, CELL, Flow, PADDED_TILE, TILE};
@@ -30,8 +31,7 @@ use crate::sim::particles::{FieldArguments, Interpolation, ParticleState, Partic
 use crate::sim::scheme::Scheme;
 use crate::sim::sections::{Sections, check_range};
 use crate::sim::solver::{Columns, Method, Solution, Solver, Step, Workload};
-use crate::sim::sources::{Sites, stall_pressure};
-use crate::sim::units::UNIT_DENSITY;
+use crate::sim::sources::Sites;
 
 /// The velocity error that a solve may leave, per unit of the tolerance. The first is a multiple of
 /// the speed gained by falling for one step, and the second of the maximum speed. Either error
@@ -430,34 +430,5 @@ impl Solver for FlipSolver {
             neighbours: 0.0,
             bytes: PARTICLE + cells * (CELL_ONCE + iterations * CELL_IN_AN_ITERATION),
         })
-    }
-}
-
-/// The combined acceleration of gravity, the force fields and surface tension at the scale of a
-/// cell, in spacings a second squared.
-fn acceleration(environment: &Environment) -> f64 {
-    environment.strongest_acceleration() + environment.strongest_tension() / f64::from(CELL).powi(2)
-}
-
-fn flow(step: Step, max_speed: f64) -> Flow {
-    let (Step { environment, world, dt, kick, .. }, cell) = (step, f64::from(CELL));
-    let (gravity, (material, wetting)) = (world.gravity.xyz(), environment.materials.first);
-    // The pressure is bounded by what stops and supports a column of liquid as long as the tank,
-    // plus what a source can pump into a closed space.
-    let speed = max_speed.max(environment.max_speed(dt)) + 2.0 * acceleration(environment) * kick;
-    let heaviest = environment.materials.most(|material| material.density) / UNIT_DENSITY;
-    let as_unknown = |pressure: f64| pressure / environment.units.pressure() * kick / cell;
-    let stall = as_unknown(stall_pressure(&environment.scene.world));
-    Flow {
-        material,
-        up: Float4::new(-gravity.try_normalize(1e-9).unwrap_or_else(Vec3::zeros), gravity.norm()),
-        wetting,
-        acceleration: acceleration(environment) as f32,
-        most_pressure: (heaviest * speed * world.tank_size.xyz().max() / cell + 2.0 * stall) as f32,
-        has_tension: (environment.strongest_tension() > 0.0).into(),
-        is_thick: stress::is_thick(environment, kick).into(),
-        is_sealed: environment.scene.world.tank.sealed.into(),
-        vacuum: -as_unknown(environment.air_pressure()) as f32,
-        stall: stall as f32,
     }
 }

@@ -48,9 +48,9 @@ fn a_field_in_the_table_is_sorted_emitted_rewound_saved_and_exported(method: Met
     let state = State::from_sections(&simulation.save().unwrap().to_sections()).unwrap();
     let resumed = Simulation::resume(&context(), simulation.scene(), &Code::default(), &state);
     let particles = resumed.unwrap().run_to(0.3);
-    assert_eq!(simulation.extra_columns(), [(4, "tracer_a"), (5, "tracer_b")]);
+    assert_eq!(simulation.extra_columns(), [(8, "tracer_a"), (9, "tracer_b")]);
     assert!(particles.last().unwrap().id > first_count);
-    assert!(particles.iter().all(|particle| particle.extra[4..] == marked(particle.id)));
+    assert!(particles.iter().all(|particle| particle.extra[8..] == marked(particle.id)));
 }
 
 fn a_failed_step_leaves_the_particles_as_it_found_them(method: Method) {

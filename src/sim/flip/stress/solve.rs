@@ -54,7 +54,7 @@ kernels! {
     }
     #[deferred]
     Forces strain_stresses {
-        grid: (Cells), boundary: (Boundary), stresses: (Stresses), laws: (Laws), trials: (Trials), pushes: [Sum], step: f32,
+        grid: (Cells), boundary: (Boundary), stresses: (Stresses), laws: (Laws), trials: (Trials), pushes: [Sum], stride: f32,
     }
     #[deferred]
     Forces push_faces { grid: (Cells), boundary: (Boundary), stresses: (Stresses), trials: (Trials), pushes: [Sum], gain: f32 }
@@ -232,7 +232,7 @@ impl StressSolve {
                 laws,
                 trials,
                 pushes,
-                step: sweep.step,
+                stride: sweep.step,
             })?;
             pass.run(push_faces { grid, boundary, stresses, trials, pushes, gain: sweep.gain })?;
         }
