@@ -155,6 +155,10 @@ kernel void find_cell_laws(GRID, BOUNDARY, const Flow flow, STRESSES, LAWS, glob
         diffusion += FRICTION_RISE * bearing / (rate + confined_rate + 1e-9f);
     }
     float most_tension = MOST_BULK_STRESS * flow.most_pressure;
+    if (blend.grains >= 0.5f) {
+        // Grains bear tension only up to the tip of their yield cone.
+        most_tension = fmax(shear_weights[i].w, 0.0f) + cohesion * fill * blend.density / blend.friction;
+    }
     if (is_loose(shear_weights[i]) && limit > 0.0f) most_tension = fmin(most_tension, limit * fill * blend.density);
     diffusion = fmin(diffusion, RIGID);
     // A thin liquid beside a firm one must keep its volume here too. Otherwise it would flow on as if the other had

@@ -102,6 +102,8 @@ kernel void find_surface(GRID, BOUNDARY, LIQUID, global const float4* restrict t
         int3 cell = coordinates(corners, i);
         bool is_torn = is_at_vacuum(&world, &flow, MATERIAL_IN(i), pressures[i].x)
             && is_pressure_minimum(&world, links, SAME_LIQUID, pressures, i);
+        // Grains part from each other in the stress solve. Only their parting from a wall is left to do.
+        if (flow.is_granular && norm(walls) < SLIVER) is_torn = false;
         bool is_free = is_torn || has_air_above(&world, links, SAME_BOUNDARY, SAME_LIQUID, i, cell, walls);
         if (is_free && is_diverging(links, SAME_BOUNDARY, transferred, i, cell)) level = 1.0f;
     }

@@ -70,6 +70,6 @@ impl Scene {
         self.world.first_heat().is_some()
             || self.world.air.temperature != ROOM_TEMPERATURE
             || (self.tracks.iter())
-                .any(|it| ["temperature", "salinity", "melting_point"].contains(&&*it.target.key))
+                .any(|it| ["temperature", "salinity", "melting_point"].contains(&it.target.key))
     }
 }

@@ -208,10 +208,14 @@ impl Environment {
         self.hand.map_or(0.0, |hand| hand.pull.abs() / self.units.length)
     }
 
+    /// Whether there is nothing but grains.
+    pub fn is_granular(&self) -> bool {
+        self.materials.any(Material::is_granular) && !self.features.soaking
+    }
+
     /// The atmosphere's pressure, as the solver has it. Air passes between dry grains, so to them it is a vacuum.
     pub fn air_pressure(&self) -> f64 {
-        let is_porous = self.materials.any(Material::is_granular) && !self.features.soaking;
-        if is_porous { 0.0 } else { self.scene.world.air.pressure }
+        if self.is_granular() { 0.0 } else { self.scene.world.air.pressure }
     }
 
     /// The largest σ/ρ, in cubic spacings a second squared.

@@ -51,6 +51,8 @@ kernel void resolve_coats(Grid grid, global const int* sums, global float2* coat
     }
     // A sum of random signs grows with the root of their number.
     coat /= (float4)((float3)(weight), 0.55f * native_sqrt(weight));
+    // A few grains among water are all that is seen there, so the shade is theirs.
+    coat.y = 1 - (1 - coat.y) / fmax(coat.x, 0.05f);
     vstore_half4(weight > 0 ? coat : (float4)(0, 1, 0, 0), i, (global half*)coats);
 }
 

@@ -30,7 +30,7 @@ const MATERIAL: &[Parameter<Material>] = &[
         .optional()
         .limits(1.0, 60.0)
         .slider(10.0, 45.0)
-        .help("Makes the material granular. It is the slope of a poured heap. Left out: the material is a liquid or a paste. FLIP only."),
+        .help("Makes the material granular. It is about the slope of a poured heap. Left out: the material is a liquid or a paste. FLIP only."),
     Parameter::new("cohesion", "Cohesion", field!(Material.cohesion))
         .number(0.0, "Pa")
         .limits(0.0, 1e9)

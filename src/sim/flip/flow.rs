@@ -35,5 +35,7 @@ pub fn flow(step: Step, max_speed: f64) -> Flow {
         is_sealed: environment.scene.world.tank.sealed.into(),
         vacuum: -as_unknown(environment.air_pressure()) as f32,
         stall: stall as f32,
+        is_granular: environment.is_granular().into(),
+        ..Flow::default()
     }
 }

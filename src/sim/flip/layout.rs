@@ -41,6 +41,11 @@ shared! {
         vacuum: f32,
         /// The pressure at which sources stall, in the solve's units.
         stall: f32,
+        /// Whether there is nothing but grains.
+        is_granular: u32,
+        unused_1: u32,
+        unused_2: u32,
+        unused_3: u32,
     }
 
     /// A cell that is near a solid.
