@@ -83,6 +83,8 @@ fn every_kernel() {
     assert!(context.device().name().contains("Oclgrind"), "{}", context.device().name());
     let code =
         Code { force: None, kernel_folder: std::env::var_os("KERNEL_FOLDER").map(Into::into) };
+    // The planted race is in one of SPH's kernels, and needs no more than those.
+    let is_planted = code.kernel_folder.as_ref().is_some_and(|folder| folder.join("sph").exists());
     for (lanes, group, method, is_mixture) in [
         (4, 32, Method::Flip, true),
         (4, 128, Method::Flip, false),
@@ -90,6 +92,9 @@ fn every_kernel() {
         (4, 32, Method::Dfsph, true),
         (8, 32, Method::Wcsph, true),
     ] {
+        if is_planted && method != Method::Dfsph {
+            continue;
+        }
         let mut scene = scene(EVERYTHING);
         (scene.solver.method, scene.solver.stiffness) = (method, 1e5);
         if !is_mixture {
@@ -120,6 +125,9 @@ fn every_kernel() {
         if lanes == 8 {
             warm_up_all(&context, &simulation.stepper.launcher.kernels.recipe);
         }
+    }
+    if is_planted {
+        return;
     }
     let mut simulation = Simulation::with_code(&context, &scene(POCKETS), &code).unwrap();
     simulation.run_to(0.003);
