@@ -29,7 +29,10 @@ fn a_mistyped_path_stays_to_be_mended_and_can_be_pasted() {
     window.xdotool("type dam-brea");
     window.press("Return", "neither a file nor a built-in scene");
     window.hear("the path is asked for");
-    window.press("End k ctrl+a ctrl+x ctrl+v Return", "Opened dam-break");
+    window.press("End k", "the path is now \"dam-break\"");
+    // The clipboard gets what was cut only at the end of that frame.
+    window.press("ctrl+a ctrl+x", "the path is now \"\"");
+    window.press("ctrl+v Return", "Opened dam-break");
     window.hear("the scene has started");
     let count = window.water().count;
     assert!((200..400).contains(&count), "--particles is forgotten: there are {count}");

@@ -54,6 +54,7 @@ impl PathField {
                 tracing::debug!("the path is asked for");
             }
             if field.changed() {
+                tracing::debug!("the path is now {:?}", self.text);
                 self.error = None;
             }
             if ui.button("Browse…").clicked() {
