@@ -55,7 +55,8 @@ INLINE float body_flux(global const Solid* body, global const Sum* area, global 
     float3 angular = three_sums(impulses + 3);
     float3 spin = (float3)(dot(body->inverse_inertia_x.xyz, angular), dot(body->inverse_inertia_y.xyz, angular),
                            dot(body->inverse_inertia_z.xyz, angular));
-    return body->inverse_mass * dot(three_sums(area), three_sums(impulses)) + dot(three_sums(area + 3), spin);
+    float3 linear = body->free_axes.xyz * three_sums(impulses);
+    return body->inverse_mass * dot(three_sums(area), linear) + dot(three_sums(area + 3), spin);
 }
 
 // sᵀ J M⁻¹ Jᵀ s for one body, given Jᵀ s.

@@ -27,7 +27,7 @@ INLINE float3 three_sums(global const Sum* sums) {
 INLINE float3 body_response(global const Solid* body, float3 point, float3 linear, float3 angular) {
     float3 spin = (float3)(dot(body->inverse_inertia_x.xyz, angular), dot(body->inverse_inertia_y.xyz, angular),
                            dot(body->inverse_inertia_z.xyz, angular));
-    return body->inverse_mass * linear + cross(spin, arm_to(body, point));
+    return body->inverse_mass * (body->free_axes.xyz * linear) + cross(spin, arm_to(body, point));
 }
 
 // How much a unit of impulse at a point changes the velocity there, along itself.

@@ -53,7 +53,7 @@ INLINE bool collide_with_solid(OBSTACLES, uint s, float mass, float3 from, float
     float travel = dot(fabs(*to - from) + fabs(solid->origin.xyz - solid->old_origin.xyz), 1.0f);
     if (!is_within(solid, from, 2.0f * CLEARANCE + travel)) return false;
     float3 to_image = image_at(solid, from) - from;
-    float3 start = to_own_frame(solid->old_origin, solid->old_rotation, from + to_image);
+    float3 start = from_old_frame(solid, from + to_image);
     float3 end = to_own_frame(solid->origin, solid->rotation, *to + to_image);
     float3 normal = 0.0f;
     if (!sphere_trace(solid, fields, start, &end, &normal)) return false;
@@ -66,7 +66,8 @@ INLINE bool collide_with_solid(OBSTACLES, uint s, float mass, float3 from, float
         // The particles that hit a body at once each meet their share of it (mass splitting: Tonge,
         // Benevolenski and Voroshilov 2012). Nor may they together turn it faster than they came.
         float colliding_mass = mass * solid->side_area;
-        float by_translation = 1.0f + colliding_mass * solid->inverse_mass;
+        float locked_share = dot(normal * normal, 1.0f - solid->free_axes.xyz);
+        float by_translation = 1.0f + colliding_mass * solid->inverse_mass * (1.0f - locked_share);
         lost_velocity /= fmax(by_translation, colliding_mass * mobility(solid, *to, normal));
         push_body(solids, impulses, s, *to, mass * lost_velocity);
     }

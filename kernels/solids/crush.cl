@@ -24,7 +24,7 @@ typedef struct {
 
 INLINE Closing closing_on(global const Solid* solid, global const float* fields, float3 point) {
     point = image_at(solid, point);
-    float3 start = to_own_frame(solid->old_origin, solid->old_rotation, point);
+    float3 start = from_old_frame(solid, point);
     float3 move = to_own_frame(solid->origin, solid->rotation, point) - start;
     float4 surface = local_sdf(solid, fields, start);
     return (Closing){ rotated(solid->old_rotation, surface.xyz), surface.w, surface.w + dot(move, surface.xyz) };

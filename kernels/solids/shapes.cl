@@ -91,10 +91,36 @@ INLINE float4 mesh_sdf(global const Solid* solid, global const float* fields, fl
     return (float4)(direction(away), norm(away));
 }
 
+INLINE bool deforms(global const Solid* solid) {
+    return DEFORMING && solid->motion_size.x > 0;
+}
+
+// How far the surface near a point would go in a whole frame of a mesh's animation. Both are in its own frame.
+// src/sim/solids/deforming.rs has the method.
+static float3 motion_near(global const Solid* solid, float3 point) {
+    int3 size = solid->motion_size.xyz;
+    float3 place = clamp((point - solid->field_origin.xyz) / solid->playhead.w, (float3)(0.0f), convert_float3(size - 1));
+    int3 corner = min(convert_int3(place), size - 2);
+    float3 t = place - convert_float3(corner);
+    global const float4* at =
+        (global const float4*)solid + solid->motion_size.w + (corner.z * size.y + corner.y) * size.x + corner.x;
+    global const float4* behind = at + size.x * size.y;
+    float4 front = mix(mix(at[0], at[1], t.x), mix(at[size.x], at[size.x + 1], t.x), t.y);
+    float4 back = mix(mix(behind[0], behind[1], t.x), mix(behind[size.x], behind[size.x + 1], t.x), t.y);
+    return mix(front, back, t.z).xyz;
+}
+
+// A point in the solid's own frame as it was when the step began, carried along with its surface to the present.
+INLINE float3 from_old_frame(global const Solid* solid, float3 point) {
+    float3 own = to_own_frame(solid->old_origin, solid->old_rotation, point);
+    return deforms(solid) ? own + (solid->playhead.x - solid->playhead.y) * motion_near(solid, own) : own;
+}
+
 // `point` and the normal are in the solid's own frame. This takes a hollow solid as full.
 static float4 filled_sdf(global const Solid* solid, global const float* fields, float3 point) {
     float4 size = solid->size, surface;
     point = own_image(solid, point);
+    if (deforms(solid)) point -= solid->playhead.x * motion_near(solid, point);
     switch (solid->shape) {
     case SHAPE_BOX: surface = box_sdf(size.xyz, point); break;
     case SHAPE_SPHERE: surface = (float4)(direction(point), norm(point) - size.x); break;
@@ -133,7 +159,10 @@ INLINE float4 solid_sdf(global const Solid* solid, global const float* fields, f
 }
 
 INLINE float3 velocity_at(global const Solid* solid, float3 point) {
-    return solid->velocity.xyz + cross(solid->spin.xyz, arm_to(solid, point));
+    float3 velocity = solid->velocity.xyz + cross(solid->spin.xyz, arm_to(solid, point));
+    if (!deforms(solid)) return velocity;
+    float3 own = to_own_frame(solid->origin, solid->rotation, image_at(solid, point));
+    return velocity + rotated(solid->rotation, solid->playhead.z * motion_near(solid, own));
 }
 
 INLINE bool is_in_any(global const Solid* shapes, uint count, global const float* fields, float3 point, float margin) {

@@ -17,7 +17,8 @@ use crate::sim::spacing_for;
 
 /// Whether opening this file adds a mesh or terrain to the scene. Other files replace the scene.
 pub fn is_mesh(path: &Path) -> bool {
-    matches!(&*input::extension(path), "obj" | "stl" | "ply") || Model::is_grid(path)
+    matches!(&*input::extension(path), "glb" | "gltf" | "obj" | "stl" | "ply")
+        || Model::is_grid(path)
 }
 
 pub struct SceneFiles {

@@ -31,8 +31,8 @@ pub const FILES: &[(&str, &str)] = files! {
     "picture/prepare": "coats" "diffuse" "edges" "grid" "ink" "neighbours" "ranges" "visible" "volume";
     "picture/raster": "handover";
     "picture/surface": "bodies" "bulk" "lattice" "sheets" "smear";
-    "picture/traced": "bloom" "bubbles" "camera" "lens" "lighting" "liquid" "occlusion" "panes" "passes" "resolve"
-        "sampling" "shading" "sky" "spray" "sunlight" "world";
+    "picture/traced": "bloom" "bubbles" "camera" "lens" "lighting" "liquid" "occlusion" "paint" "panes" "passes"
+        "resolve" "sampling" "shading" "sky" "spray" "sunlight" "world";
     "picture/world": "coat" "dialect" "distance" "ground" "lamps" "liquid" "math" "noise" "reflectance" "sky" "textures"
         "tone" "waves";
     "probes": "column" "probes" "slab";

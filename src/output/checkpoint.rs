@@ -4,7 +4,6 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context as _, ensure};
 use serde::Serialize;
@@ -17,7 +16,7 @@ use super::version_1;
 use crate::compute::Context;
 use crate::files::atomic::write_atomically;
 use crate::files::input::{self, MAX_TEXT_BYTES};
-use crate::scene::{Files, Material, Model, Scene, SceneFile, Setting, Table};
+use crate::scene::{Files, Material, Scene, SceneFile, Setting, Table};
 use crate::sim::{self, Code, Simulation, State, change_saved, given_spacing};
 
 /// A simulation as it was at the end of a step, with its scene, meshes and tables.
@@ -70,17 +69,10 @@ impl Checkpoint {
         let mut models: Vec<_> = scene.world.models().collect();
         models.sort_by_key(|model| &model.name);
         models.dedup_by_key(|model| (&model.name, model.cutout()));
-        let stored = |model: &&Arc<Model>| StoredModel {
-            name: model.name.clone(),
-            origin: model.origin.into(),
-            vertices: model.vertices.clone(),
-            triangles: model.triangles.clone(),
-            georeference: model.georeference.clone(),
-        };
         let contents = Contents {
             scene: stored_text(&self.file)?,
             materials: scene.world.materials.iter().map(|material| material.name.clone()).collect(),
-            models: models.iter().map(stored).collect(),
+            models: models.into_iter().map(|model| StoredModel::of(model)).collect(),
             tables: scene.tables().map(|table| (table.name.clone(), table.text.clone())).collect(),
             force: self.force,
             lead: self.lead,
@@ -224,12 +216,9 @@ fn take_files(contents: &mut Contents) -> anyhow::Result<Files> {
     ensure!(contents.scene.len() as u64 <= MAX_TEXT_BYTES, "its scene is too long");
     let mut files = Files::default();
     files.are_from_checkpoint = true;
-    for StoredModel { name, origin, vertices, triangles, georeference } in contents.models.drain(..)
-    {
-        let mut model = Model::new(&name, origin.into(), vertices, triangles)
-            .context("a mesh in it is damaged")?;
-        model.georeference = georeference;
-        files.add_model(name, model.into());
+    for stored in contents.models.drain(..) {
+        let model = stored.into_model().context("a mesh in it is damaged")?;
+        files.add_model(model.name.clone(), model.into());
     }
     for (name, text) in std::mem::take(&mut contents.tables) {
         files.tables.insert(name.clone(), Table { name, path: None, text }.into());

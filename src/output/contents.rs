@@ -1,11 +1,12 @@
 //! What a checkpoint holds beside the simulation's state.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::Georeference;
+use crate::scene::{Animation, Georeference, Model, Paint, Picks};
 use crate::sim::Sections;
 
 #[derive(Debug, PartialEq)]
@@ -25,7 +26,7 @@ pub struct Contents {
     pub note: Option<Vec<u8>>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StoredModel {
     pub name: String,
     #[serde(default)]
@@ -34,6 +35,36 @@ pub struct StoredModel {
     pub triangles: Vec<[u32; 3]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub georeference: Option<Georeference>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picks: Option<Picks>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paint: Option<Arc<Paint>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub animation: Option<Arc<Animation>>,
+}
+
+impl StoredModel {
+    pub fn of(model: &Model) -> Self {
+        Self {
+            name: model.name.clone(),
+            origin: model.origin.into(),
+            vertices: model.vertices.clone(),
+            triangles: model.triangles.clone(),
+            georeference: model.georeference.clone(),
+            picks: Some(model.picks.clone()).filter(|it| *it != Picks::default()),
+            paint: model.paint.clone(),
+            animation: model.animation.clone(),
+        }
+    }
+
+    pub fn into_model(self) -> Result<Model> {
+        self.paint.iter().try_for_each(|it| it.check(self.triangles.len()))?;
+        self.animation.iter().try_for_each(|it| it.check(self.vertices.len()))?;
+        let mut model = Model::new(&self.name, self.origin.into(), self.vertices, self.triangles)?;
+        (model.georeference, model.picks) = (self.georeference, self.picks.unwrap_or_default());
+        (model.paint, model.animation) = (self.paint, self.animation);
+        Ok(model)
+    }
 }
 
 impl Contents {

@@ -72,10 +72,9 @@ impl Stored for StoredModel {
     fn take(input: &mut impl Read) -> Result<Self> {
         Ok(Self {
             name: take(input)?,
-            origin: [0.0; 3],
             vertices: take(input)?,
             triangles: take(input)?,
-            georeference: None,
+            ..Self::default()
         })
     }
 }

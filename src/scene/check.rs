@@ -38,6 +38,7 @@ pub fn check(scene: &Scene) -> Result<()> {
         return Err(Error::invalid("camera.target", "is where the camera is, so it looks nowhere"));
     }
     (0..).zip(&scene.world.solids).try_for_each(|(index, solid)| check_terrain(index, solid))?;
+    check_nozzle_meshes(&scene.world)?;
     check_sources(&scene.world)?;
     periodic::check(&scene.world)?;
     check_flume(&scene.world)
@@ -209,8 +210,24 @@ fn check_terrain(index: usize, solid: &Solid) -> Result<()> {
              `scale = [{:.0}, 1, {DEGREE}]`",
             DEGREE * latitude.to_radians().cos()
         );
-        Err(Error::invalid(format!("solid.{index}.{}.file", solid.shape.geometry.key()), cause))
+        Err(Error::invalid(format!("solid.{index}.{}.file", solid.shape.key()), cause))
     })
+}
+
+fn check_nozzle_meshes(world: &World) -> Result<()> {
+    for (index, emitter) in world.emitters.iter().enumerate() {
+        let cause = match &emitter.mesh {
+            Some(shape) if shape.key() != "mesh" || shape.carving.is_some() => {
+                "must be a mesh with no cuts"
+            }
+            Some(_) if emitter.area() == 0.0 => {
+                "is seen edge-on along the emitter's `direction`, so it has no area"
+            }
+            _ => continue,
+        };
+        return Err(Error::invalid(format!("emitter.{index}.mesh"), cause));
+    }
+    Ok(())
 }
 
 /// If there is liquid, some must be in the tank. Any more that isn't only gets a warning, since a

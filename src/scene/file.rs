@@ -140,7 +140,12 @@ impl SceneFile {
     /// The meshes and tables that the scene was made from.
     pub(crate) fn named_paths(&self) -> impl Iterator<Item = &Path> {
         let tables = self.scene.tables().filter_map(|table| table.path.as_deref());
-        self.scene.world.models().filter_map(|model| model.path.as_deref()).chain(tables)
+        self.scene
+            .world
+            .models()
+            .flat_map(|model| &model.inputs)
+            .map(PathBuf::as_path)
+            .chain(tables)
     }
 
     /// Every file that the scene names: meshes, tables and a panorama.

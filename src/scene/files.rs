@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Cutout, Model};
+use super::{Cutout, Model, open_model};
 use crate::files::input;
 use crate::tables;
 
@@ -73,7 +73,7 @@ impl<'a> From<&'a Table> for Location<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     folder: PathBuf,
-    /// Each with its name. A raster has one for each cutout.
+    /// Each with its name. A raster or a glTF file has one for each cutout.
     models: Vec<(String, Arc<Model>)>,
     pub tables: HashMap<String, Arc<Table>>,
     /// A checkpoint may hold tables that only an earlier release accepts, and these are migrated.
@@ -99,7 +99,7 @@ impl Files {
         {
             return Ok(model.clone());
         }
-        let model = Arc::new(Model::open(name, &self.folder, cutout)?);
+        let model = Arc::new(open_model(name, &self.folder, &cutout)?);
         self.add_model(name.into(), model.clone());
         Ok(model)
     }

@@ -6,14 +6,6 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds(pub [f64; 4]);
 
-/// How a scene asks for a raster.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Cutout {
-    pub crop: Option<Bounds>,
-    /// Whether there is a wall wherever it has no data.
-    pub is_walled: bool,
-}
-
 /// What a model keeps of the raster that it was made from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Georeference {

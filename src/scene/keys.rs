@@ -35,14 +35,14 @@ pub fn prefixes(scene: &Scene) -> Vec<(Owner, String)> {
     };
     for (index, solid) in scene.world.solids.iter().enumerate() {
         add(List::Solid, index, None);
-        add(List::Shape, index, Some(solid.shape.geometry.key()));
+        add(List::Shape, index, Some(solid.shape.key()));
         solid.hinge.iter().for_each(|_| add(List::Hinge, index, Some("hinge")));
     }
     for list in [List::Rope, List::Emitter, List::Inlet, List::Outlet, List::Sea] {
         (0..list.len(scene)).for_each(|index| add(list, index, None));
     }
     for (index, drain) in scene.world.drains.iter().enumerate() {
-        add(List::Drain, index, Some(drain.geometry.key()));
+        add(List::Drain, index, Some(drain.key()));
     }
     for (index, force) in scene.world.forces.iter().enumerate() {
         add(List::Force, index, Some(force.key()));

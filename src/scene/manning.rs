@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::mesh::open_model;
 use super::{Error, MapFrame, Model, Result, Shape, Vec3};
 
 /// The least and the greatest n. Glass has 0.01, and dense forest 0.2.
@@ -17,7 +18,7 @@ impl ManningMap {
     /// Reads a GeoTIFF, an `.asc` or an `.xyz` file.
     pub fn open(file: impl AsRef<Path>) -> Result<Self> {
         let model =
-            Model::open(&file.as_ref().to_string_lossy(), Path::new(""), Default::default());
+            open_model(&file.as_ref().to_string_lossy(), Path::new(""), &Default::default());
         Ok(Self(model.map_err(Error::file)?.into()))
     }
 

@@ -22,6 +22,7 @@ mod built_in;
 mod by_text;
 pub(crate) mod check;
 pub(crate) mod clamp;
+mod cutout;
 mod declarations;
 mod error;
 mod file;
@@ -49,6 +50,7 @@ mod shape;
 mod solid;
 mod source;
 pub(crate) mod sph_limits;
+mod srgb;
 #[cfg(test)]
 pub(crate) mod tests;
 mod track;
@@ -75,21 +77,28 @@ pub use world::{Air, Force, Tank, World};
 
 pub use crate::tables::Channel;
 
+#[cfg(test)]
+pub(crate) use mesh::read_model;
 pub(crate) use {
     built_in::*,
+    cutout::{Cutout, Pick, Picks},
     files::{Files, Location, Table},
-    georeference::{Bounds, Cutout, Georeference},
+    georeference::{Bounds, Georeference},
     keyframer::{Keyframer, Keying},
     lamp::*,
     look::*,
     mass::MassProperties,
-    mesh::{BRICK, Detail, DistanceField, Mesh, Model, Sizing},
+    mesh::{
+        Animation, BRICK, CornerPaint, Detail, DistanceField, Mesh, Model, Paint, PlacedFrame,
+        Playhead, Playing, Sizing, UNPAINTED, open_model,
+    },
     model::{Camera, Presentation},
     object::*,
     owner::Tunable,
     parameter::{Described, Kind, Parameter, SIDES, Value},
     periodic::{PERIODIC_AXES, Periods, Window},
-    shape::{Geometry, grid_points},
+    shape::{Geometry, MAX_CUTS, grid_points},
+    srgb::linear,
     track::*,
     tracked::TrackedValues,
     world::{MAX_ITEMS, MAX_MATERIALS, MAX_SOLIDS},

@@ -125,6 +125,7 @@ impl Scene {
             .any(|list| self.is_tracked(&Owner::Entry(*list, index)));
         !solid.is_body()
             && !is_tracked
+            && solid.playing().is_none()
             && solid.spin == Vec3::zeros()
             && solid.oscillate.amplitude == Vec3::zeros()
     }

@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector2};
 
 use super::Vec3;
 use super::error::{Error, Result};
-use super::mesh::{Detail, Mesh, Model, Sizing, Terrain, Up};
+use super::mesh::{Detail, Mesh, Model, Playing, Sizing, Terrain, Up, Volume, open_model};
 use crate::files::input;
+
+pub const MAX_CUTS: usize = 100;
 
 /// A box, a sphere, a cylinder or a mesh, at a place in the tank.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +19,15 @@ pub struct Shape {
     pub(crate) geometry: Geometry,
     /// From the geometry's own frame to the tank's.
     pub(crate) pose: Isometry3<f64>,
+    /// If other shapes are cut out of it, `geometry` is the mesh of what is left.
+    pub(crate) carving: Option<Arc<Carving>>,
+}
+
+/// What a shape that has cuts was made from, in its own frame.
+#[derive(Debug, PartialEq)]
+pub struct Carving {
+    pub whole: Geometry,
+    pub cuts: Vec<Shape>,
 }
 
 /// A shape in its own frame, at its final scale.
@@ -38,7 +49,11 @@ pub enum Geometry {
 
 impl Shape {
     pub(crate) fn new(geometry: Geometry, position: Vec3) -> Self {
-        Self { geometry, pose: position.into() }
+        Self::posed(geometry, position.into())
+    }
+
+    pub(crate) fn posed(geometry: Geometry, pose: Isometry3<f64>) -> Self {
+        Self { geometry, pose, carving: None }
     }
 
     /// A box, by its lowest and its highest corner.
@@ -68,11 +83,11 @@ impl Shape {
         model.map(Self::of_model).map_err(Error::file)
     }
 
-    /// The mesh in an OBJ, STL or PLY file, in the file's own coordinates. The name can also be that
+    /// The mesh in a glTF, OBJ, STL or PLY file, in the file's own coordinates. The name can also be that
     /// of a built-in mesh, such as `builtin:duck`.
     pub fn load_mesh(file: impl AsRef<Path>) -> Result<Self> {
         let model =
-            Model::open(&file.as_ref().to_string_lossy(), Path::new(""), Default::default());
+            open_model(&file.as_ref().to_string_lossy(), Path::new(""), &Default::default());
         model.map(Self::of_model).map_err(Error::file)
     }
 
@@ -94,9 +109,65 @@ impl Shape {
         self
     }
 
+    /// The same shape with another cut out of it. That one's position is relative to this one's, and along its
+    /// own axes. A mesh must be closed.
+    pub fn cut(self, other: Self) -> Result<Self> {
+        let cuts = self.cuts().iter().cloned().chain([other]).collect();
+        self.whole().carved(cuts).context("can't cut the shape").map_err(Error::file)
+    }
+
+    pub(crate) fn carved(self, cuts: Vec<Self>) -> anyhow::Result<Self> {
+        if cuts.is_empty() {
+            return Ok(self);
+        }
+        ensure!(!self.is_terrain(), "terrain can't be cut");
+        ensure!(cuts.len() <= MAX_CUTS, "it has more than the limit of {MAX_CUTS} cuts");
+        ensure!(cuts.iter().all(|it| it.carving.is_none()), "a cut can't have cuts of its own");
+        ensure!(self.playing().is_none(), "a mesh that moves can't be cut. Give it `speed = 0`");
+        let cut = |rest: Volume, cut: &Self| rest.without(&cut.geometry.volume()?, cut.pose);
+        let (vertices, triangles) = cuts.iter().try_fold(self.geometry.volume()?, cut)?.faces();
+        let sizing = Sizing { closed: Some(true), ..Sizing::default() };
+        let rest = Mesh::new(Model::from_faces(&vertices, &triangles)?.into(), sizing);
+        ensure!(
+            rest.offset == Vec3::zeros(),
+            "a mesh so far from its origin can't be cut. Give it a `fit`"
+        );
+        let carving = Some(Carving { whole: self.geometry, cuts }.into());
+        Ok(Self { geometry: Geometry::Mesh(rest), pose: self.pose, carving })
+    }
+
+    /// The shape before its cuts.
+    pub(crate) fn whole(&self) -> Self {
+        Self::posed(self.uncut().clone(), self.pose)
+    }
+
+    pub(crate) fn uncut(&self) -> &Geometry {
+        self.carving.as_ref().map_or(&self.geometry, |it| &it.whole)
+    }
+
+    pub(crate) fn cuts(&self) -> &[Self] {
+        self.carving.as_ref().map_or(&[], |it| &it.cuts)
+    }
+
+    /// Its key in a scene file.
+    pub(crate) fn key(&self) -> &'static str {
+        self.uncut().key()
+    }
+
+    /// The models of the meshes that it was made from.
+    pub(crate) fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
+        let parts = [self.uncut()].into_iter().chain(self.cuts().iter().map(|it| &it.geometry));
+        parts.filter_map(|it| if let Geometry::Mesh(mesh) = it { Some(&mesh.model) } else { None })
+    }
+
+    /// Its mesh's animation, if that moves it.
+    pub(crate) fn playing(&self) -> Option<Playing<'_>> {
+        Playing::of(self.as_mesh()?).filter(|it| it.moves())
+    }
+
     /// The mesh in a file, or `builtin:NAME`, with its middle at `center` and `size` at its longest.
     pub(crate) fn mesh_fitted(file: &Path, center: Vec3, size: f64) -> anyhow::Result<Self> {
-        let model = Model::open(&file.to_string_lossy(), Path::new(""), Default::default())?;
+        let model = open_model(&file.to_string_lossy(), Path::new(""), &Default::default())?;
         // STL has no word on it, but comes from CAD programs and slicers, where z is up.
         let up = if input::extension(file) == "stl" { Up::Z } else { Up::Y };
         let sizing = Sizing { fit: Some(size), up, ..Sizing::default() };
@@ -105,7 +176,7 @@ impl Shape {
 
     /// The heights or the sheet in a file, stretched over the floor of a tank.
     pub(crate) fn terrain_fitted(file: &Path, tank: Vec3) -> anyhow::Result<Self> {
-        let model = Model::open(&file.to_string_lossy(), Path::new(""), Default::default())?;
+        let model = open_model(&file.to_string_lossy(), Path::new(""), &Default::default())?;
         let terrain = Terrain { size: Some(Vec3::new(tank.x, tank.y / 2.0, tank.z)), floor: 0.0 };
         let sizing = Sizing { terrain: Some(terrain), ..Sizing::default() };
         Ok(Self::new(Geometry::Mesh(Mesh::new(model.into(), sizing)), Vec3::zeros()))
@@ -127,7 +198,7 @@ impl Shape {
 
 impl Geometry {
     /// Its key in a scene file.
-    pub fn key(&self) -> &'static str {
+    fn key(&self) -> &'static str {
         match self {
             Self::Box { .. } => "box",
             Self::Sphere { .. } => "sphere",
@@ -135,6 +206,15 @@ impl Geometry {
             Self::Mesh(mesh) if mesh.is_terrain() => "terrain",
             Self::Mesh(_) => "mesh",
         }
+    }
+
+    fn volume(&self) -> anyhow::Result<Volume> {
+        Ok(match *self {
+            Self::Box { half_size } => Volume::cuboid(half_size),
+            Self::Sphere { radius } => Volume::sphere(radius),
+            Self::Cylinder { radius, half_height } => Volume::cylinder(radius, half_height),
+            Self::Mesh(ref mesh) => Volume::mesh(&mesh.vertices, &mesh.triangles)?,
+        })
     }
 
     /// The signed distance to the surface, negative inside. A mesh's is rough.

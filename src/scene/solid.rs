@@ -1,6 +1,6 @@
 //! Solids, and what holds them.
 
-use super::{Finish, ManningMap, Shape, Vec3};
+use super::{Finish, ManningMap, Playing, Shape, Vec3};
 
 /// An obstacle, a vessel or a body. With a `density` or a `mass` it is a body, which the liquid moves.
 /// Otherwise it stays where it is put, or follows its `oscillate` and `spin`.
@@ -18,6 +18,11 @@ pub struct Solid {
     pub mass: Option<f64>,
     /// In the shape's own frame. With `None` it is the centre of the volume.
     pub center_of_mass: Option<Vec3>,
+    /// The moments of inertia about the shape's own axes through the centre of mass, in kg·m². With `None` they
+    /// are those of its volume.
+    pub inertia: Option<Vec3>,
+    /// The motions that a body can't make: along the tank's x, y and z, and then about them.
+    pub lock: [bool; 6],
     /// The velocity that a body starts with.
     pub velocity: Vec3,
     /// A body with an axle only turns, about the line in this direction through its shape's position.
@@ -38,7 +43,7 @@ pub struct Solid {
     pub temperature: Option<f64>,
     /// The salinity that its surface is held at, in g/kg. With `None` it passes no salt.
     pub salinity: Option<f64>,
-    /// Red, green and blue in sRGB, from 0 to 1.
+    /// Red, green and blue in sRGB, from 0 to 1. While it is the default, a mesh has the colours of its file.
     pub color: [f32; 3],
     /// How its surface is drawn.
     pub finish: Finish,
@@ -83,12 +88,38 @@ pub struct Rope {
 
 impl Solid {
     /// The keys that would make terrain move with the water, or hollow it.
-    pub(crate) const NOT_FOR_TERRAIN: [&str; 7] =
-        ["density", "mass", "center_of_mass", "hollow", "velocity", "axle", "respawn"];
+    pub(crate) const NOT_FOR_TERRAIN: [&str; 9] = [
+        "density",
+        "mass",
+        "center_of_mass",
+        "inertia",
+        "lock",
+        "hollow",
+        "velocity",
+        "axle",
+        "respawn",
+    ];
 
     /// Whether the fluid moves it.
     pub(crate) fn is_body(&self) -> bool {
         self.density.is_some() || self.mass.is_some()
+    }
+
+    /// Its mesh's animation, if that moves it. A body is moved by the liquid alone.
+    pub(crate) fn playing(&self) -> Option<Playing<'_>> {
+        self.shape.playing().filter(|_| !self.is_body())
+    }
+
+    /// The same, if the animation changes its shape.
+    pub(crate) fn deforming(&self) -> Option<Playing<'_>> {
+        self.playing().filter(|it| it.deforms())
+    }
+
+    /// For the axes of the tank, 1 where a body is free to move and 0 where it is locked, and then the same for
+    /// turning. A hinge takes the place of the locks.
+    pub(crate) fn freedom(&self) -> [Vec3; 2] {
+        let is_free = |motion: usize| !self.lock[motion] || self.joint().is_some();
+        [0, 3].map(|first| Vec3::from_fn(|axis, _| is_free(first + axis).into()))
     }
 
     pub(crate) fn is_rough(&self) -> bool {

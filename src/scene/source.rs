@@ -2,6 +2,7 @@
 
 use nalgebra::{Isometry3, Rotation3};
 
+use super::mesh::Silhouette;
 use super::{Shape, Vec3};
 
 /// Liquid that is in the tank at the start. Solids displace it.
@@ -49,6 +50,9 @@ pub struct Emitter {
     pub direction: Vec3,
     /// The shape and size of its opening.
     pub opening: Opening,
+    /// A mesh that takes the place of the opening, placed relative to `position`. The liquid leaves from all of
+    /// it that is seen from in front.
+    pub mesh: Option<Shape>,
     /// How fast the liquid leaves. The nozzle delivers its area times this speed.
     pub speed: f64,
     /// An index into the world's materials.
@@ -129,7 +133,7 @@ impl Region {
     /// Its key in a scene file.
     pub(crate) fn key(&self) -> &'static str {
         match self {
-            Self::Shape(shape) => shape.geometry.key(),
+            Self::Shape(shape) => shape.key(),
             Self::Fill(_) => "fill",
         }
     }
@@ -143,18 +147,46 @@ impl Emitter {
         let turn = Rotation3::from_basis_unchecked(&[level, along, level.cross(&along)]);
         Isometry3::from_parts(self.position.into(), turn.into())
     }
-}
 
-impl Opening {
-    /// Its diameter, or its longer side.
-    pub(crate) fn span(self) -> f64 {
-        match self {
-            Self::Round { diameter } => diameter,
-            Self::Rectangle { width, height } => width.max(height),
+    /// What its mesh covers, in the frame of [`pose`](Self::pose).
+    pub(crate) fn silhouette(&self, coarsest: f64) -> Option<Silhouette> {
+        let shape = self.mesh.as_ref()?;
+        let (mesh, pose) = (shape.as_mesh()?, self.pose().rotation.inverse() * shape.pose);
+        let placed =
+            |&vertex: &[f32; 3]| pose.transform_point(&vertex.map(f64::from).into()).coords;
+        Some(Silhouette::of(
+            &Vec::from_iter(mesh.vertices.iter().map(placed)),
+            &mesh.triangles,
+            coarsest,
+        ))
+    }
+
+    /// The area of its jet.
+    pub(crate) fn area(&self) -> f64 {
+        self.silhouette(f64::INFINITY).map_or_else(|| self.opening.area(), |it| it.area())
+    }
+
+    /// The two sides of a rectangle round its jet.
+    pub(crate) fn sides(&self) -> [f64; 2] {
+        match (&self.mesh, self.opening) {
+            (Some(shape), _) => {
+                let (low, high) =
+                    shape.geometry.bounds_at(self.pose().rotation.inverse() * shape.pose);
+                (high - low).xz().into()
+            }
+            (None, Opening::Round { diameter }) => [diameter; 2],
+            (None, Opening::Rectangle { width, height }) => [width, height],
         }
     }
 
-    pub(crate) fn area(self) -> f64 {
+    /// The longer of those sides.
+    pub(crate) fn span(&self) -> f64 {
+        self.sides().into_iter().fold(0.0, f64::max)
+    }
+}
+
+impl Opening {
+    fn area(self) -> f64 {
         match self {
             Self::Round { diameter } => std::f64::consts::FRAC_PI_4 * diameter * diameter,
             Self::Rectangle { width, height } => width * height,

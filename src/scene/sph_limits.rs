@@ -36,6 +36,19 @@ pub fn unsupported_feature(world: &World) -> Option<String> {
             ];
             Some(format!("`materials.{}.{}`", it.name, keys.iter().find(|key| key.1)?.0))
         }))
+        .or(world
+            .emitters
+            .iter()
+            .position(|it| it.mesh.is_some())
+            .map(|index| format!("`emitter.{index}.mesh`")))
+        .or(world.solids.iter().enumerate().find_map(|(index, it)| {
+            let keys = [
+                ("inertia", it.inertia.is_some()),
+                ("lock", it.lock.contains(&true)),
+                ("mesh.animation", it.playing().is_some()),
+            ];
+            Some(format!("`solid.{index}.{}`", keys.iter().find(|key| key.1)?.0))
+        }))
         .or(world.first_heat().map(|key| format!("`{key}`")))
 }
 

@@ -1,8 +1,11 @@
 //! What a scene's tracks say at one time.
 
-use super::model::Scene;
+use super::mesh::Playing;
+use super::model::{Camera, Scene};
 use super::owner::Tunable;
 use super::parameter::Value;
+use super::shape::Geometry;
+use super::solid::Solid;
 use super::track::{Owner, Target, Track};
 
 /// The value of each tracked parameter at one time. The rest of the scene never changes, so this is
@@ -62,6 +65,22 @@ impl Scene {
     pub fn at(&self, time: f64) -> Self {
         let mut scene = self.clone();
         TrackedValues::at(self, time).apply(&mut scene);
+        scene.presentation.camera = scene.camera_of_mesh(time).or(scene.presentation.camera);
         scene
+    }
+
+    /// The camera that a solid's glTF file was asked for. It looks at the depth of that solid's middle.
+    pub(crate) fn camera_of_mesh(&self, time: f64) -> Option<Camera> {
+        self.world.solids.iter().find_map(|Solid { shape, .. }| {
+            let Geometry::Mesh(mesh) = shape.uncut() else { return None };
+            let ((eye, forward, fov), (low, high)) =
+                (Playing::of(mesh)?.camera(time)?, mesh.bounds);
+            let depth = ((low + high) / 2.0 - eye).dot(&forward).max(0.1 * (high - low).norm());
+            let [position, target] = [eye, eye + depth * forward]
+                .map(|it| shape.pose.transform_point(&it.into()).coords);
+            let mut camera = Camera { position, target, ..Camera::default() };
+            camera.tune("fov", Value::Number(fov));
+            Some(camera)
+        })
     }
 }

@@ -135,7 +135,16 @@ pub fn decisions(scene: &Scene) -> impl Iterator<Item = String> {
         };
         mesh.model.has_holes().then(|| format!("`solid.{index}`, {}, {decision}", mesh.model.name))
     });
-    meshes.chain(tables)
+    let clips = scene.world.solids.iter().enumerate().filter_map(|(index, solid)| {
+        let (playing, name) = (solid.shape.playing()?, &solid.shape.as_mesh()?.model.name);
+        let decision = match (solid.is_body(), playing.repeats()) {
+            (true, _) => "is a body, so its animation doesn't play",
+            (false, true) => "repeats its animation. `repeat = false` plays it once",
+            (false, false) => "plays its animation once. `repeat = true` repeats it",
+        };
+        Some(format!("`solid.{index}`, {name}, {decision}"))
+    });
+    meshes.chain(clips).chain(tables)
 }
 
 fn solid_warnings(solid: &Solid, tank: &Tank, stays_put: bool) -> Vec<String> {
@@ -147,6 +156,8 @@ fn solid_warnings(solid: &Solid, tank: &Tank, stays_put: bool) -> Vec<String> {
         ("respawn", solid.respawn.is_some()),
         ("hinge", solid.hinge.is_some()),
         ("velocity", solid.velocity.norm() > 0.0),
+        ("inertia", solid.inertia.is_some()),
+        ("lock", solid.lock.contains(&true)),
         ("center_of_mass", solid.center_of_mass.is_some()),
     ] {
         warn_if(!body && is_given, &format!("has no `density`, so its `{key}` does nothing"));
@@ -155,6 +166,10 @@ fn solid_warnings(solid: &Solid, tank: &Tank, stays_put: bool) -> Vec<String> {
     warn_if(body && swings, "has a `density`, so its `oscillate` does nothing");
     warn_if(solid.mass.and(solid.density).is_some(), "has a `mass`, so its `density` does nothing");
     warn_if(solid.hinge.and(solid.axle).is_some(), "has a `hinge`, so its `axle` does nothing");
+    warn_if(
+        solid.joint().is_some() && solid.lock.contains(&true),
+        "has a hinge or an axle, so its `lock` does nothing",
+    );
     warn_if(
         (body || stays_put) && misses(solid.shape.bounds(), tank),
         &format!("is {}", outside(tank)),

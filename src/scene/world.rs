@@ -264,7 +264,8 @@ impl World {
     /// The models that its meshes and its rasters of roughness were made from, with repeats.
     pub(crate) fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
         let rasters = self.solids.iter().filter_map(|solid| Some(&solid.manning_map.as_ref()?.0));
-        self.shapes().filter_map(|shape| Some(&shape.as_mesh()?.model)).chain(rasters)
+        let nozzles = self.emitters.iter().filter_map(|emitter| emitter.mesh.as_ref());
+        self.shapes().chain(nozzles).flat_map(Shape::models).chain(rasters)
     }
 
     /// The shapes of its fluids, solids and drains.

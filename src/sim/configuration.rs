@@ -61,6 +61,8 @@ pub struct Features {
     pub soaking: bool,
     pub user_force: bool,
     pub periodic: bool,
+    /// Whether a solid changes its shape.
+    pub deforming: bool,
 }
 
 impl Features {
@@ -87,6 +89,7 @@ impl Features {
             mixture: materials_in_use.len() > 1 || heat,
             user_force: code.force.is_some(),
             periodic: scene.world.tank.periods().any(),
+            deforming: scene.world.solids.iter().any(|solid| solid.deforming().is_some()),
         }
     }
 

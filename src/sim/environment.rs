@@ -108,7 +108,7 @@ impl Environment {
     pub fn load(&mut self, queue: &Queue, progress: &Progress) -> Result<()> {
         (self.clock, self.allowance) = (progress.clock, progress.allowance);
         (self.sources.saved, self.paddle) = (progress.sources.clone(), progress.paddle);
-        self.solids.load(queue, &progress.solids)
+        self.solids.load(queue, &progress.solids, &self.scene.world, self.clock.time())
     }
 
     /// Sets all that follows time, or the levels at a river's ends, for a step of `dt`. It can be
@@ -133,7 +133,7 @@ impl Environment {
         let solids = Vec::from_iter(ahead.world.solids.iter().map(Placement::of));
         let emitters = ahead.world.emitters.clone();
         restage(ahead, written, time + dt, paddle);
-        self.solids.head_for(queue, &solids, [&self.scene, ahead], dt)?;
+        self.solids.head_for(queue, &solids, [&self.scene, ahead], [time, dt])?;
         self.sources.head_for([&emitters, &ahead.world.emitters], dt);
 
         let (scene, forces) = (&mut self.scene, &mut self.uploaded_forces);

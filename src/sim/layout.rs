@@ -105,12 +105,20 @@ shared! {
         inverse_inertia_x: Float4,
         inverse_inertia_y: Float4,
         inverse_inertia_z: Float4,
+        /// For each of the tank's axes, 1 if a body can move along it, and 0 if that is locked.
+        free_axes: Float4,
         /// Half sizes, or radius and half height. In w, the thickness of a shell, or zero.
         size: Float4,
         /// The position of a distance field's first node, and in w the width of a brick's cell.
         field_origin: Float4,
         /// The field's coarse nodes along each axis, and in w the index of its first value.
         field_size: Int4,
+        /// For a mesh that changes its shape: the nodes of its grid of motions along each axis, and in w how many
+        /// vectors after this entry that grid begins. Otherwise zero.
+        motion_size: Int4,
+        /// The frames since its field's pose, now and when the step began. Then the frames to a second, and the
+        /// width of that grid's cell.
+        playhead: Float4,
         /// The tank's periods, and the middle of the stretch of one period in which the solid is looked up.
         period: Float4,
         window: Float4,

@@ -87,15 +87,16 @@ impl MemoryCheck<'_> {
                 .world
                 .emitters
                 .iter_mut()
-                .filter(|emitter| emitter.opening.span() > scene.world.tank.size.norm());
-            wide.for_each(|emitter| emitter.opening = Opening::Round { diameter: spacing });
+                .filter(|emitter| emitter.span() > scene.world.tank.size.norm());
+            wide.for_each(|emitter| {
+                (emitter.mesh, emitter.opening) = (None, Opening::Round { diameter: spacing })
+            });
         };
         let reach = scene.world.tank.size.norm();
-        if let Some(index) =
-            scene.world.emitters.iter().position(|emitter| emitter.opening.span() > reach)
+        if let Some(index) = scene.world.emitters.iter().position(|emitter| emitter.span() > reach)
             && is_mended_by(&narrow)
         {
-            let span = scene.world.emitters[index].opening.span();
+            let span = scene.world.emitters[index].span();
             return Some(format!(
                 "the opening of `emitter.{index}` is {span} m across, which is more than the tank. Make it smaller"
             ));

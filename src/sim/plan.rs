@@ -56,7 +56,10 @@ impl Plan {
             particles::declarations(features),
             method.declarations(tuning),
             tuning.defines(),
-            defines([("PERIODIC", features.periodic.into())]),
+            defines([
+                ("PERIODIC", features.periodic.into()),
+                ("DEFORMING", features.deforming.into()),
+            ]),
         ]
         .concat();
 

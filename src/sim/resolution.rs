@@ -6,7 +6,7 @@ use super::gaps::narrowest_gaps;
 use super::scheme::Scheme;
 use super::solids::Unresolved;
 use super::sources::critical_flow;
-use crate::scene::{Geometry, List, Opening, Region, Scene, Shape, Vec3};
+use crate::scene::{Geometry, List, Region, Scene, Shape, Vec3};
 
 /// A kind of thing that can be too small.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,10 +117,7 @@ pub fn too_small(scene: &Scene, scheme: Scheme, spacing: f64) -> Vec<TooSmall> {
         }
     }
     for (index, emitter) in scene.world.emitters.iter().enumerate() {
-        let width = match emitter.opening {
-            Opening::Round { diameter } => diameter,
-            Opening::Rectangle { width, height } => width.min(height),
-        };
+        let width = emitter.sides().into_iter().fold(f64::INFINITY, f64::min);
         check(Feature::Jet, Some((List::Emitter, index)), (emitter.position, width));
     }
     for (index, fluid) in scene.world.fluids.iter().enumerate() {

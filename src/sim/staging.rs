@@ -1,5 +1,5 @@
-//! The scene as the solver has it at a time: with its tracks' values, its extremes clamped, its free
-//! outlets open, and the waves' paddle as its last solid.
+//! The scene as the solver has it at a time: with its tracks' values, its animated solids in place, its
+//! extremes clamped, its free outlets open, and the waves' paddle as its last solid.
 
 use super::waves::{self, Paddle};
 use crate::scene::clamp::{clamp, clamp_tank};
@@ -17,6 +17,11 @@ pub fn restage(staged: &mut Scene, written: &Scene, time: f64, paddle: Paddle) {
     TrackedValues::at(written, time).apply(staged);
     clamp(staged);
     let World { tank, inlets, outlets, seas, waves, solids, .. } = &mut staged.world;
+    for solid in solids.iter_mut() {
+        if let Some(motion) = solid.playing().and_then(|it| it.rigid_motion(time)) {
+            solid.shape.pose *= motion;
+        }
+    }
     for outlet in outlets {
         tank.open[outlet.side.index()] = outlet.level.is_none();
     }
@@ -45,6 +50,9 @@ fn unstage(staged: &mut World, Scene { world, tracks, .. }: &Scene) {
         .iter_mut()
         .zip(&world.materials)
         .for_each(|(it, written)| it.density = written.density);
+    for (solid, written) in staged.solids.iter_mut().zip(&world.solids) {
+        solid.shape.pose = written.shape.pose;
+    }
     // A mesh is turned from its present pose, and a direction of no length leaves the present one.
     for track in tracks {
         let Owner::Entry(list, index) = track.target.owner else { continue };
@@ -78,5 +86,6 @@ pub fn tank_at(written: &Scene, time: f64) -> (Tank, Vec3) {
 
 /// Whether the staged scene depends on the time.
 pub fn changes(written: &Scene) -> bool {
-    !written.tracks.is_empty() || written.world.waves.is_some()
+    let World { waves, solids, .. } = &written.world;
+    !written.tracks.is_empty() || waves.is_some() || solids.iter().any(|it| it.playing().is_some())
 }

@@ -7,8 +7,8 @@
 
 #define BODIES \
     uint body_count, global const Body* restrict bodies, global const Node* restrict body_nodes, \
-    global const Node* restrict mesh_nodes, global const float4* restrict corners
-#define GATHER_BODIES (Bodies){body_count, bodies, body_nodes, mesh_nodes, corners}
+    global const Node* restrict mesh_nodes, global const float4* restrict corners, global const uint* restrict paint_texels
+#define GATHER_BODIES (Bodies){body_count, bodies, body_nodes, mesh_nodes, corners, paint_texels}
 
 typedef struct {
     uint count;
@@ -16,6 +16,7 @@ typedef struct {
     global const Node* nodes;
     global const Node* mesh_nodes;
     global const float4* corners;   // three to a triangle, each with a packed normal in w
+    global const uint* paint_texels;
 } Bodies;
 
 typedef struct {

@@ -17,7 +17,7 @@
 typedef struct {
     float t;
     float3 p, face_normal, shading_normal;  // the normals face the ray
-    int body, flags;
+    int body, triangle, flags;
     bool is_liquid, is_interface;           // at the liquid's surface, or between two liquids
     Crossing crossing;
 } Boundary;
@@ -25,7 +25,8 @@ typedef struct {
 INLINE Boundary find_boundary(const World* world, const Ray* ray)
 {
     Hit hit = intersect_solids(world, ray->origin, ray->dir, 0);
-    Boundary end = {hit.t, 0, world_up(world), world_up(world), hit.body, 0, false, false, {T_MAX, false, 0, 0}};
+    Boundary end =
+        {hit.t, 0, world_up(world), world_up(world), hit.body, hit.triangle, 0, false, false, {T_MAX, false, 0, 0}};
     if (ray->medium != GLASS) {
         end.crossing =
             intersect_liquid(world, ray->origin, ray->dir, ray->medium == LIQUID, hit.t, 1 + 0.3f * ray->depth);
@@ -257,8 +258,8 @@ INLINE float4 trace(
         } else if (glass < 1 && strength > 0.002f) {
             int rays = ray.depth == 0 && strength > 0.25f ? shadow_rays : strength > 0.06f;
             Shading shading = shade_solid(
-                world, shadow_depths, caustics, &ray, end.body, end.p, end.face_normal, end.shading_normal, seed, rays,
-                &mirror);
+                world, shadow_depths, caustics, &ray, end.body, end.triangle, end.p, end.face_normal,
+                end.shading_normal, seed, rays, &mirror);
             float4 seen =
                 see_solid(world, &ray, &end, shading, ray.weight * (1 - glass), strength > strongest ? occlusion : 0);
             strongest = fmax(strongest, strength);

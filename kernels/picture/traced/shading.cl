@@ -1,6 +1,7 @@
 // Shades the solids and the ground. Reads the world and the sun's maps, and writes no buffer.
 
 #include "picture/traced/lighting.cl"
+#include "picture/traced/paint.cl"
 #include "picture/world/distance.cl"
 #include "picture/world/ground.cl"
 
@@ -33,8 +34,8 @@ INLINE float3 lake(const World* world, const Ray* ray, float3 p, float blur)
 // Shades an opaque surface. Its sharp reflection is left to the ray that is put in `mirror`.
 // On a shadow catcher, the light is the share of what it would get with nothing in the way.
 INLINE Shading shade_solid(
-    const World* world, SUNLIGHT, const Ray* ray, int index, float3 p, float3 face_normal, float3 normal, Seed seed,
-    int rays, Ray* mirror)
+    const World* world, SUNLIGHT, const Ray* ray, int index, int triangle, float3 p, float3 face_normal, float3 normal,
+    Seed seed, int rays, Ray* mirror)
 {
     Stage stage = world->params.stage;
     Shading shading = {0};
@@ -73,7 +74,8 @@ INLINE Shading shade_solid(
         rotation = body->rotation;
         local_p = unrotated(rotation, p - body->position.xyz);
         texture = body->texture;
-        material = plain_material(body->color, body->metal);
+        float3 color = color_at(&world->bodies, index, triangle, local_p);
+        material = plain_material((float4)(color, body->color.w), body->metal);
         // Only the floor's top has its pattern.
         if ((flags & FLOOR) && face_normal.y < 0.5f) {
             texture = STONE;

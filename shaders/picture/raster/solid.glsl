@@ -8,6 +8,7 @@ out vec4 result;
 
 void main() {
     vec3 ray = normalize(position - eye_of(gl_FragCoord.xy)), face_normal = facing_normal(), normal = face_normal;
+    Material material = plain_material(vec4(base_color(), finish.x), finish.y);
     bool has_ground = stage.surroundings != LAND && stage.surroundings != SEA;
     if (has_ground && (world_from_tank * vec4(position, 1)).y < stage.ground) discard;
     float depth = screen_from_tank(position).z;
@@ -23,7 +24,6 @@ void main() {
     float wet = max(ease(0.2, 0.55, fluid.g), ease(-2.0 * spacing, 0.0, sunk));
     bool is_submerged = fluid.a > 0.4 || sunk > 0.0;
 
-    Material material = plain_material(vec4(parameters.rgb, finish.x), finish.y);
     float presence = 1.0;
 #ifdef TEXTURE
     mat3 turn =

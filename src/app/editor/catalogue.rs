@@ -102,7 +102,7 @@ pub fn make(list: List, kind: &str, scene: &Scene, selected: Option<Object>) -> 
     })
 }
 
-/// A floating body or terrain, named after its file.
+/// A floating body, an animated solid or terrain, named after its file.
 pub fn from_file(path: &Path, scene: &Scene) -> Result<Entry> {
     let (tank, size) = (scene.world.tank.size, 1.6 * usual_size(scene));
     let shape = match Model::is_grid(path) {
@@ -124,9 +124,12 @@ pub fn from_file(path: &Path, scene: &Scene) -> Result<Entry> {
 
 fn body(shape: Shape, scene: &Scene) -> Entry {
     let mut solid = Solid::new(shape);
-    if !solid.shape.is_terrain() {
-        solid.density = Some(500.0);
+    let is_painted = solid.shape.as_mesh().is_some_and(|mesh| mesh.model.paint.is_some());
+    if !solid.shape.is_terrain() && !is_painted {
         solid.color = BODY_COLORS[scene.world.solids.len() % BODY_COLORS.len()];
+    }
+    if !solid.shape.is_terrain() && solid.playing().is_none() {
+        solid.density = Some(500.0);
     }
     Entry::Solid(solid.into())
 }

@@ -94,6 +94,11 @@ impl Outline {
     }
 
     fn of_nozzle(emitter: &Emitter, reach: f64) -> Self {
+        let jet = arrow(emitter.position, 1.5 * reach * emitter.direction);
+        if let Some(Shape { geometry, pose, .. }) = &emitter.mesh {
+            let pose = Translation3::from(emitter.position) * pose;
+            return Self::of_shape(&Shape::posed(geometry.clone(), pose)).with(jet);
+        }
         let (half_size, lines) = match emitter.opening {
             Opening::Round { diameter } => {
                 (Vec3::new(diameter, 0.0, diameter) / 2.0, circle(1, diameter / 2.0, 0.0))
@@ -103,8 +108,7 @@ impl Outline {
                 (half_size, edges(half_size))
             }
         };
-        Self::posed(emitter.pose(), half_size, lines)
-            .with(arrow(emitter.position, 1.5 * reach * emitter.direction))
+        Self::posed(emitter.pose(), half_size, lines).with(jet)
     }
 
     /// A side of the tank up to `height`, with an arrow that points `inwards` metres into the tank.

@@ -43,7 +43,7 @@ fn clearance(scene: &Scene, middle: Vec3, half: Vec3) -> f64 {
     };
     let fills = scene.world.fluids.iter().filter(|fluid| matches!(fluid.region, Region::Fill(_)));
     let nozzles = scene.world.emitters.iter().map(|emitter| {
-        let reach = Vec3::repeat(emitter.opening.span());
+        let reach = Vec3::repeat(emitter.span());
         (emitter.position - reach, emitter.position + reach)
     });
     let boxes = fills.map(|fluid| fluid.bounds(scene.world.tank.size)).chain(nozzles);

@@ -22,6 +22,7 @@ pub fn save(document: &mut Document, path: &Path, view: Option<Camera>) -> Resul
          another name, or load it first",
         path.display()
     );
+    let view = view.filter(|_| document.scene.camera_of_mesh(0.0).is_none());
     document.scene.presentation.camera = document.scene.presentation.camera.or(view);
     FileKind::Scene.check(path)?;
     let write = |text: &str| write_atomically(path, |out| out.write_all(text.as_bytes()));

@@ -50,9 +50,9 @@ pub fn kind(object: Object, scene: &Scene) -> String {
             format!("{} of {}", fluid.region.key(), material(fluid.material))
         }
         Some(Entry::Solid(solid)) if solid.is_body() => {
-            format!("{}, floats", solid.shape.geometry.key())
+            format!("{}, floats", solid.shape.key())
         }
-        Some(Entry::Solid(solid)) => solid.shape.geometry.key().into(),
+        Some(Entry::Solid(solid)) => solid.shape.key().into(),
         Some(Entry::Rope(rope)) => {
             format!("on {}", title(Object::Entry(List::Solid, rope.solid), scene))
         }
@@ -60,7 +60,7 @@ pub fn kind(object: Object, scene: &Scene) -> String {
         Some(Entry::Inlet(inlet)) => format!("in at {}", SIDES[inlet.side.index()]),
         Some(Entry::Sea(sea)) => format!("beyond {}", SIDES[sea.side.index()]),
         Some(Entry::Outlet(outlet)) => format!("out at {}", SIDES[outlet.side.index()]),
-        Some(Entry::Drain(drain)) => drain.geometry.key().into(),
+        Some(Entry::Drain(drain)) => drain.key().into(),
         Some(Entry::Force(force)) => force.key().into(),
         Some(Entry::Lamp(lamp)) => format!("{} lamp", lamp.kind.key()),
         Some(Entry::Probe(probe)) => format!("{} probe", probe.measure.key()),

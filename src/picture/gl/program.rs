@@ -28,9 +28,10 @@ pub enum Slot {
     GroundMap,
     WaterGrid,
     OpenWaterDepth,
+    Paint,
 }
 
-const SAMPLERS: [(Slot, &str); 20] = [
+const SAMPLERS: [(Slot, &str); 21] = [
     (Slot::Volume, "volume"),
     (Slot::SkyMap, "sky_map"),
     (Slot::ShadowMap, "shadow_map"),
@@ -51,6 +52,7 @@ const SAMPLERS: [(Slot, &str); 20] = [
     (Slot::GroundMap, "ground_map"),
     (Slot::WaterGrid, "water_grid"),
     (Slot::OpenWaterDepth, "open_water_depth"),
+    (Slot::Paint, "paint_textures"),
 ];
 
 impl Slot {

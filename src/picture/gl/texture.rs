@@ -17,6 +17,8 @@ pub enum Format {
     Panorama,
     /// Bytes with every mipmap level.
     Pattern,
+    /// sRGB with every mipmap level, repeating both ways.
+    Paint,
     Float,
     Floats,
     Depth,
@@ -29,7 +31,7 @@ impl Format {
     fn describe(self) -> (u32, u32, u32) {
         match self {
             Self::Bytes | Self::Pattern => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
-            Self::Srgb => (glow::SRGB8_ALPHA8, glow::RGBA, glow::UNSIGNED_BYTE),
+            Self::Srgb | Self::Paint => (glow::SRGB8_ALPHA8, glow::RGBA, glow::UNSIGNED_BYTE),
             Self::Halves | Self::Mipmapped | Self::Panorama => {
                 (glow::RGBA16F, glow::RGBA, glow::FLOAT)
             }
@@ -68,12 +70,19 @@ impl Texture {
             for wrap in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T, glow::TEXTURE_WRAP_R] {
                 set(wrap, glow::CLAMP_TO_EDGE);
             }
-            if matches!(format, Format::Mipmapped | Format::Panorama | Format::Pattern) {
+            if matches!(
+                format,
+                Format::Mipmapped | Format::Panorama | Format::Pattern | Format::Paint
+            ) {
                 set(glow::TEXTURE_MIN_FILTER, glow::LINEAR_MIPMAP_LINEAR);
             }
             match format {
                 Format::Mipmapped => set(glow::TEXTURE_MAX_LEVEL, 4),
                 Format::Panorama => set(glow::TEXTURE_WRAP_S, glow::REPEAT),
+                Format::Paint => {
+                    set(glow::TEXTURE_WRAP_S, glow::REPEAT);
+                    set(glow::TEXTURE_WRAP_T, glow::REPEAT);
+                }
                 Format::Shadow => set(glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE),
                 _ => {}
             }
@@ -118,27 +127,31 @@ impl Texture {
         Self::flat(gl, format, size, Some(bytemuck::cast_slice(texels)))
     }
 
+    /// An array of square sRGB textures, which repeat. With no texels it has one, which is white.
+    pub fn layers(gl: &Gl, side: u32, texels: &[u8]) -> Result<Self> {
+        let (side, texels) = if texels.is_empty() { (1, &[255; 4][..]) } else { (side, texels) };
+        let size = [side, side, texels.len() as u32 / (4 * side * side)];
+        let texture = Self::bound(gl, glow::TEXTURE_2D_ARRAY, Format::Paint, size)?;
+        texture.allocate(Some(texels));
+        texture.make_mipmaps();
+        Ok(texture)
+    }
+
     /// A 3D texture of bytes, or of half floats.
     pub fn volume(gl: &Gl, format: Format, size: [u32; 3]) -> Result<Self> {
         let texture = Self::bound(gl, glow::TEXTURE_3D, format, size)?;
-        let (internal, channels, kind) = format.describe();
-        let ([x, y, z], nothing) = (size.map(|side| side as i32), PixelUnpackData::Slice(None));
-        // SAFETY: the context is current, and no data is given.
-        unsafe {
-            gl.0.tex_image_3d(
-                glow::TEXTURE_3D,
-                0,
-                internal as i32,
-                x,
-                y,
-                z,
-                0,
-                channels,
-                kind,
-                nothing,
-            )
-        };
+        texture.allocate(None);
         Ok(texture)
+    }
+
+    /// For a volume or an array that is bound.
+    fn allocate(&self, bytes: Option<&[u8]>) {
+        let (internal, channels, kind) = self.format.describe();
+        let ([x, y, z], bytes) = (self.size.map(|side| side as i32), PixelUnpackData::Slice(bytes));
+        // SAFETY: the context is current, and the caller with bytes has a whole texel for each.
+        unsafe {
+            self.gl.0.tex_image_3d(self.kind, 0, internal as i32, x, y, z, 0, channels, kind, bytes)
+        }
     }
 
     pub fn make_mipmaps(&self) {

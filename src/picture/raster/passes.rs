@@ -160,7 +160,7 @@ impl Passes<'_> {
         }
         self.targets.solids.bind();
         if self.solids.are_any() {
-            self.solids.draw_colors(self.world)?;
+            self.solids.draw_colors(self.gl, self.world)?;
             self.targets.solid_backs.clear(0.0, 0.0);
             self.solids.draw_backs(self.world)?;
         }

@@ -105,7 +105,7 @@ impl Preview {
         solids.draw_shadows(&world)?;
         photons.clear(0.0, 1.0);
         opaque.clear(0.0, 1.0);
-        solids.draw_colors(&world)?;
+        solids.draw_colors(gl, &world)?;
 
         thickness.clear(0.0, 1.0);
         surface.clear(0.0, 1.0);

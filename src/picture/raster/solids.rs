@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::models::Models;
 use super::quality::QualitySettings;
-use crate::picture::gl::{Blend, Depth, Draw, Gl, Vertices, programs};
+use crate::picture::gl::{Blend, Depth, Draw, Gl, Slot, Vertices, programs};
 use crate::picture::world::layout::{PLAIN, TERRAIN_SOIL};
 use crate::picture::world::{Drawable, Role, World};
 use crate::scene::Walls;
@@ -16,6 +16,7 @@ programs! {
     glass_shadow: "raster/glass_shadow" "raster/mesh";
     plain: "raster/light" "raster/mesh" "raster/solid";
     textured: "raster/textured" "raster/light" "raster/mesh" "raster/solid";
+    painted: "raster/painted" "raster/textured" "raster/light" "raster/mesh" "raster/solid";
     terrain: "raster/terrain" "raster/light" "raster/mesh" "raster/solid";
     back: "raster/mesh" "raster/back";
     glass: "raster/light" "raster/mesh" "raster/glass";
@@ -74,9 +75,12 @@ impl Solids {
         Ok(())
     }
 
-    pub fn draw_colors(&self, world: &World) -> Result<()> {
+    pub fn draw_colors(&self, gl: &Gl, world: &World) -> Result<()> {
         for drawable in self.all.iter().filter(|it| !it.is_glass) {
+            let textures = drawable.paint().and_then(|paint| self.models.textures_of(paint));
+            textures.into_iter().for_each(|textures| Slot::Paint.bind(gl, textures));
             let program = match drawable.texture() {
+                _ if textures.is_some() => &self.shaders.painted,
                 _ if drawable.role == Role::Land && drawable.texture() != TERRAIN_SOIL => {
                     &self.shaders.textured
                 }

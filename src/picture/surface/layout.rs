@@ -69,6 +69,11 @@ shared! {
         flags: i32,
         texture: i32,
         first_node: i32,
-        spare: crate::launch::Float2,
+        /// How far its paints are after its corners, or 0 if it has one colour.
+        paint_offset: i32,
+        first_texel: i32,
+        texture_side: i32,
+        spare: i32,
+        unused: crate::launch::Float2,
     }
 }

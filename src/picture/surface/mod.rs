@@ -4,6 +4,7 @@
 mod bodies;
 mod field;
 pub mod layout;
+mod meshes;
 mod tree;
 
 pub use bodies::{Bodies, BodyArguments};

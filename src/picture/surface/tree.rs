@@ -63,3 +63,7 @@ impl Tree {
             Node { low: corner(bounds.mins.into(), link), high: corner(bounds.maxs.into(), count) };
     }
 }
+
+pub fn around<const N: usize>(points: [[f32; 3]; N]) -> Aabb {
+    Aabb::from_points(points.map(Into::into))
+}

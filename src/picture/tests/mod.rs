@@ -5,6 +5,7 @@ mod compositing;
 mod lamps;
 mod liquids;
 mod maps;
+mod paint;
 mod parity;
 mod places;
 mod thin;

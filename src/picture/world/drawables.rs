@@ -1,5 +1,7 @@
 //! Everything that is drawn besides the liquid and the tank: solids, rigging, nozzles and markers.
 
+use std::sync::Arc;
+
 use nalgebra::{Isometry3, Point3, Translation3};
 
 use super::camera::corners;
@@ -7,7 +9,9 @@ use super::frame::Frame;
 use super::layout::*;
 use super::rigging;
 use super::view::{Part, View};
-use crate::scene::{Emitter, Finish, Geometry, Opening, Scene, Tank, Texture, Vec3};
+use crate::scene::{
+    Emitter, Finish, Geometry, Opening, Paint, Scene, Tank, Texture, UNPAINTED, Vec3,
+};
 
 const METAL: [f32; 3] = [0.78, 0.74, 0.68];
 const DRAIN: [f32; 3] = [0.1, 0.1, 0.12];
@@ -54,6 +58,7 @@ impl Drawable {
         let solids = scene.world.solids.iter().zip(&frame.solids).enumerate().map(
             |(index, (solid, &pose))| {
                 let is_vessel = solid.hollow.is_some() && !solid.is_body();
+                let posed = solid.deforming().map(|it| Geometry::Mesh(it.at(frame.time)));
                 Self {
                     part: Some(Part::Solid(index)),
                     role: Role::Solid,
@@ -61,7 +66,11 @@ impl Drawable {
                     finish: solid.finish,
                     is_glass: !solid.finish.holdout
                         && solid.finish.glass.map_or(is_vessel, |glass| glass > 0.5),
-                    ..Self::plain(solid.shape.geometry.clone(), pose, solid.color)
+                    ..Self::plain(
+                        posed.unwrap_or_else(|| solid.shape.geometry.clone()),
+                        pose,
+                        solid.color,
+                    )
                 }
             },
         );
@@ -108,10 +117,22 @@ impl Drawable {
         drains.chain(hand).collect()
     }
 
-    /// A short pipe. It ends a little past the opening, where the surface of its jet has its full width.
+    /// Its mesh, or a short pipe. That ends a little past the opening, where the surface of its jet has its full width.
     fn nozzle(index: usize, emitter: &Emitter, spacing: f64) -> Self {
         const WALL: f64 = 0.58;
-        let (inner, outer) = (emitter.opening.area().sqrt(), spacing.min(emitter.opening.span()));
+        let finish = Finish { roughness: 0.3, metal: 1.0, ..Finish::default() };
+        let fitting = |geometry, pose| Self {
+            part: Some(Part::Emitter(index)),
+            finish,
+            ..Self::plain(geometry, pose, METAL)
+        };
+        if let Some(mesh) = &emitter.mesh {
+            return fitting(
+                mesh.geometry.clone(),
+                Translation3::from(emitter.position) * mesh.pose,
+            );
+        }
+        let (inner, outer) = (emitter.area().sqrt(), spacing.min(emitter.span()));
         let half_length = (inner + outer) / 2.0;
         let geometry = match emitter.opening {
             Opening::Round { diameter } => {
@@ -124,9 +145,13 @@ impl Drawable {
                 }
             }
         };
-        let pose = emitter.pose() * Translation3::new(0.0, outer - half_length, 0.0);
-        let finish = Finish { roughness: 0.3, metal: 1.0, ..Finish::default() };
-        Self { part: Some(Part::Emitter(index)), finish, ..Self::plain(geometry, pose, METAL) }
+        fitting(geometry, emitter.pose() * Translation3::new(0.0, outer - half_length, 0.0))
+    }
+
+    /// The colours of its mesh's file, unless it has been given a colour.
+    pub fn paint(&self) -> Option<&Arc<Paint>> {
+        let Geometry::Mesh(mesh) = &self.geometry else { return None };
+        mesh.paint().filter(|_| self.color == UNPAINTED)
     }
 
     /// The share of the light that passes into it.

@@ -126,7 +126,7 @@ fn slab(min: Vec3, max: Vec3, role: Role, texture: Texture) -> Drawable {
         Texture::Sand | Texture::Ground => ([0.7, 0.63, 0.5], 0.9),
     };
     let texture = if texture == Texture::Auto { Texture::Tiles } else { texture };
-    let Shape { geometry, pose } = Shape::cuboid(min, max);
+    let Shape { geometry, pose, .. } = Shape::cuboid(min, max);
     let finish = Finish { roughness, texture, ..Finish::default() };
     Drawable { finish, role, ..Drawable::plain(geometry, pose, color) }
 }

@@ -14,6 +14,7 @@ mod tracks;
 mod world;
 
 pub use lookup::kind_of;
+pub use shapes::MESH;
 
 use super::manning::MANNING_RANGE;
 use super::parameter::Parameter;

@@ -6,7 +6,7 @@ use nalgebra::UnitQuaternion;
 use super::MAX_COORDINATE;
 use crate::scene::mesh::{Sizing, Up};
 use crate::scene::parameter::{Access, Field, choices, field};
-use crate::scene::{Described, Geometry, Mesh, Parameter, Shape, Value, Vec3};
+use crate::scene::{Animation, Described, Geometry, Mesh, Parameter, Shape, Value, Vec3};
 
 /// The largest map coordinate, in metres.
 const MAX_MAP_COORDINATE: f64 = 1e8;
@@ -79,10 +79,10 @@ const TERRAIN_SIZE: Access<Shape> = Access {
 };
 
 macro_rules! sizing {
-    ($name:ident) => {
+    ($($name:ident).+) => {
         Access::<Shape> {
-            get: |shape| sizing(shape).$name.value(),
-            set: |shape, value| resize(shape, |sizing| sizing.$name.assign(value)),
+            get: |shape| sizing(shape)$(.$name)+.value(),
+            set: |shape, value| resize(shape, |sizing| sizing$(.$name)+.assign(value)),
         }
     };
 }
@@ -104,8 +104,10 @@ fn resize(shape: &mut Shape, change: impl FnOnce(&mut Sizing)) {
 /// The vector from a mesh's `position` to its local origin. A mesh with map coordinates has its
 /// local origin at its centre.
 fn shift(shape: &Shape) -> Vec3 {
-    let mesh = shape.as_mesh().filter(|mesh| !mesh.is_terrain());
-    mesh.map_or_else(Vec3::zeros, |mesh| shape.pose.rotation * mesh.offset)
+    match shape.uncut() {
+        Geometry::Mesh(mesh) if !mesh.is_terrain() => shape.pose.rotation * mesh.offset,
+        _ => Vec3::zeros(),
+    }
 }
 
 fn keep_position(shape: &mut Shape, change: impl FnOnce(&mut Shape)) {
@@ -161,12 +163,15 @@ const UP: Parameter<Shape> = Parameter::new("up", "Up", sizing!(up))
     .choice(Up::NAMES)
     .help("The axis that points up in the file. Most CAD programs and maps use z.");
 
-const MESH: &[Parameter<Shape>] = &[
-    Parameter::new("position", "Position", MESH_POSITION)
-        .point()
-        .limits(-MAX_MAP_COORDINATE, MAX_MAP_COORDINATE)
-        .slider(-1.0, 5.0)
-        .help("The position of the file's origin or, with `fit`, of the mesh's centre."),
+const POSITION: Parameter<Shape> = Parameter::new("position", "Position", MESH_POSITION)
+    .point()
+    .limits(-MAX_MAP_COORDINATE, MAX_MAP_COORDINATE)
+    .slider(-1.0, 5.0)
+    .help("The position of the file's origin or, with `fit`, of the mesh's centre.");
+
+/// A still mesh has the first `STILL` of these, and a glTF animation all but the last.
+pub const MESH: &[Parameter<Shape>] = &[
+    POSITION,
     ROTATION,
     SCALE,
     Parameter::new("fit", "Fit", sizing!(fit))
@@ -179,7 +184,30 @@ const MESH: &[Parameter<Shape>] = &[
         .flag(true)
         .optional()
         .help("Whether the mesh encloses a volume (true) or is a thin sheet (false). Left out: this is decided from the mesh's holes."),
+    Parameter::new("speed", "Playing speed", sizing!(playback.speed))
+        .number(1.0, "")
+        .limits(0.0, 1e3)
+        .slider(0.0, 3.0)
+        .fixed()
+        .help("How fast the mesh's animation plays. At 0 it stays as it begins."),
+    Parameter::new("start", "Start", sizing!(playback.start))
+        .number(0.0, "s")
+        .limits(0.0, 1e9)
+        .slider(0.0, 10.0)
+        .fixed()
+        .help("The time at which the animation starts."),
+    Parameter::new("repeat", "Repeat", sizing!(playback.repeat))
+        .flag(true)
+        .optional()
+        .help("Whether the animation repeats. Left out: it does if it ends as it began."),
+    Parameter::new("fps", "Frame rate", sizing!(playback.fps))
+        .number(24.0, "1/s")
+        .limits(1e-3, 1e5)
+        .slider(1.0, 120.0)
+        .fixed()
+        .help("How many files of a sequence there are to a second."),
 ];
+const STILL: usize = 6;
 
 /// `position` is set last, because its meaning can depend on the other parameters.
 const TERRAIN: &[Parameter<Shape>] = &[
@@ -203,12 +231,20 @@ pub const EVERY_KIND: [&[Parameter<Shape>]; 4] = [BOX, CYLINDER, MESH, TERRAIN];
 
 impl Described for Shape {
     fn parameters(&self) -> &'static [Parameter<Self>] {
-        match &self.geometry {
-            Geometry::Box { .. } => BOX,
-            Geometry::Sphere { .. } => &[CENTER, RADIUS],
-            Geometry::Cylinder { .. } => CYLINDER,
-            Geometry::Mesh(mesh) if mesh.is_terrain() => TERRAIN,
-            Geometry::Mesh(_) => MESH,
+        match (self.uncut(), self.carving.is_some()) {
+            // A shape is cut when it is read, so only its file can change its size.
+            (Geometry::Sphere { .. }, true) => &[CENTER],
+            (Geometry::Mesh(_), true) => &[POSITION, ROTATION],
+            (_, true) => &[CENTER, ROTATION],
+            (Geometry::Box { .. }, _) => BOX,
+            (Geometry::Sphere { .. }, _) => &[CENTER, RADIUS],
+            (Geometry::Cylinder { .. }, _) => CYLINDER,
+            (Geometry::Mesh(mesh), _) if mesh.is_terrain() => TERRAIN,
+            (Geometry::Mesh(mesh), _) => match mesh.model.animation.as_deref() {
+                None => &MESH[..STILL],
+                Some(Animation::Rig { .. }) => &MESH[..MESH.len() - 1],
+                Some(Animation::Sequence { .. }) => MESH,
+            },
         }
     }
 }

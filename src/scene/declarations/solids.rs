@@ -23,6 +23,15 @@ pub const SOLID: &[Parameter<Solid>] = &[
         .displacement()
         .optional()
         .help("The centre of mass, relative to the body's position and along its own axes. Left out: it is the centre of the body's volume."),
+    Parameter::new("inertia", "Inertia", field!(Solid.inertia))
+        .vector([0.01; 3], "kg·m²")
+        .optional()
+        .limits(1e-24, 1e18)
+        .log_slider(1e-5, 100.0)
+        .help("The moments of inertia about the body's own axes, through its centre of mass. Left out: they are those of its volume. FLIP only."),
+    Parameter::new("lock", "Lock", field!(Solid.lock))
+        .flags(&["x", "y", "z", "rx", "ry", "rz"])
+        .help("The motions that the body can't make: along the tank's axes, and about them. FLIP only."),
     Parameter::new("hollow", "Hollow", field!(Solid.hollow))
         .length(0.03)
         .optional()
@@ -60,8 +69,8 @@ pub const SOLID: &[Parameter<Solid>] = &[
         .salinity()
         .help("Holds the liquid at the solid's surface at this salinity. Left out: it passes no salt. FLIP only."),
     Parameter::new("color", "Colour", field!(Solid.color))
-        .color([0.8, 0.76, 0.7])
-        .help("The colour of the solid's surface."),
+        .color(UNPAINTED)
+        .help("The colour of the solid's surface. Any but the default takes the place of the colours in a mesh's file."),
     ROUGHNESS,
     METAL,
     GLASS,
@@ -141,6 +150,8 @@ impl Solid {
             density: None,
             mass: None,
             center_of_mass: None,
+            inertia: None,
+            lock: [false; 6],
             velocity: Vec3::zeros(),
             axle: None,
             respawn: None,

@@ -100,6 +100,9 @@ impl Described for Fluid {
 impl Described for Emitter {
     fn parameters(&self) -> &'static [Parameter<Self>] {
         match self.opening {
+            _ if self.mesh.is_some() => {
+                &[POSITION, DIRECTION, SPEED, START, STOP, DYE, TEMPERATURE, SALINITY]
+            }
             Opening::Round { .. } => {
                 &[POSITION, DIRECTION, SPEED, START, STOP, DIAMETER, DYE, TEMPERATURE, SALINITY]
             }
@@ -141,6 +144,7 @@ impl Default for Emitter {
             position: Vec3::zeros(),
             direction: Vec3::zeros(),
             opening: Opening::Round { diameter: 0.0 },
+            mesh: None,
             speed: 0.0,
             material: 0,
             start: 0.0,

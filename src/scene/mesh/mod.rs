@@ -1,19 +1,30 @@
 //! Triangle meshes: reading and scaling them, and deriving the distance fields, moments and
 //! collision shapes that the solvers need.
 
+mod animation;
+mod boolean;
 mod cached_field;
 mod collider;
 mod field;
+mod gltf;
 mod holes;
 mod model;
 mod moments;
+mod mtl;
 mod nearest;
 mod obj;
 mod orientation;
+mod paint;
+mod playing;
 mod ply;
 mod polygons;
+mod reading;
 mod remesh;
+mod rig;
+mod sequence;
 mod sheets;
+mod side_files;
+mod silhouette;
 mod sizing;
 mod stl;
 mod terrain;
@@ -28,10 +39,19 @@ mod winding;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::time::Instant;
 
+pub use animation::Animation;
+pub use boolean::Volume;
 pub use field::{BRICK, DistanceField};
 pub use model::Model;
 pub use moments::Moments;
+use nalgebra::Matrix4;
+pub use paint::{CornerPaint, Paint, UNPAINTED};
+pub use playing::{PlacedFrame, Playhead, Playing};
 use rapier3d::prelude::SharedShape;
+pub use reading::open_model;
+#[cfg(test)]
+pub use reading::read_model;
+pub use silhouette::Silhouette;
 pub use sizing::{Sizing, Terrain, Up};
 
 use self::triangle::Vector;
@@ -57,6 +77,12 @@ pub struct Mesh {
     pub offset: Vec3,
     pub model: Arc<Model>,
     pub sizing: Sizing,
+    /// From the model's coordinates to the mesh's.
+    to_own: Matrix4<f64>,
+    /// The node of the model's rig that carries all of it without changing its shape.
+    rigid_carrier: Option<usize>,
+    /// Whether it is one moment of an animation.
+    pub is_posed: bool,
     area: OnceLock<f64>,
     inside: OnceLock<Moments>,
     /// The collision shapes as a fixed solid and as a body.
@@ -106,12 +132,52 @@ impl Mesh {
             let bottom = low.y.min(floor) - GROUND_DEPTH * (high - low).max();
             terrain::ground::close(model.holes(), bottom as f32, &mut vertices, &mut triangles);
         }
+        let to_own = sizing.matrix(&model);
+        let rig = model.animation.as_deref().and_then(Animation::rig);
+        let rigid_carrier = rig.and_then(|rig| rig.rigid_carrier(to_own));
         let (bounds, (area, inside, colliders, fields)) = (bounds(&vertices), Default::default());
-        Self { vertices, triangles, bounds, offset, model, sizing, area, inside, colliders, fields }
+        Self {
+            vertices,
+            triangles,
+            bounds,
+            offset,
+            model,
+            sizing,
+            to_own,
+            rigid_carrier,
+            is_posed: false,
+            area,
+            inside,
+            colliders,
+            fields,
+        }
+    }
+
+    /// The same mesh with other vertices, which are those of `model`.
+    fn posed(&self, model: Arc<Model>, vertices: Vec<[f32; 3]>) -> Self {
+        let (bounds, (area, inside, colliders, fields)) = (bounds(&vertices), Default::default());
+        let triangles = model.triangles.clone();
+        Self {
+            vertices,
+            triangles,
+            bounds,
+            model,
+            is_posed: true,
+            area,
+            inside,
+            colliders,
+            fields,
+            ..*self
+        }
     }
 
     pub fn is_terrain(&self) -> bool {
         self.sizing.terrain.is_some()
+    }
+
+    /// The colours that its file gives its triangles. Terrain has more triangles than its file.
+    pub fn paint(&self) -> Option<&Arc<Paint>> {
+        self.model.paint.as_ref().filter(|_| !self.is_terrain())
     }
 
     /// Splits the faces into those of closed parts and those of sheets.
@@ -190,6 +256,16 @@ impl Mesh {
         field
     }
 
+    /// A field that is quick enough to build while a scene runs. It is not cached.
+    pub fn quick_field(&self, spacing: f64) -> DistanceField {
+        let [closed, sheets] = self.faces(false);
+        voxelize::field_of(
+            &self.vertices,
+            [&closed, &sheets],
+            Resolution::quick(self.area(), self.bounds, spacing),
+        )
+    }
+
     fn triangles(&self) -> impl Iterator<Item = [[f32; 3]; 3]> {
         self.triangles.iter().map(|face| face.map(|corner| self.vertices[corner as usize]))
     }
@@ -202,6 +278,7 @@ impl Mesh {
 
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.sizing == other.sizing && self.model == other.model)
+        let is_alike = || self.sizing == other.sizing && self.model == other.model;
+        std::ptr::eq(self, other) || (!self.is_posed && !other.is_posed && is_alike())
     }
 }

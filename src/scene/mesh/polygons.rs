@@ -6,13 +6,15 @@ use anyhow::{Context, Result, bail, ensure};
 use earcut::Earcut;
 use earcut::utils3d::project3d_to_2d;
 
+use super::orientation;
+use super::paint::{CornerPaint, Paint, Textures};
 use crate::files::input::excerpt;
 use crate::scene::Vec3;
 
 /// Vertices, and the faces that index them.
 pub type Triangles = (Vec<[f32; 3]>, Vec<[u32; 3]>);
 
-const MAX_TRIANGLES: usize = 5_000_000;
+pub const MAX_TRIANGLES: usize = 5_000_000;
 const MAX_CORNERS: usize = 4096;
 const MAX_COORDINATE: f64 = 1e12;
 /// A mesh has map coordinates if it is farther from the origin than `FAR` in the file's unit, or
@@ -28,6 +30,22 @@ pub struct Polygons {
     /// Every face's vertex indices, one face after another.
     corners: Vec<u32>,
     lengths: Vec<u16>,
+    /// Vertices of different groups move apart, and are never merged. It is empty if there are no groups.
+    groups: Vec<Option<usize>>,
+    /// For the corners, up to the last that has one.
+    paints: Vec<CornerPaint>,
+    pub textures: Textures,
+}
+
+/// Triangles that agree on which side is the outside.
+pub struct Triangulated {
+    pub vertices: Vec<[f32; 3]>,
+    pub triangles: Vec<[u32; 3]>,
+    /// For each vertex, the first of the polygons' that was merged into it.
+    pub sources: Vec<u32>,
+    /// A checksum of how the polygons are connected.
+    pub topology: u32,
+    pub paint: Option<Paint>,
 }
 
 pub fn check_vertex(vertex: Vertex) -> Result<()> {
@@ -77,6 +95,16 @@ impl Polygons {
         Ok(())
     }
 
+    pub fn paint_last_face(&mut self, paints: &[CornerPaint]) {
+        self.paints.resize(self.corners.len() - paints.len(), CornerPaint::default());
+        self.paints.extend(paints);
+    }
+
+    /// Gives a group to the vertices that have none yet.
+    pub fn group_last_vertices(&mut self, group: Option<usize>) {
+        self.groups.resize(self.vertices.len(), group);
+    }
+
     /// The point to store the vertices relative to. It is zero unless the mesh has map coordinates,
     /// where single precision can be as coarse as a metre.
     pub fn origin(&self) -> Vec3 {
@@ -89,48 +117,66 @@ impl Polygons {
     }
 
     /// Triangulates the faces. Coincident vertices are merged, and unused ones are dropped.
-    pub fn into_triangles(mut self, origin: Vec3) -> Result<Triangles> {
-        let (mut vertices, mut by_place) = (Vec::new(), HashMap::new());
+    pub fn into_triangles(mut self, origin: Vec3) -> Result<Triangulated> {
+        let (mut vertices, mut sources, mut by_place) = (Vec::new(), Vec::new(), HashMap::new());
         let mut merged = vec![None; self.vertices.len()];
         for corner in &mut self.corners {
-            let Some(&vertex) = self.vertices.get(*corner as usize) else {
+            let source = *corner as usize;
+            let Some(&vertex) = self.vertices.get(source) else {
                 bail!("a face uses a vertex beyond the {} that there are", merged.len());
             };
-            *corner = *merged[*corner as usize].get_or_insert_with(|| {
+            *corner = *merged[source].get_or_insert_with(|| {
                 let vertex: [f32; 3] = (Vec3::from(vertex) - origin).cast().into();
                 // Adding zero turns −0 into 0.
-                *by_place.entry(vertex.map(|part| (part + 0.0).to_bits())).or_insert_with(|| {
+                let place = (vertex.map(|part| (part + 0.0).to_bits()), self.groups.get(source));
+                *by_place.entry(place).or_insert_with(|| {
                     vertices.push(vertex);
+                    sources.push(source as u32);
                     vertices.len() as u32 - 1
                 })
             });
         }
-        let (mut triangles, mut rest) = (Vec::new(), &self.corners[..]);
-        for length in self.lengths {
-            let face;
-            (face, rest) = rest.split_at(length.into());
-            match *face {
-                [a, b, c] => triangles.push([a, b, c]),
-                _ => split(&vertices, face, &mut triangles),
+        // Each triangle, by its places in `corners`.
+        let (mut places, mut first) = (Vec::new(), 0);
+        for length in self.lengths.iter().map(|&it| u32::from(it)) {
+            let face = &self.corners[first as usize..][..length as usize];
+            let placed = |triangle: [u32; 3]| triangle.map(|at| first + at);
+            match length {
+                3 => places.push(placed([0, 1, 2])),
+                _ => places.extend(split(&vertices, face).into_iter().map(placed)),
             }
+            first += length;
         }
-        triangles.retain(|[a, b, c]| a != b && b != c && c != a);
-        Ok((vertices, triangles))
+        let triangle = |places: &[u32; 3]| places.map(|at| self.corners[at as usize]);
+        places.retain(|it| matches!(triangle(it), [a, b, c] if a != b && b != c && c != a));
+        let mut triangles = Vec::from_iter(places.iter().map(triangle));
+        orientation::make_consistent(&vertices, &mut triangles);
+
+        let painted = |(own, turned): (&[u32; 3], &[u32; 3])| {
+            let [a, b, c] = own.map(|at| self.paints.get(at as usize).copied().unwrap_or_default());
+            if triangle(own) == *turned { [a, b, c] } else { [a, c, b] }
+        };
+        let paints =
+            (!self.paints.is_empty()).then(|| places.iter().zip(&triangles).map(painted).collect());
+        let paint = paints.map(|corners| self.textures.into_paint(corners));
+        let topology = crc32fast::hash(bytemuck::cast_slice(&self.corners));
+        Ok(Triangulated { vertices, triangles, sources, topology, paint })
     }
 }
 
-/// Triangulates a polygon, convex or not. One that has no plane, such as a bow tie, becomes a fan.
-fn split(vertices: &[[f32; 3]], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
+/// Triangulates a polygon, convex or not, by places among its corners. One that has no plane, such as a bow tie,
+/// becomes a fan.
+fn split(vertices: &[[f32; 3]], face: &[u32]) -> Vec<[u32; 3]> {
     // Starting at the second corner makes earcut split a quad between its second and fourth
     // corners. The shape of a non-planar quad depends on that choice.
-    let ring = [&face[1..], &face[..1]].concat();
+    let (ring, count) = ([&face[1..], &face[..1]].concat(), face.len() as u32);
     let points: Vec<_> = ring.iter().map(|&at| vertices[at as usize].map(f64::from)).collect();
-    let (mut flat, mut corners) = (Vec::new(), Vec::<usize>::new());
+    let (mut flat, mut corners) = (Vec::new(), Vec::<u32>::new());
     if project3d_to_2d(&points, points.len(), &mut flat) {
         Earcut::new().earcut(flat, &[], &mut corners);
     }
-    if corners.is_empty() {
-        triangles.extend(face[1..].windows(2).map(|edge| [face[0], edge[0], edge[1]]));
+    match corners.is_empty() {
+        true => (2..count).map(|last| [0, last - 1, last]).collect(),
+        false => corners.as_chunks().0.iter().map(|it| it.map(|at| (at + 1) % count)).collect(),
     }
-    triangles.extend(corners.as_chunks().0.iter().map(|corners| corners.map(|at| ring[at])));
 }

@@ -1,5 +1,8 @@
 //! Transforms a model's coordinates to those of its shape in the scene.
 
+use nalgebra::{Matrix3, Matrix4};
+
+use super::animation::Playback;
 use super::model::Model;
 use super::vertices::{bounds, widen};
 use crate::scene::Vec3;
@@ -13,6 +16,7 @@ pub struct Sizing {
     /// Whether the mesh has an inside. If `None`, this is decided from its holes.
     pub closed: Option<bool>,
     pub terrain: Option<Terrain>,
+    pub playback: Playback,
 }
 
 /// The file's axis that points up.
@@ -33,7 +37,14 @@ pub struct Terrain {
 
 impl Default for Sizing {
     fn default() -> Self {
-        Self { scale: Vec3::repeat(1.0), up: Up::Y, fit: None, closed: None, terrain: None }
+        Self {
+            scale: Vec3::repeat(1.0),
+            up: Up::Y,
+            fit: None,
+            closed: None,
+            terrain: None,
+            playback: Playback::default(),
+        }
     }
 }
 
@@ -53,6 +64,15 @@ impl Sizing {
         let placed =
             |&at| (self.upright(widen(at)) - zero).component_mul(&stretch).cast::<f32>().into();
         (model.vertices.iter().map(placed).collect(), offset)
+    }
+
+    /// What [`apply`](Self::apply) does to a point.
+    pub fn matrix(&self, model: &Model) -> Matrix4<f64> {
+        let Placement { zero, stretch, .. } = self.placement(model);
+        let upright = Matrix3::from_columns(
+            &[Vec3::x(), Vec3::y(), Vec3::z()].map(|axis| self.upright(axis)),
+        );
+        upright.to_homogeneous().append_translation(&-zero).append_nonuniform_scaling(&stretch)
     }
 
     pub fn is_upright_terrain(&self) -> bool {

@@ -36,7 +36,8 @@ fn cube_obj(faces: &[[u32; 4]], place: impl Fn(Vec3) -> Vec3) -> String {
 }
 
 fn cube_triangles() -> Vec<[[f32; 3]; 3]> {
-    let model = Model::read("", "obj", cube_obj(&CUBE_FACES, |at| at).as_bytes()).unwrap();
+    let model =
+        crate::scene::read_model("", "obj", cube_obj(&CUBE_FACES, |at| at).as_bytes()).unwrap();
     model.triangles.iter().map(|face| face.map(|index| model.vertices[index as usize])).collect()
 }
 
@@ -70,7 +71,10 @@ pub fn cube_files() -> Vec<(&'static str, Vec<u8>)> {
 }
 
 fn mesh(obj: &str) -> Arc<Mesh> {
-    Mesh::new(Model::read("", "obj", obj.as_bytes()).unwrap().into(), Sizing::default())
+    Mesh::new(
+        crate::scene::read_model("", "obj", obj.as_bytes()).unwrap().into(),
+        Sizing::default(),
+    )
 }
 
 impl Mesh {
@@ -132,7 +136,7 @@ fn every_format_gives_the_same_cube_however_it_was_saved() {
             saved.push(windows.into());
         }
         for bytes in saved {
-            let model = Model::read("", extension, &bytes).unwrap();
+            let model = crate::scene::read_model("", extension, &bytes).unwrap();
             assert_eq!((model.vertices.len(), model.triangles.len()), (8, 12));
             assert!((enclosed_volume(&model) - 1.0).abs() < 1e-12);
         }
@@ -155,7 +159,7 @@ fn the_habits_of_exporters_give_the_same_cube() {
         ("stl", stl.to_uppercase().into()),
         ("ply", mixed_faces.into()),
     ] {
-        let model = Model::read("", extension, &bytes).unwrap();
+        let model = crate::scene::read_model("", extension, &bytes).unwrap();
         assert_eq!((model.vertices.len(), model.triangles.len()), (8, 12));
         assert!((enclosed_volume(&model) - 1.0).abs() < 1e-12);
     }
@@ -180,7 +184,7 @@ fn bad_files_name_their_cause() {
         ("fbx", "anything".into(), ".obj, .stl or .ply"),
     ];
     for (extension, bytes, cause) in cases {
-        let message = format!("{:#}", Model::read("", extension, &bytes).unwrap_err());
+        let message = format!("{:#}", crate::scene::read_model("", extension, &bytes).unwrap_err());
         assert!(message.contains(cause), "{message}");
     }
 }
@@ -331,7 +335,9 @@ fn a_field_follows_the_spacing_and_one_that_is_too_large_keeps_to_the_tank() {
 
 #[test]
 fn fit_centres_a_mesh_and_sets_its_longest_side() {
-    let model = Model::read("", "obj", cube_obj(&CUBE_FACES, |at| at * 80.0).as_bytes()).unwrap();
+    let model =
+        crate::scene::read_model("", "obj", cube_obj(&CUBE_FACES, |at| at * 80.0).as_bytes())
+            .unwrap();
     let mesh = Mesh::new(
         model.into(),
         Sizing { scale: Vec3::new(1.0, 2.0, 1.0), fit: Some(0.5), ..Sizing::default() },
@@ -348,8 +354,12 @@ fn built_in_meshes_are_solid_where_they_should_be() {
         ("boat", [0.0, -0.1, 0.0], [0.1, 0.1, 0.0]),
         ("duck", [0.0, -0.1, 0.0], [-0.2, 0.3, 0.0]),
     ] {
-        let model =
-            Model::open(&format!("builtin:{name}"), Path::new(""), Default::default()).unwrap();
+        let model = crate::scene::open_model(
+            &format!("builtin:{name}"),
+            Path::new(""),
+            &Default::default(),
+        )
+        .unwrap();
         let mesh = Mesh::new(model.into(), Sizing::default());
         assert!(mesh.fine().distance(inside.into()) < 0.0, "{name}");
         assert!(mesh.fine().distance(outside.into()) > 0.0, "{name}");
@@ -372,7 +382,7 @@ fn published_meshes_keep_their_volume() {
         ("splishsplash/models/Dragon_50k.obj", 50_000),
     ] {
         let mesh = Mesh::new(
-            Model::open(name, &samples, Default::default()).unwrap().into(),
+            crate::scene::open_model(name, &samples, &Default::default()).unwrap().into(),
             Sizing::default(),
         );
         assert_eq!(mesh.triangles.len(), triangles, "{name}");

@@ -72,14 +72,14 @@ proptest! {
 
     #[test]
     fn grids((extension, bytes) in damaged_raster()) {
-        if let Ok(model) = Model::read("", extension, &bytes) {
+        if let Ok(model) = crate::scene::read_model("", extension, &bytes) {
             prop_assert!(model.vertices.as_flattened().iter().all(|part| part.is_finite()));
         }
     }
 
     #[test]
     fn pictures(bytes in damaged(super::terrain::png(image::GrayImage::from_fn(4, 3, |x, y| [(50 * x + y) as u8].into())))) {
-        if let Ok(model) = Model::read("", "png", &bytes) {
+        if let Ok(model) = crate::scene::read_model("", "png", &bytes) {
             prop_assert!(model.vertices.as_flattened().iter().all(|part| part.is_finite()));
         }
     }
@@ -95,7 +95,7 @@ proptest! {
 
     #[test]
     fn meshes((extension, bytes) in damaged_mesh()) {
-        if let Ok(model) = Model::read("", extension, &bytes) {
+        if let Ok(model) = crate::scene::read_model("", extension, &bytes) {
             let (low, high) = Mesh::new(model.into(), Sizing { fit: Some(1.0), ..Sizing::default() }).bounds;
             prop_assert!(((high - low).max() - 1.0).abs() < 1e-5);
         }

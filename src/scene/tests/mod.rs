@@ -1,10 +1,12 @@
 mod damage;
+pub mod gltf;
 mod mass;
 mod materials;
 pub mod models;
 mod rasters;
 mod reading;
 mod saving;
+pub mod shapes;
 mod terrain;
 mod tracks;
 
@@ -13,7 +15,7 @@ use std::path::{Path, PathBuf};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::{Files, Model, SceneFile};
+use super::{Files, SceneFile};
 
 pub const EVERYTHING: &str = include_str!("../../../tests/fixtures/version-1.toml");
 
@@ -25,7 +27,7 @@ fn open(text: &str, settings: &[&str]) -> anyhow::Result<SceneFile> {
 /// With a file of this name and contents.
 fn open_with(text: &str, name: &str, bytes: &[u8]) -> anyhow::Result<SceneFile> {
     let (mut files, extension) = (Files::default(), crate::files::input::extension(name.as_ref()));
-    files.add_model(name.into(), Model::read(name, &extension, bytes)?.into());
+    files.add_model(name.into(), crate::scene::read_model(name, &extension, bytes)?.into());
     Ok(SceneFile::from_text("test.toml", text, &mut files, &[])?)
 }
 

@@ -27,7 +27,7 @@ pub fn geotiff(code: u16) -> Vec<u8> {
 }
 
 fn cause(extension: &str, bytes: &[u8]) -> String {
-    format!("{:#}", Model::read("", extension, bytes).unwrap_err())
+    format!("{:#}", crate::scene::read_model("", extension, bytes).unwrap_err())
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_walled_raster_has_walls_in_its_gaps_and_keeps_them_when_it_is_saved() {
 
 #[test]
 fn points_give_the_same_ground_however_they_are_written() {
-    let expected = Model::read("", "asc", GRID.as_bytes()).unwrap();
+    let expected = crate::scene::read_model("", "asc", GRID.as_bytes()).unwrap();
     let each = |line: fn([&str; 3]) -> String| {
         String::from_iter(
             POINTS.lines().map(|it| line(Vec::from_iter(it.split(' ')).try_into().unwrap()) + "\n"),
@@ -66,9 +66,16 @@ fn points_give_the_same_ground_however_they_are_written() {
         "Northing (m)\tEasting (m)\tHeight (m)\n".to_owned()
             + &each(|[x, y, z]| format!("{y}\t{x}\t\"{z}\"")),
     ] {
-        assert_eq!(Model::read("", "xyz", text.as_bytes()).unwrap(), expected, "{text}");
+        assert_eq!(
+            crate::scene::read_model("", "xyz", text.as_bytes()).unwrap(),
+            expected,
+            "{text}"
+        );
     }
-    assert_eq!(Model::read("", "tif", &geotiff(32632)).unwrap().vertices, expected.vertices);
+    assert_eq!(
+        crate::scene::read_model("", "tif", &geotiff(32632)).unwrap().vertices,
+        expected.vertices
+    );
 
     for (from, to, expected) in [
         ("5412005 4", "5412005 high", "line 5: `high` is not a number"),
@@ -170,8 +177,14 @@ fn saving_keeps_map_coordinates_until_their_subject_or_the_terrain_moves() {
 fn a_raster_of_roughness_is_checked_and_saved_and_so_is_rain() {
     let open = |text: &str, roughness: &str| {
         let mut files = Files::default();
-        files.add_model("a.asc".into(), Model::read("a.asc", "asc", GRID.as_bytes())?.into());
-        files.add_model("n.xyz".into(), Model::read("n.xyz", "xyz", roughness.as_bytes())?.into());
+        files.add_model(
+            "a.asc".into(),
+            crate::scene::read_model("a.asc", "asc", GRID.as_bytes())?.into(),
+        );
+        files.add_model(
+            "n.xyz".into(),
+            crate::scene::read_model("n.xyz", "xyz", roughness.as_bytes())?.into(),
+        );
         anyhow::Ok(SceneFile::from_text("test.toml", text, &mut files, &[])?)
     };
     let text = "tank.size = [30, 20, 20]\nrain = { mm_per_hour = 20, material = 'oil' }\n\n[[solid]]\nterrain.file = 'a.asc'\nmanning.file = 'n.xyz'\n";
@@ -223,7 +236,8 @@ fn published_geotiffs_read_as_in_gdal() {
         ("zion_srtm_uint16_degrees.tif", [457, 465], [1024.0, 2892.0], 1612.0),
         ("texas_int16_tiled_degrees.tif", [359, 367], [147.0, 298.0], 182.0),
     ] {
-        let model = Model::open(name, &samples().join("geotiff"), Default::default()).unwrap();
+        let model = crate::scene::open_model(name, &samples().join("geotiff"), &Default::default())
+            .unwrap();
         // The ground has a node more at each edge.
         let heights = Vec::from_iter(model.vertices.iter().map(|vertex| vertex[1]));
         assert_eq!(heights.len(), (rows + 2) * (columns + 2), "{name}");

@@ -83,7 +83,7 @@ fn a_bad_file_names_its_cause() {
         ("png", coloured, "in colour"),
         ("png", plain[..40].to_vec(), "it is cut"),
     ] {
-        let message = format!("{:#}", Model::read("", extension, &bytes).unwrap_err());
+        let message = format!("{:#}", crate::scene::read_model("", extension, &bytes).unwrap_err());
         assert!(message.contains(cause), "{message}");
     }
     assert!(ground("a.png", &plain, "").unwrap_err().to_string().contains("needs `size`"));

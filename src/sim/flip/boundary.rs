@@ -85,6 +85,14 @@ impl CutCells {
                 &environment.tank_motion(),
                 kick,
             );
+            if environment.features.deforming {
+                // Their motions follow the entries.
+                let table = environment.solids.arguments().solids;
+                if self.predicted.len() < table.len() {
+                    self.predicted = Buffer::new(launcher.queue.context(), table.len())?;
+                }
+                launcher.queue.copy(table, &self.predicted, table.len())?;
+            }
             launcher.queue.write(&self.predicted, 0, &predicted)?;
         }
         let fields = environment.solids.arguments().fields;

@@ -59,7 +59,9 @@ impl FormerCuts {
         let (world, mut bits) = (pass.step.world, 0u64);
         if self.walls == [world.low_wall, world.high_wall] && self.slots.len() == pass.slots.len() {
             for (index, (then, now)) in self.solids.iter().zip(placed_solids(pass)).enumerate() {
-                bits |= u64::from(*then == now) << index;
+                let is_rigid =
+                    pass.step.environment.scene.world.solids[index].deforming().is_none();
+                bits |= u64::from(is_rigid && *then == now) << index;
             }
         }
         Former {

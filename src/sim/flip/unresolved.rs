@@ -99,7 +99,7 @@ impl Coupling {
         {
             let (mut reaction, mut buoyancy) = (Vec3::zeros(), Vec3::zeros());
             if let Some((liquid, mass)) = surroundings(sums, grid, up, units) {
-                let exchange = body.law.exchange(&body.predicted, &liquid, kick);
+                let exchange = body.exchange(&liquid, kick);
                 (reaction, buoyancy) = (-exchange.resistance / mass, exchange.buoyancy);
                 impulses.push(body.impulse(&exchange, kick));
             }

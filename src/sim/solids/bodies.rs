@@ -27,6 +27,8 @@ pub struct Body {
     virtual_mass: f64,
     /// The direction of its hinge's axis, which passes through the pivot.
     pub axle: Option<Vec3>,
+    /// For each of the tank's axes, 1 if it can move along it and 0 if not, and then the same for turning.
+    pub freedom: [Vec3; 2],
 }
 
 impl Body {
@@ -34,6 +36,10 @@ impl Body {
         let densest = world.materials_poured().map(|material| material.density).fold(0.0, f64::max);
         let turning_density = density.max(scheme.least_turning_density * densest);
         let mut shape = MassProperties::of(solid);
+        if let Some(given) = solid.inertia {
+            let least = scheme.least_turning_density * densest * shape.inertia.diagonal();
+            shape.inertia = Matrix3::from_diagonal(&given.sup(&least)) / turning_density;
+        }
         let mut moments = shape.inertia.symmetric_eigen();
         let least = scheme.least_gyration.map(|radius| shape.volume * (radius * spacing).powi(2));
         if let Some(least) = least.filter(|least| moments.eigenvalues.min() < *least) {
@@ -49,15 +55,29 @@ impl Body {
         let reach = (low - pivot).abs().sup(&(high - pivot).abs()).norm();
         // That is a layer half a cell thick on each side.
         let virtual_mass = densest * shape.side_area * scheme.cell.unwrap_or(0.0) * spacing;
-        Self { shape, density, turning_density, pivot, reach, virtual_mass, axle }
+        Self {
+            shape,
+            density,
+            turning_density,
+            pivot,
+            reach,
+            virtual_mass,
+            axle,
+            freedom: solid.freedom(),
+        }
     }
 
     pub fn mass(&self) -> f64 {
         self.density * self.shape.volume
     }
 
+    /// Along the axes that are not locked.
     pub fn inverse_mass(&self) -> f64 {
-        if self.axle.is_some() { 0.0 } else { 1.0 / self.mass() }
+        if self.axle.is_some() || self.freedom[0] == Vec3::zeros() {
+            0.0
+        } else {
+            1.0 / self.mass()
+        }
     }
 
     /// The inertia tensor in the tank's frame, for a body with this rotation.
@@ -69,6 +89,12 @@ impl Body {
     }
 
     pub fn inverse_inertia(&self, rotation: UnitQuaternion<f64>) -> Matrix3<f64> {
+        if self.has_locked_turns() {
+            // Ones stand in for the locked axes' rows and columns, so that the rest is inverted alone.
+            let free = Matrix3::from_diagonal(&self.freedom[1]);
+            let padded = free * self.inertia(rotation) * free + (Matrix3::identity() - free);
+            return free * padded.try_inverse().unwrap_or_default() * free;
+        }
         let own = match self.axle {
             Some(axle) => axle * axle.transpose() / self.shape.moment_about(self.pivot, axle),
             None => self.shape.inertia.try_inverse().unwrap_or_default(),
@@ -77,9 +103,13 @@ impl Body {
         turn * own * turn.transpose() / self.turning_density
     }
 
+    pub fn has_locked_turns(&self) -> bool {
+        self.freedom[1].min() == 0.0
+    }
+
     /// Applies an impulse at the pivot, and an angular impulse.
     pub fn apply_impulse(&self, state: &mut SolidState, linear: Vec3, angular: Vec3) {
-        state.velocity += self.inverse_mass() * linear;
+        state.velocity += self.inverse_mass() * linear.component_mul(&self.freedom[0]);
         state.spin += self.inverse_inertia(state.pose.rotation) * angular;
     }
 
@@ -157,6 +187,7 @@ impl Body {
     pub fn drag_towards(&self, state: &mut SolidState, target: Vec3, dt: f64) {
         if self.axle.is_none() {
             state.velocity = HOLD_RATE.min(1.0 / dt) * (target - state.pose.translation.vector);
+            state.velocity.component_mul_assign(&self.freedom[0]);
             state.spin *= (-HOLD_RATE * dt).exp();
         }
     }

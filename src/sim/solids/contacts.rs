@@ -16,7 +16,7 @@ use super::images::Image;
 use super::joints;
 use super::motion::SolidState;
 use super::rapier::{from_pose, from_vector, to_pose, vector};
-use crate::scene::{Geometry, List, Scene, Solid, Vec3, World};
+use crate::scene::{Geometry, List, Playing, Scene, Solid, Vec3, World};
 use crate::sim::scheme::Scheme;
 
 const FRICTION: f32 = 0.4;
@@ -27,7 +27,12 @@ fn rigid_body(body: &Body) -> RigidBodyBuilder {
         let inertia =
             Matrix::from_cols_slice((body.turning_density * body.shape.inertia).cast().as_slice());
         let properties = MassProperties::with_inertia_matrix(pivot, mass, inertia);
-        return RigidBodyBuilder::dynamic().additional_mass_properties(properties);
+        let [[x, y, z], [about_x, about_y, about_z]] =
+            body.freedom.map(|it| it.map(|it| it > 0.0).into());
+        return RigidBodyBuilder::dynamic()
+            .additional_mass_properties(properties)
+            .enabled_translations(x, y, z)
+            .enabled_rotations(about_x, about_y, about_z);
     };
     // rapier treats a moment of inertia of zero as infinite, which locks the other two axes.
     let moments =
@@ -68,6 +73,16 @@ pub fn colliders(world: &World) -> Vec<Option<Collider>> {
 }
 
 impl Collider {
+    /// That of a mesh which changes its shape, as it is at a time.
+    pub fn posed(playing: Playing, time: f64) -> Option<Self> {
+        Some(Self {
+            shape: playing.at(time).collider(false)?,
+            hull: None,
+            group: OTHER,
+            envelope: None,
+        })
+    }
+
     fn of(world: &World, solid: &Solid) -> Option<Self> {
         let shape = shape_of(world, solid)?;
         let has_ground = solid.is_body() && world.solids.iter().any(|it| it.shape.is_terrain());

@@ -2,9 +2,11 @@
 //!
 //! `set` advances them through a step, and `table` describes them to the kernels. `bodies` has the
 //! rigid-body dynamics, `contacts` the collisions, and `unresolved` the drag law of small bodies.
+//! `deforming` follows meshes that change their shape.
 
 mod bodies;
 mod contacts;
+mod deforming;
 mod envelope;
 mod images;
 mod joints;

@@ -108,10 +108,14 @@ impl SolidState {
         is_over
     }
 
-    /// Imposes the motion that the scene prescribes, or keeps a hinged body on its hinge.
+    /// Imposes the motion that the scene prescribes, or keeps a body to its hinge or its locks.
     pub fn constrain(&mut self, solid: &Solid) {
         match solid.joint() {
-            None if solid.is_body() => {}
+            None if solid.is_body() => {
+                let [linear, angular] = solid.freedom();
+                self.velocity.component_mul_assign(&linear);
+                self.spin.component_mul_assign(&angular);
+            }
             Some(Hinge { point, axis, .. }) => {
                 let first = solid.shape.pose;
                 let arm = self.pose.rotation

@@ -138,12 +138,19 @@ impl Solids {
         Ok(SavedSolids { states: self.states.clone(), impulses })
     }
 
-    pub fn load(&mut self, queue: &Queue, saved: &SavedSolids) -> Result<()> {
+    pub fn load(
+        &mut self,
+        queue: &Queue,
+        saved: &SavedSolids,
+        world: &World,
+        time: f64,
+    ) -> Result<()> {
         let sums = Vec::from_iter(saved.impulses.as_flattened().iter().copied().map(Sum::of));
         queue.clear(&self.impulses)?;
         queue.write(&self.impulses, 0, &sums)?;
         self.loads = vec![None; saved.states.len()];
         (self.states, self.old_states) = (saved.states.clone(), saved.states.clone());
+        self.table.deform(queue, world, time, 0.0)?;
         self.table.upload(queue, &self.bodies, &self.states, &self.states)
     }
 
@@ -166,18 +173,19 @@ impl Solids {
         self.table.upload(queue, &self.bodies, &self.old_states, &self.states)
     }
 
-    /// Gives the solids the velocities that take them from `now` to where their tracks put them in
-    /// `next`. `last` is the scene that their masses were computed for.
+    /// Gives the solids the velocities that take them from `now` to where their tracks and animations put them
+    /// in `next`. `last` is the scene that their masses were computed for.
     pub fn head_for(
         &mut self,
         queue: &Queue,
         now: &[Placement],
         [last, next]: [&Scene; 2],
-        dt: f64,
+        [time, dt]: [f64; 2],
     ) -> Result<()> {
         let is_only_moved = |(old, new): (&scene::Solid, &scene::Solid)| {
             (&old.shape.geometry, old.hollow, old.density, old.mass, old.center_of_mass)
                 == (&new.shape.geometry, new.hollow, new.density, new.mass, new.center_of_mass)
+                && old.inertia == new.inertia
         };
         if !last.world.solids.iter().zip(&next.world.solids).all(is_only_moved)
             || last.world.materials != next.world.materials
@@ -188,7 +196,13 @@ impl Solids {
         for (state, (now, next)) in self.states.iter_mut().zip(now.iter().zip(&next.world.solids)) {
             state.head_for(*now, next, dt);
         }
+        for (collider, solid) in self.colliders.iter_mut().zip(&next.world.solids) {
+            if let Some(playing) = solid.deforming().filter(|_| collider.is_some()) {
+                *collider = Collider::posed(playing, time + dt);
+            }
+        }
         self.table.reshape(queue, &next.world)?;
+        self.table.deform(queue, &next.world, time, dt)?;
         self.table.upload(queue, &self.bodies, &self.states, &self.states)
     }
 
@@ -252,7 +266,7 @@ impl Solids {
     pub fn unresolved(&self, world: &World, tank: &TankMotion, dt: f64) -> Vec<Immersed> {
         let immersed = |(solid, law): (usize, &Option<Unresolved>)| {
             let (law, body) = ((*law)?, self.bodies[solid].as_ref());
-            let SolidState { pose, velocity, spin, support, .. } =
+            let SolidState { pose, velocity, spin, support: [contact, _], .. } =
                 self.predicted(solid, world, tank, dt);
             let is_held = self.held.is_some_and(|(held, _)| held == solid);
             let free = body.filter(|_| !is_held);
@@ -262,18 +276,22 @@ impl Solids {
                 spin.cross(&(pose.rotation * if body.is_some() { Vec3::zeros() } else { pivot }));
             let centre = pose.transform_point(&pivot.into()).coords;
             // Whatever holds a solid bears all of its weight.
-            let support =
-                free.map_or(-external_acceleration(world, tank, centre, velocity), |_| support[0]);
+            let support = -dt * external_acceleration(world, tank, centre, velocity);
+            let held =
+                PredictedMotion { velocity: velocity + swing, support, inverse_mass: 0.0, spin };
             Some(Immersed {
                 solid,
                 law,
                 centre,
-                predicted: PredictedMotion {
-                    velocity: velocity + swing,
-                    support: dt * support,
-                    inverse_mass: free.map_or(0.0, Body::inverse_mass),
-                    spin,
-                },
+                predicted: free.map_or(held, |body| PredictedMotion {
+                    support: dt * contact,
+                    inverse_mass: body.inverse_mass(),
+                    ..held
+                }),
+                held: (
+                    held,
+                    free.map_or(Vec3::zeros(), |body| Vec3::repeat(1.0) - body.freedom[0]),
+                ),
                 arm: pose.rotation * (law.centroid - pivot),
                 inverse_inertia: body
                     .map_or(Matrix3::zeros(), |it| it.inverse_inertia(pose.rotation)),
@@ -315,7 +333,7 @@ impl Solids {
         }
         // The device also holds the previous poses, so it needs one more upload after the solids
         // stop.
-        if before != self.states || before != self.old_states {
+        if self.table.finish_deforming() || before != self.states || before != self.old_states {
             self.table.upload(queue, &self.bodies, &before, &self.states)?;
         }
         self.old_states = before;

@@ -7,9 +7,11 @@ use std::f64::consts::FRAC_PI_4;
 use std::sync::Arc;
 
 use crate::sim::error::Result;
+use bytemuck::Pod;
 use nalgebra::Isometry3;
 
 use super::bodies::Body;
+use super::deforming::Deformer;
 use super::motion::SolidState;
 use super::unresolved::Unresolved;
 use crate::compute::{Buffer, Queue};
@@ -38,8 +40,12 @@ pub struct SolidTable {
     pub unresolved: Vec<Option<Unresolved>>,
     /// The solids' shapes, for their windows in a periodic tank.
     shapes: Vec<Shape>,
+    deformers: Vec<Deformer>,
+    /// The length of `fields` without those of the deformers.
+    still_values: usize,
     periods: Periods,
     units: Units,
+    /// The entries, and then the deformers' grids of motions. So a solid's velocity needs no other buffer.
     pub table: Buffer<layout::Solid>,
     pub fields: Buffer<f32>,
 }
@@ -69,7 +75,60 @@ impl SolidTable {
         let unresolved = unresolved(&scene.world, scheme, units);
         let (shapes, periods) = (shapes_of(&scene.world), scene.world.tank.periods());
         let table = queue.upload(&entries)?;
-        Ok(Self { unresolved, shapes, periods, units, table, entries, fields })
+        let (deformers, still_values) = (Vec::new(), end_of(&stored) + roughness.len());
+        Ok(Self {
+            unresolved,
+            shapes,
+            deformers,
+            still_values,
+            periods,
+            units,
+            table,
+            entries,
+            fields,
+        })
+    }
+
+    /// Gives the meshes that change their shape their poses for a step of `dt` from `time` on.
+    pub fn deform(&mut self, queue: &Queue, world: &World, time: f64, dt: f64) -> Result<()> {
+        const VECTORS: usize = size_of::<layout::Solid>() / size_of::<Float4>();
+        let deforming = world
+            .solids
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| Some((index, it.deforming()?)));
+        let (mut value, mut entry, mut has_changed) =
+            (self.still_values, self.entries.len(), false);
+        let mut starts = Vec::new();
+        for (slot, (index, playing)) in deforming.enumerate() {
+            if slot == self.deformers.len() {
+                self.deformers.push(Deformer::new(index, playing, time, self.units.length));
+                has_changed = true;
+            }
+            let deformer = &mut self.deformers[slot];
+            has_changed |= deformer.aim(playing, time, dt);
+            deformer.describe(&mut self.entries[index], value, (entry - index) * VECTORS);
+            self.shapes[index].geometry = Geometry::Mesh(deformer.key.mesh.clone());
+            starts.push((value, entry));
+            value += deformer.key.field.values.len();
+            entry += deformer.key.motions.len().div_ceil(VECTORS);
+        }
+        if !has_changed {
+            return Ok(());
+        }
+        grow(queue, &mut self.fields, value)?;
+        grow(queue, &mut self.table, entry)?;
+        for (Deformer { key, .. }, (value, entry)) in self.deformers.iter().zip(starts) {
+            queue.write(&self.fields, value, &key.field.values)?;
+            queue.write(&self.table, entry, &bytemuck::pod_collect_to_vec(&key.motions))?;
+        }
+        Ok(())
+    }
+
+    /// Takes those meshes to the step's end, and returns whether there are any.
+    pub fn finish_deforming(&mut self) -> bool {
+        self.deformers.iter().for_each(|it| it.finish_step(&mut self.entries[it.solid]));
+        !self.deformers.is_empty()
     }
 
     /// Updates the sizes, poses and temperatures. No mesh may have changed.
@@ -122,7 +181,7 @@ impl SolidTable {
                     inverse_inertia.data.0.map(|column| Vec3::from(column).into());
                 entry.centre =
                     (now.pose.transform_point(&body.pivot.into()).coords / units.length).into();
-                entry.is_body = 1;
+                (entry.is_body, entry.free_axes) = (1, body.freedom[0].into());
                 entry.inverse_mass = (body.inverse_mass() * units.mass()) as f32;
                 // However small a body is, about four particles push on a side of it.
                 entry.side_area = (body.shape.side_area / units.length.powi(2)).max(4.0) as f32;
@@ -153,8 +212,19 @@ impl SolidTable {
                 state.velocity.norm() / units.length + state.spin.norm() * reach
             }
         };
-        self.entries.iter().zip(states).map(speed).fold(0.0, f64::max)
+        let deforming = self.deformers.iter().map(Deformer::speed).fold(0.0, f64::max);
+        self.entries.iter().zip(states).map(speed).fold(0.0, f64::max) + deforming
     }
+}
+
+/// Makes a buffer at least `len` long, and keeps what it holds.
+fn grow<T: Pod>(queue: &Queue, buffer: &mut Buffer<T>, len: usize) -> Result<()> {
+    if buffer.len() < len {
+        let longer = Buffer::new(queue.context(), len + len / 4)?;
+        queue.copy(buffer, &longer, buffer.len())?;
+        *buffer = longer;
+    }
+    Ok(())
 }
 
 fn set_supplies(entries: &mut [layout::Solid], world: &World) {
@@ -254,7 +324,8 @@ fn place(entry: &mut layout::Solid, shape: &Shape, shell: Option<f64>, units: Un
         Geometry::Mesh(_) => (SHAPE_FIELD, corner),
     };
     (entry.origin, entry.rotation) = device_pose(shape.pose, units);
-    entry.size = Float4::new(high / units.length, shell.unwrap_or(0.0) / units.length);
+    entry.size =
+        Float4::new((high - low) / 2.0 / units.length, shell.unwrap_or(0.0) / units.length);
     let size = (high - low) / units.length;
     entry.side_area = match kind {
         SHAPE_SPHERE | SHAPE_CYLINDER => FRAC_PI_4 * size.x * size.z,

@@ -81,6 +81,8 @@ pub struct Immersed {
     pub centre: Vec3,
     pub arm: Vec3,
     pub predicted: PredictedMotion,
+    /// The same if it were held, and the axes along which it is, each as a 1.
+    pub held: (PredictedMotion, Vec3),
     pub inverse_inertia: Matrix3<f64>,
 }
 
@@ -92,6 +94,16 @@ pub struct Impulse {
 }
 
 impl Immersed {
+    pub fn exchange(&self, liquid: &Surroundings, dt: f64) -> Exchange {
+        let (mut exchange, (held, axes)) =
+            (self.law.exchange(&self.predicted, liquid, dt), &self.held);
+        if *axes != Vec3::zeros() {
+            let change = self.law.exchange(held, liquid, dt).resistance - exchange.resistance;
+            exchange.resistance += change.component_mul(axes);
+        }
+        exchange
+    }
+
     pub fn impulse(
         &self,
         &Exchange { buoyancy, resistance, angular_drag }: &Exchange,
@@ -119,7 +131,11 @@ impl Unresolved {
             true => width <= 1.001 * MAX_WIDTH * spacing || is_slender,
             false => width <= 1.001 * MAX_FIXED_WIDTH * spacing,
         };
-        if scheme.cell.is_none() || !is_small || solid.joint().is_some() {
+        if scheme.cell.is_none()
+            || !is_small
+            || solid.joint().is_some()
+            || solid.deforming().is_some()
+        {
             return None;
         }
         let area = match geometry {

@@ -16,9 +16,8 @@ pub fn capacity_for(scene: &Scene, spacing: f64, first_count: u64) -> f64 {
         return first_count as f64;
     }
     // Nozzles deliver whole layers, so each may overshoot by one.
-    let layer = |emitter: &Emitter| {
-        (emitter.opening.area() / spacing.powi(2)).max(emitter.opening.span() / spacing).ceil()
-    };
+    let layer =
+        |emitter: &Emitter| (emitter.area() / spacing.powi(2)).max(emitter.span() / spacing).ceil();
     let layers: f64 = scene.world.emitters.iter().map(layer).sum();
     first_count as f64 + Census::of(scene).emitted(spacing) + layers
 }
@@ -88,7 +87,7 @@ impl Census {
                 }
                 let duration =
                     emitter.stop.map_or(f64::MAX, |stop| (stop - emitter.start).max(0.0));
-                emitter.opening.area() * emitter.speed * duration
+                emitter.area() * emitter.speed * duration
             })
             .sum();
         let (start, tank) = (census.full_volume(), scene.world.tank.size.product());

@@ -10,6 +10,7 @@ mod flood;
 mod inlet;
 mod jet;
 mod lattice;
+mod mesh_opening;
 mod nozzles;
 mod open_side;
 mod packing;

@@ -3,6 +3,7 @@
 use crate::sim::error::Result;
 
 use super::jet::{Jet, Sites, SlotAllocator};
+use super::mesh_opening::MeshOpening;
 use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;
 use crate::scene::{Emitter, Opening, Scene, Vec3, World};
@@ -25,8 +26,13 @@ const CHECKED_AFTER: [u32; 2] = [4, 24];
 /// The fraction of its particles that a nozzle may lose without a warning.
 const MAX_REFUSED: f64 = 0.1;
 
+/// A place in a nozzle's opening, in spacings from its centre: along its width, its height and its jet.
+type Site = [f64; 3];
+
 pub struct Nozzle {
     pub emitter: Emitter,
+    /// In m³/s.
+    pub discharge: f64,
     device: layout::Nozzle,
     /// A layer's offsets from the centre.
     sites: Buffer<Float4>,
@@ -104,7 +110,12 @@ impl Blockage {
 }
 
 /// Where the nozzle's axis meets a wall that it stands on.
-fn wall_behind(world: &World, walls: &Walls, emitter: &Emitter, units: Units) -> Option<Vec3> {
+fn wall_behind(
+    world: &World,
+    walls: &Walls,
+    [centre, direction]: [Vec3; 2],
+    units: Units,
+) -> Option<Vec3> {
     const STEP: f64 = 0.02;
     let is_clear = |point: &Vec3| {
         let in_tank = |side: usize| match side % 2 {
@@ -114,10 +125,9 @@ fn wall_behind(world: &World, walls: &Walls, emitter: &Emitter, units: Units) ->
         (0..6).all(|side| !world.tank.has_wall(side) || in_tank(side))
             && walls.distance(*point) > STEP * units.length
     };
-    let ([ahead, behind], along) = (WALL_SPAN, emitter.direction * units.length);
+    let ([ahead, behind], along) = (WALL_SPAN, direction * units.length);
     let steps = ((ahead - behind) / STEP) as usize;
-    let points =
-        (0..=steps).map(|step| emitter.position + (ahead - (step as f64 + 0.5) * STEP) * along);
+    let points = (0..=steps).map(|step| centre + (ahead - (step as f64 + 0.5) * STEP) * along);
     points
         .take_while(is_clear)
         .enumerate()
@@ -135,35 +145,44 @@ impl Nozzle {
         units: Units,
     ) -> Result<Self> {
         let world = &scene.world;
-        let wall = wall_behind(world, walls, emitter, units);
         let level = Vec3::y().cross(&emitter.direction).try_normalize(1e-6).unwrap_or(Vec3::x());
         let upright = emitter.direction.cross(&level);
-        let (width, height) = match emitter.opening {
-            Opening::Round { diameter } => (diameter / units.length, diameter / units.length),
-            Opening::Rectangle { width, height } => (width / units.length, height / units.length),
+        let is_round = emitter.mesh.is_none() && matches!(emitter.opening, Opening::Round { .. });
+        let (centre, area, mut pattern) = match MeshOpening::of(emitter, units.length) {
+            Some(MeshOpening { centre, sites, area }) => {
+                let along =
+                    |site: &Vec3| [level, upright, emitter.direction].map(|axis| site.dot(&axis));
+                (emitter.position + centre * units.length, area, sites.iter().map(along).collect())
+            }
+            None => {
+                let area = emitter.area() / units.length.powi(2);
+                let [width, height] = emitter.sides().map(|side| side / units.length);
+                (
+                    emitter.position,
+                    area,
+                    if is_round { disc(area) } else { rectangle(width, height) },
+                )
+            }
         };
-        let area = emitter.opening.area() / units.length.powi(2);
-        let is_round = matches!(emitter.opening, Opening::Round { .. });
-        let mut pattern = if is_round { disc(area) } else { rectangle(width, height) };
+        let wall = wall_behind(world, walls, [centre, emitter.direction], units);
         let drips = !scene.solver.method.is_sph()
             && emitter.speed < DRIP_SPEED * (world.gravity.norm() * units.length).sqrt();
         if drips {
             spread_evenly(&mut pattern);
         }
-        let sites: Vec<Float4> =
-            pattern.iter().map(|[u, v]| (*u * level + *v * upright).into()).collect();
+        let site = |[u, v, w]: &Site| (*u * level + *v * upright + *w * emitter.direction).into();
+        let sites: Vec<Float4> = pattern.iter().map(site).collect();
 
-        let rim = |along: fn(&[f64; 2]) -> f64| {
-            let reach =
-                |site: &[f64; 2]| if is_round { site[0].hypot(site[1]) } else { along(site) };
+        let rim = |along: fn(&Site) -> f64| {
+            let reach = |site: &Site| if is_round { site[0].hypot(site[1]) } else { along(site) };
             pattern.iter().map(reach).fold(0.0, f64::max) + RIM
         };
         let speed = emitter.speed / units.length;
         let device = layout::Nozzle {
-            centre: (wall.unwrap_or(emitter.position) / units.length).into(),
+            centre: (wall.unwrap_or(centre) / units.length).into(),
             velocity: (emitter.direction * speed).into(),
-            width: Float4::new(level, rim(|[u, _]| *u)),
-            height: Float4::new(upright, rim(|[_, v]| *v)),
+            width: Float4::new(level, rim(|[u, ..]| *u)),
+            height: Float4::new(upright, rim(|[_, v, _]| *v)),
             dye: dye::premultiplied(emitter.dye),
             heat: heat_of(
                 &world.materials[emitter.material],
@@ -177,6 +196,7 @@ impl Nozzle {
         };
         Ok(Self {
             emitter: emitter.clone(),
+            discharge: area * units.length.powi(2) * emitter.speed,
             device,
             pitch: sites.len() as f64 / area,
             sites: queue.upload(&sites)?,
@@ -232,25 +252,26 @@ impl Nozzle {
 }
 
 /// Orders sites so that any run of them covers the whole opening, by the R2 sequence as a dither mask (Roberts 2018).
-fn spread_evenly(sites: &mut [[f64; 2]]) {
-    let phase = |[u, v]: &[f64; 2]| (0.754_877_666 * u + 0.569_840_291 * v).rem_euclid(1.0);
+fn spread_evenly(sites: &mut [Site]) {
+    let phase = |[u, v, _]: &Site| (0.754_877_666 * u + 0.569_840_291 * v).rem_euclid(1.0);
     sites.sort_by(|a, b| phase(a).total_cmp(&phase(b)));
 }
 
-fn centred_grid(columns: usize, rows: usize, pitch: [f64; 2]) -> Vec<[f64; 2]> {
+fn centred_grid(columns: usize, rows: usize, pitch: [f64; 2]) -> Vec<Site> {
     let offset = |index, count| index as f64 - (count - 1) as f64 / 2.0;
-    let site = |n| [offset(n % columns, columns) * pitch[0], offset(n / columns, rows) * pitch[1]];
+    let site =
+        |n| [offset(n % columns, columns) * pitch[0], offset(n / columns, rows) * pitch[1], 0.0];
     (0..columns * rows).map(site).collect()
 }
 
 /// Whole rows and columns, stretched a little to fill the opening.
-fn rectangle(width: f64, height: f64) -> Vec<[f64; 2]> {
+fn rectangle(width: f64, height: f64) -> Vec<Site> {
     let [columns, rows] = [width, height].map(|side| side.round().max(1.0));
     centred_grid(columns as usize, rows as usize, [width / columns, height / rows])
 }
 
 /// As many of a lattice's innermost points as the area holds.
-fn disc(area: f64) -> Vec<[f64; 2]> {
+fn disc(area: f64) -> Vec<Site> {
     let side = 2 * (area.sqrt().ceil() as usize) + 1;
     let mut sites = centred_grid(side, side, [1.0; 2]);
     sites.sort_by(|a, b| a[0].hypot(a[1]).total_cmp(&b[0].hypot(b[1])));

@@ -207,8 +207,7 @@ impl Sources {
             }
             nozzle.is_stalled = self.saved.stalled.contains(&Source::Nozzle(index));
             if !nozzle.blows_air {
-                expected +=
-                    emitter.opening.area() * emitter.speed * nozzle.open_time(time, 1e-3) / 1e-3;
+                expected += nozzle.discharge * nozzle.open_time(time, 1e-3) / 1e-3;
             }
         }
         self.rain.iter_mut().for_each(|rain| rain.regulate(&scene.world, self.units));

@@ -17,7 +17,9 @@ macro_rules! with_both_solvers {
 }
 
 mod air;
+mod animation;
 mod bodies;
+mod constraints;
 mod contact;
 mod dye;
 mod editing;
@@ -31,6 +33,7 @@ mod joints;
 mod ledger;
 mod loads;
 mod materials;
+mod mesh_sources;
 mod meshes;
 mod parts;
 mod periodic;
@@ -52,7 +55,7 @@ use super::solids::Unresolved;
 use super::startup::Startup;
 use super::*;
 use crate::compute::{Context, Device};
-use crate::scene::{Files, Measure, Method, Model, Scene, SceneFile, Shape, Vec3};
+use crate::scene::{Files, Measure, Method, Scene, SceneFile, Shape, Vec3};
 
 pub const G: f64 = 9.81;
 
@@ -85,7 +88,7 @@ pub fn scene_with(method: Method, text: &str, meshes: &[(&str, &str)]) -> Scene 
         let extension = name.rsplit('.').next().unwrap();
         files.add_model(
             (*name).into(),
-            Model::read(name, extension, text.as_bytes()).unwrap().into(),
+            crate::scene::read_model(name, extension, text.as_bytes()).unwrap().into(),
         );
     }
     let mut scene = SceneFile::from_text("scene", text, &mut files, &[]).unwrap().scene;

@@ -76,6 +76,16 @@ const SUBSTANCES: &str = "spacing = 0.1
     ]
     probe = [{ temperature = { position = [0.2, 0.1, 0.2] } }, { force = { solid = 0 } }]";
 
+/// A mesh that swells, beside a body that can only heave.
+const DEFORMING: &str = "spacing = 0.1
+    tank.size = [0.8, 0.6, 0.4]
+    solver.time_step = 0.002
+    fluid = [{ box = { min = [0, 0, 0], max = [0.8, 0.3, 0.4] } }]
+    solid = [
+        { mesh = { file = 'a.glb', position = [0.2, 0.2, 0.2], scale = 0.25 } },
+        { box = { center = [0.6, 0.35, 0.2], size = [0.3, 0.3, 0.3] }, density = 500, lock = ['x', 'z', 'rx'] },
+    ]";
+
 #[test]
 #[ignore = "run by the tests below, on Oclgrind"]
 fn every_kernel() {
@@ -141,6 +151,12 @@ fn every_kernel() {
     let mut simulation = Simulation::with_code(&context, &scene(SUBSTANCES), &code).unwrap();
     assert!(rms_speed(&simulation.run_to(0.001)).is_finite());
     simulation.read_each_probe().unwrap();
+
+    let swelling =
+        super::animation::skinned_alike("scale", &[0.0, 0.1], &[1.0, 1.0, 1.0, 2.0, 1.0, 1.0]);
+    let mut simulation =
+        Simulation::with_code(&context, &swelling.scene(DEFORMING).unwrap(), &code).unwrap();
+    assert!(rms_speed(&simulation.run_to(0.001)) > 0.01);
 
     let mut simulation = Simulation::with_code(&context, &scene(FLOOD), &code).unwrap();
     let count = simulation.count();

@@ -176,7 +176,7 @@ impl Contents<'_> {
         let path = std::path::absolute(self.folder.join(file.replace('\\', "/")))?;
         // Nearly every scene uses this model, and scenes are often shared without it.
         if !path.exists() && path.ends_with("UnitBox.obj") {
-            return Ok(Shape { geometry: Geometry::Box { half_size: scale / 2.0 }, pose });
+            return Ok(Shape::posed(Geometry::Box { half_size: scale / 2.0 }, pose));
         }
         let path = path.canonicalize().unwrap_or(path);
         let model = (self.files.model(&path.to_string_lossy(), Default::default()))
@@ -189,11 +189,9 @@ impl Contents<'_> {
                         mesh.offset
                             + (mesh.bounds.0 + mesh.bounds.1).map(round_to_six_digits) / 2.0,
                     );
-                Shape { geometry, pose: Isometry3::from_parts(middle.into(), pose.rotation) }
+                Shape::posed(geometry, Isometry3::from_parts(middle.into(), pose.rotation))
             }
-            None => {
-                Shape { pose: pose * Isometry3::from(mesh.offset), geometry: Geometry::Mesh(mesh) }
-            }
+            None => Shape::posed(Geometry::Mesh(mesh.clone()), pose * Isometry3::from(mesh.offset)),
         })
     }
 }

@@ -107,7 +107,7 @@ fn slice(shape: &Shape, depth: f64) -> Option<Shape> {
     };
     let (low, high) = geometry.bounds();
     pose.translation.z -= (pose * Point3::from((low + high) / 2.0)).z;
-    Some(Shape { geometry, pose })
+    Some(Shape::posed(geometry, pose))
 }
 
 #[cfg(test)]

@@ -70,8 +70,7 @@ impl Enclosure<'_> {
     /// The largest volume that can be in flight at once, if the jets have nothing to land on.
     fn in_flight(&self) -> Option<f64> {
         let (scene, gravity) = (&self.scene, self.scene.world.gravity.norm());
-        let flow: f64 =
-            scene.world.emitters.iter().map(|it: &Emitter| it.opening.area() * it.speed).sum();
+        let flow: f64 = scene.world.emitters.iter().map(|it: &Emitter| it.area() * it.speed).sum();
         let seconds = 2.0 * self.fastest_jet() / gravity
             + (2.0 * scene.world.tank.size.max() / gravity).sqrt();
         (scene.world.tank.open[2] && scene.world.solids.is_empty() && flow > 0.0)

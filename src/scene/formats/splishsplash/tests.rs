@@ -204,8 +204,7 @@ fn published_scenes_open_or_are_refused() {
         ("Emitter", [2.6, 2.1, 1.0], 1, "", 2),
     ] {
         let scene = open(name).unwrap().scene;
-        let shapes: Vec<_> =
-            scene.world.solids.iter().map(|solid| solid.shape.geometry.key()).collect();
+        let shapes: Vec<_> = scene.world.solids.iter().map(|solid| solid.shape.key()).collect();
         assert_eq!(scene.world.tank.size, Vec3::from(size), "{name}");
         assert_eq!(
             (scene.world.fluids.len(), scene.world.emitters.len()),

@@ -22,6 +22,11 @@ pub fn inline<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {
     &mut parent[key]
 }
 
+/// An entry of the list under `key`. A lone table is a list of one.
+pub fn entry<'a>(parent: &'a mut Item, key: &str, index: usize) -> &'a mut Item {
+    if parent[key].is_table_like() { &mut parent[key] } else { &mut parent[key][index] }
+}
+
 pub fn set(table: &mut Item, key: &str, value: impl Into<Value>) {
     let added = table.get(key).is_none();
     replace(&mut table[key], value.into());

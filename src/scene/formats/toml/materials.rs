@@ -1,9 +1,11 @@
-//! What a table in `[materials]` starts from: the built-in material that its `like` names, or else that of its own name.
+//! The tables in `[materials]`. Each starts from the built-in material that its `like` names, or else from that of its
+//! own name.
 
 use toml_edit::Item;
 
 use super::edit;
-use crate::scene::{Described, Material, Value};
+use super::update::{set_parameter, update};
+use crate::scene::{Described, Material, Scene, Value};
 
 pub const LIKE: &str = "like";
 
@@ -43,7 +45,7 @@ pub fn pin_start(top: &mut Item, name: &str) {
 }
 
 /// Gives a table a `like` if it needs one to stand for this material, and returns what it then starts from.
-pub fn choose_start(table: &mut Item, material: &Material) -> Material {
+fn choose_start(table: &mut Item, material: &Material) -> Material {
     let like = table.get(LIKE).and_then(Item::as_str);
     let start = Material::named(like.unwrap_or(&material.name));
     // A file can't take a value away.
@@ -54,4 +56,39 @@ pub fn choose_start(table: &mut Item, material: &Material) -> Material {
         edit::set(table, LIKE, &start.name);
     }
     start
+}
+
+pub fn update_materials(top: &mut Item, old: &Scene, new: &Scene) {
+    let find = |scene: &Scene, name: &str| {
+        scene.world.materials.iter().find(|material| material.name == name).cloned()
+    };
+    for gone in old.world.materials.iter().filter(|material| find(new, &material.name).is_none()) {
+        if top.get("materials").is_some() {
+            edit::remove(&mut top["materials"], &gone.name);
+        }
+    }
+    for (index, material) in new.world.materials.iter().enumerate().filter(|(_, it)| !it.is_air) {
+        let before = find(old, &material.name).unwrap_or_else(|| Material::named(&material.name));
+        let used = new.world.indices_poured().any(|poured| poured == index);
+        if !(used && before == *material && Material::presets().contains(material)) {
+            let is_written =
+                top.get("materials").is_some_and(|all| all.get(&material.name).is_some());
+            let table = edit::headed(edit::headed(top, "materials"), &material.name);
+            if let Some(table) = table.as_table_mut().filter(|table| !table.is_dotted()) {
+                table.set_implicit(false);
+            }
+            if is_written && before == *material {
+                continue;
+            }
+            let start = choose_start(table, material);
+            update(table, Some(&before), material);
+            for parameter in material.parameters() {
+                if table.get(parameter.key).is_none()
+                    && parameter.get(&start) != parameter.get(material)
+                {
+                    set_parameter(table, parameter, parameter.get(material));
+                }
+            }
+        }
+    }
 }

@@ -12,9 +12,11 @@ mod setting;
 mod shapes;
 mod track_table;
 mod tracks;
+mod update;
 mod value_type;
 mod values;
 mod write;
+mod write_shape;
 
 pub use read::read;
 pub use setting::Setting;

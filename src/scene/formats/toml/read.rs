@@ -5,13 +5,11 @@ use toml_edit::{Document, Item};
 use super::materials::{LIKE, implied_start};
 use super::mistake::{Mistake, Result};
 use super::section::Section;
-use super::shapes::{read_box, read_mesh, read_terrains, tank_for};
+use super::shapes::{SHAPES, read_cuts, read_mesh, read_shape, read_terrains, tank_for};
 use super::{LISTS, VERSION, tracks, values};
 use crate::files::input::{excerpt, nearest};
 use crate::scene::check::check;
 use crate::scene::*;
-
-const SHAPES: [&str; 4] = ["box", "sphere", "cylinder", "mesh"];
 
 pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     let document = Document::parse(text).map_err(|error| {
@@ -143,11 +141,16 @@ impl Reader<'_> {
         let nowhere = || Shape::sphere(Vec3::zeros(), 1.0);
         let shapes_and = |keys: &[&'static str]| [&SHAPES[..], keys].concat();
         for section in top.list("fluid", MAX_ITEMS)? {
-            let mut fluid = section
-                .read(Fluid::new(Fill::default()), &shapes_and(&["fill", "material", "name"]))?;
+            let mut fluid = section.read(
+                Fluid::new(Fill::default()),
+                &shapes_and(&["fill", "cut", "material", "name"]),
+            )?;
             fluid.material = self.material(&section)?;
             fluid.region = match section.one_of(&shapes_and(&["fill"]))? {
                 (kind, _) if kind < SHAPES.len() => Region::Shape(self.shape(&section, &SHAPES)?),
+                _ if section.get("cut").is_some() => {
+                    return Err(section.mistake_at("cut", "can't stand beside `fill`"));
+                }
                 (_, fill) => Region::Fill(
                     fill.on_map("fill", self.frame.as_ref())?.read(Fill::default(), &[])?,
                 ),
@@ -156,8 +159,8 @@ impl Reader<'_> {
         }
         for section in top.list("solid", MAX_SOLIDS)? {
             let blank = Solid { manning_map: self.manning_map(&section)?, ..Solid::new(nowhere()) };
-            let mut solid =
-                section.read(blank, &shapes_and(&["terrain", "name", "hinge", "manning"]))?;
+            let mut solid = section
+                .read(blank, &shapes_and(&["terrain", "cut", "name", "hinge", "manning"]))?;
             solid.name = section.text("name")?.map(Into::into);
             solid.shape = self.shape(&section, &shapes_and(&["terrain"]))?;
             solid.hinge =
@@ -190,7 +193,7 @@ impl Reader<'_> {
             self.scene.world.seas.push(Sea { material, ..sea });
         }
         for section in top.list("drain", MAX_ITEMS)? {
-            section.allow(&shapes_and(&["name"]))?;
+            section.allow(&shapes_and(&["cut", "name"]))?;
             let shape = self.shape(&section, &SHAPES)?;
             self.scene.world.drains.push(shape);
         }
@@ -252,14 +255,12 @@ impl Reader<'_> {
 
     fn shape(&mut self, owner: &Section, kinds: &[&str]) -> Result<Shape> {
         let (kind, section) = owner.one_of(kinds)?;
-        let (section, origin) = (section.on_map(kinds[kind], self.frame.as_ref())?, Vec3::zeros());
-        match kinds[kind] {
-            "box" => read_box(&section),
-            "sphere" => section.read(Shape::sphere(origin, 1.0), &[]),
-            "cylinder" => section.read(Shape::cylinder(origin, 1.0, 1.0), &[]),
-            "terrain" => Ok(self.terrains.remove(0)),
-            _ => read_mesh(&section, self.files),
-        }
+        let section = section.on_map(kinds[kind], self.frame.as_ref())?;
+        let whole = match kinds[kind] {
+            "terrain" => self.terrains.remove(0),
+            kind => read_shape(kind, &section, self.files)?,
+        };
+        read_cuts(owner, whole, self.files)
     }
 
     /// It is cropped as the solid's terrain is.
@@ -271,7 +272,7 @@ impl Reader<'_> {
             .ok_or_else(|| section.mistake("needs `file`, or must be a number"))?;
         let terrain = solid.get("terrain").and(self.terrains.first()).and_then(Shape::as_mesh);
         let crop = terrain.and_then(|it| it.model.cutout().crop);
-        let model = (self.files.model(file, Cutout { crop, is_walled: false }))
+        let model = (self.files.model(file, Cutout { crop, ..Cutout::default() }))
             .map_err(|error| section.mistake_at("file", format!("gives no raster: {error:#}")))?;
         Ok(Some(ManningMap(model)))
     }
@@ -281,8 +282,14 @@ impl Reader<'_> {
         if rectangular && section.get("diameter").is_some() {
             return Err(section.mistake_at("diameter", "can't stand beside `width` or `height`"));
         }
-        let blank = if rectangular { Emitter::rectangular() } else { Emitter::default() };
-        let mut emitter = section.read(blank, &["material", "width", "height", "name"])?;
+        let size =
+            ["diameter", "width", "height"].into_iter().find(|key| section.get(key).is_some());
+        if let Some(key) = size.filter(|_| section.get("mesh").is_some()) {
+            return Err(section.mistake_at(key, "can't stand beside `mesh`"));
+        }
+        let mut blank = if rectangular { Emitter::rectangular() } else { Emitter::default() };
+        blank.mesh = section.table("mesh")?.map(|it| read_mesh(&it, self.files)).transpose()?;
+        let mut emitter = section.read(blank, &["material", "width", "height", "mesh", "name"])?;
         emitter.material = self.material(section)?;
         Ok(emitter)
     }

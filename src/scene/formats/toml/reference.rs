@@ -80,7 +80,10 @@ fn presets() -> String {
 fn page() -> String {
     let origin = Vec3::zeros();
     let ball = Shape::sphere(origin, 1.0);
-    let mesh = Shape::mesh_fitted(Path::new("builtin:ring"), origin, 1.0).unwrap();
+    let mut sequence = open_model("builtin:ring", Path::new(""), &Cutout::default()).unwrap();
+    sequence.animation = Some(Animation::Sequence { frames: Vec::new(), is_loop: false }.into());
+    let sequence =
+        Shape::new(Geometry::Mesh(Mesh::new(sequence.into(), Sizing::default())), origin);
     let terrain = Shape::terrain_fitted(Path::new("builtin:ring"), Vec3::repeat(1.0)).unwrap();
     let [height, _, pressure, _, _, _, discharge, _, moment, _, front] = Measure::kinds();
     let track = Track::new(Target { owner: Owner::Top, key: "", axis: None }, Vec::new());
@@ -100,7 +103,7 @@ fn page() -> String {
         section("`[[fluid]]`: `fill`", "A fill floods all the space that is connected to a point, up to a level.", &[Fill::default()]),
         section(
             "`[[solid]]`",
-            "A solid needs one shape or a `terrain`.",
+            "A solid needs one shape or a `terrain`. A shape can have others [`cut`](scenes.md#cuts) out of it, as can that of a fluid or a drain.",
             &[Solid::new(ball.clone())],
         ),
         section("`[[solid]]`: `hinge`", "A body with a hinge can only rotate about it.", &[Hinge::default()]),
@@ -112,7 +115,7 @@ fn page() -> String {
         section("`[[rope]]`", "A rope needs `solid`: the name of the body that it holds, or that solid's index, counting from 0.", &[Rope::on(0)]),
         section(
             "`[[emitter]]`",
-            "An emitter can also have a `material`. Its opening is round, unless you give a `width` or a `height`.",
+            "An emitter can also have a `material`. Its opening is round, unless you give a `width` or a `height`, or [a `mesh`](meshes.md#nozzles-and-drains).",
             &[Emitter::default(), Emitter::rectangular()],
         ),
         section("`[[inlet]]`", "An inlet can also have a `material`. Only FLIP supports inlets.", &[Inlet::default()]),
@@ -125,7 +128,7 @@ fn page() -> String {
         section("Shape: `box`", "", &[Shape::cuboid(origin, origin)]),
         section("Shape: `sphere`", "", &[ball]),
         section("Shape: `cylinder`", "", &[Shape::cylinder(origin, 1.0, 1.0)]),
-        section("Shape: `mesh`", "A mesh needs a `file`: see [meshes](meshes.md).", &[mesh]),
+        section("Shape: `mesh`", "A mesh needs a `file`: see [meshes](meshes.md). From a glTF file it can pick a `node`, an `animation` and a `camera`. The last four keys are for [a mesh that moves](animation.md).", &[sequence]),
         section("`[[force]]`: `attractor`", "An attractor pulls towards a point, like a planet's gravity.", &[Force::attractor()]),
         section("`[[force]]`: `vortex`", "", &[Force::vortex()]),
         section("`[[probe]]`: `height`, `level`", "", &[height]),

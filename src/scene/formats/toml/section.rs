@@ -117,7 +117,7 @@ impl<'a> Section<'a> {
         }
         let section = |(index, (table, span))| Self {
             table,
-            path: format!("{key}.{index}"),
+            path: format!("{}.{index}", self.path_of(key)),
             span,
             placed: Vec::new(),
         };

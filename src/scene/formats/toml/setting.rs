@@ -10,7 +10,7 @@ use super::value_type::ValueType;
 use super::{LISTS, edit, values};
 use crate::scene::{self, Error, Parameter, Scene, sph_limits};
 
-const DEEPEST: usize = 6;
+const DEEPEST: usize = 7;
 
 /// One change to a scene, written `KEY=VALUE`, as the command line's `--set` takes it.
 #[derive(Clone, Debug)]

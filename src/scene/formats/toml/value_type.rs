@@ -3,8 +3,8 @@
 use toml_edit::Value;
 
 use super::{LISTS, values};
-use crate::scene::Kind;
 use crate::scene::declarations::kind_of;
+use crate::scene::{Kind, Picks};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ValueType {
@@ -16,6 +16,8 @@ pub enum ValueType {
     Texts,
     /// A solid's index or its name.
     Solid,
+    /// A name, an index or a flag.
+    Pick,
     /// A table, or a list of tables or of points, as it is written in a file.
     Toml,
 }
@@ -51,6 +53,8 @@ impl ValueType {
                 Self::Numbers
             }
             ["solid", "terrain", "walled"] => Self::Flag,
+            [_, "mesh", key] if Picks::KEYS.contains(key) => Self::Pick,
+            [list, "cut", _, rest @ ..] => Self::of_key(&[&[*list], rest].concat())?,
             [_, .., "solid"] => Self::Solid,
             ["track", "column"] => Self::Texts,
             ["track", "points", ..] => Self::Toml,
@@ -80,6 +84,7 @@ impl ValueType {
             Self::Number | Self::Numbers | Self::Color => number(typed),
             Self::Flag => typed.parse::<bool>().ok().map(Value::from),
             Self::Solid => typed.parse::<i64>().ok().map(Value::from),
+            Self::Pick => typed.parse().ok().filter(|it: &Value| it.is_integer() || it.is_bool()),
             Self::Texts if typed.contains(',') => {
                 Some(parts().map(|it| it.trim_matches(['"', '\''])).collect())
             }

@@ -1,9 +1,11 @@
 //! Writing a scene into a file's text. Only what differs is touched, so comments and layout stay.
 
 use anyhow::Result;
-use toml_edit::{DocumentMut, Item, Table};
+use toml_edit::{DocumentMut, Item};
 
-use super::values::{self, tidy};
+use super::materials::update_materials;
+use super::update::{set_text, similarity_of, update, update_list, update_table};
+use super::write_shape::{shape_similarity, update_shape};
 use super::{edit, on_map, tracks};
 use crate::scene::*;
 
@@ -106,8 +108,15 @@ pub fn write(
         |table, old, new| {
             material(table, new.material);
             update(table, old, new);
+            match &new.mesh {
+                Some(mesh) => {
+                    update_shape(table, old.and_then(|old| old.mesh.as_ref()), mesh, name_of)
+                }
+                None => edit::remove(table, "mesh"),
+            }
             // The opening is only read back as a rectangle if the table has `width` or `height`.
             if let Opening::Rectangle { width, .. } = new.opening
+                && new.mesh.is_none()
                 && table.get("width").is_none()
             {
                 edit::set(table, "width", width);
@@ -216,135 +225,6 @@ pub fn write(
     Ok(edit::finish(&document))
 }
 
-/// Writes the parameters that have changed. `old` is what the table describes now, or `None` for a
-/// new table.
-fn update<T: Described>(table: &mut Item, old: Option<&T>, new: &T) {
-    let find = |owner: &T, key| owner.parameters().iter().find(|parameter| parameter.key == key);
-    for gone in old.map_or(&[][..], T::parameters).iter().filter(|p| find(new, p.key).is_none()) {
-        edit::remove(table, gone.key);
-    }
-    for parameter in new.parameters() {
-        let before = old.and_then(|old| Some(find(old, parameter.key)?.get(old)));
-        let implied = (!parameter.required).then(|| parameter.default());
-        if before.or(implied) != Some(parameter.get(new)) {
-            set_parameter(table, parameter, parameter.get(new));
-        }
-    }
-}
-
-fn set_parameter<T>(table: &mut Item, parameter: &Parameter<T>, value: Value) {
-    let (table, key) = match parameter.key.split_once('.') {
-        Some((inner, key)) => (edit::inline(table, inner), key),
-        None => (table, parameter.key),
-    };
-    let value = match value {
-        // The angles are stored as a quaternion, which adds rounding noise.
-        Value::Vector(degrees) if key == "rotation" => Value::Vector(degrees.map(tidy)),
-        value => value,
-    };
-    match values::write(parameter.kind, value) {
-        Some(value) => edit::set(table, key, value),
-        None => edit::remove(table, key),
-    }
-}
-
-fn set_text(table: &mut Item, key: &str, text: &str, default: &str) {
-    if table.get(key).and_then(Item::as_str).unwrap_or(default) != text {
-        edit::set(table, key, text);
-    }
-}
-
-fn update_table<T: Described>(top: &mut Item, key: &str, old: &T, new: &T) {
-    if similarity_of(old, new) < new.parameters().len() {
-        update(edit::headed(top, key), Some(old), new);
-    }
-}
-
-fn update_materials(top: &mut Item, old: &Scene, new: &Scene) {
-    let find = |scene: &Scene, name: &str| {
-        scene.world.materials.iter().find(|material| material.name == name).cloned()
-    };
-    for gone in old.world.materials.iter().filter(|material| find(new, &material.name).is_none()) {
-        if top.get("materials").is_some() {
-            edit::remove(&mut top["materials"], &gone.name);
-        }
-    }
-    for (index, material) in new.world.materials.iter().enumerate().filter(|(_, it)| !it.is_air) {
-        let before = find(old, &material.name).unwrap_or_else(|| Material::named(&material.name));
-        let used = new.world.indices_poured().any(|poured| poured == index);
-        if !(used && before == *material && Material::presets().contains(material)) {
-            let is_written =
-                top.get("materials").is_some_and(|all| all.get(&material.name).is_some());
-            let table = edit::headed(edit::headed(top, "materials"), &material.name);
-            if let Some(table) = table.as_table_mut().filter(|table| !table.is_dotted()) {
-                table.set_implicit(false);
-            }
-            if is_written && before == *material {
-                continue;
-            }
-            let start = super::materials::choose_start(table, material);
-            update(table, Some(&before), material);
-            for parameter in material.parameters() {
-                if table.get(parameter.key).is_none()
-                    && parameter.get(&start) != parameter.get(material)
-                {
-                    set_parameter(table, parameter, parameter.get(material));
-                }
-            }
-        }
-    }
-}
-
-fn update_shape(
-    owner: &mut Item,
-    old: Option<&Shape>,
-    new: &Shape,
-    name_of: &dyn Fn(Location) -> String,
-) {
-    let table = edit::inline(owner, new.geometry.key());
-    if let Geometry::Mesh(mesh) = &new.geometry {
-        set_text(table, "file", &name_of((&*mesh.model).into()), "");
-        let was = old.and_then(Shape::as_mesh).map(|old| old.model.cutout()).unwrap_or_default();
-        let Cutout { crop, is_walled } = mesh.model.cutout();
-        if is_walled != was.is_walled {
-            edit::set(table, "walled", is_walled);
-        }
-        match crop {
-            crop if crop == was.crop => {}
-            Some(Bounds(edges)) => edit::set(
-                table,
-                "crop",
-                toml_edit::Value::from_iter(edges.map(values::write_number)),
-            ),
-            None => edit::remove(table, "crop"),
-        }
-    }
-    let has_corners = table.get("min").is_some();
-    let (Geometry::Box { half_size }, [center, size, rotation]) = (&new.geometry, new.parameters())
-    else {
-        return update(table, old, new);
-    };
-    if old == Some(new) || !(has_corners || old.is_none()) {
-        return update(table, old, new);
-    }
-    // The box is written by its corners only if the rounded corners reproduce it exactly.
-    let middle = new.pose.translation.vector;
-    let (min, max) = ((middle - half_size).map(tidy), (middle + half_size).map(tidy));
-    let from_corners = Shape::cuboid(min, max);
-    if from_corners.geometry == new.geometry && from_corners.pose.translation.vector == middle {
-        edit::set(table, "min", values::write_vector(min));
-        edit::set(table, "max", values::write_vector(max));
-    } else {
-        edit::remove(table, "min");
-        edit::remove(table, "max");
-        set_parameter(table, center, center.get(new));
-        set_parameter(table, size, size.get(new));
-    }
-    if rotation.get(old.unwrap_or(&from_corners)) != rotation.get(new) {
-        set_parameter(table, rotation, rotation.get(new));
-    }
-}
-
 fn update_probes(top: &mut Item, old: &Scene, new: &Scene) {
     let similarity = |a: &Probe, b: &Probe| {
         (a.measure.key() == b.measure.key()).then_some(usize::from(a.name == b.name))
@@ -381,15 +261,6 @@ fn set_solid(table: &mut Item, scene: &Scene, index: usize) {
     }
 }
 
-/// The number of parameters that are equal in both.
-fn similarity_of<T: Described>(a: &T, b: &T) -> usize {
-    a.parameters().iter().filter(|parameter| parameter.get(a) == parameter.get(b)).count()
-}
-
-fn shape_similarity(a: &Shape, b: &Shape) -> Option<usize> {
-    (a.geometry.key() == b.geometry.key()).then(|| similarity_of(a, b))
-}
-
 /// Like [`update_list`], but also writes each entry's name.
 fn update_named<T>(
     top: &mut Item,
@@ -407,65 +278,4 @@ fn update_named<T>(
         }
         update(table, old, new);
     });
-}
-
-/// Updates a list of tables. Each new entry reuses the table, and so the comments, of the old entry
-/// that it matches.
-fn update_list<T>(
-    top: &mut Item,
-    key: &str,
-    old: &[T],
-    new: &[T],
-    similarity: impl Fn(&T, &T) -> Option<usize>,
-    mut update: impl FnMut(&mut Item, Option<&T>, &T),
-) {
-    let pairs = align(old, new, similarity);
-    if pairs.iter().all(|pair| matches!(pair, (Some(_), Some(_)))) {
-        for (index, (old, new)) in old.iter().zip(new).enumerate() {
-            let lone = top[key].is_table_like();
-            update(if lone { &mut top[key] } else { &mut top[key][index] }, Some(old), new);
-        }
-        return;
-    }
-    let list = edit::list(top, key);
-    let mut tables = std::mem::take(list).into_iter();
-    for (old, new) in pairs {
-        let mut table: Item = old.and_then(|_| tables.next()).unwrap_or_else(Table::new).into();
-        match (new, table.as_table_mut()) {
-            (None, Some(table)) => edit::empty(table),
-            (new, _) => new.into_iter().for_each(|new| update(&mut table, old, new)),
-        }
-        list.extend(table.into_table());
-    }
-}
-
-/// Aligns the two lists in order, pairing entries so that the total similarity is greatest.
-fn align<'a, T>(
-    old: &'a [T],
-    new: &'a [T],
-    similarity: impl Fn(&T, &T) -> Option<usize>,
-) -> Vec<(Option<&'a T>, Option<&'a T>)> {
-    // best[i][j] is the greatest sum for old[i..] and new[j..].
-    let mut best = vec![vec![0; new.len() + 1]; old.len() + 1];
-    let paired = |best: &[Vec<usize>], i: usize, j: usize| {
-        Some(1 + similarity(old.get(i)?, new.get(j)?)? + best[i + 1][j + 1])
-    };
-    for i in (0..old.len()).rev() {
-        for j in (0..new.len()).rev() {
-            best[i][j] = paired(&best, i, j).unwrap_or(0).max(best[i + 1][j]).max(best[i][j + 1]);
-        }
-    }
-    let (mut i, mut j, mut pairs) = (0, 0, Vec::new());
-    while i < old.len() || j < new.len() {
-        let pair = if paired(&best, i, j) == Some(best[i][j]) {
-            (old.get(i), new.get(j))
-        } else if i < old.len() && best[i + 1][j] == best[i][j] {
-            (old.get(i), None)
-        } else {
-            (None, new.get(j))
-        };
-        (i, j) = (i + usize::from(pair.0.is_some()), j + usize::from(pair.1.is_some()));
-        pairs.push(pair);
-    }
-    pairs
 }

@@ -14,6 +14,8 @@ const MARGIN: f64 = 4.383;
 const CHEAP_AREA: f64 = 3e4;
 const FINE_AREA: f64 = 5e5;
 const MAX_AREA: f64 = 1.5e6;
+/// The budget of a field that is built while a scene runs.
+const QUICK_AREA: f64 = 8e3;
 /// The number of cells along a thin mesh that any spacing gets.
 const CHEAP_LENGTH: f64 = 256.0;
 const MAX_COARSE_NODES: f64 = 4e6;
@@ -45,7 +47,16 @@ impl Resolution {
         let cell_for = |cells: f64| (area / cells).sqrt();
         let cheap = cell_for(CHEAP_AREA).max((bounds.1 - bounds.0).max() / CHEAP_LENGTH);
         let wanted = cheap.min(cell_for(FINE_AREA).clamp(spacing / 2.0, spacing));
-        let cell = wanted.max(cell_for(MAX_AREA)).max(f64::MIN_POSITIVE);
+        Self::limited(wanted, area, bounds)
+    }
+
+    /// With one or two cells to a spacing.
+    pub fn quick(area: f64, bounds: (Vec3, Vec3), spacing: f64) -> Self {
+        Self::limited((area / QUICK_AREA).sqrt().clamp(spacing / 2.0, spacing), area, bounds)
+    }
+
+    fn limited(wanted: f64, area: f64, bounds: (Vec3, Vec3)) -> Self {
+        let cell = wanted.max((area / MAX_AREA).sqrt()).max(f64::MIN_POSITIVE);
         let mut fitted = Self { cell, bounds };
         while fitted.nodes().product() > MAX_COARSE_NODES {
             fitted.cell *= 1.1;

@@ -1,0 +1,3 @@
+// Makes mesh.glsl and solid.glsl draw the colours and textures of a mesh's file.
+
+#define PAINTED

@@ -1,0 +1,192 @@
+//! Solids that change their shape: skinned meshes and mesh sequences.
+//!
+//! A distance field is built for a key pose every few spacings of travel, with a grid of how the surface moves
+//! there. Between key poses the kernels advect that field along the grid, as a semi-Lagrangian step does.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rapier3d::parry::query::PointQueryWithLocation;
+use rapier3d::parry::shape::TriMesh;
+use rayon::prelude::*;
+
+use super::rapier::vector;
+use crate::launch::{Float4, Int4};
+use crate::scene::{DistanceField, Mesh, PlacedFrame, Playhead, Playing, Vec3, grid_points};
+use crate::sim::layout::Solid;
+
+/// The furthest that a vertex goes from one key pose to the next, in spacings, until a frame has `MAX_KEYS`.
+const KEY_TRAVEL: f64 = 2.0;
+const MAX_KEYS: f64 = 16.0;
+/// The side of a cell of the grid of motions, in cells of the distance field.
+const MOTION_PITCH: f64 = 2.0;
+/// That grid is zero further from the surface than this, in spacings.
+const MOTION_REACH: f64 = 6.0;
+/// Key poses are kept, up to this many bytes, for when the animation repeats.
+const KEPT_BYTES: usize = 400_000_000;
+
+pub struct KeyPose {
+    /// Its frame, and its number in that.
+    place: [usize; 2],
+    pub mesh: Arc<Mesh>,
+    pub field: DistanceField,
+    /// How far the nearest point of the surface would go in a whole frame, in spacings, with x running fastest.
+    pub motions: Vec<Float4>,
+    nodes: [usize; 3],
+}
+
+pub struct Deformer {
+    /// The index of its solid.
+    pub solid: usize,
+    pub key: Arc<KeyPose>,
+    kept: HashMap<[usize; 2], Arc<KeyPose>>,
+    kept_bytes: usize,
+    frame: Frame,
+    /// The frames from the key pose to the step's start, and to its end.
+    lags: [f64; 2],
+    /// In frames a second.
+    rate: f64,
+    spacing: f64,
+}
+
+struct Frame {
+    index: usize,
+    placed: PlacedFrame,
+    /// The longest path of a vertex, in spacings.
+    travel: f64,
+}
+
+impl Frame {
+    fn new(playing: Playing, index: usize, spacing: f64) -> Self {
+        let placed = playing.frame(index);
+        let longest =
+            placed.paths.iter().map(|[start, end]| (end - start).norm()).fold(0.0, f64::max);
+        Self { index, placed, travel: longest / spacing }
+    }
+
+    /// The number of the key pose that is nearest to a share of the frame, and that pose's own share.
+    fn key_near(&self, share: f64) -> (usize, f64) {
+        let count = (self.travel / KEY_TRAVEL).ceil().clamp(1.0, MAX_KEYS);
+        let number = (share * count).floor().min(count - 1.0);
+        (number as usize, (number + 0.5) / count)
+    }
+}
+
+impl Deformer {
+    pub fn new(solid: usize, playing: Playing, time: f64, spacing: f64) -> Self {
+        let Playhead { frame, share, .. } = playing.playhead(time);
+        let frame = Frame::new(playing, frame, spacing);
+        let key = Arc::new(KeyPose::new(playing, &frame, share, spacing));
+        Self {
+            solid,
+            key,
+            kept: HashMap::new(),
+            kept_bytes: 0,
+            frame,
+            lags: [0.0; 2],
+            rate: 0.0,
+            spacing,
+        }
+    }
+
+    /// Prepares for a step of `dt` from `time` on. Returns whether that needs another key pose.
+    pub fn aim(&mut self, playing: Playing, time: f64, dt: f64) -> bool {
+        let Playhead { frame, share, rate } = playing.playhead(time + dt / 2.0);
+        if frame != self.frame.index {
+            self.frame = Frame::new(playing, frame, self.spacing);
+        }
+        let (number, own_share) = self.frame.key_near(share);
+        (self.lags, self.rate) =
+            ([-0.5, 0.5].map(|half| share - own_share + half * dt * rate), rate);
+        if [frame, number] == self.key.place {
+            return false;
+        }
+        self.key = self.kept.get(&[frame, number]).cloned().unwrap_or_else(|| {
+            let key = Arc::new(KeyPose::new(playing, &self.frame, share, self.spacing));
+            if playing.repeats() && self.kept_bytes < KEPT_BYTES {
+                self.kept_bytes += key.bytes();
+                self.kept.insert(key.place, key.clone());
+            }
+            key
+        });
+        true
+    }
+
+    /// That of its fastest vertex, in spacings a second.
+    pub fn speed(&self) -> f64 {
+        self.frame.travel * self.rate
+    }
+
+    /// Describes it as it is at the step's start. Its field begins at `first_value`, and its motions so many
+    /// vectors after the entry itself.
+    pub fn describe(&self, entry: &mut Solid, first_value: usize, first_motion: usize) {
+        let KeyPose { mesh, field, nodes, .. } = &*self.key;
+        let sized =
+            |[x, y, z]: [usize; 3], first: usize| Int4([x, y, z, first].map(|it| it as i32));
+        entry.field_size = sized(field.size, first_value);
+        entry.field_origin = Float4::new(field.origin / self.spacing, field.cell / self.spacing);
+        entry.motion_size = sized(*nodes, first_motion);
+        let start = self.lags[0] as f32;
+        entry.playhead = Float4([
+            start,
+            start,
+            self.rate as f32,
+            (MOTION_PITCH * field.cell / self.spacing) as f32,
+        ]);
+        let corner = mesh.bounds.0.abs().sup(&mesh.bounds.1.abs()).norm() + 2.0 * field.cell;
+        let lag = self.lags[0].abs().max(self.lags[1].abs());
+        entry.reach = (corner / self.spacing + lag * self.frame.travel) as f32;
+    }
+
+    /// Moves an entry on to the step's end.
+    pub fn finish_step(&self, entry: &mut Solid) {
+        entry.playhead.0[0] = self.lags[1] as f32;
+    }
+}
+
+impl KeyPose {
+    /// The one that is nearest to a share of the frame.
+    fn new(playing: Playing, frame: &Frame, share: f64, spacing: f64) -> Self {
+        let (number, share) = frame.key_near(share);
+        let mesh = playing.posed(&frame.placed, share);
+        let field = mesh.quick_field(spacing);
+        let pitch = MOTION_PITCH * field.cell;
+        let nodes: [usize; 3] = (2.0 * (mesh.bounds.0 - field.origin) + mesh.bounds.1
+            - mesh.bounds.0)
+            .map(|side| (side / pitch).ceil() as usize + 1)
+            .into();
+        let surface = TriMesh::new(
+            mesh.vertices.iter().map(|&at| at.into()).collect(),
+            mesh.triangles.clone(),
+        )
+        .ok();
+        let motion = |&point: &Vec3| {
+            let surface =
+                surface.as_ref().filter(|_| field.distance(point) < MOTION_REACH * spacing)?;
+            let (_, (face, place)) =
+                surface.project_local_point_and_get_location(vector(point), false);
+            let corners =
+                mesh.triangles[face as usize].into_iter().zip(place.barycentric_coordinates()?);
+            let path = |(corner, weight): (u32, f32)| {
+                let [start, end] = frame.placed.paths[corner as usize];
+                (end - start) * f64::from(weight) / spacing
+            };
+            Some(corners.map(path).sum::<Vec3>()).filter(|it| it.sum().is_finite())
+        };
+        let points = Vec::from_iter(grid_points(
+            field.origin.add_scalar(-pitch / 2.0),
+            Vec3::repeat(pitch),
+            nodes,
+        ));
+        let motions =
+            points.par_iter().map(|point| motion(point).unwrap_or_default().into()).collect();
+        Self { place: [frame.index, number], mesh, field, motions, nodes }
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.field.values[..])
+            + size_of_val(&self.motions[..])
+            + size_of_val(&self.mesh.vertices[..])
+            + size_of_val(&self.mesh.triangles[..])
+    }
+}
