@@ -208,7 +208,7 @@ fn a_mesh_in_millimetres_gets_a_hint() {
 fn the_manuals_scenes_open_without_a_doubt() {
     let blocks = include_str!("../../../docs/scenes.md").split("```toml").skip(1);
     let scenes: Vec<_> = blocks.map(|block| block.split("```").next().unwrap()).collect();
-    assert_eq!(scenes.len(), 5);
+    assert_eq!(scenes.len(), 6);
     for text in scenes {
         assert_eq!(Scene::parse(text).unwrap().warnings(), [""; 0]);
     }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Rgb};
 
 use super::open_with;
-use crate::scene::{Model, Scene, Vec3};
+use crate::scene::{Scene, Vec3};
 
 /// It rises by 1 to the east for each cell, and by 2 to the south.
 pub const GRID: &str = "ncols 3\nnrows 2\nxllcorner 512000\nyllcorner 5412000\ncellsize 10\nNODATA_value -1\n1 2 3\n3 4 5\n";

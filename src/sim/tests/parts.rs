@@ -14,6 +14,7 @@ fn every_kernel_takes_the_arguments_that_rust_declares() {
         let method = methods::of(method);
         let features = Features {
             periodic: false,
+            deforming: false,
             dye: false,
             heat: true,
             soaking: true,
