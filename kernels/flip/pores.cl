@@ -9,7 +9,7 @@
 #define DRYING_TIME 120.0f
 
 INLINE bool is_open_water(global const Blend* blend) {
-    return blend->count > 0.0f && blend->grains < 0.5f;
+    return blend->count > 0.0f && !is_mostly_grains(blend->grains);
 }
 
 // One sweep of Jacobi's iteration.

@@ -105,13 +105,13 @@ INLINE bool is_loose(float4 shear_weight) {
     return shear_weight.w == 0.0f;
 }
 
-INLINE bool has_strength(float4 cell_law) {
-    return cell_law.x + cell_law.y > TOKEN_STRENGTH;
+// Whether its grains are enough to rest on each other.
+INLINE bool is_mostly_grains(float share) {
+    return share >= 0.5f;
 }
 
-INLINE float mean_tension(float3 normal, float3 weight) {
-    float3 lightness = weight.yzx * weight.zxy;
-    return dot(normal, lightness) / (total(lightness) + 1e-30f);
+INLINE bool has_strength(float4 cell_law) {
+    return cell_law.x + cell_law.y > TOKEN_STRENGTH;
 }
 
 // `cell_laws` gets the specific yield stress without friction, the coefficient of friction, the pressure between the
@@ -144,7 +144,7 @@ kernel void find_cell_laws(GRID, BOUNDARY, const Flow flow, STRESSES, LAWS, glob
     float fill = total(weight) / (3.0f * blend.density), limit = cohesion, pressure = 0.0f;
     float diffusion = viscosity * to_specific / CELL;
     if (blend.friction > 0.0f) {
-        if (blend.grains >= 0.5f) {
+        if (is_mostly_grains(blend.grains)) {
             pressure = (shear_weights[i].w - mean_tension(normals[i].xyz, weight) - pores[i]) / blend.density;
         }
         // Near the surface there is no pressure to go by. But grains bear at least the push that holds them up.
@@ -155,7 +155,7 @@ kernel void find_cell_laws(GRID, BOUNDARY, const Flow flow, STRESSES, LAWS, glob
         diffusion += FRICTION_RISE * bearing / (rate + confined_rate + 1e-9f);
     }
     float most_tension = MOST_BULK_STRESS * flow.most_pressure;
-    if (blend.grains >= 0.5f) {
+    if (is_mostly_grains(blend.grains)) {
         // Grains bear tension only up to the tip of their yield cone.
         most_tension = fmax(shear_weights[i].w, 0.0f) + cohesion * fill * blend.density / blend.friction;
     }

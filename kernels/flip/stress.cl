@@ -82,9 +82,7 @@ kernel void strain_stresses(GRID, BOUNDARY, STRESSES, LAWS, TRIALS, global const
     float3 weight = normal_weights[i].xyz;
     float normal_step = stride * normal_weights[i].w;
     float3 normal = normals[i].xyz + 2.0f * normal_step * weight * stretch;
-    // The part that keeps the volume. A light face can bear little, so it weighs most in this mean.
-    float3 lightness = weight.yzx * weight.zxy;
-    float tension = native_divide(dot(normal, lightness), total(lightness) + 1e-30f);
+    float tension = mean_tension(normal, weight);
     float3 deviator = normal - tension;
 
     float4 law = normal_laws[i];

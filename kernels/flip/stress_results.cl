@@ -21,7 +21,7 @@ kernel void drive_by_stresses(GRID, STRESSES, global const Blend* restrict blend
     driven[i] = undriven[i] + (float4)(change, 0.0f);
     float4 law = cell_laws[i];
     // Grains that are mostly water must go on settling.
-    bool is_firm = law.x > TOKEN_STRENGTH || blends[i].grains >= 0.5f;
+    bool is_firm = law.x > TOKEN_STRENGTH || is_mostly_grains(blends[i].grains);
     float grip = is_firm ? 1.0f + fmin(law.x / (world.acceleration * world.dt + 1e-9f), 1.0f) : 0.0f;
     firmness[i] = (float4)(-mean_tension(normals[i].xyz, normal_weights[i].xyz), law.w, grip,
                            normals[i].w * world.dt / CELL);

@@ -59,3 +59,9 @@ INLINE uint cell_by(const Stencil* from, int x, int y, int z) {
 INLINE float3 over(float3 a, float3 b) {
     return b > 0.0f ? native_divide(a, b) : (float3)(0.0f);
 }
+
+// The part of the normal stresses that keeps the volume. A light face can bear little, so it weighs most in this mean.
+INLINE float mean_tension(float3 normal, float3 weight) {
+    float3 lightness = weight.yzx * weight.zxy;
+    return native_divide(dot(normal, lightness), total(lightness) + 1e-30f);
+}

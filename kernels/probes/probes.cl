@@ -39,9 +39,12 @@ kernel void sum_column(FLUID, OBSTACLES, float4 point) {
     if (IS_PARTICLE(i)) add_to_sum(sums, weight_on_wire(&world, solids, fields, point.xyz, position[i].xyz));
 }
 
-// The same for each layer of one spacing.
-kernel void bin_column(FLUID, OBSTACLES, float4 point, global uint* bins) {
+// The same for each layer of one spacing. Each of the `layers` that is at a solid also gets SOLID_BIN.
+kernel void bin_column(FLUID, OBSTACLES, float4 point, uint layers, global uint* bins) {
     uint i = get_global_id(0);
+    if (i < layers && is_in_any(solids, world.solids, fields, (float3)(point.x, i + 0.5f, point.z), 1.0f)) {
+        atomic_add(bins + i, SOLID_BIN);
+    }
     if (!IS_PARTICLE(i)) return;
     float weight = BIN_UNITS * weight_on_wire(&world, solids, fields, point.xyz, position[i].xyz);
     float height = clamp(position[i].y - 0.5f, 0.0f, FRONT_BINS - 2.0f);

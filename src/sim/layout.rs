@@ -22,6 +22,8 @@ shared! {
     const TANK: i32 = -2;
     /// A bin of `bin_column` counts this many fixed-point units for a full layer.
     const BIN_UNITS: f32 = 65536.0;
+    /// A bit of such a bin.
+    const SOLID_BIN: u32 = 1 << 30;
     const SHAPE_BOX: u32 = 0;
     const SHAPE_SPHERE: u32 = 1;
     const SHAPE_CYLINDER: u32 = 2;

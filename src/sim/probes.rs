@@ -5,7 +5,7 @@
 use crate::sim::error::Result;
 
 use super::geometry::Walls;
-use super::layout::{BIN_UNITS, FRONT_BINS, Sum, TANK};
+use super::layout::{BIN_UNITS, FRONT_BINS, SOLID_BIN, Sum, TANK};
 use super::ledger::Ledger;
 use super::particles::{Particles, Readout};
 use super::solids::Obstacles;
@@ -21,7 +21,7 @@ kernels! {
     #[deferred]
     Outputs sum_column { fluid: (Readout), obstacles: (Obstacles), point: Float4 }
     #[deferred]
-    Outputs bin_column { fluid: (Readout), obstacles: (Obstacles), point: Float4, bins: [u32] }
+    Outputs bin_column { fluid: (Readout), obstacles: (Obstacles), point: Float4, layers: u32, bins: [u32] }
     #[deferred]
     Outputs sum_velocity { fluid: (Readout), point: Float4 }
     #[deferred]
@@ -202,26 +202,29 @@ impl Probes {
         })
     }
 
-    /// The top of the largest stretch of water on a vertical line, or the bed if there is none.
+    /// The top of the largest stretch of water on a vertical line, or the bed if there is none. A sunken solid
+    /// doesn't end a stretch.
     fn level(&self, step: Step, fluid: Readout, foot: Vec3) -> Result<f64> {
         let (Step { launcher, environment, world, .. }, bins) = (step, &self.bins);
         let (spacing, obstacles) = (environment.units.length, environment.solids.arguments());
         launcher.queue.clear(bins)?;
-        launcher.run(
-            fluid.count as usize,
-            bin_column { fluid, obstacles, point: (foot / spacing).into(), bins },
-        )?;
         let layers = (world.tank_size.xyz().y as usize + 2).min(FRONT_BINS);
-        let fills = launcher
-            .queue
-            .read(bins, 0, layers)?
-            .into_iter()
-            .map(|bin| f64::from(bin) / f64::from(BIN_UNITS));
-        let fills = Vec::from_iter(fills.enumerate());
+        let point = (foot / spacing).into();
+        launcher.run(
+            layers.max(fluid.count as usize),
+            bin_column { fluid, obstacles, point, layers: layers as u32, bins },
+        )?;
+        let bins = launcher.queue.read(bins, 0, layers)?;
+        let fill = |bin: &u32| f64::from(bin & !SOLID_BIN) / f64::from(BIN_UNITS);
+        let fills = Vec::from_iter(bins.iter().map(fill).enumerate());
         let volume = |layers: &[(usize, f64)]| layers.iter().map(|(_, fill)| fill).sum::<f64>();
-        let bodies = fills.split(|(_, fill)| *fill < WET_LAYER).filter(|body| !body.is_empty());
+        let is_dry = |(_, fill): &(usize, f64)| *fill < WET_LAYER;
+        let stretches = fills.split(|layer| is_dry(layer) && bins[layer.0] & SOLID_BIN == 0);
+        let largest = stretches
+            .filter(|it| !it.iter().all(is_dry))
+            .max_by(|a, b| volume(a).total_cmp(&volume(b)));
 
-        let Some(body) = bodies.max_by(|a, b| volume(a).total_cmp(&volume(b))) else {
+        let Some(body) = largest.and_then(|it| it.rsplit(is_dry).find(|it| !it.is_empty())) else {
             let top = environment.scene.world.tank.size.y;
             return Ok(
                 Walls::stationary(&environment.scene, spacing).bed(foot.x, foot.z, top, spacing)

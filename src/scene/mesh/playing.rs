@@ -7,6 +7,7 @@ use nalgebra::{Isometry3, Matrix3, Matrix4, Point3, Rotation3};
 use super::Mesh;
 use super::animation::{Animation, Frame, Playback};
 use super::model::Model;
+use super::rig::Rig;
 use super::vertices::widen;
 use crate::scene::Vec3;
 
@@ -92,8 +93,8 @@ impl<'a> Playing<'a> {
     }
 
     fn rigid_carrier(self) -> Option<usize> {
-        let jumps_back = self.playback().repeat == Some(true) && !self.animation.is_loop();
-        self.mesh.rigid_carrier.filter(|_| !jumps_back)
+        let jumps_back = || self.repeats() && !self.animation.rig().is_some_and(Rig::is_seamless);
+        self.mesh.rigid_carrier.filter(|_| !jumps_back())
     }
 
     pub fn frame(self, index: usize) -> PlacedFrame {

@@ -130,8 +130,13 @@ impl Rig {
     }
 
     /// Whether it ends as it began.
+    pub fn is_seamless(&self) -> bool {
+        self.channels.iter().all(Channel::is_seamless)
+    }
+
+    /// The same, or nearly: a cycle is often saved without its last keyframe, which would be the first again.
     pub fn is_loop(&self) -> bool {
-        self.channels.iter().all(Channel::is_loop)
+        self.channels.iter().all(|it| it.is_seamless() || it.lacks_last_keyframe())
     }
 
     /// The node whose keyframes move a part last, if any do. Parts with the same carrier never come apart.
@@ -280,19 +285,26 @@ impl Channel {
         }
     }
 
-    /// How far a keyframe's value is from the first one's.
-    fn distance(&self, index: usize) -> f32 {
-        let pairs = || self.keyframe(0, 0).iter().zip(self.keyframe(index, 0));
+    /// How far apart the values of two keyframes are.
+    fn distance(&self, one: usize, other: usize) -> f32 {
+        let pairs = || self.keyframe(one, 0).iter().zip(self.keyframe(other, 0));
         let apart = |sign: f32| pairs().map(|(a, b)| (a - sign * b).abs()).fold(0.0, f32::max);
         // A quaternion and its negative are the same rotation.
         if self.property == Property::Rotation { apart(1.0).min(apart(-1.0)) } else { apart(1.0) }
     }
 
     fn range(&self) -> f32 {
-        (0..self.times.len()).map(|index| self.distance(index)).fold(0.0, f32::max)
+        (0..self.times.len()).map(|index| self.distance(0, index)).fold(0.0, f32::max)
     }
 
-    fn is_loop(&self) -> bool {
-        self.distance(self.times.len() - 1) <= LOOP_TOLERANCE * self.range() + STILL
+    fn is_seamless(&self) -> bool {
+        self.distance(0, self.times.len() - 1) <= LOOP_TOLERANCE * self.range() + STILL
+    }
+
+    /// Whether it has come most of the way back, and one more of its strides would close it.
+    fn lacks_last_keyframe(&self) -> bool {
+        let last = self.times.len() - 1;
+        let stride = (0..last).map(|index| self.distance(index, index + 1)).fold(0.0, f32::max);
+        self.distance(0, last) <= stride.min(self.range() / 4.0)
     }
 }

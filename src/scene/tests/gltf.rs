@@ -442,6 +442,11 @@ fn published_gltf_files_are_read() {
         );
         assert_eq!(found, (triangles, textures, deforms), "{name}");
     }
+    for (name, repeats) in
+        [("CesiumMilkTruck.glb", true), ("Fox.glb", true), ("BoxAnimated.glb", false)]
+    {
+        assert_eq!(open(name).unwrap().animation.unwrap().is_loop(), repeats, "{name}");
+    }
     let [plain, quantised] = ["Duck.glb", "Duck-Quantized/Duck.gltf"]
         .map(|name| Mesh::new(open(name).unwrap().into(), Sizing::default()));
     assert!((quantised.moments().volume / plain.moments().volume - 1.0).abs() < 1e-3);

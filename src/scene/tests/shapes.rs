@@ -22,6 +22,7 @@ pub fn box_obj([low, high]: [[f64; 3]; 2], first_face: usize) -> String {
 }
 
 const PIPE: &str = "tank.size = [2, 1, 1]
+emitter = [{ position = [0.1, 0.5, 0.5] }]
 [[solid]]
 cylinder = { center = [1, 0.5, 0.5], radius = 0.2, height = 0.7, rotation = [0, 0, 90] }
 cut = [{ cylinder = { center = [0, 0, 0], radius = 0.15, height = 0.7 } }]   # the bore

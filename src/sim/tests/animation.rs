@@ -99,6 +99,7 @@ fn a_solid_that_swells_lifts_the_water_by_its_volume_and_resumes_to_the_bit() {
         |it: &Simulation| mean([0.05, 0.3, 0.55].map(|x| it.scalar(Measure::Level { x, z: 0.2 })));
     simulation.step().unwrap();
     let before = level(&simulation);
+    assert_near("the level, beside and over it", before, 0.4, 0.005);
     simulation.run_to(0.5);
     let path = tempfile::NamedTempFile::new().unwrap();
     Checkpoint::of(&simulation).unwrap().save(&path).unwrap();

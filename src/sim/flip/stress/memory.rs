@@ -128,7 +128,7 @@ impl StressMemory {
             Ok((Saved { extent: kept.extent, tiles, load: self.load }, bytes))
         };
         if let Some((saved, bytes)) =
-            self.kept.as_ref().map(read).transpose()?.or(self.loaded.clone())
+            self.kept.as_ref().map(read).transpose()?.or_else(|| self.loaded.clone())
         {
             into.put(SECTION, &saved);
             into.put_bytes(VALUES, bytes);
