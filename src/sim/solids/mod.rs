@@ -13,11 +13,13 @@ mod joints;
 mod motion;
 mod outer_water;
 mod rapier;
+mod saved;
 mod set;
 mod table;
 mod unresolved;
 
 pub use contacts::colliders;
 pub use motion::{Placement, SolidState};
-pub use set::{Obstacles, SavedSolids, Solids};
+pub use saved::SavedSolids;
+pub use set::{Obstacles, Solids};
 pub use unresolved::{Impulse, Surroundings, Unresolved};
