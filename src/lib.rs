@@ -8,6 +8,8 @@
 //! | `sim` | `scene`, `sim`, `output` | Describing, running and saving a simulation. It needs no GL context |
 //! | `render` | `picture` | Drawing a simulation with a GL context of yours |
 //! | `app`, the default | the `millrace` program | |
+//!
+//! The feature `egl` adds `egl`, a GL context that needs no window, to any layer.
 
 #![warn(missing_docs)]
 // A library call never prints or exits. The program's own modules allow what they need.
@@ -36,6 +38,11 @@ mod tables;
 
 #[cfg(feature = "render")]
 pub mod picture;
+
+#[cfg(feature = "egl")]
+pub mod egl;
+#[cfg(feature = "egl")]
+mod gl_context;
 
 #[cfg(feature = "app")]
 mod app;

@@ -1,6 +1,5 @@
 //! GL 3.3 core contexts, in a window or without one, and their pairing with OpenCL.
 
-mod context;
 mod headless;
 mod options;
 mod pairing;

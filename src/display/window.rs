@@ -16,8 +16,9 @@ use winit::event_loop::EventLoop;
 use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawWindowHandle};
 use winit::window::{Icon, Window, WindowAttributes};
 
+use super::GlApi;
 use super::options::word;
-use super::{GlApi, context};
+use crate::gl_context;
 
 /// A window, and a GL context that is current on this thread.
 pub struct GlWindow {
@@ -39,7 +40,7 @@ impl GlWindow {
         let events = event_loop(api)?;
         let (window, config) = create_window(&events, identified(attributes), api)?;
         let display = config.display();
-        let context = context::create(&config, Some(window.window_handle()?.as_raw()))?;
+        let context = gl_context::create(&config, Some(window.window_handle()?.as_raw()))?;
         let attributes = window.build_surface_attributes(Default::default())?;
         // SAFETY: the window outlives the surface.
         let surface = unsafe { display.create_window_surface(&config, &attributes) }
@@ -52,7 +53,7 @@ impl GlWindow {
             tracing::debug!("vsync cannot be set: {error}");
         }
         // SAFETY: the context has just been made current.
-        let gl = unsafe { context::load(&display) };
+        let gl = unsafe { gl_context::load(&display) };
         Ok((events, Self { gl, surface, context, window }))
     }
 

@@ -9,7 +9,7 @@ use glutin::context::{
     ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, Robustness, Version,
 };
 use glutin::display::{Display, GetGlDisplay, GlDisplay};
-use winit::raw_window_handle::RawWindowHandle;
+use raw_window_handle::RawWindowHandle;
 
 /// A GL 3.3 core context, which reports a reset of the driver where it can, except on Windows.
 pub fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrentContext> {
