@@ -73,7 +73,7 @@ pub use readings::Readings;
 pub use resolution::TooSmall;
 pub use simulation::Simulation;
 pub(crate) use spacing::given_spacing;
-pub use spacing::spacing_for;
+pub use spacing::{real_time_count, spacing_for};
 pub use stats::Stats;
 
 pub(crate) use {
@@ -83,7 +83,6 @@ pub(crate) use {
     sections::Sections,
     snapshot::{Snapshot, TrappedAir},
     sources::capacity_for,
-    spacing::real_time_count,
     state::State,
     tank::TankMotion,
 };

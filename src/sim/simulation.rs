@@ -89,12 +89,21 @@ impl Simulation {
 
     /// Moves the present time on by so many seconds, and takes as many steps as that needs.
     pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        self.advance_with(seconds, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`advance`](Self::advance), and calls `stepped` after each step. That can end it early.
+    pub fn advance_with(
+        &mut self,
+        seconds: f64,
+        mut stepped: impl FnMut(&Self) -> ControlFlow<()>,
+    ) -> Result<()> {
         if !(0.0..f64::INFINITY).contains(&seconds) {
             return Err(Error::BadCall(format!("a simulation can't advance by {seconds} s")));
         }
         let end = self.time - self.lead + seconds;
-        self.advance_to(end.max(self.time), |_| ControlFlow::Continue(()))?;
-        self.lead = self.time - end;
+        self.advance_to(end.max(self.time), |simulation| stepped(simulation))?;
+        self.lead = (self.time - end).max(0.0);
         Ok(())
     }
 
