@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::bookmark::Bookmark;
 use crate::compute::{Context, Source};
@@ -37,15 +37,7 @@ impl Start {
     /// Refuses a scene that can't run. The window still opens such a scene, so that the user can
     /// fix it.
     pub fn check_ready(&self) -> Result<()> {
-        let SceneFile { scene, name, .. } = &self.file;
-        if self.checkpoint.is_some() {
-            return Ok(());
-        }
-        ensure!(
-            !scene.world.is_dry(),
-            "{name} has no fluid: add a [[fluid]], an [[emitter]], an [[inlet]], a [[sea]] or [rain]"
-        );
-        scene.check().with_context(|| name.clone())
+        if self.checkpoint.is_some() { Ok(()) } else { Ok(self.file.check_ready()?) }
     }
 
     pub fn simulation(&self, context: &Context, code: &Code) -> Result<Simulation> {

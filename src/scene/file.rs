@@ -27,7 +27,7 @@ pub struct SceneFile {
     /// The CRC-32 of the text that `path` had when it was read or written.
     checksum: Option<u32>,
     /// The files that `text` names.
-    files: Files,
+    pub(super) files: Files,
 }
 
 impl SceneFile {
@@ -246,7 +246,11 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
-fn change(text: &str, files: &mut Files, settings: &[Setting]) -> Result<(Scene, String)> {
+pub(super) fn change(
+    text: &str,
+    files: &mut Files,
+    settings: &[Setting],
+) -> Result<(Scene, String)> {
     let text = Setting::apply_all(settings, text)?;
     let scene = toml::read(&text, files).map_err(|mistake| {
         let typed: Vec<_> = settings.iter().map(Setting::to_string).collect();

@@ -5,7 +5,7 @@ use super::model::Scene;
 use super::object::Object;
 use super::owner::Tunable;
 use super::parameter::{Kind, Parameter, Value};
-use super::track::{List, Owner, Target, Track};
+use super::track::{List, Owner, Target};
 use crate::files::input::{excerpt, nearest};
 
 /// Each owner, with the text that its keys begin with. An owner that has a name comes twice: first by
@@ -114,15 +114,11 @@ impl Target {
                 }
             });
         };
-        let overlaps = |Track { target: other, .. }: &Track| {
-            other.is_part_of(&target)
-                && (other.axis == target.axis || other.axis.and(target.axis).is_none())
-        };
         let cause = if parameter.fixed {
             Some("can't change while the scene runs")
         } else if !matches!(parameter.usual, Value::Number(_) | Value::Vector(_)) {
             Some("is neither a number nor a vector")
-        } else if scene.tracks.iter().any(overlaps) {
+        } else if scene.tracks.iter().any(|track| track.target.overlaps(&target)) {
             Some("has an earlier track")
         } else {
             target.why_untrackable(scene)

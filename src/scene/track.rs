@@ -81,6 +81,11 @@ impl Target {
     pub fn is_part_of(&self, other: &Self) -> bool {
         (&self.owner, self.key) == (&other.owner, other.key)
     }
+
+    /// Whether both targets have a component of one parameter in common.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.is_part_of(other) && (self.axis == other.axis || self.axis.and(other.axis).is_none())
+    }
 }
 
 impl Owner {

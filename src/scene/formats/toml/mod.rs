@@ -1,6 +1,7 @@
 //! The scene file's format: reading it, changing one key of it, and writing a scene back into it.
 
 mod edit;
+mod get;
 mod materials;
 mod mistake;
 mod on_map;
@@ -18,6 +19,7 @@ mod values;
 mod write;
 mod write_shape;
 
+pub use get::get;
 pub use read::read;
 pub use setting::Setting;
 pub use values::tidy;

@@ -16,7 +16,7 @@ const DEEPEST: usize = 7;
 #[derive(Clone, Debug)]
 pub struct Setting {
     typed: String,
-    path: Vec<String>,
+    pub(super) path: Vec<String>,
     /// `None` takes the key out, which brings its default back.
     value: Option<Value>,
 }
@@ -182,7 +182,7 @@ fn add_entry(list: &mut Item) {
 }
 
 /// By number, by the entry's `name`, or by axis.
-fn index_in(list: &Item, key: &str) -> Option<usize> {
+pub(super) fn index_in(list: &Item, key: &str) -> Option<usize> {
     let named =
         entries(list).position(|entry| entry.get("name").and_then(Item::as_str) == Some(key));
     let axis = ["x", "y", "z"].iter().position(|axis| *axis == key).filter(|_| list.is_array());
