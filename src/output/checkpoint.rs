@@ -65,25 +65,31 @@ impl Checkpoint {
             "{} would be replaced, and it is not a checkpoint. Choose another name, or move that file away",
             path.display()
         );
-        let scene = &self.file.scene;
-        let mut models: Vec<_> = scene.world.models().collect();
-        models.sort_by_key(|model| &model.name);
-        models.dedup_by_key(|model| (&model.name, model.cutout()));
-        let contents = Contents {
-            scene: stored_text(&self.file)?,
-            materials: scene.world.materials.iter().map(|material| material.name.clone()).collect(),
-            models: models.into_iter().map(|model| StoredModel::of(model)).collect(),
-            tables: scene.tables().map(|table| (table.name.clone(), table.text.clone())).collect(),
-            force: self.force,
-            lead: self.lead,
-            note: self.note.clone(),
-        };
+        let (force, lead, note) = (self.force, self.lead, self.note.clone());
+        let contents = Contents { force, lead, note, ..Self::contents_of(&self.file)? };
         ensure!(
             contents.scene.len() as u64 <= MAX_TEXT_BYTES,
             "can't write {}: the scene's text is over the limit of 4 MB, so it would not open again",
             path.display()
         );
         write_atomically(path, |out| format::write(out, &contents, &self.state))
+    }
+
+    /// The scene, and the files that it names.
+    pub(super) fn contents_of(file: &SceneFile) -> anyhow::Result<Contents> {
+        let scene = &file.scene;
+        let mut models: Vec<_> = scene.world.models().collect();
+        models.sort_by_key(|model| &model.name);
+        models.dedup_by_key(|model| (&model.name, model.cutout()));
+        Ok(Contents {
+            scene: stored_text(file)?,
+            materials: scene.world.materials.iter().map(|material| material.name.clone()).collect(),
+            models: models.into_iter().map(|model| StoredModel::of(model)).collect(),
+            tables: scene.tables().map(|table| (table.name.clone(), table.text.clone())).collect(),
+            force: None,
+            lead: 0.0,
+            note: None,
+        })
     }
 
     /// Reads a checkpoint of up to 50 GB.
@@ -212,7 +218,7 @@ fn read(path: &Path) -> Result<(Contents, State)> {
 }
 
 /// The meshes and tables that it holds, to stand in for the files that its scene names.
-fn take_files(contents: &mut Contents) -> anyhow::Result<Files> {
+pub(super) fn take_files(contents: &mut Contents) -> anyhow::Result<Files> {
     ensure!(contents.scene.len() as u64 <= MAX_TEXT_BYTES, "its scene is too long");
     let mut files = Files::default();
     files.are_from_checkpoint = true;

@@ -14,9 +14,11 @@ mod checkpoint;
 mod contents;
 mod error;
 mod format;
+mod packed;
 #[cfg(test)]
 mod tests;
 mod version_1;
 
 pub use checkpoint::{Checkpoint, Summary};
 pub use error::{Error, Result};
+pub use packed::{pack, unpack};

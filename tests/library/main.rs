@@ -1,5 +1,6 @@
 //! The simulator as another crate uses it.
 
+mod by_key;
 mod checkpoints;
 mod running;
 mod scenes;
