@@ -20,7 +20,7 @@ impl Scene {
     ) -> Result<()> {
         check(self)?;
         let solid = format!("solid.{index}");
-        let Some(shape) = self.world.solids.get(index).map(|it| it.shape.geometry.key()) else {
+        let Some(shape) = self.world.solids.get(index).map(|it| it.shape.key()) else {
             return Err(Error::Setting(format!("the scene has no `{solid}`")));
         };
         if !(0.0 <= during.start && during.start < during.end && during.end <= Track::LATEST) {
