@@ -76,9 +76,8 @@ def sweep(
     # A run's spacing must not depend on which worker it happens to get.
     default = None
     if count is None and not all("spacing" in it for it in scenes):
-        default = (
-            executor.submit(on_worker, default_particles, device).result() if executor else default_particles(device)
-        )
+        ask = partial(on_worker, default_particles, device)
+        default = ask() if executor is None else executor.submit(ask).result()
 
     def run_of(scene: Scene) -> Run:
         return Run(scene._file.pack(), float(seconds), count or (None if "spacing" in scene else default), device)
@@ -90,7 +89,7 @@ def sweep(
     waiting = {key: partial(run_of, it) for key, it in distinct.items() if key not in outcomes}
     with progress_bar("Sweeping", progress) as report:
         report = report or (lambda done: None)
-        outcomes.update(_on_executor(executor, waiting, kept, report) if executor else _here(waiting, kept, report))
+        outcomes |= _here(waiting, kept, report) if executor is None else _on_executor(executor, waiting, kept, report)
     return _table(cases, [outcomes[key] for key in keys], summarize)
 
 

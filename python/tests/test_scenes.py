@@ -83,6 +83,7 @@ def cycle():
         ("solid.raft.density", float("nan"), SceneError, "density"),
         ("solid.raft.density", "300", SceneError, "must be a number"),
         ("solid.raft.density", True, SceneError, "must be a number"),
+        ("gravity.y", 1e99, SceneError, "must be from"),
         ("gravity", [0, 1], SceneError, "three numbers"),
         ("description=a", "b", SceneError, "not a dotted key"),
         ("gravity", {0, 1, 2}, TypeError, "no set"),

@@ -2,7 +2,7 @@
 
 use super::file::change;
 use super::formats::toml::{self, Setting};
-use super::{Error, Files, Result, Scene, SceneFile};
+use super::{Error, Files, Result, Scene, SceneFile, Target};
 
 impl SceneFile {
     /// As [`Scene::parse`], and keeps the text.
@@ -29,22 +29,21 @@ impl SceneFile {
     }
 
     /// Changes keys in the text and in the scene, to the same effect as giving them all to `--set`. It
-    /// also takes the keys that [`Scene::set`] does. After an error both are as they were.
+    /// also takes one component of a vector that the text leaves out. After an error both are as they were.
     pub fn set(&mut self, values: &[(String, String)]) -> Result<()> {
-        let mut changed = self.clone();
-        if let Err(error) = changed.write_in(values) {
-            // Such a key is a part of a value that the text leaves out, or spells in another way.
-            let each = |pair: &(String, String)| {
-                (changed.write_in(std::slice::from_ref(pair)))
-                    .or_else(|_| changed.set_in_scene(pair))
-            };
-            values.iter().try_for_each(each).map_err(|_| error)?;
-        }
+        let defaults = values.iter().filter_map(|(key, _)| self.unwritten_vector(key));
+        let pairs = defaults.chain(values.iter().cloned());
+        let settings: Vec<Setting> =
+            pairs.map(|(key, value)| format!("{key}={value}").parse()).collect::<Result<_>>()?;
+        let mut files = self.files.clone();
+        let (scene, text) = change(&self.text, &mut files, &settings)
+            .map_err(|error| Error::Setting(format!("{error:#}")))?;
         let known = self.scene.warnings();
-        for warning in changed.scene.warnings().iter().filter(|it| !known.contains(it)) {
+        for warning in scene.warnings().iter().filter(|it| !known.contains(it)) {
             tracing::warn!("{}: {warning}", self.name);
         }
-        *self = changed;
+        Setting::warn_of_unused(&settings, Some(&self.scene), &scene);
+        (self.scene, self.text, self.files) = (scene, text, files);
         Ok(())
     }
 
@@ -59,20 +58,11 @@ impl SceneFile {
         scene.check().map_err(|error| Error::File(format!("{name}: {error}")))
     }
 
-    fn write_in(&mut self, values: &[(String, String)]) -> Result<()> {
-        let settings = values.iter().map(|(key, value)| format!("{key}={value}").parse());
-        let settings: Vec<Setting> = settings.collect::<Result<_>>()?;
-        let (scene, text) = change(&self.text, &mut self.files, &settings)
-            .map_err(|error| Error::Setting(format!("{error:#}")))?;
-        Setting::warn_of_unused(&settings, Some(&self.scene), &scene);
-        (self.scene, self.text) = (scene, text);
-        Ok(())
-    }
-
-    fn set_in_scene(&mut self, (key, value): &(String, String)) -> Result<()> {
-        let mut scene = self.scene.clone();
-        scene.set(key, value)?;
-        self.text = self.text_for(&scene).map_err(Error::file)?;
-        self.write_in(&[])
+    /// The key and the value of the vector that a key is a component of, if the text leaves it out.
+    fn unwritten_vector(&self, key: &str) -> Option<(String, String)> {
+        Target::look_up(&self.scene, key)?.0.axis?;
+        let (whole, _) = key.rsplit_once('.')?;
+        let value = self.get(whole).ok()??;
+        toml::written(&self.text, whole).ok()?.is_none().then(|| (whole.into(), value))
     }
 }

@@ -9,8 +9,7 @@ use crate::scene::{self, Error, Result, Scene, Target};
 
 /// The value as TOML. `text` gives `scene`, which has the defaults that the text leaves out.
 pub fn get(scene: &Scene, text: &str, key: &str) -> Result<Option<String>> {
-    let Setting { path, .. } = format!("{key}=").parse()?;
-    let value = match (written(text, &path), Target::look_up(scene, key)) {
+    let value = match (written(text, key)?, Target::look_up(scene, key)) {
         (Some(value), _) => Some(value),
         (None, Some((target, parameter))) => scene.owner(&target.owner).and_then(|owner| {
             let value = match (owner.value(target.key), target.axis) {
@@ -24,7 +23,13 @@ pub fn get(scene: &Scene, text: &str, key: &str) -> Result<Option<String>> {
     Ok(value.map(|value| value.decorated("", "").to_string()))
 }
 
-fn written(text: &str, path: &[String]) -> Option<Value> {
+/// The value that the text itself gives for a key.
+pub fn written(text: &str, key: &str) -> Result<Option<Value>> {
+    let Setting { path, .. } = format!("{key}=").parse()?;
+    Ok(value_at(text, &path))
+}
+
+fn value_at(text: &str, path: &[String]) -> Option<Value> {
     let mut document: DocumentMut = text.parse().ok()?;
     let (top, first) = (document.as_item_mut(), path.first()?.as_str());
     if LISTS.contains(&first) && top.get(first).is_none_or(Item::is_table_like) {

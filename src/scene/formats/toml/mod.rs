@@ -19,7 +19,7 @@ mod values;
 mod write;
 mod write_shape;
 
-pub use get::get;
+pub use get::{get, written};
 pub use read::read;
 pub use setting::Setting;
 pub use values::tidy;
