@@ -35,9 +35,13 @@ pub fn checked(key: String) -> PyResult<String> {
 pub fn document(tables: &Bound<PyMapping>) -> PyResult<String> {
     let mut document = DocumentMut::new();
     for (key, value) in table(tables, 0)? {
-        let headed = (Item::Value(value).into_table().map(Item::Table))
-            .or_else(|item| item.into_array_of_tables().map(Item::ArrayOfTables));
-        document.insert(&key, headed.unwrap_or_else(|item| item));
+        let headed = match value {
+            Value::InlineTable(table) => table.into_table().into(),
+            value => {
+                Item::Value(value).into_array_of_tables().map_or_else(|plain| plain, Item::from)
+            }
+        };
+        document.insert(&key, headed);
     }
     Ok(document.to_string())
 }
