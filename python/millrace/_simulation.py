@@ -255,6 +255,8 @@ class Simulation(Keyed):
         Raises:
             DeviceError: There is no EGL, as on Windows and macOS.
         """
+        if np.shape(size) != (2,):
+            raise ValueError(f"`size` must be a width and a height, such as (1920, 1080), not {size!r}")
         width, height = (whole_number("size", side, most=16384) for side in size)
         with self._bar("Drawing", CLOCK) as report:
             pixels = self._running.render((width, height), whole_number("samples", samples), alpha, report)

@@ -62,6 +62,8 @@ def sweep(
         SceneError: A combination has a mistake. Nothing has been run.
         SweepError: Some runs have failed. The others have been finished and kept.
     """
+    if not isinstance(values, Mapping):
+        raise TypeError(f"`values` must be a dict of keys and their values to try, not {values!r}")
     if not 0 <= seconds < math.inf:
         raise ValueError(f"a simulation can't advance by {seconds} s")
     if executor is not None and not isinstance(executor, Executor):

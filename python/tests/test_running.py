@@ -105,6 +105,7 @@ def test_a_refused_call_changes_nothing(pool):
         (lambda: sim.move(0, [0.5, 0.3, 0.1], seconds=0), SceneError, "a time above 0 s"),
         (lambda: sim.move(0, [0.5, 0.3], seconds=1), ValueError, "three numbers"),
         (lambda: sim.move(0, [0.5, 0.3, 0.1], [0, np.nan, 0], seconds=1), SceneError, "rotation"),
+        (lambda: sim.render(64), ValueError, "a width and a height"),
         (lambda: sim.save("notes.txt"), millrace.CheckpointError, "not a checkpoint"),
         (lambda: Simulation(pool, particles=0), ValueError, "whole number"),
     ]:

@@ -77,6 +77,24 @@ def test_a_kept_run_is_used_only_for_the_same_work(monkeypatch):
     assert is_run()
 
 
+def test_after_ctrl_c_an_executor_starts_no_more_runs_and_those_that_end_are_kept(pool):
+    class Interrupted(Executor):
+        def submit(self, function, *arguments):
+            if not futures:
+                raise KeyboardInterrupt
+            return futures.pop()
+
+    futures = [Future(), Future()]
+    waiting, running = futures
+    running.set_running_or_notify_cancel()
+    values = {"solid.raft.density": [300, 500, 700]}
+    with pytest.raises(KeyboardInterrupt):
+        sweep(pool, values, executor=Interrupted())
+    assert waiting.cancelled()
+    running.set_result(_run.Result({"time": np.zeros(1), "number": np.zeros(1)}, []))
+    assert sweep(pool, values, executor=Counting())["number"].tolist() == [0, 1, 2]
+
+
 def test_a_worker_with_another_build_refuses(pool):
     run = _run.Run(pool._file.pack(), 0.1, None, None)
     with pytest.raises(millrace.Error, match="install the same on both"):
@@ -104,6 +122,7 @@ def test_a_damaged_run_is_done_again_and_no_pickle_is_loaded(pool):
     [
         ({"solid.raft.density": [300, -1]}, {}, SceneError, "density=-1"),
         ({"solid.raft.density": 300}, {}, TypeError, "needs a list"),
+        ([300, 700], {}, TypeError, "must be a dict"),
         ({"solver.method": "flip"}, {}, TypeError, "needs a list"),
         ({"spacing": []}, {}, ValueError, "no values"),
         ({"spacing": [0.04]}, {"particles": 500}, ValueError, "picks the spacing"),
