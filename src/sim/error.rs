@@ -31,7 +31,7 @@ pub enum Error {
         /// In metres.
         spacing: f64,
     },
-    /// The scene doesn't fit in the device's memory. The message says what would.
+    /// The scene doesn't fit in the device's memory, or in another limit. The message says what would.
     #[error("{0}")]
     TooLarge(String),
     /// A change would leave the tank too small for the liquid that it holds.

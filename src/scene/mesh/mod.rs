@@ -270,7 +270,7 @@ impl Mesh {
         self.triangles.iter().map(|face| face.map(|corner| self.vertices[corner as usize]))
     }
 
-    fn area(&self) -> f64 {
+    pub fn area(&self) -> f64 {
         let area = |corners: [[f32; 3]; 3]| f64::from(triangle::area(&corners.map(Vector::from)));
         *self.area.get_or_init(|| self.triangles().map(area).sum())
     }

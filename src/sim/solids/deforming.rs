@@ -12,18 +12,40 @@ use rayon::prelude::*;
 
 use super::rapier::vector;
 use crate::launch::{Float4, Int4};
-use crate::scene::{DistanceField, Mesh, PlacedFrame, Playhead, Playing, Vec3, grid_points};
+use crate::scene::{DistanceField, Mesh, PlacedFrame, Playhead, Playing, Vec3, World, grid_points};
+use crate::sim::error::{Error, Result};
 use crate::sim::layout::Solid;
 
 /// The furthest that a vertex goes from one key pose to the next, in spacings, until a frame has `MAX_KEYS`.
 const KEY_TRAVEL: f64 = 2.0;
 const MAX_KEYS: f64 = 16.0;
-/// The side of a cell of the grid of motions, in cells of the distance field.
+/// The side of a cell of the grid of motions, in cells of the distance field, until it has `MAX_MOTIONS`.
 const MOTION_PITCH: f64 = 2.0;
+const MAX_MOTIONS: f64 = 2e6;
 /// That grid is zero further from the surface than this, in spacings.
 const MOTION_REACH: f64 = 6.0;
 /// Key poses are kept, up to this many bytes, for when the animation repeats.
 const KEPT_BYTES: usize = 400_000_000;
+
+/// The limit on a mesh's area, in square spacings. Each key pose of one that large takes about a second.
+const MAX_AREA: f64 = 3e5;
+
+/// Refuses a mesh that would take hours, as one in the wrong unit does.
+pub fn check_sizes(world: &World, spacing: f64) -> Result<()> {
+    for (index, solid) in world.solids.iter().enumerate() {
+        let Some(mesh) = solid.deforming().and(solid.shape.as_mesh()) else { continue };
+        let least = (mesh.area() / MAX_AREA).sqrt();
+        if spacing < least {
+            return Err(Error::TooLarge(format!(
+                "`solid.{index}` is {:.1} m long, which at this spacing is too large to change its shape. Give it \
+                 a smaller `scale` or `fit`, or use a spacing of over {} m",
+                (mesh.bounds.1 - mesh.bounds.0).max(),
+                least as f32
+            )));
+        }
+    }
+    Ok(())
+}
 
 pub struct KeyPose {
     /// Its frame, and its number in that.
@@ -33,6 +55,7 @@ pub struct KeyPose {
     /// How far the nearest point of the surface would go in a whole frame, in spacings, with x running fastest.
     pub motions: Vec<Float4>,
     nodes: [usize; 3],
+    pitch: f64,
 }
 
 pub struct Deformer {
@@ -120,19 +143,14 @@ impl Deformer {
     /// Describes it as it is at the step's start. Its field begins at `first_value`, and its motions so many
     /// vectors after the entry itself.
     pub fn describe(&self, entry: &mut Solid, first_value: usize, first_motion: usize) {
-        let KeyPose { mesh, field, nodes, .. } = &*self.key;
+        let KeyPose { mesh, field, nodes, pitch, .. } = &*self.key;
         let sized =
             |[x, y, z]: [usize; 3], first: usize| Int4([x, y, z, first].map(|it| it as i32));
         entry.field_size = sized(field.size, first_value);
         entry.field_origin = Float4::new(field.origin / self.spacing, field.cell / self.spacing);
         entry.motion_size = sized(*nodes, first_motion);
         let start = self.lags[0] as f32;
-        entry.playhead = Float4([
-            start,
-            start,
-            self.rate as f32,
-            (MOTION_PITCH * field.cell / self.spacing) as f32,
-        ]);
+        entry.playhead = Float4([start, start, self.rate as f32, (pitch / self.spacing) as f32]);
         let corner = mesh.bounds.0.abs().sup(&mesh.bounds.1.abs()).norm() + 2.0 * field.cell;
         let lag = self.lags[0].abs().max(self.lags[1].abs());
         entry.reach = (corner / self.spacing + lag * self.frame.travel) as f32;
@@ -150,11 +168,10 @@ impl KeyPose {
         let (number, share) = frame.key_near(share);
         let mesh = playing.posed(&frame.placed, share);
         let field = mesh.quick_field(spacing);
-        let pitch = MOTION_PITCH * field.cell;
-        let nodes: [usize; 3] = (2.0 * (mesh.bounds.0 - field.origin) + mesh.bounds.1
-            - mesh.bounds.0)
-            .map(|side| (side / pitch).ceil() as usize + 1)
-            .into();
+        // The grid covers the field's margin too.
+        let size = mesh.bounds.0 + mesh.bounds.1 - 2.0 * field.origin;
+        let pitch = (MOTION_PITCH * field.cell).max((size.product() / MAX_MOTIONS).cbrt());
+        let nodes: [usize; 3] = size.map(|side| (side / pitch).ceil() as usize + 1).into();
         let surface = TriMesh::new(
             mesh.vertices.iter().map(|&at| at.into()).collect(),
             mesh.triangles.clone(),
@@ -180,7 +197,7 @@ impl KeyPose {
         ));
         let motions =
             points.par_iter().map(|point| motion(point).unwrap_or_default().into()).collect();
-        Self { place: [frame.index, number], mesh, field, motions, nodes }
+        Self { place: [frame.index, number], mesh, field, motions, nodes, pitch }
     }
 
     fn bytes(&self) -> usize {

@@ -11,7 +11,7 @@ use bytemuck::Pod;
 use nalgebra::Isometry3;
 
 use super::bodies::Body;
-use super::deforming::Deformer;
+use super::deforming::{self, Deformer};
 use super::motion::SolidState;
 use super::unresolved::Unresolved;
 use crate::compute::{Buffer, Queue};
@@ -52,6 +52,7 @@ pub struct SolidTable {
 
 impl SolidTable {
     pub fn new(queue: &Queue, scene: &Scene, scheme: Scheme, units: Units) -> Result<Self> {
+        deforming::check_sizes(&scene.world, units.length)?;
         let mut stored = Vec::new();
         let mut entries = entries(scene, units, &mut stored);
         set_supplies(&mut entries, &scene.world);

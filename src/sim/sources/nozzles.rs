@@ -155,7 +155,8 @@ impl Nozzle {
                 (emitter.position + centre * units.length, area, sites.iter().map(along).collect())
             }
             None => {
-                let area = emitter.area() / units.length.powi(2);
+                // A track can turn a flat mesh edge-on.
+                let area = (emitter.area() / units.length.powi(2)).max(1e-30);
                 let [width, height] = emitter.sides().map(|side| side / units.length);
                 (
                     emitter.position,

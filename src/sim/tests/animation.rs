@@ -118,3 +118,19 @@ fn a_solid_that_changes_its_shape_lifts_a_body() {
     simulation.run_to(1.5);
     assert_near("its height", simulation.solid(1).pose.translation.y, 0.45, 0.02);
 }
+
+#[test]
+fn a_mesh_in_the_wrong_unit_is_refused_and_so_is_sph() {
+    let file = skinned_alike("scale", &[0.0, 1.0], &[1.0, 1.0, 1.0, 1.0, 2.0, 1.0]);
+    let refusal = |text: &str| {
+        Simulation::new(&context(), &file.scene(text).unwrap()).err().unwrap().to_string()
+    };
+    let large =
+        refusal(&SWELLING.replace("0.15", "15").replace("[0.3, 0.2, 0.2]", "[0.3, -7.4, 0.2]"));
+    assert!(
+        large.contains("`solid.0` is 15.0 m long") && large.contains("over 0.06708"),
+        "{large}"
+    );
+    let sph = refusal(&format!("solver.method = 'dfsph'\n{SWELLING}"));
+    assert!(sph.contains("`solid.0.mesh.animation` needs FLIP"), "{sph}");
+}
