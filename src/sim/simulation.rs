@@ -12,6 +12,7 @@ use super::configuration::Code;
 use super::error::{Error, Result};
 use super::flood_maps::{FloodMaps, MapKeeper};
 use super::forces::Hand;
+use super::grid_values::GridValues;
 use super::ledger::Ledger;
 use super::mark::Mark;
 use super::particles::{Particle, ParticleState, Particles, extra_columns, vertices};
@@ -227,6 +228,11 @@ impl Simulation {
         let densities = solver.densities(self.stepper.last_step(), particles)?;
         let (blend, materials) = (self.stepper.blend(time), &environment.scene.world.materials);
         particles.export(&launcher.queue, blend, &densities, materials, environment.units)
+    }
+
+    /// The velocity, pressure and fill on the grid of the last step, or `None` with SPH, which has no grid.
+    pub fn grid(&self) -> Result<Option<GridValues>> {
+        self.stepper.solver.grid_values(self.stepper.last_step())
     }
 
     /// The values of [`Particle::extra`] that this scene has, each by its index and its name.

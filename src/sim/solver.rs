@@ -4,6 +4,7 @@ use crate::sim::error::{Error, Result};
 
 use super::configuration::{Dimensions, Tuning};
 use super::environment::Environment;
+use super::grid_values::GridValues;
 use super::layout::{Layer, World};
 use super::particles::{Interpolation, Lent, ParticleState, Particles, Readout, ScratchSize};
 use super::scheme::Scheme;
@@ -100,6 +101,11 @@ pub trait Solver: Send {
     /// Raises the maps to the liquid that the last step began with. Only a method with cells has any.
     fn update_maps(&self, _: Step, _: Columns) -> Result<()> {
         Ok(())
+    }
+
+    /// What its cells hold, if it has any.
+    fn grid_values(&self, _: Step) -> Result<Option<GridValues>> {
+        Ok(None)
     }
 
     /// That of the air at a point, which is in spacings. It is in Pa above the atmosphere's.

@@ -13,7 +13,7 @@ use super::layout::Flow;
 use super::particles::{LevelSet, Samples};
 use super::pressure::{Outcome, Pressure, Problem, Push};
 use super::stress::{StressMemory, StressSolve};
-use super::surface::Surface;
+use super::surface::{Liquid, Surface};
 use super::tiles::{Allocator, Capacity, Pass};
 use super::vorticity::Vorticity;
 use crate::compute::{Buffer, Queue};
@@ -79,6 +79,10 @@ impl Grid {
             slots: pass.slots,
             level_set: self.surface.arguments(flow).level_set,
         }
+    }
+
+    pub fn liquid(&self, flow: Flow) -> Liquid<'_> {
+        self.surface.arguments(flow)
     }
 
     pub fn cut(&mut self, pass: &Pass) -> Result<()> {

@@ -16,6 +16,7 @@ mod layout;
 mod multigrid;
 mod particles;
 mod pressure;
+mod readout;
 mod solver;
 mod stress;
 mod surface;

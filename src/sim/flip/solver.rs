@@ -19,13 +19,14 @@ use super::particles::{
 use super::stress::{self, StressMemory};
 use super::tiles::{self, Capacity, Tiles};
 use super::unresolved::{self, Coupling};
-use super::{heat, multigrid, pressure, surface, time_step, vorticity};
+use super::{heat, multigrid, pressure, readout, surface, time_step, vorticity};
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Module};
 use crate::scene::Vec3;
 use crate::sim::audit::AUDIT;
 use crate::sim::configuration::{Dimensions, Tuning};
 use crate::sim::environment::Environment;
+use crate::sim::grid_values::GridValues;
 use crate::sim::layout::Layer;
 use crate::sim::particles::{FieldArguments, Interpolation, ParticleState, Particles, ScratchSize};
 use crate::sim::scheme::Scheme;
@@ -374,6 +375,10 @@ impl Solver for FlipSolver {
             columns.beds.len(),
             update_maps { world: step.world, samples, level_set, columns },
         )?)
+    }
+
+    fn grid_values(&self, step: Step) -> Result<Option<GridValues>> {
+        readout::read(&self.grid, &self.tiles.pass(step), self.flow).map(Some)
     }
 
     fn air_pressure(&self, step: Step, point: Vec3) -> Result<f64> {
