@@ -26,7 +26,7 @@ pub const FILES: &[(&str, &str)] = files! {
         "stress" "stress_memory" "stress_results" "stress_system" "stress_weights" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
         "vorticity" "wall_drag" "walls";
     "particles": "advect" "audit" "dye" "moment" "snapshot" "sort" "vertices";
-    "picture": "mesher";
+    "picture": "baker" "mesher";
     "picture/overlay": "arrows";
     "picture/prepare": "coats" "diffuse" "edges" "grid" "ink" "neighbours" "ranges" "visible" "volume";
     "picture/raster": "handover";

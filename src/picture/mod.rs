@@ -36,6 +36,7 @@ mod preparer;
 mod program;
 mod raster;
 mod renderer;
+mod shot;
 mod surface;
 mod traced;
 mod world;
@@ -54,7 +55,9 @@ pub(crate) use {
     program::PictureKernels,
     raster::Preview,
     renderer::Effort,
-    world::{Drawable, Frame, Legend, Orbit, Part, Pick, Tier, View, corners, triangulate},
+    shot::data::{Camera, Lamp, LampShape, Liquid, Matrix, Prop, Shot},
+    shot::{Asset, Model},
+    world::{Frame, Legend, Orbit, Part, Pick, Tier, View, corners},
 };
 
 #[cfg(test)]

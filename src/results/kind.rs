@@ -13,6 +13,12 @@ use crate::files::input;
 /// The number of bytes that are examined.
 const HEAD_BYTES: u64 = 1 << 16;
 
+/// How an export's stage, sky and textures are told from other files in their formats. USD drops the stage's
+/// comment when a user saves over it. The JPEG's comment has its place, which is after the JFIF header.
+pub const STAGE_START: &str = "#usda 1.0\n# Millrace wrote this stage.";
+pub const HDR_START: &str = "#?RADIANCE\n# Millrace\n";
+pub const JPEG_COMMENT: (usize, &[u8]) = (20, b"\xff\xfe\x00\x0aMillrace");
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileKind {
     Scene,
@@ -62,17 +68,26 @@ impl FileKind {
             Self::Picture => image::guess_format(head)
                 .is_ok_and(|found| image::ImageFormat::from_path(path).is_ok_and(|it| it == found)),
             Self::Video => head.get(4..8) == Some(b"ftyp"),
-            Self::Export => [
-                "id,x,y,z,vx,vy,vz,density,pressure,material",
-                "frame,time,solid,x,y,z,",
-                "# vtk DataFile Version 4.2\nMillrace",
-                "ply\nformat binary_little_endian 1.0\ncomment Millrace",
-                "ply\nformat binary_little_endian 1.0\nelement vertex",
-                "{\"file-series-version\"",
-                "{\"solids\":",
-            ]
-            .iter()
-            .any(|start| text.starts_with(start)),
+            Self::Export => {
+                let starts = [
+                    "id,x,y,z,vx,vy,vz,density,pressure,material",
+                    "frame,time,solid,x,y,z,",
+                    "# vtk DataFile Version 4.2\nMillrace",
+                    "ply\nformat binary_little_endian 1.0\ncomment Millrace",
+                    "ply\nformat binary_little_endian 1.0\nelement vertex",
+                    "{\"file-series-version\"",
+                    "{\"solids\":",
+                    "<?xml version=\"1.0\"?>\n<!-- Millrace -->",
+                    STAGE_START,
+                    HDR_START,
+                ];
+                let has = |(at, mark): (usize, &[u8])| {
+                    head.get(at..).is_some_and(|it| it.starts_with(mark))
+                };
+                starts.iter().any(|start| text.starts_with(start))
+                    || has(JPEG_COMMENT)
+                    || has(super::usdc::MARK)
+            }
         }
     }
 

@@ -25,6 +25,7 @@ mod row;
 mod saved_maps;
 mod start;
 mod still;
+mod usdc;
 
 pub use bookmark::Bookmark;
 pub use comparison::Comparison;

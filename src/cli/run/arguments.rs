@@ -9,6 +9,7 @@ const EXAMPLES: &str = "\
 Examples:
   millrace run dam-break --seconds 2 --particles 100k --report -
   millrace run mine.toml --seconds 5 --export frames --format vtk --fps 60
+  millrace run floating-toys --seconds 4 --export toys --format usd
   millrace run mine.toml --seconds 60 --checkpoint mine.checkpoint --checkpoint-every 5
   millrace run mine.checkpoint --seconds 10
   millrace run valley.toml --seconds 600 --maps maps
@@ -32,7 +33,7 @@ pub struct Arguments {
     #[arg(long)]
     pub(super) overwrite: bool,
 
-    /// Write the particles into this folder, a file for each frame
+    /// Write the particles, the surface or the grid into this folder, a file for each frame
     #[arg(long, value_name = "DIR", value_parser = named_path(), help_heading = "Export")]
     pub(super) export: Option<PathBuf>,
     /// The frames' format. Left out: csv, or that of the export that is resumed

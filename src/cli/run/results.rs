@@ -53,7 +53,8 @@ impl<'a> Results<'a> {
             maps: None,
             recording: Recording::prepare(arguments, start, may_replace)?,
         };
-        let checked = results.export_request(start.time()).as_ref().map(ExportRequest::check);
+        let method = file.scene.solver.method;
+        let checked = results.export_request(start.time()).map(|request| request.check(method));
         checked.transpose().map_err(|error| match error.downcast::<FolderInUse>() {
             Ok(in_use) => anyhow!("{in_use}, or have those deleted with --overwrite"),
             Err(other) => other,

@@ -6,7 +6,8 @@ use std::io::{Result, Write};
 use nalgebra::Isometry3;
 use serde::{Deserialize, Serialize};
 
-use crate::sim::Particle;
+use crate::scene::Solid;
+use crate::sim::{Particle, Simulation};
 use crate::tables::cell::text_cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -16,6 +17,10 @@ pub enum Format {
     Ply,
     /// The liquid as a closed mesh, with the solids and the whitewater
     Surface,
+    /// One USD stage, with that mesh, the solids, the materials, the lights and the camera
+    Usd,
+    /// The velocity, pressure and fill on FLIP's grid, for ParaView
+    Vti,
 }
 
 impl Format {
@@ -24,34 +29,38 @@ impl Format {
             Self::Csv => "csv",
             Self::Vtk => "vtk",
             Self::Ply | Self::Surface => "ply",
+            Self::Usd => "usdc",
+            Self::Vti => "vti",
         }
     }
 
-    /// The size for CSV is typical of moving water, and the size for a surface is a guess.
+    /// The size for CSV is typical of moving water, and those for a surface and a grid are guesses.
     pub(super) fn bytes_per_particle(self) -> f64 {
         match self {
             Self::Csv => 95.0,
             Self::Vtk => 52.0,
-            Self::Ply | Self::Surface => 40.0,
+            Self::Ply | Self::Surface | Self::Usd => 40.0,
+            Self::Vti => 3.0,
         }
     }
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(if *self == Self::Surface { "surface" } else { self.extension() })
+        out.write_str(match self {
+            Self::Surface => "surface",
+            Self::Usd => "usd",
+            _ => self.extension(),
+        })
     }
 }
 
 pub struct Frame {
-    pub number: u64,
     pub time: f64,
     pub particles: Vec<Particle>,
     pub materials: Vec<String>,
     /// The index and the column name of each extra particle value to write.
     pub extra: Vec<(usize, &'static str)>,
-    /// Each solid's name (or its index, if it has no name) and its pose.
-    pub solids: Vec<(String, Isometry3<f64>)>,
 }
 
 pub fn csv(out: &mut dyn Write, frame: &Frame) -> Result<()> {
@@ -136,19 +145,23 @@ pub fn ply(out: &mut dyn Write, frame: &Frame) -> Result<()> {
 
 pub const POSES_HEADER: &str = "frame,time,solid,x,y,z,qx,qy,qz,qw\n";
 
-/// A row of CSV for each solid.
-pub fn poses(frame: &Frame) -> String {
-    let row = |(name, pose): &(String, Isometry3<f64>)| {
+/// A row of CSV for each solid, which has its name or else its index.
+pub fn poses(simulation: &Simulation, number: u64, time: f64) -> String {
+    let row = |(index, (solid, pose)): (usize, (&Solid, Isometry3<f64>))| {
+        let name = solid.name.clone().unwrap_or_else(|| index.to_string());
         let ([x, y, z], [qx, qy, qz, qw]) =
             (pose.translation.vector.into(), pose.rotation.coords.into());
-        format!(
-            "{},{},{},{x},{y},{z},{qx},{qy},{qz},{qw}\n",
-            frame.number,
-            frame.time,
-            text_cell(name)
-        )
+        format!("{number},{time},{},{x},{y},{z},{qx},{qy},{qz},{qw}\n", text_cell(&name))
     };
-    frame.solids.iter().map(row).collect()
+    simulation
+        .scene()
+        .world
+        .solids
+        .iter()
+        .zip(simulation.poses_at(time))
+        .enumerate()
+        .map(row)
+        .collect()
 }
 
 /// Lists each material's index and name, escaped because the headers allow only ASCII.

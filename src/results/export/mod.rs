@@ -1,11 +1,14 @@
-//! `--export`: writes the particles, or their surface, as a folder of frames. A second thread
-//! writes each frame while the solver continues.
+//! `--export`: writes the particles, their surface or the grid as a folder of frames. A second
+//! thread writes each frame while the solver continues.
 
+mod assets;
 mod formats;
 mod names;
 mod plan;
 mod state;
 mod surface;
+mod usd;
+mod vti;
 mod writer;
 
 use std::path::PathBuf;
@@ -55,7 +58,7 @@ impl Exporter {
         let (format, fps, whitewater) = (*format, *fps, plan.state.whitewater.take());
         let after_end = (((end + TIME_TOLERANCE) * fps).floor() + 1.0) as u64;
         let mut writer = Writer::start(locked, plan, after_end)?;
-        let failure = writer.write_backlog().err();
+        let failure = writer.resume().err();
         Ok(Self {
             folder: request.folder.into(),
             format,
@@ -88,7 +91,11 @@ impl Exporter {
                 DecimalBytes(size),
                 self.folder.display(),
                 DecimalBytes(disk.available_space()),
-                if self.format.extension() == "ply" { "" } else { ", or take --format ply" }
+                if matches!(self.format, Format::Csv | Format::Vtk) {
+                    ", or take --format ply"
+                } else {
+                    ""
+                }
             );
         }
     }
@@ -146,20 +153,25 @@ impl Exporter {
 
     fn take_frame(&mut self, simulation: &mut Simulation) -> Result<()> {
         let (number, time) = (self.next, self.next as f64 / self.fps);
-        let raw = if self.format == Format::Surface {
-            let new = || Mesher::new(simulation.context(), self.whitewater.as_ref());
-            let mesher = self.mesher.take().map_or_else(new, Ok)?;
-            RawFrame::Surface(self.mesher.insert(mesher).mesh(simulation, time)?.into())
-        } else {
-            let materials =
-                simulation.scene().world.materials.iter().map(|m| m.name.clone()).collect();
-            let solids = simulation.scene().world.solids.iter().enumerate();
-            let names = solids
-                .map(|(index, solid)| solid.name.clone().unwrap_or_else(|| index.to_string()));
-            let (solids, extra) =
-                (names.zip(simulation.poses_at(time)).collect(), simulation.extra_columns());
-            let particles = simulation.particles_at(time)?;
-            RawFrame::Particles(Frame { number, time, particles, materials, extra, solids })
+        let poses = || formats::poses(simulation, number, time);
+        let raw = match self.format {
+            Format::Surface | Format::Usd => {
+                let new = || Mesher::new(simulation, self.whitewater.as_ref());
+                let mut mesher = self.mesher.take().map_or_else(new, Ok)?;
+                let meshed = mesher.mesh(simulation, time, &mut |asset| {
+                    assets::add(&mut self.writer()?.state, asset)
+                });
+                self.mesher = Some(mesher);
+                RawFrame::Surface(meshed?.into())
+            }
+            Format::Vti => RawFrame::Grid(simulation.grid()?.context("SPH has no grid")?, poses()),
+            Format::Csv | Format::Vtk | Format::Ply => {
+                let materials =
+                    simulation.scene().world.materials.iter().map(|m| m.name.clone()).collect();
+                let (particles, extra) =
+                    (simulation.particles_at(time)?, simulation.extra_columns());
+                RawFrame::Particles(Frame { time, particles, materials, extra }, poses())
+            }
         };
         // Waiting for the previous frame keeps frames from piling up in memory.
         self.writer()?;

@@ -11,6 +11,7 @@ use super::names::ExportFile;
 use super::state::ExportState;
 use crate::results::consent::MayReplace;
 use crate::results::kind::FileKind;
+use crate::scene::Method;
 
 const DEFAULT_FPS: f64 = 30.0;
 /// Allows for rounding in `k / fps`. It is in seconds, and shorter than the solver's tick.
@@ -43,16 +44,25 @@ pub struct Plan {
 
 impl ExportRequest<'_> {
     /// Checks that the export may write to the folder, without changing anything.
-    pub fn check(&self) -> Result<()> {
-        self.plan().map(drop)
+    pub fn check(&self, method: Method) -> Result<()> {
+        ensure!(
+            self.plan()?.state.format != Format::Vti || !method.is_sph(),
+            "--format vti needs the solver \"flip\", and not \"{}\"",
+            method.name()
+        );
+        Ok(())
     }
 
     pub(super) fn plan(&self) -> Result<Plan> {
         let Self { folder, time, may_replace, .. } = *self;
+        // Many a user's own stage has this name, and only a USD export would replace it.
+        let stage = FileKind::Export.check(&folder.join(ExportFile::Stage.name()));
         let mut files = files_in(folder)?;
+        files.retain(|file| *file != ExportFile::Stage || stage.is_ok());
         let in_use = |what: String| FolderInUse { folder: folder.into(), what };
         let in_folder = self.saved.filter(|saved| !files.is_empty() && holds_export(folder, saved));
         let format = self.format.or(in_folder.map(|it| it.format)).unwrap_or(Format::Csv);
+        stage.or_else(|error| if format == Format::Usd { Err(error) } else { Ok(()) })?;
         let fps = self.fps.or(in_folder.map(|it| it.fps)).unwrap_or(DEFAULT_FPS);
         let fresh = ExportState::new(format, fps, ((time - TIME_TOLERANCE) * fps).ceil() as u64);
         let fits = |saved: &&ExportState| {
@@ -69,9 +79,10 @@ impl ExportRequest<'_> {
                 in_use(format!("frames from after {time} s, where this run resumes"))
             );
             files.retain(|file| match *file {
-                ExportFile::Shape(number) => number >= saved.shapes.len() as u64,
+                ExportFile::Asset(number, _) => number >= saved.assets.len() as u64,
                 ExportFile::Poses => saved.poses_length == 0,
-                ExportFile::Series => saved.series_length == 0,
+                ExportFile::Series(_) => saved.series_length == 0,
+                ExportFile::Stage | ExportFile::Manifest => saved.next == saved.first,
                 _ => is_from(file, saved.next),
             });
             saved.clone()
@@ -99,7 +110,7 @@ fn holds_export(folder: &Path, saved: &ExportState) -> bool {
     let checksum = last.and_then(|it| fs::read(path(it)).ok()).map(|it| crc32fast::hash(&it));
     checksum == saved.last_checksum
         && has_bytes(ExportFile::Poses, saved.poses_length)
-        && has_bytes(ExportFile::Series, saved.series_length)
+        && has_bytes(ExportFile::Series(saved.format), saved.series_length)
 }
 
 fn files_in(folder: &Path) -> Result<Vec<ExportFile>> {

@@ -6,12 +6,16 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::formats::Format;
+use super::usd::Cast;
 use crate::picture::Whitewater;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExportState {
     pub(super) format: Format,
     pub(super) fps: f64,
+    /// The number of the folder's first frame. Only a USD stage needs it.
+    #[serde(default)]
+    pub(super) first: u64,
     /// The number of the first frame that is not in the folder.
     pub(super) next: u64,
     /// The CRC-32 of the last frame written, which identifies the folder.
@@ -23,8 +27,10 @@ pub struct ExportState {
     /// The frames from `next` on that the solver has passed, and so can't make again. They either
     /// could not be written, or lie in the last step but after the run's end.
     pub(super) backlog: VecDeque<EncodedFrame>,
-    /// The contents of the solids' shape files.
-    pub(super) shapes: Vec<ByteBuf>,
+    /// The contents of the shapes' and the images' files.
+    #[serde(rename = "shapes")]
+    pub(super) assets: Vec<ByteBuf>,
+    pub(super) cast: Option<Cast>,
     pub(super) whitewater: Option<Whitewater>,
 }
 
@@ -34,8 +40,9 @@ pub struct EncodedFrame {
     pub frame: ByteBuf,
     /// The frame's rows in the table of poses.
     pub poses: String,
-    /// For a surface, the files of the whitewater and of the solids' poses.
+    /// For a surface, the files of the whitewater and of the description.
     pub companions: Option<[ByteBuf; 2]>,
+    pub open_water: Option<ByteBuf>,
 }
 
 impl ExportState {
@@ -43,19 +50,21 @@ impl ExportState {
         Self {
             format,
             fps,
+            first: next,
             next,
             last_checksum: None,
             poses_length: 0,
             series_length: 0,
             backlog: VecDeque::new(),
-            shapes: Vec::new(),
+            assets: Vec::new(),
+            cast: None,
             whitewater: None,
         }
     }
 
     /// The state for continuing this export in a folder that has none of its frames.
     pub(super) fn in_empty_folder(self) -> Self {
-        Self { last_checksum: None, poses_length: 0, series_length: 0, ..self }
+        Self { first: self.next, last_checksum: None, poses_length: 0, series_length: 0, ..self }
     }
 
     /// The number of the first frame that the solver has not passed.

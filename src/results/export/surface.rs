@@ -1,79 +1,57 @@
-//! The files of `--format surface`: the liquid, the whitewater, and the solids with their poses.
+//! The files of `--format surface`: the liquid, the whitewater, and the description of all else.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
-use nalgebra::Isometry3;
-use serde_bytes::ByteBuf;
-use serde_json::json;
+use serde::Serialize;
 
-use super::names::ExportFile;
 use super::state::EncodedFrame;
-use crate::picture::{Drawable, Meshed, triangulate};
-use crate::scene::Geometry;
+use crate::picture::{Meshed, Model, Shot};
 
-/// A solid's shape gets one file, however many frames and solids have it.
-#[derive(Default)]
-pub struct SurfaceEncoder {
-    /// Each with its index among the export's shapes.
-    known: Vec<(Geometry, usize)>,
+/// A frame's JSON file.
+#[derive(Serialize)]
+struct Description<'a> {
+    #[serde(flatten)]
+    shot: &'a Shot,
+    fps: f64,
 }
 
-impl SurfaceEncoder {
-    /// `shapes` are the files of the export's shapes so far, and get the new ones.
-    pub fn encode(
-        &mut self,
-        meshed: &Meshed,
-        shapes: &mut Vec<ByteBuf>,
-    ) -> io::Result<EncodedFrame> {
-        let Meshed { frame, vertices, triangles, whitewater } = meshed;
-        let mut solids = Vec::new();
-        for drawable in Drawable::all(frame, true) {
-            if !drawable.finish.hidden {
-                let shape = self.index_of(&drawable.geometry, shapes)?;
-                solids.push(json!({
-                    "file": ExportFile::Shape(shape as u64).name(),
-                    "matrix": rows(&drawable.pose),
-                    "color": drawable.color,
-                    "roughness": drawable.finish.roughness,
-                    "metal": drawable.finish.metal,
-                    "glass": drawable.glass(),
-                }));
-            }
-        }
-        let poses = json!({ "time": frame.time, "tank": rows(&frame.tank), "solids": solids });
-        let whitewater = ply(["x", "y", "z", "vx", "vy", "vz", "radius"], whitewater, &[])?;
-        Ok(EncodedFrame {
-            frame: ply(["x", "y", "z", "vx", "vy", "vz"], vertices, triangles)?,
-            poses: String::new(),
-            companions: Some([whitewater, ByteBuf::from(format!("{poses}\n"))]),
+pub fn frame(meshed: &Meshed, fps: f64) -> io::Result<EncodedFrame> {
+    let Meshed { shot, vertices, triangles, whitewater, open_water } = meshed;
+    let description = serde_json::to_string(&Description { shot, fps })? + "\n";
+    let whitewater = ply(["x", "y", "z", "vx", "vy", "vz", "radius"], whitewater, &[])?;
+    let open_water = open_water.as_ref().map(|(points, faces)| ply(["x", "y", "z"], points, faces));
+    let columns = ["x", "y", "z", "vx", "vy", "vz", "material", "contact"];
+    Ok(EncodedFrame {
+        frame: ply(columns, vertices, triangles)?.into(),
+        poses: String::new(),
+        companions: Some([whitewater.into(), description.into_bytes().into()]),
+        open_water: open_water.transpose()?.map(Into::into),
+    })
+}
+
+pub fn shape(model: &Model) -> io::Result<Vec<u8>> {
+    if model.uvs.is_empty() {
+        return ply(["x", "y", "z"], &model.vertices, &model.triangles);
+    }
+    // PLY has one place in a texture for each vertex, so those on a seam are repeated.
+    let (mut vertices, mut known) = (Vec::new(), HashMap::new());
+    let corners = model.triangles.as_flattened().iter().zip(&model.uvs).map(|(&index, &[s, t])| {
+        *known.entry((index, s.to_bits(), t.to_bits())).or_insert_with(|| {
+            let [x, y, z] = model.vertices[index as usize];
+            vertices.push([x, y, z, s, t]);
+            vertices.len() as u32 - 1
         })
-    }
-
-    fn index_of(&mut self, geometry: &Geometry, shapes: &mut Vec<ByteBuf>) -> io::Result<usize> {
-        if let Some((_, index)) = self.known.iter().find(|(known, _)| known == geometry) {
-            return Ok(*index);
-        }
-        let (vertices, triangles) = triangulate(geometry);
-        let file = ply(["x", "y", "z"], &vertices, &triangles)?;
-        // An export that is resumed has its shapes already.
-        let index = shapes.iter().position(|shape| *shape == file).unwrap_or_else(|| {
-            shapes.push(file);
-            shapes.len() - 1
-        });
-        self.known.push((geometry.clone(), index));
-        Ok(index)
-    }
-}
-
-fn rows(pose: &Isometry3<f64>) -> [[f64; 4]; 4] {
-    pose.to_matrix().transpose().into()
+    });
+    let corners = Vec::from_iter(corners);
+    ply(["x", "y", "z", "s", "t"], &vertices, corners.as_chunks().0)
 }
 
 fn ply<const N: usize>(
     columns: [&str; N],
     vertices: &[[f32; N]],
     triangles: &[[u32; 3]],
-) -> io::Result<ByteBuf> {
+) -> io::Result<Vec<u8>> {
     let mut out = Vec::new();
     writeln!(out, "ply\nformat binary_little_endian 1.0\nelement vertex {}", vertices.len())?;
     columns.iter().try_for_each(|name| writeln!(out, "property float {name}"))?;
@@ -88,5 +66,5 @@ fn ply<const N: usize>(
         out.write_all(&[3])?;
         out.write_all(triangle.map(u32::to_le_bytes).as_flattened())?;
     }
-    Ok(out.into())
+    Ok(out)
 }
