@@ -156,7 +156,7 @@ print([float(numpy.linalg.det(mesh.points[faces]).sum() / 6), unpaired, float(ri
 ";
 
 #[test]
-fn a_surface_is_closed_keeps_the_volume_and_has_its_solids_beside_it() {
+fn a_surface_is_manifold_keeps_the_volume_and_has_its_solids_beside_it() {
     let (dir, tools) = (TestDir::new(), python_tools());
     let measure = |file: &str| -> [f64; 3] {
         let ended = dir.tool(tools.join("python")).args(["-c", MEASURE_MESH, file]).output();
@@ -175,10 +175,18 @@ fn a_surface_is_closed_keeps_the_volume_and_has_its_solids_beside_it() {
         assert_eq!(unpaired, 0.0);
         assert!(frame > 1 || (rising + 0.981).abs() < 0.03, "it falls at {rising} m/s");
     }
+    let meshes = String::from_iter((0..8).map(|frame| format!("out/frame_0000{frame}.ply ")));
+    let volumes: Vec<f64> =
+        serde_json::from_str(&dir.check("mesh", &(meshes + "out/solid_00000.ply"))).unwrap();
+    assert!(volumes.len() == 9 && volumes.iter().all(|&volume| volume > 0.0), "{volumes:?}");
     let poses: Value = serde_json::from_str(&dir.text("out/solids_00007.json")).unwrap();
     assert_eq!(poses["solids"][0]["matrix"][0], json!([1.0, 0.0, 0.0, 1.2]));
     let [volume, ..] = measure(&format!("out/{}", poses["solids"][0]["file"].as_str().unwrap()));
     assert!((volume - 0.012).abs() < 1e-6);
+    // The floor has a texture.
+    let floor = format!("out/{}", poses["scenery"][0]["file"].as_str().unwrap());
+    let read = "import meshio, sys; assert len(meshio.read(sys.argv[1]).point_data['s']) == 24";
+    exits_with(0, dir.tool(tools.join("python")).args(["-c", read, &floor]).output().unwrap());
     assert!(
         dir.read("out/whitewater_00007.ply").len()
             > 10 * dir.read("out/whitewater_00000.ply").len()

@@ -41,7 +41,15 @@ fn an_output_replaces_only_its_own_kind_even_with_overwrite() {
 #[test]
 fn a_users_file_is_not_deleted_for_its_name() {
     let dir = splash();
-    for name in ["solids.csv", "frame_00001.csv", "solid_00000.ply"] {
+    for name in [
+        "solids.csv",
+        "frame_00001.csv",
+        "solid_00000.ply",
+        "frame_00001.usdc",
+        "texture_00001.jpg",
+        "sky_00001.hdr",
+        "frame_00001.vti",
+    ] {
         dir.write(&format!("{name}.d/{name}"), "mine");
         dir.fails(
             1,

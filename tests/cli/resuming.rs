@@ -47,8 +47,11 @@ fn assert_same(dir: &TestDir, one: &str, other: &str) {
 #[test]
 fn three_parts_make_the_whole_in_every_format() {
     // At 400 frames a second, the last step of a part holds frames of the next.
-    for export in ["--fps 400", "--format vtk", "--format surface --fps 20"] {
+    let meshes = ["--format surface --fps 20", "--format usd --fps 20"];
+    for export in ["--fps 400", "--format vtk", "--format vti"].into_iter().chain(meshes) {
         let dir = splash();
+        // Each run would take seconds to bake another sky and its ground.
+        dir.write("splash.toml", format!("{SPLASH}look.environment = 'white'"));
         dir.succeeds(&format!("run splash.toml --seconds 0.45 {} {export}", outputs("whole")));
         dir.succeeds(&format!("run splash.toml --seconds 0.15 {} {export}", outputs("parts")));
         dir.succeeds(&format!("run parts.checkpoint --seconds 0.2 {} {export}", outputs("parts")));

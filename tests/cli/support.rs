@@ -78,6 +78,16 @@ impl TestDir {
             .output
     }
 
+    /// Runs `check_NAME.py`, which must succeed with no warning from USD or VTK, and returns what it printed.
+    #[track_caller]
+    pub fn check(&self, name: &str, arguments: &str) -> String {
+        let mut python = self.tool(python_tools().join("python"));
+        python.args(["-B", &script(name)]).args(arguments.split_whitespace());
+        let said = exits_with(0, python.output().unwrap());
+        assert!(!said.messages.to_lowercase().contains("warn"), "{}", said.messages);
+        said.output
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.tool(PROGRAM);
         // A run that ends early leaves its state in the temporary folder.
@@ -111,6 +121,11 @@ pub fn python_tools() -> PathBuf {
     let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
     assert!(home.is_dir(), "{} is missing: scripts/test installs it", home.display());
     home.join(if cfg!(windows) { "Scripts" } else { "bin" })
+}
+
+/// The path of `check_NAME.py`.
+pub fn script(name: &str) -> String {
+    format!("{}/tests/cli/check_{name}.py", env!("CARGO_MANIFEST_DIR"))
 }
 
 pub fn exits_with(code: i32, ended: Output) -> Said {
