@@ -20,6 +20,8 @@ from mathutils import Matrix
 Z_UP = Matrix.Rotation(math.pi / 2, 4, "X")
 # The properties that mark a scene or a mesh with its export, and a mesh with its part and the frame that it holds.
 EXPORT, PART, FRAME = "millrace export", "millrace part", "millrace frame"
+# The property that says which of the solids a deforming mesh is.
+PROP = "millrace solid"
 # How far the liquid reaches into a solid, in spacings. Cycles would see air between surfaces that only touch.
 OVERLAP = 0.35
 # The light at which Millrace's tone curve is as good as white.
@@ -118,17 +120,31 @@ def load_whitewater(mesh: Any, folder: Path, number: int, shot: Any) -> None:
     mesh.attributes.new("size", "FLOAT", "POINT").data.foreach_set("value", points["radius"].copy())
 
 
-def load_shape(path: Path) -> Any:
-    (vertices, faces), mesh = read_ply(path), bpy.data.meshes.new(path.stem)
+def fill_shape(mesh: Any, vertices: Any, faces: Any) -> None:
     # The file repeats the vertices on a texture's seams.
     points, merged = np.unique(vectors(vertices), axis=0, return_inverse=True)
     faces = faces[np.diff(np.sort(merged.ravel()[faces]), axis=1).all(axis=1)]
     fill(mesh, points, merged.ravel()[faces])
     if "s" in vertices.dtype.names:
-        mesh.uv_layers.new().data.foreach_set("uv", np.column_stack([vertices["s"], vertices["t"]])[faces].ravel())
+        places = np.column_stack([vertices["s"], vertices["t"]])[faces]
+        (mesh.uv_layers.active or mesh.uv_layers.new()).data.foreach_set("uv", places.ravel())
     crease(mesh, 40)
+
+
+def load_shape(path: Path) -> Any:
+    mesh = bpy.data.meshes.new(path.stem)
+    fill_shape(mesh, *read_ply(path))
     mesh.materials.append(None)
     return mesh
+
+
+def load_deforming(mesh: Any, folder: Path, number: int, shot: Any) -> None:
+    """A solid that changes its shape. In a frame that lacks it, it is hidden."""
+    for index, prop in enumerate(shot["solids"]):
+        if prop["deforms"] and f"{prop['copy']} {prop['name']}" == mesh[PROP]:
+            vertices, faces = read_ply(folder / f"deforming_{number:05}.ply")
+            is_own = vertices["solid"] == index
+            fill_shape(mesh, vertices[is_own], faces[is_own[faces[:, 0]]] - is_own.argmax())
 
 
 class Nodes:
@@ -354,8 +370,11 @@ class Importer:
             for prop in present:
                 props.setdefault((prop["name"], prop["copy"], prop["file"]), {})[number] = prop
         meshes = {file: load_shape(self.folder / file) for file in {file for *_, file in props}}
-        for (name, _, file), frames in props.items():
+        for (name, copy, file), frames in props.items():
             first, thing = frames[min(frames)], self.add(name, meshes[file], parent)
+            if first["deforms"]:
+                thing.data = mesh = thing.data.copy()
+                mesh[EXPORT], mesh[PART], mesh[PROP] = self.scene[EXPORT], "deforming", f"{copy} {name}"
             thing.material_slots[0].link = "OBJECT"
             thing.material_slots[0].material = prop_material(first, self.folder)
             thing.is_holdout, thing.is_shadow_catcher = first["holdout"], first["shadow_catcher"]
@@ -487,8 +506,8 @@ def read_shot(folder: Path, number: int) -> Any:
 
 
 def connect(folder: Path, numbers: list[int], export: str) -> None:
-    """Has the liquid and the whitewater follow the timeline of whichever scene they are in."""
-    loaders = {"liquid": load_liquid, "whitewater": load_whitewater}
+    """Has the meshes that change follow the timeline of whichever scene they are in."""
+    loaders = {"liquid": load_liquid, "whitewater": load_whitewater, "deforming": load_deforming}
 
     def show(scene: Any, _: Any = None) -> None:
         # Motion blur visits the moments around a frame.

@@ -14,8 +14,6 @@ use syn::{Expr, ImplItem, Item, Member, Token, Type, UseTree, Visibility};
 const LIBRARY: [&str; 3] = ["scene", "sim", "output"];
 const USERS: [&str; 6] =
     ["cli/run", "cli/options.rs", "cli/validate.rs", "cli/laws.rs", "results", "validation"];
-/// It writes the liquid's surface and the solids as the picture has them.
-const OF_THE_PICTURE: &str = "results/export/surface.rs";
 const RECEIVERS: [(&str, &str); 6] = [
     ("simulation", "Simulation"),
     ("scene", "Scene"),
@@ -171,9 +169,7 @@ impl Visit<'_> for Judge {
 #[test]
 fn run_and_validation_use_only_what_is_public() {
     let (mut judge, mut offences) = (Judge::new(), Vec::new());
-    for path in
-        USERS.map(src).into_iter().flat_map(files_in).filter(|it| *it != src(OF_THE_PICTURE))
-    {
+    for path in USERS.map(src).into_iter().flat_map(files_in) {
         judge.visit_file(&parse(&path));
         offences.extend(judge.offences.drain(..).map(|it| format!("{}: {it}", path.display())));
     }

@@ -100,7 +100,7 @@ pub(crate) use {
     parameter::{Described, Kind, Parameter, SIDES, Value},
     periodic::{PERIODIC_AXES, Periods, Window},
     shape::{Geometry, MAX_CUTS, grid_points},
-    srgb::linear,
+    srgb::{encoded, linear},
     track::*,
     tracked::TrackedValues,
     world::{MAX_ITEMS, MAX_MATERIALS, MAX_SOLIDS},

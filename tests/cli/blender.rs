@@ -12,6 +12,7 @@ look = { exposure = -0.7, sun_azimuth = -50, ripples = 0 }
 solid = [
     { box = { center = [0.6, 0.2, 0.2], size = [0.12, 0.4, 0.16] }, color = "#d9a03b", texture = "wood" },
     { name = "ball", sphere = { center = [0.2, 0.4, 0.2], radius = 0.08 }, density = 500, color = "#d02020" },
+    { name = "post", mesh = { file = "post#.obj", fps = 5, position = [0.36, 0, 0.25] } },
 ]
 "##;
 
@@ -19,6 +20,7 @@ solid = [
 fn blender_renders_millraces_picture_and_keeps_the_users_work() {
     let dir = TestDir::new();
     dir.write("scene.toml", SCENE);
+    dir.write_growing_post();
     dir.succeeds("run scene.toml --seconds 0.2 --fps 25 --export out --format surface");
     dir.succeeds("render scene.toml --seconds 0.2 --fps 10 --size 160x90 --samples 2 -o ours.png");
     dir.check("blender", "");

@@ -71,4 +71,5 @@ assert contents() == before and scene.camera.data.lens == 77
 for frame in [0, 5]:
     scene.frame_set(frame)
     assert len(scene.objects["liquid"].data.vertices) == count_in(f"out/frame_0000{frame}.ply")
+    assert_allclose(max(vertex.co.y for vertex in scene.objects["post"].data.vertices), 0.2 + 0.04 * frame, rtol=1e-5)
 assert count_in("out/frame_00000.ply") != count_in("out/frame_00005.ply")

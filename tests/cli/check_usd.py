@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from check_mesh import volume_of_manifold
 from numpy.testing import assert_allclose
+from PIL import Image
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdShade, UsdUtils, UsdValidation
 
 NAME = 'b"all\\ @./x@ </World> {вода}'
@@ -132,6 +133,20 @@ def mixture(folder):
         assert np.mean([particles[index]["material"] == name for index in nearest]) > 0.98
 
 
+def deforming(folder):
+    stage, frames = open_valid(folder)
+    post = UsdGeom.Mesh.Get(stage, "/World/Tank/Solids/post/Shape")
+    assert frames == list(range(5)) and len(list(Path(folder).glob("solid_*.usdc"))) < 6
+    for time in [0, 1.5, 4]:
+        assert_allclose(volume_of_manifold(*arrays(post, time)), 0.12**2 * (0.2 + 0.05 * time), rtol=1e-5)
+    image = UsdShade.Shader(surface_input(post, "diffuseColor").GetConnectedSources()[0][0].source)
+    pixels = np.array(Image.open(image.GetInput("file").Get().resolvedPath)) / 255
+    (points, triangles), places = arrays(post, 4), np.array(UsdGeom.PrimvarsAPI(post).GetPrimvar("st").Get(4))
+    for corners, (u, v) in zip(points[triangles], places.reshape(-1, 3, 2).mean(axis=1), strict=True):
+        expected = [1, 0, 0] if np.ptp(corners[:, 1]) == 0 else [0, 0, 1] if corners[:, 1].mean() > 0.2 else [0, 1, 0]
+        assert_allclose(pixels[int((1 - v) * len(pixels)), int(u * pixels.shape[1])], expected, atol=0.15)
+
+
 def history(folder):
     """Prints the frames' range, and the last in which the pier is seen."""
     stage, frames = open_valid(folder)
@@ -139,4 +154,4 @@ def history(folder):
     print([frames[0], frames[-1], max(frame for frame in frames if pier.ComputeVisibility(frame) == "inherited")])
 
 
-{"values": values, "mixture": mixture, "history": history}[sys.argv[1]](sys.argv[2])
+{"values": values, "mixture": mixture, "deforming": deforming, "history": history}[sys.argv[1]](sys.argv[2])

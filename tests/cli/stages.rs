@@ -48,6 +48,23 @@ fn each_face_of_a_mixture_has_its_liquids_material() {
     dir.check("usd", "mixture usd");
 }
 
+#[test]
+fn a_mesh_keeps_its_colours_and_changes_its_shape() {
+    let dir = TestDir::new();
+    dir.write_growing_post();
+    dir.write(
+        "scene.toml",
+        "spacing = 0.04\ntank.size = [0.6, 0.6, 0.4]\nlook.environment = 'white'
+        fluid = [{ box = { min = [0, 0, 0], max = [0.6, 0.12, 0.4] } }]
+        solid = [{ name = 'post', mesh = { file = 'post#.obj', fps = 2.5, position = [0.2, 0, 0.1] } }]",
+    );
+    dir.succeeds(
+        "run scene.toml --seconds 0.2 --fps 10 --export usd --format usd --checkpoint half",
+    );
+    dir.succeeds("run half --seconds 0.2 --export usd");
+    dir.check("usd", "deforming usd");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_stage_follows_a_run_that_is_stopped_resumed_and_taken_back() {

@@ -71,6 +71,29 @@ impl TestDir {
         command
     }
 
+    /// Writes `post#.obj`: a box that grows from 0.2 to 0.4 m high. Its top is red, and its sides have a texture
+    /// that is green below and blue above.
+    pub fn write_growing_post(&self) {
+        let image = image::RgbImage::from_fn(16, 16, |_, y| {
+            [0, 255 * (y / 8) as u8, 255 * (1 - y / 8) as u8].into()
+        });
+        image.save(self.path("sides.png")).unwrap();
+        self.write("post.mtl", "newmtl top\nKd 1 0 0\nnewmtl sides\nmap_Kd sides.png\n");
+        for (number, top) in [0.2, 0.4].into_iter().enumerate() {
+            let corner = |at: usize| {
+                let [x, y, z] = [0, 1, 2].map(|axis| (at >> axis & 1) as f64);
+                format!("v {} {} {}\nvt {x} {y}\n", 0.12 * x, top * y, 0.12 * z)
+            };
+            let sides =
+                "f 1/1 5/5 7/7 3/3\nf 2/2 4/4 8/8 6/6\nf 1/1 3/3 4/4 2/2\nf 5/5 6/6 8/8 7/7";
+            let corners = String::from_iter((0..8).map(corner));
+            let text = format!(
+                "mtllib post.mtl\n{corners}usemtl top\nf 1 2 6 5\nf 3 7 8 4\nusemtl sides\n{sides}\n"
+            );
+            self.write(&format!("post{number}.obj"), &text);
+        }
+    }
+
     /// Runs `gis.py`, and returns what it printed.
     pub fn gis(&self, verb: &str, argument: &str) -> String {
         let script = ["-c", include_str!("gis.py"), verb, argument];

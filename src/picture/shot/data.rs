@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::model::Model;
 use crate::scene::linear;
 
 /// A transform, row by row. Lights and the camera point along their own −z, with +y up.
@@ -54,6 +55,10 @@ pub struct Prop {
     pub texture: Option<[String; 2]>,
     /// Whether it fades into the distance. Its opacity is then the green of the second image.
     pub fades: bool,
+    /// Whether it changes its shape. Its `file` then has the shape that it starts with, and each frame its own.
+    pub deforms: bool,
+    #[serde(skip)]
+    pub posed: Option<Model>,
 }
 
 impl Prop {

@@ -2,6 +2,7 @@
 //!
 //! `data` is the description. It refers to shapes and images by the names that their files are given.
 
+mod atlas;
 mod baker;
 pub mod data;
 mod describer;

@@ -17,6 +17,7 @@ const MARGIN: f32 = 2.0;
 /// Half of a distant texture's width lies within this many of the tank's diagonals.
 const NEAR: f32 = 0.8;
 
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     pub vertices: Vec<[f32; 3]>,
     /// Anticlockwise from outside.
@@ -49,6 +50,17 @@ impl Model {
         });
         model.normals = normals.map(Into::into).collect();
         model
+    }
+
+    /// One moment of a mesh that changes its shape, with the texture of `start`. If its triangles are others,
+    /// it has one colour of that.
+    pub fn posed(drawable: &Drawable, start: &Self) -> Self {
+        let own = Self::of(drawable);
+        let uvs = match start.uvs.first() {
+            Some(&first) if own.triangles != start.triangles => vec![first; own.normals.len()],
+            _ => start.uvs.clone(),
+        };
+        Self { uvs, ..own }
     }
 
     /// Joins the separate triangles of a box, a sphere or a cylinder into a closed surface.

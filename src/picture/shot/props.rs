@@ -4,6 +4,7 @@ use anyhow::Result;
 use image::{Rgb32FImage, RgbImage};
 use nalgebra::{Isometry3, Point3};
 
+use super::atlas;
 use super::baker::{self, Coating};
 use super::data::Prop;
 use super::lighting::rows;
@@ -39,7 +40,7 @@ pub struct Props {
     /// The world at its start. Shapes and textures are made from it, so that a track on a size or a colour makes
     /// no new files, and a resumed run makes the same ones.
     start: World,
-    known: Vec<(Drawable, Files)>,
+    known: Vec<(Drawable, Model, Files)>,
     ground: Option<Files>,
 }
 
@@ -63,8 +64,16 @@ impl Props {
         for (name, drawable) in named(world) {
             let copy = props.iter().flatten().filter(|it| it.name == name).count();
             let alike = at_start.iter().filter(|it| it.0 == name).take(copy + 1).last();
-            let (base, scale) = base_of(&drawable, alike.map(|it| &it.1));
-            let (file, texture) = self.files(launcher, base, store)?;
+            let (mut base, scale) = base_of(&drawable, alike.map(|it| &it.1));
+            let deforming = match drawable.part {
+                Some(Part::Solid(index)) => Some(&world.frame.scene.world.solids[index])
+                    .filter(|it| it.deforming().is_some()),
+                _ => None,
+            };
+            base.geometry = deforming.map_or(base.geometry, |solid| solid.shape.geometry.clone());
+            let (_, model, files) = self.stored(launcher, base, store)?;
+            let ((file, texture), posed) =
+                (files.clone(), deforming.map(|_| Model::posed(&drawable, model)));
             let (finish, glass) = (drawable.finish, drawable.glass());
             let is_scenery = drawable.part.is_none() && drawable.role != Role::Fitting;
             props[usize::from(is_scenery)].push(Prop {
@@ -81,6 +90,8 @@ impl Props {
                 shadow_catcher: false,
                 fades: texture.is_some() && drawable.role == Role::Land,
                 texture,
+                deforms: posed.is_some(),
+                posed,
             });
         }
         Ok(props)
@@ -122,12 +133,19 @@ impl Props {
             shadow_catcher,
             fades: !shadow_catcher,
             texture,
+            deforms: false,
+            posed: None,
         }))
     }
 
-    fn files(&mut self, launcher: &Launcher, base: Drawable, store: Store) -> Result<Files> {
+    fn stored(
+        &mut self,
+        launcher: &Launcher,
+        base: Drawable,
+        store: Store,
+    ) -> Result<&(Drawable, Model, Files)> {
         let coat = |it: &Drawable| {
-            (it.texture() != PLAIN).then_some((
+            (it.texture() != PLAIN || it.paint().is_some()).then_some((
                 it.texture(),
                 it.color,
                 it.finish.roughness,
@@ -135,13 +153,37 @@ impl Props {
             ))
         };
         let is_same = |it: &Drawable| it.geometry == base.geometry && coat(it) == coat(&base);
-        if let Some((_, files)) = self.known.iter().find(|(known, _)| is_same(known)) {
-            return Ok(files.clone());
+        if let Some(index) = self.known.iter().position(|(known, ..)| is_same(known)) {
+            return Ok(&self.known[index]);
         }
-        let (mut model, tank, is_land) =
-            (Model::of(&base), &self.start.tank, base.role == Role::Land);
+        let mut model = Model::of(&base);
+        let files = match base.paint() {
+            Some(paint) => {
+                let colors;
+                (colors, model.uvs) = atlas::bake(paint);
+                let finish = RgbImage::from_pixel(
+                    8,
+                    8,
+                    [(255.0 * base.finish.roughness) as u8, 255, 0].into(),
+                );
+                store_all(&model, Some([colors, finish]), store)?
+            }
+            None => self.coat(launcher, &base, &mut model, store)?,
+        };
+        Ok(self.known.push_mut((base, model, files)))
+    }
+
+    /// Stores a model with its drawable's built-in texture, if that has one.
+    fn coat(
+        &self,
+        launcher: &Launcher,
+        base: &Drawable,
+        model: &mut Model,
+        store: Store,
+    ) -> Result<Files> {
+        let (tank, is_land) = (&self.start.tank, base.role == Role::Land);
         let middle = base.pose.inverse_transform_point(&Point3::from(tank.size / 2.0)).coords;
-        let size = coat(&base).map(|_| match is_land {
+        let size = (base.texture() != PLAIN).then(|| match is_land {
             true => model.map_from_above(middle, tank.diagonal),
             false => model.map_from_three_sides(tank.diagonal, base.is_terrain()),
         });
@@ -155,9 +197,7 @@ impl Props {
             is_floor: (base.role == Role::Floor).into(),
             ..Coating::default()
         };
-        let files = self.bake(launcher, &model, size, coating, store)?;
-        self.known.push((base, files.clone()));
-        Ok(files)
+        self.bake(launcher, model, size, coating, store)
     }
 
     /// Stores a model, and its texture if that has a size.
@@ -169,11 +209,15 @@ impl Props {
         coating: Coating,
         store: Store,
     ) -> Result<Files> {
-        let file = store(Asset::Shape(model))?;
-        let Some(size) = size else { return Ok((file, None)) };
-        let [colors, finish] = baker::texture(launcher, self.start.stage(), coating, model, size)?;
-        Ok((file, Some([store(Asset::Texture(&colors))?, store(Asset::Texture(&finish))?])))
+        let bake = |size| baker::texture(launcher, self.start.stage(), coating, model, size);
+        store_all(model, size.map(bake).transpose()?, store)
     }
+}
+
+fn store_all(model: &Model, texture: Option<[RgbImage; 2]>, store: Store) -> Result<Files> {
+    let file = store(Asset::Shape(model))?;
+    let Some([colors, finish]) = texture else { return Ok((file, None)) };
+    Ok((file, Some([store(Asset::Texture(&colors))?, store(Asset::Texture(&finish))?])))
 }
 
 /// The drawable whose files one uses, and the scale that fits its shape.
@@ -231,7 +275,7 @@ fn named(world: &World) -> Vec<(String, Drawable)> {
 fn panes(World { tank, scenery, .. }: &World) -> Vec<(&'static str, Drawable)> {
     let (size, edge, mut parts) = (tank.size, PANE_EDGE * tank.diagonal, Vec::new());
     let slab = |min, max, color, glass: f64| {
-        let Shape { geometry, pose } = Shape::cuboid(min, max);
+        let Shape { geometry, pose, .. } = Shape::cuboid(min, max);
         let finish = Finish { glass: Some(glass), roughness: 1.0 - glass, ..Finish::default() };
         Drawable {
             role: Role::Wall,

@@ -15,6 +15,8 @@ pub enum ExportFile {
     Frame(u64, Format),
     Whitewater(u64),
     OpenWater(u64),
+    /// The solids that change their shape.
+    Deforming(u64),
     /// The description of one frame of a surface export.
     Solids(u64),
     /// A shape or an image, by its number and its place in `ASSETS`.
@@ -40,6 +42,7 @@ impl ExportFile {
             Self::Whitewater(number) => format!("whitewater_{number:05}.ply"),
             Self::Solids(number) => format!("solids_{number:05}.json"),
             Self::OpenWater(number) => format!("open_water_{number:05}.ply"),
+            Self::Deforming(number) => format!("deforming_{number:05}.ply"),
             Self::Asset(number, kind) => {
                 format!("{}_{number:05}.{}", ASSETS[kind].1, ASSETS[kind].2)
             }
@@ -54,7 +57,8 @@ impl ExportFile {
         let number = name.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
         let frames = [Format::Csv, Format::Vtk, Format::Ply, Format::Usd, Format::Vti]
             .map(|it| Self::Frame(number, it));
-        let numbered = [Self::Whitewater, Self::OpenWater, Self::Solids].map(|file| file(number));
+        let numbered = [Self::Whitewater, Self::OpenWater, Self::Deforming, Self::Solids]
+            .map(|file| file(number));
         let assets = (0..ASSETS.len()).map(|kind| Self::Asset(number, kind));
         let series = [Format::Vtk, Format::Vti].map(Self::Series);
         let single = [Self::Poses, Self::Stage, Self::Manifest];
@@ -68,6 +72,7 @@ impl ExportFile {
             Self::Frame(number, _)
             | Self::Whitewater(number)
             | Self::OpenWater(number)
+            | Self::Deforming(number)
             | Self::Solids(number) => Some(number),
             Self::Asset(..) | Self::Poses | Self::Series(_) | Self::Stage | Self::Manifest => None,
         }

@@ -43,6 +43,7 @@ pub struct EncodedFrame {
     /// For a surface, the files of the whitewater and of the description.
     pub companions: Option<[ByteBuf; 2]>,
     pub open_water: Option<ByteBuf>,
+    pub deforming: Option<ByteBuf>,
 }
 
 impl ExportState {

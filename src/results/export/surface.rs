@@ -27,6 +27,7 @@ pub fn frame(meshed: &Meshed, fps: f64) -> io::Result<EncodedFrame> {
         poses: String::new(),
         companions: Some([whitewater.into(), description.into_bytes().into()]),
         open_water: open_water.transpose()?.map(Into::into),
+        deforming: deforming(shot)?.map(Into::into),
     })
 }
 
@@ -34,9 +35,29 @@ pub fn shape(model: &Model) -> io::Result<Vec<u8>> {
     if model.uvs.is_empty() {
         return ply(["x", "y", "z"], &model.vertices, &model.triangles);
     }
-    // PLY has one place in a texture for each vertex, so those on a seam are repeated.
+    let (vertices, triangles) = split_at_seams(model);
+    ply(["x", "y", "z", "s", "t"], &vertices, &triangles)
+}
+
+/// All the solids that change their shape, if there are any. Each vertex has its solid's index in the shot.
+fn deforming(shot: &Shot) -> io::Result<Option<Vec<u8>>> {
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for (index, prop) in shot.solids.iter().enumerate() {
+        let Some((own, faces)) = prop.posed.as_ref().map(split_at_seams) else { continue };
+        triangles
+            .extend(faces.iter().map(|face| face.map(|corner| corner + vertices.len() as u32)));
+        vertices.extend(own.iter().map(|&[x, y, z, s, t]| [x, y, z, s, t, index as f32]));
+    }
+    (!vertices.is_empty())
+        .then(|| ply(["x", "y", "z", "s", "t", "solid"], &vertices, &triangles))
+        .transpose()
+}
+
+/// PLY has one place in a texture for each vertex, so those on a seam are repeated.
+fn split_at_seams(model: &Model) -> (Vec<[f32; 5]>, Vec<[u32; 3]>) {
     let (mut vertices, mut known) = (Vec::new(), HashMap::new());
-    let corners = model.triangles.as_flattened().iter().zip(&model.uvs).map(|(&index, &[s, t])| {
+    let uvs = model.uvs.iter().chain(std::iter::repeat(&[0.0; 2]));
+    let corners = model.triangles.as_flattened().iter().zip(uvs).map(|(&index, &[s, t])| {
         *known.entry((index, s.to_bits(), t.to_bits())).or_insert_with(|| {
             let [x, y, z] = model.vertices[index as usize];
             vertices.push([x, y, z, s, t]);
@@ -44,7 +65,7 @@ pub fn shape(model: &Model) -> io::Result<Vec<u8>> {
         })
     });
     let corners = Vec::from_iter(corners);
-    ply(["x", "y", "z", "s", "t"], &vertices, corners.as_chunks().0)
+    (vertices, corners.as_chunks().0.into())
 }
 
 fn ply<const N: usize>(

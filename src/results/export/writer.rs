@@ -154,6 +154,9 @@ impl Writer {
         if let Some(open_water) = &encoded.open_water {
             self.store(ExportFile::OpenWater(number), open_water)?;
         }
+        if let Some(deforming) = &encoded.deforming {
+            self.store(ExportFile::Deforming(number), deforming)?;
+        }
         // The frame comes after its companion files, so that they exist whenever it does, and before the
         // files that list it.
         let frame = ExportFile::Frame(number, format);

@@ -26,10 +26,12 @@ pub fn is_same(one: &Prop, other: &Prop) -> bool {
 
 impl Cast {
     pub fn after(earlier: Option<Self>, shot: &Shot, has_open_water: bool) -> Self {
-        let Some(earlier) = earlier else { return Self { shot: shot.clone(), has_open_water } };
+        let mut shot = shot.clone();
+        shot.solids.iter_mut().for_each(|prop| prop.posed = None);
+        let Some(earlier) = earlier else { return Self { shot, has_open_water } };
         let [solids, scenery, ground] = [0, 1, 2].map(|group| {
             let mut all = groups(&earlier.shot)[group].clone();
-            for prop in groups(shot)[group] {
+            for prop in groups(&shot)[group] {
                 match all.iter_mut().find(|known| is_same(known, prop)) {
                     Some(known) => *known = prop.clone(),
                     None => all.push(prop.clone()),
@@ -38,7 +40,7 @@ impl Cast {
             all
         });
         Self {
-            shot: Shot { solids, scenery, ground, ..shot.clone() },
+            shot: Shot { solids, scenery, ground, ..shot },
             has_open_water: has_open_water || earlier.has_open_water,
         }
     }

@@ -5,8 +5,8 @@ use std::f64::consts::PI;
 use nalgebra::{Matrix3, Matrix4, Rotation3, UnitQuaternion, Vector3};
 
 use super::cast::{Cast, GROUPS, groups, is_same};
-use super::geometry::{Attribute, mesh, normals, points, vectors};
-use crate::picture::{Camera, Lamp, LampShape, Matrix, Meshed, Shot};
+use super::geometry::{Attribute, corners, mesh, normals, points, vectors};
+use crate::picture::{Camera, Lamp, LampShape, Matrix, Meshed, Model, Shot};
 use crate::results::usdc::{Spec, Value};
 
 /// The height of the camera's sensor. USD measures a lens in tenths of a unit, so this is 24 mm.
@@ -97,6 +97,14 @@ fn prims(cast: &Cast, meshed: &Meshed, visibility: &'static str) -> Vec<(String,
                 let mut attributes = transform(prop.matrix);
                 attributes.push(("visibility", "token", Value::Token(visibility)));
                 prims.push((format!("{}/{name}", GROUPS[group]), attributes));
+                if prop.deforms {
+                    let (none, is_textured) = (Model::default(), prop.texture.is_some());
+                    let model = prop.posed.as_ref().unwrap_or(&none);
+                    let shape =
+                        [mesh(&model.vertices, &model.triangles), corners(model, is_textured)]
+                            .concat();
+                    prims.push((format!("{}/{name}/Shape", GROUPS[group]), shape));
+                }
             }
         }
     }

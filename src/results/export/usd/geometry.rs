@@ -53,14 +53,20 @@ pub fn shape(model: &Model) -> Vec<u8> {
     for (name, kind, value) in mesh(&model.vertices, &model.triangles) {
         prim.add_attribute(name, kind).set("default", value);
     }
-    let mut add_for_corners = |name, kind, value| {
+    for (name, kind, value) in corners(model, !model.uvs.is_empty()) {
         prim.add_attribute(name, kind)
             .set("default", value)
             .set("interpolation", Value::Token("faceVarying"));
-    };
-    add_for_corners("normals", "normal3f[]", Value::Float3s(model.normals.clone()));
-    if !model.uvs.is_empty() {
-        add_for_corners("primvars:st", "texCoord2f[]", Value::Float2s(model.uvs.clone()));
     }
     layer.encode()
+}
+
+/// What a model has for each corner of each triangle.
+pub fn corners(model: &Model, is_textured: bool) -> Vec<Attribute> {
+    let uvs =
+        is_textured.then(|| ("primvars:st", "texCoord2f[]", Value::Float2s(model.uvs.clone())));
+    [("normals", "normal3f[]", Value::Float3s(model.normals.clone()))]
+        .into_iter()
+        .chain(uvs)
+        .collect()
 }
