@@ -79,6 +79,8 @@ pub struct Mesh {
     pub sizing: Sizing,
     /// From the model's coordinates to the mesh's.
     to_own: Matrix4<f64>,
+    /// Whether the model's animation moves any of its vertices.
+    can_move: bool,
     /// The node of the model's rig that carries all of it without changing its shape.
     rigid_carrier: Option<usize>,
     /// Whether it is one moment of an animation.
@@ -133,6 +135,7 @@ impl Mesh {
             terrain::ground::close(model.holes(), bottom as f32, &mut vertices, &mut triangles);
         }
         let to_own = sizing.matrix(&model);
+        let can_move = model.animation.as_ref().is_some_and(|it| it.moves_vertices());
         let rig = model.animation.as_deref().and_then(Animation::rig);
         let rigid_carrier = rig.and_then(|rig| rig.rigid_carrier(to_own));
         let (bounds, (area, inside, colliders, fields)) = (bounds(&vertices), Default::default());
@@ -144,6 +147,7 @@ impl Mesh {
             model,
             sizing,
             to_own,
+            can_move,
             rigid_carrier,
             is_posed: false,
             area,

@@ -40,7 +40,7 @@ impl<'a> Playing<'a> {
     }
 
     pub fn moves(self) -> bool {
-        self.playback().speed > 0.0 && !self.mesh.is_terrain() && self.animation.moves_vertices()
+        self.mesh.can_move && self.playback().speed > 0.0 && !self.mesh.is_terrain()
     }
 
     fn playback(self) -> Playback {

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::vertices::widen;
 use crate::scene::Vec3;
 
-/// A clip ends where it began if no value is further from its first than this share of its range.
+/// A clip is meant to repeat if no value ends further from its first than this share of its range. It has no
+/// seam if they are within the second.
 const LOOP_TOLERANCE: f32 = 0.02;
+const SEAM_TOLERANCE: f32 = 5e-4;
 /// Values that differ by less are the same but for rounding.
 const STILL: f32 = 1e-4;
 
@@ -131,12 +133,12 @@ impl Rig {
 
     /// Whether it ends as it began.
     pub fn is_seamless(&self) -> bool {
-        self.channels.iter().all(Channel::is_seamless)
+        self.channels.iter().all(|it| it.returns_within(SEAM_TOLERANCE))
     }
 
     /// The same, or nearly: a cycle is often saved without its last keyframe, which would be the first again.
     pub fn is_loop(&self) -> bool {
-        self.channels.iter().all(|it| it.is_seamless() || it.lacks_last_keyframe())
+        self.channels.iter().all(|it| it.returns_within(LOOP_TOLERANCE) || it.lacks_last_keyframe())
     }
 
     /// The node whose keyframes move a part last, if any do. Parts with the same carrier never come apart.
@@ -297,8 +299,8 @@ impl Channel {
         (0..self.times.len()).map(|index| self.distance(0, index)).fold(0.0, f32::max)
     }
 
-    fn is_seamless(&self) -> bool {
-        self.distance(0, self.times.len() - 1) <= LOOP_TOLERANCE * self.range() + STILL
+    fn returns_within(&self, share: f32) -> bool {
+        self.distance(0, self.times.len() - 1) <= share * self.range() + STILL
     }
 
     /// Whether it has come most of the way back, and one more of its strides would close it.
