@@ -96,7 +96,7 @@ pub fn applies(owner: &dyn Tunable, key: &str) -> bool {
         "contact_angle" => is_changed("surface_tension"),
         "cohesion" | "grain" => is_changed("friction_angle"),
         "latent_heat" | "strength" => is_changed("melting_point"),
-        "velocity" | "axle" | "respawn" | "center_of_mass" => is_body,
+        "velocity" | "axle" | "respawn" | "center_of_mass" | "inertia" | "lock" => is_body,
         "density" => is_changed("mass").map(|given| !given),
         "mass" => is_changed("density").map(|given| !given),
         "oscillate.amplitude" => is_body.map(|is| !is),
