@@ -51,6 +51,10 @@ impl<'a> Playing<'a> {
         self.playback().repeat.unwrap_or_else(|| self.animation.is_loop())
     }
 
+    pub fn frame_count(self) -> usize {
+        self.animation.frames(self.playback()).0
+    }
+
     pub fn playhead(self, time: f64) -> Playhead {
         let (Playback { speed, start, .. }, (count, length)) =
             (self.playback(), self.animation.frames(self.playback()));

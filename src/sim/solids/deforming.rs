@@ -18,7 +18,7 @@ use crate::sim::layout::Solid;
 
 /// The furthest that a vertex goes from one key pose to the next, in spacings, until a frame has `MAX_KEYS`.
 const KEY_TRAVEL: f64 = 2.0;
-const MAX_KEYS: f64 = 16.0;
+const MAX_KEYS: usize = 16;
 /// The side of a cell of the grid of motions, in cells of the distance field, until it has `MAX_MOTIONS`.
 const MOTION_PITCH: f64 = 2.0;
 const MAX_MOTIONS: f64 = 2e6;
@@ -62,6 +62,8 @@ pub struct Deformer {
     /// The index of its solid.
     pub solid: usize,
     pub key: Arc<KeyPose>,
+    /// The key poses that were built last, and those that are kept for the next cycle.
+    batch: HashMap<[usize; 2], Arc<KeyPose>>,
     kept: HashMap<[usize; 2], Arc<KeyPose>>,
     kept_bytes: usize,
     frame: Frame,
@@ -87,11 +89,17 @@ impl Frame {
         Self { index, placed, travel: longest / spacing }
     }
 
-    /// The number of the key pose that is nearest to a share of the frame, and that pose's own share.
-    fn key_near(&self, share: f64) -> (usize, f64) {
-        let count = (self.travel / KEY_TRAVEL).ceil().clamp(1.0, MAX_KEYS);
-        let number = (share * count).floor().min(count - 1.0);
-        (number as usize, (number + 0.5) / count)
+    fn key_count(&self) -> usize {
+        ((self.travel / KEY_TRAVEL).ceil() as usize).clamp(1, MAX_KEYS)
+    }
+
+    /// The number of the key pose that is nearest to a share of the frame.
+    fn key_near(&self, share: f64) -> usize {
+        ((share * self.key_count() as f64) as usize).min(self.key_count() - 1)
+    }
+
+    fn share_of_key(&self, number: usize) -> f64 {
+        (number as f64 + 0.5) / self.key_count() as f64
     }
 }
 
@@ -99,10 +107,11 @@ impl Deformer {
     pub fn new(solid: usize, playing: Playing, time: f64, spacing: f64) -> Self {
         let Playhead { frame, share, .. } = playing.playhead(time);
         let frame = Frame::new(playing, frame, spacing);
-        let key = Arc::new(KeyPose::new(playing, &frame, share, spacing));
+        let key = Arc::new(KeyPose::new(playing, &frame, frame.key_near(share), spacing));
         Self {
             solid,
             key,
+            batch: HashMap::new(),
             kept: HashMap::new(),
             kept_bytes: 0,
             frame,
@@ -118,21 +127,38 @@ impl Deformer {
         if frame != self.frame.index {
             self.frame = Frame::new(playing, frame, self.spacing);
         }
-        let (number, own_share) = self.frame.key_near(share);
+        let number = self.frame.key_near(share);
+        let own_share = self.frame.share_of_key(number);
         (self.lags, self.rate) =
             ([-0.5, 0.5].map(|half| share - own_share + half * dt * rate), rate);
-        if [frame, number] == self.key.place {
+        let place = [frame, number];
+        if place == self.key.place {
             return false;
         }
-        self.key = self.kept.get(&[frame, number]).cloned().unwrap_or_else(|| {
-            let key = Arc::new(KeyPose::new(playing, &self.frame, share, self.spacing));
-            if playing.repeats() && self.kept_bytes < KEPT_BYTES {
-                self.kept_bytes += key.bytes();
-                self.kept.insert(key.place, key.clone());
-            }
-            key
-        });
+        if !self.kept.contains_key(&place) && !self.batch.contains_key(&place) {
+            self.build_batch(playing, number);
+        }
+        self.key = self.kept.get(&place).unwrap_or_else(|| &self.batch[&place]).clone();
         true
+    }
+
+    /// Builds a key pose for each thread, from this number in the present frame on. One alone is too small to share out.
+    fn build_batch(&mut self, playing: Playing, first: usize) {
+        let frames = (self.frame.index..playing.frame_count())
+            .map(|it| Arc::new(Frame::new(playing, it, self.spacing)));
+        let places = frames
+            .flat_map(|frame| (0..frame.key_count()).map(move |number| (frame.clone(), number)));
+        let places = Vec::from_iter(places.skip(first).take(rayon::current_num_threads()));
+        let missing = places
+            .par_iter()
+            .filter(|(frame, number)| !self.kept.contains_key(&[frame.index, *number]));
+        let keys =
+            missing.map(|(frame, number)| KeyPose::new(playing, frame, *number, self.spacing));
+        self.batch = keys.map(|key| (key.place, Arc::new(key))).collect();
+        if playing.repeats() && self.kept_bytes < KEPT_BYTES {
+            self.kept_bytes += self.batch.values().map(|key| key.bytes()).sum::<usize>();
+            self.kept.extend(self.batch.drain());
+        }
     }
 
     /// That of its fastest vertex, in spacings a second.
@@ -163,10 +189,8 @@ impl Deformer {
 }
 
 impl KeyPose {
-    /// The one that is nearest to a share of the frame.
-    fn new(playing: Playing, frame: &Frame, share: f64, spacing: f64) -> Self {
-        let (number, share) = frame.key_near(share);
-        let mesh = playing.posed(&frame.placed, share);
+    fn new(playing: Playing, frame: &Frame, number: usize, spacing: f64) -> Self {
+        let mesh = playing.posed(&frame.placed, frame.share_of_key(number));
         let field = mesh.quick_field(spacing);
         // The grid covers the field's margin too.
         let size = mesh.bounds.0 + mesh.bounds.1 - 2.0 * field.origin;
