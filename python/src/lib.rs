@@ -1,5 +1,6 @@
 //! `millrace._native`: the library's calls, for the Python package in `python/millrace` to wrap.
 
+mod device;
 mod errors;
 mod fork;
 mod messages;
@@ -19,7 +20,6 @@ mod _native {
 
     use image::codecs::png::PngEncoder;
     use image::{ExtendedColorType, ImageEncoder};
-    use millrace::compute::Device;
     use pyo3::prelude::*;
 
     use crate::errors::raised;
@@ -50,7 +50,7 @@ mod _native {
     #[pyfunction]
     fn default_particles(py: Python, device: Option<&str>) -> PyResult<usize> {
         crate::fork::before_opencl()?;
-        let device = crate::messages::collected(py, || Ok(Device::choose(device)?))?;
+        let device = crate::messages::collected(py, || crate::device::choose(device))?;
         Ok(millrace::sim::real_time_count(&device))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use millrace::compute::{Context, Device};
+use millrace::compute::Context;
 use millrace::output::Checkpoint;
 use millrace::scene::{Measure, SceneFile};
 use millrace::sim::{self, Particle, spacing_for};
@@ -25,7 +25,7 @@ type Vectors<'py> = Bound<'py, PyArray2<f64>>;
 pub struct Simulation(Worker);
 
 fn context(device: Option<String>) -> anyhow::Result<Context> {
-    Ok(Context::new(&Device::choose(device.as_deref())?)?)
+    Ok(Context::new(&crate::device::choose(device.as_deref())?)?)
 }
 
 fn rows(py: Python, Stretch { channels, times, values }: Stretch) -> PyResult<Rows> {
