@@ -2,6 +2,7 @@
 //! work to stop and save. Only Ctrl-C on top of that ends the program at once, since the system
 //! often sends the others twice.
 
+use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
@@ -9,10 +10,12 @@ pub use self::system::note_ignored_signals;
 use crate::results::abandon_videos;
 
 static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
+static IS_LISTENING: AtomicBool = AtomicBool::new(false);
 
 /// Until this is called, a request ends the program at once. Call it when there is something to save,
 /// and after the drivers have started, since they may take the signals over.
 pub fn listen(wake: impl FnOnce() + Send + 'static) {
+    IS_LISTENING.store(true, Ordering::SeqCst);
     let mut first = Some(wake);
     let listening = system::on_request(move |is_ctrl_c| match first.take() {
         Some(wake) => {
@@ -26,17 +29,31 @@ pub fn listen(wake: impl FnOnce() + Send + 'static) {
                 false => tracing::warn!("stopping, as the system asks"),
             });
         }
-        None if is_ctrl_c => {
-            abandon_videos();
-            // SAFETY: it takes no pointer and runs no code. `exit` would run the drivers' exit
-            // handlers, which can wait for a stalled kernel.
-            unsafe { libc::_exit(1) }
-        }
+        None if is_ctrl_c => end_at_once(),
         None => {}
     });
     if let Err(error) = listening {
         tracing::warn!("Ctrl-C will end this without saving: {error}");
     }
+}
+
+/// Takes a byte on standard input as Ctrl-C, and the input's end as a request to stop. That is how the
+/// window stops a job on any system, and the end also comes if the window is killed.
+pub fn listen_to_input() {
+    thread::spawn(|| {
+        let _ = io::stdin().read_exact(&mut [0]);
+        IS_REQUESTED.store(true, Ordering::SeqCst);
+        if !IS_LISTENING.load(Ordering::SeqCst) || io::stdin().read_exact(&mut [0]).is_ok() {
+            end_at_once();
+        }
+    });
+}
+
+fn end_at_once() -> ! {
+    abandon_videos();
+    // SAFETY: it takes no pointer and runs no code. `exit` would run the drivers' exit handlers, which
+    // can wait for a stalled kernel.
+    unsafe { libc::_exit(1) }
 }
 
 pub fn has_come() -> bool {

@@ -1,4 +1,5 @@
-//! The window's camera. It follows the scene's own, and the user moves it from there.
+//! The window's view. It follows the scene's camera until the user moves it, and moving it never
+//! changes that camera.
 
 use std::ops::Range;
 
@@ -6,19 +7,24 @@ use nalgebra::{Point3, Vector2};
 
 use super::camera_path::CameraPath;
 use crate::picture::{Orbit, View, corners};
-use crate::scene::{self, Keyframer, Owner, Scene, Tunable, Vec3, Viewpoint};
+use crate::scene::{self, Scene, Vec3, Viewpoint};
 
 /// The share of the view's width and height that the tank may fill. The rest is for the toolbar.
 const FILLED: Vector2<f64> = Vector2::new(0.94, 0.84);
 
 pub struct Camera {
     pub orbit: Orbit,
-    /// The picture's size in pixels.
-    size: [u32; 2],
+    /// The window's size in pixels.
+    window: [u32; 2],
     /// The share of the picture's width that the panel covers.
     pub shift: f64,
+    /// The rows of pixels that the timeline takes from the picture.
+    pub lift: u32,
     /// Whether a scene without a camera is framed as `millrace render` does it, with its top cropped.
     is_scripted: bool,
+    looks_through: bool,
+    /// The factor by which the lens is widened, so that a wide shot's frame fits.
+    margin: f64,
     /// The inputs of the last reset. `home` is the orbit that they gave.
     framing: Framing,
     home: Orbit,
@@ -36,12 +42,15 @@ struct Framing {
 
 impl Camera {
     pub fn new(scene: &Scene, size: [u32; 2], is_scripted: bool) -> Self {
-        let View { orbit, size, shift, .. } = View::new(scene, size.map(|side| side.max(1)));
+        let View { orbit, size, shift, lift, .. } = View::new(scene, size.map(|side| side.max(1)));
         let mut camera = Self {
             orbit,
-            size,
+            window: size,
             shift,
+            lift,
             is_scripted,
+            looks_through: false,
+            margin: 1.0,
             framing: Framing::default(),
             home: orbit,
             path: CameraPath::default(),
@@ -50,61 +59,80 @@ impl Camera {
         camera
     }
 
+    fn size(&self) -> [u32; 2] {
+        [self.window[0], self.window[1].saturating_sub(self.lift).max(1)]
+    }
+
     pub fn view(&self) -> View {
-        let Self { orbit, size, shift, .. } = *self;
         View {
-            orbit,
-            size,
+            orbit: if self.margin > 1.0 { self.orbit.widened(self.margin) } else { self.orbit },
+            size: self.size(),
             resolution: 1.0,
             tier: None,
-            shift,
+            shift: self.shift,
+            lift: self.lift,
             hand: None,
             selected: None,
             shows_drains: true,
+            has_aperture: false,
         }
     }
 
     /// A view that includes everything visible beside the panel, at this size or else at its own.
     pub fn framed(&self, size: Option<[u32; 2]>) -> View {
-        let (view, [width, height]) = (self.view(), self.size);
+        let (view, [width, height]) = (self.view(), self.size());
         let own = [((f64::from(width) * (1.0 - self.shift)).round() as u32).max(1), height];
         let framed = View { size: size.unwrap_or(own), ..view.plain() };
         let seen = Vector2::new(view.lens().y * View { size: own, ..view }.aspect(), view.lens().y);
-        View { orbit: self.orbit.widened(seen.component_div(&framed.lens()).max()), ..framed }
+        View { orbit: view.orbit.widened(seen.component_div(&framed.lens()).max()), ..framed }
     }
 
     pub fn resize(&mut self, size: [u32; 2]) {
-        self.size = size.map(|side| side.max(1));
+        self.window = size.map(|side| side.max(1));
     }
 
     pub fn reset(&mut self, scene: &Scene) {
         (self.framing, self.home) = (self.framing_of(scene), self.initial_orbit(scene));
-        self.orbit = self.home;
+        (self.orbit, self.looks_through, self.margin) = (self.home, false, 1.0);
     }
 
-    /// Resets the view if the scene's camera has been edited. Until the user moves the view, it
-    /// also keeps the tank framed.
+    /// Shows what a render would, until the user moves the view.
+    pub fn look_through(&mut self, scene: &Scene) {
+        let shot = View::new(scene, scene.presentation.shot.size());
+        (self.framing, self.home, self.orbit) = (self.framing_of(scene), shot.orbit, shot.orbit);
+        (self.looks_through, self.margin) = (true, (shot.aspect() / self.view().aspect()).max(1.0));
+    }
+
+    /// Takes the frame away, and leaves the view as it is.
+    pub fn leave(&mut self) {
+        self.looks_through = false;
+    }
+
+    pub fn is_looking_through(&self) -> bool {
+        self.looks_through && self.orbit == self.home
+    }
+
+    /// The middle and the size in pixels of what a shot of this size would hold, if it had this view.
+    pub fn frame(&self, [width, height]: [u32; 2]) -> [Vector2<f64>; 2] {
+        let view = self.view();
+        let size = Vector2::from(view.size.map(f64::from));
+        let rows = size.y * self.orbit.lens(1.0).y / view.lens().y;
+        let middle = Vector2::new((1.0 + view.shift) * size.x, size.y) / 2.0;
+        [middle, rows * Vector2::new(f64::from(width) / f64::from(height), 1.0)]
+    }
+
+    /// Until the user moves the view, it keeps to the scene's camera, or keeps the tank framed.
     pub fn follow(&mut self, scene: &Scene) {
-        let keeps_up = self.orbit == self.home && !self.is_scripted;
-        let is_edited = (self.framing.camera, self.framing.view)
-            != (scene.presentation.camera, scene.presentation.look.view);
-        if is_edited || (keeps_up && self.framing != self.framing_of(scene)) {
+        let framing = self.framing_of(scene);
+        let has_changed = match self.is_scripted {
+            true => framing.camera != self.framing.camera,
+            false => framing != self.framing,
+        };
+        if self.is_looking_through() {
+            self.look_through(scene);
+        } else if framing.view != self.framing.view || (has_changed && self.orbit == self.home) {
             self.reset(scene);
         }
-    }
-
-    /// The current view as a scene's camera, or `None` if the scene would open with it anyway.
-    pub fn moved(&self, scene: &Scene) -> Option<scene::Camera> {
-        let [now, first] = [self.orbit, self.initial_orbit(scene)].map(|orbit| orbit.as_camera());
-        (now != first && !self.orbit.is_parallel()).then_some(now)
-    }
-
-    /// Makes the current view the scene's camera. If the camera has a track, this sets a point.
-    pub fn store_in(&self, scene: &mut Scene, time: f64) {
-        let view = self.orbit.as_camera();
-        scene.presentation.camera.get_or_insert(view);
-        let mut camera = Keyframer::new(scene, Owner::Camera, time);
-        view.declared().iter().for_each(|it| camera.tune(it.key, view.value(it.key)));
     }
 
     /// Records the current view for this simulated time, so that a video can repeat it.
@@ -130,7 +158,7 @@ impl Camera {
             camera: scene.presentation.camera,
             view: scene.presentation.look.view,
             tank: scene.world.tank.size,
-            size: self.size,
+            size: self.size(),
             shift: self.shift,
         }
     }
@@ -140,12 +168,12 @@ impl Camera {
             || scene.presentation.look.view != Viewpoint::Camera
             || self.is_scripted
         {
-            return View::new(scene, self.size).orbit;
+            return View::new(scene, self.size()).orbit;
         }
         // Only the tank is framed, so that moving an object in it leaves the view still.
         let mut empty = Scene::default();
         empty.world.tank = scene.world.tank.clone();
-        let mut view = View { shift: self.shift.min(0.8), ..View::new(&empty, self.size) };
+        let mut view = View { shift: self.shift.min(0.8), ..View::new(&empty, self.size()) };
         view.orbit.zoom(0.5);
         for _ in 0..8 {
             let (low, high) = corner_tangents(&view.orbit, scene.world.tank.size);
@@ -178,19 +206,40 @@ mod tests {
     use crate::scene::SceneFile;
 
     #[test]
-    fn a_moved_camera_stays_until_the_scenes_own_is_edited() {
+    fn the_view_keeps_to_the_scenes_camera_until_it_is_moved() {
         let mut scene = SceneFile::open("dam-break", &[]).unwrap().scene;
         let mut camera = Camera::new(&scene, [640, 480], false);
-        assert_eq!(camera.moved(&scene), None);
+        let at =
+            |z: f64| scene::Camera { position: Vec3::z() * z, target: Vec3::zeros(), fov: 20.0 };
+        for (z, zoom, seen) in [(5.0, 1.0, 5.0), (6.0, 2.0, 2.5), (7.0, 1.0, 2.5)] {
+            scene.presentation.camera = Some(at(z));
+            camera.orbit.zoom(zoom);
+            camera.follow(&scene);
+            assert_eq!(camera.orbit.as_camera(), at(seen));
+        }
+        camera.look_through(&scene);
+        assert!(camera.is_looking_through() && camera.orbit.as_camera() == at(7.0));
         camera.orbit.zoom(2.0);
-        scene.world.gravity.x = 1.0;
-        camera.follow(&scene);
-        assert!(camera.moved(&scene).is_some());
+        assert!(!camera.is_looking_through());
+    }
 
-        let edited = scene::Camera { position: Vec3::z() * 5.0, target: Vec3::zeros(), fov: 20.0 };
-        scene.presentation.camera = Some(edited);
-        camera.follow(&scene);
-        assert_eq!((camera.moved(&scene), camera.orbit.as_camera()), (None, edited));
+    #[test]
+    fn the_frame_holds_what_a_render_does_and_is_all_in_sight() {
+        let mut scene = SceneFile::open("dam-break", &[]).unwrap().scene;
+        let mut camera = Camera::new(&scene, [1280, 720], false);
+        (camera.shift, scene.presentation.camera) = (0.27, None);
+        for (size, lift) in [([1920, 1080], 0), ([1080, 1920], 200), ([4000, 500], 200)] {
+            ([scene.presentation.shot.width, scene.presentation.shot.height], camera.lift) =
+                (size, lift);
+            camera.look_through(&scene);
+            let [middle, sides] = camera.frame(size);
+            let (low, high) = (middle - sides / 2.0, middle + sides / 2.0);
+            assert!(
+                low.x > 345.0 && low.y > 0.0 && high.x < 1280.01 && high.y < f64::from(720 - lift)
+            );
+            let rendered = View::new(&scene, size).point(Vector2::zeros(), 3.0);
+            assert!((camera.view().pixel(rendered) - low).norm() < 1e-6, "{size:?}");
+        }
     }
 
     #[test]
@@ -202,7 +251,6 @@ mod tests {
         for tank in [[3.2, 1.6, 1.2], [0.2, 5.0, 0.2], [1.0, 1.0, 9.0], [100.0, 2.0, 100.0]] {
             scene.world.tank.size = tank.into();
             camera.follow(&scene);
-            assert_eq!(camera.moved(&scene), None);
             let (low, high) = corner_tangents(&camera.orbit, scene.world.tank.size);
             let share = |size| high.sup(&-low).component_div(&camera.framed(size).lens()).max();
             assert!((0.8..1.0).contains(&share(None)), "{tank:?}: {}", share(None));

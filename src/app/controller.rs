@@ -7,9 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use winit::window::Window;
 
+use super::actions::JobKind;
+use super::background::Wake;
 use super::camera::Camera;
-use super::dispatcher::{Dispatcher, Targets};
+use super::dispatcher::Dispatcher;
 use super::editor::{Editor, Pointer, Projection, Reloader, Sources};
+use super::jobs::{Inherited, Jobs};
+use super::loader::Loader;
 use super::notices::{Notices, Problem};
 use super::options::WindowOptions;
 use super::panel::{self, Activity, Dialog, Model, Page, PanelState};
@@ -21,6 +25,7 @@ use super::recorder::Recorder;
 use super::scene_files::SceneFiles;
 use super::sharing::SharingInfo;
 use super::solver_thread::{Client, Request, Restart};
+use super::targets::Targets;
 use super::tuning::AutoTuner;
 use crate::compute::gpu_driver_advice;
 use crate::display::GlWindow;
@@ -36,6 +41,8 @@ pub struct Controller<'a> {
     pub editor: Editor,
     pointer: Pointer,
     pub files: SceneFiles,
+    loader: Loader,
+    jobs: Jobs,
     recorder: Recorder,
     panel: PanelState,
     notices: Notices,
@@ -43,15 +50,15 @@ pub struct Controller<'a> {
 }
 
 impl<'a> Controller<'a> {
-    /// Other threads call `wake` when the solver has responded or a watched file has been saved.
     pub fn new(
         options: WindowOptions,
         window: &GlWindow,
         interop: &'a Interop,
         preview: Option<Preview>,
-        wake: impl Fn() + Clone + Send + Sync + 'static,
+        wake: Wake,
     ) -> Result<Self> {
         let is_live = options.frames.is_none();
+        let inherited = Inherited { device: options.device, force: options.force.clone() };
         let sources = Sources {
             read_scene: Some(options.reopen),
             read_force: options.code,
@@ -78,7 +85,10 @@ impl<'a> Controller<'a> {
             ..Request::still(Arc::new(file.scene.clone()), reloader.code().clone())
         };
         // The solver starts first, so that its kernels build while the shaders compile.
-        let solver = Client::start(interop.context().clone(), first, wake)?;
+        let solver = Client::start(interop.context().clone(), first, {
+            let wake = wake.clone();
+            move || wake()
+        })?;
         let playback = Playback::new(options.paused, options.steps_per_frame, options.frames);
         let mut notices = Notices::default();
         notices.set(Problem::Driver, gpu_driver_advice(&gl.vendor(), device));
@@ -86,14 +96,18 @@ impl<'a> Controller<'a> {
 
         reloader.watch(file, &mut notices);
         reloader.reload_shaders(&mut presenter.viewport, &mut notices);
+        let mut files = SceneFiles::new(reloader, is_live);
+        files.recent.add(file.name.as_ref());
         Ok(Self {
             player: Player::new(solver, playback, tuner),
             presenter,
             camera: Camera::new(&file.scene, window.window().inner_size().into(), !is_live),
             editor,
             pointer: Pointer::default(),
-            files: SceneFiles::new(reloader, options.particles, is_live),
-            recorder: Recorder::default(),
+            files,
+            loader: Loader::new(options.particles, wake.clone()),
+            jobs: Jobs::new(inherited, wake.clone()),
+            recorder: Recorder::new(wake),
             panel: PanelState {
                 page: if options.comparisons.is_empty() { Page::World } else { Page::Plots },
                 comparisons: options.comparisons,
@@ -139,7 +153,7 @@ impl<'a> Controller<'a> {
             self.record_frame();
         }
         if self.player.update_loop() {
-            self.stop_recording();
+            self.recorder.stop();
         }
         Ok(response.advanced)
     }
@@ -149,6 +163,7 @@ impl<'a> Controller<'a> {
         let (view, pixels_per_point) = (self.camera.view(), ui.ctx().pixels_per_point());
         let (player, starting) = (&self.player, self.is_starting());
         let frame = self.presenter.viewport.canvas.frame().filter(|_| !starting);
+        let size = self.editor.document.scene.presentation.shot.size();
         let mut model = Model {
             projection: frame.map(|frame| Projection { view, tank: frame.tank, pixels_per_point }),
             panel: &mut self.panel,
@@ -156,7 +171,20 @@ impl<'a> Controller<'a> {
             notices: &mut self.notices,
             actions: &mut self.dispatcher.queue,
             statistics: player.solver.statistics(),
+            time: player.playhead(),
+            shot_frame: self
+                .camera
+                .frame(size)
+                .map(|it| egui::vec2(it.x as f32, it.y as f32) / pixels_per_point),
+            job: self.jobs.status(),
+            last_job: self.jobs.last.as_ref(),
+            loading: self.loader.status(),
+            recent: &self.files.recent.paths,
             activity: Activity {
+                is_seeking: player.goal().is_some(),
+                looks_through: self.camera.is_looking_through(),
+                inspects: self.pointer.inspected().is_some(),
+                closing_video: self.recorder.is_closing(),
                 paused: player.playback.paused,
                 starting,
                 building: player.solver.build_progress(),
@@ -180,19 +208,38 @@ impl<'a> Controller<'a> {
     pub fn follow_pointer(&mut self, picture: &egui::Response) {
         let panel_share = picture.rect.left() / picture.rect.right().max(1.0);
         self.camera.shift = if self.recorder.is_recording() { 0.0 } else { panel_share.into() };
+        let lift = self.panel.timeline.height() * picture.ctx.pixels_per_point();
+        self.camera.lift = if self.panel.visible { lift as u32 } else { 0 };
         if !self.is_taking_screenshot() {
-            let viewport = &mut self.presenter.viewport;
-            self.pointer.follow(picture, &mut self.editor, &mut self.camera, viewport);
+            let view = self.view();
+            let shown = (&mut self.presenter.viewport, view);
+            let action = self.pointer.follow(picture, &mut self.editor, &mut self.camera, shown);
+            self.dispatcher.queue.extend(action);
         }
     }
 
-    /// Carries out the queued actions.
-    pub fn run_actions(&mut self, window: &Window) {
+    /// Takes what has ended in the background, and carries out the queued actions. Returns whether the
+    /// panel may be out of date.
+    pub fn run_actions(&mut self, window: &Window) -> bool {
+        let working =
+            |it: &Self| (it.loader.is_busy(), it.jobs.status().is_some(), it.recorder.is_closing());
+        let (before, has_actions) = (working(self), self.has_actions());
+        self.recorder.poll(&mut self.notices);
+        match self.jobs.poll() {
+            Some(job) if job.is_failure => self.notices.warn(Problem::Action, job.summary.clone()),
+            Some(job) if job.kind == JobKind::Converge => {
+                self.notices.inform("The check of the spacing has ended. See the Plots page")
+            }
+            Some(job) => self.notices.inform(&job.summary),
+            None => {}
+        }
         self.dispatcher.run(&mut Targets {
             window,
             player: &mut self.player,
             presenter: &mut self.presenter,
             files: &mut self.files,
+            loader: &mut self.loader,
+            jobs: &mut self.jobs,
             editor: &mut self.editor,
             camera: &mut self.camera,
             recorder: &mut self.recorder,
@@ -203,6 +250,7 @@ impl<'a> Controller<'a> {
         if !self.has_dialog() {
             self.panel.dialog = self.files.pending_dialog();
         }
+        has_actions || working(self) != before
     }
 
     /// Asks for the next frame, unless the solver is busy. Returns when the window should draw
@@ -227,6 +275,7 @@ impl<'a> Controller<'a> {
             held: pointer.held_body(scene),
             pour: pointer.pour(editor, spacing),
             measure: self.panel.shows_plots,
+            inspect: pointer.inspected(),
             ..Request::still(Arc::new(scene.clone()), self.files.reloader.code().clone())
         };
         let conditions = FrameConditions {
@@ -250,7 +299,7 @@ impl<'a> Controller<'a> {
     pub fn show_picture(&mut self) -> Result<bool> {
         let view = self.view();
         if self.is_taking_screenshot() {
-            self.presenter.viewport.show_last(view.size)?;
+            self.presenter.viewport.show_last(view)?;
             return Ok(false);
         }
         if self.is_starting() && self.presenter.show_preview(&self.editor.document.scene, view)? {
@@ -267,7 +316,7 @@ impl<'a> Controller<'a> {
     }
 
     pub fn stop_recording(&mut self) {
-        self.recorder.stop(&mut self.notices);
+        self.recorder.stop_and_wait(&mut self.notices);
     }
 
     /// Reloads the files that have changed, and backs up unsaved changes. Returns whether anything
@@ -279,6 +328,11 @@ impl<'a> Controller<'a> {
         reloaded
     }
 
+    /// Whether an action is queued, and waits for nothing.
+    pub fn has_actions(&self) -> bool {
+        !self.dispatcher.queue.is_empty() && !self.loader.is_busy()
+    }
+
     pub fn has_dialog(&self) -> bool {
         self.panel.dialog.is_some()
     }
@@ -287,7 +341,11 @@ impl<'a> Controller<'a> {
     fn view(&self) -> View {
         let hand = self.pointer.marker(&self.editor, self.player.status().spacing);
         let (selected, resolution) = (self.editor.highlight(), self.player.tuner.resolution());
-        View { hand, selected, resolution, ..self.camera.view() }
+        // A single sample through a lens is noise, so only a picture that is refined has it.
+        let has_aperture = self.camera.is_looking_through()
+            && self.player.playback.paused
+            && self.player.goal().is_none();
+        View { hand, selected, resolution, has_aperture, ..self.camera.view() }
     }
 
     /// Whether there is no picture of the document's scene yet.

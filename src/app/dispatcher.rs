@@ -1,41 +1,24 @@
 //! The dispatcher queues the user's actions, and routes each to the part that carries it out.
 
 use std::mem::Discriminant;
-use std::path::Path;
 
-use anyhow::Result;
-use winit::window::{Fullscreen, Window};
+use anyhow::{Context, Result, anyhow};
+use winit::window::Fullscreen;
 
-use super::actions::Action;
-use super::camera::Camera;
-use super::editor::{Editor, QuickSave, Tool, catalogue};
-use super::notices::{Notices, Problem};
-use super::panel::{Dialog, Page, PanelState, PathField};
-use super::player::Player;
-use super::presenter::Presenter;
-use super::recorder::Recorder;
-use super::scene_files::{SceneFiles, is_mesh};
-use super::solver_thread::{Restart, Task};
-use crate::scene::{Object, Scene, SceneFile};
+use super::actions::{Action, FileUse};
+use super::editor::{QuickSave, ShotCamera, catalogue};
+use super::loader::use_by_name;
+use super::notices::Problem;
+use super::panel::{Dialog, Page, PathField};
+use super::solver_thread::{ExportSettings, Restart, Task};
+use super::targets::Targets;
+use crate::scene::{Entry, Object, Owner, SceneFile};
 
 /// What becomes of unsaved changes when the window closes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
     KeepChanges,
     DiscardChanges,
-}
-
-/// The parts of the window that an action can change.
-pub struct Targets<'a, 'gl> {
-    pub window: &'a Window,
-    pub player: &'a mut Player,
-    pub presenter: &'a mut Presenter<'gl>,
-    pub files: &'a mut SceneFiles,
-    pub editor: &'a mut Editor,
-    pub camera: &'a mut Camera,
-    pub recorder: &'a mut Recorder,
-    pub panel: &'a mut PanelState,
-    pub notices: &'a mut Notices,
 }
 
 #[derive(Default)]
@@ -49,9 +32,24 @@ pub struct Dispatcher {
 }
 
 impl Dispatcher {
-    /// Carries out all the queued actions, and shows their errors.
+    /// Carries out the queued actions, and shows their errors. While a file is being read they wait, since
+    /// each may rely on the one before.
     pub fn run(&mut self, targets: &mut Targets) {
+        if let Some((loaded, picked)) = targets.loader.poll()
+            && let Err(error) = loaded.and_then(|loaded| targets.take(loaded, picked.as_ref()))
+        {
+            match picked {
+                Some((file_use, path)) => targets.ask_again(file_use, &path, error),
+                None => targets.notices.warn(Problem::Action, format!("{error:#}")),
+            }
+        }
         for action in std::mem::take(&mut self.queue) {
+            if targets.loader.is_busy()
+                && !matches!(action, Action::CancelLoading | Action::Quit | Action::Discard(_))
+            {
+                self.queue.push(action);
+                continue;
+            }
             tracing::debug!("{action:?}");
             let kind = std::mem::discriminant(&action);
             targets.player.tuner.forbid_restart();
@@ -68,12 +66,20 @@ impl Dispatcher {
         }
     }
 
-    /// Opens a dialog instead if the action would lose unsaved changes.
+    /// Opens a dialog instead if the action would lose a job or unsaved changes.
     fn ask_or_perform(&mut self, action: Action, targets: &mut Targets) -> Result<()> {
-        let replaces_scene = match &action {
-            Action::Open(path) => !is_mesh(path),
-            other => matches!(other, Action::Quit | Action::New),
+        let action = match action {
+            Action::UseFile(FileUse::Open, path) => Action::UseFile(use_by_name(&path), path),
+            Action::Quit if targets.jobs.status().is_some() => {
+                targets.panel.dialog = Some(Dialog::JobRunning);
+                return Ok(());
+            }
+            other => other,
         };
+        let replaces_scene = matches!(
+            action,
+            Action::Quit | Action::QuitJob | Action::New | Action::UseFile(FileUse::Open, _)
+        );
         if replaces_scene && targets.editor.document.is_unsaved() {
             targets.panel.dialog = Some(Dialog::Unsaved { then: action.into() });
             return Ok(());
@@ -82,25 +88,40 @@ impl Dispatcher {
     }
 
     fn perform(&mut self, action: Action, targets: &mut Targets) -> Result<()> {
-        let Targets { window, player, presenter, files, editor, camera, recorder, panel, notices } =
-            targets;
+        let Targets {
+            window,
+            player,
+            presenter,
+            files,
+            loader,
+            jobs,
+            editor,
+            camera,
+            recorder,
+            panel,
+            notices,
+        } = targets;
+        let (time, has_keys) =
+            (player.playhead(), !editor.keys.chosen(&editor.document.scene).is_empty());
+        let has_keys = has_keys && panel.timeline.is_open;
         let document = &mut editor.document;
         match action {
             // Playback.
             Action::Pause => {
-                player.playback.paused = !player.playback.paused;
+                player.toggle_pause();
                 notices.clear(&[Problem::BlowUp]);
             }
             Action::Step => player.playback.step(),
             Action::StepBack => player.step_back(document.scene.presentation.time_scale),
             Action::Seek(time) => player.seek(time),
             Action::Loop(interval) => player.set_loop(interval),
+            Action::PlayShot => player.set_loop(Some(document.scene.presentation.shot.range())),
             Action::Branch => player.branch(),
             Action::DiscardFuture => player.solver.queue_branch(),
             Action::KeepFuture => {
                 document.revert_to(player.solver.scene().shown_like(&document.scene))
             }
-            Action::Reset => player.solver.queue_restart(Restart::Beginning),
+            Action::Reset => player.restart(Restart::Beginning),
 
             // Editing.
             Action::Undo => document.undo(),
@@ -108,25 +129,84 @@ impl Dispatcher {
             Action::Refine(factor) => editor.refine(factor, player.status()),
             Action::Use(tool) => editor.tools.active = tool,
             Action::Add(list, kind) => {
-                let selection = editor.selection();
-                editor.add(catalogue::make(list, kind, &editor.document.scene, selection)?)?;
+                let entry =
+                    catalogue::make(list, kind, &editor.document.scene, editor.selection())?;
+                targets.add(entry)?
+            }
+            Action::AddProbe(point, object) => {
+                let probe = catalogue::probe(editor.tools.probe, point, object, &document.scene)?;
+                editor.add(probe)?;
+                panel.page = Page::Plots;
+            }
+            Action::AddRain => {
+                let rain =
+                    document.scene.world.rain.or_else(|| catalogue::rain(&mut document.scene));
+                document.scene.world.rain = Some(rain.context("the scene has no room for water")?);
+                panel.reveal(Owner::Rain, "", editor);
+            }
+            Action::AddWaves => {
+                if document.scene.world.waves.is_none() {
+                    document.scene.world.waves = Some(catalogue::waves(&document.scene)?);
+                }
+                panel.reveal(Owner::Waves, "", editor);
+            }
+            Action::KeepPour => {
+                let pour = editor.tools.last_pour.take().context("Pour something first")?;
+                let nozzle = pour.nozzle(&mut document.scene);
+                targets.add(Entry::Emitter(nozzle))?
+            }
+            Action::Browse(shelf) => panel.dialog = Some(Dialog::Library(shelf)),
+            Action::Set(settings) => loader.apply(settings, document),
+            Action::SelectAll => {
                 editor.tools.begin_editing();
-                targets.keep_resolution();
+                editor.select_all()
+            }
+            Action::Toggle(mark) => editor.toggle(mark),
+            Action::Carve => editor.cut()?,
+            Action::Duplicate if has_keys => {
+                editor.keys.copy(&document.scene);
+                editor.keys.paste(&mut document.scene, time)
             }
             Action::Duplicate => editor.duplicate().map(|()| targets.keep_resolution())?,
             Action::Rename => {
                 panel.page = Page::Objects;
                 panel.asks_for_name = editor.selection().is_some_and(|it| it != Object::Tank);
             }
-            Action::Delete => editor.delete(),
+            Action::Delete if has_keys => editor.keys.delete(&mut document.scene, time),
+            Action::Delete => editor.delete()?,
+            Action::CopyKeys => match editor.keys.copy(&document.scene) {
+                0 => {}
+                // The window only hears of Ctrl+V if the system's clipboard holds something.
+                count => panel.copied = Some(format!("{count} keys from Millrace's timeline")),
+            },
+            Action::PasteKeys => editor.keys.paste(&mut document.scene, time),
+            Action::Reveal(owner, key) => panel.reveal(owner, key, editor),
+            Action::Search => panel.dialog = Some(Dialog::Search(Default::default())),
+            Action::ToggleTimeline => panel.timeline.is_open = !panel.timeline.is_open,
+
+            // The scene's camera.
+            Action::LookThrough if camera.is_looking_through() => camera.leave(),
+            Action::LookThrough => camera.look_through(&document.scene.at(time)),
+            Action::KeepView | Action::KeyView => {
+                let mut shot = ShotCamera { scene: &mut document.scene, time };
+                match action {
+                    Action::KeyView => shot.key(&camera.orbit)?,
+                    _ => shot.set(&camera.orbit)?,
+                }
+                camera.look_through(&document.scene.at(time));
+            }
+            Action::AskWhereToFocus => editor.tools.is_focusing = !editor.tools.is_focusing,
+            Action::FocusOn(point) => {
+                let depth = ShotCamera { scene: &mut document.scene, time }.focus_on(point)?;
+                notices.inform(format!("The camera is focused at {depth:.2} m"));
+            }
 
             // The view.
             Action::NextStyle => {
                 let look = &mut document.scene.presentation.look;
                 look.style = look.style.next();
             }
-            Action::ResetCamera => camera.reset(&document.scene),
-            Action::KeepView => camera.store_in(&mut document.scene, player.status().time),
+            Action::ResetCamera => camera.reset(&document.scene.at(time)),
             Action::TogglePanel => panel.visible = !panel.visible,
             Action::ToggleSharing => {
                 panel.shows_sharing = !panel.shows_sharing;
@@ -144,9 +224,10 @@ impl Dispatcher {
             Action::FullScreen => window.set_fullscreen(
                 window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
             ),
+            Action::LeaveFullScreen if editor.tools.is_focusing => editor.tools.is_focusing = false,
             Action::LeaveFullScreen => window.set_fullscreen(None),
 
-            // Screenshots, videos and exports.
+            // Screenshots, videos, exports and jobs.
             Action::Screenshot if !presenter.has_picture() => {
                 notices.inform("A screenshot can be taken once the scene has started")
             }
@@ -154,7 +235,7 @@ impl Dispatcher {
                 recorder.start_screenshot(&document.name(), camera.framed(panel.screenshot_size))?
             }
             Action::CancelScreenshot => recorder.cancel_screenshot(),
-            Action::Record if recorder.is_recording() => recorder.stop(notices),
+            Action::Record if recorder.is_recording() => recorder.stop(),
             Action::Record => recorder.start(&document.name(), camera.view().size)?,
             Action::RecordInterval(interval) => {
                 camera.discard_path_if_moved();
@@ -164,22 +245,38 @@ impl Dispatcher {
             Action::Export if player.solver.is_exporting() => {
                 player.solver.queue_task(Task::StopExport)
             }
-            Action::Export => player.solver.queue_task(Task::StartExport(panel.export.clone())),
+            Action::Export => {
+                let folder = panel
+                    .export
+                    .folder
+                    .path()
+                    .ok_or_else(|| anyhow!("Name a folder on the Export page"))?;
+                let settings =
+                    ExportSettings { folder, format: panel.export.format, fps: panel.export.fps };
+                player.solver.queue_task(Task::StartExport(settings))
+            }
+            Action::RedrawMap => targets.complete_maps(None)?,
+            Action::StartJob(kind) => {
+                jobs.start(kind, document, player.status().spacing)?;
+                // The two would slow each other down.
+                player.playback.paused = true;
+            }
+            Action::CopyJob(kind) => {
+                let (line, copy) =
+                    jobs.command(&kind, document, player.status().spacing)?.for_shell(document)?;
+                let note = copy.map(|it| {
+                    format!(". The scene is not saved, so it names a copy: {}", it.display())
+                });
+                notices.inform(format!("Copied the command{}", note.unwrap_or_default()));
+                tracing::debug!("the command is: {line}");
+                panel.copied = Some(line);
+            }
+            Action::StopJob => jobs.stop(),
 
             // Files.
             Action::QuickSave => player.solver.queue_task(editor.quick_save.save(document)?),
-            Action::QuickLoad => match editor.quick_save.load(document)? {
-                Some(restart) => {
-                    player.solver.queue_restart(restart);
-                    notices.inform("Loaded the quick save");
-                }
-                None => self.ask_or_perform(Action::Open(QuickSave::path()?), targets)?,
-            },
-            Action::New => {
-                targets.replace_scene(SceneFile::blank()?, Restart::Beginning);
-                (targets.player.playback.paused, targets.panel.page) = (true, Page::Objects);
-                targets.editor.tools.begin_editing();
-            }
+            Action::QuickLoad => loader.read_quick_save(QuickSave::existing_path()?),
+            Action::New => targets.begin_building(SceneFile::blank()?, None),
             Action::Save if let Some(path) = document.file.path.clone() => targets.save(&path)?,
             Action::Save | Action::AskWhereToSave => {
                 panel.dialog = Some(Dialog::save(document, None))
@@ -187,80 +284,34 @@ impl Dispatcher {
             Action::SaveAs(path, then) => match targets.save(&path) {
                 Ok(()) => then.map_or(Ok(()), |then| self.perform(*then, targets))?,
                 Err(error) => {
-                    let path = field_with_error(&path, error);
+                    let path = PathField::with_error(&path, error);
                     targets.panel.dialog = Some(Dialog::Save { path, then });
                 }
             },
             Action::AskWhichScene => panel.dialog = Some(Dialog::Scenes),
-            Action::AskWhatToOpen => {
-                panel.dialog = Some(Dialog::Open { path: PathField::default() })
-            }
-            Action::Open(path) => {
-                if let Err(error) = targets.open(&path) {
-                    let path = field_with_error(&path, error);
-                    targets.panel.dialog = Some(Dialog::Open { path });
+            Action::AskForFile(file_use) => panel.dialog = Some(Dialog::file(file_use, document)),
+            Action::UseFile(file_use, path) => {
+                if let Err(error) = targets.use_file(file_use, &path) {
+                    targets.ask_again(file_use, &path, error);
                 }
             }
+            Action::CancelLoading => loader.cancel(),
             Action::LoadChangedFile => files.reloader.load_changed_file(document, notices),
             Action::KeepChanges => files.reloader.keep_document(document),
             Action::PostponeConflict => files.reloader.postpone_conflict(),
             Action::Recover => {
                 if let Some((file, edited)) = files.recover(notices)? {
-                    targets.replace_scene(file, Restart::Beginning);
-                    targets.editor.document.scene = edited;
+                    targets.replace_scene(file, Some(edited), Restart::Beginning);
                 }
             }
             Action::DeleteRecovered => files.autosave.delete_offer(),
             Action::RecoverLater => files.autosave.offered = None,
-            Action::Quit => self.exit = Some(Exit::KeepChanges),
-            Action::Discard(then) if *then == Action::Quit => {
+            Action::Quit | Action::QuitJob => self.exit = Some(Exit::KeepChanges),
+            Action::Discard(then) if matches!(*then, Action::Quit | Action::QuitJob) => {
                 self.exit = Some(Exit::DiscardChanges)
             }
             Action::Discard(then) => self.perform(*then, targets)?,
         }
         Ok(())
     }
-}
-
-/// The steps that involve several parts.
-impl Targets<'_, '_> {
-    /// Adds a mesh, or replaces the scene with a scene file, a checkpoint or a built-in scene.
-    fn open(&mut self, source: &Path) -> Result<()> {
-        if is_mesh(source) {
-            self.editor.add(catalogue::from_file(source, &self.editor.document.scene)?)?;
-            return Ok(());
-        }
-        let start = self.files.open(source, self.notices)?;
-        self.replace_scene(start.file, Restart::at(start.checkpoint.map(|it| it.state)));
-        if self.editor.tools.active.has_handles() {
-            self.editor.tools.active = Tool::Stir;
-        }
-        self.player.playback.paused = false;
-        Ok(())
-    }
-
-    fn replace_scene(&mut self, file: SceneFile, restart: Restart) {
-        self.files.reloader.switch_to(&file, self.notices);
-        self.camera.reset(&file.scene);
-        self.editor.open(file);
-        self.player.open(&self.editor.document, restart);
-    }
-
-    fn save(&mut self, path: &Path) -> Result<()> {
-        let view = |scene: &Scene| self.camera.moved(scene);
-        self.files.save(&mut self.editor.document, path, view, self.notices)
-    }
-
-    fn keep_resolution(&mut self) {
-        if self.editor.keep_resolution(self.player.status()) {
-            self.notices
-                .inform("The spacing is no longer automatic, so that the water keeps its detail");
-        }
-    }
-}
-
-/// A dialog's field that shows a path with its error, so that the user can correct it.
-fn field_with_error(path: &Path, error: anyhow::Error) -> PathField {
-    tracing::warn!("{error:#}");
-    PathField::new(path, Some(format!("{error:#}")))
 }

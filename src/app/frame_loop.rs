@@ -1,6 +1,7 @@
 //! The frame loop: when to draw, when to ask the solver for more, and when to close.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{WindowAttributes, WindowId};
 
-use super::actions::Action;
+use super::actions::{Action, FileUse};
 use super::camera::Camera;
 use super::controller::Controller;
 use super::dispatcher::Exit;
@@ -66,7 +67,7 @@ pub fn run(mut options: WindowOptions) -> Result<(Report, Result<()>)> {
     let (screenshot, screenshot_size) = (options.screenshot.take(), options.size);
     let proxy = events.create_proxy();
     // An error means that the window has closed.
-    let wake = move || drop(proxy.send_event(Signal::Wake));
+    let wake = Arc::new(move || drop(proxy.send_event(Signal::Wake)));
     let mut frame_loop = FrameLoop {
         controller: Controller::new(options, &window, &interop, preview, wake)?,
         window: &window,
@@ -210,9 +211,11 @@ impl FrameLoop<'_> {
         }
         self.counter.frames += u64::from(is_new_frame);
         let is_dragging = self.take_input();
-        let had_dialog = self.controller.has_dialog();
-        self.controller.run_actions(self.window.window());
-        if self.controller.has_dialog() != had_dialog {
+        let (had_dialog, began) = (self.controller.has_dialog(), Instant::now());
+        if self.controller.run_actions(self.window.window())
+            || self.controller.has_dialog() != had_dialog
+        {
+            tracing::debug!("the actions took {} ms", began.elapsed().as_millis());
             self.repaint_by(Instant::now());
         }
         if self.controller.continue_screenshot() {
@@ -265,7 +268,7 @@ impl FrameLoop<'_> {
         if let Some(picture) = picture {
             self.controller.follow_pointer(&picture);
         }
-        if !self.controller.dispatcher.queue.is_empty() {
+        if self.controller.has_actions() {
             egui.egui_ctx.request_repaint();
         }
         egui.egui_ctx.input(|input| input.pointer.any_down())
@@ -322,6 +325,7 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
             EguiGlow::new(events, self.window.gl().clone(), None, Some(scale), false)
         });
         panel::set_style(&egui.egui_ctx);
+        panel::list_widgets_if_asked(&egui.egui_ctx);
         let proxy = self.proxy.clone();
         egui.egui_ctx.set_request_repaint_callback(move |request| {
             if let Some(when) = Instant::now().checked_add(request.delay) {
@@ -354,7 +358,7 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
                 return self.repaint_by(Instant::now());
             }
             WindowEvent::DroppedFile(path) => {
-                self.controller.dispatcher.queue.push(Action::Open(path.clone()))
+                self.controller.dispatcher.queue.push(Action::UseFile(FileUse::Open, path.clone()))
             }
             WindowEvent::Occluded(occluded) => self.occluded = *occluded,
             WindowEvent::Resized(size) => {
@@ -366,7 +370,7 @@ impl ApplicationHandler<Signal> for FrameLoop<'_> {
         }
         let wanted =
             self.egui.as_mut().is_some_and(|egui| egui.on_window_event(window, &event).repaint);
-        if wanted || !self.controller.dispatcher.queue.is_empty() {
+        if wanted || self.controller.has_actions() {
             self.repaint_by(Instant::now());
         }
     }

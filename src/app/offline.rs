@@ -14,6 +14,9 @@ use crate::results::{Movie, Report, Start, Still};
 use crate::scene::{RendererChoice, Scene, Style};
 use crate::sim::Code;
 
+/// What simulating a second costs, as a share of simulating and drawing it.
+const LEAD_WEIGHT: f64 = 0.2;
+
 /// What `millrace render` is to make.
 pub struct RenderOptions {
     pub opened: Start,
@@ -23,6 +26,8 @@ pub struct RenderOptions {
     pub size: [u32; 2],
     /// Simulated time.
     pub seconds: f64,
+    /// The part of it that comes before a movie's first frame.
+    pub lead: f64,
     pub fps: f64,
     /// The samples for each pixel. If they are given, the picture is traced on any device.
     pub samples: Option<u32>,
@@ -37,15 +42,17 @@ pub enum Output {
     Movie(Movie),
 }
 
-/// `progress` is given the simulated seconds done so far, and may end it early with `false`.
+/// `progress` is given the simulated seconds and the share of the work done so far, and may end it
+/// early with `false`.
 /// Once the scene has started, it returns a report together with any later error.
 pub fn render(
     options: RenderOptions,
-    mut progress: impl FnMut(f64) -> bool,
+    mut progress: impl FnMut(f64, f64) -> bool,
 ) -> Result<(Report, Result<()>)> {
     options.opened.check_ready()?;
-    let RenderOptions { opened: Start { mut file, checkpoint, .. }, mut output, seconds, .. } =
-        options;
+    let RenderOptions {
+        opened: Start { mut file, checkpoint, .. }, mut output, seconds, lead, ..
+    } = options;
     checkpoint.iter().for_each(|it| it.warn_of_another_force(&options.code));
     let state = checkpoint.map(|it| it.state);
     let look = &mut file.scene.presentation.look;
@@ -78,17 +85,21 @@ pub fn render(
     let mut counter = FrameCounter::start(&interop);
     let mut picture_times = Vec::new();
     let draw = || {
-        let mut left = seconds;
+        let (mut left, mut lead_left) = (seconds, lead);
         let is_whole = loop {
             // An image needs the frames before it too, for their foam.
             let began = Instant::now();
             let (picture, status) = (engine.picture(scene)?, engine.status());
             let frame = frame_of(&picture.frame.scene);
             let is_whole = left < 1e-6 * frame;
-            let is_last = is_whole || !progress(status.time - status.start_time);
+            let is_in_shot = is_movie && lead_left < 1e-6 * frame;
+            let done = status.time - status.start_time;
+            // A frame that is drawn takes far longer, so a movie's lead counts for little.
+            let weighted = |time: f64| time - (1.0 - LEAD_WEIGHT) * time.min(lead);
+            let is_last = is_whole || !progress(done, weighted(done) / weighted(seconds));
             let place = |path: &Path| if is_whole { path.into() } else { path_for_part(path) };
             counter.frames += 1;
-            if is_last || is_movie {
+            if is_last || is_in_shot {
                 let view = offscreen.draw_picture(picture, size, options.passes.is_some())?;
                 gl.finish();
                 picture_times.push(began.elapsed().as_secs_f64());
@@ -106,8 +117,9 @@ pub fn render(
             if is_last {
                 break is_whole;
             }
+            let frame = if is_movie && !is_in_shot { frame.min(lead_left) } else { frame };
             engine.advance(Advance::Seconds(frame.min(left)), None, |_| ())?;
-            left -= frame;
+            (left, lead_left) = (left - frame, lead_left - frame);
         };
         offscreen.canvas.log_color_scale();
         if offscreen.canvas.forgoes_tracing()

@@ -1,6 +1,7 @@
 //! The window's options, as given on the command line.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -12,7 +13,7 @@ use crate::sim::Code;
 pub struct WindowOptions {
     pub opened: Start,
     /// Reads the scene's file again, with the command line's settings.
-    pub reopen: Box<dyn Fn() -> Result<SceneFile>>,
+    pub reopen: Arc<dyn Fn() -> Result<SceneFile> + Send + Sync>,
     /// Reads `--force` again.
     pub code: Box<dyn Fn() -> Result<Code>>,
     pub particles: Option<usize>,

@@ -7,7 +7,7 @@ use super::engine::Advance;
 /// The length of a frame with `--frames`, and in a video.
 pub const FRAME_SECONDS: f64 = 1.0 / 60.0;
 /// A frame covers no more wall time than this, so the solver doesn't race after a stall.
-const LONGEST_FRAME: Duration = Duration::from_millis(100);
+pub const LONGEST_FRAME: Duration = Duration::from_millis(100);
 /// The solver gets at least this share of a frame's period, however fast drawing is.
 const MIN_BUDGET: f64 = 0.85;
 

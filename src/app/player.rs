@@ -11,8 +11,8 @@ use super::engine::{Advance, Status};
 use super::error_recovery::ErrorRecovery;
 use super::looping::Looping;
 use super::notices::{Notices, Problem};
-use super::playback::{FRAME_SECONDS, FrameConditions, Playback};
-use super::solver_thread::{Client, Event, Request, Restart};
+use super::playback::{FRAME_SECONDS, FrameConditions, LONGEST_FRAME, Playback};
+use super::solver_thread::{Client, Event, Request, Restart, Task};
 use super::tuning::AutoTuner;
 use crate::scene::Scene;
 use crate::scene::check::lost_ground;
@@ -27,6 +27,8 @@ pub struct Player {
     pub errors: ErrorRecovery,
     /// When another scene was opened, until it has started.
     opened: Option<Instant>,
+    /// A time that is being simulated up to, and what is to be written there.
+    goal: Option<(f64, Option<Task>)>,
 }
 
 impl Player {
@@ -38,6 +40,7 @@ impl Player {
             tuner,
             errors: Default::default(),
             opened: None,
+            goal: None,
         }
     }
 
@@ -46,9 +49,19 @@ impl Player {
         &self.solver.statistics().status
     }
 
-    /// The document's scene, with its tracks evaluated at the time that is shown.
+    /// The time that the simulation is on its way to, if any.
+    pub fn goal(&self) -> Option<f64> {
+        self.goal.as_ref().map(|(time, _)| *time)
+    }
+
+    /// The time at which edits set their keys. It doesn't wait for the water to reach a goal.
+    pub fn playhead(&self) -> f64 {
+        self.goal().unwrap_or(self.status().time)
+    }
+
+    /// The document's scene, with its tracks evaluated at the playhead.
     pub fn shown_scene(&self, document: &Document) -> Scene {
-        document.scene.at(self.status().time)
+        document.scene.at(self.playhead())
     }
 
     pub fn has_lost_device(&self) -> bool {
@@ -58,8 +71,18 @@ impl Player {
     /// Starts the simulation of a document that has just been opened.
     pub fn open(&mut self, document: &Document, restart: Restart) {
         self.tuner.open(document);
-        self.solver.queue_restart(restart);
+        self.restart(restart);
         self.opened = Some(Instant::now());
+    }
+
+    pub fn restart(&mut self, restart: Restart) {
+        self.goal = None;
+        self.solver.queue_restart(restart);
+    }
+
+    /// Pauses, or plays if it is paused. On the way to a goal, it stops there and then.
+    pub fn toggle_pause(&mut self) {
+        self.playback.paused = self.goal.take().is_some() || !self.playback.paused;
     }
 
     /// Whether the picture is still that of the scene before, and has been for a noticeable time.
@@ -67,10 +90,21 @@ impl Player {
         self.opened.is_some_and(|when| when.elapsed() > NOTICEABLE)
     }
 
-    /// Pauses, and goes to a time that has been played.
+    /// Pauses, and goes to a time. One that has not been played is simulated up to.
     pub fn seek(&mut self, time: f64) {
-        self.playback.paused = true;
-        self.solver.queue_seek(time);
+        let statistics = self.solver.statistics();
+        let played = statistics.seekable.as_ref().map_or(statistics.status.time, |it| it.end);
+        (self.playback.paused, self.goal) = (true, (time > played).then_some((time, None)));
+        if time <= played || self.solver.time() < played {
+            self.solver.queue_seek(time.min(played));
+        }
+    }
+
+    /// Pauses, simulates the history up to the playhead again if it is to be `replayed`, and then carries out a task.
+    pub fn finish_with(&mut self, replayed: bool, task: Option<Task>) {
+        let start = self.solver.statistics().seekable.as_ref().map(|it| it.start);
+        (self.playback.paused, self.goal) = (true, Some((self.playhead(), task)));
+        start.filter(|_| replayed).into_iter().for_each(|start| self.solver.queue_seek(start));
     }
 
     /// Goes back by one frame, which lasts less simulated time in slow motion.
@@ -83,6 +117,7 @@ impl Player {
     /// Plays an interval repeatedly. `None` stops looping.
     pub fn set_loop(&mut self, interval: Option<Range<f64>>) {
         self.playback.paused &= interval.is_none();
+        self.goal = None;
         self.looping = Looping::start(interval, false, &mut self.solver);
     }
 
@@ -94,7 +129,7 @@ impl Player {
 
     /// Discards the history after the current time, and plays on.
     pub fn branch(&mut self) {
-        self.playback.paused = false;
+        (self.playback.paused, self.goal) = (false, None);
         self.solver.queue_branch();
     }
 
@@ -110,6 +145,11 @@ impl Player {
         (request.advance, request.budget) = self.playback.next_frame(now);
         if request.budget.is_none() {
             self.tuner.pause();
+        }
+        if let Some((_, task)) = self.goal.take_if(|(time, _)| self.solver.time() >= *time) {
+            request.tasks.extend(task);
+        } else if let Some(time) = self.goal().filter(|_| now.has_picture) {
+            (request.advance, request.budget) = (Advance::To(time), Some(LONGEST_FRAME));
         }
         if is_dragging {
             self.tuner.forbid_restart();
@@ -141,7 +181,7 @@ impl Player {
         notices: &mut Notices,
     ) {
         let status = &self.solver.statistics().status;
-        if !(advanced && self.solver.is_real_time()) {
+        if !(advanced && self.solver.is_real_time()) || self.goal.is_some() {
             self.tuner.pause();
         } else if self.tuner.follow(status, drawing, document, notices) {
             self.solver.queue_restart(Restart::Beginning);
@@ -183,7 +223,7 @@ impl Player {
             Event::Unstable(error) | Event::DeviceLost(error) if scripted => return Err(error),
             Event::Unstable(error) => {
                 ErrorRecovery::on_unstable(&error, notices);
-                self.playback.paused = true;
+                (self.playback.paused, self.goal) = (true, None);
             }
             Event::DeviceLost(error) => {
                 self.errors.on_device_lost(error, document, notices);

@@ -1,4 +1,4 @@
-//! The document's files: opening and saving them, reloading them when they change, and keeping a
+//! The document's files: saving them, reloading them when they change, and keeping a
 //! backup of unsaved changes.
 
 use std::path::Path;
@@ -10,44 +10,26 @@ use super::editor::{self, Autosave, Document, Reloader};
 use super::notices::{Notices, Problem};
 use super::panel::Dialog;
 use super::paths::data_folder;
-use crate::files::input;
-use crate::results::Start;
-use crate::scene::{BUILT_IN, Camera, Model, Scene, SceneFile};
-use crate::sim::spacing_for;
-
-/// Whether opening this file adds a mesh or terrain to the scene. Other files replace the scene.
-pub fn is_mesh(path: &Path) -> bool {
-    matches!(&*input::extension(path), "glb" | "gltf" | "obj" | "stl" | "ply")
-        || Model::is_grid(path)
-}
+use super::recent::RecentFiles;
+use crate::scene::{Scene, SceneFile};
 
 pub struct SceneFiles {
     pub reloader: Reloader,
     pub autosave: Autosave,
-    /// `--particles`, which applies to every built-in scene that is opened.
-    particles: Option<usize>,
+    pub recent: RecentFiles,
 }
 
 impl SceneFiles {
-    /// Only a live window keeps backups. A scripted one neither writes nor offers them.
-    pub fn new(reloader: Reloader, particles: Option<usize>, is_live: bool) -> Self {
-        let autosave = match data_folder() {
-            Ok(folder) if is_live => Autosave::in_folder(folder.join("recovery")),
-            _ => Autosave::default(),
+    /// Only a live window keeps backups and recent files.
+    pub fn new(reloader: Reloader, is_live: bool) -> Self {
+        let (autosave, recent) = match data_folder() {
+            Ok(folder) if is_live => (
+                Autosave::in_folder(folder.join("recovery")),
+                RecentFiles::in_file(folder.join("recent.json")),
+            ),
+            _ => Default::default(),
         };
-        Self { reloader, autosave, particles }
-    }
-
-    /// Reads a scene file, a checkpoint or a built-in scene.
-    pub fn open(&self, source: &Path, notices: &mut Notices) -> Result<Start> {
-        let mut start = Start::open(source, &[])?;
-        let is_built_in = !source.is_file() && BUILT_IN.iter().any(|scene| source == scene.name);
-        if let Some(count) = self.particles.filter(|_| is_built_in) {
-            start.file.scene.solver.spacing = Some(spacing_for(&start.file.scene, count));
-        }
-        start.checkpoint.iter().for_each(|it| it.warn_of_another_force(self.reloader.code()));
-        notices.inform(format!("Opened {}", start.file.name));
-        Ok(start)
+        Self { reloader, autosave, recent }
     }
 
     /// Reads the backup that is on offer, if any: the original file, and the scene as it was edited.
@@ -60,19 +42,18 @@ impl SceneFiles {
         Ok(Some((file, scene)))
     }
 
-    /// Saves the document. `view` becomes the camera of a scene that has none.
     pub fn save(
         &mut self,
         document: &mut Document,
         path: &Path,
-        view: impl FnOnce(&Scene) -> Option<Camera>,
         notices: &mut Notices,
     ) -> Result<()> {
         if document.file.has_changed_on_disk() && !self.reloader.has_conflict() {
             // Some file systems send no notification of a change.
-            self.reloader.reload_scene(document, false, notices);
+            self.reloader.reload_scene(document, notices);
         }
-        editor::save(document, path, view(&document.scene))?;
+        editor::save(document, path)?;
+        self.recent.add(path);
         self.reloader.switch_to(&document.file, notices);
         notices.inform(format!("Saved {}", path.display()));
         if let missing @ [_, ..] = &document.file.missing_files()[..] {

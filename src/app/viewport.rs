@@ -26,7 +26,7 @@ impl<'a> Viewport<'a> {
     /// Fills the window. It draws only if the frame or the view has changed, or it is still refining.
     pub fn show(&mut self, view: View) -> Result<()> {
         self.is_refining = self.canvas.frame().is_some() && self.refine_or_fall_back(view)?;
-        self.show_last(view.size)
+        self.show_last(view)
     }
 
     fn refine_or_fall_back(&mut self, view: View) -> Result<bool> {
@@ -42,8 +42,8 @@ impl<'a> Viewport<'a> {
     }
 
     /// Fills the window with the last image, and draws no new one.
-    pub fn show_last(&self, size: [u32; 2]) -> Result<()> {
-        self.canvas.show(size)
+    pub fn show_last(&self, view: View) -> Result<()> {
+        self.canvas.show(view)
     }
 
     /// Whether [`Self::show`] would improve on its last image.

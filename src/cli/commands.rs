@@ -27,6 +27,9 @@ pub struct Cli {
     /// Say nothing but warnings and errors
     #[arg(short, long, global = true, conflicts_with = "verbose")]
     pub quiet: bool,
+    /// Run as a job of the window: report progress in lines, and stop at any standard input
+    #[arg(long, global = true, hide = true)]
+    pub supervised: bool,
 }
 
 #[derive(Subcommand)]

@@ -42,6 +42,10 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Result<()> {
+    if cli.supervised {
+        progress::report_in_lines();
+        crate::interrupt::listen_to_input();
+    }
     if let Some(folder) = dirs::cache_dir() {
         Cache::open(folder.join("millrace").join("builds"));
     }

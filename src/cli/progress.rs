@@ -1,16 +1,26 @@
 //! The progress bar of a long job, with its remaining time.
 
+use std::io::{self, Write};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
 use tracing::Level;
+
+use crate::app::PROGRESS_PREFIX;
 
 const UNITS: f64 = 10_000.0;
 const BETWEEN_REDRAWS: Duration = Duration::from_millis(100);
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
+
+/// From now on, progress goes to standard error as lines for the window to read.
+pub fn report_in_lines() {
+    IS_SUPERVISED.store(true, Ordering::Relaxed);
+}
 
 /// Takes any bar off the terminal until it is next shown. (`MultiProgress::suspend` would panic once the
 /// terminal is closed, when the run has yet to save.)
@@ -37,7 +47,8 @@ impl Progress {
 
     /// `done` goes from 0 to 1.
     pub fn show(&mut self, done: f64, message: impl FnOnce() -> String) {
-        let in_log = self.bar.is_hidden();
+        let is_supervised = IS_SUPERVISED.load(Ordering::Relaxed);
+        let in_log = self.bar.is_hidden() && !is_supervised;
         let pause = if in_log { BETWEEN_LINES } else { BETWEEN_REDRAWS };
         // With nothing done, there is no telling what is left.
         if self.shown.elapsed() < pause || done <= 0.0 {
@@ -45,7 +56,10 @@ impl Progress {
         }
         self.shown = Instant::now();
         let done = done.clamp(1e-9, 1.0);
-        if in_log {
+        if is_supervised {
+            // If the window has gone, the end of standard input stops the work.
+            let _ = writeln!(io::stderr(), "{PROGRESS_PREFIX}{done}");
+        } else if in_log {
             let left = HumanDuration(self.started.elapsed().mul_f64((1.0 - done) / done));
             tracing::info!("{:3.0} %  {}, {left} left", 100.0 * done, message());
         } else {

@@ -1,6 +1,7 @@
 //! `millrace [SCENE]`: the window.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
@@ -73,7 +74,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let (for_scene, for_code) = (options.clone(), options.clone());
     let (report, outcome) = app::run(WindowOptions {
         opened,
-        reopen: Box::new(move || Ok(for_scene.load(scene.as_deref())?.file)),
+        reopen: Arc::new(move || Ok(for_scene.load(scene.as_deref())?.file)),
         code: Box::new(move || for_code.code()),
         particles: options.particles,
         force: options.force.clone(),
@@ -102,9 +103,7 @@ fn comparisons(
         "{} has no [[probe]] to compare with",
         scene.name
     );
-    let comparison = measurements.open(&channels)?;
-    let named = |(index, points): (usize, &[_])| (channels[index].name.clone(), points.to_vec());
-    Ok(comparison.measured().map(named).collect())
+    Ok(measurements.open(&channels)?.measured())
 }
 
 fn image(typed: &str) -> Result<PathBuf, String> {

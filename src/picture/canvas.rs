@@ -217,12 +217,12 @@ impl Canvas<'_> {
     }
 
     /// Fills the window with the last image.
-    pub fn show(&self, size: [u32; 2]) -> Result<()> {
+    pub fn show(&self, View { size, lift, .. }: View) -> Result<()> {
         match self.image() {
             Some(image) if self.has_alpha() => {
-                chequer::show(&self.gl, &self.chequer, image.target, size)?
+                chequer::show(&self.gl, &self.chequer, image.target, size, lift)?
             }
-            Some(image) => image.target.blit(None, size),
+            Some(image) => image.target.blit(None, size, lift),
             None => self.gl.clear_window(BLANK),
         }
         Ok(())

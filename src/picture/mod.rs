@@ -57,7 +57,7 @@ pub(crate) use {
     renderer::Effort,
     shot::data::{Camera, Lamp, LampShape, Liquid, Matrix, Prop, Shot},
     shot::{Asset, Model},
-    world::{Frame, Legend, Orbit, Part, Pick, Tier, View, corners},
+    world::{Frame, Legend, Orbit, Part, Pick, Tier, View, corners, preload_panorama},
 };
 
 #[cfg(test)]

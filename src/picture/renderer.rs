@@ -107,7 +107,7 @@ impl Image<'_> {
 
     fn stretched(&self, gl: &Gl, size: [u32; 2], format: Format) -> Result<Target> {
         let copy = Target::new(gl, size, &[format])?;
-        self.target.blit(Some(&copy), size);
+        self.target.blit(Some(&copy), size, 0);
         Ok(copy)
     }
 }

@@ -101,8 +101,9 @@ impl Comparison {
     }
 
     /// Each column's points, with the index of its channel.
-    pub fn measured(&self) -> impl Iterator<Item = (usize, &[[f64; 2]])> {
-        self.pairs.iter().map(|pair| (pair.channel, &pair.points[..]))
+    pub fn measured(&self) -> Vec<(String, Vec<[f64; 2]>)> {
+        let named = |pair: &Pair| (self.channels[pair.channel].name.clone(), pair.points.clone());
+        self.pairs.iter().map(named).collect()
     }
 
     /// Like [`measured`](Self::measured), but only the points within the run's time so far.

@@ -91,9 +91,22 @@ impl Maps {
                 "the checkpoint holds no maps of this tank, so they begin at {began:.3} s"
             );
         }
+        Self::since(began, simulation)
+    }
+
+    fn since(began: f64, simulation: &Simulation) -> Result<Self> {
         let scene = simulation.scene().to_toml()?;
         let id = crc32fast::hash(format!("{scene}{}", simulation.spacing()).as_bytes());
         Ok(Self { run: Run { id, began } })
+    }
+
+    /// Writes the maps that a simulation keeps, in the place of any earlier ones. Returns the time at
+    /// which they began.
+    pub fn write_kept(folder: &Path, simulation: &Simulation) -> Result<f64> {
+        let since = maps_of(simulation)?.since;
+        Self::make_folder(folder)?;
+        Self::paths(folder).iter().try_for_each(|path| check_writable(path, FileKind::Map))?;
+        Self::since(since, simulation)?.write(folder, simulation).map(|()| since)
     }
 
     pub fn save(&self, simulation: &Simulation) -> Result<SavedMaps> {

@@ -32,6 +32,7 @@ pub use comparison::Comparison;
 pub use consent::MayReplace;
 pub use destination::Destination;
 pub use earlier_table::{EarlierTable, Extent};
+pub use envelope::Envelope;
 pub use export::{ExportRequest, Exporter, FolderInUse, Format};
 pub use ffmpeg::{Codec, abandon_videos};
 pub use kind::{FileKind, check_writable};

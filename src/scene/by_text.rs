@@ -75,8 +75,13 @@ impl Scene {
 
     /// Applies several settings at once. Only the result has to be a sound scene.
     pub fn apply(&mut self, settings: &[Setting]) -> Result<()> {
+        self.apply_in(Path::new(""), settings)
+    }
+
+    /// The same, for a scene whose files are named from this folder.
+    pub(crate) fn apply_in(&mut self, folder: &Path, settings: &[Setting]) -> Result<()> {
         check(self)?;
-        let file = SceneFile::of(self).map_err(Error::file)?;
+        let file = SceneFile::in_folder(self, folder).map_err(Error::file)?;
         let rounded = file.scene_with(&[]).map_err(Error::file)?;
         let mut changed =
             file.scene_with(settings).map_err(|error| Error::Setting(format!("{error:#}")))?;

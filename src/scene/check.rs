@@ -37,6 +37,9 @@ pub fn check(scene: &Scene) -> Result<()> {
     if scene.presentation.camera.is_some_and(|camera| camera.position == camera.target) {
         return Err(Error::invalid("camera.target", "is where the camera is, so it looks nowhere"));
     }
+    if scene.presentation.shot.end.is_some_and(|end| end < scene.presentation.shot.start) {
+        return Err(Error::invalid("shot.end", "is before `shot.start`"));
+    }
     (0..).zip(&scene.world.solids).try_for_each(|(index, solid)| check_terrain(index, solid))?;
     check_nozzle_meshes(&scene.world)?;
     check_sources(&scene.world)?;

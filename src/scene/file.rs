@@ -75,10 +75,14 @@ impl SceneFile {
 
     /// For a scene that came from no file.
     pub(crate) fn of(scene: &Scene) -> Result<Self> {
+        Self::in_folder(scene, Path::new(""))
+    }
+
+    /// The same, with its files named from this folder.
+    pub(super) fn in_folder(scene: &Scene, folder: &Path) -> Result<Self> {
         let mut file = Self::blank()?;
         file.text = file.text_for(scene)?;
-        (file.scene, file.files) =
-            (scene.clone(), files_of(scene, Path::new(""), &|it| it.name.into()));
+        (file.scene, file.files) = (scene.clone(), files_of(scene, folder, &|it| it.name.into()));
         Ok(file)
     }
 
@@ -135,6 +139,11 @@ impl SceneFile {
             checksum: None,
             files: files.clone(),
         })
+    }
+
+    /// The folder from which the text names its files.
+    pub(crate) fn folder(&self) -> &Path {
+        self.files.folder()
     }
 
     /// The meshes and tables that the scene was made from.

@@ -1,10 +1,17 @@
 //! Keyframe editing: a change to a parameter that follows a track sets a point of that track at the
 //! current time.
 
-use super::{Ease, Kind, MAX_ITEMS, Owner, Parameter, Scene, Target, Track, Tunable, Value, Vec3};
+use super::{
+    Ease, Keyframe, Kind, MAX_ITEMS, Owner, Parameter, Scene, Target, Track, Tunable, Value, Vec3,
+};
 
 /// The times of points are rounded to whole milliseconds.
 const TICKS_A_SECOND: f64 = 1e3;
+
+/// The nearest time that a point is given.
+pub fn on_tick(time: f64) -> f64 {
+    (time * TICKS_A_SECOND).round() / TICKS_A_SECOND
+}
 
 /// Edits the parameters of one owner at a given time.
 pub struct Keyframer<'a> {
@@ -27,8 +34,7 @@ pub enum Keying {
 
 impl<'a> Keyframer<'a> {
     pub fn new(scene: &'a mut Scene, owner: Owner, time: f64) -> Self {
-        let time = (time * TICKS_A_SECOND).round() / TICKS_A_SECOND;
-        let mut keyframer = Self { scene, owner, time, values: Vec::new() };
+        let mut keyframer = Self { scene, owner, time: on_tick(time), values: Vec::new() };
         keyframer.read();
         keyframer
     }
@@ -82,9 +88,9 @@ impl<'a> Keyframer<'a> {
             Keying::AtPoint => tracks.retain_mut(|track| {
                 if let (true, Ok(index)) = (track.target.is_part_of(&target), point_at(track, time))
                 {
-                    let mut points = track.points.to_vec();
-                    points.remove(index);
-                    track.points = points.into();
+                    let mut keyframes = track.keyframes();
+                    keyframes.remove(index);
+                    track.set_keyframes(keyframes);
                 }
                 !track.points.is_empty()
             }),
@@ -153,10 +159,10 @@ fn point_at(track: &Track, time: f64) -> Result<usize, usize> {
 }
 
 fn set_point(track: &mut Track, time: f64, value: Vec3) {
-    let mut points = track.points.to_vec();
+    let mut keyframes = track.keyframes();
     match point_at(track, time) {
-        Ok(index) => points[index].1 = value,
-        Err(index) => points.insert(index, (track.in_cycle(time), value)),
+        Ok(index) => keyframes[index].value = value,
+        Err(_) => keyframes.push(Keyframe { time: track.in_cycle(time), value, ease: track.ease }),
     }
-    track.points = points.into();
+    track.set_keyframes(keyframes);
 }

@@ -17,6 +17,7 @@ pub fn prefixes(scene: &Scene) -> Vec<(Owner, String)> {
         (Owner::Air, "air."),
         (Owner::Solver, "solver."),
         (Owner::Look, "look."),
+        (Owner::Shot, "shot."),
     ];
     let mut all = Vec::from(plain.map(|(owner, prefix)| (owner, prefix.to_owned())));
     all.extend(scene.world.rain.map(|_| (Owner::Rain, "rain.".into())));

@@ -38,6 +38,7 @@ mod lamp;
 mod look;
 mod manning;
 mod map_frame;
+mod marks;
 mod mass;
 mod material;
 mod mesh;
@@ -49,6 +50,7 @@ mod parameter;
 mod periodic;
 mod probe;
 mod shape;
+mod shot;
 mod solid;
 mod source;
 pub(crate) mod sph_limits;
@@ -86,13 +88,15 @@ pub(crate) use {
     cutout::{Cutout, Pick, Picks},
     files::{Files, Location, Table},
     georeference::{Bounds, Georeference},
-    keyframer::{Keyframer, Keying},
+    keyframer::{Keyframer, Keying, on_tick},
+    keys::prefixes,
     lamp::*,
     look::*,
+    marks::{MARKS, Mark},
     mass::MassProperties,
     mesh::{
         Animation, BRICK, CornerPaint, Detail, DistanceField, Mesh, Model, Paint, PlacedFrame,
-        Playhead, Playing, Sizing, UNPAINTED, open_model,
+        Playhead, Playing, Sizing, UNPAINTED, bounds, built_in_meshes, open_model,
     },
     model::{Camera, Presentation},
     object::*,
@@ -100,6 +104,7 @@ pub(crate) use {
     parameter::{Described, Kind, Parameter, SIDES, Value},
     periodic::{PERIODIC_AXES, Periods, Window},
     shape::{Geometry, MAX_CUTS, grid_points},
+    shot::{PASSES, Shot, ShotFormat},
     srgb::{encoded, linear},
     track::*,
     tracked::TrackedValues,

@@ -1,9 +1,9 @@
 //! A scene: a world, the solver's settings, and how it is presented.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Lamp, List, Look, Owner, Table, Track, Vec3, World};
+use super::{Lamp, List, Look, Mark, Owner, Shot, Table, Track, Vec3, World};
 
 /// All that describes a simulation before it runs.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,12 +57,15 @@ pub struct Presentation {
     pub description: String,
     /// The names of the entries that hold none themselves, as solids and probes do.
     pub names: BTreeMap<(List, usize), String>,
+    /// The entries that are hidden or locked. A solid keeps its own `hidden`.
+    pub marks: BTreeSet<(List, usize, Mark)>,
     /// Simulated seconds to a second on screen.
     pub time_scale: f64,
     /// With `None`, a camera frames what the tank holds.
     pub camera: Option<Camera>,
     pub look: Look,
     pub lamps: Vec<Lamp>,
+    pub shot: Shot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -120,11 +120,16 @@ impl List {
             List::Probe => _ = scene.world.probes.remove(index),
             List::Lamp => _ = scene.presentation.lamps.remove(index),
         }
-        scene.presentation.names.remove(&(self, index));
-        let moved_up =
-            |((own, at), name)| ((own, at - usize::from(own == self && at > index)), name);
-        scene.presentation.names =
-            std::mem::take(&mut scene.presentation.names).into_iter().map(moved_up).collect();
+        let Presentation { names, marks, .. } = &mut scene.presentation;
+        let new_index = |own: List, at: usize| {
+            ((own, at) != (self, index)).then(|| at - usize::from(own == self && at > index))
+        };
+        *names = (std::mem::take(names).into_iter())
+            .filter_map(|((own, at), name)| Some(((own, new_index(own, at)?), name)))
+            .collect();
+        *marks = (marks.iter())
+            .filter_map(|&(own, at, mark)| Some((own, new_index(own, at)?, mark)))
+            .collect();
         scene.tracks.retain_mut(|track| match &mut track.target.owner {
             Owner::Entry(own, at) if own.key() == self.key() => {
                 let stays = *at != index;
@@ -196,6 +201,16 @@ impl Object {
             Self::Entry(List::Solid, index) => Some(&scene.world.solids.get(index)?.shape),
             Self::Entry(List::Drain, index) => scene.world.drains.get(index),
             _ => None,
+        }
+    }
+
+    /// It does nothing to an object that has no [`shape`](Self::shape).
+    pub fn set_shape(self, scene: &mut Scene, shape: Shape) {
+        match self {
+            Self::Entry(List::Fluid, index) => scene.world.fluids[index].region = shape.into(),
+            Self::Entry(List::Solid, index) => scene.world.solids[index].shape = shape,
+            Self::Entry(List::Drain, index) => scene.world.drains[index] = shape,
+            _ => {}
         }
     }
 
@@ -275,6 +290,7 @@ impl Entry {
                 bail!("each side of the tank has an inlet, an outlet, a sea or a paddle already")
             };
             *side = free;
+            scene.world.tank.open[free.index()] = false;
         }
         match self {
             Self::Fluid(fluid) => scene.world.fluids.push(fluid),

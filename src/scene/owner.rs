@@ -42,6 +42,7 @@ macro_rules! find_owner {
             Owner::Waves => world.waves.$iter().next()?,
             Owner::Camera => presentation.camera.$iter().next()?,
             Owner::Look => &$($mut)? presentation.look,
+            Owner::Shot => &$($mut)? presentation.shot,
             Owner::Material(ref name) => world.materials.$iter().find(|it| it.name == *name)?,
             Owner::Entry(list, index) => match list {
                 List::Fluid => match &$($mut)? world.fluids.$iter().nth(index)?.region {

@@ -276,6 +276,18 @@ macro_rules! plain_fields {
 
 plain_fields!(f64 => Number, Vec3 => Vector, bool => Flag);
 
+impl Field for u32 {
+    fn value(&self) -> Value {
+        Value::Number((*self).into())
+    }
+
+    fn assign(&mut self, value: Value) {
+        if let Value::Number(number) = value {
+            *self = number.round() as u32;
+        }
+    }
+}
+
 impl<const N: usize> Field for [bool; N] {
     fn value(&self) -> Value {
         Value::Flags(std::array::from_fn(|index| self.get(index) == Some(&true)))

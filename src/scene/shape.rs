@@ -8,7 +8,7 @@ use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector2};
 
 use super::Vec3;
 use super::error::{Error, Result};
-use super::mesh::{Detail, Mesh, Model, Playing, Sizing, Terrain, Up, Volume, open_model};
+use super::mesh::{Detail, Mesh, Model, Playing, Sizing, Terrain, Up, Volume, bounds, open_model};
 use crate::files::input;
 
 pub const MAX_CUTS: usize = 100;
@@ -180,6 +180,17 @@ impl Shape {
         let terrain = Terrain { size: Some(Vec3::new(tank.x, tank.y / 2.0, tank.z)), floor: 0.0 };
         let sizing = Sizing { terrain: Some(terrain), ..Sizing::default() };
         Ok(Self::new(Geometry::Mesh(Mesh::new(model.into(), sizing)), Vec3::zeros()))
+    }
+
+    /// The heights in a file at their true size, with the lowest at the floor. Returns that size too.
+    pub(crate) fn terrain_on_floor(file: &Path) -> anyhow::Result<(Self, Vec3)> {
+        let model =
+            Arc::new(open_model(&file.to_string_lossy(), Path::new(""), &Default::default())?);
+        let sizing =
+            |floor| Sizing { terrain: Some(Terrain { size: None, floor }), ..Sizing::default() };
+        let (low, high) = bounds(&sizing(0.0).apply(&model).0);
+        let mesh = Mesh::new(model, sizing(low.y));
+        Ok((Self::new(Geometry::Mesh(mesh), Vec3::new(0.0, 0.0 - low.y, 0.0)), high - low))
     }
 
     pub(crate) fn as_mesh(&self) -> Option<&Arc<Mesh>> {

@@ -13,7 +13,17 @@ pub struct Track {
     /// The table that the points come from, if they are not written in the scene.
     pub source: Option<Arc<TrackSource>>,
     pub ease: Ease,
+    /// The ease at each point. It is empty if they all have `ease`.
+    pub eases: Arc<[Ease]>,
     pub repeat: bool,
+}
+
+/// One point of a track, with its ease.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Keyframe {
+    pub time: f64,
+    pub value: Vec3,
+    pub ease: Ease,
 }
 
 /// A table, and the scene's keys that say how to read it.
@@ -27,10 +37,13 @@ pub struct TrackSource {
     pub summary: String,
 }
 
+/// How a track passes through a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ease {
     Linear,
     Smooth,
+    /// It comes to rest there.
+    Stop,
 }
 
 /// A parameter, or one component of it.
@@ -52,6 +65,7 @@ pub enum Owner {
     Waves,
     Camera,
     Look,
+    Shot,
     /// A material, identified by its name.
     Material(String),
     Entry(List, usize),
@@ -105,6 +119,29 @@ impl Track {
             || self.target.key == "time_scale"
     }
 
+    pub fn keyframes(&self) -> Vec<Keyframe> {
+        let keyframe = |(at, &(time, value))| Keyframe { time, value, ease: self.ease_at(at) };
+        self.points.iter().enumerate().map(keyframe).collect()
+    }
+
+    /// They can be in any order. Of two with the same time, the later in the list is kept.
+    pub fn set_keyframes(&mut self, mut keyframes: Vec<Keyframe>) {
+        keyframes.reverse();
+        keyframes.sort_by(|a, b| a.time.total_cmp(&b.time));
+        keyframes.dedup_by_key(|it| it.time);
+        self.points = keyframes.iter().map(|it| (it.time, it.value)).collect();
+        self.eases = keyframes.iter().map(|it| it.ease).collect();
+        if let [first, others @ ..] = &*self.eases
+            && others.iter().all(|ease| ease == first)
+        {
+            (self.ease, self.eases) = (*first, [].into());
+        }
+    }
+
+    fn ease_at(&self, index: usize) -> Ease {
+        self.eases.get(index).copied().unwrap_or(self.ease)
+    }
+
     /// The interpolated value. Before the first point it is the first value, and after the last
     /// point it is the last value, unless the track repeats.
     pub fn value_at(&self, time: f64) -> Vec3 {
@@ -115,15 +152,13 @@ impl Track {
         }
         let ((from, start), (to, end)) = (points[next - 1], points[next]);
         let (share, rise) = ((time - from) / (to - from), end - start);
-        match self.ease {
-            Ease::Linear => start + share * rise,
-            Ease::Smooth => {
-                let [leaving, arriving] =
-                    [next - 1, next].map(|at| self.slope(at) * (to - from) - rise);
-                start
-                    + share * (rise + (1.0 - share) * ((1.0 - share) * leaving - share * arriving))
-            }
-        }
+        // A cubic Hermite curve, written by how far its two tangents depart from the chord.
+        let [leaving, arriving] = [next - 1, next].map(|at| match self.ease_at(at) {
+            Ease::Linear => Vec3::zeros(),
+            Ease::Smooth => self.slope(at) * (to - from) - rise,
+            Ease::Stop => -rise,
+        });
+        start + share * (rise + (1.0 - share) * ((1.0 - share) * leaving - share * arriving))
     }
 
     /// The shortest time from one point to the next, of those that lie in or across the `span` after `time`.
@@ -169,7 +204,7 @@ mod tests {
         let points =
             [(1.0, 2.0), (2.0, 4.0), (3.0, 6.0), (5.0, 6.0)].map(|(time, x)| (time, Vec3::x() * x));
         let target = Target { owner: Owner::Top, key: "", axis: None };
-        let track = Track { target, points: points.into(), source: None, ease, repeat };
+        let track = Track { ease, repeat, ..Track::new(target, points.into()) };
         times.map(|time| track.value_at(time).x)
     }
 
@@ -178,5 +213,21 @@ mod tests {
         assert_eq!(values(Ease::Linear, false, [0.0, 1.25, 3.0, 9.5]), [2.0, 2.5, 6.0, 6.0]);
         assert_eq!(values(Ease::Linear, true, [0.0, 5.25, 10.0]), [2.0, 2.5, 4.0]);
         assert_eq!(values(Ease::Smooth, false, [1.5, 2.0, 2.5, 4.0]), [2.75, 4.0, 5.25, 6.0]);
+    }
+
+    #[test]
+    fn each_point_has_its_own_ease() {
+        let target = Target { owner: Owner::Top, key: "", axis: None };
+        let mut track = Track::new(target, Vec::new());
+        let keyframe = |(time, ease)| Keyframe { time, value: Vec3::x() * time, ease };
+        let eases =
+            [(2.0, Ease::Linear), (1.0, Ease::Smooth), (0.0, Ease::Linear), (1.0, Ease::Stop)];
+        track.set_keyframes(eases.map(keyframe).into());
+        let speed = |time: f64| (track.value_at(time + 1e-6) - track.value_at(time)).x / 1e-6;
+        for (time, wanted) in [(0.0, 1.0), (1.0 - 1e-6, 0.0), (1.0, 0.0), (2.0 - 1e-6, 1.0)] {
+            assert!((speed(time) - wanted).abs() < 1e-4, "{time}: {}", speed(time));
+        }
+        track.set_keyframes([(0.0, Ease::Stop), (1.0, Ease::Stop)].map(keyframe).into());
+        assert_eq!((track.ease, track.eases.len()), (Ease::Stop, 0));
     }
 }

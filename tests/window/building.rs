@@ -1,11 +1,7 @@
 //! Building a scene with the handles, in a window of the default size.
 
 use crate::desktop::{Folder, WEIGHTLESS, Window};
-
-const NEW: [i32; 2] = [33, 44];
-const ADD_FLUID: i32 = 50;
-const ADD_SOLID: i32 = 88;
-const ADD_NOZZLE: i32 = 130;
+use crate::user::User;
 
 const BUILT: &str = "\
 [[fluid]]
@@ -20,22 +16,14 @@ color = [0.95, 0.42, 0.2]
 position = [1.6, 1, 0.5]
 ";
 
-/// The first kind in a menu.
-fn add(window: &mut Window, menu: i32) {
-    window.click([menu, 135]);
-    window.click([menu + 6, 161]);
-}
-
 #[test]
 fn a_scene_is_built_from_nothing_with_the_handles_and_reopens_unchanged() {
     let mut window = Window::start(Folder::new(WEIGHTLESS), "scene.toml --paused", 1);
     window.tool = 8;
-    window.click(NEW);
-    add(&mut window, ADD_FLUID);
+    User::at(&mut window).click(&["New", "Add Fluid", "Box"]);
     window.drag(1, [601, 321], [-2, -113]);
     window.drag(1, [568, 341], [-66, 40]);
-    add(&mut window, ADD_SOLID);
-    add(&mut window, ADD_NOZZLE);
+    User::at(&mut window).click(&["Add Solid", "Box", "Tank", "Add Nozzle", "Round"]);
     window.tool = 6;
     window.drag(1, [1043, 171], [70, 4]);
     // Saving waits for the solver, so the solid is then in the picture, where a click can find it.

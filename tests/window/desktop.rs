@@ -137,7 +137,7 @@ pub struct Water {
 
 pub struct Window {
     app: Process,
-    screen: Screen,
+    pub screen: Screen,
     pub folder: Folder,
     /// How much of the log has been waited through.
     heard: usize,
@@ -161,6 +161,7 @@ impl Window {
     pub fn start(folder: Folder, arguments: &str, scale: u32) -> Self {
         let (screen, mut command) = (Screen::new(), folder.millrace(&format!("-v {arguments}")));
         command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        command.env("MILLRACE_WIDGET_LIST", folder.path("widgets"));
         command.env("DISPLAY", &screen.display).stderr(File::create(folder.path("log")).unwrap());
         let mut window =
             Self { app: Process(command.spawn().unwrap()), screen, folder, heard: 0, tool: 1 };
@@ -223,15 +224,6 @@ impl Window {
     pub fn click(&mut self, [x, y]: [i32; 2]) {
         self.point(&format!("mousemove {x} {y}"));
         self.point("click 1");
-    }
-
-    /// Replaces the number in a field.
-    pub fn enter(&mut self, field: [i32; 2], text: &str) {
-        self.point(&format!("mousemove {} {}", field[0], field[1]));
-        self.xdotool("click 1");
-        self.hear("a number is asked for");
-        self.xdotool(&format!("type {text}"));
-        self.xdotool("key Return");
     }
 
     pub fn screenshot(&mut self) -> RgbImage {

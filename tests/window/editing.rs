@@ -4,14 +4,13 @@ use std::process::Command;
 
 use crate::desktop::{Folder, WEIGHTLESS, Window, succeeds, wait_until, wet_part};
 use crate::render::video_frames;
-
-const LIKE_HONEY: [i32; 2] = [289, 360];
+use crate::user::User;
 
 #[test]
 fn a_changed_material_is_saved_with_the_comments_and_reopens() {
     let mut window = Window::open(Folder::new(WEIGHTLESS), "--paused");
     let water = window.screenshot();
-    window.click(LIKE_HONEY);
+    User::at(&mut window).click(&["Scene", "Presets for water", "Pick honey"]);
     let honey = wait_until("it is no longer green", || {
         Some(window.screenshot()).filter(|image| wet_part(image).0 < 0.3 * wet_part(&water).0)
     });
@@ -57,7 +56,7 @@ fn files_are_opened_by_name_and_a_bad_one_costs_nothing() {
     let mut window = Window::open(folder, "--paused");
     let count = window.water().count;
     let mut open = |name: &str, answer: &str| {
-        window.press("ctrl+o", "AskWhatToOpen");
+        window.press("ctrl+o", "AskForFile");
         window.hear("the path is asked for");
         window.xdotool(&format!("type {name}"));
         window.press("Return", answer);

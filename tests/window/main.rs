@@ -5,8 +5,10 @@
 mod building;
 mod compositing;
 mod desktop;
+mod dropping;
 mod editing;
 mod frames;
+mod jobs;
 mod keeping;
 mod mistakes;
 mod pointer;
@@ -15,3 +17,5 @@ mod render;
 mod rewinding;
 #[path = "../cli/running.rs"]
 mod running;
+mod shots;
+mod user;

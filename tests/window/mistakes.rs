@@ -3,13 +3,12 @@
 use std::process::Command;
 
 use crate::desktop::{Folder, WEIGHTLESS, Window, succeeds, wait_until};
-
-const PARTICLES: [i32; 2] = [265, 158];
+use crate::user::User;
 
 #[test]
 fn a_refused_count_is_taken_back_and_a_deleted_file_is_rescued() {
     let mut window = Window::open(Folder::new(WEIGHTLESS), "--paused");
-    window.enter(PARTICLES, "99999999999");
+    User::at(&mut window).enter("Particles", "99999999999");
     window.hear("That change was undone");
     assert!(!window.folder.read("log").contains("--particles"));
     window.press("ctrl+s", "Saved scene.toml");

@@ -2,7 +2,7 @@
 
 use crate::desktop::{Folder, MIDDLE, WEIGHTLESS, Window, wait_until, wet_part};
 
-const GRAVITY_Y_SLIDER: [i32; 2] = [175, 268];
+const GRAVITY_Y_SLIDER: [i32; 2] = [175, 289];
 
 #[test]
 fn dragging_the_gravity_slider_lifts_the_water() {

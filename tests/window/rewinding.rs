@@ -3,9 +3,9 @@
 use crate::desktop::{Folder, Window};
 use crate::frames::DAM;
 use crate::render::video_frames;
+use crate::user::User;
 
-const TIMELINE_START: [i32; 2] = [641, 705];
-const VIDEO: [i32; 2] = [465, 705];
+const TIMELINE_START: [i32; 2] = [702, 705];
 
 #[test]
 fn going_back_and_playing_on_gives_the_same_bits_and_a_video() {
@@ -30,7 +30,7 @@ fn going_back_and_playing_on_gives_the_same_bits_and_a_video() {
     assert!(state(&mut window) == start, "it is not back at the start");
     assert!(play(&mut window) == first, "it went another way");
 
-    window.xdotool(&format!("mousemove {} {} click 1", VIDEO[0], VIDEO[1]));
+    User::at(&mut window).click(&["Video"]);
     window.hear("/scene-1.mp4");
     assert!(video_frames(&window.folder, "scene-1.mp4") >= 2);
 }

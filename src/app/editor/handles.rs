@@ -100,6 +100,8 @@ impl Handle {
 pub struct HandleDrag {
     pub grip: Grip,
     object: Object,
+    /// The other objects that move and turn with it.
+    others: Vec<Object>,
     before: Scene,
     time: f64,
     outline: Outline,
@@ -111,7 +113,11 @@ impl HandleDrag {
     pub fn new(grip: Grip, transform: &Transform, projection: Projection, from: Pos2) -> Self {
         let Transform { object, time, .. } = *transform;
         let (before, outline) = (transform.scene.clone(), transform.outline());
-        Self { grip, object, before, time, outline, projection, from }
+        Self { grip, object, others: Vec::new(), before, time, outline, projection, from }
+    }
+
+    pub fn with(self, others: Vec<Object>) -> Self {
+        Self { others, ..self }
     }
 
     /// Returns the scene with the pointer at `to`, and a caption that gives the change.
@@ -133,13 +139,18 @@ impl HandleDrag {
                     }
                 };
                 let by = Vec3::from_fn(|axis, _| self.snapped_move(axis, wanted[axis], step));
-                transform.shift(by);
+                for &object in self.others.iter().chain([&self.object]) {
+                    Transform { scene: transform.scene, object, ..transform }.shift(by);
+                }
                 format!("{} m", (by.norm() * 1e4).round() / 1e4)
             }
             Grip::Turn(axis) => {
                 let step = if snaps { SNAP_DEGREES } else { 0.125 };
                 let degrees = (self.angle(axis, to).to_degrees() / step).round() * step;
-                transform.turn(UnitQuaternion::new(Vec3::ith(axis, degrees.to_radians())));
+                let by = UnitQuaternion::new(Vec3::ith(axis, degrees.to_radians()));
+                for &object in self.others.iter().chain([&self.object]) {
+                    Transform { scene: transform.scene, object, ..transform }.turn(by, middle);
+                }
                 format!("{degrees}°")
             }
             Grip::Stretch(axis, side) => {

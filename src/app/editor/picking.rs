@@ -5,7 +5,7 @@ use egui::Pos2;
 use super::outline::Outline;
 use super::projection::{Projection, distance};
 use crate::picture::Part;
-use crate::scene::{List, Object, Scene};
+use crate::scene::{List, Mark, Object, Scene};
 
 /// How near to a line a click must be, in points.
 const NEAR: f32 = 6.0;
@@ -19,7 +19,8 @@ pub fn object_at(
     projection: &Projection,
 ) -> Option<Object> {
     let is_outlined = |object: &Object| !matches!(object, Object::Entry(List::Solid, _));
-    let objects = Object::all(scene).into_iter().filter(is_outlined);
+    let is_free = |object: &Object| !Mark::ALL.iter().any(|mark| mark.is_on(*object, scene));
+    let objects = Object::all(scene).into_iter().filter(is_outlined).filter(is_free);
     let outlines = Vec::from_iter(objects.map(|object| (object, Outline::of(object, scene))));
     // The search runs from the end, so that the tank loses where something lies along its edge.
     let nearest = |measure: &dyn Fn(Object, &Outline) -> Option<f64>| {
@@ -36,7 +37,7 @@ pub fn object_at(
         nearest(&|object, outline| outline.hit(origin, ray).filter(|_| wanted(object)))
     };
     by_line
-        .or(seen.map(Object::from).filter(|object| object.exists(scene)))
+        .or(seen.map(Object::from).filter(|object| object.exists(scene) && is_free(object)))
         .or_else(|| inside(&|object| object.shape(scene).is_some()))
         .or_else(|| inside(&|object| object == Object::Tank))
 }

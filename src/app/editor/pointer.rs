@@ -9,11 +9,12 @@ use super::picking::object_at;
 use super::projection::Projection;
 use super::state::Editor;
 use super::tools::Tool;
+use crate::app::actions::Action;
 use crate::app::camera::Camera;
 use crate::app::solver_thread::Pour;
 use crate::app::viewport::Viewport;
 use crate::picture::{Frame, Part, Pick, View};
-use crate::scene::{Scene, Vec3};
+use crate::scene::{Mark, Scene, Vec3};
 use crate::sim::Hand;
 
 const MAX_TILT_DEGREES: f64 = 60.0;
@@ -47,11 +48,13 @@ pub struct Pointer {
     /// The position and velocity of the hand that was last sent to the solver, and when it was
     /// sent.
     last_hand: Option<(Vec3, Vec3, Instant)>,
+    inspected: Option<Vec3>,
 }
 
 /// The position of a part that Stir can grab: a body or a nozzle, but not a fixed solid.
 fn grabbable_position(part: Part, scene: &Scene, frame: &Frame) -> Option<Vec3> {
     match part {
+        _ if Mark::Locked.is_on(part.into(), scene) => None,
         Part::Solid(index) => (scene.world.solids.get(index).filter(|solid| solid.is_body()))
             .and(frame.solids.get(index))
             .map(|pose| pose.translation.vector),
@@ -59,15 +62,24 @@ fn grabbable_position(part: Part, scene: &Scene, frame: &Frame) -> Option<Vec3> 
     }
 }
 
+/// A point just inside the liquid that is seen, in the tank's frame. At the surface itself, half of
+/// what a gauge averages over would be air.
+fn point_in_liquid(pick: &Pick, view: &View, frame: &Frame) -> Option<Vec3> {
+    let surface = pick.liquid?;
+    let inside = surface + frame.spacing * (surface - view.orbit.eye()).normalize();
+    Some(frame.tank.inverse_transform_point(&inside.into()).coords)
+}
+
 impl Pointer {
-    /// Handles the pointer's input. `picture` is egui's response for the picture's area.
+    /// Handles the pointer's input. `picture` is egui's response for the picture's area, and `view` is
+    /// the one that it shows. Returns the action that a click asks for.
     pub fn follow(
         &mut self,
         picture: &Response,
         editor: &mut Editor,
         camera: &mut Camera,
-        viewport: &mut Viewport,
-    ) {
+        (viewport, view): (&mut Viewport, View),
+    ) -> Option<Action> {
         let scale = picture.ctx.pixels_per_point();
         let pixel =
             |point: egui::Pos2| Vector2::new(point.x, point.y).cast::<f64>() * f64::from(scale);
@@ -82,26 +94,41 @@ impl Pointer {
         }
         let at_rest = || Frame::at_rest(&editor.document.scene);
         let frame = viewport.canvas.frame().cloned().unwrap_or_else(at_rest);
-        let view = View { selected: editor.highlight(), ..camera.view() };
         let is_free = editor.drag.is_none();
-        if editor.tools.active.has_handles()
+        let is_measuring = editor.tools.active == Tool::Measure && !picture.dragged();
+        let hovered = picture.hover_pos().filter(|_| is_measuring);
+        let spot = hovered.and_then(|position| viewport.canvas.pick(view, pixel(position)));
+        self.inspected = spot.and_then(|pick| point_in_liquid(&pick, &view, &frame));
+        let mut action = None;
+        if editor.tools.takes_clicks()
             && let Some(position) =
                 picture.interact_pointer_pos().filter(|_| is_free && picture.clicked())
         {
-            let seen = viewport.canvas.pick(view, pixel(position)).and_then(|pick| pick.part);
-            let projection = Projection { view, tank: frame.tank, pixels_per_point: scale };
-            editor.select(object_at(
-                position,
-                seen,
-                &editor.document.scene.at(frame.time),
-                &projection,
-            ));
+            let pick = viewport.canvas.pick(view, pixel(position));
+            if std::mem::take(&mut editor.tools.is_focusing) {
+                action = pick.map(|pick| Action::FocusOn(pick.liquid.unwrap_or(pick.point)));
+            } else if editor.tools.active == Tool::Measure {
+                action = pick.map(|pick| {
+                    let on_solid = frame.tank.inverse_transform_point(&pick.point.into()).coords;
+                    let point = point_in_liquid(&pick, &view, &frame).unwrap_or(on_solid);
+                    Action::AddProbe(point, pick.part.map(Into::into))
+                });
+            } else {
+                let projection = Projection { view, tank: frame.tank, pixels_per_point: scale };
+                let (seen, scene) =
+                    (pick.and_then(|it| it.part), editor.document.scene.at(frame.time));
+                let extends = input.modifiers.shift || input.modifiers.command;
+                editor.pick(object_at(position, seen, &scene, &projection), extends);
+            }
         }
         let Some(origin) =
             input.pointer.press_origin().filter(|_| is_free && picture.is_pointer_button_down_on())
         else {
+            if let Some(pour) = self.pour(editor, frame.spacing) {
+                editor.tools.last_pour = Some(pour);
+            }
             (self.drag, self.last_hand) = (None, None);
-            return;
+            return action;
         };
 
         if self.drag.is_none() {
@@ -110,7 +137,7 @@ impl Pointer {
                 if input.pointer.button_down(PointerButton::Middle) || input.modifiers.shift {
                     Drag::Pan
                 } else if input.pointer.button_down(PointerButton::Secondary)
-                    || editor.tools.active.has_handles()
+                    || editor.tools.takes_clicks()
                 {
                     Drag::Orbit
                 } else {
@@ -118,9 +145,9 @@ impl Pointer {
                 },
             );
         }
-        if editor.tools.active.has_handles() && !picture.dragged() {
+        if editor.tools.takes_clicks() && !picture.dragged() {
             // It may yet be a click, which must leave the view alone.
-            return;
+            return action;
         }
         let now = input.pointer.latest_pos().map_or(self.pixel, pixel);
         let moved = now - std::mem::replace(&mut self.pixel, now);
@@ -130,6 +157,12 @@ impl Pointer {
             camera,
             &frame,
         );
+        action
+    }
+
+    /// The point of the liquid that Measure is over.
+    pub fn inspected(&self) -> Option<Vec3> {
+        self.inspected
     }
 
     fn start_drag(
@@ -146,12 +179,12 @@ impl Pointer {
             (Tool::Stir, Some(Pick { point, part: Some(part), .. }))
                 if let Some(own) = grabbable_position(part, scene, frame) =>
             {
-                editor.selected = Some(part.into());
+                editor.select([part.into()]);
                 let depth = view.depth(point);
                 Drag::Part { part, depth, offset: own - self.at_depth(depth, view, frame) }
             }
             (Tool::Stir, None | Some(Pick { liquid: None, .. })) => {
-                editor.selected = None;
+                editor.select(None);
                 Drag::Orbit
             }
             // Go below the surface, or half of the hand would be outside the water.

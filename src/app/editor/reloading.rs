@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::document::Document;
 use super::watch::{Watch, Watched, source_folder};
+use crate::app::background::{Background, Wake};
 use crate::app::engine::is_build_error;
 use crate::app::notices::{Notices, Problem};
 use crate::app::viewport::Viewport;
@@ -18,7 +19,7 @@ use crate::sim::Code;
 pub struct Sources {
     /// Reads the scene with `--set` and `--particles`. `None` once the document is saved or
     /// replaced.
-    pub read_scene: Option<Box<dyn Fn() -> Result<SceneFile>>>,
+    pub read_scene: Option<Arc<dyn Fn() -> Result<SceneFile> + Send + Sync>>,
     pub read_force: Box<dyn Fn() -> Result<Code>>,
     pub force: Option<PathBuf>,
     /// `--watch`: the folder of kernels and shaders.
@@ -58,18 +59,21 @@ pub struct Reloader {
     watch: Option<Watch>,
     /// The file's new contents, until the user decides whether they replace the unsaved changes.
     changed_file: Option<SceneFile>,
-    wake: Arc<dyn Fn() + Send + Sync>,
+    /// The scene that is being read again, and whether one of its meshes has changed.
+    reading: Option<(Background<SceneFile>, bool)>,
+    wake: Wake,
 }
 
 impl Reloader {
     /// `wake` is called whenever a watched file has been written.
-    pub fn new(sources: Sources, wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
+    pub fn new(sources: Sources, wake: Wake) -> Result<Self> {
         Ok(Self {
             code: sources.read_code()?,
             sources,
             watch: None,
             changed_file: None,
-            wake: Arc::new(wake),
+            reading: None,
+            wake,
         })
     }
 
@@ -103,7 +107,7 @@ impl Reloader {
 
     /// Starts to watch a file that has just been opened or saved.
     pub fn switch_to(&mut self, file: &SceneFile, notices: &mut Notices) {
-        (self.sources.read_scene, self.changed_file) = (None, None);
+        (self.sources.read_scene, self.changed_file, self.reading) = (None, None, None);
         notices.clear(&[Problem::Action, Problem::SceneFile]);
         self.watch(file, notices);
     }
@@ -119,7 +123,10 @@ impl Reloader {
         for change in &changes {
             match change {
                 Watched::Scene | Watched::Mesh => {
-                    self.reload_scene(document, *change == Watched::Mesh, notices)
+                    let was_mesh = self.reading.take().is_some_and(|(_, is_mesh)| is_mesh);
+                    let reading =
+                        self.reader(document).map(|read| Background::start(&self.wake, read));
+                    self.reading = reading.map(|it| (it, was_mesh || *change == Watched::Mesh));
                 }
                 Watched::Shaders => self.reload_shaders(viewport, notices),
                 Watched::Code => {
@@ -132,7 +139,11 @@ impl Reloader {
                 }
             }
         }
-        !changes.is_empty()
+        let read = self.reading.as_ref().and_then(|(it, is_mesh)| Some((it.poll()?, *is_mesh)));
+        let Some((file, mesh_changed)) = read else { return !changes.is_empty() };
+        self.reading = None;
+        self.take_scene(file, document, mesh_changed, notices);
+        true
     }
 
     pub fn reload_shaders(&self, viewport: &mut Viewport, notices: &mut Notices) {
@@ -144,17 +155,25 @@ impl Reloader {
         }
     }
 
-    pub fn reload_scene(
+    /// Reads the scene's file again at once, for a change that no watch has told of.
+    pub fn reload_scene(&mut self, document: &mut Document, notices: &mut Notices) {
+        if let Some(read) = self.reader(document) {
+            self.take_scene(read(), document, false, notices);
+        }
+    }
+
+    fn reader(&self, document: &Document) -> Option<impl FnOnce() -> Result<SceneFile> + use<>> {
+        let (path, read) = (document.file.path.clone()?, self.sources.read_scene.clone());
+        Some(move || read.map_or_else(|| Ok(SceneFile::open(path, &[])?), |read| read()))
+    }
+
+    fn take_scene(
         &mut self,
+        file: Result<SceneFile>,
         document: &mut Document,
         mesh_changed: bool,
         notices: &mut Notices,
     ) {
-        let Some(path) = &document.file.path else { return };
-        let file = match &self.sources.read_scene {
-            Some(read) => read(),
-            None => SceneFile::open(path, &[]).map_err(Into::into),
-        };
         let Some(file) = notices.check(Problem::SceneFile, file) else { return };
         // Millrace's own saves trigger the watch too, and are ignored.
         if !document.file.has_changed_on_disk() && !mesh_changed {

@@ -6,13 +6,12 @@ use anyhow::{Result, ensure};
 
 use super::document::Document;
 use crate::app::paths::data_folder;
-use crate::app::solver_thread::{Restart, Task};
+use crate::app::solver_thread::Task;
 use crate::files::atomic::{unused_path, write_atomically};
-use crate::results::{FileKind, Start};
-use crate::scene::{Camera, Scene};
+use crate::results::FileKind;
+use crate::scene::Scene;
 
-/// `view` becomes the camera of a scene that has none.
-pub fn save(document: &mut Document, path: &Path, view: Option<Camera>) -> Result<()> {
+pub fn save(document: &mut Document, path: &Path) -> Result<()> {
     let real = |path: &Path| path.canonicalize().ok();
     let is_open_file =
         real(path).is_some() && real(path) == document.file.path.as_deref().and_then(real);
@@ -22,8 +21,6 @@ pub fn save(document: &mut Document, path: &Path, view: Option<Camera>) -> Resul
          another name, or load it first",
         path.display()
     );
-    let view = view.filter(|_| document.scene.camera_of_mesh(0.0).is_none());
-    document.scene.presentation.camera = document.scene.presentation.camera.or(view);
     FileKind::Scene.check(path)?;
     let write = |text: &str| write_atomically(path, |out| out.write_all(text.as_bytes()));
     document.file.save(&document.scene, path, write)
@@ -49,8 +46,14 @@ pub struct QuickSave {
 }
 
 impl QuickSave {
-    pub fn path() -> Result<PathBuf> {
+    fn path() -> Result<PathBuf> {
         Ok(data_folder()?.join("quick.checkpoint"))
+    }
+
+    pub fn existing_path() -> Result<PathBuf> {
+        let path = Self::path()?;
+        ensure!(path.exists(), "there is no quick save yet: F5 makes one");
+        Ok(path)
     }
 
     /// Returns the task that makes the solver's thread write the quick save.
@@ -59,19 +62,13 @@ impl QuickSave {
         Ok(Task::Checkpoint { path: Self::path()?, file: document.file.clone().into() })
     }
 
-    /// Restores the quick save's scene, keeping the document's file and undo history, and returns
-    /// the state to restart from. `None` if the quick save is of another document.
-    pub fn load(&self, document: &mut Document) -> Result<Option<Restart>> {
-        let path = Self::path()?;
-        ensure!(path.exists(), "there is no quick save yet: F5 makes one");
-        let Start { file, checkpoint, .. } = Start::open(&path, &[])?;
+    /// Restores the scene of the quick save, which has been read, and keeps the document's file and
+    /// undo history. Returns false if the quick save is of another document.
+    pub fn restore(&self, saved: &Scene, document: &mut Document) -> bool {
         // Another window may have saved since.
         let is_ours = |scene: &&Scene| {
-            scene.world.tank == file.scene.world.tank
-                && scene.world.materials == file.scene.world.materials
+            scene.world.tank == saved.world.tank && scene.world.materials == saved.world.materials
         };
-        let Some(scene) = self.scene.as_ref().filter(is_ours) else { return Ok(None) };
-        document.scene = scene.clone();
-        Ok(Some(Restart::at(checkpoint.map(|it| it.state))))
+        self.scene.as_ref().filter(is_ours).map(|scene| document.scene = scene.clone()).is_some()
     }
 }

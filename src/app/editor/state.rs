@@ -1,9 +1,10 @@
 //! The editor's state: the document, the selection and the tools. It needs no window or device.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::document::Document;
 use super::handles::HandleDrag;
+use super::keyframes::KeyEditor;
 use super::outline::Outline;
 use super::placement::{free_place, usual_size};
 use super::saving::QuickSave;
@@ -11,12 +12,14 @@ use super::tools::Tools;
 use super::transform::Transform;
 use crate::app::engine::Status;
 use crate::picture::Part;
-use crate::scene::{Entry, List, Object, SceneFile};
+use crate::scene::{Entry, List, Mark, Object, SceneFile, Shape};
 use crate::sim::spacing_for;
 
 pub struct Editor {
     pub document: Document,
-    pub selected: Option<Object>,
+    /// In the order in which they were picked.
+    selected: Vec<Object>,
+    pub keys: KeyEditor,
     pub drag: Option<HandleDrag>,
     pub tools: Tools,
     pub quick_save: QuickSave,
@@ -27,7 +30,8 @@ impl Editor {
         Self {
             tools: Tools::new(&file.scene),
             document: Document::new(file),
-            selected: None,
+            selected: Vec::new(),
+            keys: KeyEditor::default(),
             drag: None,
             quick_save: QuickSave::default(),
         }
@@ -40,9 +44,20 @@ impl Editor {
         (self.tools.active, self.tools.size, self.tools.snaps) = (active, size, snaps);
     }
 
-    /// What is selected, unless an undo or a reload has taken it away.
+    /// All that is selected, unless an undo or a reload has taken it away.
+    pub fn selected(&self) -> Vec<Object> {
+        self.selected.iter().copied().filter(|it| it.exists(&self.document.scene)).collect()
+    }
+
+    /// The object that was selected last. It has the handles, and its properties are shown.
     pub fn selection(&self) -> Option<Object> {
-        self.selected.filter(|object| object.exists(&self.document.scene))
+        self.selected().pop()
+    }
+
+    /// The selected objects that may be moved or deleted.
+    pub fn unlocked(&self) -> Vec<Object> {
+        let is_free = |it: &Object| !Mark::Locked.is_on(*it, &self.document.scene);
+        self.selected().into_iter().filter(is_free).collect()
     }
 
     /// The selection, if the picture can highlight it.
@@ -54,33 +69,94 @@ impl Editor {
         }
     }
 
-    pub fn select(&mut self, object: Option<Object>) {
-        tracing::debug!("selected: {}", object.map_or("nothing".into(), |it| it.to_string()));
-        self.selected = object;
+    /// Selects these alone. No key stays selected, so that Delete means the objects.
+    pub fn select(&mut self, objects: impl IntoIterator<Item = Object>) {
+        self.selected = objects.into_iter().collect();
+        self.keys.selected.clear();
+        let names = Vec::from_iter(self.selected.iter().map(Object::to_string));
+        tracing::debug!("selected: [{}]", names.join(", "));
+    }
+
+    /// Selects an object alone, or else adds it to the selection or takes it out.
+    pub fn pick(&mut self, object: Option<Object>, extends: bool) {
+        let mut objects = if extends { self.selected() } else { Vec::new() };
+        match objects.iter().position(|other| Some(*other) == object) {
+            Some(index) => _ = objects.remove(index),
+            None => objects.extend(object),
+        }
+        self.select(objects);
+    }
+
+    /// Selects all but the tank, and what is hidden or locked.
+    pub fn select_all(&mut self) {
+        let scene = &self.document.scene;
+        let is_plain = |it: &Object| {
+            *it != Object::Tank && !Mark::ALL.iter().any(|mark| mark.is_on(*it, scene))
+        };
+        self.select(Vec::from_iter(Object::all(scene).into_iter().filter(is_plain)));
+    }
+
+    /// Gives the selected objects a mark, or takes it off if they all have it.
+    pub fn toggle(&mut self, mark: Mark) {
+        let (objects, scene) = (self.selected(), &mut self.document.scene);
+        let is_on = objects.iter().any(|it| *it != Object::Tank && !mark.is_on(*it, scene));
+        objects.into_iter().for_each(|object| mark.set(object, scene, is_on));
     }
 
     /// Adds it, and selects it.
     pub fn add(&mut self, entry: Entry) -> Result<Object> {
         let object = entry.add_to(&mut self.document.scene)?;
-        self.select(Some(object));
+        self.select([object]);
         Ok(object)
     }
 
-    /// Adds a copy of the selection, in the nearest free space.
+    /// Adds copies of the selected objects, which keep their arrangement, in the nearest free space.
     pub fn duplicate(&mut self) -> Result<()> {
-        let (scene, original) =
-            (&self.document.scene, self.selection().context("select something first")?);
-        let entry = original.entry(scene).context("a scene has one tank")?;
-        let (outline, least) = (Outline::of(original, scene), usual_size(scene));
-        let name = original.name(scene).map(|name| entry.list().free_name(scene, name));
-        let size = (2.0 * outline.reach()).map(|side| if side > 0.0 { side } else { least });
-        let mut by = free_place(scene, size, outline.middle()) - outline.middle();
+        let (mut scene, originals) = (self.document.scene.clone(), self.selected());
+        let outlines = originals.iter().map(|object| Outline::of(*object, &scene));
+        let boxes = outlines.map(|it| (it.middle() - it.reach(), it.middle() + it.reach()));
+        let (low, high) = (boxes.reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1))))
+            .context("select something first")?;
+        let (middle, least) = ((low + high) / 2.0, usual_size(&scene));
+        let size = (high - low).map(|side| if side > 0.0 { side } else { least });
+        let mut by = free_place(&scene, size, middle) - middle;
         if by.norm() < 1e-6 {
-            by.x = least.copysign(scene.world.tank.size.x / 2.0 - outline.middle().x);
+            by.x = least.copysign(scene.world.tank.size.x / 2.0 - middle.x);
         }
-        let (object, scene) = (self.add(entry)?, &mut self.document.scene);
-        Transform { scene, object, time: 0.0 }.shift(by);
-        name.map_or(Ok(()), |name| object.rename(scene, &name))
+        let mut copies = Vec::new();
+        for original in originals {
+            let entry = original.entry(&scene).context("a scene has one tank")?;
+            let name = original.name(&scene).map(|name| entry.list().free_name(&scene, name));
+            let object = entry.add_to(&mut scene)?;
+            Transform { scene: &mut scene, object, time: 0.0 }.shift(by);
+            name.map_or(Ok(()), |name| object.rename(&mut scene, &name))?;
+            copies.push(object);
+        }
+        self.document.scene = scene;
+        self.select(copies);
+        Ok(())
+    }
+
+    /// Cuts the other selected solids out of the object that was selected last, and removes them.
+    pub fn cut(&mut self) -> Result<()> {
+        let (mut scene, mut objects) = (self.document.scene.clone(), self.unlocked());
+        let hint = "Select the solids to cut with, and last the shape to cut them out of";
+        let cut = objects.pop().filter(|_| !objects.is_empty()).context(hint)?;
+        let mut shape = cut.shape(&scene).context(hint)?.clone();
+        for &object in &objects {
+            let (Object::Entry(List::Solid, _), Some(tool)) = (object, object.shape(&scene)) else {
+                bail!(hint)
+            };
+            let pose = shape.pose.inverse() * tool.pose;
+            let ((low, high), (own_low, own_high)) =
+                (tool.geometry.bounds_at(pose), shape.uncut().bounds());
+            ensure!((low - own_high).sup(&(own_low - high)).max() < 0.0, "They don't overlap");
+            shape = shape.cut(Shape { pose, ..tool.clone() })?;
+        }
+        cut.set_shape(&mut scene, shape);
+        self.document.scene = scene;
+        self.select(objects);
+        self.delete()
     }
 
     /// An automatic spacing leaves room for all that nozzles and inlets may add, so a new one would
@@ -106,11 +182,21 @@ impl Editor {
         would_thin
     }
 
-    pub fn delete(&mut self) {
-        if let Some(Object::Entry(list, index)) = self.selection() {
-            list.remove(&mut self.document.scene, index);
-            self.select(None);
+    /// Removes the selected objects, but for those that are locked.
+    pub fn delete(&mut self) -> Result<()> {
+        let unlocked = self.unlocked();
+        ensure!(
+            !unlocked.is_empty() || self.selected().is_empty(),
+            "It is locked. Unlock it first"
+        );
+        // Backwards, so that no index moves before its turn. A solid takes its ropes and probes along.
+        for object in Object::all(&self.document.scene).into_iter().rev() {
+            if let (Object::Entry(list, index), true) = (object, unlocked.contains(&object)) {
+                list.remove(&mut self.document.scene, index);
+            }
         }
+        self.select(None);
+        Ok(())
     }
 
     /// About how many particles the scene has room for at its spacing.

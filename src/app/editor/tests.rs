@@ -14,7 +14,7 @@ fn blank() -> Editor {
 
 fn add(editor: &mut Editor, list: List, kind: &str) -> Object {
     editor
-        .add(catalogue::make(list, kind, &editor.document.scene, editor.selected).unwrap())
+        .add(catalogue::make(list, kind, &editor.document.scene, editor.selection()).unwrap())
         .unwrap()
 }
 
@@ -29,7 +29,7 @@ fn projection(scene: &Scene) -> Projection {
 }
 
 fn transform(editor: &mut Editor, time: f64) -> Transform<'_> {
-    Transform { object: editor.selected.unwrap(), scene: &mut editor.document.scene, time }
+    Transform { object: editor.selection().unwrap(), scene: &mut editor.document.scene, time }
 }
 
 fn handles(editor: &mut Editor, tool: Tool) -> Vec<Handle> {
@@ -46,7 +46,7 @@ fn drag(editor: &mut Editor, grip: Grip, time: f64, points: [Vec3; 2], snaps: bo
 }
 
 fn bounds(editor: &Editor) -> [[f64; 3]; 2] {
-    let (low, high) = editor.selected.unwrap().shape(&editor.document.scene).unwrap().bounds();
+    let (low, high) = editor.selection().unwrap().shape(&editor.document.scene).unwrap().bounds();
     [low, high].map(|corner| corner.map(|x| (x * 1e9).round() / 1e9).into())
 }
 
@@ -102,7 +102,14 @@ fn each_handle_of_each_kind_of_object_changes_it_and_the_scene_reopens_unchanged
             let mut editor = blank();
             add(&mut editor, List::Fluid, "box");
             editor
-                .add(catalogue::from_file("builtin:duck".as_ref(), &editor.document.scene).unwrap())
+                .add(
+                    catalogue::from_file(
+                        List::Solid,
+                        "builtin:duck".as_ref(),
+                        &editor.document.scene,
+                    )
+                    .unwrap(),
+                )
                 .unwrap();
             let object = add(&mut editor, list, kind);
             object.rename(&mut editor.document.scene, "it's [mine]").unwrap();
@@ -112,7 +119,7 @@ fn each_handle_of_each_kind_of_object_changes_it_and_the_scene_reopens_unchanged
             let others = [Object::Tank, Object::Entry(List::Solid, 0)];
             for object in [object].into_iter().chain(others.into_iter().filter(|_| kind == "fill"))
             {
-                editor.selected = Some(object);
+                editor.select([object]);
                 for tool in [Tool::Move, Tool::Turn, Tool::Scale] {
                     editor.document.scene = before.clone();
                     for Handle { grip, knob, lines } in handles(&mut editor, tool) {
@@ -202,8 +209,9 @@ fn a_file_comes_in_upright_and_under_its_own_name() {
     std::fs::write(&path, format!("solid s\n{}endsolid s\n", facets.concat())).unwrap();
     let mut editor = blank();
     for name in ["Spire v2", "Spire v3"] {
-        let object =
-            editor.add(catalogue::from_file(&path, &editor.document.scene).unwrap()).unwrap();
+        let object = editor
+            .add(catalogue::from_file(List::Solid, &path, &editor.document.scene).unwrap())
+            .unwrap();
         assert_eq!(object.name(&editor.document.scene), Some(name));
         let [low, high] = bounds(&editor).map(Vec3::from);
         assert_eq!((high - low).imax(), 1);
@@ -222,9 +230,9 @@ fn names_and_tracks_stay_with_their_objects() {
         assert!(nozzles[0].rename(scene, refused).is_err(), "{refused}");
     }
     Keyframer::new(scene, nozzles[2].owner(), 1.0).toggle_point("speed");
-    editor.selected = Some(nozzles[0]);
-    editor.delete();
-    editor.selected = Some(nozzles[0]);
+    editor.select([nozzles[0]]);
+    editor.delete().unwrap();
+    editor.select([nozzles[0]]);
     editor.duplicate().unwrap();
     let scene = &editor.document.scene;
     assert_eq!(nozzles.map(|it| it.name(scene).unwrap()), ["cold", "tap [1]", "cold2"]);
@@ -244,7 +252,7 @@ solid = [{ box = { center = [1, 0.2, 0.5], size = [0.1, 0.4, 1] } }]
 track = [{ key = 'solid.0.box.center.y', points = [[0, 0.2], [4, 0.6]] }]";
     let mut editor =
         Editor::new(SceneFile::from_text("", text, &mut Files::default(), &[]).unwrap());
-    editor.selected = Some(Object::Entry(List::Solid, 0));
+    editor.select([Object::Entry(List::Solid, 0)]);
     let middle = Vec3::new(1.0, 0.4, 0.5);
     drag(&mut editor, Grip::Move(1), 2.0, [middle, middle + Vec3::y() * 0.3], true);
     let scene = &editor.document.scene;
@@ -289,5 +297,91 @@ fn a_new_nozzle_leaves_a_pool_its_particles() {
         editor.add(catalogue::make(list, kind, &editor.document.scene, None).unwrap()).unwrap();
         assert_eq!(editor.keep_resolution(&running), expected.is_some());
         assert_eq!(editor.document.scene.solver.spacing, expected);
+    }
+}
+
+/// Three boxes of 0.2 m on the floor, at these x.
+fn boxes(places: [f64; 3]) -> (Editor, [Object; 3]) {
+    let mut editor = blank();
+    let solid = |x| Entry::Solid(Solid::new(Shape::cuboid_around([x, 0.1, 0.5], [0.2; 3])).into());
+    let objects = places.map(|x| editor.add(solid(x)).unwrap());
+    (editor, objects)
+}
+
+fn centres(editor: &Editor) -> Vec<[f64; 3]> {
+    editor
+        .document
+        .scene
+        .world
+        .solids
+        .iter()
+        .map(|it| it.shape.pose.translation.vector.into())
+        .collect()
+}
+
+#[test]
+fn several_objects_move_turn_and_are_copied_as_one() {
+    let (mut editor, [a, b, _]) = boxes([0.4, 0.8, 1.8]);
+    editor.select([a, b]);
+    let (projection, middle) = (projection(&editor.document.scene), Vec3::new(0.8, 0.1, 0.5));
+    let follow = |editor: &mut Editor, grip, points: [Vec3; 2]| {
+        let [from, to] = points.map(|point| projection.position(point).unwrap());
+        let drag = HandleDrag::new(grip, &transform(editor, 0.0), projection, from).with(vec![a]);
+        editor.document.scene = drag.follow(to, true).0;
+    };
+    follow(&mut editor, Grip::Turn(2), [middle - Vec3::x() * 0.3, middle + Vec3::y() * 0.3]);
+    follow(&mut editor, Grip::Move(0), [middle, middle + Vec3::x() * 0.2]);
+    assert_eq!(centres(&editor), [[1.0, 0.5, 0.5], [1.0, 0.1, 0.5], [1.8, 0.1, 0.5]]);
+
+    editor.duplicate().unwrap();
+    let [.., upper, lower] = centres(&editor)[..] else { panic!() };
+    assert!((Vec3::from(upper) - Vec3::from(lower) - Vec3::y() * 0.4).norm() < 1e-6);
+    assert_eq!((centres(&editor).len(), editor.selected().len()), (5, 2));
+}
+
+#[test]
+fn what_is_locked_stays_and_marks_follow_their_objects() {
+    let (mut editor, [a, b, c]) = boxes([0.4, 0.8, 1.2]);
+    let nozzle = add(&mut editor, List::Emitter, "round");
+    editor.select([c, nozzle]);
+    Mark::ALL.into_iter().for_each(|mark| editor.toggle(mark));
+    assert!(editor.delete().unwrap_err().to_string().contains("locked"));
+    editor.select_all();
+    assert_eq!(editor.selected(), [a, b]);
+    editor.pick(Some(c), true);
+    editor.delete().unwrap();
+    assert_eq!(centres(&editor), [[1.2, 0.1, 0.5]]);
+
+    let scene = &editor.document.scene;
+    assert!([a, nozzle].iter().all(|it| Mark::ALL.iter().all(|mark| mark.is_on(*it, scene))));
+    let projection = projection(scene);
+    let place = projection.position(Vec3::new(1.2, 0.1, 0.5)).unwrap();
+    assert_ne!(object_at(place, Some(Part::Solid(0)), scene, &projection), Some(a));
+    assert_reopens(&editor);
+}
+
+#[test]
+fn solids_are_cut_out_of_the_last_selected() {
+    let (mut editor, [a, b, c]) = boxes([0.4, 0.55, 1.2]);
+    editor.select([c, b]);
+    assert!(editor.cut().unwrap_err().to_string().contains("overlap"));
+    editor.select([a, b]);
+    editor.cut().unwrap();
+    let (low, high) = editor.document.scene.world.solids[0].shape.bounds();
+    assert!((low.x - 0.5).abs() < 1e-6 && (high.x - 0.65).abs() < 1e-6, "{low} {high}");
+    assert_eq!(centres(&editor).len(), 2);
+}
+
+#[test]
+fn every_lamp_has_handles() {
+    for kind in catalogue::kinds(List::Lamp) {
+        let mut editor = blank();
+        add(&mut editor, List::Lamp, kind);
+        let grips = |editor: &mut Editor, tool| {
+            Vec::from_iter(handles(editor, tool).iter().map(|it| it.grip))
+        };
+        assert!(grips(&mut editor, Tool::Move).contains(&Grip::Move(0)), "{kind}");
+        assert!(grips(&mut editor, Tool::Scale).contains(&Grip::Stretch(0, 1.0)), "{kind}");
+        assert_eq!(grips(&mut editor, Tool::Turn).contains(&Grip::Turn(1)), kind != "point");
     }
 }

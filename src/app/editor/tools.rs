@@ -1,5 +1,6 @@
 //! The pointer's tools, and their settings.
 
+use crate::app::solver_thread::Pour;
 use crate::scene::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,19 +13,31 @@ pub enum Tool {
     Move,
     Turn,
     Scale,
+    Measure,
 }
 
 impl Tool {
-    /// Each with its name and its help, in the order of their keys.
-    pub const ALL: [(Self, &str, &str); 8] = [
-        (Self::Stir, "Stir", "Drag the water to stir it, a body to throw it, a nozzle to move it"),
-        (Self::Push, "Push", "Hold to push the water away"),
-        (Self::Pull, "Pull", "Hold to gather the water, and lift it"),
-        (Self::Pour, "Pour", "Hold to pour at the pointer"),
-        (Self::Tilt, "Tilt", "Drag to tilt the tank; double-click to level it"),
-        (Self::Move, "Move", "Click anything, and drag its arrows"),
-        (Self::Turn, "Turn", "Click anything, and drag its rings"),
-        (Self::Scale, "Scale", "Click anything, and drag its faces"),
+    /// Each with its icon, its name and its help, in the order of their keys.
+    pub const ALL: [(Self, &str, &str, &str); 9] = [
+        (
+            Self::Stir,
+            "🌀",
+            "Stir",
+            "Drag the water to stir it, a body to throw it, a nozzle to move it",
+        ),
+        (Self::Push, "✋", "Push", "Hold to push the water away"),
+        (Self::Pull, "✊", "Pull", "Hold to gather the water, and lift it"),
+        (Self::Pour, "💧", "Pour", "Hold to pour at the pointer"),
+        (Self::Tilt, "📐", "Tilt", "Drag to tilt the tank; double-click to level it"),
+        (Self::Move, "🕂", "Move", "Click anything, and drag its arrows"),
+        (Self::Turn, "⟲", "Turn", "Click anything, and drag its rings"),
+        (Self::Scale, "⛶", "Scale", "Click anything, and drag its faces"),
+        (
+            Self::Measure,
+            "📏",
+            "Measure",
+            "Point at the water to read it, and click to put down a probe",
+        ),
     ];
 
     /// Whether the tool edits the scene with handles. The other tools act on the running
@@ -52,6 +65,12 @@ pub struct Tools {
     pub dye: [u8; 3],
     /// Whether handles snap to the grid.
     pub snaps: bool,
+    /// The kind of probe that Measure puts down.
+    pub probe: &'static str,
+    /// Whether the next click in the picture focuses the camera, whatever the tool.
+    pub is_focusing: bool,
+    /// The jet that Pour made last, which can be kept as a nozzle.
+    pub last_pour: Option<Pour>,
 }
 
 impl Tools {
@@ -64,7 +83,15 @@ impl Tools {
             is_dyed: false,
             dye: [192, 57, 43],
             snaps: true,
+            probe: "height",
+            is_focusing: false,
+            last_pour: None,
         }
+    }
+
+    /// Whether a click in the picture picks something, so that a drag is left to orbit.
+    pub fn takes_clicks(&self) -> bool {
+        self.active.has_handles() || self.active == Tool::Measure || self.is_focusing
     }
 
     pub fn begin_editing(&mut self) {

@@ -54,7 +54,7 @@ impl Transform<'_> {
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        if by.map(round_off) == Vec3::zeros() {
+        if by.map(round_off) == Vec3::zeros() || self.object == Object::Tank {
             return;
         }
         let hinge = match self.object {
@@ -76,9 +76,8 @@ impl Transform<'_> {
         }
     }
 
-    /// Rotates the object about its middle.
-    pub fn turn(&mut self, by: UnitQuaternion<f64>) {
-        let middle = self.outline().middle();
+    pub fn turn(&mut self, by: UnitQuaternion<f64>, pivot: Vec3) {
+        let middle = pivot + by * (self.outline().middle() - pivot);
         let mut parameters = self.parameters();
         if let Value::Vector(degrees) = parameters.value("rotation") {
             let turned = by * UnitQuaternion::new(degrees.map(f64::to_radians));

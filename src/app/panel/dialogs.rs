@@ -1,46 +1,38 @@
-//! The modal dialogs: opening, saving, and confirming what would lose work.
+//! The modal dialogs. Those that confirm what would lose work are here, and the others have their own files.
 
-use egui::{Context, Grid, Id, Key, Modal, Ui};
+use egui::{Align2, Context, Grid, Id, Key, Modal, Ui};
 
 use super::state::{Dialog, Model};
-use super::{gallery, keys};
+use super::{file_dialogs, gallery, keys, library, search};
 use crate::app::actions::Action;
 
 pub fn show(context: &Context, model: &mut Model) {
     let Some(mut dialog) = model.panel.dialog.take() else { return };
     // egui remembers a size by its id, and each dialog has its own.
     let id = Id::unique("dialog").with(std::mem::discriminant(&dialog));
-    let modal = Modal::new(id).show(context, |ui| match &mut dialog {
+    let mut modal = Modal::new(id);
+    if matches!(dialog, Dialog::Search(_)) {
+        // Its field stays where it is as the results come and go.
+        modal = modal.area(Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, 60.0]));
+    }
+    let modal = modal.show(context, |ui| match &mut dialog {
         Dialog::Keys => key_list(ui),
-        Dialog::Scenes => {
-            model.actions.extend(gallery::show(ui).map(|name| Action::Open(name.into())))
-        }
-        Dialog::Open { path } => {
-            ui.heading("Open a scene, a checkpoint or a mesh");
-            let entered = path.show(ui, |dialog| dialog.pick_file());
-            if confirmed(ui, "Open", entered) {
-                model.actions.extend(path.path().map(Action::Open));
-            }
-        }
-        Dialog::Save { path, then } => {
-            ui.heading("Save the scene");
-            let entered = path.show(ui, |dialog| dialog.add_filter("Scene", &["toml"]).save_file());
-            let file = path.path().map(|file| match file.extension() {
-                Some(_) => file,
-                None => file.with_extension("toml"),
+        Dialog::Scenes => gallery::show(ui, model),
+        Dialog::Library(shelf) => library::show(ui, model, *shelf),
+        Dialog::Search(query) => search::show(ui, model, query),
+        Dialog::File { file_use, path } => file_dialogs::file(ui, model, *file_use, path),
+        Dialog::Save { path, then } => file_dialogs::save(ui, model, path, then),
+        Dialog::JobRunning => {
+            ui.heading("A render or a check is still running");
+            ui.label("Quitting stops it. A render keeps the frames that it has drawn.");
+            ui.horizontal(|ui| {
+                if ui.button("Stop it and quit").clicked() {
+                    model.actions.push(Action::QuitJob);
+                } else if !ui.button("Go on").clicked() {
+                    return;
+                }
+                ui.close();
             });
-            // Enter alone never replaces another file.
-            let replaces = file.as_ref().is_some_and(|file| file.exists())
-                && model.editor.document.file.path != file;
-            if replaces {
-                ui.colored_label(
-                    ui.visuals().warn_fg_color,
-                    "There is a file of this name already.",
-                );
-            }
-            if confirmed(ui, if replaces { "Replace" } else { "Save" }, entered && !replaces) {
-                model.actions.extend(file.map(|file| Action::SaveAs(file, then.take())));
-            }
         }
         Dialog::Unsaved { then } => unsaved(ui, model, then),
         Dialog::DiscardFuture => {
@@ -155,16 +147,4 @@ fn unsaved(ui: &mut Ui, model: &mut Model, then: &Action) {
         }
         ui.close();
     });
-}
-
-/// Shows a confirming button and Cancel. Either closes the dialog. Returns whether the user
-/// confirmed.
-fn confirmed(ui: &mut Ui, verb: &str, entered: bool) -> bool {
-    let (yes, no) = ui
-        .horizontal(|ui| (ui.button(verb).clicked() || entered, ui.button("Cancel").clicked()))
-        .inner;
-    if yes || no {
-        ui.close();
-    }
-    yes
 }

@@ -1,12 +1,12 @@
-//! The Export page: screenshots, videos, the quick save and exported particles.
+//! The Export page: screenshots, videos, the quick save, exported frames and flood maps.
 
 use egui::Ui;
 
 use super::number::NumberField;
-use super::state::Model;
+use super::path_field::Chooser;
+use super::state::{ExportForm, Model};
 use super::widgets::{buttons, row};
-use crate::app::actions::Action;
-use crate::app::solver_thread::ExportSettings;
+use crate::app::actions::{Action, FileUse};
 use crate::results::Format;
 
 pub fn show(ui: &mut Ui, model: &mut Model) {
@@ -22,10 +22,14 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
         model.actions,
         [("Quick save", true, Action::QuickSave), ("Quick load", true, Action::QuickLoad)],
     );
+    ui.separator();
     let exporting = model.activity.exporting;
     ui.add_enabled_ui(!exporting, |ui| particles(ui, &mut model.panel.export));
-    let export = if exporting { "Stop exporting" } else { "Export particles" };
+    let export = if exporting { "Stop exporting" } else { "Export frames as it plays" };
     buttons(ui, model.actions, [(export, true, Action::Export)]);
+    ui.separator();
+    ui.label("The greatest depth, level and speed so far, and the time of arrival, as GeoTIFFs for a GIS.");
+    buttons(ui, model.actions, [("Save the flood maps…", true, Action::AskForFile(FileUse::Maps))]);
 }
 
 fn screenshot_size(ui: &mut Ui, size: &mut Option<[u32; 2]>) {
@@ -50,18 +54,18 @@ fn screenshot_size(ui: &mut Ui, size: &mut Option<[u32; 2]>) {
     });
 }
 
-fn particles(ui: &mut Ui, export: &mut ExportSettings) {
-    row(ui, "Folder", "The folder for the exported frames", |ui, label| {
-        ui.text_edit_singleline(&mut export.folder).labelled_by(label.id)
-    });
-    row(ui, "Format", "", |ui, _| {
-        for (format, name) in [
-            (Format::Vtk, "VTK"),
-            (Format::Ply, "PLY"),
-            (Format::Csv, "CSV"),
-            (Format::Surface, "Mesh"),
+fn particles(ui: &mut Ui, export: &mut ExportForm) {
+    export.folder.line(ui, "Folder", "The folder for the frames", Chooser::Folder);
+    ui.horizontal(|ui| {
+        for (format, name, help) in [
+            (Format::Vtk, "VTK", "The particles, for ParaView"),
+            (Format::Ply, "PLY", "The particles, as a point cloud"),
+            (Format::Csv, "CSV", "The particles, as a table"),
+            (Format::Surface, "Mesh", "The liquid's surface and the solids, for Blender"),
+            (Format::Usd, "USD", "One stage with the surface, solids, lights and camera"),
+            (Format::Vti, "VTI", "The solver's grid, for ParaView"),
         ] {
-            ui.selectable_value(&mut export.format, format, name);
+            ui.selectable_value(&mut export.format, format, name).on_hover_text(help);
         }
     });
     let name = "Frames a second";

@@ -4,25 +4,39 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Response, Shape, Stroke
 
 use super::state::Model;
 use super::style::{AXES, SELECTED, color_of};
-use crate::app::editor::{Editor, Grip, Handle, HandleDrag, Outline, Projection, Transform};
-use crate::scene::{List, Object, Scene, Vec3};
+use crate::app::editor::{Editor, Grip, Handle, HandleDrag, Outline, Projection, Tool, Transform};
+use crate::scene::{List, Mark, Object, Scene, Vec3};
 
 /// Drawn under each line, so that the line stands out against any picture.
 const SHADOW: Color32 = Color32::from_black_alpha(110);
 
 pub fn show(picture: &Response, model: &mut Model) {
-    let (editor, time) = (&mut *model.editor, model.statistics.status.time);
-    let is_editing = editor.tools.active.has_handles() && model.panel.visible;
+    let (editor, time) = (&mut *model.editor, model.time);
+    let is_editing =
+        editor.tools.active.has_handles() && model.panel.visible && !editor.tools.is_focusing;
     // The drag is kept for the frame of the release, so that the release doesn't select what is
     // behind.
     if !is_editing || !(picture.is_pointer_button_down_on() || picture.clicked()) {
         editor.drag = None;
     }
-    let Some(projection) = model.projection.filter(|_| is_editing) else { return };
+    let Some(projection) = model.projection.filter(|_| model.panel.visible) else { return };
     let painter = picture.ctx.layer_painter(picture.layer_id).with_clip_rect(picture.rect);
+    if editor.tools.active == Tool::Measure {
+        let is_probe = |object: &Object| matches!(object, Object::Entry(List::Probe, _));
+        outlines(
+            &painter,
+            &editor.document.scene.at(time),
+            is_probe,
+            &editor.selected(),
+            &projection,
+        );
+    }
+    if !is_editing {
+        return;
+    }
     let caption = follow(picture, editor, time, projection);
 
-    outlines(&painter, &editor.document.scene.at(time), editor.selection(), &projection);
+    outlines(&painter, &editor.document.scene.at(time), |_| true, &editor.selected(), &projection);
     let handles = handles_of(editor, time, &projection);
     let hovered = picture.hover_pos().and_then(|pointer| Handle::under(&handles, pointer));
     let active = editor.drag.as_ref().map(|drag| drag.grip).or(hovered);
@@ -34,7 +48,7 @@ pub fn show(picture: &Response, model: &mut Model) {
 }
 
 fn handles_of(editor: &mut Editor, time: f64, projection: &Projection) -> Vec<Handle> {
-    let Some(object) = editor.selection() else { return Vec::new() };
+    let Some(object) = editor.unlocked().pop() else { return Vec::new() };
     let mut transform = Transform { scene: &mut editor.document.scene, object, time };
     Handle::all(editor.tools.active, &mut transform, projection)
 }
@@ -48,10 +62,11 @@ fn follow(
 ) -> Option<String> {
     let (pointer, modifiers) = picture.ctx.input(|input| (input.pointer.clone(), input.modifiers));
     if pointer.primary_pressed() && picture.is_pointer_button_down_on() && !modifiers.shift {
-        let (from, object) = (pointer.press_origin()?, editor.selection()?);
+        let mut others = editor.unlocked();
+        let (from, object) = (pointer.press_origin()?, others.pop()?);
         let grip = Handle::under(&handles_of(editor, time, &projection), from)?;
         let transform = Transform { scene: &mut editor.document.scene, object, time };
-        editor.drag = Some(HandleDrag::new(grip, &transform, projection, from));
+        editor.drag = Some(HandleDrag::new(grip, &transform, projection, from).with(others));
         tracing::debug!("{grip:?} is taken");
     }
     let snaps = editor.tools.snaps != modifiers.command;
@@ -60,7 +75,7 @@ fn follow(
     Some(caption)
 }
 
-fn stroke(painter: &Painter, lines: &[[Pos2; 2]], width: f32, color: Color32) {
+pub fn stroke(painter: &Painter, lines: &[[Pos2; 2]], width: f32, color: Color32) {
     for stroke in [Stroke::new(width + 1.5, SHADOW), Stroke::new(width, color)] {
         painter.extend(lines.iter().map(|line| Shape::line_segment(*line, stroke)));
     }
@@ -79,12 +94,21 @@ fn label(painter: &Painter, position: Pos2, text: &str, color: Color32) {
 }
 
 /// Outlines every object but the solids, which are visible anyway. The selection is drawn on top.
-fn outlines(painter: &Painter, scene: &Scene, selected: Option<Object>, projection: &Projection) {
+fn outlines(
+    painter: &Painter,
+    scene: &Scene,
+    is_wanted: impl Fn(&Object) -> bool,
+    selected: &[Object],
+    projection: &Projection,
+) {
     let is_plain = |object: &Object| {
-        Some(*object) != selected && !matches!(object, Object::Entry(List::Solid, _))
+        let is_solid = matches!(object, Object::Entry(List::Solid, _));
+        !selected.contains(object) && !is_solid && !Mark::Hidden.is_on(*object, scene)
     };
     let plain = Object::all(scene).into_iter().filter(is_plain).map(|it| (it, 1.0, color_of(it)));
-    for (object, width, color) in plain.chain(selected.map(|it| (it, 1.5, SELECTED))) {
+    for (object, width, color) in
+        plain.chain(selected.iter().map(|&it| (it, 1.5, SELECTED))).filter(|it| is_wanted(&it.0))
+    {
         let lines = Outline::of(object, scene).lines.into_iter();
         stroke(
             painter,

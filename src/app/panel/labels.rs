@@ -1,7 +1,7 @@
 //! The panel's labels for a scene's keys and values, and the rules that hide parameters with no
 //! effect.
 
-use crate::scene::{Entry, List, Method, Object, SIDES, Scene, Tunable, Value, Walls};
+use crate::scene::{Entry, List, Method, Object, Owner, SIDES, Scene, Tunable, Value, Walls};
 
 /// What an optional parameter is called when it has no value, and when it has one.
 pub fn states(key: &str) -> [&'static str; 2] {
@@ -16,6 +16,8 @@ pub fn states(key: &str) -> [&'static str; 2] {
         "temperature" => ["Not given", "Set"],
         "axle" | "mass" | "dye" | "salinity" | "melting_point" => ["None", "Set"],
         "stiffness" => ["Rigid", "Stretches"],
+        "particles" => ["As the preview", "Set"],
+        "end" => ["After 5 s", "Set"],
         "fit" | "size" => ["As in its file", "Set"],
         _ => ["Automatic", "Set"],
     }
@@ -26,6 +28,8 @@ pub fn choice(name: &str) -> String {
     match name {
         "auto" => "Automatic".into(),
         "flip" | "dfsph" | "wcsph" => name.to_uppercase(),
+        "mp4" | "mov" => format!("{} video", name.to_uppercase()),
+        "png" | "exr" => format!("{} frames", name.to_uppercase()),
         "x" | "y" | "z" => name.into(),
         _ => name[..1].to_uppercase() + &name[1..],
     }
@@ -39,6 +43,25 @@ pub fn title(object: Object, scene: &Scene) -> String {
         (_, Object::Entry(List::Emitter, index)) => format!("Nozzle {}", index + 1),
         (_, Object::Entry(list, index)) => format!("{} {}", choice(list.key()), index + 1),
     }
+}
+
+/// What the panel calls the part of a scene that has some parameters.
+pub fn owner(owner: &Owner, scene: &Scene) -> String {
+    match *owner {
+        Owner::Top => "World".into(),
+        Owner::Shot => "Render".into(),
+        Owner::Material(ref name) => name.clone(),
+        Owner::Entry(List::Shape | List::Hinge, index) => {
+            title(Object::Entry(List::Solid, index), scene)
+        }
+        Owner::Entry(list, index) => title(Object::Entry(list, index), scene),
+        _ => format!("{owner:?}"),
+    }
+}
+
+/// A kind of probe. A scene file calls the depth of the liquid its `height`.
+pub fn probe(kind: &str) -> String {
+    if kind == "height" { "Depth".into() } else { choice(kind) }
 }
 
 /// A short description that tells the object from others in its list.
@@ -63,7 +86,9 @@ pub fn kind(object: Object, scene: &Scene) -> String {
         Some(Entry::Drain(drain)) => drain.key().into(),
         Some(Entry::Force(force)) => force.key().into(),
         Some(Entry::Lamp(lamp)) => format!("{} lamp", lamp.kind.key()),
-        Some(Entry::Probe(probe)) => format!("{} probe", probe.measure.key()),
+        Some(Entry::Probe(probe)) => {
+            format!("{} probe", self::probe(probe.measure.key()).to_lowercase())
+        }
     }
 }
 

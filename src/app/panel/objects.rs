@@ -3,79 +3,144 @@
 use egui::{Button, Frame, RichText, ScrollArea, Ui};
 
 use super::state::Model;
+use super::widgets::buttons;
 use super::{labels, properties, style};
-use crate::app::actions::Action;
+use crate::app::actions::{Action, FileUse, Shelf};
 use crate::app::editor::catalogue;
-use crate::scene::{List, Object};
+use crate::scene::{List, Mark, Object};
 
-const MENUS: [(&str, &[List]); 7] = [
-    ("Fluid", &[List::Fluid]),
-    ("Solid", &[List::Solid]),
-    ("Nozzle", &[List::Emitter]),
-    ("Drain", &[List::Drain]),
-    ("Force", &[List::Force]),
-    ("Probe", &[List::Probe]),
-    ("More", &[List::Rope, List::Inlet, List::Outlet, List::Sea, List::Lamp]),
-];
+pub const MENUS: [&str; 8] =
+    ["Fluid", "Solid", "Nozzle", "River", "Drain", "Force", "Probe", "Lamp"];
 /// In points. It is fixed, so that the properties below stay where they are.
-const LIST_HEIGHT: f32 = 126.0;
+const LIST_HEIGHT: f32 = 108.0;
+
+/// The entries of one of the [`MENUS`], each with its label.
+pub fn offers(menu: &str) -> Vec<(String, Action)> {
+    let kinds = |list: List| {
+        let label = if list == List::Probe { labels::probe } else { labels::choice };
+        Vec::from_iter(
+            catalogue::kinds(list).into_iter().map(|kind| (label(kind), Action::Add(list, kind))),
+        )
+    };
+    let own = |list: List, label: &str| (label.to_owned(), Action::Add(list, list.key()));
+    let file = |list: List| ("From a file…".to_owned(), Action::AskForFile(FileUse::Mesh(list)));
+    let with_file = |list: List| [kinds(list), vec![file(list)]].concat();
+    match menu {
+        "Fluid" => with_file(List::Fluid),
+        "Solid" => {
+            let built_in = ("Built-in model…".to_owned(), Action::Browse(Shelf::Meshes));
+            [kinds(List::Solid), vec![built_in, file(List::Solid), own(List::Rope, "Rope")]]
+                .concat()
+        }
+        "Nozzle" => with_file(List::Emitter),
+        "River" => vec![
+            own(List::Inlet, "Inflow"),
+            own(List::Outlet, "Outflow"),
+            own(List::Sea, "Sea or tide"),
+            ("Rain".into(), Action::AddRain),
+            ("Waves".into(), Action::AddWaves),
+        ],
+        "Drain" => with_file(List::Drain),
+        "Force" => kinds(List::Force),
+        "Probe" => kinds(List::Probe),
+        _ => kinds(List::Lamp),
+    }
+}
 
 pub fn show(ui: &mut Ui, model: &mut Model) {
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        ui.spacing_mut().button_padding.x = 3.5;
-        ui.label("Add");
-        for (title, lists) in MENUS {
-            let menu =
-                ui.menu_button(title, |ui| lists.iter().for_each(|list| offer(ui, model, *list)));
-            menu.response.accessible_name(format!("Add {title}"));
-        }
-    });
+    for row in MENUS.as_chunks::<4>().0 {
+        ui.columns_const::<4, _>(|columns| {
+            for (ui, title) in columns.iter_mut().zip(row) {
+                let button =
+                    ui.add_sized([ui.available_width(), 20.0], Button::new(format!("+ {title}")));
+                egui::Popup::menu(&button.accessible_name(format!("Add {title}"))).show(|ui| {
+                    for (label, action) in offers(title) {
+                        model.actions.extend(ui.button(label).clicked().then_some(action));
+                    }
+                });
+            }
+        });
+    }
     Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(2.0).show(ui, |ui| {
         let area =
             ScrollArea::vertical().id_salt("list").auto_shrink(false).max_height(LIST_HEIGHT);
         area.show(ui, |ui| list(ui, model));
     });
     ui.add_space(4.0);
-    match model.editor.selection() {
-        Some(object) => {
-            _ = ui.push_id(object.to_string(), |ui| properties::show(ui, model, object))
+    match model.editor.selected()[..] {
+        [object] => _ = ui.push_id(object.to_string(), |ui| properties::show(ui, model, object)),
+        [] if model.editor.document.scene.world.is_dry() => {
+            _ = ui.label("Add a fluid, a nozzle or a river to begin.")
         }
-        None if model.editor.document.scene.world.is_dry() => {
-            _ = ui.label("Add a fluid or a nozzle to begin.")
-        }
-        None => _ = ui.label("Click an object, here or in the picture."),
+        [] => _ = ui.label("Click an object, here or in the picture. Ctrl+click selects several."),
+        ref several => group(ui, model, several),
     }
 }
 
-fn offer(ui: &mut Ui, model: &mut Model, list: List) {
-    for kind in catalogue::kinds(list) {
-        let noun = if list == List::Lamp { " lamp" } else { "" };
-        if ui.button(labels::choice(kind) + noun).clicked() {
-            model.actions.push(Action::Add(list, kind));
-        }
-    }
-    if list == List::Solid && ui.button("Mesh or terrain…").clicked() {
-        model.actions.push(Action::AskWhatToOpen);
-    }
+fn group(ui: &mut Ui, model: &mut Model, objects: &[Object]) {
+    ui.label(format!("{} objects are selected. They move and turn together.", objects.len()));
+    let (scene, last) = (&model.editor.document.scene, objects[objects.len() - 1]);
+    let all = |mark: Mark| objects.iter().all(|it| *it == Object::Tank || mark.is_on(*it, scene));
+    let actions = [
+        ("Duplicate", true, Action::Duplicate),
+        ("Delete", true, Action::Delete),
+        (if all(Mark::Hidden) { "Show" } else { "Hide" }, true, Action::Toggle(Mark::Hidden)),
+        (if all(Mark::Locked) { "Unlock" } else { "Lock" }, true, Action::Toggle(Mark::Locked)),
+    ];
+    buttons(ui, model.actions, actions);
+    let cut = format!("Cut the others out of {}", labels::title(last, scene));
+    buttons(ui, model.actions, [(&*cut, last.shape(scene).is_some(), Action::Carve)]);
 }
 
 fn list(ui: &mut Ui, model: &mut Model) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let is_new = model.panel.listed != model.editor.selection();
+    ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+    ui.spacing_mut().interact_size.y = 18.0;
+    let (selected, is_new) =
+        (model.editor.selected(), model.panel.listed != model.editor.selection());
     for object in Object::all(&model.editor.document.scene) {
-        let (scene, is_selected) =
-            (&model.editor.document.scene, model.editor.selected == Some(object));
-        let (title, color) = (labels::title(object, scene), style::color_of(object));
-        let entry = Button::selectable(is_selected, (RichText::new("●").color(color), &title))
+        ui.horizontal(|ui| {
+            let scene = &mut model.editor.document.scene;
+            let (title, color) = (labels::title(object, scene), style::color_of(object));
+            let entry = Button::selectable(
+                selected.contains(&object),
+                (RichText::new("●").color(color), &title),
+            )
             .right_text(RichText::new(labels::kind(object, scene)).weak())
             .truncate();
-        let entry = ui.add_sized([ui.available_width(), 18.0], entry).accessible_name(title);
-        if entry.clicked() {
-            model.editor.select(Some(object));
-        } else if is_selected && is_new {
-            entry.scroll_to_me(None);
-        }
+            let entry =
+                ui.add_sized([ui.available_width() - 44.0, 18.0], entry).accessible_name(&title);
+            for mark in Mark::ALL.into_iter().filter(|_| object != Object::Tank) {
+                let is_on = mark.is_on(object, scene);
+                if mark_button(ui, mark, is_on, &title) {
+                    mark.set(object, scene, !is_on);
+                }
+            }
+            if entry.clicked() {
+                model
+                    .editor
+                    .pick(Some(object), ui.input(|it| it.modifiers.command || it.modifiers.shift));
+            } else if selected.last() == Some(&object) && is_new {
+                entry.scroll_to_me(None);
+            }
+        });
     }
     model.panel.listed = model.editor.selection();
+}
+
+/// Returns whether it was clicked.
+fn mark_button(ui: &mut Ui, mark: Mark, is_on: bool, title: &str) -> bool {
+    let (icon, verb, help) = match (mark, is_on) {
+        (Mark::Hidden, false) => {
+            ("👁", "Hide", "Leaves it out of the picture and of renders. It still acts")
+        }
+        (Mark::Hidden, true) => ("⊘", "Show", "It is hidden"),
+        (Mark::Locked, false) => {
+            ("🔓", "Lock", "Keeps it from being picked in the picture, moved or deleted")
+        }
+        (Mark::Locked, true) => ("🔒", "Unlock", "It is locked"),
+    };
+    let color = if is_on { style::SELECTED } else { ui.visuals().weak_text_color() };
+    let button =
+        ui.add_sized([22.0, 18.0], Button::new(RichText::new(icon).color(color)).frame(false));
+    button.on_hover_text(help).accessible_name(format!("{verb} {title}")).clicked()
 }

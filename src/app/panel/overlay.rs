@@ -1,15 +1,16 @@
-//! The overlays on the picture: the toolbar, the legend, notices and errors.
+//! The overlays on the picture: the legend, notices and errors.
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Color32, Context, Frame, Id, Rect, RichText, Sense, Slider, Ui, vec2};
+use egui::{Align2, Area, Color32, Context, Frame, Id, Rect, RichText, Sense, Ui, vec2};
 
 use super::number::short;
-use super::state::Model;
+use super::render;
+use super::state::{Model, Page};
 use crate::app::actions::Action;
-use crate::app::editor::{Tool, grid_step};
+use crate::app::loader::NOTICEABLE;
 use crate::picture::Legend;
-use crate::scene::{Material, Scene, Style};
+use crate::scene::{Scene, Style};
 
 /// How often a build's progress is drawn. Drawing more often would take cores from the compiler.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(400);
@@ -19,7 +20,10 @@ fn reading_time(notice: &str) -> Duration {
     Duration::from_secs((notice.len() as u64 / 12).max(5))
 }
 
-fn floating(
+/// The room that the toolbar takes at the picture's foot, in points.
+pub const TOOLBAR_HEIGHT: f32 = 58.0;
+
+pub fn floating(
     context: &Context,
     name: &str,
     corner: Align2,
@@ -33,40 +37,35 @@ fn floating(
 }
 
 pub fn show(context: &Context, model: &mut Model, picture: Rect) {
-    let above_tools = picture.with_max_y(picture.max.y - 42.0);
-    if model.panel.visible {
-        floating(context, "tools", Align2::CENTER_BOTTOM, picture, |ui| {
-            drop(ui.horizontal(|ui| tools(ui, model, picture.width())))
-        });
-        // A tool's options get their own box, or the toolbar would shift under the pointer.
-        if model.editor.tools.active == Tool::Pour {
-            floating(context, "poured", Align2::CENTER_BOTTOM, above_tools, |ui| {
-                pour_options(ui, model)
-            });
-        } else if model.editor.tools.active.has_handles() {
-            floating(context, "snapping", Align2::CENTER_BOTTOM, above_tools, |ui| {
-                snapping(ui, model)
-            });
-        } else if model.panel.shows_hint
-            && model.activity.building.is_none()
-            && model.editor.tools.active == Tool::Stir
-        {
-            floating(context, "hint", Align2::CENTER_BOTTOM, above_tools, |ui| {
-                ui.label(RichText::new("Drag the water to stir it").size(16.0).strong());
-            });
-        }
-    }
+    let above_tools = picture.with_max_y(picture.max.y - TOOLBAR_HEIGHT);
     if let Some(legend) =
         Legend::of(&model.editor.document.scene, model.color_range, model.map_since)
     {
         floating(context, "legend", Align2::RIGHT_BOTTOM, above_tools, |ui| {
-            self::legend(ui, &legend, &model.editor.document.scene)
+            let scene = &model.editor.document.scene;
+            self::legend(ui, &legend, scene);
+            let start = model.statistics.seekable.as_ref().map_or(f64::INFINITY, |it| it.start);
+            if scene.presentation.look.style.is_map()
+                && model.map_since > start
+                && ui.button("Map it from the start").clicked()
+            {
+                model.actions.push(Action::RedrawMap);
+            }
         });
     }
 
     model.notices.info.take_if(|(notice, since)| since.elapsed() >= reading_time(notice));
     let waiting = model.statistics.status.stats.emitters_waiting;
+    if model.loading.is_some() {
+        context.request_repaint_after(NOTICEABLE);
+    }
+    model.loading.take_if(|(_, since)| since.elapsed() < NOTICEABLE);
     if model.activity.building.is_some()
+        || model.loading.is_some()
+        || has_job_elsewhere(model)
+        || model.activity.is_seeking
+        || model.activity.closing_video
+        || model.editor.tools.is_focusing
         || model.activity.catching_up
         || model.activity.screenshot.is_some()
         || model.activity.recording
@@ -80,57 +79,6 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
             messages(ui, model);
         });
     }
-}
-
-fn tools(ui: &mut Ui, model: &mut Model, room: f32) {
-    if room < 470.0 {
-        ui.spacing_mut().item_spacing.x = 1.0;
-        ui.spacing_mut().button_padding.x = 2.0;
-    }
-    for (index, (tool, name, help)) in Tool::ALL.into_iter().enumerate() {
-        if tool == Tool::Move {
-            ui.separator();
-        }
-        ui.selectable_value(&mut model.editor.tools.active, tool, name)
-            .on_hover_text(format!("{help} ({})", index + 1));
-    }
-    ui.separator();
-    ui.spacing_mut().slider_width = (room - 410.0).clamp(30.0, 60.0);
-    ui.add(
-        Slider::new(&mut model.editor.tools.size, 0.02..=0.2).logarithmic(true).show_value(false),
-    )
-    .on_hover_text("The size of the tool")
-    .accessible_name("Tool size");
-    if ui.button("?").on_hover_text("Lists the keyboard shortcuts").clicked() {
-        model.actions.push(Action::Help);
-    }
-}
-
-fn snapping(ui: &mut Ui, model: &mut Model) {
-    let step = grid_step(model.editor.document.scene.world.tank.size.max());
-    ui.checkbox(
-        &mut model.editor.tools.snaps,
-        format!("Snap to {} m, 15° and the walls", step as f32),
-    )
-    .on_hover_text("Holding Ctrl does the opposite");
-}
-
-fn pour_options(ui: &mut Ui, model: &mut Model) {
-    let (materials, presets) = (&model.editor.document.scene.world.materials, Material::presets());
-    let is_new = |preset: &&Material| materials.iter().all(|own| own.name != preset.name);
-    ui.horizontal_wrapped(|ui| {
-        for Material { name, .. } in
-            materials.iter().filter(|it| !it.is_air).chain(presets.iter().filter(is_new))
-        {
-            ui.selectable_value(&mut model.editor.tools.material, name.clone(), name)
-                .accessible_name(format!("Pour {name}"));
-        }
-        let tools = &mut model.editor.tools;
-        ui.checkbox(&mut tools.is_dyed, "Dye");
-        if tools.is_dyed {
-            ui.color_edit_button_srgb(&mut tools.dye).accessible_name("The dye's colour");
-        }
-    });
 }
 
 fn legend(ui: &mut Ui, legend: &Legend, scene: &Scene) {
@@ -153,6 +101,11 @@ fn legend(ui: &mut Ui, legend: &Legend, scene: &Scene) {
     egui::Sides::new().show(ui, |ui| ui.label(low), |ui| ui.label(high));
 }
 
+/// Whether a job runs, and the panel doesn't show it.
+fn has_job_elsewhere(model: &Model) -> bool {
+    model.job.is_some() && !(model.panel.visible && model.panel.page == Page::Render)
+}
+
 fn messages(ui: &mut Ui, model: &mut Model) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
     if let Some(progress) = model.activity.building {
@@ -160,16 +113,41 @@ fn messages(ui: &mut Ui, model: &mut Model) {
         ui.add(egui::ProgressBar::new(progress as f32).desired_width(220.0).desired_height(6.0));
         ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
     }
-    if model.activity.catching_up {
-        ui.label("Simulating up to here with the changed track…");
+    let mut stoppable = |text: String, stop: &str, action: Action| {
+        ui.horizontal(|ui| {
+            ui.label(text);
+            model.actions.extend(ui.button(stop).clicked().then_some(action));
+        });
+    };
+    if let Some((what, since)) = model.loading {
+        stoppable(
+            format!("{what}: {:.1} s", since.elapsed().as_secs_f64()),
+            "Cancel",
+            Action::CancelLoading,
+        );
+    }
+    if model.activity.is_seeking {
+        let now = model.statistics.status.time;
+        stoppable(format!("Simulating: {now:.2} of {:.2} s", model.time), "Stop", Action::Pause);
     }
     if let Some(progress) = model.activity.screenshot {
-        ui.horizontal(|ui| {
-            ui.label(format!("Taking the screenshot: {:.0} %", 100.0 * progress));
-            if ui.button("Cancel").clicked() {
-                model.actions.push(Action::CancelScreenshot);
-            }
-        });
+        stoppable(
+            format!("Taking the screenshot: {:.0} %", 100.0 * progress),
+            "Cancel",
+            Action::CancelScreenshot,
+        );
+    }
+    if model.editor.tools.is_focusing {
+        stoppable("Click what is to be sharp".into(), "Cancel", Action::AskWhereToFocus);
+    }
+    if has_job_elsewhere(model) {
+        render::progress(ui, model);
+    }
+    if model.activity.closing_video {
+        ui.label("Finishing the video…");
+    }
+    if model.activity.catching_up {
+        ui.label("Simulating up to here with the changed track…");
     }
     if model.activity.recording {
         ui.colored_label(ui.visuals().error_fg_color, "● Recording. V stops it.");

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use egui::{Key, RichText, TextEdit, Ui};
+use egui::{Key, Response, RichText, TextEdit, Ui};
 
 /// rfd returns `None` both for Cancel and for a desktop that has no file chooser.
 const NOTHING_CHOSEN: &str =
@@ -33,8 +33,24 @@ impl PathField {
         at_home.or_else(|| Some(path.into())).filter(|path| path != Path::new(""))
     }
 
-    /// Returns whether Enter was pressed.
-    pub fn show(&mut self, ui: &mut Ui, choose: fn(rfd::FileDialog) -> Option<PathBuf>) -> bool {
+    /// A path that could not be used, for the user to correct.
+    pub fn with_error(path: &Path, error: anyhow::Error) -> Self {
+        tracing::warn!("{error:#}");
+        Self::new(path, Some(format!("{error:#}")))
+    }
+
+    /// For a dialog: it takes the keyboard. Returns whether Enter was pressed.
+    pub fn show(&mut self, ui: &mut Ui, chooser: Chooser) -> bool {
+        ui.set_width(560.0);
+        let field = self.line(ui, "File", "", chooser);
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        ui.input(|input| input.key_pressed(Key::Enter))
+    }
+
+    /// The field and its Browse button, over any error. `hint` is shown while it is empty.
+    pub fn line(&mut self, ui: &mut Ui, name: &str, hint: &str, chooser: Chooser) -> Response {
         match self.chosen.get().cloned() {
             Some(Some(path)) => *self = Self::new(&path, None),
             Some(None) => {
@@ -43,33 +59,56 @@ impl PathField {
             }
             None => {}
         }
-        ui.set_max_width(560.0);
-        ui.horizontal(|ui| {
-            let field = TextEdit::singleline(&mut self.text).desired_width(460.0);
-            let field = ui.add(field).accessible_name("File");
-            if ui.memory(|memory| memory.focused().is_none()) {
-                field.request_focus();
-            }
-            if field.gained_focus() {
-                tracing::debug!("the path is asked for");
-            }
-            if field.changed() {
-                tracing::debug!("the path is now {:?}", self.text);
-                self.error = None;
-            }
+        let line = ui.horizontal(|ui| {
+            let field = TextEdit::singleline(&mut self.text).hint_text(hint);
+            let field =
+                ui.add(field.desired_width(ui.available_width() - 80.0)).accessible_name(name);
             if ui.button("Browse…").clicked() {
                 let (chosen, context) = (self.chosen.clone(), ui.ctx().clone());
                 // On a thread of its own, so that the window goes on drawing.
                 std::thread::spawn(move || {
-                    chosen.get_or_init(|| choose(rfd::FileDialog::new()));
+                    chosen.get_or_init(|| chooser.ask());
                     context.request_repaint();
                 });
             }
+            field
         });
+        if line.inner.gained_focus() {
+            tracing::debug!("the path is asked for");
+        }
+        if line.inner.changed() {
+            tracing::debug!("the path is now {:?}", self.text);
+            self.error = None;
+        }
         if let Some(error) = &self.error {
             ui.label(RichText::new(error).monospace().color(ui.visuals().warn_fg_color));
         }
-        ui.input(|input| input.key_pressed(Key::Enter))
+        line.inner
+    }
+}
+
+/// What the desktop's file chooser is asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Chooser {
+    /// A file with one of these extensions, or else with any.
+    Open(&'static [&'static str]),
+    /// A name for a file with this extension.
+    Save(&'static str),
+    Folder,
+}
+
+impl Chooser {
+    fn ask(self) -> Option<PathBuf> {
+        let dialog = rfd::FileDialog::new();
+        match self {
+            Self::Open([]) => dialog.pick_file(),
+            Self::Open(extensions) => dialog
+                .add_filter(extensions.join(", "), extensions)
+                .add_filter("All files", &["*"])
+                .pick_file(),
+            Self::Save(extension) => dialog.add_filter(extension, &[extension]).save_file(),
+            Self::Folder => dialog.pick_folder(),
+        }
     }
 }
 

@@ -1,27 +1,23 @@
 //! Live plots: energy, the ledger, compression, iterations, the stages' times, and the probes.
 
-use egui::{Color32, ProgressBar, Ui};
+use egui::{Color32, ProgressBar, RichText, Ui};
 use egui_plot::{AxisHints, Corner, GridMark, Legend, Line, Plot, Points};
 
 use super::number::short;
+use super::render;
 use super::state::Model;
-use super::widgets::row;
-use crate::app::solver_thread::Sample;
-use crate::scene::Probe;
-use crate::sim::Ledger;
+use super::widgets::{buttons, row, section};
+use crate::app::actions::{Action, FileUse, JobKind, Plots};
+use crate::app::editor::Tool;
+use crate::app::plot_data::Graph;
+use crate::scene::{List, Object};
 
 const COLORS: [Color32; 3] =
     [super::style::ACCENT, Color32::from_rgb(250, 180, 80), Color32::from_rgb(150, 220, 150)];
 
-type Series = Vec<[f64; 2]>;
-
-fn series(model: &Model, value: impl Fn(&Sample) -> Option<f64>) -> Series {
-    model
-        .statistics
-        .history
-        .iter()
-        .filter_map(|sample| Some([sample.time, value(sample)?]))
-        .collect()
+pub fn show(ui: &mut Ui, model: &mut Model) {
+    section(ui, model, ("Probes", true), |_| false, probes);
+    section(ui, model, ("The solver", true), |_| false, solver);
 }
 
 /// `room` is the least distance between two labels, in points.
@@ -50,9 +46,10 @@ fn ticks((low, high): (f64, f64)) -> Vec<GridMark> {
     values.filter(|value| *value <= high).map(|value| GridMark { value, step_size: step }).collect()
 }
 
-fn plot(ui: &mut Ui, title: &str, lines: Vec<(&str, Series)>, measured: &[&(String, Series)]) {
-    ui.label(title);
-    let mut plot = Plot::new(title)
+fn plot(ui: &mut Ui, graph: &Graph, model: &Model) {
+    let (lines, measured) = (&graph.lines, graph.measured(&model.panel.comparisons));
+    ui.label(graph.heading());
+    let mut plot = Plot::new(graph.heading())
         .height(130.0)
         .custom_x_axes(vec![axis(AxisHints::new_x(), 40.0, " s")])
         .custom_y_axes(vec![axis(AxisHints::new_y(), 16.0, "").min_thickness(44.0)])
@@ -73,36 +70,31 @@ fn plot(ui: &mut Ui, title: &str, lines: Vec<(&str, Series)>, measured: &[&(Stri
                     .radius(1.0),
             );
         }
-        for ((name, points), color) in lines.into_iter().zip(COLORS) {
-            plot.line(Line::new(name, points).color(color));
+        for (line, color) in lines.iter().zip(COLORS) {
+            plot.line(Line::new(line.label, line.outline()).color(color));
         }
     });
 }
 
-pub fn solver(ui: &mut Ui, model: &mut Model) {
+fn save_buttons(ui: &mut Ui, model: &mut Model, plots: Plots) {
+    ui.horizontal(|ui| {
+        for (format, file_use) in
+            [("CSV", FileUse::PlotTable(plots)), ("SVG", FileUse::PlotPicture(plots))]
+        {
+            let button = ui
+                .button(format!("Save {format}…"))
+                .accessible_name(format!("{plots:?} as {format}"));
+            model.actions.extend(button.clicked().then_some(Action::AskForFile(file_use)));
+        }
+    });
+}
+
+fn solver(ui: &mut Ui, model: &mut Model) {
     model.panel.shows_plots = true;
-    let energy = |part: fn([f64; 2]) -> f64| series(model, |sample| sample.energy.map(part));
-    let energies = vec![
-        ("kinetic", energy(|[k, _]| k)),
-        ("potential", energy(|[_, p]| p)),
-        ("total", energy(|[k, p]| k + p)),
-    ];
-    plot(ui, "Energy, J", energies, &[]);
-    let of_ledger =
-        |part: &dyn Fn(&Ledger) -> f64| series(model, |sample| sample.ledger.as_ref().map(part));
-    if !model.editor.document.scene.solver.method.is_sph() {
-        plot(ui, "Energy lost, W", vec![("", of_ledger(&|it| it.energy_lost() / it.seconds))], &[]);
-        let share = |(index, name)| (name, of_ledger(&|it| 100.0 * it.unaccounted_shares()[index]));
-        let shares = ["volume", "momentum", "angular momentum"].into_iter().enumerate().map(share);
-        plot(ui, "Unaccounted for, %", shares.collect(), &[]);
+    for graph in Graph::all(Plots::Solver, &model.editor.document.scene, model.statistics) {
+        plot(ui, &graph, model);
     }
-    plot(
-        ui,
-        "Compression, %",
-        vec![("", series(model, |sample| Some(100.0 * sample.compression)))],
-        &[],
-    );
-    plot(ui, "Iterations", vec![("", series(model, |sample| Some(sample.iterations)))], &[]);
+    save_buttons(ui, model, Plots::Solver);
 
     ui.label("Time a step, by stage");
     let total: f64 = model.statistics.stage_times.iter().map(|(_, seconds)| seconds).sum();
@@ -113,38 +105,57 @@ pub fn solver(ui: &mut Ui, model: &mut Model) {
     }
 }
 
-pub fn probes(ui: &mut Ui, model: &mut Model) {
+fn probes(ui: &mut Ui, model: &mut Model) {
     let probes = &model.editor.document.scene.world.probes;
     if probes.is_empty() {
-        ui.weak("Add a probe under Objects.");
+        return buttons(
+            ui,
+            model.actions,
+            [("Put down a probe with a click", true, Action::Use(Tool::Measure))],
+        );
     }
-    for Probe { name, measure } in probes {
-        let components = Vec::from_iter(measure.components().into_iter().enumerate());
-        for alike in components.chunk_by(|(_, (_, unit)), (_, (_, other))| unit == other) {
-            let line = |&(index, (suffix, _)): &(usize, (&'static str, &str))| {
-                let points = series(model, |sample| {
-                    sample
-                        .probes
-                        .iter()
-                        .find(|(known, _)| known == name)?
-                        .1
-                        .values()
-                        .get(index)
-                        .copied()
-                });
-                (suffix.strip_prefix('_').unwrap_or("simulated"), points)
-            };
-            let is_ours = |channel: &str| {
-                alike.iter().any(|(_, (suffix, _))| channel.strip_suffix(suffix) == Some(name))
-            };
-            let measured: Vec<_> =
-                model.panel.comparisons.iter().filter(|(channel, _)| is_ours(channel)).collect();
-            plot(
-                ui,
-                &format!("{name}, {}", alike[0].1.1),
-                alike.iter().map(line).collect(),
-                &measured,
-            );
+    for (index, probe) in probes.iter().enumerate() {
+        let plots = ui.scope(|ui| {
+            for graph in Graph::of_probe(probe, model.statistics) {
+                plot(ui, &graph, model);
+                ui.label(RichText::new(reading(&graph)).strong());
+            }
+        });
+        // The selection of the list is that of the last frame, so this finds a probe that is new.
+        let own = Some(Object::Entry(List::Probe, index));
+        if model.editor.selection() == own && std::mem::replace(&mut model.panel.listed, own) != own
+        {
+            plots.response.scroll_to_me(None);
         }
     }
+    save_buttons(ui, model, Plots::Probes);
+    ui.horizontal(|ui| {
+        let compare = ui
+            .button("Compare…")
+            .on_hover_text("Draws a table of your measurements over the plots");
+        model
+            .actions
+            .extend(compare.clicked().then_some(Action::AskForFile(FileUse::Measurements)));
+        let check = ui.add_enabled(model.job.is_none(), egui::Button::new("Check the spacing"));
+        let help =
+            "Runs the scene up to the shot's end at three spacings, and gives each probe's change";
+        model.actions.extend(
+            check.on_hover_text(help).clicked().then_some(Action::StartJob(JobKind::Converge)),
+        );
+    });
+    render::outcome(ui, model, |kind| *kind == JobKind::Converge);
+}
+
+/// The latest values, and their means over the last quarter of the time.
+fn reading(graph: &Graph) -> String {
+    let latest = graph.lines.iter().map(|line| Some(short(line.points.last()?[1])));
+    let Some(latest) = latest.collect::<Option<Vec<_>>>() else {
+        return "It is read as the scene plays".into();
+    };
+    let means: Option<Vec<_>> = graph.lines.iter().map(|line| line.recent_mean()).collect();
+    let mean = means.map(|means| {
+        let values = Vec::from_iter(means.iter().map(|(mean, _)| short(*mean))).join(", ");
+        format!(". Mean of the last {} s: {values}", short(means[0].1))
+    });
+    format!("{} {}{}", latest.join(", "), graph.unit, mean.unwrap_or_default())
 }

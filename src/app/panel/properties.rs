@@ -1,33 +1,33 @@
 //! The properties of the selected object.
 
-use egui::{ComboBox, Key, TextEdit, Ui};
+use egui::{Key, TextEdit, Ui};
 
-use super::labels;
 use super::state::Model;
 use super::widgets::{animatable_parameters, parameters, row};
-use crate::app::actions::Action;
-use crate::scene::{Hinge, List, Material, Object, Owner, Scene, Side, Solid};
+use super::{labels, library, mesh_file};
+use crate::app::actions::{Action, MaterialUse, Shelf};
+use crate::scene::{Hinge, List, Mark, Object, Owner, Scene, Side, Solid};
 
 pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
     let Object::Entry(list, index) = object else {
         return animatable_parameters(ui, model, Owner::Tank, &[]);
     };
     heading(ui, model, object);
-    let scene = &mut model.editor.document.scene;
-    let material = match list {
-        List::Fluid => Some(&mut scene.world.fluids[index].material),
-        List::Emitter => Some(&mut scene.world.emitters[index].material),
-        List::Inlet => Some(&mut scene.world.inlets[index].material),
-        List::Sea => Some(&mut scene.world.seas[index].material),
-        _ => None,
-    };
-    if let Some(chosen) = material {
-        let before = *chosen;
-        choose_material(ui, &scene.world.materials, chosen);
-        if matches!(list, List::Inlet | List::Sea) && scene.world.materials[*chosen].is_air {
-            *chosen = before;
-            model.notices.inform("An inlet or a sea takes a liquid. A nozzle can blow air");
-        }
+    ui.add_enabled_ui(!Mark::Locked.is_on(object, &model.editor.document.scene), |ui| {
+        entry(ui, model, list, index)
+    });
+}
+
+fn entry(ui: &mut Ui, model: &mut Model, list: List, index: usize) {
+    let (scene, object) = (&mut model.editor.document.scene, Object::Entry(list, index));
+    if let Some(&mut material) = library::material_of(object, scene) {
+        let name = &scene.world.materials[material].name;
+        row(ui, "Material", "Its properties are on the World page", |ui, _| {
+            let button = library::material_button(ui, name, &format!("{name}…"))
+                .accessible_name("Choose the material");
+            let browse = Action::Browse(Shelf::Materials(MaterialUse::Source(object)));
+            model.actions.extend(button.clicked().then_some(browse));
+        });
     }
 
     let (free, before) = (Vec::from_iter(scene.world.free_sides()), side(scene, object).copied());
@@ -37,15 +37,25 @@ pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
     if let Some((side, before)) = side(scene, object).filter(|it| !free.contains(it)).zip(before) {
         *side = before;
     }
+    // What an open side lets out would never reach the inlet's channel or the sea's level.
+    if let Some(&mut side) = side(scene, object).filter(|side| Some(**side) != before) {
+        scene.world.tank.open[side.index()] = false;
+    }
     match list {
         List::Fluid => {
-            parameters(ui, &mut scene.world.fluids[index]);
+            parameters(
+                ui,
+                &mut scene.world.fluids[index],
+                &object.owner(),
+                model.panel.revealed.as_ref(),
+            );
             ui.weak("A change to a fluid starts the scene again.");
         }
         List::Solid => _ = ui.push_id("solid", |ui| solid(ui, model, index)),
         List::Probe => _ = ui.weak("Its readings are on the Plots page."),
         _ => {}
     }
+    mesh_file::show(ui, model, object);
 }
 
 fn heading(ui: &mut Ui, model: &mut Model, object: Object) {
@@ -86,14 +96,6 @@ fn side(scene: &mut Scene, object: Object) -> Option<&mut Side> {
         Object::Entry(List::Sea, index) => Some(&mut scene.world.seas[index].side),
         _ => None,
     }
-}
-
-fn choose_material(ui: &mut Ui, materials: &[Material], chosen: &mut usize) {
-    row(ui, "Material", "More can be added under World", |ui, label| {
-        ComboBox::from_id_salt("material")
-            .show_index(ui, chosen, materials.len(), |index| &materials[index].name)
-            .labelled_by(label.id);
-    });
 }
 
 fn solid(ui: &mut Ui, model: &mut Model, index: usize) {

@@ -1,13 +1,15 @@
 //! The panel's fonts, colours and sizes.
 
 use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, vec2};
-use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, UBUNTU_LIGHT};
+use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
 
 use crate::scene::{List, Object};
 
 pub const ACCENT: Color32 = Color32::from_rgb(90, 190, 245);
 pub const GOOD: Color32 = Color32::from_rgb(130, 210, 150);
 pub const SELECTED: Color32 = Color32::from_rgb(255, 176, 58);
+/// Of keys, and of what has them.
+pub const KEYED: Color32 = Color32::from_rgb(255, 205, 90);
 pub const AXES: [Color32; 3] = [
     Color32::from_rgb(255, 84, 96),
     Color32::from_rgb(134, 220, 60),
@@ -32,13 +34,19 @@ pub fn color_of(object: Object) -> Color32 {
 
 pub fn set_style(context: &Context) {
     let mut fonts = FontDefinitions::empty();
-    for (name, bytes) in [("text", UBUNTU_LIGHT), ("code", HACK_REGULAR), ("icons", EMOJI_ICON)] {
+    for (name, bytes) in [
+        ("text", UBUNTU_LIGHT),
+        ("code", HACK_REGULAR),
+        ("icons", EMOJI_ICON),
+        ("emoji", NOTO_EMOJI_REGULAR),
+    ] {
         fonts.font_data.insert(name.into(), FontData::from_static(bytes).into());
     }
     // Each font has symbols that the others lack.
-    fonts
-        .families
-        .insert(FontFamily::Proportional, ["text", "code", "icons"].map(Into::into).into());
+    fonts.families.insert(
+        FontFamily::Proportional,
+        ["text", "code", "icons", "emoji"].map(Into::into).into(),
+    );
     fonts.families.insert(FontFamily::Monospace, ["code", "text"].map(Into::into).into());
     context.set_fonts(fonts);
 

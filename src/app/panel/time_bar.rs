@@ -5,7 +5,7 @@ use std::ops::Range;
 use egui::{Align, Button, Layout, Pos2, Rect, Sense, Ui, WidgetInfo, vec2};
 
 use super::state::Model;
-use super::style::{ACCENT, GOOD};
+use super::style::{ACCENT, GOOD, KEYED};
 use crate::app::actions::Action;
 use crate::app::solver_thread::MEMORY_SHARE;
 
@@ -13,11 +13,15 @@ const SLOW: f64 = 0.2;
 
 pub fn show(ui: &mut Ui, model: &mut Model) {
     let now = model.statistics.status.time;
-    let Some(seekable) = model.statistics.seekable.clone() else {
-        ui.weak("There is no history to rewind.");
-        return;
-    };
     ui.horizontal_centered(|ui| {
+        let keys = Button::new("◆ Keys").selected(model.panel.timeline.is_open);
+        let keys = ui.add(keys).on_hover_text("Shows the timeline of the shot and its keys (T)");
+        model.actions.extend(
+            keys.accessible_name("Show the keys").clicked().then_some(Action::ToggleTimeline),
+        );
+        let Some(seekable) = model.statistics.seekable.clone() else {
+            return drop(ui.weak("There is no history to rewind."));
+        };
         let mut button = |ui: &mut Ui, button: Button, enabled, help, action| {
             if ui.add_enabled(enabled, button).on_hover_text(help).clicked() {
                 model.actions.push(action);
@@ -119,7 +123,7 @@ fn track(ui: &mut Ui, model: &mut Model, seekable: Range<f64>) {
     // A track from a table can have thousands of points in one pixel.
     places.dedup();
     for x in places {
-        painter.circle_filled(Pos2::new(x, rail.top() - 5.0), 2.0, ui.visuals().warn_fg_color);
+        painter.circle_filled(Pos2::new(x, rail.top() - 5.0), 2.0, KEYED);
     }
     painter.circle_filled(Pos2::new(now, rail.center().y), 6.0, ACCENT);
 }

@@ -1,61 +1,115 @@
 //! A widget for each kind of parameter. The panel has no list of its own: it shows what is declared.
 
 use egui::{
-    Align, Color32, ComboBox, Layout, Pos2, Rect, Response, RichText, Sense, Shape, Slider,
-    SliderClamping, Stroke, Ui, WidgetInfo, vec2,
+    Align, CollapsingHeader, Color32, ComboBox, Layout, Pos2, Rect, Response, RichText, Sense,
+    Shape, Slider, SliderClamping, Stroke, Ui, WidgetInfo, vec2,
 };
 
 use super::labels;
 use super::number::{NumberField, VALUE_WIDTH};
-use super::state::Model;
+use super::state::{Model, Revealed};
+use super::style::{ACCENT, KEYED};
 use crate::app::actions::Action;
 use crate::scene::{Keyframer, Keying, Kind, Owner, Parameter, Tunable, Value};
 
-/// The label's column is followed by the diamond that sets a track's points.
+/// The label's column is followed by the diamond that sets a track's keys.
 const LABEL_WIDTH: f32 = 104.0;
 const DIAMOND_WIDTH: f32 = 12.0;
 const RESET_WIDTH: f32 = 18.0;
 
-/// Shows the parameters that have an effect, for an owner that can't have tracks.
-pub fn parameters(ui: &mut Ui, owner: &mut dyn Tunable) {
-    for parameter in owner.declared() {
-        if labels::applies(owner, parameter.key) {
-            ui.push_id(parameter.key, |ui| self::parameter(ui, owner, &parameter));
+/// Shows the parameters that have an effect, for a part of `owner` that can't have tracks.
+pub fn parameters(ui: &mut Ui, part: &mut dyn Tunable, owner: &Owner, revealed: Option<&Revealed>) {
+    for parameter in part.declared() {
+        if labels::applies(part, parameter.key) {
+            let row = ui.push_id(parameter.key, |ui| self::parameter(ui, part, &parameter));
+            mark_if_revealed(ui, revealed, owner, parameter.key, row.response.rect);
         }
     }
 }
 
-/// Shows the parameters of a part of the scene at the current time, each with its keyframe button.
+/// Shows the parameters of a part of the scene at the playhead, each with its keyframe button.
 pub fn animatable_parameters(ui: &mut Ui, model: &mut Model, owner: Owner, hidden: &[&str]) {
-    let mut owner =
-        Keyframer::new(&mut model.editor.document.scene, owner, model.statistics.status.time);
-    for parameter @ Parameter { key, label, .. } in owner.declared() {
-        if labels::applies(&owner, key) && !hidden.contains(&key) {
-            ui.push_id(key, |ui| {
-                let corner = ui.cursor().min;
-                self::parameter(ui, &mut owner, &parameter);
-                if keyframe_button(ui, corner, label, owner.keying(key)) {
-                    owner.toggle_point(key);
-                }
-            });
+    some_parameters(ui, model, owner, |key| !hidden.contains(&key));
+}
+
+/// The same for those with a wanted key. One that has no effect is shown only if it was searched for.
+pub fn some_parameters(
+    ui: &mut Ui,
+    model: &mut Model,
+    owner: Owner,
+    is_wanted: impl Fn(&str) -> bool,
+) {
+    let revealed = model.panel.revealed.as_ref();
+    let mut part = Keyframer::new(&mut model.editor.document.scene, owner.clone(), model.time);
+    for parameter @ Parameter { key, label, .. } in
+        part.declared().into_iter().filter(|it| is_wanted(it.key))
+    {
+        let applies = labels::applies(&part, key);
+        if !applies && !revealed.is_some_and(|it| (&it.owner, it.key) == (&owner, key)) {
+            continue;
         }
+        let row = ui.push_id(key, |ui| {
+            let corner = ui.cursor().min;
+            self::parameter(ui, &mut part, &parameter);
+            if keyframe_button(ui, corner, label, part.keying(key)) {
+                part.toggle_point(key);
+            }
+            if !applies {
+                ui.weak(format!("It has no effect now. {}", parameter.help));
+            }
+        });
+        mark_if_revealed(ui, revealed, &owner, key, row.response.rect);
     }
+}
+
+/// Outlines the row of the parameter that was searched for, and scrolls to it.
+pub fn mark_if_revealed(ui: &Ui, revealed: Option<&Revealed>, owner: &Owner, key: &str, row: Rect) {
+    let Some(revealed) = revealed.filter(|it| (&it.owner, it.key) == (owner, key)) else { return };
+    ui.painter().rect_stroke(
+        row.expand(1.0),
+        3.0,
+        Stroke::new(1.0, ACCENT),
+        egui::StrokeKind::Inside,
+    );
+    if revealed.is_new() {
+        ui.scroll_to_rect(row, Some(Align::Center));
+    }
+}
+
+/// A part of a page that folds away. It opens when one of the owners that it `holds` is revealed.
+pub fn section(
+    ui: &mut Ui,
+    model: &mut Model,
+    (title, is_open): (&str, bool),
+    holds: fn(&Owner) -> bool,
+    contents: fn(&mut Ui, &mut Model),
+) {
+    let revealed = model.panel.revealed.as_ref().filter(|it| it.is_new() && holds(&it.owner));
+    let (is_wanted, scrolls) = (revealed.is_some(), revealed.is_some_and(|it| it.key.is_empty()));
+    let header = CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open);
+    let shown = header
+        .open(is_wanted.then_some(true))
+        .show_unindented(ui, |ui| ui.push_id(title, |ui| contents(ui, model)));
+    if scrolls {
+        shown.header_response.scroll_to_me(Some(Align::Center));
+    }
+    ui.add_space(4.0);
 }
 
 /// Draws the diamond in the row that begins at `corner`. Returns whether it was clicked.
 fn keyframe_button(ui: &Ui, corner: Pos2, label: &str, keying: Keying) -> bool {
-    let (tracked, none) = (ui.visuals().warn_fg_color, Color32::TRANSPARENT);
+    let (tracked, none) = (KEYED, Color32::TRANSPARENT);
     let (help, fill, edge) = match keying {
         Keying::Impossible => return false,
         Keying::Untracked => (
-            "Animates this parameter, with a first point at the current time",
+            "Animates this parameter, with a first key at the playhead",
             none,
             Color32::from_gray(90),
         ),
         Keying::BetweenPoints => {
-            ("Adds a point at the current time. Changing the value also adds one", none, tracked)
+            ("Adds a key at the playhead. Changing the value also adds one", none, tracked)
         }
-        Keying::AtPoint => ("Removes the point at the current time", tracked, tracked),
+        Keying::AtPoint => ("Removes the key at the playhead", tracked, tracked),
         Keying::FromFile => ("This parameter's track is read from a file", Color32::GRAY, tracked),
     };
     let size = vec2(DIAMOND_WIDTH, ui.spacing().interact_size.y);
@@ -155,8 +209,10 @@ fn edit(ui: &mut Ui, parameter: &Parameter<()>, value: &mut Value) -> bool {
             }
             Value::Vector(_) => {}
             Value::Flag(flag) => {
-                ui.selectable_value(flag, true, "Yes").labelled_by(label.id);
-                ui.selectable_value(flag, false, "No");
+                for (value, word) in [(true, "Yes"), (false, "No")] {
+                    ui.selectable_value(flag, value, word)
+                        .accessible_name(format!("{}: {word}", parameter.label));
+                }
             }
             Value::Choice(chosen) => {
                 let Kind::Choice(names) = parameter.kind else { return };

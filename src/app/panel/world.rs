@@ -1,13 +1,23 @@
-//! The World page: the particle count, the materials, the rain, the waves, the air and the tracks.
+//! The World page: the particle count, the materials, the rain, the waves and the air.
 
-use egui::{CollapsingHeader, Slider, Ui};
+use egui::{Slider, Ui};
 
-use super::number::{NumberField, short};
+use super::library::material_button;
+use super::number::NumberField;
 use super::state::Model;
-use super::widgets::{animatable_parameters, fit_slider, parameters, row};
-use crate::scene::{MAX_MATERIALS, Material, Owner, Rain, Side, Waves};
+use super::widgets::{animatable_parameters, fit_slider, row, section};
+use crate::app::actions::{Action, MaterialUse, Shelf};
+use crate::scene::Owner;
 
-pub fn general(ui: &mut Ui, model: &mut Model) {
+pub fn show(ui: &mut Ui, model: &mut Model) {
+    section(ui, model, ("Scene", true), |it| *it == Owner::Top, general);
+    section(ui, model, ("Rain", false), |it| *it == Owner::Rain, rain);
+    section(ui, model, ("Waves", false), |it| *it == Owner::Waves, waves);
+    section(ui, model, ("Air", false), |it| *it == Owner::Air, air);
+    section(ui, model, ("Materials", true), |it| matches!(it, Owner::Material(_)), materials);
+}
+
+fn general(ui: &mut Ui, model: &mut Model) {
     row(ui, "Particles", "Sets the spacing, and starts the scene again.", |ui, label| {
         if model.activity.starting {
             return drop(ui.weak("Starting…"));
@@ -28,91 +38,43 @@ pub fn general(ui: &mut Ui, model: &mut Model) {
     animatable_parameters(ui, model, Owner::Top, &[]);
 }
 
-pub fn materials(ui: &mut Ui, model: &mut Model) {
+fn materials(ui: &mut Ui, model: &mut Model) {
+    let browse = |material_use| Action::Browse(Shelf::Materials(material_use));
+    model.actions.extend(ui.button("Add a material…").clicked().then(|| browse(MaterialUse::Add)));
     for index in 0..model.editor.document.scene.world.materials.len() {
+        let material = &model.editor.document.scene.world.materials[index];
+        let (name, is_air) = (material.name.clone(), material.is_air);
+        if is_air {
+            continue;
+        }
         ui.push_id(index, |ui| {
-            let material = &mut model.editor.document.scene.world.materials[index];
-            if material.is_air {
-                return;
-            }
-            let name = material.name.clone();
-            row(ui, &name, "Gives it the properties of a preset", |ui, _| {
-                ui.horizontal_wrapped(|ui| {
-                    for preset in Material::presets() {
-                        let like = Material { name: name.clone(), ..preset.clone() };
-                        let label = format!("like {}", preset.name);
-                        if ui.selectable_label(*material == like, label).clicked() {
-                            *material = like;
-                        }
-                    }
-                });
+            ui.separator();
+            row(ui, &name, "Gives it the properties of a built-in material", |ui, _| {
+                let button = material_button(ui, &name, "Presets…")
+                    .accessible_name(format!("Presets for {name}"));
+                model.actions.extend(button.clicked().then(|| browse(MaterialUse::Preset(index))));
             });
             animatable_parameters(ui, model, Owner::Material(name), &[]);
-            ui.separator();
         });
     }
-    let materials = &mut model.editor.document.scene.world.materials;
-    ui.horizontal_wrapped(|ui| {
-        for preset in Material::presets().into_iter().chain([Material::air()]) {
-            let absent = materials.len() < MAX_MATERIALS
-                && materials.iter().all(|known| known.name != preset.name);
-            if absent && ui.button(format!("+ {}", preset.name)).clicked() {
-                materials.push(preset);
-            }
-        }
-    });
 }
 
-pub fn air(ui: &mut Ui, model: &mut Model) {
+fn air(ui: &mut Ui, model: &mut Model) {
     animatable_parameters(ui, model, Owner::Air, &[]);
 }
 
-pub fn rain(ui: &mut Ui, model: &mut Model) {
-    let world = &mut model.editor.document.scene.world;
-    let mut is_on = world.rain.is_some();
-    if ui.checkbox(&mut is_on, "Let it rain").changed() {
-        let material = is_on.then(|| world.material_index("water")).flatten();
-        world.rain = material.map(|material| Rain { material, ..Rain::default() });
+fn rain(ui: &mut Ui, model: &mut Model) {
+    let rain = &mut model.editor.document.scene.world.rain;
+    if ui.checkbox(&mut rain.is_some(), "Let it rain").changed() && rain.take().is_none() {
+        model.actions.push(Action::AddRain);
     }
     animatable_parameters(ui, model, Owner::Rain, &[]);
 }
 
-pub fn waves(ui: &mut Ui, model: &mut Model) {
-    let scene = &mut model.editor.document.scene;
-    let (mut are_on, is_free) =
-        (scene.world.waves.is_some(), scene.world.free_sides().any(|side| side == Side::LowX));
-    let switch = ui.add_enabled(are_on || is_free, egui::Checkbox::new(&mut are_on, "Make waves"));
-    if switch
-        .on_disabled_hover_text("The wave paddle needs the tank's -x side, which is already in use")
-        .changed()
-    {
-        scene.world.waves = are_on.then(Waves::default);
-        let (found, depth) = (scene.world.wave_depth(), scene.world.tank.size.y / 4.0);
-        if let Some(waves) = &mut scene.world.waves {
-            waves.height = (200.0 * found.unwrap_or(depth)).ceil() / 1e3;
-            waves.depth = found.is_none().then_some(depth);
-        }
+fn waves(ui: &mut Ui, model: &mut Model) {
+    let waves = &mut model.editor.document.scene.world.waves;
+    if ui.checkbox(&mut waves.is_some(), "Make waves").changed() && waves.take().is_none() {
+        model.actions.push(Action::AddWaves);
     }
     animatable_parameters(ui, model, Owner::Waves, &[]);
-}
-
-pub fn tracks(ui: &mut Ui, model: &mut Model) {
-    let scene = &mut model.editor.document.scene;
-    ui.weak("Click the diamond beside a parameter to animate it.");
-    let mut removed = None;
-    for index in 0..scene.tracks.len() {
-        let key = scene.tracks[index].target.keys(scene).into_iter().next();
-        let track = &mut scene.tracks[index];
-        let entry = CollapsingHeader::new(key.unwrap_or_else(|| "nothing".into())).id_salt(index);
-        entry.show_unindented(ui, |ui| {
-            let (count, end) = (track.points.len(), short(track.points[track.points.len() - 1].0));
-            let source = track.source.as_ref().map(|it| format!(", from {}", it.table.name));
-            ui.label(format!("{count} points, up to {end} s{}", source.unwrap_or_default()));
-            parameters(ui, track);
-            if ui.button("Delete the track").clicked() {
-                removed = Some(index);
-            }
-        });
-    }
-    removed.map(|index| scene.tracks.remove(index));
 }

@@ -15,7 +15,7 @@ use super::track_edit::TrackEdit;
 use crate::app::engine::Advance;
 use crate::compute::Context;
 use crate::launch::BuildProgress;
-use crate::scene::Scene;
+use crate::scene::{Scene, Vec3};
 use crate::sim::Code;
 
 /// How often a paused window asks whether a build has ended.
@@ -44,6 +44,7 @@ struct Sent {
     scene: Arc<Scene>,
     code: Arc<Code>,
     pour: Option<Pour>,
+    inspect: Option<Vec3>,
     seek: Option<f64>,
     advance: Advance,
     has_budget: bool,
@@ -57,6 +58,7 @@ impl Sent {
             scene: request.scene.clone(),
             code: request.code.clone(),
             pour: request.pour.clone(),
+            inspect: request.inspect,
             seek: request.seek,
             advance: request.advance,
             has_budget: request.budget.is_some(),
@@ -208,7 +210,9 @@ impl Client {
             .as_ref()
             .map_or(self.statistics.status.time, |seekable| seekable.end);
         let is_unmoved = latest == 0.0 && !is_dragging;
-        if is_unmoved && !same_initial_fill(&self.filled, &request.scene) {
+        // An empty tank's automatic spacing is far too coarse for its first source.
+        let is_first_source = self.filled.world.is_dry() && !request.scene.world.is_dry();
+        if (is_unmoved || is_first_source) && !same_initial_fill(&self.filled, &request.scene) {
             request.restart.get_or_insert(Restart::Beginning);
         }
         request.tasks.append(&mut self.tasks);
@@ -225,7 +229,9 @@ impl Client {
             || !request.tasks.is_empty();
         if !restarts && !has_work && !self.sent.differs_from(&request) {
             let poll = self.building.map(|_| self.sent.when + BUILD_POLL);
-            if poll.is_none_or(|poll| Instant::now() < poll) {
+            let has_moved = request.inspect.is_some() && request.inspect != self.sent.inspect;
+            request.only_inspects = has_moved && poll.is_none();
+            if !has_moved && poll.is_none_or(|poll| Instant::now() < poll) {
                 return poll;
             }
         }

@@ -11,7 +11,7 @@ use crate::app::engine::{Advance, Status};
 use crate::app::profiler::Phase;
 use crate::picture::Picture;
 use crate::results::Format;
-use crate::scene::{Scene, SceneFile, Vec3};
+use crate::scene::{Emitter, Opening, Scene, SceneFile, Vec3};
 use crate::sim::{Code, Hand, Ledger, Reading, State, TooSmall};
 
 /// What the window wants of the next frame.
@@ -38,6 +38,10 @@ pub struct Request {
     pub pour: Option<Pour>,
     /// Whether the plots are shown, and so need measurements.
     pub measure: bool,
+    /// A point of the tank to measure at.
+    pub inspect: Option<Vec3>,
+    /// Whether nothing else has changed, so that the last picture still holds.
+    pub only_inspects: bool,
     pub tasks: Vec<Task>,
 }
 
@@ -58,6 +62,8 @@ impl Request {
             held: None,
             pour: None,
             measure: false,
+            inspect: None,
+            only_inspects: false,
             tasks: Vec::new(),
         }
     }
@@ -121,16 +127,45 @@ pub struct Pour {
     pub dye: Option<[f32; 3]>,
 }
 
+impl Pour {
+    /// Its material joins the scene's, if need be.
+    pub fn nozzle(&self, scene: &mut Scene) -> Emitter {
+        Emitter {
+            position: self.position,
+            direction: -Vec3::y(),
+            opening: Opening::Round { diameter: self.diameter },
+            speed: self.speed,
+            material: scene.world.material_index(&self.material).unwrap_or(0),
+            dye: self.dye,
+            ..Emitter::default()
+        }
+    }
+}
+
+/// What the liquid does at the point under the pointer, in SI units.
+#[derive(Clone, Copy, Debug)]
+pub struct Inspection {
+    /// Of all the liquid over and under the point.
+    pub depth: f64,
+    pub speed: f64,
+    pub pressure: f64,
+}
+
 /// Something for the solver's thread to write.
 pub enum Task {
-    Checkpoint { path: PathBuf, file: Box<SceneFile> },
+    Checkpoint {
+        path: PathBuf,
+        file: Box<SceneFile>,
+    },
     StartExport(ExportSettings),
     StopExport,
+    /// Writes the flood maps that are being kept into a folder.
+    Maps(PathBuf),
 }
 
 #[derive(Clone)]
 pub struct ExportSettings {
-    pub folder: String,
+    pub folder: PathBuf,
     pub format: Format,
     pub fps: f64,
 }
@@ -150,6 +185,7 @@ pub struct Response {
     /// The time from which this request has changed the past.
     pub changed_from: Option<f64>,
     pub sample: Option<Sample>,
+    pub inspection: Option<Inspection>,
     /// Seconds a step, by stage, if this frame was timed.
     pub stage_times: Option<Vec<(String, f64)>>,
     /// When the thread worked on this frame.

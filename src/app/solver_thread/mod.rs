@@ -19,5 +19,5 @@ mod track_edit;
 
 pub use client::Client;
 pub use history::MEMORY_SHARE;
-pub use messages::{Event, ExportSettings, Pour, Request, Restart, Sample, Task};
+pub use messages::{Event, ExportSettings, Inspection, Pour, Request, Restart, Sample, Task};
 pub use statistics::Statistics;

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::history::History;
 use super::messages::{
-    Event, Request, Response, Restart, Sample, has_other_liquid, needs_restart,
+    Event, Inspection, Request, Response, Restart, Sample, has_other_liquid, needs_restart,
     without_presentation,
 };
 use super::tasks::Tasks;
@@ -18,7 +18,7 @@ use crate::app::profiler::Phase;
 use crate::compute::Context;
 use crate::launch::joined;
 use crate::picture::PictureKernels;
-use crate::scene::{Emitter, Opening, Scene, Vec3};
+use crate::scene::{Measure, Scene, Vec3};
 use crate::sim::{self, Change, Code, Simulation, spacing_for};
 
 /// How often the stages are timed, and a state is saved for recovering from an instability.
@@ -47,16 +47,8 @@ pub struct Server {
 fn simulated_scene(request: &Request) -> Scene {
     let mut scene = without_presentation(&request.scene);
     if let Some(pour) = &request.pour {
-        let material = scene.world.material_index(&pour.material).unwrap_or(0);
-        scene.world.emitters.push(Emitter {
-            position: pour.position,
-            direction: -Vec3::y(),
-            opening: Opening::Round { diameter: pour.diameter },
-            speed: pour.speed,
-            material,
-            dye: pour.dye,
-            ..Emitter::default()
-        });
+        let nozzle = pour.nozzle(&mut scene);
+        scene.world.emitters.push(nozzle);
     }
     scene
 }
@@ -73,6 +65,16 @@ fn sample(simulation: &mut Simulation, with_energy: bool) -> Result<Sample> {
         compression: stats.last_compression,
         iterations: stats.last_iterations.into(),
         probes: names.zip(readings).collect(),
+    })
+}
+
+fn inspect(simulation: &Simulation, point: Vec3) -> Result<Inspection> {
+    let position = point.sup(&Vec3::zeros()).inf(&simulation.scene().world.tank.size);
+    let read = |measure| simulation.measure(&measure).map(|it| it.values().to_vec());
+    Ok(Inspection {
+        depth: read(Measure::Height { x: position.x, z: position.z })?[0],
+        speed: Vec3::from_vec(read(Measure::Velocity { position })?).norm(),
+        pressure: read(Measure::Pressure { position })?[0],
     })
 }
 
@@ -99,8 +101,15 @@ impl Server {
         // An edit made during a build is applied by a later request, so the client must keep
         // asking.
         response.building = self.building.is_some() || !self.has_tried(&request);
-        if let Err(error) = self.run(request, &mut response) {
-            response.events.push(Event::DeviceLost(error));
+        let point = request.inspect;
+        let ran = if request.only_inspects { Ok(()) } else { self.run(request, &mut response) };
+        let inspected = |()| {
+            let at = self.running.as_ref().zip(point);
+            at.map(|((engine, _), point)| inspect(&engine.simulation, point)).transpose()
+        };
+        match ran.and_then(inspected) {
+            Ok(inspection) => response.inspection = inspection,
+            Err(error) => response.events.push(Event::DeviceLost(error)),
         }
         response.exporting = self.tasks.is_exporting();
         response

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::messages::{Response, Sample};
+use super::messages::{Inspection, Response, Sample};
 use crate::app::engine::Status;
 use crate::sim::TooSmall;
 
@@ -19,6 +19,7 @@ pub struct Statistics {
     /// Whether the state that is shown is from before a change to a track.
     pub is_stale: bool,
     pub history: VecDeque<Sample>,
+    pub inspection: Option<Inspection>,
     /// Seconds a step, by stage.
     pub stage_times: Vec<(String, f64)>,
     pub rates: Rates,
@@ -47,6 +48,7 @@ impl Statistics {
             (self.seekable, self.is_replaying) = (response.seekable.take(), response.is_replaying);
             (self.is_stale, self.too_small) = (response.is_stale, response.too_small.clone());
         }
+        self.inspection = response.inspection;
         if let Some(sample) = response.sample.take() {
             self.record(sample);
         }
@@ -56,11 +58,14 @@ impl Statistics {
     }
 
     pub fn record(&mut self, sample: Sample) {
-        const MAX_SAMPLES: usize = 3000;
+        const MAX_SAMPLES: usize = 12_000;
         // After a reset or a rewind, the later samples no longer apply.
-        self.history.retain(|old| old.time < sample.time);
+        self.history.truncate(self.history.partition_point(|old| old.time < sample.time));
+        // A long run is thinned evenly, so that a plot that is saved still has all of it.
         if self.history.len() == MAX_SAMPLES {
-            self.history.pop_front();
+            let gap = 2.0 * (sample.time - self.history[0].time) / MAX_SAMPLES as f64;
+            let mut last = f64::NEG_INFINITY;
+            self.history.retain(|old| (old.time >= last + gap).then(|| last = old.time).is_some());
         }
         self.history.push_back(sample);
     }

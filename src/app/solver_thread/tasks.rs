@@ -1,19 +1,19 @@
 //! The files that the solver's thread writes for the window: checkpoints and exports.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::messages::{ExportSettings, Request, Task};
 use crate::output::Checkpoint;
-use crate::results::{Bookmark, ExportRequest, Exporter, MayReplace, Row};
+use crate::results::{Bookmark, ExportRequest, Exporter, Maps, MayReplace, Row};
 use crate::scene::{Scene, SceneFile};
 use crate::sim::{Code, Simulation};
 
 /// A method returns a message or an error for the user, if there is anything to say.
 #[derive(Default)]
 pub struct Tasks {
-    export: Option<(Exporter, String)>,
+    export: Option<(Exporter, PathBuf)>,
 }
 
 impl Tasks {
@@ -29,7 +29,7 @@ impl Tasks {
             }
             Task::StartExport(ExportSettings { folder, format, fps }) => {
                 let request = ExportRequest {
-                    folder: Path::new(&folder),
+                    folder: &folder,
                     format: Some(format),
                     fps: Some(fps),
                     time: simulation.step_end(),
@@ -43,6 +43,10 @@ impl Tasks {
                 self.stepped(simulation).or(Some(Ok("Exporting".into())))
             }
             Task::StopExport => self.stop_export(),
+            Task::Maps(folder) => Some(Maps::write_kept(&folder, simulation).map(|since| {
+                let (folder, end) = (folder.display(), simulation.time());
+                format!("Saved the maps of {since:.1} to {end:.1} s in {folder}")
+            })),
         }
     }
 
@@ -55,7 +59,11 @@ impl Tasks {
     /// Also called after a seek or a restart, so that one folder never mixes two runs.
     pub fn stop_export(&mut self) -> Option<Result<String>> {
         let (exporter, folder) = self.export.take()?;
-        Some(exporter.finish().map(|frames| format!("Exported {frames} frames to {folder}")))
+        Some(
+            exporter
+                .finish()
+                .map(|frames| format!("Exported {frames} frames to {}", folder.display())),
+        )
     }
 
     pub fn is_exporting(&self) -> bool {

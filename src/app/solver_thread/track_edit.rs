@@ -49,12 +49,9 @@ impl<'a> TrackEdit<'a> {
             match (&old[..], &new[..]) {
                 _ if start(earlier) != start(&later) => 0.0,
                 _ if old == new || is_constant => f64::INFINITY,
-                ([old], [new])
-                    if (old.ease, old.repeat, &old.target)
-                        == (new.ease, new.repeat, &new.target) =>
-                {
-                    let shared =
-                        old.points.iter().zip(&*new.points).take_while(|(a, b)| a == b).count();
+                ([old], [new]) if (old.repeat, &old.target) == (new.repeat, &new.target) => {
+                    let pairs = old.keyframes().into_iter().zip(new.keyframes());
+                    let shared = pairs.take_while(|(a, b)| a == b).count();
                     // A smooth curve's slope at a point depends on the next.
                     if shared == 0 { 0.0 } else { old.points[shared.saturating_sub(2)].0 }
                 }

@@ -33,14 +33,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(!channels.is_empty(), "{} has no [[probe]] to read", start.file.name);
     let context = Context::new(&choose_device(options.device.as_deref())?)?;
 
-    let mut runs = Vec::new();
-    for _ in 0..3 {
+    // Each run has four times the work of the one before: 2.8 times the particles, and shorter steps.
+    let (mut runs, mut progress) = (Vec::new(), Progress::start());
+    for (before, own) in [(0.0, 1.0), (1.0, 4.0), (5.0, 16.0)] {
         let mut simulation = start.simulation(&context, &code)?;
         let spacing = simulation.spacing();
         tracing::info!("{} particles, {} m apart", simulation.count(), spacing as f32);
-        runs.push((spacing, curves(&mut simulation, *seconds, channels.len())?));
+        let show = |time: f64| {
+            progress.show((before + own * time / seconds) / 21.0, || format!("{time:.2} s"))
+        };
+        runs.push((spacing, curves(&mut simulation, *seconds, channels.len(), show)?));
         start.file.scene.solver.spacing = Some(spacing / RATIO);
     }
+
+    drop(progress);
 
     let width = channels.iter().map(|it| it.name.chars().count()).fold("probe".len(), usize::max);
     let spacings = String::from_iter(
@@ -69,8 +75,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// Runs the simulation, and returns a curve for each channel. A reading applies to the whole step
 /// that led to it.
-fn curves(simulation: &mut Simulation, seconds: f64, channels: usize) -> Result<Vec<Curve>> {
-    let (mut curves, mut progress) = (vec![[0.0; BINS]; channels], Progress::start());
+fn curves(
+    simulation: &mut Simulation,
+    seconds: f64,
+    channels: usize,
+    mut progress: impl FnMut(f64),
+) -> Result<Vec<Curve>> {
+    let mut curves = vec![[0.0; BINS]; channels];
     let in_bins = |time: f64| time / seconds * BINS as f64;
     while simulation.time() < seconds {
         let from = in_bins(simulation.time());
@@ -84,7 +95,7 @@ fn curves(simulation: &mut Simulation, seconds: f64, channels: usize) -> Result<
                 .zip(&values)
                 .for_each(|(curve, &value)| curve[bin] += share * f64::from(value));
         }
-        progress.show(time / seconds, || format!("{time:.2} s"));
+        progress(time);
     }
     Ok(curves)
 }

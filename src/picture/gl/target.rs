@@ -83,7 +83,7 @@ impl Target {
     }
 
     /// Stretches it over another target, or with `None` over the window.
-    pub fn blit(&self, onto: Option<&Self>, size: [u32; 2]) {
+    pub fn blit(&self, onto: Option<&Self>, size: [u32; 2], lift: u32) {
         let (gl, [from_x, from_y], [to_x, to_y]) =
             (&self.gl.0, self.size.map(|side| side as i32), size.map(|side| side as i32));
         let filter = if size == self.size { glow::NEAREST } else { glow::LINEAR };
@@ -97,9 +97,9 @@ impl Target {
                 from_x,
                 from_y,
                 0,
-                0,
+                lift as i32,
                 to_x,
-                to_y,
+                to_y + lift as i32,
                 glow::COLOR_BUFFER_BIT,
                 filter,
             );

@@ -18,6 +18,7 @@ fn the_library_draws_what_the_render_command_saves() {
         let text = POOL.replace("screen", renderer).replace("medium", "low");
         std::fs::write(&source, format!("spacing = 0.06\n{text}")).unwrap();
         let options = RenderOptions {
+            lead: 0.0,
             opened: Start::open(&source, &[]).unwrap(),
             code: Code::default(),
             device: None,
@@ -29,7 +30,7 @@ fn the_library_draws_what_the_render_command_saves() {
             passes: None,
             output: Output::Image(saved.clone()),
         };
-        app::render(options, |_| true).unwrap().1.unwrap();
+        app::render(options, |_, _| true).unwrap().1.unwrap();
 
         let headless = Headless::new().unwrap();
         let interop = display::share(Target::Headless, &GlOptions::default(), None).unwrap();

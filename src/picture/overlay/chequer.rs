@@ -8,10 +8,10 @@ programs! {
     chequer: "gl/screen" "overlay/chequer";
 }
 
-pub fn show(gl: &Gl, shaders: &Shaders, picture: &Target, size: [u32; 2]) -> Result<()> {
-    gl.bind_window(size);
+/// The picture begins `lift` rows above the window's foot.
+pub fn show(gl: &Gl, shaders: &Shaders, picture: &Target, size: [u32; 2], lift: u32) -> Result<()> {
+    gl.bind_window([size[0], size[1] + lift]);
     Slot::Picture.bind(gl, &picture.textures[0]);
-    shaders
-        .chequer
-        .draw(Draw { parameters: [size[0] as f32, size[1] as f32, 0.0, 0.0], ..Draw::default() })
+    let parameters = [size[0], size[1], lift, 0].map(|it| it as f32);
+    shaders.chequer.draw(Draw { parameters, ..Draw::default() })
 }

@@ -51,7 +51,7 @@ impl Preview {
                 self.drawn.insert((image, scene.clone(), view))
             }
         };
-        image.blit(None, view.size);
+        image.blit(None, view.size, view.lift);
         Ok(())
     }
 

@@ -110,11 +110,8 @@ impl Model {
     /// Lays it out as three views, one along each axis, and returns the texture's size. A triangle is in the
     /// view that sees most of it, or on terrain in that from above.
     pub fn map_from_three_sides(&mut self, diagonal: f64, is_terrain: bool) -> [u32; 2] {
-        let points = self.vertices.iter().map(|&it| Vector3::from(it));
-        let (low, high) = points
-            .fold((Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN)), |(low, high), it| {
-                (it.inf(&low), it.sup(&high))
-            });
+        let [low, high] =
+            <[_; 2]>::from(crate::scene::bounds(&self.vertices)).map(|it| it.cast::<f32>());
         let extent = high - low;
         let sheet = Vector2::new(extent.x.max(extent.z), 2.0 * extent.y + extent.z);
         let scale =

@@ -120,18 +120,22 @@ fn settings(job: Job) -> TraceSettings {
 fn trace(tracer: &mut Tracer, mut job: TraceJob, effort: Effort) -> Result<Resolved> {
     let (TraceSettings { samples, refined, .. }, mut exposure) =
         (job.settings, Exposure::default());
+    let presentation = &job.world.frame.scene.presentation;
+    let aperture = 0.5 * presentation.look.aperture * job.world.camera.focus;
     let (rounds, samples) = match effort {
-        Effort::Progressive => return tracer.trace(job, exposure, samples),
+        Effort::Progressive => {
+            exposure.aperture = if job.world.view.has_aperture { aperture } else { 0.0 };
+            return tracer.trace(job, exposure, samples);
+        }
         Effort::Accumulated => return tracer.resolve(job, true),
         Effort::Live => (1, samples),
         Effort::Refined => (refined / samples, samples),
         Effort::Samples(count) | Effort::Light(count) => {
-            let presentation = &job.world.frame.scene.presentation;
             job.settings = job.settings.at_any_size();
             exposure.is_linear = effort == Effort::Light(count);
             if count > 1 {
                 exposure.seconds = presentation.look.shutter * presentation.time_scale;
-                exposure.aperture = 0.5 * presentation.look.aperture * job.world.camera.focus;
+                exposure.aperture = aperture;
             }
             (count, 1)
         }

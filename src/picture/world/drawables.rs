@@ -10,7 +10,8 @@ use super::layout::*;
 use super::rigging;
 use super::view::{Part, View};
 use crate::scene::{
-    Emitter, Finish, Geometry, Opening, Paint, Scene, Tank, Texture, UNPAINTED, Vec3,
+    Emitter, Finish, Geometry, List, Mark, Object, Opening, Paint, Scene, Tank, Texture, UNPAINTED,
+    Vec3,
 };
 
 const METAL: [f32; 3] = [0.78, 0.74, 0.68];
@@ -79,6 +80,7 @@ impl Drawable {
             .emitters
             .iter()
             .enumerate()
+            .filter(|(index, _)| !Mark::Hidden.is_on(Object::Entry(List::Emitter, *index), scene))
             .map(|(index, emitter)| Self::nozzle(index, emitter, frame.spacing));
         let rods = rigging::parts(scene, &frame.solids, shows_paddle).into_iter();
         let rods = rods.map(|rod| Self::plain(rod.geometry, rod.pose, rod.color));
@@ -109,8 +111,10 @@ impl Drawable {
             .world
             .drains
             .iter()
+            .enumerate()
+            .filter(|(index, _)| !Mark::Hidden.is_on(Object::Entry(List::Drain, *index), scene))
             .filter(|_| view.shows_drains)
-            .map(|drain| glass(drain.geometry.clone(), drain.pose, DRAIN));
+            .map(|(_, drain)| glass(drain.geometry.clone(), drain.pose, DRAIN));
         let hand = view
             .hand
             .map(|(position, radius)| glass(Geometry::Sphere { radius }, position.into(), HAND));

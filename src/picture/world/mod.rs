@@ -21,7 +21,7 @@ mod scenery;
 mod tank;
 mod view;
 
-pub use cache::WorldCache;
+pub use cache::{WorldCache, preload_panorama};
 pub use camera::{Orbit, corners};
 pub use colors::{Legend, range_of};
 pub use drawables::{Drawable, Role};

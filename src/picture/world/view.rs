@@ -52,11 +52,15 @@ pub struct View {
     pub tier: Option<Tier>,
     /// How far right of the picture's middle the target appears, in half widths.
     pub shift: f64,
+    /// The rows of the window that lie under the picture.
+    pub lift: u32,
     /// The centre and radius of the hand.
     pub hand: Option<(Vec3, f64)>,
     pub selected: Option<Part>,
     /// Whether drains are drawn, which are no real things.
     pub shows_drains: bool,
+    /// Whether a picture that is refined in the window has the depth of field of a render.
+    pub has_aperture: bool,
 }
 
 impl View {
@@ -68,9 +72,11 @@ impl View {
             resolution: 1.0,
             tier: None,
             shift: 0.0,
+            lift: 0,
             hand: None,
             selected: None,
             shows_drains: false,
+            has_aperture: false,
         }
     }
 

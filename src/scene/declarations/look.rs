@@ -61,7 +61,7 @@ const LOOK: &[Parameter<Look>] = &[
         .help("Brightens or darkens the picture."),
     Parameter::new("transparent", "Transparent", field!(Look.transparent))
         .flag(false)
-        .help("Makes the sky and the ground transparent, for compositing."),
+        .help("Makes the sky and the ground transparent, so that a picture has alpha for compositing."),
     Parameter::new("walls", "Walls", field!(Look.walls))
         .choice(Walls::NAMES)
         .help("How the tank's closed sides look."),

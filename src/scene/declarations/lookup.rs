@@ -22,6 +22,8 @@ pub fn kind_of(key: &[&str]) -> Option<Kind> {
         ["waves", rest @ ..] => of::<Waves>(rest),
         ["camera", rest @ ..] => of::<Camera>(rest),
         ["look", rest @ ..] => of::<Look>(rest),
+        ["shot", rest @ ..] => of::<Shot>(rest),
+        [_, key] if MARKS.contains(key) => Some(Kind::Flag),
         [_, "box" | "sphere" | "cylinder" | "mesh" | "terrain", rest @ ..] => {
             shapes::EVERY_KIND.iter().find_map(|parameters| find(parameters, rest))
         }

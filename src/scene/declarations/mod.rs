@@ -8,6 +8,7 @@ mod lookup;
 mod materials;
 mod probes;
 mod shapes;
+mod shot;
 mod solids;
 mod sources;
 mod tracks;

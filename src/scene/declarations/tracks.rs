@@ -3,12 +3,18 @@
 use crate::scene::parameter::{choices, field};
 use crate::scene::*;
 
-choices!(Ease { Linear = "linear", Smooth = "smooth" });
+choices!(Ease { Linear = "linear", Smooth = "smooth", Stop = "stop" });
+
+impl Ease {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().position(|known| *known == name).map(|index| Self::ALL[index])
+    }
+}
 
 pub const TRACK: &[Parameter<Track>] = &[
     Parameter::new("ease", "Ease", field!(Track.ease))
         .choice(Ease::NAMES)
-        .help("How the value moves between points: in straight lines, or along a smooth curve that starts and ends at rest and never overshoots."),
+        .help("How the value moves between points: in straight lines, along a smooth curve that starts and ends at rest and never overshoots, or coming to rest at every point."),
     Parameter::new("repeat", "Repeat", field!(Track.repeat))
         .flag(false)
         .help("Whether the track starts again after its last point. Otherwise it keeps its last value."),
@@ -22,7 +28,8 @@ impl Described for Track {
 
 impl Track {
     pub fn new(target: Target, points: Vec<(f64, Vec3)>) -> Self {
-        Self { target, points: points.into(), source: None, ease: Ease::Linear, repeat: false }
+        let (points, eases) = (points.into(), [].into());
+        Self { target, points, source: None, ease: Ease::Linear, eases, repeat: false }
             .with_defaults()
     }
 }

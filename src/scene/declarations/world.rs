@@ -4,7 +4,7 @@ use super::{MIN_LENGTH, TEMPERATURES, described};
 use crate::scene::parameter::{choices, field};
 use crate::scene::{
     Air, Camera, Described, Look, Material, Method, Oscillation, PERIODIC_AXES, Parameter,
-    Presentation, ROOM_TEMPERATURE, SIDES, Scene, Solver, Tank, Vec3, World,
+    Presentation, ROOM_TEMPERATURE, SIDES, Scene, Shot, Solver, Tank, Vec3, World,
 };
 
 const SCENE: &[Parameter<Scene>] = &[
@@ -166,6 +166,8 @@ described! {
         presentation: Presentation {
             description: String::new(),
             names: Default::default(),
+            marks: Default::default(),
+            shot: Shot::default(),
             time_scale: 0.0,
             camera: None,
             look: Look::default(),

@@ -48,14 +48,15 @@ use nalgebra::Matrix4;
 pub use paint::{CornerPaint, Paint, UNPAINTED};
 pub use playing::{PlacedFrame, Playhead, Playing};
 use rapier3d::prelude::SharedShape;
-pub use reading::open_model;
 #[cfg(test)]
 pub use reading::read_model;
+pub use reading::{built_in_meshes, open_model};
 pub use silhouette::Silhouette;
 pub use sizing::{Sizing, Terrain, Up};
+pub use vertices::bounds;
 
 use self::triangle::Vector;
-use self::vertices::{bounds, widen};
+use self::vertices::widen;
 use self::voxelize::Resolution;
 use super::Vec3;
 

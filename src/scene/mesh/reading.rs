@@ -30,6 +30,11 @@ const BUILT_IN: [(&str, &str, &[u8]); 10] = [
     ("valley.png", "png", include_bytes!("../../../assets/terrain/valley.png")),
 ];
 
+/// What can follow `builtin:`.
+pub fn built_in_meshes() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|(name, ..)| *name)
+}
+
 /// `name` is a path from `folder`, or `builtin:NAME`.
 pub fn open_model(name: &str, folder: &Path, cutout: &Cutout) -> Result<Model> {
     if let Some(wanted) = name.strip_prefix("builtin:") {

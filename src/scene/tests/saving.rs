@@ -163,6 +163,8 @@ fn change(scene: &mut Scene, (kind, entry, which, share): (usize, Index, Index, 
             scene.presentation.lamps.truncate(2);
             scene.presentation.lamps.insert(0, lamp);
         }
+        19 => tune(&mut scene.presentation.shot, which, share),
+        20 => which.get(&Mark::ALL).set(*entry.get(&Object::all(scene)), scene, share < 0.8),
         17 => scene.world.fluids[0].region = Region::Fill(Fill { from: center, level: share }),
         _ => scene.world.fluids[0].region = Region::Shape(Shape::cuboid(Vec3::zeros(), center)),
     }
@@ -193,7 +195,7 @@ proptest! {
     #[test]
     fn any_tuned_scene_comes_back_exactly(
         text in prop::sample::select(&[EVERYTHING, OTHER_LAYOUT][..]),
-        changes in prop::collection::vec((0..20_usize, any::<Index>(), any::<Index>(), 0.01..0.99), 1..12),
+        changes in prop::collection::vec((0..22_usize, any::<Index>(), any::<Index>(), 0.01..0.99), 1..12),
     ) {
         let file = open(text, &[]).unwrap();
         let mut scene = file.scene.clone();
@@ -202,6 +204,11 @@ proptest! {
         if periodic::check(&scene.world).is_err() {
             scene.world.tank.periodic = [false; 2];
         }
+        let shot = &mut scene.presentation.shot;
+        shot.end = shot.end.map(|end| end.max(shot.start));
+        // Entries were taken out without their marks.
+        let objects = Object::all(&scene);
+        scene.presentation.marks.retain(|&(list, at, _)| objects.contains(&Object::Entry(list, at)));
         let saved = file.text_for(&scene).unwrap();
         prop_assert!(read_like(&saved, &scene) == scene, "{saved}");
         prop_assert!(saved.contains(text.lines().next().unwrap()), "{saved}");

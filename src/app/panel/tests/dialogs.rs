@@ -4,7 +4,7 @@ use egui::Key;
 use egui_kittest::kittest::Queryable;
 
 use super::harness::*;
-use crate::app::actions::Action;
+use crate::app::actions::{Action, FileUse};
 use crate::app::panel::{Dialog, PathField};
 use crate::scene::{BUILT_IN, SceneFile};
 
@@ -52,6 +52,35 @@ fn scenes_are_picked_by_picture_and_description() {
     }
     panel.get_by_label("Open obstacle").click();
     panel.run_steps(3);
-    assert_eq!(panel.state().actions, [Action::Open("obstacle".into())]);
+    assert_eq!(panel.state().actions, [Action::UseFile(FileUse::Open, "obstacle".into())]);
     assert_eq!(panel.state().panel.dialog, None);
+}
+
+#[test]
+fn a_recent_file_is_opened_from_the_open_dialog_and_from_the_gallery() {
+    for dialog in
+        [Dialog::Scenes, Dialog::File { file_use: FileUse::Open, path: PathField::default() }]
+    {
+        let mut panel = sized_panel(DEFAULT_SIZE);
+        let fixture = panel.state_mut();
+        (fixture.recent, fixture.panel.dialog) =
+            (vec!["/work in hand/weir.toml".into()], Some(dialog));
+        panel.run_steps(4);
+        click(&mut panel, "Open weir.toml");
+        assert_eq!(
+            panel.state().actions,
+            [Action::UseFile(FileUse::Open, "/work in hand/weir.toml".into())]
+        );
+    }
+}
+
+#[test]
+fn reading_a_file_shows_its_progress_after_a_tenth_of_a_second() {
+    let mut panel = sized_panel(DEFAULT_SIZE);
+    let began = std::time::Instant::now() - std::time::Duration::from_millis(100);
+    panel.state_mut().loading = Some(("Reading fox.glb", began));
+    panel.run_steps(3);
+    assert!(shows(&panel, "Reading fox.glb"));
+    click(&mut panel, "Cancel");
+    assert_eq!(panel.state().actions, [Action::CancelLoading]);
 }

@@ -1,11 +1,15 @@
 //! A panel without a window, and the gestures that the tests make on it.
 
+use std::path::PathBuf;
+use std::time::Instant;
+
 use egui::Role;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use crate::app::actions::Action;
+use crate::app::actions::{Action, JobKind};
 use crate::app::editor::{Editor, Projection, catalogue};
+use crate::app::jobs::Progress;
 use crate::app::notices::Notices;
 use crate::app::panel::{self, Activity, Model, PanelState};
 use crate::app::profiler::FrameProfile;
@@ -26,6 +30,9 @@ pub struct Fixture {
     pub sharing: SharingInfo,
     pub profile: Option<FrameProfile>,
     pub projection: Option<Projection>,
+    pub job: Option<(JobKind, Progress)>,
+    pub loading: Option<(&'static str, Instant)>,
+    pub recent: Vec<PathBuf>,
 }
 
 impl Fixture {
@@ -40,10 +47,13 @@ impl Fixture {
             sharing: SharingInfo { device: "Some GPU".into(), ..SharingInfo::default() },
             profile: None,
             projection: None,
+            job: None,
+            loading: None,
+            recent: Vec::new(),
         }
     }
 
-    fn model(&mut self) -> Model<'_> {
+    pub fn model(&mut self) -> Model<'_> {
         let scene = &self.editor.document.scene;
         Model {
             map_since: 0.0,
@@ -55,6 +65,12 @@ impl Fixture {
             statistics: &self.statistics,
             activity: self.activity,
             interval: None,
+            time: self.statistics.status.time,
+            shot_frame: [egui::Vec2::splat(400.0); 2],
+            job: self.job.as_ref().map(|(kind, progress)| (kind, *progress)),
+            last_job: None,
+            loading: self.loading,
+            recent: &self.recent,
             projection: self.projection,
             sharing: &self.sharing,
             profile: self.profile.as_ref(),
@@ -98,9 +114,20 @@ pub fn add(panel: &mut Panel, menu: &str, kind: &str) {
     let Fixture { editor, actions, .. } = panel.state_mut();
     let Some(Action::Add(list, kind)) = actions.pop() else { panic!("{kind} is not asked for") };
     editor
-        .add(catalogue::make(list, kind, &editor.document.scene, editor.selected).unwrap())
+        .add(catalogue::make(list, kind, &editor.document.scene, editor.selection()).unwrap())
         .unwrap();
     panel.run_steps(3);
+}
+
+/// Picks a material in the dialog that a button has just asked for.
+pub fn pick_material(panel: &mut Panel, button: &str, name: &str) {
+    click(panel, button);
+    let Some(Action::Browse(shelf)) = panel.state_mut().actions.pop() else {
+        panic!("{button} opens no dialog")
+    };
+    panel.state_mut().panel.dialog = Some(panel::Dialog::Library(shelf));
+    panel.run_steps(3);
+    click(panel, &format!("Pick {name}"));
 }
 
 pub fn slide(panel: &mut Panel, label: &str, value: f64) {

@@ -22,11 +22,13 @@ fn every_declared_parameter_that_applies_is_there() {
     let mut panel = panel();
     let scene = |panel: &Panel| panel.state().editor.document.scene.clone();
     let first = scene(&panel);
-    let pages: [(_, &dyn Tunable); 4] = [
+    let pages: [(_, &dyn Tunable); 6] = [
         ("World", &first),
         ("World", &first.world.materials[0]),
         ("Solver", &first.solver),
         ("Look", &first.presentation.look),
+        ("Camera", first.presentation.camera.as_ref().unwrap()),
+        ("Render", &first.presentation.shot),
     ];
     for (page, owner) in pages {
         click(&mut panel, page);
@@ -46,7 +48,11 @@ fn rain_is_switched_on_and_off() {
     let mut panel = panel();
     click(&mut panel, "Rain");
     click(&mut panel, "Let it rain");
-    assert_eq!(panel.state().editor.document.scene.world.rain.unwrap().mm_per_hour, 50.0);
+    assert_eq!(panel.state().actions, [Action::AddRain]);
+    let scene = &mut panel.state_mut().editor.document.scene;
+    scene.world.rain = crate::app::editor::catalogue::rain(scene);
+    assert_eq!(scene.world.rain.unwrap().mm_per_hour, 50.0);
+    panel.run_steps(2);
     click(&mut panel, "Let it rain");
     assert_eq!(panel.state().editor.document.scene.world.rain, None);
 }
@@ -55,15 +61,17 @@ fn rain_is_switched_on_and_off() {
 fn showing_the_panel_changes_no_scene() {
     let mut panel = panel();
     click(&mut panel, "Waves");
-    click(&mut panel, "Tracks");
     for built_in in crate::scene::BUILT_IN {
         *panel.state_mut() = Fixture::new(built_in.name);
         panel.state_mut().statistics.status.time = 3.3;
+        panel.state_mut().panel.timeline.is_open = true;
         let objects = Object::all(&panel.state().editor.document.scene).into_iter();
-        let pages = Page::ALL.map(|page| (page, Object::Tank));
+        let pages = Page::ALL.map(|(page, _)| (page, Object::Tank));
         for (page, object) in objects.map(|object| (Page::Objects, object)).chain(pages) {
             let fixture = panel.state_mut();
-            (fixture.panel.page, fixture.editor.selected) = (page, Some(object));
+            fixture.panel.page = page;
+            fixture.panel.timeline.shows_curves ^= true;
+            fixture.editor.select([object]);
             panel.run_steps(2);
         }
         let document = &panel.state().editor.document;
@@ -94,7 +102,7 @@ fn an_edit_can_be_undone_redone_and_reset() {
 #[test]
 fn no_page_is_wider_than_the_panel() {
     let mut panel = panel();
-    for page in ["World", "Objects", "Solver", "Look", "Plots", "Export"] {
+    for page in ["World", "Objects", "Solver", "Look", "Plots", "Export", "Camera", "Render"] {
         click(&mut panel, page);
         let rects = Vec::from_iter(
             [Role::Button, Role::SpinButton, Role::ComboBox]
@@ -109,7 +117,7 @@ fn no_page_is_wider_than_the_panel() {
 #[test]
 fn presets_and_choices_reach_the_scene() {
     let mut panel = panel();
-    click(&mut panel, "like honey");
+    pick_material(&mut panel, "Presets for water", "honey");
     assert_eq!(
         panel.state().editor.document.scene.world.materials[0].viscosity,
         Material::named("honey").viscosity
@@ -166,7 +174,7 @@ fn options_have_plain_words_and_what_does_not_apply_is_hidden() {
 #[test]
 fn a_reset_button_takes_a_real_click_while_the_panel_scrolls() {
     let mut panel = sized_panel(DEFAULT_SIZE);
-    click(&mut panel, "+ honey");
+    pick_material(&mut panel, "Add a material…", "honey");
     slide(&mut panel, "Gravity y", 4.0);
     panel.get_by_label("Reset Gravity").hover();
     panel.run_steps(5);

@@ -13,7 +13,7 @@ use crate::sim::{Reading, Simulation};
 fn it_tells_of_the_device_errors_legends_and_probes() {
     let mut panel = panel();
     assert!(shows(&panel, "Some GPU") && shows(&panel, "Copied through the host"));
-    add(&mut panel, "Probe", "Height");
+    add(&mut panel, "Probe", "Depth");
     click(&mut panel, "Plots");
 
     let fixture = panel.state_mut();

@@ -11,6 +11,11 @@ use crate::files::input::{excerpt, nearest};
 use crate::scene::check::check;
 use crate::scene::*;
 
+/// The keys that an entry of any list can have, after these.
+fn tags_and(keys: &[&'static str]) -> Vec<&'static str> {
+    [keys, &["name"], &MARKS].concat()
+}
+
 pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     let document = Document::parse(text).map_err(|error| {
         let hint = error.span().map_or("", |span| syntax_hint(text, span.start));
@@ -18,7 +23,7 @@ pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
     })?;
     let top = Section::top(document.as_table());
     check_version(&top)?;
-    let tables = ["tank", "air", "solver", "materials", "rain", "waves", "camera", "look"];
+    let tables = ["tank", "air", "solver", "materials", "rain", "waves", "camera", "look", "shot"];
     let others = [&["version", "description"][..], &tables, &LISTS].concat();
     let mut scene = top.read(Scene::default(), &others)?;
     scene.presentation.description = top.text("description")?.unwrap_or_default().into();
@@ -40,6 +45,9 @@ pub fn read(text: &str, files: &mut Files) -> Result<Scene> {
         let panorama = named.and_then(|name| PanoramaFile::named(name, files.folder()));
         scene.presentation.look =
             look.read(Look { panorama, ..Look::default() }, &["environment"])?;
+    }
+    if let Some(shot) = top.table("shot")? {
+        scene.presentation.shot = shot.read(Shot::default(), &[])?;
     }
     if let Some(waves) = top.table("waves")? {
         scene.world.waves = Some(waves.read(Waves::default(), &[])?);
@@ -143,7 +151,7 @@ impl Reader<'_> {
         for section in top.list("fluid", MAX_ITEMS)? {
             let mut fluid = section.read(
                 Fluid::new(Fill::default()),
-                &shapes_and(&["fill", "cut", "material", "name"]),
+                &tags_and(&shapes_and(&["fill", "cut", "material"])),
             )?;
             fluid.material = self.material(&section)?;
             fluid.region = match section.one_of(&shapes_and(&["fill"]))? {
@@ -160,7 +168,7 @@ impl Reader<'_> {
         for section in top.list("solid", MAX_SOLIDS)? {
             let blank = Solid { manning_map: self.manning_map(&section)?, ..Solid::new(nowhere()) };
             let mut solid = section
-                .read(blank, &shapes_and(&["terrain", "cut", "name", "hinge", "manning"]))?;
+                .read(blank, &tags_and(&shapes_and(&["terrain", "cut", "hinge", "manning"])))?;
             solid.name = section.text("name")?.map(Into::into);
             solid.shape = self.shape(&section, &shapes_and(&["terrain"]))?;
             solid.hinge =
@@ -168,7 +176,7 @@ impl Reader<'_> {
             self.scene.world.solids.push(solid);
         }
         for section in top.list("rope", MAX_ITEMS)? {
-            let rope = section.read(Rope::on(0), &["solid", "name"])?;
+            let rope = section.read(Rope::on(0), &tags_and(&["solid"]))?;
             self.scene.world.ropes.push(Rope { solid: self.solid_index(&section)?, ..rope });
         }
         for section in top.list("emitter", MAX_ITEMS)? {
@@ -176,7 +184,7 @@ impl Reader<'_> {
             self.scene.world.emitters.push(emitter);
         }
         for section in top.list("inlet", MAX_ITEMS)? {
-            let inlet = section.read(Inlet::default(), &["material", "name"])?;
+            let inlet = section.read(Inlet::default(), &tags_and(&["material"]))?;
             let material = self.material(&section)?;
             self.scene.world.inlets.push(Inlet { material, ..inlet });
         }
@@ -185,22 +193,22 @@ impl Reader<'_> {
             self.scene.world.rain = Some(Rain { material: self.material(&section)?, ..rain });
         }
         for section in top.list("outlet", MAX_ITEMS)? {
-            self.scene.world.outlets.push(section.read(Outlet::default(), &["name"])?);
+            self.scene.world.outlets.push(section.read(Outlet::default(), &tags_and(&[]))?);
         }
         for section in top.list("sea", MAX_ITEMS)? {
-            let sea = section.read(Sea::default(), &["material", "name"])?;
+            let sea = section.read(Sea::default(), &tags_and(&["material"]))?;
             let material = self.material(&section)?;
             self.scene.world.seas.push(Sea { material, ..sea });
         }
         for section in top.list("drain", MAX_ITEMS)? {
-            section.allow(&shapes_and(&["cut", "name"]))?;
+            section.allow(&tags_and(&shapes_and(&["cut"])))?;
             let shape = self.shape(&section, &SHAPES)?;
             self.scene.world.drains.push(shape);
         }
         for section in top.list("force", MAX_ITEMS)? {
             let kinds = [Force::attractor(), Force::vortex()];
             let keys = kinds.each_ref().map(Force::key);
-            section.allow(&[&keys[..], &["name"]].concat())?;
+            section.allow(&tags_and(&keys))?;
             let (kind, inner) = section.one_of(&keys)?;
             self.scene.world.forces.push(inner.read(kinds[kind], &[])?);
         }
@@ -211,17 +219,23 @@ impl Reader<'_> {
         for section in top.list("lamp", MAX_LAMPS)? {
             let keys = LampKind::ALL.map(LampKind::key);
             let (kind, inner) = section.one_of(&keys)?;
-            section.allow(&[&keys[..], &["name"]].concat())?;
+            section.allow(&tags_and(&keys))?;
             self.scene.presentation.lamps.push(inner.read(Lamp::new(LampKind::ALL[kind]), &[])?);
         }
-        self.names(top)
+        self.tags(top)
     }
 
-    fn names(&mut self, top: &Section) -> Result<()> {
-        for list in List::TABLES.into_iter().filter(|it| !matches!(it, List::Solid | List::Probe)) {
-            for (index, section) in top.list(list.key(), MAX_ITEMS)?.iter().enumerate() {
-                let named = section.text("name")?.map(|name| ((list, index), name.into()));
-                self.scene.presentation.names.extend(named);
+    /// Reads the marks, and the names of the entries that hold none themselves.
+    fn tags(&mut self, top: &Section) -> Result<()> {
+        let Presentation { names, marks, .. } = &mut self.scene.presentation;
+        for list in List::TABLES {
+            for (index, section) in top.list(list.key(), list.limit())?.iter().enumerate() {
+                let name =
+                    section.text("name")?.filter(|_| !matches!(list, List::Solid | List::Probe));
+                names.extend(name.map(|name| ((list, index), name.into())));
+                for mark in Mark::ALL.into_iter().filter(|mark| !mark.is_parameter_of(list)) {
+                    marks.extend(section.flag(mark.key())?.then_some((list, index, mark)));
+                }
             }
         }
         Ok(())
@@ -289,7 +303,8 @@ impl Reader<'_> {
         }
         let mut blank = if rectangular { Emitter::rectangular() } else { Emitter::default() };
         blank.mesh = section.table("mesh")?.map(|it| read_mesh(&it, self.files)).transpose()?;
-        let mut emitter = section.read(blank, &["material", "width", "height", "mesh", "name"])?;
+        let mut emitter =
+            section.read(blank, &tags_and(&["material", "width", "height", "mesh"]))?;
         emitter.material = self.material(section)?;
         Ok(emitter)
     }
@@ -297,7 +312,7 @@ impl Reader<'_> {
     fn probe(&self, section: &Section) -> Result<Probe> {
         let kinds = Measure::kinds();
         let keys = kinds.each_ref().map(Measure::key);
-        section.allow(&[&keys[..], &["name"]].concat())?;
+        section.allow(&tags_and(&keys))?;
         let (kind, inner) = section.one_of(&keys)?;
         let (inner, blank) = (inner.on_map(keys[kind], self.frame.as_ref())?, kinds[kind].clone());
         let others: &[&str] = if blank.has_solid() { &["solid"] } else { &[] };

@@ -15,6 +15,7 @@ This page lists every parameter of a [scene file](scenes.md).
 - \"No track\" marks a parameter that can't follow a [track](time.md#tracks), which changes a value over time.
 - \"Left out:\" says what happens if the file omits the key.
 - An entry of any list except `[[track]]` can have a `name`. A key can use that name in place of the index.
+- Such an entry can also be `hidden = true`, which leaves it undrawn, or `locked = true`, which keeps the window from moving it. It still acts.
 
 The page is generated from `src/scene/declarations/` by `UPDATE_DOCS=1 cargo test --lib reference`.
 ";
@@ -123,7 +124,7 @@ fn page() -> String {
         section("`[[sea]]`", "A sea can also have a `material`. Only FLIP supports seas.", &[Sea::default()]),
         section("`[rain]`", "Rain can also have a `material`. Only FLIP supports it: see [floods](floods.md#rain).", &[Rain::default()]),
         section("`[waves]`", "", &[Waves::default()]),
-        section("`[[track]]`", "A track needs a `key`, and either `points` or a `file`: see [tracks](time.md#tracks). With a file, it can also have `column`, `time`, `time_unit`, `unit` and `date_order`: see [tables](tables.md).", &[track]),
+        section("`[[track]]`", "A track needs a `key`, and either `points` or a `file`: see [tracks](time.md#tracks). `eases` can list an ease for each point. With a file, it can also have `column`, `time`, `time_unit`, `unit` and `date_order`: see [tables](tables.md).", &[track]),
         "\n## `[[drain]]`\n\nA drain needs one shape. Fluid that enters the shape is removed.\n".into(),
         section("Shape: `box`", "", &[Shape::cuboid(origin, origin)]),
         section("Shape: `sphere`", "", &[ball]),
@@ -146,6 +147,7 @@ fn page() -> String {
             &[Camera::default()],
         ),
         section("`[look]`", "", &[Look::default()]),
+        section("`[shot]`", "What is [rendered](rendering.md#the-shot), in the window or by `millrace render`.", &[Shot::default()]),
         section("`[[lamp]]`: `point`, `spot`, `area`", "See [lamps](looks.md#lamps).", &LampKind::ALL.map(Lamp::new)),
     ]
     .concat()

@@ -84,6 +84,13 @@ impl<'a> Section<'a> {
         item.as_str().map(Some).ok_or_else(|| self.mistake_at(key, wrong()))
     }
 
+    /// A key that is left out is false.
+    pub fn flag(&self, key: &str) -> Result<bool> {
+        let Some(item) = self.get(key) else { return Ok(false) };
+        let wrong = || format!("must be true or false, not {}", values::shown(item));
+        item.as_bool().ok_or_else(|| self.mistake_at(key, wrong()))
+    }
+
     pub fn table(&self, key: &str) -> Result<Option<Self>> {
         let Some(item) = self.get(key) else { return Ok(None) };
         let wrong = || format!("must be one table, not {}", values::shown(item));

@@ -101,11 +101,7 @@ pub fn read_terrains(top: &Section, files: &mut Files) -> Result<Vec<Shape>> {
 }
 
 fn read_terrain(section: &Section, files: &mut Files) -> Result<Shape> {
-    let flag = |item: &toml_edit::Item| {
-        let cause = || format!("must be true or false, not {}", values::shown(item));
-        item.as_bool().ok_or_else(|| section.mistake_at("walled", cause()))
-    };
-    let is_walled = section.get("walled").map_or(Ok(false), flag)?;
+    let is_walled = section.flag("walled")?;
     let model = (files.model(
         file_of(section)?,
         Cutout { crop: read_crop(section)?, is_walled, ..Cutout::default() },

@@ -9,7 +9,7 @@ use crate::scene::*;
 use crate::tables::Hints;
 
 pub fn read(section: &Section, scene: &Scene, files: &mut Files) -> Result<Track> {
-    let keys = Vec::from_iter(["key", "points"].into_iter().chain(table_keys()));
+    let keys = Vec::from_iter(["key", "points", "eases"].into_iter().chain(table_keys()));
     section.allow(&[&keys[..], &["ease", "repeat"]].concat())?;
     let key = section.text("key")?.ok_or_else(|| section.mistake("needs `key`"))?;
     let (target, parameter) =
@@ -27,7 +27,21 @@ pub fn read(section: &Section, scene: &Scene, files: &mut Files) -> Result<Track
     if let Some(key) = for_file.filter(|key| *key != "column") {
         return Err(section.mistake_at(key, "is for a `file`, and can't stand beside `points`"));
     }
-    section.read(Track { source, ..Track::new(target, points) }, &keys)
+    let eases = read_eases(section, points.len())?;
+    section.read(Track { source, eases: eases.into(), ..Track::new(target, points) }, &keys)
+}
+
+fn read_eases(section: &Section, points: usize) -> Result<Vec<Ease>> {
+    let Some(item) = section.get("eases") else { return Ok(Vec::new()) };
+    let names = item.as_array().filter(|names| names.len() == points);
+    let ease = |name: &toml_edit::Value| Ease::named(name.as_str()?);
+    names.and_then(|names| names.iter().map(ease).collect()).ok_or_else(|| {
+        let known = values::quoted(Ease::NAMES);
+        section.mistake_at(
+            "eases",
+            format!("must list one of {known} for each of the {points} points"),
+        )
+    })
 }
 
 /// The keys that say which table is read, and how.
@@ -124,6 +138,12 @@ pub fn write(
         // Some names can't be used in a key, so this takes the first spelling that resolves.
         let key = new.target.keys(scene).into_iter().find(|key| resolves_to_target(key));
         edit::set(table, "key", key.unwrap_or_default());
+    }
+    if new.eases.is_empty() {
+        edit::remove(table, "eases");
+    } else if old.is_none_or(|old| old.eases != new.eases) {
+        let names = new.eases.iter().map(|&ease| Ease::NAMES[ease as usize]);
+        edit::set(table, "eases", Array::from_iter(names));
     }
     match &new.source {
         Some(source) => {

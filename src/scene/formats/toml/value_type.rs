@@ -56,7 +56,7 @@ impl ValueType {
             [_, "mesh", key] if Picks::KEYS.contains(key) => Self::Pick,
             [list, "cut", _, rest @ ..] => Self::of_key(&[&[*list], rest].concat())?,
             [_, .., "solid"] => Self::Solid,
-            ["track", "column"] => Self::Texts,
+            ["track", "column" | "eases"] => Self::Texts,
             ["track", "points", ..] => Self::Toml,
             [table] if has_entries(table) => Self::Toml,
             [vector @ .., "x" | "y" | "z" | "0" | "1" | "2"] => match Self::of_key(vector)? {

@@ -221,8 +221,25 @@ pub fn write(
     if let Some(panorama) = &new.presentation.look.panorama {
         set_text(edit::headed(top, "look"), "environment", &panorama.name, "");
     }
+    update_table(top, "shot", &old.presentation.shot, &new.presentation.shot);
+    update_marks(top, new);
     on_map::contract(top, new.world.map_frame().as_ref());
     Ok(edit::finish(&document))
+}
+
+/// Call it once the lists' tables are those of `scene`.
+fn update_marks(top: &mut Item, scene: &Scene) {
+    for object in Object::all(scene) {
+        let Object::Entry(list, index) = object else { continue };
+        let table = edit::entry(top, list.key(), index);
+        for mark in Mark::ALL.into_iter().filter(|mark| !mark.is_parameter_of(list)) {
+            match (mark.is_on(object, scene), table.get(mark.key()).and_then(Item::as_bool)) {
+                (true, None | Some(false)) => edit::set(table, mark.key(), true),
+                (false, Some(true)) => edit::remove(table, mark.key()),
+                _ => {}
+            }
+        }
+    }
 }
 
 fn update_probes(top: &mut Item, old: &Scene, new: &Scene) {
