@@ -10,7 +10,7 @@ use crate::picture::{Orbit, View, corners};
 use crate::scene::{self, Scene, Vec3, Viewpoint};
 
 /// The share of the view's width and height that the tank may fill. The rest is for the toolbar.
-const FILLED: Vector2<f64> = Vector2::new(0.94, 0.84);
+const FILLED: Vector2<f64> = Vector2::new(0.94, 0.74);
 
 pub struct Camera {
     pub orbit: Orbit,

@@ -21,16 +21,16 @@ fn a_scene_is_built_from_nothing_with_the_handles_and_reopens_unchanged() {
     let mut window = Window::start(Folder::new(WEIGHTLESS), "scene.toml --paused", 1);
     window.tool = 8;
     User::at(&mut window).click(&["New", "Add Fluid", "Box"]);
-    window.drag(1, [601, 321], [-2, -113]);
-    window.drag(1, [568, 341], [-66, 40]);
+    window.drag(1, [623, 332], [-8, -100]);
+    window.drag(1, [591, 352], [-59, 35]);
     User::at(&mut window).click(&["Add Solid", "Box", "Tank", "Add Nozzle", "Round"]);
     window.tool = 6;
-    window.drag(1, [1043, 171], [70, 4]);
+    window.drag(1, [1019, 205], [62, 4]);
     // Saving waits for the solver, so the solid is then in the picture, where a click can find it.
     window.water();
     window.tool = 7;
-    window.click([820, 262]);
-    window.drag(1, [878, 211], [-55, -30]);
+    window.click([820, 272]);
+    window.drag(1, [878, 223], [-55, -30]);
 
     window.press("ctrl+s", "the path is asked for");
     window.press("Return", "Saved untitled.toml");

@@ -181,7 +181,7 @@ fn a_weir_is_built_and_its_discharge_is_read() {
     user.click(&["World", "Spacing: Set"]);
     user.enter("Spacing", "0.045");
     user.click(&["Measure", "Kind of probe", "Discharge"]);
-    user.click_at([690, 480]);
+    user.click_at([720, 470]);
     user.read("discharge1, m³/s");
     user.press("t");
     user.go_to_end("14");
@@ -189,7 +189,7 @@ fn a_weir_is_built_and_its_discharge_is_read() {
     assert!((mean / 0.15 - 1.0).abs() < 0.05, "{mean} m³/s");
 
     // The crest is 0.3 m high, and a broad weir passes this flow under a head of 0.2 m.
-    user.move_to([720, 340]);
+    user.move_to([730, 335]);
     let reading = user.read("Pressure ");
     let depth = number_after(&reading, "Depth ");
     assert!((depth - 0.5).abs() < 0.05, "{reading}");

@@ -70,6 +70,14 @@ fn point_in_liquid(pick: &Pick, view: &View, frame: &Frame) -> Option<Vec3> {
     Some(frame.tank.inverse_transform_point(&inside.into()).coords)
 }
 
+/// The plane of the tank's floor, which the picture's depths may not hold.
+fn on_floor(position: egui::Pos2, projection: &Projection) -> Option<Pick> {
+    let (origin, ray) = projection.ray(position);
+    let distance = Some(-origin.y / ray.y).filter(|it| it.is_finite() && *it > 0.0)?;
+    let point = projection.tank * Point3::from(origin + distance * ray);
+    Pick::of(None, Some(point.coords), None)
+}
+
 impl Pointer {
     /// Handles the pointer's input. `picture` is egui's response for the picture's area, and `view` is
     /// the one that it shows. Returns the action that a click asks for.
@@ -104,7 +112,9 @@ impl Pointer {
             && let Some(position) =
                 picture.interact_pointer_pos().filter(|_| is_free && picture.clicked())
         {
+            let projection = Projection { view, tank: frame.tank, pixels_per_point: scale };
             let pick = viewport.canvas.pick(view, pixel(position));
+            let pick = pick.or_else(|| on_floor(position, &projection));
             if std::mem::take(&mut editor.tools.is_focusing) {
                 action = pick.map(|pick| Action::FocusOn(pick.liquid.unwrap_or(pick.point)));
             } else if editor.tools.active == Tool::Measure {
@@ -114,7 +124,6 @@ impl Pointer {
                     Action::AddProbe(point, pick.part.map(Into::into))
                 });
             } else {
-                let projection = Projection { view, tank: frame.tank, pixels_per_point: scale };
                 let (seen, scene) =
                     (pick.and_then(|it| it.part), editor.document.scene.at(frame.time));
                 let extends = input.modifiers.shift || input.modifiers.command;

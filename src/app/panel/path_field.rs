@@ -46,6 +46,9 @@ impl PathField {
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
+        if field.gained_focus() {
+            tracing::debug!("the path is asked for");
+        }
         ui.input(|input| input.key_pressed(Key::Enter))
     }
 
@@ -73,9 +76,6 @@ impl PathField {
             }
             field
         });
-        if line.inner.gained_focus() {
-            tracing::debug!("the path is asked for");
-        }
         if line.inner.changed() {
             tracing::debug!("the path is now {:?}", self.text);
             self.error = None;

@@ -16,7 +16,10 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
     // `nominal` is the count that the World page shows.
     let particles = match (status.particles, status.nominal_particles) {
         (now, nominal) if now < nominal => format!("{now} of {nominal} particles"),
-        (now, nominal) if now > nominal => {
+        // A river or rain can outgrow its estimate.
+        (now, nominal)
+            if now > nominal && !model.editor.document.scene.world.has_endless_supply() =>
+        {
             format!("{nominal} particles and {} poured", now - nominal)
         }
         (now, _) => format!("{now} particles"),

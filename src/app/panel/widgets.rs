@@ -10,7 +10,7 @@ use super::number::{NumberField, VALUE_WIDTH};
 use super::state::{Model, Revealed};
 use super::style::{ACCENT, KEYED};
 use crate::app::actions::Action;
-use crate::scene::{Keyframer, Keying, Kind, Owner, Parameter, Tunable, Value};
+use crate::scene::{Keyframer, Keying, Kind, Owner, Parameter, Scene, Tunable, Value};
 
 /// The label's column is followed by the diamond that sets a track's keys.
 const LABEL_WIDTH: f32 = 104.0;
@@ -39,7 +39,8 @@ pub fn some_parameters(
     owner: Owner,
     is_wanted: impl Fn(&str) -> bool,
 ) {
-    let revealed = model.panel.revealed.as_ref();
+    let (revealed, spacing) = (model.panel.revealed.as_ref(), model.statistics.status.spacing);
+    let scale = length_scale(&owner, &model.editor.document.scene);
     let mut part = Keyframer::new(&mut model.editor.document.scene, owner.clone(), model.time);
     for parameter @ Parameter { key, label, .. } in
         part.declared().into_iter().filter(|it| is_wanted(it.key))
@@ -50,7 +51,7 @@ pub fn some_parameters(
         }
         let row = ui.push_id(key, |ui| {
             let corner = ui.cursor().min;
-            self::parameter(ui, &mut part, &parameter);
+            self::parameter(ui, &mut part, &fitted(&parameter, scale, spacing));
             if keyframe_button(ui, corner, label, part.keying(key)) {
                 part.toggle_point(key);
             }
@@ -60,6 +61,29 @@ pub fn some_parameters(
         });
         mark_if_revealed(ui, revealed, &owner, key, row.response.rect);
     }
+}
+
+/// The power of ten by which a scene is larger than the tank of a few metres that sliders are declared for.
+fn length_scale(owner: &Owner, scene: &Scene) -> f64 {
+    match owner {
+        // The tank's own size would move the slider that sets it.
+        Owner::Tank | Owner::Material(_) => 1.0,
+        _ => 10f64.powf((scene.world.tank.size.max() / 2.0).log10().round()),
+    }
+}
+
+/// A parameter whose slider, and whose value when it is switched on, suit this scene.
+fn fitted(declared: &Parameter<()>, scale: f64, spacing: f64) -> Parameter<()> {
+    let mut parameter = declared.detached();
+    if parameter.unit == "m" {
+        parameter.slider = (scale * declared.slider.0, scale * declared.slider.1);
+        parameter.usual = match declared.usual {
+            _ if declared.key == "spacing" && spacing > 0.0 => Value::Number(spacing),
+            Value::Number(length) if declared.optional => Value::Number(scale * length),
+            usual => usual,
+        };
+    }
+    parameter
 }
 
 /// Outlines the row of the parameter that was searched for, and scrolls to it.

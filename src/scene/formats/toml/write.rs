@@ -222,22 +222,17 @@ pub fn write(
         set_text(edit::headed(top, "look"), "environment", &panorama.name, "");
     }
     update_table(top, "shot", &old.presentation.shot, &new.presentation.shot);
-    update_marks(top, new);
     on_map::contract(top, new.world.map_frame().as_ref());
     Ok(edit::finish(&document))
 }
 
-/// Call it once the lists' tables are those of `scene`.
-fn update_marks(top: &mut Item, scene: &Scene) {
-    for object in Object::all(scene) {
-        let Object::Entry(list, index) = object else { continue };
-        let table = edit::entry(top, list.key(), index);
-        for mark in Mark::ALL.into_iter().filter(|mark| !mark.is_parameter_of(list)) {
-            match (mark.is_on(object, scene), table.get(mark.key()).and_then(Item::as_bool)) {
-                (true, None | Some(false)) => edit::set(table, mark.key(), true),
-                (false, Some(true)) => edit::remove(table, mark.key()),
-                _ => {}
-            }
+fn set_marks(table: &mut Item, object: Object, scene: &Scene) {
+    let Object::Entry(list, _) = object else { return };
+    for mark in Mark::ALL.into_iter().filter(|mark| !mark.is_parameter_of(list)) {
+        match (mark.is_on(object, scene), table.get(mark.key()).and_then(Item::as_bool)) {
+            (true, None | Some(false)) => edit::set(table, mark.key(), true),
+            (false, Some(true)) => edit::remove(table, mark.key()),
+            _ => {}
         }
     }
 }
@@ -246,6 +241,7 @@ fn update_probes(top: &mut Item, old: &Scene, new: &Scene) {
     let similarity = |a: &Probe, b: &Probe| {
         (a.measure.key() == b.measure.key()).then_some(usize::from(a.name == b.name))
     };
+    let mut objects = (0..).map(|index| Object::Entry(List::Probe, index));
     let renumbered = old.world.probes.len() != new.world.probes.len();
     update_list(
         top,
@@ -257,6 +253,7 @@ fn update_probes(top: &mut Item, old: &Scene, new: &Scene) {
             if renumbered || old.is_none_or(|old| old.name != probe.name) {
                 set_text(table, "name", &probe.name, "");
             }
+            objects.next().into_iter().for_each(|object| set_marks(table, object, new));
             let inner = edit::inline(table, probe.measure.key());
             update(inner, old.map(|old| &old.measure), &probe.measure);
             match probe.measure.solid() {
@@ -278,7 +275,7 @@ fn set_solid(table: &mut Item, scene: &Scene, index: usize) {
     }
 }
 
-/// Like [`update_list`], but also writes each entry's name.
+/// Like [`update_list`], but also writes each entry's name and marks.
 fn update_named<T>(
     top: &mut Item,
     (scene, list): (&Scene, List),
@@ -287,12 +284,15 @@ fn update_named<T>(
     similarity: impl Fn(&T, &T) -> Option<usize>,
     mut update: impl FnMut(&mut Item, Option<&T>, &T),
 ) {
-    let mut names = (0..).map(|index| Object::Entry(list, index).name(scene));
+    let mut index = 0;
     update_list(top, list.key(), old, new, similarity, |table, old, new| {
-        match names.next().flatten() {
+        let object = Object::Entry(list, index);
+        index += 1;
+        match object.name(scene) {
             Some(name) => set_text(table, "name", name, ""),
             None => edit::remove(table, "name"),
         }
         update(table, old, new);
+        set_marks(table, object, scene);
     });
 }
