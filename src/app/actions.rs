@@ -137,6 +137,8 @@ pub enum Action {
     Export,
     /// Plays the history again, so that the flood map holds all of it.
     RedrawMap,
+    /// Starts again, and simulates up to the playhead.
+    Resimulate,
     StartJob(JobKind),
     /// Copies the job's command line.
     CopyJob(JobKind),

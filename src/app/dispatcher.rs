@@ -25,7 +25,7 @@ pub enum Exit {
 pub struct Dispatcher {
     /// The actions that wait for the next frame.
     pub queue: Vec<Action>,
-    /// The kind of action that failed last. Its error is shown until one of that kind succeeds.
+    /// The kind of action that failed last. Its error is shown until one of that kind succeeds, or an undo.
     failed: Option<Discriminant<Action>>,
     /// Set when the window is to close.
     pub exit: Option<Exit>,
@@ -51,14 +51,14 @@ impl Dispatcher {
                 continue;
             }
             tracing::debug!("{action:?}");
-            let kind = std::mem::discriminant(&action);
+            let (kind, undoes) = (std::mem::discriminant(&action), action == Action::Undo);
             targets.player.tuner.forbid_restart();
             match self.ask_or_perform(action, targets) {
                 Err(error) => {
                     targets.notices.warn(Problem::Action, format!("{error:#}"));
                     self.failed = Some(kind);
                 }
-                Ok(()) if self.failed.take_if(|failed| *failed == kind).is_some() => {
+                Ok(()) if self.failed.take_if(|failed| *failed == kind || undoes).is_some() => {
                     targets.notices.clear(&[Problem::Action])
                 }
                 Ok(()) => {}
@@ -122,6 +122,7 @@ impl Dispatcher {
                 document.revert_to(player.solver.scene().shown_like(&document.scene))
             }
             Action::Reset => player.restart(Restart::Beginning),
+            Action::Resimulate => player.resimulate(),
 
             // Editing.
             Action::Undo => document.undo(),
@@ -198,7 +199,15 @@ impl Dispatcher {
             Action::AskWhereToFocus => editor.tools.is_focusing = !editor.tools.is_focusing,
             Action::FocusOn(point) => {
                 let depth = ShotCamera { scene: &mut document.scene, time }.focus_on(point)?;
-                notices.inform(format!("The camera is focused at {depth:.2} m"));
+                let is_keyed = document
+                    .scene
+                    .tracks
+                    .iter()
+                    .any(|it| it.target.owner == Owner::Camera && it.target.key == "target");
+                let key = if is_keyed { ", with a key at this time" } else { "" };
+                notices.inform(format!(
+                    "The camera is focused at {depth:.2} m, by moving its target{key}"
+                ));
             }
 
             // The view.
@@ -257,13 +266,13 @@ impl Dispatcher {
             }
             Action::RedrawMap => targets.complete_maps(None)?,
             Action::StartJob(kind) => {
-                jobs.start(kind, document, player.status().spacing)?;
+                jobs.start(kind, document, player.status())?;
                 // The two would slow each other down.
                 player.playback.paused = true;
             }
             Action::CopyJob(kind) => {
                 let (line, copy) =
-                    jobs.command(&kind, document, player.status().spacing)?.for_shell(document)?;
+                    jobs.command(&kind, document, player.status())?.for_shell(document)?;
                 let note = copy.map(|it| {
                     format!(". The scene is not saved, so it names a copy: {}", it.display())
                 });

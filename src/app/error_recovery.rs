@@ -8,7 +8,9 @@ use anyhow::Error;
 use super::editor::{self, Document};
 use super::engine::is_build_error;
 use super::notices::{Notices, Problem};
+use super::panel::short;
 use crate::scene::Scene;
+use crate::sim::spacing_for;
 
 #[derive(Default)]
 pub struct ErrorRecovery {
@@ -18,9 +20,22 @@ pub struct ErrorRecovery {
     pub device_error: Option<Error>,
 }
 
+/// Advice about `--particles` becomes a spacing, which still holds once the edit has been undone.
+fn in_the_panels_words(message: &str, scene: &Scene) -> String {
+    let Some((before, after)) = message.split_once("--particles ") else { return message.into() };
+    let digits = after.split(',').next().unwrap_or_default();
+    let Ok(count) = digits.parse() else { return message.into() };
+    let spacing = 1.01 * spacing_for(scene, count);
+    let crop = match scene.world.map_frame() {
+        Some(_) => ". Cropping the terrain makes the tank smaller",
+        None => "",
+    };
+    format!("{before}a spacing of at least {} m{crop}", short(spacing))
+}
+
 impl ErrorRecovery {
     pub fn on_refused(&mut self, error: &Error, scene: &Arc<Scene>, notices: &mut Notices) {
-        let cause = format!("{error:#}").replace("--particles ", "a particle count of ");
+        let cause = in_the_panels_words(&format!("{error:#}"), scene);
         // A build error is in the user's code, so reverting the scene would not fix it.
         if !is_build_error(error) {
             self.refusal = Some((scene.clone(), cause.clone()));
@@ -49,5 +64,20 @@ impl ErrorRecovery {
         notices
             .warn(Problem::Device, format!("the OpenCL device has failed: {error:#}\n{rescued}"));
         self.device_error = Some(error);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn advice_about_a_count_is_given_as_a_spacing() {
+        let scene = crate::sim::tests::scene(
+            "tank.size = [2, 2, 2]\nfluid = [{ box = { min = [0, 0, 0], max = [1, 1, 1] } }]",
+        );
+        let advice =
+            in_the_panels_words("Too many. Use --particles 1000, or a larger spacing", &scene);
+        assert_eq!(advice, "Too many. Use a spacing of at least 0.101 m");
     }
 }

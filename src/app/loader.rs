@@ -25,7 +25,7 @@ pub enum Loaded {
     QuickSave(Box<Start>),
     /// A new scene on a terrain.
     Landscape(Box<Scene>),
-    Entry(Entry),
+    Entry(Box<Entry>),
     /// The document's scene as it was, and with a change.
     Edit(Box<[Scene; 2]>),
     Measurements(Vec<(String, Vec<[f64; 2]>)>),
@@ -156,7 +156,7 @@ fn read_into(mut scene: Scene, folder: &Path, file_use: FileUse, path: &Path) ->
             let entry = catalogue::from_file(list, path, &scene)?;
             entry.clone().add_to(&mut scene)?;
             prepare(&scene);
-            Ok(Loaded::Entry(entry))
+            Ok(Loaded::Entry(Box::new(entry)))
         }
         FileUse::Panorama => edit(scene, |scene| {
             let panorama = PanoramaFile::named(&name, folder);
@@ -188,6 +188,7 @@ fn read_into(mut scene: Scene, folder: &Path, file_use: FileUse, path: &Path) ->
 fn edit(before: Scene, change: impl FnOnce(&mut Scene) -> Result<()>) -> Result<Loaded> {
     let mut after = before.clone();
     change(&mut after)?;
+    catalogue::follow_terrain(&before, &mut after);
     prepare(&after);
     Ok(Loaded::Edit([before, after].into()))
 }

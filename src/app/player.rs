@@ -80,6 +80,13 @@ impl Player {
         self.solver.queue_restart(restart);
     }
 
+    /// Pauses, starts again, and simulates up to the playhead.
+    pub fn resimulate(&mut self) {
+        let time = self.playhead();
+        self.restart(Restart::Beginning);
+        (self.playback.paused, self.goal) = (true, Some((time, None)));
+    }
+
     /// Pauses, or plays if it is paused. On the way to a goal, it stops there and then.
     pub fn toggle_pause(&mut self) {
         self.playback.paused = self.goal.take().is_some() || !self.playback.paused;
@@ -146,7 +153,9 @@ impl Player {
         if request.budget.is_none() {
             self.tuner.pause();
         }
-        if let Some((_, task)) = self.goal.take_if(|(time, _)| self.solver.time() >= *time) {
+        let has_reached =
+            |time: f64| self.solver.time() >= time && !self.solver.has_queued_restart();
+        if let Some((_, task)) = self.goal.take_if(|(time, _)| has_reached(*time)) {
             request.tasks.extend(task);
         } else if let Some(time) = self.goal().filter(|_| now.has_picture) {
             (request.advance, request.budget) = (Advance::To(time), Some(LONGEST_FRAME));

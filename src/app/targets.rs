@@ -19,7 +19,7 @@ use super::recorder::Recorder;
 use super::scene_files::SceneFiles;
 use super::solver_thread::{Restart, Task};
 use crate::results::Start;
-use crate::scene::{Entry, Scene, SceneFile, Style};
+use crate::scene::{Entry, Scene, SceneFile};
 
 pub struct Targets<'a, 'gl> {
     pub window: &'a Window,
@@ -84,11 +84,14 @@ impl Targets<'_, '_> {
                 self.notices
                     .inform("The terrain has its true size. Add rain or an inflow under River");
             }
-            Loaded::Entry(entry) => self.add(entry)?,
+            Loaded::Entry(entry) => self.add(*entry)?,
             Loaded::Edit(scenes) => {
                 let [before, after] = *scenes;
                 ensure!(document.scene == before, "The scene has changed meanwhile. Try again");
                 document.scene = after;
+                if document.scene.world.tank.size != before.world.tank.size {
+                    self.camera.reset(&document.scene);
+                }
             }
             Loaded::Measurements(measured) => {
                 (self.panel.comparisons, self.panel.page) = (measured, Page::Plots)
@@ -147,16 +150,18 @@ impl Targets<'_, '_> {
         }
     }
 
-    /// Shows a flood map that holds all of the history, and then carries out a task. A map is only kept while
-    /// it is shown, so that may mean playing the history again.
+    /// Makes the flood maps hold all of the history, which may mean playing it again, and then carries out a task.
     pub fn complete_maps(&mut self, task: Option<Task>) -> Result<()> {
-        let scene = &mut self.editor.document.scene;
-        ensure!(!scene.solver.method.is_sph(), "Only FLIP makes maps");
-        let style = &mut scene.presentation.look.style;
-        *style = if style.is_map() { *style } else { Style::DepthMap };
-        let map = self.presenter.viewport.canvas.frame().and_then(|frame| frame.map.as_ref());
-        let start = self.player.solver.statistics().seekable.as_ref().map_or(0.0, |it| it.start);
-        self.player.finish_with(map.is_none_or(|map| map.since > start), task);
+        ensure!(!self.editor.document.scene.solver.method.is_sph(), "Only FLIP makes maps");
+        let statistics = self.player.solver.statistics();
+        let start = statistics.seekable.as_ref().map_or(0.0, |it| it.start);
+        let is_partial = statistics.maps_since.is_none_or(|since| since > start);
+        if is_partial {
+            self.notices
+                .inform("The maps were not kept from the start, so the run is played again");
+            self.player.solver.queue_task(Task::KeepMaps);
+        }
+        self.player.finish_with(is_partial, task);
         Ok(())
     }
 }

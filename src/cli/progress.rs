@@ -22,6 +22,11 @@ pub fn report_in_lines() {
     IS_SUPERVISED.store(true, Ordering::Relaxed);
 }
 
+/// Whether the window has started this command, and reads what it writes.
+pub fn is_supervised() -> bool {
+    IS_SUPERVISED.load(Ordering::Relaxed)
+}
+
 /// Takes any bar off the terminal until it is next shown. (`MultiProgress::suspend` would panic once the
 /// terminal is closed, when the run has yet to save.)
 pub fn clear() {
@@ -47,7 +52,7 @@ impl Progress {
 
     /// `done` goes from 0 to 1.
     pub fn show(&mut self, done: f64, message: impl FnOnce() -> String) {
-        let is_supervised = IS_SUPERVISED.load(Ordering::Relaxed);
+        let is_supervised = is_supervised();
         let in_log = self.bar.is_hidden() && !is_supervised;
         let pause = if in_log { BETWEEN_LINES } else { BETWEEN_REDRAWS };
         // With nothing done, there is no telling what is left.

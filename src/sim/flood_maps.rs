@@ -43,7 +43,7 @@ pub struct FloodMaps {
 pub struct MapKeeper {
     size: [usize; 2],
     cell: f64,
-    since: f64,
+    pub since: f64,
     beds: Buffer<f32>,
     peaks: Buffer<Float4>,
 }

@@ -63,6 +63,16 @@ impl TooSmall {
     pub fn spacing_needed(&self) -> f64 {
         self.size / self.feature.least_spacings()
     }
+
+    /// The sentence, with another name for the object.
+    pub(crate) fn with_name(&self, name: &str) -> String {
+        let ([verb, dimension, harm], [x, y, z]) = (self.feature.words(), self.place.into());
+        let [size, needed] = [self.size, self.spacing_needed()].map(|it| two_digits(it) as f32);
+        format!(
+            "{name} {verb} {size} m {dimension} near [{x:.2}, {y:.2}, {z:.2}]. That is too small \
+             for the spacing, so {harm}. A spacing of {needed} m would do"
+        )
+    }
 }
 
 /// Rounds down to two significant digits, unless the length is within a thousandth of the next
@@ -76,13 +86,7 @@ impl fmt::Display for TooSmall {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let name =
             self.object.map_or("waves".into(), |(list, index)| format!("{}.{index}", list.key()));
-        let ([verb, dimension, harm], [x, y, z]) = (self.feature.words(), self.place.into());
-        let [size, needed] = [self.size, self.spacing_needed()].map(|it| two_digits(it) as f32);
-        write!(
-            formatter,
-            "`{name}` {verb} {size} m {dimension} near [{x:.2}, {y:.2}, {z:.2}]. That is too small \
-             for the spacing, so {harm}. A spacing of {needed} m would do"
-        )
+        formatter.write_str(&self.with_name(&format!("`{name}`")))
     }
 }
 

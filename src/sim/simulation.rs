@@ -148,6 +148,11 @@ impl Simulation {
         self.maps.as_ref().map(|maps| maps.read(&self.stepper)).transpose()
     }
 
+    /// The time that the maps begin at, if they are kept.
+    pub(crate) fn maps_since(&self) -> Option<f64> {
+        self.maps.as_ref().map(|maps| maps.since)
+    }
+
     /// Keeps maps, and goes on from these, which an earlier part of the same run gave.
     pub fn restore_maps(&mut self, maps: &FloodMaps) -> Result<()> {
         self.keep_maps()?;

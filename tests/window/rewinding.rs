@@ -5,7 +5,7 @@ use crate::frames::DAM;
 use crate::render::video_frames;
 use crate::user::User;
 
-const TIMELINE_START: [i32; 2] = [702, 705];
+const TIMELINE_START: [i32; 2] = [695, 705];
 
 #[test]
 fn going_back_and_playing_on_gives_the_same_bits_and_a_video() {

@@ -177,21 +177,41 @@ fn named(mut entry: Entry, path: &Path) -> Entry {
 
 /// A scene that holds a raster of heights at its true size. Water that reaches a side leaves.
 pub fn landscape(path: &Path) -> Result<Scene> {
-    /// The room over the highest ground, as a share of the terrain's width.
-    const HEADROOM: f64 = 0.03;
     /// Pasture or a natural channel (Chow 1959).
     const MANNING: f64 = 0.035;
     let (shape, size) = Shape::terrain_on_floor(path)?;
-    let height = (size.y + HEADROOM * size.x.max(size.z)) * 1.05;
-    let mut scene = Scene::new([size.x, round_number(height), size.z]);
+    let mut scene = Scene::new(tank_over(size));
     scene.world.tank.open = [true, true, false, false, true, true];
-    scene.presentation.look.walls = Walls::None;
+    // Land that is made up around it would hide where the data end.
+    let look = &mut scene.presentation.look;
+    (look.walls, look.surroundings) = (Walls::None, Surroundings::Stage);
     // A flood crosses the land in about a minute of playback, at 3 m/s.
     scene.presentation.time_scale = round_number(size.x.max(size.z) / 180.0).clamp(1.0, 100.0);
     scene.presentation.shot.end = Some(30.0 * scene.presentation.time_scale);
     let solid = Solid { manning: Some(MANNING), color: [0.44, 0.49, 0.29], ..Solid::new(shape) };
     named(Entry::Solid(solid.into()), path).add_to(&mut scene)?;
     Ok(scene)
+}
+
+/// The size of a tank for terrain that reaches from the origin to this corner.
+fn tank_over(corner: Vec3) -> Vec3 {
+    /// The room over the highest ground, as a share of the terrain's width.
+    const HEADROOM: f64 = 0.03;
+    let height = (corner.y + HEADROOM * corner.x.max(corner.z)) * 1.05;
+    Vec3::new(corner.x, round_number(height), corner.z)
+}
+
+/// If the tank had the outline of its terrain `before`, it gets that of the terrain as it is cropped now.
+pub fn follow_terrain(before: &Scene, scene: &mut Scene) {
+    let corner = |scene: &Scene| Some(scene.world.shapes().find(|it| it.is_terrain())?.bounds().1);
+    let tank = before.world.tank.size;
+    if let Some((old, new)) = corner(before).zip(corner(scene))
+        && (old.xz() - tank.xz()).norm() < 1e-6 * tank.norm()
+        && old.xz() != new.xz()
+        && scene.world.tank.size == tank
+    {
+        scene.world.tank.size = tank_over(new);
+    }
 }
 
 fn body(shape: Shape, scene: &Scene) -> Entry {
@@ -255,5 +275,6 @@ pub fn probe(kind: &str, point: Vec3, object: Option<Object>, scene: &Scene) -> 
         ("motion", None) => bail!("A probe of motion goes on a solid. Pick one first"),
         _ => Measure::Front { direction: Vec3::x() },
     };
-    Ok(Entry::Probe(Probe { name: format!("{kind}1"), measure }))
+    let name = if kind == "height" { "depth" } else { kind };
+    Ok(Entry::Probe(Probe { name: format!("{name}1"), measure }))
 }

@@ -187,7 +187,7 @@ impl Editor {
         let unlocked = self.unlocked();
         ensure!(
             !unlocked.is_empty() || self.selected().is_empty(),
-            "It is locked. Unlock it first"
+            "What is selected is locked. Click its padlock on the Objects page first"
         );
         // Backwards, so that no index moves before its turn. A solid takes its ropes and probes along.
         for object in Object::all(&self.document.scene).into_iter().rev() {

@@ -385,3 +385,22 @@ fn every_lamp_has_handles() {
         assert_eq!(grips(&mut editor, Tool::Turn).contains(&Grip::Turn(1)), kind != "point");
     }
 }
+
+#[test]
+fn a_tank_that_was_made_for_terrain_follows_its_crop() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, heights) =
+        (folder.path().join("a.asc"), "500 501 502 503 504 505 506 507\n".repeat(6));
+    let header = "ncols 8\nnrows 6\nxllcorner 1000\nyllcorner 2000\ncellsize 10\n";
+    std::fs::write(&path, format!("{header}{heights}")).unwrap();
+    let whole = catalogue::landscape(&path).unwrap();
+    let mut wider = whole.clone();
+    wider.world.tank.size.x = 200.0;
+    for (before, size) in [(whole, [40.0, 30.0]), (wider, [200.0, 60.0])] {
+        let mut scene = before.clone();
+        let crop = "solid.0.terrain.crop=[1020, 2010, 1060, 2040]".parse().unwrap();
+        scene.apply_in(folder.path(), &[crop]).unwrap();
+        catalogue::follow_terrain(&before, &mut scene);
+        assert_eq!(<[f64; 2]>::from(scene.world.tank.size.xz()), size);
+    }
+}

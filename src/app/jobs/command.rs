@@ -6,10 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use crate::app::actions::JobKind;
 use crate::app::editor::Document;
+use crate::app::engine::Status;
 use crate::app::paths::data_folder;
 use crate::files::atomic::write_atomically;
 use crate::files::input::{self, MAX_TEXT_BYTES};
-use crate::scene::{PASSES, Scene, ShotFormat};
+use crate::scene::{PASSES, Scene, ShotFormat, on_tick};
 
 /// The window's own options that a job shares.
 #[derive(Default)]
@@ -31,7 +32,7 @@ impl CommandLine {
     pub(super) fn new(
         kind: &JobKind,
         document: &Document,
-        spacing: f64,
+        &Status { spacing, time, .. }: &Status,
         inherited: &Inherited,
     ) -> Result<Self> {
         let (scene, shot) = (&document.scene, &document.scene.presentation.shot);
@@ -68,7 +69,9 @@ impl CommandLine {
             }
             JobKind::Converge => ("run", None),
         };
-        option("seconds", &shot.range().end);
+        // The check covers what the plots show.
+        let end = if output.is_none() && time > 0.0 { on_tick(time) } else { shot.range().end };
+        option("seconds", &end);
         match shot.particles.filter(|_| output.is_some()) {
             Some(count) => option("particles", &count),
             // The command would choose its own.

@@ -14,6 +14,7 @@ pub use process::{PROGRESS_PREFIX, Progress};
 use super::actions::JobKind;
 use super::background::Wake;
 use super::editor::Document;
+use super::engine::Status;
 use process::Process;
 
 /// How the last job has ended.
@@ -43,19 +44,19 @@ impl Jobs {
         self.running.as_ref().map(|(process, kind, _)| (kind, process.progress()))
     }
 
-    /// `spacing` is the one that the window plays at.
+    /// `preview` is the window's own simulation.
     pub fn command(
         &self,
         kind: &JobKind,
         document: &Document,
-        spacing: f64,
+        preview: &Status,
     ) -> Result<CommandLine> {
-        CommandLine::new(kind, document, spacing, &self.inherited)
+        CommandLine::new(kind, document, preview, &self.inherited)
     }
 
-    pub fn start(&mut self, kind: JobKind, document: &Document, spacing: f64) -> Result<()> {
+    pub fn start(&mut self, kind: JobKind, document: &Document, preview: &Status) -> Result<()> {
         ensure!(self.running.is_none(), "Another job is running. Wait for it, or cancel it");
-        let command = self.command(&kind, document, spacing)?;
+        let command = self.command(&kind, document, preview)?;
         let process = Process::start(&command, &self.wake)?;
         (self.running, self.last) = (Some((process, kind, command.output)), None);
         Ok(())

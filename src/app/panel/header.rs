@@ -11,8 +11,8 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
         ui.label(RichText::new("Millrace").heading().color(ACCENT));
-        let name = model.editor.document.name()
-            + if model.editor.document.is_unsaved() { " •" } else { "" };
+        let dot = if model.editor.document.is_unsaved() { "• " } else { "" };
+        let name = format!("{dot}{}", model.editor.document.name());
         let picker = Button::new(name).right_text("Scenes…").truncate();
         let picker = ui.add_sized([ui.available_width(), 22.0], picker).accessible_name("Scenes");
         if picker.on_hover_text(&model.editor.document.scene.presentation.description).clicked() {

@@ -10,7 +10,7 @@ pub fn states(key: &str) -> [&'static str; 2] {
         "hollow" => ["Filled", "Hollow"],
         "opacity" => ["Clear", "Cloudy"],
         "level" => ["Free fall", "Held"],
-        "x" | "y" | "z" => ["No", "At"],
+        "x" | "y" | "z" => ["Not across it", "A plane at"],
         "stop" | "respawn" => ["Never", "At a time"],
         "friction_angle" => ["Liquid", "Granular"],
         "temperature" => ["Not given", "Set"],
@@ -27,6 +27,7 @@ pub fn states(key: &str) -> [&'static str; 2] {
 pub fn choice(name: &str) -> String {
     match name {
         "auto" => "Automatic".into(),
+        "stop" => "Slow to rest".into(),
         "flip" | "dfsph" | "wcsph" => name.to_uppercase(),
         "mp4" | "mov" => format!("{} video", name.to_uppercase()),
         "png" | "exr" => format!("{} frames", name.to_uppercase()),
@@ -41,6 +42,8 @@ pub fn title(object: Object, scene: &Scene) -> String {
         (Some(name), _) => name.into(),
         (_, Object::Tank) => "Tank".into(),
         (_, Object::Entry(List::Emitter, index)) => format!("Nozzle {}", index + 1),
+        (_, Object::Entry(List::Inlet, index)) => format!("Inflow {}", index + 1),
+        (_, Object::Entry(List::Outlet, index)) => format!("Outflow {}", index + 1),
         (_, Object::Entry(list, index)) => format!("{} {}", choice(list.key()), index + 1),
     }
 }

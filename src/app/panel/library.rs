@@ -99,6 +99,11 @@ fn materials(ui: &mut Ui, model: &mut Model, material_use: MaterialUse) {
         MaterialUse::Add | MaterialUse::Source(Object::Entry(List::Fluid | List::Emitter, _))
     );
     offered.retain(|material| takes_air || !material.is_air);
+    // A card keeps its place when its material joins the scene.
+    let presets = Material::presets();
+    offered.sort_by_key(|own| {
+        presets.iter().position(|it| it.name == own.name).unwrap_or(presets.len())
+    });
     ui.heading(heading);
     if own.len() == MAX_MATERIALS {
         ui.label(format!("A scene holds at most {MAX_MATERIALS} materials."));

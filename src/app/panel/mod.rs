@@ -37,6 +37,7 @@ mod world;
 
 use egui::{Panel, Response, ScrollArea, Sense, Ui};
 
+pub use number::short;
 pub use path_field::PathField;
 pub use state::{Activity, Dialog, Model, Page, PanelState};
 pub use style::{WIDTH, set_style};

@@ -101,11 +101,12 @@ fn list(ui: &mut Ui, model: &mut Model) {
         ui.horizontal(|ui| {
             let scene = &mut model.editor.document.scene;
             let (title, color) = (labels::title(object, scene), style::color_of(object));
+            let kind = RichText::new(labels::kind(object, scene));
             let entry = Button::selectable(
                 selected.contains(&object),
                 (RichText::new("●").color(color), &title),
             )
-            .right_text(RichText::new(labels::kind(object, scene)).weak())
+            .right_text(if selected.contains(&object) { kind } else { kind.weak() })
             .truncate();
             let entry =
                 ui.add_sized([ui.available_width() - 44.0, 18.0], entry).accessible_name(&title);

@@ -67,6 +67,7 @@ pub fn show(context: &Context, model: &mut Model, picture: Rect) {
         || model.activity.closing_video
         || model.editor.tools.is_focusing
         || model.activity.catching_up
+        || departure(model).is_some()
         || model.activity.screenshot.is_some()
         || model.activity.recording
         || waiting
@@ -106,6 +107,13 @@ fn has_job_elsewhere(model: &Model) -> bool {
     model.job.is_some() && !(model.panel.visible && model.panel.page == Page::Render)
 }
 
+/// While a shot is being made, the time from which the preview has something that a render would not have.
+fn departure(model: &Model) -> Option<f64> {
+    let is_shown =
+        model.panel.visible && model.panel.timeline.is_open && !model.activity.is_seeking;
+    model.statistics.departure.filter(|_| is_shown)
+}
+
 fn messages(ui: &mut Ui, model: &mut Model) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
     if let Some(progress) = model.activity.building {
@@ -113,6 +121,7 @@ fn messages(ui: &mut Ui, model: &mut Model) {
         ui.add(egui::ProgressBar::new(progress as f32).desired_width(220.0).desired_height(6.0));
         ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
     }
+    let departure = departure(model);
     let mut stoppable = |text: String, stop: &str, action: Action| {
         ui.horizontal(|ui| {
             ui.label(text);
@@ -136,6 +145,10 @@ fn messages(ui: &mut Ui, model: &mut Model) {
             "Cancel",
             Action::CancelScreenshot,
         );
+    }
+    if let Some(time) = departure {
+        let text = format!("This run was changed at {time:.2} s, so a render will differ");
+        stoppable(text, "Simulate it again", Action::Resimulate);
     }
     if model.editor.tools.is_focusing {
         stoppable("Click what is to be sharp".into(), "Cancel", Action::AskWhereToFocus);
@@ -163,7 +176,9 @@ fn messages(ui: &mut Ui, model: &mut Model) {
         ui.ctx().request_repaint_after(reading_time(notice).saturating_sub(since.elapsed()));
     }
     model.notices.problems.retain(|problem, message| {
-        let text = RichText::new(message.as_str()).monospace().color(ui.visuals().warn_fg_color);
+        let text = RichText::new(message.as_str()).color(ui.visuals().warn_fg_color);
+        // A compiler points at a column of the line above.
+        let text = if message.contains('\n') { text.monospace() } else { text };
         egui::ScrollArea::vertical()
             .id_salt(*problem as u8)
             .max_height(220.0)

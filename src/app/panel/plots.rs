@@ -1,7 +1,7 @@
 //! Live plots: energy, the ledger, compression, iterations, the stages' times, and the probes.
 
 use egui::{Color32, ProgressBar, RichText, Ui};
-use egui_plot::{AxisHints, Corner, GridMark, Legend, Line, Plot, Points};
+use egui_plot::{AxisHints, GridMark, Line, Plot, Points};
 
 use super::number::short;
 use super::render;
@@ -48,8 +48,15 @@ fn ticks((low, high): (f64, f64)) -> Vec<GridMark> {
 
 fn plot(ui: &mut Ui, graph: &Graph, model: &Model) {
     let (lines, measured) = (&graph.lines, graph.measured(&model.panel.comparisons));
-    ui.label(graph.heading());
-    let mut plot = Plot::new(graph.heading())
+    // A legend in the plot would cover its lines.
+    ui.horizontal_wrapped(|ui| {
+        ui.label(graph.heading());
+        for (line, color) in lines.iter().zip(COLORS).filter(|_| lines.len() > 1) {
+            ui.colored_label(color, format!("● {}", line.label));
+        }
+        measured.iter().for_each(|(name, _)| _ = ui.weak(format!("● {name}, measured")));
+    });
+    let plot = Plot::new(graph.heading())
         .height(130.0)
         .custom_x_axes(vec![axis(AxisHints::new_x(), 40.0, " s")])
         .custom_y_axes(vec![axis(AxisHints::new_y(), 16.0, "").min_thickness(44.0)])
@@ -59,9 +66,6 @@ fn plot(ui: &mut Ui, graph: &Graph, model: &Model) {
         .allow_scroll(false)
         .allow_zoom(false)
         .allow_drag(false);
-    if lines.len() > 1 || !measured.is_empty() {
-        plot = plot.legend(Legend::default().position(Corner::RightTop).background_alpha(0.4));
-    }
     plot.show(ui, |plot| {
         for (name, points) in measured {
             plot.points(
@@ -138,7 +142,7 @@ fn probes(ui: &mut Ui, model: &mut Model) {
             .extend(compare.clicked().then_some(Action::AskForFile(FileUse::Measurements)));
         let check = ui.add_enabled(model.job.is_none(), egui::Button::new("Check the spacing"));
         let help =
-            "Runs the scene up to the shot's end at three spacings, and gives each probe's change";
+            "Runs the scene up to this time at three spacings, and gives each probe's change";
         model.actions.extend(
             check.on_hover_text(help).clicked().then_some(Action::StartJob(JobKind::Converge)),
         );

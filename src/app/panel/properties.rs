@@ -4,7 +4,7 @@ use egui::{Key, TextEdit, Ui};
 
 use super::state::Model;
 use super::widgets::{animatable_parameters, parameters, row};
-use super::{labels, library, mesh_file};
+use super::{labels, library, markers, mesh_file};
 use crate::app::actions::{Action, MaterialUse, Shelf};
 use crate::scene::{Hinge, List, Mark, Object, Owner, Scene, Side, Solid};
 
@@ -16,6 +16,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
     ui.add_enabled_ui(!Mark::Locked.is_on(object, &model.editor.document.scene), |ui| {
         entry(ui, model, list, index)
     });
+    markers::of_object(ui, model, object);
 }
 
 fn entry(ui: &mut Ui, model: &mut Model, list: List, index: usize) {
@@ -52,6 +53,13 @@ fn entry(ui: &mut Ui, model: &mut Model, list: List, index: usize) {
             ui.weak("A change to a fluid starts the scene again.");
         }
         List::Solid => _ = ui.push_id("solid", |ui| solid(ui, model, index)),
+        List::Inlet => {
+            let is_mapped = scene.world.map_frame().is_some();
+            let compass = if is_mapped { " West is -x, and north is -z." } else { "" };
+            ui.weak(format!(
+                "It enters where that side is lowest.{compass} For a source at a point, add a nozzle."
+            ));
+        }
         List::Probe => _ = ui.weak("Its readings are on the Plots page."),
         _ => {}
     }

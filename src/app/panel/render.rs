@@ -9,7 +9,7 @@ use super::style::GOOD;
 use super::widgets::{row, some_parameters};
 use crate::app::actions::{Action, JobKind};
 use crate::app::jobs::output_path;
-use crate::scene::{Owner, Scene, ShotFormat};
+use crate::scene::{Floor, Owner, Scene, ShotFormat, Walls};
 
 const SIZES: [(&str, [u32; 2]); 4] =
     [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160]), ("Tall", [1080, 1920])];
@@ -37,6 +37,12 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
     let is_for_alpha =
         |key: &str| key == "transparent" || (has_alpha && ["walls", "floor"].contains(&key));
     some_parameters(ui, model, Owner::Look, is_for_alpha);
+    let look = &mut model.editor.document.scene.presentation.look;
+    let shows_tank =
+        look.walls != Walls::None || !matches!(look.floor, Floor::None | Floor::Shadows);
+    if has_alpha && shows_tank && ui.button("Leave out the tank, and keep the shadows").clicked() {
+        (look.walls, look.floor) = (Walls::None, Floor::Shadows);
+    }
     some_parameters(ui, model, Owner::Shot, |key| !["width", "height"].contains(&key));
     ui.weak("A render simulates the scene from its start, without what you have stirred or poured by hand.");
 }
@@ -114,8 +120,7 @@ pub fn outcome(ui: &mut Ui, model: &Model, is_wanted: fn(&JobKind) -> bool) {
     if job.is_failure {
         ui.label(summary.color(ui.visuals().error_fg_color));
     } else if job.kind == JobKind::Converge {
-        let table = egui::Label::new(summary.monospace()).extend();
-        egui::ScrollArea::horizontal().show(ui, |ui| ui.add(table));
+        ui.label(summary);
     } else {
         ui.label(summary.color(GOOD));
     }

@@ -11,6 +11,22 @@ use crate::scene::{
 };
 
 const MOST_SHOWN: usize = 14;
+/// What people call things, by a part of the title that Millrace gives them.
+const SYNONYMS: [(&str, &str); 13] = [
+    ("add nozzle", "emitter source tap faucet jet spout"),
+    ("add solid: box", "weir wall dam gate obstacle collider"),
+    ("add river: inflow", "inlet flow rate discharge hydrograph stream"),
+    ("add river: outflow", "outlet"),
+    ("add drain", "sink kill"),
+    ("add lamp", "light"),
+    ("add probe", "gauge sensor measure"),
+    ("discharge", "flow rate hydrograph"),
+    ("aperture", "depth of field blur bokeh"),
+    ("shutter", "motion blur"),
+    ("transparent", "alpha"),
+    ("viscosity", "thickness"),
+    ("spacing", "resolution cell size"),
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
@@ -46,6 +62,8 @@ impl Finding {
     fn rank(&self, query: &str) -> Option<usize> {
         let [title, place, words] =
             [&self.title, &self.place, &self.words].map(|it| it.to_lowercase());
+        let synonyms = SYNONYMS.iter().filter(|(own, _)| title.starts_with(own));
+        let synonyms = String::from_iter(synonyms.map(|(_, others)| *others));
         let rank = |word: &str| {
             let starts = |text: &str| {
                 text.split(|it: char| !it.is_alphanumeric()).any(|own| own.starts_with(word))
@@ -56,8 +74,8 @@ impl Finding {
                     .any(|own| word.len() > 4 && strsim::damerau_levenshtein(own, word) < 2)
             };
             [
-                starts(&title),
-                starts(&place),
+                starts(&title) || synonyms.split(' ').any(|own| own == word),
+                starts(&place) || starts(&synonyms),
                 title.contains(word) || is_near(),
                 words.contains(word),
             ]
@@ -244,13 +262,14 @@ pub fn show(ui: &mut Ui, model: &mut Model, query: &mut Query) {
     for (index, Finding { title, place, effect, .. }) in
         findings.iter().enumerate().skip(first).take(MOST_SHOWN)
     {
-        let entry = Button::selectable(index == query.chosen, title)
-            .right_text(RichText::new(place).weak())
+        let is_chosen = index == query.chosen;
+        let entry = Button::selectable(is_chosen, title)
+            .right_text(if is_chosen { RichText::new(place) } else { RichText::new(place).weak() })
             .truncate();
         let entry = ui
             .add_sized([ui.available_width(), 20.0], entry)
             .accessible_name(format!("{title} ({place})"));
-        if entry.clicked() || (is_entered && index == query.chosen) {
+        if entry.clicked() || (is_entered && is_chosen) {
             match effect.clone() {
                 Effect::Do(action) => model.actions.push(action),
                 Effect::Show(page) => (model.panel.page, model.panel.visible) = (page, true),

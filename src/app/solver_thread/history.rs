@@ -79,6 +79,7 @@ pub struct History {
     worked: Duration,
     /// Whether the simulation's current state was computed before a track edit that affects it.
     is_stale: bool,
+    departure: Option<f64>,
 }
 
 impl History {
@@ -100,7 +101,17 @@ impl History {
             end: 0.0,
             worked: Duration::ZERO,
             is_stale: false,
+            departure: None,
         }
+    }
+
+    /// The first time at which the water was touched or the scene edited, but for its tracks and probes.
+    pub fn departure(&self) -> Option<f64> {
+        self.departure
+    }
+
+    fn depart(&mut self, time: f64) {
+        self.departure = Some(self.departure.map_or(time, |earlier| earlier.min(time)));
     }
 
     /// The interval within which a seek is possible.
@@ -130,6 +141,11 @@ impl History {
         let has_jumped = self.is_replaying() || !keeps_places || !Arc::ptr_eq(&code, &self.code);
         if !keeps_places || !Arc::ptr_eq(&code, &self.code) {
             self.segments.clear();
+        }
+        let mut with_same_probes = Scene::clone(&scene);
+        with_same_probes.world.probes.clone_from(&self.input.scene.world.probes);
+        if with_same_probes != *self.input.scene && engine.simulation.step_end() > 0.0 {
+            self.depart(engine.simulation.step_end());
         }
         (self.input.scene, self.code) = (scene, code);
         if has_jumped {
@@ -185,6 +201,7 @@ impl History {
             (self.input.hand, self.input.held) = (hand, held);
             simulation.set_hand(hand);
             simulation.hold(held);
+            self.depart(simulation.step_end());
             self.record_input(simulation);
         }
     }

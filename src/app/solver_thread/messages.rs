@@ -159,6 +159,7 @@ pub enum Task {
     },
     StartExport(ExportSettings),
     StopExport,
+    KeepMaps,
     /// Writes the flood maps that are being kept into a folder.
     Maps(PathBuf),
 }
@@ -182,9 +183,13 @@ pub struct Response {
     pub is_replaying: bool,
     /// Whether the state that is shown predates a track edit that affects it. A seek updates it.
     pub is_stale: bool,
+    /// The first time at which the run was touched, or edited in a way that a render would have from its start.
+    pub departure: Option<f64>,
+    /// The time that the flood maps begin at, if they are kept.
+    pub maps_since: Option<f64>,
     /// The time from which this request has changed the past.
     pub changed_from: Option<f64>,
-    pub sample: Option<Sample>,
+    pub samples: Vec<Sample>,
     pub inspection: Option<Inspection>,
     /// Seconds a step, by stage, if this frame was timed.
     pub stage_times: Option<Vec<(String, f64)>>,

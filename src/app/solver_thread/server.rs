@@ -53,6 +53,15 @@ fn simulated_scene(request: &Request) -> Scene {
     scene
 }
 
+/// A live run goes on while an edit's kernels build. One that begins, or goes to a time, must have the edit.
+fn waits_for_edits(request: &Request, engine: &Engine) -> bool {
+    match request.advance {
+        Advance::None => false,
+        Advance::To(_) => true,
+        Advance::Seconds(_) | Advance::Steps(_) => engine.simulation.time() == 0.0,
+    }
+}
+
 fn sample(simulation: &mut Simulation, with_energy: bool) -> Result<Sample> {
     let stats = simulation.stats();
     let energy = with_energy.then(|| simulation.energy()).transpose()?;
@@ -157,7 +166,8 @@ impl Server {
                 return Ok(Some(Event::Applied));
             }
         }
-        let built = if let Some(build) = self.building.take_if(|build| build.is_finished()) {
+        let waits = waits_for_edits(request, engine);
+        let built = if let Some(build) = self.building.take_if(|it| waits || it.is_finished()) {
             joined(build.join())?
         } else if changed && self.building.is_none() {
             let mut change = engine.simulation.prepare(&wanted, &request.code);
@@ -208,6 +218,10 @@ impl Server {
                 None => start(scene)?,
             };
         engine.initial_scene.solver.spacing = scene.solver.spacing;
+        // A real place is run for its maps, which would otherwise need a replay.
+        if scene.world.map_frame().is_some() {
+            engine.simulation.keep_maps()?;
+        }
         engine.simulation.mark()?;
         let budget =
             if request.keeps_history { History::budget_on(self.context.device()) } else { 0 };
@@ -226,7 +240,9 @@ impl Server {
     fn run(&mut self, mut request: Request, response: &mut Response) -> Result<()> {
         let Some((engine, history)) = &mut self.running else { return Ok(()) };
         let restarted = response.restarted();
-        if response.events.iter().any(|event| matches!(event, Event::Started | Event::Applied)) {
+        let has_changed =
+            response.events.iter().any(|event| matches!(event, Event::Started | Event::Applied));
+        if has_changed {
             engine.count_nominal_particles(&request.scene);
         }
         let seek = request.seek.filter(|_| !restarted);
@@ -240,7 +256,8 @@ impl Server {
         }
 
         // After a restart, the initial state is shown before the first step.
-        let moves = request.advance != Advance::None && !restarted && seek.is_none();
+        let waits = restarted || (response.building && waits_for_edits(&request, engine));
+        let moves = request.advance != Advance::None && !waits && seek.is_none();
         let advance = match seek {
             Some(time) => history.seek(engine, time)?,
             None if moves => request.advance,
@@ -254,11 +271,17 @@ impl Server {
         engine.simulation.keep_ledger(request.measure);
         history.set_pointer(&mut engine.simulation, request.hand, request.held);
         let began = Instant::now();
+        // On the way to a later time, a frame can be many steps long.
+        let samples_steps =
+            moves && matches!(advance, Advance::To(_)) && !request.scene.world.probes.is_empty();
         let mut replayed = Ok(());
         let outcome = engine.advance(advance, request.budget.filter(|_| moves), |simulation| {
             response.events.extend(self.tasks.stepped(simulation).map(Event::Task));
             if replayed.is_ok() {
                 replayed = history.replay(simulation);
+            }
+            if samples_steps && replayed.is_ok() {
+                replayed = sample(simulation, request.measure).map(|it| response.samples.push(it));
             }
         });
         replayed?;
@@ -286,7 +309,8 @@ impl Server {
 
         history.played(engine)?;
         (response.seekable, response.is_replaying) = (history.seekable(), history.is_replaying());
-        response.is_stale = history.is_stale();
+        (response.is_stale, response.departure) = (history.is_stale(), history.departure());
+        response.maps_since = engine.simulation.maps_since();
         let status = engine.status();
         if let Some(stages) = stages.filter(|_| status.stats.steps > before.stats.steps) {
             let steps = (status.stats.steps - before.stats.steps) as f64;
@@ -295,8 +319,11 @@ impl Server {
             response.stage_times = Some(times.collect());
             self.timed = Instant::now();
         }
-        if restarted || seek.is_some() || status.time != before.time {
-            response.sample = Some(sample(&mut engine.simulation, request.measure)?);
+        let is_new = has_changed || seek.is_some() || status.time != before.time;
+        if is_new
+            && response.samples.last().is_none_or(|it| it.time != engine.simulation.step_end())
+        {
+            response.samples.push(sample(&mut engine.simulation, request.measure)?);
         }
         response.advanced = moves;
         (response.status, response.too_small) = (Some(status), engine.simulation.too_small());

@@ -18,6 +18,9 @@ pub struct Statistics {
     pub is_replaying: bool,
     /// Whether the state that is shown is from before a change to a track.
     pub is_stale: bool,
+    /// As in [`Response`].
+    pub departure: Option<f64>,
+    pub maps_since: Option<f64>,
     pub history: VecDeque<Sample>,
     pub inspection: Option<Inspection>,
     /// Seconds a step, by stage.
@@ -47,11 +50,10 @@ impl Statistics {
             self.update(status);
             (self.seekable, self.is_replaying) = (response.seekable.take(), response.is_replaying);
             (self.is_stale, self.too_small) = (response.is_stale, response.too_small.clone());
+            (self.departure, self.maps_since) = (response.departure, response.maps_since);
         }
         self.inspection = response.inspection;
-        if let Some(sample) = response.sample.take() {
-            self.record(sample);
-        }
+        response.samples.drain(..).for_each(|sample| self.record(sample));
         if let Some(times) = response.stage_times.take() {
             self.stage_times = times;
         }

@@ -43,10 +43,8 @@ impl Tasks {
                 self.stepped(simulation).or(Some(Ok("Exporting".into())))
             }
             Task::StopExport => self.stop_export(),
-            Task::Maps(folder) => Some(Maps::write_kept(&folder, simulation).map(|since| {
-                let (folder, end) = (folder.display(), simulation.time());
-                format!("Saved the maps of {since:.1} to {end:.1} s in {folder}")
-            })),
+            Task::KeepMaps => simulation.keep_maps().err().map(|error| Err(error.into())),
+            Task::Maps(folder) => Some(maps(&folder, simulation)),
         }
     }
 
@@ -69,6 +67,13 @@ impl Tasks {
     pub fn is_exporting(&self) -> bool {
         self.export.is_some()
     }
+}
+
+fn maps(folder: &Path, simulation: &mut Simulation) -> Result<String> {
+    // An edit of the ground may have ended them.
+    simulation.keep_maps()?;
+    let (since, end) = (Maps::write_kept(folder, simulation)?, simulation.time());
+    Ok(format!("Saved the maps of {since:.1} to {end:.1} s in {}", folder.display()))
 }
 
 fn checkpoint(

@@ -12,7 +12,7 @@ use crate::app::engine::Advance;
 use crate::picture::View;
 use crate::picture::fixtures::with_viewport;
 use crate::results::Start;
-use crate::scene::{Described, Kind, Method, Scene, SceneFile, Style, Value, Vec3};
+use crate::scene::{Described, Kind, Measure, Method, Probe, Scene, SceneFile, Style, Value, Vec3};
 
 const EVERYTHING: &str = r#"
     spacing = 0.08
@@ -250,5 +250,41 @@ fn a_pour_adds_water_and_leaves_no_emitter_behind() {
         assert_eq!(saved.file.scene.world.emitters, []);
         assert!(saved.simulation(context, &code).unwrap().count() > before);
         assert_eq!(handle(&mut server, still).picture.unwrap().frame.scene.world.emitters, []);
+    });
+}
+
+#[test]
+fn a_run_that_begins_or_goes_to_a_time_waits_for_an_edits_kernels() {
+    with_viewport(|context, _| {
+        let code = Arc::default();
+        let plain = crate::sim::tests::scene(
+            "spacing = 0.08\ntank.size = [1, 1, 1]\nemitter = [{ position = [0.5, 0.9, 0.5], diameter = 0.2 }]",
+        );
+        let mut edited = plain.clone();
+        edited.world.emitters[0].material = edited.world.material_index("oil").unwrap();
+        let request = |scene: &Scene, advance| Request {
+            advance,
+            ..Request::still(Arc::new(scene.clone()), Arc::clone(&code))
+        };
+        for advance in [Advance::To(0.1), Advance::Steps(3)] {
+            let mut server = Server::new(context.clone());
+            server.handle(request(&plain, Advance::None));
+            let waiting = server.handle(request(&edited, advance));
+            assert!(waiting.building && waiting.status.unwrap().time == 0.0);
+            let moved = server.handle(request(&edited, advance));
+            assert!(!moved.building && moved.departure.is_none());
+            let time = moved.status.unwrap().time;
+
+            // A probe leaves the run as a render would have it, and another edit doesn't.
+            let mut later = edited.clone();
+            later
+                .world
+                .probes
+                .push(Probe { name: "h".into(), measure: Measure::Height { x: 0.5, z: 0.5 } });
+            assert!(handle(&mut server, || request(&later, Advance::None)).departure.is_none());
+            later.world.emitters[0].speed *= 2.0;
+            let departure = handle(&mut server, || request(&later, Advance::None)).departure;
+            assert!(time > 0.0 && departure.unwrap() >= time);
+        }
     });
 }

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 
 use super::arguments::Arguments;
 use crate::cli::outcome::{print, wrong_call};
-use crate::cli::progress::Progress;
+use crate::cli::progress::{Progress, is_supervised};
 use crate::compute::Context;
 use crate::display::choose_device;
 use crate::results::Row;
@@ -53,6 +53,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         runs.iter().map(|(spacing, _)| format!("{:>13}", format!("{} m", rounded(*spacing)))),
     );
     let mut table = format!("{:width$}{spacings}  {:6}  change  order\n", "probe", "unit");
+    // The window's panel is too narrow for the table.
+    let [coarse, middle, fine] = [0, 1, 2].map(|run| rounded(runs[run].0));
+    let mut sentences = format!("At spacings of {coarse}, {middle} and {fine} m:\n");
     let probes = start.file.scene.world.probes.iter().enumerate();
     let owners = Vec::from_iter(probes.flat_map(|(at, it)| vec![at; it.channels().len()]));
     for (index, Channel { name, unit }) in channels.iter().enumerate() {
@@ -62,15 +65,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             .filter(|&it| (owners[it], channels[it].unit) == (owners[index], unit));
         let size = parts.flat_map(|it| runs[2].1[it]).map(|it| it * it).sum::<f64>().sqrt();
         let curves = [0, 1, 2].map(|run| &runs[run].1[index]);
-        let means = String::from_iter(
-            curves.map(|it| format!("{:>13}", rounded(it.iter().sum::<f64>() / BINS as f64))),
-        );
+        let means = curves.map(|it| rounded(it.iter().sum::<f64>() / BINS as f64));
         let (change, order) = convergence(curves, [0, 1, 2].map(|run| runs[run].0), size);
         let change = change.map_or("-".into(), |it| format!("{:.1} %", 100.0 * it));
+        let trend = if order.is_some() { "less" } else { "no less" };
+        sentences += &format!(
+            "{name} has means of {} {unit} from 0 to {seconds} s. Its curve differs by {change} \
+             between the two finer runs, which is {trend} than between the two coarser.\n",
+            means.join(", ")
+        );
+        let means = String::from_iter(means.map(|it| format!("{it:>13}")));
         let order = order.map_or("none".into(), |it| format!("{it:.1}"));
         table += &format!("{name:width$}{means}  {unit:6}{change:>8}{order:>7}\n");
     }
-    print(&table)
+    print(if is_supervised() { &sentences } else { &table })
 }
 
 /// Runs the simulation, and returns a curve for each channel. A reading applies to the whole step

@@ -50,6 +50,9 @@ fn every_built_in_scene_opens_without_a_doubt() {
 #[test]
 fn a_mistake_gets_its_line_and_its_cause() {
     let deep = format!("velocity = {}", "[".repeat(100_000));
+    let eased = |eases: &str| {
+        format!("[[track]]\nkey = 'gravity.y'\npoints = [[0, -9], [1, -1]]\neases = {eases}")
+    };
     let crowd = "[[solid]]\nsphere = { center = [0, 0, 0], radius = 1 }\n".repeat(65);
     for (added, line, cause) in [
         ("velocty = [1, 0, 0]", 5, "`fluid.0.velocty`; the nearest known one is `velocity`"),
@@ -72,6 +75,9 @@ fn a_mistake_gets_its_line_and_its_cause() {
         ("[[emitter]]\nposition = [0, 0, 0]\ndirection = [0, 0, 0]", 7, "has no length"),
         ("[[probe]]\nforce = { solid = 0 }", 6, "one of the 0 solids"),
         ("[tank.shake]\namplitde = 1", 6, "the nearest known one is `amplitude`"),
+        ("[shot]\nstart = 2\nend = 1", 7, "is before `shot.start`"),
+        (&eased("['smooth']"), 8, "for each of the 2 points"),
+        (&eased("['smooth', 'bouncy']"), 8, "must list one of \"linear\""),
         (&deep, 5, "recursion"),
         (&crowd, 133, "more than the limit of 64"),
     ] {

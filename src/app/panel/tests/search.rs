@@ -7,7 +7,7 @@ use super::harness::*;
 use crate::app::actions::Action;
 use crate::app::panel::search::{Effect, find};
 use crate::app::panel::{Dialog, keys};
-use crate::scene::{Owner, prefixes};
+use crate::scene::{List, Owner, prefixes};
 
 fn effects(panel: &mut Panel, text: &str) -> Vec<Effect> {
     let context = panel.ctx.clone();
@@ -48,6 +48,11 @@ fn other_words_and_slips_find_what_was_meant() {
         ("alpha", Action::Reveal(Owner::Look, "transparent")),
         ("mm_per_hour", Action::AddRain),
         ("rain", Action::AddRain),
+        ("weir", Action::Add(List::Solid, "box")),
+        ("hydrograph", Action::Add(List::Inlet, "inlet")),
+        ("flow rate", Action::Add(List::Inlet, "inlet")),
+        ("emitter", Action::Add(List::Emitter, "round")),
+        ("depth of field", Action::Reveal(Owner::Look, "aperture")),
         ("gravity.y = -1", Action::Set(vec!["gravity.y = -1".into()])),
     ] {
         assert_eq!(effects(&mut panel, text)[0], Effect::Do(action), "{text}");

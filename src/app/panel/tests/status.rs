@@ -20,8 +20,8 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
     fixture.activity.building = Some(0.5);
     fixture.editor.document.scene.presentation.look.style = Style::Pressure;
     fixture.notices.warn(Problem::Solver, "wind.cl:3: error".into());
-    fixture.panel.comparisons = vec![("height1".into(), vec![[0.0, 0.5]])];
-    let probes = vec![("height1".into(), Reading::Scalar(0.4))];
+    fixture.panel.comparisons = vec![("depth1".into(), vec![[0.0, 0.5]])];
+    let probes = vec![("depth1".into(), Reading::Scalar(0.4))];
     fixture.statistics.record(Sample {
         ledger: None,
         time: 0.1,
@@ -36,8 +36,8 @@ fn it_tells_of_the_device_errors_legends_and_probes() {
         "wind.cl:3",
         "Pressure, Pa",
         "Energy, J",
-        "height1, m",
-        "height1, measured",
+        "depth1, m",
+        "depth1, measured",
         "simulated",
     ] {
         assert!(shows(&panel, text), "{text}");

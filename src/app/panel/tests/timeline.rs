@@ -60,7 +60,7 @@ fn keys_are_boxed_dragged_and_eased_and_each_edit_is_one_undo() {
     assert!(shows(&panel, "2 keys"));
     drag(&mut panel, first, 0.503 * second);
     assert_eq!(keys(&panel), [(1.5, 1.0), (2.5, 3.0), (4.0, 2.0)], "they snap to frames");
-    click(&mut panel, "Ease: Stop");
+    click(&mut panel, "Ease: Slow to rest");
     assert_eq!(*scene(&panel).tracks[0].eases, [Ease::Stop, Ease::Stop, Ease::Linear]);
 
     panel.state_mut().editor.document.undo();
@@ -95,7 +95,9 @@ fn the_ruler_seeks_and_the_shots_ends_are_dragged() {
 fn everything_fits_the_smallest_window() {
     let mut panel = timeline();
     click(&mut panel, "Look: Foam");
-    for label in ["Fit", "Ease: Stop", "Key time", "Measure", "?", "Continue here", "Export"] {
+    for label in
+        ["Fit", "Ease: Slow to rest", "Key time", "Measure", "?", "Continue here", "Export"]
+    {
         panel.state_mut().statistics.seekable = Some(0.0..1.0);
         panel.run_steps(2);
         let corner = panel.get_by_label(label).rect().max;

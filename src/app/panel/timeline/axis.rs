@@ -44,7 +44,11 @@ impl TimeAxis {
             let end = last.chain([shot.range().end, 0.1]).fold(0.0, f64::max) * 1.15;
             // It doubles when the playhead leaves it, so that it holds still in between.
             let end = end * (model.time / end).max(1.0).log2().ceil().exp2();
-            state.times = state.zoom.clone().unwrap_or(0.0..end);
+            // It also holds still while all is in sight, or a key would jump from under the pointer.
+            let is_good =
+                state.times.start == 0.0 && (0.6..1.13).contains(&(end / state.times.end));
+            let fitted = if is_good { state.times.clone() } else { 0.0..end };
+            state.times = state.zoom.clone().unwrap_or(fitted);
         }
         let frame = scene.presentation.time_scale / shot.fps;
         let mut axis =
@@ -92,7 +96,10 @@ impl TimeAxis {
         let (rect, visuals) = (row.with_min_x(self.rect.left()), ui.visuals());
         let number =
             (model.time - model.editor.document.scene.presentation.shot.start) / self.frame;
-        let clock = format!("{:.3} s, frame {:.0}", model.time, number.round() + 0.0);
+        let clock = match number.round() {
+            ..0.0 => format!("{:.3} s, before the shot", model.time),
+            number => format!("{:.3} s, frame {:.0}", model.time, number + 0.0),
+        };
         ui.painter().text(
             row.left_center(),
             Align2::LEFT_CENTER,
@@ -123,7 +130,7 @@ impl TimeAxis {
             let x = self.x(time);
             painter.vline(x, self.rect.y_range(), Stroke::new(1.0, Color32::from_white_alpha(14)));
             painter.text(
-                pos2(x + 7.0, rect.top() + 3.0),
+                pos2(x + 3.0, rect.top()),
                 Align2::LEFT_TOP,
                 label + " s",
                 FontId::proportional(11.0),
@@ -148,20 +155,25 @@ impl TimeAxis {
             // Each lies outside the shot, so that the playhead can still be put on its first and last frame.
             let grip = Rect::from_center_size(
                 pos2(self.x(time) + 5.0 * side, rect.center().y),
-                vec2(7.0, height - 6.0),
+                vec2(7.0, height),
             );
             let handle = ui.interact(grip.intersect(rect), ui.scope_id().with(name), Sense::drag());
             handle.widget_info(|| WidgetInfo::labeled(egui::Role::Slider, true, name));
-            painter.rect_filled(grip, 2.0, if handle.hovered() { Color32::WHITE } else { GOOD });
+            // It is drawn under the ruler's labels.
+            painter.rect_filled(
+                grip.with_min_y(rect.top() + 13.0),
+                2.0,
+                if handle.hovered() { Color32::WHITE } else { GOOD },
+            );
             let handle = handle.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text(name);
             if let Some(pointer) =
                 handle.interact_pointer_pos().filter(|_| handle.drag_delta().x != 0.0)
             {
                 let time = self.snapped(self.time(pointer.x - 5.0 * side));
                 (shot.start, shot.end) = if side < 0.0 {
-                    (time.min(end), Some(end))
+                    (time.min(on_tick(end - self.frame).max(0.0)), Some(end))
                 } else {
-                    (start, Some(time.max(start)))
+                    (start, Some(time.max(on_tick(start + self.frame))))
                 };
             }
         }

@@ -7,7 +7,7 @@ use crate::app::editor::{ValueChange, parameter_of};
 use crate::app::panel::labels;
 use crate::app::panel::number::NumberField;
 use crate::app::panel::state::Model;
-use crate::scene::{Ease, Track};
+use crate::scene::{Ease, Track, on_tick};
 
 const EASES: [(Ease, &str); 3] = [
     (Ease::Linear, "The value meets these keys in straight lines"),
@@ -44,12 +44,19 @@ pub fn shot(ui: &mut Ui, model: &mut Model) {
         ui.selectable_value(&mut state.shows_curves, true, "Curves");
         ui.separator();
         let range = shot.range();
+        // An end that is set past the other takes it along.
+        let length = range.end - range.start;
         ui.label("Shot from");
         if let Some(start) = number(ui, "Shot start", "s", (0.0, 1e6), 0.02, range.start) {
-            (shot.start, shot.end) = (start, Some(range.end.max(start)));
+            let end = if start < range.end { range.end } else { on_tick(start + length).min(1e6) };
+            (shot.start, shot.end) = (start, Some(end));
         }
         ui.label("to");
-        shot.end = number(ui, "Shot end", "s", (shot.start, 1e6), 0.02, range.end).or(shot.end);
+        if let Some(end) = number(ui, "Shot end", "s", (0.0, 1e6), 0.02, shot.range().end) {
+            let start =
+                if end > range.start { range.start } else { on_tick(end - length).max(0.0) };
+            (shot.start, shot.end) = (start, Some(end));
+        }
         ui.label("at");
         shot.fps =
             number(ui, "Shot frame rate", "fps", (0.01, 1e4), 0.2, shot.fps).unwrap_or(shot.fps);
@@ -71,6 +78,18 @@ pub fn shot(ui: &mut Ui, model: &mut Model) {
             state.zoom = None;
         }
     });
+}
+
+/// The menu of a key that is right-clicked.
+pub fn menu(ui: &mut Ui, model: &mut Model) {
+    for (ease, help) in EASES {
+        if ui.button(labels::choice(Ease::NAMES[ease as usize])).on_hover_text(help).clicked() {
+            model.editor.keys.ease(&mut model.editor.document.scene, ease);
+        }
+    }
+    for (label, action) in [("Copy", Action::CopyKeys), ("Delete", Action::Delete)] {
+        model.actions.extend(ui.button(label).clicked().then_some(action));
+    }
 }
 
 pub fn selection(ui: &mut Ui, model: &mut Model) {

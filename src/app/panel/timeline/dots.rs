@@ -37,7 +37,7 @@ impl Dot {
         component: Option<usize>,
         y: impl Fn(&Keyframe) -> f32,
     ) -> Vec<Self> {
-        let keys = track.source.is_none().then(|| track.keyframes()).unwrap_or_default();
+        let keys = if track.source.is_none() { track.keyframes() } else { Vec::new() };
         let dot = |it: &Keyframe| {
             let key = KeyId { target: track.target.clone(), time: it.time };
             Self { key, ease: it.ease, component, place: Pos2::new(axis.x(it.time), y(it)) }
@@ -80,6 +80,10 @@ pub fn show(
     if let Some(place) = area.interact_pointer_pos().filter(|_| area.clicked()) {
         keys.selected.retain(|_| extends);
         under(place).into_iter().for_each(|dot| keys.toggle(dot.key.clone()));
+    }
+    let pointed = area.interact_pointer_pos().filter(|_| area.secondary_clicked()).and_then(under);
+    if let Some(dot) = pointed.filter(|dot| !keys.selected.contains(&dot.key)) {
+        keys.selected = [dot.key.clone()].into();
     }
     if let Some(origin) =
         input.pointer.press_origin().filter(|_| area.drag_started_by(PointerButton::Primary))
@@ -136,5 +140,8 @@ pub fn show(
                 format!("{name} at {} s{component}", dot.key.time),
             )
         });
+    }
+    if !keys.selected.is_empty() {
+        area.context_menu(|ui| super::controls::menu(ui, model));
     }
 }
