@@ -287,12 +287,15 @@ impl<'a> Controller<'a> {
             drawing_time,
             period: player.tuner.period(),
         };
+        let goal = player.goal();
         player.schedule(&mut request, conditions, is_dragging);
         if player.needs_confirmation(&mut request, is_dragging) && self.panel.dialog.is_none() {
             self.panel.dialog = Some(Dialog::DiscardFuture);
             return Some(Instant::now());
         }
-        player.solver.send(request, is_dragging)
+        let again = player.solver.send(request, is_dragging);
+        // The panel still says that it is on its way to a goal that has been reached.
+        if player.goal() == goal { again } else { Some(Instant::now()) }
     }
 
     /// Draws the picture. Returns whether the window should draw again to refine it.

@@ -91,6 +91,10 @@ impl Targets<'_, '_> {
                 document.scene = after;
                 if document.scene.world.tank.size != before.world.tank.size {
                     self.camera.reset(&document.scene);
+                    // A crop moves the ground from under the water.
+                    if document.scene.world.map_frame().is_some() {
+                        self.player.restart(Restart::Beginning);
+                    }
                 }
             }
             Loaded::Measurements(measured) => {

@@ -18,12 +18,13 @@ pub(super) enum Timing {
 }
 
 impl Timing {
-    /// The launch must have ended.
     pub(super) fn duration(&self, platform: &Platform) -> Result<Duration> {
         let event = match *self {
             Self::Event(event) => event,
             Self::Waited(duration) => return Ok(duration),
         };
+        // NVIDIA's driver can be without an event's times just after `clFinish`.
+        cl3::event::wait_for_events(&[event]).doing("clWaitForEvents", "timing a kernel")?;
         let ticks = |moment| {
             cl3::event::get_event_profiling_info(event, moment)
                 .doing("clGetEventProfilingInfo", "timing a kernel")

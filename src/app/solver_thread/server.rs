@@ -286,7 +286,8 @@ impl Server {
         });
         replayed?;
         response.spans.push((Phase::Steps, began..Instant::now()));
-        let stages = timing.then(|| engine.simulation.stop_timing()).transpose()?;
+        // A run is not ended for want of a measurement. A device that is lost fails the next step.
+        let stages = timing.then(|| engine.simulation.stop_timing()).and_then(Result::ok);
         match outcome {
             Err(error) if matches!(error.downcast_ref(), Some(sim::Error::Unstable { .. })) => {
                 engine.rewind()?;
