@@ -1,6 +1,6 @@
 // Gives the tiles that are near a solid their room for `Cut`s. Where each gets it changes no result.
 //
-// Reads `slots` and `solids`. Writes each such tile's CUT_LINK in `links`, and counts them in `census`.
+// Reads `corners` and `solids`. Writes each such tile's CUT_LINK in `links`, and counts them in `census`.
 
 #include "flip/boundary.cl"
 
@@ -8,13 +8,11 @@
 // a centre, the furthest of which is 2.6 cells out. An interpolated distance can change √3 times as fast as a true one.
 #define TILE_REACH ((2.0f + 1.74f * 2.6f) * CELL)
 
-// `census` counts them at `entry`.
-kernel void find_cut_tiles(const World world, OBSTACLES, int4 finest, uint capacity, uint entry,
-                           global const uint* slots, global const int4* corners, global uint* links,
-                           global uint* census) {
-    uint number = get_global_id(0);
-    uint slot = number < finest.x * finest.y * finest.z ? slots[number] : 0;
-    if (slot == 0 || slot >= capacity) return;
+// `census` has the end of the finest level's slots at 1, and counts these tiles at `entry`.
+kernel void find_cut_tiles(const World world, OBSTACLES, uint capacity, uint entry, global const int4* corners,
+                           global uint* links, global uint* census) {
+    uint slot = get_global_id(0);
+    if (slot == 0 || slot >= capacity || slot >= census[1]) return;
     float3 middle = convert_float3(corners[slot].xyz + 2) * CELL;
     if (!is_in_any(solids, world.solids, fields, middle, TILE_REACH)) return;
     links[slot * LINKS + CUT_LINK] = (1 + atomic_inc(census + entry)) * TILE;

@@ -21,6 +21,7 @@ mod solver;
 mod stress;
 mod surface;
 mod tile_box;
+mod tile_window;
 mod tiles;
 mod time_step;
 mod unresolved;

@@ -40,6 +40,27 @@ fn memory_and_result_follow_the_water_and_not_the_tank() {
     assert!(large.1 - small.1 < 400_u64.pow(3) / 25, "{small:?} {large:?}");
 }
 
+/// The first tank is so small that the window of tiles covers it.
+#[test]
+fn liquid_is_found_wherever_it_appears_in_a_large_tank() {
+    let [small, large] = [0.0, 12.8].map(|offset: f64| {
+        let (side, at) = (1.28 + 2.0 * offset, |x: f64, y: f64| [offset + x, y, offset + x]);
+        let (low, high, first, second) = (at(0.48, 0.0), at(0.8, 0.32), at(0.2, 1.0), at(1.1 + 0.5 * offset, 1.0));
+        let mut simulation = flip(&format!(
+            "spacing = 0.04
+            tank.size = [{side}, 1.28, {side}]
+            solver.time_step = 0.005
+            fluid = [{{ box = {{ min = {low:?}, max = {high:?} }} }}]
+            emitter = [{{ position = {first:?}, diameter = 0.16 }}, {{ position = {second:?}, diameter = 0.16, start = 0.05 }}]"
+        ));
+        let particles = simulation.run_to(0.15);
+        (particles.len(), mean_of(&particles, Particle::place).y, rms_speed(&particles))
+    });
+    assert_eq!(small.0, large.0);
+    assert_near("height", large.1, small.1, 0.01);
+    assert_near("speed", large.2, small.2, 0.01);
+}
+
 #[test]
 fn both_ways_of_scattering_agree_with_gathering() {
     // An open side, walls that cut cells, a thin wall and a round one.

@@ -12,6 +12,7 @@ use nalgebra::Vector3;
 
 use super::layout::{LINKS, MARKED_RUN, TILE};
 use super::tile_box::TileBox;
+use super::tile_window::TileWindow;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4, Launch, PrefixSum, arguments, kernels};
 use crate::sim::layout::World;
@@ -26,11 +27,16 @@ arguments! {
 
 kernels! {
     TILES in "flip/tiles.cl";
-    Sort mark_tiles { world: World, count: u32, finest: Int4, low_margin: i32, position: [Float4], reached: [u32] }
-    Sort choose_tiles { period: Float4, level_count: u32, levels: [Int4], reached: [u32], is_used: [u32], census: [u32] }
+    Sort mark_tiles {
+        world: World, count: u32, first: Int4, finest: Int4, low: Int4, high: Int4, low_margin: i32,
+        entry: u32, position: [Float4], reached: [u32], census: [u32],
+    }
+    Sort choose_tiles {
+        period: Float4, level_count: u32, first: Int4, levels: [Int4], reached: [u32], is_used: [u32], census: [u32],
+    }
     Sort link_tiles {
-        period: Float4, level_count: u32, capacity: u32, levels: [Int4], used_before: [u32], reached: [u32],
-        is_used: [u32], slots: [u32], corners: [Int4], links: [u32], census: [u32],
+        period: Float4, level_count: u32, capacity: u32, first: Int4, tank: Int4, levels: [Int4], used_before: [u32],
+        reached: [u32], is_used: [u32], slots: [u32], corners: [Int4], links: [u32], census: [u32],
     }
     Sort count_in_cells { world: World, bins: (Bins), finest: Int4, slots: [u32], position: [Float4] }
 }
@@ -38,7 +44,7 @@ kernels! {
 kernels! {
     CUT_TILES in "flip/cut_tiles.cl";
     Sort find_cut_tiles {
-        world: World, obstacles: (Obstacles), finest: Int4, capacity: u32, entry: u32, slots: [u32],
+        world: World, obstacles: (Obstacles), capacity: u32, entry: u32,
         corners: [Int4], links: [u32], census: [u32],
     }
 }
@@ -105,12 +111,12 @@ impl<'a> Allocator<'a> {
     }
 }
 
-/// The dense tables, which have an entry for every tile in the tank.
+/// The dense tables, which have room for every tile in the tank.
 struct TileMaps {
     /// The coordinates of the last cell.
     last_cell: [i32; 3],
-    /// Each level's tiles along each axis, and in w the index of its first tile. A last entry has
-    /// no tiles, and its w is the total of all levels.
+    window: TileWindow,
+    /// The window's [levels](TileWindow::levels).
     levels: Vec<Int4>,
     device_levels: Buffer<Int4>,
     reached: Buffer<u32>,
@@ -121,28 +127,163 @@ struct TileMaps {
     bytes: u64,
 }
 
+/// What a search of the window has found.
+struct Census {
+    /// Each level's first slot, and the end of the last.
+    level_slots: Vec<u32>,
+    cut_slots: usize,
+    used: TileBox,
+    gone: usize,
+    /// The tiles of the particles that lie outside the window. If there are any, the rest is not to be trusted.
+    escaped: TileBox,
+}
+
+fn int4(vector: Vector3<i32>) -> Int4 {
+    Int4([vector.x, vector.y, vector.z, 0])
+}
+
 impl TileMaps {
-    fn new(queue: &Queue, last_cell: [i32; 3]) -> Result<Self> {
-        let (mut last, mut levels, mut count) = (last_cell, Vec::new(), 0);
-        while levels.is_empty() || last != [0; 3] {
-            last = if levels.is_empty() { last } else { last.map(|cell| cell / 2) };
-            let [x, y, z] = last.map(|cell| cell / 4 + 1);
-            levels.push(Int4([x, y, z, count]));
-            count += x * y * z;
-        }
-        levels.push(Int4([0, 0, 0, count]));
-        let (finest, all) = (levels[1].0[3] as usize, PrefixSum::padded(count as usize + 1));
+    fn new(queue: &Queue, last_cell: [i32; 3], period: Vector3<f64>) -> Result<Self> {
+        let tank =
+            TileBox { first: Vector3::zeros(), end: last_cell.map(|cell| cell / 4 + 1).into() };
+        // The coarsest level is one cell.
+        let halvings =
+            last_cell.into_iter().max().and_then(i32::checked_ilog2).map_or(0, |log| log + 1);
+        let (window, level_count) =
+            (TileWindow::least(tank, period.map(|it| it > 0.0)), halvings as usize + 1);
+        let levels = window.levels(level_count);
+        let all = PrefixSum::padded(
+            window.including(tank).levels(level_count)[level_count].0[3] as usize + 1,
+        );
         let mut allocator = Allocator::new(queue, Capacity::MIN);
         Ok(Self {
             last_cell,
+            window,
             device_levels: queue.upload(&levels)?,
-            reached: allocator.exactly(finest + 1)?,
+            reached: allocator.exactly(tank.count() + 1)?,
             is_used: allocator.exactly(all)?,
             used_before: allocator.exactly(all)?,
-            slots: allocator.exactly(finest)?,
-            census: allocator.exactly(levels.len() + 8)?,
+            slots: allocator.exactly(tank.count())?,
+            census: allocator.exactly(levels.len() + 14)?,
             levels,
             bytes: allocator.bytes,
+        })
+    }
+
+    fn level_count(&self) -> usize {
+        self.levels.len() - 1
+    }
+
+    /// The number of tiles in the window, on all levels.
+    fn all_tiles(&self) -> usize {
+        self.levels[self.level_count()].0[3] as usize
+    }
+
+    /// The finest level of the whole tank.
+    fn finest(&self) -> Int4 {
+        int4(self.window.tank.end)
+    }
+
+    fn move_to(&mut self, queue: &Queue, window: TileWindow) -> Result<()> {
+        if window != self.window {
+            (self.window, self.levels) = (window, window.levels(self.level_count()));
+            queue.write(&self.device_levels, 0, &self.levels)?;
+        }
+        Ok(())
+    }
+
+    /// Finds the tiles in the window that the particles need, on every level, and counts them.
+    fn choose(
+        &self,
+        step: Step,
+        particles: &Particles,
+        low_margin: i32,
+        prefix_sum: &mut PrefixSum,
+    ) -> Result<()> {
+        let (Step { launcher, world, .. }, Self { reached, is_used, census, .. }) = (step, self);
+        let (first, interior) = (int4(self.window.tiles.first), self.window.interior());
+        let marking = mark_tiles {
+            world,
+            count: particles.count as u32,
+            first,
+            finest: self.levels[0],
+            low: int4(interior.first),
+            high: int4(interior.end),
+            low_margin,
+            entry: self.level_count() as u32 + 9,
+            position: &particles.fields.position,
+            reached,
+            census,
+        };
+        launcher.run(particles.count.div_ceil(MARKED_RUN), marking)?;
+        let (period, level_count, levels) =
+            (world.period, self.level_count() as u32, &self.device_levels);
+        let choosing =
+            choose_tiles { period, level_count, first, levels, reached, is_used, census };
+        launcher.run(self.window.tiles.count(), choosing)?;
+        Ok(prefix_sum.run(launcher, self.all_tiles() + 1, is_used, &self.used_before)?)
+    }
+
+    /// Gives the chosen tiles their slots and links, as far as the pool has room.
+    fn link(
+        &self,
+        step: Step,
+        SlotPool { corners, links, capacity, .. }: &SlotPool,
+    ) -> Result<Census> {
+        let Step { launcher, world, environment, .. } = step;
+        let (Self { reached, is_used, used_before, slots, census, .. }, level_count) =
+            (self, self.level_count());
+        let linking = link_tiles {
+            period: world.period,
+            level_count: level_count as u32,
+            capacity: corners.len() as u32,
+            first: int4(self.window.tiles.first),
+            tank: self.finest(),
+            levels: &self.device_levels,
+            used_before,
+            reached,
+            is_used,
+            slots,
+            corners,
+            links,
+            census,
+        };
+        launcher.run(self.all_tiles() + 1, linking)?;
+        if environment.features.solids {
+            let (obstacles, entry, capacity) =
+                (environment.solids.arguments(), level_count as u32 + 2, capacity.finest);
+            let finding = find_cut_tiles {
+                world,
+                obstacles,
+                capacity: capacity as u32,
+                entry,
+                corners,
+                links,
+                census,
+            };
+            launcher.run(capacity, finding)?;
+        }
+        let mut level_slots = launcher.queue.read(census, 0, census.len())?;
+        let rest = level_slots.split_off(level_count + 1);
+        let (window, extents) = (self.window.tiles, &rest[2..]);
+        let extent = |axis: usize, high: usize| match world.period.0[axis] > 0.0 {
+            true => window.extent()[axis],
+            false => extents[2 * axis + high] as i32,
+        };
+        let used = TileBox {
+            first: Vector3::from_fn(|axis, _| window.end[axis] - extent(axis, 0)),
+            end: Vector3::from_fn(|axis, _| window.first[axis] + extent(axis, 1)),
+        };
+        let escaped = TileBox {
+            first: Vector3::from_fn(|axis, _| (!rest[8 + 2 * axis]).min(i32::MAX as u32) as i32),
+            end: Vector3::from_fn(|axis, _| rest[9 + 2 * axis] as i32),
+        };
+        Ok(Census {
+            level_slots,
+            cut_slots: 1 + rest[1] as usize,
+            used,
+            gone: rest[0] as usize,
+            escaped,
         })
     }
 }
@@ -181,7 +322,8 @@ pub struct Tiles {
 
 impl Tiles {
     pub fn new(queue: &Queue) -> Result<Self> {
-        let (maps, pool) = (TileMaps::new(queue, [2; 3])?, SlotPool::new(queue, Capacity::MIN)?);
+        let (maps, pool) =
+            (TileMaps::new(queue, [2; 3], Vector3::zeros())?, SlotPool::new(queue, Capacity::MIN)?);
         Ok(Self {
             level_slots: vec![1; maps.levels.len()],
             cut_slots: 1,
@@ -200,94 +342,23 @@ impl Tiles {
         // The cell past the tank's last one owns its high faces, and a margin may reach one further.
         let (cells, period) = (world.cells.0, world.period);
         let last_cell = [0, 1, 2].map(|at| cells[at] + if period.0[at] > 0.0 { -1 } else { 1 });
-        if self.maps.last_cell != last_cell {
-            self.maps = TileMaps::new(queue, last_cell)?;
+        if (self.maps.last_cell, self.maps.window.is_periodic)
+            != (last_cell, period.xyz().map(|it| it > 0.0))
+        {
+            self.maps = TileMaps::new(queue, last_cell, period.xyz())?;
         }
-        let TileMaps {
-            levels, device_levels, reached, is_used, used_before, slots, census, ..
-        } = &self.maps;
-        let (finest, level_count) = (levels[0], levels.len() - 1);
-        let (finest_tiles, all_tiles) =
-            (levels[1].0[3] as usize, levels[level_count].0[3] as usize);
-        let (levels, position) = (device_levels, &*particles.fields.position);
-
-        let marking =
-            mark_tiles { world, count: count as u32, finest, low_margin, position, reached };
-        launcher.run(count.div_ceil(MARKED_RUN), marking)?;
-        launcher.run(
-            finest_tiles,
-            choose_tiles {
-                period,
-                level_count: level_count as u32,
-                levels,
-                reached,
-                is_used,
-                census,
-            },
-        )?;
-        self.prefix_sum.run(launcher, all_tiles + 1, is_used, used_before)?;
-        let link = |SlotPool { corners, links, .. }: &SlotPool| {
-            let (level_count, capacity) = (level_count as u32, corners.len() as u32);
-            launcher.run(
-                all_tiles + 1,
-                link_tiles {
-                    period,
-                    level_count,
-                    capacity,
-                    levels,
-                    used_before,
-                    reached,
-                    is_used,
-                    slots,
-                    corners,
-                    links,
-                    census,
-                },
-            )?;
-            if !step.environment.features.solids {
-                return Ok(());
-            }
-            let (obstacles, entry) = (step.environment.solids.arguments(), level_count + 2);
-            launcher.run(
-                finest_tiles,
-                find_cut_tiles {
-                    world,
-                    obstacles,
-                    finest,
-                    capacity,
-                    entry,
-                    slots,
-                    corners,
-                    links,
-                    census,
-                },
-            )
-        };
-        let mut gone = 0;
-        loop {
-            link(&self.pool)?;
-            self.level_slots = queue.read(census, 0, census.len())?;
-            let extents = self.level_slots.split_off(level_count + 3);
-            let extent = |axis: usize, high: usize| match period.0[axis] > 0.0 {
-                true => finest.0[axis],
-                false => extents[2 * axis + high] as i32,
-            };
-            self.used = TileBox {
-                first: Vector3::from_fn(|axis, _| finest.0[axis] - extent(axis, 0)),
-                end: Vector3::from_fn(|axis, _| extent(axis, 1)),
-            };
-            let mut last = || self.level_slots.pop().unwrap_or_default() as usize;
-            self.cut_slots = 1 + last();
-            // `link_tiles` clears this count, so it is added up over the attempts.
-            gone += last();
-            let needed = [1, level_count].map(|end| self.level_slots[end] as usize);
-            if needed[0] <= self.capacity().finest && needed[1] <= self.capacity().all_levels {
-                break;
-            }
-            let [finest, all_levels] = needed.map(with_headroom);
-            self.pool = SlotPool::new(queue, Capacity { finest, all_levels })?;
+        let mut census = self.search(step, particles, low_margin)?;
+        if census.escaped.count() > 0 {
+            // A source has begun elsewhere, or the particles have been replaced.
+            self.maps.move_to(queue, self.maps.window.including(census.escaped))?;
+            queue.clear(&self.maps.census)?;
+            census = self.search(step, particles, low_margin)?;
         }
+        let Census { level_slots, cut_slots, used, gone, .. } = census;
+        (self.level_slots, self.cut_slots, self.used) = (level_slots, cut_slots, used);
+        self.maps.move_to(queue, self.maps.window.following(used))?;
 
+        let (finest, slots) = (self.maps.finest(), &self.maps.slots);
         self.pool.sort.run(
             launcher,
             particles,
@@ -298,6 +369,20 @@ impl Tiles {
         )?;
         particles.count -= gone;
         Ok(())
+    }
+
+    /// Covers the particles in the window, and grows the pool if it has to.
+    fn search(&mut self, step: Step, particles: &Particles, low_margin: i32) -> Result<Census> {
+        self.maps.choose(step, particles, low_margin, &mut self.prefix_sum)?;
+        let census = self.maps.link(step, &self.pool)?;
+        let needed = [1, self.maps.level_count()].map(|end| census.level_slots[end] as usize);
+        if needed[0] <= self.capacity().finest && needed[1] <= self.capacity().all_levels {
+            return Ok(census);
+        }
+        let [finest, all_levels] = needed.map(with_headroom);
+        self.pool = SlotPool::new(&step.launcher.queue, Capacity { finest, all_levels })?;
+        // The first linking has cleared the count of those that are gone.
+        Ok(Census { gone: census.gone, ..self.maps.link(step, &self.pool)? })
     }
 
     pub fn capacity(&self) -> Capacity {
@@ -319,7 +404,7 @@ impl Tiles {
                 links,
             },
             cell_start: &sort.cell_start,
-            finest: self.maps.levels[0],
+            finest: self.maps.finest(),
             slots: &self.maps.slots,
             cut_slots: self.cut_slots,
             used: self.used,
