@@ -24,6 +24,10 @@ pub enum Case {
     Scaling,
     /// 20 steps of a million particles in a tank, and in one of ten times the volume
     Room,
+    /// 100 steps of 1,500 particles in a tank, and in one of 1,500 times the volume
+    EmptyTank,
+    /// 70 steps each with 2, 12 and 24 rings that fall into a pool, and onto one another
+    Rings,
     /// Three built-in scenes in the window: millions of particles on a GPU, and else 25,000
     Scenes,
     /// A million particles as a surface with foam at 1920×1080, and the time to the first frame
@@ -55,11 +59,19 @@ impl Case {
                 Self::ThickFine,
                 Self::Scaling,
                 Self::Room,
+                Self::Rings,
                 Self::Window,
                 Self::Scenes,
                 Self::Handover,
             ],
-            _ => &[Self::LaboratoryCoarse, Self::Thick, Self::Small, Self::Handover],
+            _ => &[
+                Self::LaboratoryCoarse,
+                Self::Thick,
+                Self::EmptyTank,
+                Self::Rings,
+                Self::Small,
+                Self::Handover,
+            ],
         }
     }
 
@@ -105,6 +117,15 @@ impl Case {
                     trial(&format!("room-{times}"), Length::Steps(20), &cubic_metre(0.01, times))
                 })
                 .into(),
+            Self::EmptyTank => [(1, [12.0, 0.6, 4.0]), (1500, [60.0, 12.0, 60.0])]
+                .map(|(times, size)| {
+                    let scene = format!("spacing = 0.04\ntank.size = {size:?}\n{PUDDLE}");
+                    trial(&format!("empty-tank-{times}"), Length::Steps(100), &scene)
+                })
+                .into(),
+            Self::Rings => [2, 12, 24]
+                .map(|count| trial(&format!("rings-{count}"), Length::Steps(70), &rings(count)))
+                .into(),
             Self::Window | Self::Scenes | Self::Handover => Vec::new(),
         }
     }
@@ -124,6 +145,30 @@ const SMALL: &str = "spacing = 0.025
     tank.size = [3.2, 2.0, 0.8]
     solver = { method = 'dfsph', time_step = 0.002 }
     fluid = [{ box = { min = [0, 0, 0], max = [0.8, 0.8, 0.8] } }]";
+
+const PUDDLE: &str = "fluid = [{ box = { min = [0, 0, 0], max = [1.2, 0.2, 0.4] } }]";
+
+/// In layers of eight, each a little to the side of the one below.
+fn rings(count: u32) -> String {
+    let ring = |index: u32| {
+        let [column, row, layer] = [index % 4, index / 4 % 2, index / 8].map(f64::from);
+        let place = [
+            0.3 + 0.21 * column + 0.05 * layer,
+            0.16 + 0.1 * layer,
+            0.15 + 0.22 * row + 0.05 * layer,
+        ];
+        format!(
+            "{{ mesh = {{ file = 'builtin:ring', fit = 0.2, position = {place:?} }}, density = 500 }},"
+        )
+    };
+    format!(
+        "spacing = 0.04
+        tank.size = [1.2, 0.6, 0.6]
+        fluid = [{{ box = {{ min = [0, 0, 0], max = [1.2, 0.12, 0.6] }} }}]
+        solid = [{}]",
+        String::from_iter((0..count).map(ring))
+    )
+}
 
 /// More room goes to the tank's length and height, so that the water moves as it did.
 fn cubic_metre(spacing: f64, room: f64) -> String {

@@ -21,6 +21,7 @@ mod polygons;
 mod reading;
 mod remesh;
 mod rig;
+mod samples;
 mod sequence;
 mod sheets;
 mod side_files;
@@ -51,6 +52,7 @@ use rapier3d::prelude::SharedShape;
 #[cfg(test)]
 pub use reading::read_model;
 pub use reading::{built_in_meshes, open_model};
+pub use samples::SampledSurface;
 pub use silhouette::Silhouette;
 pub use sizing::{Sizing, Terrain, Up};
 pub use vertices::bounds;
@@ -90,6 +92,7 @@ pub struct Mesh {
     inside: OnceLock<Moments>,
     /// The collision shapes as a fixed solid and as a body.
     colliders: [OnceLock<Option<SharedShape>>; 2],
+    samples: OnceLock<Option<Arc<SampledSurface>>>,
     fields: Mutex<Vec<(Detail, Resolution, Arc<DistanceField>)>>,
 }
 
@@ -139,7 +142,8 @@ impl Mesh {
         let can_move = model.animation.as_ref().is_some_and(|it| it.moves_vertices());
         let rig = model.animation.as_deref().and_then(Animation::rig);
         let rigid_carrier = rig.and_then(|rig| rig.rigid_carrier(to_own));
-        let (bounds, (area, inside, colliders, fields)) = (bounds(&vertices), Default::default());
+        let (bounds, (area, inside, colliders, samples, fields)) =
+            (bounds(&vertices), Default::default());
         Self {
             vertices,
             triangles,
@@ -154,13 +158,15 @@ impl Mesh {
             area,
             inside,
             colliders,
+            samples,
             fields,
         }
     }
 
     /// The same mesh with other vertices, which are those of `model`.
     fn posed(&self, model: Arc<Model>, vertices: Vec<[f32; 3]>) -> Self {
-        let (bounds, (area, inside, colliders, fields)) = (bounds(&vertices), Default::default());
+        let (bounds, (area, inside, colliders, samples, fields)) =
+            (bounds(&vertices), Default::default());
         let triangles = model.triangles.clone();
         Self {
             vertices,
@@ -171,6 +177,7 @@ impl Mesh {
             area,
             inside,
             colliders,
+            samples,
             fields,
             ..*self
         }
@@ -227,6 +234,17 @@ impl Mesh {
             false => collider::exact(&self.vertices, &self.triangles),
         };
         self.colliders[usize::from(is_body)].get_or_init(make).clone()
+    }
+
+    /// For the contacts of a body that is closed, concave and not thin.
+    pub fn samples(&self) -> Option<Arc<SampledSurface>> {
+        let make = || {
+            let collider = self.collider(true).filter(|_| !self.has_sheets())?;
+            let (mesh, thickness) =
+                (collider.as_trimesh()?, 2.0 * self.moments().volume / self.area());
+            SampledSurface::of(mesh, self.field(Detail::ROUGH), thickness).map(Arc::new)
+        };
+        self.samples.get_or_init(make).clone()
     }
 
     /// Returns a cached distance field, or builds one. Building is too slow to do within a frame.

@@ -4,19 +4,22 @@
 //! rapier's world is rebuilt for each step. It therefore holds no state that a checkpoint, a rewind
 //! or an edit would have to know about, and with so few bodies it costs little.
 
+use std::sync::Arc;
+
 use rapier3d::math::{Matrix, Pose, Rotation, Vector};
 use rapier3d::prelude::{
-    ColliderBuilder, Group, InteractionGroups, MassProperties, PhysicsWorld, RigidBodyBuilder,
-    SharedShape,
+    ColliderBuilder, Group, InteractionGroups, MassProperties, NarrowPhase, PhysicsWorld,
+    RigidBodyBuilder, SharedShape,
 };
 
 use super::bodies::Body;
 use super::envelope::{Envelope, SweptVolume, directions, part_within};
+use super::field_contacts::FieldContacts;
 use super::images::Image;
 use super::joints;
 use super::motion::SolidState;
 use super::rapier::{from_pose, from_vector, to_pose, vector};
-use crate::scene::{Geometry, List, Playing, Scene, Solid, Vec3, World};
+use crate::scene::{Geometry, List, Playing, SampledSurface, Scene, Solid, Vec3, World};
 use crate::sim::scheme::Scheme;
 
 const FRICTION: f32 = 0.4;
@@ -63,6 +66,7 @@ pub struct Collider {
     group: Group,
     /// Only a body has an envelope.
     envelope: Option<Envelope>,
+    samples: Option<Arc<SampledSurface>>,
 }
 
 /// Makes each solid's collider, or none if the scene has no bodies. A mesh caches its own collision
@@ -80,6 +84,7 @@ impl Collider {
             hull: None,
             group: OTHER,
             envelope: None,
+            samples: None,
         })
     }
 
@@ -88,7 +93,11 @@ impl Collider {
         let has_ground = solid.is_body() && world.solids.iter().any(|it| it.shape.is_terrain());
         let hull = shape.as_trimesh().filter(|_| has_ground).and_then(|it| hull(it.vertices()));
         let group = if solid.shape.is_terrain() { TERRAIN } else { OTHER };
-        Some(Self { envelope: solid.is_body().then(|| Envelope::of(&shape)), shape, hull, group })
+        // What is inside a hollow body must not be pushed out of it.
+        let filled = solid.shape.as_mesh().filter(|_| solid.is_body() && solid.hollow.is_none());
+        let (envelope, samples) =
+            (solid.is_body().then(|| Envelope::of(&shape)), filled.and_then(|it| it.samples()));
+        Some(Self { envelope, samples, shape, hull, group })
     }
 
     /// Builds rapier's colliders. `shape` is the solid's shape, or the part of it that a body can
@@ -212,6 +221,9 @@ pub fn collide(
     let sweeps = Vec::from_iter(solids.iter().map(|solid| solid.sweep(margin)));
 
     let mut world = PhysicsWorld::new();
+    let colliders = solids.iter().filter_map(|solid| solid.collider);
+    let sampled = colliders.filter_map(|it| Some((it.shape.clone(), it.samples.clone()?)));
+    world.narrow_phase = NarrowPhase::with_query_dispatcher(FieldContacts(sampled.collect()));
     world.gravity = Vector::ZERO;
     world.integration_parameters.dt = dt as f32 / substeps as f32;
     // rapier's springs are implicit, and lose energy in proportion to the length of its internal

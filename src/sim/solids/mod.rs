@@ -8,6 +8,7 @@ mod bodies;
 mod contacts;
 mod deforming;
 mod envelope;
+mod field_contacts;
 mod images;
 mod joints;
 mod motion;

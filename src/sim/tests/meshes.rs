@@ -135,6 +135,59 @@ fn toys_that_are_thrown_at_the_ground_stay_on_it() {
     }
 }
 
+/// Each of ten seeded piles has its own size, turn and place against the grid.
+#[test]
+fn concave_bodies_that_are_thrown_together_come_to_rest_on_one_another() {
+    let mut overlaps = Vec::new();
+    for seed in 0..10 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let size = 10f64.powf(random.f64() - 1.0);
+        let mut between = |low: f64, high: f64| low + (high - low) * random.f64();
+        let toys = String::from_iter(["ring", "duck", "ring", "wheel", "boat", "ring"].iter().zip(0..).map(|(toy, level)| {
+            let place = [between(0.7, 0.9), 0.8 + 1.5 * f64::from(level), between(0.7, 0.9)].map(|it| it * size);
+            let (turn, speed) = ([(); 3].map(|()| between(-100.0, 100.0)), between(-4.0, 0.0) * size.sqrt());
+            format!(
+                "{{ mesh = {{ file = 'builtin:{toy}', position = {place:?}, rotation = {turn:?}, fit = {size} }}, \
+                 density = 500, velocity = [0, {speed}, 0] }},"
+            )
+        }));
+        let (spacing, tank) = (size * between(0.15, 0.3), [1.6, 10.0, 1.6].map(|it| it * size));
+        let scene = format!("spacing = {spacing}\ntank.size = {tank:?}\nsolid = [{toys}]");
+        let mut simulation = start(Method::Flip, &scene);
+        // A pile can topple late, and a ring then rolls for a while.
+        let comes_to_rest = (6..20).any(|time| {
+            simulation.run_to(f64::from(time) * size.sqrt());
+            (0..6).all(|it| simulation.solid(it).velocity.norm() < 0.05 * (9.81 * size).sqrt())
+        });
+        assert!(comes_to_rest, "seed {seed}");
+
+        let solids = simulation.scene().world.solids.clone();
+        for (index, solid) in solids.iter().enumerate() {
+            let (state, mesh) = (simulation.solid(index), solid.shape.as_mesh().unwrap());
+            let gap = |point: nalgebra::Point3<f64>| {
+                let others = solids.iter().enumerate().filter(|(other, _)| *other != index);
+                let to_others = others.map(|(other, solid)| {
+                    solid.shape.geometry.distance(
+                        simulation.solid(other).pose.inverse_transform_point(&point).coords,
+                    )
+                });
+                to_others.fold(point.coords.inf(&(Vec3::from(tank) - point.coords)).min(), f64::min)
+            };
+            let corners = mesh
+                .vertices
+                .iter()
+                .map(|at| state.pose * nalgebra::Point3::from(*at).cast::<f64>());
+            let least = corners.map(gap).fold(f64::MAX, f64::min) / size;
+            overlaps.push((-least, seed, index));
+            assert!(state.pose.translation.y < 4.0 * size, "seed {seed}: body {index} hangs");
+        }
+    }
+    // As a share of a body's size. Half of it is the slack that rapier leaves, a twentieth of a spacing.
+    let worst = overlaps.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    println!("the worst overlap, its seed and its body: {worst:?}");
+    assert!(worst.0 < 0.03);
+}
+
 with_both_solvers! {
     a_bowl_of_one_surface_holds_water
     water_gathers_in_a_valley_from_a_grid_or_a_sheet
