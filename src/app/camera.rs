@@ -253,7 +253,9 @@ mod tests {
             camera.follow(&scene);
             let (low, high) = corner_tangents(&camera.orbit, scene.world.tank.size);
             let share = |size| high.sup(&-low).component_div(&camera.framed(size).lens()).max();
-            assert!((0.8..1.0).contains(&share(None)), "{tank:?}: {}", share(None));
+            assert!((0.7..1.0).contains(&share(None)), "{tank:?}: {}", share(None));
+            let rows_under_it = 360.0 * (1.0 + low.y / camera.view().lens().y);
+            assert!(rows_under_it > 90.0, "{tank:?} is behind the toolbar: {rows_under_it}");
             assert!(share(Some([4000, 500])) < 1.0 && share(Some([500, 4000])) < 1.0, "{tank:?}");
         }
         let framed = camera.framed(None);
