@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use winit::window::Window;
 
-use super::actions::JobKind;
+use super::actions::{Action, JobKind};
 use super::background::Wake;
 use super::camera::Camera;
 use super::dispatcher::Dispatcher;
-use super::editor::{Editor, Pointer, Projection, Reloader, Sources};
+use super::editor::{Click, Editor, Pointer, Projection, Reloader, Sources};
 use super::jobs::{Inherited, Jobs};
 use super::loader::Loader;
 use super::notices::{Notices, Problem};
@@ -213,8 +213,11 @@ impl<'a> Controller<'a> {
         if !self.is_taking_screenshot() {
             let view = self.view();
             let shown = (&mut self.presenter.viewport, view);
-            let action = self.pointer.follow(picture, &mut self.editor, &mut self.camera, shown);
-            self.dispatcher.queue.extend(action);
+            let click = self.pointer.follow(picture, &mut self.editor, &mut self.camera, shown);
+            self.dispatcher.queue.extend(click.map(|click| match click {
+                Click::Focus(point) => Action::FocusOn(point),
+                Click::Probe(point, object) => Action::AddProbe(point, object),
+            }));
         }
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use anyhow::{Result, bail, ensure};
 
+use super::marks::Mark;
 use super::*;
 
 pub const LONGEST_NAME: usize = 100;
@@ -247,6 +248,28 @@ impl Object {
             _ => _ = scene.presentation.names.insert((list, index), name.into()),
         }
         Ok(())
+    }
+
+    pub(crate) fn has_mark(self, mark: Mark, scene: &Scene) -> bool {
+        match self {
+            Self::Tank => false,
+            Self::Entry(list, index) if mark.is_parameter_of(list) => {
+                scene.world.solids.get(index).is_some_and(|solid| solid.finish.hidden)
+            }
+            Self::Entry(list, index) => scene.presentation.marks.contains(&(list, index, mark)),
+        }
+    }
+
+    /// The tank takes no mark.
+    pub(crate) fn set_mark(self, mark: Mark, scene: &mut Scene, is_on: bool) {
+        let Self::Entry(list, index) = self else { return };
+        if mark.is_parameter_of(list) {
+            scene.world.solids[index].finish.hidden = is_on;
+        } else if is_on {
+            scene.presentation.marks.insert((list, index, mark));
+        } else {
+            scene.presentation.marks.remove(&(list, index, mark));
+        }
     }
 }
 

@@ -25,7 +25,7 @@ pub use document::Document;
 pub use handles::{Grip, Handle, HandleDrag};
 pub use keyframes::{KeyDrag, KeyId, ValueChange, parameter_of, remove_track};
 pub use outline::Outline;
-pub use pointer::Pointer;
+pub use pointer::{Click, Pointer};
 pub use projection::Projection;
 pub use reloading::{Reloader, Sources};
 pub use saving::{QuickSave, rescue, save};

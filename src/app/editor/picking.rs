@@ -19,7 +19,7 @@ pub fn object_at(
     projection: &Projection,
 ) -> Option<Object> {
     let is_outlined = |object: &Object| !matches!(object, Object::Entry(List::Solid, _));
-    let is_free = |object: &Object| !Mark::ALL.iter().any(|mark| mark.is_on(*object, scene));
+    let is_free = |object: &Object| !Mark::ALL.iter().any(|mark| object.has_mark(*mark, scene));
     let objects = Object::all(scene).into_iter().filter(is_outlined).filter(is_free);
     let outlines = Vec::from_iter(objects.map(|object| (object, Outline::of(object, scene))));
     // The search runs from the end, so that the tank loses where something lies along its edge.

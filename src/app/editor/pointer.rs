@@ -9,12 +9,11 @@ use super::picking::object_at;
 use super::projection::Projection;
 use super::state::Editor;
 use super::tools::Tool;
-use crate::app::actions::Action;
 use crate::app::camera::Camera;
 use crate::app::solver_thread::Pour;
 use crate::app::viewport::Viewport;
 use crate::picture::{Frame, Part, Pick, View};
-use crate::scene::{Mark, Scene, Vec3};
+use crate::scene::{Mark, Object, Scene, Vec3};
 use crate::sim::Hand;
 
 const MAX_TILT_DEGREES: f64 = 60.0;
@@ -37,6 +36,13 @@ enum Drag {
     },
 }
 
+/// A click in the picture that asks for more than the pointer can do.
+pub enum Click {
+    Focus(Vec3),
+    /// A point of the tank, and the object there.
+    Probe(Vec3, Option<Object>),
+}
+
 /// The state of a drag over the picture. Positions are in the tank's frame.
 #[derive(Default)]
 pub struct Pointer {
@@ -54,7 +60,7 @@ pub struct Pointer {
 /// The position of a part that Stir can grab: a body or a nozzle, but not a fixed solid.
 fn grabbable_position(part: Part, scene: &Scene, frame: &Frame) -> Option<Vec3> {
     match part {
-        _ if Mark::Locked.is_on(part.into(), scene) => None,
+        _ if Object::from(part).has_mark(Mark::Locked, scene) => None,
         Part::Solid(index) => (scene.world.solids.get(index).filter(|solid| solid.is_body()))
             .and(frame.solids.get(index))
             .map(|pose| pose.translation.vector),
@@ -80,14 +86,14 @@ fn on_floor(position: egui::Pos2, projection: &Projection) -> Option<Pick> {
 
 impl Pointer {
     /// Handles the pointer's input. `picture` is egui's response for the picture's area, and `view` is
-    /// the one that it shows. Returns the action that a click asks for.
+    /// the one that it shows. Returns a click that it leaves to others.
     pub fn follow(
         &mut self,
         picture: &Response,
         editor: &mut Editor,
         camera: &mut Camera,
         (viewport, view): (&mut Viewport, View),
-    ) -> Option<Action> {
+    ) -> Option<Click> {
         let scale = picture.ctx.pixels_per_point();
         let pixel =
             |point: egui::Pos2| Vector2::new(point.x, point.y).cast::<f64>() * f64::from(scale);
@@ -107,7 +113,7 @@ impl Pointer {
         let hovered = picture.hover_pos().filter(|_| is_measuring);
         let spot = hovered.and_then(|position| viewport.canvas.pick(view, pixel(position)));
         self.inspected = spot.and_then(|pick| point_in_liquid(&pick, &view, &frame));
-        let mut action = None;
+        let mut click = None;
         if editor.tools.takes_clicks()
             && let Some(position) =
                 picture.interact_pointer_pos().filter(|_| is_free && picture.clicked())
@@ -116,12 +122,12 @@ impl Pointer {
             let pick = viewport.canvas.pick(view, pixel(position));
             let pick = pick.or_else(|| on_floor(position, &projection));
             if std::mem::take(&mut editor.tools.is_focusing) {
-                action = pick.map(|pick| Action::FocusOn(pick.liquid.unwrap_or(pick.point)));
+                click = pick.map(|pick| Click::Focus(pick.liquid.unwrap_or(pick.point)));
             } else if editor.tools.active == Tool::Measure {
-                action = pick.map(|pick| {
+                click = pick.map(|pick| {
                     let on_solid = frame.tank.inverse_transform_point(&pick.point.into()).coords;
                     let point = point_in_liquid(&pick, &view, &frame).unwrap_or(on_solid);
-                    Action::AddProbe(point, pick.part.map(Into::into))
+                    Click::Probe(point, pick.part.map(Into::into))
                 });
             } else {
                 let (seen, scene) =
@@ -137,7 +143,7 @@ impl Pointer {
                 editor.tools.last_pour = Some(pour);
             }
             (self.drag, self.last_hand) = (None, None);
-            return action;
+            return click;
         };
 
         if self.drag.is_none() {
@@ -156,7 +162,7 @@ impl Pointer {
         }
         if editor.tools.takes_clicks() && !picture.dragged() {
             // It may yet be a click, which must leave the view alone.
-            return action;
+            return click;
         }
         let now = input.pointer.latest_pos().map_or(self.pixel, pixel);
         let moved = now - std::mem::replace(&mut self.pixel, now);
@@ -166,7 +172,7 @@ impl Pointer {
             camera,
             &frame,
         );
-        action
+        click
     }
 
     /// The point of the liquid that Measure is over.

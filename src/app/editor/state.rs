@@ -56,7 +56,7 @@ impl Editor {
 
     /// The selected objects that may be moved or deleted.
     pub fn unlocked(&self) -> Vec<Object> {
-        let is_free = |it: &Object| !Mark::Locked.is_on(*it, &self.document.scene);
+        let is_free = |it: &Object| !it.has_mark(Mark::Locked, &self.document.scene);
         self.selected().into_iter().filter(is_free).collect()
     }
 
@@ -91,7 +91,7 @@ impl Editor {
     pub fn select_all(&mut self) {
         let scene = &self.document.scene;
         let is_plain = |it: &Object| {
-            *it != Object::Tank && !Mark::ALL.iter().any(|mark| mark.is_on(*it, scene))
+            *it != Object::Tank && !Mark::ALL.iter().any(|mark| it.has_mark(*mark, scene))
         };
         self.select(Vec::from_iter(Object::all(scene).into_iter().filter(is_plain)));
     }
@@ -99,8 +99,8 @@ impl Editor {
     /// Gives the selected objects a mark, or takes it off if they all have it.
     pub fn toggle(&mut self, mark: Mark) {
         let (objects, scene) = (self.selected(), &mut self.document.scene);
-        let is_on = objects.iter().any(|it| *it != Object::Tank && !mark.is_on(*it, scene));
-        objects.into_iter().for_each(|object| mark.set(object, scene, is_on));
+        let is_on = objects.iter().any(|it| *it != Object::Tank && !it.has_mark(mark, scene));
+        objects.into_iter().for_each(|object| object.set_mark(mark, scene, is_on));
     }
 
     /// Adds it, and selects it.

@@ -353,7 +353,7 @@ fn what_is_locked_stays_and_marks_follow_their_objects() {
     assert_eq!(centres(&editor), [[1.2, 0.1, 0.5]]);
 
     let scene = &editor.document.scene;
-    assert!([a, nozzle].iter().all(|it| Mark::ALL.iter().all(|mark| mark.is_on(*it, scene))));
+    assert!([a, nozzle].iter().all(|it| Mark::ALL.iter().all(|mark| it.has_mark(*mark, scene))));
     let projection = projection(scene);
     let place = projection.position(Vec3::new(1.2, 0.1, 0.5)).unwrap();
     assert_ne!(object_at(place, Some(Part::Solid(0)), scene, &projection), Some(a));

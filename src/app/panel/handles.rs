@@ -103,7 +103,7 @@ fn outlines(
 ) {
     let is_plain = |object: &Object| {
         let is_solid = matches!(object, Object::Entry(List::Solid, _));
-        !selected.contains(object) && !is_solid && !Mark::Hidden.is_on(*object, scene)
+        !selected.contains(object) && !is_solid && !object.has_mark(Mark::Hidden, scene)
     };
     let plain = Object::all(scene).into_iter().filter(is_plain).map(|it| (it, 1.0, color_of(it)));
     for (object, width, color) in

@@ -80,7 +80,7 @@ pub fn show(ui: &mut Ui, model: &mut Model) {
 fn group(ui: &mut Ui, model: &mut Model, objects: &[Object]) {
     ui.label(format!("{} objects are selected. They move and turn together.", objects.len()));
     let (scene, last) = (&model.editor.document.scene, objects[objects.len() - 1]);
-    let all = |mark: Mark| objects.iter().all(|it| *it == Object::Tank || mark.is_on(*it, scene));
+    let all = |mark: Mark| objects.iter().all(|it| *it == Object::Tank || it.has_mark(mark, scene));
     let actions = [
         ("Duplicate", true, Action::Duplicate),
         ("Delete", true, Action::Delete),
@@ -111,9 +111,9 @@ fn list(ui: &mut Ui, model: &mut Model) {
             let entry =
                 ui.add_sized([ui.available_width() - 44.0, 18.0], entry).accessible_name(&title);
             for mark in Mark::ALL.into_iter().filter(|_| object != Object::Tank) {
-                let is_on = mark.is_on(object, scene);
+                let is_on = object.has_mark(mark, scene);
                 if mark_button(ui, mark, is_on, &title) {
-                    mark.set(object, scene, !is_on);
+                    object.set_mark(mark, scene, !is_on);
                 }
             }
             if entry.clicked() {

@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui, model: &mut Model, object: Object) {
         return animatable_parameters(ui, model, Owner::Tank, &[]);
     };
     heading(ui, model, object);
-    ui.add_enabled_ui(!Mark::Locked.is_on(object, &model.editor.document.scene), |ui| {
+    ui.add_enabled_ui(!object.has_mark(Mark::Locked, &model.editor.document.scene), |ui| {
         entry(ui, model, list, index)
     });
     markers::of_object(ui, model, object);

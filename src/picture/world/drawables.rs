@@ -80,7 +80,9 @@ impl Drawable {
             .emitters
             .iter()
             .enumerate()
-            .filter(|(index, _)| !Mark::Hidden.is_on(Object::Entry(List::Emitter, *index), scene))
+            .filter(|(index, _)| {
+                !Object::Entry(List::Emitter, *index).has_mark(Mark::Hidden, scene)
+            })
             .map(|(index, emitter)| Self::nozzle(index, emitter, frame.spacing));
         let rods = rigging::parts(scene, &frame.solids, shows_paddle).into_iter();
         let rods = rods.map(|rod| Self::plain(rod.geometry, rod.pose, rod.color));
@@ -112,7 +114,7 @@ impl Drawable {
             .drains
             .iter()
             .enumerate()
-            .filter(|(index, _)| !Mark::Hidden.is_on(Object::Entry(List::Drain, *index), scene))
+            .filter(|(index, _)| !Object::Entry(List::Drain, *index).has_mark(Mark::Hidden, scene))
             .filter(|_| view.shows_drains)
             .map(|(_, drain)| glass(drain.geometry.clone(), drain.pose, DRAIN));
         let hand = view

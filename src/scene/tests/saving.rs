@@ -164,7 +164,7 @@ fn change(scene: &mut Scene, (kind, entry, which, share): (usize, Index, Index, 
             scene.presentation.lamps.insert(0, lamp);
         }
         19 => tune(&mut scene.presentation.shot, which, share),
-        20 => which.get(&Mark::ALL).set(*entry.get(&Object::all(scene)), scene, share < 0.8),
+        20 => entry.get(&Object::all(scene)).set_mark(*which.get(&Mark::ALL), scene, share < 0.8),
         17 => scene.world.fluids[0].region = Region::Fill(Fill { from: center, level: share }),
         _ => scene.world.fluids[0].region = Region::Shape(Shape::cuboid(Vec3::zeros(), center)),
     }

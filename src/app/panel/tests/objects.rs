@@ -60,9 +60,9 @@ fn the_list_selects_several_and_hides_and_locks_them() {
     }
     let (document, nozzle) =
         (&mut panel.state_mut().editor.document, Object::Entry(List::Emitter, 0));
-    assert_eq!(Mark::ALL.map(|mark| mark.is_on(nozzle, &document.scene)), [true, true]);
+    assert_eq!(Mark::ALL.map(|mark| nozzle.has_mark(mark, &document.scene)), [true, true]);
     document.undo();
-    assert_eq!(Mark::ALL.map(|mark| mark.is_on(nozzle, &document.scene)), [true, false]);
+    assert_eq!(Mark::ALL.map(|mark| nozzle.has_mark(mark, &document.scene)), [true, false]);
 }
 
 #[test]

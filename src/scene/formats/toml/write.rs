@@ -229,7 +229,7 @@ pub fn write(
 fn set_marks(table: &mut Item, object: Object, scene: &Scene) {
     let Object::Entry(list, _) = object else { return };
     for mark in Mark::ALL.into_iter().filter(|mark| !mark.is_parameter_of(list)) {
-        match (mark.is_on(object, scene), table.get(mark.key()).and_then(Item::as_bool)) {
+        match (object.has_mark(mark, scene), table.get(mark.key()).and_then(Item::as_bool)) {
             (true, None | Some(false)) => edit::set(table, mark.key(), true),
             (false, Some(true)) => edit::remove(table, mark.key()),
             _ => {}
