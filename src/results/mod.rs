@@ -40,7 +40,7 @@ pub use ledger::ledger_to_json;
 pub use lock::Lock;
 pub use maps::Maps;
 pub use movie::Movie;
-pub use plot::{Chart, Curve, plot};
+pub use plot::{Chart, Curve, plot, round_step};
 pub use probe_plot::ProbePlot;
 pub use probe_table::ProbeTable;
 pub use report::{Report, Work};

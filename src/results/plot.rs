@@ -93,15 +93,19 @@ struct Axis {
     page: [f64; 2],
 }
 
+/// The smallest step between an axis's marks that is at least this, and 1, 2 or 5 times a power of ten.
+pub fn round_step(least: f64) -> f64 {
+    let decade = 10_f64.powf(least.log10().floor());
+    decade * [1.0, 2.0, 5.0].into_iter().find(|n| n * decade >= least).unwrap_or(10.0)
+}
+
 impl Axis {
     fn around(values: impl Iterator<Item = f64>, from: f64, to: f64) -> Self {
         let extremes =
             values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let (low, high) = extremes.unwrap_or((0.0, 1.0));
         let rough = ((high - low) / 7.0).max(1e-4 * high.abs()).max(1e-6);
-        let decade = 10_f64.powf(rough.log10().floor());
-        let step =
-            decade * [1.0, 2.0, 5.0].into_iter().find(|n| n * decade >= rough).unwrap_or(10.0);
+        let step = round_step(rough);
         let first = (low / step).floor();
         Self { step, span: [first, (high / step).ceil().max(first + 1.0)], page: [from, to] }
     }

@@ -10,6 +10,11 @@ use crate::scene::{List, Mark, Object, Scene};
 /// How near to a line a click must be, in points.
 const NEAR: f32 = 6.0;
 
+/// Whether it is neither hidden nor locked.
+pub fn is_pickable(object: Object, scene: &Scene) -> bool {
+    !Mark::ALL.iter().any(|mark| object.has_mark(*mark, scene))
+}
+
 /// `seen` is the part that the picture shows there. An outline wins over it, since outlines are drawn
 /// on top. It wins over the inside of a fluid or a drain.
 pub fn object_at(
@@ -19,8 +24,8 @@ pub fn object_at(
     projection: &Projection,
 ) -> Option<Object> {
     let is_outlined = |object: &Object| !matches!(object, Object::Entry(List::Solid, _));
-    let is_free = |object: &Object| !Mark::ALL.iter().any(|mark| object.has_mark(*mark, scene));
-    let objects = Object::all(scene).into_iter().filter(is_outlined).filter(is_free);
+    let objects =
+        Object::all(scene).into_iter().filter(is_outlined).filter(|it| is_pickable(*it, scene));
     let outlines = Vec::from_iter(objects.map(|object| (object, Outline::of(object, scene))));
     // The search runs from the end, so that the tank loses where something lies along its edge.
     let nearest = |measure: &dyn Fn(Object, &Outline) -> Option<f64>| {
@@ -37,7 +42,9 @@ pub fn object_at(
         nearest(&|object, outline| outline.hit(origin, ray).filter(|_| wanted(object)))
     };
     by_line
-        .or(seen.map(Object::from).filter(|object| object.exists(scene) && is_free(object)))
+        .or(seen
+            .map(Object::from)
+            .filter(|object| object.exists(scene) && is_pickable(*object, scene)))
         .or_else(|| inside(&|object| object.shape(scene).is_some()))
         .or_else(|| inside(&|object| object == Object::Tank))
 }

@@ -6,6 +6,7 @@ use super::document::Document;
 use super::handles::HandleDrag;
 use super::keyframes::KeyEditor;
 use super::outline::Outline;
+use super::picking::is_pickable;
 use super::placement::{free_place, usual_size};
 use super::saving::QuickSave;
 use super::tools::Tools;
@@ -90,9 +91,7 @@ impl Editor {
     /// Selects all but the tank, and what is hidden or locked.
     pub fn select_all(&mut self) {
         let scene = &self.document.scene;
-        let is_plain = |it: &Object| {
-            *it != Object::Tank && !Mark::ALL.iter().any(|mark| it.has_mark(*mark, scene))
-        };
+        let is_plain = |it: &Object| *it != Object::Tank && is_pickable(*it, scene);
         self.select(Vec::from_iter(Object::all(scene).into_iter().filter(is_plain)));
     }
 

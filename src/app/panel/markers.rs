@@ -1,5 +1,7 @@
 //! Warnings about each feature that is too small for the spacing: in the picture, and with its object.
 
+use std::cell::LazyCell;
+
 use egui::{Align2, Area, Context, Id, Order, Rect, RichText, Ui, vec2};
 
 use super::labels;
@@ -26,11 +28,10 @@ pub fn show(context: &Context, model: &Model, picture: Rect) {
         return;
     }
     let scene = &model.editor.document.scene;
+    let now = LazyCell::new(|| scene.at(model.time));
     for (index, feature) in model.statistics.too_small.iter().enumerate() {
         let place = match object_of(feature, scene) {
-            Some(Object::Entry(List::Emitter, at)) => {
-                scene.at(model.time).world.emitters[at].position
-            }
+            Some(Object::Entry(List::Emitter, at)) => now.world.emitters[at].position,
             _ => feature.place,
         };
         let position = projection.position(place).filter(|it| picture.contains(*it));

@@ -10,6 +10,7 @@ use super::widgets::{buttons, row, section};
 use crate::app::actions::{Action, FileUse, JobKind, Plots};
 use crate::app::editor::Tool;
 use crate::app::plot_data::Graph;
+use crate::results::round_step;
 use crate::scene::{List, Object};
 
 const COLORS: [Color32; 3] =
@@ -36,12 +37,7 @@ fn axis<'a>(hints: AxisHints<'a>, room: f32, unit: &'a str) -> AxisHints<'a> {
 /// Two to five ticks at round values. egui_plot's own are powers of ten, so a small plot may get
 /// none.
 fn ticks((low, high): (f64, f64)) -> Vec<GridMark> {
-    let least = (high - low) / 5.0;
-    let ten = 10f64.powf(least.log10().floor());
-    let Some(step) = [1.0, 2.0, 5.0, 10.0].map(|n| n * ten).into_iter().find(|step| *step >= least)
-    else {
-        return Vec::new();
-    };
+    let step = round_step((high - low) / 5.0);
     let values = (0..6).map(|index| ((low / step).ceil() + f64::from(index)) * step);
     values.filter(|value| *value <= high).map(|value| GridMark { value, step_size: step }).collect()
 }

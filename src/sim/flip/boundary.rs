@@ -5,9 +5,10 @@
 
 use crate::sim::error::Result;
 
+use super::allocator::{Allocator, with_headroom};
 use super::former_cuts::{Former, FormerCuts};
 use super::layout::{Cut, TILE, TO_BODIES};
-use super::tiles::{Allocator, Cells, Pass, with_headroom};
+use super::tiles::{Cells, Pass};
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
 use crate::sim::layout::{ColumnFlow, Nozzle, Outside, Solid, Sum, World};

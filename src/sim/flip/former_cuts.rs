@@ -4,8 +4,9 @@
 use crate::sim::error::Result;
 use nalgebra::Isometry3;
 
+use super::allocator::Allocator;
 use super::layout::{Cut, LINKS};
-use super::tiles::{Allocator, Pass};
+use super::tiles::Pass;
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments};
 use crate::scene::{Geometry, World};

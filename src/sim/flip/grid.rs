@@ -7,6 +7,7 @@
 use crate::sim::error::Result;
 
 use super::air::{Tracker, WetGrid};
+use super::allocator::{Allocator, Capacity};
 use super::boundary::{CutCells, Pushed};
 use super::heat::Conduction;
 use super::layout::Flow;
@@ -14,7 +15,7 @@ use super::particles::{LevelSet, Samples};
 use super::pressure::{Outcome, Pressure, Problem, Push};
 use super::stress::{StressMemory, StressSolve};
 use super::surface::{Liquid, Surface};
-use super::tiles::{Allocator, Capacity, Pass};
+use super::tiles::Pass;
 use super::vorticity::Vorticity;
 use crate::compute::{Buffer, Queue};
 use crate::launch::Float4;

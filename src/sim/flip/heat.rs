@@ -2,11 +2,12 @@
 //!
 //! Reads the sorted particles and the level set, and updates the particles' `heat`.
 
+use super::allocator::Allocator;
 use super::boundary::Boundary;
 use super::layout::{CELL, Reservoir};
 use super::pressure::Problem;
 use super::surface::Liquid;
-use super::tiles::{Allocator, Cells};
+use super::tiles::Cells;
 use crate::compute::Buffer;
 use crate::launch::{Float4, arguments, kernels};
 use crate::scene::{Material, ROOM_TEMPERATURE};

@@ -7,6 +7,7 @@
 //! the CFL number.
 
 mod air;
+mod allocator;
 mod boundary;
 mod flow;
 mod former_cuts;

@@ -7,11 +7,12 @@
 use crate::sim::error::Result;
 
 use super::air::{AirMap, Contacts, PocketCoupling, PocketSolve};
+use super::allocator::Allocator;
 use super::boundary::{Boundary, Pushed};
 use super::layout::{PADDED_TILE, TILE};
 use super::multigrid::Multigrid;
 use super::surface::{Liquid, Surface};
-use super::tiles::{Allocator, Cells, Pass};
+use super::tiles::{Cells, Pass};
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, arguments, kernels};
 use crate::sim::layout::Sum;

@@ -7,6 +7,7 @@ use crate::sim::error::Result;
 use serde::{Deserialize, Serialize};
 
 use super::air::{self, Tracker};
+use super::allocator::Capacity;
 use super::boundary::{self};
 use super::flow::{acceleration, flow};
 use super::former_cuts::FormerCuts;
@@ -17,7 +18,7 @@ use super::particles::{
     sample_densities, to_particles, update_maps,
 };
 use super::stress::{self, StressMemory};
-use super::tiles::{self, Capacity, Tiles};
+use super::tiles::{self, Tiles};
 use super::unresolved::{self, Coupling};
 use super::{heat, multigrid, pressure, readout, surface, time_step, vorticity};
 use crate::compute::{Buffer, Queue};

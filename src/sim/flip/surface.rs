@@ -6,9 +6,10 @@
 use crate::sim::error::Result;
 
 use super::air::{AirMap, PocketCoupling, Tally};
+use super::allocator::Allocator;
 use super::boundary::Boundary;
 use super::layout::Flow;
-use super::tiles::{Allocator, Cells, Pass};
+use super::tiles::{Cells, Pass};
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, Int4, arguments, kernels};
 use crate::sim::layout::Substance;

@@ -4,9 +4,10 @@
 
 use crate::sim::error::Result;
 
+use super::allocator::Allocator;
 use super::layout::CELL;
 use super::pressure::Problem;
-use super::tiles::{Allocator, Cells};
+use super::tiles::Cells;
 use crate::compute::Buffer;
 use crate::launch::{Float4, kernels};
 

@@ -7,6 +7,7 @@ use egui::{Align2, Color32, CursorIcon, FontId, Rect, Sense, Stroke, Ui, WidgetI
 use crate::app::actions::Action;
 use crate::app::panel::state::Model;
 use crate::app::panel::style::{ACCENT, GOOD};
+use crate::results::round_step;
 use crate::scene::on_tick;
 
 /// The room beside the first and the last time, in points.
@@ -22,10 +23,7 @@ pub struct TimeAxis {
 
 /// Round values in a range, about `room` apart in a length of points, each with its label.
 pub fn marks(values: &Range<f64>, length: f32, room: f32) -> Vec<(f64, String)> {
-    let least = (values.end - values.start) * f64::from(room / length.max(room));
-    let ten = 10f64.powf(least.log10().floor());
-    let step =
-        [1.0, 2.0, 5.0].map(|n| n * ten).into_iter().find(|it| *it >= least).unwrap_or(10.0 * ten);
+    let step = round_step((values.end - values.start) * f64::from(room / length.max(room)));
     let decimals = (-step.log10().floor()).max(0.0) as usize;
     let all = (0..200).map(|index| ((values.start / step).ceil() + f64::from(index)) * step);
     all.take_while(|it| *it <= values.end)

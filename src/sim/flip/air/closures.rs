@@ -9,10 +9,11 @@ use super::layout::Air;
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
 use crate::scene::{MAX_SOLIDS, Vec3};
+use crate::sim::flip::allocator::Allocator;
 use crate::sim::flip::former_cuts::{PlacedSolid, placed_solids};
 use crate::sim::flip::layout::{CELL, TILE};
 use crate::sim::flip::tile_box::TileBox;
-use crate::sim::flip::tiles::{Allocator, Pass};
+use crate::sim::flip::tiles::Pass;
 use crate::sim::layout::World;
 use crate::sim::solids::Obstacles;
 

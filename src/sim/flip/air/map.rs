@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::layout::{ATMOSPHERE, Air, FIRST_POCKET, MOST_POCKETS, PARTS, Pocket};
 use crate::compute::{Buffer, Queue};
 use crate::launch::arguments;
+use crate::sim::flip::allocator::Allocator;
 use crate::sim::flip::tile_box::TileBox;
-use crate::sim::flip::tiles::Allocator;
 use crate::sim::sections::check_range;
 
 arguments! {

@@ -11,10 +11,11 @@ use super::regions::Enclosed;
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, Int4, arguments, kernels};
 use crate::scene::MAX_ITEMS;
+use crate::sim::flip::allocator::Allocator;
 use crate::sim::flip::boundary::Boundary;
 use crate::sim::flip::layout::{Flow, TILE};
 use crate::sim::flip::surface::Liquid;
-use crate::sim::flip::tiles::{Allocator, Cells, Pass};
+use crate::sim::flip::tiles::{Cells, Pass};
 use crate::sim::layout::{Nozzle, Solid, Sum, World};
 use crate::sim::solids::Obstacles;
 

@@ -10,8 +10,9 @@ use super::layout::{Air, FIRST_POCKET, MOST_POCKETS};
 use super::map::{AirMap, FormerAir, Map, first_node};
 use crate::compute::Buffer;
 use crate::launch::{Float4, arguments, kernels};
+use crate::sim::flip::allocator::Allocator;
 use crate::sim::flip::surface::Liquid;
-use crate::sim::flip::tiles::{Allocator, Cells, Pass};
+use crate::sim::flip::tiles::{Cells, Pass};
 
 arguments! {
     /// The kernels' `ENCLOSED`: the tiles with any air that is not the atmosphere.

@@ -9,8 +9,9 @@ use super::system::Stresses;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Int4, kernels};
 use crate::sim::error::{Result, ensure_sound};
+use crate::sim::flip::allocator::with_headroom;
 use crate::sim::flip::layout::{REMEMBERED, TILE};
-use crate::sim::flip::tiles::{Cells, Pass, with_headroom};
+use crate::sim::flip::tiles::{Cells, Pass};
 use crate::sim::layout::Sum;
 use crate::sim::sections::{Sections, check_range};
 

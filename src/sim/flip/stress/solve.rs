@@ -9,11 +9,12 @@ use super::system::{Laws, Stresses, System, Trials};
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, Int4, kernels};
 use crate::sim::error::Result;
+use crate::sim::flip::allocator::Allocator;
 use crate::sim::flip::boundary::{Boundary, Pushed};
 use crate::sim::flip::layout::{Blend, Flow};
 use crate::sim::flip::pressure::{Pressure, Problem, Push};
 use crate::sim::flip::surface::Liquid;
-use crate::sim::flip::tiles::{Allocator, Cells};
+use crate::sim::flip::tiles::Cells;
 use crate::sim::layout::{Nozzle, Substance, Sum, World};
 use crate::sim::particles::Particles;
 

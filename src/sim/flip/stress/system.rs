@@ -3,8 +3,8 @@
 use crate::compute::Buffer;
 use crate::launch::{Float4, arguments};
 use crate::sim::error::Result;
+use crate::sim::flip::allocator::Allocator;
 use crate::sim::flip::layout::WallStress;
-use crate::sim::flip::tiles::Allocator;
 
 arguments! {
     /// The kernels' `STRESSES`.
