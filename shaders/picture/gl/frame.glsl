@@ -27,7 +27,7 @@ layout(std140) uniform Frame {
     vec3 box_min;           // the box is the tank less what is cut away
     float time;
     vec3 box_max;
-    float optics_cell;      // of a mixture's optics
+    float unused;
     float lens_shift;       // to the right, in half widths of the picture
     float tile;             // the side of one on the floor
     float foam_radius;      // of a diffuse particle of size one
@@ -40,6 +40,8 @@ layout(std140) uniform Frame {
     float focus;            // the target's depth, at which parallel rays show as much as the lens would
     vec3 floor_max;
     int lamp_count;
+    vec4 solids_min;        // no ray meets a solid outside this box
+    vec4 solids_max;
 };
 
 const int HAS_SOLIDS = 1, HAS_FLOOR = 2, HAS_SURFACE = 4, HAS_FOAM = 8, HAS_FINE_DETAIL = 16;

@@ -4,7 +4,7 @@
 #include "picture/world/coat.cl"
 
 #ifdef FRAGMENT
-#ifdef IS_MIXTURE
+#ifdef HAS_LAYERS
 uniform sampler3D coats;
 
 // See `coat_rays` in the tracer. There is no velocity here, so the speed alone shifts the grains.
@@ -40,7 +40,7 @@ vec3 scattered(Path path, vec3 p, vec3 bent, vec3 normal, float unshaded, float 
 
 vec3 reflected(vec3 p, vec3 ray, float blur) {
     vec4 solid;
-    if (has(HAS_SOLIDS)) {
+    if (solids_span(p, ray).y > 0.0) {
         vec3 from = p + ray * spacing;
         for (float stride = 0.15 * tile; stride < 2.0 * tile; stride *= has(HAS_FINE_DETAIL) ? 1.4 : 2.4) {
             if (hits_solid(from, from + ray * stride, solid)) return solid.rgb;
@@ -88,7 +88,7 @@ void main() {
     float sunlit = inset_in(water, p.xz) < 0.0 && has_open_water(water) ? 1.0 : nearby_fluid_shadow(p);
     Finish finish = finish_at(p, normal, footprint);
     bent.w *= finish.gloss;
-#ifdef IS_MIXTURE
+#ifdef HAS_LAYERS
     if (liquids.has_coats != 0 && finish.gloss > 0.5 && finish.glow.r == 0.0) {
         // Under a clear liquid, grains have a surface of their own.
         vec3 bed = p + path.attenuation.moments.y / (path.attenuation.moments.x + 1e-9) * bent.xyz;

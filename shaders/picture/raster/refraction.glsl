@@ -11,6 +11,12 @@ const float BEND_KEPT = 0.45;       // the share of the refraction that a ray ke
 // How far a point lies behind the solid that the picture shows in its place.
 float behind_solid(vec3 at) { return at.z - textureLod(solid_depth, at.xy, 0.0).r; }
 
+// Where a ray enters and leaves the box that the solids are in. If it misses, no stretch lies between the two.
+vec2 solids_span(vec3 origin, vec3 ray) {
+    vec2 span = span_within(solids_min.xyz, solids_max.xyz, origin, ray);
+    return has(HAS_SOLIDS) && span.x <= span.y ? span : vec2(1e9, -1e9);
+}
+
 // Whether a stretch of a ray ends in a solid. If so, its colour.
 bool hits_solid(vec3 from, vec3 to, out vec4 color) {
     vec3 b = screen_from_tank(to);
@@ -57,18 +63,20 @@ void settle(inout Path path) {
 // Adds a stride of the path, of which the liquid fills the share `fill`.
 void advance(inout Path path, float stride, float fill) {
 #ifdef IS_MIXTURE
-    int samples = clamp(int(stride / optics_cell) + 1, 1, max(march_steps / 16, 2));
-    vec4 optics = vec4(0);
-    for (int i = 0; i < samples; i++) {
-        optics += optics_at(path.end + (float(i) + 0.5) / float(samples) * stride * path.heading);
-    }
-    vec4 depth = fill * stride / float(samples) * optics;
+    vec3 quarter = 0.25 * stride * path.heading;
+    vec4 depth = 0.5 * fill * stride * (optics_at(path.end + quarter) + optics_at(path.end + 3.0 * quarter));
     // Absorption adds up in any order, so strides are settled one by one only where they scatter.
     if (path.unsettled.a + depth.a > CLEAR_DEPTH) settle(path);
     path.unsettled += depth;
 #endif
     path.thickness += fill * stride;
     path.end += stride * path.heading;
+}
+
+// Adds a length of the liquid that is where the path ends, and leaves the end there.
+void thicken(inout Path path, float extra) {
+    path.unsettled += extra * optics_at(path.end);
+    path.thickness += extra;
 }
 
 // A blob is a lens, whose far side refracts the ray again, or mirrors it (after Wyman 2005). The volume has that side's
@@ -92,34 +100,38 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
     vec3 low = box_min - wider, high = box_max + wider * vec3(1, 0, 1), straightened = mix(ray, bent, BEND_KEPT);
     Path path = Path(unattenuated(), 0.0, 0.0, vec4(0), clamp(p, low, high), bent, vec4(0), true);
     // A sheet or a drop is thinner than the volume can show.
-    advance(path, 1e-3 * spacing, 500.0);
+    thicken(path, 0.5 * spacing);
     float steps = float(march_steps), stride = 0.6 * cell, inside = 1.0, before = 0.0;
     float growth = max(2.0 * (0.8 * stage.tank_size.w / steps - stride) / steps, 0.0);
     float to_wall = span_within(low, high, path.end, bent).y;
+    vec2 to_solids = solids_span(path.end, bent);
     vec3 exit = p;
     for (int i = 0; i < march_steps; i++) {
         float h = clamp(to_wall, 0.0, stride);
         vec3 middle = path.end + 0.5 * h * path.heading;
         vec4 here = fluid_at(middle);
         if (is_open && (inset_in(water, middle.xz) < 0.0 || middle.y < cell)) here.a = inside;
-        bool is_blocked = has(HAS_SOLIDS) && hits_solid(path.end, path.end + h * path.heading, path.solid);
+        bool is_blocked = to_solids.x < h && to_solids.y > 0.0
+            && hits_solid(path.end, path.end + h * path.heading, path.solid);
         // From inside, the free surface is a mirror at a shallow angle, as in an aquarium.
         if (by_wall && before > 0.8 && here.a < 0.5 && bent.y > 0.0 && bent.y < CRITICAL_COSINE) {
             bent.y = -bent.y;
             straightened.y = -straightened.y;
             path.heading = bent;
             to_wall = span_within(low, high, path.end, bent).y;
+            to_solids = solids_span(path.end, bent);
             continue;
         }
         advance(path, h, here.a);
         // A ray leaves about where it would if all that it has passed were solid liquid.
         exit += inside * here.a * h * bent;
         to_wall -= h;
+        to_solids -= h;
         bool turns = h < stride || (here.a < 0.4 && inside > 0.0);
         inside = min(inside, smoothstep(0.05, 0.4, here.a));
         before = here.a;
         if (is_blocked) break;
-#ifdef IS_MIXTURE
+#ifdef HAS_LAYERS
         float next = index_of(here);
         if (next != index && here.a > 0.7) {
             vec3 shift = vec3(cell, 0, 0);
@@ -147,6 +159,7 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
         if (turns) {
             path.heading = normalize(mix(straightened, bent, inside));
             to_wall = span_within(low, high, path.end, path.heading).y;
+            to_solids = solids_span(path.end, path.heading);
         }
         stride += growth;
     }
@@ -157,7 +170,10 @@ Path refracted(vec3 p, vec3 ray, vec3 bent, float index, bool by_wall) {
         path.solid = vec4(0.04 * (SKYLIGHT + 0.5 * SUNLIGHT), IS_SOLID);
         path.thickness = min(path.thickness, path.settled + tile);
     } else if (path.solid.a == 0.0 && is_open && path.is_submerged) {
-        advance(path, 1e-3 * spacing, 1e5 * stage.tank_size.w / spacing);
+#ifdef IS_MIXTURE
+        settle(path);
+#endif
+        thicken(path, 100.0 * stage.tank_size.w);
     }
     settle(path);
     return path;

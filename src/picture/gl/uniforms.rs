@@ -49,7 +49,7 @@ pub struct Uniforms {
     pub box_min: [f32; 3],
     pub time: f32,
     pub box_max: [f32; 3],
-    pub optics_cell: f32,
+    pub unused: f32,
     pub lens_shift: f32,
     pub tile: f32,
     pub foam_radius: f32,
@@ -62,6 +62,8 @@ pub struct Uniforms {
     pub focus: f32,
     pub floor_max: [f32; 3],
     pub lamp_count: i32,
+    pub solids_min: [f32; 4],
+    pub solids_max: [f32; 4],
 }
 
 impl Uniforms {
@@ -109,7 +111,6 @@ impl Uniforms {
             box_min: vector(box_min),
             time: frame.wrapped_time(),
             box_max: vector(box_max),
-            optics_cell: cell(frame.optics_cells.unwrap_or(frame.cells)),
             lens_shift: camera.shift as f32,
             tile: (tank.diagonal / f64::from(TILES_PER_DIAGONAL)) as f32,
             foam_radius: foam_radius(frame) as f32,

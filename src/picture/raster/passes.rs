@@ -257,7 +257,12 @@ impl Passes<'_> {
             depth: Depth::Nearest,
             ..Draw::default()
         })?;
-        let liquid = if self.is_mixture() { &shaders.mixed_liquid } else { &shaders.liquid };
+        let [least, .., most] = self.uniforms.liquids.indices.0;
+        let liquid = match (self.is_mixture(), most > least || self.world.frame.has_coats) {
+            (false, _) => &shaders.liquid,
+            (true, false) => &shaders.mixed_liquid,
+            (true, true) => &shaders.layered_liquid,
+        };
         for (program, kind) in [&shaders.background, &shaders.opaque, liquid].into_iter().zip(KINDS)
         {
             let model = Matrix4::new_translation(&(kind * Vector3::z()));

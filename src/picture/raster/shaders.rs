@@ -19,5 +19,7 @@ programs! {
         "raster/refraction" "raster/liquid";
     mixed_liquid: "gl/screen" "raster/mixture" "raster/light" "raster/backdrop" "raster/compose"
         "raster/normals" "raster/refraction" "raster/liquid";
+    layered_liquid: "gl/screen" "raster/mixture" "raster/layers" "raster/light" "raster/backdrop"
+        "raster/compose" "raster/normals" "raster/refraction" "raster/liquid";
     resolve: "gl/screen" "raster/resolve";
 }

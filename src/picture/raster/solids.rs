@@ -8,8 +8,8 @@ use super::models::Models;
 use super::quality::QualitySettings;
 use crate::picture::gl::{Blend, Depth, Draw, Gl, Slot, Vertices, programs};
 use crate::picture::world::layout::{PLAIN, TERRAIN_SOIL};
-use crate::picture::world::{Drawable, Role, World};
-use crate::scene::Walls;
+use crate::picture::world::{Drawable, Role, World, corners};
+use crate::scene::{Vec3, Walls};
 
 programs! {
     shadow: "raster/shadow" "raster/mesh";
@@ -47,6 +47,19 @@ impl Solids {
     /// Those that cast shadows. The land is too wide for the shadow map.
     pub fn casters(&self) -> impl Iterator<Item = &Drawable> {
         self.all.iter().filter(|it| !it.is_glass && it.role != Role::Land)
+    }
+
+    /// The box around those that aren't glass. The ground has no far side, and so no bounds.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        const FAR: f64 = 1e9;
+        let corners = |it: &Drawable| match it.is_terrain() || it.role == Role::Land {
+            true => corners(Vec3::repeat(-FAR), Vec3::repeat(FAR)),
+            false => it.corners(),
+        };
+        let points = self.all.iter().filter(|it| !it.is_glass).flat_map(corners);
+        points.fold((Vec3::repeat(FAR), Vec3::repeat(-FAR)), |(low, high), point| {
+            (low.inf(&point), high.sup(&point))
+        })
     }
 
     pub fn are_any(&self) -> bool {

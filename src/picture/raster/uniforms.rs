@@ -9,6 +9,9 @@ use crate::picture::gl::{HAS_FINE_DETAIL, HAS_PARALLEL_RAYS, HAS_SOLIDS, Uniform
 use crate::picture::world::{Drawable, World, corners};
 use crate::scene::Vec3;
 
+/// A ray that passes this many spacings behind a solid still counts as meeting it.
+const SOLIDS_MARGIN: f64 = 2.0;
+
 pub fn of(
     world: &World,
     solids: &Solids,
@@ -17,6 +20,8 @@ pub fn of(
     is_linear: bool,
 ) -> Uniforms {
     let World { camera, light, tank, scenery, .. } = world;
+    let (low, high) = solids.bounds();
+    let margin = SOLIDS_MARGIN * world.frame.spacing;
     let solids = Vec::from_iter(solids.casters().flat_map(Drawable::corners));
     let points = [&corners(Vec3::zeros(), tank.size)[..], &solids].concat();
     let farthest = points.iter().map(|point| (point - camera.eye).norm()).fold(0.0, f64::max);
@@ -33,6 +38,8 @@ pub fn of(
         light_from_tank: light_from_tank.cast::<f32>().into(),
         tank_from_light: light_from_tank.try_inverse().unwrap_or_default().cast::<f32>().into(),
         light_depth: light_depth as f32,
+        solids_min: low.add_scalar(-margin).push(0.0).cast().into(),
+        solids_max: high.add_scalar(margin).push(0.0).cast().into(),
         march_steps: settings.march_steps,
         light_steps: settings.light_steps,
         filter_taps: settings.filter_taps,
