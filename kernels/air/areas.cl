@@ -19,7 +19,8 @@ INLINE BlockedArea closed_area(const World* world, global const uint* links, BOU
     if (load_mask(openings, 4 * tile + a) >> i & 1) return part;
     float3 face = centre_of(cell) - 0.5f * CELL * axis(a);
     float nearest = CELL;
-    for (uint s = 0; s < world->solids; s++) {
+    for (Search near = search_near(fields, face, CELL); find_next(&near);) {
+        uint s = near.item;
         float distance = is_within(solids + s, face, CELL) ? solid_sdf(solids + s, fields, face).w : CELL;
         if (distance < nearest) {
             nearest = distance;
@@ -46,7 +47,7 @@ kernel void measure_areas(GRID, BOUNDARY, AIR, ENCLOSED, global const float* res
         if (part.solid == NO_SOLID) continue;
         global Sum* sums = area_sums(&world, areas, own.region, SIDES + part.solid);
         add_load(sums, arm_to(solids + part.solid, centre), -s * part.area);
-        global uint* word = part.solid < 32 ? &pockets[own.region].first_solids : &pockets[own.region].last_solids;
+        global uint* word = part.solid % 64 < 32 ? &pockets[own.region].first_solids : &pockets[own.region].last_solids;
         atomic_or(word, 1u << part.solid % 32);
     }
 }

@@ -94,9 +94,9 @@ INLINE float air_around(global const uint* links, global const float4* apertures
 INLINE float wall_fraction(const World* world, global const Solid* solids, global const float* fields, int3 cell) {
     float3 centre = centre_of(cell);
     float share = product(tank_fractions(world, cell));
-    for (uint s = 0; SOLIDS && s < world->solids; s++) {
-        if (!is_within(solids + s, centre, CELL)) continue;
-        share *= clamp(0.5f + solid_sdf(solids + s, fields, centre).w / CELL, 0.0f, 1.0f);
+    for (Search near = search_near(fields, centre, CELL); SOLIDS && find_next(&near);) {
+        if (!is_within(solids + near.item, centre, CELL)) continue;
+        share *= clamp(0.5f + solid_sdf(solids + near.item, fields, centre).w / CELL, 0.0f, 1.0f);
     }
     return 1.0f - share;
 }

@@ -9,10 +9,11 @@
 
 #include "air/contacts.cl"
 #include "flip/conjugate_gradients.cl"
-#include "flip/shares.cl"
 
-#define FOR_WALLS_OF(pocket, s) \
-    FOR_SOLIDS_IN(SOLIDS ? upsample((pocket)->last_solids, (pocket)->first_solids) : 0, s)
+// Solids that are 64 apart share a bit. Those of them that the pocket doesn't touch have no area, and add nothing.
+#define FOR_WALLS_OF(pocket, count, s) \
+    FOR_BITS(SOLIDS ? upsample((pocket)->last_solids, (pocket)->first_solids) : 0, bit) \
+    for (uint s = bit; s < (count); s += 64)
 
 // Jᵀ for one pocket and one wall, into six sums. The moment is moved from `pivot` to the origin.
 INLINE void add_pressure_load(global const Sum* area, float impulse, float3 pivot, global Sum* sums) {
@@ -26,7 +27,7 @@ INLINE void add_pressure_load(global const Sum* area, float impulse, float3 pivo
 
 INLINE void press_on_bodies(const World* world, global const Solid* solids, global const Pocket* pockets,
                             global Sum* areas, uint region, float unknown, global Sum* impulses) {
-    FOR_WALLS_OF(pockets + region, s) {
+    FOR_WALLS_OF(pockets + region, world->solids, s) {
         if (!solids[s].is_body) continue;
         add_pressure_load(area_sums(world, areas, region, SIDES + s), unknown * CELL_VOLUME, 0.0f, impulses + 6 * s);
     }
@@ -36,7 +37,7 @@ INLINE void press_on_bodies(const World* world, global const Solid* solids, glob
 INLINE float pocket_wall_outflow(const World* world, global const Solid* solids, global const Pocket* pockets,
                                  global Sum* areas, uint region, global const Sum* impulses) {
     float outflow = 0.0f;
-    FOR_WALLS_OF(pockets + region, s) {
+    FOR_WALLS_OF(pockets + region, world->solids, s) {
         if (!solids[s].is_body) continue;
         outflow += body_flux(solids + s, area_sums(world, areas, region, SIDES + s), impulses + 6 * s);
     }
@@ -55,7 +56,7 @@ kernel void push_with_pockets(const World world, BOUNDARY, AIR, global Sum* area
     for (int side = 0; side < SIDES; side++) {
         add_pressure_load(area_sums(&world, areas, region, side), impulse, 0.0f, line_of(sums, side, cause));
     }
-    FOR_WALLS_OF(pockets + region, s) {
+    FOR_WALLS_OF(pockets + region, world.solids, s) {
         global const Sum* area = area_sums(&world, areas, region, SIDES + s);
         add_pressure_load(area, impulse, solids[s].centre.xyz, line_of(sums, FIRST_SOLID + s, cause));
     }
@@ -78,7 +79,7 @@ kernel void assemble_pockets(const World world, BOUNDARY, AIR, global Tally* tal
     outflow += pocket_wall_outflow(&world, solids, pockets, areas, region, trial);
     outflow -= value_of(tallies[region].bend);
     float mobility = 0.0f;
-    FOR_WALLS_OF(pocket, s) {
+    FOR_WALLS_OF(pocket, world.solids, s) {
         global const Sum* area = area_sums(&world, areas, region, SIDES + s);
         outflow += dot(three_sums(area), solids[s].velocity.xyz) + dot(three_sums(area + 3), solids[s].spin.xyz);
         if (solids[s].is_body) mobility += CELL_VOLUME * body_flux(solids + s, area, area);

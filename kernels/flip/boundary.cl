@@ -28,6 +28,12 @@ INLINE bool is_cut(float4 aperture) {
     return SOLIDS && aperture.w < CUT_REACH;
 }
 
+// No solid is nearer to a point than this. `aperture` is that of its cell. An interpolated distance can change
+// √3 times as fast as a true one.
+INLINE float clearance_at(global const float4* aperture, float3 point) {
+    return aperture->w - 1.74f * norm(point - CELL * (floor(point * (1.0f / CELL)) + 0.5f));
+}
+
 // The index of a cell's `Cut`. Only tiles near a solid have room for cuts.
 INLINE uint cut_index(global const uint* links, uint i) {
     return links[i / TILE * LINKS + CUT_LINK] + i % TILE;

@@ -16,7 +16,7 @@
 #define CONTRACTION 0.611f
 
 // The signed distance to the union of some solids. A hollow one counts as full.
-NOINLINE float4 union_sdf(ulong set, global const Solid* solids, global const float* fields, float3 point) {
+NOINLINE float4 union_sdf(SolidList set, global const Solid* solids, global const float* fields, float3 point) {
     float4 nearest = (float4)(0.0f, 0.0f, 0.0f, FLT_MAX);
     FOR_SOLIDS_IN(set, s) {
         float4 surface = filled_sdf(solids + s, fields, to_own_frame(solids[s].origin, solids[s].rotation, point));
@@ -24,7 +24,7 @@ NOINLINE float4 union_sdf(ulong set, global const Solid* solids, global const fl
     }
     return nearest;
 }
-#define WALLS ulong set, global const Solid* solids, global const float* fields
+#define WALLS SolidList set, global const Solid* solids, global const float* fields
 #define SAME_WALLS set, solids, fields
 
 // A centre in a wall is moved out of it, and to the same side for each of its faces. In the middle of a thin mesh
@@ -113,7 +113,7 @@ INLINE float crossing_of_shell(global const Solid* solids, uint s, global const 
 #pragma unroll 1
     for (int k = 0; k < 2 + BISECTIONS; k++) {
         float along = k < 2 ? k : 0.5f * (ends.x + ends.y);
-        float side = union_sdf(1ul << s, solids, fields, mix(from, to, along)).w + 0.5f * solids[s].size.w;
+        float side = union_sdf(list_of(s), solids, fields, mix(from, to, along)).w + 0.5f * solids[s].size.w;
         bool is_first = k == 0 || (side < 0.0f) == (sides.x < 0.0f);
         if (k == 1 && is_first) return 0.0f;
         ends = is_first ? (float2)(along, ends.y) : (float2)(ends.x, along);
@@ -124,28 +124,28 @@ INLINE float crossing_of_shell(global const Solid* solids, uint s, global const 
 
 // Where a line between two points passes through one of some solids, and in y which one. Where thin solids
 // meet, it can pass through their union and only clip each.
-NOINLINE float2 first_crossing(ulong near, global const Solid* solids, global const float* fields, float3 from,
+NOINLINE float2 first_crossing(SolidList near, global const Solid* solids, global const float* fields, float3 from,
                                float3 to) {
-    ulong full = 0;
-    int thin = NO_SOLID;
+    SolidList full = NO_SOLIDS;
+    int thin = NO_SOLID, count = 0;
     FOR_SOLIDS_IN(near, s) {
         if (!is_within(solids + s, to, CELL)) continue;
         bool is_shell = solids[s].size.w > 0.0f;
         float crossing = is_shell ? crossing_of_shell(solids, s, fields, from, to)
-                                  : crossing_of(1ul << s, solids, fields, solids[s].shape != SHAPE_FIELD, from, to);
+                                  : crossing_of(list_of(s), solids, fields, solids[s].shape != SHAPE_FIELD, from, to);
         if (crossing > 0.0f) return (float2)(crossing, s);
         if (is_shell || solids[s].is_body) continue;
-        full |= 1ul << s;
+        full = appended(full, count++, s);
         if (thickness_of(solids + s) < 1.75f * CELL) thin = s;
     }
-    bool may_cross_union = thin != NO_SOLID && popcount(full) > 1;
+    bool may_cross_union = thin != NO_SOLID && count > 1;
     float crossing = may_cross_union ? crossing_of(full, solids, fields, false, from, to) : 0.0f;
     return (float2)(crossing, crossing > 0.0f ? thin : NO_SOLID);
 }
 
 // Whether a wall ends between the line from one centre to the next and a line beside that. One that only lies
 // at a slant is crossed on the way from line to line, or the other line ends in a solid.
-static bool is_past_edge(ulong near, global const Solid* solids, global const float* fields, float3 from, float3 to,
+static bool is_past_edge(SolidList near, global const Solid* solids, global const float* fields, float3 from, float3 to,
                          float3 aside) {
 #pragma unroll 1
     for (int end = 0; end < 2; end++) {
@@ -163,7 +163,7 @@ INLINE float3 to_quarter(float3 size, int a, int k) {
 
 // The share of that face which thin walls leave open, and in y one of them. `centre_crossing` is the centres'
 // `first_crossing`.
-INLINE float2 open_past_walls(ulong near, global const Solid* solids, global const float* fields, float3 centre,
+INLINE float2 open_past_walls(SolidList near, global const Solid* solids, global const float* fields, float3 centre,
                               float3 size, int a, float2 centre_crossing) {
     float3 behind = centre - CELL * axis(a);
     float2 wall = centre_crossing;

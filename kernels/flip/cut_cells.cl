@@ -9,6 +9,8 @@
 #if SOLIDS
 // A surface this far from a cell's centre has no part in the cell, or in the paths to its neighbours.
 #define CUT_MARGIN (1.75f * CELL)
+// One this far from it may cross those paths, but takes up none of the cell or its faces.
+#define TOUCH_MARGIN (1.05f * CELL)
 
 // Fills in the eighths and the faces of a `Cut`, and returns the apertures that are left.
 INLINE float3 cut_cell(const World* world, global const Solid* solids, global const float* fields, int3 cell,
@@ -16,11 +18,16 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
     float3 corner = convert_float3(cell) * CELL;
     float3 size = tank_fractions(world, cell);
     float3 centre = centre_of(cell);
-    ulong near = upsample(cut->last_near, cut->first_near);
+    SolidList near = cut->near, touching = NO_SOLIDS;
+    int count = 0;
+    FOR_SOLIDS_IN(near, s) {
+        float distance = s == cut->solids.w ? cut->nearest.w : solid_sdf(solids + s, fields, centre).w;
+        if (distance < TOUCH_MARGIN || any(size != 1.0f)) touching = appended(touching, count++, s);
+    }
 #pragma unroll 1
     for (int k = 0; k < 8; k++) {
         float3 middle = corner + (convert_float3(octant(k)) + 0.5f) * size;
-        float share = solid_fraction(near, solids, fields, middle, size).x;
+        float share = solid_fraction(touching, solids, fields, middle, size).x;
         uint byte = (uint)(255.0f * share + 0.5f) << 8 * (k & 3);
         cut->front_eighths |= k < 4 ? byte : 0;
         cut->back_eighths |= k < 4 ? 0 : byte;
@@ -41,7 +48,7 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
 #pragma unroll 1
         for (int k = 0; k < 4; k++) {
             float3 middle = centre + to_quarter(size, a, k);
-            float2 covered = solid_fraction(near, solids, fields, middle, with(size, a, 0.0f));
+            float2 covered = solid_fraction(touching, solids, fields, middle, with(size, a, 0.0f));
             // Where a field's floor meets a wall its normal is a blend, and would open a way into the floor.
             for (float side = -0.5f;
                  side < 1.0f && covered.x > 0.0f && covered.x < 1.0f && solids[(int)covered.y].shape == SHAPE_FIELD;
@@ -68,24 +75,13 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
     cut->crossings.xyz = crossings;
     return aperture;
 }
-
-// Sets a bit in the `Cut` for each solid that has a part in the cell.
-INLINE void find_near(const World* world, global const Solid* solids, global const float* fields, float3 centre,
-                      Cut* cut) {
-    ulong near = 1ul << cut->solids.w;
-    for (uint s = 0; s < world->solids; s++) {
-        bool is_other = s != cut->solids.w && is_within(solids + s, centre, CUT_MARGIN);
-        if (is_other && solid_sdf(solids + s, fields, centre).w < CUT_MARGIN) near |= 1ul << s;
-    }
-    cut->first_near = (uint)near;
-    cut->last_near = (uint)(near >> 32);
-}
 #endif
 
 // What the last step found. src/sim/flip/former_cuts.rs has the reason.
 #define FORMER \
-    int4 unchanged, global const uint* restrict former_slots, global const uint* restrict former_links, \
-    global const float4* restrict former_apertures, global const Cut* restrict former_cuts
+    global const uint* restrict is_unchanged, global const uint* restrict former_slots, \
+    global const uint* restrict former_links, global const float4* restrict former_apertures, \
+    global const Cut* restrict former_cuts
 
 kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* restrict fields) {
     uint i = TILE + get_global_id(0);
@@ -96,7 +92,9 @@ kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* r
     Cut cut = { .nearest = (float4)(0.0f, 0.0f, 0.0f, 4.0f * CELL) };
 #if SOLIDS
     // A tile with no room for cuts has no solid near.
-    for (uint s = 0; s < world.solids && cut_index(links, i) >= TILE; s++) {
+    Search near = search_near(fields, centre_of(cell), cut.nearest.w);
+    while (cut_index(links, i) >= TILE && find_next(&near)) {
+        uint s = near.item;
         if (!is_within(solids + s, centre_of(cell), cut.nearest.w + CELL)) continue;
         float4 surface = solid_sdf(solids + s, fields, centre_of(cell));
         if (surface.w < cut.nearest.w) {
@@ -113,12 +111,13 @@ kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* r
         };
         aperture = 0.0f;
     } else if (is_cut(cut.nearest)) {
-        find_near(&world, solids, fields, centre_of(cell), &cut);
-        bool is_still = ((cut.first_near & ~unchanged.x) | (cut.last_near & ~unchanged.y)) == 0;
-        uint j = is_still ? former_slots[tile_number(finest, cell >> 2)] * TILE + i % TILE : 0;
+        cut.near = solids_near(solids, fields, 0, centre_of(cell), CUT_MARGIN);
+        bool is_same = cut.near.x != 0;
+        FOR_SOLIDS_IN(cut.near, s) is_same &= is_unchanged[s];
+        uint j = is_same ? former_slots[tile_number(finest, cell >> 2)] * TILE + i % TILE : 0;
         bool was_cut = j >= TILE && is_cut(former_apertures[j]);
         global const Cut* former = was_cut ? former_cuts + cut_index(former_links, j) : 0;
-        if (former != 0 && former->first_near == cut.first_near && former->last_near == cut.last_near) {
+        if (former != 0 && all(former->near == cut.near)) {
             cut = *former;
             aperture = former_apertures[j].xyz;
         } else {
@@ -126,7 +125,7 @@ kernel void cut_cells(GRID, BOUNDARY, int4 finest, FORMER, global const float* r
         }
         cut.crossings.w = 0.0f;
         cut.seepage = 0.0f;
-        FOR_SOLIDS_IN(BODIES ? upsample(cut.last_near, cut.first_near) : 0, s) cut.crossings.w += solids[s].is_body;
+        FOR_SOLIDS_IN(BODIES ? cut.near : NO_SOLIDS, s) cut.crossings.w += solids[s].is_body;
         CUT(i) = cut;
     }
 #endif

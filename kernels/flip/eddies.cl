@@ -12,29 +12,27 @@
 // Only the particles of one work group can share. They do so in runs, so that the group's size doesn't show.
 #define EDDY_RUN (GROUP % 32 == 0 ? 32 : GROUP)
 
-typedef struct {
-    float3 velocity;
-    float decay; // the share of it that dies in the step
-    uint cell;
-} Eddy;
-
-// `wetness` is 0 for spray, which has nothing to share with.
-INLINE Eddy eddy_of(const World* world, float3 velocity, float wetness, uint cell) {
-    float rate = world->smoothing * EDDY_DECAY * norm(velocity) / CELL;
-    return (Eddy){ velocity, wetness * (1.0f - native_exp(-rate * world->dt)), cell };
+// The share of an eddy that dies in the step.
+INLINE float decay_of_eddy(const World* world, float3 velocity) {
+    return 1.0f - decayed(world->smoothing * (EDDY_DECAY / CELL) * world->dt * norm(velocity));
 }
 
-// What a particle puts in its place of `momenta`.
-INLINE float4 shared_momentum(const Eddy* eddy, float mass) {
-    return mass * eddy->decay * (float4)(eddy->velocity, 1.0f);
+// The first of the particles that share with this one. Particles are sorted by cell, and a cell that straddles two
+// runs counts as two. `start` is the cell's entry in `cell_start`.
+INLINE uint first_in_pool(global const uint* start) {
+    return max(start[0], (uint)get_global_id(0) / EDDY_RUN * EDDY_RUN);
 }
 
-// A particle's change of velocity, once the whole group has filled `momenta`. Particles are sorted by cell, and a
-// cell that straddles two runs counts as two.
-INLINE float3 eddy_damping(const Eddy* eddy, global const uint* cell_start, local const float4* momenta) {
-    uint first = get_global_id(0) / EDDY_RUN * EDDY_RUN;
-    uint end = min(cell_start[eddy->cell + 1], first + EDDY_RUN);
+// Each particle has put the momentum that dies in its place of `momenta`, and the mass in w. The first of a pool
+// replaces its own by their mean velocity.
+INLINE void pool_momenta(global const uint* start, local float4* momenta) {
+    uint first = get_global_id(0);
+    if (first != first_in_pool(start)) return;
     float4 sum = 0.0f;
-    for (uint j = max(cell_start[eddy->cell], first); j < end; j++) sum += momenta[j % GROUP];
-    return eddy->decay * (sum.xyz / fmax(sum.w, 1e-20f) - eddy->velocity);
+    for (uint j = first; j < min(start[1], (first / EDDY_RUN + 1) * EDDY_RUN); j++) sum += momenta[j % GROUP];
+    momenta[first % GROUP] = sum / larger(sum.w, 1e-20f);
+}
+
+INLINE float3 pooled_velocity(global const uint* start, local const float4* momenta) {
+    return momenta[first_in_pool(start) % GROUP].xyz;
 }

@@ -154,29 +154,34 @@ INLINE float2 pressure_sample(global const uint* links, BOUNDARY, LIQUID, global
     return sum / fmax(sum.y, 1.0f);
 }
 
+// A hole in the liquid counts as liquid, and so does what is in or behind a wall beside it.
+INLINE float fill_sample(global const uint* links, global const float4* apertures, LIQUID, uint i) {
+    float open = 1.0f - fills[i].x, level = level_set[i], weight = weights[i].w;
+    bool is_wall = open < 0.3f || (is_cut(apertures[i]) && weight == 0.0f);
+    float least_fill = !is_wet(level) ? 0.0f : is_wall ? 1.0f : fill_at_depth(without_film(level) - 1.0f);
+    if (is_wall) FOR_AXES(a) FOR_SIDES(s) least_fill = is_wet(level_set[neighbour(links, i, a, s)]) ? 1.0f : least_fill;
+    return fmax(weight / fmax(open, 0.02f), least_fill);
+}
+
 kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* restrict pressures,
                          global float4* restrict samples) {
-    uint slot = 1 + get_global_id(0) / PADDED_TILE;
-    uint entry = get_global_id(0) % PADDED_TILE;
-    if (slot * TILE >= cells) return;
-    int3 place = (int3)(entry % 5, entry / 5 % 5, entry / 25);
-    uint i = offset_cell(links, slot * TILE, place);
-    float4 weight = weights[i];
-    if (all(weight == 0.0f)) {
-        for (int lattice = 0; lattice < 4; lattice++) samples[sample_index(slot, lattice, place)] = 0.0f;
-        return;
+    uint i = TILE + get_global_id(0);
+    if (i >= cells) return;
+    float4 own[4] = { (float4)(0.0f), (float4)(0.0f), (float4)(0.0f), (float4)(0.0f) };
+    if (any(weights[i] != 0.0f)) {
+        FOR_AXES(a) own[a] = face_sample(&world, corners, links, SAME_BOUNDARY, weights, level_set, SAME_SOLVED, i, a);
+        float2 pressure = pressure_sample(links, SAME_BOUNDARY, SAME_LIQUID, changes, pressures, i);
+        own[CENTRES] = (float4)(pressure, fill_sample(links, apertures, SAME_LIQUID, i), shifts[i].w);
     }
-    FOR_AXES(a) {
-        samples[sample_index(slot, a, place)] =
-            face_sample(&world, corners, links, SAME_BOUNDARY, weights, level_set, SAME_SOLVED, i, a);
+    // A cell at its tile's low sides is also padding of the tiles before it. The same padding of its own tile is
+    // zero if no tile comes after.
+    int3 place = place_in_tile(i);
+    global const uint* around = links + i / TILE * LINKS + OWN_LINK;
+    FOR_OCTANTS(k) {
+        if ((i & 3 * index_in_tile(octant(k))) != 0) continue;
+        int link = octant(k).x + 3 * octant(k).y + 9 * octant(k).z;
+        uint before = around[-link], after = around[link], entry = sample_index(0, 0, place + 4 * octant(k));
+        if (before != 0) FOR_LATTICES(n) samples[sample_index(before, n, 0) + entry] = own[n];
+        if (after == 0) FOR_LATTICES(n) samples[sample_index(i / TILE, n, 0) + entry] = 0.0f;
     }
-    // A hole in the liquid counts as liquid, and so does what is in or behind a wall beside it.
-    float open = 1.0f - fills[i].x;
-    float level = level_set[i];
-    float2 pressure = pressure_sample(links, SAME_BOUNDARY, SAME_LIQUID, changes, pressures, i);
-    bool is_wall = open < 0.3f || (is_cut(apertures[i]) && weight.w == 0.0f);
-    float least_fill = !is_wet(level) ? 0.0f : is_wall ? 1.0f : fill_at_depth(without_film(level) - 1.0f);
-    FOR_AXES(a) FOR_SIDES(s) least_fill = is_wall && is_wet(level_set[neighbour(links, i, a, s)]) ? 1.0f : least_fill;
-    float fill = fmax(weight.w / fmax(open, 0.02f), least_fill);
-    samples[sample_index(slot, CENTRES, place)] = (float4)(pressure, fill, shifts[i].w);
 }

@@ -1,13 +1,14 @@
 // The forces that act on each particle by itself. They come before the transfer, so that spray, which
 // the grid hardly sees, gets them exactly.
 //
-// Reads `position` and `old_velocity`. Writes `velocity`, and adds the friction on walls to `impulses` and
+// Reads `position`, `old_velocity` and `apertures`. Writes `velocity`, and adds the friction on walls to `impulses` and
 // `ledger`.
 
 #include "common/forces.cl"
 #include "flip/walls.cl"
 
-kernel void accelerate(const World world, const Flow flow, uint count, OBSTACLES,
+kernel void accelerate(const World world, const Flow flow, uint count, OBSTACLES, int4 finest,
+                       global const uint* restrict slots, global const float4* restrict apertures,
                        global const float4* restrict materials, global const ForceField* restrict force_fields,
                        global const float4* restrict position, global const float4* restrict old_velocity,
                        global float4* restrict velocity, global Sum* ledger) {
@@ -15,7 +16,10 @@ kernel void accelerate(const World world, const Flow flow, uint count, OBSTACLES
     if (i >= count) return;
     float4 here = position[i], motion = old_velocity[i];
     float3 v = motion.xyz;
-    Wall wall = nearest_wall(&world, solids, fields, here.xyz, WALL_LAYER);
+    Wall wall = nearest_side(&world, here.xyz, WALL_LAYER);
+    bool is_clear = SOLIDS && flow.has_meshes
+        && clearance_at(apertures + cell_index(&world, finest, slots, here.xyz), here.xyz) > WALL_LAYER;
+    if (!is_clear) wall = nearer_solid(&world, solids, fields, here.xyz, wall);
     if (wall.gap < 0.0f) {
         // A solid was put down on it, and carries it until it has been eased out.
         v = wall.velocity;

@@ -48,8 +48,9 @@ INLINE float3 centre_of(int3 cell) {
 
 // `fmax` takes NaN to 0.
 INLINE int3 cell_at(const World* world, float3 point) {
-    point = wrapped(world->period, point);
-    return min(convert_int3(fmin(fmax(point * (1.0f / CELL), 0.0f), 0x1p30f)), world->cells.xyz - 1);
+    // PoCL converts four lanes in one instruction, and three in five.
+    float4 place = wrapped(world->period, point).xyzz * (1.0f / CELL);
+    return min(convert_int4(fmin(fmax(place, 0.0f), 0x1p30f)), world->cells - 1).xyz;
 }
 
 // A level of the multigrid is its number of tiles along each axis, and in w the number of its first.

@@ -131,8 +131,7 @@ kernel void push_tank(GRID, BOUNDARY, LIQUID, global const float* restrict field
 #pragma unroll 1
         for (int k = 0; k < 4 && is_cut(apertures[i]); k++) {
             float3 aside = ((k & 1) - 0.5f) * across + ((k >> 1) - 0.5f) * along;
-            ulong near = upsample(CUT(i).last_near, CUT(i).first_near);
-            float2 covered = solid_fraction(near, solids, fields, point + aside, quarter);
+            float2 covered = solid_fraction(CUT(i).near, solids, fields, point + aside, quarter);
             if (ends_at_plane && (covered.y == NO_SOLID || covered.y == CUT(i).solids.w)) {
                 float3 offset = CELL * to_wall + aside;
                 covered = (float2)(fraction_behind(CUT(i).nearest, offset, quarter), CUT(i).solids.w);
@@ -160,8 +159,8 @@ kernel void push_at_walls(GRID, BOUNDARY, LIQUID, global const float* restrict f
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     float3 centre = centre_of(coordinates(corners, i));
-    if (!wants_reaction(&world, solids, centre, 0.5f * CELL)) return;
     if (!world.keeps_ledger && apertures[i].w > REACTION_REACH + CELL) return;
+    if (!wants_reaction(&world, solids, fields, centre, 0.5f * CELL)) return;
     float3 change = 0.0f, is_known = 0.0f, velocity = 0.0f;
     FOR_AXES(a) {
         float4 sample = samples[sample_index(i / TILE, a, place_in_tile(i))];

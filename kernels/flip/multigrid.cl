@@ -117,10 +117,10 @@ kernel void prolong(LEVEL, global const float2* residual, global float2* solutio
 
 // The levels from `first` to `end` are so small that one group is done with them sooner than a
 // launch for each would be.
-#define FOR_LEVEL(i, l) \
-    for (uint i = level_slots[l] * TILE + get_local_id(0); i < level_slots[(l) + 1] * TILE; i += GROUP)
+#define FIRST_CELL(l) (census[LEVEL_ENTRIES + (l)] * TILE)
+#define FOR_LEVEL(i, l) for (uint i = FIRST_CELL(l) + get_local_id(0); i < FIRST_CELL((l) + 1); i += GROUP)
 
-kernel void coarsen_small_levels(LEVEL, global const uint* level_slots) {
+kernel void coarsen_small_levels(LEVEL, global const uint* census) {
     for (uint l = first; l < end; l++) {
         FOR_LEVEL(i, l) coarsen_cell(links, matrix, i);
         barrier(CLK_GLOBAL_MEM_FENCE);
@@ -128,7 +128,7 @@ kernel void coarsen_small_levels(LEVEL, global const uint* level_slots) {
 }
 
 // PoCL 5 crashes on a loop that has a branch before its barrier, so each way has its own.
-kernel void cycle_small_levels(LEVEL, global const uint* level_slots, global float2* residual,
+kernel void cycle_small_levels(LEVEL, global const uint* census, global float2* residual,
                                global float2* solution) {
     for (uint l = first; l < end; l++) {
         FOR_LEVEL(i, l) restrict_to_cell(links, matrix, residual, i);

@@ -22,7 +22,7 @@ kernel void emit_into_grid(const World world, OBSTACLES, Layer layer, SITES, FIE
     float3 ahead = point + 0.5f * direction(nozzle.velocity.xyz);
     bool is_free = all(ahead > world.low_wall.xyz) && all(ahead < world.high_wall.xyz);
 #if SOLIDS
-    is_free = is_free && !is_in_any(solids, world.solids, fields, ahead, 0.0f);
+    is_free = is_free && !is_in_any(solids, fields, ahead, 0.0f);
 #endif
     if (!is_free) atomic_inc(refused);
     // Flat layers would part into discs as the jet stretches, so its sites are staggered along it, by multiples of the

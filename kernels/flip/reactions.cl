@@ -19,12 +19,13 @@ INLINE float3 held_fall(const World* world, const Flow* flow, float3 change) {
 }
 
 // Whether a reaction at a point is of use: the ledger takes them all, and a body those beside it.
-INLINE bool wants_reaction(const World* world, global const Solid* solids, float3 point, float margin) {
-    bool is_wanted = world->keeps_ledger;
-    for (uint s = 0; BODIES && s < world->solids; s++) {
-        is_wanted |= solids[s].is_body && is_within(solids + s, point, REACTION_REACH + margin);
+INLINE bool wants_reaction(const World* world, global const Solid* solids, global const float* fields, float3 point,
+                           float margin) {
+    if (world->keeps_ledger) return true;
+    for (Search near = search_near(fields, point, REACTION_REACH + margin); BODIES && find_next(&near);) {
+        if (solids[near.item].is_body && is_within(solids + near.item, point, REACTION_REACH + margin)) return true;
     }
-    return is_wanted;
+    return false;
 }
 
 // Enters momentum that the liquid gained at a point. Each wall in reach gave the part along its own normal, the

@@ -11,6 +11,7 @@
 #define SAMPLES int4 finest, global const uint* restrict slots, global const float4* restrict samples
 #define SAME_SAMPLES finest, slots, samples
 #define CENTRES 3
+#define FOR_LATTICES(n) _Pragma("unroll") for (int n = 0; n < 4; n++)
 
 INLINE uint sample_index(uint slot, int lattice, int3 place) {
     return (slot * 4 + lattice) * PADDED_TILE + place.x + 5 * place.y + 25 * place.z;

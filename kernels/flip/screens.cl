@@ -39,7 +39,8 @@ INLINE ThinWall thin_wall_near(const World* world, global const Solid* solids, g
                                float3 point) {
     ThinWall thin_wall = NO_THIN_WALL;
     float nearest = THIN_WALL_REACH;
-    for (uint s = 0; SOLIDS && s < world->solids; s++) {
+    for (Search search = search_near(fields, point, nearest); SOLIDS && find_next(&search);) {
+        uint s = search.item;
         global const Solid* solid = solids + s;
         bool is_thick = solid->shape != SHAPE_FIELD && thickness_of(solid) > 2.0f * DEEPEST_MIDPLANE;
         if (is_thick || !is_within(solid, point, nearest)) continue;
@@ -86,8 +87,6 @@ INLINE float4 sample_compatible(const World* world, SAMPLES, int lattice, float3
 // As `sample_all`. Of a unit of velocity along the wall's normal, `stopped` gets what the wall takes away at the point.
 INLINE Sampled sample_all_compatible(const World* world, SAMPLES, float3 point, const ThinWall* thin_wall,
                                      float3* stopped) {
-    *stopped = 0.0f;
-    if (!is_found(thin_wall)) return sample_all(world, SAME_SAMPLES, point);
     float4 found[4];
     float kept[4], coverages[4];
 #pragma unroll 1

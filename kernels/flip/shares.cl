@@ -3,7 +3,7 @@
 // These functions read `solids` and `fields`, and write nothing.
 
 #include "flip/grid.cl"
-#include "solids/shapes.cl"
+#include "flip/solid_list.cl"
 
 // For an area, solids are grown by this much, so that a face which lies in a surface is closed. A distance field is
 // less exact. A volume has no skin, which would add to a thin solid's buoyancy.
@@ -11,9 +11,6 @@
 #define FIELD_SKIN 0.015f
 // In spacings. A round solid of a smaller radius counts as a square one of the same size.
 #define LEAST_ROUND 0.8f
-
-// Loops over the solids that have their bit set.
-#define FOR_SOLIDS_IN(set, s) for (ulong left = (set), s; s = 63 - clz(left & -left), left != 0; left &= left - 1)
 
 // The share of a rectangle that is under a plane. `wide` and `narrow` are its sides along the normal.
 INLINE float fraction_under_plane(float distance, float wide, float narrow) {
@@ -70,7 +67,7 @@ INLINE float fraction_in_solid(global const Solid* solid, global const float* fi
 
 // The same for several solids, and in y the one that takes most. Shares add up, so that solids which abut
 // leave no crack.
-NOINLINE float2 solid_fraction(ulong near, global const Solid* solids, global const float* fields, float3 middle,
+NOINLINE float2 solid_fraction(SolidList near, global const Solid* solids, global const float* fields, float3 middle,
                                float3 size) {
     float sum = 0.0f, most = 0.0f, owner = NO_SOLID;
     FOR_SOLIDS_IN(near, s) {

@@ -20,10 +20,10 @@ INLINE uint tiles_reached(int3 cell, int low_margin) {
 
 // Particles are still nearly in order, so a run of them seldom needs more than one atomic. The entry
 // after the last tile's counts those that are gone. Between the tiles `low` and `high`, the window has all of
-// a tile's neighbours. The particles elsewhere have escaped, and `census` gets their box from `entry` on: for each
+// a tile's neighbours. The particles elsewhere have escaped, and `census` gets their box: for each
 // axis, the greatest complement of a tile, and the greatest tile plus one.
 kernel void mark_tiles(const World world, uint count, int4 first, int4 finest, int4 low, int4 high, int low_margin,
-                       uint entry, global const float4* position, global uint* reached, global uint* census) {
+                       global const float4* position, global uint* reached, global uint* census) {
     uint start = get_global_id(0) * MARKED_RUN;
     uint tile = 0, bits = 0, gone = 0;
     int3 least = INT_MAX, greatest = -1;
@@ -34,7 +34,7 @@ kernel void mark_tiles(const World world, uint count, int4 first, int4 finest, i
             continue;
         }
         int3 cell = cell_at(&world, here.xyz);
-        if (any(cell >> 2 < low.xyz) || any(cell >> 2 >= high.xyz)) {
+        if (any(cell >> 2 < low.xyz | cell >> 2 >= high.xyz)) {
             least = min(least, cell >> 2);
             greatest = max(greatest, cell >> 2);
             continue;
@@ -48,8 +48,8 @@ kernel void mark_tiles(const World world, uint count, int4 first, int4 finest, i
     if (gone != 0) atomic_add(reached + finest.x * finest.y * finest.z, gone);
     if (greatest.x < 0) return;
     FOR_AXES(a) {
-        atomic_max(census + entry + 2 * a, ~(uint)ALONG(least, a));
-        atomic_max(census + entry + 2 * a + 1, (uint)ALONG(greatest, a) + 1);
+        atomic_max(census + ESCAPED_ENTRIES + 2 * a, ~(uint)ALONG(least, a));
+        atomic_max(census + ESCAPED_ENTRIES + 2 * a + 1, (uint)ALONG(greatest, a) + 1);
     }
 }
 
@@ -63,7 +63,7 @@ kernel void choose_tiles(float4 period, uint level_count, int4 first, global con
                          global const uint* reached, global uint* is_used, global uint* census) {
     uint number = get_global_id(0);
     int4 finest = levels[0];
-    for (int side = 0; number == 0 && side < 6; side++) census[level_count + 3 + side] = 0;
+    for (int side = 0; number == 0 && side < 6; side++) census[EXTENT_ENTRIES + side] = 0;
     if (number >= levels[1].w) return;
     int3 tile = tile_of(finest, number);
     uint used = 0;
@@ -93,10 +93,10 @@ INLINE uint last_cell(float4 period, uint l, int3 tile) {
     return index_in_tile(period.xyz > 0.0f ? min(last - 4 * tile, 3) : (int3)(3));
 }
 
-// Also clears the maps for the next step. `census` gets the first slot of each level, the end of the
-// last, the number of particles that are gone, and a zero for cut_tiles.cl to count from. Then, for each side of the
-// window, it gets how many tiles lie from the opposite side to the furthest one that is used. `tank` is the finest level
-// of the whole tank.
+// Also clears the maps for the next step. `census` gets the first slot of each level and the end of the last, the
+// number of particles that are gone, and a zero for cut_tiles.cl to count from. Its extents are, for each side of the
+// window, how many tiles lie from the opposite side to the furthest one that is used. `tank` is the finest level of the
+// whole tank.
 kernel void link_tiles(float4 period, uint level_count, uint capacity, int4 first, int4 tank, global const int4* levels,
                        global const uint* used_before, global uint* reached, global uint* is_used, global uint* slots,
                        global int4* corners, global uint* links, global uint* census) {
@@ -106,10 +106,10 @@ kernel void link_tiles(float4 period, uint level_count, uint capacity, int4 firs
     uint l = 0;
     while (l < level_count && number >= levels[l + 1].w) l++;
     int4 level = levels[l];
-    if (number == level.w) census[l] = used_before[number] + 1;
+    if (number == level.w) census[LEVEL_ENTRIES + l] = used_before[number] + 1;
     if (number == finest_count) {
-        census[level_count + 1] = reached[number];
-        census[level_count + 2] = 0;
+        census[GONE_ENTRY] = reached[number];
+        census[CUT_ENTRY] = 0;
     }
     if (number <= finest_count) reached[number] = 0;
     if (l == level_count) return;
@@ -137,7 +137,7 @@ kernel void link_tiles(float4 period, uint level_count, uint capacity, int4 firs
     FOR_AXES(a) FOR_SIDES(s) {
         if (l > 0 || own[OWN_LINK + s * (a == 0 ? 1 : a == 1 ? 3 : 9)] != 0) continue;
         int extent = s > 0 ? ALONG(tile, a) + 1 : ALONG(level, a) - ALONG(tile, a);
-        atomic_max(census + level_count + 3 + 2 * a + (s > 0), extent);
+        atomic_max(census + EXTENT_ENTRIES + 2 * a + (s > 0), extent);
     }
 }
 

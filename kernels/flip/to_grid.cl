@@ -2,7 +2,8 @@
 // sums have one order and need no atomics. For most cells of a single liquid, scatter.cl has done that.
 //
 // Reads the particles, or their scattered sums in `samples`. Writes the faces' velocities to `transferred`, a
-// first guess to `pressures`, and all the buffers of LIQUID but `level_set`.
+// first guess to `pressures`, and all the buffers of LIQUID but `level_set`. Sets a bit of `screened` for each cell
+// whose particles may read past a thin wall.
 
 #include "common/substances.cl"
 #include "flip/liquid.cl"
@@ -16,15 +17,21 @@ kernel void to_grid(GRID, BOUNDARY, LIQUID, global const float4* restrict materi
                     global const uint* restrict cell_start,
                     global const float4* restrict position, global const float4* restrict velocity,
                     global const float4* restrict heat, global const float4* restrict samples,
-                    global const float* restrict fields, global float4* restrict transferred,
-                    global float2* restrict pressures) {
+                    global const float* restrict fields, global uint* screened,
+                    global float4* restrict transferred, global float2* restrict pressures) {
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     int3 cell = coordinates(corners, i);
     View view = view_from(&world, links, apertures, cuts, i, cell);
     View tank_view = view_in_tank(&world, cell);
     ThinWall thin_wall = NO_THIN_WALL;
-    if (SOLIDS && apertures[i].w < THIN_WALL_REACH) thin_wall = thin_wall_of_cell(&world, solids, fields, &view, cell);
+    if (SOLIDS && apertures[i].w < THIN_WALL_REACH && apertures[i].w > -DEEPEST_MIDPLANE) {
+        thin_wall = thin_wall_of_cell(&world, solids, fields, &view, cell);
+    }
+    for (int k = 0; k < 27 && is_found(&thin_wall); k++) {
+        uint j = offset_cell(links, i, block_offset(k));
+        if (j >= TILE) atomic_or(screened + j / 32, 1u << j % 32);
+    }
     float3 corner = convert_float3(cell);
     // Which of the three faces and the centre are behind the thin wall.
     float3 face_distances = midplane_distance(&thin_wall, centre_of(cell)) - 0.5f * CELL * thin_wall.normal;

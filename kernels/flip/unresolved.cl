@@ -7,6 +7,7 @@
 #include "common/substances.cl"
 #include "flip/liquid.cl"
 #include "flip/samples.cl"
+#include "solids/box_index.cl"
 #include "solids/ledger.cl"
 
 // `around` is a body's centre, and in w how far it reaches.
@@ -22,8 +23,8 @@ kernel void gather_surroundings(const World world, SAMPLES, uint count, global c
                                 global const Substance* restrict substances, uint has_heat,
                                 global const float4* restrict heat, global const float4* restrict position,
                                 global const float4* restrict velocity, uint bodies,
-                                global const float4* restrict places, global Sum* sums,
-                                global float4* restrict grid_values) {
+                                global const float4* restrict places, global const float* restrict index,
+                                global Sum* sums, global float4* restrict grid_values) {
     uint i = get_global_id(0);
     if (i < bodies) {
         Sampled found = sample_all(&world, SAME_SAMPLES, places[i].xyz);
@@ -32,7 +33,8 @@ kernel void gather_surroundings(const World world, SAMPLES, uint count, global c
         grid_values[2 * i + 1] = centre.z > 0.5f && centre.y > 0.0f ? CELL * centre.x / centre.y : 0.0f;
     }
     if (i >= count) return;
-    for (uint body = 0; body < bodies; body++) {
+    for (Search near = search_near(index, position[i].xyz, 0.0f); find_next(&near);) {
+        uint body = near.item;
         float weight = body_weight(places[body], image_near(world.period, position[i].xyz, places[body].xyz));
         if (weight == 0.0f) continue;
         float4 material = material_of(materials, position[i]);
@@ -61,14 +63,16 @@ kernel void gather_surroundings(const World world, SAMPLES, uint count, global c
 // In w of each is the body's index among the solids.
 kernel void recoil(const World world, uint count, global const float4* restrict materials,
                    global const float4* restrict position, global float4* restrict velocity, uint bodies,
-                   global const float4* restrict places, global const float4* restrict answers, global Sum* ledger) {
+                   global const float4* restrict places, global const float* restrict index,
+                   global const float4* restrict answers, global Sum* ledger) {
     uint i = get_global_id(0);
     if (i < bodies && world.keeps_ledger) {
         enter_push(ledger, FIRST_SOLID + (int)answers[2 * i].w, BY_PRESSURE, places[i].xyz, answers[2 * i + 1].xyz);
     }
     if (i >= count) return;
     float4 here = position[i];
-    for (uint body = 0; body < bodies; body++) {
+    for (Search near = search_near(index, position[i].xyz, 0.0f); find_next(&near);) {
+        uint body = near.item;
         float3 point = image_near(world.period, here.xyz, places[body].xyz);
         float weight = body_weight(places[body], point);
         if (weight == 0.0f) continue;

@@ -8,6 +8,8 @@
 // The variance of a tent that is sampled at the quarters, and that within one sample.
 #define TENT_VARIANCE 0.1875f
 #define SAMPLE_VARIANCE 0.02f
+// From its centre to its corners.
+#define TENT_REACH (1.75f * CELL)
 // A wall whose normal has less than this along an axis is not the one that a view along that axis meets.
 #define PLANAR_COSINE 0.2f
 
@@ -97,12 +99,17 @@ INLINE uint8 eighths_of_row(global const uint* links, global const float4* apert
     return (uint8)(row[0].x, row[1].xx, row[2].x, row[0].y, row[1].yy, row[2].y);
 }
 
+INLINE float spread_of(float variance, float3 up) {
+    return dot(up, up) > 0.0f ? native_sqrt((variance + SAMPLE_VARIANCE) / (TENT_VARIANCE + SAMPLE_VARIANCE)) : 1.0f;
+}
+
 // How much of a cell's tent is open to liquid, the mean height of that part in cells, and its spread
 // against the whole tent's.
 INLINE float3 open_moments(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i,
                            View view, const ThinWall* thin_wall, float3 centre, float3 up) {
-    bool is_near_solid = SOLIDS && apertures[i].w < 2.0f * CELL;
+    bool is_near_solid = SOLIDS && apertures[i].w < TENT_REACH;
     if (!is_near_solid && all(view.low == -1.0f) && all(view.high == 1.0f)) return (float3)(1.0f, 0.0f, 1.0f);
+    if (SOLIDS && apertures[i].w < -TENT_REACH) return (float3)(0.0f, 0.0f, spread_of(0.0f, up));
     float4 x, y, z;
     float4 along_x = sample_tent(&view, 0, &x);
     float4 sum = 0.0f, first_moment = 0.0f, second_moment = 0.0f;
@@ -135,6 +142,5 @@ INLINE float3 open_moments(global const uint* links, global const float4* apertu
     float open = dot(sum, 1.0f);
     float mean = dot(first_moment, 1.0f) / fmax(open, 1e-6f);
     float variance = fmax(dot(second_moment, 1.0f) / fmax(open, 1e-6f) - mean * mean, 0.0f);
-    float spread = native_sqrt((variance + SAMPLE_VARIANCE) / (TENT_VARIANCE + SAMPLE_VARIANCE));
-    return (float3)(open, mean, dot(up, up) > 0.0f ? spread : 1.0f);
+    return (float3)(open, mean, spread_of(variance, up));
 }

@@ -22,7 +22,8 @@ INLINE bool is_flat_along(const World* world, int a) {
 
 INLINE Wall nearer_solid(const World* world, global const Solid* solids, global const float* fields, float3 point,
                          Wall wall) {
-    for (uint s = 0; SOLIDS && s < world->solids; s++) {
+    for (Search near = search_near(fields, point, fmax(wall.gap, 0.0f)); SOLIDS && find_next(&near);) {
+        uint s = near.item;
         if (!is_within(solids + s, point, fmax(wall.gap, 0.0f))) continue;
         float4 surface = solid_sdf(solids + s, fields, point);
         if (surface.w < wall.gap) wall = (Wall){ surface.xyz, velocity_at(solids + s, point), surface.w, s };
@@ -30,18 +31,24 @@ INLINE Wall nearer_solid(const World* world, global const Solid* solids, global 
     return wall;
 }
 
-// The nearest solid or side of the tank. If none is within `reach`, the gap is `reach`.
-INLINE Wall nearest_wall(const World* world, global const Solid* solids, global const float* fields, float3 point,
-                         float reach) {
+// The nearest side of the tank. If none is within `reach`, the gap is `reach`.
+INLINE Wall nearest_side(const World* world, float3 point, float reach) {
     Wall wall = { (float3)(0.0f), (float3)(0.0f), reach, NO_SOLID };
     float3 side, gaps = tank_gaps(world, point, &side);
+    if (!any(gaps < reach)) return wall;
     FOR_AXES(a) {
         if (ALONG(gaps, a) < wall.gap && !is_flat_along(world, a)) {
             wall.gap = ALONG(gaps, a);
             wall.normal = -side * axis(a);
         }
     }
-    return nearer_solid(world, solids, fields, point, wall);
+    return wall;
+}
+
+// The same, or a solid that is nearer.
+INLINE Wall nearest_wall(const World* world, global const Solid* solids, global const float* fields, float3 point,
+                         float reach) {
+    return nearer_solid(world, solids, fields, point, nearest_side(world, point, reach));
 }
 
 INLINE float3 slip_along(const Wall* wall, float3 velocity) {
@@ -69,8 +76,8 @@ INLINE float friction_limiter(global const Solid* solids, int solid, float mass)
 // solved by the first terms of Lambert's W (Corless et al. 1996).
 INLINE float smooth_drag(float4 material, float speed, float depth) {
     float reynolds = 0.5f * depth * speed * MASS(material) / fmax(VISCOSITY(material), 1e-20f);
-    float first = native_log(KARMAN * SMOOTH_WALL_E * clamp(reynolds, SUBLAYER_REYNOLDS, 1e9f));
-    float second = native_log(first);
+    float first = quick_log(KARMAN * SMOOTH_WALL_E * clamp(reynolds, SUBLAYER_REYNOLDS, 1e9f));
+    float second = quick_log(first);
     float root = KARMAN / (first - second + second / first);
     return root * root;
 }

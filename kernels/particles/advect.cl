@@ -25,7 +25,8 @@ INLINE bool collide_with_tank(const World* world, global Sum* ledger, float mass
     return is_moved;
 }
 
-// A particle travels at `transport`, which is the same memory as `velocity` or as `new_position`.
+// A particle travels at `transport`, which is the same memory as `velocity` or as `new_position`. With a grid, no
+// solid was nearer to it than the w of that.
 kernel void advect(const World world, uint count, OBSTACLES, global const float4* restrict materials,
                    global const float4* restrict position, global const float4* transport, global float4* velocity,
                    global float4* new_position, global Sum* ledger) {
@@ -37,7 +38,8 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
         return;
     }
     float3 v = motion.xyz;
-    float3 there = here.xyz + world.drift * transport[i].xyz;
+    float4 travel = transport[i];
+    float3 there = here.xyz + world.drift * travel.xyz;
     // The clearance varies a little, since two particles pressed into one point of a corner would never part again.
     float clearance = CLEARANCE + 0.001f * (i % 8);
     float mass = MASS(material_of(materials, here));
@@ -46,22 +48,26 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
 #if SOLIDS
     // Sliding along one solid can lead into another, so they and the tank take turns until none changes the
     // path. A particle that finds no way stays put, unless it is being crushed.
-    uint obstacles = world.solids + 1;
-    uint satisfied = 1;
-    uint s = 0;
+    int last_to_change = TANK;
+    bool is_settled = false;
 #pragma unroll 1
-    for (uint turn = 0; satisfied < obstacles && turn < MOST_ROUNDS * obstacles; turn++) {
-        float3 before = v;
-        bool changed = s == world.solids
-            ? collide_with_tank(&world, ledger, mass, clearance, &there, &v)
-            : collide_with_solid(SAME_OBSTACLES, s, mass, here.xyz, &there, &v);
-        if (world.keeps_ledger && changed && s < world.solids) {
-            enter_push(ledger, FIRST_SOLID + s, BY_COLLISION, image_at(solids + s, there), mass * (before - v));
+    for (int round = 0; round < MOST_ROUNDS && !is_settled; round++) {
+        float reach = 2.0f * CLEARANCE + norm(there - here.xyz);
+        Search near = search_near(fields, here.xyz, reach);
+#pragma unroll 1
+        while (find_next(&near) && !(is_settled = near.item == last_to_change)) {
+            if (HAS_GRID && travel.w > reach && is_still(solids + near.item)) continue;
+            float3 before = v;
+            if (!collide_with_solid(SAME_OBSTACLES, near.item, mass, here.xyz, &there, &v)) continue;
+            last_to_change = near.item;
+            if (!world.keeps_ledger) continue;
+            float3 point = image_at(solids + near.item, there);
+            enter_push(ledger, FIRST_SOLID + near.item, BY_COLLISION, point, mass * (before - v));
         }
-        satisfied = changed ? 1 : satisfied + 1;
-        s = s < world.solids ? s + 1 : 0;
+        is_settled |= last_to_change == TANK;
+        if (!is_settled && collide_with_tank(&world, ledger, mass, clearance, &there, &v)) last_to_change = TANK;
     }
-    if (satisfied < obstacles) {
+    if (!is_settled) {
         there = squeezed_out(&world, solids, fields, here.xyz);
         collide_with_tank(&world, ledger, mass, clearance, &there, &v);
     }

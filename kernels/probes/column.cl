@@ -18,23 +18,21 @@ INLINE float3 b_spline(float3 offset) {
 }
 
 // The normal of the nearest solid, and in w the distance, if that is under `reach`.
-INLINE float4 nearest_solid(uint count, global const Solid* solids, global const float* fields, float3 point,
-                            float reach) {
+INLINE float4 nearest_solid(global const Solid* solids, global const float* fields, float3 point, float reach) {
     float4 nearest = (float4)(0.0f, 0.0f, 0.0f, reach);
-    for (uint s = 0; s < count; s++) {
-        if (!is_within(solids + s, point, reach)) continue;
-        float4 surface = solid_sdf(solids + s, fields, point);
+    for (Search near = search_near(fields, point, reach); find_next(&near);) {
+        if (!is_within(solids + near.item, point, reach)) continue;
+        float4 surface = solid_sdf(solids + near.item, fields, point);
         nearest = surface.w < nearest.w ? surface : nearest;
     }
     return nearest;
 }
 
 // How far a ray gets, up to `most`.
-static float free_length(uint count, global const Solid* solids, global const float* fields, float3 from, float3 ray,
-                         float most) {
+static float free_length(global const Solid* solids, global const float* fields, float3 from, float3 ray, float most) {
     float travelled = 0.0f;
     while (travelled < most) {
-        float gap = nearest_solid(count, solids, fields, from + travelled * ray, most).w;
+        float gap = nearest_solid(solids, fields, from + travelled * ray, most).w;
         if (!(gap > 0.03f)) return travelled;
         travelled += gap;
     }
@@ -42,14 +40,14 @@ static float free_length(uint count, global const Solid* solids, global const fl
 }
 
 // The fraction of the spline's weight around a point that no solid hides from it.
-INLINE float visible_fraction(uint count, global const Solid* solids, global const float* fields, float3 point) {
+INLINE float visible_fraction(global const Solid* solids, global const float* fields, float3 point) {
     float2 sums = 0.0f;
 #pragma unroll 1
     for (int k = 0; k < RAYS; k++) {
         float angle = (k + 0.5f) * (2.0f * M_PI_F / RAYS);
         float step = 0.25f;
         float3 ray = (float3)(native_cos(angle), 0.0f, native_sin(angle));
-        float free = free_length(count, solids, fields, point, ray, M_SQRT2_F * SPLINE_RADIUS);
+        float free = free_length(solids, fields, point, ray, M_SQRT2_F * SPLINE_RADIUS);
         for (float r = 0.5f * step; r < M_SQRT2_F * SPLINE_RADIUS; r += step) {
             float3 weight = b_spline(r * ray);
             sums += r * weight.x * weight.z * (float2)(clamp((free - r) / step + 0.5f, 0.0f, 1.0f), 1.0f);
@@ -67,16 +65,16 @@ INLINE float weight_on_wire(const World* world, global const Solid* solids, glob
     if (any(fabs(particle - wire) > SPLINE_RADIUS + STANDOFF)) return 0.0f;
 
     float in_sight = 1.0f;
-    float4 wall = nearest_solid(world->solids, solids, fields, wire, M_SQRT2_F * SPLINE_RADIUS);
+    float4 wall = nearest_solid(solids, fields, wire, M_SQRT2_F * SPLINE_RADIUS);
     if (wall.w < M_SQRT2_F * SPLINE_RADIUS) {
         // The wire is moved away from upright walls only, and keeps its place over a bed.
         float3 level_normal = (float3)(wall.x, 0.0f, wall.z) * smoothstep(0.7f, 0.9f, 1.0f - wall.y * wall.y);
         if (wall.w < -0.25f * dot(level_normal, level_normal)) return 0.0f;
         wire += fmax(STANDOFF - wall.w, 0.0f) * level_normal;
         float distance = norm(particle - wire);
-        float clear_length = free_length(world->solids, solids, fields, wire, direction(particle - wire), distance);
+        float clear_length = free_length(solids, fields, wire, direction(particle - wire), distance);
         if (clear_length < distance) return 0.0f;
-        in_sight = fmax(visible_fraction(world->solids, solids, fields, wire), 0.1f);
+        in_sight = fmax(visible_fraction(solids, fields, wire), 0.1f);
     }
     // The tank's sides take the place of layers of the lattice.
     float3 open = 1.0f;

@@ -42,7 +42,7 @@ kernel void sum_column(FLUID, OBSTACLES, float4 point) {
 // The same for each layer of one spacing. Each of the `layers` that is at a solid also gets SOLID_BIN.
 kernel void bin_column(FLUID, OBSTACLES, float4 point, uint layers, global uint* bins) {
     uint i = get_global_id(0);
-    if (i < layers && is_in_any(solids, world.solids, fields, (float3)(point.x, i + 0.5f, point.z), 1.0f)) {
+    if (i < layers && is_in_any(solids, fields, (float3)(point.x, i + 0.5f, point.z), 1.0f)) {
         atomic_add(bins + i, SOLID_BIN);
     }
     if (!IS_PARTICLE(i)) return;

@@ -39,8 +39,8 @@ INLINE uint follow_gap(const World* world, global const Solid* solids, global co
         float room = CLEARANCE, room_after = CLEARANCE;
         float3 course = heading;
 #pragma unroll 1
-        for (uint s = 0; s < world->solids; s++) {
-            Closing closing = closing_on(solids + s, fields, *point);
+        for (Search near = search_near(fields, *point, CLEARANCE); find_next(&near);) {
+            Closing closing = closing_on(solids + near.item, fields, *point);
             room = fmin(room, closing.before);
             room_after = fmin(room_after, closing.after);
             if (closing.before < CLEARANCE) {
@@ -60,13 +60,13 @@ INLINE uint follow_gap(const World* world, global const Solid* solids, global co
 // Where a particle goes that could not be kept clear of everything.
 INLINE float3 squeezed_out(const World* world, global const Solid* solids, global const float* fields, float3 point) {
     Closing nearest = { .after = CRUSH_DISTANCE };
-    uint crusher = world->solids;
+    uint crusher = world->solids, crowd = 0;
 #pragma unroll 1
-    for (uint s = 0; s < world->solids; s++) {
-        Closing closing = closing_on(solids + s, fields, point);
+    for (Search near = search_near(fields, point, CLEARANCE); find_next(&near); crowd++) {
+        Closing closing = closing_on(solids + near.item, fields, point);
         if (closing.after < nearest.after) {
             nearest = closing;
-            crusher = s;
+            crusher = near.item;
         }
     }
     if (crusher == world->solids) return point;
@@ -76,10 +76,13 @@ INLINE float3 squeezed_out(const World* world, global const Solid* solids, globa
     float3 across = cross(nearest.normal, outwards);
     // With no gap left to follow, as under a solid that was put down on it, the particle creeps out.
     float3 best = point + 0.8f * CLEARANCE * outwards;
-    if (is_in_any(solids, crusher, fields, best, CRUSH_DISTANCE)
-        || is_in_any(solids + crusher + 1, world->solids - crusher - 1, fields, best, CRUSH_DISTANCE)) best = point;
+    bool is_blocked = false;
+    for (Search near = search_near(fields, best, CRUSH_DISTANCE); find_next(&near);) {
+        is_blocked |= near.item != crusher && is_in_shape(solids + near.item, fields, best, CRUSH_DISTANCE);
+    }
+    if (is_blocked) best = point;
 
-    uint fewest = min((uint)MOST_STRIDES, MOST_DISTANCES / (HEADINGS * world->solids));
+    uint fewest = min((uint)MOST_STRIDES, MOST_DISTANCES / (HEADINGS * crowd));
 #pragma unroll 1
     for (int k = 0; k < HEADINGS; k++) {
         float angle = k * (2.0f * M_PI_F / HEADINGS);

@@ -15,7 +15,7 @@ INLINE float drain_margin(global const Solid* drain) {
 INLINE int drain_of_cell(const World* world, global const Solid* solids, global const float* fields, float3 centre) {
     for (uint k = 0; SOLIDS && k < world->drains; k++) {
         global const Solid* drain = solids + world->solids + k;
-        if (is_in_any(drain, 1, fields, centre, drain_margin(drain) + 1e-3f)) return k;
+        if (is_in_shape(drain, fields, centre, drain_margin(drain) + 1e-3f)) return k;
     }
     return -1;
 }
@@ -26,8 +26,8 @@ INLINE int drain_at(const World* world, global const Solid* solids, global const
     for (uint k = 0; SOLIDS && k < world->drains; k++) {
         global const Solid* drain = solids + world->solids + k;
         float margin = HAS_GRID ? drain_margin(drain) : 0.0f;
-        if (is_in_any(drain, 1, fields, point, 0.0f)) return k;
-        if (margin > 0.0f && is_in_any(drain, 1, fields, centre, margin + 1e-3f)) return k;
+        if (is_in_shape(drain, fields, point, 0.0f)) return k;
+        if (margin > 0.0f && is_in_shape(drain, fields, centre, margin + 1e-3f)) return k;
     }
     return -1;
 }

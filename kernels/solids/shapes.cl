@@ -2,9 +2,10 @@
 // distance, negative inside, in w. They read `solids` and the meshes' `fields`, and write nothing.
 
 #include "common/periodic.cl"
+#include "solids/box_index.cl"
 
 // What every kernel that meets solids is given: their table, their meshes' distance fields, and the
-// sums of bodies.cl.
+// sums of bodies.cl. `fields` begins with the index of the solids' boxes, so `search_near` can be given it.
 #define OBSTACLES global const Solid* restrict solids, global const float* restrict fields, global Sum* impulses
 #define SAME_OBSTACLES solids, fields, impulses
 
@@ -55,12 +56,13 @@ INLINE float4 cylinder_sdf(float radius, float half_height, float3 point) {
 // Trilinear interpolation of a mesh's distance field, and its gradient. src/scene/mesh/field.rs has
 // the layout.
 INLINE float4 mesh_sdf(global const Solid* solid, global const float* fields, float3 point) {
-    int3 size = solid->field_size.xyz;
+    // The fourth lanes are unused. PoCL converts four in one instruction, and three in five.
+    int4 size = solid->field_size.xyzz;
     float cell = solid->field_origin.w;
-    float3 wanted = (point - solid->field_origin.xyz) / (BRICK * cell);
-    float3 sampled = clamp(wanted, (float3)(0.0f), convert_float3(size - 1));
-    int3 corner = min(convert_int3(sampled), size - 2);
-    float3 t = sampled - convert_float3(corner);
+    float4 wanted = (point - solid->field_origin.xyz).xyzz * (1.0f / (BRICK * cell));
+    float4 sampled = fmin(fmax(wanted, 0.0f), convert_float4(size - 1));
+    int4 corner = min(convert_int4(sampled), size - 2);
+    float4 t = sampled - convert_float4(corner);
 
     global const float* values = fields + solid->field_size.w;
     int nodes = size.x * size.y * size.z;
@@ -68,8 +70,8 @@ INLINE float4 mesh_sdf(global const Solid* solid, global const float* fields, fl
     if (brick > 0) {
         size = BRICK + 1;
         values += 2 * nodes + (brick - 1) * size.x * size.y * size.z;
-        corner = min(convert_int3(t * (float)BRICK), size - 2);
-        t = t * (float)BRICK - convert_float3(corner);
+        corner = min(convert_int4(t * (float)BRICK), size - 2);
+        t = t * (float)BRICK - convert_float4(corner);
     }
     global const float* at = values + (corner.z * size.y + corner.y) * size.x + corner.x;
     global const float* behind = at + size.x * size.y;
@@ -85,7 +87,7 @@ INLINE float4 mesh_sdf(global const Solid* solid, global const float* fields, fl
     float3 normal = direction(gradient);
     float gap = mix(line.x, line.y, t.x) * cell;
 
-    float3 outside = (wanted - sampled) * (BRICK * cell);
+    float3 outside = (wanted - sampled).xyz * (BRICK * cell);
     if (dot(outside, outside) == 0.0f) return (float4)(normal, gap);
     float3 away = outside + gap * normal;
     return (float4)(direction(away), norm(away));
@@ -93,6 +95,11 @@ INLINE float4 mesh_sdf(global const Solid* solid, global const float* fields, fl
 
 INLINE bool deforms(global const Solid* solid) {
     return DEFORMING && solid->motion_size.x > 0;
+}
+
+// Whether it was where it is now when the step began.
+INLINE bool is_still(global const Solid* solid) {
+    return all(solid->origin == solid->old_origin && solid->rotation == solid->old_rotation) && !deforms(solid);
 }
 
 // How far the surface near a point would go in a whole frame of a mesh's animation. Both are in its own frame.
@@ -165,9 +172,13 @@ INLINE float3 velocity_at(global const Solid* solid, float3 point) {
     return velocity + rotated(solid->rotation, solid->playhead.z * motion_near(solid, own));
 }
 
-INLINE bool is_in_any(global const Solid* shapes, uint count, global const float* fields, float3 point, float margin) {
-    for (uint s = 0; s < count; s++) {
-        if (is_within(shapes + s, point, margin) && solid_sdf(shapes + s, fields, point).w < margin) return true;
+INLINE bool is_in_shape(global const Solid* shape, global const float* fields, float3 point, float margin) {
+    return is_within(shape, point, margin) && solid_sdf(shape, fields, point).w < margin;
+}
+
+INLINE bool is_in_any(global const Solid* solids, global const float* fields, float3 point, float margin) {
+    for (Search near = search_near(fields, point, margin); find_next(&near);) {
+        if (is_in_shape(solids + near.item, fields, point, margin)) return true;
     }
     return false;
 }

@@ -9,13 +9,7 @@
 kernel void sum_force(FLUID, global const float4* materials, OBSTACLES, int solid, float scale) {
     uint i = get_global_id(0);
     if (!IS_PARTICLE(i)) return;
-    World alone = world;
-    if (solid != TANK) {
-        alone.low_wall = (float4)(-1e9f);
-        alone.high_wall = (float4)(1e9f);
-    }
-    alone.solids = solid != TANK;
-    Walls walls = walls_at(&alone, solids + max(solid, 0), fields, position[i].xyz);
+    Walls walls = walls_among(&world, solids, fields, position[i].xyz, solid);
     if (walls.density == 0.0f) return;
     // Beside another wall the solver scales this one's term down.
     float others = walls_at(&world, solids, fields, position[i].xyz).density - walls.density;

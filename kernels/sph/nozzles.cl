@@ -72,7 +72,7 @@ kernel void emit_layer(const World world, OBSTACLES, Layer layer, SITES, global 
         + off_axis.x * nozzle.width.xyz + off_axis.y * nozzle.height.xyz;
     bool is_free = has_room(&world, position, cell_start, point);
 #if SOLIDS
-    is_free = is_free && !is_in_any(solids, world.solids, fields, point, CLEARANCE);
+    is_free = is_free && !is_in_any(solids, fields, point, CLEARANCE);
 #endif
     if (!is_free) atomic_inc(refused);
     Particle particle = { (float4)(point, is_free ? nozzle.material : GONE), nozzle.velocity, layer.first_id + site };

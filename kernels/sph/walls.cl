@@ -86,10 +86,14 @@ typedef struct {
     float body_share;     // that body's part of `shear`
 } Walls;
 
-INLINE Walls walls_at(const World* world, global const Solid* solids, global const float* fields, float3 point) {
+#define EVERY_WALL (-1)
+
+// `only` is a solid's index, TANK or EVERY_WALL.
+INLINE Walls walls_among(const World* world, global const Solid* solids, global const float* fields, float3 point,
+                         int only) {
     Walls walls = { .body = (float4)(0.0f, 0.0f, 0.0f, -1.0f) };
     float3 side, gaps = tank_gaps(world, point, &side);
-    if (!is_clear(gaps)) {
+    if (only < 0 && !is_clear(gaps)) {
         float3 layers = wall_layer(gaps);
         walls.density = tank_density(gaps);
         walls.gradient = tank_gradient(gaps, side);
@@ -98,9 +102,10 @@ INLINE Walls walls_at(const World* world, global const Solid* solids, global con
         walls.shear = dot(layers, native_recip(fmax(gaps, CLEARANCE)));
     }
 #if SOLIDS
-    for (uint s = 0; s < world->solids; s++) {
+    for (Search near = search_near(fields, point, WALL_REACH); find_next(&near);) {
+        uint s = near.item;
         global const Solid* solid = solids + s;
-        if (!is_within(solid, point, WALL_REACH)) continue;
+        if ((only != EVERY_WALL && only != s) || !is_within(solid, point, WALL_REACH)) continue;
         float4 surface = solid_sdf(solid, fields, point);
         // A particle is only ever inside a solid that was put down on it. It is eased out.
         if (surface.w >= WALL_REACH || surface.w < 0.0f) continue;
@@ -127,6 +132,10 @@ INLINE Walls walls_at(const World* world, global const Solid* solids, global con
     walls.body_share /= walls.shear + FLT_MIN;
 #endif
     return walls;
+}
+
+INLINE Walls walls_at(const World* world, global const Solid* solids, global const float* fields, float3 point) {
+    return walls_among(world, solids, fields, point, EVERY_WALL);
 }
 
 // The walls' gradient in xyz and their approach in w. The tank alone is cheaper to work out again.

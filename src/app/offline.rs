@@ -76,7 +76,7 @@ pub fn render(
     let mut offscreen = Offscreen::new(headless.gl(), &interop)?;
     options.samples.map(|samples| offscreen.set_samples(samples)).transpose()?;
     let mut engine = Engine::new(interop.context(), scene, &options.code, state.as_ref())?;
-    engine.simulation.too_small().iter().for_each(|feature| tracing::warn!("{feature}"));
+    engine.simulation.warn_of_too_small();
 
     // Nobody sees the frames before an image, so slow motion adds none.
     let is_movie = matches!(output, Output::Movie(_));

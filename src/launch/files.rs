@@ -22,8 +22,8 @@ pub const FILES: &[(&str, &str)] = files! {
         "forces" "grid" "heat" "inflow"
         "liquid" "loads" "manning" "maps" "mixture" "multigrid" "nozzles" "open_side" "paths" "pores" "pressure" "rain" "reactions" "rheology"
         "samples" "scatter"
-        "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot"
-        "stress" "stress_memory" "stress_results" "stress_system" "stress_weights" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "view"
+        "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot" "solid_list"
+        "stress" "stress_memory" "stress_results" "stress_system" "stress_weights" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "uptake" "view"
         "vorticity" "wall_drag" "walls";
     "particles": "advect" "audit" "dye" "moment" "snapshot" "sort" "vertices";
     "picture": "baker" "mesher";
@@ -36,7 +36,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "picture/world": "coat" "dialect" "distance" "ground" "lamps" "liquid" "math" "noise" "reflectance" "sky" "textures"
         "tone" "waves";
     "probes": "column" "probes" "slab";
-    "solids": "bodies" "collision" "crush" "drains" "ledger" "shapes" "tank";
+    "solids": "bodies" "box_index" "collision" "crush" "drains" "ledger" "shapes" "tank";
     "sph": "bodies" "cells" "density" "dfsph" "force" "lanes" "neighbours" "nozzles" "pressure"
         "search" "search_cpu" "search_gpu" "smoothing_kernel" "snapshot" "speed" "tension"
         "viscosity" "vorticity" "walls" "wcsph";

@@ -1,5 +1,7 @@
 //! The passes that a compositor wants beside the light: depth, normals, motion vectors and masks.
 
+use std::collections::BTreeSet;
+
 use nalgebra::{Isometry3, Point3};
 
 use super::world::{Orbit, Part, View, World};
@@ -18,13 +20,16 @@ pub enum Pass {
     Masks,
 }
 
+/// In a scene with more solids, those that have no name share a mask. A thousand masks would take gigabytes.
+const MOST_UNNAMED_MASKS: usize = 64;
+
 /// A picture of floats, as named channels. Each goes row by row from the top.
 pub struct Channels {
     pub size: [u32; 2],
     pub channels: Vec<(String, Vec<f32>)>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
     Sky,
     Scenery,
@@ -83,9 +88,9 @@ pub fn channels(
         }
     }
     if passes.contains(&Pass::Masks) {
-        for (name, subject) in masks(world) {
+        for (name, subjects) in masks(world) {
             let share = |seen: &Seen| {
-                seen.coverage.iter().filter(|&&it| it == subject).count() as f64 / 16.0
+                seen.coverage.iter().filter(|it| subjects.contains(it)).count() as f64 / 16.0
             };
             add(format!("mask_{name}.A"), &share);
         }
@@ -98,20 +103,27 @@ fn moved(pose: &Isometry3<f64>, point: Vec3) -> Vec3 {
 }
 
 /// The liquid and each part, with a name that no other has and that a compositor takes for one layer.
-fn masks(world: &World) -> Vec<(String, Subject)> {
-    let mut masks = vec![("liquid".to_owned(), Subject::Liquid)];
+fn masks(world: &World) -> Vec<(String, BTreeSet<Subject>)> {
+    let mut masks = vec![("liquid".to_owned(), BTreeSet::from([Subject::Liquid]))];
+    let is_crowded = world.frame.scene.world.solids.len() > MOST_UNNAMED_MASKS;
+    masks.extend(is_crowded.then(|| ("solids".to_owned(), BTreeSet::new())));
     for part in world.drawables.iter().filter_map(|drawable| drawable.part) {
         let object = match part {
             Part::Solid(index) => Object::Entry(List::Solid, index),
             Part::Emitter(index) => Object::Entry(List::Emitter, index),
         };
-        let given = object.name(&world.frame.scene).map_or(object.to_string(), String::from);
+        let given = object.name(&world.frame.scene);
+        if is_crowded && given.is_none() && matches!(part, Part::Solid(_)) {
+            masks[1].1.insert(part.into());
+            continue;
+        }
+        let given = given.map_or(object.to_string(), String::from);
         let stem = given[..given.floor_char_boundary(LONGEST_NAME)]
             .replace(|it: char| !it.is_alphanumeric(), "_");
         let mut names =
             [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
         let name = names.find(|name| masks.iter().all(|(taken, _)| taken != name));
-        masks.extend(name.map(|name| (name, part.into())));
+        masks.extend(name.map(|name| (name, [part.into()].into())));
     }
     masks
 }

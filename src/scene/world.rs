@@ -9,7 +9,8 @@ use super::{
 use crate::tables::Channel;
 
 pub const MAX_MATERIALS: usize = 16;
-pub const MAX_SOLIDS: usize = 64;
+/// The kernels keep a solid's index in ten bits.
+pub const MAX_SOLIDS: usize = 1000;
 /// The limit on each of a scene's other lists.
 pub const MAX_ITEMS: usize = 256;
 

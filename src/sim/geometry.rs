@@ -1,8 +1,12 @@
 //! Signed distances to shapes and solids on the host, which match those that the kernels compute.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use nalgebra::Point3;
+use rapier3d::math::Vector;
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 
 use crate::scene::{Detail, DistanceField, Geometry, Scene, Shape, Solid, Vec3, Window, World};
 
@@ -72,8 +76,14 @@ impl Surface {
     }
 }
 
-/// The union of some of a scene's solids. Each is stored with the corners of its bounding box, and its window.
-pub struct Walls(Vec<(Surface, (Vec3, Vec3), Window)>);
+/// The union of some of a scene's solids.
+pub struct Walls {
+    surfaces: Vec<(Surface, Window)>,
+    /// The tree of their bounding boxes. They are flat along a periodic axis, where any image may be the nearest.
+    tree: Bvh,
+    /// Zero along such an axis, and one along any other.
+    mask: Vec3,
+}
 
 impl Walls {
     pub fn of(scene: &Scene, spacing: f64, counts: impl Fn(&Solid) -> bool) -> Self {
@@ -88,22 +98,31 @@ impl Walls {
     }
 
     pub fn among(scene: &Scene, indices: impl Iterator<Item = usize>, spacing: f64) -> Self {
-        let boxed = |surface: Surface| {
+        let periods = scene.world.tank.periods();
+        let mask = periods.0.map(|period| f64::from(period == 0.0));
+        let boxed = |index: usize| {
+            let surface = Surface::of_solid(scene, index, spacing);
             // A distance field thickens a thin sheet, by less than a cell.
             let swell = surface.field.as_ref().map_or(0.0, |field| field.cell);
             let (low, high) = surface.shape.bounds();
-            let window = scene.world.tank.periods().window((low, high));
-            (surface, (low.add_scalar(-swell), high.add_scalar(swell)), window)
+            let [mins, maxs] = [low.add_scalar(-swell), high.add_scalar(swell)]
+                .map(|corner| single(corner.component_mul(&mask)));
+            ((surface, periods.window((low, high))), Aabb::new(mins, maxs))
         };
-        Self(indices.map(|index| boxed(Surface::of_solid(scene, index, spacing))).collect())
+        let (surfaces, boxes): (_, Vec<_>) = indices.map(boxed).unzip();
+        Self { surfaces, tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), mask }
     }
 
     pub fn distance(&self, point: Vec3) -> f64 {
-        self.0.iter().fold(f64::MAX, |least, (surface, (low, high), window)| {
-            let point = window.image(point);
-            let is_far = (low - point).sup(&(point - high)).max() > least.max(0.0);
-            if is_far { least } else { least.min(surface.distance(point)) }
-        })
+        let (at, least) = (single(point.component_mul(&self.mask)), Cell::new(f64::MAX));
+        let to_box = |node: &BvhNode, _| (node.mins() - at).max(at - node.maxs()).max_element();
+        self.tree.find_best(f32::MAX, to_box, |index, _| {
+            let (surface, window) = &self.surfaces[index as usize];
+            least.set(least.get().min(surface.distance(window.image(point))));
+            // Every box that holds the point is still to be tried, and the tree's boxes are rounded.
+            Some(least.get().max(0.0) as f32 + 1e-6 * at.abs().max_element() + f32::MIN_POSITIVE)
+        });
+        least.get()
     }
 
     /// The y of the lowest open space over a point of the floor, or `top` if there is none under that.
@@ -134,6 +153,10 @@ impl Walls {
         }
         true
     }
+}
+
+fn single(point: Vec3) -> Vector {
+    Vector::from_array(point.cast().into())
 }
 
 /// The unit gradient of a distance, by central differences over `reach` to each side.

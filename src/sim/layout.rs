@@ -16,9 +16,11 @@ shared! {
     const FRONT_BINS: usize = 8192;
     /// The cells along a side of a distance field's brick.
     const BRICK: i32 = crate::scene::BRICK as i32;
+    /// The slabs along each axis of an index of boxes.
+    const SLABS: usize = 64;
     /// How many particles one work item mixes the dye of.
     const DYE_RUN: usize = 8;
-    /// Stands in for a solid's index when a probe is on the tank.
+    /// Stands for the tank, in place of a solid's index.
     const TANK: i32 = -2;
     /// A bin of `bin_column` counts this many fixed-point units for a full layer.
     const BIN_UNITS: f32 = 65536.0;

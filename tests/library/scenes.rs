@@ -22,7 +22,7 @@ fn a_scene_made_in_code_has_the_checks_of_a_file() {
             world.fluids[0] = Fluid::new(Shape::cuboid([1.0; 3], [0.0; 3]))
         }),
         ("fluid.0.sphere", |world| world.fluids[0] = Fluid::new(Shape::sphere([9.0; 3], 1.0))),
-        ("solid", |world| world.solids = vec![world.solids[0].clone(); 65]),
+        ("solid", |world| world.solids = vec![world.solids[0].clone(); 1001]),
         ("solid.0.density", |world| world.solids[0].density = Some(-5.0)),
         ("solid.1.name", |world| world.solids.push(world.solids[0].clone())),
         ("rope.0.solid", |world| world.ropes.push(Rope::on(1))),

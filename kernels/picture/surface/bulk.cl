@@ -43,6 +43,42 @@ INLINE void fill_column(int4 nodes, global int* solid, int3 node, float2 span)
     }
 }
 
+// Adds one solid's part of the vertical ray from `foot`.
+INLINE void add_solid(Lattice bulk, const Bodies* all, int index, int3 node, float3 foot, global int* solid)
+{
+    float cell = bulk.origin.w;
+    float3 up = (float3)(0, 1, 0);
+    global const Body* body = all->list + index;
+    if (body->flags & NO_OBSTACLE) return;
+    if (body->shape != MESH) {
+        float3 origin = unrotated(body->rotation, foot - body->position.xyz);
+        float3 ray = unrotated(body->rotation, up);
+        float2 outer = shape_span(body->shape, body->size.xyz, origin, ray) / cell;
+        float3 cavity = body->size.xyz - body->size.w;
+        bool is_hollow = body->size.w > 0 && smallest(cavity) > 0;
+        float2 inner = is_hollow ? shape_span(body->shape, cavity, origin, ray) / cell : outer.yy;
+        if (inner.x > inner.y) inner = outer.yy;
+        if (outer.x >= outer.y) return;
+        fill_column(bulk.nodes, solid, node, (float2)(outer.x, inner.x));
+        fill_column(bulk.nodes, solid, node, (float2)(inner.y, outer.y));
+    } else if (body->size.w == 0) {
+        // The column is solid below each upward face: down to the previous face, or in terrain to the bottom.
+        float from = 0;
+        bool entered = body->flags & TERRAIN;
+        for (int crossing = 0; crossing < MAX_CROSSINGS; crossing++) {
+            Hit hit = {T_MAX, -1, 0};
+            intersect_body(all, index, foot + from * up, up, false, &hit);
+            if (hit.body < 0) break;
+            float3 shading_normal;
+            bool leaves = (body->flags & TERRAIN)
+                || normal_at(all, hit, foot + from * up, up, &shading_normal).y > 0;
+            if (leaves && entered) fill_column(bulk.nodes, solid, node, (float2)(from, from + hit.t) / cell);
+            entered = !leaves;
+            from += hit.t + 1e-3f * cell;
+        }
+    }
+}
+
 // The share of each cell that solids take, from vertical rays.
 kernel void measure_solids(Lattice bulk, BODIES, global int* solid)
 {
@@ -53,38 +89,8 @@ kernel void measure_solids(Lattice bulk, BODIES, global int* solid)
     float cell = bulk.origin.w;
     float3 offset = (float3)(0.25f * column - 0.375f, -0.5f, 0.25f * ((0x2031 >> 4 * column) & 3) - 0.375f);
     float3 foot = position_of(bulk, node) + cell * offset, up = (float3)(0, 1, 0);
-
-    for (int index = 0; index < body_count; index++) {
-        global const Body* body = bodies + index;
-        if (body->flags & NO_OBSTACLE) continue;
-        if (body->shape != MESH) {
-            float3 origin = unrotated(body->rotation, foot - body->position.xyz);
-            float3 ray = unrotated(body->rotation, up);
-            float2 outer = shape_span(body->shape, body->size.xyz, origin, ray) / cell;
-            float3 cavity = body->size.xyz - body->size.w;
-            bool is_hollow = body->size.w > 0 && smallest(cavity) > 0;
-            float2 inner = is_hollow ? shape_span(body->shape, cavity, origin, ray) / cell : outer.yy;
-            if (inner.x > inner.y) inner = outer.yy;
-            if (outer.x >= outer.y) continue;
-            fill_column(bulk.nodes, solid, node, (float2)(outer.x, inner.x));
-            fill_column(bulk.nodes, solid, node, (float2)(inner.y, outer.y));
-        } else if (body->size.w == 0) {
-            // The column is solid below each upward face: down to the previous face, or in terrain to the bottom.
-            float from = 0;
-            bool entered = body->flags & TERRAIN;
-            for (int crossing = 0; crossing < MAX_CROSSINGS; crossing++) {
-                Hit hit = {T_MAX, -1, 0};
-                intersect_body(&all, index, foot + from * up, up, false, &hit);
-                if (hit.body < 0) break;
-                float3 shading_normal;
-                bool leaves = (body->flags & TERRAIN)
-                    || normal_at(&all, hit, foot + from * up, up, &shading_normal).y > 0;
-                if (leaves && entered) fill_column(bulk.nodes, solid, node, (float2)(from, from + hit.t) / cell);
-                entered = !leaves;
-                from += hit.t + 1e-3f * cell;
-            }
-        }
-    }
+    if (body_count == 0) return;
+    TRAVERSE(body_nodes, index, foot, up, T_MAX / 2, false, add_solid(bulk, &all, index, node, foot, solid);)
 }
 
 // Each cell's liquid, its open share and its liquid's speed, as four halves. The sums are left zero.

@@ -29,7 +29,8 @@ pub fn show(context: &Context, model: &Model, picture: Rect) {
     }
     let scene = &model.editor.document.scene;
     let now = LazyCell::new(|| scene.at(model.time));
-    for (index, feature) in model.statistics.too_small.iter().enumerate() {
+    for (index, feature) in model.statistics.too_small.iter().take(TooSmall::MOST_SHOWN).enumerate()
+    {
         let place = match object_of(feature, scene) {
             Some(Object::Entry(List::Emitter, at)) => now.world.emitters[at].position,
             _ => feature.place,

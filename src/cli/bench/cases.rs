@@ -28,6 +28,8 @@ pub enum Case {
     EmptyTank,
     /// 70 steps each with 2, 12 and 24 rings that fall into a pool, and onto one another
     Rings,
+    /// A dam break of 260,000 particles under 500 small balls, and under 500 that the grid resolves, for 3 s
+    Crowd,
     /// Three built-in scenes in the window: millions of particles on a GPU, and else 25,000
     Scenes,
     /// A million particles as a surface with foam at 1920×1080, and the time to the first frame
@@ -60,6 +62,7 @@ impl Case {
                 Self::Scaling,
                 Self::Room,
                 Self::Rings,
+                Self::Crowd,
                 Self::Window,
                 Self::Scenes,
                 Self::Handover,
@@ -126,6 +129,9 @@ impl Case {
             Self::Rings => [2, 12, 24]
                 .map(|count| trial(&format!("rings-{count}"), Length::Steps(70), &rings(count)))
                 .into(),
+            Self::Crowd => [("crowd-small", 0.02), ("crowd-large", 0.04)]
+                .map(|(name, radius)| trial(name, Length::Seconds(3.0), &crowd(radius)))
+                .into(),
             Self::Window | Self::Scenes | Self::Handover => Vec::new(),
         }
     }
@@ -167,6 +173,22 @@ fn rings(count: u32) -> String {
         fluid = [{{ box = {{ min = [0, 0, 0], max = [1.2, 0.12, 0.6] }} }}]
         solid = [{}]",
         String::from_iter((0..count).map(ring))
+    )
+}
+
+/// Floating balls, in layers of 200 over the water.
+fn crowd(radius: f64) -> String {
+    let ball = |index: u32| {
+        let [column, row, layer] = [index % 20, index / 20 % 10, index / 200].map(f64::from);
+        let center = [0.05 + 0.1 * column, 0.6 + 0.1 * layer, 0.05 + 0.1 * row + 0.004 * layer];
+        format!("{{ sphere = {{ center = {center:?}, radius = {radius} }}, density = 500 }},")
+    };
+    format!(
+        "spacing = 0.012
+        tank.size = [2, 1.2, 1]
+        fluid = [{{ box = {{ min = [0, 0, 0], max = [0.9, 0.5, 1] }} }}]
+        solid = [{}]",
+        String::from_iter((0..500).map(ball))
     )
 }
 

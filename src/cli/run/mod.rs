@@ -39,7 +39,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         spacing as f32,
         device.name()
     );
-    simulation.too_small().iter().for_each(|feature| tracing::warn!("{feature}"));
+    simulation.warn_of_too_small();
 
     interrupt::listen(|| ());
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::picture::fixtures::{RENDERERS, after, pixel_at, snapshot, with_studio};
 use crate::picture::{Effort, Pass, View};
-use crate::scene::{RendererChoice, Scene, Vec3};
+use crate::scene::{RendererChoice, Scene, Shape, Solid, Vec3};
 
 const SIZE: [u32; 2] = [120, 80];
 const BALL: [f64; 3] = [1.2, 0.3, 0.4];
@@ -146,5 +146,25 @@ fn the_passes_say_where_each_object_is_and_how_it_moves() {
             channels[ball].iter().any(|share| (0.2..0.8).contains(share)),
             "its edge is jagged"
         );
+    });
+}
+
+#[test]
+fn a_crowd_of_solids_with_no_names_shares_a_mask() {
+    let mut scene = stage("floor = 'none'", "");
+    scene.presentation.look.renderer = RendererChoice::Traced;
+    let pebble = |index: u32| [0.8 + 0.002 * f64::from(index), 0.3, 0.4];
+    scene.world.solids.extend((0..100).map(|it| Solid::new(Shape::sphere(pebble(it), 0.04))));
+    let view = View::new(&scene, SIZE);
+    with_studio(|studio| {
+        let mut water = snapshot(studio.context, &scene, 0.0, 0.0);
+        studio.canvas.present(after(0, &mut studio.preparer, &scene, &mut water)).unwrap();
+        studio.canvas.draw(view, Effort::Light(1)).unwrap();
+        let read = studio.canvas.read_channels(view, &[Pass::Masks], 0.05).unwrap();
+        let masks = read.channels.into_iter().filter(|(name, _)| name.starts_with("mask_"));
+        let (x, y) = pixel_at(&scene, SIZE, pebble(50));
+        let shares = masks.map(|(name, values)| (name, values[(x + SIZE[0] * y) as usize]));
+        let expected = [("mask_liquid.A", 0.0), ("mask_solids.A", 1.0), ("mask_a_ball_é.A", 0.0)];
+        assert_eq!(Vec::from_iter(shares), expected.map(|(name, share)| (name.to_owned(), share)));
     });
 }

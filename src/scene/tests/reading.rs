@@ -53,7 +53,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
     let eased = |eases: &str| {
         format!("[[track]]\nkey = 'gravity.y'\npoints = [[0, -9], [1, -1]]\neases = {eases}")
     };
-    let crowd = "[[solid]]\nsphere = { center = [0, 0, 0], radius = 1 }\n".repeat(65);
+    let crowd = "[[solid]]\nsphere = { center = [0, 0, 0], radius = 1 }\n".repeat(1001);
     for (added, line, cause) in [
         ("velocty = [1, 0, 0]", 5, "`fluid.0.velocty`; the nearest known one is `velocity`"),
         ("spacing = 0.1", 5, "`spacing` belongs at the top"),
@@ -79,7 +79,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
         (&eased("['smooth']"), 8, "for each of the 2 points"),
         (&eased("['smooth', 'bouncy']"), 8, "must list one of \"linear\""),
         (&deep, 5, "recursion"),
-        (&crowd, 133, "more than the limit of 64"),
+        (&crowd, 2005, "more than the limit of 1000"),
     ] {
         let message = open(&format!("{SMALLEST}{added}\n"), &[]).unwrap_err().to_string();
         assert!(message.starts_with(&format!("test.toml:{line}: ")), "{message}");

@@ -72,7 +72,7 @@ impl CutCells {
             predicted: allocator.exactly(solids)?,
             apertures: allocator.cells()?,
             cuts: allocator.exactly(0)?,
-            former: FormerCuts::new(allocator, keeps_former)?,
+            former: FormerCuts::new(allocator, solids, keeps_former)?,
             inflows: allocator.cells_if(has_inflows)?,
             has_inflows,
         })
@@ -100,13 +100,14 @@ impl CutCells {
         if self.former.are_kept() {
             std::mem::swap(&mut self.apertures, &mut self.former.apertures);
             std::mem::swap(&mut self.cuts, &mut self.former.cuts);
+            self.former.compare(pass)?;
         }
         if environment.features.solids && self.cuts.len() < pass.cut_slots * TILE {
             self.cuts =
                 Buffer::new(launcher.queue.context(), with_headroom(pass.cut_slots) * TILE)?;
             launcher.queue.clear(&self.cuts)?;
         }
-        let (boundary, former) = (self.arguments(pass.step), self.former.arguments(pass));
+        let (boundary, former) = (self.arguments(pass.step), self.former.arguments());
         pass.run(cut_cells { grid: pass.grid, boundary, finest: pass.finest, former, fields })?;
         if self.former.are_kept() { self.former.record(pass) } else { Ok(()) }
     }

@@ -36,6 +36,9 @@ pub fn flow(step: Step, max_speed: f64) -> Flow {
         vacuum: -as_unknown(environment.air_pressure()) as f32,
         stall: stall as f32,
         is_granular: environment.is_granular().into(),
+        has_meshes: (environment.scene.world.solids.iter())
+            .any(|it| it.shape.as_mesh().is_some())
+            .into(),
         ..Flow::default()
     }
 }

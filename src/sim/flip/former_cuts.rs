@@ -6,14 +6,15 @@ use nalgebra::Isometry3;
 
 use super::allocator::Allocator;
 use super::layout::{Cut, LINKS};
+use super::solid_flags::SolidFlags;
 use super::tiles::Pass;
 use crate::compute::Buffer;
-use crate::launch::{Float4, Int4, arguments};
+use crate::launch::{Float4, arguments};
 use crate::scene::{Geometry, World};
 
 arguments! {
-    /// The kernels' `FORMER`: the cached cuts. `unchanged` has a bit for each solid, in x and y.
-    Former { unchanged: Int4, former_slots: [u32], former_links: [u32], former_apertures: [Float4], former_cuts: [Cut] }
+    /// The kernels' `FORMER`: the cached cuts, and for each solid whether they still hold.
+    Former { is_unchanged: [u32], former_slots: [u32], former_links: [u32], former_apertures: [Float4], former_cuts: [Cut] }
 }
 
 pub struct FormerCuts {
@@ -24,6 +25,7 @@ pub struct FormerCuts {
     /// The walls and the solids that the cached cells were cut by.
     walls: [Float4; 2],
     solids: Vec<PlacedSolid>,
+    is_unchanged: SolidFlags,
 }
 
 /// A solid's shape, the thickness of its shell, and its pose.
@@ -41,7 +43,7 @@ impl FormerCuts {
         world.solids.iter().any(|solid| solid.shape.as_mesh().is_some() && !solid.is_body())
     }
 
-    pub fn new(allocator: &mut Allocator, are_kept: bool) -> Result<Self> {
+    pub fn new(allocator: &mut Allocator, solids: usize, are_kept: bool) -> Result<Self> {
         Ok(Self {
             apertures: allocator.cells_if(are_kept)?,
             cuts: allocator.exactly(0)?,
@@ -49,6 +51,7 @@ impl FormerCuts {
             links: allocator.per_slot(if are_kept { LINKS } else { 0 })?,
             walls: Default::default(),
             solids: Vec::new(),
+            is_unchanged: SolidFlags::new(allocator.exactly(solids)?),
         })
     }
 
@@ -56,17 +59,22 @@ impl FormerCuts {
         !self.apertures.is_empty()
     }
 
-    pub fn arguments(&self, pass: &Pass) -> Former<'_> {
-        let (world, mut bits) = (pass.step.world, 0u64);
-        if self.walls == [world.low_wall, world.high_wall] && self.slots.len() == pass.slots.len() {
-            for (index, (then, now)) in self.solids.iter().zip(placed_solids(pass)).enumerate() {
-                let is_rigid =
-                    pass.step.environment.scene.world.solids[index].deforming().is_none();
-                bits |= u64::from(is_rigid && *then == now) << index;
-            }
-        }
+    /// Finds the solids that are as they were when the cached cells were cut.
+    pub fn compare(&mut self, pass: &Pass) -> Result<()> {
+        let (world, solids) = (pass.step.world, &pass.step.environment.scene.world.solids);
+        let is_same_tank =
+            self.walls == [world.low_wall, world.high_wall] && self.slots.len() == pass.slots.len();
+        let flags = placed_solids(pass).into_iter().enumerate().map(|(index, now)| {
+            is_same_tank
+                && solids[index].deforming().is_none()
+                && self.solids.get(index) == Some(&now)
+        });
+        self.is_unchanged.set(&pass.step.launcher.queue, flags)
+    }
+
+    pub fn arguments(&self) -> Former<'_> {
         Former {
-            unchanged: Int4([bits as i32, (bits >> 32) as i32, 0, 0]),
+            is_unchanged: &self.is_unchanged.buffer,
             former_slots: &self.slots,
             former_links: &self.links,
             former_apertures: &self.apertures,

@@ -52,7 +52,7 @@ impl Grid {
         let allocator = &mut Allocator::new(queue, spec.capacity);
         Ok(Self {
             cut_cells: CutCells::new(allocator, spec.solids, spec.inflows, spec.former_cuts)?,
-            surface: Surface::new(allocator, spec.features.mixture, spec.tension)?,
+            surface: Surface::new(allocator, spec.features, spec.tension)?,
             pressure: Pressure::new(allocator, spec.solids)?,
             stress: spec.stress.then(|| StressSolve::new(allocator, spec.solids)).transpose()?,
             conduction: spec.features.heat.then(|| Conduction::new(allocator)).transpose()?,
@@ -84,6 +84,10 @@ impl Grid {
 
     pub fn liquid(&self, flow: Flow) -> Liquid<'_> {
         self.surface.arguments(flow)
+    }
+
+    pub fn apertures<'a>(&'a self, pass: &Pass<'a>) -> &'a Buffer<Float4> {
+        self.cut_cells.arguments(pass.step).apertures
     }
 
     pub fn cut(&mut self, pass: &Pass) -> Result<()> {

@@ -12,6 +12,13 @@ shared! {
     const LINKS: usize = 38;
     /// How many particles one work item marks the tiles of.
     const MARKED_RUN: usize = 8;
+    /// Where the tiles' census has the particles that are gone, the tiles near a solid, the six extents of the used
+    /// tiles, the box of the particles that have left the window, and each level's first slot.
+    const GONE_ENTRY: usize = 0;
+    const CUT_ENTRY: usize = 1;
+    const EXTENT_ENTRIES: usize = 2;
+    const ESCAPED_ENTRIES: usize = 8;
+    const LEVEL_ENTRIES: usize = 14;
     /// The vectors that the stress solve keeps of each cell from one step to the next.
     const REMEMBERED: usize = 4;
     /// The number of sums over the liquid around a body that is too small for the grid.
@@ -43,9 +50,10 @@ shared! {
         stall: f32,
         /// Whether there is nothing but grains.
         is_granular: u32,
+        /// Whether any solid is a mesh, whose distance is worth a look at the grid to avoid.
+        has_meshes: u32,
         unused_1: u32,
         unused_2: u32,
-        unused_3: u32,
     }
 
     /// A cell that is near a solid.
@@ -60,12 +68,13 @@ shared! {
         seepage: Float4,
         /// The solid that covers most of each low face, and in w the nearest.
         solids: Int4,
+        /// The `SolidList` of those that have a part in the cell.
+        near: Int4,
         /// The solid fraction of each octant of the cell, in one byte each.
         front_eighths: u32,
         back_eighths: u32,
-        /// A bit for each solid that has a part in the cell.
-        first_near: u32,
-        last_near: u32,
+        unused_1: u32,
+        unused_2: u32,
     }
 
     /// The walls of a cell, in the stress solve. The vectors have a part for each of its low faces.

@@ -18,6 +18,7 @@ mod multigrid;
 mod particles;
 mod pressure;
 mod readout;
+mod solid_flags;
 mod solver;
 mod stress;
 mod surface;

@@ -21,8 +21,8 @@ kernels! {
     Pressure coarsen { level: (Level) }
     Pressure restrict_residual { level: (Level), residual: [Float2] }
     Pressure prolong { level: (Level), residual: [Float2], solution: [Float2] }
-    Pressure coarsen_small_levels { levels: (Level), level_slots: [u32] }
-    Pressure cycle_small_levels { levels: (Level), level_slots: [u32], residual: [Float2], solution: [Float2] }
+    Pressure coarsen_small_levels { levels: (Level), census: [u32] }
+    Pressure cycle_small_levels { levels: (Level), census: [u32], residual: [Float2], solution: [Float2] }
 }
 
 /// A single work-group handles all the levels that have no more cells than this.
@@ -49,20 +49,18 @@ impl<'a> Multigrid<'a> {
         for &level in &large {
             launcher.run(level.cells(), coarsen { level })?;
         }
-        launcher
-            .run(1, coarsen_small_levels { levels: small, level_slots: pass.device_level_slots })?;
+        launcher.run(1, coarsen_small_levels { levels: small, census: pass.census })?;
         Ok(Self { pass, large, small })
     }
 
     /// Restricts the finest level's residual down the levels, and prolongs the solution back up to
     /// the second finest.
     pub fn v_cycle(&self, residual: &Buffer<Float2>, solution: &Buffer<Float2>) -> Result<()> {
-        let (launcher, level_slots) = (self.pass.step.launcher, self.pass.device_level_slots);
+        let (launcher, census) = (self.pass.step.launcher, self.pass.census);
         for &level in &self.large {
             launcher.run(level.cells(), restrict_residual { level, residual })?;
         }
-        launcher
-            .run(1, cycle_small_levels { levels: self.small, level_slots, residual, solution })?;
+        launcher.run(1, cycle_small_levels { levels: self.small, census, residual, solution })?;
         Ok(self.large.iter().rev().try_for_each(|&level| {
             launcher.run(level.cells(), prolong { level, residual, solution })
         })?)

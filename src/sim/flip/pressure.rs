@@ -13,7 +13,7 @@ use super::layout::{PADDED_TILE, TILE};
 use super::multigrid::Multigrid;
 use super::surface::{Liquid, Surface};
 use super::tiles::{Cells, Pass};
-use crate::compute::Buffer;
+use crate::compute::{Buffer, DeviceKind};
 use crate::launch::{Float2, Float4, arguments, kernels};
 use crate::sim::layout::Sum;
 
@@ -71,8 +71,10 @@ kernels! {
 /// The density correction has no convergence test of its own, so it relies on this many iterations.
 const MIN_ITERATIONS: u32 = 3;
 const MAX_ITERATIONS: u32 = 100;
-/// Every work-group adds up the partial sums of all groups, so there must not be too many.
-const MAX_GROUPS: usize = 1024;
+/// Every work-group adds up the partial sums of all groups, so there must not be too many. A GPU needs
+/// many more than a CPU to hide the wait for its memory.
+const MAX_GROUPS: usize = 2048;
+const MAX_GROUPS_ON_A_CPU: usize = 128;
 
 /// The inputs of the pressure solve.
 #[derive(Clone, Copy)]
@@ -233,8 +235,7 @@ impl Pressure {
         let Self { pressures, changes, shifts, samples, .. } = self;
         let Surface { transferred, bends, .. } = surface;
         let solved = Solved { transferred, driven, changes, shifts, bends };
-        let launch = make_samples { grid: pass.grid, boundary, liquid, solved, pressures, samples };
-        Ok(pass.step.launcher.run(pass.cells_of(0).len() / TILE * PADDED_TILE, launch)?)
+        pass.run(make_samples { grid: pass.grid, boundary, liquid, solved, pressures, samples })
     }
 
     /// Adds the pressure's impulses on the solids to `pushed`.
@@ -292,7 +293,9 @@ impl Pressure {
         let Self { pressures, shares, curvature_shares, products, trial, .. } = self;
         let (grid, launcher, cells) =
             (pass.grid, pass.step.launcher, pass.cells_of(0).len().max(1));
-        let stretch = cells.div_ceil(MAX_GROUPS).next_multiple_of(launcher.group());
+        let is_cpu = launcher.queue.context().device().kind() == DeviceKind::Cpu;
+        let groups = if is_cpu { MAX_GROUPS_ON_A_CPU } else { MAX_GROUPS };
+        let stretch = cells.div_ceil(groups).next_multiple_of(launcher.group());
         let (items, stretch) = (cells.div_ceil(stretch) * launcher.group(), stretch as u32);
 
         let multigrid = Multigrid::build(pass, matrix)?;

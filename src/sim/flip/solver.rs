@@ -207,6 +207,7 @@ impl Solver for FlipSolver {
         let (count, position) = (particles.count as u32, &*particles.fields.position);
         let velocity = particles.scratch.lend("new velocities")?;
         let (force_fields, old_velocity) = (&environment.force_fields, &*particles.fields.velocity);
+        let pass = self.tiles.pass(step);
         launcher.run(
             particles.count,
             accelerate {
@@ -214,6 +215,9 @@ impl Solver for FlipSolver {
                 flow,
                 count,
                 obstacles,
+                finest: pass.finest,
+                slots: pass.slots,
+                apertures: self.grid.apertures(&pass),
                 materials,
                 force_fields,
                 position,
@@ -223,7 +227,6 @@ impl Solver for FlipSolver {
             },
         )?;
 
-        let pass = self.tiles.pass(step);
         let problem = self.grid.transfer(
             pass,
             flow,
@@ -249,6 +252,8 @@ impl Solver for FlipSolver {
             samples: self.grid.samples_of(&pass),
             count,
             obstacles,
+            apertures: problem.boundary.apertures,
+            screened: &problem.surface.screened,
             materials,
             substances: &environment.materials.substances,
             firmness: self.grid.firmness(),

@@ -8,10 +8,11 @@ use crate::sim::error::Result;
 use super::air::{AirMap, PocketCoupling, Tally};
 use super::allocator::Allocator;
 use super::boundary::Boundary;
-use super::layout::Flow;
+use super::layout::{Flow, TILE};
 use super::tiles::{Cells, Pass};
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, Int4, arguments, kernels};
+use crate::sim::configuration::Features;
 use crate::sim::layout::Substance;
 
 arguments! {
@@ -31,7 +32,7 @@ kernels! {
     Transfer to_grid {
         grid: (Cells), boundary: (Boundary), liquid: (Liquid), materials: [Float4], wetting: [f32],
         substances: [Substance], cell_start: [u32], position: [Float4], velocity: [Float4], heat: [Float4],
-        samples: [Float4], fields: [f32],
+        samples: [Float4], fields: [f32], screened: [u32],
         transferred: [Float4], pressures: [Float2],
     }
     Surface find_surface {
@@ -61,22 +62,25 @@ pub struct Surface {
     densities: Buffer<Float4>,
     mixtures: Buffer<Float4>,
     blurred: Buffer<f32>,
+    /// A bit for each cell: whether a thin wall may hide some of the grid from its particles.
+    pub screened: Buffer<u32>,
     pub transferred: Buffer<Float4>,
     pub bends: Buffer<Float2>,
     pub jumps: Buffer<f32>,
 }
 
 impl Surface {
-    pub fn new(allocator: &mut Allocator, is_mixture: bool, has_tension: bool) -> Result<Self> {
+    pub fn new(allocator: &mut Allocator, features: Features, has_tension: bool) -> Result<Self> {
         Ok(Self {
             weights: allocator.cells()?,
             fills: allocator.cells()?,
             level_set: allocator.cells()?,
             depths: allocator.cells()?,
             supports: allocator.cells()?,
-            densities: allocator.cells_if(is_mixture)?,
-            mixtures: allocator.cells_if(is_mixture)?,
+            densities: allocator.cells_if(features.mixture)?,
+            mixtures: allocator.cells_if(features.mixture)?,
             blurred: allocator.cells_if(has_tension)?,
+            screened: allocator.per_slot(if features.solids { TILE / 32 } else { 0 })?,
             transferred: allocator.cells()?,
             bends: allocator.cells()?,
             jumps: allocator.cells_if(has_tension)?,
@@ -106,6 +110,7 @@ impl Surface {
         if !pass.step.environment.features.mixture {
             pass.run(scatter_tiles { grid, cell_start, position, velocity, samples })?;
         }
+        pass.step.launcher.queue.clear(&self.screened)?;
         pass.run(to_grid {
             grid,
             boundary,
@@ -119,6 +124,7 @@ impl Surface {
             velocity,
             samples,
             fields,
+            screened: &self.screened,
             transferred,
             pressures,
         })?;

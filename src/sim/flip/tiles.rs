@@ -10,7 +10,9 @@ use crate::sim::error::Result;
 use nalgebra::Vector3;
 
 use super::allocator::{Allocator, Capacity, with_headroom};
-use super::layout::{LINKS, MARKED_RUN, TILE};
+use super::layout::{
+    CUT_ENTRY, ESCAPED_ENTRIES, EXTENT_ENTRIES, GONE_ENTRY, LEVEL_ENTRIES, LINKS, MARKED_RUN, TILE,
+};
 use super::tile_box::TileBox;
 use super::tile_window::TileWindow;
 use crate::compute::{Buffer, Queue};
@@ -29,7 +31,7 @@ kernels! {
     TILES in "flip/tiles.cl";
     Sort mark_tiles {
         world: World, count: u32, first: Int4, finest: Int4, low: Int4, high: Int4, low_margin: i32,
-        entry: u32, position: [Float4], reached: [u32], census: [u32],
+        position: [Float4], reached: [u32], census: [u32],
     }
     Sort choose_tiles {
         period: Float4, level_count: u32, first: Int4, levels: [Int4], reached: [u32], is_used: [u32], census: [u32],
@@ -44,8 +46,7 @@ kernels! {
 kernels! {
     CUT_TILES in "flip/cut_tiles.cl";
     Sort find_cut_tiles {
-        world: World, obstacles: (Obstacles), capacity: u32, entry: u32,
-        corners: [Int4], links: [u32], census: [u32],
+        world: World, obstacles: (Obstacles), capacity: u32, corners: [Int4], links: [u32], census: [u32],
     }
 }
 
@@ -102,7 +103,7 @@ impl TileMaps {
             is_used: allocator.exactly(all)?,
             used_before: allocator.exactly(all)?,
             slots: allocator.exactly(tank.count())?,
-            census: allocator.exactly(levels.len() + 14)?,
+            census: allocator.exactly(LEVEL_ENTRIES + levels.len())?,
             levels,
             bytes: allocator.bytes,
         })
@@ -148,7 +149,6 @@ impl TileMaps {
             low: int4(interior.first),
             high: int4(interior.end),
             low_margin,
-            entry: self.level_count() as u32 + 9,
             position: &particles.fields.position,
             reached,
             census,
@@ -188,22 +188,20 @@ impl TileMaps {
         };
         launcher.run(self.all_tiles() + 1, linking)?;
         if environment.features.solids {
-            let (obstacles, entry, capacity) =
-                (environment.solids.arguments(), level_count as u32 + 2, capacity.finest);
+            let (obstacles, capacity) = (environment.solids.arguments(), capacity.finest);
             let finding = find_cut_tiles {
                 world,
                 obstacles,
                 capacity: capacity as u32,
-                entry,
                 corners,
                 links,
                 census,
             };
             launcher.run(capacity, finding)?;
         }
-        let mut level_slots = launcher.queue.read(census, 0, census.len())?;
-        let rest = level_slots.split_off(level_count + 1);
-        let (window, extents) = (self.window.tiles, &rest[2..]);
+        let counts = launcher.queue.read(census, 0, census.len())?;
+        let (window, extents, escaped) =
+            (self.window.tiles, &counts[EXTENT_ENTRIES..], &counts[ESCAPED_ENTRIES..]);
         let extent = |axis: usize, high: usize| match world.period.0[axis] > 0.0 {
             true => window.extent()[axis],
             false => extents[2 * axis + high] as i32,
@@ -213,14 +211,14 @@ impl TileMaps {
             end: Vector3::from_fn(|axis, _| window.first[axis] + extent(axis, 1)),
         };
         let escaped = TileBox {
-            first: Vector3::from_fn(|axis, _| (!rest[8 + 2 * axis]).min(i32::MAX as u32) as i32),
-            end: Vector3::from_fn(|axis, _| rest[9 + 2 * axis] as i32),
+            first: Vector3::from_fn(|axis, _| (!escaped[2 * axis]).min(i32::MAX as u32) as i32),
+            end: Vector3::from_fn(|axis, _| escaped[2 * axis + 1] as i32),
         };
         Ok(Census {
-            level_slots,
-            cut_slots: 1 + rest[1] as usize,
+            level_slots: counts[LEVEL_ENTRIES..].to_vec(),
+            cut_slots: 1 + counts[CUT_ENTRY] as usize,
             used,
-            gone: rest[0] as usize,
+            gone: counts[GONE_ENTRY] as usize,
             escaped,
         })
     }
@@ -347,7 +345,7 @@ impl Tiles {
             cut_slots: self.cut_slots,
             used: self.used,
             level_slots: &self.level_slots,
-            device_level_slots: &self.maps.census,
+            census: &self.maps.census,
         }
     }
 }
@@ -366,7 +364,8 @@ pub struct Pass<'a> {
     /// The bounding box of the finest level's allocated tiles. It spans a periodic axis.
     pub used: TileBox,
     level_slots: &'a [u32],
-    pub device_level_slots: &'a Buffer<u32>,
+    /// It has each level's first slot, for the kernels.
+    pub census: &'a Buffer<u32>,
 }
 
 impl Pass<'_> {

@@ -45,7 +45,7 @@ pub fn choose(environment: &Environment, max_speed: f64, compression: f64) -> f6
     let longest_way = (CFL_NUMBER * cell).min(SHARE_OF_PERIOD * period / environment.units.length);
     let limits = [
         longest_way / max_speed.max(nozzles),
-        SOLID_CFL_NUMBER * cell / environment.solids.max_speed(&scene.world),
+        SOLID_CFL_NUMBER * cell / environment.solids.max_sweep(&scene.world),
         ACCELERATION_FACTOR * (cell / acceleration).sqrt(),
         CAPILLARY_FACTOR * (cell.powi(3) / (TAU * environment.strongest_tension())).sqrt(),
         heat::longest_step(environment),

@@ -5,6 +5,7 @@
 //! law.
 
 use crate::sim::error::Result;
+use rayon::prelude::*;
 
 use super::layout::SURROUNDING_SUMS;
 use super::particles::Samples;
@@ -13,7 +14,7 @@ use crate::launch::{Float4, kernels};
 use crate::scene::{MAX_SOLIDS, Vec3};
 use crate::sim::layout::{Substance, Sum, World};
 use crate::sim::particles::Particles;
-use crate::sim::solids::{Impulse, Surroundings};
+use crate::sim::solids::{BoxIndex, Immersed, Impulse, Surroundings};
 use crate::sim::solver::Step;
 use crate::sim::units::{UNIT_DENSITY, Units};
 
@@ -21,16 +22,22 @@ kernels! {
     UNRESOLVED in "flip/unresolved.cl";
     Forces gather_surroundings {
         world: World, samples: (Samples), count: u32, materials: [Float4], substances: [Substance], has_heat: u32,
-        heat: [Float4], position: [Float4], velocity: [Float4], bodies: u32, places: [Float4], sums: [Sum], grid_values: [Float4],
+        heat: [Float4], position: [Float4], velocity: [Float4], bodies: u32, places: [Float4], index: [f32],
+        sums: [Sum], grid_values: [Float4],
     }
     Forces recoil {
         world: World, count: u32, materials: [Float4], position: [Float4], velocity: [Float4],
-        bodies: u32, places: [Float4], answers: [Float4], ledger: [Sum],
+        bodies: u32, places: [Float4], index: [f32], answers: [Float4], ledger: [Sum],
     }
 }
 
+/// Fewer take less time than waking a thread does.
+const BODIES_FOR_A_THREAD: usize = 32;
+
 pub struct Coupling {
     places: Buffer<Float4>,
+    /// The index of the boxes that the bodies reach.
+    index: Buffer<f32>,
     sums: Buffer<Sum>,
     /// Two vectors for each body. They hold the grid's values there, and later the host's results.
     pairs: Buffer<Float4>,
@@ -41,6 +48,7 @@ impl Coupling {
         let (context, most) = (queue.context(), MAX_SOLIDS);
         Ok(Self {
             places: Buffer::new(context, most)?,
+            index: Buffer::new(context, BoxIndex::room_for(most))?,
             sums: Buffer::new(context, most * SURROUNDING_SUMS)?,
             pairs: Buffer::new(context, most * 2)?,
         })
@@ -63,7 +71,7 @@ impl Coupling {
         if found.is_empty() {
             return Ok(Vec::new());
         }
-        let (Self { places, sums, pairs }, queue, units) =
+        let (Self { places, index, sums, pairs }, queue, units) =
             (self, &launcher.queue, environment.units);
         let (count, bodies, items) =
             (particles.count as u32, found.len() as u32, particles.count.max(found.len()));
@@ -71,7 +79,12 @@ impl Coupling {
         let around = found
             .iter()
             .map(|it| Float4::new(it.centre / units.length, it.law.reach / units.length));
-        queue.write(places, 0, &Vec::from_iter(around))?;
+        let around = Vec::from_iter(around);
+        let corners = |it: &Float4| [-it.w(), it.w()].map(|by| it.xyz().add_scalar(by.into()));
+        let boxes = Vec::from_iter(around.iter().map(corners).enumerate());
+        let built = BoxIndex::new(&environment.scene.world, units).build(&boxes);
+        queue.write(places, 0, &around)?;
+        queue.write(index, 0, bytemuck::cast_slice(&built))?;
         queue.clear(sums)?;
         let launch = gather_surroundings {
             world,
@@ -85,6 +98,7 @@ impl Coupling {
             velocity,
             bodies,
             places,
+            index,
             sums,
             grid_values: pairs,
         };
@@ -93,19 +107,20 @@ impl Coupling {
         let grid_values = queue.read(pairs, 0, found.len() * 2)?;
 
         let up = -world.gravity.xyz().try_normalize(1e-9).unwrap_or_default();
-        let (mut impulses, mut answers) = (Vec::new(), Vec::new());
-        for (body, (sums, grid)) in
-            found.iter().zip(gathered.as_chunks().0.iter().zip(grid_values.as_chunks().0))
-        {
-            let (mut reaction, mut buoyancy) = (Vec3::zeros(), Vec3::zeros());
+        let answer = |(index, body): (usize, &Immersed)| {
+            let (sums, grid) = (&gathered.as_chunks().0[index], &grid_values.as_chunks().0[index]);
+            let (mut impulse, mut answer) = (None, [Vec3::zeros(); 2]);
             if let Some((liquid, mass)) = surroundings(sums, grid, up, units) {
                 let exchange = body.exchange(&liquid, kick);
-                (reaction, buoyancy) = (-exchange.resistance / mass, exchange.buoyancy);
-                impulses.push(body.impulse(&exchange, kick));
+                let reaction = -exchange.resistance / mass;
+                answer = [reaction / units.length, exchange.buoyancy / units.force()];
+                impulse = Some(body.impulse(&exchange, kick));
             }
-            let scaled = [reaction / units.length, buoyancy / units.force()];
-            answers.extend(scaled.map(|it| Float4::new(it, body.solid as f64)));
-        }
+            (impulse, answer.map(|it| Float4::new(it, body.solid as f64)))
+        };
+        let (impulses, answers): (Vec<_>, Vec<_>) =
+            found.par_iter().enumerate().with_min_len(BODIES_FOR_A_THREAD).map(answer).unzip();
+        let (impulses, answers) = (impulses.into_iter().flatten().collect(), answers.concat());
         queue.write(pairs, 0, &answers)?;
         let ledger = &environment.ledger.sums;
         let launch = recoil {
@@ -116,6 +131,7 @@ impl Coupling {
             velocity,
             bodies,
             places,
+            index,
             answers: pairs,
             ledger,
         };

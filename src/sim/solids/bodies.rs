@@ -23,8 +23,10 @@ pub struct Body {
     pub pivot: Vec3,
     /// No part of the body is further than this from the pivot.
     reach: f64,
-    /// The mass of liquid that a grid moves with it, outside the pressure solve.
-    virtual_mass: f64,
+    /// The inverse of its inertia tensor about the pivot.
+    own_inverse_inertia: Matrix3<f64>,
+    /// Its mass as a share of that and the virtual mass, along the motion that it resists least.
+    mass_share: f64,
     /// The direction of its hinge's axis, which passes through the pivot.
     pub axle: Option<Vec3>,
     /// For each of the tank's axes, 1 if it can move along it and 0 if not, and then the same for turning.
@@ -53,18 +55,26 @@ impl Body {
         });
         let (low, high) = solid.shape.geometry.bounds();
         let reach = (low - pivot).abs().sup(&(high - pivot).abs()).norm();
-        // That is a layer half a cell thick on each side.
+        let inverse = match axle {
+            Some(axle) => axle * axle.transpose() / shape.moment_about(pivot, axle),
+            None => shape.inertia.try_inverse().unwrap_or_default(),
+        };
+        // A grid moves a layer of liquid with it, outside the pressure solve: half a cell on each side.
         let virtual_mass = densest * shape.side_area * scheme.cell.unwrap_or(0.0) * spacing;
-        Self {
+        let body = Self {
             shape,
             density,
             turning_density,
             pivot,
             reach,
-            virtual_mass,
+            own_inverse_inertia: inverse / turning_density,
+            mass_share: 1.0,
             axle,
             freedom: solid.freedom(),
-        }
+        };
+        let inverse_inertia = body.inverse_inertia(UnitQuaternion::identity()).trace();
+        let mobility = body.inverse_mass().max(inverse_inertia * reach * reach / 10.0);
+        Self { mass_share: 1.0 / (1.0 + virtual_mass * mobility), ..body }
     }
 
     pub fn mass(&self) -> f64 {
@@ -95,12 +105,8 @@ impl Body {
             let padded = free * self.inertia(rotation) * free + (Matrix3::identity() - free);
             return free * padded.try_inverse().unwrap_or_default() * free;
         }
-        let own = match self.axle {
-            Some(axle) => axle * axle.transpose() / self.shape.moment_about(self.pivot, axle),
-            None => self.shape.inertia.try_inverse().unwrap_or_default(),
-        };
         let turn = rotation.to_rotation_matrix().into_inner();
-        turn * own * turn.transpose() / self.turning_density
+        turn * self.own_inverse_inertia * turn.transpose()
     }
 
     pub fn has_locked_turns(&self) -> bool {
@@ -117,7 +123,7 @@ impl Body {
     /// for later ones. That liquid was moved at the body's old velocity, so a light body that took
     /// it all at once would be unstable (virtual mass: Schwarz, Kempe and Fröhlich 2015).
     pub fn take_reaction(&self, state: &mut SolidState, reaction: [Vec3; 2]) -> [Vec3; 2] {
-        let share = self.mass_share() / self.reaction_share();
+        let share = self.mass_share / self.reaction_share();
         let owed = [0, 1].map(|part| state.pending[part] + reaction[part]);
         state.pending = owed.map(|it| (1.0 - share) * it);
         owed.map(|it| share * it)
@@ -126,15 +132,8 @@ impl Body {
     /// The share of the reaction that it is given at all. A very light body would be thrown by the
     /// whole, long after it had left the liquid.
     pub fn reaction_share(&self) -> f64 {
-        let share = self.mass_share();
+        let share = self.mass_share;
         share / share.max(1.0 - MAX_VIRTUAL_MASS_RATIO * share)
-    }
-
-    /// Its mass as a share of that and the virtual mass, along the motion that it resists least.
-    fn mass_share(&self) -> f64 {
-        let inverse_inertia = self.inverse_inertia(UnitQuaternion::identity()).trace();
-        let mobility = self.inverse_mass().max(inverse_inertia * self.reach * self.reach / 10.0);
-        1.0 / (1.0 + self.virtual_mass * mobility)
     }
 
     /// Applies a change of velocity at the centre of mass, which an axle turns into spin.

@@ -2,9 +2,12 @@
 //!
 //! `set` advances them through a step, and `table` describes them to the kernels. `bodies` has the
 //! rigid-body dynamics, `contacts` the collisions, and `unresolved` the drag law of small bodies.
-//! `deforming` follows meshes that change their shape.
+//! `deforming` follows meshes that change their shape. `box_index` lets kernels find the solids near a point, by
+//! their `bounds`.
 
 mod bodies;
+mod bounds;
+mod box_index;
 mod contacts;
 mod deforming;
 mod envelope;
@@ -19,8 +22,9 @@ mod set;
 mod table;
 mod unresolved;
 
+pub use box_index::BoxIndex;
 pub use contacts::colliders;
 pub use motion::{Placement, SolidState};
 pub use saved::SavedSolids;
 pub use set::{Obstacles, Solids};
-pub use unresolved::{Impulse, Surroundings, Unresolved};
+pub use unresolved::{Immersed, Impulse, Surroundings, Unresolved};

@@ -73,6 +73,10 @@ impl Solids {
         }
     }
 
+    pub fn is_on_grid(&self, index: usize) -> bool {
+        self.table.unresolved[index].is_none()
+    }
+
     pub fn device_bytes(&self) -> u64 {
         (size_of::<f32>() * self.table.fields.len()) as u64
     }
@@ -185,6 +189,11 @@ impl Solids {
     /// The highest speed of any solid that may touch the fluid, in spacings a second.
     pub fn max_speed(&self, world: &World) -> f64 {
         self.table.max_speed(world, &self.states)
+    }
+
+    /// The highest speed at which any of them takes up new space.
+    pub fn max_sweep(&self, world: &World) -> f64 {
+        self.table.max_sweep(world, &self.states)
     }
 
     /// `blend` runs from 0, the start of the last step, to 1, its end.
@@ -301,7 +310,8 @@ impl Solids {
         let (impulses, units) = (self.read_impulses(queue)?, self.units);
         queue.clear(&self.impulses)?;
 
-        let mut free = self.states.clone();
+        let (mut free, bodies) = (self.states.clone(), &self.bodies);
+        let mut taken = taken.iter().filter(|it| bodies[it.solid].is_some()).peekable();
         for (index, state) in free.iter_mut().enumerate() {
             if let Some(body) = &self.bodies[index] {
                 let [direct, reaction] = [index, self.states.len() + index].map(|at| {
@@ -310,7 +320,7 @@ impl Solids {
                     [linear * units.force(), angular * units.energy()]
                 });
                 let reaction = body.take_reaction(state, reaction);
-                let [linear, angular] = match taken.iter().find(|it| it.solid == index) {
+                let [linear, angular] = match taken.next_if(|it| it.solid == index) {
                     Some(impulse) => [impulse.linear, impulse.angular],
                     None => [0, 1].map(|part| direct[part] + reaction[part]),
                 };

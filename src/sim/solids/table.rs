@@ -11,6 +11,8 @@ use bytemuck::Pod;
 use nalgebra::Isometry3;
 
 use super::bodies::Body;
+use super::bounds::bounds;
+use super::box_index::BoxIndex;
 use super::deforming::{self, Deformer};
 use super::motion::SolidState;
 use super::unresolved::Unresolved;
@@ -47,13 +49,17 @@ pub struct SolidTable {
     units: Units,
     /// The entries, and then the deformers' grids of motions. So a solid's velocity needs no other buffer.
     pub table: Buffer<layout::Solid>,
+    /// The index of the solids' boxes, and then the distance fields. So whatever meets solids can find them.
     pub fields: Buffer<f32>,
+    index: BoxIndex,
+    uploaded_index: Vec<u32>,
 }
 
 impl SolidTable {
     pub fn new(queue: &Queue, scene: &Scene, scheme: Scheme, units: Units) -> Result<Self> {
         deforming::check_sizes(&scene.world, units.length)?;
-        let mut stored = Vec::new();
+        let first_field = BoxIndex::room_for(scene.world.solids.len());
+        let mut stored = Stored { fields: Vec::new(), end: first_field };
         let mut entries = entries(scene, units, &mut stored);
         set_supplies(&mut entries, &scene.world);
         let mut roughness = Vec::new();
@@ -63,20 +69,20 @@ impl SolidTable {
             let columns = manning_by_column(&scene.world, solid, scheme, units);
             entry.manning =
                 if columns.is_some() { -1.0 } else { solid.manning.unwrap_or(0.0) as f32 };
-            entry.manning_map = (end_of(&stored) + roughness.len()) as u32;
+            entry.manning_map = (stored.end + roughness.len()) as u32;
             roughness.extend(columns.into_iter().flatten());
         }
-        let fields = Buffer::new(queue.context(), end_of(&stored) + roughness.len())?;
+        let fields = Buffer::new(queue.context(), stored.end + roughness.len())?;
         if !roughness.is_empty() {
-            queue.write(&fields, end_of(&stored), &roughness)?;
+            queue.write(&fields, stored.end, &roughness)?;
         }
-        for (field, first) in &stored {
+        for (field, first) in &stored.fields {
             queue.write(&fields, *first, &field.values)?;
         }
         let unresolved = unresolved(&scene.world, scheme, units);
         let (shapes, periods) = (shapes_of(&scene.world), scene.world.tank.periods());
         let table = queue.upload(&entries)?;
-        let (deformers, still_values) = (Vec::new(), end_of(&stored) + roughness.len());
+        let (deformers, still_values) = (Vec::new(), stored.end + roughness.len());
         Ok(Self {
             unresolved,
             shapes,
@@ -87,6 +93,8 @@ impl SolidTable {
             table,
             entries,
             fields,
+            index: BoxIndex::new(&scene.world, units),
+            uploaded_index: Vec::new(),
         })
     }
 
@@ -141,7 +149,7 @@ impl SolidTable {
             set_window(entry, self.periods, shape.bounds(), self.units);
         }
         set_supplies(&mut self.entries, world);
-        self.shapes = shapes_of(world);
+        (self.shapes, self.index) = (shapes_of(world), BoxIndex::new(world, self.units));
         Ok(queue.write(&self.table, 0, &self.entries)?)
     }
 
@@ -152,13 +160,20 @@ impl SolidTable {
 
     /// Tells the device where the solids were when the step began, and where they are.
     pub fn upload(
-        &self,
+        &mut self,
         queue: &Queue,
         bodies: &[Option<Body>],
         before: &[SolidState],
         now: &[SolidState],
     ) -> Result<()> {
-        Ok(queue.write(&self.table, 0, &self.posed(bodies, before, now))?)
+        let posed = self.posed(bodies, before, now);
+        let on_grid = posed.iter().enumerate().filter(|(at, _)| self.unresolved[*at].is_none());
+        let index = self.index.build(&Vec::from_iter(on_grid.map(|(at, it)| (at, bounds(it)))));
+        if index != self.uploaded_index {
+            queue.write(&self.fields, 0, bytemuck::cast_slice(&index))?;
+            self.uploaded_index = index;
+        }
+        Ok(queue.write(&self.table, 0, &posed)?)
     }
 
     pub fn posed(
@@ -202,19 +217,39 @@ impl SolidTable {
 
     /// The speed of the fastest point of any solid that may touch the fluid, in spacings a second.
     pub fn max_speed(&self, world: &World, states: &[SolidState]) -> f64 {
+        self.fastest(world, states, |_| true)
+    }
+
+    /// The same for the space that the solids take up, which a free ball's spin doesn't move.
+    pub fn max_sweep(&self, world: &World, states: &[SolidState]) -> f64 {
+        self.fastest(world, states, |solid| {
+            let is_centred = solid.center_of_mass.is_none() && solid.joint().is_none();
+            let is_ball = matches!(solid.shape.geometry, Geometry::Sphere { .. });
+            !(is_ball && solid.is_body() && is_centred)
+        })
+    }
+
+    fn fastest(
+        &self,
+        world: &World,
+        states: &[SolidState],
+        counts_spin: fn(&Solid) -> bool,
+    ) -> f64 {
         let units = self.units;
-        let speed = |(entry, state): (&layout::Solid, &SolidState)| {
+        let speed = |((entry, state), solid): ((&layout::Solid, &SolidState), &Solid)| {
             let (reach, position) = (f64::from(entry.reach), state.pose.translation.vector);
             let position = position + self.periods.shift_home(position);
             let outside = (-position).sup(&(position - world.tank.size)).max() / units.length;
+            let arm = if counts_spin(solid) { reach } else { 0.0 };
             if outside > reach {
                 0.0
             } else {
-                state.velocity.norm() / units.length + state.spin.norm() * reach
+                state.velocity.norm() / units.length + state.spin.norm() * arm
             }
         };
         let deforming = self.deformers.iter().map(Deformer::speed).fold(0.0, f64::max);
-        self.entries.iter().zip(states).map(speed).fold(0.0, f64::max) + deforming
+        self.entries.iter().zip(states).zip(&world.solids).map(speed).fold(0.0, f64::max)
+            + deforming
     }
 }
 
@@ -262,10 +297,22 @@ fn device_pose(pose: Isometry3<f64>, units: Units) -> (Float4, Float4) {
 }
 
 /// Distance fields, each with the index of its first value.
-type Stored = Vec<(Arc<DistanceField>, usize)>;
+struct Stored {
+    fields: Vec<(Arc<DistanceField>, usize)>,
+    end: usize,
+}
 
-fn end_of(stored: &Stored) -> usize {
-    stored.last().map_or(0, |(field, first)| first + field.values.len())
+impl Stored {
+    /// Adds a field unless it is there already, and returns the index of its first value.
+    fn add(&mut self, field: &Arc<DistanceField>) -> usize {
+        let known = self.fields.iter().find(|(known, _)| Arc::ptr_eq(known, field));
+        known.map(|(_, first)| *first).unwrap_or_else(|| {
+            let first = self.end;
+            self.fields.push((field.clone(), first));
+            self.end += field.values.len();
+            first
+        })
+    }
 }
 
 fn entries(scene: &Scene, units: Units, stored: &mut Stored) -> Vec<layout::Solid> {
@@ -280,8 +327,7 @@ fn entries(scene: &Scene, units: Units, stored: &mut Stored) -> Vec<layout::Soli
     solids.chain(drains).map(entry).collect()
 }
 
-/// Makes a surface's entry. A mesh's distance field is added to `stored`, unless it is there
-/// already.
+/// Makes a surface's entry, and adds a mesh's distance field to `stored`.
 fn entry(
     Surface { shape, shell, field }: &Surface,
     units: Units,
@@ -289,10 +335,7 @@ fn entry(
 ) -> layout::Solid {
     let mut entry = layout::Solid::default();
     if let Some(field) = field {
-        let known =
-            stored.iter().find(|(known, _)| Arc::ptr_eq(known, field)).map(|(_, first)| *first);
-        let first = known.unwrap_or_else(|| end_of(stored));
-        stored.extend(known.is_none().then(|| (field.clone(), first)));
+        let first = stored.add(field);
         let [x, y, z] = field.size.map(|count| count as i32);
         entry.field_size = Int4([x, y, z, first as i32]);
         entry.field_origin = Float4::new(field.origin / units.length, field.cell / units.length);

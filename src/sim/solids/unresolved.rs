@@ -30,8 +30,11 @@ pub struct Unresolved {
     /// The volume that it displaces, and the radius of a ball of that volume.
     volume: f64,
     radius: f64,
-    /// That ball's surface area divided by the body's.
-    sphericity: f64,
+    /// Its added mass, as a share of the mass that it displaces.
+    added_mass: f64,
+    /// Ganser's factors for its shape, in viscous flow and in inertial flow. Both are 1 for a ball.
+    stokes: f64,
+    newton: f64,
 }
 
 /// The liquid within a body's reach, at the end of a step.
@@ -153,24 +156,27 @@ impl Unresolved {
         let radius = (0.75 * volume / PI).cbrt();
         let sphericity = (4.0 * PI * radius * radius / area).min(1.0);
         let reach = MIN_REACH * spacing + width.min(1.001 * MAX_WIDTH * spacing);
-        Some(Self { reach, centroid, volume, radius, sphericity })
+        // The added mass is that of a ball with the same surface area. Averaged over all
+        // orientations, a disc's is a fifth more than this.
+        let added_mass = 0.5 / sphericity.powf(1.5);
+        let stokes = 3.0 / (1.0 + 2.0 / sphericity.sqrt());
+        let newton = 10f64.powf(1.8148 * (-sphericity.log10()).max(0.0).powf(0.5743));
+        Some(Self { reach, centroid, volume, radius, added_mass, stokes, newton })
     }
 
     /// Integrates by backward Euler, so that even the lightest body is stable. The submerged
-    /// fraction at the end of the step is one of the unknowns, and is found by bisection.
+    /// fraction at the end of the step is one of the unknowns.
     pub fn exchange(&self, body: &PredictedMotion, liquid: &Surroundings, dt: f64) -> Exchange {
-        let (mut low, mut high) = (0.0, 1.0);
-        for _ in 0..40 {
-            let wet = (low + high) / 2.0;
+        let wet = root_in_unit_range(|wet| {
             let Exchange { buoyancy, resistance, .. } =
                 self.exchange_at_fraction(wet, body, liquid, dt);
             let velocity = body.velocity + body.inverse_mass * (buoyancy + resistance);
             let depth = liquid.depth - dt * (velocity - liquid.velocity).dot(&liquid.up);
             let height = (0.5 + 0.5 * depth / self.radius).clamp(0.0, 1.0);
             // This cubic is the fraction of a ball that is under a plane.
-            *if height * height * (3.0 - 2.0 * height) > wet { &mut low } else { &mut high } = wet;
-        }
-        self.exchange_at_fraction(low, body, liquid, dt)
+            height * height * (3.0 - 2.0 * height) - wet
+        });
+        self.exchange_at_fraction(wet, body, liquid, dt)
     }
 
     /// The impulses on the body if the fraction `wet` of it is under water.
@@ -182,9 +188,7 @@ impl Unresolved {
         dt: f64,
     ) -> Exchange {
         let displaced = wet * liquid.density * self.volume;
-        // The added mass is that of a ball with the same surface area. Averaged over all
-        // orientations, a disc's is a fifth more than this.
-        let added = 0.5 * displaced / self.sphericity.powf(1.5);
+        let added = self.added_mass * displaced;
         let buoyancy = displaced * liquid.change;
         let slip = liquid.velocity - body.velocity - body.inverse_mass * buoyancy;
         let growth = liquid.change - body.support - body.inverse_mass * buoyancy;
@@ -213,9 +217,7 @@ impl Unresolved {
 
     /// The force for each unit of slip, by Ganser's (1993) law for bodies of any shape.
     fn drag(&self, speed: f64, &Surroundings { density, viscosity, .. }: &Surroundings) -> f64 {
-        let stokes = 3.0 / (1.0 + 2.0 / self.sphericity.sqrt());
-        let newton = 10f64.powf(1.8148 * (-self.sphericity.log10()).max(0.0).powf(0.5743));
-        let viscosity = viscosity.max(1e-9);
+        let (Self { stokes, newton, .. }, viscosity) = (self, viscosity.max(1e-9));
         let reynolds = stokes * newton * density * speed * 2.0 * self.radius / viscosity;
         let viscous = 6.0 * PI * viscosity * self.radius * (1.0 + 0.1118 * reynolds.powf(0.6567));
         let face = PI * self.radius * self.radius;
@@ -226,4 +228,24 @@ impl Unresolved {
         let wake = 6.0 * PI * viscosity * radius + 8.0 * density * speed * radius * radius;
         1.0 / (1.0 / (viscous / stokes + newton * inertial) - 1.0 / wake)
     }
+}
+
+/// Where a function that is at least zero at 0, and at most zero at 1, crosses zero. This is regula falsi in its
+/// Illinois form (Dowell and Jarratt 1971).
+fn root_in_unit_range(function: impl Fn(f64) -> f64) -> f64 {
+    const TOLERANCE: f64 = 1e-7;
+    let (mut old, mut new) = ((0.0, function(0.0)), (1.0, function(1.0)));
+    if old.1 <= 0.0 {
+        return 0.0;
+    }
+    for _ in 0..60 {
+        if new.1.abs() < TOLERANCE {
+            break;
+        }
+        let at = (old.0 * new.1 - new.0 * old.1) / (new.1 - old.1);
+        let value = function(at);
+        old = if value * new.1 < 0.0 { new } else { (old.0, old.1 / 2.0) };
+        new = (at, value);
+    }
+    new.0
 }

@@ -21,6 +21,7 @@ mod animation;
 mod bodies;
 mod constraints;
 mod contact;
+mod crowds;
 mod dye;
 mod editing;
 mod emitters;

@@ -31,13 +31,17 @@ pub const EVERYTHING: &str = "spacing = 0.1
         { front = {} },
     ]";
 
-/// A sealed tank's air, which holds a body, and a nozzle's bubble.
+/// A sealed tank's air, which holds a body, and a nozzle's bubble. It has enough solids to be searched by their boxes.
 const POCKETS: &str = "spacing = 0.1
     tank = { size = [0.6, 2.4, 0.4], sealed = true }
     solver.time_step = 0.002
     fluid = [{ box = { min = [0, 0, 0], max = [0.6, 0.6, 0.4] } }]
     emitter = [{ position = [0.3, 0.1, 0.2], direction = [0, 1, 0], diameter = 0.2, material = 'air' }]
-    solid = [{ box = { center = [0.3, 1.3, 0.2], size = [0.3, 0.8, 0.2] }, density = 500 }]
+    solid = [
+        { box = { center = [0.3, 1.3, 0.2], size = [0.3, 0.8, 0.2] }, density = 500 },
+        { box = { min = [0, 2.3, 0], max = [0.3, 2.4, 0.4] } },
+        { box = { min = [0, 0, 0], max = [0.02, 0.3, 0.4] } },
+    ]
     probe = [{ force = { solid = 0 } }]";
 
 /// Rain and a drip on rough beds, water up to the lid, and two seas.

@@ -8,10 +8,11 @@ use crate::sim::error::Result;
 use super::layout::Air;
 use crate::compute::Buffer;
 use crate::launch::{Float4, Int4, arguments, kernels};
-use crate::scene::{MAX_SOLIDS, Vec3};
+use crate::scene::Vec3;
 use crate::sim::flip::allocator::Allocator;
 use crate::sim::flip::former_cuts::{PlacedSolid, placed_solids};
 use crate::sim::flip::layout::{CELL, TILE};
+use crate::sim::flip::solid_flags::SolidFlags;
 use crate::sim::flip::tile_box::TileBox;
 use crate::sim::flip::tiles::Pass;
 use crate::sim::layout::World;
@@ -25,7 +26,7 @@ arguments! {
 kernels! {
     CLOSURES in "air/closures.cl";
     Surface close_cells {
-        world: World, obstacles: (Obstacles), solid: u32, is_moving: u32, others: Int4, first: Int4, extent: Int4,
+        world: World, obstacles: (Obstacles), is_fixed: [u32], are_moving: u32, first: Int4, extent: Int4,
         air: Air, slots: [u32], closed: [u32],
     }
 }
@@ -33,7 +34,11 @@ kernels! {
 /// The words in a tile's four 64-bit masks.
 pub const MASK_WORDS: usize = 8;
 
+/// A launch costs about as much as looking at this many tiles with no solid in them.
+const TILES_FOR_A_LAUNCH: usize = 32;
+
 pub struct Closures {
+    is_fixed: SolidFlags,
     by_fixed: Buffer<u32>,
     by_moving: Buffer<u32>,
     /// The tank's size and the solids that `by_fixed` was built for. A moving solid is `None`.
@@ -41,9 +46,10 @@ pub struct Closures {
 }
 
 impl Closures {
-    pub fn new(allocator: &mut Allocator, tiles: TileBox, has_solids: bool) -> Result<Self> {
-        let words = if has_solids { MASK_WORDS * tiles.count() } else { 0 };
+    pub fn new(allocator: &mut Allocator, tiles: TileBox, solids: Option<usize>) -> Result<Self> {
+        let words = if solids.is_some() { MASK_WORDS * tiles.count() } else { 0 };
         Ok(Self {
+            is_fixed: SolidFlags::new(allocator.exactly(solids.unwrap_or(0))?),
             by_fixed: allocator.exactly(words)?,
             by_moving: allocator.exactly(words)?,
             known: Default::default(),
@@ -67,20 +73,46 @@ impl Closures {
         if is_new || self.known.1.contains(&None) {
             queue.clear(&self.by_moving)?;
         }
-        let bits = |is_in: fn(&Option<PlacedSolid>) -> bool| {
-            let solids = self.known.1.iter().take(MAX_SOLIDS).enumerate();
-            solids.map(|(index, it)| u64::from(is_in(it)) << index).sum()
-        };
-        for (index, fixed) in self.known.1.iter().enumerate() {
-            match fixed {
-                None => add_solid(pass, air, (index, true), bits(|_| true), &self.by_moving)?,
-                Some(_) if is_new => {
-                    add_solid(pass, air, (index, false), bits(Option::is_some), &self.by_fixed)?
-                }
-                Some(_) => {}
-            }
+        self.is_fixed.set(queue, self.known.1.iter().map(Option::is_some))?;
+        if is_new {
+            self.add_solids(pass, air, false)?;
         }
+        self.add_solids(pass, air, true)?;
         Ok(Closed { by_fixed: &self.by_fixed, by_moving: &self.by_moving })
+    }
+
+    /// Adds the moving solids to their masks, or else the fixed ones.
+    fn add_solids(&self, pass: &Pass, air: Air, are_moving: bool) -> Result<()> {
+        let (Pass { step, slots, .. }, fixed) = (*pass, &self.known.1);
+        let is_added = |&index: &usize| {
+            fixed[index].is_none() == are_moving && step.environment.solids.is_on_grid(index)
+        };
+        let boxes = (0..fixed.len()).filter(is_added).map(|index| tiles_around(pass, index));
+        for tiles in joined_if_cheaper(boxes.filter(|it| it.count() > 0).collect()) {
+            let [first, extent] = tiles.arguments();
+            let launch = close_cells {
+                world: step.world,
+                obstacles: step.environment.solids.arguments(),
+                is_fixed: &self.is_fixed.buffer,
+                are_moving: are_moving.into(),
+                first,
+                extent,
+                air,
+                slots,
+                closed: if are_moving { &self.by_moving } else { &self.by_fixed },
+            };
+            step.launcher.run(tiles.count() * TILE, launch)?;
+        }
+        Ok(())
+    }
+}
+
+/// The one box around all of these, if that costs less than a launch for each.
+fn joined_if_cheaper(boxes: Vec<TileBox>) -> Vec<TileBox> {
+    let apart: usize = boxes.iter().map(|it| it.count() + TILES_FOR_A_LAUNCH).sum();
+    match boxes.iter().copied().reduce(TileBox::union) {
+        Some(all) if all.count() < apart => vec![all],
+        _ => boxes,
     }
 }
 
@@ -95,29 +127,4 @@ pub fn tiles_around(pass: &Pass, index: usize) -> TileBox {
     };
     let around = TileBox { first: tile_at(low, -cell), end: tile_at(high, cell).add_scalar(1) };
     pass.all_the_way_round(around).intersection(TileBox::of_level(pass.finest))
-}
-
-/// Adds one solid to the masks. `others` has a bit for each solid that it may form a corner with.
-fn add_solid(
-    pass: &Pass,
-    air: Air,
-    (index, is_moving): (usize, bool),
-    others: u64,
-    closed: &Buffer<u32>,
-) -> Result<()> {
-    let (Pass { step, slots, .. }, tiles) = (*pass, tiles_around(pass, index));
-    let [first, extent] = tiles.arguments();
-    let launch = close_cells {
-        world: step.world,
-        obstacles: step.environment.solids.arguments(),
-        solid: index as u32,
-        is_moving: is_moving.into(),
-        others: Int4([others as i32, (others >> 32) as i32, 0, 0]),
-        first,
-        extent,
-        air,
-        slots,
-        closed,
-    };
-    Ok(step.launcher.run(tiles.count() * TILE, launch)?)
 }

@@ -64,7 +64,7 @@ shared! {
         inverse: Float2,
         /// What the pocket adds to the unknown that the cells around it see.
         push: Float2,
-        /// A bit for each solid that it touches.
+        /// A bit for each solid that it touches, by the index modulo 64.
         first_solids: u32,
         last_solids: u32,
     }

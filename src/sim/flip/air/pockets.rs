@@ -95,16 +95,17 @@ pub fn open_all_mouths(&WetGrid { pass, liquid, .. }: &WetGrid) -> Result<()> {
 
 pub struct Pockets {
     pub tallies: Buffer<Tally>,
+    /// It grows with the number of pockets.
     pub areas: Buffer<Sum>,
     /// The pocket that each drain is in.
     drained: Buffer<u32>,
 }
 
 impl Pockets {
-    pub fn new(allocator: &mut Allocator, solids: usize) -> Result<Self> {
+    pub fn new(allocator: &mut Allocator) -> Result<Self> {
         Ok(Self {
             tallies: allocator.exactly(MOST_REGIONS)?,
-            areas: allocator.exactly(MOST_REGIONS * (6 + solids) * 6)?,
+            areas: allocator.exactly(0)?,
             drained: allocator.exactly(MAX_ITEMS)?,
         })
     }
@@ -112,13 +113,14 @@ impl Pockets {
     /// Sets up the pockets for the pressure solve, and fills the holes. Call it once the regions
     /// are found, if any is enclosed.
     pub fn begin_step(
-        &self,
+        &mut self,
         &WetGrid { pass, boundary, liquid, transferred, pressures }: &WetGrid,
         (map, former): (AirMap, FormerAir),
         enclosed: Enclosed,
         trapped: &Buffer<Float4>,
     ) -> Result<()> {
         let (Self { tallies, areas, drained }, Pass { step, grid, .. }) = (self, pass);
+        let (tallies, drained) = (&*tallies, &*drained);
         let (launcher, world) = (step.launcher, step.world);
         let obstacles @ Obstacles { solids, fields, .. } = step.environment.solids.arguments();
         let (tiles, count) = (enclosed.count as usize, (map.air.regions - FIRST_POCKET) as usize);
@@ -154,6 +156,10 @@ impl Pockets {
             fill_holes { grid, liquid, map, former, enclosed, transferred, pressures, trapped };
         launcher.run(tiles, fill)?;
         if count > 0 && (world.solids > 0 || world.keeps_ledger != 0) {
+            let sums = map.air.regions as usize * (6 + world.solids as usize) * 6;
+            if areas.len() < sums {
+                *areas = Buffer::new(launcher.queue.context(), sums.next_power_of_two())?;
+            }
             launcher.queue.clear(areas)?;
             let measure = measure_areas { grid, boundary, map, enclosed, fields, areas };
             launcher.run(tiles * TILE, measure)?;

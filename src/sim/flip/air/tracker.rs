@@ -89,9 +89,9 @@ impl Tracker {
             former: Map::new(allocator, tiles)?,
             has_former: false,
             loaded: None,
-            closures: Closures::new(allocator, tiles, solids.is_some())?,
+            closures: Closures::new(allocator, tiles, solids)?,
             regions: Regions::new(allocator, tiles.count())?,
-            pockets: Pockets::new(allocator, solids.unwrap_or(0))?,
+            pockets: Pockets::new(allocator)?,
             bytes: allocator.bytes,
         })
     }
@@ -198,7 +198,7 @@ impl Tracker {
     }
 
     pub fn device_bytes(&self) -> u64 {
-        self.bytes
+        self.bytes + (self.pockets.areas.len() * size_of::<Sum>()) as u64
     }
 
     fn saved(&self, queue: &Queue) -> Result<Option<SavedMap>> {
