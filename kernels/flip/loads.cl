@@ -69,8 +69,14 @@ kernel void push_solids(GRID, BOUNDARY, LIQUID, global const float2* restrict pr
     if (i >= cells || !is_cut(apertures[i]) || !is_wet(level_set[i])) return;
     if (cause == TO_BODIES && !is_near_body(links, apertures, cuts, i)) return;
     int3 cell = coordinates(corners, i);
-    push_with_pressure(&world, links, solids, apertures, cuts, cause, sums, i, cell, pressure * pressures[i].x);
-    float3 buoyancy = -weight * MASS(MATERIAL_IN(i)) * world.dt * CELL_VOLUME * world.gravity.xyz;
+    // The buoyancy of a volume is exact, but acts partly along the wall, where no pressure can answer it. That would
+    // throw a body that weighs less than a cell of liquid, so it has the pressure extrapolated to its wall instead.
+    float3 gradient = weight * MASS(MATERIAL_IN(i)) * world.dt * world.gravity.xyz;
+    float4 plane = CUT(i).nearest;
+    float by_volume = 1.0f / fmax(solids[CUT(i).solids.w].inverse_mass * CELL_VOLUME * MASS(MATERIAL_IN(i)), 1.0f);
+    float head = (by_volume - 1.0f) * dot(gradient, plane.xyz) * plane.w / CELL;
+    push_with_pressure(&world, links, solids, apertures, cuts, cause, sums, i, cell, pressure * pressures[i].x + head);
+    float3 buoyancy = -by_volume * CELL_VOLUME * gradient;
 #pragma unroll 1
     for (int a = 0; a < 3; a++) {
         if (ALONG(buoyancy, a) == 0.0f) continue;

@@ -112,19 +112,24 @@ fn a_very_light_body_floats_calmly() {
 
 #[test]
 fn a_very_light_body_that_is_let_go_under_water_comes_up() {
-    for shape in ["sphere = { radius = 0.1,", "box = { size = [0.15, 0.15, 0.15],"] {
+    let shapes = ["sphere = { radius = 0.1,", "box = { size = [0.15, 0.15, 0.15],"];
+    // It rises at 2 g, to under 3 m/s. Whether it is thrown later depends on chance, so each has several places.
+    let mut speeds = Vec::new();
+    for (shape, x) in shapes.into_iter().flat_map(|it| [0.2, 0.207, 0.219].map(|x| (it, x))) {
         let mut simulation = flip(&format!(
             "spacing = 0.025
             tank.size = [0.4, 1, 0.4]
             fluid = [{{ box = {{ min = [0, 0, 0], max = [0.4, 0.4, 0.4] }} }}]
-            solid = [{{ {shape} center = [0.2, 0.2, 0.2] }}, density = 0.1 }}]"
+            solid = [{{ {shape} center = [{x}, 0.2, 0.2] }}, density = 0.1 }}]"
         ));
         let bodies =
             simulation.watch(2.0, |simulation| simulation.stepper.environment.solids.states[0]);
         let fastest = bodies.iter().map(|(_, body)| body.velocity.norm()).fold(0.0, f64::max);
         let height = bodies[bodies.len() - 1].1.pose.translation.y;
         assert!(fastest < 10.0 && height > 0.35, "{shape} {fastest} m/s, and ends at {height} m");
+        speeds.push(fastest);
     }
+    assert!(mean(speeds.clone()) < 3.5, "{speeds:?}");
 }
 
 #[test]
