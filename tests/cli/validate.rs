@@ -132,12 +132,12 @@ fn published_columns_of_grains_end_in_the_same_heaps() {
 #[test]
 fn a_coarse_bubble_keeps_most_of_its_air_in_most_runs() {
     // It is six spacings across, and breaks up in about one run of eight.
-    let is_kept = |smoothing: &f64| {
-        let call = format!("validate kept-air --set solver.smoothing={smoothing}");
+    let is_kept = |thousandths: &u32| {
+        let call = format!("validate kept-air --set solver.smoothing=0.{thousandths}");
         let table = String::from_utf8(TestDir::new().command(&call).output().unwrap().stdout);
         (60.0..130.0).contains(&row(&rows(&table.unwrap()), "kept-air", "air left").measured)
     };
-    assert!([0.499, 0.5, 0.501].into_iter().filter(is_kept).count() >= 2);
+    assert!((496..=504).filter(is_kept).count() >= 6);
 }
 
 #[test]

@@ -9,8 +9,8 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use super::messages::{Event, Pour, Request, Response, Restart, Task};
 use super::server::Server;
 use crate::app::engine::Advance;
-use crate::picture::View;
 use crate::picture::fixtures::with_viewport;
+use crate::picture::{Effort, View};
 use crate::results::Start;
 use crate::scene::{Described, Kind, Measure, Method, Probe, Scene, SceneFile, Style, Value, Vec3};
 
@@ -173,11 +173,17 @@ fn change_at_random(text: &str, change_one: fn(&mut Scene, usize, &mut TestRng) 
             is_dry = picture.frame.splats <= 100;
             wet += usize::from(!is_dry);
             viewport.canvas.present(picture).unwrap();
-            // A NaN comes out black, which nothing else does but the end of a colour map.
-            let image = viewport.canvas.capture(View::new(&scene, [96, 54])).unwrap();
-            let has_black = image.into_rgba8().pixels().any(|pixel| pixel.0 == [0, 0, 0, 255]);
+            // A NaN comes out black, as does the end of a colour map. Dense dye can round to black too, but its
+            // light is not zero.
+            let (view, canvas) = (View::new(&scene, [96, 54]), &mut viewport.canvas);
+            let image = canvas.capture(view).unwrap().into_rgba8();
             let is_surface = scene.presentation.look.style == Style::Surface;
-            assert!(!(has_black && is_surface), "change {change}, of {key}");
+            if is_surface && image.pixels().any(|pixel| pixel.0 == [0, 0, 0, 255]) {
+                canvas.draw(view, Effort::Light(1)).unwrap();
+                let channels = canvas.read_channels(view, &[], 0.0).unwrap().channels;
+                let (_, red) = channels.iter().find(|(name, _)| name == "R").unwrap();
+                assert!(red.iter().all(|light| *light > 0.0), "change {change}, of {key}");
+            }
             surfaces += usize::from(is_surface);
         }
         assert!(wet > 150, "only {wet} pictures had water");

@@ -24,7 +24,7 @@ fn a_river_fills_a_dry_channel_to_the_held_level_and_stays_there() {
     assert_near("discharge", mean_reading(&mut simulation, &through, 11.0), 0.006, 0.03);
     assert_near(
         "level",
-        mean_reading(&mut simulation, &Measure::Level { x: 0.8, z: 0.06 }, 12.0),
+        mean_reading(&mut simulation, &Measure::Level { x: 0.8, z: 0.06 }, 16.0),
         0.18,
         0.02,
     );
