@@ -10,6 +10,7 @@ use super::frame_counter::FrameCounter;
 use crate::display::{self, GlOptions, Headless, Target};
 use crate::files::atomic::path_for_part;
 use crate::picture::{Gl, Offscreen, Pass};
+use crate::results::too_small;
 use crate::results::{Movie, Report, Start, Still};
 use crate::scene::{RendererChoice, Scene, Style};
 use crate::sim::Code;
@@ -76,7 +77,7 @@ pub fn render(
     let mut offscreen = Offscreen::new(headless.gl(), &interop)?;
     options.samples.map(|samples| offscreen.set_samples(samples)).transpose()?;
     let mut engine = Engine::new(interop.context(), scene, &options.code, state.as_ref())?;
-    engine.simulation.warn_of_too_small();
+    too_small::warn_of(&engine.simulation.too_small());
 
     // Nobody sees the frames before an image, so slow motion adds none.
     let is_movie = matches!(output, Output::Movie(_));

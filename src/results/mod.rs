@@ -25,6 +25,7 @@ mod row;
 mod saved_maps;
 mod start;
 mod still;
+pub mod too_small;
 mod usdc;
 
 pub use bookmark::Bookmark;

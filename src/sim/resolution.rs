@@ -59,10 +59,6 @@ pub struct TooSmall {
 }
 
 impl TooSmall {
-    /// How many of a scene's the program names or marks.
-    #[cfg(feature = "app")]
-    pub(crate) const MOST_SHOWN: usize = 12;
-
     /// The largest spacing that resolves it.
     pub fn spacing_needed(&self) -> f64 {
         self.size / self.feature.least_spacings()
@@ -157,15 +153,4 @@ fn bounds_within(shape: &Shape, tank: Vec3) -> [Vec3; 2] {
 
 fn middle(shape: &Shape, tank: Vec3) -> Vec3 {
     bounds_within(shape, tank).iter().sum::<Vec3>() / 2.0
-}
-
-/// Logs the first few. A crowd of solids can have a thousand.
-#[cfg(feature = "app")]
-pub fn warn_of(features: &[TooSmall]) {
-    let (shown, rest) = features.split_at(features.len().min(TooSmall::MOST_SHOWN));
-    shown.iter().for_each(|feature| tracing::warn!("{feature}"));
-    if let Some(needed) = rest.iter().map(TooSmall::spacing_needed).reduce(f64::min) {
-        let (count, needed) = (rest.len(), two_digits(needed) as f32);
-        tracing::warn!("{count} more are too small. A spacing of {needed} m would do for those");
-    }
 }

@@ -320,11 +320,6 @@ impl Simulation {
         self.stepper.environment.too_small()
     }
 
-    #[cfg(feature = "app")]
-    pub(crate) fn warn_of_too_small(&self) {
-        super::resolution::warn_of(&self.too_small());
-    }
-
     /// The work done so far.
     pub fn stats(&self) -> Stats {
         let Stepper { environment, plan, dimensions, solver, stats, .. } = &self.stepper;

@@ -6,6 +6,7 @@ use egui::{Align2, Area, Context, Id, Order, Rect, RichText, Ui, vec2};
 
 use super::labels;
 use super::state::Model;
+use crate::results::too_small::MOST_SHOWN;
 use crate::scene::{List, Object, Scene};
 use crate::sim::TooSmall;
 
@@ -29,8 +30,7 @@ pub fn show(context: &Context, model: &Model, picture: Rect) {
     }
     let scene = &model.editor.document.scene;
     let now = LazyCell::new(|| scene.at(model.time));
-    for (index, feature) in model.statistics.too_small.iter().take(TooSmall::MOST_SHOWN).enumerate()
-    {
+    for (index, feature) in model.statistics.too_small.iter().take(MOST_SHOWN).enumerate() {
         let place = match object_of(feature, scene) {
             Some(Object::Entry(List::Emitter, at)) => now.world.emitters[at].position,
             _ => feature.place,

@@ -17,6 +17,7 @@ use super::progress::Progress;
 use crate::compute::Context;
 use crate::display::choose_device;
 use crate::interrupt;
+use crate::results::too_small;
 use crate::results::{Report, Work, ledger_to_json};
 use crate::sim::Simulation;
 
@@ -39,7 +40,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         spacing as f32,
         device.name()
     );
-    simulation.warn_of_too_small();
+    too_small::warn_of(&simulation.too_small());
 
     interrupt::listen(|| ());
 
