@@ -307,17 +307,13 @@ impl Canvas<'_> {
         let channel = |(index, name): (usize, &&str)| {
             (name.to_string(), light.pixels().map(|it| it[index]).collect())
         };
-        let mut channels = Vec::from_iter(names.iter().enumerate().map(channel));
+        let channels = names.iter().enumerate().map(channel).collect();
+        let mut picture = Channels { size: view.size, channels, attributes: Vec::new() };
         if !passes.is_empty() {
             let (job, renderers) = self.job(view)?;
-            channels.extend(passes::channels(
-                passes,
-                job.world,
-                &renderers.traced.survey(job)?,
-                seconds,
-            ));
+            passes::add(&mut picture, passes, job.world, &renderers.traced.survey(job)?, seconds);
         }
-        Ok(Channels { size: view.size, channels })
+        Ok(picture)
     }
 
     /// Draws and reads the refined picture, in the view's [plain](View::plain) form.

@@ -27,6 +27,7 @@ mod canvas;
 mod error;
 mod gl;
 mod hardware;
+mod masks;
 mod mesher;
 mod offscreen;
 mod overlay;

@@ -1,16 +1,13 @@
 //! The passes that a compositor wants beside the light: depth, normals, motion vectors and masks.
 
-use std::collections::BTreeSet;
-
 use nalgebra::{Isometry3, Point3};
 
-use super::world::{Orbit, Part, View, World};
-use crate::scene::{List, Object, Vec3};
+use super::masks::{Coverage, Masks, Subject};
+use super::world::{Orbit, View, World};
+use crate::scene::Vec3;
 
 /// The depth of the sky, as Blender writes it.
 const SKY_DEPTH: f32 = 1e10;
-/// OpenEXR allows 255 bytes for a channel's name.
-const LONGEST_NAME: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
@@ -20,31 +17,12 @@ pub enum Pass {
     Masks,
 }
 
-/// In a scene with more solids, those that have no name share a mask. A thousand masks would take gigabytes.
-const MOST_UNNAMED_MASKS: usize = 64;
-
 /// A picture of floats, as named channels. Each goes row by row from the top.
 pub struct Channels {
     pub size: [u32; 2],
     pub channels: Vec<(String, Vec<f32>)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
-    Sky,
-    Scenery,
-    Liquid,
-    Solid(u16),
-    Emitter(u16),
-}
-
-impl From<Part> for Subject {
-    fn from(part: Part) -> Self {
-        match part {
-            Part::Solid(index) => Self::Solid(index as u16),
-            Part::Emitter(index) => Self::Emitter(index as u16),
-        }
-    }
+    /// Text for the file's header, by name.
+    pub attributes: Vec<(String, String)>,
 }
 
 /// What the ray through a pixel's middle meets, in the tank's frame.
@@ -54,21 +32,14 @@ pub struct Seen {
     pub normal: Vec3,
     /// Of the liquid.
     pub velocity: Vec3,
-    /// What rays all over the pixel meet.
-    pub coverage: [Subject; 16],
+    pub coverage: Coverage,
 }
 
-/// The channels of some passes. Motion is over the `seconds` from one frame to the next.
-pub fn channels(
-    passes: &[Pass],
-    world: &World,
-    pixels: &[Seen],
-    seconds: f64,
-) -> Vec<(String, Vec<f32>)> {
+/// Adds some passes to a picture. Motion is over the `seconds` from one frame to the next.
+pub fn add(picture: &mut Channels, passes: &[Pass], world: &World, pixels: &[Seen], seconds: f64) {
     let (view, tank) = (&world.view, world.tank.pose);
-    let mut channels = Vec::new();
     let mut add = |name: String, value: &dyn Fn(&Seen) -> f64| {
-        channels.push((name, pixels.iter().map(|seen| value(seen) as f32).collect()));
+        picture.channels.push((name, pixels.iter().map(|seen| value(seen) as f32).collect()));
     };
     if passes.contains(&Pass::Depth) {
         add("Z".into(), &|seen| match seen.subject {
@@ -88,44 +59,16 @@ pub fn channels(
         }
     }
     if passes.contains(&Pass::Masks) {
-        for (name, subjects) in masks(world) {
-            let share = |seen: &Seen| {
-                seen.coverage.iter().filter(|it| subjects.contains(it)).count() as f64 / 16.0
-            };
-            add(format!("mask_{name}.A"), &share);
-        }
+        let masks = Masks::of(world);
+        picture
+            .channels
+            .extend(masks.channels(&Vec::from_iter(pixels.iter().map(|it| it.coverage))));
+        picture.attributes.extend(masks.attributes());
     }
-    channels
 }
 
 fn moved(pose: &Isometry3<f64>, point: Vec3) -> Vec3 {
     (pose * Point3::from(point)).coords
-}
-
-/// The liquid and each part, with a name that no other has and that a compositor takes for one layer.
-fn masks(world: &World) -> Vec<(String, BTreeSet<Subject>)> {
-    let mut masks = vec![("liquid".to_owned(), BTreeSet::from([Subject::Liquid]))];
-    let is_crowded = world.frame.scene.world.solids.len() > MOST_UNNAMED_MASKS;
-    masks.extend(is_crowded.then(|| ("solids".to_owned(), BTreeSet::new())));
-    for part in world.drawables.iter().filter_map(|drawable| drawable.part) {
-        let object = match part {
-            Part::Solid(index) => Object::Entry(List::Solid, index),
-            Part::Emitter(index) => Object::Entry(List::Emitter, index),
-        };
-        let given = object.name(&world.frame.scene);
-        if is_crowded && given.is_none() && matches!(part, Part::Solid(_)) {
-            masks[1].1.insert(part.into());
-            continue;
-        }
-        let given = given.map_or(object.to_string(), String::from);
-        let stem = given[..given.floor_char_boundary(LONGEST_NAME)]
-            .replace(|it: char| !it.is_alphanumeric(), "_");
-        let mut names =
-            [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
-        let name = names.find(|name| masks.iter().all(|(taken, _)| taken != name));
-        masks.extend(name.map(|name| (name, [part.into()].into())));
-    }
-    masks
 }
 
 /// How things have moved across the picture since the frame before.

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use exr::prelude::{
-    AnyChannel, AnyChannels, Encoding, FlatSamples, Layer, LayerAttributes, Text, WritableImage,
+    AnyChannel, AnyChannels, AttributeValue, Encoding, FlatSamples, Layer, LayerAttributes, Text,
+    WritableImage,
 };
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
@@ -56,17 +57,19 @@ pub fn over_black(image: &DynamicImage) -> RgbImage {
     })
 }
 
-fn save_channels(Channels { size, channels }: Channels, path: &Path) -> Result<()> {
-    // OpenEXR's names are UTF-8, though the crate's checked constructors take only Latin-1.
-    let channel = |(name, values): (String, _)| {
-        AnyChannel::new(Text::from_slice_unchecked(name.as_bytes()), FlatSamples::F32(values))
-    };
-    let channels = AnyChannels::sort(channels.into_iter().map(channel).collect());
+fn save_channels(Channels { size, channels, attributes }: Channels, path: &Path) -> Result<()> {
+    // OpenEXR's text is UTF-8, though the crate's checked constructors take only Latin-1.
+    let text = |text: String| Text::from_slice_unchecked(text.as_bytes());
+    let channel = |(name, values)| AnyChannel::new(text(name), FlatSamples::F32(values));
+    let attribute = |(name, value)| (text(name), AttributeValue::Text(text(value)));
     let layer = Layer::new(
         (size[0] as usize, size[1] as usize),
-        LayerAttributes::default(),
+        LayerAttributes {
+            other: attributes.into_iter().map(attribute).collect(),
+            ..Default::default()
+        },
         Encoding::SMALL_LOSSLESS,
-        channels,
+        AnyChannels::sort(channels.into_iter().map(channel).collect()),
     );
     let mut bytes = Cursor::new(Vec::new());
     exr::image::Image::from_layer(layer).write().to_buffered(&mut bytes)?;

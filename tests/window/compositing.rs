@@ -53,9 +53,12 @@ fn a_folder_of_exr_files_carries_the_passes() {
     let names =
         Vec::from_iter(image.layer_data.channel_data.list.iter().map(|it| it.name.to_string()));
     let masks = "mask_liquid.A mask_liquid_2.A";
+    let ranks =
+        [0, 1, 2].map(|at| ["A", "B", "G", "R"].map(|it| format!("CryptoObject0{at}.{it}")));
+    let ranks = ranks.concat().join(" ");
     assert_eq!(
         names.join(" "),
-        format!("A B G R Z {masks} motion.X motion.Y normal.X normal.Y normal.Z")
+        format!("A B {ranks} G R Z {masks} motion.X motion.Y normal.X normal.Y normal.Z")
     );
 
     for (arguments, code, message) in [

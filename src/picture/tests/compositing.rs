@@ -150,10 +150,10 @@ fn the_passes_say_where_each_object_is_and_how_it_moves() {
 }
 
 #[test]
-fn a_crowd_of_solids_with_no_names_shares_a_mask() {
+fn each_solid_of_a_crowd_has_a_matte_but_no_channel() {
     let mut scene = stage("floor = 'none'", "");
     scene.presentation.look.renderer = RendererChoice::Traced;
-    let pebble = |index: u32| [0.8 + 0.002 * f64::from(index), 0.3, 0.4];
+    let pebble = |index: u32| [if index == 50 { 0.8 } else { 1.1 }, 0.3, 0.4];
     scene.world.solids.extend((0..100).map(|it| Solid::new(Shape::sphere(pebble(it), 0.04))));
     let view = View::new(&scene, SIZE);
     with_studio(|studio| {
@@ -161,10 +161,17 @@ fn a_crowd_of_solids_with_no_names_shares_a_mask() {
         studio.canvas.present(after(0, &mut studio.preparer, &scene, &mut water)).unwrap();
         studio.canvas.draw(view, Effort::Light(1)).unwrap();
         let read = studio.canvas.read_channels(view, &[Pass::Masks], 0.05).unwrap();
-        let masks = read.channels.into_iter().filter(|(name, _)| name.starts_with("mask_"));
         let (x, y) = pixel_at(&scene, SIZE, pebble(50));
-        let shares = masks.map(|(name, values)| (name, values[(x + SIZE[0] * y) as usize]));
-        let expected = [("mask_liquid.A", 0.0), ("mask_solids.A", 1.0), ("mask_a_ball_é.A", 0.0)];
-        assert_eq!(Vec::from_iter(shares), expected.map(|(name, share)| (name.to_owned(), share)));
+        let at_pebble =
+            |(name, values): (String, Vec<f32>)| (name, values[(x + SIZE[0] * y) as usize]);
+        let values = BTreeMap::from_iter(read.channels.into_iter().map(at_pebble));
+        let own = Vec::from_iter(values.keys().filter(|name| name.starts_with("mask_")));
+        assert_eq!(own, ["mask_a_ball_é.A", "mask_liquid.A"]);
+
+        let (_, manifest) = read.attributes.iter().find(|it| it.0.ends_with("/manifest")).unwrap();
+        let ids: BTreeMap<String, String> = serde_json::from_str(manifest).unwrap();
+        assert_eq!(ids.len(), 102);
+        assert_eq!(format!("{:08x}", values["CryptoObject00.R"].to_bits()), ids["solid_51"]);
+        assert_eq!([values["CryptoObject00.G"], values["CryptoObject00.A"]], [1.0, 0.0]);
     });
 }

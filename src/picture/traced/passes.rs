@@ -11,7 +11,8 @@ use super::tracer::TraceJob;
 use super::world::DeviceWorld;
 use crate::compute::Buffer;
 use crate::launch::{Float2, Float4, Int4, kernels};
-use crate::picture::passes::{Seen, Subject};
+use crate::picture::masks::Subject;
+use crate::picture::passes::Seen;
 use crate::picture::world::Pick;
 use crate::scene::Vec3;
 
