@@ -41,8 +41,8 @@ pub struct Closures {
     is_fixed: SolidFlags,
     by_fixed: Buffer<u32>,
     by_moving: Buffer<u32>,
-    /// The tank's size and the solids that `by_fixed` was built for. A moving solid is `None`.
-    known: (Float4, Vec<Option<PlacedSolid>>),
+    /// The tank's size and walls, and the solids that `by_fixed` was built for. A moving solid is `None`.
+    known: ([Float4; 3], Vec<Option<PlacedSolid>>),
 }
 
 impl Closures {
@@ -64,7 +64,8 @@ impl Closures {
         };
         let solids = placed_solids(pass).into_iter().enumerate();
         let fixed = solids.map(|(index, placed)| stays_put(index).then_some(placed)).collect();
-        let now = (pass.step.world.tank_size, fixed);
+        let World { tank_size, low_wall, high_wall, .. } = pass.step.world;
+        let now = ([tank_size, low_wall, high_wall], fixed);
         let is_new = now != self.known;
         self.known = now;
         if is_new {
