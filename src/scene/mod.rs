@@ -96,7 +96,8 @@ pub(crate) use {
     mass::MassProperties,
     mesh::{
         Animation, BRICK, CornerPaint, Detail, DistanceField, Mesh, Model, Paint, PlacedFrame,
-        Playhead, Playing, SampledSurface, Sizing, UNPAINTED, bounds, built_in_meshes, open_model,
+        Playhead, Playing, SampledSurface, Sizing, UNPAINTED, bounds, bounds_of, built_in_meshes,
+        open_model,
     },
     model::{Camera, Presentation},
     object::*,

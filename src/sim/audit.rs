@@ -17,14 +17,13 @@ kernels! {
     AUDIT in "particles/audit.cl";
     #[deferred]
     Outputs enter_births {
-        first: u32, count: u32, party: i32, materials: [Float4], substances: [Substance], heat: [Float4], position: [Float4], velocity: [Float4],
-        ledger: [Sum],
+        first: u32, count: u32, party: i32, materials: [Float4], substances: [Substance], heat: [Float4],
+        position: [Float4], velocity: [Float4], ledger: [Sum],
     }
     #[deferred]
     Outputs audit {
-        world: World, count: u32, first_born: u32, obstacles: (Obstacles), materials: [Float4], substances: [Substance], heat: [Float4],
-
-        force_fields: [ForceField], old_position: [Float4], old_velocity: [Float4], position: [Float4],
+        world: World, count: u32, first_born: u32, obstacles: (Obstacles), materials: [Float4], substances: [Substance],
+        heat: [Float4], force_fields: [ForceField], old_position: [Float4], old_velocity: [Float4], position: [Float4],
         velocity: [Float4], ledger: [Sum],
     }
 }

@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use nalgebra::Point3;
-use rapier3d::math::Vector;
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 
+use super::rapier::vector;
 use crate::scene::{Detail, DistanceField, Geometry, Scene, Shape, Solid, Vec3, Window, World};
 
 /// A shape in its initial pose.
@@ -106,7 +106,7 @@ impl Walls {
             let swell = surface.field.as_ref().map_or(0.0, |field| field.cell);
             let (low, high) = surface.shape.bounds();
             let [mins, maxs] = [low.add_scalar(-swell), high.add_scalar(swell)]
-                .map(|corner| single(corner.component_mul(&mask)));
+                .map(|corner| vector(corner.component_mul(&mask)));
             ((surface, periods.window((low, high))), Aabb::new(mins, maxs))
         };
         let (surfaces, boxes): (_, Vec<_>) = indices.map(boxed).unzip();
@@ -114,7 +114,7 @@ impl Walls {
     }
 
     pub fn distance(&self, point: Vec3) -> f64 {
-        let (at, least) = (single(point.component_mul(&self.mask)), Cell::new(f64::MAX));
+        let (at, least) = (vector(point.component_mul(&self.mask)), Cell::new(f64::MAX));
         let to_box = |node: &BvhNode, _| (node.mins() - at).max(at - node.maxs()).max_element();
         self.tree.find_best(f32::MAX, to_box, |index, _| {
             let (surface, window) = &self.surfaces[index as usize];
@@ -153,10 +153,6 @@ impl Walls {
         }
         true
     }
-}
-
-fn single(point: Vec3) -> Vector {
-    Vector::from_array(point.cast().into())
 }
 
 /// The unit gradient of a distance, by central differences over `reach` to each side.

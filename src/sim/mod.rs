@@ -41,6 +41,7 @@ mod methods;
 mod particles;
 mod plan;
 mod probes;
+mod rapier;
 mod readings;
 mod resolution;
 mod scheme;

@@ -138,9 +138,9 @@ impl Stepper {
             Ok((source, self.measure(&Measure::Pressure { position })?.values()[0]))
         };
         let pressures =
-            self.environment.sources.mouths().into_iter().map(read).collect::<Result<_>>()?;
+            self.environment.sources.mouths().into_iter().map(read).collect::<Result<Vec<_>>>()?;
         let Environment { sources, scene, clock, .. } = &mut self.environment;
-        sources.stall(&scene.world, clock.time(), pressures);
+        sources.stall(&scene.world, clock.time(), &pressures);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::quality::QualitySettings;
 use super::solids::Solids;
 use crate::picture::gl::{HAS_FINE_DETAIL, HAS_PARALLEL_RAYS, HAS_SOLIDS, Uniforms};
 use crate::picture::world::{Drawable, World, corners};
-use crate::scene::Vec3;
+use crate::scene::{Vec3, bounds_of};
 
 /// A ray that passes this many spacings behind a solid still counts as meeting it.
 const SOLIDS_MARGIN: f64 = 2.0;
@@ -74,9 +74,8 @@ pub fn tank_rectangle(uniforms: &Uniforms) -> [i32; 4] {
 fn fit_light(sun: Vec3, points: &[Vec3]) -> (Matrix4<f64>, f64) {
     let up = if sun.z.abs() < 0.95 { Vec3::z() } else { Vec3::x() };
     let turn = Isometry3::look_at_lh(&Point3::origin(), &Point3::from(-sun), &up);
-    let turned = points.iter().map(|point| turn * point);
-    let low = turned.clone().fold(Vec3::repeat(f64::MAX), |low, point| low.inf(&point));
-    let extent = turned.fold(Vec3::repeat(f64::MIN), |high, point| high.sup(&point)) - low;
+    let (low, high) = bounds_of(points.iter().map(|point| turn * point));
+    let extent = high - low;
     // The margin catches light that the liquid bends outwards.
     let (low, extent) = (low - 0.04 * extent, 1.08 * extent);
     let fitted = turn

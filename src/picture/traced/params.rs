@@ -7,7 +7,7 @@ use crate::launch::{Float4, Int4};
 use crate::picture::prepare::Volume;
 use crate::picture::surface::Surface;
 use crate::picture::world::{Camera, Drawable, World, corners};
-use crate::scene::{Vec3, Walls};
+use crate::scene::{Vec3, Walls, bounds_of};
 
 /// The share of a map's side that is left around the tank, for light that the liquid bends outwards.
 const MARGIN: f64 = 0.12;
@@ -75,8 +75,8 @@ pub fn aim_sun(params: &mut LaunchParams, world: &World, side: usize, round: u32
     let glass = drawables.iter().filter(|it| it.is_glass).flat_map(Drawable::corners);
     let points = corners(Vec3::zeros(), tank.size).into_iter().chain(glass);
     let seen = points.map(|point| Vec3::from(axes.map(|axis| axis.dot(&point))));
-    let low = seen.clone().fold(Vec3::repeat(f64::MAX), |low, point| low.inf(&point));
-    let extent = seen.fold(Vec3::repeat(f64::MIN), |high, point| high.sup(&point)) - low;
+    let (low, high) = bounds_of(seen);
+    let extent = high - low;
     let density = extent.map(|extent| side as f64 / ((1.0 + 2.0 * MARGIN) * extent));
     let shift = [0.819_172_5, 0.671_043_6].map(|step| low_discrepancy(round, step));
     let start = |axis: usize| low[axis] - MARGIN * extent[axis] - shift[axis] / density[axis];

@@ -55,7 +55,7 @@ pub use reading::{built_in_meshes, open_model};
 pub use samples::SampledSurface;
 pub use silhouette::Silhouette;
 pub use sizing::{Sizing, Terrain, Up};
-pub use vertices::bounds;
+pub use vertices::{bounds, bounds_of};
 
 use self::triangle::Vector;
 use self::vertices::widen;

@@ -8,7 +8,11 @@ pub fn widen(vertex: [f32; 3]) -> Vec3 {
 
 /// The lowest and the highest corner of the vertices' bounding box.
 pub fn bounds(vertices: &[[f32; 3]]) -> (Vec3, Vec3) {
+    bounds_of(vertices.iter().copied().map(widen))
+}
+
+/// The same for any points. If there are none, the lowest corner is above the highest.
+pub fn bounds_of(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
     let nothing = (Vec3::repeat(f64::INFINITY), Vec3::repeat(f64::NEG_INFINITY));
-    (vertices.iter().copied().map(widen))
-        .fold(nothing, |(low, high), vertex| (low.inf(&vertex), high.sup(&vertex)))
+    points.fold(nothing, |(low, high), point| (low.inf(&point), high.sup(&point)))
 }

@@ -59,17 +59,20 @@ impl FormerCuts {
         !self.apertures.is_empty()
     }
 
-    /// Finds the solids that are as they were when the cached cells were cut.
+    /// Finds the solids that are as they were when the cached cells were cut, and notes them for the next step.
     pub fn compare(&mut self, pass: &Pass) -> Result<()> {
         let (world, solids) = (pass.step.world, &pass.step.environment.scene.world.solids);
         let is_same_tank =
             self.walls == [world.low_wall, world.high_wall] && self.slots.len() == pass.slots.len();
-        let flags = placed_solids(pass).into_iter().enumerate().map(|(index, now)| {
+        let placed = placed_solids(pass);
+        let flags = placed.iter().enumerate().map(|(index, now)| {
             is_same_tank
                 && solids[index].deforming().is_none()
-                && self.solids.get(index) == Some(&now)
+                && self.solids.get(index) == Some(now)
         });
-        self.is_unchanged.set(&pass.step.launcher.queue, flags)
+        self.is_unchanged.set(&pass.step.launcher.queue, flags)?;
+        (self.walls, self.solids) = ([world.low_wall, world.high_wall], placed);
+        Ok(())
     }
 
     pub fn arguments(&self) -> Former<'_> {
@@ -82,15 +85,13 @@ impl FormerCuts {
         }
     }
 
-    /// Records where the cells that have just been cut are, and what cut them.
+    /// Records where the cells that have just been cut are.
     pub fn record(&mut self, pass: &Pass) -> Result<()> {
-        let (queue, world) = (&pass.step.launcher.queue, pass.step.world);
+        let queue = &pass.step.launcher.queue;
         if self.slots.len() != pass.slots.len() {
             self.slots = Buffer::new(queue.context(), pass.slots.len())?;
         }
         queue.copy(pass.slots, &self.slots, pass.slots.len())?;
-        queue.copy(pass.grid.links, &self.links, self.links.len())?;
-        (self.walls, self.solids) = ([world.low_wall, world.high_wall], placed_solids(pass));
-        Ok(())
+        Ok(queue.copy(pass.grid.links, &self.links, self.links.len())?)
     }
 }

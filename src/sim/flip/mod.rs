@@ -1,6 +1,6 @@
 //! FLIP: particles carry the liquid, and a sparse grid solves for its pressure.
 //!
-//! `solver` has the order of a step. `tiles` allocates the sparse grid, `boundary` cuts its cells,
+//! `method` says what to build, and `solver` has the order of a step. `tiles` allocates the sparse grid, `boundary` cuts its cells,
 //! `surface` does the particle-to-grid transfer and builds the level set, and `pressure` and
 //! `multigrid` project the velocity. `stress` solves for thick liquids, pastes and grains, and `heat`
 //! conducts heat and salt. `particles` has the grid-to-particle transfer, and `time_step`
@@ -14,6 +14,7 @@ mod former_cuts;
 mod grid;
 mod heat;
 mod layout;
+mod method;
 mod multigrid;
 mod particles;
 mod pressure;
@@ -29,7 +30,7 @@ mod time_step;
 mod unresolved;
 mod vorticity;
 
-pub use solver::Flip;
+pub use method::Flip;
 
 #[cfg(test)]
 mod tests;

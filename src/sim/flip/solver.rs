@@ -1,4 +1,4 @@
-//! FLIP's implementation of the solver traits: the order of its passes, and its saved state.
+//! The order of FLIP's passes, and its saved state.
 //!
 //! A step reads the particles and the environment. It sorts the particles, and writes their new
 //! velocities and the impulses on the bodies.
@@ -6,33 +6,30 @@
 use crate::sim::error::Result;
 use serde::{Deserialize, Serialize};
 
-use super::air::{self, Tracker};
+use super::air::Tracker;
 use super::allocator::Capacity;
-use super::boundary::{self};
 use super::flow::{acceleration, flow};
 use super::former_cuts::FormerCuts;
 use super::grid::{Grid, GridSpec};
-use super::layout::{self, CELL, Flow, PADDED_TILE, TILE};
+use super::layout::Flow;
 use super::particles::{
-    self, Samples, accelerate, brake_on_beds, describe_particles, emit_into_grid, place_rain,
+    Samples, accelerate, brake_on_beds, describe_particles, emit_into_grid, place_rain,
     sample_densities, to_particles, update_maps,
 };
-use super::stress::{self, StressMemory};
-use super::tiles::{self, Tiles};
-use super::unresolved::{self, Coupling};
-use super::{heat, multigrid, pressure, readout, surface, time_step, vorticity};
+use super::stress::StressMemory;
+use super::tiles::Tiles;
+use super::unresolved::Coupling;
+use super::{readout, time_step};
 use crate::compute::{Buffer, Queue};
-use crate::launch::{Float4, Module};
+use crate::launch::Float4;
 use crate::scene::Vec3;
-use crate::sim::audit::AUDIT;
-use crate::sim::configuration::{Dimensions, Tuning};
+use crate::sim::configuration::Features;
 use crate::sim::environment::Environment;
 use crate::sim::grid_values::GridValues;
 use crate::sim::layout::Layer;
-use crate::sim::particles::{FieldArguments, Interpolation, ParticleState, Particles, ScratchSize};
-use crate::sim::scheme::Scheme;
+use crate::sim::particles::{FieldArguments, Interpolation, ParticleState, Particles};
 use crate::sim::sections::{Sections, check_range};
-use crate::sim::solver::{Columns, Method, Solution, Solver, Step, Workload};
+use crate::sim::solver::{Columns, Solution, Solver, Step, Workload};
 use crate::sim::sources::Sites;
 
 /// The velocity error that a solve may leave, per unit of the tolerance. The first is a multiple of
@@ -40,101 +37,6 @@ use crate::sim::sources::Sites;
 /// moves the liquid by about `tolerance` cells in a step.
 const FALL_ERROR: f64 = 10.0;
 const SPEED_ERROR: f64 = 0.2;
-/// A splash allocates about this many cells for each full one. Only the memory estimate uses it.
-const CELLS_PER_FULL_CELL: f64 = 3.0;
-const BYTES_PER_CELL: u64 = 150;
-
-pub struct Flip;
-
-impl Method for Flip {
-    fn scheme(&self) -> Scheme {
-        Scheme {
-            family: "flip",
-            is_leapfrog: true,
-            is_incompressible: true,
-            cell: Some(CELL.into()),
-            keeps_ledger: true,
-            easing: 0.25,
-            // Pressure doesn't resist a ball's spin, so the grid's small errors would set a very
-            // light ball spinning. A real one drags a layer of liquid round with it.
-            least_turning_density: 0.05,
-            least_gyration: None,
-            most_contact_substeps: 16.0,
-        }
-    }
-
-    fn declarations(&self, _: Tuning) -> String {
-        layout::declarations() + &air::declarations()
-    }
-
-    fn modules(&self) -> [&'static [Module]; 2] {
-        [
-            &[
-                tiles::TILES,
-                multigrid::MULTIGRID,
-                vorticity::VORTICITY,
-                particles::SNAPSHOT,
-                unresolved::UNRESOLVED,
-            ],
-            &[
-                AUDIT,
-                tiles::CUT_TILES,
-                boundary::CUT_CELLS,
-                surface::SURFACE,
-                air::CLOSURES,
-                air::REGIONS,
-                air::POCKETS,
-                pressure::PRESSURE,
-                air::SOLVE,
-                stress::STRESS,
-                stress::MEMORY,
-                heat::HEAT,
-                particles::PARTICLES,
-            ],
-        ]
-    }
-
-    fn scratch(&self) -> ScratchSize {
-        ScratchSize::default()
-    }
-
-    fn buffer_bytes(&self, dimensions: Dimensions) -> Vec<u64> {
-        let full = dimensions.particles as f64 / f64::from(CELL).powi(3);
-        let tiles =
-            (CELLS_PER_FULL_CELL * full).min(1.5 * dimensions.cells as f64) as u64 / TILE as u64;
-        let samples = tiles * (4 * PADDED_TILE * size_of::<Float4>()) as u64;
-        // The remaining memory is in many buffers, all much smaller than the largest.
-        let others = [tiles * TILE as u64 * BYTES_PER_CELL / 4; 4];
-        // The air has two maps and their working buffers, which cover the whole tank at most.
-        let air = [dimensions.cells as u64; 5];
-        [&[samples, dimensions.cells as u64 / 4][..], &air, &others].concat()
-    }
-
-    fn start(&self, queue: &Queue, dimensions: Dimensions) -> Result<Box<dyn Solver>> {
-        let (tiles, features) = (Tiles::new(queue)?, dimensions.features);
-        let spec = GridSpec {
-            features,
-            capacity: Capacity::MIN,
-            solids: 0,
-            inflows: false,
-            former_cuts: false,
-            tension: false,
-            stress: false,
-            vorticity: false,
-        };
-        Ok(Box::new(FlipSolver {
-            tiles,
-            grid: Grid::new(queue, spec)?,
-            air: Tracker::new(queue)?,
-            stress: StressMemory::default(),
-            unresolved: Coupling::new(queue)?,
-            flow: Flow::default(),
-            max_speed: 0.0,
-            compression: 0.0,
-            peaks: Buffer::new(queue.context(), 2)?,
-        }))
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
@@ -145,7 +47,7 @@ struct Saved {
 
 const SECTION: &str = "solver.flip";
 
-struct FlipSolver {
+pub struct FlipSolver {
     tiles: Tiles,
     grid: Grid,
     air: Tracker,
@@ -162,6 +64,30 @@ struct FlipSolver {
 }
 
 impl FlipSolver {
+    pub fn new(queue: &Queue, features: Features) -> Result<Self> {
+        let spec = GridSpec {
+            features,
+            capacity: Capacity::MIN,
+            solids: 0,
+            inflows: false,
+            former_cuts: false,
+            tension: false,
+            stress: false,
+            vorticity: false,
+        };
+        Ok(Self {
+            tiles: Tiles::new(queue)?,
+            grid: Grid::new(queue, spec)?,
+            air: Tracker::new(queue)?,
+            stress: StressMemory::default(),
+            unresolved: Coupling::new(queue)?,
+            flow: Flow::default(),
+            max_speed: 0.0,
+            compression: 0.0,
+            peaks: Buffer::new(queue.context(), 2)?,
+        })
+    }
+
     /// Sorts the particles, makes room for their grid, and cuts its cells.
     fn prepare(&mut self, step: Step, particles: &mut Particles) -> Result<()> {
         let environment = step.environment;

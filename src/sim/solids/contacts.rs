@@ -18,8 +18,8 @@ use super::field_contacts::FieldContacts;
 use super::images::Image;
 use super::joints;
 use super::motion::SolidState;
-use super::rapier::{from_pose, from_vector, to_pose, vector};
 use crate::scene::{Geometry, List, Playing, SampledSurface, Scene, Solid, Vec3, World};
+use crate::sim::rapier::{from_pose, from_vector, to_pose, vector};
 use crate::sim::scheme::Scheme;
 
 const FRICTION: f32 = 0.4;

@@ -6,24 +6,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rapier3d::parry::query::PointQueryWithLocation;
-use rapier3d::parry::shape::TriMesh;
 use rayon::prelude::*;
 
-use super::rapier::vector;
+use super::key_pose::{Frame, KeyPose};
 use crate::launch::{Float4, Int4};
-use crate::scene::{DistanceField, Mesh, PlacedFrame, Playhead, Playing, Vec3, World, grid_points};
+use crate::scene::{Playhead, Playing, World};
 use crate::sim::error::{Error, Result};
 use crate::sim::layout::Solid;
 
-/// The furthest that a vertex goes from one key pose to the next, in spacings, until a frame has `MAX_KEYS`.
-const KEY_TRAVEL: f64 = 2.0;
-const MAX_KEYS: usize = 16;
-/// The side of a cell of the grid of motions, in cells of the distance field, until it has `MAX_MOTIONS`.
-const MOTION_PITCH: f64 = 2.0;
-const MAX_MOTIONS: f64 = 2e6;
-/// That grid is zero further from the surface than this, in spacings.
-const MOTION_REACH: f64 = 6.0;
 /// Key poses are kept, up to this many bytes, for when the animation repeats.
 const KEPT_BYTES: usize = 400_000_000;
 
@@ -47,17 +37,6 @@ pub fn check_sizes(world: &World, spacing: f64) -> Result<()> {
     Ok(())
 }
 
-pub struct KeyPose {
-    /// Its frame, and its number in that.
-    place: [usize; 2],
-    pub mesh: Arc<Mesh>,
-    pub field: DistanceField,
-    /// How far the nearest point of the surface would go in a whole frame, in spacings, with x running fastest.
-    pub motions: Vec<Float4>,
-    nodes: [usize; 3],
-    pitch: f64,
-}
-
 pub struct Deformer {
     /// The index of its solid.
     pub solid: usize,
@@ -72,35 +51,6 @@ pub struct Deformer {
     /// In frames a second.
     rate: f64,
     spacing: f64,
-}
-
-struct Frame {
-    index: usize,
-    placed: PlacedFrame,
-    /// The longest path of a vertex, in spacings.
-    travel: f64,
-}
-
-impl Frame {
-    fn new(playing: Playing, index: usize, spacing: f64) -> Self {
-        let placed = playing.frame(index);
-        let longest =
-            placed.paths.iter().map(|[start, end]| (end - start).norm()).fold(0.0, f64::max);
-        Self { index, placed, travel: longest / spacing }
-    }
-
-    fn key_count(&self) -> usize {
-        ((self.travel / KEY_TRAVEL).ceil() as usize).clamp(1, MAX_KEYS)
-    }
-
-    /// The number of the key pose that is nearest to a share of the frame.
-    fn key_near(&self, share: f64) -> usize {
-        ((share * self.key_count() as f64) as usize).min(self.key_count() - 1)
-    }
-
-    fn share_of_key(&self, number: usize) -> f64 {
-        (number as f64 + 0.5) / self.key_count() as f64
-    }
 }
 
 impl Deformer {
@@ -185,49 +135,5 @@ impl Deformer {
     /// Moves an entry on to the step's end.
     pub fn finish_step(&self, entry: &mut Solid) {
         entry.playhead.0[0] = self.lags[1] as f32;
-    }
-}
-
-impl KeyPose {
-    fn new(playing: Playing, frame: &Frame, number: usize, spacing: f64) -> Self {
-        let mesh = playing.posed(&frame.placed, frame.share_of_key(number));
-        let field = mesh.quick_field(spacing);
-        // The grid covers the field's margin too.
-        let size = mesh.bounds.0 + mesh.bounds.1 - 2.0 * field.origin;
-        let pitch = (MOTION_PITCH * field.cell).max((size.product() / MAX_MOTIONS).cbrt());
-        let nodes: [usize; 3] = size.map(|side| (side / pitch).ceil() as usize + 1).into();
-        let surface = TriMesh::new(
-            mesh.vertices.iter().map(|&at| at.into()).collect(),
-            mesh.triangles.clone(),
-        )
-        .ok();
-        let motion = |&point: &Vec3| {
-            let surface =
-                surface.as_ref().filter(|_| field.distance(point) < MOTION_REACH * spacing)?;
-            let (_, (face, place)) =
-                surface.project_local_point_and_get_location(vector(point), false);
-            let corners =
-                mesh.triangles[face as usize].into_iter().zip(place.barycentric_coordinates()?);
-            let path = |(corner, weight): (u32, f32)| {
-                let [start, end] = frame.placed.paths[corner as usize];
-                (end - start) * f64::from(weight) / spacing
-            };
-            Some(corners.map(path).sum::<Vec3>()).filter(|it| it.sum().is_finite())
-        };
-        let points = Vec::from_iter(grid_points(
-            field.origin.add_scalar(-pitch / 2.0),
-            Vec3::repeat(pitch),
-            nodes,
-        ));
-        let motions =
-            points.par_iter().map(|point| motion(point).unwrap_or_default().into()).collect();
-        Self { place: [frame.index, number], mesh, field, motions, nodes, pitch }
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&self.field.values[..])
-            + size_of_val(&self.motions[..])
-            + size_of_val(&self.mesh.vertices[..])
-            + size_of_val(&self.mesh.triangles[..])
     }
 }

@@ -17,8 +17,8 @@ use rapier3d::parry::query::{
 use rapier3d::parry::shape::{PackedFeatureId, Shape};
 use rapier3d::prelude::SharedShape;
 
-use super::rapier::from_vector;
 use crate::scene::SampledSurface;
+use crate::sim::rapier::from_vector;
 
 /// Only the deepest point is kept in each cube of this many of the field's cells, which is about a fifth of
 /// a body's length.

@@ -9,8 +9,8 @@ use rapier3d::prelude::{
 };
 
 use super::images::Image;
-use super::rapier::{to_pose, vector};
 use crate::scene::{Hinge, Rope, Scene, Solid, Vec3};
+use crate::sim::rapier::{to_pose, vector};
 
 /// Adds the joints to rapier's world. `images` has one entry for each body.
 pub fn add(world: &mut PhysicsWorld, scene: &Scene, images: &[(Image, RigidBodyHandle)], dt: f64) {

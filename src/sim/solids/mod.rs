@@ -2,8 +2,8 @@
 //!
 //! `set` advances them through a step, and `table` describes them to the kernels. `bodies` has the
 //! rigid-body dynamics, `contacts` the collisions, and `unresolved` the drag law of small bodies.
-//! `deforming` follows meshes that change their shape. `box_index` lets kernels find the solids near a point, by
-//! their `bounds`.
+//! `deforming` follows meshes that change their shape, from one `key_pose` to the next. `box_index` lets kernels
+//! find the solids near a point, by their `bounds`.
 
 mod bodies;
 mod bounds;
@@ -14,9 +14,9 @@ mod envelope;
 mod field_contacts;
 mod images;
 mod joints;
+mod key_pose;
 mod motion;
 mod outer_water;
-mod rapier;
 mod saved;
 mod set;
 mod table;

@@ -3,11 +3,7 @@
 //! Reads the scene and the water level at each inlet and open side. Gives the solvers each source's
 //! flow, and the layers of particles to emit in a step.
 
-use std::fmt;
 use std::ops::Range;
-
-use crate::sim::error::{Result, ensure_sound};
-use serde::{Deserialize, Serialize};
 
 use super::basin::Basin;
 use super::inlet::{InletFlow, inlet_slab};
@@ -15,93 +11,17 @@ use super::jet::{Jet, Sites, SlotAllocator};
 use super::nozzles::{Blockage, Nozzle, NozzleMotion};
 use super::open_side::OpenSide;
 use super::rain::Rainfall;
+use super::saved::{SavedSources, Source};
 use super::section::Section;
-use super::stall::{RELIEF_STEPS, is_relieved, stall_pressure};
-use super::tide::Tide;
+use super::stall;
 use crate::compute::{Buffer, Queue};
 use crate::launch::{Float4, Launcher};
 use crate::scene::{Emitter, SIDES, Scene, Side, Vec3, World};
+use crate::sim::error::Result;
 use crate::sim::geometry::Walls;
 use crate::sim::layout::Layer;
 use crate::sim::scheme::Scheme;
-use crate::sim::sections::check_range;
 use crate::sim::units::Units;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct SavedSources {
-    /// How many particles the scene began with.
-    pub first_count: u64,
-    pub next_id: u32,
-    /// For each emitter, the fluid that is due but not yet emitted, as a length of its jet in
-    /// spacings.
-    pub nozzle_travel: Vec<f64>,
-    /// For each emitter that drips, the site of its next drop.
-    #[serde(default)]
-    pub next_sites: Vec<usize>,
-    /// The particles of rain that are due but not yet emitted.
-    #[serde(default)]
-    pub rain_owed: f64,
-    /// For each of the tank's sides, the number of particles that are due there but not yet
-    /// emitted.
-    #[serde(default)]
-    pub owed: [f64; 6],
-    /// For each side, the outward current that the integral term of its level's controller adds, in spacings a
-    /// second.
-    #[serde(default)]
-    pub trims: [f64; 6],
-    #[serde(default)]
-    pub tides: [Tide; 6],
-    /// The sources that have stopped because the space that they feed is full.
-    #[serde(default)]
-    pub stalled: Vec<Source>,
-    /// For how many steps in a row one of those has been relieved.
-    #[serde(default)]
-    pub relief_steps: u32,
-}
-
-impl SavedSources {
-    pub fn first(world: &World, count: usize) -> Self {
-        let nozzle_travel = vec![0.0; world.emitters.len()];
-        Self { first_count: count as u64, next_id: count as u32, nozzle_travel, ..Self::default() }
-    }
-
-    pub fn check(&self, world: &World) -> Result<()> {
-        ensure_sound!(
-            self.nozzle_travel.len() == world.emitters.len(),
-            "the saved state has other emitters than the scene"
-        );
-        check_range(
-            self.nozzle_travel
-                .iter()
-                .chain(&self.owed)
-                .chain(&self.trims)
-                .copied()
-                .chain([self.rain_owed])
-                .chain(self.tides.iter().flat_map(|tide| tide.slow).flatten())
-                .chain(self.tides.iter().map(|tide| tide.lost.signum())),
-        )
-    }
-}
-
-/// A nozzle, an inlet or an open side of the tank, by its index, or the rain.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Source {
-    Nozzle(usize),
-    Inlet(usize),
-    Rain,
-    Side(usize),
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Nozzle(index) => write!(formatter, "emitter.{index}"),
-            Self::Inlet(index) => write!(formatter, "inlet.{index}"),
-            Self::Rain => write!(formatter, "rain"),
-            Self::Side(side) => write!(formatter, "tank.{}", SIDES[*side]),
-        }
-    }
-}
 
 pub struct Sources {
     nozzles: Vec<(Nozzle, Blockage)>,
@@ -365,28 +285,11 @@ impl Sources {
     }
 
     /// Stops and starts the sources by the pressures at their [`mouths`](Self::mouths), in Pa.
-    pub fn stall(&mut self, world: &World, time: f64, pressures: Vec<(Source, f64)>) {
-        let were_stalled = std::mem::take(&mut self.saved.stalled);
-        let has_room = |&(source, pressure): &(Source, f64)| {
-            were_stalled.contains(&source) && is_relieved(world, pressure)
-        };
-        let steps = if pressures.iter().any(has_room) {
-            self.saved.relief_steps.saturating_add(1)
-        } else {
-            0
-        };
-        self.saved.relief_steps = if steps < RELIEF_STEPS { steps } else { 0 };
-        for reading @ (source, pressure) in pressures {
-            let is_stalled = match were_stalled.contains(&source) {
-                true => steps < RELIEF_STEPS || !has_room(&reading),
-                false => pressure > stall_pressure(world),
-            };
-            if !is_stalled {
-                continue;
-            }
-            self.saved.stalled.push(source);
-            if !self.reported_stalls.contains(&source) {
-                self.reported_stalls.push(source);
+    pub fn stall(&mut self, world: &World, time: f64, pressures: &[(Source, f64)]) {
+        stall::update(&mut self.saved, world, pressures);
+        for source in &self.saved.stalled {
+            if !self.reported_stalls.contains(source) {
+                self.reported_stalls.push(*source);
                 tracing::warn!(
                     "`{source}` has stopped at {time:.3} s, since the closed space that it feeds is full"
                 );
