@@ -197,11 +197,14 @@ kernel void open_pockets(const World world, const Flow flow, AIR, global const S
     float stiffness = as_unknown(&world, &air, bulk_modulus) * world.drift / (CELL * volume);
     float2 drain = drained_flow(&world, &flow, &air, area, pressure);
     float compliance = area > 0.0f && air.pressure == 0.0f ? 0.0f : 1.0f / fmax(stiffness, 1.0f / MOST_COMPLIANCE);
+    // Particles crowd at a drain's mouth, since their velocity is interpolated past its rim. The flow has counted them
+    // as gone, so the density's shift must be free to take them in.
+    float shift_compliance = area > 0.0f ? MOST_COMPLIANCE : compliance;
     pockets[region] = (Pocket){
         .pressure = pressure,
         .volume = volume + supply * world.drift / CELL,
         .drift = drift,
-        .compliance = compliance + drain.y,
+        .compliance = (float2)(compliance + drain.y, shift_compliance),
         .source = (float2)(supply - drain.x, CELL * gain_scale * (PROPORTIONAL_GAIN * (volume - room) + drift)),
     };
 }

@@ -220,7 +220,7 @@ fn a_drain_under_water_is_a_plughole_at_any_size_and_place() {
             &format!("seed {seed}: the coefficient"),
             area / (PI * radius * radius),
             0.61,
-            0.25,
+            0.18,
         );
     }
 }

@@ -46,9 +46,9 @@ shared! {
         /// The volume that recent steps have each taken from it: the controller's integral term.
         drift: f32,
         is_void: u32,
-        /// The inflow that raises its unknown by 1.
-        compliance: f32,
-        diagonal: f32,
+        /// The inflow that raises its unknown by 1. At a drain, y is that of open air.
+        compliance: Float2,
+        diagonal: Float2,
         /// In x, the inflow from nozzles less the outflow to drains. In y, the correction for the
         /// space that its air lacks.
         source: Float2,
