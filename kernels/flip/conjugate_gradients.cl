@@ -67,8 +67,8 @@ kernel void precondition(GRID, AIR, uint stretch, global const float4* restrict 
     if (get_local_id(0) == 0) shares[get_group_id(0)] = sum;
 }
 
-// The next search direction s = z + β s, and A s. `products` keeps the last two sums of `precondition`, and
-// `curvature_shares` gets each group's part of s·A s.
+// The next search direction s = z + β s, and A s. `products` keeps the last two sums of `precondition`, and then
+// the first. `curvature_shares` gets each group's part of s·A s.
 kernel void turn_direction(GRID, BOUNDARY, AIR, CONTACTS, uint stretch, uint iteration,
                            global const float4* restrict matrix, global const float2* restrict solution,
                            global const float2* restrict old_direction, global const float4* restrict shares,
@@ -78,6 +78,7 @@ kernel void turn_direction(GRID, BOUNDARY, AIR, CONTACTS, uint stretch, uint ite
     local float4 terms[GROUP + REDUCERS];
     float4 sigma = group_sum(terms, own_partial_sums(shares));
     if (get_global_id(0) == 0) products[iteration & 1] = sigma;
+    if (get_global_id(0) == 0 && iteration == 0) products[2] = sigma;
     float2 beta = iteration == 0 ? (float2)(0.0f) : ratio(sigma.xy, products[~iteration & 1].xy);
     float2 sum = 0.0f;
 #define DIRECTION(i) (iteration == 0 ? solution[i] : solution[i] + beta * old_direction[i])

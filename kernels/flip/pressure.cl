@@ -61,6 +61,20 @@ INLINE float surface_error(float level, float3 slope) {
     return reliability * (fill_at_depth(level - 1.0f) - fill_at_depth(level - steepness));
 }
 
+// The speed on a cell's low face, which no particle reaches, between two wet cells. Both must see the same speed. If not,
+// the face is a source, and liquid that is shut in answers any source with a boundless pressure.
+INLINE float shared_speed(global const uint* links, global const float4* weights, global const float4* driven, uint face,
+                          int a) {
+    float sum = 0.0f, count = 0.0f;
+    FOR_SIDES(s) {
+        uint next = neighbour(links, face, a, s);
+        if (ALONG(weights[next], a) == 0.0f) continue;
+        sum += ALONG(driven[next], a);
+        count++;
+    }
+    return count > 0.0f ? sum / count : ALONG(driven[face], a);
+}
+
 // `matrix` gets the couplings through the low faces, and in w the diagonal: zero for a dry cell.
 // `residual` is that of the first guess, whose impulses on the bodies are in `trial`. `states` gets the
 // density, and its error.
@@ -101,6 +115,10 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
             float area = s < 0 ? ALONG(aperture, a) : ALONG(apertures[high], a);
             if (area == 0.0f) continue;
             uint j = s < 0 ? neighbour(links, i, a, -1) : high;
+            float speed = s < 0 ? low_speed : high_speed;
+            if (area < 1.0f && is_wet(level_set[j]) && ALONG(weights[s < 0 ? i : high], a) == 0.0f) {
+                speed = shared_speed(links, weights, driven, s < 0 ? i : high, a);
+            }
             uint region = ATMOSPHERE;
             if (!is_wet(level_set[j])) region = region_of(SAME_AIR, coordinates(corners, i) + s * unit_offset(a));
             float rise = s * ALONG(flow.up, a);
@@ -109,10 +127,10 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
                                       ALONG(weights[s < 0 ? i : high], a), face_density,
                                       unknown_of(&world, SAME_AIR, region));
             if (region != ATMOSPHERE && !pockets[region].is_void) {
-                float2 into_pocket = area * (face.flux + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
+                float2 into_pocket = area * (face.flux + (float2)(s * speed, 0.0f));
                 add_contact(SAME_CONTACTS, i, 2 * a + (s > 0), region, area * face.coefficient, into_pocket);
             }
-            outflow += area * (face.flux + (float2)(s < 0 ? -low_speed : high_speed, 0.0f));
+            outflow += area * (face.flux + (float2)(s * speed, 0.0f));
             diagonal += area * face.coefficient;
             if (s < 0 && is_wet(level_set[j])) couplings = with(couplings, a, area * face.coefficient);
             slope = with(slope, a, fmax(ALONG(slope, a), without_film(level) - without_film(level_set[j])));

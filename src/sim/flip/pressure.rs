@@ -68,9 +68,15 @@ kernels! {
     }
 }
 
-/// The density correction has no convergence test of its own, so it relies on this many iterations.
+/// Fewer are seldom enough, and each test of convergence waits for the device.
 const MIN_ITERATIONS: u32 = 3;
 const MAX_ITERATIONS: u32 = 100;
+/// The shift's r·z must fall to this share of its first value. It nearly always has when the pressure is done. But
+/// liquid that is shut in can't change its mean density, and until the solve has found that out, the shift is far off
+/// everywhere else too.
+const SHIFT_REDUCTION: f64 = 0.1;
+/// An error in the shift that is too small to matter, in spacings.
+const NEGLIGIBLE_SHIFT: f64 = 1e-3;
 /// Every work-group adds up the partial sums of all groups, so there must not be too many. A GPU needs
 /// many more than a CPU to hide the wait for its memory.
 const MAX_GROUPS: usize = 2048;
@@ -175,7 +181,7 @@ impl Pressure {
             shifts: allocator.cells()?,
             shares: allocator.exactly(MAX_GROUPS)?,
             curvature_shares: allocator.exactly(MAX_GROUPS)?,
-            products: allocator.exactly(2)?,
+            products: allocator.exactly(3)?,
             trial: allocator.exactly(6 * solids)?,
         })
     }
@@ -366,12 +372,14 @@ impl Pressure {
                 continue;
             }
             // r·z is about twice the kinetic energy of the error.
-            let sums = launcher.queue.read(products, (iteration as usize - 1) % 2, 1)?[0];
-            let [energy, _, mass, excess] = sums.0.map(f64::from);
+            let sums = launcher.queue.read(products, 0, products.len())?;
+            let [[energy, shift, mass, excess], [_, first_shift, ..]] =
+                [(iteration as usize - 1) % 2, 2].map(|at| sums[at].0.map(f64::from));
             let mass = mass.max(f64::MIN_POSITIVE);
             let error = (energy.abs() / mass).sqrt();
+            let most_shift = (SHIFT_REDUCTION * first_shift).max(mass * NEGLIGIBLE_SHIFT.powi(2));
             // NaN also ends the loop, and is then detected in the speeds.
-            let converged = !tolerance.is_some_and(|tolerance| error > tolerance);
+            let converged = !tolerance.is_some_and(|it| error > it || shift > most_shift);
             if converged || iteration == MAX_ITERATIONS {
                 return Ok(Outcome {
                     iterations: iteration,

@@ -46,3 +46,54 @@ fn a_wave_that_is_lower_than_a_particle_keeps_its_period_and_does_not_grow() {
         assert_near("period", (times[10] - times[0]) / 5.0, period, 0.04);
     }
 }
+
+#[test]
+fn water_that_is_shut_in_a_bottle_does_not_stir_the_pool_around_it() {
+    for seed in 0..4 {
+        let mut dice = fastrand::Rng::with_seed(seed);
+        let mut between = |low: f64, high: f64| low + (high - low) * dice.f64();
+        let (spacing, turn) = (between(-5.0, -2.0).exp(), between(0.0, 90.0));
+        let [x, y, z, inside] = [between(11.0, 13.0), between(8.0, 10.0), 10.0, between(3.0, 7.0)];
+        let [x, y, z, inside, outside, length, depth] =
+            [x, y, z, inside, inside + 5.0, 24.0, 20.0].map(|it| it * spacing);
+        let mut simulation = flip(&format!(
+            "spacing = {spacing}
+            tank.size = [{length}, {length}, {depth}]
+            fluid = [{{ box = {{ min = [0, 0, 0], max = [{length}, {depth}, {depth}] }} }}]
+            [[solid]]
+            box = {{ center = [{x}, {y}, {z}], size = [{outside}, {outside}, {outside}], rotation = [0, {turn}, 0] }}
+            cut = [{{ box = {{ center = [0, 0, 0], size = [{inside}, {inside}, {inside}] }} }}]"
+        ));
+        let (wave_speed, centre) = ((G * depth).sqrt(), Vec3::new(x, y, z));
+        simulation.run_to(3.0 * length / wave_speed);
+        let speeds = simulation.watch(6.0 * length / wave_speed, |it| {
+            let mut pool = it.now();
+            pool.retain(|particle| (particle.place() - centre).norm() > inside);
+            rms_speed(&pool)
+        });
+        let most = speeds.iter().map(|(_, speed)| *speed).fold(0.0, f64::max);
+        assert!(most < 0.003 * wave_speed, "seed {seed}: {most} m/s");
+    }
+}
+
+#[test]
+fn the_pressure_is_hydrostatic_in_the_crevice_between_a_slanted_wall_and_the_tank() {
+    // In the first, the wall cuts off a column of cells that are nearly closed.
+    let mut dice = fastrand::Rng::with_seed(1);
+    let mut between = |low: f64, high: f64| low + (high - low) * dice.f64();
+    let others = [(); 5].map(|()| [between(8.0, 12.0), between(16.0, 18.0), between(-40.0, 40.0)]);
+    for [width, middle, turn] in [[10.6116, 16.7614, 21.7151]].into_iter().chain(others) {
+        let mut simulation = flip(&format!(
+            "spacing = 1
+            tank.size = [30, 18, {width}]
+            fluid = [{{ fill = {{ from = [1, 1, 5], level = 14 }} }}]
+            solid = [{{ box = {{ center = [{middle}, 0, {}], size = [1.7476, 60, 40], rotation = [0, {turn}, 0] }} }}]",
+            width / 2.0
+        ));
+        let errors = simulation.run_to(10.0).into_iter().map(|particle| {
+            (f64::from(particle.pressure) / (1000.0 * G) - (14.0 - particle.place().y)).abs()
+        });
+        let most = errors.fold(0.0, f64::max);
+        assert!(most < 0.25, "turned by {turn}°, a head is off by {most} spacings");
+    }
+}
