@@ -92,6 +92,16 @@ fn the_ruler_seeks_and_the_shots_ends_are_dragged() {
 }
 
 #[test]
+fn the_playhead_snaps_to_the_end_of_a_shot_that_ends_between_frames() {
+    let mut panel = timeline();
+    panel.state_mut().editor.document.scene.presentation.shot.end = Some(500.005);
+    panel.run();
+    let beside = place(&panel, "The shot's end") - Vec2::new(6.0, 0.0);
+    drag(&mut panel, beside, Vec2::ZERO);
+    assert_eq!(panel.state().actions, [Action::Seek(500.005)]);
+}
+
+#[test]
 fn everything_fits_the_smallest_window() {
     let mut panel = timeline();
     click(&mut panel, "Look: Foam");

@@ -12,6 +12,8 @@ use crate::scene::on_tick;
 
 /// The room beside the first and the last time, in points.
 const MARGIN: f32 = 10.0;
+/// From this near, in points, the playhead goes to an end of the shot.
+const SNAP_DISTANCE: f32 = 2.0;
 
 pub struct TimeAxis {
     pub rect: Rect,
@@ -142,12 +144,14 @@ impl TimeAxis {
             it.pointer.primary_pressed()
                 || (it.pointer.primary_down() && it.pointer.delta().x != 0.0)
         });
-        if let Some(pointer) = ruler.interact_pointer_pos().filter(|_| is_moved) {
-            model
-                .actions
-                .push(Action::Seek(self.snapped(self.time(rect.x_range().clamp(pointer.x)))));
-        }
         let Range { start, end } = shot.range();
+        if let Some(pointer) = ruler.interact_pointer_pos().filter(|_| is_moved) {
+            let x = rect.x_range().clamp(pointer.x);
+            // A point can span several frames, and the shot's end need not be on one.
+            let is_near = |time: &f64| self.snaps && (self.x(*time) - x).abs() <= SNAP_DISTANCE;
+            let time = [start, end].into_iter().find(is_near);
+            model.actions.push(Action::Seek(time.unwrap_or(self.snapped(self.time(x)))));
+        }
         for (name, time, side) in [("The shot's start", start, -1.0), ("The shot's end", end, 1.0)]
         {
             // Each lies outside the shot, so that the playhead can still be put on its first and last frame.
