@@ -100,6 +100,7 @@ impl Features {
         self.mixture |= self.heat;
     }
 
+    /// The switches that most kernels read.
     pub fn defines(self) -> String {
         format!("#define EASING {:?}f\n", self.scheme.easing)
             + &defines([
@@ -108,9 +109,12 @@ impl Features {
                 ("BODIES", self.bodies.into()),
                 ("MIXTURE", self.mixture.into()),
                 ("HEAT", self.heat.into()),
-                ("SOAKING", self.soaking.into()),
-                ("USER_FORCE", self.user_force.into()),
             ])
+    }
+
+    /// The switches that only a few kernels read.
+    pub fn rare_defines(self) -> String {
+        defines([("SOAKING", self.soaking.into()), ("USER_FORCE", self.user_force.into())])
     }
 }
 

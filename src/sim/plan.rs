@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::configuration::{Code, Dimensions, Features, Tuning, cell_counts, defines};
 use super::error::{Error, Result};
 use super::particles::{self, Particles};
-use super::solver::Method;
+use super::solver::{Method, Modules};
 use super::{dye, layout, ledger, probes, sources};
 use crate::compute::{Device, DeviceKind};
 use crate::launch::{PREFIX_SUM, Recipe};
@@ -49,11 +49,10 @@ impl Plan {
 
     pub fn recipe(self, code: &Code) -> Result<Recipe> {
         let (Self { method, tuning, features }, folder) = (self, code.kernel_folder.as_deref());
-        let [plain, featured] = method.modules();
-        let declarations = [
+        let Modules { plain, switched, rest } = method.modules();
+        let common = [
             layout::declarations(),
             ledger::declarations(),
-            particles::declarations(features),
             method.declarations(tuning),
             tuning.defines(),
             defines([
@@ -62,6 +61,8 @@ impl Plan {
             ]),
         ]
         .concat();
+        let (fields, switches) =
+            (particles::declarations(features), features.defines() + &method.defines());
 
         let mut recipe = Recipe::new(tuning.group).with_warm_up();
         // These depend on few of the features, so a driver's cache serves them to most scenes.
@@ -73,11 +74,12 @@ impl Plan {
             sources::INLETS,
             particles::vertices::VERTICES,
         ];
-        recipe.add(declarations.clone(), &[&shared, plain].concat(), folder, None)?;
-        let declarations = declarations + &features.defines() + &method.defines();
+        recipe.add(common.clone() + &fields, &[&shared, plain].concat(), folder, None)?;
+        let switched = [&[particles::ADVECT], switched].concat();
+        recipe.add(common.clone() + &switches, &switched, folder, None)?;
         recipe.add(
-            declarations,
-            &[&[particles::ADVECT], featured].concat(),
+            common + &fields + &switches + &features.rare_defines(),
+            rest,
             folder,
             code.force.as_ref(),
         )?;

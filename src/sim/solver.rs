@@ -20,6 +20,16 @@ arguments! {
     Columns { time: f32, beds: [f32], peaks: [Float4] }
 }
 
+/// A method's kernels, by what they depend on. Each list is a program, so a change of features rebuilds few of them.
+pub struct Modules {
+    /// They depend on no feature but the fields that particles carry.
+    pub plain: &'static [Module],
+    /// They depend on [`Features::defines`](super::configuration::Features::defines), and not on those fields.
+    pub switched: &'static [Module],
+    /// They may depend on anything, the user's force included.
+    pub rest: &'static [Module],
+}
+
 /// A method before it runs: what to build and allocate for it.
 pub trait Method: Sync {
     /// What the shared parts of a step need to know of it.
@@ -38,8 +48,7 @@ pub trait Method: Sync {
         String::new()
     }
 
-    /// Its kernels: those that depend on no feature, and the rest.
-    fn modules(&self) -> [&'static [Module]; 2];
+    fn modules(&self) -> Modules;
 
     /// The scratch memory that it borrows at once, beyond what the sort does.
     fn scratch(&self) -> ScratchSize;

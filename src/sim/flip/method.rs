@@ -7,13 +7,13 @@ use super::{
     vorticity,
 };
 use crate::compute::Queue;
-use crate::launch::{Float4, Module};
+use crate::launch::Float4;
 use crate::sim::audit::AUDIT;
 use crate::sim::configuration::{Dimensions, Tuning};
 use crate::sim::error::Result;
 use crate::sim::particles::ScratchSize;
 use crate::sim::scheme::Scheme;
-use crate::sim::solver::{Method, Solver};
+use crate::sim::solver::{Method, Modules, Solver};
 
 /// A splash allocates about this many cells for each full one. Only the memory estimate uses it.
 const CELLS_PER_FULL_CELL: f64 = 3.0;
@@ -42,17 +42,16 @@ impl Method for Flip {
         layout::declarations() + &air::declarations()
     }
 
-    fn modules(&self) -> [&'static [Module]; 2] {
-        [
-            &[
+    fn modules(&self) -> Modules {
+        Modules {
+            plain: &[
                 tiles::TILES,
                 multigrid::MULTIGRID,
                 vorticity::VORTICITY,
                 particles::SNAPSHOT,
                 unresolved::UNRESOLVED,
             ],
-            &[
-                AUDIT,
+            switched: &[
                 tiles::CUT_TILES,
                 boundary::CUT_CELLS,
                 surface::SURFACE,
@@ -61,12 +60,12 @@ impl Method for Flip {
                 air::POCKETS,
                 pressure::PRESSURE,
                 air::SOLVE,
-                stress::STRESS,
                 stress::MEMORY,
                 heat::HEAT,
-                particles::PARTICLES,
+                particles::TRANSFER,
             ],
-        ]
+            rest: &[AUDIT, stress::STRESS, particles::DRIVES],
+        }
     }
 
     fn scratch(&self) -> ScratchSize {

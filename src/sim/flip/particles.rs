@@ -25,21 +25,25 @@ arguments! {
 }
 
 kernels! {
-    PARTICLES in "flip/forces.cl", "flip/to_particles.cl", "flip/nozzles.cl", "flip/rain.cl", "flip/manning.cl";
+    DRIVES in "flip/forces.cl", "flip/nozzles.cl";
     Forces accelerate {
         world: World, flow: Flow, count: u32, obstacles: (Obstacles), finest: Int4, slots: [u32],
         apertures: [Float4], materials: [Float4], force_fields: [ForceField], position: [Float4],
         old_velocity: [Float4], velocity: [Float4], ledger: [Sum],
     }
+    Advection emit_into_grid {
+        world: World, obstacles: (Obstacles), layer: Layer, sites: (Sites), fields: (FieldArguments),
+        new_velocity: [Float4], transport: [Float4],
+    }
+}
+
+kernels! {
+    TRANSFER in "flip/to_particles.cl", "flip/rain.cl", "flip/manning.cl";
     Transfer to_particles {
         grid: (Cells), liquid: (Liquid), map: (AirMap), samples: (Samples), count: u32, obstacles: (Obstacles),
         apertures: [Float4], screened: [u32], materials: [Float4], substances: [Substance], firmness: [Float4],
         cell_start: [u32], id: [u32], position: [Float4], velocity: [Float4], transport: [Float4], peaks: [u32],
         ledger: [Sum],
-    }
-    Advection emit_into_grid {
-        world: World, obstacles: (Obstacles), layer: Layer, sites: (Sites), fields: (FieldArguments),
-        new_velocity: [Float4], transport: [Float4],
     }
     #[deferred]
     Advection place_rain { world: World, surface: (LevelSet), obstacles: (Obstacles), layer: Layer, sites: [Float4] }

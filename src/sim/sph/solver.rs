@@ -11,7 +11,7 @@ use super::layout::{self, Density, Status};
 use super::neighbours::{self, Neighbourhood, Neighbours, Pass};
 use super::{forces, time_step, viscosity};
 use crate::compute::{Buffer, Queue};
-use crate::launch::{Float4, Module, kernels};
+use crate::launch::{Float4, kernels};
 use crate::scene::{Scene, sph_limits};
 use crate::sim::configuration::{Dimensions, Tuning, defines};
 use crate::sim::environment::Environment;
@@ -22,7 +22,7 @@ use crate::sim::particles::{
 use crate::sim::scheme::Scheme;
 use crate::sim::sections::{Sections, check_range};
 use crate::sim::solids::Obstacles;
-use crate::sim::solver::{Method, Solution, Solver, Step, Workload};
+use crate::sim::solver::{Method, Modules, Solution, Solver, Step, Workload};
 use crate::sim::sources::Sites;
 
 kernels! {
@@ -87,11 +87,12 @@ impl Method for Sph {
         defines([("WCSPH", (!self.is_incompressible).into())])
     }
 
-    fn modules(&self) -> [&'static [Module]; 2] {
-        [
-            &[neighbours::SEARCH, forces::VORTICITY, SNAPSHOT],
-            &[forces::FORCES, dfsph::DFSPH, viscosity::VISCOSITY, NOZZLES_AND_PROBES],
-        ]
+    fn modules(&self) -> Modules {
+        Modules {
+            plain: &[neighbours::SEARCH, forces::VORTICITY, SNAPSHOT],
+            switched: &[],
+            rest: &[forces::FORCES, dfsph::DFSPH, viscosity::VISCOSITY, NOZZLES_AND_PROBES],
+        }
     }
 
     fn scratch(&self) -> ScratchSize {
