@@ -15,9 +15,10 @@ void add_four(global int* sums, size_t plane, float4 values)
     atomic_add(sums + 3 * plane, terms.w);
 }
 
+// The sums of a cell that is far too full wrap round. Read without a sign, they are then only too small.
 float4 read_four(global const int* sums, size_t plane)
 {
-    return (float4)(sums[0], sums[plane], sums[2 * plane], sums[3 * plane]);
+    return convert_float4(as_uint4((int4)(sums[0], sums[plane], sums[2 * plane], sums[3 * plane])));
 }
 
 // `planes` is how many sums are wanted. `dyes` holds each particle's colour times its amount, and in w the amount.
@@ -122,7 +123,7 @@ kernel void resolve_mixture(
         global const int* cell = sums + (sums[i] > 0 ? i : cell_index(grid, own + (int3)(k % 3, k / 3 % 3, k / 9) - 1));
         if (*cell == 0) continue;
         weight += *cell * (unit / UNIT);
-        index += cell[INDEX * plane];
+        index += as_uint(cell[INDEX * plane]);
         tint += read_four(cell + OPTICS * plane, plane);
         if (planes > INK) ink += read_four(cell + INK * plane, plane);
     }

@@ -97,7 +97,7 @@ impl Mixer {
  || has_coats(scene, snapshot);
         let kind = if snapshot.dyes.is_some() { 2 } else { usize::from(is_mixed) };
         let planes = PLANES[if scene.presentation.look.style == Style::Surface { kind } else { 0 }];
-        // There is room for a cell that is sixteen times too full.
+        // There is room for a cell that is 32 times too full.
         let unit = 2f64.powi(27) * (grid.scale.xyz() * f64::from(spacing)).product().min(1.0);
         (self.largest, self.sums) = (largest * spacing, Sums { planes, unit: unit as f32 });
         Ok(self.sums)

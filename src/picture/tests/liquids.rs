@@ -181,6 +181,29 @@ fn stirred_ink_has_finer_detail_than_its_particles_and_keeps_to_them() {
 }
 
 #[test]
+fn liquid_that_is_crushed_into_a_point_has_no_negative_absorption() {
+    // The shaders take its root, and would draw the NaN black.
+    let scene = pool("", "#ffffff");
+    with_studio(|studio| {
+        let queue = Queue::new(studio.context).unwrap();
+        for crushed in [50, 75, 110, 160, 240, 360, 540, 800, 1200] {
+            let mut water = snapshot(studio.context, &scene, 0.0, 0.0);
+            let mut places = queue.read(&water.positions, 0, water.count).unwrap();
+            places[..crushed].iter_mut().for_each(|it| it[..3].copy_from_slice(&[0.3, 0.25, 0.4]));
+            water.positions = queue.upload(&places).unwrap();
+            water.dyes = Some(queue.upload(&vec![[1.0; 4]; water.count]).unwrap());
+            studio.preparer.reset();
+            let picture = after(0, &mut studio.preparer, &scene, &mut water);
+            let mixture = &picture.contents.volume.mixture;
+            let optics = queue.read(&mixture.optics, 0, mixture.cells.unwrap().0[3] as usize);
+            let halves: Vec<u16> = bytemuck::pod_collect_to_vec(&optics.unwrap());
+            // Negative halves, infinity and NaN have these bits or higher ones.
+            assert!(halves.iter().all(|bits| *bits < 0x7c00), "with {crushed} in one place");
+        }
+    });
+}
+
+#[test]
 fn coloured_glass_tints_what_is_behind_it() {
     let mut scene = pool("color = '#ffffff', opacity = 0.001", "#ffffff");
     let pane = "tank.size = [1.2, 0.6, 0.8]
