@@ -36,8 +36,10 @@ fn a_scene_is_built_from_nothing_with_the_handles_and_reopens_unchanged() {
     window.press("Return", "Saved untitled.toml");
     let saved = window.folder.read("untitled.toml");
     assert!(saved.contains(BUILT), "{saved}");
+    // This waits for the refill after the last drag, which the picture must show.
+    let count = window.water().count;
     window.press("p", "untitled-1.png");
-    let (seen, count) = (window.folder.image("untitled-1.png"), window.water().count);
+    let seen = window.folder.image("untitled-1.png");
 
     let mut reopened = Window::start(Folder::new(&saved), "scene.toml --paused", 1);
     assert!(reopened.screenshot() == seen, "it looks different");
