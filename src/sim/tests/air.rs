@@ -37,8 +37,7 @@ fn a_bubble_holds_the_water_up_and_a_vacuum_does_not() {
 #[test]
 fn bells_of_any_size_turn_and_wall_hold_their_air_and_are_lifted_by_it() {
     for seed in 0..6 {
-        let mut dice = fastrand::Rng::with_seed(seed);
-        let mut between = |low: f64, high: f64| low + (high - low) * dice.f64();
+        let mut between = random_between(seed);
         // In spacings: the inside of a square bell, whose rim is at a height of 6 in water 24 deep.
         let (spacing, turn, wall) =
             (between(-5.5, -2.5).exp(), between(0.0, 90.0), between(0.4, 3.0));
@@ -197,8 +196,7 @@ fn a_nozzle_stops_when_its_box_is_full_and_goes_on_when_that_is_opened() {
 #[test]
 fn a_drain_under_water_is_a_plughole_at_any_size_and_place() {
     for seed in 0..6 {
-        let mut dice = fastrand::Rng::with_seed(seed);
-        let mut between = |low: f64, high: f64| low + (high - low) * dice.f64();
+        let mut between = random_between(seed);
         let (spacing, radius) = (between(-5.0, -3.0).exp(), 0.7 + 0.5 * seed as f64);
         let [x, z, radius, tank, depth] =
             [between(8.0, 12.0), between(8.0, 12.0), radius, 20.0, 24.0].map(|it| it * spacing);

@@ -230,6 +230,12 @@ pub fn mean_of(particles: &[Particle], vector: fn(&Particle) -> Vec3) -> Vec3 {
     Vec3::from_fn(|axis, _| mean(particles.iter().map(|particle| vector(particle)[axis])))
 }
 
+/// Seeded numbers, each spread evenly between the two that it is given.
+fn random_between(seed: u64) -> impl FnMut(f64, f64) -> f64 {
+    let mut dice = fastrand::Rng::with_seed(seed);
+    move |low, high| low + (high - low) * dice.f64()
+}
+
 pub fn rms_speed(particles: &[Particle]) -> f64 {
     mean(particles.iter().map(|particle| particle.motion().norm_squared())).sqrt()
 }

@@ -50,8 +50,7 @@ fn a_wave_that_is_lower_than_a_particle_keeps_its_period_and_does_not_grow() {
 #[test]
 fn water_that_is_shut_in_a_bottle_does_not_stir_the_pool_around_it() {
     for seed in 0..4 {
-        let mut dice = fastrand::Rng::with_seed(seed);
-        let mut between = |low: f64, high: f64| low + (high - low) * dice.f64();
+        let mut between = random_between(seed);
         let (spacing, turn) = (between(-5.0, -2.0).exp(), between(0.0, 90.0));
         let [x, y, z, inside] = [between(11.0, 13.0), between(8.0, 10.0), 10.0, between(3.0, 7.0)];
         let [x, y, z, inside, outside, length, depth] =
@@ -79,8 +78,7 @@ fn water_that_is_shut_in_a_bottle_does_not_stir_the_pool_around_it() {
 #[test]
 fn the_pressure_is_hydrostatic_in_the_crevice_between_a_slanted_wall_and_the_tank() {
     // In the first, the wall cuts off a column of cells that are nearly closed.
-    let mut dice = fastrand::Rng::with_seed(1);
-    let mut between = |low: f64, high: f64| low + (high - low) * dice.f64();
+    let mut between = random_between(1);
     let others = [(); 5].map(|()| [between(8.0, 12.0), between(16.0, 18.0), between(-40.0, 40.0)]);
     for [width, middle, turn] in [[10.6116, 16.7614, 21.7151]].into_iter().chain(others) {
         let mut simulation = flip(&format!(
