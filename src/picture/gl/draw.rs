@@ -179,6 +179,8 @@ impl Program {
                 gl.draw_arrays(mode, 0, count as i32);
             }
             gl.bind_vertex_array(None);
+            // NVIDIA checks the current program's samplers at a clear too, when their textures may be gone.
+            gl.use_program(None);
             if let Some(array) = array {
                 gl.delete_vertex_array(array);
             }

@@ -153,6 +153,7 @@ impl Program {
                     1 + slot as i32,
                 );
             }
+            context.use_program(None);
             program.parameters = context.get_uniform_location(name, "parameters");
             program.model = context.get_uniform_location(name, "tank_from_model");
             program.finish = context.get_uniform_location(name, "finish");
