@@ -1,5 +1,5 @@
 // Walls that are too thin for a face's open area to show them. Such a wall closes the face between two centres that
-// it separates, or as much of the face as it reaches.
+// it separates. rims.cl has the faces that it covers only in part.
 //
 // These functions read `solids` and `fields`, and write nothing.
 
@@ -9,11 +9,11 @@
 #define HIT_DISTANCE 0.05f
 // Two normals whose cosine is under this are on opposite sides of a wall.
 #define OPPOSED_COSINE (-0.3f)
+// Two that are within this cosine of each other, or of being opposite, are of one flat wall.
+#define FLAT_COSINE 0.9f
 // How many distances are tried for a way out of a wall, up to a cell.
 #define WAYS_OUT 5
 #define BISECTIONS 4
-// A flow past a sharp edge narrows to π / (π + 2) of its opening (Kirchhoff 1869), which one face can't show.
-#define CONTRACTION 0.611f
 
 // The signed distance to the union of some solids. A hollow one counts as full.
 NOINLINE float4 union_sdf(SolidList set, global const Solid* solids, global const float* fields, float3 point) {
@@ -83,11 +83,9 @@ static bool has_way_round(WALLS, float3 from, float3 to, float4 entry, float4 ex
     return is_clear;
 }
 
-// How far along a path it passes through the middle of a wall, from 0 to 1. Zero if it doesn't. One convex solid
-// has no corner to pass, and a normal everywhere.
-static float crossing_of(WALLS, bool is_convex, float3 from, float3 to) {
-    float first = union_sdf(SAME_WALLS, from).w, last = union_sdf(SAME_WALLS, to).w;
-    if (first + last > 1.01f * CELL || fmin(first, last) < -0.75f * CELL) return 0.0f;
+// How far along a path it passes through the middle of a wall, from 0 to 1. Zero if it doesn't. `first` and `last` are
+// the distances at its ends. One convex solid has no corner to pass, and a normal everywhere.
+INLINE float crossing_by_normals(WALLS, bool is_convex, float3 from, float3 to, float first, float last) {
     float3 start = is_convex ? from : out_of_wall(SAME_WALLS, from);
     float3 end = is_convex ? to : out_of_wall(SAME_WALLS, to);
     float4 entry = first_hit(SAME_WALLS, start, end);
@@ -104,6 +102,33 @@ static float crossing_of(WALLS, bool is_convex, float3 from, float3 to) {
     if (is_convex && last < 0.0f && exit.w == 0.0f) exit.w = last / dot(exit.xyz, path);
     float3 middle = mix(start, end, 0.5f * (entry.w + 1.0f - exit.w));
     return clamp(dot(middle - from, path) / dot(path, path), 0.01f, 0.99f);
+}
+
+// The same for a path that ends in a flat wall beside its rim, where the normal points to the rim and so tells no side.
+// The path is followed on until it is out of the wall.
+INLINE float crossing_at_rim(WALLS, float3 from, float3 to, float4 first, float4 last) {
+    float4 inner = first.w < last.w ? first : last;
+    if (inner.w > 0.0f) return 0.0f;
+    float3 path = to - from;
+    float3 start = first.w < HIT_DISTANCE ? from - path : from, end = last.w < HIT_DISTANCE ? to + path : to;
+    if (first.w < HIT_DISTANCE && union_sdf(SAME_WALLS, start).w < HIT_DISTANCE) return 0.0f;
+    if (last.w < HIT_DISTANCE && union_sdf(SAME_WALLS, end).w < HIT_DISTANCE) return 0.0f;
+    float4 entry = first_hit(SAME_WALLS, start, end), exit = first_hit(SAME_WALLS, end, start);
+    bool is_flat = entry.w >= 0.0f && exit.w >= 0.0f && dot(entry.xyz, exit.xyz) < -FLAT_COSINE;
+    if (!is_flat || fabs(dot(entry.xyz, inner.xyz)) > FLAT_COSINE) return 0.0f;
+    float along = dot(mix(start, end, 0.5f * (entry.w + 1.0f - exit.w)) - from, path) / dot(path, path);
+    return along > 0.0f && along <= 1.0f ? clamp(along, 0.01f, 0.99f) : 0.0f;
+}
+
+static float crossing_of(WALLS, bool is_convex, float3 from, float3 to) {
+    float4 first = union_sdf(SAME_WALLS, from), last = union_sdf(SAME_WALLS, to);
+    if (first.w + last.w > 1.01f * CELL || fmin(first.w, last.w) < -0.75f * CELL) return 0.0f;
+    // Between two faces of a slab the distances tell the place, at however shallow an angle the path runs.
+    if (is_convex && dot(first.xyz, last.xyz) < -0.9999f) {
+        return clamp(0.5f + 0.5f * (first.w - last.w) / fmax(dot(from - to, first.xyz), 1e-9f), 0.01f, 0.99f);
+    }
+    float crossing = crossing_by_normals(SAME_WALLS, is_convex, from, to, first.w, last.w);
+    return crossing > 0.0f ? crossing : crossing_at_rim(SAME_WALLS, from, to, first, last);
 }
 
 // The same for a hollow solid. Near a corner the distance is not linear along the path, so the place is found by
@@ -141,51 +166,4 @@ NOINLINE float2 first_crossing(SolidList near, global const Solid* solids, globa
     bool may_cross_union = thin != NO_SOLID && count > 1;
     float crossing = may_cross_union ? crossing_of(full, solids, fields, false, from, to) : 0.0f;
     return (float2)(crossing, crossing > 0.0f ? thin : NO_SOLID);
-}
-
-// Whether a wall ends between the line from one centre to the next and a line beside that. One that only lies
-// at a slant is crossed on the way from line to line, or the other line ends in a solid.
-static bool is_past_edge(SolidList near, global const Solid* solids, global const float* fields, float3 from, float3 to,
-                         float3 aside) {
-#pragma unroll 1
-    for (int end = 0; end < 2; end++) {
-        float3 centre = end ? to : from;
-        if (first_crossing(near, solids, fields, centre, centre + aside).x > 0.0f) return false;
-        if (solid_fraction(near, solids, fields, centre + aside, (float3)(2.0f * HIT_DISTANCE)).x > 0.0f) return false;
-    }
-    return true;
-}
-
-// The middle of a quarter of a cell's low face, from the cell's centre. `size` is the cell's share of the tank.
-INLINE float3 to_quarter(float3 size, int a, int k) {
-    return size * (((k & 1) + 0.5f) * axis((a + 1) % 3) + ((k >> 1) + 0.5f) * axis((a + 2) % 3)) - 1.0f;
-}
-
-// The share of that face which thin walls leave open, and in y one of them. `centre_crossing` is the centres'
-// `first_crossing`.
-INLINE float2 open_past_walls(SolidList near, global const Solid* solids, global const float* fields, float3 centre,
-                              float3 size, int a, float2 centre_crossing) {
-    float3 behind = centre - CELL * axis(a);
-    float2 wall = centre_crossing;
-    int closed = 0;
-#pragma unroll 1
-    for (int k = 0; k < 4; k++) {
-        float3 aside = with(to_quarter(size, a, k), a, 0.0f);
-        float2 own = first_crossing(near, solids, fields, behind + aside, centre + aside);
-        bool agrees = (own.x > 0.0f) == (centre_crossing.x > 0.0f);
-        if (agrees || !is_past_edge(near, solids, fields, behind, centre, aside)) own = centre_crossing;
-        if (own.x > 0.0f) {
-            closed |= 1 << k;
-            wall = own;
-        }
-    }
-    if (closed == 0 || closed == 15) return (float2)(closed == 0, wall.y);
-    float open = 0.0f;
-#pragma unroll 1
-    for (int k = 0; k < 4; k++) {
-        float3 middle = centre + with(to_quarter(size, a, k), a, (wall.x - 1.0f) * CELL);
-        float covered = solid_fraction(near, solids, fields, middle, with(size, a, 0.0f)).x;
-        open += 0.25f * (1.0f - (closed >> k & 1 ? fmax(covered, 0.5f) : fmin(covered, 0.5f)));
-    }
-    return (float2)(CONTRACTION * open, wall.y);
 }

@@ -4,7 +4,7 @@
 // Reads `solids`, `fields` and the last step's cuts. Writes `apertures` and `cuts`.
 
 #include "flip/boundary.cl"
-#include "flip/crossings.cl"
+#include "flip/rims.cl"
 
 #if SOLIDS
 // A surface this far from a cell's centre has no part in the cell, or in the paths to its neighbours.
@@ -32,14 +32,13 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
         cut->front_eighths |= k < 4 ? byte : 0;
         cut->back_eighths |= k < 4 ? 0 : byte;
     }
-    bool has_thin_wall = false;
-    FOR_SOLIDS_IN(near, s) has_thin_wall |= thickness_of(solids + s) < CELL;
     float3 owners = NO_SOLID, crossings = 0.0f;
 #pragma unroll 1
     for (int a = 0; a < 3; a++) {
         // The largest fraction of a quarter of the face that is solid, and in y the solid that takes it.
         float2 most_covered = (float2)(0.0f, NO_SOLID);
-        float2 centre_crossing = first_crossing(near, solids, fields, centre - CELL * axis(a), centre);
+        float3 behind = centre - CELL * axis(a);
+        float2 centre_crossing = first_crossing(near, solids, fields, behind, centre);
         // A wall behind the tank's own separates nothing.
         float crossed_at = ALONG(centre, a) - CELL * (1.0f - centre_crossing.x);
         bool is_outside = crossed_at <= ALONG(world->low_wall, a) || crossed_at >= ALONG(world->high_wall, a);
@@ -58,8 +57,9 @@ INLINE float3 cut_cell(const World* world, global const Solid* solids, global co
             open -= 0.25f * covered.x;
             most_covered = covered.x > most_covered.x ? covered : most_covered;
         }
-        if (open >= SLIVER && (centre_crossing.x > 0.0f || has_thin_wall)) {
-            float2 past = open_past_walls(near, solids, fields, centre, size, a, centre_crossing);
+        bool has_rim = open >= SLIVER && may_pass_rim(near, solids, fields, behind, centre);
+        if (has_rim || (open >= SLIVER && centre_crossing.x > 0.0f)) {
+            float2 past = open_past_walls(near, solids, fields, centre, size, a, centre_crossing, has_rim);
             if (past.x < open) {
                 open = past.x;
                 most_covered.y = past.y;

@@ -89,8 +89,8 @@ INLINE float3 ghost_motion(const World* world, global const uint* links, BOUNDAR
 }
 
 // The sample of a cell's low face along `a`.
-INLINE float4 face_sample(const World* world, global const int4* corners, global const uint* links, BOUNDARY,
-                          global const float4* weights, global const float* level_set, SOLVED, uint i, int a) {
+INLINE float4 face_sample(const World* world, global const int4* corners, global const uint* links, BOUNDARY, LIQUID,
+                          SOLVED, uint i, int a) {
     if (ALONG(weights[i], a) == 0.0f) return 0.0f;
     float old = ALONG(transferred[i], a), own = ALONG(driven[i], a);
     float2 change_and_shift = (float2)(ALONG(changes[i], a), ALONG(shifts[i], a));
@@ -130,9 +130,11 @@ INLINE float4 face_sample(const World* world, global const int4* corners, global
             float forced = is_closed ? ALONG(driven[j] - transferred[j], a) : 0.0f;
             sum += (float3)(ALONG(changes[j], a) + forced, ALONG(shifts[j], a), 1.0f);
         }
-        // In a corner of thin walls, a face's particles may all be behind a wall, and must then not read it.
-        bool is_unseen = is_cut(apertures[i]) && weights[i].w + weights[low].w == 0.0f;
-        if ((is_closed || is_unseen) && sum.z == 0.0f) return 0.0f;
+        // In a corner of thin walls, particles reach faces outside it, which would give them nothing but free fall. A
+        // thick liquid's film needs such faces for its stress, unless it is all behind a wall.
+        bool is_film = flow.is_thick && weights[i].w + weights[low].w > 0.0f;
+        bool is_near_wall = is_cut(apertures[i]) || is_cut(apertures[low]);
+        if (sum.z == 0.0f && (is_closed || (is_near_wall && !is_film))) return 0.0f;
         change_and_shift = sum.xy / fmax(sum.z, 1.0f);
     }
     return (float4)(own + change_and_shift.x, 1.0f, own - old + change_and_shift.x, change_and_shift.y);
@@ -168,11 +170,14 @@ kernel void make_samples(GRID, BOUNDARY, LIQUID, SOLVED, global const float2* re
     uint i = TILE + get_global_id(0);
     if (i >= cells) return;
     float4 own[4] = { (float4)(0.0f), (float4)(0.0f), (float4)(0.0f), (float4)(0.0f) };
-    if (any(weights[i] != 0.0f)) {
-        FOR_AXES(a) own[a] = face_sample(&world, corners, links, SAME_BOUNDARY, weights, level_set, SAME_SOLVED, i, a);
+    bool has_liquid = any(weights[i] != 0.0f);
+    if (has_liquid) {
+        FOR_AXES(a) own[a] = face_sample(&world, corners, links, SAME_BOUNDARY, SAME_LIQUID, SAME_SOLVED, i, a);
         float2 pressure = pressure_sample(links, SAME_BOUNDARY, SAME_LIQUID, changes, pressures, i);
-        own[CENTRES] = (float4)(pressure, fill_sample(links, apertures, SAME_LIQUID, i), shifts[i].w);
+        own[CENTRES] = (float4)(pressure, 0.0f, shifts[i].w);
     }
+    // A particle is screened from one wall only, so in a corner it reads the empty centres behind the other.
+    if (has_liquid || is_cut(apertures[i])) own[CENTRES].z = fill_sample(links, apertures, SAME_LIQUID, i);
     // A cell at its tile's low sides is also padding of the tiles before it. The same padding of its own tile is
     // zero if no tile comes after.
     int3 place = place_in_tile(i);

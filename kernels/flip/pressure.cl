@@ -61,10 +61,25 @@ INLINE float surface_error(float level, float3 slope) {
     return reliability * (fill_at_depth(level - 1.0f) - fill_at_depth(level - steepness));
 }
 
-// The speed on a cell's low face, which no particle reaches, between two wet cells. Both must see the same speed. If not,
-// the face is a source, and liquid that is shut in answers any source with a boundless pressure.
-INLINE float shared_speed(global const uint* links, global const float4* weights, global const float4* driven, uint face,
-                          int a) {
+// Whether a cell's tent reaches into the air past a wall that closes one of its faces, as under an overhang at the
+// waterline. The cell beside it then has air across the same face.
+static bool has_air_past_wall(global const uint* links, global const float4* apertures, global const float* level_set,
+                              uint i) {
+#pragma unroll 1
+    for (int k = 0; k < 24; k++) {
+        int a = k / 8, s = (k & 4) / 2 - 1, b = (a + 1 + (k & 2) / 2) % 3, t = (k & 1) * 2 - 1;
+        uint beside = neighbour(links, i, b, t), past = neighbour(links, beside, a, s);
+        bool is_closed = ALONG(apertures[s < 0 ? i : neighbour(links, i, a, 1)], a) == 0.0f;
+        bool has_way = ALONG(apertures[t < 0 ? i : beside], b) * ALONG(apertures[s < 0 ? beside : past], a) > 0.0f;
+        if (is_closed && has_way && !is_wet(level_set[past])) return true;
+    }
+    return false;
+}
+
+// The speed on a cell's low face, which no particle reaches, between two wet cells. Both must see the same speed. If
+// not, the face is a source, and liquid that is shut in answers any source with a boundless pressure.
+INLINE float shared_speed(global const uint* links, global const float4* weights, global const float4* driven,
+                          uint face, int a) {
     float sum = 0.0f, count = 0.0f;
     FOR_SIDES(s) {
         uint next = neighbour(links, face, a, s);
@@ -155,6 +170,7 @@ kernel void assemble(GRID, BOUNDARY, LIQUID, AIR, CONTACTS, global const float* 
     }
     float open = 1.0f - fills[i].x;
     float excess = clamp(weight.w / fmax(open, 1e-3f) - 1.0f, is_at_surface ? 0.0f : -1.0f, 1.0f);
+    if (excess < 0.0f && is_cut(aperture) && has_air_past_wall(links, apertures, level_set, i)) excess = 0.0f;
     float spreading = is_at_surface && !is_in_sheet && open > 0.7f ? surface_error(without_film(level), slope) : 0.0f;
     float error = excess + spreading;
     matrix[i] = (float4)(couplings, diagonal * (1.0f + COMPLIANCE));

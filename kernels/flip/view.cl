@@ -103,6 +103,27 @@ INLINE float spread_of(float variance, float3 up) {
     return dot(up, up) > 0.0f ? native_sqrt((variance + SAMPLE_VARIANCE) / (TENT_VARIANCE + SAMPLE_VARIANCE)) : 1.0f;
 }
 
+// How a thin wall bends towards a cell: its height over the tangent plane, for a squared unit of distance along that.
+// The parabola is fitted to the points of the wall that are nearest to the six cells around.
+INLINE float bend_of(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i,
+                     const ThinWall* thin_wall, float3 centre) {
+    float2 sums = 0.0f;
+#pragma unroll 1
+    for (int face = 0; face < 6; face++) {
+        int a = face / 2, s = face % 2 * 2 - 1;
+        uint j = neighbour(links, i, a, s);
+        if (j < TILE || !is_cut(apertures[j]) || CUT(j).solids.w != thin_wall->solid) continue;
+        float4 plane = CUT(j).nearest;
+        float cosine = dot(plane.xyz, thin_wall->normal);
+        if (fabs(cosine) < OPPOSITE_COSINE) continue;
+        float3 to_foot = s * CELL * axis(a) - plane.w * plane.xyz;
+        float height = midplane_distance(thin_wall, centre + to_foot) - copysign(thin_wall->half_thickness, cosine);
+        float across = dot(to_foot, thin_wall->normal), along_squared = dot(to_foot, to_foot) - across * across;
+        sums += along_squared * (float2)(height, along_squared);
+    }
+    return fmax(sums.x, 0.0f) / fmax(sums.y, 1.0f);
+}
+
 // How much of a cell's tent is open to liquid, the mean height of that part in cells, and its spread
 // against the whole tent's.
 INLINE float3 open_moments(global const uint* links, global const float4* apertures, global const Cut* cuts, uint i,
@@ -113,15 +134,15 @@ INLINE float3 open_moments(global const uint* links, global const float4* apertu
     float4 x, y, z;
     float4 along_x = sample_tent(&view, 0, &x);
     float4 sum = 0.0f, first_moment = 0.0f, second_moment = 0.0f;
-    float along_y[4], along_z[4], heights_y[4], heights_z[4], fronts_y[4], fronts_z[4];
+    float along_y[4], along_z[4], places_y[4], places_z[4];
     vstore4(sample_tent(&view, 1, &y), 0, along_y);
     vstore4(sample_tent(&view, 2, &z), 0, along_z);
-    vstore4(y * up.y, 0, heights_y);
-    vstore4(z * up.z, 0, heights_z);
     float3 normal = thin_wall->normal;
-    float4 fronts_x = midplane_distance(thin_wall, centre) - thin_wall->half_thickness + CELL * x * normal.x;
-    vstore4(CELL * y * normal.y, 0, fronts_y);
-    vstore4(CELL * z * normal.z, 0, fronts_z);
+    float front = midplane_distance(thin_wall, centre) - thin_wall->half_thickness;
+    // What lies before the plane, but behind the wall of a cup, is no room.
+    float bend = is_found(thin_wall) ? CELL * CELL * bend_of(links, apertures, cuts, i, thin_wall, centre) : 0.0f;
+    vstore4(y, 0, places_y);
+    vstore4(z, 0, places_z);
     // The tent takes in the cell's own eighths, and the nearer ones of the cells around it.
     FOR_AXES(layer) FOR_AXES(row) {
         uint8 eighths = is_near_solid ? eighths_of_row(links, apertures, cuts, i, row - 1, layer - 1) : (uint8)(0);
@@ -131,9 +152,13 @@ INLINE float3 open_moments(global const uint* links, global const float4* apertu
             if (m < 0 || m > 3 || n < 0 || n > 3) continue;
             uint4 covered = (k < 2 ? eighths.lo : eighths.hi) >> ((uint4)(8, 0, 8, 0) + 16 * (k & 1)) & 255;
             float4 room = 1.0f - convert_float4(as_int4(covered)) * (1.0f / 255.0f);
-            if (is_found(thin_wall)) room = fmin(room, fmax(0.5f + fronts_x + fronts_y[m] + fronts_z[n], 0.0f));
+            if (is_found(thin_wall)) {
+                float4 across = x * normal.x + (places_y[m] * normal.y + places_z[n] * normal.z);
+                float4 squared = x * x + (places_y[m] * places_y[m] + places_z[n] * places_z[n]);
+                room = fmin(room, fmax(0.5f + front + CELL * across - bend * (squared - across * across), 0.0f));
+            }
             float4 weight = along_x * along_y[m] * along_z[n] * room;
-            float4 height = x * up.x + heights_y[m] + heights_z[n];
+            float4 height = x * up.x + places_y[m] * up.y + places_z[n] * up.z;
             sum += weight;
             first_moment += weight * height;
             second_moment += weight * height * height;

@@ -21,7 +21,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "flip": "boundary" "columns" "conjugate_gradients" "coupling" "crossings" "cut_cells" "cut_tiles" "eddies" "extend" "firmness"
         "forces" "grid" "heat" "inflow"
         "liquid" "loads" "manning" "maps" "mixture" "multigrid" "nozzles" "open_side" "paths" "pores" "pressure" "rain" "reactions" "rheology"
-        "samples" "scatter"
+        "rims" "samples" "scatter"
         "scatter_cpu" "scatter_gpu" "screens" "seepage" "shares" "sheets" "snapshot" "solid_list"
         "stress" "stress_memory" "stress_results" "stress_system" "stress_weights" "surface" "tension" "tiles" "to_grid" "to_particles" "unresolved" "uptake" "view"
         "vorticity" "wall_drag" "walls";

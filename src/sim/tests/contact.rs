@@ -212,32 +212,6 @@ fn a_block_that_lies_on_the_floor_or_the_lid_has_its_buoyancy() {
 }
 
 #[test]
-fn an_orifice_passes_what_its_area_allows_wherever_it_lies() {
-    for (width, offset) in [(4.0, 0.0), (4.0, 1.0), (5.0, 0.3), (6.0, 0.0)] {
-        let (side, low) = (0.0125 * width, 0.15 + 0.0125 * (offset - width / 2.0));
-        let high = low + side;
-        let mut simulation = flip(&format!(
-            "spacing = 0.0125
-            tank = {{ size = [0.3, 0.6, 0.3], open = ['-y'] }}
-            fluid = [{{ box = {{ min = [0, 0.1, 0], max = [0.3, 0.5, 0.3] }} }}]
-            solid = [
-                {{ box = {{ min = [-1, 0.09, -1], max = [{low}, 0.1, 1] }} }},
-                {{ box = {{ min = [{high}, 0.09, -1], max = [1, 0.1, 1] }} }},
-                {{ box = {{ min = [{low}, 0.09, -1], max = [{high}, 0.1, {low}] }} }},
-                {{ box = {{ min = [{low}, 0.09, {high}], max = [{high}, 0.1, 1] }} }},
-            ]"
-        ));
-        let [first, last] = [0.5, 1.5].map(|time| {
-            let held = simulation.run_to(time).iter().filter(|it| it.place().y > 0.1).count();
-            (held as f64 * 0.0125_f64.powi(3) / 0.09).sqrt()
-        });
-        let coefficient = 2.0 * 0.09 * (first - last) / (side * side * (2.0 * G).sqrt());
-        println!("{width} spacings: {coefficient:.3}");
-        assert!((0.52..0.7).contains(&coefficient), "{width}, {offset}: {coefficient}");
-    }
-}
-
-#[test]
 fn a_discharge_probe_reads_the_same_under_a_gate_as_before_it() {
     let mut simulation = flip(
         "spacing = 0.01

@@ -46,6 +46,7 @@ mod scenes;
 mod sea;
 mod solids;
 mod stillness;
+mod thin_walls;
 mod tracks;
 mod unresolved;
 mod water;
