@@ -48,7 +48,7 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
 #if SOLIDS
     // Sliding along one solid can lead into another, so they and the tank take turns until none changes the
     // path. A particle that finds no way stays put, unless it is being crushed.
-    int last_to_change = TANK;
+    int last_to_change = TANK, last_wall = TANK;
     bool is_settled = false;
 #pragma unroll 1
     for (int round = 0; round < MOST_ROUNDS && !is_settled; round++) {
@@ -60,6 +60,7 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
             float3 before = v;
             if (!collide_with_solid(SAME_OBSTACLES, near.item, mass, here.xyz, &there, &v)) continue;
             last_to_change = near.item;
+            if (!solids[near.item].is_body) last_wall = near.item;
             if (!world.keeps_ledger) continue;
             float3 point = image_at(solids + near.item, there);
             enter_push(ledger, FIRST_SOLID + near.item, BY_COLLISION, point, mass * (before - v));
@@ -69,6 +70,13 @@ kernel void advect(const World world, uint count, OBSTACLES, global const float4
     }
     if (!is_settled) {
         there = squeezed_out(&world, solids, fields, here.xyz);
+        // Jammed in a wedge, it would otherwise gather speed from every step's pressure, and never move.
+        if (HAS_GRID && last_wall != TANK && all(there == here.xyz)) {
+            float3 lost = v - velocity_at(solids + last_wall, there);
+            float3 point = image_at(solids + last_wall, there);
+            if (world.keeps_ledger) enter_push(ledger, FIRST_SOLID + last_wall, BY_COLLISION, point, mass * lost);
+            v -= lost;
+        }
         collide_with_tank(&world, ledger, mass, clearance, &there, &v);
     }
     is_removed = drain_at(&world, solids, fields, there) >= 0;

@@ -278,3 +278,24 @@ fn a_nozzle_that_moves_lays_an_even_sheet() {
         assert_near("count", count as f64, PI * 9.0 * 200.0 * 0.02 / 5.0, 0.1);
     }
 }
+
+#[test]
+fn water_that_is_jammed_in_a_wedge_gathers_no_speed() {
+    // The wedge is where the ball, the ramp and the floor meet. No fall from this height gives over 4.7 m/s.
+    for nudge in [0.0, 1e-4, 2e-4, 3e-4] {
+        let mut simulation = flip(&format!(
+            "spacing = 0.092152
+            tank.size = [3.4576, 2.9489, 1.05665]
+            fluid = [{{ box = {{ min = [0, 0, 0], max = [1.03968, 1.11531, 1.05665] }} }}]
+            solid = [
+                {{ box = {{ center = [1.92586, -0.092152, 0.5283], size = [7.37, 0.044598, 2.76], rotation = [0, 0, 9.84138] }} }},
+                {{ sphere = {{ center = [{}, 0.368609, 0.332822], radius = 0.433659 }} }},
+            ]",
+            2.02735 + nudge
+        ));
+        let fastest =
+            |it: &mut Simulation| it.now().iter().map(|it| it.motion().norm()).fold(0.0, f64::max);
+        let most = simulation.watch(3.0, fastest).into_iter().map(|it| it.1).fold(0.0, f64::max);
+        assert!(most < 10.0, "{most} m/s");
+    }
+}
